@@ -1,0 +1,199 @@
+//! Settings, validated once.
+
+mod upstream;
+mod values;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+pub use upstream::{CacheMarks, PREVIEW, Shape, UpstreamConfig};
+use values::{Address, WebOrigin};
+pub use values::{BaseUrl, Patterns, Secret};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    #[error("cannot read {}: {source}", path.display())]
+    Unreadable { path: PathBuf, source: std::io::Error },
+    #[error("{}, line {line}: {problem}", path.display())]
+    Invalid { path: PathBuf, line: usize, problem: String },
+    #[error("{0}")]
+    Environment(String),
+}
+
+#[derive(Debug)]
+pub struct Config {
+    pub listen: SocketAddr,
+    pub data_dir: PathBuf,
+    pub client_keys: Vec<Secret>,
+    pub allowed_origins: Vec<String>,
+    pub allowed_hosts: Vec<String>,
+    pub admin_token: Option<Secret>,
+    pub stage_listen: SocketAddr,
+    pub stage_url: Option<BaseUrl>,
+    pub chat: ChatConfig,
+    pub log_format: LogFormat,
+    /// The first is the default. With none, `preview` is.
+    pub upstreams: Vec<UpstreamConfig>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ChatConfig {
+    pub restore_history: bool,
+    /// Matched against a request's last message and its first system message.
+    pub side_requests: Patterns,
+    pub retention_days: Option<NonZeroU32>,
+}
+
+impl Default for ChatConfig {
+    fn default() -> Self {
+        Self { restore_history: true, side_requests: Patterns::known_side_requests(), retention_days: None }
+    }
+}
+
+#[derive(Debug, Default, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    listen: Option<Spanned<Address>>,
+    data_dir: Option<PathBuf>,
+    client_keys: Vec<Secret>,
+    allowed_origins: Vec<WebOrigin>,
+    allowed_hosts: Vec<String>,
+    log_format: LogFormat,
+    admin: AdminSection,
+    stage: StageSection,
+    chat: ChatConfig,
+    upstreams: Vec<Spanned<UpstreamConfig>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct AdminSection {
+    token: Option<Secret>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct StageSection {
+    listen: Option<Address>,
+    public_url: Option<BaseUrl>,
+}
+
+/// What is wrong, and where in the file. The line itself is never echoed: it may hold a key.
+#[derive(Debug)]
+struct Fault(Option<Range<usize>>, String);
+
+type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+impl Config {
+    /// Reads the file at `path`, or gives the defaults without one.
+    pub fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
+        let environment = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let Some(path) = path else { return Self::parse("", Path::new(""), &environment) };
+        let bytes = std::fs::read(path).map_err(|source| ConfigError::Unreadable { path: path.into(), source })?;
+        let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if damaged {
+            let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            return Err(Fault(Some(at..at), "this is not UTF-8; save the file as UTF-8".into()).locate(&text, path));
+        }
+        Self::parse(&text, path, &environment)
+    }
+
+    fn parse(text: &str, path: &Path, environment: Environment) -> Result<Self, ConfigError> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let file = toml::from_str::<File>(text).map_err(|error| Fault(error.span(), error.message().into()));
+        file.and_then(|file| file.validate(folder, environment)).map_err(|fault| fault.locate(text, path))
+    }
+}
+
+impl Fault {
+    fn locate(self, text: &str, path: &Path) -> ConfigError {
+        let Fault(Some(span), problem) = self else { return ConfigError::Environment(self.1) };
+        let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let key = text.lines().nth(line - 1).and_then(|line| line.split_once('=')).map(|(key, _)| key.trim());
+        let problem = match key {
+            Some(key) if !problem.contains(&format!("`{key}`")) => format!("`{key}`: {problem}"),
+            _ => problem,
+        };
+        ConfigError::Invalid { path: path.into(), line, problem }
+    }
+}
+
+impl File {
+    fn validate(self, folder: &Path, environment: Environment) -> Result<Config, Fault> {
+        let listen = self.listen.as_ref().map_or((Ipv4Addr::LOCALHOST, 8787).into(), |address| address.get_ref().0);
+        if !listen.ip().is_loopback() && self.client_keys.is_empty() {
+            let problem = "`listen` is open to other machines, so `client_keys` must list at least one key";
+            return Err(Fault(self.listen.map(|address| address.span()), problem.into()));
+        }
+        let side_port = if listen.port() == 0 { 0 } else { listen.port().wrapping_add(1) };
+        Ok(Config {
+            listen,
+            data_dir: folder.join(self.data_dir.unwrap_or_else(|| "data".into())),
+            client_keys: self.client_keys,
+            allowed_origins: self.allowed_origins.into_iter().map(|origin| origin.0).collect(),
+            allowed_hosts: self.allowed_hosts,
+            admin_token: self.admin.token,
+            stage_listen: self.stage.listen.map_or((Ipv4Addr::LOCALHOST, side_port).into(), |address| address.0),
+            stage_url: self.stage.public_url,
+            chat: self.chat,
+            log_format: self.log_format,
+            upstreams: upstream::validate(self.upstreams, environment)?,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Config, String> {
+        let environment = |name: &str| (name == "SET_KEY").then(|| "sk-from-env".to_owned());
+        Config::parse(text, Path::new("etc/config.toml"), &environment).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn the_example_works_as_it_is() {
+        let config = parse(include_str!("../../config.example.toml")).unwrap();
+        assert_eq!((config.listen.port(), config.stage_listen.port()), (8787, 8788));
+        assert_eq!(config.data_dir, Path::new("etc/data"));
+    }
+
+    #[test]
+    fn faults_name_their_line_and_key() {
+        let upstream = "[[upstreams]]\nname = 'a'\nbase_url = 'http://localhost/v1'\n";
+        for (text, wanted) in [
+            ("\nlisen = 1".to_owned(), "line 2: unknown field `lisen`"),
+            ("listen = 'nowhere'".to_owned(), "line 1: `listen`: expected an address"),
+            ("\n\nlisten = '0.0.0.0:80'".to_owned(), "line 3: `listen` is open to other machines"),
+            (format!("{upstream}shape = 'loose'"), "line 4: `shape`: unknown variant"),
+            (format!("{upstream}context_tokens = 0"), "line 4: `context_tokens`"),
+            (format!("{upstream}api_key_env = 'UNSET'"), "line 4: `api_key_env`: the environment variable UNSET"),
+            (format!("{upstream}{upstream}"), "line 4: there is already an upstream named \"a\""),
+        ] {
+            let error = parse(&text).unwrap_err();
+            assert!(error.contains(wanted), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_key_comes_from_the_environment_and_is_never_printed() {
+        let config = parse("[[upstreams]]\nname='a'\nbase_url='http://localhost/v1/'\napi_key_env='SET_KEY'").unwrap();
+        assert_eq!(config.upstreams[0].api_key.as_ref().unwrap().expose(), "sk-from-env");
+        assert_eq!(config.upstreams[0].base_url.join("models"), "http://localhost/v1/models");
+        assert!(!format!("{config:?}").contains("sk-from-env"));
+    }
+}

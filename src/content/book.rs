@@ -1,0 +1,177 @@
+//! A world book: entries, and when and where each enters the prompt.
+
+use serde::{Deserialize, Serialize};
+
+use super::Role;
+
+#[derive(Debug, Default, Clone)]
+pub struct Book {
+    pub name: String,
+    pub scan_depth: Option<usize>,
+    pub token_budget: Option<usize>,
+    pub recursive: Option<bool>,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Entry {
+    pub uid: u64,
+    pub title: String,
+    pub content: String,
+    pub enabled: bool,
+    pub constant: bool,
+    pub keys: Vec<String>,
+    pub secondary_keys: Vec<String>,
+    pub logic: Logic,
+    pub case_sensitive: Option<bool>,
+    pub whole_words: Option<bool>,
+    pub scan_depth: Option<usize>,
+    pub scan_fields: Vec<ScanField>,
+    pub position: Position,
+    pub order: f64,
+    /// Who survives a full budget; `order` stands in for it when unset.
+    pub priority: Option<f64>,
+    pub ignore_budget: bool,
+    /// In percent.
+    pub probability: f64,
+    pub recursion: Recursion,
+    pub group: Group,
+    pub timing: Timing,
+    pub conditions: Conditions,
+}
+
+impl Default for Entry {
+    fn default() -> Self {
+        Self {
+            uid: 0,
+            title: String::new(),
+            content: String::new(),
+            enabled: true,
+            constant: false,
+            keys: Vec::new(),
+            secondary_keys: Vec::new(),
+            logic: Logic::default(),
+            case_sensitive: None,
+            whole_words: None,
+            scan_depth: None,
+            scan_fields: Vec::new(),
+            position: Position::default(),
+            order: 100.0,
+            priority: None,
+            ignore_budget: false,
+            probability: 100.0,
+            recursion: Recursion::default(),
+            group: Group::default(),
+            timing: Timing::default(),
+            conditions: Conditions::default(),
+        }
+    }
+}
+
+impl Entry {
+    /// Whether the entry holds a game's initial state. Authors usually disable such an entry.
+    pub fn is_initvar(&self) -> bool {
+        self.title.to_lowercase().contains("[initvar]")
+    }
+
+    /// What to call the entry in a list.
+    pub fn label(&self) -> String {
+        let named = [Some(&self.title), self.keys.first()].into_iter().flatten().find(|name| !name.is_empty());
+        named.cloned().unwrap_or_else(|| format!("entry {}", self.uid))
+    }
+}
+
+/// What the secondary keys must do once a primary key matches.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Logic {
+    #[default]
+    AndAny,
+    NotAll,
+    NotAny,
+    AndAll,
+}
+
+/// Text outside the chat that an entry asks to be matched against.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScanField {
+    Persona,
+    Description,
+    Personality,
+    DepthPrompt,
+    Scenario,
+    CreatorNotes,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "at", rename_all = "snake_case")]
+pub enum Position {
+    #[default]
+    BeforeCharacter,
+    AfterCharacter,
+    BeforeDescription,
+    AfterDescription,
+    Personality,
+    Scenario,
+    NoteTop,
+    NoteBottom,
+    ExamplesTop,
+    ExamplesBottom,
+    Depth { depth: usize, role: Role },
+    Outlet { name: String },
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Recursion {
+    /// Other entries cannot wake this one.
+    pub excluded: bool,
+    /// This entry wakes no others.
+    pub prevents: bool,
+    /// Above 0, the entry waits for the recursive pass of this level.
+    pub delay_level: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Group {
+    pub names: Vec<String>,
+    pub overrides: bool,
+    pub weight: f64,
+    pub scored: bool,
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self { names: Vec::new(), overrides: false, weight: 100.0, scored: false }
+    }
+}
+
+/// Counted in messages; 0 is off.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Timing {
+    pub sticky: usize,
+    pub cooldown: usize,
+    pub delay: usize,
+}
+
+/// What must hold, besides the keys, for an entry to be considered.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conditions {
+    pub suppressed: bool,
+    /// Generation types; empty means all.
+    pub triggers: Vec<String>,
+    pub character_names: Vec<String>,
+    pub character_tags: Vec<String>,
+    pub excludes_characters: bool,
+    pub greeting: Option<usize>,
+    pub after_replies: Option<usize>,
+    pub every_replies: Option<usize>,
+    pub additional_keys: Vec<String>,
+    pub excluded_keys: Vec<String>,
+    pub yields_to_full_context: bool,
+}

@@ -1,0 +1,132 @@
+//! A Chat Completion preset: the prompt's modules in order, and the formats around them.
+
+use super::{Object, Role, Rule, ScriptTree};
+
+#[derive(Debug, Clone)]
+pub struct Preset {
+    /// In prompt order, disabled ones included.
+    pub modules: Vec<Module>,
+    /// Wraps lore, which replaces `{0}`.
+    pub lore_format: String,
+    pub scenario_format: String,
+    pub personality_format: String,
+    pub new_chat: String,
+    pub new_example: String,
+    pub continue_nudge: String,
+    pub names: Names,
+    pub squash_system: bool,
+    /// Request fields that apply unless the client sets them.
+    pub sampling: Object,
+    pub rules: Vec<Rule>,
+    pub scripts: ScriptTree,
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct Module {
+    pub id: String,
+    pub name: String,
+    pub slot: Slot,
+    pub enabled: bool,
+    pub role: Role,
+    pub content: String,
+    pub injection: Option<Injection>,
+    /// Generation types; empty means all.
+    pub triggers: Vec<String>,
+    pub forbids_override: bool,
+}
+
+/// A place inside the chat history.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Injection {
+    pub depth: usize,
+    pub order: i64,
+}
+
+impl Injection {
+    pub const DEFAULT_ORDER: i64 = 100;
+}
+
+/// What fills a module.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Slot {
+    #[default]
+    Text,
+    /// Text that a card's `system_prompt` replaces.
+    Main,
+    /// Text that a card's `post_history_instructions` replaces.
+    Closing,
+    LoreBefore,
+    LoreAfter,
+    Persona,
+    Description,
+    Personality,
+    Scenario,
+    Examples,
+    History,
+}
+
+impl Slot {
+    pub fn of(identifier: &str) -> Self {
+        match identifier {
+            "main" => Self::Main,
+            "jailbreak" => Self::Closing,
+            "worldInfoBefore" => Self::LoreBefore,
+            "worldInfoAfter" => Self::LoreAfter,
+            "personaDescription" => Self::Persona,
+            "charDescription" => Self::Description,
+            "charPersonality" => Self::Personality,
+            "scenario" => Self::Scenario,
+            "dialogueExamples" => Self::Examples,
+            "chatHistory" => Self::History,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// How chat messages carry their speaker's name.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Names {
+    #[default]
+    Omitted,
+    InField,
+    InContent,
+}
+
+impl Default for Preset {
+    /// The bare order, for a profile that names no preset.
+    fn default() -> Self {
+        let identifiers = [
+            "main",
+            "worldInfoBefore",
+            "personaDescription",
+            "charDescription",
+            "charPersonality",
+            "scenario",
+            "worldInfoAfter",
+            "dialogueExamples",
+            "chatHistory",
+            "jailbreak",
+        ];
+        Self {
+            modules: identifiers.map(Module::marker).into(),
+            lore_format: "{0}".into(),
+            scenario_format: String::new(),
+            personality_format: String::new(),
+            new_chat: String::new(),
+            new_example: String::new(),
+            continue_nudge: String::new(),
+            names: Names::default(),
+            squash_system: false,
+            sampling: Object::new(),
+            rules: Vec::new(),
+            scripts: ScriptTree::default(),
+        }
+    }
+}
+
+impl Module {
+    pub fn marker(identifier: &str) -> Self {
+        let (id, name) = (identifier.into(), identifier.into());
+        Self { id, name, slot: Slot::of(identifier), enabled: true, ..Self::default() }
+    }
+}

@@ -1,0 +1,41 @@
+//! A find-and-replace rule.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rule {
+    pub id: String,
+    pub name: String,
+    pub enabled: bool,
+    /// `/pattern/flags`, or a bare pattern.
+    pub find: String,
+    pub replace: String,
+    /// Removed from captures before they are inserted.
+    pub trims: Vec<String>,
+    pub sources: Vec<Source>,
+    /// With neither of these two flags, the rule rewrites a message once, as it is stored.
+    pub display: bool,
+    pub prompt: bool,
+    pub pattern_macros: PatternMacros,
+    pub min_depth: Option<usize>,
+    pub max_depth: Option<usize>,
+}
+
+/// Whose text a rule applies to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    User,
+    Assistant,
+    Lore,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PatternMacros {
+    #[default]
+    Untouched,
+    Raw,
+    Escaped,
+}

@@ -1,0 +1,41 @@
+//! Tavern Helper scripts.
+
+use serde::{Deserialize, Serialize};
+
+use super::Object;
+
+/// The scripts of one card, preset or file, with folders flattened.
+#[derive(Debug, Default, Clone)]
+pub struct ScriptTree {
+    pub scripts: Vec<Script>,
+    /// Initial variables of the owner's scope.
+    pub variables: Object,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Script {
+    pub id: String,
+    pub name: String,
+    pub enabled: bool,
+    pub content: String,
+    pub info: String,
+    pub buttons: Vec<Button>,
+    /// The script's own initial variables.
+    pub data: Object,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Button {
+    pub name: String,
+    pub visible: bool,
+}
+
+impl Script {
+    /// The code, without the Markdown fence that authors sometimes leave around it.
+    pub fn source(&self) -> &str {
+        let fenced = self.content.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+        fenced.map_or(self.content.trim_end(), |(_, code)| code)
+    }
+}

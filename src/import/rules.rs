@@ -1,0 +1,57 @@
+//! Regex rules, alone or in a list.
+
+use serde_json::Value;
+
+use super::fields::{Fields, as_number, one_or_many};
+use super::{ImportError, MIB, Report, Result, check_size};
+use crate::content::{PatternMacros, Rule, Source};
+
+const MAX_PACK_BYTES: usize = 2 * MIB;
+const MAX_PACK_RULES: usize = 256;
+
+pub fn is_pack(document: &Value) -> bool {
+    one_or_many(Some(document)).iter().any(|rule| rule.get("findRegex").is_some())
+}
+
+pub fn check_pack_size(bytes: usize, document: &Value) -> Result<()> {
+    if one_or_many(Some(document)).len() > MAX_PACK_RULES {
+        return Err(ImportError::TooLarge { what: "the regex pack", limit: format!("{MAX_PACK_RULES} rules") });
+    }
+    check_size("the regex pack", bytes, MAX_PACK_BYTES)
+}
+
+pub fn read(list: &Value, report: &mut Report) -> Result<Vec<Rule>> {
+    let rules = one_or_many(Some(list)).iter().filter(|rule| rule.is_object()).enumerate();
+    rules.map(|(index, rule)| read_rule(Fields::of(rule).at("a regex rule"), index, report)).collect()
+}
+
+fn read_rule(rule: Fields, index: usize, report: &mut Report) -> Result<Rule> {
+    let source = |placement: &Value| match as_number(placement).map(|number| number as i64) {
+        Some(1) => Some(Source::User),
+        Some(2) => Some(Source::Assistant),
+        Some(5) => Some(Source::Lore),
+        _ => {
+            report.keep_inert("regex placements for slash commands and reasoning");
+            None
+        }
+    };
+    let sources = rule.items(&["placement"]).iter().filter_map(source).collect();
+    Ok(Rule {
+        id: rule.label(&["id"]).unwrap_or_else(|| index.to_string()),
+        name: rule.label(&["scriptName"]).unwrap_or_else(|| format!("rule {}", index + 1)),
+        enabled: !rule.is_set(&["disabled"], report),
+        find: rule.prompt(&["findRegex"])?,
+        replace: rule.prompt(&["replaceString"])?,
+        trims: rule.prompts("trimStrings")?,
+        sources,
+        display: rule.is_set(&["markdownOnly"], report),
+        prompt: rule.is_set(&["promptOnly"], report),
+        pattern_macros: match rule.count(&["substituteRegex"], report) {
+            Some(1) => PatternMacros::Raw,
+            Some(2) => PatternMacros::Escaped,
+            _ => PatternMacros::Untouched,
+        },
+        min_depth: rule.count(&["minDepth"], report),
+        max_depth: rule.count(&["maxDepth"], report),
+    })
+}

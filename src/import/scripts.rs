@@ -1,0 +1,75 @@
+//! Tavern Helper scripts, in the current storage layout and the old one.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::Report;
+use super::fields::{Fields, one_or_many};
+use crate::content::{Button, Script, ScriptTree};
+
+pub fn is_script(document: &Value) -> bool {
+    one_or_many(Some(document)).iter().any(|item| {
+        matches!(item["type"].as_str(), Some("script" | "folder"))
+            || (item["content"].is_string() && ["buttons", "button", "info"].iter().any(|key| item.get(key).is_some()))
+    })
+}
+
+/// A script file is switched on by adding it to a profile, whatever its author's switch said on export.
+pub fn read_file(document: &Value, report: &mut Report) -> ScriptTree {
+    let mut scripts = read_list(one_or_many(Some(document)), report);
+    if let [only] = scripts.as_mut_slice() {
+        only.enabled = true;
+    }
+    ScriptTree { scripts, ..ScriptTree::default() }
+}
+
+pub fn read_embedded(extensions: Fields, report: &mut Report) -> ScriptTree {
+    let from_pairs;
+    let (holder, scripts, variables) = match extensions.get(&["tavern_helper"]) {
+        Some(Value::Array(pairs)) => {
+            from_pairs = pairs.iter().filter_map(|pair| Some((pair[0].as_str()?, pair[1].clone()))).collect::<Value>();
+            (Fields::of(&from_pairs), "scripts", "variables")
+        }
+        Some(current) => (Fields::of(current), "scripts", "variables"),
+        None => (extensions, "TavernHelper_scripts", "TavernHelper_characterScriptVariables"),
+    };
+    ScriptTree { scripts: read_list(holder.items(&[scripts]), report), variables: holder.object(&[variables]) }
+}
+
+fn read_list(items: &[Value], report: &mut Report) -> Vec<Script> {
+    let mut scripts = Vec::new();
+    flatten(items, true, &mut scripts, report);
+    let mut seen = HashSet::new();
+    for (index, script) in scripts.iter_mut().enumerate() {
+        if script.id.is_empty() || !seen.insert(script.id.clone()) {
+            script.id = format!("{}#{index}", script.id);
+        }
+    }
+    scripts
+}
+
+fn flatten(items: &[Value], folder_enabled: bool, scripts: &mut Vec<Script>, report: &mut Report) {
+    for item in items.iter().filter(|item| item.is_object()) {
+        let fields = Fields::of(item).at("a script");
+        if item["type"] == "folder" {
+            let enabled = folder_enabled && fields.flag(&["enabled"], report).unwrap_or(item.get("value").is_some());
+            flatten(fields.items(&["scripts", "value"]), enabled, scripts, report);
+            continue;
+        }
+        let script = if item["value"].is_object() { fields.child(&["value"]) } else { fields };
+        let shows_buttons = script.flag(&["button.enabled"], report).unwrap_or(true);
+        let buttons = script.items(&["button.buttons", "buttons"]).iter().filter_map(|button| {
+            Some(Button { name: Fields::of(button).label(&["name"])?, visible: shows_buttons && button["visible"] != false })
+        });
+        scripts.push(Script {
+            id: script.label(&["id"]).unwrap_or_default(),
+            name: script.label(&["name"]).unwrap_or_else(|| format!("script {}", scripts.len() + 1)),
+            enabled: folder_enabled && script.is_set(&["enabled"], report),
+            content: script.label(&["content"]).unwrap_or_default(),
+            info: script.label(&["info"]).unwrap_or_default(),
+            buttons: buttons.collect(),
+            data: script.object(&["data"]),
+        });
+    }
+}
