@@ -35,6 +35,7 @@ pub struct Config {
     pub admin_token: Option<Secret>,
     pub stage_listen: SocketAddr,
     pub stage_url: Option<BaseUrl>,
+    pub allow_private_imports: bool,
     pub chat: ChatConfig,
     pub log_format: LogFormat,
     /// The first is the default. With none, `preview` is.
@@ -90,6 +91,7 @@ struct AdminSection {
 struct StageSection {
     listen: Option<Address>,
     public_url: Option<BaseUrl>,
+    allow_private_imports: bool,
 }
 
 /// What is wrong, and where in the file. The line itself is never echoed: it may hold a key.
@@ -149,6 +151,7 @@ impl File {
             admin_token: self.admin.token,
             stage_listen: self.stage.listen.map_or((Ipv4Addr::LOCALHOST, side_port).into(), |address| address.0),
             stage_url: self.stage.public_url,
+            allow_private_imports: self.stage.allow_private_imports,
             chat: self.chat,
             log_format: self.log_format,
             upstreams: upstream::validate(self.upstreams, environment)?,

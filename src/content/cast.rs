@@ -15,6 +15,8 @@ pub struct Cast {
     /// Whether the first book is the character's own.
     pub has_primary_book: bool,
     pub preset: Preset,
+    /// False if `preset` is only the bare default order.
+    pub has_preset: bool,
     pub global_rules: Vec<Rule>,
     pub global_scripts: Vec<Script>,
     pub settings: Settings,

@@ -22,7 +22,7 @@ pub use transcript::{Swipe, Transcript, TranscriptMessage};
 
 pub type Object = serde_json::Map<String, serde_json::Value>;
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     #[default]

@@ -1,0 +1,1 @@
+// placeholder for the type check

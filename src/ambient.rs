@@ -1,0 +1,25 @@
+//! The only source of the time and of randomness.
+#![allow(clippy::disallowed_methods)]
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::chat::Moment;
+
+pub fn now_ms() -> i64 {
+    Timestamp::now().as_millisecond()
+}
+
+pub fn random() -> u64 {
+    getrandom::u64().expect("the operating system provides randomness")
+}
+
+/// 128 random bits, in hex.
+pub fn token() -> String {
+    format!("{:016x}{:016x}", random(), random())
+}
+
+pub fn moment() -> Moment {
+    let now = Timestamp::now();
+    Moment { unix_ms: now.as_millisecond(), offset: TimeZone::system().to_offset(now).seconds(), seed: random() as u32 }
+}

@@ -1,0 +1,102 @@
+//! Why each lore entry is in a prompt or out of it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::index::{IndexedEntry, ruled_out};
+use crate::chat::{Category, PieceId};
+use crate::content::{Book, Cast, Entry};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Constant,
+    Sticky,
+    Key(Arc<str>),
+    Recursion(Arc<str>),
+    Disabled,
+    OtherCharacter,
+    OtherGreeting,
+    OtherTrigger,
+    Delayed,
+    Cooldown,
+    ContextFull,
+    AwaitsRecursion,
+    NoKey,
+    SecondaryKeys,
+    LostInGroup(Arc<str>),
+    Unlucky,
+    BookBudget,
+    SessionBudget,
+    Failed(Option<Category>),
+}
+
+/// Holds only the entries that a turn touched, so that it costs nothing for the rest.
+#[derive(Debug, Default)]
+pub struct Verdicts(HashMap<PieceId, Verdict>);
+
+#[derive(Debug, Serialize)]
+pub struct LoreVerdict {
+    pub piece: PieceId,
+    pub book: String,
+    pub title: String,
+    pub active: bool,
+    /// A stable name for programs.
+    pub verdict: &'static str,
+    pub reason: String,
+}
+
+impl Verdicts {
+    pub(super) fn set(&mut self, entry: &IndexedEntry, verdict: Verdict) {
+        // A later round that finds no key says less than what is already known.
+        if verdict != Verdict::NoKey {
+            self.0.insert(entry.id.clone(), verdict);
+        }
+    }
+
+    /// Whether a later round of recursion could not change the verdict.
+    pub(super) fn is_final(&self, entry: &IndexedEntry) -> bool {
+        !matches!(self.0.get(&entry.id), None | Some(Verdict::SecondaryKeys | Verdict::AwaitsRecursion))
+    }
+
+    pub fn of_every_entry(&self, cast: &Cast) -> Vec<LoreVerdict> {
+        let entries = cast.books.iter().enumerate().flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
+        let judge = |(index, book, entry): (usize, &Book, &Entry)| {
+            let piece = PieceId::lore(index, entry.uid);
+            let found = self.0.get(&piece).cloned().or_else(|| ruled_out(entry, &cast.card)).unwrap_or(Verdict::NoKey);
+            let active = matches!(found, Verdict::Constant | Verdict::Sticky | Verdict::Key(_) | Verdict::Recursion(_));
+            let (verdict, reason) = found.explain();
+            LoreVerdict { piece, book: book.name.clone(), title: entry.label(), active, verdict, reason }
+        };
+        entries.map(judge).collect()
+    }
+}
+
+impl Verdict {
+    fn explain(&self) -> (&'static str, String) {
+        let (name, reason) = match self {
+            Self::Key(key) => return ("key", format!("the key \"{key}\" matched")),
+            Self::Recursion(key) => return ("recursion", format!("the key \"{key}\" matched by recursion")),
+            Self::LostInGroup(group) => return ("group", format!("another entry of the group \"{group}\" won")),
+            Self::Failed(Some(category)) => return ("failed", format!("its key or template failed ({category})")),
+            Self::Failed(None) => ("failed", "its key or template failed"),
+            Self::Constant => ("constant", "it is constant"),
+            Self::Sticky => ("sticky", "it is still sticky"),
+            Self::Disabled => ("disabled", "it is disabled"),
+            Self::OtherCharacter => ("character", "it is for another character"),
+            Self::OtherGreeting => ("greeting", "it is for another greeting"),
+            Self::OtherTrigger => ("trigger", "it is for another kind of turn"),
+            Self::Delayed => ("delay", "it waits for a later message"),
+            Self::Cooldown => ("cooldown", "it is on cooldown"),
+            Self::ContextFull => ("context", "it gives way to a full context"),
+            Self::AwaitsRecursion => ("awaits_recursion", "it waits for recursion"),
+            Self::NoKey => ("no_key", "no key matched"),
+            Self::SecondaryKeys => ("secondary_keys", "its secondary keys ruled it out"),
+            Self::Unlucky => ("probability", "it lost its probability roll"),
+            Self::BookBudget => ("book_budget", "its book's budget was full"),
+            Self::SessionBudget => ("budget", "the lore budget was full"),
+        };
+        (name, reason.into())
+    }
+}

@@ -1,0 +1,48 @@
+//! A failure that cost one piece and not the turn.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::PieceId;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub piece: PieceId,
+    pub category: Category,
+    /// May quote the card, so it goes to the inspector and never to a log.
+    pub detail: String,
+}
+
+/// These names are stable: programs may match on them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Category {
+    Syntax,
+    Exception,
+    Timeout,
+    Memory,
+    Stack,
+    Output,
+    /// The worker did not answer in time, or died.
+    Killed,
+    Import,
+    Unavailable,
+    /// An update command that could not be applied.
+    Rejected,
+    /// Skipped, because it ran away on an earlier turn.
+    Halted,
+}
+
+impl Category {
+    /// Whether trying again would cost as much as it did the first time.
+    pub fn is_runaway(self) -> bool {
+        matches!(self, Self::Timeout | Self::Memory | Self::Killed)
+    }
+}
+
+impl fmt::Display for Category {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}

@@ -1,0 +1,103 @@
+//! An assembled prompt, which remembers where each stretch of its text came from.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{Extras, PieceId, Reuse};
+use crate::content::Role;
+
+#[derive(Debug, Default, Clone)]
+pub struct Prompt {
+    pub messages: Vec<PromptMessage>,
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct PromptMessage {
+    pub role: Role,
+    /// The request's `name` field.
+    pub name: Option<Arc<str>>,
+    /// Who speaks in an example line, for shapes that drop `name`.
+    pub speaker: Option<Arc<str>>,
+    pub parts: Vec<Part>,
+    pub extras: Option<Arc<Extras>>,
+    /// Whether the next turn will send something else here.
+    pub moves: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Part {
+    pub piece: PieceId,
+    pub zone: Zone,
+    /// What joins it to the part before.
+    pub lead: &'static str,
+    pub text: Arc<str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Zone {
+    Prefix,
+    History,
+    Tail,
+}
+
+impl PromptMessage {
+    pub fn zone(&self) -> Option<Zone> {
+        self.parts.first().map(|part| part.zone)
+    }
+
+    pub fn fragments(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().flat_map(|part| [part.lead, &part.text])
+    }
+
+    pub fn text(&self) -> String {
+        self.fragments().collect()
+    }
+
+    pub fn join(&mut self, lead: &'static str, parts: impl IntoIterator<Item = Part>) {
+        let start = self.parts.len();
+        self.parts.extend(parts);
+        if let Some(first) = self.parts.get_mut(start).filter(|_| start > 0) {
+            first.lead = lead;
+        }
+    }
+}
+
+impl Prompt {
+    /// The prompt as a prefix cache sees it, in stretches, each with its piece.
+    fn stretches(&self) -> impl Iterator<Item = (&PieceId, &[u8])> {
+        self.messages.iter().flat_map(|message| {
+            let role = message.parts.first().map(|first| (&first.piece, message.role.as_str()));
+            let parts = message.parts.iter().flat_map(|part| [(&part.piece, part.lead), (&part.piece, &*part.text)]);
+            role.into_iter().chain(parts).map(|(piece, text)| (piece, text.as_bytes())).filter(|(_, text)| !text.is_empty())
+        })
+    }
+
+    pub fn hash(&self) -> u32 {
+        let mut hasher = Xxh3Default::new();
+        self.stretches().for_each(|(_, text)| hasher.update(text));
+        hasher.digest() as u32
+    }
+
+    pub fn reuse_of(&self, earlier: &Self) -> Reuse {
+        let mut reuse = Reuse { bytes: self.stretches().map(|(_, text)| text.len()).sum(), ..Reuse::default() };
+        let (mut ours, mut theirs) = (self.stretches(), earlier.stretches());
+        let (mut now, mut then) = (ours.next(), theirs.next());
+        while let (Some((new_piece, new)), Some((old_piece, old))) = (now, then) {
+            let length = new.len().min(old.len());
+            if new[..length] != old[..length] {
+                reuse.repeated_bytes += new.iter().zip(old).take_while(|(new, old)| new == old).count();
+                // Blame what went away if it is gone for good, and otherwise what came in before it.
+                let is_gone = self.stretches().all(|(piece, _)| piece != old_piece);
+                reuse.broken_by = Some(if is_gone { old_piece } else { new_piece }.clone());
+                return reuse;
+            }
+            reuse.repeated_bytes += length;
+            now = if length < new.len() { Some((new_piece, &new[length..])) } else { ours.next() };
+            then = if length < old.len() { Some((old_piece, &old[length..])) } else { theirs.next() };
+        }
+        Reuse { broken_by: then.map(|(piece, _)| piece.clone()), ..reuse }
+    }
+}

@@ -1,0 +1,101 @@
+//! Downloading a module from an address that a card chose.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use hyper::Request;
+use hyper::header::{LOCATION, USER_AGENT};
+use moka::sync::Cache;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+use url::Url;
+
+use super::grants::https_origin;
+use super::{Class, Permissions};
+use crate::upstream::{AGENT, HttpClient, UpstreamError, describe_causes, public_client, read_limited};
+
+const MAX_MODULE_BYTES: usize = 8 << 20;
+const MAX_REDIRECTS: usize = 3;
+const DEADLINE: Duration = Duration::from_secs(10);
+/// A dead host must not delay every new Session.
+const RETRY_AFTER: Duration = Duration::from_secs(60);
+
+pub struct Fetcher {
+    client: OnceLock<HttpClient>,
+    guard: fn(IpAddr) -> bool,
+    claims: Cache<String, Arc<Mutex<()>>>,
+    failures: Cache<String, String>,
+}
+
+impl Fetcher {
+    pub fn new(trusts_private_hosts: bool) -> Self {
+        Self {
+            client: OnceLock::new(),
+            guard: if trusts_private_hosts { |_| true } else { is_public },
+            claims: Cache::builder().time_to_idle(RETRY_AFTER).build(),
+            failures: Cache::builder().time_to_live(RETRY_AFTER).build(),
+        }
+    }
+
+    /// Waits until nobody else is fetching the URL.
+    pub async fn claim(&self, url: &str) -> OwnedMutexGuard<()> {
+        self.claims.get_with_by_ref(url, Arc::default).lock_owned().await
+    }
+
+    pub fn forget_failures(&self) {
+        self.failures.invalidate_all();
+    }
+
+    pub async fn fetch(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, String> {
+        if let Some(reason) = self.failures.get(url) {
+            return Err(reason);
+        }
+        let fetched = tokio::time::timeout(DEADLINE, self.follow(url.into(), permissions)).await;
+        fetched.unwrap_or_else(|_| Err("it took too long".into())).inspect_err(|reason| self.failures.insert(url.into(), reason.clone()))
+    }
+
+    async fn follow(&self, mut url: String, permissions: &Permissions) -> Result<Vec<u8>, String> {
+        for _ in 0..=MAX_REDIRECTS {
+            if !https_origin(&url).is_some_and(|origin| permissions.allows(Class::Script, &origin)) {
+                return Err("it redirects to an origin that has not been approved".into());
+            }
+            let request = Request::get(&url).header(USER_AGENT, AGENT).body(Default::default()).map_err(|error| error.to_string())?;
+            let response = self.client.get_or_init(|| public_client(self.guard)).request(request).await.map_err(|error| describe_causes(&error))?;
+            if response.status().is_success() {
+                return read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(|error| match error {
+                    UpstreamError::TooLong(limit) => format!("it is over the limit of {} MiB", limit >> 20),
+                    _ => "the download was cut off".into(),
+                });
+            }
+            let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+            let next = location.and_then(|location| Url::parse(&url).ok()?.join(location.to_str().ok()?).ok());
+            url = next.ok_or_else(|| format!("the server answered {}", response.status()))?.into();
+        }
+        Err("it redirects too often".into())
+    }
+}
+
+fn is_public(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(address) => is_public_v4(address),
+        IpAddr::V6(address) => match address.segments() {
+            // Teredo, benchmarking, documentation and 6to4 lie inside the global range.
+            [0x2001, 0..0x200 | 0xDB8, ..] | [0x2002, ..] | [0x3FFF, 0..0x1000, ..] => false,
+            [first, ..] => (0x2000..0x4000).contains(&first),
+        },
+    }
+}
+
+fn is_public_v4(address: Ipv4Addr) -> bool {
+    let is_special = matches!(address.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
+    !(is_special || address.is_private() || address.is_loopback() || address.is_link_local() || address.is_documentation())
+}
+
+#[test]
+fn only_public_addresses_pass() {
+    let private = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.1.1 172.16.0.1 192.168.1.1 198.18.0.1 224.0.0.1 255.255.255.255 \
+                   :: ::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: fc00::1 fe80::1 ff02::1";
+    for (addresses, wanted) in [(private, false), ("1.2.3.4 172.32.0.1 2606:4700::1 ::ffff:1.2.3.4", true)] {
+        addresses.split_whitespace().for_each(|address| assert_eq!(is_public(address.parse().unwrap()), wanted, "{address}"));
+    }
+}

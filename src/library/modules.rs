@@ -1,0 +1,99 @@
+//! Pinning the modules that a cast's scripts import.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use url::Url;
+
+use super::grants::https_origin;
+use super::{Class, File, Library, LoadedCast, Result};
+use crate::ambient;
+use crate::chat::ContentHash;
+use crate::content::{Owner, Script};
+use crate::sandbox::{Import, built_in_module, find_imports};
+
+const MAX_MODULES_PER_SCRIPT: usize = 64;
+/// A new Session takes a stored copy this young instead of fetching again.
+const FRESH_MS: i64 = 24 * 60 * 60 * 1000;
+
+/// Why a script cannot start.
+#[derive(Debug, thiserror::Error)]
+pub enum Obstacle {
+    #[error("it imports {0:?}, and only complete HTTPS URLs can be imported")]
+    NotHttps(String),
+    #[error("it imports a computed address, which cannot be checked beforehand")]
+    Computed,
+    #[error("it imports from {0}, which has not been approved")]
+    Unapproved(String),
+    #[error("its import from {origin} could not be fetched: {reason}")]
+    Unfetched { origin: String, reason: String },
+    #[error("it imports more than {MAX_MODULES_PER_SCRIPT} modules")]
+    TooMany,
+}
+
+/// The modules of one script, or what stands in the way.
+pub type Resolution = std::result::Result<Vec<(String, ContentHash)>, Obstacle>;
+
+impl Library {
+    /// Adds the approved modules that the cast lacks. Those it has stay as they are.
+    pub async fn with_approved_modules(&self, cast: Arc<LoadedCast>) -> Result<Arc<LoadedCast>> {
+        let mut manifest = cast.manifest.clone();
+        let enabled: Vec<_> = cast.content().scripts().filter(|(_, script)| script.enabled).collect();
+        let resolving: Vec<_> = enabled.into_iter().map(|(owner, script)| self.resolve_imports(&cast, owner, script)).collect();
+        for resolution in futures_util::future::join_all(resolving).await {
+            manifest.modules.extend(resolution?.into_iter().flatten());
+        }
+        if manifest.modules.len() == cast.manifest.modules.len() { Ok(cast) } else { self.save(&manifest).await }
+    }
+
+    pub async fn resolve_imports(&self, cast: &LoadedCast, owner: Owner, script: &Script) -> Result<Resolution> {
+        let mut pending = Vec::new();
+        for import in find_imports(script.source()) {
+            match import {
+                Import::Computed => return Ok(Err(Obstacle::Computed)),
+                Import::Literal(url) => pending.push(Url::parse(&url).map_or(url, String::from)),
+            }
+        }
+        let (mut modules, mut seen) = (Vec::new(), BTreeSet::new());
+        while let Some(url) = pending.pop() {
+            if built_in_module(&url).is_some() || !seen.insert(url.clone()) {
+                continue;
+            }
+            if seen.len() > MAX_MODULES_PER_SCRIPT {
+                return Ok(Err(Obstacle::TooMany));
+            }
+            let hash = match self.module(cast, cast.home_of(owner, &script.id), &url).await? {
+                Ok(hash) => hash,
+                Err(obstacle) => return Ok(Err(obstacle)),
+            };
+            let source = self.store.blob(&hash).await?;
+            let nested = tokio::task::block_in_place(|| find_imports(&String::from_utf8_lossy(&source)));
+            let absolute = |import| if let Import::Literal(name) = import { Url::parse(&url).ok()?.join(&name).ok().map(String::from) } else { None };
+            pending.extend(nested.into_iter().filter_map(absolute));
+            modules.push((url, hash));
+        }
+        Ok(Ok(modules))
+    }
+
+    async fn module(&self, cast: &LoadedCast, home: Option<(&File, &str)>, url: &str) -> Result<std::result::Result<ContentHash, Obstacle>> {
+        let Some(origin) = https_origin(url) else { return Ok(Err(Obstacle::NotHttps(url.into()))) };
+        let Some((file, script)) = home else { return Ok(Err(Obstacle::Unapproved(origin))) };
+        let permissions = self.permissions(file, script).await?;
+        if !permissions.allows(Class::Script, &origin) {
+            self.request_grant(file, script, Class::Script, &origin).await?;
+            return Ok(Err(Obstacle::Unapproved(origin)));
+        }
+        if let Some(pinned) = cast.manifest.modules.get(url) {
+            return Ok(Ok(pinned.clone()));
+        }
+        let _only_one = self.fetcher.claim(url).await;
+        let (stored, now) = (self.store.fetched(url).await?, ambient::now_ms());
+        if let Some((hash, _)) = stored.clone().filter(|(_, fetched_ms)| now - fetched_ms < FRESH_MS) {
+            return Ok(Ok(hash));
+        }
+        Ok(match self.fetcher.fetch(url, &permissions).await {
+            Ok(bytes) => Ok(self.store.put_fetched(url, &bytes, now).await?),
+            Err(reason) => stored.map(|(hash, _)| hash).ok_or(Obstacle::Unfetched { origin, reason }),
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! Markdown and inline HTML to HTML that runs nothing.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Event, Options, Parser};
+use regex::Regex;
+
+/// Elements that an author's own wrapper must never be mistaken for.
+const ACTIVE_ELEMENTS: [&str; 27] = [
+    "script", "iframe", "frame", "frameset", "object", "embed", "applet", "link", "meta", "base", "form", "noscript", "noembed", "noframes",
+    "template", "math", "xmp", "plaintext", "textarea", "title", "html", "head", "body", "set", "animate", "use", "foreignobject",
+];
+const ATTRIBUTES: [&str; 34] = [
+    "class", "id", "style", "open", "color", "size", "face", "align", "width", "height", "type", "value", "max", "min", "checked", "name", "for",
+    "controls", "loop", "src", "viewBox", "d", "fill", "stroke", "stroke-width", "points", "cx", "cy", "r", "x", "y", "rx", "transform", "xmlns",
+];
+/// The HTML parser's work grows with the square of the nesting, which this bounds.
+const MAX_TAGS: usize = 10_000;
+
+static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
+    let names = "a|audio|b|blockquote|button|center|details|div|em|font|h[1-6]|hr|i|img|li|ol|p|progress|section|small|span|strong|style|svg|table|u|ul|video";
+    Regex::new(&format!(r"(?i-u)<(?:{names})[\s/>]")).expect("a valid pattern")
+});
+static TAG_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([A-Za-z][\w-]*)").expect("a valid pattern"));
+static DOCUMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?is)(?:<!doctype html|<html[\s>]).*</html>|<body[\s>].*</body>").expect("a valid pattern"));
+
+pub fn find_document(text: &str) -> Option<Range<usize>> {
+    DOCUMENT.find(text).map(|found| found.range())
+}
+
+fn parse(text: &str) -> Parser<'_> {
+    Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
+}
+
+/// Whether there is presentational HTML outside of code. Tags that a card made up do not count.
+pub fn has_elements(text: &str) -> bool {
+    let is_element = |event| matches!(event, Event::Html(html) | Event::InlineHtml(html) if ELEMENT.is_match(&html));
+    ELEMENT.is_match(text) && parse(text).any(is_element)
+}
+
+pub fn to_html(text: &str, keeps_styles: bool) -> String {
+    let is_tame = memchr::memchr_iter(b'<', text.as_bytes()).count() <= MAX_TAGS;
+    // Indented markup would be read as code. Nobody writes indented code in a story.
+    let unindent = |line| Some(str::trim_start(line)).filter(|rest| keeps_styles && rest.starts_with('<')).unwrap_or(line);
+    let text: String = text.split_inclusive('\n').map(unindent).collect();
+    let events = parse(&text).map(|event| match event {
+        Event::SoftBreak => Event::HardBreak,
+        Event::Html(html) | Event::InlineHtml(html) if !is_tame => Event::Text(html),
+        // A made-up wrapper such as <story> must not swallow the line breaks inside it.
+        Event::Html(line) if !keeps_styles => Event::Html(line.replace('\n', "<br>").into()),
+        other => other,
+    });
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    if !keeps_styles {
+        return ammonia::clean(&html);
+    }
+    let written = TAG_NAME.captures_iter(&html).map(|tag| tag[1].to_ascii_lowercase());
+    let inert: Vec<_> = written.filter(|name| !ACTIVE_ELEMENTS.contains(&name.as_str())).collect();
+    let mut sanitizer = ammonia::Builder::default();
+    sanitizer.add_tags(&inert).rm_clean_content_tags(["style"]).add_generic_attributes(ATTRIBUTES).add_url_schemes(["data"]);
+    sanitizer.clean(&html).to_string()
+}

@@ -1,0 +1,24 @@
+//! The JavaScript inside the binary: our own from `frames/`, and the libraries that cards expect.
+
+use include_dir::{Dir, include_dir};
+
+static FRAMES: Dir = include_dir!("$OUT_DIR/frames");
+static LIBRARIES: Dir = include_dir!("$OUT_DIR/libraries");
+
+/// `path` is relative to `frames/`.
+pub fn browser_file(path: &str) -> Option<&'static str> {
+    FRAMES.get_file(path)?.contents_utf8()
+}
+
+/// A classic script that defines the library's globals.
+pub fn library(name: &str) -> Result<&'static str, String> {
+    LIBRARIES.get_file(format!("{name}.js")).and_then(|file| file.contents_utf8()).ok_or_else(|| {
+        format!("{name} is not in this build of agentrp-proxy; install Node.js and npm, then build it again")
+    })
+}
+
+#[test]
+fn card_libraries_are_embedded_under_ci() {
+    let missing: Vec<_> = ["lodash", "zod", "yaml", "jquery", "vue"].into_iter().filter(|name| library(name).is_err()).collect();
+    assert!(missing.is_empty() || std::env::var_os("CI").is_none(), "missing: {missing:?}");
+}

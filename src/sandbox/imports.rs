@@ -1,0 +1,75 @@
+//! What a script imports, found without running it, and the imports that the binary answers itself.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use url::Url;
+
+use super::browser_file;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Import {
+    Literal(String),
+    /// `import(expression)`, whose target cannot be known beforehand.
+    Computed,
+}
+
+/// Comments and strings come first among the alternatives, so that an `import` inside one is passed over.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?xs)
+        //[^\n]* | /\*.*?\*/ | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' | `(?:[^`\\]|\\.)*` | \\. | \.\s*import\b
+        | \b(?:import|export)\b (?:[\w\s{},*$]*?\bfrom)? \s* ["'] (?<static>[^"'\n]*) ["']
+        | \bimport \s*\(\s* (?:/\*[^*]*\*/\s*)? (?: ["'`] (?<dynamic>[^"'`$\n]*) ["'`] \s*[,)] | (?<computed>) )"#;
+    Regex::new(pattern).expect("a valid pattern")
+});
+
+pub fn find_imports(source: &str) -> Vec<Import> {
+    let import = |token: regex::Captures| match token.name("static").or(token.name("dynamic")) {
+        Some(specifier) => Some(Import::Literal(specifier.as_str().into())),
+        None => token.name("computed").map(|_| Import::Computed),
+    };
+    TOKEN.captures_iter(source).filter_map(import).collect()
+}
+
+/// Our own stand-in for a well-known module, from any jsDelivr mirror and at any version.
+pub fn built_in_module(url: &str) -> Option<&'static str> {
+    let url = Url::parse(url).ok().filter(|url| url.scheme() == "https")?;
+    url.host_str().filter(|host| host.ends_with(".jsdelivr.net"))?;
+    let path = url.path().to_lowercase();
+    let segments: Vec<_> = path.split('/').skip(1).map(|segment| segment.split('@').next().unwrap_or(segment)).collect();
+    let name = match segments.as_slice() {
+        ["gh", _, "magvarupdate", .., "bundle.js"] => "mvu",
+        ["gh", _, "tavern_resource", .., "mvu_zod.js"] => "mvu-zod",
+        ["npm", "zod", "+esm"] | ["npm", "zod", "v4", "+esm"] => "zod",
+        ["npm", "lodash" | "lodash-es", "+esm"] => "lodash",
+        ["npm", name @ ("yaml" | "klona"), "+esm"] => name,
+        _ => return None,
+    };
+    library_exports(name).or_else(|| browser_file(&format!("imports/{name}.js")))
+}
+
+/// A library's list of exports is written by the build, which can see them.
+fn library_exports(name: &str) -> Option<&'static str> {
+    super::library(&format!("{name}.exports")).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn imports_are_found_in_code_and_nowhere_else() {
+        let source = r#"import 'a'; import{x as y}from"b"; export * from 'c'; await import(`d`); import(base + 'e');
+            // import 'no'
+            const text = "import 'no'", quote = /\'/; other.import('no'); import.meta.url;"#;
+        let literal = |name: &str| Import::Literal(name.into());
+        assert_eq!(find_imports(source), [literal("a"), literal("b"), literal("c"), literal("d"), Import::Computed]);
+    }
+
+    #[test]
+    fn only_jsdelivr_mirrors_are_answered() {
+        let path = "/gh/MagicalAstrogy/MagVarUpdate@beta/artifact/bundle.js";
+        assert!(built_in_module(&format!("https://gcore.jsdelivr.net{path}")).is_some());
+        assert!(built_in_module(&format!("https://notjsdelivr.net{path}")).is_none());
+    }
+}

@@ -1,0 +1,232 @@
+//! Applying one command. A command that fails changes nothing.
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp, civil};
+use serde_json::Value;
+
+use super::arithmetic::round;
+use super::command::{Command, Verb};
+use super::shape::{Container, Shape};
+use super::value::{MAX_DEPTH, depth, merge, parse_value, unquote};
+use crate::chat::{STAT_DATA, VariablePath, number};
+
+type Result<T> = std::result::Result<T, &'static str>;
+
+const MISSING: &str = "the path does not exist";
+const CLOSED: &str = "the container is not extensible";
+
+pub enum Dialect<'a> {
+    /// Containers are closed unless marked. Those made by this very message, and so not in `before`, are open.
+    Plain { shape: &'a Shape, before: &'a Value },
+    /// A zod schema judges the result instead, so nearly anything may be tried.
+    Schema { new_container: Value },
+}
+
+pub struct Edit<'a> {
+    pub data: &'a mut Value,
+    pub dialect: Dialect<'a>,
+}
+
+pub struct Applied {
+    pub path: VariablePath,
+    pub old: Value,
+    pub new: Value,
+}
+
+impl Applied {
+    pub fn describe(&self, reason: &str) -> String {
+        let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let reason = if reason.is_empty() { String::new() } else { format!("({reason})") };
+        format!("{}->{} {reason}", show(&self.old), show(&self.new))
+    }
+}
+
+impl<'a> Edit<'a> {
+    pub fn apply(&mut self, command: &Command) -> Result<Applied> {
+        let (path, rest) = command.args.split_first().ok_or("it has no arguments")?;
+        let path = self.path(path)?;
+        let mut values: Vec<_> = rest.iter().map(|text| parse_value(text, self.is_plain())).collect();
+        values.iter().try_for_each(|value| check_depth(&path, value))?;
+        let (old, new) = match (command.verb, values.pop(), values.pop()) {
+            (Verb::Set, Some(value), _) => self.set(&path, value)?,
+            (Verb::Add, Some(amount), None) => self.add(&path, &amount)?,
+            (Verb::Insert, Some(value), key) => self.insert(&path, key, value).map(|new| (Value::Null, new))?,
+            (Verb::Delete, which, _) => (self.remove(&path, which)?, Value::Null),
+            (Verb::Move, Some(_), None) => self.relocate(&path, &self.path(&rest[0])?)?,
+            _ => return Err("it has the wrong number of arguments"),
+        };
+        Ok(Applied { path, old, new })
+    }
+
+    fn is_plain(&self) -> bool {
+        matches!(self.dialect, Dialect::Plain { .. })
+    }
+
+    fn path(&self, text: &str) -> Result<VariablePath> {
+        let path = VariablePath::parse(unquote(text.trim()));
+        match self.dialect {
+            Dialect::Plain { .. } => Ok(path),
+            Dialect::Schema { .. } if path.0.iter().any(|key| key.starts_with('_')) => Err("the path is read-only"),
+            Dialect::Schema { .. } => Ok(without_root_name(path)),
+        }
+    }
+
+    fn container(&self, path: &VariablePath) -> Container<'a> {
+        match self.dialect {
+            Dialect::Plain { shape, before } if path.get(before).is_some() => shape.container(path),
+            _ => Container::OPEN,
+        }
+    }
+
+    fn set(&mut self, path: &VariablePath, mut value: Value) -> Result<(Value, Value)> {
+        if path.0.is_empty() && !value.is_object() {
+            return Err("the root must stay an object");
+        }
+        let slot = match self.dialect {
+            Dialect::Schema { .. } => path.make(self.data).ok_or(MISSING)?,
+            Dialect::Plain { shape, .. } => {
+                let slot = path.get_mut(self.data).ok_or(MISSING)?;
+                let slot = if shape.sets_strictly() { slot } else { pair_value(slot) };
+                if let (true, Value::String(text)) = (slot.is_number(), &value) {
+                    value = number(parse_number(text).ok_or("a number was expected")?);
+                }
+                slot
+            }
+        };
+        Ok((std::mem::replace(slot, value.clone()), value))
+    }
+
+    fn add(&mut self, path: &VariablePath, amount: &Value) -> Result<(Value, Value)> {
+        let is_plain = self.is_plain();
+        let amount = amount.as_f64().or_else(|| amount.as_str().filter(|_| !is_plain).and_then(parse_number));
+        let amount = amount.ok_or("the amount is not a number")?;
+        let slot = path.get_mut(self.data).ok_or(MISSING)?;
+        let slot = if is_plain { pair_value(slot) } else { slot };
+        let sum = match &*slot {
+            Value::Number(current) => current.as_f64().map(|current| number(round(current + amount))).filter(Value::is_number),
+            Value::String(date) if is_plain => later(date, amount).map(Value::from),
+            _ => None,
+        };
+        let sum = sum.ok_or("the value is neither a number nor a date")?;
+        Ok((std::mem::replace(slot, sum.clone()), sum))
+    }
+
+    fn insert(&mut self, path: &VariablePath, key: Option<Value>, value: Value) -> Result<Value> {
+        let (rules, is_plain) = (self.container(path), self.is_plain());
+        let key = key.as_ref().map(key_text);
+        if !is_plain && key.as_ref().is_some_and(|key| key.starts_with('_')) {
+            return Err("the path is read-only");
+        }
+        let container = match &self.dialect {
+            Dialect::Plain { .. } => path.get_mut(self.data).ok_or(MISSING)?,
+            Dialect::Schema { new_container } => {
+                let slot = path.make(self.data).ok_or(MISSING)?;
+                if slot.is_null() {
+                    slot.clone_from(new_container);
+                }
+                slot
+            }
+        };
+        match (container, key, value.clone()) {
+            (Value::Array(items), key, value) if rules.is_open => {
+                let index = match key.as_deref() {
+                    None | Some("-") => items.len(),
+                    Some(index) => position(index, items.len()).ok_or("the index is not a number")?.min(items.len()),
+                };
+                items.insert(index, from_template(rules.template, value));
+            }
+            (Value::Object(members), Some(key), value) if rules.is_open || members.contains_key(&key) => {
+                members.insert(key, from_template(rules.template, value));
+            }
+            (Value::Object(members), None, Value::Object(more)) if !is_plain => members.extend(more),
+            (object @ Value::Object(_), None, more @ Value::Object(_)) if rules.is_open => merge(object, more),
+            (Value::Array(_) | Value::Object(_), ..) if !rules.is_open => return Err(CLOSED),
+            _ => return Err("that cannot be inserted there"),
+        }
+        Ok(value)
+    }
+
+    fn remove(&mut self, path: &VariablePath, which: Option<Value>) -> Result<Value> {
+        let is_by_path = which.is_none();
+        let (parent, which) = match which {
+            Some(which) => (path.clone(), which),
+            None => path.split_last().map(|(parent, key)| (parent, key.into())).ok_or("the root cannot be removed")?,
+        };
+        let rules = self.container(&parent);
+        match parent.get_mut(self.data).ok_or(MISSING)? {
+            _ if !rules.is_open => Err(CLOSED),
+            Value::Array(items) => {
+                let index = match which.is_number() || is_by_path {
+                    true => key_text(&which).parse().ok().filter(|index| *index < items.len()),
+                    false => items.iter().position(|item| *item == which),
+                };
+                index.map(|index| items.remove(index)).ok_or("there is no such element")
+            }
+            Value::Object(_) if rules.requires(&key_text(&which)) => Err("the member is required"),
+            Value::Object(members) => members.shift_remove(&key_text(&which)).ok_or(MISSING),
+            _ => Err(MISSING),
+        }
+    }
+
+    fn relocate(&mut self, from: &VariablePath, to: &VariablePath) -> Result<(Value, Value)> {
+        let (parent, key) = to.split_last().ok_or("nothing can be moved to the root")?;
+        let untouched = self.data.clone();
+        let moved = self.remove(from, None).and_then(|value| {
+            check_depth(to, &value)?;
+            self.insert(&parent, Some(key.into()), value)
+        });
+        moved.map(|value| (value, Value::Null)).inspect_err(|_| *self.data = untouched)
+    }
+}
+
+pub fn check_depth(path: &VariablePath, value: &Value) -> Result<()> {
+    if path.0.len() + depth(value) < MAX_DEPTH { Ok(()) } else { Err("the value would be nested too deeply") }
+}
+
+pub fn without_root_name(mut path: VariablePath) -> VariablePath {
+    if path.0.first().is_some_and(|first| first == STAT_DATA) {
+        path.0.remove(0);
+    }
+    path
+}
+
+/// The value in a `[value, description]` pair, or else the slot itself.
+pub fn pair_value(slot: &mut Value) -> &mut Value {
+    match slot.as_array().map(Vec::as_slice) {
+        Some([_, Value::String(_)]) => &mut slot[0],
+        _ => slot,
+    }
+}
+
+fn key_text(key: &Value) -> String {
+    key.as_str().map_or_else(|| key.to_string(), str::to_owned)
+}
+
+/// A negative index counts from the end.
+fn position(index: &str, length: usize) -> Option<usize> {
+    let index: isize = index.parse().ok()?;
+    Some(usize::try_from(index).unwrap_or_else(|_| length.saturating_add_signed(index)))
+}
+
+fn parse_number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn from_template(template: Option<&Value>, value: Value) -> Value {
+    match (template, value) {
+        (Some(template @ Value::Object(_)), value @ Value::Object(_)) => {
+            let mut filled = template.clone();
+            merge(&mut filled, value);
+            filled
+        }
+        (Some(Value::Array(tail)), Value::Array(items)) => items.into_iter().chain(tail.iter().cloned()).collect(),
+        (Some(Value::Array(tail)), scalar) if !scalar.is_object() => [scalar].into_iter().chain(tail.iter().cloned()).collect(),
+        (_, value) => value,
+    }
+}
+
+fn later(date: &str, milliseconds: f64) -> Option<String> {
+    let in_utc = || Some(date.replace('/', "-").parse::<civil::DateTime>().ok()?.to_zoned_datetime(TimeZone::UTC).ok()?.timestamp());
+    let instant = date.parse::<Timestamp>().ok().or_else(in_utc)?;
+    Some(format!("{:.3}", instant.checked_add(SignedDuration::from_millis(milliseconds as i64)).ok()?))
+}

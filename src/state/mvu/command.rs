@@ -1,0 +1,139 @@
+//! Finding update commands in a message, in both dialects.
+
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::value::parse_document;
+use crate::chat::VariablePath;
+
+const MAX_COMMANDS: usize = 1_000;
+
+/// In the form that listeners see and change: the arguments are still text.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Command {
+    #[serde(rename = "type")]
+    pub verb: Verb,
+    #[serde(default)]
+    pub full_match: String,
+    pub args: Vec<String>,
+    #[serde(default)]
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verb {
+    Set,
+    Add,
+    #[serde(alias = "assign")]
+    Insert,
+    #[serde(alias = "remove", alias = "unset")]
+    Delete,
+    Move,
+}
+
+impl Command {
+    pub fn inserts(&self) -> bool {
+        self.verb == Verb::Insert
+    }
+
+    pub fn blame(&self, problem: impl Display) -> String {
+        format!("{}: {problem}", &self.full_match[..self.full_match.floor_char_boundary(200)])
+    }
+}
+
+static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"_\.(set|add|insert|assign|remove|unset|delete)\(|<(/?)(?i-u:json_?patch)>").expect("a valid pattern")
+});
+
+/// The commands in text order, and what looked like a command but could not be read.
+pub fn parse(text: &str) -> (Vec<Command>, Vec<String>) {
+    let (mut commands, mut problems) = (Vec::new(), Vec::new());
+    let (mut from, mut block_start) = (0, None);
+    // Unreadable calls count too, since each may be scanned to the end of the text.
+    while let Some(found) = OPENING.captures_at(text, from).filter(|_| commands.len() + problems.len() < MAX_COMMANDS) {
+        let whole = found.get_match();
+        from = whole.end();
+        match (found.get(1), found.get(2).is_some_and(|slash| !slash.is_empty())) {
+            (Some(verb), _) => match read_call(&text[whole.start()..], whole.len(), verb.as_str()) {
+                Some(command) => {
+                    from = whole.start() + command.full_match.len();
+                    commands.push(command);
+                }
+                None => problems.push(format!("a call of _.{} is unfinished or lacks its semicolon", verb.as_str())),
+            },
+            (None, false) => block_start = Some(from),
+            (None, true) => match block_start.take().map(|start| read_patch(&text[start..whole.start()])) {
+                Some(Ok(patch)) => commands.extend(patch),
+                Some(Err(problem)) => problems.push(format!("a JSONPatch block was skipped: {problem}")),
+                None => {}
+            },
+        }
+    }
+    commands.truncate(MAX_COMMANDS);
+    (commands, problems)
+}
+
+fn read_call(text: &str, head_length: usize, verb: &str) -> Option<Command> {
+    let (args, after) = split_arguments(&text[head_length..])?;
+    let after = after.strip_prefix(';')?;
+    let comment = after.trim_start_matches([' ', '\t']).strip_prefix("//");
+    let (reason, rest) = comment.map_or(("", after), |comment| comment.split_at(comment.find('\n').unwrap_or(comment.len())));
+    Some(Command {
+        verb: serde_json::from_value(verb.into()).ok()?,
+        full_match: text[..text.len() - rest.len()].into(),
+        args,
+        reason: reason.trim().into(),
+    })
+}
+
+/// The arguments up to the closing parenthesis, and the text after it.
+fn split_arguments(text: &str) -> Option<(Vec<String>, &str)> {
+    let (mut arguments, mut start, mut depth, mut quote) = (Vec::new(), 0, 0_usize, None);
+    let mut bytes = text.bytes().enumerate();
+    loop {
+        let (at, byte) = bytes.next()?;
+        match (quote, byte) {
+            (Some(_), b'\\') => drop(bytes.next()),
+            (Some(open), _) if byte == open => quote = None,
+            (Some(_), _) => {}
+            (None, b'\'' | b'"' | b'`') => quote = Some(byte),
+            (None, b'(' | b'[' | b'{') => depth += 1,
+            (None, b',' | b')') if depth == 0 => {
+                arguments.extend(Some(text[start..at].trim().to_owned()).filter(|argument| !argument.is_empty()));
+                start = at + 1;
+                if byte == b')' {
+                    return Some((arguments, &text[start..]));
+                }
+            }
+            (None, b')' | b']' | b'}') => depth = depth.saturating_sub(1),
+            (None, _) => {}
+        }
+    }
+}
+
+fn read_patch(block: &str) -> Result<Vec<Command>, String> {
+    let Value::Array(operations) = parse_document(block)? else { return Err("it is not a list".into()) };
+    let commands: Result<Vec<_>, _> = operations.iter().map(read_operation).collect();
+    Ok(commands?.into_iter().flatten().collect())
+}
+
+/// None for an operation that MVU does not have.
+fn read_operation(operation: &Value) -> Result<Option<Command>, &'static str> {
+    let pointer = |name: &str| operation[name].as_str().map(VariablePath::from_pointer);
+    let path = pointer("path").or_else(|| pointer("to")).ok_or("one of its members has no path")?;
+    let value = operation["value"].to_string();
+    let (verb, args) = match (operation["op"].as_str(), path.split_last(), pointer("from")) {
+        (Some("replace"), ..) => (Verb::Set, vec![path.to_string(), value]),
+        (Some("delta"), ..) => (Verb::Add, vec![path.to_string(), value]),
+        (Some("insert" | "add"), Some((parent, key)), _) => (Verb::Insert, vec![parent.to_string(), Value::from(key).to_string(), value]),
+        (Some("remove"), ..) => (Verb::Delete, vec![path.to_string()]),
+        (Some("move"), _, Some(from)) => (Verb::Move, vec![from.to_string(), path.to_string()]),
+        _ => return Ok(None),
+    };
+    Ok(Some(Command { verb, full_match: operation.to_string(), args, reason: "json_patch".into() }))
+}

@@ -1,0 +1,98 @@
+//! Reading the values that authors and models write. Nothing is ever run as code.
+
+use serde_json::Value;
+use serde_saphyr::options::DuplicateKeyPolicy;
+
+use super::arithmetic;
+use crate::chat::number;
+use crate::content::Object;
+
+/// Stored state must stay well inside what a JSON parser reads back.
+pub const MAX_DEPTH: usize = 48;
+
+/// One argument of a command. The first reading that works wins.
+pub fn parse_value(text: &str, does_arithmetic: bool) -> Value {
+    let text = text.trim();
+    let is_one_line = !text.contains('\n');
+    let literal = || Some(text).filter(|text| text.starts_with(['{', '[', '\'', '"']) && is_shallow(text)).and_then(|text| json5::from_str(text).ok());
+    let sum = || arithmetic::evaluate(text).filter(|_| does_arithmetic).map(number);
+    let parsed = serde_json::from_str(text).ok().or_else(literal).or_else(sum);
+    let parsed = parsed.or_else(|| parse_yaml(text).ok().filter(|value| is_one_line && !value.is_null()));
+    normalize(parsed.unwrap_or_else(|| if text == "undefined" { Value::Null } else { unquote(text).into() }))
+}
+
+pub fn unquote(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    ['\'', '"', '`'].into_iter().find_map(inside).unwrap_or(text)
+}
+
+/// A block of JSON, nearly JSON or YAML, perhaps in a Markdown fence.
+pub fn parse_document(text: &str) -> Result<Value, String> {
+    let text = text.trim_start_matches(['\r', '\n']).trim_end();
+    let fenced = text.trim_start().strip_prefix("```").map(|rest| rest.trim_start_matches(char::is_alphanumeric));
+    let text = fenced.map_or(text, |inside| inside.trim_end_matches('`'));
+    if !is_shallow(text) {
+        return Err(format!("it is nested more than {MAX_DEPTH} levels deep"));
+    }
+    let json = Some(text.trim()).filter(|text| text.starts_with(['{', '['])).and_then(|text| {
+        json5::from_str(text).ok().or_else(|| serde_json::from_str(&jsonrepair_rs::jsonrepair(text).ok()?).ok())
+    });
+    json.map_or_else(|| parse_yaml(text), Ok).map(normalize)
+}
+
+pub fn parse_initial_data(text: &str) -> Result<Object, String> {
+    let lowered = text.to_ascii_lowercase();
+    let wrapped = lowered.find("<initvar>").zip(lowered.rfind("</initvar>")).and_then(|(start, end)| text.get(start + "<initvar>".len()..end));
+    match parse_document(wrapped.unwrap_or(text))? {
+        Value::Object(data) if data.values().all(|value| depth(value) < MAX_DEPTH) => Ok(data),
+        Value::Null => Ok(Object::new()),
+        _ => Err("initial data must be an object of moderate depth".into()),
+    }
+}
+
+fn parse_yaml(text: &str) -> Result<Value, String> {
+    let options = serde_saphyr::options! {
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        strict_booleans: true,
+        with_snippet: false,
+    };
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| error.to_string())
+}
+
+/// A cheap bound for the parsers that recurse without one of their own.
+fn is_shallow(text: &str) -> bool {
+    let step = |depth: usize, byte| match byte {
+        b'[' | b'{' => Some(depth + 1).filter(|depth| *depth <= MAX_DEPTH),
+        b']' | b'}' => Some(depth.saturating_sub(1)),
+        _ => Some(depth),
+    };
+    text.bytes().try_fold(0, step).is_some()
+}
+
+pub fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// JavaScript has one kind of number, so `3.0` and `3` must be equal here too.
+fn normalize(value: Value) -> Value {
+    match value {
+        Value::Number(float) if float.is_f64() => float.as_f64().map_or(Value::Null, number),
+        Value::Array(items) => items.into_iter().map(normalize).collect(),
+        Value::Object(members) => members.into_iter().map(|(key, value)| (key, normalize(value))).collect(),
+        other => other,
+    }
+}
+
+/// Objects merge deeply; anything else, arrays included, is replaced whole.
+pub fn merge(base: &mut Value, over: Value) {
+    match (base, over) {
+        (Value::Object(base), Value::Object(over)) => {
+            over.into_iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value));
+        }
+        (base, over) => *base = over,
+    }
+}

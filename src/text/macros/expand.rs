@@ -1,0 +1,317 @@
+//! Walking a template.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::expansion::{self, Span, SpanKind};
+use super::names::{Macro, Operation, lookup};
+use super::parse::{Call, Node, collect_writes, split_shorthand};
+use super::variables::is_truthy;
+use super::{Expansion, Field, Resolved, Scene, Template, Vocabulary, chance, clock};
+use crate::chat::{Category, Dice, Scope, State, Variables};
+use crate::content::Role;
+use crate::sandbox::Failure;
+use crate::text::Setbacks;
+
+const MAX_BYTES_PER_TEMPLATE: usize = 2 << 20;
+const MAX_BYTES_PER_PASS: usize = 32 << 20;
+/// What a call costs even if it prints nothing, which bounds how many there can be.
+const BYTES_PER_CALL: usize = 16;
+const MAX_DEPTH: usize = 96;
+
+pub(super) type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// Expands the templates of one pass, in order, over one set of variables.
+pub struct Expander<'a> {
+    pub vocabulary: &'a Vocabulary,
+    pub scene: Scene<'a>,
+    pub variables: Variables,
+    pub setbacks: Setbacks,
+    pub outlets: HashMap<String, Resolved>,
+    pub fields: HashMap<Field, Resolved>,
+    /// Variables written in this pass from nothing that depends on the turn.
+    pub(super) constants: HashSet<(Scope, String)>,
+    session_seed: u32,
+    dice: Dice,
+    pass_bytes: usize,
+    pub(super) walk: Walk<'a>,
+}
+
+/// The state of the template being expanded.
+#[derive(Default)]
+pub(super) struct Walk<'a> {
+    pub result: Expansion,
+    /// Inside a branch that was chosen by something that depends on the turn.
+    pub is_conditional: bool,
+    template_hash: u64,
+    original: Option<&'a Template>,
+    captures: Vec<(String, String)>,
+    open_fields: Vec<Field>,
+    depth: usize,
+    bytes: usize,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, scene: Scene<'a>, state: &State) -> Self {
+        Self {
+            vocabulary,
+            scene,
+            variables: state.variables.clone(),
+            setbacks: Setbacks::with_halted(state.memory.halted.clone()),
+            outlets: HashMap::new(),
+            fields: HashMap::new(),
+            constants: HashSet::new(),
+            session_seed: state.memory.seed,
+            dice: Dice::new(scene.moment.seed, "macros"),
+            pass_bytes: 0,
+            walk: Walk::default(),
+        }
+    }
+
+    pub fn expand(&mut self, template: &Template) -> Result<Expansion> {
+        self.run(template, Walk::default())
+    }
+
+    /// For a piece that is only there on some turns: whatever it writes depends on the turn.
+    pub fn expand_conditional(&mut self, template: &Template) -> Result<Expansion> {
+        self.run(template, Walk { is_conditional: true, ..Walk::default() })
+    }
+
+    pub fn expand_override(&mut self, template: &Template, original: &'a Template) -> Result<Expansion> {
+        self.run(template, Walk { original: Some(original), ..Walk::default() })
+    }
+
+    pub fn expand_with_captures(&mut self, template: &Template, captures: Vec<(String, String)>) -> Result<Expansion> {
+        self.run(template, Walk { captures, is_conditional: true, ..Walk::default() })
+    }
+
+    /// Notes that these variables now depend on the turn, whether or not they were written on this one.
+    pub fn unsettle<'n>(&mut self, variables: impl IntoIterator<Item = &'n (Scope, String)>) {
+        variables.into_iter().for_each(|variable| _ = self.constants.remove(variable));
+    }
+
+    /// Takes a scope as sandboxed code left it.
+    pub fn overwrite(&mut self, scope: Scope, variables: crate::content::Object) {
+        let before = &self.variables[scope];
+        self.constants.retain(|(own, name)| *own != scope || before.get(name) == variables.get(name));
+        self.variables.replace(scope, variables);
+    }
+
+    fn run(&mut self, template: &Template, walk: Walk<'a>) -> Result<Expansion> {
+        self.walk = Walk { template_hash: template.hash, ..walk };
+        let mut spans = Vec::new();
+        self.write(&template.nodes, &mut spans)?;
+        expansion::apply_trim_marks(&mut spans);
+        Ok(Expansion { spans, ..std::mem::take(&mut self.walk.result) })
+    }
+
+    pub(super) fn spend(&mut self, bytes: usize) -> Result {
+        self.walk.bytes = self.walk.bytes.saturating_add(bytes);
+        if self.walk.bytes <= MAX_BYTES_PER_TEMPLATE {
+            self.pass_bytes += bytes;
+        }
+        match self.walk.bytes > MAX_BYTES_PER_TEMPLATE || self.pass_bytes > MAX_BYTES_PER_PASS {
+            true => Err(Failure::new(Category::Output, "its macros expand to too much text")),
+            false => Ok(()),
+        }
+    }
+
+    fn write(&mut self, nodes: &[Node], output: &mut Vec<Span>) -> Result {
+        for node in nodes {
+            match node {
+                Node::Text(text) => {
+                    if self.walk.depth > 0 {
+                        self.spend(text.len())?;
+                    }
+                    output.push(Span { text: Arc::clone(text), kind: SpanKind::Authored });
+                }
+                Node::Call(_) if self.walk.depth >= MAX_DEPTH => {
+                    return Err(Failure::new(Category::Stack, "its macros are nested too deeply"));
+                }
+                Node::Call(call) => {
+                    self.spend(BYTES_PER_CALL)?;
+                    self.walk.depth += 1;
+                    let value = self.call(call, output)?;
+                    self.walk.depth -= 1;
+                    self.spend(value.len())?;
+                    output.extend((!value.is_empty()).then(|| Span { text: value.into(), kind: SpanKind::Value }));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write_argument(&mut self, call: &Call, index: usize, output: &mut Vec<Span>) -> Result {
+        let start = output.len();
+        self.write(call.arguments.get(index).map_or(&[], Vec::as_slice), output)?;
+        if !call.keeps_whitespace || index == 0 && call.arguments.len() > 1 {
+            expansion::trim(&mut output[start..]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn argument(&mut self, call: &Call, index: usize) -> Result<String> {
+        let mut spans = Vec::new();
+        self.write_argument(call, index, &mut spans)?;
+        expansion::apply_trim_marks(&mut spans);
+        Ok(expansion::join(&spans))
+    }
+
+    /// Runs `step`, and also gives whether it read something that depends on the turn.
+    pub(super) fn tracked<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, bool)> {
+        let moved_before = std::mem::take(&mut self.walk.result.moves);
+        let value = step(self)?;
+        let moved = self.walk.result.moves;
+        self.walk.result.moves |= moved_before;
+        Ok((value, moved))
+    }
+
+    /// Gives a macro's value. Those that pass an author's text through write it to `output` instead.
+    fn call(&mut self, call: &Call, output: &mut Vec<Span>) -> Result<String> {
+        let target = self.scene.target;
+        let context = target.and_then(|target| target.context_tokens).unwrap_or(0);
+        let response = target.and_then(|target| target.reply_tokens).unwrap_or(0);
+        Ok(match call.name {
+            Macro::Character => self.vocabulary.character.to_string(),
+            Macro::User => self.vocabulary.user.to_string(),
+            Macro::Constant(text) => text.into(),
+            Macro::Comment | Macro::Else => String::new(),
+            Macro::Model => target.map(|target| target.model.clone()).unwrap_or_default(),
+            Macro::MaxContext => context.to_string(),
+            Macro::MaxPrompt => context.saturating_sub(response).to_string(),
+            Macro::MaxResponse => response.to_string(),
+            Macro::Reverse => self.argument(call, 0)?.chars().rev().collect(),
+            Macro::Repeat(text) => {
+                let times = self.argument(call, 0)?.parse().unwrap_or(1);
+                self.spend(times).map(|()| text.repeat(times))?
+            }
+            Macro::HiddenKey => {
+                let key = self.argument(call, 0)?;
+                self.walk.result.hidden_keys.extend(["\n", &key]);
+                String::new()
+            }
+            Macro::Match => {
+                let name = Some(self.argument(call, 0)?).filter(|name| !name.is_empty()).unwrap_or_else(|| "0".into());
+                self.walk.captures.iter().find(|(own, _)| *own == name).map(|(_, text)| text.clone()).unwrap_or_default()
+            }
+            Macro::Outlet => {
+                let name = self.argument(call, 0)?;
+                let outlet = self.outlets.get(&name).cloned().unwrap_or_default();
+                self.walk.result.moves |= outlet.moves;
+                outlet.text.to_string()
+            }
+            Macro::Variable(scope, operation) => self.variable(call, scope, operation)?,
+            Macro::Show { scope, as_yaml } => self.show(call, scope, as_yaml, output)?,
+            Macro::Random | Macro::Pick => self.choose(call, output)?,
+            Macro::Field(_) | Macro::FormattedExamples | Macro::Original | Macro::Trim | Macro::If => {
+                self.pass_through(call, output).map(|()| String::new())?
+            }
+            _ => {
+                self.walk.result.moves = true;
+                self.read_turn(call)?
+            }
+        })
+    }
+
+    fn read_turn(&mut self, call: &Call) -> Result<String> {
+        let Scene { history, moment, generation, .. } = self.scene;
+        let last_id = history.len().checked_sub(1);
+        let newest = |role: Option<Role>| history.iter().rev().filter(move |node| role.is_none_or(|role| node.message.role == role));
+        Ok(match call.name {
+            Macro::Roll => chance::roll(&self.argument(call, 0)?, &mut self.dice).map(|sum| sum.to_string()).unwrap_or_default(),
+            Macro::GenerationType => generation.as_str().into(),
+            Macro::LastMessage(role) => newest(role).next().map(|node| node.message.text.to_string()).unwrap_or_default(),
+            Macro::LastMessageId => last_id.map(|id| id.to_string()).unwrap_or_default(),
+            Macro::ChatRange => last_id.map(|id| format!("0-{id}")).unwrap_or_default(),
+            Macro::Clock(format) => clock::format(moment, format),
+            Macro::Time => clock::format(clock::in_zone(moment, &self.argument(call, 0)?), "LT"),
+            Macro::DateFormat => clock::format(moment, &self.argument(call, 0)?),
+            Macro::TimeDiff => clock::difference(&self.argument(call, 0)?, &self.argument(call, 1)?).unwrap_or_default(),
+            _ => {
+                let previous = history.iter().rev().skip(1).find(|node| node.message.role == Role::User);
+                previous.map_or_else(|| "just now".into(), |node| clock::describe(moment.unix_ms - node.made_ms))
+            }
+        })
+    }
+
+    fn pass_through(&mut self, call: &Call, output: &mut Vec<Span>) -> Result {
+        match call.name {
+            Macro::Field(field) => self.write_field(field, output),
+            Macro::FormattedExamples => {
+                let mut raw = Vec::new();
+                self.write_field(Field::Examples, &mut raw)?;
+                let blocks = super::example_blocks(&expansion::join(&raw)).map(|block| format!("<START>\n{block}\n")).collect::<String>();
+                output.push(Span { text: blocks.into(), kind: SpanKind::Value });
+                Ok(())
+            }
+            Macro::Original => self.walk.original.take().map_or(Ok(()), |original| self.write(&original.nodes, output)),
+            Macro::Trim if call.arguments.is_empty() => {
+                output.push(Span { text: "".into(), kind: SpanKind::Trim });
+                Ok(())
+            }
+            Macro::Trim => self.write_argument(call, 0, output),
+            _ => {
+                let (holds, moved) = self.tracked(|this| this.condition(call))?;
+                self.write_branch(call, if holds { 1 } else { 2 }, moved, output)
+            }
+        }
+    }
+
+    /// A field that mentions itself gets nothing.
+    fn write_field(&mut self, field: Field, output: &mut Vec<Span>) -> Result {
+        if let Some(Resolved { text, moves }) = self.fields.get(&field).cloned() {
+            self.spend(text.len())?;
+            self.walk.result.moves |= moves;
+            output.push(Span { text, kind: SpanKind::Value });
+        } else if !self.walk.open_fields.contains(&field) {
+            self.walk.open_fields.push(field);
+            self.write(&self.vocabulary.field(field).nodes, output)?;
+            self.walk.open_fields.pop();
+        }
+        Ok(())
+    }
+
+    fn write_branch(&mut self, call: &Call, index: usize, choice_moves: bool, output: &mut Vec<Span>) -> Result {
+        let outer = self.walk.is_conditional;
+        self.walk.is_conditional |= choice_moves;
+        self.write_argument(call, index, output)?;
+        self.walk.is_conditional = outer;
+        if choice_moves {
+            let mut untaken = Vec::new();
+            call.arguments.iter().for_each(|branch| collect_writes(branch, &mut untaken));
+            self.unsettle(&untaken);
+        }
+        Ok(())
+    }
+
+    /// A condition may name a variable or a macro without braces.
+    fn condition(&mut self, call: &Call) -> Result<bool> {
+        let written = self.argument(call, 0)?;
+        let is_negated = matches!(call.arguments[0].first(), Some(Node::Text(text)) if text.trim_start().starts_with('!'));
+        let subject = if is_negated { written[1..].trim_start() } else { &written };
+        let is_bare = matches!(call.arguments[0].as_slice(), [Node::Text(_)]);
+        let value = match (split_shorthand(subject), lookup(subject)) {
+            (Some((scope, name, "")), _) if is_bare => self.operate(scope, name, Operation::Get, String::new())?,
+            (_, Some((name, arity))) if is_bare && arity.contains(&0) => {
+                let mut spans = Vec::new();
+                let value = self.call(&Call::new(name, Vec::new(), call.at), &mut spans)?;
+                expansion::join(&spans) + &value
+            }
+            _ => subject.into(),
+        };
+        Ok(is_truthy(&value) != is_negated)
+    }
+
+    fn choose(&mut self, call: &Call, output: &mut Vec<Span>) -> Result<String> {
+        let is_random = call.name == Macro::Random;
+        self.walk.result.moves |= is_random;
+        let mut for_session = Dice::new(self.session_seed, &format!("pick {} {}", self.walk.template_hash, call.at));
+        let listed = if call.arguments.len() == 1 { chance::split_list(&self.argument(call, 0)?) } else { Vec::new() };
+        let dice = if is_random { &mut self.dice } else { &mut for_session };
+        let index = dice.below(listed.len().max(call.arguments.len()));
+        match listed.into_iter().nth(index) {
+            Some(choice) => Ok(choice),
+            None => self.write_branch(call, index, is_random, output).map(|()| String::new()),
+        }
+    }
+}

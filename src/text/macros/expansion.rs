@@ -1,0 +1,88 @@
+//! The result of expanding a template. It keeps the author's text apart from the values put into it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::sandbox::Fragment;
+
+#[derive(Debug, Default, Clone)]
+pub struct Expansion {
+    pub(super) spans: Vec<Span>,
+    /// Whether something that depends on the turn was read.
+    pub moves: bool,
+    /// Whether a whole object of game state was printed.
+    pub shows_state: bool,
+    /// Text that wakes other lore but is not sent.
+    pub hidden_keys: String,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Span {
+    pub text: Arc<str>,
+    pub kind: SpanKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum SpanKind {
+    Authored,
+    Value,
+    /// `{{trim}}`, which waits for the text on both sides of it.
+    Trim,
+}
+
+impl Expansion {
+    pub fn text(&self) -> Arc<str> {
+        match self.spans.as_slice() {
+            [only] => Arc::clone(&only.text),
+            spans => join(spans).into(),
+        }
+    }
+
+    pub fn text_with(&self, rewrite_value: impl Fn(&str) -> Cow<str>) -> String {
+        self.fragments().map(|part| if part.authored { part.text.into() } else { rewrite_value(part.text) }).collect()
+    }
+
+    pub fn fragments(&self) -> impl Iterator<Item = Fragment<'_>> {
+        self.spans.iter().map(|span| Fragment { text: &span.text, authored: span.kind == SpanKind::Authored })
+    }
+
+    pub fn has_ejs(&self) -> bool {
+        self.fragments().any(|part| part.authored && memchr::memmem::find(part.text.as_bytes(), b"<%").is_some())
+    }
+}
+
+pub(super) fn join(spans: &[Span]) -> String {
+    spans.iter().map(|span| &*span.text).collect()
+}
+
+pub(super) fn trim(spans: &mut [Span]) {
+    shorten(spans.iter_mut(), str::trim_start);
+    shorten(spans.iter_mut().rev(), str::trim_end);
+}
+
+pub(super) fn apply_trim_marks(spans: &mut [Span]) {
+    if spans.iter().any(|span| span.kind == SpanKind::Trim) {
+        let runs = spans.split_inclusive_mut(|span| span.kind == SpanKind::Trim).enumerate();
+        for (index, run) in runs {
+            if index > 0 {
+                shorten(run.iter_mut(), |text| text.trim_start_matches(['\r', '\n']));
+            }
+            if run.last().is_some_and(|last| last.kind == SpanKind::Trim) {
+                shorten(run.iter_mut().rev(), |text| text.trim_end_matches(['\r', '\n']));
+            }
+        }
+    }
+}
+
+/// Trims span after span until one has something left.
+fn shorten<'a>(spans: impl Iterator<Item = &'a mut Span>, trim: impl Fn(&str) -> &str) {
+    for span in spans {
+        let trimmed = trim(&span.text);
+        if trimmed.len() < span.text.len() {
+            span.text = trimmed.into();
+        }
+        if !span.text.is_empty() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Applying regex rules.
+
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+
+use super::{Expander, Pattern, Template};
+use crate::chat::{Category, PieceId};
+use crate::content::{Cast, PatternMacros, Role, Rule, Source};
+use crate::sandbox::Failure;
+
+const MAX_GROWTH_BYTES: usize = 4 << 20;
+
+/// Which copy of a text is being made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    Stored,
+    Prompt,
+    Display,
+}
+
+pub struct Passage {
+    pub text: Arc<str>,
+    pub source: Option<Source>,
+    /// Messages after this one. None ignores a rule's depth limits.
+    pub depth: Option<usize>,
+    /// Whether the rules may give another result next turn.
+    pub moves: bool,
+}
+
+impl Passage {
+    pub fn new(text: Arc<str>, role: Role, depth: Option<usize>) -> Self {
+        let source = match role {
+            Role::User => Some(Source::User),
+            Role::Assistant => Some(Source::Assistant),
+            Role::System | Role::Tool => None,
+        };
+        Self { text, source, depth, moves: false }
+    }
+}
+
+pub struct Rules(Vec<CompiledRule>);
+
+pub struct CompiledRule {
+    pub id: PieceId,
+    pub rule: Rule,
+    pub pattern: Pattern,
+    /// Set if the pattern has macros to expand first.
+    pattern_template: Option<Template>,
+    replacement: Template,
+    trims: Vec<Template>,
+}
+
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$(?:([0-9]+)|<([\w$]+)>|&)").expect("a valid pattern"));
+
+impl Rules {
+    pub fn new(cast: &Cast) -> Self {
+        let live = cast.rules().enumerate().filter(|(_, (_, rule))| rule.enabled && !rule.find.is_empty());
+        Self(live.map(|(index, (_, rule))| CompiledRule::new(PieceId::new("rule", format!("{index}/{}", rule.name)), rule)).collect())
+    }
+
+    pub fn of_view(&self, view: View) -> impl Iterator<Item = &CompiledRule> {
+        self.0.iter().filter(move |CompiledRule { rule, .. }| match view {
+            View::Stored => !rule.display && !rule.prompt,
+            View::Prompt => rule.prompt,
+            View::Display => rule.display,
+        })
+    }
+
+    pub fn apply(&self, view: View, passages: &mut [Passage], expander: &mut Expander) {
+        self.of_view(view).for_each(|rule| rule.apply(passages, expander));
+    }
+
+    pub fn apply_one(&self, view: View, passage: Passage, expander: &mut Expander) -> Passage {
+        let mut passages = [passage];
+        self.apply(view, &mut passages, expander);
+        let [passage] = passages;
+        passage
+    }
+}
+
+impl CompiledRule {
+    fn new(id: PieceId, rule: &Rule) -> Self {
+        // Captures become macros, so that captured chat text is inserted as a value and never parsed.
+        let replacement = REFERENCE.replace_all(&rule.replace, "{{match::$1$2}}");
+        let has_macros = rule.pattern_macros != PatternMacros::Untouched && rule.find.contains("{{");
+        Self {
+            id,
+            pattern: Pattern::of_rule(&rule.find),
+            pattern_template: has_macros.then(|| Template::parse(&rule.find)),
+            replacement: Template::parse(&replacement),
+            trims: rule.trims.iter().map(|trim| Template::parse(trim)).collect(),
+            rule: rule.clone(),
+        }
+    }
+
+    /// Rewrites all of the passages or, if it fails on one, none.
+    pub fn apply(&self, passages: &mut [Passage], expander: &mut Expander) {
+        if !passages.iter().any(|passage| self.reads(passage)) || expander.setbacks.skips(&self.id) {
+            return;
+        }
+        match self.rewrite_all(passages, expander) {
+            Ok(rewritten) => rewritten.into_iter().for_each(|(index, passage)| passages[index] = passage),
+            Err(failure) => expander.setbacks.record(&self.id, failure),
+        }
+    }
+
+    fn reads(&self, passage: &Passage) -> bool {
+        passage.source.is_some_and(|source| self.rule.sources.contains(&source))
+    }
+
+    fn rewrite_all(&self, passages: &[Passage], expander: &mut Expander) -> Result<Vec<(usize, Passage)>, Failure> {
+        let expanded = self.pattern_template.as_ref().map(|template| {
+            let escapes = self.rule.pattern_macros == PatternMacros::Escaped;
+            expander.expand(template).map(|expansion| Pattern::of_rule(&expansion.text_with(|value| if escapes { escape(value) } else { value.into() })))
+        });
+        let expanded = expanded.transpose()?;
+        let pattern = expanded.as_ref().unwrap_or(&self.pattern);
+        let mut rewritten = Vec::new();
+        for (index, passage) in passages.iter().enumerate().filter(|(_, passage)| self.reads(passage)) {
+            let reaches = |later: usize| {
+                let range = self.rule.min_depth.unwrap_or(0)..=self.rule.max_depth.unwrap_or(usize::MAX);
+                passage.depth.is_none_or(|depth| range.contains(&(depth + later)))
+            };
+            let will_cross = passage.source != Some(Source::Lore) && reaches(0) != reaches(2);
+            if (reaches(0) || will_cross)
+                && let Some((text, moves)) = self.rewrite(pattern, &passage.text, expander)?
+            {
+                let text = if reaches(0) { text.into() } else { Arc::clone(&passage.text) };
+                rewritten.push((index, Passage { text, moves: passage.moves || moves || will_cross, ..*passage }));
+            }
+        }
+        Ok(rewritten)
+    }
+
+    /// The new text and whether it depends on the turn, or None if nothing matches.
+    fn rewrite(&self, pattern: &Pattern, text: &str, expander: &mut Expander) -> Result<Option<(String, bool)>, Failure> {
+        let matches = pattern.matches(text)?;
+        if matches.is_empty() {
+            return Ok(None);
+        }
+        let trims = self.trims.iter().map(|trim| expander.expand(trim).map(|trim| trim.text())).collect::<Result<Vec<_>, _>>()?;
+        let trimmed = |range: std::ops::Range<usize>| trims.iter().fold(text[range].to_owned(), |capture, trim| capture.replace(&**trim, ""));
+        let (mut output, mut copied, mut moves) = (String::new(), 0, false);
+        for found in matches {
+            let Some(Some(whole)) = found.numbered.first().cloned() else { continue };
+            let numbered = found.numbered.into_iter().enumerate().filter_map(|(number, range)| Some((number.to_string(), range?)));
+            let captures = numbered.chain(found.named).map(|(name, range)| (name, trimmed(range))).collect();
+            let replacement = expander.expand_with_captures(&self.replacement, captures)?;
+            output.extend([&text[copied..whole.start], &replacement.text()]);
+            (copied, moves) = (whole.end, moves || replacement.moves);
+            if output.len() > text.len() + MAX_GROWTH_BYTES {
+                return Err(Failure::new(Category::Output, "the replacements are too long"));
+            }
+        }
+        Ok(Some((output + &text[copied..], moves)))
+    }
+}
+
+fn escape(value: &str) -> Cow<'_, str> {
+    let backslash = |letter| r"^$\.*+?()[]{}|/".contains(letter).then_some('\\');
+    value.chars().flat_map(|letter| backslash(letter).into_iter().chain([letter])).collect()
+}

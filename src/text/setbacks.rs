@@ -1,0 +1,44 @@
+//! What has gone wrong in one pass over a cast.
+
+use std::collections::BTreeSet;
+
+use crate::chat::{Category, PieceId, Problem};
+use crate::sandbox::Failure;
+
+const MAX_PROBLEMS: usize = 100;
+
+#[derive(Debug, Default, Clone)]
+pub struct Setbacks {
+    /// Pieces that ran away, in this pass or before it.
+    pub halted: BTreeSet<PieceId>,
+    pub problems: Vec<Problem>,
+}
+
+impl Setbacks {
+    pub fn with_halted(halted: BTreeSet<PieceId>) -> Self {
+        Self { halted, problems: Vec::new() }
+    }
+
+    pub fn record(&mut self, piece: &PieceId, Failure { category, detail }: Failure) {
+        if category.is_runaway() {
+            self.halted.insert(piece.clone());
+        }
+        let problem = Problem { piece: piece.clone(), category, detail };
+        if self.problems.len() < MAX_PROBLEMS && !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    /// Whether the piece must be left out. If so, that is recorded.
+    pub fn skips(&mut self, piece: &PieceId) -> bool {
+        let is_halted = self.halted.contains(piece);
+        if is_halted && self.category_of(piece).is_none() {
+            self.record(piece, Failure::new(Category::Halted, "it ran away earlier; /rp reload tries it again"));
+        }
+        is_halted
+    }
+
+    pub fn category_of(&self, piece: &PieceId) -> Option<Category> {
+        self.problems.iter().find(|problem| problem.piece == *piece).map(|problem| problem.category)
+    }
+}
