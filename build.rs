@@ -18,7 +18,9 @@ fn main() -> io::Result<()> {
     }
     fs::create_dir_all(out.join("libraries"))?;
     if let Err(error) = install_libraries(&out) {
-        println!("cargo::warning=lodash, zod, yaml, jQuery and Vue are left out ({error}); cards that need them will say so");
+        println!(
+            "cargo::warning=lodash, zod, yaml, jQuery and Vue are left out ({error}); cards that need them will say so"
+        );
         // A path that never exists makes the next build try again.
         println!("cargo::rerun-if-changed={}", out.join("retry").display());
     }
@@ -35,7 +37,10 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn install_libraries(out: &Path) -> io::Result<()> {
-    let inputs = LIBRARY_INPUTS.map(|name| fs::read(Path::new("frames").join(name))).into_iter().collect::<io::Result<Vec<_>>>()?;
+    let inputs = LIBRARY_INPUTS
+        .map(|name| fs::read(Path::new("frames").join(name)))
+        .into_iter()
+        .collect::<io::Result<Vec<_>>>()?;
     let (workshop, stamp) = (out.join("npm"), out.join("installed-from"));
     if fs::read(&stamp).is_ok_and(|installed| installed == inputs.concat()) {
         return Ok(());
@@ -43,7 +48,9 @@ fn install_libraries(out: &Path) -> io::Result<()> {
     fs::create_dir_all(&workshop)?;
     LIBRARY_INPUTS.iter().zip(&inputs).try_for_each(|(name, bytes)| fs::write(workshop.join(name), bytes))?;
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    run(Command::new(npm).args(["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&workshop))?;
+    run(Command::new(npm)
+        .args(["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"])
+        .current_dir(&workshop))?;
     run(Command::new("node").arg("bundle-libraries.js").arg(out.join("libraries")).current_dir(&workshop))?;
     fs::remove_dir_all(workshop)?;
     fs::write(stamp, inputs.concat())
@@ -53,5 +60,9 @@ fn run(command: &mut Command) -> io::Result<()> {
     let program = command.get_program().display().to_string();
     let output = command.output().map_err(|error| io::Error::other(format!("cannot run {program}: {error}")))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
-    if output.status.success() { Ok(()) } else { Err(io::Error::other(format!("{program} failed: {}", complaint.lines().next().unwrap_or_default()))) }
+    if output.status.success() {
+        Ok(())
+    } else {
+        Err(io::Error::other(format!("{program} failed: {}", complaint.lines().next().unwrap_or_default())))
+    }
 }

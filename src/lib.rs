@@ -1,17 +1,28 @@
-#![allow(dead_code, unused_imports)]
+//! An OpenAI-compatible reverse proxy that plays character cards.
+//!
+//! This crate is a program. Its interfaces are HTTP and the command line; `docs/architecture.md` explains its insides.
+
+mod admin;
 mod ambient;
+mod app;
 mod assemble;
-mod store;
-mod upstream;
-mod library;
 mod chat;
 mod config;
 mod content;
+mod http;
 mod import;
+mod library;
+mod proxy;
 mod reply;
 mod sandbox;
+mod session;
+mod stage;
 mod state;
+mod store;
 mod text;
+mod upstream;
+
+pub use app::main;
 
 /// Property tests use a fixed seed, so that a failure always comes back.
 #[cfg(test)]

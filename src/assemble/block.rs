@@ -51,7 +51,10 @@ pub enum Kind {
     Plain,
     NewChat,
     ExampleSeparator,
-    ExampleLine { by_user: bool, speaker: Arc<str> },
+    ExampleLine {
+        by_user: bool,
+        speaker: Arc<str>,
+    },
 }
 
 impl Piece {
@@ -94,9 +97,12 @@ impl Block {
     pub fn into_message(self, zone: Zone) -> PromptMessage {
         let part = |lead, piece: Piece| Part { piece: piece.id, zone, lead, text: piece.text };
         let [opening, closing] = self.frame.map_or([None, None], |frame| frame.map(|piece| Some(part("", piece))));
-        let body = self.pieces.into_iter().enumerate().map(|(index, piece)| part(if index == 0 { "" } else { "\n" }, piece));
+        let body =
+            self.pieces.into_iter().enumerate().map(|(index, piece)| part(if index == 0 { "" } else { "\n" }, piece));
         let (name, speaker) = match self.kind {
-            Kind::ExampleLine { by_user, speaker } => (Some(if by_user { "example_user" } else { "example_assistant" }.into()), Some(speaker)),
+            Kind::ExampleLine { by_user, speaker } => {
+                (Some(if by_user { "example_user" } else { "example_assistant" }.into()), Some(speaker))
+            }
             _ => (None, None),
         };
         let parts = opening.into_iter().chain(body).chain(closing).collect();

@@ -34,10 +34,14 @@ impl CompiledCast {
     pub fn new(cast: Cast) -> Self {
         let game = Game::new(cast);
         let preset = &game.cast.preset;
-        let text = |name: &str, source: &str| Text { id: PieceId::new("preset", name), template: Template::parse(source) };
+        let text =
+            |name: &str, source: &str| Text { id: PieceId::new("preset", name), template: Template::parse(source) };
         let nudge = if preset.continue_nudge.trim().is_empty() { own_text::CONTINUE } else { &preset.continue_nudge };
         let compile = |module: Module| {
-            let id = PieceId::new("module", if module.name == module.id { module.id.clone() } else { format!("{}/{}", module.id, module.name) });
+            let id = PieceId::new(
+                "module",
+                if module.name == module.id { module.id.clone() } else { format!("{}/{}", module.id, module.name) },
+            );
             let template = Template::parse(&module.content);
             (module, Text { id, template })
         };
@@ -71,7 +75,11 @@ impl CompiledCast {
 /// The enabled modules, with those that the order leaves out but a prompt needs.
 fn order(cast: &Cast) -> Vec<Module> {
     let mut modules = cast.preset.modules.clone();
-    let unlisted: Vec<_> = APPENDED_MARKERS.map(Module::marker).into_iter().filter(|marker| modules.iter().all(|module| module.slot != marker.slot)).collect();
+    let unlisted: Vec<_> = APPENDED_MARKERS
+        .map(Module::marker)
+        .into_iter()
+        .filter(|marker| modules.iter().all(|module| module.slot != marker.slot))
+        .collect();
     modules.extend(unlisted);
     modules.retain(|module| module.enabled);
     if cast.settings.layout == Layout::Authored {

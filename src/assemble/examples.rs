@@ -8,7 +8,10 @@ use crate::text::{Vocabulary, example_blocks};
 pub fn blocks(source: &Piece, separator: Option<&Piece>, names: &Vocabulary) -> Vec<Block> {
     let mut blocks = Vec::new();
     for section in example_blocks(source.text.trim()) {
-        let separator = separator.map(|separator| Piece { moves: source.moves || separator.moves, ..source.with_text(separator.text.clone()) });
+        let separator = separator.map(|separator| Piece {
+            moves: source.moves || separator.moves,
+            ..source.with_text(separator.text.clone())
+        });
         blocks.push(Block { kind: Kind::ExampleSeparator, ..Block::of(Role::System, separator) });
         for (by_user, lines) in speeches(section, names) {
             let speaker = if by_user { &names.user } else { &names.character };

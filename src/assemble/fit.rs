@@ -26,7 +26,13 @@ pub struct DoesNotFit {
 }
 
 /// Drops example dialogue, then old history. Gives the lines that stay.
-pub fn fit<'l, 'a>(plan: &mut Plan, lines: &'l [Line<'a>], cut: usize, target: &Target, memory: &mut Memory) -> Result<&'l [Line<'a>], DoesNotFit> {
+pub fn fit<'l, 'a>(
+    plan: &mut Plan,
+    lines: &'l [Line<'a>],
+    cut: usize,
+    target: &Target,
+    memory: &mut Memory,
+) -> Result<&'l [Line<'a>], DoesNotFit> {
     let context = target.context_tokens.unwrap_or(0);
     if memory.fitted_to != context {
         (memory.fitted_to, memory.dropped_examples, memory.dropped_messages) = (context, false, 0);

@@ -14,8 +14,9 @@ use crate::text::{Passage, View, Vocabulary, estimate_tokens};
 const TOKENS_PER_MESSAGE: usize = 4;
 const TOKENS_PER_ATTACHMENT: usize = 1_000;
 
-static NOT_FOR_THE_MODEL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?is)\s*(?:<StatusPlaceHolderImpl\s*/>|<initvar>.*?</initvar>)").expect("a valid pattern"));
+static NOT_FOR_THE_MODEL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?is)\s*(?:<StatusPlaceHolderImpl\s*/>|<initvar>.*?</initvar>)").expect("a valid pattern")
+});
 
 pub struct Line<'a> {
     pub node: &'a Node,
@@ -30,7 +31,11 @@ pub fn lines<'a>(cast: &CompiledCast, pass: &mut Pass<'a>) -> Vec<Line<'a>> {
     let passage = |(index, node): (usize, &Arc<Node>)| {
         let text = &node.message.text;
         let may_hold_state = matches!(node.origin, Origin::Greeting(_)) || text.trim_end().ends_with("/>");
-        let text = if hides_state && may_hold_state { NOT_FOR_THE_MODEL.replace_all(text, "").into() } else { Arc::clone(text) };
+        let text = if hides_state && may_hold_state {
+            NOT_FOR_THE_MODEL.replace_all(text, "").into()
+        } else {
+            Arc::clone(text)
+        };
         Passage::new(text, node.message.role, Some(history.len() - 1 - index))
     };
     let mut passages: Vec<_> = history.iter().enumerate().map(passage).collect();
@@ -63,11 +68,23 @@ impl Line<'_> {
             _ => (Arc::clone(&self.text), None),
         };
         let part = Part { piece: PieceId::message(self.node.id), zone: Zone::History, lead: "", text };
-        Some(PromptMessage { role: message.role, name, speaker: None, parts: vec![part], extras: message.extras.clone(), moves: self.moves })
+        Some(PromptMessage {
+            role: message.role,
+            name,
+            speaker: None,
+            parts: vec![part],
+            extras: message.extras.clone(),
+            moves: self.moves,
+        })
     }
 }
 
 /// Providers accept only ASCII word characters in `name`.
 fn field_name(speaker: &str) -> Arc<str> {
-    speaker.chars().take(64).map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect::<String>().into()
+    speaker
+        .chars()
+        .take(64)
+        .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })
+        .collect::<String>()
+        .into()
 }

@@ -89,9 +89,17 @@ impl Plan {
 
     /// The state comes last and once: the card's own printout if it has one, or else ours.
     fn add_state(&mut self, cast: &CompiledCast, pass: &mut Pass) {
-        let Some(data) = pass.expander().variables.stat_data().filter(|data| data.as_object().is_some_and(|members| !members.is_empty())) else { return };
+        let Some(data) = pass
+            .expander()
+            .variables
+            .stat_data()
+            .filter(|data| data.as_object().is_some_and(|members| !members.is_empty()))
+        else {
+            return;
+        };
         let blocks = self.tail.iter_mut().chain(self.injections.iter_mut().map(|(_, block)| block));
-        let mut printouts: Vec<_> = blocks.map(|block| block.split_off(|piece| own_text::shows_state(piece, data))).collect();
+        let mut printouts: Vec<_> =
+            blocks.map(|block| block.split_off(|piece| own_text::shows_state(piece, data))).collect();
         printouts.retain(|block| !block.pieces.is_empty());
         if printouts.is_empty() {
             printouts.push(own_text::state(data, &cast.game.vocabulary));
@@ -107,15 +115,26 @@ impl Plan {
     }
 
     /// Gives the prompt, and the lore newly written into it.
-    pub fn into_prompt(mut self, cast: &CompiledCast, lines: &[Line], generation: Generation) -> (Prompt, Vec<WrittenLore>) {
-        let present: HashMap<_, _> = lines.iter().flat_map(|line| &line.node.lore).map(|lore| (&lore.piece, &lore.text)).collect();
+    pub fn into_prompt(
+        mut self,
+        cast: &CompiledCast,
+        lines: &[Line],
+        generation: Generation,
+    ) -> (Prompt, Vec<WrittenLore>) {
+        let present: HashMap<_, _> =
+            lines.iter().flat_map(|line| &line.node.lore).map(|lore| (&lore.piece, &lore.text)).collect();
         self.appendable.retain(|piece| present.get(&piece.id) != Some(&&piece.text));
         // A continued reply keeps what was written before it, and nothing can be written inside it.
         if generation == Generation::Continue && !self.appendable.is_empty() {
             self.tail.insert(0, Block::of(Role::System, std::mem::take(&mut self.appendable)));
         }
-        let written: Vec<_> = self.appendable.into_iter().map(|piece| WrittenLore { piece: piece.id, text: piece.text }).collect();
-        let mut output = Output { messages: Vec::with_capacity(lines.len() + 16), squashes: cast.cast().preset.squash_system, is_open: false };
+        let written: Vec<_> =
+            self.appendable.into_iter().map(|piece| WrittenLore { piece: piece.id, text: piece.text }).collect();
+        let mut output = Output {
+            messages: Vec::with_capacity(lines.len() + 16),
+            squashes: cast.cast().preset.squash_system,
+            is_open: false,
+        };
         self.prefix.into_iter().for_each(|block| output.push_block(block, Zone::Prefix));
         if cast.sends_history() {
             let mut injections = join_injections(self.injections).into_iter().peekable();

@@ -36,7 +36,13 @@ pub fn resolve_fields(pass: &mut Pass) -> Fields {
     named.into_iter().filter(|(field, _)| !vocabulary.field(*field).is_empty()).map(resolve).collect()
 }
 
-pub fn evaluate<'a>(cast: &'a CompiledCast, pass: &mut Pass<'a>, fields: &Fields, lore: &[ActiveLore], injected: Vec<Injected>) -> Vec<Block> {
+pub fn evaluate<'a>(
+    cast: &'a CompiledCast,
+    pass: &mut Pass<'a>,
+    fields: &Fields,
+    lore: &[ActiveLore],
+    injected: Vec<Injected>,
+) -> Vec<Block> {
     let generation = pass.expander().scene.generation;
     let mut evaluator = Evaluator { cast, pass, fields, lore };
     let (mut blocks, mut side) = (Vec::new(), Place::BeforeHistory);
@@ -45,7 +51,10 @@ pub fn evaluate<'a>(cast: &'a CompiledCast, pass: &mut Pass<'a>, fields: &Fields
             evaluator.pass.expander().unsettle(&text.template.possible_writes());
             continue;
         }
-        let place = module.injection.filter(|_| !matches!(module.slot, Slot::History | Slot::Examples)).map_or(side, Place::InHistory);
+        let place = module
+            .injection
+            .filter(|_| !matches!(module.slot, Slot::History | Slot::Examples))
+            .map_or(side, Place::InHistory);
         blocks.extend(evaluator.module(module, text).into_iter().map(|block| Block { place, ..block }));
         if module.slot == Slot::History {
             side = Place::AfterHistory;
@@ -80,16 +89,21 @@ impl<'a> Evaluator<'_, 'a> {
         let field = |field| self.fields.get(&field).cloned();
         let pieces = match module.slot {
             Slot::Examples => return self.examples(),
-            Slot::History => return vec![Block { kind: Kind::NewChat, ..Block::of(Role::System, self.text(&self.cast.new_chat)) }],
+            Slot::History => {
+                return vec![Block { kind: Kind::NewChat, ..Block::of(Role::System, self.text(&self.cast.new_chat)) }];
+            }
             Slot::LoreBefore => return vec![self.lore_block(module.role, &Position::BeforeCharacter)],
             Slot::LoreAfter => return vec![self.lore_block(module.role, &Position::AfterCharacter)],
             Slot::Text | Slot::Main | Slot::Closing => Vec::from_iter(self.written(module, text)),
             Slot::Persona => Vec::from_iter(field(Field::Persona)),
             Slot::Description => {
-                let around = [Position::BeforeDescription, Position::AfterDescription].map(|position| self.lore_at(&position));
+                let around =
+                    [Position::BeforeDescription, Position::AfterDescription].map(|position| self.lore_at(&position));
                 around.join(&field(Field::Description).unwrap_or_else(|| Piece::fixed(text.id.clone(), "")))
             }
-            Slot::Personality => self.formatted(Field::Personality, &self.cast.personality_format, &Position::Personality),
+            Slot::Personality => {
+                self.formatted(Field::Personality, &self.cast.personality_format, &Position::Personality)
+            }
             Slot::Scenario => self.formatted(Field::Scenario, &self.cast.scenario_format, &Position::Scenario),
         };
         vec![Block::of(module.role, pieces)]
@@ -105,7 +119,8 @@ impl<'a> Evaluator<'_, 'a> {
         let replacement = replacement.map(|(field, name)| (self.cast.game.vocabulary.field(field), name));
         let is_triggered = !module.triggers.is_empty();
         let expander = self.pass.expander();
-        let (id, expansion) = match replacement.filter(|(template, _)| !template.is_empty() && !module.forbids_override) {
+        let (id, expansion) = match replacement.filter(|(template, _)| !template.is_empty() && !module.forbids_override)
+        {
             Some((template, name)) => (PieceId::new("card", name), expander.expand_override(template, &text.template)),
             None if is_triggered => (text.id.clone(), expander.expand_conditional(&text.template)),
             None => (text.id.clone(), expander.expand(&text.template)),
@@ -115,16 +130,22 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn formatted(&mut self, field: Field, format: &Text, position: &Position) -> Vec<Piece> {
-        let piece = self.fields.get(&field).cloned().and_then(|bare| match bare.text.is_empty() || format.template.is_empty() {
-            true => Some(bare),
-            false => self.text(format).map(|formatted| Piece { id: bare.id, shows_state: bare.shows_state, ..formatted }),
+        let piece = self.fields.get(&field).cloned().and_then(|bare| {
+            match bare.text.is_empty() || format.template.is_empty() {
+                true => Some(bare),
+                false => {
+                    self.text(format).map(|formatted| Piece { id: bare.id, shows_state: bare.shows_state, ..formatted })
+                }
+            }
         });
         piece.into_iter().chain(self.lore_at(position)).collect()
     }
 
     fn lore_block(&mut self, role: Role, position: &Position) -> Block {
         let format = self.text(&self.cast.lore_format);
-        let frame = format.and_then(|format| format.text.split_once("{0}").map(|halves| <[_; 2]>::from(halves).map(|half| format.with_text(half))));
+        let frame = format.and_then(|format| {
+            format.text.split_once("{0}").map(|halves| <[_; 2]>::from(halves).map(|half| format.with_text(half)))
+        });
         Block { frame, ..Block::of(role, self.lore_at(position)) }
     }
 
@@ -137,7 +158,12 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// In the order in which text at one depth is joined: the note, the card, lore, scripts.
     fn depth_blocks(&self, injected: Vec<Injected>) -> Vec<Block> {
-        let at = |depth, role, pieces| Block { place: Place::InHistory(Injection { depth, order: Injection::DEFAULT_ORDER }), role, pieces, ..Block::default() };
+        let at = |depth, role, pieces| Block {
+            place: Place::InHistory(Injection { depth, order: Injection::DEFAULT_ORDER }),
+            role,
+            pieces,
+            ..Block::default()
+        };
         let (mut note, below) = (self.lore_at(&Position::NoteTop), self.lore_at(&Position::NoteBottom));
         // The empty Author's Note between the two leaves a blank line.
         if let Some(last) = note.last_mut().filter(|_| !below.is_empty() && self.cast.layout() == Layout::Authored) {
@@ -145,7 +171,10 @@ impl<'a> Evaluator<'_, 'a> {
         }
         note.extend(below);
         let card = &self.cast.cast().card.depth_prompt;
-        let mut blocks = vec![at(NOTE_DEPTH, Role::System, note), at(card.depth, card.role, Vec::from_iter(self.fields.get(&Field::DepthPrompt).cloned()))];
+        let mut blocks = vec![
+            at(NOTE_DEPTH, Role::System, note),
+            at(card.depth, card.role, Vec::from_iter(self.fields.get(&Field::DepthPrompt).cloned())),
+        ];
         let mut by_depth = BTreeMap::<_, Vec<_>>::new();
         for lore in self.lore {
             if let Position::Depth { depth, role } = *lore.position {

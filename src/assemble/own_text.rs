@@ -22,14 +22,23 @@ _.add('path.to.number', amount);//reason
 </UpdateVariable>
 _.insert('path.to.list', item); and _.remove('path.to.member'); also work.";
 
-static UPDATE_SYNTAX: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i-u:<UpdateVariable|json_?patch)|_\.(?:set|add)\(\s*['\x22$]").expect("a valid pattern"));
+static UPDATE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u:<UpdateVariable|json_?patch)|_\.(?:set|add)\(\s*['\x22$]").expect("a valid pattern")
+});
 
 pub fn teaches_updates(cast: &Cast) -> bool {
     let card = &cast.card;
-    let fields = [&card.description, &card.personality, &card.scenario, &card.system_prompt, &card.post_history_instructions, &card.depth_prompt.text];
+    let fields = [
+        &card.description,
+        &card.personality,
+        &card.scenario,
+        &card.system_prompt,
+        &card.post_history_instructions,
+        &card.depth_prompt.text,
+    ];
     let modules = cast.preset.modules.iter().filter(|module| module.enabled).map(|module| &module.content);
-    let entries = cast.books.iter().flat_map(|book| &book.entries).filter(|entry| entry.enabled).map(|entry| &entry.content);
+    let entries =
+        cast.books.iter().flat_map(|book| &book.entries).filter(|entry| entry.enabled).map(|entry| &entry.content);
     fields.into_iter().chain(modules).chain(entries).any(|text| UPDATE_SYNTAX.is_match(text))
 }
 
@@ -49,7 +58,9 @@ pub fn state(data: &Value, names: &Vocabulary) -> Block {
 
 /// Whether a piece already prints the state, so that a copy of ours would be a second one.
 pub fn shows_state(piece: &Piece, data: &Value) -> bool {
-    piece.shows_state || (piece.moves && (shows_values(&piece.text, data, true) || shows_values(&piece.text, data, false) && has_words(data)))
+    piece.shows_state
+        || (piece.moves
+            && (shows_values(&piece.text, data, true) || shows_values(&piece.text, data, false) && has_words(data)))
 }
 
 fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -58,7 +69,8 @@ fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 fn shows_values(text: &str, value: &Value, with_keys: bool) -> bool {
     match value {
-        Value::Object(_) => members(value).all(|(key, value)| (!with_keys || text.contains(key)) && shows_values(text, value, with_keys)),
+        Value::Object(_) => members(value)
+            .all(|(key, value)| (!with_keys || text.contains(key)) && shows_values(text, value, with_keys)),
         // Only the first element, since the second of a pair is a description.
         Value::Array(items) => items.first().is_none_or(|first| shows_values(text, first, with_keys)),
         // Quotes and line breaks are escaped in one way or another.

@@ -9,21 +9,50 @@ use crate::content::{Book, Card, Cast, DepthInjections, Entry, Injection, Layout
 
 fn body() -> impl Strategy<Value = &'static str> {
     select(vec![
-        "", "", "{{char}}", "gull", "{{setvar::a::1}}", "{{setvar::b::{{lastMessageId}}}}", "{{getvar::a}}", "{{getvar::b}}", "{{roll:99}}",
-        "{{pick::x::y}}", "{{incvar::c}}", "{{if {{lastMessageId}}}}{{setvar::a::2}}{{/if}}", "{{outlet::o}}", "{{time}}",
+        "",
+        "",
+        "{{char}}",
+        "gull",
+        "{{setvar::a::1}}",
+        "{{setvar::b::{{lastMessageId}}}}",
+        "{{getvar::a}}",
+        "{{getvar::b}}",
+        "{{roll:99}}",
+        "{{pick::x::y}}",
+        "{{incvar::c}}",
+        "{{if {{lastMessageId}}}}{{setvar::a::2}}{{/if}}",
+        "{{outlet::o}}",
+        "{{time}}",
     ])
 }
 
 fn entry() -> impl Strategy<Value = Entry> {
     let depth = Position::Depth { depth: 1, role: Role::User };
-    let positions = vec![Position::BeforeCharacter, Position::AfterCharacter, Position::NoteTop, Position::AfterDescription, depth, Position::Outlet { name: "o".into() }];
+    let positions = vec![
+        Position::BeforeCharacter,
+        Position::AfterCharacter,
+        Position::NoteTop,
+        Position::AfterDescription,
+        depth,
+        Position::Outlet { name: "o".into() },
+    ];
     let settings = (any::<bool>(), select(vec![100.0, 100.0, 50.0]), 0..3_usize, 0..3_u8);
-    (body(), select(vec!["gull", "lamp", "fog"]), select(positions), settings).prop_map(|(body, key, position, (constant, probability, sticky, order))| {
-        let content = body.replace("{{outlet::o}}", "");
-        let mut entry = Entry { content, keys: vec![key.into()], position, constant, probability, order: order.into(), ..Entry::default() };
-        entry.timing.sticky = sticky / 2 * 3;
-        entry
-    })
+    (body(), select(vec!["gull", "lamp", "fog"]), select(positions), settings).prop_map(
+        |(body, key, position, (constant, probability, sticky, order))| {
+            let content = body.replace("{{outlet::o}}", "");
+            let mut entry = Entry {
+                content,
+                keys: vec![key.into()],
+                position,
+                constant,
+                probability,
+                order: order.into(),
+                ..Entry::default()
+            };
+            entry.timing.sticky = sticky / 2 * 3;
+            entry
+        },
+    )
 }
 
 #[derive(Debug, Clone)]
@@ -37,15 +66,29 @@ struct Recipe {
 impl Recipe {
     /// Every piece opens with a label of its own.
     fn compile(&self, layout: Layout) -> CompiledCast {
-        let [description, scenario] = [0, 1].map(|index| format!("[field{index}]{}", self.fields[index].replace("{{outlet::o}}", "")));
-        let label = |(uid, entry): (usize, &Entry)| Entry { uid: uid as u64, content: format!("[lore{uid}] {}", entry.content), ..entry.clone() };
+        let [description, scenario] =
+            [0, 1].map(|index| format!("[field{index}]{}", self.fields[index].replace("{{outlet::o}}", "")));
+        let label = |(uid, entry): (usize, &Entry)| Entry {
+            uid: uid as u64,
+            content: format!("[lore{uid}] {}", entry.content),
+            ..entry.clone()
+        };
         let book = Book { entries: self.entries.iter().enumerate().map(label).collect(), ..Book::default() };
         let mut preset = Preset::default();
         for (number, &(body, at, is_injected)) in self.modules.iter().enumerate() {
             let injection = is_injected.then_some(Injection { depth: 2, order: 100 });
-            preset.modules.insert(at, Module { content: format!("[module{number}]{body}"), injection, ..Module::marker(&number.to_string()) });
+            preset.modules.insert(
+                at,
+                Module { content: format!("[module{number}]{body}"), injection, ..Module::marker(&number.to_string()) },
+            );
         }
-        let mut cast = Cast { card: Card { description, scenario, ..Card::default() }, books: vec![book], preset, has_preset: true, ..Cast::default() };
+        let mut cast = Cast {
+            card: Card { description, scenario, ..Card::default() },
+            books: vec![book],
+            preset,
+            has_preset: true,
+            ..Cast::default()
+        };
         (cast.settings.layout, cast.settings.depth_injections) = (layout, DepthInjections::Tail);
         cast.settings.world_info.budget_tokens = self.budget;
         CompiledCast::new(cast)
@@ -56,10 +99,19 @@ fn play(cast: &CompiledCast, topics: &[&str]) -> Vec<Prompt> {
     let (sandbox, target) = (Sandbox::new("unused".into()), Target::default());
     let (mut history, mut state) = (Vec::new(), State::default());
     let turn = |(number, topic): (usize, &&str)| {
-        let node = |id, role, text: &str| Node { id: NodeId(id as u32), message: Message::new(role, text), ..Node::default() };
+        let node =
+            |id, role, text: &str| Node { id: NodeId(id as u32), message: Message::new(role, text), ..Node::default() };
         history.push(Arc::new(node(2 * number, Role::User, topic)));
         let moment = Moment { unix_ms: number as i64 * 60_000, offset: 0, seed: number as u32 };
-        let input = Input { history: &history, state: &state, moment, generation: Generation::Normal, target: &target, client_text: "", cut: 0 };
+        let input = Input {
+            history: &history,
+            state: &state,
+            moment,
+            generation: Generation::Normal,
+            target: &target,
+            client_text: "",
+            cut: 0,
+        };
         let assembly = assemble(cast, &sandbox, input).unwrap();
         history.push(Arc::new(Node { lore: assembly.written_lore, ..node(2 * number + 1, Role::Assistant, "Quite.") }));
         state = assembly.state;
@@ -69,7 +121,12 @@ fn play(cast: &CompiledCast, topics: &[&str]) -> Vec<Prompt> {
 }
 
 fn text_outside(prompt: &Prompt, excluded: Option<Zone>) -> String {
-    prompt.messages.iter().filter(|message| message.zone() != excluded).map(|message| format!("<{:?}>{}", message.role, message.text())).collect()
+    prompt
+        .messages
+        .iter()
+        .filter(|message| message.zone() != excluded)
+        .map(|message| format!("<{:?}>{}", message.role, message.text()))
+        .collect()
 }
 
 proptest! {

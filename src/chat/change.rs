@@ -72,10 +72,12 @@ pub fn apply_changes<'a>(root: &mut Value, changes: impl IntoIterator<Item = &'a
         match (parent, change) {
             (Some(Value::Object(members)), Change::Set(_, value)) => drop(members.insert(last.clone(), value.clone())),
             (Some(Value::Object(members)), Change::Remove(_)) => drop(members.shift_remove(last)),
-            (Some(Value::Array(items)), Change::Set(_, value)) => match last.parse().ok().and_then(|at: usize| items.get_mut(at)) {
-                Some(item) => item.clone_from(value),
-                None => items.push(value.clone()),
-            },
+            (Some(Value::Array(items)), Change::Set(_, value)) => {
+                match last.parse().ok().and_then(|at: usize| items.get_mut(at)) {
+                    Some(item) => item.clone_from(value),
+                    None => items.push(value.clone()),
+                }
+            }
             _ => {}
         }
     }

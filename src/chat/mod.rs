@@ -22,7 +22,7 @@ pub use problem::{Category, Problem};
 pub use prompt::{Part, Prompt, PromptMessage, Zone};
 pub use state::{ClientText, Memory, State, Timer};
 pub use turn::{Generation, Reuse, Target, TurnRecord, Usage};
-pub use variables::{STAT_DATA, Scope, Variables, number};
+pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, depth, number};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

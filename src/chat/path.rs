@@ -16,7 +16,8 @@ impl VariablePath {
         while !rest.is_empty() {
             let (key, after) = match rest.strip_prefix('[') {
                 Some(inside) => {
-                    let closed = quoted(inside.trim_start()).and_then(|(key, after)| Some((key, after.trim_start().strip_prefix(']')?)));
+                    let closed = quoted(inside.trim_start())
+                        .and_then(|(key, after)| Some((key, after.trim_start().strip_prefix(']')?)));
                     let (key, after) = inside.split_once(']').unwrap_or((inside, ""));
                     closed.unwrap_or_else(|| (key.trim().into(), after))
                 }

@@ -71,7 +71,10 @@ impl Prompt {
         self.messages.iter().flat_map(|message| {
             let role = message.parts.first().map(|first| (&first.piece, message.role.as_str()));
             let parts = message.parts.iter().flat_map(|part| [(&part.piece, part.lead), (&part.piece, &*part.text)]);
-            role.into_iter().chain(parts).map(|(piece, text)| (piece, text.as_bytes())).filter(|(_, text)| !text.is_empty())
+            role.into_iter()
+                .chain(parts)
+                .map(|(piece, text)| (piece, text.as_bytes()))
+                .filter(|(_, text)| !text.is_empty())
         })
     }
 

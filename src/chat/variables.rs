@@ -11,6 +11,10 @@ use crate::content::Object;
 /// The message variable that holds a game's state.
 pub const STAT_DATA: &str = "stat_data";
 
+/// Stored state must stay well inside what a JSON parser reads back.
+pub const MAX_DEPTH: usize = 48;
+const MAX_SCOPE_BYTES: usize = 4 << 20;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
@@ -71,6 +75,19 @@ impl Variables {
         self.message.get(STAT_DATA)
     }
 
+    /// Whether these are small and shallow enough to store.
+    pub fn check(&self) -> Result<(), &'static str> {
+        Scope::ALL.into_iter().try_for_each(|scope| Self::check_scope(&self[scope]))
+    }
+
+    pub fn check_scope(variables: &Object) -> Result<(), &'static str> {
+        if variables.values().any(|value| depth(value) > MAX_DEPTH + 1) {
+            return Err("variables cannot be nested more than 48 levels deep");
+        }
+        let bytes: usize = variables.iter().map(|(name, value)| name.len() + size(value)).sum();
+        if bytes > MAX_SCOPE_BYTES { Err("the variables of one scope cannot be over 4 MiB") } else { Ok(()) }
+    }
+
     fn slot(&mut self, scope: Scope) -> &mut Arc<Object> {
         match scope {
             Scope::Global => &mut self.global,
@@ -102,4 +119,22 @@ impl Index<Scope> for Variables {
 pub fn number(value: f64) -> Value {
     const LARGEST_EXACT: f64 = 9_007_199_254_740_992.0;
     if value.fract() == 0.0 && value.abs() <= LARGEST_EXACT { (value as i64).into() } else { value.into() }
+}
+
+pub fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// About the length of the value's JSON.
+fn size(value: &Value) -> usize {
+    4 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Object(members) => members.iter().map(|(name, value)| name.len() + size(value)).sum(),
+        _ => 0,
+    }
 }

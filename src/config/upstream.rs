@@ -82,9 +82,14 @@ impl UpstreamConfig {
     }
 }
 
-pub(super) fn validate(listed: Vec<Spanned<UpstreamConfig>>, environment: Environment) -> Result<Vec<UpstreamConfig>, Fault> {
+pub(super) fn validate(
+    listed: Vec<Spanned<UpstreamConfig>>,
+    environment: Environment,
+) -> Result<Vec<UpstreamConfig>, Fault> {
     if listed.is_empty() {
-        return UpstreamConfig::from_environment(environment).map(Vec::from_iter).map_err(|problem| Fault(None, problem));
+        return UpstreamConfig::from_environment(environment)
+            .map(Vec::from_iter)
+            .map_err(|problem| Fault(None, problem));
     }
     let mut upstreams = Vec::<UpstreamConfig>::new();
     for entry in listed {

@@ -119,8 +119,13 @@ pub enum Position {
     NoteBottom,
     ExamplesTop,
     ExamplesBottom,
-    Depth { depth: usize, role: Role },
-    Outlet { name: String },
+    Depth {
+        depth: usize,
+        role: Role,
+    },
+    Outlet {
+        name: String,
+    },
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

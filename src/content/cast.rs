@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Book, Card, Preset, Rule, Script, Settings};
+use super::{Book, Card, Entry, Preset, Rule, Script, Settings};
 
 #[derive(Debug, Default)]
 pub struct Cast {
@@ -60,4 +60,13 @@ impl Cast {
 fn by_owner<T>(lists: [&Vec<T>; 3]) -> impl Iterator<Item = (Owner, &T)> {
     let owners = [Owner::Global, Owner::Preset, Owner::Character];
     owners.into_iter().zip(lists).flat_map(|(owner, list)| list.iter().map(move |item| (owner, item)))
+}
+
+/// A script's change to its Session's own copy of the content.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edit {
+    Book { name: String, put: Vec<Entry>, delete: Vec<u64> },
+    Rules { owner: Owner, rules: Vec<Rule> },
+    Scripts { owner: Owner, scripts: Vec<Script> },
 }

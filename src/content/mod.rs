@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 pub use book::{Book, Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 pub use card::{Asset, Card, DepthPrompt};
-pub use cast::{Cast, Owner};
+pub use cast::{Cast, Edit, Owner};
 pub use preset::{Injection, Module, Names, Preset, Slot};
-pub use profile::{ContinueMode, DepthInjections, Layout, LoreSettings, Persona, Profile, Settings};
+pub use profile::{ContinueMode, DepthInjections, Layout, LoreSettings, Profile, Settings};
 pub use rule::{PatternMacros, Rule, Source};
 pub use script::{Button, Script, ScriptTree};
 pub use transcript::{Swipe, Transcript, TranscriptMessage};

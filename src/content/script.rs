@@ -35,7 +35,8 @@ pub struct Button {
 impl Script {
     /// The code, without the Markdown fence that authors sometimes leave around it.
     pub fn source(&self) -> &str {
-        let fenced = self.content.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+        let fenced =
+            self.content.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
         fenced.map_or(self.content.trim_end(), |(_, code)| code)
     }
 }

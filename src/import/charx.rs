@@ -35,7 +35,9 @@ pub fn read_definition(bytes: &[u8], report: &mut Report) -> Result<Vec<u8>> {
         report.keep_inert("RisuAI's `module.risum`");
     }
     if archive.index_for_name(DEFINITION).is_none() {
-        return Err(ImportError::invalid("this is a ZIP archive with no card.json at its root; unpack it and upload the files"));
+        return Err(ImportError::invalid(
+            "this is a ZIP archive with no card.json at its root; unpack it and upload the files",
+        ));
     }
     inflate(&mut archive, DEFINITION, "the card's definition", MAX_DEFINITION_BYTES)
 }
@@ -55,7 +57,9 @@ pub fn read_asset(bytes: &[u8], path: &str) -> Result<Vec<u8>> {
 }
 
 fn inflate(archive: &mut Archive, path: &str, what: &'static str, limit: usize) -> Result<Vec<u8>> {
-    let unreadable = |error: &dyn std::error::Error| ImportError::Invalid(format!("{what} cannot be read from the archive: {error}"));
+    let unreadable = |error: &dyn std::error::Error| {
+        ImportError::Invalid(format!("{what} cannot be read from the archive: {error}"))
+    };
     let entry = archive.by_name(path).map_err(|error| unreadable(&error))?;
     let declared = entry.size();
     check_size(what, declared.try_into().unwrap_or(usize::MAX), limit)?;

@@ -32,7 +32,10 @@ pub fn read(fields: Fields, index: usize, default_position: &Position, report: &
         enabled: fields.flag(&["enabled"], report).unwrap_or(true) && !fields.is_set(&["disable"], report),
         constant: fields.is_set(&["constant", "forceActivation"], report),
         keys: first_list(fields, &["key", "keys", "keywords"]),
-        secondary_keys: first_list(fields, if is_selective { &["keysecondary", "secondary_keys", "secondaryKeys"] } else { &[] }),
+        secondary_keys: first_list(
+            fields,
+            if is_selective { &["keysecondary", "secondary_keys", "secondaryKeys"] } else { &[] },
+        ),
         logic: match fields.count(&["selectiveLogic", "extensions.selectiveLogic"], report) {
             Some(1) => Logic::NotAll,
             Some(2) => Logic::NotAny,
@@ -51,7 +54,9 @@ pub fn read(fields: Fields, index: usize, default_position: &Position, report: &
         recursion: Recursion {
             excluded: fields.is_set(&["excludeRecursion", "extensions.exclude_recursion"], report),
             prevents: fields.is_set(&["preventRecursion", "extensions.prevent_recursion"], report),
-            delay_level: fields.count(&["delayUntilRecursion", "extensions.delay_until_recursion"], report).unwrap_or(0),
+            delay_level: fields
+                .count(&["delayUntilRecursion", "extensions.delay_until_recursion"], report)
+                .unwrap_or(0),
         },
         group: Group {
             names: fields.list(&["group", "extensions.group"]),
@@ -100,7 +105,9 @@ fn position(fields: Fields, report: &mut Report) -> Option<Position> {
         },
         Some(5) => Position::ExamplesTop,
         Some(6) => Position::ExamplesBottom,
-        Some(7) => Position::Outlet { name: fields.label(&["outletName", "extensions.outlet_name"]).unwrap_or_default() },
+        Some(7) => {
+            Position::Outlet { name: fields.label(&["outletName", "extensions.outlet_name"]).unwrap_or_default() }
+        }
         _ => {
             report.deviate("`position` of a lore entry is not a known position".into());
             return None;

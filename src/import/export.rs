@@ -122,7 +122,11 @@ fn blank_png() -> Result<Vec<u8>, png::EncodingError> {
     Ok(bytes)
 }
 
-fn write_charx(mut card: Value, original: (Container, &[u8]), portrait: Option<&[u8]>) -> Result<Vec<u8>, Box<dyn Error>> {
+fn write_charx(
+    mut card: Value,
+    original: (Container, &[u8]),
+    portrait: Option<&[u8]>,
+) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     if let (Container::Charx, bytes) = original {
         let mut archive = charx::open(bytes)?;

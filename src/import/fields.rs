@@ -134,7 +134,13 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn convert<T>(self, names: &[&str], wanted: &str, report: &mut Report, read: impl Fn(&Value) -> Option<T>) -> Option<T> {
+    fn convert<T>(
+        self,
+        names: &[&str],
+        wanted: &str,
+        report: &mut Report,
+        read: impl Fn(&Value) -> Option<T>,
+    ) -> Option<T> {
         let (name, value) = self.find(names)?;
         let converted = read(value);
         if converted.is_none() {

@@ -142,7 +142,9 @@ fn identify(documents: &mut Vec<Value>, container: Container) -> Result<Kind> {
         return Ok(Kind::Chat);
     }
     let [document] = documents.as_slice() else {
-        return Err(ImportError::invalid("the file holds several JSON values but is not a chat; upload them one by one"));
+        return Err(ImportError::invalid(
+            "the file holds several JSON values but is not a chat; upload them one by one",
+        ));
     };
     let tests: [(Kind, fn(&Value) -> bool); 5] = [
         (Kind::Book, book::is_book),
@@ -152,7 +154,9 @@ fn identify(documents: &mut Vec<Value>, container: Container) -> Result<Kind> {
         (Kind::Script, scripts::is_script),
     ];
     tests.into_iter().find(|(_, test)| test(document)).map(|(kind, _)| kind).ok_or_else(|| {
-        ImportError::invalid("this is JSON, but not a card, world book, Chat Completion preset, regex pack, script or chat")
+        ImportError::invalid(
+            "this is JSON, but not a card, world book, Chat Completion preset, regex pack, script or chat",
+        )
     })
 }
 

@@ -1,7 +1,5 @@
 //! Cards inside a picture's metadata. Pixels are never decoded.
 
-use std::io::Cursor;
-
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use png::{Decoded, DecodingError, Info, StreamingDecoder};
@@ -31,7 +29,9 @@ pub fn from_png(bytes: &[u8], report: &mut Report) -> Result<Vec<u8>> {
     let payload = decoder.info().and_then(|info| CARD_KEYWORDS.iter().find_map(|keyword| find_text(info, keyword)));
     match (payload, damage) {
         (None, None) => Err(no_card("PNG")),
-        (None, Some(damage)) => Err(ImportError::Invalid(format!("this PNG is {damage} before any card; download it again"))),
+        (None, Some(damage)) => {
+            Err(ImportError::Invalid(format!("this PNG is {damage} before any card; download it again")))
+        }
         (Some(payload), damage) => {
             if let Some(damage) = damage {
                 report.warn(format!("the picture is {damage}, but the card in it is whole"));
@@ -81,8 +81,15 @@ pub fn from_webp(bytes: &[u8]) -> Result<Vec<u8>> {
         true => ImportError::invalid("this WebP is cut off before any card; download it again"),
         false => no_card("WebP"),
     };
-    let exif = exif::Reader::new().read_from_container(&mut Cursor::new(bytes)).map_err(|_| missing())?;
-    let comment = match exif.fields().find(|field| field.tag.number() == exif::Tag::UserComment.number()).map(|field| &field.value) {
+    let chunk = riff_chunk(bytes, b"EXIF").ok_or_else(missing)?;
+    // Its writer kept JPEG's prefix, which the exif crate's own WebP reader does not expect.
+    let exif =
+        exif::Reader::new().read_raw(chunk.strip_prefix(b"Exif\0\0").unwrap_or(chunk).into()).map_err(|_| missing())?;
+    let comment = match exif
+        .fields()
+        .find(|field| field.tag.number() == exif::Tag::UserComment.number())
+        .map(|field| &field.value)
+    {
         Some(exif::Value::Undefined(comment, _)) => comment.get(8..).unwrap_or_default(),
         Some(exif::Value::Ascii(lines)) => lines.first().map_or(&[][..], Vec::as_slice),
         _ => return Err(missing()),
@@ -93,10 +100,25 @@ pub fn from_webp(bytes: &[u8]) -> Result<Vec<u8>> {
     listed_bytes.or_else(|_| decode(comment).map_err(|_| missing()))
 }
 
+fn riff_chunk<'a>(file: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
+    let mut rest = file.get(12..)?;
+    loop {
+        let (name, after) = rest.split_first_chunk::<4>()?;
+        let (length, after) = after.split_first_chunk::<4>()?;
+        let length = u32::from_le_bytes(*length) as usize;
+        if name == wanted {
+            return after.get(..length);
+        }
+        rest = after.get(length.next_multiple_of(2)..)?;
+    }
+}
+
 fn decode(payload: &str) -> Result<Vec<u8>> {
     if payload.trim_start().starts_with('{') {
         return Ok(payload.into());
     }
     let compact: Vec<u8> = payload.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    BASE64.decode(compact).map_err(|_| ImportError::invalid("the card in this picture is damaged: it is not valid base64"))
+    BASE64
+        .decode(compact)
+        .map_err(|_| ImportError::invalid("the card in this picture is damaged: it is not valid base64"))
 }

@@ -60,7 +60,10 @@ fn flatten(items: &[Value], folder_enabled: bool, scripts: &mut Vec<Script>, rep
         let script = if item["value"].is_object() { fields.child(&["value"]) } else { fields };
         let shows_buttons = script.flag(&["button.enabled"], report).unwrap_or(true);
         let buttons = script.items(&["button.buttons", "buttons"]).iter().filter_map(|button| {
-            Some(Button { name: Fields::of(button).label(&["name"])?, visible: shows_buttons && button["visible"] != false })
+            Some(Button {
+                name: Fields::of(button).label(&["name"])?,
+                visible: shows_buttons && button["visible"] != false,
+            })
         });
         scripts.push(Script {
             id: script.label(&["id"]).unwrap_or_default(),

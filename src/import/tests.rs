@@ -77,6 +77,24 @@ fn a_cut_png_imports_only_if_its_card_is_whole() {
 }
 
 #[test]
+fn an_old_webp_holds_its_card_as_listed_bytes() {
+    let listed: Vec<_> = card_json("Mira").to_string().bytes().map(|byte| byte.to_string()).collect();
+    let comment = format!("ASCII\0\0\0{}", listed.join(","));
+    let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
+    let exif = [
+        &b"Exif\0\0II*\0\x08\0\0\0\x01\0\x86\x92\x07\0"[..],
+        &length(comment.as_bytes()),
+        b"\x1A\0\0\0\0\0\0\0",
+        comment.as_bytes(),
+    ]
+    .concat();
+    let body = [&b"WEBPVP8 \x01\0\0\0\0\0EXIF"[..], &length(&exif), &exif].concat();
+    let file = [&b"RIFF"[..], &length(&body), &body].concat();
+    assert_eq!(read_card(&file).0.name, "Mira");
+    assert!(refusal(&file[..100]).contains("WebP is cut off"));
+}
+
+#[test]
 fn refusals_say_what_the_file_is() {
     assert!(refusal(&png_with(&[], true)).contains("PNG picture with no character card"));
     assert!(refusal(b"\xFF\xD8\xFF\xE0 a photo").contains("JPG picture"));
@@ -113,7 +131,11 @@ fn gaps_get_defaults_unless_validation_is_strict() {
 fn a_charx_opens_behind_a_jpeg_and_inflates_one_image() {
     let mut card = card_json("Mira");
     card["data"]["assets"] = json!([{"type": "icon", "uri": "embeded://a.png", "name": "main"}]);
-    let mut archive = zip_of(&[("card.json".into(), card.to_string().into()), ("a.png".into(), b"pixels".into()), ("b.png".into(), vec![7; 500])]);
+    let mut archive = zip_of(&[
+        ("card.json".into(), card.to_string().into()),
+        ("a.png".into(), b"pixels".into()),
+        ("b.png".into(), vec![7; 500]),
+    ]);
     // Any attempt to inflate the other image would now fail.
     let other = memchr::memmem::find(&archive, b"b.png").unwrap() + 5;
     archive[other..other + 4].fill(0xFF);
@@ -128,7 +150,9 @@ fn limits_are_refused_as_too_large() {
     huge["data"]["description"] = "x".repeat(13 * MIB).into();
     let crowd: Vec<_> = (0..4097).map(|index| (index.to_string(), Vec::new())).collect();
     let pack = Value::from(vec![json!({"findRegex": "a"}); 257]);
-    for bytes in [huge.to_string().into(), png_with(&[("zTXt", "chara", &huge)], true), zip_of(&crowd), pack.to_string().into()] {
+    for bytes in
+        [huge.to_string().into(), png_with(&[("zTXt", "chara", &huge)], true), zip_of(&crowd), pack.to_string().into()]
+    {
         let error = import(&bytes, "file", Validation::Lenient).unwrap_err();
         assert!(matches!(error, ImportError::TooLarge { .. }), "{error}");
     }
@@ -143,7 +167,12 @@ fn every_book_format_gives_the_same_entry() {
         json!({"kind": "memory", "entries": [{"keywords": ["gull", "tern", ""], "entry": "Birds.", "weight": 7}]}),
         json!({"lorebookVersion": 5, "entries": [{"keys": ["gull", "tern"], "text": "Birds.", "contextConfig": {"budgetPriority": 7}}]}),
     ] {
-        let wanted = Entry { keys: vec!["gull".into(), "tern".into()], content: "Birds.".into(), order: 7.0, ..Entry::default() };
+        let wanted = Entry {
+            keys: vec!["gull".into(), "tern".into()],
+            content: "Birds.".into(),
+            order: 7.0,
+            ..Entry::default()
+        };
         assert_eq!(entries(&book), [wanted], "{book}");
     }
 }
@@ -178,7 +207,9 @@ fn every_export_is_valid_and_keeps_unknown_fields() {
     card["data"]["character_book"] = json!({"entries": [{"content": "Tide.", "inner": {"kept": true}}]});
     let original = png_with(&[("zTXt", "ccv3", &card)], true);
     for format in [CardFormat::V2, CardFormat::V3, CardFormat::Png, CardFormat::Charx] {
-        let file = export_card(card.to_string().as_bytes(), "Mira", (Container::Png, &original), Some(&original), format).unwrap();
+        let file =
+            export_card(card.to_string().as_bytes(), "Mira", (Container::Png, &original), Some(&original), format)
+                .unwrap();
         let again: Value = serde_json::from_slice(&import(&file, "a", Validation::Strict).unwrap().definition).unwrap();
         assert_eq!(again["outer"], json!([1]));
         assert_eq!(again["data"]["character_book"]["entries"][0]["inner"]["kept"], true);

@@ -39,7 +39,12 @@ fn read_message(line: &Value, number: usize, report: &mut Report) -> Result<Tran
     let message = Fields::of(line).at(&place);
     let variables = |index: usize| {
         let saved = &line["variables"];
-        saved.get(index).or_else(|| saved.get(index.to_string()))?.as_object().filter(|saved| !saved.is_empty()).cloned()
+        saved
+            .get(index)
+            .or_else(|| saved.get(index.to_string()))?
+            .as_object()
+            .filter(|saved| !saved.is_empty())
+            .cloned()
     };
     let texts = message.prompts("swipes")?.into_iter().enumerate();
     let mut swipes: Vec<_> = texts.map(|(index, text)| Swipe { text, variables: variables(index) }).collect();

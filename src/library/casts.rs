@@ -5,10 +5,10 @@ use std::sync::Arc;
 use tokio::task::block_in_place;
 
 use super::manifest::Manifest;
-use super::{Edit, File, Library, LibraryError, Result};
+use super::{File, Library, LibraryError, Result};
 use crate::assemble::CompiledCast;
 use crate::chat::{ContentHash, State};
-use crate::content::{Cast, Kind, Owner, Profile};
+use crate::content::{Cast, Edit, Kind, Owner, Profile};
 use crate::reply::HeldTags;
 use crate::state::Game;
 use crate::{ambient, import};
@@ -63,7 +63,11 @@ impl Library {
             for id in ids {
                 let item = self.store.item(id).await?.ok_or_else(|| LibraryError::Missing { kind, id: id.clone() })?;
                 if item.summary.kind != kind {
-                    return Err(LibraryError::Invalid(format!("{id:?} is a {}, not a {}", item.summary.kind.as_str(), kind.as_str())));
+                    return Err(LibraryError::Invalid(format!(
+                        "{id:?} is a {}, not a {}",
+                        item.summary.kind.as_str(),
+                        kind.as_str()
+                    )));
                 }
                 let file = File::from(&item);
                 if !manifest.files.contains(&file) {
@@ -80,9 +84,9 @@ impl Library {
         self.with_approved_modules(cast).await
     }
 
-    pub async fn edited(&self, cast: &LoadedCast, edit: Edit) -> Result<Arc<LoadedCast>> {
+    pub async fn edited(&self, cast: &LoadedCast, edits: Vec<Edit>) -> Result<Arc<LoadedCast>> {
         let mut manifest = cast.manifest.clone();
-        manifest.edit(edit);
+        edits.into_iter().for_each(|edit| manifest.edit(edit));
         self.save(&manifest).await
     }
 

@@ -51,7 +51,9 @@ impl Fetcher {
             return Err(reason);
         }
         let fetched = tokio::time::timeout(DEADLINE, self.follow(url.into(), permissions)).await;
-        fetched.unwrap_or_else(|_| Err("it took too long".into())).inspect_err(|reason| self.failures.insert(url.into(), reason.clone()))
+        fetched
+            .unwrap_or_else(|_| Err("it took too long".into()))
+            .inspect_err(|reason| self.failures.insert(url.into(), reason.clone()))
     }
 
     async fn follow(&self, mut url: String, permissions: &Permissions) -> Result<Vec<u8>, String> {
@@ -59,13 +61,23 @@ impl Fetcher {
             if !https_origin(&url).is_some_and(|origin| permissions.allows(Class::Script, &origin)) {
                 return Err("it redirects to an origin that has not been approved".into());
             }
-            let request = Request::get(&url).header(USER_AGENT, AGENT).body(Default::default()).map_err(|error| error.to_string())?;
-            let response = self.client.get_or_init(|| public_client(self.guard)).request(request).await.map_err(|error| describe_causes(&error))?;
+            let request = Request::get(&url)
+                .header(USER_AGENT, AGENT)
+                .body(Default::default())
+                .map_err(|error| error.to_string())?;
+            let response = self
+                .client
+                .get_or_init(|| public_client(self.guard))
+                .request(request)
+                .await
+                .map_err(|error| describe_causes(&error))?;
             if response.status().is_success() {
-                return read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(|error| match error {
-                    UpstreamError::TooLong(limit) => format!("it is over the limit of {} MiB", limit >> 20),
-                    _ => "the download was cut off".into(),
-                });
+                return read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(
+                    |error| match error {
+                        UpstreamError::TooLong(limit) => format!("it is over the limit of {} MiB", limit >> 20),
+                        _ => "the download was cut off".into(),
+                    },
+                );
             }
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             let next = location.and_then(|location| Url::parse(&url).ok()?.join(location.to_str().ok()?).ok());
@@ -87,8 +99,13 @@ fn is_public(address: IpAddr) -> bool {
 }
 
 fn is_public_v4(address: Ipv4Addr) -> bool {
-    let is_special = matches!(address.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
-    !(is_special || address.is_private() || address.is_loopback() || address.is_link_local() || address.is_documentation())
+    let is_special =
+        matches!(address.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
+    !(is_special
+        || address.is_private()
+        || address.is_loopback()
+        || address.is_link_local()
+        || address.is_documentation())
 }
 
 #[test]
@@ -96,6 +113,8 @@ fn only_public_addresses_pass() {
     let private = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.1.1 172.16.0.1 192.168.1.1 198.18.0.1 224.0.0.1 255.255.255.255 \
                    :: ::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: fc00::1 fe80::1 ff02::1";
     for (addresses, wanted) in [(private, false), ("1.2.3.4 172.32.0.1 2606:4700::1 ::ffff:1.2.3.4", true)] {
-        addresses.split_whitespace().for_each(|address| assert_eq!(is_public(address.parse().unwrap()), wanted, "{address}"));
+        addresses
+            .split_whitespace()
+            .for_each(|address| assert_eq!(is_public(address.parse().unwrap()), wanted, "{address}"));
     }
 }

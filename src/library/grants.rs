@@ -24,7 +24,8 @@ pub enum Class {
 }
 
 impl Class {
-    pub const ALL: [Self; 7] = [Self::Script, Self::Style, Self::Font, Self::Image, Self::Media, Self::Frame, Self::Connect];
+    pub const ALL: [Self; 7] =
+        [Self::Script, Self::Style, Self::Font, Self::Image, Self::Media, Self::Frame, Self::Connect];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -64,7 +65,9 @@ impl Permissions {
 
 /// The URL's origin, if it is HTTPS and safe to write into a Content-Security-Policy.
 pub fn https_origin(url: &str) -> Option<String> {
-    let url = Url::parse(url).ok().filter(|url| url.scheme() == "https" && url.username().is_empty() && url.password().is_none())?;
+    let url = Url::parse(url)
+        .ok()
+        .filter(|url| url.scheme() == "https" && url.username().is_empty() && url.password().is_none())?;
     let is_plain = url.host_str()?.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-'));
     is_plain.then(|| url.origin().ascii_serialization())
 }
@@ -73,7 +76,9 @@ fn checked(grant: Grant) -> Result<Grant> {
     let is_known = Class::ALL.iter().any(|class| class.as_str() == grant.class);
     match https_origin(&grant.origin).filter(|_| is_known) {
         Some(origin) => Ok(Grant { origin, ..grant }),
-        None => Err(LibraryError::Invalid("a grant needs an https:// origin and a class: script, style, font, image, media, frame or connect".into())),
+        None => Err(LibraryError::Invalid(
+            "a grant needs an https:// origin and a class: script, style, font, image, media, frame or connect".into(),
+        )),
     }
 }
 
@@ -86,13 +91,20 @@ impl Library {
         grants.retain(|grant| grant.origin != ANYWHERE);
         grants.extend(tokio::task::block_in_place(|| preflight::wanted(&content)));
         grants.sort_by(|left, right| right.cmp(left));
-        grants.dedup_by(|later, first| (&later.script, &later.class, &later.origin) == (&first.script, &first.class, &first.origin));
+        grants.dedup_by(|later, first| {
+            (&later.script, &later.class, &later.origin) == (&first.script, &first.class, &first.origin)
+        });
         grants.reverse();
         Ok((is_compatibility_mode, grants))
     }
 
     pub async fn decide(&self, item: &Item, grants: Vec<Grant>, compatibility_mode: Option<bool>) -> Result<()> {
-        let mode = compatibility_mode.map(|approved| Grant { script: String::new(), class: ANYWHERE.into(), origin: ANYWHERE.into(), approved });
+        let mode = compatibility_mode.map(|approved| Grant {
+            script: String::new(),
+            class: ANYWHERE.into(),
+            origin: ANYWHERE.into(),
+            approved,
+        });
         for grant in grants.into_iter().map(checked).collect::<Result<Vec<_>>>()?.into_iter().chain(mode) {
             self.store.put_grant(&item.definition, &grant).await?;
         }
@@ -103,7 +115,12 @@ impl Library {
 
     /// Notes that something was blocked, for the admin to decide on.
     pub async fn request_grant(&self, file: &File, script: &str, class: Class, origin: &str) -> Result<()> {
-        let grant = checked(Grant { script: script.into(), class: class.as_str().into(), origin: origin.into(), approved: false })?;
+        let grant = checked(Grant {
+            script: script.into(),
+            class: class.as_str().into(),
+            origin: origin.into(),
+            approved: false,
+        })?;
         Ok(self.store.request_grant(&file.definition, &grant).await?)
     }
 
@@ -113,7 +130,11 @@ impl Library {
         approved.retain(|grant| grant.approved);
         Ok(Permissions {
             is_compatibility_mode: approved.iter().any(|grant| grant.origin == ANYWHERE),
-            approved: approved.into_iter().filter(|grant| grant.script == script).map(|grant| (grant.class, grant.origin)).collect(),
+            approved: approved
+                .into_iter()
+                .filter(|grant| grant.script == script)
+                .map(|grant| (grant.class, grant.origin))
+                .collect(),
         })
     }
 }

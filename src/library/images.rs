@@ -25,6 +25,8 @@ impl Library {
             None => Arc::new(self.store.blob(&file.original).await?),
         };
         self.originals.insert(file.original.clone(), Arc::clone(&archive));
-        Ok(block_in_place(|| import::read_asset(&archive, &asset.path)).ok().filter(|bytes| import::image_type(bytes).is_some()))
+        Ok(block_in_place(|| import::read_asset(&archive, &asset.path))
+            .ok()
+            .filter(|bytes| import::image_type(bytes).is_some()))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::ContentHash;
-use crate::content::{Book, Cast, Content, Entry, Kind, Owner, Rule, Script, Settings};
+use crate::content::{Book, Cast, Content, Edit, Entry, Kind, Owner, Rule, Script, Settings};
 use crate::import::Container;
 use crate::store::Item;
 
@@ -39,19 +39,17 @@ struct Edits {
     scripts: BTreeMap<Owner, Vec<Script>>,
 }
 
-/// A script's change to its Session's own copy of the content.
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Edit {
-    Book { name: String, put: Vec<Entry>, delete: Vec<u64> },
-    Rules { owner: Owner, rules: Vec<Rule> },
-    Scripts { owner: Owner, scripts: Vec<Script> },
-}
-
 impl From<&Item> for File {
     fn from(Item { id, original, definition, summary }: &Item) -> Self {
         let (original, definition) = (original.clone(), definition.clone());
-        Self { id: id.clone(), kind: summary.kind, name: summary.name.clone(), container: summary.container, original, definition }
+        Self {
+            id: id.clone(),
+            kind: summary.kind,
+            name: summary.name.clone(),
+            container: summary.container,
+            original,
+            definition,
+        }
     }
 }
 
@@ -63,7 +61,10 @@ impl Manifest {
     pub fn edit(&mut self, edit: Edit) {
         match edit {
             Edit::Book { name, put, delete } => {
-                let changes = put.into_iter().map(|entry| (entry.uid, Some(entry))).chain(delete.into_iter().map(|uid| (uid, None)));
+                let changes = put
+                    .into_iter()
+                    .map(|entry| (entry.uid, Some(entry)))
+                    .chain(delete.into_iter().map(|uid| (uid, None)));
                 self.edits.entries.entry(name).or_default().extend(changes);
             }
             Edit::Rules { owner, rules } => drop(self.edits.rules.insert(owner, rules)),
@@ -91,7 +92,11 @@ impl Manifest {
                 Content::Regex(rules) => cast.global_rules.extend(rules),
                 Content::Script(tree) => {
                     // Two files may use one id, and each script's grants belong to its own file.
-                    cast.global_scripts.extend(tree.scripts.into_iter().map(|script| Script { id: format!("{}/{}", file.id, script.id), ..script }));
+                    cast.global_scripts.extend(
+                        tree.scripts
+                            .into_iter()
+                            .map(|script| Script { id: format!("{}/{}", file.id, script.id), ..script }),
+                    );
                 }
                 Content::Chat(_) => {}
             }
@@ -106,7 +111,9 @@ impl Manifest {
         match owner {
             Owner::Character => of_kind(Kind::Card),
             Owner::Preset => of_kind(Kind::Preset),
-            Owner::Global => script_id.split_once('/').and_then(|(item, id)| Some((self.files.iter().find(|file| file.id == item && file.kind == Kind::Script)?, id))),
+            Owner::Global => script_id.split_once('/').and_then(|(item, id)| {
+                Some((self.files.iter().find(|file| file.id == item && file.kind == Kind::Script)?, id))
+            }),
         }
     }
 }
@@ -119,7 +126,8 @@ impl Edits {
                 cast.books.len() - 1
             });
             let (entries, mut changes) = (&mut cast.books[index].entries, changes.clone());
-            *entries = entries.drain(..).filter_map(|entry| changes.remove(&entry.uid).unwrap_or(Some(entry))).collect();
+            *entries =
+                entries.drain(..).filter_map(|entry| changes.remove(&entry.uid).unwrap_or(Some(entry))).collect();
             entries.extend(changes.into_values().flatten());
         }
         let rule_lists = [&mut cast.global_rules, &mut cast.preset.rules, &mut cast.card.rules];

@@ -21,7 +21,7 @@ use crate::import::ImportError;
 use crate::store::{Store, StoreError};
 pub use casts::LoadedCast;
 pub use grants::{Class, Permissions};
-pub use manifest::{Edit, File};
+pub use manifest::File;
 
 const CAST_CACHE_BYTES: u64 = 64 << 20;
 const ORIGINAL_CACHE_BYTES: u64 = 96 << 20;
@@ -61,8 +61,12 @@ impl Library {
         let weight = |bytes: usize| u32::try_from(bytes).unwrap_or(u32::MAX);
         let idle = std::time::Duration::from_secs;
         let lru = moka::policy::EvictionPolicy::lru;
-        let casts = Cache::builder().max_capacity(CAST_CACHE_BYTES).weigher(move |_, cast: &Arc<LoadedCast>| weight(cast.source_bytes));
-        let originals = Cache::builder().max_capacity(ORIGINAL_CACHE_BYTES).weigher(move |_, bytes: &Arc<Vec<u8>>| weight(bytes.len()));
+        let casts = Cache::builder()
+            .max_capacity(CAST_CACHE_BYTES)
+            .weigher(move |_, cast: &Arc<LoadedCast>| weight(cast.source_bytes));
+        let originals = Cache::builder()
+            .max_capacity(ORIGINAL_CACHE_BYTES)
+            .weigher(move |_, bytes: &Arc<Vec<u8>>| weight(bytes.len()));
         Self {
             store,
             profiles: Cache::new(10_000),

@@ -39,7 +39,8 @@ impl Library {
     pub async fn with_approved_modules(&self, cast: Arc<LoadedCast>) -> Result<Arc<LoadedCast>> {
         let mut manifest = cast.manifest.clone();
         let enabled: Vec<_> = cast.content().scripts().filter(|(_, script)| script.enabled).collect();
-        let resolving: Vec<_> = enabled.into_iter().map(|(owner, script)| self.resolve_imports(&cast, owner, script)).collect();
+        let resolving: Vec<_> =
+            enabled.into_iter().map(|(owner, script)| self.resolve_imports(&cast, owner, script)).collect();
         for resolution in futures_util::future::join_all(resolving).await {
             manifest.modules.extend(resolution?.into_iter().flatten());
         }
@@ -68,14 +69,25 @@ impl Library {
             };
             let source = self.store.blob(&hash).await?;
             let nested = tokio::task::block_in_place(|| find_imports(&String::from_utf8_lossy(&source)));
-            let absolute = |import| if let Import::Literal(name) = import { Url::parse(&url).ok()?.join(&name).ok().map(String::from) } else { None };
+            let absolute = |import| {
+                if let Import::Literal(name) = import {
+                    Url::parse(&url).ok()?.join(&name).ok().map(String::from)
+                } else {
+                    None
+                }
+            };
             pending.extend(nested.into_iter().filter_map(absolute));
             modules.push((url, hash));
         }
         Ok(Ok(modules))
     }
 
-    async fn module(&self, cast: &LoadedCast, home: Option<(&File, &str)>, url: &str) -> Result<std::result::Result<ContentHash, Obstacle>> {
+    async fn module(
+        &self,
+        cast: &LoadedCast,
+        home: Option<(&File, &str)>,
+        url: &str,
+    ) -> Result<std::result::Result<ContentHash, Obstacle>> {
         let Some(origin) = https_origin(url) else { return Ok(Err(Obstacle::NotHttps(url.into()))) };
         let Some((file, script)) = home else { return Ok(Err(Obstacle::Unapproved(origin))) };
         let permissions = self.permissions(file, script).await?;

@@ -23,7 +23,8 @@ static LEAD_INS: LazyLock<Vec<(Regex, Class)>> = LazyLock::new(|| {
         (r"<img\b[^<>]*\bsrc\s*=|!\[[^\]]*\]\(", Class::Image),
         (r"\b(?:fetch|load|getJSON|ajax)\(", Class::Connect),
     ];
-    let compile = |(lead_in, class)| (Regex::new(&format!(r#"(?i)(?:{lead_in})\s*\\?["'`]?$"#)).expect("a valid pattern"), class);
+    let compile =
+        |(lead_in, class)| (Regex::new(&format!(r#"(?i)(?:{lead_in})\s*\\?["'`]?$"#)).expect("a valid pattern"), class);
     lead_ins.map(compile).into()
 });
 
@@ -35,11 +36,17 @@ pub fn wanted(content: &Content) -> BTreeSet<Grant> {
         Content::Script(tree) => (&[], &[], &tree.scripts),
         Content::Book(_) | Content::Chat(_) => (&[], &[], &[]),
     };
-    let markup = greetings.iter().chain(rules.iter().filter(|rule| rule.enabled && (rule.display || !rule.prompt)).map(|rule| &rule.replace));
+    let markup = greetings
+        .iter()
+        .chain(rules.iter().filter(|rule| rule.enabled && (rule.display || !rule.prompt)).map(|rule| &rule.replace));
     let for_frontends = markup.flat_map(|text| resources(text)).map(|(class, url)| ("", class, url.to_owned()));
     let for_scripts = scripts.iter().filter(|script| script.enabled).flat_map(|script| {
-        let imports = find_imports(script.source()).into_iter().filter_map(|import| if let Import::Literal(url) = import { Some((Class::Script, url)) } else { None });
-        let others = resources(script.source()).filter(|(class, _)| !matches!(class, Class::Script | Class::Connect)).map(|(class, url)| (class, url.to_owned()));
+        let imports = find_imports(script.source())
+            .into_iter()
+            .filter_map(|import| if let Import::Literal(url) = import { Some((Class::Script, url)) } else { None });
+        let others = resources(script.source())
+            .filter(|(class, _)| !matches!(class, Class::Script | Class::Connect))
+            .map(|(class, url)| (class, url.to_owned()));
         imports.chain(others).map(|(class, url)| (script.id.as_str(), class, url))
     });
     let grant = |(script, class, url): (&str, Class, String)| {

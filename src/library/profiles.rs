@@ -18,13 +18,20 @@ impl Library {
             return Ok(Some(profile));
         }
         let _reading = self.profile_changes.lock().await;
-        Ok(self.store.profile(name).await?.map(Arc::new).inspect(|profile| self.profiles.insert(name.into(), Arc::clone(profile))))
+        Ok(self
+            .store
+            .profile(name)
+            .await?
+            .map(Arc::new)
+            .inspect(|profile| self.profiles.insert(name.into(), Arc::clone(profile))))
     }
 
     pub async fn put_profile(&self, name: &str, profile: &Profile) -> Result<()> {
         let is_unfit = |letter: char| matches!(letter, '@' | '/') || letter.is_control();
         if name.trim() != name || !(1..=MAX_NAME_BYTES).contains(&name.len()) || name.contains(is_unfit) {
-            return Err(LibraryError::Invalid(format!("a profile's name has 1 to {MAX_NAME_BYTES} bytes, no @ or /, and no space at either end")));
+            return Err(LibraryError::Invalid(format!(
+                "a profile's name has 1 to {MAX_NAME_BYTES} bytes, no @ or /, and no space at either end"
+            )));
         }
         if profile.regex.len() > MAX_REGEX_PACKS {
             return Err(LibraryError::Invalid(format!("a profile can have at most {MAX_REGEX_PACKS} regex packs")));

@@ -29,7 +29,8 @@ pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, e
     let message = &node.message;
     let is_reply = matches!(node.origin, Origin::Model | Origin::Edited);
     let wants_status = is_reply && expander.variables.stat_data().is_some() && !message.text.contains(PLACEHOLDER);
-    let text = if wants_status { format!("{}\n\n{PLACEHOLDER}", message.text).into() } else { Arc::clone(&message.text) };
+    let text =
+        if wants_status { format!("{}\n\n{PLACEHOLDER}", message.text).into() } else { Arc::clone(&message.text) };
     let shown = rules.apply_one(View::Display, Passage::new(text, message.role, Some(depth)), expander).text;
     // A frontend's source may well mention the tags that are hidden in prose.
     let clean = |(text, is_frontend): (&str, bool)| if is_frontend { text.into() } else { without_hidden(text, tags) };
@@ -38,7 +39,8 @@ pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, e
 }
 
 pub fn has_html(displayed: &str) -> bool {
-    displayed.contains('<') && split(displayed).into_iter().any(|(text, is_frontend)| is_frontend || markup::has_elements(text))
+    displayed.contains('<')
+        && split(displayed).into_iter().any(|(text, is_frontend)| is_frontend || markup::has_elements(text))
 }
 
 pub fn render(displayed: &str) -> Vec<Section> {
@@ -67,14 +69,19 @@ fn split(text: &str) -> Vec<(&str, bool)> {
     }
     let mut fences = Vec::new();
     for (event, range) in Parser::new(text).into_offset_iter() {
-        if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))) && is_document(&text[range.clone()]) {
+        if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))) && is_document(&text[range.clone()])
+        {
             fences.push(range);
         }
     }
     for fence in fences.into_iter().chain([text.len()..text.len()]) {
         let between = &text[copied..fence.start];
         match markup::find_document(between) {
-            Some(bare) => stretches.extend([(&between[..bare.start], false), (&between[bare.clone()], true), (&between[bare.end..], false)]),
+            Some(bare) => stretches.extend([
+                (&between[..bare.start], false),
+                (&between[bare.clone()], true),
+                (&between[bare.end..], false),
+            ]),
             None => stretches.push((between, false)),
         }
         stretches.extend((!fence.is_empty()).then(|| (&text[fence.clone()], true)));
@@ -91,7 +98,10 @@ mod tests {
     fn documents_are_frontends_whatever_their_fence_says() {
         let text = "*Hi.*\n```text\n<body>A</body>\n```\n`<b>` and\n```html\n<p>example</p>\n```\n<!DOCTYPE html><html>B</html>";
         let sections = render(text);
-        assert_eq!(sections[..2], [Section::Prose("<p><em>Hi.</em></p>\n".into()), Section::Frontend("<body>A</body>\n".into())]);
+        assert_eq!(
+            sections[..2],
+            [Section::Prose("<p><em>Hi.</em></p>\n".into()), Section::Frontend("<body>A</body>\n".into())]
+        );
         assert!(matches!(&sections[2], Section::Prose(html) if html.contains("&lt;p&gt;example")));
         assert_eq!(sections[3], Section::Frontend("<!DOCTYPE html><html>B</html>".into()));
     }

@@ -22,7 +22,10 @@ pub struct Filter {
 enum State {
     Prose,
     /// `searched` bytes are known to hold no closing tag.
-    Inside { tag: HeldTag, searched: usize },
+    Inside {
+        tag: HeldTag,
+        searched: usize,
+    },
 }
 
 impl Filter {
@@ -70,7 +73,9 @@ impl HeldTags {
     fn next_opening(&self, text: &str, is_last: bool) -> (usize, Option<&HeldTag>) {
         for at in memchr::memchr_iter(b'<', text.as_bytes()) {
             let rest = &text.as_bytes()[at..];
-            let agrees = |tag: &&HeldTag| tag.opening.bytes().zip(rest).all(|(wanted, found)| wanted == found.to_ascii_lowercase());
+            let agrees = |tag: &&HeldTag| {
+                tag.opening.bytes().zip(rest).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
+            };
             let is_whole = |tag: &&HeldTag| tag.opening.len() <= rest.len();
             if let Some(tag) = self.0.iter().filter(agrees).find(|tag| !is_last || is_whole(tag)) {
                 return (at, Some(tag).filter(is_whole));
@@ -86,7 +91,9 @@ fn end_of(closing: &str, text: &str, searched: &mut usize) -> Option<usize> {
         return Some(from);
     }
     *searched = from.max((text.len() + 1).saturating_sub(closing.len()));
-    let found = text.as_bytes()[from..].windows(closing.len()).position(|window| window.eq_ignore_ascii_case(closing.as_bytes()));
+    let found = text.as_bytes()[from..]
+        .windows(closing.len())
+        .position(|window| window.eq_ignore_ascii_case(closing.as_bytes()));
     found.map(|at| from + at + closing.len())
 }
 
@@ -133,14 +140,20 @@ mod tests {
             replace: replace.into(),
             ..Rule::default()
         };
-        let listed = [(r"/<mood>(.*?)<\/mood>/gs", "*$1*"), ("/<br>/g", "\n"), (r"/<bar>(.*?)<\/bar>/", "<b>$1</b>"), ("/a/g", "b")];
+        let listed = [
+            (r"/<mood>(.*?)<\/mood>/gs", "*$1*"),
+            ("/<br>/g", "\n"),
+            (r"/<bar>(.*?)<\/bar>/", "<b>$1</b>"),
+            ("/a/g", "b"),
+        ];
         Rules::new(&Cast { global_rules: listed.map(rule).into(), ..Cast::default() })
     }
 
     fn stream<'a>(chunks: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let (rules, vocabulary) = (rules(), Vocabulary::default());
         let tags = Arc::new(HeldTags::new(&rules, true));
-        let mut expander = Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &crate::chat::State::default());
+        let mut expander =
+            Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &crate::chat::State::default());
         let mut filter = Filter::new(Arc::clone(&tags));
         let mut steps: Vec<_> = chunks.into_iter().map(|chunk| filter.push(chunk)).collect();
         steps.push(filter.finish());
@@ -153,7 +166,12 @@ mod tests {
 
     #[test]
     fn prose_is_held_only_from_a_possible_tag() {
-        let chunks = ["3 < 4 <Up", "per> <UpdateV", "ariable>x</updatevariable>a<mo", "od>calm</mood><br><bar>1</bar><StatusPlaceHolderImpl/><"];
+        let chunks = [
+            "3 < 4 <Up",
+            "per> <UpdateV",
+            "ariable>x</updatevariable>a<mo",
+            "od>calm</mood><br><bar>1</bar><StatusPlaceHolderImpl/><",
+        ];
         assert_eq!(stream(chunks), ["3 < 4 ", "<Upper> ", "a", "*calm*\n<bar>1</bar>", "<"]);
     }
 

@@ -8,12 +8,69 @@ use regex::Regex;
 
 /// Elements that an author's own wrapper must never be mistaken for.
 const ACTIVE_ELEMENTS: [&str; 27] = [
-    "script", "iframe", "frame", "frameset", "object", "embed", "applet", "link", "meta", "base", "form", "noscript", "noembed", "noframes",
-    "template", "math", "xmp", "plaintext", "textarea", "title", "html", "head", "body", "set", "animate", "use", "foreignobject",
+    "script",
+    "iframe",
+    "frame",
+    "frameset",
+    "object",
+    "embed",
+    "applet",
+    "link",
+    "meta",
+    "base",
+    "form",
+    "noscript",
+    "noembed",
+    "noframes",
+    "template",
+    "math",
+    "xmp",
+    "plaintext",
+    "textarea",
+    "title",
+    "html",
+    "head",
+    "body",
+    "set",
+    "animate",
+    "use",
+    "foreignobject",
 ];
 const ATTRIBUTES: [&str; 34] = [
-    "class", "id", "style", "open", "color", "size", "face", "align", "width", "height", "type", "value", "max", "min", "checked", "name", "for",
-    "controls", "loop", "src", "viewBox", "d", "fill", "stroke", "stroke-width", "points", "cx", "cy", "r", "x", "y", "rx", "transform", "xmlns",
+    "class",
+    "id",
+    "style",
+    "open",
+    "color",
+    "size",
+    "face",
+    "align",
+    "width",
+    "height",
+    "type",
+    "value",
+    "max",
+    "min",
+    "checked",
+    "name",
+    "for",
+    "controls",
+    "loop",
+    "src",
+    "viewBox",
+    "d",
+    "fill",
+    "stroke",
+    "stroke-width",
+    "points",
+    "cx",
+    "cy",
+    "r",
+    "x",
+    "y",
+    "rx",
+    "transform",
+    "xmlns",
 ];
 /// The HTML parser's work grows with the square of the nesting, which this bounds.
 const MAX_TAGS: usize = 10_000;
@@ -23,8 +80,9 @@ static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?i-u)<(?:{names})[\s/>]")).expect("a valid pattern")
 });
 static TAG_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([A-Za-z][\w-]*)").expect("a valid pattern"));
-static DOCUMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?is)(?:<!doctype html|<html[\s>]).*</html>|<body[\s>].*</body>").expect("a valid pattern"));
+static DOCUMENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?is)(?:<!doctype html|<html[\s>]).*</html>|<body[\s>].*</body>").expect("a valid pattern")
+});
 
 pub fn find_document(text: &str) -> Option<Range<usize>> {
     DOCUMENT.find(text).map(|found| found.range())
@@ -43,7 +101,8 @@ pub fn has_elements(text: &str) -> bool {
 pub fn to_html(text: &str, keeps_styles: bool) -> String {
     let is_tame = memchr::memchr_iter(b'<', text.as_bytes()).count() <= MAX_TAGS;
     // Indented markup would be read as code. Nobody writes indented code in a story.
-    let unindent = |line| Some(str::trim_start(line)).filter(|rest| keeps_styles && rest.starts_with('<')).unwrap_or(line);
+    let unindent =
+        |line| Some(str::trim_start(line)).filter(|rest| keeps_styles && rest.starts_with('<')).unwrap_or(line);
     let text: String = text.split_inclusive('\n').map(unindent).collect();
     let events = parse(&text).map(|event| match event {
         Event::SoftBreak => Event::HardBreak,
@@ -60,6 +119,10 @@ pub fn to_html(text: &str, keeps_styles: bool) -> String {
     let written = TAG_NAME.captures_iter(&html).map(|tag| tag[1].to_ascii_lowercase());
     let inert: Vec<_> = written.filter(|name| !ACTIVE_ELEMENTS.contains(&name.as_str())).collect();
     let mut sanitizer = ammonia::Builder::default();
-    sanitizer.add_tags(&inert).rm_clean_content_tags(["style"]).add_generic_attributes(ATTRIBUTES).add_url_schemes(["data"]);
+    sanitizer
+        .add_tags(&inert)
+        .rm_clean_content_tags(["style"])
+        .add_generic_attributes(ATTRIBUTES)
+        .add_url_schemes(["data"]);
     sanitizer.clean(&html).to_string()
 }

@@ -7,8 +7,15 @@ use regex::Regex;
 use crate::content::Source;
 use crate::text::{CompiledRule, Rules, View};
 
-const HIDDEN: [&str; 7] =
-    ["updatevariable", "variableupdate", "jsonpatch", "json_patch", "initvar", "status_current_variable", "status_current_variables"];
+const HIDDEN: [&str; 7] = [
+    "updatevariable",
+    "variableupdate",
+    "jsonpatch",
+    "json_patch",
+    "initvar",
+    "status_current_variable",
+    "status_current_variables",
+];
 /// Too common a word to hide unless the cast has state.
 const HIDDEN_IN_GAMES: &str = "update";
 
@@ -24,13 +31,18 @@ pub struct HeldTag {
 #[derive(Debug, Clone)]
 pub struct HeldTags(pub(super) Vec<HeldTag>);
 
-static OPENING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:\((?:\?:)?)*\\?<([\w-]+)(\\?>|\\?/>|\\s|\\b|[ \[])").expect("a valid pattern"));
+static OPENING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(?:\((?:\?:)?)*\\?<([\w-]+)(\\?>|\\?/>|\\s|\\b|[ \[])").expect("a valid pattern"));
 static CLOSING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<\\?/([\w-]+)\\?>").expect("a valid pattern"));
 static ANY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"</?\p{L}[^<>]*>|<!").expect("a valid pattern"));
 
 impl HeldTags {
     pub fn new(rules: &Rules, has_state: bool) -> Self {
-        let hide = |opening: &str, closing: String| HeldTag { opening: opening.into(), closing: Some(closing), is_hidden: true };
+        let hide = |opening: &str, closing: String| HeldTag {
+            opening: opening.into(),
+            closing: Some(closing),
+            is_hidden: true,
+        };
         let names = HIDDEN.into_iter().chain(has_state.then_some(HIDDEN_IN_GAMES));
         let blocks = names.map(|name| hide(&format!("<{name}>"), format!("</{name}>")));
         let placeholder = hide("<statusplaceholderimpl", ">".into());

@@ -19,6 +19,7 @@ pub fn library(name: &str) -> Result<&'static str, String> {
 
 #[test]
 fn card_libraries_are_embedded_under_ci() {
-    let missing: Vec<_> = ["lodash", "zod", "yaml", "jquery", "vue"].into_iter().filter(|name| library(name).is_err()).collect();
+    let missing: Vec<_> =
+        ["lodash", "zod", "yaml", "jquery", "vue"].into_iter().filter(|name| library(name).is_err()).collect();
     assert!(missing.is_empty() || std::env::var_os("CI").is_none(), "missing: {missing:?}");
 }

@@ -43,8 +43,9 @@ struct Compiler {
     eats_newline: bool,
 }
 
-static DECLARATION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\b(?:const|let|var|function)\s+([\p{L}_$][\p{L}\d_$]*)\s*[=(;]").expect("a valid pattern"));
+static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:const|let|var|function)\s+([\p{L}_$][\p{L}\d_$]*)\s*[=(;]").expect("a valid pattern")
+});
 
 pub fn compile_template(fragments: &[Fragment]) -> Result<CompiledTemplate, Failure> {
     let mut compiler = Compiler::default();
@@ -157,8 +158,10 @@ impl Compiler {
         let body = &self.compiled.code;
         // In SillyTavern the entries of one message are one template, and cards use a name declared in an earlier one.
         let declared: BTreeSet<_> = DECLARATION.captures_iter(body).map(|found| found.extract::<1>().1[0]).collect();
-        let shares: String = declared.iter().map(|name| format!("if(typeof {name}!='undefined')__shared.{name}={name};")).collect();
-        self.compiled.code = format!("(async function(__locals,__shared,__texts,print){{with(__locals){{{body}\n;{shares}}}}})");
+        let shares: String =
+            declared.iter().map(|name| format!("if(typeof {name}!='undefined')__shared.{name}={name};")).collect();
+        self.compiled.code =
+            format!("(async function(__locals,__shared,__texts,print){{with(__locals){{{body}\n;{shares}}}}})");
         Ok(self.compiled)
     }
 }

@@ -36,7 +36,8 @@ pub fn built_in_module(url: &str) -> Option<&'static str> {
     let url = Url::parse(url).ok().filter(|url| url.scheme() == "https")?;
     url.host_str().filter(|host| host.ends_with(".jsdelivr.net"))?;
     let path = url.path().to_lowercase();
-    let segments: Vec<_> = path.split('/').skip(1).map(|segment| segment.split('@').next().unwrap_or(segment)).collect();
+    let segments: Vec<_> =
+        path.split('/').skip(1).map(|segment| segment.split('@').next().unwrap_or(segment)).collect();
     let name = match segments.as_slice() {
         ["gh", _, "magvarupdate", .., "bundle.js"] => "mvu",
         ["gh", _, "tavern_resource", .., "mvu_zod.js"] => "mvu-zod",

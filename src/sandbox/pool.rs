@@ -66,7 +66,11 @@ impl Sandbox {
         drop(pool);
         let worker = idle.and_then(Worker::when_ready).or_else(|| self.spawn().ok()?.when_ready());
         let lease = Lease { sandbox: self, worker };
-        if lease.worker.is_some() { Ok(lease) } else { Err(Failure::new(Category::Unavailable, "no worker could be started")) }
+        if lease.worker.is_some() {
+            Ok(lease)
+        } else {
+            Err(Failure::new(Category::Unavailable, "no worker could be started"))
+        }
     }
 
     fn spawn(&self) -> io::Result<Worker> {

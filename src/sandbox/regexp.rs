@@ -69,7 +69,8 @@ impl JsRegex {
 
 /// For each UTF-16 offset, its byte offset. One that splits a surrogate pair moves past it, so no text is torn.
 fn byte_offsets(text: &str) -> Vec<usize> {
-    let ends = text.char_indices().flat_map(|(at, letter)| std::iter::repeat_n(at + letter.len_utf8(), letter.len_utf16()));
+    let ends =
+        text.char_indices().flat_map(|(at, letter)| std::iter::repeat_n(at + letter.len_utf8(), letter.len_utf16()));
     [0].into_iter().chain(ends).collect()
 }
 
@@ -96,9 +97,15 @@ impl Engine {
             answer.catch(&js).map_err(|error| error.to_string())
         });
         match answer {
-            Ok(json) => serde_json::from_str(&json).map_err(|error| Failure::new(Category::Exception, error.to_string())),
-            Err(_) if self.fuel.is_spent() => Err(Failure::new(Category::Timeout, "the pattern backtracks without end")),
-            Err(error) if error.contains("memory") => Err(Failure::new(Category::Memory, "the pattern needs too much memory")),
+            Ok(json) => {
+                serde_json::from_str(&json).map_err(|error| Failure::new(Category::Exception, error.to_string()))
+            }
+            Err(_) if self.fuel.is_spent() => {
+                Err(Failure::new(Category::Timeout, "the pattern backtracks without end"))
+            }
+            Err(error) if error.contains("memory") => {
+                Err(Failure::new(Category::Memory, "the pattern needs too much memory"))
+            }
             Err(error) => Err(Failure::new(Category::Syntax, error.lines().next().unwrap_or_default())),
         }
     }

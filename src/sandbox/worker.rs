@@ -76,7 +76,10 @@ fn serve_pass(js: &Ctx, fuel: &Fuel) -> Result<(), Box<dyn std::error::Error>> {
 fn start<'js>(js: &Ctx<'js>) -> rquickjs::Result<Function<'js>> {
     let native = Object::new(js.clone())?;
     native.set("ask", Function::new(js.clone(), |question: String| Ok::<_, rquickjs::Error>(ask(question)?))?)?;
-    native.set("evaluate", Function::new(js.clone(), |js: Ctx<'js>, code: String| bytecode::run(&js, c"template", &code))?)?;
+    native.set(
+        "evaluate",
+        Function::new(js.clone(), |js: Ctx<'js>, code: String| bytecode::run(&js, c"template", &code))?,
+    )?;
     let load_library = |js: Ctx<'js>, name: String| match library(&name) {
         Ok(code) => bytecode::run(&js, c"library", code),
         Err(problem) => Err(Exception::throw_message(&js, &problem)),
@@ -89,13 +92,18 @@ fn start<'js>(js: &Ctx<'js>) -> rquickjs::Result<Function<'js>> {
 fn classify(error: &CaughtError) -> Failure {
     let CaughtError::Exception(exception) = error else {
         return match error {
-            CaughtError::Error(rquickjs::Error::WouldBlock) => Failure::new(Category::Exception, "it waits for something that never happens"),
+            CaughtError::Error(rquickjs::Error::WouldBlock) => {
+                Failure::new(Category::Exception, "it waits for something that never happens")
+            }
             // QuickJS throws null when it cannot even allocate an error.
-            CaughtError::Value(value) if !value.is_null() => Failure::new(Category::Exception, "it threw a value that is not an error"),
+            CaughtError::Value(value) if !value.is_null() => {
+                Failure::new(Category::Exception, "it threw a value that is not an error")
+            }
             _ => Failure::new(Category::Memory, "out of memory"),
         };
     };
-    let (name, message) = (exception.get::<_, String>("name").unwrap_or_default(), exception.message().unwrap_or_default());
+    let (name, message) =
+        (exception.get::<_, String>("name").unwrap_or_default(), exception.message().unwrap_or_default());
     let category = match name.as_str() {
         _ if message.contains("out of memory") || message.contains("string too long") => Category::Memory,
         _ if message.contains("call stack") || message.contains("stack overflow") => Category::Stack,
@@ -115,19 +123,35 @@ fn classify(error: &CaughtError) -> Failure {
 struct Modules;
 
 impl Resolver for Modules {
-    fn resolve<'js>(&mut self, js: &Ctx<'js>, base: &str, name: &str, _: Option<ImportAttributes<'js>>) -> rquickjs::Result<String> {
+    fn resolve<'js>(
+        &mut self,
+        js: &Ctx<'js>,
+        base: &str,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<String> {
         let is_ours = base.is_empty() || base.starts_with(OWN_FILES);
-        let url = Url::parse(name).ok().or_else(|| Url::parse(base).ok()?.join(name).ok().filter(|_| name.starts_with(['.', '/'])));
+        let url = Url::parse(name)
+            .ok()
+            .or_else(|| Url::parse(base).ok()?.join(name).ok().filter(|_| name.starts_with(['.', '/'])));
         match url {
             _ if is_ours && name.starts_with("script:") => Ok(name.into()),
             Some(url) if is_ours || url.scheme() == "https" => Ok(url.into()),
-            _ => Err(Exception::throw_message(js, &format!("cannot import {name}: only complete HTTPS URLs are allowed"))),
+            _ => Err(Exception::throw_message(
+                js,
+                &format!("cannot import {name}: only complete HTTPS URLs are allowed"),
+            )),
         }
     }
 }
 
 impl Loader for Modules {
-    fn load<'js>(&mut self, js: &Ctx<'js>, name: &str, _: Option<ImportAttributes<'js>>) -> rquickjs::Result<Module<'js>> {
+    fn load<'js>(
+        &mut self,
+        js: &Ctx<'js>,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<Module<'js>> {
         let own = name.strip_prefix(OWN_FILES).and_then(browser_file).or_else(|| built_in_module(name));
         if let Some(source) = own {
             return bytecode::declare(js, name, source);
@@ -135,7 +159,10 @@ impl Loader for Modules {
         let answer = ask(json!({ "method": "module", "args": [name] }).to_string())?;
         match serde_json::from_str::<serde_json::Value>(&answer).unwrap_or_default()["result"].as_str() {
             Some(source) => bytecode::declare(js, name, source),
-            None => Err(Exception::throw_message(js, &format!("cannot import {name}: it has not been approved and fetched"))),
+            None => Err(Exception::throw_message(
+                js,
+                &format!("cannot import {name}: it has not been approved and fetched"),
+            )),
         }
     }
 }

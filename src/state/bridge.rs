@@ -1,15 +1,15 @@
 //! What sandboxed code may ask of the proxy, and keeping its copy of the variables in step.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Game, mvu, script_id};
-use crate::chat::{Category, Node, PieceId, Scope, Variables};
-use crate::content::{Cast, Object};
+use crate::chat::{Category, Message, PieceId, Scope, Variables};
+use crate::content::{Cast, Edit, Object};
 use crate::sandbox::{Failure, Host, compile_template};
 use crate::text::{Expander, Template};
+
+const MAX_EDITS: usize = 64;
 
 pub(super) struct Bridge<'a> {
     pub game: &'a Game,
@@ -18,6 +18,9 @@ pub(super) struct Bridge<'a> {
     mirrored: Option<Variables>,
     /// The script whose code is running, which is the one to blame if the worker has to be killed.
     pub running: Option<PieceId>,
+    /// The message being settled, once scripts may see it.
+    pub arriving: Option<Message>,
+    pub edits: Vec<Edit>,
 }
 
 /// Every message in either direction also carries the scopes that its sender changed.
@@ -32,12 +35,13 @@ pub(super) struct Envelope {
 
 impl<'a> Bridge<'a> {
     pub fn new(game: &'a Game, expander: Expander<'a>) -> Self {
-        Self { game, expander, mirrored: None, running: None }
+        Self { game, expander, mirrored: None, running: None, arriving: None, edits: Vec::new() }
     }
 
     pub fn changed_scopes(&mut self) -> Value {
         let (variables, mirrored) = (&self.expander.variables, self.mirrored.as_ref());
-        let changed = Scope::ALL.into_iter().filter(|scope| mirrored.is_none_or(|mirrored| !variables.shares(*scope, mirrored)));
+        let changed =
+            Scope::ALL.into_iter().filter(|scope| mirrored.is_none_or(|mirrored| !variables.shares(*scope, mirrored)));
         let changed = changed.map(|scope| (scope.as_str(), variables[scope].clone())).collect();
         self.mirrored = Some(variables.clone());
         changed
@@ -64,18 +68,37 @@ impl<'a> Bridge<'a> {
         let text = argument(0).as_str().unwrap_or_default();
         Ok(match method {
             "running" => {
-                self.running = self.game.scripts.iter().map(|script| &script.id).find(|id| id.as_str() == text).cloned();
+                self.running =
+                    self.game.scripts.iter().map(|script| &script.id).find(|id| id.as_str() == text).cloned();
                 Value::Null
             }
             "module" => {
                 let script = self.game.scripts.iter().find(|script| script.id.as_str() == text);
                 json!(script.map(|script| script.source.as_str()).or(cast.modules.get(text).map(|source| &**source)))
             }
-            "messages" => describe_messages(self.expander.scene.history),
+            "messages" => {
+                describe_messages(self.expander.scene.history.iter().map(|node| &node.message).chain(&self.arriving))
+            }
+            "edit" if self.edits.len() < MAX_EDITS => {
+                self.edits.push(
+                    Edit::deserialize(argument(0))
+                        .map_err(|error| Failure::new(Category::Exception, error.to_string()))?,
+                );
+                Value::Null
+            }
             "books" => describe_books(cast),
             "rules" => describe_rules(cast),
             "scripts" => describe_scripts(cast),
-            "titles" => cast.books.iter().map(|book| json!([book.name, book.entries.iter().map(|entry| json!([entry.uid, entry.title])).collect::<Value>()])).collect(),
+            "titles" => cast
+                .books
+                .iter()
+                .map(|book| {
+                    json!([
+                        book.name,
+                        book.entries.iter().map(|entry| json!([entry.uid, entry.title])).collect::<Value>()
+                    ])
+                })
+                .collect(),
             "entry" => {
                 let index = |at| argument(at).as_u64().and_then(|index| usize::try_from(index).ok());
                 let entry = index(0).zip(index(1)).and_then(|(book, entry)| cast.books.get(book)?.entries.get(entry));
@@ -83,8 +106,11 @@ impl<'a> Bridge<'a> {
             }
             "compile" => self.compile(text)?,
             "macros" => json!(self.expander.expand_conditional(&Template::parse(text))?.text()),
-            "parseMessage" => mvu::apply_text(text, argument(1).as_object().cloned().unwrap_or_default()).into(),
-            _ => return Err(Failure::new(Category::Exception, format!("{method} is not available here"))),
+            "parseMessage" => {
+                let variables = argument(0)["variables"].as_object().cloned().unwrap_or_default();
+                mvu::apply_text(argument(0)["text"].as_str().unwrap_or_default(), variables).into()
+            }
+            _ => return Err(Failure::new(Category::Exception, format!("{method} works only on the stage"))),
         })
     }
 
@@ -108,8 +134,8 @@ impl Host for Bridge<'_> {
 
 // The same descriptions go to scripts in the sandbox and on the stage.
 
-pub fn describe_messages(history: &[Arc<Node>]) -> Value {
-    history.iter().map(|node| json!({ "role": node.message.role, "text": node.message.text })).collect()
+fn describe_messages<'m>(messages: impl Iterator<Item = &'m Message>) -> Value {
+    messages.map(|message| json!({ "role": message.role, "text": message.text })).collect()
 }
 
 pub fn describe_books(cast: &Cast) -> Value {
@@ -121,5 +147,7 @@ pub fn describe_rules(cast: &Cast) -> Value {
 }
 
 pub fn describe_scripts(cast: &Cast) -> Value {
-    cast.scripts().map(|(owner, script)| json!({ "key": script_id(owner, script), "owner": owner, "script": script })).collect()
+    cast.scripts()
+        .map(|(owner, script)| json!({ "key": script_id(owner, script), "owner": owner, "script": script }))
+        .collect()
 }

@@ -35,7 +35,8 @@ impl Game {
         let initial_data = cast.books.iter().enumerate().map(|(index, book)| {
             let mut entries: Vec<_> = book.entries.iter().filter(|entry| entry.is_initvar()).collect();
             entries.sort_by_key(|entry| entry.uid);
-            let entries = entries.iter().map(|entry| (PieceId::lore(index, entry.uid), Template::parse(&entry.content)));
+            let entries =
+                entries.iter().map(|entry| (PieceId::lore(index, entry.uid), Template::parse(&entry.content)));
             InitialData { is_primary: index == 0 && cast.has_primary_book, entries: entries.collect() }
         });
         let mut initial_data: Vec<_> = initial_data.filter(|book| !book.entries.is_empty()).collect();
@@ -46,18 +47,29 @@ impl Game {
             source: script.source().into(),
             registers_schema: mentions_schema(script.source(), &cast),
         });
-        Self { vocabulary: Vocabulary::new(&cast), rules: Rules::new(&cast), initial_data, scripts: scripts.collect(), cast }
+        Self {
+            vocabulary: Vocabulary::new(&cast),
+            rules: Rules::new(&cast),
+            initial_data,
+            scripts: scripts.collect(),
+            cast,
+        }
     }
 
     /// What to call a piece when talking to a player.
     pub fn script_name(&self, id: &PieceId) -> Option<&str> {
-        self.cast.scripts().find(|(owner, script)| script_id(*owner, script) == *id).map(|(_, script)| script.name.as_str())
+        self.cast
+            .scripts()
+            .find(|(owner, script)| script_id(*owner, script) == *id)
+            .map(|(_, script)| script.name.as_str())
     }
 }
 
 /// Most MVU cards have a script that only imports MVU itself. That needs no sandbox.
 fn does_nothing(source: &str) -> bool {
-    let url = source.strip_prefix("import").map(|rest| rest.trim_matches(|letter: char| letter.is_whitespace() || "'\";".contains(letter)));
+    let url = source
+        .strip_prefix("import")
+        .map(|rest| rest.trim_matches(|letter: char| letter.is_whitespace() || "'\";".contains(letter)));
     source.is_empty() || url.is_some_and(|url| !url.contains(['\'', '"']) && built_in_module(url).is_some())
 }
 

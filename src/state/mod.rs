@@ -6,11 +6,8 @@ mod mvu;
 mod pass;
 mod settle;
 
-pub use bridge::{describe_books, describe_messages, describe_rules, describe_scripts};
+pub use bridge::{describe_books, describe_rules, describe_scripts};
 pub use game::{Game, script_id};
-pub use mvu::{parse_value, set_by_hand};
+pub use mvu::{apply_text, parse_value, set_by_hand};
 pub use pass::{Injected, Pass, Rendered};
 pub use settle::{Settled, Stored, open_session, settle};
-
-#[cfg(any(test, fuzzing))]
-pub use mvu::apply_text;

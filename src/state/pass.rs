@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Game;
 use super::bridge::Bridge;
-use crate::chat::{Category, PieceId, State};
+use crate::chat::{Category, PieceId, Scope, State, Variables};
 use crate::content::Role;
 use crate::sandbox::{Failure, Lease, Sandbox, compile_template};
 use crate::text::{Expander, Expansion, Scene, Setbacks};
@@ -60,7 +60,13 @@ pub struct Injected {
 
 impl<'a> Pass<'a> {
     /// Runs `work`. A kill loses the runtime that later pieces rely on, so it runs again without the guilty piece.
-    pub fn run<T>(game: &'a Game, sandbox: &'a Sandbox, scene: Scene<'a>, state: &State, mut work: impl FnMut(&mut Self) -> T) -> T {
+    pub fn run<T>(
+        game: &'a Game,
+        sandbox: &'a Sandbox,
+        scene: Scene<'a>,
+        state: &State,
+        mut work: impl FnMut(&mut Self) -> T,
+    ) -> T {
         let deadline = Instant::now() + SANDBOX_TIME;
         let mut setbacks = Setbacks::with_halted(state.memory.halted.clone());
         loop {
@@ -85,9 +91,19 @@ impl<'a> Pass<'a> {
         &mut self.bridge.expander
     }
 
-    /// `before`, with this pass's variables and what it learnt about runaways.
-    pub fn state_after(&self, before: &State) -> State {
-        let expander = &self.bridge.expander;
+    /// `before`, with this pass's variables and what it learnt about runaways. A scope past the limits stays as it was.
+    pub fn state_after(&mut self, before: &State) -> State {
+        let expander = self.expander();
+        for scope in Scope::ALL {
+            if let Some(Err(problem)) = (!expander.variables.shares(scope, &before.variables))
+                .then(|| Variables::check_scope(&expander.variables[scope]))
+            {
+                expander.variables.replace(scope, before.variables[scope].clone());
+                expander
+                    .setbacks
+                    .record(&PieceId::new("state", scope.as_str()), Failure::new(Category::Output, problem));
+            }
+        }
         let mut state = State { variables: expander.variables.clone(), ..before.clone() };
         if state.memory.halted != expander.setbacks.halted {
             Arc::make_mut(&mut state.memory).halted.clone_from(&expander.setbacks.halted);
@@ -98,7 +114,9 @@ impl<'a> Pass<'a> {
     /// Runs the EJS in an expanded piece, if it has any. None if the piece fails, which is then recorded.
     pub fn render(&mut self, piece: &PieceId, expansion: Result<Expansion, Failure>) -> Option<Rendered> {
         let rendered = match expansion {
-            Ok(plain) if !plain.has_ejs() => Ok(Rendered { text: plain.text(), moves: plain.moves, shows_state: plain.shows_state }),
+            Ok(plain) if !plain.has_ejs() => {
+                Ok(Rendered { text: plain.text(), moves: plain.moves, shows_state: plain.shows_state })
+            }
             Ok(_) if self.expander().setbacks.skips(piece) => return None,
             Ok(template) => self.render_template(&template),
             Err(failure) => Err(failure),
@@ -122,13 +140,19 @@ impl<'a> Pass<'a> {
         }
         if !keeps_writes {
             self.expander().variables = variables;
+            self.bridge.edits.clear();
         }
     }
 
     /// The schema script that failed in this pass, if any.
     pub(super) fn failed_schema(&self) -> Option<&'a PieceId> {
         let failed = |id| self.bridge.expander.setbacks.category_of(id).is_some();
-        self.game().scripts.iter().filter(|script| script.registers_schema).map(|script| &script.id).find(|id| failed(id))
+        self.game()
+            .scripts
+            .iter()
+            .filter(|script| script.registers_schema)
+            .map(|script| &script.id)
+            .find(|id| failed(id))
     }
 
     pub(super) fn has_schema(&self) -> bool {
@@ -143,7 +167,10 @@ impl<'a> Pass<'a> {
     /// The data as the registered schema makes it, or why the schema refuses it.
     pub(super) fn validate(&mut self, data: &Value) -> Result<Value, String> {
         let mut verdict = self.call_scripts("validate", &json!([data]), None).unwrap_or_default();
-        verdict.get_mut("data").map(Value::take).ok_or_else(|| verdict["issue"].as_str().unwrap_or("the schema failed").into())
+        verdict
+            .get_mut("data")
+            .map(Value::take)
+            .ok_or_else(|| verdict["issue"].as_str().unwrap_or("the schema failed").into())
     }
 
     /// Tells scripts that a prompt is about to be built, and gives what they want in it.
@@ -153,7 +180,8 @@ impl<'a> Pass<'a> {
         for event in ["generation_started", "GENERATION_AFTER_COMMANDS"] {
             self.emit(event, || json!([generation, {}, false]));
         }
-        let listed = (!self.game().scripts.is_empty()).then(|| self.call_scripts("injections", &json!([]), None)).flatten();
+        let listed =
+            (!self.game().scripts.is_empty()).then(|| self.call_scripts("injections", &json!([]), None)).flatten();
         let listed = listed.as_ref().and_then(Value::as_array).into_iter().flatten();
         listed.filter_map(|injection| Injected::deserialize(injection).ok()).collect()
     }
@@ -170,7 +198,8 @@ impl<'a> Pass<'a> {
                 answer.get_mut("value").map(Value::take)
             }
             Err(failure) => {
-                let blamed = self.bridge.running.take().or_else(|| self.game().scripts.first().map(|first| first.id.clone()))?;
+                let blamed =
+                    self.bridge.running.take().or_else(|| self.game().scripts.first().map(|first| first.id.clone()))?;
                 self.expander().setbacks.record(&blamed, failure);
                 // A script that failed half-way leaves nothing registered.
                 _ = self.call("unload", &json!([blamed]));

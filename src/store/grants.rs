@@ -25,8 +25,18 @@ const MAX_REQUESTS_PER_OWNER: i64 = 256;
 
 impl Store {
     pub async fn grants(&self, owner: &ContentHash) -> Result<Vec<Grant>> {
-        let read = |row: &Row| Ok(Grant { script: row.get(0)?, class: row.get(1)?, origin: row.get(2)?, approved: row.get(3)? });
-        self.run(|connection| query_all(connection, "SELECT script, class, origin, approved FROM grants WHERE owner = ?", [&owner.0], read)).await
+        let read = |row: &Row| {
+            Ok(Grant { script: row.get(0)?, class: row.get(1)?, origin: row.get(2)?, approved: row.get(3)? })
+        };
+        self.run(|connection| {
+            query_all(
+                connection,
+                "SELECT script, class, origin, approved FROM grants WHERE owner = ?",
+                [&owner.0],
+                read,
+            )
+        })
+        .await
     }
 
     pub async fn put_grant(&self, owner: &ContentHash, grant: &Grant) -> Result<()> {
@@ -37,13 +47,21 @@ impl Store {
     /// Notes a request unless it has been decided already.
     pub async fn request_grant(&self, owner: &ContentHash, grant: &Grant) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO grants SELECT ?1, ?2, ?3, ?4, FALSE WHERE (SELECT count(*) FROM grants WHERE owner = ?1) < ?5";
-        self.run(|connection| connection.execute(sql, params![owner.0, grant.script, grant.class, grant.origin, MAX_REQUESTS_PER_OWNER]).map(drop)).await
+        self.run(|connection| {
+            connection
+                .execute(sql, params![owner.0, grant.script, grant.class, grant.origin, MAX_REQUESTS_PER_OWNER])
+                .map(drop)
+        })
+        .await
     }
 
     /// The stored copy of a URL, and when it was fetched.
     pub async fn fetched(&self, url: &str) -> Result<Option<(ContentHash, i64)>> {
         let read = |row: &Row| Ok((ContentHash(row.get(0)?), row.get(1)?));
-        self.run(|connection| connection.query_row("SELECT hash, fetched_ms FROM fetched WHERE url = ?", [url], read).optional()).await
+        self.run(|connection| {
+            connection.query_row("SELECT hash, fetched_ms FROM fetched WHERE url = ?", [url], read).optional()
+        })
+        .await
     }
 
     pub async fn put_fetched(&self, url: &str, bytes: &[u8], now_ms: i64) -> Result<ContentHash> {
@@ -58,10 +76,18 @@ impl Store {
 
     pub async fn script_storage(&self, namespace: &str) -> Result<Object> {
         let sql = "SELECT body FROM script_storage WHERE namespace = ?";
-        self.run(|connection| connection.query_row(sql, [namespace], |row| from_json(row, 0)).optional().map(Option::unwrap_or_default)).await
+        self.run(|connection| {
+            connection.query_row(sql, [namespace], |row| from_json(row, 0)).optional().map(Option::unwrap_or_default)
+        })
+        .await
     }
 
     pub async fn put_script_storage(&self, namespace: &str, body: &Object) -> Result<()> {
-        self.run(|connection| connection.execute("REPLACE INTO script_storage VALUES (?, ?)", params![namespace, to_json(body)?]).map(drop)).await
+        self.run(|connection| {
+            connection
+                .execute("REPLACE INTO script_storage VALUES (?, ?)", params![namespace, to_json(body)?])
+                .map(drop)
+        })
+        .await
     }
 }

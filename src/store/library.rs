@@ -50,10 +50,19 @@ pub(super) fn put_blob(connection: &Connection, hash: &ContentHash, bytes: &[u8]
 
 impl Store {
     /// Stores the item under its id or, if that is taken, a numbered one. Gives it, and whether it is new.
-    pub async fn add_item(&self, mut item: Item, original: &[u8], definition: &[u8], profile: Option<Profile>) -> Result<(Item, bool)> {
+    pub async fn add_item(
+        &self,
+        mut item: Item,
+        original: &[u8],
+        definition: &[u8],
+        profile: Option<Profile>,
+    ) -> Result<(Item, bool)> {
         self.run(|connection| {
             let transaction = connection.transaction()?;
-            if let Some(known) = transaction.query_row(&format!("{ITEMS} WHERE original = ?"), [&item.original.0], read_item).optional()? {
+            if let Some(known) = transaction
+                .query_row(&format!("{ITEMS} WHERE original = ?"), [&item.original.0], read_item)
+                .optional()?
+            {
                 return Ok((known, false));
             }
             let (slug, mut number) = (item.id.clone(), 1);
@@ -66,7 +75,10 @@ impl Store {
             if item.definition != item.original {
                 put_blob(&transaction, &item.definition, definition)?;
             }
-            transaction.execute("INSERT INTO items VALUES (?, ?, ?, ?)", params![item.id, item.original.0, item.definition.0, to_json(&item.summary)?])?;
+            transaction.execute(
+                "INSERT INTO items VALUES (?, ?, ?, ?)",
+                params![item.id, item.original.0, item.definition.0, to_json(&item.summary)?],
+            )?;
             if let Some(profile) = profile {
                 let profile = Profile { card: Some(item.id.clone()), ..profile };
                 transaction.execute("INSERT INTO profiles VALUES (?, ?)", params![item.id, to_json(&profile)?])?;
@@ -82,7 +94,10 @@ impl Store {
     }
 
     pub async fn item(&self, id: &str) -> Result<Option<Item>> {
-        self.run(|connection| connection.prepare_cached(&format!("{ITEMS} WHERE id = ?"))?.query_row([id], read_item).optional()).await
+        self.run(|connection| {
+            connection.prepare_cached(&format!("{ITEMS} WHERE id = ?"))?.query_row([id], read_item).optional()
+        })
+        .await
     }
 
     /// A card takes the profile of its own name with it. Gives whether there was such an item.
@@ -97,7 +112,10 @@ impl Store {
     }
 
     pub async fn blob(&self, hash: &ContentHash) -> Result<Vec<u8>> {
-        self.run(|connection| connection.query_row("SELECT bytes FROM blobs WHERE hash = ?", [&hash.0], |row| row.get(0))).await
+        self.run(|connection| {
+            connection.query_row("SELECT bytes FROM blobs WHERE hash = ?", [&hash.0], |row| row.get(0))
+        })
+        .await
     }
 
     pub async fn profiles(&self) -> Result<Vec<(String, Profile)>> {
@@ -107,11 +125,15 @@ impl Store {
 
     pub async fn profile(&self, name: &str) -> Result<Option<Profile>> {
         let sql = "SELECT body FROM profiles WHERE name = ?";
-        self.run(|connection| connection.prepare_cached(sql)?.query_row([name], |row| from_json(row, 0)).optional()).await
+        self.run(|connection| connection.prepare_cached(sql)?.query_row([name], |row| from_json(row, 0)).optional())
+            .await
     }
 
     pub async fn put_profile(&self, name: &str, profile: &Profile) -> Result<()> {
-        self.run(|connection| connection.execute("REPLACE INTO profiles VALUES (?, ?)", params![name, to_json(profile)?]).map(drop)).await
+        self.run(|connection| {
+            connection.execute("REPLACE INTO profiles VALUES (?, ?)", params![name, to_json(profile)?]).map(drop)
+        })
+        .await
     }
 
     pub async fn delete_profile(&self, name: &str) -> Result<bool> {
@@ -119,7 +141,12 @@ impl Store {
     }
 
     /// The cast keeps its blobs from being collected.
-    pub async fn put_cast(&self, manifest: &impl Serialize, blobs: &[&ContentHash], now_ms: i64) -> Result<ContentHash> {
+    pub async fn put_cast(
+        &self,
+        manifest: &impl Serialize,
+        blobs: &[&ContentHash],
+        now_ms: i64,
+    ) -> Result<ContentHash> {
         self.run(|connection| {
             let manifest = to_json(manifest)?;
             let hash = ContentHash::of(manifest.as_bytes());
@@ -127,7 +154,9 @@ impl Store {
             let upsert = "INSERT INTO casts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET pinned_ms = excluded.pinned_ms";
             transaction.prepare_cached(upsert)?.execute(params![hash.0, manifest, now_ms])?;
             for blob in blobs {
-                transaction.prepare_cached("INSERT OR IGNORE INTO cast_blobs VALUES (?, ?)")?.execute([&hash.0, &blob.0])?;
+                transaction
+                    .prepare_cached("INSERT OR IGNORE INTO cast_blobs VALUES (?, ?)")?
+                    .execute([&hash.0, &blob.0])?;
             }
             transaction.commit().map(|()| hash)
         })
@@ -135,6 +164,9 @@ impl Store {
     }
 
     pub async fn manifest<T: DeserializeOwned>(&self, cast: &ContentHash) -> Result<T> {
-        self.run(|connection| connection.query_row("SELECT manifest FROM casts WHERE hash = ?", [&cast.0], |row| from_json(row, 0))).await
+        self.run(|connection| {
+            connection.query_row("SELECT manifest FROM casts WHERE hash = ?", [&cast.0], |row| from_json(row, 0))
+        })
+        .await
     }
 }

@@ -32,7 +32,9 @@ pub enum StoreError {
     InUse(PathBuf),
     #[error("the data has format {found}, and this agentrp-proxy reads up to format {known}; upgrade it")]
     TooNew { found: usize, known: usize },
-    #[error("the disk that holds `data_dir` is full or cannot be written, so nothing was stored; free some space and try again")]
+    #[error(
+        "the disk that holds `data_dir` is full or cannot be written, so nothing was stored; free some space and try again"
+    )]
     Full,
     #[error("another program has locked the database, so nothing was stored; close it and try again")]
     Locked,

@@ -9,7 +9,8 @@ pub const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
 
 /// Gives whether the database was empty.
 pub fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<bool> {
-    let version = |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+    let version =
+        |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
     let (found, known) = (version(connection)? as usize, migrations.len());
     if found > known {
         return Err(StoreError::TooNew { found, known });
@@ -30,7 +31,8 @@ pub fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<bool>
 fn migrations_run_once_and_all_or_none() {
     let steps = ["CREATE TABLE a (x); INSERT INTO a VALUES (1);", "UPDATE a SET x = x + 1;", "not SQL"];
     let mut connection = Connection::open_in_memory().unwrap();
-    let value = |connection: &Connection| connection.query_row("SELECT x FROM a", [], |row| row.get::<_, i64>(0)).unwrap();
+    let value =
+        |connection: &Connection| connection.query_row("SELECT x FROM a", [], |row| row.get::<_, i64>(0)).unwrap();
     assert!(migrate(&mut connection, &steps[..1]).unwrap());
     assert!(migrate(&mut connection, &steps).is_err());
     assert_eq!(value(&connection), 1);

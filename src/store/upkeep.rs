@@ -14,7 +14,10 @@ const FETCHED_LIFE_MS: i64 = 30 * 24 * 60 * 60 * 1000;
 
 impl Store {
     pub async fn sessions_unused_since(&self, cutoff_ms: i64) -> Result<Vec<SessionId>> {
-        self.run(|connection| query_all(connection, "SELECT id FROM sessions WHERE used_ms < ?", [cutoff_ms], session_id)).await
+        self.run(|connection| {
+            query_all(connection, "SELECT id FROM sessions WHERE used_ms < ?", [cutoff_ms], session_id)
+        })
+        .await
     }
 
     /// Deletes the casts and blobs that no item or Session needs, and gives their space back.

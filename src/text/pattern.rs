@@ -58,7 +58,8 @@ impl Pattern {
         let (mut matches, mut from, mut deadline) = (Vec::new(), 0, None);
         // Most texts do not match, and asking that is cheaper than asking for captures.
         while let Some(found) = regex.is_match_at(text, from).then(|| regex.captures_at(text, from)).flatten() {
-            let named = regex.capture_names().flatten().filter_map(|name| Some((name.into(), found.name(name)?.range())));
+            let named =
+                regex.capture_names().flatten().filter_map(|name| Some((name.into(), found.name(name)?.range())));
             let numbered = found.iter().map(|group| group.map(|group| group.range()));
             matches.push(Captures { numbered: numbered.collect(), named: named.collect() });
             let whole = found.get_match();
@@ -75,7 +76,9 @@ impl Pattern {
 
     fn native(&self, text: &str) -> Option<&Regex> {
         let translation = self.translation.as_ref().filter(|translation| !translation.quirks.occur_in(text))?;
-        self.compiled.get_or_init(|| RegexBuilder::new(&translation.pattern).size_limit(MAX_PROGRAM_BYTES).build().ok()).as_ref()
+        self.compiled
+            .get_or_init(|| RegexBuilder::new(&translation.pattern).size_limit(MAX_PROGRAM_BYTES).build().ok())
+            .as_ref()
     }
 }
 
@@ -93,9 +96,15 @@ pub struct PatternSet {
 
 impl PatternSet {
     pub fn new(patterns: Vec<Pattern>) -> Self {
-        let translated = patterns.iter().enumerate().filter_map(|(index, pattern)| Some((index, &pattern.translation.as_ref()?.pattern)));
+        let translated = patterns
+            .iter()
+            .enumerate()
+            .filter_map(|(index, pattern)| Some((index, &pattern.translation.as_ref()?.pattern)));
         let (members, sources): (Vec<_>, Vec<_>) = translated.unzip();
-        let set = RegexSetBuilder::new(sources).size_limit(32 * MAX_PROGRAM_BYTES).dfa_size_limit(8 * MAX_PROGRAM_BYTES).build();
+        let set = RegexSetBuilder::new(sources)
+            .size_limit(32 * MAX_PROGRAM_BYTES)
+            .dfa_size_limit(8 * MAX_PROGRAM_BYTES)
+            .build();
         Self { shared: set.ok().map(|set| (set, members)), patterns }
     }
 
@@ -105,7 +114,8 @@ impl PatternSet {
         let Some((set, members)) = &self.shared else { return answers };
         let (matched, is_plain) = (set.matches(text), !Quirks::ALL.occur_in(text));
         for (member, &index) in members.iter().enumerate() {
-            let agrees = || self.patterns[index].translation.as_ref().is_some_and(|native| !native.quirks.occur_in(text));
+            let agrees =
+                || self.patterns[index].translation.as_ref().is_some_and(|native| !native.quirks.occur_in(text));
             answers[index] = (is_plain || agrees()).then(|| matched.matched(member));
         }
         answers
@@ -125,17 +135,50 @@ mod tests {
 
     fn pattern() -> impl Strategy<Value = String> {
         let atoms = [
-            "a", "b", "k", "S", "é", "茶", "😀", ".", r"\w", r"\W", r"\d", r"\s", r"\S", r"\b", "^", "$", r"\n", "[ab]", "[^a]", r"[\s\S]",
-            "[^]", "[a-k]", r"[^\W]", r"[\u0080-\uffff]", r"\/", r"\-", "{", "]", "",
+            "a",
+            "b",
+            "k",
+            "S",
+            "é",
+            "茶",
+            "😀",
+            ".",
+            r"\w",
+            r"\W",
+            r"\d",
+            r"\s",
+            r"\S",
+            r"\b",
+            "^",
+            "$",
+            r"\n",
+            "[ab]",
+            "[^a]",
+            r"[\s\S]",
+            "[^]",
+            "[a-k]",
+            r"[^\W]",
+            r"[\u0080-\uffff]",
+            r"\/",
+            r"\-",
+            "{",
+            "]",
+            "",
         ];
         let quantifier = || select(vec!["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{0,}?"]);
-        (select(atoms.to_vec()), quantifier()).prop_map(|(atom, times)| format!("{atom}{times}")).prop_recursive(4, 16, 3, move |inner| {
-            prop_oneof![
-                prop::collection::vec(inner.clone(), 2..4).prop_map(|terms| terms.concat()),
-                (inner.clone(), inner.clone()).prop_map(|(left, right)| format!("{left}|{right}")),
-                (select(vec!["", "?:", "?<n>"]), inner, quantifier()).prop_map(|(kind, body, times)| format!("({kind}{body}){times}")),
-            ]
-        })
+        (select(atoms.to_vec()), quantifier()).prop_map(|(atom, times)| format!("{atom}{times}")).prop_recursive(
+            4,
+            16,
+            3,
+            move |inner| {
+                prop_oneof![
+                    prop::collection::vec(inner.clone(), 2..4).prop_map(|terms| terms.concat()),
+                    (inner.clone(), inner.clone()).prop_map(|(left, right)| format!("{left}|{right}")),
+                    (select(vec!["", "?:", "?<n>"]), inner, quantifier())
+                        .prop_map(|(kind, body, times)| format!("({kind}{body}){times}")),
+                ]
+            },
+        )
     }
 
     proptest! {

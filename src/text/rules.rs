@@ -52,12 +52,22 @@ pub struct CompiledRule {
     trims: Vec<Template>,
 }
 
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$(?:([0-9]+)|<([\w$]+)>|&)").expect("a valid pattern"));
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$(?:([0-9]+)|<([\w$]+)>|&)").expect("a valid pattern"));
 
 impl Rules {
     pub fn new(cast: &Cast) -> Self {
         let live = cast.rules().enumerate().filter(|(_, (_, rule))| rule.enabled && !rule.find.is_empty());
-        Self(live.map(|(index, (_, rule))| CompiledRule::new(PieceId::new("rule", format!("{index}/{}", rule.name)), rule)).collect())
+        Self(
+            live.map(|(index, (_, rule))| {
+                CompiledRule::new(PieceId::new("rule", format!("{index}/{}", rule.name)), rule)
+            })
+            .collect(),
+        )
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn of_view(&self, view: View) -> impl Iterator<Item = &CompiledRule> {
@@ -113,7 +123,9 @@ impl CompiledRule {
     fn rewrite_all(&self, passages: &[Passage], expander: &mut Expander) -> Result<Vec<(usize, Passage)>, Failure> {
         let expanded = self.pattern_template.as_ref().map(|template| {
             let escapes = self.rule.pattern_macros == PatternMacros::Escaped;
-            expander.expand(template).map(|expansion| Pattern::of_rule(&expansion.text_with(|value| if escapes { escape(value) } else { value.into() })))
+            expander.expand(template).map(|expansion| {
+                Pattern::of_rule(&expansion.text_with(|value| if escapes { escape(value) } else { value.into() }))
+            })
         });
         let expanded = expanded.transpose()?;
         let pattern = expanded.as_ref().unwrap_or(&self.pattern);
@@ -135,17 +147,29 @@ impl CompiledRule {
     }
 
     /// The new text and whether it depends on the turn, or None if nothing matches.
-    fn rewrite(&self, pattern: &Pattern, text: &str, expander: &mut Expander) -> Result<Option<(String, bool)>, Failure> {
+    fn rewrite(
+        &self,
+        pattern: &Pattern,
+        text: &str,
+        expander: &mut Expander,
+    ) -> Result<Option<(String, bool)>, Failure> {
         let matches = pattern.matches(text)?;
         if matches.is_empty() {
             return Ok(None);
         }
-        let trims = self.trims.iter().map(|trim| expander.expand(trim).map(|trim| trim.text())).collect::<Result<Vec<_>, _>>()?;
-        let trimmed = |range: std::ops::Range<usize>| trims.iter().fold(text[range].to_owned(), |capture, trim| capture.replace(&**trim, ""));
+        let trims = self
+            .trims
+            .iter()
+            .map(|trim| expander.expand(trim).map(|trim| trim.text()))
+            .collect::<Result<Vec<_>, _>>()?;
+        let trimmed = |range: std::ops::Range<usize>| {
+            trims.iter().fold(text[range].to_owned(), |capture, trim| capture.replace(&**trim, ""))
+        };
         let (mut output, mut copied, mut moves) = (String::new(), 0, false);
         for found in matches {
             let Some(Some(whole)) = found.numbered.first().cloned() else { continue };
-            let numbered = found.numbered.into_iter().enumerate().filter_map(|(number, range)| Some((number.to_string(), range?)));
+            let numbered =
+                found.numbered.into_iter().enumerate().filter_map(|(number, range)| Some((number.to_string(), range?)));
             let captures = numbered.chain(found.named).map(|(name, range)| (name, trimmed(range))).collect();
             let replacement = expander.expand_with_captures(&self.replacement, captures)?;
             output.extend([&text[copied..whole.start], &replacement.text()]);

@@ -66,7 +66,8 @@ pub fn translate(source: &str, flags: &str) -> Option<Translation> {
     flags.char_indices().all(is_sound).then_some(())?;
     let folding = flags.contains('i');
     let output = if folding { "(?i)" } else { "" }.into();
-    let mut translator = Translator { rest: source.chars(), flags, output, quirks: Quirks { folding, ..Quirks::default() } };
+    let mut translator =
+        Translator { rest: source.chars(), flags, output, quirks: Quirks { folding, ..Quirks::default() } };
     let whole = translator.alternatives(0)?;
     translator.rest.next().is_none().then_some(())?;
     translator.quirks.astral |= !whole.consumes;

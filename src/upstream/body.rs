@@ -19,6 +19,10 @@ const LOCAL_SAMPLERS: [&str; 4] = ["top_k", "top_a", "min_p", "repetition_penalt
 pub struct RequestFields(pub Vec<(String, Box<RawValue>)>);
 
 impl RequestFields {
+    pub fn streamed() -> Self {
+        Self(vec![("stream".into(), RawValue::TRUE.to_owned())])
+    }
+
     /// None if the field is absent, null or of another type.
     pub fn get<'a, T: Deserialize<'a>>(&'a self, name: &str) -> Option<T> {
         let (_, value) = self.0.iter().rfind(|(own, _)| own == name)?;
@@ -47,16 +51,24 @@ pub struct Call<'a> {
 pub enum Messages<'a> {
     /// The client's own, untouched.
     Passed(&'a RawValue),
-    Roleplay { prompt: &'a Prompt, session: SessionId, sampling: &'a Object, allows_tools: bool },
+    Roleplay {
+        prompt: &'a Prompt,
+        session: SessionId,
+        sampling: &'a Object,
+        allows_tools: bool,
+    },
 }
 
 pub fn write(call: &Call, model: &str, dialect: Dialect) -> Vec<u8> {
     let size = match call.messages {
         Messages::Passed(messages) => messages.get().len(),
-        Messages::Roleplay { prompt, .. } => prompt.messages.iter().flat_map(PromptMessage::fragments).map(|text| text.len() + 24).sum(),
+        Messages::Roleplay { prompt, .. } => {
+            prompt.messages.iter().flat_map(PromptMessage::fragments).map(|text| text.len() + 24).sum()
+        }
     };
     let mut bytes = Vec::with_capacity(size + size / 16 + 1024);
-    serde_json::to_writer(&mut bytes, &Body { call, model, dialect }).expect("every key is a string, and a Vec takes every write");
+    serde_json::to_writer(&mut bytes, &Body { call, model, dialect })
+        .expect("every key is a string, and a Vec takes every write");
     bytes
 }
 
@@ -72,7 +84,9 @@ impl Body<'_> {
         let (fields, dialect) = (self.call.fields, self.dialect);
         let mut added = sampling.clone();
         let limit = added.shift_remove("max_tokens").filter(|_| fields.reply_tokens(&Object::new()).is_none());
-        added.extend(limit.map(|limit| (if dialect.is_openai { "max_completion_tokens" } else { "max_tokens" }.into(), limit)));
+        added.extend(
+            limit.map(|limit| (if dialect.is_openai { "max_completion_tokens" } else { "max_tokens" }.into(), limit)),
+        );
         added.retain(|name, _| !(dialect.is_openai && LOCAL_SAMPLERS.contains(&name.as_str())));
         if let Some(field) = dialect.cache_key_field {
             added.insert(field.into(), ContentHash::of(&session.0.to_le_bytes()).0[..32].into());
@@ -102,7 +116,12 @@ impl Serialize for Body<'_> {
             }
         };
         let passes = |name: &str| !(added.contains_key(name) || drops_tools && TOOL_FIELDS.contains(&name));
-        self.call.fields.0.iter().filter(|(name, _)| passes(name)).try_for_each(|(name, value)| body.serialize_entry(name, value))?;
+        self.call
+            .fields
+            .0
+            .iter()
+            .filter(|(name, _)| passes(name))
+            .try_for_each(|(name, value)| body.serialize_entry(name, value))?;
         added.iter().try_for_each(|(name, value)| body.serialize_entry(name, value))?;
         body.end()
     }
@@ -118,17 +137,27 @@ struct WireMessage<'a> {
 fn wire_messages(prompt: &Prompt, marks: Option<Marks>) -> Vec<WireMessage<'_>> {
     let marked = if marks.is_some() { mark_positions(&prompt.messages) } else { Vec::new() };
     let last_user = prompt.messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
-    let wire = |(index, message)| WireMessage { message, mark: marks.filter(|_| marked.contains(&index)), is_finished_turn: index < last_user };
+    let wire = |(index, message)| WireMessage {
+        message,
+        mark: marks.filter(|_| marked.contains(&index)),
+        is_finished_turn: index < last_user,
+    };
     prompt.messages.iter().enumerate().map(wire).collect()
 }
 
 /// At most four: the system text, the prefix, the last message that will not move, and where that was a turn ago.
 fn mark_positions(messages: &[PromptMessage]) -> Vec<usize> {
     let steady = messages.iter().take_while(|message| !message.moves).count();
-    let system = messages[..steady].iter().take_while(|message| message.role == Role::System && message.zone() == Some(Zone::Prefix)).count();
+    let system = messages[..steady]
+        .iter()
+        .take_while(|message| message.role == Role::System && message.zone() == Some(Zone::Prefix))
+        .count();
     let prefix = messages[..steady].iter().take_while(|message| message.zone() == Some(Zone::Prefix)).count();
     let has_text = |index: &usize| messages[*index].fragments().any(|text| !text.is_empty());
-    [system, prefix, steady.saturating_sub(2).max(prefix), steady].into_iter().filter_map(|end| (0..end).rfind(has_text)).collect()
+    [system, prefix, steady.saturating_sub(2).max(prefix), steady]
+        .into_iter()
+        .filter_map(|end| (0..end).rfind(has_text))
+        .collect()
 }
 
 impl Serialize for WireMessage<'_> {
@@ -143,13 +172,18 @@ impl Serialize for WireMessage<'_> {
             if let Some((name, value)) = self.mark.map(Marks::member) {
                 text[name] = value;
             }
-            wire.serialize_entry("content", &(!is_blank).then_some(&text).into_iter().chain(attachments).collect::<Vec<&Value>>())?;
+            wire.serialize_entry(
+                "content",
+                &(!is_blank).then_some(&text).into_iter().chain(attachments).collect::<Vec<&Value>>(),
+            )?;
         } else {
             wire.serialize_entry("content", &(!is_blank || *role != Role::Assistant).then_some(Text(self.message)))?;
         }
         name.iter().try_for_each(|name| wire.serialize_entry("name", name))?;
         let fields = extras.iter().flat_map(|extras| &extras.fields);
-        let mut kept = fields.filter(|(field, _)| !(self.is_finished_turn && *field == "reasoning_details" || name.is_some() && *field == "name"));
+        let mut kept = fields.filter(|(field, _)| {
+            !(self.is_finished_turn && *field == "reasoning_details" || name.is_some() && *field == "name")
+        });
         kept.try_for_each(|(name, value)| wire.serialize_entry(name, value))?;
         wire.end()
     }
@@ -160,6 +194,7 @@ struct Text<'a>(&'a PromptMessage);
 
 impl Serialize for Text<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&fmt::from_fn(|formatter| self.0.fragments().try_for_each(|text| formatter.write_str(text))))
+        serializer
+            .collect_str(&fmt::from_fn(|formatter| self.0.fragments().try_for_each(|text| formatter.write_str(text))))
     }
 }

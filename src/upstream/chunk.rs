@@ -55,9 +55,12 @@ impl Chunk {
             Some(Value::Array(parts)) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
             _ => String::new(),
         };
-        fields.retain(|name, value| name != "role" && !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty()));
+        fields.retain(|name, value| {
+            name != "role" && !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty())
+        });
         let mut usage = wire.usage.filter(Value::is_object);
-        if let (Some(usage), Some(cached)) = (&mut usage, wire.timings.as_ref().and_then(|timings| timings.get("cache_n")))
+        if let (Some(usage), Some(cached)) =
+            (&mut usage, wire.timings.as_ref().and_then(|timings| timings.get("cache_n")))
             && usage["prompt_tokens_details"].is_null()
         {
             usage["prompt_tokens_details"] = serde_json::json!({ "cached_tokens": cached });
@@ -70,7 +73,11 @@ pub fn read_usage(usage: &Value) -> Usage {
     let first = |pointers: &[&str]| pointers.iter().find_map(|pointer| usage.pointer(pointer)?.as_u64());
     Usage {
         prompt_tokens: first(&["/prompt_tokens"]),
-        cached_tokens: first(&["/prompt_tokens_details/cached_tokens", "/prompt_cache_hit_tokens", "/cache_read_input_tokens"]),
+        cached_tokens: first(&[
+            "/prompt_tokens_details/cached_tokens",
+            "/prompt_cache_hit_tokens",
+            "/cache_read_input_tokens",
+        ]),
         cache_write_tokens: first(&["/prompt_tokens_details/cache_write_tokens", "/cache_creation_input_tokens"]),
         completion_tokens: first(&["/completion_tokens"]),
     }
@@ -93,7 +100,9 @@ pub fn merge_delta(gathered: &mut Object, delta: &Object) {
 /// Fragments of one call, or of one block of reasoning, share an index.
 fn merge_item(items: &mut Vec<Value>, item: &Value) {
     let agrees = |known: &Value, name: &str| item[name].is_null() || item[name] == "" || known[name] == item[name];
-    let continues = |known: &&mut Value| item["index"].is_number() && ["index", "id", "type"].iter().all(|name| agrees(known, name));
+    let continues = |known: &&mut Value| {
+        item["index"].is_number() && ["index", "id", "type"].iter().all(|name| agrees(known, name))
+    };
     match (items.iter_mut().rfind(continues), item) {
         (Some(Value::Object(known)), Value::Object(more)) => merge_delta(known, more),
         _ => items.push(item.clone()),

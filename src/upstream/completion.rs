@@ -42,16 +42,15 @@ impl Completion {
     }
 
     pub(super) fn of_response(response: Response<Incoming>, silence: Duration) -> Self {
-        let is_stream = response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream"));
+        let is_stream =
+            response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream"));
         let (body, decoder) = (response.into_body(), SseDecoder::with_limit(MAX_EVENT_BYTES));
         Self(match is_stream {
-            true => Source::Stream(EventStream { body, decoder, unread: Bytes::new(), received: 0, silence, has_finished: false }.into()),
+            true => Source::Stream(
+                EventStream { body, decoder, unread: Bytes::new(), received: 0, silence, has_finished: false }.into(),
+            ),
             false => Source::Whole(body, silence),
         })
-    }
-
-    pub fn is_streamed(&self) -> bool {
-        matches!(self.0, Source::Stream(_))
     }
 
     /// None at a proper end. A stream that merely stops is an error.
@@ -63,7 +62,9 @@ impl Completion {
         }
         match std::mem::replace(&mut self.0, Source::Ready(None)) {
             Source::Ready(chunk) => Ok(chunk.map(|chunk| *chunk)),
-            Source::Whole(body, silence) => Chunk::parse(&read_limited(body, MAX_EVENT_BYTES.get(), silence).await?, true).map(Some),
+            Source::Whole(body, silence) => {
+                Chunk::parse(&read_limited(body, MAX_EVENT_BYTES.get(), silence).await?, true).map(Some)
+            }
             Source::Stream(stream) => {
                 // Only a body that is read to its end gives its connection back to the pool.
                 tokio::spawn(timeout(EPILOGUE_TIMEOUT, read_limited(stream.body, 4096, EPILOGUE_TIMEOUT)));
@@ -77,14 +78,25 @@ impl EventStream {
     async fn next(&mut self) -> Result<Option<Chunk>, UpstreamError> {
         loop {
             while let Some(event) = self.decoder.next(&mut self.unread) {
-                let SseEvent::Message(event) = event.map_err(|_| UpstreamError::TooLong(MAX_EVENT_BYTES.get()))? else { continue };
+                let SseEvent::Message(event) = event.map_err(|_| UpstreamError::TooLong(MAX_EVENT_BYTES.get()))? else {
+                    continue;
+                };
                 match event.data.trim() {
                     "" => {}
                     "[DONE]" => return Ok(None),
-                    data => return Chunk::parse(data.as_bytes(), false).inspect(|chunk| self.has_finished |= chunk.finish_reason.is_some()).map(Some),
+                    data => {
+                        return Chunk::parse(data.as_bytes(), false)
+                            .inspect(|chunk| self.has_finished |= chunk.finish_reason.is_some())
+                            .map(Some);
+                    }
                 }
             }
-            self.unread = match read_data(&mut self.body, if self.has_finished { EPILOGUE_TIMEOUT } else { self.silence }).await {
+            self.unread = match read_data(
+                &mut self.body,
+                if self.has_finished { EPILOGUE_TIMEOUT } else { self.silence },
+            )
+            .await
+            {
                 Ok(Some(data)) => data,
                 _ if self.has_finished => return Ok(None),
                 Ok(None) => return Err(UpstreamError::Cut),

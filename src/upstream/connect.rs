@@ -15,6 +15,7 @@ use hyper_util::client::legacy::connect::proxy::Tunnel;
 use hyper_util::client::legacy::{Client, connect::HttpConnector};
 use hyper_util::client::proxy::matcher::Matcher;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use rustls::crypto::ring;
 use rustls::{ClientConfig, RootCertStore};
 use tokio::net::TcpStream;
 use tower_service::Service;
@@ -49,12 +50,28 @@ fn client(guard: Option<fn(IpAddr) -> bool>) -> HttpClient {
     direct.enforce_http(false);
     direct.set_nodelay(true);
     direct.set_keepalive(Some(Duration::from_secs(30)));
+    // ring builds with nothing but a C compiler, which matters more here than post-quantum key exchange.
+    #[allow(deprecated)]
+    let builder = || {
+        ClientConfig::builder_with_provider(ring::default_provider().into())
+            .with_safe_default_protocol_versions()
+            .expect("ring supports them")
+    };
     // A machine with no root certificates can still reach a local model.
-    let tls = ClientConfig::builder().with_native_roots().unwrap_or_else(|_| ClientConfig::builder().with_root_certificates(RootCertStore::empty()));
+    let tls =
+        builder().with_native_roots().unwrap_or_else(|_| builder().with_root_certificates(RootCertStore::empty()));
     let dialer = Dialer { direct, proxies: Matcher::from_env().into(), guard };
-    let connector = HttpsConnectorBuilder::new().with_tls_config(tls.with_no_client_auth()).https_or_http().enable_all_versions().wrap_connector(dialer);
+    let connector = HttpsConnectorBuilder::new()
+        .with_tls_config(tls.with_no_client_auth())
+        .https_or_http()
+        .enable_all_versions()
+        .wrap_connector(dialer);
     let mut builder = Client::builder(TokioExecutor::new());
-    builder.pool_timer(TokioTimer::new()).pool_idle_timeout(IDLE_TIMEOUT).pool_max_idle_per_host(MAX_IDLE_PER_HOST).build(connector)
+    builder
+        .pool_timer(TokioTimer::new())
+        .pool_idle_timeout(IDLE_TIMEOUT)
+        .pool_max_idle_per_host(MAX_IDLE_PER_HOST)
+        .build(connector)
 }
 
 impl Dialer {
@@ -80,7 +97,11 @@ impl Dialer {
 async fn resolve(uri: &Uri, guard: fn(IpAddr) -> bool) -> Result<Vec<SocketAddr>, BoxError> {
     let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
     let addresses: Vec<_> = tokio::net::lookup_host((host, uri.port_u16().unwrap_or(443))).await?.collect();
-    if addresses.iter().all(|address| guard(address.ip())) { Ok(addresses) } else { Err("its address is not public".into()) }
+    if addresses.iter().all(|address| guard(address.ip())) {
+        Ok(addresses)
+    } else {
+        Err("its address is not public".into())
+    }
 }
 
 impl Service<Uri> for Dialer {

@@ -54,7 +54,10 @@ impl UpstreamError {
 
     /// An error that arrived under status 200.
     pub(super) fn embedded(error: &Value) -> Self {
-        let status = error["code"].as_u64().filter(|code| (400..600).contains(code)).and_then(|code| StatusCode::from_u16(code as u16).ok());
+        let status = error["code"]
+            .as_u64()
+            .filter(|code| (400..600).contains(code))
+            .and_then(|code| StatusCode::from_u16(code as u16).ok());
         Self::refused(status.unwrap_or(StatusCode::BAD_GATEWAY), error, None)
     }
 

@@ -84,7 +84,12 @@ impl Upstreams {
         client_key: Option<&'a str>,
     ) -> Result<Route<'a>, UpstreamError> {
         let upstream = self.find(name)?;
-        let mut route = Route { client: &self.client, config: upstream.map(|upstream| &upstream.config), model: PREVIEW.into(), client_key };
+        let mut route = Route {
+            client: &self.client,
+            config: upstream.map(|upstream| &upstream.config),
+            model: PREVIEW.into(),
+            client_key,
+        };
         if let Some(Upstream { config, sole_model }) = upstream {
             route.model = match chosen.or(config.model.as_deref()).or(fallback) {
                 Some(model) => model.into(),
@@ -123,10 +128,12 @@ impl Route<'_> {
         Ok(Completion::of_response(response, config.timeout()))
     }
 
-    async fn models(&self) -> Result<Vec<String>, UpstreamError> {
+    pub async fn models(&self) -> Result<Vec<String>, UpstreamError> {
         let Some(config) = self.config else { return Ok(vec![PREVIEW.into()]) };
         let response = self.request(config, Method::GET, "models", Vec::new()).await?;
-        let list: Value = serde_json::from_slice(&read_limited(response.into_body(), MAX_MODEL_LIST_BYTES, config.timeout()).await?).unwrap_or_default();
+        let list: Value =
+            serde_json::from_slice(&read_limited(response.into_body(), MAX_MODEL_LIST_BYTES, config.timeout()).await?)
+                .unwrap_or_default();
         let models = list["data"].as_array().ok_or(UpstreamError::Garbled)?;
         Ok(models.iter().filter_map(|model| model["id"].as_str().map(Into::into)).collect())
     }
@@ -140,18 +147,31 @@ impl Route<'_> {
     }
 
     /// Redirects are not followed, so the key only ever goes to the configured host.
-    async fn request(&self, config: &UpstreamConfig, method: Method, path: &str, body: Vec<u8>) -> Result<Response<Incoming>, UpstreamError> {
-        let unreachable = |cause: &dyn std::error::Error| UpstreamError::Unreachable { name: config.name.clone(), cause: describe_causes(cause) };
+    async fn request(
+        &self,
+        config: &UpstreamConfig,
+        method: Method,
+        path: &str,
+        body: Vec<u8>,
+    ) -> Result<Response<Incoming>, UpstreamError> {
+        let unreachable = |cause: &dyn std::error::Error| UpstreamError::Unreachable {
+            name: config.name.clone(),
+            cause: describe_causes(cause),
+        };
         let key = config.api_key.as_ref().map(|key| key.expose()).or(self.client_key);
         let mut request = Request::builder().method(method).uri(config.base_url.join(path));
-        request = request.header(CONTENT_TYPE, "application/json").header(ACCEPT, "application/json, text/event-stream").header(USER_AGENT, AGENT);
+        request = request
+            .header(CONTENT_TYPE, "application/json")
+            .header(ACCEPT, "application/json, text/event-stream")
+            .header(USER_AGENT, AGENT);
         if let Some(mut value) = key.and_then(|key| HeaderValue::try_from(format!("Bearer {key}")).ok()) {
             value.set_sensitive(true);
             request = request.header(AUTHORIZATION, value);
         }
         let request = request.body(Full::new(Bytes::from(body))).map_err(|error| unreachable(&error))?;
         let response = tokio::time::timeout(config.timeout(), self.client.request(request)).await;
-        let response = response.map_err(|_| UpstreamError::Timeout(config.timeout()))?.map_err(|error| unreachable(&error))?;
+        let response =
+            response.map_err(|_| UpstreamError::Timeout(config.timeout()))?.map_err(|error| unreachable(&error))?;
         if response.status().is_success() { Ok(response) } else { Err(UpstreamError::of_refusal(response, key).await) }
     }
 }

@@ -38,7 +38,8 @@ impl Marks {
 impl Dialect {
     pub fn of(config: &UpstreamConfig, model: &str) -> Self {
         let host = config.base_url.host();
-        let (is_openai, is_openrouter, is_mistral) = (host == "api.openai.com", host == "openrouter.ai", host == "api.mistral.ai");
+        let (is_openai, is_openrouter, is_mistral) =
+            (host == "api.openai.com", host == "openrouter.ai", host == "api.mistral.ai");
         let marks = match config.cache_marks {
             CacheMarks::Anthropic => Some(Marks::Anthropic),
             CacheMarks::Openai => Some(Marks::Openai),
@@ -56,7 +57,11 @@ impl Dialect {
 }
 
 fn needs_breakpoints(model: &str) -> bool {
-    let Some(version) = model.trim_start_matches("openai/").strip_prefix("gpt-").and_then(|rest| rest.split('-').next()) else { return false };
+    let Some(version) =
+        model.trim_start_matches("openai/").strip_prefix("gpt-").and_then(|rest| rest.split('-').next())
+    else {
+        return false;
+    };
     let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
     major.parse().ok().zip(minor.parse().ok()).is_some_and(|version| version >= FIRST_WITH_BREAKPOINTS)
 }
@@ -67,7 +72,10 @@ pub fn warn_of_pitfalls(config: &UpstreamConfig) {
         tracing::warn!(upstream, "Anthropic's OpenAI-compatible endpoint never caches; Claude through OpenRouter does");
     }
     if config.base_url.port() == Some(OLLAMA_PORT) && config.context_tokens.is_none() {
-        tracing::warn!(upstream, "Ollama silently drops what does not fit its context; set `context_tokens` to its size");
+        tracing::warn!(
+            upstream,
+            "Ollama silently drops what does not fit its context; set `context_tokens` to its size"
+        );
     }
 }
 

@@ -19,7 +19,8 @@ pub fn shape(prompt: Prompt, shape: Shape, keeps_prefill: bool) -> Prompt {
 
 /// One system message, then roles that alternate from the user's, with the tail inside the last user message.
 fn strict(prompt: Prompt, keeps_prefill: bool) -> Prompt {
-    let (mut messages, mut tail) = (Vec::<PromptMessage>::with_capacity(prompt.messages.len() + 1), PromptMessage::default());
+    let (mut messages, mut tail) =
+        (Vec::<PromptMessage>::with_capacity(prompt.messages.len() + 1), PromptMessage::default());
     for mut message in prompt.messages {
         label_speaker(&mut message);
         if message.zone() == Some(Zone::Tail) {
@@ -60,8 +61,11 @@ fn label_speaker(message: &mut PromptMessage) {
 
 /// Merges neighbours of one role. Each tool result stays a message, and so does a call once it has been made.
 fn append(messages: &mut Vec<PromptMessage>, message: PromptMessage) {
-    let has_calls = |message: &PromptMessage| message.extras.as_ref().is_some_and(|extras| !extras.tool_calls().is_empty());
-    let Some(last) = messages.last_mut().filter(|last| last.role == message.role && last.role != Role::Tool && !has_calls(last)) else {
+    let has_calls =
+        |message: &PromptMessage| message.extras.as_ref().is_some_and(|extras| !extras.tool_calls().is_empty());
+    let Some(last) =
+        messages.last_mut().filter(|last| last.role == message.role && last.role != Role::Tool && !has_calls(last))
+    else {
         return messages.push(message);
     };
     last.join(PARAGRAPH, message.parts);

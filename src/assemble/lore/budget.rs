@@ -58,7 +58,12 @@ impl<'a> Budget<'a> {
 }
 
 /// Gives each entry its place in the queue, and takes `is_steady` from those that others could push out.
-pub(super) fn rank(entries: &mut [IndexedEntry], contents: &[&str], session_budget: Option<usize>, book_budgets: &[Option<usize>]) {
+pub(super) fn rank(
+    entries: &mut [IndexedEntry],
+    contents: &[&str],
+    session_budget: Option<usize>,
+    book_budgets: &[Option<usize>],
+) {
     let priority = |entry: &IndexedEntry| entry.source.priority.unwrap_or(entry.source.order);
     let mut queue: Vec<_> = entries.iter_mut().zip(contents).collect();
     queue.sort_by(|(left, _), (right, _)| priority(right).total_cmp(&priority(left)));
@@ -71,7 +76,8 @@ pub(super) fn rank(entries: &mut [IndexedEntry], contents: &[&str], session_budg
     let mut books = vec![WorstCase::default(); book_budgets.len()];
     for (entry, content) in queue {
         let (tokens, is_fixed) = (estimate_tokens(content), entry.is_steady && !content.contains("<%"));
-        let is_safe_in_book = entry.source.ignore_budget || books[entry.book].is_safe(tokens, is_fixed, book_budgets[entry.book]);
+        let is_safe_in_book =
+            entry.source.ignore_budget || books[entry.book].is_safe(tokens, is_fixed, book_budgets[entry.book]);
         entry.is_steady &= session.is_safe(tokens, is_fixed && is_safe_in_book, session_budget) && is_safe_in_book;
     }
 }

@@ -7,16 +7,26 @@ use super::index::IndexedEntry;
 use super::verdict::{Verdict, Verdicts};
 use crate::chat::Dice;
 
-pub(super) fn choose<'a>(candidates: &mut Vec<Candidate<'a>>, active: impl Iterator<Item = &'a IndexedEntry>, dice: &mut Dice, verdicts: &mut Verdicts) {
+pub(super) fn choose<'a>(
+    candidates: &mut Vec<Candidate<'a>>,
+    active: impl Iterator<Item = &'a IndexedEntry>,
+    dice: &mut Dice,
+    verdicts: &mut Verdicts,
+) {
     let taken: HashSet<_> = active.flat_map(|entry| &entry.source.group.names).collect();
     let mut seen = HashSet::new();
-    let names: Vec<_> = candidates.iter().flat_map(|candidate| &candidate.entry.source.group.names).filter(|name| seen.insert(*name)).collect();
+    let names: Vec<_> = candidates
+        .iter()
+        .flat_map(|candidate| &candidate.entry.source.group.names)
+        .filter(|name| seen.insert(*name))
+        .collect();
     for name in names {
         let is_member = |candidate: &Candidate| candidate.entry.source.group.names.contains(name);
         let members: Vec<_> = candidates.iter().filter(|candidate| is_member(candidate)).collect();
         let winner = if taken.contains(name) { None } else { winner(members, dice) };
         candidates.retain(|candidate| {
-            let stays = !is_member(candidate) || candidate.verdict == Verdict::Sticky || Some(candidate.entry.number) == winner;
+            let stays =
+                !is_member(candidate) || candidate.verdict == Verdict::Sticky || Some(candidate.entry.number) == winner;
             if !stays {
                 verdicts.set(candidate.entry, Verdict::LostInGroup(name.as_str().into()));
             }

@@ -84,12 +84,24 @@ struct Builder<'a> {
 impl LoreIndex {
     pub fn new(game: &Game) -> Self {
         let (cast, settings) = (&game.cast, game.cast.settings.world_info);
-        let listed = cast.books.iter().enumerate().flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
+        let listed = cast
+            .books
+            .iter()
+            .enumerate()
+            .flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
         let mut live: Vec<_> = listed.filter(|(_, _, entry)| ruled_out(entry, &cast.card).is_none()).collect();
-        live.sort_by(|(left_book, _, left), (right_book, _, right)| right.order.total_cmp(&left.order).then((left_book, left.uid).cmp(&(right_book, right.uid))));
-        let mut builder = Builder { names: &game.vocabulary, settings, literals: Default::default(), patterns: Vec::new() };
-        let mut entries: Vec<_> = live.iter().enumerate().map(|(number, &(index, book, entry))| builder.entry(number, index, book, entry)).collect();
-        let book_budgets: Vec<_> = cast.books.iter().map(|book| book.token_budget.filter(|_| settings.book_settings)).collect();
+        live.sort_by(|(left_book, _, left), (right_book, _, right)| {
+            right.order.total_cmp(&left.order).then((left_book, left.uid).cmp(&(right_book, right.uid)))
+        });
+        let mut builder =
+            Builder { names: &game.vocabulary, settings, literals: Default::default(), patterns: Vec::new() };
+        let mut entries: Vec<_> = live
+            .iter()
+            .enumerate()
+            .map(|(number, &(index, book, entry))| builder.entry(number, index, book, entry))
+            .collect();
+        let book_budgets: Vec<_> =
+            cast.books.iter().map(|book| book.token_budget.filter(|_| settings.book_settings)).collect();
         let contents: Vec<_> = live.iter().map(|(_, _, entry)| entry.content.as_str()).collect();
         budget::rank(&mut entries, &contents, settings.budget_tokens, &book_budgets);
 
@@ -99,7 +111,9 @@ impl LoreIndex {
                 *outlets.entry(name.clone()).or_insert(true) &= entry.is_steady;
             }
         }
-        let needs_checking = |entry: &&IndexedEntry| entry.source.constant || entry.keys.iter().any(|key| !matches!(key.matcher, Matcher::Literal(_)));
+        let needs_checking = |entry: &&IndexedEntry| {
+            entry.source.constant || entry.keys.iter().any(|key| !matches!(key.matcher, Matcher::Literal(_)))
+        };
         let is_timed = |entry: &&IndexedEntry| entry.source.timing.sticky + entry.source.timing.cooldown > 0;
         let [folded, exact] = builder.literals;
         Self {
@@ -109,10 +123,18 @@ impl LoreIndex {
             patterns: PatternSet::new(builder.patterns),
             deepest_scan: entries.iter().map(|entry| entry.scan_depth).max().unwrap_or(0),
             scanned_fields: entries.iter().flat_map(|entry| entry.source.scan_fields.iter().copied()).collect(),
-            delay_levels: entries.iter().map(|entry| entry.source.recursion.delay_level).filter(|level| *level > 0).collect(),
+            delay_levels: entries
+                .iter()
+                .map(|entry| entry.source.recursion.delay_level)
+                .filter(|level| *level > 0)
+                .collect(),
             is_recursive: entries.iter().any(|entry| entry.is_recursive),
             session_budget: settings.budget_tokens,
-            conditional_writes: entries.iter().filter(|entry| !entry.is_steady).flat_map(|entry| entry.template.possible_writes()).collect(),
+            conditional_writes: entries
+                .iter()
+                .filter(|entry| !entry.is_steady)
+                .flat_map(|entry| entry.template.possible_writes())
+                .collect(),
             book_budgets,
             outlets,
             entries,
@@ -129,7 +151,8 @@ pub(super) fn ruled_out(entry: &Entry, card: &Card) -> Option<Verdict> {
     if !entry.enabled || filter.suppressed {
         Some(Verdict::Disabled)
     } else {
-        (rejects(&filter.character_names, is_named) || rejects(&filter.character_tags, is_tagged)).then_some(Verdict::OtherCharacter)
+        (rejects(&filter.character_names, is_named) || rejects(&filter.character_tags, is_tagged))
+            .then_some(Verdict::OtherCharacter)
     }
 }
 
@@ -140,7 +163,9 @@ impl Builder<'_> {
         let case_sensitive = entry.case_sensitive.unwrap_or(settings.case_sensitive);
         let mut keys = |keys: &[String]| keys.iter().filter_map(|key| self.key(key, case_sensitive)).collect();
         let conditions = &entry.conditions;
-        let has_turn_conditions = !(conditions.triggers.is_empty() && conditions.additional_keys.is_empty() && conditions.excluded_keys.is_empty())
+        let has_turn_conditions = !(conditions.triggers.is_empty()
+            && conditions.additional_keys.is_empty()
+            && conditions.excluded_keys.is_empty())
             || conditions.after_replies.or(conditions.every_replies).is_some()
             || conditions.yields_to_full_context;
         IndexedEntry {
@@ -179,7 +204,9 @@ impl Builder<'_> {
         } else {
             let table = &mut self.literals[usize::from(case_sensitive)];
             let next = table.len();
-            Matcher::Literal(*table.entry(if case_sensitive { text.into() } else { text.to_lowercase() }).or_insert(next))
+            Matcher::Literal(
+                *table.entry(if case_sensitive { text.into() } else { text.to_lowercase() }).or_insert(next),
+            )
         };
         Some(Key { text: text.into(), matcher })
     }
@@ -197,6 +224,9 @@ impl Literals {
         }
         let mut texts = Vec::from_iter(table);
         texts.sort_by_key(|(_, literal)| *literal);
-        Self { automaton: AhoCorasick::new(texts.into_iter().map(|(text, _)| text)).ok().filter(|_| !owners.is_empty()), owners }
+        Self {
+            automaton: AhoCorasick::new(texts.into_iter().map(|(text, _)| text)).ok().filter(|_| !owners.is_empty()),
+            owners,
+        }
     }
 }

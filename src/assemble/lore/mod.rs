@@ -55,13 +55,20 @@ struct Activation<'r, 'a> {
     active: Vec<(&'a IndexedEntry, Rendered)>,
 }
 
-pub fn activate<'a>(cast: &'a CompiledCast, pass: &mut Pass<'a>, lines: &[Line], injected: &[Injected], memory: &mut Memory) -> Lore<'a> {
+pub fn activate<'a>(
+    cast: &'a CompiledCast,
+    pass: &mut Pass<'a>,
+    lines: &[Line],
+    injected: &[Injected],
+    memory: &mut Memory,
+) -> Lore<'a> {
     let index = &cast.lore;
     timers::advance(index, memory, lines.len());
     let scan = Scan::new(index, lines, injected, pass);
     let dice = Dice::new(pass.expander().scene.moment.seed, "lore");
     let (verdicts, active) = (Verdicts::default(), Vec::new());
-    let mut activation = Activation { index, pass, memory, scan, budget: Budget::new(index), dice, recursion: None, verdicts, active };
+    let mut activation =
+        Activation { index, pass, memory, scan, budget: Budget::new(index), dice, recursion: None, verdicts, active };
     activation.run();
     activation.finish()
 }
@@ -84,13 +91,17 @@ impl<'a> Activation<'_, 'a> {
     fn round(&mut self) -> bool {
         let index = self.index;
         let sticky = self.memory.timers.keys().filter_map(|id| index.timed.get(id));
-        let numbers: BTreeSet<usize> = index.always_checked.iter().chain(sticky).copied().chain(self.scan.sighted_entries()).collect();
-        let mut candidates: Vec<_> = numbers.into_iter().filter_map(|number| self.consider(&index.entries[number])).collect();
+        let numbers: BTreeSet<usize> =
+            index.always_checked.iter().chain(sticky).copied().chain(self.scan.sighted_entries()).collect();
+        let mut candidates: Vec<_> =
+            numbers.into_iter().filter_map(|number| self.consider(&index.entries[number])).collect();
         candidates.sort_by_key(|candidate| candidate.verdict != Verdict::Sticky);
         let active = self.active.iter().map(|(entry, _)| *entry);
         groups::choose(&mut candidates, active, &mut self.dice, &mut self.verdicts);
         candidates.retain(|Candidate { entry, verdict, .. }| {
-            let passes = *verdict == Verdict::Sticky || entry.source.probability >= 100.0 || self.dice.fraction() * 100.0 < entry.source.probability;
+            let passes = *verdict == Verdict::Sticky
+                || entry.source.probability >= 100.0
+                || self.dice.fraction() * 100.0 < entry.source.probability;
             self.verdicts.set(entry, if passes { verdict.clone() } else { Verdict::Unlucky });
             passes
         });
@@ -169,7 +180,8 @@ impl<'a> Activation<'_, 'a> {
     }
 
     fn check_extra_keys(&mut self, entry: &'a IndexedEntry, is_sticky: bool) -> Result<(), Verdict> {
-        let lacks_additional = !entry.additional_keys.is_empty() && self.occurring(entry, &entry.additional_keys)?.is_empty();
+        let lacks_additional =
+            !entry.additional_keys.is_empty() && self.occurring(entry, &entry.additional_keys)?.is_empty();
         let has_excluded = !self.occurring(entry, &entry.excluded_keys)?.is_empty();
         if is_sticky || !(lacks_additional || has_excluded) { Ok(()) } else { Err(Verdict::SecondaryKeys) }
     }
@@ -178,7 +190,11 @@ impl<'a> Activation<'_, 'a> {
     fn admit(&mut self, candidates: &[Candidate<'a>]) -> Vec<(&'a IndexedEntry, Rendered, String)> {
         let expand = |(found, candidate): (usize, &Candidate<'a>)| {
             let (entry, expander) = (candidate.entry, self.pass.expander());
-            let expansion = if entry.is_steady { expander.expand(&entry.template) } else { expander.expand_conditional(&entry.template) };
+            let expansion = if entry.is_steady {
+                expander.expand(&entry.template)
+            } else {
+                expander.expand_conditional(&entry.template)
+            };
             (found, entry, expansion)
         };
         let mut expanded: Vec<_> = candidates.iter().enumerate().map(expand).collect();
@@ -193,7 +209,10 @@ impl<'a> Activation<'_, 'a> {
         }
         rendered.sort_by_key(|(found, entry, ..)| (candidates[*found].verdict != Verdict::Sticky, entry.rank));
         rendered.retain(|(_, entry, text, _)| {
-            self.budget.spend(entry, estimate_tokens(&text.text)).map_err(|verdict| self.verdicts.set(entry, verdict)).is_ok()
+            self.budget
+                .spend(entry, estimate_tokens(&text.text))
+                .map_err(|verdict| self.verdicts.set(entry, verdict))
+                .is_ok()
         });
         rendered.sort_by_key(|(found, ..)| *found);
         rendered.into_iter().map(|(_, entry, text, hidden_keys)| (entry, text, hidden_keys)).collect()
@@ -210,11 +229,16 @@ impl<'a> Activation<'_, 'a> {
             timers::start(self.memory, entry, message_count);
             let position = &entry.source.position;
             let depth = if let Position::Depth { depth, .. } = position { Some(*depth) } else { None };
-            let passage = Passage { text: rendered.text.clone(), source: Some(Source::Lore), depth, moves: rendered.moves };
-            let Passage { text, moves, .. } = self.pass.game().rules.apply_one(View::Prompt, passage, self.pass.expander());
+            let passage =
+                Passage { text: rendered.text.clone(), source: Some(Source::Lore), depth, moves: rendered.moves };
+            let Passage { text, moves, .. } =
+                self.pass.game().rules.apply_one(View::Prompt, passage, self.pass.expander());
             let is_in_chat = matches!(position, Position::Depth { .. } | Position::NoteTop | Position::NoteBottom);
             let presence = if entry.is_steady && !is_in_chat { Presence::Always } else { Presence::Woken };
-            active.push(ActiveLore { position, piece: Piece { text, moves, presence, ..Piece::rendered(&entry.id, rendered) } });
+            active.push(ActiveLore {
+                position,
+                piece: Piece { text, moves, presence, ..Piece::rendered(&entry.id, rendered) },
+            });
         }
         for (name, is_steady) in &self.index.outlets {
             let is_here = |lore: &&ActiveLore| matches!(lore.position, Position::Outlet { name: own } if own == name);

@@ -72,9 +72,17 @@ impl<'a> Scan<'a> {
         }
         for (wanted, field) in FIELDS.into_iter().filter(|(wanted, _)| index.scanned_fields.contains(wanted)) {
             let text = pass.expander().fields.get(&field).map(|resolved| resolved.text.clone());
-            scan.add(Origin::Field(wanted), text.unwrap_or_else(|| if field == Field::CreatorNotes { game.cast.card.creator_notes.as_str() } else { "" }.into()));
+            scan.add(
+                Origin::Field(wanted),
+                text.unwrap_or_else(|| {
+                    if field == Field::CreatorNotes { game.cast.card.creator_notes.as_str() } else { "" }.into()
+                }),
+            );
         }
-        injected.iter().filter(|injected| injected.is_scanned).for_each(|injected| scan.add(Origin::Injection, injected.content.clone()));
+        injected
+            .iter()
+            .filter(|injected| injected.is_scanned)
+            .for_each(|injected| scan.add(Origin::Injection, injected.content.clone()));
         scan
     }
 
@@ -103,12 +111,21 @@ impl<'a> Scan<'a> {
 
     /// The entries with a literal primary key that occurs anywhere.
     pub fn sighted_entries(&self) -> impl Iterator<Item = usize> {
-        self.sightings.keys().flat_map(|&(case_sensitive, literal)| &self.index.literals[usize::from(case_sensitive)].owners[literal]).copied()
+        self.sightings
+            .keys()
+            .flat_map(|&(case_sensitive, literal)| &self.index.literals[usize::from(case_sensitive)].owners[literal])
+            .copied()
     }
 
     /// A failure is recorded against the entry, and its category given.
-    pub fn contains(&mut self, entry: &'a IndexedEntry, key: &Key, expander: &mut Expander) -> Result<bool, Option<Category>> {
-        let reach = Reach { depth: entry.scan_depth, fields: &entry.source.scan_fields, includes_lore: entry.is_recursive };
+    pub fn contains(
+        &mut self,
+        entry: &'a IndexedEntry,
+        key: &Key,
+        expander: &mut Expander,
+    ) -> Result<bool, Option<Category>> {
+        let reach =
+            Reach { depth: entry.scan_depth, fields: &entry.source.scan_fields, includes_lore: entry.is_recursive };
         let index = self.index;
         let outcome = match &key.matcher {
             Matcher::Literal(literal) => {
@@ -118,9 +135,14 @@ impl<'a> Scan<'a> {
             _ if expander.setbacks.skips(&entry.id) => return Err(expander.setbacks.category_of(&entry.id)),
             Matcher::Pattern(pattern) => {
                 let Joined { text, answers } = self.joined(reach);
-                answers[*pattern].map_or_else(|| index.patterns.is_match(*pattern, text).inspect(|found| answers[*pattern] = Some(*found)), Ok)
+                answers[*pattern].map_or_else(
+                    || index.patterns.is_match(*pattern, text).inspect(|found| answers[*pattern] = Some(*found)),
+                    Ok,
+                )
             }
-            Matcher::Dynamic(template) => expander.expand_conditional(template).and_then(|key| contains_key(&self.joined(reach).text, key.text().trim(), entry)),
+            Matcher::Dynamic(template) => expander
+                .expand_conditional(template)
+                .and_then(|key| contains_key(&self.joined(reach).text, key.text().trim(), entry)),
         };
         outcome.map_err(|failure| {
             let category = failure.category;
@@ -167,5 +189,6 @@ fn contains_key(text: &str, key: &str, entry: &IndexedEntry) -> Result<bool, Fai
         return pattern.is_match(text);
     }
     let (text, key) = (fold(text, entry.case_sensitive), fold(key, entry.case_sensitive));
-    Ok(!key.is_empty() && text.match_indices(&*key).any(|(at, _)| !entry.whole_words || is_whole_word(&text, at..at + key.len())))
+    Ok(!key.is_empty()
+        && text.match_indices(&*key).any(|(at, _)| !entry.whole_words || is_whole_word(&text, at..at + key.len())))
 }

@@ -8,7 +8,8 @@ pub(super) fn advance(index: &LoreIndex, memory: &mut Memory, message_count: usi
     memory.timers.retain(|id, timer| {
         let Some(&number) = index.timed.get(id) else { return false };
         if (1..=message_count).contains(&timer.sticky_until) {
-            *timer = Timer { sticky_until: 0, cooldown_until: message_count + index.entries[number].source.timing.cooldown };
+            *timer =
+                Timer { sticky_until: 0, cooldown_until: message_count + index.entries[number].source.timing.cooldown };
         }
         timer.sticky_until > 0 || message_count < timer.cooldown_until
     });

@@ -61,7 +61,11 @@ impl Verdicts {
     }
 
     pub fn of_every_entry(&self, cast: &Cast) -> Vec<LoreVerdict> {
-        let entries = cast.books.iter().enumerate().flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
+        let entries = cast
+            .books
+            .iter()
+            .enumerate()
+            .flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
         let judge = |(index, book, entry): (usize, &Book, &Entry)| {
             let piece = PieceId::lore(index, entry.uid);
             let found = self.0.get(&piece).cloned().or_else(|| ruled_out(entry, &cast.card)).unwrap_or(Verdict::NoKey);

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::arithmetic::round;
 use super::command::{Command, Verb};
 use super::shape::{Container, Shape};
-use super::value::{MAX_DEPTH, depth, merge, parse_value, unquote};
-use crate::chat::{STAT_DATA, VariablePath, number};
+use super::value::{merge, parse_value, unquote};
+use crate::chat::{MAX_DEPTH, STAT_DATA, VariablePath, depth, number};
 
 type Result<T> = std::result::Result<T, &'static str>;
 
@@ -103,7 +103,9 @@ impl<'a> Edit<'a> {
         let slot = path.get_mut(self.data).ok_or(MISSING)?;
         let slot = if is_plain { pair_value(slot) } else { slot };
         let sum = match &*slot {
-            Value::Number(current) => current.as_f64().map(|current| number(round(current + amount))).filter(Value::is_number),
+            Value::Number(current) => {
+                current.as_f64().map(|current| number(round(current + amount))).filter(Value::is_number)
+            }
             Value::String(date) if is_plain => later(date, amount).map(Value::from),
             _ => None,
         };
@@ -220,13 +222,17 @@ fn from_template(template: Option<&Value>, value: Value) -> Value {
             filled
         }
         (Some(Value::Array(tail)), Value::Array(items)) => items.into_iter().chain(tail.iter().cloned()).collect(),
-        (Some(Value::Array(tail)), scalar) if !scalar.is_object() => [scalar].into_iter().chain(tail.iter().cloned()).collect(),
+        (Some(Value::Array(tail)), scalar) if !scalar.is_object() => {
+            [scalar].into_iter().chain(tail.iter().cloned()).collect()
+        }
         (_, value) => value,
     }
 }
 
 fn later(date: &str, milliseconds: f64) -> Option<String> {
-    let in_utc = || Some(date.replace('/', "-").parse::<civil::DateTime>().ok()?.to_zoned_datetime(TimeZone::UTC).ok()?.timestamp());
+    let in_utc = || {
+        Some(date.replace('/', "-").parse::<civil::DateTime>().ok()?.to_zoned_datetime(TimeZone::UTC).ok()?.timestamp())
+    };
     let instant = date.parse::<Timestamp>().ok().or_else(in_utc)?;
     Some(format!("{:.3}", instant.checked_add(SignedDuration::from_millis(milliseconds as i64)).ok()?))
 }

@@ -69,7 +69,8 @@ impl Reader<'_> {
 
     fn operand(&mut self) -> Option<f64> {
         let text = self.rest.trim_start();
-        let (word, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.').unwrap_or(text.len()));
+        let (word, rest) = text
+            .split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.').unwrap_or(text.len()));
         self.rest = rest;
         if word.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
             return word.parse().ok();

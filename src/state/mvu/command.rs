@@ -82,7 +82,8 @@ fn read_call(text: &str, head_length: usize, verb: &str) -> Option<Command> {
     let (args, after) = split_arguments(&text[head_length..])?;
     let after = after.strip_prefix(';')?;
     let comment = after.trim_start_matches([' ', '\t']).strip_prefix("//");
-    let (reason, rest) = comment.map_or(("", after), |comment| comment.split_at(comment.find('\n').unwrap_or(comment.len())));
+    let (reason, rest) =
+        comment.map_or(("", after), |comment| comment.split_at(comment.find('\n').unwrap_or(comment.len())));
     Some(Command {
         verb: serde_json::from_value(verb.into()).ok()?,
         full_match: text[..text.len() - rest.len()].into(),
@@ -130,7 +131,9 @@ fn read_operation(operation: &Value) -> Result<Option<Command>, &'static str> {
     let (verb, args) = match (operation["op"].as_str(), path.split_last(), pointer("from")) {
         (Some("replace"), ..) => (Verb::Set, vec![path.to_string(), value]),
         (Some("delta"), ..) => (Verb::Add, vec![path.to_string(), value]),
-        (Some("insert" | "add"), Some((parent, key)), _) => (Verb::Insert, vec![parent.to_string(), Value::from(key).to_string(), value]),
+        (Some("insert" | "add"), Some((parent, key)), _) => {
+            (Verb::Insert, vec![parent.to_string(), Value::from(key).to_string(), value])
+        }
         (Some("remove"), ..) => (Verb::Delete, vec![path.to_string()]),
         (Some("move"), _, Some(from)) => (Verb::Move, vec![from.to_string(), path.to_string()]),
         _ => return Ok(None),

@@ -58,7 +58,9 @@ fn run(pass: &mut Pass, text: &str, is_reply: bool, before: &Object) -> Option<S
         } else {
             apply_plain(&commands, &mut variables, |outcome, data| match outcome {
                 Ok(Applied { path, old, new }) => {
-                    if let Some(changed) = pass.emit("mag_variable_updated", || json!([data, path.to_string(), old, new])).and_then(first) {
+                    if let Some(changed) =
+                        pass.emit("mag_variable_updated", || json!([data, path.to_string(), old, new])).and_then(first)
+                    {
                         *data = changed;
                     }
                 }
@@ -78,7 +80,12 @@ fn run(pass: &mut Pass, text: &str, is_reply: bool, before: &Object) -> Option<S
 /// Emits an event whose first argument is the message scope, and keeps what listeners do to it.
 fn notify(pass: &mut Pass, event: &str, more: impl FnOnce() -> Value) -> Option<Value> {
     let sent = pass.expander().variables.clone();
-    let arguments = || [sent[Scope::Message].clone().into()].into_iter().chain(serde_json::from_value::<Vec<Value>>(more()).unwrap_or_default()).collect();
+    let arguments = || {
+        [sent[Scope::Message].clone().into()]
+            .into_iter()
+            .chain(serde_json::from_value::<Vec<Value>>(more()).unwrap_or_default())
+            .collect()
+    };
     let mut changed = pass.emit(event, arguments)?;
     if let Some(Value::Object(variables)) = changed.get_mut(0).map(Value::take)
         && variables != sent[Scope::Message]
@@ -96,13 +103,20 @@ fn reject(pass: &mut Pass, problem: String) {
     pass.expander().setbacks.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, problem));
 }
 
-fn apply_plain(commands: &[Command], variables: &mut Object, mut after_each: impl FnMut(Result<Applied, String>, &mut Value)) {
+fn apply_plain(
+    commands: &[Command],
+    variables: &mut Object,
+    mut after_each: impl FnMut(Result<Applied, String>, &mut Value),
+) {
     let mut shape = variables.get(SHAPE).and_then(|shape| Shape::deserialize(shape).ok()).unwrap_or_default();
     let before = variables.get(STAT_DATA).cloned().unwrap_or_else(|| json!({}));
     let (mut data, mut delta) = (before.clone(), json!({}));
     for command in commands {
-        let outcome = Edit { data: &mut data, dialect: Dialect::Plain { shape: &shape, before: &before } }.apply(command);
-        if let Some((applied, slot)) = outcome.as_ref().ok().and_then(|applied| Some((applied, applied.path.make(&mut delta)?))) {
+        let outcome =
+            Edit { data: &mut data, dialect: Dialect::Plain { shape: &shape, before: &before } }.apply(command);
+        if let Some((applied, slot)) =
+            outcome.as_ref().ok().and_then(|applied| Some((applied, applied.path.make(&mut delta)?)))
+        {
             *slot = applied.describe(&command.reason).into();
         }
         after_each(outcome.map_err(|problem| command.blame(problem)), &mut data);
@@ -121,7 +135,8 @@ fn apply_under_schema(pass: &mut Pass, commands: &[Command], variables: &mut Obj
             conform(pass, copy)
         };
         let as_object = attempt(json!({}));
-        let outcome = as_object.or_else(|problem| if command.inserts() { attempt(json!([])).or(Err(problem)) } else { Err(problem) });
+        let outcome = as_object
+            .or_else(|problem| if command.inserts() { attempt(json!([])).or(Err(problem)) } else { Err(problem) });
         match outcome {
             Ok(accepted) => *data = accepted,
             Err(problem) => reject(pass, command.blame(&problem)),
@@ -147,7 +162,8 @@ pub fn apply_text(text: &str, mut variables: Object) -> Object {
 pub fn set_by_hand(variables: &mut Object, path: &VariablePath, value: Value) -> Result<(), &'static str> {
     apply::check_depth(path, &value)?;
     let data = variables.entry(STAT_DATA).or_insert_with(|| json!({}));
-    let slot = apply::without_root_name(path.clone()).make(data).ok_or("the path runs through a value that has no members")?;
+    let slot =
+        apply::without_root_name(path.clone()).make(data).ok_or("the path runs through a value that has no members")?;
     let slot = if value.is_array() { slot } else { apply::pair_value(slot) };
     *slot = value;
     Ok(())

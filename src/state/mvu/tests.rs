@@ -18,7 +18,11 @@ fn the_references_bugs_are_not_ours() {
         (json!({"a": "Day 1"}), "_.add('a', 1);", json!({"a": "Day 1"})),
         (json!({"a": ""}), r"_.set('a', 'it\'s');", json!({"a": "it's"})),
         (json!({"a": [1, 2, 3]}), "_.remove('a[0]');", json!({"a": [1, 2, 3]})),
-        (json!({"a.b/c": 1}), r#"<JSONPatch>[{"op":"delta","path":"/a.b~1c","value":1}]</JSONPatch>"#, json!({"a.b/c": 2})),
+        (
+            json!({"a.b/c": 1}),
+            r#"<JSONPatch>[{"op":"delta","path":"/a.b~1c","value":1}]</JSONPatch>"#,
+            json!({"a.b/c": 2}),
+        ),
     ] {
         assert_eq!(after(data, text), wanted, "{text}");
     }

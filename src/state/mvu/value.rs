@@ -4,17 +4,18 @@ use serde_json::Value;
 use serde_saphyr::options::DuplicateKeyPolicy;
 
 use super::arithmetic;
-use crate::chat::number;
+use crate::chat::{MAX_DEPTH, depth, number};
 use crate::content::Object;
-
-/// Stored state must stay well inside what a JSON parser reads back.
-pub const MAX_DEPTH: usize = 48;
 
 /// One argument of a command. The first reading that works wins.
 pub fn parse_value(text: &str, does_arithmetic: bool) -> Value {
     let text = text.trim();
     let is_one_line = !text.contains('\n');
-    let literal = || Some(text).filter(|text| text.starts_with(['{', '[', '\'', '"']) && is_shallow(text)).and_then(|text| json5::from_str(text).ok());
+    let literal = || {
+        Some(text)
+            .filter(|text| text.starts_with(['{', '[', '\'', '"']) && is_shallow(text))
+            .and_then(|text| json5::from_str(text).ok())
+    };
     let sum = || arithmetic::evaluate(text).filter(|_| does_arithmetic).map(number);
     let parsed = serde_json::from_str(text).ok().or_else(literal).or_else(sum);
     let parsed = parsed.or_else(|| parse_yaml(text).ok().filter(|value| is_one_line && !value.is_null()));
@@ -42,7 +43,10 @@ pub fn parse_document(text: &str) -> Result<Value, String> {
 
 pub fn parse_initial_data(text: &str) -> Result<Object, String> {
     let lowered = text.to_ascii_lowercase();
-    let wrapped = lowered.find("<initvar>").zip(lowered.rfind("</initvar>")).and_then(|(start, end)| text.get(start + "<initvar>".len()..end));
+    let wrapped = lowered
+        .find("<initvar>")
+        .zip(lowered.rfind("</initvar>"))
+        .and_then(|(start, end)| text.get(start + "<initvar>".len()..end));
     match parse_document(wrapped.unwrap_or(text))? {
         Value::Object(data) if data.values().all(|value| depth(value) < MAX_DEPTH) => Ok(data),
         Value::Null => Ok(Object::new()),
@@ -67,14 +71,6 @@ fn is_shallow(text: &str) -> bool {
         _ => Some(depth),
     };
     text.bytes().try_fold(0, step).is_some()
-}
-
-pub fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
-        _ => 0,
-    }
 }
 
 /// JavaScript has one kind of number, so `3.0` and `3` must be equal here too.

@@ -41,8 +41,9 @@ const TOKENS: [(&str, &str); 30] = [
     ("X", "%s"),
 ];
 
-static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&format!(r"\[[^\]]*\]|{}", TOKENS.map(|(token, _)| token).join("|"))).expect("a valid pattern"));
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"\[[^\]]*\]|{}", TOKENS.map(|(token, _)| token).join("|"))).expect("a valid pattern")
+});
 
 pub fn format(moment: Moment, format: &str) -> String {
     let time = moment.local_time();
@@ -78,7 +79,8 @@ pub fn difference(left: &str, right: &str) -> Option<String> {
 
 pub fn describe(milliseconds: i64) -> String {
     // Each unit's length in seconds, and the count from which the next unit takes over.
-    let units = [("minute", 60.0, 45.0), ("hour", 3_600.0, 22.0), ("day", 86_400.0, 26.0), ("month", 2_629_746.0, 11.0)];
+    let units =
+        [("minute", 60.0, 45.0), ("hour", 3_600.0, 22.0), ("day", 86_400.0, 26.0), ("month", 2_629_746.0, 11.0)];
     let seconds = milliseconds.unsigned_abs() as f64 / 1000.0;
     let fitting = units.into_iter().find(|(_, length, limit)| (seconds / length).round() < *limit);
     let (unit, length, _) = fitting.unwrap_or(("year", 31_556_952.0, 0.0));

@@ -192,7 +192,12 @@ impl<'a> Expander<'a> {
             }
             Macro::Match => {
                 let name = Some(self.argument(call, 0)?).filter(|name| !name.is_empty()).unwrap_or_else(|| "0".into());
-                self.walk.captures.iter().find(|(own, _)| *own == name).map(|(_, text)| text.clone()).unwrap_or_default()
+                self.walk
+                    .captures
+                    .iter()
+                    .find(|(own, _)| *own == name)
+                    .map(|(_, text)| text.clone())
+                    .unwrap_or_default()
             }
             Macro::Outlet => {
                 let name = self.argument(call, 0)?;
@@ -216,17 +221,25 @@ impl<'a> Expander<'a> {
     fn read_turn(&mut self, call: &Call) -> Result<String> {
         let Scene { history, moment, generation, .. } = self.scene;
         let last_id = history.len().checked_sub(1);
-        let newest = |role: Option<Role>| history.iter().rev().filter(move |node| role.is_none_or(|role| node.message.role == role));
+        let newest = |role: Option<Role>| {
+            history.iter().rev().filter(move |node| role.is_none_or(|role| node.message.role == role))
+        };
         Ok(match call.name {
-            Macro::Roll => chance::roll(&self.argument(call, 0)?, &mut self.dice).map(|sum| sum.to_string()).unwrap_or_default(),
+            Macro::Roll => {
+                chance::roll(&self.argument(call, 0)?, &mut self.dice).map(|sum| sum.to_string()).unwrap_or_default()
+            }
             Macro::GenerationType => generation.as_str().into(),
-            Macro::LastMessage(role) => newest(role).next().map(|node| node.message.text.to_string()).unwrap_or_default(),
+            Macro::LastMessage(role) => {
+                newest(role).next().map(|node| node.message.text.to_string()).unwrap_or_default()
+            }
             Macro::LastMessageId => last_id.map(|id| id.to_string()).unwrap_or_default(),
             Macro::ChatRange => last_id.map(|id| format!("0-{id}")).unwrap_or_default(),
             Macro::Clock(format) => clock::format(moment, format),
             Macro::Time => clock::format(clock::in_zone(moment, &self.argument(call, 0)?), "LT"),
             Macro::DateFormat => clock::format(moment, &self.argument(call, 0)?),
-            Macro::TimeDiff => clock::difference(&self.argument(call, 0)?, &self.argument(call, 1)?).unwrap_or_default(),
+            Macro::TimeDiff => {
+                clock::difference(&self.argument(call, 0)?, &self.argument(call, 1)?).unwrap_or_default()
+            }
             _ => {
                 let previous = history.iter().rev().skip(1).find(|node| node.message.role == Role::User);
                 previous.map_or_else(|| "just now".into(), |node| clock::describe(moment.unix_ms - node.made_ms))
@@ -240,7 +253,9 @@ impl<'a> Expander<'a> {
             Macro::FormattedExamples => {
                 let mut raw = Vec::new();
                 self.write_field(Field::Examples, &mut raw)?;
-                let blocks = super::example_blocks(&expansion::join(&raw)).map(|block| format!("<START>\n{block}\n")).collect::<String>();
+                let blocks = super::example_blocks(&expansion::join(&raw))
+                    .map(|block| format!("<START>\n{block}\n"))
+                    .collect::<String>();
                 output.push(Span { text: blocks.into(), kind: SpanKind::Value });
                 Ok(())
             }
@@ -287,7 +302,8 @@ impl<'a> Expander<'a> {
     /// A condition may name a variable or a macro without braces.
     fn condition(&mut self, call: &Call) -> Result<bool> {
         let written = self.argument(call, 0)?;
-        let is_negated = matches!(call.arguments[0].first(), Some(Node::Text(text)) if text.trim_start().starts_with('!'));
+        let is_negated =
+            matches!(call.arguments[0].first(), Some(Node::Text(text)) if text.trim_start().starts_with('!'));
         let subject = if is_negated { written[1..].trim_start() } else { &written };
         let is_bare = matches!(call.arguments[0].as_slice(), [Node::Text(_)]);
         let value = match (split_shorthand(subject), lookup(subject)) {

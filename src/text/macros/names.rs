@@ -41,7 +41,10 @@ pub enum Macro {
     TimeDiff,
     Variable(Scope, Operation),
     /// Tavern Helper's readers, as JSON or as YAML.
-    Show { scope: Scope, as_yaml: bool },
+    Show {
+        scope: Scope,
+        as_yaml: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +57,10 @@ pub enum Operation {
     Step(i8),
     Delete,
     /// `||` and `??`, and with `keeps` their assigning forms.
-    Fallback { if_falsy: bool, keeps: bool },
+    Fallback {
+        if_falsy: bool,
+        keeps: bool,
+    },
     /// Holds the results that count as true: for less, equal and greater.
     Compare([bool; 3]),
 }
@@ -108,7 +114,9 @@ pub fn lookup(name: &str) -> Option<(Macro, RangeInclusive<usize>)> {
         "original" => bare(Macro::Original),
         "outlet" => Some((Macro::Outlet, 1..=1)),
         "match" => Some((Macro::Match, 0..=1)),
-        "noop" | "input" | "summary" | "authorsnote" | "charauthorsnote" | "defaultauthorsnote" => bare(Macro::Constant("")),
+        "noop" | "input" | "summary" | "authorsnote" | "charauthorsnote" | "defaultauthorsnote" => {
+            bare(Macro::Constant(""))
+        }
         "ismobile" => bare(Macro::Constant("false")),
         "newline" => Some((Macro::Repeat("\n"), 0..=1)),
         "space" => Some((Macro::Repeat(" "), 0..=1)),

@@ -52,8 +52,9 @@ enum Tag<'a> {
     Unknown,
 }
 
-static DELIMITER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{\{+|\}\}|\\[{}]\\[{}]|<(?i-u:user|char|bot|group|charifnotgroup)>").expect("a valid pattern"));
+static DELIMITER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{\{+|\}\}|\\[{}]\\[{}]|<(?i-u:user|char|bot|group|charifnotgroup)>").expect("a valid pattern")
+});
 
 impl Template {
     pub fn parse(source: &str) -> Self {
@@ -79,8 +80,9 @@ impl Template {
 
     /// Resolves the name macros in text that is otherwise data.
     pub fn fill_names(text: &str, character: &str, user: &str) -> String {
-        static NAME: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?i-u)(\{\{user\}\}|<user>)|\{\{char\}\}|<char>|<bot>").expect("a valid pattern"));
+        static NAME: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i-u)(\{\{user\}\}|<user>)|\{\{char\}\}|<char>|<bot>").expect("a valid pattern")
+        });
         NAME.replace_all(text, |found: &regex::Captures| if found.get(1).is_some() { user } else { character }).into()
     }
 
@@ -95,7 +97,8 @@ impl Template {
 pub(super) fn collect_writes(nodes: &[Node], found: &mut Vec<(Scope, String)>) {
     for node in nodes {
         let Node::Call(call) = node else { continue };
-        if let (Macro::Variable(scope, operation), Some([Node::Text(name)])) = (call.name, call.arguments.first().map(Vec::as_slice))
+        if let (Macro::Variable(scope, operation), Some([Node::Text(name)])) =
+            (call.name, call.arguments.first().map(Vec::as_slice))
             && operation.writes()
         {
             found.push((scope, name.trim().into()));
@@ -121,7 +124,8 @@ fn tokenize(source: &str) -> Vec<Token<'_>> {
             }
             [b'}', ..] => match open.pop() {
                 Some((at, start)) if !is_too_deep(&tokens[start..]) => {
-                    let inside = tokens.drain(start..).skip(1).filter(|token| !matches!(token, Token::Text(""))).collect();
+                    let inside =
+                        tokens.drain(start..).skip(1).filter(|token| !matches!(token, Token::Text(""))).collect();
                     tokens.push(Token::Braces(at, inside));
                 }
                 _ => {
@@ -130,7 +134,11 @@ fn tokenize(source: &str) -> Vec<Token<'_>> {
                 }
             },
             [b'\\', ..] => tokens.extend([Token::Text(&text[1..2]), Token::Text(&text[3..])]),
-            _ => tokens.push(Token::Tag(if text.eq_ignore_ascii_case("<user>") { Macro::User } else { Macro::Character })),
+            _ => tokens.push(Token::Tag(if text.eq_ignore_ascii_case("<user>") {
+                Macro::User
+            } else {
+                Macro::Character
+            })),
         }
     }
     tokens.push(Token::Text(&source[copied..]));
@@ -139,7 +147,11 @@ fn tokenize(source: &str) -> Vec<Token<'_>> {
 
 fn is_too_deep(tokens: &[Token]) -> bool {
     fn depth(tokens: &[Token]) -> usize {
-        tokens.iter().map(|token| if let Token::Braces(_, inside) = token { 1 + depth(inside) } else { 0 }).max().unwrap_or(0)
+        tokens
+            .iter()
+            .map(|token| if let Token::Braces(_, inside) = token { 1 + depth(inside) } else { 0 })
+            .max()
+            .unwrap_or(0)
     }
     depth(tokens) >= MAX_NESTING
 }
@@ -157,7 +169,11 @@ fn build(tokens: &[Token]) -> Vec<Node> {
     finish(items, false)
 }
 
-fn collect_items<'a, 't>(tokens: &'t [Token<'a>], items: &mut Vec<Item<'a, 't>>, open: &mut HashMap<String, Vec<usize>>) {
+fn collect_items<'a, 't>(
+    tokens: &'t [Token<'a>],
+    items: &mut Vec<Item<'a, 't>>,
+    open: &mut HashMap<String, Vec<usize>>,
+) {
     for token in tokens {
         let (at, source) = match token {
             Token::Braces(at, inside) => (*at, inside.as_slice()),
@@ -207,7 +223,10 @@ fn close(name: &str, items: &mut Vec<Item>, open: &mut HashMap<String, Vec<usize
         }
         block
     }));
-    items.push(Item::Done(Call { keeps_whitespace: call.keeps_whitespace, ..Call::new(call.name, call.arguments, call.at) }));
+    items.push(Item::Done(Call {
+        keeps_whitespace: call.keeps_whitespace,
+        ..Call::new(call.name, call.arguments, call.at)
+    }));
     Some(())
 }
 
@@ -215,7 +234,9 @@ fn close(name: &str, items: &mut Vec<Item>, open: &mut HashMap<String, Vec<usize
 fn dedent(block: &mut [Node]) {
     let Some(Node::Text(first)) = block.first() else { return };
     let blank = &first[..first.len() - first.trim_start().len()];
-    let Some(indent) = blank.rfind('\n').map(|at| blank[at..].to_owned()).filter(|indent| indent.len() > 1) else { return };
+    let Some(indent) = blank.rfind('\n').map(|at| blank[at..].to_owned()).filter(|indent| indent.len() > 1) else {
+        return;
+    };
     for node in block {
         if let Node::Text(text) = node {
             *text = text.replace(&indent, "\n").into();
@@ -233,8 +254,12 @@ fn finish(items: Vec<Item>, allows_else: bool) -> Vec<Node> {
         match item {
             Item::Text(more) => text.push_str(more),
             Item::Done(call) => add(Node::Call(call), &mut text),
-            Item::Open { call, is_complete: true, .. } if call.name != Macro::Else || allows_else => add(Node::Call(call), &mut text),
-            Item::Open { call, name, source, .. } => unread(call, &name, source).into_iter().for_each(|node| add(node, &mut text)),
+            Item::Open { call, is_complete: true, .. } if call.name != Macro::Else || allows_else => {
+                add(Node::Call(call), &mut text)
+            }
+            Item::Open { call, name, source, .. } => {
+                unread(call, &name, source).into_iter().for_each(|node| add(node, &mut text))
+            }
         }
     }
     nodes.push(Node::Text(text.into()));
@@ -246,7 +271,9 @@ fn finish(items: Vec<Item>, allows_else: bool) -> Vec<Node> {
 fn unread(call: Call, name: &str, source: &[Token]) -> Vec<Node> {
     let head = match source.first() {
         Some(Token::Text(head)) if call.arguments.is_empty() => head,
-        Some(Token::Text(head)) => &head[..head.len() - split_name(head).map_or(0, |(_, rest)| skip_separator(rest).len())],
+        Some(Token::Text(head)) => {
+            &head[..head.len() - split_name(head).map_or(0, |(_, rest)| skip_separator(rest).len())]
+        }
         _ => name,
     };
     let inside = call.arguments.into_iter().flatten();
@@ -255,7 +282,8 @@ fn unread(call: Call, name: &str, source: &[Token]) -> Vec<Node> {
 
 impl Call {
     pub fn new(name: Macro, arguments: Vec<Vec<Node>>, at: usize) -> Self {
-        let inner = arguments.iter().flatten().map(|node| if let Node::Call(call) = node { call.depth } else { 0 }).max();
+        let inner =
+            arguments.iter().flatten().map(|node| if let Node::Call(call) = node { call.depth } else { 0 }).max();
         Self { name, arguments, keeps_whitespace: false, at, depth: 1 + inner.unwrap_or(0) }
     }
 }
@@ -265,7 +293,8 @@ fn split_name(head: &str) -> Option<(&str, &str)> {
     if head.starts_with("//") {
         return Some(head.split_at(2));
     }
-    let (name, rest) = head.split_at(head.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(head.len()));
+    let (name, rest) =
+        head.split_at(head.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(head.len()));
     if name.eq_ignore_ascii_case("time_UTC") {
         return Some((&name[..4], &head[5..]));
     }
@@ -279,7 +308,8 @@ fn skip_separator(rest: &str) -> &str {
 
 fn read_tag<'a>(tokens: &[Token<'a>], at: usize) -> Tag<'a> {
     let [Token::Text(head), tail @ ..] = tokens else { return Tag::Unknown };
-    let closes = head.trim().strip_prefix('/').filter(|name| tail.is_empty() && (*name == "//" || !name.starts_with('/')));
+    let closes =
+        head.trim().strip_prefix('/').filter(|name| tail.is_empty() && (*name == "//" || !name.starts_with('/')));
     match closes {
         Some(name) => Tag::Close(name.trim()),
         None => read_shorthand(head, tail, at).or_else(|| read_call(head, tail, at)).unwrap_or(Tag::Unknown),

@@ -46,7 +46,11 @@ impl Vocabulary {
             &card.version,
             card.greetings.first().map_or("", String::as_str),
         ];
-        Self { character: card.spoken_name().into(), user: persona.spoken_name().into(), fields: fields.map(Template::parse) }
+        Self {
+            character: card.spoken_name().into(),
+            user: persona.spoken_name().into(),
+            fields: fields.map(Template::parse),
+        }
     }
 
     pub fn field(&self, field: Field) -> &Template {

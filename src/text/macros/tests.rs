@@ -42,7 +42,10 @@ fn blocks_nesting_and_shorthands() {
 #[test]
 fn the_clock_is_the_recorded_one() {
     assert_eq!(text("{{weekday}} {{date}} {{time}} {{time_UTC-2}}"), "Tuesday November 14, 2023 11:13 PM 8:13 PM");
-    assert_eq!(text("{{datetimeformat [the] Do, HH:mm}} {{timeDiff::2024-01-01 12:00::2024-01-01 15:00}}"), "the 14th, 23:13 3 hours ago");
+    assert_eq!(
+        text("{{datetimeformat [the] Do, HH:mm}} {{timeDiff::2024-01-01 12:00::2024-01-01 15:00}}"),
+        "the 14th, 23:13 3 hours ago"
+    );
 }
 
 #[test]
@@ -62,7 +65,11 @@ fn only_what_reads_the_turn_moves() {
 
 #[test]
 fn random_follows_the_turn_and_pick_the_session() {
-    let over_turns = |source| (0..20).map(|seed| expand_all(&[source], seed).remove(0).unwrap().text()).collect::<std::collections::HashSet<_>>();
+    let over_turns = |source| {
+        (0..20)
+            .map(|seed| expand_all(&[source], seed).remove(0).unwrap().text())
+            .collect::<std::collections::HashSet<_>>()
+    };
     assert_eq!((over_turns("{{random::a::b}}").len(), over_turns("{{pick:a,b}}").len()), (2, 1));
 }
 

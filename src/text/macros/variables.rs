@@ -16,7 +16,9 @@ impl Expander<'_> {
         let ((name, printed, wrote), moved) = self.tracked(|this| {
             let name = this.argument(call, 0)?;
             let is_needed = match operation {
-                Operation::Fallback { if_falsy, .. } => this.read(scope, &name).is_none_or(|text| if_falsy && !is_truthy(&text)),
+                Operation::Fallback { if_falsy, .. } => {
+                    this.read(scope, &name).is_none_or(|text| if_falsy && !is_truthy(&text))
+                }
                 _ => true,
             };
             let operand = if is_needed { this.argument(call, 1)? } else { String::new() };
@@ -40,12 +42,20 @@ impl Expander<'_> {
         })
     }
 
-    pub(super) fn operate(&mut self, scope: Scope, name: &str, operation: Operation, operand: String) -> Result<String> {
+    pub(super) fn operate(
+        &mut self,
+        scope: Scope,
+        name: &str,
+        operation: Operation,
+        operand: String,
+    ) -> Result<String> {
         let (stored, prints) = match operation {
             Operation::Get => return Ok(self.read(scope, name).unwrap_or_default()),
             Operation::Has => return Ok(self.read(scope, name).is_some().to_string()),
             Operation::Fallback { keeps: false, .. } => return Ok(operand),
-            Operation::Compare(results) => return Ok(compare(&self.read(scope, name).unwrap_or_default(), &operand, results).to_string()),
+            Operation::Compare(results) => {
+                return Ok(compare(&self.read(scope, name).unwrap_or_default(), &operand, results).to_string());
+            }
             Operation::Delete => {
                 self.variables.edit(scope).shift_remove(name);
                 return Ok(String::new());
@@ -53,7 +63,9 @@ impl Expander<'_> {
             Operation::Set => (operand, false),
             Operation::Fallback { keeps: true, .. } => (operand, true),
             Operation::Add => (add(self.read(scope, name), &operand), false),
-            Operation::Subtract => (add(self.read(scope, name), &number(-parse_number(&operand).unwrap_or(0.0)).to_string()), false),
+            Operation::Subtract => {
+                (add(self.read(scope, name), &number(-parse_number(&operand).unwrap_or(0.0)).to_string()), false)
+            }
             Operation::Step(step) => (add(self.read(scope, name), &step.to_string()), true),
         };
         self.spend(stored.len())?;
@@ -80,13 +92,21 @@ impl Expander<'_> {
 
 fn column(output: &[Span]) -> usize {
     const WIDEST: usize = 200;
-    output.iter().rev().flat_map(|span| span.text.chars().rev()).take_while(|letter| *letter != '\n').take(WIDEST).count()
+    output
+        .iter()
+        .rev()
+        .flat_map(|span| span.text.chars().rev())
+        .take_while(|letter| *letter != '\n')
+        .take(WIDEST)
+        .count()
 }
 
 /// Keys that begin with `$` are hidden from the model.
 fn visible(value: &Value) -> Value {
     match value {
-        Value::Object(members) => members.iter().filter(|(key, _)| !key.starts_with('$')).map(|(key, value)| (key, visible(value))).collect(),
+        Value::Object(members) => {
+            members.iter().filter(|(key, _)| !key.starts_with('$')).map(|(key, value)| (key, visible(value))).collect()
+        }
         Value::Array(items) => items.iter().map(visible).collect(),
         other => other.clone(),
     }

@@ -1,0 +1,80 @@
+// A script's own identity and buttons, and the trees of scripts.
+
+import { copy } from "./paths.js";
+
+/** @typedef {import("./host.js").Dict} Dict */
+/** @typedef {{name: string, visible: boolean}} Button */
+
+/** @type {(nodes: Dict[], isEnabled?: boolean) => Dict[]} */
+function flatten(nodes, isEnabled = true) {
+  return nodes.flatMap(({ type, scripts, id, name, content, info, data, button, ...node }) => {
+    const enabled = isEnabled && Boolean(node.enabled);
+    return type === "folder" ? flatten(scripts, enabled) : [{ id, name, enabled, content, info, data, buttons: button?.buttons }];
+  });
+}
+
+/**
+ * @param {import("./host.js").Host} host
+ * @param {(event: string, handle: Function) => unknown} eventOn
+ */
+export function scriptFunctions(host, eventOn) {
+  /** @returns {Dict} */
+  function own() {
+    const found = host.read("scripts").find(({ key }) => key === host.identity().script);
+    if (!found) throw new Error("this function works only inside a script");
+    return found.script;
+  }
+
+  const getButtonEvent = (/** @type {string} */ name) => `${host.identity().script}:${name}`;
+
+  /** @type {(...args: any[]) => void} The list comes last: older scripts pass their id first. */
+  function replaceScriptButtons(...args) {
+    own().buttons = copy(args[args.length - 1]);
+    host.request("buttons", { buttons: own().buttons }).catch(host.report);
+  }
+
+  /** @type {(which: {type: string}) => Dict[]} */
+  function getScriptTrees({ type }) {
+    const scripts = host.read("scripts").filter(({ owner }) => owner === type);
+    return copy(scripts.map(({ script: { buttons, ...script } }) => ({ type: "script", ...script, button: { enabled: true, buttons } })));
+  }
+
+  /** @type {(trees: Dict[], which: {type: string}) => Promise<void>} */
+  async function replaceScriptTrees(trees, { type: owner }) {
+    const [all, scripts] = [host.read("scripts"), flatten(trees)];
+    all.splice(0, all.length, ...all.filter((listed) => listed.owner !== owner), ...scripts.map((script) => ({ key: `script:${owner}/${script.id}`, owner, script })));
+    await host.request("edit", { scripts: { owner, scripts } });
+  }
+
+  return {
+    getScriptId: () => own().id,
+    getScriptName: () => own().name,
+    getScriptInfo: () => own().info,
+    replaceScriptInfo: (/** @type {string} */ info) => void (own().info = info),
+    getScriptButtons: () => copy(own().buttons),
+    getButtonEvent,
+    replaceScriptButtons,
+    getScriptTrees,
+    replaceScriptTrees,
+
+    /** @type {(name: string, handle: Function) => unknown} */
+    eventOnButton: (name, handle) => eventOn(getButtonEvent(name), handle),
+
+    /** @type {(...args: any[]) => void} */
+    appendInexistentScriptButtons(...args) {
+      const isNew = (/** @type {Button} */ { name }) => own().buttons.every((/** @type {Button} */ button) => button.name !== name);
+      replaceScriptButtons([...own().buttons, ...args[args.length - 1].filter(isNew)]);
+    },
+
+    /** @type {(update: (trees: Dict[]) => Dict[] | Promise<Dict[]>, which: {type: string}) => Promise<Dict[]>} */
+    async updateScriptTreesWith(update, which) {
+      await replaceScriptTrees(await update(getScriptTrees(which)), which);
+      return getScriptTrees(which);
+    },
+
+    getIframeName() {
+      const { script, messageId } = host.identity();
+      return script ? `TH-script--${own().name}--${own().id}` : `TH-message--${messageId}--0`;
+    },
+  };
+}

@@ -1,0 +1,90 @@
+//! The command line.
+
+mod import;
+mod serve;
+mod welcome;
+
+use std::error::Error;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use crate::config::{Config, LogFormat};
+use crate::{sandbox, store};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Macros and patterns are walked recursively, to a bounded depth.
+const THREAD_STACK_BYTES: usize = 4 << 20;
+
+/// Play character cards from any OpenAI-compatible chat client.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The settings file. Without one, OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL choose the model.
+    #[arg(long, short, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Add cards, books, presets, regex packs, scripts and chats to the library.
+    Import {
+        #[arg(required = true, value_name = "FILE|FOLDER")]
+        paths: Vec<PathBuf>,
+    },
+    /// Write a copy of the database. The proxy may keep running.
+    Backup {
+        #[arg(value_name = "NEW_FILE")]
+        target: PathBuf,
+    },
+    #[command(name = sandbox::WORKER_COMMAND, hide = true)]
+    Worker,
+}
+
+/// Runs the program with this process's arguments.
+pub fn main() -> ExitCode {
+    run(Arguments::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
+    if matches!(command, Some(Command::Worker)) {
+        return sandbox::serve();
+    }
+    let config = Config::load(path.as_deref())?;
+    start_logging(config.log_format);
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(THREAD_STACK_BYTES).build()?;
+    match command {
+        Some(Command::Import { paths }) => runtime.block_on(import::run(&config, &paths)),
+        Some(Command::Backup { target }) if target.exists() => {
+            Err(format!("{} already exists; name a new file", target.display()).into())
+        }
+        Some(Command::Backup { target }) => Ok(store::back_up(&config.data_dir, &target)?),
+        _ => runtime.block_on(serve::run(config, path.is_none())),
+    }
+}
+
+fn start_logging(format: LogFormat) {
+    // Other crates' debug output could hold chat text, so only our own level can be raised.
+    let level = std::env::var("AGENTRP_LOG").unwrap_or_else(|_| "info".into());
+    let logger = tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::new(format!("agentrp_proxy={level}")))
+        .with_target(false)
+        .with_writer(std::io::stderr);
+    match format {
+        LogFormat::Text => logger.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => logger.json().flatten_event(true).init(),
+    }
+}

@@ -1,0 +1,64 @@
+//! Keeping other web pages out.
+
+use std::net::IpAddr;
+
+use axum::http::HeaderMap;
+use axum::http::header::{AUTHORIZATION, AsHeaderName, HOST, ORIGIN};
+use axum::http::uri::Authority;
+
+use super::{ApiError, ApiResult};
+use crate::config::Config;
+
+/// The names under which this proxy may be reached.
+pub struct Hosts {
+    names: Vec<String>,
+    /// Behind a reverse proxy, the stage's origin need not match `Host`.
+    stage_origin: Option<String>,
+}
+
+impl Hosts {
+    pub fn new(config: &Config) -> Self {
+        let listed = config
+            .allowed_hosts
+            .iter()
+            .map(|host| host.parse::<Authority>().map_or_else(|_| host.clone(), |parsed| parsed.host().into()));
+        let stage = config.stage_url.as_ref();
+        // Docker's name for its host is reserved, so no page can be served from it.
+        let built_in =
+            ["localhost", "host.docker.internal"].into_iter().chain(stage.map(|url| url.host())).map(String::from);
+        Self { names: listed.chain(built_in).collect(), stage_origin: stage.map(|url| url.origin()) }
+    }
+
+    /// DNS rebinding needs a name, so any address passes.
+    pub fn check(&self, headers: &HeaderMap) -> ApiResult<()> {
+        let authority = header(headers, HOST).and_then(|host| host.parse::<Authority>().ok());
+        let host = authority.as_ref().map_or("", Authority::host);
+        let is_known = host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+            || self.names.iter().any(|name| name.eq_ignore_ascii_case(host));
+        is_known
+            .then_some(())
+            .ok_or_else(|| ApiError::forbidden(format!("the host {host:?} is not allowed; add it to `allowed_hosts`")))
+    }
+
+    /// For the console and the stage, which only their own pages may call.
+    pub fn check_own_origin(&self, headers: &HeaderMap, is_stage: bool) -> ApiResult<()> {
+        self.check(headers)?;
+        let origin = header(headers, ORIGIN);
+        let is_own = origin
+            .and_then(|origin| origin.split_once("://"))
+            .is_some_and(|(_, host)| Some(host) == header(headers, HOST));
+        let passes = !headers.contains_key(ORIGIN)
+            || is_own
+            || (is_stage && origin.is_some() && origin == self.stage_origin.as_deref());
+        passes.then_some(()).ok_or_else(|| ApiError::forbidden("only this proxy's own pages may make this request"))
+    }
+}
+
+pub fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = header(headers, AUTHORIZATION)?.split_once(' ')?;
+    Some(token.trim()).filter(|token| scheme.eq_ignore_ascii_case("bearer") && !token.is_empty())
+}

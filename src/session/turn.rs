@@ -1,0 +1,224 @@
+//! One turn, from the client's request to a committed reply.
+//!
+//! State changes only at `commit`, so a failure before it leaves nothing to undo.
+
+use std::sync::Arc;
+
+use super::fingerprint::fingerprint;
+use super::place::Place;
+use super::prompt::call_chain;
+use super::relay::Reply;
+use super::{Branch, ChatRequest, ReplyEvent, ReplySink, Result, Sessions, TurnError, additions};
+use crate::ambient;
+use crate::assemble::Assembly;
+use crate::chat::{Generation, Message, Node, Origin, Prompt, State, Target, TurnRecord, Usage};
+use crate::content::Role;
+use crate::state::{Settled, Stored};
+use crate::upstream::{Call, Messages, RequestFields, Route};
+
+/// A turn whose prompt is ready.
+struct Turn {
+    prompt: Arc<Prompt>,
+    /// The reply's node, less its message.
+    node: Node,
+    record: TurnRecord,
+    /// With the writes made during assembly.
+    state: State,
+    continued: Option<Arc<Node>>,
+}
+
+impl Sessions {
+    /// Classifies a request and sees it through. Gives what the provider says it cost.
+    pub async fn answer(&self, request: &ChatRequest, client: &ReplySink) -> Result<Usage> {
+        let (name, key) = (request.model_name(), request.caller.forwarded_key.as_deref());
+        let profile = self.library.profile(name.profile).await?;
+        let defaults = profile.as_deref().filter(|_| name.upstream.is_none());
+        let upstream = name.upstream.or(defaults.and_then(|profile| profile.upstream.as_deref()));
+        let model = name.model.or(defaults.and_then(|profile| profile.model.as_deref()));
+        if request.is_side_request(&self.settings.side_requests) {
+            let fallback = Some(name.profile).filter(|_| profile.is_none());
+            return pass_through(request, &self.upstreams.route(upstream, model, fallback, key).await?, client).await;
+        }
+        let (history, anchor) = self.find(request).await?;
+        match self.locate(request, &history, anchor, profile.as_deref()).await? {
+            Some(place) if history.command.is_some() || history.messages.is_empty() => self
+                .obey(history.command.as_deref().unwrap_or("start"), place.branch, request, profile.as_deref(), client)
+                .await
+                .map(|()| Usage::default()),
+            Some(place) => {
+                self.play(
+                    place,
+                    &self.upstreams.route(upstream, model, None, key).await?,
+                    &request.fields,
+                    false,
+                    client,
+                )
+                .await
+            }
+            None if request.caller.profile.is_some() || history.command.is_some() => {
+                Err(TurnError::NotFound("profile; GET /v1/models lists them"))
+            }
+            None => {
+                pass_through(request, &self.upstreams.route(upstream, model, Some(name.profile), key).await?, client)
+                    .await
+            }
+        }
+    }
+
+    pub(super) async fn play(
+        &self,
+        mut place: Place<'_>,
+        route: &Route<'_>,
+        fields: &RequestFields,
+        unseen: bool,
+        client: &ReplySink,
+    ) -> Result<Usage> {
+        let cast = Arc::clone(&place.branch.cast);
+        let (sampling, allows_tools) = (&cast.content().preset.sampling, cast.content().settings.tools);
+        let session = place.branch.session.id;
+
+        let turn = self.assemble(&mut place, route.target(fields.reply_tokens(sampling)), unseen).await?;
+        let call =
+            Call { fields, messages: Messages::Roleplay { prompt: &turn.prompt, session, sampling, allows_tools } };
+        let completion = client.unless_gone(route.send(&call)).await?;
+        client.send(ReplyEvent::Begin(Some(session))).await?;
+        client.say(place.preface.clone()).await?;
+
+        let (mut reply, _draft) = (Reply::default(), place.branch.begin_draft());
+        let earlier = turn.continued.as_ref().map_or("", |continued| &continued.message.text);
+        let outcome = reply.relay(completion, Some(&place.branch), earlier, client).await;
+        let footer = turn.settle(&mut place, &reply, outcome.is_ok()).await?;
+
+        // A client may send its next message the instant it sees the end, so store first.
+        place.branch.commit().await?;
+        outcome?;
+        client.say(footer).await?;
+        reply.finish(client).await
+    }
+
+    async fn assemble(&self, place: &mut Place<'_>, target: Target, unseen: bool) -> Result<Turn> {
+        let branch = &mut place.branch;
+        let continued = branch.path.last().filter(|_| place.continued.is_some()).cloned();
+        if let Some(reply) = continued.as_ref().filter(|reply| is_models_own(reply)) {
+            let before =
+                reply.turn.as_ref().map_or_else(|| branch.session.tree.lock().latest(reply.parent), |_| reply.base);
+            branch.switch_to(before).await?;
+        }
+        let is_asked_again =
+            branch.session.tree.lock().children(branch.tip()).any(|child| child.message.role == Role::Assistant);
+        let mut record =
+            TurnRecord { moment: ambient::moment(), target, from: branch.at, cut: place.cut, ..TurnRecord::default() };
+        record.continued = continued.as_ref().map(|reply| reply.id);
+        record.generation = if continued.is_some() {
+            Generation::Continue
+        } else if is_asked_again {
+            Generation::Swipe
+        } else {
+            Generation::Normal
+        };
+
+        let first_call = call_chain(&branch.path).iter().find_map(|node| node.turn.as_deref());
+        let mut before = branch.state.clone();
+        if let Some(&TurnRecord { moment, generation, from, cut, .. }) = first_call {
+            (record, before) =
+                (TurnRecord { moment, generation, from, cut, ..record }, branch.session.tree.lock().state(from)?);
+        }
+        branch.inherit_halts(&mut before)?;
+        let Assembly { prompt, state, written_lore, problems, .. } =
+            self.build_prompt(&branch.cast, &branch.path, &before, &record, &place.system_text)?;
+        (record.prompt_hash, record.reuse) = (prompt.hash(), prompt.reuse_of(&*branch.last_prompt().await));
+
+        // Within a call chain, the first call has already made these writes.
+        let (state, lore) =
+            if first_call.is_some() { (branch.state.clone(), Vec::new()) } else { (state, written_lore) };
+        let lore = continued.as_ref().map_or(lore, |reply| reply.lore.clone());
+        Ok(Turn {
+            prompt: prompt.into(),
+            node: Node { unseen, lore, problems, ..Node::default() },
+            record,
+            state,
+            continued,
+        })
+    }
+}
+
+impl Turn {
+    /// Adds the reply to the branch, and gives what follows it in the client's copy.
+    async fn settle(self, place: &mut Place<'_>, reply: &Reply, is_finished: bool) -> Result<String> {
+        let Self { prompt, mut node, mut record, state, continued } = self;
+        let branch = &mut place.branch;
+        if !is_finished && reply.raw.is_empty() {
+            return Ok(String::new());
+        }
+        let held_before = place.continued.as_ref().map_or("", |sent| &sent.message.text);
+        node.fingerprint = fingerprint(&reply.to_message(format!("{held_before}{}", reply.shown)));
+        record.usage = reply.usage();
+        node.turn = Some(record.into());
+        *branch.session.last_prompt.lock() = Some(prompt);
+        let earlier = continued.as_ref().map(|continued| &*continued.message.text);
+        branch.path.pop_if(|_| continued.is_some());
+        if !is_finished {
+            if let Some(continued) = &continued {
+                branch.switch_to_latest(continued.id).await?;
+            }
+            let message = Message::new(Role::Assistant, format!("{}{}", earlier.unwrap_or_default(), reply.raw));
+            branch.push(Node { origin: Origin::Unfinished, message, ..node }, branch.state.clone());
+            return Ok(String::new());
+        }
+        let kept_origin =
+            continued.as_ref().filter(|continued| !is_models_own(continued)).map(|continued| continued.origin);
+        let stored = earlier.map_or(Stored::Message(Role::Assistant), |earlier| Stored::Continuation {
+            earlier,
+            settled: kept_origin.is_some(),
+        });
+        let Settled { text, state, problems, failed_schema, .. } = branch.settle(&state, &reply.raw, stored);
+        node.problems.extend(
+            problems
+                .into_iter()
+                .filter(|problem| !node.problems.iter().any(|known| known.piece == problem.piece))
+                .collect::<Vec<_>>(),
+        );
+        branch.push(
+            Node { origin: kept_origin.unwrap_or(Origin::Model), message: reply.to_message(text), ..node },
+            state,
+        );
+
+        let failed_script = failed_schema.as_ref().and_then(|id| branch.cast.game().script_name(id));
+        let notice = failed_script.map(|name| {
+            additions::notice(&format!("the card's schema script \"{name}\" failed, so the game state was not changed"))
+        });
+        Ok(notice.unwrap_or_default() + &branch.stage_footer(!place.preface.is_empty()))
+    }
+}
+
+/// Whether a reply still has its update blocks, so that it can be settled again from its parent.
+fn is_models_own(reply: &Node) -> bool {
+    matches!(reply.origin, Origin::Model | Origin::Unfinished)
+}
+
+impl Branch<'_> {
+    /// A regenerate starts from before a piece ran away, and must not wait for it again.
+    fn inherit_halts(&self, state: &mut State) -> Result<()> {
+        let mut tree = self.session.tree.lock();
+        let Some(newest) = tree.nodes().next_back().map(|node| tree.latest(node.id)) else { return Ok(()) };
+        let newest = tree.state(newest)?;
+        if newest.cast == state.cast && !newest.memory.halted.is_subset(&state.memory.halted) {
+            Arc::make_mut(&mut state.memory).halted.extend(newest.memory.halted.iter().cloned());
+        }
+        Ok(())
+    }
+}
+
+/// Sends a request upstream with no card and no state.
+async fn pass_through(request: &ChatRequest, route: &Route<'_>, client: &ReplySink) -> Result<Usage> {
+    let call = Call { fields: &request.fields, messages: Messages::Passed(request.raw_messages()?) };
+    relay_unfiltered(&call, route, client).await
+}
+
+pub(super) async fn relay_unfiltered(call: &Call<'_>, route: &Route<'_>, client: &ReplySink) -> Result<Usage> {
+    let completion = client.unless_gone(route.send(call)).await?;
+    client.send(ReplyEvent::Begin(None)).await?;
+    let mut reply = Reply::default();
+    reply.relay(completion, None, "", client).await?;
+    reply.finish(client).await
+}

@@ -1,0 +1,3 @@
+pub fn router(_: &std::sync::Arc<crate::http::App>) -> axum::Router<std::sync::Arc<crate::http::App>> {
+    axum::Router::new()
+}
