@@ -19,7 +19,7 @@ fn main() -> io::Result<()> {
     fs::create_dir_all(out.join("libraries"))?;
     if let Err(error) = install_libraries(&out) {
         println!(
-            "cargo::warning=lodash, zod, yaml, jQuery and Vue are left out ({error}); cards that need them will say so"
+            "cargo::warning=lodash, zod and the other card libraries are left out ({error}); cards that need them will say so"
         );
         // A path that never exists makes the next build try again.
         println!("cargo::rerun-if-changed={}", out.join("retry").display());

@@ -63,18 +63,22 @@ export class Bus {
  */
 export function eventFunctions(host, bus) {
   /** @type {(event: string, handle: Function) => void} */
-  const eventRemoveListener = (event, handle) => bus.remove((listener, own) => own === event && listener.handle === handle);
+  const eventRemoveListener = (event, handle) =>
+    bus.remove((listener, own) => own === event && listener.handle === handle);
 
   /** @type {(options: {once?: boolean, first?: boolean}) => (event: string, handle: Function) => {stop: () => void}} */
-  const adder = ({ once = false, first = false }) => (event, handle) => {
-    eventRemoveListener(event, handle);
-    const [others, added] = [bus.listeners.get(event) ?? [], { handle, once, script: host.identity().script }];
-    bus.listeners.set(event, first ? [added, ...others] : [...others, added]);
-    return { stop: () => eventRemoveListener(event, handle) };
-  };
+  const adder =
+    ({ once = false, first = false }) =>
+    (event, handle) => {
+      eventRemoveListener(event, handle);
+      const [others, added] = [bus.listeners.get(event) ?? [], { handle, once, script: host.identity().script }];
+      bus.listeners.set(event, first ? [added, ...others] : [...others, added]);
+      return { stop: () => eventRemoveListener(event, handle) };
+    };
 
   /** @type {(isUnwanted: (listener: Listener, event: string) => boolean) => void} */
-  const removeOwn = (isUnwanted) => bus.remove((listener, event) => listener.script === host.identity().script && isUnwanted(listener, event));
+  const removeOwn = (isUnwanted) =>
+    bus.remove((listener, event) => listener.script === host.identity().script && isUnwanted(listener, event));
 
   /** @type {(event: string, ...args: any[]) => Promise<void>} */
   const eventEmit = (event, ...args) => {
@@ -105,7 +109,11 @@ export function eventFunctions(host, bus) {
     /** @type {(name: string) => Promise<any>} */
     async waitGlobalInitialized(name) {
       if (!(name in globalThis)) {
-        Reflect.set(globalThis, name, await new Promise((resolve) => adder({ once: true })(`global_${name}_initialized`, resolve)));
+        Reflect.set(
+          globalThis,
+          name,
+          await new Promise((resolve) => adder({ once: true })(`global_${name}_initialized`, resolve)),
+        );
       }
       return Reflect.get(globalThis, name);
     },

@@ -21,8 +21,12 @@ function failingByName(owner, members) {
   const missing = (/** @type {string} */ name) => () => {
     throw new Error(`${owner}.${name} is not supported`);
   };
-  const looksLikeFunction = /^(get|set|add|create|delete|update|replace|remove|save|load|open|import|generate|register|execute|reload|trigger)[A-Z]/;
-  return new Proxy(members, { get: (_, name) => Reflect.get(members, name) ?? (looksLikeFunction.test(String(name)) ? missing(String(name)) : undefined) });
+  const looksLikeFunction =
+    /^(get|set|add|create|delete|update|replace|remove|save|load|open|import|generate|register|execute|reload|trigger)[A-Z]/;
+  return new Proxy(members, {
+    get: (_, name) =>
+      Reflect.get(members, name) ?? (looksLikeFunction.test(String(name)) ? missing(String(name)) : undefined),
+  });
 }
 
 /**
@@ -41,40 +45,76 @@ export function createApi(host, bus, injections) {
     getTavernHelperVersion: () => "4.9.3",
 
     /** @type {(work: Function) => (...args: any[]) => any} */
-    errorCatched: (work) => (...args) => {
-      try {
-        const result = work(...args);
-        return result instanceof Promise ? result.catch(host.report) : result;
-      } catch (error) {
-        return host.report(error);
-      }
-    },
+    errorCatched:
+      (work) =>
+      (...args) => {
+        try {
+          const result = work(...args);
+          return result instanceof Promise ? result.catch(host.report) : result;
+        } catch (error) {
+          return host.report(error);
+        }
+      },
   };
   const POPUP_TYPE = { TEXT: 1, CONFIRM: 2, INPUT: 3, DISPLAY: 4 };
   const sillyTavern = failingByName("SillyTavern", {
     getContext: () => sillyTavern,
-    ...{ name1: host.setting.user, name2: host.setting.character, characterId: "0", chatId: "chat", getCurrentChatId: () => "chat" },
+    ...{
+      name1: host.setting.user,
+      name2: host.setting.character,
+      characterId: "0",
+      chatId: "chat",
+      getCurrentChatId: () => "chat",
+    },
     get chat() {
-      return host.read("messages").map(({ role, text }) => ({ name: role === "user" ? host.setting.user : host.setting.character, is_user: role === "user", is_system: false, mes: text }));
+      return host
+        .read("messages")
+        .filter(Boolean)
+        .map(({ role, text }) => ({
+          name: role === "user" ? host.setting.user : host.setting.character,
+          is_user: role === "user",
+          is_system: false,
+          mes: text,
+        }));
     },
     get extensionSettings() {
       return Reflect.get(globalThis, "extension_settings");
     },
-    saveSettingsDebounced: () => host.request("saveSettings", { settings: Reflect.get(globalThis, "extension_settings") }),
-    eventSource: { on: events.eventOn, once: events.eventOnce, emit: events.eventEmit, removeListener: events.eventRemoveListener },
-    ...{ eventTypes: events.tavern_events, event_types: events.tavern_events, substituteParams: messages.substitudeMacros },
-    ...{ POPUP_TYPE, POPUP_RESULT: { AFFIRMATIVE: 1, NEGATIVE: 0, CANCELLED: null }, executeSlashCommandsWithOptions: slash.triggerSlash },
+    saveSettingsDebounced: () =>
+      host.request("saveSettings", { settings: Reflect.get(globalThis, "extension_settings") }),
+    eventSource: {
+      on: events.eventOn,
+      once: events.eventOnce,
+      emit: events.eventEmit,
+      removeListener: events.eventRemoveListener,
+    },
+    ...{
+      eventTypes: events.tavern_events,
+      event_types: events.tavern_events,
+      substituteParams: messages.substitudeMacros,
+    },
+    ...{
+      POPUP_TYPE,
+      POPUP_RESULT: { AFFIRMATIVE: 1, NEGATIVE: 0, CANCELLED: null },
+      executeSlashCommandsWithOptions: slash.triggerSlash,
+    },
 
     /** @type {(content: any, type?: number, input?: string, options?: Dict) => Promise<string | number | null>} */
     async callGenericPopup(content, type = POPUP_TYPE.TEXT, input = "", { okButton, cancelButton } = {}) {
-      const label = (/** @type {unknown} */ own, /** @type {string} */ fallback) => (typeof own === "string" ? own : fallback);
+      const label = (/** @type {unknown} */ own, /** @type {string} */ fallback) =>
+        typeof own === "string" ? own : fallback;
       const buttons = [label(okButton, "OK"), ...(type === POPUP_TYPE.CONFIRM ? [label(cancelButton, "No")] : [])];
       const text = typeof content === "string" ? content : String((content[0] ?? content).outerHTML);
-      const answer = await host.request("popup", { text, buttons, input: type === POPUP_TYPE.INPUT ? input : undefined });
+      const answer = await host.request("popup", {
+        text,
+        buttons,
+        input: type === POPUP_TYPE.INPUT ? input : undefined,
+      });
       return answer === null || type === POPUP_TYPE.INPUT ? answer : Number(answer === buttons[0]);
     },
   });
-  const toast = (/** @type {unknown} */ text, /** @type {unknown} */ title) => void host.request("toast", { text: [title, text].filter(Boolean).join(": ") });
+  const toast = (/** @type {unknown} */ text, /** @type {unknown} */ title) =>
+    void host.request("toast", { text: [title, text].filter(Boolean).join(": ") });
   return {
     ...functions,
     TavernHelper: failingByName("TavernHelper", functions),

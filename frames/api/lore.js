@@ -16,39 +16,98 @@ const POSITIONS = {
 };
 
 /** @type {(entry: Dict) => Dict} */
-function toPublic({ uid, title, enabled, constant, keys, secondary_keys, logic, scan_depth, position, order, content, probability, recursion, timing }) {
+function toPublic({
+  uid,
+  title,
+  enabled,
+  constant,
+  keys,
+  secondary_keys,
+  logic,
+  scan_depth,
+  position,
+  order,
+  content,
+  probability,
+  recursion,
+  timing,
+}) {
   return {
     uid,
     name: title,
     enabled,
-    strategy: { type: constant ? "constant" : "selective", keys, keys_secondary: { logic, keys: secondary_keys }, scan_depth: scan_depth ?? "same_as_global" },
-    position: { type: POSITIONS[position.at] ?? position.at, role: position.role ?? "system", depth: position.depth ?? 4, order },
+    strategy: {
+      type: constant ? "constant" : "selective",
+      keys,
+      keys_secondary: { logic, keys: secondary_keys },
+      scan_depth: scan_depth ?? "same_as_global",
+    },
+    position: {
+      type: POSITIONS[position.at] ?? position.at,
+      role: position.role ?? "system",
+      depth: position.depth ?? 4,
+      order,
+    },
     content,
     probability,
-    recursion: { prevent_incoming: recursion.excluded, prevent_outgoing: recursion.prevents, delay_until: recursion.delay_level || null },
+    recursion: {
+      prevent_incoming: recursion.excluded,
+      prevent_outgoing: recursion.prevents,
+      delay_until: recursion.delay_level || null,
+    },
     effect: { sticky: timing.sticky || null, cooldown: timing.cooldown || null, delay: timing.delay || null },
   };
 }
 
 /** @type {(shown: Dict, stored: Dict) => Dict} */
 function fromPublic(shown, stored) {
-  const { uid, name, enabled, strategy, position, content, probability, recursion, effect } = merged(toPublic(stored), shown);
+  const { uid, name, enabled, strategy, position, content, probability, recursion, effect } = merged(
+    toPublic(stored),
+    shown,
+  );
   const at = Object.keys(POSITIONS).find((own) => POSITIONS[own] === position.type) ?? stored.position.at;
   return {
     ...stored,
-    ...{ uid, title: name, enabled, content, probability, order: position.order, constant: strategy.type === "constant" },
+    ...{
+      uid,
+      title: name,
+      enabled,
+      content,
+      probability,
+      order: position.order,
+      constant: strategy.type === "constant",
+    },
     keys: strategy.keys.map(String),
     secondary_keys: strategy.keys_secondary.keys.map(String),
     logic: strategy.keys_secondary.logic,
     scan_depth: typeof strategy.scan_depth === "number" ? strategy.scan_depth : null,
-    position: at === "depth" ? { at, depth: position.depth, role: position.role } : at === stored.position.at ? stored.position : { at },
-    recursion: { excluded: recursion.prevent_incoming, prevents: recursion.prevent_outgoing, delay_level: recursion.delay_until ?? 0 },
+    position:
+      at === "depth"
+        ? { at, depth: position.depth, role: position.role }
+        : at === stored.position.at
+          ? stored.position
+          : { at },
+    recursion: {
+      excluded: recursion.prevent_incoming,
+      prevents: recursion.prevent_outgoing,
+      delay_level: recursion.delay_until ?? 0,
+    },
     timing: { sticky: effect.sticky ?? 0, cooldown: effect.cooldown ?? 0, delay: effect.delay ?? 0 },
   };
 }
 
 const BLANK = {
-  ...{ title: "", content: "", enabled: true, constant: true, keys: [], secondary_keys: [], logic: "and_any", order: 100, probability: 100 },
+  ...{
+    title: "",
+    content: "",
+    enabled: true,
+    constant: true,
+    keys: [],
+    secondary_keys: [],
+    logic: "and_any",
+    order: 100,
+    probability: 100,
+  },
   position: { at: "before_character" },
   recursion: { excluded: false, prevents: false },
   timing: {},
@@ -57,14 +116,38 @@ const BLANK = {
 /** @type {(entry: Dict) => Dict} */
 function toOld({ uid, name, enabled, strategy, position, content, probability }) {
   const place = position.type === "at_depth" ? `at_depth_as_${position.role}` : position.type;
-  const keys = { keys: strategy.keys, key: strategy.keys, filters: strategy.keys_secondary.keys, logic: strategy.keys_secondary.logic };
-  return { uid, comment: name, enabled, type: strategy.type, position: place, depth: position.depth, order: position.order, probability, content, ...keys };
+  const keys = {
+    keys: strategy.keys,
+    key: strategy.keys,
+    filters: strategy.keys_secondary.keys,
+    logic: strategy.keys_secondary.logic,
+  };
+  return {
+    uid,
+    comment: name,
+    enabled,
+    type: strategy.type,
+    position: place,
+    depth: position.depth,
+    order: position.order,
+    probability,
+    content,
+    ...keys,
+  };
 }
 
 /** @type {(entry: Dict) => Dict} */
 function fromOld({ uid, comment, enabled, type, position, depth, order, probability, content, keys, filters, logic }) {
   const [place, role] = position?.split("_as_") ?? [];
-  return { uid, name: comment, enabled, content, probability, strategy: { type, keys, keys_secondary: { keys: filters, logic } }, position: { type: place, role, depth, order } };
+  return {
+    uid,
+    name: comment,
+    enabled,
+    content,
+    probability,
+    strategy: { type, keys, keys_secondary: { keys: filters, logic } },
+    position: { type: place, role, depth, order },
+  };
 }
 
 /** @param {import("./host.js").Host} host */
@@ -88,7 +171,9 @@ export function loreFunctions(host) {
     const wanted = await update(await getWorldbook(name));
     const before = new Map(book(name).entries.map((entry) => [entry.uid, entry]));
     let spare = Math.max(-1, ...before.keys(), ...wanted.map((entry) => entry.uid ?? -1));
-    const after = wanted.map((entry) => fromPublic(entry, before.get(entry.uid) ?? { ...BLANK, uid: entry.uid ?? ++spare }));
+    const after = wanted.map((entry) =>
+      fromPublic(entry, before.get(entry.uid) ?? { ...BLANK, uid: entry.uid ?? ++spare }),
+    );
     const put = after.filter((entry) => JSON.stringify(entry) !== JSON.stringify(before.get(entry.uid)));
     const gone = [...before.keys()].filter((uid) => after.every((entry) => entry.uid !== uid));
     book(name).entries = after;
@@ -115,19 +200,29 @@ export function loreFunctions(host) {
 
     /** @type {(name: string, added: Dict[]) => Promise<Dict>} */
     async createWorldbookEntries(name, added) {
-      const worldbook = await updateWorldbookWith(name, (entries) => [...entries, ...added.map((entry) => ({ ...entry, uid: undefined }))]);
+      const worldbook = await updateWorldbookWith(name, (entries) => [
+        ...entries,
+        ...added.map((entry) => ({ ...entry, uid: undefined })),
+      ]);
       return { worldbook, new_entries: worldbook.slice(worldbook.length - added.length) };
     },
 
     /** @type {(name: string, isUnwanted: (entry: Dict) => boolean) => Promise<Dict>} */
     async deleteWorldbookEntries(name, isUnwanted) {
       const deleted = (await getWorldbook(name)).filter(isUnwanted);
-      return { worldbook: await updateWorldbookWith(name, (entries) => entries.filter((entry) => !isUnwanted(entry))), deleted_entries: deleted };
+      return {
+        worldbook: await updateWorldbookWith(name, (entries) => entries.filter((entry) => !isUnwanted(entry))),
+        deleted_entries: deleted,
+      };
     },
 
     /** @type {(name: string, changes: Dict[]) => Promise<Dict[]>} */
     async setLorebookEntries(name, changes) {
-      const changed = (/** @type {Dict} */ entry) => changes.filter(({ uid }) => uid === entry.uid).map(fromOld).reduce(merged, entry);
+      const changed = (/** @type {Dict} */ entry) =>
+        changes
+          .filter(({ uid }) => uid === entry.uid)
+          .map(fromOld)
+          .reduce(merged, entry);
       return (await updateWorldbookWith(name, (entries) => entries.map(changed))).map(toOld);
     },
   };

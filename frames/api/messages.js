@@ -18,7 +18,9 @@ export function messageFunctions(host) {
     const name = role === "user" ? host.setting.user : host.setting.character;
     const described = { message_id: id, name, role, is_hidden: false, message: text, data, extra: {}, swipe_id: swipe };
     const perSwipe = (/** @type {Dict} */ own) => swipes.map((_, index) => (index === swipe ? own : {}));
-    return includesSwipes ? { ...described, swipes, swipes_data: perSwipe(data), swipes_info: perSwipe({}) } : described;
+    return includesSwipes
+      ? { ...described, swipes, swipes_data: perSwipe(data), swipes_info: perSwipe({}) }
+      : described;
   }
 
   /** @type {(changes: Dict[]) => Promise<void>} */
@@ -43,30 +45,47 @@ export function messageFunctions(host) {
       return messageId;
     },
 
-    /** @type {(range: string | number, options?: {role?: string, hide_state?: string, include_swipes?: boolean}) => Dict[]} */
-    getChatMessages(range, { role = "all", hide_state: hiding, include_swipes: includesSwipes = false } = {}) {
+    /** @type {(range: string | number, options?: {role?: string, hide_state?: string, include_swipes?: boolean, include_swipe?: boolean}) => Dict[]} */
+    getChatMessages(
+      range,
+      { role = "all", hide_state: hiding, include_swipe: older = false, include_swipes: includesSwipes = older } = {},
+    ) {
       const bounds = /^\s*(-?\d+)(?:\s*-\s*(-?\d+))?\s*$/.exec(host.macros(String(range)));
       if (!bounds || hiding === "hidden") return [];
-      const [first, last] = [bounds[1], bounds[2] ?? bounds[1]].map((bound) => absolute(Number(bound))).sort((a, b) => a - b);
-      const ids = [...all().keys()].filter((id) => id >= first && id <= last && (role === "all" || all()[id].role === role));
+      const [first, last] = [bounds[1], bounds[2] ?? bounds[1]]
+        .map((bound) => absolute(Number(bound)))
+        .sort((a, b) => a - b);
+      const ids = [...all().keys()].filter(
+        (id) => id >= first && id <= last && all()[id] && (role === "all" || all()[id].role === role),
+      );
       return ids.map((id) => describe(id, includesSwipes));
     },
 
     /** @type {(change: string | Dict, id: number, options?: Dict) => Promise<void>} */
     setChatMessage: (change, id, options = {}) =>
-      setChatMessages([{ ...(typeof change === "string" ? { message: change } : change), message_id: id, swipe_id: Number.isInteger(options.swipe_id) ? options.swipe_id : undefined }]),
+      setChatMessages([
+        {
+          ...(typeof change === "string" ? { message: change } : change),
+          message_id: id,
+          swipe_id: Number.isInteger(options.swipe_id) ? options.swipe_id : undefined,
+        },
+      ]),
 
     /** @type {(messages: Dict[], options?: {insert_before?: number | "end", insert_at?: number | "end"}) => Promise<void>} */
     async createChatMessages(messages, options = {}) {
-      if ((options.insert_before ?? options.insert_at ?? "end") !== "end") throw new Error("createChatMessages can only add at the end");
-      await host.request("createMessages", { messages: messages.map(({ role, message }) => ({ role, text: String(message) })) });
+      if ((options.insert_before ?? options.insert_at ?? "end") !== "end")
+        throw new Error("createChatMessages can only add at the end");
+      await host.request("createMessages", {
+        messages: messages.map(({ role, message }) => ({ role, text: String(message) })),
+      });
       const data = messages[messages.length - 1]?.data;
       if (data) host.setVariables("message", { ...host.variables("message"), ...copy(data) });
     },
 
     /** @type {(ids: number[]) => Promise<void>} */
     async deleteChatMessages(ids) {
-      for (const messageId of ids.map(absolute).sort((a, b) => b - a)) await host.request("rewrite", { messageId, text: null });
+      for (const messageId of ids.map(absolute).sort((a, b) => b - a))
+        await host.request("rewrite", { messageId, text: null });
     },
   };
 }

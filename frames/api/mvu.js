@@ -34,7 +34,8 @@ export function createMvu(host, { getVariables, replaceVariables }) {
     replaceCurrentMvuData: async (data) => void replaceVariables(data, current()),
 
     /** @type {(text: string, data: Dict) => Promise<Dict>} */
-    parseMessage: async (text, data) => withDisplayData(await host.request("parseMessage", { text, variables: withoutDisplayData(data) })),
+    parseMessage: async (text, data) =>
+      withDisplayData(await host.request("parseMessage", { text, variables: withoutDisplayData(data) })),
 
     /** @type {(data: Dict, path: string, options?: {category?: string, default_value?: any}) => any} */
     getMvuVariable(data, path, { category = "stat", default_value: fallback } = {}) {

@@ -16,7 +16,8 @@ export function promptFunctions(host, injections, eventEmit) {
     if (custom?.apiurl) throw new Error("generate cannot use `custom_api`; it always asks the story's own upstream");
     await eventEmit("js_generation_started", id);
     const text = await host.request("generate", request);
-    for (const event of streams ? ["js_stream_token_received_incrementally", "js_stream_token_received_fully"] : []) await eventEmit(event, text, id);
+    for (const event of streams ? ["js_stream_token_received_incrementally", "js_stream_token_received_fully"] : [])
+      await eventEmit(event, text, id);
     await eventEmit("js_generation_ended", text, id);
     return text;
   }
@@ -35,24 +36,50 @@ export function promptFunctions(host, injections, eventEmit) {
     /** @type {(options?: Dict) => Promise<string>} */
     async generate(options = {}) {
       if (options.overrides) throw new Error("generate cannot use `overrides`; use generateRaw");
-      const input = [...(options.injects ?? []).map((/** @type {Dict} */ inject) => inject.content), options.user_input].filter(Boolean).join("\n\n");
-      return ask({ input, history: Number.isInteger(options.max_chat_history) ? options.max_chat_history : undefined }, options);
+      const input = [...(options.injects ?? []).map((/** @type {Dict} */ inject) => inject.content), options.user_input]
+        .filter(Boolean)
+        .join("\n\n");
+      return ask(
+        { input, history: Number.isInteger(options.max_chat_history) ? options.max_chat_history : undefined },
+        options,
+      );
     },
 
     /** @type {(options?: Dict) => Promise<string>} */
     generateRaw(options = {}) {
-      const { user_input: input, ordered_prompts: order = ["user_input"], overrides = {}, injects = [], max_chat_history: limit } = options;
-      const all = host.read("messages").map(({ role, text }) => ({ role, content: text }));
-      const history = overrides.chat_history?.prompts ?? (Number.isInteger(limit) ? all.slice(Math.max(0, all.length - limit)) : all);
+      const {
+        user_input: input,
+        ordered_prompts: order = ["user_input"],
+        overrides = {},
+        injects = [],
+        max_chat_history: limit,
+      } = options;
+      const all = host
+        .read("messages")
+        .filter(Boolean)
+        .map(({ role, text }) => ({ role, content: text }));
+      const history =
+        overrides.chat_history?.prompts ?? (Number.isInteger(limit) ? all.slice(Math.max(0, all.length - limit)) : all);
       /** @type {Dict} */
-      const fields = { char_description: "{{description}}", char_personality: "{{personality}}", scenario: "{{scenario}}", persona_description: "{{persona}}", dialogue_examples: "{{mesExamples}}" };
+      const fields = {
+        char_description: "{{description}}",
+        char_personality: "{{personality}}",
+        scenario: "{{scenario}}",
+        persona_description: "{{persona}}",
+        dialogue_examples: "{{mesExamples}}",
+      };
       const expand = (/** @type {string | Dict} */ step) => {
         if (typeof step !== "string") return [step];
         if (step === "chat_history") return history;
-        return step === "user_input" ? [{ role: "user", content: input }] : [{ role: "system", content: overrides[step] ?? fields[step], has_macros: true }];
+        return step === "user_input"
+          ? [{ role: "user", content: input }]
+          : [{ role: "system", content: overrides[step] ?? fields[step], has_macros: true }];
       };
       const messages = [...order.flatMap(expand), ...injects].filter(({ content }) => content);
-      return ask({ messages: messages.map(({ role, content, has_macros }) => ({ role, content, has_macros })) }, options);
+      return ask(
+        { messages: messages.map(({ role, content, has_macros }) => ({ role, content, has_macros })) },
+        options,
+      );
     },
   };
 }

@@ -8,18 +8,47 @@ function toPublic({ owner, rule }) {
   const reads = (/** @type {string} */ source) => rule.sources.includes(source);
   return {
     ...{ id: rule.id, script_name: rule.name, enabled: rule.enabled, scope: owner, run_on_edit: false },
-    ...{ find_regex: rule.find, replace_string: rule.replace, trim_strings: [...rule.trims], min_depth: rule.min_depth, max_depth: rule.max_depth },
-    source: { user_input: reads("user"), ai_output: reads("assistant"), slash_command: false, world_info: reads("lore") },
+    ...{
+      find_regex: rule.find,
+      replace_string: rule.replace,
+      trim_strings: [...rule.trims],
+      min_depth: rule.min_depth,
+      max_depth: rule.max_depth,
+    },
+    source: {
+      user_input: reads("user"),
+      ai_output: reads("assistant"),
+      slash_command: false,
+      world_info: reads("lore"),
+    },
     destination: { display: rule.display, prompt: rule.prompt },
   };
 }
 
 /** @type {(shown: Dict, stored?: Dict) => Dict} */
-function fromPublic({ id, script_name, enabled, find_regex, replace_string, trim_strings, min_depth, max_depth, source = {}, destination = {} }, stored) {
+function fromPublic(
+  {
+    id,
+    script_name,
+    enabled,
+    find_regex,
+    replace_string,
+    trim_strings,
+    min_depth,
+    max_depth,
+    source = {},
+    destination = {},
+  },
+  stored,
+) {
   const sources = Object.entries({ user: source.user_input, assistant: source.ai_output, lore: source.world_info });
   return {
     ...{ ...stored, id, name: script_name, enabled, find: find_regex, replace: replace_string, min_depth, max_depth },
-    ...{ display: Boolean(destination.display), prompt: Boolean(destination.prompt), trims: Array.isArray(trim_strings) ? trim_strings : [] },
+    ...{
+      display: Boolean(destination.display),
+      prompt: Boolean(destination.prompt),
+      trims: Array.isArray(trim_strings) ? trim_strings : [],
+    },
     sources: sources.filter(([, isRead]) => isRead).map(([name]) => name),
   };
 }
@@ -33,7 +62,10 @@ function owners({ type, scope = "all" }) {
 export function ruleFunctions(host) {
   /** @type {(which?: Which) => Dict[]} */
   function getTavernRegexes(which = {}) {
-    const rules = host.read("rules").filter(({ owner }) => owners(which).includes(owner)).map(toPublic);
+    const rules = host
+      .read("rules")
+      .filter(({ owner }) => owners(which).includes(owner))
+      .map(toPublic);
     return rules.filter(({ enabled }) => which.enable_state !== (enabled ? "disabled" : "enabled"));
   }
 
@@ -43,7 +75,12 @@ export function ruleFunctions(host) {
     for (const owner of owners(which)) {
       const own = shown.filter(({ scope }) => owners(which).length === 1 || scope === owner);
       const rules = own.map((rule) => fromPublic(rule, all.find((listed) => listed.rule.id === rule.id)?.rule));
-      all.splice(0, all.length, ...all.filter((listed) => listed.owner !== owner), ...rules.map((rule) => ({ owner, rule })));
+      all.splice(
+        0,
+        all.length,
+        ...all.filter((listed) => listed.owner !== owner),
+        ...rules.map((rule) => ({ owner, rule })),
+      );
       await host.request("edit", { rules: { owner, rules } });
     }
   }

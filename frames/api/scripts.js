@@ -9,7 +9,9 @@ import { copy } from "./paths.js";
 function flatten(nodes, isEnabled = true) {
   return nodes.flatMap(({ type, scripts, id, name, content, info, data, button, ...node }) => {
     const enabled = isEnabled && Boolean(node.enabled);
-    return type === "folder" ? flatten(scripts, enabled) : [{ id, name, enabled, content, info, data, buttons: button?.buttons }];
+    return type === "folder"
+      ? flatten(scripts, enabled)
+      : [{ id, name, enabled, content, info, data, buttons: button?.buttons }];
   });
 }
 
@@ -27,22 +29,36 @@ export function scriptFunctions(host, eventOn) {
 
   const getButtonEvent = (/** @type {string} */ name) => `${host.identity().script}:${name}`;
 
-  /** @type {(...args: any[]) => void} The list comes last: older scripts pass their id first. */
-  function replaceScriptButtons(...args) {
-    own().buttons = copy(args[args.length - 1]);
-    host.request("buttons", { buttons: own().buttons }).catch(host.report);
+  /** @type {(script: Dict, buttons: Button[]) => void} */
+  function setButtons(script, buttons) {
+    script.buttons = copy(buttons);
+    host.request("buttons", { buttons: script.buttons }).catch(host.report);
   }
+
+  /** @type {(...args: any[]) => void} The list comes last: older scripts pass their id first. */
+  const replaceScriptButtons = (...args) => setButtons(own(), args[args.length - 1]);
 
   /** @type {(which: {type: string}) => Dict[]} */
   function getScriptTrees({ type }) {
     const scripts = host.read("scripts").filter(({ owner }) => owner === type);
-    return copy(scripts.map(({ script: { buttons, ...script } }) => ({ type: "script", ...script, button: { enabled: true, buttons } })));
+    return copy(
+      scripts.map(({ script: { buttons, ...script } }) => ({
+        type: "script",
+        ...script,
+        button: { enabled: true, buttons },
+      })),
+    );
   }
 
   /** @type {(trees: Dict[], which: {type: string}) => Promise<void>} */
   async function replaceScriptTrees(trees, { type: owner }) {
     const [all, scripts] = [host.read("scripts"), flatten(trees)];
-    all.splice(0, all.length, ...all.filter((listed) => listed.owner !== owner), ...scripts.map((script) => ({ key: `script:${owner}/${script.id}`, owner, script })));
+    all.splice(
+      0,
+      all.length,
+      ...all.filter((listed) => listed.owner !== owner),
+      ...scripts.map((script) => ({ key: `script:${owner}/${script.id}`, owner, script })),
+    );
     await host.request("edit", { scripts: { owner, scripts } });
   }
 
@@ -60,9 +76,17 @@ export function scriptFunctions(host, eventOn) {
     /** @type {(name: string, handle: Function) => unknown} */
     eventOnButton: (name, handle) => eventOn(getButtonEvent(name), handle),
 
+    /** @type {(update: (buttons: Button[]) => Button[] | Promise<Button[]>) => unknown} */
+    updateScriptButtonsWith(update) {
+      const [script, result] = [own(), update(copy(own().buttons))];
+      const store = (/** @type {Button[]} */ buttons) => (setButtons(script, buttons), buttons);
+      return result instanceof Promise ? result.then(store) : store(result);
+    },
+
     /** @type {(...args: any[]) => void} */
     appendInexistentScriptButtons(...args) {
-      const isNew = (/** @type {Button} */ { name }) => own().buttons.every((/** @type {Button} */ button) => button.name !== name);
+      const isNew = (/** @type {Button} */ { name }) =>
+        own().buttons.every((/** @type {Button} */ button) => button.name !== name);
       replaceScriptButtons([...own().buttons, ...args[args.length - 1].filter(isNew)]);
     },
 

@@ -11,7 +11,11 @@ function parse(text) {
   /** @type {Dict} */
   const named = {};
   let rest = text.slice(name.length).trim();
-  for (let option; (option = /^(\w+)=(?:"([^"]*)"|(\[[^\]]*\]|\S*))\s*/.exec(rest)); rest = rest.slice(option[0].length)) {
+  for (
+    let option;
+    (option = /^(\w+)=(?:"([^"]*)"|(\[[^\]]*\]|\S*))\s*/.exec(rest));
+    rest = rest.slice(option[0].length)
+  ) {
     named[option[1]] = option[2] ?? option[3];
   }
   return { name: name.toLowerCase(), named, rest: rest.replace(/^"(.*)"$/s, "$1").replaceAll("\\|", "|") };
@@ -23,7 +27,9 @@ export function slashFunctions(host) {
   const speaker = (role) => (text) => host.request("createMessages", { messages: [{ role, text }] });
 
   /** @type {(scope: "chat" | "global") => (text: string, named: Dict) => string} */
-  const setter = (scope) => (text, { key }) => (host.setVariables(scope, { ...host.variables(scope), [key]: text }), text);
+  const setter =
+    (scope) =>
+    (text, { key }) => (host.setVariables(scope, { ...host.variables(scope), [key]: text }), text);
 
   /** @type {Record<string, (text: string, named: Dict) => unknown>} */
   const commands = {
@@ -46,7 +52,10 @@ export function slashFunctions(host) {
   /** @type {(script: string) => Promise<string>} */
   async function triggerSlash(script) {
     let piped = "";
-    for (const step of script.trim().replace(/^\//, "").split(/(?<!\\)\|\s*\//)) {
+    for (const step of script
+      .trim()
+      .replace(/^\//, "")
+      .split(/(?<!\\)\|\s*\//)) {
       const { name, named, rest } = parse(step);
       if (!Object.hasOwn(commands, name)) throw new Error(`the slash command /${name} is not supported`);
       piped = String((await commands[name](rest.replaceAll("{{pipe}}", piped) || piped, named)) ?? "");

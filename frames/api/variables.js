@@ -14,7 +14,9 @@ const SCOPES = ["global", "preset", "character", "chat", "message", "script"];
  * @returns {Dict}
  */
 export function withDisplayData(variables) {
-  return variables.stat_data && variables.$shape ? { ...variables, display_data: merged(variables.stat_data, variables.delta_data) } : variables;
+  return variables.stat_data && variables.$shape
+    ? { ...variables, display_data: merged(variables.stat_data, variables.delta_data) }
+    : variables;
 }
 
 /**

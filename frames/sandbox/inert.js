@@ -1,7 +1,8 @@
 // A page that accepts everything and shows nothing, so that scripts written for a browser run to their end.
 
 /** Loops that walk the DOM or count its nodes have to stop. */
-const EMPTY = /^(parent(Node|Element)|(first|last)(Element)?Child|(next|previous)(Element)?Sibling|offsetParent|then|toJSON|__v_\w+)$/;
+const EMPTY =
+  /^(parent(Node|Element)|(first|last)(Element)?Child|(next|previous)(Element)?Sibling|offsetParent|then|toJSON|__v_\w+)$/;
 
 /** @type {any} */
 export const inert = new Proxy(function () {}, {
@@ -39,11 +40,26 @@ function storage() {
 export function inertPage(later) {
   const ready = (/** @type {Function} */ work) => (later(work, 0), inert);
   const selection = new Proxy(inert, { get: (_, name) => (name === "ready" ? ready : inert[name]) });
-  const jQuery = new Proxy(inert, { apply: (_, __, [subject]) => (typeof subject === "function" && subject !== inert ? ready(subject) : selection) });
-  const localforage = { getItem: async () => null, setItem: async () => null, removeItem: async () => {}, createInstance: () => localforage };
+  const jQuery = new Proxy(inert, {
+    apply: (_, __, [subject]) => (typeof subject === "function" && subject !== inert ? ready(subject) : selection),
+  });
+  const localforage = {
+    getItem: async () => null,
+    setItem: async () => null,
+    removeItem: async () => {},
+    createInstance: () => localforage,
+  };
   return {
     ...Object.fromEntries(PAGE_GLOBALS.split(/\s+/).map((name) => [name, inert])),
-    ...{ window: globalThis, self: globalThis, parent: globalThis, top: globalThis, $: jQuery, jQuery, setTimeout: later },
+    ...{
+      window: globalThis,
+      self: globalThis,
+      parent: globalThis,
+      top: globalThis,
+      $: jQuery,
+      jQuery,
+      setTimeout: later,
+    },
     ...{ localStorage: storage(), sessionStorage: storage(), localforage, extension_settings: {} },
     fetch: () => Promise.reject(new Error("fetch is not available to scripts")),
   };

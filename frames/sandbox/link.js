@@ -40,7 +40,9 @@ export class Link {
     const variables = Object.fromEntries([...this.#changed].map((scope) => [scope, this.scopes[scope]]));
     this.#changed.clear();
     // Half of a surrogate pair has no UTF-8 form.
-    return JSON.stringify({ ...message, variables }).replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) => (escape.length === 2 ? escape : "\uFFFD"));
+    return JSON.stringify({ ...message, variables }).replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) =>
+      escape.length === 2 ? escape : "\uFFFD",
+    );
   }
 
   /**

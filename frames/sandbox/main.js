@@ -18,7 +18,8 @@ import { createRenderer } from "./templates.js";
  * @param {() => void} load
  */
 function defineLazily(global, load) {
-  const settle = (/** @type {unknown} */ value) => Object.defineProperty(globalThis, global, { value, writable: true, configurable: true });
+  const settle = (/** @type {unknown} */ value) =>
+    Object.defineProperty(globalThis, global, { value, writable: true, configurable: true });
   const get = () => {
     // A library may read its own global while it loads.
     settle(undefined);
@@ -38,10 +39,14 @@ function defineLazily(global, load) {
  * @returns {(request: string) => Promise<string>}
  */
 export function start(native) {
-  for (const [global, name] of Object.entries({ _: "lodash", z: "zod", YAML: "yaml" })) defineLazily(global, () => native.library(name));
+  for (const [global, name] of Object.entries({ _: "lodash", z: "zod", YAML: "yaml" }))
+    defineLazily(global, () => native.library(name));
   const quiet = () => {};
   const console = new Proxy({}, { get: () => quiet });
-  Object.assign(globalThis, { console, structuredClone: (/** @type {unknown} */ value) => Reflect.get(globalThis, "_").cloneDeep(value) });
+  Object.assign(globalThis, {
+    console,
+    structuredClone: (/** @type {unknown} */ value) => Reflect.get(globalThis, "_").cloneDeep(value),
+  });
 
   const link = new Link(native.ask);
   /** @type {Record<string, (...args: any[]) => Promise<unknown>>} */
@@ -51,7 +56,7 @@ export function start(native) {
     if (setting) {
       link.setting = setting;
       pinClockAndChance(setting.now, setting.seed);
-      methods = { ...createScripts(link), render: createRenderer(link, native.evaluate) };
+      methods = { ...createScripts(link, native.evaluate), render: createRenderer(link, native.evaluate) };
     }
     link.receive(variables);
     return link.envelope({ result: await methods[method](...args) });

@@ -19,7 +19,9 @@ function findMatches(source, flags, text, all) {
   pattern.lastIndex = 0;
   const first = all ? null : pattern.exec(text);
   const matches = all ? [...text.matchAll(pattern)] : first ? [first] : [];
-  return JSON.stringify(matches.map(({ indices }) => [indices, Object.entries(indices?.groups ?? {}).filter(([, span]) => span)]));
+  return JSON.stringify(
+    matches.map(({ indices }) => [indices, Object.entries(indices?.groups ?? {}).filter(([, span]) => span)]),
+  );
 }
 
 Object.assign(globalThis, { findMatches });

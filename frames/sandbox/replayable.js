@@ -8,9 +8,16 @@ export function pinClockAndChance(now, seed) {
   const RealDate = Date;
   /** @param {unknown[]} args */
   function PinnedDate(...args) {
-    return new.target ? Reflect.construct(RealDate, args.length > 0 ? args : [now], new.target) : new RealDate(now).toString();
+    return new.target
+      ? Reflect.construct(RealDate, args.length > 0 ? args : [now], new.target)
+      : new RealDate(now).toString();
   }
-  Object.assign(PinnedDate, { prototype: RealDate.prototype, now: () => now, parse: RealDate.parse, UTC: RealDate.UTC });
+  Object.assign(PinnedDate, {
+    prototype: RealDate.prototype,
+    now: () => now,
+    parse: RealDate.parse,
+    UTC: RealDate.UTC,
+  });
   // The prototype is the only other way to the real constructor.
   RealDate.prototype.constructor = PinnedDate;
   Object.defineProperty(globalThis, "performance", { value: { now: () => 0, timeOrigin: now } });

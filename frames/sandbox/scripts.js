@@ -17,12 +17,15 @@ const FOR_THE_STAGE = ["toast", "buttons", "setInput", "saveSettings", "popup"];
 
 /** @type {(error: any) => string} */
 function describe(error) {
-  const line = /script:.*?:(\d+):\d+/.exec(error?.stack ?? "")?.[1];
+  const line = /(?:script:.*?|template):(\d+):\d+/.exec(error?.stack ?? "")?.[1];
   return `${String(error).slice(0, 300)}${line ? ` (line ${line})` : ""}`;
 }
 
-/** @param {import("./link.js").Link} link */
-export function createScripts(link) {
+/**
+ * @param {import("./link.js").Link} link
+ * @param {(code: string) => unknown} evaluate
+ */
+export function createScripts(link, evaluate) {
   /** @type {string | undefined} */
   let running;
   /** @type {{script: string | undefined, value: any} | undefined} */
@@ -102,23 +105,33 @@ export function createScripts(link) {
     isInstalled = true;
     const registerSchema = (/** @type {unknown} */ value) => void (schema = { script: running, value });
     const clearTimeout = (/** @type {number} */ id) => void timers.delete(id);
-    Object.assign(globalThis, inertPage(later), createApi(host, bus, injections), { clearTimeout, [Symbol.for("agentrp.registerSchema")]: registerSchema });
+    Object.assign(globalThis, inertPage(later), createApi(host, bus, injections), {
+      clearTimeout,
+      [Symbol.for("agentrp.registerSchema")]: registerSchema,
+    });
   }
 
   /** @type {(work: (...args: any[]) => unknown) => (...args: any[]) => Promise<Dict>} */
-  const reporting = (work) => async (...args) => {
-    [failures, running] = [[], undefined];
-    const outcome = Promise.resolve(work(...args));
-    outcome.catch(() => {});
-    await runUntilIdle();
-    return { value: (await outcome) ?? null, failures, events: [...bus.listeners.keys()], has_schema: Boolean(schema) };
-  };
+  const reporting =
+    (work) =>
+    async (...args) => {
+      [failures, running] = [[], undefined];
+      const outcome = Promise.resolve(work(...args));
+      outcome.catch(() => {});
+      await runUntilIdle();
+      return {
+        value: (await outcome) ?? null,
+        failures,
+        events: [...bus.listeners.keys()],
+        has_schema: Boolean(schema),
+      };
+    };
 
   return {
-    load: reporting(async (/** @type {string} */ script) => {
+    load: reporting(async (/** @type {string} */ script, /** @type {string | null} */ classicSource) => {
       if (!isInstalled) install();
       switchTo(script);
-      await import(script);
+      await (classicSource === null ? import(script) : evaluate(`(function(){${classicSource}\n})()`));
     }),
 
     unload: reporting((/** @type {string} */ script) => {
@@ -148,9 +161,25 @@ export function createScripts(link) {
     injections: reporting(async () => {
       const listed = [];
       for (const [id, { prompt, script }] of injections) {
-        const { position = "in_chat", depth = 0, role = "system", content, filter = () => true, should_scan: scans = true } = prompt;
+        const {
+          position = "in_chat",
+          depth = 0,
+          role = "system",
+          content,
+          filter = () => true,
+          should_scan: scans = true,
+        } = prompt;
         const text = await runAs(script, async () => ((await filter()) ? host.macros(String(content)) : undefined));
-        if (text) listed.push(copy({ id, role, content: text, depth: position === "none" ? null : Math.max(0, depth | 0), is_scanned: Boolean(scans) }));
+        if (text)
+          listed.push(
+            copy({
+              id,
+              role,
+              content: text,
+              depth: position === "none" ? null : Math.max(0, depth | 0),
+              is_scanned: Boolean(scans),
+            }),
+          );
       }
       return listed;
     }),

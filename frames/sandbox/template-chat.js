@@ -4,7 +4,10 @@
 export function chatReaders(link) {
   /** @returns {import("../api/host.js").Message[]} */
   const messages = () => link.read("messages");
-  const texts = (/** @type {string | undefined} */ role) => messages().filter((message) => !role || message.role === role).map(({ text }) => text);
+  const texts = (/** @type {string | undefined} */ role) =>
+    messages()
+      .filter((message) => !role || message.role === role)
+      .map(({ text }) => text);
   const lastId = (/** @type {string} */ role) => messages().findLastIndex((message) => message.role === role);
 
   /** @type {(first?: number, second?: number | string, third?: string) => string[]} */
@@ -21,7 +24,8 @@ export function chatReaders(link) {
 
     /** @type {(patterns: string | RegExp | (string | RegExp)[], options?: {start?: number, end?: number, role?: string, and?: boolean}) => boolean} */
     matchChatMessages(patterns, { start = -2, end, role, and = false } = {}) {
-      const matches = (/** @type {string} */ text) => [patterns].flat()[and ? "every" : "some"]((pattern) => text.search(pattern) >= 0);
+      const matches = (/** @type {string} */ text) =>
+        [patterns].flat()[and ? "every" : "some"]((pattern) => text.search(pattern) >= 0);
       return getChatMessages(start, end ?? role, role).some(matches);
     },
 

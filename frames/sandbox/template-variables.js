@@ -23,7 +23,8 @@ export function variableAccess(link) {
   /** @returns {Dict} */
   function all() {
     const { global, chat, message } = link.scopes;
-    if (view.version !== link.version) view = { version: link.version, variables: copy({ ...global, ...chat, ...message }) };
+    if (view.version !== link.version)
+      view = { version: link.version, variables: copy({ ...global, ...chat, ...message }) };
     return view.variables;
   }
 
@@ -47,11 +48,13 @@ export function variableAccess(link) {
   }
 
   /** @type {(sign: number) => (path: string, step?: number, options?: Dict | string) => any} */
-  const stepper = (sign) => (path, step = 1, options = {}) => {
-    const { min = -Infinity, max = Infinity, defaults = 0, outscope, ...rest } = normalize(options);
-    const sum = Number(getvar(path, { scope: rest.inscope ?? rest.scope, defaults })) + sign * step;
-    return setvar(path, Math.min(max, Math.max(min, sum)), { scope: outscope, ...rest });
-  };
+  const stepper =
+    (sign) =>
+    (path, step = 1, options = {}) => {
+      const { min = -Infinity, max = Infinity, defaults = 0, outscope, ...rest } = normalize(options);
+      const sum = Number(getvar(path, { scope: rest.inscope ?? rest.scope, defaults })) + sign * step;
+      return setvar(path, Math.min(max, Math.max(min, sum)), { scope: outscope, ...rest });
+    };
 
   /** @type {Dict} */
   const functions = {

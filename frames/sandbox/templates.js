@@ -18,7 +18,15 @@ export function createRenderer(link, evaluate) {
   /** What templates declare or `define` for later ones. It inherits the functions. */
   const shared = Object.create(Object.create(null));
   const { character, user, primaryBook } = link.setting;
-  const names = { charName: character, assistantName: character, char: character, userName: user, user, charLoreBook: primaryBook, runType: "generate" };
+  const names = {
+    charName: character,
+    assistantName: character,
+    char: character,
+    userName: user,
+    user,
+    charLoreBook: primaryBook,
+    runType: "generate",
+  };
   const define = (/** @type {string} */ name, /** @type {unknown} */ value) => void (shared[name] = value);
   for (const members of [names, { define }, variableAccess(link), chatReaders(link)]) {
     for (const [name, { value, get = () => value }] of Object.entries(Object.getOwnPropertyDescriptors(members))) {
@@ -33,11 +41,13 @@ export function createRenderer(link, evaluate) {
 
   /** @type {(template: Compiled, data: Dict, depth: number) => Promise<string>} */
   async function render({ code, texts }, data, depth) {
-    if (depth > MAX_NESTING) throw new RangeError(`templates are nested more than ${MAX_NESTING} deep, which would overflow the call stack`);
+    if (depth > MAX_NESTING)
+      throw new RangeError(`templates are nested more than ${MAX_NESTING} deep, which would overflow the call stack`);
     let output = "";
     const print = (/** @type {unknown[]} */ ...values) => {
       output += values.map((value) => String(value ?? "")).join("");
-      if (output.length > MAX_OUTPUT_LENGTH) throw Object.assign(new Error("the template prints too much"), { name: "OutputError" });
+      if (output.length > MAX_OUTPUT_LENGTH)
+        throw Object.assign(new Error("the template prints too much"), { name: "OutputError" });
     };
     /** @type {(...args: any[]) => Promise<string>} */
     const getwi = async (...args) => {
@@ -47,8 +57,14 @@ export function createRenderer(link, evaluate) {
       return place ? render(link.ask("entry", ...place), { ...data, ...more }, depth + 1) : "";
     };
     /** @type {(text: string, more?: Dict) => Promise<string>} */
-    const evalTemplate = async (text, more) => render(link.ask("compile", String(text)), { ...data, ...more }, depth + 1);
-    await evaluate(code)(Object.assign(Object.create(shared), { getwi, getWorldInfo: getwi, evalTemplate }, data), shared, texts, print);
+    const evalTemplate = async (text, more) =>
+      render(link.ask("compile", String(text)), { ...data, ...more }, depth + 1);
+    await evaluate(code)(
+      Object.assign(Object.create(shared), { getwi, getWorldInfo: getwi, evalTemplate }, data),
+      shared,
+      texts,
+      print,
+    );
     return output;
   }
 

@@ -45,6 +45,11 @@ impl ApiError {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
 
+    /// For work that ended without an answer, which means that it panicked.
+    pub fn crashed() -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the request ended unexpectedly; see the proxy's log")
+    }
+
     pub fn to_json(&self) -> Value {
         let kind = match self.status.as_u16() {
             _ if self.code.starts_with("upstream") => "upstream_error",

@@ -8,6 +8,16 @@ use super::{File, Library, Result};
 use crate::content::{Asset, Card};
 use crate::import::{self, Container};
 
+impl File {
+    pub fn has_portrait(&self, card: &Card) -> bool {
+        match self.container {
+            Container::Png | Container::Webp => true,
+            Container::Charx => card.assets.iter().any(|asset| asset.kind == "icon"),
+            Container::Json => false,
+        }
+    }
+}
+
 impl Library {
     pub async fn portrait(&self, file: &File, card: &Card) -> Result<Option<Vec<u8>>> {
         let icons = || card.assets.iter().filter(|asset| asset.kind == "icon");

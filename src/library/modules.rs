@@ -35,16 +35,30 @@ pub enum Obstacle {
 pub type Resolution = std::result::Result<Vec<(String, ContentHash)>, Obstacle>;
 
 impl Library {
-    /// Adds the approved modules that the cast lacks. Those it has stay as they are.
-    pub async fn with_approved_modules(&self, cast: Arc<LoadedCast>) -> Result<Arc<LoadedCast>> {
-        let mut manifest = cast.manifest.clone();
-        let enabled: Vec<_> = cast.content().scripts().filter(|(_, script)| script.enabled).collect();
-        let resolving: Vec<_> =
-            enabled.into_iter().map(|(owner, script)| self.resolve_imports(&cast, owner, script)).collect();
+    /// Adds the modules of every script whose imports are approved.
+    pub(super) async fn with_approved_modules(&self, cast: Arc<LoadedCast>) -> Result<Arc<LoadedCast>> {
+        let enabled = cast.content().scripts().filter(|(_, script)| script.enabled);
+        let resolving: Vec<_> = enabled.map(|(owner, script)| self.resolve_imports(&cast, owner, script)).collect();
+        let mut modules = Vec::new();
         for resolution in futures_util::future::join_all(resolving).await {
-            manifest.modules.extend(resolution?.into_iter().flatten());
+            modules.extend(resolution?.into_iter().flatten());
         }
-        if manifest.modules.len() == cast.manifest.modules.len() { Ok(cast) } else { self.save(&manifest).await }
+        self.with_modules(cast, modules).await
+    }
+
+    /// A module that the cast already has stays as it is.
+    pub async fn with_modules(
+        &self,
+        cast: Arc<LoadedCast>,
+        mut modules: Vec<(String, ContentHash)>,
+    ) -> Result<Arc<LoadedCast>> {
+        modules.retain(|(url, _)| !cast.manifest.modules.contains_key(url));
+        if modules.is_empty() {
+            return Ok(cast);
+        }
+        let mut manifest = cast.manifest.clone();
+        manifest.modules.extend(modules);
+        self.save(&manifest).await
     }
 
     pub async fn resolve_imports(&self, cast: &LoadedCast, owner: Owner, script: &Script) -> Result<Resolution> {
@@ -69,14 +83,8 @@ impl Library {
             };
             let source = self.store.blob(&hash).await?;
             let nested = tokio::task::block_in_place(|| find_imports(&String::from_utf8_lossy(&source)));
-            let absolute = |import| {
-                if let Import::Literal(name) = import {
-                    Url::parse(&url).ok()?.join(&name).ok().map(String::from)
-                } else {
-                    None
-                }
-            };
-            pending.extend(nested.into_iter().filter_map(absolute));
+            let absolute = |name: String| Url::parse(&url).ok()?.join(&name).ok().map(String::from);
+            pending.extend(nested.into_iter().filter_map(Import::literal).filter_map(absolute));
             modules.push((url, hash));
         }
         Ok(Ok(modules))

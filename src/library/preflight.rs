@@ -41,9 +41,8 @@ pub fn wanted(content: &Content) -> BTreeSet<Grant> {
         .chain(rules.iter().filter(|rule| rule.enabled && (rule.display || !rule.prompt)).map(|rule| &rule.replace));
     let for_frontends = markup.flat_map(|text| resources(text)).map(|(class, url)| ("", class, url.to_owned()));
     let for_scripts = scripts.iter().filter(|script| script.enabled).flat_map(|script| {
-        let imports = find_imports(script.source())
-            .into_iter()
-            .filter_map(|import| if let Import::Literal(url) = import { Some((Class::Script, url)) } else { None });
+        let imports =
+            find_imports(script.source()).into_iter().filter_map(Import::literal).map(|url| (Class::Script, url));
         let others = resources(script.source())
             .filter(|(class, _)| !matches!(class, Class::Script | Class::Connect))
             .map(|(class, url)| (class, url.to_owned()));

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::body::Body;
-use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -63,14 +62,11 @@ impl Responder {
     }
 
     async fn next(&mut self) -> ApiResult<ReplyEvent> {
-        let crashed = |_| {
-            ApiError::new(
-                StatusCode::INTERNAL_SERVER_ERROR,
-                "internal",
-                "the turn ended unexpectedly; see the proxy's log",
-            )
-        };
-        self.events.recv().await.map(|event| *event).ok_or_else(|| self.failure.try_recv().unwrap_or_else(crashed))
+        self.events
+            .recv()
+            .await
+            .map(|event| *event)
+            .ok_or_else(|| self.failure.try_recv().unwrap_or_else(|_| ApiError::crashed()))
     }
 
     async fn whole(mut self) -> ApiResult {

@@ -33,6 +33,8 @@ pub struct HeldTags(pub(super) Vec<HeldTag>);
 
 static OPENING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(?:\((?:\?:)?)*\\?<([\w-]+)(\\?>|\\?/>|\\s|\\b|[ \[])").expect("a valid pattern"));
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^<([\w-]{4,})(?:\\s[*?]| )?\\?/>$").expect("a valid pattern"));
 static CLOSING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<\\?/([\w-]+)\\?>").expect("a valid pattern"));
 static ANY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"</?\p{L}[^<>]*>|<!").expect("a valid pattern"));
 
@@ -46,7 +48,18 @@ impl HeldTags {
         let names = HIDDEN.into_iter().chain(has_state.then_some(HIDDEN_IN_GAMES));
         let blocks = names.map(|name| hide(&format!("<{name}>"), format!("</{name}>")));
         let placeholder = hide("<statusplaceholderimpl", ">".into());
-        Self(blocks.chain([placeholder]).chain(client_rules(rules).map(|(_, tag)| tag)).collect())
+        let only_for_stage = |compiled: &&CompiledRule| ANY_TAG.is_match(&compiled.rule.replace);
+        let own_placeholders = rules.of_view(View::Display).filter(only_for_stage).filter_map(|compiled| {
+            let name = PLACEHOLDER.captures(compiled.pattern.source())?;
+            Some(hide(&format!("<{}", name[1].to_lowercase()), ">".into()))
+        });
+        Self(
+            blocks
+                .chain([placeholder])
+                .chain(own_placeholders)
+                .chain(client_rules(rules).map(|(_, tag)| tag))
+                .collect(),
+        )
     }
 }
 

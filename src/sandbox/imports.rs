@@ -14,6 +14,12 @@ pub enum Import {
     Computed,
 }
 
+impl Import {
+    pub fn literal(self) -> Option<String> {
+        if let Self::Literal(specifier) = self { Some(specifier) } else { None }
+    }
+}
+
 /// Comments and strings come first among the alternatives, so that an `import` inside one is passed over.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?xs)
@@ -29,6 +35,13 @@ pub fn find_imports(source: &str) -> Vec<Import> {
         None => token.name("computed").map(|_| Import::Computed),
     };
     TOKEN.captures_iter(source).filter_map(import).collect()
+}
+
+/// Whether a script can run as a classic one, which forgives what a module's strict mode does not.
+pub fn is_classic(source: &str) -> bool {
+    static MODULE_SYNTAX: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u:\b)(?:import|export|await)(?-u:\b)").expect("a valid pattern"));
+    !MODULE_SYNTAX.is_match(source)
 }
 
 /// Our own stand-in for a well-known module, from any jsDelivr mirror and at any version.

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::chat::Category;
 pub use assets::{browser_file, library};
 pub use ejs::{Fragment, compile_template};
-pub use imports::{Import, built_in_module, find_imports};
+pub use imports::{Import, built_in_module, find_imports, is_classic};
 pub use pool::{Host, Lease, Sandbox, WORKER_COMMAND};
 pub use regexp::{Captures, JsRegex};
 pub use worker::serve;

@@ -107,6 +107,7 @@ impl Branch<'_> {
     pub async fn generate(
         &mut self,
         input: Option<&str>,
+        history: Option<usize>,
         messages: Option<&RawValue>,
         listener: &ReplySink,
     ) -> Result<()> {
@@ -114,6 +115,7 @@ impl Branch<'_> {
         let (route, fields, content) = (self.route().await?, RequestFields::streamed(), self.cast.content());
         let record = TurnRecord {
             moment: ambient::moment(),
+            cut: history.map_or(0, |kept| self.history().len().saturating_sub(kept + usize::from(input.is_some()))),
             target: route.target(fields.reply_tokens(&content.preset.sampling)),
             ..Default::default()
         };

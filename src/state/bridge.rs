@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Game, mvu, script_id};
-use crate::chat::{Category, Message, PieceId, Scope, Variables};
+use crate::chat::{Category, Node, Origin, PieceId, Scope, Variables};
 use crate::content::{Cast, Edit, Object};
 use crate::sandbox::{Failure, Host, compile_template};
 use crate::text::{Expander, Template};
@@ -19,7 +19,7 @@ pub(super) struct Bridge<'a> {
     /// The script whose code is running, which is the one to blame if the worker has to be killed.
     pub running: Option<PieceId>,
     /// The message being settled, once scripts may see it.
-    pub arriving: Option<Message>,
+    pub arriving: Option<Node>,
     pub edits: Vec<Edit>,
 }
 
@@ -77,7 +77,8 @@ impl<'a> Bridge<'a> {
                 json!(script.map(|script| script.source.as_str()).or(cast.modules.get(text).map(|source| &**source)))
             }
             "messages" => {
-                describe_messages(self.expander.scene.history.iter().map(|node| &node.message).chain(&self.arriving))
+                let nodes = self.expander.scene.history.iter().map(|node| &**node).chain(&self.arriving);
+                nodes.map(|node| describe_message(node, self.game)).collect()
             }
             "edit" if self.edits.len() < MAX_EDITS => {
                 self.edits.push(
@@ -134,8 +135,15 @@ impl Host for Bridge<'_> {
 
 // The same descriptions go to scripts in the sandbox and on the stage.
 
-fn describe_messages<'m>(messages: impl Iterator<Item = &'m Message>) -> Value {
-    messages.map(|message| json!({ "role": message.role, "text": message.text })).collect()
+pub fn describe_message(node: &Node, game: &Game) -> Value {
+    let mut described = json!({ "role": node.message.role, "text": node.message.text });
+    if let Origin::Greeting(index) = node.origin {
+        let names = &game.vocabulary;
+        let greetings = game.cast.card.greetings.iter();
+        described["swipes"] = greetings.map(|text| Template::fill_names(text, &names.character, &names.user)).collect();
+        described["swipe"] = index.into();
+    }
+    described
 }
 
 pub fn describe_books(cast: &Cast) -> Value {

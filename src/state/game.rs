@@ -74,9 +74,7 @@ fn does_nothing(source: &str) -> bool {
 }
 
 fn mentions_schema(source: &str, cast: &Cast) -> bool {
-    let imported = find_imports(source).into_iter().filter_map(|import| match import {
-        Import::Literal(url) => cast.modules.get(&url).map(|module| &**module),
-        Import::Computed => None,
-    });
+    let urls = find_imports(source).into_iter().filter_map(Import::literal);
+    let imported = urls.filter_map(|url| cast.modules.get(&url).map(|module| &**module));
     imported.chain([source]).any(|source| source.contains("registerMvuSchema"))
 }

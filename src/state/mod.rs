@@ -6,7 +6,7 @@ mod mvu;
 mod pass;
 mod settle;
 
-pub use bridge::{describe_books, describe_rules, describe_scripts};
+pub use bridge::{describe_books, describe_message, describe_rules, describe_scripts};
 pub use game::{Game, script_id};
 pub use mvu::{apply_text, parse_value, set_by_hand};
 pub use pass::{Injected, Pass, Rendered};

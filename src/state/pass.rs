@@ -11,7 +11,7 @@ use super::Game;
 use super::bridge::Bridge;
 use crate::chat::{Category, PieceId, Scope, State, Variables};
 use crate::content::Role;
-use crate::sandbox::{Failure, Lease, Sandbox, compile_template};
+use crate::sandbox::{Failure, Lease, Sandbox, compile_template, is_classic};
 use crate::text::{Expander, Expansion, Scene, Setbacks};
 
 /// Across all of a pass's pieces and reruns, so that a card with hundreds of slow ones still gets its turn.
@@ -135,7 +135,11 @@ impl<'a> Pass<'a> {
         let (game, variables) = (self.game(), self.expander().variables.clone());
         for script in &game.scripts {
             if !self.expander().setbacks.skips(&script.id) {
-                self.call_scripts("load", &json!([script.id]), Some(&script.id));
+                self.call_scripts(
+                    "load",
+                    &json!([script.id, is_classic(&script.source).then_some(&script.source)]),
+                    Some(&script.id),
+                );
             }
         }
         if !keeps_writes {

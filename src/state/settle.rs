@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{Game, Pass, mvu};
-use crate::chat::{Category, Message, PieceId, Problem, STAT_DATA, Scope, State};
+use crate::chat::{Category, Message, Node, Origin, PieceId, Problem, STAT_DATA, Scope, State};
 use crate::content::{Edit, Object, Role};
 use crate::sandbox::{Failure, Sandbox};
 use crate::text::{Passage, Scene, Template, View};
@@ -71,7 +71,8 @@ pub fn settle(game: &Game, sandbox: &Sandbox, scene: Scene, before: &State, text
             }
             _ => (text, 0),
         };
-        pass.bridge.arriving = Some(Message::new(role, Arc::clone(&text)));
+        let origin = if let Stored::Greeting(index) = stored { Origin::Greeting(index) } else { Origin::Client };
+        pass.bridge.arriving = Some(Node { origin, message: Message::new(role, Arc::clone(&text)), ..Node::default() });
         pass.load_scripts(false);
         if let Stored::Greeting(index) = stored {
             begin_with(pass, &text, index);

@@ -1,6 +1,6 @@
 //! What cards may load from outside, what was loaded, and what their scripts keep.
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::library::put_blob;
@@ -75,19 +75,28 @@ impl Store {
     }
 
     pub async fn script_storage(&self, namespace: &str) -> Result<Object> {
-        let sql = "SELECT body FROM script_storage WHERE namespace = ?";
-        self.run(|connection| {
-            connection.query_row(sql, [namespace], |row| from_json(row, 0)).optional().map(Option::unwrap_or_default)
-        })
-        .await
+        self.run(|connection| read_storage(connection, namespace)).await
     }
 
-    pub async fn put_script_storage(&self, namespace: &str, body: &Object) -> Result<()> {
+    /// Stores the result only if `change` gives true, and gives that answer.
+    pub async fn change_script_storage(
+        &self,
+        namespace: &str,
+        change: impl FnOnce(&mut Object) -> bool,
+    ) -> Result<bool> {
         self.run(|connection| {
-            connection
-                .execute("REPLACE INTO script_storage VALUES (?, ?)", params![namespace, to_json(body)?])
-                .map(drop)
+            let mut body = read_storage(connection, namespace)?;
+            let is_accepted = change(&mut body);
+            if is_accepted {
+                connection.execute("REPLACE INTO script_storage VALUES (?, ?)", params![namespace, to_json(&body)?])?;
+            }
+            Ok(is_accepted)
         })
         .await
     }
+}
+
+fn read_storage(connection: &Connection, namespace: &str) -> rusqlite::Result<Object> {
+    let sql = "SELECT body FROM script_storage WHERE namespace = ?";
+    connection.query_row(sql, [namespace], |row| from_json(row, 0)).optional().map(Option::unwrap_or_default)
 }

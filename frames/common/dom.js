@@ -1,0 +1,67 @@
+// Building DOM without ever parsing text as HTML.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, any>} [properties] `aria-*`, `data-*`, `role` and `list` are attributes; the rest are properties.
+ * @param {(Child | Child[])[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  fill(element, ...children);
+  for (const [name, value] of Object.entries(properties).filter(([, value]) => value !== undefined)) {
+    if (/^(aria-|data-|role$|list$)/.test(name)) element.setAttribute(name, value);
+    else Reflect.set(element, name === "class" ? "className" : name, value);
+  }
+  return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {(Child | Child[])[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(
+    ...children
+      .flat()
+      .filter((child) => child || child === 0)
+      .map((child) => (child instanceof Node ? child : String(child))),
+  );
+}
+
+/**
+ * @param {string} selector
+ * @returns {any} An element that the page's own HTML holds.
+ */
+export const find = (selector) => document.querySelector(selector);
+
+/**
+ * @param {string} title
+ * @param {Child[]} advice
+ */
+export const emptyState = (title, ...advice) => h("div", { class: "empty" }, h("h2", {}, title), h("p", {}, advice));
+
+/**
+ * Game state as nested lists. Keys that begin with `$` are the card's own bookkeeping.
+ * @param {any} value
+ * @returns {HTMLElement}
+ */
+export function stateView(value) {
+  if (typeof value !== "object" || value === null) return h("span", {}, String(value));
+  const members = Object.entries(value).filter(([key]) => !key.startsWith("$"));
+  if (members.length === 0) return h("span", { class: "muted" }, "none");
+  if (Array.isArray(value))
+    return h(
+      "ul",
+      { class: "state" },
+      value.map((item) => h("li", {}, stateView(item))),
+    );
+  return h(
+    "dl",
+    { class: "state" },
+    members.map(([key, member]) => h("div", {}, h("dt", {}, key), h("dd", {}, stateView(member)))),
+  );
+}

@@ -1,0 +1,50 @@
+// Running one script, with the pieces of SillyTavern's page that scripts reach for.
+
+import { createMirror } from "./mirror.js";
+import { moduleUrl, withoutTop } from "./document.js";
+
+const PHONE_MARKER = "__小手机脚本_loaded__";
+const PHONE_TRIGGER = "mobile-trigger-btn";
+
+export const scriptPage = () => `<style>#extensionsMenu > * { padding: 0.5rem; cursor: pointer; }</style>
+  <div id="extensionsMenu"></div><div id="extensions_settings"></div><div id="extensions_settings2"></div><div id="chat" hidden></div>`;
+
+/** @type {(source: string) => void} */
+function runClassic(source) {
+  document.head.appendChild(document.createElement("script")).textContent =
+    `${withoutTop(source)}\n//# sourceURL=card-script`;
+}
+
+/**
+ * Phone scripts announce themselves with a global, and open from a floating button.
+ * @param {import("./channel.js").Channel} channel
+ */
+function watchForPhone(channel) {
+  let isLoaded = false;
+  const set = (/** @type {unknown} */ value) => (isLoaded = value === true) && channel.tell("phone", {});
+  Object.defineProperty(window, PHONE_MARKER, { get: () => isLoaded, set });
+  channel.handlers.openPhone = () => {
+    const open = Reflect.get(window, "openMobilePhone");
+    if (typeof open === "function") return open();
+    for (const type of ["pointerdown", "pointerup", "click"])
+      document.getElementById(PHONE_TRIGGER)?.dispatchEvent(new PointerEvent(type, { bubbles: true }));
+  };
+}
+
+/**
+ * @param {import("./main.js").Start} start
+ * @param {import("./host.js").FrameHost} host
+ * @param {import("./channel.js").Channel} channel
+ */
+export async function startScript({ html: source, modules, details }, host, channel) {
+  Object.assign(window, createMirror(host, channel, source));
+  watchForPhone(channel);
+  // Each in a scope of its own, as it would have had as a module.
+  Object.values(modules)
+    .filter(({ isClassic }) => isClassic)
+    .forEach(({ source }) => runClassic(`(function(){${source}\n}).call(window)`));
+  if (details.isClassic) runClassic(source);
+  else await import(moduleUrl(source));
+  // jQuery runs its ready callbacks from timers, and they are part of starting up.
+  await new Promise((resolve) => (Reflect.get(window, "jQuery") ?? setTimeout)(() => setTimeout(resolve)));
+}

@@ -1,0 +1,175 @@
+// A running proxy, a scripted upstream, an HTTPS origin for cards to want, and Chromium. All on loopback.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import http from "node:http";
+import https from "node:https";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+export const ADMIN_TOKEN = "browser-test-admin-token";
+const ROOT = join(import.meta.dirname, "../..");
+
+export const sample = (name) => JSON.parse(readFileSync(join(ROOT, "samples", name), "utf8"));
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return process.env.CHROMIUM ?? onPath.find(existsSync) ?? assert.fail("put chromium on PATH, or set CHROMIUM");
+}
+
+const listen = (server) => once(server.listen(0, "127.0.0.1"), "listening").then(() => server.address().port);
+
+async function startUpstream() {
+  const upstream = { replies: [], requests: [] };
+  upstream.server = http.createServer(async (request, response) => {
+    if (request.method === "GET") return response.end(JSON.stringify({ data: [{ id: "mock-model" }] }));
+    upstream.requests.push(await json(request));
+    response.setHeader("content-type", "text/event-stream");
+    const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
+    // A reply is text, or a list of texts and promises to wait for.
+    for (const part of [upstream.replies.shift() ?? "Unscripted."].flat()) {
+      if (typeof part === "string") send({ choices: [{ delta: { content: part } }] });
+      else await part;
+    }
+    const tokens = upstream.requests.slice(-2).map(({ messages }) => Math.round(JSON.stringify(messages).length / 4));
+    const usage = { prompt_tokens: tokens.at(-1), prompt_tokens_details: { cached_tokens: Math.min(...tokens) >> 1 } };
+    send({ choices: [{ delta: {}, finish_reason: "stop" }], usage });
+    response.end("data: [DONE]\n\n");
+  });
+  return Object.assign(upstream, { port: await listen(upstream.server) });
+}
+
+async function startOutside(folder) {
+  const [key, cert] = [join(folder, "key.pem"), join(folder, "cert.pem")];
+  const subject = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+  const command = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 ${subject}`;
+  execFileSync("openssl", [...command.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+  const outside = { files: {}, hits: [], cert };
+  outside.server = https.createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (request, response) => {
+    outside.hits.push(request.url);
+    const file = outside.files[request.url];
+    if (typeof file === "function") return file(response);
+    response.writeHead(file ? 200 : 404, { "access-control-allow-origin": "*" }).end(file);
+  });
+  return Object.assign(outside, { origin: `https://127.0.0.1:${await listen(outside.server)}` });
+}
+
+export async function startWorld({ allowsPrivateImports = true } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "agentrp-"));
+  const [upstream, outside] = [await startUpstream(), await startOutside(folder)];
+  const config = `listen = "127.0.0.1:0"\n[admin]\ntoken = "${ADMIN_TOKEN}"\n[stage]\nallow_private_imports = ${allowsPrivateImports}
+    [[upstreams]]\nname = "main"\nbase_url = "http://127.0.0.1:${upstream.port}/v1"\napi_key = "test-key"\nmodel = "mock-model"`;
+  writeFileSync(join(folder, "config.toml"), config);
+  const binary = process.env.AGENTRP_BIN ?? join(ROOT, "target/debug/agentrp-proxy");
+  const env = { SSL_CERT_FILE: outside.cert, AGENTRP_LOG: "warn" };
+  const proxy = spawn(binary, ["--config", join(folder, "config.toml")], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const [, url] = /Base URL +(\S+)\/v1/.exec(await once(proxy.stdout, "data"));
+  // No name resolves, so nothing that a page asks for can leave this machine.
+  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
+
+  async function admin(method, path, body) {
+    const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
+    const response = await fetch(`${url}/admin/api/${path}`, {
+      method,
+      headers,
+      body: body instanceof Buffer ? body : JSON.stringify(body),
+    });
+    assert.ok(response.ok, await response.clone().text());
+    return response.json().catch(() => null);
+  }
+
+  async function open(address, options = {}) {
+    const page = await browser.newPage({ ignoreHTTPSErrors: true, ...options });
+    page.setDefaultTimeout(20_000);
+    await page.goto(address);
+    return page;
+  }
+
+  function chatWith(model) {
+    const chat = {
+      model,
+      messages: [],
+      async reply(answer) {
+        if (answer) upstream.replies.push(answer);
+        const response = await fetch(`${url}/v1/chat/completions`, {
+          method: "POST",
+          body: JSON.stringify({ model, messages: chat.messages }),
+        });
+        assert.ok(response.ok, await response.clone().text());
+        chat.session = response.headers.get("x-agentrp-session");
+        chat.messages.push((await response.json()).choices[0].message);
+        return chat.messages.at(-1).content;
+      },
+      say: (content, answer) => (chat.messages.push({ role: "user", content }), chat.reply(answer)),
+      regenerate: (answer) => (chat.messages.pop(), chat.reply(answer)),
+      state: () => admin("GET", `sessions/${chat.session}/state`),
+      stageUrl: async () => (await admin("GET", `sessions/${chat.session}`)).stage_url,
+      openStage: async (options) => open(await chat.stageUrl(), options),
+    };
+    return chat;
+  }
+
+  return {
+    ...{ url, upstream, outside, admin, open, chatWith },
+    prompt: () => JSON.stringify(upstream.requests.at(-1).messages),
+    openConsole: (options) => open(`${url}/admin#token=${ADMIN_TOKEN}`, options),
+    async play(card) {
+      const chat = chatWith((await admin("POST", "library", card)).id);
+      await chat.say("/rp start");
+      return chat;
+    },
+    closePages: () => Promise.all(browser.contexts().map((context) => context.close())),
+    async stop() {
+      await browser.close();
+      proxy.kill("SIGKILL");
+      await once(proxy, "exit");
+      for (const { server } of [upstream, outside]) server.close().closeAllConnections();
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
+
+let cards = 0;
+
+/** `scripts` maps names to code. The card has one hit point count as its state. */
+export function card({ greetings = ["Hello."], scripts = {}, buttons = [], entries = [], rules = [] }) {
+  const script = ([name, content]) => ({
+    type: "script",
+    id: name,
+    name,
+    enabled: true,
+    content,
+    button: { buttons: buttons.map((name) => ({ name })) },
+  });
+  const book = { name: "Book", entries: [{ comment: "[initvar]", content: "hp: 50", enabled: false }, ...entries] };
+  const extensions = { regex_scripts: rules, tavern_helper: { scripts: Object.entries(scripts).map(script) } };
+  const data = {
+    name: `Card ${++cards}`,
+    first_mes: greetings[0],
+    alternate_greetings: greetings.slice(1),
+    character_book: book,
+    extensions,
+  };
+  return { spec: "chara_card_v3", spec_version: "3.0", data };
+}
+
+export const frontend = (body) => `\`\`\`html\n<body>${body}</body>\n\`\`\``;
+
+/** Retries until the assertions in `check` hold. */
+export async function eventually(check) {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await check();
+    } catch (error) {
+      if (attempt === 200) throw error;
+      await sleep(100);
+    }
+  }
+}
