@@ -2,8 +2,8 @@
 
 import { h } from "./dom.js";
 
-const TOAST_MS = 5000;
-const MAX_TOASTS = 4;
+const TOAST_MS = 3500;
+const MAX_TOASTS = 3;
 const toasts = document.body.appendChild(h("div", { class: "toasts", role: "status" }));
 
 /** @param {unknown} text */
@@ -16,7 +16,7 @@ export function toast(text) {
   );
   toasts.append(element);
   if (toasts.childElementCount > MAX_TOASTS) toasts.firstElementChild?.remove();
-  setTimeout(() => element.remove(), isError ? 2 * TOAST_MS : TOAST_MS);
+  setTimeout(() => element.remove(), isError ? 3 * TOAST_MS : TOAST_MS);
 }
 
 /**

@@ -96,7 +96,9 @@ impl Block {
 
     pub fn into_message(self, zone: Zone) -> PromptMessage {
         let part = |lead, piece: Piece| Part { piece: piece.id, zone, lead, text: piece.text };
-        let [opening, closing] = self.frame.map_or([None, None], |frame| frame.map(|piece| Some(part("", piece))));
+        // A frame comes and goes with what is in it, so it answers to that name.
+        let half = |half: Piece| Some(part("", self.pieces.first()?.with_text(half.text)));
+        let [opening, closing] = self.frame.map_or([None, None], |frame| frame.map(half));
         let body =
             self.pieces.into_iter().enumerate().map(|(index, piece)| part(if index == 0 { "" } else { "\n" }, piece));
         let (name, speaker) = match self.kind {

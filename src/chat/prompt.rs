@@ -67,13 +67,13 @@ impl PromptMessage {
 
 impl Prompt {
     /// The prompt as a prefix cache sees it, in stretches, each with its piece.
-    fn stretches(&self) -> impl Iterator<Item = (&PieceId, &[u8])> {
+    fn stretches(&self) -> impl Iterator<Item = (&Part, &[u8])> {
         self.messages.iter().flat_map(|message| {
-            let role = message.parts.first().map(|first| (&first.piece, message.role.as_str()));
-            let parts = message.parts.iter().flat_map(|part| [(&part.piece, part.lead), (&part.piece, &*part.text)]);
+            let role = message.parts.first().map(|first| (first, message.role.as_str()));
+            let parts = message.parts.iter().flat_map(|part| [(part, part.lead), (part, &*part.text)]);
             role.into_iter()
                 .chain(parts)
-                .map(|(piece, text)| (piece, text.as_bytes()))
+                .map(|(part, text)| (part, text.as_bytes()))
                 .filter(|(_, text)| !text.is_empty())
         })
     }
@@ -88,19 +88,20 @@ impl Prompt {
         let mut reuse = Reuse { bytes: self.stretches().map(|(_, text)| text.len()).sum(), ..Reuse::default() };
         let (mut ours, mut theirs) = (self.stretches(), earlier.stretches());
         let (mut now, mut then) = (ours.next(), theirs.next());
-        while let (Some((new_piece, new)), Some((old_piece, old))) = (now, then) {
+        while let (Some((new_part, new)), Some((old_part, old))) = (now, then) {
             let length = new.len().min(old.len());
             if new[..length] != old[..length] {
                 reuse.repeated_bytes += new.iter().zip(old).take_while(|(new, old)| new == old).count();
-                // Blame what went away if it is gone for good, and otherwise what came in before it.
-                let is_gone = self.stretches().all(|(piece, _)| piece != old_piece);
-                reuse.broken_by = Some(if is_gone { old_piece } else { new_piece }.clone());
+                // Blame what went away if it is gone from here, and otherwise what came in before it.
+                let is_gone =
+                    old_part.zone == Zone::Tail || self.stretches().all(|(part, _)| part.piece != old_part.piece);
+                reuse.broken_by = Some(if is_gone { old_part } else { new_part }.piece.clone());
                 return reuse;
             }
             reuse.repeated_bytes += length;
-            now = if length < new.len() { Some((new_piece, &new[length..])) } else { ours.next() };
-            then = if length < old.len() { Some((old_piece, &old[length..])) } else { theirs.next() };
+            now = if length < new.len() { Some((new_part, &new[length..])) } else { ours.next() };
+            then = if length < old.len() { Some((old_part, &old[length..])) } else { theirs.next() };
         }
-        Reuse { broken_by: then.map(|(piece, _)| piece.clone()), ..reuse }
+        Reuse { broken_by: then.map(|(part, _)| part.piece.clone()), ..reuse }
     }
 }

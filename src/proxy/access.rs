@@ -18,9 +18,8 @@ pub async fn check(State(app): Shared, request: Request, next: Next) -> ApiResul
         return Err(ApiError::forbidden("this page's origin may not call the proxy; add it to `allowed_origins`"));
     }
     let response = match check_key(&app, request.headers()) {
-        _ if request.method() == Method::OPTIONS => preflight(request.headers()),
-        Ok(()) => next.run(request).await,
-        Err(error) => error.into_response(),
+        Err(error) if request.method() != Method::OPTIONS => error.into_response(),
+        _ => next.run(request).await,
     };
     let Some(origin) = origin else { return Ok(response) };
     let exposed = [(VARY, "origin"), (ACCESS_CONTROL_EXPOSE_HEADERS, "x-agentrp-session, retry-after")];
@@ -40,7 +39,7 @@ fn check_key(app: &App, headers: &HeaderMap) -> ApiResult<()> {
 }
 
 /// A preflight carries no key. SDKs add headers of their own, so all that are asked for are allowed.
-fn preflight(headers: &HeaderMap) -> Response {
+pub async fn preflight(headers: HeaderMap) -> Response {
     let asked =
         headers.get(ACCESS_CONTROL_REQUEST_HEADERS).map(|asked| [(ACCESS_CONTROL_ALLOW_HEADERS, asked.clone())]);
     (StatusCode::NO_CONTENT, asked, [(ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"), (ACCESS_CONTROL_MAX_AGE, "600")], ())

@@ -27,9 +27,9 @@ struct Names {
 
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let api = Router::new()
-        .route("/chat/completions", post(chat))
-        .route("/models", get(models))
-        .route("/models/{*model}", get(model))
+        .route("/chat/completions", post(chat).options(access::preflight))
+        .route("/models", get(models).options(access::preflight))
+        .route("/models/{*model}", get(model).options(access::preflight))
         .route("/responses", any(refuse_responses))
         .route("/completions", any(refuse_responses));
     let checked = middleware::from_fn_with_state(Arc::clone(app), access::check);

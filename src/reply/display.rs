@@ -1,8 +1,8 @@
 //! A message as the stage shows it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use regex::Regex;
 use serde::Serialize;
 
 use super::filter::without_hidden;
@@ -12,6 +12,11 @@ use crate::text::{Expander, Passage, Rules, Template, View};
 
 /// Where MVU cards put their status bar. The model never writes it; a display rule replaces it.
 const PLACEHOLDER: &str = "<StatusPlaceHolderImpl/>";
+
+/// Looser than CommonMark, because rules put a fence wherever their match was: mid-line, or right under HTML.
+static FENCE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?ms)```+[\w-]*[ \t]*\n.*?(?:^[ \t]*```+|>[ \t]*```+[ \t]*$)").expect("a valid pattern")
+});
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", content = "html", rename_all = "lowercase")]
@@ -57,8 +62,8 @@ fn is_document(code: &str) -> bool {
 }
 
 fn unfence(text: &str) -> &str {
-    let fenced = text.trim().strip_prefix(['`', '~']).and_then(|rest| rest.split_once('\n'));
-    fenced.map_or(text, |(_, code)| code.trim_end_matches(['`', '~']))
+    let fenced = text.trim().strip_prefix('`').and_then(|rest| rest.split_once('\n'));
+    fenced.map_or(text, |(_, code)| code.trim_end_matches('`'))
 }
 
 /// Cuts the text into stretches, and says of each whether it is a frontend.
@@ -67,14 +72,8 @@ fn split(text: &str) -> Vec<(&str, bool)> {
     if !is_document(text) {
         return vec![(text, false)];
     }
-    let mut fences = Vec::new();
-    for (event, range) in Parser::new(text).into_offset_iter() {
-        if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))) && is_document(&text[range.clone()])
-        {
-            fences.push(range);
-        }
-    }
-    for fence in fences.into_iter().chain([text.len()..text.len()]) {
+    let fences = FENCE.find_iter(text).filter(|fence| is_document(fence.as_str())).map(|fence| fence.range());
+    for fence in fences.chain(std::iter::once(text.len()..text.len())) {
         let between = &text[copied..fence.start];
         match markup::find_document(between) {
             Some(bare) => stretches.extend([
@@ -104,6 +103,14 @@ mod tests {
         );
         assert!(matches!(&sections[2], Section::Prose(html) if html.contains("&lt;p&gt;example")));
         assert_eq!(sections[3], Section::Frontend("<!DOCTYPE html><html>B</html>".into()));
+    }
+
+    #[test]
+    fn a_fence_counts_right_under_html() {
+        assert_eq!(
+            render("<div>A</div>\n```\n<body>B</body>\n```")[1..],
+            [Section::Frontend("<body>B</body>\n".into())]
+        );
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::additions;
 use crate::chat::{Fingerprint, Message, Node, Origin};
 use crate::content::Role;
 
@@ -12,16 +13,17 @@ use crate::content::Role;
 const OPENING_BYTES: usize = 12;
 const COMPARED_BYTES: usize = 4_000;
 
-static REASONING: LazyLock<Regex> = LazyLock::new(|| {
-    let tag = "(?:think|thinking|thought|thoughts|reason|reasoning)";
+static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
+    let tag = "(?:think|thinking|thought|thoughts|reason|reasoning|UpdateVariable)";
     Regex::new(&format!(r#"(?is)<{tag}>.*?(?:</{tag}>|\z)|<details type="reasoning".*?</details>"#))
         .expect("a valid pattern")
 });
 
-/// The text without reasoning and whitespace.
+/// The text without whitespace and, for a reply, without what clients or the proxy hide or add.
 pub fn essence(message: &Message) -> String {
+    let without_footers = additions::without_footers(&message.text);
     let text =
-        if message.role == Role::Assistant { REASONING.replace_all(&message.text, "") } else { (*message.text).into() };
+        if message.role == Role::Assistant { UNSEEN.replace_all(&without_footers, "") } else { (*message.text).into() };
     text.split_whitespace().collect()
 }
 

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::align::{Alignment, Partner};
-use super::fingerprint::{essence, resemblance};
+use super::fingerprint::resemblance;
 use super::sent::Sent;
 use super::tree::Tree;
 use crate::chat::{Message, Node, NodeId, Origin};
@@ -152,7 +152,7 @@ impl<'t, 'a> Walk<'t, 'a> {
     fn pass_silent_reply(&mut self) {
         let silence = Sent::new(Message::new(Role::Assistant, ""));
         let is_silent = |reply: &&Arc<Node>| {
-            reply.origin == Origin::Model && silence.matches(reply) && !essence(&reply.message).is_empty()
+            reply.origin == Origin::Model && silence.matches(reply) && !reply.message.text.trim().is_empty()
         };
         if let Some(reply) =
             self.tree.children(self.graft.stock).next_back().filter(is_silent).filter(|_| self.is_on_tree())

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, MapAccess, Visitor};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -165,7 +167,7 @@ impl<'de> Visitor<'de> for MessageVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> std::result::Result<WireMessage, A::Error> {
-        let (mut role, mut content, mut fields) = (None, Value::Null, Object::new());
+        let (mut role, mut content, mut fields) = (None, Content::default(), Object::new());
         while let Some(Borrowed(name)) = members.next_key()? {
             match &*name {
                 "role" => role = Some(members.next_value()?),
@@ -173,23 +175,51 @@ impl<'de> Visitor<'de> for MessageVisitor {
                 _ => fields.extend(members.next_value::<Option<Value>>()?.map(|value| (name.into(), value))),
             }
         }
-        let (text, attachments) = match content {
-            Value::Null => (String::new(), Vec::new()),
-            Value::String(text) => (text, Vec::new()),
-            Value::Array(parts) => flatten(parts),
-            _ => return Err(A::Error::custom("`content` must be text or a list of parts")),
-        };
+        let Content { text, attachments } = content;
         let mut extras = Extras { attachments, fields };
         let role = role.ok_or_else(|| A::Error::missing_field("role"))?;
         // Reasoning and the like matter only to a provider that is in the middle of a call chain.
         if role != Role::Tool && extras.tool_calls().is_empty() {
             extras.fields.retain(|name, _| name == "name" && role == Role::User);
         }
-        Ok(WireMessage(Message { role, text: text.into(), extras: extras.unless_empty() }))
+        Ok(WireMessage(Message { role, text, extras: extras.unless_empty() }))
     }
 }
 
-fn flatten(mut parts: Vec<Value>) -> (String, Vec<Value>) {
+/// Text, null or a list of parts.
+#[derive(Default)]
+struct Content {
+    text: Arc<str>,
+    attachments: Vec<Value>,
+}
+
+impl<'de> Deserialize<'de> for Content {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Content {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("`content` as text or a list of parts")
+    }
+
+    fn visit_unit<E: Error>(self) -> std::result::Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> std::result::Result<Self, E> {
+        Ok(Self { text: text.into(), ..self })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> std::result::Result<Self, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(parts)).map(flatten)
+    }
+}
+
+fn flatten(mut parts: Vec<Value>) -> Content {
     let text_of = |part: &'_ Value| {
         part.as_str().or(part["text"].as_str()).filter(|_| part["type"] != "reasoning").map(str::to_owned)
     };
@@ -197,5 +227,5 @@ fn flatten(mut parts: Vec<Value>) -> (String, Vec<Value>) {
     parts.retain(|part| {
         part.is_object() && !matches!(part["type"].as_str(), Some("text" | "reasoning" | "thinking" | "refusal"))
     });
-    (text, parts)
+    Content { text: text.into(), attachments: parts }
 }

@@ -32,23 +32,23 @@ fn strict(prompt: Prompt, keeps_prefill: bool) -> Prompt {
             message.role = Role::User;
         }
         if is_leading && message.role == Role::Assistant {
-            messages.push(own_message("opener", Zone::Prefix, OPENER));
+            messages.push(own_message(PieceId::new("proxy", "opener"), Zone::Prefix, OPENER));
         }
         append(&mut messages, message);
     }
-    if !tail.parts.is_empty() {
+    if let Some(first) = tail.parts.first().map(|first| first.piece.clone()) {
         let prefill = messages.pop_if(|last| keeps_prefill && last.role == Role::Assistant);
-        let mut framed = PromptMessage { moves: true, ..own_message("tail", Zone::Tail, "<context>") };
+        let mut framed = PromptMessage { moves: true, ..own_message(first.clone(), Zone::Tail, "<context>") };
         framed.join("\n", tail.parts);
-        framed.join("\n", own_message("tail", Zone::Tail, "</context>").parts);
+        framed.join("\n", own_message(first, Zone::Tail, "</context>").parts);
         append(&mut messages, framed);
         messages.extend(prefill);
     }
     Prompt { messages }
 }
 
-fn own_message(name: &str, zone: Zone, text: &str) -> PromptMessage {
-    let part = Part { piece: PieceId::new("proxy", name), zone, lead: "", text: text.into() };
+fn own_message(piece: PieceId, zone: Zone, text: &str) -> PromptMessage {
+    let part = Part { piece, zone, lead: "", text: text.into() };
     PromptMessage { role: Role::User, parts: vec![part], ..PromptMessage::default() }
 }
 

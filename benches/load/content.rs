@@ -1,0 +1,68 @@
+//! Generated cards and chats.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::support::{Chat, card};
+use crate::wire::Client;
+
+static LINES: AtomicUsize = AtomicUsize::new(1 << 32);
+
+/// About `bytes` of text with quotes and line breaks, different for each seed.
+pub fn prose(seed: usize, bytes: usize) -> String {
+    let words =
+        ["the", "river", "turned", "\"slowly,\"", "under", "lantern", "she", "said", "and", "barge", "morning.", "of"];
+    let (mut random, mut text) = (fastrand::Rng::with_seed(seed as u64), format!("{seed}:"));
+    while text.len() < bytes {
+        text.extend([if random.usize(..40) == 0 { "\n\n" } else { " " }, words[random.usize(..words.len())]]);
+    }
+    text
+}
+
+/// Ten entries are constant, and the rest have a key each.
+pub fn card_with_lore(entries: usize) -> Value {
+    let entry = |number: usize| json!({ "keys": [format!("place{number}")], "constant": number < 10, "content": prose(number, 500) });
+    card(&Vec::from_iter((0..entries).map(entry)), json!({ "description": prose(0, 2_000) }))
+}
+
+/// A chat that grows by a turn each time. Each line wakes three lore entries.
+pub struct Story(pub Chat);
+
+impl Story {
+    /// The proxy has not seen this history yet, and adopts it on the first turn.
+    pub fn new(model: &str, messages: usize) -> Self {
+        let mut chat = Chat::new(model);
+        chat.fields["stream"] = false.into();
+        for _ in 0..messages / 2 {
+            chat.push("user", Self::line()).push("assistant", prose(LINES.fetch_add(1, Ordering::Relaxed), 750));
+        }
+        Self(chat)
+    }
+
+    fn line() -> String {
+        let number = LINES.fetch_add(1, Ordering::Relaxed);
+        format!(
+            "{} place{} place{} place{}",
+            prose(number, 140),
+            10 + number % 120,
+            10 + number * 7 % 120,
+            10 + number * 13 % 120
+        )
+    }
+
+    pub fn next_request(&mut self) -> String {
+        self.0.push("user", Self::line()).body().to_string()
+    }
+
+    pub fn hear(&mut self, answer: &[u8]) {
+        self.0.history.push(serde_json::from_slice::<Value>(answer).unwrap()["choices"][0]["message"].take());
+    }
+
+    pub fn turn(&mut self, client: &mut Client) -> Duration {
+        let (took, answer) = client.post(&self.next_request());
+        self.hear(&answer);
+        took
+    }
+}

@@ -1,0 +1,33 @@
+//! `cargo bench [NAME...]`: the real binary beside its peers, in one run, on loopback. Linux only, for `/proc`.
+//!
+//! nginx and LiteLLM are measured if `nginx` and `litellm` are on PATH. `soak` runs only when it is named.
+#![allow(clippy::unwrap_used)]
+
+mod content;
+mod cost;
+mod footprint;
+mod peers;
+mod scaling;
+#[path = "../../tests/support/mod.rs"]
+mod support;
+mod wire;
+
+fn main() {
+    let benchmarks: [(&str, fn()); 8] = [
+        ("turn", cost::warm_turn),
+        ("stream", cost::paced_stream),
+        ("growth", scaling::growth),
+        ("card", scaling::large_card),
+        ("charx", scaling::one_image),
+        ("memory", footprint::memory),
+        ("disk", footprint::disk),
+        ("soak", footprint::soak),
+    ];
+    let named: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, benchmark) in benchmarks {
+        if named.iter().any(|own| own == name) || (named.is_empty() && name != "soak") {
+            println!("\n== {name}");
+            benchmark();
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A provider and a client that do as little as they can, so that what lies between them is what gets measured.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::content::prose;
+use crate::support::{Proxy, Upstream, read_request};
+
+pub const CHUNKS: usize = 300;
+static REPLIES: AtomicUsize = AtomicUsize::new(0);
+
+/// Gives the port of a provider that streams at this pace. Each of its replies is different.
+pub fn provider(pace: Duration) -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    std::thread::spawn(move || {
+        for socket in listener.incoming().flatten() {
+            std::thread::spawn(move || serve(&socket, pace));
+        }
+    });
+    port
+}
+
+fn serve(mut socket: &TcpStream, pace: Duration) -> std::io::Result<()> {
+    socket.set_nodelay(true)?;
+    let mut reader = BufReader::with_capacity(1 << 16, socket);
+    let envelope = |kind: &str, choice: Value| json!({ "id": "chatcmpl-1", "object": kind, "created": 1, "model": "mock-model", "choices": [choice] });
+    while let Some((_, body)) = read_request(&mut reader) {
+        let number = REPLIES.fetch_add(1, Ordering::Relaxed);
+        if memchr::memmem::find(&body[body.len().saturating_sub(200)..], b"\"stream\":true").is_none() {
+            let text = format!("{} <UpdateVariable>_.add('hp', 1);</UpdateVariable>", prose(number, 750));
+            let answer = envelope(
+                "chat.completion",
+                json!({ "index": 0, "message": { "role": "assistant", "content": text }, "finish_reason": "stop" }),
+            )
+            .to_string();
+            socket.write_all(
+                format!(
+                    "HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{answer}",
+                    answer.len()
+                )
+                .as_bytes(),
+            )?;
+            continue;
+        }
+        socket
+            .write_all(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n")?;
+        let chunk = |data: &dyn std::fmt::Display| format!("{:x}\r\ndata: {data}\n\n\r\n", data.to_string().len() + 8);
+        let event = |delta: Value, end: Value| {
+            chunk(&envelope("chat.completion.chunk", json!({ "index": 0, "delta": delta, "finish_reason": end })))
+        };
+        let word = event(json!({ "content": format!(" w{number}") }), Value::Null);
+        for _ in 0..CHUNKS {
+            socket.write_all(word.as_bytes())?;
+            std::thread::sleep(pace);
+        }
+        socket.write_all(format!("{}{}0\r\n\r\n", event(json!({}), "stop".into()), chunk(&"[DONE]")).as_bytes())?;
+    }
+    Ok(())
+}
+
+pub fn proxy_to(port: u16) -> Proxy {
+    Proxy::against(Upstream::default().into(), &format!("http://127.0.0.1:{port}/v1"), "", "", &[])
+}
+
+pub struct Client(BufReader<TcpStream>);
+
+impl Client {
+    pub fn to(port: u16) -> Self {
+        let socket = TcpStream::connect(("127.0.0.1", port)).unwrap();
+        socket.set_nodelay(true).unwrap();
+        Self(BufReader::new(socket))
+    }
+
+    pub fn of(proxy: &Proxy) -> Self {
+        Self::to(proxy.url.rsplit(':').next().unwrap().parse().unwrap())
+    }
+
+    pub fn reconnected(&self) -> Self {
+        Self::to(self.0.get_ref().peer_addr().unwrap().port())
+    }
+
+    /// Gives how long the answer took, and its body unless it was a stream.
+    pub fn post(&mut self, body: &str) -> (Duration, Vec<u8>) {
+        let request = format!(
+            "POST /v1/chat/completions HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            body.len()
+        );
+        let started = Instant::now();
+        self.0.get_mut().write_all(request.as_bytes()).unwrap();
+        let (head, answer) = read_request(&mut self.0).unwrap();
+        assert!(head.starts_with("http/1.1 200"), "{head}{}", String::from_utf8_lossy(&answer));
+        if head.contains("chunked") {
+            let mut lines = self.0.by_ref().lines().map(Result::unwrap);
+            assert!(lines.by_ref().take_while(|line| line != "0").filter(|line| line.contains("[DONE]")).count() == 1);
+            lines.next();
+        }
+        (started.elapsed(), answer)
+    }
+}
+
+pub fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
+
+/// The time that the process's threads have spent on a CPU.
+pub fn cpu(process: &std::process::Child) -> Duration {
+    let threads = std::fs::read_dir(format!("/proc/{}/task", process.id())).unwrap().flatten();
+    let nanoseconds = |thread: std::fs::DirEntry| {
+        std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok()
+    };
+    Duration::from_nanos(threads.filter_map(nanoseconds).sum())
+}

@@ -1,0 +1,81 @@
+//! Starting, stopping, importing and backing up.
+
+use std::io::Read;
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn run(proxy: &Proxy, arguments: &[&str]) -> (bool, String) {
+    let output = command(proxy.folder.path()).args(arguments).output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+fn a_busy_port_a_busy_folder_and_a_bad_key_each_name_the_fix() {
+    let proxy = Proxy::start();
+    let taken = proxy.url.trim_start_matches("http://");
+    let cases = [
+        (format!("listen = '{taken}'"), "set `listen` to"),
+        (format!("listen = '127.0.0.1:0'\nstage.listen = '{taken}'"), "`listen` under [stage]"),
+        ("listen = '127.0.0.1:0'".into(), "another agentrp-proxy is already using"),
+        ("\u{FEFF}# Settings\r\nlisen = 1".into(), "other.toml, line 2: unknown field `lisen`"),
+    ];
+    for (config, wanted) in cases {
+        std::fs::write(proxy.folder.path().join("other.toml"), config).unwrap();
+        let (succeeded, output) = run(&proxy, &["--config", "other.toml"]);
+        assert!(!succeeded && output.contains(wanted), "{output}");
+    }
+    proxy.started(&plain_card(), json!({}));
+}
+
+#[test]
+fn import_walks_a_folder_while_the_proxy_runs() {
+    let proxy = Proxy::start();
+    let folder = proxy.folder.path().join("cards/deep");
+    std::fs::create_dir_all(&folder).unwrap();
+    for (name, content) in [("a.JSON", &*plain_card().to_string()), ("b.json", "{"), ("notes.txt", "")] {
+        std::fs::write(folder.join(name), content).unwrap();
+    }
+    let (succeeded, output) = run(&proxy, &["import", "cards", "--config", "config.toml"]);
+    assert!(
+        !succeeded
+            && ["a.JSON: added card mira", "b.json: refused: the file is cut off", "1 of 2"]
+                .iter()
+                .all(|line| output.contains(line)),
+        "{output}"
+    );
+    assert!(Chat::new("mira").command(&proxy, "start").starts_with("Come in"));
+}
+
+#[test]
+fn a_backup_of_a_running_proxy_can_be_played_on() {
+    let (proxy, mut restored) = (Proxy::start(), Proxy::start());
+    let mut chat = Chat { window: 2, ..proxy.started(&plain_card(), json!({})) };
+    chat.say(&proxy, "Remember me.", "I will.");
+    assert!(run(&proxy, &["backup", "copy.db"]).0 && !run(&proxy, &["backup", "copy.db"]).0);
+    restored.kill();
+    std::fs::remove_dir_all(restored.database().parent().unwrap()).unwrap();
+    std::fs::create_dir(restored.database().parent().unwrap()).unwrap();
+    std::fs::copy(proxy.folder.path().join("copy.db"), restored.database()).unwrap();
+    restored.restart();
+    chat.say(&restored, "Well?", "Yes.");
+    assert!(restored.upstream.prompt().contains("Remember me."));
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_lets_a_running_reply_finish() {
+    let mut proxy = Proxy::start();
+    let (mut chat, (release, held)) = (proxy.started(&plain_card(), json!({})), std::sync::mpsc::channel());
+    proxy.upstream.will(Answer::Held("Slowly.".into(), held));
+    let stream = proxy
+        .open("POST", "/v1/chat/completions", &[], chat.push("user", "Hello.").body().to_string().as_bytes())
+        .unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill {}", proxy.process.id())]).status().unwrap();
+    wait_until(|| proxy.log().contains("stopping"));
+    release.send(()).unwrap();
+    let mut body = String::new();
+    stream.into_body().into_reader().read_to_string(&mut body).unwrap();
+    assert!(body.ends_with("[DONE]\n\n") && proxy.process.wait().unwrap().success());
+}

@@ -1,0 +1,104 @@
+//! The admin API for files, profiles and Sessions.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_file_comes_back_byte_for_byte_however_it_was_sent() {
+    let proxy = Proxy::start();
+    let file = format!("\u{FEFF}{:#}\r\n", card(&[], json!({ "name": "" })));
+    let form = format!(
+        "--x\r\ncontent-disposition: form-data; name=\"file\"; filename=\"灯塔 Keeper.json\"\r\n\r\n{file}\r\n--x--\r\n"
+    );
+    let headers = [("authorization", "Bearer test-admin-token"), ("content-type", "multipart/form-data; boundary=x")];
+    let (first, again) = (
+        proxy.call("POST", "/admin/api/library", &headers, form.as_bytes()),
+        proxy.admin("POST", "library", file.as_bytes()),
+    );
+    assert_eq!((first.status, again.status, &again.json()["id"]), (201, 200, &json!("deng-ta-keeper")));
+    let original = proxy.admin("GET", "library/deng-ta-keeper/original", b"");
+    assert_eq!((original.body.as_slice(), original.header("x-content-type-options")), (file.as_bytes(), "nosniff"));
+    assert!(original.header("content-disposition").starts_with("attachment"));
+}
+
+#[test]
+fn a_namesake_gets_a_number_and_a_linked_book_is_found() {
+    let proxy = Proxy::start();
+    let linked = json!({ "character_book": null, "extensions": { "world": "Coast" } });
+    proxy.add(&json!({ "name": "Coast", "entries": [] }));
+    assert_eq!([proxy.add(&plain_card()), proxy.add(&card(&[], linked))], ["mira", "mira-2"]);
+    assert_eq!(proxy.get("profiles/mira-2")["books"], json!(["coast"]));
+}
+
+#[test]
+fn a_wrong_profile_is_refused_by_name() {
+    let proxy = Proxy::start();
+    proxy.add(&plain_card());
+    let cases = [
+        ("a", json!({ "layout": "fancy" }), "layout"),
+        ("a", json!({ "world_info": { "depth": 1 } }), "depth"),
+        ("a", json!({ "books": ["mira"] }), "is a card, not a book"),
+        ("a", json!({ "preset": "none" }), "not in the library"),
+        ("a@b", json!({}), "no @"),
+    ];
+    for (name, profile, wanted) in cases {
+        let response = proxy.admin("PUT", &format!("profiles/{name}"), profile.to_string().as_bytes());
+        assert!(response.status == 400 && response.error().contains(wanted), "{}", response.error());
+    }
+}
+
+#[test]
+fn a_deleted_card_lives_on_in_its_sessions_and_is_then_collected() {
+    let mut proxy = Proxy::start();
+    let mut chat = Chat::new(&proxy.add(&plain_card()));
+    chat.say(&proxy, "One.", "First.");
+    proxy.admin("DELETE", "library/mira", b"").ok();
+    assert_eq!(proxy.call("GET", "/v1/models", &[], b"").json()["data"], json!([]));
+    let database = rusqlite::Connection::open(proxy.database()).unwrap();
+    database.execute("UPDATE casts SET pinned_ms = 0", []).unwrap();
+    proxy.restart();
+    chat.say(&proxy, "Two.", "Second.");
+    assert!(proxy.upstream.prompt().contains("keeps the lighthouse"));
+
+    proxy.admin("DELETE", &format!("sessions/{}", chat.session), b"").ok();
+    assert_eq!(proxy.admin("GET", &format!("sessions/{}", chat.session), b"").status, 404);
+    proxy.restart();
+    wait_until(|| database.query_row("SELECT count(*) FROM blobs", [], |row| row.get::<_, i64>(0)).unwrap() == 0);
+}
+
+#[test]
+fn old_sessions_go_only_if_retention_is_set() {
+    for (settings, left) in [("", 2), ("chat.retention_days = 30", 1)] {
+        let mut proxy = Proxy::with(settings, "");
+        proxy.started(&plain_card(), json!({}));
+        let database = rusqlite::Connection::open(proxy.database()).unwrap();
+        database.execute_batch("UPDATE sessions SET used_ms = 0; INSERT INTO blobs VALUES ('stray', x'00')").unwrap();
+        proxy.started(&plain_card(), json!({}));
+        proxy.restart();
+        wait_until(|| !database.prepare("SELECT 1 FROM blobs WHERE hash = 'stray'").unwrap().exists([]).unwrap());
+        assert_eq!(proxy.get("sessions")["data"].as_array().unwrap().len(), left);
+    }
+}
+
+#[test]
+fn a_chat_moves_in_and_out_with_its_swipes_and_variables() {
+    let proxy = Proxy::start();
+    let lines = [
+        json!({ "user_name": "Sam", "character_name": "Mira", "chat_metadata": { "variables": { "mood": "calm" } } }),
+        json!({ "mes": "Hello.", "is_user": true }),
+        json!({ "mes": "Aside.", "is_system": true }),
+        json!({ "mes": "B", "swipes": ["A", "B", "C"], "swipe_id": 1, "variables": [{}, { "stat_data": { "hp": 3 } }, {}] }),
+    ];
+    proxy
+        .admin("POST", "library?filename=saved.jsonl", lines.map(|line| format!("{line}\r\n")).concat().as_bytes())
+        .ok();
+    let mut chat = proxy.chat(&card(&[initvar("hp: 50")], json!({})), json!({}));
+    chat.command(&proxy, "resume saved");
+    chat.say(&proxy, "More.", "_.add('hp', 1);");
+    assert!(proxy.upstream.prompt().contains("[user]\nHello.\n[assistant]\nB\n[user]\nMore."));
+    let saved = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").events();
+    assert_eq!(saved[0]["chat_metadata"]["variables"]["mood"], "calm");
+    assert_eq!((&saved[2]["mes"], saved[2]["swipes"].as_array().unwrap().len()), (&json!("B"), 3));
+    assert_eq!(saved[4]["variables"][0]["stat_data"]["hp"], 4);
+}

@@ -1,0 +1,171 @@
+//! Layouts, shapes, fitting and the record of a turn.
+
+use serde_json::{Value, json};
+
+use crate::conformance::open_case;
+use crate::support::*;
+
+/// SillyTavern 1.19.0 on the same workload, counted the same way.
+const SILLYTAVERN_FRESH_BYTES: usize = 3_231_926;
+
+/// For each turn after the first, the size of its request and the bytes past what it shares with the one before.
+fn play_long_chat(proxy: &Proxy, layout: &str) -> Vec<(usize, usize)> {
+    let workload = read_json("tests/workloads/long-chat.json");
+    let mut chat = open_case(proxy, &workload, layout, "main");
+    let play = |turn: &Value| {
+        chat.say(proxy, turn["user"].as_str().unwrap(), turn["reply"].as_str().unwrap());
+        proxy
+            .upstream
+            .messages()
+            .iter()
+            .map(|message| format!("{}{}", message["role"].as_str().unwrap(), text_of(message)))
+            .collect::<String>()
+    };
+    let prompts: Vec<_> = workload["turns"].as_array().unwrap().iter().map(play).collect();
+    let shared =
+        |pair: &[String]| pair[0].bytes().zip(pair[1].bytes()).take_while(|(before, now)| before == now).count();
+    prompts.windows(2).map(|pair| (pair[1].len(), pair[1].len() - shared(pair))).collect()
+}
+
+#[test]
+fn the_long_chat_sends_a_fraction_of_sillytaverns_fresh_bytes() {
+    let proxy = Proxy::start();
+    for (layout, times) in [("cached", 13), ("append", 20)] {
+        let fresh: usize = play_long_chat(&proxy, layout).iter().map(|(_, fresh)| fresh).sum();
+        println!("{layout}: {fresh} fresh bytes");
+        assert!(fresh * times <= SILLYTAVERN_FRESH_BYTES, "{layout}: {fresh}");
+    }
+}
+
+#[test]
+fn a_full_context_is_cut_in_rare_steps() {
+    let proxy = Proxy::with("", "context_tokens = 16000");
+    for layout in ["cached", "append"] {
+        let turns = play_long_chat(&proxy, layout);
+        assert!(turns.iter().all(|(size, _)| *size < 16_000 * 4));
+        assert!((1..=10).contains(&turns.iter().filter(|(_, fresh)| *fresh > 15_000).count()), "{layout}: {turns:?}");
+    }
+}
+
+#[test]
+fn examples_go_first_and_a_cast_that_cannot_fit_gets_the_sizes() {
+    let proxy = Proxy::with("", "context_tokens = 2000");
+    let long = "word ".repeat(2_000);
+    proxy
+        .started(&card(&[], json!({ "mes_example": format!("{{{{char}}}}: {long}") })), json!({}))
+        .say(&proxy, "Hello.", "Hi.");
+    assert!(proxy.upstream.prompt().contains("Come in") && !proxy.upstream.prompt().contains("word word"));
+    let response =
+        proxy.chat(&card(&[], json!({ "description": long })), json!({})).push("user", "Hello.").request(&proxy);
+    assert!(
+        response.status == 400 && response.error().contains("about 25") && response.error().contains("holds 2000"),
+        "{}",
+        response.error()
+    );
+}
+
+#[test]
+fn the_default_prompt() {
+    let proxy = Proxy::start();
+    let mut card = read_json("samples/odile.json");
+    card["data"]["post_history_instructions"] = "{{original}}Keep it short.".into();
+    card["data"]["character_book"]["entries"][4] = initvar("boots: wet");
+    proxy.started(&card, json!({ "persona": { "name": "Sam", "description": "A courier." } })).say(
+        &proxy,
+        "May I see a map?",
+        "No.",
+    );
+    insta::assert_snapshot!(proxy.upstream.prompt());
+}
+
+#[test]
+fn marks_sit_on_what_will_not_move() {
+    for (setting, mark, has_key) in [("anthropic", "cache_control", false), ("openai", "prompt_cache_breakpoint", true)]
+    {
+        let proxy = Proxy::with("", &format!("cache_marks = '{setting}'"));
+        let mut chat = proxy.started(&card(&[json!({ "keys": ["gull"], "content": "Birds." })], json!({})), json!({}));
+        (0..3).for_each(|number| drop(chat.say(&proxy, &format!("A gull, {number}."), "Yes.")));
+        let marked: Vec<_> = proxy
+            .upstream
+            .messages()
+            .iter()
+            .enumerate()
+            .filter(|(_, message)| message["content"][0][mark].is_object())
+            .map(|(at, _)| at)
+            .collect();
+        assert_eq!((marked, proxy.upstream.last()["prompt_cache_key"].is_string()), (vec![0, 1, 4, 6], has_key));
+    }
+}
+
+#[test]
+fn the_clients_values_beat_the_presets() {
+    let proxy = Proxy::start();
+    let preset =
+        proxy.add(&json!({ "prompts": [], "temperature": 0.7, "top_k": 40, "top_p": 1, "openai_max_tokens": 900 }));
+    let mut chat = proxy.started(&plain_card(), json!({ "preset": preset }));
+    chat.fields = merged(chat.fields, json!({ "temperature": 0.1, "max_completion_tokens": 5, "seed": u64::MAX }));
+    chat.say(&proxy, "Hello.", "Hi.");
+    let sent = proxy.upstream.last();
+    assert_eq!(
+        json!(["temperature", "top_k", "top_p", "max_tokens", "seed"].map(|name| &sent[name])),
+        json!([0.1, 40, null, null, u64::MAX])
+    );
+}
+
+#[test]
+fn a_turn_is_shown_exactly_even_after_a_restart() {
+    let mut proxy = Proxy::start();
+    let entries = [
+        json!({ "keys": ["gull"], "content": "Luck {{roll:1000000}}." }),
+        json!({ "keys": ["fog"], "content": "Fog." }),
+    ];
+    let mut chat = proxy.started(&card(&entries, json!({})), json!({}));
+    chat.say(&proxy, "A gull.", "Yes.");
+    let sent = proxy.upstream.messages();
+    proxy.restart();
+    chat.say(&proxy, "Rain.", "Yes, rain.");
+    let (first, second) = (chat.turn(&proxy, 1), chat.turn(&proxy, 2));
+    assert_eq!(
+        first["prompt"].as_array().unwrap().iter().map(text_of).collect::<Vec<_>>(),
+        sent.iter().map(text_of).collect::<Vec<_>>()
+    );
+    assert_eq!(
+        [&first["lore"][0]["verdict"], &first["lore"][1]["verdict"], &second["broken_by"]],
+        ["key", "no_key", "lore:0/0"]
+    );
+    assert_eq!(second["usage"]["cached_tokens"], 5);
+    assert!(second["repeated_share"].as_f64().unwrap() > 0.9);
+}
+
+#[test]
+fn decorators_and_character_filters_decide() {
+    let proxy = Proxy::start();
+    let decorated = [
+        "is_greeting 1",
+        "activate_only_after 2",
+        "activate_only_every 2",
+        "exclude_keys gull",
+        "additional_keys fog",
+        "dont_activate_after_match",
+    ];
+    let mut entries =
+        decorated.map(|decorator| json!({ "constant": true, "content": format!("@@{decorator}\nText.") })).to_vec();
+    entries.push(
+        json!({ "constant": true, "content": "Text.", "characterFilter": { "names": ["Mira"], "isExclude": true } }),
+    );
+    entries.push(json!({ "keys": ["gull"], "content": "@@keep_activate_after_match\nText." }));
+    let mut chat = proxy.started(&card(&entries, json!({})), json!({}));
+    chat.say(&proxy, "A gull.", "Yes.");
+    chat.say(&proxy, "Some fog.", "Indeed.");
+    let verdicts = |number| {
+        chat.turn(&proxy, number)["lore"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry["verdict"].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(verdicts(1), "greeting delay delay secondary_keys secondary_keys constant character key");
+    assert_eq!(verdicts(2), "greeting constant constant constant constant cooldown character sticky");
+}

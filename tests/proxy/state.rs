@@ -1,0 +1,137 @@
+//! Game state and variables on the tree.
+
+use serde_json::json;
+
+use crate::conformance::has_card_libraries;
+use crate::support::*;
+
+fn game(proxy: &Proxy) -> Chat {
+    proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}))
+}
+
+fn hurt(amount: u32) -> Answer {
+    Answer::Text(format!("Ouch {amount}.\n<UpdateVariable>_.add('hp', -{amount});</UpdateVariable>"))
+}
+
+#[test]
+fn three_regenerates_each_see_fifty_and_the_next_turn_forty_five() {
+    let mut proxy = Proxy::start();
+    let mut chat = game(&proxy);
+    chat.say(&proxy, "I jump.", hurt(5));
+    for _ in 0..3 {
+        chat.regenerate(&proxy, hurt(5));
+        assert!(proxy.upstream.prompt().contains("hp: 50"));
+    }
+    proxy.restart();
+    chat.say(&proxy, "I stand.", "Fine.");
+    assert!(proxy.upstream.prompt().ends_with("hp: 45\n</context>\n"));
+}
+
+#[test]
+fn an_edited_reply_takes_the_state_of_the_swipe_it_resembles() {
+    let proxy = Proxy::start();
+    let mut chat = game(&proxy);
+    chat.say(&proxy, "I jump.", "You fall down the stairs.<UpdateVariable>_.add('hp', -9);</UpdateVariable>");
+    chat.regenerate(&proxy, hurt(1));
+    chat.history[3]["content"] = "You tumble down the stairs.".into();
+    chat.say(&proxy, "I stand.", "Fine.");
+    assert_eq!(chat.state(&proxy)["hp"], 41);
+}
+
+#[test]
+fn a_continuation_finishes_a_block_that_was_cut_short() {
+    let proxy = Proxy::start();
+    let mut chat = game(&proxy);
+    chat.say(&proxy, "I jump.", "Ouch.<UpdateVariable>_.add('hp', -1); _.add('hp',");
+    assert_eq!(chat.continue_with(&proxy, " -2);</UpdateVariable> It aches."), " It aches.");
+    assert_eq!(chat.state(&proxy)["hp"], 47);
+}
+
+#[test]
+fn amendments_start_the_next_turn_and_leave_earlier_children_alone() {
+    let proxy = Proxy::start();
+    let mut chat = game(&proxy);
+    chat.say(&proxy, "I jump.", hurt(5));
+    let mut other = chat.clone();
+    other.history.truncate(2);
+    other.command(&proxy, "set hp 4 * 5");
+    other.command(&proxy, "set bag[\"dry rope\"] = long");
+    other.say(&proxy, "I jump.", hurt(1));
+    assert_eq!(other.state(&proxy), json!({ "hp": 19, "bag": { "dry rope": "long" } }));
+    chat.say(&proxy, "I stand.", hurt(2));
+    assert_eq!(chat.state(&proxy), json!({ "hp": 43 }));
+
+    proxy.put(
+        &format!("sessions/{}/state", chat.session),
+        &json!({ "stat_data": { "hp": 7 }, "scopes": { "global": { "sky": "red" } } }),
+    );
+    let shown = chat.command(&proxy, "state");
+    assert!(shown.contains("hp: 7") && shown.contains("sky: red"), "{shown}");
+}
+
+#[test]
+fn only_the_chosen_greeting_sets_variables_and_only_once() {
+    let proxy = Proxy::start();
+    let greetings = json!({
+        "description": "Count {{getvar::n}}, global [{{getglobalvar::g}}].",
+        "first_mes": "{{addvar::n::1}}{{setglobalvar::g::x}}One.",
+        "alternate_greetings": ["{{addvar::n::10}}Two.<initvar>hp: 9</initvar>"],
+    });
+    let mut first = proxy.started(&card(&[initvar("hp: 50\nmp: 1")], greetings), json!({}));
+    let mut second = Chat::new(first.model());
+    assert!(second.command(&proxy, "start 2").starts_with("Two.\n"));
+    for (chat, wanted) in [(&mut first, "Count 1, global [x]."), (&mut second, "Count 10, global [].")] {
+        chat.say(&proxy, "A.", "B.");
+        chat.say(&proxy, "C.", "D.");
+        assert!(proxy.upstream.prompt().contains(wanted));
+    }
+    assert_eq!(second.state(&proxy), json!({ "hp": 9 }));
+}
+
+#[test]
+fn a_card_that_prints_and_explains_its_state_gets_nothing_of_ours() {
+    let proxy = Proxy::start();
+    for printout in ["{{format_message_variable::stat_data}}", "<%= JSON.stringify(getvar('stat_data')) %>"] {
+        let entries = [
+            initvar("place: QUAY"),
+            json!({ "constant": true, "content": printout }),
+            json!({ "constant": true, "content": "Use <UpdateVariable>." }),
+        ];
+        proxy
+            .started(&card(&entries, json!({ "post_history_instructions": "Be brief." })), json!({}))
+            .say(&proxy, "Hello.", "Hi.");
+        let prompt = proxy.upstream.prompt();
+        assert!(
+            prompt.matches("QUAY").count() == 1
+                && prompt.find("Be brief.") < prompt.find("QUAY")
+                && !prompt.contains("_.set"),
+            "{prompt}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_command_is_skipped_and_recorded() {
+    let proxy = Proxy::start();
+    let mut chat = game(&proxy);
+    chat.say(&proxy, "I jump.", "_.set('mp', 1); _.add('hp', -1);");
+    assert_eq!(chat.state(&proxy), json!({ "hp": 49 }));
+    assert_eq!(chat.turn(&proxy, 1)["problems"][0]["detail"], "_.set('mp', 1);: the path does not exist");
+}
+
+#[test]
+fn the_sample_game_follows_its_schema_and_template() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&read_json("samples/ferry-of-ash.json"), json!({}));
+    let shown = chat.say(
+        &proxy,
+        "I confess.",
+        "He nods.<UpdateVariable>_.add('trust', 500); _.add('coins', -99);</UpdateVariable>",
+    );
+    if has_card_libraries(&proxy) {
+        assert_eq!((&chat.state(&proxy)["trust"], &chat.state(&proxy)["coins"]), (&json!(100), &json!(12)));
+        chat.say(&proxy, "And you?", "Well.");
+        assert!(proxy.upstream.prompt().contains("his own first crossing"));
+    }
+    assert!(shown.starts_with("He nods.") && shown.contains("\n\n[Open the stage]("), "{shown}");
+}

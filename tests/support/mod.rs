@@ -1,0 +1,71 @@
+//! The real binary, a scripted upstream and a chat client, on loopback. Shared by the tests and the benchmarks.
+#![allow(dead_code, clippy::unwrap_used)]
+
+mod chat;
+mod proxy;
+mod upstream;
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+pub use chat::Chat;
+pub use proxy::{Proxy, Response, command};
+pub use upstream::{Answer, Upstream, read_request};
+
+pub const UPSTREAM_KEY: &str = "sk-test-upstream";
+
+/// Each entry is laid over a plain one. `fields` are laid over the card.
+pub fn card(entries: &[Value], fields: Value) -> Value {
+    let entries: Vec<_> =
+        entries.iter().map(|entry| merged(json!({ "position": "before_char" }), entry.clone())).collect();
+    let data = json!({
+        "name": "Mira",
+        "description": "{{char}} keeps the lighthouse for {{user}}.",
+        "first_mes": "Come in, {{user}}.",
+        "alternate_greetings": ["You are late."],
+        "character_book": { "entries": entries },
+    });
+    json!({ "spec": "chara_card_v3", "spec_version": "3.0", "data": merged(data, fields) })
+}
+
+pub fn plain_card() -> Value {
+    card(&[], json!({}))
+}
+
+pub fn initvar(content: &str) -> Value {
+    json!({ "comment": "[initvar]", "content": content, "enabled": false })
+}
+
+pub fn scripts(sources: &[&str]) -> Value {
+    let script = |(id, source): (usize, &&str)| json!({ "type": "script", "enabled": true, "id": id, "name": format!("s{id}"), "content": source });
+    json!({ "extensions": { "tavern_helper": { "scripts": sources.iter().enumerate().map(script).collect::<Value>() } } })
+}
+
+pub fn merged(mut base: Value, over: Value) -> Value {
+    base.as_object_mut().unwrap().extend(over.as_object().unwrap().clone());
+    base
+}
+
+pub fn text_of(message: &Value) -> String {
+    match &message["content"] {
+        Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+        other => other.as_str().unwrap_or_default().into(),
+    }
+}
+
+pub fn read_json(path: impl AsRef<std::path::Path>) -> Value {
+    serde_json::from_slice(&std::fs::read(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap())
+        .unwrap()
+}
+
+/// Waits for something that is sure to happen. The limit only keeps a broken build from hanging.
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+    for _ in 0..6_000 {
+        if is_done() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    panic!("it never happened");
+}

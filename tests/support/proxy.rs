@@ -1,0 +1,223 @@
+//! The proxy, running in a folder of its own.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use ureq::http::{HeaderMap, Request};
+
+use super::{Chat, UPSTREAM_KEY, Upstream, merged};
+
+pub const ADMIN: (&str, &str) = ("authorization", "Bearer test-admin-token");
+
+pub struct Proxy {
+    pub upstream: Arc<Upstream>,
+    pub folder: TempDir,
+    pub process: Child,
+    pub url: String,
+    agent: ureq::Agent,
+    profiles: AtomicUsize,
+}
+
+pub struct Response {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+/// The binary, with an empty environment, in `folder`.
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_agentrp-proxy"));
+    command.env_clear().current_dir(folder);
+    command
+}
+
+impl Proxy {
+    pub fn start() -> Self {
+        Self::with("", "")
+    }
+
+    /// `settings` open the config, and `upstream_settings` end the first upstream's.
+    pub fn with(settings: &str, upstream_settings: &str) -> Self {
+        let upstream = Upstream::start(None);
+        let base_url = format!("http://127.0.0.1:{}/v1", upstream.port);
+        Self::against(upstream, &base_url, settings, upstream_settings, &[])
+    }
+
+    pub fn against(
+        upstream: Arc<Upstream>,
+        base_url: &str,
+        settings: &str,
+        upstream_settings: &str,
+        environment: &[(&str, &str)],
+    ) -> Self {
+        let key = format!("api_key = '{UPSTREAM_KEY}'");
+        let upstreams = [
+            ("main", format!("{key}\n{upstream_settings}")),
+            ("verbatim", format!("{key}\nshape = 'verbatim'")),
+            ("keyless", String::new()),
+        ];
+        let upstreams = upstreams.map(|(name, more)| {
+            format!("[[upstreams]]\nname = '{name}'\nbase_url = '{base_url}'\nmodel = 'mock-model'\n{more}\n")
+        });
+        let folder = TempDir::new().unwrap();
+        let config =
+            format!("listen = '127.0.0.1:0'\n{settings}\n[admin]\ntoken = 'test-admin-token'\n{}", upstreams.concat());
+        std::fs::write(folder.path().join("config.toml"), config).unwrap();
+        let (process, url) = launch(command(folder.path()).envs(environment.iter().copied()), folder.path());
+        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
+        Self { upstream, folder, process, url, agent, profiles: AtomicUsize::new(0) }
+    }
+
+    pub fn kill(&mut self) {
+        _ = self.process.kill();
+        self.process.wait().unwrap();
+    }
+
+    /// `kill -9`, then a start on the same data.
+    pub fn restart(&mut self) {
+        self.restart_as(&mut command(self.folder.path()));
+    }
+
+    pub fn restart_as(&mut self, command: &mut Command) {
+        self.kill();
+        (self.process, self.url) = launch(command, self.folder.path());
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.folder.path().join("data/agentrp.db")
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    /// Gives the response as soon as its head has arrived.
+    pub fn open(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
+        let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        if body.is_empty() {
+            self.agent.run(request.body(()).unwrap())
+        } else {
+            self.agent.run(request.body(body).unwrap())
+        }
+    }
+
+    pub fn try_call(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<Response, ureq::Error> {
+        let (head, mut body) = self.open(method, path, headers, body)?.into_parts();
+        Ok(Response {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            body: body.with_config().limit(u64::MAX).read_to_vec()?,
+        })
+    }
+
+    pub fn call(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Response {
+        self.try_call(method, path, headers, body).unwrap()
+    }
+
+    pub fn complete(&self, body: &Value) -> Response {
+        self.call("POST", "/v1/chat/completions", &[], body.to_string().as_bytes())
+    }
+
+    pub fn admin(&self, method: &str, path: &str, body: &[u8]) -> Response {
+        self.call(method, &format!("/admin/api/{path}"), &[ADMIN], body)
+    }
+
+    pub fn get(&self, path: &str) -> Value {
+        self.admin("GET", path, b"").ok().json()
+    }
+
+    pub fn put(&self, path: &str, body: &Value) -> Value {
+        self.admin("PUT", path, body.to_string().as_bytes()).ok().json()
+    }
+
+    /// Gives the item's id.
+    pub fn add(&self, content: &Value) -> String {
+        self.admin("POST", "library", content.to_string().as_bytes()).ok().json()["id"].as_str().unwrap().into()
+    }
+
+    /// A chat on a new profile.
+    pub fn chat(&self, card: &Value, settings: Value) -> Chat {
+        let name = format!("profile-{}", self.profiles.fetch_add(1, Ordering::SeqCst));
+        self.put(
+            &format!("profiles/{name}"),
+            &merged(json!({ "card": self.add(card), "persona": { "name": "Sam" } }), settings),
+        );
+        Chat::new(&name)
+    }
+
+    /// The same, opened with the first greeting.
+    pub fn started(&self, card: &Value, settings: Value) -> Chat {
+        let mut chat = self.chat(card, settings);
+        chat.command(self, "start");
+        chat
+    }
+}
+
+fn launch(command: &mut Command, folder: &Path) -> (Child, String) {
+    let log = std::fs::File::options().create(true).append(true).open(folder.join("log")).unwrap();
+    let mut process = command.args(["--config", "config.toml"]).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+    let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let url = lines.find_map(|line| Some(line.trim().strip_prefix("Base URL")?.trim().strip_suffix("/v1")?.to_owned()));
+    (
+        process,
+        url.unwrap_or_else(|| panic!("it did not start: {}", std::fs::read_to_string(folder.join("log")).unwrap())),
+    )
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+impl Response {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert!(self.status < 300, "{}: {}", self.status, String::from_utf8_lossy(&self.body));
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_slice(&self.body).unwrap()
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    /// A stream's events, or else the one answer.
+    pub fn events(&self) -> Vec<Value> {
+        let text = std::str::from_utf8(&self.body).unwrap();
+        text.lines().filter_map(|line| serde_json::from_str(line.trim_start_matches("data: ")).ok()).collect()
+    }
+
+    pub fn text(&self) -> String {
+        let content = |event: &Value| {
+            ["delta", "message"].map(|kind| event["choices"][0][kind]["content"].as_str().unwrap_or_default()).concat()
+        };
+        self.events().iter().map(content).collect()
+    }
+
+    /// Whether in the body or in the stream.
+    pub fn error(&self) -> String {
+        self.events().iter().filter_map(|event| event["error"]["message"].as_str()).collect()
+    }
+}

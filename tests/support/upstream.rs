@@ -1,0 +1,189 @@
+//! A provider that records what it is sent and answers as it is told.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::text_of;
+
+pub enum Answer {
+    Text(String),
+    /// These events, then the end of the body.
+    Events(Vec<Value>),
+    /// Sends the text, then waits for a signal or a hang-up before it finishes.
+    Held(String, Receiver<()>),
+    Status(u16, String),
+    /// Exactly these bytes, and then silence.
+    Raw(&'static str),
+    Endless(String),
+}
+
+impl From<&str> for Answer {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+#[derive(Default)]
+pub struct Upstream {
+    pub port: u16,
+    pub answers: Mutex<VecDeque<Answer>>,
+    /// Each with its head in lower case.
+    pub requests: Mutex<Vec<(String, Value)>>,
+    pub connections: AtomicUsize,
+    pub hang_ups: AtomicUsize,
+}
+
+impl Answer {
+    pub fn delta(delta: Value) -> Value {
+        json!({ "choices": [{ "index": 0, "delta": delta }] })
+    }
+
+    pub fn end(reason: &str) -> Value {
+        json!({ "choices": [{ "index": 0, "delta": {}, "finish_reason": reason }] })
+    }
+}
+
+impl Upstream {
+    pub fn start(tls: Option<Arc<rustls::ServerConfig>>) -> Arc<Self> {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let upstream = Arc::new(Self { port: listener.local_addr().unwrap().port(), ..Self::default() });
+        let shared = Arc::clone(&upstream);
+        std::thread::spawn(move || {
+            for socket in listener.incoming().flatten() {
+                let (upstream, tls) = (Arc::clone(&shared), tls.clone());
+                upstream.connections.fetch_add(1, Ordering::SeqCst);
+                socket.set_nodelay(true).unwrap();
+                std::thread::spawn(move || match tls {
+                    Some(tls) => {
+                        upstream.serve(rustls::StreamOwned::new(rustls::ServerConnection::new(tls).unwrap(), socket))
+                    }
+                    None => upstream.serve(socket),
+                });
+            }
+        });
+        upstream
+    }
+
+    pub fn will(&self, answer: impl Into<Answer>) {
+        self.answers.lock().push_back(answer.into());
+    }
+
+    pub fn last(&self) -> Value {
+        self.requests.lock().last().unwrap().1.clone()
+    }
+
+    pub fn messages(&self) -> Vec<Value> {
+        self.last()["messages"].as_array().unwrap().clone()
+    }
+
+    /// The last prompt as one text.
+    pub fn prompt(&self) -> String {
+        self.messages()
+            .iter()
+            .map(|message| format!("[{}]\n{}\n", message["role"].as_str().unwrap(), text_of(message)))
+            .collect()
+    }
+
+    fn serve(&self, socket: impl Read + Write) {
+        let mut socket = BufReader::new(socket);
+        while let Some((head, body)) = read_request(&mut socket) {
+            let request: Value = serde_json::from_slice(&body).unwrap_or_default();
+            self.requests.lock().push((head, request.clone()));
+            if self.answer(&request, socket.get_mut()).is_err() {
+                self.hang_ups.fetch_add(1, Ordering::SeqCst);
+                return;
+            }
+        }
+    }
+
+    fn answer(&self, request: &Value, socket: &mut impl Write) -> io::Result<()> {
+        let next = self.answers.lock().pop_front();
+        // Unscripted, it echoes the player's first line, so that concurrent chats stay apart.
+        let echo = || {
+            format!(
+                "Re: {}",
+                request["messages"]
+                    .as_array()
+                    .and_then(|all| all.last())
+                    .map(text_of)
+                    .unwrap_or_default()
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+            )
+        };
+        let usage =
+            json!({ "prompt_tokens": 11, "completion_tokens": 7, "prompt_tokens_details": { "cached_tokens": 5 } });
+        let pieces = |text: &str| {
+            text.chars()
+                .collect::<Vec<_>>()
+                .chunks(7)
+                .map(|piece| Answer::delta(json!({ "content": String::from_iter(piece) })))
+                .collect::<Vec<_>>()
+        };
+        let ending = [Answer::end("stop"), json!({ "choices": [], "usage": usage })];
+        match next.unwrap_or_else(|| Answer::Text(echo())) {
+            Answer::Raw(bytes) => socket.write_all(bytes.as_bytes()),
+            Answer::Status(status, body) => whole(socket, status, &body),
+            Answer::Text(text) if request["stream"] != true => whole(
+                socket,
+                200,
+                &json!({ "choices": [{ "message": { "content": text }, "finish_reason": "stop" }], "usage": usage })
+                    .to_string(),
+            ),
+            Answer::Text(text) => begin(socket, &pieces(&text)).and_then(|()| finish(socket, &ending)),
+            Answer::Events(events) => begin(socket, &events).and_then(|()| finish(socket, &[])),
+            Answer::Held(text, signal) => {
+                begin(socket, &pieces(&text))?;
+                while signal.recv_timeout(Duration::from_millis(10)) == Err(RecvTimeoutError::Timeout) {
+                    chunk(socket, ": waiting\n\n")?;
+                }
+                finish(socket, &ending)
+            }
+            Answer::Endless(data) => {
+                begin(socket, &[]).and_then(|()| std::iter::repeat(&data).try_for_each(|data| chunk(socket, data)))
+            }
+        }
+    }
+}
+
+pub fn read_request(socket: &mut impl BufRead) -> Option<(String, Vec<u8>)> {
+    let mut head = String::new();
+    while !head.ends_with("\r\n\r\n") {
+        socket.read_line(&mut head).ok().filter(|read| *read > 0)?;
+    }
+    head.make_ascii_lowercase();
+    let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let mut body = vec![0; length.unwrap_or(0)];
+    socket.read_exact(&mut body).ok().map(|()| (head, body))
+}
+
+fn whole(socket: &mut impl Write, status: u16, body: &str) -> io::Result<()> {
+    let head = format!(
+        "HTTP/1.1 {status} X\r\ncontent-type: application/json\r\nretry-after: 1\r\nlocation: /elsewhere\r\ncontent-length: {}",
+        body.len()
+    );
+    socket.write_all(format!("{head}\r\n\r\n{body}").as_bytes())
+}
+
+fn chunk(socket: &mut impl Write, data: &str) -> io::Result<()> {
+    socket.write_all(format!("{:x}\r\n{data}\r\n", data.len()).as_bytes())
+}
+
+fn begin(socket: &mut impl Write, events: &[Value]) -> io::Result<()> {
+    socket.write_all(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n")?;
+    events.iter().try_for_each(|event| chunk(socket, &format!("data: {event}\n\n")))
+}
+
+fn finish(socket: &mut impl Write, events: &[Value]) -> io::Result<()> {
+    events.iter().try_for_each(|event| chunk(socket, &format!("data: {event}\n\n")))?;
+    chunk(socket, "")
+}
