@@ -9,6 +9,8 @@ mod assemble;
 mod chat;
 mod config;
 mod content;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod http;
 mod import;
 mod library;

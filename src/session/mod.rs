@@ -65,3 +65,12 @@ impl Sessions {
         format!("{}{}{}", self.stage_url, session.id, session.record.stage_token)
     }
 }
+
+/// All the reading that a request gets before it is located.
+#[cfg(any(test, fuzzing))]
+pub fn read_history(body: &str) {
+    if let Ok(request) = ChatRequest::parse(body.to_owned().into(), Caller::default()) {
+        let history = sent::SentHistory::read(&sent::unfold(&request.messages).unwrap_or(request.messages));
+        history.messages.iter().for_each(|sent| _ = sent.fingerprint());
+    }
+}

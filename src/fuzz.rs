@@ -1,0 +1,87 @@
+//! Entry points for the targets in `fuzz/`, one for each parser of ours. Not part of any release build.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::chat::{Moment, State, VariablePath};
+use crate::content::{Cast, Object};
+use crate::import::{CardFormat, Validation};
+use crate::reply::{Filter, HeldTags, Segment};
+use crate::sandbox::{self, Fragment};
+use crate::text::{Expander, Pattern, Rules, Scene, Template, Vocabulary};
+use crate::{import, reply, session, state};
+
+pub fn files(bytes: &[u8]) {
+    if let Ok(file) = import::import(bytes, "file", Validation::Lenient) {
+        assert!(import::reopen(&file.definition, file.content.kind(), &file.name).is_ok());
+        if let crate::content::Content::Card(_) = file.content {
+            _ = import::export_card(
+                &file.definition,
+                &file.name,
+                (file.container, bytes),
+                Some(bytes),
+                CardFormat::Png,
+            );
+        }
+    }
+}
+
+pub fn macros(text: &str) {
+    let vocabulary = Vocabulary::default();
+    _ = Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &State::default())
+        .expand(&Template::parse(text));
+}
+
+/// A pattern, a line break, and the text to search.
+pub fn patterns(text: &str) {
+    let (pattern, text) = text.split_once('\n').unwrap_or((text, ""));
+    for range in
+        Pattern::of_rule(pattern).matches(text).into_iter().flatten().flat_map(|found| found.numbered).flatten()
+    {
+        assert!(text.get(range).is_some());
+    }
+}
+
+pub fn commands(text: &str) {
+    let variables = json!({ "stat_data": { "a": 1, "b": [1, "pair"], "c": { "d": "2031-04-09" } }, "$shape": { "meta": { "recursiveExtensible": true } } });
+    let after = state::apply_text(text, serde_json::from_value::<Object>(variables).unwrap_or_default());
+    assert!(
+        serde_json::from_str::<Value>(&json!(after).to_string()).is_ok_and(|stored| stored["stat_data"].is_object())
+    );
+    let path = VariablePath::parse(text);
+    assert_eq!(VariablePath::parse(&path.to_string()), path);
+}
+
+/// Each `|` switches between an author's text and a value.
+pub fn templates(text: &str) {
+    let fragments: Vec<_> =
+        text.split('|').enumerate().map(|(index, text)| Fragment { text, authored: index % 2 == 0 }).collect();
+    _ = sandbox::compile_template(&fragments);
+    sandbox::find_imports(text);
+}
+
+/// Each `|` ends a chunk.
+pub fn replies(text: &str) {
+    let tags = Arc::new(HeldTags::new(&Rules::new(&Cast::default()), true));
+    let shown = |chunks: &mut dyn Iterator<Item = &str>| {
+        let mut filter = Filter::new(Arc::clone(&tags));
+        let mut segments: Vec<_> = chunks.flat_map(|chunk| filter.push(chunk)).collect();
+        segments.extend(filter.finish());
+        segments.into_iter().map(|(Segment::Prose(text) | Segment::Block(text))| text).collect::<String>()
+    };
+    assert_eq!(shown(&mut text.split('|')), shown(&mut std::iter::once(&*text.replace('|', ""))));
+    reply::render(text);
+}
+
+pub fn requests(text: &str) {
+    session::read_history(text);
+}
+
+#[test]
+fn past_findings_stay_fixed() {
+    for input in ["", "{{"] {
+        files(input.as_bytes());
+        [macros, patterns, commands, templates, replies, requests].iter().for_each(|target| target(input));
+    }
+}
