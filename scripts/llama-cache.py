@@ -2,6 +2,8 @@
 """Counts the prompt tokens that llama.cpp evaluates again under each layout. See docs/caching.md.
 
 usage: llama-cache.py BINARY LLAMA_BASE_URL [TURNS]
+
+The default of 10 turns fits a context of 8,192 tokens under every layout.
 """
 
 import json
@@ -10,6 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import urllib.error
 import urllib.request
 from pathlib import Path
 from typing import Any
@@ -22,8 +25,11 @@ TOKEN = "measuring"
 
 def call(url: str, body: Any, method: str = "POST") -> Any:
     request = urllib.request.Request(url, json.dumps(body).encode(), {"authorization": f"Bearer {TOKEN}"}, method=method)
-    with urllib.request.urlopen(request) as response:
-        return json.load(response)
+    try:
+        with urllib.request.urlopen(request) as response:
+            return json.load(response)
+    except urllib.error.HTTPError as error:
+        sys.exit(f"{url} answered {error.code}: {error.read().decode()}")
 
 
 def play(url: str, layout: str, turns: int) -> list[dict[str, Any]]:
@@ -48,7 +54,7 @@ def play(url: str, layout: str, turns: int) -> list[dict[str, Any]]:
     return usages
 
 
-def main(binary: str, llama_url: str, turns: str = "30") -> None:
+def main(binary: str, llama_url: str, turns: str = "10") -> None:
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "config.toml")
         config.write_text(f'listen = "127.0.0.1:0"\n[admin]\ntoken = "{TOKEN}"\n')
@@ -68,4 +74,6 @@ def main(binary: str, llama_url: str, turns: str = "30") -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) not in (3, 4):
+        sys.exit(__doc__)
     main(*sys.argv[1:])
