@@ -1,7 +1,7 @@
 // Adding to the prompt, and asking a model directly.
 
 /** @typedef {import("./host.js").Dict} Dict */
-/** @typedef {Map<string, {prompt: Dict, script: string | undefined}>} Injections */
+/** @typedef {Map<string, {prompt: Dict, script: string | undefined, once: boolean}>} Injections */
 
 /**
  * @param {import("./host.js").Host} host
@@ -26,10 +26,11 @@ export function promptFunctions(host, injections, eventEmit) {
     uninjectPrompts: (/** @type {string[]} */ ids) => ids.forEach((id) => injections.delete(keyOf(id))),
     getModelList: () => host.request("models", {}),
 
-    /** @type {(prompts: Dict[]) => {uninject: () => void}} */
-    injectPrompts(prompts) {
+    /** @type {(prompts: Dict[], options?: Dict) => {uninject: () => void}} */
+    injectPrompts(prompts, options) {
+      const [{ script }, once] = [host.identity(), Boolean(options?.once)];
       const keys = prompts.map((prompt) => keyOf(prompt.id));
-      prompts.forEach((prompt, index) => injections.set(keys[index], { prompt, script: host.identity().script }));
+      prompts.forEach((prompt, index) => injections.set(keys[index], { prompt, script, once }));
       return { uninject: () => keys.forEach((key) => injections.delete(key)) };
     },
 

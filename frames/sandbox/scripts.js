@@ -4,6 +4,7 @@ import { Bus } from "../api/events.js";
 import { createApi } from "../api/index.js";
 import { copy } from "../api/paths.js";
 import { inertPage } from "./inert.js";
+import { Injections } from "./injections.js";
 
 /** @typedef {import("../api/host.js").Dict} Dict */
 
@@ -34,8 +35,7 @@ export function createScripts(link, evaluate) {
   let failures = [];
   /** @type {Map<number, {due: number, script: string | undefined, work: Function}>} */
   const timers = new Map();
-  /** @type {import("../api/prompts.js").Injections} */
-  const injections = new Map();
+  const injections = new Injections();
   const clock = { now: 0, lastId: 0 };
 
   const report = (/** @type {unknown} */ error) => void failures.push([running, describe(error)]);
@@ -105,7 +105,7 @@ export function createScripts(link, evaluate) {
     isInstalled = true;
     const registerSchema = (/** @type {unknown} */ value) => void (schema = { script: running, value });
     const clearTimeout = (/** @type {number} */ id) => void timers.delete(id);
-    Object.assign(globalThis, inertPage(later), createApi(host, bus, injections), {
+    Object.assign(globalThis, inertPage(later), createApi(host, bus, injections.current), {
       clearTimeout,
       [Symbol.for("agentrp.registerSchema")]: registerSchema,
     });
@@ -124,6 +124,7 @@ export function createScripts(link, evaluate) {
         failures,
         events: [...bus.listeners.keys()],
         has_schema: Boolean(schema),
+        injections: injections.changes(),
       };
     };
 
@@ -134,9 +135,11 @@ export function createScripts(link, evaluate) {
       await (classicSource === null ? import(script) : evaluate(`(function(){${classicSource}\n})()`));
     }),
 
+    resume: reporting((/** @type {Dict} */ changes) => injections.resume(changes)),
+
     unload: reporting((/** @type {string} */ script) => {
       bus.remove((listener) => listener.script === script);
-      injections.forEach((injection, key) => injection.script === script && injections.delete(key));
+      injections.forget(script);
       if (schema?.script === script) schema = undefined;
     }),
 
@@ -160,7 +163,7 @@ export function createScripts(link, evaluate) {
 
     injections: reporting(async () => {
       const listed = [];
-      for (const [id, { prompt, script }] of injections) {
+      for (const [id, { prompt, script, once }] of injections.current) {
         const {
           position = "in_chat",
           depth = 0,
@@ -170,6 +173,7 @@ export function createScripts(link, evaluate) {
           should_scan: scans = true,
         } = prompt;
         const text = await runAs(script, async () => ((await filter()) ? host.macros(String(content)) : undefined));
+        if (text && once) injections.current.delete(id);
         if (text)
           listed.push(
             copy({

@@ -66,6 +66,7 @@ pub fn assemble(cast: &CompiledCast, sandbox: &Sandbox, input: Input) -> Result<
 
         let mut state = pass.state_after(input.state);
         memory.halted.clone_from(&state.memory.halted);
+        memory.injections.clone_from(&state.memory.injections);
         if memory != *state.memory {
             state.memory = memory.into();
         }

@@ -69,14 +69,24 @@ fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 fn shows_values(text: &str, value: &Value, with_keys: bool) -> bool {
     match value {
-        Value::Object(_) => members(value)
-            .all(|(key, value)| (!with_keys || text.contains(key)) && shows_values(text, value, with_keys)),
+        Value::Object(_) => members(value).all(|(key, value)| {
+            (!with_keys && speaks_for_itself(value) || text.contains(key)) && shows_values(text, value, with_keys)
+        }),
         // Only the first element, since the second of a pair is a description.
         Value::Array(items) => items.first().is_none_or(|first| shows_values(text, first, with_keys)),
         // Quotes and line breaks are escaped in one way or another.
         Value::String(words) => words.split(['"', '\'', '\\', '\n']).next().is_none_or(|start| text.contains(start)),
         Value::Number(number) => text.contains(&number.to_string()),
         Value::Bool(_) | Value::Null => true,
+    }
+}
+
+/// A flag or an empty list leaves no trace in a text but its name.
+fn speaks_for_itself(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.first().is_some_and(speaks_for_itself),
+        Value::Object(_) => members(value).next().is_some(),
+        other => !other.is_boolean() && !other.is_null(),
     }
 }
 

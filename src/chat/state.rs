@@ -35,6 +35,8 @@ pub struct Memory {
     pub dropped_messages: usize,
     /// Messages that a script rewrote or, with None, deleted.
     pub rewrites: BTreeMap<NodeId, Option<Arc<str>>>,
+    /// What listeners have injected or, with `false`, withdrawn, in the sandbox's own form.
+    pub injections: BTreeMap<String, serde_json::Value>,
 }
 
 /// The message counts at which a lore entry's timed effects end.

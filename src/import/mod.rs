@@ -146,7 +146,8 @@ fn identify(documents: &mut Vec<Value>, container: Container) -> Result<Kind> {
             "the file holds several JSON values but is not a chat; upload them one by one",
         ));
     };
-    let tests: [(Kind, fn(&Value) -> bool); 5] = [
+    type Test = fn(&Value) -> bool;
+    let tests: [(Kind, Test); 5] = [
         (Kind::Book, book::is_book),
         (Kind::Preset, preset::is_preset),
         (Kind::Regex, rules::is_pack),

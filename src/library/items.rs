@@ -7,6 +7,7 @@ use crate::ambient;
 use crate::chat::ContentHash;
 use crate::content::{Content, Kind, Profile};
 use crate::import::{self, CardFormat, Container, Imported, Validation};
+use crate::sandbox::{Import, find_imports};
 use crate::store::{Item, Summary};
 
 const MAX_SLUG_BYTES: usize = 48;
@@ -33,6 +34,14 @@ impl Library {
                 report.warn(format!(
                     "the card expects a world book named {wanted:?}; upload it and add it to the profile"
                 ));
+            }
+            for script in card.scripts.scripts.iter().filter(|script| script.enabled) {
+                if find_imports(script.source()).contains(&Import::Computed) {
+                    report.warn(format!(
+                        "the script {:?} imports from a computed address, which is refused",
+                        script.name
+                    ));
+                }
             }
             (profile, tags) =
                 (Some(Profile { books: Vec::from_iter(linked), ..Profile::default() }), card.tags.clone());

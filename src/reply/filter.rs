@@ -6,6 +6,8 @@ use super::tags::{HeldTag, HeldTags, client_rules};
 use crate::content::Role;
 use crate::text::{Expander, Passage, Rules};
 
+const END_OF_THOUGHT: &str = "</think";
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Segment {
     Prose(String),
@@ -55,10 +57,14 @@ impl Filter {
                     self.state = State::Inside { searched: tag.opening.len(), tag: tag.clone() };
                 }
                 State::Inside { tag, searched } => {
-                    let end = tag.closing.as_ref().and_then(|closing| end_of(closing, rest, searched));
-                    let Some(end) = end.or(is_last.then_some(rest.len())) else { break };
-                    segments.extend((!tag.is_hidden).then(|| Segment::Block(rest[..end].into())));
-                    done += end;
+                    let unclosed = if tag.may_be_mention(rest) { End::Mention } else { End::At(rest.len()) };
+                    let Some(end) = tag.end_in(rest, searched).or(is_last.then_some(unclosed)) else { break };
+                    let (segment, length) = match end {
+                        End::At(end) => ((!tag.is_hidden).then(|| Segment::Block(rest[..end].into())), end),
+                        End::Mention => (Some(Segment::Prose(rest[..tag.opening.len()].into())), tag.opening.len()),
+                    };
+                    segments.extend(segment);
+                    done += length;
                     self.state = State::Prose;
                 }
             }
@@ -73,11 +79,10 @@ impl HeldTags {
     fn next_opening(&self, text: &str, is_last: bool) -> (usize, Option<&HeldTag>) {
         for at in memchr::memchr_iter(b'<', text.as_bytes()) {
             let rest = &text.as_bytes()[at..];
-            let agrees = |tag: &&HeldTag| {
-                tag.opening.bytes().zip(rest).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
-            };
             let is_whole = |tag: &&HeldTag| tag.opening.len() <= rest.len();
-            if let Some(tag) = self.0.iter().filter(agrees).find(|tag| !is_last || is_whole(tag)) {
+            if let Some(tag) =
+                self.0.iter().filter(|tag| agrees(&tag.opening, rest)).find(|tag| !is_last || is_whole(tag))
+            {
                 return (at, Some(tag).filter(is_whole));
             }
         }
@@ -85,16 +90,44 @@ impl HeldTags {
     }
 }
 
-fn end_of(closing: &str, text: &str, searched: &mut usize) -> Option<usize> {
-    let from = *searched;
-    if closing.is_empty() {
-        return Some(from);
+enum End {
+    At(usize),
+    /// The tag was only spoken of, and began no block.
+    Mention,
+}
+
+impl HeldTag {
+    /// Where the block that begins `text` ends, if that is known yet.
+    fn end_in(&self, text: &str, searched: &mut usize) -> Option<End> {
+        let closing = self.closing.as_deref()?;
+        if closing.is_empty() {
+            return Some(End::At(self.opening.len()));
+        }
+        let interruptions = if self.may_be_mention(text) { &[self.opening.as_str(), END_OF_THOUGHT][..] } else { &[] };
+        while *searched < text.len() {
+            let rest = &text.as_bytes()[*searched..];
+            match [closing].iter().chain(interruptions).find(|wanted| agrees(wanted, rest)) {
+                Some(wanted) if wanted.len() > rest.len() => return None,
+                Some(wanted) if *wanted == closing => return Some(End::At(*searched + closing.len())),
+                Some(_) => return Some(End::Mention),
+                None => *searched += 1,
+            }
+        }
+        None
     }
-    *searched = from.max((text.len() + 1).saturating_sub(closing.len()));
-    let found = text.as_bytes()[from..]
-        .windows(closing.len())
-        .position(|window| window.eq_ignore_ascii_case(closing.as_bytes()));
-    found.map(|at| from + at + closing.len())
+
+    /// Models name the update tag while planning. A sentence then goes on, where a block has a new line or code.
+    fn may_be_mention(&self, text: &str) -> bool {
+        let after = &text[self.opening.len()..];
+        let next = after.strip_prefix(' ').unwrap_or(after);
+        let is_prose = next.starts_with(|letter: char| !letter.is_whitespace() && !"<_[{".contains(letter));
+        self.is_hidden && self.opening.ends_with('>') && is_prose && !next.starts_with("``")
+    }
+}
+
+/// Whether the two are the same as far as both go. `wanted` is in lower case.
+fn agrees(wanted: &str, found: &[u8]) -> bool {
+    wanted.bytes().zip(found).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
 }
 
 /// Applies the client's rules to one held block, less any hidden block inside it.
@@ -145,6 +178,9 @@ mod tests {
             ("/<br>/g", "\n"),
             (r"/<bar>(.*?)<\/bar>/", "<b>$1</b>"),
             ("/a/g", "b"),
+            (r"/<hr>\s*/g", "---"),
+            (r"/<plan>.*?<\/plan>|<aside>(a|b)<\/aside>/g", ""),
+            (r"/<Status\/>/g", "<div></div>"),
         ];
         Rules::new(&Cast { global_rules: listed.map(rule).into(), ..Cast::default() })
     }
@@ -175,11 +211,30 @@ mod tests {
         assert_eq!(stream(chunks), ["3 < 4 ", "<Upper> ", "a", "*calm*\n<bar>1</bar>", "<"]);
     }
 
+    #[test]
+    fn a_tag_that_is_only_spoken_of_hides_nothing() {
+        let planned = "<think>End with an <UpdateVariable> block.</think>You fall.";
+        for (text, shown) in [
+            (format!("{planned}<UpdateVariable>_.add('hp', -5);</UpdateVariable>"), planned),
+            ("Use `<update>`. Go.<update>_.add('hp', 1);</update>".into(), "Use `<update>`. Go."),
+            ("It reads <update> pending.".into(), "It reads <update> pending."),
+            ("Cut.<UpdateVariable>\nThe wound".into(), "Cut."),
+        ] {
+            assert_eq!(stream([text.as_str()]).concat(), shown);
+        }
+    }
+
+    #[test]
+    fn a_rule_holds_each_of_its_own_tags_and_no_other_text() {
+        let chunks = ["1<hr>2", "<aside>a</aside>3<plan>x</plan>", "<Status/><status_bar>4</status_bar><status />"];
+        assert_eq!(stream(chunks), ["1---2", "3", "<status_bar>4</status_bar>", ""]);
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(1000))]
         #[test]
         fn streamed_and_unstreamed_text_are_the_same(
-            text in "(</?(UpdateVariable|update|mood|JSONPatch|br)>|<StatusPlaceHolderImpl/>|<|<Upd|[a茶 >\n]){0,16}",
+            text in "(</?(UpdateVariable|update|mood|JSONPatch|br|think|hr)>|<StatusPlaceHolderImpl/>|<|<Upd|[a茶 >\n]){0,16}",
             size in 1..9_usize,
         ) {
             let letters: Vec<_> = text.chars().collect();

@@ -36,6 +36,7 @@ static OPENING: LazyLock<Regex> =
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^<([\w-]{4,})(?:\\s[*?]| )?\\?/>$").expect("a valid pattern"));
 static CLOSING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<\\?/([\w-]+)\\?>").expect("a valid pattern"));
+static ONLY_SPACE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:\\[snr][*+?]?)*$").expect("a valid pattern"));
 static ANY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"</?\p{L}[^<>]*>|<!").expect("a valid pattern"));
 
 impl HeldTags {
@@ -51,28 +52,50 @@ impl HeldTags {
         let only_for_stage = |compiled: &&CompiledRule| ANY_TAG.is_match(&compiled.rule.replace);
         let own_placeholders = rules.of_view(View::Display).filter(only_for_stage).filter_map(|compiled| {
             let name = PLACEHOLDER.captures(compiled.pattern.source())?;
-            Some(hide(&format!("<{}", name[1].to_lowercase()), ">".into()))
+            Some(["/>", " />"].map(|end| hide(&format!("<{}{end}", name[1].to_lowercase()), String::new())))
         });
         Self(
             blocks
                 .chain([placeholder])
-                .chain(own_placeholders)
-                .chain(client_rules(rules).map(|(_, tag)| tag))
+                .chain(own_placeholders.flatten())
+                .chain(client_rules(rules).flat_map(|(_, tags)| tags))
                 .collect(),
         )
     }
 }
 
 /// The rules that suit a chat client: the pattern begins with a literal tag, and the replacement holds none.
-pub(super) fn client_rules(rules: &Rules) -> impl Iterator<Item = (&CompiledRule, HeldTag)> {
+pub(super) fn client_rules(rules: &Rules) -> impl Iterator<Item = (&CompiledRule, Vec<HeldTag>)> {
     rules.of_view(View::Stored).chain(rules.of_view(View::Display)).filter_map(|compiled| {
         let (rule, source) = (&compiled.rule, compiled.pattern.source());
         let reaches_newest = rule.sources.contains(&Source::Assistant) && rule.min_depth.unwrap_or(0) == 0;
-        let (whole, [name, after]) = OPENING.captures(source).filter(|_| reaches_newest)?.extract();
-        (!ANY_TAG.is_match(&rule.replace)).then_some(())?;
-        let ending = if after.ends_with('>') { after.replace('\\', "") } else { String::new() };
-        let closing = CLOSING.captures_iter(source).last().map(|closing| format!("</{}>", &closing[1]).to_lowercase());
-        let closing = closing.or_else(|| (whole == source || after.ends_with("/>")).then(String::new));
-        Some((compiled, HeldTag { opening: format!("<{name}{ending}").to_lowercase(), closing, is_hidden: false }))
+        let suits = reaches_newest && OPENING.is_match(source) && !ANY_TAG.is_match(&rule.replace);
+        suits.then(|| (compiled, alternatives(source).filter_map(tag_of).collect()))
+    })
+}
+
+fn tag_of(pattern: &str) -> Option<HeldTag> {
+    let (whole, [name, after]) = OPENING.captures(pattern)?.extract();
+    let ending = if after.ends_with('>') { after.replace('\\', "") } else { String::new() };
+    let closing = CLOSING.captures_iter(pattern).last().map(|closing| format!("</{}>", &closing[1]).to_lowercase());
+    let stands_alone = after.ends_with("/>") || ONLY_SPACE.is_match(&pattern[whole.len()..]);
+    let closing = closing.or_else(|| stands_alone.then(String::new));
+    Some(HeldTag { opening: format!("<{name}{ending}").to_lowercase(), closing, is_hidden: false })
+}
+
+/// The pattern, split at each `|` outside of groups and classes.
+fn alternatives(pattern: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_in_class, mut is_escaped) = (0_usize, false, false);
+    pattern.split(move |letter| {
+        match letter {
+            _ if std::mem::take(&mut is_escaped) => {}
+            '\\' => is_escaped = true,
+            '[' | ']' => is_in_class = letter == '[',
+            _ if is_in_class => {}
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => return letter == '|' && depth == 0,
+        }
+        false
     })
 }

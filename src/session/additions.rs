@@ -77,3 +77,9 @@ pub fn may_have_any(text: &str) -> bool {
 pub fn without_footers(text: &str) -> Cow<'_, str> {
     FOOTER.replace_all(text, "")
 }
+
+/// None if the text has no footer and no mark.
+pub fn without_any(text: &str) -> Option<String> {
+    let cleaned = MARK.replace_all(&without_footers(text), "").into_owned();
+    (cleaned.len() < text.len()).then(|| cleaned.trim_end().into())
+}

@@ -1,5 +1,6 @@
 //! A place in a Session's tree, and the nodes being added there. Nothing is stored until `commit`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use tokio::task::block_in_place;
@@ -16,6 +17,9 @@ use crate::reply::client_copy;
 use crate::state::{Settled, Stored, open_session, settle};
 use crate::store::{Commit, Lookup};
 use crate::text::{Expander, Scene, Template};
+
+/// The resemblance from which a text counts as a greeting that was edited, or whose dice fell otherwise.
+const EDITED_GREETING: f64 = 0.8;
 
 #[derive(Clone)]
 pub struct Branch<'a> {
@@ -88,7 +92,7 @@ impl<'a> Branch<'a> {
 
     /// The story so far: from the last greeting on, as scripts have rewritten it.
     pub fn history(&self) -> Vec<Arc<Node>> {
-        history_of(&self.path, &self.state)
+        history_of(&self.path, &self.state).into_owned()
     }
 
     /// Takes on a state that is kept elsewhere in the tree.
@@ -130,7 +134,8 @@ impl<'a> Branch<'a> {
 
     /// What `text` would make of `before` as the next message.
     pub(super) fn settle(&mut self, before: &State, text: &str, stored: Stored) -> Settled {
-        let history = if let Stored::Greeting(_) = stored { Vec::new() } else { self.history() };
+        let history =
+            if let Stored::Greeting(_) = stored { Cow::default() } else { history_of(&self.path, &self.state) };
         let scene = Scene::between_turns(&history, ambient::moment());
         let mut settled =
             block_in_place(|| settle(self.cast.game(), &self.sessions.sandbox, scene, before, text, stored));
@@ -229,8 +234,14 @@ impl<'a> Branch<'a> {
             ) * 1e6) as u64
         };
         let likeliest = (0..greetings.len()).rev().max_by_key(likeness).and_then(|index| self.settle_greeting(index));
-        match likeliest.filter(|(node, ..)| sent.matches(node)) {
-            Some((node, state, _)) => drop(self.push(node, state)),
+        let is_same = |(node, ..): &(Node, State, String)| {
+            sent.matches(node) || fingerprint::resemblance(&sent.message, node) >= EDITED_GREETING
+        };
+        match likeliest.filter(is_same) {
+            Some((node, state, _)) if sent.matches(&node) => drop(self.push(node, state)),
+            Some((node, state, _)) => {
+                self.push(Node { message: sent.message.clone(), fingerprint: sent.fingerprint(), ..node }, state);
+            }
             None => self.push_message(&sent.message, false),
         }
     }
@@ -309,13 +320,13 @@ impl<'a> Branch<'a> {
     fn lookup_of(&self, node: &Node) -> Option<Lookup> {
         (node.message.role == Role::Assistant && !node.unseen && node.parent != NodeId::ROOT).then_some(())?;
         let opening = (node.origin == Origin::Unfinished).then(|| fingerprint::opening(&node.message)).flatten();
-        let parent = self.path.iter().rfind(|other| other.id == node.parent);
+        let parent = self.path.binary_search_by_key(&node.parent, |other| other.id).ok().map(|at| &self.path[at]);
         let key = fingerprint::key(self.session.record.scope, opening.unwrap_or(node.fingerprint));
         Some(Lookup { key, context: parent.map(|parent| parent.fingerprint).unwrap_or_default() })
     }
 }
 
-pub(super) fn history_of(path: &[Arc<Node>], state: &State) -> Vec<Arc<Node>> {
+pub(super) fn history_of<'p>(path: &'p [Arc<Node>], state: &State) -> Cow<'p, [Arc<Node>]> {
     let start = path.iter().rposition(|node| matches!(node.origin, Origin::Greeting(_))).unwrap_or(0);
     let rewritten = |node: &Arc<Node>| match state.memory.rewrites.get(&node.id) {
         None => Some(Arc::clone(node)),
@@ -323,7 +334,8 @@ pub(super) fn history_of(path: &[Arc<Node>], state: &State) -> Vec<Arc<Node>> {
             text.clone().map(|text| Node { message: node.message.with_text(text), ..Node::clone(node) }.into())
         }
     };
-    path[start..].iter().filter_map(rewritten).collect()
+    let told = &path[start..];
+    if state.memory.rewrites.is_empty() { told.into() } else { told.iter().filter_map(rewritten).collect() }
 }
 
 fn new_cast(change: &Change) -> Option<ContentHash> {

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::task::block_in_place;
 
 use super::additions::MarkKind;
 use super::{Branch, ChatRequest, ReplyEvent, ReplySink, Result, Session, Sessions, TurnError};
+use crate::ambient;
 use crate::assemble::LoreVerdict;
 use crate::chat::{NodeId, Scope, State, VariablePath};
 use crate::content::Profile;
 use crate::library::LibraryError;
-use crate::state::{parse_value, set_by_hand};
-use crate::text::{fenced, visible_yaml};
+use crate::state::set_by_hand;
+use crate::text::{Scene, fenced, visible_yaml};
 
 const HELP: &str = "| Command | What it does |
 |---|---|
@@ -109,6 +111,7 @@ impl Sessions {
             memory.halted.clear();
             if state.cast != cast.hash {
                 memory.moving.clear();
+                memory.injections.clear();
                 memory.fitted_to = 0;
             }
             state.cast = cast.hash.clone();
@@ -177,11 +180,16 @@ async fn set(branch: &mut Branch<'_>, argument: &str) -> Result<String> {
     let (path, value) = argument.split_once(ends_path).ok_or_else(usage)?;
     let (path, value) = (VariablePath::parse(path), value.trim_start().trim_start_matches('='));
     (!path.0.is_empty() && !value.trim().is_empty()).then_some(()).ok_or_else(usage)?;
-    let value = parse_value(value, true);
-    let answer = format!("Done.\n\n{}", fenced("text", &format!("{path} = {value}")));
-    let refuse = |problem| TurnError::BadRequest(format!("Nothing was changed: {problem}."));
-    branch
-        .amend("command", |state| set_by_hand(state.variables.edit(Scope::Message), &path, value).map_err(refuse))
-        .await?;
-    Ok(answer)
+    let (cast, history, sandbox) = (Arc::clone(&branch.cast), branch.history(), &branch.sessions.sandbox);
+    let mut stored = Value::Null;
+    let change = |state: &mut State| {
+        let scene = Scene::between_turns(&history, ambient::moment());
+        stored =
+            block_in_place(|| set_by_hand(cast.game(), sandbox, scene, state, &path, value)).map_err(|problem| {
+                TurnError::BadRequest(format!("Nothing was changed:\n\n{}", fenced("text", &problem)))
+            })?;
+        Ok(())
+    };
+    branch.amend("command", change).await?;
+    Ok(format!("Done.\n\n{}", fenced("text", &format!("{path} = {stored}"))))
 }

@@ -14,7 +14,7 @@ const OPENING_BYTES: usize = 12;
 const COMPARED_BYTES: usize = 4_000;
 
 static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
-    let tag = "(?:think|thinking|thought|thoughts|reason|reasoning|UpdateVariable)";
+    let tag = "(?:think|thinking|thought|thoughts|reason|reasoning|UpdateVariable|initvar)";
     Regex::new(&format!(r#"(?is)<{tag}>.*?(?:</{tag}>|\z)|<details type="reasoning".*?</details>"#))
         .expect("a valid pattern")
 });

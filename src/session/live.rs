@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::place::Place;
-use super::turn::relay_unfiltered;
+use super::side::relay_unfiltered;
 use super::{Branch, ReplySink, Result, Session, TurnError};
 use crate::ambient;
 use crate::chat::{Message, Node, NodeId, State, Target, TurnRecord};

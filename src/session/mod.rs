@@ -16,6 +16,7 @@ mod registry;
 mod relay;
 mod request;
 mod sent;
+mod side;
 mod sink;
 mod transfer;
 mod tree;

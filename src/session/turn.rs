@@ -8,6 +8,7 @@ use super::fingerprint::fingerprint;
 use super::place::Place;
 use super::prompt::call_chain;
 use super::relay::Reply;
+use super::side::pass_through;
 use super::{Branch, ChatRequest, ReplyEvent, ReplySink, Result, Sessions, TurnError, additions};
 use crate::ambient;
 use crate::assemble::Assembly;
@@ -207,18 +208,4 @@ impl Branch<'_> {
         }
         Ok(())
     }
-}
-
-/// Sends a request upstream with no card and no state.
-async fn pass_through(request: &ChatRequest, route: &Route<'_>, client: &ReplySink) -> Result<Usage> {
-    let call = Call { fields: &request.fields, messages: Messages::Passed(request.raw_messages()?) };
-    relay_unfiltered(&call, route, client).await
-}
-
-pub(super) async fn relay_unfiltered(call: &Call<'_>, route: &Route<'_>, client: &ReplySink) -> Result<Usage> {
-    let completion = client.unless_gone(route.send(call)).await?;
-    client.send(ReplyEvent::Begin(None)).await?;
-    let mut reply = Reply::default();
-    reply.relay(completion, None, "", client).await?;
-    reply.finish(client).await
 }

@@ -112,14 +112,22 @@ async fn perform(app: &App, token: &str, action: Action, listener: ReplySink) ->
         }
         Action::Rewrite { node, text } => {
             branch
-                .amend("stage", |state| Ok(drop(Arc::make_mut(&mut state.memory).rewrites.insert(node, text))))
+                .amend("stage", |state| {
+                    Arc::make_mut(&mut state.memory).rewrites.insert(node, text);
+                    Ok(())
+                })
                 .await?
         }
         Action::Variables { scope, node, before, after } => {
             if let Some(node) = node {
                 branch = Branch::at(&app.sessions, &branch.session, node).await?;
             }
-            branch.amend("stage", |state| Ok(patch(state.variables.edit(scope), &before, &after))).await?;
+            branch
+                .amend("stage", |state| {
+                    patch(state.variables.edit(scope), &before, &after);
+                    Ok(())
+                })
+                .await?;
         }
         Action::Blocked { script, class, origin } => {
             request_grant(app, &branch, script.as_deref(), class, &origin).await?

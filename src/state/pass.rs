@@ -1,6 +1,6 @@
 //! One pass over a cast: one set of variables and, only if something needs it, one sandbox runtime.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Game;
 use super::bridge::Bridge;
-use crate::chat::{Category, PieceId, Scope, State, Variables};
+use crate::chat::{Category, Memory, PieceId, Scope, State, Variables};
 use crate::content::Role;
 use crate::sandbox::{Failure, Lease, Sandbox, compile_template, is_classic};
 use crate::text::{Expander, Expansion, Scene, Setbacks};
@@ -23,6 +23,7 @@ pub struct Pass<'a> {
     worker: Worker<'a>,
     deadline: Instant,
     scripts: Scripts,
+    memory: Arc<Memory>,
 }
 
 enum Worker<'a> {
@@ -37,6 +38,7 @@ enum Worker<'a> {
 struct Scripts {
     events: BTreeSet<String>,
     has_schema: bool,
+    injections: Option<BTreeMap<String, Value>>,
 }
 
 /// A piece of the prompt, after macros and EJS.
@@ -73,7 +75,8 @@ impl<'a> Pass<'a> {
             let mut expander = Expander::new(&game.vocabulary, scene, state);
             expander.setbacks = setbacks;
             let bridge = Bridge::new(game, expander);
-            let mut pass = Self { bridge, sandbox, worker: Worker::Unleased, deadline, scripts: Scripts::default() };
+            let (scripts, memory) = (Scripts::default(), Arc::clone(&state.memory));
+            let mut pass = Self { bridge, sandbox, worker: Worker::Unleased, deadline, scripts, memory };
             let result = work(&mut pass);
             if !matches!(pass.worker, Worker::Killed) {
                 return result;
@@ -108,6 +111,9 @@ impl<'a> Pass<'a> {
         if state.memory.halted != expander.setbacks.halted {
             Arc::make_mut(&mut state.memory).halted.clone_from(&expander.setbacks.halted);
         }
+        if let Some(injections) = self.scripts.injections.as_ref().filter(|now| **now != state.memory.injections) {
+            Arc::make_mut(&mut state.memory).injections.clone_from(injections);
+        }
         state
     }
 
@@ -141,6 +147,9 @@ impl<'a> Pass<'a> {
                     Some(&script.id),
                 );
             }
+        }
+        if !game.scripts.is_empty() {
+            self.call_scripts("resume", &json!([self.memory.injections]), None);
         }
         if !keeps_writes {
             self.expander().variables = variables;

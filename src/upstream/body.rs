@@ -49,7 +49,7 @@ pub struct Call<'a> {
 }
 
 pub enum Messages<'a> {
-    /// The client's own, untouched.
+    /// Ready to send as they are.
     Passed(&'a RawValue),
     Roleplay {
         prompt: &'a Prompt,

@@ -224,3 +224,14 @@ fn only_a_players_own_session_can_be_resumed() {
         proxy.upstream.prompt().ends_with("Come in, Sam.\n[user]\nRemember me.\n[assistant]\nI will.\n[user]\nBack.\n")
     );
 }
+
+#[test]
+fn a_side_request_carries_no_command_mark_or_stage_link() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.command(&proxy, "stage");
+    chat.push("user", "Hello.").push("assistant", "Hi.\n\n[Open the stage](http://localhost/s/secret)");
+    chat.push("system", "Summarize the discussion briefly").request(&proxy).ok();
+    let prompt = proxy.upstream.prompt();
+    assert!(prompt.contains("Hi.") && !["/rp", "rp:", "/s/"].iter().any(|ours| prompt.contains(ours)), "{prompt}");
+}

@@ -135,3 +135,62 @@ fn the_sample_game_follows_its_schema_and_template() {
     }
     assert!(shown.starts_with("He nods.") && shown.contains("\n\n[Open the stage]("), "{shown}");
 }
+
+#[test]
+fn a_value_set_by_hand_keeps_its_type() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[initvar("hp: 50\nroom: hall")], json!({})), json!({}));
+    assert!(chat.command(&proxy, "set hp abc").contains("holds a number"));
+    chat.command(&proxy, "set room 10-12");
+    assert_eq!(chat.state(&proxy), json!({ "hp": 50, "room": "10-12" }));
+}
+
+#[test]
+fn printing_part_of_the_state_does_not_hide_the_rest() {
+    let proxy = Proxy::start();
+    for (data, printout, wanted) in [
+        ("hp: 50\nbag: {rope: 1}", "Bag: {{get_message_variable::stat_data.bag}}", "hp: 50"),
+        ("alive: true\nplace: harbor", "In the {{get_message_variable::stat_data.place}}.", "alive: true"),
+    ] {
+        let mut chat = proxy.started(&card(&[initvar(data)], json!({ "description": printout })), json!({}));
+        chat.say(&proxy, "A.", "B.");
+        assert!(proxy.upstream.prompt().contains(wanted));
+    }
+}
+
+#[test]
+fn a_clients_own_copy_of_a_greeting_brings_its_variables() {
+    let proxy = Proxy::start();
+    let greetings = json!({ "alternate_greetings": ["The tide is out.<initvar>hp: 8</initvar>"] });
+    let mut chat = proxy.chat(&card(&[initvar("hp: 50")], greetings), json!({}));
+    chat.push("assistant", "The tide is out!").say(&proxy, "A.", "B.");
+    assert!(proxy.upstream.prompt().contains("The tide is out!"));
+    assert_eq!(chat.state(&proxy)["hp"], 8);
+}
+
+#[test]
+fn a_patch_runs_neither_its_strings_nor_an_operation_with_no_value() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[initvar("hp: 50\nnote: a")], json!({})), json!({}));
+    let patch =
+        json!([{ "op": "replace", "path": "/note", "value": "b _.add('hp', 9);" }, { "op": "replace", "path": "/hp" }]);
+    chat.say(&proxy, "A.", Answer::Text(format!("B.<JSONPatch>{patch}</JSONPatch>")));
+    assert_eq!(chat.state(&proxy), json!({ "hp": 50, "note": "b _.add('hp', 9);" }));
+}
+
+#[test]
+fn injections_last_from_a_listener_to_the_next_prompt_and_once_means_once() {
+    let proxy = Proxy::start();
+    let script = "injectPrompts([{ id: 'a', content: 'FIRST' }], { once: true });
+        injectPrompts([{ id: 'b', content: 'UNHURT' }]);
+        eventOn('mag_variable_update_ended', ({ stat_data }) => {
+            if (stat_data.hp !== 45) return;
+            injectPrompts([{ id: 'c', content: 'BLEEDING' }], { once: true });
+            uninjectPrompts(['b']);
+        });";
+    let mut chat = proxy.started(&card(&[initvar("hp: 50")], scripts(&[script])), json!({}));
+    for wanted in [[true, true, false], [false, false, true], [false, false, false]] {
+        chat.say(&proxy, "I jump.", hurt(5));
+        assert_eq!(["FIRST", "UNHURT", "BLEEDING"].map(|word| proxy.upstream.prompt().contains(word)), wanted);
+    }
+}

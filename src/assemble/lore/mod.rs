@@ -24,6 +24,9 @@ use scan::Scan;
 use verdict::Verdict;
 pub use verdict::{LoreVerdict, Verdicts};
 
+/// Each round looks at every sighted entry again, so an endless chain of entries would cost its length squared.
+const MAX_ROUNDS: usize = 100;
+
 pub struct Lore<'a> {
     /// In prompt order.
     pub active: Vec<ActiveLore<'a>>,
@@ -77,7 +80,7 @@ impl<'a> Activation<'_, 'a> {
     fn run(&mut self) {
         let mut levels = self.index.delay_levels.iter().copied();
         let mut level = levels.next().unwrap_or(0);
-        loop {
+        for _ in 0..MAX_ROUNDS {
             let woke_more = self.round() && self.index.is_recursive && !self.budget.is_closed();
             if !woke_more {
                 let Some(next) = levels.next() else { return };

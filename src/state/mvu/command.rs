@@ -11,6 +11,8 @@ use super::value::parse_document;
 use crate::chat::VariablePath;
 
 const MAX_COMMANDS: usize = 1_000;
+/// A call that cannot be read may have been scanned to the end of the text, so only so many bytes are risked.
+const MAX_WASTED_BYTES: usize = 16 << 20;
 
 /// In the form that listeners see and change: the arguments are still text.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -53,25 +55,31 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
 /// The commands in text order, and what looked like a command but could not be read.
 pub fn parse(text: &str) -> (Vec<Command>, Vec<String>) {
     let (mut commands, mut problems) = (Vec::new(), Vec::new());
-    let (mut from, mut block_start) = (0, None);
-    // Unreadable calls count too, since each may be scanned to the end of the text.
+    let (mut from, mut block_start, mut wasted) = (0, None, 0);
     while let Some(found) = OPENING.captures_at(text, from).filter(|_| commands.len() + problems.len() < MAX_COMMANDS) {
         let whole = found.get_match();
         from = whole.end();
         match (found.get(1), found.get(2).is_some_and(|slash| !slash.is_empty())) {
+            (Some(_), _) if wasted > MAX_WASTED_BYTES => {}
             (Some(verb), _) => match read_call(&text[whole.start()..], whole.len(), verb.as_str()) {
                 Some(command) => {
                     from = whole.start() + command.full_match.len();
                     commands.push(command);
                 }
-                None => problems.push(format!("a call of _.{} is unfinished or lacks its semicolon", verb.as_str())),
+                None => {
+                    wasted += text.len() - from;
+                    problems.push(format!("a call of _.{} is unfinished or lacks its semicolon", verb.as_str()));
+                }
             },
-            (None, false) => block_start = Some(from),
-            (None, true) => match block_start.take().map(|start| read_patch(&text[start..whole.start()])) {
-                Some(Ok(patch)) => commands.extend(patch),
-                Some(Err(problem)) => problems.push(format!("a JSONPatch block was skipped: {problem}")),
-                None => {}
-            },
+            (None, false) => block_start = Some((from, commands.len())),
+            (None, true) => {
+                let Some((start, earlier)) = block_start.take() else { continue };
+                match read_patch(&text[start..whole.start()]) {
+                    // What looked like calls in it were only its strings.
+                    Ok(patch) => drop(commands.splice(earlier.., patch)),
+                    Err(problem) => problems.push(format!("a JSONPatch block was skipped: {problem}")),
+                }
+            }
         }
     }
     commands.truncate(MAX_COMMANDS);
@@ -123,12 +131,13 @@ fn read_patch(block: &str) -> Result<Vec<Command>, String> {
     Ok(commands?.into_iter().flatten().collect())
 }
 
-/// None for an operation that MVU does not have.
+/// None for an operation that MVU does not have, or that lacks its value.
 fn read_operation(operation: &Value) -> Result<Option<Command>, &'static str> {
     let pointer = |name: &str| operation[name].as_str().map(VariablePath::from_pointer);
     let path = pointer("path").or_else(|| pointer("to")).ok_or("one of its members has no path")?;
     let value = operation["value"].to_string();
     let (verb, args) = match (operation["op"].as_str(), path.split_last(), pointer("from")) {
+        (Some("replace" | "delta" | "insert" | "add"), ..) if operation.get("value").is_none() => return Ok(None),
         (Some("replace"), ..) => (Verb::Set, vec![path.to_string(), value]),
         (Some("delta"), ..) => (Verb::Add, vec![path.to_string(), value]),
         (Some("insert" | "add"), Some((parent, key)), _) => {

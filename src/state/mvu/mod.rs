@@ -158,13 +158,15 @@ pub fn apply_text(text: &str, mut variables: Object) -> Object {
     variables
 }
 
-/// A player's own change. It may make any path, but leaves a `[value, description]` pair a pair.
-pub fn set_by_hand(variables: &mut Object, path: &VariablePath, value: Value) -> Result<(), &'static str> {
-    apply::check_depth(path, &value)?;
+/// Where `value` would go, made if need be. A `[value, description]` pair stays a pair.
+pub fn slot_for<'v>(
+    variables: &'v mut Object,
+    path: &VariablePath,
+    value: &Value,
+) -> Result<&'v mut Value, &'static str> {
+    apply::check_depth(path, value)?;
     let data = variables.entry(STAT_DATA).or_insert_with(|| json!({}));
     let slot =
         apply::without_root_name(path.clone()).make(data).ok_or("the path runs through a value that has no members")?;
-    let slot = if value.is_array() { slot } else { apply::pair_value(slot) };
-    *slot = value;
-    Ok(())
+    Ok(if value.is_array() { slot } else { apply::pair_value(slot) })
 }

@@ -81,7 +81,7 @@ impl Expander<'_> {
         let path = VariablePath::parse(&self.argument(call, 0)?);
         let value = path.get_in(&self.variables[scope]).unwrap_or(&Value::Null);
         self.walk.result.moves = true;
-        self.walk.result.shows_state |= scope == Scope::Message && value.is_object();
+        self.walk.result.shows_state |= scope == Scope::Message && path.0 == [crate::chat::STAT_DATA];
         Ok(match value {
             Value::String(text) => text.clone(),
             _ if as_yaml => visible_yaml(value).replace('\n', &format!("\n{}", " ".repeat(column(output)))),
