@@ -41,7 +41,7 @@ pub struct Block {
 pub enum Place {
     #[default]
     BeforeHistory,
-    InHistory(Injection),
+    AtDepth(Injection),
     AfterHistory,
 }
 

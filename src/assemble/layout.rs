@@ -33,7 +33,7 @@ pub fn arrange(cast: &CompiledCast, pass: &mut Pass, mut blocks: Vec<Block>, mem
         }
         match block.place {
             Place::BeforeHistory => plan.prefix.push(block),
-            Place::InHistory(injection) => plan.injections.push((injection, block)),
+            Place::AtDepth(injection) => plan.injections.push((injection, block)),
             Place::AfterHistory => closing.push(block),
         }
     }
@@ -71,7 +71,7 @@ impl Plan {
         let place = block.place;
         self.tail.push(block.split_off(|piece| match place {
             Place::BeforeHistory => piece.depends_on_turn(),
-            Place::InHistory(_) => piece.presence == Presence::Woken || !keeps_depth,
+            Place::AtDepth(_) => piece.presence == Presence::Woken || !keeps_depth,
             Place::AfterHistory => false,
         }));
     }

@@ -11,6 +11,7 @@ mod layout;
 mod lore;
 mod modules;
 mod own_text;
+mod whitespace;
 
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::block::{Block, Kind, Piece, Place, Presence};
 use super::compiled::Text;
 use super::lore::ActiveLore;
-use super::{CompiledCast, examples};
+use super::{CompiledCast, examples, whitespace};
 use crate::chat::{Generation, PieceId};
 use crate::content::{ContinueMode, Injection, Layout, Module, Position, Role, Slot};
 use crate::state::{Injected, Pass};
@@ -54,13 +54,19 @@ pub fn evaluate<'a>(
         let place = module
             .injection
             .filter(|_| !matches!(module.slot, Slot::History | Slot::Examples))
-            .map_or(side, Place::InHistory);
+            .map_or(side, Place::AtDepth);
         blocks.extend(evaluator.module(module, text).into_iter().map(|block| Block { place, ..block }));
         if module.slot == Slot::History {
             side = Place::AfterHistory;
         }
     }
-    blocks.extend(evaluator.depth_blocks(injected));
+    let mut depth_blocks = evaluator.depth_blocks(injected);
+    // The other layouts move pieces apart, and need each to read the same whatever its neighbours are.
+    if cast.layout() == Layout::Authored {
+        whitespace::trim_joined(&mut blocks);
+        depth_blocks.chunks_mut(1).for_each(whitespace::trim_joined);
+    }
+    blocks.extend(depth_blocks);
     if generation == Generation::Continue && cast.cast().settings.continue_mode == ContinueMode::Instruction {
         let nudge = evaluator.text(&cast.continue_nudge);
         blocks.push(Block { place: Place::AfterHistory, ..Block::of(Role::System, nudge) });
@@ -159,7 +165,7 @@ impl<'a> Evaluator<'_, 'a> {
     /// In the order in which text at one depth is joined: the note, the card, lore, scripts.
     fn depth_blocks(&self, injected: Vec<Injected>) -> Vec<Block> {
         let at = |depth, role, pieces| Block {
-            place: Place::InHistory(Injection { depth, order: Injection::DEFAULT_ORDER }),
+            place: Place::AtDepth(Injection { depth, order: Injection::DEFAULT_ORDER }),
             role,
             pieces,
             ..Block::default()

@@ -12,6 +12,9 @@ use crate::sandbox::{Captures, Failure, JsRegex};
 const MAX_PROGRAM_BYTES: usize = 1 << 20;
 /// Each search is linear, but finding all matches one after another need not be.
 const DEADLINE: Duration = Duration::from_secs(1);
+/// `x` and `U` are read as flags, and then keep the rule from compiling.
+const RULE_FLAGS: &str = "gimsuxU";
+const KEY_FLAGS: &str = "dgimsuvy";
 
 pub struct Pattern {
     original: JsRegex,
@@ -27,13 +30,13 @@ impl Pattern {
 
     /// A rule's pattern: `/source/flags`, or else all of the text with no flags.
     pub fn of_rule(text: &str) -> Self {
-        let (source, flags) = split_literal(text.trim_matches('\n')).unwrap_or((text, ""));
+        let (source, flags) = split_literal(text.trim_start_matches('\n').trim_end(), RULE_FLAGS).unwrap_or((text, ""));
         Self::new(source, flags)
     }
 
     /// A lore key's pattern. Any key but a `/source/flags` that compiles is plain text.
     pub fn of_key(text: &str) -> Option<Self> {
-        let (source, flags) = split_literal(text)?;
+        let (source, flags) = split_literal(text, KEY_FLAGS)?;
         let has_bare_slash = source.match_indices('/').any(|(at, _)| !source[..at].ends_with('\\'));
         let pattern = Self::new(source, flags);
         let is_malformed = pattern.original.find("", false).is_err_and(|failure| failure.category == Category::Syntax);
@@ -82,9 +85,10 @@ impl Pattern {
     }
 }
 
-fn split_literal(text: &str) -> Option<(&str, &str)> {
+fn split_literal<'a>(text: &'a str, known_flags: &str) -> Option<(&'a str, &'a str)> {
     let (source, flags) = text.strip_prefix('/')?.rsplit_once('/')?;
-    (!source.is_empty() && flags.chars().all(|flag| "dgimsuvy".contains(flag))).then_some((source, flags))
+    let is_valid = |(at, flag)| known_flags.contains::<char>(flag) && !flags[..at].contains(flag);
+    (!source.is_empty() && flags.char_indices().all(is_valid)).then_some((source, flags))
 }
 
 /// Many patterns, of which those that translate share one automaton.

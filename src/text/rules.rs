@@ -53,7 +53,7 @@ pub struct CompiledRule {
 }
 
 static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$(?:([0-9]+)|<([\w$]+)>|&)").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"\$(?:0*([0-9]+)|<([\w$]+)>|&)").expect("a valid pattern"));
 
 impl Rules {
     pub fn new(cast: &Cast) -> Self {

@@ -6,7 +6,7 @@ const MAX_DICE: u32 = 1_000;
 
 /// Rolls `2d6+1`, `d20`, or a bare number of sides.
 pub fn roll(formula: &str, dice: &mut Dice) -> Option<i64> {
-    let formula = formula.to_lowercase().replace(' ', "");
+    let formula = formula.to_lowercase();
     let (count, rest) = formula.split_once('d').unwrap_or(("", &formula));
     let (sides, bonus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
     let count = if count.is_empty() { 1 } else { count.parse().ok().filter(|count| (1..=MAX_DICE).contains(count))? };

@@ -8,19 +8,26 @@ use regex::{Captures, Regex};
 use crate::chat::Moment;
 
 /// Longer tokens come first, so that they win.
-const TOKENS: [(&str, &str); 30] = [
+const TOKENS: [(&str, &str); 37] = [
     ("LLLL", "%A, %B %-d, %Y %-I:%M %p"),
     ("LLL", "%B %-d, %Y %-I:%M %p"),
     ("LTS", "%-I:%M:%S %p"),
     ("LT", "%-I:%M %p"),
     ("LL", "%B %-d, %Y"),
     ("L", "%m/%d/%Y"),
+    ("llll", "%a, %b %-d, %Y %-I:%M %p"),
+    ("lll", "%b %-d, %Y %-I:%M %p"),
+    ("ll", "%b %-d, %Y"),
+    ("l", "%-m/%-d/%Y"),
     ("YYYY", "%Y"),
     ("YY", "%y"),
+    ("Q", "%q"),
     ("MMMM", "%B"),
     ("MMM", "%b"),
     ("MM", "%m"),
     ("M", "%-m"),
+    ("DDDD", "%j"),
+    ("DDD", "%-j"),
     ("DD", "%d"),
     ("Do", ""),
     ("D", "%-d"),

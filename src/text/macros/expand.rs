@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::expansion::{self, Span, SpanKind};
 use super::names::{Macro, Operation, lookup};
-use super::parse::{Call, Node, collect_writes, split_shorthand};
+use super::parse::{Call, Node, collect_writes};
+use super::tag::split_shorthand;
 use super::variables::is_truthy;
 use super::{Expansion, Field, Resolved, Scene, Template, Vocabulary, chance, clock};
 use crate::chat::{Category, Dice, Scope, State, Variables};
@@ -45,6 +46,7 @@ pub(super) struct Walk<'a> {
     pub is_conditional: bool,
     template_hash: u64,
     original: Option<&'a Template>,
+    is_override: bool,
     captures: Vec<(String, String)>,
     open_fields: Vec<Field>,
     depth: usize,
@@ -78,7 +80,7 @@ impl<'a> Expander<'a> {
     }
 
     pub fn expand_override(&mut self, template: &Template, original: &'a Template) -> Result<Expansion> {
-        self.run(template, Walk { original: Some(original), ..Walk::default() })
+        self.run(template, Walk { original: Some(original), is_override: true, ..Walk::default() })
     }
 
     pub fn expand_with_captures(&mut self, template: &Template, captures: Vec<(String, String)>) -> Result<Expansion> {
@@ -157,6 +159,18 @@ impl<'a> Expander<'a> {
         Ok(expansion::join(&spans))
     }
 
+    /// Runs an argument that is not printed, for the variables it writes.
+    fn discard_argument(&mut self, call: &Call, index: usize) -> Result {
+        let mut writes = Vec::new();
+        collect_writes(call.arguments.get(index).map_or(&[], Vec::as_slice), &mut writes);
+        if !writes.is_empty() {
+            let printed = std::mem::take(&mut self.walk.result);
+            self.argument(call, index)?;
+            self.walk.result = printed;
+        }
+        Ok(())
+    }
+
     /// Runs `step`, and also gives whether it read something that depends on the turn.
     pub(super) fn tracked<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, bool)> {
         let moved_before = std::mem::take(&mut self.walk.result.moves);
@@ -175,7 +189,9 @@ impl<'a> Expander<'a> {
             Macro::Character => self.vocabulary.character.to_string(),
             Macro::User => self.vocabulary.user.to_string(),
             Macro::Constant(text) => text.into(),
-            Macro::Comment | Macro::Else => String::new(),
+            Macro::Else => String::new(),
+            Macro::Comment => self.discard_argument(call, 0).map(|()| String::new())?,
+            Macro::Original if !self.walk.is_override && self.walk.open_fields.is_empty() => "{{original}}".into(),
             Macro::Model => target.map(|target| target.model.clone()).unwrap_or_default(),
             Macro::MaxContext => context.to_string(),
             Macro::MaxPrompt => context.saturating_sub(response).to_string(),
@@ -237,9 +253,8 @@ impl<'a> Expander<'a> {
             Macro::Clock(format) => clock::format(moment, format),
             Macro::Time => clock::format(clock::in_zone(moment, &self.argument(call, 0)?), "LT"),
             Macro::DateFormat => clock::format(moment, &self.argument(call, 0)?),
-            Macro::TimeDiff => {
-                clock::difference(&self.argument(call, 0)?, &self.argument(call, 1)?).unwrap_or_default()
-            }
+            Macro::TimeDiff => clock::difference(&self.argument(call, 0)?, &self.argument(call, 1)?)
+                .unwrap_or_else(|| "Invalid date".into()),
             _ => {
                 let previous = history.iter().rev().skip(1).find(|node| node.message.role == Role::User);
                 previous.map_or_else(|| "just now".into(), |node| clock::describe(moment.unix_ms - node.made_ms))
@@ -249,6 +264,14 @@ impl<'a> Expander<'a> {
 
     fn pass_through(&mut self, call: &Call, output: &mut Vec<Span>) -> Result {
         match call.name {
+            Macro::Field(Field::Greeting) => match self.argument(call, 0)?.parse::<usize>().unwrap_or(0).checked_sub(1)
+            {
+                None => self.write_field(Field::Greeting, output),
+                Some(index) => {
+                    let greeting = self.vocabulary.alternate_greetings.get(index);
+                    greeting.map_or(Ok(()), |greeting| self.write_as_field(Field::Greeting, greeting, output))
+                }
+            },
             Macro::Field(field) => self.write_field(field, output),
             Macro::FormattedExamples => {
                 let mut raw = Vec::new();
@@ -272,15 +295,21 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// A field that mentions itself gets nothing.
     fn write_field(&mut self, field: Field, output: &mut Vec<Span>) -> Result {
-        if let Some(Resolved { text, moves }) = self.fields.get(&field).cloned() {
-            self.spend(text.len())?;
-            self.walk.result.moves |= moves;
-            output.push(Span { text, kind: SpanKind::Value });
-        } else if !self.walk.open_fields.contains(&field) {
+        let Some(Resolved { text, moves }) = self.fields.get(&field).cloned() else {
+            return self.write_as_field(field, self.vocabulary.field(field), output);
+        };
+        self.spend(text.len())?;
+        self.walk.result.moves |= moves;
+        output.push(Span { text, kind: SpanKind::Value });
+        Ok(())
+    }
+
+    /// A field that mentions itself gets nothing.
+    fn write_as_field(&mut self, field: Field, template: &Template, output: &mut Vec<Span>) -> Result {
+        if !self.walk.open_fields.contains(&field) {
             self.walk.open_fields.push(field);
-            self.write(&self.vocabulary.field(field).nodes, output)?;
+            self.write(&template.nodes, output)?;
             self.walk.open_fields.pop();
         }
         Ok(())
@@ -324,10 +353,16 @@ impl<'a> Expander<'a> {
         let mut for_session = Dice::new(self.session_seed, &format!("pick {} {}", self.walk.template_hash, call.at));
         let listed = if call.arguments.len() == 1 { chance::split_list(&self.argument(call, 0)?) } else { Vec::new() };
         let dice = if is_random { &mut self.dice } else { &mut for_session };
-        let index = dice.below(listed.len().max(call.arguments.len()));
-        match listed.into_iter().nth(index) {
-            Some(choice) => Ok(choice),
-            None => self.write_branch(call, index, is_random, output).map(|()| String::new()),
+        let chosen = dice.below(listed.len().max(call.arguments.len()));
+        if let Some(choice) = listed.into_iter().nth(chosen) {
+            return Ok(choice);
         }
+        for index in 0..call.arguments.len() {
+            match index == chosen {
+                true => self.write_argument(call, index, output)?,
+                false => self.discard_argument(call, index)?,
+            }
+        }
+        Ok(String::new())
     }
 }

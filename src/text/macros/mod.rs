@@ -1,12 +1,15 @@
 //! `{{macros}}`: parsed once, then expanded while tracking whether the result depends on the turn.
 
+mod braces;
 mod chance;
 mod clock;
 mod expand;
 mod expansion;
+mod members;
 mod names;
 mod parse;
 mod scene;
+mod tag;
 mod variables;
 
 #[cfg(test)]

@@ -52,6 +52,9 @@ pub enum Operation {
     Get,
     Has,
     Set,
+    /// One member of a variable that holds a JSON object or list.
+    GetMember,
+    SetMember,
     Add,
     Subtract,
     Step(i8),
@@ -67,7 +70,10 @@ pub enum Operation {
 
 impl Operation {
     pub fn writes(self) -> bool {
-        !matches!(self, Self::Get | Self::Has | Self::Compare(_) | Self::Fallback { keeps: false, .. })
+        !matches!(
+            self,
+            Self::Get | Self::GetMember | Self::Has | Self::Compare(_) | Self::Fallback { keeps: false, .. }
+        )
     }
 
     /// The shorthand operator that `text` begins with, and what follows it.
@@ -94,6 +100,10 @@ impl Operation {
 }
 
 pub fn lookup(name: &str) -> Option<(Macro, RangeInclusive<usize>)> {
+    // Only in lower case does it divide an `if`.
+    if name == "else" {
+        return Some((Macro::Else, 0..=1));
+    }
     let name = name.to_ascii_lowercase();
     let bare = |found| Some((found, 0..=0));
     match name.as_str() {
@@ -106,26 +116,30 @@ pub fn lookup(name: &str) -> Option<(Macro, RangeInclusive<usize>)> {
         "mesexamplesraw" => bare(Macro::Field(Field::Examples)),
         "mesexamples" => bare(Macro::FormattedExamples),
         "charprompt" => bare(Macro::Field(Field::SystemPrompt)),
-        "charinstruction" | "charjailbreak" => bare(Macro::Field(Field::PostHistory)),
+        "charinstruction" => bare(Macro::Field(Field::PostHistory)),
         "chardepthprompt" => bare(Macro::Field(Field::DepthPrompt)),
         "creatornotes" | "charcreatornotes" => bare(Macro::Field(Field::CreatorNotes)),
         "charversion" | "char_version" | "version" => bare(Macro::Field(Field::Version)),
-        "charfirstmessage" | "greeting" => bare(Macro::Field(Field::Greeting)),
+        "charfirstmessage" | "greeting" => Some((Macro::Field(Field::Greeting), 0..=1)),
         "original" => bare(Macro::Original),
         "outlet" => Some((Macro::Outlet, 1..=1)),
         "match" => Some((Macro::Match, 0..=1)),
-        "noop" | "input" | "summary" | "authorsnote" | "charauthorsnote" | "defaultauthorsnote" => {
+        "noop" | "else" | "input" | "summary" | "authorsnote" | "charauthorsnote" | "defaultauthorsnote" => {
             bare(Macro::Constant(""))
         }
+        "firstincludedmessageid" | "lastswipeid" | "currentswipeid" => bare(Macro::Constant("")),
+        "firstdisplayedmessageid" => bare(Macro::Constant("0")),
+        "chatstart" => bare(Macro::Constant("***")),
+        "hasextension" => Some((Macro::Constant("false"), 1..=1)),
         "ismobile" => bare(Macro::Constant("false")),
         "newline" => Some((Macro::Repeat("\n"), 0..=1)),
         "space" => Some((Macro::Repeat(" "), 0..=1)),
-        "//" | "comment" | "banned" => Some((Macro::Comment, 0..=1)),
+        "//" | "comment" => Some((Macro::Comment, 0..=1)),
+        "banned" => Some((Macro::Comment, 1..=1)),
         "hidden_key" => Some((Macro::HiddenKey, 1..=1)),
         "trim" => Some((Macro::Trim, 0..=1)),
         "reverse" => Some((Macro::Reverse, 1..=1)),
         "if" => Some((Macro::If, 2..=2)),
-        "else" => bare(Macro::Else),
         "random" => Some((Macro::Random, 0..=usize::MAX)),
         "pick" => Some((Macro::Pick, 0..=usize::MAX)),
         "roll" => Some((Macro::Roll, 1..=1)),
@@ -157,6 +171,8 @@ fn variable_macro(name: &str) -> Option<(Macro, RangeInclusive<usize>)> {
         "getvar" => (Operation::Get, 1),
         "hasvar" | "varexists" => (Operation::Has, 1),
         "setvar" => (Operation::Set, 2),
+        "getvarkey" => (Operation::GetMember, 2),
+        "setvarkey" => (Operation::SetMember, 3),
         "addvar" => (Operation::Add, 2),
         "incvar" => (Operation::Step(1), 1),
         "decvar" => (Operation::Step(-1), 1),

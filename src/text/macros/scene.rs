@@ -28,6 +28,7 @@ pub struct Vocabulary {
     pub user: Arc<str>,
     /// In the order of [`Field`].
     fields: [Template; 11],
+    pub(super) alternate_greetings: Vec<Template>,
 }
 
 impl Vocabulary {
@@ -50,6 +51,7 @@ impl Vocabulary {
             character: card.spoken_name().into(),
             user: persona.spoken_name().into(),
             fields: fields.map(Template::parse),
+            alternate_greetings: card.greetings.iter().skip(1).map(|text| Template::parse(text)).collect(),
         }
     }
 

@@ -31,7 +31,7 @@ fn blocks_nesting_and_shorthands() {
         ("{{if 1}}{{if 0}}a{{else}}b{{/if}}{{else}}c{{/if}}", "b"),
         ("{{#if 1}} a {{/if}}", " a "),
         ("{{$g ??= 3}}{{$g ??= 4}}{{$g -= 1}}{{$g > 1}}", "33true"),
-        ("{{if {{x}} y}}never closed {{else}} {{/setvar}}", "{{if {{x}} y}}never closed {{else}} {{/setvar}}"),
+        ("{{if {{x}} y}}never closed {{else}} {{/setvar}}", "{{if {{x}} y}}never closed  {{/setvar}}"),
         ("{{{reverse:ab}}} \\{\\{reverse:ab\\}\\}", "{ba} {{reverse:ab}}"),
         ("a{{comment: x}}{{hidden_key:y}}{{random:b\\,c}}{{roll:d1}}", "ab,c1"),
     ] {
@@ -46,6 +46,7 @@ fn the_clock_is_the_recorded_one() {
         text("{{datetimeformat [the] Do, HH:mm}} {{timeDiff::2024-01-01 12:00::2024-01-01 15:00}}"),
         "the 14th, 23:13 3 hours ago"
     );
+    assert_eq!(text("{{datetimeformat Q DDD ll}}"), "4 318 Nov 14, 2023");
 }
 
 #[test]
@@ -58,6 +59,7 @@ fn state_prints_without_its_hidden_keys() {
 #[test]
 fn only_what_reads_the_turn_moves() {
     assert!(!last_moves(&["{{setvar::a::1}}{{time}}", "{{addvar::a::2}}{{if .a}}{{pick::x::y}}{{/if}}"]));
+    assert!(!last_moves(&["{{// {{time}} {{incvar::a}} }}"]));
     assert!(last_moves(&["{{getvar::left_by_an_earlier_turn}}"]));
     assert!(last_moves(&["{{setvar::a::{{roll:6}}}}", "{{.a}}"]));
     assert!(last_moves(&["{{setvar::a::1}}{{if lastMessage}}{{setvar::a::2}}{{/if}}", "{{.a}}"]));
@@ -88,7 +90,7 @@ proptest! {
     #![proptest_config(crate::seeded(2000))]
     #[test]
     fn text_without_a_known_macro_is_unchanged(source in r"(\{\{|\}\}|[{}:# xé.-]|::|/x){0,20}") {
-        prop_assume!(!source.contains(".x") && !source.contains(".é"));
+        prop_assume!(!source.replace(' ', "").contains(".x"));
         prop_assert_eq!(text(&source), source);
     }
 }

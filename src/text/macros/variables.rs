@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Expander;
 use super::expand::Result;
 use super::expansion::Span;
+use super::members;
 use super::names::Operation;
 use super::parse::Call;
 use crate::chat::{Scope, VariablePath, number};
@@ -21,7 +22,12 @@ impl Expander<'_> {
                 }
                 _ => true,
             };
-            let operand = if is_needed { this.argument(call, 1)? } else { String::new() };
+            let mut operand = if is_needed { this.argument(call, 1)? } else { String::new() };
+            if operation == Operation::SetMember {
+                let (value, container) = (this.argument(call, 2)?, this.read(scope, &name).unwrap_or_default());
+                this.spend(container.len())?;
+                operand = members::set(&container, &operand, value).unwrap_or(container);
+            }
             let printed = this.operate(scope, &name, if is_needed { operation } else { Operation::Get }, operand)?;
             Ok((name, printed, is_needed && operation.writes()))
         })?;
@@ -35,11 +41,7 @@ impl Expander<'_> {
 
     fn read(&mut self, scope: Scope, name: &str) -> Option<String> {
         self.walk.result.moves |= !self.constants.contains(&(scope, name.to_owned()));
-        self.variables[scope].get(name).map(|value| match value {
-            Value::Null => String::new(),
-            Value::String(text) => parse_number(text).map_or_else(|| text.clone(), |parsed| number(parsed).to_string()),
-            other => other.to_string(),
-        })
+        self.variables[scope].get(name).map(print)
     }
 
     pub(super) fn operate(
@@ -51,6 +53,11 @@ impl Expander<'_> {
     ) -> Result<String> {
         let (stored, prints) = match operation {
             Operation::Get => return Ok(self.read(scope, name).unwrap_or_default()),
+            Operation::GetMember => {
+                let container = self.read(scope, name).unwrap_or_default();
+                self.spend(container.len())?;
+                return Ok(members::get(&container, &operand).as_ref().map(print).unwrap_or_default());
+            }
             Operation::Has => return Ok(self.read(scope, name).is_some().to_string()),
             Operation::Fallback { keeps: false, .. } => return Ok(operand),
             Operation::Compare(results) => {
@@ -60,13 +67,11 @@ impl Expander<'_> {
                 self.variables.edit(scope).shift_remove(name);
                 return Ok(String::new());
             }
-            Operation::Set => (operand, false),
+            Operation::Set | Operation::SetMember => (operand, false),
             Operation::Fallback { keeps: true, .. } => (operand, true),
-            Operation::Add => (add(self.read(scope, name), &operand), false),
-            Operation::Subtract => {
-                (add(self.read(scope, name), &number(-parse_number(&operand).unwrap_or(0.0)).to_string()), false)
-            }
-            Operation::Step(step) => (add(self.read(scope, name), &step.to_string()), true),
+            Operation::Add => (add(self.read(scope, name), operand.into()), false),
+            Operation::Subtract => (add(self.read(scope, name), number(-parse_number(&operand).unwrap_or(0.0))), false),
+            Operation::Step(step) => (add(self.read(scope, name), step.into()), true),
         };
         self.spend(stored.len())?;
         let printed = if prints { stored.clone() } else { String::new() };
@@ -123,22 +128,37 @@ pub(super) fn is_truthy(text: &str) -> bool {
     !["", "0", "false", "off"].iter().any(|falsy| text.trim().eq_ignore_ascii_case(falsy))
 }
 
+fn print(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => parse_number(text).map_or_else(|| text.clone(), |parsed| number(parsed).to_string()),
+        other => other.to_string(),
+    }
+}
+
 fn parse_number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+    match text.trim().split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => u64::from_str_radix(digits, 16).ok().map(|whole| whole as f64),
+        _ => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+    }
+}
+
+fn number_or_zero(text: &str) -> Option<f64> {
+    if text.is_empty() { Some(0.0) } else { parse_number(text) }
 }
 
 /// Sums numbers, appends to a JSON list, and joins anything else.
-fn add(current: Option<String>, operand: &str) -> String {
+fn add(current: Option<String>, operand: Value) -> String {
     let current = current.unwrap_or_default();
     if let Ok(mut items) = serde_json::from_str::<Vec<Value>>(&current) {
-        items.push(operand.into());
+        items.push(operand);
         return Value::from(items).to_string();
     }
-    let base = if current.is_empty() { Some(0.0) } else { parse_number(&current) };
-    match base.zip(parse_number(operand)) {
+    let operand = if let Value::String(text) = operand { text } else { operand.to_string() };
+    match number_or_zero(&current).zip(number_or_zero(&operand)) {
         Some((base, step)) => number(base + step).to_string(),
-        None if current == "0" => operand.into(),
-        None => current + operand,
+        None if current == "0" => operand,
+        None => current + &operand,
     }
 }
 
@@ -146,8 +166,7 @@ fn compare(left: &str, right: &str, [less, equal, greater]: [bool; 3]) -> bool {
     if less == greater {
         return (left == right) == equal;
     }
-    let as_number = |text: &str| if text.is_empty() { Some(0.0) } else { parse_number(text) };
-    match as_number(left).zip(as_number(right)).and_then(|(left, right)| left.partial_cmp(&right)) {
+    match number_or_zero(left).zip(number_or_zero(right)).and_then(|(left, right)| left.partial_cmp(&right)) {
         Some(Ordering::Less) => less,
         Some(Ordering::Equal) => equal,
         Some(Ordering::Greater) => greater,
