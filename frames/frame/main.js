@@ -44,9 +44,9 @@ async function run(start, channel) {
 }
 
 addEventListener("message", function begin({ source, data, ports }) {
-  if (source !== parent || ports.length === 0) return;
+  if (source !== top || ports.length === 0) return;
   removeEventListener("message", begin);
   const channel = new Channel(ports[0]);
   run(data, channel).catch((error) => channel.tell("lifecycle", { state: "failed", ...FrameHost.describe(error) }));
 });
-parent.postMessage("ready", "*");
+top?.postMessage("ready", "*");

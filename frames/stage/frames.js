@@ -1,6 +1,7 @@
 // Card frames, as the page sees them. Everything that a frame says is untrusted.
 
 import { h } from "../common/dom.js";
+import { makeCarrier } from "./carrier.js";
 import { story } from "./story.js";
 
 /** @typedef {import("../api/host.js").Dict} Dict */
@@ -30,14 +31,17 @@ export const frames = new Set();
 /** @type {Record<string, Handler>} What any frame may ask for. Filled in by `abilities.js`. */
 export const handlers = Object.create(null);
 
+/** @type {(policy: Plan["policy"], resourceClass: string) => string} */
+const sources = ({ isCompatibilityMode, origins }, resourceClass) =>
+  isCompatibilityMode ? "https:" : origins[resourceClass].join(" ");
+
 /** @type {(plan: Plan) => string} */
-function contentSecurityPolicy({ kind, policy: { isCompatibilityMode, origins } }) {
-  const from = (/** @type {string} */ resourceClass) =>
-    isCompatibilityMode ? "https:" : origins[resourceClass].join(" ");
+function contentSecurityPolicy({ kind, policy }) {
+  const from = (/** @type {string} */ resourceClass) => sources(policy, resourceClass);
   // A script's modules come pinned from the proxy, and it gets no network of its own.
   const outside = kind === "frontend" ? from("script") : "";
   const code =
-    kind === "styled" ? "" : `'unsafe-inline' blob: ${outside} ${isCompatibilityMode ? "'unsafe-eval'" : ""}`;
+    kind === "styled" ? "" : `'unsafe-inline' blob: ${outside} ${policy.isCompatibilityMode ? "'unsafe-eval'" : ""}`;
   return `default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${FILES} ${code}; style-src 'unsafe-inline' ${from("style")};
     img-src data: blob: ${from("image")}; font-src data: ${from("font")}; media-src data: blob: ${from("media")};
     frame-src ${from("frame") || "'none'"}; connect-src data: blob: ${kind === "frontend" ? from("connect") : ""}`.replace(
@@ -51,6 +55,7 @@ export class Frame {
   #port;
   #clickedAt = -Infinity;
   #timeout;
+  #embeddedSites;
   #cast = "";
   /** Until when it may start the model, having just added a message. */
   mayTriggerUntil = -Infinity;
@@ -59,17 +64,22 @@ export class Frame {
   constructor(plan) {
     this.plan = plan;
     const properties = { class: plan.kind, title: plan.name, referrerPolicy: "no-referrer", "data-state": "booting" };
-    this.element = h("iframe", {
-      ...properties,
-      sandbox: "allow-scripts allow-forms",
-      src: new URL("../frame", FILES).href,
-    });
+    this.element = h("iframe", properties);
+    this.#embeddedSites = this.isScript ? sources(plan.policy, "frame") : "";
+    if (this.#embeddedSites) makeCarrier(this.element, this.#embeddedSites);
+    else Object.assign(this.element, { sandbox: "allow-scripts allow-forms", src: new URL("../frame", FILES).href });
     this.#timeout = setTimeout(() => this.#dispatch("lifecycle", { state: "timeout" }, false), HANDSHAKE_MS);
     frames.add(this);
   }
 
   get isScript() {
     return this.plan.kind === "script";
+  }
+
+  /** The window that the card's code runs in. */
+  get window() {
+    const { contentWindow } = this.element;
+    return this.#embeddedSites ? contentWindow?.[0] : contentWindow;
   }
 
   destroy() {
@@ -136,7 +146,7 @@ export class Frame {
     const { port1, port2 } = new MessageChannel();
     this.#port = port1;
     port1.onmessage = ({ data }) => this.#receive(data);
-    this.element.contentWindow?.postMessage(
+    this.window?.postMessage(
       { ...start, details: { ...details, viewportHeight: Math.round(innerHeight * 0.75) } },
       "*",
       [port2],
@@ -174,5 +184,5 @@ export class Frame {
 }
 
 addEventListener("message", ({ source, origin }) => {
-  if (origin === "null") [...frames].find((frame) => frame.element.contentWindow === source)?.begin();
+  if (origin === "null") [...frames].find((frame) => frame.window === source)?.begin();
 });

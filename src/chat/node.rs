@@ -26,6 +26,9 @@ pub struct Node {
     pub base: StateRef,
     #[serde(skip_serializing_if = "is_default")]
     pub changes: Vec<Change>,
+    /// What a reply's own macros wrote, for a continuation to write again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub macro_writes: Vec<Change>,
     /// Lore that the `append` layout wrote just before this reply.
     #[serde(skip_serializing_if = "is_default")]
     pub lore: Vec<WrittenLore>,

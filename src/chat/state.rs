@@ -72,6 +72,10 @@ impl State {
     }
 
     pub fn with_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<Self, serde_json::Error> {
+        let mut changes = changes.into_iter().peekable();
+        if changes.peek().is_none() {
+            return Ok(self.clone());
+        }
         let mut value: Value = serde_json::to_value(self)?;
         apply_changes(&mut value, changes);
         serde_json::from_value(value)

@@ -56,7 +56,7 @@ async fn chat(State(app): Shared, Path(names): Path<Names>, request: Request) ->
 async fn see_through(app: Arc<App>, request: ChatRequest, client: ReplySink, failed: oneshot::Sender<ApiError>) {
     let started = Instant::now();
     app.metrics.begin();
-    let outcome = app.sessions.answer(&request, &client).await;
+    let outcome = app.sessions.answer(request, &client).await;
     let (took, usage) = (started.elapsed(), outcome.as_ref().copied().unwrap_or_default());
     let failure = outcome.err().map(ApiError::from);
     let code = failure.as_ref().map_or("ok", |error| error.code);

@@ -78,6 +78,11 @@ pub fn without_footers(text: &str) -> Cow<'_, str> {
     FOOTER.replace_all(text, "")
 }
 
+pub fn ends_with_any(text: &str) -> bool {
+    let text = text.trim_end();
+    [&FOOTER, &MARK].iter().filter_map(|kind| kind.find_iter(text).last()).any(|found| found.end() == text.len())
+}
+
 /// None if the text has no footer and no mark.
 pub fn without_any(text: &str) -> Option<String> {
     let cleaned = MARK.replace_all(&without_footers(text), "").into_owned();

@@ -5,21 +5,15 @@ use std::sync::Arc;
 
 use tokio::task::block_in_place;
 
-use super::fingerprint::{self, fingerprint};
-use super::graft::{Graft, Step};
-use super::sent::Sent;
+use super::fingerprint::fingerprint;
 use super::{Result, Session, Sessions, TurnError};
 use crate::ambient;
-use crate::chat::{Amendment, Change, ContentHash, Memory, Message, Node, NodeId, Origin, State, StateRef};
+use crate::chat::{Memory, Message, Node, NodeId, Origin, State, StateRef};
 use crate::content::{Edit, Role};
 use crate::library::LoadedCast;
 use crate::reply::client_copy;
 use crate::state::{Settled, Stored, open_session, settle};
-use crate::store::{Commit, Lookup};
-use crate::text::{Expander, Scene, Template};
-
-/// The resemblance from which a text counts as a greeting that was edited, or whose dice fell otherwise.
-const EDITED_GREETING: f64 = 0.8;
+use crate::text::{Expander, Scene};
 
 #[derive(Clone)]
 pub struct Branch<'a> {
@@ -31,9 +25,9 @@ pub struct Branch<'a> {
     /// The state at the tip, and where it is kept.
     pub state: State,
     pub(super) at: StateRef,
-    uncommitted: Vec<Arc<Node>>,
+    pub(super) uncommitted: Vec<Arc<Node>>,
     /// Made by scripts while those nodes were settled.
-    edits: Vec<Edit>,
+    pub(super) edits: Vec<Edit>,
 }
 
 impl<'a> Branch<'a> {
@@ -194,136 +188,6 @@ impl<'a> Branch<'a> {
             client_copy(text, self.cast.held_tags(state), &self.cast.game().rules, expander)
         })
     }
-
-    pub(super) async fn grow(&mut self, graft: &Graft<'_>) -> Result<()> {
-        for step in &graft.steps {
-            match step {
-                Step::Copy(known) => {
-                    self.switch_to_latest(known.id).await?;
-                    self.push(Node { turn: None, ..Node::clone(known) }, self.state.clone());
-                }
-                Step::Edit(sent, like) => {
-                    self.switch_to_latest(like.id).await?;
-                    let origin = if let Origin::Greeting(_) = like.origin { like.origin } else { Origin::Edited };
-                    let node = Node {
-                        origin,
-                        message: sent.message.clone(),
-                        fingerprint: sent.fingerprint(),
-                        lore: like.lore.clone(),
-                        ..Node::default()
-                    };
-                    self.push(node, self.state.clone());
-                }
-                Step::Adopt(sent) if self.path.is_empty() && sent.role() == Role::Assistant => {
-                    self.adopt_greeting(sent)
-                }
-                Step::Adopt(sent) => self.push_message(&sent.message, false),
-            }
-        }
-        Ok(())
-    }
-
-    /// If the text is one of the card's greetings, that greeting's variables come with it.
-    fn adopt_greeting(&mut self, sent: &Sent) {
-        let (greetings, names) = (&self.cast.content().card.greetings, &self.cast.game().vocabulary);
-        let likeness = |index: &usize| {
-            let text = Template::fill_names(&greetings[*index], &names.character, &names.user);
-            (fingerprint::resemblance(
-                &sent.message,
-                &Node { message: Message::new(Role::Assistant, text), ..Node::default() },
-            ) * 1e6) as u64
-        };
-        let likeliest = (0..greetings.len()).rev().max_by_key(likeness).and_then(|index| self.settle_greeting(index));
-        let is_same = |(node, ..): &(Node, State, String)| {
-            sent.matches(node) || fingerprint::resemblance(&sent.message, node) >= EDITED_GREETING
-        };
-        match likeliest.filter(is_same) {
-            Some((node, state, _)) if sent.matches(&node) => drop(self.push(node, state)),
-            Some((node, state, _)) => {
-                self.push(Node { message: sent.message.clone(), fingerprint: sent.fingerprint(), ..node }, state);
-            }
-            None => self.push_message(&sent.message, false),
-        }
-    }
-
-    pub async fn commit(&mut self) -> Result<()> {
-        let session = Arc::clone(&self.session);
-        let writing = session.writing.lock().await;
-        self.write(None).await?;
-        drop(writing);
-        let edits = std::mem::take(&mut self.edits);
-        if edits.is_empty() { Ok(()) } else { self.edit("script", edits).await }
-    }
-
-    /// Changes the Session's own copy of its books, rules or scripts.
-    pub async fn edit(&mut self, by: &str, edits: Vec<Edit>) -> Result<()> {
-        let cast = self.sessions.library.edited(&self.cast, edits).await?;
-        self.adopt(by, &cast).await
-    }
-
-    pub async fn adopt(&mut self, by: &str, cast: &LoadedCast) -> Result<()> {
-        self.amend(by, |state| {
-            state.cast = cast.hash.clone();
-            Ok(())
-        })
-        .await
-    }
-
-    /// Commits, then changes the tip's newest state. Nodes below it keep theirs.
-    pub async fn amend(&mut self, by: &str, change: impl FnOnce(&mut State) -> Result<()>) -> Result<()> {
-        let session = Arc::clone(&self.session);
-        let _writing = session.writing.lock().await;
-        self.write(None).await?;
-        self.switch_to_latest(self.tip()).await?;
-        let mut state = self.state.clone();
-        change(&mut state)?;
-        state.variables.check().map_err(|problem| TurnError::TooLarge(problem.into()))?;
-        let changes = state.changes_since(&self.state);
-        if !changes.is_empty() {
-            self.write(Some((self.tip(), Amendment { made_ms: ambient::now_ms(), by: by.into(), changes }))).await?;
-            self.switch_to_latest(self.tip()).await?;
-        }
-        Ok(())
-    }
-
-    async fn write(&mut self, amendment: Option<(NodeId, Amendment)>) -> Result<()> {
-        if self.uncommitted.is_empty() && amendment.is_none() {
-            return Ok(());
-        }
-        let changes = self
-            .uncommitted
-            .iter()
-            .flat_map(|node| &node.changes)
-            .chain(amendment.iter().flat_map(|(_, amendment)| &amendment.changes));
-        let commit = Commit {
-            session: self.session.id,
-            record: &self.session.record,
-            is_new: self.uncommitted.first().is_some_and(|first| first.id == NodeId::ROOT),
-            nodes: self.uncommitted.iter().map(|node| (Arc::clone(node), self.lookup_of(node))).collect(),
-            amendment: amendment.as_ref(),
-            casts: changes.filter_map(new_cast).collect(),
-            now_ms: ambient::now_ms(),
-        };
-        self.sessions.store.commit(&commit).await?.then_some(()).ok_or(TurnError::NotFound("Session"))?;
-        {
-            let mut tree = self.session.tree.lock();
-            self.uncommitted.drain(..).for_each(|node| tree.insert(node));
-            tree.remember(self.at, self.state.clone());
-            amendment.into_iter().for_each(|(node, amendment)| tree.amend(node, amendment));
-        }
-        self.sessions.registry.keep(&self.session);
-        self.session.activity.send_modify(|_| {});
-        Ok(())
-    }
-
-    /// Only replies that a client holds can lead back here. A chat's opening message repeats, so it leads nowhere.
-    fn lookup_of(&self, node: &Node) -> Option<Lookup> {
-        (node.message.role == Role::Assistant && !node.unseen && node.parent != NodeId::ROOT).then_some(())?;
-        let opening = (node.origin == Origin::Unfinished).then(|| fingerprint::opening(&node.message)).flatten();
-        let parent = self.path.binary_search_by_key(&node.parent, |other| other.id).ok().map(|at| &self.path[at]);
-        let key = fingerprint::key(self.session.record.scope, opening.unwrap_or(node.fingerprint));
-        Some(Lookup { key, context: parent.map(|parent| parent.fingerprint).unwrap_or_default() })
-    }
 }
 
 pub(super) fn history_of<'p>(path: &'p [Arc<Node>], state: &State) -> Cow<'p, [Arc<Node>]> {
@@ -336,11 +200,4 @@ pub(super) fn history_of<'p>(path: &'p [Arc<Node>], state: &State) -> Cow<'p, [A
     };
     let told = &path[start..];
     if state.memory.rewrites.is_empty() { told.into() } else { told.iter().filter_map(rewritten).collect() }
-}
-
-fn new_cast(change: &Change) -> Option<ContentHash> {
-    match change {
-        Change::Set(path, hash) if *path == ["cast"] => hash.as_str().map(|hash| ContentHash(hash.into())),
-        _ => None,
-    }
 }

@@ -3,10 +3,14 @@
 mod additions;
 mod align;
 mod branch;
+mod classify;
 mod commands;
+mod commit;
+mod continuation;
 mod error;
 mod fingerprint;
 mod graft;
+mod grow;
 mod inspect;
 mod live;
 mod locate;

@@ -9,7 +9,7 @@ use super::locate::Anchor;
 use super::sent::{Sent, SentHistory};
 use super::tree::Tree;
 use super::{Branch, ChatRequest, Result, Session, Sessions};
-use crate::chat::{Node, NodeId, Origin};
+use crate::chat::{Message, Node, NodeId, Origin};
 use crate::content::{Profile, Role};
 use crate::reply::{display_text, has_html};
 
@@ -58,6 +58,10 @@ impl Sessions {
         let is_first_reply = history.messages.iter().all(|sent| sent.role() == Role::User);
         let preface =
             greeting.filter(|_| is_first_reply).or_else(|| branch.quote_missed()).map(|preface| preface + "\n\n");
+        // A continuation that touched our link or mark would break it.
+        let ends_with_ours = |last: &Message| last.role == Role::Assistant && additions::ends_with_any(&last.text);
+        let last_spoken = request.messages.iter().rfind(|message| message.role != Role::System);
+        let preface = preface.or_else(|| last_spoken.is_some_and(ends_with_ours).then(|| "\n\n".into()));
         let restores = self.settings.restore_history || history.is_resumed;
         let last_cut =
             graft.restored.filter(|_| !restores).and_then(|id| branch.history().iter().position(|node| node.id == id));

@@ -99,6 +99,11 @@ impl ChatRequest {
         last.into_iter().chain(first_system).any(|message| patterns.is_match(message.text.trim_start()))
     }
 
+    /// Once a turn is located the tree holds its history, and a reply can take minutes.
+    pub(super) fn release_messages(&mut self) {
+        (self.messages, self.body) = Default::default();
+    }
+
     pub(super) fn raw_messages(&self) -> Result<&RawValue> {
         #[derive(Deserialize)]
         struct Raw<'a> {

@@ -128,10 +128,7 @@ impl Tree {
                 _ => return Err(TurnError::Damaged),
             }
         };
-        let state = match steps.iter().all(|changes| changes.is_empty()) {
-            true => known,
-            false => known.with_changes(steps.into_iter().rev().flatten()).map_err(|_| TurnError::Damaged)?,
-        };
+        let state = known.with_changes(steps.into_iter().rev().flatten()).map_err(|_| TurnError::Damaged)?;
         self.remember(wanted, state.clone());
         Ok(state)
     }

@@ -4,12 +4,12 @@
 
 use std::sync::Arc;
 
+use super::continuation::Continuation;
 use super::fingerprint::fingerprint;
 use super::place::Place;
 use super::prompt::call_chain;
 use super::relay::Reply;
-use super::side::pass_through;
-use super::{Branch, ChatRequest, ReplyEvent, ReplySink, Result, Sessions, TurnError, additions};
+use super::{Branch, ReplyEvent, ReplySink, Result, Sessions, additions};
 use crate::ambient;
 use crate::assemble::Assembly;
 use crate::chat::{Generation, Message, Node, Origin, Prompt, State, Target, TurnRecord, Usage};
@@ -25,47 +25,10 @@ struct Turn {
     record: TurnRecord,
     /// With the writes made during assembly.
     state: State,
-    continued: Option<Arc<Node>>,
+    continuation: Option<Continuation>,
 }
 
 impl Sessions {
-    /// Classifies a request and sees it through. Gives what the provider says it cost.
-    pub async fn answer(&self, request: &ChatRequest, client: &ReplySink) -> Result<Usage> {
-        let (name, key) = (request.model_name(), request.caller.forwarded_key.as_deref());
-        let profile = self.library.profile(name.profile).await?;
-        let defaults = profile.as_deref().filter(|_| name.upstream.is_none());
-        let upstream = name.upstream.or(defaults.and_then(|profile| profile.upstream.as_deref()));
-        let model = name.model.or(defaults.and_then(|profile| profile.model.as_deref()));
-        if request.is_side_request(&self.settings.side_requests) {
-            let fallback = Some(name.profile).filter(|_| profile.is_none());
-            return pass_through(request, &self.upstreams.route(upstream, model, fallback, key).await?, client).await;
-        }
-        let (history, anchor) = self.find(request).await?;
-        match self.locate(request, &history, anchor, profile.as_deref()).await? {
-            Some(place) if history.command.is_some() || history.messages.is_empty() => self
-                .obey(history.command.as_deref().unwrap_or("start"), place.branch, request, profile.as_deref(), client)
-                .await
-                .map(|()| Usage::default()),
-            Some(place) => {
-                self.play(
-                    place,
-                    &self.upstreams.route(upstream, model, None, key).await?,
-                    &request.fields,
-                    false,
-                    client,
-                )
-                .await
-            }
-            None if request.caller.profile.is_some() || history.command.is_some() => {
-                Err(TurnError::NotFound("profile; GET /v1/models lists them"))
-            }
-            None => {
-                pass_through(request, &self.upstreams.route(upstream, model, Some(name.profile), key).await?, client)
-                    .await
-            }
-        }
-    }
-
     pub(super) async fn play(
         &self,
         mut place: Place<'_>,
@@ -86,7 +49,7 @@ impl Sessions {
         client.say(place.preface.clone()).await?;
 
         let (mut reply, _draft) = (Reply::default(), place.branch.begin_draft());
-        let earlier = turn.continued.as_ref().map_or("", |continued| &continued.message.text);
+        let earlier = turn.continuation.as_ref().map_or("", |continuation| &continuation.reply.message.text);
         let outcome = reply.relay(completion, Some(&place.branch), earlier, client).await;
         let footer = turn.settle(&mut place, &reply, outcome.is_ok()).await?;
 
@@ -99,17 +62,13 @@ impl Sessions {
 
     async fn assemble(&self, place: &mut Place<'_>, target: Target, unseen: bool) -> Result<Turn> {
         let branch = &mut place.branch;
-        let continued = branch.path.last().filter(|_| place.continued.is_some()).cloned();
-        if let Some(reply) = continued.as_ref().filter(|reply| is_models_own(reply)) {
-            let before =
-                reply.turn.as_ref().map_or_else(|| branch.session.tree.lock().latest(reply.parent), |_| reply.base);
-            branch.switch_to(before).await?;
-        }
+        let continuation = if place.continued.is_some() { Continuation::begin(branch).await? } else { None };
+        let continued = continuation.as_ref().map(|continuation| &continuation.reply);
         let is_asked_again =
             branch.session.tree.lock().children(branch.tip()).any(|child| child.message.role == Role::Assistant);
         let mut record =
             TurnRecord { moment: ambient::moment(), target, from: branch.at, cut: place.cut, ..TurnRecord::default() };
-        record.continued = continued.as_ref().map(|reply| reply.id);
+        record.continued = continued.map(|reply| reply.id);
         record.generation = if continued.is_some() {
             Generation::Continue
         } else if is_asked_again {
@@ -132,13 +91,13 @@ impl Sessions {
         // Within a call chain, the first call has already made these writes.
         let (state, lore) =
             if first_call.is_some() { (branch.state.clone(), Vec::new()) } else { (state, written_lore) };
-        let lore = continued.as_ref().map_or(lore, |reply| reply.lore.clone());
+        let lore = continued.map_or(lore, |reply| reply.lore.clone());
         Ok(Turn {
             prompt: prompt.into(),
             node: Node { unseen, lore, problems, ..Node::default() },
             record,
             state,
-            continued,
+            continuation,
         })
     }
 }
@@ -146,7 +105,7 @@ impl Sessions {
 impl Turn {
     /// Adds the reply to the branch, and gives what follows it in the client's copy.
     async fn settle(self, place: &mut Place<'_>, reply: &Reply, is_finished: bool) -> Result<String> {
-        let Self { prompt, mut node, mut record, state, continued } = self;
+        let Self { prompt, mut node, mut record, state, continuation } = self;
         let branch = &mut place.branch;
         if !is_finished && reply.raw.is_empty() {
             return Ok(String::new());
@@ -156,45 +115,32 @@ impl Turn {
         record.usage = reply.usage();
         node.turn = Some(record.into());
         *branch.session.last_prompt.lock() = Some(prompt);
-        let earlier = continued.as_ref().map(|continued| &*continued.message.text);
-        branch.path.pop_if(|_| continued.is_some());
+        branch.path.pop_if(|_| continuation.is_some());
         if !is_finished {
-            if let Some(continued) = &continued {
-                branch.switch_to_latest(continued.id).await?;
+            let mut text = reply.raw.clone();
+            if let Some(Continuation { reply: earlier, .. }) = &continuation {
+                branch.switch_to_latest(earlier.id).await?;
+                text.insert_str(0, &earlier.message.text);
+                node.macro_writes.clone_from(&earlier.macro_writes);
             }
-            let message = Message::new(Role::Assistant, format!("{}{}", earlier.unwrap_or_default(), reply.raw));
+            let message = Message::new(Role::Assistant, text);
             branch.push(Node { origin: Origin::Unfinished, message, ..node }, branch.state.clone());
             return Ok(String::new());
         }
-        let kept_origin =
-            continued.as_ref().filter(|continued| !is_models_own(continued)).map(|continued| continued.origin);
-        let stored = earlier.map_or(Stored::Message(Role::Assistant), |earlier| Stored::Continuation {
-            earlier,
-            settled: kept_origin.is_some(),
-        });
-        let Settled { text, state, problems, failed_schema, .. } = branch.settle(&state, &reply.raw, stored);
-        node.problems.extend(
-            problems
-                .into_iter()
-                .filter(|problem| !node.problems.iter().any(|known| known.piece == problem.piece))
-                .collect::<Vec<_>>(),
-        );
-        branch.push(
-            Node { origin: kept_origin.unwrap_or(Origin::Model), message: reply.to_message(text), ..node },
-            state,
-        );
+        let (Settled { text, state, macro_writes, mut problems, failed_schema, .. }, origin) = match continuation {
+            Some(continuation) => continuation.settle(branch, state, &reply.raw)?,
+            None => (branch.settle(&state, &reply.raw, Stored::Message(Role::Assistant)), Origin::Model),
+        };
+        problems.retain(|problem| node.problems.iter().all(|known| known.piece != problem.piece));
+        node.problems.extend(problems);
+        branch.push(Node { origin, message: reply.to_message(text), macro_writes, ..node }, state);
 
         let failed_script = failed_schema.as_ref().and_then(|id| branch.cast.game().script_name(id));
         let notice = failed_script.map(|name| {
             additions::notice(&format!("the card's schema script \"{name}\" failed, so the game state was not changed"))
         });
-        Ok(notice.unwrap_or_default() + &branch.stage_footer(!place.preface.is_empty()))
+        Ok(notice.unwrap_or_default() + &branch.stage_footer(!place.preface.trim().is_empty()))
     }
-}
-
-/// Whether a reply still has its update blocks, so that it can be settled again from its parent.
-fn is_models_own(reply: &Node) -> bool {
-    matches!(reply.origin, Origin::Model | Origin::Unfinished)
 }
 
 impl Branch<'_> {

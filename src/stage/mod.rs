@@ -34,6 +34,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route_layer(from_fn_with_state(Arc::clone(app), check_host));
     Router::new()
         .route("/frame", get(frame))
+        .route("/carrier", get(carrier))
         .route("/s/{token}", get(stage))
         .route("/s/{token}/events", get(events))
         .route("/s/{token}/view", get(view::story))
@@ -72,6 +73,12 @@ async fn stage(State(app): Shared, Path(token): Path<String>) -> ApiResult {
 async fn frame() -> impl IntoResponse {
     let policy = [(CONTENT_SECURITY_POLICY, "sandbox allow-scripts allow-forms; frame-ancestors 'self'")];
     (policy, Html(sandbox::browser_file("frame/index.html").unwrap_or_default()))
+}
+
+/// An empty page that the stage fills: see `frames/stage/carrier.js`.
+async fn carrier() -> impl IntoResponse {
+    let policy = [(CONTENT_SECURITY_POLICY, "frame-ancestors 'self'")];
+    (policy, Html(sandbox::browser_file("stage/carrier.html").unwrap_or_default()))
 }
 
 /// Sends the draft, or null, whenever the Session or a grant changes.

@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{Game, Pass, mvu};
-use crate::chat::{Category, Message, Node, Origin, PieceId, Problem, STAT_DATA, Scope, State};
+use crate::chat::{Category, Change, Message, Node, Origin, PieceId, Problem, STAT_DATA, Scope, State};
 use crate::content::{Edit, Object, Role};
 use crate::sandbox::{Failure, Sandbox};
 use crate::text::{Passage, Scene, Template, View};
@@ -27,6 +27,8 @@ pub enum Stored<'a> {
 pub struct Settled {
     pub text: Arc<str>,
     pub state: State,
+    /// The part of the change that the text's macros made.
+    pub macro_writes: Vec<Change>,
     pub problems: Vec<Problem>,
     /// What scripts changed in the books, rules and scripts.
     pub edits: Vec<Edit>,
@@ -65,6 +67,7 @@ pub fn settle(game: &Game, sandbox: &Sandbox, scene: Scene, before: &State, text
             return finish(pass, before, text.into());
         }
         let text = prepare(pass, text, role, stored);
+        let macro_writes = pass.state_after(before).changes_since(before);
         let (text, unsettled) = match stored {
             Stored::Continuation { earlier, settled } => {
                 (format!("{earlier}{text}").into(), if settled { earlier.len() } else { 0 })
@@ -87,7 +90,7 @@ pub fn settle(game: &Game, sandbox: &Sandbox, scene: Scene, before: &State, text
             _ => &["message_received", "generation_ended"],
         };
         events.iter().for_each(|event| drop(pass.emit(event, || json!([position]))));
-        finish(pass, before, text)
+        Settled { macro_writes, ..finish(pass, before, text) }
     })
 }
 
@@ -178,6 +181,7 @@ fn finish(pass: &mut Pass, before: &State, text: Arc<str>) -> Settled {
     Settled {
         text,
         state,
+        macro_writes: Vec::new(),
         edits: std::mem::take(&mut pass.bridge.edits),
         problems: pass.expander().setbacks.problems.clone(),
         failed_schema: pass.failed_schema().cloned(),

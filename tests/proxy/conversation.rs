@@ -235,3 +235,17 @@ fn a_side_request_carries_no_command_mark_or_stage_link() {
     let prompt = proxy.upstream.prompt();
     assert!(prompt.contains("Hi.") && !["/rp", "rp:", "/s/"].iter().any(|ours| prompt.contains(ours)), "{prompt}");
 }
+
+#[test]
+fn a_continuation_does_not_touch_a_mark_or_a_link() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    let session = chat.session.clone();
+    assert_eq!(chat.continue_with(&proxy, "Sit."), "\n\nSit.");
+    assert!(chat.say(&proxy, "Show me.", "<div style='color: red'>Here.</div>").ends_with(')'));
+    assert!(chat.continue_with(&proxy, "Look.").starts_with("\n\nLook."));
+    chat.say(&proxy, "I see.", "Good.");
+    let prompt = proxy.upstream.prompt();
+    assert!(prompt.contains("Come in, Sam.Sit.") && prompt.contains("</div>Look."), "{prompt}");
+    assert_eq!(chat.session, session);
+}

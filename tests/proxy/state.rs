@@ -48,6 +48,32 @@ fn a_continuation_finishes_a_block_that_was_cut_short() {
 }
 
 #[test]
+fn continuing_an_edited_reply_counts_its_update_once() {
+    let proxy = Proxy::start();
+    for (more, hp) in [(" It aches.", 45), (" It bleeds.<UpdateVariable>_.add('hp', -7);</UpdateVariable>", 43)] {
+        let mut chat = game(&proxy);
+        chat.say(&proxy, "I jump.", hurt(5));
+        chat.history[3]["content"] = "Ouch, 5!".into();
+        chat.continue_with(&proxy, more);
+        assert_eq!(chat.state(&proxy)["hp"], hp);
+        chat.continue_with(&proxy, " Badly.");
+        assert_eq!(chat.state(&proxy)["hp"], hp);
+    }
+}
+
+#[test]
+fn the_macros_of_every_part_of_a_continued_reply_write_once() {
+    let proxy = Proxy::start();
+    let counter = card(&[], json!({ "post_history_instructions": "Count {{getvar::n}}." }));
+    let mut chat = proxy.started(&counter, json!({}));
+    chat.say(&proxy, "Count.", "One {{addvar::n::1}}");
+    chat.continue_with(&proxy, "ten {{addvar::n::10}}");
+    chat.continue_with(&proxy, "a hundred {{addvar::n::100}}");
+    chat.say(&proxy, "Well?", "Done.");
+    assert!(proxy.upstream.prompt().contains("Count 111."), "{}", proxy.upstream.prompt());
+}
+
+#[test]
 fn amendments_start_the_next_turn_and_leave_earlier_children_alone() {
     let proxy = Proxy::start();
     let mut chat = game(&proxy);

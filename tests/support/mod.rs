@@ -1,5 +1,5 @@
 //! The real binary, a scripted upstream and a chat client, on loopback. Shared by the tests and the benchmarks.
-#![allow(dead_code, clippy::unwrap_used)]
+#![allow(dead_code, unused_imports, clippy::unwrap_used)]
 
 mod chat;
 mod proxy;
