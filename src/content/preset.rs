@@ -17,6 +17,8 @@ pub struct Preset {
     pub squash_system: bool,
     /// Request fields that apply unless the client sets them.
     pub sampling: Object,
+    /// Only for `{{maxContext}}`. What a prompt must fit is the upstream's to say.
+    pub context_tokens: Option<usize>,
     pub rules: Vec<Rule>,
     pub scripts: ScriptTree,
 }
@@ -118,6 +120,7 @@ impl Default for Preset {
             names: Names::default(),
             squash_system: false,
             sampling: Object::new(),
+            context_tokens: None,
             rules: Vec::new(),
             scripts: ScriptTree::default(),
         }

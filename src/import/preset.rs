@@ -48,6 +48,7 @@ pub fn read(document: &Value, report: &mut Report) -> Result<Preset> {
         },
         squash_system: preset.is_set(&["squash_system_messages"], report),
         sampling: read_sampling(preset, report),
+        context_tokens: preset.count(&["openai_max_context"], report),
         rules: extensions.get(&["regex_scripts"]).map_or(Ok(Vec::new()), |list| rules::read(list, report))?,
         scripts: scripts::read_embedded(extensions, report),
     })

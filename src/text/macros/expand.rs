@@ -183,7 +183,8 @@ impl<'a> Expander<'a> {
     /// Gives a macro's value. Those that pass an author's text through write it to `output` instead.
     fn call(&mut self, call: &Call, output: &mut Vec<Span>) -> Result<String> {
         let target = self.scene.target;
-        let context = target.and_then(|target| target.context_tokens).unwrap_or(0);
+        let context =
+            target.and_then(|target| target.context_tokens).or(self.vocabulary.preset_context_tokens).unwrap_or(0);
         let response = target.and_then(|target| target.reply_tokens).unwrap_or(0);
         Ok(match call.name {
             Macro::Character => self.vocabulary.character.to_string(),

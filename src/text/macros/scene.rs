@@ -29,6 +29,7 @@ pub struct Vocabulary {
     /// In the order of [`Field`].
     fields: [Template; 11],
     pub(super) alternate_greetings: Vec<Template>,
+    pub(super) preset_context_tokens: Option<usize>,
 }
 
 impl Vocabulary {
@@ -52,6 +53,7 @@ impl Vocabulary {
             user: persona.spoken_name().into(),
             fields: fields.map(Template::parse),
             alternate_greetings: card.greetings.iter().skip(1).map(|text| Template::parse(text)).collect(),
+            preset_context_tokens: cast.preset.context_tokens,
         }
     }
 
