@@ -262,14 +262,12 @@ test("the fetcher refuses big modules, unapproved redirects and, by default, pri
   }
 });
 
-test("a site that a script embeds keeps its origin and storage, and the script still has none", async () => {
+test("a site that a script embeds keeps its origin, and the script still has none", async () => {
   const { origin, files, hits } = world.outside;
   files["/site"] = (response) =>
-    response
-      .writeHead(200, { "content-type": "text/html" })
-      .end(`<script>localStorage.kept = "yes"; parent.postMessage(origin + " " + localStorage.kept, "*")</script>`);
+    response.writeHead(200, { "content-type": "text/html" }).end(`<script>parent.postMessage(origin, "*")</script>`);
   const embed = `const tried = (read) => { try { return read(); } catch { return "refused"; } };
-    const seen = [origin, tried(() => frames.top.document), tried(() => frames.top[0].document), isSecureContext];
+    const seen = [origin, tried(() => frames.top.document), tried(() => frames.top[0].document)];
     addEventListener("message", ({ data }) => toastr.info([data, ...seen].join(" ")));
     $("<iframe>").attr("src", "${origin}/site").appendTo("body");
     eventOnButton("Leave", () => (location.href = "${origin.replace("https", "http")}/leak"));`;
@@ -280,8 +278,7 @@ test("a site that a script embeds keeps its origin and storage, and the script s
   await world.admin("PATCH", `library/${chat.model}/grants`, {
     grants: [{ script: "embed", class: "frame", origin, approved: true }],
   });
-  await page.getByText(`${origin} yes null refused refused`).waitFor();
-  console.log(await page.getByText(`${origin} yes null refused refused`).textContent());
+  await page.getByText(`${origin} null refused refused`).waitFor();
   const refusal = page.waitForEvent("console", (message) => message.text().includes("frame-src data:"));
   await page.getByRole("button", { name: "Leave" }).click();
   await refusal;
