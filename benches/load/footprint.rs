@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::content::{Story, card_with_lore};
-use crate::support::{Proxy, card, initvar, text_of};
+use crate::support::{Proxy, card, initvar, text_of, wait_until};
 use crate::wire::{Client, provider, proxy_to};
 
 const SOAK: Duration = Duration::from_secs(600);
@@ -25,21 +25,19 @@ pub fn memory() {
         let model = proxy.add(&card_with_lore(130));
         Story::new(&model, 0).turn(&mut Client::of(&proxy));
         let idle = megabytes(&proxy, "VmRSS");
+        let player = |_| {
+            let (mut story, mut client) = (Story::new(&model, messages - 2), Client::of(&proxy));
+            story.turn(&mut client);
+            story.0.fields["stream"] = true.into();
+            (story.next_request(), client)
+        };
+        let players: Vec<_> = (0..1_000).map(player).collect();
         std::thread::scope(|scope| {
-            for _ in 0..1_000 {
-                let (mut story, mut client) = (Story::new(&model, messages - 2), Client::of(&proxy));
-                story.turn(&mut client);
-                story.0.fields["stream"] = true.into();
-                scope.spawn(move || client.post(&story.next_request()));
+            for (request, mut client) in players {
+                scope.spawn(move || client.post(&request));
             }
-            let metrics = proxy.call("GET", "/metrics", &[("authorization", "Bearer test-admin-token")], b"").body;
-            println!(
-                "{}",
-                String::from_utf8_lossy(&metrics)
-                    .lines()
-                    .find(|line| line.starts_with("agentrp_requests_open"))
-                    .unwrap()
-            );
+            let metrics = || proxy.call("GET", "/metrics", &[("authorization", "Bearer test-admin-token")], b"").body;
+            wait_until(|| String::from_utf8_lossy(&metrics()).contains("agentrp_requests_open 1000"));
         });
         println!(
             "idle {idle:.0} MB; peak with 1,000 streams, each of {messages} messages: {:.0} MB",

@@ -5,6 +5,8 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use nix::time::clock_getcpuclockid;
+use nix::unistd::Pid;
 use serde_json::{Value, json};
 
 use crate::content::prose;
@@ -108,11 +110,7 @@ pub fn median(mut times: Vec<Duration>) -> Duration {
     times[times.len() / 2]
 }
 
-/// The time that the process's threads have spent on a CPU.
+/// The time that the process has spent on a CPU, in all its threads.
 pub fn cpu(process: &std::process::Child) -> Duration {
-    let threads = std::fs::read_dir(format!("/proc/{}/task", process.id())).unwrap().flatten();
-    let nanoseconds = |thread: std::fs::DirEntry| {
-        std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok()
-    };
-    Duration::from_nanos(threads.filter_map(nanoseconds).sum())
+    clock_getcpuclockid(Pid::from_raw(process.id().cast_signed())).unwrap().now().unwrap().into()
 }

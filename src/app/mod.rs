@@ -64,8 +64,12 @@ fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
     }
     let config = Config::load(path.as_deref())?;
     start_logging(config.log_format);
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(THREAD_STACK_BYTES).build()?;
+    // The worker only moves bytes. A second one would be woken for every chunk, and find nothing to do.
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(1)
+        .enable_all()
+        .thread_stack_size(THREAD_STACK_BYTES)
+        .build()?;
     match command {
         Some(Command::Import { paths }) => runtime.block_on(import::run(&config, &paths)),
         Some(Command::Backup { target }) if target.exists() => {

@@ -1,5 +1,6 @@
 //! An assembled prompt, which remembers where each stretch of its text came from.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -52,8 +53,11 @@ impl PromptMessage {
         self.parts.iter().flat_map(|part| [part.lead, &part.text])
     }
 
-    pub fn text(&self) -> String {
-        self.fragments().collect()
+    pub fn text(&self) -> Cow<'_, str> {
+        match self.parts.as_slice() {
+            [Part { lead: "", text, .. }] => Cow::Borrowed(text),
+            _ => self.fragments().collect(),
+        }
     }
 
     pub fn join(&mut self, lead: &'static str, parts: impl IntoIterator<Item = Part>) {

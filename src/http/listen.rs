@@ -13,6 +13,8 @@ use super::App;
 
 /// Also ends a connection that stays idle this long.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(120);
+/// A connection keeps its buffer for as long as it is open. This also limits the size of headers.
+const BUFFER_BYTES: usize = 32 << 10;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 pub async fn serve(app: Arc<App>, listener: TcpListener, router: Router) {
@@ -36,7 +38,7 @@ pub async fn serve(app: Arc<App>, listener: TcpListener, router: Router) {
 async fn serve_connection(app: Arc<App>, socket: TcpStream, router: Router) {
     _ = socket.set_nodelay(true);
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
+    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(BUFFER_BYTES);
     let mut connection =
         std::pin::pin!(builder.serve_connection(TokioIo::new(socket), TowerToHyperService::new(router)));
     let mut stopping = app.stopping.subscribe();

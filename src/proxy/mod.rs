@@ -2,6 +2,7 @@
 
 mod access;
 mod respond;
+mod stream;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,12 +13,15 @@ use axum::{Json, Router, middleware};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
+use tokio::task::block_in_place;
 
 use crate::http::{ApiError, ApiResult, App, Shared, bearer, header, read_body};
 use crate::session::{Caller, ChatRequest, ReplySink};
 use respond::Responder;
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
+/// Parsing a larger one on the async worker would hold up every stream.
+const QUICK_REQUEST_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize)]
 struct Names {
@@ -41,10 +45,11 @@ async fn chat(State(app): Shared, Path(names): Path<Names>, request: Request) ->
     let key = bearer(&head.headers).map(String::from);
     let (listed_key, forwarded_key) = if app.client_keys.is_empty() { (None, key) } else { (key, None) };
     let conversation = header(&head.headers, "x-agentrp-conversation").map(Into::into);
-    let request = ChatRequest::parse(
-        read_body(body, MAX_REQUEST_BYTES).await?,
-        Caller { listed_key, forwarded_key, conversation, profile: names.profile },
-    )?;
+    let caller = Caller { listed_key, forwarded_key, conversation, profile: names.profile };
+    let body = read_body(body, MAX_REQUEST_BYTES).await?;
+    let is_quick = body.len() <= QUICK_REQUEST_BYTES;
+    let parse = || ChatRequest::parse(body, caller);
+    let request = if is_quick { parse() } else { block_in_place(parse) }?;
     let (client, events) = ReplySink::channel();
     let (failed, failure) = oneshot::channel();
     let responder = Responder::new(&request, events, failure);

@@ -21,10 +21,12 @@ static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The text without whitespace and, for a reply, without what clients or the proxy hide or add.
 pub fn essence(message: &Message) -> String {
-    let without_footers = additions::without_footers(&message.text);
-    let text =
-        if message.role == Role::Assistant { UNSEEN.replace_all(&without_footers, "") } else { (*message.text).into() };
-    text.split_whitespace().collect()
+    let mut text = match message.role {
+        Role::Assistant => UNSEEN.replace_all(&additions::without_footers(&message.text), "").into_owned(),
+        _ => message.text.to_string(),
+    };
+    text.retain(|letter| !letter.is_whitespace());
+    text
 }
 
 pub fn fingerprint(message: &Message) -> Fingerprint {

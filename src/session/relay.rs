@@ -35,7 +35,7 @@ impl Reply {
         let mut filter = branch.map(|branch| (branch, Filter::new(Arc::clone(branch.cast.held_tags(&branch.state)))));
         // A continuation may begin inside a hidden block.
         filter.iter_mut().for_each(|(_, filter)| drop(filter.push(earlier)));
-        while let Some(mut chunk) = client.unless_gone(completion.next()).await? {
+        while let Some(mut chunk) = completion.next().await? {
             self.gather(&mut chunk)?;
             if let Some((branch, filter)) = &mut filter {
                 chunk.text = show(filter.push(&chunk.text), branch);

@@ -24,7 +24,7 @@ pub(super) async fn relay_unfiltered(call: &Call<'_>, route: &Route<'_>, client:
     let completion = client.unless_gone(route.send(call)).await?;
     client.send(ReplyEvent::Begin(None)).await?;
     let mut reply = Reply::default();
-    reply.relay(completion, None, "", client).await?;
+    client.unless_gone(reply.relay(completion, None, "", client)).await?;
     reply.finish(client).await
 }
 

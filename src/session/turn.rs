@@ -50,7 +50,7 @@ impl Sessions {
 
         let (mut reply, _draft) = (Reply::default(), place.branch.begin_draft());
         let earlier = turn.continuation.as_ref().map_or("", |continuation| &continuation.reply.message.text);
-        let outcome = reply.relay(completion, Some(&place.branch), earlier, client).await;
+        let outcome = client.unless_gone(reply.relay(completion, Some(&place.branch), earlier, client)).await;
         let footer = turn.settle(&mut place, &reply, outcome.is_ok()).await?;
 
         // A client may send its next message the instant it sees the end, so store first.

@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::{Result, Store, from_json, query_all, to_json};
 use crate::chat::{Amendment, ContentHash, Fingerprint, Node, NodeId, SessionId};
 
-/// A short reply can recur in any number of chats.
-const MAX_CANDIDATES: i64 = 16;
-
 /// What never changes about a Session.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SessionRecord {
@@ -98,14 +95,10 @@ impl Store {
 
     /// Replies with this key, those with the right context first and then the newest.
     pub async fn find_replies(&self, lookup: Lookup, within: Option<SessionId>) -> Result<Vec<(SessionId, NodeId)>> {
+        // A short reply can recur in any number of chats. A bound limit would have SQLite plan the query each time.
         let sql = "SELECT session, id FROM nodes INDEXED BY nodes_by_lookup WHERE lookup = ?1 AND (?3 IS NULL OR session = ?3)
-                   ORDER BY context = ?2 DESC, rowid DESC LIMIT ?4";
-        let values = (
-            lookup.key.cast_signed(),
-            lookup.context.0.cast_signed(),
-            within.map(|id| id.0.cast_signed()),
-            MAX_CANDIDATES,
-        );
+                   ORDER BY context = ?2 DESC, rowid DESC LIMIT 16";
+        let values = (lookup.key.cast_signed(), lookup.context.0.cast_signed(), within.map(|id| id.0.cast_signed()));
         self.run(|connection| query_all(connection, sql, values, |row| Ok((session_id(row)?, NodeId(row.get(1)?)))))
             .await
     }

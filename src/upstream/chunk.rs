@@ -28,11 +28,18 @@ struct Wire {
 
 #[derive(Default, Deserialize)]
 struct Choice {
-    delta: Option<Object>,
-    message: Option<Object>,
+    delta: Option<Delta>,
+    message: Option<Delta>,
     finish_reason: Option<String>,
     logprobs: Option<Value>,
     error: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+struct Delta {
+    content: Option<Value>,
+    #[serde(flatten)]
+    fields: Object,
 }
 
 impl Chunk {
@@ -49,8 +56,8 @@ impl Chunk {
             _ if is_whole_answer && !has_choice => return Err(UpstreamError::Garbled),
             _ => {}
         }
-        let mut fields = delta.or(message).unwrap_or_default();
-        let text = match fields.shift_remove("content") {
+        let Delta { content, mut fields } = delta.or(message).unwrap_or_default();
+        let text = match content {
             Some(Value::String(text)) => text,
             Some(Value::Array(parts)) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
             _ => String::new(),

@@ -1,6 +1,7 @@
 //! Reading a provider's answer, streamed or not, within limits of size and silence.
 
 use std::num::NonZeroUsize;
+use std::pin::{Pin, pin};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -9,7 +10,7 @@ use hyper::Response;
 use hyper::body::Incoming;
 use hyper::header::CONTENT_TYPE;
 use sse_core::{SseDecoder, SseEvent};
-use tokio::time::timeout;
+use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::{Chunk, UpstreamError};
 
@@ -33,6 +34,8 @@ struct EventStream {
     unread: Bytes,
     received: usize,
     silence: Duration,
+    /// One timer that is put off costs less than one for each chunk.
+    alarm: Pin<Box<Sleep>>,
     has_finished: bool,
 }
 
@@ -47,7 +50,16 @@ impl Completion {
         let (body, decoder) = (response.into_body(), SseDecoder::with_limit(MAX_EVENT_BYTES));
         Self(match is_stream {
             true => Source::Stream(
-                EventStream { body, decoder, unread: Bytes::new(), received: 0, silence, has_finished: false }.into(),
+                EventStream {
+                    body,
+                    decoder,
+                    unread: Bytes::new(),
+                    received: 0,
+                    silence,
+                    alarm: Box::pin(sleep(silence)),
+                    has_finished: false,
+                }
+                .into(),
             ),
             false => Source::Whole(body, silence),
         })
@@ -91,12 +103,8 @@ impl EventStream {
                     }
                 }
             }
-            self.unread = match read_data(
-                &mut self.body,
-                if self.has_finished { EPILOGUE_TIMEOUT } else { self.silence },
-            )
-            .await
-            {
+            let silence = if self.has_finished { EPILOGUE_TIMEOUT } else { self.silence };
+            self.unread = match read_data(&mut self.body, self.alarm.as_mut(), silence).await {
                 Ok(Some(data)) => data,
                 _ if self.has_finished => return Ok(None),
                 Ok(None) => return Err(UpstreamError::Cut),
@@ -110,14 +118,23 @@ impl EventStream {
     }
 }
 
-async fn read_data(body: &mut Incoming, silence: Duration) -> Result<Option<Bytes>, UpstreamError> {
-    let frame = timeout(silence, body.frame()).await.map_err(|_| UpstreamError::Timeout(silence))?;
+async fn read_data(
+    body: &mut Incoming,
+    mut alarm: Pin<&mut Sleep>,
+    silence: Duration,
+) -> Result<Option<Bytes>, UpstreamError> {
+    alarm.as_mut().reset(Instant::now() + silence);
+    let frame = tokio::select! {
+        biased;
+        frame = body.frame() => frame,
+        () = alarm => return Err(UpstreamError::Timeout(silence)),
+    };
     Ok(frame.transpose().map_err(|_| UpstreamError::Cut)?.map(|frame| frame.into_data().unwrap_or_default()))
 }
 
 pub async fn read_limited(mut body: Incoming, limit: usize, silence: Duration) -> Result<Vec<u8>, UpstreamError> {
-    let mut bytes = Vec::new();
-    while let Some(data) = read_data(&mut body, silence).await? {
+    let (mut bytes, mut alarm) = (Vec::new(), pin!(sleep(silence)));
+    while let Some(data) = read_data(&mut body, alarm.as_mut(), silence).await? {
         if bytes.len() + data.len() > limit {
             return Err(UpstreamError::TooLong(limit));
         }

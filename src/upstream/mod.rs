@@ -5,6 +5,8 @@ mod chunk;
 mod completion;
 mod connect;
 mod error;
+mod json;
+mod messages;
 mod preview;
 mod provider;
 mod shape;

@@ -1,6 +1,7 @@
 //! `{{macros}}`: parsed once, then expanded while tracking whether the result depends on the turn.
 
 mod braces;
+mod calls;
 mod chance;
 mod clock;
 mod expand;
