@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 
 use crate::support::wait_until;
+use crate::wire::KEY;
 
 pub struct Peer {
     pub name: &'static str,
@@ -46,6 +47,7 @@ fn launch(name: &'static str, arguments: &str, config: &dyn Fn(u16) -> String) -
         (TempDir::new().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port());
     std::fs::write(folder.path().join("config"), config(port)).unwrap();
     let mut command = Command::new(name);
+    command.env("LITELLM_MASTER_KEY", &*KEY);
     // LiteLLM would otherwise fetch its price list.
     command.args(arguments.replace("PORT", &port.to_string()).split(' ')).env("LITELLM_LOCAL_MODEL_COST_MAP", "True");
     let process = command.current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn();

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,9 @@ use crate::content::prose;
 use crate::support::{Proxy, Upstream, read_request};
 
 pub const CHUNKS: usize = 300;
+/// LiteLLM will not start without a key, so every contender is sent one.
+pub static KEY: LazyLock<String> =
+    LazyLock::new(|| format!("sk-{:032x}{:032x}", fastrand::u128(..), fastrand::u128(..)));
 static REPLIES: AtomicUsize = AtomicUsize::new(0);
 
 /// Gives the port of a provider that streams at this pace. Each of its replies is different.
@@ -55,8 +59,9 @@ fn serve(mut socket: &TcpStream, pace: Duration) -> std::io::Result<()> {
         let event = |delta: Value, end: Value| {
             chunk(&envelope("chat.completion.chunk", json!({ "index": 0, "delta": delta, "finish_reason": end })))
         };
-        let word = event(json!({ "content": format!(" w{number}") }), Value::Null);
-        for _ in 0..CHUNKS {
+        // LiteLLM ends a stream whose chunks are all the same.
+        let words = ["a", "b"].map(|word| event(json!({ "content": format!(" {word}{number}") }), Value::Null));
+        for word in words.iter().cycle().take(CHUNKS) {
             socket.write_all(word.as_bytes())?;
             std::thread::sleep(pace);
         }
@@ -89,7 +94,8 @@ impl Client {
     /// Gives how long the answer took, and its body unless it was a stream.
     pub fn post(&mut self, body: &str) -> (Duration, Vec<u8>) {
         let request = format!(
-            "POST /v1/chat/completions HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            "POST /v1/chat/completions HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {}\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            *KEY,
             body.len()
         );
         let started = Instant::now();

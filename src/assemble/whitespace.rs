@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::block::{Block, Piece, Place};
+use super::block::{Block, Place};
+use crate::text::shorten;
 
 /// Pieces of one depth, order and role are trimmed as the one text that they are joined into.
 pub fn trim_joined(blocks: &mut [Block]) {
@@ -13,20 +14,7 @@ pub fn trim_joined(blocks: &mut [Block]) {
         }
     }
     for pieces in joined.values_mut() {
-        shorten(pieces.iter_mut().map(|piece| &mut **piece), str::trim_start);
-        shorten(pieces.iter_mut().rev().map(|piece| &mut **piece), str::trim_end);
-    }
-}
-
-/// Trims piece after piece until one has something left.
-fn shorten<'a>(pieces: impl Iterator<Item = &'a mut Piece>, trim: impl Fn(&str) -> &str) {
-    for piece in pieces {
-        let trimmed = trim(&piece.text);
-        if trimmed.len() < piece.text.len() {
-            piece.text = trimmed.into();
-        }
-        if !piece.text.is_empty() {
-            return;
-        }
+        shorten(pieces.iter_mut().map(|piece| &mut piece.text), str::trim_start);
+        shorten(pieces.iter_mut().rev().map(|piece| &mut piece.text), str::trim_end);
     }
 }

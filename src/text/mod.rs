@@ -7,6 +7,8 @@ mod setbacks;
 mod tokens;
 mod translate;
 
+use std::sync::Arc;
+
 pub use macros::{Expander, Expansion, Field, Resolved, Scene, Template, Vocabulary, example_blocks, visible_yaml};
 pub use pattern::{Pattern, PatternSet};
 pub use rules::{CompiledRule, Passage, Rules, View};
@@ -18,4 +20,17 @@ pub fn fenced(language: &str, text: &str) -> String {
     let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}{language}\n{text}\n{fence}")
+}
+
+/// Trims text after text until one has something left.
+pub fn shorten<'a>(texts: impl Iterator<Item = &'a mut Arc<str>>, trim: impl Fn(&str) -> &str) {
+    for text in texts {
+        let trimmed = trim(text);
+        if trimmed.len() < text.len() {
+            *text = trimmed.into();
+        }
+        if !text.is_empty() {
+            return;
+        }
+    }
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::text::shorten;
+
 use crate::sandbox::Fragment;
 
 #[derive(Debug, Default, Clone)]
@@ -56,8 +58,8 @@ pub(super) fn join(spans: &[Span]) -> String {
 }
 
 pub(super) fn trim(spans: &mut [Span]) {
-    shorten(spans.iter_mut(), str::trim_start);
-    shorten(spans.iter_mut().rev(), str::trim_end);
+    shorten(texts(spans), str::trim_start);
+    shorten(texts(spans).rev(), str::trim_end);
 }
 
 pub(super) fn apply_trim_marks(spans: &mut [Span]) {
@@ -65,24 +67,15 @@ pub(super) fn apply_trim_marks(spans: &mut [Span]) {
         let runs = spans.split_inclusive_mut(|span| span.kind == SpanKind::Trim).enumerate();
         for (index, run) in runs {
             if index > 0 {
-                shorten(run.iter_mut(), |text| text.trim_start_matches(['\r', '\n']));
+                shorten(texts(run), |text| text.trim_start_matches(['\r', '\n']));
             }
             if run.last().is_some_and(|last| last.kind == SpanKind::Trim) {
-                shorten(run.iter_mut().rev(), |text| text.trim_end_matches(['\r', '\n']));
+                shorten(texts(run).rev(), |text| text.trim_end_matches(['\r', '\n']));
             }
         }
     }
 }
 
-/// Trims span after span until one has something left.
-fn shorten<'a>(spans: impl Iterator<Item = &'a mut Span>, trim: impl Fn(&str) -> &str) {
-    for span in spans {
-        let trimmed = trim(&span.text);
-        if trimmed.len() < span.text.len() {
-            span.text = trimmed.into();
-        }
-        if !span.text.is_empty() {
-            return;
-        }
-    }
+fn texts(spans: &mut [Span]) -> impl DoubleEndedIterator<Item = &mut Arc<str>> {
+    spans.iter_mut().map(|span| &mut span.text)
 }
