@@ -78,10 +78,14 @@ pub fn requests(text: &str) {
     session::read_history(text);
 }
 
-#[test]
-fn past_findings_stay_fixed() {
-    for input in ["", "{{"] {
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::seeded(128))]
+    #[test]
+    fn every_target_holds_on_mixed_tokens(picks in proptest::collection::vec(proptest::arbitrary::any::<proptest::sample::Index>(), 0..16)) {
+        let tokens: Vec<_> = include_str!("../fuzz/tokens.dict").lines().map(|line| line.trim_matches('"')).collect();
+        let input: String = picks.iter().map(|pick| *pick.get(&tokens)).collect();
         files(input.as_bytes());
-        [macros, patterns, commands, templates, replies, requests].iter().for_each(|target| target(input));
+        [macros, patterns, commands, templates, replies, requests].iter().for_each(|target| target(&input));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::place::Place;
 use super::side::pass_through;
-use super::{Branch, ChatRequest, ReplySink, Result, Sessions, TurnError};
+use super::{Branch, ChatRequest, ReplySink, Result, Sessions, TurnError, off_worker};
 use crate::chat::Usage;
 use crate::content::Profile;
 use crate::upstream::Route;
@@ -19,13 +19,13 @@ impl Sessions {
     pub async fn answer(&self, mut request: ChatRequest, client: &ReplySink) -> Result<Usage> {
         let profile = self.library.profile(request.model_name().profile).await?;
         let profile = profile.as_deref();
-        match self.classify(&request, profile).await? {
+        match off_worker(self.classify(&request, profile)).await? {
             Purpose::Turn(place) => {
                 request.release_messages();
                 self.play(place, &self.route(&request, profile, None).await?, &request.fields, false, client).await
             }
             Purpose::Command(words, branch) => {
-                self.obey(&words, branch, &request, profile, client).await.map(|()| Usage::default())
+                off_worker(self.obey(&words, branch, &request, profile, client)).await.map(|()| Usage::default())
             }
             Purpose::Side => {
                 let plain_model = profile.is_none().then(|| request.model_name().profile);

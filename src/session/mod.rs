@@ -79,3 +79,9 @@ pub fn read_history(body: &str) {
         history.messages.iter().for_each(|sent| _ = sent.fingerprint());
     }
 }
+
+/// Runs `work` off the async worker in one go. Otherwise each query and message in it would call up another thread.
+async fn off_worker<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    std::future::poll_fn(|context| tokio::task::block_in_place(|| work.as_mut().poll(context))).await
+}

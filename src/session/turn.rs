@@ -9,7 +9,7 @@ use super::fingerprint::fingerprint;
 use super::place::Place;
 use super::prompt::call_chain;
 use super::relay::Reply;
-use super::{Branch, ReplyEvent, ReplySink, Result, Sessions, additions};
+use super::{Branch, ReplyEvent, ReplySink, Result, Sessions, additions, off_worker};
 use crate::ambient;
 use crate::assemble::Assembly;
 use crate::chat::{Generation, Message, Node, Origin, Prompt, State, Target, TurnRecord, Usage};
@@ -51,7 +51,7 @@ impl Sessions {
         let (mut reply, _draft) = (Reply::default(), place.branch.begin_draft());
         let earlier = turn.continuation.as_ref().map_or("", |continuation| &continuation.reply.message.text);
         let outcome = client.unless_gone(reply.relay(completion, Some(&place.branch), earlier, client)).await;
-        let footer = turn.settle(&mut place, &reply, outcome.is_ok()).await?;
+        let footer = off_worker(turn.settle(&mut place, &reply, outcome.is_ok())).await?;
 
         // A client may send its next message the instant it sees the end, so store first.
         place.branch.commit().await?;
