@@ -64,7 +64,7 @@ fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
     }
     let config = Config::load(path.as_deref())?;
     start_logging(config.log_format);
-    // The worker only moves bytes. A second one would be woken for every chunk, and find nothing to do.
+    // Heavy work leaves the worker. A second one would be woken for every chunk, and find nothing to do.
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
         .enable_all()
