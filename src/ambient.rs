@@ -6,10 +6,12 @@ use jiff::tz::TimeZone;
 
 use crate::chat::Moment;
 
+/// Milliseconds since 1970.
 pub fn now_ms() -> i64 {
     Timestamp::now().as_millisecond()
 }
 
+/// Bits from the system's generator.
 pub fn random() -> u64 {
     getrandom::u64().expect("the operating system provides randomness")
 }
@@ -19,6 +21,7 @@ pub fn token() -> String {
     format!("{:016x}{:016x}", random(), random())
 }
 
+/// The clock and a new seed, for one turn.
 pub fn moment() -> Moment {
     let now = Timestamp::now();
     Moment { unix_ms: now.as_millisecond(), offset: TimeZone::system().to_offset(now).seconds(), seed: random() as u32 }

@@ -1,5 +1,7 @@
 //! Entry points for the targets in `fuzz/`, one for each parser of ours. Not part of any release build.
 
+mod wire;
+
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -11,7 +13,11 @@ use crate::reply::{Filter, HeldTags, Segment};
 use crate::sandbox::{self, Fragment};
 use crate::text::{Expander, Pattern, Rules, Scene, Template, Vocabulary};
 use crate::{import, reply, session, state};
+#[cfg(test)]
+pub(crate) use wire::read_answer;
+pub use wire::{answers, bodies};
 
+/// Any file: what is imported can be opened again and exported.
 pub fn files(bytes: &[u8]) {
     if let Ok(file) = import::import(bytes, "file", Validation::Lenient) {
         assert!(import::reopen(&file.definition, file.content.kind(), &file.name).is_ok());
@@ -27,6 +33,7 @@ pub fn files(bytes: &[u8]) {
     }
 }
 
+/// Text with macros in it.
 pub fn macros(text: &str) {
     let vocabulary = Vocabulary::default();
     _ = Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &State::default())
@@ -43,6 +50,7 @@ pub fn patterns(text: &str) {
     }
 }
 
+/// A reply's updates, which must leave a state that can be stored; and a variable's path.
 pub fn commands(text: &str) {
     let variables = json!({ "stat_data": { "a": 1, "b": [1, "pair"], "c": { "d": "2031-04-09" } }, "$shape": { "meta": { "recursiveExtensible": true } } });
     let after = state::apply_text(text, serde_json::from_value::<Object>(variables).unwrap_or_default());
@@ -74,8 +82,13 @@ pub fn replies(text: &str) {
     reply::render(text);
 }
 
+/// A history with the proxy's own marks and commands in it.
 pub fn requests(text: &str) {
-    session::read_history(text);
+    let Ok(request) = crate::wire::openai::read_request(text.as_bytes()) else { return };
+    let history = session::SentHistory::read(&session::unfold(&request.messages).unwrap_or(request.messages));
+    for sent in &history.messages {
+        sent.fingerprint();
+    }
 }
 
 #[cfg(test)]
@@ -85,7 +98,11 @@ proptest::proptest! {
     fn every_target_holds_on_mixed_tokens(picks in proptest::collection::vec(proptest::arbitrary::any::<proptest::sample::Index>(), 0..16)) {
         let tokens: Vec<_> = include_str!("../fuzz/tokens.dict").lines().map(|line| line.trim_matches('"')).collect();
         let input: String = picks.iter().map(|pick| *pick.get(&tokens)).collect();
-        files(input.as_bytes());
-        [macros, patterns, commands, templates, replies, requests].iter().for_each(|target| target(&input));
+        for target in [files, answers, bodies] {
+            target(input.as_bytes());
+        }
+        for target in [macros, patterns, commands, templates, replies, requests] {
+            target(&input);
+        }
     }
 }

@@ -15,6 +15,7 @@ mod http;
 mod import;
 mod library;
 mod proxy;
+mod recall;
 mod reply;
 mod sandbox;
 mod session;
@@ -22,7 +23,9 @@ mod stage;
 mod state;
 mod store;
 mod text;
+mod turn;
 mod upstream;
+mod wire;
 
 pub use app::main;
 

@@ -14,7 +14,8 @@ static LINES: AtomicUsize = AtomicUsize::new(1 << 32);
 pub fn prose(seed: usize, bytes: usize) -> String {
     let words =
         ["the", "river", "turned", "\"slowly,\"", "under", "lantern", "she", "said", "and", "barge", "morning.", "of"];
-    let (mut random, mut text) = (fastrand::Rng::with_seed(seed as u64), format!("{seed}:"));
+    let mut random = fastrand::Rng::with_seed(seed as u64);
+    let mut text = format!("{seed}:");
     while text.len() < bytes {
         text.extend([if random.usize(..40) == 0 { "\n\n" } else { " " }, words[random.usize(..words.len())]]);
     }

@@ -37,12 +37,15 @@ impl<'a> Contender<'a> {
 /// Each round plays ten turns of a chat of about 200 messages, then sends the same bodies to everyone else.
 pub fn warm_turn() {
     let port = provider(Duration::ZERO);
-    let (proxy, peers) = (proxy_to(port), peers::start(port));
+    let proxy = proxy_to(port);
+    let peers = peers::start(port);
     let model = proxy.add(&card_with_lore(130));
     let mut ours = Contender::new("agentrp-proxy", Client::of(&proxy), &proxy.process);
     let mut others: Vec<_> =
         peers.iter().map(|peer| Contender::new(peer.name, Client::to(peer.port), &peer.process)).collect();
-    let (mut client, mut direct, mut size) = (Client::to(port), Vec::new(), 0);
+    let mut client = Client::to(port);
+    let mut direct = Vec::new();
+    let mut size = 0;
     for _ in 0..100 {
         let mut story = Story::new(&model, 188);
         story.turn(&mut ours.client);
@@ -55,7 +58,8 @@ pub fn warm_turn() {
         let bodies = ours.measure(|client| (0..10).map(|_| turn(client)).collect());
         // Building a body takes the client a while, so the others get a pause of the same kind.
         let paced = |client: &mut Client, body: &String| {
-            (std::hint::black_box(story.0.body().to_string()), client.post(body)).1
+            std::hint::black_box(story.0.body().to_string());
+            client.post(body)
         };
         for other in &mut others {
             other.client.post(&bodies[0]);
@@ -78,14 +82,17 @@ pub fn warm_turn() {
 
 pub fn paced_stream() {
     let port = provider(Duration::from_millis(5));
-    let (proxy, peers) = (proxy_to(port), peers::start(port));
+    let proxy = proxy_to(port);
+    let peers = peers::start(port);
     let mut story = Story::new(&proxy.add(&card_with_lore(130)), 198);
     story.0.fields["stream"] = true.into();
     let body = story.next_request();
     let mut contenders: Vec<_> =
         peers.iter().map(|peer| Contender::new(peer.name, Client::to(peer.port), &peer.process)).collect();
     contenders.push(Contender::new("agentrp-proxy", Client::of(&proxy), &proxy.process));
-    contenders.iter_mut().for_each(|contender| drop(contender.client.post(&body)));
+    for contender in &mut contenders {
+        contender.client.post(&body);
+    }
     for _ in 0..8 {
         for contender in &mut contenders {
             // LiteLLM closes a connection that waits for the others' turns.
@@ -93,7 +100,7 @@ pub fn paced_stream() {
             contender.measure(|client| vec![client.post(&body)]);
         }
     }
-    contenders.iter().for_each(|contender| {
-        println!("{:<14} CPU for {CHUNKS} chunks {:>9.2?}", contender.name, contender.cpu_each())
-    });
+    for contender in &contenders {
+        println!("{:<14} CPU for {CHUNKS} chunks {:>9.2?}", contender.name, contender.cpu_each());
+    }
 }

@@ -26,7 +26,8 @@ pub fn memory() {
         Story::new(&model, 0).turn(&mut Client::of(&proxy));
         let idle = megabytes(&proxy, "VmRSS");
         let player = |_| {
-            let (mut story, mut client) = (Story::new(&model, messages - 2), Client::of(&proxy));
+            let mut story = Story::new(&model, messages - 2);
+            let mut client = Client::of(&proxy);
             story.turn(&mut client);
             story.0.fields["stream"] = true.into();
             (story.next_request(), client)
@@ -49,15 +50,17 @@ pub fn memory() {
 pub fn disk() {
     let mut proxy = proxy_to(provider(Duration::ZERO));
     let mut story = Story::new(&proxy.add(&card(&[initvar("hp: 0")], json!({}))), 0);
-    let (mut client, mut written) = (Client::of(&proxy), 0);
+    let mut client = Client::of(&proxy);
+    let mut written = 0;
     story.0.window = 9;
     for _ in 0..1_000 {
         story.turn(&mut client);
         written += story.0.history.iter().rev().take(2).map(|message| text_of(message).len()).sum::<usize>();
     }
     let folder = proxy.database().with_file_name("");
-    let size =
-        || std::fs::read_dir(&folder).unwrap().flatten().map(|file| file.metadata().unwrap().len()).sum::<u64>() as f64;
+    // The reserve has one size, whatever the data.
+    let files = || std::fs::read_dir(&folder).unwrap().flatten().filter(|file| file.file_name() != "reserve");
+    let size = || files().map(|file| file.metadata().unwrap().len()).sum::<u64>() as f64;
     let running = size();
     std::process::Command::new("sh").args(["-c", &format!("kill {}", proxy.process.id())]).status().unwrap();
     proxy.process.wait().unwrap();
@@ -72,15 +75,18 @@ pub fn disk() {
 /// Four players, each beginning a new chat every 50 turns, at about 100 turns a second in all.
 pub fn soak() {
     let proxy = proxy_to(provider(Duration::ZERO));
-    let (model, started) = (proxy.add(&card_with_lore(130)), Instant::now());
+    let model = proxy.add(&card_with_lore(130));
+    let started = Instant::now();
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| {
                 while started.elapsed() < SOAK {
-                    let (mut story, mut client) = (Story::new(&model, 150), Client::of(&proxy));
-                    (0..50).for_each(|_| {
-                        std::thread::sleep(Duration::from_millis(40).saturating_sub(story.turn(&mut client)))
-                    });
+                    let mut story = Story::new(&model, 150);
+                    let mut client = Client::of(&proxy);
+                    for _ in 0..50 {
+                        let took = story.turn(&mut client);
+                        std::thread::sleep(Duration::from_millis(40).saturating_sub(took));
+                    }
                 }
             });
         }

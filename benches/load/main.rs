@@ -1,4 +1,4 @@
-//! `cargo bench [NAME...]`: the real binary beside its peers, in one run, on loopback. Linux only, for `/proc`.
+//! `cargo bench --bench load -- [NAME...]`: the real binary beside its peers, in one run, on loopback. Linux only, for `/proc`.
 //!
 //! nginx and LiteLLM are measured if `nginx` and `litellm` are on PATH. `soak` runs only when it is named.
 #![allow(clippy::unwrap_used)]
@@ -8,14 +8,20 @@ mod cost;
 mod footprint;
 mod peers;
 mod scaling;
+mod scripted;
+mod setups;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod wire;
 
 fn main() {
-    let benchmarks: [(&str, fn()); 8] = [
+    let benchmarks: [(&str, fn()); 12] = [
         ("turn", cost::warm_turn),
         ("stream", cost::paced_stream),
+        ("setups", setups::warm_turns),
+        ("cores", setups::cores),
+        ("scripted", scripted::turn),
+        ("burst", scripted::burst),
         ("growth", scaling::growth),
         ("card", scaling::large_card),
         ("charx", scaling::one_image),

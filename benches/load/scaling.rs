@@ -17,17 +17,21 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 
 /// The times of ten warm turns.
 fn turns(proxy: &Proxy, model: &str, messages: usize) -> Vec<Duration> {
-    let (mut story, mut client) = (Story::new(model, messages - 12), Client::of(proxy));
+    let mut story = Story::new(model, messages - 12);
+    let mut client = Client::of(proxy);
     (0..11).map(|_| story.turn(&mut client)).skip(1).collect()
 }
 
 pub fn growth() {
     let port = provider(Duration::ZERO);
-    let (proxy, crowded) = (proxy_to(port), proxy_to(port));
+    let proxy = proxy_to(port);
+    let crowded = proxy_to(port);
     let [small, large] = [130, 1_300].map(|entries| proxy.add(&card_with_lore(entries)));
     crowded.add(&card_with_lore(130));
     let mut client = Client::of(&crowded);
-    (0..100_000).for_each(|_| _ = Story::new(&small, 0).turn(&mut client));
+    for _ in 0..100_000 {
+        Story::new(&small, 0).turn(&mut client);
+    }
     let cases = [
         ("200 messages, 130 entries", &proxy, &small, 200),
         ("2,000 messages", &proxy, &small, 2_000),
@@ -71,7 +75,8 @@ pub fn large_card() {
     };
     let (parse, import): (Vec<_>, Vec<_>) = cards.iter().map(both).unzip();
     proxy.put("profiles/heavy", &json!({ "card": "heavy-0", "world_info": { "budget_tokens": 30_000 } }));
-    let (parse, turn) = (median(parse), median((0..10).flat_map(|_| turns(&proxy, "heavy", 200)).collect()));
+    let parse = median(parse);
+    let turn = median((0..10).flat_map(|_| turns(&proxy, "heavy", 200)).collect());
     println!("{:.1} MiB; bare parse {parse:.1?}", cards[0].len() as f64 / f64::from(1 << 20));
     for (name, time) in [("import", median(import)), ("warm turn", turn)] {
         println!("{name:<10} {time:>9.1?}   {:.2}x", time.div_duration_f64(parse));

@@ -31,19 +31,30 @@ pub fn provider(pace: Duration) -> u16 {
     port
 }
 
+fn envelope(kind: &str, choice: Value) -> Value {
+    json!({ "id": "chatcmpl-1", "object": kind, "created": 1, "model": "mock-model", "choices": [choice] })
+}
+
+/// In the dialect that the request's path asks for.
+fn whole_answer(head: &str, text: &str) -> Value {
+    if head.starts_with("post /v1/messages") {
+        json!({ "type": "message", "role": "assistant", "content": [{ "type": "text", "text": text }], "stop_reason": "end_turn" })
+    } else if head.starts_with("post /v1/models/") {
+        json!({ "candidates": [{ "content": { "role": "model", "parts": [{ "text": text }] }, "finishReason": "STOP" }] })
+    } else {
+        let message = json!({ "role": "assistant", "content": text });
+        envelope("chat.completion", json!({ "index": 0, "message": message, "finish_reason": "stop" }))
+    }
+}
+
 fn serve(mut socket: &TcpStream, pace: Duration) -> std::io::Result<()> {
     socket.set_nodelay(true)?;
     let mut reader = BufReader::with_capacity(1 << 16, socket);
-    let envelope = |kind: &str, choice: Value| json!({ "id": "chatcmpl-1", "object": kind, "created": 1, "model": "mock-model", "choices": [choice] });
-    while let Some((_, body)) = read_request(&mut reader) {
+    while let Some((head, body)) = read_request(&mut reader) {
         let number = REPLIES.fetch_add(1, Ordering::Relaxed);
-        if memchr::memmem::find(&body[body.len().saturating_sub(200)..], b"\"stream\":true").is_none() {
+        if memchr::memmem::find(&body, b"\"stream\":true").is_none() {
             let text = format!("{} <UpdateVariable>_.add('hp', 1);</UpdateVariable>", prose(number, 750));
-            let answer = envelope(
-                "chat.completion",
-                json!({ "index": 0, "message": { "role": "assistant", "content": text }, "finish_reason": "stop" }),
-            )
-            .to_string();
+            let answer = whole_answer(&head, &text).to_string();
             socket.write_all(
                 format!(
                     "HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{answer}",

@@ -71,7 +71,8 @@ export function eventFunctions(host, bus) {
     ({ once = false, first = false }) =>
     (event, handle) => {
       eventRemoveListener(event, handle);
-      const [others, added] = [bus.listeners.get(event) ?? [], { handle, once, script: host.identity().script }];
+      const others = bus.listeners.get(event) ?? [];
+      const added = { handle, once, script: host.identity().script };
       bus.listeners.set(event, first ? [added, ...others] : [...others, added]);
       return { stop: () => eventRemoveListener(event, handle) };
     };

@@ -2,12 +2,14 @@
 
 import { eventFunctions } from "./events.js";
 import { loreFunctions } from "./lore.js";
+import { ScriptMacros, macroFunctions } from "./macros.js";
 import { messageFunctions } from "./messages.js";
 import { createMvu } from "./mvu.js";
 import { promptFunctions } from "./prompts.js";
 import { ruleFunctions } from "./rules.js";
 import { scriptFunctions } from "./scripts.js";
 import { slashFunctions } from "./slash.js";
+import { templateFunctions } from "./templates.js";
 import { variableFunctions } from "./variables.js";
 
 /** @typedef {import("./host.js").Dict} Dict */
@@ -33,13 +35,21 @@ function failingByName(owner, members) {
  * @param {import("./host.js").Host} host
  * @param {import("./events.js").Bus} bus
  * @param {import("./prompts.js").Injections} injections
+ * @param {ScriptMacros} [macros] Where `registerMacroLike` keeps its macros.
  * @returns {Dict} The globals.
  */
-export function createApi(host, bus, injections) {
-  const [events, variables, messages] = [eventFunctions(host, bus), variableFunctions(host), messageFunctions(host)];
+export function createApi(host, bus, injections, macros = new ScriptMacros()) {
+  const events = eventFunctions(host, bus);
+  const variables = variableFunctions(host);
   const slash = slashFunctions(host);
   const functions = {
-    ...{ ...events, ...variables, ...messages, ...slash, ...loreFunctions(host), ...ruleFunctions(host) },
+    ...events,
+    ...variables,
+    ...slash,
+    ...messageFunctions(host),
+    ...macroFunctions(host, macros),
+    ...loreFunctions(host, events.eventEmit),
+    ...ruleFunctions(host),
     ...scriptFunctions(host, events.eventOn),
     ...promptFunctions(host, injections, events.eventEmit),
     getTavernHelperVersion: () => "4.9.3",
@@ -59,13 +69,11 @@ export function createApi(host, bus, injections) {
   const POPUP_TYPE = { TEXT: 1, CONFIRM: 2, INPUT: 3, DISPLAY: 4 };
   const sillyTavern = failingByName("SillyTavern", {
     getContext: () => sillyTavern,
-    ...{
-      name1: host.setting.user,
-      name2: host.setting.character,
-      characterId: "0",
-      chatId: "chat",
-      getCurrentChatId: () => "chat",
-    },
+    name1: host.setting.user,
+    name2: host.setting.character,
+    characterId: "0",
+    chatId: "chat",
+    getCurrentChatId: () => "chat",
     get chat() {
       return host
         .read("messages")
@@ -88,16 +96,12 @@ export function createApi(host, bus, injections) {
       emit: events.eventEmit,
       removeListener: events.eventRemoveListener,
     },
-    ...{
-      eventTypes: events.tavern_events,
-      event_types: events.tavern_events,
-      substituteParams: messages.substitudeMacros,
-    },
-    ...{
-      POPUP_TYPE,
-      POPUP_RESULT: { AFFIRMATIVE: 1, NEGATIVE: 0, CANCELLED: null },
-      executeSlashCommandsWithOptions: slash.triggerSlash,
-    },
+    eventTypes: events.tavern_events,
+    event_types: events.tavern_events,
+    substituteParams: functions.substitudeMacros,
+    POPUP_TYPE,
+    POPUP_RESULT: { AFFIRMATIVE: 1, NEGATIVE: 0, CANCELLED: null },
+    executeSlashCommandsWithOptions: slash.triggerSlash,
 
     /** @type {(content: any, type?: number, input?: string, options?: Dict) => Promise<string | number | null>} */
     async callGenericPopup(content, type = POPUP_TYPE.TEXT, input = "", { okButton, cancelButton } = {}) {
@@ -120,6 +124,7 @@ export function createApi(host, bus, injections) {
     TavernHelper: failingByName("TavernHelper", functions),
     SillyTavern: sillyTavern,
     saveSettingsDebounced: sillyTavern.saveSettingsDebounced,
+    EjsTemplate: failingByName("EjsTemplate", templateFunctions(host)),
     Mvu: createMvu(host, variables),
     toastr: { success: toast, info: toast, warning: toast, error: toast, clear() {}, remove() {}, options: {} },
     __VUE_OPTIONS_API__: true,

@@ -15,7 +15,7 @@ const POSITIONS = {
   depth: "at_depth",
 };
 
-/** @type {(entry: Dict) => Dict} */
+/** @type {(entry: Dict) => Dict} The result shares no object with the entry. */
 function toPublic({
   uid,
   title,
@@ -38,8 +38,8 @@ function toPublic({
     enabled,
     strategy: {
       type: constant ? "constant" : "selective",
-      keys,
-      keys_secondary: { logic, keys: secondary_keys },
+      keys: [...keys],
+      keys_secondary: { logic, keys: [...secondary_keys] },
       scan_depth: scan_depth ?? "same_as_global",
     },
     position: {
@@ -60,33 +60,32 @@ function toPublic({
 }
 
 /** @type {(shown: Dict, stored: Dict) => Dict} */
+function positionFromPublic({ type, depth, role }, stored) {
+  const at = Object.keys(POSITIONS).find((own) => POSITIONS[own] === type) ?? stored.at;
+  if (at === "depth") return { at, depth, role };
+  return at === stored.at ? stored : { at };
+}
+
+/** @type {(shown: Dict, stored: Dict) => Dict} */
 function fromPublic(shown, stored) {
   const { uid, name, enabled, strategy, position, content, probability, recursion, effect } = merged(
     toPublic(stored),
     shown,
   );
-  const at = Object.keys(POSITIONS).find((own) => POSITIONS[own] === position.type) ?? stored.position.at;
   return {
     ...stored,
-    ...{
-      uid,
-      title: name,
-      enabled,
-      content,
-      probability,
-      order: position.order,
-      constant: strategy.type === "constant",
-    },
+    uid,
+    title: name,
+    enabled,
+    content,
+    probability,
+    order: position.order,
+    constant: strategy.type === "constant",
     keys: strategy.keys.map(String),
     secondary_keys: strategy.keys_secondary.keys.map(String),
     logic: strategy.keys_secondary.logic,
     scan_depth: typeof strategy.scan_depth === "number" ? strategy.scan_depth : null,
-    position:
-      at === "depth"
-        ? { at, depth: position.depth, role: position.role }
-        : at === stored.position.at
-          ? stored.position
-          : { at },
+    position: positionFromPublic(position, stored.position),
     recursion: {
       excluded: recursion.prevent_incoming,
       prevents: recursion.prevent_outgoing,
@@ -97,17 +96,15 @@ function fromPublic(shown, stored) {
 }
 
 const BLANK = {
-  ...{
-    title: "",
-    content: "",
-    enabled: true,
-    constant: true,
-    keys: [],
-    secondary_keys: [],
-    logic: "and_any",
-    order: 100,
-    probability: 100,
-  },
+  title: "",
+  content: "",
+  enabled: true,
+  constant: true,
+  keys: [],
+  secondary_keys: [],
+  logic: "and_any",
+  order: 100,
+  probability: 100,
   position: { at: "before_character" },
   recursion: { excluded: false, prevents: false },
   timing: {},
@@ -150,8 +147,11 @@ function fromOld({ uid, comment, enabled, type, position, depth, order, probabil
   };
 }
 
-/** @param {import("./host.js").Host} host */
-export function loreFunctions(host) {
+/**
+ * @param {import("./host.js").Host} host
+ * @param {(event: string, ...args: any[]) => Promise<void>} eventEmit
+ */
+export function loreFunctions(host, eventEmit) {
   const names = () => host.read("books").map((book) => book.name);
   const { primaryBook: primary } = host.setting;
   const additional = () => names().filter((name) => name !== primary);
@@ -164,7 +164,7 @@ export function loreFunctions(host) {
   }
 
   /** @type {(name: string) => Promise<Dict[]>} */
-  const getWorldbook = async (name) => JSON.parse(JSON.stringify(book(name).entries.map(toPublic)));
+  const getWorldbook = async (name) => book(name).entries.map(toPublic);
 
   /** @type {(name: string, update: (entries: Dict[]) => Dict[] | Promise<Dict[]>) => Promise<Dict[]>} */
   async function updateWorldbookWith(name, update) {
@@ -177,7 +177,11 @@ export function loreFunctions(host) {
     const put = after.filter((entry) => JSON.stringify(entry) !== JSON.stringify(before.get(entry.uid)));
     const gone = [...before.keys()].filter((uid) => after.every((entry) => entry.uid !== uid));
     book(name).entries = after;
-    if (put.length + gone.length > 0) await host.request("edit", { book: { name, put, delete: gone } });
+    if (put.length + gone.length > 0) {
+      await host.request("edit", { book: { name, put, delete: gone } });
+      const entries = Object.fromEntries((await getLorebookEntries(name)).map((entry) => [entry.uid, entry]));
+      await eventEmit("worldinfo_updated", name, { entries });
+    }
     return getWorldbook(name);
   }
 

@@ -36,7 +36,6 @@ export function messageFunctions(host) {
 
   return {
     getLastMessageId: () => all().length - 1,
-    substitudeMacros: (/** @type {string} */ text) => host.macros(String(text)),
     setChatMessages,
 
     getCurrentMessageId() {
@@ -55,10 +54,11 @@ export function messageFunctions(host) {
       const [first, last] = [bounds[1], bounds[2] ?? bounds[1]]
         .map((bound) => absolute(Number(bound)))
         .sort((a, b) => a - b);
-      const ids = [...all().keys()].filter(
-        (id) => id >= first && id <= last && all()[id] && (role === "all" || all()[id].role === role),
-      );
-      return ids.map((id) => describe(id, includesSwipes));
+      const described = [];
+      for (let id = Math.max(0, first); id <= Math.min(last, all().length - 1); id++) {
+        if (all()[id] && (role === "all" || all()[id].role === role)) described.push(describe(id, includesSwipes));
+      }
+      return described;
     },
 
     /** @type {(change: string | Dict, id: number, options?: Dict) => Promise<void>} */

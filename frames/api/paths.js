@@ -42,7 +42,8 @@ export function set(root, path, value) {
  */
 export function unset(root, path) {
   const keys = toKeys(path);
-  const [parent, last] = [get(root, keys.slice(0, -1)), keys[keys.length - 1]];
+  const parent = get(root, keys.slice(0, -1));
+  const last = keys[keys.length - 1];
   return Object(parent) === parent && last in parent && delete parent[last];
 }
 

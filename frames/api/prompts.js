@@ -3,6 +3,18 @@
 /** @typedef {import("./host.js").Dict} Dict */
 /** @typedef {Map<string, {prompt: Dict, script: string | undefined, once: boolean}>} Injections */
 
+/** @type {Record<string, string>} The macro that fills each slot of `ordered_prompts`. */
+const SLOTS = {
+  char_description: "{{description}}",
+  char_personality: "{{personality}}",
+  scenario: "{{scenario}}",
+  persona_description: "{{persona}}",
+  dialogue_examples: "{{mesExamples}}",
+};
+
+/** @type {(limit: unknown) => number | undefined} `max_chat_history` is a count, or "all". */
+const historyLimit = (limit) => (Number.isInteger(limit) ? Math.max(0, Number(limit)) : undefined);
+
 /**
  * @param {import("./host.js").Host} host
  * @param {Injections} injections Only the sandbox's copy of a script reaches a turn with these.
@@ -10,77 +22,68 @@
  */
 export function promptFunctions(host, injections, eventEmit) {
   const keyOf = (/** @type {string} */ id) => `${host.identity().script}/${id}`;
+  let generations = 0;
 
-  /** @type {(request: Dict, options: Dict) => Promise<string>} */
-  async function ask(request, { custom_api: custom, should_stream: streams, generation_id: id }) {
+  /** @type {(prompt: Dict, options: Dict) => Promise<string>} The stage sends the stream's events as the text comes. */
+  async function ask(prompt, { custom_api: custom, should_stream: streams, generation_id: ownId }) {
     if (custom?.apiurl) throw new Error("generate cannot use `custom_api`; it always asks the story's own upstream");
+    generations += 1;
+    const id = ownId ?? keyOf(`${host.identity().messageId}/${generations}`);
     await eventEmit("js_generation_started", id);
-    const text = await host.request("generate", request);
-    for (const event of streams ? ["js_stream_token_received_incrementally", "js_stream_token_received_fully"] : [])
-      await eventEmit(event, text, id);
+    const text = await host.request("generate", { prompt, id, isStreamed: Boolean(streams) });
     await eventEmit("js_generation_ended", text, id);
     return text;
   }
 
+  /** @type {(limit: unknown) => Dict[]} */
+  function recentMessages(limit) {
+    const all = host.read("messages").filter(Boolean);
+    const kept = all.slice(Math.max(0, all.length - (historyLimit(limit) ?? all.length)));
+    return kept.map(({ role, text }) => ({ role, content: text }));
+  }
+
   return {
-    uninjectPrompts: (/** @type {string[]} */ ids) => ids.forEach((id) => injections.delete(keyOf(id))),
     getModelList: () => host.request("models", {}),
+    stopGenerationById: (/** @type {string} */ id) => host.request("stopGenerating", { id }),
+    stopAllGeneration: () => host.request("stopGenerating", {}),
+
+    /** @param {string[]} ids */
+    uninjectPrompts(ids) {
+      for (const id of ids) injections.delete(keyOf(id));
+    },
 
     /** @type {(prompts: Dict[], options?: Dict) => {uninject: () => void}} */
     injectPrompts(prompts, options) {
-      const [{ script }, once] = [host.identity(), Boolean(options?.once)];
+      const { script } = host.identity();
+      const once = Boolean(options?.once);
       const keys = prompts.map((prompt) => keyOf(prompt.id));
-      prompts.forEach((prompt, index) => injections.set(keys[index], { prompt, script, once }));
-      return { uninject: () => keys.forEach((key) => injections.delete(key)) };
+      for (const [index, prompt] of prompts.entries()) injections.set(keys[index], { prompt, script, once });
+      return {
+        uninject() {
+          for (const key of keys) injections.delete(key);
+        },
+      };
     },
 
     /** @type {(options?: Dict) => Promise<string>} */
     async generate(options = {}) {
-      if (options.overrides) throw new Error("generate cannot use `overrides`; use generateRaw");
-      const input = [...(options.injects ?? []).map((/** @type {Dict} */ inject) => inject.content), options.user_input]
-        .filter(Boolean)
-        .join("\n\n");
-      return ask(
-        { input, history: Number.isInteger(options.max_chat_history) ? options.max_chat_history : undefined },
-        options,
-      );
+      const { user_input: line, injects = [], overrides, max_chat_history: limit } = options;
+      const parts = [...injects.map((/** @type {Dict} */ inject) => inject.content), line];
+      return ask({ input: parts.filter(Boolean).join("\n\n"), history: historyLimit(limit), overrides }, options);
     },
 
     /** @type {(options?: Dict) => Promise<string>} */
-    generateRaw(options = {}) {
-      const {
-        user_input: input,
-        ordered_prompts: order = ["user_input"],
-        overrides = {},
-        injects = [],
-        max_chat_history: limit,
-      } = options;
-      const all = host
-        .read("messages")
-        .filter(Boolean)
-        .map(({ role, text }) => ({ role, content: text }));
-      const history =
-        overrides.chat_history?.prompts ?? (Number.isInteger(limit) ? all.slice(Math.max(0, all.length - limit)) : all);
-      /** @type {Dict} */
-      const fields = {
-        char_description: "{{description}}",
-        char_personality: "{{personality}}",
-        scenario: "{{scenario}}",
-        persona_description: "{{persona}}",
-        dialogue_examples: "{{mesExamples}}",
-      };
-      const expand = (/** @type {string | Dict} */ step) => {
+    async generateRaw(options = {}) {
+      const { user_input: line, ordered_prompts: order = ["user_input"], overrides = {}, injects = [] } = options;
+      /** @type {(step: string | Dict) => Dict[]} */
+      function expand(step) {
         if (typeof step !== "string") return [step];
-        if (step === "chat_history") return history;
-        return step === "user_input"
-          ? [{ role: "user", content: input }]
-          : [{ role: "system", content: overrides[step] ?? fields[step], has_macros: true }];
-      };
-      const messages = [...order.flatMap(expand), ...injects].filter(({ content }) => content);
-      return ask(
-        { messages: messages.map(({ role, content, has_macros }) => ({ role, content, has_macros })) },
-        options,
-      );
+        if (step === "chat_history") return overrides.chat_history?.prompts ?? recentMessages(options.max_chat_history);
+        if (step === "user_input") return [{ role: "user", content: line }];
+        return [{ role: "system", content: overrides[step] ?? SLOTS[step], has_macros: true }];
+      }
+      const steps = [...order.flatMap(expand), ...injects].filter(({ content }) => content);
+      return ask({ messages: steps.map(({ role, content, has_macros }) => ({ role, content, has_macros })) }, options);
     },
   };
 }

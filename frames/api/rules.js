@@ -7,14 +7,16 @@
 function toPublic({ owner, rule }) {
   const reads = (/** @type {string} */ source) => rule.sources.includes(source);
   return {
-    ...{ id: rule.id, script_name: rule.name, enabled: rule.enabled, scope: owner, run_on_edit: false },
-    ...{
-      find_regex: rule.find,
-      replace_string: rule.replace,
-      trim_strings: [...rule.trims],
-      min_depth: rule.min_depth,
-      max_depth: rule.max_depth,
-    },
+    id: rule.id,
+    script_name: rule.name,
+    enabled: rule.enabled,
+    scope: owner,
+    run_on_edit: false,
+    find_regex: rule.find,
+    replace_string: rule.replace,
+    trim_strings: [...rule.trims],
+    min_depth: rule.min_depth,
+    max_depth: rule.max_depth,
     source: {
       user_input: reads("user"),
       ai_output: reads("assistant"),
@@ -43,12 +45,17 @@ function fromPublic(
 ) {
   const sources = Object.entries({ user: source.user_input, assistant: source.ai_output, lore: source.world_info });
   return {
-    ...{ ...stored, id, name: script_name, enabled, find: find_regex, replace: replace_string, min_depth, max_depth },
-    ...{
-      display: Boolean(destination.display),
-      prompt: Boolean(destination.prompt),
-      trims: Array.isArray(trim_strings) ? trim_strings : [],
-    },
+    ...stored,
+    id,
+    name: script_name,
+    enabled,
+    find: find_regex,
+    replace: replace_string,
+    min_depth,
+    max_depth,
+    display: Boolean(destination.display),
+    prompt: Boolean(destination.prompt),
+    trims: Array.isArray(trim_strings) ? trim_strings : [],
     sources: sources.filter(([, isRead]) => isRead).map(([name]) => name),
   };
 }

@@ -52,7 +52,8 @@ export function scriptFunctions(host, eventOn) {
 
   /** @type {(trees: Dict[], which: {type: string}) => Promise<void>} */
   async function replaceScriptTrees(trees, { type: owner }) {
-    const [all, scripts] = [host.read("scripts"), flatten(trees)];
+    const all = host.read("scripts");
+    const scripts = flatten(trees);
     all.splice(
       0,
       all.length,
@@ -78,8 +79,12 @@ export function scriptFunctions(host, eventOn) {
 
     /** @type {(update: (buttons: Button[]) => Button[] | Promise<Button[]>) => unknown} */
     updateScriptButtonsWith(update) {
-      const [script, result] = [own(), update(copy(own().buttons))];
-      const store = (/** @type {Button[]} */ buttons) => (setButtons(script, buttons), buttons);
+      const script = own();
+      const result = update(copy(script.buttons));
+      const store = (/** @type {Button[]} */ buttons) => {
+        setButtons(script, buttons);
+        return buttons;
+      };
       return result instanceof Promise ? result.then(store) : store(result);
     },
 

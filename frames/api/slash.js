@@ -2,6 +2,9 @@
 
 /** @typedef {import("./host.js").Dict} Dict */
 
+/** `name=value`, where the value may be in quotes or a list. */
+const OPTION = /^(\w+)=(?:"([^"]*)"|(\[[^\]]*\]|\S*))\s*/;
+
 /**
  * @param {string} text One command, without its slash.
  * @returns {{name: string, named: Dict, rest: string}}
@@ -11,12 +14,9 @@ function parse(text) {
   /** @type {Dict} */
   const named = {};
   let rest = text.slice(name.length).trim();
-  for (
-    let option;
-    (option = /^(\w+)=(?:"([^"]*)"|(\[[^\]]*\]|\S*))\s*/.exec(rest));
-    rest = rest.slice(option[0].length)
-  ) {
+  for (let option = OPTION.exec(rest); option; option = OPTION.exec(rest)) {
     named[option[1]] = option[2] ?? option[3];
+    rest = rest.slice(option[0].length);
   }
   return { name: name.toLowerCase(), named, rest: rest.replace(/^"(.*)"$/s, "$1").replaceAll("\\|", "|") };
 }
@@ -29,7 +29,10 @@ export function slashFunctions(host) {
   /** @type {(scope: "chat" | "global") => (text: string, named: Dict) => string} */
   const setter =
     (scope) =>
-    (text, { key }) => (host.setVariables(scope, { ...host.variables(scope), [key]: text }), text);
+    (text, { key }) => {
+      host.setVariables(scope, { ...host.variables(scope), [key]: text });
+      return text;
+    };
 
   /** @type {Record<string, (text: string, named: Dict) => unknown>} */
   const commands = {

@@ -38,6 +38,13 @@ export function ask(title, body, choices) {
     h("div", { class: "row" }, buttons, cancel),
   );
   const dialog = document.body.appendChild(h("dialog", { "aria-label": title }, form));
+  // A chat client's frame may allow no forms, so the buttons close the dialog themselves.
+  for (const button of [...buttons, cancel]) {
+    button.onclick = (event) => {
+      event.preventDefault();
+      if (button === cancel || form.reportValidity()) dialog.close(button.value);
+    };
+  }
   dialog.showModal();
   // A card can open a dialog while the player is typing, and Enter must not answer it.
   (form.querySelector("input") ?? cancel).focus();

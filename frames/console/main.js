@@ -1,67 +1,53 @@
-// The console: signing in, and showing the page that the address names.
+// The console: its pages, by address.
 
-import { emptyState, fill, find, h } from "../common/dom.js";
-import { token } from "./api.js";
-import { itemPage } from "./item.js";
-import { libraryPage } from "./library.js";
-import { profilePage, profilesPage } from "./profiles.js";
-import { sessionPage, sessionsPage } from "./sessions.js";
-import { acceptDrops } from "./uploads.js";
-import { action, field, panel } from "./widgets.js";
+import { editorPage, newItemPage } from "./editor/page.js";
+import { itemPage } from "./library/item.js";
+import { libraryPage } from "./library/list.js";
+import { accountPage } from "./players/account.js";
+import { newPlayerPage } from "./players/new.js";
+import { playerPage, playersPage } from "./players/pages.js";
+import { profilesPage } from "./profiles/list.js";
+import { defaultsPage, newGroupPage, newProfilePage, profilePage } from "./profiles/page.js";
+import { sessionsPage } from "./sessions/list.js";
+import { sessionPage } from "./sessions/page.js";
+import { connectedPage, homePage, providerPage, providersPage } from "./setup/pages.js";
+import { helpPage } from "./shell/help.js";
+import { isPlayer } from "./shell/role.js";
+import { startRouter } from "./shell/router.js";
+import { acceptDrops } from "./uploads/drop.js";
 
-/** @type {Record<string, ((id: string) => Promise<import("../common/dom.js").Child[]>)[]>} Each section's list, then one of its things. */
-const SECTIONS = {
-  library: [libraryPage, itemPage],
-  profiles: [profilesPage, profilePage],
-  sessions: [sessionsPage, sessionPage],
+const ADMIN_PAGES = {
+  "": { section: "providers", page: homePage },
+  providers: { section: "providers", page: providersPage },
+  "providers/*": { section: "providers", page: providerPage },
+  "new-provider": { section: "providers", page: providerPage },
+  connected: { section: "providers", page: connectedPage },
+  players: { section: "players", page: playersPage },
+  "players/*": { section: "players", page: playerPage },
+  "new-player": { section: "players", page: newPlayerPage },
 };
-let shown = 0;
+const PLAYER_PAGES = {
+  "": { section: "account", page: accountPage },
+  account: { section: "account", page: accountPage },
+};
 
-function signIn() {
-  const input = h("input", { type: "password", required: true, autocomplete: "off" });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    token.set(input.value);
-    show();
-  };
-  const advice = h(
-    "p",
-    { class: "muted" },
-    "Open the link that the proxy printed when it started, or paste the token from the file admin-token in its data folder.",
-  );
-  const refusal = token.get() && h("p", { class: "error" }, "That token was not accepted.");
-  return panel(
-    "Sign in",
-    advice,
-    refusal,
-    h(
-      "form",
-      { class: "stack", onsubmit },
-      field("Admin token", input),
-      h("div", {}, h("button", { class: "primary" }, "Sign in")),
-    ),
-  );
-}
-
-async function show() {
-  if (location.hash.startsWith("#token=")) {
-    token.set(decodeURIComponent(location.hash.slice("#token=".length)));
-    history.replaceState(null, "", "#/library");
-  }
-  const [, named, id] = location.hash.split("/");
-  const section = Object.hasOwn(SECTIONS, named) ? named : "library";
-  document
-    .querySelectorAll("nav a")
-    .forEach((link) => (link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null));
-  const turn = ++shown;
-  const failed = (/** @type {import("../common/request.js").RequestError} */ error) =>
-    error.status === 401
-      ? [signIn()]
-      : [emptyState("This page cannot be shown", error.message, h("br"), h("br"), action("Try again", show))];
-  const content = await SECTIONS[section][id === undefined ? 0 : 1](decodeURIComponent(id ?? "")).catch(failed);
-  if (turn === shown) fill(find("main"), content);
-}
-
-addEventListener("hashchange", () => show().then(() => (find("main").focus({ preventScroll: true }), scrollTo(0, 0))));
-acceptDrops(() => (["", "#/library"].includes(location.hash) ? show() : undefined));
-show();
+for (const link of document.querySelectorAll(`[data-for=${isPlayer ? "player" : "admin"}]`))
+  link.removeAttribute("hidden");
+acceptDrops();
+startRouter({
+  ...(isPlayer ? PLAYER_PAGES : ADMIN_PAGES),
+  library: { section: "library", page: libraryPage },
+  "library/*": { section: "library", page: itemPage },
+  "edit/*": { section: "library", page: editorPage },
+  "new/*": { section: "library", page: newItemPage },
+  profiles: { section: "profiles", page: profilesPage },
+  "profiles/*": { section: "profiles", page: profilePage },
+  "new-profile": { section: "profiles", page: newProfilePage },
+  "new-profile/*": { section: "profiles", page: newProfilePage },
+  "new-group": { section: "profiles", page: newGroupPage },
+  defaults: isPlayer ? PLAYER_PAGES.account : { section: "profiles", page: defaultsPage },
+  sessions: { section: "sessions", page: sessionsPage },
+  "sessions/*": { section: "sessions", page: sessionPage },
+  "sessions-of/*": { section: "sessions", page: sessionsPage },
+  help: { section: "help", page: helpPage },
+});

@@ -1,6 +1,8 @@
-// Replacing the empty frame with a card's document, and watching over it.
+// Replacing the empty frame with a card's document.
 
 import { addInputFacade } from "./facades.js";
+import { morph } from "./morph.js";
+import { listen, watchSize } from "./watch.js";
 
 const FILES = new URL("..", import.meta.url).href;
 /** Each library with what gives away that a card uses it. Code from elsewhere may use any. */
@@ -17,16 +19,6 @@ const LIBRARIES = {
   tailwind: /class="[^"]*\b(p[xy]?|gap|text|bg)-(\d|sm|lg|[a-z]+-\d)/,
 };
 const LOADS_CODE = /\.load\(|<script[^>]+src/;
-/** @type {Record<string, string>} */
-const CLASSES = {
-  script: "script",
-  style: "style",
-  font: "font",
-  img: "image",
-  media: "media",
-  frame: "frame",
-  connect: "connect",
-};
 
 /** @type {(text: string) => string} */
 const attribute = (text) => text.replace(/[&"<]/g, (letter) => `&#${letter.charCodeAt(0)};`);
@@ -38,7 +30,7 @@ export const withoutTop = (/** @type {string} */ code) =>
     "window.parent",
   );
 
-/** @type {(source: string) => string} */
+/** @type {(source: string) => string} An address from which the frame can import that module. */
 export const moduleUrl = (source) => URL.createObjectURL(new Blob([withoutTop(source)], { type: "text/javascript" }));
 
 /** @param {import("./main.js").Start} start */
@@ -67,54 +59,11 @@ function head({ kind, policy, html, modules, details }) {
 }
 
 /**
- * Opening a document drops every listener, so this runs again if the card does that itself.
- * @param {import("./host.js").FrameHost} host
- * @param {import("./channel.js").Channel} channel
- */
-function listen(host, channel) {
-  addEventListener("error", ({ error, message }) => host.report(error ?? message));
-  addEventListener("unhandledrejection", ({ reason }) => host.report(reason));
-  addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
-    const resourceClass = CLASSES[effectiveDirective.split("-")[0]];
-    if (resourceClass && blockedURI.startsWith("https://"))
-      channel.tell("blocked", { class: resourceClass, origin: new URL(blockedURI).origin });
-  });
-  addEventListener("click", (event) => {
-    const link = /** @type {Element} */ (event.target).closest?.("a[href]");
-    const url = link?.getAttribute("href") ?? "#";
-    if (url.startsWith("#") || url.startsWith("javascript:") || event.defaultPrevented) return;
-    event.preventDefault();
-    host.request("openWindow", { url }).catch(host.report);
-  });
-}
-
-/** @param {import("./channel.js").Channel} channel */
-function watchSize(channel) {
-  let last = "";
-  const report = () => {
-    const { body, documentElement: root } = document;
-    if (!body) return;
-    const height = Math.ceil(Math.max(root.getBoundingClientRect().height, body.scrollHeight));
-    const hasContent =
-      [...body.querySelectorAll("*")].some((element) => element.getBoundingClientRect().height > 0) ||
-      body.innerText.trim() !== "";
-    if (last !== (last = `${height} ${hasContent}`)) channel.tell("size", { height, hasContent });
-  };
-  const observer = new ResizeObserver(report);
-  let timer = 0;
-  // A frame that is out of sight gets no resize callbacks, so changes to the DOM count too.
-  new MutationObserver(() => {
-    observer.observe(document.documentElement);
-    timer ||= setTimeout(() => ((timer = 0), report()), 30);
-  }).observe(document, { childList: true, subtree: true, attributes: true });
-}
-
-/**
  * A styled frame may be a copy of what a script drew, in which case clicks go back to the original.
  * @param {import("./channel.js").Channel} channel
  */
 function mirrorClicks(channel) {
-  channel.handlers.replace = ({ html }) => (document.body.innerHTML = html);
+  channel.handlers.replace = ({ html }) => morph(document.body, html);
   addEventListener("click", ({ target }) => {
     const index = [...document.body.querySelectorAll("*")].indexOf(/** @type {Element} */ (target));
     if (index >= 0) channel.tell("click", { index });
@@ -122,16 +71,17 @@ function mirrorClicks(channel) {
 }
 
 /**
+ * Replaces the frame's document with `html`, and waits until it has been parsed.
  * @param {import("./main.js").Start} start
  * @param {string} html
  * @param {import("./host.js").FrameHost} host
- * @param {import("./channel.js").Channel} channel
  */
-export async function writeDocument(start, html, host, channel) {
+export async function writeDocument(start, html, host) {
+  const { channel } = host;
   watchSize(channel);
   const open = () => Reflect.apply(Document.prototype.open, document, []);
   open();
-  listen(host, channel);
+  listen(host);
   const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   if (start.kind === "styled") mirrorClicks(channel);
   // A document sized to the viewport would grow with its own frame for ever.
@@ -141,7 +91,7 @@ export async function writeDocument(start, html, host, channel) {
   if (start.kind !== "styled") addInputFacade(host);
   Reflect.set(document, "open", () => {
     open();
-    listen(host, channel);
+    listen(host);
     channel.tell("lifecycle", { state: "replaced" });
     return document;
   });

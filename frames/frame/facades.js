@@ -28,7 +28,10 @@ function memoryStorage() {
   };
   return new Proxy(storage, {
     get: (_, name) => Reflect.get(storage, name) ?? items.get(String(name)),
-    set: (_, name, value) => (storage.setItem(String(name), value), true),
+    set: (_, name, value) => {
+      storage.setItem(String(name), value);
+      return true;
+    },
   });
 }
 
@@ -52,7 +55,11 @@ function forage(host, stored, prefix) {
     return value;
   }
   return {
-    ...{ keys, setItem, config() {}, ready: async () => {}, length: async () => (await keys()).length },
+    keys,
+    setItem,
+    config() {},
+    ready: async () => {},
+    length: async () => (await keys()).length,
     getItem: async (/** @type {string} */ key) => copy(stored[prefix + key]) ?? null,
     removeItem: (/** @type {string} */ key) => setItem(key, undefined),
     clear: async () => Promise.all((await keys()).map((key) => setItem(key, undefined))),
@@ -61,6 +68,7 @@ function forage(host, stored, prefix) {
 }
 
 /**
+ * Gives the frame storage, cookies and `open`.
  * @param {import("./host.js").FrameHost} host
  * @param {Dict} details
  */
@@ -68,21 +76,22 @@ export function installFacades(host, { storage, settings }) {
   for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { value: memoryStorage() });
   Object.defineProperty(document, "cookie", { get: () => "", set() {} });
-  // Cards expect SillyTavern's page above them. They get their own.
-  Object.assign(window, {
-    parent: window,
-    open: (/** @type {unknown} */ url) => (host.request("openWindow", { url: String(url) }), null),
-    alert: (/** @type {unknown} */ text) => void host.request("toast", { text: String(text) }),
-  });
+  window.open = (url) => {
+    host.request("openWindow", { url: String(url) }).catch(host.report);
+    return null;
+  };
   if (storage) Object.assign(window, { localforage: forage(host, storage, "[]"), extension_settings: settings });
 }
 
 /** The parts of SillyTavern's page that cards use to send a message. */
 export function addInputFacade(/** @type {import("./host.js").FrameHost} */ host) {
-  const [box, button] = [document.createElement("textarea"), document.createElement("button")];
+  const box = document.createElement("textarea");
+  const button = document.createElement("button");
   let value = "";
-  const set = (/** @type {unknown} */ text) =>
-    void host.request("setInput", { text: (value = String(text)) }).catch(host.report);
+  const set = (/** @type {unknown} */ text) => {
+    value = String(text);
+    host.request("setInput", { text: value }).catch(host.report);
+  };
   Object.defineProperty(Object.assign(box, { id: "send_textarea", hidden: true }), "value", { get: () => value, set });
   Object.assign(button, { id: "send_but", hidden: true, onclick: () => host.request("send", {}).catch(host.report) });
   for (const element of [box, button]) element.style.setProperty("display", "none", "important");

@@ -1,7 +1,7 @@
-// The card API's host in a frame: it reads a snapshot, and asks the stage page for everything else.
+// The card API's host in a frame: it reads a snapshot, and asks the page for everything else.
 
-import { get } from "../api/paths.js";
-import { hasGesture } from "./channel.js";
+import { get, merged } from "../api/paths.js";
+import { currentCause } from "./cause.js";
 
 /** @typedef {import("../api/host.js").Dict} Dict */
 /** @typedef {import("../api/host.js").Scope} Scope */
@@ -13,14 +13,24 @@ import { hasGesture } from "./channel.js";
  * @property {Record<string, any[]>} [content]
  */
 
-/** How long after the page passes on a click it still counts as the cause of a write. */
-const CLICK_MS = 5000;
-/** The sandbox's copy of a script has made these already, unless the player caused them. */
+/** What the sandbox's copy of a script can do too. */
 const WRITES = ["variables", "edit"];
 
+/**
+ * An error as the player is shown it: never a URL, or any source.
+ * @param {any} error
+ * @returns {{message: string, line?: string}}
+ */
+export function describeError(error) {
+  const line = /(?:blob:|card-script)\S*?:(\d+):\d+/.exec(error?.stack ?? "")?.[1];
+  const message = String(error?.message ?? error).replace(/\b(blob|https?):\S+/g, "…");
+  return { message: message.slice(0, 300), line };
+}
+
+/** See `Host` in `api/host.js`. */
 export class FrameHost {
-  #observers = 0;
-  #clickedAt = -Infinity;
+  /** @type {(name: string) => void} Told of each global that a script initializes. */
+  onGlobal = () => {};
 
   /**
    * @param {import("./main.js").Start} start
@@ -31,64 +41,65 @@ export class FrameHost {
     this.setting = snapshot.setting;
     this.channel = channel;
     this.identity = () => identity;
-    channel.handlers.clicked = () => (this.#clickedAt = performance.now());
   }
+
+  /** Whether the sandbox's copy of this script does what it is doing now. */
+  get #isRepeating() {
+    return Boolean(this.identity().script) && currentCause().kind === "sandbox";
+  }
+
+  /** @type {(error: unknown) => void} */
+  report = (error) =>
+    this.channel.tell("lifecycle", { state: "error", ...describeError(error), cause: currentCause().kind });
+
+  /** @type {(topic: string) => any[]} */
+  read = (topic) => (topic === "messages" ? this.snapshot.messages : (this.snapshot.content?.[topic] ?? []));
+
+  /** @type {(name: string, args: unknown[]) => void} */
+  broadcast = (name, args) => {
+    const global = /^global_(.+)_initialized$/.exec(name)?.[1];
+    if (global) this.onGlobal(global);
+    // Each frame finds out for itself that a book has changed, once it has the new one.
+    else if (name !== "worldinfo_updated") this.channel.tell("emit", { name, args, cause: currentCause().kind });
+  };
 
   /**
-   * @param {any} error
-   * @returns {{message: string, line?: string}} Never a URL or any source.
+   * Takes a newer snapshot.
+   * @param {Snapshot} snapshot
+   * @returns {string[]} The names of the books that it changes.
    */
-  static describe(error) {
-    const line = /(?:blob:|card-script)\S*?:(\d+):\d+/.exec(error?.stack ?? "")?.[1];
-    return {
-      message: String(error?.message ?? error)
-        .replace(/\b(blob|https?):\S+/g, "…")
-        .slice(0, 300),
-      line,
-    };
-  }
-
-  report = (/** @type {unknown} */ error) =>
-    this.channel.tell("lifecycle", { state: "error", ...FrameHost.describe(error) });
-  read = (/** @type {string} */ topic) =>
-    topic === "messages" ? this.snapshot.messages : (this.snapshot.content?.[topic] ?? []);
-  broadcast = (/** @type {string} */ name, /** @type {unknown[]} */ args) => this.channel.tell("emit", { name, args });
-
-  /** @param {Snapshot} snapshot */
   update(snapshot) {
+    const known = new Map(this.read("books").map((book) => [book.name, JSON.stringify(book.entries)]));
     this.snapshot = { ...this.snapshot, ...snapshot };
     this.channel.handlers.updated?.(null);
-  }
-
-  /** @param {() => Promise<unknown>} work What the sandbox's copy of the script does too. */
-  async observing(work) {
-    this.#observers++;
-    await work().finally(() => this.#observers--);
+    if (!snapshot.content) return [];
+    const changed = this.read("books").filter((book) => known.get(book.name) !== JSON.stringify(book.entries));
+    return changed.map((book) => book.name);
   }
 
   /** @type {(action: string, details: Dict) => Promise<any>} */
-  request = async (action, details) => {
-    const isPlayers = hasGesture() || performance.now() - this.#clickedAt < CLICK_MS;
-    const isTwin = WRITES.includes(action) && this.identity().script && this.#observers > 0 && !isPlayers;
-    return isTwin ? null : this.channel.request(action, details);
-  };
+  request = async (action, details) =>
+    WRITES.includes(action) && this.#isRepeating ? null : this.channel.request(action, details);
+
+  /** @type {(scope: Scope, messageId?: number) => messageId is number} */
+  #isOlderMessage = (scope, messageId) =>
+    scope === "message" && messageId !== undefined && messageId !== this.snapshot.messages.length - 1;
 
   /** @type {(scope: Scope, messageId?: number) => Dict} */
-  variables = (scope, messageId) => {
-    const { variables, messages } = this.snapshot;
-    return scope === "message" && messageId !== undefined && messageId !== messages.length - 1
-      ? (messages[messageId]?.variables ?? {})
-      : variables[scope];
-  };
+  variables = (scope, messageId) =>
+    this.#isOlderMessage(scope, messageId)
+      ? (this.snapshot.messages[messageId]?.variables ?? {})
+      : this.snapshot.variables[scope];
 
   /** @type {(scope: Scope, after: Dict, messageId?: number) => void} */
   setVariables = (scope, after, messageId) => {
-    const [before, { variables, messages }] = [this.variables(scope, messageId), this.snapshot];
-    const isOlder = scope === "message" && messageId !== undefined && messageId !== messages.length - 1;
-    if (isOlder && !messages[messageId]?.variables)
-      throw new Error(`the variables of message ${messageId} cannot be written from here`);
-    if (isOlder) messages[messageId].variables = after;
-    else variables[scope] = after;
+    const { variables, messages } = this.snapshot;
+    const before = this.variables(scope, messageId);
+    // The snapshot already has the sandbox's write. Made again here, it would be carried into the next real one.
+    const kept = this.#isRepeating ? merged(after, before) : after;
+    if (!this.#isOlderMessage(scope, messageId)) variables[scope] = kept;
+    else if (messages[messageId]?.variables) messages[messageId].variables = kept;
+    else throw new Error(`the variables of message ${messageId} cannot be written from here`);
     if (JSON.stringify(before) !== JSON.stringify(after))
       this.request("variables", { scope, messageId, before, after }).catch(this.report);
   };

@@ -1,12 +1,16 @@
-// The first code in every card frame. It gets its work from the stage page, then replaces the document with it.
+// The first code in every card frame. It gets its work from the page, then replaces the document with it.
 
 import { Bus } from "../api/events.js";
 import { createApi } from "../api/index.js";
+import { followTimers, runForPlayer, setCause } from "./cause.js";
 import { Channel } from "./channel.js";
 import { writeDocument } from "./document.js";
 import { installFacades } from "./facades.js";
-import { FrameHost } from "./host.js";
-import { scriptPage, startScript } from "./script.js";
+import { SharedGlobals } from "./globals.js";
+import { FrameHost, describeError } from "./host.js";
+import { installQuestions } from "./questions.js";
+import { SCRIPT_PAGE, startScript } from "./script.js";
+import { reportLoggedErrors } from "./watch.js";
 
 /**
  * @typedef {object} Start
@@ -16,15 +20,20 @@ import { scriptPage, startScript } from "./script.js";
  * @property {Record<string, {source: string, isClassic?: boolean}>} modules
  * @property {import("./host.js").Snapshot} snapshot
  * @property {{script?: string, messageId?: number}} identity
+ * @property {{name: string, value: unknown}[]} globals What scripts have shared so far.
  * @property {Record<string, any>} details
  */
 
+/** A `data:` frame has a carrier between it and the page. */
+const page = location.protocol === "data:" ? parent.parent : parent;
+
 /**
+ * Gives the frame the card API, and passes it the page's events.
  * @param {Start} start
- * @param {Channel} channel
+ * @param {FrameHost} host
  */
-async function run(start, channel) {
-  const host = new FrameHost(start, channel);
+function installApi(start, host) {
+  const { channel } = host;
   const bus = new Bus(async (_, work) => {
     try {
       return await work();
@@ -32,21 +41,48 @@ async function run(start, channel) {
       return host.report(error);
     }
   });
+  const api = createApi(host, bus, new Map());
+  Object.assign(globalThis, api);
+  followTimers();
+  installQuestions(host);
   installFacades(host, start.details);
-  if (start.kind !== "styled") Object.assign(globalThis, createApi(host, bus, new Map()));
-  channel.handlers.snapshot = (snapshot) => host.update(snapshot);
-  channel.handlers.event = ({ name, args, isTurnEvent }) =>
-    isTurnEvent ? host.observing(() => bus.dispatch(name, args)) : bus.dispatch(name, args);
-  const html = start.kind === "script" ? scriptPage() : start.html;
-  await writeDocument(start, html, host, channel);
-  if (start.kind === "script") await host.observing(() => startScript(start, host, channel));
+  reportLoggedErrors(host);
+
+  const globals = new SharedGlobals(channel, bus);
+  host.onGlobal = (name) => globals.publish(name);
+  Object.assign(window, { parent: globals.asParent() });
+  for (const shared of start.globals) globals.receive(shared);
+
+  channel.handlers.event = ({ name, args, cause }) => {
+    setCause({ kind: cause });
+    bus.dispatch(name, args);
+  };
+  channel.handlers.button = ({ name }) => runForPlayer(() => bus.dispatch(name, []));
+  channel.handlers.snapshot = async ({ snapshot, cause }) => {
+    for (const name of host.update(snapshot)) {
+      const entries = (await api.getLorebookEntries(name)).map((/** @type {any} */ entry) => [entry.uid, entry]);
+      setCause({ kind: cause });
+      await bus.dispatch("worldinfo_updated", [name, { entries: Object.fromEntries(entries) }]);
+    }
+  };
+}
+
+/**
+ * @param {Start} start
+ * @param {Channel} channel
+ */
+async function run(start, channel) {
+  const host = new FrameHost(start, channel);
+  if (start.kind !== "styled") installApi(start, host);
+  await writeDocument(start, start.kind === "script" ? SCRIPT_PAGE : start.html, host);
+  if (start.kind === "script") await startScript(start, host);
   channel.tell("lifecycle", { state: "ready" });
 }
 
 addEventListener("message", function begin({ source, data, ports }) {
-  if (source !== top || ports.length === 0) return;
+  if (source !== page || ports.length === 0) return;
   removeEventListener("message", begin);
   const channel = new Channel(ports[0]);
-  run(data, channel).catch((error) => channel.tell("lifecycle", { state: "failed", ...FrameHost.describe(error) }));
+  run(data, channel).catch((error) => channel.tell("lifecycle", { state: "failed", ...describeError(error) }));
 });
-top?.postMessage("ready", "*");
+page.postMessage("ready", "*");

@@ -1,8 +1,11 @@
 // A hidden copy of the messages for scripts to draw on. What they draw is shown on the stage, without its code.
 
+import { runForPlayer } from "./cause.js";
+
 const MIRRORED_MESSAGES = 40;
 
 /**
+ * Gives the functions by which a script reaches the messages.
  * @param {import("./host.js").FrameHost} host
  * @param {import("./channel.js").Channel} channel
  * @param {string} source
@@ -19,15 +22,17 @@ export function createMirror(host, channel, source) {
   /** The frames of the messages, which scripts loop over. They stay empty until one is asked for. */
   function outline() {
     const messages = host.read("messages");
-    mirrors.forEach(
-      ({ element, text }, id) => messages[id]?.text !== text && (element.parentElement?.remove(), mirrors.delete(id)),
-    );
+    for (const [id, { element, text }] of mirrors) {
+      if (messages[id]?.text === text) continue;
+      element.parentElement?.remove();
+      mirrors.delete(id);
+      report(id);
+    }
     for (let id = Math.max(0, messages.length - MIRRORED_MESSAGES); id < messages.length; id++) {
       if (mirrors.has(id)) continue;
       const message = Object.assign(document.createElement("div"), { className: "mes" });
-      Object.entries({ mesid: id, is_user: messages[id].role === "user", is_system: false }).forEach(([name, value]) =>
-        message.setAttribute(name, String(value)),
-      );
+      const attributes = { mesid: id, is_user: messages[id].role === "user", is_system: false };
+      for (const [name, value] of Object.entries(attributes)) message.setAttribute(name, String(value));
       mirrors.set(id, {
         element: message.appendChild(Object.assign(document.createElement("div"), { className: "mes_text" })),
         text: messages[id].text,
@@ -80,7 +85,7 @@ export function createMirror(host, channel, source) {
     const elements = drawn(messageId).nodes.flatMap((node) =>
       node instanceof Element ? [node, ...node.querySelectorAll("*")] : [],
     );
-    elements[index]?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    runForPlayer(() => elements[index]?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true })));
   };
   if (source.includes("retrieveDisplayedMessage")) {
     channel.handlers.updated = outline;

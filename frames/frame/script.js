@@ -1,12 +1,14 @@
 // Running one script, with the pieces of SillyTavern's page that scripts reach for.
 
-import { createMirror } from "./mirror.js";
+import { setCause } from "./cause.js";
 import { moduleUrl, withoutTop } from "./document.js";
+import { createMirror } from "./mirror.js";
 
 const PHONE_MARKER = "__小手机脚本_loaded__";
 const PHONE_TRIGGER = "mobile-trigger-btn";
 
-export const scriptPage = () => `<style>#extensionsMenu > * { padding: 0.5rem; cursor: pointer; }</style>
+/** The document that a script finds around it. */
+export const SCRIPT_PAGE = `<style>#extensionsMenu > * { padding: 0.5rem; cursor: pointer; }</style>
   <div id="extensionsMenu"></div><div id="extensions_settings"></div><div id="extensions_settings2"></div><div id="chat" hidden></div>`;
 
 /** @type {(source: string) => void} */
@@ -21,9 +23,13 @@ function runClassic(source) {
  */
 function watchForPhone(channel) {
   let isLoaded = false;
-  const set = (/** @type {unknown} */ value) => (isLoaded = value === true) && channel.tell("phone", {});
+  const set = (/** @type {unknown} */ value) => {
+    isLoaded = value === true;
+    if (isLoaded) channel.tell("phone", {});
+  };
   Object.defineProperty(window, PHONE_MARKER, { get: () => isLoaded, set });
   channel.handlers.openPhone = () => {
+    setCause({ kind: "player" });
     const open = Reflect.get(window, "openMobilePhone");
     if (typeof open === "function") return open();
     for (const type of ["pointerdown", "pointerup", "click"])
@@ -32,17 +38,19 @@ function watchForPhone(channel) {
 }
 
 /**
+ * Runs the script, and waits until it has started.
  * @param {import("./main.js").Start} start
  * @param {import("./host.js").FrameHost} host
- * @param {import("./channel.js").Channel} channel
  */
-export async function startScript({ html: source, modules, details }, host, channel) {
+export async function startScript({ html: source, modules, details }, host) {
+  const { channel } = host;
+  setCause({ kind: "sandbox" });
   Object.assign(window, createMirror(host, channel, source));
   watchForPhone(channel);
   // Each in a scope of its own, as it would have had as a module.
-  Object.values(modules)
-    .filter(({ isClassic }) => isClassic)
-    .forEach(({ source }) => runClassic(`(function(){${source}\n}).call(window)`));
+  for (const module of Object.values(modules)) {
+    if (module.isClassic) runClassic(`(function(){${module.source}\n}).call(window)`);
+  }
   if (details.isClassic) runClassic(source);
   else await import(moduleUrl(source));
   // jQuery runs its ready callbacks from timers, and they are part of starting up.

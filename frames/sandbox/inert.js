@@ -17,7 +17,7 @@ export const inert = new Proxy(function () {}, {
   construct: () => inert,
 });
 
-const PAGE_GLOBALS = `document navigator location history screen Vue VueRouter showdown EjsTemplate MutationObserver ResizeObserver
+const PAGE_GLOBALS = `document navigator location history screen Vue VueRouter showdown MutationObserver ResizeObserver
   IntersectionObserver Node Element HTMLElement Event CustomEvent DOMParser Image Audio Blob URL URLSearchParams AbortController CSS
   addEventListener removeEventListener dispatchEvent getComputedStyle matchMedia requestAnimationFrame cancelAnimationFrame
   setInterval clearInterval alert postMessage retrieveDisplayedMessage refreshOneMessage formatAsDisplayedMessage`;
@@ -38,7 +38,10 @@ function storage() {
  * @returns {Record<string, unknown>}
  */
 export function inertPage(later) {
-  const ready = (/** @type {Function} */ work) => (later(work, 0), inert);
+  const ready = (/** @type {Function} */ work) => {
+    later(work, 0);
+    return inert;
+  };
   const selection = new Proxy(inert, { get: (_, name) => (name === "ready" ? ready : inert[name]) });
   const jQuery = new Proxy(inert, {
     apply: (_, __, [subject]) => (typeof subject === "function" && subject !== inert ? ready(subject) : selection),
@@ -51,16 +54,17 @@ export function inertPage(later) {
   };
   return {
     ...Object.fromEntries(PAGE_GLOBALS.split(/\s+/).map((name) => [name, inert])),
-    ...{
-      window: globalThis,
-      self: globalThis,
-      parent: globalThis,
-      top: globalThis,
-      $: jQuery,
-      jQuery,
-      setTimeout: later,
-    },
-    ...{ localStorage: storage(), sessionStorage: storage(), localforage, extension_settings: {} },
+    window: globalThis,
+    self: globalThis,
+    parent: globalThis,
+    top: globalThis,
+    $: jQuery,
+    jQuery,
+    setTimeout: later,
+    localStorage: storage(),
+    sessionStorage: storage(),
+    localforage,
+    extension_settings: {},
     fetch: () => Promise.reject(new Error("fetch is not available to scripts")),
   };
 }

@@ -26,10 +26,27 @@ export class Injections {
     return Object.fromEntries([...made, ...withdrawn.map((key) => [key, false])]);
   }
 
+  /**
+   * @param {(injection: {prompt: Dict, script: string | undefined}) => Promise<string | undefined>} textOf
+   * @returns {Promise<Dict[]>} Those that have text for this prompt. One that was for a single prompt is then gone.
+   */
+  async list(textOf) {
+    const listed = [];
+    for (const [id, injection] of this.current) {
+      const content = await textOf(injection);
+      if (!content) continue;
+      if (injection.once) this.current.delete(id);
+      const { position = "in_chat", depth = 0, role = "system", should_scan: scans = true } = injection.prompt;
+      const place = position === "none" ? null : Math.max(0, depth | 0);
+      listed.push({ id, role: String(role), content, depth: place, is_scanned: Boolean(scans) });
+    }
+    return listed;
+  }
+
   /** @param {string} script One that failed, which is no reason to remember its injections as withdrawn. */
   forget(script) {
     for (const injections of [this.current, this.#atStart]) {
-      injections?.forEach((injection, key) => injection.script === script && injections.delete(key));
+      for (const [key, injection] of injections ?? []) if (injection.script === script) injections?.delete(key);
     }
   }
 }

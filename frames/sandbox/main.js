@@ -1,16 +1,27 @@
 // The sandbox's entry point: it takes the proxy's calls and hands them to templates or scripts.
+//
+// `src/sandbox/calls.rs` says what each call and each question means.
 
 import { Link } from "./link.js";
 import { pinClockAndChance } from "./replayable.js";
 import { createScripts } from "./scripts.js";
 import { createRenderer } from "./templates.js";
+import { Timers } from "./timers.js";
+
+/** @typedef {import("../api/host.js").Dict} Dict */
 
 /**
  * @typedef {object} Native
- * @property {(json: string) => string} ask
- * @property {(code: string) => any} evaluate
- * @property {(name: string) => void} library
+ * @property {(json: string) => string} ask Puts a question to the proxy.
+ * @property {(name: string) => void} declare Compiles a module for a later import.
+ * @property {(script: string | undefined) => void} blame Says whose code runs from now on.
+ * @property {(code: string) => any} evaluate Runs a classic script.
+ * @property {(name: string) => void} library Loads a library from the binary.
  */
+
+const LIBRARIES = { _: "lodash", z: "zod", YAML: "yaml" };
+/** lodash reads the clock as it loads, and with the turn's own it could not be loaded ahead of a Session. */
+const LOADING_MOMENT = { now: 0, seed: 0 };
 
 /**
  * Loads a library the first time its global is touched.
@@ -36,29 +47,52 @@ function defineLazily(global, load) {
 
 /**
  * @param {Native} native
- * @returns {(request: string) => Promise<string>}
+ * @returns {{dispatch: (request: string) => Promise<string>, wake: () => boolean}} The worker calls `wake` whenever
+ *   no promise callback is due.
  */
 export function start(native) {
-  for (const [global, name] of Object.entries({ _: "lodash", z: "zod", YAML: "yaml" }))
-    defineLazily(global, () => native.library(name));
+  let loadingLibraries = 0;
+  for (const [global, name] of Object.entries(LIBRARIES)) {
+    defineLazily(global, () => {
+      loadingLibraries++;
+      try {
+        native.library(name);
+      } finally {
+        loadingLibraries--;
+      }
+    });
+  }
   const quiet = () => {};
-  const console = new Proxy({}, { get: () => quiet });
   Object.assign(globalThis, {
-    console,
+    console: new Proxy({}, { get: () => quiet }),
     structuredClone: (/** @type {unknown} */ value) => Reflect.get(globalThis, "_").cloneDeep(value),
   });
 
   const link = new Link(native.ask);
-  /** @type {Record<string, (...args: any[]) => Promise<unknown>>} */
-  let methods = {};
-  return async (json) => {
-    const { method, args, variables, setting } = JSON.parse(json);
-    if (setting) {
+  const timers = new Timers();
+  pinClockAndChance(() => (loadingLibraries > 0 ? LOADING_MOMENT : link.moment));
+
+  /** @type {Record<string, (args: any) => unknown>} */
+  const calls = {
+    setUp(setting) {
       link.setting = setting;
-      pinClockAndChance(setting.now, setting.seed);
-      methods = { ...createScripts(link, native.evaluate), render: createRenderer(link, native.evaluate) };
-    }
-    link.receive(variables);
-    return link.envelope({ result: await methods[method](...args) });
+      const render = createRenderer(link, native.evaluate);
+      Object.assign(calls, createScripts(link, native, timers, render), {
+        render: (/** @type {Dict} */ { template, data }) => render(template, data),
+      });
+    },
+    loadLibrary: ({ global }) => void Reflect.get(globalThis, global),
+    readAhead: ({ topic }) => void link.read(topic),
+    forget: ({ topic }) => link.forget(topic),
+  };
+
+  return {
+    wake: () => timers.wake(),
+
+    async dispatch(json) {
+      const { call, variables } = JSON.parse(json);
+      link.receive(variables);
+      return link.envelope((await calls[call.method](call.args)) ?? null);
+    },
   };
 }

@@ -8,17 +8,16 @@ const MAX_COMPILED = 512;
  * @param {string} source
  * @param {string} flags
  * @param {string} text
- * @param {boolean} all
  * @returns {string} JSON: for each match, the spans of its numbered groups and of its named ones.
  */
-function findMatches(source, flags, text, all) {
+function findMatches(source, flags, text) {
+  const all = flags.includes("g");
   const key = `${flags}/${source}`;
   if (compiled.size >= MAX_COMPILED) compiled.clear();
   const pattern = compiled.get(key) ?? new RegExp(source, `${flags.replace("d", "").replace("g", "")}dg`);
   compiled.set(key, pattern);
   pattern.lastIndex = 0;
-  const first = all ? null : pattern.exec(text);
-  const matches = all ? [...text.matchAll(pattern)] : first ? [first] : [];
+  const matches = all ? [...text.matchAll(pattern)] : [pattern.exec(text)].filter((match) => match !== null);
   return JSON.stringify(
     matches.map(({ indices }) => [indices, Object.entries(indices?.groups ?? {}).filter(([, span]) => span)]),
   );

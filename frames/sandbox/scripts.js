@@ -2,19 +2,17 @@
 
 import { Bus } from "../api/events.js";
 import { createApi } from "../api/index.js";
-import { copy } from "../api/paths.js";
+import { ScriptMacros } from "../api/macros.js";
 import { inertPage } from "./inert.js";
 import { Injections } from "./injections.js";
 
 /** @typedef {import("../api/host.js").Dict} Dict */
 
-/** Timers run on a clock of their own, which stops here, so that a polling loop ends. */
+/** How far ahead timers run. */
 const TIMER_HORIZON_MS = 5000;
-const MAX_TIMER_RUNS = 200;
-/** How many rounds of promise callbacks count as having gone idle. */
-const IDLE_ROUNDS = 200;
 /** Things to show, which the stage's copy of the script does. */
 const FOR_THE_STAGE = ["toast", "buttons", "setInput", "saveSettings", "popup"];
+const FOR_THE_PROXY = ["edit", "parseMessage"];
 
 /** @type {(error: any) => string} */
 function describe(error) {
@@ -22,27 +20,48 @@ function describe(error) {
   return `${String(error).slice(0, 300)}${line ? ` (line ${line})` : ""}`;
 }
 
+/** @type {(schema: any, data: Dict, isShared: boolean) => {data?: Dict, issue?: string}} */
+function parseWith(schema, data, isShared) {
+  // A refinement or a transform wraps the object that lists the keys.
+  const shape = isShared ? (schema.shape ?? schema.in?.shape) : undefined;
+  const own = shape ? Object.fromEntries(Object.entries(data).filter(([key]) => key in shape)) : data;
+  try {
+    const { success, data: parsed, error } = schema.safeParse(own);
+    if (!success) return { issue: `${error.issues[0].path.join(".")}: ${error.issues[0].message}` };
+    return { data: isShared ? { ...data, ...parsed } : parsed };
+  } catch (error) {
+    // A transform that trips over one value refuses that command, not the schema.
+    return { issue: describe(error) };
+  }
+}
+
 /**
  * @param {import("./link.js").Link} link
- * @param {(code: string) => unknown} evaluate
+ * @param {import("./main.js").Native} native
+ * @param {import("./timers.js").Timers} timers
+ * @param {ReturnType<typeof import("./templates.js").createRenderer>} render
+ * @returns {Record<string, (args: any) => unknown>} The calls that concern scripts.
  */
-export function createScripts(link, evaluate) {
+export function createScripts(link, native, timers, render) {
   /** @type {string | undefined} */
   let running;
-  /** @type {{script: string | undefined, value: any} | undefined} */
-  let schema;
+  /** @type {Map<string | undefined, any>} By the script that registered each, oldest first. */
+  const schemas = new Map();
   /** @type {[string | undefined, string][]} */
   let failures = [];
-  /** @type {Map<number, {due: number, script: string | undefined, work: Function}>} */
-  const timers = new Map();
+  /** @type {Map<string, () => unknown>} What starts each script. */
+  const compiled = new Map();
+  /** @type {Set<string>} */
+  const started = new Set();
+  /** @type {Set<string>} Scripts whose top level awaits something. */
+  const starting = new Set();
   const injections = new Injections();
-  const clock = { now: 0, lastId: 0 };
-
-  const report = (/** @type {unknown} */ error) => void failures.push([running, describe(error)]);
+  const macros = new ScriptMacros();
 
   /** @type {(script: string | undefined) => void} */
   function switchTo(script) {
-    if (script !== running) link.ask("running", (running = script));
+    running = script;
+    native.blame(script);
   }
 
   /** @type {(script: string | undefined, work: () => unknown) => Promise<any>} */
@@ -52,35 +71,20 @@ export function createScripts(link, evaluate) {
     try {
       return await work();
     } catch (error) {
-      // Running out of memory or stack is the proxy's to judge.
+      // Running out of memory is the proxy's to judge.
       if (error === null || /out of memory|too long/.test(String(error))) throw error;
-      return void failures.push([script, describe(error)]);
+      failures.push([script, describe(error)]);
     } finally {
       if (outer) switchTo(outer);
     }
   }
 
-  /** @type {(work: Function, delay?: number) => number} */
-  function later(work, delay) {
-    timers.set(++clock.lastId, { due: clock.now + (Number(delay) || 0), script: running, work });
-    return clock.lastId;
-  }
-
-  /** Runs timers until there are none. Nothing else could wake what is still waiting after that. */
-  async function runUntilIdle() {
-    const horizon = clock.now + TIMER_HORIZON_MS;
-    for (let runs = 0; runs < MAX_TIMER_RUNS; runs++) {
-      for (let round = 0; round < IDLE_ROUNDS; round++) await null;
-      const [next] = [...timers].sort(([, a], [, b]) => a.due - b.due);
-      if (!next || next[1].due > horizon) break;
-      const [id, { due, script, work }] = next;
-      timers.delete(id);
-      clock.now = due;
+  /** @type {(span: number) => Promise<void>} */
+  const runTimers = (span) =>
+    timers.run(span, ({ script, work }) => {
       switchTo(script);
       runAs(script, () => work());
-    }
-    timers.clear();
-  }
+    });
 
   const bus = new Bus(runAs);
   /** @type {import("../api/host.js").Host} */
@@ -95,97 +99,138 @@ export function createScripts(link, evaluate) {
       link.touch(scope);
     },
     macros: (text) => (text.includes("{{") || text.includes("<") ? link.ask("macros", text) : text),
-    request: async (action, details) => (FOR_THE_STAGE.includes(action) ? null : link.ask(action, details)),
+    async request(action, details) {
+      if (FOR_THE_STAGE.includes(action)) return null;
+      if (FOR_THE_PROXY.includes(action)) return link.ask(action, details);
+      if (action === "evalTemplate") return render(link.ask("compile", details.text), details.data);
+      throw new Error(`${action} works only on the stage`);
+    },
     broadcast() {},
-    report,
+    report: (error) => void failures.push([running, describe(error)]),
   };
 
   let isInstalled = false;
   function install() {
     isInstalled = true;
-    const registerSchema = (/** @type {unknown} */ value) => void (schema = { script: running, value });
-    const clearTimeout = (/** @type {number} */ id) => void timers.delete(id);
-    Object.assign(globalThis, inertPage(later), createApi(host, bus, injections.current), {
-      clearTimeout,
-      [Symbol.for("agentrp.registerSchema")]: registerSchema,
+    const later = (/** @type {Function} */ work, /** @type {number} */ delay) => timers.set(running, work, delay);
+    const api = createApi(host, bus, injections.current, macros);
+    Object.assign(globalThis, inertPage(later), api, {
+      clearTimeout: (/** @type {number} */ id) => timers.remove((_, own) => own === id),
+
+      /** @type {(name: string) => Promise<any>} */
+      async waitGlobalInitialized(name) {
+        if (name in globalThis) return Reflect.get(globalThis, name);
+        const script = running;
+        const value = await api.waitGlobalInitialized(name);
+        // By way of a timer, so that what follows runs as the script that waited and not as the one that woke it.
+        return new Promise((resolve) => timers.set(script, () => resolve(value)));
+      },
+
+      [Symbol.for("agentrp.registerSchema")](/** @type {unknown} */ value) {
+        schemas.delete(running);
+        schemas.set(running, value);
+      },
     });
   }
 
-  /** @type {(work: (...args: any[]) => unknown) => (...args: any[]) => Promise<Dict>} */
-  const reporting =
-    (work) =>
-    async (...args) => {
-      [failures, running] = [[], undefined];
-      const outcome = Promise.resolve(work(...args));
-      outcome.catch(() => {});
-      await runUntilIdle();
-      return {
-        value: (await outcome) ?? null,
-        failures,
-        events: [...bus.listeners.keys()],
-        has_schema: Boolean(schema),
-        injections: injections.changes(),
-      };
+  /** @param {string} script One that failed, and so leaves nothing behind. */
+  function unload(script) {
+    bus.remove((listener) => listener.script === script);
+    timers.remove((timer) => timer.script === script);
+    macros.remove((macro) => macro.script === script);
+    injections.forget(script);
+    schemas.delete(script);
+  }
+
+  /** @type {(script: string, detail: string) => void} */
+  function failToStart(script, detail) {
+    starting.delete(script);
+    failures.push([script, detail]);
+    unload(script);
+  }
+
+  /** @type {(work: (args: any) => unknown) => (args: any) => Promise<Dict>} Adds what scripts have registered. */
+  const reporting = (work) => async (args) => {
+    failures = [];
+    running = undefined;
+    return {
+      value: (await work(args)) ?? null,
+      failures,
+      events: [...bus.listeners.keys()],
+      started: [...started],
+      has_schema: schemas.size > 0,
+      has_macros: !macros.isEmpty,
+      injections: injections.changes(),
     };
+  };
+
+  /** @type {(work: (args: any) => unknown) => (args: any) => Promise<Dict>} Runs timers, which `work` may wait for. */
+  const withTimers = (work) =>
+    reporting(async (args) => {
+      const outcome = Promise.resolve(work(args));
+      outcome.catch(() => {});
+      await runTimers(TIMER_HORIZON_MS);
+      timers.remove(() => true);
+      return outcome;
+    });
 
   return {
-    load: reporting(async (/** @type {string} */ script, /** @type {string | null} */ classicSource) => {
+    /** @param {{script: string, classicSource: string | null}} args */
+    compile({ script, classicSource }) {
       if (!isInstalled) install();
+      native.blame(script);
+      const compileClassic = () => native.evaluate(`(function(){${classicSource}\n})`);
+      // If compiling fails here, it does so again at the start, where the failure is reported.
+      compiled.set(script, classicSource === null ? () => import(script) : () => compileClassic()());
+      if (classicSource === null) native.declare(script);
+      else compiled.set(script, compileClassic());
+    },
+
+    begin: reporting((moment) => link.begin(moment)),
+
+    start: reporting(async ({ script }) => {
+      if (started.has(script)) return;
+      started.add(script);
       switchTo(script);
-      await (classicSource === null ? import(script) : evaluate(`(function(){${classicSource}\n})()`));
+      starting.add(script);
+      const topLevel = Promise.resolve(compiled.get(script)?.()).finally(() => starting.delete(script));
+      topLevel.catch(() => {});
+      await runTimers(0);
+      if (!starting.has(script)) return void (await topLevel);
+      // It may be waiting for a timer, or for a global that a later script makes.
+      topLevel.catch((error) => failToStart(script, describe(error)));
     }),
 
-    resume: reporting((/** @type {Dict} */ changes) => injections.resume(changes)),
-
-    unload: reporting((/** @type {string} */ script) => {
-      bus.remove((listener) => listener.script === script);
-      injections.forget(script);
-      if (schema?.script === script) schema = undefined;
+    resume: reporting(async (args) => {
+      await runTimers(TIMER_HORIZON_MS);
+      timers.remove(() => true);
+      for (const script of starting) failToStart(script, "it waits for something that never happens");
+      injections.resume(args.injections);
     }),
 
-    emit: reporting(async (/** @type {string} */ event, /** @type {unknown[]} */ args) => {
-      link.forget("messages");
+    unload: reporting(({ script }) => unload(script)),
+
+    emit: withTimers(async ({ event, args }) => {
       await bus.dispatch(event, args);
       return args;
     }),
 
-    validate: reporting((/** @type {Dict} */ data) => {
-      switchTo(schema?.script);
-      const resolved = typeof schema?.value === "function" ? schema.value() : schema?.value;
-      try {
-        const { success, data: parsed, error } = resolved.safeParse(data);
-        return success ? { data: parsed } : { issue: `${error.issues[0].path.join(".")}: ${error.issues[0].message}` };
-      } catch (error) {
-        // A transform that trips over one value refuses that command, not the schema.
-        return { issue: describe(error) };
+    validate: reporting(({ data, isShared }) => {
+      for (const [script, schema] of [...schemas].slice(isShared ? 0 : -1)) {
+        switchTo(script);
+        const verdict = parseWith(typeof schema === "function" ? schema() : schema, data, isShared);
+        if (verdict.issue !== undefined) return verdict;
+        data = verdict.data;
       }
+      return { data };
     }),
 
-    injections: reporting(async () => {
-      const listed = [];
-      for (const [id, { prompt, script, once }] of injections.current) {
-        const {
-          position = "in_chat",
-          depth = 0,
-          role = "system",
-          content,
-          filter = () => true,
-          should_scan: scans = true,
-        } = prompt;
-        const text = await runAs(script, async () => ((await filter()) ? host.macros(String(content)) : undefined));
-        if (text && once) injections.current.delete(id);
-        if (text)
-          listed.push(
-            copy({
-              id,
-              role,
-              content: text,
-              depth: position === "none" ? null : Math.max(0, depth | 0),
-              is_scanned: Boolean(scans),
-            }),
-          );
-      }
-      return listed;
-    }),
+    listInjections: withTimers(() =>
+      injections.list(({ prompt: { content, filter = () => true }, script }) =>
+        runAs(script, async () => ((await filter()) ? macros.expand(host.macros(String(content))) : undefined)),
+      ),
+    ),
+
+    expandScriptMacros: reporting(({ text }) => macros.expand(text, {}, switchTo)),
   };
 }

@@ -4,23 +4,27 @@
 export function chatReaders(link) {
   /** @returns {import("../api/host.js").Message[]} */
   const messages = () => link.read("messages");
-  const texts = (/** @type {string | undefined} */ role) =>
-    messages()
-      .filter((message) => !role || message.role === role)
-      .map(({ text }) => text);
+  /** @type {(role: string | undefined) => import("../api/host.js").Message[]} */
+  const ofRole = (role) => (role ? messages().filter((message) => message.role === role) : messages());
   const lastId = (/** @type {string} */ role) => messages().findLastIndex((message) => message.role === role);
+
+  /** @type {(role: string | undefined, start: number | undefined, end?: number) => string[]} */
+  const texts = (role, start, end) =>
+    ofRole(role)
+      .slice(start, end)
+      .map(({ text }) => text);
 
   /** @type {(first?: number, second?: number | string, third?: string) => string[]} */
   function getChatMessages(first, second, third) {
-    if (typeof second === "number") return texts(third).slice(first, second);
-    return first !== undefined && first < 0 ? texts(second).slice(first) : texts(second).slice(0, first);
+    if (typeof second === "number") return texts(third, first, second);
+    return first !== undefined && first < 0 ? texts(second, first) : texts(second, 0, first);
   }
 
   return {
     getChatMessages,
 
     /** @type {(index: number, role?: string) => string} */
-    getChatMessage: (index, role) => texts(role).at(index) ?? "",
+    getChatMessage: (index, role) => ofRole(role).at(index)?.text ?? "",
 
     /** @type {(patterns: string | RegExp | (string | RegExp)[], options?: {start?: number, end?: number, role?: string, and?: boolean}) => boolean} */
     matchChatMessages(patterns, { start = -2, end, role, and = false } = {}) {
@@ -33,10 +37,10 @@ export function chatReaders(link) {
       return messages().at(-1)?.text ?? "";
     },
     get lastUserMessage() {
-      return texts("user").at(-1) ?? "";
+      return messages()[lastId("user")]?.text ?? "";
     },
     get lastCharMessage() {
-      return texts("assistant").at(-1) ?? "";
+      return messages()[lastId("assistant")]?.text ?? "";
     },
     get lastMessageId() {
       return messages().length - 1;

@@ -41,8 +41,13 @@ export function variableAccess(link) {
     const exists = getvar(path) !== undefined;
     if ((flags === "nx" && exists) || (flags === "xx" && !exists)) return undefined;
     const stored = SCOPES[scope] ?? "message";
-    if (value === undefined) [all(), link.scopes[stored]].forEach((root) => unset(root, path));
-    else [all(), link.scopes[stored]].forEach((root, index) => set(root, path, index === 0 ? value : copy(value)));
+    if (value === undefined) {
+      unset(all(), path);
+      unset(link.scopes[stored], path);
+    } else {
+      set(all(), path, value);
+      set(link.scopes[stored], path, copy(value));
+    }
     link.touch(stored);
     return value;
   }
@@ -58,7 +63,10 @@ export function variableAccess(link) {
 
   /** @type {Dict} */
   const functions = {
-    ...{ getvar, setvar, incvar: stepper(1), decvar: stepper(-1) },
+    getvar,
+    setvar,
+    incvar: stepper(1),
+    decvar: stepper(-1),
     delvar: (/** @type {string} */ path, /** @type {Dict} */ options) => setvar(path, undefined, options),
     get variables() {
       return all();

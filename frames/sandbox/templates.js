@@ -12,7 +12,7 @@ const MAX_NESTING = 8;
 /**
  * @param {import("./link.js").Link} link
  * @param {(code: string) => Function} evaluate
- * @returns {(template: Compiled) => Promise<string>}
+ * @returns {(template: Compiled, data: Dict) => Promise<string>}
  */
 export function createRenderer(link, evaluate) {
   /** What templates declare or `define` for later ones. It inherits the functions. */
@@ -54,7 +54,7 @@ export function createRenderer(link, evaluate) {
       const hasBook = args.length > 1 && (typeof args[1] !== "object" || args[1] instanceof RegExp);
       const [book, title, more] = hasBook ? args : [null, ...args];
       const place = findEntry(link.read("titles"), book, title);
-      return place ? render(link.ask("entry", ...place), { ...data, ...more }, depth + 1) : "";
+      return place ? render(link.ask("entry", place), { ...data, ...more }, depth + 1) : "";
     };
     /** @type {(text: string, more?: Dict) => Promise<string>} */
     const evalTemplate = async (text, more) =>
@@ -68,7 +68,7 @@ export function createRenderer(link, evaluate) {
     return output;
   }
 
-  return (template) => render(template, {}, 0);
+  return (template, data) => render(template, data, 0);
 }
 
 /**
@@ -76,7 +76,7 @@ export function createRenderer(link, evaluate) {
  * @param {[string, [number, string][]][]} books
  * @param {string | null | undefined} bookName
  * @param {string | number | RegExp} wanted
- * @returns {[number, number] | undefined} The indexes of the book and of the entry.
+ * @returns {{book: number, entry: number} | undefined} Their indexes.
  */
 function findEntry(books, bookName, wanted) {
   const matches = (/** @type {string} */ title) => {
@@ -91,7 +91,7 @@ function findEntry(books, bookName, wanted) {
   for (const test of tests) {
     for (const [index, [name, entries]] of books.entries()) {
       const found = !bookName || bookName === name ? entries.findIndex(test) : -1;
-      if (found >= 0) return [index, found];
+      if (found >= 0) return { book: index, entry: found };
     }
   }
   return undefined;

@@ -1,51 +1,78 @@
-// The input box, and playing a turn from the stage.
+// The input box, with Send and Stop.
 
-import { toast } from "../common/dialogs.js";
 import { find } from "../common/dom.js";
-import { story } from "./story.js";
+import { play } from "./play.js";
+import { base, story } from "./story.js";
+import { goToEnd } from "./transcript.js";
 
+/** The second half of a double click must not land on whatever the first half put under it. */
+const DOUBLE_CLICK_MS = 500;
+const COMMAND = /^\/rp(\s|$)/i;
 /** @type {HTMLTextAreaElement} */
 const input = find("#input");
-/** @type {AbortController | null} */
-let playing = null;
+/** @type {HTMLButtonElement} */
+const button = find("#send");
+let pressedAt = -Infinity;
+
+/** @type {(line: string, signal: AbortSignal) => Promise<void>} */
+async function sendCommand(line, signal) {
+  const { html, suggestion, reply } = await story.run("command", { text: line }, signal);
+  if (input.value.trim() === line) composer.fill(suggestion ?? "");
+  if (reply) play.noteSetbacks(reply);
+  if (html) play.setNote({ html });
+}
+
+/** @type {(line: string, signal: AbortSignal) => Promise<void>} The box keeps the line until the proxy has it. */
+async function sendLine(line, signal) {
+  await story.run("say", { role: "user", text: line }, signal);
+  if (input.value.trim() === line) composer.fill("");
+  await play.askModel("trigger", signal);
+}
+
+function showButton() {
+  const isAnswered = story.view?.messages.at(-1)?.role !== "user";
+  if (play.isBusy) button.textContent = "Stop";
+  else if (input.value.trim()) button.textContent = "Send";
+  else button.textContent = isAnswered ? "Go on" : "Reply";
+  button.classList.toggle("primary", button.textContent === "Send");
+  button.disabled = !story.view;
+}
 
 export const composer = {
-  /** @param {string} text */
+  /** @param {string} text Replaces what is in the box. */
   fill(text) {
     input.value = text;
+    onInput();
   },
 
-  /** With an empty box, asks again for a reply that failed. */
-  async send() {
-    const text = input.value.trim();
-    if (playing || (!text && story.view.messages.at(-1)?.role !== "user")) return;
-    if (/^\/rp(\s|$)/i.test(text)) throw new Error("Commands work in your chat client, not on the stage.");
-    if (text) await story.write("say", { role: "user", text });
-    input.value = "";
-    await composer.trigger();
-  },
-
-  async trigger() {
-    if (playing) throw new Error("a reply is already being written");
-    playing = new AbortController();
-    [find("#send").hidden, find("#stop").hidden] = [true, false];
-    try {
-      await story.run("trigger", {}, playing.signal);
-    } catch (error) {
-      if (!playing.signal.aborted) toast(error);
-    }
-    playing = null;
-    [find("#send").hidden, find("#stop").hidden] = [false, true];
+  /** Sends what is in the box. With nothing there, the story goes on. */
+  send() {
+    const line = input.value.trim();
+    goToEnd();
+    if (!line) return play.reply(story.view.messages.at(-1)?.role === "user" ? "trigger" : "goOn");
+    return play.make((signal) => (COMMAND.test(line) ? sendCommand(line, signal) : sendLine(line, signal)));
   },
 };
 
-find("#stop").onclick = () => playing?.abort();
-find("#composer").onsubmit = (/** @type {Event} */ event) => {
-  event.preventDefault();
-  composer.send().catch(toast);
+/** A phone may discard the tab while the player looks at another app, so what they have typed is kept. */
+function onInput() {
+  sessionStorage.setItem(base, input.value);
+  showButton();
+}
+
+button.onclick = ({ timeStamp }) => {
+  if (timeStamp - pressedAt < DOUBLE_CLICK_MS) return;
+  pressedAt = timeStamp;
+  if (play.isBusy) play.stop();
+  else composer.send();
 };
 input.onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  // A phone's keyboard has no other way to begin a new line.
+  const isTouch = matchMedia("(pointer: coarse)").matches;
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || isTouch) return;
   event.preventDefault();
-  input.form?.requestSubmit();
+  if (input.value.trim()) composer.send();
 };
+input.oninput = onInput;
+input.value = sessionStorage.getItem(base) ?? "";
+play.addEventListener("change", showButton);

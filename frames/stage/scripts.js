@@ -1,7 +1,8 @@
 // Each script's frame, status, buttons and window. Scripts start and restart independently.
 
+import { toast } from "../common/dialogs.js";
 import { fill, find, h } from "../common/dom.js";
-import { Frame } from "./frames.js";
+import { Frame, problemOf } from "./frame.js";
 import { call, story } from "./story.js";
 import { setOverride } from "./transcript.js";
 
@@ -59,46 +60,56 @@ class Script {
     if (this.isStopped) return;
     if (obstacle) return this.fail("blocked", `It cannot start: ${obstacle}.`);
     let { settings } = details;
-    /** @type {Record<string, import("./frames.js").Handler>} */
+    /** @type {Record<string, import("./frame.js").Handler>} */
     const handlers = {
       lifecycle: (_, report) => this.onLifecycle(report),
-      size: (_, { hasContent }) => (this.opener.hidden = !hasContent),
+      size: (_, { hasContent }) => void this.opener.toggleAttribute("hidden", !hasContent),
       buttons: (_, { buttons }) => this.showButtons(buttons),
-      phone: () => (this.phone.hidden = false),
+      phone: () => this.phone.removeAttribute("hidden"),
       override: (_, { messageId, html, replaces }) =>
         setOverride(key, Number(messageId), {
           html: String(html).slice(0, MAX_OVERRIDE_LENGTH),
           replaces: replaces === true,
         }),
-      saveSettings: (_, { settings: after }) =>
-        story.write("store", { script: key, shared: true, before: settings, after: (settings = after) }),
+      saveSettings(_, { settings: after }) {
+        const before = settings;
+        settings = after;
+        return story.write("store", { script: key, shared: true, before, after });
+      },
     };
     this.frame = new Frame({ kind: "script", html: source, script: key, name, policy, modules, details, handlers });
     this.window.append(this.frame.element);
     this.showButtons(buttons);
   }
 
-  /** @param {{state: string, message?: string, line?: string}} report */
-  onLifecycle({ state, message, line }) {
-    if (state === "timeout") return this.fail("timed out", "It did not start within 15 seconds.");
-    if (state === "error" || state === "failed")
-      return this.fail("failed", `${line ? `Line ${Number(line)}: ` : ""}${String(message).slice(0, 300)}`);
-    if (state !== "ready" || this.status.textContent === "failed") return;
-    [this.status.textContent, this.problem.textContent] = ["running", ""];
+  /** @param {{state: string, cause?: string}} report */
+  onLifecycle(report) {
+    const problem = problemOf(report);
+    if (problem) {
+      this.fail(report.state === "timeout" ? "timed out" : "failed", problem);
+      // The player is looking at what they pressed, and on a phone the list of scripts is out of sight.
+      if (report.cause === "player") toast(new Error(`“${this.listed.name}” failed. ${problem}`));
+      return;
+    }
+    if (report.state !== "ready") return;
     for (const name of ["app_ready", "chat_id_changed"])
-      this.frame?.tell("event", { name, args: ["chat"], isTurnEvent: true });
+      this.frame?.tell("event", { name, args: ["chat"], cause: "sandbox" });
+    if (this.status.textContent === "failed") return;
+    this.status.textContent = "running";
+    this.problem.textContent = "";
   }
 
   /** @type {(status: string, problem: string) => void} */
   fail(status, problem) {
-    [this.status.textContent, this.problem.textContent] = [status, problem];
+    this.status.textContent = status;
+    this.problem.textContent = problem;
   }
 
   /** @param {Record<string, any>[]} buttons */
   showButtons(buttons) {
     const click = (/** @type {string} */ name) => {
       this.frame?.lendClick();
-      this.frame?.tell("event", { name: `${this.listed.key}:${name}`, args: [] });
+      this.frame?.tell("button", { name: `${this.listed.key}:${name}` });
     };
     fill(
       this.bar,
@@ -127,10 +138,11 @@ class Script {
     this.isStopped = true;
     this.frame?.destroy();
     setOverride(this.listed.key, null, { html: "", replaces: false });
-    [this.row, this.bar, this.phone, this.window].forEach((element) => element.remove());
+    for (const element of [this.row, this.bar, this.phone, this.window]) element.remove();
   }
 }
 
+/** Starts, stops and restarts scripts to match the view. */
 export function updateScripts() {
   const listed = new Map(story.view.scripts.map((script) => [script.key, script]));
   for (const [key, script] of scripts) {
@@ -139,6 +151,8 @@ export function updateScripts() {
     script.stop();
     scripts.delete(key);
   }
-  listed.forEach((script, key) => scripts.has(key) || scripts.set(key, new Script(script)));
+  for (const [key, script] of listed) {
+    if (!scripts.has(key)) scripts.set(key, new Script(script));
+  }
   find("#scripts").hidden = scripts.size === 0;
 }

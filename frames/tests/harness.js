@@ -30,6 +30,13 @@ async function startUpstream() {
   upstream.server = http.createServer(async (request, response) => {
     if (request.method === "GET") return response.end(JSON.stringify({ data: [{ id: "mock-model" }] }));
     upstream.requests.push(await json(request));
+    if (upstream.key && request.headers.authorization !== `Bearer ${upstream.key}`) {
+      return response.writeHead(401).end(JSON.stringify({ error: { message: "Incorrect API key" } }));
+    }
+    if (upstream.replies[0]?.status) {
+      const { status, message } = upstream.replies.shift();
+      return response.writeHead(status).end(JSON.stringify({ error: { message } }));
+    }
     response.setHeader("content-type", "text/event-stream");
     const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
     // A reply is text, or a list of texts and promises to wait for.
@@ -42,7 +49,7 @@ async function startUpstream() {
     send({ choices: [{ delta: {}, finish_reason: "stop" }], usage });
     response.end("data: [DONE]\n\n");
   });
-  return Object.assign(upstream, { port: await listen(upstream.server) });
+  return Object.assign(upstream, { url: `http://127.0.0.1:${await listen(upstream.server)}/v1` });
 }
 
 async function startOutside(folder) {
@@ -50,7 +57,11 @@ async function startOutside(folder) {
   const subject = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
   const command = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 ${subject}`;
   execFileSync("openssl", [...command.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
-  const outside = { files: {}, hits: [], cert };
+  return serveFiles(key, cert);
+}
+
+async function serveFiles(key, cert) {
+  const outside = { files: {}, hits: [], cert, startMirror: () => serveFiles(key, cert) };
   outside.server = https.createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (request, response) => {
     outside.hits.push(request.url);
     const file = outside.files[request.url];
@@ -60,11 +71,12 @@ async function startOutside(folder) {
   return Object.assign(outside, { origin: `https://127.0.0.1:${await listen(outside.server)}` });
 }
 
-export async function startWorld({ allowsPrivateImports = true } = {}) {
+export async function startWorld({ allowsPrivateImports = true, hasProvider = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "agentrp-"));
   const [upstream, outside] = [await startUpstream(), await startOutside(folder)];
+  const provider = `[[upstreams]]\nname = "main"\nbase_url = "${upstream.url}"\napi_key = "test-key"\nmodel = "mock-model"`;
   const config = `listen = "127.0.0.1:0"\n[admin]\ntoken = "${ADMIN_TOKEN}"\n[stage]\nallow_private_imports = ${allowsPrivateImports}
-    [[upstreams]]\nname = "main"\nbase_url = "http://127.0.0.1:${upstream.port}/v1"\napi_key = "test-key"\nmodel = "mock-model"`;
+    ${hasProvider ? provider : ""}`;
   writeFileSync(join(folder, "config.toml"), config);
   const binary = process.env.AGENTRP_BIN ?? join(ROOT, "target/debug/agentrp-proxy");
   const env = { SSL_CERT_FILE: outside.cert, AGENTRP_LOG: "warn" };
@@ -86,8 +98,9 @@ export async function startWorld({ allowsPrivateImports = true } = {}) {
   }
 
   async function open(address, options = {}) {
-    const page = await browser.newPage({ ignoreHTTPSErrors: true, ...options });
-    page.setDefaultTimeout(20_000);
+    const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
+    context.setDefaultTimeout(20_000);
+    const page = await context.newPage();
     await page.goto(address);
     return page;
   }
@@ -100,6 +113,7 @@ export async function startWorld({ allowsPrivateImports = true } = {}) {
         if (answer) upstream.replies.push(answer);
         const response = await fetch(`${url}/v1/chat/completions`, {
           method: "POST",
+          headers: chat.key ? { authorization: `Bearer ${chat.key}` } : {},
           body: JSON.stringify({ model, messages: chat.messages }),
         });
         assert.ok(response.ok, await response.clone().text());
@@ -107,8 +121,14 @@ export async function startWorld({ allowsPrivateImports = true } = {}) {
         chat.messages.push((await response.json()).choices[0].message);
         return chat.messages.at(-1).content;
       },
-      say: (content, answer) => (chat.messages.push({ role: "user", content }), chat.reply(answer)),
-      regenerate: (answer) => (chat.messages.pop(), chat.reply(answer)),
+      say(content, answer) {
+        chat.messages.push({ role: "user", content });
+        return chat.reply(answer);
+      },
+      regenerate(answer) {
+        chat.messages.pop();
+        return chat.reply(answer);
+      },
       state: () => admin("GET", `sessions/${chat.session}/state`),
       stageUrl: async () => (await admin("GET", `sessions/${chat.session}`)).stage_url,
       openStage: async (options) => open(await chat.stageUrl(), options),
@@ -117,7 +137,7 @@ export async function startWorld({ allowsPrivateImports = true } = {}) {
   }
 
   return {
-    ...{ url, upstream, outside, admin, open, chatWith },
+    ...{ url, folder, upstream, outside, admin, open, chatWith },
     prompt: () => JSON.stringify(upstream.requests.at(-1).messages),
     openConsole: (options) => open(`${url}/admin#token=${ADMIN_TOKEN}`, options),
     async play(card) {
@@ -161,6 +181,19 @@ export function card({ greetings = ["Hello."], scripts = {}, buttons = [], entri
 }
 
 export const frontend = (body) => `\`\`\`html\n<body>${body}</body>\n\`\`\``;
+
+/** Clicks as a person does, who holds the button down for a moment. */
+export const tap = (locator) => locator.click({ delay: 90 });
+
+/** Taps the button of that name in a page, a frame or an element. */
+export const press = (within, name) => tap(within.getByRole("button", { name, exact: true }));
+
+/** Holds a scripted reply back: it waits for `opened`, until `open` is called. */
+export function gate() {
+  let open;
+  const opened = new Promise((resolve) => (open = resolve));
+  return { opened, open };
+}
 
 /** Retries until the assertions in `check` hold. */
 export async function eventually(check) {

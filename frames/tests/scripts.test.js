@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
-import { card, eventually, startWorld } from "./harness.js";
+import { card, eventually, press, startWorld } from "./harness.js";
 
 const world = await startWorld();
 afterEach(() => world.closePages());
@@ -8,7 +8,6 @@ after(() => world.stop());
 
 const row = (page, name) => page.locator(`[data-script="${name}"]`);
 const running = (page, name) => row(page, name).getByText("running").waitFor();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const toasted = (page, text) => page.locator(".toast", { hasText: text }).first().waitFor();
 const onButton = (code) => `eventOn(getButtonEvent("Go"), async () => { ${code} });`;
 
@@ -62,7 +61,7 @@ test("a write by both copies of a script, in two tabs, counts once", async () =>
   assert.equal((await chat.state()).stat_data.hp, 45);
 });
 
-test("scripts share a bus and settings, but no globals, variables or storage", async () => {
+test("scripts share a bus and settings, but no plain globals, variables or storage", async () => {
   const writer = `window.secret = 1; ${onButton(`replaceVariables({ own: 1 }, { type: "script" }); await localforage.setItem("k", "v");
     extension_settings.theme = "dark"; await saveSettingsDebounced(); await eventEmit("written", 7);`)}
     localforage.getItem("k").then((value) => toastr.info("writer has " + value + " " + getVariables({ type: "script" }).own));`;
@@ -243,7 +242,7 @@ test("the fetcher refuses big modules, unapproved redirects and, by default, pri
     response.writeHead(302, { location: `${guarded.outside.origin}/a.js` }).end();
   const cases = [
     [world, "big.js", "over the limit"],
-    [world, "moved.js", "redirects to an origin"],
+    [world, "moved.js", `redirects to ${guarded.outside.origin}`],
     [guarded, "a.js", "not public"],
   ];
   try {

@@ -1,68 +1,57 @@
-//! The admin face: the console's page and `/admin/api`.
+//! The admin face: the console and `/admin/api`, and the part of both that a player has at `/player`.
 
+mod ledger;
 mod library;
+mod me;
+mod players;
 mod profiles;
 mod sessions;
+mod setup;
+mod versions;
+mod visitor;
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Path, Request, State};
-use axum::http::StatusCode;
-use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::config::PREVIEW;
-use crate::http::{ApiError, ApiResult, App, Shared, bearer, browser_file, page};
+use crate::http::{ApiError, ApiResult, App, Shared, browser_file, page};
+use visitor::{Viewed, require_admin, require_player};
 
+/// The pages, and both APIs behind their guards.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
-    let api = Router::new()
-        .route("/upstreams", get(upstreams))
-        .route("/upstreams/{name}/test", post(test_upstream))
-        .merge(library::router())
-        .merge(profiles::router())
-        .merge(sessions::router());
-    let console = get(async || page("console/index.html"));
-    Router::new()
-        .nest("/admin/api", api)
+    let of_owner = library::router().merge(profiles::router()).merge(sessions::router(app)).merge(ledger::router());
+    let of_admin = library::admin_router().merge(setup::router()).merge(players::router());
+    let admin = Router::new()
+        .nest("/admin/api", of_owner.clone().merge(of_admin))
         .route("/metrics", get(async |State(app): Shared| app.metrics.render()))
-        .route_layer(from_fn_with_state(Arc::clone(app), check_token))
+        .route_layer(from_fn_with_state(Arc::clone(app), require_admin));
+    let player = Router::new()
+        .nest("/player/api", of_owner.merge(me::router()))
+        .route_layer(from_fn_with_state(Arc::clone(app), require_player));
+    let console = get(async || page("console/index.html"));
+    admin
+        .merge(player)
         .route("/admin", console.clone())
-        .route("/admin/", console)
+        .route("/admin/", console.clone())
+        .route("/player", console.clone())
+        .route("/player/", console)
         .route("/admin/files/{*path}", get(browser_file))
+        .route_layer(Extension(Arc::new(library::Imports::default())))
         .route_layer(from_fn_with_state(Arc::clone(app), check_origin))
 }
 
 async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
-    app.hosts.check_own_origin(request.headers(), false)?;
+    app.hosts.check_own_origin(request.headers())?;
     Ok(next.run(request).await)
-}
-
-async fn check_token(State(app): Shared, request: Request, next: Next) -> ApiResult {
-    if !bearer(request.headers()).is_some_and(|token| app.admin_token.matches(token)) {
-        let message = "send the admin token as `Authorization: Bearer TOKEN`; the proxy prints it when it starts";
-        return Err(ApiError::new(StatusCode::UNAUTHORIZED, "invalid_admin_token", message));
-    }
-    Ok(([(CACHE_CONTROL, "no-store")], next.run(request).await).into_response())
-}
-
-async fn upstreams(State(app): Shared) -> Json<Value> {
-    let listed = app.sessions.upstreams.configs().map(|upstream| {
-        json!({ "name": upstream.name, "host": upstream.base_url.host(), "model": upstream.model, "has_key": upstream.api_key.is_some() })
-    });
-    list(listed.chain([json!({ "name": PREVIEW })]))
-}
-
-async fn test_upstream(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
-    // The provider's 401 must not look like ours.
-    let failed = |error| ApiError::new(StatusCode::BAD_GATEWAY, "upstream_failed", error);
-    Ok(Json(json!({ "models": app.sessions.upstreams.models(&name).await.map_err(failed)? })))
 }
 
 fn list(items: impl IntoIterator<Item = Value>) -> Json<Value> {

@@ -1,4 +1,4 @@
-//! `/admin/api/profiles`.
+//! `/admin/api/profiles` and `/admin/api/defaults`.
 
 use std::sync::Arc;
 
@@ -7,56 +7,89 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::get;
 use axum::{Json, Router};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::Value;
 
-use super::list;
-use crate::content::Profile;
+use super::versions::{ExpectedVersion, versioned};
+use super::{Query, list};
+use crate::admin::Viewed;
 use crate::http::{ApiError, ApiResult, App, Shared, read_json};
+use crate::library::{ProfileFilter, ProfileForm, ProfileView, search_words};
 
+/// The routes, below `/admin/api`.
 pub fn router() -> Router<Arc<App>> {
-    Router::new().route("/profiles", get(profiles)).route("/profiles/{name}", get(profile).put(put).delete(delete))
+    Router::new()
+        .route("/profiles", get(profiles))
+        .route("/profiles/{name}", get(profile).put(put_profile).delete(delete))
+        .route("/defaults", get(defaults).put(put_defaults))
 }
 
-fn describe(name: &str, profile: &Profile) -> Value {
-    let mut described = json!(profile);
+fn describe(name: &str, view: &ProfileView) -> Value {
+    let mut described = view.to_json();
     described["name"] = name.into();
     described
 }
 
-async fn profiles(State(app): Shared) -> ApiResult<Json<Value>> {
-    Ok(list(app.sessions.library.profiles().await?.iter().map(|(name, profile)| describe(name, profile))))
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ProfileQuery {
+    q: String,
+    card: Option<String>,
+    offset: u32,
+    limit: Option<u32>,
 }
 
-async fn profile(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
-    let profile = app
-        .sessions
-        .library
-        .profile(&name)
-        .await?
-        .ok_or_else(|| ApiError::not_found(format!("there is no profile named {name:?}")))?;
-    Ok(Json(describe(&name, &profile)))
+async fn profiles(Viewed(library): Viewed, Query(search): Query<ProfileQuery>) -> ApiResult<Json<Value>> {
+    let ProfileQuery { q, card, offset, limit } = search;
+    let filter = ProfileFilter { words: search_words(&q), card, offset, limit };
+    let (views, total) = library.find_profiles(&filter).await?;
+    let mut answer = tokio::task::block_in_place(|| list(views.iter().map(|(name, view)| describe(name, view))));
+    answer["total"] = total.into();
+    Ok(answer)
 }
 
-async fn put(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    // What GET gave can be put back, and null means the same as leaving a field out.
-    let mut fields: Value = read_json(body).await?;
-    fields.as_object_mut().map(|fields| fields.shift_remove("name"));
-    drop_nulls(&mut fields);
-    let profile: Profile = serde_path_to_error::deserialize(fields)
-        .map_err(|error| ApiError::bad_request(format!("the profile is wrong: {error}")))?;
-    profile.upstream.iter().try_for_each(|upstream| app.sessions.upstreams.check_name(upstream))?;
-    app.sessions.library.put_profile(&name, &profile).await?;
-    Ok(Json(describe(&name, &profile)))
+async fn profile(Viewed(library): Viewed, Path(name): Path<String>) -> ApiResult {
+    let unknown = || ApiError::not_found(format!("there is no profile named {name:?}"));
+    let view = library.profile_view(&name).await?.ok_or_else(unknown)?;
+    Ok(versioned(&view.version(), describe(&name, &view)))
 }
 
-fn drop_nulls(value: &mut Value) {
-    if let Value::Object(members) = value {
-        members.retain(|_, member| !member.is_null());
-        members.values_mut().for_each(drop_nulls);
-    }
+async fn put_profile(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    Path(name): Path<String>,
+    ExpectedVersion(expected): ExpectedVersion,
+    body: Body,
+) -> ApiResult {
+    let view = library.put_profile(&name, read_form(&app, body).await?, &expected).await?;
+    Ok(versioned(&view.version(), describe(&name, &view)))
 }
 
-async fn delete(State(app): Shared, Path(name): Path<String>) -> ApiResult<StatusCode> {
-    app.sessions.library.delete_profile(&name).await?;
+async fn delete(Viewed(library): Viewed, Path(name): Path<String>) -> ApiResult<StatusCode> {
+    library.delete_profile(&name).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+async fn defaults(Viewed(library): Viewed) -> ApiResult {
+    let view = library.defaults().await?;
+    Ok(versioned(&view.version(), view.to_json()))
+}
+
+async fn put_defaults(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    ExpectedVersion(expected): ExpectedVersion,
+    body: Body,
+) -> ApiResult {
+    let view = library.put_defaults(read_form(&app, body).await?, &expected).await?;
+    Ok(versioned(&view.version(), view.to_json()))
+}
+
+async fn read_form(app: &App, body: Body) -> ApiResult<ProfileForm> {
+    let form = ProfileForm::read(read_json(body).await?)
+        .map_err(|problem| ApiError::bad_request(format!("the profile is wrong: {problem}")))?;
+    for upstream in form.upstreams() {
+        app.upstreams.check_name(upstream)?;
+    }
+    Ok(form)
 }

@@ -1,68 +1,108 @@
 //! The `import` command.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use walkdir::WalkDir;
 
 use super::Result;
+use super::files::{backup_at, files_under, name_of, print_line, read_file};
 use crate::config::Config;
-use crate::import::{MAX_FILE_BYTES, Validation};
-use crate::library::Library;
+use crate::library::{Arrival, Backup, Library, MovingTotals, Outcome, Skipped, UploadOptions};
 use crate::store::Store;
 
-/// In a folder, other files are passed over. A file that is named is always tried.
-const EXTENSIONS: [&str; 9] = ["json", "jsonl", "png", "apng", "webp", "charx", "jpg", "jpeg", "lorebook"];
+/// Imports backups, data folders and single files. Fails if a single file is refused; a backup only skips such files.
+pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>, has_config: bool) -> Result<()> {
+    let store = Store::open(&config.data_dir, config.database_url.as_ref()).await?;
+    let wants_recommended = store.is_new && !has_config;
+    let library = Library::new(store.into(), false);
+    if wants_recommended {
+        library.store_recommended_defaults().await?;
+    }
+    let mut files = Vec::new();
+    let mut has_backup = false;
+    for path in paths {
+        match backup_at(path, user).map_err(|error| format!("{}: {error}", path.display()))? {
+            Some(backup) => {
+                has_backup = true;
+                import_backup(&library, backup).await?;
+            }
+            None => files.extend(files_under(path)),
+        }
+    }
+    match files.as_slice() {
+        [] if has_backup => Ok(()),
+        [] => Err("found no files to import".into()),
+        _ => import_files(&library, &files).await,
+    }
+}
 
-pub async fn run(config: &Config, paths: &[PathBuf]) -> Result<()> {
-    let library = Library::new(Store::open(&config.data_dir)?.into(), false);
-    let files: Vec<_> = paths.iter().flat_map(|path| files_under(path)).collect();
-    let progress =
-        ProgressBar::new(files.len() as u64).with_style(ProgressStyle::with_template("{bar:40} {pos}/{len}")?);
+async fn import_backup(library: &Library, backup: Backup) -> Result<()> {
+    let progress = progress_bar(backup.file_count())?;
+    let report = library.move_in(backup, &|| progress.inc(1)).await?;
+    progress.finish_and_clear();
+    for arrival in report.items.iter().filter(|arrival| arrival.outcome != Outcome::Known) {
+        print_line(&describe(arrival));
+    }
+    for name in &report.profiles {
+        print_line(&format!("group {name}"));
+    }
+    for Skipped { path, reason } in &report.skipped {
+        print_line(&format!("skipped {path}: {reason}"));
+    }
+    for note in &report.notes {
+        print_line(note);
+    }
+    let MovingTotals { added, revised, known, skipped, kinds } = report.totals();
+    let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
+    print_line(&format!(
+        "{added} added, {revised} updated, {known} already here, {skipped} skipped ({})",
+        kinds.join(", ")
+    ));
+    Ok(())
+}
+
+async fn import_files(library: &Library, files: &[PathBuf]) -> Result<()> {
+    let progress = progress_bar(files.len())?;
     let mut failures = 0;
-    for file in &files {
-        let line = import(&library, file).await.unwrap_or_else(|error| {
-            failures += 1;
-            format!("refused: {error}")
-        });
-        // Names come from strangers' files, and control characters could drive the terminal.
-        progress.suspend(|| println!("{}", format!("{}: {line}", file.display()).replace(char::is_control, " ")));
+    for file in files {
+        let lines = match import_file(library, file).await {
+            Ok(arrival) => [&arrival].into_iter().chain(&arrival.also).map(describe).collect(),
+            Err(error) => {
+                failures += 1;
+                vec![format!("refused: {error}")]
+            }
+        };
+        for line in lines {
+            progress.suspend(|| print_line(&format!("{}: {line}", file.display())));
+        }
         progress.inc(1);
     }
     progress.finish_and_clear();
-    match failures {
-        _ if files.is_empty() => Err("found no files to import".into()),
-        0 => Ok(()),
-        _ => Err(format!("{failures} of {} files were refused", files.len()).into()),
+    if failures > 0 {
+        return Err(format!("{failures} of {} files were refused", files.len()).into());
     }
+    Ok(())
 }
 
-/// What cannot be walked is listed too, so that trying to open it reports why.
-fn files_under(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let has_known_extension = |path: &Path| {
-        path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+async fn import_file(library: &Library, path: &Path) -> Result<Arrival> {
+    let options = UploadOptions { filename: name_of(path), ..UploadOptions::default() };
+    Ok(library.add(&read_file(path)?, &options).await?)
+}
+
+fn progress_bar(files: usize) -> Result<ProgressBar> {
+    Ok(ProgressBar::new(files as u64).with_style(ProgressStyle::with_template("{bar:40} {pos}/{len}")?))
+}
+
+fn describe(Arrival { item, outcome, .. }: &Arrival) -> String {
+    let verb = match outcome {
+        Outcome::Added => "added",
+        Outcome::Revised => "updated",
+        Outcome::Known => "already had",
     };
-    WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible).filter_map(
-        move |entry| match entry {
-            Ok(entry) => (!entry.file_type().is_dir() && (entry.depth() == 0 || has_known_extension(entry.path())))
-                .then(|| entry.into_path()),
-            Err(error) => error.path().map(Into::into),
-        },
-    )
-}
-
-async fn import(library: &Library, path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    let (item, is_new) =
-        library.add(&bytes, &path.file_name().unwrap_or_default().to_string_lossy(), Validation::Lenient).await?;
     let warnings = match item.summary.report.warnings.as_slice() {
         [] => String::new(),
         [only] => format!(" (warning: {only})"),
-        [first, more @ ..] => format!(" (warning: {first}; and {} more)", more.len()),
+        [first, more @ ..] => format!(" (warning: {first}; and {} more, which the console lists)", more.len()),
     };
-    Ok(format!("{} {} {}{warnings}", if is_new { "added" } else { "already had" }, item.summary.kind.as_str(), item.id))
+    format!("{verb} {} {}{warnings}", item.summary.kind.as_str(), item.id)
 }

@@ -1,7 +1,11 @@
 //! The command line.
 
+mod check;
+mod files;
 mod import;
 mod serve;
+mod signals;
+mod upkeep;
 mod welcome;
 
 use std::error::Error;
@@ -33,8 +37,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Add cards, books, presets, regex packs, scripts and chats to the library.
+    /// Add a SillyTavern backup or data folder, or cards, books, presets and other files, to the library.
     Import {
+        #[arg(required = true, value_name = "FILE|FOLDER")]
+        paths: Vec<PathBuf>,
+        /// Whose folder to take from a SillyTavern that has several users [default: default-user]
+        #[arg(long, value_name = "HANDLE")]
+        user: Option<String>,
+    },
+    /// List the likely mistakes in cards, books, presets and regex packs. Nothing is stored.
+    Check {
         #[arg(required = true, value_name = "FILE|FOLDER")]
         paths: Vec<PathBuf>,
     },
@@ -43,6 +55,8 @@ enum Command {
         #[arg(value_name = "NEW_FILE")]
         target: PathBuf,
     },
+    /// Copy the SQLite data in `data_dir` into the empty PostgreSQL database at `database_url`, and check the copy.
+    CopyToPostgres,
     #[command(name = sandbox::WORKER_COMMAND, hide = true)]
     Worker,
 }
@@ -64,19 +78,29 @@ fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
     }
     let config = Config::load(path.as_deref())?;
     start_logging(config.log_format);
-    // Heavy work leaves the worker. A second one would be woken for every chunk, and find nothing to do.
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(1)
-        .enable_all()
-        .thread_stack_size(THREAD_STACK_BYTES)
-        .build()?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(THREAD_STACK_BYTES).build()?;
     match command {
-        Some(Command::Import { paths }) => runtime.block_on(import::run(&config, &paths)),
+        Some(Command::Import { paths, user }) => {
+            runtime.block_on(import::run(&config, &paths, user.as_deref(), path.is_some()))
+        }
+        Some(Command::Check { paths }) => check::run(&paths),
+        Some(Command::CopyToPostgres) => {
+            let url =
+                config.database_url.as_ref().ok_or("set `database_url` in the config, and pass that with --config")?;
+            let report = |table: &str, rows| files::print_line(&format!("{table}: {rows}"));
+            runtime.block_on(store::copy_from_sqlite(&config.data_dir, url, report))?;
+            files::print_line("All of it was copied, and reads back the same.");
+            Ok(())
+        }
+        Some(Command::Backup { .. }) if config.database_url.is_some() => {
+            Err("this data is in PostgreSQL; back it up with pg_dump".into())
+        }
         Some(Command::Backup { target }) if target.exists() => {
             Err(format!("{} already exists; name a new file", target.display()).into())
         }
         Some(Command::Backup { target }) => Ok(store::back_up(&config.data_dir, &target)?),
-        _ => runtime.block_on(serve::run(config, path.is_none())),
+        _ => runtime.block_on(serve::run(config, path.as_deref())),
     }
 }
 
@@ -86,6 +110,8 @@ fn start_logging(format: LogFormat) {
     let logger = tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::new(format!("agentrp_proxy={level}")))
         .with_target(false)
+        // It would report a closed standard error there, and panic.
+        .log_internal_errors(false)
         .with_writer(std::io::stderr);
     match format {
         LogFormat::Text => logger.with_ansi(std::io::stderr().is_terminal()).init(),

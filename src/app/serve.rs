@@ -7,72 +7,138 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::Redirect;
 use axum::routing::get;
 use tokio::net::TcpListener;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
-use super::{Result, welcome};
+use super::signals::{Signal, Signals};
+use super::{Result, upkeep, welcome};
 use crate::config::{Config, Secret};
-use crate::http::{self, ApiError, App, Hosts, Metrics};
+use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared};
 use crate::library::Library;
 use crate::sandbox::Sandbox;
-use crate::session::Sessions;
 use crate::store::{self, Store};
-use crate::upstream::Upstreams;
+use crate::turn::{Chores, Engine, Sessions, StageLinks, Turns};
+use crate::upstream::{KeyVault, Upstreams};
+use crate::wire::openai::HistoryCache;
 use crate::{admin, ambient, proxy, stage};
 
 const UPLOAD_SLOTS: usize = 2;
-const TIDY_EVERY: Duration = Duration::from_secs(10 * 60);
 /// How long running replies get to finish. A second signal ends them at once.
 const GRACE: Duration = Duration::from_secs(5 * 60);
 
-pub async fn run(config: Config, wants_samples: bool) -> Result<()> {
-    let (main, side) =
-        (bind(config.listen, "`listen`").await?, bind(config.stage_listen, "`listen` under [stage]").await?);
-    let (main_url, side_url) = (welcome::url_of(main.local_addr()?), welcome::url_of(side.local_addr()?));
-    let _claim = store::claim_folder(&config.data_dir)?;
-    let store = Arc::new(Store::open(&config.data_dir)?);
-    let library = Library::new(Arc::clone(&store), config.allow_private_imports);
-    if wants_samples && store.is_new {
-        welcome::add_samples(&library).await?;
-    }
-    let stage_url = config.stage_url.as_ref().map_or_else(|| format!("{side_url}/s/"), |url| url.join("s/"));
+/// Serves until it is asked to stop. `path` is the file that the config came from, if it came from one.
+pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
+    let main = bind(config.listen, "`listen`").await?;
+    let side = bind(config.stage_listen, "`listen` under [stage]").await?;
+    let main_url = welcome::url_of(main.local_addr()?);
+    let side_url = welcome::url_of(side.local_addr()?);
+    let _claim = config.database_url.is_none().then(|| store::claim_folder(&config.data_dir)).transpose()?;
     let is_token_ours = config.admin_token.is_none();
-    let app = Arc::new(App {
-        hosts: Hosts::new(&config),
-        admin_token: config.admin_token.map_or_else(|| stored_token(&config.data_dir), Ok)?,
-        sessions: Sessions::new(
-            store,
-            library,
-            Upstreams::new(&config.upstreams),
-            Sandbox::new(std::env::current_exe()?),
-            config.chat,
-            stage_url,
-        ),
-        client_keys: config.client_keys,
-        allowed_origins: config.allowed_origins,
-        upload_slots: Semaphore::new(UPLOAD_SLOTS),
-        metrics: Metrics::default(),
-        stopping: watch::Sender::new(false),
-    });
+    let app = Arc::new(build(config, &side_url).await?);
+    if path.is_none() && app.store.is_new {
+        app.library.store_recommended_defaults().await?;
+        app.library.add_samples().await?;
+    }
+
     let mut signals = Signals::new()?;
     let routes = proxy::router(&app).merge(admin::router(&app)).route("/", get(async || Redirect::to("/admin")));
     tokio::spawn(http::serve(Arc::clone(&app), main, finish(routes, &app)));
     tokio::spawn(http::serve(Arc::clone(&app), side, finish(stage::router(&app), &app)));
-    tokio::spawn(keep_tidy(Arc::clone(&app)));
+    tokio::spawn(upkeep::keep_tidy(Arc::clone(&app)));
+    if app.store.is_shared() {
+        tokio::spawn(upkeep::keep_in_step(Arc::clone(&app)));
+    }
     // Nobody may be reading our output, and that is no reason to stop.
     _ = std::io::stdout().write_all(welcome::banner(&app, &main_url, &side_url, is_token_ours).await?.as_bytes());
 
-    signals.next().await;
+    while let Signal::Reload = signals.next().await {
+        match reload(&app, path).await {
+            Ok(()) => tracing::info!("reloaded the upstreams and the keys; other settings need a restart"),
+            Err(error) => tracing::error!(%error, "the config was not reloaded, and the old one stays in use"),
+        }
+    }
     tracing::info!("stopping once running replies have finished");
-    app.stopping.send_replace(true);
+    app.stopping.cancel();
+    app.tasks.close();
     tokio::select! {
-        _ = tokio::time::timeout(GRACE, app.stopping.closed()) => {}
-        () = signals.next() => {}
+        _ = tokio::time::timeout(GRACE, app.tasks.wait()) => {}
+        () = async { while let Signal::Reload = signals.next().await {} } => {}
     }
     Ok(())
+}
+
+/// Makes the parts of a running proxy, and joins them.
+async fn build(config: Config, side_url: &str) -> Result<App> {
+    let keys = keys_of(&config)?;
+    let store = Arc::new(Store::open(&config.data_dir, config.database_url.as_ref()).await?);
+    let library =
+        Library::new(Arc::clone(&store), config.allow_private_imports).with_defaults(config.defaults.clone())?;
+    let library = Arc::new(library);
+    library.catch_up().await?;
+    let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config)));
+    upstreams.configure(config.upstreams.clone(), &store).await?;
+    let link_to = |path| config.stage_url.as_ref().map_or_else(|| format!("{side_url}/{path}"), |url| url.join(path));
+    let links = StageLinks { stages: link_to("s/"), embeds: link_to("e/") };
+    let sessions = Sessions::new(Arc::clone(&store));
+    let metrics = Metrics::default();
+    let tasks = TaskTracker::new();
+    let stopping = CancellationToken::new();
+    let chores = Chores {
+        sessions: sessions.clone(),
+        library: Arc::clone(&library),
+        tasks: tasks.clone(),
+        stopping: stopping.clone(),
+        meter: Arc::new(metrics.token_meter()),
+    };
+    Ok(App {
+        histories: HistoryCache::new(ambient::random()),
+        hosts: Hosts::new(&config),
+        keys: keys.into(),
+        store,
+        library: Arc::clone(&library),
+        upstreams: Arc::clone(&upstreams),
+        turns: Turns {
+            sessions,
+            library,
+            upstreams,
+            engine: Engine::new(Sandbox::new(std::env::current_exe()?)),
+            chores,
+            links,
+            settings: config.chat,
+        },
+        allowed_origins: config.allowed_origins,
+        upload_slots: Semaphore::new(UPLOAD_SLOTS),
+        metrics,
+        tasks,
+        stopping,
+    })
+}
+
+/// Takes the upstreams and the keys from the config as it is now. Calls under way finish on the old ones.
+async fn reload(app: &App, path: Option<&Path>) -> Result<()> {
+    let config = Config::load(path)?;
+    *app.keys.write() = keys_of(&config)?;
+    Ok(app.upstreams.configure(config.upstreams, &app.store).await?)
+}
+
+fn keys_of(config: &Config) -> Result<Keys> {
+    let admin = match &config.admin_token {
+        Some(token) => token.clone(),
+        None if config.database_url.is_some() => {
+            return Err(
+                "replicas need the same admin token; with `database_url`, set `token` or `token_file` under [admin]"
+                    .into(),
+            );
+        }
+        None => stored_token(&config.data_dir)?,
+    };
+    Ok(Keys { clients: config.client_keys.clone(), admin })
 }
 
 async fn bind(address: SocketAddr, setting: &str) -> Result<TcpListener> {
@@ -90,7 +156,7 @@ fn finish(routes: Router<Arc<App>>, app: &Arc<App>) -> Router {
         ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", format!("this route does not take {method}"))
     };
     routes
-        .route("/healthz", get(async || "ok\n"))
+        .route("/healthz", get(async |State(app): Shared| app.catch_up().await.map(|()| "ok\n")))
         .fallback(unknown)
         .method_not_allowed_fallback(wrong_method)
         .with_state(Arc::clone(app))
@@ -101,46 +167,12 @@ fn stored_token(folder: &Path) -> Result<Secret> {
     if let Some(token) = std::fs::read_to_string(&path).ok().and_then(|text| text.try_into().ok()) {
         return Ok(token);
     }
-    let (token, mut options) = (ambient::token(), std::fs::File::options());
+    let token = ambient::token();
+    let mut options = std::fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let written =
         options.write(true).create(true).truncate(true).open(&path).and_then(|mut file| writeln!(file, "{token}"));
     written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     Ok(token.try_into()?)
-}
-
-async fn keep_tidy(app: Arc<App>) {
-    loop {
-        if let Err(error) = app.sessions.tidy().await {
-            tracing::warn!(%error, "cannot tidy the data");
-        }
-        tokio::time::sleep(TIDY_EVERY).await;
-    }
-}
-
-/// Ctrl-C and, where there is one, SIGTERM.
-struct Signals {
-    #[cfg(unix)]
-    terminate: tokio::signal::unix::Signal,
-}
-
-impl Signals {
-    fn new() -> std::io::Result<Self> {
-        Ok(Self {
-            #[cfg(unix)]
-            terminate: tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?,
-        })
-    }
-
-    async fn next(&mut self) {
-        #[cfg(unix)]
-        let terminate = self.terminate.recv();
-        #[cfg(not(unix))]
-        let terminate = std::future::pending::<()>();
-        tokio::select! {
-            _ = terminate => {}
-            _ = tokio::signal::ctrl_c() => {}
-        }
-    }
 }

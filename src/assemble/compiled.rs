@@ -1,9 +1,12 @@
 //! A cast with everything parsed and indexed, so that a turn does none of that.
 
+use std::sync::Arc;
+
 use super::lore::LoreIndex;
 use super::own_text;
 use crate::chat::PieceId;
 use crate::content::{Cast, Layout, Module, Slot};
+use crate::recall::Excerpt;
 use crate::state::Game;
 use crate::text::Template;
 
@@ -11,65 +14,147 @@ use crate::text::Template;
 const APPENDED_MARKERS: [&str; 6] =
     ["worldInfoBefore", "worldInfoAfter", "charDescription", "charPersonality", "scenario", "personaDescription"];
 
+/// A cast, ready for building prompts.
 pub struct CompiledCast {
     pub game: Game,
     pub(super) lore: LoreIndex,
-    pub(super) modules: Vec<(Module, Text)>,
-    pub(super) lore_format: Text,
-    pub(super) scenario_format: Text,
-    pub(super) personality_format: Text,
-    pub(super) new_chat: Text,
-    pub(super) new_example: Text,
-    pub(super) continue_nudge: Text,
+    pub(super) preset: Arc<CompiledPreset>,
     /// Whether the card or preset tells the model how to update the state.
     pub(super) teaches_updates: bool,
+    has_ejs: bool,
 }
 
-pub(super) struct Text {
+/// A preset's modules in the order in which they are sent, and its formats.
+pub(super) struct CompiledPreset {
+    pub modules: Vec<(Module, PresetText)>,
+    pub lore_format: PresetText,
+    pub scenario_format: PresetText,
+    pub personality_format: PresetText,
+    pub new_chat: PresetText,
+    /// Empty outside of a group.
+    pub group_nudge: PresetText,
+    pub new_example: PresetText,
+    pub continue_nudge: PresetText,
+}
+
+/// One text of a preset, parsed.
+pub(super) struct PresetText {
     pub id: PieceId,
     pub template: Template,
 }
 
 impl CompiledCast {
+    /// Compiles all of a cast.
     pub fn new(cast: Cast) -> Self {
         let game = Game::new(cast);
-        let preset = &game.cast.preset;
-        let text =
-            |name: &str, source: &str| Text { id: PieceId::new("preset", name), template: Template::parse(source) };
-        let nudge = if preset.continue_nudge.trim().is_empty() { own_text::CONTINUE } else { &preset.continue_nudge };
-        let compile = |module: Module| {
-            let id = PieceId::new(
-                "module",
-                if module.name == module.id { module.id.clone() } else { format!("{}/{}", module.id, module.name) },
-            );
-            let template = Template::parse(&module.content);
-            (module, Text { id, template })
-        };
-        Self {
-            lore: LoreIndex::new(&game),
-            modules: order(&game.cast).into_iter().map(compile).collect(),
-            lore_format: text("wi_format", &preset.lore_format),
-            scenario_format: text("scenario_format", &preset.scenario_format),
-            personality_format: text("personality_format", &preset.personality_format),
-            new_chat: text("new_chat_prompt", &preset.new_chat),
-            new_example: text("new_example_chat_prompt", &preset.new_example),
-            continue_nudge: text("continue_nudge_prompt", nudge),
-            teaches_updates: own_text::teaches_updates(&game.cast),
-            game,
-        }
+        let lore = LoreIndex::new(&game, None);
+        let preset = Arc::new(CompiledPreset::new(&game.cast));
+        Self::of_parts(game, lore, preset)
     }
 
+    /// Compiles a game that differs from this one in its lore entries, and in nothing that a prompt's modules come from.
+    ///
+    /// The preset, the entries that did not change and, if no key did, the automata are shared with this cast.
+    pub fn with_lore_of(&self, game: Game) -> Self {
+        let lore = LoreIndex::new(&game, Some(&self.lore));
+        Self::of_parts(game, lore, Arc::clone(&self.preset))
+    }
+
+    fn of_parts(game: Game, lore: LoreIndex, preset: Arc<CompiledPreset>) -> Self {
+        let teaches_updates = own_text::teaches_updates(&game.cast);
+        let Cast { card, preset: source, settings, .. } = &game.cast;
+        let others = [
+            &card.examples,
+            &settings.persona.description,
+            &source.lore_format,
+            &source.scenario_format,
+            &source.personality_format,
+            &source.new_chat,
+            &source.group_nudge,
+            &source.new_example,
+            &source.continue_nudge,
+        ];
+        let has_ejs = prompt_texts(&game.cast).chain(others).any(|text| text.contains("<%"));
+        Self { game, lore, preset, teaches_updates, has_ejs }
+    }
+
+    /// What was compiled.
     pub fn cast(&self) -> &Cast {
         &self.game.cast
     }
 
+    /// Whether building a prompt may run scripts or templates, and so wait for a worker.
+    pub fn needs_sandbox(&self) -> bool {
+        self.has_ejs || self.game.has_scripts()
+    }
+
+    /// The `vectorized` lore entries, as an embedding model is to get them. None unless the cast names one.
+    pub fn lore_excerpts(&self) -> &[(PieceId, Excerpt)] {
+        &self.lore.excerpts
+    }
+
+    /// Where the profile wants each piece.
     pub(super) fn layout(&self) -> Layout {
         self.cast().settings.layout
     }
 
+    /// False for a preset with no marker for the history, under `authored`.
     pub(super) fn sends_history(&self) -> bool {
-        self.modules.iter().any(|(module, _)| module.slot == Slot::History)
+        self.preset.modules.iter().any(|(module, _)| module.slot == Slot::History)
     }
+}
+
+impl CompiledPreset {
+    fn new(cast: &Cast) -> Self {
+        let preset = &cast.preset;
+        let text = |name: &str, source: &str| PresetText {
+            id: PieceId::new("preset", name),
+            template: Template::parse(source),
+        };
+        let nudge = if preset.continue_nudge.trim().is_empty() { own_text::CONTINUE } else { &preset.continue_nudge };
+        let compile = |module: Module| {
+            let name =
+                if module.name == module.id { module.id.clone() } else { format!("{}/{}", module.id, module.name) };
+            let text = PresetText { id: PieceId::new("module", name), template: Template::parse(&module.content) };
+            (module, text)
+        };
+        Self {
+            modules: order(cast).into_iter().map(compile).collect(),
+            lore_format: text("wi_format", &preset.lore_format),
+            scenario_format: text("scenario_format", &preset.scenario_format),
+            personality_format: text("personality_format", &preset.personality_format),
+            new_chat: text("new_chat_prompt", &preset.new_chat),
+            group_nudge: text("group_nudge_prompt", group_nudge(cast)),
+            new_example: text("new_example_chat_prompt", &preset.new_example),
+            continue_nudge: text("continue_nudge_prompt", nudge),
+        }
+    }
+}
+
+/// Outside of `authored` a speaker is always told that the turn is theirs, as little else may say so.
+fn group_nudge(cast: &Cast) -> &str {
+    match cast.preset.group_nudge.as_str() {
+        _ if cast.troupe.speaker.is_none() => "",
+        own if own.trim().is_empty() && cast.settings.layout != Layout::Authored => own_text::NUDGE,
+        own => own,
+    }
+}
+
+/// The instructions and descriptions that a prompt can hold, unevaluated.
+pub(super) fn prompt_texts(cast: &Cast) -> impl Iterator<Item = &String> {
+    let card = &cast.card;
+    let fields = [
+        &card.description,
+        &card.personality,
+        &card.scenario,
+        &card.system_prompt,
+        &card.post_history_instructions,
+        &card.depth_prompt.text,
+    ];
+    let modules = cast.preset.modules.iter().filter(|module| module.enabled).map(|module| &module.content);
+    let entries = cast.books.iter().flat_map(|book| &book.entries).filter(|entry| entry.enabled);
+    let depth_prompts = cast.troupe.depth_prompts.iter().map(|prompt| &prompt.text);
+    fields.into_iter().chain(depth_prompts).chain(modules).chain(entries.map(|entry| &entry.content))
 }
 
 /// The enabled modules, with those that the order leaves out but a prompt needs.
@@ -88,8 +173,10 @@ fn order(cast: &Cast) -> Vec<Module> {
     if modules.iter().all(|module| module.slot != Slot::History) {
         modules.push(Module::marker("chatHistory"));
     }
-    if let (false, Some(main)) = (cast.has_preset, modules.first_mut()) {
-        main.content = own_text::IDENTITY.into();
+    if !cast.has_preset
+        && let Some(main) = modules.first_mut()
+    {
+        main.content = if cast.is_group() { own_text::GROUP_IDENTITY } else { own_text::IDENTITY }.into();
         modules.insert(1, Module { content: own_text::CONTRACT.into(), ..Module::marker("contract") });
     }
     modules

@@ -1,6 +1,8 @@
 //! Example dialogue, cut into the messages that SillyTavern makes of it.
 
-use super::block::{Block, Kind, Piece};
+use std::sync::Arc;
+
+use super::block::{Block, BlockKind, Piece};
 use crate::content::Role;
 use crate::text::{Vocabulary, example_blocks};
 
@@ -12,25 +14,30 @@ pub fn blocks(source: &Piece, separator: Option<&Piece>, names: &Vocabulary) -> 
             moves: source.moves || separator.moves,
             ..source.with_text(separator.text.clone())
         });
-        blocks.push(Block { kind: Kind::ExampleSeparator, ..Block::of(Role::System, separator) });
-        for (by_user, lines) in speeches(section, names) {
-            let speaker = if by_user { &names.user } else { &names.character };
+        blocks.push(Block { kind: BlockKind::ExampleSeparator, ..Block::of(Role::System, separator) });
+        for (speaker, lines) in speeches(section, names) {
+            let by_user = *speaker == names.user;
             let text = lines.join("\n").replacen(&format!("{speaker}:"), "", 1);
-            let kind = Kind::ExampleLine { by_user, speaker: speaker.clone() };
-            blocks.push(Block { kind, ..Block::of(Role::System, [source.with_text(text.trim())]) });
+            let (speaker, text) = match names.members.as_slice() {
+                [] => (Some(Arc::clone(speaker)), text.trim().to_owned()),
+                _ => (None, format!("{speaker}: {}", text.trim())),
+            };
+            let kind = BlockKind::ExampleLine { by_user, speaker };
+            blocks.push(Block { kind, ..Block::of(Role::System, [source.with_text(text)]) });
         }
     }
     blocks
 }
 
 /// Lines before the first speaker belong to that speaker; with no speaker at all they are lost.
-fn speeches<'a>(section: &'a str, names: &Vocabulary) -> Vec<(bool, Vec<&'a str>)> {
-    let (mut speeches, mut unclaimed) = (Vec::<(bool, Vec<&str>)>::new(), Vec::new());
+fn speeches<'a>(section: &'a str, names: &'a Vocabulary) -> Vec<(&'a Arc<str>, Vec<&'a str>)> {
+    let mut speeches = Vec::<(&Arc<str>, Vec<&str>)>::new();
+    let mut unclaimed = Vec::new();
     for line in section.lines() {
-        let opens_with = |name: &str| line.strip_prefix(name).is_some_and(|rest| rest.starts_with(':'));
-        let by_user = if opens_with(&names.user) { Some(true) } else { opens_with(&names.character).then_some(false) };
-        if let Some(by_user) = by_user.filter(|by_user| speeches.last().is_none_or(|(last, _)| last != by_user)) {
-            speeches.push((by_user, std::mem::take(&mut unclaimed)));
+        let opens_line = |name: &&Arc<str>| line.strip_prefix(&***name).is_some_and(|rest| rest.starts_with(':'));
+        let speaker = [&names.user, &names.character].into_iter().chain(&names.members).find(opens_line);
+        if let Some(speaker) = speaker.filter(|speaker| speeches.last().is_none_or(|(last, _)| last != speaker)) {
+            speeches.push((speaker, std::mem::take(&mut unclaimed)));
         }
         speeches.last_mut().map_or(&mut unclaimed, |(_, lines)| lines).push(line);
     }

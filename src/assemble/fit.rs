@@ -2,17 +2,24 @@
 //!
 //! Every cut breaks the provider's cache, so cuts are large, rare and remembered.
 
+use std::ops::RangeInclusive;
+
 use super::history::Line;
 use super::layout::Plan;
-use crate::chat::{Memory, Target};
-use crate::content::Role;
+use super::room::Room;
+use super::{CompiledCast, PromptInputs, call_chain, chain, depth_steps, memory};
+use crate::chat::{Carryover, Edition};
+use crate::content::{Layout, Role};
+use crate::recall::Cuts;
 
 /// The share of the room for history that is in use just after a cut, in percent.
 const KEPT_PERCENT: usize = 60;
-/// Room left for the estimate's own error, in percent.
-const MARGIN_PERCENT: usize = 5;
-const DEFAULT_REPLY_TOKENS: usize = 1_024;
+/// How far from that share a cut may stray in order to fall where a chapter ends.
+const KEPT_PERCENT_AT_A_CHAPTER: RangeInclusive<usize> = 40..=75;
+/// A cut is near once less than this share of the room for history is free, or less than two turns' worth.
+const NEAR_PERCENT: usize = 15;
 
+/// The prompt is too large even with no history but the newest turn.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "the prompt cannot fit: card, preset and lore take about {cast} tokens, the newest message {message} and the reply \
@@ -25,46 +32,205 @@ pub struct DoesNotFit {
     context: usize,
 }
 
-/// Drops example dialogue, then old history. Gives the lines that stay.
-pub fn fit<'l, 'a>(
-    plan: &mut Plan,
-    lines: &'l [Line<'a>],
-    cut: usize,
-    target: &Target,
-    memory: &mut Memory,
-) -> Result<&'l [Line<'a>], DoesNotFit> {
-    let context = target.context_tokens.unwrap_or(0);
-    if memory.fitted_to != context {
-        (memory.fitted_to, memory.dropped_examples, memory.dropped_messages) = (context, false, 0);
-    }
-    if context == 0 {
-        return Ok(&lines[cut.min(lines.len())..]);
-    }
-    let reply = target.reply_tokens.unwrap_or(DEFAULT_REPLY_TOKENS.min(context / 8)).min(context / 2);
-    let room = (context - reply) / 100 * (100 - MARGIN_PERCENT);
-    let starts_turn = |index: &usize| lines[*index].node.message.role == Role::User;
-    let newest = (0..lines.len()).rfind(starts_turn).unwrap_or(0);
-    let size_from = |start: usize| lines[start..].iter().map(Line::tokens).sum::<usize>();
-    let mut start = memory.dropped_messages.max(cut).min(newest);
-    let mut history = size_from(start);
+/// Where the history now begins, and what is left for quoting the part before.
+pub struct Fitted {
+    pub cuts: Cuts,
+    /// Whether recall is on, even if it has nothing to quote yet.
+    pub recalls: bool,
+    pub recall_tokens: usize,
+}
 
-    memory.dropped_examples |= plan.tokens() + history > room;
-    if memory.dropped_examples {
-        plan.prefix.retain(|block| !block.is_example());
-        plan.tail.retain(|block| !block.is_example());
+struct Fitter<'f, 'a> {
+    cast: &'f CompiledCast,
+    plan: &'f mut Plan,
+    lines: &'f mut [Line<'a>],
+    room: Room,
+    inputs: PromptInputs<'f>,
+    carryover: &'f mut Carryover,
+    /// The first line that stays.
+    start: usize,
+    /// The line that opens the newest turn, which is never cut.
+    newest: usize,
+}
+
+/// Drops example dialogue, then old history, and last of all shortens tool results.
+///
+/// `lines` ends with the open call chain, if there is one.
+pub fn fit(
+    cast: &CompiledCast,
+    plan: &mut Plan,
+    lines: &mut [Line],
+    room: Option<Room>,
+    inputs: PromptInputs,
+    carryover: &mut Carryover,
+) -> Result<Fitted, DoesNotFit> {
+    let context = room.map_or(0, |room| room.context);
+    if carryover.fitted_to != context {
+        carryover.fitted_to = context;
+        carryover.dropped_examples = false;
+        carryover.dropped_messages = 0;
     }
-    let cast = plan.tokens();
-    let goal = if cast + history > room { room.saturating_sub(cast) * KEPT_PERCENT / 100 } else { history };
-    let first = start;
-    while start < newest && (history > goal || (start > first && !starts_turn(&start))) {
-        history -= lines[start].tokens();
-        start += 1;
+    let before_chain = lines.len() - call_chain(inputs.history).len();
+    let Some(room) = room else {
+        let cuts = Cuts { current: inputs.record.cut.min(before_chain), ..Cuts::default() };
+        return Ok(Fitted { cuts, recalls: false, recall_tokens: 0 });
+    };
+    let lines = if inputs.record.edition == Edition::First { &mut lines[..before_chain] } else { lines };
+    let mut fitter = Fitter { cast, plan, lines, room, inputs, carryover, start: 0, newest: 0 };
+    fitter.newest = (0..before_chain).rfind(|index| fitter.starts_turn(*index)).unwrap_or(0);
+    fitter.start = fitter.carryover.dropped_messages.max(inputs.record.cut).min(fitter.newest);
+    fitter.run()
+}
+
+impl Fitter<'_, '_> {
+    fn run(mut self) -> Result<Fitted, DoesNotFit> {
+        if self.carryover.dropped_examples || self.excess() > 0 {
+            self.carryover.dropped_examples = true;
+            self.plan.drop_examples();
+        }
+        if self.excess() > 0 {
+            self.cut();
+            self.squeeze()?;
+        }
+        if self.has_cut() {
+            self.carryover.dropped_messages = self.start;
+        }
+        let spare = self.room.prompt.saturating_sub(self.cast_tokens() + self.history_from(self.start));
+        let chapter_tokens = self.history_room() * (100 - KEPT_PERCENT) / 100;
+        let cuts = Cuts { current: self.start, next: self.foresee_cut(), chapter_tokens };
+        Ok(Fitted { cuts, recalls: self.recall_budget() > 0, recall_tokens: self.recall_reserve().min(spare) })
     }
-    if cast + history > room {
-        return Err(DoesNotFit { cast, message: history, reply, context });
+
+    fn cut(&mut self) {
+        if self.cast.layout() == Layout::Auto {
+            // The cache breaks here anyway, so this is when old lore goes and rules catch up.
+            let length = self.lines.len() - call_chain(self.inputs.history).len();
+            self.carryover.dropped_lore = length;
+            for line in self.lines.iter_mut() {
+                line.lore = &[];
+            }
+            depth_steps::catch_up(self.lines, length, self.carryover);
+        }
+        let earlier = self.start;
+        if self.cut_point(self.history_room() * KEPT_PERCENT / 100) == earlier {
+            return;
+        }
+        memory::renew_chronicle(self.inputs, self.carryover);
+        // The new chapters take room too, and only the cut itself settles which of them show.
+        self.carryover.dropped_messages = self.newest;
+        self.tell_story();
+        self.start = self.chapter_end().unwrap_or_else(|| self.cut_point(self.history_room() * KEPT_PERCENT / 100));
+        self.carryover.dropped_messages = self.start;
+        if self.carryover.chronicle.last().is_some_and(|last| last.end >= self.start) {
+            self.carryover.summary = None;
+        }
+        self.tell_story();
     }
-    if start > cut {
-        memory.dropped_messages = start;
+
+    fn tell_story(&mut self) {
+        self.plan.set_story(memory::story_so_far(self.carryover, &self.inputs.record.target));
     }
-    Ok(&lines[start..])
+
+    /// The last resorts, for a newest turn that does not fit by itself.
+    fn squeeze(&mut self) -> Result<(), DoesNotFit> {
+        let excess = self.excess();
+        if excess > 0 && self.inputs.record.edition == Edition::Current {
+            chain::shorten_results(&mut self.lines[self.start..], excess);
+        }
+        let message = self.history_from(self.start);
+        if self.cast_tokens() + message > self.room.prompt {
+            self.plan.drop_story();
+        }
+        let cast = self.cast_tokens();
+        if cast + message > self.room.prompt {
+            return Err(DoesNotFit { cast, message, reply: self.room.reply, context: self.room.context });
+        }
+        Ok(())
+    }
+
+    /// The first start of a turn from which the history takes no more than `goal`, or else that of the newest.
+    fn cut_point(&self, goal: usize) -> usize {
+        self.cut_point_by(goal, |line| line.tokens())
+    }
+
+    fn cut_point_by(&self, goal: usize, size: impl Fn(&Line<'_>) -> usize) -> usize {
+        let mut history: usize = self.lines[self.start..].iter().map(&size).sum();
+        let mut start = self.start;
+        while start < self.newest && (history > goal || (start > self.start && !self.starts_turn(start))) {
+            history -= size(&self.lines[start]);
+            start += 1;
+        }
+        start
+    }
+
+    /// The end of a chapter that would make a good cut, so that no message is both out of the prompt and untold.
+    fn chapter_end(&self) -> Option<usize> {
+        let room = self.history_room().max(1);
+        let mut ends = self.carryover.chronicle.iter().rev().map(|chapter| chapter.end);
+        ends.find(|&end| {
+            (self.start + 1..=self.newest).contains(&end)
+                && self.starts_turn(end)
+                && KEPT_PERCENT_AT_A_CHAPTER.contains(&(self.history_from(end) * 100 / room))
+        })
+    }
+
+    /// Where the next cut will fall, if it is near.
+    fn foresee_cut(&self) -> Option<usize> {
+        let examples = self.plan.example_tokens();
+        let room = self.history_room() + examples;
+        let free = self.room.prompt.saturating_sub(self.used() - examples);
+        let last_turn = self.history_from(self.lines.len().saturating_sub(2).max(self.start));
+        if free >= (room * NEAR_PERCENT / 100).max(2 * last_turn) {
+            return None;
+        }
+        let goal = (room * KEPT_PERCENT / 100).saturating_sub(free);
+        let drops_lore = self.cast.layout() == Layout::Auto;
+        let next = self.cut_point_by(goal, |line| line.tokens() - if drops_lore { line.lore_tokens() } else { 0 });
+        Some(next).filter(|next| *next > self.start)
+    }
+
+    /// A turn begins with the player's line or, if the story went on without one, with the reply.
+    fn starts_turn(&self, index: usize) -> bool {
+        let is_reply = |index: usize| self.lines[index].node.message.role == Role::Assistant;
+        let follows_reply = index > 0 && is_reply(index) && is_reply(index - 1);
+        self.lines[index].node.message.role == Role::User
+            || (follows_reply && self.inputs.record.edition == Edition::Current)
+    }
+
+    fn has_cut(&self) -> bool {
+        self.start > self.inputs.record.cut
+    }
+
+    fn history_from(&self, start: usize) -> usize {
+        self.lines[start..].iter().map(Line::tokens).sum()
+    }
+
+    /// All that is not history. Lore that the history already holds counts there.
+    fn cast_tokens(&self) -> usize {
+        let held = if self.cast.layout() == Layout::Auto { &self.lines[self.start..] } else { &[] };
+        self.plan.tokens() + self.plan.unwritten_tokens(held)
+    }
+
+    /// What quotations may take once something is cut. They leave the history at least a third of its room.
+    fn recall_budget(&self) -> usize {
+        let wanted = self.cast.cast().settings.memory.recall_tokens.within(self.room.context);
+        wanted.min(self.room.prompt.saturating_sub(self.cast_tokens()) * 2 / 3)
+    }
+
+    fn recall_reserve(&self) -> usize {
+        if self.has_cut() { self.recall_budget() } else { 0 }
+    }
+
+    /// What the history may take after a cut.
+    fn history_room(&self) -> usize {
+        self.room.prompt.saturating_sub(self.cast_tokens() + self.recall_budget())
+    }
+
+    fn used(&self) -> usize {
+        self.cast_tokens() + self.recall_reserve() + self.history_from(self.start)
+    }
+
+    fn excess(&self) -> usize {
+        self.used().saturating_sub(self.room.prompt)
+    }
 }

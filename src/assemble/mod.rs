@@ -1,16 +1,25 @@
-//! From a cast, a history, a state and a moment to a prompt.
+//! From a cast, a history, a state and the record of a turn to a prompt.
 //!
 //! Everything is evaluated once, in the order its author meant. A layout then only moves finished pieces.
 
 mod block;
+mod chain;
 mod compiled;
+mod depth_share;
+mod depth_steps;
 mod examples;
 mod fit;
 mod history;
 mod layout;
 mod lore;
+mod memory;
 mod modules;
+mod note;
+mod output;
 mod own_text;
+mod printout;
+mod room;
+mod shape;
 mod whitespace;
 
 #[cfg(test)]
@@ -18,66 +27,159 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::chat::{ClientText, Generation, Memory, Moment, Node, Problem, Prompt, State, Target, WrittenLore};
-use crate::sandbox::Sandbox;
+use crate::chat::{Carryover, Node, Problem, Prompt, Recollection, State, TurnRecord, WrittenLore};
+use crate::content::{CastEdit, Layout};
+use crate::recall::{Cuts, Reminder};
+use crate::sandbox::{Sandbox, SandboxDown};
 use crate::state::Pass;
 use crate::text::Scene;
+pub use chain::call_chain;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use lore::{LoreVerdict, Verdicts};
+pub use memory::Recalled;
+use room::Room;
 
+/// All that a prompt depends on, besides its cast.
 #[derive(Clone, Copy)]
-pub struct Input<'a> {
-    /// Ends with the message to answer or, when continuing, the reply to continue.
+pub struct PromptInputs<'a> {
+    /// From the greeting to the message to answer, the reply to continue or the last result of a call chain.
     pub history: &'a [Arc<Node>],
     pub state: &'a State,
-    pub moment: Moment,
-    pub generation: Generation,
-    pub target: &'a Target,
+    pub record: &'a TurnRecord,
     /// The client's own system messages, joined.
     pub client_text: &'a str,
-    /// How many messages to leave out at the start, even if they would fit.
-    pub cut: usize,
+    /// Where to look for quotes and chapters. With None, those in the record are used.
+    pub memory: Option<&'a Reminder>,
 }
 
+/// A prompt, and what came of building it.
 pub struct Assembly {
+    /// In the shape that the record's target asks for.
     pub prompt: Prompt,
     /// With the writes made during assembly. They count only once the reply is committed.
     pub state: State,
+    /// What this prompt wrote into the history, to be stored with the reply.
     pub written_lore: Vec<WrittenLore>,
+    /// Why each lore entry is in the prompt or out of it.
     pub verdicts: Verdicts,
+    /// The pieces that failed and were left out.
     pub problems: Vec<Problem>,
+    /// What scripts changed in the books, rules and scripts. It counts from the next prompt on.
+    pub edits: Vec<CastEdit>,
+    /// The limit to set on the reply, if the one that was asked for does not fit beside this prompt.
+    pub reply_limit: Option<usize>,
+    /// The passages that the prompt quotes.
+    pub recalled: Recalled,
+    /// Where the history begins, and where it soon will.
+    pub cuts: Cuts,
+    recollection: Recollection,
+    /// Whether `{{summary}}` printed a chronicle that this turn's cut then changed.
+    has_stale_summary: bool,
 }
 
-pub fn assemble(cast: &CompiledCast, sandbox: &Sandbox, input: Input) -> Result<Assembly, DoesNotFit> {
-    let Input { history, moment, generation, target, .. } = input;
+/// Why there is no prompt.
+#[derive(Debug, thiserror::Error)]
+pub enum AssemblyError {
+    #[error(transparent)]
+    DoesNotFit(#[from] DoesNotFit),
+    #[error(transparent)]
+    Sandbox(#[from] SandboxDown),
+}
+
+impl Assembly {
+    /// Adds to the record what a replay needs, and what the provider's count will be compared with.
+    pub fn complete(&self, record: &mut TurnRecord) {
+        record.prompt_hash = self.prompt.hash();
+        record.estimated_tokens = room::estimate_prompt(&self.prompt).unwrap_or(0);
+        record.recollection = self.recollection.clone();
+    }
+}
+
+/// Builds the prompt of a turn. Playing a turn and inspecting it both come here.
+pub fn build_prompt(cast: &CompiledCast, sandbox: &Sandbox, inputs: PromptInputs) -> Result<Assembly, AssemblyError> {
+    let first = run_pass(cast, sandbox, inputs)?;
+    if !first.has_stale_summary {
+        return Ok(first);
+    }
+    // Macros run before fitting, so they run again with the cut already made.
+    let mut state = inputs.state.clone();
+    Arc::make_mut(&mut state.carryover).take_cut_from(&first.state.carryover);
+    let mut second = run_pass(cast, sandbox, PromptInputs { state: &state, ..inputs })?;
+    second.recollection.chronicle = second.recollection.chronicle.or(first.recollection.chronicle);
+    Ok(second)
+}
+
+fn run_pass(cast: &CompiledCast, sandbox: &Sandbox, inputs: PromptInputs) -> Result<Assembly, AssemblyError> {
+    let TurnRecord { moment, generation, ref target, .. } = *inputs.record;
+    let history = &inputs.history[..inputs.history.len() - call_chain(inputs.history).len()];
     let scene = Scene { history, moment, generation, target: Some(target) };
-    Pass::run(&cast.game, sandbox, scene, input.state, |pass| {
-        let mut memory = Memory::clone(&input.state.memory);
-        note_client_text(&mut memory.client_text, input.client_text);
+    Ok(Pass::run(&cast.game, sandbox, scene, inputs.state, |pass| assemble_in(pass, cast, inputs))??)
+}
 
-        let injected = pass.prepare_prompt();
-        let lines = history::lines(cast, pass);
-        let fields = modules::resolve_fields(pass);
-        let lore = lore::activate(cast, pass, &lines, &injected, &mut memory);
-        let blocks = modules::evaluate(cast, pass, &fields, &lore.active, injected);
-        let mut plan = layout::arrange(cast, pass, blocks, &mut memory);
-        let kept = fit::fit(&mut plan, &lines, input.cut, target, &mut memory)?;
-        let (prompt, written_lore) = plan.into_prompt(cast, kept, generation);
+fn assemble_in<'a>(
+    pass: &mut Pass<'a>,
+    cast: &'a CompiledCast,
+    inputs: PromptInputs<'a>,
+) -> Result<Assembly, DoesNotFit> {
+    let record = inputs.record;
+    let mut carryover = Carryover::clone(&inputs.state.carryover);
+    carryover.client_text.update(inputs.client_text);
+    let story = memory::story_so_far(&carryover, &record.target);
+    pass.expander().summary = Arc::clone(&story);
+    let mut recollection = Recollection { lore: memory::lore_by_meaning(inputs), ..Recollection::default() };
 
-        let mut state = pass.state_after(input.state);
-        memory.halted.clone_from(&state.memory.halted);
-        memory.injections.clone_from(&state.memory.injections);
-        if memory != *state.memory {
-            state.memory = memory.into();
-        }
-        let problems = pass.expander().setbacks.problems.clone();
-        Ok(Assembly { prompt, state, written_lore, verdicts: lore.verdicts, problems })
+    let injected = pass.prepare_prompt();
+    let mut lines = history::lines(cast, pass, record, &mut carryover);
+    let fields = modules::resolve_fields(pass);
+    let lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut carryover);
+    let note = note::evaluate(pass, carryover.note.as_ref());
+    let blocks = modules::evaluate(cast, pass, &fields, &lore.active, note, injected);
+    let mut plan = layout::arrange(cast, pass, blocks, inputs, &mut carryover);
+    plan.set_story(Arc::clone(&story));
+    if cast.layout() == Layout::Auto {
+        depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut carryover);
+    }
+
+    let chain_start = lines.len();
+    lines.extend(call_chain(inputs.history).iter().map(|node| history::Line::of_call_chain(node)));
+    let room = Room::of(record, inputs.history);
+    let fitted = fit::fit(cast, &mut plan, &mut lines, room, inputs, &mut carryover)?;
+    let (lines, chain) = lines.split_at(chain_start);
+    recollection.quotes = memory::choose_quotes(lines, &fitted, &cast.game.vocabulary, inputs);
+    let recalled = Recalled::new(&recollection.quotes, lines, &cast.game.vocabulary);
+    plan.tail.insert(0, recalled.to_block());
+    if carryover.chronicle != inputs.state.carryover.chronicle {
+        recollection.chronicle = Some(carryover.chronicle.clone());
+    }
+    let has_stale_summary = pass.expander().has_printed_summary && plan.story != story;
+
+    let prefill = std::mem::take(&mut plan.prefill);
+    let (prompt, written_lore) = output::write(plan, cast, &lines[fitted.cuts.current..], record.generation);
+    let mut prompt = shape::shape(prompt, prefill, record, cast.cast().settings.continue_mode);
+    prompt.messages.extend(chain.iter().map(chain::to_message));
+    Ok(Assembly {
+        reply_limit: room.and_then(|room| room.reply_limit(&prompt)),
+        prompt,
+        state: state_after(pass, inputs.state, carryover),
+        written_lore,
+        verdicts: lore.verdicts,
+        problems: pass.expander().setbacks.problems.clone(),
+        edits: pass.take_edits(),
+        recalled,
+        cuts: fitted.cuts,
+        recollection,
+        has_stale_summary,
     })
 }
 
-fn note_client_text(known: &mut ClientText, text: &str) {
-    if known.text.as_deref() != Some(text) {
-        *known = ClientText { has_changed: known.text.is_some(), text: Some(text.into()) };
+/// Joins what the pass wrote with what assembly wants to remember.
+fn state_after(pass: &mut Pass, before: &State, mut carryover: Carryover) -> State {
+    let mut state = pass.state_after(before);
+    carryover.halted.clone_from(&state.carryover.halted);
+    carryover.injections.clone_from(&state.carryover.injections);
+    if carryover != *state.carryover {
+        state.carryover = carryover.into();
     }
+    state
 }

@@ -2,20 +2,20 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::block::{Block, Kind, Piece, Place, Presence};
-use super::compiled::Text;
+use super::block::{Block, BlockKind, BlockPosition, Occurrence, Piece};
+use super::compiled::PresetText;
 use super::lore::ActiveLore;
+use super::note::DueNote;
 use super::{CompiledCast, examples, whitespace};
 use crate::chat::{Generation, PieceId};
-use crate::content::{ContinueMode, Injection, Layout, Module, Position, Role, Slot};
+use crate::content::{ContinueMode, Injection, Layout, Module, NotePosition, PersonaPosition, Position, Role, Slot};
 use crate::state::{Injected, Pass};
-use crate::text::{Field, Resolved};
+use crate::text::{Field, Resolved, Template};
 
-const NOTE_DEPTH: usize = 4;
-
+/// The card's fields, evaluated.
 pub type Fields = HashMap<Field, Piece>;
 
-/// Card fields come before lore and modules, which therefore see the variables that they set.
+/// Evaluates the card's fields. They come before lore and modules, which therefore see the variables that they set.
 pub fn resolve_fields(pass: &mut Pass) -> Fields {
     let named = [
         (Field::Examples, "mes_example"),
@@ -36,17 +36,21 @@ pub fn resolve_fields(pass: &mut Pass) -> Fields {
     named.into_iter().filter(|(field, _)| !vocabulary.field(*field).is_empty()).map(resolve).collect()
 }
 
+/// Evaluates the preset's modules, and sets fields, lore, the note and scripts' injections where their authors meant.
 pub fn evaluate<'a>(
     cast: &'a CompiledCast,
     pass: &mut Pass<'a>,
     fields: &Fields,
     lore: &[ActiveLore],
+    note: Option<DueNote>,
     injected: Vec<Injected>,
 ) -> Vec<Block> {
     let generation = pass.expander().scene.generation;
     let mut evaluator = Evaluator { cast, pass, fields, lore };
-    let (mut blocks, mut side) = (Vec::new(), Place::BeforeHistory);
-    for (module, text) in &cast.modules {
+    let mut blocks = Vec::new();
+    let mut side = BlockPosition::BeforeHistory;
+    let mut main = None;
+    for (module, text) in &cast.preset.modules {
         if !module.triggers.is_empty() && !generation.is_among(&module.triggers) {
             evaluator.pass.expander().unsettle(&text.template.possible_writes());
             continue;
@@ -54,24 +58,68 @@ pub fn evaluate<'a>(
         let place = module
             .injection
             .filter(|_| !matches!(module.slot, Slot::History | Slot::Examples))
-            .map_or(side, Place::AtDepth);
+            .map_or(side, BlockPosition::AtDepth);
+        if module.slot == Slot::Main {
+            main = Some(blocks.len());
+        }
         blocks.extend(evaluator.module(module, text).into_iter().map(|block| Block { place, ..block }));
         if module.slot == Slot::History {
-            side = Place::AfterHistory;
+            side = BlockPosition::AfterHistory;
+            blocks.extend(evaluator.group_nudge());
         }
     }
     let mut depth_blocks = evaluator.depth_blocks(injected);
+    let mut note_before = None;
+    let mut note_after = None;
+    if let Some(note) = note {
+        let block = evaluator.note_block(&note);
+        match note.position {
+            NotePosition::InChat => depth_blocks.insert(0, block),
+            NotePosition::BeforeMain => note_before = Some(block),
+            NotePosition::AfterMain => note_after = Some(block),
+        }
+    }
+    surround_main(&mut blocks, main, note_before, note_after);
+    place_story(&mut blocks, cast.layout());
     // The other layouts move pieces apart, and need each to read the same whatever its neighbours are.
     if cast.layout() == Layout::Authored {
         whitespace::trim_joined(&mut blocks);
-        depth_blocks.chunks_mut(1).for_each(whitespace::trim_joined);
+        for block in depth_blocks.chunks_mut(1) {
+            whitespace::trim_joined(block);
+        }
     }
     blocks.extend(depth_blocks);
     if generation == Generation::Continue && cast.cast().settings.continue_mode == ContinueMode::Instruction {
-        let nudge = evaluator.text(&cast.continue_nudge);
-        blocks.push(Block { place: Place::AfterHistory, ..Block::of(Role::System, nudge) });
+        let nudge = evaluator.text(&cast.preset.continue_nudge);
+        blocks.push(Block { place: BlockPosition::AfterHistory, ..Block::of(Role::System, nudge) });
     }
     blocks
+}
+
+/// Sets blocks on each side of the main prompt's or, if there is none, at the start.
+fn surround_main(blocks: &mut Vec<Block>, main: Option<usize>, before: Option<Block>, after: Option<Block>) {
+    let place = main.map_or(BlockPosition::BeforeHistory, |main| blocks[main].place);
+    for (block, index) in [(after, main.map_or(0, |main| main + 1)), (before, main.unwrap_or(0))] {
+        if let Some(block) = block {
+            blocks.insert(index, Block { place, ..block });
+        }
+    }
+}
+
+/// SillyTavern's summary follows the first module. Ours ends the prefix, so that a cut spares all before it.
+fn place_story(blocks: &mut Vec<Block>, layout: Layout) {
+    let index = match layout {
+        Layout::Authored => blocks.len().min(1),
+        _ => blocks.iter().position(|block| block.kind == BlockKind::NewChat).unwrap_or(blocks.len()),
+    };
+    blocks.insert(index, Block { kind: BlockKind::Story, ..Block::default() });
+}
+
+fn at_depth(depth: usize, role: Role, pieces: Vec<Piece>) -> Block {
+    Block {
+        place: BlockPosition::AtDepth(Injection { depth, order: Injection::DEFAULT_ORDER }),
+        ..Block::of(role, pieces)
+    }
 }
 
 struct Evaluator<'e, 'a> {
@@ -82,41 +130,57 @@ struct Evaluator<'e, 'a> {
 }
 
 impl<'a> Evaluator<'_, 'a> {
-    fn text(&mut self, text: &Text) -> Option<Piece> {
+    fn text(&mut self, text: &PresetText) -> Option<Piece> {
         let expansion = self.pass.expander().expand(&text.template);
         self.pass.render(&text.id, expansion).map(|rendered| Piece::rendered(&text.id, rendered))
+    }
+
+    fn group_nudge(&mut self) -> Option<Block> {
+        let source = &self.cast.preset.group_nudge;
+        if source.template.is_empty() {
+            return None;
+        }
+        let nudge = Block::of(Role::System, self.text(source));
+        Some(Block { kind: BlockKind::Nudge, place: BlockPosition::AfterHistory, ..nudge })
     }
 
     fn lore_at(&self, position: &Position) -> Vec<Piece> {
         self.lore.iter().filter(|lore| lore.position == position).map(|lore| lore.piece.clone()).collect()
     }
 
-    fn module(&mut self, module: &Module, text: &'a Text) -> Vec<Block> {
+    fn persona_at(&self, position: PersonaPosition) -> Option<Piece> {
+        self.fields.get(&Field::Persona).filter(|_| self.cast.cast().settings.persona.position == position).cloned()
+    }
+
+    fn module(&mut self, module: &Module, text: &'a PresetText) -> Vec<Block> {
         let field = |field| self.fields.get(&field).cloned();
         let pieces = match module.slot {
             Slot::Examples => return self.examples(),
             Slot::History => {
-                return vec![Block { kind: Kind::NewChat, ..Block::of(Role::System, self.text(&self.cast.new_chat)) }];
+                return vec![Block {
+                    kind: BlockKind::NewChat,
+                    ..Block::of(Role::System, self.text(&self.cast.preset.new_chat))
+                }];
             }
             Slot::LoreBefore => return vec![self.lore_block(module.role, &Position::BeforeCharacter)],
             Slot::LoreAfter => return vec![self.lore_block(module.role, &Position::AfterCharacter)],
             Slot::Text | Slot::Main | Slot::Closing => Vec::from_iter(self.written(module, text)),
-            Slot::Persona => Vec::from_iter(field(Field::Persona)),
+            Slot::Persona => Vec::from_iter(self.persona_at(PersonaPosition::Marker)),
             Slot::Description => {
                 let around =
                     [Position::BeforeDescription, Position::AfterDescription].map(|position| self.lore_at(&position));
                 around.join(&field(Field::Description).unwrap_or_else(|| Piece::fixed(text.id.clone(), "")))
             }
             Slot::Personality => {
-                self.formatted(Field::Personality, &self.cast.personality_format, &Position::Personality)
+                self.formatted(Field::Personality, &self.cast.preset.personality_format, &Position::Personality)
             }
-            Slot::Scenario => self.formatted(Field::Scenario, &self.cast.scenario_format, &Position::Scenario),
+            Slot::Scenario => self.formatted(Field::Scenario, &self.cast.preset.scenario_format, &Position::Scenario),
         };
         vec![Block::of(module.role, pieces)]
     }
 
     /// A module's own text, or the card's in its place.
-    fn written(&mut self, module: &Module, text: &'a Text) -> Option<Piece> {
+    fn written(&mut self, module: &Module, text: &'a PresetText) -> Option<Piece> {
         let replacement = match module.slot {
             Slot::Main => Some((Field::SystemPrompt, "system_prompt")),
             Slot::Closing => Some((Field::PostHistory, "post_history_instructions")),
@@ -131,24 +195,22 @@ impl<'a> Evaluator<'_, 'a> {
             None if is_triggered => (text.id.clone(), expander.expand_conditional(&text.template)),
             None => (text.id.clone(), expander.expand(&text.template)),
         };
-        let presence = if is_triggered { Presence::Triggered } else { Presence::Always };
-        self.pass.render(&id, expansion).map(|rendered| Piece { presence, ..Piece::rendered(&id, rendered) })
+        let occurrence = if is_triggered { Occurrence::Triggered } else { Occurrence::Always };
+        self.pass.render(&id, expansion).map(|rendered| Piece { occurrence, ..Piece::rendered(&id, rendered) })
     }
 
-    fn formatted(&mut self, field: Field, format: &Text, position: &Position) -> Vec<Piece> {
+    fn formatted(&mut self, field: Field, format: &PresetText, position: &Position) -> Vec<Piece> {
         let piece = self.fields.get(&field).cloned().and_then(|bare| {
-            match bare.text.is_empty() || format.template.is_empty() {
-                true => Some(bare),
-                false => {
-                    self.text(format).map(|formatted| Piece { id: bare.id, shows_state: bare.shows_state, ..formatted })
-                }
+            if bare.text.is_empty() || format.template.is_empty() {
+                return Some(bare);
             }
+            self.text(format).map(|formatted| Piece { id: bare.id, shows_state: bare.shows_state, ..formatted })
         });
         piece.into_iter().chain(self.lore_at(position)).collect()
     }
 
     fn lore_block(&mut self, role: Role, position: &Position) -> Block {
-        let format = self.text(&self.cast.lore_format);
+        let format = self.text(&self.cast.preset.lore_format);
         let frame = format.and_then(|format| {
             format.text.split_once("{0}").map(|halves| <[_; 2]>::from(halves).map(|half| format.with_text(half)))
         });
@@ -156,41 +218,55 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn examples(&mut self) -> Vec<Block> {
-        let separator = self.text(&self.cast.new_example);
-        let (top, bottom) = (self.lore_at(&Position::ExamplesTop), self.lore_at(&Position::ExamplesBottom));
+        let separator = self.text(&self.cast.preset.new_example);
+        let top = self.lore_at(&Position::ExamplesTop);
+        let bottom = self.lore_at(&Position::ExamplesBottom);
         let sources = top.iter().rev().chain(self.fields.get(&Field::Examples)).chain(&bottom);
         sources.flat_map(|source| examples::blocks(source, separator.as_ref(), &self.cast.game.vocabulary)).collect()
     }
 
-    /// In the order in which text at one depth is joined: the note, the card, lore, scripts.
-    fn depth_blocks(&self, injected: Vec<Injected>) -> Vec<Block> {
-        let at = |depth, role, pieces| Block {
-            place: Place::AtDepth(Injection { depth, order: Injection::DEFAULT_ORDER }),
-            role,
-            pieces,
-            ..Block::default()
-        };
-        let (mut note, below) = (self.lore_at(&Position::NoteTop), self.lore_at(&Position::NoteBottom));
-        // The empty Author's Note between the two leaves a blank line.
-        if let Some(last) = note.last_mut().filter(|_| !below.is_empty() && self.cast.layout() == Layout::Authored) {
+    /// The note, between the lore and the persona that stand above and below it.
+    fn note_block(&self, note: &DueNote) -> Block {
+        let persona =
+            |position| self.persona_at(position).map(|piece| Piece { occurrence: note.piece.occurrence, ..piece });
+        let mut above = self.lore_at(&Position::NoteTop);
+        let below = self.lore_at(&Position::NoteBottom);
+        // An empty note between the two leaves a blank line.
+        let leaves_gap = note.piece.text.is_empty() && !below.is_empty() && self.cast.layout() == Layout::Authored;
+        if let Some(last) = above.last_mut().filter(|_| leaves_gap) {
             *last = last.with_text(format!("{}\n", last.text));
         }
-        note.extend(below);
+        let mut pieces = Vec::from_iter(persona(PersonaPosition::NoteTop));
+        pieces.extend(above);
+        pieces.push(note.piece.clone());
+        pieces.extend(below);
+        pieces.extend(persona(PersonaPosition::NoteBottom));
+        at_depth(note.depth, note.role, pieces)
+    }
+
+    /// In the order in which text at one depth is joined after the note: the card, the persona, lore, scripts.
+    fn depth_blocks(&mut self, injected: Vec<Injected>) -> Vec<Block> {
         let card = &self.cast.cast().card.depth_prompt;
-        let mut blocks = vec![
-            at(NOTE_DEPTH, Role::System, note),
-            at(card.depth, card.role, Vec::from_iter(self.fields.get(&Field::DepthPrompt).cloned())),
-        ];
+        let mut blocks =
+            vec![at_depth(card.depth, card.role, Vec::from_iter(self.fields.get(&Field::DepthPrompt).cloned()))];
+        for (prompt, number) in self.cast.cast().troupe.depth_prompts.iter().zip(1..) {
+            let id = PieceId::new("card", format_args!("depth_prompt/{number}"));
+            let piece = self.text(&PresetText { id, template: Template::parse(&prompt.text) });
+            blocks.push(at_depth(prompt.depth, prompt.role, Vec::from_iter(piece)));
+        }
+        if let position @ PersonaPosition::Depth { depth, role } = self.cast.cast().settings.persona.position {
+            blocks.push(at_depth(depth, role, Vec::from_iter(self.persona_at(position))));
+        }
         let mut by_depth = BTreeMap::<_, Vec<_>>::new();
         for lore in self.lore {
             if let Position::Depth { depth, role } = *lore.position {
                 by_depth.entry((depth, role)).or_default().push(lore.piece.clone());
             }
         }
-        blocks.extend(by_depth.into_iter().map(|((depth, role), pieces)| at(depth, role, pieces)));
+        blocks.extend(by_depth.into_iter().map(|((depth, role), pieces)| at_depth(depth, role, pieces)));
         blocks.extend(injected.into_iter().filter_map(|injected| {
             let piece = Piece { moves: true, ..Piece::fixed(PieceId::new("injection", injected.id), injected.content) };
-            Some(at(injected.depth?, injected.role, vec![piece]))
+            Some(at_depth(injected.depth?, injected.role, vec![piece]))
         }));
         blocks
     }

@@ -1,11 +1,17 @@
 //! Properties of the layouts. SillyTavern's recorded prompts are played in `tests/`.
 
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::chat::{Message, NodeId, Zone};
+use crate::chat::{Message, Moment, NodeId, Target, Zone};
+use crate::config::Shape;
 use crate::content::{Book, Card, Cast, DepthInjections, Entry, Injection, Layout, Module, Position, Preset, Role};
+
+/// Two of these overflow the share of the tail that steady text has under `auto`.
+static LONG: LazyLock<String> = LazyLock::new(|| "tide,".repeat(500));
 
 fn body() -> impl Strategy<Value = &'static str> {
     select(vec![
@@ -23,6 +29,7 @@ fn body() -> impl Strategy<Value = &'static str> {
         "{{if {{lastMessageId}}}}{{setvar::a::2}}{{/if}}",
         "{{outlet::o}}",
         "{{time}}",
+        LONG.as_str(),
     ])
 }
 
@@ -89,30 +96,28 @@ impl Recipe {
             has_preset: true,
             ..Cast::default()
         };
-        (cast.settings.layout, cast.settings.depth_injections) = (layout, DepthInjections::Tail);
+        cast.settings.layout = layout;
+        if layout != Layout::Auto {
+            cast.settings.depth_injections = DepthInjections::Tail;
+        }
         cast.settings.world_info.budget_tokens = self.budget;
         CompiledCast::new(cast)
     }
 }
 
 fn play(cast: &CompiledCast, topics: &[&str]) -> Vec<Prompt> {
-    let (sandbox, target) = (Sandbox::new("unused".into()), Target::default());
-    let (mut history, mut state) = (Vec::new(), State::default());
+    let sandbox = Sandbox::new("unused".into());
+    let target = Target { shape: Shape::Verbatim, ..Target::default() };
+    let mut history = Vec::new();
+    let mut state = State::default();
     let turn = |(number, topic): (usize, &&str)| {
         let node =
             |id, role, text: &str| Node { id: NodeId(id as u32), message: Message::new(role, text), ..Node::default() };
         history.push(Arc::new(node(2 * number, Role::User, topic)));
         let moment = Moment { unix_ms: number as i64 * 60_000, offset: 0, seed: number as u32 };
-        let input = Input {
-            history: &history,
-            state: &state,
-            moment,
-            generation: Generation::Normal,
-            target: &target,
-            client_text: "",
-            cut: 0,
-        };
-        let assembly = assemble(cast, &sandbox, input).unwrap();
+        let record = TurnRecord { moment, target: target.clone(), ..TurnRecord::default() };
+        let inputs = PromptInputs { history: &history, state: &state, record: &record, client_text: "", memory: None };
+        let assembly = build_prompt(cast, &sandbox, inputs).unwrap();
         history.push(Arc::new(Node { lore: assembly.written_lore, ..node(2 * number + 1, Role::Assistant, "Quite.") }));
         state = assembly.state;
         assembly.prompt
@@ -141,7 +146,7 @@ proptest! {
     ) {
         let recipe = Recipe { fields, entries, modules, budget };
         let authored = play(&recipe.compile(Layout::Authored), &topics);
-        for layout in [Layout::Cached, Layout::Append] {
+        for layout in [Layout::Cached, Layout::Append, Layout::Auto] {
             let prompts = play(&recipe.compile(layout), &topics);
             for pair in prompts.windows(2) {
                 let [before, after] = [0, 1].map(|at| text_outside(&pair[at], Some(Zone::Tail)));

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::block::{Block, Place};
+use super::block::{Block, BlockPosition};
 use crate::text::shorten;
 
 /// Pieces of one depth, order and role are trimmed as the one text that they are joined into.
 pub fn trim_joined(blocks: &mut [Block]) {
     let mut joined = BTreeMap::<_, Vec<_>>::new();
     for block in blocks.iter_mut().filter(|block| block.frame.is_none()) {
-        if let Place::AtDepth(at) = block.place {
+        if let BlockPosition::AtDepth(at) = block.place {
             joined.entry((at.depth, at.order, block.role)).or_default().extend(&mut block.pieces);
         }
     }

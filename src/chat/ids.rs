@@ -50,6 +50,7 @@ pub struct Fingerprint(pub u64);
 pub struct ContentHash(pub Arc<str>);
 
 impl ContentHash {
+    /// The hash of these bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).to_hex().as_str().into())
     }
@@ -60,18 +61,22 @@ impl ContentHash {
 pub struct PieceId(Arc<str>);
 
 impl PieceId {
+    /// `KIND:WHICH`.
     pub fn new(kind: &str, which: impl fmt::Display) -> Self {
         Self(format!("{kind}:{which}").into())
     }
 
+    /// The id of a message of the history.
     pub fn message(node: NodeId) -> Self {
         Self::new("message", node.0)
     }
 
+    /// The id of an entry, by its book's place in the cast.
     pub fn lore(book: usize, uid: u64) -> Self {
         Self::new("lore", format_args!("{book}/{uid}"))
     }
 
+    /// The id as the inspector shows it.
     pub fn as_str(&self) -> &str {
         &self.0
     }

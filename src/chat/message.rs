@@ -1,54 +1,84 @@
-//! One message, with its text parts flattened.
+//! One message: its text, and its other parts.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use super::{Sealed, is_default};
+use crate::content::Role;
 
-use super::is_default;
-use crate::content::{Object, Role};
-
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+/// What one speaker said, with its text parts joined.
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct Message {
     pub role: Role,
     pub text: Arc<str>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// None for plain text, which nearly every message is.
     pub extras: Option<Arc<Extras>>,
 }
 
-/// What a message carries besides text. The proxy passes it on without reading it.
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// What a message carries besides text.
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct Extras {
-    /// Content parts such as images.
-    #[serde(skip_serializing_if = "is_default")]
-    pub attachments: Vec<Value>,
-    /// `tool_calls`, `tool_call_id` and whatever a provider needs back with them.
-    #[serde(skip_serializing_if = "is_default")]
-    pub fields: Object,
+    /// The name that the client gave its speaker.
+    pub name: Option<Arc<str>>,
+    pub attachments: Vec<Attachment>,
+    pub calls: Vec<ToolCall>,
+    /// For a tool's result, the id of its call.
+    pub answers: Option<String>,
+    /// What the model thought before it made `calls`.
+    pub reasoning: String,
+    /// What else a provider needs back within a call chain, such as signed thinking.
+    pub sealed: Sealed,
+}
+
+/// A part of a message that is not text.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Attachment {
+    /// `url` may be a `data:` URL. `detail` is the resolution that the client asked for.
+    Picture { url: Arc<str>, detail: Option<String> },
+    /// Sound, a file, or a kind that is newer than this program.
+    Other(Sealed),
+}
+
+/// A model's call to one of the client's tools.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// JSON text, as the model wrote it.
+    pub arguments: String,
+    /// What the provider needs back with the call, such as its signature.
+    pub sealed: Sealed,
 }
 
 impl Extras {
+    /// These extras as a message holds them.
     pub fn unless_empty(self) -> Option<Arc<Self>> {
         (!is_default(&self)).then(|| self.into())
-    }
-
-    pub fn tool_calls(&self) -> &[Value] {
-        self.fields.get("tool_calls").and_then(Value::as_array).map_or(&[], Vec::as_slice)
     }
 }
 
 impl Message {
+    /// A message of plain text.
     pub fn new(role: Role, text: impl Into<Arc<str>>) -> Self {
         Self { role, text: text.into(), extras: None }
     }
 
+    /// The same message with another text.
     pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
         Self { role: self.role, text: text.into(), extras: self.extras.clone() }
     }
 
+    /// The tool calls that this message makes.
+    pub fn calls(&self) -> &[ToolCall] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.calls)
+    }
+
+    /// The pictures and files in this message.
+    pub fn attachments(&self) -> &[Attachment] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.attachments)
+    }
+
     /// Whether this is a tool call or its result.
     pub fn is_in_call_chain(&self) -> bool {
-        self.role == Role::Tool || self.extras.as_ref().is_some_and(|extras| !extras.tool_calls().is_empty())
+        self.role == Role::Tool || !self.calls().is_empty()
     }
 }

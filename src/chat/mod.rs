@@ -1,28 +1,39 @@
-//! What a conversation is made of, as types.
+//! What a conversation is made of, in no provider's format.
 
 mod change;
 mod ids;
+mod json;
+mod memory;
 mod message;
 mod moment;
 mod node;
 mod path;
 mod problem;
 mod prompt;
+mod reply;
+mod request;
+mod sealed;
 mod state;
+pub mod surrogates;
 mod turn;
 mod variables;
 
 pub use change::{Change, apply_changes, diff};
 pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId};
-pub use message::{Extras, Message};
+pub use json::{depth, has_more_values_than, size as json_size};
+pub use memory::{Chapter, Quote, Recollection};
+pub use message::{Attachment, Extras, Message, ToolCall};
 pub use moment::{Dice, Moment};
-pub use node::{Amendment, Node, Origin, StateRef, WrittenLore};
+pub use node::{Amendment, Lineage, Node, NodeOrigin, Outline, StateRef, WrittenLore};
 pub use path::VariablePath;
 pub use problem::{Category, Problem};
 pub use prompt::{Part, Prompt, PromptMessage, Zone};
-pub use state::{ClientText, Memory, State, Timer};
-pub use turn::{Generation, Reuse, Target, TurnRecord, Usage};
-pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, depth, number};
+pub use reply::{CallFragment, Cost, Delta, Ending, ReplyEvent, StopReason, Usage};
+pub use request::{ChatRequest, Options};
+pub use sealed::Sealed;
+pub use state::{Carryover, State, Timer};
+pub use turn::{Correction, Edition, Generation, Instruction, Reuse, Target, TurnRecord};
+pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, number};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

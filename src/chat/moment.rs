@@ -14,6 +14,7 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// The time on the clock of the turn's zone.
     pub fn local_time(self) -> ZonedDateTime {
         let zone = TimeZone::fixed(Offset::from_seconds(self.offset).unwrap_or(Offset::UTC));
         Timestamp::from_millisecond(self.unix_ms).unwrap_or_default().to_zoned_datetime(zone)
@@ -39,6 +40,7 @@ impl Dice {
         (xxh3_64_with_seed(&self.rolls.to_le_bytes(), self.seed) >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// A number from 0 up to, and without, `bound`.
     pub fn below(&mut self, bound: usize) -> usize {
         (self.fraction() * bound as f64) as usize
     }

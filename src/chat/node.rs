@@ -1,46 +1,72 @@
 //! The immutable nodes of a Session's tree.
+//!
+//! A node has three parts, which are loaded apart: its [`Outline`], its text as a [`Node`], and its changes to the state.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use super::{Change, Fingerprint, Message, NodeId, PieceId, Problem, TurnRecord};
+use crate::content::Role;
 
-use super::{Change, Fingerprint, Message, NodeId, PieceId, Problem, TurnRecord, is_default};
-
-/// One message. The root holds none, only the Session's first state.
-#[derive(Debug, Default, Clone, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Node {
-    #[serde(skip)]
+/// Where a node stands, and how it is recognised. The root has no message, only the Session's first state.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct Outline {
     pub id: NodeId,
     pub parent: NodeId,
     pub made_ms: i64,
-    pub origin: Origin,
-    /// As the model gets it: macros expanded, update blocks kept.
-    pub message: Message,
+    pub role: Role,
+    pub origin: NodeOrigin,
+    pub lineage: Lineage,
     /// Of the message as the client holds it.
     pub fingerprint: Fingerprint,
+    /// Of the exact text that the client is expected to send back, which is quicker to compare with.
+    pub digest: Fingerprint,
     /// Made where the chat client could not see it, on the stage.
-    #[serde(skip_serializing_if = "is_default")]
     pub unseen: bool,
-    /// The state after this message is `base` with `changes` applied.
+    /// Whether it has the record of a call to a model.
+    pub is_turn: bool,
+    /// A hash of how the client that asked for it names itself.
+    pub device: Option<u32>,
+    /// The state after this message is `base` with the node's changes applied.
     pub base: StateRef,
-    #[serde(skip_serializing_if = "is_default")]
-    pub changes: Vec<Change>,
-    /// What a reply's own macros wrote, for a continuation to write again.
-    #[serde(skip_serializing_if = "is_default")]
-    pub macro_writes: Vec<Change>,
-    /// Lore that the `append` layout wrote just before this reply.
-    #[serde(skip_serializing_if = "is_default")]
-    pub lore: Vec<WrittenLore>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub problems: Vec<Problem>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub turn: Option<Box<TurnRecord>>,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Origin {
+/// What a node has from an earlier one that it stands for.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Lineage {
+    /// Nothing: it was settled from its base.
+    #[default]
+    Own,
+    /// The state of its base, under a text of its own.
+    Inherited,
+    /// The state of its base, and the text, rewrites and record of this original.
+    Copied(NodeId),
+}
+
+/// A node's message, and what was recorded with it.
+#[derive(Debug, Default, Clone)]
+pub struct Node {
+    pub id: NodeId,
+    pub made_ms: i64,
+    pub origin: NodeOrigin,
+    /// As the model gets it: macros expanded, update blocks kept.
+    pub message: Message,
+    /// Which member of a group said it.
+    pub speaker: Option<Arc<str>>,
+    /// Kept for the player, and in no prompt.
+    pub hidden: bool,
+    /// What a reply's own macros wrote, for a continuation to write again.
+    pub macro_writes: Vec<Change>,
+    /// The update blocks of a stopped reply that lay beyond what the client kept, for a continuation to apply.
+    pub unreached_updates: String,
+    /// Lore that was written into the history just before this reply.
+    pub lore: Vec<WrittenLore>,
+    pub problems: Vec<Problem>,
+    pub turn: Option<Arc<TurnRecord>>,
+}
+
+/// How a message came to be.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum NodeOrigin {
     /// Sent by a client: the player's words, or history that the proxy had not seen.
     #[default]
     Client,
@@ -51,23 +77,51 @@ pub enum Origin {
     Unfinished,
     /// The player's rewrite of a reply.
     Edited,
+    /// No message: it takes back the one before it, which a chat client may still hold.
+    Retraction,
 }
 
-/// The state at a node after its first `.1` amendments.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct StateRef(pub NodeId, pub usize);
+/// The state at a node after so many of its amendments.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StateRef {
+    pub node: NodeId,
+    pub amendments: usize,
+}
 
 /// A change made between turns.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Amendment {
     pub made_ms: i64,
-    /// Who made it: `command`, `admin`, `stage` or `import`.
+    /// Who made it: `command`, `admin`, `stage`, `script` or `import`.
     pub by: String,
     pub changes: Vec<Change>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A lore entry's text as it was written into the history.
+#[derive(Debug, Clone, PartialEq)]
 pub struct WrittenLore {
     pub piece: PieceId,
     pub text: Arc<str>,
+}
+
+impl Outline {
+    /// The node that holds this one's text: itself, unless it is a copy.
+    pub fn original(&self) -> NodeId {
+        match self.lineage {
+            Lineage::Copied(original) => original,
+            Lineage::Own | Lineage::Inherited => self.id,
+        }
+    }
+
+    /// Whether this is a reply that a chat client was given.
+    pub fn is_seen_reply(&self) -> bool {
+        self.role == Role::Assistant && !self.unseen
+    }
+}
+
+impl StateRef {
+    /// The state that a node was made with.
+    pub fn unamended(node: NodeId) -> Self {
+        Self { node, amendments: 0 }
+    }
 }

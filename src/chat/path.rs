@@ -12,7 +12,8 @@ pub struct VariablePath(pub Vec<String>);
 impl VariablePath {
     /// Reads `a.b`, `a[0]`, `a[key]`, `a["two words"]` and `a."two words"`. Empty text is the root.
     pub fn parse(text: &str) -> Self {
-        let (mut keys, mut rest) = (Vec::new(), text.trim());
+        let mut keys = Vec::new();
+        let mut rest = text.trim();
         while !rest.is_empty() {
             let (key, after) = match rest.strip_prefix('[') {
                 Some(inside) => {
@@ -38,19 +39,23 @@ impl VariablePath {
         Self(keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect())
     }
 
+    /// The path of the parent, and the last key.
     pub fn split_last(&self) -> Option<(Self, &str)> {
         self.0.split_last().map(|(last, parents)| (Self(parents.to_vec()), last.as_str()))
     }
 
+    /// The value that the path leads to.
     pub fn get<'a>(&self, root: &'a Value) -> Option<&'a Value> {
         self.0.iter().try_fold(root, |value, key| child(value, key))
     }
 
+    /// The same, among a scope's variables.
     pub fn get_in<'a>(&self, scope: &'a Object) -> Option<&'a Value> {
         let (first, rest) = self.0.split_first()?;
         rest.iter().try_fold(scope.get(first)?, |value, key| child(value, key))
     }
 
+    /// The value that the path leads to, for changing.
     pub fn get_mut<'a>(&self, root: &'a mut Value) -> Option<&'a mut Value> {
         self.0.iter().try_fold(root, |value, key| child_mut(value, key))
     }

@@ -1,4 +1,7 @@
 //! Everything that one point of a conversation hands to the next.
+//!
+//! Stored changes have paths into the JSON form of these types. So each field spells out its stored name, which never
+//! changes, and a new field has a default.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,43 +9,78 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::change::diff_objects;
-use super::{Change, ContentHash, NodeId, PieceId, Scope, Variables, apply_changes, diff};
+use super::change::compact_diff;
+use super::{Change, Chapter, ContentHash, NodeId, PieceId, Scope, Variables, apply_changes, diff};
+use crate::content::Note;
 
+/// The cast, the variables and what assembly remembers.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
+    #[serde(rename = "cast")]
     pub cast: ContentHash,
+    #[serde(rename = "variables")]
     pub variables: Variables,
-    pub memory: Arc<Memory>,
+    #[serde(rename = "memory")]
+    pub carryover: Arc<Carryover>,
 }
 
 /// What assembly remembers along a branch.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Memory {
+pub struct Carryover {
     /// For choices that hold for the whole Session.
+    #[serde(rename = "seed")]
     pub seed: u32,
     /// Pieces that have depended on the turn. They never return to the prefix.
+    #[serde(rename = "moving")]
     pub moving: BTreeSet<PieceId>,
     /// Pieces that ran away. They are not tried again.
+    #[serde(rename = "halted")]
     pub halted: BTreeSet<PieceId>,
+    #[serde(rename = "timers")]
     pub timers: BTreeMap<PieceId, Timer>,
+    #[serde(rename = "client_text")]
     pub client_text: ClientText,
     /// The context size that the next two were chosen for.
+    #[serde(rename = "fitted_to")]
     pub fitted_to: usize,
+    #[serde(rename = "dropped_examples")]
     pub dropped_examples: bool,
+    #[serde(rename = "dropped_messages")]
     pub dropped_messages: usize,
+    /// Under `auto`, lore that was written into the history before this message has been dropped.
+    #[serde(rename = "dropped_lore")]
+    pub dropped_lore: usize,
+    /// Under `auto`, how long the history was when rules that are limited by depth last caught up with it.
+    #[serde(rename = "depths_at")]
+    pub depths_at: usize,
+    /// The author's note of this branch. None leaves it to the profile.
+    #[serde(rename = "note")]
+    pub note: Option<Note>,
+    /// The player's own facts, which are in every prompt.
+    #[serde(rename = "pins")]
+    pub pins: Vec<Arc<str>>,
+    /// The summary that an imported chat brought. It serves until the chronicle covers what has been cut.
+    #[serde(rename = "summary")]
+    pub summary: Option<Arc<str>>,
+    /// The chapters that the last cut found written, each beginning where the one before ends.
+    #[serde(rename = "chronicle")]
+    pub chronicle: Vec<Chapter>,
     /// Messages that a script rewrote or, with None, deleted.
+    #[serde(rename = "rewrites")]
     pub rewrites: BTreeMap<NodeId, Option<Arc<str>>>,
     /// What listeners have injected or, with `false`, withdrawn, in the sandbox's own form.
+    #[serde(rename = "injections")]
     pub injections: BTreeMap<String, serde_json::Value>,
 }
 
 /// The message counts at which a lore entry's timed effects end.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timer {
+    #[serde(rename = "sticky_until")]
     pub sticky_until: usize,
+    #[serde(rename = "cooldown_until")]
     pub cooldown_until: usize,
 }
 
@@ -50,27 +88,53 @@ pub struct Timer {
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ClientText {
+    #[serde(rename = "text")]
     pub text: Option<Arc<str>>,
+    #[serde(rename = "has_changed")]
     pub has_changed: bool,
 }
 
+impl Carryover {
+    /// Takes on all that a cut decides, from a carryover in which it has been made.
+    pub fn take_cut_from(&mut self, other: &Self) {
+        self.fitted_to = other.fitted_to;
+        self.dropped_examples = other.dropped_examples;
+        self.dropped_messages = other.dropped_messages;
+        self.dropped_lore = other.dropped_lore;
+        self.depths_at = other.depths_at;
+        self.summary.clone_from(&other.summary);
+        self.chronicle.clone_from(&other.chronicle);
+    }
+}
+
+impl ClientText {
+    /// Takes this turn's text, and notes if it differs from an earlier one.
+    pub fn update(&mut self, text: &str) {
+        if self.text.as_deref() != Some(text) {
+            self.has_changed = self.text.is_some();
+            self.text = Some(text.into());
+        }
+    }
+}
+
 impl State {
-    /// Changes have the paths of this type's JSON form.
+    /// The changes that lead from `earlier` to this state.
     pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
         let mut changes = Vec::new();
         if self.cast != earlier.cast {
             changes.push(Change::Set(vec!["cast".into()], json!(self.cast)));
         }
         for scope in Scope::ALL.into_iter().filter(|scope| !self.variables.shares(*scope, &earlier.variables)) {
-            let mut path = vec!["variables".into(), scope.as_str().into()];
-            diff_objects(&mut path, &earlier.variables[scope], &self.variables[scope], &mut changes);
+            let path = vec!["variables".into(), scope.as_str().into()];
+            changes.extend(compact_diff(path, &earlier.variables[scope], &self.variables[scope]));
         }
-        if !Arc::ptr_eq(&self.memory, &earlier.memory) && self.memory != earlier.memory {
-            changes.extend(diff(&json!({ "memory": earlier.memory }), &json!({ "memory": self.memory })));
+        if !Arc::ptr_eq(&self.carryover, &earlier.carryover) && self.carryover != earlier.carryover {
+            changes.extend(diff(&json!({ "memory": earlier.carryover }), &json!({ "memory": self.carryover })));
         }
         changes
     }
 
+    /// This state after the changes. Fails if they leave something that is not a state.
     pub fn with_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<Self, serde_json::Error> {
         let mut changes = changes.into_iter().peekable();
         if changes.peek().is_none() {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::json::{depth, size};
 use crate::content::Object;
 
 /// The message variable that holds a game's state.
@@ -30,6 +31,7 @@ pub enum Scope {
 impl Scope {
     pub const ALL: [Self; 6] = [Self::Global, Self::Preset, Self::Character, Self::Chat, Self::Message, Self::Script];
 
+    /// Its name for scripts and in the store.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Global => "global",
@@ -41,6 +43,7 @@ impl Scope {
         }
     }
 
+    /// The scope of this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|scope| scope.as_str() == name)
     }
@@ -58,10 +61,12 @@ pub struct Variables {
 }
 
 impl Variables {
+    /// The scope's variables, which are copied first if they are shared.
     pub fn edit(&mut self, scope: Scope) -> &mut Object {
         Arc::make_mut(self.slot(scope))
     }
 
+    /// Gives the scope these variables.
     pub fn replace(&mut self, scope: Scope, variables: Object) {
         *self.slot(scope) = variables.into();
     }
@@ -71,6 +76,7 @@ impl Variables {
         std::ptr::eq(&self[scope], &other[scope])
     }
 
+    /// The game's state, if there is one.
     pub fn stat_data(&self) -> Option<&Value> {
         self.message.get(STAT_DATA)
     }
@@ -80,6 +86,7 @@ impl Variables {
         Scope::ALL.into_iter().try_for_each(|scope| Self::check_scope(&self[scope]))
     }
 
+    /// Says why one scope's variables are too large or too deep, if they are.
     pub fn check_scope(variables: &Object) -> Result<(), &'static str> {
         if variables.values().any(|value| depth(value) > MAX_DEPTH + 1) {
             return Err("variables cannot be nested more than 48 levels deep");
@@ -119,22 +126,4 @@ impl Index<Scope> for Variables {
 pub fn number(value: f64) -> Value {
     const LARGEST_EXACT: f64 = 9_007_199_254_740_992.0;
     if value.fract() == 0.0 && value.abs() <= LARGEST_EXACT { (value as i64).into() } else { value.into() }
-}
-
-pub fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
-        _ => 0,
-    }
-}
-
-/// About the length of the value's JSON.
-fn size(value: &Value) -> usize {
-    4 + match value {
-        Value::String(text) => text.len(),
-        Value::Array(items) => items.iter().map(size).sum(),
-        Value::Object(members) => members.iter().map(|(name, value)| name.len() + size(value)).sum(),
-        _ => 0,
-    }
 }

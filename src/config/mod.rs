@@ -1,5 +1,8 @@
 //! Settings, validated once.
 
+mod overrides;
+mod secrets;
+mod side_requests;
 mod upstream;
 mod values;
 
@@ -9,12 +12,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde_json::{Map, Value};
 use toml::Spanned;
 
-pub use upstream::{CacheMarks, PREVIEW, Shape, UpstreamConfig};
+use secrets::{SecretFile, given_or_read, read_keys};
+pub use side_requests::{Patterns, split_attachment};
+pub use upstream::{CacheMarks, CacheTtl, Dialect, PREVIEW, Prices, Shape, UpstreamConfig};
 use values::{Address, WebOrigin};
-pub use values::{BaseUrl, Patterns, Secret};
+pub use values::{BaseUrl, Secret};
 
+/// Why the proxy cannot start with these settings.
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
     #[error("cannot read {}: {source}", path.display())]
@@ -25,10 +32,15 @@ pub enum ConfigError {
     Environment(String),
 }
 
+/// Every setting. `docs/configuration.md` describes each.
 #[derive(Debug)]
 pub struct Config {
     pub listen: SocketAddr,
     pub data_dir: PathBuf,
+    /// Set for PostgreSQL.
+    pub database_url: Option<Secret>,
+    /// What stored provider keys are encrypted with. Unset, one is made and kept in `data_dir`.
+    pub secret: Option<Secret>,
     pub client_keys: Vec<Secret>,
     pub allowed_origins: Vec<String>,
     pub allowed_hosts: Vec<String>,
@@ -38,12 +50,14 @@ pub struct Config {
     pub allow_private_imports: bool,
     pub chat: ChatConfig,
     pub log_format: LogFormat,
+    /// The `[defaults]` table as it was written. Its keys are a profile's, so the library checks them.
+    pub defaults: Map<String, Value>,
     /// The first is the default. With none, `preview` is.
     pub upstreams: Vec<UpstreamConfig>,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+/// How conversations are told apart and kept.
+#[derive(Debug)]
 pub struct ChatConfig {
     pub restore_history: bool,
     /// Matched against a request's last message and its first system message.
@@ -51,12 +65,7 @@ pub struct ChatConfig {
     pub retention_days: Option<NonZeroU32>,
 }
 
-impl Default for ChatConfig {
-    fn default() -> Self {
-        Self { restore_history: true, side_requests: Patterns::known_side_requests(), retention_days: None }
-    }
-}
-
+/// How the log is written.
 #[derive(Debug, Default, Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LogFormat {
@@ -67,16 +76,21 @@ pub enum LogFormat {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct File {
+struct ConfigFile {
     listen: Option<Spanned<Address>>,
     data_dir: Option<PathBuf>,
+    database_url: Option<Secret>,
+    database_url_file: Option<SecretFile>,
+    secret_file: Option<SecretFile>,
     client_keys: Vec<Secret>,
+    client_keys_file: Option<SecretFile>,
     allowed_origins: Vec<WebOrigin>,
     allowed_hosts: Vec<String>,
     log_format: LogFormat,
     admin: AdminSection,
     stage: StageSection,
-    chat: ChatConfig,
+    chat: ChatSection,
+    defaults: Map<String, Value>,
     upstreams: Vec<Spanned<UpstreamConfig>>,
 }
 
@@ -84,6 +98,7 @@ struct File {
 #[serde(default, deny_unknown_fields)]
 struct AdminSection {
     token: Option<Secret>,
+    token_file: Option<SecretFile>,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,6 +107,27 @@ struct StageSection {
     listen: Option<Address>,
     public_url: Option<BaseUrl>,
     allow_private_imports: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ChatSection {
+    restore_history: Option<bool>,
+    side_requests: Option<Patterns>,
+    more_side_requests: Patterns,
+    retention_days: Option<NonZeroU32>,
+}
+
+impl ChatSection {
+    fn resolve(self) -> ChatConfig {
+        let mut side_requests = self.side_requests.unwrap_or_else(Patterns::known_side_requests);
+        side_requests.extend(self.more_side_requests);
+        ChatConfig {
+            restore_history: self.restore_history.unwrap_or(true),
+            side_requests,
+            retention_days: self.retention_days,
+        }
+    }
 }
 
 /// What is wrong, and where in the file. The line itself is never echoed: it may hold a key.
@@ -116,7 +152,7 @@ impl Config {
 
     fn parse(text: &str, path: &Path, environment: Environment) -> Result<Self, ConfigError> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let file = toml::from_str::<File>(text).map_err(|error| Fault(error.span(), error.message().into()));
+        let file = toml::from_str::<ConfigFile>(text).map_err(|error| Fault(error.span(), error.message().into()));
         file.and_then(|file| file.validate(folder, environment)).map_err(|fault| fault.locate(text, path))
     }
 }
@@ -134,8 +170,15 @@ impl Fault {
     }
 }
 
-impl File {
-    fn validate(self, folder: &Path, environment: Environment) -> Result<Config, Fault> {
+impl ConfigFile {
+    fn validate(mut self, folder: &Path, environment: Environment) -> Result<Config, Fault> {
+        if let Some(file) = &self.client_keys_file {
+            self.client_keys.extend(read_keys(file, folder)?);
+        }
+        let secret = match &self.secret_file {
+            None => environment("AGENTRP_SECRET").map(Secret::try_from).transpose(),
+            file => Ok(given_or_read(None, file.as_ref(), folder)?),
+        };
         let listen = self.listen.as_ref().map_or((Ipv4Addr::LOCALHOST, 8787).into(), |address| address.get_ref().0);
         if !listen.ip().is_loopback() && self.client_keys.is_empty() {
             let problem = "`listen` is open to other machines, so `client_keys` must list at least one key";
@@ -145,16 +188,19 @@ impl File {
         Ok(Config {
             listen,
             data_dir: folder.join(self.data_dir.unwrap_or_else(|| "data".into())),
+            database_url: given_or_read(self.database_url, self.database_url_file.as_ref(), folder)?,
+            secret: secret.map_err(|problem| Fault(None, format!("AGENTRP_SECRET: {problem}")))?,
             client_keys: self.client_keys,
             allowed_origins: self.allowed_origins.into_iter().map(|origin| origin.0).collect(),
             allowed_hosts: self.allowed_hosts,
-            admin_token: self.admin.token,
+            admin_token: given_or_read(self.admin.token, self.admin.token_file.as_ref(), folder)?,
             stage_listen: self.stage.listen.map_or((Ipv4Addr::LOCALHOST, side_port).into(), |address| address.0),
             stage_url: self.stage.public_url,
             allow_private_imports: self.stage.allow_private_imports,
-            chat: self.chat,
+            chat: self.chat.resolve(),
+            defaults: self.defaults,
             log_format: self.log_format,
-            upstreams: upstream::validate(self.upstreams, environment)?,
+            upstreams: upstream::validate(self.upstreams, folder, environment)?,
         })
     }
 }
@@ -185,11 +231,26 @@ mod tests {
             (format!("{upstream}shape = 'loose'"), "line 4: `shape`: unknown variant"),
             (format!("{upstream}context_tokens = 0"), "line 4: `context_tokens`"),
             (format!("{upstream}api_key_env = 'UNSET'"), "line 4: `api_key_env`: the environment variable UNSET"),
+            (format!("{upstream}api_key_file = 'none'"), "line 4: `api_key_file`: cannot read etc/none"),
+            (format!("{upstream}cache_ttl = '2h'"), "line 4: `cache_ttl`: unknown variant `2h`, expected `5m` or `1h`"),
+            (format!("{upstream}fallback = 'b'"), "line 1: this upstream's `fallback` is \"b\", but no other"),
+            (format!("{upstream}prices = {{ input = -1, output = 2 }}"), "line 4: `prices`: a price"),
+            (format!("{upstream}drop_fields = ['messages']"), "line 4: `drop_fields`: \"messages\" carries the prompt"),
+            (format!("{upstream}headers = {{ 'a b' = 'c' }}"), "line 4: `headers`: a header's name"),
             (format!("{upstream}{upstream}"), "line 4: there is already an upstream named \"a\""),
         ] {
             let error = parse(&text).unwrap_err();
             assert!(error.contains(wanted), "{error}");
         }
+    }
+
+    #[test]
+    fn side_requests_are_replaced_by_one_key_and_extended_by_the_other() {
+        let known = |key: &str| {
+            let patterns = parse(&format!("[chat]\n{key} = ['^Name it']")).unwrap().chat.side_requests;
+            ["Name it.", "### Task:\nName it."].map(|text| patterns.is_match(text))
+        };
+        assert_eq!([known("side_requests"), known("more_side_requests")], [[true, false], [true, true]]);
     }
 
     #[test]

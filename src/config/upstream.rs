@@ -1,40 +1,77 @@
 //! The settings of one provider.
 
 use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
+use super::secrets::{SecretFile, given_or_read};
 use super::{BaseUrl, Environment, Fault, Secret};
 
 /// The built-in upstream, which answers with the prompt it was given.
 pub const PREVIEW: &str = "preview";
+const MAX_RETRIES: u32 = 10;
 
+/// One `[[upstreams]]` table. `docs/configuration.md` describes each key.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct UpstreamConfig {
     pub name: String,
     pub base_url: BaseUrl,
+    #[serde(default)]
+    pub dialect: Dialect,
     pub api_key: Option<Secret>,
     api_key_env: Option<Spanned<String>>,
+    api_key_file: Option<SecretFile>,
     pub model: Option<String>,
     pub context_tokens: Option<NonZeroUsize>,
     #[serde(default)]
     pub shape: Shape,
     #[serde(default)]
     pub cache_marks: CacheMarks,
+    #[serde(default)]
+    pub cache_ttl: CacheTtl,
+    #[serde(default)]
+    pub drop_fields: DropFields,
+    #[serde(default)]
+    pub extra_body: ExtraBody,
+    #[serde(default)]
+    pub headers: ExtraHeaders,
+    #[serde(default)]
+    pub retries: u32,
+    pub fallback: Option<String>,
+    pub prices: Option<Prices>,
     timeout_seconds: Option<NonZeroU64>,
 }
 
+/// The protocol that a provider speaks.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    /// Chat Completions.
+    #[default]
+    Openai,
+    /// Messages.
+    Anthropic,
+    /// `generateContent`.
+    Gemini,
+}
+
+/// How a prompt's messages are arranged for a provider.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
+    /// One system message, then roles that alternate.
     #[default]
     Strict,
+    /// As assembled.
     Verbatim,
 }
 
+/// Which kind of cache mark a provider is sent.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CacheMarks {
@@ -45,7 +82,74 @@ pub enum CacheMarks {
     Openai,
 }
 
+/// How long Claude keeps what a mark covers.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+pub enum CacheTtl {
+    #[default]
+    #[serde(rename = "5m")]
+    FiveMinutes,
+    #[serde(rename = "1h")]
+    OneHour,
+}
+
+/// What a million tokens cost, in any currency.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "GivenPrices")]
+pub struct Prices {
+    pub input: f64,
+    pub cached: f64,
+    pub cache_write: f64,
+    pub output: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GivenPrices {
+    input: f64,
+    cached: Option<f64>,
+    cache_write: Option<f64>,
+    output: f64,
+}
+
+impl TryFrom<GivenPrices> for Prices {
+    type Error = &'static str;
+
+    fn try_from(GivenPrices { input, cached, cache_write, output }: GivenPrices) -> Result<Self, Self::Error> {
+        let cached = cached.unwrap_or(input);
+        let cache_write = cache_write.unwrap_or(input);
+        if [input, cached, cache_write, output].iter().any(|price| !price.is_finite() || *price < 0.0) {
+            return Err("a price is what a million tokens cost, and cannot be below 0");
+        }
+        Ok(Self { input, cached, cache_write, output })
+    }
+}
+
 impl UpstreamConfig {
+    /// An upstream with every other setting at its default. The error says what is wrong with the name.
+    pub fn new(name: String, base_url: BaseUrl) -> Result<Self, String> {
+        check_name(&name)?;
+        Ok(Self {
+            name,
+            base_url,
+            dialect: Dialect::default(),
+            api_key: None,
+            api_key_env: None,
+            api_key_file: None,
+            model: None,
+            context_tokens: None,
+            shape: Shape::default(),
+            cache_marks: CacheMarks::default(),
+            cache_ttl: CacheTtl::default(),
+            drop_fields: DropFields::default(),
+            extra_body: ExtraBody::default(),
+            headers: ExtraHeaders::default(),
+            retries: 0,
+            fallback: None,
+            prices: None,
+            timeout_seconds: None,
+        })
+    }
+
     /// The longest silence to sit through. The default suits providers that queue requests for ten minutes.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout_seconds.map_or(600, |seconds| seconds.get().min(86_400)))
@@ -54,55 +158,77 @@ impl UpstreamConfig {
     fn from_environment(environment: Environment) -> Result<Option<Self>, String> {
         let api_key = environment("OPENAI_API_KEY").map(Secret::try_from).transpose();
         let api_key = api_key.map_err(|problem| format!("OPENAI_API_KEY: {problem}"))?;
-        let official = || api_key.is_some().then(|| "https://api.openai.com/v1".to_owned());
-        let Some(base_url) = environment("OPENAI_BASE_URL").or_else(official) else { return Ok(None) };
-        Ok(Some(Self {
-            name: "main".into(),
-            base_url: base_url.try_into().map_err(|problem| format!("OPENAI_BASE_URL: {problem}"))?,
-            api_key,
-            api_key_env: None,
-            model: environment("OPENAI_MODEL"),
-            context_tokens: None,
-            shape: Shape::default(),
-            cache_marks: CacheMarks::default(),
-            timeout_seconds: None,
-        }))
+        let base_url = match environment("OPENAI_BASE_URL") {
+            Some(base_url) => base_url,
+            None if api_key.is_some() => "https://api.openai.com/v1".to_owned(),
+            None => return Ok(None),
+        };
+        let base_url = base_url.try_into().map_err(|problem| format!("OPENAI_BASE_URL: {problem}"))?;
+        Ok(Some(Self { api_key, model: environment("OPENAI_MODEL"), ..Self::new("main".into(), base_url)? }))
     }
 
-    fn read_key(&mut self, environment: Environment) -> Result<(), Fault> {
+    fn read_key(&mut self, folder: &Path, environment: Environment) -> Result<(), Fault> {
+        self.api_key = given_or_read(self.api_key.take(), self.api_key_file.as_ref(), folder)?;
         let Some(variable) = &self.api_key_env else { return Ok(()) };
         let fault = |problem: String| Fault(Some(variable.span()), problem);
         if self.api_key.is_some() {
-            return Err(fault("set `api_key` or `api_key_env`, not both".into()));
+            return Err(fault("set only one of `api_key`, `api_key_env` and `api_key_file`".into()));
         }
         let key = environment(variable.get_ref());
         let key = key.ok_or_else(|| fault(format!("the environment variable {} is not set", variable.get_ref())))?;
         self.api_key = Some(key.try_into().map_err(fault)?);
         Ok(())
     }
+
+    /// `names` are those of all upstreams, and the first `earlier` of them come before this one.
+    fn check(&self, names: &[String], earlier: usize) -> Result<(), String> {
+        check_name(&self.name)?;
+        if names[..earlier].contains(&self.name) {
+            return Err(taken(&self.name));
+        }
+        if self.retries > MAX_RETRIES {
+            return Err(format!("this upstream's `retries` can be at most {MAX_RETRIES}"));
+        }
+        if let Some(fallback) = &self.fallback
+            && (*fallback == self.name || !names.contains(fallback))
+        {
+            return Err(format!("this upstream's `fallback` is {fallback:?}, but no other upstream has that `name`"));
+        }
+        Ok(())
+    }
 }
 
+fn check_name(name: &str) -> Result<(), String> {
+    if name.is_empty() || name.contains(['@', '/']) {
+        return Err("an upstream's `name` cannot be empty or hold @ or /".into());
+    }
+    if name == PREVIEW {
+        return Err(taken(name));
+    }
+    Ok(())
+}
+
+fn taken(name: &str) -> String {
+    format!("there is already an upstream named {name:?}; change this `name`")
+}
+
+/// Checks the listed upstreams against each other and reads their keys. With none listed, the environment may give one.
 pub(super) fn validate(
     listed: Vec<Spanned<UpstreamConfig>>,
+    folder: &Path,
     environment: Environment,
 ) -> Result<Vec<UpstreamConfig>, Fault> {
     if listed.is_empty() {
-        return UpstreamConfig::from_environment(environment)
-            .map(Vec::from_iter)
-            .map_err(|problem| Fault(None, problem));
+        let upstream = UpstreamConfig::from_environment(environment).map_err(|problem| Fault(None, problem))?;
+        return Ok(Vec::from_iter(upstream));
     }
-    let mut upstreams = Vec::<UpstreamConfig>::new();
+    let names: Vec<_> = listed.iter().map(|entry| entry.get_ref().name.clone()).collect();
+    let mut upstreams = Vec::new();
     for entry in listed {
-        let span = Some(entry.span());
+        let span = entry.span();
         let mut upstream = entry.into_inner();
-        let name = &upstream.name;
-        if name.is_empty() || name.contains(['@', '/']) {
-            return Err(Fault(span, "an upstream's `name` cannot be empty or hold @ or /".into()));
-        }
-        if name == PREVIEW || upstreams.iter().any(|other| other.name == *name) {
-            return Err(Fault(span, format!("there is already an upstream named {name:?}; change this `name`")));
-        }
-        upstream.read_key(environment)?;
+        upstream.check(&names, upstreams.len()).map_err(|problem| Fault(Some(span), problem))?;
+        upstream.read_key(folder, environment)?;
         upstreams.push(upstream);
     }
     Ok(upstreams)

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::net::{SocketAddr, ToSocketAddrs};
 
-use regex::RegexSet;
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 use url::Url;
@@ -14,10 +13,12 @@ use url::Url;
 pub struct Secret(String);
 
 impl Secret {
+    /// The text itself, to send or to show to its owner.
     pub fn expose(&self) -> &str {
         &self.0
     }
 
+    /// Whether `offered` is this secret.
     pub fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
@@ -41,27 +42,50 @@ impl fmt::Debug for Secret {
     }
 }
 
+/// An HTTP or HTTPS URL that paths are added to.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct BaseUrl(Url);
 
 impl BaseUrl {
+    /// The whole URL.
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    /// The host's name or address.
     pub fn host(&self) -> &str {
         self.0.host_str().unwrap_or_default()
     }
 
-    pub fn port(&self) -> Option<u16> {
-        self.0.port()
+    /// The values in the query.
+    pub fn query_values(&self) -> impl Iterator<Item = String> {
+        self.0.query_pairs().map(|(_, value)| value.into_owned())
     }
 
+    /// The scheme, host and port, as a browser writes them.
     pub fn origin(&self) -> String {
         self.0.origin().ascii_serialization()
     }
 
-    /// Appends to the path and keeps any query, which is where Azure wants its API version.
+    /// Appends to the path. Both queries are kept: the base's is where Azure wants its API version.
     pub fn join(&self, path: &str) -> String {
+        self.with_path(self.0.path().trim_end_matches('/'), path)
+    }
+
+    /// Like `join`, but in place of a final `/v1`.
+    pub fn beside(&self, path: &str) -> String {
+        let base = self.0.path().trim_end_matches('/');
+        self.with_path(base.strip_suffix("/v1").unwrap_or(base), path)
+    }
+
+    fn with_path(&self, base: &str, path: &str) -> String {
+        let (path, query) = path.split_once('?').unwrap_or((path, ""));
         let mut url = self.0.clone();
-        url.set_path(&format!("{}/{path}", self.0.path().trim_end_matches('/')));
+        url.set_path(&format!("{base}/{path}"));
+        if !query.is_empty() {
+            url.query_pairs_mut().extend_pairs(url::form_urlencoded::parse(query.as_bytes()));
+        }
         url.into()
     }
 }
@@ -76,13 +100,15 @@ impl TryFrom<String> for BaseUrl {
             return Err("the URL must not hold a user name or password".into());
         }
         // Providers' pages show the whole endpoint, and people paste it.
-        if let Some(base) = url.path().trim_end_matches('/').strip_suffix("/chat/completions").map(str::to_owned) {
-            url.set_path(&base);
+        let path = url.path().trim_end_matches('/').to_owned();
+        if let Some(base) = ["/chat/completions", "/messages"].iter().find_map(|endpoint| path.strip_suffix(endpoint)) {
+            url.set_path(base);
         }
         Ok(Self(url))
     }
 }
 
+/// A host and port to listen on.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 pub(super) struct Address(pub SocketAddr);
@@ -108,43 +134,5 @@ impl TryFrom<String> for WebOrigin {
         let url = Url::parse(&text).ok().filter(|url| url.has_host() && matches!(url.path(), "" | "/"));
         let url = url.ok_or("expected an origin such as \"https://chat.example\", with no path")?;
         Ok(Self(url.as_str().trim_end_matches('/').into()))
-    }
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(try_from = "Vec<String>")]
-pub struct Patterns(RegexSet);
-
-impl Patterns {
-    pub fn is_match(&self, text: &str) -> bool {
-        self.0.is_match(text)
-    }
-
-    /// How common clients ask for titles, tags, summaries and impersonation.
-    pub(super) fn known_side_requests() -> Self {
-        let openings = [
-            "### Task:",
-            "[Write your next reply from the point of view",
-            "Please generate a four to five word title",
-            "使用四到五个字",
-            "Summarize the discussion briefly",
-            "简要总结一下对话内容",
-            "Based on the chat history, give",
-            "Provide a detailed summary for continuing",
-            "You are a professional conversation summarizer",
-            "You're an assistant who's good at extracting",
-            "Provide a concise, 5-word-or-less title",
-            "Summarize the conversation into a title",
-        ];
-        let patterns = openings.map(|opening| format!("^{}", regex::escape(opening)));
-        Self(RegexSet::new(patterns).expect("escaped literals are valid patterns"))
-    }
-}
-
-impl TryFrom<Vec<String>> for Patterns {
-    type Error = regex::Error;
-
-    fn try_from(patterns: Vec<String>) -> Result<Self, regex::Error> {
-        RegexSet::new(patterns).map(Self)
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Role;
 
+/// A list of lore entries, with the settings that its author gave it.
 #[derive(Debug, Default, Clone)]
 pub struct Book {
     pub name: String,
@@ -13,6 +14,7 @@ pub struct Book {
     pub entries: Vec<Entry>,
 }
 
+/// One piece of lore. Scripts' edits are stored in this form, so its serialised names never change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entry {
@@ -21,6 +23,9 @@ pub struct Entry {
     pub content: String,
     pub enabled: bool,
     pub constant: bool,
+    /// Whether it also matches by meaning, where an embedding model is set.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub vectorized: bool,
     pub keys: Vec<String>,
     pub secondary_keys: Vec<String>,
     pub logic: Logic,
@@ -41,6 +46,15 @@ pub struct Entry {
     pub conditions: Conditions,
 }
 
+impl Book {
+    /// Leaves the scan depth, the budget and recursion to the profile.
+    pub fn clear_settings(&mut self) {
+        self.scan_depth = None;
+        self.token_budget = None;
+        self.recursive = None;
+    }
+}
+
 impl Default for Entry {
     fn default() -> Self {
         Self {
@@ -49,6 +63,7 @@ impl Default for Entry {
             content: String::new(),
             enabled: true,
             constant: false,
+            vectorized: false,
             keys: Vec::new(),
             secondary_keys: Vec::new(),
             logic: Logic::default(),
@@ -105,6 +120,7 @@ pub enum ScanField {
     CreatorNotes,
 }
 
+/// Where an entry's text goes in the prompt.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "at", rename_all = "snake_case")]
 pub enum Position {
@@ -128,6 +144,7 @@ pub enum Position {
     },
 }
 
+/// How an entry takes part when entries wake each other.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Recursion {
@@ -139,6 +156,7 @@ pub struct Recursion {
     pub delay_level: usize,
 }
 
+/// The inclusion groups of an entry. Of each group, only one entry is sent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Group {
@@ -154,7 +172,7 @@ impl Default for Group {
     }
 }
 
-/// Counted in messages; 0 is off.
+/// An entry's timed effects, counted in messages; 0 is off.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Timing {

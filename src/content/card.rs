@@ -1,9 +1,12 @@
 //! A character card of any version.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::{Book, Role, Rule, ScriptTree};
 
+/// A character, with the lore, rules and scripts that travel with it.
 #[derive(Debug, Default, Clone)]
 pub struct Card {
     pub name: String,
@@ -17,6 +20,10 @@ pub struct Card {
     pub depth_prompt: DepthPrompt,
     /// The first message, unless it is empty, then the alternates.
     pub greetings: Vec<String>,
+    /// Those that are only for groups.
+    pub group_greetings: Vec<String>,
+    /// In a group, the chance from 0 to 1 that it speaks unasked.
+    pub talkativeness: Option<f64>,
     pub creator: String,
     pub creator_notes: String,
     pub version: String,
@@ -27,6 +34,14 @@ pub struct Card {
     pub rules: Vec<Rule>,
     pub scripts: ScriptTree,
     pub assets: Vec<Asset>,
+    /// Whether RisuAI wrote the card.
+    pub is_risu: bool,
+    /// What RisuAI's `getvar` gives for a variable that is not set.
+    pub variable_defaults: BTreeMap<String, String>,
+    /// The stem of its file in the SillyTavern that it moved from.
+    pub file_stem: Option<String>,
+    /// The ids of the tags that it had there.
+    pub tag_ids: Vec<String>,
 }
 
 impl Card {
@@ -34,8 +49,25 @@ impl Card {
     pub fn spoken_name(&self) -> &str {
         if self.nickname.is_empty() { &self.name } else { &self.nickname }
     }
+
+    /// The picture in its archive that stands for the card.
+    pub fn icon(&self) -> Option<&Asset> {
+        let icons = || self.assets.iter().filter(|asset| asset.kind == "icon");
+        icons().find(|icon| icon.name == "main").or_else(|| icons().next())
+    }
+
+    /// Whether a name in a lore entry's character filter means this card.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.file_stem.as_ref().unwrap_or(&self.name) == name
+    }
+
+    /// Whether a tag in a lore entry's character filter is one of this card's.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().chain(&self.tag_ids).any(|own| own == tag)
+    }
 }
 
+/// A card's text that is sent inside the chat.
 #[derive(Debug, Default, Clone)]
 pub struct DepthPrompt {
     pub text: String,
@@ -43,7 +75,7 @@ pub struct DepthPrompt {
     pub role: Role,
 }
 
-/// An image inside a CHARX archive.
+/// An image inside a card's archive.
 #[derive(Debug, Clone, Serialize)]
 pub struct Asset {
     /// `icon`, `background`, `emotion` or `expression`.

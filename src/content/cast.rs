@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Book, Card, Entry, Preset, Rule, Script, Settings};
+use super::{Book, Card, Entry, Preset, Rule, Script, Settings, Troupe};
 
-#[derive(Debug, Default)]
+/// A card with its books, preset, rules, scripts and settings.
+#[derive(Debug, Default, Clone)]
 pub struct Cast {
-    /// Without its book, which leads `books`.
+    /// Without its book, which leads `books`. In a group it is the speaker's, or made of every member's.
     pub card: Card,
     pub books: Vec<Book>,
     /// Whether the first book is the character's own.
@@ -20,6 +21,7 @@ pub struct Cast {
     pub global_rules: Vec<Rule>,
     pub global_scripts: Vec<Script>,
     pub settings: Settings,
+    pub troupe: Troupe,
     /// The fetched modules that scripts import, by URL.
     pub modules: BTreeMap<String, Arc<str>>,
 }
@@ -34,6 +36,7 @@ pub enum Owner {
 }
 
 impl Owner {
+    /// The name in piece ids and in the sandbox.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Global => "global",
@@ -44,14 +47,31 @@ impl Owner {
 }
 
 impl Cast {
+    /// The character's own book.
     pub fn primary_book(&self) -> Option<&Book> {
-        self.books.first().filter(|_| self.has_primary_book)
+        match self.troupe.speaker {
+            Some(speaker) => self.books.get(self.troupe.members[speaker].book?),
+            None => self.books.first().filter(|_| self.has_primary_book),
+        }
     }
 
+    /// Whether several cards play here.
+    pub fn is_group(&self) -> bool {
+        !self.troupe.members.is_empty()
+    }
+
+    /// How many greetings there are to choose from.
+    pub fn greeting_count(&self) -> usize {
+        let of_members = self.troupe.members.iter().map(|member| member.greetings.len());
+        of_members.max().unwrap_or(self.card.greetings.len())
+    }
+
+    /// Every regex rule, in the order in which they run.
     pub fn rules(&self) -> impl Iterator<Item = (Owner, &Rule)> {
         by_owner([&self.global_rules, &self.preset.rules, &self.card.rules])
     }
 
+    /// Every script, in the order in which they start.
     pub fn scripts(&self) -> impl Iterator<Item = (Owner, &Script)> {
         by_owner([&self.global_scripts, &self.preset.scripts.scripts, &self.card.scripts.scripts])
     }
@@ -65,7 +85,7 @@ fn by_owner<T>(lists: [&Vec<T>; 3]) -> impl Iterator<Item = (Owner, &T)> {
 /// A script's change to its Session's own copy of the content.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Edit {
+pub enum CastEdit {
     Book { name: String, put: Vec<Entry>, delete: Vec<u64> },
     Rules { owner: Owner, rules: Vec<Rule> },
     Scripts { owner: Owner, scripts: Vec<Script> },

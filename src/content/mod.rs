@@ -3,25 +3,38 @@
 mod book;
 mod card;
 mod cast;
+mod group;
+mod note;
+mod persona;
 mod preset;
 mod profile;
 mod rule;
 mod script;
+mod settings;
 mod transcript;
 
 use serde::{Deserialize, Serialize};
 
 pub use book::{Book, Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 pub use card::{Asset, Card, DepthPrompt};
-pub use cast::{Cast, Edit, Owner};
+pub use cast::{Cast, CastEdit, Owner};
+pub use group::{GroupMode, GroupSettings, Member, SpeakingOrder, Troupe, TroupeMember};
+pub use note::{CharacterNote, Note, NoteJoin, NotePosition};
+pub use persona::{Persona, PersonaPosition};
 pub use preset::{Injection, Module, Names, Preset, Slot};
-pub use profile::{ContinueMode, DepthInjections, Layout, LoreSettings, Profile, Settings};
+pub use profile::Profile;
 pub use rule::{PatternMacros, Rule, Source};
 pub use script::{Button, Script, ScriptTree};
-pub use transcript::{Swipe, Transcript, TranscriptMessage};
+pub use settings::{
+    BookSettings, ContinueMode, DepthInjections, Layout, LoreSettings, MemorySettings, RecallTokens, Render, Settings,
+    Status,
+};
+pub use transcript::{ChatSetup, Swipe, Transcript, TranscriptMessage};
 
+/// A JSON object, whose members keep their order.
 pub type Object = serde_json::Map<String, serde_json::Value>;
 
+/// Who speaks a message.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -35,6 +48,7 @@ pub enum Role {
 }
 
 impl Role {
+    /// The name that providers use.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::System => "system",
@@ -45,7 +59,8 @@ impl Role {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// What a library item is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Card,
@@ -53,10 +68,12 @@ pub enum Kind {
     Preset,
     Regex,
     Script,
+    Persona,
     Chat,
 }
 
 impl Kind {
+    /// The name in the API and in the store.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Card => "card",
@@ -64,11 +81,21 @@ impl Kind {
             Self::Preset => "preset",
             Self::Regex => "regex",
             Self::Script => "script",
+            Self::Persona => "persona",
             Self::Chat => "chat",
+        }
+    }
+
+    /// What people call it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Regex => "regex pack",
+            other => other.as_str(),
         }
     }
 }
 
+/// What a library item holds.
 #[derive(Debug)]
 pub enum Content {
     Card(Box<Card>),
@@ -76,10 +103,12 @@ pub enum Content {
     Preset(Box<Preset>),
     Regex(Vec<Rule>),
     Script(ScriptTree),
-    Chat(Transcript),
+    Persona(Persona),
+    Chat(Box<Transcript>),
 }
 
 impl Content {
+    /// Which of the kinds this is.
     pub fn kind(&self) -> Kind {
         match self {
             Self::Card(_) => Kind::Card,
@@ -87,10 +116,40 @@ impl Content {
             Self::Preset(_) => Kind::Preset,
             Self::Regex(_) => Kind::Regex,
             Self::Script(_) => Kind::Script,
+            Self::Persona(_) => Kind::Persona,
             Self::Chat(_) => Kind::Chat,
         }
     }
 
+    /// The card, if this is one.
+    pub fn card(&self) -> Option<&Card> {
+        match self {
+            Self::Card(card) => Some(card),
+            _ => None,
+        }
+    }
+
+    /// The regex rules that this is, or has inside it.
+    pub fn rules(&self) -> &[Rule] {
+        match self {
+            Self::Card(card) => &card.rules,
+            Self::Preset(preset) => &preset.rules,
+            Self::Regex(rules) => rules,
+            _ => &[],
+        }
+    }
+
+    /// The scripts that this is, or has inside it.
+    pub fn scripts(&self) -> &[Script] {
+        match self {
+            Self::Card(card) => &card.scripts.scripts,
+            Self::Preset(preset) => &preset.scripts.scripts,
+            Self::Script(tree) => &tree.scripts,
+            _ => &[],
+        }
+    }
+
+    /// The book that this is, or that a card has inside it.
     pub fn book(&self) -> Option<&Book> {
         match self {
             Self::Card(card) => card.book.as_ref(),

@@ -2,7 +2,8 @@
 
 use super::{Object, Role, Rule, ScriptTree};
 
-#[derive(Debug, Clone)]
+/// How a prompt is put together, and how the model samples.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Preset {
     /// In prompt order, disabled ones included.
     pub modules: Vec<Module>,
@@ -11,6 +12,10 @@ pub struct Preset {
     pub scenario_format: String,
     pub personality_format: String,
     pub new_chat: String,
+    /// In a group, it takes the place of `new_chat`.
+    pub new_group_chat: String,
+    /// Says which member of a group is to speak.
+    pub group_nudge: String,
     pub new_example: String,
     pub continue_nudge: String,
     pub names: Names,
@@ -23,7 +28,8 @@ pub struct Preset {
     pub scripts: ScriptTree,
 }
 
-#[derive(Debug, Default, Clone)]
+/// One of a preset's prompts.
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct Module {
     pub id: String,
     pub name: String,
@@ -45,6 +51,7 @@ pub struct Injection {
 }
 
 impl Injection {
+    /// The order of an injection that gives none.
     pub const DEFAULT_ORDER: i64 = 100;
 }
 
@@ -68,6 +75,7 @@ pub enum Slot {
 }
 
 impl Slot {
+    /// The slot that SillyTavern means by a module's identifier.
     pub fn of(identifier: &str) -> Self {
         match identifier {
             "main" => Self::Main,
@@ -88,8 +96,10 @@ impl Slot {
 /// How chat messages carry their speaker's name.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Names {
-    #[default]
     Omitted,
+    /// Before the text, but only for the members of a group.
+    #[default]
+    OfMembers,
     InField,
     InContent,
 }
@@ -115,6 +125,8 @@ impl Default for Preset {
             scenario_format: String::new(),
             personality_format: String::new(),
             new_chat: String::new(),
+            new_group_chat: String::new(),
+            group_nudge: String::new(),
             new_example: String::new(),
             continue_nudge: String::new(),
             names: Names::default(),
@@ -128,8 +140,10 @@ impl Default for Preset {
 }
 
 impl Module {
+    /// An enabled module with no text of its own.
     pub fn marker(identifier: &str) -> Self {
-        let (id, name) = (identifier.into(), identifier.into());
+        let id = identifier.into();
+        let name = identifier.into();
         Self { id, name, slot: Slot::of(identifier), enabled: true, ..Self::default() }
     }
 }

@@ -1,8 +1,16 @@
-//! A profile: the library items and settings behind one model name.
+//! A profile: the library items and settings behind one model name, with every default filled in.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+use super::{
+    CharacterNote, ContinueMode, DepthInjections, GroupSettings, Layout, LoreSettings, Member, MemorySettings, Note,
+    Object, Persona, Render, Settings, Status,
+};
+
+/// The library items and settings behind one model name. Its default is the built-in value of every field.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Profile {
     pub card: Option<String>,
@@ -11,97 +19,104 @@ pub struct Profile {
     pub regex: Vec<String>,
     pub scripts: Vec<String>,
     pub persona: Persona,
+    /// The library item that `persona` was read from, if it came from one.
+    pub persona_id: Option<String>,
     pub layout: Layout,
     pub tools: bool,
     pub depth_injections: DepthInjections,
     pub continue_mode: ContinueMode,
     pub world_info: LoreSettings,
+    pub memory: MemorySettings,
+    /// `UPSTREAM/MODEL` for the chronicle and for repairs. Unset, they go where the turn went.
+    pub chores: Option<String>,
+    pub status: Status,
+    pub render: Render,
+    pub marks: bool,
+    pub repair_updates: bool,
+    pub modules: BTreeMap<String, bool>,
+    pub members: Vec<Member>,
+    pub group: GroupSettings,
+    pub note: Option<Note>,
+    pub character_note: Option<CharacterNote>,
+    pub global_variables: Object,
+    pub card_book: bool,
+    pub card_rules: bool,
+    pub card_scripts: bool,
     pub upstream: Option<String>,
     pub model: Option<String>,
+    /// Whether it is the admin's and a player plays it, so that its ids are the admin's too.
+    #[serde(skip)]
+    pub is_shared: bool,
 }
 
-/// The part of a profile that a Session pins beside its files.
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Settings {
-    pub persona: Persona,
-    pub layout: Layout,
-    pub tools: bool,
-    pub depth_injections: DepthInjections,
-    pub continue_mode: ContinueMode,
-    pub world_info: LoreSettings,
+impl Default for Profile {
+    fn default() -> Self {
+        let built_in = Settings::default();
+        Self {
+            card: None,
+            books: Vec::new(),
+            preset: None,
+            regex: Vec::new(),
+            scripts: Vec::new(),
+            persona: built_in.persona,
+            persona_id: None,
+            layout: built_in.layout,
+            tools: built_in.tools,
+            depth_injections: built_in.depth_injections,
+            continue_mode: built_in.continue_mode,
+            world_info: built_in.world_info,
+            memory: built_in.memory,
+            chores: built_in.chores,
+            status: built_in.status,
+            render: built_in.render,
+            marks: built_in.marks,
+            repair_updates: built_in.repair_updates,
+            modules: built_in.modules,
+            members: built_in.members,
+            group: built_in.group,
+            note: built_in.note,
+            character_note: built_in.character_note,
+            global_variables: built_in.global_variables,
+            card_book: built_in.card_book,
+            card_rules: built_in.card_rules,
+            card_scripts: built_in.card_scripts,
+            is_shared: false,
+            upstream: None,
+            model: None,
+        }
+    }
 }
 
 impl Profile {
+    /// The part that a Session pins beside its files.
     pub fn settings(&self) -> Settings {
-        let Self { layout, tools, depth_injections, continue_mode, world_info, .. } = *self;
-        Settings { persona: self.persona.clone(), layout, tools, depth_injections, continue_mode, world_info }
-    }
-}
-
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Persona {
-    pub name: String,
-    pub description: String,
-}
-
-impl Persona {
-    /// What `{{user}}` means.
-    pub fn spoken_name(&self) -> &str {
-        if self.name.trim().is_empty() { "User" } else { &self.name }
-    }
-}
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Layout {
-    #[default]
-    Cached,
-    Append,
-    Authored,
-}
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DepthInjections {
-    #[default]
-    #[serde(alias = "depth")]
-    Keep,
-    Tail,
-}
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ContinueMode {
-    #[default]
-    Instruction,
-    Prefill,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LoreSettings {
-    pub scan_depth: usize,
-    pub recursive: bool,
-    pub case_sensitive: bool,
-    pub match_whole_words: bool,
-    pub include_names: bool,
-    pub budget_tokens: Option<usize>,
-    /// Whether a book's own scan depth, budget and recursion switch apply.
-    pub book_settings: bool,
-}
-
-impl Default for LoreSettings {
-    fn default() -> Self {
-        Self {
-            scan_depth: 2,
-            recursive: true,
-            case_sensitive: false,
-            match_whole_words: true,
-            include_names: true,
-            budget_tokens: None,
-            book_settings: true,
+        Settings {
+            persona: self.persona.clone(),
+            layout: self.layout,
+            tools: self.tools,
+            depth_injections: self.depth_injections,
+            continue_mode: self.continue_mode,
+            world_info: self.world_info,
+            memory: self.memory.clone(),
+            chores: self.chores.clone(),
+            status: self.status,
+            render: self.render,
+            marks: self.marks,
+            repair_updates: self.repair_updates,
+            modules: self.modules.clone(),
+            members: self.members.clone(),
+            group: self.group,
+            note: self.note.clone(),
+            character_note: self.character_note.clone(),
+            global_variables: self.global_variables.clone(),
+            card_book: self.card_book,
+            card_rules: self.card_rules,
+            card_scripts: self.card_scripts,
         }
+    }
+
+    /// Whether several cards play here.
+    pub fn is_group(&self) -> bool {
+        !self.members.is_empty()
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A regex rule. Scripts' edits are stored in this form, so its serialised names never change.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rule {
@@ -31,6 +32,7 @@ pub enum Source {
     Lore,
 }
 
+/// What becomes of the macros in a rule's pattern.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PatternMacros {

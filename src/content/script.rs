@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::Object;
 
 /// The scripts of one card, preset or file, with folders flattened.
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct ScriptTree {
     pub scripts: Vec<Script>,
     /// Initial variables of the owner's scope.
     pub variables: Object,
 }
 
+/// One script. Scripts' edits are stored in this form, so its serialised names never change.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Script {
@@ -25,6 +26,7 @@ pub struct Script {
     pub data: Object,
 }
 
+/// A button that a script shows on the stage.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Button {

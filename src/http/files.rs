@@ -20,6 +20,7 @@ pub fn page(path: &str) -> ApiResult {
         .into_response())
 }
 
+/// One of our scripts or style sheets, or a library.
 pub async fn browser_file(Path(path): Path<String>) -> ApiResult {
     let library = path.strip_prefix("libraries/").and_then(|name| sandbox::library(name.strip_suffix(".js")?).ok());
     let kind = match path.rsplit('.').next() {
@@ -33,6 +34,7 @@ pub async fn browser_file(Path(path): Path<String>) -> ApiResult {
     Ok(typed(kind, if library.is_some() { "max-age=3600" } else { "no-cache" }, text))
 }
 
+/// A picture under its real type. Anything else is not found.
 pub fn image(bytes: Option<Vec<u8>>) -> ApiResult {
     let (kind, bytes) = bytes
         .and_then(|bytes| Some((import::image_type(&bytes)?, bytes)))

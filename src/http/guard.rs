@@ -17,6 +17,7 @@ pub struct Hosts {
 }
 
 impl Hosts {
+    /// Those that the config lists, and the ones that always mean this machine.
     pub fn new(config: &Config) -> Self {
         let listed = config
             .allowed_hosts
@@ -29,35 +30,43 @@ impl Hosts {
         Self { names: listed.chain(built_in).collect(), stage_origin: stage.map(|url| url.origin()) }
     }
 
-    /// DNS rebinding needs a name, so any address passes.
+    /// Refuses a `Host` that is not ours. DNS rebinding needs a name, so any address passes.
     pub fn check(&self, headers: &HeaderMap) -> ApiResult<()> {
         let authority = header(headers, HOST).and_then(|host| host.parse::<Authority>().ok());
         let host = authority.as_ref().map_or("", Authority::host);
         let is_known = host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
             || self.names.iter().any(|name| name.eq_ignore_ascii_case(host));
-        is_known
-            .then_some(())
-            .ok_or_else(|| ApiError::forbidden(format!("the host {host:?} is not allowed; add it to `allowed_hosts`")))
+        if !is_known {
+            return Err(ApiError::forbidden(format!("the host {host:?} is not allowed; add it to `allowed_hosts`")));
+        }
+        Ok(())
     }
 
-    /// For the console and the stage, which only their own pages may call.
-    pub fn check_own_origin(&self, headers: &HeaderMap, is_stage: bool) -> ApiResult<()> {
+    /// Refuses any page but those of the listener that the request came to.
+    pub fn check_own_origin(&self, headers: &HeaderMap) -> ApiResult<()> {
         self.check(headers)?;
-        let origin = header(headers, ORIGIN);
-        let is_own = origin
-            .and_then(|origin| origin.split_once("://"))
-            .is_some_and(|(_, host)| Some(host) == header(headers, HOST));
-        let passes = !headers.contains_key(ORIGIN)
-            || is_own
-            || (is_stage && origin.is_some() && origin == self.stage_origin.as_deref());
-        passes.then_some(()).ok_or_else(|| ApiError::forbidden("only this proxy's own pages may make this request"))
+        let origin_host = header(headers, ORIGIN).and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
+        if headers.contains_key(ORIGIN) && (origin_host.is_none() || origin_host != header(headers, HOST)) {
+            return Err(ApiError::forbidden("only this proxy's own pages may make this request"));
+        }
+        Ok(())
+    }
+
+    /// The same for the stage, whose pages may also be at its `public_url`.
+    pub fn check_stage_origin(&self, headers: &HeaderMap) -> ApiResult<()> {
+        match &self.stage_origin {
+            Some(public) if header(headers, ORIGIN) == Some(public) => self.check(headers),
+            _ => self.check_own_origin(headers),
+        }
     }
 }
 
+/// A header's value, if it is there and is text.
 pub fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
+/// The token in `Authorization: Bearer TOKEN`.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = header(headers, AUTHORIZATION)?.split_once(' ')?;
     Some(token.trim()).filter(|token| scheme.eq_ignore_ascii_case("bearer") && !token.is_empty())

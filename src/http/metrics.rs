@@ -1,75 +1,87 @@
-//! Counters in Prometheus's text format. No label ever holds text from a card or a chat.
+//! Counters for Prometheus. No label ever holds text from a card or a chat.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use prometheus_client::encoding::prometheus_text;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
 
-use crate::chat::Usage;
+use crate::turn::Spending;
 
 const SECONDS_BUCKETS: [f64; 8] = [0.01, 0.1, 0.5, 1.0, 5.0, 15.0, 60.0, 300.0];
 
-#[derive(Default)]
-pub struct Metrics(Mutex<Counts>);
+/// Counters that are told apart by one label.
+type Labelled = Family<[(&'static str, &'static str); 1], Counter>;
 
-#[derive(Default)]
-struct Counts {
-    begun: u64,
-    outcomes: BTreeMap<&'static str, u64>,
-    /// Prompt, cached and completion.
-    tokens: [u64; 3],
-    within: [u64; SECONDS_BUCKETS.len()],
-    seconds: f64,
+/// What `/metrics` shows.
+pub struct Metrics {
+    registry: Registry,
+    ended: Labelled,
+    open: Gauge,
+    tokens: Labelled,
+    seconds: Histogram,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        let mut metrics = Self {
+            registry: Registry::with_prefix("agentrp"),
+            ended: Labelled::default(),
+            open: Gauge::default(),
+            tokens: Labelled::default(),
+            seconds: Histogram::new(SECONDS_BUCKETS),
+        };
+        let registry = &mut metrics.registry;
+        registry.register("requests", "Chat requests that have ended", metrics.ended.clone());
+        registry.register("requests_open", "Chat requests under way", metrics.open.clone());
+        registry.register("tokens", "Tokens, as providers report them", metrics.tokens.clone());
+        registry.register("request_seconds", "How long chat requests take, with the provider", metrics.seconds.clone());
+        count_tokens(&metrics.tokens, &Spending::default());
+        metrics
+    }
 }
 
 impl Metrics {
-    pub fn begin(&self) {
-        self.0.lock().begun += 1;
+    /// Counts a request as under way.
+    pub(super) fn begin(&self) {
+        self.open.inc();
     }
 
-    /// `outcome` is `ok` or an error's code.
-    pub fn end(&self, outcome: &'static str, took: Duration, usage: Usage) {
-        let mut counts = self.0.lock();
-        *counts.outcomes.entry(outcome).or_default() += 1;
-        let used = [usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens];
-        counts.tokens.iter_mut().zip(used).for_each(|(total, used)| *total = total.saturating_add(used.unwrap_or(0)));
-        counts
-            .within
-            .iter_mut()
-            .zip(SECONDS_BUCKETS)
-            .for_each(|(count, bound)| *count += u64::from(took.as_secs_f64() <= bound));
-        counts.seconds += took.as_secs_f64();
+    /// Counts a request as ended. `outcome` is `ok` or an error's code.
+    pub(super) fn end(&self, outcome: &'static str, took: Duration, spending: &Spending) {
+        count_tokens(&self.tokens, spending);
+        self.seconds.observe(took.as_secs_f64());
+        self.ended.get_or_create(&[("outcome", outcome)]).inc();
+        self.open.dec();
     }
 
+    /// Every counter, in Prometheus's text format.
     pub fn render(&self) -> String {
-        let counts = self.0.lock();
-        let ended: u64 = counts.outcomes.values().sum();
         let mut text = String::new();
-        let mut family = |name: &str, kind: &str, help: &str, samples: Vec<String>| {
-            _ = writeln!(text, "# HELP agentrp_{name} {help}\n# TYPE agentrp_{name} {kind}");
-            samples.iter().for_each(|sample| _ = writeln!(text, "agentrp_{name}{sample}"));
-        };
-        let outcomes = counts.outcomes.iter().map(|(outcome, count)| format!("{{outcome=\"{outcome}\"}} {count}"));
-        family("requests_total", "counter", "Chat requests that have ended.", outcomes.collect());
-        family("requests_open", "gauge", "Chat requests under way.", vec![format!(" {}", counts.begun - ended)]);
-        let tokens = ["prompt", "cached", "completion"]
-            .iter()
-            .zip(counts.tokens)
-            .map(|(kind, count)| format!("{{kind=\"{kind}\"}} {count}"));
-        family("tokens_total", "counter", "Tokens, as providers report them.", tokens.collect());
-        let buckets = SECONDS_BUCKETS
-            .iter()
-            .zip(counts.within)
-            .map(|(bound, count)| format!("_bucket{{le=\"{bound}\"}} {count}"));
-        let totals =
-            [format!("_bucket{{le=\"+Inf\"}} {ended}"), format!("_sum {}", counts.seconds), format!("_count {ended}")];
-        family(
-            "request_seconds",
-            "histogram",
-            "How long chat requests take, the provider's time included.",
-            buckets.chain(totals).collect(),
-        );
+        // Writing to a string cannot fail.
+        _ = prometheus_text::encode(&mut text, &self.registry);
         text
+    }
+
+    /// Counts the tokens of calls that belong to no request.
+    pub fn token_meter(&self) -> impl Fn(&Spending) + Send + Sync + use<> {
+        let tokens = self.tokens.clone();
+        move |spending| count_tokens(&tokens, spending)
+    }
+}
+
+fn count_tokens(counters: &Labelled, Spending { usage, unreported_tokens, .. }: &Spending) {
+    let kinds = [
+        ("prompt", usage.prompt_tokens),
+        ("cached", usage.cached_tokens),
+        ("cache_write", usage.cache_write_tokens),
+        ("completion", usage.completion_tokens),
+        ("unreported", Some(*unreported_tokens)),
+    ];
+    for (kind, tokens) in kinds {
+        counters.get_or_create(&[("kind", kind)]).inc_by(tokens.unwrap_or(0));
     }
 }

@@ -1,48 +1,77 @@
 //! What the three HTTP faces share: the running proxy, errors, guards, bodies and the listener loop.
 
 mod body;
+mod ending;
 mod error;
 mod files;
 mod guard;
+mod linger;
 mod listen;
 mod metrics;
+mod playing;
 
 use std::sync::Arc;
 
-use tokio::sync::{Semaphore, watch};
+use parking_lot::RwLock;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use crate::config::Secret;
-use crate::session::Sessions;
-pub use body::{read_body, read_json};
+use crate::turn::Turns;
+use crate::wire::openai::HistoryCache;
+pub use body::{read_body, read_json, unless_stalled};
+pub use ending::{RequestRecord, record_ending};
 pub use error::ApiError;
 pub use files::{browser_file, image, page};
 pub use guard::{Hosts, bearer, header};
 pub use listen::serve;
 pub use metrics::Metrics;
+pub use playing::TurnEvents;
 
+/// How a handler gets the [`App`].
 pub type Shared = axum::extract::State<Arc<App>>;
+/// What a handler gives.
 pub type ApiResult<T = axum::response::Response> = Result<T, ApiError>;
 
+/// The keys that the config gives, which a reload replaces.
+pub struct Keys {
+    pub clients: Vec<Secret>,
+    pub admin: Secret,
+}
+
+/// The parts of a running proxy, from which each handler takes those that it uses.
 pub struct App {
-    pub sessions: Sessions,
+    pub store: Arc<crate::store::Store>,
+    pub library: Arc<crate::library::Library>,
+    pub upstreams: Arc<crate::upstream::Upstreams>,
+    pub turns: Turns,
+    pub histories: HistoryCache,
     pub hosts: Hosts,
-    pub client_keys: Vec<Secret>,
+    pub keys: RwLock<Keys>,
     pub allowed_origins: Vec<String>,
-    pub admin_token: Secret,
     /// Each upload is held in memory whole, so only a few are read at a time.
     pub upload_slots: Semaphore,
     pub metrics: Metrics,
-    /// Turns true on shutdown. Whoever holds a receiver is waited for.
-    pub stopping: watch::Sender<bool>,
+    /// Connections and turns, which a shutdown waits for.
+    pub tasks: TaskTracker,
+    /// Cancelled when the proxy is asked to stop.
+    pub stopping: CancellationToken,
 }
 
 impl App {
-    /// Runs work that must finish even if its client hangs up or the proxy is asked to stop.
-    pub fn spawn<F: Future<Output = ()> + Send + 'static>(self: &Arc<Self>, work: impl FnOnce(Arc<Self>) -> F) {
-        let (awaited, work) = (self.stopping.subscribe(), work(Arc::clone(self)));
-        tokio::spawn(async move {
-            work.await;
-            drop(awaited);
-        });
+    /// Takes on the providers and grants that other replicas have changed.
+    pub async fn catch_up(&self) -> ApiResult<()> {
+        if self.store.is_shared() {
+            self.upstreams.catch_up(&self.store).await?;
+            self.library.catch_up().await?;
+        }
+        Ok(())
+    }
+
+    /// Whether a chat client needs a key that is known here.
+    pub async fn needs_client_key(&self) -> ApiResult<bool> {
+        let has_list = !self.keys.read().clients.is_empty();
+        Ok(has_list || self.store.has_players().await?)
     }
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{ImportError, Report, Result};
 use crate::content::{Object, Role};
 
+/// A JSON value that is read as an object.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
     value: &'a Value,
@@ -25,10 +26,12 @@ pub enum Expected {
 }
 
 impl<'a> Fields<'a> {
+    /// Any value but an object has no fields.
     pub fn of(value: &'a Value) -> Self {
         Self { value, place: "" }
     }
 
+    /// The same fields, which messages call those of `place`.
     pub fn at(self, place: &'a str) -> Self {
         Self { place, ..self }
     }
@@ -45,23 +48,31 @@ impl<'a> Fields<'a> {
         })
     }
 
+    /// The fields of a member.
     pub fn child(self, names: &[&str]) -> Self {
         Self { value: self.get(names).unwrap_or(&Value::Null), ..self }
     }
 
+    /// Every member, with its name.
     pub fn members(self) -> impl Iterator<Item = (&'a String, &'a Value)> {
         self.value.as_object().into_iter().flatten()
     }
 
     /// Text that reaches the model. Guessing at another type could change the story, so it is refused.
     pub fn prompt(self, names: &[&str]) -> Result<String> {
-        match self.find(names) {
-            None => Ok(String::new()),
-            Some((_, Value::String(text))) => Ok(without_carriage_returns(text)),
-            Some((name, other)) => Err(self.wrong_type(name, "text", other)),
+        self.find(names).map_or(Ok(String::new()), |(name, value)| self.text_of(name, value))
+    }
+
+    /// The same, for the value of the field `name` that is already at hand.
+    pub fn text_of(self, name: &str, value: &Value) -> Result<String> {
+        match value {
+            Value::Null => Ok(String::new()),
+            Value::String(text) => Ok(without_carriage_returns(text)),
+            other => Err(self.wrong_type(name, "text", other)),
         }
     }
 
+    /// A list of texts that reach the model.
     pub fn prompts(self, name: &str) -> Result<Vec<String>> {
         let text = |item: &Value| match item {
             Value::String(text) => Ok(without_carriage_returns(text)),
@@ -70,6 +81,7 @@ impl<'a> Fields<'a> {
         one_or_many(self.get(&[name])).iter().filter(|item| !item.is_null()).map(text).collect()
     }
 
+    /// A text or a number that only names something.
     pub fn label(self, names: &[&str]) -> Option<String> {
         self.get(names).and_then(scalar_text)
     }
@@ -83,14 +95,17 @@ impl<'a> Fields<'a> {
         items.iter().map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
     }
 
+    /// A list's items. A single value counts as a list of one.
     pub fn items(self, names: &[&str]) -> &'a [Value] {
         one_or_many(self.get(names))
     }
 
+    /// A copy of a member that is an object.
     pub fn object(self, names: &[&str]) -> Object {
         self.get(names).and_then(Value::as_object).cloned().unwrap_or_default()
     }
 
+    /// A number, which may be written as text.
     pub fn number(self, names: &[&str], report: &mut Report) -> Option<f64> {
         self.convert(names, "a number", report, as_number)
     }
@@ -100,20 +115,25 @@ impl<'a> Fields<'a> {
         self.number(names, report).filter(|number| *number >= 0.0).map(|number| number.min(1e9) as usize)
     }
 
+    /// True or false, which may be written as a number or as text.
     pub fn flag(self, names: &[&str], report: &mut Report) -> Option<bool> {
         self.convert(names, "true or false", report, |value| as_number(value).map(|number| number != 0.0))
     }
 
+    /// Whether a flag is there and true.
     pub fn is_set(self, names: &[&str], report: &mut Report) -> bool {
         self.flag(names, report).unwrap_or(false)
     }
 
+    /// A role, by its name or SillyTavern's number.
     pub fn role(self, names: &[&str], report: &mut Report) -> Role {
-        let role = self.convert(names, "a role", report, |value| match scalar_text(value)?.to_lowercase().trim() {
-            "0" | "system" => Some(Role::System),
-            "1" | "user" => Some(Role::User),
-            "2" | "assistant" | "model" => Some(Role::Assistant),
-            _ => None,
+        let role = self.convert(names, "a role", report, |value| {
+            match scalar_text(value)?.to_lowercase().trim().trim_end_matches(".0") {
+                "0" | "system" => Some(Role::System),
+                "1" | "user" => Some(Role::User),
+                "2" | "assistant" | "model" => Some(Role::Assistant),
+                _ => None,
+            }
         });
         role.unwrap_or_default()
     }
@@ -149,6 +169,7 @@ impl<'a> Fields<'a> {
         converted
     }
 
+    /// The refusal of a field that has another type than `wanted`.
     pub fn wrong_type(self, name: &str, wanted: &str, found: &Value) -> ImportError {
         ImportError::Invalid(format!("{} must be {wanted}, but is {}", self.name(name), describe(found)))
     }
@@ -158,6 +179,7 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// A list's items, or a single value as a list of one.
 pub fn one_or_many(value: Option<&Value>) -> &[Value] {
     match value {
         Some(Value::Array(items)) => items,
@@ -166,6 +188,7 @@ pub fn one_or_many(value: Option<&Value>) -> &[Value] {
     }
 }
 
+/// A number, however loosely it is written.
 pub fn as_number(value: &Value) -> Option<f64> {
     match value {
         Value::Number(number) => number.as_f64(),

@@ -1,28 +1,87 @@
 //! Bytes to JSON values, with errors that say what the file really is.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::{ImportError, Result};
+use crate::chat::{has_more_values_than, surrogates};
 
-/// Every value in the text: one for JSON, one a line for JSONL. Never empty.
-pub fn parse(bytes: &[u8]) -> Result<Vec<Value>> {
-    let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
-    let opening = text.trim_start().chars().next();
-    let problem = match opening {
-        None => "the file is empty".into(),
-        Some('<') => "this is an HTML or XML page; download the file itself, not the page that shows it".into(),
-        Some('{' | '[') => match serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>() {
-            Err(error) if error.is_eof() => {
-                format!("the file is cut off: its JSON stops unfinished at line {}; download it again", error.line())
-            }
-            _ if damaged => "the text is not UTF-8; save the file as UTF-8".into(),
-            Err(error) if error.to_string().starts_with("recursion limit") => {
-                "the JSON is nested more than 128 levels deep".into()
-            }
-            Err(error) => format!("the JSON is not valid: {error}"),
-            Ok(documents) => return Ok(documents),
-        },
-        Some(_) => "this is not a JSON, PNG, WebP or CHARX file".into(),
-    };
-    Err(ImportError::Invalid(problem))
+/// A parsed value takes far more memory than its text, so a limit on bytes is not enough.
+const MAX_VALUES: usize = 2_000_000;
+
+/// A file's text, before it is parsed.
+pub struct Text<'a> {
+    text: Cow<'a, str>,
+    /// Whether some bytes were not text, and were replaced.
+    pub is_damaged: bool,
+}
+
+impl<'a> Text<'a> {
+    /// Reads UTF-8 or, after a byte order mark, UTF-16.
+    pub fn decode(bytes: &'a [u8]) -> Self {
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        match surrogates::mend(&text) {
+            Cow::Borrowed(_) => Self { text, is_damaged },
+            Cow::Owned(mended) => Self { text: mended.into(), is_damaged },
+        }
+    }
+
+    /// The text as it stands.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Refuses text that would take too much memory once parsed.
+    pub fn check_limits(&self) -> Result<()> {
+        self.check_values("the file", MAX_VALUES)
+    }
+
+    /// Refuses text that holds more than `limit` values.
+    pub fn check_values(&self, what: &'static str, limit: usize) -> Result<()> {
+        if has_more_values_than(self.text.as_bytes(), limit) {
+            return Err(ImportError::TooLarge { what, limit: format!("{limit} JSON values") });
+        }
+        Ok(())
+    }
+
+    /// The one JSON value that the text holds.
+    pub fn parse(&self) -> Result<Value> {
+        let problem = match self.text.trim_start().chars().next() {
+            None => "the file is empty".into(),
+            Some('<') => "this is an HTML or XML page; download the file itself, not the page that shows it".into(),
+            Some('{' | '[') => match serde_json::from_str(&self.text) {
+                Err(error) if error.is_eof() => {
+                    format!(
+                        "the file is cut off: its JSON stops unfinished at line {}; download it again",
+                        error.line()
+                    )
+                }
+                _ if self.is_damaged => return Err(not_utf8()),
+                Ok(document) => return Ok(document),
+                Err(error) if error.to_string().starts_with("recursion limit") => {
+                    "the JSON is nested more than 128 levels deep".into()
+                }
+                Err(error) if error.to_string().starts_with("trailing characters") => format!(
+                    "the file goes on after its JSON, at line {}, but is not a chat; upload its parts one by one",
+                    error.line()
+                ),
+                Err(error) => format!("the JSON is not valid: {error}"),
+            },
+            Some(_) => "this is not a JSON, PNG, WebP or CHARX file, nor a YAML card or a Backyard archive".into(),
+        };
+        Err(ImportError::Invalid(problem))
+    }
+}
+
+/// The one JSON value in a file.
+pub fn parse(bytes: &[u8]) -> Result<Value> {
+    let text = Text::decode(bytes);
+    text.check_limits()?;
+    text.parse()
+}
+
+/// The refusal of text in an encoding that would have to be guessed.
+pub fn not_utf8() -> ImportError {
+    ImportError::invalid("the text is not UTF-8; save the file as UTF-8")
 }

@@ -1,19 +1,21 @@
 //! Bytes to content and a report, and content back to files. Nothing that a file holds is run here.
+//!
+//! Other programs' formats are first turned into SillyTavern's, so that only those are read, edited and exported.
 
+pub mod backup;
 mod book;
 mod card;
-mod charx;
-mod decorators;
-mod entry;
-mod export;
+mod chat;
+mod container;
+mod document;
 mod fields;
+mod foreign;
 mod json;
-mod picture;
+mod persona;
 mod preset;
 mod report;
 mod rules;
 mod scripts;
-mod transcript;
 
 #[cfg(test)]
 mod tests;
@@ -24,16 +26,21 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::content::{Content, Kind};
-pub use charx::read_asset;
-pub use export::{CardFormat, export_card};
+pub use card::{CardFormat, export_card};
+pub use chat::write_transcript;
+pub use container::{Container, count_entries, image_type, read_asset, thumbnail};
+pub use document::{editable_document, empty_document, into_editable};
 use fields::Fields;
-pub use report::Report;
-pub use transcript::write_transcript;
+use foreign::Conversion;
+pub use report::{Check, Finding, Report};
+pub use rules::read_rule;
 
 const MIB: usize = 1 << 20;
+/// The largest file that is imported. A backup may be larger, and this holds for each file in it.
 pub const MAX_FILE_BYTES: usize = 64 * MIB;
 const MAX_DEFINITION_BYTES: usize = 8 * MIB;
 
+/// Why a file is refused.
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     #[error("{what} is over the limit of {limit}")]
@@ -43,8 +50,15 @@ pub enum ImportError {
 }
 
 impl ImportError {
+    /// The refusal of something that has more than `limit` bytes.
     pub fn too_many_bytes(what: &'static str, limit: usize) -> Self {
         Self::TooLarge { what, limit: format!("{} MiB", limit / MIB) }
+    }
+
+    /// The refusal of an archive that is too large for anything but a backup, and is none.
+    pub fn no_backup() -> Self {
+        let what = "this archive is cut off, or has no settings.json beside a `characters` folder, so it is no backup; any other file";
+        Self::too_many_bytes(what, MAX_FILE_BYTES)
     }
 
     fn invalid(problem: impl Into<String>) -> Self {
@@ -54,6 +68,7 @@ impl ImportError {
 
 type Result<T, E = ImportError> = std::result::Result<T, E>;
 
+/// How closely a card must follow its specification.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Validation {
     /// Missing and null fields get defaults and a warning.
@@ -62,119 +77,165 @@ pub enum Validation {
     Strict,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Container {
-    Json,
-    Png,
-    Webp,
-    Charx,
-}
-
+/// A file that was accepted.
 #[derive(Debug)]
 pub struct Imported<'a> {
     pub name: String,
+    /// False if `name` is only that of the file.
+    pub has_own_name: bool,
+    /// A chat's messages are without their variables here, which can be most of a large file.
     pub content: Content,
     pub container: Container,
     /// The JSON that the content came from, which `reopen` reads again.
     pub definition: Cow<'a, [u8]>,
+    /// The definition as it was parsed. Null for a chat.
+    pub document: Value,
     pub report: Report,
+    pub companions: Vec<Companion>,
+}
+
+/// A further thing that a file holds, as a file of its own.
+#[derive(Debug)]
+pub struct Companion {
+    pub filename: String,
+    pub bytes: Vec<u8>,
 }
 
 /// Reads a file of any supported kind. `filename` only names content that has no name of its own.
 pub fn import<'a>(bytes: &'a [u8], filename: &str, validation: Validation) -> Result<Imported<'a>> {
-    check_size("the file", bytes.len(), MAX_FILE_BYTES)?;
-    let mut report = Report::default();
-    let (container, definition) = unpack(bytes, &mut report)?;
-    let mut documents = json::parse(&definition)?;
-    let kind = identify(&mut documents, container)?;
-    match kind {
-        Kind::Card => check_size("the card's definition", definition.len(), MAX_DEFINITION_BYTES)?,
-        Kind::Regex => rules::check_pack_size(definition.len(), &documents[0])?,
-        _ => {}
+    import_hinted(bytes, filename, validation, None)
+}
+
+/// Reads a file that must be of one kind, which also settles what a document with few fields is.
+pub fn import_as<'a>(bytes: &'a [u8], filename: &str, kind: Kind) -> Result<Imported<'a>> {
+    let imported = import_hinted(bytes, filename, Validation::Lenient, Some(kind))?;
+    let found = imported.content.kind();
+    if found != kind {
+        return Err(ImportError::Invalid(format!("this file holds a {}, not a {}", found.noun(), kind.noun())));
     }
-    let stem = Path::new(filename).file_stem().and_then(|stem| stem.to_str()).filter(|stem| !stem.trim().is_empty());
-    let (name, content) = read(kind, &documents, stem.unwrap_or(kind.as_str()), &mut report)?;
-    if let Content::Card(card) = &content {
-        charx::check_assets(bytes, container, card, &mut report)?;
-    }
-    report.finish(validation)?;
-    Ok(Imported { name, content, container, definition, report })
+    Ok(imported)
 }
 
 /// Reads a definition that `import` accepted earlier.
 pub fn reopen(definition: &[u8], kind: Kind, name: &str) -> Result<Content> {
-    let mut documents = json::parse(definition)?;
+    let text = json::Text::decode(definition);
+    let mut report = Report::default();
     if kind == Kind::Chat {
-        transcript::flatten(&mut documents);
+        return Ok(Content::Chat(chat::read(&text, chat::MessageVariables::Kept, &mut report)?.into()));
     }
-    Ok(read(kind, &documents, name, &mut Report::default())?.1)
+    read(kind, &text.parse()?, name, &mut report)
 }
 
-/// The media type of an image that browsers show without running anything.
-pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
-    let known = ["image/png", "image/jpeg", "image/webp", "image/gif", "image/avif"];
-    infer::get(bytes).map(|found| found.mime_type()).filter(|found| known.contains(found))
+/// A file's name less its folders and its last extension, unless nothing is left.
+pub fn stem_of(filename: &str) -> Option<&str> {
+    Path::new(filename).file_stem()?.to_str().filter(|stem| !stem.trim().is_empty())
 }
 
-fn check_size(what: &'static str, size: usize, limit: usize) -> Result<()> {
-    if size > limit { Err(ImportError::too_many_bytes(what, limit)) } else { Ok(()) }
-}
-
-fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<(Container, Cow<'a, [u8]>)> {
-    let found = infer::get(bytes).filter(|found| found.matcher_type() != infer::MatcherType::Text);
-    let Some(found) = found else { return Ok((Container::Json, bytes.into())) };
-    let extension = found.extension();
-    match extension {
-        "png" => Ok((Container::Png, picture::from_png(bytes, report)?.into())),
-        "webp" => Ok((Container::Webp, picture::from_webp(bytes)?.into())),
-        _ if bytes.starts_with(b"PK") || charx::follows_picture(bytes) => {
-            Ok((Container::Charx, charx::read_definition(bytes, report)?.into()))
+fn import_hinted<'a>(
+    bytes: &'a [u8],
+    filename: &str,
+    validation: Validation,
+    hint: Option<Kind>,
+) -> Result<Imported<'a>> {
+    check_size("the file", bytes.len(), MAX_FILE_BYTES)?;
+    let mut report = Report::default();
+    let container::Unpacked { container, mut definition, mut companions } = container::unpack(bytes, &mut report)?;
+    let stem = stem_of(filename);
+    let (own_name, content, document) = match read_definition(&definition, stem, hint, &mut report)? {
+        Parsed::Content(own_name, content, document) => (own_name, content, document),
+        Parsed::Foreign(conversion) => {
+            definition = conversion.definition.into();
+            companions.extend(conversion.companions);
+            match read_definition(&definition, stem, None, &mut report)? {
+                Parsed::Content(own_name, content, document) => (conversion.name.or(own_name), content, document),
+                Parsed::Foreign(_) => return Err(unknown_document()),
+            }
         }
-        _ if found.matcher_type() == infer::MatcherType::Image => Err(picture::no_card(&extension.to_uppercase())),
-        _ => Err(ImportError::invalid(format!("this is a .{extension} file; upload a JSON, PNG, WebP or CHARX file"))),
+    };
+    if let Content::Card(card) = &content {
+        container::check_assets(bytes, container, card, &mut report)?;
     }
+    report.finish(validation)?;
+    let fallback_name = stem.unwrap_or(content.kind().as_str());
+    let has_own_name =
+        own_name.as_ref().is_some_and(|name| matches!(content, Content::Card(_)) || name != fallback_name);
+    let name = own_name.unwrap_or_else(|| fallback_name.into());
+    Ok(Imported { name, has_own_name, content, container, definition, document, report, companions })
 }
 
-fn identify(documents: &mut Vec<Value>, container: Container) -> Result<Kind> {
-    if container == Container::Json && transcript::is_transcript(documents) {
-        transcript::flatten(documents);
-        return Ok(Kind::Chat);
+enum Parsed {
+    /// With its name, if it has one of its own, and the document that it was read from.
+    Content(Option<String>, Content, Value),
+    Foreign(Conversion),
+}
+
+fn read_definition(definition: &[u8], stem: Option<&str>, hint: Option<Kind>, report: &mut Report) -> Result<Parsed> {
+    let text = json::Text::decode(definition);
+    text.check_limits()?;
+    if chat::is_chat(&text) {
+        let chat = chat::read(&text, chat::MessageVariables::Dropped, report)?;
+        return Ok(Parsed::Content(None, Content::Chat(chat.into()), Value::Null));
     }
-    let [document] = documents.as_slice() else {
-        return Err(ImportError::invalid(
-            "the file holds several JSON values but is not a chat; upload them one by one",
-        ));
+    card::check_size_unparsed(&text)?;
+    let document = text.parse()?;
+    backup::refuse_settings(&document)?;
+    if let Some(conversion) = foreign::convert(&document, stem, report)? {
+        return Ok(Parsed::Foreign(conversion));
+    }
+    let kind = identify(&document, hint).ok_or_else(unknown_document)?;
+    match kind {
+        Kind::Card => check_size("the card's definition", definition.len(), MAX_DEFINITION_BYTES)?,
+        Kind::Regex => rules::check_pack_size(definition.len(), &document)?,
+        _ => {}
+    }
+    let content = read(kind, &document, stem.unwrap_or(kind.as_str()), report)?;
+    let own_name = match &content {
+        Content::Card(card) => {
+            card::check_not_blank(&document, card, report)?;
+            Some(card.name.clone())
+        }
+        Content::Book(book) => Some(book.name.clone()),
+        _ => Fields::of(&document).label(&["name", "scriptName"]),
     };
+    Ok(Parsed::Content(own_name.filter(|name| !name.trim().is_empty()), content, document))
+}
+
+fn identify(document: &Value, hint: Option<Kind>) -> Option<Kind> {
+    match hint {
+        Some(Kind::Persona) if persona::could_be_persona(document) => return hint,
+        Some(Kind::Regex | Kind::Script) if document.as_array().is_some_and(Vec::is_empty) => return hint,
+        _ => {}
+    }
     type Test = fn(&Value) -> bool;
-    let tests: [(Kind, Test); 5] = [
+    let tests: [(Kind, Test); 6] = [
+        (Kind::Persona, persona::is_persona),
         (Kind::Book, book::is_book),
         (Kind::Preset, preset::is_preset),
         (Kind::Regex, rules::is_pack),
         (Kind::Card, card::is_card),
         (Kind::Script, scripts::is_script),
     ];
-    tests.into_iter().find(|(_, test)| test(document)).map(|(kind, _)| kind).ok_or_else(|| {
-        ImportError::invalid(
-            "this is JSON, but not a card, world book, Chat Completion preset, regex pack, script or chat",
-        )
-    })
+    tests.into_iter().find(|(_, test)| test(document)).map(|(kind, _)| kind)
 }
 
-fn read(kind: Kind, documents: &[Value], fallback_name: &str, report: &mut Report) -> Result<(String, Content)> {
-    let document = documents.first().unwrap_or(&Value::Null);
-    let content = match kind {
+fn read(kind: Kind, document: &Value, fallback_name: &str, report: &mut Report) -> Result<Content> {
+    Ok(match kind {
         Kind::Card => Content::Card(card::read(document, fallback_name, report)?.into()),
         Kind::Book => Content::Book(book::read_standalone(document, fallback_name, report)?),
         Kind::Preset => Content::Preset(preset::read(document, report)?.into()),
         Kind::Regex => Content::Regex(rules::read(document, report)?),
         Kind::Script => Content::Script(scripts::read_file(document, report)),
-        Kind::Chat => Content::Chat(transcript::read(documents, report)?),
-    };
-    let own_name = match &content {
-        Content::Card(card) => card.name.clone(),
-        Content::Book(book) => book.name.clone(),
-        _ => Fields::of(document).label(&["name", "scriptName"]).filter(|_| kind != Kind::Chat).unwrap_or_default(),
-    };
-    Ok((if own_name.trim().is_empty() { fallback_name.into() } else { own_name }, content))
+        Kind::Persona => Content::Persona(persona::read(document, report)?),
+        Kind::Chat => return Err(unknown_document()),
+    })
+}
+
+fn unknown_document() -> ImportError {
+    ImportError::invalid(
+        "this is JSON, but not a card, world book, Chat Completion preset, regex pack, script, persona or chat",
+    )
+}
+
+fn check_size(what: &'static str, size: usize, limit: usize) -> Result<()> {
+    if size > limit { Err(ImportError::too_many_bytes(what, limit)) } else { Ok(()) }
 }

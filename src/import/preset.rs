@@ -24,11 +24,16 @@ const SAMPLING: [(&str, &str, Option<f64>); 10] = [
     ("repetition_penalty", "repetition_penalty", Some(1.0)),
     ("seed", "seed", Some(-1.0)),
 ];
+/// The request fields that take one of a few words.
+const LEVELS: [(&str, &[&str]); 2] =
+    [("reasoning_effort", &["minimal", "low", "medium", "high", "max"]), ("verbosity", &["low", "medium", "high"])];
 
+/// Whether the document has a preset's fields.
 pub fn is_preset(document: &Value) -> bool {
     ["prompts", "prompt_order", "chat_completion_source"].iter().any(|name| card::body(document).get(name).is_some())
 }
 
+/// Reads a preset, or the prompt manager's export.
 pub fn read(document: &Value, report: &mut Report) -> Result<Preset> {
     let preset = Fields::of(card::body(document));
     let extensions = preset.child(&["extensions"]);
@@ -39,12 +44,15 @@ pub fn read(document: &Value, report: &mut Report) -> Result<Preset> {
         scenario_format: preset.prompt(&["scenario_format"])?,
         personality_format: preset.prompt(&["personality_format"])?,
         new_chat: preset.prompt(&["new_chat_prompt"])?,
+        new_group_chat: preset.prompt(&["new_group_chat_prompt"])?,
+        group_nudge: preset.prompt(&["group_nudge_prompt"])?,
         new_example: preset.prompt(&["new_example_chat_prompt"])?,
         continue_nudge: preset.prompt(&["continue_nudge_prompt"])?,
-        names: match preset.count(&["names_behavior"], report) {
+        names: match preset.number(&["names_behavior"], report).map(|number| number as i64) {
+            Some(-1) => Names::Omitted,
             Some(1) => Names::InField,
             Some(2) => Names::InContent,
-            _ => Names::Omitted,
+            _ => Names::OfMembers,
         },
         squash_system: preset.is_set(&["squash_system_messages"], report),
         sampling: read_sampling(preset, report),
@@ -57,7 +65,8 @@ pub fn read(document: &Value, report: &mut Report) -> Result<Preset> {
 fn read_modules(preset: Fields, report: &mut Report) -> Result<Vec<Module>> {
     let listed = preset.items(&["prompts"]).iter().map(Fields::of);
     let prompts: HashMap<_, _> = listed.filter_map(|prompt| Some((prompt.label(&["identifier"])?, prompt))).collect();
-    let (mut modules, mut seen) = (Vec::new(), HashSet::new());
+    let mut modules = Vec::new();
+    let mut seen = HashSet::new();
     for (id, enabled) in read_order(preset, report).into_iter().filter(|(id, _)| seen.insert(id.clone())) {
         match prompts.get(&id) {
             Some(&prompt) => modules.push(read_module(prompt, id, enabled, report)?),
@@ -113,14 +122,29 @@ fn read_sampling(preset: Fields, report: &mut Report) -> Object {
         let number = preset.number(&[own_name], report).filter(|number| Some(*number) != neutral)?;
         Some((name.into(), if number.fract() == 0.0 { (number as i64).into() } else { number.into() }))
     };
-    SAMPLING.into_iter().filter_map(field).collect()
+    let mut sampling: Object = SAMPLING.into_iter().filter_map(field).collect();
+    for (name, levels) in LEVELS {
+        let Some(level) = preset.label(&[name]).filter(|level| level != "auto") else { continue };
+        let level = if level == "min" { "minimal" } else { &level };
+        if levels.contains(&level) {
+            sampling.insert(name.into(), level.into());
+        } else {
+            report.keep_inert(format!("`{name}`, whose value is none of {}", levels.join(", ")));
+        }
+    }
+    sampling
 }
 
 fn list_inert(preset: Fields, report: &mut Report) {
+    if preset.get(&["proxy_password", "custom_include_headers"]).is_some() {
+        report.warn(
+            "the file holds a proxy's password or headers, which stay in its original; remove them before sharing it",
+        );
+    }
     if preset.get(&["chat_completion_source", "openai_max_context"]).is_some() {
         report.keep_inert("connection, model and context settings (the upstream's apply)");
     }
-    for name in ["assistant_prefill", "send_if_empty", "impersonation_prompt", "group_nudge_prompt"] {
+    for name in ["assistant_prefill", "send_if_empty", "impersonation_prompt"] {
         if preset.get(&[name]).is_some() {
             report.keep_inert(format!("`{name}`"));
         }

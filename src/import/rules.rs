@@ -7,12 +7,15 @@ use super::{ImportError, MIB, Report, Result, check_size};
 use crate::content::{PatternMacros, Rule, Source};
 
 const MAX_PACK_BYTES: usize = 2 * MIB;
-const MAX_PACK_RULES: usize = 256;
+/// The most rules that one pack may have.
+pub const MAX_PACK_RULES: usize = 256;
 
+/// Whether the document is a rule or a list of them.
 pub fn is_pack(document: &Value) -> bool {
     one_or_many(Some(document)).iter().any(|rule| rule.get("findRegex").is_some())
 }
 
+/// Refuses a pack that has too many bytes or rules.
 pub fn check_pack_size(bytes: usize, document: &Value) -> Result<()> {
     if one_or_many(Some(document)).len() > MAX_PACK_RULES {
         return Err(ImportError::TooLarge { what: "the regex pack", limit: format!("{MAX_PACK_RULES} rules") });
@@ -20,12 +23,18 @@ pub fn check_pack_size(bytes: usize, document: &Value) -> Result<()> {
     check_size("the regex pack", bytes, MAX_PACK_BYTES)
 }
 
+/// Reads a rule or a list of them.
 pub fn read(list: &Value, report: &mut Report) -> Result<Vec<Rule>> {
     let rules = one_or_many(Some(list)).iter().filter(|rule| rule.is_object()).enumerate();
-    rules.map(|(index, rule)| read_rule(Fields::of(rule).at("a regex rule"), index, report)).collect()
+    rules.map(|(index, rule)| read_listed(Fields::of(rule).at("a regex rule"), index, report)).collect()
 }
 
-fn read_rule(rule: Fields, index: usize, report: &mut Report) -> Result<Rule> {
+/// Reads one rule that is being edited.
+pub fn read_rule(rule: &Value) -> Result<Rule> {
+    read_listed(Fields::of(rule).at("the rule"), 0, &mut Report::default())
+}
+
+fn read_listed(rule: Fields, index: usize, report: &mut Report) -> Result<Rule> {
     let source = |placement: &Value| match as_number(placement).map(|number| number as i64) {
         Some(1) => Some(Source::User),
         Some(2) => Some(Source::Assistant),

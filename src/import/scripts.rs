@@ -8,6 +8,7 @@ use super::Report;
 use super::fields::{Fields, one_or_many};
 use crate::content::{Button, Script, ScriptTree};
 
+/// Whether the document is a script, a folder of them, or a list of those.
 pub fn is_script(document: &Value) -> bool {
     one_or_many(Some(document)).iter().any(|item| {
         matches!(item["type"].as_str(), Some("script" | "folder"))
@@ -24,6 +25,7 @@ pub fn read_file(document: &Value, report: &mut Report) -> ScriptTree {
     ScriptTree { scripts, ..ScriptTree::default() }
 }
 
+/// Reads the scripts in a card's or a preset's `extensions`.
 pub fn read_embedded(extensions: Fields, report: &mut Report) -> ScriptTree {
     let from_pairs;
     let (holder, scripts, variables) = match extensions.get(&["tavern_helper"]) {
@@ -37,9 +39,10 @@ pub fn read_embedded(extensions: Fields, report: &mut Report) -> ScriptTree {
     ScriptTree { scripts: read_list(holder.items(&[scripts]), report), variables: holder.object(&[variables]) }
 }
 
-fn read_list(items: &[Value], report: &mut Report) -> Vec<Script> {
+/// Reads scripts and folders of them, each with its author's switch.
+pub fn read_list(items: &[Value], report: &mut Report) -> Vec<Script> {
     let mut scripts = Vec::new();
-    flatten(items, true, &mut scripts, report);
+    flatten(items, &mut scripts, report);
     let mut seen = HashSet::new();
     for (index, script) in scripts.iter_mut().enumerate() {
         if script.id.is_empty() || !seen.insert(script.id.clone()) {
@@ -49,12 +52,16 @@ fn read_list(items: &[Value], report: &mut Report) -> Vec<Script> {
     scripts
 }
 
-fn flatten(items: &[Value], folder_enabled: bool, scripts: &mut Vec<Script>, report: &mut Report) {
+fn flatten(items: &[Value], scripts: &mut Vec<Script>, report: &mut Report) {
     for item in items.iter().filter(|item| item.is_object()) {
         let fields = Fields::of(item).at("a script");
         if item["type"] == "folder" {
-            let enabled = folder_enabled && fields.flag(&["enabled"], report).unwrap_or(item.get("value").is_some());
-            flatten(fields.items(&["scripts", "value"]), enabled, scripts, report);
+            let is_enabled = fields.flag(&["enabled"], report).unwrap_or(item.get("value").is_some());
+            let first = scripts.len();
+            flatten(fields.items(&["scripts", "value"]), scripts, report);
+            for script in &mut scripts[first..] {
+                script.enabled &= is_enabled;
+            }
             continue;
         }
         let script = if item["value"].is_object() { fields.child(&["value"]) } else { fields };
@@ -68,7 +75,7 @@ fn flatten(items: &[Value], folder_enabled: bool, scripts: &mut Vec<Script>, rep
         scripts.push(Script {
             id: script.label(&["id"]).unwrap_or_default(),
             name: script.label(&["name"]).unwrap_or_else(|| format!("script {}", scripts.len() + 1)),
-            enabled: folder_enabled && script.is_set(&["enabled"], report),
+            enabled: script.is_set(&["enabled"], report),
             content: script.label(&["content"]).unwrap_or_default(),
             info: script.label(&["info"]).unwrap_or_default(),
             buttons: buttons.collect(),

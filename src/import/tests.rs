@@ -1,7 +1,7 @@
 use std::io::{Cursor, Write};
 
+use ::png::text_metadata::{ITXtChunk, TEXtChunk, ZTXtChunk};
 use base64::Engine;
-use png::text_metadata::{ITXtChunk, TEXtChunk, ZTXtChunk};
 use serde_json::json;
 
 use super::*;
@@ -33,7 +33,7 @@ fn png_with(chunks: &[(&str, &str, &Value)], before_pixels: bool) -> Vec<u8> {
         writer.write_image_data(&[0]).unwrap();
     }
     for (kind, keyword, card) in chunks {
-        let text = picture::BASE64.encode(card.to_string());
+        let text = container::BASE64.encode(card.to_string());
         match *kind {
             "tEXt" => writer.write_text_chunk(&TEXtChunk::new(*keyword, text)),
             "zTXt" => writer.write_text_chunk(&ZTXtChunk::new(*keyword, text)),
@@ -148,7 +148,7 @@ fn a_charx_opens_behind_a_jpeg_and_inflates_one_image() {
 fn limits_are_refused_as_too_large() {
     let mut huge = card_json("Mira");
     huge["data"]["description"] = "x".repeat(13 * MIB).into();
-    let crowd: Vec<_> = (0..4097).map(|index| (index.to_string(), Vec::new())).collect();
+    let crowd: Vec<_> = (0..20_001).map(|index| (index.to_string(), Vec::new())).collect();
     let pack = Value::from(vec![json!({"findRegex": "a"}); 257]);
     for bytes in
         [huge.to_string().into(), png_with(&[("zTXt", "chara", &huge)], true), zip_of(&crowd), pack.to_string().into()]
@@ -213,5 +213,24 @@ fn every_export_is_valid_and_keeps_unknown_fields() {
         let again: Value = serde_json::from_slice(&import(&file, "a", Validation::Strict).unwrap().definition).unwrap();
         assert_eq!(again["outer"], json!([1]));
         assert_eq!(again["data"]["character_book"]["entries"][0]["inner"]["kept"], true);
+    }
+}
+
+#[test]
+fn a_role_may_be_a_number_with_a_point() {
+    let entry = json!({ "role": 2.0 });
+    let mut report = Report::default();
+    assert_eq!(fields::Fields::of(&entry).role(&["role"], &mut report), Role::Assistant);
+    assert!(report.warnings.is_empty());
+}
+
+#[test]
+fn a_chat_reads_the_same_with_any_line_ending() {
+    let lines = [r#"{"character_name":"Mira"}"#, r#"{"is_user":true,"mes":"One.\r\nTwo."}"#, r#"{"mes":"Three."}"#];
+    for ending in ["\n", "\r\n", "\r"] {
+        let file = lines.join(ending);
+        let Imported { content, report, .. } = import(file.as_bytes(), "chat.jsonl", Validation::Lenient).unwrap();
+        let Content::Chat(chat) = content else { panic!("{content:?}") };
+        assert_eq!((chat.messages.len(), report.warnings), (2, Vec::new()), "{ending:?}");
     }
 }

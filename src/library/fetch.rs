@@ -4,8 +4,9 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use hyper::Request;
+use hyper::body::Incoming;
 use hyper::header::{LOCATION, USER_AGENT};
+use hyper::{Request, Response};
 use moka::sync::Cache;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use url::Url;
@@ -24,10 +25,20 @@ pub struct Fetcher {
     client: OnceLock<HttpClient>,
     guard: fn(IpAddr) -> bool,
     claims: Cache<String, Arc<Mutex<()>>>,
-    failures: Cache<String, String>,
+    failures: Cache<String, FetchFailure>,
+}
+
+/// Why a module could not be had.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum FetchFailure {
+    #[error("it redirects to {0}, which has not been approved")]
+    Unapproved(String),
+    #[error("{0}")]
+    Other(String),
 }
 
 impl Fetcher {
+    /// A fetcher that reaches only public addresses, unless it trusts private hosts.
     pub fn new(trusts_private_hosts: bool) -> Self {
         Self {
             client: OnceLock::new(),
@@ -42,48 +53,65 @@ impl Fetcher {
         self.claims.get_with_by_ref(url, Arc::default).lock_owned().await
     }
 
+    /// Lets downloads that failed be tried again at once.
     pub fn forget_failures(&self) {
         self.failures.invalidate_all();
     }
 
-    pub async fn fetch(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, String> {
-        if let Some(reason) = self.failures.get(url) {
-            return Err(reason);
+    /// Downloads a module, if its origin and that of each redirect are permitted.
+    pub async fn fetch(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchFailure> {
+        if let Some(failure) = self.failures.get(url) {
+            return Err(failure);
         }
-        let fetched = tokio::time::timeout(DEADLINE, self.follow(url.into(), permissions)).await;
+        let fetched = tokio::time::timeout(DEADLINE, self.download(url, permissions)).await;
         fetched
-            .unwrap_or_else(|_| Err("it took too long".into()))
-            .inspect_err(|reason| self.failures.insert(url.into(), reason.clone()))
+            .unwrap_or_else(|_| Err(FetchFailure::Other("it took too long".into())))
+            .inspect_err(|failure| self.failures.insert(url.into(), failure.clone()))
     }
 
-    async fn follow(&self, mut url: String, permissions: &Permissions) -> Result<Vec<u8>, String> {
-        for _ in 0..=MAX_REDIRECTS {
-            if !https_origin(&url).is_some_and(|origin| permissions.allows(Class::Script, &origin)) {
-                return Err("it redirects to an origin that has not been approved".into());
+    /// Follows an approved address, and gives the first origin on the way that is not. No body is read.
+    pub async fn unapproved_redirect(&self, url: &str, class: Class, permissions: &Permissions) -> Option<String> {
+        match tokio::time::timeout(DEADLINE, self.follow(url.into(), class, permissions)).await {
+            Ok(Err(FetchFailure::Unapproved(origin))) => Some(origin),
+            _ => None,
+        }
+    }
+
+    async fn download(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchFailure> {
+        let response = self.follow(url.into(), Class::Script, permissions).await?;
+        read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(|error| match error {
+            UpstreamError::TooLong(limit) => {
+                FetchFailure::Other(format!("it is over the limit of {} MiB", limit >> 20))
             }
-            let request = Request::get(&url)
-                .header(USER_AGENT, AGENT)
-                .body(Default::default())
-                .map_err(|error| error.to_string())?;
-            let response = self
-                .client
-                .get_or_init(|| public_client(self.guard))
-                .request(request)
-                .await
-                .map_err(|error| describe_causes(&error))?;
+            _ => FetchFailure::Other("the download was cut off".into()),
+        })
+    }
+
+    async fn follow(
+        &self,
+        mut url: String,
+        class: Class,
+        permissions: &Permissions,
+    ) -> Result<Response<Incoming>, FetchFailure> {
+        use FetchFailure::{Other, Unapproved};
+        let client = self.client.get_or_init(|| public_client(self.guard));
+        for _ in 0..=MAX_REDIRECTS {
+            let origin =
+                https_origin(&url).ok_or_else(|| Other("it redirects to an address that is not HTTPS".into()))?;
+            if !permissions.allows(class, &origin) {
+                return Err(Unapproved(origin));
+            }
+            let request = Request::get(&url).header(USER_AGENT, AGENT).body(Default::default());
+            let request = request.map_err(|error| Other(error.to_string()))?;
+            let response = client.request(request).await.map_err(|error| Other(describe_causes(&error)))?;
             if response.status().is_success() {
-                return read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(
-                    |error| match error {
-                        UpstreamError::TooLong(limit) => format!("it is over the limit of {} MiB", limit >> 20),
-                        _ => "the download was cut off".into(),
-                    },
-                );
+                return Ok(response);
             }
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             let next = location.and_then(|location| Url::parse(&url).ok()?.join(location.to_str().ok()?).ok());
-            url = next.ok_or_else(|| format!("the server answered {}", response.status()))?.into();
+            url = next.ok_or_else(|| Other(format!("the server answered {}", response.status())))?.into();
         }
-        Err("it redirects too often".into())
+        Err(Other("it redirects too often".into()))
     }
 }
 
@@ -113,8 +141,8 @@ fn only_public_addresses_pass() {
     let private = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.1.1 172.16.0.1 192.168.1.1 198.18.0.1 224.0.0.1 255.255.255.255 \
                    :: ::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: fc00::1 fe80::1 ff02::1";
     for (addresses, wanted) in [(private, false), ("1.2.3.4 172.32.0.1 2606:4700::1 ::ffff:1.2.3.4", true)] {
-        addresses
-            .split_whitespace()
-            .for_each(|address| assert_eq!(is_public(address.parse().unwrap()), wanted, "{address}"));
+        for address in addresses.split_whitespace() {
+            assert_eq!(is_public(address.parse().unwrap()), wanted, "{address}");
+        }
     }
 }

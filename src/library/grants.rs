@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{File, Library, LibraryError, Result, preflight};
-use crate::store::{Grant, Item};
+use crate::store::{Grant, Item, Subject};
 
 /// The origin of the one grant that stands for compatibility mode.
 const ANYWHERE: &str = "*";
@@ -27,6 +27,7 @@ impl Class {
     pub const ALL: [Self; 7] =
         [Self::Script, Self::Style, Self::Font, Self::Image, Self::Media, Self::Frame, Self::Connect];
 
+    /// Its name in the API and in the store.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Script => "script",
@@ -49,14 +50,17 @@ pub struct Permissions {
 }
 
 impl Permissions {
+    /// The origins that are approved for this class.
     pub fn origins(&self, class: Class) -> impl Iterator<Item = &str> {
         self.approved.iter().filter(move |(own, _)| own == class.as_str()).map(|(_, origin)| origin.as_str())
     }
 
+    /// Whether a file of this class may be loaded from the origin.
     pub fn allows(&self, class: Class, origin: &str) -> bool {
         self.is_compatibility_mode || self.origins(class).any(|approved| approved == origin)
     }
 
+    /// Adds all that `other` permits.
     pub fn extend(&mut self, other: Self) {
         self.is_compatibility_mode |= other.is_compatibility_mode;
         self.approved.extend(other.approved);
@@ -98,6 +102,7 @@ impl Library {
         Ok((is_compatibility_mode, grants))
     }
 
+    /// Stores the admin's decisions about an item.
     pub async fn decide(&self, item: &Item, grants: Vec<Grant>, compatibility_mode: Option<bool>) -> Result<()> {
         let mode = compatibility_mode.map(|approved| Grant {
             script: String::new(),
@@ -105,12 +110,25 @@ impl Library {
             origin: ANYWHERE.into(),
             approved,
         });
-        for grant in grants.into_iter().map(checked).collect::<Result<Vec<_>>>()?.into_iter().chain(mode) {
-            self.store.put_grant(&item.definition, &grant).await?;
+        let mut grants = grants.into_iter().map(checked).collect::<Result<Vec<_>>>()?;
+        grants.extend(mode);
+        self.store.put_grants(&item.definition, &grants).await?;
+        self.catch_up().await
+    }
+
+    /// Acts on the decisions that have been stored since it last looked, here or by another replica.
+    pub async fn catch_up(&self) -> Result<()> {
+        let version = self.store.version_of(Subject::Grants).await?;
+        if *self.grant_changes.borrow() < version {
+            self.fetcher.forget_failures();
+            self.grant_changes.send_modify(|known| *known = version.max(*known));
         }
-        self.fetcher.forget_failures();
-        self.grant_changes.send_replace(());
         Ok(())
+    }
+
+    /// The origin that an approved address redirects to, if `permissions` lack it. Only approved origins are asked.
+    pub async fn unapproved_redirect(&self, url: &str, class: Class, permissions: &Permissions) -> Option<String> {
+        self.fetcher.unapproved_redirect(url, class, permissions).await
     }
 
     /// Notes that something was blocked, for the admin to decide on.

@@ -1,32 +1,77 @@
 //! The stored form of a cast: its files by hash, its settings, and what scripts have changed.
+//!
+//! The serialised names are part of the data's format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::troupe::{self, MemberCard};
 use crate::chat::ContentHash;
-use crate::content::{Book, Cast, Content, Edit, Entry, Kind, Owner, Rule, Script, Settings};
+use crate::content::{
+    Book, BookSettings, Card, Cast, CastEdit, ChatSetup, Content, Entry, Kind, Owner, Rule, Script, Settings,
+};
 use crate::import::Container;
 use crate::store::Item;
 
+/// All that a cast is built from.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Manifest {
-    /// The card first, if there is one.
+    /// The card first, or the members' cards in list order.
+    #[serde(rename = "files")]
     pub files: Vec<File>,
+    #[serde(rename = "settings")]
     pub settings: Settings,
+    #[serde(rename = "chat")]
+    pub chat: ChatSetup,
+    /// The id of the book among `files` that is there only for the persona.
+    #[serde(rename = "persona_book")]
+    pub persona_book: Option<String>,
     /// Fetched modules, by URL.
+    #[serde(rename = "modules")]
     pub modules: BTreeMap<String, ContentHash>,
+    #[serde(rename = "edits")]
     edits: Edits,
+    #[serde(rename = "format")]
+    format: ManifestFormat,
 }
 
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum ManifestFormat {
+    /// `book_settings = true` covers every book, and a linked book plays beside the card's own.
+    #[default]
+    #[serde(rename = "1")]
+    First,
+    #[serde(rename = "2")]
+    Second,
+}
+
+/// One revision of a library item, as a cast pins it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct File {
+    #[serde(rename = "id")]
     pub id: String,
+    #[serde(rename = "kind")]
     pub kind: Kind,
+    #[serde(rename = "name")]
     pub name: String,
+    /// What other files call it.
+    #[serde(rename = "link_name", default)]
+    pub link_name: String,
+    /// Set for a file from a backup: the ids of its tags there.
+    #[serde(rename = "tag_ids")]
+    pub tag_ids: Option<Vec<String>>,
+    /// The format of `artwork`.
+    #[serde(rename = "container")]
     pub container: Container,
-    pub original: ContentHash,
+    /// The uploaded file that holds its pictures, if it has any.
+    #[serde(rename = "original")]
+    pub artwork: ContentHash,
+    /// A picture that replaces the card's own.
+    #[serde(rename = "portrait")]
+    pub portrait: Option<ContentHash>,
+    #[serde(rename = "definition")]
     pub definition: ContentHash,
 }
 
@@ -34,86 +79,201 @@ pub struct File {
 #[serde(default)]
 struct Edits {
     /// By book name and uid. None deletes the entry.
+    #[serde(rename = "entries")]
     entries: BTreeMap<String, BTreeMap<u64, Option<Entry>>>,
+    #[serde(rename = "rules")]
     rules: BTreeMap<Owner, Vec<Rule>>,
+    #[serde(rename = "scripts")]
     scripts: BTreeMap<Owner, Vec<Script>>,
 }
 
 impl From<&Item> for File {
-    fn from(Item { id, original, definition, summary }: &Item) -> Self {
-        let (original, definition) = (original.clone(), definition.clone());
+    fn from(item: &Item) -> Self {
+        let artwork = item.artwork();
+        let tag_ids = item.summary.tavern_tags.iter().map(|tag| tag.id.clone());
         Self {
-            id: id.clone(),
-            kind: summary.kind,
-            name: summary.name.clone(),
-            container: summary.container,
-            original,
-            definition,
+            id: item.id.clone(),
+            kind: item.summary.kind,
+            name: item.summary.name.clone(),
+            link_name: item.link_name.clone(),
+            tag_ids: item.source.as_ref().map(|_| tag_ids.collect()),
+            container: artwork.container,
+            artwork: artwork.file,
+            portrait: item.summary.portrait.clone(),
+            definition: item.definition.clone(),
         }
     }
 }
 
 impl Manifest {
-    pub fn blobs(&self) -> Vec<&ContentHash> {
-        self.files.iter().flat_map(|file| [&file.original, &file.definition]).chain(self.modules.values()).collect()
+    /// A manifest with no files yet.
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, format: ManifestFormat::Second, ..Self::default() }
     }
 
-    pub fn edit(&mut self, edit: Edit) {
+    /// Adds a file unless it is there, and gives whether it was added.
+    pub fn add(&mut self, file: File) -> bool {
+        let is_new = self.files.iter().all(|own| own.id != file.id);
+        if is_new {
+            self.files.push(file);
+        }
+        is_new
+    }
+
+    /// The stored bytes that the cast needs.
+    pub fn blobs(&self) -> Vec<&ContentHash> {
+        let of_files =
+            self.files.iter().flat_map(|file| [&file.artwork, &file.definition].into_iter().chain(&file.portrait));
+        of_files.chain(self.modules.values()).collect()
+    }
+
+    /// Records a script's change.
+    pub fn edit(&mut self, edit: CastEdit) {
         match edit {
-            Edit::Book { name, put, delete } => {
-                let changes = put
-                    .into_iter()
-                    .map(|entry| (entry.uid, Some(entry)))
-                    .chain(delete.into_iter().map(|uid| (uid, None)));
-                self.edits.entries.entry(name).or_default().extend(changes);
+            CastEdit::Book { name, put, delete } => {
+                let changes = self.edits.entries.entry(name).or_default();
+                changes.extend(put.into_iter().map(|entry| (entry.uid, Some(entry))));
+                changes.extend(delete.into_iter().map(|uid| (uid, None)));
             }
-            Edit::Rules { owner, rules } => drop(self.edits.rules.insert(owner, rules)),
-            Edit::Scripts { owner, scripts } => drop(self.edits.scripts.insert(owner, scripts)),
+            CastEdit::Rules { owner, rules } => {
+                self.edits.rules.insert(owner, rules);
+            }
+            CastEdit::Scripts { owner, scripts } => {
+                self.edits.scripts.insert(owner, scripts);
+            }
         }
     }
 
-    /// `contents` are those of `files`, in the same order.
-    pub fn build(&self, contents: Vec<Content>) -> Cast {
+    /// Whether the edit only touches entries, and applying it to `cast` orders them as building the cast anew would.
+    pub fn can_apply_in_place(&self, edit: &CastEdit, cast: &Cast) -> bool {
+        let CastEdit::Book { name, put, .. } = edit else { return false };
+        let Some(book) = cast.books.iter().find(|book| book.name == *name) else { return false };
+        let uids: BTreeSet<u64> = book.entries.iter().map(|entry| entry.uid).collect();
+        let was_deleted = |uid| self.edits.entries.get(name).is_some_and(|changes| changes.contains_key(uid));
+        put.iter().all(|Entry { uid, .. }| uids.contains(uid) || (Some(uid) > uids.last() && !was_deleted(uid)))
+    }
+
+    /// Makes the scripts' changes. Those that `cast` has already change nothing.
+    pub fn apply_edits(&self, cast: &mut Cast) {
+        self.edits.apply(cast);
+    }
+
+    /// The cast, less its modules. `contents` are those of `files`, in the same order. `speaker` is a member's place.
+    pub fn build(&self, contents: Vec<Content>, speaker: Option<usize>) -> Cast {
         let mut cast = Cast { settings: self.settings.clone(), ..Cast::default() };
+        let coverage = &mut cast.settings.world_info.books_with_settings;
+        if self.format == ManifestFormat::First && *coverage == BookSettings::Embedded {
+            *coverage = BookSettings::All;
+        }
         cast.card.name = "Narrator".into();
+        let mut cards = Vec::new();
+        let mut standalone = Vec::new();
         for (file, content) in self.files.iter().zip(contents) {
             match content {
-                Content::Card(mut card) => {
-                    cast.has_primary_book = card.book.is_some();
-                    cast.books.extend(card.book.take());
-                    cast.card = *card;
+                Content::Card(card) => {
+                    cards.push(MemberCard { id: &file.id, card: self.card_as_played(*card, file), book: None })
                 }
-                Content::Book(book) if !cast.has_primary_book && book.name == cast.card.linked_book => {
-                    cast.has_primary_book = true;
-                    cast.books.insert(0, book);
+                Content::Book(book) => standalone.push((file, book)),
+                Content::Preset(preset) => {
+                    cast.preset = *preset;
+                    cast.has_preset = true;
                 }
-                Content::Book(book) => cast.books.push(book),
-                Content::Preset(preset) => (cast.preset, cast.has_preset) = (*preset, true),
                 Content::Regex(rules) => cast.global_rules.extend(rules),
                 Content::Script(tree) => {
                     // Two files may use one id, and each script's grants belong to its own file.
-                    cast.global_scripts.extend(
-                        tree.scripts
-                            .into_iter()
-                            .map(|script| Script { id: format!("{}/{}", file.id, script.id), ..script }),
-                    );
+                    let qualified = |script: Script| Script { id: format!("{}/{}", file.id, script.id), ..script };
+                    cast.global_scripts.extend(tree.scripts.into_iter().map(qualified));
                 }
-                Content::Chat(_) => {}
+                Content::Persona(_) | Content::Chat(_) => {}
             }
         }
+        self.shelve_books(&mut cast, &mut cards, standalone);
+        for module in &mut cast.preset.modules {
+            module.enabled = self.settings.modules.get(&module.id).copied().unwrap_or(module.enabled);
+        }
+        if !self.settings.members.is_empty() {
+            troupe::form(&mut cast, &cards, speaker);
+        } else if let Some(only) = cards.pop() {
+            cast.card = only.card;
+        }
+        self.override_for_chat(&mut cast.card);
         self.edits.apply(&mut cast);
         cast
+    }
+
+    fn card_as_played(&self, mut card: Card, file: &File) -> Card {
+        if let Some(tag_ids) = &file.tag_ids {
+            card.file_stem = Some(file.link_name.clone());
+            card.tag_ids.clone_from(tag_ids);
+        }
+        if !self.settings.card_book {
+            card.book = None;
+        }
+        for rule in &mut card.rules {
+            rule.enabled &= self.settings.card_rules;
+        }
+        for script in &mut card.scripts.scripts {
+            script.enabled &= self.settings.card_scripts;
+        }
+        card
+    }
+
+    /// Puts each card's own book first: the file that the card links to, else the copy inside it.
+    fn shelve_books(&self, cast: &mut Cast, cards: &mut [MemberCard], mut standalone: Vec<(&File, Book)>) {
+        let coverage = cast.settings.world_info.books_with_settings;
+        for (file, book) in &mut standalone {
+            book.name.clone_from(&file.name);
+            if coverage != BookSettings::All {
+                book.clear_settings();
+            }
+        }
+        let mut linked_files = Vec::new();
+        for MemberCard { card, book: place, .. } in cards {
+            let mut own = card.book.take();
+            if let Some(book) = own.as_mut().filter(|_| coverage == BookSettings::None) {
+                book.clear_settings();
+            }
+            let wanted = &card.linked_book;
+            let by_link_name = standalone.iter().position(|(file, _)| file.link_name == *wanted);
+            let linked = by_link_name.or_else(|| standalone.iter().position(|(file, _)| file.name == *wanted));
+            let may_link = !wanted.is_empty() && (own.is_none() || self.format == ManifestFormat::Second);
+            if let Some(index) = linked.filter(|_| may_link) {
+                linked_files.push(index);
+                own = Some(Book { name: wanted.clone(), ..standalone[index].1.clone() });
+            }
+            *place = own.is_some().then_some(cast.books.len());
+            cast.books.extend(own);
+        }
+        cast.has_primary_book = !cast.books.is_empty() && self.settings.members.is_empty();
+        let shared = standalone.into_iter().enumerate().filter(|(index, _)| !linked_files.contains(index));
+        cast.books.extend(shared.map(|(_, (_, book))| book));
+    }
+
+    fn override_for_chat(&self, card: &mut Card) {
+        let overrides = [
+            (&mut card.scenario, &self.chat.scenario),
+            (&mut card.examples, &self.chat.examples),
+            (&mut card.system_prompt, &self.chat.system_prompt),
+        ];
+        for (field, text) in overrides {
+            if !text.is_empty() {
+                field.clone_from(text);
+            }
+        }
     }
 
     /// The file that a script came from, and the script's id within it.
     pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&File, &'a str)> {
         let of_kind = |kind| self.files.iter().find(|file| file.kind == kind).map(|file| (file, script_id));
+        let qualified = |kind| {
+            let (item, id) = script_id.split_once('/')?;
+            Some((self.files.iter().find(|file| file.id == item && file.kind == kind)?, id))
+        };
         match owner {
-            Owner::Character => of_kind(Kind::Card),
+            Owner::Character if self.settings.members.is_empty() => of_kind(Kind::Card),
+            Owner::Character => qualified(Kind::Card),
             Owner::Preset => of_kind(Kind::Preset),
-            Owner::Global => script_id.split_once('/').and_then(|(item, id)| {
-                Some((self.files.iter().find(|file| file.id == item && file.kind == Kind::Script)?, id))
-            }),
+            Owner::Global => qualified(Kind::Script),
         }
     }
 }
@@ -121,18 +281,29 @@ impl Manifest {
 impl Edits {
     fn apply(&self, cast: &mut Cast) {
         for (name, changes) in &self.entries {
-            let index = cast.books.iter().position(|book| book.name == *name).unwrap_or_else(|| {
+            let index = cast.books.iter().position(|book| book.name == *name).unwrap_or(cast.books.len());
+            if index == cast.books.len() {
                 cast.books.push(Book { name: name.clone(), ..Book::default() });
-                cast.books.len() - 1
-            });
-            let (entries, mut changes) = (&mut cast.books[index].entries, changes.clone());
+            }
+            let entries = &mut cast.books[index].entries;
+            let mut changes = changes.clone();
             *entries =
                 entries.drain(..).filter_map(|entry| changes.remove(&entry.uid).unwrap_or(Some(entry))).collect();
             entries.extend(changes.into_values().flatten());
         }
-        let rule_lists = [&mut cast.global_rules, &mut cast.preset.rules, &mut cast.card.rules];
-        self.rules.iter().for_each(|(owner, rules)| rule_lists[*owner as usize].clone_from(rules));
-        let script_lists = [&mut cast.global_scripts, &mut cast.preset.scripts.scripts, &mut cast.card.scripts.scripts];
-        self.scripts.iter().for_each(|(owner, scripts)| script_lists[*owner as usize].clone_from(scripts));
+        for (owner, rules) in &self.rules {
+            match owner {
+                Owner::Global => cast.global_rules.clone_from(rules),
+                Owner::Preset => cast.preset.rules.clone_from(rules),
+                Owner::Character => cast.card.rules.clone_from(rules),
+            }
+        }
+        for (owner, scripts) in &self.scripts {
+            match owner {
+                Owner::Global => cast.global_scripts.clone_from(scripts),
+                Owner::Preset => cast.preset.scripts.scripts.clone_from(scripts),
+                Owner::Character => cast.card.scripts.scripts.clone_from(scripts),
+            }
+        }
     }
 }

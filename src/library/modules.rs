@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use url::Url;
 
+use super::fetch::FetchFailure;
 use super::grants::https_origin;
 use super::{Class, File, Library, LoadedCast, Result};
 use crate::ambient;
@@ -61,6 +62,7 @@ impl Library {
         self.save(&manifest).await
     }
 
+    /// The modules that a script imports, directly or not.
     pub async fn resolve_imports(&self, cast: &LoadedCast, owner: Owner, script: &Script) -> Result<Resolution> {
         let mut pending = Vec::new();
         for import in find_imports(script.source()) {
@@ -69,7 +71,8 @@ impl Library {
                 Import::Literal(url) => pending.push(Url::parse(&url).map_or(url, String::from)),
             }
         }
-        let (mut modules, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut modules = Vec::new();
+        let mut seen = BTreeSet::new();
         while let Some(url) = pending.pop() {
             if built_in_module(&url).is_some() || !seen.insert(url.clone()) {
                 continue;
@@ -107,13 +110,19 @@ impl Library {
             return Ok(Ok(pinned.clone()));
         }
         let _only_one = self.fetcher.claim(url).await;
-        let (stored, now) = (self.store.fetched(url).await?, ambient::now_ms());
+        let stored = self.store.fetched(url).await?;
+        let now = ambient::now_ms();
         if let Some((hash, _)) = stored.clone().filter(|(_, fetched_ms)| now - fetched_ms < FRESH_MS) {
             return Ok(Ok(hash));
         }
         Ok(match self.fetcher.fetch(url, &permissions).await {
             Ok(bytes) => Ok(self.store.put_fetched(url, &bytes, now).await?),
-            Err(reason) => stored.map(|(hash, _)| hash).ok_or(Obstacle::Unfetched { origin, reason }),
+            Err(failure) => {
+                if let FetchFailure::Unapproved(next) = &failure {
+                    self.request_grant(file, script, Class::Script, next).await?;
+                }
+                stored.map(|(hash, _)| hash).ok_or(Obstacle::Unfetched { origin, reason: failure.to_string() })
+            }
         })
     }
 }

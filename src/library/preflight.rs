@@ -28,13 +28,14 @@ static LEAD_INS: LazyLock<Vec<(Regex, Class)>> = LazyLock::new(|| {
     lead_ins.map(compile).into()
 });
 
+/// The grants that the content would need for the origins that it mentions.
 pub fn wanted(content: &Content) -> BTreeSet<Grant> {
     let (greetings, rules, scripts): (&[String], &[Rule], &[Script]) = match content {
         Content::Card(card) => (&card.greetings, &card.rules, &card.scripts.scripts),
         Content::Preset(preset) => (&[], &preset.rules, &preset.scripts.scripts),
         Content::Regex(rules) => (&[], rules, &[]),
         Content::Script(tree) => (&[], &[], &tree.scripts),
-        Content::Book(_) | Content::Chat(_) => (&[], &[], &[]),
+        Content::Book(_) | Content::Persona(_) | Content::Chat(_) => (&[], &[], &[]),
     };
     let markup = greetings
         .iter()

@@ -1,47 +1,64 @@
 //! Who may call `/v1`: hosts, browser origins and client keys.
 
+use std::time::Duration;
+
 use axum::extract::{Request, State};
-use axum::http::header::{
-    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
-    ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE, ACCESS_CONTROL_REQUEST_HEADERS, ORIGIN, VARY,
-};
-use axum::http::{HeaderMap, Method, StatusCode};
+use axum::http::header::{ORIGIN, RETRY_AFTER};
+use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use serde_json::json;
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use crate::http::{ApiError, ApiResult, App, Shared, bearer};
+use super::respond::SESSION_HEADER;
+use crate::http::{ApiError, ApiResult, Shared, bearer, header};
+use crate::turn::Caller;
 
-pub async fn check(State(app): Shared, request: Request, next: Next) -> ApiResult {
+const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
+
+/// Refuses a host or a page that the config does not list. CORS alone would let such a page's request through.
+pub async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
     app.hosts.check(request.headers())?;
-    let origin = request.headers().get(ORIGIN).cloned();
-    if origin.as_ref().is_some_and(|origin| app.allowed_origins.iter().all(|allowed| allowed != origin)) {
-        return Err(ApiError::forbidden("this page's origin may not call the proxy; add it to `allowed_origins`"));
+    if let Some(origin) = request.headers().get(ORIGIN)
+        && app.allowed_origins.iter().all(|allowed| allowed != origin)
+    {
+        let origin = json!(String::from_utf8_lossy(origin.as_bytes()));
+        let advice = format!("to allow it, put this line at the top of the config: allowed_origins = [{origin}]");
+        return Err(ApiError::forbidden(format!("this page's origin may not call the proxy; {advice}")));
     }
-    let response = match check_key(&app, request.headers()) {
-        Err(error) if request.method() != Method::OPTIONS => error.into_response(),
-        _ => next.run(request).await,
+    Ok(next.run(request).await)
+}
+
+/// CORS for the origins that [`check_origin`] lets through. SDKs add headers of their own, so any are allowed.
+pub fn cors() -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::mirror_request())
+        .allow_headers(AllowHeaders::mirror_request())
+        .allow_methods([Method::GET, Method::POST])
+        .expose_headers([SESSION_HEADER, RETRY_AFTER])
+        .max_age(PREFLIGHT_LIFE)
+}
+
+/// Works out who is asking. Once there are `client_keys` or players, it refuses whoever is neither.
+pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> ApiResult {
+    app.catch_up().await?;
+    let headers = request.headers();
+    let text_of = |name: &str| header(headers, name).map(String::from);
+    let mut caller = Caller {
+        conversation: text_of("x-agentrp-conversation"),
+        agent: text_of("user-agent"),
+        title: text_of("x-title"),
+        ..Caller::default()
     };
-    let Some(origin) = origin else { return Ok(response) };
-    let exposed = [(VARY, "origin"), (ACCESS_CONTROL_EXPOSE_HEADERS, "x-agentrp-session, retry-after")];
-    Ok(([(ACCESS_CONTROL_ALLOW_ORIGIN, origin)], exposed, response).into_response())
-}
-
-fn check_key(app: &App, headers: &HeaderMap) -> ApiResult<()> {
-    let is_listed = |offered| app.client_keys.iter().any(|key| key.matches(offered));
-    let passes = app.client_keys.is_empty() || bearer(headers).is_some_and(is_listed);
-    passes.then_some(()).ok_or_else(|| {
-        ApiError::new(
-            StatusCode::UNAUTHORIZED,
-            "invalid_api_key",
-            "the API key is not one of the proxy's `client_keys`",
-        )
-    })
-}
-
-/// A preflight carries no key. SDKs add headers of their own, so all that are asked for are allowed.
-pub async fn preflight(headers: HeaderMap) -> Response {
-    let asked =
-        headers.get(ACCESS_CONTROL_REQUEST_HEADERS).map(|asked| [(ACCESS_CONTROL_ALLOW_HEADERS, asked.clone())]);
-    (StatusCode::NO_CONTENT, asked, [(ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"), (ACCESS_CONTROL_MAX_AGE, "600")], ())
-        .into_response()
+    let key = bearer(headers);
+    if !app.needs_client_key().await? {
+        caller.forwarded_key = key.map(String::from);
+    } else if key.is_some_and(|offered| app.keys.read().clients.iter().any(|key| key.matches(offered))) {
+        caller.listed_key = key.map(String::from);
+    } else {
+        let message = "the API key is neither a player's nor one of the proxy's `client_keys`; ask its host for one";
+        let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
+        caller.player = Some(app.store.player_with_key(key.ok_or_else(unknown)?).await?.ok_or_else(unknown)?.into());
+    }
+    request.extensions_mut().insert(caller);
+    Ok(next.run(request).await)
 }

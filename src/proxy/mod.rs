@@ -2,21 +2,25 @@
 
 mod access;
 mod respond;
+mod responses;
 mod stream;
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use axum::extract::{Path, Request, State};
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::middleware::from_fn_with_state;
 use axum::routing::{any, get, post};
-use axum::{Json, Router, middleware};
+use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
 use tokio::task::block_in_place;
 
-use crate::http::{ApiError, ApiResult, App, Shared, bearer, header, read_body};
-use crate::session::{Caller, ChatRequest, ReplySink};
+use crate::ambient;
+use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_body, record_ending};
+use crate::turn::{Caller, Request};
+use crate::wire::RequestError;
+use crate::wire::openai::CompletionWriter;
 use respond::Responder;
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
@@ -24,85 +28,101 @@ const MAX_REQUEST_BYTES: usize = 32 << 20;
 const QUICK_REQUEST_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize)]
-struct Names {
+struct PathNames {
     profile: Option<String>,
     model: Option<String>,
 }
 
+/// The routes, behind their guards. A request meets the last layer first.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
+    // The CORS layer answers a preflight, but only for a method that has a route.
+    let preflight = async || ();
     let api = Router::new()
-        .route("/chat/completions", post(chat).options(access::preflight))
-        .route("/models", get(models).options(access::preflight))
-        .route("/models/{*model}", get(model).options(access::preflight))
-        .route("/responses", any(refuse_responses))
-        .route("/completions", any(refuse_responses));
-    let checked = middleware::from_fn_with_state(Arc::clone(app), access::check);
-    Router::new().nest("/v1", api.clone()).nest("/p/{profile}/v1", api).route_layer(checked)
+        .route("/chat/completions", post(chat).options(preflight))
+        .route("/models", get(models).options(preflight))
+        .route("/models/{*model}", get(model).options(preflight))
+        .route("/responses", post(responses::create).options(preflight))
+        .route("/completions", any(refuse_text_completion));
+    Router::new()
+        .nest("/v1", api.clone())
+        .nest("/p/{profile}/v1", api)
+        .route_layer(from_fn_with_state(Arc::clone(app), access::check_key))
+        .route_layer(access::cors())
+        .route_layer(from_fn_with_state(Arc::clone(app), access::check_origin))
+        .route_layer(from_fn_with_state(Arc::clone(app), record_ending))
 }
 
-async fn chat(State(app): Shared, Path(names): Path<Names>, request: Request) -> ApiResult {
-    let (head, body) = request.into_parts();
-    let key = bearer(&head.headers).map(String::from);
-    let (listed_key, forwarded_key) = if app.client_keys.is_empty() { (None, key) } else { (key, None) };
-    let conversation = header(&head.headers, "x-agentrp-conversation").map(Into::into);
-    let caller = Caller { listed_key, forwarded_key, conversation, profile: names.profile };
+async fn chat(
+    State(app): Shared,
+    Path(names): Path<PathNames>,
+    Extension(record): Extension<Arc<RequestRecord>>,
+    Extension(caller): Extension<Caller>,
+    body: Body,
+) -> ApiResult {
+    let caller = Caller { profile: names.profile, ..caller };
+    let admission = app.turns.engine.admit().await?;
     let body = read_body(body, MAX_REQUEST_BYTES).await?;
-    let is_quick = body.len() <= QUICK_REQUEST_BYTES;
-    let parse = || ChatRequest::parse(body, caller);
-    let request = if is_quick { parse() } else { block_in_place(parse) }?;
-    let (client, events) = ReplySink::channel();
-    let (failed, failure) = oneshot::channel();
-    let responder = Responder::new(&request, events, failure);
-    app.spawn(|app| see_through(app, request, client, failed));
-    responder.respond().await
+    let chat = parse(&body, |body| app.histories.read_request(body))?;
+    check_model(&chat.model, &caller)?;
+    let writer = CompletionWriter::new(&chat.model, &chat.options, ambient::random(), ambient::now_ms());
+    let is_streamed = chat.options.is_streamed();
+    let request = Request { chat, caller, as_sent: Some(body) };
+    let events = app.play(record, async |app, client| app.turns.answer(request, admission, &client).await);
+    let responder = Responder::new(writer, events);
+    if is_streamed { responder.streamed().await } else { responder.whole().await }
 }
 
-/// Every request ends here, however it ends.
-async fn see_through(app: Arc<App>, request: ChatRequest, client: ReplySink, failed: oneshot::Sender<ApiError>) {
-    let started = Instant::now();
-    app.metrics.begin();
-    let outcome = app.sessions.answer(request, &client).await;
-    let (took, usage) = (started.elapsed(), outcome.as_ref().copied().unwrap_or_default());
-    let failure = outcome.err().map(ApiError::from);
-    let code = failure.as_ref().map_or("ok", |error| error.code);
-    app.metrics.end(code, took, usage);
-    tracing::info!(
-        outcome = code,
-        ms = took.as_millis(),
-        prompt_tokens = usage.prompt_tokens,
-        cached_tokens = usage.cached_tokens,
-        "chat"
-    );
-    if let Some(error) = failure {
-        _ = failed.send(error);
+fn parse<T>(body: &[u8], read: impl FnOnce(&[u8]) -> Result<T, RequestError>) -> Result<T, RequestError> {
+    if body.len() <= QUICK_REQUEST_BYTES { read(body) } else { block_in_place(|| read(body)) }
+}
+
+fn check_model(model: &str, caller: &Caller) -> ApiResult<()> {
+    if model.is_empty() && caller.profile.is_none() {
+        return Err(ApiError::bad_request("`model` is missing; GET /v1/models lists them"));
     }
+    Ok(())
 }
 
 fn describe(name: &str) -> Value {
     json!({ "id": name, "object": "model", "created": 0, "owned_by": "agentrp-proxy" })
 }
 
-async fn models(State(app): Shared, Path(names): Path<Names>) -> ApiResult<Json<Value>> {
-    let mut profiles = app.sessions.library.profiles().await?;
-    profiles.retain(|(name, _)| names.profile.as_ref().is_none_or(|only| only == name));
-    if names.profile.is_some() && profiles.is_empty() {
-        return Err(ApiError::not_found("there is no such profile; GET /v1/models lists them"));
-    }
-    Ok(Json(json!({ "object": "list", "data": profiles.iter().map(|(name, _)| describe(name)).collect::<Value>() })))
+async fn models(
+    State(app): Shared,
+    Path(names): Path<PathNames>,
+    Extension(caller): Extension<Caller>,
+) -> ApiResult<Json<Value>> {
+    let library = app.library.of(caller.player.clone());
+    let profiles = match &names.profile {
+        Some(only) => {
+            let unknown = || ApiError::not_found("there is no such profile; GET /v1/models lists them");
+            vec![library.profile_name(only).await?.ok_or_else(unknown)?].into()
+        }
+        None => library.profile_names().await?,
+    };
+    let listed = profiles.iter().filter(|name| may_play(&caller, name)).map(|name| describe(name));
+    Ok(Json(json!({ "object": "list", "data": listed.collect::<Value>() })))
 }
 
-async fn model(State(app): Shared, Path(names): Path<Names>) -> ApiResult<Json<Value>> {
+async fn model(
+    State(app): Shared,
+    Path(names): Path<PathNames>,
+    Extension(caller): Extension<Caller>,
+) -> ApiResult<Json<Value>> {
     let model = names.model.unwrap_or_default();
     let profile = names.profile.as_deref().or(model.split('@').next()).unwrap_or_default();
-    let found = app.sessions.library.profile(profile).await?;
-    found
-        .map(|_| Json(describe(&model)))
-        .ok_or_else(|| ApiError::not_found("there is no such model; GET /v1/models lists them"))
+    match app.library.of(caller.player.clone()).profile_name(profile).await? {
+        Some(name) if may_play(&caller, &name) => Ok(Json(describe(&model))),
+        _ => Err(ApiError::not_found("there is no such model; GET /v1/models lists them")),
+    }
 }
 
-async fn refuse_responses() -> ApiError {
+fn may_play(caller: &Caller, profile: &str) -> bool {
+    caller.player.as_ref().is_none_or(|player| player.limits.allows_profile(profile))
+}
+
+async fn refuse_text_completion() -> ApiError {
     ApiError::not_found(
-        "this proxy speaks Chat Completions only; have the client call /v1/chat/completions \
-         (in the AI SDK, use openai.chat(model) or the openai-compatible provider)",
+        "this proxy does not do text completion; set the client to chat completion, which calls /v1/chat/completions",
     )
 }

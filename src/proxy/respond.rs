@@ -1,77 +1,81 @@
-//! A turn's events as an OpenAI response, streamed or whole.
+//! A turn's events as a response, streamed or whole.
 
-use axum::Json;
+use std::time::Duration;
+
+use axum::http::HeaderName;
+use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use serde_json::{Value, json};
-use tokio::sync::mpsc::Receiver;
-use tokio::sync::oneshot;
+use tokio::time::timeout;
 
 use super::stream::stream;
-use crate::ambient;
-use crate::content::Object;
-use crate::http::{ApiError, ApiResult};
-use crate::session::{ChatRequest, ReplyEvent};
-use crate::upstream::merge_delta;
+use crate::chat::{Delta, Ending, ReplyEvent, SessionId};
+use crate::http::{ApiError, ApiResult, TurnEvents};
+use crate::wire::ReplyWriter;
 
-pub struct Responder {
-    events: Receiver<Box<ReplyEvent>>,
-    /// Says why, if the events end without `Finish`.
-    failure: oneshot::Receiver<ApiError>,
-    /// `id`, `object`, `created` and `model`.
-    pub envelope: Value,
-    is_streamed: bool,
-    pub wants_usage: bool,
+/// How long a stream stays silent before it sends a comment. Clients and reverse proxies hang up on silence.
+pub const KEEP_ALIVE: Duration = Duration::from_secs(15);
+/// Names the Session that a response belongs to.
+pub const SESSION_HEADER: HeaderName = HeaderName::from_static("x-agentrp-session");
+
+/// The client's end of a turn.
+pub struct Responder<W> {
+    events: TurnEvents,
+    pub writer: W,
+    session: Option<SessionId>,
+    /// Held back until the turn's task is over, so that a client that sees the end finds everything stored.
+    ending: Option<Ending>,
 }
 
-impl Responder {
-    pub fn new(request: &ChatRequest, events: Receiver<Box<ReplyEvent>>, failure: oneshot::Receiver<ApiError>) -> Self {
-        let is_streamed = request.fields.is_streamed();
-        let envelope = json!({
-            "id": format!("chatcmpl-{:016x}", ambient::random()),
-            "object": if is_streamed { "chat.completion.chunk" } else { "chat.completion" },
-            "created": ambient::now_ms() / 1000,
-            "model": request.model,
-        });
-        let wants_usage =
-            request.fields.get::<Value>("stream_options").is_some_and(|options| options["include_usage"] == true);
-        Self { events, failure, envelope, is_streamed, wants_usage }
+impl<W: ReplyWriter + Send + 'static> Responder<W> {
+    /// Answers with `events`, in the format of `writer`.
+    pub fn new(writer: W, events: TurnEvents) -> Self {
+        Self { events, writer, session: None, ending: None }
     }
 
-    pub async fn respond(mut self) -> ApiResult {
-        let session = match self.next().await? {
-            ReplyEvent::Begin(session) => session.map(|id| [("x-agentrp-session", id.to_string())]),
-            _ => None,
-        };
-        Ok((session, if self.is_streamed { stream(self) } else { self.whole().await? }).into_response())
-    }
-
-    pub async fn next(&mut self) -> ApiResult<ReplyEvent> {
-        self.events
-            .recv()
-            .await
-            .map(|event| *event)
-            .ok_or_else(|| self.failure.try_recv().unwrap_or_else(|_| ApiError::crashed()))
-    }
-
-    async fn whole(mut self) -> ApiResult {
-        let (mut text, mut message, mut logprobs) = (String::new(), Object::new(), None);
-        loop {
+    /// The response, once the turn has ended.
+    pub async fn whole(mut self) -> ApiResult {
+        let mut reply = Delta::default();
+        let body = loop {
             match self.next().await? {
-                ReplyEvent::Delta(chunk) => {
-                    text.push_str(&chunk.text);
-                    merge_delta(&mut message, &chunk.fields);
-                    logprobs = chunk.logprobs.or(logprobs);
-                }
-                ReplyEvent::Finish { reason, usage } => {
-                    let content = Some(text).filter(|text| !text.is_empty() || !message.contains_key("tool_calls"));
-                    message.extend([("role".into(), json!("assistant")), ("content".into(), json!(content))]);
-                    self.envelope["choices"] =
-                        json!([{ "index": 0, "message": message, "logprobs": logprobs, "finish_reason": reason }]);
-                    usage.into_iter().for_each(|usage| self.envelope["usage"] = usage);
-                    return Ok(Json(self.envelope).into_response());
-                }
-                ReplyEvent::Begin(_) => {}
+                ReplyEvent::Located(_) | ReplyEvent::Begin(_) => {}
+                ReplyEvent::Delta(delta) => reply.absorb(&delta),
+                ReplyEvent::Finish(ending) => break self.writer.whole(&reply, &ending),
             }
+        };
+        Ok((self.session_header(), [(CONTENT_TYPE, "application/json")], body).into_response())
+    }
+
+    /// A stream of the turn. A failure before the turn begins is its status, unless it has had to begin without it.
+    pub async fn streamed(mut self) -> ApiResult {
+        if let Ok(beginning) = timeout(KEEP_ALIVE, self.await_beginning()).await {
+            beginning?;
         }
+        Ok((self.session_header(), stream(self)).into_response())
+    }
+
+    /// The turn's next event, up to its `Finish`. Dropping the future loses none.
+    pub async fn next(&mut self) -> ApiResult<ReplyEvent> {
+        while let Some(event) = self.events.next().await? {
+            match event {
+                ReplyEvent::Located(session) => self.session = Some(session),
+                ReplyEvent::Begin(session) => self.session = session.or(self.session),
+                ReplyEvent::Delta(_) => {}
+                ReplyEvent::Finish(ending) => {
+                    self.ending = Some(ending);
+                    continue;
+                }
+            }
+            return Ok(event);
+        }
+        self.ending.take().map(ReplyEvent::Finish).ok_or_else(ApiError::crashed)
+    }
+
+    fn session_header(&self) -> Option<[(HeaderName, String); 1]> {
+        self.session.map(|id| [(SESSION_HEADER, id.to_string())])
+    }
+
+    async fn await_beginning(&mut self) -> ApiResult<()> {
+        while matches!(self.next().await?, ReplyEvent::Located(_)) {}
+        Ok(())
     }
 }

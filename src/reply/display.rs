@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde::Serialize;
 
+use super::HeldTags;
 use super::filter::without_hidden;
-use super::{HeldTags, markup};
-use crate::chat::{Node, Origin};
+use super::markup::{self, Styles};
+use crate::chat::{Node, NodeOrigin};
 use crate::text::{Expander, Passage, Rules, Template, View};
 
 /// Where MVU cards put their status bar. The model never writes it; a display rule replaces it.
@@ -18,6 +19,7 @@ static FENCE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?ms)```+[\w-]*[ \t]*\n.*?(?:^[ \t]*```+|>[ \t]*```+[ \t]*$)").expect("a valid pattern")
 });
 
+/// A part of a displayed message, by how it must be shown.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", content = "html", rename_all = "lowercase")]
 pub enum Section {
@@ -29,64 +31,94 @@ pub enum Section {
     Frontend(String),
 }
 
+/// A stretch of displayed text.
+pub(super) enum DisplayStretch<'t> {
+    Text(&'t str),
+    /// A document, with its fence if it has one.
+    Frontend(&'t str),
+}
+
+impl Section {
+    /// The document in a stretch, without its fence.
+    pub(super) fn of_frontend(source: &str) -> Self {
+        let fenced = source.trim().strip_prefix('`').and_then(|rest| rest.split_once('\n'));
+        Self::Frontend(fenced.map_or(source, |(_, code)| code.trim_end_matches('`')).into())
+    }
+}
+
 /// The text after every display rule. The expander holds the variables as of this message.
 pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
     let message = &node.message;
-    let is_reply = matches!(node.origin, Origin::Model | Origin::Edited);
+    let is_reply = matches!(node.origin, NodeOrigin::Model | NodeOrigin::Edited);
     let wants_status = is_reply && expander.variables.stat_data().is_some() && !message.text.contains(PLACEHOLDER);
     let text =
         if wants_status { format!("{}\n\n{PLACEHOLDER}", message.text).into() } else { Arc::clone(&message.text) };
     let shown = rules.apply_one(View::Display, Passage::new(text, message.role, Some(depth)), expander).text;
-    // A frontend's source may well mention the tags that are hidden in prose.
-    let clean = |(text, is_frontend): (&str, bool)| if is_frontend { text.into() } else { without_hidden(text, tags) };
-    let cleaned: String = split(&shown).into_iter().map(clean).collect();
+    let mut cleaned = String::new();
+    for stretch in split(&shown) {
+        match stretch {
+            DisplayStretch::Text(text) => cleaned += &without_hidden(text, tags),
+            // Its source may well mention the tags that are hidden in prose.
+            DisplayStretch::Frontend(source) => cleaned += source,
+        }
+    }
     Template::fill_names(&cleaned, &expander.vocabulary.character, &expander.vocabulary.user)
 }
 
+/// Whether the stage shows more of this text than Markdown can.
 pub fn has_html(displayed: &str) -> bool {
-    displayed.contains('<')
-        && split(displayed).into_iter().any(|(text, is_frontend)| is_frontend || markup::has_elements(text))
+    let is_html = |stretch| match stretch {
+        DisplayStretch::Text(text) => markup::has_elements(text),
+        DisplayStretch::Frontend(_) => true,
+    };
+    displayed.contains('<') && split(displayed).into_iter().any(is_html)
 }
 
+/// Displayed text as HTML, section by section.
 pub fn render(displayed: &str) -> Vec<Section> {
-    let section = |(text, is_frontend): (&str, bool)| match () {
-        () if is_frontend => Section::Frontend(unfence(text).into()),
-        () if markup::has_elements(text) => Section::Styled(markup::to_html(text, true)),
-        () => Section::Prose(markup::to_html(text, false)),
+    let section = |stretch| match stretch {
+        DisplayStretch::Frontend(source) => Some(Section::of_frontend(source)),
+        DisplayStretch::Text(text) if text.trim().is_empty() => None,
+        DisplayStretch::Text(text) if markup::has_elements(text) => {
+            Some(Section::Styled(markup::to_html(text, Styles::Keep)))
+        }
+        DisplayStretch::Text(text) => Some(Section::Prose(markup::to_html(text, Styles::Drop))),
     };
-    split(displayed).into_iter().filter(|(text, _)| !text.trim().is_empty()).map(section).collect()
+    split(displayed).into_iter().filter_map(section).collect()
+}
+
+/// Markdown as HTML that is safe inside the page, whatever it holds.
+pub fn prose_html(markdown: &str) -> String {
+    markup::to_html(markdown, Styles::Drop)
 }
 
 fn is_document(code: &str) -> bool {
     ["html>", "<head>", "<body"].iter().any(|sign| code.contains(sign))
 }
 
-fn unfence(text: &str) -> &str {
-    let fenced = text.trim().strip_prefix('`').and_then(|rest| rest.split_once('\n'));
-    fenced.map_or(text, |(_, code)| code.trim_end_matches('`'))
+/// Cuts displayed text at its frontends, fenced or bare.
+pub(super) fn split(text: &str) -> Vec<DisplayStretch<'_>> {
+    if !is_document(text) {
+        return vec![DisplayStretch::Text(text)];
+    }
+    let mut stretches = Vec::new();
+    let mut copied = 0;
+    for fence in FENCE.find_iter(text).filter(|fence| is_document(fence.as_str())) {
+        stretches.extend(split_unfenced(&text[copied..fence.start()]));
+        stretches.push(DisplayStretch::Frontend(fence.as_str()));
+        copied = fence.end();
+    }
+    stretches.extend(split_unfenced(&text[copied..]));
+    stretches
 }
 
-/// Cuts the text into stretches, and says of each whether it is a frontend.
-fn split(text: &str) -> Vec<(&str, bool)> {
-    let (mut stretches, mut copied) = (Vec::new(), 0);
-    if !is_document(text) {
-        return vec![(text, false)];
-    }
-    let fences = FENCE.find_iter(text).filter(|fence| is_document(fence.as_str())).map(|fence| fence.range());
-    for fence in fences.chain(std::iter::once(text.len()..text.len())) {
-        let between = &text[copied..fence.start];
-        match markup::find_document(between) {
-            Some(bare) => stretches.extend([
-                (&between[..bare.start], false),
-                (&between[bare.clone()], true),
-                (&between[bare.end..], false),
-            ]),
-            None => stretches.push((between, false)),
-        }
-        stretches.extend((!fence.is_empty()).then(|| (&text[fence.clone()], true)));
-        copied = fence.end;
-    }
-    stretches
+fn split_unfenced(text: &str) -> Vec<DisplayStretch<'_>> {
+    let Some(document) = markup::find_document(text) else { return vec![DisplayStretch::Text(text)] };
+    vec![
+        DisplayStretch::Text(&text[..document.start]),
+        DisplayStretch::Frontend(&text[document.clone()]),
+        DisplayStretch::Text(&text[document.end..]),
+    ]
 }
 
 #[cfg(test)]

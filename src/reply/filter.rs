@@ -1,13 +1,16 @@
-//! Making the client's copy of a reply as it streams. The result does not depend on where chunks end.
+//! Finding the blocks that a client is not shown as they are, as a reply streams. The result does not depend on where chunks end.
 
 use std::sync::Arc;
 
 use super::tags::{HeldTag, HeldTags, client_rules};
+use super::{Flow, disarm_embeds};
+use crate::content::Cast;
 use crate::content::Role;
 use crate::text::{Expander, Passage, Rules};
 
 const END_OF_THOUGHT: &str = "</think";
 
+/// A stretch of a reply that the client is to see.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Segment {
     Prose(String),
@@ -15,13 +18,16 @@ pub enum Segment {
     Block(String),
 }
 
+/// Cuts a reply into prose and blocks, holding text back from a possible tag to the end of its block.
+#[derive(Clone)]
 pub struct Filter {
     tags: Arc<HeldTags>,
     held: String,
-    state: State,
+    phase: FilterPhase,
 }
 
-enum State {
+#[derive(Clone)]
+enum FilterPhase {
     Prose,
     /// `searched` bytes are known to hold no closing tag.
     Inside {
@@ -30,58 +36,94 @@ enum State {
     },
 }
 
+/// What a stretch of a reply is.
+#[derive(Clone, Copy, PartialEq)]
+enum StretchKind {
+    Prose,
+    Rewritten,
+    Hidden,
+}
+
 impl Filter {
+    /// A filter that waits at these tags.
     pub fn new(tags: Arc<HeldTags>) -> Self {
-        Self { tags, held: String::new(), state: State::Prose }
+        Self { tags, held: String::new(), phase: FilterPhase::Prose }
     }
 
+    /// Takes the next chunk, and gives the segments that are now certain.
     pub fn push(&mut self, chunk: &str) -> Vec<Segment> {
         self.held.push_str(chunk);
-        self.drain(false)
+        self.segments(Flow::More)
     }
 
+    /// Gives whatever was held back.
     pub fn finish(&mut self) -> Vec<Segment> {
-        self.drain(true)
+        self.segments(Flow::End)
     }
 
-    fn drain(&mut self, is_last: bool) -> Vec<Segment> {
-        let (mut segments, mut done) = (Vec::new(), 0);
-        loop {
-            let rest = &self.held[done..];
-            match &mut self.state {
-                State::Prose => {
-                    let (prose, tag) = self.tags.next_opening(rest, is_last);
-                    segments.extend((prose > 0).then(|| Segment::Prose(rest[..prose].into())));
-                    done += prose;
-                    let Some(tag) = tag else { break };
-                    self.state = State::Inside { searched: tag.opening.len(), tag: tag.clone() };
-                }
-                State::Inside { tag, searched } => {
-                    let unclosed = if tag.may_be_mention(rest) { End::Mention } else { End::At(rest.len()) };
-                    let Some(end) = tag.end_in(rest, searched).or(is_last.then_some(unclosed)) else { break };
-                    let (segment, length) = match end {
-                        End::At(end) => ((!tag.is_hidden).then(|| Segment::Block(rest[..end].into())), end),
-                        End::Mention => (Some(Segment::Prose(rest[..tag.opening.len()].into())), tag.opening.len()),
-                    };
-                    segments.extend(segment);
-                    done += length;
-                    self.state = State::Prose;
-                }
-            }
-        }
+    fn segments(&mut self, flow: Flow) -> Vec<Segment> {
+        let mut segments = Vec::new();
+        let done = self.phase.cut(&self.held, &self.tags, flow, |kind, text| match kind {
+            StretchKind::Prose => segments.push(Segment::Prose(text.into())),
+            StretchKind::Rewritten => segments.push(Segment::Block(text.into())),
+            StretchKind::Hidden => {}
+        });
         self.held.drain(..done);
         segments
     }
 }
 
+impl FilterPhase {
+    /// Hands each stretch of `text` that is certain to `take`, and gives how many bytes those were.
+    fn cut<'t>(
+        &mut self,
+        text: &'t str,
+        tags: &HeldTags,
+        flow: Flow,
+        mut take: impl FnMut(StretchKind, &'t str),
+    ) -> usize {
+        let mut done = 0;
+        loop {
+            let rest = &text[done..];
+            match self {
+                Self::Prose => {
+                    let (prose, tag) = tags.next_opening(rest, flow);
+                    if prose > 0 {
+                        take(StretchKind::Prose, &rest[..prose]);
+                    }
+                    done += prose;
+                    let Some(tag) = tag else { return done };
+                    *self = Self::Inside { searched: tag.opening.len(), tag: tag.clone() };
+                }
+                Self::Inside { tag, searched } => {
+                    let end = match tag.end_in(rest, searched) {
+                        Some(end) => end,
+                        None if flow == Flow::More => return done,
+                        None if tag.may_be_mention(rest) => BlockEnd::Mention,
+                        None => BlockEnd::At(rest.len()),
+                    };
+                    let (kind, length) = match end {
+                        BlockEnd::At(end) if tag.is_hidden => (StretchKind::Hidden, end),
+                        BlockEnd::At(end) => (StretchKind::Rewritten, end),
+                        BlockEnd::Mention => (StretchKind::Prose, tag.opening.len()),
+                    };
+                    take(kind, &rest[..length]);
+                    done += length;
+                    *self = Self::Prose;
+                }
+            }
+        }
+    }
+}
+
 impl HeldTags {
     /// How much of `text` is surely prose, and the tag that follows it, if that is certain too.
-    fn next_opening(&self, text: &str, is_last: bool) -> (usize, Option<&HeldTag>) {
+    fn next_opening(&self, text: &str, flow: Flow) -> (usize, Option<&HeldTag>) {
         for at in memchr::memchr_iter(b'<', text.as_bytes()) {
             let rest = &text.as_bytes()[at..];
             let is_whole = |tag: &&HeldTag| tag.opening.len() <= rest.len();
             if let Some(tag) =
-                self.0.iter().filter(|tag| agrees(&tag.opening, rest)).find(|tag| !is_last || is_whole(tag))
+                self.0.iter().filter(|tag| agrees(&tag.opening, rest)).find(|tag| flow == Flow::More || is_whole(tag))
             {
                 return (at, Some(tag).filter(is_whole));
             }
@@ -90,7 +132,7 @@ impl HeldTags {
     }
 }
 
-enum End {
+enum BlockEnd {
     At(usize),
     /// The tag was only spoken of, and began no block.
     Mention,
@@ -98,18 +140,18 @@ enum End {
 
 impl HeldTag {
     /// Where the block that begins `text` ends, if that is known yet.
-    fn end_in(&self, text: &str, searched: &mut usize) -> Option<End> {
+    fn end_in(&self, text: &str, searched: &mut usize) -> Option<BlockEnd> {
         let closing = self.closing.as_deref()?;
         if closing.is_empty() {
-            return Some(End::At(self.opening.len()));
+            return Some(BlockEnd::At(self.opening.len()));
         }
         let interruptions = if self.may_be_mention(text) { &[self.opening.as_str(), END_OF_THOUGHT][..] } else { &[] };
         while *searched < text.len() {
             let rest = &text.as_bytes()[*searched..];
             match [closing].iter().chain(interruptions).find(|wanted| agrees(wanted, rest)) {
                 Some(wanted) if wanted.len() > rest.len() => return None,
-                Some(wanted) if *wanted == closing => return Some(End::At(*searched + closing.len())),
-                Some(_) => return Some(End::Mention),
+                Some(wanted) if *wanted == closing => return Some(BlockEnd::At(*searched + closing.len())),
+                Some(_) => return Some(BlockEnd::Mention),
                 None => *searched += 1,
             }
         }
@@ -133,26 +175,51 @@ fn agrees(wanted: &str, found: &[u8]) -> bool {
 /// Applies the client's rules to one held block, less any hidden block inside it.
 pub fn rewrite_block(block: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
     let mut passages = [Passage::new(without_hidden(block, tags).into(), Role::Assistant, Some(0))];
-    client_rules(rules).for_each(|(rule, _)| rule.apply(&mut passages, expander));
+    for (rule, _) in client_rules(rules) {
+        rule.apply(&mut passages, expander);
+    }
     passages[0].text.to_string()
 }
 
+/// A whole text without its update blocks and placeholders.
 pub(super) fn without_hidden(text: &str, tags: &HeldTags) -> String {
-    let hidden = HeldTags(tags.0.iter().filter(|tag| tag.is_hidden).cloned().collect());
-    whole(text, hidden.into()).map(|(Segment::Prose(text) | Segment::Block(text))| text).collect()
+    let stretches = stretches(text, &tags.hidden());
+    stretches.into_iter().filter(|(kind, _)| *kind != StretchKind::Hidden).map(|(_, text)| text).collect()
 }
 
-/// The client's copy of a text that is already complete.
-pub fn client_copy(text: &str, tags: &Arc<HeldTags>, rules: &Rules, expander: &mut Expander) -> String {
-    let show = |segment| match segment {
-        Segment::Prose(text) => text,
-        Segment::Block(block) => rewrite_block(&block, tags, rules, expander),
-    };
-    whole(text, Arc::clone(tags)).map(show).collect()
+/// A whole text without its update blocks. Placeholders stay.
+pub fn without_updates(text: &str, tags: &HeldTags) -> String {
+    without_hidden(text, &tags.updates())
 }
 
-fn whole(text: &str, tags: Arc<HeldTags>) -> impl Iterator<Item = Segment> + use<> {
-    Filter { tags, held: text.into(), state: State::Prose }.finish().into_iter()
+/// The beginning of a stored text as a list of Sessions shows it, where the cast is not at hand.
+pub fn teaser(text: &str) -> String {
+    without_hidden(text, &HeldTags::for_game(&Rules::new(&Cast::default()))).trim().into()
+}
+
+/// The update blocks and placeholders of a whole text.
+pub(super) fn hidden_blocks<'t>(text: &'t str, tags: &HeldTags) -> impl Iterator<Item = &'t str> + use<'t> {
+    let stretches = if text.is_empty() { Vec::new() } else { stretches(text, &tags.hidden()) };
+    stretches.into_iter().filter(|(kind, _)| *kind == StretchKind::Hidden).map(|(_, text)| text)
+}
+
+/// The client's copy of a stored text.
+pub fn client_copy(text: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
+    let mut shown = String::new();
+    for (kind, text) in stretches(text, tags) {
+        match kind {
+            StretchKind::Prose => shown.push_str(text),
+            StretchKind::Rewritten => shown.push_str(&rewrite_block(text, tags, rules, expander)),
+            StretchKind::Hidden => {}
+        }
+    }
+    disarm_embeds(&shown)
+}
+
+fn stretches<'t>(text: &'t str, tags: &HeldTags) -> Vec<(StretchKind, &'t str)> {
+    let mut stretches = Vec::new();
+    FilterPhase::Prose.cut(text, tags, Flow::End, |kind, text| stretches.push((kind, text)));
+    stretches
 }
 
 #[cfg(test)]
@@ -186,8 +253,9 @@ mod tests {
     }
 
     fn stream<'a>(chunks: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-        let (rules, vocabulary) = (rules(), Vocabulary::default());
-        let tags = Arc::new(HeldTags::new(&rules, true));
+        let rules = rules();
+        let vocabulary = Vocabulary::default();
+        let tags = Arc::new(HeldTags::for_game(&rules));
         let mut expander =
             Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &crate::chat::State::default());
         let mut filter = Filter::new(Arc::clone(&tags));

@@ -7,71 +7,10 @@ use pulldown_cmark::{Event, Options, Parser};
 use regex::Regex;
 
 /// Elements that an author's own wrapper must never be mistaken for.
-const ACTIVE_ELEMENTS: [&str; 27] = [
-    "script",
-    "iframe",
-    "frame",
-    "frameset",
-    "object",
-    "embed",
-    "applet",
-    "link",
-    "meta",
-    "base",
-    "form",
-    "noscript",
-    "noembed",
-    "noframes",
-    "template",
-    "math",
-    "xmp",
-    "plaintext",
-    "textarea",
-    "title",
-    "html",
-    "head",
-    "body",
-    "set",
-    "animate",
-    "use",
-    "foreignobject",
-];
-const ATTRIBUTES: [&str; 34] = [
-    "class",
-    "id",
-    "style",
-    "open",
-    "color",
-    "size",
-    "face",
-    "align",
-    "width",
-    "height",
-    "type",
-    "value",
-    "max",
-    "min",
-    "checked",
-    "name",
-    "for",
-    "controls",
-    "loop",
-    "src",
-    "viewBox",
-    "d",
-    "fill",
-    "stroke",
-    "stroke-width",
-    "points",
-    "cx",
-    "cy",
-    "r",
-    "x",
-    "y",
-    "rx",
-    "transform",
-    "xmlns",
-];
+const ACTIVE_ELEMENTS: &str = "script iframe frame frameset object embed applet link meta base form noscript noembed \
+    noframes template math xmp plaintext textarea title html head body set animate use foreignobject";
+const ATTRIBUTES: &str = "class id style open color size face align width height type value max min checked name \
+    for controls loop src viewBox d fill stroke stroke-width points cx cy r x y rx transform xmlns";
 /// The HTML parser's work grows with the square of the nesting, which this bounds.
 const MAX_TAGS: usize = 10_000;
 
@@ -84,6 +23,14 @@ static DOCUMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?is)(?:<!doctype html|<html[\s>]).*</html>|<body[\s>].*</body>").expect("a valid pattern")
 });
 
+/// What becomes of an author's style sheets, attributes and made-up elements.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Styles {
+    Keep,
+    Drop,
+}
+
+/// Where the text holds a whole HTML document.
 pub fn find_document(text: &str) -> Option<Range<usize>> {
     DOCUMENT.find(text).map(|found| found.range())
 }
@@ -98,7 +45,9 @@ pub fn has_elements(text: &str) -> bool {
     ELEMENT.is_match(text) && parse(text).any(is_element)
 }
 
-pub fn to_html(text: &str, keeps_styles: bool) -> String {
+/// The text as sanitised HTML.
+pub fn to_html(text: &str, styles: Styles) -> String {
+    let keeps_styles = styles == Styles::Keep;
     let is_tame = memchr::memchr_iter(b'<', text.as_bytes()).count() <= MAX_TAGS;
     // Indented markup would be read as code. Nobody writes indented code in a story.
     let unindent =
@@ -117,12 +66,12 @@ pub fn to_html(text: &str, keeps_styles: bool) -> String {
         return ammonia::clean(&html);
     }
     let written = TAG_NAME.captures_iter(&html).map(|tag| tag[1].to_ascii_lowercase());
-    let inert: Vec<_> = written.filter(|name| !ACTIVE_ELEMENTS.contains(&name.as_str())).collect();
+    let inert: Vec<_> = written.filter(|name| ACTIVE_ELEMENTS.split(' ').all(|active| active != name)).collect();
     let mut sanitizer = ammonia::Builder::default();
     sanitizer
         .add_tags(&inert)
         .rm_clean_content_tags(["style"])
-        .add_generic_attributes(ATTRIBUTES)
+        .add_generic_attributes(ATTRIBUTES.split(' '))
         .add_url_schemes(["data"]);
     sanitizer.clean(&html).to_string()
 }

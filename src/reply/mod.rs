@@ -1,10 +1,29 @@
 //! The model's text as the player sees it: plain in the chat client, and in full on the stage.
 
 mod display;
+mod embeds;
 mod filter;
+mod level;
 mod markup;
+mod panels;
+mod reader;
+mod status;
 mod tags;
 
-pub use display::{Section, display_text, has_html, render};
-pub use filter::{Filter, Segment, client_copy, rewrite_block};
+pub use display::{Section, display_text, has_html, prose_html, render};
+pub use embeds::disarm_embeds;
+#[cfg(any(test, fuzzing))]
+pub use filter::{Filter, Segment};
+pub use filter::{client_copy, teaser, without_updates};
+pub use level::{ClientSigns, RenderLevel};
+pub use panels::{PANEL_PATTERN, embed_block, html_block, inline_panels, panels};
+pub use reader::{Reading, ReplyReader, ReplySetting};
+pub use status::{STATUS_PATTERN, changes_line, code_span, state_table};
 pub use tags::HeldTags;
+
+/// Whether more of a text is to come, and so whether a step may hold any of it back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flow {
+    More,
+    End,
+}

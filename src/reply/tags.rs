@@ -19,7 +19,7 @@ const HIDDEN: [&str; 7] = [
 /// Too common a word to hide unless the cast has state.
 const HIDDEN_IN_GAMES: &str = "update";
 
-/// All in lower case.
+/// How one kind of block begins and ends, in lower case.
 #[derive(Debug, Clone)]
 pub struct HeldTag {
     pub opening: String,
@@ -28,6 +28,7 @@ pub struct HeldTag {
     pub is_hidden: bool,
 }
 
+/// The kinds of block that a cast's replies may hold.
 #[derive(Debug, Clone)]
 pub struct HeldTags(pub(super) Vec<HeldTag>);
 
@@ -40,13 +41,38 @@ static ONLY_SPACE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:\\[snr][*
 static ANY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"</?\p{L}[^<>]*>|<!").expect("a valid pattern"));
 
 impl HeldTags {
+    /// The tags of a Session that has game state, or of one that has none.
     pub fn new(rules: &Rules, has_state: bool) -> Self {
+        if has_state { Self::for_game(rules) } else { Self::for_story(rules) }
+    }
+
+    /// The tags of a Session that has game state.
+    pub fn for_game(rules: &Rules) -> Self {
+        Self::hiding(HIDDEN.into_iter().chain([HIDDEN_IN_GAMES]), rules)
+    }
+
+    /// The tags of a Session that has no game state.
+    pub fn for_story(rules: &Rules) -> Self {
+        Self::hiding(HIDDEN.into_iter(), rules)
+    }
+
+    /// Only those whose blocks are hidden.
+    pub(super) fn hidden(&self) -> Self {
+        Self(self.0.iter().filter(|tag| tag.is_hidden).cloned().collect())
+    }
+
+    /// Only those that hold updates or other variables, and are no placeholders.
+    pub(super) fn updates(&self) -> Self {
+        let has_content = |tag: &&HeldTag| tag.closing.as_ref().is_some_and(|closing| closing.starts_with("</"));
+        Self(self.0.iter().filter(|tag| tag.is_hidden).filter(has_content).cloned().collect())
+    }
+
+    fn hiding<'n>(names: impl Iterator<Item = &'n str>, rules: &Rules) -> Self {
         let hide = |opening: &str, closing: String| HeldTag {
             opening: opening.into(),
             closing: Some(closing),
             is_hidden: true,
         };
-        let names = HIDDEN.into_iter().chain(has_state.then_some(HIDDEN_IN_GAMES));
         let blocks = names.map(|name| hide(&format!("<{name}>"), format!("</{name}>")));
         let placeholder = hide("<statusplaceholderimpl", ">".into());
         let only_for_stage = |compiled: &&CompiledRule| ANY_TAG.is_match(&compiled.rule.replace);
@@ -67,7 +93,8 @@ impl HeldTags {
 /// The rules that suit a chat client: the pattern begins with a literal tag, and the replacement holds none.
 pub(super) fn client_rules(rules: &Rules) -> impl Iterator<Item = (&CompiledRule, Vec<HeldTag>)> {
     rules.of_view(View::Stored).chain(rules.of_view(View::Display)).filter_map(|compiled| {
-        let (rule, source) = (&compiled.rule, compiled.pattern.source());
+        let rule = &compiled.rule;
+        let source = compiled.pattern.source();
         let reaches_newest = rule.sources.contains(&Source::Assistant) && rule.min_depth.unwrap_or(0) == 0;
         let suits = reaches_newest && OPENING.is_match(source) && !ANY_TAG.is_match(&rule.replace);
         suits.then(|| (compiled, alternatives(source).filter_map(tag_of).collect()))
@@ -85,7 +112,9 @@ fn tag_of(pattern: &str) -> Option<HeldTag> {
 
 /// The pattern, split at each `|` outside of groups and classes.
 fn alternatives(pattern: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut is_in_class, mut is_escaped) = (0_usize, false, false);
+    let mut depth = 0_usize;
+    let mut is_in_class = false;
+    let mut is_escaped = false;
     pattern.split(move |letter| {
         match letter {
             _ if std::mem::take(&mut is_escaped) => {}

@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 static FRAMES: Dir = include_dir!("$OUT_DIR/frames");
 static LIBRARIES: Dir = include_dir!("$OUT_DIR/libraries");
 
-/// `path` is relative to `frames/`.
+/// One of our own files. `path` is relative to `frames/`.
 pub fn browser_file(path: &str) -> Option<&'static str> {
     FRAMES.get_file(path)?.contents_utf8()
 }
@@ -18,8 +18,8 @@ pub fn library(name: &str) -> Result<&'static str, String> {
 }
 
 #[test]
-fn card_libraries_are_embedded_under_ci() {
+fn card_libraries_are_embedded() {
     let missing: Vec<_> =
         ["lodash", "zod", "yaml", "jquery", "vue"].into_iter().filter(|name| library(name).is_err()).collect();
-    assert!(missing.is_empty() || std::env::var_os("CI").is_none(), "missing: {missing:?}");
+    assert!(missing.is_empty(), "missing: {missing:?}");
 }

@@ -20,6 +20,7 @@ pub struct Fragment<'a> {
     pub authored: bool,
 }
 
+/// The source of a function that prints a template, and the texts that it is to be called with.
 #[derive(Debug, Default, Serialize)]
 pub struct CompiledTemplate {
     pub code: String,
@@ -27,17 +28,17 @@ pub struct CompiledTemplate {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Tag {
+enum EjsTag {
     Statement,
     Output,
     Comment,
 }
 
 #[derive(Default)]
-struct Compiler {
+struct EjsCompiler {
     compiled: CompiledTemplate,
     /// The open tag, if any, and what has been read of it or of the current text.
-    tag: Option<Tag>,
+    tag: Option<EjsTag>,
     pending: String,
     eats_blanks: bool,
     eats_newline: bool,
@@ -47,13 +48,16 @@ static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(?:const|let|var|function)\s+([\p{L}_$][\p{L}\d_$]*)\s*[=(;]").expect("a valid pattern")
 });
 
+/// Compiles the fragments as one template. Errors in its JavaScript show only when that is run.
 pub fn compile_template(fragments: &[Fragment]) -> Result<CompiledTemplate, Failure> {
-    let mut compiler = Compiler::default();
+    let mut compiler = EjsCompiler::default();
     for fragment in fragments {
-        match (fragment.authored, compiler.tag) {
-            (true, _) => compiler.read(fragment.text),
-            (false, None) => compiler.text(fragment.text),
-            (false, Some(_)) => escape_into(&mut compiler.pending, fragment.text),
+        if fragment.authored {
+            compiler.read(fragment.text);
+        } else if compiler.tag.is_none() {
+            compiler.text(fragment.text);
+        } else {
+            escape_into(&mut compiler.pending, fragment.text);
         }
     }
     compiler.finish()
@@ -62,7 +66,8 @@ pub fn compile_template(fragments: &[Fragment]) -> Result<CompiledTemplate, Fail
 /// Writes data so that inside a string literal it means itself, and outside one it is at most a name or a number.
 fn escape_into(code: &mut String, data: &str) {
     if data.parse::<f64>().is_ok() {
-        return code.push_str(data);
+        code.push_str(data);
+        return;
     }
     for letter in data.chars() {
         if letter.is_alphanumeric() {
@@ -73,7 +78,7 @@ fn escape_into(code: &mut String, data: &str) {
     }
 }
 
-impl Compiler {
+impl EjsCompiler {
     fn read(&mut self, mut source: &str) {
         loop {
             let rest = match self.tag {
@@ -86,18 +91,23 @@ impl Compiler {
     }
 
     fn read_text<'a>(&mut self, source: &'a str) -> Option<&'a str> {
-        let split = source.split_once("<%");
-        self.text(&split.map_or(source, |(text, _)| text).replace("%%>", "%>"));
-        let (_, rest) = split?;
+        let opening = memchr::memmem::find(source.as_bytes(), b"<%");
+        let text = &source[..opening.unwrap_or(source.len())];
+        if text.contains("%%>") {
+            self.text(&text.replace("%%>", "%>"));
+        } else {
+            self.text(text);
+        }
+        let rest = &source[opening? + "<%".len()..];
         if let Some(rest) = rest.strip_prefix('%') {
             self.text("<%");
             return Some(rest);
         }
         let (tag, skip) = match rest.bytes().next() {
-            Some(b'=' | b'-') => (Tag::Output, 1),
-            Some(b'#') => (Tag::Comment, 1),
-            Some(b'_') => (Tag::Statement, 1),
-            _ => (Tag::Statement, 0),
+            Some(b'=' | b'-') => (EjsTag::Output, 1),
+            Some(b'#') => (EjsTag::Comment, 1),
+            Some(b'_') => (EjsTag::Statement, 1),
+            _ => (EjsTag::Statement, 0),
         };
         if rest.starts_with('_') {
             self.pending.truncate(self.pending.trim_end_matches([' ', '\t']).len());
@@ -107,7 +117,7 @@ impl Compiler {
         Some(&rest[skip..])
     }
 
-    fn read_code<'a>(&mut self, tag: Tag, source: &'a str) -> Option<&'a str> {
+    fn read_code<'a>(&mut self, tag: EjsTag, source: &'a str) -> Option<&'a str> {
         let Some((code, rest)) = source.split_once("%>") else {
             self.pending.push_str(source);
             return None;
@@ -119,9 +129,9 @@ impl Compiler {
         // Line numbers in errors stay right unless a trailing comment forces a line of its own.
         let end = if code.lines().next_back().is_some_and(|line| line.contains("//")) { "\n" } else { "" };
         _ = match tag {
-            Tag::Statement => write!(self.compiled.code, ";{code}{end}"),
-            Tag::Output => write!(self.compiled.code, ";print({}{end})", code.trim_end().trim_end_matches(';')),
-            Tag::Comment => write!(self.compiled.code, "{}", "\n".repeat(code.matches('\n').count())),
+            EjsTag::Statement => write!(self.compiled.code, ";{code}{end}"),
+            EjsTag::Output => write!(self.compiled.code, ";print({}{end})", code.trim_end().trim_end_matches(';')),
+            EjsTag::Comment => write!(self.compiled.code, "{}", "\n".repeat(code.matches('\n').count())),
         };
         self.tag = None;
         Some(rest)
@@ -138,7 +148,8 @@ impl Compiler {
             self.compiled.code.push('\n');
             text = rest;
         }
-        (self.eats_blanks, self.eats_newline) = (false, false);
+        self.eats_blanks = false;
+        self.eats_newline = false;
         self.pending.push_str(text);
     }
 

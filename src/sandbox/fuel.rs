@@ -7,26 +7,57 @@ use std::rc::Rc;
 
 use rquickjs::Runtime;
 
-/// In interrupt polls, of which QuickJS makes one every 10,000 jumps or calls.
+/// What is left for the running code. Clones share it.
 #[derive(Clone)]
-pub struct Fuel(Rc<Cell<u32>>);
+pub struct Fuel(Rc<Cell<FuelLevel>>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum FuelLevel {
+    /// In interrupt polls, of which QuickJS makes one every 10,000 jumps or calls.
+    Left(u32),
+    Spent,
+    CutOff,
+}
 
 impl Fuel {
+    /// Makes the runtime stop its code when the fuel runs out, or as soon as `also_stop` says so.
     pub fn install(runtime: &Runtime, also_stop: impl Fn() -> bool + 'static) -> Self {
-        let fuel = Self(Rc::new(Cell::new(u32::MAX)));
-        let left = Rc::clone(&fuel.0);
+        let fuel = Self(Rc::new(Cell::new(FuelLevel::Left(u32::MAX))));
+        let level = Rc::clone(&fuel.0);
         runtime.set_interrupt_handler(Some(Box::new(move || {
-            left.set(if also_stop() { 0 } else { left.get().saturating_sub(1) });
-            left.get() == 0
+            let FuelLevel::Left(polls) = level.get() else { return true };
+            let must_stop = polls <= 1 || also_stop();
+            level.set(if must_stop { FuelLevel::Spent } else { FuelLevel::Left(polls - 1) });
+            must_stop
         })));
         fuel
     }
 
+    /// Allows so many interrupt polls from now on.
     pub fn refill(&self, polls: u32) {
-        self.0.set(polls);
+        self.0.set(FuelLevel::Left(polls));
     }
 
+    /// How many polls the running code has not used.
+    pub fn left(&self) -> u32 {
+        match self.0.get() {
+            FuelLevel::Left(polls) => polls,
+            FuelLevel::Spent | FuelLevel::CutOff => 0,
+        }
+    }
+
+    /// Stops the running code, through no fault of its own.
+    pub fn cut_off(&self) {
+        self.0.set(FuelLevel::CutOff);
+    }
+
+    /// Whether the code used up all that it was allowed.
     pub fn is_spent(&self) -> bool {
-        self.0.get() == 0
+        self.0.get() == FuelLevel::Spent
+    }
+
+    /// Whether [`Self::cut_off`] stopped the code.
+    pub fn is_cut_off(&self) -> bool {
+        self.0.get() == FuelLevel::CutOff
     }
 }

@@ -7,6 +7,7 @@ use url::Url;
 
 use super::browser_file;
 
+/// One `import` in a script.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Import {
     Literal(String),
@@ -15,6 +16,7 @@ pub enum Import {
 }
 
 impl Import {
+    /// What is imported, if the script spells it out.
     pub fn literal(self) -> Option<String> {
         if let Self::Literal(specifier) = self { Some(specifier) } else { None }
     }
@@ -29,6 +31,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("a valid pattern")
 });
 
+/// A script's imports, in order.
 pub fn find_imports(source: &str) -> Vec<Import> {
     let import = |token: regex::Captures| match token.name("static").or(token.name("dynamic")) {
         Some(specifier) => Some(Import::Literal(specifier.as_str().into())),

@@ -1,13 +1,16 @@
 //! Bounded QuickJS.
 //!
 //! Regular expressions can be interrupted, so they run in this process. Templates and scripts can get stuck inside a
-//! builtin, so they run in worker processes that can be killed.
+//! builtin, so they run in worker processes that can be killed. Code is judged by its steps, its memory and its CPU
+//! time, and never by how long it waited.
 
 mod assets;
-mod bytecode;
+mod calls;
+mod cpu;
 mod ejs;
 mod fuel;
 mod imports;
+mod lease;
 mod pool;
 mod protocol;
 mod regexp;
@@ -17,19 +20,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::chat::Category;
 pub use assets::{browser_file, library};
+pub use calls::{CallError, Host, Question, SandboxCall, Unanswered};
+pub use cpu::CpuBudget;
 pub use ejs::{Fragment, compile_template};
 pub use imports::{Import, built_in_module, find_imports, is_classic};
-pub use pool::{Host, Lease, Sandbox, WORKER_COMMAND};
-pub use regexp::{Captures, JsRegex};
+pub use lease::Lease;
+pub use pool::{Sandbox, WORKER_COMMAND};
+pub use protocol::SnapshotKey;
+pub use regexp::{Backtracking, Captures, JsRegex};
 pub use worker::serve;
 
+/// Workers keep dying, or none will start. That is the proxy's fault, and never a card's.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error(
+    "the sandbox that runs this card's scripts is not working ({0}); try again, and if it persists see the proxy's log"
+)]
+pub struct SandboxDown(pub String);
+
+/// Why one piece of a card could not be evaluated. It is that piece's own fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     pub category: Category,
+    /// May quote the card, so it never goes to a log.
     pub detail: String,
 }
 
 impl Failure {
+    /// A failure of that category, explained by `detail`.
     pub fn new(category: Category, detail: impl Into<String>) -> Self {
         Self { category, detail: detail.into() }
     }

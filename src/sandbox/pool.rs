@@ -2,147 +2,150 @@
 
 use std::io::{self, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::{Arc, Once, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
-use serde_json::Value;
-use serde_json::value::{RawValue, to_raw_value};
 
-use super::Failure;
 use super::protocol::{self, FromWorker, ToWorker};
-use crate::chat::Category;
+use super::{Lease, SandboxDown};
 
 /// The hidden subcommand that makes this program a worker.
 pub const WORKER_COMMAND: &str = "sandbox-worker";
-const CALL_DEADLINE: Duration = Duration::from_millis(1500);
-const START_DEADLINE: Duration = Duration::from_secs(10);
-/// More than there are cores, so that a few runaway cards leave room for everyone else.
-const MAX_WORKERS: usize = 16;
-const MAX_IDLE_WORKERS: usize = 4;
+/// Workers that a burst left behind are ended after this long without work, all but the last few.
+const IDLE_TIME: Duration = Duration::from_secs(60);
+const LASTING_WORKERS: usize = 2;
 
-/// Answers the questions that sandboxed code asks during a call.
-pub trait Host {
-    fn answer(&mut self, question: Value) -> Value;
-}
-
+/// The worker processes that run templates and scripts.
 pub struct Sandbox {
     program: PathBuf,
-    pool: Mutex<Pool>,
+    pool: Arc<Mutex<WorkerPool>>,
     returned: Condvar,
+    retirement: Once,
 }
 
 #[derive(Default)]
-struct Pool {
-    idle: Vec<Worker>,
+struct WorkerPool {
+    /// With the time of its return, the latest last.
+    idle: Vec<(Worker, Instant)>,
     leased: usize,
 }
 
-/// One worker with a fresh runtime, for the length of a pass.
-pub struct Lease<'a> {
-    sandbox: &'a Sandbox,
-    /// None once it has been killed.
-    worker: Option<Worker>,
-}
-
-struct Worker {
+/// One worker process. Dropping it kills it.
+pub(super) struct Worker {
     process: Child,
     input: ChildStdin,
-    output: Receiver<FromWorker>,
+    output: BufReader<ChildStdout>,
+    /// Its local time, in seconds east of UTC.
+    utc_offset: i32,
 }
 
 impl Sandbox {
-    /// `program` is this executable. No worker starts until one is needed.
+    /// How many passes can have a worker at once. It is more than there are cores, so that a few runaway cards leave
+    /// room for everyone else.
+    pub const WORKERS: usize = 16;
+
+    /// A sandbox whose workers run `program`, which is this executable. None starts until one is needed.
     pub fn new(program: PathBuf) -> Self {
-        Self { program, pool: Mutex::default(), returned: Condvar::new() }
+        Self { program, pool: Arc::default(), returned: Condvar::new(), retirement: Once::new() }
     }
 
-    pub fn lease(&self) -> Result<Lease<'_>, Failure> {
-        let mut pool = self.pool.lock();
-        self.returned.wait_while(&mut pool, |pool| pool.leased >= MAX_WORKERS);
-        pool.leased += 1;
-        let idle = pool.idle.pop();
-        drop(pool);
-        let worker = idle.and_then(Worker::when_ready).or_else(|| self.spawn().ok()?.when_ready());
-        let lease = Lease { sandbox: self, worker };
-        if lease.worker.is_some() {
-            Ok(lease)
-        } else {
-            Err(Failure::new(Category::Unavailable, "no worker could be started"))
+    /// Takes a worker whose local time is `utc_offset` seconds east of UTC, waiting if all are busy.
+    pub fn lease(&self, utc_offset: i32) -> Result<Lease<'_>, SandboxDown> {
+        let worker = match self.reserve(utc_offset) {
+            Some(idle) => Ok(idle),
+            None => self.spawn(utc_offset),
+        };
+        match worker {
+            Ok(worker) => Ok(Lease::new(self, worker)),
+            Err(error) => {
+                self.give_back(None);
+                Err(SandboxDown(format!("cannot start a worker: {error}")))
+            }
         }
     }
 
-    fn spawn(&self) -> io::Result<Worker> {
+    /// Waits for a free place, and gives the worker that was used last, which is the likeliest to be prepared.
+    fn reserve(&self, utc_offset: i32) -> Option<Worker> {
+        let mut pool = self.pool.lock();
+        self.returned.wait_while(&mut pool, |pool| pool.leased >= Self::WORKERS);
+        pool.leased += 1;
+        while let Some((mut worker, _)) = pool.idle.pop() {
+            if let Ok(Some(status)) = worker.process.try_wait() {
+                tracing::warn!(%status, "an idle sandbox worker died");
+            } else if worker.utc_offset == utc_offset {
+                return Some(worker);
+            }
+        }
+        None
+    }
+
+    /// Frees a lease's place. `worker` is None if it is not fit for another pass.
+    pub(super) fn give_back(&self, worker: Option<Worker>) {
+        let mut pool = self.pool.lock();
+        pool.leased -= 1;
+        if let Some(worker) = worker {
+            pool.idle.push((worker, Instant::now()));
+        }
+        self.returned.notify_one();
+    }
+
+    fn spawn(&self, utc_offset: i32) -> io::Result<Worker> {
+        self.retirement.call_once(|| {
+            let pool = Arc::downgrade(&self.pool);
+            let thread = std::thread::Builder::new().name("sandbox-retirement".into());
+            if let Err(error) = thread.spawn(move || retire_idle_workers(&pool)) {
+                tracing::warn!(%error, "idle sandbox workers will not be ended");
+            }
+        });
         let mut command = Command::new(&self.program);
-        command.arg(WORKER_COMMAND).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.arg(WORKER_COMMAND).env_clear().env("TZ", posix_zone(utc_offset));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         // Ctrl-C must not reach workers while running replies finish.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut process = command.spawn()?;
-        let (input, stdout) = process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        // A pipe cannot be read with a timeout, but a channel can.
-        let (sender, output) = sync_channel(1);
-        let worker = Worker { process, input, output };
-        std::thread::Builder::new().name("sandbox-reader".into()).spawn(move || {
-            let mut stdout = BufReader::new(stdout);
-            while protocol::receive(&mut stdout).is_ok_and(|message| sender.send(message).is_ok()) {}
-        })?;
-        Ok(worker)
+        let input = process.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let output = process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Worker { process, input, output: BufReader::new(output), utc_offset })
     }
 }
 
-impl Lease<'_> {
-    /// Runs one call under one deadline, which also covers the questions it asks.
-    pub fn call(&mut self, request: &Value, host: &mut dyn Host) -> Result<Value, Failure> {
-        let outcome = self.worker.as_mut().and_then(|worker| worker.converse(request, host));
-        outcome.unwrap_or_else(|| {
-            self.worker = None;
-            Err(Failure::new(Category::Killed, "it did not finish in time"))
-        })
+fn retire_idle_workers(pool: &Weak<Mutex<WorkerPool>>) {
+    loop {
+        std::thread::sleep(IDLE_TIME / 2);
+        let Some(pool) = pool.upgrade() else { return };
+        let idle = &mut pool.lock().idle;
+        let unneeded = idle.partition_point(|(_, since)| since.elapsed() > IDLE_TIME);
+        idle.drain(..unneeded.min(idle.len().saturating_sub(LASTING_WORKERS)));
     }
 }
 
-impl Drop for Lease<'_> {
-    fn drop(&mut self) {
-        let reset = |mut worker: Worker| worker.send(&ToWorker::Reset).map(|()| worker);
-        let mut worker = self.worker.take().and_then(reset);
-        let mut pool = self.sandbox.pool.lock();
-        pool.leased -= 1;
-        if pool.idle.len() < MAX_IDLE_WORKERS {
-            // At the back of the queue, so that it has time to make its next runtime.
-            pool.idle.splice(..0, worker.take());
-        }
-        self.sandbox.returned.notify_one();
-    }
+/// A fixed offset as a value of `TZ`, which counts westwards.
+fn posix_zone(utc_offset: i32) -> String {
+    let sign = if utc_offset > 0 { '-' } else { '+' };
+    let minutes = utc_offset.unsigned_abs() / 60;
+    format!("LOCAL{sign}{}:{:02}", minutes / 60, minutes % 60)
 }
 
 impl Worker {
-    fn when_ready(self) -> Option<Self> {
-        matches!(self.output.recv_timeout(START_DEADLINE), Ok(FromWorker::Ready)).then_some(self)
+    /// Sends a message. A failure is left for `receive` to find, as a dying worker may have said why.
+    pub fn send(&mut self, head: &ToWorker, body: &str) {
+        _ = protocol::send(&mut self.input, head, body);
     }
 
-    fn send(&mut self, message: &ToWorker) -> Option<()> {
-        protocol::send(&mut self.input, message).ok()
+    /// Waits for the worker's next message.
+    pub fn receive(&mut self) -> Result<(FromWorker, String), SandboxDown> {
+        protocol::receive(&mut self.output).map_err(|_| self.cause_of_death())
     }
 
-    /// None if the worker is stuck or dead.
-    fn converse(&mut self, request: &Value, host: &mut dyn Host) -> Option<Result<Value, Failure>> {
-        let deadline = Instant::now() + CALL_DEADLINE;
-        let parse = |json: &RawValue| serde_json::from_str::<Value>(json.get());
-        self.send(&ToWorker::Call(to_raw_value(request).ok()?))?;
-        loop {
-            match self.output.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok()? {
-                FromWorker::Ask(question) => {
-                    let answer = host.answer(parse(&question).unwrap_or_default());
-                    self.send(&ToWorker::Answer(to_raw_value(&answer).ok()?))?;
-                }
-                FromWorker::Done(result) => {
-                    return Some(parse(&result).map_err(|error| Failure::new(Category::Output, error.to_string())));
-                }
-                FromWorker::Failed(failure) => return Some(Err(failure)),
-                FromWorker::Ready => return None,
-            }
+    /// Ends a worker that has stopped making sense, and says how it ended.
+    pub fn cause_of_death(&mut self) -> SandboxDown {
+        _ = self.process.kill();
+        match self.process.wait() {
+            Ok(status) => SandboxDown(format!("a worker ended with {status}")),
+            Err(error) => SandboxDown(format!("a worker was lost: {error}")),
         }
     }
 }

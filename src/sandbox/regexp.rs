@@ -3,63 +3,82 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rquickjs::context::intrinsic::{Eval, Json, MapSet, RegExp, RegExpCompiler};
-use rquickjs::{CatchResultExt, Context, Function, Runtime};
+use rquickjs::{CatchResultExt, Context, Ctx, Function, Runtime, qjs};
 use serde::Deserialize;
 
-use super::Failure;
 use super::fuel::Fuel;
+use super::{CpuBudget, Failure};
 use crate::chat::Category;
 
 const FUEL: u32 = 2_000;
+/// What every search may use besides, however much others have used.
+const OWN_FUEL: u32 = 4;
 /// For the steps, such as long backreferences, that cost more than their fuel.
-const DEADLINE: Duration = Duration::from_secs(1);
+const CPU_TIME: Duration = Duration::from_secs(1);
 const MEMORY_BYTES: usize = 64 << 20;
 const STACK_BYTES: usize = 256 << 10;
 
 /// Byte ranges of one match. Group 0 is the whole of it.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Captures {
     pub numbered: Vec<Option<Range<usize>>>,
     pub named: Vec<(String, Range<usize>)>,
 }
 
+/// A regular expression as JavaScript's `RegExp` takes it.
 #[derive(Debug, Clone)]
 pub struct JsRegex {
     pub source: String,
     pub flags: String,
 }
 
-struct Engine {
+/// The backtracking that several searches may do together.
+pub struct Backtracking {
+    fuel: u32,
+}
+
+impl Default for Backtracking {
+    fn default() -> Self {
+        Self { fuel: 4 * FUEL }
+    }
+}
+
+struct RegexEngine {
     context: Context,
     fuel: Fuel,
-    deadline: Rc<Cell<Instant>>,
+    budget: Rc<Cell<CpuBudget>>,
 }
 
 /// A match in UTF-16 offsets.
 #[derive(Deserialize)]
-struct Found(Vec<Option<(usize, usize)>>, Vec<(String, (usize, usize))>);
+struct Utf16Match(Vec<Option<(usize, usize)>>, Vec<(String, (usize, usize))>);
 
 thread_local! {
-    static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) };
+    static ENGINE: RefCell<Option<RegexEngine>> = const { RefCell::new(None) };
 }
 
 impl JsRegex {
-    /// The first match, or every match if `all`.
-    pub fn find(&self, text: &str, all: bool) -> Result<Vec<Captures>, Failure> {
+    /// The first match, or under the `g` flag every match.
+    pub fn find(&self, text: &str) -> Result<Vec<Captures>, Failure> {
+        self.find_within(text, &mut Backtracking::default())
+    }
+
+    /// The same, as one of several searches.
+    pub fn find_within(&self, text: &str, shared: &mut Backtracking) -> Result<Vec<Captures>, Failure> {
         let found = ENGINE.with_borrow_mut(|slot| {
-            let engine = slot.take().map_or_else(Engine::start, Ok);
+            let engine = slot.take().map_or_else(RegexEngine::start, Ok);
             let engine = engine.map_err(|error| Failure::new(Category::Unavailable, error.to_string()))?;
-            slot.insert(engine).run(self, text, all)
+            slot.insert(engine).run(self, text, shared)
         })?;
         if found.is_empty() {
             return Ok(Vec::new());
         }
         let offsets = byte_offsets(text);
         let range = |(start, end): (usize, usize)| Some(*offsets.get(start)?..*offsets.get(end)?);
-        let captures = |Found(numbered, named)| Captures {
+        let captures = |Utf16Match(numbered, named)| Captures {
             numbered: numbered.into_iter().map(|span| span.and_then(range)).collect(),
             named: named.into_iter().filter_map(|(name, span)| Some((name, range(span)?))).collect(),
         };
@@ -74,32 +93,47 @@ fn byte_offsets(text: &str) -> Vec<usize> {
     [0].into_iter().chain(ends).collect()
 }
 
-impl Engine {
+/// QuickJS counts its stack from where it was started, and a later caller may be far deeper than that.
+#[expect(unsafe_code, reason = "rquickjs has no call for this")]
+fn measure_stack_from_here(js: &Ctx) {
+    // SAFETY: the runtime lives as long as `js`, and belongs to this thread.
+    unsafe { qjs::JS_UpdateStackTop(qjs::JS_GetRuntime(js.as_raw().as_ptr())) }
+}
+
+impl RegexEngine {
     fn start() -> rquickjs::Result<Self> {
         let runtime = Runtime::new()?;
         runtime.set_memory_limit(MEMORY_BYTES);
         runtime.set_max_stack_size(STACK_BYTES);
-        let deadline = Rc::new(Cell::new(Instant::now() + DEADLINE));
-        let watched = Rc::clone(&deadline);
-        let fuel = Fuel::install(&runtime, move || Instant::now() > watched.get());
+        let budget = Rc::new(Cell::new(CpuBudget::of(CPU_TIME)));
+        let watched = Rc::clone(&budget);
+        let fuel = Fuel::install(&runtime, move || watched.get().is_spent());
         let context = Context::custom::<(Eval, RegExpCompiler, RegExp, Json, MapSet)>(&runtime)?;
         context.with(|js| js.eval::<(), _>(include_str!("../../frames/sandbox/regexp.js")))?;
-        Ok(Self { context, fuel, deadline })
+        Ok(Self { context, fuel, budget })
     }
 
-    fn run(&self, regex: &JsRegex, text: &str, all: bool) -> Result<Vec<Found>, Failure> {
+    fn run(&self, regex: &JsRegex, text: &str, shared: &mut Backtracking) -> Result<Vec<Utf16Match>, Failure> {
         // Honest patterns do work in proportion to the text.
-        self.fuel.refill(FUEL.saturating_add(u32::try_from(text.len() / 100).unwrap_or(u32::MAX)));
-        self.deadline.set(Instant::now() + DEADLINE);
+        let own = OWN_FUEL.saturating_add(u32::try_from(text.len() / 100).unwrap_or(u32::MAX));
+        let borrowed = shared.fuel.min(FUEL);
+        self.fuel.refill(own.saturating_add(borrowed));
+        self.budget.set(CpuBudget::of(CPU_TIME));
         let answer = self.context.with(|js| {
+            measure_stack_from_here(&js);
             let find = js.globals().get::<_, Function>("findMatches");
-            let answer = find.and_then(|find| find.call::<_, String>((&regex.source, &regex.flags, text, all)));
+            let answer = find.and_then(|find| find.call::<_, String>((&regex.source, &regex.flags, text)));
             answer.catch(&js).map_err(|error| error.to_string())
         });
+        shared.fuel -= borrowed.saturating_sub(self.fuel.left());
         match answer {
             Ok(json) => {
                 serde_json::from_str(&json).map_err(|error| Failure::new(Category::Exception, error.to_string()))
             }
+            Err(_) if self.fuel.is_spent() && borrowed < FUEL => Err(Failure::new(
+                Category::Timeout,
+                "the pattern backtracks, and others have used up the time for that",
+            )),
             Err(_) if self.fuel.is_spent() => {
                 Err(Failure::new(Category::Timeout, "the pattern backtracks without end"))
             }
@@ -109,4 +143,18 @@ impl Engine {
             Err(error) => Err(Failure::new(Category::Syntax, error.lines().next().unwrap_or_default())),
         }
     }
+}
+
+#[test]
+fn a_pattern_runs_however_deep_its_caller_is() {
+    fn find_below(frames: usize, regex: &JsRegex) -> usize {
+        let frame = std::hint::black_box([0_u8; 32 << 10]);
+        if frames == 0 {
+            regex.find("ab").unwrap().len()
+        } else {
+            find_below(frames - 1, regex) + usize::from(frame[0])
+        }
+    }
+    let regex = JsRegex { source: "a(?=b)".into(), flags: String::new() };
+    assert_eq!([0, 12].map(|frames| find_below(frames, &regex)), [1, 1]);
 }

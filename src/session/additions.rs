@@ -7,6 +7,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::chat::{NodeId, SessionId};
+use crate::reply::{PANEL_PATTERN, STATUS_PATTERN};
+
+/// How the answer to `/rp resume` begins.
+pub const RESUMED: &str = "*Resumed after";
+/// How a quotation of the stage's turns begins.
+pub const PLAYED_ON_STAGE: &str = "*Played on the stage:*";
 
 /// A link definition that Markdown renderers hide. It ends the text it speaks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +22,7 @@ pub struct Mark {
     pub node: NodeId,
 }
 
+/// What the text before a mark is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub enum MarkKind {
@@ -32,7 +39,9 @@ pub enum MarkKind {
 static MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[//\]:\s*#\s*\(rp:([0-9a-f]{16})([gpmar])([0-9]{1,9})\)").expect("a valid pattern"));
 static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\s*(?:\[Open the stage\]\([^\s()]*\)|\*\(agentrp: [^()]*\)\*)").expect("a valid pattern")
+    let link = r"\[Open the stage\]\([^\s()]*\)";
+    let notice = r"\*\(agentrp: [^()]*\)\*";
+    Regex::new(&format!(r"\s*(?:{link}|{notice}|{STATUS_PATTERN}|{PANEL_PATTERN})")).expect("a valid pattern")
 });
 
 impl Mark {
@@ -41,8 +50,8 @@ impl Mark {
         let found = MARK.captures_iter(text).last()?;
         let kinds = [MarkKind::Greeting, MarkKind::Preface, MarkKind::Missed, MarkKind::Answer, MarkKind::Resumed];
         let kind = kinds.into_iter().find(|kind| found[2].as_bytes() == [*kind as u8])?;
-        let (mark, whole) =
-            (Self { kind, session: found[1].parse().ok()?, node: NodeId(found[3].parse().ok()?) }, found.get_match());
+        let mark = Self { kind, session: found[1].parse().ok()?, node: NodeId(found[3].parse().ok()?) };
+        let whole = found.get_match();
         Some((text[..whole.start()].trim_end(), mark, &text[whole.end()..]))
     }
 
@@ -58,26 +67,35 @@ impl fmt::Display for Mark {
     }
 }
 
+/// The link that ends a reply with HTML.
 pub fn stage_link(url: &str) -> String {
     format!("\n\n[Open the stage]({url})")
 }
 
-/// A word to the player. Only letters, digits and plain punctuation get through, since it may name a card's script.
+/// A quiet word to the player, or nothing if `text` is empty. Names from a card must have gone through [`plain`].
 pub fn notice(text: &str) -> String {
-    let plain: String =
-        text.chars().filter(|letter| letter.is_alphanumeric() || " ,.;'\"-".contains(*letter)).collect();
-    format!("\n\n*(agentrp: {plain})*")
+    if text.is_empty() {
+        return String::new();
+    }
+    format!("\n\n*(agentrp: {})*", text.replace(['(', ')'], ""))
+}
+
+/// Only the letters, digits and plain punctuation of an untrusted name.
+pub fn plain(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric() || " ,.;'-".contains(*letter)).collect()
 }
 
 /// Whether the text could hold any addition. Nearly all text fails this quick test.
 pub fn may_have_any(text: &str) -> bool {
-    memchr::memchr(b'(', text.as_bytes()).is_some()
+    memchr::memchr3(b'(', b'<', b'`', text.as_bytes()).is_some()
 }
 
+/// The text without our statuses, panels, notices and links.
 pub fn without_footers(text: &str) -> Cow<'_, str> {
-    FOOTER.replace_all(text, "")
+    if may_have_any(text) { FOOTER.replace_all(text, "") } else { text.into() }
 }
 
+/// Whether a footer or a mark is the last thing in the text.
 pub fn ends_with_any(text: &str) -> bool {
     let text = text.trim_end();
     [&FOOTER, &MARK].iter().filter_map(|kind| kind.find_iter(text).last()).any(|found| found.end() == text.len())

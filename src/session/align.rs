@@ -1,57 +1,79 @@
 //! Lining up the client's messages with one path of the tree, from the newest backwards.
 
-use std::sync::Arc;
-
-use super::sent::Sent;
-use crate::chat::Node;
+use super::Sent;
+use crate::chat::Outline;
 use crate::content::Role;
 
-/// How many deleted messages to look past. A player's words repeat ("go on"), so they are looked for only nearby.
-const REPLY_REACH: usize = 256;
-const USER_REACH: usize = 4;
+/// How many deleted messages to look past.
+const REACH: usize = 256;
+/// A player's words repeat ("go on"), so without a neighbour to confirm them they are looked for only nearby.
+const NEARBY: usize = 4;
 
-#[derive(Clone)]
+/// What a sent message is on the path, by position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Partner {
-    Same(Arc<Node>),
+    Same(usize),
     /// What stood here before the player edited it.
-    Replaced(Arc<Node>),
+    Replaced(usize),
     None,
 }
 
-#[derive(Default)]
-pub struct Alignment {
-    /// One for each message.
-    pub partners: Vec<Partner>,
-    /// The last node above the client's first message: the client cut off the path up to here.
-    pub restored: Option<Arc<Node>>,
-    pub agreement: usize,
-}
-
-pub fn align(path: &[&Arc<Node>], sent: &[Sent]) -> Alignment {
-    let mut above: Vec<_> = path.iter().copied().filter(|node| !node.unseen).collect();
-    let mut partners = vec![Partner::None; sent.len()];
-    for (index, message) in sent.iter().enumerate().rev() {
-        let Some(&nearest) = above.last() else { break };
-        let previous_matches = |steps: usize| {
-            index
-                .checked_sub(1)
-                .zip(above.len().checked_sub(steps))
-                .is_some_and(|(sent_at, at)| sent[sent_at].matches(above[at]))
-        };
-        let is_in_place = nearest.message.role == message.role();
-        let reach = match message.role() {
-            _ if message.matches(nearest) => 1,
-            Role::Assistant => REPLY_REACH,
-            _ if is_in_place && (index == 0 || previous_matches(2)) => 0,
-            _ => USER_REACH,
-        };
-        if let Some(skipped) = above.iter().rev().take(reach).position(|node| message.matches(node)) {
-            above.truncate(above.len() - skipped);
-            partners[index] = above.pop().cloned().map_or(Partner::None, Partner::Same);
-        } else if is_in_place && !previous_matches(1) {
-            partners[index] = above.pop().cloned().map_or(Partner::None, Partner::Replaced);
+impl Partner {
+    /// Its place on the path.
+    pub fn position(self) -> Option<usize> {
+        match self {
+            Self::Same(position) | Self::Replaced(position) => Some(position),
+            Self::None => None,
         }
     }
-    let agreement = partners.iter().filter(|partner| matches!(partner, Partner::Same(_))).count();
-    Alignment { partners, restored: above.pop().cloned(), agreement }
+}
+
+/// A partner for each message. Their positions rise.
+pub fn align(path: &[&Outline], sent: &[Sent]) -> Vec<Partner> {
+    let mut above: Vec<_> = path.iter().copied().enumerate().filter(|(_, node)| !node.unseen).collect();
+    let mut partners = vec![Partner::None; sent.len()];
+    // A greeting has nothing above it, whatever was deleted below.
+    let is_greeted = sent.first().is_some_and(|first| first.is_greeting);
+    let first = usize::from(is_greeted && above.first().is_some_and(|(_, node)| node.role == Role::Assistant));
+    for (position, greeting) in above.drain(..first) {
+        partners[0] = if sent[0].matches(greeting) { Partner::Same(position) } else { Partner::Replaced(position) };
+    }
+    for index in (first..sent.len()).rev() {
+        let previous = sent[first..index].last();
+        if let Some(at) = find_same(&above, &sent[index], previous) {
+            partners[index] = Partner::Same(above[at].0);
+            above.truncate(at);
+        } else if let Some(at) = find_replaced(&above, &sent[index], previous) {
+            partners[index] = Partner::Replaced(above[at].0);
+            above.truncate(at);
+        }
+    }
+    partners
+}
+
+/// How many of the messages are on the path unchanged.
+pub fn agreement(partners: &[Partner]) -> usize {
+    partners.iter().filter(|partner| matches!(partner, Partner::Same(_))).count()
+}
+
+fn find_same(above: &[(usize, &Outline)], message: &Sent, previous: Option<&Sent>) -> Option<usize> {
+    let nearest = above.len().checked_sub(1)?;
+    if message.matches(above[nearest].1) {
+        return Some(nearest);
+    }
+    let follows_previous =
+        |at: usize| previous.zip(at.checked_sub(1)).is_some_and(|(previous, before)| previous.matches(above[before].1));
+    if above[nearest].1.role == message.role() && follows_previous(nearest) {
+        return None;
+    }
+    let is_believable = |at: usize| {
+        message.role() == Role::Assistant || nearest - at < NEARBY || previous.is_none() || follows_previous(at)
+    };
+    (0..nearest).rev().take(REACH).find(|at| message.matches(above[*at].1) && is_believable(*at))
+}
+
+/// The nearest node of the message's role, unless the message before it comes first: then this one was put in.
+fn find_replaced(above: &[(usize, &Outline)], message: &Sent, previous: Option<&Sent>) -> Option<usize> {
+    let is_free = |at: &usize| !previous.is_some_and(|previous| previous.matches(above[*at].1));
+    (0..above.len()).rev().take(2).take_while(is_free).find(|at| above[*at].1.role == message.role())
 }

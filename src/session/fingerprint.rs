@@ -1,12 +1,15 @@
 //! Recognising a message after a client has had its way with it.
+//!
+//! Stored fingerprints hash text that is not stored, so [`fingerprint`] and [`opening`] can never change.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde_json::json;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::additions;
-use crate::chat::{Fingerprint, Message, Node, Origin};
+use crate::chat::{Attachment, Extras, Fingerprint, Message, Node, NodeOrigin};
 use crate::content::Role;
 
 /// How much of a stopped reply must agree for it to be found by its beginning alone.
@@ -18,51 +21,112 @@ static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"(?is)<{tag}>.*?(?:</{tag}>|\z)|<details type="reasoning".*?</details>"#))
         .expect("a valid pattern")
 });
+static UPDATE_BLOCK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?is)<UpdateVariable>.*?</UpdateVariable>").expect("a valid pattern"));
 
 /// The text without whitespace and, for a reply, without what clients or the proxy hide or add.
 pub fn essence(message: &Message) -> String {
-    let mut text = match message.role {
-        Role::Assistant => UNSEEN.replace_all(&additions::without_footers(&message.text), "").into_owned(),
-        _ => message.text.to_string(),
-    };
-    text.retain(|letter| !letter.is_whitespace());
-    text
+    without_unseen(message, |text| {
+        let mut essence = String::with_capacity(text.len());
+        for word in text.split_ascii_whitespace() {
+            if word.bytes().all(|byte| byte.is_ascii_graphic()) {
+                essence.push_str(word);
+            } else {
+                essence.extend(word.chars().filter(|letter| !letter.is_whitespace()));
+            }
+        }
+        essence
+    })
 }
 
-pub fn fingerprint(message: &Message) -> Fingerprint {
-    let mut essence = essence(message);
-    if let Some(extras) = &message.extras {
-        let calls = extras.tool_calls().iter().map(|call| &call["id"]);
-        essence.extend(
-            extras.attachments.iter().chain(calls).chain(extras.fields.get("tool_call_id")).map(ToString::to_string),
-        );
+fn without_unseen<T>(message: &Message, read: impl FnOnce(&str) -> T) -> T {
+    if message.role == Role::Assistant && additions::may_have_any(&message.text) {
+        read(&UNSEEN.replace_all(&additions::without_footers(&message.text), ""))
+    } else {
+        read(&message.text)
     }
-    Fingerprint(xxh3_64_with_seed(essence.as_bytes(), xxh3_64(message.role.as_str().as_bytes())))
+}
+
+/// A hash of the message's [`essence`], its attachments and its calls' ids.
+pub fn fingerprint(message: &Message) -> Fingerprint {
+    hash(message, essence(message))
+}
+
+/// A hash of the message exactly as it is.
+pub fn digest(message: &Message) -> Fingerprint {
+    match message.extras {
+        None => Fingerprint(xxh3_64_with_seed(message.text.as_bytes(), seed(message.role))),
+        Some(_) => hash(message, message.text.to_string()),
+    }
+}
+
+fn hash(message: &Message, mut text: String) -> Fingerprint {
+    if let Some(extras) = &message.extras {
+        text.extend(identities(extras));
+    }
+    Fingerprint(xxh3_64_with_seed(text.as_bytes(), seed(message.role)))
+}
+
+fn seed(role: Role) -> u64 {
+    xxh3_64(role.as_str().as_bytes())
+}
+
+fn identities(extras: &Extras) -> impl Iterator<Item = String> {
+    let attachments = extras.attachments.iter().map(|attachment| match attachment {
+        Attachment::Picture { url, .. } => json!({ "type": "image_url", "image_url": { "url": url } }),
+        Attachment::Other(part) => json!(part.0),
+    });
+    let calls = extras.calls.iter().map(|call| &call.id).chain(&extras.answers).map(|id| json!(id));
+    attachments.chain(calls).map(|identity| identity.to_string())
 }
 
 /// The fingerprint of a reply's first few words.
 pub fn opening(message: &Message) -> Option<Fingerprint> {
-    essence(message).as_bytes().get(..OPENING_BYTES).map(|opening| Fingerprint(xxh3_64(opening)))
+    let first_letters =
+        |text: &str| text.chars().filter(|letter| !letter.is_whitespace()).take(OPENING_BYTES).collect();
+    let letters: String = without_unseen(message, first_letters);
+    letters.as_bytes().get(..OPENING_BYTES).map(|opening| Fingerprint(xxh3_64(opening)))
 }
 
-/// The key under which the store files a reply.
-pub fn key(scope: u64, fingerprint: Fingerprint) -> u64 {
-    xxh3_64_with_seed(&fingerprint.0.to_le_bytes(), scope)
+/// The fingerprint of a reply that shows as nothing.
+pub fn silence() -> Fingerprint {
+    Fingerprint(xxh3_64_with_seed(b"", seed(Role::Assistant)))
 }
 
+/// Whether the node's text begins with the message's.
 pub fn is_beginning_of(message: &Message, node: &Node) -> bool {
     essence(&node.message).starts_with(&essence(message))
 }
 
 /// From 0 to 1, and above that for the beginning of a reply, which is what stopping one leaves.
 pub fn resemblance(message: &Message, node: &Node) -> f64 {
-    let (ours, theirs) = (essence(&node.message), essence(message));
-    match ours.starts_with(&theirs) {
-        true if node.origin == Origin::Unfinished => 3.0,
-        true => 2.0,
-        false => strsim::sorensen_dice(
-            &ours[..ours.floor_char_boundary(COMPARED_BYTES)],
-            &theirs[..theirs.floor_char_boundary(COMPARED_BYTES)],
-        ),
+    let ours = essence(&node.message);
+    let theirs = essence(message);
+    if !theirs.is_empty() && ours.starts_with(&theirs) {
+        return if node.origin == NodeOrigin::Unfinished { 3.0 } else { 2.0 };
     }
+    strsim::sorensen_dice(
+        &ours[..ours.floor_char_boundary(COMPARED_BYTES)],
+        &theirs[..theirs.floor_char_boundary(COMPARED_BYTES)],
+    )
+}
+
+/// Cuts a stopped reply where the client's copy of it ends. Gives the text up to there, and the update blocks beyond.
+pub fn cut_like<'a>(raw: &'a str, kept: &Message) -> (&'a str, String) {
+    let mut left = essence(kept).chars().count();
+    let mut hidden = UNSEEN.find_iter(raw).peekable();
+    let mut end = 0;
+    while let Some(letter) = raw[end..].chars().next().filter(|_| left > 0) {
+        if let Some(block) = hidden.next_if(|block| block.start() == end) {
+            end = block.end();
+        } else {
+            end += letter.len_utf8();
+            left -= usize::from(!letter.is_whitespace());
+        }
+    }
+    // The model must go on from the very space that the client kept.
+    if kept.text.ends_with(char::is_whitespace) {
+        end = raw.len() - raw[end..].trim_start().len();
+    }
+    (&raw[..end], UPDATE_BLOCK.find_iter(&raw[end..]).map(|block| block.as_str()).collect())
 }

@@ -2,162 +2,192 @@
 //!
 //! The client always wins on text. State follows the node that a message is, or once was.
 
-use std::sync::Arc;
-
-use super::align::{Alignment, Partner};
-use super::fingerprint::resemblance;
-use super::sent::Sent;
-use super::tree::Tree;
-use crate::chat::{Message, Node, NodeId, Origin};
+use super::align::{Partner, align};
+use super::fingerprint::silence;
+use super::{Anchor, Sent, SentHistory, Tree};
+use crate::chat::{NodeId, NodeOrigin, Outline};
 use crate::content::Role;
 
-/// Below this, a changed user message is another message, and the replies under the old one are no kin of the next.
-const EDIT_RESEMBLANCE: f64 = 0.5;
-
-#[derive(Default)]
+/// The plan for making the client's history a path of the tree.
+#[derive(Debug, Default)]
 pub struct Graft<'a> {
-    /// The last node that already exists.
+    /// The last node of that path that already exists.
     pub stock: NodeId,
-    pub steps: Vec<Step<'a>>,
-    /// The last node that the client cut off.
-    pub restored: Option<NodeId>,
+    /// The nodes to make below it.
+    pub steps: Vec<GraftStep<'a>>,
+    /// How many nodes at the start of the path the client cut off.
+    pub restored: usize,
 }
 
-/// A node to make.
-pub enum Step<'a> {
-    /// A known message under a new parent, with its raw text and state.
-    Copy(Arc<Node>),
+/// One node of the path that the client means.
+#[derive(Debug, Clone, Copy)]
+pub enum GraftStep<'a> {
+    /// A known message, with its raw text and state.
+    Copy(NodeId),
     /// The client's text, with the state of this reply.
-    Edit(&'a Sent, Arc<Node>),
+    Edit(&'a Sent, NodeId),
+    /// A message that has to be settled.
     Adopt(&'a Sent),
 }
 
-struct Walk<'t, 'a> {
-    tree: &'t Tree,
-    graft: Graft<'a>,
-    /// The existing node that stands where the walk has got to, even after it has branched off.
-    shadow: Option<NodeId>,
+impl<'a> GraftStep<'a> {
+    /// The message, if it is new to the tree.
+    pub fn adopted(self) -> Option<&'a Sent> {
+        if let Self::Adopt(sent) = self { Some(sent) } else { None }
+    }
+
+    /// The node whose state it takes, if it is a copy or an edit.
+    pub fn known(self) -> Option<NodeId> {
+        match self {
+            Self::Copy(known) | Self::Edit(_, known) => Some(known),
+            Self::Adopt(_) => None,
+        }
+    }
 }
 
-pub fn plan<'a>(tree: &Tree, sent: &'a [Sent], alignment: &Alignment) -> Graft<'a> {
-    let restored = alignment.restored.as_ref().map(|node| node.id);
-    let stock = restored.unwrap_or(NodeId::ROOT);
-    let mut walk = Walk { tree, graft: Graft { stock, steps: Vec::new(), restored }, shadow: Some(stock) };
-    let answered = sent.iter().rposition(|message| message.role() == Role::Assistant).map_or(0, |last| last + 1);
-    for (index, message) in sent[..answered].iter().enumerate() {
-        walk.follow(message, alignment.partners.get(index).unwrap_or(&Partner::None));
+impl<'a> Graft<'a> {
+    /// Plans the path to the end of `history`, which is tied to the tree at `anchor`.
+    pub fn plan(tree: &Tree, history: &'a SentHistory, anchor: Anchor) -> Self {
+        let (known, rest) = history.messages.split_at(anchor.covered);
+        let path = tree.path(anchor.node);
+        let partners = align(&path, known);
+        let restored = partners.iter().find_map(|partner| partner.position()).unwrap_or(path.len());
+
+        let mut wanted: Vec<_> = path[..restored].iter().map(|node| GraftStep::Copy(node.id)).collect();
+        match (&history.preface, path[..restored].first()) {
+            (Some(preface), Some(greeting)) if !preface.matches(greeting) => {
+                wanted[0] = GraftStep::Edit(preface, greeting.id)
+            }
+            (Some(preface), None) if path.is_empty() => wanted.push(GraftStep::Adopt(preface)),
+            _ => {}
+        }
+        wanted.extend(known_steps(tree, &path, known, &partners, restored));
+        wanted.extend(later_steps(tree, history, anchor.node, rest));
+
+        let mut graft = Self { restored, ..Self::default() };
+        for step in wanted {
+            let existing = if graft.steps.is_empty() { existing_child(tree, graft.stock, step) } else { None };
+            match existing {
+                Some(child) => graft.stock = child,
+                None => graft.steps.push(step),
+            }
+        }
+        graft
     }
-    if sent.last().is_none_or(|last| last.role() == Role::User) {
-        walk.catch_up_with_stage();
-    }
-    for (index, message) in sent.iter().enumerate().skip(answered) {
-        walk.ask(message, alignment.partners.get(index).unwrap_or(&Partner::None));
-    }
-    walk.graft
 }
 
-impl<'t, 'a> Walk<'t, 'a> {
-    fn is_on_tree(&self) -> bool {
-        self.graft.steps.is_empty()
-    }
-
-    fn enter(&mut self, id: NodeId) {
-        (self.graft.stock, self.shadow) = (id, Some(id));
-    }
-
-    fn candidates(&self, role: Role) -> impl DoubleEndedIterator<Item = &'t Arc<Node>> + use<'t> {
-        let tree = self.tree;
-        self.shadow
-            .into_iter()
-            .flat_map(|shadow| tree.seen_children(shadow))
-            .filter(move |child| child.message.role == role)
-    }
-
-    /// A message that has been answered.
-    fn follow(&mut self, message: &'a Sent, partner: &Partner) {
-        if let (Partner::Same(node), true) = (partner, self.is_on_tree())
-            && (node.parent == self.graft.stock || self.candidates(message.role()).any(|child| child.id == node.id))
-        {
-            return self.enter(node.id);
+/// The steps for the messages up to the anchor, with the nodes between them that no client holds.
+fn known_steps<'a>(
+    tree: &Tree,
+    path: &[&Outline],
+    sent: &'a [Sent],
+    partners: &[Partner],
+    restored: usize,
+) -> Vec<GraftStep<'a>> {
+    let stays = unheld_nodes_that_stay(path, partners);
+    let unheld = |from: usize, to: usize| (from..to).filter(|at| stays[*at]).map(|at| GraftStep::Copy(path[at].id));
+    let mut steps = Vec::new();
+    let mut next = restored;
+    for (message, partner) in sent.iter().zip(partners) {
+        if let Some(position) = partner.position() {
+            steps.extend(unheld(next, position));
+            next = position + 1;
         }
-        let child = self.candidates(message.role()).find(|child| message.matches(child));
-        match (partner, child) {
-            (Partner::Replaced(_) | Partner::None, Some(child)) if self.is_on_tree() => self.enter(child.id),
-            (Partner::Same(known), _) | (_, Some(known)) => self.branch(known, Step::Copy(Arc::clone(known))),
-            (Partner::Replaced(old), None) if message.role() != Role::Assistant => {
-                self.branch(old, Step::Adopt(message))
+        steps.push(match *partner {
+            Partner::Same(position) => GraftStep::Copy(path[position].id),
+            Partner::Replaced(position) if message.role() == Role::Assistant => {
+                let old = path[position];
+                let swipe = tree.children(old.parent).rfind(|sibling| message.matches(sibling));
+                swipe.map_or(GraftStep::Edit(message, old.id), |swipe| GraftStep::Copy(swipe.id))
             }
-            (Partner::Replaced(old), None) => {
-                self.shadow = Some(old.parent);
-                let like = self.most_alike(message).map_or(old, |(like, _)| like);
-                self.branch(old, Step::Edit(message, Arc::clone(like)));
-            }
-            (Partner::None, None) => match self.most_alike(message) {
-                Some((like, _)) if message.role() == Role::Assistant => {
-                    self.branch(like, Step::Edit(message, Arc::clone(like)))
-                }
-                Some((like, score)) if score >= EDIT_RESEMBLANCE => self.branch(like, Step::Adopt(message)),
-                _ => self.adopt(message),
-            },
+            Partner::Replaced(_) | Partner::None => GraftStep::Adopt(message),
+        });
+    }
+    // A command's mark leads to the stage turns that it was given after.
+    if path.last().is_some_and(|anchor| anchor.unseen) {
+        steps.extend(path[next..].iter().take_while(|node| node.unseen).map(|node| GraftStep::Copy(node.id)));
+    }
+    steps
+}
+
+/// For each node of the path, whether it stays although the client lacks it.
+///
+/// Stage turns are quoted in the reply that follows them, so they go only when that reply and its message are deleted.
+fn unheld_nodes_that_stay(path: &[&Outline], partners: &[Partner]) -> Vec<bool> {
+    let mut is_held = vec![false; path.len()];
+    for position in partners.iter().filter_map(|partner| partner.position()) {
+        is_held[position] = true;
+    }
+    let mut stays = vec![false; path.len()];
+    let mut next_is_held = false;
+    let mut next_reply_is_held = false;
+    for (position, node) in path.iter().enumerate().rev() {
+        if node.unseen || is_silent(node) && !is_held[position] {
+            stays[position] = next_is_held || next_reply_is_held;
+            continue;
+        }
+        next_is_held = is_held[position];
+        if node.role == Role::Assistant {
+            next_reply_is_held = is_held[position];
         }
     }
-
-    /// The newest wins a tie.
-    fn most_alike(&self, message: &Sent) -> Option<(&'t Arc<Node>, f64)> {
-        let scored = self.candidates(message.role()).rev().map(|child| (child, resemblance(&message.message, child)));
-        scored.max_by(|left, right| left.1.total_cmp(&right.1))
-    }
-
-    /// Makes a node that stands where `old` stood, after the stage's turns that led up to it.
-    fn branch(&mut self, old: &Node, step: Step<'a>) {
-        let parent_of = |node: &Node| self.tree.node(node.parent).filter(|parent| parent.unseen);
-        let unseen: Vec<_> = std::iter::successors(parent_of(old), |node| parent_of(node)).collect();
-        self.graft.steps.extend(unseen.into_iter().rev().cloned().map(Step::Copy).chain([step]));
-        self.shadow = Some(old.id);
-    }
-
-    fn adopt(&mut self, message: &'a Sent) {
-        self.graft.steps.push(Step::Adopt(message));
-        self.shadow = None;
-    }
-
-    fn catch_up_with_stage(&mut self) {
-        let Some((shadow, newest)) = self.shadow.map(|shadow| (shadow, self.tree.newest_unseen_below(shadow))) else {
-            return;
-        };
-        match self.tree.node(newest).filter(|_| newest != shadow) {
-            Some(_) if self.is_on_tree() => self.enter(newest),
-            Some(node) => self.branch(node, Step::Copy(Arc::clone(node))),
-            None => {}
+    // What has been deleted cannot be taken back.
+    for position in 1..path.len() {
+        if path[position].origin == NodeOrigin::Retraction {
+            stays[position] &= is_held[position - 1] || stays[position - 1] || !is_held[..position].contains(&true);
         }
     }
+    stays
+}
 
-    /// A message that awaits its reply. Its node is used again only if nothing has been amended above it since.
-    fn ask(&mut self, message: &'a Sent, partner: &Partner) {
-        let (tree, stock) = (self.tree, self.graft.stock);
-        let is_reusable =
-            |child: &&Arc<Node>| !child.unseen && child.base == tree.latest(stock) && message.matches(child);
-        let marked =
-            if let Partner::Same(node) = partner { Some(node).filter(|node| node.parent == stock) } else { None };
-        match marked.or_else(|| tree.children(stock).rfind(is_reusable)).filter(|_| self.is_on_tree()) {
-            Some(child) => self.enter(child.id),
-            None => {
-                self.pass_silent_reply();
-                self.adopt(message);
-            }
-        }
-    }
+/// A reply that was all update block shows as nothing, and some clients then leave it out.
+fn is_silent(node: &Outline) -> bool {
+    node.origin == NodeOrigin::Model && node.fingerprint == silence()
+}
 
-    /// A reply that was all update block shows as nothing, and some clients then leave it out.
-    fn pass_silent_reply(&mut self) {
-        let silence = Sent::new(Message::new(Role::Assistant, ""));
-        let is_silent = |reply: &&Arc<Node>| {
-            reply.origin == Origin::Model && silence.matches(reply) && !reply.message.text.trim().is_empty()
-        };
-        if let Some(reply) =
-            self.tree.children(self.graft.stock).next_back().filter(is_silent).filter(|_| self.is_on_tree())
-        {
-            self.enter(reply.id);
+/// The steps for the messages after the anchor, each after whatever the stage has played before it.
+fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a [Sent]) -> Vec<GraftStep<'a>> {
+    let mut steps = Vec::new();
+    let mut last = Some(anchor);
+    for message in rest {
+        if message.role() == Role::User {
+            last = last.map(|last| catch_up(tree, last, &mut steps));
         }
+        last = last.and_then(|last| existing_child(tree, last, GraftStep::Adopt(message)));
+        steps.push(last.map_or(GraftStep::Adopt(message), GraftStep::Copy));
     }
+    if let Some(last) = last.filter(|_| history.command.is_some()) {
+        catch_up(tree, last, &mut steps);
+    }
+    steps
+}
+
+/// Adds what has happened after `node` out of the client's sight, and gives the last of it.
+fn catch_up(tree: &Tree, node: NodeId, steps: &mut Vec<GraftStep>) -> NodeId {
+    let silent = tree.children(node).next_back().filter(|child| is_silent(child) && !child.unseen);
+    let missed = silent.into_iter().chain(tree.stage_turns_after(silent.map_or(node, |silent| silent.id)));
+    let mut last = node;
+    for missed in missed {
+        steps.push(GraftStep::Copy(missed.id));
+        last = missed.id;
+    }
+    last
+}
+
+/// The child that already is what the step would make. One that began from an older state is not.
+fn existing_child(tree: &Tree, parent: NodeId, step: GraftStep) -> Option<NodeId> {
+    let found = match step {
+        GraftStep::Copy(known) if tree.outline(known)?.parent == parent => return Some(known),
+        GraftStep::Copy(known) => {
+            let original = tree.outline(known)?.original();
+            tree.children(parent).rfind(|child| child.original() == original && child.base == tree.latest(known))
+        }
+        GraftStep::Edit(sent, like) => {
+            tree.children(parent).rfind(|child| sent.matches(child) && child.base == tree.latest(like))
+        }
+        GraftStep::Adopt(sent) => tree
+            .children(parent)
+            .rfind(|child| !child.unseen && sent.matches(child) && child.base == tree.latest(parent)),
+    };
+    found.map(|child| child.id)
 }

@@ -2,58 +2,87 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::CommandLine;
 use super::additions::{self, Mark, MarkKind};
-use super::commands::command_in;
-use super::fingerprint::fingerprint;
-use crate::chat::{Fingerprint, Message, Node};
+use super::fingerprint::{digest, fingerprint};
+use super::parts::{self, Speakers};
+use crate::chat::{Fingerprint, Message, Outline};
 use crate::content::Role;
 
-#[derive(Clone)]
+/// One message of the story, as the client holds it.
+#[derive(Debug, Clone)]
 pub struct Sent {
     pub message: Message,
     /// A greeting's text is the same in many chats, so it identifies none.
     pub is_greeting: bool,
+    /// In a group, whose part it is.
+    pub speaker: Option<Arc<str>>,
+    digest: Fingerprint,
     fingerprint: OnceLock<Fingerprint>,
 }
 
-#[derive(Default, Clone)]
+/// What a request says of its story.
+#[derive(Debug, Default, Clone)]
 pub struct SentHistory {
     pub messages: Vec<Sent>,
+    /// The greeting that was shown above the first reply. The client may have cut off messages that came after it.
+    pub preface: Option<Sent>,
     /// The newest mark, and how many messages lead up to its node.
     pub mark: Option<(Mark, usize)>,
+    /// The same for the newest answer that carries no mark.
+    pub unmarked_answer: Option<(Fingerprint, usize)>,
     /// Whether the client never had the earlier part of the Session.
     pub is_resumed: bool,
     pub system_text: String,
-    /// The words after `/rp`, if the request ends with a command.
-    pub command: Option<String>,
+    /// The command that ends the request, if one does.
+    pub command: Option<CommandLine>,
 }
 
 impl Sent {
+    /// A message that is no greeting.
     pub fn new(message: Message) -> Self {
-        Self { message, is_greeting: false, fingerprint: OnceLock::new() }
+        Self { digest: digest(&message), message, is_greeting: false, speaker: None, fingerprint: OnceLock::new() }
     }
 
+    fn greeting(message: Message) -> Self {
+        Self { is_greeting: true, ..Self::new(message) }
+    }
+
+    /// Who said it.
     pub fn role(&self) -> Role {
         self.message.role
     }
 
+    /// See [`fingerprint`].
     pub fn fingerprint(&self) -> Fingerprint {
         *self.fingerprint.get_or_init(|| fingerprint(&self.message))
     }
 
-    /// Most messages come back exactly as stored, and comparing them is cheaper than normalising them.
-    pub fn matches(&self, node: &Node) -> bool {
-        self.message == node.message || self.fingerprint() == node.fingerprint
+    /// Whether this is that node's message. Most come back exactly as they were given, and need no normalising.
+    pub fn matches(&self, node: &Outline) -> bool {
+        self.role() == node.role && (self.digest == node.digest || self.fingerprint() == node.fingerprint)
+    }
+
+    /// This reply with the next as its continuation, which some clients keep as a message of its own.
+    pub fn joined_with(&self, next: &Self) -> Option<Self> {
+        let is_plain_reply = |sent: &Self| sent.role() == Role::Assistant && sent.message.extras.is_none();
+        if !is_plain_reply(self) || !is_plain_reply(next) || next.speaker.is_some() {
+            return None;
+        }
+        let joined = self.message.with_text(format!("{}\n\n{}", self.message.text, next.message.text));
+        Some(Self { is_greeting: self.is_greeting, speaker: self.speaker.clone(), ..Self::new(joined) })
     }
 }
 
 impl SentHistory {
+    /// Reads a request's messages.
     pub fn read(messages: &[Message]) -> Self {
         let last_spoken = messages.iter().rposition(|message| message.role != Role::System);
         // After a reply, system text is the client's own way of saying "continue".
         let end =
             last_spoken.filter(|last| messages[*last].role == Role::Assistant).map_or(messages.len(), |last| last + 1);
-        let (mut history, mut system) = (Self::default(), Vec::new());
+        let mut history = Self::default();
+        let mut system = Vec::new();
         for message in &messages[..end] {
             if message.role == Role::System {
                 system.push(message.text.trim());
@@ -65,69 +94,112 @@ impl SentHistory {
         Self { system_text: system.join("\n\n"), ..history }
     }
 
+    /// The history with each part of a group's rounds as a message of its own.
+    pub fn in_parts(mut self, speakers: &Speakers) -> Self {
+        if speakers.is_empty() {
+            return self;
+        }
+        // For each count of messages as they were, the count now.
+        let mut counts = vec![0];
+        for sent in std::mem::take(&mut self.messages) {
+            if sent.role() == Role::Assistant {
+                let parts = parts::split(&sent.message.text, speakers);
+                let last = parts.len() - 1;
+                self.messages.extend(parts.into_iter().enumerate().map(|(index, (speaker, text))| {
+                    let message =
+                        if index == last { sent.message.with_text(text) } else { Message::new(Role::Assistant, text) };
+                    Sent { speaker, is_greeting: sent.is_greeting, ..Sent::new(message) }
+                }));
+            } else {
+                self.messages.push(sent);
+            }
+            counts.push(self.messages.len());
+        }
+        for covered in self.covered_counts() {
+            *covered = counts[*covered];
+        }
+        // Several greetings stand above a group's first reply, and its mark leads to the last of them.
+        Self { preface: None, ..self }
+    }
+
+    fn covered_counts(&mut self) -> impl Iterator<Item = &mut usize> {
+        let of_mark = self.mark.iter_mut().map(|(_, covered)| covered);
+        of_mark.chain(self.unmarked_answer.iter_mut().map(|(_, covered)| covered))
+    }
+
+    /// The places of the replies that could identify a Session, newest first.
+    pub fn replies(&self) -> impl Iterator<Item = usize> {
+        let is_reply =
+            |index: &usize| self.messages[*index].role() == Role::Assistant && !self.messages[*index].is_greeting;
+        (0..self.messages.len()).rev().filter(is_reply)
+    }
+
+    /// Takes a message out, as if the client had not sent it.
+    pub fn remove(&mut self, index: usize) {
+        self.messages.remove(index);
+        for covered in self.covered_counts() {
+            *covered -= usize::from(*covered > index);
+        }
+    }
+
     fn add(&mut self, message: &Message) {
-        let answered = self.command.take();
+        let answered = self.command.take().filter(|command| !command.asks_for_reply());
         match message.role {
-            Role::Assistant => self.add_reply(message, answered.as_deref()),
-            Role::User if command_in(&message.text).is_some() => {
-                self.command = command_in(&message.text).map(Into::into)
-            }
-            _ => self.messages.push(Sent::new(message.clone())),
+            Role::Assistant => return self.add_reply(message, answered.as_ref()),
+            Role::User => self.command = CommandLine::read(&message.text),
+            Role::System | Role::Tool => {}
+        }
+        if self.command.is_none() {
+            self.messages.push(Sent::new(message.clone()));
         }
     }
 
-    fn add_reply(&mut self, message: &Message, answered: Option<&str>) {
-        let is_plain = !additions::may_have_any(&message.text);
-        let text = if is_plain { Arc::clone(&message.text) } else { additions::without_footers(&message.text).into() };
-        let Some((before, mark, after)) = Some(&*text).filter(|_| !is_plain).and_then(Mark::split) else {
-            match answered {
-                Some(command) if command.starts_with("start") => self.restart(Some(message.with_text(text))),
-                Some(_) => {}
-                None => self.push_reply(message.with_text(text)),
-            }
-            return;
-        };
+    fn add_reply(&mut self, message: &Message, answered: Option<&CommandLine>) {
+        if answered.is_none() && !additions::may_have_any(&message.text) {
+            return self.messages.push(Sent::new(message.clone()));
+        }
+        let text = additions::without_footers(&message.text);
+        match (Mark::split(&text), answered) {
+            (Some((before, mark, after)), _) => self.add_marked(message, before, mark, after),
+            (None, Some(command)) => self.add_unmarked_answer(message.with_text(text), command),
+            // A notice alone stands where no reply was due.
+            (None, None) if text.trim().is_empty() && message.extras.is_none() => {}
+            (None, None) => self.messages.push(Sent::new(message.with_text(text))),
+        }
+    }
+
+    fn add_marked(&mut self, message: &Message, before: &str, mark: Mark, after: &str) {
         match mark.kind {
-            MarkKind::Greeting => self.restart(Some(message.with_text(format!("{before}{after}")))),
-            MarkKind::Resumed => {
-                self.restart(None);
-                self.is_resumed = true;
-            }
-            MarkKind::Preface
-                if !self.messages.is_empty() && self.messages.iter().all(|sent| sent.role() == Role::User) =>
-            {
-                self.messages.insert(0, Sent { is_greeting: true, ..Sent::new(Message::new(Role::Assistant, before)) });
-                self.mark = Some((mark, 1));
-                return self.push_reply(message.with_text(after.trim_start()));
-            }
-            MarkKind::Preface | MarkKind::Missed | MarkKind::Answer => {}
+            MarkKind::Greeting => self.restart_with_greeting(message.with_text(format!("{before}{after}"))),
+            MarkKind::Resumed => *self = Self { is_resumed: true, ..Self::default() },
+            MarkKind::Preface => self.preface = Some(Sent::greeting(Message::new(Role::Assistant, before))),
+            MarkKind::Missed | MarkKind::Answer => {}
         }
-        self.mark = Some((mark, self.messages.len()));
-        if matches!(mark.kind, MarkKind::Preface | MarkKind::Missed) {
-            self.push_reply(message.with_text(after.trim_start()));
+        self.mark = Some((mark, if mark.kind == MarkKind::Preface { 0 } else { self.messages.len() }));
+        let has_reply = match mark.kind {
+            MarkKind::Greeting => false,
+            MarkKind::Preface | MarkKind::Missed => true,
+            // The player pressed continue on the answer, which continued the reply before it.
+            MarkKind::Answer | MarkKind::Resumed => !after.trim().is_empty(),
+        };
+        if has_reply {
+            self.messages.push(Sent::new(message.with_text(after.trim_start())));
         }
     }
 
-    fn restart(&mut self, greeting: Option<Message>) {
-        let greeting = greeting.map(|greeting| Sent { is_greeting: true, ..Sent::new(greeting) });
-        *self = Self { messages: Vec::from_iter(greeting), ..Self::default() };
+    fn add_unmarked_answer(&mut self, answer: Message, command: &CommandLine) {
+        let identity = fingerprint(&answer);
+        // A refusal is all notice, so nothing is left of it here.
+        if command.name == "start" && !answer.text.trim().is_empty() {
+            self.restart_with_greeting(answer);
+        } else if command.name == "resume" && answer.text.trim_start().starts_with(additions::RESUMED) {
+            *self = Self { is_resumed: true, ..Self::default() };
+        }
+        self.unmarked_answer = Some((identity, self.messages.len()));
     }
 
-    /// A reply that follows a reply was asked for as a continuation, and is stored as one.
-    fn push_reply(&mut self, reply: Message) {
-        match self
-            .messages
-            .last_mut()
-            .filter(|last| last.role() == Role::Assistant && last.message.extras.is_none() && reply.extras.is_none())
-        {
-            Some(last) => {
-                *last = Sent {
-                    is_greeting: last.is_greeting,
-                    ..Sent::new(reply.with_text(format!("{}\n\n{}", last.message.text, reply.text)))
-                }
-            }
-            None => self.messages.push(Sent::new(reply)),
-        }
+    fn restart_with_greeting(&mut self, greeting: Message) {
+        *self = Self { messages: vec![Sent::greeting(greeting)], ..Self::default() };
     }
 }
 

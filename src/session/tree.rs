@@ -1,141 +1,177 @@
-//! One Session's tree, in memory.
-//!
-//! Nodes hold only what they changed, so a state is rebuilt from the nearest one that was recently in use.
+//! One Session's tree: every node's outline, and the texts that have been loaded.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use super::{Result, TurnError};
-use crate::chat::{Amendment, Change, Node, NodeId, State, StateRef};
+use super::PathNode;
+use crate::chat::{Attachment, Lineage, Node, NodeId, Outline, StateRef};
 
-const REMEMBERED_STATES: usize = 6;
+/// Roughly, what an outline and a loaded node take besides their text.
+const OUTLINE_BYTES: usize = 200;
+const NODE_BYTES: usize = 500;
 
+/// The nodes of a Session, and its head.
 #[derive(Default)]
 pub struct Tree {
     /// In the order of their commits.
-    entries: Vec<Entry>,
+    slots: Vec<TreeSlot>,
     positions: HashMap<NodeId, usize>,
-    recent_states: VecDeque<(StateRef, State)>,
-    /// Roughly, what the tree takes in memory.
-    pub bytes: usize,
+    /// The node that the last request selected or made.
+    pub head: NodeId,
+    highest: Option<NodeId>,
+    bytes: usize,
 }
 
-struct Entry {
-    node: Arc<Node>,
+struct TreeSlot {
+    outline: Outline,
     parent: Option<usize>,
     children: Vec<usize>,
-    amendments: Vec<Amendment>,
+    amendments: usize,
+    node: Option<Arc<Node>>,
 }
 
 impl Tree {
-    pub fn insert(&mut self, node: Arc<Node>) {
-        let (position, parent) = (self.entries.len(), self.positions.get(&node.parent).copied());
+    /// Adds a node below its parent.
+    pub fn insert(&mut self, outline: Outline) {
+        let position = self.slots.len();
+        let parent = self.positions.get(&outline.parent).copied();
         if let Some(parent) = parent {
-            self.entries[parent].children.push(position);
+            self.slots[parent].children.push(position);
         }
-        let attachments =
-            node.message.extras.iter().flat_map(|extras| &extras.attachments).map(|part| part.to_string().len());
-        self.bytes += 600 + node.message.text.len() + 200 * node.changes.len() + attachments.sum::<usize>();
-        self.positions.insert(node.id, position);
-        self.entries.push(Entry { node, parent, children: Vec::new(), amendments: Vec::new() });
+        self.highest = self.highest.max(Some(outline.id));
+        self.bytes += OUTLINE_BYTES;
+        self.positions.insert(outline.id, position);
+        self.slots.push(TreeSlot { outline, parent, children: Vec::new(), amendments: 0, node: None });
     }
 
-    pub fn amend(&mut self, id: NodeId, amendment: Amendment) {
+    /// Counts one more amendment of a node.
+    pub fn amend(&mut self, id: NodeId) {
         if let Some(&position) = self.positions.get(&id) {
-            self.entries[position].amendments.push(amendment);
+            self.slots[position].amendments += 1;
         }
     }
 
-    fn entry(&self, id: NodeId) -> Option<&Entry> {
-        self.positions.get(&id).map(|position| &self.entries[*position])
+    /// Keeps the text of a node that is in the tree.
+    pub fn load(&mut self, node: Arc<Node>) {
+        let Some(&position) = self.positions.get(&node.id) else { return };
+        let attachments = node.message.attachments().iter().map(|attachment| match attachment {
+            Attachment::Picture { url, .. } => url.len(),
+            Attachment::Other(part) => part.bytes(),
+        });
+        let lore = node.lore.iter().map(|lore| lore.text.len());
+        self.bytes += NODE_BYTES + node.message.text.len() + attachments.chain(lore).sum::<usize>();
+        self.slots[position].node = Some(node);
     }
 
-    pub fn node(&self, id: NodeId) -> Option<&Arc<Node>> {
-        self.entry(id).map(|entry| &entry.node)
+    /// Roughly, what the tree takes in memory.
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
-    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &Arc<Node>> {
-        self.entries.iter().map(|entry| &entry.node)
+    /// The greatest id in the tree.
+    pub fn highest(&self) -> Option<NodeId> {
+        self.highest
+    }
+
+    fn slot(&self, id: NodeId) -> Option<&TreeSlot> {
+        // Unless replies have raced or failed, a node's id is its position.
+        let guess = self.slots.get(id.0 as usize).filter(|slot| slot.outline.id == id);
+        guess.or_else(|| self.positions.get(&id).map(|position| &self.slots[*position]))
+    }
+
+    /// None if there is no such node.
+    pub fn outline(&self, id: NodeId) -> Option<&Outline> {
+        self.slot(id).map(|slot| &slot.outline)
+    }
+
+    /// The node's text, which for a copy is its original's. None until that has been loaded.
+    pub fn text(&self, id: NodeId) -> Option<&Arc<Node>> {
+        let slot = self.slot(id)?;
+        slot.node.as_ref().or_else(|| self.slot(slot.outline.original())?.node.as_ref())
+    }
+
+    /// These nodes with their texts, if all of those have been loaded.
+    pub fn with_texts(&self, outlines: &[&Outline]) -> Option<Vec<PathNode>> {
+        let mut nodes = Vec::with_capacity(outlines.len());
+        for outline in outlines {
+            nodes.push(PathNode { outline: **outline, node: Arc::clone(self.text(outline.id)?) });
+        }
+        Some(nodes)
+    }
+
+    /// Every node, oldest first.
+    pub fn outlines(&self) -> impl DoubleEndedIterator<Item = &Outline> {
+        self.slots.iter().map(|slot| &slot.outline)
     }
 
     /// The replies that a model wrote. Turn N is the Nth of them.
-    pub fn turns(&self) -> impl DoubleEndedIterator<Item = &Arc<Node>> {
-        self.nodes().filter(|node| node.turn.is_some())
+    pub fn turns(&self) -> impl DoubleEndedIterator<Item = &Outline> {
+        self.outlines().filter(|outline| outline.is_turn && outline.original() == outline.id)
     }
 
-    pub fn newest(&self) -> NodeId {
-        self.entries.last().map_or(NodeId::ROOT, |entry| entry.node.id)
+    /// A node's children, oldest first.
+    pub fn children(&self, id: NodeId) -> impl DoubleEndedIterator<Item = &Outline> {
+        self.slot(id).into_iter().flat_map(|slot| &slot.children).map(|child| &self.slots[*child].outline)
     }
 
-    /// Oldest first.
-    pub fn children(&self, id: NodeId) -> impl DoubleEndedIterator<Item = &Arc<Node>> {
-        self.entry(id).into_iter().flat_map(|entry| &entry.children).map(|child| &self.entries[*child].node)
-    }
-
-    /// The children as a client knows them, looking through the turns that it never saw. Newest first.
-    pub fn seen_children(&self, id: NodeId) -> Vec<&Arc<Node>> {
-        let (mut seen, mut pending) = (Vec::new(), vec![id]);
-        while let Some(id) = pending.pop() {
-            self.children(id).for_each(|child| if child.unseen { pending.push(child.id) } else { seen.push(child) });
+    /// The nodes below `id` that are reached through those that `passes`, nearest first.
+    pub fn below(&self, id: NodeId, passes: impl Fn(&Outline) -> bool) -> Vec<&Outline> {
+        let mut found = Vec::new();
+        let mut pending = VecDeque::from([id]);
+        while let Some(id) = pending.pop_front() {
+            for child in self.children(id).rev() {
+                found.push(child);
+                if passes(child) {
+                    pending.push_back(child.id);
+                }
+            }
         }
-        seen.sort_by_key(|node| std::cmp::Reverse(node.id));
-        seen
+        found
     }
 
-    /// The newest node that was played on the stage from this one, or else this one.
-    pub fn newest_unseen_below(&self, id: NodeId) -> NodeId {
-        let (mut newest, mut pending) = (id, vec![id]);
-        while let Some(id) = pending.pop() {
-            newest = newest.max(id);
-            pending.extend(self.children(id).filter(|child| child.unseen).map(|child| child.id));
-        }
-        newest
+    /// The node and those above it, without the root.
+    pub fn upwards(&self, id: NodeId) -> impl Iterator<Item = &Outline> {
+        let slots = std::iter::successors(self.slot(id), |slot| slot.parent.map(|parent| &self.slots[parent]));
+        slots.filter(|slot| slot.parent.is_some()).map(|slot| &slot.outline)
     }
 
     /// From below the root down to the node.
-    pub fn path(&self, id: NodeId) -> Vec<&Arc<Node>> {
-        let upwards = std::iter::successors(self.entry(id), |entry| entry.parent.map(|parent| &self.entries[parent]));
-        let mut path: Vec<_> = upwards.filter(|entry| entry.parent.is_some()).map(|entry| &entry.node).collect();
+    pub fn path(&self, id: NodeId) -> Vec<&Outline> {
+        let mut path: Vec<_> = self.upwards(id).collect();
         path.reverse();
         path
     }
 
-    pub fn amendments(&self, id: NodeId) -> &[Amendment] {
-        self.entry(id).map_or(&[], |entry| &entry.amendments)
-    }
-
     /// The node's state with all its amendments so far.
     pub fn latest(&self, id: NodeId) -> StateRef {
-        StateRef(id, self.amendments(id).len())
+        StateRef { node: id, amendments: self.slot(id).map_or(0, |slot| slot.amendments) }
     }
 
-    pub fn state(&mut self, wanted: StateRef) -> Result<State> {
-        let (mut steps, mut at) = (Vec::<&[Change]>::new(), wanted);
-        let known = loop {
-            if let Some((_, state)) = self.recent_states.iter().find(|(known, _)| *known == at) {
-                break state.clone();
-            }
-            let entry = self.entry(at.0).ok_or(TurnError::Damaged)?;
-            if let Some(earlier) = at.1.checked_sub(1) {
-                steps.push(&entry.amendments.get(earlier).ok_or(TurnError::Damaged)?.changes);
-                at.1 = earlier;
-                continue;
-            }
-            steps.push(&entry.node.changes);
-            match entry.node.base {
-                _ if at.0 == NodeId::ROOT => break State::default(),
-                base if base.0 < at.0 => at = base,
-                _ => return Err(TurnError::Damaged),
-            }
+    /// The node's latest state, then each that it has through copies and edits, back to the node that was settled.
+    pub fn inheritance(&self, id: NodeId) -> impl Iterator<Item = StateRef> {
+        std::iter::successors(Some(self.latest(id)), |at| {
+            let outline = self.outline(at.node)?;
+            (outline.lineage != Lineage::Own && outline.base.node < at.node).then_some(outline.base)
+        })
+    }
+
+    /// The node that was settled, of which this one may be a copy or an edit.
+    pub fn forebear(&self, id: NodeId) -> NodeId {
+        self.inheritance(id).last().map_or(id, |at| at.node)
+    }
+
+    /// What was played on the stage from this node on: the way to the head if that leads through it, or else the newest.
+    pub fn stage_turns_after(&self, id: NodeId) -> Vec<&Outline> {
+        let Some(newest) =
+            self.below(id, |node| node.unseen).into_iter().filter(|node| node.unseen).map(|node| node.id).max()
+        else {
+            return Vec::new();
         };
-        let state = known.with_changes(steps.into_iter().rev().flatten()).map_err(|_| TurnError::Damaged)?;
-        self.remember(wanted, state.clone());
-        Ok(state)
-    }
-
-    pub fn remember(&mut self, at: StateRef, state: State) {
-        self.recent_states.retain(|(known, _)| *known != at);
-        self.recent_states.truncate(REMEMBERED_STATES - 1);
-        self.recent_states.push_front((at, state));
+        let leads_to_head = id == NodeId::ROOT || self.upwards(self.head).any(|node| node.id == id);
+        let last = if leads_to_head { self.head } else { newest };
+        let mut way: Vec<_> = self.upwards(last).take_while(|node| node.id != id).collect();
+        way.reverse();
+        way.truncate(way.iter().take_while(|node| node.unseen).count());
+        way
     }
 }

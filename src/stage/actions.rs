@@ -6,21 +6,21 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use serde::Deserialize;
-use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
 
-use super::{newest, scripts};
-use crate::chat::{NodeId, Scope, apply_changes, diff};
-use crate::content::{Edit, Kind, Object, Role};
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
-use crate::library::Class;
-use crate::session::{Branch, ReplyEvent, ReplySink};
+use super::amendments::{BY_STAGE, Patch, edit_cast, rewrite, write_variables};
+use super::generate;
+use super::grants::Wish;
+use super::scripts::{StorageWrite, write_storage};
+use crate::chat::{Message, NodeId, Scope};
+use crate::content::{CastEdit, Object, Role};
+use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_json};
+use crate::reply::prose_html;
+use crate::session::CommandLine;
 use crate::state::apply_text;
-use crate::text::Template;
+use crate::turn::{Branch, OpenSession, ScriptPrompt, StageMove};
 
-const MAX_STORAGE_BYTES: usize = 4 << 20;
-
+/// The body of a request: `{NAME: {…}}`. `docs/stage.md` says what each does.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Action {
@@ -29,165 +29,121 @@ enum Action {
         text: String,
     },
     Trigger {},
+    GoOn {},
+    Regenerate {},
+    Continue {},
+    Swipe {
+        node: NodeId,
+    },
+    TakeBack {
+        node: NodeId,
+    },
     ChooseGreeting {
         index: usize,
     },
-    /// Only the difference is applied, so a write that two pages both make counts once.
+    Command {
+        text: String,
+    },
     Variables {
         scope: Scope,
         node: Option<NodeId>,
-        before: Value,
-        after: Value,
+        #[serde(flatten)]
+        patch: Patch,
     },
     Rewrite {
         node: NodeId,
         text: Option<Arc<str>>,
     },
-    Edit(Edit),
+    Edit(CastEdit),
     ParseMessage {
         text: String,
         variables: Object,
     },
-    Generate(Generate),
+    EvalTemplate {
+        text: String,
+        #[serde(default)]
+        data: Object,
+    },
+    Generate(Box<ScriptPrompt>),
     Models {},
     Blocked {
-        script: Option<String>,
-        class: Class,
+        #[serde(flatten)]
+        wish: Wish,
         origin: String,
     },
-    /// `shared` is the settings of all the scripts with this one's owner.
-    Store {
-        script: String,
-        shared: bool,
-        before: Value,
-        after: Value,
+    Redirected {
+        #[serde(flatten)]
+        wish: Wish,
+        url: String,
     },
+    Store(StorageWrite),
 }
 
-#[derive(Deserialize)]
-struct Generate {
-    input: Option<String>,
-    history: Option<usize>,
-    messages: Option<Vec<RawMessage>>,
-}
-
-#[derive(Deserialize)]
-struct RawMessage {
-    role: Role,
-    content: String,
-    #[serde(default)]
-    has_macros: bool,
-}
-
+/// Carries out one action, and answers with its result. For a move, that is the text that a chat client would get.
 pub async fn act(State(app): Shared, Path(token): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let action: Action = read_json(body).await?;
-    let ((listener, mut events), (done, outcome)) = (ReplySink::channel(), oneshot::channel());
-    app.spawn(async move |app| drop(done.send(perform(&app, &token, action, listener).await)));
-    // Hanging up drops `events`, which stops a reply just as it does for a chat client.
-    let mut text = String::new();
-    while let Some(event) = events.recv().await {
-        if let ReplyEvent::Delta(chunk) = *event {
-            text.push_str(&chunk.text);
-        }
-    }
-    let result = outcome.await.map_err(|_| ApiError::crashed())??;
-    Ok(Json(result.unwrap_or_else(|| text.into())))
+    let session = app.turns.sessions.by_stage_token(&token).await?;
+    let action = read_json(body).await?;
+    Ok(Json(perform(&app, &session, action).await?))
 }
 
-/// None stands for the text that went to `listener`.
-async fn perform(app: &App, token: &str, action: Action, listener: ReplySink) -> ApiResult<Option<Value>> {
-    let mut branch = newest(app, token).await?;
+async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiResult<Value> {
+    let turns = &app.turns;
+    let library = &app.library;
+    let play = async |chosen| make_move(app, session, chosen).await.map(Value::from);
+    let cast = async || Branch::at_head(session, library).await.map(|branch| branch.cast);
+    let nothing = |()| Value::from("");
     match action {
         Action::Say { role: Role::Tool, .. } => {
-            return Err(ApiError::bad_request("a tool's result cannot come from the stage"));
+            Err(ApiError::bad_request("a tool's result cannot come from the stage"))
         }
-        Action::Say { role, text } => branch.add_unseen(role, &text).await?,
-        Action::Trigger {} => branch.trigger(&listener).await?,
-        Action::ChooseGreeting { index } => branch.choose_greeting(index).await?,
-        Action::Edit(edit) => branch.edit("stage", vec![edit]).await?,
-        Action::Generate(request) => generate(&mut branch, request, &listener).await?,
-        Action::Models {} => return Ok(Some(branch.models().await?.into())),
+        Action::Say { role, text } => play(StageMove::Say(Message::new(role, text))).await,
+        Action::Trigger {} => play(StageMove::Answer).await,
+        Action::GoOn {} => play(StageMove::GoOn).await,
+        Action::Regenerate {} => play(StageMove::Regenerate).await,
+        Action::Continue {} => play(StageMove::Continue).await,
+        Action::Swipe { node } => play(StageMove::Swipe(node)).await,
+        Action::TakeBack { node } => play(StageMove::TakeBack(node)).await,
+        Action::ChooseGreeting { index } => play(StageMove::ChooseGreeting(index)).await,
+        Action::Command { text } => command(app, session, &text).await,
+        Action::Variables { scope, node, patch } => {
+            write_variables(turns, session, scope, node, &patch).await.map(nothing)
+        }
+        Action::Rewrite { node, text } => rewrite(turns, session, node, text).await.map(nothing),
+        Action::Edit(edit) => edit_cast(turns, session, edit).await.map(nothing),
         Action::ParseMessage { text, variables } => {
-            return Ok(Some(tokio::task::block_in_place(|| apply_text(&text, variables)).into()));
+            Ok(turns.engine.compute(|| apply_text(&text, variables)).await.into())
         }
-        Action::Rewrite { node, text } => {
-            branch
-                .amend("stage", |state| {
-                    Arc::make_mut(&mut state.memory).rewrites.insert(node, text);
-                    Ok(())
-                })
-                .await?
+        Action::EvalTemplate { text, data } => {
+            let amending = turns.amending(session.id, None).await?;
+            Ok(amending.evaluate(BY_STAGE, &text, &data, &turns.engine).await?.into())
         }
-        Action::Variables { scope, node, before, after } => {
-            if let Some(node) = node {
-                branch = Branch::at(&app.sessions, &branch.session, node).await?;
-            }
-            branch
-                .amend("stage", |state| {
-                    patch(state.variables.edit(scope), &before, &after);
-                    Ok(())
-                })
-                .await?;
+        Action::Generate(prompt) => generate::start(app, session.clone(), *prompt).text().await.map(Value::from),
+        Action::Models {} => Ok(turns.stage_route(session).await?.models().await?.into()),
+        Action::Blocked { wish, origin } => wish.request(&origin, library, &*cast().await?).await.map(nothing),
+        Action::Redirected { wish, url } => {
+            wish.request_redirect(&url, library, &*cast().await?).await.map(Value::from)
         }
-        Action::Blocked { script, class, origin } => {
-            request_grant(app, &branch, script.as_deref(), class, &origin).await?
-        }
-        Action::Store { script, shared, before, after } => {
-            let (owner, script) = scripts::find(&branch.cast, &script)?;
-            let namespace = scripts::namespace(&branch, owner, Some(script).filter(|_| !shared));
-            let fits = |stored: &mut Object| {
-                patch(stored, &before, &after);
-                json!(stored).to_string().len() <= MAX_STORAGE_BYTES
-            };
-            let too_large =
-                || ApiError::too_large(format!("a script's storage is limited to {} MiB", MAX_STORAGE_BYTES >> 20));
-            app.sessions.store.change_script_storage(&namespace, fits).await?.then_some(()).ok_or_else(too_large)?;
-        }
-    }
-    Ok(None)
-}
-
-/// Makes in `target` the changes that lead from `before` to `after`.
-fn patch(target: &mut Object, before: &Value, after: &Value) {
-    let mut value = Value::Object(target.clone());
-    apply_changes(&mut value, &diff(before, after));
-    if let Value::Object(patched) = value {
-        *target = patched;
+        Action::Store(write) => write_storage(&app.store, session, &*cast().await?, &write).await.map(nothing),
     }
 }
 
-async fn generate(
-    branch: &mut Branch<'_>,
-    Generate { input, history, messages }: Generate,
-    listener: &ReplySink,
-) -> ApiResult<()> {
-    let expand = |RawMessage { role, content, has_macros }| {
-        let expanded = has_macros
-            .then(|| branch.with_expander(&branch.state, |expander| expander.expand(&Template::parse(&content)).ok()))
-            .flatten();
-        let content = expanded.map_or(content, |expansion| expansion.text().to_string());
-        (!content.is_empty()).then(|| json!({ "role": role, "content": content }))
-    };
-    let messages =
-        messages.and_then(|messages| to_raw_value(&messages.into_iter().filter_map(expand).collect::<Value>()).ok());
-    Ok(branch
-        .generate(input.as_deref().filter(|input| !input.is_empty()), history, messages.as_deref(), listener)
-        .await?)
+/// Hanging up stops the move's reply, just as it does for a chat client.
+async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove) -> ApiResult<String> {
+    let session = session.clone();
+    app.play(RequestRecord::begin(app), async move |app, sink| app.turns.play_on_stage(&session, chosen, &sink).await)
+        .text()
+        .await
 }
 
-/// What a frontend wants is asked for in the card's name, or else in that of the first file.
-async fn request_grant(
-    app: &App,
-    branch: &Branch<'_>,
-    script: Option<&str>,
-    class: Class,
-    origin: &str,
-) -> ApiResult<()> {
-    let cast = &branch.cast;
-    let home = match script {
-        Some(key) => scripts::find(cast, key).map(|(owner, script)| cast.home_of(owner, &script.id))?,
-        None => cast.files().iter().find(|file| file.kind != Kind::Book).map(|file| (file, "")),
-    };
-    let (file, script) = home.ok_or_else(|| ApiError::not_found("nothing in this story can hold a grant"))?;
-    Ok(app.sessions.library.request_grant(file, script, class, origin).await?)
+/// Gives the answer as one of `reply` (it is part of the story), `suggestion` (a line for the input box) and `html`.
+async fn command(app: &Arc<App>, session: &OpenSession, line: &str) -> ApiResult<Value> {
+    let command = CommandLine::read(line).ok_or_else(|| ApiError::bad_request("a command begins with /rp"))?;
+    let is_reply = command.asks_for_reply();
+    let is_from_model = command.calls_model();
+    let text = make_move(app, session, StageMove::Command(command)).await?;
+    Ok(match (is_reply, is_from_model) {
+        (true, _) => json!({ "reply": text }),
+        (false, true) => json!({ "suggestion": text }),
+        (false, false) => json!({ "html": prose_html(&text) }),
+    })
 }

@@ -1,78 +1,105 @@
-//! Getting one script ready for its frame.
+//! Getting one script ready for its frame, and keeping what it stores.
 
 use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::Mutex;
 use url::Url;
 
-use super::newest;
+use super::amendments::{BY_STAGE, Patch};
+use super::at_head;
 use crate::chat::ContentHash;
-use crate::content::{Kind, Owner, Script};
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
-use crate::library::{LoadedCast, Permissions};
+use crate::content::{Kind, Object, Owner, Script};
+use crate::http::{ApiError, ApiResult, Shared, read_json};
+use crate::library::LoadedCast;
 use crate::sandbox::{Import, built_in_module, find_imports, is_classic};
-use crate::session::Branch;
 use crate::state::script_id;
+use crate::store::Store;
+use crate::turn::OpenSession;
 
-/// Scripts fetch side by side but pin one at a time, so that none undoes another's pin.
-static PINNING: Mutex<()> = Mutex::const_new(());
+const MAX_STORAGE_BYTES: usize = 4 << 20;
 
 #[derive(Deserialize)]
 struct Wanted {
     key: String,
 }
 
+/// A script's write to its `localforage`, or to the `extension_settings` that it shares with its owner's other scripts.
+#[derive(Deserialize)]
+pub struct StorageWrite {
+    script: String,
+    shared: bool,
+    #[serde(flatten)]
+    patch: Patch,
+}
+
+/// A script's source, modules and storage, or the `obstacle` that stops it. Modules that are new get pinned.
 pub async fn prepare(State(app): Shared, Path(token): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let (Wanted { key }, branch) = (read_json(body).await?, newest(&app, &token).await?);
-    let (owner, script) = find(&branch.cast, &key)?;
-    let library = &app.sessions.library;
-    let fetched = match library.resolve_imports(&branch.cast, owner, script).await? {
+    let branch = at_head(&app, &token).await?;
+    let Wanted { key } = read_json(body).await?;
+    let (owner, script) = find_script(&branch.cast, &key)?;
+    let fetched = match app.library.resolve_imports(&branch.cast, owner, script).await? {
         Ok(fetched) => fetched,
         Err(obstacle) => return Ok(Json(json!({ "obstacle": obstacle.to_string() }))),
     };
-    let pinning = PINNING.lock().await;
-    let mut latest = newest(&app, &token).await?;
-    let cast = library.with_modules(latest.cast.clone(), fetched.clone()).await?;
-    latest.adopt("stage", &cast).await?;
-    drop(pinning);
+    let amending = app.turns.amending(branch.session.id, None).await?;
+    let cast = app.library.with_modules(amending.branch.cast.clone(), fetched.clone()).await?;
+    let pinned = amending.adopt(BY_STAGE, cast).await?.cast;
 
-    let sources = || fetched.iter().filter_map(|(url, _)| Some((url, &**cast.content().modules.get(url)?)));
-    let own = sources().map(|(url, source)| {
-        (url.clone(), json!({ "source": with_absolute_imports(url, source), "isClassic": is_classic(source) }))
-    });
-    let built_in = sources().map(|(_, source)| source).chain([script.source()]).flat_map(built_in_modules);
-    let store = &app.sessions.store;
+    let mut modules = Object::from_iter(built_in_modules(script.source()));
+    for (url, _) in fetched {
+        if let Some(source) = pinned.content().modules.get(&url) {
+            modules.extend(built_in_modules(source));
+            let module = json!({ "source": with_absolute_imports(&url, source), "isClassic": is_classic(source) });
+            modules.insert(url, module);
+        }
+    }
+    let namespace = |script| namespace(&branch.session, &branch.cast, owner, script);
     Ok(Json(json!({
         "source": script.source(),
         "isClassic": is_classic(script.source()),
-        "modules": own.chain(built_in).collect::<Value>(),
-        "storage": store.script_storage(&namespace(&branch, owner, Some(script))).await?,
-        "settings": store.script_storage(&namespace(&branch, owner, None)).await?,
+        "modules": modules,
+        "storage": app.store.script_storage(&namespace(Some(script))).await?,
+        "settings": app.store.script_storage(&namespace(None)).await?,
     })))
 }
 
-pub fn find<'a>(cast: &'a LoadedCast, key: &str) -> ApiResult<(Owner, &'a Script)> {
-    let found =
-        cast.content().scripts().find(|(owner, script)| script.enabled && script_id(*owner, script).as_str() == key);
+/// Makes the write, unless the storage would then be too large.
+pub async fn write_storage(
+    store: &Store,
+    session: &OpenSession,
+    cast: &LoadedCast,
+    write: &StorageWrite,
+) -> ApiResult<()> {
+    let (owner, script) = find_script(cast, &write.script)?;
+    let namespace = namespace(session, cast, owner, if write.shared { None } else { Some(script) });
+    let write_if_it_fits = |stored: &mut Object| {
+        write.patch.apply_to(stored);
+        json!(stored).to_string().len() <= MAX_STORAGE_BYTES
+    };
+    if !store.change_script_storage(&namespace, write_if_it_fits).await? {
+        return Err(ApiError::too_large(format!("a script's storage is limited to {} MiB", MAX_STORAGE_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+/// The enabled script that the view lists under `key`.
+pub fn find_script<'a>(cast: &'a LoadedCast, key: &str) -> ApiResult<(Owner, &'a Script)> {
+    let mut scripts = cast.content().scripts();
+    let found = scripts.find(|(owner, script)| script.enabled && script_id(*owner, script).as_str() == key);
     found.ok_or_else(|| ApiError::not_found("there is no such script"))
 }
 
-pub async fn permissions_of(app: &App, cast: &LoadedCast, owner: Owner, script: &Script) -> ApiResult<Permissions> {
-    let Some((file, id)) = cast.home_of(owner, &script.id) else { return Ok(Permissions::default()) };
-    Ok(app.sessions.library.permissions(file, id).await?)
-}
-
 /// Storage belongs to one player, card, preset and owner: to one script of it or, with None, to all of them.
-pub fn namespace(branch: &Branch, owner: Owner, script: Option<&Script>) -> String {
-    let [card, preset] =
-        [Kind::Card, Kind::Preset].map(|kind| branch.cast.file_of_kind(kind).map(|file| &file.definition));
-    let identity = json!([branch.session.record.scope, card, preset, owner, script.map(|script| &script.id)]);
+fn namespace(session: &OpenSession, cast: &LoadedCast, owner: Owner, script: Option<&Script>) -> String {
+    let definition = |kind| cast.file_of_kind(kind).map(|file| &file.definition);
+    let script = script.map(|script| &script.id);
+    let identity = json!([session.record().scope.0, definition(Kind::Card), definition(Kind::Preset), owner, script]);
     ContentHash::of(identity.to_string().as_bytes()).0.to_string()
 }
 
+/// The modules among those that `source` imports which the binary answers itself, by URL.
 pub fn built_in_modules(source: &str) -> impl Iterator<Item = (String, Value)> {
     literal_imports(source).filter_map(|url| built_in_module(&url).map(|source| (url, json!({ "source": source }))))
 }
@@ -83,10 +110,12 @@ fn literal_imports(source: &str) -> impl Iterator<Item = String> + use<> {
 
 /// A frame loads modules from blobs, against which a relative import means nothing.
 fn with_absolute_imports(url: &str, source: &str) -> String {
-    literal_imports(source).filter(|name| name.starts_with(['.', '/'])).fold(source.into(), |source: String, name| {
-        let Some(absolute) = Url::parse(url).ok().and_then(|base| base.join(&name).ok()) else { return source };
-        ['"', '\'', '`'].iter().fold(source, |source, quote| {
-            source.replace(&format!("{quote}{name}{quote}"), &json!(absolute.as_str()).to_string())
-        })
-    })
+    let mut rewritten = source.to_owned();
+    for name in literal_imports(source).filter(|name| name.starts_with(['.', '/'])) {
+        let Ok(absolute) = Url::parse(url).and_then(|base| base.join(&name)) else { continue };
+        for quote in ['"', '\'', '`'] {
+            rewritten = rewritten.replace(&format!("{quote}{name}{quote}"), &json!(absolute.as_str()).to_string());
+        }
+    }
+    rewritten
 }

@@ -4,90 +4,188 @@ use axum::Json;
 use axum::extract::{Path, State};
 use serde_json::{Value, json};
 
-use super::newest;
-use super::scripts::{built_in_modules, permissions_of};
-use crate::chat::{ContentHash, Scope};
-use crate::content::Kind;
-use crate::http::{ApiError, ApiResult, Shared, image};
-use crate::library::{Class, Permissions};
-use crate::reply::{Section, display_text, render};
+use super::at_head;
+use super::grants::{describe_permissions, frontend_permissions, script_permissions};
+use super::scripts::built_in_modules;
+use crate::chat::{self, ContentHash, NodeId, NodeOrigin, Scope};
+use crate::content::{Kind, Role};
+use crate::http::{ApiError, ApiResult, App, Shared, image};
+use crate::library::LoadedCast;
+use crate::reply::{Section, display_text, prose_html, render};
+use crate::session::PathNode;
 use crate::state::{describe_books, describe_message, describe_rules, describe_scripts, script_id};
+use crate::turn::Branch;
 
 /// Scripts read variables synchronously, so the last few messages' come with the story.
 const MESSAGES_WITH_VARIABLES: usize = 8;
+/// The name of the card's own picture among the `images`.
+const PORTRAIT: &str = "portrait";
+/// With its place after it, the name of a member's picture.
+const MEMBER: &str = "member-";
 
 /// The branch that the player is on, as text. Each message's HTML is fetched when it comes into view.
 pub async fn story(State(app): Shared, Path(token): Path<String>) -> ApiResult<Json<Value>> {
-    let branch = newest(&app, &token).await?;
-    let (cast, history) = (&branch.cast, branch.history());
-    let mut messages = Vec::new();
-    for (index, node) in history.iter().enumerate() {
-        let mut message = describe_message(node, cast.game());
-        message["node"] = json!(node.id);
-        if index + MESSAGES_WITH_VARIABLES >= history.len() {
-            message["variables"] = json!(branch.state_of(node.id)?.variables[Scope::Message]);
-        }
-        messages.push(message);
-    }
-    let mut frontends = Permissions::default();
-    for file in cast.files().iter().filter(|file| matches!(file.kind, Kind::Card | Kind::Preset | Kind::Regex)) {
-        frontends.extend(app.sessions.library.permissions(file, "").await?);
-    }
-    let mut scripts = Vec::new();
-    for (owner, script) in cast.content().scripts().filter(|(_, script)| script.enabled) {
-        let policy = describe_permissions(&permissions_of(&app, cast, owner, script).await?);
-        let version = ContentHash::of(script.content.as_bytes());
-        scripts.push(json!({ "key": script_id(owner, script), "name": script.name, "buttons": script.buttons, "policy": policy, "version": version }));
-    }
-    let (names, content) = (&cast.game().vocabulary, cast.content());
+    let branch = at_head(&app, &token).await?;
+    let cast = &branch.cast;
     Ok(Json(json!({
-        "title": content.card.name,
-        "setting": { "character": names.character, "user": names.user, "primaryBook": content.primary_book().map(|book| &book.name) },
+        "title": cast.content().card.name,
+        "setting": describe_setting(cast),
         "cast": cast.hash,
-        "hasPortrait": cast.file_of_kind(Kind::Card).is_some_and(|file| file.has_portrait(&content.card)),
-        "assets": content.card.assets,
-        "policy": describe_permissions(&frontends),
+        "hasPortrait": has_portrait(cast),
+        "members": list_members(&app, cast).await?,
+        "assets": cast.content().card.assets,
+        "policy": describe_permissions(&frontend_permissions(&app.library, cast).await?),
         "variables": branch.state.variables,
-        "messages": messages,
-        "scripts": scripts,
+        "messages": list_messages(&branch).await?,
+        "scripts": list_scripts(&app, cast).await?,
     })))
 }
 
-fn describe_permissions(permissions: &Permissions) -> Value {
-    let origins = Class::ALL.map(|class| (class.as_str(), permissions.origins(class).collect::<Value>()));
-    json!({ "isCompatibilityMode": permissions.is_compatibility_mode, "origins": Value::from_iter(origins) })
+async fn list_messages(branch: &Branch) -> ApiResult<Vec<Value>> {
+    let story = branch.story();
+    let mut messages = Vec::with_capacity(story.len());
+    for (index, step) in story.iter().enumerate() {
+        let depth = story.len() - 1 - index;
+        let mut message = describe_staged(step, &branch.cast);
+        if depth < MESSAGES_WITH_VARIABLES {
+            message["variables"] = json!(state_after(branch, step, depth).await?.variables[Scope::Message]);
+        }
+        if depth == 0 && step.outline.role == Role::Assistant && !matches!(step.node.origin, NodeOrigin::Greeting(_)) {
+            let versions = branch.swipes_of(step.outline.id);
+            message["version"] = json!(versions.iter().position(|version| *version == step.node.id));
+            message["versions"] = json!(versions);
+        }
+        messages.push(message);
+    }
+    Ok(messages)
 }
 
+fn describe_staged(step: &PathNode, cast: &LoadedCast) -> Value {
+    let names = &cast.game().vocabulary;
+    let mut message = describe_message(&step.node, cast.game());
+    message["node"] = json!(step.node.id);
+    message["isUnfinished"] = json!(step.node.origin == NodeOrigin::Unfinished);
+    message["name"] = match step.outline.role {
+        Role::User => json!(names.user),
+        Role::Assistant => json!(step.node.speaker.as_ref().unwrap_or(&names.character)),
+        Role::System => json!("Narrator"),
+        Role::Tool => json!("Tool"),
+    };
+    if step.outline.role == Role::Assistant && has_portrait(cast) {
+        message["portrait"] = json!(PORTRAIT);
+    }
+    message
+}
+
+async fn list_members(app: &App, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
+    let mut members = Vec::new();
+    for (place, member) in cast.content().troupe.members.iter().enumerate() {
+        let own = app.library.cast_for(&cast.hash, Some(&member.name)).await?;
+        let portrait = has_portrait(&own).then(|| format!("{MEMBER}{place}"));
+        members.push(json!({ "name": member.name, "isMuted": member.is_muted, "portrait": portrait }));
+    }
+    Ok(members)
+}
+
+async fn list_scripts(app: &App, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
+    let mut scripts = Vec::new();
+    for (owner, script) in cast.content().scripts().filter(|(_, script)| script.enabled) {
+        scripts.push(json!({
+            "key": script_id(owner, script),
+            "name": script.name,
+            "buttons": script.buttons,
+            "policy": describe_permissions(&script_permissions(&app.library, cast, owner, script).await?),
+            "version": ContentHash::of(script.content.as_bytes()),
+        }));
+    }
+    Ok(scripts)
+}
+
+/// The books, rules and scripts, as the card API reads them.
 pub async fn content(State(app): Shared, Path(token): Path<String>) -> ApiResult<Json<Value>> {
-    let branch = newest(&app, &token).await?;
+    let branch = at_head(&app, &token).await?;
     let cast = branch.cast.content();
     Ok(Json(json!({ "books": describe_books(cast), "rules": describe_rules(cast), "scripts": describe_scripts(cast) })))
 }
 
+/// One message as sections of HTML, with its variables.
 pub async fn message(State(app): Shared, Path((token, node)): Path<(String, String)>) -> ApiResult<Json<Value>> {
-    let branch = newest(&app, &token).await?;
-    let history = branch.history();
-    let found = history.iter().rev().enumerate().find(|(_, own)| node.parse() == Ok(own.id.0));
-    let (depth, node) = found.ok_or_else(|| ApiError::not_found("that message is no longer part of the story"))?;
-    let state = branch.state_of(node.id)?;
-    let (tags, rules) = (branch.cast.held_tags(&state), &branch.cast.game().rules);
-    let sections = branch.with_expander(&state, |expander| render(&display_text(node, depth, tags, rules, expander)));
-    let documents =
-        sections.iter().filter_map(|section| if let Section::Frontend(html) = section { Some(html) } else { None });
-    let modules: Value = documents.flat_map(|html| built_in_modules(html)).collect();
-    Ok(Json(json!({ "sections": sections, "modules": modules, "variables": state.variables[Scope::Message] })))
+    let mut branch = at_head(&app, &token).await?;
+    let (depth, step) = find_message(&branch, NodeId(node.parse().map_err(|_| no_such_message())?))?;
+    branch.hand_to(step.node.speaker.as_deref(), &app.library).await?;
+    let state = state_after(&branch, &step, depth).await?;
+    let draw = || {
+        if step.node.hidden {
+            // A preview is shown whole, with no rule applied.
+            return vec![Section::Prose(prose_html(&step.node.message.text))];
+        }
+        let tags = branch.cast.held_tags(&state);
+        let rules = &branch.cast.game().rules;
+        render(&branch.with_expander(&state, |expander| display_text(&step.node, depth, tags, rules, expander)))
+    };
+    let sections = app.turns.engine.compute(draw).await;
+    let variables = &state.variables[Scope::Message];
+    Ok(Json(json!({ "sections": sections, "modules": modules_of(&sections), "variables": variables })))
 }
 
-/// `which` is `portrait`, or an asset's index.
+/// One of the card's pictures. `which` is `portrait`, `member-PLACE`, or an asset's index.
 pub async fn picture(State(app): Shared, Path((token, which)): Path<(String, String)>) -> ApiResult {
-    let (branch, library) = (newest(&app, &token).await?, &app.sessions.library);
-    let card = &branch.cast.content().card;
-    image(
-        match (branch.cast.file_of_kind(Kind::Card), which.parse().ok().and_then(|index: usize| card.assets.get(index)))
-        {
-            (Some(file), Some(asset)) => library.image(file, asset).await?,
-            (Some(file), None) if which == "portrait" => library.portrait(file, card).await?,
-            _ => None,
-        },
-    )
+    let cast = at_head(&app, &token).await?.cast;
+    if which == PORTRAIT {
+        return portrait_of(&app, &cast).await;
+    }
+    let place = which.strip_prefix(MEMBER).and_then(|place| place.parse::<usize>().ok());
+    if let Some(member) = place.and_then(|place| cast.content().troupe.members.get(place)) {
+        return portrait_of(&app, &*app.library.cast_for(&cast.hash, Some(&member.name)).await?).await;
+    }
+    let asset = which.parse().ok().and_then(|index: usize| cast.content().card.assets.get(index));
+    match (cast.file_of_kind(Kind::Card), asset) {
+        (Some(file), Some(asset)) => image(app.library.image(file, asset).await?),
+        _ => image(None),
+    }
+}
+
+/// The card's own picture, as a response.
+pub async fn portrait_of(app: &App, cast: &LoadedCast) -> ApiResult {
+    match cast.card_file() {
+        Some(file) => image(app.library.portrait(file, &cast.content().card).await?),
+        None => image(None),
+    }
+}
+
+fn has_portrait(cast: &LoadedCast) -> bool {
+    cast.card_file().is_some_and(|file| file.has_portrait(&cast.content().card))
+}
+
+/// The names that the card API needs.
+pub fn describe_setting(cast: &LoadedCast) -> Value {
+    let names = &cast.game().vocabulary;
+    let primary_book = cast.content().primary_book().map(|book| &book.name);
+    json!({ "character": names.character, "user": names.user, "primaryBook": primary_book })
+}
+
+/// The built-in modules that the frontends among these sections import, by URL.
+pub fn modules_of(sections: &[Section]) -> Value {
+    let documents = sections.iter().filter_map(|section| match section {
+        Section::Frontend(html) => Some(html),
+        Section::Prose(_) | Section::Styled(_) => None,
+    });
+    documents.flat_map(|html| built_in_modules(html)).collect()
+}
+
+/// The message that the view lists as `node`, and how many follow it.
+fn find_message(branch: &Branch, node: NodeId) -> ApiResult<(usize, PathNode)> {
+    branch.story().into_iter().rev().enumerate().find(|(_, step)| step.node.id == node).ok_or_else(no_such_message)
+}
+
+fn no_such_message() -> ApiError {
+    ApiError::not_found("that message is no longer part of the story")
+}
+
+/// The last message has the head's state, which may have been amended after a later message was taken back.
+async fn state_after(branch: &Branch, step: &PathNode, depth: usize) -> ApiResult<chat::State> {
+    if depth == 0 {
+        return Ok(branch.state.clone());
+    }
+    Ok(branch.session.latest_state(step.outline.id).await?)
 }

@@ -2,14 +2,28 @@
 
 mod bridge;
 mod by_hand;
+mod describe;
+mod evaluate;
 mod game;
+mod initial;
+mod listeners;
 mod mvu;
 mod pass;
+mod reload;
+mod repair;
+mod scripts;
 mod settle;
+mod warm_up;
 
-pub use bridge::{describe_books, describe_message, describe_rules, describe_scripts};
-pub use by_hand::set_by_hand;
-pub use game::{Game, script_id};
-pub use mvu::apply_text;
-pub use pass::{Injected, Pass, Rendered};
-pub use settle::{Settled, Stored, open_session, settle};
+pub use by_hand::{HandError, conform_by_hand, set_by_hand};
+pub use describe::{describe_books, describe_message, describe_rules, describe_scripts};
+pub use evaluate::evaluate_template;
+pub use game::Game;
+pub use initial::is_clash;
+pub use listeners::Injected;
+pub use mvu::{UpdateReport, apply_text, is_pair};
+pub use pass::{Pass, Rendered};
+pub use reload::{Refilled, refill_state};
+pub use repair::{repair_prompt, repaired_update};
+pub use scripts::script_id;
+pub use settle::{EarlierHalf, Settled, Stored, open_session, settle, settle_in_order};

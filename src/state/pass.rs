@@ -1,261 +1,235 @@
 //! One pass over a cast: one set of variables and, only if something needs it, one sandbox runtime.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Game;
 use super::bridge::Bridge;
-use crate::chat::{Category, Memory, PieceId, Scope, State, Variables};
-use crate::content::Role;
-use crate::sandbox::{Failure, Lease, Sandbox, compile_template, is_classic};
+use super::listeners::Registrations;
+use super::warm_up::warm_up;
+use crate::chat::{Carryover, Category, PieceId, Scope, State, Variables};
+use crate::content::{CastEdit, Object};
+use crate::sandbox::{CallError, Failure, Lease, Sandbox, SandboxCall, SandboxDown, compile_template};
 use crate::text::{Expander, Expansion, Scene, Setbacks};
 
 /// Across all of a pass's pieces and reruns, so that a card with hundreds of slow ones still gets its turn.
-const SANDBOX_TIME: Duration = Duration::from_secs(10);
+const PASS_CPU_TIME: Duration = Duration::from_secs(10);
+/// How long to wait before each new try, when a worker was lost through no fault of the card.
+const RETRY_PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_millis(100), Duration::from_millis(500)];
 
+/// The evaluation of one prompt or one message.
 pub struct Pass<'a> {
     pub(super) bridge: Bridge<'a>,
+    pub(super) registrations: Registrations,
+    pub(super) carryover: Arc<Carryover>,
     sandbox: &'a Sandbox,
-    worker: Worker<'a>,
-    deadline: Instant,
-    scripts: Scripts,
-    memory: Arc<Memory>,
+    runtime: PassRuntime<'a>,
+    cpu_time_left: Duration,
 }
 
-enum Worker<'a> {
+enum PassRuntime<'a> {
     Unleased,
     Leased(Lease<'a>),
-    Killed,
+    /// A piece ran away with it.
+    Ruined,
+    Lost(SandboxDown),
 }
 
-/// What the loaded scripts have registered.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Scripts {
-    events: BTreeSet<String>,
-    has_schema: bool,
-    injections: Option<BTreeMap<String, Value>>,
+/// A call that failed, and the script that was running, if any was.
+pub(super) struct FailedCall {
+    pub failure: Failure,
+    pub script: Option<PieceId>,
 }
 
 /// A piece of the prompt, after macros and EJS.
 #[derive(Debug, Default, Clone)]
 pub struct Rendered {
     pub text: Arc<str>,
+    /// Whether it read something that depends on the turn.
     pub moves: bool,
+    /// Whether it printed the whole of the game state.
     pub shows_state: bool,
 }
 
-/// Text that a script asked to have in the prompt.
-#[derive(Debug, Deserialize)]
-pub struct Injected {
-    pub id: String,
-    pub role: Role,
-    pub content: Arc<str>,
-    /// None if the text only wakes lore.
-    pub depth: Option<usize>,
-    pub is_scanned: bool,
-}
-
 impl<'a> Pass<'a> {
-    /// Runs `work`. A kill loses the runtime that later pieces rely on, so it runs again without the guilty piece.
+    /// Runs `work`, and gives its result.
+    ///
+    /// Later pieces rely on what earlier ones left in the runtime. So if a piece ruins it, `work` runs again without
+    /// that piece, and if the worker is lost, it runs again as it was.
     pub fn run<T>(
         game: &'a Game,
         sandbox: &'a Sandbox,
         scene: Scene<'a>,
         state: &State,
         mut work: impl FnMut(&mut Self) -> T,
-    ) -> T {
-        let deadline = Instant::now() + SANDBOX_TIME;
-        let mut setbacks = Setbacks::with_halted(state.memory.halted.clone());
+    ) -> Result<T, SandboxDown> {
+        let mut setbacks = Setbacks::with_halted(state.carryover.halted.clone());
+        let mut cpu_time_left = PASS_CPU_TIME;
+        let mut pauses = RETRY_PAUSES.into_iter();
         loop {
             let mut expander = Expander::new(&game.vocabulary, scene, state);
-            expander.setbacks = setbacks;
-            let bridge = Bridge::new(game, expander);
-            let (scripts, memory) = (Scripts::default(), Arc::clone(&state.memory));
-            let mut pass = Self { bridge, sandbox, worker: Worker::Unleased, deadline, scripts, memory };
+            expander.setbacks = setbacks.clone();
+            let mut pass = Self {
+                bridge: Bridge::new(game, expander),
+                registrations: Registrations::default(),
+                carryover: Arc::clone(&state.carryover),
+                sandbox,
+                runtime: PassRuntime::Unleased,
+                cpu_time_left,
+            };
             let result = work(&mut pass);
-            if !matches!(pass.worker, Worker::Killed) {
-                return result;
+            match pass.runtime {
+                PassRuntime::Unleased | PassRuntime::Leased(_) => return Ok(result),
+                PassRuntime::Ruined => {
+                    cpu_time_left = pass.cpu_time_left;
+                    setbacks = pass.bridge.expander.setbacks;
+                    setbacks.problems.retain(|problem| problem.category.is_runaway());
+                }
+                PassRuntime::Lost(down) => {
+                    let Some(pause) = pauses.next() else {
+                        tracing::warn!(cause = down.0, "the sandbox is down");
+                        return Err(down);
+                    };
+                    tracing::warn!(cause = down.0, "a sandbox worker died or did not start; trying again");
+                    std::thread::sleep(pause);
+                }
             }
-            setbacks = pass.bridge.expander.setbacks;
-            setbacks.problems.retain(|problem| problem.category.is_runaway());
         }
     }
 
+    /// The game that this pass is over.
     pub fn game(&self) -> &'a Game {
         self.bridge.game
     }
 
+    /// Takes what scripts have changed in the books, rules and scripts so far.
+    pub fn take_edits(&mut self) -> Vec<CastEdit> {
+        std::mem::take(&mut self.bridge.edits)
+    }
+
+    /// What expands this pass's macros, and holds its variables and its problems.
     pub fn expander(&mut self) -> &mut Expander<'a> {
         &mut self.bridge.expander
     }
 
     /// `before`, with this pass's variables and what it learnt about runaways. A scope past the limits stays as it was.
     pub fn state_after(&mut self, before: &State) -> State {
-        let expander = self.expander();
+        let expander = &mut self.bridge.expander;
         for scope in Scope::ALL {
-            if let Some(Err(problem)) = (!expander.variables.shares(scope, &before.variables))
-                .then(|| Variables::check_scope(&expander.variables[scope]))
+            if !expander.variables.shares(scope, &before.variables)
+                && let Err(problem) = Variables::check_scope(&expander.variables[scope])
             {
                 expander.variables.replace(scope, before.variables[scope].clone());
-                expander
-                    .setbacks
-                    .record(&PieceId::new("state", scope.as_str()), Failure::new(Category::Output, problem));
+                let piece = PieceId::new("state", scope.as_str());
+                expander.setbacks.record(&piece, Failure::new(Category::Output, problem));
             }
         }
         let mut state = State { variables: expander.variables.clone(), ..before.clone() };
-        if state.memory.halted != expander.setbacks.halted {
-            Arc::make_mut(&mut state.memory).halted.clone_from(&expander.setbacks.halted);
+        if state.carryover.halted != expander.setbacks.halted {
+            Arc::make_mut(&mut state.carryover).halted.clone_from(&expander.setbacks.halted);
         }
-        if let Some(injections) = self.scripts.injections.as_ref().filter(|now| **now != state.memory.injections) {
-            Arc::make_mut(&mut state.memory).injections.clone_from(injections);
+        if let Some(injections) = &self.registrations.injections
+            && *injections != state.carryover.injections
+        {
+            Arc::make_mut(&mut state.carryover).injections.clone_from(injections);
         }
         state
     }
 
-    /// Runs the EJS in an expanded piece, if it has any. None if the piece fails, which is then recorded.
+    /// Runs the EJS in an expanded piece, then the macros of scripts. None if the piece fails, which is then recorded.
     pub fn render(&mut self, piece: &PieceId, expansion: Result<Expansion, Failure>) -> Option<Rendered> {
         let rendered = match expansion {
             Ok(plain) if !plain.has_ejs() => {
                 Ok(Rendered { text: plain.text(), moves: plain.moves, shows_state: plain.shows_state })
             }
             Ok(_) if self.expander().setbacks.skips(piece) => return None,
-            Ok(template) => self.render_template(&template),
+            Ok(template) => self.render_template(&template, &Object::new()),
             Err(failure) => Err(failure),
         };
-        rendered.map_err(|failure| self.expander().setbacks.record(piece, failure)).ok()
-    }
-
-    fn render_template(&mut self, expansion: &Expansion) -> Result<Rendered, Failure> {
-        let template = compile_template(&expansion.fragments().collect::<Vec<_>>())?;
-        let text = self.call("render", &json!([template]))?;
-        Ok(Rendered { text: text.as_str().unwrap_or_default().into(), moves: true, shows_state: expansion.shows_state })
-    }
-
-    /// Starts every script. Their start-up writes count only if `keeps_writes`, as they would repeat on each pass.
-    pub(super) fn load_scripts(&mut self, keeps_writes: bool) {
-        let (game, variables) = (self.game(), self.expander().variables.clone());
-        for script in &game.scripts {
-            if !self.expander().setbacks.skips(&script.id) {
-                self.call_scripts(
-                    "load",
-                    &json!([script.id, is_classic(&script.source).then_some(&script.source)]),
-                    Some(&script.id),
-                );
-            }
-        }
-        if !game.scripts.is_empty() {
-            self.call_scripts("resume", &json!([self.memory.injections]), None);
-        }
-        if !keeps_writes {
-            self.expander().variables = variables;
-            self.bridge.edits.clear();
-        }
-    }
-
-    /// The schema script that failed in this pass, if any.
-    pub(super) fn failed_schema(&self) -> Option<&'a PieceId> {
-        let failed = |id| self.bridge.expander.setbacks.category_of(id).is_some();
-        self.game()
-            .scripts
-            .iter()
-            .filter(|script| script.registers_schema)
-            .map(|script| &script.id)
-            .find(|id| failed(id))
-    }
-
-    pub(super) fn has_schema(&self) -> bool {
-        self.scripts.has_schema
-    }
-
-    /// Runs an event's listeners, and gives its arguments as they left them. None if nobody listens, or on failure.
-    pub(super) fn emit(&mut self, event: &str, arguments: impl FnOnce() -> Value) -> Option<Value> {
-        self.scripts.events.contains(event).then(|| self.call_scripts("emit", &json!([event, arguments()]), None))?
-    }
-
-    /// The data as the registered schema makes it, or why the schema refuses it.
-    pub(super) fn validate(&mut self, data: &Value) -> Result<Value, String> {
-        let mut verdict = self.call_scripts("validate", &json!([data]), None).unwrap_or_default();
-        verdict
-            .get_mut("data")
-            .map(Value::take)
-            .ok_or_else(|| verdict["issue"].as_str().unwrap_or("the schema failed").into())
-    }
-
-    /// Tells scripts that a prompt is about to be built, and gives what they want in it.
-    pub fn prepare_prompt(&mut self) -> Vec<Injected> {
-        self.load_scripts(false);
-        let generation = self.expander().scene.generation.as_str();
-        for event in ["generation_started", "GENERATION_AFTER_COMMANDS"] {
-            self.emit(event, || json!([generation, {}, false]));
-        }
-        let listed =
-            (!self.game().scripts.is_empty()).then(|| self.call_scripts("injections", &json!([]), None)).flatten();
-        let listed = listed.as_ref().and_then(Value::as_array).into_iter().flatten();
-        listed.filter_map(|injection| Injected::deserialize(injection).ok()).collect()
-    }
-
-    fn call_scripts(&mut self, method: &str, args: &Value, script: Option<&PieceId>) -> Option<Value> {
-        self.bridge.running = script.cloned();
-        match self.call(method, args) {
-            Ok(mut answer) => {
-                self.scripts = Scripts::deserialize(&answer).unwrap_or_default();
-                let failures = Vec::<(PieceId, String)>::deserialize(&answer["failures"]).unwrap_or_default();
-                for (script, detail) in failures {
-                    self.expander().setbacks.record(&script, Failure::new(Category::Exception, detail));
-                }
-                answer.get_mut("value").map(Value::take)
-            }
+        match rendered {
+            Ok(rendered) => match self.expand_script_macros(&rendered.text) {
+                Some(text) => Some(Rendered { text, moves: true, ..rendered }),
+                None => Some(rendered),
+            },
             Err(failure) => {
-                let blamed =
-                    self.bridge.running.take().or_else(|| self.game().scripts.first().map(|first| first.id.clone()))?;
-                self.expander().setbacks.record(&blamed, failure);
-                // A script that failed half-way leaves nothing registered.
-                _ = self.call("unload", &json!([blamed]));
+                self.expander().setbacks.record(piece, failure);
                 None
             }
         }
     }
 
-    fn call(&mut self, method: &str, args: &Value) -> Result<Value, Failure> {
-        let unavailable = |detail| Failure::new(Category::Unavailable, detail);
-        if Instant::now() > self.deadline {
-            return Err(unavailable("earlier pieces used up this turn's time"));
+    /// Runs a template, with the members of `data` as its local variables.
+    pub(super) fn render_template(&mut self, expansion: &Expansion, data: &Object) -> Result<Rendered, Failure> {
+        let template = compile_template(&expansion.fragments().collect::<Vec<_>>())?;
+        let text = self.call(&SandboxCall::Render { template: &template, data }).map_err(|call| call.failure)?;
+        Ok(Rendered { text: text.as_str().unwrap_or_default().into(), moves: true, shows_state: expansion.shows_state })
+    }
+
+    /// Leases a worker and gives it this Session, unless that has been done.
+    pub(super) fn enter_sandbox(&mut self) {
+        if !matches!(self.runtime, PassRuntime::Unleased) || self.cpu_time_left.is_zero() {
+            return;
         }
-        let mut request = json!({ "method": method, "args": args });
-        if matches!(self.worker, Worker::Unleased) {
-            self.worker = Worker::Leased(self.sandbox.lease()?);
-            request["setting"] = self.setting();
+        let moment = self.expander().scene.moment;
+        let mut lease = match self.sandbox.lease(moment.offset) {
+            Ok(lease) => lease,
+            Err(down) => {
+                self.runtime = PassRuntime::Lost(down);
+                return;
+            }
+        };
+        match warm_up(self.game(), &mut lease, &self.bridge.expander.setbacks.halted) {
+            Ok(()) => {
+                self.runtime = PassRuntime::Leased(lease);
+                self.call_scripts(&SandboxCall::Begin { now: moment.unix_ms, seed: moment.seed });
+            }
+            Err(CallError::Piece { failure, script }) => match self.script_named(script) {
+                Some(script) => {
+                    self.cpu_time_left = self.cpu_time_left.saturating_sub(lease.cpu_time());
+                    self.expander().setbacks.record(&script, failure);
+                    self.runtime = PassRuntime::Ruined;
+                }
+                None => self.runtime = PassRuntime::Lost(SandboxDown("loading the libraries took too long".into())),
+            },
+            Err(CallError::Down(down)) => self.runtime = PassRuntime::Lost(down),
         }
-        let Worker::Leased(lease) = &mut self.worker else { return Err(unavailable("the worker was killed")) };
-        request["variables"] = self.bridge.changed_scopes();
+    }
+
+    /// Makes one call in the sandbox. One that fails writes no variables.
+    pub(super) fn call(&mut self, call: &SandboxCall) -> Result<Value, FailedCall> {
+        let unavailable = |detail| FailedCall { failure: Failure::new(Category::Unavailable, detail), script: None };
+        self.enter_sandbox();
+        if self.cpu_time_left.is_zero() {
+            return Err(unavailable("earlier pieces used up this turn's computing time"));
+        }
+        let PassRuntime::Leased(lease) = &mut self.runtime else {
+            return Err(unavailable("the pass is to run again"));
+        };
         let variables = self.bridge.expander.variables.clone();
-        match lease.call(&request, &mut self.bridge) {
-            Ok(answer) => Ok(self.bridge.open(answer).result),
-            Err(failure) => {
+        let spent_before = lease.cpu_time();
+        let outcome = lease.call(call, &mut self.bridge);
+        self.cpu_time_left = self.cpu_time_left.saturating_sub(lease.cpu_time() - spent_before);
+        match outcome {
+            Ok(result) => Ok(result),
+            Err(CallError::Piece { failure, script }) => {
                 self.bridge.expander.variables = variables;
                 self.bridge.resend_all();
                 // Whatever filled the memory may still be holding it.
                 if matches!(failure.category, Category::Killed | Category::Memory) {
-                    self.worker = Worker::Killed;
+                    self.runtime = PassRuntime::Ruined;
                 }
-                Err(failure)
+                Err(FailedCall { failure, script: self.script_named(script) })
+            }
+            Err(CallError::Down(down)) => {
+                self.runtime = PassRuntime::Lost(down);
+                Err(unavailable("the pass is to run again"))
             }
         }
     }
 
-    fn setting(&self) -> Value {
-        let Expander { vocabulary, scene, .. } = &self.bridge.expander;
-        json!({
-            "character": vocabulary.character,
-            "user": vocabulary.user,
-            "primaryBook": self.game().cast.primary_book().map(|book| &book.name),
-            "now": scene.moment.unix_ms,
-            "seed": scene.moment.seed,
-        })
+    fn script_named(&self, id: Option<String>) -> Option<PieceId> {
+        self.game().scripts.get(&id?).map(|script| script.id.clone())
     }
 }

@@ -5,10 +5,12 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::{Game, Pass, mvu};
-use crate::chat::{Category, Change, Message, Node, Origin, PieceId, Problem, STAT_DATA, Scope, State};
-use crate::content::{Edit, Object, Role};
-use crate::sandbox::{Failure, Sandbox};
+use super::initial::{greeting_data, has_initial_data, initial_data};
+use super::listeners::StartupWrites;
+use super::{Game, Pass, UpdateReport, mvu, script_id};
+use crate::chat::{Category, Change, Message, Node, NodeOrigin, PieceId, Problem, STAT_DATA, Scope, State};
+use crate::content::{CastEdit, Role};
+use crate::sandbox::{Failure, Sandbox, SandboxCall, SandboxDown};
 use crate::text::{Passage, Scene, Template, View};
 
 /// How a message comes to be stored.
@@ -16,14 +18,24 @@ use crate::text::{Passage, Scene, Template, View};
 pub enum Stored<'a> {
     /// Counted from 0.
     Greeting(usize),
+    /// A message from a client or a script.
     Message(Role),
-    /// More of a reply. `earlier` is stored text, whose macros have run; `settled` is whether its commands have too.
-    Continuation {
-        earlier: &'a str,
-        settled: bool,
-    },
+    /// A model's story as a `ReplyReader` gave it. Its macros have been expanded, and made these writes.
+    Reply { macro_writes: &'a [Change], earlier: EarlierHalf<'a> },
 }
 
+/// The stored text that a reply continues.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EarlierHalf<'a> {
+    /// The reply is a new one.
+    None,
+    /// Its commands are to apply together with those that follow.
+    Unsettled(&'a str),
+    /// The state that is settled from has its commands applied already.
+    Settled(&'a str),
+}
+
+/// A message as it is to be stored, and all that it did.
 pub struct Settled {
     pub text: Arc<str>,
     pub state: State,
@@ -31,159 +43,203 @@ pub struct Settled {
     pub macro_writes: Vec<Change>,
     pub problems: Vec<Problem>,
     /// What scripts changed in the books, rules and scripts.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<CastEdit>,
     /// Set if a schema script failed, so that the state was left as it was.
     pub failed_schema: Option<PieceId>,
+    /// What became of the message's update commands.
+    pub update: UpdateReport,
 }
 
-static INITVAR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?is)<initvar>(.*?)</initvar>").expect("a valid pattern"));
 static ECHO: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?is)<status_current_variables?>.*?</status_current_variables?>").expect("a valid pattern")
 });
 
 /// The variables that a new Session starts with, before any greeting.
-pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State) -> Settled {
-    let (cast, mut state) = (&game.cast, blank.clone());
+pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State) -> Result<Settled, SandboxDown> {
+    let cast = &game.cast;
+    let mut state = blank.clone();
+    state.variables.replace(Scope::Global, cast.settings.global_variables.clone());
     state.variables.replace(Scope::Character, cast.card.scripts.variables.clone());
     state.variables.replace(Scope::Preset, cast.preset.scripts.variables.clone());
     let own_data = cast.scripts().filter(|(_, script)| !script.data.is_empty());
-    let own_data =
-        own_data.map(|(owner, script)| (super::script_id(owner, script).to_string(), script.data.clone().into()));
+    let own_data = own_data.map(|(owner, script)| (script_id(owner, script).to_string(), script.data.clone().into()));
     state.variables.replace(Scope::Script, own_data.collect());
     Pass::run(game, sandbox, scene, &state, |pass| {
-        load_initial_data(pass, None);
-        pass.load_scripts(true);
-        conform(pass);
+        if let Some(data) = initial_data(game, None, pass.expander()) {
+            mvu::initialize(pass.expander().variables.edit(Scope::Message), data);
+        }
+        pass.start_scripts(StartupWrites::Keep);
+        fill_in_defaults(pass);
         finish(pass, &state, "".into())
     })
 }
 
-/// `scene.history` holds the messages before this one.
-pub fn settle(game: &Game, sandbox: &Sandbox, scene: Scene, before: &State, text: &str, stored: Stored) -> Settled {
-    Pass::run(game, sandbox, scene, before, |pass| {
-        let role = if let Stored::Message(role) = stored { role } else { Role::Assistant };
-        if !matches!(role, Role::User | Role::Assistant) {
-            return finish(pass, before, text.into());
+/// Works out what one message does to the state `before` it. `scene.history` holds the messages before this one.
+pub fn settle(
+    game: &Game,
+    sandbox: &Sandbox,
+    scene: Scene,
+    before: &State,
+    text: &str,
+    stored: Stored,
+) -> Result<Settled, SandboxDown> {
+    Pass::run(game, sandbox, scene, before, |pass| match stored {
+        Stored::Greeting(index) => settle_greeting(pass, before, text, index),
+        Stored::Message(Role::System | Role::Tool) => finish(pass, before, text.into()),
+        Stored::Message(role) => {
+            let text = apply_stored_rules(pass, text, role);
+            let message = Message::new(role, expand_macros(pass, text));
+            settle_message(pass, before, &message, EarlierHalf::None)
         }
-        let text = prepare(pass, text, role, stored);
-        let macro_writes = pass.state_after(before).changes_since(before);
-        let (text, unsettled) = match stored {
-            Stored::Continuation { earlier, settled } => {
-                (format!("{earlier}{text}").into(), if settled { earlier.len() } else { 0 })
+        Stored::Reply { macro_writes, earlier } => {
+            if let Ok(written) = before.with_changes(macro_writes) {
+                pass.expander().variables = written.variables;
             }
-            _ => (text, 0),
-        };
-        let origin = if let Stored::Greeting(index) = stored { Origin::Greeting(index) } else { Origin::Client };
-        pass.bridge.arriving = Some(Node { origin, message: Message::new(role, Arc::clone(&text)), ..Node::default() });
-        pass.load_scripts(false);
-        if let Stored::Greeting(index) = stored {
-            begin_with(pass, &text, index);
+            let message = Message::new(Role::Assistant, apply_stored_rules(pass, text, Role::Assistant));
+            settle_message(pass, before, &message, earlier)
         }
-        let rewritten = mvu::update(pass, &text[unsettled..], role == Role::Assistant);
-        let text = rewritten
-            .map_or_else(|| Arc::clone(&text), |rewritten| format!("{}{rewritten}", &text[..unsettled]).into());
-        let position = scene.history.len();
-        let events: &[&str] = match (stored, role) {
-            (Stored::Greeting(_), _) => &["chat_id_changed", "message_swiped"],
-            (_, Role::User) => &["message_sent"],
-            _ => &["message_received", "generation_ended"],
-        };
-        events.iter().for_each(|event| drop(pass.emit(event, || json!([position]))));
-        Settled { macro_writes, ..finish(pass, before, text) }
     })
 }
 
-/// Stored rules, then macros, once and never again. Only a greeting, which an author wrote, may hold EJS.
-fn prepare(pass: &mut Pass, text: &str, role: Role, stored: Stored) -> Arc<str> {
-    let text = if role == Role::Assistant { ECHO.replace_all(text, "") } else { text.into() };
-    let text = pass.game().rules.apply_one(View::Stored, Passage::new(text.into(), role, None), pass.expander()).text;
-    match (pass.expander().expand_conditional(&Template::parse(&text)), stored) {
-        (Ok(expansion), Stored::Greeting(index)) => {
-            let unrendered = expansion.text();
-            pass.render(&PieceId::new("greeting", index + 1), Ok(expansion))
-                .map_or(unrendered, |rendered| rendered.text)
+/// Settles messages that the proxy has not seen, one after another.
+///
+/// It stops after a message whose scripts edit the cast, as the next must be settled with the new one.
+pub fn settle_in_order(
+    game: &Game,
+    sandbox: &Sandbox,
+    scene: Scene,
+    before: &State,
+    messages: &[&Message],
+) -> Result<Vec<Settled>, SandboxDown> {
+    let mut history = scene.history.to_vec();
+    let mut moment = scene.moment;
+    let mut all: Vec<Settled> = Vec::new();
+    for message in messages {
+        let before = all.last().map_or(before, |last| &last.state);
+        let scene = Scene::between_turns(&history, moment);
+        let settled = settle(game, sandbox, scene, before, &message.text, Stored::Message(message.role))?;
+        history.push(Node { message: message.with_text(Arc::clone(&settled.text)), ..Node::default() }.into());
+        moment.seed = moment.seed.wrapping_add(1);
+        let edits_cast = !settled.edits.is_empty();
+        all.push(settled);
+        if edits_cast {
+            break;
         }
-        (Ok(expansion), _) => expansion.text(),
-        (Err(failure), _) => {
+    }
+    Ok(all)
+}
+
+/// The rest of the way for a message whose rules and macros have run.
+fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: EarlierHalf) -> Settled {
+    let macro_writes = pass.state_after(before).changes_since(before);
+    let (done, unsettled) = match earlier {
+        EarlierHalf::None => ("", message.text.to_string()),
+        EarlierHalf::Unsettled(earlier) => ("", format!("{earlier}{}", message.text)),
+        EarlierHalf::Settled(earlier) => (earlier, message.text.to_string()),
+    };
+    pass.bridge.arriving = Some(Node { message: message.with_text(format!("{done}{unsettled}")), ..Node::default() });
+    pass.start_scripts(StartupWrites::Discard);
+    let (mut update, rewritten) = mvu::update(pass, &unsettled, message.role);
+    update.is_missing &= !matches!(earlier, EarlierHalf::Settled(_));
+    announce(
+        pass,
+        if message.role == Role::User { &["message_sent"] } else { &["message_received", "generation_ended"] },
+    );
+    let text = format!("{done}{}", rewritten.unwrap_or(unsettled));
+    Settled { macro_writes, update, ..finish(pass, before, text.into()) }
+}
+
+/// Only a greeting, which an author wrote, may hold EJS and the macros of scripts.
+fn settle_greeting(pass: &mut Pass, before: &State, text: &str, index: usize) -> Settled {
+    let mut text =
+        if pass.game().cast.is_group() { text.into() } else { apply_stored_rules(pass, text, Role::Assistant) };
+    let expansion = pass.expander().expand_conditional(&Template::parse(&text));
+    if let Ok(expansion) = &expansion {
+        text = expansion.text();
+    }
+    if let Some(rendered) = pass.render(&PieceId::new("greeting", index + 1), expansion) {
+        text = rendered.text;
+    }
+    let macro_writes = pass.state_after(before).changes_since(before);
+    let message = Message::new(Role::Assistant, Arc::clone(&text));
+    pass.bridge.arriving = Some(Node { origin: NodeOrigin::Greeting(index), message, ..Node::default() });
+    if pass.game().has_scripts() {
+        // A template may have read the messages before this one was among them.
+        _ = pass.call(&SandboxCall::Forget { topic: "messages" });
+    }
+    pass.start_scripts(StartupWrites::KeepNew);
+    let text = pass.expand_script_macros(&text).unwrap_or(text);
+    begin_with(pass, &text, index);
+    let (_, rewritten) = mvu::update(pass, &text, Role::Assistant);
+    announce(pass, &["chat_id_changed", "message_swiped"]);
+    Settled { macro_writes, ..finish(pass, before, rewritten.map_or(text, Arc::from)) }
+}
+
+fn apply_stored_rules(pass: &mut Pass, text: &str, role: Role) -> Arc<str> {
+    let text = if role == Role::Assistant { ECHO.replace_all(text, "") } else { text.into() };
+    pass.game().rules.apply_one(View::Stored, Passage::new(text.into(), role, None), pass.expander()).text
+}
+
+/// Once, and never again. Text whose macros fail stays as it is.
+fn expand_macros(pass: &mut Pass, text: Arc<str>) -> Arc<str> {
+    match pass.expander().expand_conditional(&Template::parse(&text)) {
+        Ok(expansion) => expansion.text(),
+        Err(failure) => {
             pass.expander().setbacks.record(&PieceId::new("chat", "message"), failure);
             text
         }
     }
 }
 
+/// Emits events whose argument is the id of the message being settled.
+fn announce(pass: &mut Pass, events: &[&str]) {
+    let position = pass.expander().scene.history.len();
+    for event in events {
+        pass.emit(event, || vec![json!(position)]);
+    }
+}
+
 fn begin_with(pass: &mut Pass, greeting: &str, index: usize) {
-    let blocks: Vec<_> = INITVAR.captures_iter(greeting).map(|block| block.extract::<1>().1[0]).collect();
-    if !blocks.is_empty() {
-        let id = PieceId::new("greeting", index + 1);
-        let data = merge(pass, blocks.into_iter().map(|block| (&id, Ok(block.into()))));
-        load_initial_data(pass, Some(data));
-        conform(pass);
+    // In a group, the greetings before this one count too.
+    let earlier = pass.expander().scene.history.iter().map(|node| &*node.message.text);
+    let greetings: String = [greeting].into_iter().chain(earlier.rev()).collect();
+    if has_initial_data(greeting)
+        && let Some(own) = greeting_data(&greetings, index, pass.expander())
+        && let Some(data) = initial_data(pass.game(), Some(own), pass.expander())
+    {
+        mvu::initialize(pass.expander().variables.edit(Scope::Message), data);
+        fill_in_defaults(pass);
     }
     if pass.expander().variables.stat_data().is_some() {
-        let variables = pass.expander().variables[Scope::Message].clone();
-        if let Some(Value::Object(changed)) =
-            pass.emit("mag_variable_initialized", || json!([variables, index])).and_then(mvu::first)
-        {
-            pass.expander().variables.replace(Scope::Message, changed);
-        }
+        mvu::emit_with_variables(pass, "mag_variable_initialized", || vec![json!(index)]);
     }
 }
 
-/// A greeting's data stands in for that of the character's own book.
-fn load_initial_data(pass: &mut Pass, from_greeting: Option<Object>) {
-    let books = &pass.game().initial_data;
-    if books.is_empty() && from_greeting.is_none() {
+/// Lets the card's schema complete the initial data.
+fn fill_in_defaults(pass: &mut Pass) {
+    if !pass.has_schema() || pass.failed_schema().is_some() {
         return;
     }
-    let mut data = from_greeting.clone().unwrap_or_default();
-    for book in books.iter().filter(|book| !book.is_primary || from_greeting.is_none()) {
-        let expand = |(id, template): &'_ (PieceId, Template)| {
-            (id.clone(), pass.expander().expand(template).map(|text| text.text()))
-        };
-        let texts: Vec<_> = book.entries.iter().map(expand).collect();
-        for (key, value) in merge(pass, texts.iter().map(|(id, text)| (id, text.clone()))) {
-            data.entry(key).or_insert(value);
+    let data: Value = pass.expander().variables.stat_data().cloned().unwrap_or_else(|| json!({}));
+    match mvu::conform(pass, data) {
+        Ok(data) => {
+            pass.expander().variables.edit(Scope::Message).insert(STAT_DATA.into(), data);
         }
-    }
-    mvu::initialize(pass.expander().variables.edit(Scope::Message), data);
-}
-
-fn merge<'t>(pass: &mut Pass, texts: impl Iterator<Item = (&'t PieceId, Result<Arc<str>, Failure>)>) -> Object {
-    let mut merged = Value::Object(Object::new());
-    for (id, text) in texts {
-        match text
-            .and_then(|text| mvu::parse_initial_data(&text).map_err(|problem| Failure::new(Category::Syntax, problem)))
-        {
-            Ok(data) => mvu::merge(&mut merged, data.into()),
-            Err(failure) => pass.expander().setbacks.record(id, failure),
-        }
-    }
-    serde_json::from_value(merged).unwrap_or_default()
-}
-
-/// Lets the card's schema fill in defaults.
-fn conform(pass: &mut Pass) {
-    if pass.has_schema() {
-        let data = pass.expander().variables.stat_data().cloned().unwrap_or_else(|| json!({}));
-        match mvu::conform(pass, data) {
-            Ok(data) => drop(pass.expander().variables.edit(Scope::Message).insert(STAT_DATA.into(), data)),
-            Err(issue) => pass
-                .expander()
-                .setbacks
-                .record(&PieceId::new("state", "initial"), Failure::new(Category::Rejected, issue)),
+        Err(issue) => {
+            let failure = Failure::new(Category::Rejected, issue);
+            pass.expander().setbacks.record(&PieceId::new("state", "initial"), failure);
         }
     }
 }
 
 fn finish(pass: &mut Pass, before: &State, text: Arc<str>) -> Settled {
-    let state = pass.state_after(before);
     Settled {
         text,
-        state,
+        state: pass.state_after(before),
         macro_writes: Vec::new(),
-        edits: std::mem::take(&mut pass.bridge.edits),
+        edits: pass.take_edits(),
         problems: pass.expander().setbacks.problems.clone(),
         failed_schema: pass.failed_schema().cloned(),
+        update: UpdateReport::default(),
     }
 }

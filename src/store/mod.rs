@@ -1,29 +1,44 @@
-//! SQLite: the only SQL in the program, behind an async interface.
+//! The only SQL in the program, behind an async interface, on SQLite or PostgreSQL.
 
-mod grants;
-mod library;
-mod schema;
+mod commit;
+pub mod grants;
+pub mod ledger;
+pub mod library;
+pub mod memory;
+mod nodes;
+pub mod players;
+mod postgres;
+pub mod providers;
+pub mod responses;
+mod rows;
 mod sessions;
+mod sql;
+mod sqlite;
 mod upkeep;
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use rusqlite::types::Type;
-use rusqlite::{Connection, ErrorCode, Row};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use tokio::sync::Mutex;
-
+pub use commit::{Commit, CommitOutcome, NewNode};
 pub use grants::Grant;
-pub use library::{Item, Summary};
-pub use sessions::{Commit, Lookup, SessionRecord, StoredTree};
-pub use upkeep::back_up;
+pub use library::{Item, Shelf, Summary};
+pub use memory::{MemoryBill, Outlay};
+pub use nodes::StoredSession;
+pub use players::Player;
+use postgres::Postgres;
+pub use postgres::{ClaimBoard, SharedClaim, SharedLock, copy_from_sqlite};
+pub use sessions::{SessionFilter, SessionSummary};
+use sql::Db;
+use sqlite::Sqlite;
+pub use sqlite::{back_up, claim_folder};
+pub use upkeep::Subject;
 
-const DATABASE: &str = "agentrp.db";
-const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+use crate::config::Secret;
 
+/// The format of the data that this release writes.
+const FORMAT: usize = 2;
+
+/// Why the data could not be read or written.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("cannot use {}: {source}; check `data_dir`", path.display())]
@@ -33,62 +48,121 @@ pub enum StoreError {
     #[error("the data has format {found}, and this agentrp-proxy reads up to format {known}; upgrade it")]
     TooNew { found: usize, known: usize },
     #[error(
-        "the disk that holds `data_dir` is full or cannot be written, so nothing was stored; free some space and try again"
+        "the disk that holds the data is full or cannot be written, so nothing was stored; free some space and try again"
     )]
     Full,
     #[error("another program has locked the database, so nothing was stored; close it and try again")]
     Locked,
+    #[error("the database cannot be reached ({0}); try again in a moment, and if this lasts check `database_url`")]
+    Unreachable(String),
+    #[error(
+        "that would take your uploads past their limit of {} MiB; delete something, or ask the host for more",
+        .0 >> 20
+    )]
+    OverQuota(u64),
+    #[error("cannot write the backup {}: {cause}; no file was left there", path.display())]
+    Backup { path: PathBuf, cause: String },
+    #[error("nothing was copied: {0}")]
+    Copy(String),
+    #[error("the stored data is damaged; restore a backup")]
+    Damaged,
     #[error("the database failed: {0}")]
-    Database(rusqlite::Error),
-}
-
-impl From<rusqlite::Error> for StoreError {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Self::Full,
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
-            _ => Self::Database(error),
-        }
-    }
+    Database(String),
 }
 
 type Result<T> = std::result::Result<T, StoreError>;
 
+/// All that the proxy keeps.
 pub struct Store {
-    connection: Mutex<Connection>,
+    backend: Backend,
+    folder: PathBuf,
     /// Whether this call made the database.
     pub is_new: bool,
+    player_cache: players::PlayerCache,
+}
+
+enum Backend {
+    Sqlite(Box<Sqlite>),
+    Postgres(Postgres),
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> Result<Self> {
+    /// Opens the database at `url` or else the one in the folder, after making or migrating it.
+    pub async fn open(folder: &Path, url: Option<&Secret>) -> Result<Self> {
         make_private_folder(folder)?;
-        let mut connection = Connection::open(folder.join(DATABASE))?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
-        connection.set_transaction_behavior(rusqlite::TransactionBehavior::Immediate);
-        let is_new = schema::migrate(&mut connection, &schema::MIGRATIONS)?;
-        // In WAL mode, NORMAL survives any crash of the program, and a power cut loses only the last commits.
-        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 4194304;")?;
-        connection.set_prepared_statement_cache_capacity(64);
-        Ok(Self { connection: connection.into(), is_new })
+        let (backend, is_new) = match url {
+            Some(url) => Postgres::open(url).await.map(|(opened, is_new)| (Backend::Postgres(opened), is_new))?,
+            None => Sqlite::open(folder).map(|(opened, is_new)| (Backend::Sqlite(opened.into()), is_new))?,
+        };
+        Ok(Self { backend, folder: folder.into(), is_new, player_cache: Default::default() })
     }
 
-    /// Once `work` has begun it cannot be cancelled, and the runtime's other tasks move to another thread meanwhile.
-    async fn run<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let mut connection = self.connection.lock().await;
-        Ok(tokio::task::block_in_place(|| work(&mut connection))?)
+    /// Whether other servers may be using the same data.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.backend, Backend::Postgres(_))
     }
-}
 
-/// Keeps other servers out of the folder for as long as the file stays open.
-pub fn claim_folder(folder: &Path) -> Result<File> {
-    make_private_folder(folder)?;
-    let unusable = |source| StoreError::Folder { path: folder.into(), source };
-    let lock = File::create(folder.join("lock")).map_err(unusable)?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.into())),
-        Err(TryLockError::Error(source)) => Err(unusable(source)),
+    /// Waits until no other replica holds the lock of this kind and name. It does not keep out this process's own tasks.
+    pub async fn lock(&self, kind: &str, name: impl ToString) -> Result<SharedLock> {
+        match &self.backend {
+            Backend::Sqlite(_) => Ok(SharedLock::default()),
+            Backend::Postgres(postgres) => postgres.lock(postgres::lock_key(kind, &name.to_string())).await,
+        }
+    }
+
+    /// The same, but None at once if another replica holds it.
+    pub async fn try_lock(&self, kind: &str, name: impl ToString) -> Result<Option<SharedLock>> {
+        match &self.backend {
+            Backend::Sqlite(_) => Ok(Some(SharedLock::default())),
+            Backend::Postgres(postgres) => postgres.try_lock(postgres::lock_key(kind, &name.to_string())).await,
+        }
+    }
+
+    /// Where replicas post the replies that they are writing. None if there can be no replicas.
+    pub fn claim_board(&self) -> Option<ClaimBoard<'_>> {
+        match &self.backend {
+            Backend::Sqlite(_) => None,
+            Backend::Postgres(postgres) => Some(ClaimBoard(postgres)),
+        }
+    }
+
+    /// A file that has no name and vanishes when it is closed.
+    ///
+    /// It lies in the data folder, since the system's folder for such files is often held in memory.
+    pub fn scratch_file(&self) -> Result<File> {
+        tempfile::tempfile_in(&self.folder).map_err(|source| StoreError::Folder { path: self.folder.clone(), source })
+    }
+
+    /// Runs queries that need not agree with each other.
+    async fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        match &self.backend {
+            Backend::Sqlite(sqlite) => sqlite.connections.read(|connection| work(Db::Sqlite(connection))).await,
+            Backend::Postgres(postgres) => postgres.run(None, work).await,
+        }
+    }
+
+    /// The same, for the few rows that every turn reads by their keys.
+    async fn glance<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        match &self.backend {
+            Backend::Sqlite(sqlite) => sqlite.connections.glance(|connection| work(Db::Sqlite(connection))).await,
+            Backend::Postgres(_) => self.read(work).await,
+        }
+    }
+
+    /// Runs queries against the data as it was at one moment.
+    async fn read_snapshot<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        match &self.backend {
+            Backend::Sqlite(_) => self.read(work).await,
+            Backend::Postgres(postgres) => postgres.run(Some(postgres::BEGIN_SNAPSHOT), work).await,
+        }
+    }
+
+    /// Runs one transaction, of which nothing is stored if `work` fails.
+    async fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        match &self.backend {
+            Backend::Sqlite(sqlite) => sqlite.transact(work).await,
+            Backend::Postgres(postgres) => postgres.run(Some(postgres::BEGIN), work).await,
+        }
     }
 }
 
@@ -97,23 +171,4 @@ fn make_private_folder(folder: &Path) -> Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder).map_err(|source| StoreError::Folder { path: folder.into(), source })
-}
-
-fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
-    serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
-}
-
-fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    // The parser's own message could quote chat text.
-    let unreadable = |_| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, "stored JSON is damaged".into());
-    serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(unreadable)
-}
-
-fn query_all<T>(
-    connection: &Connection,
-    sql: &str,
-    parameters: impl rusqlite::Params,
-    read: impl FnMut(&Row) -> rusqlite::Result<T>,
-) -> rusqlite::Result<Vec<T>> {
-    connection.prepare_cached(sql)?.query_map(parameters, read)?.collect()
 }

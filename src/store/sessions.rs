@@ -1,148 +1,166 @@
-//! Sessions, their nodes and amendments.
+//! Finding, listing, naming and handing over Sessions.
 
-use std::sync::Arc;
+use super::commit::insert_lookups;
+use super::rows::{OutlineRow, SessionRow};
+use super::sql::{Db, Row, to_json, values};
+use super::{Result, Store};
+use crate::ambient;
+use crate::chat::{Fingerprint, NodeId, SessionId};
+use crate::session::{Lookup, ScopeHash, SessionRecord};
 
-use rusqlite::{OptionalExtension, Row, params};
-use serde::{Deserialize, Serialize};
-
-use super::{Result, Store, from_json, query_all, to_json};
-use crate::chat::{Amendment, ContentHash, Fingerprint, Node, NodeId, SessionId};
-
-/// What never changes about a Session.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct SessionRecord {
-    /// A hash of the client's key, the `user` field and the profile.
-    pub scope: u64,
-    pub profile: String,
-    pub stage_token: String,
-    /// A hash of the client's own id for the conversation.
-    pub conversation: Option<u64>,
-    pub made_ms: i64,
+/// Which Sessions to list.
+#[derive(Debug, Default)]
+pub struct SessionFilter<'a> {
+    /// A text that the title or a message holds, in either case.
+    pub text: Option<&'a str>,
+    pub profile: Option<&'a str>,
+    pub scope: Option<ScopeHash>,
+    pub player: Option<&'a str>,
+    pub offset: u32,
+    pub limit: u32,
 }
 
-pub struct StoredTree {
+/// One line of a list of Sessions.
+#[derive(Debug)]
+pub struct SessionSummary {
+    pub id: SessionId,
+    pub used_ms: i64,
     pub record: SessionRecord,
-    /// Both in the order they were committed.
-    pub nodes: Vec<Node>,
-    pub amendments: Vec<(NodeId, Amendment)>,
-}
-
-/// How a reply is found again.
-#[derive(Debug, Clone, Copy)]
-pub struct Lookup {
-    pub key: u64,
-    /// The message before the reply.
-    pub context: Fingerprint,
-}
-
-/// Written whole or not at all.
-pub struct Commit<'a> {
-    pub session: SessionId,
-    pub record: &'a SessionRecord,
-    pub is_new: bool,
-    pub nodes: Vec<(Arc<Node>, Option<Lookup>)>,
-    pub amendment: Option<&'a (NodeId, Amendment)>,
-    /// The casts that this commit brings into use.
-    pub casts: Vec<ContentHash>,
-    pub now_ms: i64,
+    pub title: Option<String>,
+    /// The beginning of the head's message.
+    pub preview: String,
+    /// The newest message that holds the filter's text.
+    pub found: Option<String>,
 }
 
 impl Store {
-    /// Gives false if the Session has been deleted.
-    pub async fn commit(&self, commit: &Commit<'_>) -> Result<bool> {
-        self.run(|connection| {
-            let (id, transaction) = (commit.session.0.cast_signed(), connection.transaction()?);
-            let touched = match commit.is_new {
-                true => transaction.prepare_cached("INSERT INTO sessions VALUES (?, ?, ?)")?.execute(params![
-                    id,
-                    commit.now_ms,
-                    to_json(commit.record)?
-                ]),
-                false => transaction
-                    .prepare_cached("UPDATE sessions SET used_ms = ? WHERE id = ?")?
-                    .execute([commit.now_ms, id]),
-            };
-            if touched? == 0 {
-                return Ok(false);
-            }
-            for cast in &commit.casts {
-                transaction
-                    .prepare_cached("INSERT OR IGNORE INTO session_casts VALUES (?, ?)")?
-                    .execute(params![id, cast.0])?;
-            }
-            for (node, lookup) in &commit.nodes {
-                let (key, context) =
-                    lookup.map(|lookup| (lookup.key.cast_signed(), lookup.context.0.cast_signed())).unzip();
-                transaction.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)")?.execute(params![
-                    id,
-                    node.id.0,
-                    key,
-                    context,
-                    to_json(node)?
-                ])?;
-            }
-            if let Some((node, amendment)) = commit.amendment {
-                transaction.prepare_cached("INSERT INTO amendments VALUES (?, ?, ?)")?.execute(params![
-                    id,
-                    node.0,
-                    to_json(amendment)?
-                ])?;
-            }
-            transaction.commit().map(|()| true)
+    /// For each lookup, the nodes that are filed under its key: those with the right context first, then the newest.
+    pub async fn look_up(
+        &self,
+        lookups: &[Lookup],
+        within: Option<SessionId>,
+    ) -> Result<Vec<Vec<(SessionId, NodeId)>>> {
+        // A short reply can recur in any number of chats. A bound limit would have SQLite plan the query each time.
+        let sql = "SELECT session, node FROM lookups WHERE key = ?1 AND (?3 IS NULL OR session + 0 = ?3)
+                   ORDER BY context = ?2 DESC, rowid DESC LIMIT 16";
+        let read = |row: &Row| Ok((row.get(0)?, row.get(1)?));
+        let find = |db: Db, lookup: &Lookup| db.all(sql, values![lookup.key, lookup.context.0, within], read);
+        self.glance(|db| lookups.iter().map(|lookup| find(db, lookup)).collect()).await
+    }
+
+    /// A page of Sessions, most recently used first.
+    pub async fn sessions(&self, filter: &SessionFilter<'_>) -> Result<Vec<SessionSummary>> {
+        let scope = filter.scope.map(|scope| scope.0.to_string());
+        let read = |row: &Row| {
+            Ok(SessionSummary {
+                id: row.get(0)?,
+                used_ms: row.get(1)?,
+                record: row.json::<SessionRow>(2)?.into(),
+                title: row.get(3)?,
+                preview: crate::reply::teaser(&row.get::<Option<String>>(4)?.unwrap_or_default()),
+                found: row.get(5)?,
+            })
+        };
+        self.read(|db| {
+            let (holds, pattern) = text_search(db, filter.text);
+            let sql = format!(
+                "SELECT id, used_ms, body, title, (
+                     SELECT substr(shown.text, 1, 160) FROM nodes JOIN nodes AS shown USING (session)
+                     WHERE session = page.id AND nodes.id = page.head AND shown.id = nodes.original
+                 ), (
+                     SELECT text FROM nodes WHERE ?4 IS NOT NULL AND session = page.id AND text {holds} ?4 ORDER BY id DESC LIMIT 1
+                 ) FROM (
+                     SELECT * FROM sessions
+                     WHERE (?1 IS NULL OR profile = ?1) AND (?2 IS NULL OR scope = ?2) AND (?3 IS NULL OR player = ?3) AND (
+                         ?4 IS NULL OR title {holds} ?4
+                         OR EXISTS (SELECT 1 FROM nodes WHERE session = sessions.id AND text {holds} ?4)
+                     )
+                     ORDER BY used_ms DESC LIMIT ?5 OFFSET ?6
+                 ) AS page ORDER BY used_ms DESC"
+            );
+            db.all(&sql, values![filter.profile, scope, filter.player, pattern, filter.limit, filter.offset], read)
         })
         .await
     }
 
-    /// Replies with this key, those with the right context first and then the newest.
-    pub async fn find_replies(&self, lookup: Lookup, within: Option<SessionId>) -> Result<Vec<(SessionId, NodeId)>> {
-        // A short reply can recur in any number of chats. A bound limit would have SQLite plan the query each time.
-        let sql = "SELECT session, id FROM nodes INDEXED BY nodes_by_lookup WHERE lookup = ?1 AND (?3 IS NULL OR session = ?3)
-                   ORDER BY context = ?2 DESC, rowid DESC LIMIT 16";
-        let values = (lookup.key.cast_signed(), lookup.context.0.cast_signed(), within.map(|id| id.0.cast_signed()));
-        self.run(|connection| query_all(connection, sql, values, |row| Ok((session_id(row)?, NodeId(row.get(1)?)))))
+    /// The title that the Session was given, if any.
+    pub async fn title(&self, session: SessionId) -> Result<Option<String>> {
+        let sql = "SELECT title FROM sessions WHERE id = ?";
+        Ok(self.read(|db| db.optional(sql, values![session], |row| row.get(0))).await?.flatten())
+    }
+
+    /// Gives the Session a title or, with None, takes it away.
+    pub async fn put_title(&self, session: SessionId, title: Option<&str>) -> Result<()> {
+        self.write(|db| db.execute("UPDATE sessions SET title = ? WHERE id = ?", values![title, session]).map(drop))
             .await
     }
 
-    pub async fn tree(&self, session: SessionId) -> Result<Option<StoredTree>> {
-        self.run(|connection| {
-            let id = [session.0.cast_signed()];
-            let record = connection
-                .prepare_cached("SELECT body FROM sessions WHERE id = ?")?
-                .query_row(id, |row| from_json(row, 0));
-            let Some(record) = record.optional()? else { return Ok(None) };
-            let node = |row: &Row| Ok(Node { id: NodeId(row.get(0)?), ..from_json(row, 1)? });
-            let amendment = |row: &Row| Ok((NodeId(row.get(0)?), from_json(row, 1)?));
-            Ok(Some(StoredTree {
-                record,
-                nodes: query_all(connection, "SELECT id, body FROM nodes WHERE session = ? ORDER BY rowid", id, node)?,
-                amendments: query_all(
-                    connection,
-                    "SELECT node, body FROM amendments WHERE session = ? ORDER BY rowid",
-                    id,
-                    amendment,
-                )?,
-            }))
+    /// Gives a Session another record. Its whole replies then lead back to it in the new scope, and in no other.
+    pub async fn hand_over(&self, session: SessionId, from: ScopeHash, record: SessionRecord) -> Result<()> {
+        let filed = "SELECT key, context, node, outline FROM lookups JOIN nodes ON nodes.session = lookups.session AND id = node
+                     WHERE lookups.session = ? ORDER BY lookups.rowid";
+        self.write(|db| {
+            let mut moved = Vec::new();
+            db.each(filed, values![session], |row| {
+                let outline = row.json::<OutlineRow>(3)?.into_outline(row.get(2)?);
+                let context = Fingerprint(row.get(1)?);
+                if from.reply(outline.fingerprint, context).key == row.get::<u64>(0)? {
+                    moved.push((outline.id, record.scope.reply(outline.fingerprint, context)));
+                }
+                Ok(())
+            })?;
+            db.execute("DELETE FROM lookups WHERE session = ?", values![session])?;
+            insert_lookups(db, session, &moved)?;
+            put_record(db, session, record)
         })
         .await
     }
 
-    /// A page of Sessions, most recently used first, each with that time and its last node.
-    pub async fn sessions(&self, offset: u32, limit: u32) -> Result<Vec<(SessionId, i64, SessionRecord, Node)>> {
-        let sql =
-            "SELECT id, used_ms, body, (SELECT body FROM nodes WHERE session = page.id ORDER BY nodes.id DESC LIMIT 1)
-                   FROM (SELECT * FROM sessions ORDER BY used_ms DESC LIMIT ? OFFSET ?) AS page";
-        let read = |row: &Row| Ok((session_id(row)?, row.get(1)?, from_json(row, 2)?, from_json(row, 3)?));
-        self.run(|connection| query_all(connection, sql, [limit, offset], read)).await
-    }
-
-    pub async fn delete_session(&self, session: SessionId) -> Result<bool> {
-        self.run(|connection| {
-            Ok(connection.execute("DELETE FROM sessions WHERE id = ?", [session.0.cast_signed()])? > 0)
-        })
-        .await
+    /// The Sessions that were played with no key and no `user`.
+    pub async fn keyless_sessions(&self) -> Result<Vec<SessionId>> {
+        let read = |row: &Row| {
+            let record = SessionRecord::from(row.json::<SessionRow>(1)?);
+            Ok(Some(row.get(0)?).filter(|_| record.scope == ScopeHash::new(None, None, &record.profile)))
+        };
+        let ids = self.read(|db| db.all("SELECT id, body FROM sessions WHERE player IS NULL", &[], read)).await?;
+        Ok(ids.into_iter().flatten().collect())
     }
 }
 
-pub(super) fn session_id(row: &Row) -> rusqlite::Result<SessionId> {
-    row.get(0).map(|id: i64| SessionId(id.cast_unsigned()))
+/// Gives each of a player's Sessions a new stage token, which ends every link to them.
+pub(super) fn end_links_of(db: Db, player: &str) -> Result<()> {
+    let read = |row: &Row| Ok((row.get(0)?, row.json::<SessionRow>(1)?));
+    for (session, row) in db.all("SELECT id, body FROM sessions WHERE player = ?", values![player], read)? {
+        put_record(db, session, SessionRecord { stage_token: ambient::token(), ..row.into() })?;
+    }
+    Ok(())
+}
+
+fn put_record(db: Db, session: SessionId, record: SessionRecord) -> Result<()> {
+    let sql = "UPDATE sessions SET body = ?, scope = ?, player = ?, version = version + 1 WHERE id = ?";
+    let body = to_json(&SessionRow::from(record.clone()))?;
+    db.execute(sql, values![body, record.scope.0.to_string(), record.player, session]).map(drop)
+}
+
+/// The operator and the pattern that find `text` in any case. `LIKE` and `lower` may know the cases of ASCII only.
+fn text_search(db: Db, text: Option<&str>) -> (&'static str, Option<String>) {
+    let in_any_case = |text: &str, literal: fn(char) -> String| -> String {
+        let class = |letter: char| {
+            let upper = letter.to_uppercase().next().unwrap_or(letter);
+            let lower = letter.to_lowercase().next().unwrap_or(letter);
+            if upper == lower { literal(letter) } else { format!("[{letter}{upper}{lower}]") }
+        };
+        text.chars().map(class).collect()
+    };
+    match db {
+        Db::Sqlite(_) => {
+            let literal = |letter| if "*?[".contains(letter) { format!("[{letter}]") } else { String::from(letter) };
+            ("GLOB", text.map(|text| format!("*{}*", in_any_case(text, literal))))
+        }
+        Db::Postgres(_) => {
+            let literal =
+                |letter: char| if letter.is_ascii_punctuation() { format!("\\{letter}") } else { letter.into() };
+            ("~", text.map(|text| in_any_case(text, literal)))
+        }
+    }
 }

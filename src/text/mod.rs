@@ -1,7 +1,10 @@
 //! Macros, regex rules and the token estimate.
 
+mod arithmetic;
 mod macros;
+mod match_cache;
 mod pattern;
+mod reasoning;
 mod rules;
 mod setbacks;
 mod tokens;
@@ -9,9 +12,14 @@ mod translate;
 
 use std::sync::Arc;
 
-pub use macros::{Expander, Expansion, Field, Resolved, Scene, Template, Vocabulary, example_blocks, visible_yaml};
+pub use arithmetic::{evaluate_sum, round_sum};
+pub use macros::{
+    Expander, Expansion, Field, MacroExtent, MacroFault, MacroSurvey, MisusedMacro, Resolved, Scene, Template,
+    Vocabulary, example_blocks, next_macro, survey_macros, visible_yaml,
+};
 pub use pattern::{Pattern, PatternSet};
-pub use rules::{CompiledRule, Passage, Rules, View};
+pub use reasoning::{ReasoningSplitter, Utterance, without_reasoning};
+pub use rules::{CompiledRule, Passage, Rules, View, try_rule};
 pub use setbacks::Setbacks;
 pub use tokens::estimate_tokens;
 

@@ -1,31 +1,36 @@
 //! Patterns with JavaScript's meaning, each on the fastest engine that keeps it.
 
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use regex::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
 
+use super::match_cache::remembered;
 use super::translate::{Quirks, Translation, translate};
 use crate::chat::Category;
-use crate::sandbox::{Captures, Failure, JsRegex};
+use crate::sandbox::{Backtracking, Captures, CpuBudget, Failure, JsRegex};
 
 const MAX_PROGRAM_BYTES: usize = 1 << 20;
 /// Each search is linear, but finding all matches one after another need not be.
-const DEADLINE: Duration = Duration::from_secs(1);
+const CPU_TIME: Duration = Duration::from_secs(1);
+/// Reading the CPU clock costs more than a short match does.
+const MATCHES_PER_CHECK: usize = 32;
 /// `x` and `U` are read as flags, and then keep the rule from compiling.
 const RULE_FLAGS: &str = "gimsuxU";
 const KEY_FLAGS: &str = "dgimsuvy";
 
+/// A rule's or a key's regular expression. A clone shares what has been compiled.
+#[derive(Clone)]
 pub struct Pattern {
     original: JsRegex,
-    translation: Option<Translation>,
-    compiled: OnceLock<Option<Regex>>,
+    translation: Option<Arc<Translation>>,
+    compiled: Arc<OnceLock<Option<Regex>>>,
 }
 
 impl Pattern {
     fn new(source: &str, flags: &str) -> Self {
         let original = JsRegex { source: source.into(), flags: flags.into() };
-        Self { translation: translate(source, flags), original, compiled: OnceLock::new() }
+        Self { translation: translate(source, flags).map(Arc::new), original, compiled: Arc::default() }
     }
 
     /// A rule's pattern: `/source/flags`, or else all of the text with no flags.
@@ -37,30 +42,62 @@ impl Pattern {
     /// A lore key's pattern. Any key but a `/source/flags` that compiles is plain text.
     pub fn of_key(text: &str) -> Option<Self> {
         let (source, flags) = split_literal(text, KEY_FLAGS)?;
-        let has_bare_slash = source.match_indices('/').any(|(at, _)| !source[..at].ends_with('\\'));
-        let pattern = Self::new(source, flags);
-        let is_malformed = pattern.original.find("", false).is_err_and(|failure| failure.category == Category::Syntax);
-        (!has_bare_slash && !is_malformed).then_some(pattern)
+        // A key only has to match once.
+        let pattern = Self::new(source, &flags.replace('g', ""));
+        if has_bare_slash(source) || pattern.syntax_problem().is_some() {
+            return None;
+        }
+        Some(pattern)
     }
 
+    /// Why a rule with this pattern can never run, if that is so.
+    pub fn rule_problem(text: &str) -> Option<String> {
+        Self::of_rule(text).syntax_problem()
+    }
+
+    /// Why a key that is written like `/source/flags` counts as plain text, if it does.
+    pub fn key_problem(text: &str) -> Option<String> {
+        let (source, flags) = split_literal(text, KEY_FLAGS)?;
+        if has_bare_slash(source) {
+            return Some(r"a / inside a pattern has to be written \/".into());
+        }
+        Self::new(source, flags).syntax_problem()
+    }
+
+    fn syntax_problem(&self) -> Option<String> {
+        let failure = self.original.find("").err().filter(|failure| failure.category == Category::Syntax)?;
+        Some(failure.detail)
+    }
+
+    /// The pattern without its slashes and flags.
     pub fn source(&self) -> &str {
         &self.original.source
     }
 
-    pub fn is_match(&self, text: &str) -> Result<bool, Failure> {
+    /// Whether it matches anywhere in the text.
+    pub fn is_match(&self, text: &str, shared: &mut Backtracking) -> Result<bool, Failure> {
         match self.native(text) {
             Some(regex) => Ok(regex.is_match(text)),
-            None => self.original.find(text, false).map(|found| !found.is_empty()),
+            None => self.original.find_within(text, shared).map(|found| !found.is_empty()),
         }
     }
 
     /// What `replace` would replace: every match under the `g` flag, else the first.
     pub fn matches(&self, text: &str) -> Result<Vec<Captures>, Failure> {
-        let all = self.original.flags.contains('g');
-        let Some(regex) = self.native(text) else { return self.original.find(text, all) };
-        let (mut matches, mut from, mut deadline) = (Vec::new(), 0, None);
         // Most texts do not match, and asking that is cheaper than asking for captures.
-        while let Some(found) = regex.is_match_at(text, from).then(|| regex.captures_at(text, from)).flatten() {
+        match self.native(text) {
+            Some(regex) if !regex.is_match(text) => Ok(Vec::new()),
+            Some(regex) => remembered(&self.original, text, || self.native_matches(regex, text)),
+            None => remembered(&self.original, text, || self.original.find(text)),
+        }
+    }
+
+    fn native_matches(&self, regex: &Regex, text: &str) -> Result<Vec<Captures>, Failure> {
+        let all = self.original.flags.contains('g');
+        let mut matches = Vec::new();
+        let mut from = 0;
+        let mut budget = None;
+        while let Some(found) = regex.captures_at(text, from) {
             let named =
                 regex.capture_names().flatten().filter_map(|name| Some((name.into(), found.name(name)?.range())));
             let numbered = found.iter().map(|group| group.map(|group| group.range()));
@@ -70,7 +107,9 @@ impl Pattern {
                 break;
             }
             from = text.ceil_char_boundary(whole.end() + usize::from(whole.is_empty()));
-            if Instant::now() > *deadline.get_or_insert_with(|| Instant::now() + DEADLINE) {
+            if matches.len() % MATCHES_PER_CHECK == 0
+                && budget.get_or_insert_with(|| CpuBudget::of(CPU_TIME)).is_spent()
+            {
                 return Err(Failure::new(Category::Timeout, "the pattern takes too long"));
             }
         }
@@ -85,10 +124,17 @@ impl Pattern {
     }
 }
 
+fn has_bare_slash(source: &str) -> bool {
+    source.match_indices('/').any(|(at, _)| !source[..at].ends_with('\\'))
+}
+
 fn split_literal<'a>(text: &'a str, known_flags: &str) -> Option<(&'a str, &'a str)> {
     let (source, flags) = text.strip_prefix('/')?.rsplit_once('/')?;
     let is_valid = |(at, flag)| known_flags.contains::<char>(flag) && !flags[..at].contains(flag);
-    (!source.is_empty() && flags.char_indices().all(is_valid)).then_some((source, flags))
+    if source.is_empty() || !flags.char_indices().all(is_valid) {
+        return None;
+    }
+    Some((source, flags))
 }
 
 /// Many patterns, of which those that translate share one automaton.
@@ -99,6 +145,7 @@ pub struct PatternSet {
 }
 
 impl PatternSet {
+    /// Builds the shared automaton.
     pub fn new(patterns: Vec<Pattern>) -> Self {
         let translated = patterns
             .iter()
@@ -116,7 +163,8 @@ impl PatternSet {
     pub fn scan(&self, text: &str) -> Vec<Option<bool>> {
         let mut answers = vec![None; self.patterns.len()];
         let Some((set, members)) = &self.shared else { return answers };
-        let (matched, is_plain) = (set.matches(text), !Quirks::ALL.occur_in(text));
+        let matched = set.matches(text);
+        let is_plain = !Quirks::ALL.occur_in(text);
         for (member, &index) in members.iter().enumerate() {
             let agrees =
                 || self.patterns[index].translation.as_ref().is_some_and(|native| !native.quirks.occur_in(text));
@@ -125,8 +173,9 @@ impl PatternSet {
         answers
     }
 
-    pub fn is_match(&self, index: usize, text: &str) -> Result<bool, Failure> {
-        self.patterns[index].is_match(text)
+    /// Whether the pattern at `index` matches, asked of it alone.
+    pub fn is_match(&self, index: usize, text: &str, shared: &mut Backtracking) -> Result<bool, Failure> {
+        self.patterns[index].is_match(text, shared)
     }
 }
 
@@ -190,7 +239,7 @@ mod tests {
         #[test]
         fn the_native_engine_agrees_with_quickjs(source in pattern(), flags in "g?i?m?s?u?", text in "[abkKsS1 \n/{-]{0,8}[éÉ茶😀\r\u{212A}\u{A0}]?[ab]{0,3}") {
             let pattern = Pattern::new(&source, &flags);
-            let wanted = pattern.original.find(&text, flags.contains('g')).map_err(|failure| failure.category);
+            let wanted = pattern.original.find(&text).map_err(|failure| failure.category);
             prop_assert_eq!(pattern.matches(&text).map_err(|failure| failure.category), wanted);
         }
     }
@@ -202,8 +251,13 @@ mod tests {
     }
 
     #[test]
-    fn a_runaway_pattern_is_stopped() {
-        let failure = Pattern::of_rule("/(?=a)(a+)+$/").is_match(&format!("{}!", "a".repeat(60))).unwrap_err();
-        assert_eq!(failure.category, Category::Timeout);
+    fn runaway_patterns_share_their_time_and_leave_an_honest_one_its_own() {
+        let text = format!("{}!", "a".repeat(60));
+        let mut shared = Backtracking::default();
+        let mut failure = || Pattern::of_rule("/(?=a)(a+)+$/").is_match(&text, &mut shared).unwrap_err();
+        let failures: Vec<_> = (0..40).map(|_| failure()).collect();
+        assert!(failures.iter().all(|failure| failure.category == Category::Timeout));
+        assert_eq!(failures.iter().filter(|failure| failure.detail.contains("without end")).count(), 4);
+        assert!(Pattern::of_rule("/(?<=a)!/").is_match(&text, &mut shared).unwrap());
     }
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::{Expander, Pattern, Template};
-use crate::chat::{Category, PieceId};
+use super::{Expander, Pattern, Scene, Template, Vocabulary};
+use crate::chat::{Category, Moment, PieceId, State};
 use crate::content::{Cast, PatternMacros, Role, Rule, Source};
 use crate::sandbox::Failure;
 
@@ -20,6 +20,7 @@ pub enum View {
     Display,
 }
 
+/// A text for rules to rewrite, with what decides which of them apply.
 pub struct Passage {
     pub text: Arc<str>,
     pub source: Option<Source>,
@@ -30,6 +31,7 @@ pub struct Passage {
 }
 
 impl Passage {
+    /// The text of a message by `role`.
     pub fn new(text: Arc<str>, role: Role, depth: Option<usize>) -> Self {
         let source = match role {
             Role::User => Some(Source::User),
@@ -40,8 +42,10 @@ impl Passage {
     }
 }
 
+/// A cast's enabled rules, in the order in which they apply.
 pub struct Rules(Vec<CompiledRule>);
 
+/// One rule, with its pattern compiled and its replacement parsed.
 pub struct CompiledRule {
     pub id: PieceId,
     pub rule: Rule,
@@ -56,6 +60,7 @@ static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$(?:0*([0-9]+)|<([\w$]+)>|&)").expect("a valid pattern"));
 
 impl Rules {
+    /// Compiles the rules. One with a broken pattern fails when it is first applied.
     pub fn new(cast: &Cast) -> Self {
         let live = cast.rules().enumerate().filter(|(_, (_, rule))| rule.enabled && !rule.find.is_empty());
         Self(
@@ -66,10 +71,12 @@ impl Rules {
         )
     }
 
+    /// Whether the cast has no enabled rule.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The rules that make this copy of a text.
     pub fn of_view(&self, view: View) -> impl Iterator<Item = &CompiledRule> {
         self.0.iter().filter(move |CompiledRule { rule, .. }| match view {
             View::Stored => !rule.display && !rule.prompt,
@@ -78,10 +85,14 @@ impl Rules {
         })
     }
 
+    /// Rewrites the passages with each of the view's rules in turn.
     pub fn apply(&self, view: View, passages: &mut [Passage], expander: &mut Expander) {
-        self.of_view(view).for_each(|rule| rule.apply(passages, expander));
+        for rule in self.of_view(view) {
+            rule.apply(passages, expander);
+        }
     }
 
+    /// The same, for one passage.
     pub fn apply_one(&self, view: View, passage: Passage, expander: &mut Expander) -> Passage {
         let mut passages = [passage];
         self.apply(view, &mut passages, expander);
@@ -111,7 +122,11 @@ impl CompiledRule {
             return;
         }
         match self.rewrite_all(passages, expander) {
-            Ok(rewritten) => rewritten.into_iter().for_each(|(index, passage)| passages[index] = passage),
+            Ok(rewritten) => {
+                for (index, passage) in rewritten {
+                    passages[index] = passage;
+                }
+            }
             Err(failure) => expander.setbacks.record(&self.id, failure),
         }
     }
@@ -120,15 +135,15 @@ impl CompiledRule {
         passage.source.is_some_and(|source| self.rule.sources.contains(&source))
     }
 
+    fn expanded_pattern(&self, expander: &mut Expander) -> Result<Cow<'_, Pattern>, Failure> {
+        let Some(template) = &self.pattern_template else { return Ok(Cow::Borrowed(&self.pattern)) };
+        let escapes = self.rule.pattern_macros == PatternMacros::Escaped;
+        let source = expander.expand(template)?.text_with(|value| if escapes { escape(value) } else { value.into() });
+        Ok(Cow::Owned(Pattern::of_rule(&source)))
+    }
+
     fn rewrite_all(&self, passages: &[Passage], expander: &mut Expander) -> Result<Vec<(usize, Passage)>, Failure> {
-        let expanded = self.pattern_template.as_ref().map(|template| {
-            let escapes = self.rule.pattern_macros == PatternMacros::Escaped;
-            expander.expand(template).map(|expansion| {
-                Pattern::of_rule(&expansion.text_with(|value| if escapes { escape(value) } else { value.into() }))
-            })
-        });
-        let expanded = expanded.transpose()?;
-        let pattern = expanded.as_ref().unwrap_or(&self.pattern);
+        let pattern = &self.expanded_pattern(expander)?;
         let mut rewritten = Vec::new();
         for (index, passage) in passages.iter().enumerate().filter(|(_, passage)| self.reads(passage)) {
             let reaches = |later: usize| {
@@ -165,7 +180,9 @@ impl CompiledRule {
         let trimmed = |range: std::ops::Range<usize>| {
             trims.iter().fold(text[range].to_owned(), |capture, trim| capture.replace(&**trim, ""))
         };
-        let (mut output, mut copied, mut moves) = (String::new(), 0, false);
+        let mut output = String::new();
+        let mut copied = 0;
+        let mut moves = false;
         for found in matches {
             let Some(Some(whole)) = found.numbered.first().cloned() else { continue };
             let numbered =
@@ -173,7 +190,8 @@ impl CompiledRule {
             let captures = numbered.chain(found.named).map(|(name, range)| (name, trimmed(range))).collect();
             let replacement = expander.expand_with_captures(&self.replacement, captures)?;
             output.extend([&text[copied..whole.start], &replacement.text()]);
-            (copied, moves) = (whole.end, moves || replacement.moves);
+            copied = whole.end;
+            moves = moves || replacement.moves;
             if output.len() > text.len() + MAX_GROWTH_BYTES {
                 return Err(Failure::new(Category::Output, "the replacements are too long"));
             }
@@ -182,7 +200,26 @@ impl CompiledRule {
     }
 }
 
+/// What one rule makes of a sample text, and how often it matches there. Its macros see no variables.
+pub fn try_rule(rule: &Rule, text: &str) -> Result<(String, usize), Failure> {
+    let rule = CompiledRule::new(PieceId::new("rule", &rule.name), rule);
+    let mut names = Vocabulary::default();
+    names.character = "Character".into();
+    names.user = "User".into();
+    let state = State::default();
+    let mut expander = Expander::new(&names, Scene::between_turns(&[], Moment::default()), &state);
+    let pattern = rule.expanded_pattern(&mut expander)?;
+    let rewritten = rule.rewrite(&pattern, text, &mut expander)?;
+    Ok((rewritten.map_or_else(|| text.into(), |(output, _)| output), pattern.matches(text)?.len()))
+}
+
 fn escape(value: &str) -> Cow<'_, str> {
-    let backslash = |letter| r"^$\.*+?()[]{}|/".contains(letter).then_some('\\');
-    value.chars().flat_map(|letter| backslash(letter).into_iter().chain([letter])).collect()
+    let mut escaped = String::new();
+    for letter in value.chars() {
+        if r"^$\.*+?()[]{}|/".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped.into()
 }

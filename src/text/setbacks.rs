@@ -7,6 +7,7 @@ use crate::sandbox::Failure;
 
 const MAX_PROBLEMS: usize = 100;
 
+/// The pieces that failed, and those that are not to be tried again.
 #[derive(Debug, Default, Clone)]
 pub struct Setbacks {
     /// Pieces that ran away, in this pass or before it.
@@ -15,10 +16,12 @@ pub struct Setbacks {
 }
 
 impl Setbacks {
+    /// No problems yet, with these pieces halted by earlier passes.
     pub fn with_halted(halted: BTreeSet<PieceId>) -> Self {
         Self { halted, problems: Vec::new() }
     }
 
+    /// Notes that a piece failed. One that ran away is halted from now on.
     pub fn record(&mut self, piece: &PieceId, Failure { category, detail }: Failure) {
         if category.is_runaway() {
             self.halted.insert(piece.clone());
@@ -38,6 +41,7 @@ impl Setbacks {
         is_halted
     }
 
+    /// How the piece first failed in this pass, if it did.
     pub fn category_of(&self, piece: &PieceId) -> Option<Category> {
         self.problems.iter().find(|problem| problem.piece == *piece).map(|problem| problem.category)
     }

@@ -21,6 +21,7 @@ pub struct Quirks {
 }
 
 impl Quirks {
+    /// Whether the text has a character on which the two would disagree.
     pub fn occur_in(self, text: &str) -> bool {
         (self.line_ends && text.contains('\r'))
             || (self != Self::default()
@@ -32,9 +33,11 @@ impl Quirks {
                 }))
     }
 
+    /// Every such character.
     pub const ALL: Self = Self { astral: true, line_ends: true, folding: true };
 }
 
+/// A pattern in the `regex` crate's syntax. It matches as its original does on any text without its `quirks`.
 pub struct Translation {
     pub pattern: String,
     pub quirks: Quirks,
@@ -61,15 +64,20 @@ struct Translator<'a> {
     quirks: Quirks,
 }
 
+/// Translates a JavaScript pattern. None if the `regex` crate cannot match as JavaScript would.
 pub fn translate(source: &str, flags: &str) -> Option<Translation> {
     let is_sound = |(at, flag): (usize, char)| "gimsu".contains(flag) && !flags[..at].contains(flag);
-    flags.char_indices().all(is_sound).then_some(())?;
+    if !flags.char_indices().all(is_sound) {
+        return None;
+    }
     let folding = flags.contains('i');
     let output = if folding { "(?i)" } else { "" }.into();
     let mut translator =
         Translator { rest: source.chars(), flags, output, quirks: Quirks { folding, ..Quirks::default() } };
     let whole = translator.alternatives(0)?;
-    translator.rest.next().is_none().then_some(())?;
+    if translator.peek().is_some() {
+        return None;
+    }
     translator.quirks.astral |= !whole.consumes;
     translator.quirks.astral &= !flags.contains('u');
     Some(Translation { pattern: translator.output, quirks: translator.quirks })
@@ -81,7 +89,9 @@ impl Translator<'_> {
     }
 
     fn eat(&mut self, text: &str) -> bool {
-        self.rest.as_str().strip_prefix(text).map(|rest| self.rest = rest.chars()).is_some()
+        let Some(rest) = self.rest.as_str().strip_prefix(text) else { return false };
+        self.rest = rest.chars();
+        true
     }
 
     fn alternatives(&mut self, depth: usize) -> Option<Traits> {
@@ -109,7 +119,9 @@ impl Translator<'_> {
             return Some(atom);
         };
         // JavaScript refuses an empty repetition, and forgets captures on each round.
-        (atom.consumes && (most == Some(1) || !atom.has_inner_capture) && most != Some(0)).then_some(())?;
+        if !atom.consumes || most == Some(0) || (atom.has_inner_capture && most != Some(1)) {
+            return None;
+        }
         self.quirks.astral |= atom.matches_half_pairs && (least, most) != (0, None);
         atom.consumes = least > 0;
         Some(atom)
@@ -123,7 +135,9 @@ impl Translator<'_> {
             '?' => ((0, Some(1)), 1),
             '{' => {
                 let inside = text[1..].split(|letter: char| !letter.is_ascii_digit() && letter != ',').next()?;
-                text[1 + inside.len()..].starts_with('}').then_some(())?;
+                if !text[1 + inside.len()..].starts_with('}') {
+                    return None;
+                }
                 let (least, most) = inside.split_once(',').unwrap_or((inside, inside));
                 ((least.parse().ok()?, if most.is_empty() { None } else { Some(most.parse().ok()?) }), inside.len() + 2)
             }
@@ -170,12 +184,17 @@ impl Translator<'_> {
         self.output.push_str(if captures { "(" } else { "(?:" });
         if captures && self.eat("?<") {
             let (name, rest) = self.rest.as_str().split_once('>')?;
-            name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_').then_some(())?;
+            if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+                return None;
+            }
             _ = write!(self.output, "?<{name}>");
             self.rest = rest.chars();
         }
         let inner = self.alternatives(depth + 1)?;
-        self.eat(")").then(|| self.output.push(')'))?;
+        if !self.eat(")") {
+            return None;
+        }
+        self.output.push(')');
         Some(Traits { has_capture: captures || inner.has_capture, has_inner_capture: inner.has_capture, ..inner })
     }
 
@@ -183,7 +202,11 @@ impl Translator<'_> {
     fn class(&mut self) -> Option<bool> {
         let negated = self.eat("^");
         if self.eat("]") {
-            return negated.then(|| self.output.push_str("(?s:.)")).map(|()| true);
+            if !negated {
+                return None;
+            }
+            self.output.push_str("(?s:.)");
+            return Some(true);
         }
         self.output.push_str(if negated { "[^" } else { "[" });
         let mut is_wide = negated;
@@ -191,9 +214,12 @@ impl Translator<'_> {
             let first = self.class_member()?;
             is_wide |= self.member(&first)?;
             if !self.rest.as_str().starts_with("-]") && self.eat("-") {
-                let (Escaped::Letter(from), Escaped::Letter(to)) = (first, self.class_member()?) else { return None };
+                let Escaped::Letter(from) = first else { return None };
+                let Escaped::Letter(to) = self.class_member()? else { return None };
                 let is_caseless = to.is_ascii() || (from >= '\u{2E80}' && to < '\u{A640}');
-                (is_caseless || !self.quirks.folding).then_some(())?;
+                if self.quirks.folding && !is_caseless {
+                    return None;
+                }
                 // A range across the surrogates matches an emoji's halves there, and no emoji here.
                 self.quirks.astral |= from <= '\u{D7FF}' && to > '\u{D7FF}';
                 self.output.push('-');
@@ -244,7 +270,9 @@ impl Translator<'_> {
             Escaped::Letter(letter) => {
                 let is_cased = letter.to_lowercase().ne(letter.to_uppercase());
                 let folds_differently = self.quirks.folding && is_cased && !letter.is_ascii();
-                (!folds_differently && (letter <= '\u{FFFF}' || self.flags.contains('u'))).then_some(())?;
+                if folds_differently || (letter > '\u{FFFF}' && !self.flags.contains('u')) {
+                    return None;
+                }
                 _ = write!(self.output, r"\x{{{:X}}}", u32::from(letter));
                 Some(false)
             }

@@ -1,140 +1,190 @@
 //! Reading a provider's answer, streamed or not, within limits of size and silence.
 
-use std::num::NonZeroUsize;
-use std::pin::{Pin, pin};
+use std::pin::Pin;
 use std::time::Duration;
 
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::Response;
-use hyper::body::Incoming;
+use hyper::body::Body;
 use hyper::header::CONTENT_TYPE;
-use sse_core::{SseDecoder, SseEvent};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
-use super::{Chunk, UpstreamError};
+use super::UpstreamError;
+use super::charge::Charge;
+use super::endpoint::Endpoint;
+use super::pool::ProviderBody;
+use crate::ambient;
+use crate::chat::{Delta, Ending};
+use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
 
-const MAX_EVENT_BYTES: NonZeroUsize = NonZeroUsize::new(8 << 20).expect("not zero");
 /// With framing, which is about fifty times the text.
 const MAX_STREAM_BYTES: usize = 128 << 20;
-/// How long to wait for the usage that follows `finish_reason`.
+/// How long to wait for the usage that follows the reason for stopping.
 const EPILOGUE_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub struct Completion(Source);
-
-enum Source {
-    Stream(Box<EventStream>),
-    Whole(Incoming, Duration),
-    Ready(Option<Box<Chunk>>),
+/// A provider's answer, as it arrives.
+pub struct Completion {
+    /// None once the answer has ended.
+    source: Option<Box<AnswerSource>>,
+    /// A piece that has been read but not handed out.
+    ahead: Option<Box<Delta>>,
+    ending: Ending,
+    adjustments: Vec<String>,
+    /// Set for a player, until the answer has ended.
+    pub(super) charge: Option<Box<Charge>>,
 }
 
-struct EventStream {
-    body: Incoming,
-    decoder: SseDecoder,
-    unread: Bytes,
+struct AnswerSource {
+    endpoint: Endpoint,
+    body: ProviderBody,
+    reader: AnswerReader,
     received: usize,
-    silence: Duration,
     /// One timer that is put off costs less than one for each chunk.
     alarm: Pin<Box<Sleep>>,
-    has_finished: bool,
+    /// Whether more than pings has come since the alarm was set.
+    has_progressed: bool,
 }
 
 impl Completion {
+    /// An answer that is this text.
     pub(super) fn of_text(text: String) -> Self {
-        Self(Source::Ready(Some(Chunk { text, ..Chunk::default() }.into())))
+        Self {
+            source: None,
+            ahead: Some(Delta::of_text(text).into()),
+            ending: Ending::default(),
+            adjustments: Vec::new(),
+            charge: None,
+        }
     }
 
-    pub(super) fn of_response(response: Response<Incoming>, silence: Duration) -> Self {
-        let is_stream =
-            response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream"));
-        let (body, decoder) = (response.into_body(), SseDecoder::with_limit(MAX_EVENT_BYTES));
-        Self(match is_stream {
-            true => Source::Stream(
-                EventStream {
-                    body,
-                    decoder,
-                    unread: Bytes::new(),
-                    received: 0,
-                    silence,
-                    alarm: Box::pin(sleep(silence)),
-                    has_finished: false,
-                }
-                .into(),
-            ),
-            false => Source::Whole(body, silence),
-        })
+    /// An answer whose headers have arrived.
+    pub(super) fn of_response(response: Response<ProviderBody>, endpoint: Endpoint, adjustments: Vec<String>) -> Self {
+        let kind = response.headers().get(CONTENT_TYPE).map_or(&[][..], |kind| kind.as_bytes());
+        let form = if kind.starts_with(b"text/event-stream") { AnswerForm::Stream } else { AnswerForm::Whole };
+        let source = AnswerSource {
+            body: response.into_body(),
+            reader: AnswerReader::new(endpoint.config().dialect, form, ambient::random()),
+            received: 0,
+            alarm: Box::pin(sleep(endpoint.config().timeout())),
+            has_progressed: false,
+            endpoint,
+        };
+        Self { source: Some(source.into()), ahead: None, ending: Ending::default(), adjustments, charge: None }
     }
 
-    /// None at a proper end. A stream that merely stops is an error.
-    pub async fn next(&mut self) -> Result<Option<Chunk>, UpstreamError> {
-        if let Source::Stream(stream) = &mut self.0
-            && let Some(chunk) = stream.next().await?
+    /// The next piece of the reply, or None at a proper end. A stream that merely stops is an error.
+    ///
+    /// Nothing is lost if the wait for it is given up.
+    pub async fn next(&mut self) -> Result<Option<Delta>, UpstreamError> {
+        let piece = self.read().await;
+        let delta = piece.as_ref().ok().and_then(Option::as_ref);
+        if let Some(charge) = &mut self.charge {
+            charge.note(delta, self.ending.usage);
+        }
+        if let Some(charge) = self.charge.take_if(|_| delta.is_none()) {
+            charge.close().await;
+        }
+        piece
+    }
+
+    async fn read(&mut self) -> Result<Option<Delta>, UpstreamError> {
+        if let Some(delta) = self.ahead.take() {
+            return Ok(Some(*delta));
+        }
+        let Some(source) = &mut self.source else { return Ok(None) };
+        let delta = source.next(&mut self.ending).await?;
+        if delta.is_none()
+            && let Some(source) = self.source.take()
+            && matches!(source.reader.form(), AnswerForm::Stream)
         {
-            return Ok(Some(chunk));
+            // Only a body that is read to its end gives its connection back to the pool.
+            tokio::spawn(timeout(EPILOGUE_TIMEOUT, read_limited(source.body, 4096, EPILOGUE_TIMEOUT)));
         }
-        match std::mem::replace(&mut self.0, Source::Ready(None)) {
-            Source::Ready(chunk) => Ok(chunk.map(|chunk| *chunk)),
-            Source::Whole(body, silence) => {
-                Chunk::parse(&read_limited(body, MAX_EVENT_BYTES.get(), silence).await?, true).map(Some)
-            }
-            Source::Stream(stream) => {
-                // Only a body that is read to its end gives its connection back to the pool.
-                tokio::spawn(timeout(EPILOGUE_TIMEOUT, read_limited(stream.body, 4096, EPILOGUE_TIMEOUT)));
-                Ok(None)
-            }
-        }
+        Ok(delta)
+    }
+
+    /// What the provider has said so far of how the reply ended.
+    pub fn ending(&self) -> &Ending {
+        &self.ending
+    }
+
+    /// What was dropped from the request or changed in it, in sentences for the inspector.
+    pub fn adjustments(&self) -> Vec<String> {
+        self.adjustments.clone()
+    }
+
+    /// Waits for the first piece, and keeps it for `next`. Gives whether there is one.
+    pub(super) async fn has_output(&mut self) -> Result<bool, UpstreamError> {
+        self.ahead = self.next().await?.map(Box::new);
+        Ok(self.ahead.is_some())
     }
 }
 
-impl EventStream {
-    async fn next(&mut self) -> Result<Option<Chunk>, UpstreamError> {
+impl AnswerSource {
+    async fn next(&mut self, ending: &mut Ending) -> Result<Option<Delta>, UpstreamError> {
         loop {
-            while let Some(event) = self.decoder.next(&mut self.unread) {
-                let SseEvent::Message(event) = event.map_err(|_| UpstreamError::TooLong(MAX_EVENT_BYTES.get()))? else {
+            let chunk = match self.reader.step().map_err(|error| self.endpoint.secrets().failure(error))? {
+                AnswerStep::Chunk(chunk) => *chunk,
+                AnswerStep::End => return Ok(None),
+                AnswerStep::NeedsBytes => {
+                    self.feed_reader().await?;
                     continue;
-                };
-                match event.data.trim() {
-                    "" => {}
-                    "[DONE]" => return Ok(None),
-                    data => {
-                        return Chunk::parse(data.as_bytes(), false)
-                            .inspect(|chunk| self.has_finished |= chunk.finish_reason.is_some())
-                            .map(Some);
-                    }
                 }
-            }
-            let silence = if self.has_finished { EPILOGUE_TIMEOUT } else { self.silence };
-            self.unread = match read_data(&mut self.body, self.alarm.as_mut(), silence).await {
-                Ok(Some(data)) => data,
-                _ if self.has_finished => return Ok(None),
-                Ok(None) => return Err(UpstreamError::Cut),
-                Err(error) => return Err(error),
             };
-            self.received += self.unread.len();
-            if self.received > MAX_STREAM_BYTES {
-                return Err(UpstreamError::TooLong(MAX_STREAM_BYTES));
+            self.has_progressed |= chunk.reason.is_some() || !chunk.delta.is_empty();
+            if let Some(delta) = chunk.record_in(ending) {
+                return Ok(Some(delta));
             }
+        }
+    }
+
+    async fn feed_reader(&mut self) -> Result<(), UpstreamError> {
+        match self.read_data().await {
+            Ok(Some(data)) => {
+                self.received += data.len();
+                if self.received > MAX_STREAM_BYTES {
+                    return Err(UpstreamError::TooLong(MAX_STREAM_BYTES));
+                }
+                // The pings of an unstreamed answer are blank lines.
+                let is_blank = data.trim_ascii().is_empty();
+                self.reader.push(data);
+                self.has_progressed |= matches!(self.reader.form(), AnswerForm::Whole) && !is_blank;
+            }
+            Err(error) if !self.reader.has_finished() => return Err(error),
+            Ok(None) | Err(_) => self.reader.close(),
+        }
+        Ok(())
+    }
+
+    async fn read_data(&mut self) -> Result<Option<Bytes>, UpstreamError> {
+        let silence = if self.reader.has_finished() { EPILOGUE_TIMEOUT } else { self.endpoint.config().timeout() };
+        if std::mem::take(&mut self.has_progressed) {
+            self.alarm.as_mut().reset(Instant::now() + silence);
+        }
+        tokio::select! {
+            biased;
+            () = self.alarm.as_mut() => Err(UpstreamError::Timeout(silence)),
+            data = next_data(&mut self.body) => data,
         }
     }
 }
 
-async fn read_data(
-    body: &mut Incoming,
-    mut alarm: Pin<&mut Sleep>,
-    silence: Duration,
-) -> Result<Option<Bytes>, UpstreamError> {
-    alarm.as_mut().reset(Instant::now() + silence);
-    let frame = tokio::select! {
-        biased;
-        frame = body.frame() => frame,
-        () = alarm => return Err(UpstreamError::Timeout(silence)),
-    };
-    Ok(frame.transpose().map_err(|_| UpstreamError::Cut)?.map(|frame| frame.into_data().unwrap_or_default()))
+async fn next_data(body: &mut (impl Body<Data = Bytes> + Unpin)) -> Result<Option<Bytes>, UpstreamError> {
+    let frame = body.frame().await.transpose().map_err(|_| UpstreamError::Cut)?;
+    Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
 }
 
-pub async fn read_limited(mut body: Incoming, limit: usize, silence: Duration) -> Result<Vec<u8>, UpstreamError> {
-    let (mut bytes, mut alarm) = (Vec::new(), pin!(sleep(silence)));
-    while let Some(data) = read_data(&mut body, alarm.as_mut(), silence).await? {
+/// Reads a whole body of at most `limit` bytes, which may pause for at most `silence`.
+pub async fn read_limited(
+    mut body: impl Body<Data = Bytes> + Unpin,
+    limit: usize,
+    silence: Duration,
+) -> Result<Vec<u8>, UpstreamError> {
+    let mut bytes = Vec::new();
+    while let Some(data) =
+        timeout(silence, next_data(&mut body)).await.map_err(|_| UpstreamError::Timeout(silence))??
+    {
         if bytes.len() + data.len() > limit {
             return Err(UpstreamError::TooLong(limit));
         }

@@ -1,4 +1,4 @@
-//! Pooled HTTP clients, with TLS and the proxy settings of the environment.
+//! Opening connections, with TLS and the proxy settings of the environment.
 
 use std::error::Error;
 use std::net::{IpAddr, SocketAddr};
@@ -11,21 +11,30 @@ use bytes::Bytes;
 use http_body_util::Full;
 use hyper::Uri;
 use hyper_rustls::{ConfigBuilderExt, HttpsConnector, HttpsConnectorBuilder};
-use hyper_util::client::legacy::connect::proxy::Tunnel;
+use hyper_util::client::legacy::connect::proxy::{SocksV4, SocksV5, Tunnel};
 use hyper_util::client::legacy::{Client, connect::HttpConnector};
-use hyper_util::client::proxy::matcher::Matcher;
+use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use rustls::crypto::ring;
 use rustls::{ClientConfig, RootCertStore};
 use tokio::net::TcpStream;
 use tower_service::Service;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
+use super::describe_causes;
+
+/// How long opening a connection may take.
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long a connection that is not in use is kept.
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
+const SOCKS_PORT: u16 = 1080;
 const MAX_IDLE_PER_HOST: usize = 64;
 
-pub type HttpClient = Client<HttpsConnector<Dialer>, Full<Bytes>>;
-type BoxError = Box<dyn Error + Send + Sync>;
+/// Opens a connection to a URL's host.
+pub type Connector = HttpsConnector<Dialer>;
+/// Sends requests, and keeps their connections for the next.
+pub type HttpClient = Client<Connector, Full<Bytes>>;
+/// Why a connection failed.
+pub type BoxError = Box<dyn Error + Send + Sync>;
 
 /// Opens the TCP connection, directly or through a proxy's tunnel.
 #[derive(Clone)]
@@ -36,16 +45,17 @@ pub struct Dialer {
     guard: Option<fn(IpAddr) -> bool>,
 }
 
-pub(super) fn provider_client() -> HttpClient {
-    client(None)
+/// For URLs that the host chose.
+pub fn provider_connector() -> Connector {
+    connector(None)
 }
 
 /// For URLs that a card chose.
 pub fn public_client(guard: fn(IpAddr) -> bool) -> HttpClient {
-    client(Some(guard))
+    pooled(connector(Some(guard)))
 }
 
-fn client(guard: Option<fn(IpAddr) -> bool>) -> HttpClient {
+fn connector(guard: Option<fn(IpAddr) -> bool>) -> Connector {
     let mut direct = HttpConnector::new();
     direct.enforce_http(false);
     direct.set_nodelay(true);
@@ -61,11 +71,15 @@ fn client(guard: Option<fn(IpAddr) -> bool>) -> HttpClient {
     let tls =
         builder().with_native_roots().unwrap_or_else(|_| builder().with_root_certificates(RootCertStore::empty()));
     let dialer = Dialer { direct, proxies: Matcher::from_env().into(), guard };
-    let connector = HttpsConnectorBuilder::new()
+    HttpsConnectorBuilder::new()
         .with_tls_config(tls.with_no_client_auth())
         .https_or_http()
         .enable_all_versions()
-        .wrap_connector(dialer);
+        .wrap_connector(dialer)
+}
+
+/// A client with a pool of its own.
+pub fn pooled(connector: Connector) -> HttpClient {
     let mut builder = Client::builder(TokioExecutor::new());
     builder
         .pool_timer(TokioTimer::new())
@@ -80,18 +94,62 @@ impl Dialer {
             Some(guard) => Some(resolve(&uri, guard).await?),
             None => None,
         };
-        let proxy = self.proxies.intercept(&uri).filter(|_| uri.scheme_str() == Some("https"));
+        let proxy = self.proxies.intercept(&uri).filter(|proxy| carries(proxy, &uri));
         match (proxy, checked) {
-            (Some(proxy), _) => {
-                let tunnel = Tunnel::new(proxy.uri().clone(), self.direct);
-                let mut tunnel = proxy.basic_auth().into_iter().cloned().fold(tunnel, Tunnel::with_auth);
-                Ok(tunnel.call(uri).await?)
-            }
+            (Some(proxy), _) => self.dial_through(&proxy, uri).await,
             // Connecting to the very addresses that were checked leaves no room for a second, different DNS answer.
             (None, Some(addresses)) => Ok(TokioIo::new(TcpStream::connect(&*addresses).await?)),
             (None, None) => Ok(self.direct.call(uri).await?),
         }
     }
+
+    /// A SOCKS proxy is always given the host's name: hyper would look it up on the async worker.
+    async fn dial_through(self, proxy: &Intercept, uri: Uri) -> Result<TokioIo<TcpStream>, BoxError> {
+        let address = proxy.uri().clone();
+        let failed = |error: &dyn Error| format!("its proxy {address} failed: {}", describe_causes(error)).into();
+        match address.scheme_str() {
+            Some("socks4" | "socks4a") => {
+                SocksV4::new(with_socks_port(&address)?, self.direct).call(uri).await.map_err(|error| failed(&error))
+            }
+            Some("socks5" | "socks5h") => {
+                let mut socks = SocksV5::new(with_socks_port(&address)?, self.direct);
+                if let Some((user, password)) = proxy.raw_auth() {
+                    socks = socks.with_auth(user.into(), password.into());
+                }
+                socks.call(uri).await.map_err(|error| failed(&error))
+            }
+            _ => {
+                let mut tunnel = Tunnel::new(address.clone(), self.direct);
+                if let Some(credentials) = proxy.basic_auth() {
+                    tunnel = tunnel.with_auth(credentials.clone());
+                }
+                tunnel.call(uri).await.map_err(|error| failed(&error))
+            }
+        }
+    }
+}
+
+/// Whether a request goes through the proxy that the environment names for it.
+///
+/// Plain HTTP nearly always means a model nearby, so it takes only a SOCKS proxy, and only to a host that is not.
+fn carries(proxy: &Intercept, uri: &Uri) -> bool {
+    let is_socks = proxy.uri().scheme_str().is_some_and(|scheme| scheme.starts_with("socks"));
+    uri.scheme_str() == Some("https") || (is_socks && !is_nearby(uri.host().unwrap_or_default()))
+}
+
+fn is_nearby(host: &str) -> bool {
+    match host.trim_matches(['[', ']']).parse() {
+        Ok(IpAddr::V4(address)) => address.is_loopback() || address.is_private() || address.is_link_local(),
+        Ok(IpAddr::V6(address)) => address.is_loopback() || address.is_unique_local(),
+        Err(_) => {
+            host.rsplit_once('.').is_none_or(|(_, top)| matches!(top, "local" | "internal" | "lan" | "localhost"))
+        }
+    }
+}
+
+fn with_socks_port(proxy: &Uri) -> Result<Uri, BoxError> {
+    let port = proxy.port_u16().unwrap_or(SOCKS_PORT);
+    Ok(format!("socks5://{}:{port}", proxy.host().unwrap_or_default()).parse()?)
 }
 
 async fn resolve(uri: &Uri, guard: fn(IpAddr) -> bool) -> Result<Vec<SocketAddr>, BoxError> {

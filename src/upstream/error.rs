@@ -1,19 +1,19 @@
-//! The ways a provider can fail.
+//! The ways a provider can fail, and which of them another try can cure.
 
 use std::error::Error;
 use std::time::Duration;
 
-use hyper::body::Incoming;
-use hyper::header::{HeaderValue, RETRY_AFTER};
-use hyper::{Response, StatusCode};
-use serde_json::Value;
+use hyper::StatusCode;
+use hyper::header::HeaderValue;
 
-use super::read_limited;
+use super::LimitReached;
+use crate::store::StoreError;
+use crate::wire::Overflow;
 
-const MAX_ERROR_BYTES: usize = 256 << 10;
-const MAX_MESSAGE_BYTES: usize = 2_000;
-const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(10);
+/// `ENFILE` and `EMFILE` on Unix, and `WSAEMFILE` on Windows.
+const OUT_OF_FILES: &[i32] = if cfg!(windows) { &[10024] } else { &[23, 24] };
 
+/// Why a call gave no reply. No message holds a key.
 #[derive(Debug, thiserror::Error)]
 pub enum UpstreamError {
     #[error("there is no upstream named {name:?}; the upstreams are {known}")]
@@ -22,6 +22,11 @@ pub enum UpstreamError {
     NoModel(String),
     #[error("cannot reach the upstream {name:?} ({cause}); check its `base_url`")]
     Unreachable { name: String, cause: String },
+    #[error(
+        "the proxy has run out of file descriptors and cannot open a connection; its host must raise the limit \
+         (`ulimit -n`, or `LimitNOFILE` under systemd)"
+    )]
+    OutOfFiles,
     #[error("the provider was silent for {} seconds; raise the upstream's `timeout_seconds` if it is just slow", .0.as_secs())]
     Timeout(Duration),
     #[error("the provider redirected the request, and redirects are not followed; correct the upstream's `base_url`")]
@@ -29,49 +34,60 @@ pub enum UpstreamError {
     /// In the provider's own words, which may quote the chat.
     #[error("{message}")]
     Refused { status: StatusCode, message: String, code: Option<String>, retry_after: Option<HeaderValue> },
+    /// The prompt did not fit the context. In the provider's own words.
+    #[error("{message}")]
+    Overflow { message: String, figures: Overflow },
+    #[error("the provider's filter blocked this turn ({0}); reword your last message, or use another model")]
+    Blocked(String),
+    #[error(
+        "the model's reply was empty; regenerate it. If that recurs, raise `max_tokens`, which reasoning uses up too"
+    )]
+    Empty,
+    #[error("the model wrote only what someone else says, and that was cut; regenerate it, or try another model")]
+    OutOfTurn,
     #[error("the provider's reply was cut off before its end; regenerate it")]
     Cut,
-    #[error("the provider's answer is not in OpenAI's format; check the upstream's `base_url`")]
+    #[error("the provider's answer is not in the expected format; check the upstream's `base_url` and `dialect`")]
     Garbled,
     #[error("the provider's answer is over the limit of {} KiB", .0 >> 10)]
     TooLong(usize),
+    /// The player may not make this call at all.
+    #[error("{0}")]
+    NotAllowed(String),
+    #[error(transparent)]
+    Limit(#[from] LimitReached),
+    #[error(transparent)]
+    Store(#[from] StoreError),
 }
 
 impl UpstreamError {
-    pub(super) async fn of_refusal(response: Response<Incoming>, key: Option<&str>) -> Self {
-        let (head, body) = response.into_parts();
-        if head.status.is_redirection() {
-            return Self::Redirected;
-        }
-        let body = read_limited(body, MAX_ERROR_BYTES, ERROR_BODY_TIMEOUT).await.unwrap_or_default();
-        let mut text = String::from_utf8_lossy(&body).into_owned();
-        if let Some(key) = key.filter(|key| key.len() >= 8) {
-            text = text.replace(key, "[key]");
-        }
-        let body = serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.trim()));
-        Self::refused(head.status, &body, head.headers.get(RETRY_AFTER).cloned())
+    /// Whether the prompt was too long. After a roleplay call, the route's `target` then has a smaller context.
+    pub fn is_overflow(&self) -> bool {
+        matches!(self, Self::Overflow { .. })
     }
 
-    /// An error that arrived under status 200.
-    pub(super) fn embedded(error: &Value) -> Self {
-        let status = error["code"]
-            .as_u64()
-            .filter(|code| (400..600).contains(code))
-            .and_then(|code| StatusCode::from_u16(code as u16).ok());
-        Self::refused(status.unwrap_or(StatusCode::BAD_GATEWAY), error, None)
+    /// For a connection that could not be made or used.
+    pub(super) fn of_connection(name: &str, error: &(dyn Error + 'static)) -> Self {
+        let mut causes = std::iter::successors(Some(error), |error| (*error).source());
+        let code_of = |cause: &(dyn Error + 'static)| cause.downcast_ref::<std::io::Error>()?.raw_os_error();
+        if causes.any(|cause| code_of(cause).is_some_and(|code| OUT_OF_FILES.contains(&code))) {
+            return Self::OutOfFiles;
+        }
+        Self::Unreachable { name: name.into(), cause: describe_causes(error) }
     }
 
-    fn refused(status: StatusCode, body: &Value, retry_after: Option<HeaderValue>) -> Self {
-        // Gemini wraps its error in a list.
-        let body = body.get(0).unwrap_or(body);
-        let error = body.get("error").unwrap_or(body);
-        let message = error.get("message").or(error.get("detail")).unwrap_or(error);
-        let mut message = message.as_str().map_or_else(|| message.to_string(), str::to_owned);
-        message.truncate(message.floor_char_boundary(MAX_MESSAGE_BYTES));
-        if message.is_empty() {
-            message = format!("the provider answered {status}");
+    /// Whether the same request may succeed later.
+    pub(super) fn is_passing(&self) -> bool {
+        match self {
+            Self::Refused { status, .. } => status.is_server_error() || matches!(status.as_u16(), 408 | 429),
+            Self::Unreachable { .. } | Self::OutOfFiles | Self::Timeout(_) | Self::Empty | Self::Cut => true,
+            _ => false,
         }
-        Self::Refused { status, message, code: error["code"].as_str().map(Into::into), retry_after }
+    }
+
+    /// Whether another provider should be asked. A wrong key or request is shown instead, so that it gets corrected.
+    pub(super) fn calls_for_fallback(&self) -> bool {
+        self.is_passing() || matches!(self, Self::Refused { status: StatusCode::PAYMENT_REQUIRED, .. })
     }
 }
 

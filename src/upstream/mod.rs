@@ -1,179 +1,207 @@
 //! The client for model providers.
 
-mod body;
-mod chunk;
+mod account;
+mod charge;
 mod completion;
 mod connect;
+mod context;
+mod endpoint;
 mod error;
-mod json;
-mod messages;
+mod fields;
+mod pool;
 mod preview;
-mod provider;
-mod shape;
+mod refusal;
+mod retry;
+pub mod route;
+pub mod saved;
+mod table;
+mod vault;
 
-use bytes::Bytes;
-use http_body_util::Full;
-use hyper::body::Incoming;
-use hyper::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderValue, USER_AGENT};
-use hyper::{Method, Request, Response};
-use serde_json::Value;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use moka::sync::Cache;
+use parking_lot::RwLock;
 use tokio::sync::OnceCell;
 
-use crate::chat::Target;
-use crate::config::{PREVIEW, UpstreamConfig};
-pub use body::{Call, Messages, RequestFields};
-pub use chunk::{Chunk, merge_delta, read_usage};
+use crate::chat::{Message, Options};
+use crate::config::{Dialect, PREVIEW, UpstreamConfig};
+use crate::content::Role;
+use crate::wire::{Messages, ModelCall};
+pub use account::{Account, LimitReached, utc_day};
 pub use completion::{Completion, read_limited};
+use connect::Connector;
 pub use connect::{HttpClient, public_client};
+use context::ContextSize;
+pub use endpoint::CallPurpose;
+use endpoint::Endpoint;
 pub use error::{UpstreamError, describe_causes};
-pub use shape::shape;
+use pool::ConnectionPool;
+use route::Route;
+use table::ProviderQuirks;
+pub use vault::{KeyVault, VaultError};
 
+/// The `User-Agent` of every request that the proxy makes.
 pub const AGENT: &str = concat!("agentrp-proxy/", env!("CARGO_PKG_VERSION"));
-const MAX_MODEL_LIST_BYTES: usize = 16 << 20;
+/// For each upstream. Clients choose the names.
+const MAX_KNOWN_MODELS: u64 = 256;
+/// The least that OpenAI's reasoning models accept.
+const TRIAL_REPLY_TOKENS: u64 = 16;
 
+/// Every provider that the proxy can call. A clone is the same list.
+#[derive(Clone)]
 pub struct Upstreams {
-    client: HttpClient,
-    listed: Vec<Upstream>,
+    connector: Connector,
+    /// Those of the config, then those that the console has saved. The first is the default.
+    configured: Arc<RwLock<Vec<Arc<Upstream>>>>,
+    saved: Arc<RwLock<Vec<Arc<Upstream>>>>,
+    /// The store's version of the providers that `saved` was made from.
+    saved_version: Arc<tokio::sync::Mutex<Option<i64>>>,
+    vault: Arc<KeyVault>,
 }
 
+/// Which model a call is for. What is unset is the default.
+#[derive(Default, Clone, Copy)]
+pub struct Destination<'a> {
+    pub upstream: Option<&'a str>,
+    pub model: Option<&'a str>,
+    /// The model to ask for if the upstream has none of its own.
+    pub requested: Option<&'a str>,
+}
+
+/// One provider: its settings, its connections, and what has been learnt of its models.
 struct Upstream {
-    config: UpstreamConfig,
+    config: Arc<UpstreamConfig>,
+    pool: ConnectionPool,
+    /// A header that gets the key too.
+    key_header: Option<&'static str>,
     /// For an upstream with no `model`: the only one that it offers.
     sole_model: OnceCell<String>,
+    models: Cache<String, Arc<KnownModel>>,
 }
 
-/// One model of one upstream, and the key to call it with.
-pub struct Route<'a> {
-    client: &'a HttpClient,
-    /// None is `preview`.
-    config: Option<&'a UpstreamConfig>,
-    model: String,
-    client_key: Option<&'a str>,
+struct KnownModel {
+    name: String,
+    quirks: ProviderQuirks,
+    context: Arc<ContextSize>,
 }
 
 impl Upstreams {
-    pub fn new(configs: &[UpstreamConfig]) -> Self {
-        configs.iter().for_each(provider::warn_of_pitfalls);
-        let listed = configs.iter().map(|config| Upstream { config: config.clone(), sole_model: OnceCell::new() });
-        Self { client: connect::provider_client(), listed: listed.collect() }
+    /// An empty list, until [`Self::configure`].
+    pub fn new(vault: KeyVault) -> Self {
+        Self::of(connect::provider_connector(), vault.into())
     }
 
-    pub fn configs(&self) -> impl Iterator<Item = &UpstreamConfig> {
-        self.listed.iter().map(|upstream| &upstream.config)
+    fn of(connector: Connector, vault: Arc<KeyVault>) -> Self {
+        Self { connector, configured: Arc::default(), saved: Arc::default(), saved_version: Arc::default(), vault }
+    }
+
+    /// The settings of each upstream, in order.
+    pub fn configs(&self) -> impl Iterator<Item = Arc<UpstreamConfig>> + use<> {
+        self.listed().into_iter().map(|upstream| Arc::clone(&upstream.config))
+    }
+
+    /// Fails unless an upstream has this name.
+    pub fn check_name(&self, name: &str) -> Result<(), UpstreamError> {
+        self.find(Some(name))?;
+        Ok(())
+    }
+
+    /// The route to a model, on an account that may use it. A player's own key for the upstream takes the place of its.
+    pub async fn route(&self, to: Destination<'_>, account: &Account) -> Result<Route, UpstreamError> {
+        let upstream = self.find(to.upstream)?;
+        account.check_upstream(upstream.as_ref().map_or(PREVIEW, |upstream| &upstream.config.name))?;
+        let Some(upstream) = upstream else { return Ok(Route::PREVIEW) };
+        let own_key = account.own_key(&upstream.config, &self.vault)?;
+        self.route_through(Endpoint { own_key, ..Endpoint::new(upstream, account.clone()) }, to).await
+    }
+
+    /// The model is the chosen one, else the upstream's own, else the requested one, else the only one that it lists.
+    async fn route_through(&self, endpoint: Endpoint, to: Destination<'_>) -> Result<Route, UpstreamError> {
+        let upstream = Arc::clone(&endpoint.upstream);
+        let model = match to.model.or(upstream.config.model.as_deref()).or(to.requested) {
+            Some(model) => model,
+            None => match upstream.sole_model.get_or_try_init(|| sole_model(&endpoint)).await {
+                Ok(model) => model,
+                // The call will fail in the same way, and that leads to the fallback.
+                Err(error) if error.calls_for_fallback() && upstream.config.fallback.is_some() => "default",
+                Err(error) => return Err(error),
+            },
+        };
+        Ok(Route::to_model(self, endpoint, model).await)
+    }
+
+    /// Asks a provider that is not listed for its models. That costs nothing.
+    pub async fn list_models(&self, config: &UpstreamConfig) -> Result<Vec<String>, UpstreamError> {
+        Endpoint::new(self.open(config.clone()), Account::default()).models().await
+    }
+
+    /// Asks a provider that is not listed for a reply of a few tokens, which tests its key and its model.
+    pub async fn try_out(&self, config: &UpstreamConfig) -> Result<(), UpstreamError> {
+        let mut config = config.clone();
+        // So that the provider is not asked for the size.
+        config.context_tokens = Some(NonZeroUsize::MAX);
+        let alone = Self::of(self.connector.clone(), Arc::clone(&self.vault));
+        let route =
+            alone.route_through(Endpoint::new(self.open(config), Account::default()), Destination::default()).await?;
+        let mut options = Options::default();
+        options.set("max_tokens", TRIAL_REPLY_TOKENS);
+        let messages = Messages::Plain { messages: &[Message::new(Role::User, "Say OK.")], as_sent: None };
+        let mut completion = route.send(&ModelCall { options: &options, messages }).await?;
+        while completion.next().await?.is_some() {}
+        Ok(())
+    }
+
+    fn open(&self, config: UpstreamConfig) -> Arc<Upstream> {
+        warn_of_pitfalls(&config);
+        Arc::new(Upstream {
+            pool: ConnectionPool::new(self.connector.clone()),
+            key_header: ProviderQuirks::of(&config, "").key_header,
+            config: config.into(),
+            sole_model: OnceCell::new(),
+            models: Cache::new(MAX_KNOWN_MODELS),
+        })
+    }
+
+    fn listed(&self) -> Vec<Arc<Upstream>> {
+        [&self.configured.read()[..], &self.saved.read()].concat()
     }
 
     /// None is `preview`.
-    fn find(&self, name: Option<&str>) -> Result<Option<&Upstream>, UpstreamError> {
-        let Some(name) = name else { return Ok(self.listed.first()) };
-        let found = self.listed.iter().find(|upstream| upstream.config.name == name);
+    fn find(&self, name: Option<&str>) -> Result<Option<Arc<Upstream>>, UpstreamError> {
+        let listed = self.listed();
+        let Some(name) = name else { return Ok(listed.first().cloned()) };
+        let found = listed.iter().find(|upstream| upstream.config.name == name);
         if found.is_some() || name == PREVIEW {
-            return Ok(found);
+            return Ok(found.cloned());
         }
-        let known: Vec<_> = self.configs().map(|config| config.name.as_str()).chain([PREVIEW]).collect();
+        let known: Vec<_> = listed.iter().map(|upstream| upstream.config.name.as_str()).chain([PREVIEW]).collect();
         Err(UpstreamError::Unknown { name: name.into(), known: known.join(", ") })
-    }
-
-    pub fn check_name(&self, name: &str) -> Result<(), UpstreamError> {
-        self.find(Some(name)).map(drop)
-    }
-
-    /// The model is `chosen`, or else the upstream's own, or else `fallback`, or else the only one that it lists.
-    pub async fn route<'a>(
-        &'a self,
-        name: Option<&str>,
-        chosen: Option<&str>,
-        fallback: Option<&str>,
-        client_key: Option<&'a str>,
-    ) -> Result<Route<'a>, UpstreamError> {
-        let upstream = self.find(name)?;
-        let mut route = Route {
-            client: &self.client,
-            config: upstream.map(|upstream| &upstream.config),
-            model: PREVIEW.into(),
-            client_key,
-        };
-        if let Some(Upstream { config, sole_model }) = upstream {
-            route.model = match chosen.or(config.model.as_deref()).or(fallback) {
-                Some(model) => model.into(),
-                None => sole_model.get_or_try_init(|| route.sole_model()).await?.clone(),
-            };
-        }
-        Ok(route)
-    }
-
-    /// Asks an upstream for its models, which also tests the connection and the key.
-    pub async fn models(&self, name: &str) -> Result<Vec<String>, UpstreamError> {
-        self.route(Some(name), None, Some(""), None).await?.models().await
     }
 }
 
-impl Route<'_> {
-    pub fn target(&self, reply_tokens: Option<usize>) -> Target {
-        Target {
-            upstream: self.name().into(),
-            model: self.model.clone(),
-            shape: self.config.map(|config| config.shape).unwrap_or_default(),
-            context_tokens: self.config.and_then(|config| config.context_tokens).map(usize::from),
-            reply_tokens,
-        }
+impl Upstream {
+    fn model(&self, name: &str) -> Arc<KnownModel> {
+        self.models.get_with_by_ref(name, || {
+            let quirks = ProviderQuirks::of(&self.config, name);
+            Arc::new(KnownModel { name: name.into(), quirks, context: Arc::default() })
+        })
     }
+}
 
-    fn name(&self) -> &str {
-        self.config.map_or(PREVIEW, |config| &config.name)
+async fn sole_model(endpoint: &Endpoint) -> Result<String, UpstreamError> {
+    match endpoint.models().await.map(<[String; 1]>::try_from) {
+        Ok(Ok([model])) => Ok(model),
+        Err(error) if error.is_passing() => Err(error),
+        _ => Err(UpstreamError::NoModel(endpoint.config().name.clone())),
     }
+}
 
-    /// Returns once the provider has accepted the request. Dropping the result cancels it.
-    pub async fn send(&self, call: &Call<'_>) -> Result<Completion, UpstreamError> {
-        let Some(config) = self.config else { return Ok(Completion::of_text(preview::describe(&call.messages))) };
-        let body = body::write(call, &self.model, provider::Dialect::of(config, &self.model));
-        let response = self.request(config, Method::POST, "chat/completions", body).await?;
-        Ok(Completion::of_response(response, config.timeout()))
-    }
-
-    pub async fn models(&self) -> Result<Vec<String>, UpstreamError> {
-        let Some(config) = self.config else { return Ok(vec![PREVIEW.into()]) };
-        let response = self.request(config, Method::GET, "models", Vec::new()).await?;
-        let list: Value =
-            serde_json::from_slice(&read_limited(response.into_body(), MAX_MODEL_LIST_BYTES, config.timeout()).await?)
-                .unwrap_or_default();
-        let models = list["data"].as_array().ok_or(UpstreamError::Garbled)?;
-        Ok(models.iter().filter_map(|model| model["id"].as_str().map(Into::into)).collect())
-    }
-
-    async fn sole_model(&self) -> Result<String, UpstreamError> {
-        match self.models().await.map(<[String; 1]>::try_from) {
-            Ok(Ok([model])) => Ok(model),
-            Err(error @ (UpstreamError::Unreachable { .. } | UpstreamError::Timeout(_))) => Err(error),
-            _ => Err(UpstreamError::NoModel(self.name().into())),
-        }
-    }
-
-    /// Redirects are not followed, so the key only ever goes to the configured host.
-    async fn request(
-        &self,
-        config: &UpstreamConfig,
-        method: Method,
-        path: &str,
-        body: Vec<u8>,
-    ) -> Result<Response<Incoming>, UpstreamError> {
-        let unreachable = |cause: &dyn std::error::Error| UpstreamError::Unreachable {
-            name: config.name.clone(),
-            cause: describe_causes(cause),
-        };
-        let key = config.api_key.as_ref().map(|key| key.expose()).or(self.client_key);
-        let mut request = Request::builder().method(method).uri(config.base_url.join(path));
-        request = request
-            .header(CONTENT_TYPE, "application/json")
-            .header(ACCEPT, "application/json, text/event-stream")
-            .header(USER_AGENT, AGENT);
-        if let Some(mut value) = key.and_then(|key| HeaderValue::try_from(format!("Bearer {key}")).ok()) {
-            value.set_sensitive(true);
-            request = request.header(AUTHORIZATION, value);
-        }
-        let request = request.body(Full::new(Bytes::from(body))).map_err(|error| unreachable(&error))?;
-        let response = tokio::time::timeout(config.timeout(), self.client.request(request)).await;
-        let response =
-            response.map_err(|_| UpstreamError::Timeout(config.timeout()))?.map_err(|error| unreachable(&error))?;
-        if response.status().is_success() { Ok(response) } else { Err(UpstreamError::of_refusal(response, key).await) }
+fn warn_of_pitfalls(config: &UpstreamConfig) {
+    if config.base_url.host() == "api.anthropic.com" && config.dialect == Dialect::Openai {
+        tracing::warn!(
+            upstream = config.name,
+            "Anthropic's OpenAI-compatible endpoint never caches; set `dialect = \"anthropic\"`"
+        );
     }
 }

@@ -1,25 +1,19 @@
 //! The built-in upstream, which answers with the prompt instead of sending it.
 
-use serde_json::Value;
-
-use super::Messages;
+use crate::chat::Prompt;
 use crate::text::fenced;
+use crate::wire::Messages;
 
+/// The answer that stands in for a model's.
 pub fn describe(messages: &Messages) -> String {
-    let listed: Vec<String> = match messages {
-        Messages::Roleplay { prompt, .. } => {
-            prompt.messages.iter().map(|message| format!("[{}]\n{}", message.role.as_str(), message.text())).collect()
-        }
-        Messages::Passed(raw) => {
-            let show = |message: &Value| {
-                let content = message["content"].as_str().map_or_else(|| message["content"].to_string(), str::to_owned);
-                format!("[{}]\n{content}", message["role"].as_str().unwrap_or_default())
-            };
-            serde_json::from_str::<Vec<Value>>(raw.get()).unwrap_or_default().iter().map(show).collect()
-        }
+    let listed = match messages {
+        Messages::Roleplay { prompt, .. } => list(prompt),
+        Messages::Plain { messages, .. } => list(&Prompt::of_messages(messages)),
     };
-    format!(
-        "No model was called. This is the prompt that would have been sent:\n\n{}",
-        fenced("text", &listed.join("\n\n"))
-    )
+    format!("No model was called. This is the prompt that would have been sent:\n\n{}", fenced("text", &listed))
+}
+
+fn list(prompt: &Prompt) -> String {
+    let messages = prompt.messages.iter().map(|message| format!("[{}]\n{}", message.role.as_str(), message.text()));
+    messages.collect::<Vec<_>>().join("\n\n")
 }

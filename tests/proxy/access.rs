@@ -8,7 +8,7 @@ const CHAT: &str = "/v1/chat/completions";
 
 #[test]
 fn listed_keys_are_required_separate_players_and_go_nowhere() {
-    let proxy = Proxy::with("client_keys = ['ann-secret-key', 'bo-secret-key']", "");
+    let proxy = Proxy::with("data_dir = 'data'\nclient_keys = ['ann-secret-key', 'bo-secret-key']", "");
     proxy.add(&plain_card());
     let mut chat = Chat::new("mira@keyless");
     let send = |chat: &Chat, key: &str| {
@@ -76,4 +76,18 @@ fn hosts_and_origins_are_checked_on_both_listeners() {
     proxy.url = stage_url;
     assert_eq!(statuses(&proxy, "/view"), [200, 403, 403, 403]);
     assert_eq!(proxy.call("GET", "0/view", &[], b"").status, 404);
+}
+
+#[test]
+fn a_refusal_that_comes_before_the_body_leaves_the_connection_usable() {
+    use std::io::{BufReader, Write};
+
+    let proxy = Proxy::start();
+    let mut socket = BufReader::new(std::net::TcpStream::connect(proxy.url.trim_start_matches("http://")).unwrap());
+    let head = "PUT /admin/api/defaults HTTP/1.1\r\nhost: localhost\r\ncontent-length: 2\r\n\r\n";
+    for _ in 0..2 {
+        socket.get_mut().write_all(head.as_bytes()).unwrap();
+        assert!(read_request(&mut socket).unwrap().0.starts_with("http/1.1 401"));
+        socket.get_mut().write_all(b"{}").unwrap();
+    }
 }

@@ -70,6 +70,9 @@ fn each_client_plays_one_session_and_its_side_requests_get_no_card() {
         for Step { what, request, response, prompt } in
             replay(name).into_iter().filter(|step| step.response.status == 200)
         {
+            if request["input"].is_array() {
+                continue;
+            }
             let Some(messages) = request["messages"].as_array() else {
                 assert_eq!(response.json()["data"][0]["id"], "mira", "{name}: {what}");
                 continue;
@@ -93,8 +96,10 @@ fn each_client_plays_one_session_and_its_side_requests_get_no_card() {
 }
 
 #[test]
-fn the_model_gets_back_the_reasoning_that_a_client_dropped() {
-    assert!(replay("open-webui-defaults").last().unwrap().prompt.contains("<think>\nhidden idea"));
+fn the_model_does_not_get_its_reasoning_back() {
+    let steps = replay("open-webui-defaults");
+    assert!(steps.iter().any(|step| String::from_utf8_lossy(&step.response.body).contains("reasoning_content")));
+    assert!(steps.iter().all(|step| !step.prompt.contains("hidden idea")));
 }
 
 #[test]
@@ -137,7 +142,9 @@ fn a_listed_page_passes_cors() {
 }
 
 #[test]
-fn the_responses_api_is_refused_with_the_fix() {
-    let response = replay("ai-sdk").pop().unwrap().response;
-    assert!(response.status == 404 && response.error().contains("/v1/chat/completions"));
+fn the_ai_sdks_default_model_plays_the_card() {
+    let Step { response, prompt, .. } = replay("ai-sdk").pop().unwrap();
+    let last = response.events().pop().unwrap();
+    assert_eq!(last["response"]["output"][0]["content"][0]["text"], "Reply 102.");
+    assert!(prompt.contains("keeps the lighthouse"));
 }

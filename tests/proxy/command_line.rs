@@ -13,7 +13,7 @@ fn run(proxy: &Proxy, arguments: &[&str]) -> (bool, String) {
 
 #[test]
 fn a_busy_port_a_busy_folder_and_a_bad_key_each_name_the_fix() {
-    let proxy = Proxy::start();
+    let proxy = Proxy::on_sqlite();
     let taken = proxy.url.trim_start_matches("http://");
     let cases = [
         (format!("listen = '{taken}'"), "set `listen` to"),
@@ -31,7 +31,7 @@ fn a_busy_port_a_busy_folder_and_a_bad_key_each_name_the_fix() {
 
 #[test]
 fn import_walks_a_folder_while_the_proxy_runs() {
-    let proxy = Proxy::start();
+    let proxy = Proxy::on_sqlite();
     let folder = proxy.folder.path().join("cards/deep");
     std::fs::create_dir_all(&folder).unwrap();
     for (name, content) in [("a.JSON", &*plain_card().to_string()), ("b.json", "{"), ("notes.txt", "")] {
@@ -50,7 +50,7 @@ fn import_walks_a_folder_while_the_proxy_runs() {
 
 #[test]
 fn a_backup_of_a_running_proxy_can_be_played_on() {
-    let (proxy, mut restored) = (Proxy::start(), Proxy::start());
+    let (proxy, mut restored) = (Proxy::on_sqlite(), Proxy::on_sqlite());
     let mut chat = Chat { window: 2, ..proxy.started(&plain_card(), json!({})) };
     chat.say(&proxy, "Remember me.", "I will.");
     assert!(run(&proxy, &["backup", "copy.db"]).0 && !run(&proxy, &["backup", "copy.db"]).0);
@@ -66,7 +66,7 @@ fn a_backup_of_a_running_proxy_can_be_played_on() {
 #[cfg(unix)]
 #[test]
 fn sigterm_lets_a_running_reply_finish() {
-    let mut proxy = Proxy::start();
+    let mut proxy = Proxy::on_sqlite();
     let (mut chat, (release, held)) = (proxy.started(&plain_card(), json!({})), std::sync::mpsc::channel());
     proxy.upstream.will(Answer::Held("Slowly.".into(), held));
     let stream = proxy

@@ -37,6 +37,64 @@ pub fn open_case(proxy: &Proxy, case: &Value, layout: &str, upstream: &str) -> C
 }
 
 #[test]
+fn sillytavern_group_prompts() {
+    let proxy = Proxy::start();
+    for (name, case) in cases("groups") {
+        let member = |card: &Value| {
+            let talkativeness = card["data"]["extensions"]["talkativeness"].as_f64();
+            let is_muted = items(&case["muted"]).any(|muted| *muted == card["data"]["name"]);
+            let file = format!(
+                "library?new=true&filename={}.json",
+                card["data"]["name"].as_str().unwrap().replace(' ', "%20")
+            );
+            let id = proxy.admin("POST", &file, card.to_string().as_bytes()).ok().json()["id"].take();
+            json!({ "card": id, "muted": is_muted, "talkativeness": talkativeness })
+        };
+        let book = |book: &Value| {
+            let file = format!("library?new=true&filename={}.json", book["name"].as_str().unwrap());
+            proxy.admin("POST", &file, book["data"].to_string().as_bytes()).ok().json()["id"].take()
+        };
+        let preset = merged(read_json("tests/conformance/sillytavern/presets/plain.json"), case["preset"].clone());
+        let settings = json!({
+            "members": items(&case["members"]).map(member).collect::<Value>(),
+            "group": case["group"],
+            "books": items(&case["books"]).map(book).collect::<Value>(),
+            "preset": proxy.add(&preset),
+            "regex": case.get("regex").map(|pack| [proxy.add(pack)]),
+            "persona": case["persona"],
+            "world_info": merged(json!({ "budget_tokens": 500_000 }), case["world_info"].clone()),
+            "layout": "authored",
+        });
+        proxy.put("profiles/group", &settings);
+        let mut chat = Chat::new("group@verbatim");
+        chat.command(&proxy, "start");
+        for turn in items(&case["turns"]) {
+            for switch in ["mute", "unmute"] {
+                for member in items(&turn[switch]) {
+                    chat.command(&proxy, &format!("{switch} {}", member.as_str().unwrap()));
+                }
+            }
+            proxy.upstream.requests.lock().clear();
+            for part in items(&turn["parts"]) {
+                proxy.upstream.will(part["reply"].as_str().unwrap());
+            }
+            match (turn["next"].as_str(), turn["user"].as_str()) {
+                (Some(member), _) => chat.push("user", format!("/rp next {member}")),
+                (None, Some(line)) => chat.push("user", line),
+                (None, None) => {
+                    chat.history.pop();
+                    &mut chat
+                }
+            }
+            .reply(&proxy);
+            let sent: Vec<_> =
+                proxy.upstream.requests.lock().iter().map(|(_, body)| body["messages"].clone()).collect();
+            assert_eq!(sent, items(&turn["parts"]).map(|part| part["expected"].clone()).collect::<Vec<_>>(), "{name}");
+        }
+    }
+}
+
+#[test]
 fn sillytavern_prompts() {
     let proxy = Proxy::start();
     for (name, case) in cases("sillytavern") {
@@ -52,17 +110,10 @@ fn sillytavern_prompts() {
     }
 }
 
-/// Without npm the build has no zod, lodash or yaml. Under CI a unit test insists that it has.
-pub fn has_card_libraries(proxy: &Proxy) -> bool {
-    proxy.call("GET", "/admin/files/libraries/zod.js", &[], b"").status == 200
-}
-
 #[test]
 fn mvu_state() {
     let proxy = Proxy::start();
-    for (name, case) in
-        cases("mvu").into_iter().chain(cases("mvu-zod").into_iter().filter(|_| has_card_libraries(&proxy)))
-    {
+    for (name, case) in cases("mvu").into_iter().chain(cases("mvu-zod")) {
         let entries: Vec<_> = items(&case["initvar"]).map(|text| initvar(text.as_str().unwrap())).collect();
         let mut chat = proxy.started(&card(&entries, scripts(case["script"].as_str().as_slice())), json!({}));
         assert_eq!(chat.state(&proxy), case["initial"], "{name}");
@@ -78,9 +129,6 @@ fn ejs_output() {
     let proxy = Proxy::start();
     for (name, case) in cases("ejs") {
         let template = case["template"].as_str().unwrap();
-        if ["_.", "_(", "YAML"].iter().any(|library| template.contains(library)) && !has_card_libraries(&proxy) {
-            continue;
-        }
         let lore = case["lore"]
             .as_object()
             .into_iter()

@@ -148,7 +148,7 @@ fn a_streamed_call_chain_keeps_its_tail_and_what_the_client_drops() {
     );
     chat.fields["tools"] = json!([{ "type": "function", "function": { "name": "count" } }]);
     let call = |members| Answer::delta(json!({ "tool_calls": [merged(json!({ "index": 0 }), members)] }));
-    let opening = json!({ "id": "c1", "function": { "name": "count", "arguments": "{" }, "extra_content": "signed" });
+    let opening = json!({ "id": "c1", "type": "function", "function": { "name": "count", "arguments": "{" }, "extra_content": "signed" });
     proxy.upstream.will(Answer::Events(vec![
         call(opening),
         call(json!({ "function": { "arguments": "}" } })),
@@ -160,7 +160,7 @@ fn a_streamed_call_chain_keeps_its_tail_and_what_the_client_drops() {
     );
     let before = proxy.upstream.messages();
 
-    let made = json!({ "id": "c1", "function": { "name": "count", "arguments": "{}" } });
+    let made = json!({ "id": "c1", "type": "function", "function": { "name": "count", "arguments": "{}" } });
     chat.history.extend([
         json!({ "role": "assistant", "tool_calls": [made] }),
         json!({ "role": "tool", "tool_call_id": "c1", "content": "9" }),

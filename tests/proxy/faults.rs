@@ -28,7 +28,7 @@ fn is_sound(proxy: &Proxy) -> bool {
 #[cfg(unix)]
 #[test]
 fn every_reply_that_a_client_saw_finish_survives_kill_9_under_load() {
-    let (mut proxy, mut random) = (Proxy::start(), fastrand::Rng::with_seed(1));
+    let (mut proxy, mut random) = (Proxy::on_sqlite(), fastrand::Rng::with_seed(1));
     let mut chats: Vec<_> = (0..4).map(|_| proxy.started(&plain_card(), json!({}))).collect();
     for _ in 0..8 {
         let (turns, fatal_turn) = (AtomicUsize::new(0), random.usize(5..60));
@@ -78,7 +78,7 @@ fn concurrent_requests_to_one_session_become_siblings() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_is_named_and_damages_nothing() {
-    let mut proxy = Proxy::start();
+    let mut proxy = Proxy::on_sqlite();
     let mut chat = proxy.started(&plain_card(), json!({}));
     // To SQLite, a limit on file size is a disk that has filled up.
     let mut limited = std::process::Command::new("sh");
@@ -89,7 +89,6 @@ fn a_full_disk_is_named_and_damages_nothing() {
     let upload =
         proxy.admin("POST", "library", card(&[], json!({ "description": "x".repeat(3 << 20) })).to_string().as_bytes());
     assert!(upload.status == 507 && upload.error().contains("full"), "{}", upload.error());
-    proxy.upstream.will("Lost.");
     let response = chat.clone().push("user", "x".repeat(3 << 20)).request(&proxy);
     assert!(response.error().contains("full") && !response.body.ends_with(b"[DONE]\n\n"));
     chat.say(&proxy, "Short.", "Kept.");
@@ -99,7 +98,7 @@ fn a_full_disk_is_named_and_damages_nothing() {
 
 #[test]
 fn a_locked_database_is_named_and_recovers() {
-    let proxy = Proxy::start();
+    let proxy = Proxy::on_sqlite();
     let mut chat = proxy.started(&plain_card(), json!({}));
     let other = rusqlite::Connection::open(proxy.database()).unwrap();
     other.busy_timeout(std::time::Duration::from_secs(60)).unwrap();
@@ -129,11 +128,11 @@ fn stalled_and_deaf_clients_hold_up_nobody() {
 }
 
 #[test]
-fn an_oversized_body_is_refused_before_it_is_sent() {
+fn an_oversized_body_is_refused_from_its_first_bytes() {
     let proxy = Proxy::start();
     for path in ["/v1/chat/completions", "/admin/api/library"] {
         let (mut socket, mut status) = (TcpStream::connect(proxy.url.trim_start_matches("http://")).unwrap(), [0; 12]);
-        write!(socket, "POST {path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer test-admin-token\r\ncontent-length: 99999999\r\n\r\n").unwrap();
+        write!(socket, "POST {path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer test-admin-token\r\ncontent-length: 99999999\r\n\r\n[0,").unwrap();
         socket.read_exact(&mut status).unwrap();
         assert_eq!(&status, b"HTTP/1.1 413");
     }

@@ -50,7 +50,7 @@ fn a_wrong_profile_is_refused_by_name() {
 
 #[test]
 fn a_deleted_card_lives_on_in_its_sessions_and_is_then_collected() {
-    let mut proxy = Proxy::start();
+    let mut proxy = Proxy::on_sqlite();
     let mut chat = Chat::new(&proxy.add(&plain_card()));
     chat.say(&proxy, "One.", "First.");
     proxy.admin("DELETE", "library/mira", b"").ok();
@@ -70,7 +70,7 @@ fn a_deleted_card_lives_on_in_its_sessions_and_is_then_collected() {
 #[test]
 fn old_sessions_go_only_if_retention_is_set() {
     for (settings, left) in [("", 2), ("chat.retention_days = 30", 1)] {
-        let mut proxy = Proxy::with(settings, "");
+        let mut proxy = Proxy::with(&format!("data_dir = 'data'\n{settings}"), "");
         proxy.started(&plain_card(), json!({}));
         let database = rusqlite::Connection::open(proxy.database()).unwrap();
         database.execute_batch("UPDATE sessions SET used_ms = 0; INSERT INTO blobs VALUES ('stray', x'00')").unwrap();
@@ -99,6 +99,6 @@ fn a_chat_moves_in_and_out_with_its_swipes_and_variables() {
     assert!(proxy.upstream.prompt().contains("[user]\nHello.\n[assistant]\nB\n[user]\nMore."));
     let saved = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").events();
     assert_eq!(saved[0]["chat_metadata"]["variables"]["mood"], "calm");
-    assert_eq!((&saved[2]["mes"], saved[2]["swipes"].as_array().unwrap().len()), (&json!("B"), 3));
-    assert_eq!(saved[4]["variables"][0]["stat_data"]["hp"], 4);
+    assert_eq!((&saved[3]["mes"], saved[3]["swipes"].as_array().unwrap().len()), (&json!("B"), 3));
+    assert_eq!(saved[5]["variables"][0]["stat_data"]["hp"], 4);
 }

@@ -30,7 +30,7 @@ fn play_long_chat(proxy: &Proxy, layout: &str) -> Vec<(usize, usize)> {
 #[test]
 fn the_long_chat_sends_a_fraction_of_sillytaverns_fresh_bytes() {
     let proxy = Proxy::start();
-    for (layout, times) in [("cached", 13), ("append", 20)] {
+    for (layout, times) in [("cached", 13), ("append", 20), ("auto", 20)] {
         let fresh: usize = play_long_chat(&proxy, layout).iter().map(|(_, fresh)| fresh).sum();
         println!("{layout}: {fresh} fresh bytes");
         assert!(fresh * times <= SILLYTAVERN_FRESH_BYTES, "{layout}: {fresh}");
@@ -40,7 +40,7 @@ fn the_long_chat_sends_a_fraction_of_sillytaverns_fresh_bytes() {
 #[test]
 fn a_full_context_is_cut_in_rare_steps() {
     let proxy = Proxy::with("", "context_tokens = 16000");
-    for layout in ["cached", "append"] {
+    for layout in ["cached", "append", "auto"] {
         let turns = play_long_chat(&proxy, layout);
         assert!(turns.iter().all(|(size, _)| *size < 16_000 * 4));
         assert!((1..=10).contains(&turns.iter().filter(|(_, fresh)| *fresh > 15_000).count()), "{layout}: {turns:?}");
@@ -80,11 +80,14 @@ fn the_default_prompt() {
 
 #[test]
 fn marks_sit_on_what_will_not_move() {
-    for (setting, mark, has_key) in [("anthropic", "cache_control", false), ("openai", "prompt_cache_breakpoint", true)]
+    for (setting, mark, has_key, wanted) in
+        [("anthropic", "cache_control", false, [0, 1, 4, 6]), ("openai", "prompt_cache_breakpoint", true, [0, 1, 3, 5])]
     {
         let proxy = Proxy::with("", &format!("cache_marks = '{setting}'"));
         let mut chat = proxy.started(&card(&[json!({ "keys": ["gull"], "content": "Birds." })], json!({})), json!({}));
-        (0..3).for_each(|number| drop(chat.say(&proxy, &format!("A gull, {number}."), "Yes.")));
+        for number in 0..3 {
+            chat.say(&proxy, &format!("A gull, {number}."), "Yes.");
+        }
         let marked: Vec<_> = proxy
             .upstream
             .messages()
@@ -93,7 +96,7 @@ fn marks_sit_on_what_will_not_move() {
             .filter(|(_, message)| message["content"][0][mark].is_object())
             .map(|(at, _)| at)
             .collect();
-        assert_eq!((marked, proxy.upstream.last()["prompt_cache_key"].is_string()), (vec![0, 1, 4, 6], has_key));
+        assert_eq!((marked, proxy.upstream.last()["prompt_cache_key"].is_string()), (wanted.to_vec(), has_key));
     }
 }
 
@@ -124,7 +127,8 @@ fn a_turn_is_shown_exactly_even_after_a_restart() {
     let sent = proxy.upstream.messages();
     proxy.restart();
     chat.say(&proxy, "Rain.", "Yes, rain.");
-    let (first, second) = (chat.turn(&proxy, 1), chat.turn(&proxy, 2));
+    let first = chat.turn(&proxy, 1);
+    let second = chat.turn(&proxy, 2);
     assert_eq!(
         first["prompt"].as_array().unwrap().iter().map(text_of).collect::<Vec<_>>(),
         sent.iter().map(text_of).collect::<Vec<_>>()
@@ -168,4 +172,26 @@ fn decorators_and_character_filters_decide() {
     };
     assert_eq!(verdicts(1), "greeting delay delay secondary_keys secondary_keys constant character key");
     assert_eq!(verdicts(2), "greeting constant constant constant constant cooldown character sticky");
+}
+
+#[test]
+fn auto_keeps_instructions_near_the_end_and_a_whole_world_out_of_the_tail() {
+    let long = |name: &str| format!("{name}\n{}\nEnd of {name}", "And so on. ".repeat(500));
+    let entries = [at_depth(0, &long("FORMAT")), at_depth(2, "BE BRIEF"), at_depth(4, &long("WORLD"))];
+    let proxy = Proxy::start();
+    let first_and_last = |profile| {
+        proxy.chat(&card(&entries, json!({})), profile).say(&proxy, "Hello.", "Hello.");
+        let messages = proxy.upstream.messages();
+        let words = ["End of FORMAT", "BE BRIEF", "End of WORLD", "- FORMAT", "- WORLD"];
+        [&messages[0], messages.last().unwrap()]
+            .map(|message| Vec::from_iter(words.into_iter().filter(|word| text_of(message).contains(word))))
+    };
+    assert_eq!(
+        first_and_last(json!({ "layout": "auto" })),
+        [["End of FORMAT", "End of WORLD"], ["BE BRIEF", "- FORMAT"]]
+    );
+    assert_eq!(
+        first_and_last(json!({ "layout": "auto", "depth_injections": "tail" })),
+        [vec![], vec!["End of FORMAT", "BE BRIEF", "End of WORLD"]]
+    );
 }

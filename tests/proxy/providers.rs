@@ -1,9 +1,10 @@
 //! Reaching providers, and living with what they answer.
 
-use std::io::{BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io::{BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::mpsc::Receiver;
 
 use serde_json::json;
 
@@ -20,21 +21,39 @@ fn tls_upstream() -> (Arc<Upstream>, tempfile::NamedTempFile) {
     (Upstream::start(Some(config.unwrap().into())), root)
 }
 
-/// An HTTP proxy that joins every tunnel to `port`, and reports what was asked for.
-fn tunnel_to(port: u16) -> (String, std::sync::mpsc::Receiver<String>) {
-    let (listener, (asked, log)) = (TcpListener::bind("127.0.0.1:0").unwrap(), std::sync::mpsc::channel());
-    let url = format!("http://{}", listener.local_addr().unwrap());
+/// A proxy that joins every tunnel to `port`. Gives its address, and what `greet` learns from each client.
+fn tunnel_to(port: u16, greet: fn(&mut TcpStream) -> String) -> (SocketAddr, Receiver<String>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let (asked, log) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         for mut near in listener.incoming().flatten() {
-            asked.send(read_request(&mut BufReader::new(&near)).unwrap().0).unwrap();
-            near.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+            asked.send(greet(&mut near)).unwrap();
             let far = TcpStream::connect(("127.0.0.1", port)).unwrap();
             for (mut from, mut to) in [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)] {
                 std::thread::spawn(move || std::io::copy(&mut from, &mut to));
             }
         }
     });
-    (url, log)
+    (address, log)
+}
+
+fn greet_in_http(client: &mut TcpStream) -> String {
+    let (head, _) = read_request(&mut BufReader::new(&*client)).unwrap();
+    client.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+    head
+}
+
+/// Gives the user, the password and the host, as they were sent.
+fn greet_in_socks5(client: &mut TcpStream) -> String {
+    let mut heard = String::new();
+    for answer in [&[5, 2][..], &[1, 0], &[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]] {
+        let mut message = [0; 256];
+        let length = client.read(&mut message).unwrap();
+        heard.push_str(&String::from_utf8_lossy(&message[..length]));
+        client.write_all(answer).unwrap();
+    }
+    heard
 }
 
 fn ask(proxy: &Proxy) -> Response {
@@ -44,13 +63,17 @@ fn ask(proxy: &Proxy) -> Response {
 #[test]
 fn tls_is_verified_and_pooled_and_follows_the_proxy_variables() {
     let (upstream, root) = tls_upstream();
-    let ((tunnel, tunnels), base_url) = (tunnel_to(upstream.port), format!("https://localhost:{}/v1", upstream.port));
+    let (address, tunnels) = tunnel_to(upstream.port, greet_in_http);
+    let tunnel = format!("http://{address}");
+    let base_url = format!("https://localhost:{}/v1", upstream.port);
     let start = |environment: &[_]| Proxy::against(Arc::clone(&upstream), &base_url, "", "", environment);
     let trust = ("SSL_CERT_FILE", root.path().to_str().unwrap());
 
     let direct = start(&[trust, ("HTTPS_PROXY", &tunnel), ("NO_PROXY", "localhost")]);
-    (0..5).for_each(|_| assert_eq!(ask(&direct).text(), "Re: Hello."));
-    assert!(upstream.connections.load(Ordering::SeqCst) < 5 && tunnels.try_recv().is_err());
+    for _ in 0..10 {
+        assert_eq!(ask(&direct).text(), "Re: Hello.");
+    }
+    assert!(upstream.connections.load(Ordering::SeqCst) < 10 && tunnels.try_recv().is_err());
 
     assert_eq!(ask(&start(&[trust, ("HTTPS_PROXY", &tunnel)])).text(), "Re: Hello.");
     assert!(tunnels.try_recv().unwrap().starts_with("connect localhost:"));
@@ -58,18 +81,55 @@ fn tls_is_verified_and_pooled_and_follows_the_proxy_variables() {
 }
 
 #[test]
+fn a_socks_proxy_carries_all_but_plain_http_to_a_host_nearby() {
+    let (upstream, root) = tls_upstream();
+    let plain = Upstream::start(None);
+    for (upstream, base_url, is_carried) in [
+        (upstream, "https://localhost/v1".to_owned(), true),
+        (Arc::clone(&plain), "http://provider.test/v1".to_owned(), true),
+        (Arc::clone(&plain), format!("http://127.0.0.1:{}/v1", plain.port), false),
+    ] {
+        let (address, tunnels) = tunnel_to(upstream.port, greet_in_socks5);
+        let socks = format!("socks5://sam:sesame@{address}");
+        let environment = [("SSL_CERT_FILE", root.path().to_str().unwrap()), ("ALL_PROXY", &socks)];
+        assert_eq!(ask(&Proxy::against(upstream, &base_url, "", "", &environment)).text(), "Re: Hello.");
+        assert_eq!(tunnels.try_recv().is_ok_and(|heard| heard.contains("sesame")), is_carried, "{base_url}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_file_descriptors_is_named() {
+    const LIMIT: usize = 64;
+    let mut proxy = Proxy::with("data_dir = 'data'", "context_tokens = 8000");
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", &format!(r#"ulimit -n {LIMIT}; exec "$0" "$@""#), env!("CARGO_BIN_EXE_agentrp-proxy")]);
+    proxy.restart_as(limited.current_dir(proxy.folder.path()));
+    // This opens the client's connection and the database's, but none to the provider.
+    Chat::new("plain@preview").push("user", "Hello.").reply(&proxy);
+    let address = proxy.url.trim_start_matches("http://");
+    let _idle: Vec<_> = (0..LIMIT).map(|_| TcpStream::connect(address).unwrap()).collect();
+    wait_until(|| std::fs::read_dir(format!("/proc/{}/fd", proxy.process.id())).unwrap().count() >= LIMIT);
+    let response = ask(&proxy);
+    assert!(response.status == 503 && response.error().contains("file descriptors"), "{}", response.error());
+}
+
+#[test]
 fn every_kind_of_failure_is_named() {
     let proxy = Proxy::with("", "timeout_seconds = 1");
     let part = Answer::delta(json!({ "content": "Half" }));
+    let (_signal, never) = std::sync::mpsc::channel();
     let cases = [
         (Answer::Status(401, format!(r#"[{{"error":{{"message":"Bad key {UPSTREAM_KEY}"}}}}]"#)), 401, "Bad key [key]"),
         (Answer::Status(503, "Overloaded".into()), 503, "Overloaded"),
         (Answer::Status(307, String::new()), 502, "redirects are not followed"),
-        (Answer::Status(200, "<html>".into()), 502, "not in OpenAI's format"),
+        (Answer::Status(200, "<html>".into()), 502, "not in the expected format"),
         (Answer::Status(200, r#"{"error":{"message":"No credit","code":402}}"#.into()), 402, "No credit"),
         (Answer::Events(vec![part.clone()]), 502, "cut off"),
         (Answer::Events(vec![part.clone(), json!({ "error": { "message": "Mid-stream" } })]), 502, "Mid-stream"),
         (Answer::Raw("not HTTP at all\r\n\r\n"), 502, "cannot reach"),
+        (Answer::Status(502, "<!DOCTYPE html><title>Bad gateway".into()), 502, "with a web page"),
+        (Answer::Held(String::new(), never), 504, "silent"),
         (Answer::Raw(""), 504, "silent"),
         (Answer::Raw("HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\ndata: {"), 504, "silent"),
         (

@@ -136,3 +136,13 @@ fn a_runaway_or_broken_rule_skips_only_itself() {
     assert!(proxy.upstream.prompt().contains("aaaHIT"));
     assert_eq!(categories(&chat.turn(&proxy, 1)), ["timeout", "syntax"]);
 }
+
+#[test]
+fn the_libraries_that_a_card_names_are_loaded_before_its_turn() {
+    let template = "<%= ['_', 'z', 'YAML'].filter(name => 'value' in Object.getOwnPropertyDescriptor(globalThis, name)) %>\
+        <% _.noop(z.string(), YAML.parse) %> at <%= _.now() === Date.now() && Date.now() > 0 %>";
+    let proxy = Proxy::start();
+    let card = card(&[json!({ "constant": true, "content": template })], json!({}));
+    proxy.chat(&card, json!({})).say(&proxy, "Hello.", "Hello.");
+    assert!(proxy.upstream.prompt().contains("_,z,YAML at true"), "{}", proxy.upstream.prompt());
+}

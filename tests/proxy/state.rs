@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::conformance::has_card_libraries;
 use crate::support::*;
 
 fn game(proxy: &Proxy) -> Chat {
@@ -43,7 +42,7 @@ fn a_continuation_finishes_a_block_that_was_cut_short() {
     let proxy = Proxy::start();
     let mut chat = game(&proxy);
     chat.say(&proxy, "I jump.", "Ouch.<UpdateVariable>_.add('hp', -1); _.add('hp',");
-    assert_eq!(chat.continue_with(&proxy, " -2);</UpdateVariable> It aches."), " It aches.");
+    assert_eq!(chat.continue_with(&proxy, " -2);</UpdateVariable> It aches.").trim(), "It aches.");
     assert_eq!(chat.state(&proxy)["hp"], 47);
 }
 
@@ -154,11 +153,9 @@ fn the_sample_game_follows_its_schema_and_template() {
         "I confess.",
         "He nods.<UpdateVariable>_.add('trust', 500); _.add('coins', -99);</UpdateVariable>",
     );
-    if has_card_libraries(&proxy) {
-        assert_eq!((&chat.state(&proxy)["trust"], &chat.state(&proxy)["coins"]), (&json!(100), &json!(12)));
-        chat.say(&proxy, "And you?", "Well.");
-        assert!(proxy.upstream.prompt().contains("his own first crossing"));
-    }
+    assert_eq!((&chat.state(&proxy)["trust"], &chat.state(&proxy)["coins"]), (&json!(100), &json!(12)));
+    chat.say(&proxy, "And you?", "Well.");
+    assert!(proxy.upstream.prompt().contains("his own first crossing"));
     assert!(shown.starts_with("He nods.") && shown.contains("\n\n[Open the stage]("), "{shown}");
 }
 

@@ -1,13 +1,17 @@
 //! A client that keeps what it was shown and sends it back, as chat interfaces do.
 
+use std::io::{BufRead, BufReader};
+use std::sync::atomic::Ordering;
+
 use serde_json::{Value, json};
 
-use super::{Answer, Proxy, Response, merged};
+use super::{Answer, Proxy, Response, merged, wait_until};
 
 #[derive(Clone)]
 pub struct Chat {
     /// `model` and whatever else each request carries.
     pub fields: Value,
+    pub headers: Vec<(&'static str, &'static str)>,
     pub history: Vec<Value>,
     /// Only this many of the last messages are sent.
     pub window: usize,
@@ -18,6 +22,7 @@ impl Chat {
     pub fn new(model: &str) -> Self {
         Self {
             fields: json!({ "model": model, "stream": true }),
+            headers: Vec::new(),
             history: Vec::new(),
             window: usize::MAX,
             session: String::new(),
@@ -30,6 +35,11 @@ impl Chat {
 
     pub fn through(mut self, upstream: &str) -> Self {
         self.fields["model"] = format!("{}@{upstream}", self.model()).into();
+        self
+    }
+
+    pub fn with_header(mut self, header: (&'static str, &'static str)) -> Self {
+        self.headers.push(header);
         self
     }
 
@@ -46,7 +56,7 @@ impl Chat {
     }
 
     pub fn request(&mut self, proxy: &Proxy) -> Response {
-        let response = proxy.complete(&self.body());
+        let response = proxy.call("POST", "/v1/chat/completions", &self.headers, self.body().to_string().as_bytes());
         if response.status == 200 {
             self.session = response.header("x-agentrp-session").into();
         }
@@ -83,6 +93,33 @@ impl Chat {
         let last = self.history.last_mut().unwrap();
         last["content"] = format!("{}{more}", last["content"].as_str().unwrap()).into();
         more
+    }
+
+    /// Has the model write `answer` and never finish, and hangs up once `seen` has arrived. Gives all that had.
+    pub fn stop_after(&self, proxy: &Proxy, answer: &str, seen: &str) -> String {
+        let (_never, signal) = std::sync::mpsc::channel();
+        proxy.upstream.will(Answer::Held(answer.into(), signal));
+        let hang_ups = || proxy.upstream.hang_ups.load(Ordering::SeqCst);
+        let before = hang_ups();
+        let response =
+            proxy.open("POST", "/v1/chat/completions", &self.headers, self.body().to_string().as_bytes()).unwrap();
+        let mut text = String::new();
+        for line in BufReader::new(response.into_body().into_reader()).lines() {
+            let event: Value = serde_json::from_str(line.unwrap().trim_start_matches("data: ")).unwrap_or_default();
+            text.push_str(event["choices"][0]["delta"]["content"].as_str().unwrap_or_default());
+            if text.ends_with(seen) {
+                break;
+            }
+        }
+        wait_until(|| hang_ups() > before);
+        text
+    }
+
+    /// Does something on this chat's stage.
+    pub fn act(&self, proxy: &Proxy, action: &Value) -> Response {
+        let session = proxy.get(&format!("sessions/{}", self.session));
+        let url = format!("{}/actions", session["stage_url"].as_str().unwrap());
+        proxy.call("POST", &url, &[], action.to_string().as_bytes())
     }
 
     pub fn state(&self, proxy: &Proxy) -> Value {

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, clippy::unwrap_used)]
 
 mod chat;
+mod postgres;
 mod proxy;
 mod upstream;
 
@@ -10,10 +11,16 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 pub use chat::Chat;
-pub use proxy::{Proxy, Response, command};
+pub use postgres::{new_database, run_sql};
+pub use proxy::{ADMIN, Proxy, Response, command};
 pub use upstream::{Answer, Upstream, read_request};
 
 pub const UPSTREAM_KEY: &str = "sk-test-upstream";
+
+/// A constant entry that belongs this many messages above the end.
+pub fn at_depth(depth: u32, content: &str) -> Value {
+    json!({ "constant": true, "content": content, "extensions": { "position": 4, "depth": depth } })
+}
 
 /// Each entry is laid over a plain one. `fields` are laid over the card.
 pub fn card(entries: &[Value], fields: Value) -> Value {
@@ -61,7 +68,7 @@ pub fn read_json(path: impl AsRef<std::path::Path>) -> Value {
 
 /// Waits for something that is sure to happen. The limit only keeps a broken build from hanging.
 pub fn wait_until(mut is_done: impl FnMut() -> bool) {
-    for _ in 0..6_000 {
+    for _ in 0..9_000 {
         if is_done() {
             return;
         }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::{HeaderMap, Request};
 
+use super::postgres::{SERVER_VARIABLE, new_database};
 use super::{Chat, UPSTREAM_KEY, Upstream, merged};
 
 pub const ADMIN: (&str, &str) = ("authorization", "Bearer test-admin-token");
@@ -29,9 +30,10 @@ pub struct Response {
     pub body: Vec<u8>,
 }
 
-/// The binary, with an empty environment, in `folder`.
+/// The binary, with an empty environment, in `folder`. `AGENTRP_OTHER_BIN` names another build to compare with.
 pub fn command(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_agentrp-proxy"));
+    let program = std::env::var_os("AGENTRP_OTHER_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_agentrp-proxy").into());
+    let mut command = Command::new(program);
     command.env_clear().current_dir(folder);
     command
 }
@@ -39,6 +41,11 @@ pub fn command(folder: &Path) -> Command {
 impl Proxy {
     pub fn start() -> Self {
         Self::with("", "")
+    }
+
+    /// For a test that reaches into the data folder, and so cannot run on PostgreSQL.
+    pub fn on_sqlite() -> Self {
+        Self::with("data_dir = 'data'", "")
     }
 
     /// `settings` open the config, and `upstream_settings` end the first upstream's.
@@ -64,13 +71,40 @@ impl Proxy {
         let upstreams = upstreams.map(|(name, more)| {
             format!("[[upstreams]]\nname = '{name}'\nbase_url = '{base_url}'\nmodel = 'mock-model'\n{more}\n")
         });
+        let database = if settings.contains("data_dir") { None } else { new_database() };
+        let database =
+            database.map(|url| format!("database_url = '{url}'\nsecret_file = 'secret'")).unwrap_or_default();
+        let config = format!(
+            "listen = '127.0.0.1:0'\n{database}\n{settings}\n[admin]\ntoken = 'test-admin-token'\n{}",
+            upstreams.concat()
+        );
+        Self::configured(upstream, &config, environment)
+    }
+
+    pub fn configured(upstream: Arc<Upstream>, config: &str, environment: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
-        let config =
-            format!("listen = '127.0.0.1:0'\n{settings}\n[admin]\ntoken = 'test-admin-token'\n{}", upstreams.concat());
         std::fs::write(folder.path().join("config.toml"), config).unwrap();
+        std::fs::write(folder.path().join("secret"), "shared by the replicas").unwrap();
         let (process, url) = launch(command(folder.path()).envs(environment.iter().copied()), folder.path());
         let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
         Self { upstream, folder, process, url, agent, profiles: AtomicUsize::new(0) }
+    }
+
+    pub fn config(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("config.toml")).unwrap()
+    }
+
+    /// Another process on the same database.
+    pub fn replica(&self) -> Self {
+        assert!(self.config().contains("database_url"), "set {SERVER_VARIABLE}");
+        Self::configured(Arc::clone(&self.upstream), &self.config(), &[])
+    }
+
+    /// Makes a player, and gives the header with their key.
+    pub fn player(&self, name: &str, limits: Value) -> (&'static str, &'static str) {
+        let made =
+            self.admin("POST", "players", json!({ "name": name, "limits": limits }).to_string().as_bytes()).ok().json();
+        ("authorization", format!("Bearer {}", made["key"].as_str().unwrap()).leak())
     }
 
     pub fn kill(&mut self) {
@@ -96,7 +130,7 @@ impl Proxy {
         std::fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
-    /// Gives the response as soon as its head has arrived.
+    /// Gives the response as soon as its head has arrived. `path` may be a whole URL.
     pub fn open(
         &self,
         method: &str,
@@ -104,7 +138,8 @@ impl Proxy {
         headers: &[(&str, &str)],
         body: &[u8],
     ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
-        let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let base = if path.starts_with("http://") { "" } else { &self.url };
+        let request = Request::builder().method(method).uri(format!("{base}{path}"));
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         if body.is_empty() {
             self.agent.run(request.body(()).unwrap())

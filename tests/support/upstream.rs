@@ -1,6 +1,6 @@
 //! A provider that records what it is sent and answers as it is told.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -25,6 +25,8 @@ pub enum Answer {
     Endless(String),
 }
 
+pub type Chore = Arc<dyn Fn(&Value) -> Answer + Send + Sync>;
+
 impl From<&str> for Answer {
     fn from(text: &str) -> Self {
         Self::Text(text.into())
@@ -35,8 +37,14 @@ impl From<&str> for Answer {
 pub struct Upstream {
     pub port: u16,
     pub answers: Mutex<VecDeque<Answer>>,
+    /// What a GET of each path gives. Such requests use up no answer, and are not recorded.
+    pub pages: Mutex<HashMap<&'static str, Value>>,
     /// Each with its head in lower case.
     pub requests: Mutex<Vec<(String, Value)>>,
+    /// The calls that the proxy made on its own, each with its head in lower case. They are not among `requests`.
+    pub chores: Mutex<Vec<(String, Value)>>,
+    /// Answers such a call, given its body. With none, they count as any other request.
+    pub chore: Mutex<Option<Chore>>,
     pub connections: AtomicUsize,
     pub hang_ups: AtomicUsize,
 }
@@ -76,6 +84,11 @@ impl Upstream {
         self.answers.lock().push_back(answer.into());
     }
 
+    /// Has the calls that the proxy makes on its own answered by `chore`, and recorded apart.
+    pub fn does_chores(&self, chore: impl Fn(&Value) -> Answer + Send + Sync + 'static) {
+        *self.chore.lock() = Some(Arc::new(chore));
+    }
+
     pub fn last(&self) -> Value {
         self.requests.lock().last().unwrap().1.clone()
     }
@@ -95,17 +108,31 @@ impl Upstream {
     fn serve(&self, socket: impl Read + Write) {
         let mut socket = BufReader::new(socket);
         while let Some((head, body)) = read_request(&mut socket) {
+            if let Some(path) = head.strip_prefix("get ").and_then(|rest| rest.split([' ', '?']).next()) {
+                _ = self.describe(path, socket.get_mut());
+                continue;
+            }
             let request: Value = serde_json::from_slice(&body).unwrap_or_default();
-            self.requests.lock().push((head, request.clone()));
-            if self.answer(&request, socket.get_mut()).is_err() {
+            let chore = self.chore.lock().clone().filter(|_| head.contains("x-agentrp-purpose:"));
+            let record = if chore.is_some() { &self.chores } else { &self.requests };
+            record.lock().push((head, request.clone()));
+            let next = chore.map(|chore| chore(&request)).or_else(|| self.answers.lock().pop_front());
+            if self.answer(next, &request, socket.get_mut()).is_err() {
                 self.hang_ups.fetch_add(1, Ordering::SeqCst);
                 return;
             }
         }
     }
 
-    fn answer(&self, request: &Value, socket: &mut impl Write) -> io::Result<()> {
-        let next = self.answers.lock().pop_front();
+    fn describe(&self, path: &str, socket: &mut impl Write) -> io::Result<()> {
+        match self.pages.lock().get(path) {
+            Some(page) => whole(socket, 200, &page.to_string()),
+            None if path == "/v1/models" => whole(socket, 200, r#"{"data":[{"id":"mock-model"}]}"#),
+            None => whole(socket, 404, "{}"),
+        }
+    }
+
+    fn answer(&self, next: Option<Answer>, request: &Value, socket: &mut impl Write) -> io::Result<()> {
         // Unscripted, it echoes the player's first line, so that concurrent chats stay apart.
         let echo = || {
             format!(

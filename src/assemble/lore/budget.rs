@@ -8,91 +8,81 @@ use crate::text::estimate_tokens;
 const DEFAULT_SESSION_TOKENS: usize = 4_096;
 
 #[derive(Clone, Copy)]
-struct Account {
+struct BudgetShare {
     left: usize,
     /// The first entry that does not fit shuts out the smaller ones after it.
     is_closed: bool,
 }
 
+/// What is left to spend on lore in one prompt.
 pub(super) struct Budget<'a> {
     index: &'a LoreIndex,
-    session: Account,
-    books: Vec<Account>,
+    session: BudgetShare,
+    books: Vec<BudgetShare>,
 }
 
-impl Account {
+impl BudgetShare {
     fn new(tokens: Option<usize>) -> Self {
         Self { left: tokens.unwrap_or(usize::MAX), is_closed: false }
     }
 
-    fn admits(&mut self, tokens: usize, ignores_closing: bool) -> bool {
-        let fits = tokens <= self.left;
-        self.is_closed |= !fits && !ignores_closing;
-        fits && (ignores_closing || !self.is_closed)
+    /// Whether an entry may enter in its turn. One that does not fit closes the account.
+    fn admits(&mut self, tokens: usize) -> bool {
+        self.is_closed |= tokens > self.left;
+        !self.is_closed
     }
 }
 
 impl<'a> Budget<'a> {
+    /// The full budgets.
     pub fn new(index: &'a LoreIndex) -> Self {
-        let session = Account::new(index.session_budget.or(Some(DEFAULT_SESSION_TOKENS)));
-        Self { index, session, books: index.book_budgets.iter().copied().map(Account::new).collect() }
+        let session = BudgetShare::new(index.session_budget.or(Some(DEFAULT_SESSION_TOKENS)));
+        Self { index, session, books: index.book_budgets.iter().copied().map(BudgetShare::new).collect() }
     }
 
+    /// Whether the Session's budget has overflowed.
     pub fn is_closed(&self) -> bool {
         self.session.is_closed
     }
 
+    /// Pays for an entry, or says which budget keeps it out. No book's budget keeps out a constant one.
     pub fn spend(&mut self, entry: &IndexedEntry, tokens: usize) -> Result<(), Verdict> {
-        let (book, is_exempt) = (&mut self.books[entry.book], entry.source.ignore_budget);
-        let is_free = entry.source.constant && self.index.session_budget.is_none();
-        if !is_exempt && !book.admits(tokens, false) {
+        let book = &mut self.books[entry.book];
+        let is_exempt = entry.source.ignore_budget;
+        if !is_exempt && !entry.source.constant && !book.admits(tokens) {
             return Err(Verdict::BookBudget);
         }
-        if !is_free && !self.session.admits(tokens, is_exempt) {
-            return Err(Verdict::SessionBudget);
+        let is_free = entry.source.constant && self.index.session_budget.is_none();
+        if !is_free {
+            let fits = if is_exempt { tokens <= self.session.left } else { self.session.admits(tokens) };
+            if !fits {
+                return Err(Verdict::SessionBudget);
+            }
+            self.session.left -= tokens;
         }
-        book.left -= if is_exempt { 0 } else { tokens };
-        self.session.left -= if is_free { 0 } else { tokens };
+        if !is_exempt {
+            book.left = book.left.saturating_sub(tokens);
+        }
         Ok(())
     }
 }
 
 /// Gives each entry its place in the queue, and takes `is_steady` from those that others could push out.
-pub(super) fn rank(
-    entries: &mut [IndexedEntry],
-    contents: &[&str],
-    session_budget: Option<usize>,
-    book_budgets: &[Option<usize>],
-) {
+pub(super) fn rank(entries: &mut [IndexedEntry], contents: &[&str], session_budget: Option<usize>) {
     let priority = |entry: &IndexedEntry| entry.source.priority.unwrap_or(entry.source.order);
     let mut queue: Vec<_> = entries.iter_mut().zip(contents).collect();
     queue.sort_by(|(left, _), (right, _)| priority(right).total_cmp(&priority(left)));
-    queue.iter_mut().enumerate().for_each(|(rank, (entry, _))| entry.rank = rank);
-    if session_budget.is_none() && book_budgets.iter().all(Option::is_none) {
-        return;
+    for (rank, (entry, _)) in queue.iter_mut().enumerate() {
+        entry.rank = rank;
     }
+    let Some(budget) = session_budget else { return };
     queue.sort_by_key(|(entry, _)| entry.source.timing.sticky == 0);
-    let mut session = WorstCase::default();
-    let mut books = vec![WorstCase::default(); book_budgets.len()];
+    // The queue so far, if every entry in it were active.
+    let mut tokens = 0;
+    let mut varies = false;
     for (entry, content) in queue {
-        let (tokens, is_fixed) = (estimate_tokens(content), entry.is_steady && !content.contains("<%"));
-        let is_safe_in_book =
-            entry.source.ignore_budget || books[entry.book].is_safe(tokens, is_fixed, book_budgets[entry.book]);
-        entry.is_steady &= session.is_safe(tokens, is_fixed && is_safe_in_book, session_budget) && is_safe_in_book;
-    }
-}
-
-/// The queue so far, if every entry in it were active.
-#[derive(Default, Clone)]
-struct WorstCase {
-    tokens: usize,
-    varies: bool,
-}
-
-impl WorstCase {
-    fn is_safe(&mut self, tokens: usize, is_fixed: bool, budget: Option<usize>) -> bool {
-        self.tokens += tokens;
-        self.varies |= !is_fixed;
-        !self.varies || budget.is_none_or(|budget| self.tokens <= budget)
+        tokens += estimate_tokens(content);
+        varies |= !entry.is_steady || content.contains("<%");
+        entry.is_steady &= !varies || tokens <= budget;
     }
 }

@@ -7,6 +7,7 @@ use super::index::IndexedEntry;
 use super::verdict::{Verdict, Verdicts};
 use crate::chat::Dice;
 
+/// Leaves one candidate of each group, or none if the group has an active entry already.
 pub(super) fn choose<'a>(
     candidates: &mut Vec<Candidate<'a>>,
     active: impl Iterator<Item = &'a IndexedEntry>,

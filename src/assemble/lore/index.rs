@@ -3,15 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use aho_corasick::AhoCorasick;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::budget;
+use super::literals::Literals;
 use super::verdict::Verdict;
 use crate::chat::{PieceId, Scope};
-use crate::content::{Book, Card, Entry, LoreSettings, Position, ScanField, Timing};
+use crate::content::{Book, Cast, Entry, LoreSettings, Position, ScanField, Timing, Troupe};
+use crate::recall::Excerpt;
 use crate::state::Game;
 use crate::text::{Pattern, PatternSet, Template, Vocabulary};
 
+/// The entries of all of a cast's books, ready for scanning.
 pub struct LoreIndex {
     /// Those that can be active, in the order they are checked: highest `order` first, then by book and uid.
     pub(super) entries: Vec<IndexedEntry>,
@@ -20,7 +23,13 @@ pub struct LoreIndex {
     pub(super) timed: HashMap<PieceId, usize>,
     /// For lowercased text, then for text as it is.
     pub(super) literals: [Literals; 2],
-    pub(super) patterns: PatternSet,
+    pub(super) patterns: Arc<PatternSet>,
+    /// The keys that `patterns` was compiled from.
+    pattern_keys: Vec<Arc<str>>,
+    /// The entries that also match by meaning.
+    pub(super) vectorized: HashMap<PieceId, usize>,
+    /// What is embedded of each of those.
+    pub excerpts: Vec<(PieceId, Excerpt)>,
     pub(super) deepest_scan: usize,
     pub(super) scanned_fields: HashSet<ScanField>,
     pub(super) delay_levels: BTreeSet<usize>,
@@ -33,13 +42,15 @@ pub struct LoreIndex {
     pub(super) conditional_writes: Vec<(Scope, String)>,
 }
 
+/// An entry, with the settings that it inherits filled in.
 pub(super) struct IndexedEntry {
     pub number: usize,
     pub id: PieceId,
     pub book: usize,
     /// Without its content and keys, which are compiled below.
     pub source: Entry,
-    pub template: Template,
+    pub template: Arc<Template>,
+    content_hash: u128,
     pub keys: Vec<Key>,
     pub secondary_keys: Vec<Key>,
     pub additional_keys: Vec<Key>,
@@ -51,15 +62,23 @@ pub(super) struct IndexedEntry {
     pub is_recursive: bool,
     /// Its place in the queue for a budget.
     pub rank: usize,
+    /// Whether it is constant, and nothing but a full budget could keep it out.
+    pub is_unconditional: bool,
     /// Whether it is certain to be active on every turn.
     pub is_steady: bool,
+    /// Whether only some of a group's speakers get it, beside a prefix that they share.
+    pub is_personal: bool,
+    /// Whether the others must not find it in the history either.
+    pub is_private: bool,
 }
 
+/// One key of an entry.
 pub(super) struct Key {
     pub text: Arc<str>,
     pub matcher: Matcher,
 }
 
+/// How a key is looked for. A number is its place in the shared automaton.
 pub(super) enum Matcher {
     Literal(usize),
     Pattern(usize),
@@ -67,43 +86,55 @@ pub(super) enum Matcher {
     Dynamic(Template),
 }
 
-#[derive(Default)]
-pub(super) struct Literals {
-    pub automaton: Option<AhoCorasick>,
-    /// For each literal, the entries that have it as a primary key.
-    pub owners: Vec<Vec<usize>>,
-}
-
 struct Builder<'a> {
     names: &'a Vocabulary,
+    troupe: &'a Troupe,
     settings: LoreSettings,
     literals: [HashMap<String, usize>; 2],
-    patterns: Vec<Pattern>,
+    pattern_keys: Vec<Arc<str>>,
+    /// The keys that are known to be patterns.
+    known_patterns: HashSet<&'a str>,
+    new_patterns: HashMap<usize, Pattern>,
+    /// What has been parsed before, by the hash of its source.
+    known_templates: HashMap<u128, &'a Arc<Template>>,
 }
 
 impl LoreIndex {
-    pub fn new(game: &Game) -> Self {
-        let (cast, settings) = (&game.cast, game.cast.settings.world_info);
+    /// Indexes a game's books. What an `earlier` index has compiled is used again where it still holds.
+    pub fn new(game: &Game, earlier: Option<&Self>) -> Self {
+        let cast = &game.cast;
+        let settings = cast.settings.world_info;
         let listed = cast
             .books
             .iter()
             .enumerate()
             .flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
-        let mut live: Vec<_> = listed.filter(|(_, _, entry)| ruled_out(entry, &cast.card).is_none()).collect();
+        let mut live: Vec<_> = listed.filter(|(book, _, entry)| ruled_out(cast, *book, entry).is_none()).collect();
         live.sort_by(|(left_book, _, left), (right_book, _, right)| {
             right.order.total_cmp(&left.order).then((left_book, left.uid).cmp(&(right_book, right.uid)))
         });
-        let mut builder =
-            Builder { names: &game.vocabulary, settings, literals: Default::default(), patterns: Vec::new() };
+        let mut builder = Builder {
+            names: &game.vocabulary,
+            troupe: &cast.troupe,
+            settings,
+            literals: Default::default(),
+            pattern_keys: Vec::new(),
+            new_patterns: HashMap::new(),
+            known_patterns: earlier.iter().flat_map(|index| &index.pattern_keys).map(|key| &**key).collect(),
+            known_templates: earlier
+                .iter()
+                .flat_map(|index| &index.entries)
+                .map(|entry| (entry.content_hash, &entry.template))
+                .collect(),
+        };
         let mut entries: Vec<_> = live
             .iter()
             .enumerate()
             .map(|(number, &(index, book, entry))| builder.entry(number, index, book, entry))
             .collect();
-        let book_budgets: Vec<_> =
-            cast.books.iter().map(|book| book.token_budget.filter(|_| settings.book_settings)).collect();
+        let book_budgets: Vec<_> = cast.books.iter().map(|book| book.token_budget).collect();
         let contents: Vec<_> = live.iter().map(|(_, _, entry)| entry.content.as_str()).collect();
-        budget::rank(&mut entries, &contents, settings.budget_tokens, &book_budgets);
+        budget::rank(&mut entries, &contents, settings.budget_tokens);
 
         let mut outlets = BTreeMap::new();
         for entry in &entries {
@@ -116,11 +147,33 @@ impl LoreIndex {
         };
         let is_timed = |entry: &&IndexedEntry| entry.source.timing.sticky + entry.source.timing.cooldown > 0;
         let [folded, exact] = builder.literals;
+        let patterns = match earlier.filter(|earlier| earlier.pattern_keys == builder.pattern_keys) {
+            Some(earlier) => Arc::clone(&earlier.patterns),
+            None => {
+                let compile = |(number, key): (usize, &Arc<str>)| {
+                    builder.new_patterns.remove(&number).or_else(|| Pattern::of_key(key))
+                };
+                Arc::new(PatternSet::new(builder.pattern_keys.iter().enumerate().filter_map(compile).collect()))
+            }
+        };
+        let (exact_entries, folded_entries): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.case_sensitive);
+        let vectorized = entries.iter().filter(|entry| entry.source.vectorized);
+        let excerpt = |entry: &IndexedEntry| {
+            let text = Template::fill_names(contents[entry.number], &game.vocabulary.character, &game.vocabulary.user);
+            Some((entry.id.clone(), Excerpt::of(&text)?))
+        };
+        let is_embedded = |entry: &&IndexedEntry| cast.settings.memory.embeddings.is_some() && !entry.source.constant;
         Self {
+            excerpts: vectorized.clone().filter(is_embedded).filter_map(excerpt).collect(),
+            vectorized: vectorized.map(|entry| (entry.id.clone(), entry.number)).collect(),
             always_checked: entries.iter().filter(needs_checking).map(|entry| entry.number).collect(),
             timed: entries.iter().filter(is_timed).map(|entry| (entry.id.clone(), entry.number)).collect(),
-            literals: [Literals::new(folded, &entries, false), Literals::new(exact, &entries, true)],
-            patterns: PatternSet::new(builder.patterns),
+            literals: [
+                Literals::new(folded, &folded_entries, earlier.map(|index| &index.literals[0])),
+                Literals::new(exact, &exact_entries, earlier.map(|index| &index.literals[1])),
+            ],
+            patterns,
+            pattern_keys: builder.pattern_keys,
             deepest_scan: entries.iter().map(|entry| entry.scan_depth).max().unwrap_or(0),
             scanned_fields: entries.iter().flat_map(|entry| entry.source.scan_fields.iter().copied()).collect(),
             delay_levels: entries
@@ -142,25 +195,35 @@ impl LoreIndex {
     }
 }
 
-/// Why an entry can never be active with this card, if so.
-pub(super) fn ruled_out(entry: &Entry, card: &Card) -> Option<Verdict> {
+/// Why an entry of a book can never be active with this cast, if so.
+pub(super) fn ruled_out(cast: &Cast, book: usize, entry: &Entry) -> Option<Verdict> {
+    let card = &cast.card;
     let filter = &entry.conditions;
-    let is_named = filter.character_names.contains(&card.name);
-    let is_tagged = filter.character_tags.iter().any(|tag| card.tags.contains(tag));
+    let is_named = filter.character_names.iter().any(|name| card.answers_to(name));
+    let is_tagged = filter.character_tags.iter().any(|tag| card.has_tag(tag));
     let rejects = |listed: &[String], is_listed| !listed.is_empty() && is_listed == filter.excludes_characters;
     if !entry.enabled || filter.suppressed {
         Some(Verdict::Disabled)
+    } else if cast.troupe.withholds(book, entry)
+        || rejects(&filter.character_names, is_named)
+        || rejects(&filter.character_tags, is_tagged)
+    {
+        Some(Verdict::OtherCharacter)
     } else {
-        (rejects(&filter.character_names, is_named) || rejects(&filter.character_tags, is_tagged))
-            .then_some(Verdict::OtherCharacter)
+        None
     }
 }
 
 impl Builder<'_> {
     fn entry(&mut self, number: usize, book_index: usize, book: &Book, entry: &Entry) -> IndexedEntry {
         let settings = self.settings;
-        let book = Some(book).filter(|_| settings.book_settings);
         let case_sensitive = entry.case_sensitive.unwrap_or(settings.case_sensitive);
+        let content_hash = xxh3_128(entry.content.as_bytes());
+        let template = match self.known_templates.get(&content_hash) {
+            Some(known) => Arc::clone(known),
+            None => Arc::new(Template::parse(&entry.content)),
+        };
+        let is_personal = self.troupe.is_personal(book_index, entry);
         let mut keys = |keys: &[String]| keys.iter().filter_map(|key| self.key(key, case_sensitive)).collect();
         let conditions = &entry.conditions;
         let has_turn_conditions = !(conditions.triggers.is_empty()
@@ -168,26 +231,31 @@ impl Builder<'_> {
             && conditions.excluded_keys.is_empty())
             || conditions.after_replies.or(conditions.every_replies).is_some()
             || conditions.yields_to_full_context;
+        let is_unconditional = entry.constant
+            && entry.probability >= 100.0
+            && entry.group.names.is_empty()
+            && entry.timing == Timing::default()
+            && entry.recursion.delay_level == 0
+            && !has_turn_conditions;
         IndexedEntry {
             number,
             id: PieceId::lore(book_index, entry.uid),
             book: book_index,
-            template: Template::parse(&entry.content),
+            template,
+            content_hash,
             keys: keys(&entry.keys),
             secondary_keys: keys(&entry.secondary_keys),
             additional_keys: keys(&conditions.additional_keys),
             excluded_keys: keys(&conditions.excluded_keys),
-            scan_depth: entry.scan_depth.or(book.and_then(|book| book.scan_depth)).unwrap_or(settings.scan_depth),
+            scan_depth: entry.scan_depth.or(book.scan_depth).unwrap_or(settings.scan_depth),
             case_sensitive,
             whole_words: entry.whole_words.unwrap_or(settings.match_whole_words),
-            is_recursive: book.and_then(|book| book.recursive).unwrap_or(settings.recursive),
+            is_recursive: book.recursive.unwrap_or(settings.recursive),
             rank: 0,
-            is_steady: entry.constant
-                && entry.probability >= 100.0
-                && entry.group.names.is_empty()
-                && entry.timing == Timing::default()
-                && entry.recursion.delay_level == 0
-                && !has_turn_conditions,
+            is_unconditional,
+            is_steady: is_unconditional && !is_personal,
+            is_personal,
+            is_private: self.troupe.is_private(book_index, entry),
             source: Entry { content: String::new(), keys: Vec::new(), secondary_keys: Vec::new(), ..entry.clone() },
         }
     }
@@ -198,9 +266,12 @@ impl Builder<'_> {
             return Some(Key { text: written.into(), matcher: Matcher::Dynamic(template) });
         };
         let text = Some(text.trim()).filter(|text| !text.is_empty())?;
-        let matcher = if let Some(pattern) = Pattern::of_key(text) {
-            self.patterns.push(pattern);
-            Matcher::Pattern(self.patterns.len() - 1)
+        let is_known = self.known_patterns.contains(text);
+        let pattern = if is_known { None } else { Pattern::of_key(text) };
+        let matcher = if is_known || pattern.is_some() {
+            self.new_patterns.extend(pattern.map(|pattern| (self.pattern_keys.len(), pattern)));
+            self.pattern_keys.push(text.into());
+            Matcher::Pattern(self.pattern_keys.len() - 1)
         } else {
             let table = &mut self.literals[usize::from(case_sensitive)];
             let next = table.len();
@@ -209,24 +280,5 @@ impl Builder<'_> {
             )
         };
         Some(Key { text: text.into(), matcher })
-    }
-}
-
-impl Literals {
-    fn new(table: HashMap<String, usize>, entries: &[IndexedEntry], case_sensitive: bool) -> Self {
-        let mut owners = vec![Vec::new(); table.len()];
-        for entry in entries.iter().filter(|entry| entry.case_sensitive == case_sensitive) {
-            for key in &entry.keys {
-                if let Matcher::Literal(literal) = key.matcher {
-                    owners[literal].push(entry.number);
-                }
-            }
-        }
-        let mut texts = Vec::from_iter(table);
-        texts.sort_by_key(|(_, literal)| *literal);
-        Self {
-            automaton: AhoCorasick::new(texts.into_iter().map(|(text, _)| text)).ok().filter(|_| !owners.is_empty()),
-            owners,
-        }
     }
 }

@@ -1,8 +1,10 @@
 //! Which lore entries enter a prompt, and why.
 
 mod budget;
+mod conditions;
 mod groups;
 mod index;
+mod literals;
 mod scan;
 mod timers;
 mod verdict;
@@ -11,15 +13,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::CompiledCast;
-use super::block::{Piece, Presence};
+use super::block::{Occurrence, Piece};
 use super::history::Line;
-use crate::chat::{Dice, Memory, Origin};
-use crate::content::{Logic, Position, Role, Source};
+use crate::chat::{Carryover, Dice, PieceId};
+use crate::content::{Position, Source};
 use crate::state::{Injected, Pass, Rendered};
 use crate::text::{Passage, Resolved, View, estimate_tokens};
 use budget::Budget;
+use index::IndexedEntry;
 pub use index::LoreIndex;
-use index::{IndexedEntry, Key};
 use scan::Scan;
 use verdict::Verdict;
 pub use verdict::{LoreVerdict, Verdicts};
@@ -27,12 +29,14 @@ pub use verdict::{LoreVerdict, Verdicts};
 /// Each round looks at every sighted entry again, so an endless chain of entries would cost its length squared.
 const MAX_ROUNDS: usize = 100;
 
+/// The outcome of one turn's scan.
 pub struct Lore<'a> {
     /// In prompt order.
     pub active: Vec<ActiveLore<'a>>,
     pub verdicts: Verdicts,
 }
 
+/// An entry that enters the prompt, evaluated.
 pub struct ActiveLore<'a> {
     pub position: &'a Position,
     pub piece: Piece,
@@ -48,30 +52,43 @@ struct Candidate<'a> {
 struct Activation<'r, 'a> {
     index: &'a LoreIndex,
     pass: &'r mut Pass<'a>,
-    memory: &'r mut Memory,
+    carryover: &'r mut Carryover,
     scan: Scan<'a>,
     budget: Budget<'a>,
     dice: Dice,
     /// The level of delayed entries that is open, once recursion has begun.
     recursion: Option<usize>,
+    /// The numbers of the entries that matched by meaning.
+    by_meaning: Vec<usize>,
     verdicts: Verdicts,
     active: Vec<(&'a IndexedEntry, Rendered)>,
 }
 
+/// Scans for keys, round after round, and evaluates the entries that get in. Those in `by_meaning` need no key.
 pub fn activate<'a>(
     cast: &'a CompiledCast,
     pass: &mut Pass<'a>,
     lines: &[Line],
     injected: &[Injected],
-    memory: &mut Memory,
+    by_meaning: &[PieceId],
+    carryover: &mut Carryover,
 ) -> Lore<'a> {
     let index = &cast.lore;
-    timers::advance(index, memory, lines.len());
+    timers::advance(index, carryover, lines.len());
     let scan = Scan::new(index, lines, injected, pass);
     let dice = Dice::new(pass.expander().scene.moment.seed, "lore");
-    let (verdicts, active) = (Verdicts::default(), Vec::new());
-    let mut activation =
-        Activation { index, pass, memory, scan, budget: Budget::new(index), dice, recursion: None, verdicts, active };
+    let mut activation = Activation {
+        index,
+        pass,
+        carryover,
+        scan,
+        budget: Budget::new(index),
+        dice,
+        recursion: None,
+        by_meaning: by_meaning.iter().filter_map(|id| index.vectorized.get(id)).copied().collect(),
+        verdicts: Verdicts::default(),
+        active: Vec::new(),
+    };
     activation.run();
     activation.finish()
 }
@@ -93,9 +110,15 @@ impl<'a> Activation<'_, 'a> {
     /// Gives whether there is new text that could wake other entries.
     fn round(&mut self) -> bool {
         let index = self.index;
-        let sticky = self.memory.timers.keys().filter_map(|id| index.timed.get(id));
-        let numbers: BTreeSet<usize> =
-            index.always_checked.iter().chain(sticky).copied().chain(self.scan.sighted_entries()).collect();
+        let sticky = self.carryover.timers.keys().filter_map(|id| index.timed.get(id));
+        let numbers: BTreeSet<usize> = index
+            .always_checked
+            .iter()
+            .chain(sticky)
+            .chain(&self.by_meaning)
+            .copied()
+            .chain(self.scan.sighted_entries())
+            .collect();
         let mut candidates: Vec<_> =
             numbers.into_iter().filter_map(|number| self.consider(&index.entries[number])).collect();
         candidates.sort_by_key(|candidate| candidate.verdict != Verdict::Sticky);
@@ -123,76 +146,20 @@ impl<'a> Activation<'_, 'a> {
         if self.verdicts.is_final(entry) {
             return None;
         }
-        let is_sticky = timers::is_sticky(self.memory, entry);
-        let outcome = self.check_conditions(entry, is_sticky).and_then(|()| match () {
-            () if is_sticky => Ok((Verdict::Sticky, 0)),
-            () if entry.source.constant => Ok((Verdict::Constant, 0)),
-            () => self.check_keys(entry),
-        });
-        match outcome.and_then(|matched| self.check_extra_keys(entry, is_sticky).map(|()| matched)) {
-            Ok((verdict, score)) => return Some(Candidate { entry, verdict, score }),
-            Err(verdict) => self.verdicts.set(entry, verdict),
+        match self.judge(entry) {
+            Ok(candidate) => Some(candidate),
+            Err(verdict) => {
+                self.verdicts.set(entry, verdict);
+                None
+            }
         }
-        None
-    }
-
-    fn check_conditions(&mut self, entry: &IndexedEntry, is_sticky: bool) -> Result<(), Verdict> {
-        let scene = self.pass.expander().scene;
-        let (source, conditions) = (&entry.source, &entry.source.conditions);
-        let replies = || scene.history.iter().filter(|node| node.message.role == Role::Assistant).count();
-        let is_other_greeting = |wanted| matches!(scene.history.first().map(|node| node.origin), Some(Origin::Greeting(index)) if index != wanted);
-        let is_waiting = source.recursion.delay_level > self.recursion.unwrap_or(0);
-        let is_out_of_reach = self.recursion.is_some() && source.recursion.excluded && entry.is_recursive;
-        Err(match () {
-            () if !scene.generation.is_among(&conditions.triggers) => Verdict::OtherTrigger,
-            () if conditions.greeting.is_some_and(is_other_greeting) => Verdict::OtherGreeting,
-            () if scene.history.len() < source.timing.delay => Verdict::Delayed,
-            () if conditions.after_replies.is_some_and(|least| replies() < least) => Verdict::Delayed,
-            () if conditions.every_replies.is_some_and(|every| replies() % every != 0) => Verdict::Delayed,
-            () if conditions.yields_to_full_context && self.memory.dropped_examples => Verdict::ContextFull,
-            () if is_sticky => return Ok(()),
-            () if timers::is_cooling(self.memory, entry) => Verdict::Cooldown,
-            () if is_waiting => Verdict::AwaitsRecursion,
-            () if is_out_of_reach => Verdict::NoKey,
-            () => return Ok(()),
-        })
-    }
-
-    /// The keys among these that occur.
-    fn occurring(&mut self, entry: &'a IndexedEntry, keys: &'a [Key]) -> Result<Vec<&'a Key>, Verdict> {
-        let mut found = Vec::new();
-        for key in keys {
-            let occurs = self.scan.contains(entry, key, self.pass.expander());
-            found.extend(occurs.map_err(Verdict::Failed)?.then_some(key));
-        }
-        Ok(found)
-    }
-
-    fn check_keys(&mut self, entry: &'a IndexedEntry) -> Result<(Verdict, usize), Verdict> {
-        let primary = self.occurring(entry, &entry.keys)?;
-        let key = primary.first().ok_or(Verdict::NoKey)?.text.clone();
-        let (found, listed) = (self.occurring(entry, &entry.secondary_keys)?.len(), entry.secondary_keys.len());
-        let (holds, bonus) = match entry.source.logic {
-            Logic::AndAny => (found > 0, found),
-            Logic::AndAll => (found == listed, found),
-            Logic::NotAny => (found == 0, 0),
-            Logic::NotAll => (found < listed, 0),
-        };
-        let verdict = if self.recursion.is_some() { Verdict::Recursion(key) } else { Verdict::Key(key) };
-        if holds || listed == 0 { Ok((verdict, primary.len() + bonus)) } else { Err(Verdict::SecondaryKeys) }
-    }
-
-    fn check_extra_keys(&mut self, entry: &'a IndexedEntry, is_sticky: bool) -> Result<(), Verdict> {
-        let lacks_additional =
-            !entry.additional_keys.is_empty() && self.occurring(entry, &entry.additional_keys)?.is_empty();
-        let has_excluded = !self.occurring(entry, &entry.excluded_keys)?.is_empty();
-        if is_sticky || !(lacks_additional || has_excluded) { Ok(()) } else { Err(Verdict::SecondaryKeys) }
     }
 
     /// Macros run as entries are found, EJS in prompt order, and the budget by priority. The result keeps its order.
     fn admit(&mut self, candidates: &[Candidate<'a>]) -> Vec<(&'a IndexedEntry, Rendered, String)> {
         let expand = |(found, candidate): (usize, &Candidate<'a>)| {
-            let (entry, expander) = (candidate.entry, self.pass.expander());
+            let entry = candidate.entry;
+            let expander = self.pass.expander();
             let expansion = if entry.is_steady {
                 expander.expand(&entry.template)
             } else {
@@ -211,14 +178,15 @@ impl<'a> Activation<'_, 'a> {
             }
         }
         rendered.sort_by_key(|(found, entry, ..)| (candidates[*found].verdict != Verdict::Sticky, entry.rank));
-        rendered.retain(|(_, entry, text, _)| {
-            self.budget
-                .spend(entry, estimate_tokens(&text.text))
-                .map_err(|verdict| self.verdicts.set(entry, verdict))
-                .is_ok()
-        });
-        rendered.sort_by_key(|(found, ..)| *found);
-        rendered.into_iter().map(|(_, entry, text, hidden_keys)| (entry, text, hidden_keys)).collect()
+        let mut admitted = Vec::new();
+        for (found, entry, text, hidden_keys) in rendered {
+            match self.budget.spend(entry, estimate_tokens(&text.text)) {
+                Ok(()) => admitted.push((found, entry, text, hidden_keys)),
+                Err(verdict) => self.verdicts.set(entry, verdict),
+            }
+        }
+        admitted.sort_by_key(|(found, ..)| *found);
+        admitted.into_iter().map(|(_, entry, text, hidden_keys)| (entry, text, hidden_keys)).collect()
     }
 
     fn finish(mut self) -> Lore<'a> {
@@ -229,18 +197,17 @@ impl<'a> Activation<'_, 'a> {
         self.active.sort_by(|(left, _), (right, _)| left.source.order.total_cmp(&right.source.order));
         let mut active = Vec::new();
         for (entry, rendered) in self.active {
-            timers::start(self.memory, entry, message_count);
+            timers::start(self.carryover, entry, message_count);
             let position = &entry.source.position;
             let depth = if let Position::Depth { depth, .. } = position { Some(*depth) } else { None };
             let passage =
                 Passage { text: rendered.text.clone(), source: Some(Source::Lore), depth, moves: rendered.moves };
             let Passage { text, moves, .. } =
                 self.pass.game().rules.apply_one(View::Prompt, passage, self.pass.expander());
-            let is_in_chat = matches!(position, Position::Depth { .. } | Position::NoteTop | Position::NoteBottom);
-            let presence = if entry.is_steady && !is_in_chat { Presence::Always } else { Presence::Woken };
+            let occurrence = occurrence_of(entry);
             active.push(ActiveLore {
                 position,
-                piece: Piece { text, moves, presence, ..Piece::rendered(&entry.id, rendered) },
+                piece: Piece { text, moves, occurrence, ..Piece::rendered(&entry.id, rendered) },
             });
         }
         for (name, is_steady) in &self.index.outlets {
@@ -251,5 +218,20 @@ impl<'a> Activation<'_, 'a> {
             self.pass.expander().outlets.insert(name.clone(), Resolved { text: texts.join("\n").into(), moves });
         }
         Lore { active, verdicts: self.verdicts }
+    }
+}
+
+fn occurrence_of(entry: &IndexedEntry) -> Occurrence {
+    let is_in_chat = matches!(entry.source.position, Position::Depth { .. } | Position::NoteTop | Position::NoteBottom);
+    if entry.is_steady {
+        if is_in_chat { Occurrence::InChat } else { Occurrence::Always }
+    } else if entry.is_private {
+        Occurrence::Private
+    } else if entry.is_personal && entry.is_unconditional {
+        Occurrence::Own
+    } else if entry.source.constant && (is_in_chat || !entry.is_unconditional) {
+        Occurrence::Occasional
+    } else {
+        Occurrence::Woken
     }
 }

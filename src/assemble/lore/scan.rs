@@ -9,7 +9,7 @@ use super::index::{IndexedEntry, Key, LoreIndex, Matcher};
 use crate::assemble::history::Line;
 use crate::chat::Category;
 use crate::content::ScanField;
-use crate::sandbox::Failure;
+use crate::sandbox::{Backtracking, Failure};
 use crate::state::{Injected, Pass};
 use crate::text::{Expander, Field, Pattern};
 
@@ -24,7 +24,7 @@ const FIELDS: [(ScanField, Field); 6] = [
 
 /// Where a scanned text comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
+enum ScanSource {
     /// Counted from the newest.
     Message(usize),
     Field(ScanField),
@@ -41,7 +41,7 @@ struct Reach<'a> {
 }
 
 struct Sighting {
-    origin: Origin,
+    origin: ScanSource,
     is_whole_word: bool,
 }
 
@@ -51,55 +51,67 @@ struct Joined {
     answers: Vec<Option<bool>>,
 }
 
+/// The texts that one turn searches for keys, and what has been found in them.
 pub(super) struct Scan<'a> {
     index: &'a LoreIndex,
-    texts: Vec<(Origin, Arc<str>)>,
+    texts: Vec<(ScanSource, Arc<str>)>,
     /// By case sensitivity and literal.
     sightings: HashMap<(bool, usize), Vec<Sighting>>,
     joined: HashMap<Reach<'a>, Joined>,
+    /// For all of the turn's keys.
+    backtracking: Backtracking,
 }
 
 impl<'a> Scan<'a> {
+    /// Reads the newest messages, the fields that entries ask for, and what scripts want scanned.
     pub fn new(index: &'a LoreIndex, lines: &[Line], injected: &[Injected], pass: &mut Pass) -> Self {
-        let mut scan = Self { index, texts: Vec::new(), sightings: HashMap::new(), joined: HashMap::new() };
+        let mut scan = Self {
+            index,
+            texts: Vec::new(),
+            sightings: HashMap::new(),
+            joined: HashMap::new(),
+            backtracking: Backtracking::default(),
+        };
         let game = pass.game();
         for (depth, line) in lines.iter().rev().take(index.deepest_scan).enumerate() {
             let text = match line.speaker(&game.vocabulary).filter(|_| game.cast.settings.world_info.include_names) {
                 Some(speaker) => format!("{speaker}: {}", line.text.trim_end()).into(),
                 None => line.text.trim().into(),
             };
-            scan.add(Origin::Message(depth), text);
+            scan.add(ScanSource::Message(depth), text);
         }
         for (wanted, field) in FIELDS.into_iter().filter(|(wanted, _)| index.scanned_fields.contains(wanted)) {
             let text = pass.expander().fields.get(&field).map(|resolved| resolved.text.clone());
             scan.add(
-                Origin::Field(wanted),
+                ScanSource::Field(wanted),
                 text.unwrap_or_else(|| {
                     if field == Field::CreatorNotes { game.cast.card.creator_notes.as_str() } else { "" }.into()
                 }),
             );
         }
-        injected
-            .iter()
-            .filter(|injected| injected.is_scanned)
-            .for_each(|injected| scan.add(Origin::Injection, injected.content.clone()));
+        for injected in injected.iter().filter(|injected| injected.is_scanned) {
+            scan.add(ScanSource::Injection, injected.content.clone());
+        }
         scan
     }
 
+    /// Reads the text of an entry that has got in, for the keys of others.
     pub fn add_recursive(&mut self, text: String) {
         if self.index.is_recursive {
             self.joined.retain(|reach, _| !reach.includes_lore);
-            self.add(Origin::Lore, text.into());
+            self.add(ScanSource::Lore, text.into());
         }
     }
 
-    fn add(&mut self, origin: Origin, text: Arc<str>) {
+    fn add(&mut self, origin: ScanSource, text: Arc<str>) {
         for (case_sensitive, literals) in [false, true].into_iter().zip(&self.index.literals) {
-            let Some(automaton) = &literals.automaton else { continue };
+            if literals.is_empty() {
+                continue;
+            }
             let text = fold(&text, case_sensitive);
-            for found in automaton.find_overlapping_iter(&*text) {
-                let is_whole_word = is_whole_word(&text, found.range());
-                let seen = self.sightings.entry((case_sensitive, found.pattern().as_usize())).or_default();
+            for (literal, place) in literals.find_in(&text) {
+                let is_whole_word = literals.is_phrase[literal] || is_whole_word(&text, place);
+                let seen = self.sightings.entry((case_sensitive, literal)).or_default();
                 match seen.last_mut().filter(|last| last.origin == origin) {
                     Some(last) => last.is_whole_word |= is_whole_word,
                     None => seen.push(Sighting { origin, is_whole_word }),
@@ -117,7 +129,7 @@ impl<'a> Scan<'a> {
             .copied()
     }
 
-    /// A failure is recorded against the entry, and its category given.
+    /// Whether the key occurs within the entry's reach. A failure is recorded against the entry, and its category given.
     pub fn contains(
         &mut self,
         entry: &'a IndexedEntry,
@@ -134,15 +146,15 @@ impl<'a> Scan<'a> {
             }
             _ if expander.setbacks.skips(&entry.id) => return Err(expander.setbacks.category_of(&entry.id)),
             Matcher::Pattern(pattern) => {
-                let Joined { text, answers } = self.joined(reach);
-                answers[*pattern].map_or_else(
-                    || index.patterns.is_match(*pattern, text).inspect(|found| answers[*pattern] = Some(*found)),
-                    Ok,
-                )
+                let (Joined { text, answers }, shared) = self.joined(reach);
+                let found = answers[*pattern].map_or_else(|| index.patterns.is_match(*pattern, text, shared), Ok);
+                answers[*pattern] = found.as_ref().ok().copied();
+                found
             }
-            Matcher::Dynamic(template) => expander
-                .expand_conditional(template)
-                .and_then(|key| contains_key(&self.joined(reach).text, key.text().trim(), entry)),
+            Matcher::Dynamic(template) => expander.expand_conditional(template).and_then(|key| {
+                let (joined, shared) = self.joined(reach);
+                contains_key(&joined.text, key.text().trim(), entry, shared)
+            }),
         };
         outcome.map_err(|failure| {
             let category = failure.category;
@@ -151,24 +163,25 @@ impl<'a> Scan<'a> {
         })
     }
 
-    fn joined(&mut self, reach: Reach<'a>) -> &mut Joined {
-        self.joined.entry(reach).or_insert_with_key(|reach| {
+    fn joined(&mut self, reach: Reach<'a>) -> (&mut Joined, &mut Backtracking) {
+        let joined = self.joined.entry(reach).or_insert_with_key(|reach| {
             let within = self.texts.iter().filter(|(origin, _)| reach.covers(*origin));
             // Authors' patterns rely on the U+0001 that SillyTavern puts before each text.
             let text = within.map(|(_, text)| format!("\u{1}{text}")).collect::<Vec<_>>().join("\n");
             Joined { answers: self.index.patterns.scan(&text), text }
-        })
+        });
+        (joined, &mut self.backtracking)
     }
 }
 
 impl Reach<'_> {
-    fn covers(&self, origin: Origin) -> bool {
+    fn covers(&self, origin: ScanSource) -> bool {
         self.depth > 0
             && match origin {
-                Origin::Message(depth) => depth < self.depth,
-                Origin::Field(field) => self.fields.contains(&field),
-                Origin::Injection => true,
-                Origin::Lore => self.includes_lore,
+                ScanSource::Message(depth) => depth < self.depth,
+                ScanSource::Field(field) => self.fields.contains(&field),
+                ScanSource::Injection => true,
+                ScanSource::Lore => self.includes_lore,
             }
     }
 }
@@ -177,18 +190,21 @@ fn fold(text: &str, case_sensitive: bool) -> Cow<'_, str> {
     if case_sensitive { text.into() } else { text.to_lowercase().into() }
 }
 
-/// Only ASCII letters, digits and `_` make words, and a key of several words matches anywhere.
+/// Only ASCII letters, digits and `_` make words. A key of several words need not be one, and matches anywhere.
 fn is_whole_word(text: &str, found: Range<usize>) -> bool {
     let is_word = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-    let (before, after) = (text.as_bytes()[..found.start].last(), text.as_bytes().get(found.end));
-    !(is_word(before) || is_word(after)) || text[found].contains(char::is_whitespace)
+    let before = text.as_bytes()[..found.start].last();
+    let after = text.as_bytes().get(found.end);
+    !(is_word(before) || is_word(after))
 }
 
-fn contains_key(text: &str, key: &str, entry: &IndexedEntry) -> Result<bool, Failure> {
+fn contains_key(text: &str, key: &str, entry: &IndexedEntry, shared: &mut Backtracking) -> Result<bool, Failure> {
     if let Some(pattern) = Pattern::of_key(key) {
-        return pattern.is_match(text);
+        return pattern.is_match(text, shared);
     }
-    let (text, key) = (fold(text, entry.case_sensitive), fold(key, entry.case_sensitive));
+    let text = fold(text, entry.case_sensitive);
+    let key = fold(key, entry.case_sensitive);
+    let matches_anywhere = !entry.whole_words || key.contains(char::is_whitespace);
     Ok(!key.is_empty()
-        && text.match_indices(&*key).any(|(at, _)| !entry.whole_words || is_whole_word(&text, at..at + key.len())))
+        && text.match_indices(&*key).any(|(at, _)| matches_anywhere || is_whole_word(&text, at..at + key.len())))
 }

@@ -9,12 +9,14 @@ use super::index::{IndexedEntry, ruled_out};
 use crate::chat::{Category, PieceId};
 use crate::content::{Book, Cast, Entry};
 
+/// What let an entry in, or kept it out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Verdict {
     Constant,
     Sticky,
     Key(Arc<str>),
     Recursion(Arc<str>),
+    Meaning,
     Disabled,
     OtherCharacter,
     OtherGreeting,
@@ -32,10 +34,11 @@ pub(super) enum Verdict {
     Failed(Option<Category>),
 }
 
-/// Holds only the entries that a turn touched, so that it costs nothing for the rest.
+/// One turn's verdicts. Holds only the entries that it touched, so that it costs nothing for the rest.
 #[derive(Debug, Default)]
 pub struct Verdicts(HashMap<PieceId, Verdict>);
 
+/// One entry's verdict, as the inspector and `/rp lore` show it.
 #[derive(Debug, Serialize)]
 pub struct LoreVerdict {
     pub piece: PieceId,
@@ -48,6 +51,7 @@ pub struct LoreVerdict {
 }
 
 impl Verdicts {
+    /// Records the latest verdict on an entry.
     pub(super) fn set(&mut self, entry: &IndexedEntry, verdict: Verdict) {
         // A later round that finds no key says less than what is already known.
         if verdict != Verdict::NoKey {
@@ -60,6 +64,7 @@ impl Verdicts {
         !matches!(self.0.get(&entry.id), None | Some(Verdict::SecondaryKeys | Verdict::AwaitsRecursion))
     }
 
+    /// The verdict on each entry of the cast, in the order of its books.
     pub fn of_every_entry(&self, cast: &Cast) -> Vec<LoreVerdict> {
         let entries = cast
             .books
@@ -68,8 +73,11 @@ impl Verdicts {
             .flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
         let judge = |(index, book, entry): (usize, &Book, &Entry)| {
             let piece = PieceId::lore(index, entry.uid);
-            let found = self.0.get(&piece).cloned().or_else(|| ruled_out(entry, &cast.card)).unwrap_or(Verdict::NoKey);
-            let active = matches!(found, Verdict::Constant | Verdict::Sticky | Verdict::Key(_) | Verdict::Recursion(_));
+            let found = self.0.get(&piece).cloned().or_else(|| ruled_out(cast, index, entry)).unwrap_or(Verdict::NoKey);
+            let active = matches!(
+                found,
+                Verdict::Constant | Verdict::Sticky | Verdict::Key(_) | Verdict::Recursion(_) | Verdict::Meaning
+            );
             let (verdict, reason) = found.explain();
             LoreVerdict { piece, book: book.name.clone(), title: entry.label(), active, verdict, reason }
         };
@@ -86,6 +94,7 @@ impl Verdict {
             Self::Failed(Some(category)) => return ("failed", format!("its key or template failed ({category})")),
             Self::Failed(None) => ("failed", "its key or template failed"),
             Self::Constant => ("constant", "it is constant"),
+            Self::Meaning => ("meaning", "its meaning is close to that of the newest message"),
             Self::Sticky => ("sticky", "it is still sticky"),
             Self::Disabled => ("disabled", "it is disabled"),
             Self::OtherCharacter => ("character", "it is for another character"),

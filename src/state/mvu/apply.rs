@@ -4,29 +4,32 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, civil};
 use serde_json::Value;
 
-use super::arithmetic::round;
-use super::command::{Command, Verb};
-use super::shape::{Container, Shape};
-use super::value::{merge, parse_value, unquote};
+use super::command::{UpdateCommand, Verb};
+use super::shape::{ContainerPolicy, ContainerRules};
+use super::value::{merge, parse_value, parse_value_or_sum, unquote};
 use crate::chat::{MAX_DEPTH, STAT_DATA, VariablePath, depth, number};
+use crate::text::round_sum;
 
 type Result<T> = std::result::Result<T, &'static str>;
 
 const MISSING: &str = "the path does not exist";
 const CLOSED: &str = "the container is not extensible";
 
-pub enum Dialect<'a> {
+/// What limits a command.
+pub enum UpdateRules<'a> {
     /// Containers are closed unless marked. Those made by this very message, and so not in `before`, are open.
-    Plain { shape: &'a Shape, before: &'a Value },
+    Plain { shape: &'a ContainerRules, before: &'a Value },
     /// A zod schema judges the result instead, so nearly anything may be tried.
     Schema { new_container: Value },
 }
 
-pub struct Edit<'a> {
+/// Game state, and the rules under which commands may change it.
+pub struct CommandRunner<'a> {
     pub data: &'a mut Value,
-    pub dialect: Dialect<'a>,
+    pub rules: UpdateRules<'a>,
 }
 
+/// What a command changed.
 pub struct Applied {
     pub path: VariablePath,
     pub old: Value,
@@ -34,6 +37,7 @@ pub struct Applied {
 }
 
 impl Applied {
+    /// The change as MVU's `delta_data` words it.
     pub fn describe(&self, reason: &str) -> String {
         let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let reason = if reason.is_empty() { String::new() } else { format!("({reason})") };
@@ -41,12 +45,16 @@ impl Applied {
     }
 }
 
-impl<'a> Edit<'a> {
-    pub fn apply(&mut self, command: &Command) -> Result<Applied> {
+impl<'a> CommandRunner<'a> {
+    /// Applies the command, or says why it cannot be applied.
+    pub fn apply(&mut self, command: &UpdateCommand) -> Result<Applied> {
         let (path, rest) = command.args.split_first().ok_or("it has no arguments")?;
         let path = self.path(path)?;
-        let mut values: Vec<_> = rest.iter().map(|text| parse_value(text, self.is_plain())).collect();
-        values.iter().try_for_each(|value| check_depth(&path, value))?;
+        let parse = if self.is_plain() { parse_value_or_sum } else { parse_value };
+        let mut values: Vec<_> = rest.iter().map(|text| parse(text)).collect();
+        for value in &values {
+            check_depth(&path, value)?;
+        }
         let (old, new) = match (command.verb, values.pop(), values.pop()) {
             (Verb::Set, Some(value), _) => self.set(&path, value)?,
             (Verb::Add, Some(amount), None) => self.add(&path, &amount)?,
@@ -59,22 +67,22 @@ impl<'a> Edit<'a> {
     }
 
     fn is_plain(&self) -> bool {
-        matches!(self.dialect, Dialect::Plain { .. })
+        matches!(self.rules, UpdateRules::Plain { .. })
     }
 
     fn path(&self, text: &str) -> Result<VariablePath> {
         let path = VariablePath::parse(unquote(text.trim()));
-        match self.dialect {
-            Dialect::Plain { .. } => Ok(path),
-            Dialect::Schema { .. } if path.0.iter().any(|key| key.starts_with('_')) => Err("the path is read-only"),
-            Dialect::Schema { .. } => Ok(without_root_name(path)),
+        match self.rules {
+            UpdateRules::Plain { .. } => Ok(path),
+            UpdateRules::Schema { .. } if path.0.iter().any(|key| key.starts_with('_')) => Err("the path is read-only"),
+            UpdateRules::Schema { .. } => Ok(without_root_name(path)),
         }
     }
 
-    fn container(&self, path: &VariablePath) -> Container<'a> {
-        match self.dialect {
-            Dialect::Plain { shape, before } if path.get(before).is_some() => shape.container(path),
-            _ => Container::OPEN,
+    fn container(&self, path: &VariablePath) -> ContainerPolicy<'a> {
+        match self.rules {
+            UpdateRules::Plain { shape, before } if path.get(before).is_some() => shape.container(path),
+            _ => ContainerPolicy::OPEN,
         }
     }
 
@@ -82,12 +90,14 @@ impl<'a> Edit<'a> {
         if path.0.is_empty() && !value.is_object() {
             return Err("the root must stay an object");
         }
-        let slot = match self.dialect {
-            Dialect::Schema { .. } => path.make(self.data).ok_or(MISSING)?,
-            Dialect::Plain { shape, .. } => {
+        let slot = match self.rules {
+            UpdateRules::Schema { .. } => path.make(self.data).ok_or(MISSING)?,
+            UpdateRules::Plain { shape, .. } => {
                 let slot = path.get_mut(self.data).ok_or(MISSING)?;
                 let slot = if shape.sets_strictly() { slot } else { pair_value(slot) };
-                if let (true, Value::String(text)) = (slot.is_number(), &value) {
+                if slot.is_number()
+                    && let Value::String(text) = &value
+                {
                     value = number(parse_number(text).ok_or("a number was expected")?);
                 }
                 slot
@@ -104,7 +114,7 @@ impl<'a> Edit<'a> {
         let slot = if is_plain { pair_value(slot) } else { slot };
         let sum = match &*slot {
             Value::Number(current) => {
-                current.as_f64().map(|current| number(round(current + amount))).filter(Value::is_number)
+                current.as_f64().map(|current| number(round_sum(current + amount))).filter(Value::is_number)
             }
             Value::String(date) if is_plain => later(date, amount).map(Value::from),
             _ => None,
@@ -114,14 +124,15 @@ impl<'a> Edit<'a> {
     }
 
     fn insert(&mut self, path: &VariablePath, key: Option<Value>, value: Value) -> Result<Value> {
-        let (rules, is_plain) = (self.container(path), self.is_plain());
+        let rules = self.container(path);
+        let is_plain = self.is_plain();
         let key = key.as_ref().map(key_text);
         if !is_plain && key.as_ref().is_some_and(|key| key.starts_with('_')) {
             return Err("the path is read-only");
         }
-        let container = match &self.dialect {
-            Dialect::Plain { .. } => path.get_mut(self.data).ok_or(MISSING)?,
-            Dialect::Schema { new_container } => {
+        let container = match &self.rules {
+            UpdateRules::Plain { .. } => path.get_mut(self.data).ok_or(MISSING)?,
+            UpdateRules::Schema { new_container } => {
                 let slot = path.make(self.data).ok_or(MISSING)?;
                 if slot.is_null() {
                     slot.clone_from(new_container);
@@ -158,9 +169,10 @@ impl<'a> Edit<'a> {
         match parent.get_mut(self.data).ok_or(MISSING)? {
             _ if !rules.is_open => Err(CLOSED),
             Value::Array(items) => {
-                let index = match which.is_number() || is_by_path {
-                    true => key_text(&which).parse().ok().filter(|index| *index < items.len()),
-                    false => items.iter().position(|item| *item == which),
+                let index = if which.is_number() || is_by_path {
+                    key_text(&which).parse().ok().filter(|index| *index < items.len())
+                } else {
+                    items.iter().position(|item| *item == which)
                 };
                 index.map(|index| items.remove(index)).ok_or("there is no such element")
             }
@@ -177,14 +189,19 @@ impl<'a> Edit<'a> {
             check_depth(to, &value)?;
             self.insert(&parent, Some(key.into()), value)
         });
-        moved.map(|value| (value, Value::Null)).inspect_err(|_| *self.data = untouched)
+        if moved.is_err() {
+            *self.data = untouched;
+        }
+        Ok((moved?, Value::Null))
     }
 }
 
+/// Refuses a value that would make the state too deep to store.
 pub fn check_depth(path: &VariablePath, value: &Value) -> Result<()> {
     if path.0.len() + depth(value) < MAX_DEPTH { Ok(()) } else { Err("the value would be nested too deeply") }
 }
 
+/// The path without a leading `stat_data`.
 pub fn without_root_name(mut path: VariablePath) -> VariablePath {
     if path.0.first().is_some_and(|first| first == STAT_DATA) {
         path.0.remove(0);
@@ -193,11 +210,8 @@ pub fn without_root_name(mut path: VariablePath) -> VariablePath {
 }
 
 /// The value in a `[value, description]` pair, or else the slot itself.
-pub fn pair_value(slot: &mut Value) -> &mut Value {
-    match slot.as_array().map(Vec::as_slice) {
-        Some([_, Value::String(_)]) => &mut slot[0],
-        _ => slot,
-    }
+fn pair_value(slot: &mut Value) -> &mut Value {
+    if super::is_pair(slot) { &mut slot[0] } else { slot }
 }
 
 fn key_text(key: &Value) -> String {

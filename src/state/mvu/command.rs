@@ -14,9 +14,9 @@ const MAX_COMMANDS: usize = 1_000;
 /// A call that cannot be read may have been scanned to the end of the text, so only so many bytes are risked.
 const MAX_WASTED_BYTES: usize = 16 << 20;
 
-/// In the form that listeners see and change: the arguments are still text.
+/// One update command, in the form that listeners see and change: the arguments are still text.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Command {
+pub struct UpdateCommand {
     #[serde(rename = "type")]
     pub verb: Verb,
     #[serde(default)]
@@ -26,6 +26,7 @@ pub struct Command {
     pub reason: String,
 }
 
+/// What a command does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verb {
@@ -38,11 +39,13 @@ pub enum Verb {
     Move,
 }
 
-impl Command {
+impl UpdateCommand {
+    /// Whether it may have to make the container that it writes to.
     pub fn inserts(&self) -> bool {
         self.verb == Verb::Insert
     }
 
+    /// The problem, after the beginning of the command as it was written.
     pub fn blame(&self, problem: impl Display) -> String {
         format!("{}: {problem}", &self.full_match[..self.full_match.floor_char_boundary(200)])
     }
@@ -53,9 +56,12 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The commands in text order, and what looked like a command but could not be read.
-pub fn parse(text: &str) -> (Vec<Command>, Vec<String>) {
-    let (mut commands, mut problems) = (Vec::new(), Vec::new());
-    let (mut from, mut block_start, mut wasted) = (0, None, 0);
+pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
+    let mut commands = Vec::new();
+    let mut problems = Vec::new();
+    let mut from = 0;
+    let mut block_start = None;
+    let mut wasted = 0;
     while let Some(found) = OPENING.captures_at(text, from).filter(|_| commands.len() + problems.len() < MAX_COMMANDS) {
         let whole = found.get_match();
         from = whole.end();
@@ -76,7 +82,10 @@ pub fn parse(text: &str) -> (Vec<Command>, Vec<String>) {
                 let Some((start, earlier)) = block_start.take() else { continue };
                 match read_patch(&text[start..whole.start()]) {
                     // What looked like calls in it were only its strings.
-                    Ok(patch) => drop(commands.splice(earlier.., patch)),
+                    Ok(patch) => {
+                        commands.truncate(earlier);
+                        commands.extend(patch);
+                    }
                     Err(problem) => problems.push(format!("a JSONPatch block was skipped: {problem}")),
                 }
             }
@@ -86,13 +95,13 @@ pub fn parse(text: &str) -> (Vec<Command>, Vec<String>) {
     (commands, problems)
 }
 
-fn read_call(text: &str, head_length: usize, verb: &str) -> Option<Command> {
+fn read_call(text: &str, head_length: usize, verb: &str) -> Option<UpdateCommand> {
     let (args, after) = split_arguments(&text[head_length..])?;
     let after = after.strip_prefix(';')?;
     let comment = after.trim_start_matches([' ', '\t']).strip_prefix("//");
     let (reason, rest) =
         comment.map_or(("", after), |comment| comment.split_at(comment.find('\n').unwrap_or(comment.len())));
-    Some(Command {
+    Some(UpdateCommand {
         verb: serde_json::from_value(verb.into()).ok()?,
         full_match: text[..text.len() - rest.len()].into(),
         args,
@@ -102,18 +111,26 @@ fn read_call(text: &str, head_length: usize, verb: &str) -> Option<Command> {
 
 /// The arguments up to the closing parenthesis, and the text after it.
 fn split_arguments(text: &str) -> Option<(Vec<String>, &str)> {
-    let (mut arguments, mut start, mut depth, mut quote) = (Vec::new(), 0, 0_usize, None);
+    let mut arguments = Vec::new();
+    let mut start = 0;
+    let mut depth = 0_usize;
+    let mut quote = None;
     let mut bytes = text.bytes().enumerate();
     loop {
         let (at, byte) = bytes.next()?;
         match (quote, byte) {
-            (Some(_), b'\\') => drop(bytes.next()),
+            (Some(_), b'\\') => {
+                bytes.next();
+            }
             (Some(open), _) if byte == open => quote = None,
             (Some(_), _) => {}
             (None, b'\'' | b'"' | b'`') => quote = Some(byte),
             (None, b'(' | b'[' | b'{') => depth += 1,
             (None, b',' | b')') if depth == 0 => {
-                arguments.extend(Some(text[start..at].trim().to_owned()).filter(|argument| !argument.is_empty()));
+                let argument = text[start..at].trim();
+                if !argument.is_empty() {
+                    arguments.push(argument.to_owned());
+                }
                 start = at + 1;
                 if byte == b')' {
                     return Some((arguments, &text[start..]));
@@ -125,14 +142,14 @@ fn split_arguments(text: &str) -> Option<(Vec<String>, &str)> {
     }
 }
 
-fn read_patch(block: &str) -> Result<Vec<Command>, String> {
+fn read_patch(block: &str) -> Result<Vec<UpdateCommand>, String> {
     let Value::Array(operations) = parse_document(block)? else { return Err("it is not a list".into()) };
     let commands: Result<Vec<_>, _> = operations.iter().map(read_operation).collect();
     Ok(commands?.into_iter().flatten().collect())
 }
 
 /// None for an operation that MVU does not have, or that lacks its value.
-fn read_operation(operation: &Value) -> Result<Option<Command>, &'static str> {
+fn read_operation(operation: &Value) -> Result<Option<UpdateCommand>, &'static str> {
     let pointer = |name: &str| operation[name].as_str().map(VariablePath::from_pointer);
     let path = pointer("path").or_else(|| pointer("to")).ok_or("one of its members has no path")?;
     let value = operation["value"].to_string();
@@ -147,5 +164,5 @@ fn read_operation(operation: &Value) -> Result<Option<Command>, &'static str> {
         (Some("move"), _, Some(from)) => (Verb::Move, vec![from.to_string(), path.to_string()]),
         _ => return Ok(None),
     };
-    Ok(Some(Command { verb, full_match: operation.to_string(), args, reason: "json_patch".into() }))
+    Ok(Some(UpdateCommand { verb, full_match: operation.to_string(), args, reason: "json_patch".into() }))
 }

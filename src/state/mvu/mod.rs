@@ -1,8 +1,8 @@
 //! MVU: game state that a model updates by writing commands into its reply.
 
 mod apply;
-mod arithmetic;
 mod command;
+mod report;
 mod shape;
 mod value;
 
@@ -14,78 +14,110 @@ use serde_json::{Value, json};
 
 use super::Pass;
 use crate::chat::{Category, PieceId, STAT_DATA, Scope, VariablePath};
-use crate::content::Object;
+use crate::content::{Object, Role};
 use crate::sandbox::Failure;
-use apply::{Applied, Dialect, Edit};
-use command::Command;
-use shape::Shape;
-pub use value::{merge, parse_initial_data, parse_value};
+use apply::{Applied, CommandRunner, UpdateRules};
+use command::UpdateCommand;
+pub use report::UpdateReport;
+use report::{BlockEnding, block_content, block_ending};
+use shape::ContainerRules;
+pub use value::{merge, parse_initial_data, parse_value_or_sum};
 
 const SHAPE: &str = "$shape";
 /// The leaves that the last message changed, each as `old->new (reason)`.
 const DELTA: &str = "delta_data";
 
+/// Makes `data` the game state in these message variables, and moves its `$meta` markers out of it.
 pub fn initialize(variables: &mut Object, data: Object) {
-    let (mut data, mut shape) = (data.into(), Shape::default());
+    let mut data = data.into();
+    let mut shape = ContainerRules::default();
     shape.absorb(&mut data);
     variables.insert(STAT_DATA.into(), data);
     variables.insert(SHAPE.into(), json!(shape));
 }
 
-/// Applies the commands in a message. Gives the message as a listener rewrote it, if one did.
-pub fn update(pass: &mut Pass, text: &str, is_reply: bool) -> Option<String> {
-    pass.expander().variables.stat_data()?;
-    let untouched = pass.expander().variables.clone();
-    let rewritten = run(pass, text, is_reply, &untouched[Scope::Message]);
-    if pass.failed_schema().is_some() {
-        pass.expander().variables = untouched;
-        return None;
+/// Lays what the markers of `fresh` variables say over what those of `variables` said.
+pub fn adopt_container_rules(variables: &mut Object, fresh: &Object) {
+    if let Some(shape) = fresh.get(SHAPE) {
+        merge(variables.entry(SHAPE).or_insert(Value::Null), shape.clone());
     }
-    rewritten
 }
 
-fn run(pass: &mut Pass, text: &str, is_reply: bool, before: &Object) -> Option<String> {
-    let (mut commands, unreadable) = command::parse(text);
-    unreadable.into_iter().for_each(|problem| reject(pass, problem));
-    notify(pass, "mag_variable_update_started", || json!([]));
-    if let Some(changed) = notify(pass, "mag_command_parsed", || json!([commands, text])) {
+/// Applies the commands in a message. Also gives the message as a listener rewrote it, if one did.
+pub fn update(pass: &mut Pass, text: &str, role: Role) -> (UpdateReport, Option<String>) {
+    let untouched = pass.expander().variables.clone();
+    if untouched.stat_data().is_none() {
+        return (UpdateReport::default(), None);
+    }
+    let before = &untouched[Scope::Message];
+    let report = apply_message(pass, text, role, before);
+    let rewritten = if role == Role::Assistant { offer_rewrite(pass, text, before) } else { None };
+    if pass.failed_schema().is_some() {
+        pass.expander().variables = untouched;
+        return (UpdateReport::default(), None);
+    }
+    (report, rewritten)
+}
+
+fn apply_message(pass: &mut Pass, text: &str, role: Role, before: &Object) -> UpdateReport {
+    let is_reply = role == Role::Assistant;
+    let (mut commands, mut refusals) = command::parse(text);
+    let ending = block_ending(text);
+    let is_missing = is_reply && commands.is_empty() && refusals.is_empty() && ending == BlockEnding::NoBlock;
+    let unreadable = refusals.len();
+    emit_with_variables(pass, "mag_variable_update_started", Vec::new);
+    if let Some(changed) = emit_with_variables(pass, "mag_command_parsed", || vec![json!(commands), json!(text)]) {
         commands = Vec::deserialize(&changed[1]).unwrap_or(commands);
     }
     if !commands.is_empty() || (is_reply && before.contains_key(DELTA)) {
         let mut variables = pass.expander().variables[Scope::Message].clone();
-        if pass.has_schema() {
-            apply_under_schema(pass, &commands, &mut variables);
+        refusals.extend(if pass.has_schema() {
+            apply_under_schema(pass, &commands, &mut variables)
         } else {
-            apply_plain(&commands, &mut variables, |outcome, data| match outcome {
-                Ok(Applied { path, old, new }) => {
-                    if let Some(changed) =
-                        pass.emit("mag_variable_updated", || json!([data, path.to_string(), old, new])).and_then(first)
-                    {
-                        *data = changed;
-                    }
-                }
-                Err(problem) => reject(pass, problem),
-            });
-        }
+            apply_plain(&commands, &mut variables, |applied, data| announce_change(pass, &applied, data))
+        });
         pass.expander().variables.replace(Scope::Message, variables);
     }
-    notify(pass, "mag_variable_update_ended", || json!([before]));
+    emit_with_variables(pass, "mag_variable_update_ended", || vec![json!(before)]);
+    let report = UpdateReport {
+        applied: commands.len() - (refusals.len() - unreadable),
+        refusals: refusals.clone(),
+        is_cut_off: is_reply && ending == BlockEnding::CutOff,
+        is_missing,
+    };
+    if report.is_cut_off {
+        refusals.push("an update block is never closed".into());
+    }
+    for refusal in refusals {
+        pass.expander().setbacks.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
+    }
+    report
+}
+
+fn announce_change(pass: &mut Pass, Applied { path, old, new }: &Applied, data: &mut Value) {
+    let arguments = || vec![data.clone(), path.to_string().into(), old.clone(), new.clone()];
+    if let Some(mut changed) = pass.emit("mag_variable_updated", arguments)
+        && changed[0].is_object()
+    {
+        *data = changed[0].take();
+    }
+}
+
+/// Lets listeners rewrite a reply that changed the state.
+fn offer_rewrite(pass: &mut Pass, text: &str, before: &Object) -> Option<String> {
     let now = pass.expander().variables.clone();
-    (is_reply && now.stat_data() != before.get(STAT_DATA)).then_some(())?;
-    let context = || json!([{ "variables": now[Scope::Message], "message_content": text }]);
+    if now.stat_data() == before.get(STAT_DATA) {
+        return None;
+    }
+    let context = || vec![json!({ "variables": now[Scope::Message], "message_content": text })];
     let changed = pass.emit("mag_before_message_update", context)?;
     changed[0]["message_content"].as_str().filter(|content| *content != text).map(str::to_owned)
 }
 
 /// Emits an event whose first argument is the message scope, and keeps what listeners do to it.
-fn notify(pass: &mut Pass, event: &str, more: impl FnOnce() -> Value) -> Option<Value> {
+pub fn emit_with_variables(pass: &mut Pass, event: &str, more: impl FnOnce() -> Vec<Value>) -> Option<Value> {
     let sent = pass.expander().variables.clone();
-    let arguments = || {
-        [sent[Scope::Message].clone().into()]
-            .into_iter()
-            .chain(serde_json::from_value::<Vec<Value>>(more()).unwrap_or_default())
-            .collect()
-    };
+    let arguments = || [sent[Scope::Message].clone().into()].into_iter().chain(more()).collect();
     let mut changed = pass.emit(event, arguments)?;
     if let Some(Value::Object(variables)) = changed.get_mut(0).map(Value::take)
         && variables != sent[Scope::Message]
@@ -95,58 +127,67 @@ fn notify(pass: &mut Pass, event: &str, more: impl FnOnce() -> Value) -> Option<
     Some(changed)
 }
 
-pub fn first(mut arguments: Value) -> Option<Value> {
-    arguments.get_mut(0).map(Value::take).filter(Value::is_object)
-}
-
-fn reject(pass: &mut Pass, problem: String) {
-    pass.expander().setbacks.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, problem));
-}
-
+/// Applies commands under the rules of the `$meta` markers, and gives the reason for each one that it refuses.
 fn apply_plain(
-    commands: &[Command],
+    commands: &[UpdateCommand],
     variables: &mut Object,
-    mut after_each: impl FnMut(Result<Applied, String>, &mut Value),
-) {
-    let mut shape = variables.get(SHAPE).and_then(|shape| Shape::deserialize(shape).ok()).unwrap_or_default();
+    mut after_each: impl FnMut(Applied, &mut Value),
+) -> Vec<String> {
+    let mut shape = variables.get(SHAPE).and_then(|shape| ContainerRules::deserialize(shape).ok()).unwrap_or_default();
     let before = variables.get(STAT_DATA).cloned().unwrap_or_else(|| json!({}));
-    let (mut data, mut delta) = (before.clone(), json!({}));
+    let mut data = before.clone();
+    let mut delta = json!({});
+    let mut refusals = Vec::new();
     for command in commands {
-        let outcome =
-            Edit { data: &mut data, dialect: Dialect::Plain { shape: &shape, before: &before } }.apply(command);
-        if let Some((applied, slot)) =
-            outcome.as_ref().ok().and_then(|applied| Some((applied, applied.path.make(&mut delta)?)))
-        {
-            *slot = applied.describe(&command.reason).into();
+        let rules = UpdateRules::Plain { shape: &shape, before: &before };
+        match (CommandRunner { data: &mut data, rules }).apply(command) {
+            Ok(applied) => {
+                if let Some(slot) = applied.path.make(&mut delta) {
+                    *slot = applied.describe(&command.reason).into();
+                }
+                after_each(applied, &mut data);
+            }
+            Err(problem) => refusals.push(command.blame(problem)),
         }
-        after_each(outcome.map_err(|problem| command.blame(problem)), &mut data);
     }
     shape.absorb(&mut data);
     variables.extend([(STAT_DATA.into(), data), (SHAPE.into(), json!(shape)), (DELTA.into(), delta)]);
+    refusals
 }
 
-/// Each command is tried on a copy, and kept only if the whole state still satisfies the schema.
-fn apply_under_schema(pass: &mut Pass, commands: &[Command], variables: &mut Object) {
-    let Some(data) = variables.get_mut(STAT_DATA) else { return };
+/// Tries each command on a copy, keeps it if the whole state still satisfies the schema, and gives why others did not.
+fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &mut Object) -> Vec<String> {
+    let mut refusals = Vec::new();
+    let Some(data) = variables.get_mut(STAT_DATA) else { return refusals };
     for command in commands {
         let mut attempt = |new_container| {
             let mut copy = data.clone();
-            Edit { data: &mut copy, dialect: Dialect::Schema { new_container } }.apply(command)?;
+            CommandRunner { data: &mut copy, rules: UpdateRules::Schema { new_container } }.apply(command)?;
             conform(pass, copy)
         };
-        let as_object = attempt(json!({}));
-        let outcome = as_object
-            .or_else(|problem| if command.inserts() { attempt(json!([])).or(Err(problem)) } else { Err(problem) });
+        let mut outcome = attempt(json!({}));
+        if outcome.is_err() && command.inserts() {
+            outcome = attempt(json!([])).or(outcome);
+        }
         match outcome {
             Ok(accepted) => *data = accepted,
-            Err(problem) => reject(pass, command.blame(&problem)),
+            Err(problem) => refusals.push(command.blame(problem)),
         }
     }
+    refusals
 }
 
-/// Lays the schema's result over the data, so that root keys unknown to the schema survive.
+/// The data as the card's schema makes it, if there is one, or why that cannot be had.
+///
+/// The schema's result is laid over the data, so that root keys unknown to the schema survive.
 pub fn conform(pass: &mut Pass, mut data: Value) -> Result<Value, String> {
-    if let (Value::Object(parsed), Some(members)) = (pass.validate(&data)?, data.as_object_mut()) {
+    if pass.failed_schema().is_some() {
+        return Err("the card's schema script fails, so no change can be checked".into());
+    }
+    if pass.has_schema()
+        && let Value::Object(parsed) = pass.validate(&data)?
+        && let Some(members) = data.as_object_mut()
+    {
         members.extend(parsed);
     }
     Ok(data)
@@ -158,15 +199,34 @@ pub fn apply_text(text: &str, mut variables: Object) -> Object {
     variables
 }
 
-/// Where `value` would go, made if need be. A `[value, description]` pair stays a pair.
-pub fn slot_for<'v>(
-    variables: &'v mut Object,
-    path: &VariablePath,
-    value: &Value,
-) -> Result<&'v mut Value, &'static str> {
+/// The commands of a text in one block, without the words around it. None if it has no command and no whole block.
+pub fn as_one_block(text: &str) -> Option<String> {
+    if command::parse(text).0.is_empty() && block_ending(text) != BlockEnding::Closed {
+        return None;
+    }
+    Some(format!("<UpdateVariable>\n{}\n</UpdateVariable>", block_content(text).trim()))
+}
+
+/// Where in the game state `value` goes if it is set at `path`. A `[value, description]` pair stays a pair.
+pub fn place_for(data: &Value, path: &VariablePath, value: &Value) -> Result<VariablePath, &'static str> {
     apply::check_depth(path, value)?;
-    let data = variables.entry(STAT_DATA).or_insert_with(|| json!({}));
-    let slot =
-        apply::without_root_name(path.clone()).make(data).ok_or("the path runs through a value that has no members")?;
-    Ok(if value.is_array() { slot } else { apply::pair_value(slot) })
+    let mut place = apply::without_root_name(path.clone());
+    let current = place.get(data);
+    if !value.is_array() && current.is_some_and(is_pair) {
+        place.0.push("0".into());
+    }
+    // The end of a list has an index once something is there.
+    if let Some((list, "-")) = place.split_last()
+        && !list.get(data).is_some_and(Value::is_object)
+    {
+        let length = list.get(data).and_then(Value::as_array).map_or(0, Vec::len);
+        place = list;
+        place.0.push(length.to_string());
+    }
+    Ok(place)
+}
+
+/// Whether the value is a `[value, description]` pair.
+pub fn is_pair(value: &Value) -> bool {
+    matches!(value.as_array().map(Vec::as_slice), Some([_, Value::String(_)]))
 }

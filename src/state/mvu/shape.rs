@@ -12,33 +12,35 @@ const OPEN_ARRAY: &str = "$__META_EXTENSIBLE__$";
 /// The key under which all of an array's elements share a shape.
 const ELEMENTS: &str = "[]";
 
-/// Only containers that have markers, or lead to some, appear in the tree.
+/// What the markers say. Only containers that have markers, or lead to some, appear in the tree.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Shape {
+pub struct ContainerRules {
     #[serde(skip_serializing_if = "Object::is_empty")]
     meta: Object,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    members: BTreeMap<String, Shape>,
+    members: BTreeMap<String, ContainerRules>,
 }
 
 /// The rules for one container.
 #[derive(Default)]
-pub struct Container<'a> {
+pub struct ContainerPolicy<'a> {
     pub is_open: bool,
     pub template: Option<&'a Value>,
     required: &'a [Value],
 }
 
-impl Container<'_> {
+impl ContainerPolicy<'_> {
+    /// Anything may be added or removed.
     pub const OPEN: Self = Self { is_open: true, template: None, required: &[] };
 
+    /// Whether the member may not be removed.
     pub fn requires(&self, key: &str) -> bool {
         self.required.iter().any(|required| required == key)
     }
 }
 
-impl Shape {
+impl ContainerRules {
     /// Moves the markers out of `data` and into this tree.
     pub fn absorb(&mut self, data: &mut Value) {
         match data {
@@ -47,11 +49,15 @@ impl Shape {
                     self.meta.extend(meta);
                 }
                 self.members.retain(|key, _| members.contains_key(key));
-                members.iter_mut().for_each(|(key, value)| self.absorb_member(key, value));
+                for (key, value) in members.iter_mut() {
+                    self.absorb_member(key, value);
+                }
             }
             Value::Array(items) => {
                 items.retain(|item| !self.absorb_marker(item));
-                items.iter_mut().for_each(|item| self.absorb_member(ELEMENTS, item));
+                for item in items.iter_mut() {
+                    self.absorb_member(ELEMENTS, item);
+                }
             }
             _ => {}
         }
@@ -72,10 +78,13 @@ impl Shape {
         if value.is_object() || value.is_array() {
             let mut shape = self.members.remove(key).unwrap_or_default();
             shape.absorb(value);
-            self.members.extend((shape != Self::default()).then(|| (key.into(), shape)));
+            if shape != Self::default() {
+                self.members.insert(key.into(), shape);
+            }
         }
     }
 
+    /// Whether `set` replaces a `[value, description]` pair whole.
     pub fn sets_strictly(&self) -> bool {
         self.flag("strictSet") == Some(true)
     }
@@ -84,15 +93,17 @@ impl Shape {
         self.meta.get(name)?.as_bool()
     }
 
-    pub fn container(&self, path: &VariablePath) -> Container<'_> {
-        let (mut shape, mut inherits) = (Some(self), self.flag("recursiveExtensible") == Some(true));
+    /// The rules for the container at `path`.
+    pub fn container(&self, path: &VariablePath) -> ContainerPolicy<'_> {
+        let mut shape = Some(self);
+        let mut inherits = self.flag("recursiveExtensible") == Some(true);
         for key in &path.0 {
             shape = shape.and_then(|shape| shape.members.get(key).or_else(|| shape.members.get(ELEMENTS)));
             let own = |name| shape.and_then(|shape| shape.flag(name));
             inherits = own("recursiveExtensible") == Some(true) || (inherits && own("extensible") != Some(false));
         }
         let meta = |name: &str| shape.and_then(|shape| shape.meta.get(name));
-        Container {
+        ContainerPolicy {
             is_open: inherits || meta("extensible").is_some_and(|open| open == true),
             template: meta("template"),
             required: meta("required").and_then(Value::as_array).map_or(&[], Vec::as_slice),

@@ -3,12 +3,21 @@
 use serde_json::Value;
 use serde_saphyr::options::DuplicateKeyPolicy;
 
-use super::arithmetic;
 use crate::chat::{MAX_DEPTH, depth, number};
 use crate::content::Object;
+use crate::text::evaluate_sum;
+
+/// One argument of a command, which may be a sum.
+pub fn parse_value_or_sum(text: &str) -> Value {
+    let is_json = serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+    match evaluate_sum(text.trim()) {
+        Some(sum) if !is_json => number(sum),
+        _ => parse_value(text),
+    }
+}
 
 /// One argument of a command. The first reading that works wins.
-pub fn parse_value(text: &str, does_arithmetic: bool) -> Value {
+pub fn parse_value(text: &str) -> Value {
     let text = text.trim();
     let is_one_line = !text.contains('\n');
     let literal = || {
@@ -16,12 +25,12 @@ pub fn parse_value(text: &str, does_arithmetic: bool) -> Value {
             .filter(|text| text.starts_with(['{', '[', '\'', '"']) && is_shallow(text))
             .and_then(|text| json5::from_str(text).ok())
     };
-    let sum = || arithmetic::evaluate(text).filter(|_| does_arithmetic).map(number);
-    let parsed = serde_json::from_str(text).ok().or_else(literal).or_else(sum);
+    let parsed = serde_json::from_str(text).ok().or_else(literal);
     let parsed = parsed.or_else(|| parse_yaml(text).ok().filter(|value| is_one_line && !value.is_null()));
     normalize(parsed.unwrap_or_else(|| if text == "undefined" { Value::Null } else { unquote(text).into() }))
 }
 
+/// The text inside a pair of quotes, if it has them.
 pub fn unquote(text: &str) -> &str {
     let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
     ['\'', '"', '`'].into_iter().find_map(inside).unwrap_or(text)
@@ -41,6 +50,7 @@ pub fn parse_document(text: &str) -> Result<Value, String> {
     json.map_or_else(|| parse_yaml(text), Ok).map(normalize)
 }
 
+/// The object that an `[initvar]` entry or an `<initvar>` block holds.
 pub fn parse_initial_data(text: &str) -> Result<Object, String> {
     let lowered = text.to_ascii_lowercase();
     let wrapped = lowered
@@ -87,7 +97,9 @@ fn normalize(value: Value) -> Value {
 pub fn merge(base: &mut Value, over: Value) {
     match (base, over) {
         (Value::Object(base), Value::Object(over)) => {
-            over.into_iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value));
+            for (key, value) in over {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
         }
         (base, over) => *base = over,
     }

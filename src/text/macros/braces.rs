@@ -9,6 +9,7 @@ use super::names::Macro;
 /// Deeper macros stay as text.
 pub const MAX_NESTING: usize = 32;
 
+/// A stretch of a template: text, or what a pair of braces holds.
 #[derive(Clone)]
 pub enum Token<'a> {
     Text(&'a str),
@@ -20,9 +21,12 @@ pub enum Token<'a> {
 static DELIMITER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{+|\}\}|<(?i-u:user|char|bot|group|charifnotgroup)>").expect("a valid pattern"));
 
+/// Pairs up the braces. Those that have no partner stay text.
 pub fn tokenize(source: &str) -> Vec<Token<'_>> {
     // Each open pair of braces remembers where its contents begin among the tokens.
-    let (mut tokens, mut open, mut copied) = (Vec::new(), Vec::<(usize, usize)>::new(), 0);
+    let mut tokens = Vec::new();
+    let mut open = Vec::<(usize, usize)>::new();
+    let mut copied = 0;
     for delimiter in DELIMITER.find_iter(source) {
         let text = delimiter.as_str();
         tokens.push(Token::Text(&source[copied..delimiter.start()]));
@@ -46,10 +50,10 @@ pub fn tokenize(source: &str) -> Vec<Token<'_>> {
                     tokens.push(Token::Text(text));
                 }
             },
-            _ => tokens.push(Token::Tag(if text.eq_ignore_ascii_case("<user>") {
-                Macro::User
-            } else {
-                Macro::Character
+            _ => tokens.push(Token::Tag(match text.to_ascii_lowercase().as_str() {
+                "<user>" => Macro::User,
+                "<group>" | "<charifnotgroup>" => Macro::Group,
+                _ => Macro::Character,
             })),
         }
     }

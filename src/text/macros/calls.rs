@@ -3,26 +3,31 @@
 use super::expand::{Expander, Result};
 use super::expansion::{self, Span, SpanKind};
 use super::names::{Macro, Operation, lookup};
-use super::parse::{Call, Node, collect_writes};
+use super::parse::{MacroCall, TemplatePart, collect_writes};
 use super::tag::split_shorthand;
-use super::variables::is_truthy;
 use super::{Field, Resolved, Scene, Template, chance, clock};
 use crate::chat::Dice;
 use crate::content::Role;
 
 impl Expander<'_> {
     /// Gives a macro's value. Those that pass an author's text through write it to `output` instead.
-    pub(super) fn call(&mut self, call: &Call, output: &mut Vec<Span>) -> Result<String> {
+    pub(super) fn call(&mut self, call: &MacroCall, output: &mut Vec<Span>) -> Result<String> {
         let target = self.scene.target;
         let context =
             target.and_then(|target| target.context_tokens).or(self.vocabulary.preset_context_tokens).unwrap_or(0);
         let response = target.and_then(|target| target.reply_tokens).unwrap_or(0);
         Ok(match call.name {
             Macro::Character => self.vocabulary.character.to_string(),
+            Macro::Group => self.vocabulary.group.clone(),
+            Macro::Unmuted => self.vocabulary.unmuted.clone(),
+            Macro::Others => self.vocabulary.others.clone(),
             Macro::User => self.vocabulary.user.to_string(),
             Macro::Constant(text) => text.into(),
             Macro::Else => String::new(),
-            Macro::Comment => self.discard_argument(call, 0).map(|()| String::new())?,
+            Macro::Comment => {
+                self.discard_argument(call, 0)?;
+                String::new()
+            }
             Macro::Original if !self.walk.is_override && self.walk.open_fields.is_empty() => "{{original}}".into(),
             Macro::Model => target.map(|target| target.model.clone()).unwrap_or_default(),
             Macro::MaxContext => context.to_string(),
@@ -31,7 +36,8 @@ impl Expander<'_> {
             Macro::Reverse => self.argument(call, 0)?.chars().rev().collect(),
             Macro::Repeat(text) => {
                 let times = self.argument(call, 0)?.parse().unwrap_or(1);
-                self.spend(times).map(|()| text.repeat(times))?
+                self.spend(times)?;
+                text.repeat(times)
             }
             Macro::HiddenKey => {
                 let key = self.argument(call, 0)?;
@@ -47,6 +53,11 @@ impl Expander<'_> {
                     .map(|(_, text)| text.clone())
                     .unwrap_or_default()
             }
+            Macro::Summary => {
+                self.has_printed_summary = true;
+                self.summary.to_string()
+            }
+            Macro::AuthorsNote => self.note.to_string(),
             Macro::Outlet => {
                 let name = self.argument(call, 0)?;
                 let outlet = self.outlets.get(&name).cloned().unwrap_or_default();
@@ -54,10 +65,16 @@ impl Expander<'_> {
                 outlet.text.to_string()
             }
             Macro::Variable(scope, operation) => self.variable(call, scope, operation)?,
-            Macro::Show { scope, as_yaml } => self.show(call, scope, as_yaml, output)?,
+            Macro::Show(scope, notation) => self.show(call, scope, notation, output)?,
+            Macro::Pronoun(pronoun) => self.vocabulary.pronoun(pronoun).into(),
+            Macro::Calculate => self.calculate(call)?,
+            Macro::Logic(logic) => {
+                u8::from(logic.holds(&self.argument(call, 0)?, &self.argument(call, 1)?)).to_string()
+            }
             Macro::Random | Macro::Pick => self.choose(call, output)?,
-            Macro::Field(_) | Macro::FormattedExamples | Macro::Original | Macro::Trim | Macro::If => {
-                self.pass_through(call, output).map(|()| String::new())?
+            Macro::Field(_) | Macro::FormattedExamples | Macro::Original | Macro::Trim | Macro::If | Macro::When => {
+                self.pass_through(call, output)?;
+                String::new()
             }
             _ => {
                 self.walk.result.moves = true;
@@ -66,9 +83,9 @@ impl Expander<'_> {
         })
     }
 
-    fn read_turn(&mut self, call: &Call) -> Result<String> {
+    fn read_turn(&mut self, call: &MacroCall) -> Result<String> {
         let Scene { history, moment, generation, .. } = self.scene;
-        let last_id = history.len().checked_sub(1);
+        let last_id = (history.len() + self.omitted_messages).checked_sub(1);
         let newest = |role: Option<Role>| {
             history.iter().rev().filter(move |node| role.is_none_or(|role| node.message.role == role))
         };
@@ -94,7 +111,7 @@ impl Expander<'_> {
         })
     }
 
-    fn pass_through(&mut self, call: &Call, output: &mut Vec<Span>) -> Result {
+    fn pass_through(&mut self, call: &MacroCall, output: &mut Vec<Span>) -> Result {
         match call.name {
             Macro::Field(Field::Greeting) => match self.argument(call, 0)?.parse::<usize>().unwrap_or(0).checked_sub(1)
             {
@@ -120,10 +137,7 @@ impl Expander<'_> {
                 Ok(())
             }
             Macro::Trim => self.write_argument(call, 0, output),
-            _ => {
-                let (holds, moved) = self.tracked(|this| this.condition(call))?;
-                self.write_branch(call, if holds { 1 } else { 2 }, moved, output)
-            }
+            _ => self.write_branch(call, output),
         }
     }
 
@@ -147,39 +161,45 @@ impl Expander<'_> {
         Ok(())
     }
 
-    fn write_branch(&mut self, call: &Call, index: usize, choice_moves: bool, output: &mut Vec<Span>) -> Result {
+    fn write_branch(&mut self, call: &MacroCall, output: &mut Vec<Span>) -> Result {
+        let (holds, choice_moves) =
+            self.tracked(|this| if call.name == Macro::When { this.when(call) } else { this.condition(call) })?;
+        // Both branches are last, and the second may be empty.
+        let index = call.arguments.len() - if holds { 2 } else { 1 };
         let outer = self.walk.is_conditional;
         self.walk.is_conditional |= choice_moves;
         self.write_argument(call, index, output)?;
         self.walk.is_conditional = outer;
         if choice_moves {
             let mut untaken = Vec::new();
-            call.arguments.iter().for_each(|branch| collect_writes(branch, &mut untaken));
+            for branch in &call.arguments {
+                collect_writes(branch, &mut untaken);
+            }
             self.unsettle(&untaken);
         }
         Ok(())
     }
 
     /// A condition may name a variable or a macro without braces.
-    fn condition(&mut self, call: &Call) -> Result<bool> {
+    fn condition(&mut self, call: &MacroCall) -> Result<bool> {
         let written = self.argument(call, 0)?;
         let is_negated =
-            matches!(call.arguments[0].first(), Some(Node::Text(text)) if text.trim_start().starts_with('!'));
+            matches!(call.arguments[0].first(), Some(TemplatePart::Text(text)) if text.trim_start().starts_with('!'));
         let subject = if is_negated { written[1..].trim_start() } else { &written };
-        let is_bare = matches!(call.arguments[0].as_slice(), [Node::Text(_)]);
+        let is_bare = matches!(call.arguments[0].as_slice(), [TemplatePart::Text(_)]);
         let value = match (split_shorthand(subject), lookup(subject)) {
             (Some((scope, name, "")), _) if is_bare => self.operate(scope, name, Operation::Get, String::new())?,
             (_, Some((name, arity))) if is_bare && arity.contains(&0) => {
                 let mut spans = Vec::new();
-                let value = self.call(&Call::new(name, Vec::new(), call.at), &mut spans)?;
+                let value = self.call(&MacroCall::new(name, Vec::new(), call.at), &mut spans)?;
                 expansion::join(&spans) + &value
             }
             _ => subject.into(),
         };
-        Ok(is_truthy(&value) != is_negated)
+        Ok(self.vocabulary.dialect.is_true(&value) != is_negated)
     }
 
-    fn choose(&mut self, call: &Call, output: &mut Vec<Span>) -> Result<String> {
+    fn choose(&mut self, call: &MacroCall, output: &mut Vec<Span>) -> Result<String> {
         let is_random = call.name == Macro::Random;
         self.walk.result.moves |= is_random;
         let mut for_session = Dice::new(self.session_seed, &format!("pick {} {}", self.walk.template_hash, call.at));
@@ -190,9 +210,10 @@ impl Expander<'_> {
             return Ok(choice);
         }
         for index in 0..call.arguments.len() {
-            match index == chosen {
-                true => self.write_argument(call, index, output)?,
-                false => self.discard_argument(call, index)?,
+            if index == chosen {
+                self.write_argument(call, index, output)?;
+            } else {
+                self.discard_argument(call, index)?;
             }
         }
         Ok(String::new())

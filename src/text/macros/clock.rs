@@ -52,6 +52,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"\[[^\]]*\]|{}", TOKENS.map(|(token, _)| token).join("|"))).expect("a valid pattern")
 });
 
+/// The local time in a format of Moment.js's tokens, such as `YYYY-MM-DD`.
 pub fn format(moment: Moment, format: &str) -> String {
     let time = moment.local_time();
     let replace = |token: &Captures| match TOKENS.iter().find(|(name, _)| *name == &token[0]) {
@@ -78,12 +79,15 @@ pub fn in_zone(moment: Moment, zone: &str) -> Moment {
     hours.map_or(moment, |hours| Moment { offset: i32::from(hours) * 3600, ..moment })
 }
 
+/// `left` as seen from `right`, such as "in 3 days". None if either is no date.
 pub fn difference(left: &str, right: &str) -> Option<String> {
-    let (left, right) = (left.parse::<DateTime>().ok()?, right.parse::<DateTime>().ok()?);
+    let left: DateTime = left.parse().ok()?;
+    let right: DateTime = right.parse().ok()?;
     let span = i64::try_from(left.duration_since(right).as_millis()).ok()?;
     Some(if span > 0 { format!("in {}", describe(span)) } else { format!("{} ago", describe(span)) })
 }
 
+/// A span of time in round words, such as "3 days".
 pub fn describe(milliseconds: i64) -> String {
     // Each unit's length in seconds, and the count from which the next unit takes over.
     let units =

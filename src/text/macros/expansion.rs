@@ -7,6 +7,7 @@ use crate::text::shorten;
 
 use crate::sandbox::Fragment;
 
+/// A text after its macros, with what they read.
 #[derive(Debug, Default, Clone)]
 pub struct Expansion {
     pub(super) spans: Vec<Span>,
@@ -18,12 +19,14 @@ pub struct Expansion {
     pub hidden_keys: String,
 }
 
+/// A stretch of the text that has one origin.
 #[derive(Debug, Clone)]
 pub(super) struct Span {
     pub text: Arc<str>,
     pub kind: SpanKind,
 }
 
+/// Where a span came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum SpanKind {
     Authored,
@@ -33,6 +36,7 @@ pub(super) enum SpanKind {
 }
 
 impl Expansion {
+    /// The whole text.
     pub fn text(&self) -> Arc<str> {
         match self.spans.as_slice() {
             [only] => Arc::clone(&only.text),
@@ -40,28 +44,34 @@ impl Expansion {
         }
     }
 
+    /// The whole text, with each value that a macro put in rewritten.
     pub fn text_with(&self, rewrite_value: impl Fn(&str) -> Cow<str>) -> String {
         self.fragments().map(|part| if part.authored { part.text.into() } else { rewrite_value(part.text) }).collect()
     }
 
+    /// The stretches of the text, each marked as authored or not.
     pub fn fragments(&self) -> impl Iterator<Item = Fragment<'_>> {
         self.spans.iter().map(|span| Fragment { text: &span.text, authored: span.kind == SpanKind::Authored })
     }
 
+    /// Whether the author's own text opens an EJS tag. A value cannot.
     pub fn has_ejs(&self) -> bool {
         self.fragments().any(|part| part.authored && memchr::memmem::find(part.text.as_bytes(), b"<%").is_some())
     }
 }
 
+/// The spans as one text.
 pub(super) fn join(spans: &[Span]) -> String {
     spans.iter().map(|span| &*span.text).collect()
 }
 
+/// Removes whitespace from both ends of the spans taken together.
 pub(super) fn trim(spans: &mut [Span]) {
     shorten(texts(spans), str::trim_start);
     shorten(texts(spans).rev(), str::trim_end);
 }
 
+/// Removes the line breaks on both sides of each `{{trim}}`.
 pub(super) fn apply_trim_marks(spans: &mut [Span]) {
     if spans.iter().any(|span| span.kind == SpanKind::Trim) {
         let runs = spans.split_inclusive_mut(|span| span.kind == SpanKind::Trim).enumerate();

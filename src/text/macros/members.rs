@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+/// The member with this key or index. None if there is none, or the text is no container.
 pub fn get(container: &str, key: &str) -> Option<Value> {
     match serde_json::from_str(container).ok()? {
         Value::Array(items) => items.into_iter().nth(key.parse().ok()?),

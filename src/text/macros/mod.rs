@@ -6,10 +6,13 @@ mod chance;
 mod clock;
 mod expand;
 mod expansion;
+mod extent;
+mod logic;
 mod members;
 mod names;
 mod parse;
 mod scene;
+mod survey;
 mod tag;
 mod variables;
 
@@ -18,8 +21,10 @@ mod tests;
 
 pub use expand::Expander;
 pub use expansion::Expansion;
+pub use extent::{MacroExtent, next_macro};
 pub use parse::Template;
 pub use scene::{Field, Resolved, Scene, Vocabulary};
+pub use survey::{MacroFault, MacroSurvey, MisusedMacro, survey_macros};
 pub use variables::visible_yaml;
 
 /// Example dialogue, cut at each `<START>`.

@@ -1,11 +1,31 @@
 //! What macros can read.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Template;
+use super::logic::MacroDialect;
 use crate::chat::{Generation, Moment, Node, Target};
 use crate::content::Cast;
 
+/// One of the player's pronouns, as JanitorAI's cards ask for them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pronoun {
+    Subject,
+    Object,
+    Possessive,
+    PossessiveAlone,
+    Reflexive,
+}
+
+/// In the order of [`Pronoun`]. The first set is for a persona that names none.
+const PRONOUNS: [[&str; 5]; 3] = [
+    ["they", "them", "their", "theirs", "themselves"],
+    ["she", "her", "her", "hers", "herself"],
+    ["he", "him", "his", "his", "himself"],
+];
+
+/// A text of the card or the persona that macros can print.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Field {
     Description,
@@ -21,20 +41,32 @@ pub enum Field {
     Greeting,
 }
 
-/// The part that a cast fixes.
+/// What macros can read of a cast.
 #[derive(Debug, Default)]
 pub struct Vocabulary {
     pub character: Arc<str>,
     pub user: Arc<str>,
+    /// Each member of a group, in list order.
+    pub members: Vec<Arc<str>>,
+    /// The members as one text: all, the unmuted, and the unmuted who are not speaking. With no group, the last is the user.
+    pub group: String,
+    pub(super) unmuted: String,
+    pub(super) others: String,
     /// In the order of [`Field`].
     fields: [Template; 11],
     pub(super) alternate_greetings: Vec<Template>,
     pub(super) preset_context_tokens: Option<usize>,
+    pub(super) dialect: MacroDialect,
+    pub(super) variable_defaults: BTreeMap<String, String>,
+    /// An index into [`PRONOUNS`].
+    pronouns: usize,
 }
 
 impl Vocabulary {
+    /// Parses the cast's fields.
     pub fn new(cast: &Cast) -> Self {
-        let (card, persona) = (&cast.card, &cast.settings.persona);
+        let card = &cast.card;
+        let persona = &cast.settings.persona;
         let fields: [&str; _] = [
             &card.description,
             &card.personality,
@@ -48,21 +80,49 @@ impl Vocabulary {
             &card.version,
             card.greetings.first().map_or("", String::as_str),
         ];
+        let troupe = &cast.troupe;
+        let in_group = |names: String, otherwise: &str| if cast.is_group() { names } else { otherwise.into() };
+        let others = troupe.names(|member| !member.is_muted && member.name != card.spoken_name());
         Self {
+            members: troupe.members.iter().map(|member| member.name.as_str().into()).collect(),
+            group: in_group(troupe.names(|_| true), card.spoken_name()),
+            unmuted: in_group(troupe.names(|member| !member.is_muted), card.spoken_name()),
+            others: in_group(others, persona.spoken_name()),
             character: card.spoken_name().into(),
             user: persona.spoken_name().into(),
             fields: fields.map(Template::parse),
             alternate_greetings: card.greetings.iter().skip(1).map(|text| Template::parse(text)).collect(),
             preset_context_tokens: cast.preset.context_tokens,
+            dialect: if card.is_risu { MacroDialect::Risu } else { MacroDialect::SillyTavern },
+            variable_defaults: card.variable_defaults.clone(),
+            pronouns: stated_pronouns(&persona.description).unwrap_or(0),
         }
     }
 
+    /// The player's pronoun of that kind.
+    pub(super) fn pronoun(&self, pronoun: Pronoun) -> &'static str {
+        PRONOUNS[self.pronouns][pronoun as usize]
+    }
+
+    /// A field as its author wrote it.
     pub fn field(&self, field: Field) -> &Template {
         &self.fields[field as usize]
     }
 }
 
-/// The part that a turn fixes.
+/// The set of pronouns that a persona's description names, written like `she/her`.
+fn stated_pronouns(description: &str) -> Option<usize> {
+    let mut words = description.split(|letter: char| !letter.is_alphabetic() && letter != '/');
+    words.find_map(|word| {
+        let mut forms = word.split('/');
+        let subject = forms.next()?;
+        let second = forms.next()?;
+        let is_pronoun = PRONOUNS.as_flattened().iter().any(|own| own.eq_ignore_ascii_case(second));
+        PRONOUNS.iter().position(|set| is_pronoun && set[0].eq_ignore_ascii_case(subject))
+    })
+}
+
+/// What macros can read of one turn.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub history: &'a [Arc<Node>],
@@ -73,6 +133,7 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
+    /// The scene outside of assembly, with no upstream in view.
     pub fn between_turns(history: &'a [Arc<Node>], moment: Moment) -> Self {
         Self { history, moment, generation: Generation::Normal, target: None }
     }

@@ -3,6 +3,7 @@ use serde_json::json;
 
 use super::*;
 use crate::chat::{Category, Moment, Scope, State};
+use crate::content::Cast;
 use crate::sandbox::Failure;
 
 fn expand_all(sources: &[&str], seed: u32) -> Vec<Result<Expansion, Failure>> {
@@ -92,5 +93,50 @@ proptest! {
     fn text_without_a_known_macro_is_unchanged(source in r"(\{\{|\}\}|[{}:# xé.-]|::|/x){0,20}") {
         prop_assume!(!source.replace(' ', "").contains(".x"));
         prop_assert_eq!(text(&source), source);
+    }
+}
+
+fn text_for(cast: &Cast, source: &str) -> String {
+    let vocabulary = Vocabulary::new(cast);
+    let mut expander = Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &State::default());
+    expander.expand(&Template::parse(source)).unwrap().text().to_string()
+}
+
+#[test]
+fn a_risu_card_has_its_conditions_sums_and_default_variables() {
+    let mut cast = Cast::default();
+    cast.card.is_risu = true;
+    cast.card.variable_defaults.insert("hp".into(), "5".into());
+    for (source, wanted) in [
+        ("{{getvar::hp}} {{getvar::mp}} {{addvar::hp::2}}{{getvar::hp}}", "5 null 7"),
+        ("{{#if 1}}\n a{{#if yes}}b{{/}}{{user}}\n{{/}}{{#if true}}c{{/if}}{{#if {{getvar::mp}}}}d{{/if}}", "aUserc"),
+        (
+            "{{? 1+2*3}} {{calc::(1+2)*$hp}} {{? ({{getvar::hp}}>4)&&!({{getvar::mp}}=1)}} {{? 1/4<=0}} {{? a}}",
+            "7 15 1 0 NaN",
+        ),
+        (
+            "{{equal::a::a}}{{notequal::a::a}}{{greater::10::9}}{{less::10::9}}{{and::1::0}}{{or::1::0}}{{not::0}}",
+            "1010011",
+        ),
+        (
+            "{{#when 1}}a{{:else}}b{{/when}}{{#when::hp::vis::6}}c{{:else}}d{{/}}{{#when::not::3::>::4}}e{{/when}}",
+            "ade",
+        ),
+        ("a{{br}}{{img::x.png}}{{asset::y}}{{emotion::joy}}b", "a\nb"),
+    ] {
+        assert_eq!(text_for(&cast, source), wanted, "{source}");
+    }
+}
+
+#[test]
+fn pronouns_are_the_personas_if_it_names_any() {
+    for (description, wanted) in [
+        ("A sailor. He and/or she knows.", "they them their theirs themselves"),
+        ("A sailor (She/Her).", "she her her hers herself"),
+        ("Pronouns: he/him/his", "he him his his himself"),
+    ] {
+        let mut cast = Cast::default();
+        cast.settings.persona.description = description.into();
+        assert_eq!(text_for(&cast, "{{sub}} {{obj}} {{poss}} {{poss_p}} {{ref}}"), wanted);
     }
 }

@@ -8,12 +8,13 @@ use super::Expander;
 use super::expand::Result;
 use super::expansion::Span;
 use super::members;
-use super::names::Operation;
-use super::parse::Call;
+use super::names::{Notation, Operation};
+use super::parse::MacroCall;
 use crate::chat::{Scope, VariablePath, number};
 
 impl Expander<'_> {
-    pub(super) fn variable(&mut self, call: &Call, scope: Scope, operation: Operation) -> Result<String> {
+    /// Runs a macro that names a variable, and notes whether that now depends on the turn.
+    pub(super) fn variable(&mut self, call: &MacroCall, scope: Scope, operation: Operation) -> Result<String> {
         let ((name, printed, wrote), moved) = self.tracked(|this| {
             let name = this.argument(call, 0)?;
             let is_needed = match operation {
@@ -24,7 +25,8 @@ impl Expander<'_> {
             };
             let mut operand = if is_needed { this.argument(call, 1)? } else { String::new() };
             if operation == Operation::SetMember {
-                let (value, container) = (this.argument(call, 2)?, this.read(scope, &name).unwrap_or_default());
+                let value = this.argument(call, 2)?;
+                let container = this.read(scope, &name).unwrap_or_default();
                 this.spend(container.len())?;
                 operand = members::set(&container, &operand, value).unwrap_or(container);
             }
@@ -39,11 +41,14 @@ impl Expander<'_> {
         Ok(printed)
     }
 
-    fn read(&mut self, scope: Scope, name: &str) -> Option<String> {
+    /// A variable as text. One of the chat that was never set has the card's default.
+    pub(super) fn read(&mut self, scope: Scope, name: &str) -> Option<String> {
         self.walk.result.moves |= !self.constants.contains(&(scope, name.to_owned()));
-        self.variables[scope].get(name).map(print)
+        let default = || self.vocabulary.variable_defaults.get(name).filter(|_| scope == Scope::Chat).cloned();
+        self.variables[scope].get(name).map(print).or_else(default)
     }
 
+    /// Carries out one operation on a variable, and gives what it prints.
     pub(super) fn operate(
         &mut self,
         scope: Scope,
@@ -52,7 +57,9 @@ impl Expander<'_> {
         operand: String,
     ) -> Result<String> {
         let (stored, prints) = match operation {
-            Operation::Get => return Ok(self.read(scope, name).unwrap_or_default()),
+            Operation::Get => {
+                return Ok(self.read(scope, name).unwrap_or_else(|| self.vocabulary.dialect.unset().into()));
+            }
             Operation::GetMember => {
                 let container = self.read(scope, name).unwrap_or_default();
                 self.spend(container.len())?;
@@ -82,14 +89,23 @@ impl Expander<'_> {
         Ok(printed)
     }
 
-    pub(super) fn show(&mut self, call: &Call, scope: Scope, as_yaml: bool, output: &[Span]) -> Result<String> {
+    /// Prints the value at a path. YAML is indented to where `output` has got to in its line.
+    pub(super) fn show(
+        &mut self,
+        call: &MacroCall,
+        scope: Scope,
+        notation: Notation,
+        output: &[Span],
+    ) -> Result<String> {
         let path = VariablePath::parse(&self.argument(call, 0)?);
         let value = path.get_in(&self.variables[scope]).unwrap_or(&Value::Null);
         self.walk.result.moves = true;
         self.walk.result.shows_state |= scope == Scope::Message && path.0 == [crate::chat::STAT_DATA];
         Ok(match value {
             Value::String(text) => text.clone(),
-            _ if as_yaml => visible_yaml(value).replace('\n', &format!("\n{}", " ".repeat(column(output)))),
+            _ if notation == Notation::Yaml => {
+                visible_yaml(value).replace('\n', &format!("\n{}", " ".repeat(column(output))))
+            }
             _ => visible(value).to_string(),
         })
     }
@@ -117,6 +133,7 @@ fn visible(value: &Value) -> Value {
     }
 }
 
+/// The value as YAML, without its hidden keys.
 pub fn visible_yaml(value: &Value) -> String {
     let options = serde_saphyr::ser_options! { yaml_12: true, no_lang_directive: true, compact_list_indent: false, folded_wrap_chars: usize::MAX };
     let visible = visible(value);
@@ -124,6 +141,7 @@ pub fn visible_yaml(value: &Value) -> String {
     yaml.trim_end().into()
 }
 
+/// Whether SillyTavern's `if` takes the text as true.
 pub(super) fn is_truthy(text: &str) -> bool {
     !["", "0", "false", "off"].iter().any(|falsy| text.trim().eq_ignore_ascii_case(falsy))
 }
@@ -136,7 +154,8 @@ fn print(value: &Value) -> String {
     }
 }
 
-fn parse_number(text: &str) -> Option<f64> {
+/// The number that JavaScript would read in the text.
+pub(super) fn parse_number(text: &str) -> Option<f64> {
     match text.trim().split_at_checked(2) {
         Some(("0x" | "0X", digits)) => u64::from_str_radix(digits, 16).ok().map(|whole| whole as f64),
         _ => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),

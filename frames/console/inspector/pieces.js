@@ -1,0 +1,78 @@
+// The ids of a prompt's pieces, such as `message:6` or `lore:0/3`, in words.
+
+/** @typedef {import("../shell/api.js").Dict} Dict */
+
+const EXCERPT_LENGTH = 40;
+
+/** @type {Record<string, string>} */
+const NAMES = {
+  "card:description": "the card's description",
+  "card:personality": "the card's personality",
+  "card:scenario": "the card's scenario",
+  "card:mes_example": "the card's example dialogue",
+  "card:depth_prompt": "the card's reminder",
+  "card:system_prompt": "the card's system prompt",
+  "card:post_history_instructions": "the card's closing instructions",
+  "card:persona": "your persona",
+  "chat:message": "the message",
+  "client:system": "the chat client's system prompt",
+  "client:message": "a message from the chat client",
+  "memory:chronicle": "the chapters",
+  "pin:frame": "the pins",
+  "recall:frame": "the frame around recalled passages",
+  "note:author": "the author's note",
+  "turn:instruction": "the instruction for this turn",
+  "proxy:identity": "the proxy's opening instruction",
+  "proxy:opener": "the proxy's opening line",
+  "proxy:reminder": "the reminder of long instructions that stand higher up",
+  "proxy:continue": "the request to continue",
+  "state:guidance": "the instructions for updating the state",
+  "state:current": "the game's state",
+  "state:initial": "the game's first state",
+  "state:update": "the update of the state",
+  "preset:wi_format": "the preset's frame around lore",
+  "preset:new_chat_prompt": "the preset's new-chat line",
+  "preset:new_example_chat_prompt": "the preset's line before an example",
+  "preset:continue_nudge_prompt": "the preset's request to continue",
+};
+
+/** @type {(node: Dict | undefined) => string} */
+function messageName(node) {
+  if (!node) return "a message";
+  const excerpt = [...node.text.replace(/\s+/g, " ").trim()];
+  const quoted = excerpt.slice(0, EXCERPT_LENGTH).join("") + (excerpt.length > EXCERPT_LENGTH ? "…" : "");
+  return `${node.role === "user" ? "your message" : "the reply"} “${quoted}”`;
+}
+
+/** @type {(known: {lore?: Dict[], nodes?: Dict[]}) => (piece: string) => string} */
+export function pieceNamer({ lore = [], nodes = [] }) {
+  const titles = new Map(lore.map(({ piece, title }) => [piece, title]));
+  const messages = new Map(nodes.map((node) => [`message:${node.id}`, node]));
+  return (piece) => {
+    if (Object.hasOwn(NAMES, piece)) return NAMES[piece];
+    const [, kind, which = ""] = /^([^:]*):?(.*)$/s.exec(piece) ?? [];
+    const name = which.slice(which.indexOf("/") + 1);
+    switch (kind) {
+      case "message":
+        return messageName(messages.get(piece));
+      case "lore":
+        return titles.has(piece) ? `the lore entry “${titles.get(piece)}”` : `lore entry ${name}`;
+      case "module":
+        return `the preset's module “${name}”`;
+      case "rule":
+        return `the regex rule “${name}”`;
+      case "script":
+        return `the script “${name}”`;
+      case "injection":
+        return `a script's text “${which}”`;
+      case "recall":
+        return "a passage recalled from earlier";
+      case "pin":
+        return `pin ${which}`;
+      case "greeting":
+        return `greeting ${which}`;
+      default:
+        return `the ${kind}'s ${which.replaceAll("_", " ")}`;
+    }
+  };
+}

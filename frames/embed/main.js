@@ -1,0 +1,67 @@
+// The embed: one message's panels, inside a reply in a chat client. It can read that message and its state, and no more.
+
+import { fill, find, h } from "../common/dom.js";
+import { request } from "../common/request.js";
+import { askingHandlers } from "../stage/asking.js";
+import { venue } from "../stage/frame.js";
+import { mountSection, pictureData, wantsPortrait } from "../stage/panel.js";
+import { clientHandlers, setHeight } from "./client.js";
+
+/** What a card gets for `100vh`, since the embed's own height follows the card's. */
+const VIEWPORT_HEIGHT = 560;
+const base = location.pathname;
+
+venue.address = new URL("frame", location.href).href;
+venue.refusal = "a panel in the chat can only read the game; type /rp stage to use it in full";
+venue.handlers = {
+  ...askingHandlers,
+  ...clientHandlers,
+  // No other frame is there to hear it.
+  emit() {},
+  shareGlobal() {},
+  // What a panel writes by itself stays in its frame. Only a write that the player asked for is worth a word.
+  variables(_, __, hasGesture) {
+    if (hasGesture) throw new Error(venue.refusal);
+  },
+};
+
+/** A long chat has many embeds, and each loads its libraries anew, so one starts only when it comes into sight. */
+function inSight() {
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver((changes) => {
+      if (!changes.some(({ isIntersecting }) => isIntersecting)) return;
+      observer.disconnect();
+      resolve(undefined);
+    });
+    observer.observe(document.body);
+  });
+}
+
+/** Until the panels have a height, the one that the client gave the embed is the best guess. */
+function reportHeight() {
+  const isStarting = document.querySelector("iframe[data-state=booting]:not([data-content])");
+  if (!isStarting) setHeight(Math.ceil(document.body.getBoundingClientRect().height));
+}
+
+async function show() {
+  await inSight();
+  const answer = await (await request(`${base}/message`)).json();
+  const { title, setting, policy, sections, modules, variables, message, messageId } = answer;
+  const portrait = wantsPortrait(sections) ? await pictureData(`${base}/portrait`) : undefined;
+  const messages = [...Array(messageId), message];
+  venue.snapshot = async () => ({ setting, messages, variables });
+  const plan = { name: title, policy, modules, messageId, details: { portrait, viewportHeight: VIEWPORT_HEIGHT } };
+  fill(
+    find("main"),
+    sections.map((/** @type {import("../stage/panel.js").Section} */ section) => mountSection(section, plan).element),
+  );
+}
+
+/** @param {import("../common/request.js").RequestError} error */
+function showFailure({ status, message }) {
+  const reason = status === 404 ? "Its Session was deleted, or its link has ended." : message;
+  fill(find("main"), h("p", { class: "problem" }, `This panel cannot be shown. ${reason}`));
+}
+
+await show().catch(showFailure);
+new ResizeObserver(reportHeight).observe(document.body);

@@ -1,0 +1,51 @@
+// The origins that frames were refused, which wait for approval in the console.
+
+import { fill, find, h } from "../common/dom.js";
+import { story } from "./story.js";
+
+/** @typedef {{script?: string, name: string, resourceClass: string, origin: string}} Wish */
+
+const MAX_REPORTS = 64;
+/** @type {Map<string, Wish>} */
+const waiting = new Map();
+/** @type {Set<string>} What the proxy has been told, under which grants. */
+const reported = new Set();
+
+/** @type {(wish: Wish) => boolean} */
+function isSettled({ script, resourceClass, origin }) {
+  const policy = script ? story.view.scripts.find(({ key }) => key === script)?.policy : story.view.policy;
+  return !policy || policy.isCompatibilityMode || policy.origins[resourceClass].includes(origin);
+}
+
+/** Lists what is still waiting. */
+export function updateBlocked() {
+  for (const [key, wish] of waiting) {
+    if (isSettled(wish)) waiting.delete(key);
+  }
+  const items = [...waiting.values()].map(({ name, resourceClass, origin }) =>
+    h("li", {}, h("code", {}, origin), ` ${resourceClass}, for ${name}`),
+  );
+  const advice = "These were blocked. Approve them in the console, under Library, on the card's page.";
+  fill(find("#requests"), h("h2", {}, "Waiting for approval"), h("p", { class: "muted" }, advice), h("ul", {}, items));
+  find("#requests").hidden = items.length === 0;
+}
+
+/** @type {import("./frame.js").Handler} Has the console offer a grant for what a frame was refused. */
+export async function noteBlocked({ plan }, details) {
+  const { script, name, policy } = plan;
+  const resourceClass = String(details.class);
+  const url = new URL(details.url);
+  const isForNothing = url.protocol !== "https:" || (script && ["script", "connect"].includes(resourceClass));
+  // A browser names the address that was asked for, and not the one that it led to. The proxy follows it to find out.
+  const isRedirect = policy.origins[resourceClass].includes(url.origin);
+  const report = JSON.stringify([script, resourceClass, isRedirect ? [url, policy] : url.origin]);
+  if (isForNothing || reported.has(report) || reported.size >= MAX_REPORTS) return;
+  reported.add(report);
+  const wanted = { script, class: resourceClass };
+  const origin = isRedirect ? await story.run("redirected", { ...wanted, url }) : url.origin;
+  if (!origin) return;
+  if (!isRedirect) await story.run("blocked", { ...wanted, origin });
+  const wish = { script, name: script ? name : "the card", resourceClass, origin };
+  waiting.set(JSON.stringify(wish), wish);
+  updateBlocked();
+}

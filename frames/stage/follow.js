@@ -1,0 +1,84 @@
+// Hearing of changes to the Session.
+//
+// A browser opens only six connections to a host, for all its tabs together. So only the stage that was used last holds a
+// stream, and the others ask every second while they are in sight.
+
+import { base, call } from "./story.js";
+
+/** @typedef {{reply: string, speaker: string | null, isContinuation: boolean}} Draft A reply that is being written. */
+/** @typedef {{version: string, draft: Draft | null}} Activity `version` changes whenever the view does. */
+
+const POLL_MS = 1000;
+const otherTabs = new BroadcastChannel("stage stream");
+
+/**
+ * Follows the Session until `onFailure` says to stop.
+ * @param {(activity: Activity) => Promise<void>} onActivity Called for one at a time, and only for the newest.
+ * @param {(error: any) => "retry" | "stop"} onFailure
+ */
+export function follow(onActivity, onFailure) {
+  /** @type {EventSource | null} */
+  let stream = null;
+  /** @type {Activity | null} */
+  let unhandled = null;
+  let isHandling = false;
+  let isFollowing = true;
+  let wantsStream = false;
+  let claimedAt = 0;
+
+  function closeStream() {
+    stream?.close();
+    stream = null;
+  }
+
+  /** @param {unknown} error */
+  function fail(error) {
+    closeStream();
+    isFollowing = onFailure(error) === "retry";
+  }
+
+  /** @param {Activity} activity */
+  async function receive(activity) {
+    unhandled = activity;
+    if (isHandling) return;
+    isHandling = true;
+    while (unhandled) {
+      const newest = unhandled;
+      unhandled = null;
+      await onActivity(newest).catch(fail);
+    }
+    isHandling = false;
+  }
+
+  function openStream() {
+    if (stream || !wantsStream || !isFollowing) return;
+    stream = new EventSource(`${base}/events`);
+    stream.onmessage = ({ data }) => receive(JSON.parse(data));
+    // Asking tells a lost connection from a deleted Session, which a stream does not.
+    stream.onerror = closeStream;
+  }
+
+  function claimStream() {
+    if (document.hidden || wantsStream) return;
+    wantsStream = true;
+    claimedAt = Date.now();
+    otherTabs.postMessage(claimedAt);
+    openStream();
+  }
+
+  async function poll() {
+    if (!stream && !document.hidden) {
+      await call("activity").then(receive).then(openStream, fail);
+    }
+    if (isFollowing) setTimeout(poll, POLL_MS);
+  }
+
+  otherTabs.onmessage = ({ data: theirClaim }) => {
+    if (theirClaim < claimedAt) return;
+    wantsStream = false;
+    closeStream();
+  };
+  for (const type of ["focus", "pointerdown", "keydown", "visibilitychange"]) addEventListener(type, claimStream);
+  claimStream();
+  poll();
+}

@@ -1,0 +1,103 @@
+// The player's moves. One is made at a time, and one that fails can be tried again.
+
+import { story } from "./story.js";
+
+/** @typedef {import("../api/host.js").Dict} Dict */
+/** @typedef {(signal: AbortSignal) => Promise<unknown>} Move */
+/**
+ * @typedef {object} Note A word to the player about their last move.
+ * @property {string} [text]
+ * @property {string} [html] Sanitised by the proxy.
+ * @property {() => void} [retry] Set if the move failed.
+ */
+
+/** The proxy's word to the player, at the end of a reply. */
+const NOTICE = /\*\(agentrp: ([^()]*)\)\*/g;
+
+class Play extends EventTarget {
+  /** @type {AbortController | null} */
+  #underWay = null;
+  /** @type {Note | null} */
+  note = null;
+  /** @type {import("./follow.js").Draft | null} The reply that is being written, for whomever. */
+  draft = null;
+
+  /** Whether a move of this page's is under way. */
+  get isBusy() {
+    return this.#underWay !== null;
+  }
+
+  /** Has the controls show how things stand. */
+  show() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {Note | null} note */
+  setNote(note) {
+    this.note = note;
+    this.show();
+  }
+
+  /** Ends the move that is under way. What the model has written so far is kept. */
+  stop() {
+    this.#underWay?.abort();
+  }
+
+  /**
+   * Makes a move, unless one is under way. A failure goes to the note.
+   * @param {Move} move
+   */
+  async make(move) {
+    if (this.#underWay) return;
+    this.#underWay = new AbortController();
+    const { signal } = this.#underWay;
+    const last = story.view.messages.at(-1);
+    this.setNote(null);
+    let failure = "";
+    try {
+      await move(signal);
+    } catch (error) {
+      if (!signal.aborted) failure = /** @type {Error} */ (error).message;
+    }
+    // If the proxy is out of reach, the header says so.
+    await Promise.allSettled([story.refresh()]);
+    this.#underWay = null;
+    if (failure) this.note = { text: failure, retry: () => this.#retry(move, last) };
+    this.show();
+  }
+
+  /** @type {(move: Move, before: import("./story.js").StagedMessage | undefined) => Promise<void>} */
+  #retry(move, before) {
+    const last = story.view.messages.at(-1);
+    if (last?.node === before?.node) return this.make(move);
+    // Part of the move was made: the player's line is there, and perhaps the start of a reply.
+    return this.reply(last?.role === "assistant" ? "regenerate" : "trigger");
+  }
+
+  /**
+   * Has the model write, within a move.
+   * @param {"trigger" | "goOn" | "regenerate" | "continue"} action
+   * @param {AbortSignal} signal
+   */
+  async askModel(action, signal) {
+    this.noteSetbacks(await story.run(action, {}, signal));
+  }
+
+  /** @param {string} reply As a chat client would get it. What it says went wrong goes to the note. */
+  noteSetbacks(reply) {
+    const notices = [...reply.matchAll(NOTICE)].map(([, notice]) => notice);
+    if (notices.length > 0) this.note = { text: `Note: ${notices.join("; ")}.` };
+  }
+
+  /** @param {Parameters<Play["askModel"]>[0]} action A move in which the model writes. */
+  reply(action) {
+    return this.make((signal) => this.askModel(action, signal));
+  }
+
+  /** @type {(action: string, details: Dict) => Promise<void>} A move that calls no model. */
+  act(action, details) {
+    return this.make((signal) => story.run(action, details, signal));
+  }
+}
+
+export const play = new Play();

@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { answer, box, button, link, openAt, pick, tidyUp } from "./console-helpers.js";
+import { card, eventually, startWorld } from "./harness.js";
+
+const world = await startWorld();
+tidyUp(world);
+
+const add = (filename, content) => world.admin("POST", `library?filename=${filename}`, content);
+const setting = (page, label) => page.locator(".setting", { has: page.getByLabel(label) });
+
+async function save(page) {
+  const form = await page.locator("main form").elementHandle();
+  await button(page, "Save").click();
+  await form.waitForElementState("hidden");
+}
+
+test("a new profile never takes another's name, and plays", async () => {
+  const { id, name } = await add("a.json", card({}));
+  await add("Tides.json", { entries: [{ content: "TIDE-LORE", constant: true }] });
+  const page = await openAt(world, "new-profile");
+  await box(page, "Name").fill(id);
+  await pick(page, "Choose a card", name);
+  await pick(page, "Add a world book", "Tides");
+  assert.equal(await page.evaluate(() => document.activeElement.textContent), "Add a world book");
+  await box(page, "Your name").fill("Wren");
+  await button(page, "Save").click();
+  await page.getByText("There is already a profile named").waitFor();
+  assert.deepEqual((await world.admin("GET", `profiles/${id}`)).books, []);
+
+  await box(page, "Name").fill("night shift");
+  await save(page);
+  await world.chatWith("night shift").say("Hello.");
+  assert.match(world.prompt(), /Wren[^]*TIDE-LORE/);
+});
+
+test("a profile follows the defaults, departs from them, and returns to them", async () => {
+  const { id } = await add("b.json", card({}));
+  const book = await add("Everywhere.json", { entries: [{ content: "GLOBAL-LORE", constant: true }] });
+  const persona = await add("Ash.json", { type: "persona", name: "Ash", description: "A courier." });
+  const profile = () => world.admin("GET", `profiles/${id}`);
+  let page = await openAt(world, "defaults");
+  await pick(page, "Add a world book", "Everywhere");
+  await pick(page, "Choose a persona", "Ash");
+  await page.getByLabel("A game's state").selectOption("A table of all of it");
+  await save(page);
+  assert.equal((await profile()).persona_id, persona.id);
+
+  page = await openAt(world, `profiles/${id}`);
+  await button(page, `Remove ${book.id}`).click();
+  await button(page, "Remove the persona").click();
+  await page.getByLabel("A game's state").selectOption("Is not shown");
+  await save(page);
+  let stored = await profile();
+  assert.deepEqual([stored.books, stored.status, stored.persona.name], [[], "off", ""]);
+
+  await button(setting(page, "A game's state"), "Use the default").click();
+  await button(page.locator(".setting", { hasText: "World books" }), "Use the default").click();
+  await button(setting(page, "Your name"), "Use the default").click();
+  await save(page);
+  stored = await profile();
+  assert.deepEqual(
+    [stored.books, stored.status, stored.persona.name, stored.own],
+    [[book.id], "full", "Ash", ["card"]],
+  );
+  await world.admin("PUT", "defaults", {});
+});
+
+test("a module is switched for one profile, and a stale save asks first", async () => {
+  const steps = [
+    { identifier: "v1.rhyme", enabled: false },
+    { identifier: "chatHistory", enabled: true },
+  ];
+  const prompts = [{ identifier: "v1.rhyme", name: "Rhyme", role: "system", content: "IN-RHYME" }];
+  const preset = await add("Verse.json", { prompts, prompt_order: [{ character_id: 100001, order: steps }] });
+  const { id } = await add("c.json", card({}));
+  const page = await openAt(world, `profiles/${id}`);
+  await pick(page, "Choose a preset", preset.name);
+  await page.getByText("Switch the preset's modules").click();
+  await page.getByLabel("Rhyme").check();
+  await world.admin("PUT", `profiles/${id}`, { card: id, tools: true });
+  await button(page, "Save").click();
+  await page.getByRole("dialog").getByText("tools: true").waitFor();
+  await answer(page, "Save mine");
+  await eventually(async () => assert.equal((await world.admin("GET", `profiles/${id}`)).preset, preset.id));
+  await world.chatWith(id).say("Hello.");
+  assert.match(world.prompt(), /IN-RHYME/);
+});
+
+test("a group is built from portraits, in order and with its members' settings", async () => {
+  for (const name of ["Alder", "Birch", "Cedar"]) await add(`${name}.json`, { name, first_mes: `${name} waves.` });
+  const page = await openAt(world, "profiles");
+  await link(page, "New group").click();
+  await box(page, "Name").fill("copse");
+  await button(page, "Save").click();
+  await page.getByText("Not saved. Choose at least one member.").waitFor();
+
+  await button(page, "Choose members").click();
+  for (const name of ["Cedar", "Alder", "Birch"]) await page.getByRole("dialog").getByRole("button", { name }).click();
+  await page.getByText("3 cards chosen").waitFor();
+  await answer(page, "Done");
+  await button(page, "Move alder earlier").click();
+  await page.getByRole("group", { name: "cedar" }).getByLabel("Muted").check();
+  await page.getByRole("group", { name: "birch" }).getByLabel("Speaks unasked").selectOption("Seldom");
+  await page.getByLabel("Who speaks").selectOption("Everyone, in order");
+  await save(page);
+  const { members, group } = await world.admin("GET", "profiles/copse");
+  assert.deepEqual(members, [
+    { card: "alder", muted: false, talkativeness: null },
+    { card: "cedar", muted: true, talkativeness: null },
+    { card: "birch", muted: false, talkativeness: 0.25 },
+  ]);
+  assert.deepEqual(group, { order: "list", mode: "join", max_speakers: null });
+
+  await button(page, "Remove cedar").click();
+  await save(page);
+  assert.equal((await world.admin("GET", "profiles/copse")).members.length, 2);
+});
+
+test("no page is wider than a phone or keeps two columns there, and an untouched form can be left", async () => {
+  const { id } = await world.admin("POST", "library", { name: "Narrow", first_mes: "Hello." });
+  const page = await world.openConsole({ viewport: { width: 390, height: 800 } });
+  const headings = { "new-group": "New group", [`library/${id}`]: "Narrow", [`edit/${id}`]: "Edit Narrow" };
+  for (const [route, name] of Object.entries(headings)) {
+    await page.evaluate((route) => (location.hash = `#/${route}`), route);
+    await page.getByRole("heading", { name, exact: true }).waitFor();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    assert.ok((await page.locator("main .panel").first().boundingBox()).width > 350, route);
+  }
+});

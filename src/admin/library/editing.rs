@@ -1,0 +1,110 @@
+//! Editing, restoring and deleting items.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::response::Response;
+use axum::routing::{get, post, put};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::describe;
+use crate::admin::Viewed;
+use crate::admin::versions::{ExpectedVersion, versioned};
+use crate::admin::{Query, list};
+use crate::content::Kind;
+use crate::http::{ApiError, ApiResult, App, Shared, read_body};
+use crate::import::{self, MAX_FILE_BYTES};
+use crate::library::{DeletionEffects, LibraryError};
+use crate::store::Item;
+
+const MAX_PORTRAIT_BYTES: usize = 16 << 20;
+
+/// The routes that an editor uses.
+pub fn router() -> Router<Arc<App>> {
+    Router::new()
+        .route("/templates/{kind}", get(template))
+        .route("/library/{id}", put(revise).delete(delete))
+        .route("/library/{id}/document", get(document))
+        .route("/library/{id}/portrait", put(set_portrait))
+        .route("/library/{id}/revisions", get(revisions))
+        .route("/library/{id}/revisions/{revision}/restore", post(restore))
+        .route("/library/{id}/deletion", get(deletion))
+}
+
+async fn template(Path(kind): Path<String>) -> ApiResult<Json<Value>> {
+    let kind: Kind = serde_json::from_value(kind.into()).map_err(ApiError::not_found)?;
+    Ok(Json(import::empty_document(kind).map_err(LibraryError::from)?))
+}
+
+#[derive(Deserialize)]
+struct Which {
+    revision: Option<u32>,
+}
+
+async fn document(Viewed(library): Viewed, Path(id): Path<String>, Query(which): Query<Which>) -> ApiResult {
+    let item = match which.revision {
+        Some(revision) => library.revision(&id, revision).await?,
+        None => library.item(&id).await?,
+    };
+    Ok(versioned(&item.version(), library.document(&item).await?))
+}
+
+#[derive(Deserialize)]
+struct Naming {
+    name: Option<String>,
+}
+
+async fn revise(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    Path(id): Path<String>,
+    Query(naming): Query<Naming>,
+    ExpectedVersion(expected): ExpectedVersion,
+    body: Body,
+) -> ApiResult {
+    let _slot = app.upload_slots.acquire().await;
+    let bytes = read_body(body, MAX_FILE_BYTES).await?;
+    Ok(saved(&library.revise(&id, &bytes, naming.name.as_deref(), &expected).await?))
+}
+
+async fn set_portrait(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    Path(id): Path<String>,
+    ExpectedVersion(expected): ExpectedVersion,
+    body: Body,
+) -> ApiResult {
+    let _slot = app.upload_slots.acquire().await;
+    let picture = read_body(body, MAX_PORTRAIT_BYTES).await?;
+    Ok(saved(&library.set_portrait(&id, &picture, &expected).await?))
+}
+
+async fn revisions(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+    Ok(list(library.revisions(&id).await?.iter().map(describe::item)))
+}
+
+async fn restore(
+    Viewed(library): Viewed,
+    Path((id, revision)): Path<(String, String)>,
+    ExpectedVersion(expected): ExpectedVersion,
+) -> ApiResult {
+    let revision = revision.parse().map_err(|_| ApiError::not_found("a revision is a number, counted from 1"))?;
+    Ok(saved(&library.restore(&id, revision, &expected).await?))
+}
+
+fn saved(item: &Item) -> Response {
+    versioned(&item.version(), describe::item(item))
+}
+
+async fn deletion(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<DeletionEffects>> {
+    Ok(Json(library.deletion_effects(&id).await?))
+}
+
+async fn delete(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<StatusCode> {
+    library.delete(&id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

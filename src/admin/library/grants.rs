@@ -1,0 +1,43 @@
+//! Deciding what an item may load from outside.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::Path;
+use axum::routing::{get, patch};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::admin::Viewed;
+use crate::http::{ApiResult, App, read_json};
+use crate::store::Grant;
+
+/// The route that shows an item's grants.
+pub fn router() -> Router<Arc<App>> {
+    Router::new().route("/library/{id}/grants", get(grants))
+}
+
+/// The route that decides them.
+pub fn admin_router() -> Router<Arc<App>> {
+    Router::new().route("/library/{id}/grants", patch(decide))
+}
+
+async fn grants(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+    let (compatibility_mode, grants) = library.grants(&library.item(&id).await?).await?;
+    Ok(Json(json!({ "compatibility_mode": compatibility_mode, "grants": grants })))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Decision {
+    compatibility_mode: Option<bool>,
+    grants: Vec<Grant>,
+}
+
+async fn decide(Viewed(library): Viewed, Path(id): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+    let decision: Decision = read_json(body).await?;
+    let item = library.item(&id).await?;
+    library.decide(&item, decision.grants, decision.compatibility_mode).await?;
+    grants(Viewed(library), Path(id)).await
+}

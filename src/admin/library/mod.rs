@@ -1,0 +1,27 @@
+//! `/admin/api/library`, and the routes that fill it.
+
+mod describe;
+mod editing;
+mod grants;
+mod imports;
+mod reading;
+mod receiving;
+mod trial;
+mod upload;
+
+use std::sync::Arc;
+
+use axum::Router;
+
+use crate::http::App;
+pub use imports::Imports;
+
+/// The routes, below `/admin/api`.
+pub fn router() -> Router<Arc<App>> {
+    reading::router().merge(upload::router()).merge(editing::router()).merge(grants::router()).merge(trial::router())
+}
+
+/// Those that a player does not have.
+pub fn admin_router() -> Router<Arc<App>> {
+    upload::admin_router().merge(grants::admin_router())
+}

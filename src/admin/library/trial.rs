@@ -1,0 +1,61 @@
+//! Trying a document or a rule before it is saved.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::routing::post;
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::admin::Viewed;
+use crate::admin::sessions::describe_prompt;
+use crate::http::{ApiResult, App, Shared, read_json};
+use crate::import::read_rule;
+use crate::library::LibraryError;
+use crate::text::try_rule;
+use crate::turn::first_prompt;
+
+/// The routes of an editor's trials.
+pub fn router() -> Router<Arc<App>> {
+    Router::new().route("/trial", post(document)).route("/trial/rule", post(rule))
+}
+
+#[derive(Deserialize)]
+struct DocumentTrial {
+    document: Box<RawValue>,
+    /// The item that the document is to replace.
+    item: Option<String>,
+    #[serde(default)]
+    line: String,
+}
+
+#[derive(Deserialize)]
+struct RuleTrial {
+    rule: Value,
+    text: String,
+}
+
+async fn document(State(app): Shared, Viewed(library): Viewed, body: Body) -> ApiResult<Json<Value>> {
+    let DocumentTrial { document, item, line } = read_json(body).await?;
+    let _slot = app.upload_slots.acquire().await;
+    let (cast, report) = library.trial_cast(document.get().as_bytes(), item.as_deref()).await?;
+    let assembly = app.turns.engine.pass(&cast, |sandbox| first_prompt(&cast, sandbox, &line)).await?;
+    Ok(Json(json!({
+        "findings": report.findings,
+        "prompt": describe_prompt(&assembly.prompt),
+        "lore": assembly.verdicts.of_every_entry(cast.content()),
+        "problems": assembly.problems,
+    })))
+}
+
+async fn rule(State(app): Shared, body: Body) -> ApiResult<Json<Value>> {
+    let RuleTrial { rule, text } = read_json(body).await?;
+    let rule = read_rule(&rule).map_err(LibraryError::from)?;
+    Ok(Json(match app.turns.engine.compute(|| try_rule(&rule, &text)).await {
+        Ok((output, matches)) => json!({ "output": output, "matches": matches }),
+        Err(failure) => json!({ "problem": failure.detail }),
+    }))
+}

@@ -1,0 +1,94 @@
+//! Taking files in.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use serde_json::{Value, json};
+use tokio::task::block_in_place;
+
+use super::describe;
+use super::imports::Imports;
+use super::receiving::{Upload, receive, receive_folder};
+use crate::admin::Viewed;
+use crate::admin::{Query, list};
+use crate::http::{ApiError, ApiResult, App, Shared, read_body};
+use crate::import::MAX_FILE_BYTES;
+use crate::library::{LibraryError, MAX_BACKUP_BYTES, Outcome, UploadOptions, check_file};
+
+/// The routes that add items, and the one that only checks a file.
+pub fn router() -> Router<Arc<App>> {
+    Router::new()
+        .route("/library", post(upload))
+        .route("/samples", post(samples))
+        .route("/check", post(check))
+        .layer(DefaultBodyLimit::disable())
+}
+
+/// The routes of backups.
+pub fn admin_router() -> Router<Arc<App>> {
+    Router::new().route("/imports", get(imports).post(upload_folder)).layer(DefaultBodyLimit::disable())
+}
+
+async fn upload(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    Extension(imports): Extension<Arc<Imports>>,
+    Query(mut options): Query<UploadOptions>,
+    request: Request,
+) -> ApiResult {
+    let slot = app.upload_slots.acquire().await;
+    let limit = if library.player().is_some() { MAX_FILE_BYTES as u64 } else { MAX_BACKUP_BYTES };
+    let (upload, own_name) = receive(request, &app.store, limit, options.user.as_deref()).await?;
+    if options.filename.is_empty() {
+        options.filename = own_name.unwrap_or_default();
+    }
+    match upload {
+        Upload::Backup(_) if library.player().is_some() => {
+            Err(ApiError::forbidden("only the host can import a whole backup; add its cards, books and chats as files"))
+        }
+        Upload::Backup(backup) => {
+            drop(slot);
+            imports.run(&app, *backup, options.filename).await
+        }
+        Upload::File(bytes) => {
+            let arrival = library.add(&bytes, &options).await?;
+            let status = if arrival.outcome == Outcome::Added { StatusCode::CREATED } else { StatusCode::OK };
+            Ok((status, Json(describe::arrival(&arrival))).into_response())
+        }
+    }
+}
+
+async fn upload_folder(
+    State(app): Shared,
+    Extension(imports): Extension<Arc<Imports>>,
+    Query(options): Query<UploadOptions>,
+    request: Request,
+) -> ApiResult {
+    let slot = app.upload_slots.acquire().await;
+    let backup = receive_folder(request, &app.store, options.user.as_deref()).await?;
+    drop(slot);
+    imports.run(&app, backup, options.filename).await
+}
+
+async fn imports(Extension(imports): Extension<Arc<Imports>>) -> Json<Value> {
+    list(imports.list().iter().map(|run| json!(run)))
+}
+
+async fn samples(Viewed(library): Viewed) -> ApiResult<Json<Value>> {
+    Ok(list(library.add_samples().await?.iter().map(describe::arrival)))
+}
+
+async fn check(State(app): Shared, Query(options): Query<UploadOptions>, body: Body) -> ApiResult<Json<Value>> {
+    let _slot = app.upload_slots.acquire().await;
+    let bytes = read_body(body, MAX_FILE_BYTES).await?;
+    let checked = block_in_place(|| check_file(&bytes, &options.filename)).map_err(LibraryError::from)?;
+    let mut answer = json!(checked.report);
+    answer["kind"] = json!(checked.kind);
+    answer["name"] = checked.name.into();
+    Ok(Json(answer))
+}

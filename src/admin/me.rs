@@ -1,0 +1,76 @@
+//! What only a player's own API has: who they are, and their own provider keys.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::routing::{get, put};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Viewed, list, players};
+use crate::config::{PREVIEW, Secret};
+use crate::http::{ApiError, ApiResult, App, Shared, read_json};
+use crate::store::Player;
+
+const MAX_KEY_BYTES: usize = 4_096;
+
+/// The routes, below `/player/api`.
+pub fn router() -> Router<Arc<App>> {
+    Router::new()
+        .route("/me", get(me))
+        .route("/me/keys/{upstream}", put(set_key).delete(delete_key))
+        .route("/upstreams", get(upstreams))
+}
+
+fn player_of(Viewed(library): &Viewed) -> ApiResult<&Arc<Player>> {
+    library.player().ok_or_else(ApiError::crashed)
+}
+
+async fn me(State(app): Shared, viewed: Viewed) -> ApiResult<Json<Value>> {
+    let mut described = players::describe(&app, player_of(&viewed)?).await?;
+    // They are advice for the host.
+    described["warnings"] = json!([]);
+    Ok(Json(described))
+}
+
+/// Those that the player may call.
+async fn upstreams(State(app): Shared, viewed: Viewed) -> ApiResult<Json<Value>> {
+    let limits = &player_of(&viewed)?.limits;
+    let configs = app.upstreams.configs().filter(|config| limits.allows_upstream(&config.name));
+    let real =
+        configs.map(|config| json!({ "name": config.name, "host": config.base_url.host(), "model": config.model }));
+    Ok(list(real.chain(limits.allows_upstream(PREVIEW).then(|| json!({ "name": PREVIEW })))))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OwnKey {
+    api_key: Secret,
+}
+
+async fn set_key(
+    State(app): Shared,
+    viewed: Viewed,
+    Path(upstream): Path<String>,
+    body: Body,
+) -> ApiResult<StatusCode> {
+    let player = player_of(&viewed)?;
+    let config =
+        app.upstreams.configs().find(|config| config.name == upstream && player.limits.allows_upstream(&upstream));
+    let config =
+        config.ok_or_else(|| ApiError::not_found(format!("the host lists no upstream named {upstream:?} for you")))?;
+    let OwnKey { api_key } = read_json(body).await?;
+    if api_key.expose().len() > MAX_KEY_BYTES {
+        return Err(ApiError::too_large(format!("a key can have {MAX_KEY_BYTES} characters")));
+    }
+    app.store.set_provider_key(&player.name, &upstream, Some(app.upstreams.seal(&api_key, &config)?)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn delete_key(State(app): Shared, viewed: Viewed, Path(upstream): Path<String>) -> ApiResult<StatusCode> {
+    app.store.set_provider_key(&player_of(&viewed)?.name, &upstream, None).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

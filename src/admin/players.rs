@@ -1,0 +1,174 @@
+//! `/admin/api/players`.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::list;
+use crate::ambient;
+use crate::http::{ApiError, ApiResult, App, Shared, read_json};
+use crate::store::Player;
+use crate::store::players::Limits;
+use crate::upstream::utc_day;
+
+const MAX_NAME_CHARS: usize = 64;
+
+/// The routes that make, limit and revoke players.
+pub fn router() -> Router<Arc<App>> {
+    Router::new()
+        .route("/players", get(players).post(make))
+        .route("/players/{name}", get(player).put(set_limits).delete(revoke))
+        .route("/players/{name}/key", post(replace_key))
+        .route("/players/{name}/gifts", post(give))
+}
+
+/// The player of this name.
+pub async fn named(app: &App, name: &str) -> ApiResult<Arc<Player>> {
+    let unknown = || ApiError::not_found(format!("there is no player named {name:?}"));
+    Ok(app.store.player(name).await?.ok_or_else(unknown)?.into())
+}
+
+/// A player with their limits, and what counts against those.
+pub async fn describe(app: &App, player: &Arc<Player>) -> ApiResult<Value> {
+    let now_ms = ambient::now_ms();
+    let standing = app.store.standing(&player.name, utc_day(now_ms), now_ms).await?;
+    Ok(json!({
+        "name": player.name,
+        "revoked": player.is_revoked,
+        "made_ms": player.made_ms,
+        "limits": player.limits,
+        "usage": {
+            "daily_tokens": standing.tokens_today,
+            "monthly_cost": standing.cost_this_month,
+            "concurrent": standing.running,
+            "upload_bytes": app.library.of(Some(Arc::clone(player))).used_bytes().await?,
+        },
+        "upload_quota": player.limits.upload_bytes(),
+        "own_keys": Vec::from_iter(player.provider_keys.keys()),
+        "warnings": Vec::from_iter(unpriced(app, &player.limits)),
+    }))
+}
+
+/// Says so if a limit on cost cannot hold.
+fn unpriced(app: &App, limits: &Limits) -> Option<String> {
+    limits.monthly_cost?;
+    let free =
+        app.upstreams.configs().find(|config| config.prices.is_none() && limits.allows_upstream(&config.name))?;
+    Some(format!("the upstream {:?} has no `prices`, so its calls do not count toward `monthly_cost`", free.name))
+}
+
+async fn players(State(app): Shared) -> ApiResult<Json<Value>> {
+    let brief = |player: Player| json!({ "name": player.name, "revoked": player.is_revoked, "made_ms": player.made_ms, "limits": player.limits });
+    Ok(list(app.store.players().await?.into_iter().map(brief)))
+}
+
+async fn player(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
+    Ok(Json(describe(&app, &named(&app, &name).await?).await?))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewPlayer {
+    name: String,
+    limits: Option<Limits>,
+}
+
+async fn make(State(app): Shared, body: Body) -> ApiResult<(StatusCode, Json<Value>)> {
+    let NewPlayer { name, limits } = read_json(body).await?;
+    let limits = checked(limits.unwrap_or_default())?;
+    let is_unfit = |letter: char| letter == '/' || letter.is_control();
+    let is_dots = name.chars().all(|letter| letter == '.');
+    if name.trim() != name || is_dots || name.chars().count() > MAX_NAME_CHARS || name.contains(is_unfit) {
+        return Err(ApiError::bad_request(format!(
+            "a player's name has 1 to {MAX_NAME_CHARS} characters, no /, and no space at either end"
+        )));
+    }
+    let key = new_key();
+    if !app.store.add_player(&name, &key, &limits, ambient::now_ms()).await? {
+        let message = format!("there is already a player named {name:?}; give them a new key, or choose another name");
+        return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", message));
+    }
+    Ok((StatusCode::CREATED, with_key(&app, &name, key).await?))
+}
+
+/// Takes `{limits}`, which is how `GET` gives them, or the limits alone.
+async fn set_limits(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+    let mut sent: Value = read_json(body).await?;
+    let limits = sent.get_mut("limits").map(Value::take).unwrap_or(sent);
+    let limits: Option<Limits> = serde_path_to_error::deserialize(limits)
+        .map_err(|error| ApiError::bad_request(format!("the limits are wrong: {error}")))?;
+    app.store.set_limits(&name, &checked(limits.unwrap_or_default())?).await?;
+    player(State(app), Path(name)).await
+}
+
+fn checked(limits: Limits) -> ApiResult<Limits> {
+    if limits.monthly_cost.is_some_and(|cost| cost < 0.0) {
+        return Err(ApiError::bad_request("`monthly_cost` cannot be below 0"));
+    }
+    Ok(limits)
+}
+
+async fn revoke(State(app): Shared, Path(name): Path<String>) -> ApiResult<StatusCode> {
+    set_key(&app, &name, None).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Also lets a revoked player back in.
+async fn replace_key(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
+    let key = new_key();
+    set_key(&app, &name, Some(&key)).await?;
+    with_key(&app, &name, key).await
+}
+
+async fn set_key(app: &App, name: &str, key: Option<&str>) -> ApiResult<()> {
+    app.store.set_player_key(&named(app, name).await?.name, key).await?;
+    app.turns.sessions.signal_all();
+    Ok(())
+}
+
+fn new_key() -> String {
+    format!("rp-{}", ambient::token())
+}
+
+async fn with_key(app: &App, name: &str, key: String) -> ApiResult<Json<Value>> {
+    let mut described = describe(app, &named(app, name).await?).await?;
+    described["key"] = key.into();
+    Ok(Json(described))
+}
+
+/// The body of a request: `{NAME: …}`.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Gift {
+    Session(String),
+    /// An imported chat or a persona.
+    Item(String),
+    /// What the host played before there were keys: those Sessions, and the personas.
+    Keyless {},
+}
+
+async fn give(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+    let player = named(&app, &name).await?;
+    let sessions = &app.turns.sessions;
+    Ok(Json(match read_json(body).await? {
+        Gift::Session(id) => {
+            sessions.give(sessions.by_id(&id).await?.id, &name).await?;
+            json!({ "id": id })
+        }
+        Gift::Item(id) => json!({ "id": app.library.give(&id, player).await?.id }),
+        Gift::Keyless {} => {
+            let ids = app.store.keyless_sessions().await?;
+            for id in &ids {
+                sessions.give(*id, &name).await?;
+            }
+            app.library.give_personas(&player).await?;
+            json!({ "sessions": ids.len() })
+        }
+    }))
+}

@@ -1,0 +1,47 @@
+//! Reading and correcting a Session's pins and chapters.
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{Path, State};
+use serde_json::{Value, json};
+
+use super::{At, branch};
+use crate::admin::Query;
+use crate::http::{ApiResult, Shared, read_json};
+use crate::store::{Outlay, Store};
+use crate::turn::{Branch, MemoryEdit, MemoryReport};
+
+/// The memory at a node, with its amendments.
+pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
+    describe(&branch(&app, &id, at).await?, &app.store).await
+}
+
+/// Changes the pins, the summary and the chapters that the body names.
+pub(super) async fn patch(
+    State(app): Shared,
+    Path(id): Path<String>,
+    Query(at): Query<At>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
+    let edit: MemoryEdit = read_json(body).await?;
+    let amending = app.turns.amending(app.turns.sessions.by_id(&id).await?.id, at.node).await?;
+    let state = edit.applied_to(&amending.branch)?;
+    describe(&amending.store("admin", state).await?, &app.store).await
+}
+
+async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {
+    let report = MemoryReport::of(branch, store).await?;
+    let Outlay { calls, tokens, paid } = store.memory_bill(branch.session.id).await?.total();
+    Ok(Json(json!({
+        "cut": report.cut,
+        "recall": report.has_recall,
+        "chronicle": report.has_chronicle,
+        "pins": report.pins,
+        "summary": report.summary,
+        "chapters": report.chapters,
+        "waiting": report.waiting,
+        "unembedded": report.unembedded,
+        "failures": { "chronicle": report.chronicle_failure, "embeddings": report.embedding_failure },
+        "cost": { "calls": calls, "tokens": tokens, "paid": paid },
+    })))
+}

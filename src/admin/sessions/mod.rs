@@ -1,0 +1,121 @@
+//! `/admin/api/sessions`.
+
+mod listing;
+mod memory;
+mod state;
+mod story;
+mod tree;
+mod turns;
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Path, Request, State};
+use axum::http::StatusCode;
+use axum::middleware::{Next, from_fn_with_state};
+use axum::routing::get;
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Query, Viewed, download};
+use crate::chat::NodeId;
+use crate::http::{ApiError, ApiResult, App, Shared, read_json};
+use crate::import::write_transcript;
+use crate::turn::{self, Branch, TurnError};
+pub use turns::describe_prompt;
+
+const MAX_TITLE_BYTES: usize = 1_000;
+
+/// The routes. Those of one Session are only for its player and the admin.
+pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
+    Router::new()
+        .route("/sessions/{id}", get(tree::get).patch(rename).delete(delete))
+        .route("/sessions/{id}/state", get(state::get).put(state::put))
+        .route("/sessions/{id}/story", get(story::get))
+        .route("/sessions/{id}/memory", get(memory::get).patch(memory::patch))
+        .route("/sessions/{id}/turns/{number}", get(turns::get))
+        .route("/sessions/{id}/export", get(export))
+        .route_layer(from_fn_with_state(Arc::clone(app), require_owner))
+        .route("/sessions", get(listing::get).post(begin))
+}
+
+#[derive(Deserialize)]
+struct Named {
+    id: String,
+}
+
+/// Another player's Session looks like none at all.
+async fn require_owner(
+    State(app): Shared,
+    viewed: Viewed,
+    Path(named): Path<Named>,
+    request: Request,
+    next: Next,
+) -> ApiResult {
+    if let Some(player) = viewed.player_name()
+        && app.turns.sessions.by_id(&named.id).await?.record().player.as_deref() != Some(player)
+    {
+        return Err(TurnError::NotFound("Session").into());
+    }
+    Ok(next.run(request).await)
+}
+
+#[derive(Deserialize)]
+struct At {
+    /// Unset is the head.
+    node: Option<NodeId>,
+}
+
+#[derive(Deserialize)]
+struct Beginning {
+    profile: String,
+    /// Counted from 0.
+    #[serde(default)]
+    greeting: usize,
+}
+
+#[derive(Deserialize)]
+struct Renaming {
+    title: Option<String>,
+}
+
+async fn branch(app: &App, id: &str, at: At) -> ApiResult<Branch> {
+    let session = app.turns.sessions.by_id(id).await?;
+    Ok(Branch::at(&session, at.node.unwrap_or(session.head()), &app.library).await?)
+}
+
+fn unless_blank(text: Option<&str>) -> Option<&str> {
+    text.map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// Begins a Session to be played on the stage.
+async fn begin(State(app): Shared, Viewed(library): Viewed, body: Body) -> ApiResult<(StatusCode, Json<Value>)> {
+    let Beginning { profile, greeting } = read_json(body).await?;
+    let session = app.turns.begin_on_stage(&library, &profile, greeting).await?;
+    Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": app.turns.links.of(&session) }))))
+}
+
+async fn rename(State(app): Shared, Path(id): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+    let renaming: Renaming = read_json(body).await?;
+    let title = unless_blank(renaming.title.as_deref());
+    if title.is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
+        return Err(ApiError::too_large(format!("a title can have {MAX_TITLE_BYTES} bytes")));
+    }
+    let id = app.turns.sessions.by_id(&id).await?.id;
+    app.store.put_title(id, title).await?;
+    Ok(Json(json!({ "id": id, "title": title })))
+}
+
+async fn delete(State(app): Shared, Path(id): Path<String>) -> ApiResult<StatusCode> {
+    let sessions = &app.turns.sessions;
+    sessions.delete(sessions.by_id(&id).await?.id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn export(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult {
+    let branch = branch(&app, &id, at).await?;
+    let transcript = turn::export(&branch, &app.store).await?;
+    let lines = app.turns.engine.compute(|| write_transcript(&transcript)).await;
+    Ok(download(&format!("{}-{id}.jsonl", branch.session.record().profile), lines.into()))
+}

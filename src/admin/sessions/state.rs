@@ -1,0 +1,60 @@
+//! Reading and writing a Session's variables.
+
+use std::collections::HashMap;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{Path, State};
+use serde_json::{Value, json};
+
+use super::{At, branch};
+use crate::admin::Query;
+use crate::chat::{STAT_DATA, Scope, Variables};
+use crate::content::Object;
+use crate::http::{ApiError, ApiResult, Shared, read_json};
+
+/// The member of a state that holds every scope but the message's.
+const SCOPES: &str = "scopes";
+
+/// The variables at a node, with its amendments.
+pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
+    Ok(describe(&branch(&app, &id, at).await?.state.variables))
+}
+
+/// Replaces the members and scopes that the body names. Null removes a member.
+pub(super) async fn put(
+    State(app): Shared,
+    Path(id): Path<String>,
+    Query(at): Query<At>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
+    let mut members: Object = read_json(body).await?;
+    let scopes: HashMap<Scope, Object> =
+        serde_json::from_value(members.shift_remove(SCOPES).unwrap_or_else(|| json!({})))
+            .map_err(|error| ApiError::bad_request(format!("`scopes` is wrong: {error}")))?;
+    if members.get(STAT_DATA).is_some_and(|data| !data.is_object() && !data.is_null()) {
+        return Err(ApiError::bad_request("`stat_data` must be an object"));
+    }
+    let amending = app.turns.amending(app.turns.sessions.by_id(&id).await?.id, at.node).await?;
+    let mut state = amending.branch.state.clone();
+    for (scope, variables) in scopes {
+        state.variables.replace(scope, variables);
+    }
+    for (name, value) in members {
+        let message = state.variables.edit(Scope::Message);
+        if value.is_null() {
+            message.shift_remove(&name);
+        } else {
+            message.insert(name, value);
+        }
+    }
+    Ok(describe(&amending.store_by_hand("admin", state, &app.turns.engine).await?.state.variables))
+}
+
+fn describe(variables: &Variables) -> Json<Value> {
+    let mut state = json!(variables[Scope::Message]);
+    state[STAT_DATA] = json!(variables.stat_data());
+    let others = Scope::ALL.into_iter().filter(|scope| *scope != Scope::Message);
+    state[SCOPES] = others.map(|scope| (scope.as_str(), json!(variables[scope]))).collect();
+    Json(state)
+}

@@ -1,0 +1,41 @@
+//! One branch of a Session, to be read.
+
+use axum::Json;
+use axum::extract::{Path, State};
+use serde_json::{Value, json};
+
+use super::{At, branch};
+use crate::admin::{Query, list};
+use crate::content::Role;
+use crate::http::{ApiResult, Shared};
+use crate::reply::client_copy;
+use crate::session::PathNode;
+use crate::text::Expander;
+use crate::turn::Branch;
+
+/// The messages down to a node as a chat client shows them: as rewritten, and less those that were taken back.
+pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
+    let branch = branch(&app, &id, at).await?;
+    let tell = |expander: &mut Expander| list(branch.story().iter().map(|step| describe(&branch, step, expander)));
+    Ok(app.turns.engine.compute(|| branch.with_expander(&branch.state, tell)).await)
+}
+
+fn describe(branch: &Branch, PathNode { outline, node }: &PathNode, expander: &mut Expander) -> Value {
+    let game = branch.cast.game();
+    let usual_speaker = match outline.role {
+        Role::User => Some(&game.vocabulary.user),
+        Role::Assistant => Some(&game.vocabulary.character),
+        Role::System | Role::Tool => None,
+    };
+    let text = match outline.role {
+        Role::Assistant => client_copy(&node.message.text, branch.cast.held_tags(&branch.state), &game.rules, expander),
+        _ => node.message.text.to_string(),
+    };
+    json!({
+        "node": outline.id,
+        "role": outline.role,
+        "speaker": node.speaker.as_ref().or(usual_speaker),
+        "text": text.trim(),
+        "hidden": node.hidden,
+    })
+}

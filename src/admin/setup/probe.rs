@@ -1,0 +1,75 @@
+//! Calls to a provider that someone at the form is waiting for.
+
+use std::time::Duration;
+
+use axum::http::StatusCode;
+
+use crate::config::{PREVIEW, UpstreamConfig};
+use crate::http::{ApiError, ApiResult};
+use crate::upstream::{UpstreamError, Upstreams};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// Makes a tiny call to a running upstream's model, or else to the first that it lists, and gives that list.
+pub async fn try_listed(upstreams: &Upstreams, name: &str) -> Result<Vec<String>, UpstreamError> {
+    upstreams.check_name(name)?;
+    let Some(config) = upstreams.configs().find(|config| config.name == name) else {
+        return Ok(vec![PREVIEW.into()]);
+    };
+    let mut config = UpstreamConfig::clone(&config);
+    let models = match upstreams.list_models(&config).await {
+        Ok(models) => models,
+        // Some servers have no list, and play all the same.
+        Err(_) if config.model.is_some() => Vec::new(),
+        Err(error) => return Err(error),
+    };
+    config.model = config.model.or_else(|| models.first().cloned());
+    upstreams.try_out(&config).await?;
+    Ok(models)
+}
+
+/// Gives the call's answer within [`PATIENCE`], or else its cause and fix in the form's words.
+///
+/// A failure is never given the provider's own status, since its 401 would look like ours.
+pub async fn within_patience<T>(call: impl Future<Output = Result<T, UpstreamError>>) -> ApiResult<T> {
+    within(PATIENCE, call).await
+}
+
+async fn within<T>(patience: Duration, call: impl Future<Output = Result<T, UpstreamError>>) -> ApiResult<T> {
+    match tokio::time::timeout(patience, call).await {
+        Ok(Ok(answer)) => Ok(answer),
+        Ok(Err(error)) => Err(ApiError::new(StatusCode::BAD_GATEWAY, "upstream_failed", explain(&error))),
+        Err(_) => {
+            let message = format!(
+                "the provider gave no answer in {} seconds; check its address, or try again once its model has loaded",
+                patience.as_secs()
+            );
+            Err(ApiError::new(StatusCode::GATEWAY_TIMEOUT, "upstream_timeout", message))
+        }
+    }
+}
+
+fn explain(error: &UpstreamError) -> String {
+    match error {
+        UpstreamError::Refused { status, message, .. } => {
+            let advice = match *status {
+                StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "the provider did not accept the key",
+                StatusCode::PAYMENT_REQUIRED => "the account needs credit",
+                StatusCode::NOT_FOUND => "the provider has no such model, or the address is wrong",
+                StatusCode::TOO_MANY_REQUESTS => "the account is over a limit, or needs credit",
+                _ => "the provider refused",
+            };
+            format!("{advice} ({message})")
+        }
+        UpstreamError::Unreachable { cause, .. } => {
+            format!("nothing answers at that address ({cause}); check it, and that the provider is running")
+        }
+        other => other.to_string(),
+    }
+}
+
+#[tokio::test]
+async fn a_silent_provider_is_given_up_on() {
+    let error = within(Duration::ZERO, std::future::pending::<Result<(), _>>()).await.unwrap_err();
+    assert_eq!(error.status, StatusCode::GATEWAY_TIMEOUT);
+}

@@ -1,0 +1,77 @@
+//! Who is at the console or its API, and whose library they see.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::StatusCode;
+use axum::http::header::CACHE_CONTROL;
+use axum::http::request::Parts;
+use axum::middleware::Next;
+use axum::response::IntoResponse;
+use serde::Deserialize;
+
+use super::Query;
+use crate::http::{ApiError, ApiResult, Shared, bearer};
+use crate::library::Library;
+use crate::store::Player;
+
+/// The library that a request works on: the player's whose key it has, or the one that the admin names.
+#[derive(Clone)]
+pub struct Viewed(pub Arc<Library>);
+
+#[derive(Deserialize)]
+pub struct Whose {
+    player: Option<String>,
+}
+
+impl Viewed {
+    /// The name of its owner. None is the admin, who also reaches every Session.
+    pub fn player_name(&self) -> Option<&str> {
+        self.0.player().map(|player| player.name.as_str())
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Viewed {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> ApiResult<Self> {
+        // Only a route that lacks its guard has none.
+        parts.extensions.get().cloned().ok_or_else(ApiError::crashed)
+    }
+}
+
+/// Lets the admin in. With `?player=NAME` they work on that player's library.
+pub async fn require_admin(
+    State(app): Shared,
+    whose: ApiResult<Query<Whose>>,
+    request: Request,
+    next: Next,
+) -> ApiResult {
+    if !bearer(request.headers()).is_some_and(|token| app.keys.read().admin.matches(token)) {
+        let message = "send the admin token as `Authorization: Bearer TOKEN`; the proxy prints it when it starts";
+        return Err(ApiError::new(StatusCode::UNAUTHORIZED, "invalid_admin_token", message));
+    }
+    let player = match whose?.0.player {
+        Some(name) => Some(super::players::named(&app, &name).await?),
+        None => None,
+    };
+    admit(State(app), player, request, next).await
+}
+
+/// Lets a player in, to their own library.
+pub async fn require_player(State(app): Shared, request: Request, next: Next) -> ApiResult {
+    let message = "send your player key as `Authorization: Bearer KEY`; the host can give you a new one";
+    let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
+    let player =
+        app.store.player_with_key(bearer(request.headers()).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
+    admit(State(app), Some(player.into()), request, next).await
+}
+
+async fn admit(State(app): Shared, player: Option<Arc<Player>>, mut request: Request, next: Next) -> ApiResult {
+    // The metrics are wanted most when the database is away.
+    if request.uri().path() != "/metrics" {
+        app.catch_up().await?;
+    }
+    request.extensions_mut().insert(Viewed(app.library.of(player)));
+    Ok(([(CACHE_CONTROL, "no-store")], next.run(request).await).into_response())
+}

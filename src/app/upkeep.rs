@@ -1,0 +1,58 @@
+//! What a server does by itself while it runs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::ambient;
+use crate::http::App;
+use crate::turn::{ReplicaLink, TurnError};
+
+const TIDY_EVERY: Duration = Duration::from_secs(10 * 60);
+/// Also how far a stage lags behind a reply that another replica writes.
+const EXCHANGE_EVERY: Duration = Duration::from_millis(200);
+
+/// Frees idle memory and deletes old data, for as long as the server runs.
+pub async fn keep_tidy(app: Arc<App>) {
+    loop {
+        app.turns.sessions.tidy();
+        app.library.tidy();
+        app.histories.tidy();
+        if let Err(error) = tidy_data(&app).await {
+            tracing::warn!(%error, "cannot tidy the data");
+        }
+        tokio::time::sleep(TIDY_EVERY).await;
+    }
+}
+
+async fn tidy_data(app: &App) -> Result<(), TurnError> {
+    let Some(_alone) = app.store.try_lock("tidy", "").await? else { return Ok(()) };
+    if let Some(days) = app.turns.settings.retention_days {
+        app.turns.sessions.expire(days).await?;
+    }
+    app.store.forget_loose_responses(ambient::now_ms()).await?;
+    Ok(app.store.collect_garbage(ambient::now_ms()).await?)
+}
+
+/// Keeps this replica in step with the others.
+pub async fn keep_in_step(app: Arc<App>) {
+    let mut link = ReplicaLink::default();
+    let mut is_failing = false;
+    loop {
+        tokio::time::sleep(EXCHANGE_EVERY).await;
+        let outcome = exchange(&app, &mut link).await;
+        match &outcome {
+            Err(error) if !is_failing => tracing::warn!(%error, "out of step with the other replicas"),
+            Ok(()) if is_failing => tracing::info!("in step with the other replicas again"),
+            _ => {}
+        }
+        is_failing = outcome.is_err();
+    }
+}
+
+async fn exchange(app: &App, link: &mut ReplicaLink) -> Result<(), TurnError> {
+    app.turns.sessions.exchange(link).await?;
+    if app.library.grant_changes.receiver_count() > 0 {
+        app.library.catch_up().await?;
+    }
+    Ok(())
+}

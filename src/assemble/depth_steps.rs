@@ -1,0 +1,90 @@
+//! Letting prompt rules that are limited by depth change old messages in steps.
+//!
+//! Such a rule rewrites one more message on every turn, and the provider then reads everything after that message
+//! again. So a message keeps the text that it was cached with, until waiting has cost as much as the change will.
+
+use std::sync::Arc;
+
+use super::CompiledCast;
+use super::history::Line;
+use crate::chat::{Carryover, State};
+use crate::content::{Role, Rule};
+use crate::state::Pass;
+use crate::text::{Expander, View, estimate_tokens};
+
+/// However cheap waiting is, the author's rule is never more than this many messages late.
+const LONGEST_LAG: usize = 24;
+/// How many cached tokens cost as much as one fresh token, at most providers.
+const CACHED_PER_FRESH: usize = 10;
+
+/// Gives the lines the text that they had at the last step, unless the next step is due.
+pub fn hold_back(cast: &CompiledCast, pass: &mut Pass, state: &State, lines: &mut [Line], carryover: &mut Carryover) {
+    let rules = cast.game.rules.of_view(View::Prompt).map(|compiled| &compiled.rule);
+    let limited: Vec<_> = rules.filter(|rule| rule.min_depth.is_some() || rule.max_depth.is_some()).collect();
+    if limited.is_empty() {
+        return;
+    }
+    let length = lines.len();
+    let stepped_at = carryover.depths_at.min(length);
+    let mut late = Vec::new();
+    let mut passages = Vec::new();
+    for (index, line) in lines.iter_mut().enumerate().skip(carryover.dropped_messages) {
+        line.moves = false;
+        let depth = length - 1 - index;
+        let held = depth.min(first_cached_depth(line)).max(stepped_at.saturating_sub(index + 1));
+        if limited.iter().any(|rule| reaches(rule, held) != reaches(rule, depth)) {
+            late.push(index);
+            passages.push(line.at_depth(held));
+        }
+    }
+    // The rules have had their one evaluation, so what their macros write this time is thrown away.
+    let mut scratch = Expander::new(&cast.game.vocabulary, pass.expander().scene, state);
+    scratch.setbacks = pass.expander().setbacks.clone();
+    cast.game.rules.apply(View::Prompt, &mut passages, &mut scratch);
+    for (index, held) in late.into_iter().zip(passages) {
+        let line = &mut lines[index];
+        if held.text != line.text {
+            line.due_text = Some(std::mem::replace(&mut line.text, held.text));
+        }
+    }
+    if is_step_due(lines, length - stepped_at) {
+        carryover.depths_at = length;
+        give_due_texts(lines);
+    }
+}
+
+/// Takes the step now, if any line is late. `length` is that of the history without its open call chain.
+pub fn catch_up(lines: &mut [Line], length: usize, carryover: &mut Carryover) {
+    if lines.iter().any(|line| line.due_text.is_some()) {
+        carryover.depths_at = length;
+        give_due_texts(lines);
+    }
+}
+
+fn give_due_texts(lines: &mut [Line]) {
+    for line in lines {
+        if let Some(text) = line.due_text.take() {
+            line.text = text;
+        }
+    }
+}
+
+/// The player's line is read again on the turn after its own, when the tail has left it. A reply is new then.
+fn first_cached_depth(line: &Line) -> usize {
+    if line.node.message.role == Role::User { 2 } else { 1 }
+}
+
+fn reaches(rule: &Rule, depth: usize) -> bool {
+    (rule.min_depth.unwrap_or(0)..=rule.max_depth.unwrap_or(usize::MAX)).contains(&depth)
+}
+
+fn is_step_due(lines: &[Line], lag: usize) -> bool {
+    let Some(first_late) = lines.iter().position(|line| line.due_text.is_some()) else { return true };
+    let size = |text: &Arc<str>| estimate_tokens(text);
+    let held: usize = lines[first_late..].iter().map(|line| size(&line.text)).sum();
+    let read_again: usize =
+        lines[first_late..].iter().map(|line| size(line.due_text.as_ref().unwrap_or(&line.text))).sum();
+    // The surplus has grown evenly from nothing, and was paid for on every turn of two messages.
+    let paid_for_waiting = held.saturating_sub(read_again) * lag / 4;
+    lag >= LONGEST_LAG || paid_for_waiting >= read_again * (CACHED_PER_FRESH - 1)
+}

@@ -1,0 +1,161 @@
+//! Bringing back what was cut: the chronicle in the prefix, and quotations in the tail.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::block::{Block, Piece};
+use super::fit::Fitted;
+use super::history::Line;
+use super::{PromptInputs, own_text};
+use crate::chat::{Carryover, NodeId, PieceId, Quote, Target};
+use crate::content::Role;
+use crate::recall::{CUE_MESSAGES, Search, shared_words};
+use crate::text::{Vocabulary, estimate_tokens};
+
+/// Chapters are merged at a sixth of the context. If that lags or fails, the oldest give way at a quarter.
+const CONTEXT_PER_SHOWN_CHRONICLE: usize = 4;
+/// What the tags and the sentence around the quotations take.
+const FRAME_TOKENS: usize = 24;
+
+/// The chapters that tell of messages which have been cut, then the imported summary, which reaches further.
+pub(super) fn story_so_far(carryover: &Carryover, target: &Target) -> Arc<str> {
+    let context = target.context_tokens.unwrap_or(0);
+    let cut = if carryover.fitted_to == context { carryover.dropped_messages } else { 0 };
+    let mut left = context / CONTEXT_PER_SHOWN_CHRONICLE;
+    let mut texts = Vec::from_iter(carryover.summary.as_deref());
+    for chapter in carryover.chronicle.iter().rev().filter(|chapter| chapter.start < cut && !chapter.text.is_empty()) {
+        let Some(rest) = left.checked_sub(estimate_tokens(&chapter.text)) else { break };
+        left = rest;
+        texts.push(&*chapter.text);
+    }
+    texts.reverse();
+    texts.join("\n\n").into()
+}
+
+/// Takes on the chapters that have been written since the last cut.
+pub(super) fn renew_chronicle(inputs: PromptInputs, carryover: &mut Carryover) {
+    if let Some(reminder) = inputs.memory {
+        carryover.chronicle = reminder.chronicle(&carryover.chronicle, inputs.history, carryover.dropped_messages);
+    } else if let Some(recorded) = &inputs.record.recollection.chronicle {
+        carryover.chronicle.clone_from(recorded);
+    }
+}
+
+/// The `vectorized` entries that match this turn.
+pub(super) fn lore_by_meaning(inputs: PromptInputs) -> Vec<PieceId> {
+    inputs.memory.map_or(&inputs.record.recollection.lore, |reminder| &reminder.lore).clone()
+}
+
+/// The passages before the cut that best match the newest messages.
+pub(super) fn choose_quotes(lines: &[Line], fitted: &Fitted, names: &Vocabulary, inputs: PromptInputs) -> Vec<Quote> {
+    let Some(reminder) = inputs.memory else { return inputs.record.recollection.quotes.clone() };
+    let cuts = fitted.cuts;
+    if !fitted.recalls {
+        return Vec::new();
+    }
+    // What the next cut will take is indexed too, so that it is embedded in time.
+    let indexed: Vec<_> = lines[..cuts.next.unwrap_or(cuts.current)].iter().map(|line| &line.text).collect();
+    let search = Search {
+        cue: &cue(lines),
+        messages: inputs.record.cut.min(cuts.current)..cuts.current,
+        speaker_of: &|message| lines[message].speaker(names).map(|name| &**name),
+        tokens: fitted.recall_tokens.saturating_sub(FRAME_TOKENS),
+    };
+    reminder.quotes(&indexed, &search)
+}
+
+/// The newest messages that say something, newest first.
+fn cue(lines: &[Line]) -> Vec<Arc<str>> {
+    let spoken = lines.iter().rev().filter(|line| !line.source.trim().is_empty());
+    spoken.take(CUE_MESSAGES).map(|line| Arc::clone(&line.source)).collect()
+}
+
+/// The passages that a prompt quotes.
+#[derive(Default)]
+pub struct Recalled {
+    passages: Vec<RecalledPassage>,
+    cue: Vec<Arc<str>>,
+}
+
+struct RecalledPassage {
+    quote: Quote,
+    node: NodeId,
+    speaker: Option<Arc<str>>,
+    text: Arc<str>,
+}
+
+/// One quoted passage and why it was chosen, for the inspector.
+#[derive(Debug, Serialize)]
+pub struct RecallVerdict {
+    pub node: NodeId,
+    pub speaker: Option<Arc<str>>,
+    pub text: Arc<str>,
+    /// From 1 for the best match.
+    pub rank: usize,
+    /// A stable name for programs: `words`, `meaning` or `neighbour`.
+    pub verdict: &'static str,
+    pub reason: String,
+}
+
+impl Recalled {
+    /// Looks the quotes up in the history. One that no longer fits its message is passed over.
+    pub(super) fn new(quotes: &[Quote], lines: &[Line], names: &Vocabulary) -> Self {
+        let look_up = |quote: &Quote| {
+            let line = lines.get(quote.message)?;
+            let text = line.text.get(quote.bytes.clone())?.into();
+            Some(RecalledPassage {
+                quote: quote.clone(),
+                node: line.node.id,
+                speaker: line.speaker(names).cloned(),
+                text,
+            })
+        };
+        Self { passages: quotes.iter().filter_map(look_up).collect(), cue: cue(lines) }
+    }
+
+    /// A line for each message, under its speaker's name.
+    pub(super) fn to_block(&self) -> Block {
+        let of_message = |passages: &[RecalledPassage]| {
+            let first = &passages[0];
+            let mut text = first.speaker.as_ref().map(|speaker| format!("{speaker}: ")).unwrap_or_default();
+            let mut written = first.quote.bytes.start;
+            for passage in passages {
+                text.push_str(match passage.quote.bytes.start.saturating_sub(written) {
+                    0 => "",
+                    1 | 2 => " ",
+                    _ => " … ",
+                });
+                text.push_str(&passage.text);
+                written = passage.quote.bytes.end;
+            }
+            Piece::fixed(PieceId::new("recall", first.node.0), text)
+        };
+        let pieces = self.passages.chunk_by(|left, right| left.node == right.node).map(of_message);
+        let frame = own_text::RECALL_FRAME.map(|half| Piece::fixed(PieceId::new("recall", "frame"), half));
+        Block { frame: Some(frame), ..Block::of(Role::System, pieces) }
+    }
+
+    /// Says of each passage why it is there.
+    pub fn explain(&self) -> Vec<RecallVerdict> {
+        let explain = |passage: &RecalledPassage| {
+            let words = shared_words(&passage.text, &self.cue);
+            let (verdict, reason) = if passage.quote.is_by_meaning {
+                ("meaning", "its meaning is close to that of the newest message".into())
+            } else if words.is_empty() {
+                ("neighbour", "it stands near a passage that matched".into())
+            } else {
+                ("words", format!("it shares words with the newest messages: {}", words.join(", ")))
+            };
+            RecallVerdict {
+                node: passage.node,
+                speaker: passage.speaker.clone(),
+                text: Arc::clone(&passage.text),
+                rank: passage.quote.rank,
+                verdict,
+                reason,
+            }
+        };
+        self.passages.iter().map(explain).collect()
+    }
+}

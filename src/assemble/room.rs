@@ -1,0 +1,79 @@
+//! How a model's context is shared between the prompt and the reply.
+
+use std::sync::Arc;
+
+use super::history::{TOKENS_PER_MESSAGE, call_tokens};
+use crate::chat::{Correction, Edition, Node, Prompt, PromptMessage, TurnRecord};
+use crate::content::Role;
+use crate::text::estimate_tokens;
+
+/// Room left for the estimate's own error, in percent.
+const MARGIN_PERCENT: usize = 5;
+const USUAL_REPLY_TOKENS: usize = 1_024;
+/// How many of the latest replies show how long the next one may be.
+const SAMPLED_REPLIES: usize = 8;
+
+/// The shares of one context.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// In the model's own tokens.
+    pub context: usize,
+    /// In the model's own tokens.
+    pub reply: usize,
+    /// What the prompt may take, in estimated tokens.
+    pub prompt: usize,
+    asked_limit: Option<usize>,
+    correction: Correction,
+}
+
+impl Room {
+    /// None if the size of the context is unknown.
+    pub fn of(record: &TurnRecord, history: &[Arc<Node>]) -> Option<Self> {
+        let context = record.target.context_tokens.filter(|tokens| *tokens > 0)?;
+        let asked_limit = record.target.reply_tokens;
+        let usual = USUAL_REPLY_TOKENS.min(context / 8);
+        let reply = match (record.edition, asked_limit) {
+            (Edition::First, limit) => limit.unwrap_or(usual),
+            (Edition::Current, None) => usual.max(likely_reply(history)),
+            // A limit is a ceiling, which presets set far above any real reply.
+            (Edition::Current, Some(limit)) => {
+                limit.min(likely_reply(history).max(context / 8).max(USUAL_REPLY_TOKENS))
+            }
+        };
+        let reply = reply.min(context / 2);
+        let prompt = record.correction.estimated((context - reply) / 100 * (100 - MARGIN_PERCENT));
+        Some(Self { context, reply, prompt, asked_limit, correction: record.correction })
+    }
+
+    /// All that the prompt leaves of the context, if that is less than the limit which was asked for.
+    pub fn reply_limit(self, prompt: &Prompt) -> Option<usize> {
+        let asked_limit = self.asked_limit?;
+        let taken = estimate_prompt(prompt)
+            .map_or(self.context, |tokens| self.correction.counted(tokens) * 100 / (100 - MARGIN_PERCENT));
+        Some(self.context.saturating_sub(taken).max(self.reply)).filter(|limit| *limit < asked_limit)
+    }
+}
+
+/// Half as much again as the longest of the latest replies. A provider's own count includes their reasoning.
+fn likely_reply(history: &[Arc<Node>]) -> usize {
+    let size = |node: &Arc<Node>| {
+        let counted = node.turn.as_ref().and_then(|turn| turn.usage.completion_tokens).unwrap_or(0);
+        estimate_tokens(&node.message.text).max(usize::try_from(counted).unwrap_or(0))
+    };
+    // The first message is the author's greeting, which says nothing about the model.
+    let replies = history.iter().skip(1).rev().filter(|node| node.message.role == Role::Assistant);
+    replies.take(SAMPLED_REPLIES).map(size).max().unwrap_or(0).saturating_mul(3) / 2
+}
+
+/// The estimated size of a finished prompt. None if it holds pictures or files, whose size we can only guess.
+pub fn estimate_prompt(prompt: &Prompt) -> Option<usize> {
+    let size = |message: &PromptMessage| {
+        let extras = message.extras.as_deref();
+        if extras.is_some_and(|extras| !extras.attachments.is_empty()) {
+            return None;
+        }
+        let text: usize = message.parts.iter().map(|part| estimate_tokens(&part.text)).sum();
+        Some(TOKENS_PER_MESSAGE + text + extras.map_or(0, call_tokens))
+    };
+    prompt.messages.iter().map(size).sum()
+}

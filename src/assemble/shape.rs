@@ -1,0 +1,87 @@
+//! Turning an assembled prompt into messages that a provider's chat template accepts.
+
+use std::sync::Arc;
+
+use super::block::Block;
+use crate::chat::{Extras, Generation, Part, PieceId, Prompt, PromptMessage, TurnRecord, Zone};
+use crate::config::Shape;
+use crate::content::{ContinueMode, Role};
+
+/// Several templates refuse a chat that the assistant opens.
+const OPENER: &str = "[The story begins.]";
+const PARAGRAPH: &str = "\n\n";
+
+/// Gives the prompt the shape that the record's target asks for, and ends it with the preset's `prefill`.
+pub fn shape(mut prompt: Prompt, prefill: Vec<Block>, record: &TurnRecord, continue_mode: ContinueMode) -> Prompt {
+    let prefill = prefill.into_iter().map(|block| block.into_message(Zone::Tail));
+    if record.target.shape == Shape::Verbatim {
+        prompt.messages.extend(prefill);
+        return prompt;
+    }
+    let continuing = Some(continue_mode).filter(|_| record.generation == Generation::Continue);
+    let mut prompt = strict(prompt, continuing);
+    for message in prefill {
+        append(&mut prompt.messages, message);
+    }
+    prompt
+}
+
+/// One system message, then roles that alternate from the user's, with the tail inside the last user message.
+fn strict(prompt: Prompt, continuing: Option<ContinueMode>) -> Prompt {
+    let mut messages = Vec::<PromptMessage>::with_capacity(prompt.messages.len() + 1);
+    let mut tail = PromptMessage::default();
+    for mut message in prompt.messages {
+        label_speaker(&mut message);
+        if message.zone() == Some(Zone::Tail) {
+            tail.join(PARAGRAPH, message.parts);
+            continue;
+        }
+        let is_leading = messages.last().is_none_or(|last| last.role == Role::System);
+        if message.role == Role::System && !(is_leading && message.zone() == Some(Zone::Prefix)) {
+            message.role = Role::User;
+        }
+        if is_leading && message.role == Role::Assistant {
+            messages.push(own_message(PieceId::new("proxy", "opener"), Zone::Prefix, OPENER));
+        }
+        append(&mut messages, message);
+    }
+    if let Some(first) = tail.parts.first().map(|first| first.piece.clone()) {
+        let prefill = messages.pop_if(|last| continuing == Some(ContinueMode::Prefill) && last.role == Role::Assistant);
+        let mut framed = PromptMessage { moves: true, ..own_message(first.clone(), Zone::Tail, "<context>") };
+        framed.join("\n", tail.parts);
+        framed.join("\n", own_message(first, Zone::Tail, "</context>").parts);
+        append(&mut messages, framed);
+        messages.extend(prefill);
+    }
+    Prompt { messages }
+}
+
+fn own_message(piece: PieceId, zone: Zone, text: &str) -> PromptMessage {
+    let part = Part { piece, zone, lead: "", text: text.into() };
+    PromptMessage { role: Role::User, parts: vec![part], ..PromptMessage::default() }
+}
+
+fn label_speaker(message: &mut PromptMessage) {
+    if let (Some(speaker), Some(first)) = (message.speaker.take(), message.parts.first_mut()) {
+        first.text = format!("{speaker}: {}", first.text).into();
+        message.name = None;
+    }
+}
+
+/// Merges neighbours of one role. Each tool result stays a message, and so does a call once it has been made.
+fn append(messages: &mut Vec<PromptMessage>, message: PromptMessage) {
+    let has_calls = |message: &PromptMessage| message.extras.as_ref().is_some_and(|extras| !extras.calls.is_empty());
+    let Some(last) =
+        messages.last_mut().filter(|last| last.role == message.role && last.role != Role::Tool && !has_calls(last))
+    else {
+        messages.push(message);
+        return;
+    };
+    last.join(PARAGRAPH, message.parts);
+    last.moves |= message.moves;
+    if let Some(more) = message.extras {
+        let extras: &mut Extras = Arc::make_mut(last.extras.get_or_insert_default());
+        extras.attachments.extend_from_slice(&more.attachments);
+        *extras = Extras { attachments: std::mem::take(&mut extras.attachments), ..Extras::clone(&more) };
+    }
+}

@@ -1,0 +1,63 @@
+//! Measuring JSON.
+
+use serde_json::Value;
+
+/// How many levels of lists and objects the value has.
+pub fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// About the length of the value's JSON.
+pub fn size(value: &Value) -> usize {
+    4 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Object(members) => members.iter().map(|(name, value)| name.len() + size(value)).sum(),
+        _ => 0,
+    }
+}
+
+/// Whether JSON text holds more than about `limit` values, found without building any.
+///
+/// A parsed value takes some fifty times the two bytes of `0,`, so a limit on bytes does not bound memory.
+pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
+    let count_separators = || b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum::<usize>();
+    if json.len() <= limit || count_separators() <= limit {
+        return false;
+    }
+    let mut values = 0;
+    let mut rest = json;
+    while let Some((byte, after)) = rest.split_first() {
+        rest = after;
+        match byte {
+            b',' | b'[' | b'{' => values += 1,
+            b'"' => rest = after_string(rest),
+            _ => {}
+        }
+        if values > limit {
+            return true;
+        }
+    }
+    false
+}
+
+/// What follows the string that `rest` is inside of.
+fn after_string(mut rest: &[u8]) -> &[u8] {
+    while let Some(at) = memchr::memchr2(b'"', b'\\', rest) {
+        if rest[at] == b'"' {
+            return &rest[at + 1..];
+        }
+        rest = rest.get(at + 2..).unwrap_or_default();
+    }
+    &[]
+}
+
+#[test]
+fn only_values_outside_of_strings_count() {
+    assert!(has_more_values_than(br#"["\\",0,0,{}]"#, 4));
+    assert!(!has_more_values_than(br#"["\",0,0,[[[[{}",1]"#, 4));
+}

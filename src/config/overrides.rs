@@ -1,0 +1,72 @@
+//! What a host takes from, and adds to, every request to an upstream.
+
+use std::collections::BTreeMap;
+
+use hyper::header::{HeaderMap, HeaderName, HeaderValue};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::Secret;
+
+/// The members that carry the prompt, in any dialect.
+const PROMPT_FIELDS: [&str; 4] = ["messages", "system", "contents", "systemInstruction"];
+/// The headers that frame a request.
+const FRAMING_HEADERS: [&str; 3] = ["content-length", "transfer-encoding", "accept-encoding"];
+
+/// Names of a body's members. A dot leads into an object, as in `generationConfig.topK`.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct DropFields(pub Vec<String>);
+
+/// Members to lay over a body. Objects are merged.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(try_from = "Map<String, Value>")]
+pub struct ExtraBody(pub Map<String, Value>);
+
+/// Headers to add. Any may hold a key, so their values do not print.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Secret>")]
+pub struct ExtraHeaders(pub HeaderMap);
+
+fn leave_the_prompt<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+    match names.into_iter().find(|name| PROMPT_FIELDS.iter().any(|field| name.split('.').next() == Some(field))) {
+        Some(name) => Err(format!("{name:?} carries the prompt, which only a card or a preset can change; remove it")),
+        None => Ok(()),
+    }
+}
+
+impl TryFrom<Vec<String>> for DropFields {
+    type Error = String;
+
+    fn try_from(names: Vec<String>) -> Result<Self, String> {
+        leave_the_prompt(&names)?;
+        Ok(Self(names))
+    }
+}
+
+impl TryFrom<Map<String, Value>> for ExtraBody {
+    type Error = String;
+
+    fn try_from(members: Map<String, Value>) -> Result<Self, String> {
+        leave_the_prompt(members.keys())?;
+        Ok(Self(members))
+    }
+}
+
+impl TryFrom<BTreeMap<String, Secret>> for ExtraHeaders {
+    type Error = String;
+
+    fn try_from(given: BTreeMap<String, Secret>) -> Result<Self, String> {
+        let mut headers = HeaderMap::new();
+        for (name, value) in given {
+            let name = HeaderName::try_from(name).map_err(|_| "a header's name cannot hold spaces or colons")?;
+            if FRAMING_HEADERS.contains(&name.as_str()) {
+                return Err(format!("the header {name} is the proxy's to set; remove it"));
+            }
+            let mut value = HeaderValue::try_from(value.expose()).map_err(|error| error.to_string())?;
+            value.set_sensitive(true);
+            headers.insert(name, value);
+        }
+        Ok(Self(headers))
+    }
+}

@@ -1,0 +1,132 @@
+//! Several cards in one chat.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conditions, DepthPrompt, Entry, Position};
+
+/// One card of a group.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Member {
+    /// A library id.
+    #[serde(rename = "card")]
+    pub card: String,
+    #[serde(rename = "muted", default)]
+    pub muted: bool,
+    /// The chance, from 0 to 1, that it speaks unasked. Unset, the card says.
+    #[serde(rename = "talkativeness", default)]
+    pub talkativeness: Option<f64>,
+}
+
+/// Who speaks in a group, and what each speaker is told.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GroupSettings {
+    #[serde(rename = "order")]
+    pub order: SpeakingOrder,
+    #[serde(rename = "mode")]
+    pub mode: GroupMode,
+    #[serde(rename = "max_speakers")]
+    pub max_speakers: Option<usize>,
+}
+
+/// How the speakers of a round are chosen.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SpeakingOrder {
+    #[default]
+    Natural,
+    List,
+    Pooled,
+    Manual,
+}
+
+/// Whether a speaker's prompt has every member's card, or only its own.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GroupMode {
+    #[default]
+    Join,
+    Swap,
+}
+
+/// A group as one cast holds it. It has no members if the cast is no group's.
+#[derive(Debug, Default, Clone)]
+pub struct Troupe {
+    /// In list order.
+    pub members: Vec<TroupeMember>,
+    /// Whose reply this cast writes. None between replies.
+    pub speaker: Option<usize>,
+    /// Whether all that comes before the history is the same for every speaker.
+    pub shares_prefix: bool,
+    /// Those of every card in the prompt, in list order.
+    pub depth_prompts: Vec<DepthPrompt>,
+}
+
+/// What a cast knows of a member, whoever speaks.
+#[derive(Debug, Default, Clone)]
+pub struct TroupeMember {
+    /// What `{{char}}` means for it, and what its parts open with.
+    pub name: String,
+    /// Its card's name, which differs if it has a nickname.
+    pub card_name: String,
+    pub is_muted: bool,
+    pub talkativeness: f64,
+    /// Its card's greetings, then those that are only for groups.
+    pub greetings: Vec<String>,
+    /// Which of the cast's books is its own.
+    pub book: Option<usize>,
+}
+
+impl Troupe {
+    /// The most members that a group can have. Each speaker has a compiled cast of its own.
+    pub const MAX_MEMBERS: usize = 16;
+
+    /// The place of the member that goes by this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let by_name = self.members.iter().position(|member| member.name == name);
+        by_name.or_else(|| self.members.iter().position(|member| member.card_name == name))
+    }
+
+    /// The names of the members that `is_listed` picks, as the group macros print them.
+    pub fn names(&self, is_listed: impl Fn(&TroupeMember) -> bool) -> String {
+        let listed = self.members.iter().filter(|member| is_listed(member));
+        listed.map(|member| member.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The place of the member whose own book this is.
+    pub fn owner_of(&self, book: usize) -> Option<usize> {
+        self.members.iter().position(|member| member.book == Some(book))
+    }
+
+    /// Whether an entry of a book is kept from this speaker, because it is another member's own.
+    pub fn withholds(&self, book: usize, entry: &Entry) -> bool {
+        let is_anothers = self.owner_of(book).is_some_and(|owner| Some(owner) != self.speaker);
+        is_anothers && !(self.shares_prefix && is_common_knowledge(entry))
+    }
+
+    /// Whether an entry must stay out of a shared prefix, because only some speakers get it.
+    pub fn is_personal(&self, book: usize, entry: &Entry) -> bool {
+        let is_own = self.owner_of(book).is_some() && !is_common_knowledge(entry);
+        self.shares_prefix && (is_own || has_filter(&entry.conditions))
+    }
+
+    /// Whether an entry must stay out of the history too, because the other members are not to read it there.
+    pub fn is_private(&self, book: usize, entry: &Entry) -> bool {
+        let is_swapped_out = self.owner_of(book).is_some() && !self.shares_prefix;
+        is_swapped_out || (!self.members.is_empty() && has_filter(&entry.conditions))
+    }
+}
+
+/// Constant, plain lore above the history describes a member as its card does, and is joined like the card.
+fn is_common_knowledge(entry: &Entry) -> bool {
+    let is_elsewhere = matches!(
+        entry.position,
+        Position::Depth { .. } | Position::NoteTop | Position::NoteBottom | Position::Outlet { .. }
+    );
+    entry.constant && !is_elsewhere && !has_filter(&entry.conditions) && !entry.content.contains("<%")
+}
+
+fn has_filter(conditions: &Conditions) -> bool {
+    !conditions.character_names.is_empty() || !conditions.character_tags.is_empty()
+}

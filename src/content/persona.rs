@@ -1,0 +1,51 @@
+//! Who the player is.
+
+use serde::{Deserialize, Serialize};
+
+use super::Role;
+
+/// The player's name and description.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Persona {
+    #[serde(rename = "name")]
+    pub name: String,
+    #[serde(rename = "description")]
+    pub description: String,
+    #[serde(rename = "position", skip_serializing_if = "PersonaPosition::is_marker")]
+    pub position: PersonaPosition,
+    /// The name of a book that plays along with this persona.
+    #[serde(rename = "book", skip_serializing_if = "String::is_empty")]
+    pub book: String,
+}
+
+impl Persona {
+    /// What `{{user}}` means.
+    pub fn spoken_name(&self) -> &str {
+        if self.name.trim().is_empty() { "User" } else { &self.name }
+    }
+}
+
+/// Where a persona's description goes. `{{persona}}` gives it wherever that is.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "at", rename_all = "snake_case")]
+pub enum PersonaPosition {
+    /// At the preset's marker.
+    #[default]
+    Marker,
+    /// Above the author's note.
+    NoteTop,
+    /// Below the author's note.
+    NoteBottom,
+    Depth {
+        depth: usize,
+        role: Role,
+    },
+    Unsent,
+}
+
+impl PersonaPosition {
+    fn is_marker(&self) -> bool {
+        *self == Self::Marker
+    }
+}

@@ -1,0 +1,23 @@
+//! The statuses of the library's failures.
+
+use axum::http::StatusCode;
+
+use super::ApiError;
+use crate::import::ImportError;
+use crate::library::LibraryError;
+
+impl From<LibraryError> for ApiError {
+    fn from(error: LibraryError) -> Self {
+        match error {
+            LibraryError::Import(ImportError::TooLarge { .. }) => Self::too_large(error),
+            LibraryError::Import(ImportError::Invalid(_)) => {
+                Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_file", error)
+            }
+            LibraryError::Shared { .. } => Self::forbidden(error),
+            LibraryError::NotFound { .. } => Self::not_found(error),
+            LibraryError::Missing { .. } | LibraryError::Invalid(_) => Self::bad_request(error),
+            LibraryError::Outdated(_) => Self::new(StatusCode::PRECONDITION_FAILED, "precondition_failed", error),
+            LibraryError::Store(error) => error.into(),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The one place where failures become HTTP statuses.
+//!
+//! SDKs retry 409, 429 and 5xx, so those are kept for faults that a retry can cure.
+
+mod library;
+mod upstream;
+
+use axum::http::header::RETRY_AFTER;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use serde_json::{Value, json};
+
+use crate::store::StoreError;
+use crate::turn::TurnError;
+
+/// How long a client that found the queue full should wait, in seconds.
+const OVERLOAD_PAUSE: HeaderValue = HeaderValue::from_static("5");
+
+/// A failure as OpenAI would report it.
+#[derive(Debug)]
+pub struct ApiError {
+    pub status: StatusCode,
+    /// Ours, and so safe to log.
+    pub code: &'static str,
+    message: String,
+    provider_code: Option<String>,
+    retry_after: Option<HeaderValue>,
+}
+
+/// Tells middleware which error a response was made from.
+#[derive(Clone, Copy)]
+pub(super) struct ErrorCode(pub &'static str);
+
+impl ApiError {
+    /// An error whose `message` names the cause and the fix.
+    pub fn new(status: StatusCode, code: &'static str, message: impl ToString) -> Self {
+        Self { status, code, message: message.to_string(), provider_code: None, retry_after: None }
+    }
+
+    /// 400: the request has to be changed.
+    pub fn bad_request(message: impl ToString) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "invalid_request", message)
+    }
+
+    /// 404: what the request names does not exist.
+    pub fn not_found(message: impl ToString) -> Self {
+        Self::new(StatusCode::NOT_FOUND, "not_found", message)
+    }
+
+    /// 403: the caller may not do this.
+    pub fn forbidden(message: impl ToString) -> Self {
+        Self::new(StatusCode::FORBIDDEN, "forbidden", message)
+    }
+
+    /// 413: the input is past a stated limit.
+    pub fn too_large(message: impl ToString) -> Self {
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
+    }
+
+    /// For work that ended without an answer, which means that it panicked.
+    pub fn crashed() -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the request ended unexpectedly; see the proxy's log")
+    }
+
+    /// The body of the response, or the last event of a stream.
+    pub fn to_json(&self) -> Value {
+        let kind = match self.status.as_u16() {
+            _ if self.code.starts_with("upstream") => "upstream_error",
+            401 => "authentication_error",
+            403 => "permission_error",
+            429 => "rate_limit_error",
+            500.. => "server_error",
+            _ => "invalid_request_error",
+        };
+        json!({ "error": { "message": self.message, "type": kind, "code": self.provider_code.as_deref().unwrap_or(self.code) } })
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let retry_after = self.retry_after.clone().map(|delay| [(RETRY_AFTER, delay)]);
+        (self.status, retry_after, Extension(ErrorCode(self.code)), Json(self.to_json())).into_response()
+    }
+}
+
+impl From<TurnError> for ApiError {
+    fn from(error: TurnError) -> Self {
+        match error {
+            TurnError::BadRequest(_) => Self::bad_request(error),
+            TurnError::Disallowed(_) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_state", error),
+            TurnError::Overloaded => Self {
+                retry_after: Some(OVERLOAD_PAUSE),
+                ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", error)
+            },
+            TurnError::Outdated => Self::new(StatusCode::CONFLICT, "session_changed", error),
+            TurnError::NotFound(_) => Self::not_found(error),
+            TurnError::TooLarge(_) => Self::too_large(error),
+            TurnError::DoesNotFit(_) => Self::new(StatusCode::BAD_REQUEST, "context_length_exceeded", error),
+            TurnError::Damaged => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "damaged_session", error),
+            TurnError::ClientGone => Self::new(StatusCode::REQUEST_TIMEOUT, "client_gone", error),
+            TurnError::Sandbox(_) => Self::new(StatusCode::SERVICE_UNAVAILABLE, "sandbox_down", error),
+            TurnError::Upstream(error) => error.into(),
+            TurnError::Library(error) => error.into(),
+            TurnError::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<StoreError> for ApiError {
+    fn from(error: StoreError) -> Self {
+        if let StoreError::OverQuota(_) = error {
+            return Self::too_large(error);
+        }
+        tracing::error!(%error, "the store failed");
+        match error {
+            StoreError::Unreachable(_) => Self {
+                retry_after: Some(OVERLOAD_PAUSE),
+                ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "database_unreachable", error)
+            },
+            StoreError::Full => Self::new(StatusCode::INSUFFICIENT_STORAGE, "disk_full", error),
+            StoreError::Locked => Self::new(StatusCode::SERVICE_UNAVAILABLE, "database_locked", error),
+            _ => Self::new(StatusCode::INTERNAL_SERVER_ERROR, "store_failed", error),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Running a turn apart from its connection, so that a client that hangs up cannot cut a commit short.
+
+use std::sync::Arc;
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::{ApiError, ApiResult, App, RequestRecord};
+use crate::chat::ReplyEvent;
+use crate::turn::{ReplySink, TurnError};
+
+/// The listening end of a turn. Dropping it stops the reply.
+pub struct TurnEvents {
+    events: mpsc::Receiver<Box<ReplyEvent>>,
+    /// Filled before the events end, unless the turn has panicked.
+    outcome: oneshot::Receiver<ApiResult<()>>,
+}
+
+impl App {
+    /// Starts `turn` as a task that a shutdown waits for, and notes in `record` how it went.
+    pub fn play<F>(
+        self: &Arc<Self>,
+        record: Arc<RequestRecord>,
+        turn: impl FnOnce(Arc<Self>, Arc<ReplySink>) -> F,
+    ) -> TurnEvents
+    where
+        F: Future<Output = Result<(), TurnError>> + Send + 'static,
+    {
+        let (sink, events) = ReplySink::channel();
+        let sink = Arc::new(sink);
+        let (ended, outcome) = oneshot::channel();
+        // Unboxed, the task would keep room for it twice: before it starts, and while it runs.
+        let turn = Box::pin(turn(Arc::clone(self), Arc::clone(&sink)));
+        self.tasks.spawn(async move {
+            let result = turn.await.map_err(ApiError::from);
+            record.conclude(result.as_ref().map_or_else(|error| error.code, |()| "ok"), sink.spending());
+            drop(record);
+            _ = ended.send(result);
+            drop(sink);
+        });
+        TurnEvents { events, outcome }
+    }
+}
+
+impl TurnEvents {
+    /// The turn's next event, or None once it has ended well.
+    pub async fn next(&mut self) -> ApiResult<Option<ReplyEvent>> {
+        match self.events.recv().await {
+            Some(event) => Ok(Some(*event)),
+            None => self.outcome.try_recv().unwrap_or_else(|_| Err(ApiError::crashed())).map(|()| None),
+        }
+    }
+
+    /// Waits for the turn to end, and gives all of its text.
+    pub async fn text(mut self) -> ApiResult<String> {
+        let mut text = String::new();
+        while let Some(event) = self.next().await? {
+            if let ReplyEvent::Delta(delta) = event {
+                text.push_str(&delta.text);
+            }
+        }
+        Ok(text)
+    }
+}

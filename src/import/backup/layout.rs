@@ -1,0 +1,156 @@
+//! Finding one user's folder among the paths of an archive, and the files in it that matter.
+
+use std::collections::BTreeSet;
+
+use crate::import::{ImportError, Result, stem_of};
+
+const SETTINGS: &str = "settings.json";
+const CARDS: &str = "characters/";
+const USUAL_USER: &str = "default-user";
+
+/// The files of one user that are imported. All others are passed over.
+#[derive(Debug, Default)]
+pub struct DataFolder {
+    /// The folder's own name, which is empty at the root of an archive.
+    pub user: String,
+    /// The users whose folders lie beside it.
+    pub other_users: Vec<String>,
+    pub settings: TavernFile,
+    pub books: Vec<TavernFile>,
+    pub presets: Vec<TavernFile>,
+    pub cards: Vec<TavernFile>,
+    pub groups: Vec<TavernFile>,
+    pub chats: Vec<ChatFile>,
+    pub group_chats: Vec<TavernFile>,
+}
+
+/// One file of a data folder.
+#[derive(Debug, Default, Clone)]
+pub struct TavernFile {
+    /// Its place in the list of paths that the folder was found in.
+    pub index: usize,
+    /// From the user's folder.
+    pub path: String,
+}
+
+/// A chat with one character.
+#[derive(Debug)]
+pub struct ChatFile {
+    pub file: TavernFile,
+    pub card_stem: String,
+}
+
+impl TavernFile {
+    /// The file's name, without its folders.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The name by which other files link to it.
+    pub fn stem(&self) -> &str {
+        stem_of(self.name()).unwrap_or_default()
+    }
+}
+
+impl DataFolder {
+    /// Finds the folder of `user`, else that of the usual user, else the outermost. None if the paths hold none.
+    ///
+    /// A path has `/` between its parts, and after the last if it is a folder's.
+    pub fn find(paths: &[String], user: Option<&str>) -> Result<Option<Self>> {
+        let roots = roots(paths);
+        let Some(outermost) = roots.first() else { return Ok(None) };
+        let named = |user: &str| roots.iter().find(|root| name_of(root) == user);
+        let root = match user {
+            None => {
+                named(USUAL_USER).filter(|root| !root.starts_with(outermost) || *root == outermost).unwrap_or(outermost)
+            }
+            Some(user) => named(user).ok_or_else(|| no_such_user(user, &roots))?,
+        };
+        let is_beside = |other: &&&str| *other != root && parent_of(other) == parent_of(root);
+        let mut folder = Self {
+            user: name_of(root).into(),
+            other_users: roots.iter().filter(is_beside).map(|other| name_of(other).into()).collect(),
+            ..Self::default()
+        };
+        let inside = paths.iter().enumerate().filter_map(|(index, path)| Some((path.strip_prefix(root)?, index)));
+        for (path, index) in inside.collect::<std::collections::BTreeMap<_, _>>() {
+            folder.file(TavernFile { index, path: path.into() });
+        }
+        Ok(Some(folder))
+    }
+
+    /// How many files there are to read, the settings aside.
+    pub fn file_count(&self) -> usize {
+        [&self.books, &self.presets, &self.cards, &self.groups, &self.group_chats].map(Vec::len).iter().sum::<usize>()
+            + self.chats.len()
+    }
+
+    fn file(&mut self, file: TavernFile) {
+        // macOS puts such a file beside each real one.
+        if file.name().starts_with("._") {
+            return;
+        }
+        let extension = file.path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        match (file.path.split('/').collect::<Vec<_>>().as_slice(), extension.as_str()) {
+            ([SETTINGS], _) => self.settings = file,
+            (["worlds", _], "json") => self.books.push(file),
+            (["OpenAI Settings", _], "json" | "settings") => self.presets.push(file),
+            (["characters", _], "png" | "webp") => self.cards.push(file),
+            (["groups", _], "json") => self.groups.push(file),
+            (["chats", card, _], "jsonl") => self.chats.push(ChatFile { card_stem: (*card).into(), file }),
+            (["group chats", _], "jsonl") => self.group_chats.push(file),
+            _ => {}
+        }
+    }
+}
+
+/// The folders that have both settings and cards, outermost first. Each is empty or ends in `/`.
+fn roots(paths: &[String]) -> Vec<&str> {
+    let is_folder = |root: &&str| root.is_empty() || root.ends_with('/');
+    let before_cards = |path: &'_ String| -> Vec<usize> { path.match_indices(CARDS).map(|(at, _)| at).collect() };
+    let with_cards: BTreeSet<&str> =
+        paths.iter().flat_map(|path| before_cards(path).into_iter().map(|at| &path[..at])).collect();
+    let with_settings = paths.iter().filter_map(|path| path.strip_suffix(SETTINGS)).filter(is_folder);
+    let mut roots: Vec<_> =
+        with_settings.filter(|root| with_cards.contains(root) && !root.contains("__MACOSX/")).collect();
+    roots.sort_by_key(|root| (root.matches('/').count(), *root));
+    roots
+}
+
+fn name_of(root: &str) -> &str {
+    root.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+}
+
+fn parent_of(root: &str) -> &str {
+    root.trim_end_matches('/').rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+fn no_such_user(user: &str, roots: &[&str]) -> ImportError {
+    let names: Vec<_> = roots.iter().map(|root| name_of(root)).filter(|name| !name.is_empty()).collect();
+    if names.is_empty() {
+        return ImportError::invalid("this backup holds one user's files only, so name no user");
+    }
+    ImportError::Invalid(format!("there is no folder of a user {user:?} here; the users are {}", names.join(", ")))
+}
+
+#[test]
+fn the_usual_user_is_found_among_others_and_clutter() {
+    let paths = [
+        "ST/default/content/settings.json",
+        "ST/data/ansel/settings.json",
+        "ST/data/ansel/characters/",
+        "ST/data/default-user/settings.json",
+        "ST/data/default-user/characters/Mira.png",
+        "ST/data/default-user/characters/._Mira.png",
+        "ST/data/default-user/characters/Mira/joy.png",
+        "ST/data/default-user/backups/old/settings.json",
+        "ST/data/default-user/backups/old/characters/Mira.png",
+    ]
+    .map(String::from);
+    let folder = DataFolder::find(&paths, None).unwrap().unwrap();
+    assert_eq!(folder.other_users, ["ansel"]);
+    assert_eq!(folder.cards.iter().map(|card| card.index).collect::<Vec<_>>(), [4]);
+    assert_eq!(DataFolder::find(&paths, Some("ansel")).unwrap().unwrap().settings.index, 1);
+    assert!(DataFolder::find(&paths, Some("wren")).unwrap_err().to_string().contains("ansel, default-user"));
+    assert!(DataFolder::find(&paths[..2], None).unwrap().is_none());
+}

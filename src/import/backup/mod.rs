@@ -1,0 +1,68 @@
+//! SillyTavern's data folder: where its files lie, and what its settings say about them.
+
+mod group;
+mod layout;
+mod links;
+mod presets;
+mod settings;
+
+use serde_json::Value;
+
+use super::container::png;
+use super::{ImportError, Result, json};
+use crate::chat::ContentHash;
+pub use group::TavernGroup;
+pub use layout::{ChatFile, DataFolder, TavernFile};
+pub use links::CardLinks;
+pub use presets::{CleanPreset, play_alike};
+pub use settings::TavernSettings;
+
+/// What SillyTavern writes into a card without its author's doing.
+const BOOKKEEPING: [&str; 8] =
+    ["chat", "create_date", "date_added", "date_last_chat", "chat_size", "data_size", "json_data", "fav"];
+
+/// A hash of a card's file that changes only when the card or its picture is edited.
+pub fn hash_of_card(file: &[u8], definition: &[u8]) -> Result<ContentHash> {
+    let mut document = json::parse(definition)?;
+    if let Value::Object(members) = &mut document {
+        members.retain(|name, _| !BOOKKEEPING.contains(&name.as_str()));
+    }
+    if let Some(Value::Object(extensions)) = document.pointer_mut("/data/extensions") {
+        extensions.shift_remove("fav");
+    }
+    document.sort_all_objects();
+    let mut edited = png::without_cards(file).unwrap_or_default();
+    edited.extend(document.to_string().into_bytes());
+    Ok(ContentHash::of(&edited))
+}
+
+/// Refuses `settings.json` on its own. An old one would pass for a preset, and be stored with its keys.
+pub(super) fn refuse_settings(document: &Value) -> Result<()> {
+    if document.get("power_user").is_some() && document.get("main_api").is_some() {
+        return Err(ImportError::invalid(
+            "this is SillyTavern's settings.json, which means nothing alone; upload a backup or the whole data folder",
+        ));
+    }
+    Ok(())
+}
+
+/// Removes, at any depth, the members that are named like a key or a password.
+fn remove_credentials(value: &mut Value) {
+    match value {
+        Value::Object(members) => {
+            members.retain(|name, _| {
+                let name = name.to_lowercase().replace(['_', '-'], "");
+                !["apikey", "password", "accesstoken", "authtoken", "secretkey"].iter().any(|word| name.contains(word))
+            });
+            for member in members.values_mut() {
+                remove_credentials(member);
+            }
+        }
+        Value::Array(items) => {
+            for item in items {
+                remove_credentials(item);
+            }
+        }
+        _ => {}
+    }
+}

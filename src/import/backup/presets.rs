@@ -1,0 +1,126 @@
+//! A backup's presets, as they played there and without their secrets.
+
+use serde_json::Value;
+
+use super::links::allows;
+use super::{TavernSettings, remove_credentials};
+use crate::content::Object;
+use crate::import::fields::Fields;
+use crate::import::{Report, Result, json, preset};
+
+const SECRETS: [&str; 7] = [
+    "proxy_password",
+    "reverse_proxy",
+    "custom_url",
+    "custom_include_headers",
+    "custom_include_body",
+    "custom_exclude_body",
+    "azure_base_url",
+];
+/// Any other extension may keep a key of its own in a preset.
+const KEPT_EXTENSIONS: [&str; 3] = ["regex_scripts", "tavern_helper", "TavernHelper_scripts"];
+/// What is taken of the live settings, which in old files lie among all the others.
+const LIVE_FIELDS: [&str; 24] = [
+    "prompts",
+    "prompt_order",
+    "extensions",
+    "wi_format",
+    "scenario_format",
+    "personality_format",
+    "new_chat_prompt",
+    "new_group_chat_prompt",
+    "new_example_chat_prompt",
+    "continue_nudge_prompt",
+    "group_nudge_prompt",
+    "impersonation_prompt",
+    "assistant_prefill",
+    "send_if_empty",
+    "names_behavior",
+    "squash_system_messages",
+    "continue_prefill",
+    "openai_max_context",
+    "openai_max_tokens",
+    "reasoning_effort",
+    "verbosity",
+    "seed",
+    "temperature",
+    "chat_completion_source",
+];
+/// The live settings' names for a preset's fields.
+const RENAMED: [(&str, &str); 8] = [
+    ("temp_openai", "temperature"),
+    ("freq_pen_openai", "frequency_penalty"),
+    ("pres_pen_openai", "presence_penalty"),
+    ("top_p_openai", "top_p"),
+    ("top_k_openai", "top_k"),
+    ("top_a_openai", "top_a"),
+    ("min_p_openai", "min_p"),
+    ("repetition_penalty_openai", "repetition_penalty"),
+];
+
+/// A preset's file as it is stored here.
+pub struct CleanPreset {
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+}
+
+impl TavernSettings {
+    /// The file of the preset `stem` without its secrets, and with what was not allowed to run switched off.
+    pub fn clean_preset(&self, bytes: &[u8], stem: &str) -> Result<CleanPreset> {
+        Ok(self.clean(json::parse(bytes)?, stem))
+    }
+
+    /// The preset in use, with its unsaved changes, and the stem of the file that it was loaded from.
+    pub fn live_preset(&self) -> Option<(String, CleanPreset)> {
+        let live = self.section("oai_settings");
+        if !self.uses_chat_completion() || live.get("prompts").is_none() {
+            return None;
+        }
+        let names = LIVE_FIELDS.map(|name| (name, name)).into_iter().chain(RENAMED);
+        let taken: Object = names.filter_map(|(theirs, ours)| Some((ours.into(), live.get(theirs)?.clone()))).collect();
+        let stem = Fields::of(live).label(&["preset_settings_openai"]).unwrap_or_else(|| "Default".into());
+        let preset = self.clean(taken.into(), &stem);
+        Some((stem, preset))
+    }
+
+    fn clean(&self, mut preset: Value, stem: &str) -> CleanPreset {
+        let mut warnings = Vec::new();
+        if let Value::Object(members) = &mut preset {
+            members.retain(|name, _| !SECRETS.contains(&name.as_str()));
+        }
+        remove_credentials(&mut preset);
+        if let Some(Value::Object(extensions)) = preset.get_mut("extensions") {
+            for name in extensions.keys().filter(|name| !KEPT_EXTENSIONS.contains(&name.as_str())) {
+                warnings
+                    .push(format!("`extensions.{name}` has no effect here, and was left behind as it may hold a key"));
+            }
+            extensions.retain(|name, _| KEPT_EXTENSIONS.contains(&name.as_str()));
+        }
+        let allows_rules = self.runs_regex() && allows(self.extensions().get(&["preset_allowed_regex.openai"]), stem);
+        if !allows_rules && set_in_each(&mut preset, "/extensions/regex_scripts", ("disabled", true.into())) > 0 {
+            warnings.push("its regex rules were not allowed in SillyTavern, so they are switched off".into());
+        }
+        let allows_scripts = self.runs_helper() && allows(self.helper().get(&["enabled.presets"]), stem);
+        if !allows_scripts
+            && set_in_each(&mut preset, "/extensions/tavern_helper/scripts", ("enabled", false.into())) > 0
+        {
+            warnings.push("its scripts were not allowed in SillyTavern, so they are switched off".into());
+        }
+        CleanPreset { bytes: format!("{preset:#}").into(), warnings }
+    }
+}
+
+/// Sets a member in each object of a list, and gives how many there are.
+fn set_in_each(document: &mut Value, list: &str, (name, value): (&str, Value)) -> usize {
+    let Some(Value::Array(items)) = document.pointer_mut(list) else { return 0 };
+    for item in items.iter_mut().filter_map(Value::as_object_mut) {
+        item.insert(name.into(), value.clone());
+    }
+    items.len()
+}
+
+/// Whether two presets' files give the same requests.
+pub fn play_alike(left: &[u8], right: &[u8]) -> bool {
+    let read = |bytes| preset::read(&json::parse(bytes).ok()?, &mut Report::default()).ok();
+    read(left).is_some_and(|left| Some(left) == read(right))
+}

@@ -1,0 +1,189 @@
+//! What `settings.json` holds for every chat. Only the paths named here are read, so its secrets stay behind.
+
+use serde_json::{Value, json};
+
+use super::remove_credentials;
+use crate::content::{Note, Object};
+use crate::import::fields::Fields;
+use crate::import::{Report, Result, chat, json, persona, rules, scripts};
+
+const LORE_SWITCHES: [&str; 4] = ["recursive", "case_sensitive", "match_whole_words", "include_names"];
+const UNSUPPORTED_LORE_SETTINGS: [(&str, &str); 3] = [
+    ("world_info_min_activations", "Min Activations"),
+    ("world_info_max_recursion_steps", "Max Recursion Steps"),
+    ("world_info_use_group_scoring", "Use Group Scoring"),
+];
+const USUAL_SUMMARY_TEMPLATE: &str = "[Summary: {{summary}}]";
+
+/// One user's settings. The default has none.
+#[derive(Default)]
+pub struct TavernSettings(pub(super) Value);
+
+impl TavernSettings {
+    /// Reads `settings.json`.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        json::parse(bytes).map(Self)
+    }
+
+    pub(super) fn fields(&self) -> Fields<'_> {
+        Fields::of(&self.0)
+    }
+
+    /// Old files have a section's members at the top.
+    pub(super) fn section(&self, name: &str) -> &Value {
+        self.0.get(name).unwrap_or(&self.0)
+    }
+
+    pub(super) fn lore(&self) -> Fields<'_> {
+        Fields::of(self.section("world_info_settings"))
+    }
+
+    pub(super) fn extensions(&self) -> Fields<'_> {
+        self.fields().child(&["extension_settings"])
+    }
+
+    pub(super) fn helper(&self) -> Fields<'_> {
+        self.extensions().child(&["tavern_helper.script", "TavernHelper.script"])
+    }
+
+    /// Whether an extension is switched on, by the end of its name.
+    pub(super) fn runs(&self, extension: &str) -> bool {
+        !self.extensions().list(&["disabledExtensions"]).iter().any(|name| name.ends_with(extension))
+    }
+
+    /// Each persona's avatar and file.
+    pub fn personas(&self) -> Vec<(String, Vec<u8>)> {
+        let personas = persona::split_export(&self.0["power_user"]).unwrap_or_default();
+        personas.into_iter().map(|(avatar, document)| (avatar, format!("{document:#}").into())).collect()
+    }
+
+    /// The avatars of the persona for new chats: the default one, then the last used.
+    pub fn usual_personas(&self) -> Vec<String> {
+        ["power_user.default_persona", "user_avatar"].iter().filter_map(|name| self.fields().label(&[name])).collect()
+    }
+
+    /// Who the player is, if no persona says.
+    pub fn bare_persona(&self) -> Option<Value> {
+        let description = self.fields().label(&["power_user.persona_description"]).unwrap_or_default();
+        Some(json!({ "name": self.fields().label(&["username"])?, "description": description }))
+    }
+
+    /// The stems of the books that every chat has.
+    pub fn global_books(&self) -> Vec<String> {
+        match self.lore().get(&["world_info"]) {
+            Some(Value::String(only)) => vec![only.clone()],
+            Some(Value::Array(_)) => self.lore().list(&["world_info"]),
+            _ => self.lore().list(&["world_info.globalSelect"]),
+        }
+    }
+
+    /// The global regex rules as files, each within a pack's limit.
+    pub fn regex_packs(&self) -> Vec<Vec<u8>> {
+        let packs = self.extensions().items(&["regex"]).chunks(rules::MAX_PACK_RULES);
+        packs.map(|pack| format!("{:#}", Value::from(pack)).into()).collect()
+    }
+
+    /// Whether the global regex rules ran.
+    pub fn runs_regex(&self) -> bool {
+        self.runs("regex")
+    }
+
+    /// Tavern Helper's global scripts as a file.
+    pub fn scripts(&self) -> Option<Vec<u8>> {
+        let mut scripts =
+            self.helper().get(&["scripts", "scriptsRepository"]).filter(|list| list.get(0).is_some())?.clone();
+        remove_credentials(&mut scripts);
+        Some(format!("{scripts:#}").into())
+    }
+
+    /// Whether any of the global scripts ran.
+    pub fn runs_scripts(&self) -> bool {
+        let listed = scripts::read_list(self.helper().items(&["scripts", "scriptsRepository"]), &mut Report::default());
+        self.runs_helper()
+            && self.helper().get(&["enabled.global", "global_script_enabled"]) != Some(&Value::Bool(false))
+            && listed.iter().any(|script| script.enabled)
+    }
+
+    pub(super) fn runs_helper(&self) -> bool {
+        self.runs("JS-Slash-Runner")
+    }
+
+    /// The fields of the defaults that name no library item.
+    pub fn plain_defaults(&self) -> Object {
+        let mut defaults = Object::new();
+        defaults.insert("world_info".into(), self.lore_settings());
+        if let Some(note) = self.note() {
+            defaults.insert("note".into(), json!(note));
+        }
+        let mut variables = Value::from(self.extensions().object(&["variables.global"]));
+        remove_credentials(&mut variables);
+        if variables != json!({}) {
+            defaults.insert("global_variables".into(), variables);
+        }
+        defaults
+    }
+
+    /// What was set there and has no effect here.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for (name, label) in UNSUPPORTED_LORE_SETTINGS {
+            if self.lore().is_set(&[name], &mut Report::default()) {
+                remarks.push(format!("The lore setting {label} has no effect here."));
+            }
+        }
+        if !self.uses_chat_completion() {
+            remarks.push("SillyTavern was not set to Chat Completion, so no preset became the default.".into());
+        }
+        if self.extensions().label(&["memory.template"]).is_some_and(|template| template != USUAL_SUMMARY_TEMPLATE) {
+            remarks.push("Summaries are sent without your template for Summarize.".into());
+        }
+        remarks
+    }
+
+    pub(super) fn uses_chat_completion(&self) -> bool {
+        self.fields().label(&["main_api"]).is_none_or(|api| api == "openai")
+    }
+
+    fn lore_settings(&self) -> Value {
+        let mut unheard = Report::default();
+        // SillyTavern reads no book's own settings.
+        let mut settings = json!({ "book_settings": false });
+        if let Some(depth) = self.lore().count(&["world_info_depth"], &mut unheard) {
+            settings["scan_depth"] = depth.into();
+        }
+        for name in LORE_SWITCHES {
+            if let Some(is_on) = self.lore().flag(&[&format!("world_info_{name}")], &mut unheard) {
+                settings[name] = is_on.into();
+            }
+        }
+        if let Some(budget) = self.lore_budget(&mut unheard) {
+            settings["budget_tokens"] = budget.into();
+        }
+        settings
+    }
+
+    /// SillyTavern's budget is a share of the context less the reply, and may have a cap.
+    fn lore_budget(&self, report: &mut Report) -> Option<usize> {
+        let preset = Fields::of(self.section("oai_settings"));
+        let context = preset.count(&["openai_max_context"], report).filter(|_| self.uses_chat_completion());
+        let reply = preset.count(&["openai_max_tokens"], report).unwrap_or(0);
+        let percent = self.lore().count(&["world_info_budget"], report).filter(|percent| *percent <= 100);
+        let share = context.zip(percent).map(|(context, percent)| context.saturating_sub(reply) * percent / 100);
+        let cap = self.lore().count(&["world_info_budget_cap"], report);
+        share.into_iter().chain(cap).filter(|tokens| *tokens > 0).min()
+    }
+
+    fn note(&self) -> Option<Note> {
+        let mut unheard = Report::default();
+        let fields = self.extensions().child(&["note"]);
+        let usual = Note::default();
+        let note = Note {
+            text: fields.label(&["default"]).unwrap_or_default(),
+            position: chat::note_position(fields.count(&["defaultPosition"], &mut unheard)),
+            depth: fields.count(&["defaultDepth"], &mut unheard).unwrap_or(usual.depth),
+            role: fields.role(&["defaultRole"], &mut unheard),
+            interval: fields.count(&["defaultInterval"], &mut unheard).unwrap_or(usual.interval),
+        };
+        if note == usual { None } else { Some(note) }
+    }
+}

@@ -1,0 +1,154 @@
+//! One lore entry, under any of the field names that tools give it.
+
+use serde_json::Value;
+
+use super::decorators;
+use crate::content::{Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
+use crate::import::fields::{Fields, as_number};
+use crate::import::{Report, Result};
+
+const SCAN_FIELDS: [(ScanField, [&str; 2]); 6] = [
+    (ScanField::Persona, ["matchPersonaDescription", "extensions.match_persona_description"]),
+    (ScanField::Description, ["matchCharacterDescription", "extensions.match_character_description"]),
+    (ScanField::Personality, ["matchCharacterPersonality", "extensions.match_character_personality"]),
+    (ScanField::DepthPrompt, ["matchCharacterDepthPrompt", "extensions.match_character_depth_prompt"]),
+    (ScanField::Scenario, ["matchScenario", "extensions.match_scenario"]),
+    (ScanField::CreatorNotes, ["matchCreatorNotes", "extensions.match_creator_notes"]),
+];
+const EXTENSION_TITLES: [&str; 4] = ["@INJECT", "[GENERATE:", "[RENDER:", "[InitialVariables]"];
+/// The names of an entry's keys, in the order in which they are read.
+pub const KEY_NAMES: [&str; 3] = ["key", "keys", "keywords"];
+/// The same for its secondary keys.
+pub const SECONDARY_KEY_NAMES: [&str; 3] = ["keysecondary", "secondary_keys", "secondaryKeys"];
+/// The same for its order.
+pub const ORDER_NAMES: [&str; 5] =
+    ["order", "insertion_order", "insertionOrder", "weight", "contextConfig.budgetPriority"];
+
+/// Reads the entry at `index` of its book.
+pub fn read(fields: Fields, index: usize, default_position: &Position, report: &mut Report) -> Result<Entry> {
+    let place = format!("lore entry {}", index + 1);
+    let content = fields.at(&place).prompt(&["content", "entry", "text"])?;
+    let fields = fields.at("a lore entry");
+    let is_selective = is_selective(fields, report);
+    let uses_probability = fields.flag(&["useProbability", "extensions.useProbability"], report).unwrap_or(true);
+    let probability = fields.number(&["probability", "extensions.probability"], report).filter(|_| uses_probability);
+    let mut entry = Entry {
+        uid: uid(fields, index),
+        title: fields.label(&["comment", "name", "displayName"]).unwrap_or_default(),
+        content,
+        enabled: is_enabled(fields, report),
+        constant: fields.is_set(&["constant", "forceActivation"], report),
+        vectorized: fields.is_set(&["vectorized", "extensions.vectorized"], report),
+        keys: first_list(fields, &KEY_NAMES),
+        secondary_keys: if is_selective { first_list(fields, &SECONDARY_KEY_NAMES) } else { Vec::new() },
+        logic: match fields.count(&["selectiveLogic", "extensions.selectiveLogic"], report) {
+            Some(1) => Logic::NotAll,
+            Some(2) => Logic::NotAny,
+            Some(3) => Logic::AndAll,
+            _ => Logic::AndAny,
+        },
+        case_sensitive: fields.flag(&["caseSensitive", "extensions.case_sensitive", "case_sensitive"], report),
+        whole_words: fields.flag(&["matchWholeWords", "extensions.match_whole_words"], report),
+        scan_depth: fields.count(&["scanDepth", "extensions.scan_depth"], report),
+        scan_fields: SCAN_FIELDS.iter().filter(|(_, names)| fields.is_set(names, report)).map(|pair| pair.0).collect(),
+        position: position(fields, report).unwrap_or_else(|| default_position.clone()),
+        order: fields.number(&ORDER_NAMES, report).unwrap_or(100.0),
+        priority: fields.number(&["priority"], report),
+        ignore_budget: fields.is_set(&["ignoreBudget", "extensions.ignore_budget"], report),
+        probability: probability.unwrap_or(100.0),
+        recursion: Recursion {
+            excluded: fields.is_set(&["excludeRecursion", "extensions.exclude_recursion"], report),
+            prevents: fields.is_set(&["preventRecursion", "extensions.prevent_recursion"], report),
+            delay_level: fields
+                .count(&["delayUntilRecursion", "extensions.delay_until_recursion"], report)
+                .unwrap_or(0),
+        },
+        group: Group {
+            names: fields.list(&["group", "extensions.group"]),
+            overrides: fields.is_set(&["groupOverride", "extensions.group_override"], report),
+            weight: fields.number(&["groupWeight", "extensions.group_weight"], report).unwrap_or(100.0),
+            scored: fields.is_set(&["useGroupScoring", "extensions.use_group_scoring"], report),
+        },
+        timing: Timing {
+            sticky: fields.count(&["sticky", "extensions.sticky"], report).unwrap_or(0),
+            cooldown: fields.count(&["cooldown", "extensions.cooldown"], report).unwrap_or(0),
+            delay: fields.count(&["delay", "extensions.delay"], report).unwrap_or(0),
+        },
+        conditions: Conditions {
+            triggers: fields.list(&["triggers", "extensions.triggers"]),
+            character_names: fields.list(&["characterFilter.names", "characterFilterNames"]),
+            character_tags: fields.list(&["characterFilter.tags", "characterFilterTags"]),
+            excludes_characters: fields.is_set(&["characterFilter.isExclude", "characterFilterExclude"], report),
+            ..Conditions::default()
+        },
+    };
+    decorators::apply(&mut entry, report);
+    list_inert(fields, &entry, report);
+    Ok(entry)
+}
+
+/// The entry's own number, else its place in the book.
+pub fn uid(fields: Fields, index: usize) -> u64 {
+    fields.label(&["uid", "id"]).and_then(|uid| uid.parse::<u32>().ok()).map_or(index as u64, u64::from)
+}
+
+/// Whether neither of the entry's two switches is off.
+pub fn is_enabled(fields: Fields, report: &mut Report) -> bool {
+    fields.flag(&["enabled"], report).unwrap_or(true) && !fields.is_set(&["disable"], report)
+}
+
+/// Whether the entry's secondary keys count.
+pub fn is_selective(fields: Fields, report: &mut Report) -> bool {
+    fields.flag(&["selective"], report).unwrap_or(fields.get(&["keysecondary"]).is_some())
+}
+
+/// SillyTavern's number for a position.
+pub fn position_number(value: &Value) -> Option<i64> {
+    match value.as_str() {
+        Some("before_char") => Some(0),
+        Some("after_char") => Some(1),
+        _ => as_number(value).map(|number| number as i64),
+    }
+}
+
+/// The first of these lists that has an item. Chub writes two spellings of a list, and one may be empty.
+pub fn first_list(fields: Fields, names: &[&str]) -> Vec<String> {
+    names.iter().map(|name| fields.list(&[name])).find(|list| !list.is_empty()).unwrap_or_default()
+}
+
+fn position(fields: Fields, report: &mut Report) -> Option<Position> {
+    let value = fields.get(&["extensions.position", "position"])?;
+    Some(match position_number(value) {
+        Some(0) => Position::BeforeCharacter,
+        Some(1) => Position::AfterCharacter,
+        Some(2) => Position::NoteTop,
+        Some(3) => Position::NoteBottom,
+        Some(4) => Position::Depth {
+            depth: fields.count(&["depth", "extensions.depth"], report).unwrap_or(4),
+            role: fields.role(&["role", "extensions.role"], report),
+        },
+        Some(5) => Position::ExamplesTop,
+        Some(6) => Position::ExamplesBottom,
+        Some(7) => {
+            Position::Outlet { name: fields.label(&["outletName", "extensions.outlet_name"]).unwrap_or_default() }
+        }
+        _ => {
+            report.deviate("`position` of a lore entry is not a known position".into());
+            return None;
+        }
+    })
+}
+
+fn list_inert(fields: Fields, entry: &Entry, report: &mut Report) {
+    if fields.is_set(&["vectorized", "extensions.vectorized"], report) {
+        report.keep_inert(
+            "vector matching, unless a profile sets `memory.embeddings` (such entries still match by their keys)",
+        );
+    }
+    if fields.get(&["automationId", "extensions.automation_id"]).is_some() {
+        report.keep_inert("automation ids of lore entries");
+    }
+    if let Some(title) = EXTENSION_TITLES.into_iter().find(|title| entry.title.starts_with(title)) {
+        report.keep_inert(format!("the special meaning of entry titles that begin `{title}`"));
+    }
+}

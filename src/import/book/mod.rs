@@ -1,0 +1,102 @@
+//! World books: SillyTavern's, a card's own, `lorebook_v3`, Agnai's and NovelAI's.
+
+mod decorators;
+mod entry;
+mod spelling;
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::fields::{Expected, Fields};
+use super::{Report, Result, card};
+use crate::content::{Book, Position};
+pub use spelling::{Spelling, respell};
+
+/// What the card specification requires of an entry.
+pub const ENTRY_FIELDS: [(&str, Expected); 5] = [
+    ("keys", Expected::List),
+    ("content", Expected::Text),
+    ("extensions", Expected::Object),
+    ("enabled", Expected::Flag),
+    ("insertion_order", Expected::Number),
+];
+
+/// Whether the document has a book's fields.
+pub fn is_book(document: &Value) -> bool {
+    document["spec"] == "lorebook_v3" || card::body(document).get("entries").is_some()
+}
+
+/// Reads a book that is a file of its own.
+pub fn read_standalone(document: &Value, fallback_name: &str, report: &mut Report) -> Result<Book> {
+    let book = read(Fields::of(card::body(document)), fallback_name, &Position::BeforeCharacter, report)?;
+    if book.token_budget.or(book.scan_depth).is_some() {
+        report.keep_inert(
+            r#"the book's own budget and scan depth, unless a profile sets `world_info.book_settings = "all"`"#,
+        );
+    }
+    Ok(book)
+}
+
+/// Reads the book inside a card.
+pub fn read_embedded(value: &Value, fallback_name: &str, report: &mut Report) -> Result<Book> {
+    if !value.is_object() && value.as_array().is_none_or(|items| !items.is_empty()) {
+        return Err(Fields::of(value).wrong_type("character_book", "an object", value));
+    }
+    let book = Fields::of(value).at("the card's book");
+    book.require(&[("extensions", Expected::Object), ("entries", Expected::List)], report);
+    for entry in value["entries"].as_array().into_iter().flatten() {
+        Fields::of(entry).at("a lore entry").require(&ENTRY_FIELDS, report);
+    }
+    let book = read(book, fallback_name, &Position::AfterCharacter, report)?;
+    if let Some(budget) = book.token_budget {
+        report.warn(format!(
+            "the book limits its own lore to {budget} tokens a turn; `world_info.book_settings = false` in a profile lifts that"
+        ));
+    }
+    Ok(book)
+}
+
+fn listed_entries(book: Fields<'_>) -> Result<Vec<&Value>> {
+    Ok(match book.get(&["entries"]) {
+        None => Vec::new(),
+        Some(Value::Array(items)) => items.iter().collect(),
+        Some(Value::Object(members)) => {
+            // JavaScript lists integer keys in ascending order, whatever their order in the file.
+            let mut members: Vec<_> = members.iter().collect();
+            members.sort_by_key(|(key, _)| key.parse().unwrap_or(u64::MAX));
+            members.into_iter().map(|(_, value)| value).collect()
+        }
+        Some(other) => return Err(book.wrong_type("entries", "a list or an object", other)),
+    })
+}
+
+fn read(book: Fields, fallback_name: &str, default_position: &Position, report: &mut Report) -> Result<Book> {
+    let listed = listed_entries(book)?;
+    let mut entries = Vec::with_capacity(listed.len());
+    for (index, value) in listed.into_iter().enumerate().filter(|(_, value)| !value.is_null()) {
+        if !value.is_object() {
+            return Err(book.wrong_type("entries", "made of objects", value));
+        }
+        entries.push(entry::read(Fields::of(value), index, default_position, report)?);
+    }
+    make_unique(entries.iter_mut().map(|entry| &mut entry.uid).collect());
+    Ok(Book {
+        name: book.label(&["name"]).filter(|name| !name.trim().is_empty()).unwrap_or_else(|| fallback_name.into()),
+        scan_depth: book.count(&["scan_depth", "scanDepth"], report).filter(|depth| *depth > 0),
+        token_budget: book.count(&["token_budget", "tokenBudget"], report).filter(|budget| *budget > 0),
+        recursive: book.flag(&["recursive_scanning", "recursiveScanning"], report),
+        entries,
+    })
+}
+
+fn make_unique(uids: Vec<&mut u64>) {
+    let mut spare = uids.iter().map(|uid| **uid).max().unwrap_or(0);
+    let mut seen = HashSet::new();
+    for uid in uids {
+        if !seen.insert(*uid) {
+            spare += 1;
+            *uid = spare;
+        }
+    }
+}

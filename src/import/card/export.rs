@@ -1,0 +1,168 @@
+//! Writing a card out again. The stored JSON is edited, not rebuilt, so every unknown field survives.
+
+use std::error::Error;
+use std::io::{Cursor, Write};
+
+use base64::Engine;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::chat::ContentHash;
+use crate::import::container::{self, BASE64, archive};
+use crate::import::fields::Expected;
+use crate::import::json::Text;
+use crate::import::{Container, ImportError, Result, book, card};
+
+/// A version of the card specification.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    V2 = 2,
+    V3 = 3,
+}
+
+/// What a card can be exported as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CardFormat {
+    V2,
+    V3,
+    Png,
+    Charx,
+}
+
+/// Writes a card's file. `artwork` is the file that holds its pictures, and `portrait` its picture, in any format.
+pub fn export_card(
+    definition: &[u8],
+    name: &str,
+    artwork: (Container, &[u8]),
+    portrait: Option<&[u8]>,
+    format: CardFormat,
+) -> Result<Vec<u8>> {
+    let document = Text::decode(definition).parse()?;
+    let v2 = || complete(document.clone(), name, Version::V2);
+    let v3 = || complete(document.clone(), name, Version::V3);
+    let written = match format {
+        CardFormat::V2 => Ok(format!("{:#}", v2()).into()),
+        CardFormat::V3 => Ok(format!("{:#}", v3()).into()),
+        CardFormat::Png => write_png(portrait, [v3(), v2()]),
+        CardFormat::Charx => write_charx(v3(), artwork, portrait),
+    };
+    written.map_err(|error| ImportError::Invalid(format!("the card cannot be exported: {error}")))
+}
+
+/// The card with every field that this version of the specification requires.
+pub fn complete(document: Value, name: &str, version: Version) -> Value {
+    let mut converted = document;
+    if !converted["data"].is_object() {
+        converted["data"] = converted.clone();
+    }
+    converted["spec"] = format!("chara_card_v{}", version as u8).into();
+    converted["spec_version"] = format!("{}.0", version as u8).into();
+    let data = &mut converted["data"];
+    for (current, old) in card::OLD_NAMES {
+        if data.get(current).is_none() {
+            data[current] = data.get(old).cloned().unwrap_or_default();
+        }
+    }
+    data["name"] = name.into();
+    let added_in_v3 = card::V3_FIELDS.iter().filter(|_| version == Version::V3);
+    fill(data, card::V1_FIELDS.iter().chain(&card::V2_FIELDS).chain(added_in_v3));
+    if let Some(data) = data.as_object_mut() {
+        data.retain(|key, value| key != "character_book" || value.is_object());
+    }
+    if let Some(book) = data.get_mut("character_book") {
+        book::respell(book, book::Spelling::Card);
+        fill(book, &[("extensions", Expected::Object), ("entries", Expected::List)]);
+        let use_regex = (version == Version::V3).then_some(("use_regex", Expected::Flag));
+        for entry in book["entries"].as_array_mut().into_iter().flatten().filter(|entry| entry.is_object()) {
+            fill(entry, book::ENTRY_FIELDS.iter().chain(&use_regex));
+        }
+    }
+    // Readers of V1 see only the top, which must not be left behind by an edit.
+    for (name, _) in card::V1_FIELDS {
+        if converted.get(name).is_some() {
+            converted[name] = converted["data"][name].clone();
+        }
+    }
+    converted
+}
+
+/// Gives required fields the value that import assumed for them.
+fn fill<'a>(object: &mut Value, required: impl IntoIterator<Item = &'a (&'a str, Expected)>) {
+    for &(name, expected) in required {
+        if object[name].is_null() {
+            object[name] = match expected {
+                Expected::Text => json!(""),
+                Expected::Number => json!(100),
+                Expected::Flag => json!(name == "enabled"),
+                Expected::List => json!([]),
+                Expected::Object => json!({}),
+            };
+        }
+    }
+}
+
+fn write_png(portrait: Option<&[u8]>, cards: [Value; 2]) -> Result<Vec<u8>, Box<dyn Error>> {
+    let picture = match portrait {
+        Some(png) if infer::image::is_png(png) => container::png::without_cards(png),
+        other => other.and_then(container::to_png).and_then(|png| container::png::without_cards(&png)),
+    };
+    let mut bytes = match picture {
+        Some(picture) => picture,
+        None => container::png::without_cards(&blank_png()?).unwrap_or_default(),
+    };
+    for (keyword, card) in container::png::CARD_KEYWORDS.into_iter().zip(cards) {
+        let chunk = png::text_metadata::TEXtChunk::new(keyword, BASE64.encode(card.to_string()));
+        png::text_metadata::EncodableTextChunk::encode(&chunk, &mut bytes)?;
+    }
+    bytes.extend(b"\0\0\0\0IEND\xAE\x42\x60\x82");
+    Ok(bytes)
+}
+
+fn blank_png() -> Result<Vec<u8>, png::EncodingError> {
+    let width = 200;
+    let height = 300;
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::new(&mut bytes, width, height).write_header()?;
+    writer.write_image_data(&vec![0x60; (width * height) as usize])?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+fn write_charx(
+    mut card: Value,
+    (container, artwork): (Container, &[u8]),
+    portrait: Option<&[u8]>,
+) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut assets = card["data"]["assets"].as_array().cloned().unwrap_or_default();
+    let embedded_path = |asset: &Value| Some(asset["uri"].as_str()?.split_once("ded://")?.1.to_owned());
+    let mut holds_portrait = false;
+    if container.is_archive() {
+        let mut archive = archive::open(artwork)?;
+        let definition = archive.index_for_name(archive::DEFINITION);
+        let images: Vec<_> = assets.iter().filter_map(|asset| archive.index_for_name(&embedded_path(asset)?)).collect();
+        let is_kept =
+            |index: &usize| Some(*index) != definition && (container == Container::Charx || images.contains(index));
+        for index in (0..archive.len()).filter(is_kept) {
+            writer.raw_copy_file(archive.by_index_raw(index)?)?;
+        }
+        let icons = || assets.iter().filter(|asset| asset["type"] == "icon");
+        let icon = icons().find(|icon| icon["name"] == "main").or_else(|| icons().next()).and_then(embedded_path);
+        holds_portrait = icon.and_then(|path| archive::read_asset(artwork, &path).ok()).as_deref() == portrait;
+    }
+    if let Some((bytes, format)) = portrait.filter(|_| !holds_portrait).zip(portrait.and_then(infer::get)) {
+        let extension = format.extension();
+        let path = format!("assets/icon/images/{}.{extension}", &ContentHash::of(bytes).0[..12]);
+        writer.start_file(&path, SimpleFileOptions::default())?;
+        writer.write_all(bytes)?;
+        assets.retain(|asset| asset["type"] != "icon" || (asset["uri"] != "ccdefault:" && asset["name"] != "main"));
+        assets.push(json!({ "type": "icon", "uri": format!("embeded://{path}"), "name": "main", "ext": extension }));
+        card["data"]["assets"] = assets.into();
+    }
+    writer.start_file(archive::DEFINITION, SimpleFileOptions::default())?;
+    writer.write_all(card.to_string().as_bytes())?;
+    Ok(writer.finish()?.into_inner())
+}

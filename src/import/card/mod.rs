@@ -1,0 +1,251 @@
+//! Character cards V1, V2 and V3.
+
+mod export;
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::fields::{Expected, Fields};
+use super::foreign::risu;
+use super::json::Text;
+use super::{ImportError, MAX_DEFINITION_BYTES, Report, Result, book, check_size, rules, scripts};
+use crate::content::{Asset, Card, DepthPrompt, Rule};
+pub use export::{CardFormat, Version, complete, export_card};
+
+const V1_FIELDS: [(&str, Expected); 6] = [
+    ("name", Expected::Text),
+    ("description", Expected::Text),
+    ("personality", Expected::Text),
+    ("scenario", Expected::Text),
+    ("first_mes", Expected::Text),
+    ("mes_example", Expected::Text),
+];
+const V2_FIELDS: [(&str, Expected); 8] = [
+    ("creator_notes", Expected::Text),
+    ("system_prompt", Expected::Text),
+    ("post_history_instructions", Expected::Text),
+    ("alternate_greetings", Expected::List),
+    ("tags", Expected::List),
+    ("creator", Expected::Text),
+    ("character_version", Expected::Text),
+    ("extensions", Expected::Object),
+];
+const V3_FIELDS: [(&str, Expected); 1] = [("group_only_greetings", Expected::List)];
+/// Pygmalion's names for the V1 fields.
+const OLD_NAMES: [(&str, &str); 5] = [
+    ("name", "char_name"),
+    ("description", "char_persona"),
+    ("scenario", "world_scenario"),
+    ("first_mes", "char_greeting"),
+    ("mes_example", "example_dialogue"),
+];
+const OPTIONAL_FIELDS: [&str; 4] = ["character_book", "nickname", "assets", "creatorcomment"];
+const LIVE_EXTENSIONS: [&str; 6] = [
+    "world",
+    "depth_prompt",
+    "regex_scripts",
+    "tavern_helper",
+    "TavernHelper_scripts",
+    "TavernHelper_characterScriptVariables",
+];
+/// What plays of RisuAI's own extension.
+const LIVE_IN_RISU: [&str; 2] = ["defaultVariables", "customScripts"];
+const MAX_VALUES: usize = 500_000;
+const IMAGE_KINDS: [&str; 4] = ["icon", "background", "emotion", "expression"];
+
+/// Whether the document has a card's fields.
+pub fn is_card(document: &Value) -> bool {
+    let has = |name| body(document).get(name).is_some();
+    document["spec"].as_str().is_some_and(|spec| spec.starts_with("chara_card"))
+        || ["first_mes", "personality", "mes_example", "char_name", "char_persona"].into_iter().any(has)
+        || (has("name") && has("description") && !has("version") && !has("type"))
+}
+
+/// Refuses a card that is too large before its JSON is built, which would take many times its size.
+pub fn check_size_unparsed(text: &Text) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Telltales {
+        spec: Option<String>,
+        first_mes: Option<IgnoredAny>,
+        personality: Option<IgnoredAny>,
+        char_name: Option<IgnoredAny>,
+    }
+    let Err(excess) = check_size("the card's definition", text.as_str().len(), MAX_DEFINITION_BYTES)
+        .and_then(|()| text.check_values("the card's definition", MAX_VALUES))
+    else {
+        return Ok(());
+    };
+    let is_card = serde_json::from_str(text.as_str()).is_ok_and(|found: Telltales| {
+        found.spec.is_some_and(|spec| spec.starts_with("chara_card"))
+            || found.first_mes.or(found.personality).or(found.char_name).is_some()
+    });
+    if is_card { Err(excess) } else { Ok(()) }
+}
+
+/// Refuses a card with nothing in it, which is most likely another program's file. One that says it is a card is only warned of.
+pub fn check_not_blank(document: &Value, card: &Card, report: &mut Report) -> Result<()> {
+    let texts = [
+        &card.description,
+        &card.personality,
+        &card.scenario,
+        &card.examples,
+        &card.system_prompt,
+        &card.post_history_instructions,
+        &card.depth_prompt.text,
+        &card.linked_book,
+    ];
+    let has_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
+    if has_lore || texts.into_iter().chain(&card.greetings).any(|text| !text.is_empty()) {
+        return Ok(());
+    }
+    if document.get("spec").is_none() && document.get("first_mes").is_none() {
+        return Err(ImportError::invalid(
+            "this file has a name, but no description, greeting or other text in the fields of any card format we know",
+        ));
+    }
+    report.warn("the card has no description, greeting or lore, so the model is told nothing but its name");
+    Ok(())
+}
+
+/// Where the fields are: under `data` since V2, which leaves only a mirror at the top.
+pub fn body(document: &Value) -> &Value {
+    document.get("data").filter(|data| data.is_object()).unwrap_or(document)
+}
+
+/// Reads a card of any version.
+pub fn read(document: &Value, fallback_name: &str, report: &mut Report) -> Result<Card> {
+    let data = Fields::of(body(document));
+    check_version(document, data, report)?;
+    let text = |name: &str| match OLD_NAMES.iter().find(|(current, _)| *current == name) {
+        Some((_, old)) if body(document).get(name).is_none() => data.prompt(&[old]),
+        _ => data.prompt(&[name]),
+    };
+    let field = |name| text(name).map(|text| text.trim().to_owned());
+    let mut name = field("name")?;
+    if name.is_empty() {
+        report.warn("the card has no name, so it is named after its file");
+        name = fallback_name.into();
+    }
+    let greetings = [text("first_mes")?].into_iter().filter(|first| !first.is_empty());
+    let embedded = data.get(&["character_book"]);
+    let linked_book = data.label(&["extensions.world"]).unwrap_or_default();
+    let book_name = if linked_book.is_empty() { &name } else { &linked_book };
+    let extensions = data.child(&["extensions"]);
+    list_inert(data, report);
+    Ok(Card {
+        nickname: field("nickname")?,
+        description: field("description")?,
+        personality: field("personality")?,
+        scenario: field("scenario")?,
+        examples: field("mes_example")?,
+        system_prompt: field("system_prompt")?,
+        post_history_instructions: field("post_history_instructions")?,
+        depth_prompt: DepthPrompt {
+            text: extensions.prompt(&["depth_prompt.prompt"])?.trim().into(),
+            depth: extensions.count(&["depth_prompt.depth"], report).unwrap_or(4),
+            role: extensions.role(&["depth_prompt.role"], report),
+        },
+        greetings: greetings.chain(data.prompts("alternate_greetings")?).collect(),
+        group_greetings: data.list(&["group_only_greetings"]),
+        talkativeness: extensions.number(&["talkativeness"], report),
+        creator: data.label(&["creator"]).unwrap_or_default(),
+        creator_notes: data.label(&["creator_notes", "creatorcomment"]).unwrap_or_default().trim().into(),
+        version: data.label(&["character_version"]).unwrap_or_default(),
+        tags: data.list(&["tags"]),
+        book: embedded.map(|embedded| book::read_embedded(embedded, book_name, report)).transpose()?,
+        rules: read_rules(extensions, report)?,
+        scripts: scripts::read_embedded(extensions, report),
+        assets: data.items(&["assets"]).iter().filter_map(|asset| read_asset(Fields::of(asset), report)).collect(),
+        is_risu: extensions.get(&["risuai"]).is_some(),
+        variable_defaults: read_variable_defaults(extensions),
+        file_stem: None,
+        tag_ids: Vec::new(),
+        linked_book,
+        name,
+    })
+}
+
+fn read_rules(extensions: Fields, report: &mut Report) -> Result<Vec<Rule>> {
+    match extensions.get(&["regex_scripts"]).filter(|list| list.as_array().is_none_or(|list| !list.is_empty())) {
+        Some(list) => rules::read(list, report),
+        None => rules::read(&risu::convert_rules(extensions.items(&["risuai.customScripts"]), report).into(), report),
+    }
+}
+
+fn read_variable_defaults(extensions: Fields) -> BTreeMap<String, String> {
+    let lines = extensions.label(&["risuai.defaultVariables"]).unwrap_or_default();
+    let pairs = lines.lines().filter_map(|line| line.split_once('='));
+    pairs.map(|(name, value)| (name.trim().into(), value.trim().into())).collect()
+}
+
+fn check_version(document: &Value, data: Fields, report: &mut Report) -> Result<()> {
+    let spec = document["spec"].as_str().unwrap_or_default();
+    let version = Fields::of(document).number(&["spec_version"], report).unwrap_or_default();
+    if !spec.starts_with("chara_card") {
+        return Ok(());
+    }
+    if !document["data"].is_object() {
+        if data.get(&["name"]).is_none() {
+            return Err(ImportError::invalid("the card has no `data` object, which is where its fields belong"));
+        }
+        report.deviate("`data` is missing".into());
+    }
+    data.require(&V1_FIELDS, report);
+    data.require(&V2_FIELDS, report);
+    if body(document).get("character_book").is_some_and(Value::is_null) {
+        report.deviate("`character_book` is null".into());
+    }
+    if spec != "chara_card_v2" {
+        data.require(&V3_FIELDS, report);
+    }
+    if version > 3.0 {
+        report.warn(format!("the card's version {version} is newer than 3.0; what was added since may be inactive"));
+    }
+    Ok(())
+}
+
+fn list_inert(data: Fields, report: &mut Report) {
+    let has_content = |value: &Value| match value {
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(members) => !members.is_empty(),
+        other => !other.is_null() && other != "" && other != false,
+    };
+    let is_read = |name: &str| {
+        V1_FIELDS.iter().chain(&V2_FIELDS).any(|(known, _)| *known == name)
+            || OLD_NAMES.iter().any(|(_, old)| *old == name)
+            || OPTIONAL_FIELDS.contains(&name)
+            || name.starts_with("spec")
+    };
+    for (name, _) in data.members().filter(|(name, value)| !is_read(name) && has_content(value)) {
+        report.keep_inert(format!("`{name}`"));
+    }
+    for (name, value) in data.child(&["extensions"]).members() {
+        if !LIVE_EXTENSIONS.contains(&name.as_str()) && name != "risuai" && has_content(value) {
+            report.keep_inert(format!("`extensions.{name}`"));
+        }
+    }
+    for (name, value) in data.child(&["extensions.risuai"]).members() {
+        if !LIVE_IN_RISU.contains(&name.as_str()) && has_content(value) {
+            report.keep_inert(format!("`extensions.risuai.{name}`"));
+        }
+    }
+}
+
+fn read_asset(asset: Fields, report: &mut Report) -> Option<Asset> {
+    let kind = asset.label(&["type"])?;
+    let uri = asset.label(&["uri"])?;
+    // The specification itself spells the scheme with one d.
+    let path = ["embeded://", "embedded://"].into_iter().find_map(|scheme| uri.strip_prefix(scheme));
+    match path {
+        Some(path) if IMAGE_KINDS.contains(&kind.as_str()) => {
+            return Some(Asset { kind, name: asset.label(&["name"]).unwrap_or_default(), path: path.into() });
+        }
+        Some(_) => report.keep_inert(format!("assets of type `{kind}`")),
+        None if uri == "ccdefault:" => {}
+        None => report.keep_inert("assets that are not inside an archive"),
+    }
+    None
+}

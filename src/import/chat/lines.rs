@@ -1,0 +1,73 @@
+//! The lines of a chat file, parsed one at a time.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+use serde_json::{Deserializer, Value};
+
+use crate::import::Result;
+use crate::import::json::{Text, not_utf8};
+
+/// The members by which a line is known, found without building the others.
+#[derive(Default, Deserialize)]
+struct LineTelltales {
+    mes: Option<IgnoredAny>,
+    chat_metadata: Option<IgnoredAny>,
+    character_name: Option<IgnoredAny>,
+    /// A group's file has `chat_metadata` too.
+    members: Option<IgnoredAny>,
+}
+
+fn first_line(text: &Text) -> LineTelltales {
+    let text = text.as_str().trim_start();
+    let text = text.strip_prefix('[').unwrap_or(text).trim_start();
+    if !text.starts_with('{') {
+        return LineTelltales::default();
+    }
+    LineTelltales::deserialize(&mut Deserializer::from_str(text)).unwrap_or_default()
+}
+
+/// Whether the text opens with a chat's header or with a message.
+pub fn is_chat(text: &Text) -> bool {
+    let LineTelltales { mes, chat_metadata, character_name, members } = first_line(text);
+    mes.or(chat_metadata).or(character_name).is_some() && members.is_none()
+}
+
+/// Whether a chat opens with something other than a message.
+pub fn has_header(text: &Text) -> bool {
+    first_line(text).mes.is_none()
+}
+
+/// Each line's value, or None for a line that does not parse.
+pub fn of<'a>(text: &'a Text) -> Result<Box<dyn Iterator<Item = Result<Option<Value>>> + 'a>> {
+    let parse = |line: &RawValue| {
+        // A crash may cut the last line inside a character, but such a line does not parse.
+        if text.is_damaged && line.get().contains(char::REPLACEMENT_CHARACTER) {
+            return Err(not_utf8());
+        }
+        Ok(serde_json::from_str(line.get()).ok())
+    };
+    let mut rest = text.as_str().trim_start();
+    // Some tools save the lines as one JSON array.
+    if rest.starts_with('[') {
+        return match serde_json::from_str::<Vec<&RawValue>>(rest) {
+            Ok(lines) => Ok(Box::new(lines.into_iter().map(parse))),
+            Err(_) => text.parse().map(|_| Box::new(std::iter::empty()) as _),
+        };
+    }
+    Ok(Box::new(std::iter::from_fn(move || {
+        rest = rest.trim_start();
+        if rest.is_empty() {
+            return None;
+        }
+        let (line, after) = rest.split_once(['\n', '\r']).unwrap_or((rest, ""));
+        // An editor may have spread each value over several lines.
+        if line.trim_end() == "{" {
+            let value = <&RawValue>::deserialize(&mut Deserializer::from_str(rest)).ok();
+            rest = value.map_or("", |value| &rest[value.get().len()..]);
+            return Some(value.map_or(Ok(None), parse));
+        }
+        rest = after;
+        Some(serde_json::from_str(line).map_or(Ok(None), parse))
+    })))
+}

@@ -1,0 +1,131 @@
+//! What a definition may be wrapped in: a picture, an archive or YAML.
+
+pub mod archive;
+mod pixels;
+pub mod png;
+mod webp;
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use serde::{Deserialize, Serialize};
+
+use super::foreign::{backyard, yaml};
+use super::{Companion, ImportError, Report, Result};
+pub use archive::{check_assets, count_entries, read_asset};
+pub use pixels::{thumbnail, to_png};
+
+/// The base64 that pictures hold their cards in, which writers pad or not.
+pub const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+const RISU_MODULE_MAGIC: [u8; 2] = [111, 0];
+
+/// The format of an uploaded file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Container {
+    Json,
+    Yaml,
+    Png,
+    Webp,
+    Charx,
+    Byaf,
+}
+
+impl Container {
+    /// Whether such a file holds nothing but text.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Json | Self::Yaml)
+    }
+
+    /// Whether such a file is itself a picture.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Webp)
+    }
+
+    /// How the name of such a file ends.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Yaml => "yaml",
+            Self::Png => "png",
+            Self::Webp => "webp",
+            Self::Charx => "charx",
+            Self::Byaf => "byaf",
+        }
+    }
+
+    /// Whether such a file is a ZIP archive, with its pictures as entries.
+    pub fn is_archive(self) -> bool {
+        matches!(self, Self::Charx | Self::Byaf)
+    }
+}
+
+/// The JSON inside a file.
+pub struct Unpacked<'a> {
+    pub container: Container,
+    pub definition: Cow<'a, [u8]>,
+    pub companions: Vec<Companion>,
+}
+
+impl<'a> Unpacked<'a> {
+    fn alone(container: Container, definition: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self { container, definition: definition.into(), companions: Vec::new() }
+    }
+}
+
+/// Finds the definition in a file of any format.
+pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<Unpacked<'a>> {
+    if bytes.starts_with(&RISU_MODULE_MAGIC) {
+        return Err(ImportError::invalid(
+            "this is a RisuAI .risum module, whose packing only RisuAI's own GPL code reads; export the module from RisuAI as JSON",
+        ));
+    }
+    let Some(found) = infer::get(bytes).filter(|found| found.matcher_type() != infer::MatcherType::Text) else {
+        return Ok(match yaml::to_json(bytes)? {
+            Some(definition) => Unpacked::alone(Container::Yaml, definition),
+            None => Unpacked::alone(Container::Json, bytes),
+        });
+    };
+    match found.extension() {
+        "png" => Ok(Unpacked::alone(Container::Png, png::read_definition(bytes, report)?)),
+        "webp" => Ok(Unpacked::alone(Container::Webp, webp::read_definition(bytes)?)),
+        _ if bytes.starts_with(b"PK") || archive::follows_picture(bytes) => {
+            let mut archive = archive::open_within_limits(bytes)?;
+            if backyard::is_backyard(&archive) {
+                return backyard::unpack(&mut archive, report);
+            }
+            Ok(Unpacked::alone(Container::Charx, archive::read_definition(&mut archive, report)?))
+        }
+        extension if found.matcher_type() == infer::MatcherType::Image => Err(no_card(&extension.to_uppercase())),
+        extension => {
+            Err(ImportError::Invalid(format!("this is a .{extension} file; upload a JSON, PNG, WebP or CHARX file")))
+        }
+    }
+}
+
+/// The media type of an image that browsers show without running anything.
+pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    let known = ["image/png", "image/jpeg", "image/webp", "image/gif", "image/avif"];
+    infer::get(bytes).map(|found| found.mime_type()).filter(|found| known.contains(found))
+}
+
+fn no_card(format: &str) -> ImportError {
+    ImportError::Invalid(format!(
+        "this is a {format} picture with no character card in it; many sites strip the card from previews, so use their download button"
+    ))
+}
+
+/// A picture's card is base64, or sometimes plain JSON.
+fn decode_payload(payload: &str) -> Result<Vec<u8>> {
+    if payload.trim_start().starts_with('{') {
+        return Ok(payload.into());
+    }
+    let compact: Vec<u8> = payload.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    BASE64
+        .decode(compact)
+        .map_err(|_| ImportError::invalid("the card in this picture is damaged: it is not valid base64"))
+}

@@ -1,0 +1,98 @@
+//! Other programs' formats, turned into SillyTavern's.
+
+pub mod backyard;
+mod chats;
+mod kobold;
+pub mod risu;
+pub mod yaml;
+
+use serde_json::{Value, json};
+
+use super::fields::Fields;
+use super::{Companion, ImportError, Report, Result, persona, write_transcript};
+use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
+
+/// A file that holds more things than this is surely not what it seems.
+const MAX_PARTS: usize = 2_000;
+
+/// A foreign document as files of SillyTavern's.
+pub struct Conversion {
+    /// What to call the main part, if its definition cannot say.
+    pub name: Option<String>,
+    pub definition: Vec<u8>,
+    pub companions: Vec<Companion>,
+}
+
+/// Converts a document that another program wrote. None if it is of no such format.
+pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Result<Option<Conversion>> {
+    let parts = if let Some(parts) = risu::convert(document, stem, report)? {
+        parts
+    } else if let Some(transcripts) = chats::read(document, report)? {
+        chat_files(&transcripts, stem.unwrap_or("chat"))
+    } else if let Some(personas) = persona::split_export(document) {
+        let file = |(avatar, persona)| Companion { filename: format!("{avatar}.json"), bytes: to_file(&persona) };
+        return first_and_rest(personas.into_iter().map(file).collect(), |_| None).map(Some);
+    } else if is_webui_card(document) {
+        return Ok(Some(Conversion { name: None, definition: to_file(&webui_card(document)), companions: Vec::new() }));
+    } else {
+        return Ok(None);
+    };
+    first_and_rest(parts, |first| super::stem_of(&first.filename).map(Into::into)).map(Some)
+}
+
+fn first_and_rest(mut parts: Vec<Companion>, name_of: fn(&Companion) -> Option<String>) -> Result<Conversion> {
+    if parts.len() > MAX_PARTS {
+        return Err(ImportError::TooLarge { what: "the file", limit: format!("{MAX_PARTS} chats or personas") });
+    }
+    if parts.is_empty() {
+        return Err(ImportError::invalid("this export holds nothing that can be played; export it again"));
+    }
+    let first = parts.remove(0);
+    Ok(Conversion { name: name_of(&first), definition: first.bytes, companions: parts })
+}
+
+/// text-generation-webui's card, which is mostly met as YAML.
+fn is_webui_card(document: &Value) -> bool {
+    let has = |name| document.get(name).is_some();
+    has("name") && (has("context") || has("greeting")) && !has("first_mes") && !has("spec")
+}
+
+fn webui_card(document: &Value) -> Value {
+    let mut data = document.as_object().cloned().unwrap_or_default();
+    for (theirs, ours) in [("context", "description"), ("greeting", "first_mes"), ("example_dialogue", "mes_example")] {
+        if let Some(value) = data.shift_remove(theirs) {
+            data.insert(ours.into(), value);
+        }
+    }
+    Value::Object(data)
+}
+
+fn to_file(document: &Value) -> Vec<u8> {
+    format!("{document:#}").into_bytes()
+}
+
+/// A file for each chat that has a message. Those after the first are numbered.
+fn chat_files(transcripts: &[Transcript], name: &str) -> Vec<Companion> {
+    let file = |(index, transcript): (usize, &Transcript)| {
+        let number = if index == 0 { String::new() } else { format!(" {}", index + 1) };
+        Companion {
+            filename: file_name(&format!("{name}{number}"), "jsonl"),
+            bytes: write_transcript(transcript).into(),
+        }
+    };
+    transcripts.iter().filter(|transcript| !transcript.messages.is_empty()).enumerate().map(file).collect()
+}
+
+fn file_name(name: &str, extension: &str) -> String {
+    format!("{}.{extension}", name.replace('/', "-"))
+}
+
+fn spoken(role: Role, text: String) -> TranscriptMessage {
+    TranscriptMessage { role, chosen: Swipe { text, ..Swipe::default() }, ..TranscriptMessage::default() }
+}
+
+/// An entry of SillyTavern's World Info that is woken by the keys under `keys`.
+fn lore_entry(uid: usize, entry: Fields, keys: &str, content: &str) -> Result<Value> {
+    let content = entry.at(&format!("lore entry {}", uid + 1)).prompt(&[content])?;
+    Ok(json!({ "uid": uid, "key": entry.list(&[keys]), "content": content }))
+}

@@ -1,0 +1,99 @@
+//! RisuAI's books, modules and regex rules.
+
+use serde_json::{Value, json};
+
+use super::{file_name, lore_entry, to_file};
+use crate::import::fields::Fields;
+use crate::import::{Companion, Report, Result};
+
+/// The book and the regex pack that one of RisuAI's exports holds. None if it is no such export.
+pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Result<Option<Vec<Companion>>> {
+    let export = Fields::of(document);
+    let (lore, rules) = match document["type"].as_str() {
+        Some("risu") => (export.items(&["data"]), &[][..]),
+        Some("regex") if document["data"].is_array() => (&[][..], export.items(&["data"])),
+        Some("risuModule") => (export.items(&["lorebook"]), export.items(&["regex"])),
+        _ => return Ok(None),
+    };
+    for (name, what) in
+        [("trigger", "triggers"), ("assets", "assets"), ("cjs", "code"), ("backgroundEmbedding", "background")]
+    {
+        if !export.items(&[name]).is_empty() {
+            report.keep_inert(format!("the module's {what}"));
+        }
+    }
+    let name = export.label(&["name"]).unwrap_or_else(|| stem.unwrap_or("RisuAI").into());
+    let mut parts = Vec::new();
+    let entries = convert_lore(lore, report)?;
+    if !entries.is_empty() {
+        let book = json!({ "name": name, "entries": entries });
+        parts.push(Companion { filename: file_name(&name, "json"), bytes: to_file(&book) });
+    }
+    let rules = convert_rules(rules, report);
+    if !rules.is_empty() {
+        parts.push(Companion { filename: file_name(&name, "json"), bytes: to_file(&rules.into()) });
+    }
+    Ok(Some(parts))
+}
+
+/// RisuAI's lore as entries of World Info, without the headings of its folders.
+pub fn convert_lore(lore: &[Value], report: &mut Report) -> Result<Vec<Value>> {
+    let mut entries = Vec::new();
+    for item in lore.iter().filter(|item| item.is_object() && item["mode"] != "folder") {
+        let item = Fields::of(item).at("a lore entry");
+        let mut entry = lore_entry(entries.len(), item, "key", "content")?;
+        entry["comment"] = item.label(&["comment"]).unwrap_or_default().into();
+        entry["keysecondary"] = item.list(&["secondkey"]).into();
+        entry["selective"] = item.is_set(&["selective"], report).into();
+        entry["constant"] = item.is_set(&["alwaysActive"], report).into();
+        entry["order"] = item.number(&["insertorder"], report).unwrap_or(100.0).into();
+        entry["probability"] = item.number(&["activationPercent"], report).unwrap_or(100.0).into();
+        if item.is_set(&["useRegex"], report) {
+            let pattern = item.label(&["key"]).unwrap_or_default();
+            entry["key"] = json!([if pattern.starts_with('/') { pattern } else { literal(&pattern, "") }]);
+        }
+        entries.push(entry);
+    }
+    Ok(entries)
+}
+
+/// RisuAI's regex rules as SillyTavern's.
+pub fn convert_rules(rules: &[Value], report: &mut Report) -> Vec<Value> {
+    rules.iter().filter_map(|rule| convert_rule(rule, report)).collect()
+}
+
+fn convert_rule(rule: &Value, report: &mut Report) -> Option<Value> {
+    let fields = Fields::of(rule);
+    let pattern = fields.label(&["in"])?;
+    let replacement = fields.label(&["out"]).unwrap_or_default();
+    let stage = rule["type"].as_str().unwrap_or_default();
+    let placement = match stage {
+        "editinput" => json!([1]),
+        "editoutput" => json!([2]),
+        "editprocess" | "editdisplay" => json!([1, 2]),
+        _ => {
+            report.keep_inert("RisuAI's rules that are switched off or edit translations");
+            return None;
+        }
+    };
+    if replacement.starts_with("@@") {
+        report.keep_inert("RisuAI's rules that run an `@@` action");
+        return None;
+    }
+    let written_flags = fields.label(&["flag"]).filter(|_| rule["ableFlag"] != false).unwrap_or_else(|| "g".into());
+    // Options of RisuAI's own stand among the flags, in angle brackets.
+    let plain: String = written_flags.split(['<', '>']).step_by(2).collect();
+    let flags: String = "gimsu".chars().filter(|flag| plain.contains(*flag)).collect();
+    Some(json!({
+        "scriptName": fields.label(&["comment"]),
+        "findRegex": literal(&pattern, &flags),
+        "replaceString": replacement.replace("$n", "\n").replace("{{data}}", "$&"),
+        "placement": placement,
+        "markdownOnly": stage == "editdisplay",
+        "promptOnly": stage == "editprocess",
+    }))
+}
+
+fn literal(pattern: &str, flags: &str) -> String {
+    format!("/{}/{flags}", pattern.replace(r"\/", "/").replace('/', r"\/"))
+}

@@ -1,0 +1,52 @@
+//! Cards that are written as YAML.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::import::json::not_utf8;
+use crate::import::{ImportError, MAX_DEFINITION_BYTES, Result, check_size};
+
+static CARD_FIELD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^["']?(?:context|greeting|first_mes|char_persona|char_greeting|spec)["']? *:"#)
+        .expect("a valid pattern")
+});
+
+/// Read as text even where YAML would see a number or a flag, as in `name: No`.
+#[derive(Deserialize)]
+struct Texts {
+    name: Option<String>,
+    context: Option<String>,
+    greeting: Option<String>,
+}
+
+/// The card as JSON. None if the bytes do not look like a YAML card.
+pub fn to_json(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if text.trim_start().starts_with(['{', '[', '<']) || !CARD_FIELD.is_match(&text) {
+        return Ok(None);
+    }
+    if is_damaged {
+        return Err(not_utf8());
+    }
+    check_size("the card's definition", text.len(), MAX_DEFINITION_BYTES)?;
+    let mut fields: BTreeMap<String, Value> = serde_saphyr::from_str(&text).map_err(invalid)?;
+    let texts: Texts = serde_saphyr::from_str(&text).map_err(invalid)?;
+    for (name, text) in [("name", texts.name), ("context", texts.context), ("greeting", texts.greeting)] {
+        if let Some(text) = text {
+            fields.insert(name.into(), text.into());
+        }
+    }
+    Ok(Some(super::to_file(&Value::from_iter(fields))))
+}
+
+/// The parser's own message would quote the card.
+fn invalid(error: serde_saphyr::Error) -> ImportError {
+    let place = error.location().map_or_else(String::new, |location| format!(" at line {}", location.line()));
+    ImportError::Invalid(format!(
+        "the YAML is not valid{place}; check its indentation, and put text that has `: ` or begins with `{{` in quotes"
+    ))
+}

@@ -1,0 +1,65 @@
+//! Looking for an author's likely mistakes, without running any of their code.
+//!
+//! `check`, an import and the editor all come here, so they find the same.
+
+mod lore;
+mod macros;
+mod rules;
+mod texts;
+mod variables;
+
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::content::{Content, Kind};
+use crate::import::{self, Report};
+use crate::text::survey_macros;
+use texts::Specimen;
+
+/// Looking takes several times a definition's size in memory.
+const MAX_EXAMINED_BYTES: usize = 8 << 20;
+/// How long one check may try an author's patterns.
+const CPU_TIME: Duration = Duration::from_secs(1);
+
+/// Adds to `report` the mistakes in `content`, which was read from `document`, a definition of so many `bytes`.
+pub fn examine(content: &Content, document: Value, bytes: usize, report: &mut Report) {
+    if matches!(content.kind(), Kind::Chat | Kind::Script) {
+        return;
+    }
+    if bytes > MAX_EXAMINED_BYTES {
+        report.warn(format!("it has over {} MiB, so it was not checked for mistakes", MAX_EXAMINED_BYTES >> 20));
+        return;
+    }
+    let document = import::into_editable(document, content.kind(), "");
+    let specimen = Specimen::of(content, &document);
+    let surveys: Vec<_> = specimen.texts.iter().map(|text| (text, survey_macros(text.text))).collect();
+    macros::find_misused(&surveys, report);
+    macros::find_unclosed_tags(&specimen, report);
+    variables::find_unset(content, &specimen, &surveys, report);
+    lore::find_missing_titles(content, &specimen, report);
+    lore::find_bad_keys(&specimen, report);
+    lore::find_unreachable(content, &specimen, report);
+    rules::find_bad_patterns(&specimen, report);
+    rules::find_idle(content, &specimen, report);
+}
+
+/// The end of a message that proposes the one of `known` that `written` is most likely a slip for, if any is close.
+fn suggestion<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
+    const MAX_NAME_BYTES: usize = 100;
+    const MAX_CANDIDATES: usize = 2_000;
+    if written.len() > MAX_NAME_BYTES {
+        return String::new();
+    }
+    let candidates = known.filter(|name| name.len() <= MAX_NAME_BYTES && *name != written).take(MAX_CANDIDATES);
+    let scored = candidates.map(|name| (strsim::osa_distance(&written.to_lowercase(), &name.to_lowercase()), name));
+    match scored.min() {
+        Some((distance, name)) if distance <= 2 && distance * 3 <= written.chars().count() => {
+            format!("; did you mean {name:?}?")
+        }
+        _ => String::new(),
+    }
+}

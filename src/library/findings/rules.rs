@@ -1,0 +1,77 @@
+//! Regex rules that cannot run, or have nothing to run on.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::CPU_TIME;
+use super::texts::Specimen;
+use crate::content::{Content, Rule, Source};
+use crate::import::{Check, Report};
+use crate::sandbox::{Backtracking, CpuBudget};
+use crate::text::Pattern;
+
+/// What replies hold without the card's asking: reasoning, and what MVU adds.
+const USUAL_WORDS: &str = "thinking statusplaceholderimpl updatevariable jsonpatch analysis initvar";
+
+/// An escape, a class, a group's name or a count, or else a word that the pattern spells out.
+static PATTERN_PARTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"\\[upPk]\{[^}]*\}|\\u\w{4}|\\.|\[(?:\\.|[^\]])*\]|\(\?<\w+>|\{[^}]*\}|(?<word>\p{L}{2,})(?<optional>[?*])?",
+    )
+    .expect("a valid pattern")
+});
+
+/// Reports a rule whose pattern does not compile.
+pub fn find_bad_patterns(specimen: &Specimen, report: &mut Report) {
+    for (spot, rule) in specimen.rules.iter().filter(|(_, rule)| has_fixed_pattern(rule)) {
+        if let Some(problem) = Pattern::rule_problem(&rule.find) {
+            let message = format!("its pattern is not valid ({problem}), so the rule never runs");
+            report.find(spot.member("findRegex").finding(Check::Pattern, message));
+        }
+    }
+}
+
+/// Reports a card's rule for replies that looks for a word which the card never shows the model.
+pub fn find_idle(content: &Content, specimen: &Specimen, report: &mut Report) {
+    let Some(card) = content.card() else { return };
+    if specimen.rules.is_empty() || (card.book.is_none() && !card.linked_book.is_empty()) {
+        return;
+    }
+    let scripts = content.scripts().iter().map(|script| script.content.as_str());
+    let shown = specimen.prompts().map(|text| text.text).chain(scripts).chain([USUAL_WORDS]);
+    let mut shown = shown.collect::<Vec<_>>().join("\n").to_lowercase();
+    let budget = CpuBudget::of(CPU_TIME);
+    for (spot, rule) in specimen.rules.iter().filter(|(_, rule)| rule.enabled && has_fixed_pattern(rule)) {
+        let pattern = Pattern::of_rule(&rule.find);
+        let matches_nothing = || {
+            specimen.prompts().all(|text| {
+                !budget.is_spent() && pattern.is_match(text.text, &mut Backtracking::default()) == Ok(false)
+            })
+        };
+        if rule.sources.contains(&Source::Assistant)
+            && let Some(word) = missing_word(pattern.source(), &shown, budget)
+            && matches_nothing()
+        {
+            let message = format!("it matches nothing in the card's own text, where {word:?} never occurs");
+            report.find(spot.member("findRegex").finding(Check::IdleRule, message));
+        }
+        // A later rule may work on what this one writes.
+        shown.push_str(&rule.replace.to_lowercase());
+    }
+}
+
+fn has_fixed_pattern(rule: &Rule) -> bool {
+    !rule.find.is_empty() && !rule.find.contains("{{")
+}
+
+/// A word that the pattern needs and `text` lacks. With alternatives, it must lack them all.
+fn missing_word<'a>(pattern: &'a str, text: &str, budget: CpuBudget) -> Option<&'a str> {
+    let parts = PATTERN_PARTS.captures_iter(pattern).filter(|part| part.name("optional").is_none());
+    let words: Vec<_> = parts.filter_map(|part| Some(part.name("word")?.as_str())).collect();
+    let is_missing = |word: &&str| !budget.is_spent() && !text.contains(&word.to_lowercase());
+    if pattern.contains('|') && !words.iter().all(is_missing) {
+        return None;
+    }
+    words.into_iter().find(is_missing)
+}

@@ -1,0 +1,136 @@
+//! The texts of a file that an author can make a mistake in, each with its place in the editable document.
+
+use serde_json::Value;
+
+use crate::content::{Content, Entry, Rule};
+use crate::import::{Check, Finding};
+
+const CARD_FIELDS: [(&str, &str); 8] = [
+    ("description", "description"),
+    ("personality", "personality"),
+    ("scenario", "scenario"),
+    ("first_mes", "first greeting"),
+    ("mes_example", "example dialogue"),
+    ("system_prompt", "system prompt"),
+    ("post_history_instructions", "post-history instructions"),
+    ("extensions/depth_prompt/prompt", "character's note"),
+];
+
+/// A part of a file, as people and as programs name it.
+#[derive(Clone)]
+pub struct Spot {
+    place: String,
+    pointer: String,
+}
+
+/// A text in which macros expand.
+pub struct AuthoredText<'a> {
+    pub spot: Spot,
+    pub text: &'a str,
+    /// A rule's replacement is often a web page, with braces of its own, and is never a template.
+    pub is_replacement: bool,
+}
+
+/// All that is looked at in one file.
+#[derive(Default)]
+pub struct Specimen<'a> {
+    pub texts: Vec<AuthoredText<'a>>,
+    pub entries: Vec<(Spot, &'a Entry)>,
+    pub rules: Vec<(Spot, &'a Rule)>,
+}
+
+impl Spot {
+    fn new(place: impl Into<String>, pointer: String) -> Self {
+        Self { place: place.into(), pointer }
+    }
+
+    /// One member of this part.
+    pub fn member(&self, name: &str) -> Self {
+        Self::new(&self.place, format!("{}/{name}", self.pointer))
+    }
+
+    /// A finding about the part as a whole.
+    pub fn finding(&self, check: Check, message: String) -> Finding {
+        Finding { check, place: self.place.clone(), pointer: self.pointer.clone(), line: None, message }
+    }
+}
+
+impl AuthoredText<'_> {
+    /// A finding at a byte offset of the text.
+    pub fn finding(&self, at: usize, check: Check, message: String) -> Finding {
+        let line = self.text.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1;
+        Finding { line: Some(line), ..self.spot.finding(check, message) }
+    }
+}
+
+impl<'a> Specimen<'a> {
+    /// The parts of `content`, whose editable form is `document`.
+    pub fn of(content: &'a Content, document: &'a Value) -> Self {
+        let mut specimen = Self::default();
+        let mut spots = Vec::new();
+        let mut entries = "/entries";
+        let mut rules = "";
+        match content {
+            Content::Card(_) => {
+                spots = card_spots(document);
+                entries = "/data/character_book/entries";
+                rules = "/data/extensions/regex_scripts";
+            }
+            Content::Preset(_) => {
+                spots = preset_spots(document);
+                rules = "/extensions/regex_scripts";
+            }
+            Content::Persona(_) => spots.push(Spot::new("description", "/description".into())),
+            _ => {}
+        }
+        let read_entries = content.book().into_iter().flat_map(|book| &book.entries);
+        for (key, entry) in keys_of(document.pointer(entries)).into_iter().zip(read_entries) {
+            let spot = Spot::new(format!("lore entry {:?}", entry.label()), format!("{entries}/{key}"));
+            spots.push(spot.member("content"));
+            specimen.entries.push((spot, entry));
+        }
+        for spot in spots {
+            if let Some(text) = document.pointer(&spot.pointer).and_then(Value::as_str) {
+                specimen.texts.push(AuthoredText { spot, text, is_replacement: false });
+            }
+        }
+        for (index, rule) in content.rules().iter().enumerate() {
+            let spot = Spot::new(format!("rule {:?}", rule.name), format!("{rules}/{index}"));
+            specimen.texts.push(AuthoredText {
+                spot: spot.member("replaceString"),
+                text: &rule.replace,
+                is_replacement: true,
+            });
+            specimen.rules.push((spot, rule));
+        }
+        specimen
+    }
+
+    /// The texts that can reach the model.
+    pub fn prompts(&self) -> impl Iterator<Item = &AuthoredText<'a>> {
+        self.texts.iter().filter(|text| !text.is_replacement)
+    }
+}
+
+fn card_spots(document: &Value) -> Vec<Spot> {
+    let fields = CARD_FIELDS.into_iter().map(|(field, place)| Spot::new(place, format!("/data/{field}")));
+    let greetings = 0..document["data"]["alternate_greetings"].as_array().map_or(0, Vec::len);
+    let greeting = |index| Spot::new(format!("greeting {}", index + 2), format!("/data/alternate_greetings/{index}"));
+    fields.chain(greetings.map(greeting)).collect()
+}
+
+fn preset_spots(document: &Value) -> Vec<Spot> {
+    let spot = |(index, prompt): (usize, &Value)| {
+        let name = prompt["name"].as_str().or(prompt["identifier"].as_str()).unwrap_or_default();
+        Spot::new(format!("module {name:?}"), format!("/prompts/{index}/content"))
+    };
+    document["prompts"].as_array().into_iter().flatten().enumerate().map(spot).collect()
+}
+
+fn keys_of(collection: Option<&Value>) -> Vec<String> {
+    match collection {
+        Some(Value::Object(members)) => members.keys().cloned().collect(),
+        Some(Value::Array(items)) => (0..items.len()).map(|index| index.to_string()).collect(),
+        _ => Vec::new(),
+    }
+}

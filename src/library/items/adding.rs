@@ -1,0 +1,163 @@
+//! Adding one file, and linking it with those that it names or that name it.
+
+use serde::{Deserialize, Serialize};
+use tokio::task::block_in_place;
+
+use super::Draft;
+use crate::content::{Content, Kind};
+use crate::import::Validation;
+use crate::library::{Library, ProfileFields, Result};
+use crate::store::Item;
+use crate::store::library::ProfileChanges;
+
+const SAMPLES: [(&str, &str); 2] = [
+    ("ferry-of-ash.json", include_str!("../../../samples/ferry-of-ash.json")),
+    ("odile.json", include_str!("../../../samples/odile.json")),
+];
+
+/// How to take a file.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(default)]
+pub struct UploadOptions {
+    pub filename: String,
+    /// Whether to refuse a card that departs from its specification.
+    pub strict: bool,
+    /// Whether to make an item even if another has the same bytes.
+    pub new: bool,
+    /// Whose folder to take from a backup that has several.
+    pub user: Option<String>,
+}
+
+/// What became of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Added,
+    Revised,
+    Known,
+}
+
+/// The item that a file led to.
+#[derive(Debug)]
+pub struct Arrival {
+    pub item: Item,
+    pub outcome: Outcome,
+    /// The further things that the file held, such as a Backyard archive's chats.
+    pub also: Vec<Arrival>,
+}
+
+impl Arrival {
+    /// An item with nothing beside it.
+    pub(in crate::library) fn alone(item: Item, outcome: Outcome) -> Self {
+        Self { item, outcome, also: Vec::new() }
+    }
+}
+
+impl Library {
+    /// Adds all that a file holds, or nothing if any of it is refused. A card also becomes a profile.
+    pub async fn add(&self, bytes: &[u8], options: &UploadOptions) -> Result<Arrival> {
+        let validation = if options.strict { Validation::Strict } else { Validation::Lenient };
+        let mut draft = block_in_place(|| Draft::read(bytes, &options.filename, validation))?;
+        let companions = std::mem::take(&mut draft.companions);
+        let read = companions.iter().map(|file| Draft::read(&file.bytes, &file.filename, Validation::Lenient));
+        let others: Vec<_> = block_in_place(|| read.collect::<Result<_, _>>())?;
+
+        let _changing = self.begin_change().await?;
+        let mut arrival = self.store_unless_known(draft, options).await?;
+        for mut other in others {
+            if arrival.item.summary.kind == Kind::Card {
+                other.item.summary.profile = Some(arrival.item.id.clone());
+            }
+            arrival.also.push(self.store_unless_known(other, options).await?);
+        }
+        Ok(arrival)
+    }
+
+    /// Adds the two cards that come with the program.
+    pub async fn add_samples(&self) -> Result<Vec<Arrival>> {
+        let mut arrivals = Vec::new();
+        for (filename, json) in SAMPLES {
+            let options = UploadOptions { filename: filename.into(), ..UploadOptions::default() };
+            arrivals.push(self.add(json.as_bytes(), &options).await?);
+        }
+        Ok(arrivals)
+    }
+
+    async fn store_unless_known(&self, mut draft: Draft<'_>, options: &UploadOptions) -> Result<Arrival> {
+        if !options.new
+            && let Some(known) = self.shelf.item_with_original(&draft.item.original).await?
+        {
+            return Ok(Arrival::alone(known, Outcome::Known));
+        }
+        block_in_place(|| draft.examine());
+        let mut fields = ProfileFields::default();
+        if let Some(book) = self.find_linked_book(&mut draft).await? {
+            fields.add_id("books", &book);
+        }
+        self.warn_of_dead_links(&mut draft).await?;
+        let profile = (draft.content.kind() == Kind::Card).then(|| fields.to_nested());
+        let (item, blobs) = draft.into_stored();
+        let item = self.shelf.add_item(item, &blobs.list(), profile).await?;
+        if item.summary.kind == Kind::Book {
+            self.hand_to_waiting_cards(&item).await?;
+        }
+        Ok(Arrival::alone(item, Outcome::Added))
+    }
+
+    /// The id of the book that a card names. If the library lacks it, the card is marked as waiting for it.
+    pub(super) async fn find_linked_book(&self, draft: &mut Draft<'_>) -> Result<Option<String>> {
+        let Some(card) = draft.content.card().filter(|card| !card.linked_book.is_empty()) else { return Ok(None) };
+        if let Some(book) = self.linked(Kind::Book, &card.linked_book).await? {
+            return Ok(Some(book.id));
+        }
+        let summary = &mut draft.item.summary;
+        summary.wanted_book = Some(card.linked_book.clone());
+        if card.book.is_none() {
+            summary.report.warn(missing_book_warning(&card.linked_book));
+        }
+        Ok(None)
+    }
+
+    /// Warns of a book or a persona that a chat or a persona names, and the library lacks.
+    pub(in crate::library) async fn warn_of_dead_links(&self, draft: &mut Draft<'_>) -> Result<()> {
+        let links = match &draft.content {
+            Content::Chat(chat) => vec![(Kind::Book, &chat.setup.book), (Kind::Persona, &chat.setup.persona)],
+            Content::Persona(persona) => vec![(Kind::Book, &persona.book)],
+            _ => Vec::new(),
+        };
+        for (kind, name) in links.into_iter().filter(|(_, name)| !name.is_empty()) {
+            if self.linked(kind, name).await?.is_none() {
+                let warning = format!("it names the {} {name:?}, which plays only once that is uploaded", kind.noun());
+                draft.item.summary.report.warn(warning);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a new book into the own profile of each card that arrived before it and names it.
+    async fn hand_to_waiting_cards(&self, book: &Item) -> Result<()> {
+        for mut card in self.shelf.cards_wanting([&book.link_name, &book.summary.name]).await? {
+            self.add_to_own_profile(&card.id, &book.id).await?;
+            let warning = missing_book_warning(&card.summary.wanted_book.take().unwrap_or_default());
+            card.summary.report.warnings.retain(|own| *own != warning);
+            self.shelf.relabel_item(&card).await?;
+        }
+        Ok(())
+    }
+
+    /// Adds a book to the profile that is named after a card, if that still plays the card.
+    pub(super) async fn add_to_own_profile(&self, card: &str, book: &str) -> Result<()> {
+        let Some(mut profile) = self.shelf.profile(card).await? else { return Ok(()) };
+        let mut fields = ProfileFields::from_nested(profile.fields);
+        if profile.is_shared || fields.card() != Some(card) {
+            return Ok(());
+        }
+        fields.add_id("books", book);
+        profile.fields = fields.to_nested();
+        Ok(self.shelf.change_profiles(&ProfileChanges { put: vec![profile], ..ProfileChanges::default() }).await?)
+    }
+}
+
+fn missing_book_warning(name: &str) -> String {
+    format!("the card expects a world book named {name:?}; upload it, and it joins the card's profile")
+}

@@ -1,0 +1,82 @@
+//! Deleting an item, and what that does to the profiles that use it.
+
+use serde::Serialize;
+
+use crate::ambient;
+use crate::content::Kind;
+use crate::library::{Library, LibraryError, ProfileFields, Result};
+use crate::store::library::{ItemFilter, ProfileChanges, StoredProfile};
+
+/// What deleting an item does besides.
+#[derive(Debug, Default, Serialize)]
+pub struct DeletionEffects {
+    /// Those that were made for the card and never edited.
+    pub deleted_profiles: Vec<String>,
+    /// Those that play on without the item.
+    pub changed_profiles: Vec<String>,
+    /// Edited ones, which are kept but need another card.
+    pub broken_profiles: Vec<String>,
+    pub changes_defaults: bool,
+    /// How many imported chats belong to a card. They stay.
+    pub chats: u32,
+}
+
+impl Library {
+    /// What [`Self::delete`] would do besides.
+    pub async fn deletion_effects(&self, id: &str) -> Result<DeletionEffects> {
+        let (mut effects, _) = self.plan_deletion(id).await?;
+        let chats = ItemFilter { profile: Some(id.into()), limit: Some(0), ..ItemFilter::default() };
+        effects.chats = self.items(&chats).await?.counts.get(Kind::Chat.as_str()).copied().unwrap_or(0);
+        Ok(effects)
+    }
+
+    /// Deletes an item with its revisions, and takes it out of the profiles and the defaults.
+    pub async fn delete(&self, id: &str) -> Result<()> {
+        let changing = self.begin_change().await?;
+        let (_, changes) = self.plan_deletion(id).await?;
+        self.shelf.delete_item(id, &changes).await?;
+        drop(changing);
+        Ok(self.store.collect_garbage(ambient::now_ms()).await?)
+    }
+
+    /// The names of the profiles that play an item, by their own choice or through the defaults.
+    pub async fn profiles_using(&self, id: &str) -> Result<Vec<String>> {
+        let inherited = self.resolver().await?.inherited;
+        let name_if_using = |profile: StoredProfile| {
+            ProfileFields::from_nested(profile.fields).over(&inherited).uses(id).then_some(profile.name)
+        };
+        let profiles = self.shelf.profiles().await?;
+        Ok(tokio::task::block_in_place(|| profiles.into_iter().filter_map(name_if_using).collect()))
+    }
+
+    async fn plan_deletion(&self, id: &str) -> Result<(DeletionEffects, ProfileChanges)> {
+        self.own_item(id).await?;
+        if self.player().is_none() && self.config_defaults.uses(id) {
+            return Err(LibraryError::Invalid(format!(
+                "every profile has {id:?} from [defaults] in the config; take it out there and restart first"
+            )));
+        }
+        let mut effects = DeletionEffects::default();
+        let mut changes = ProfileChanges::default();
+        let own = self.shelf.profiles().await?.into_iter().filter(|profile| !profile.is_shared);
+        for StoredProfile { name, fields, is_edited, .. } in own {
+            let before = ProfileFields::from_nested(fields);
+            if before.needs_card(id) && !is_edited {
+                effects.deleted_profiles.push(name.clone());
+                changes.delete.push(name);
+                continue;
+            }
+            if before.needs_card(id) {
+                effects.broken_profiles.push(name.clone());
+            } else if before.uses(id) {
+                effects.changed_profiles.push(name.clone());
+            }
+            if let Some(after) = before.without_item(id) {
+                changes.put.push(StoredProfile { name, fields: after.to_nested(), is_edited, is_shared: false });
+            }
+        }
+        changes.defaults = self.stored_defaults().await?.without_item(id).map(|after| after.to_nested());
+        effects.changes_defaults = changes.defaults.is_some();
+        Ok((effects, changes))
+    }
+}

@@ -1,0 +1,148 @@
+//! A file that has been read and checked, and is not stored yet.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::slug;
+use crate::ambient;
+use crate::chat::ContentHash;
+use crate::content::{Card, Content, Kind};
+use crate::import::{self, Companion, ImportError, Imported, Report, Validation};
+use crate::library::findings;
+use crate::sandbox::{Import, find_imports};
+use crate::store::library::RevisionCause;
+use crate::store::{Item, Summary};
+
+/// An item as it would be stored, with the bytes that it needs.
+pub struct Draft<'a> {
+    /// Its id is only a wish, which a namesake may have taken.
+    pub item: Item,
+    /// False if the item is only named after its file.
+    pub has_own_name: bool,
+    pub content: Content,
+    pub companions: Vec<Companion>,
+    original: &'a [u8],
+    definition: Cow<'a, [u8]>,
+    /// None once it has been examined.
+    document: Option<Value>,
+}
+
+/// The bytes that an item needs, by their hashes.
+pub struct DraftBlobs<'a>(Vec<(ContentHash, Cow<'a, [u8]>)>);
+
+/// What an import would say about a file, with the findings in the further things that it holds. Nothing is stored.
+pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> {
+    let mut draft = Draft::read(bytes, filename, Validation::Lenient)?;
+    draft.examine();
+    for Companion { filename, bytes } in &draft.companions {
+        for finding in check_file(bytes, filename)?.report.findings {
+            draft.item.summary.report.find(finding);
+        }
+    }
+    Ok(draft.item.summary)
+}
+
+impl DraftBlobs<'_> {
+    /// The form that the store takes.
+    pub fn list(&self) -> Vec<(&ContentHash, &[u8])> {
+        self.0.iter().map(|(hash, bytes)| (hash, &**bytes)).collect()
+    }
+}
+
+impl<'a> Draft<'a> {
+    /// Reads a file of any kind.
+    pub fn read(bytes: &'a [u8], filename: &str, validation: Validation) -> Result<Self, ImportError> {
+        Ok(Self::of(import::import(bytes, filename, validation)?, bytes, filename))
+    }
+
+    /// Reads a file that must be of one kind.
+    pub fn read_as(bytes: &'a [u8], filename: &str, kind: Kind) -> Result<Self, ImportError> {
+        Ok(Self::of(import::import_as(bytes, filename, kind)?, bytes, filename))
+    }
+
+    fn of(imported: Imported<'a>, bytes: &'a [u8], filename: &str) -> Self {
+        let Imported { name, has_own_name, content, container, definition, document, mut report, companions } =
+            imported;
+        let kind = content.kind();
+        let card = content.card();
+        if let Some(card) = card {
+            warn_of_computed_imports(card, &mut report);
+        }
+        let has_lore = matches!(kind, Kind::Card | Kind::Book);
+        let summary = Summary {
+            kind,
+            report,
+            entries: has_lore.then(|| content.book().map_or(0, |book| book.entries.len())),
+            rules: if let Content::Regex(rules) = &content { Some(rules.len()) } else { None },
+            messages: if let Content::Chat(chat) = &content { Some(chat.messages.len()) } else { None },
+            creator: card.map(|card| card.creator.clone()).unwrap_or_default(),
+            tags: card.map(|card| card.tags.clone()).unwrap_or_default(),
+            tavern_tags: Vec::new(),
+            profile: None,
+            wanted_book: None,
+            filename: filename.into(),
+            container,
+            artwork: None,
+            portrait: None,
+            lacks_icon: card.is_some_and(|card| card.icon().is_none()),
+            bytes: bytes.len(),
+            added_ms: ambient::now_ms(),
+            saved_ms: None,
+            cause: RevisionCause::Upload,
+            name,
+        };
+        let original = ContentHash::of(bytes);
+        let item = Item {
+            id: slug(&summary.name, kind.as_str()),
+            revision: 1,
+            definition: if *definition == *bytes { original.clone() } else { ContentHash::of(&definition) },
+            original,
+            link_name: import::stem_of(filename).unwrap_or(&summary.name).into(),
+            source: None,
+            is_shared: false,
+            summary,
+        };
+        Self { item, has_own_name, content, companions, original: bytes, definition, document: Some(document) }
+    }
+
+    /// Gives the item a name that is not in its file.
+    pub fn rename(&mut self, name: &str) {
+        self.item.id = slug(name, self.item.summary.kind.as_str());
+        self.item.summary.name = name.into();
+    }
+
+    /// Looks for likely mistakes, and adds them to the item's report.
+    pub fn examine(&mut self) {
+        if let Some(document) = self.document.take() {
+            findings::examine(&self.content, document, self.definition.len(), &mut self.item.summary.report);
+        }
+    }
+
+    /// The item and the bytes to store with it. The content is let go, as storing takes memory too.
+    pub fn into_stored(self) -> (Item, DraftBlobs<'a>) {
+        let mut blobs = vec![(self.item.original.clone(), self.original.into())];
+        if self.item.definition != self.item.original {
+            blobs.push((self.item.definition.clone(), self.definition));
+        }
+        (self.item, DraftBlobs(blobs))
+    }
+
+    /// The JSON that the content was read from.
+    pub fn definition(&self) -> &[u8] {
+        &self.definition
+    }
+
+    /// Adds a warning to the item's report.
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.item.summary.report.warn(warning);
+    }
+}
+
+fn warn_of_computed_imports(card: &Card, report: &mut Report) {
+    for script in card.scripts.scripts.iter().filter(|script| script.enabled) {
+        if find_imports(script.source()).contains(&Import::Computed) {
+            report.warn(format!("the script {:?} imports from a computed address, which is refused", script.name));
+        }
+    }
+}

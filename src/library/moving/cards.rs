@@ -1,0 +1,154 @@
+//! Cards and groups, each with the profile that plays it as SillyTavern did.
+
+use serde_json::json;
+use tokio::task::block_in_place;
+
+use super::Mover;
+use super::storing::{BackupPiece, FieldsFor};
+use crate::content::{Card, Kind, Member, Object};
+use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card};
+use crate::library::items::slug;
+use crate::library::{Arrival, Draft, LibraryError, ProfileFields, Result};
+use crate::store::library::TavernTag;
+
+/// A group, and the profile that it became unless none of its members is here.
+pub(super) struct MovedGroup {
+    pub group: TavernGroup,
+    pub profile: Option<String>,
+}
+
+/// The fields of a card's profile, less `card`, and what its player should know about them.
+#[derive(Default)]
+struct CardSetup {
+    fields: Object,
+    warnings: Vec<String>,
+}
+
+impl Mover<'_> {
+    /// Imports the cards.
+    pub(super) async fn move_cards(&mut self, cards: &[TavernFile]) -> Result<()> {
+        for file in cards {
+            let piece = BackupPiece { kind: Kind::Card, path: &file.path, link_name: file.stem() };
+            let stored = self.move_card(file, &piece).await;
+            self.record(&piece, stored).await?;
+        }
+        Ok(())
+    }
+
+    async fn move_card(&mut self, file: &TavernFile, piece: &BackupPiece<'_>) -> Result<Arrival> {
+        let bytes = self.read(file)?;
+        let mut draft = block_in_place(|| Draft::read_as(&bytes, file.name(), Kind::Card))?;
+        let hash = block_in_place(|| hash_of_card(&bytes, draft.definition()))?;
+        let links = self.settings.links_of(file, &draft.item.summary.name);
+        let mut setup = draft.content.card().map(|card| self.setup_of(card, &links)).unwrap_or_default();
+        for warning in setup.warnings {
+            draft.warn(warning);
+        }
+        draft.item.summary.tavern_tags = links.tags.into_iter().map(|(id, name)| TavernTag { id, name }).collect();
+
+        let arrival = self.store(piece, hash, draft).await?;
+        let id = arrival.item.id.as_str();
+        setup.fields.insert("card".into(), id.into());
+        self.follow(piece.path, FieldsFor::Profile(id), &ProfileFields::from_nested(setup.fields)).await?;
+        Ok(arrival)
+    }
+
+    fn setup_of(&self, card: &Card, links: &CardLinks) -> CardSetup {
+        let mut setup = CardSetup::default();
+        let has_own_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
+        let mut books = Vec::new();
+        for name in [&card.linked_book].into_iter().chain(&links.extra_books).filter(|name| !name.is_empty()) {
+            match self.id_of(Kind::Book, name) {
+                Some(id) => books.push(id),
+                None if has_own_lore && *name == card.linked_book => {
+                    setup
+                        .warnings
+                        .push(format!("its book {name:?} is not in the backup, so the copy in the card plays"));
+                }
+                None => setup.warnings.push(format!("its book {name:?} is not in the backup")),
+            }
+        }
+        if !books.is_empty() {
+            setup.fields.insert("books".into(), json!(books));
+        }
+        if let Some(persona) = self.first_persona(&links.personas) {
+            setup.fields.insert("persona".into(), persona.into());
+        }
+        if let Some(note) = &links.note {
+            setup.fields.insert("character_note".into(), json!(note));
+        }
+        let has_rules = card.rules.iter().any(|rule| rule.enabled);
+        let has_scripts = card.scripts.scripts.iter().any(|script| script.enabled);
+        let left_off = [
+            ("card_book", has_own_lore && card.linked_book.is_empty(), "its own book was never linked"),
+            ("card_rules", has_rules && !links.allows_rules, "its regex rules were not allowed"),
+            ("card_scripts", has_scripts && !links.allows_scripts, "its scripts were not allowed"),
+        ];
+        for (field, _, cause) in left_off.into_iter().filter(|(_, is_off, _)| *is_off) {
+            setup.fields.insert(field.into(), false.into());
+            setup.warnings.push(format!("{cause} in SillyTavern, so `{field}` is switched off in its profile"));
+        }
+        setup
+    }
+
+    /// Makes a profile of each group.
+    pub(super) async fn move_groups(&mut self, files: &[TavernFile]) -> Result<Vec<MovedGroup>> {
+        let mut moved = Vec::new();
+        for file in files {
+            let read = self.read(file).and_then(|bytes| Ok(block_in_place(|| TavernGroup::read(&bytes, file.stem()))?));
+            let Some(group) = self.unless_refused(&file.path, read)? else { continue };
+            let made = self.move_group(&file.path, &group).await;
+            let profile = self.unless_refused(&file.path, made)?;
+            self.report.profiles.extend(profile.clone());
+            moved.push(MovedGroup { group, profile });
+        }
+        Ok(moved)
+    }
+
+    async fn move_group(&mut self, path: &str, group: &TavernGroup) -> Result<String> {
+        let mut members: Vec<Member> = Vec::new();
+        for file_name in &group.members {
+            let stem = crate::import::stem_of(file_name).unwrap_or_default();
+            match self.id_of(Kind::Card, stem) {
+                Some(id) if members.iter().any(|member| member.card == *id) => {}
+                Some(id) => members.push(Member {
+                    card: id.clone(),
+                    muted: group.muted.contains(file_name),
+                    talkativeness: None,
+                }),
+                None => {
+                    self.report.notes.push(format!("{file_name}, of the group {:?}, is not in the backup.", group.name))
+                }
+            }
+        }
+        if members.is_empty() {
+            return Err(LibraryError::Invalid(format!(
+                "the group {:?} has no member that is in the backup",
+                group.name
+            )));
+        }
+        let mut fields = Object::new();
+        fields.insert("members".into(), json!(members));
+        fields.insert("group".into(), json!(group.settings));
+        if let Some(persona) = self.first_persona(&self.settings.personas_connected_to(&group.id)) {
+            fields.insert("persona".into(), persona.into());
+        }
+        let name = match self.library.shelf.moved_fields(path).await? {
+            Some((Some(name), _)) => name,
+            _ => self.free_profile_name(&slug(&group.name, "group")).await?,
+        };
+        self.follow(path, FieldsFor::Profile(&name), &ProfileFields::from_nested(fields)).await?;
+        Ok(name)
+    }
+
+    async fn free_profile_name(&self, wish: &str) -> Result<String> {
+        let shelf = &self.library.shelf;
+        let mut name = wish.to_owned();
+        let mut number = 1;
+        while shelf.profile(&name).await?.is_some() || shelf.item(&name).await?.is_some() {
+            number += 1;
+            name = format!("{wish}-{number}");
+        }
+        Ok(name)
+    }
+}

@@ -1,0 +1,51 @@
+//! Chats, each filed under the profile of its card or its group.
+
+use super::Mover;
+use super::cards::MovedGroup;
+use super::storing::BackupPiece;
+use crate::content::Kind;
+use crate::import::backup::{ChatFile, TavernFile};
+use crate::library::Result;
+
+impl Mover<'_> {
+    /// Imports the chats with one character. Their folder is their only link to its card.
+    pub(super) async fn move_chats(&mut self, chats: &[ChatFile]) -> Result<()> {
+        for ChatFile { file, card_stem } in chats {
+            let bytes = self.read(file);
+            let profile = self.id_of(Kind::Card, card_stem).cloned();
+            self.take_chat(file, bytes, profile, &format!("card {card_stem:?}")).await?;
+        }
+        Ok(())
+    }
+
+    /// Imports the chats of groups.
+    pub(super) async fn move_group_chats(&mut self, chats: &[TavernFile], groups: &[MovedGroup]) -> Result<()> {
+        for file in chats {
+            let owner = groups.iter().find(|moved| moved.group.chats.iter().any(|chat| chat == file.stem()));
+            let bytes = self.read(file).map(|bytes| match owner {
+                Some(moved) => moved.group.with_header(bytes, file.stem()),
+                None => bytes,
+            });
+            self.take_chat(file, bytes, owner.and_then(|moved| moved.profile.clone()), "group").await?;
+        }
+        Ok(())
+    }
+
+    async fn take_chat(
+        &mut self,
+        file: &TavernFile,
+        bytes: Result<Vec<u8>>,
+        profile: Option<String>,
+        owner: &str,
+    ) -> Result<()> {
+        let piece = BackupPiece { kind: Kind::Chat, path: &file.path, link_name: file.stem() };
+        self.take(&piece, bytes, |draft| {
+            if profile.is_none() {
+                draft.warn(format!("its {owner} is not in the backup; `/rp resume` plays it with any other"));
+            }
+            draft.item.summary.profile = profile;
+        })
+        .await?;
+        Ok(())
+    }
+}

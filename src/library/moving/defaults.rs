@@ -1,0 +1,116 @@
+//! Books, presets, personas, global rules and scripts, and the defaults that name them.
+
+use tokio::task::block_in_place;
+
+use super::Mover;
+use super::storing::{BackupPiece, FieldsFor};
+use crate::content::Kind;
+use crate::import::backup::{CleanPreset, TavernFile, play_alike};
+use crate::library::{ProfileFields, Result};
+
+const SETTINGS: &str = "settings.json";
+
+impl Mover<'_> {
+    /// Imports the books, which SillyTavern names after their files.
+    pub(super) async fn move_books(&mut self, books: &[TavernFile]) -> Result<()> {
+        for file in books {
+            let bytes = self.read(file);
+            let piece = BackupPiece { kind: Kind::Book, path: &file.path, link_name: file.stem() };
+            self.take(&piece, bytes, |draft| draft.rename(file.stem())).await?;
+        }
+        Ok(())
+    }
+
+    /// Imports the presets and what the settings hold, and makes what was in use there the defaults.
+    pub(super) async fn move_defaults(&mut self, presets: &[TavernFile]) -> Result<()> {
+        let mut plain = self.settings.plain_defaults();
+        if let Some(preset) = self.move_presets(presets).await? {
+            plain.insert("preset".into(), preset.into());
+        }
+        if let Some(persona) = self.move_personas().await? {
+            plain.insert("persona".into(), persona);
+        }
+        let mut fields = ProfileFields::from_nested(plain);
+        for name in self.settings.global_books() {
+            match self.id_of(Kind::Book, &name) {
+                Some(id) => fields.add_id("books", id),
+                None => self.report.notes.push(format!("The global book {name:?} is not in the backup.")),
+            }
+        }
+        for (index, pack) in self.settings.regex_packs().into_iter().enumerate() {
+            let name = if index == 0 { "Global rules".into() } else { format!("Global rules {}", index + 1) };
+            let id = self.take_from_settings(Kind::Regex, &name, pack).await?;
+            if let Some(id) = id.filter(|_| self.settings.runs_regex()) {
+                fields.add_id("regex", &id);
+            }
+        }
+        if let Some(scripts) = self.settings.scripts() {
+            let id = self.take_from_settings(Kind::Script, "Global scripts", scripts).await?;
+            if let Some(id) = id.filter(|_| self.settings.runs_scripts()) {
+                fields.add_id("scripts", &id);
+            }
+        }
+        if self.has_settings {
+            self.follow(SETTINGS, FieldsFor::Defaults, &fields).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives the id of the preset that was in use.
+    async fn move_presets(&mut self, presets: &[TavernFile]) -> Result<Option<String>> {
+        let live = self.settings.live_preset();
+        let mut saved_alike = None;
+        for file in presets {
+            let stem = file.stem();
+            let read = self.read(file);
+            let clean = read.and_then(|bytes| Ok(block_in_place(|| self.settings.clean_preset(&bytes, stem))?));
+            let is_live = match (&live, &clean) {
+                (Some((name, live)), Ok(saved)) => name == stem && play_alike(&live.bytes, &saved.bytes),
+                _ => false,
+            };
+            let id = self.take_preset(&file.path, stem, clean).await?;
+            if is_live {
+                saved_alike = id;
+            }
+        }
+        match live {
+            Some((stem, live)) if saved_alike.is_none() => {
+                let name = format!("{stem} (as last used)");
+                self.take_preset(&format!("{SETTINGS}/Last used preset.json"), &name, Ok(live)).await
+            }
+            _ => Ok(saved_alike),
+        }
+    }
+
+    async fn take_preset(&mut self, path: &str, name: &str, preset: Result<CleanPreset>) -> Result<Option<String>> {
+        let warnings = preset.as_ref().map(|preset| preset.warnings.clone()).unwrap_or_default();
+        let piece = BackupPiece { kind: Kind::Preset, path, link_name: name };
+        self.take(&piece, preset.map(|preset| preset.bytes), |draft| {
+            draft.rename(name);
+            for warning in warnings {
+                draft.warn(warning);
+            }
+        })
+        .await
+    }
+
+    /// Gives the persona of new chats, as a profile's field.
+    async fn move_personas(&mut self) -> Result<Option<serde_json::Value>> {
+        for (avatar, bytes) in self.settings.personas() {
+            let path = format!("{SETTINGS}/personas/{avatar}.json");
+            self.take(&BackupPiece { kind: Kind::Persona, path: &path, link_name: &avatar }, Ok(bytes), |_| {}).await?;
+        }
+        let usual = self.first_persona(&self.settings.usual_personas());
+        Ok(usual.map(Into::into).or_else(|| self.settings.bare_persona()))
+    }
+
+    /// The id of the first of these avatars that is a persona's.
+    pub(super) fn first_persona(&self, avatars: &[String]) -> Option<&str> {
+        avatars.iter().find_map(|avatar| self.id_of(Kind::Persona, avatar)).map(String::as_str)
+    }
+
+    async fn take_from_settings(&mut self, kind: Kind, name: &str, bytes: Vec<u8>) -> Result<Option<String>> {
+        let path = format!("{SETTINGS}/{name}.json");
+        self.take(&BackupPiece { kind, path: &path, link_name: name }, Ok(bytes), |draft| draft.rename(name)).await
+    }
+}

@@ -1,0 +1,111 @@
+//! Moving in: importing SillyTavern's data folder so that every card plays as it did there.
+//!
+//! Files are taken one at a time, those that others link to first, so memory stays flat and turns go on meanwhile.
+
+mod cards;
+mod chats;
+mod defaults;
+mod files;
+mod report;
+mod storing;
+
+use std::collections::HashMap;
+
+use tokio::task::block_in_place;
+
+use super::{Library, LibraryError, Result};
+use crate::content::Kind;
+use crate::import::backup::{DataFolder, TavernFile, TavernSettings};
+use files::BackupFiles;
+pub use files::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
+pub use report::{MovingReport, MovingTotals, Skipped};
+
+/// One import under way.
+struct Mover<'a> {
+    library: &'a Library,
+    files: BackupFiles,
+    settings: TavernSettings,
+    /// False if `settings.json` cannot be read. What an earlier import made of it then stays.
+    has_settings: bool,
+    /// The library id of each file, by the name that other files link to it with.
+    ids: HashMap<(Kind, String), String>,
+    report: MovingReport,
+    count_file: &'a (dyn Fn() + Sync),
+}
+
+impl Library {
+    /// Imports a backup. A file that cannot be used is skipped and reported. `count_file` is called as each is read.
+    pub async fn move_in(&self, backup: Backup, count_file: &(dyn Fn() + Sync)) -> Result<MovingReport> {
+        let _moving = (self.moving.lock().await, self.store.lock("backup", "").await?);
+        let Backup { folder, files } = backup;
+        let mut mover = Mover {
+            library: self,
+            files,
+            settings: TavernSettings::default(),
+            has_settings: false,
+            ids: HashMap::new(),
+            report: MovingReport::default(),
+            count_file,
+        };
+        mover.note_other_users(&folder);
+        mover.read_settings(&folder.settings);
+        mover.move_books(&folder.books).await?;
+        mover.move_defaults(&folder.presets).await?;
+        mover.move_cards(&folder.cards).await?;
+        let groups = mover.move_groups(&folder.groups).await?;
+        mover.move_chats(&folder.chats).await?;
+        mover.move_group_chats(&folder.group_chats, &groups).await?;
+        Ok(mover.report)
+    }
+}
+
+impl Mover<'_> {
+    fn note_other_users(&mut self, folder: &DataFolder) {
+        if let Some(example) = folder.other_users.first() {
+            self.report.notes.push(format!(
+                "This is the folder of the user {}. There is also {}. To choose one, drop that user's own folder, or add \
+                 `--user {example}` to the import command.",
+                folder.user,
+                folder.other_users.join(", "),
+            ));
+        }
+    }
+
+    fn read_settings(&mut self, file: &TavernFile) {
+        match block_in_place(|| TavernSettings::read(&self.files.read(file)?)) {
+            Ok(settings) => {
+                self.report.notes.extend(settings.remarks());
+                self.settings = settings;
+                self.has_settings = true;
+            }
+            Err(error) => {
+                let lost = "so personas, global books, rules and the default preset are missing";
+                let fix = "put a copy from SillyTavern's `backups` folder in its place, and import again";
+                self.report.skip(&file.path, format!("{error}; {lost}; {fix}"));
+            }
+        }
+    }
+
+    /// The next file's bytes.
+    fn read(&mut self, file: &TavernFile) -> Result<Vec<u8>> {
+        (self.count_file)();
+        Ok(block_in_place(|| self.files.read(file))?)
+    }
+
+    /// The id of what another file links to.
+    fn id_of(&self, kind: Kind, link_name: &str) -> Option<&String> {
+        self.ids.get(&(kind, link_name.into()))
+    }
+
+    /// Reports a file that was refused, and goes on. A failure of the store ends the import.
+    fn unless_refused<T>(&mut self, path: &str, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(LibraryError::Store(error)) => Err(error.into()),
+            Err(refusal) => {
+                self.report.skip(path, refusal.to_string());
+                Ok(None)
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Profiles and the defaults that they inherit.
+
+mod fields;
+mod form;
+mod saving;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{Library, LibraryError, Result};
+use crate::content::{Content, Kind, Persona, Profile};
+use crate::store::Subject;
+use crate::store::library::StoredProfile;
+pub use fields::ProfileFields;
+pub use form::{ProfileForm, ProfileView};
+pub use saving::Precondition;
+
+/// Which profiles to list.
+#[derive(Debug, Default)]
+pub struct ProfileFilter {
+    /// In lower case. All must occur in the profile's name or its card's.
+    pub words: Vec<String>,
+    pub card: Option<String>,
+    pub offset: u32,
+    pub limit: Option<u32>,
+}
+
+/// Resolves profiles against one reading of the defaults and of each persona.
+pub(super) struct Resolver<'a> {
+    library: &'a Library,
+    pub inherited: ProfileFields,
+    personas: HashMap<String, Persona>,
+}
+
+impl Resolver<'_> {
+    /// What a stored profile comes to. The admin's persona does not come with one that is shared.
+    async fn view_of(&mut self, stored: StoredProfile) -> Result<ProfileView> {
+        let mut given = ProfileFields::from_nested(stored.fields);
+        if stored.is_shared {
+            given.0.shift_remove("persona");
+        }
+        let mut view = self.view(given).await?;
+        view.resolved.is_shared = stored.is_shared;
+        Ok(view)
+    }
+
+    /// What `given` comes to, with all that it inherits.
+    pub async fn view(&mut self, given: ProfileFields) -> Result<ProfileView> {
+        let mut resolved = given.over(&self.inherited).to_profile().map_err(LibraryError::wrong_profile)?;
+        if let Some(id) = &resolved.persona_id {
+            if !self.personas.contains_key(id) {
+                self.personas.insert(id.clone(), self.library.persona(id).await?);
+            }
+            resolved.persona = self.personas[id].clone();
+        }
+        Ok(ProfileView { given, resolved })
+    }
+}
+
+impl Library {
+    /// A resolver for profiles, which inherit the owner's defaults and all that those do.
+    pub(super) async fn resolver(&self) -> Result<Resolver<'_>> {
+        let mut resolver = self.defaults_resolver().await?;
+        resolver.inherited = self.stored_defaults().await?.over(&resolver.inherited);
+        Ok(resolver)
+    }
+
+    /// A resolver for the owner's defaults. They inherit the config's and, for a player, the admin's less their persona.
+    async fn defaults_resolver(&self) -> Result<Resolver<'_>> {
+        let mut inherited = ProfileFields::clone(&self.config_defaults);
+        if let Some(player) = self.player() {
+            inherited = ProfileFields::from_nested(self.shelf.shared_defaults().await?).over(&inherited);
+            inherited.0.insert("persona".into(), json!({ "name": player.name }));
+        }
+        Ok(Resolver { library: self, inherited, personas: HashMap::new() })
+    }
+
+    pub(super) async fn stored_defaults(&self) -> Result<ProfileFields> {
+        Ok(ProfileFields::from_nested(self.shelf.defaults().await?))
+    }
+
+    /// What a profile that gives no field of its own comes to.
+    pub async fn defaults(&self) -> Result<ProfileView> {
+        self.defaults_resolver().await?.view(self.stored_defaults().await?).await
+    }
+
+    /// The profile of exactly this name, with all that it inherits.
+    pub async fn profile(&self, name: &str) -> Result<Option<Arc<Profile>>> {
+        // The version is read first, so that what is cached under it is never older.
+        let version = self.store.version_of(Subject::Profiles).await?;
+        let key = (self.shelf.owner().to_owned(), name.to_owned());
+        if let Some((_, profile)) = self.profiles.get(&key).filter(|(cached, _)| *cached == version) {
+            return Ok(Some(profile));
+        }
+        let Some(view) = self.profile_view(name).await? else { return Ok(None) };
+        let profile = Arc::new(view.resolved);
+        self.profiles.insert(key, (version, Arc::clone(&profile)));
+        Ok(Some(profile))
+    }
+
+    /// The profile of exactly this name, and which of its fields are its own.
+    pub async fn profile_view(&self, name: &str) -> Result<Option<ProfileView>> {
+        let Some(stored) = self.shelf.profile(name).await? else { return Ok(None) };
+        Ok(Some(self.resolver().await?.view_of(stored).await?))
+    }
+
+    /// The names of all profiles, in order.
+    pub async fn profile_names(&self) -> Result<Arc<Vec<String>>> {
+        let version = self.store.version_of(Subject::Profiles).await?;
+        if let Some((_, names)) = self.rosters.get(self.shelf.owner()).filter(|(cached, _)| *cached == version) {
+            return Ok(names);
+        }
+        let names = Arc::new(self.shelf.profile_names().await?);
+        self.rosters.insert(self.shelf.owner().into(), (version, Arc::clone(&names)));
+        Ok(names)
+    }
+
+    /// A profile's own spelling of a name that may differ from it by case. An exact match wins.
+    pub async fn profile_name(&self, name: &str) -> Result<Option<String>> {
+        let names = self.profile_names().await?;
+        if names.binary_search_by(|own| own.as_str().cmp(name)).is_ok() {
+            return Ok(Some(name.into()));
+        }
+        Ok(names.iter().find(|own| differ_only_by_case(own, name)).cloned())
+    }
+
+    /// The names of the other profiles that play this profile's card.
+    pub async fn profiles_of_same_card(&self, name: &str) -> Result<Vec<String>> {
+        let Some(card) = self.profile(name).await?.and_then(|profile| profile.card.clone()) else {
+            return Ok(Vec::new());
+        };
+        let mut names = self.shelf.profiles_with_card(&card).await?;
+        names.retain(|other| other != name);
+        Ok(names)
+    }
+
+    /// One page of the profiles that match, and how many match in all.
+    pub async fn find_profiles(&self, filter: &ProfileFilter) -> Result<(Vec<(String, ProfileView)>, usize)> {
+        let card_names = self.shelf.item_names(Kind::Card).await?;
+        let matches = |profile: &StoredProfile| {
+            let card = profile.fields.get("card").and_then(|card| card.as_str());
+            let card_name = card.and_then(|card| card_names.get(card)).map_or("", String::as_str);
+            let text = format!("{} {card_name}", profile.name).to_lowercase();
+            filter.card.as_deref().is_none_or(|wanted| card == Some(wanted))
+                && self.player().is_none_or(|player| !profile.is_shared || player.limits.allows_profile(&profile.name))
+                && filter.words.iter().all(|word| text.contains(word))
+        };
+        let mut stored = self.shelf.profiles().await?;
+        stored.retain(matches);
+        let total = stored.len();
+
+        let mut resolver = self.resolver().await?;
+        let mut views = Vec::new();
+        for profile in stored.into_iter().skip(filter.offset as usize).take(filter.limit.unwrap_or(u32::MAX) as usize) {
+            views.push((profile.name.clone(), resolver.view_of(profile).await?));
+            tokio::task::coop::consume_budget().await;
+        }
+        Ok((views, total))
+    }
+
+    /// The library persona with this id.
+    pub(super) async fn persona(&self, id: &str) -> Result<Persona> {
+        match self.content(&self.item_of_kind(id, Kind::Persona).await?).await? {
+            Content::Persona(persona) => Ok(persona),
+            _ => Err(LibraryError::Missing { kind: Kind::Persona, id: id.into() }),
+        }
+    }
+
+    /// The library persona with this id or, whatever its case, this name.
+    pub async fn persona_named(&self, name: &str) -> Result<Option<Persona>> {
+        let names = self.shelf.item_names(Kind::Persona).await?;
+        let by_name = || names.iter().find(|(_, own)| differ_only_by_case(own, name));
+        match names.get_key_value(name).or_else(by_name) {
+            Some((id, _)) => Ok(Some(self.persona(id).await?)),
+            None => Ok(None),
+        }
+    }
+
+    /// The id and the name of each library persona.
+    pub async fn persona_names(&self) -> Result<Vec<(String, String)>> {
+        Ok(self.shelf.item_names(Kind::Persona).await?.into_iter().collect())
+    }
+}
+
+fn differ_only_by_case(left: &str, right: &str) -> bool {
+    left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
+}

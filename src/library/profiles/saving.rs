@@ -1,0 +1,162 @@
+//! Changing profiles and the defaults.
+
+use serde_json::{Value, json};
+
+use super::{ProfileFields, ProfileForm, ProfileView, Resolver};
+use crate::content::{Object, Profile};
+use crate::library::{Library, LibraryError, Result};
+use crate::store::library::{ProfileChanges, StoredProfile};
+
+const MAX_NAME_BYTES: usize = 128;
+const MAX_REGEX_PACKS: usize = 16;
+
+/// What a save expects to find, so that it overwrites nothing that its sender has not seen.
+#[derive(Debug, Default, Clone)]
+pub enum Precondition {
+    #[default]
+    Anything,
+    Absent,
+    Present,
+    /// One of these versions.
+    Version(Vec<String>),
+}
+
+impl Precondition {
+    /// Refuses the save unless it holds for `what`, which now has the version `found`.
+    pub(in crate::library) fn check(&self, what: &str, found: Option<&str>) -> Result<()> {
+        let problem = match (self, found) {
+            (Self::Absent, Some(_)) => "exists already; choose another name",
+            (Self::Present | Self::Version(_), None) => "has been deleted since it was read",
+            (Self::Version(versions), Some(found)) if !versions.iter().any(|version| version == found) => {
+                "has changed since it was read; read it again, and repeat the edit"
+            }
+            _ => return Ok(()),
+        };
+        Err(LibraryError::Outdated(format!("{what} {problem}")))
+    }
+}
+
+impl Library {
+    /// Gives every profile the config's `[defaults]`, which lie under the stored ones.
+    pub fn with_defaults(mut self, defaults: Object) -> Result<Self> {
+        let wrong = |problem| LibraryError::Invalid(format!("[defaults] in the config is wrong: {problem}"));
+        let nothing = ProfileFields::default();
+        let given = ProfileForm::read(defaults).and_then(|form| form.into_given(&nothing, &nothing)).map_err(wrong)?;
+        check_inheritable(&given).map_err(wrong)?;
+        self.config_defaults = given.over(&nothing).into();
+        Ok(self)
+    }
+
+    /// Stores the recommended settings as the defaults of a new data folder.
+    pub async fn store_recommended_defaults(&self) -> Result<()> {
+        let recommended = json!({
+            "layout": "auto",
+            "world_info": { "book_settings": false },
+            "memory": { "recall_tokens": "auto", "chronicle": true },
+            "status": "changes",
+            "render": "auto",
+        });
+        let changes = ProfileChanges { defaults: recommended.as_object().cloned(), ..ProfileChanges::default() };
+        Ok(self.shelf.change_profiles(&changes).await?)
+    }
+
+    /// Makes or replaces a profile. A player who saves a shared one gets their own, which hides that.
+    pub async fn put_profile(&self, name: &str, form: ProfileForm, expected: &Precondition) -> Result<ProfileView> {
+        check_name(name)?;
+        let _changing = self.begin_change().await?;
+        let before = self.profile_view(name).await?;
+        expected.check(&format!("the profile {name:?}"), before.as_ref().map(ProfileView::version).as_deref())?;
+        let given_before = before.map(|view| view.given).unwrap_or_default();
+        let view = self.accept(form, self.resolver().await?, &given_before).await?;
+        let is_group = view.given.names().any(|name| name == "members") && view.resolved.card.is_none();
+        if is_group && view.resolved.members.is_empty() {
+            return Err(LibraryError::wrong_profile(
+                "the group has no members; add a card to `members`, or leave that out".into(),
+            ));
+        }
+        let stored =
+            StoredProfile { name: name.into(), fields: view.given.to_nested(), is_edited: true, is_shared: false };
+        self.shelf.change_profiles(&ProfileChanges { put: vec![stored], ..ProfileChanges::default() }).await?;
+        Ok(view)
+    }
+
+    /// Replaces the stored defaults.
+    pub async fn put_defaults(&self, form: ProfileForm, expected: &Precondition) -> Result<ProfileView> {
+        let _changing = self.begin_change().await?;
+        let before = self.defaults().await?;
+        expected.check("the set of defaults", Some(&before.version()))?;
+        let view = self.accept(form, self.defaults_resolver().await?, &before.given).await?;
+        check_inheritable(&view.given).map_err(LibraryError::Invalid)?;
+        if self.player().is_some() && view.given.names().any(|name| name != "persona") {
+            return Err(LibraryError::Invalid(
+                "a player's defaults hold only the `persona`; set the rest in a profile".into(),
+            ));
+        }
+        let changes = ProfileChanges { defaults: Some(view.given.to_nested()), ..ProfileChanges::default() };
+        self.shelf.change_profiles(&changes).await?;
+        Ok(view)
+    }
+
+    /// Deletes a profile. Its Sessions keep their casts.
+    pub async fn delete_profile(&self, name: &str) -> Result<()> {
+        let _changing = self.begin_change().await?;
+        match self.shelf.profile(name).await? {
+            None => return Err(LibraryError::NotFound { what: "profile", name: name.into() }),
+            Some(stored) if stored.is_shared => {
+                return Err(LibraryError::Shared { what: "profile", name: name.into() });
+            }
+            Some(_) => {}
+        }
+        let changes = ProfileChanges { delete: vec![name.into()], ..ProfileChanges::default() };
+        Ok(self.shelf.change_profiles(&changes).await?)
+    }
+
+    /// What the form comes to, if that can be played.
+    async fn accept(
+        &self,
+        mut form: ProfileForm,
+        mut resolver: Resolver<'_>,
+        before: &ProfileFields,
+    ) -> Result<ProfileView> {
+        if let Some(id) = form.persona_id.take() {
+            let persona = self.persona(&id).await?;
+            form.link_persona(&id, &persona.name, &persona.description);
+        }
+        let given = form.into_given(&resolver.inherited, before).map_err(LibraryError::wrong_profile)?;
+        let view = resolver.view(given).await?;
+        check_values(&view.resolved).map_err(LibraryError::Invalid)?;
+        self.manifest_of(&view.resolved).await?;
+        Ok(view)
+    }
+}
+
+fn check_name(name: &str) -> Result<()> {
+    let is_unfit = |letter: char| matches!(letter, '@' | '/') || letter.is_control();
+    if name.trim() != name || !(1..=MAX_NAME_BYTES).contains(&name.len()) || name.contains(is_unfit) {
+        return Err(LibraryError::Invalid(format!(
+            "a profile's name has 1 to {MAX_NAME_BYTES} bytes, no @ or /, and no space at either end"
+        )));
+    }
+    Ok(())
+}
+
+fn check_values(profile: &Profile) -> Result<(), String> {
+    if profile.regex.len() > MAX_REGEX_PACKS {
+        return Err(format!("a profile can have at most {MAX_REGEX_PACKS} regex packs, the defaults' included"));
+    }
+    if profile.members.iter().filter_map(|member| member.talkativeness).any(|chance| !(0.0..=1.0).contains(&chance)) {
+        return Err("a member's `talkativeness` is a number from 0 to 1".into());
+    }
+    if profile.group.max_speakers == Some(0) {
+        return Err("`group.max_speakers` is at least 1".into());
+    }
+    Ok(())
+}
+
+fn check_inheritable(given: &ProfileFields) -> Result<(), String> {
+    let has_members = given.0.get("members").and_then(Value::as_array).is_some_and(|members| !members.is_empty());
+    if has_members || given.card().is_some() {
+        return Err("`card` and `members` belong in a profile, not in the defaults".into());
+    }
+    Ok(())
+}

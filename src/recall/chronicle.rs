@@ -1,0 +1,153 @@
+//! Which chapters belong to a branch, and which one is to be written next.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{ChapterSize, TextKey};
+use crate::chat::{Chapter, Node};
+use crate::content::Role;
+use crate::text::estimate_tokens;
+
+/// Old chapters are merged once the chronicle passes a sixth of the context.
+const CONTEXT_PER_CHRONICLE: usize = 6;
+
+/// Where a prompt's history begins, and where it will after the next cut.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct Cuts {
+    /// How many messages have been cut.
+    pub current: usize,
+    /// None unless that cut is near.
+    pub next: Option<usize>,
+    /// How much history one cut takes.
+    pub chapter_tokens: usize,
+}
+
+/// A chapter as a model wrote it. It belongs to every branch that has the text which it was written from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct WrittenChapter {
+    pub chapter: Chapter,
+    /// Of its messages or, if it merges chapters, of those.
+    pub source: TextKey,
+}
+
+/// One piece of work for the chronicle's model.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Assignment {
+    /// To tell of these messages.
+    Tell(Range<usize>),
+    /// To make one chapter of these, which follow each other.
+    Merge(Vec<Chapter>),
+}
+
+/// Carries `current` on with the chapters that were written for this history, and applies the merges.
+pub fn compose(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
+    let mut chapters = carry_on(current, written, history);
+    while let Some((merged, run)) = written.iter().find_map(|merged| Some((merged, merged_run(merged, &chapters)?))) {
+        chapters.splice(run, [merged.chapter.clone()]);
+    }
+    chapters
+}
+
+/// `current`, then the chapters that were written for the messages of this history after it.
+pub fn carry_on(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
+    let mut chapters = current.to_vec();
+    loop {
+        let covered = chapters.last().map_or(0, |last| last.end);
+        let follows = |next: &&WrittenChapter| {
+            let Chapter { start, end, .. } = next.chapter;
+            start == covered
+                && end > start
+                && history.get(start..end).is_some_and(|told| key_of_messages(told) == next.source)
+        };
+        let Some(next) = written.iter().find(follows) else { return chapters };
+        chapters.push(next.chapter.clone());
+    }
+}
+
+/// The chapters that this one was merged from, if they are all here.
+fn merged_run(merged: &WrittenChapter, chapters: &[Chapter]) -> Option<Range<usize>> {
+    let first = chapters.iter().position(|chapter| chapter.start == merged.chapter.start)?;
+    let last = chapters.iter().position(|chapter| chapter.end == merged.chapter.end)?;
+    Some(first..last + 1).filter(|run| run.len() > 1 && key_of_chapters(&chapters[run.clone()]) == merged.source)
+}
+
+impl Assignment {
+    /// Whether it catches up with messages that were cut before they could be told.
+    pub fn is_backlog(&self, cuts: Cuts) -> bool {
+        matches!(self, Self::Tell(messages) if messages.end <= cuts.current)
+    }
+
+    /// The next messages that a chronicle has to tell of. They are no more than its writer can read, unless one is.
+    pub fn tell(chronicle: &[Chapter], history: &[Arc<Node>], cuts: Cuts, size: ChapterSize) -> Option<Self> {
+        let covered = chronicle.last().map_or(0, |last| last.end);
+        let due = cuts.next.unwrap_or(cuts.current).min(history.len());
+        let longest = size.source_tokens.min(cuts.chapter_tokens * 2);
+        let mut tokens = 0;
+        let mut turn_start = None;
+        for (index, node) in history.iter().enumerate().take(due).skip(covered) {
+            if index > covered && node.message.role == Role::User {
+                turn_start = Some(index);
+            }
+            tokens += estimate_tokens(&node.message.text);
+            if tokens > longest && index > covered {
+                return Some(Self::Tell(covered..turn_start.unwrap_or(index)));
+            }
+        }
+        // A few messages that a cut took beyond its chapter wait for the next one.
+        let is_for_next_cut = cuts.next.is_some() && covered <= cuts.current;
+        if covered >= due || (!is_for_next_cut && tokens < cuts.chapter_tokens / 2) {
+            return None;
+        }
+        Some(Self::Tell(covered..due))
+    }
+
+    /// The older half of a chronicle that has grown too long.
+    pub fn merge(chronicle: &[Chapter], ChapterSize { context, source_tokens }: ChapterSize) -> Option<Self> {
+        let size = |chapter: &Chapter| estimate_tokens(&chapter.text);
+        let total: usize = chronicle.iter().map(size).sum();
+        if total <= context / CONTEXT_PER_CHRONICLE || chronicle.len() < 2 {
+            return None;
+        }
+        let mut count = 2;
+        let mut tokens: usize = chronicle[..count].iter().map(size).sum();
+        while count < chronicle.len() && tokens + size(&chronicle[count]) <= source_tokens.min(total / 2) {
+            tokens += size(&chronicle[count]);
+            count += 1;
+        }
+        Some(Self::Merge(chronicle[..count].to_vec()))
+    }
+
+    /// The chapter that this assignment makes of a model's answer.
+    pub fn fulfilled(&self, history: &[Arc<Node>], text: Arc<str>) -> WrittenChapter {
+        match self {
+            Self::Tell(messages) => WrittenChapter {
+                chapter: Chapter { start: messages.start, end: messages.end, text },
+                source: key_of_messages(&history[messages.clone()]),
+            },
+            Self::Merge(chapters) => {
+                let start = chapters.first().map_or(0, |first| first.start);
+                let end = chapters.last().map_or(0, |last| last.end);
+                WrittenChapter { chapter: Chapter { start, end, text }, source: key_of_chapters(chapters) }
+            }
+        }
+    }
+}
+
+fn key_of_messages(messages: &[Arc<Node>]) -> TextKey {
+    key_of_texts(messages.iter().flat_map(|node| [node.message.role.as_str(), &node.message.text]))
+}
+
+fn key_of_chapters(chapters: &[Chapter]) -> TextKey {
+    key_of_texts(chapters.iter().map(|chapter| &*chapter.text))
+}
+
+fn key_of_texts<'a>(texts: impl Iterator<Item = &'a str>) -> TextKey {
+    let mut hasher = Xxh3Default::new();
+    for text in texts {
+        hasher.update(&(text.len() as u64).to_le_bytes());
+        hasher.update(text.as_bytes());
+    }
+    TextKey(hasher.digest())
+}

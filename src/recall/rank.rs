@@ -1,0 +1,178 @@
+//! Choosing the passages that best match the newest messages.
+//!
+//! The measure is BM25, with one change. An answer seldom repeats the words of its question, so a passage counts the
+//! words of its neighbours as partly its own.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+
+use super::Search;
+use super::index::{IndexedPassage, PassageIndex};
+use super::passages::{beginning, story_text};
+use super::words::{Lexicon, Term};
+use crate::chat::Quote;
+
+/// BM25's `k1` and `b`.
+const SATURATION: f32 = 1.2;
+const LENGTH_PENALTY: f32 = 0.4;
+/// The share of a word that goes to the passages from two before its own to two after. It halves with each step, and
+/// once more going backwards, since answers follow questions.
+const SPREAD: [f32; 5] = [0.125, 0.25, 1.0, 0.5, 0.25];
+/// What someone said is likelier to matter when the newest message names them.
+const NAMED_SPEAKER: f32 = 2.0;
+/// What an earlier message's words weigh beside a newest one that names its subject, and beside one that names none.
+const EARLIER_WEIGHT: Range<f32> = 0.1..0.5;
+/// An earlier message is often long, so it gives only its rarest words.
+const EARLIER_TERMS: usize = 12;
+/// A match is weak if it is worth less than this share of the best one, or of one word that occurs nowhere else.
+const WEAK_SHARE: f32 = 0.25;
+/// The commonest words are passed over once this many occurrences have been read. They weigh least and cost most.
+const MOST_OCCURRENCES: usize = 60_000;
+const MOST_CUE_TOKENS: usize = 1_000;
+const MOST_CANDIDATES: usize = 512;
+/// For the speaker's name and the line break.
+const TOKENS_PER_QUOTE: usize = 2;
+
+/// The passages that may be quoted.
+struct Quotable<'a> {
+    index: &'a PassageIndex,
+    numbers: Range<usize>,
+    passages: &'a [IndexedPassage],
+}
+
+/// Fills the search's budget with the best passages among `numbers`, and gives them in story order.
+///
+/// `closeness` says for each of them how near its meaning is to the cue's, from 0 for the usual to 1 for the nearest.
+pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec<f32>>, search: &Search) -> Vec<Quote> {
+    if numbers.is_empty() {
+        return Vec::new();
+    }
+    let field = Quotable { index, passages: &index.passages()[numbers.clone()], numbers };
+    let mut lexicon = Lexicon::default();
+    let terms_of = |text: &str| BTreeSet::from_iter(lexicon.terms(&story_text(beginning(text, MOST_CUE_TOKENS))));
+    let cue: Vec<_> = search.cue.iter().map(|text| &**text).map(terms_of).collect();
+
+    let mut scores = field.scores(field.weigh(&cue));
+    let scale = scores.iter().copied().fold(field.rarity(1), f32::max);
+    let by_meaning = closeness.map(|closeness| spread(&closeness)).unwrap_or_default();
+    let mut candidates = Vec::new();
+    for (at, score) in scores.iter_mut().enumerate() {
+        *score = *score / scale + by_meaning.get(at).unwrap_or(&0.0);
+        if *score >= WEAK_SHARE {
+            candidates.push(at);
+        }
+    }
+    let mut names = HashMap::new();
+    for &at in &candidates {
+        let passage = &field.passages[at];
+        let speaker = || {
+            let name = (search.speaker_of)(passage.message)?;
+            *names.entry(name).or_insert_with(|| lexicon.terms(name).first().copied())
+        };
+        if passage.label.or_else(speaker).is_some_and(|name| cue.first().is_some_and(|newest| newest.contains(&name))) {
+            scores[at] *= NAMED_SPEAKER;
+        }
+    }
+    // Of two that match alike, the later one says how things stand now.
+    let best_first = |left: &usize, right: &usize| scores[*right].total_cmp(&scores[*left]).then(right.cmp(left));
+    if candidates.len() > MOST_CANDIDATES {
+        candidates.select_nth_unstable_by(MOST_CANDIDATES, best_first);
+        candidates.truncate(MOST_CANDIDATES);
+    }
+    candidates.sort_unstable_by(best_first);
+
+    let mut quotes = Vec::new();
+    let mut quoted = HashSet::new();
+    let mut left = search.tokens;
+    for at in candidates {
+        let passage = &field.passages[at];
+        let tokens = passage.tokens + TOKENS_PER_QUOTE;
+        if tokens <= left && quoted.insert(passage.key) {
+            left -= tokens;
+            let is_by_meaning = by_meaning.get(at).is_some_and(|part| *part > scores[at] / 2.0);
+            quotes.push(Quote {
+                message: passage.message,
+                bytes: passage.bytes.clone(),
+                rank: quotes.len() + 1,
+                is_by_meaning,
+            });
+        }
+    }
+    quotes.sort_by_key(|quote| (quote.message, quote.bytes.start));
+    quotes
+}
+
+impl Quotable<'_> {
+    /// BM25's inverse frequency of a term that occurs this often.
+    fn rarity(&self, occurrences: usize) -> f32 {
+        let passages = self.passages.len() as f32;
+        let holders = passages.min(occurrences as f32);
+        (1.0 + (passages - holders + 0.5) / (holders + 0.5)).ln()
+    }
+
+    /// The terms among these that occur at all, with their rarity, rarest first.
+    fn found(&self, terms: &BTreeSet<Term>) -> Vec<(Term, f32)> {
+        let counts = terms.iter().map(|term| (*term, self.index.occurrences(*term, &self.numbers).len()));
+        let mut counts: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
+        counts.sort_by_key(|(_, count)| *count);
+        counts.into_iter().map(|(term, count)| (term, self.rarity(count))).collect()
+    }
+
+    /// The query: each term with its weight, heaviest first. The less the newest message says, the more the others count.
+    fn weigh(&self, cue: &[BTreeSet<Term>]) -> Vec<(Term, f32)> {
+        let Some((newest, earlier)) = cue.split_first() else { return Vec::new() };
+        let mut weights = BTreeMap::from_iter(self.found(newest));
+        let vagueness = 1.0 - weights.values().sum::<f32>() / self.rarity(1);
+        let share = (vagueness * EARLIER_WEIGHT.end).max(EARLIER_WEIGHT.start);
+        for terms in earlier {
+            for (term, rarity) in self.found(terms).into_iter().take(EARLIER_TERMS) {
+                weights.entry(term).or_insert(rarity * share);
+            }
+        }
+        let mut weights = Vec::from_iter(weights);
+        weights.sort_by(|(_, left), (_, right)| right.total_cmp(left));
+        weights
+    }
+
+    fn scores(&self, query: Vec<(Term, f32)>) -> Vec<f32> {
+        let count = self.passages.len();
+        let terms =
+            self.passages[count - 1].terms_before + self.passages[count - 1].terms - self.passages[0].terms_before;
+        let mean_terms = (terms as f32 / count as f32).max(1.0);
+        // Both have a margin on each side, for the neighbours of the first and the last passage.
+        let margin = SPREAD.len() / 2;
+        let mut scores = vec![0.0; count + 2 * margin];
+        let mut frequencies = vec![0.0_f32; count + 2 * margin];
+        let mut allowance = MOST_OCCURRENCES;
+        for (term, weight) in query {
+            let occurrences = self.index.occurrences(term, &self.numbers);
+            let Some(rest) = allowance.checked_sub(occurrences.len()) else { continue };
+            allowance = rest;
+            let places = || occurrences.iter().map(|number| *number as usize - self.numbers.start);
+            for at in places() {
+                let length = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * self.passages[at].terms as f32 / mean_terms;
+                for (frequency, share) in frequencies[at..].iter_mut().zip(SPREAD) {
+                    *frequency += share / length;
+                }
+            }
+            for near in places().flat_map(|at| at..at + SPREAD.len()) {
+                let frequency = std::mem::take(&mut frequencies[near]);
+                scores[near] += weight * frequency * (SATURATION + 1.0) / (frequency + SATURATION);
+            }
+        }
+        scores.truncate(margin + count);
+        scores.split_off(margin)
+    }
+}
+
+/// Each value becomes the mean of those around it, weighted as words are.
+fn spread(values: &[f32]) -> Vec<f32> {
+    let total: f32 = SPREAD.iter().sum();
+    let mut spread = vec![0.0; values.len() + SPREAD.len()];
+    for (at, value) in values.iter().enumerate() {
+        for (sum, share) in spread[at..].iter_mut().zip(SPREAD) {
+            *sum += value * share / total;
+        }
+    }
+    spread.into_iter().skip(SPREAD.len() / 2).take(values.len()).collect()
+}

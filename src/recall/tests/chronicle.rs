@@ -1,0 +1,81 @@
+//! Which chapter is written next, and to which branches it belongs.
+
+use std::sync::Arc;
+
+use crate::chat::{Chapter, Message, Node};
+use crate::content::Role;
+use crate::recall::chronicle::compose;
+use crate::recall::{Assignment, ChapterSize, Cuts, WrittenChapter};
+use crate::text::estimate_tokens;
+
+const SIZE: ChapterSize = ChapterSize { context: 6_000, source_tokens: 3_000 };
+
+/// Messages of 100 tokens each.
+fn history(length: usize) -> Vec<Arc<Node>> {
+    let node = |number: usize| {
+        let role = if number.is_multiple_of(2) { Role::User } else { Role::Assistant };
+        Arc::new(Node { message: Message::new(role, format!("{number:>400}")), ..Node::default() })
+    };
+    (0..length).map(node).collect()
+}
+
+/// Does every assignment, with chapters of 250 tokens, and gives what was written.
+fn write_all(history: &[Arc<Node>], cuts: Cuts) -> Vec<WrittenChapter> {
+    let mut written = Vec::new();
+    let next = |chronicle: &[Chapter]| {
+        Assignment::merge(chronicle, SIZE).or_else(|| Assignment::tell(chronicle, history, cuts, SIZE))
+    };
+    while let Some(next) = next(&compose(&[], &written, history)) {
+        written.push(next.fulfilled(history, format!("{:>1000}", written.len()).into()));
+    }
+    written
+}
+
+fn spans(chapters: &[Chapter]) -> Vec<(usize, usize)> {
+    chapters.iter().map(|chapter| (chapter.start, chapter.end)).collect()
+}
+
+#[test]
+fn a_chapter_is_written_only_when_a_cut_is_near() {
+    let history = history(50);
+    let far = Cuts { current: 0, next: None, chapter_tokens: 2_000 };
+    assert!(write_all(&history, far).is_empty());
+    let written = write_all(&history, Cuts { next: Some(20), ..far });
+    assert_eq!(spans(&compose(&[], &written, &history)), [(0, 20)]);
+}
+
+#[test]
+fn a_backlog_is_told_without_gaps_and_merged_to_a_sixth_of_the_context() {
+    let history = history(1_000);
+    let written = write_all(&history, Cuts { current: 960, next: None, chapter_tokens: 2_000 });
+    let chronicle = compose(&[], &written, &history);
+    assert_eq!((chronicle[0].start, chronicle.last().unwrap().end), (0, 960));
+    assert!(chronicle.is_sorted_by(|left, right| left.end == right.start));
+    assert!(chronicle.iter().map(|chapter| estimate_tokens(&chapter.text)).sum::<usize>() <= SIZE.context / 6);
+}
+
+#[test]
+fn a_branch_has_only_the_chapters_of_its_own_text() {
+    let mut history = history(70);
+    let written = write_all(&history, Cuts { current: 60, next: None, chapter_tokens: 1_000 });
+    assert_eq!(spans(&compose(&[], &written, &history)), [(0, 20), (20, 40), (40, 60)]);
+    history[25] = Arc::new(Node { message: Message::new(Role::Assistant, "Another swipe."), ..Node::default() });
+    assert_eq!(spans(&compose(&[], &written, &history)), [(0, 20)]);
+}
+
+#[test]
+fn a_merge_does_not_undo_a_correction() {
+    let history = history(110);
+    let written = write_all(&history, Cuts { current: 100, next: None, chapter_tokens: 1_000 });
+    assert_eq!(compose(&[], &written, &history)[0].end, 40);
+    let corrected = [Chapter { start: 0, end: 20, text: "As the player tells it.".into() }];
+    assert_eq!(compose(&corrected, &written, &history)[0], corrected[0]);
+}
+
+#[test]
+fn an_answer_loses_its_reasoning_and_its_excess() {
+    assert_eq!(&*SIZE.trim("<think>Let me see.</think>\nSam left."), "Sam left.");
+    assert_eq!(&*SIZE.trim("<think>Let me see, and on and on"), "");
+    let trimmed = SIZE.trim(&"Sam walked on. ".repeat(1_000));
+    assert!(trimmed.ends_with("on.") && (SIZE.tokens()..=2 * SIZE.tokens()).contains(&estimate_tokens(&trimmed)));
+}

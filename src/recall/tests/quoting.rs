@@ -1,0 +1,107 @@
+//! Which passages a search finds.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use crate::recall::{Reminder, Search, passages, shared_words};
+use crate::text::estimate_tokens;
+
+/// Each fact, then enough small talk to keep it from being the next one's neighbour.
+fn story(facts: &[&str]) -> Vec<Arc<str>> {
+    let talk = |number: usize| (0..8).map(move |line| format!("Rain fell on roof {}.", number * 10 + line).into());
+    facts.iter().enumerate().flat_map(|(number, fact)| [Arc::from(*fact)].into_iter().chain(talk(number))).collect()
+}
+
+/// The quotations, best first.
+fn recall(reminder: &Reminder, messages: &[Arc<str>], cue: &[&str], tokens: usize) -> Vec<String> {
+    let cue: Vec<Arc<str>> = cue.iter().map(|text| Arc::from(*text)).collect();
+    let search = Search { cue: &cue, messages: 0..messages.len(), speaker_of: &|_| None, tokens };
+    let mut quotes = reminder.quotes(&Vec::from_iter(messages), &search);
+    assert!(quotes.is_sorted_by_key(|quote| (quote.message, quote.bytes.start)));
+    quotes.sort_by_key(|quote| quote.rank);
+    quotes.into_iter().map(|quote| messages[quote.message][quote.bytes].into()).collect()
+}
+
+#[test]
+fn a_fact_is_found_by_another_form_of_its_words_in_each_language() {
+    let cases = [
+        ("She buried the lanterns by the well.", "Where did you bury that lantern?"),
+        ("我妹妹叫林晚秋，她在南港修钟表。", "我的钟表坏了，该去找谁？"),
+        ("銀の鍵は古い井戸の底に隠した。", "あの井戸には何があるの？"),
+        ("Я спрятала серебряный ключ в колодце.", "Что было с серебряным ключом?"),
+        ("은열쇠는 우물에 숨겼어.", "우물은 어디야?"),
+    ];
+    let messages = story(&cases.map(|(fact, _)| fact));
+    for (fact, question) in cases {
+        assert_eq!(recall(&Reminder::default(), &messages, &[question], 60)[0], fact);
+    }
+}
+
+#[test]
+fn an_answer_is_quoted_with_the_question_that_matched() {
+    let mut messages = story(&["What is your sister called?"]);
+    messages.insert(1, "Isolde, after our grandmother.".into());
+    let quoted = recall(&Reminder::default(), &messages, &["I ask after your sister."], 22);
+    assert_eq!(quoted, ["What is your sister called?", "Isolde, after our grandmother."]);
+}
+
+#[test]
+fn a_vague_line_takes_its_subject_from_the_one_before_and_a_clear_one_does_not() {
+    let messages = story(&["The compass is in the chest.", "The violin is in the attic."]);
+    let best = |newest| recall(&Reminder::default(), &messages, &[newest, "You mention the compass."], 10).remove(0);
+    assert_eq!(best("I ask her about it."), "The compass is in the chest.");
+    assert_eq!(best("And the violin?"), "The violin is in the attic.");
+}
+
+#[test]
+fn nothing_is_quoted_for_a_line_that_matches_only_common_words() {
+    let messages = story(&["The compass is in the chest.", "The violin is in the attic."]);
+    assert!(recall(&Reminder::default(), &messages, &["Is that rain on the roof?"], 500).is_empty());
+}
+
+#[test]
+fn the_index_forgets_a_branch_that_was_left() {
+    let reminder = Reminder::default();
+    for fact in ["The key is under the pot.", "The key is in the stove.", "The key is under the pot."] {
+        let messages = story(&["Good morning.", fact]);
+        let quoted = recall(&reminder, &messages, &["Where is the key?"], 500);
+        assert_eq!(quoted.iter().filter(|text| text.contains("key")).collect::<Vec<_>>(), [fact]);
+    }
+}
+
+#[test]
+fn of_a_long_reply_only_the_passage_is_quoted_and_never_its_update() {
+    let padding = "The tide went out across the flats. ".repeat(40);
+    let reply = format!("{padding}The amulet was jade. {padding}<UpdateVariable>_.set('amulet', 1);</UpdateVariable>");
+    let quoted = recall(&Reminder::default(), &story(&[&reply]), &["Tell me of the amulet."], 120);
+    assert!(quoted[0].contains("The amulet was jade.") && quoted[0].ends_with('.'), "{quoted:?}");
+    assert!(!quoted.concat().contains("_.set"));
+}
+
+#[test]
+fn the_shared_words_are_named_as_the_passage_has_them() {
+    assert_eq!(shared_words("She buried the Lanterns.", &["Where is the lantern?".into()]), ["Lanterns"]);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(200))]
+    #[test]
+    fn passages_are_short_and_hold_every_letter(text in "([a-zя钟😀]{1,30}[ .。\n]{0,2}){0,120}") {
+        let passages = passages::split(&text);
+        prop_assert!(passages.is_sorted_by(|left, right| left.end <= right.start));
+        prop_assert!(passages.iter().all(|bytes| estimate_tokens(&text[bytes.clone()]) <= 150));
+        let letters = |text: &str| text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>();
+        prop_assert_eq!(passages.into_iter().map(|bytes| letters(&text[bytes])).collect::<String>(), letters(&text));
+    }
+
+    #[test]
+    fn quotations_keep_to_their_budget(
+        texts in prop::collection::vec("((gull|lamp|fog|钟表|ключ|[a-z]{4})[ .] ){0,60}", 0..30),
+        tokens in 0..400_usize,
+    ) {
+        let messages: Vec<Arc<str>> = texts.into_iter().map(Arc::from).collect();
+        let quoted = recall(&Reminder::default(), &messages, &["gull 钟表", "ключ"], tokens);
+        prop_assert!(quoted.iter().map(|text| estimate_tokens(text)).sum::<usize>() <= tokens);
+    }
+}

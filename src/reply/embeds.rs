@@ -1,0 +1,85 @@
+//! Disarming the block by which Open WebUI embeds a live page, wherever a model or a card wrote one.
+//!
+//! Only the proxy may send such a block. A forged one would run anyone's HTML in the player's client.
+
+use super::Flow;
+
+const OPENING: &[u8] = b"<details";
+/// A tag that has not ended by then is disarmed without waiting for the rest.
+const MAX_TAG_BYTES: usize = 1 << 10;
+
+/// Holds text back from a `<details` to its `>`.
+#[derive(Default, Clone)]
+pub(super) struct EmbedGuard {
+    held: String,
+}
+
+enum TagVerdict {
+    Harmless,
+    Armed,
+    TooEarly,
+}
+
+impl EmbedGuard {
+    /// Takes more text, and gives as much as has been made safe.
+    pub fn push(&mut self, text: &str, flow: Flow) -> String {
+        self.held.push_str(text);
+        let mut safe = String::new();
+        let mut copied = 0;
+        let mut end = self.held.len();
+        for at in memchr::memchr_iter(b'<', self.held.as_bytes()) {
+            match judge(&self.held.as_bytes()[at..], flow) {
+                TagVerdict::Harmless => {}
+                TagVerdict::Armed => {
+                    safe.extend([&self.held[copied..at], "&lt;"]);
+                    copied = at + 1;
+                }
+                TagVerdict::TooEarly => {
+                    end = at;
+                    break;
+                }
+            }
+        }
+        safe.push_str(&self.held[copied..end]);
+        self.held.drain(..end);
+        safe
+    }
+}
+
+/// The text with every block that could embed a page turned into plain text. Other `<details>` stay as they are.
+pub fn disarm_embeds(text: &str) -> String {
+    EmbedGuard::default().push(text, Flow::End)
+}
+
+fn judge(text: &[u8], flow: Flow) -> TagVerdict {
+    let length = text.len().min(OPENING.len());
+    if !text[..length].eq_ignore_ascii_case(&OPENING[..length]) {
+        return TagVerdict::Harmless;
+    }
+    let window = &text[..text.len().min(MAX_TAG_BYTES)];
+    match memchr::memchr(b'>', window) {
+        Some(end) if is_plain(&window[..end]) => TagVerdict::Harmless,
+        None if flow == Flow::More && window.len() < MAX_TAG_BYTES => TagVerdict::TooEarly,
+        None if length < OPENING.len() => TagVerdict::Harmless,
+        // One that is left open could be completed by whatever is added after it.
+        _ => TagVerdict::Armed,
+    }
+}
+
+/// Whether a tag, up to its first `>`, names no embed and really ends there, outside of any quotes.
+fn is_plain(tag: &[u8]) -> bool {
+    let tag = String::from_utf8_lossy(tag).to_ascii_lowercase();
+    let is_balanced = |quote| tag.matches(quote).count() % 2 == 0;
+    !tag.contains("embeds") && !tag.contains("tool_calls") && is_balanced('"') && is_balanced('\'')
+}
+
+#[test]
+fn only_a_block_that_could_embed_is_disarmed() {
+    for armed in
+        [r#"<DETAILS type="tool_calls">"#, "<details\nembeds='x'>", r#"<details a=">" embeds="x">"#, "<details a"]
+    {
+        assert_eq!(disarm_embeds(armed), armed.replacen('<', "&lt;", 1));
+    }
+    let plain = r#"<details open class="a"><summary>embeds</summary></details> <det"#;
+    assert_eq!(disarm_embeds(plain), plain);
+}

@@ -1,0 +1,128 @@
+//! Telling the HTML that display rules added to a message from the story around it.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::reply::markup::{self, Styles};
+
+/// Longer text is shown only on the stage.
+const MAX_SOURCE_BYTES: usize = 256 << 10;
+const BLOCK_ELEMENTS: &str = "article aside center details div dl fieldset figure footer header section svg table";
+/// Those that Markdown makes, and so say nothing of who wrote them.
+const MARKDOWN_TAGS: [&str; 5] = ["<p>", "<br>", "<em>", "<strong>", "<hr>"];
+const VOID_ELEMENTS: [&str; 9] = ["area", "br", "col", "hr", "img", "input", "source", "track", "wbr"];
+
+/// A tag as the sanitiser writes it, or a whole style sheet.
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)<style[^>]*>.*?</style>|<(/?)([A-Za-z][\w-]*)(?:[^>"]|"[^"]*")*>"#).expect("a valid pattern")
+});
+
+/// Compares displayed text with the story as it would look without any rule.
+pub struct BarFinder<'a> {
+    story: &'a str,
+    /// Worked out when it is first needed.
+    unruled: Option<UnruledStory>,
+}
+
+struct UnruledStory {
+    opening_tags: HashSet<String>,
+    words: String,
+}
+
+struct Element<'h> {
+    name: &'h str,
+    opening_tag: &'h str,
+    range: Range<usize>,
+}
+
+impl Element<'_> {
+    fn is_block(&self) -> bool {
+        BLOCK_ELEMENTS.split(' ').any(|name| name == self.name)
+    }
+}
+
+impl<'a> BarFinder<'a> {
+    /// A finder for the message whose text before the rules is `story`.
+    pub fn new(story: &'a str) -> Self {
+        Self { story, unruled: None }
+    }
+
+    /// The sanitised HTML of the bars in a stretch of displayed text, with its style sheets. None if it has no bar.
+    pub fn bars(&mut self, displayed: &str) -> Option<String> {
+        if displayed.len().max(self.story.len()) > MAX_SOURCE_BYTES || !markup::has_elements(displayed) {
+            return None;
+        }
+        let unruled = self.unruled.get_or_insert_with(|| UnruledStory::new(self.story));
+        let html = markup::to_html(displayed, Styles::Keep);
+        let elements = elements(&html);
+        let mut sheets = String::new();
+        let mut bars = String::new();
+        let mut judged_to = 0;
+        for element in &elements {
+            let source = &html[element.range.clone()];
+            if element.name == "style" {
+                sheets += source;
+            } else if element.range.start >= judged_to && unruled.lacks(element, source) {
+                judged_to = element.range.end;
+                if unruled.gains_from(element, source) {
+                    bars += source;
+                }
+            }
+        }
+        if bars.is_empty() { None } else { Some(sheets + &bars) }
+    }
+}
+
+impl UnruledStory {
+    fn new(story: &str) -> Self {
+        let html = markup::to_html(story, Styles::Keep);
+        let written = elements(&html).into_iter().map(|element| element.opening_tag);
+        Self { opening_tags: written.chain(MARKDOWN_TAGS).map(str::to_owned).collect(), words: words(&html) }
+    }
+
+    /// Whether a rule made the element or, if it is a paragraph, anything in it.
+    fn lacks(&self, element: &Element, source: &str) -> bool {
+        let is_new = |element: &Element| element.name != "style" && !self.opening_tags.contains(element.opening_tag);
+        let has_new_words = element.is_block() && !self.words.contains(&words(source));
+        is_new(element) || has_new_words || (element.name == "p" && elements(source).iter().any(is_new))
+    }
+
+    /// Whether the element is more than a frame around the whole story, or a highlight on some of its words.
+    fn gains_from(&self, element: &Element, source: &str) -> bool {
+        let own = words(source);
+        if element.is_block() {
+            self.words.is_empty() || !own.contains(&self.words)
+        } else {
+            own.is_empty() || !self.words.contains(&own)
+        }
+    }
+}
+
+/// The elements of sanitised HTML, in the order in which they open.
+fn elements(html: &str) -> Vec<Element<'_>> {
+    let mut elements: Vec<Element> = Vec::new();
+    let mut open: Vec<usize> = Vec::new();
+    for tag in TAG.captures_iter(html) {
+        let whole = tag.get_match();
+        let name = tag.get(2).map_or("style", |name| name.as_str());
+        if tag.get(1).is_some_and(|slash| !slash.is_empty()) {
+            if let Some(index) = open.pop() {
+                elements[index].range.end = whole.end();
+            }
+            continue;
+        }
+        if name != "style" && !VOID_ELEMENTS.contains(&name) {
+            open.push(elements.len());
+        }
+        elements.push(Element { name, opening_tag: whole.as_str(), range: whole.range() });
+    }
+    elements
+}
+
+/// The letters and digits that the HTML shows.
+fn words(html: &str) -> String {
+    TAG.replace_all(html, "").chars().filter(|letter| letter.is_alphanumeric()).collect()
+}

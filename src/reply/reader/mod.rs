@@ -1,0 +1,212 @@
+//! Reading a model's text as it arrives: what the client gets at once, and what is stored in the end.
+//!
+//! The text passes through a line of small steps, each of which holds back only what it cannot judge yet:
+//!
+//! ```text
+//! reasoning → speakers → macros → (the stored story) → hidden and rewritten blocks → forged embeds → (the client)
+//! ```
+//!
+//! No step's result depends on where chunks end, so a streamed reply is the same text as an unstreamed one.
+
+mod macros;
+mod speakers;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use super::embeds::EmbedGuard;
+use super::filter::{Filter, Segment, hidden_blocks, rewrite_block};
+use super::{Flow, HeldTags};
+use crate::chat::{Change, Delta, State};
+use crate::state::Game;
+use crate::text::{ReasoningSplitter, Rules, Scene, Utterance};
+use macros::ReplyMacros;
+use speakers::SpeakerCut;
+
+/// All that reading a reply depends on.
+pub struct ReplySetting<'a> {
+    pub game: &'a Game,
+    pub tags: Arc<HeldTags>,
+    pub scene: Scene<'a>,
+    /// The state that the reply's macros read, which is the one after assembly.
+    pub state: &'a State,
+    /// Whose reply this is. Their `Name:` is dropped.
+    pub speaker: &'a str,
+    /// The player and any other members. The story is cut at the first line that opens with one of their names.
+    pub others: &'a [&'a str],
+    /// The stored text that this reply continues, or nothing.
+    pub earlier: &'a str,
+}
+
+/// Reads one reply. It borrows nothing, and keeps only the few messages that macros can read.
+pub struct ReplyReader {
+    splitter: ReasoningSplitter,
+    listener: SplitterSink,
+}
+
+/// A reply that has been read to its end.
+#[derive(Debug, PartialEq)]
+pub struct Reading {
+    /// What a stream has still to send.
+    pub last: Delta,
+    /// The new text to settle and store: no reasoning, macros expanded, update blocks kept.
+    pub story: String,
+    /// What its macros wrote.
+    pub macro_writes: Vec<Change>,
+    /// All the reasoning, for a client that does not stream.
+    pub reasoning: String,
+    /// The client's copy of the story, for a client that does not stream.
+    pub shown: String,
+    /// Whether it went on to speak for someone else.
+    pub was_cut: bool,
+}
+
+/// Takes what the splitter has to tell.
+struct SplitterSink {
+    story: StoryLine,
+    /// As `story` was before the reply, for when all of it turns out to have been reasoning.
+    blank_story: Box<StoryLine>,
+    /// The story as the model wrote it.
+    raw: String,
+    reasoning: String,
+    /// What the client has not been given yet.
+    unsent: Delta,
+}
+
+/// The steps after reasoning, and what has come out of them.
+#[derive(Clone)]
+struct StoryLine {
+    speakers: SpeakerCut,
+    macros: ReplyMacros,
+    filter: Filter,
+    guard: EmbedGuard,
+    tags: Arc<HeldTags>,
+    rules: Arc<Rules>,
+    /// What was still held at the end of the earlier half, and shown then. It is not to be shown twice.
+    shown_already: String,
+    stored: String,
+    shown: String,
+}
+
+impl ReplyReader {
+    /// A reader that has seen nothing of the new text.
+    pub fn new(setting: ReplySetting) -> Self {
+        let mut story = StoryLine {
+            speakers: SpeakerCut::new(&setting),
+            macros: ReplyMacros::new(&setting),
+            filter: Filter::new(Arc::clone(&setting.tags)),
+            guard: EmbedGuard::default(),
+            tags: setting.tags,
+            rules: Arc::clone(&setting.game.rules),
+            shown_already: String::new(),
+            stored: String::new(),
+            shown: String::new(),
+        };
+        if !setting.earlier.is_empty() {
+            // A continuation may begin inside a hidden block.
+            story.show(setting.earlier, Flow::More);
+            story.shown_already = story.clone().show("", Flow::End);
+        }
+        let blank_story = Box::new(story.clone());
+        let listener =
+            SplitterSink { story, blank_story, raw: String::new(), reasoning: String::new(), unsent: Delta::default() };
+        Self { splitter: ReasoningSplitter::default(), listener }
+    }
+
+    /// Takes the next chunk of the model's text, and gives the story and reasoning that the client can have now.
+    pub fn push(&mut self, chunk: &str) -> Delta {
+        self.splitter.push(chunk, &mut |utterance| self.listener.hear(utterance));
+        std::mem::take(&mut self.listener.unsent)
+    }
+
+    /// Ends the reply, whether it is whole or was stopped.
+    pub fn finish(self) -> Reading {
+        let Self { splitter, mut listener } = self;
+        splitter.finish(&mut |utterance| listener.hear(utterance));
+        let SplitterSink { mut story, reasoning, unsent: mut last, .. } = listener;
+        last.text += &story.tell("", Flow::End);
+        let was_cut = !story.speakers.cut_text().is_empty();
+        if was_cut {
+            story.stored.truncate(story.stored.trim_end().len());
+        }
+        Reading {
+            last,
+            macro_writes: story.macros.writes(),
+            story: story.stored,
+            reasoning,
+            shown: story.shown,
+            was_cut,
+        }
+    }
+}
+
+impl SplitterSink {
+    fn hear(&mut self, utterance: Utterance) {
+        match utterance {
+            Utterance::Story(text) => {
+                self.raw.push_str(text);
+                self.unsent.text += &self.story.tell(text, Flow::More);
+            }
+            Utterance::Reasoning(text) => {
+                self.reasoning.push_str(text);
+                self.unsent.reasoning.push_str(text);
+            }
+            Utterance::LoneClosing(bracket) => {
+                // A stream has sent the rest. With the bracket, it can be told from the story when it comes back.
+                self.unsent.text += &self.story.tell("", Flow::End);
+                self.unsent.text.push_str(bracket);
+                self.unsent.text.push_str("\n\n");
+                self.reasoning = std::mem::take(&mut self.raw);
+                self.story = StoryLine::clone(&self.blank_story);
+            }
+            Utterance::NeverClosed { story, reasoning_bytes } => {
+                self.reasoning.truncate(self.reasoning.len() - reasoning_bytes);
+                self.unsent.text += &self.story.tell(story, Flow::More);
+            }
+        }
+    }
+}
+
+impl StoryLine {
+    /// Takes more of the story, and gives what the client can have now.
+    fn tell(&mut self, text: &str, flow: Flow) -> String {
+        let mut kept = self.speakers.push(text, flow);
+        if flow == Flow::End {
+            kept.extend(hidden_blocks(self.speakers.cut_text(), &self.tags));
+        }
+        let expanded = self.macros.push(&kept, flow);
+        self.stored.push_str(&expanded);
+        let shown = self.show(&expanded, flow);
+        let shown = self.without_repetition(shown);
+        self.shown.push_str(&shown);
+        shown
+    }
+
+    fn show(&mut self, stored: &str, flow: Flow) -> String {
+        let mut segments = self.filter.push(stored);
+        if flow == Flow::End {
+            segments.extend(self.filter.finish());
+        }
+        let mut shown = String::new();
+        for segment in segments {
+            shown += &match segment {
+                Segment::Prose(text) => text,
+                Segment::Block(block) => rewrite_block(&block, &self.tags, &self.rules, &mut self.macros.expander()),
+            };
+        }
+        self.guard.push(&shown, flow)
+    }
+
+    fn without_repetition(&mut self, mut shown: String) -> String {
+        let same = shown.chars().zip(self.shown_already.chars()).take_while(|(new, old)| new == old);
+        let repeated: usize = same.map(|(letter, _)| letter.len_utf8()).sum();
+        shown.drain(..repeated);
+        self.shown_already.drain(..repeated);
+        if !shown.is_empty() {
+            self.shown_already.clear();
+        }
+        shown
+    }
+}

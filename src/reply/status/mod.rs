@@ -1,0 +1,116 @@
+//! The game state in Markdown: a line of what changed, or a table.
+//!
+//! A model writes the values, so each goes in a code span from which nothing can break out.
+
+mod rows;
+
+#[cfg(test)]
+mod tests;
+
+use serde_json::Value;
+
+use crate::text::{Template, Vocabulary};
+use rows::{NOTHING, RowChange, StatusRow, status_rows};
+
+/// Matches all that [`changes_line`] and [`state_table`] write, whatever a client does to the space between the parts.
+pub const STATUS_PATTERN: &str = concat!(
+    r"◈\s*`[^`\n]*`(?:\s*·\s*`[^`\n]*`)*",
+    r"|\|\s*◈ State\s*\|\s*Value\s*\|\s*\|[ |:-]+\|(?:\s*\|\s*`[^`\n]*`\s*\|\s*`[^`\n]*`\s*\|)*",
+);
+const MAX_CHANGES: usize = 8;
+const MAX_TABLE_ROWS: usize = 30;
+const MAX_NAME_LETTERS: usize = 48;
+const MAX_VALUE_LETTERS: usize = 60;
+const BAR_CELLS: usize = 10;
+
+/// One line, such as ``◈ `hp 50 → 45` ``. None if nothing that a player may see has changed.
+pub fn changes_line(before: &Value, after: &Value, names: &Vocabulary) -> Option<String> {
+    let changed: Vec<_> = status_rows(before, after).into_iter().filter(|row| row.change.is_some()).collect();
+    if changed.is_empty() {
+        return None;
+    }
+    let part = |row: &StatusRow| code_span(&format!("{} {}", name_of(row, names), value_of(row, names)));
+    let mut parts: Vec<String> = changed.iter().take(MAX_CHANGES).map(part).collect();
+    if changed.len() > MAX_CHANGES {
+        parts.push(code_span(&format!("{} more: /rp state", changed.len() - MAX_CHANGES)));
+    }
+    Some(format!("◈ {}", parts.join(" · ")))
+}
+
+/// A table of the state. Where that is long, the changed values are sure of a row. None if there is nothing to show.
+pub fn state_table(before: &Value, after: &Value, names: &Vocabulary) -> Option<String> {
+    let mut rows = status_rows(before, after);
+    rows.retain(|row| row.change.is_some() || row.value != NOTHING);
+    if rows.is_empty() {
+        return None;
+    }
+    let mut by_importance: Vec<usize> = (0..rows.len()).collect();
+    by_importance.sort_by_key(|index| rows[*index].change.is_none());
+    by_importance.truncate(MAX_TABLE_ROWS);
+    by_importance.sort_unstable();
+
+    let mut table = String::from("| ◈ State | Value |\n|---|---|");
+    for row in by_importance.into_iter().map(|index| &rows[index]) {
+        let value = match row.change {
+            Some(RowChange::Items { .. }) => format!("{} ({})", fitted(&row.value, names), value_of(row, names)),
+            _ => format!("{}{}", row.level.map(bar).unwrap_or_default(), value_of(row, names)),
+        };
+        table += &format!("\n| {} | {} |", code_span(&name_of(row, names)), code_span(&value));
+    }
+    if rows.len() > MAX_TABLE_ROWS {
+        table += &format!("\n| `{} more` | `/rp state` |", rows.len() - MAX_TABLE_ROWS);
+    }
+    Some(table)
+}
+
+/// The path, less its beginning if it is long.
+fn name_of(row: &StatusRow, names: &Vocabulary) -> String {
+    let name = Template::fill_names(&row.path.join("."), &names.character, &names.user);
+    match name.char_indices().nth_back(MAX_NAME_LETTERS) {
+        Some((at, _)) => format!("…{}", &name[at..]),
+        None => name,
+    }
+}
+
+fn value_of(row: &StatusRow, names: &Vocabulary) -> String {
+    match &row.change {
+        None => fitted(&row.value, names),
+        Some(RowChange::From(old)) => format!("{} → {}", fitted(old, names), fitted(&row.value, names)),
+        Some(RowChange::Items { gained, lost }) => {
+            let gained = gained.iter().map(|item| format!("+{item}"));
+            let lost = lost.iter().map(|item| format!("−{item}"));
+            fitted(&gained.chain(lost).collect::<Vec<_>>().join(", "), names)
+        }
+    }
+}
+
+/// The value, less its end if it is long.
+fn fitted(value: &str, names: &Vocabulary) -> String {
+    let value = Template::fill_names(value, &names.character, &names.user);
+    match value.char_indices().nth(MAX_VALUE_LETTERS) {
+        Some((at, _)) => format!("{}…", &value[..at]),
+        None => value,
+    }
+}
+
+fn bar(level: f64) -> String {
+    let filled = (level.clamp(0.0, 1.0) * BAR_CELLS as f64).round() as usize;
+    format!("{}{} ", "█".repeat(filled), "░".repeat(BAR_CELLS - filled))
+}
+
+/// Untrusted text as a code span. Letters that could end it or its table cell become look-alikes, and so does the `<` of a tag, since
+/// clients search a whole message for `<think>` and the like.
+pub fn code_span(text: &str) -> String {
+    let mut span = String::from('`');
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        span.push(match letter {
+            '`' => '\'',
+            '|' => '¦',
+            '<' if letters.peek().is_some_and(|next| next.is_alphabetic() || "/!?|".contains(*next)) => '‹',
+            _ if letter.is_whitespace() || letter.is_control() => ' ',
+            _ => letter,
+        });
+    }
+    span + "`"
+}

@@ -1,0 +1,94 @@
+//! Judging whether a reply that the client holds is one of the tree's.
+
+use super::align::{agreement, align};
+use super::fingerprint::{essence, is_beginning_of, resemblance};
+use super::{SentHistory, Tree};
+use crate::chat::{NodeId, Outline};
+
+/// A reply this long is no coincidence, even if its neighbours were edited.
+const DISTINCTIVE_BYTES: usize = 80;
+/// A short reply that nothing confirms counts only among this many of its Session's last.
+const RECENT_REPLIES: usize = 2;
+/// Below this, a changed message is another message.
+pub(super) const EDIT_RESEMBLANCE: f64 = 0.5;
+
+/// Where the known part of a client's history ends.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct Anchor {
+    pub node: NodeId,
+    /// How many of the client's messages lead up to it.
+    pub covered: usize,
+}
+
+/// How well a node serves as an anchor. Greater is better, field by field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Merit {
+    /// Whether it has what the commands that follow it in the history have changed.
+    has_amendments: bool,
+    /// How many of the client's messages it explains.
+    pub agreement: usize,
+    /// Whether nothing need have been deleted just before the reply.
+    is_adjacent: bool,
+    /// Whether the client's own id for the conversation is that of the Session.
+    pub is_same_conversation: bool,
+    made_ms: i64,
+    id: NodeId,
+}
+
+/// The merit of an anchor whose node has the reply's fingerprint, or its first words. None if it is not confirmed.
+///
+/// The texts of the node and its parent must be loaded.
+pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Merit> {
+    let sent = &history.messages[..anchor.covered];
+    let reply = sent.last()?;
+    let outline = tree.outline(anchor.node)?;
+    let is_stopped = !reply.matches(outline);
+    if is_stopped && !is_beginning_of(&reply.message, tree.text(anchor.node)?) {
+        return None;
+    }
+    let is_followed = history
+        .messages
+        .get(anchor.covered)
+        .is_some_and(|next| tree.below(anchor.node, |node| node.unseen).into_iter().any(|child| next.matches(child)));
+    let agreement =
+        agreement(&align(&tree.path(anchor.node), sent)) + usize::from(is_stopped) + usize::from(is_followed);
+    let is_confirmed = agreement > 1
+        || history.mark.is_some()
+        || essence(&reply.message).len() >= DISTINCTIVE_BYTES
+        || is_recent(tree, outline) && could_follow(tree, history, anchor);
+    let seen_parent = tree.upwards(outline.parent).find(|node| !node.unseen);
+    let previous = sent[..sent.len() - 1].last();
+    is_confirmed.then(|| Merit {
+        is_adjacent: previous.zip(seen_parent).is_some_and(|(previous, parent)| previous.matches(parent)),
+        has_amendments: has_amendments(tree, history, anchor),
+        agreement,
+        is_same_conversation: false,
+        made_ms: outline.made_ms,
+        id: anchor.node,
+    })
+}
+
+/// Counted along the way to the head, or among all replies, which a swipe may have left behind.
+fn is_recent(tree: &Tree, reply: &Outline) -> bool {
+    let on_the_way = tree.upwards(tree.head).filter(|node| node.is_seen_reply()).take(RECENT_REPLIES);
+    let newest = tree.outlines().rev().filter(|node| node.is_seen_reply()).take(RECENT_REPLIES);
+    on_the_way.chain(newest).any(|recent| recent.id == reply.id || recent.parent == reply.parent)
+}
+
+/// Whether the message before the reply, if the client sent one, could be an edit of the node's parent.
+fn could_follow(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
+    let Some(previous) = history.messages[..anchor.covered - 1].last() else { return true };
+    let parent = tree.outline(anchor.node).and_then(|outline| tree.text(outline.parent));
+    parent.is_some_and(|parent| resemblance(&previous.message, parent) >= EDIT_RESEMBLANCE)
+}
+
+fn has_amendments(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
+    marked_reply(tree, history, anchor.covered)
+        .is_some_and(|marked| tree.inheritance(anchor.node).any(|at| at == tree.latest(marked)))
+}
+
+/// The reply at which a command was given, if the newest mark comes after `covered` messages.
+pub(super) fn marked_reply(tree: &Tree, history: &SentHistory, covered: usize) -> Option<NodeId> {
+    let (mark, _) = history.mark.filter(|(_, before_mark)| *before_mark >= covered)?;
+    tree.upwards(mark.node).find(|node| node.is_seen_reply()).map(|node| node.id)
+}

@@ -1,0 +1,58 @@
+//! Whose a Session is, and the keys by which it is found.
+
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::chat::Fingerprint;
+
+/// Whose a Session is. It changes only when the Session is handed over, or its links are ended.
+#[derive(Debug, Clone)]
+pub struct SessionRecord {
+    pub scope: ScopeHash,
+    pub profile: String,
+    pub stage_token: String,
+    /// A hash of the client's own id for the conversation.
+    pub conversation: Option<u64>,
+    pub made_ms: i64,
+    /// The player that it belongs to, and who pays for it.
+    pub player: Option<String>,
+}
+
+/// A hash of the client's key or player, the `user` field and the profile. A request finds only the Sessions of its own.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct ScopeHash(pub u64);
+
+/// An entry in the index of what clients were shown.
+#[derive(Debug, Clone, Copy)]
+pub struct Lookup {
+    pub key: u64,
+    /// The message before it, which ranks entries that share a key.
+    pub context: Fingerprint,
+}
+
+impl ScopeHash {
+    /// Stored Sessions hold this hash, so it can never be computed in another way.
+    pub fn new(listed_key: Option<&str>, user: Option<&Value>, profile: &str) -> Self {
+        Self::of(&json!([listed_key, user, profile]))
+    }
+
+    /// A player's, which stays the same when their key is replaced.
+    pub fn of_player(name: &str, user: Option<&Value>, profile: &str) -> Self {
+        Self::of(&json!([{ "player": name }, user, profile]))
+    }
+
+    fn of(identity: &Value) -> Self {
+        let hash = blake3::derive_key("agentrp-proxy scope", identity.to_string().as_bytes());
+        Self(hash.first_chunk().copied().map_or(0, u64::from_le_bytes))
+    }
+
+    /// The index entry of a reply, or of its first few words.
+    pub fn reply(self, fingerprint: Fingerprint, context: Fingerprint) -> Lookup {
+        Lookup { key: xxh3_64_with_seed(&fingerprint.0.to_le_bytes(), self.0), context }
+    }
+
+    /// The index entry of a command's answer that carries no mark.
+    pub fn answer(self, fingerprint: Fingerprint) -> Lookup {
+        Self(!self.0).reply(fingerprint, Fingerprint::default())
+    }
+}

@@ -1,0 +1,79 @@
+//! What the page and its frames write to a Session between turns.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::chat::{NodeId, Scope, apply_changes, diff};
+use crate::content::{CastEdit, Object, Role};
+use crate::http::ApiResult;
+use crate::turn::{Branch, OpenSession, Turns};
+
+/// How the stage's amendments are signed.
+pub const BY_STAGE: &str = "stage";
+
+/// A write to an object. Only the difference is applied, so a write that two pages both make counts once.
+#[derive(Deserialize)]
+pub struct Patch {
+    before: Value,
+    after: Value,
+}
+
+impl Patch {
+    /// Makes in `target` the changes that lead from `before` to `after`.
+    pub fn apply_to(&self, target: &mut Object) {
+        let mut value = Value::Object(target.clone());
+        apply_changes(&mut value, &diff(&self.before, &self.after));
+        if let Value::Object(patched) = value {
+            *target = patched;
+        }
+    }
+}
+
+/// Writes to one scope of the variables, at a message or else at the head.
+pub async fn write_variables(
+    turns: &Turns,
+    session: &OpenSession,
+    scope: Scope,
+    message: Option<NodeId>,
+    patch: &Patch,
+) -> ApiResult<()> {
+    let write_at = async |node| {
+        let amending = turns.amending(session.id, node).await?;
+        let mut state = amending.branch.state.clone();
+        patch.apply_to(state.variables.edit(scope));
+        amending.store(BY_STAGE, state).await
+    };
+    if let Some(message) = message {
+        let story = Branch::at_head(session, &turns.library).await?.story();
+        let listed = story.iter().rposition(|step| step.node.id == message || step.outline.id == message);
+        let node = listed.map_or(message, |index| story[index].outline.id);
+        write_at(Some(node)).await?;
+        // A write to the last reply has to reach the lines that have followed it.
+        let last_reply = story.iter().rposition(|step| step.outline.role == Role::Assistant);
+        if node == session.head() || listed.is_none() || listed < last_reply {
+            return Ok(());
+        }
+    }
+    write_at(None).await?;
+    Ok(())
+}
+
+/// Gives a message another text, or with None hides it. What it did to the state stays.
+pub async fn rewrite(turns: &Turns, session: &OpenSession, message: NodeId, text: Option<Arc<str>>) -> ApiResult<()> {
+    let original = session.node(message).await?.id;
+    let amending = turns.amending(session.id, None).await?;
+    let mut state = amending.branch.state.clone();
+    Arc::make_mut(&mut state.carryover).rewrites.insert(original, text);
+    amending.store(BY_STAGE, state).await?;
+    Ok(())
+}
+
+/// Changes the Session's own copy of a book, of its rules or of its scripts.
+pub async fn edit_cast(turns: &Turns, session: &OpenSession, edit: CastEdit) -> ApiResult<()> {
+    let amending = turns.amending(session.id, None).await?;
+    let cast = turns.library.edited(&amending.branch.cast, vec![edit]).await?;
+    amending.adopt(BY_STAGE, cast).await?;
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The side port's HTML documents, each with the policy that confines it.
+
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY};
+use axum::response::{Html, IntoResponse, Response};
+
+use crate::http::{ApiError, ApiResult, Shared, page};
+use crate::sandbox::browser_file;
+use crate::turn::TurnError;
+
+/// Keeps a frame's origin opaque, however it is opened.
+const SANDBOX: &str = "sandbox allow-scripts allow-forms";
+/// Any page may frame an embed, since a chat client's address is not known. It has no origin even when opened alone.
+const EMBED_POLICY: &str = "default-src 'self'; img-src data:; object-src 'none'; base-uri 'none'; form-action 'none'; \
+                            sandbox allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox";
+
+/// A Session's stage. A dead link gets the page too, which explains it better than JSON would.
+pub async fn stage(State(app): Shared, Path(token): Path<String>) -> ApiResult {
+    let status = status_of(app.turns.sessions.by_stage_token(&token).await);
+    Ok((status, page("stage/index.html")?).into_response())
+}
+
+/// The page that holds one message's panels inside a chat client.
+pub async fn embed(State(app): Shared, Path(token): Path<String>) -> Response {
+    let status = status_of(app.turns.sessions.by_embed_token(&token).await);
+    (status, document("embed/index.html", EMBED_POLICY)).into_response()
+}
+
+/// The empty document that a card's frame starts as on the stage.
+pub async fn frame() -> Response {
+    document("frame/index.html", &format!("{SANDBOX}; frame-ancestors 'self'"))
+}
+
+/// The same inside an embed, which has no origin and so matches no `frame-ancestors`.
+pub async fn embedded_frame() -> Response {
+    document("embed/frame.html", SANDBOX)
+}
+
+/// An empty page that the stage fills: see `frames/stage/carrier.js`.
+pub async fn carrier() -> Response {
+    document("stage/carrier.html", "frame-ancestors 'self'")
+}
+
+fn document(path: &str, policy: &str) -> Response {
+    let headers = [(CONTENT_SECURITY_POLICY, policy), (REFERRER_POLICY, "no-referrer")];
+    (headers, Html(browser_file(path).unwrap_or_default())).into_response()
+}
+
+fn status_of<T>(opened: Result<T, TurnError>) -> StatusCode {
+    match opened {
+        Ok(_) => StatusCode::OK,
+        Err(error) => ApiError::from(error).status,
+    }
+}

@@ -1,0 +1,82 @@
+//! The data that a game begins with.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::{Game, mvu};
+use crate::chat::{Category, PieceId};
+use crate::content::Object;
+use crate::sandbox::Failure;
+use crate::text::Expander;
+
+/// The kind of piece under which a variable that two members of a group begin with is reported.
+const CLASH: &str = "initvar";
+
+static INITVAR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?is)<initvar>(.*?)</initvar>").expect("a valid pattern"));
+
+/// Whether a greeting has an `<initvar>` block.
+pub(super) fn has_initial_data(greeting: &str) -> bool {
+    INITVAR.is_match(greeting)
+}
+
+/// What the `<initvar>` blocks in greeting `index` hold. None if it has none.
+pub(super) fn greeting_data(greeting: &str, index: usize, expander: &mut Expander) -> Option<Object> {
+    if !has_initial_data(greeting) {
+        return None;
+    }
+    let mut data = Value::Object(Object::new());
+    for block in INITVAR.captures_iter(greeting) {
+        merge_text(&mut data, &PieceId::new("greeting", index + 1), &block[1], expander);
+    }
+    serde_json::from_value(data).ok()
+}
+
+/// What the books' `[initvar]` entries hold, with a greeting's data standing in for that of the character's own book.
+///
+/// None if there is neither, so that the cast has no game state.
+pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander: &mut Expander) -> Option<Object> {
+    if game.initial_data.is_empty() && from_greeting.is_none() {
+        return None;
+    }
+    let reads_primary = from_greeting.is_none();
+    let mut data = from_greeting.unwrap_or_default();
+    let mut owners = HashMap::new();
+    for book in game.initial_data.iter().filter(|book| reads_primary || !book.is_primary) {
+        let mut of_book = Value::Object(Object::new());
+        for (id, template) in &book.entries {
+            match expander.expand(template) {
+                Ok(expansion) => merge_text(&mut of_book, id, &expansion.text(), expander),
+                Err(failure) => expander.setbacks.record(id, failure),
+            }
+        }
+        for (key, value) in serde_json::from_value::<Object>(of_book).unwrap_or_default() {
+            if !data.contains_key(&key) {
+                owners.insert(key.clone(), book.member.as_deref());
+                data.insert(key, value);
+            } else if let (Some(Some(first)), Some(second)) = (owners.get(&key), &book.member)
+                && data[&key] != value
+            {
+                let clash =
+                    format!("{first} and {second} both begin with the variable {key}, and {first}'s value holds");
+                expander.setbacks.record(&PieceId::new(CLASH, &key), Failure::new(Category::Rejected, clash));
+            }
+        }
+    }
+    Some(data)
+}
+
+/// Whether a problem with this piece is a variable that two members of a group begin with different values.
+pub fn is_clash(piece: &PieceId) -> bool {
+    piece.as_str().split_once(':').is_some_and(|(kind, _)| kind == CLASH)
+}
+
+fn merge_text(data: &mut Value, piece: &PieceId, text: &str, expander: &mut Expander) {
+    match mvu::parse_initial_data(text) {
+        Ok(more) => mvu::merge(data, more.into()),
+        Err(problem) => expander.setbacks.record(piece, Failure::new(Category::Syntax, problem)),
+    }
+}

@@ -1,0 +1,130 @@
+//! The one way in which a Session changes.
+
+use std::sync::Arc;
+
+use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
+use super::sql::{Db, to_json, values};
+use super::{Result, Store};
+use crate::chat::{Amendment, Change, Node, NodeId, Outline, SessionId, StateRef};
+use crate::session::{Lookup, SessionRecord};
+
+/// A node that is not stored yet.
+#[derive(Debug, Clone)]
+pub struct NewNode {
+    pub outline: Outline,
+    /// For a copy, its original.
+    pub node: Arc<Node>,
+    pub changes: Vec<Change>,
+}
+
+/// Changes to one Session, written whole or not at all.
+#[derive(Debug, Default, Clone)]
+pub struct Commit {
+    /// Set if this commit makes the Session.
+    pub record: Option<SessionRecord>,
+    /// The states that these changes were worked out from. Each must still be its node's latest.
+    pub expected: Vec<StateRef>,
+    pub nodes: Vec<NewNode>,
+    /// Each with the state that it leads to.
+    pub amendments: Vec<(StateRef, Amendment)>,
+    pub lookups: Vec<(NodeId, Lookup)>,
+    /// None leaves the head where it is.
+    pub head: Option<NodeId>,
+}
+
+/// What came of a commit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CommitOutcome {
+    /// The Session now has this version.
+    Stored(i64),
+    /// An expected state has been amended, so nothing was written.
+    Outdated,
+    Deleted,
+}
+
+impl Commit {
+    /// Whether it would change nothing.
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty() && self.amendments.is_empty() && self.lookups.is_empty() && self.head.is_none()
+    }
+}
+
+impl Store {
+    /// Writes a commit, unless what it was worked out from has changed.
+    pub async fn commit(&self, session: SessionId, commit: &Commit, now_ms: i64) -> Result<CommitOutcome> {
+        self.write(|db| {
+            if !is_current(db, session, &commit.expected)? {
+                return Ok(CommitOutcome::Outdated);
+            }
+            let Some(version) = advance(db, session, commit, now_ms)? else { return Ok(CommitOutcome::Deleted) };
+            insert_rows(db, session, commit)?;
+            Ok(CommitOutcome::Stored(version))
+        })
+        .await
+    }
+}
+
+/// Gives the Session's next version, or None if there is no such Session.
+fn advance(db: Db, session: SessionId, commit: &Commit, now_ms: i64) -> Result<Option<i64>> {
+    if let Some(record) = &commit.record {
+        let insert = "INSERT INTO sessions (id, used_ms, body, profile, scope, player) VALUES (?, ?, ?, ?, ?, ?)";
+        let body = to_json(&SessionRow::from(record.clone()))?;
+        db.execute(insert, values![session, now_ms, body, record.profile, record.scope.0.to_string(), record.player])?;
+    }
+    let sql = "UPDATE sessions SET used_ms = ?, head = coalesce(?, head), version = version + 1 WHERE id = ? RETURNING version";
+    db.optional(sql, values![now_ms, commit.head, session], |row| row.get(0))
+}
+
+fn is_current(db: Db, session: SessionId, expected: &[StateRef]) -> Result<bool> {
+    let later = "SELECT 1 FROM amendments WHERE session = ? AND node = ? AND number > ? LIMIT 1";
+    for at in expected {
+        if db.exists(later, values![session, at.node, at.amendments])? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn insert_rows(db: Db, session: SessionId, commit: &Commit) -> Result<()> {
+    for node in &commit.nodes {
+        insert_node(db, session, node)?;
+    }
+    for (at, amendment) in &commit.amendments {
+        let body = to_json(&AmendmentRow::from(amendment.clone()))?;
+        db.execute("INSERT INTO amendments VALUES (?, ?, ?, ?)", values![session, at.node, at.amendments, body])?;
+    }
+    insert_lookups(db, session, &commit.lookups)?;
+    let of_nodes = commit.nodes.iter().flat_map(|node| &node.changes);
+    let of_amendments = commit.amendments.iter().flat_map(|(_, amendment)| &amendment.changes);
+    for cast in of_nodes.chain(of_amendments).filter_map(new_cast) {
+        db.execute("INSERT INTO session_casts VALUES (?, ?) ON CONFLICT DO NOTHING", values![session, cast])?;
+    }
+    Ok(())
+}
+
+/// Files nodes under the keys by which later requests find them.
+pub(super) fn insert_lookups(db: Db, session: SessionId, lookups: &[(NodeId, Lookup)]) -> Result<()> {
+    for (node, lookup) in lookups {
+        db.execute("INSERT INTO lookups VALUES (?, ?, ?, ?)", values![lookup.key, lookup.context.0, session, node])?;
+    }
+    Ok(())
+}
+
+/// Writes one node's row.
+pub(super) fn insert_node(db: Db, session: SessionId, NewNode { outline, node, changes }: &NewNode) -> Result<()> {
+    let own = Some(&**node).filter(|_| outline.original() == outline.id);
+    let changes = Some(changes).filter(|changes| !changes.is_empty()).map(to_json).transpose()?;
+    let details = own.and_then(DetailsRow::of).as_ref().map(to_json).transpose()?;
+    let text = own.map(|node| &node.message.text);
+    let outline_row = to_json(&OutlineRow::from(outline))?;
+    let sql = "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?)";
+    db.execute(sql, values![session, outline.id, outline.original(), outline_row, changes, details, text]).map(drop)
+}
+
+/// The cast that a change brings into use, which is then kept for as long as the Session.
+fn new_cast(change: &Change) -> Option<&str> {
+    match change {
+        Change::Set(path, hash) if *path == ["cast"] => hash.as_str(),
+        _ => None,
+    }
+}

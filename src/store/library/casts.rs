@@ -1,0 +1,35 @@
+//! The manifests of casts.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::chat::ContentHash;
+use crate::store::sql::{to_json, values};
+use crate::store::{Result, Store};
+
+impl Store {
+    /// Stores a manifest and gives its hash. The cast keeps its blobs from being collected.
+    pub async fn put_cast(
+        &self,
+        manifest: &impl Serialize,
+        blobs: &[&ContentHash],
+        now_ms: i64,
+    ) -> Result<ContentHash> {
+        let upsert = "INSERT INTO casts VALUES (?1, ?2, ?3) ON CONFLICT (hash) DO UPDATE SET pinned_ms = ?3";
+        self.write(|db| {
+            let manifest = to_json(manifest)?;
+            let hash = ContentHash::of(manifest.as_bytes());
+            db.execute(upsert, values![hash, manifest, now_ms])?;
+            for blob in blobs {
+                db.execute("INSERT INTO cast_blobs VALUES (?, ?) ON CONFLICT DO NOTHING", values![hash, blob])?;
+            }
+            Ok(hash)
+        })
+        .await
+    }
+
+    /// The manifest that has this hash.
+    pub async fn manifest<T: DeserializeOwned>(&self, cast: &ContentHash) -> Result<T> {
+        self.read(|db| db.one("SELECT manifest FROM casts WHERE hash = ?", values![cast], |row| row.json(0))).await
+    }
+}

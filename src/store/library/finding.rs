@@ -1,0 +1,157 @@
+//! Finding and listing the items that a shelf shows.
+
+use std::collections::BTreeMap;
+
+use super::{BackupSource, Item, Shelf};
+use crate::chat::ContentHash;
+use crate::content::Kind;
+use crate::store::Result;
+use crate::store::sql::{Datum, Db, Parameter, Row, values};
+
+const COLUMNS: &str = "id, revision, original, definition, summary, link_name, source, source_hash, owner <> ?1";
+/// The items that the owner ?1 sees: their own, and the admin's that are shared and have no namesake among those.
+const VISIBLE: &str = "owner IN (?1, '') AND (owner = ?1 OR (
+    kind NOT IN ('chat', 'persona') AND NOT EXISTS (SELECT 1 FROM items AS own WHERE own.owner = ?1 AND own.id = items.id)
+))";
+const EARLIER: &str = "SELECT item, revisions.revision, revisions.original, revisions.definition, revisions.summary,
+    link_name, source, source_hash, FALSE FROM revisions JOIN items ON items.owner = revisions.owner AND id = item
+    WHERE revisions.owner = ?1 AND item = ?2";
+/// Later words of a search are passed over.
+const MAX_WORDS: usize = 16;
+
+/// Which items to list.
+#[derive(Debug, Default)]
+pub struct ItemFilter {
+    pub kind: Option<Kind>,
+    /// In lower case.
+    pub words: Vec<String>,
+    pub profile: Option<String>,
+    pub order: ItemOrder,
+    pub offset: u32,
+    pub limit: Option<u32>,
+}
+
+/// The order of a list of items.
+#[derive(Debug, Default, Clone, Copy, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ItemOrder {
+    #[default]
+    Newest,
+    Name,
+}
+
+/// Some of the items that a filter matches.
+pub struct ItemPage {
+    pub items: Vec<Item>,
+    /// How many of each kind match, whatever kind the filter asks for.
+    pub counts: BTreeMap<String, u32>,
+}
+
+fn read_item(row: &Row) -> Result<Item> {
+    let source = match row.get(6)? {
+        Some(path) => Some(BackupSource { path, hash: row.get(7)? }),
+        None => None,
+    };
+    Ok(Item {
+        id: row.get(0)?,
+        revision: row.get(1)?,
+        original: row.get(2)?,
+        definition: row.get(3)?,
+        summary: row.json(4)?,
+        link_name: row.get(5)?,
+        source,
+        is_shared: row.get(8)?,
+    })
+}
+
+/// The first visible item that meets a condition, in which ?1 is the owner.
+pub(super) fn find(db: Db, condition: &str, values: &[Datum]) -> Result<Option<Item>> {
+    db.optional(&format!("SELECT {COLUMNS} FROM items WHERE {VISIBLE} AND {condition} LIMIT 1"), values, read_item)
+}
+
+/// A `LIKE` pattern for whatever holds the word.
+fn holding(word: &str) -> String {
+    format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
+impl Shelf {
+    /// The current revision of an item.
+    pub async fn item(&self, id: &str) -> Result<Option<Item>> {
+        self.store.read(|db| find(db, "id = ?2", values![self.owner(), id])).await
+    }
+
+    /// The owner's item whose current revision is these bytes. One that came from no backup is preferred.
+    pub async fn item_with_original(&self, original: &ContentHash) -> Result<Option<Item>> {
+        let condition = "owner = ?1 AND original = ?2 ORDER BY source IS NOT NULL, rowid";
+        self.store.read(|db| find(db, condition, values![self.owner(), original])).await
+    }
+
+    /// The owner's item that came from this path in a backup.
+    pub async fn item_from_source(&self, path: &str) -> Result<Option<Item>> {
+        self.store.read(|db| find(db, "owner = ?1 AND source = ?2", values![self.owner(), path])).await
+    }
+
+    /// The newest item that another file may mean by `name`: by its link name, else by its own. The owner's come first.
+    pub async fn linked_item(&self, kind: Kind, name: &str) -> Result<Option<Item>> {
+        let by = |db: Db, column: &str| {
+            let condition = format!("kind = ?2 AND {column} = ?3 ORDER BY owner = ?1 DESC, rowid DESC");
+            find(db, &condition, values![self.owner(), kind.as_str(), name])
+        };
+        self.store.read(|db| by(db, "link_name")?.map_or_else(|| by(db, "name"), |item| Ok(Some(item)))).await
+    }
+
+    /// The owner's cards that wait for a book of either name.
+    pub async fn cards_wanting(&self, [first, second]: [&str; 2]) -> Result<Vec<Item>> {
+        let sql = format!("SELECT {COLUMNS} FROM items WHERE wanted_book IN (?2, ?3) AND owner || '' = ?1");
+        self.store.read(|db| db.all(&sql, values![self.owner(), first, second], read_item)).await
+    }
+
+    /// The items that match, and how many there are.
+    pub async fn items(&self, filter: &ItemFilter) -> Result<ItemPage> {
+        let order = match filter.order {
+            ItemOrder::Newest => "rowid DESC",
+            ItemOrder::Name => "lower(name), id",
+        };
+        let patterns: Vec<_> = filter.words.iter().take(MAX_WORDS).map(|word| holding(word)).collect();
+        let mut matching = format!("{VISIBLE} AND (?2 IS NULL OR profile = ?2)");
+        let mut given = vec![self.owner().datum(), filter.profile.datum()];
+        for pattern in &patterns {
+            given.push(pattern.datum());
+            matching += &format!(" AND search LIKE ?{} ESCAPE '!'", given.len());
+        }
+        let count = format!("SELECT kind, count(*) FROM items WHERE {matching} GROUP BY kind");
+        let [kind, limit, offset] = [1, 2, 3].map(|later| given.len() + later);
+        let list = format!(
+            "SELECT {COLUMNS} FROM items WHERE {matching} AND (?{kind} IS NULL OR kind = ?{kind})
+             ORDER BY {order} LIMIT ?{limit} OFFSET ?{offset}"
+        );
+        self.store
+            .read(|db| {
+                let counts = db.all(&count, &given, |row| Ok((row.get(0)?, row.get(1)?)))?;
+                let kind = filter.kind.map(Kind::as_str);
+                let limit = filter.limit.unwrap_or(u32::MAX);
+                let items = db.all(&list, &[&given[..], values![kind, limit, filter.offset]].concat(), read_item)?;
+                Ok(ItemPage { items, counts: counts.into_iter().collect() })
+            })
+            .await
+    }
+
+    /// The name of every item of a kind, by id.
+    pub async fn item_names(&self, kind: Kind) -> Result<BTreeMap<String, String>> {
+        let sql = format!("SELECT id, name FROM items WHERE {VISIBLE} AND kind = ?2");
+        let read = |row: &Row| Ok((row.get(0)?, row.get(1)?));
+        Ok(self.store.read(|db| db.all(&sql, values![self.owner(), kind.as_str()], read)).await?.into_iter().collect())
+    }
+
+    /// The revisions before the current one of the owner's item, newest first.
+    pub async fn earlier_revisions(&self, id: &str) -> Result<Vec<Item>> {
+        let sql = format!("{EARLIER} ORDER BY revisions.revision DESC");
+        self.store.read(|db| db.all(&sql, values![self.owner(), id], read_item)).await
+    }
+
+    /// One of those.
+    pub async fn earlier_revision(&self, id: &str, revision: u32) -> Result<Option<Item>> {
+        let sql = format!("{EARLIER} AND revisions.revision = ?3");
+        self.store.read(|db| db.optional(&sql, values![self.owner(), id, revision], read_item)).await
+    }
+}

@@ -1,0 +1,89 @@
+//! Items, profiles, casts and the bytes behind them.
+
+mod casts;
+mod finding;
+mod items;
+mod profiles;
+mod rows;
+
+use std::sync::Arc;
+
+use super::sql::{Db, values};
+use super::{Player, Result, Store, StoreError};
+use crate::chat::ContentHash;
+pub use finding::{ItemFilter, ItemOrder, ItemPage};
+pub use items::Blobs;
+pub use profiles::{ProfileChanges, StoredProfile};
+pub use rows::{BackupSource, Item, RevisionCause, Summary, TavernTag};
+
+/// The `owner` of the admin's rows.
+const ADMIN: &str = "";
+/// What a row counts for in a quota besides its text.
+const ROW_BYTES: u64 = 1_024;
+
+/// The items and profiles of one owner.
+///
+/// A player's also shows what the admin shares, unless the player has their own of that name. Only its own can be changed.
+#[derive(Clone)]
+pub struct Shelf {
+    store: Arc<Store>,
+    /// None is the admin.
+    pub player: Option<Arc<Player>>,
+}
+
+impl Shelf {
+    /// The shelf of a player, or else the admin's.
+    pub fn new(store: Arc<Store>, player: Option<Arc<Player>>) -> Self {
+        Self { store, player }
+    }
+
+    /// The player's name. The admin's is empty.
+    pub fn owner(&self) -> &str {
+        self.player.as_ref().map_or(ADMIN, |player| &player.name)
+    }
+
+    /// How much of their quota the owner has used.
+    pub async fn used_bytes(&self) -> Result<u64> {
+        self.store.read(|db| used_bytes(db, self.owner())).await
+    }
+
+    /// Runs a transaction, unless it makes a player's shelf grow past their quota.
+    async fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        let Some(player) = &self.player else { return self.store.write(work).await };
+        self.store
+            .write(|db| {
+                let before = used_bytes(db, &player.name)?;
+                let result = work(db)?;
+                let quota = player.limits.upload_bytes();
+                if used_bytes(db, &player.name)? > quota.max(before) {
+                    return Err(StoreError::OverQuota(quota));
+                }
+                Ok(result)
+            })
+            .await
+    }
+}
+
+fn used_bytes(db: Db, owner: &str) -> Result<u64> {
+    let sql = "SELECT CAST(coalesce(sum(size + ?2), 0) AS BIGINT) FROM (
+        SELECT length(bytes) AS size FROM item_blobs JOIN blobs ON hash = blob_hash WHERE owner = ?1
+        UNION ALL SELECT length(summary) FROM items WHERE owner = ?1
+        UNION ALL SELECT length(summary) FROM revisions WHERE owner = ?1
+        UNION ALL SELECT length(body) FROM profiles WHERE owner = ?1
+        UNION ALL SELECT length(body) FROM defaults WHERE owner = ?1
+    ) AS sizes";
+    db.one(sql, values![owner, ROW_BYTES], |row| row.get(0))
+}
+
+/// Stores bytes unless they are there. They are not collected before the transaction has referred to them.
+pub(super) fn put_blob(db: Db, hash: &ContentHash, bytes: &[u8]) -> Result<()> {
+    db.serialise_on("blobs", "")?;
+    db.execute("INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING", values![hash, bytes]).map(drop)
+}
+
+impl Store {
+    /// The stored bytes that have this hash.
+    pub async fn blob(&self, hash: &ContentHash) -> Result<Vec<u8>> {
+        self.read(|db| db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get(0))).await
+    }
+}

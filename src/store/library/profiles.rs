@@ -1,0 +1,122 @@
+//! The fields that profiles and the defaults were given.
+
+use super::{ADMIN, Shelf};
+use crate::content::Object;
+use crate::store::sql::{Db, Row, to_json, values};
+use crate::store::{Result, Subject};
+
+const COLUMNS: &str = "name, body, edited, owner <> ?1";
+/// The profiles that the owner ?1 sees: their own, and the admin's that have no namesake among those.
+const VISIBLE: &str = "owner IN (?1, '') AND (
+    owner = ?1 OR NOT EXISTS (SELECT 1 FROM profiles AS own WHERE own.owner = ?1 AND own.name = profiles.name)
+)";
+
+/// A profile before anything is inherited.
+#[derive(Debug, Clone)]
+pub struct StoredProfile {
+    pub name: String,
+    pub fields: Object,
+    /// False while it is as its card or a backup made it.
+    pub is_edited: bool,
+    /// Whether it is the admin's, seen from a player's shelf.
+    pub is_shared: bool,
+}
+
+/// Changes that are stored together or not at all.
+#[derive(Debug, Default)]
+pub struct ProfileChanges {
+    pub put: Vec<StoredProfile>,
+    pub delete: Vec<String>,
+    pub defaults: Option<Object>,
+}
+
+fn read_profile(row: &Row) -> Result<StoredProfile> {
+    Ok(StoredProfile { name: row.get(0)?, fields: row.json(1)?, is_edited: row.get(2)?, is_shared: row.get(3)? })
+}
+
+pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()> {
+    let upsert = "INSERT INTO profiles VALUES (?1, ?2, ?3, ?4, ?5)
+        ON CONFLICT (owner, name) DO UPDATE SET card = ?3, body = ?4, edited = ?5";
+    for StoredProfile { name, fields, is_edited, .. } in &changes.put {
+        let card = fields.get("card").and_then(|card| card.as_str());
+        db.execute(upsert, values![owner, name, card, to_json(fields)?, is_edited])?;
+    }
+    for name in &changes.delete {
+        db.execute("DELETE FROM profiles WHERE owner = ? AND name = ?", values![owner, name])?;
+    }
+    if let Some(defaults) = &changes.defaults {
+        let upsert = "INSERT INTO defaults VALUES (?1, ?2) ON CONFLICT (owner) DO UPDATE SET body = ?2";
+        db.execute(upsert, values![owner, to_json(defaults)?])?;
+    }
+    Subject::Profiles.raise_version(db)
+}
+
+impl Shelf {
+    /// Every profile, by name.
+    pub async fn profiles(&self) -> Result<Vec<StoredProfile>> {
+        let sql = format!("SELECT {COLUMNS} FROM profiles WHERE {VISIBLE}");
+        let mut profiles = self.store.read(|db| db.all(&sql, values![self.owner()], read_profile)).await?;
+        // PostgreSQL would sort by its locale.
+        profiles.sort_by(|left, right| left.name.cmp(&right.name));
+        Ok(profiles)
+    }
+
+    /// The names of all profiles, in order.
+    pub async fn profile_names(&self) -> Result<Vec<String>> {
+        let sql = format!("SELECT name FROM profiles WHERE {VISIBLE}");
+        let mut names = self.store.read(|db| db.all(&sql, values![self.owner()], |row| row.get(0))).await?;
+        names.sort();
+        Ok(names)
+    }
+
+    /// The names of the profiles that play this card.
+    pub async fn profiles_with_card(&self, card: &str) -> Result<Vec<String>> {
+        let sql = format!("SELECT name FROM profiles WHERE card = ?2 AND {VISIBLE} ORDER BY name");
+        self.store.read(|db| db.all(&sql, values![self.owner(), card], |row| row.get(0))).await
+    }
+
+    /// The profile with exactly this name.
+    pub async fn profile(&self, name: &str) -> Result<Option<StoredProfile>> {
+        let sql = format!("SELECT {COLUMNS} FROM profiles WHERE name = ?2 AND {VISIBLE}");
+        self.store.read(|db| db.optional(&sql, values![self.owner(), name], read_profile)).await
+    }
+
+    /// The fields that the owner has given every profile.
+    pub async fn defaults(&self) -> Result<Object> {
+        self.defaults_of(self.owner()).await
+    }
+
+    /// The admin's defaults.
+    pub async fn shared_defaults(&self) -> Result<Object> {
+        self.defaults_of(ADMIN).await
+    }
+
+    async fn defaults_of(&self, owner: &str) -> Result<Object> {
+        let sql = "SELECT body FROM defaults WHERE owner = ?";
+        Ok(self.store.read(|db| db.optional(sql, values![owner], |row| row.json(0))).await?.unwrap_or_default())
+    }
+
+    /// Stores all of the changes.
+    pub async fn change_profiles(&self, changes: &ProfileChanges) -> Result<()> {
+        self.write(|db| apply(db, self.owner(), changes)).await
+    }
+
+    /// The fields that the last backup had at `source`, and the profile that got them.
+    pub async fn moved_fields(&self, source: &str) -> Result<Option<(Option<String>, Object)>> {
+        let sql = "SELECT profile, body FROM moved_fields WHERE owner = ? AND source = ?";
+        let read = |row: &Row| Ok((row.get(0)?, row.json(1)?));
+        self.store.read(|db| db.optional(sql, values![self.owner(), source], read)).await
+    }
+
+    /// Stores the change to one profile or to the defaults that follows from a backup's `fields` at `source`.
+    pub async fn move_fields(&self, source: &str, fields: &Object, changes: &ProfileChanges) -> Result<()> {
+        let upsert = "INSERT INTO moved_fields VALUES (?1, ?2, ?3, ?4)
+            ON CONFLICT (owner, source) DO UPDATE SET profile = ?3, body = ?4";
+        let profile = changes.put.first().map(|profile| &profile.name);
+        self.write(|db| {
+            apply(db, self.owner(), changes)?;
+            db.execute(upsert, values![self.owner(), source, profile, to_json(fields)?]).map(drop)
+        })
+        .await
+    }
+}

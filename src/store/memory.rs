@@ -1,0 +1,135 @@
+//! Chapters and embeddings beside the tree, what they cost, and what has been learnt of models' token counts.
+
+use super::sql::{Db, Row, values};
+use super::{Result, Store};
+use crate::chat::{Chapter, Correction, SessionId, Target};
+use crate::recall::{TextKey, Vector, WrittenChapter};
+
+const FOR_CHAPTERS: &str = "chronicle";
+const FOR_EMBEDDINGS: &str = "embedding";
+
+/// What some calls for a Session's memory took.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub struct Outlay {
+    pub calls: u32,
+    /// Read and written: as the provider counted them, or else by our estimate.
+    pub tokens: usize,
+    /// None if no call had a price.
+    pub paid: Option<f64>,
+}
+
+/// What a Session's memory has taken, on all its branches.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub struct MemoryBill {
+    pub chapters: Outlay,
+    pub embeddings: Outlay,
+}
+
+impl MemoryBill {
+    /// Chapters and embeddings together.
+    pub fn total(self) -> Outlay {
+        let Self { chapters, embeddings } = self;
+        Outlay {
+            calls: chapters.calls + embeddings.calls,
+            tokens: chapters.tokens + embeddings.tokens,
+            paid: chapters.paid.into_iter().chain(embeddings.paid).reduce(|sum, paid| sum + paid),
+        }
+    }
+}
+
+impl Store {
+    /// The chapters of all of a Session's branches, in the order in which they were written.
+    pub async fn chapters(&self, session: SessionId) -> Result<Vec<WrittenChapter>> {
+        let sql = "SELECT source, first, beyond, text FROM chapters WHERE session = ? ORDER BY rowid";
+        let read = |row: &Row| {
+            let chapter = Chapter { start: row.get(1)?, end: row.get(2)?, text: row.get(3)? };
+            Ok(WrittenChapter { chapter, source: TextKey(row.get(0)?) })
+        };
+        self.read(|db| db.all(sql, values![session], read)).await
+    }
+
+    /// Counts a call for a chapter, and stores the chapter if it gave one. A deleted Session gets neither.
+    pub async fn add_chapter(
+        &self,
+        session: SessionId,
+        written: Option<&WrittenChapter>,
+        outlay: Outlay,
+    ) -> Result<()> {
+        let sql = "INSERT INTO chapters VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        self.add_to_memory(session, FOR_CHAPTERS, outlay, |db| {
+            if let Some(WrittenChapter { chapter: Chapter { start, end, text }, source }) = written {
+                db.execute(sql, values![session, source.0, start, end, text])?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// What one model has embedded for a Session, oldest first.
+    pub async fn embeddings(&self, session: SessionId, model: &str) -> Result<Vec<(TextKey, Vector)>> {
+        let sql = "SELECT source, vector FROM embeddings WHERE session = ? AND model = ? ORDER BY rowid";
+        let read = |row: &Row| Ok((TextKey(row.get(0)?), Vector::from_bytes(&row.get::<Vec<u8>>(1)?)));
+        self.read(|db| db.all(sql, values![session, model], read)).await
+    }
+
+    /// Counts a call for embeddings, and stores them. A deleted Session gets neither.
+    pub async fn add_embeddings(
+        &self,
+        session: SessionId,
+        model: &str,
+        vectors: &[(TextKey, Vector)],
+        outlay: Outlay,
+    ) -> Result<()> {
+        let sql = "INSERT INTO embeddings VALUES (?1, ?2, ?3, ?4) ON CONFLICT (session, model, source) DO UPDATE SET vector = ?4";
+        self.add_to_memory(session, FOR_EMBEDDINGS, outlay, |db| {
+            for (key, vector) in vectors {
+                db.execute(sql, values![session, model, key.0, vector.to_bytes()])?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    async fn add_to_memory(
+        &self,
+        session: SessionId,
+        purpose: &str,
+        outlay: Outlay,
+        insert: impl FnOnce(Db) -> Result<()>,
+    ) -> Result<()> {
+        let sql = "INSERT INTO memory_calls AS sums SELECT id, ?2, ?3, ?4, ?5 FROM sessions WHERE id = ?1
+                   ON CONFLICT (session, purpose) DO UPDATE
+                   SET calls = sums.calls + ?3, tokens = sums.tokens + ?4, paid = coalesce(sums.paid + ?5, sums.paid, ?5)";
+        self.write(|db| {
+            let is_counted = db.execute(sql, values![session, purpose, outlay.calls, outlay.tokens, outlay.paid])? > 0;
+            if is_counted { insert(db) } else { Ok(()) }
+        })
+        .await
+    }
+
+    /// What the calls for a Session's memory have taken so far.
+    pub async fn memory_bill(&self, session: SessionId) -> Result<MemoryBill> {
+        let sql = "SELECT calls, tokens, paid FROM memory_calls WHERE session = ? AND purpose = ?";
+        let read = |row: &Row| Ok(Outlay { calls: row.get(0)?, tokens: row.get(1)?, paid: row.get(2)? });
+        self.read(|db| {
+            let outlay =
+                |purpose: &str| db.optional(sql, values![session, purpose], read).map(Option::unwrap_or_default);
+            Ok(MemoryBill { chapters: outlay(FOR_CHAPTERS)?, embeddings: outlay(FOR_EMBEDDINGS)? })
+        })
+        .await
+    }
+
+    /// The correction that was last learnt for the target's upstream and model, if any was.
+    pub async fn correction(&self, target: &Target) -> Result<Option<Correction>> {
+        let sql = "SELECT per_thousand FROM token_corrections WHERE upstream = ? AND model = ?";
+        let read = |row: &Row| Ok(Correction(row.get::<u32>(0)? as u16));
+        self.read(|db| db.optional(sql, values![target.upstream, target.model], read)).await
+    }
+
+    /// Keeps a correction for the target's upstream and model.
+    pub async fn set_correction(&self, target: &Target, correction: Correction) -> Result<()> {
+        let sql = "INSERT INTO token_corrections VALUES (?1, ?2, ?3) ON CONFLICT (upstream, model) DO UPDATE SET per_thousand = ?3";
+        self.write(|db| db.execute(sql, values![target.upstream, target.model, u32::from(correction.0)]).map(drop))
+            .await
+    }
+}

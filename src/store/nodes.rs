@@ -1,0 +1,109 @@
+//! Reading one Session: its outlines at once, and texts and changes as they are needed.
+
+use std::collections::HashMap;
+
+use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
+use super::sql::{Db, Row, values};
+use super::{Result, Store};
+use crate::chat::{Amendment, Change, Node, NodeId, Outline, SessionId, StateRef};
+use crate::session::{SessionRecord, Tree};
+
+/// Passing over this many rows costs less than another statement.
+const LONGEST_GAP: u32 = 8;
+
+/// A Session as one commit left it, without its texts.
+pub struct StoredSession {
+    pub record: SessionRecord,
+    pub version: i64,
+    pub tree: Tree,
+}
+
+impl Store {
+    /// How many commits the Session has had. None if there is no such Session.
+    pub async fn session_version(&self, session: SessionId) -> Result<Option<i64>> {
+        self.glance(|db| db.optional("SELECT version FROM sessions WHERE id = ?", values![session], |row| row.get(0)))
+            .await
+    }
+
+    /// The Session with every node's outline.
+    pub async fn session(&self, session: SessionId) -> Result<Option<StoredSession>> {
+        let read = |row: &Row| {
+            let mut tree = Tree::default();
+            tree.head = row.get(2)?;
+            Ok(StoredSession { record: row.json::<SessionRow>(0)?.into(), version: row.get(1)?, tree })
+        };
+        self.read_snapshot(|db| {
+            let found = db.optional("SELECT body, version, head FROM sessions WHERE id = ?", values![session], read)?;
+            let Some(mut stored) = found else { return Ok(None) };
+            let outlines = "SELECT id, outline FROM nodes WHERE session = ? ORDER BY rowid";
+            db.each(outlines, values![session], |row| read_outline(row).map(|outline| stored.tree.insert(outline)))?;
+            let amended = "SELECT node FROM amendments WHERE session = ?";
+            db.each(amended, values![session], |row| row.get(0).map(|node| stored.tree.amend(node)))?;
+            Ok(Some(stored))
+        })
+        .await
+    }
+
+    /// The texts of nodes that are no copies. None if the Session has been deleted.
+    pub async fn nodes(&self, session: SessionId, ids: &[NodeId]) -> Result<Option<Vec<Node>>> {
+        let read = |row: &Row| {
+            let details = row.json::<Option<DetailsRow>>(2)?.unwrap_or_default();
+            Ok(details.into_node(&read_outline(row)?, row.get(3)?))
+        };
+        let found = self.read(|db| by_node(db, "outline, details, text", session, ids.iter().copied(), read)).await?;
+        Ok(ids.iter().all(|id| found.contains_key(id)).then(|| found.into_values().collect()))
+    }
+
+    /// For each state, the changes that lead to it from the one before. None if the Session has been deleted.
+    pub async fn changes(&self, session: SessionId, states: &[StateRef]) -> Result<Option<Vec<Vec<Change>>>> {
+        let made = states.iter().filter(|at| at.amendments == 0).map(|at| at.node);
+        let read = |row: &Row| Ok(row.json::<Option<Vec<Change>>>(1)?.unwrap_or_default());
+        self.read(|db| {
+            let mut of_nodes = by_node(db, "changes", session, made, read)?;
+            let changes_to = |at: &StateRef| match at.amendments {
+                0 => Ok(of_nodes.remove(&at.node)),
+                _ => Ok(amendment_to(db, session, *at)?.map(|amendment| amendment.changes)),
+            };
+            states.iter().map(changes_to).collect()
+        })
+        .await
+    }
+
+    /// The amendments that lead to these states. None if the Session has been deleted.
+    pub async fn amendments(&self, session: SessionId, states: &[StateRef]) -> Result<Option<Vec<Amendment>>> {
+        self.read(|db| states.iter().map(|at| amendment_to(db, session, *at)).collect()).await
+    }
+}
+
+/// Reads the id and these columns of some nodes. Ids that lie close together are asked for in one statement.
+fn by_node<T>(
+    db: Db,
+    columns: &str,
+    session: SessionId,
+    ids: impl Iterator<Item = NodeId>,
+    read: impl Fn(&Row) -> Result<T>,
+) -> Result<HashMap<NodeId, T>> {
+    let mut ids: Vec<_> = ids.collect();
+    ids.sort_unstable();
+    let sql = format!("SELECT id, {columns} FROM nodes WHERE session = ? AND id BETWEEN ? AND ?");
+    let mut found = HashMap::with_capacity(ids.len());
+    for run in ids.chunk_by(|earlier, later| later.0 - earlier.0 <= LONGEST_GAP) {
+        db.each(&sql, values![session, run.first(), run.last()], |row| {
+            let id = row.get(0)?;
+            if run.binary_search(&id).is_ok() {
+                found.insert(id, read(row)?);
+            }
+            Ok(())
+        })?;
+    }
+    Ok(found)
+}
+
+fn read_outline(row: &Row) -> Result<Outline> {
+    Ok(row.json::<OutlineRow>(1)?.into_outline(row.get(0)?))
+}
+
+fn amendment_to(db: Db, session: SessionId, at: StateRef) -> Result<Option<Amendment>> {
+    let sql = "SELECT body FROM amendments WHERE session = ? AND node = ? AND number = ?";
+    db.optional(sql, values![session, at.node, at.amendments], |row| row.json::<AmendmentRow>(0).map(Amendment::from))
+}

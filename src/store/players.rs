@@ -1,0 +1,147 @@
+//! Players: their names, the hashes of their keys, and their limits.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::{Deserialize, Serialize};
+
+use super::sessions::end_links_of;
+use super::sql::{Datum, Db, Row, to_json, values};
+use super::{Result, Store};
+use crate::chat::ContentHash;
+
+const COLUMNS: &str = "name, key_hash IS NULL, made_ms, limits, provider_keys";
+const DEFAULT_UPLOAD_MIB: u32 = 200;
+
+/// A name with a key that can be replaced.
+#[derive(Debug, Clone)]
+pub struct Player {
+    pub name: String,
+    pub is_revoked: bool,
+    pub made_ms: i64,
+    pub limits: Limits,
+    /// By upstream, encrypted. The store never sees a key itself.
+    pub provider_keys: BTreeMap<String, Vec<u8>>,
+}
+
+/// What a player may use. Unset is no limit. The serialised names are those of the API, and part of the data's format.
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub profiles: Option<Vec<String>>,
+    pub upstreams: Option<Vec<String>>,
+    pub max_tokens: Option<NonZeroU32>,
+    pub concurrent: Option<u32>,
+    pub daily_tokens: Option<u64>,
+    pub monthly_cost: Option<f64>,
+    /// Unset is the usual quota.
+    pub upload_mib: Option<u32>,
+}
+
+/// Spares a proxy that has no players a query on every request.
+#[derive(Default)]
+pub(super) struct PlayerCache {
+    has_looked: AtomicBool,
+    has_any: AtomicBool,
+}
+
+impl Limits {
+    /// The most that the player's shelf may hold.
+    pub fn upload_bytes(&self) -> u64 {
+        u64::from(self.upload_mib.unwrap_or(DEFAULT_UPLOAD_MIB)) << 20
+    }
+
+    /// Whether the player may play the profile, or call the plain model, of this name.
+    pub fn allows_profile(&self, name: &str) -> bool {
+        self.profiles.as_ref().is_none_or(|listed| listed.iter().any(|own| own.to_lowercase() == name.to_lowercase()))
+    }
+
+    /// Whether the player may call this upstream.
+    pub fn allows_upstream(&self, name: &str) -> bool {
+        self.upstreams.as_ref().is_none_or(|listed| listed.iter().any(|own| own == name))
+    }
+}
+
+fn read_player(row: &Row) -> Result<Player> {
+    Ok(Player {
+        name: row.get(0)?,
+        is_revoked: row.get(1)?,
+        made_ms: row.get(2)?,
+        limits: row.json(3)?,
+        provider_keys: row.json(4)?,
+    })
+}
+
+fn find(db: Db, column: &str, value: &[Datum]) -> Result<Option<Player>> {
+    db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
+}
+
+/// Keys are long and random, so a plain hash cannot be searched back.
+fn hash_of(key: &str) -> ContentHash {
+    ContentHash::of(key.as_bytes())
+}
+
+impl Store {
+    /// Whether a player has ever been made.
+    pub async fn has_players(&self) -> Result<bool> {
+        let PlayerCache { has_looked, has_any } = &self.player_cache;
+        let may_be_outdated = self.is_shared() || !has_looked.load(Ordering::SeqCst);
+        if may_be_outdated && !has_any.load(Ordering::SeqCst) {
+            has_any.fetch_or(self.read(|db| db.exists("SELECT 1 FROM players LIMIT 1", &[])).await?, Ordering::SeqCst);
+            has_looked.store(true, Ordering::SeqCst);
+        }
+        Ok(has_any.load(Ordering::SeqCst))
+    }
+
+    /// Makes a player with this key. False if the name is taken.
+    pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<bool> {
+        let sql = "INSERT INTO players VALUES (?, ?, ?, ?, '{}') ON CONFLICT DO NOTHING";
+        let added = self.write(|db| db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])).await?;
+        self.player_cache.has_any.store(true, Ordering::SeqCst);
+        Ok(added > 0)
+    }
+
+    /// Every player, oldest first.
+    pub async fn players(&self) -> Result<Vec<Player>> {
+        let sql = format!("SELECT {COLUMNS} FROM players ORDER BY made_ms, name");
+        self.read(|db| db.all(&sql, &[], read_player)).await
+    }
+
+    /// The player of this name, revoked or not.
+    pub async fn player(&self, name: &str) -> Result<Option<Player>> {
+        self.read(|db| find(db, "name", values![name])).await
+    }
+
+    /// The player whose key this is.
+    pub async fn player_with_key(&self, key: &str) -> Result<Option<Player>> {
+        self.read(|db| find(db, "key_hash", values![hash_of(key)])).await
+    }
+
+    /// Replaces a player's limits.
+    pub async fn set_limits(&self, name: &str, limits: &Limits) -> Result<()> {
+        let sql = "UPDATE players SET limits = ? WHERE name = ?";
+        self.write(|db| db.execute(sql, values![to_json(limits)?, name]).map(drop)).await
+    }
+
+    /// Gives a player another key or, with None, revokes theirs. Either ends their stage links.
+    pub async fn set_player_key(&self, name: &str, key: Option<&str>) -> Result<()> {
+        self.write(|db| {
+            db.execute("UPDATE players SET key_hash = ? WHERE name = ?", values![key.map(hash_of), name])?;
+            end_links_of(db, name)
+        })
+        .await
+    }
+
+    /// Keeps a player's own encrypted key for an upstream or, with None, deletes it.
+    pub async fn set_provider_key(&self, name: &str, upstream: &str, sealed: Option<Vec<u8>>) -> Result<()> {
+        self.write(|db| {
+            db.serialise_on("player", name)?;
+            let mut keys = find(db, "name", values![name])?.map(|player| player.provider_keys).unwrap_or_default();
+            keys.remove(upstream);
+            keys.extend(sealed.map(|sealed| (upstream.into(), sealed)));
+            db.execute("UPDATE players SET provider_keys = ? WHERE name = ?", values![to_json(&keys)?, name]).map(drop)
+        })
+        .await
+    }
+}

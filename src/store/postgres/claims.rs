@@ -1,0 +1,125 @@
+//! The board on which replicas post the replies that they are writing.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Postgres;
+use crate::chat::{NodeId, SessionId};
+use crate::store::Result;
+use crate::store::sql::{Row, values};
+
+/// Until when a claim counts if its replica does not renew it, and from when it is renewed.
+const EXPIRY: &str = "now() + interval '10 seconds'";
+const RENEWAL: &str = "now() + interval '7 seconds'";
+
+/// One replica's view of the board.
+pub struct ClaimBoard<'a>(pub(in crate::store) &'a Postgres);
+
+/// A reply that a replica is writing.
+pub struct SharedClaim {
+    pub session: SessionId,
+    /// The id that the reply will have.
+    pub node: NodeId,
+    /// The node that it will follow.
+    pub after: NodeId,
+    pub is_on_stage: bool,
+    pub speaker: Option<Arc<str>>,
+    pub text: String,
+    /// Whether another replica is still at it. Its id stays taken either way.
+    pub is_elsewhere: bool,
+}
+
+impl ClaimBoard<'_> {
+    /// Posts a reply that this replica begins.
+    pub async fn post(&self, claim: &SharedClaim) -> Result<()> {
+        let sql = format!("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, {EXPIRY})");
+        let SharedClaim { session, node, after, is_on_stage, speaker, .. } = claim;
+        let replica = self.0.replica;
+        self.0.run(None, |db| db.execute(&sql, values![session, node, replica, after, is_on_stage, speaker])).await?;
+        Ok(())
+    }
+
+    /// The replies that have been posted in a Session, and not stored.
+    pub async fn unstored(&self, session: SessionId) -> Result<Vec<SharedClaim>> {
+        self.0.run(None, |db| db.all(UNSTORED, values![list([session]), self.0.replica], read_claim)).await
+    }
+
+    /// The same for several Sessions, whose replies' texts are to be kept up from now on. Also gives each one's version.
+    pub async fn watch(&self, sessions: &[SessionId]) -> Result<(Vec<SharedClaim>, HashMap<SessionId, i64>)> {
+        let ask_for_text =
+            "UPDATE claims SET watched = TRUE WHERE session = ANY (?1::BIGINT[]) AND replica <> ?2 AND NOT watched";
+        let versions = "SELECT id, version FROM sessions WHERE id = ANY (?::BIGINT[])";
+        let ids = list(sessions.iter().copied());
+        self.0
+            .run(None, |db| {
+                db.execute(ask_for_text, values![ids, self.0.replica])?;
+                // Claims first: a reply that ends meanwhile is then in the version.
+                let claims = db.all(UNSTORED, values![ids, self.0.replica], read_claim)?;
+                let versions = db.all(versions, values![ids], |row| Ok((row.get(0)?, row.get(1)?)))?;
+                Ok((claims, versions.into_iter().collect()))
+            })
+            .await
+    }
+
+    /// Renews this replica's claims and takes down those that have ended.
+    ///
+    /// `text_of` gives a reply's text so far, or None if it has ended.
+    pub async fn tend(&self, text_of: impl Fn(SessionId, NodeId) -> Option<String>) -> Result<()> {
+        let renew = format!("UPDATE claims SET expires = {EXPIRY} WHERE replica = ? AND expires < {RENEWAL}");
+        let publish = "UPDATE claims SET text = ?3 WHERE session = ?1 AND node = ?2 AND text <> ?3";
+        let read = |row: &Row| Ok((row.get(0)?, row.get(1)?, row.get(2)?));
+        self.0
+            .run(None, |db| {
+                let own: Vec<(SessionId, NodeId, bool)> = db.all(
+                    "SELECT session, node, watched FROM claims WHERE replica = ?",
+                    values![self.0.replica],
+                    read,
+                )?;
+                for &(session, node, is_watched) in &own {
+                    match text_of(session, node) {
+                        None => {
+                            _ =
+                                db.execute("DELETE FROM claims WHERE session = ? AND node = ?", values![session, node])?
+                        }
+                        Some(text) if is_watched => _ = db.execute(publish, values![session, node, text])?,
+                        Some(_) => {}
+                    }
+                }
+                if !own.is_empty() {
+                    db.execute(&renew, values![self.0.replica])?;
+                }
+                Ok(())
+            })
+            .await
+    }
+
+    /// Takes down what replicas left behind when they died.
+    pub async fn sweep(&self) -> Result<()> {
+        self.0.run(None, |db| db.execute("DELETE FROM claims WHERE expires < now() - interval '1 hour'", &[])).await?;
+        Ok(())
+    }
+}
+
+const UNSTORED: &str =
+    "SELECT session, node, after, on_stage, speaker, text, replica <> ?2 AND expires > now() FROM claims
+    WHERE session = ANY (?1::BIGINT[])
+        AND NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.session = claims.session AND nodes.id = claims.node)
+    ORDER BY node";
+
+/// The ids as PostgreSQL writes an array.
+fn list(sessions: impl IntoIterator<Item = SessionId>) -> String {
+    let ids: Vec<_> = sessions.into_iter().map(|session| session.0.cast_signed().to_string()).collect();
+    format!("{{{}}}", ids.join(","))
+}
+
+fn read_claim(row: &Row) -> Result<SharedClaim> {
+    Ok(SharedClaim {
+        session: row.get(0)?,
+        node: row.get(1)?,
+        after: row.get(2)?,
+        is_on_stage: row.get(3)?,
+        speaker: row.get(4)?,
+        text: row.get(5)?,
+        is_elsewhere: row.get(6)?,
+    })
+}

@@ -1,0 +1,182 @@
+//! Running the store's statements on one PostgreSQL connection.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::error::Error;
+use std::fmt::Write;
+
+use bytes::BytesMut;
+use deadpool_postgres::Object;
+use futures_util::TryStreamExt;
+use tokio::runtime::Handle;
+use tokio_postgres::Statement;
+use tokio_postgres::error::SqlState;
+use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
+
+use crate::store::sql::{Datum, Db, Row};
+use crate::store::{Result, StoreError};
+
+/// PostgreSQL's text cannot hold NUL. It is stored as this character and `0`, and this one as itself and `1`.
+const ESCAPE: char = '\u{1}';
+
+/// A connection from the pool. Its calls block, so they belong off the async workers.
+pub struct Connection {
+    /// Taken only when it is dropped.
+    client: Option<Object>,
+    runtime: Handle,
+    is_in_transaction: Cell<bool>,
+}
+
+impl Connection {
+    pub(super) fn new(client: Object) -> Self {
+        Self { client: Some(client), runtime: Handle::current(), is_in_transaction: Cell::new(false) }
+    }
+
+    pub(super) fn run<T>(self, begin: Option<&str>, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        let Some(begin) = begin else { return work(Db::Postgres(&self)) };
+        self.is_in_transaction.set(true);
+        self.execute_batch(begin)?;
+        let result = work(Db::Postgres(&self));
+        let ended = self.execute_batch(if result.is_ok() { "COMMIT" } else { "ROLLBACK" });
+        self.is_in_transaction.set(ended.is_err());
+        result.and_then(|value| ended.map(|()| value))
+    }
+
+    pub(super) fn execute_batch(&self, sql: &str) -> Result<()> {
+        Ok(self.runtime.block_on(self.client().batch_execute(sql))?)
+    }
+
+    /// See [`Db::execute`].
+    pub fn execute(&self, sql: &str, values: &[Datum]) -> Result<u64> {
+        self.runtime.block_on(async { Ok(self.client().execute_raw(&self.prepare(sql, values).await?, values).await?) })
+    }
+
+    /// See [`Db::each`].
+    pub fn each(&self, sql: &str, values: &[Datum], visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<()> {
+        let query = async { self.client().query_raw(&self.prepare(sql, values).await?, values).await };
+        let mut rows = std::pin::pin!(self.runtime.block_on(query)?);
+        while let Some(row) = self.runtime.block_on(rows.try_next())? {
+            visit(&Row::Postgres(&row))?;
+        }
+        Ok(())
+    }
+
+    async fn prepare(&self, sql: &str, values: &[Datum<'_>]) -> std::result::Result<Statement, tokio_postgres::Error> {
+        let types: Vec<_> = values.iter().map(type_of).collect();
+        self.client().prepare_typed_cached(&with_dollars(sql), &types).await
+    }
+
+    fn client(&self) -> &Object {
+        self.client.as_ref().expect("a connection has its client until it is dropped")
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        // Closing it ends the transaction, which the pool's next user would otherwise inherit.
+        if let Some(client) = self.client.take_if(|_| self.is_in_transaction.get()) {
+            drop(Object::take(client));
+        }
+    }
+}
+
+/// The statement with `$N` for each `?` and `?N`.
+fn with_dollars(sql: &str) -> String {
+    let mut pieces = sql.split('?');
+    let mut translated = pieces.next().unwrap_or_default().to_owned();
+    for (piece, number) in pieces.zip(1..) {
+        translated.push('$');
+        if !piece.starts_with(|letter: char| letter.is_ascii_digit()) {
+            _ = write!(translated, "{number}");
+        }
+        translated.push_str(piece);
+    }
+    translated
+}
+
+fn type_of(datum: &Datum) -> Type {
+    match datum {
+        Datum::Flag(_) => Type::BOOL,
+        Datum::Integer(_) => Type::INT8,
+        Datum::Real(_) => Type::FLOAT8,
+        Datum::Text(_) => Type::TEXT,
+        Datum::Bytes(_) => Type::BYTEA,
+    }
+}
+
+/// See [`Row::datum`].
+pub fn datum(row: &tokio_postgres::Row, column: usize) -> Result<Datum<'_>> {
+    Ok(match *row.columns().get(column).ok_or(StoreError::Damaged)?.type_() {
+        Type::BOOL => Datum::Flag(row.try_get(column)?),
+        Type::INT8 => Datum::Integer(row.try_get(column)?),
+        Type::FLOAT8 => Datum::Real(row.try_get(column)?),
+        Type::BYTEA => Datum::Bytes(row.try_get::<_, Option<&[u8]>>(column)?.map(Cow::Borrowed)),
+        _ => Datum::Text(row.try_get::<_, Option<&str>>(column)?.map(unescape)),
+    })
+}
+
+fn escape(text: &str) -> Cow<'_, str> {
+    if memchr::memchr2(0, ESCAPE as u8, text.as_bytes()).is_none() {
+        return text.into();
+    }
+    text.replace(ESCAPE, "\u{1}1").replace('\0', "\u{1}0").into()
+}
+
+fn unescape(text: &str) -> Cow<'_, str> {
+    if text.contains(ESCAPE) { text.replace("\u{1}0", "\0").replace("\u{1}1", "\u{1}").into() } else { text.into() }
+}
+
+impl ToSql for Datum<'_> {
+    fn to_sql(&self, kind: &Type, output: &mut BytesMut) -> std::result::Result<IsNull, Box<dyn Error + Sync + Send>> {
+        match self {
+            Self::Flag(flag) => flag.to_sql(kind, output),
+            Self::Integer(number) => number.to_sql(kind, output),
+            Self::Real(number) => number.to_sql(kind, output),
+            Self::Text(text) => text.as_deref().map(escape).to_sql(kind, output),
+            Self::Bytes(bytes) => bytes.to_sql(kind, output),
+        }
+    }
+
+    /// A statement is prepared with its parameters' own types.
+    fn accepts(_: &Type) -> bool {
+        true
+    }
+
+    to_sql_checked!();
+}
+
+/// The server's message without its details, which could quote chat text.
+pub(super) fn describe(error: &tokio_postgres::Error) -> String {
+    match (error.as_db_error(), error.source()) {
+        (Some(error), _) => error.message().into(),
+        (None, Some(cause)) => cause.to_string(),
+        (None, None) => error.to_string(),
+    }
+}
+
+impl From<tokio_postgres::Error> for StoreError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        let is_io = error.source().is_some_and(|cause| cause.is::<std::io::Error>());
+        // Lost connections, a server that is starting or stopping, and one that has become a standby.
+        let is_passing =
+            |state: &SqlState| ["08", "57P", "25006", "40"].iter().any(|class| state.code().starts_with(class));
+        match error.code() {
+            Some(&SqlState::DISK_FULL) => Self::Full,
+            state if is_io || error.is_closed() || state.is_some_and(is_passing) => Self::Unreachable(describe(&error)),
+            _ => Self::Database(describe(&error)),
+        }
+    }
+}
+
+#[test]
+fn any_text_comes_back_as_it_was_and_holds_no_nul_between() {
+    for text in ["plain", "\0", "\u{1}0", "\u{1}1\0\u{1}", "\0\u{1}\u{1}00"] {
+        assert!(!escape(text).contains('\0'));
+        assert_eq!(unescape(&escape(text)), text);
+    }
+}
+
+#[test]
+fn parameters_keep_their_numbers() {
+    assert_eq!([with_dollars("a = ? AND b = ?"), with_dollars("?2 OR ?10")], ["a = $1 AND b = $2", "$2 OR $10"]);
+}

@@ -1,0 +1,105 @@
+//! What is particular to PostgreSQL, which several replicas can share.
+
+mod claims;
+mod connection;
+mod copy;
+mod locks;
+
+use std::time::Duration;
+
+use deadpool_postgres::{Manager, Pool, PoolError, Runtime};
+use tokio::task::block_in_place;
+use tokio_postgres::NoTls;
+use tokio_postgres::config::SslMode;
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use super::sql::{Db, values};
+use super::{FORMAT, Result, StoreError};
+use crate::ambient;
+use crate::config::Secret;
+pub use claims::{ClaimBoard, SharedClaim};
+pub use connection::{Connection, datum};
+pub use copy::copy_from_sqlite;
+pub use locks::{SharedLock, lock_key};
+
+/// Begins a transaction that writes.
+pub const BEGIN: &str = "BEGIN";
+/// Begins one that reads the data as it was at one moment.
+pub const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
+/// The way to each format, from the first that PostgreSQL held. Only ever append to this list.
+const MIGRATIONS: [(usize, &str); 1] = [(2, include_str!("2.sql"))];
+/// For each replica, which has one more for its locks.
+const CONNECTIONS: usize = 16;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a server that has fallen silent is waited for.
+const SILENCE: Duration = Duration::from_secs(15);
+
+/// One replica's connections to the database.
+pub struct Postgres {
+    pool: Pool,
+    locks: locks::LockConnection,
+    /// Tells this process's claims from those of others.
+    replica: u64,
+}
+
+impl Postgres {
+    /// Connects, and makes or migrates the tables. Gives whether there were none.
+    pub async fn open(url: &Secret) -> Result<(Self, bool)> {
+        let postgres = Self { pool: pool(url)?, locks: Default::default(), replica: ambient::random() };
+        let is_new = postgres.run(Some(BEGIN), migrate).await?;
+        Ok((postgres, is_new))
+    }
+
+    /// Runs `work` on a connection of its own, in the transaction that `begin` opens if there is one.
+    pub async fn run<T>(&self, begin: Option<&str>, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        let connection = Connection::new(self.pool.get().await?);
+        block_in_place(|| connection.run(begin, work))
+    }
+}
+
+fn pool(url: &Secret) -> Result<Pool> {
+    // The parser's message could quote the password.
+    let wrong = |_| StoreError::Database("`database_url` must be like postgres://USER:PASSWORD@HOST/DATABASE".into());
+    // Certificates and host names are always verified, which is all that these two modes add.
+    let url =
+        url.expose().replace("sslmode=verify-full", "sslmode=require").replace("sslmode=verify-ca", "sslmode=require");
+    let mut config: tokio_postgres::Config = url.parse().map_err(wrong)?;
+    config.application_name("agentrp-proxy").connect_timeout(CONNECT_TIMEOUT);
+    config.tcp_user_timeout(SILENCE).keepalives_idle(CONNECT_TIMEOUT).keepalives_interval(CONNECT_TIMEOUT);
+    let manager = if config.get_ssl_mode() == SslMode::Require {
+        let no_roots = |_| StoreError::Database("this system has no root certificates; set SSL_CERT_FILE".into());
+        Manager::new(config, MakeRustlsConnect::with_native_certs().map_err(no_roots)?.0)
+    } else {
+        Manager::new(config, NoTls)
+    };
+    let builder = Pool::builder(manager).max_size(CONNECTIONS).runtime(Runtime::Tokio1);
+    let builder = builder.create_timeout(Some(CONNECT_TIMEOUT)).wait_timeout(Some(2 * SILENCE));
+    builder.build().map_err(|error| StoreError::Database(error.to_string()))
+}
+
+fn migrate(db: Db) -> Result<bool> {
+    // Replicas may start at the same moment.
+    db.serialise_on("schema", "")?;
+    db.execute("CREATE TABLE IF NOT EXISTS format (format BIGINT PRIMARY KEY)", &[])?;
+    let found = db.one("SELECT coalesce(max(format), 0) FROM format", &[], |row| row.get(0))?;
+    if found > FORMAT {
+        return Err(StoreError::TooNew { found, known: FORMAT });
+    }
+    for (format, sql) in MIGRATIONS.into_iter().filter(|(format, _)| *format > found) {
+        if let Db::Postgres(connection) = db {
+            connection.execute_batch(sql)?;
+        }
+        db.execute("INSERT INTO format VALUES (?)", values![format])?;
+    }
+    Ok(found == 0)
+}
+
+impl From<PoolError> for StoreError {
+    fn from(error: PoolError) -> Self {
+        Self::Unreachable(match error {
+            PoolError::Backend(error) => connection::describe(&error),
+            _ => "it does not answer in time".into(),
+        })
+    }
+}

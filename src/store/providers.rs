@@ -1,0 +1,66 @@
+//! Providers that were set up in the console.
+
+use serde::{Deserialize, Serialize};
+
+use super::sql::{Row, to_json, values};
+use super::{Result, Store, Subject};
+use crate::config::{Dialect, Prices};
+
+/// A provider as it is stored.
+#[derive(Debug, Clone)]
+pub struct ProviderRow {
+    /// The upstream's name.
+    pub name: String,
+    /// All but its key.
+    pub settings: ProviderSettings,
+    /// Its key, encrypted. The store never sees a key itself.
+    pub sealed_key: Option<Vec<u8>>,
+}
+
+/// The upstream keys that the console can set. They mean what they do in the config.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ProviderSettings {
+    /// Where requests go.
+    #[serde(rename = "base_url")]
+    pub base_url: String,
+    /// The protocol that it speaks.
+    #[serde(rename = "dialect")]
+    pub dialect: Dialect,
+    /// The model for profiles that name none.
+    #[serde(rename = "model")]
+    pub model: Option<String>,
+    /// Unset is learnt from the provider.
+    #[serde(rename = "context_tokens")]
+    pub context_tokens: Option<std::num::NonZeroUsize>,
+    /// For a million tokens.
+    #[serde(rename = "prices")]
+    pub prices: Option<Prices>,
+}
+
+impl Store {
+    /// The saved providers, oldest first.
+    pub async fn providers(&self) -> Result<Vec<ProviderRow>> {
+        let sql = "SELECT name, settings, sealed_key FROM saved_providers ORDER BY rowid";
+        let read = |row: &Row| Ok(ProviderRow { name: row.get(0)?, settings: row.json(1)?, sealed_key: row.get(2)? });
+        self.read(|db| db.all(sql, &[], read)).await
+    }
+
+    /// Adds a provider at the end, or replaces the one of its name in its place.
+    pub async fn put_provider(&self, provider: &ProviderRow) -> Result<()> {
+        let sql = "INSERT INTO saved_providers VALUES (?1, ?2, ?3) ON CONFLICT (name) DO UPDATE SET settings = ?2, sealed_key = ?3";
+        self.write(|db| {
+            db.execute(sql, values![provider.name, to_json(&provider.settings)?, provider.sealed_key])?;
+            Subject::Providers.raise_version(db)
+        })
+        .await
+    }
+
+    /// Deletes a provider with its key, and gives whether there was one.
+    pub async fn delete_provider(&self, name: &str) -> Result<bool> {
+        self.write(|db| {
+            Subject::Providers.raise_version(db)?;
+            Ok(db.execute("DELETE FROM saved_providers WHERE name = ?", values![name])? > 0)
+        })
+        .await
+    }
+}

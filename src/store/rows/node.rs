@@ -1,0 +1,87 @@
+//! The stored form of what is recorded with a node's text.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+use super::message::ExtrasRow;
+use super::turn::TurnRow;
+use crate::chat::{Category, Change, Extras, Message, Node, Outline, PieceId, Problem, TurnRecord, WrittenLore};
+
+/// See [`Node`].
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DetailsRow {
+    #[serde(skip_serializing_if = "is_default")]
+    extras: Option<ExtrasRow>,
+    #[serde(skip_serializing_if = "is_default")]
+    speaker: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "is_default")]
+    hidden: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    macro_writes: Vec<Change>,
+    #[serde(skip_serializing_if = "is_default")]
+    unreached_updates: String,
+    #[serde(skip_serializing_if = "is_default")]
+    lore: Vec<LoreRow>,
+    #[serde(skip_serializing_if = "is_default")]
+    problems: Vec<ProblemRow>,
+    #[serde(skip_serializing_if = "is_default")]
+    turn: Option<TurnRow>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct LoreRow {
+    piece: PieceId,
+    text: Arc<str>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct ProblemRow {
+    piece: PieceId,
+    category: Category,
+    detail: String,
+}
+
+impl DetailsRow {
+    /// None for a node that is only text.
+    pub fn of(node: &Node) -> Option<Self> {
+        let lore = node.lore.iter().cloned().map(|WrittenLore { piece, text }| LoreRow { piece, text });
+        let problems = node.problems.iter().cloned().map(|Problem { piece, category, detail }| ProblemRow {
+            piece,
+            category,
+            detail,
+        });
+        let row = Self {
+            extras: node.message.extras.as_deref().map(|extras| Extras::clone(extras).into()),
+            speaker: node.speaker.clone(),
+            hidden: node.hidden,
+            macro_writes: node.macro_writes.clone(),
+            unreached_updates: node.unreached_updates.clone(),
+            lore: lore.collect(),
+            problems: problems.collect(),
+            turn: node.turn.as_deref().map(|record| TurnRecord::clone(record).into()),
+        };
+        Some(row).filter(|row| !is_default(row))
+    }
+
+    /// The node with this outline and text.
+    pub fn into_node(self, outline: &Outline, text: Arc<str>) -> Node {
+        let problems =
+            self.problems.into_iter().map(|ProblemRow { piece, category, detail }| Problem { piece, category, detail });
+        Node {
+            id: outline.id,
+            made_ms: outline.made_ms,
+            origin: outline.origin,
+            message: Message { role: outline.role, text, extras: self.extras.map(|extras| Arc::new(extras.into())) },
+            speaker: self.speaker,
+            hidden: self.hidden,
+            macro_writes: self.macro_writes,
+            unreached_updates: self.unreached_updates,
+            lore: self.lore.into_iter().map(|LoreRow { piece, text }| WrittenLore { piece, text }).collect(),
+            problems: problems.collect(),
+            turn: self.turn.map(|turn| Arc::new(turn.into())),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! One connection that writes, and several that read beside it.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, TransactionBehavior};
+use tokio::sync::{Mutex, Semaphore};
+use tokio::task::block_in_place;
+
+use super::{Result, StoreError};
+
+/// How long a write waits for another program's lock.
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+const READERS: usize = 4;
+
+/// The connections to one database. Their work never runs on an async worker, and cannot be cancelled once begun.
+pub struct Connections {
+    path: PathBuf,
+    writer: Mutex<Writer>,
+    reader_slots: Semaphore,
+    idle_readers: parking_lot::Mutex<Vec<Connection>>,
+}
+
+struct Writer {
+    connection: Connection,
+    /// Whether the last write gave up on another program's lock.
+    was_locked_out: bool,
+}
+
+/// Opens a connection with the settings that all of ours share.
+pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    let mut connection = Connection::open(path)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.set_transaction_behavior(TransactionBehavior::Immediate);
+    connection.set_prepared_statement_cache_capacity(128);
+    Ok(connection)
+}
+
+impl Connections {
+    /// Readers are opened when they are first needed.
+    pub fn new(path: PathBuf, writer: Connection) -> Self {
+        Self {
+            path,
+            writer: Mutex::new(Writer { connection: writer, was_locked_out: false }),
+            reader_slots: Semaphore::new(READERS),
+            idle_readers: parking_lot::Mutex::default(),
+        }
+    }
+
+    /// Runs queries against one snapshot of the database, without waiting for any write.
+    pub async fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let _slot = self.reader_slots.acquire().await;
+        block_in_place(|| {
+            let idle = self.idle_readers.lock().pop();
+            let mut connection = idle.map_or_else(|| self.open_reader(), Ok)?;
+            let result = work(&*connection.transaction_with_behavior(TransactionBehavior::Deferred)?);
+            self.idle_readers.lock().push(connection);
+            result
+        })
+    }
+
+    /// Runs a query or two by key, each against the data as it then is.
+    ///
+    /// Every commit empties the readers' page caches and not the writer's, so the writer does it if it is free.
+    pub async fn glance<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        if let Ok(writer) = self.writer.try_lock() {
+            return block_in_place(|| work(&writer.connection));
+        }
+        self.read(work).await
+    }
+
+    /// Runs `work` on the one connection that may write, after the writes that came before it.
+    pub async fn write<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        let arrived = Instant::now();
+        let mut writer = self.writer.lock().await;
+        // Time in the queue behind a write that was locked out counts, or the waits would add up.
+        let waited = if writer.was_locked_out { arrived.elapsed() } else { Duration::ZERO };
+        writer.connection.busy_timeout(BUSY_TIMEOUT.saturating_sub(waited))?;
+        let result = block_in_place(|| work(&mut writer.connection));
+        writer.was_locked_out = matches!(result, Err(StoreError::Locked));
+        result
+    }
+
+    fn open_reader(&self) -> rusqlite::Result<Connection> {
+        let connection = connect(&self.path)?;
+        connection.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -1024;")?;
+        Ok(connection)
+    }
+}

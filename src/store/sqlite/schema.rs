@@ -1,0 +1,80 @@
+//! The data format and its migrations. `PRAGMA user_version` counts those that have run.
+
+use rusqlite::Connection;
+
+use super::{Result, StoreError, format_2};
+use crate::store::FORMAT;
+
+/// The way from one format to the next.
+pub struct Migration {
+    sql: &'static str,
+    /// What SQL cannot do. It runs after `sql`.
+    finish: fn(&Connection) -> Result<()>,
+}
+
+/// Only ever append to this list: a released format must open in every later release.
+pub const MIGRATIONS: [Migration; FORMAT] = [
+    Migration::of_sql(include_str!("migrations/1.sql")),
+    Migration {
+        sql: concat!(
+            include_str!("migrations/2/library.sql"),
+            include_str!("migrations/2/sessions.sql"),
+            include_str!("migrations/2/providers.sql"),
+            include_str!("migrations/2/memory.sql"),
+            include_str!("migrations/2/setup.sql"),
+            include_str!("migrations/2/players.sql")
+        ),
+        finish: format_2::split_nodes,
+    },
+];
+
+impl Migration {
+    const fn of_sql(sql: &'static str) -> Self {
+        Self { sql, finish: |_| Ok(()) }
+    }
+}
+
+/// Brings the database to the newest format, in one transaction. Gives whether it was empty.
+pub fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<bool> {
+    let known = migrations.len();
+    let found = format_of(connection)?;
+    if found > known {
+        return Err(StoreError::TooNew { found, known });
+    }
+    if found == known {
+        return Ok(false);
+    }
+    // With foreign keys on, dropping a table that has been rebuilt would delete the rows that refer to it.
+    connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA foreign_keys = OFF;")?;
+    let transaction = connection.transaction()?;
+    // Another program may have migrated it while this one waited.
+    let found = format_of(&transaction)?;
+    for migration in migrations.iter().skip(found) {
+        transaction.execute_batch(migration.sql)?;
+        (migration.finish)(&transaction)?;
+    }
+    transaction.pragma_update(None, "user_version", known as u32)?;
+    transaction.commit()?;
+    Ok(found == 0)
+}
+
+fn format_of(connection: &Connection) -> rusqlite::Result<usize> {
+    connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|format| format as usize)
+}
+
+#[test]
+fn migrations_run_once_and_all_or_none() {
+    let steps =
+        ["CREATE TABLE a (x); INSERT INTO a VALUES (1);", "UPDATE a SET x = x + 1;", "not SQL"].map(Migration::of_sql);
+    let mut connection = Connection::open_in_memory().unwrap();
+    let value =
+        |connection: &Connection| connection.query_row("SELECT x FROM a", [], |row| row.get::<_, i64>(0)).unwrap();
+    assert!(migrate(&mut connection, &steps[..1]).unwrap());
+    assert!(migrate(&mut connection, &steps).is_err());
+    assert_eq!(value(&connection), 1);
+    for _ in 0..2 {
+        assert!(!migrate(&mut connection, &steps[..2]).unwrap());
+        assert_eq!(value(&connection), 2);
+    }
+    assert!(matches!(migrate(&mut connection, &steps[..1]), Err(StoreError::TooNew { found: 2, known: 1 })));
+}

@@ -1,0 +1,149 @@
+//! RisuAI's conditions and sums, in which true is `1` and false is `0`.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::expand::{Expander, Result};
+use super::parse::MacroCall;
+use super::variables::{is_truthy, parse_number};
+use crate::chat::{Scope, number};
+use crate::text::evaluate_sum;
+
+/// Whose reading holds, where SillyTavern and RisuAI read the same macro differently.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum MacroDialect {
+    #[default]
+    SillyTavern,
+    Risu,
+}
+
+impl MacroDialect {
+    /// Whether `if` takes the text as true.
+    pub fn is_true(self, text: &str) -> bool {
+        match self {
+            Self::SillyTavern => is_truthy(text),
+            Self::Risu => matches!(text.trim(), "1" | "true"),
+        }
+    }
+
+    /// What a variable that was never set prints.
+    pub fn unset(self) -> &'static str {
+        match self {
+            Self::SillyTavern => "",
+            Self::Risu => "null",
+        }
+    }
+}
+
+/// A test of one or two texts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LogicTest {
+    Equal,
+    NotEqual,
+    Greater,
+    Less,
+    GreaterOrEqual,
+    LessOrEqual,
+    And,
+    Or,
+    Not,
+}
+
+/// As `#when` and sums write them. In a sum, the earlier ones bind less tightly.
+const OPERATORS: [(&str, &str, LogicTest); 8] = [
+    ("or", "||", LogicTest::Or),
+    ("and", "&&", LogicTest::And),
+    ("isnot", "!=", LogicTest::NotEqual),
+    ("is", "==", LogicTest::Equal),
+    (">=", ">=", LogicTest::GreaterOrEqual),
+    ("<=", "<=", LogicTest::LessOrEqual),
+    (">", ">", LogicTest::Greater),
+    ("<", "<", LogicTest::Less),
+];
+const MAX_SUM_BYTES: usize = 1 << 10;
+
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$(\w+)|null").expect("a valid pattern"));
+/// Innermost parentheses that are not a function's.
+static GROUP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(^|\W)\(([^()]*)\)").expect("a valid pattern"));
+
+impl LogicTest {
+    /// Whether the test holds. `Not` looks only at `left`.
+    pub fn holds(self, left: &str, right: &str) -> bool {
+        let is_true = |text| MacroDialect::Risu.is_true(text);
+        let order = || parse_number(left)?.partial_cmp(&parse_number(right)?);
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Greater => order().is_some_and(|order| order.is_gt()),
+            Self::Less => order().is_some_and(|order| order.is_lt()),
+            Self::GreaterOrEqual => order().is_some_and(|order| order.is_ge()),
+            Self::LessOrEqual => order().is_some_and(|order| order.is_le()),
+            Self::And => is_true(left) && is_true(right),
+            Self::Or => is_true(left) || is_true(right),
+            Self::Not => !is_true(left),
+        }
+    }
+}
+
+impl Expander<'_> {
+    /// The value of `{{? …}}`, in which `$name` is a chat variable. What is not a sum gives `NaN`.
+    pub(super) fn calculate(&mut self, call: &MacroCall) -> Result<String> {
+        let written = self.argument(call, 0)?;
+        let mut sum = VARIABLE
+            .replace_all(&written, |found: &Captures| {
+                let value = found.get(1).and_then(|name| self.read(Scope::Chat, name.as_str()));
+                format!("({})", value.as_deref().and_then(parse_number).unwrap_or(0.0))
+            })
+            .into_owned();
+        if sum.len() > MAX_SUM_BYTES {
+            return Ok("NaN".into());
+        }
+        while let Some(group) = GROUP.captures(&sum)
+            && let Some(value) = evaluate(&group[2])
+        {
+            self.spend(sum.len())?;
+            let range = group.get_match().range();
+            sum = format!("{}{}{value}{}", &sum[..range.start], &group[1], &sum[range.end..]);
+        }
+        Ok(evaluate(&sum).map_or_else(|| "NaN".into(), |value| number(value).to_string()))
+    }
+
+    /// Whether the condition of a `#when` holds. Its words are read from the right, as in `not::a::is::b`.
+    pub(super) fn when(&mut self, call: &MacroCall) -> Result<bool> {
+        let branches = 2;
+        let mut words = Vec::new();
+        for index in 0..call.arguments.len() - branches {
+            words.push(self.argument(call, index)?);
+        }
+        let mut value = words.pop().unwrap_or_default();
+        while let Some(operator) = words.pop() {
+            let logic = OPERATORS.iter().find(|(word, ..)| *word == operator).map(|(.., logic)| *logic);
+            let holds = match (operator.as_str(), logic) {
+                (_, Some(logic)) => logic.holds(&words.pop().unwrap_or_default(), &value),
+                ("not", _) => LogicTest::Not.holds(&value, ""),
+                ("var", _) => MacroDialect::Risu.is_true(&self.read(Scope::Chat, &value).unwrap_or_default()),
+                ("vis" | "visnot", _) => {
+                    let stored = self.read(Scope::Chat, &words.pop().unwrap_or_default());
+                    (stored.as_ref() == Some(&value)) == (operator == "vis")
+                }
+                _ => continue,
+            };
+            value = u8::from(holds).to_string();
+        }
+        Ok(MacroDialect::Risu.is_true(&value))
+    }
+}
+
+/// A sum that may compare and combine others.
+fn evaluate(sum: &str) -> Option<f64> {
+    let split = OPERATORS.iter().find_map(|(_, symbol, logic)| Some((sum.rsplit_once(symbol)?, *logic)));
+    if let Some(((left, right), logic)) = split.or_else(|| Some((sum.rsplit_once('=')?, LogicTest::Equal))) {
+        let holds = logic.holds(&number(evaluate(left)?).to_string(), &number(evaluate(right)?).to_string());
+        return Some(f64::from(holds));
+    }
+    match sum.trim_start().strip_prefix('!') {
+        Some(negated) => Some(f64::from(evaluate(negated)? == 0.0)),
+        None => evaluate_sum(sum),
+    }
+}

@@ -1,0 +1,134 @@
+//! What can be told of a text's macros without running them, so that an author hears of mistakes.
+
+use std::ops::RangeInclusive;
+
+use super::Template;
+use super::braces::{Token, tokenize};
+use super::names::{Macro, Operation, lookup, nearest_name};
+use super::parse::{MacroCall, TemplatePart};
+use super::tag::{MacroTag, read_tag, split_name, split_shorthand};
+use crate::chat::Scope;
+
+/// The macros of one text that will stay as text, and the variables that the others use.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct MacroSurvey {
+    pub misused: Vec<MisusedMacro>,
+    /// Those whose value is printed or compared. Asking whether one exists, or giving a fallback, is not a read.
+    pub reads: Vec<VariableUse>,
+    pub writes: Vec<VariableUse>,
+}
+
+/// Something written like a macro that will stay as text.
+#[derive(Debug, PartialEq, Eq)]
+pub struct MisusedMacro {
+    /// The byte offset of its braces.
+    pub at: usize,
+    pub name: String,
+    pub fault: MacroFault,
+}
+
+/// What is wrong with a macro.
+#[derive(Debug, PartialEq, Eq)]
+pub enum MacroFault {
+    /// No macro has that name. `suggestion` is a known one that is close to it.
+    Unknown { suggestion: Option<&'static str> },
+    /// It has the wrong arguments, or its block is never closed. A block counts among those that it `takes`.
+    Arguments { takes: RangeInclusive<usize> },
+}
+
+/// A variable whose name is spelled out.
+#[derive(Debug, PartialEq, Eq)]
+pub struct VariableUse {
+    /// The byte offset of the macro's braces.
+    pub at: usize,
+    pub scope: Scope,
+    pub name: String,
+}
+
+/// Surveys the macros in `source`.
+pub fn survey_macros(source: &str) -> MacroSurvey {
+    let mut survey = MacroSurvey::default();
+    let template = Template::parse(source);
+    let mut calls = Vec::new();
+    collect_calls(&template.nodes, &mut calls);
+    calls.sort_by_key(|call| call.at);
+    for call in &calls {
+        survey.note_variable(call);
+    }
+    survey.find_misuse(&tokenize(source), &calls);
+    survey
+}
+
+fn collect_calls<'t>(parts: &'t [TemplatePart], calls: &mut Vec<&'t MacroCall>) {
+    for part in parts {
+        if let TemplatePart::Call(call) = part {
+            calls.push(call);
+            for argument in &call.arguments {
+                collect_calls(argument, calls);
+            }
+        }
+    }
+}
+
+impl MacroSurvey {
+    fn note_variable(&mut self, call: &MacroCall) {
+        let Some([TemplatePart::Text(first)]) = call.arguments.first().map(Vec::as_slice) else { return };
+        let used = |scope, name: &str| VariableUse { at: call.at, scope, name: name.trim().into() };
+        match call.name {
+            Macro::Variable(_, Operation::Delete) => {}
+            Macro::Variable(scope, operation) if operation.writes() => self.writes.push(used(scope, first)),
+            Macro::Variable(scope, Operation::Get | Operation::GetMember | Operation::Compare(_)) => {
+                self.reads.push(used(scope, first));
+            }
+            Macro::If => {
+                if let Some((scope, name, "")) = split_shorthand(first.trim().trim_start_matches('!')) {
+                    self.reads.push(used(scope, name));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// `calls`, in the order of their offsets, are those that parsing made of the tokens.
+    fn find_misuse(&mut self, tokens: &[Token], calls: &[&MacroCall]) {
+        for token in tokens {
+            let Token::Braces(at, inside) = token else { continue };
+            let name = match inside.first() {
+                Some(Token::Text(head)) => split_name(head).map_or("", |(_, name, _)| name),
+                _ => "",
+            };
+            let is_called = calls.binary_search_by_key(at, |call| call.at).is_ok();
+            let fault = match (read_tag(inside, *at), lookup(name)) {
+                (_, Some((Macro::Comment, _))) => continue,
+                (_, Some((Macro::Else, _))) => None,
+                (MacroTag::Open(_), Some((_, takes))) if !is_called => Some(MacroFault::Arguments { takes }),
+                (MacroTag::Unknown, None) if name.starts_with(|first: char| first.is_ascii_alphabetic()) => {
+                    Some(MacroFault::Unknown { suggestion: nearest_name(name) })
+                }
+                _ => None,
+            };
+            if let Some(fault) = fault {
+                self.misused.push(MisusedMacro { at: *at, name: name.into(), fault });
+            }
+            self.find_misuse(inside, calls);
+        }
+    }
+}
+
+#[test]
+fn mistakes_and_variables_are_found_with_their_places() {
+    let survey = survey_macros(
+        r#"{{chra}} {{setvar::a}} {{if !.b}}{{$c++}}{{else}}{{reverse::{{zzz}}}}{{/if}} {{// {{no}} }} {{"a":1}} {{.d ?? 1}}"#,
+    );
+    let misused = |at, name: &str, fault| MisusedMacro { at, name: name.into(), fault };
+    assert_eq!(
+        survey.misused,
+        [
+            misused(0, "chra", MacroFault::Unknown { suggestion: Some("char") }),
+            misused(9, "setvar", MacroFault::Arguments { takes: 2..=2 }),
+            misused(60, "zzz", MacroFault::Unknown { suggestion: None }),
+        ]
+    );
+    assert_eq!(survey.reads, [VariableUse { at: 23, scope: Scope::Chat, name: "b".into() }]);
+    assert_eq!(survey.writes, [VariableUse { at: 33, scope: Scope::Global, name: "c".into() }]);
+}

@@ -1,0 +1,214 @@
+//! Telling the reasoning that a model writes into its text from the story.
+
+use std::borrow::Cow;
+
+/// An opening bracket and its closing one, in lower case.
+struct Brackets {
+    opening: &'static str,
+    closing: &'static str,
+    /// Cards use it too, for a character's thoughts. So it is reasoning only before the story, and only in a pair.
+    is_also_story: bool,
+}
+
+const BRACKETS: [Brackets; 5] = [
+    Brackets { opening: "<think>", closing: "</think>", is_also_story: false },
+    Brackets { opening: "<thinking>", closing: "</thinking>", is_also_story: false },
+    Brackets { opening: "<|channel>thought", closing: "<channel|>", is_also_story: false },
+    Brackets { opening: "[think]", closing: "[/think]", is_also_story: false },
+    Brackets { opening: "<thought>", closing: "</thought>", is_also_story: true },
+];
+
+/// A stretch of a model's text, and what it is.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Utterance<'a> {
+    Story(&'a str),
+    Reasoning(&'a str),
+    /// This closing bracket had no opening one, so all the story so far was reasoning.
+    LoneClosing(&'a str),
+    /// The last reasoning never closed, so it is story after all. So many bytes of it were told as reasoning.
+    NeverClosed {
+        story: &'a str,
+        reasoning_bytes: usize,
+    },
+}
+
+/// Splits a text as it arrives. The result does not depend on where chunks end.
+#[derive(Default, Clone)]
+pub struct ReasoningSplitter {
+    held: String,
+    phase: SplitPhase,
+    has_story: bool,
+    has_reasoned: bool,
+    follows_backtick: bool,
+}
+
+#[derive(Default, Clone)]
+enum SplitPhase {
+    /// Nothing but white space so far, which is held until it is known what follows.
+    #[default]
+    Beginning,
+    Story,
+    Reasoning {
+        closing: &'static str,
+        text: String,
+    },
+}
+
+/// How a text that may go on compares with a bracket.
+#[derive(PartialEq)]
+enum BracketMatch {
+    Whole,
+    SoFar,
+    Unlike,
+}
+
+impl ReasoningSplitter {
+    /// Takes the next chunk, and tells `hear` of all that is now certain.
+    pub fn push(&mut self, chunk: &str, hear: &mut impl FnMut(Utterance)) {
+        let mut held = std::mem::take(&mut self.held);
+        let is_still_blank = matches!(self.phase, SplitPhase::Beginning) && chunk.trim().is_empty();
+        held.push_str(chunk);
+        let mut done = 0;
+        while !is_still_blank && let Some(length) = self.step(&held[done..], hear) {
+            done += length;
+        }
+        held.drain(..done);
+        self.held = held;
+    }
+
+    /// Tells `hear` of whatever was held back.
+    pub fn finish(self, hear: &mut impl FnMut(Utterance)) {
+        match self.phase {
+            SplitPhase::Beginning if self.has_reasoned => hear(Utterance::Story(self.held.trim_start())),
+            SplitPhase::Beginning | SplitPhase::Story => hear(Utterance::Story(&self.held)),
+            SplitPhase::Reasoning { text, .. } => {
+                let reasoning_bytes = text.len();
+                let text = text + &self.held;
+                let story = if self.has_story { &text } else { text.trim_start() };
+                hear(Utterance::NeverClosed { story, reasoning_bytes });
+            }
+        }
+    }
+
+    /// Deals with the beginning of `text`, and gives how much that was. None if more has to arrive first.
+    fn step(&mut self, text: &str, hear: &mut impl FnMut(Utterance)) -> Option<usize> {
+        match &mut self.phase {
+            _ if text.is_empty() => None,
+            SplitPhase::Beginning => self.begin(text),
+            SplitPhase::Story => self.tell_story(text, hear),
+            SplitPhase::Reasoning { closing, text: so_far } => {
+                if likeness(text, closing) == BracketMatch::Whole {
+                    let length = closing.len();
+                    self.phase = if self.has_story { SplitPhase::Story } else { SplitPhase::Beginning };
+                    return Some(length);
+                }
+                let end = bracket_starts(text).find(|at| likeness(&text[*at..], closing) != BracketMatch::Unlike);
+                let reasoning = &text[..end.unwrap_or(text.len())];
+                if reasoning.is_empty() {
+                    return None;
+                }
+                so_far.push_str(reasoning);
+                hear(Utterance::Reasoning(reasoning));
+                Some(reasoning.len())
+            }
+        }
+    }
+
+    fn begin(&mut self, text: &str) -> Option<usize> {
+        let first = text.trim_start();
+        let blank = text.len() - first.len();
+        for brackets in &BRACKETS {
+            match likeness(first, brackets.opening) {
+                BracketMatch::Whole => return Some(blank + self.open(brackets)),
+                BracketMatch::SoFar => return None,
+                BracketMatch::Unlike => {}
+            }
+        }
+        self.phase = SplitPhase::Story;
+        Some(if self.has_reasoned { blank } else { 0 })
+    }
+
+    fn tell_story(&mut self, text: &str, hear: &mut impl FnMut(Utterance)) -> Option<usize> {
+        // In backticks, a bracket is only spoken of.
+        if !self.follows_backtick {
+            for brackets in BRACKETS.iter().filter(|brackets| !brackets.is_also_story) {
+                let closing = if self.has_reasoned { BracketMatch::Unlike } else { likeness(text, brackets.closing) };
+                match (likeness(text, brackets.opening), closing) {
+                    (BracketMatch::Whole, _) => return Some(self.open(brackets)),
+                    (_, BracketMatch::Whole) => {
+                        hear(Utterance::LoneClosing(&text[..brackets.closing.len()]));
+                        *self = Self { has_reasoned: true, ..Self::default() };
+                        return Some(brackets.closing.len());
+                    }
+                    (BracketMatch::SoFar, _) | (_, BracketMatch::SoFar) => return None,
+                    _ => {}
+                }
+            }
+        }
+        let story = &text[..bracket_starts(text).find(|at| *at > 0).unwrap_or(text.len())];
+        self.has_story = true;
+        self.follows_backtick = story.ends_with('`');
+        hear(Utterance::Story(story));
+        Some(story.len())
+    }
+
+    fn open(&mut self, brackets: &Brackets) -> usize {
+        self.phase = SplitPhase::Reasoning { closing: brackets.closing, text: String::new() };
+        self.has_reasoned = true;
+        brackets.opening.len()
+    }
+}
+
+fn bracket_starts(text: &str) -> impl Iterator<Item = usize> {
+    memchr::memchr2_iter(b'<', b'[', text.as_bytes())
+}
+
+fn likeness(text: &str, bracket: &str) -> BracketMatch {
+    let length = text.len().min(bracket.len());
+    if !text.as_bytes()[..length].eq_ignore_ascii_case(&bracket.as_bytes()[..length]) {
+        BracketMatch::Unlike
+    } else if length == bracket.len() {
+        BracketMatch::Whole
+    } else {
+        BracketMatch::SoFar
+    }
+}
+
+/// A whole reply without its reasoning: one that a client sent as history, or that an earlier version stored.
+pub fn without_reasoning(text: &str) -> Cow<'_, str> {
+    let is_bracket = |rest: &str| {
+        BRACKETS
+            .iter()
+            .flat_map(|pair| [pair.opening, pair.closing])
+            .any(|own| likeness(rest, own) == BracketMatch::Whole)
+    };
+    if !bracket_starts(text).any(|at| is_bracket(&text[at..])) {
+        return text.into();
+    }
+    let mut story = String::new();
+    let mut hear = |utterance: Utterance| match utterance {
+        Utterance::Story(more) | Utterance::NeverClosed { story: more, .. } => story.push_str(more),
+        Utterance::LoneClosing(_) => story.clear(),
+        Utterance::Reasoning(_) => {}
+    };
+    let mut splitter = ReasoningSplitter::default();
+    splitter.push(text, &mut hear);
+    splitter.finish(&mut hear);
+    story.into()
+}
+
+#[test]
+fn every_form_of_reasoning_is_taken_out() {
+    for (text, story) in [
+        ("\n<think>a</think>\n\nFog.", "Fog."),
+        ("<THINKING>a <think>b</think></THINKING>Fog.", "Fog."),
+        ("<|channel>thought\na<channel|>Fog.", "Fog."),
+        ("[THINK]a[/THINK]<thought>b</thought> Fog.", "Fog."),
+        ("a\n</think>\nFog.</think>", "Fog.</think>"),
+        ("Fog. <think>a</think>Rain.", "Fog. Rain."),
+        ("<think>\nFog.</thi", "Fog.</thi"),
+        (" Fog. <thought>Run.</thought> `<think>` [1] <b", " Fog. <thought>Run.</thought> `<think>` [1] <b"),
+    ] {
+        assert_eq!(without_reasoning(text), story, "{text}");
+    }
+}

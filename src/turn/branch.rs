@@ -1,0 +1,231 @@
+//! A place in a Session's tree, and what is being added there. Nothing is stored until `commit`.
+
+use std::sync::Arc;
+
+use super::sessions::{OpenSession, WriteLock};
+use super::{Engine, Result, TurnError};
+use crate::ambient;
+use crate::chat::{Amendment, Carryover, Fingerprint, Lineage, Node, NodeId, NodeOrigin, Outline, State, StateRef};
+use crate::content::CastEdit;
+use crate::library::{Library, LoadedCast};
+use crate::reply::client_copy;
+use crate::session::fingerprint::{digest, opening};
+use crate::session::{Lookup, PathNode, told, told_nodes};
+use crate::state::open_session;
+use crate::store::{Commit, NewNode};
+use crate::text::{Expander, Scene};
+
+/// The path to one node, its *tip*, with the state and cast there.
+#[derive(Clone)]
+pub struct Branch {
+    pub session: OpenSession,
+    pub cast: Arc<LoadedCast>,
+    /// From below the root down to the tip.
+    pub(super) path: Vec<PathNode>,
+    pub state: State,
+    /// Where `state` is kept.
+    pub(super) at: StateRef,
+    pub(super) pending: Commit,
+}
+
+impl Branch {
+    /// The root of a new Session.
+    pub(super) async fn begin(
+        session: OpenSession,
+        cast: Arc<LoadedCast>,
+        library: &Library,
+        engine: &Engine,
+    ) -> Result<Self> {
+        let carryover = Carryover { seed: ambient::random() as u32, ..Carryover::default() };
+        let blank = State { cast: cast.hash.clone(), carryover: carryover.into(), ..State::default() };
+        let scene = Scene::between_turns(&[], ambient::moment());
+        let opened = engine.pass(&cast, |sandbox| open_session(cast.game(), sandbox, scene, &blank)).await?;
+
+        let pending = Commit { record: Some(session.record().clone()), ..Commit::default() };
+        let mut branch =
+            Self { session, cast, path: Vec::new(), state: State::default(), at: StateRef::default(), pending };
+        let state = branch.with_edits(opened.state, opened.edits, library).await?;
+        branch.push(Outline::default(), Node { problems: opened.problems, ..Node::default() }, state);
+        // The root has no message, so it is on no path.
+        branch.path.clear();
+        Ok(branch)
+    }
+
+    /// At a stored node, with all its amendments.
+    pub async fn at(session: &OpenSession, node: NodeId, library: &Library) -> Result<Self> {
+        let at =
+            session.tree(|tree| tree.outline(node).map(|_| tree.latest(node))).ok_or(TurnError::NotFound("message"))?;
+        let path = session.nodes(|tree| tree.path(node)).await?;
+        let state = session.state(at).await?;
+        let cast = library.cast(&state.cast).await?;
+        let pending = Commit { expected: vec![at], ..Commit::default() };
+        Ok(Self { session: session.clone(), cast, path, state, at, pending })
+    }
+
+    /// At the Session's head, which is where the player is.
+    pub async fn at_head(session: &OpenSession, library: &Library) -> Result<Self> {
+        Self::at(session, session.head(), library).await
+    }
+
+    /// The last node of the path.
+    pub fn tip(&self) -> NodeId {
+        self.path.last().map_or(NodeId::ROOT, |last| last.outline.id)
+    }
+
+    /// The story so far, as the player has it.
+    pub fn story(&self) -> Vec<PathNode> {
+        told(&self.path, &self.state)
+    }
+
+    /// The story so far, as the model and scripts get it.
+    pub fn history(&self) -> Vec<Arc<Node>> {
+        history_of(&self.path, &self.state)
+    }
+
+    /// Runs work that expands macros at the tip, with the variables of `state`.
+    pub fn with_expander<T>(&self, state: &State, work: impl FnOnce(&mut Expander) -> T) -> T {
+        let history = self.history();
+        let scene = Scene::between_turns(&history, ambient::moment());
+        work(&mut Expander::new(&self.cast.game().vocabulary, scene, state))
+    }
+
+    /// A stored text as a chat client is shown it.
+    pub(super) fn client_copy(&self, text: &str, state: &State) -> String {
+        self.with_expander(state, |expander| {
+            client_copy(text, self.cast.held_tags(state), &self.cast.game().rules, expander)
+        })
+    }
+
+    /// Goes on from a state that is stored elsewhere in the tree.
+    pub(super) async fn switch_to(&mut self, at: StateRef, library: &Library) -> Result<()> {
+        if at != self.at {
+            self.state = self.session.state(at).await?;
+            self.at = at;
+        }
+        self.load_cast(library).await
+    }
+
+    /// Makes `cast` the one that the state names.
+    pub(super) async fn load_cast(&mut self, library: &Library) -> Result<()> {
+        if self.state.cast != self.cast.hash {
+            self.cast = library.cast_for(&self.state.cast, self.cast.speaker().map(|name| &**name)).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes on the cast that a member of the group speaks with or, with None, the one for between replies.
+    pub async fn hand_to(&mut self, speaker: Option<&str>, library: &Library) -> Result<()> {
+        if self.cast.content().is_group() {
+            self.cast = library.cast_for(&self.cast.hash, speaker).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives `state` with the cast that scripts' edits make of this branch's, and takes that cast on.
+    pub async fn with_edits(&mut self, state: State, edits: Vec<CastEdit>, library: &Library) -> Result<State> {
+        if edits.is_empty() {
+            return Ok(state);
+        }
+        let speaker = self.cast.speaker().cloned();
+        self.cast = library.edited(&self.cast, edits).await?;
+        self.hand_to(speaker.as_deref(), library).await?;
+        Ok(State { cast: self.cast.hash.clone(), ..state })
+    }
+
+    /// Adds a node below the tip. `state` is the one after it.
+    ///
+    /// Of `outline`, only what a node does not say counts: how the client holds it, who saw it, and an id that was reserved for it.
+    pub(super) fn push(&mut self, outline: Outline, node: Node, state: State) {
+        let changes = state.changes_since(&self.state);
+        self.append(Outline { base: self.at, ..outline }, node, changes);
+        self.state = state;
+    }
+
+    /// Adds a node below the tip that has the state at `outline.base`. That state is not loaded.
+    pub(super) fn push_inheriting(&mut self, outline: Outline, node: Node) {
+        self.append(Outline { lineage: Lineage::Inherited, ..outline }, node, Vec::new());
+    }
+
+    /// Adds a copy of a stored node below the tip. Its state, which is not loaded, is the original's latest.
+    pub(super) fn push_copy(&mut self, known: &PathNode) {
+        let outline = Outline {
+            id: self.session.presence.reserve_node(),
+            parent: self.tip(),
+            made_ms: ambient::now_ms(),
+            lineage: Lineage::Copied(known.outline.original()),
+            base: self.session.tree(|tree| tree.latest(known.outline.id)),
+            ..known.outline
+        };
+        self.add(NewNode { outline, node: Arc::clone(&known.node), changes: Vec::new() });
+    }
+
+    fn append(&mut self, outline: Outline, node: Node, changes: Vec<crate::chat::Change>) {
+        let id = if outline.id == NodeId::ROOT { self.session.presence.reserve_node() } else { outline.id };
+        let made_ms = if node.made_ms == 0 { ambient::now_ms() } else { node.made_ms };
+        let outline = Outline {
+            id,
+            parent: self.tip(),
+            made_ms,
+            role: node.message.role,
+            origin: node.origin,
+            digest: if outline.digest == Fingerprint::default() { digest(&node.message) } else { outline.digest },
+            is_turn: node.turn.is_some(),
+            ..outline
+        };
+        self.add(NewNode { outline, node: Node { id, made_ms, ..node }.into(), changes });
+    }
+
+    fn add(&mut self, new: NewNode) {
+        let lookups = self.lookups_of(&new);
+        self.pending.lookups.extend(lookups.into_iter().map(|lookup| (new.outline.id, lookup)));
+        self.path.push(PathNode { outline: new.outline, node: Arc::clone(&new.node) });
+        self.at = StateRef::unamended(new.outline.id);
+        self.pending.nodes.push(new);
+    }
+
+    /// The index entries by which a later request can find a reply: by all of it, or by how it begins if it was stopped.
+    ///
+    /// Stage turns get none, as no client has seen them. Nor does a chat's opening message, which is the same in many.
+    fn lookups_of(&self, NewNode { outline, node, .. }: &NewNode) -> Vec<Lookup> {
+        let is_greeting = matches!(outline.origin, NodeOrigin::Greeting(_));
+        let is_opening = (outline.parent == NodeId::ROOT || is_greeting) && !outline.is_turn;
+        if !outline.is_seen_reply() || is_opening {
+            return Vec::new();
+        }
+        let context = self.path.last().map(|parent| parent.outline.fingerprint).unwrap_or_default();
+        let beginning = if outline.is_turn && outline.original() == outline.id { opening(&node.message) } else { None };
+        let scope = self.session.record().scope;
+        [outline.fingerprint].into_iter().chain(beginning).map(|key| scope.reply(key, context)).collect()
+    }
+
+    /// Makes `state` the tip's, as an amendment made by `by`. Nodes below the tip keep theirs. Gives whether it differs.
+    pub fn amend(&mut self, by: &str, state: State) -> Result<bool> {
+        state.variables.check().map_err(|problem| TurnError::TooLarge(problem.into()))?;
+        let changes = state.changes_since(&self.state);
+        if changes.is_empty() {
+            return Ok(false);
+        }
+        self.at.amendments += 1;
+        self.pending.amendments.push((self.at, Amendment { made_ms: ambient::now_ms(), by: by.into(), changes }));
+        self.state = state;
+        Ok(true)
+    }
+
+    /// Makes the tip the Session's head, once committed.
+    pub(super) fn select(&mut self) {
+        if self.session.head() != self.tip() {
+            self.pending.head = Some(self.tip());
+        }
+    }
+
+    /// Stores what has been added, all or none.
+    pub async fn commit(&mut self, lock: &WriteLock) -> Result<()> {
+        let commit = std::mem::replace(&mut self.pending, Commit { expected: vec![self.at], ..Commit::default() });
+        if commit.is_empty() { Ok(()) } else { lock.commit(commit, self.at, &self.state).await }
+    }
+}
+
+/// The messages of a path that the model and scripts get.
+pub(super) fn history_of(path: &[PathNode], state: &State) -> Vec<Arc<Node>> {
+    told_nodes(path, state).map(|(_, node)| node).filter(|node| !node.hidden).collect()
+}

@@ -1,0 +1,99 @@
+//! `/rp reload`: going on with the profile as it is now.
+
+use std::sync::Arc;
+
+use super::{BY_COMMAND, Said, refuse};
+use crate::ambient;
+use crate::chat::{Scope, State};
+use crate::content::Profile;
+use crate::library::{Library, LoadedCast};
+use crate::state::{Refilled, refill_state};
+use crate::text::{Scene, fenced};
+use crate::turn::sessions::Founder;
+use crate::turn::{Branch, Engine, Result, Sessions};
+
+/// Adopts the profile's files and settings, tries halted pieces again, and says what that changed.
+pub async fn reload(
+    branch: &mut Branch,
+    profile: Option<&Profile>,
+    sessions: &Sessions,
+    library: &Library,
+    engine: &Engine,
+) -> Result<Said> {
+    let profile =
+        profile.ok_or_else(|| refuse("The profile has been deleted, so this story keeps the files it has."))?;
+    let old = Arc::clone(&branch.cast);
+    let cast = library.pin_for_chat(profile, old.chat_setup()).await?;
+    let unstored = sessions.begin(Founder::default());
+    let fresh = Branch::begin(unstored, cast, library, engine).await?;
+
+    let mut state = branch.state.clone();
+    let history = branch.history();
+    let scene = Scene::between_turns(&history, ambient::moment());
+    Arc::make_mut(&mut state.carryover).halted.clear();
+    let refill = |sandbox: &_| refill_state(old.game(), fresh.cast.game(), sandbox, scene, &mut state);
+    let refilled = engine.pass(&fresh.cast, refill).await?;
+
+    let mut news = differences(&old, &fresh.cast);
+    if !branch.state.carryover.halted.is_empty() {
+        news.push("halted scripts and templates are tried again".into());
+    }
+    news.extend(refilled.added.iter().map(|(path, value)| format!("new variable: {path} = {value}")));
+    branch.cast = Arc::clone(&fresh.cast);
+    let has_changed = branch.amend(BY_COMMAND, under_cast(state, &fresh.state))?;
+    let warning = schema_warning(&refilled);
+    if !has_changed {
+        return Ok(Said::report(format!("Nothing was changed, as this story has the profile as it is now.{warning}")));
+    }
+    let news = if news.is_empty() { String::new() } else { format!("\n\n{}", fenced("text", &news.join("\n"))) };
+    Ok(Said::change(format!("Reloaded. The story goes on with the profile as it is now.{news}{warning}")))
+}
+
+/// `state` as it plays with the cast that begins with `fresh`.
+///
+/// Variables that the new files bring are added, and none that the story has is touched.
+pub fn under_cast(mut state: State, fresh: &State) -> State {
+    if state.cast != fresh.cast {
+        state.cast = fresh.cast.clone();
+        let carryover = Arc::make_mut(&mut state.carryover);
+        carryover.halted.clear();
+        carryover.moving.clear();
+        carryover.injections.clear();
+        carryover.fitted_to = 0;
+    }
+    for scope in Scope::ALL {
+        for (name, value) in &fresh.variables[scope] {
+            if !state.variables[scope].contains_key(name) {
+                state.variables.edit(scope).insert(name.clone(), value.clone());
+            }
+        }
+    }
+    state
+}
+
+fn differences(old: &LoadedCast, new: &LoadedCast) -> Vec<String> {
+    let mut news = Vec::new();
+    for file in new.files() {
+        match old.files().iter().find(|known| known.id == file.id) {
+            None => news.push(format!("added {}: {}", file.kind.as_str(), file.name)),
+            Some(known) if known.definition != file.definition => {
+                news.push(format!("edited {}: {}", file.kind.as_str(), file.name))
+            }
+            Some(_) => {}
+        }
+    }
+    let removed = old.files().iter().filter(|known| new.files().iter().all(|file| file.id != known.id));
+    news.extend(removed.map(|file| format!("removed {}: {}", file.kind.as_str(), file.name)));
+    let [before, after] = [old, new].map(|cast| serde_json::json!(cast.content().settings));
+    let changed = after.as_object().into_iter().flatten().filter(|(name, value)| before[name.as_str()] != **value);
+    news.extend(changed.map(|(name, _)| format!("changed setting: {name}")));
+    news
+}
+
+fn schema_warning(refilled: &Refilled) -> String {
+    let Some(refusal) = &refilled.refusal else { return String::new() };
+    let reason = fenced("text", refusal);
+    format!(
+        "\n\nThe card's schema refuses the game state, so no update applies until `/rp set` has mended this:\n\n{reason}"
+    )
+}

@@ -1,0 +1,77 @@
+//! Continuing a reply: the joined text becomes its sibling, and the state changes once for both halves.
+
+use std::sync::Arc;
+
+use super::{Branch, Result};
+use crate::chat::{Amendment, Change, Node, NodeId, NodeOrigin, Scope, StateRef};
+use crate::content::Object;
+use crate::library::Library;
+use crate::state::EarlierHalf;
+
+/// The reply that a turn goes on with.
+pub struct Continuation {
+    /// Its place in the tree.
+    pub id: NodeId,
+    /// Its text, as the stage may have rewritten it.
+    pub reply: Arc<Node>,
+    /// Its text as the client holds it.
+    pub held: Arc<str>,
+    /// The state that the joined reply is settled from. None is the reply's own latest.
+    base: Option<StateRef>,
+    /// For an edited reply, the message scope that it was given.
+    pub edited_state: Option<Object>,
+}
+
+impl Continuation {
+    /// Of the branch's tip. Takes the branch back to the state before it, if it is to be settled again.
+    pub async fn begin(branch: &mut Branch, held: &Arc<str>, library: &Library) -> Result<Option<Self>> {
+        let Some(last) = branch.path.last() else { return Ok(None) };
+        let id = last.outline.id;
+        let latest =
+            if branch.session.is_stored() { branch.session.latest_state(id).await? } else { branch.state.clone() };
+        let reply = crate::session::told(std::slice::from_ref(last), &latest)
+            .pop()
+            .map_or_else(|| Arc::clone(&last.node), |told| told.node);
+        let forebear = branch.session.tree(|tree| tree.outline(tree.forebear(id)).copied());
+        // A greeting, or a reply from elsewhere, was no turn of ours that could be played again.
+        let base = forebear
+            .filter(|forebear| !matches!(forebear.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client))
+            .map(|forebear| forebear.base);
+        let is_edited = reply.origin == NodeOrigin::Edited || !Arc::ptr_eq(&reply, &last.node);
+        let edited_state = is_edited.then(|| latest.variables[Scope::Message].clone());
+        let continuation = Self { id, reply, held: Arc::clone(held), base, edited_state };
+        continuation.rewind(branch, library).await?;
+        Ok(Some(continuation))
+    }
+
+    /// Takes a branch at the continued reply to the state that the joined reply starts from.
+    pub async fn rewind(&self, branch: &mut Branch, library: &Library) -> Result<()> {
+        match self.base {
+            Some(base) => branch.switch_to(base, library).await,
+            None => Ok(()),
+        }
+    }
+
+    /// The first half, for settling.
+    pub fn earlier(&self) -> EarlierHalf<'_> {
+        let text = &self.reply.message.text;
+        if self.base.is_some() { EarlierHalf::Unsettled(text) } else { EarlierHalf::Settled(text) }
+    }
+
+    /// What the first half's macros wrote, if rewinding has undone that. It is stored with them expanded.
+    pub fn unsettled_macro_writes(&self) -> &[Change] {
+        if self.base.is_some() { &self.reply.macro_writes } else { &[] }
+    }
+
+    /// The amendments that the continued reply has had, oldest first, which rewinding has left behind.
+    pub async fn amendments(&self, branch: &Branch) -> Result<Vec<Amendment>> {
+        let mut all = Vec::new();
+        if self.base.is_some() {
+            let inherited: Vec<_> = branch.session.tree(|tree| tree.inheritance(self.id).collect());
+            for at in inherited.into_iter().rev() {
+                all.extend(branch.session.amendments(at).await?);
+            }
+        }
+        Ok(all)
+    }
+}

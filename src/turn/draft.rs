@@ -1,0 +1,60 @@
+//! Replies that are not stored: a draft of the player's line, and what a card's script asks a model for.
+
+use std::sync::Arc;
+
+use super::locate::Asked;
+use super::memory::remind;
+use super::prepare::record_of;
+use super::relay::{Listener, ReplyText, send};
+use super::{Branch, Chores, Engine, ReplySink, Result};
+use crate::assemble::{PromptInputs, build_prompt};
+use crate::chat::{Ending, Instruction};
+use crate::reply::{ReplyReader, ReplySetting};
+use crate::text::{Scene, estimate_tokens};
+use crate::upstream::route::Route;
+
+/// Has the model write from the branch's tip, and changes nothing.
+///
+/// A draft of the player's line is read like a reply, so that it shows no update block. A script gets the raw text.
+pub(super) async fn draft(
+    branch: &Branch,
+    asked: &Asked,
+    route: &Route,
+    engine: &Engine,
+    chores: &Chores,
+    client: &ReplySink,
+) -> Result<(ReplyText, Ending)> {
+    let history = branch.history();
+    let mut record = record_of(branch, asked, route);
+    let reminder = remind(branch, &history, &mut record, route, chores).await?;
+    let inputs = PromptInputs {
+        history: &history,
+        state: &branch.state,
+        record: &record,
+        client_text: &asked.client_text,
+        memory: Some(&reminder),
+    };
+    let assembly = engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
+    let mut completion = client.unless_gone(send(branch, asked, &assembly, route)).await??;
+
+    let game = branch.cast.game();
+    let is_for_player = matches!(asked.instruction, Some(Instruction::Impersonate(_)));
+    let reader = (is_for_player && !route.is_preview()).then(|| {
+        ReplyReader::new(ReplySetting {
+            game,
+            tags: Arc::clone(branch.cast.held_tags(&branch.state)),
+            scene: Scene::between_turns(&history, record.moment),
+            state: &assembly.state,
+            speaker: &game.vocabulary.user,
+            others: &[],
+            earlier: "",
+        })
+    });
+    let mut listener =
+        Listener { reader, text: ReplyText::default(), is_streamed: !is_for_player, claim: None, label: "" };
+    let outcome = client.unless_gone(listener.listen(&mut completion, engine, client)).await.flatten();
+    let (text, _) = listener.finish(engine).await;
+    let prompt = assembly.prompt.messages.iter().flat_map(|message| message.fragments());
+    client.charge(completion.ending().usage, || prompt.chain([text.story.as_str()]).map(estimate_tokens).sum());
+    outcome.map(|()| (text, completion.ending().clone()))
+}

@@ -1,0 +1,157 @@
+//! What the proxy adds below the client's copy of a message: the status, the card's panels, notices and a link.
+//!
+//! [`additions`] knows each of these by sight, and takes it out again when it comes back as history.
+
+use std::fmt;
+
+use super::relay::Replied;
+use super::sessions::Venue;
+use super::settle::Effects;
+use super::{Branch, StageLinks, notices};
+use crate::chat::{NodeId, NodeOrigin, State};
+use crate::content::Status;
+use crate::reply::{self, RenderLevel};
+use crate::session::PathNode;
+use crate::session::additions::{self, Mark, MarkKind};
+
+/// The additions to one message. Its [`fmt::Display`] is the text that goes after it.
+#[derive(Default)]
+pub struct Footer {
+    /// One line of changes for each speaker, or a single table.
+    status: Vec<String>,
+    has_whole_state: bool,
+    panel: Option<String>,
+    /// Sentences for the player, which share one quiet line.
+    pub notices: Vec<String>,
+    /// Set if the stage shows something that the client does not get.
+    stage_url: Option<String>,
+}
+
+impl Footer {
+    /// For the reply at the branch's tip.
+    pub fn of_reply(branch: &Branch, replied: &Replied, effects: &Effects, links: &StageLinks) -> Self {
+        let asked = &replied.asked;
+        let mut footer = match branch.path.last() {
+            Some(reply) if replied.claim.venue == Venue::Client => {
+                Self::of_message(branch, reply, &effects.before, asked.client, links)
+            }
+            // The stage draws the state and the panels itself.
+            _ => Self::default(),
+        };
+        // A greeting above the first reply is sent before its Session exists, so it can have no panel of its own.
+        if !asked.preface.trim().is_empty()
+            && let Some(first) = branch.path.first()
+            && matches!(first.outline.origin, NodeOrigin::Greeting(_))
+            && has_html(branch, first)
+        {
+            footer.stage_url = Some(links.of(&branch.session));
+        }
+        footer.notices.clone_from(&asked.notices);
+        footer.notices.extend(notices::of_reply(branch, effects, &replied.repair));
+        footer
+    }
+
+    /// For the story's last message, which took the state from `before` to the branch's.
+    ///
+    /// `client` is what the client is known to draw.
+    pub fn of_message(
+        branch: &Branch,
+        message: &PathNode,
+        before: &State,
+        client: Option<RenderLevel>,
+        links: &StageLinks,
+    ) -> Self {
+        let has_whole_state = branch.cast.content().settings.status == Status::Full;
+        let mut footer = Self { status: Vec::from_iter(status(branch, before)), has_whole_state, ..Self::default() };
+        if !has_html(branch, message) {
+            return footer;
+        }
+        let tags = branch.cast.held_tags(&branch.state);
+        let rules = &branch.cast.game().rules;
+        let mut lacks_frontend = false;
+        branch.with_expander(&branch.state, |expander| {
+            match RenderLevel::choose(branch.cast.content().settings.render, client) {
+                RenderLevel::Markdown => {}
+                RenderLevel::Html => {
+                    let panels = reply::inline_panels(&message.node, tags, rules, expander);
+                    lacks_frontend = panels.has_frontend;
+                    if !panels.html.is_empty() {
+                        footer.panel = Some(reply::html_block(&panels.html));
+                    }
+                }
+                RenderLevel::Embed => {
+                    if !reply::panels(&message.node, tags, rules, expander).is_empty() {
+                        footer.panel = Some(reply::embed_block(&links.embed(&branch.session, message.outline.id)));
+                    }
+                }
+            }
+        });
+        if footer.panel.is_none() || lacks_frontend {
+            footer.stage_url = Some(links.of(&branch.session));
+        }
+        footer
+    }
+
+    /// Takes in the footer of a group's next part. Changes and notices add up, and the newest panel wins.
+    pub fn follow_with(&mut self, next: Self) {
+        if next.has_whole_state {
+            self.status.clear();
+        }
+        self.status.extend(next.status);
+        self.panel = next.panel.or(self.panel.take());
+        self.stage_url = next.stage_url.or(self.stage_url.take());
+        for notice in next.notices {
+            if !self.notices.contains(&notice) {
+                self.notices.push(notice);
+            }
+        }
+    }
+}
+
+impl fmt::Display for Footer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        for block in self.status.iter().chain(&self.panel) {
+            write!(formatter, "\n\n{block}")?;
+        }
+        formatter.write_str(&additions::notice(&self.notices.join("; ")))?;
+        if let Some(url) = &self.stage_url {
+            formatter.write_str(&additions::stage_link(url))?;
+        }
+        Ok(())
+    }
+}
+
+/// As much of the branch's game state as the profile's `status` asks for.
+fn status(branch: &Branch, before: &State) -> Option<String> {
+    let after = branch.state.variables.stat_data()?;
+    let before = before.variables.stat_data().unwrap_or(after);
+    let names = &branch.cast.game().vocabulary;
+    match branch.cast.content().settings.status {
+        Status::Off => None,
+        Status::Changes => reply::changes_line(before, after, names),
+        Status::Full => reply::state_table(before, after, names),
+    }
+}
+
+/// Whether the stage shows more of the message than Markdown can.
+fn has_html(branch: &Branch, message: &PathNode) -> bool {
+    let rules = &branch.cast.game().rules;
+    if rules.is_empty() && !message.node.message.text.contains('<') {
+        return false;
+    }
+    let tags = branch.cast.held_tags(&branch.state);
+    let displayed =
+        branch.with_expander(&branch.state, |expander| reply::display_text(&message.node, 0, tags, rules, expander));
+    reply::has_html(&displayed)
+}
+
+impl Branch {
+    /// `text` with a mark at its end that leads back to `node`, if the profile has marks.
+    pub(super) fn marked(&self, text: &str, kind: MarkKind, node: NodeId) -> String {
+        if self.cast.content().settings.marks {
+            Mark { kind, session: self.session.id, node }.after(text)
+        } else {
+            text.trim_end().into()
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Finding the Session that a client's history belongs to.
+
+use std::time::Duration;
+
+use crate::chat::{Message, NodeId, SessionId};
+use crate::content::Role;
+use crate::session::additions::{Mark, MarkKind};
+use crate::session::fingerprint::opening;
+use crate::session::parts::Speakers;
+use crate::session::{Anchor, Merit, RewrittenReply, ScopeHash, SentHistory, judge, unfold};
+use crate::turn::sessions::{Claim, Venue};
+use crate::turn::{Engine, OpenSession, Result, Sessions};
+
+/// Once a reply is found, how many older ones may still offer a longer agreement.
+const SECOND_LOOKS: usize = 3;
+/// How many of the newest replies may have been edited.
+const REWRITTEN_REPLIES: usize = 4;
+/// Past the newest, how many replies are looked up at a time.
+const BATCH: usize = 128;
+/// A client that stops a reply may send it back before we have seen it hang up.
+const STOP_PATIENCE: Duration = Duration::from_secs(2);
+
+/// A Session, and where in it the known part of the client's history ends.
+pub struct Found {
+    pub session: OpenSession,
+    pub anchor: Anchor,
+}
+
+/// A search of one scope.
+pub struct SessionSearch<'a> {
+    pub scope: ScopeHash,
+    pub conversation: Option<u64>,
+    /// The names at which a group's rounds are split into parts.
+    pub speakers: &'a Speakers,
+    pub sessions: &'a Sessions,
+    pub engine: &'a Engine,
+}
+
+impl Found {
+    /// Whether the anchor is the reply at `index`, unchanged.
+    pub fn is_exactly(&self, history: &SentHistory, index: usize) -> bool {
+        let is_same = |tree: &crate::session::Tree| {
+            tree.outline(self.anchor.node).is_some_and(|node| history.messages[index].matches(node))
+        };
+        self.anchor.covered == index + 1 && self.session.tree(is_same)
+    }
+}
+
+impl SessionSearch<'_> {
+    /// Reads a request's history and finds its place, after waiting for any reply that belongs in it.
+    pub async fn find_when_quiet(&self, messages: &[Message]) -> Result<(SentHistory, Option<Found>)> {
+        let (history, found) = self.find_folded(messages).await?;
+        // A first reply that was stopped is in no stored Session yet, but the mark above it names one.
+        let prefaced =
+            || messages.iter().rev().find_map(|message| Mark::split(&message.text)).map(|(_, mark, _)| mark.session);
+        let Some(id) = found.as_ref().map(|found| found.session.id).or_else(prefaced) else {
+            return Ok((history, found));
+        };
+
+        let presence = self.sessions.presence(id);
+        self.sessions.look_around(id, &presence).await?;
+        let is_on_stage = |venue| venue == Venue::Stage;
+        let is_known = |index| found.as_ref().is_some_and(|found| found.is_exactly(&history, index));
+        if presence.is_busy(is_on_stage) {
+            presence.wait(is_on_stage, Claim::EXPIRY).await;
+        } else if presence.is_busy(|_| true) && history.replies().next().is_some_and(|newest| !is_known(newest)) {
+            presence.wait(|_| true, STOP_PATIENCE).await;
+        } else {
+            return Ok((history, found));
+        }
+        self.find_folded(messages).await
+    }
+
+    /// A quotation that opens the history is read as a reply only if it is one of ours.
+    async fn find_folded(&self, messages: &[Message]) -> Result<(SentHistory, Option<Found>)> {
+        if let Some(unfolded) = unfold(messages) {
+            let (history, found) = self.find(&unfolded).await?;
+            let quotes_ours = |found: &Found| {
+                let quoted = history.messages.first();
+                quoted.is_none_or(|quoted| {
+                    found.session.tree(|tree| tree.upwards(found.anchor.node).any(|node| quoted.matches(node)))
+                })
+            };
+            if found.as_ref().is_some_and(quotes_ours) {
+                return Ok((history, found));
+            }
+        }
+        self.find(messages).await
+    }
+
+    /// Reads a history, and finds its place in this scope.
+    pub async fn find(&self, messages: &[Message]) -> Result<(SentHistory, Option<Found>)> {
+        let mut history = self.engine.compute(|| SentHistory::read(messages).in_parts(self.speakers)).await;
+        let marked = match history.mark {
+            Some((mark, _)) => self.open(mark.session).await?,
+            None => None,
+        };
+        if marked.is_none() {
+            history.mark = None;
+            self.drop_leading_answer(&mut history).await?;
+        }
+        self.join_continuations(&mut history).await?;
+
+        let known = match (self.newest_known_reply(&history, marked.as_ref()).await?, marked) {
+            (Some((_, found)), _) => Some(found),
+            (None, Some(session)) => {
+                history.mark.map(|(mark, covered)| Found { session, anchor: Anchor { node: mark.node, covered } })
+            }
+            (None, None) => self.unmarked_answer(&history).await?,
+        };
+        let found = match known {
+            Some(known) => Some(self.past_rewritten_replies(&history, known).await?),
+            None => None,
+        };
+        Ok((history, found))
+    }
+
+    async fn open(&self, id: SessionId) -> Result<Option<OpenSession>> {
+        Ok(self.sessions.find(id).await?.filter(|session| session.record().scope == self.scope))
+    }
+
+    /// A client that cuts its history may keep an unmarked answer and not the command before it.
+    async fn drop_leading_answer(&self, history: &mut SentHistory) -> Result<()> {
+        let Some(first) =
+            history.messages.first().filter(|first| first.role() == Role::Assistant && !first.is_greeting)
+        else {
+            return Ok(());
+        };
+        let identity = first.fingerprint();
+        if self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat().is_empty() {
+            return Ok(());
+        }
+        history.unmarked_answer.get_or_insert((identity, 1));
+        history.remove(0);
+        Ok(())
+    }
+
+    /// Two replies in a row are one if we stored them as one. Otherwise a line between them was deleted, or never was.
+    async fn join_continuations(&self, history: &mut SentHistory) -> Result<()> {
+        let mut index = 1;
+        while index < history.messages.len() {
+            if let Some(joined) = history.messages[index - 1].joined_with(&history.messages[index]) {
+                let lookup = self.scope.reply(joined.fingerprint(), Default::default());
+                let within = history.mark.map(|(mark, _)| mark.session);
+                let is_silent = |index: usize| history.messages[index].fingerprint() == joined.fingerprint();
+                if !is_silent(index) && !self.sessions.store.look_up(&[lookup], within).await?.concat().is_empty() {
+                    history.messages[index - 1] = joined;
+                    history.remove(index);
+                    continue;
+                }
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// The newest reply that is known and confirmed, unless one just before it explains more of the history.
+    pub async fn newest_known_reply(
+        &self,
+        history: &SentHistory,
+        within: Option<&OpenSession>,
+    ) -> Result<Option<(Merit, Found)>> {
+        let replies: Vec<_> = history.replies().collect();
+        let (newest, older) = replies.split_at(replies.len().min(1));
+        let mut best: Option<(Merit, Found)> = None;
+        let mut looks_left = SECOND_LOOKS;
+        for batch in [newest].into_iter().chain(older.chunks(BATCH)) {
+            let is_worth_a_look = |index: &&usize| best.as_ref().is_none_or(|(merit, _)| merit.agreement <= **index);
+            let limit = if best.is_some() { looks_left } else { BATCH };
+            let batch: Vec<_> = batch.iter().filter(is_worth_a_look).take(limit).copied().collect();
+            for (index, filed) in batch.iter().zip(self.look_up(history, &batch, within).await?) {
+                if best.is_some() && looks_left == 0 {
+                    return Ok(best);
+                }
+                looks_left -= usize::from(best.is_some());
+                let found = self.best_of(history, *index, filed).await?;
+                best = found
+                    .filter(|(merit, _)| best.as_ref().is_none_or(|(known, _)| merit.agreement > known.agreement))
+                    .or(best);
+            }
+        }
+        Ok(best)
+    }
+
+    /// For each reply, the nodes that are filed under all of it, and those that are filed under its first words.
+    async fn look_up(
+        &self,
+        history: &SentHistory,
+        replies: &[usize],
+        within: Option<&OpenSession>,
+    ) -> Result<Vec<[Filed; 2]>> {
+        if replies.is_empty() {
+            return Ok(Vec::new());
+        }
+        let lookups = |index: &usize| {
+            let reply = &history.messages[*index];
+            let context = history.messages[..*index].last().map(|before| before.fingerprint()).unwrap_or_default();
+            [reply.fingerprint(), opening(&reply.message).unwrap_or_default()].map(|key| self.scope.reply(key, context))
+        };
+        let lookups: Vec<_> = self.engine.compute(|| replies.iter().flat_map(lookups).collect()).await;
+        let filed = self.sessions.store.look_up(&lookups, within.map(|session| session.id)).await?;
+        Ok(filed.as_chunks().0.to_vec())
+    }
+
+    async fn best_of(&self, history: &SentHistory, index: usize, filed: [Filed; 2]) -> Result<Option<(Merit, Found)>> {
+        let mut best: Option<(Merit, Found)> = None;
+        for candidates in filed {
+            for (id, node) in candidates {
+                let Some(session) = self.open(id).await? else { continue };
+                let Some(parent) = session.tree(|tree| tree.outline(node).map(|outline| outline.parent)) else {
+                    continue;
+                };
+                session.load_texts(&[node, parent]).await?;
+                let anchor = Anchor { node, covered: index + 1 };
+                let Some(mut merit) = self.engine.compute(|| session.tree(|tree| judge(tree, history, anchor))).await
+                else {
+                    continue;
+                };
+                merit.is_same_conversation =
+                    self.conversation.is_some() && self.conversation == session.record().conversation;
+                if best.as_ref().is_none_or(|(known, _)| merit > *known) {
+                    best = Some((merit, Found { session, anchor }));
+                }
+            }
+            if best.is_some() {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// With no mark and no known reply, the newest Session that gave this answer and has not gone another way since.
+    async fn unmarked_answer(&self, history: &SentHistory) -> Result<Option<Found>> {
+        let Some((identity, covered)) = history.unmarked_answer else { return Ok(None) };
+        for (id, node) in self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat() {
+            let Some(session) = self.open(id).await? else { continue };
+            let goes_on_there = session.tree(|tree| {
+                let mut since =
+                    tree.upwards(tree.head).take_while(|above| above.id != node).filter(|above| !above.unseen);
+                let next = history.messages.get(covered);
+                since
+                    .by_ref()
+                    .last()
+                    .is_none_or(|first| first.parent == node && next.is_some_and(|next| next.matches(first)))
+            });
+            if goes_on_there {
+                return Ok(Some(Found { session, anchor: Anchor { node, covered } }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Moves the anchor on to the newest reply that the player has only edited.
+    async fn past_rewritten_replies(&self, history: &SentHistory, found: Found) -> Result<Found> {
+        let Found { session, anchor } = found;
+        // A mark says where a command was given, and nothing of whether the replies before it are still the same.
+        let is_only_marked = history.mark.is_some_and(|(mark, covered)| {
+            mark.kind != MarkKind::Resumed
+                && anchor == Anchor { node: mark.node, covered }
+                && !session.tree(|tree| ends_with(tree, history, anchor))
+        });
+        let known = if is_only_marked && history.replies().any(|index| index < anchor.covered) {
+            Anchor::default()
+        } else {
+            anchor
+        };
+        for index in history.replies().take_while(|index| *index >= known.covered).take(REWRITTEN_REPLIES) {
+            let rewritten =
+                self.engine.compute(|| session.tree(|tree| RewrittenReply::new(tree, history, known, index))).await;
+            session.load_texts(&rewritten.wanted_texts()).await?;
+            if let Some(anchor) = self.engine.compute(|| session.tree(|tree| rewritten.choose(tree))).await {
+                return Ok(Found { session, anchor });
+            }
+        }
+        Ok(Found { session, anchor })
+    }
+}
+
+/// The nodes that are filed under one key.
+type Filed = Vec<(SessionId, NodeId)>;
+
+/// Whether the last message up to the anchor is its node's.
+fn ends_with(tree: &crate::session::Tree, history: &SentHistory, anchor: Anchor) -> bool {
+    history.messages[..anchor.covered]
+        .last()
+        .zip(tree.outline(anchor.node))
+        .is_some_and(|(last, node)| last.matches(node))
+}

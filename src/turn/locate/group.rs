@@ -1,0 +1,76 @@
+//! What locating does for a group: reading its rounds as parts, and choosing who answers a new line.
+
+use std::sync::Arc;
+
+use super::NamedProfile;
+use super::find::{Found, SessionSearch};
+use crate::content::Role;
+use crate::library::Library;
+use crate::session::parts::{Speakers, labels_in};
+use crate::session::{Graft, ScopeHash, SentHistory};
+use crate::turn::round::speakers_after;
+use crate::turn::{Branch, Engine, Request, Result, Sessions};
+
+/// Reads a request's history and finds its place.
+///
+/// Only the Session knows who has spoken in it. So every label counts at first, and if one turns out to be no speaker's
+/// the history is read again.
+pub async fn find_by_parts(
+    request: &Request,
+    named: &NamedProfile,
+    scope: ScopeHash,
+    sessions: &Sessions,
+    library: &Library,
+    engine: &Engine,
+) -> Result<(SentHistory, Option<Found>)> {
+    let messages = &request.chat.messages;
+    let may_be_group = named.profile.as_ref().is_none_or(|profile| profile.is_group());
+    let labels = if may_be_group { engine.compute(|| labels_in(messages)).await } else { Speakers::new() };
+    let search = SessionSearch { scope, conversation: request.conversation(), speakers: &labels, sessions, engine };
+    let (history, found) = search.find_when_quiet(messages).await?;
+    if labels.is_empty() {
+        return Ok((history, found));
+    }
+    let speakers = match (&found, &named.profile) {
+        (Some(found), _) => speakers_in(&Branch::at(&found.session, found.anchor.node, library).await?),
+        (None, Some(profile)) => library.pin(profile).await?.game().vocabulary.members.iter().cloned().collect(),
+        (None, None) => Speakers::new(),
+    };
+    if labels.is_subset(&speakers) {
+        return Ok((history, found));
+    }
+    SessionSearch { speakers: &speakers, ..search }.find_when_quiet(messages).await
+}
+
+/// A group's members, and those who have spoken on the branch and left.
+fn speakers_in(branch: &Branch) -> Speakers {
+    if !branch.cast.content().is_group() {
+        return Speakers::new();
+    }
+    let spoken = branch.path.iter().filter_map(|step| step.node.speaker.as_ref());
+    branch.cast.game().vocabulary.members.iter().chain(spoken).cloned().collect()
+}
+
+/// Makes a graft's nodes. If it ends in a new line for a group, gives who answers that.
+///
+/// They are chosen before the line is settled, because its macros and rules are those of the first speaker.
+pub async fn grow(
+    branch: &mut Branch,
+    graft: &Graft<'_>,
+    history: &SentHistory,
+    library: &Library,
+    engine: &Engine,
+) -> Result<Option<Vec<Arc<str>>>> {
+    let is_asking = branch.cast.content().is_group() && history.command.is_none();
+    let line = graft.steps.last().and_then(|last| last.adopted()).filter(|line| is_asking && line.role() == Role::User);
+    let Some(line) = line else {
+        branch.grow(&graft.steps, library, engine).await?;
+        return Ok(None);
+    };
+    let (earlier, last) = graft.steps.split_at(graft.steps.len() - 1);
+    branch.grow(earlier, library, engine).await?;
+    let speakers = engine.compute(|| speakers_after(branch, &branch.history(), &line.message.text)).await;
+    branch.hand_to(speakers.first().map(|first| &**first), library).await?;
+    branch.grow(last, library, engine).await?;
+    Ok(Some(speakers))
+}

@@ -1,0 +1,85 @@
+//! What a client has missed, or should know about where its request has landed.
+
+use crate::chat::{NodeOrigin, Outline};
+use crate::content::Role;
+use crate::reply::disarm_embeds;
+use crate::session::additions::{self, MarkKind};
+use crate::session::{Graft, PathNode, told};
+use crate::turn::{Branch, Engine};
+
+/// How many of the stage's messages a client is shown at once.
+const MAX_QUOTED: usize = 20;
+
+/// What goes above the reply: the greeting that was just made, or else a quotation of what was played on the stage.
+pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine) -> String {
+    if let Some(greeting) = greeting {
+        let greetings = branch.path.iter().take_while(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
+        let last = greetings.last().map(|last| last.outline.id).unwrap_or_default();
+        // With no mark, only a quotation sets a group's greetings apart from the parts below them.
+        let is_quoted = branch.cast.content().is_group() && !branch.cast.content().settings.marks;
+        return branch.marked(&if is_quoted { as_quotation(&greeting) } else { greeting }, MarkKind::Preface, last)
+            + "\n\n";
+    }
+    let last_seen = branch.path.iter().rposition(|step| step.outline.is_seen_reply());
+    let since = &branch.path[last_seen.map_or(0, |last| last + 1)..];
+    if !since.iter().any(|step| step.outline.unseen) {
+        return String::new();
+    }
+    let quotation = engine.compute(|| quote(branch, since)).await;
+    branch.marked(&disarm_embeds(&quotation), MarkKind::Missed, branch.tip()) + "\n\n"
+}
+
+fn quote(branch: &Branch, since: &[PathNode]) -> String {
+    let names = &branch.cast.game().vocabulary;
+    let quoted = |step: &PathNode| {
+        let own = if step.outline.role == Role::User { &names.user } else { &names.character };
+        let speaker = step.node.speaker.as_ref().unwrap_or(own);
+        format!("**{speaker}:** {}", branch.client_copy(&step.node.message.text, &branch.state).trim())
+    };
+    let is_missed = |step: &&PathNode| step.outline.unseen && !step.node.hidden;
+    let mut paragraphs = vec![additions::PLAYED_ON_STAGE.to_owned()];
+    if since.first().is_some_and(|first| first.outline.origin == NodeOrigin::Retraction) {
+        paragraphs.push("*The reply before this was taken back.*".into());
+    }
+    let story = told(since, &branch.state);
+    let missed: Vec<_> = story.iter().filter(is_missed).collect();
+    let (earlier, latest) = missed.split_at(missed.len().saturating_sub(MAX_QUOTED));
+    if !earlier.is_empty() {
+        paragraphs.push(format!("*{} earlier messages are on the stage.*", earlier.len()));
+    }
+    paragraphs.extend(latest.iter().copied().map(quoted));
+    as_quotation(&paragraphs.join("\n\n"))
+}
+
+fn as_quotation(text: &str) -> String {
+    text.lines().map(|line| format!("> {line}\n")).collect()
+}
+
+/// Says so if the request branches off where another device has played on. On the same device that is an edit.
+pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<String> {
+    graft.steps.first()?.adopted().filter(|sent| sent.role() == Role::User)?;
+    let last_seen =
+        branch.path.iter().rfind(|step| !step.outline.unseen).filter(|step| step.outline.role == Role::Assistant)?;
+    let other = branch.session.tree(|tree| {
+        let later = tree.below(last_seen.outline.id, |_| true);
+        let newest =
+            later.into_iter().filter(|node| node.is_seen_reply() && node.device.is_some()).max_by_key(|node| node.id);
+        newest.filter(|newest: &&Outline| newest.device != Some(device)).map(|newest| newest.id)
+    })?;
+    Some(format!(
+        "this story has also gone on from here on another device; `/rp resume {}/{}` joins that branch",
+        branch.session.id, other.0
+    ))
+}
+
+/// Whether a new Session is a game that adopted replies whose updates it cannot know.
+pub fn began_afresh(branch: &Branch) -> bool {
+    let adopted_reply = |step: &PathNode| step.outline.role == Role::Assistant;
+    let opening = branch.pending.nodes.iter().take(2);
+    let has_changed = |node: &&crate::store::NewNode| {
+        node.changes.iter().any(|change| change.path().iter().any(|key| key == crate::chat::STAT_DATA))
+    };
+    branch.state.variables.stat_data().is_some()
+        && branch.path.iter().skip(1).any(adopted_reply)
+        && branch.pending.nodes.iter().filter(has_changed).count() == opening.filter(has_changed).count()
+}

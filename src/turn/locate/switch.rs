@@ -1,0 +1,85 @@
+//! Going on with a story under another profile of the same card.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::NamedProfile;
+use super::find::{Found, SessionSearch};
+use crate::chat::{Lineage, Node, NodeId, Outline, State};
+use crate::library::Library;
+use crate::session::Anchor;
+use crate::session::parts::Speakers;
+use crate::turn::{Branch, Engine, Request, Result, Sessions};
+
+/// If another profile of the card knows more than `covered` messages of the history, copies that branch into a new Session.
+pub async fn from_other_profile(
+    request: &Request,
+    named: &NamedProfile,
+    covered: usize,
+    sessions: &Sessions,
+    library: &Library,
+    engine: &Engine,
+) -> Result<Option<Found>> {
+    let NamedProfile { name, profile: Some(profile), .. } = named else { return Ok(None) };
+    let mut best = None;
+    for other in library.profiles_of_same_card(name).await? {
+        let search = SessionSearch {
+            scope: request.scope(&other),
+            conversation: request.conversation(),
+            speakers: &Speakers::new(),
+            sessions,
+            engine,
+        };
+        let (mut history, found) = search.find(&request.chat.messages).await?;
+        let Some(found) = found else { continue };
+        history.mark = None;
+        // Only a reply that a model wrote there, and that a neighbour confirms, is sure to be this story's.
+        let Some((merit, known)) = search.newest_known_reply(&history, Some(&found.session)).await? else { continue };
+        let is_written =
+            known.session.tree(|tree| tree.outline(tree.forebear(known.anchor.node)).is_some_and(|node| node.is_turn));
+        if is_written
+            && known.anchor.covered > covered
+            && merit.agreement > 1
+            && best.as_ref().is_none_or(|(most, _)| merit > *most)
+        {
+            best = Some((merit, found));
+        }
+    }
+    let Some((_, Found { session: old, anchor })) = best else { return Ok(None) };
+
+    let last = old.tree(|tree| tree.stage_turns_after(anchor.node).last().map_or(anchor.node, |last| last.id));
+    let source = Branch::at(&old, last, library).await?;
+    let cast = library.pin_for_chat(profile, source.cast.chat_setup()).await?;
+    let lock = sessions.begin(request.founder(name)).lock_new().await;
+    let mut copy = Branch::begin(lock.session.clone(), cast, library, engine).await?;
+    let ids = copy_path(&source, &mut copy).await?;
+    copy.select();
+    copy.commit(&lock).await?;
+    let node = ids.get(&anchor.node).copied().unwrap_or_default();
+    Ok(Some(Found { session: copy.session, anchor: Anchor { node, ..anchor } }))
+}
+
+/// Makes each node again, with its state under the copy's cast. Gives the new id of each.
+async fn copy_path(source: &Branch, copy: &mut Branch) -> Result<BTreeMap<NodeId, NodeId>> {
+    let fresh = copy.state.clone();
+    let mut ids = BTreeMap::new();
+    let mut texts = BTreeMap::new();
+    for step in &source.path {
+        let id = copy.session.presence.reserve_node();
+        ids.insert(step.outline.id, id);
+        texts.insert(step.node.id, id);
+        let mut state = crate::turn::commands::under_cast(source.session.latest_state(step.outline.id).await?, &fresh);
+        renumber_rewrites(&mut state, &texts);
+        // The calls to the model stay with the Session that made them.
+        let node = Node { turn: None, ..Node::clone(&step.node) };
+        copy.push(Outline { id, lineage: Lineage::Own, ..step.outline }, node, state);
+    }
+    Ok(ids)
+}
+
+fn renumber_rewrites(state: &mut State, ids: &BTreeMap<NodeId, NodeId>) {
+    if !state.carryover.rewrites.is_empty() {
+        let rewrites = &mut Arc::make_mut(&mut state.carryover).rewrites;
+        *rewrites = rewrites.iter().filter_map(|(old, text)| Some((*ids.get(old)?, text.clone()))).collect();
+    }
+}

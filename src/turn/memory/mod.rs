@@ -1,0 +1,39 @@
+//! A story's memory as turns and players meet it: what a prompt is offered, and what can be read and corrected.
+
+mod correction;
+mod edit;
+mod remind;
+mod report;
+
+use tokio::task::block_in_place;
+
+use super::{OpenSession, Result};
+use crate::recall::Embeddings;
+use crate::store::Store;
+pub(super) use correction::learn_correction;
+pub use edit::MemoryEdit;
+pub(super) use remind::{remind, setbacks};
+pub use report::MemoryReport;
+
+/// Reads the Session's chapters from the store, unless they are in memory and no other replica can have added one.
+pub(super) async fn load_chapters(session: &OpenSession, store: &Store) -> Result<()> {
+    let chapters = &session.memory().chapters;
+    if store.is_shared() {
+        let stored = store.chapters(session.id).await?;
+        *chapters.lock() = Some(stored);
+    } else if chapters.lock().is_none() {
+        let stored = store.chapters(session.id).await?;
+        chapters.lock().get_or_insert(stored);
+    }
+    Ok(())
+}
+
+/// Reads what `model` has embedded for the Session from the store, unless that is in memory.
+pub(super) async fn load_embeddings(session: &OpenSession, model: &str, store: &Store) -> Result<()> {
+    let embeddings = &session.memory().embeddings;
+    if embeddings.lock().model != model {
+        let stored = store.embeddings(session.id, model).await?;
+        *embeddings.lock() = block_in_place(|| Embeddings::new(model.into(), stored));
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Telling the player what went wrong with the game, and what they can do about it.
+
+use std::collections::BTreeSet;
+
+use super::Branch;
+use super::repair::Repair;
+use super::settle::Effects;
+use crate::chat::PieceId;
+use crate::reply::code_span;
+use crate::session::additions::plain;
+
+/// Of a refusal or an error that is quoted.
+const MAX_QUOTED_LETTERS: usize = 140;
+
+/// What went wrong in settling the reply at the branch's tip.
+pub fn of_reply(branch: &Branch, effects: &Effects, repair: &Repair) -> Vec<String> {
+    let mut notices = Vec::from_iter(of_update(branch, effects));
+    if let Repair::Failed(cause) = repair {
+        notices.push(format!(
+            "the extra call for this reply's update failed, so the game state may be behind: {}",
+            quoted(cause)
+        ));
+    }
+    let mut told = effects.before.carryover.halted.clone();
+    told.extend(effects.failed_schema.clone());
+    notices.extend(of_halts(branch, &told));
+    notices
+}
+
+/// Names what is halted on the branch, apart from the pieces that the player has been `told` of.
+pub fn of_halts(branch: &Branch, told: &BTreeSet<PieceId>) -> Option<String> {
+    let mut halted = branch.state.carryover.halted.difference(told);
+    let what = match branch.cast.game().script_name(halted.next()?) {
+        Some(name) => format!("the card's script \"{}\"", plain(name)),
+        None => "a template or rule of the card".into(),
+    };
+    Some(match halted.count() {
+        0 => format!("{what} ran away and was halted; `/rp reload` tries it again"),
+        more => format!("{what} and {more} more ran away and were halted; `/rp reload` tries them again"),
+    })
+}
+
+fn of_update(branch: &Branch, effects: &Effects) -> Option<String> {
+    if let Some(name) = effects.failed_schema.as_ref().and_then(|id| branch.cast.game().script_name(id)) {
+        return Some(format!("the card's schema script \"{}\" failed, so the game state was not changed", plain(name)));
+    }
+    if effects.update.is_cut_off {
+        return Some(
+            "this reply's update was cut off, so the game state may be behind; continue or regenerate it".into(),
+        );
+    }
+    let what = match effects.update.refusals.as_slice() {
+        [] => return None,
+        [only] => format!("a change to the game state was refused, {}", quoted(only)),
+        all @ [first, ..] => format!("{} changes to the game state were refused, first {}", all.len(), quoted(first)),
+    };
+    Some(format!("{what}; regenerate, or use `/rp set`"))
+}
+
+/// A model's or a provider's words as inert text. A notice can hold no round brackets.
+fn quoted(text: &str) -> String {
+    let text = text.replace('(', "[").replace(')', "]");
+    let letters: Vec<char> = text.chars().collect();
+    if letters.len() <= MAX_QUOTED_LETTERS {
+        return code_span(&text);
+    }
+    // A refusal has its path at the start and its reason at the end.
+    let start = String::from_iter(&letters[..MAX_QUOTED_LETTERS / 2]);
+    let end = String::from_iter(&letters[letters.len() - MAX_QUOTED_LETTERS / 2..]);
+    code_span(&format!("{start}…{end}"))
+}

@@ -1,0 +1,44 @@
+//! Building a past turn's prompt again from what was recorded with it.
+
+use std::sync::Arc;
+
+use super::branch::history_of;
+use super::{Engine, OpenSession, Result, TurnError};
+use crate::assemble::{Assembly, PromptInputs, build_prompt};
+use crate::chat::{NodeId, Prompt, StateRef};
+use crate::library::{Library, LoadedCast};
+
+/// The prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
+pub async fn replay(
+    session: &OpenSession,
+    reply: NodeId,
+    library: &Library,
+    engine: &Engine,
+) -> Result<(Assembly, Arc<LoadedCast>)> {
+    let reply = session.node(reply).await?;
+    let record = reply.turn.as_deref().ok_or(TurnError::NotFound("turn"))?;
+    let parent = session.tree(|tree| tree.outline(reply.id).map(|outline| outline.parent)).unwrap_or_default();
+    let path = session.nodes(|tree| tree.path(record.continued.unwrap_or(parent))).await?;
+    let mut state = session.state(record.from).await?;
+    let after = session.state(StateRef::unamended(reply.id)).await?;
+    Arc::make_mut(&mut state.carryover).halted.clone_from(&after.carryover.halted);
+
+    let history = match record.continued {
+        Some(continued) => history_of(&path, &session.latest_state(continued).await?),
+        None => history_of(&path, &state),
+    };
+    let client_text = after.carryover.client_text.text.as_deref().unwrap_or_default();
+    let inputs = PromptInputs { history: &history, state: &state, record, client_text, memory: None };
+    let cast = library.cast_for(&state.cast, reply.speaker.as_deref()).await?;
+    let assembly = engine.pass(&cast, |sandbox| build_prompt(&cast.compiled, sandbox, inputs)).await?;
+    Ok((assembly, cast))
+}
+
+/// The Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives none.
+pub(super) async fn last_prompt(session: &OpenSession, library: &Library, engine: &Engine) -> Arc<Prompt> {
+    if let Some(prompt) = session.last_prompt() {
+        return prompt;
+    }
+    let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id)) else { return Arc::default() };
+    replay(session, last, library, engine).await.map(|(assembly, _)| assembly.prompt).unwrap_or_default().into()
+}

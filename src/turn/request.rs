@@ -1,0 +1,123 @@
+//! A chat request, and who makes it.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde::Deserialize;
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::sessions::Founder;
+use crate::chat::ChatRequest;
+use crate::config::Patterns;
+use crate::content::Role;
+use crate::reply::{ClientSigns, RenderLevel};
+use crate::session::ScopeHash;
+use crate::store::Player;
+
+/// What a chat client asks for.
+pub struct Request {
+    pub chat: ChatRequest,
+    pub caller: Caller,
+    /// The body, if it came as Chat Completions. A request with no card passes on its messages from here.
+    pub as_sent: Option<Bytes>,
+}
+
+/// What the HTTP request says about who is asking.
+#[derive(Debug, Default, Clone)]
+pub struct Caller {
+    /// The player whose key it has.
+    pub player: Option<Arc<Player>>,
+    /// One of `client_keys`. It separates players and is never forwarded.
+    pub listed_key: Option<String>,
+    /// The client's key when there is no such list, for an upstream that has none of its own.
+    pub forwarded_key: Option<String>,
+    /// `x-agentrp-conversation`.
+    pub conversation: Option<String>,
+    /// From a `/p/PROFILE/v1` path.
+    pub profile: Option<String>,
+    /// `User-Agent`.
+    pub agent: Option<String>,
+    /// `X-Title`, by which some clients name themselves.
+    pub title: Option<String>,
+}
+
+/// `PROFILE`, `PROFILE@UPSTREAM` or `PROFILE@UPSTREAM/MODEL`.
+pub(super) struct ModelName<'a> {
+    pub profile: &'a str,
+    pub upstream: Option<&'a str>,
+    pub model: Option<&'a str>,
+}
+
+/// As much of a client's tool as tells which client it is.
+#[derive(Deserialize)]
+struct OfferedTool<'a> {
+    #[serde(borrow)]
+    function: OfferedFunction<'a>,
+}
+
+#[derive(Deserialize)]
+struct OfferedFunction<'a> {
+    name: &'a str,
+}
+
+impl Request {
+    pub(super) fn model_name(&self) -> ModelName<'_> {
+        let (profile, route) = self.chat.model.split_once('@').unzip();
+        let (upstream, model) = route.and_then(|route| route.split_once('/')).unzip();
+        ModelName {
+            profile: self.caller.profile.as_deref().or(profile).unwrap_or(&self.chat.model),
+            upstream: upstream.or(route),
+            model: model.filter(|model| !model.is_empty()),
+        }
+    }
+
+    /// The scope of this client's Sessions with a profile.
+    pub(super) fn scope(&self, profile: &str) -> ScopeHash {
+        let user = self.chat.options.get::<Value>("user");
+        match &self.caller.player {
+            Some(player) => ScopeHash::of_player(&player.name, user.as_ref(), profile),
+            None => ScopeHash::new(self.caller.listed_key.as_deref(), user.as_ref(), profile),
+        }
+    }
+
+    /// Whose a Session is that this client begins with a profile.
+    pub(super) fn founder(&self, profile: &str) -> Founder {
+        Founder {
+            scope: self.scope(profile),
+            profile: profile.into(),
+            player: self.caller.player.as_ref().map(|player| player.name.clone()),
+            conversation: self.conversation(),
+        }
+    }
+
+    /// A hash of the client's own id for the conversation. One that cannot fill in its template sends that, or nothing.
+    pub(super) fn conversation(&self) -> Option<u64> {
+        let id = self.caller.conversation.as_ref().filter(|id| !id.is_empty() && !id.contains("{{"))?;
+        Some(xxh3_64(id.as_bytes()))
+    }
+
+    /// What the client is known to draw, if its signs are known.
+    pub(super) fn client(&self) -> Option<RenderLevel> {
+        let tools: Vec<OfferedTool> = self.chat.options.get("tools").unwrap_or_default();
+        let signs = ClientSigns {
+            agent: self.caller.agent.as_deref().unwrap_or_default(),
+            title: self.caller.title.as_deref().unwrap_or_default(),
+            tools: tools.iter().map(|tool| tool.function.name).collect(),
+        };
+        signs.level()
+    }
+
+    /// A hash that tells this client from another in the same story.
+    pub(super) fn device(&self) -> u32 {
+        let agent = self.caller.agent.as_deref().unwrap_or_default();
+        (xxh3_64(agent.as_bytes()) ^ self.conversation().unwrap_or(0)) as u32
+    }
+
+    /// Whether the client asks on its own behalf, as for a title.
+    pub fn is_side_request(&self, patterns: &Patterns) -> bool {
+        let first_system = self.chat.messages.first().filter(|first| first.role == Role::System);
+        let last = self.chat.messages.last().filter(|last| matches!(last.role, Role::User | Role::System));
+        last.into_iter().chain(first_system).any(|message| patterns.is_match(message.text.trim_start()))
+    }
+}

@@ -1,0 +1,88 @@
+//! Replacing the story's last message, and moving among the versions that this makes.
+//!
+//! A client may hold any reply on the path, so the stage only ever adds below it. To replace the last message it first
+//! adds a retraction.
+
+use std::sync::Arc;
+
+use crate::chat::{Node, NodeId, NodeOrigin, Outline, State};
+use crate::content::Role;
+use crate::library::Library;
+use crate::session::{PathNode, Tree};
+use crate::turn::{Branch, Result, TurnError};
+
+impl Branch {
+    /// The versions of a reply, oldest first: its siblings, and those of any reply that was taken back to make way for it.
+    pub fn swipes_of(&self, reply: NodeId) -> Vec<NodeId> {
+        self.session.tree(|tree| {
+            let mut swipes: Vec<_> = swipes(tree, reply).into_iter().map(Outline::original).collect();
+            swipes.sort();
+            swipes.dedup();
+            swipes
+        })
+    }
+}
+
+fn swipes(tree: &Tree, reply: NodeId) -> Vec<&Outline> {
+    let mut asked = tree.outline(reply).map_or(NodeId::ROOT, |reply| reply.parent);
+    while let Some(retraction) = tree.outline(asked).filter(|node| node.origin == NodeOrigin::Retraction)
+        && let Some(retracted) = tree.outline(retraction.parent).filter(|node| node.role == Role::Assistant)
+    {
+        asked = retracted.parent;
+    }
+    let mut found = Vec::new();
+    let mut parents = vec![asked];
+    while let Some(parent) = parents.pop() {
+        for reply in tree.children(parent).filter(|child| child.role == Role::Assistant) {
+            found.push(reply);
+            parents.extend(
+                tree.children(reply.id).filter(|child| child.origin == NodeOrigin::Retraction).map(|child| child.id),
+            );
+        }
+    }
+    found
+}
+
+/// Takes back the story's last message. The state is the one before it, with the cast and rewrites of now.
+pub async fn retract(branch: &mut Branch, last: &PathNode, library: &Library) -> Result<()> {
+    let now = branch.state.clone();
+    let before = branch.session.tree(|tree| tree.outline(tree.forebear(last.outline.id)).map(|forebear| forebear.base));
+    branch.switch_to(before.ok_or(TurnError::Damaged)?, library).await?;
+    let mut state = State { cast: now.cast, ..branch.state.clone() };
+    Arc::make_mut(&mut state.carryover).rewrites.clone_from(&now.carryover.rewrites);
+    let node = Node { origin: NodeOrigin::Retraction, hidden: true, ..Node::default() };
+    branch.push(Outline { unseen: true, ..Outline::default() }, node, state);
+    branch.load_cast(library).await
+}
+
+/// Puts another of its versions in the last reply's place.
+pub async fn swipe(branch: &mut Branch, last: &PathNode, chosen: NodeId, library: &Library) -> Result<()> {
+    if !branch.swipes_of(last.outline.id).contains(&chosen) {
+        return Err(TurnError::NotFound("swipe of the last reply"));
+    }
+    // The newest copy has had the latest amendments.
+    let newest = |tree: &'_ Tree| {
+        swipes(tree, last.outline.id).into_iter().filter(|swipe| swipe.original() == chosen).map(|swipe| swipe.id).max()
+    };
+    let chosen = branch.session.tree(newest).unwrap_or(chosen);
+    let is_reachable = branch.session.tree(|tree| {
+        let is_held = |node: &Outline| node.unseen || branch.path.iter().any(|step| step.outline.id == node.id);
+        tree.upwards(chosen).all(is_held)
+    });
+    if is_reachable {
+        *branch = Branch::at(&branch.session, chosen, library).await?;
+        return Ok(());
+    }
+    let chosen =
+        branch.session.nodes(|tree| Vec::from_iter(tree.outline(chosen))).await?.pop().ok_or(TurnError::Damaged)?;
+    put_in_place(branch, last, &chosen, library).await
+}
+
+/// Takes back the last reply, and adds an unseen copy of `chosen` in its place.
+pub async fn put_in_place(branch: &mut Branch, last: &PathNode, chosen: &PathNode, library: &Library) -> Result<()> {
+    retract(branch, last, library).await?;
+    let node = branch.session.node(chosen.outline.id).await?;
+    branch.push_copy(&PathNode { outline: Outline { unseen: true, ..chosen.outline }, node });
+    branch.state = branch.session.latest_state(chosen.outline.id).await?;
+    branch.load_cast(library).await
+}

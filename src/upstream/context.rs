@@ -1,0 +1,190 @@
+//! Learning how much a model's context holds: by asking the provider, and from its refusals.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use tokio::time::{Instant, timeout};
+
+use super::UpstreamError;
+use super::endpoint::Endpoint;
+use crate::config::Dialect;
+use crate::wire::{self, Overflow};
+
+const ASKING_TIMEOUT: Duration = Duration::from_secs(5);
+/// A local server may be started again with another size.
+const ASK_AGAIN_AFTER: Duration = Duration::from_secs(600);
+/// Where llama.cpp, Ollama and LM Studio say what a model was loaded with. They lie beside `/v1`.
+const LOCAL_PATHS: [&str; 3] = ["props", "api/ps", "api/v1/models"];
+/// What is kept of a refused prompt when the provider's figures do not say how much too long it was.
+const KEPT_PERCENT: usize = 80;
+/// A guess below the stated limit divided by this is blamed on the one prompt, and other chats do not inherit it.
+const MAX_SHARED_SHRINK: usize = 2;
+/// The same, where no limit is known.
+const MIN_SHARED_TOKENS: usize = 4_096;
+
+/// What is known of one model's context, by everyone who plays with it.
+#[derive(Default)]
+pub struct ContextSize {
+    known: Mutex<KnownSize>,
+    /// Held during the first asking, so that a crowd asks once.
+    asking: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct KnownSize {
+    told: Option<usize>,
+    asked_at: Option<Instant>,
+    /// What an overflow has shown to fit, by our estimate of tokens.
+    ceiling: Option<usize>,
+    /// The limit that an overflow last stated.
+    stated: Option<usize>,
+}
+
+/// A prompt that overflowed, by our estimate.
+pub struct RefusedPrompt {
+    pub tokens: usize,
+    pub reply_tokens: usize,
+    /// The context that it was fitted to.
+    pub context: Option<usize>,
+}
+
+/// What to do differently after an overflow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Remedy {
+    pub context: usize,
+    /// Set if the reply's own limit left the prompt too little room.
+    pub reply_limit: Option<usize>,
+}
+
+enum Inquiry {
+    Answered(Option<usize>),
+    /// The server is down, the key is wrong, or the model is not loaded yet.
+    TooEarly,
+}
+
+impl ContextSize {
+    /// The size to fit prompts to, given the one in the config.
+    pub fn tokens(&self, configured: Option<usize>) -> Option<usize> {
+        let known = self.known.lock();
+        configured.or(known.told).into_iter().chain(known.ceiling).min()
+    }
+
+    /// Whether that size is what an overflow showed to fit by our estimate, and not the provider's own figure.
+    pub fn is_estimated(&self) -> bool {
+        let known = self.known.lock();
+        known.ceiling.is_some() && known.ceiling != known.stated
+    }
+
+    /// Asks the provider. Only the first time does the caller wait for that.
+    pub async fn learn(self: &Arc<Self>, endpoint: &Endpoint, model: &str) {
+        let asked_at = self.known.lock().asked_at;
+        match asked_at {
+            None => match self.asking.try_lock() {
+                Ok(_asking) => self.ask(endpoint, model).await,
+                Err(_) => _ = self.asking.lock().await,
+            },
+            Some(asked_at) if asked_at.elapsed() > ASK_AGAIN_AFTER => {
+                self.known.lock().asked_at = Some(Instant::now());
+                let size = Arc::clone(self);
+                let endpoint = endpoint.clone();
+                let model = model.to_owned();
+                tokio::spawn(async move { size.ask(&endpoint, &model).await });
+            }
+            Some(_) => {}
+        }
+    }
+
+    async fn ask(&self, endpoint: &Endpoint, model: &str) {
+        let inquiry = timeout(ASKING_TIMEOUT, inquire(endpoint, model)).await.unwrap_or(Inquiry::Answered(None));
+        let Inquiry::Answered(told) = inquiry else { return };
+        let mut known = self.known.lock();
+        known.asked_at = Some(Instant::now());
+        if told.is_some() && told != known.told {
+            tracing::info!(upstream = endpoint.config().name, context_tokens = told, "learnt a model's context size");
+            known.told = told;
+            known.ceiling = None;
+        }
+    }
+
+    /// Works out a context that the prompt does not fit, and remembers it for other chats unless it is implausible.
+    pub fn shrink(&self, overflow: Overflow, prompt: &RefusedPrompt) -> Remedy {
+        let remedy = remedy(overflow, prompt);
+        let mut known = self.known.lock();
+        let floor = overflow.limit.or(known.told).map_or(MIN_SHARED_TOKENS, |limit| limit / MAX_SHARED_SHRINK);
+        let shared = Some(remedy.context).filter(|context| *context >= floor).or(overflow.limit);
+        known.ceiling = known.ceiling.into_iter().chain(shared).min();
+        known.stated = overflow.limit;
+        remedy
+    }
+}
+
+fn remedy(overflow: Overflow, prompt: &RefusedPrompt) -> Remedy {
+    // The provider may count more tokens than we do.
+    let in_our_tokens = overflow.limit.map(|limit| match overflow.prompt_tokens {
+        Some(counted) if counted > prompt.tokens => limit.saturating_mul(prompt.tokens) / counted,
+        _ => limit,
+    });
+    let stated = in_our_tokens.into_iter().chain(prompt.context).min();
+    let needed = prompt.tokens.saturating_add(prompt.reply_tokens);
+    let context = match stated {
+        Some(stated) if stated < needed => stated,
+        _ => needed / 100 * KEPT_PERCENT,
+    };
+    let context = context.max(1);
+    Remedy { context, reply_limit: Some(context / 2).filter(|half| prompt.reply_tokens > *half) }
+}
+
+async fn inquire(endpoint: &Endpoint, model: &str) -> Inquiry {
+    let config = endpoint.config();
+    let described = match config.dialect {
+        Dialect::Openai => "models".into(),
+        Dialect::Anthropic | Dialect::Gemini => wire::model_path(model),
+    };
+    let description = match endpoint.get(config.base_url.join(&described)).await {
+        Err(UpstreamError::Unreachable { .. } | UpstreamError::OutOfFiles) => return Inquiry::TooEarly,
+        // llama.cpp answers 503 while it loads.
+        Err(UpstreamError::Refused { status, .. }) if matches!(status.as_u16(), 401 | 503) => return Inquiry::TooEarly,
+        answer => answer.unwrap_or_default(),
+    };
+    if let Some(tokens) = wire::context_in(&description, model) {
+        return Inquiry::Answered(Some(tokens));
+    }
+    for path in LOCAL_PATHS {
+        let answer = endpoint.get(config.base_url.beside(path)).await.unwrap_or(Value::Null);
+        match wire::context_in(&answer, model) {
+            Some(tokens) => return Inquiry::Answered(Some(tokens)),
+            None if answer["models"].is_array() => return Inquiry::TooEarly,
+            None => {}
+        }
+    }
+    Inquiry::Answered(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_overflow_gives_a_context_that_the_prompt_does_not_fit() {
+        for (limit, counted, tokens, reply_tokens, context, reply_limit) in [
+            (Some(8_000), None, 20_000, 500, 8_000, None),
+            (Some(8_000), Some(10_000), 7_500, 500, 6_000, None),
+            (Some(8_000), None, 6_500, 500, 5_600, None),
+            (None, None, 20_000, 0, 16_000, None),
+            (Some(8_000), None, 1_000, 30_000, 8_000, Some(4_000)),
+        ] {
+            let prompt = RefusedPrompt { tokens, reply_tokens, context: None };
+            assert_eq!(remedy(Overflow { limit, prompt_tokens: counted }, &prompt), Remedy { context, reply_limit });
+        }
+    }
+
+    #[test]
+    fn one_odd_prompt_does_not_shrink_every_chat() {
+        let size = ContextSize::default();
+        let mostly_pictures = RefusedPrompt { tokens: 1_000, reply_tokens: 0, context: None };
+        let remedy = size.shrink(Overflow { limit: Some(8_000), prompt_tokens: Some(10_000) }, &mostly_pictures);
+        assert_eq!((remedy.context, size.tokens(None)), (800, Some(8_000)));
+    }
+}

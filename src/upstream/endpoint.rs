@@ -1,0 +1,153 @@
+//! One HTTP exchange with a provider: its key, its headers and its status.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http_body_util::Full;
+use hyper::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER, USER_AGENT};
+use hyper::{Method, Request, Response};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use super::pool::ProviderBody;
+use super::refusal::CallSecrets;
+use super::{AGENT, Account, Upstream, UpstreamError, read_limited};
+use crate::config::{Dialect, UpstreamConfig};
+use crate::wire::{self, AnswerError, Complaint};
+
+const MAX_JSON_BYTES: usize = 32 << 20;
+const MAX_ERROR_BYTES: usize = 256 << 10;
+const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(10);
+/// The later version refuses `temperature` on every model.
+const ANTHROPIC_VERSION: &str = "2023-06-01";
+
+/// Why the proxy calls a model on its own. The provider is told in `x-agentrp-purpose`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CallPurpose {
+    Chronicle,
+    Repair,
+    Embedding,
+}
+
+/// An upstream, and who calls it for what.
+#[derive(Clone)]
+pub struct Endpoint {
+    pub upstream: Arc<Upstream>,
+    pub account: Account,
+    /// A player's key, which is used in place of the upstream's.
+    pub own_key: Option<Arc<str>>,
+    pub purpose: Option<CallPurpose>,
+}
+
+impl CallPurpose {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Chronicle => "chronicle",
+            Self::Repair => "repair",
+            Self::Embedding => "embedding",
+        }
+    }
+}
+
+impl Endpoint {
+    /// For a call on this account.
+    pub fn new(upstream: Arc<Upstream>, account: Account) -> Self {
+        Self { upstream, account, own_key: None, purpose: None }
+    }
+
+    /// The upstream's settings.
+    pub fn config(&self) -> &UpstreamConfig {
+        &self.upstream.config
+    }
+
+    /// What the provider must not get to repeat.
+    pub fn secrets(&self) -> CallSecrets {
+        CallSecrets::of(self.config(), self.key())
+    }
+
+    /// The names of the provider's models.
+    pub async fn models(&self) -> Result<Vec<String>, UpstreamError> {
+        let path = match self.config().dialect {
+            Dialect::Openai => "models",
+            Dialect::Anthropic => "models?limit=1000",
+            Dialect::Gemini => "models?pageSize=1000",
+        };
+        wire::read_models(&self.get(self.config().base_url.join(path)).await?).ok_or(UpstreamError::Garbled)
+    }
+
+    /// Fetches JSON from a URL on the upstream's host.
+    pub async fn get(&self, url: String) -> Result<Value, UpstreamError> {
+        self.read_json(self.request(Method::GET, url, Bytes::new()).await?).await
+    }
+
+    /// Sends JSON to a path below `base_url`. Returns once the headers of a success have arrived.
+    pub async fn post(&self, path: &str, body: Bytes) -> Result<Response<ProviderBody>, UpstreamError> {
+        self.request(Method::POST, self.config().base_url.join(path), body).await
+    }
+
+    /// Reads an answer that is JSON and no error.
+    pub async fn read_json(&self, response: Response<ProviderBody>) -> Result<Value, UpstreamError> {
+        let body = read_limited(response.into_body(), MAX_JSON_BYTES, self.config().timeout()).await?;
+        let json = str::from_utf8(&body).map_err(|_| AnswerError::Garbled);
+        json.and_then(wire::parse_answer).map_err(|error| self.secrets().failure(error))
+    }
+
+    fn key(&self) -> Option<&str> {
+        let configured = self.config().api_key.as_ref().map(|key| key.expose());
+        self.own_key.as_deref().or(configured).or(self.account.client_key.as_deref())
+    }
+
+    /// Redirects are not followed, so the key only ever goes to the configured host.
+    async fn request(&self, method: Method, url: String, body: Bytes) -> Result<Response<ProviderBody>, UpstreamError> {
+        let config = self.config();
+        let request = Request::builder().method(method).uri(url).body(Full::new(body));
+        let mut request = request.map_err(|error| UpstreamError::of_connection(&config.name, &error))?;
+        *request.headers_mut() = self.headers();
+        let response = timeout(config.timeout(), self.upstream.pool.send(request)).await;
+        let response = response.map_err(|_| UpstreamError::Timeout(config.timeout()))?;
+        let response = response.map_err(|error| UpstreamError::of_connection(&config.name, &*error))?;
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        if response.status().is_redirection() {
+            return Err(UpstreamError::Redirected);
+        }
+        let (mut head, body) = response.into_parts();
+        let body = read_limited(body, MAX_ERROR_BYTES, ERROR_BODY_TIMEOUT).await.unwrap_or_default();
+        Err(self.secrets().refusal(head.status, Complaint::of_body(&body), head.headers.remove(RETRY_AFTER)))
+    }
+
+    fn headers(&self) -> HeaderMap {
+        let config = self.config();
+        let mut headers = HeaderMap::with_capacity(8);
+        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        headers.insert(USER_AGENT, HeaderValue::from_static(AGENT));
+        if config.dialect == Dialect::Anthropic {
+            headers.insert("anthropic-version", HeaderValue::from_static(ANTHROPIC_VERSION));
+        }
+        if let Some(purpose) = self.purpose {
+            headers.insert("x-agentrp-purpose", HeaderValue::from_static(purpose.as_str()));
+        }
+        if let Some(key) = self.key() {
+            match config.dialect {
+                Dialect::Openai => insert_secret(&mut headers, "authorization", &format!("Bearer {key}")),
+                Dialect::Anthropic => insert_secret(&mut headers, "x-api-key", key),
+                Dialect::Gemini => insert_secret(&mut headers, "x-goog-api-key", key),
+            }
+            if let Some(name) = self.upstream.key_header {
+                insert_secret(&mut headers, name, key);
+            }
+        }
+        headers.extend(config.headers.0.clone());
+        headers
+    }
+}
+
+fn insert_secret(headers: &mut HeaderMap, name: &'static str, secret: &str) {
+    if let Ok(mut value) = HeaderValue::try_from(secret) {
+        value.set_sensitive(true);
+        headers.insert(name, value);
+    }
+}

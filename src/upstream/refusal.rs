@@ -1,0 +1,104 @@
+//! Turning what a provider complains of into an error that is safe to pass on.
+
+use hyper::StatusCode;
+use hyper::header::HeaderValue;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::UpstreamError;
+use crate::config::UpstreamConfig;
+use crate::wire::{AnswerError, Complaint};
+
+const MAX_MESSAGE_BYTES: usize = 2_000;
+/// A shorter key, such as `none`, is hidden only where it is a whole word.
+const LONG_KEY_BYTES: usize = 8;
+const URL_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// Whatever in a call may be a key. Every text that a provider wrote passes through here on its way into an error.
+pub struct CallSecrets(Vec<String>);
+
+impl CallSecrets {
+    /// The key, the values of `headers`, and any key in the query of `base_url`.
+    pub fn of(config: &UpstreamConfig, key: Option<&str>) -> Self {
+        let headers = config.headers.0.values().filter_map(|value| value.to_str().ok());
+        // Of `Bearer KEY`, a provider repeats only the key.
+        let mut secrets: Vec<_> =
+            headers.filter_map(|value| value.rsplit(' ').next()).chain(key).map(str::to_owned).collect();
+        secrets.extend(config.base_url.query_values().filter(|value| value.len() >= 2 * LONG_KEY_BYTES));
+        let spellings = |secret: String| {
+            let in_json = secret.replace('\\', "\\\\").replace('"', "\\\"");
+            [utf8_percent_encode(&secret, URL_ESCAPED).to_string(), in_json.replace('/', "\\/"), in_json, secret]
+        };
+        let mut secrets: Vec<_> = secrets.into_iter().filter(|secret| !secret.is_empty()).flat_map(spellings).collect();
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        secrets.dedup();
+        Self(secrets)
+    }
+
+    /// The error for a response whose status is one.
+    pub fn refusal(&self, status: StatusCode, complaint: Complaint, retry_after: Option<HeaderValue>) -> UpstreamError {
+        let message = match self.hide(&complaint.message) {
+            message if message.is_empty() => format!("the provider answered {status}"),
+            message if is_web_page(&message) => {
+                format!("the provider answered {status} with a web page; it may be down, or `base_url` may be wrong")
+            }
+            message => message,
+        };
+        if let Some(figures) = complaint.overflow {
+            return UpstreamError::Overflow { message, figures };
+        }
+        let retry_after = retry_after.or(complaint.wait.map(|wait| (wait.as_secs_f64().ceil() as u64).into()));
+        let retry_after = retry_after.filter(|value| value.to_str().is_ok_and(|text| self.hide(text) == text));
+        UpstreamError::Refused { status, message, code: complaint.code.map(|code| self.hide(&code)), retry_after }
+    }
+
+    /// The error for an answer that came under status 200.
+    pub fn failure(&self, error: AnswerError) -> UpstreamError {
+        match error {
+            AnswerError::Embedded(error) => {
+                let complaint = Complaint::of(&error);
+                let status = complaint.status.and_then(|status| StatusCode::from_u16(status).ok());
+                self.refusal(status.unwrap_or(StatusCode::BAD_GATEWAY), complaint, None)
+            }
+            AnswerError::Blocked(cause) => UpstreamError::Blocked(self.hide(&cause)),
+            AnswerError::Cut => UpstreamError::Cut,
+            AnswerError::Garbled => UpstreamError::Garbled,
+            AnswerError::TooLong(limit) => UpstreamError::TooLong(limit),
+        }
+    }
+
+    /// Also shortens the text, and only afterwards, so that no half of a key is left.
+    fn hide(&self, text: &str) -> String {
+        let mut text = self.0.iter().fold(text.to_owned(), |text, secret| hide_one(&text, secret));
+        text.truncate(text.floor_char_boundary(MAX_MESSAGE_BYTES));
+        text
+    }
+}
+
+fn hide_one(text: &str, secret: &str) -> String {
+    let mut hidden = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (at, _) in text.match_indices(secret) {
+        let end = at + secret.len();
+        let is_in_word = text[..at].ends_with(char::is_alphanumeric) || text[end..].starts_with(char::is_alphanumeric);
+        if secret.len() >= LONG_KEY_BYTES || !is_in_word {
+            hidden.push_str(&text[copied..at]);
+            hidden.push_str("[key]");
+            copied = end;
+        }
+    }
+    hidden + &text[copied..]
+}
+
+fn is_web_page(text: &str) -> bool {
+    let opens_with = |tag: &str| text.get(..tag.len()).is_some_and(|opening| opening.eq_ignore_ascii_case(tag));
+    opens_with("<!doctype") || opens_with("<html")
+}
+
+#[test]
+fn every_spelling_of_every_key_is_hidden() {
+    let settings = "name = 'a'\nbase_url = 'http://a/v1?key=0123456789abcdef'\nheaders = { x = 'Token abc' }";
+    let secrets = CallSecrets::of(&toml::from_str(settings).unwrap(), Some("sk/12+3456"));
+    let text = r"xsk/12+3456x sk\/12+3456 sk%2F12%2B3456 0123456789abcdef abc abcd";
+    assert_eq!(secrets.hide(text), "x[key]x [key] [key] [key] [key] abcd");
+    assert!(secrets.hide(&format!("{}sk/12+3456", " ".repeat(MAX_MESSAGE_BYTES - 5))).ends_with("[key]"));
+}

@@ -1,0 +1,99 @@
+//! Reading an answer. Each event of a stream has the form of a whole one.
+
+use serde_json::{Value, json};
+
+use super::{OWN_CALL_ID, SIGNATURE_MEMBER};
+use crate::chat::{CallFragment, Delta, Sealed, StopReason, ToolCall, Usage};
+use crate::wire::{AnswerError, AnswerForm, Chunk, openai};
+
+/// What has to be remembered between the events of one answer.
+pub struct CandidateReader {
+    seed: u64,
+    calls: usize,
+}
+
+impl CandidateReader {
+    /// `seed` makes ids for calls that come without.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, calls: 0 }
+    }
+
+    /// Reads a stream's event, or a whole answer.
+    pub fn read(&mut self, answer: &Value, form: AnswerForm) -> Result<Chunk, AnswerError> {
+        let feedback = &answer["promptFeedback"];
+        if let Some(reason) = feedback["blockReason"].as_str() {
+            return Err(AnswerError::Blocked(with_harms(reason, &feedback["safetyRatings"])));
+        }
+        let candidate = &answer["candidates"][0];
+        let usage = read_usage(&answer["usageMetadata"]);
+        if candidate.is_null() && usage.is_none() && matches!(form, AnswerForm::Whole) {
+            return Err(AnswerError::Garbled);
+        }
+        let mut delta = Delta::default();
+        for part in candidate["content"]["parts"].as_array().into_iter().flatten() {
+            let text = part["text"].as_str().unwrap_or_default();
+            if part["functionCall"].is_object() {
+                delta.calls.push(self.read_call(part));
+            } else if part["thought"] == true {
+                delta.reasoning.push_str(text);
+            } else {
+                delta.text.push_str(text);
+            }
+        }
+        let finish = candidate["finishReason"].as_str();
+        let reason = finish.map(|name| self.read_reason(name)).transpose()?.flatten();
+        Ok(Chunk { delta, reason, usage, filter: finish.map(|name| with_harms(name, &candidate["safetyRatings"])) })
+    }
+
+    fn read_call(&mut self, part: &Value) -> CallFragment {
+        let called = &part["functionCall"];
+        let index = self.calls;
+        self.calls += 1;
+        let own_id = || format!("{OWN_CALL_ID}{:016x}{index}", self.seed);
+        let mut call = ToolCall {
+            id: called["id"].as_str().filter(|id| !id.is_empty()).map_or_else(own_id, Into::into),
+            name: called["name"].as_str().unwrap_or_default().into(),
+            arguments: if called["args"].is_object() { called["args"].to_string() } else { "{}".into() },
+            sealed: Sealed::default(),
+        };
+        if let Some(signature) = part["thoughtSignature"].as_str() {
+            call.sealed.0.insert(SIGNATURE_MEMBER.into(), json!({ "google": { "thought_signature": signature } }));
+        }
+        CallFragment { index: Some(index), call }
+    }
+
+    fn read_reason(&self, name: &str) -> Result<Option<StopReason>, AnswerError> {
+        Ok(match name {
+            "" | "FINISH_REASON_UNSPECIFIED" => None,
+            "STOP" if self.calls > 0 => Some(StopReason::ToolCalls),
+            "STOP" => Some(StopReason::Finished),
+            "MAX_TOKENS" => Some(StopReason::Length),
+            "MALFORMED_FUNCTION_CALL" | "MALFORMED_RESPONSE" | "UNEXPECTED_TOOL_CALL" | "TOO_MANY_TOOL_CALLS" => {
+                return Err(AnswerError::Embedded(json!(format!(
+                    "Gemini gave up on its reply ({name}); regenerate it"
+                ))));
+            }
+            // `SAFETY`, `RECITATION`, `PROHIBITED_CONTENT`, `OTHER`, and a list that grows.
+            _ => Some(StopReason::Filtered),
+        })
+    }
+}
+
+/// A filter's name, with the categories that set it off.
+fn with_harms(reason: &str, ratings: &Value) -> String {
+    let blocking = ratings.as_array().into_iter().flatten().filter(|rating| rating["blocked"] == true);
+    let harms = blocking.filter_map(|rating| rating["category"].as_str());
+    [reason].into_iter().chain(harms).collect::<Vec<_>>().join(", ")
+}
+
+fn read_usage(metadata: &Value) -> Option<(Usage, Sealed)> {
+    let figure = |name: &str| metadata[name].as_u64();
+    let thoughts = figure("thoughtsTokenCount");
+    let usage = Usage {
+        prompt_tokens: Some(figure("promptTokenCount")?),
+        cached_tokens: figure("cachedContentTokenCount"),
+        cache_write_tokens: None,
+        completion_tokens: figure("candidatesTokenCount").into_iter().chain(thoughts).reduce(u64::saturating_add),
+    };
+    Some((usage, openai::report_of(usage, thoughts)))
+}

@@ -1,0 +1,146 @@
+//! Reading one step of a provider's answer, leniently. An unstreamed answer is a single step.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::parts::{take_calls, take_text};
+use crate::chat::{Delta, Sealed, StopReason, Usage};
+use crate::content::Object;
+use crate::wire::{AnswerError, AnswerForm, Chunk, failure, parse_answer};
+
+/// Other top-level members are never passed on: Open WebUI, for one, would run an `event`.
+#[derive(Deserialize)]
+struct WireChunk {
+    choices: Option<Vec<WireChoice>>,
+    usage: Option<Value>,
+    #[serde(default)]
+    error: Value,
+    /// llama.cpp's own report.
+    timings: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct WireChoice {
+    delta: Option<WireDelta>,
+    message: Option<WireDelta>,
+    finish_reason: Option<String>,
+    logprobs: Option<Value>,
+    #[serde(default)]
+    error: Value,
+}
+
+#[derive(Default, Deserialize)]
+struct WireDelta {
+    content: Option<Value>,
+    #[serde(flatten)]
+    members: Object,
+}
+
+/// Reads a stream's event, or a whole answer.
+pub fn read_chunk(json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
+    let Ok(wire) = serde_json::from_str::<WireChunk>(json) else {
+        parse_answer(json)?;
+        return Err(AnswerError::Garbled);
+    };
+    let choice = wire.choices.into_iter().flatten().next();
+    if choice.is_none() || failure::is_error(&wire.error) {
+        // The slower reading, which knows every form of error.
+        parse_answer(json)?;
+    }
+    let usage = wire.usage.and_then(|usage| read_usage(usage, wire.timings.as_ref()));
+    let choice = match (choice, form) {
+        (Some(choice), _) => choice,
+        (None, AnswerForm::Stream) => return Ok(Chunk { usage, ..Chunk::default() }),
+        (None, AnswerForm::Whole) => return Err(AnswerError::Garbled),
+    };
+    if failure::is_error(&choice.error) {
+        return Err(AnswerError::Embedded(choice.error));
+    }
+    let reason = match choice.finish_reason.as_deref() {
+        None | Some("") => None,
+        Some("error") => return Err(AnswerError::Cut),
+        Some("stop") => Some(StopReason::Finished),
+        Some("length") => Some(StopReason::Length),
+        Some("tool_calls") => Some(StopReason::ToolCalls),
+        Some("content_filter") => Some(StopReason::Filtered),
+        Some(other) => Some(StopReason::Other(other.into())),
+    };
+    let delta = Delta { logprobs: choice.logprobs, ..read_delta(choice.delta.or(choice.message).unwrap_or_default()) };
+    Ok(Chunk { delta, reason, usage, filter: None })
+}
+
+fn read_delta(WireDelta { content, mut members }: WireDelta) -> Delta {
+    let mut delta =
+        Delta { reasoning: take_reasoning(&mut members), calls: take_calls(&mut members), ..Delta::default() };
+    match content {
+        Some(Value::String(text)) => delta.text = text,
+        Some(Value::Array(parts)) => {
+            for part in &parts {
+                match part["type"].as_str() {
+                    Some("thinking") => delta.reasoning.push_str(&text_in(&part["thinking"])),
+                    Some("reasoning") => delta.reasoning.push_str(&text_in(part)),
+                    _ => delta.text.push_str(&text_in(part)),
+                }
+            }
+        }
+        _ => {}
+    }
+    let says_something = |value: &Value| !value.is_null() && value != "" && *value != json!([]);
+    members.retain(|name, value| name != "role" && says_something(value));
+    Delta { sealed: Sealed(members), ..delta }
+}
+
+/// Some servers send the same reasoning under several names. `reasoning_details` stays, since it must be sent back.
+fn take_reasoning(members: &mut Object) -> String {
+    let texts = ["reasoning_content", "reasoning"].map(|name| take_text(members, name));
+    let text = texts.into_iter().flatten().find(|text| !text.is_empty());
+    text.or_else(|| members.get("reasoning_details").map(text_in)).unwrap_or_default()
+}
+
+/// The text of a string, a part, or a list of either.
+fn text_in(value: &Value) -> String {
+    match value {
+        Value::Array(parts) => parts.iter().map(text_in).collect(),
+        _ => value.as_str().or(value["text"].as_str()).or(value["summary"].as_str()).unwrap_or_default().into(),
+    }
+}
+
+fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, Sealed)> {
+    report.as_object()?;
+    if let Some(cached) = timings.and_then(|timings| timings.get("cache_n"))
+        && report["prompt_tokens_details"].is_null()
+    {
+        report["prompt_tokens_details"] = json!({ "cached_tokens": cached });
+    }
+    let first = |pointers: &[&str]| pointers.iter().find_map(|pointer| report.pointer(pointer)?.as_u64());
+    let usage = Usage {
+        prompt_tokens: first(&["/prompt_tokens"]),
+        cached_tokens: first(&[
+            "/prompt_tokens_details/cached_tokens",
+            "/prompt_cache_hit_tokens",
+            "/cache_read_input_tokens",
+        ]),
+        cache_write_tokens: first(&["/prompt_tokens_details/cache_write_tokens", "/cache_creation_input_tokens"]),
+        completion_tokens: first(&["/completion_tokens"]),
+    };
+    Some((usage, Sealed(serde_json::from_value(report).ok()?)))
+}
+
+/// Figures as a Chat Completions report of usage. It is empty if the prompt's size is unknown.
+pub fn report_of(usage: Usage, reasoning_tokens: Option<u64>) -> Sealed {
+    let Some(prompt) = usage.prompt_tokens else { return Sealed::default() };
+    let completion = usage.completion_tokens.unwrap_or(0);
+    let mut report = json!({
+        "prompt_tokens": prompt,
+        "completion_tokens": completion,
+        "total_tokens": prompt.saturating_add(completion),
+        "prompt_tokens_details": {
+            "cached_tokens": usage.cached_tokens.unwrap_or(0),
+            "cache_write_tokens": usage.cache_write_tokens.unwrap_or(0),
+        },
+    });
+    if let Some(tokens) = reasoning_tokens {
+        report["completion_tokens_details"] = json!({ "reasoning_tokens": tokens });
+    }
+    Sealed(serde_json::from_value(report).unwrap_or_default())
+}

@@ -1,0 +1,177 @@
+//! Reading a client's request.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::parts::{read_attachment, take_calls, take_text};
+use crate::chat::{Attachment, ChatRequest, Extras, Message, Sealed, surrogates};
+use crate::content::{Object, Role};
+use crate::wire::{RequestError, limits};
+
+/// Reads the body of `POST /v1/chat/completions`. Its `model` is empty if it names none.
+pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
+    limits::check_values(body)?;
+    let invalid =
+        |problem: &dyn fmt::Display| RequestError::Invalid(format!("the request is not a chat completion: {problem}"));
+    let text = std::str::from_utf8(body).map_err(|error| invalid(&error))?;
+    let WireRequest(request) = serde_json::from_str(&surrogates::mend(text)).map_err(|error| invalid(&error))?;
+    if request.messages.is_empty() {
+        return Err(invalid(&"`messages` is missing or empty"));
+    }
+    limits::check_messages(request.messages.len())?;
+    limits::check_fields(request.options.0.len())?;
+    if request.options.get::<f64>("n").is_some_and(|n| n > 1.0) {
+        return Err(RequestError::Invalid("`n` must be 1; regenerate for another reply".into()));
+    }
+    Ok(request)
+}
+
+/// The JSON of a request's `messages`, as a part of `body`. None if it is not there exactly once.
+pub(super) fn messages_as_sent(body: &[u8]) -> Option<&str> {
+    #[derive(Deserialize)]
+    struct AsSent<'a> {
+        #[serde(borrow)]
+        messages: &'a RawValue,
+    }
+    Some(serde_json::from_str::<AsSent>(str::from_utf8(body).ok()?).ok()?.messages.get())
+}
+
+#[derive(Default)]
+struct WireRequest(ChatRequest);
+
+struct WireMessage(Message);
+
+/// A string that is borrowed from the request where it has no escapes.
+#[derive(Deserialize)]
+struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de> Deserialize<'de> for WireRequest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for WireRequest {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object with `model` and `messages`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some(name) = members.next_key::<String>()? {
+            match name.as_str() {
+                "model" => self.0.model = members.next_value::<Option<_>>()?.unwrap_or_default(),
+                "messages" => {
+                    self.0.messages = members.next_value::<Vec<WireMessage>>()?.into_iter().map(|wire| wire.0).collect()
+                }
+                _ => self.0.options.0.push((name, members.next_value()?)),
+            }
+        }
+        Ok(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for WireMessage {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(MessageVisitor)
+    }
+}
+
+struct MessageVisitor;
+
+impl<'de> Visitor<'de> for MessageVisitor {
+    type Value = WireMessage;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a message with `role` and `content`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<WireMessage, A::Error> {
+        let mut role = None;
+        let mut content = WireContent::default();
+        let mut fields = Object::new();
+        while let Some(Borrowed(name)) = members.next_key()? {
+            match &*name {
+                "role" => role = Some(members.next_value()?),
+                "content" => content = members.next_value()?,
+                _ => fields.extend(members.next_value::<Option<Value>>()?.map(|value| (name.into(), value))),
+            }
+        }
+        let role = role.ok_or_else(|| A::Error::missing_field("role"))?;
+        if fields.is_empty() && content.attachments.is_empty() {
+            return Ok(WireMessage(Message::new(role, content.text)));
+        }
+        let extras = Extras { attachments: content.attachments, ..read_extras(role, fields) };
+        Ok(WireMessage(Message { role, text: content.text, extras: extras.unless_empty() }))
+    }
+}
+
+fn read_extras(role: Role, mut fields: Object) -> Extras {
+    let calls: Vec<_> = take_calls(&mut fields).into_iter().map(|fragment| fragment.call).collect();
+    let name = take_text(&mut fields, "name").map(Into::into);
+    // Reasoning and the like matter only to a provider that is in the middle of a call chain.
+    if role != Role::Tool && calls.is_empty() {
+        return Extras { name: name.filter(|_| role == Role::User), ..Extras::default() };
+    }
+    Extras {
+        name,
+        attachments: Vec::new(),
+        calls,
+        answers: take_text(&mut fields, "tool_call_id"),
+        reasoning: take_text(&mut fields, "reasoning_content").unwrap_or_default(),
+        sealed: Sealed(fields),
+    }
+}
+
+/// Text, null or a list of parts.
+#[derive(Default)]
+struct WireContent {
+    text: Arc<str>,
+    attachments: Vec<Attachment>,
+}
+
+impl<'de> Deserialize<'de> for WireContent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for WireContent {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("`content` as text or a list of parts")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self, E> {
+        Ok(Self { text: text.into(), ..self })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Self, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(parts)).map(flatten)
+    }
+}
+
+fn flatten(parts: Vec<Value>) -> WireContent {
+    let text_of = |part: &'_ Value| {
+        part.as_str().or(part["text"].as_str()).filter(|_| part["type"] != "reasoning").map(str::to_owned)
+    };
+    let text = parts.iter().filter_map(text_of).collect::<Vec<_>>().join("\n");
+    let others = parts
+        .into_iter()
+        .filter(|part| !matches!(part["type"].as_str(), Some("text" | "reasoning" | "thinking" | "refusal")))
+        .filter_map(|part| serde_json::from_value(part).ok());
+    WireContent { text: text.into(), attachments: others.map(read_attachment).collect() }
+}

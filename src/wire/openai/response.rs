@@ -1,0 +1,136 @@
+//! Writing a reply for a client, streamed or whole.
+
+use std::io::Write;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::parts::write_call;
+use super::report_of;
+use crate::chat::{CallFragment, Delta, Ending, Options, StopReason};
+use crate::content::Object;
+use crate::wire::ReplyWriter;
+
+/// Writes a chat completion, or its chunks.
+pub struct CompletionWriter {
+    /// Every event up to its `choices`, written once.
+    opening: String,
+    wants_usage: bool,
+}
+
+#[derive(Serialize)]
+struct OutgoingChoice<'a, D> {
+    index: u8,
+    delta: D,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    logprobs: Option<&'a Value>,
+    finish_reason: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct OutgoingDelta<'a> {
+    #[serde(skip_serializing_if = "str::is_empty")]
+    content: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    reasoning_content: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tool_calls: Vec<Value>,
+    #[serde(flatten)]
+    members: &'a Object,
+}
+
+impl CompletionWriter {
+    /// `number` makes the response's id.
+    pub fn new(model: &str, options: &Options, number: u64, now_ms: i64) -> Self {
+        let envelope = json!({
+            "id": format!("chatcmpl-{number:016x}"),
+            "object": if options.is_streamed() { "chat.completion.chunk" } else { "chat.completion" },
+            "created": now_ms / 1000,
+            "model": model,
+        });
+        Self {
+            opening: format!("{},", envelope.to_string().trim_end_matches('}')),
+            wants_usage: options.get::<Value>("stream_options").is_some_and(|options| options["include_usage"] == true),
+        }
+    }
+
+    fn choice(
+        &self,
+        output: &mut Vec<u8>,
+        delta: &impl Serialize,
+        logprobs: Option<&Value>,
+        finish_reason: Option<&str>,
+    ) {
+        output.reserve(self.opening.len() + 128);
+        output.extend(b"data: ");
+        output.extend(self.opening.as_bytes());
+        output.extend(b"\"choices\":");
+        _ = serde_json::to_writer(&mut *output, &[OutgoingChoice { index: 0, delta, logprobs, finish_reason }]);
+        output.extend(b"}\n\n");
+    }
+}
+
+impl ReplyWriter for CompletionWriter {
+    fn whole(&mut self, reply: &Delta, ending: &Ending) -> String {
+        let mut message = json!(OutgoingDelta::of(reply));
+        message["role"] = json!("assistant");
+        message["content"] = json!(Some(&reply.text).filter(|text| !text.is_empty() || reply.calls.is_empty()));
+        let choice = json!({ "index": 0, "message": message, "logprobs": reply.logprobs, "finish_reason": name_of(&ending.reason) });
+        let usage = usage_of(ending).map(|usage| format!(",\"usage\":{usage}")).unwrap_or_default();
+        format!("{}\"choices\":[{choice}]{usage}}}", self.opening)
+    }
+
+    fn begin(&mut self, output: &mut Vec<u8>) {
+        self.choice(output, &json!({ "role": "assistant", "content": "" }), None, None);
+    }
+
+    fn delta(&mut self, output: &mut Vec<u8>, delta: &Delta) {
+        self.choice(output, &OutgoingDelta::of(delta), delta.logprobs.as_ref(), None);
+    }
+
+    fn finish(&mut self, output: &mut Vec<u8>, ending: &Ending) {
+        self.choice(output, &json!({}), None, Some(name_of(&ending.reason)));
+        if let Some(usage) = usage_of(ending).filter(|_| self.wants_usage) {
+            _ = write!(output, "data: {}\"choices\":[],\"usage\":{usage}}}\n\n", self.opening);
+        }
+        output.extend(b"data: [DONE]\n\n");
+    }
+
+    fn fail(&mut self, output: &mut Vec<u8>, error: &Value) {
+        _ = write!(output, "data: {}\n\n", json!({ "error": error }));
+    }
+}
+
+impl<'a> OutgoingDelta<'a> {
+    fn of(delta: &'a Delta) -> Self {
+        let call = |fragment: &CallFragment| {
+            let mut call = write_call(&fragment.call);
+            if let Some(index) = fragment.index {
+                call["index"] = index.into();
+            }
+            call
+        };
+        Self {
+            content: &delta.text,
+            reasoning_content: &delta.reasoning,
+            tool_calls: delta.calls.iter().map(call).collect(),
+            members: &delta.sealed.0,
+        }
+    }
+}
+
+fn name_of(reason: &StopReason) -> &str {
+    match reason {
+        StopReason::Finished => "stop",
+        StopReason::Length => "length",
+        StopReason::ToolCalls => "tool_calls",
+        StopReason::Filtered => "content_filter",
+        StopReason::Other(name) => name,
+    }
+}
+
+/// The provider's own report, or else one made of our figures. None if there are none.
+fn usage_of(Ending { usage, reported, .. }: &Ending) -> Option<Value> {
+    let report = if reported.is_empty() { report_of(*usage, None) } else { reported.clone() };
+    if report.is_empty() { None } else { Some(report.0.into()) }
+}

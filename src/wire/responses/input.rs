@@ -1,0 +1,164 @@
+//! A request's `input`, from its items to messages.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::ids::{ItemKind, ResponseId};
+use crate::chat::{Attachment, Extras, Message, Sealed, ToolCall};
+use crate::content::{Object, Role};
+
+/// The items of one request, some of which may only name an earlier reply.
+#[derive(Debug, Default)]
+pub struct Input(Vec<InputItem>);
+
+#[derive(Debug)]
+enum InputItem {
+    Message(Message),
+    Reasoning(String),
+    Call(ToolCall),
+    Reference(String),
+}
+
+/// An `item_reference`, by its id, that leads to no reply.
+#[derive(Debug, PartialEq)]
+pub struct UnknownItem(pub String);
+
+impl Input {
+    /// Reads a string or a list of items. The error says what is wrong.
+    pub(super) fn read(input: &Value) -> Result<Self, String> {
+        let items = match input {
+            Value::String(text) => return Ok(Self(vec![InputItem::Message(Message::new(Role::User, &**text))])),
+            Value::Array(items) if !items.is_empty() => items,
+            _ => return Err("`input` is missing or empty".into()),
+        };
+        let read = |(at, item)| read_item(item).map_err(|problem| format!("`input[{at}]` {problem}"));
+        let items: Vec<_> = items.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+        let mut referenced = HashSet::new();
+        for item in &items {
+            // A few bytes would otherwise stand for any amount of text.
+            if let InputItem::Reference(id) = item
+                && let Some(named) = ResponseId::of_item(id)
+                && !referenced.insert(named)
+            {
+                return Err("`input` refers to one item twice".into());
+            }
+        }
+        Ok(Self(items))
+    }
+
+    /// The responses whose replies `into_messages` needs.
+    pub fn references(&self) -> HashSet<ResponseId> {
+        let response = |item: &InputItem| match item {
+            InputItem::Reference(id) => Some(ResponseId::of_item(id)?.0),
+            _ => None,
+        };
+        self.0.iter().filter_map(response).collect()
+    }
+
+    /// The items as a Chat Completions client would have sent them: a reply's text and calls are one message.
+    pub fn into_messages(self, replies: &HashMap<ResponseId, Message>) -> Result<Vec<Message>, UnknownItem> {
+        let mut messages = Vec::<Message>::new();
+        let mut reasoning = String::new();
+        for item in self.0 {
+            match resolve(item, replies) {
+                InputItem::Reasoning(text) => reasoning.push_str(&text),
+                InputItem::Call(call) => add_call(&mut messages, call, &std::mem::take(&mut reasoning)),
+                InputItem::Message(message) if message.role != Role::Assistant => {
+                    reasoning.clear();
+                    messages.push(message);
+                }
+                InputItem::Message(message) => match messages.last_mut() {
+                    Some(last) if !last.calls().is_empty() && last.text.is_empty() => last.text = message.text,
+                    _ => messages.push(message),
+                },
+                InputItem::Reference(id) => return Err(UnknownItem(id)),
+            }
+        }
+        Ok(messages)
+    }
+}
+
+/// Replaces a reference with what it names. One that names nothing stays.
+fn resolve(item: InputItem, replies: &HashMap<ResponseId, Message>) -> InputItem {
+    let InputItem::Reference(id) = &item else { return item };
+    let named = ResponseId::of_item(id).and_then(|(response, kind)| {
+        let reply = replies.get(&response)?;
+        Some(match kind {
+            ItemKind::Message => InputItem::Message(Message::new(Role::Assistant, Arc::clone(&reply.text))),
+            // The first stretch stands for them all.
+            ItemKind::Reasoning(0) => {
+                InputItem::Reasoning(reply.extras.as_ref().map_or("", |extras| &extras.reasoning).into())
+            }
+            ItemKind::Reasoning(_) => InputItem::Reasoning(String::new()),
+            ItemKind::Call(number) => InputItem::Call(reply.calls().get(number)?.clone()),
+        })
+    });
+    named.unwrap_or(item)
+}
+
+/// Reasoning matters only to a provider that is in the middle of a call chain, so only a call keeps it.
+fn add_call(messages: &mut Vec<Message>, call: ToolCall, reasoning: &str) {
+    let mut message =
+        messages.pop_if(|last| last.role == Role::Assistant).unwrap_or_else(|| Message::new(Role::Assistant, ""));
+    let extras = Arc::make_mut(message.extras.get_or_insert_default());
+    extras.calls.push(call);
+    extras.reasoning.push_str(reasoning);
+    messages.push(message);
+}
+
+fn read_item(item: &Value) -> Result<InputItem, String> {
+    let text = |name: &str| item[name].as_str().map(str::to_owned).ok_or_else(|| format!("has no `{name}`"));
+    let implied = if item["role"].is_null() && item["id"].is_string() { "item_reference" } else { "message" };
+    Ok(match item["type"].as_str().unwrap_or(implied) {
+        "message" => {
+            let role = serde_json::from_value(item["role"].clone()).map_err(|_| "has no known `role`")?;
+            InputItem::Message(read_message(role, &item["content"], Extras::default())?)
+        }
+        "item_reference" => InputItem::Reference(text("id")?),
+        "reasoning" => InputItem::Reasoning(join_texts(item["summary"].as_array().map_or(&[], Vec::as_slice))),
+        "function_call" => InputItem::Call(ToolCall {
+            id: text("call_id")?,
+            name: text("name")?,
+            arguments: text("arguments")?,
+            sealed: Sealed::default(),
+        }),
+        "function_call_output" => {
+            let extras = Extras { answers: Some(text("call_id")?), ..Extras::default() };
+            InputItem::Message(read_message(Role::Tool, &item["output"], extras)?)
+        }
+        other => {
+            return Err(format!("is a {other:.40}, which this proxy does not take; turn that tool off in the client"));
+        }
+    })
+}
+
+fn read_message(role: Role, content: &Value, mut extras: Extras) -> Result<Message, String> {
+    let text = match content {
+        Value::String(text) => text.as_str().into(),
+        Value::Array(parts) => {
+            let attachments = parts.iter().filter(|part| !part["text"].is_string() && part["type"] != "refusal");
+            extras.attachments = attachments.map(read_attachment).collect::<Result<_, _>>()?;
+            join_texts(parts).into()
+        }
+        _ => return Err("has no content as text or a list of parts".into()),
+    };
+    Ok(Message { role, text, extras: extras.unless_empty() })
+}
+
+fn join_texts(parts: &[Value]) -> String {
+    parts.iter().filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n")
+}
+
+/// A file is kept in its Chat Completions form, which the providers' writers know.
+fn read_attachment(part: &Value) -> Result<Attachment, String> {
+    if let Some(url) = part["image_url"].as_str() {
+        return Ok(Attachment::Picture { url: url.into(), detail: part["detail"].as_str().map(Into::into) });
+    }
+    if !part["file_data"].is_string() {
+        return Err("has a part with no `text`, `image_url` or `file_data`; this proxy keeps no uploaded files".into());
+    }
+    let file = json!({ "filename": part["filename"], "file_data": part["file_data"] });
+    Ok(Attachment::Other(Sealed(Object::from_iter([("type".into(), json!("file")), ("file".into(), file)]))))
+}

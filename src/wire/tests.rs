@@ -1,0 +1,150 @@
+//! Whole answers in every dialect, split at every byte.
+
+use super::AnswerForm::{Stream, Whole};
+use super::{AnswerError, AnswerForm, Complaint};
+use crate::chat::{Delta, Ending, StopReason};
+use crate::config::Dialect::{self, Anthropic, Gemini, Openai};
+use crate::fuzz::read_answer;
+
+/// Reads an answer in one piece, and asserts that no split changes the result.
+fn read(dialect: Dialect, form: AnswerForm, answer: &str) -> Result<(Delta, Ending), AnswerError> {
+    let bytes = answer.as_bytes();
+    let whole = read_answer(dialect, form, [bytes]);
+    assert_eq!(read_answer(dialect, form, bytes.chunks(1)), whole);
+    for at in 0..bytes.len() {
+        assert_eq!(read_answer(dialect, form, [&bytes[..at], &bytes[at..]]), whole, "split at {at}");
+    }
+    whole
+}
+
+fn recording(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/recordings/{name}.sse", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn complaint(outcome: Result<(Delta, Ending), AnswerError>) -> Complaint {
+    match outcome {
+        Err(AnswerError::Embedded(error)) => Complaint::of(&error),
+        other => panic!("no error was found: {other:?}"),
+    }
+}
+
+#[test]
+fn recorded_streams_read_the_same_wherever_they_are_split() {
+    for (name, dialect, prompt, cached) in [
+        ("llama-cpp.openai", Openai, 31, Some(4)),
+        ("llama-cpp.anthropic", Anthropic, 20, Some(19)),
+        ("litellm.gemini", Gemini, 31, None),
+    ] {
+        let (reply, Ending { reason, usage, .. }) = read(dialect, Stream, &recording(name)).unwrap();
+        assert_eq!((reply, reason), (Delta::of_text("Hello! How can I help"), StopReason::Length), "{name}");
+        assert_eq!(
+            [usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens],
+            [Some(prompt), cached, Some(6)]
+        );
+    }
+}
+
+#[test]
+fn every_dialect_gives_the_same_thinking_text_and_calls() {
+    for (name, dialect) in [("calls.openai", Openai), ("calls.anthropic", Anthropic), ("calls.gemini", Gemini)] {
+        let stream = recording(name);
+        let (reply, ending) = read(dialect, Stream, &stream).unwrap();
+        let calls: Vec<_> =
+            reply.calls.iter().map(|piece| format!("{}{}", piece.call.name, piece.call.arguments)).collect();
+        assert_eq!(
+            [&*reply.reasoning, &reply.text, &calls.join(" ")],
+            ["Two dice.", "茶 🎲", r#"roll{"sides":6} flip{}"#]
+        );
+        assert!(format!("{reply:?}").contains("c2ln"), "{name} lost its signature");
+        let usage = ending.usage;
+        assert_eq!([usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens], [1000, 700, 50].map(Some));
+        assert_eq!(ending.reason, StopReason::ToolCalls);
+        for saved in
+            [stream.replace('\n', "\r\n"), stream.replace('\n', "\r"), format!("\u{feff}{}", stream.trim_end())]
+        {
+            assert_eq!(read_answer(dialect, Stream, saved.as_bytes().chunks(1)), Ok((reply.clone(), ending.clone())));
+        }
+    }
+}
+
+#[test]
+fn a_stream_with_the_wrong_label_is_read_as_one() {
+    for (name, dialect) in [("calls.openai", Openai), ("calls.anthropic", Anthropic), ("calls.gemini", Gemini)] {
+        let stream = recording(name);
+        assert_eq!(read(dialect, Whole, &stream), read_answer(dialect, Stream, [stream.as_bytes()]), "{name}");
+    }
+}
+
+#[test]
+fn a_stream_that_stops_early_is_cut() {
+    for (name, dialect, ending) in [
+        ("calls.openai", Openai, "finish_reason"),
+        ("calls.anthropic", Anthropic, "stop_reason"),
+        ("calls.gemini", Gemini, "finishReason"),
+    ] {
+        let stream = recording(name);
+        for end in 0..stream.find(ending).unwrap() {
+            assert_eq!(
+                read_answer(dialect, Stream, [&stream.as_bytes()[..end]]),
+                Err(AnswerError::Cut),
+                "{name} at {end}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_failure_under_a_200_is_found_in_every_form() {
+    let bodies = [
+        r#"{"error":{"message":"No."}}"#,
+        r#"{"error":"No."}"#,
+        r#"[{"error":{"message":"No."}}]"#,
+        r#"{"object":"error","message":"No."}"#,
+        r#"{"type":"error","error":{"type":"api_error","message":"No."}}"#,
+        r#"{"error":{"message":"No."},"choices":[{"delta":{},"finish_reason":"error"}]}"#,
+    ];
+    for dialect in [Openai, Anthropic, Gemini] {
+        for body in bodies {
+            assert_eq!(complaint(read(dialect, Whole, body)).message, "No.");
+            assert_eq!(complaint(read(dialect, Stream, &format!("data: {body}\n\ndata: [DONE]\n\n"))).message, "No.");
+        }
+        for stream in [
+            "error: {\"message\":\"No.\"}\n\ndata: [DONE]\n\n",
+            "event: error\ndata: No.\n\ndata: [DONE]\n\n",
+            ": ping\n\n{\n  \"error\": {\n    \"message\": \"No.\"\n  }\n}",
+        ] {
+            assert_eq!(complaint(read(dialect, Stream, stream)).message, "No.");
+        }
+    }
+    let fine = r#"{"error":{},"choices":[{"message":{"content":"error: no"},"error":null}]}"#;
+    assert_eq!(read(Openai, Whole, fine).unwrap().0.text, "error: no");
+}
+
+#[test]
+fn reasoning_is_found_in_every_field_and_part() {
+    for message in [
+        r#"{"content":"Yes.","reasoning_content":"Hm."}"#,
+        r#"{"content":"Yes.","reasoning":"Hm."}"#,
+        r#"{"content":"Yes.","reasoning":"Hm.","reasoning_content":"Hm."}"#,
+        r#"{"content":"Yes.","reasoning_details":[{"type":"reasoning.summary","summary":"Hm."}]}"#,
+        r#"{"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm."}]},{"type":"text","text":"Yes."}]}"#,
+    ] {
+        let (reply, _) = read(Openai, Whole, &format!(r#"{{"choices":[{{"message":{message}}}]}}"#)).unwrap();
+        assert_eq!([reply.reasoning, reply.text], ["Hm.", "Yes."], "{message}");
+        assert!(!reply.sealed.0.contains_key("reasoning"));
+    }
+}
+
+#[test]
+fn a_filter_names_its_cause_unless_there_is_a_reply_to_show() {
+    let ratings = r#""safetyRatings":[{"category":"HARM_A"},{"category":"HARM_B","blocked":true}]"#;
+    for (dialect, answer, cause) in [
+        (Gemini, format!(r#"{{"promptFeedback":{{"blockReason":"SAFETY",{ratings}}}}}"#), "SAFETY, HARM_B"),
+        (Gemini, r#"{"candidates":[{"finishReason":"RECITATION"}]}"#.into(), "RECITATION"),
+        (Anthropic, r#"{"content":[],"stop_reason":"refusal","stop_details":{"category":"bio"}}"#.into(), "bio"),
+    ] {
+        assert_eq!(read(dialect, Whole, &answer), Err(AnswerError::Blocked(cause.into())));
+    }
+    let partial = r#"{"candidates":[{"content":{"parts":[{"text":"She"}]},"finishReason":"SAFETY"}]}"#;
+    assert_eq!(read(Gemini, Whole, partial).unwrap().1.reason, StopReason::Filtered);
+}

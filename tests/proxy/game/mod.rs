@@ -1,0 +1,29 @@
+//! Seeing and steering a game from inside a chat client.
+
+mod commands;
+mod devices;
+mod marks;
+mod notices;
+mod panels;
+mod repair;
+mod status;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn game_card() -> Value {
+    card(&[initvar("hp: 50\nplace: quay")], json!({}))
+}
+
+/// A reply that takes so many points of health.
+fn hurt(story: &str, points: u32) -> Answer {
+    Answer::Text(format!("{story}<UpdateVariable>_.add('hp', -{points});</UpdateVariable>"))
+}
+
+/// The replies in the last prompt, as the model got them.
+fn replies(proxy: &Proxy) -> Vec<String> {
+    let messages = proxy.upstream.messages();
+    let replies = messages.iter().filter(|message| message["role"] == "assistant").map(text_of);
+    replies.filter(|text| !text.starts_with("Come in")).collect()
+}

@@ -1,0 +1,227 @@
+//! A player who knows what each move should lead to, and checks it.
+
+use serde_json::json;
+
+use super::line::Line;
+use super::{Move, Outcome};
+use crate::support::*;
+
+pub struct Player {
+    name: &'static str,
+    chat: Chat,
+    story: Vec<Line>,
+    /// The reply that the last one replaced, while nothing else has happened.
+    swiped: Option<Line>,
+    counter: i64,
+}
+
+impl Player {
+    pub fn start(proxy: &Proxy, mut chat: Chat, name: &'static str) -> Self {
+        let held = chat.command(proxy, "start");
+        let greeting = Line { is_reply: true, held, raw: "Come in, Sam.".into(), hp: 500, ..Line::default() };
+        Self { name, chat, story: vec![greeting], swiped: None, counter: 0 }
+    }
+
+    /// Makes the move, unless the story has no place for it.
+    pub fn make(&mut self, proxy: &mut Proxy, chosen: Move) {
+        let session = self.chat.session.clone();
+        let swiped = self.swiped.take();
+        let last = self.story.len() - 1;
+        let ends_in_reply = self.story[last].is_reply;
+        match chosen {
+            Move::Send(outcome) => self.send(proxy, outcome),
+            Move::SendAgain => {
+                self.story.push(Line::of_player("Go on."));
+                self.answer(proxy, Outcome::Finished);
+            }
+            Move::Regenerate if last > 0 && ends_in_reply && !self.story[last - 1].is_reply => {
+                self.swiped = self.story.pop();
+                self.story[last - 1].commands.clear();
+                self.answer(proxy, Outcome::Finished);
+            }
+            Move::SwipeBack => {
+                if let Some(older) = swiped {
+                    self.story[last] = Line { commands: Vec::new(), ..older };
+                }
+            }
+            Move::Continue if last > 0 && ends_in_reply => self.continue_reply(proxy),
+            Move::Edit(back) if last > 0 && self.is_within_reach(last - back % last) => {
+                self.story[last - back % last].edit();
+                self.send(proxy, Outcome::Finished);
+            }
+            Move::Delete(back, count) if last > 0 => {
+                let end = last - back % last + 1;
+                if self.delete(end.saturating_sub(count).max(1), end) {
+                    self.send(proxy, Outcome::Finished);
+                }
+            }
+            Move::DeleteAndEdit if last > 3 && ends_in_reply => self.delete_and_edit(proxy, last),
+            Move::Rewind(replies) => {
+                if let Some(kept) = (0..last).rev().filter(|at| self.story[*at].is_reply).nth(replies - 1) {
+                    self.story.truncate(kept + 1);
+                    self.story[kept].commands.clear();
+                }
+            }
+            Move::Window(window) => self.chat.window = window,
+            Move::Look => self.look(proxy),
+            Move::Set if ends_in_reply => self.set(proxy),
+            Move::PlayOnStage if ends_in_reply => self.play_on_stage(proxy),
+            Move::Restart => proxy.restart(),
+            _ => {}
+        }
+        assert_eq!(self.chat.session, session);
+    }
+
+    /// Words that no other line has.
+    fn words(&mut self) -> String {
+        self.counter += 1;
+        let mut random = fastrand::Rng::with_seed((self.counter as u64) << 8 | self.name.len() as u64);
+        let word: String = (0..16).map(|_| random.alphabetic()).collect();
+        format!("{word} {} {}.", self.counter, self.name)
+    }
+
+    fn lines(&self) -> impl DoubleEndedIterator<Item = &Line> {
+        self.story.iter().flat_map(|line| [line].into_iter().chain(&line.staged))
+    }
+
+    fn hp(&self) -> i64 {
+        self.lines().rfind(|line| line.is_reply).unwrap().hp
+    }
+
+    /// The client's history, as it would send it now.
+    fn client(&mut self) -> &mut Chat {
+        self.chat.history.clear();
+        self.chat.push("user", "/rp start");
+        for line in &self.story {
+            self.chat.push(if line.is_reply { "assistant" } else { "user" }, line.held.as_str());
+            for (command, answer) in &line.commands {
+                self.chat.push("user", command.as_str()).push("assistant", answer.as_str());
+            }
+        }
+        &mut self.chat
+    }
+
+    /// A change shows only if the next request carries a reply above it. Otherwise it looks like the window's edge.
+    fn is_within_reach(&self, at: usize) -> bool {
+        let above = (0..at).rfind(|above| self.story[*above].is_reply).unwrap();
+        self.story[above..].iter().map(Line::messages).sum::<usize>() + 2 <= self.chat.window
+    }
+
+    /// Gives whether it did. The stage's turns go with the lines around them, which is tested apart.
+    fn delete(&mut self, start: usize, end: usize) -> bool {
+        if !self.is_within_reach(start) || self.story[start - 1..end].iter().any(|line| !line.staged.is_empty()) {
+            return false;
+        }
+        self.story.drain(start..end);
+        true
+    }
+
+    fn delete_and_edit(&mut self, proxy: &Proxy, last: usize) {
+        if self.delete(last - 3, last - 1) {
+            self.story[last - 2].edit();
+            self.send(proxy, Outcome::Finished);
+        }
+    }
+
+    fn send(&mut self, proxy: &Proxy, outcome: Outcome) {
+        let words = self.words();
+        self.story.push(Line::of_player(&words));
+        self.answer(proxy, outcome);
+    }
+
+    /// A reply that is yet to be sent, with an update that it owes.
+    fn next_reply(&mut self) -> Line {
+        let shown = self.words();
+        let owed = self.counter;
+        let raw = format!("{shown}<UpdateVariable>_.add('hp', -{owed});</UpdateVariable> And");
+        Line { is_reply: true, shown: shown + " And", raw, hp: self.hp(), owed, ..Line::default() }
+    }
+
+    fn answer(&mut self, proxy: &Proxy, outcome: Outcome) {
+        let mut reply = self.next_reply();
+        reply.held = match outcome {
+            Outcome::Finished => {
+                reply.hp -= std::mem::take(&mut reply.owed);
+                proxy.upstream.will(&*reply.raw);
+                self.client().reply(proxy)
+            }
+            Outcome::Cut => {
+                proxy.upstream.will(Answer::Events(vec![Answer::delta(json!({ "content": reply.raw }))]));
+                self.client().reply(proxy)
+            }
+            Outcome::Stopped => {
+                reply.is_pinned = true;
+                let sent = self.client().stop_after(proxy, &format!("{} so forth.", reply.raw), "forth.");
+                sent.strip_suffix(" so forth.").unwrap().into()
+            }
+            Outcome::Refused => {
+                proxy.upstream.will(Answer::Status(500, "{}".into()));
+                assert_eq!(self.client().request(proxy).status, 500);
+                return self.check_prompt(proxy);
+            }
+        };
+        assert!(reply.held.ends_with(&reply.shown), "{}", reply.held);
+        self.check_prompt(proxy);
+        self.story.push(reply);
+        assert_eq!(self.chat.state(proxy)["hp"], self.hp());
+    }
+
+    fn continue_reply(&mut self, proxy: &Proxy) {
+        let words = self.words();
+        let last = self.story.last_mut().unwrap();
+        last.commands.clear();
+        last.staged.clear();
+        let update = if last.is_pinned { "" } else { "<UpdateVariable>_.add('hp', -1);</UpdateVariable>" };
+        let more = self.client().continue_with(proxy, &format!(" {words}{update}"));
+        self.check_prompt(proxy);
+        let last = self.story.last_mut().unwrap();
+        last.held.push_str(&more);
+        last.shown.push_str(&more);
+        last.raw = format!("{} {words}{update}", last.raw);
+        last.hp -= std::mem::take(&mut last.owed) + i64::from(!last.is_pinned);
+        assert_eq!(self.chat.state(proxy)["hp"], self.hp());
+    }
+
+    fn command(&mut self, proxy: &Proxy, command: &str) -> String {
+        let answer = self.client().command(proxy, command);
+        self.story.last_mut().unwrap().commands.push((format!("/rp {command}"), answer.clone()));
+        answer
+    }
+
+    fn look(&mut self, proxy: &Proxy) {
+        let answer = self.command(proxy, "state");
+        assert!(answer.contains(&format!("hp: {}\n", self.hp())), "{answer} is not {}", self.hp());
+    }
+
+    fn set(&mut self, proxy: &Proxy) {
+        self.counter += 1;
+        let hp = 1_000 * self.counter;
+        self.command(proxy, &format!("set hp {hp}"));
+        let last = self.story.last_mut().unwrap();
+        let last = if last.staged.is_empty() { last } else { last.staged.last_mut().unwrap() };
+        last.hp = hp;
+        last.owed = 0;
+        last.is_pinned = true;
+    }
+
+    fn play_on_stage(&mut self, proxy: &Proxy) {
+        // The stage plays at the head, which only a request can move.
+        self.look(proxy);
+        let words = self.words();
+        let mut reply = self.next_reply();
+        reply.hp -= std::mem::take(&mut reply.owed);
+        proxy.upstream.will(&*reply.raw);
+        self.chat.act(proxy, &json!({ "say": { "role": "user", "text": words } })).ok();
+        self.chat.act(proxy, &json!({ "trigger": {} })).ok();
+        self.story.last_mut().unwrap().staged.push(Line::of_player(&words));
+        self.check_prompt(proxy);
+        self.story.last_mut().unwrap().staged.push(reply);
+        assert_eq!(self.chat.state(proxy)["hp"], self.hp());
+    }
+
+    fn check_prompt(&self, proxy: &Proxy) {
+        let spoken = proxy.upstream.messages().into_iter().filter(|message| message["role"] != "system");
+        let spoken: Vec<_> = spoken.map(|message| text_of(&message)).collect();
+        assert_eq!(spoken, self.lines().map(|line| &*line.raw).collect::<Vec<_>>());
+    }
+}

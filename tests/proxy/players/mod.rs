@@ -1,0 +1,84 @@
+//! Players: their keys, what they may spend, and what they can reach.
+
+mod limits;
+mod ownership;
+mod reach;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+type Key = (&'static str, &'static str);
+
+/// Calls the player's own API.
+fn call(proxy: &Proxy, key: Key, method: &str, path: &str, body: &Value) -> Response {
+    let body = if body.is_null() { String::new() } else { body.to_string() };
+    proxy.call(method, &format!("/player/api/{path}"), &[key], body.as_bytes())
+}
+
+fn post(proxy: &Proxy, path: &str, body: &Value) -> Value {
+    proxy.admin("POST", path, body.to_string().as_bytes()).ok().json()
+}
+
+fn stage_url(proxy: &Proxy, chat: &Chat) -> String {
+    proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap().into()
+}
+
+#[test]
+fn the_first_player_ends_keyless_use_and_listed_keys_keep_working() {
+    let proxy = Proxy::start();
+    let mut host = proxy.started(&plain_card(), json!({}));
+    host.say(&proxy, "Hello.", "Good evening, keeper.");
+    let key = proxy.player("Host", Value::Null);
+    assert_eq!(host.clone().push("user", "More.").request(&proxy).status, 401);
+
+    post(&proxy, "players/Host/gifts", &json!({ "keyless": {} }));
+    let session = host.session.clone();
+    let mut host = host.with_header(key);
+    host.say(&proxy, "More.", "Still you.");
+    assert_eq!(host.session, session);
+
+    let listed = Proxy::with("client_keys = ['old']", "");
+    listed.player("Ann", Value::Null);
+    assert_eq!(listed.call("GET", "/v1/models", &[("authorization", "Bearer old")], b"").status, 200);
+}
+
+#[test]
+fn a_new_key_keeps_the_stories_and_ends_the_old_key_and_its_links() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.chat(&plain_card(), json!({})).with_header(proxy.player("Ann", Value::Null));
+    chat.say(&proxy, "Hello.", "Good evening.");
+    let session = chat.session.clone();
+    let view = |url: &str| proxy.call("GET", &format!("{url}/view"), &[], b"").status;
+    let old_link = stage_url(&proxy, &chat);
+
+    let key = post(&proxy, "players/Ann/key", &json!({}))["key"].take();
+    assert_eq!([chat.clone().push("user", "More.").request(&proxy).status, view(&old_link)], [401, 404]);
+    chat.headers = vec![("authorization", format!("Bearer {}", key.as_str().unwrap()).leak())];
+    chat.say(&proxy, "More.", "And more.");
+    assert_eq!(chat.session, session);
+
+    let link = stage_url(&proxy, &chat);
+    proxy.admin("DELETE", "players/Ann", b"").ok();
+    assert_eq!([chat.push("user", "Again.").request(&proxy).status, view(&link)], [401, 404]);
+    assert_eq!(chat.act(&proxy, &json!({ "goOn": {} })).status, 403);
+}
+
+#[test]
+fn a_session_or_a_chat_that_was_given_goes_on_by_resume() {
+    let proxy = Proxy::start();
+    let mut old = proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}));
+    old.say(&proxy, "I jump.", "Ouch. _.add('hp', -5);");
+    let lines = format!("{}\n{}", json!({ "user_name": "Sam", "chat_metadata": {} }), json!({ "mes": "Long ago." }));
+    proxy.admin("POST", "library?filename=saved.jsonl", lines.as_bytes()).ok();
+    let mut chat = Chat::new(old.model()).with_header(proxy.player("Ann", Value::Null));
+    chat.fields["user"] = "phone".into();
+
+    for (id, gift, wanted) in [(old.session.as_str(), "session", "Ouch."), ("saved", "item", "Long ago.")] {
+        assert!(!chat.command(&proxy, &format!("resume {id}")).contains(wanted));
+        post(&proxy, "players/Ann/gifts", &json!({ gift: id }));
+        assert!(chat.command(&proxy, &format!("resume {id}")).contains(wanted));
+        chat.say(&proxy, "Go on.", format!("After {id}.").as_str());
+        assert!(proxy.upstream.prompt().contains(wanted));
+    }
+}

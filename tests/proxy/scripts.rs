@@ -1,0 +1,143 @@
+//! What real cards ask of scripts with no page, and what happens when a worker is lost.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn constant(content: &str) -> Value {
+    json!({ "constant": true, "content": content })
+}
+
+/// The prompt of a first turn, which must have had no problem.
+fn first_prompt(proxy: &Proxy, entries: &[Value], sources: &[&str]) -> String {
+    let mut chat = proxy.started(&card(entries, scripts(sources)), json!({}));
+    chat.say(proxy, "One {{mood::chat}}.", "First.");
+    assert_eq!(chat.turn(proxy, 1)["problems"], json!([]));
+    proxy.upstream.prompt()
+}
+
+#[test]
+fn a_script_can_run_a_template() {
+    let script = "eventOn(tavern_events.GENERATION_STARTED, async () => {
+        const context = await EjsTemplate.prepareContext({ bonus: 2 });
+        const sum = await EjsTemplate.evalTemplate('<%= getvar(\"stat_data.hp\") + bonus %> for <%= userName %>', context);
+        const isBroken = Boolean(await EjsTemplate.getSyntaxErrorInfo('<% if ( %>'));
+        injectPrompts([{ id: 'a', content: `SUM ${sum} ${isBroken} ${EjsTemplate.allVariables().stat_data.hp}` }]);
+    });";
+    let prompt = first_prompt(&Proxy::start(), &[initvar("hp: 50")], &[script]);
+    assert!(prompt.contains("SUM 52 for Sam true 50"), "{prompt}");
+}
+
+#[test]
+fn a_scripts_macro_expands_in_the_cards_text_and_never_in_chat_text() {
+    let script = r"registerMacroLike(/\{\{mood::(\w+)\}\}/g, (context, match, who) => `${who} is calm`);
+        registerMacroLike(/\{\{gone\}\}/g, () => 'still here').unregister();";
+    let prompt = first_prompt(&Proxy::start(), &[constant("[{{mood::Mira}}] {{gone}}")], &[script]);
+    assert!(prompt.contains("[Mira is calm] {{gone}}") && prompt.contains("One {{mood::chat}}."), "{prompt}");
+}
+
+#[test]
+fn scripts_and_templates_share_globals_whichever_starts_first() {
+    let waiting = "const dice = await waitGlobalInitialized('Dice');
+        injectPrompts([{ id: 'a', content: `ROLLED ${dice.roll()} ${window.parent.luck}` }]); export {};";
+    let providing = "window.luck = 7; initializeGlobal('Dice', { roll: () => 4 });";
+    let prompt = first_prompt(&Proxy::start(), &[constant("LORE <%= Dice.roll() + luck %>")], &[waiting, providing]);
+    assert!(prompt.contains("ROLLED 4 7") && prompt.contains("LORE 11"), "{prompt}");
+}
+
+#[test]
+fn a_template_has_the_local_time_that_macros_have() {
+    let upstream = Upstream::start(None);
+    let base_url = format!("http://127.0.0.1:{}/v1", upstream.port);
+    let proxy = Proxy::against(upstream, &base_url, "", "", &[("TZ", "IST-5:30")]);
+    let clock = "<% const now = new Date() %>⟦{{datetimeformat::H m}}⟦<%= now.getHours() %> <%= now.getMinutes() %>⟦<%= now.getTimezoneOffset() %>⟦";
+    let prompt = first_prompt(&proxy, &[constant(clock)], &[]);
+    let parts: Vec<_> = prompt.split('⟦').collect();
+    assert_eq!([parts[2], parts[3]], [parts[1], "-330"]);
+}
+
+#[test]
+fn a_change_to_a_book_is_announced_to_other_scripts() {
+    let editor = "eventOn(tavern_events.MESSAGE_SENT, () =>
+        setLorebookEntries(getCurrentCharPrimaryLorebook(), [{ uid: 1, enabled: true }]));";
+    let watcher = "eventOn(tavern_events.WORLDINFO_UPDATED, (name, { entries }) =>
+        insertOrAssignVariables({ seen: entries[1].enabled }, { type: 'chat' }));";
+    let entries = [constant("SEEN {{getvar::seen}}"), json!({ "constant": true, "enabled": false, "content": "SCAR" })];
+    let prompt = first_prompt(&Proxy::start(), &entries, &[editor, watcher]);
+    assert!(prompt.contains("SEEN true") && prompt.contains("SCAR"), "{prompt}");
+}
+
+#[test]
+fn a_script_switches_lore_by_the_greeting_that_was_chosen() {
+    let proxy = Proxy::start();
+    // As real cards do it: by the option's older name, from a timer at the start, and again only if the swipe changes.
+    let script = "let known = -1;
+        async function follow() {
+            const [first] = await getChatMessages(0, { include_swipe: true });
+            if (!first?.swipes || first.swipe_id === known) return;
+            known = first.swipe_id;
+            await setLorebookEntries(getCurrentCharPrimaryLorebook(), [0, 1].map((uid) => ({ uid, enabled: uid === known })));
+        }
+        $(() => setTimeout(follow, 1000));
+        eventOn(tavern_events.MESSAGE_SWIPED, follow);";
+    let entries = [constant("DAY"), json!({ "constant": true, "enabled": false, "content": "NIGHT" })];
+    for (greeting, wanted) in [(2, [false, true]), (1, [true, false])] {
+        let mut chat = proxy.chat(&card(&entries, scripts(&[script])), json!({}));
+        chat.command(&proxy, &format!("start {greeting}"));
+        chat.say(&proxy, "One.", "First.");
+        assert_eq!(["DAY", "NIGHT"].map(|lore| proxy.upstream.prompt().contains(lore)), wanted);
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod lost_workers {
+    use std::fs::{read_dir, read_to_string};
+    use std::process::Command;
+
+    use super::*;
+
+    const DOUBLING: &str = "eventOn(Mvu.events.COMMAND_PARSED, (_, commands) => commands.forEach((command) => (command.args[1] = '-10')));";
+
+    /// Sends a signal to the proxy's child processes, of which there must be some.
+    fn signal_workers(proxy: &Proxy, signal: &str) {
+        let threads = read_dir(format!("/proc/{}/task", proxy.process.id())).unwrap().flatten();
+        let children: String =
+            threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
+        assert!(Command::new("sh").arg("-c").arg(format!("kill -{signal} {children}")).status().unwrap().success());
+    }
+
+    fn assert_scripted(proxy: &Proxy, chat: &Chat, shown: &str) {
+        assert_eq!(shown, "You fall.");
+        assert_eq!((&chat.state(proxy)["hp"], &chat.turn(proxy, 1)["problems"]), (&json!(40), &json!([])));
+    }
+
+    #[test]
+    fn a_worker_that_is_killed_costs_the_card_nothing_and_the_operator_is_warned() {
+        let proxy = Proxy::start();
+        let mut chat = proxy.started(&card(&[initvar("hp: 50")], scripts(&[DOUBLING])), json!({}));
+        signal_workers(&proxy, "KILL");
+        let shown = chat.say(&proxy, "I jump.", "You fall.<UpdateVariable>_.add('hp', -5);</UpdateVariable>");
+        assert_scripted(&proxy, &chat, &shown);
+        assert!(
+            proxy.log().lines().any(|line| line.contains("WARN") && line.contains("worker died")),
+            "{}",
+            proxy.log()
+        );
+    }
+
+    #[test]
+    fn a_worker_that_the_machine_pauses_halts_no_script() {
+        let proxy = Proxy::start();
+        let mut chat = proxy.started(&card(&[initvar("hp: 50")], scripts(&[DOUBLING])), json!({}));
+        signal_workers(&proxy, "STOP");
+        let shown = std::thread::scope(|scope| {
+            let turn = scope
+                .spawn(|| chat.say(&proxy, "I jump.", "You fall.<UpdateVariable>_.add('hp', -5);</UpdateVariable>"));
+            // Longer than a call may compute.
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            signal_workers(&proxy, "CONT");
+            turn.join().unwrap()
+        });
+        assert_scripted(&proxy, &chat, &shown);
+    }
+}

@@ -1,0 +1,69 @@
+//! Finding, naming, beginning and reading Sessions through the admin API.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn search(proxy: &Proxy, query: &str) -> Vec<Value> {
+    serde_json::from_value(proxy.get(&format!("sessions?q={query}"))["data"].take()).unwrap()
+}
+
+fn story(proxy: &Proxy, route: &str) -> Vec<String> {
+    let line =
+        |message: &Value| format!("{}: {}", message["speaker"].as_str().unwrap(), message["text"].as_str().unwrap());
+    proxy.get(route)["data"].as_array().unwrap().iter().map(line).collect()
+}
+
+#[test]
+fn a_search_ignores_case_in_any_script_and_quotes_its_match() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    chat.say(&proxy, "We rode for nine long days and nights to Москва by sledge.", "Is it [far]?");
+
+    let found = search(&proxy, "%D0%BC%D0%9E%D1%81%D0%BA%D0%B2%D0%B0");
+    let expected = json!({ "before": "… long days and nights to ", "match": "Москва", "after": " by sledge." });
+    assert_eq!(found[0]["found"], expected);
+    assert_eq!(search(&proxy, "%5BFAR%5D%3F").len(), 1);
+    for wildcard in ["n*e", "n%3Fne", "%5Bn%5Dine", "%5E"] {
+        assert!(search(&proxy, wildcard).is_empty(), "{wildcard}");
+    }
+    let refusal = proxy.admin("GET", &format!("sessions?q={}", "a".repeat(201)), b"");
+    assert!(refusal.error().contains("200 characters"));
+}
+
+#[test]
+fn a_title_is_given_found_and_taken_away() {
+    let proxy = Proxy::start();
+    let chat = proxy.started(&card(&[], json!({})), json!({}));
+    let route = format!("sessions/{}", chat.session);
+    proxy.admin("PATCH", &route, br#"{"title": " The Crossing "}"#).ok();
+    assert_eq!(search(&proxy, "crossing")[0]["title"], "The Crossing");
+    proxy.admin("PATCH", &route, br#"{"title": ""}"#).ok();
+    assert!(search(&proxy, "crossing").is_empty());
+}
+
+#[test]
+fn a_session_is_begun_for_the_stage_with_any_greeting() {
+    let proxy = Proxy::start();
+    let id = proxy.add(&card(&[], json!({})));
+    let begun = proxy.admin("POST", "sessions", json!({ "profile": id, "greeting": 1 }).to_string().as_bytes()).ok();
+    let route = format!("sessions/{}/story", begun.json()["id"].as_str().unwrap());
+    assert_eq!(story(&proxy, &route), ["Mira: You are late."]);
+    assert!(proxy.admin("POST", "sessions", br#"{"profile": "nobody"}"#).error().contains("nobody"));
+}
+
+#[test]
+fn a_story_is_read_as_rewritten_and_without_its_updates() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}));
+    let route = format!("sessions/{}", chat.session);
+    chat.say(&proxy, "I jump.", "Ouch.\n<UpdateVariable>_.add('hp', -1);</UpdateVariable>");
+    let first_try = proxy.get(&route)["newest"].take();
+    chat.regenerate(&proxy, "You lnad.");
+    let second_try = proxy.get(&route)["newest"].take();
+    chat.act(&proxy, &json!({ "rewrite": { "node": second_try, "text": "You land." } })).ok();
+
+    let opening = ["Mira: Come in, Sam.", "Sam: I jump."];
+    assert_eq!(story(&proxy, &format!("{route}/story")), [&opening[..], &["Mira: You land."]].concat());
+    assert_eq!(story(&proxy, &format!("{route}/story?node={first_try}")), [&opening[..], &["Mira: Ouch."]].concat());
+}

@@ -1,0 +1,24 @@
+//! A database of its own for each proxy, if the tests are to run on PostgreSQL.
+
+use tokio_postgres::NoTls;
+
+/// Names a server whose databases may be filled with rubbish, like `postgres://postgres@127.0.0.1:5433`.
+pub const SERVER_VARIABLE: &str = "AGENTRP_TEST_POSTGRES";
+
+/// The URL of a new, empty database.
+pub fn new_database() -> Option<String> {
+    let server = std::env::var(SERVER_VARIABLE).ok()?;
+    let name = format!("test_{}", fastrand::u64(..));
+    run_sql(&format!("CREATE DATABASE {name}"));
+    Some(format!("{server}/{name}"))
+}
+
+/// Runs a statement on the server, outside any proxy's database.
+pub fn run_sql(sql: &str) {
+    let url = format!("{}/postgres", std::env::var(SERVER_VARIABLE).unwrap());
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let (client, connection) = tokio_postgres::connect(&url, NoTls).await.unwrap();
+        tokio::spawn(connection);
+        client.batch_execute(sql).await.unwrap();
+    });
+}
