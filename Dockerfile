@@ -9,7 +9,7 @@ RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates && rm -rf /var/lib/apt/lists/* \
-    && useradd --system agentrp && install -d -o agentrp /data
+    && useradd --system --uid 10001 agentrp && install -d -o agentrp /data
 COPY --from=build /source/target/release/agentrp-proxy /usr/local/bin/
 USER agentrp
 VOLUME /data
