@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lookups::insert_lookups;
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
 use super::sql::{Db, to_json, values};
 use super::{Result, Store};
@@ -98,14 +99,6 @@ fn insert_rows(db: Db, session: SessionId, commit: &Commit) -> Result<()> {
     let of_amendments = commit.amendments.iter().flat_map(|(_, amendment)| &amendment.changes);
     for cast in of_nodes.chain(of_amendments).filter_map(new_cast) {
         db.execute("INSERT INTO session_casts VALUES (?, ?) ON CONFLICT DO NOTHING", values![session, cast])?;
-    }
-    Ok(())
-}
-
-/// Files nodes under the keys by which later requests find them.
-pub(super) fn insert_lookups(db: Db, session: SessionId, lookups: &[(NodeId, Lookup)]) -> Result<()> {
-    for (node, lookup) in lookups {
-        db.execute("INSERT INTO lookups VALUES (?, ?, ?, ?)", values![lookup.key, lookup.context.0, session, node])?;
     }
     Ok(())
 }

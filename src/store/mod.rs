@@ -1,20 +1,26 @@
 //! The only SQL in the program, behind an async interface, on SQLite or PostgreSQL.
 
 mod commit;
+mod corrections;
+mod fetched;
 pub mod grants;
 pub mod ledger;
 pub mod library;
+mod lookups;
 pub mod memory;
 mod nodes;
+mod owners;
 pub mod players;
 mod postgres;
 pub mod providers;
 pub mod responses;
 mod rows;
+mod script_storage;
 mod sessions;
 mod sql;
 mod sqlite;
 mod upkeep;
+mod versions;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -31,7 +37,7 @@ pub use sessions::{SessionFilter, SessionSummary};
 use sql::Db;
 use sqlite::Sqlite;
 pub use sqlite::{back_up, claim_folder};
-pub use upkeep::Subject;
+pub use versions::Subject;
 
 use crate::config::Secret;
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use super::sessions::end_links_of;
+use super::owners::end_links_of;
 use super::sql::{Datum, Db, Row, to_json, values};
 use super::{Result, Store};
 use crate::chat::ContentHash;

@@ -1,6 +1,6 @@
-//! Retention, collection of what nothing refers to, and noticing what other processes have changed.
+//! Deleting Sessions, and what nothing refers to any more.
 
-use super::sql::{Db, values};
+use super::sql::values;
 use super::{Backend, Result, Store};
 use crate::chat::SessionId;
 
@@ -8,38 +8,7 @@ use crate::chat::SessionId;
 const CAST_GRACE_MS: i64 = 60 * 60 * 1000;
 const FETCHED_LIFE_MS: i64 = 30 * 24 * 60 * 60 * 1000;
 
-/// Something that a server keeps in memory, and another process may change.
-#[derive(Clone, Copy)]
-pub enum Subject {
-    Profiles,
-    Providers,
-    Grants,
-}
-
-impl Subject {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Profiles => "profiles",
-            Self::Providers => "providers",
-            Self::Grants => "grants",
-        }
-    }
-
-    /// Tells every process that its copy is out of date.
-    pub(super) fn raise_version(self, db: Db) -> Result<()> {
-        let sql =
-            "INSERT INTO versions VALUES (?, 1) ON CONFLICT (subject) DO UPDATE SET version = versions.version + 1";
-        db.execute(sql, values![self.as_str()]).map(drop)
-    }
-}
-
 impl Store {
-    /// A number that grows with every change to the subject.
-    pub async fn version_of(&self, subject: Subject) -> Result<i64> {
-        let sql = "SELECT coalesce(max(version), 0) FROM versions WHERE subject = ?";
-        self.glance(|db| db.one(sql, values![subject.as_str()], |row| row.get(0))).await
-    }
-
     /// Deletes a Session. SQLite also overwrites its text.
     pub async fn delete_session(&self, session: SessionId) -> Result<()> {
         match &self.backend {

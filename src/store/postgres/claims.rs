@@ -11,6 +11,11 @@ use crate::store::sql::{Row, values};
 /// Until when a claim counts if its replica does not renew it, and from when it is renewed.
 const EXPIRY: &str = "now() + interval '10 seconds'";
 const RENEWAL: &str = "now() + interval '7 seconds'";
+const UNSTORED: &str =
+    "SELECT session, node, after, on_stage, speaker, text, replica <> ?2 AND expires > now() FROM claims
+    WHERE session = ANY (?1::BIGINT[])
+        AND NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.session = claims.session AND nodes.id = claims.node)
+    ORDER BY node";
 
 /// One replica's view of the board.
 pub struct ClaimBoard<'a>(pub(in crate::store) &'a Postgres);
@@ -67,6 +72,7 @@ impl ClaimBoard<'_> {
     pub async fn tend(&self, text_of: impl Fn(SessionId, NodeId) -> Option<String>) -> Result<()> {
         let renew = format!("UPDATE claims SET expires = {EXPIRY} WHERE replica = ? AND expires < {RENEWAL}");
         let publish = "UPDATE claims SET text = ?3 WHERE session = ?1 AND node = ?2 AND text <> ?3";
+        let take_down = "DELETE FROM claims WHERE session = ? AND node = ?";
         let read = |row: &Row| Ok((row.get(0)?, row.get(1)?, row.get(2)?));
         self.0
             .run(None, |db| {
@@ -78,10 +84,11 @@ impl ClaimBoard<'_> {
                 for &(session, node, is_watched) in &own {
                     match text_of(session, node) {
                         None => {
-                            _ =
-                                db.execute("DELETE FROM claims WHERE session = ? AND node = ?", values![session, node])?
+                            db.execute(take_down, values![session, node])?;
                         }
-                        Some(text) if is_watched => _ = db.execute(publish, values![session, node, text])?,
+                        Some(text) if is_watched => {
+                            db.execute(publish, values![session, node, text])?;
+                        }
                         Some(_) => {}
                     }
                 }
@@ -99,12 +106,6 @@ impl ClaimBoard<'_> {
         Ok(())
     }
 }
-
-const UNSTORED: &str =
-    "SELECT session, node, after, on_stage, speaker, text, replica <> ?2 AND expires > now() FROM claims
-    WHERE session = ANY (?1::BIGINT[])
-        AND NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.session = claims.session AND nodes.id = claims.node)
-    ORDER BY node";
 
 /// The ids as PostgreSQL writes an array.
 fn list(sessions: impl IntoIterator<Item = SessionId>) -> String {

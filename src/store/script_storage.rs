@@ -1,0 +1,36 @@
+//! What scripts keep outside any Session.
+
+use super::sql::{Db, to_json, values};
+use super::{Result, Store};
+use crate::content::Object;
+
+impl Store {
+    /// What scripts keep under a namespace.
+    pub async fn script_storage(&self, namespace: &str) -> Result<Object> {
+        self.read(|db| read_storage(db, namespace)).await
+    }
+
+    /// Stores the result only if `change` gives true, and gives that answer.
+    pub async fn change_script_storage(
+        &self,
+        namespace: &str,
+        change: impl FnOnce(&mut Object) -> bool,
+    ) -> Result<bool> {
+        let sql = "INSERT INTO script_storage VALUES (?1, ?2) ON CONFLICT (namespace) DO UPDATE SET body = ?2";
+        self.write(|db| {
+            db.serialise_on("script storage", namespace)?;
+            let mut body = read_storage(db, namespace)?;
+            let is_accepted = change(&mut body);
+            if is_accepted {
+                db.execute(sql, values![namespace, to_json(&body)?])?;
+            }
+            Ok(is_accepted)
+        })
+        .await
+    }
+}
+
+fn read_storage(db: Db, namespace: &str) -> Result<Object> {
+    let sql = "SELECT body FROM script_storage WHERE namespace = ?";
+    Ok(db.optional(sql, values![namespace], |row| row.json(0))?.unwrap_or_default())
+}
