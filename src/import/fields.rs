@@ -81,18 +81,22 @@ impl<'a> Fields<'a> {
         one_or_many(self.get(&[name])).iter().filter(|item| !item.is_null()).map(text).collect()
     }
 
-    /// A text or a number that only names something.
+    /// A text or a number, where a value of another type is safe to ignore.
     pub fn label(self, names: &[&str]) -> Option<String> {
         self.get(names).and_then(scalar_text)
     }
 
-    /// A list, or one text whose items are separated by commas.
+    /// A list of such texts, trimmed and without the empty ones. A single text counts as a list of one.
+    pub fn labels(self, names: &[&str]) -> Vec<String> {
+        trimmed(self.items(names).iter().filter_map(scalar_text))
+    }
+
+    /// The same, but a single text is a list whose items are separated by commas.
     pub fn list(self, names: &[&str]) -> Vec<String> {
-        let items: Vec<String> = match self.get(names) {
-            Some(Value::String(text)) if !text.starts_with('/') => text.split(',').map(Into::into).collect(),
-            other => one_or_many(other).iter().filter_map(scalar_text).collect(),
-        };
-        items.iter().map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
+        match self.get(names) {
+            Some(Value::String(text)) if !text.starts_with('/') => trimmed(text.split(',')),
+            _ => self.labels(names),
+        }
     }
 
     /// A list's items. A single value counts as a list of one.
@@ -204,10 +208,14 @@ pub fn as_number(value: &Value) -> Option<f64> {
 
 fn scalar_text(value: &Value) -> Option<String> {
     match value {
-        Value::String(text) => Some(text.clone()),
+        Value::String(text) => Some(text.replace("\r\n", "\n")),
         Value::Number(number) => Some(number.to_string()),
         _ => None,
     }
+}
+
+fn trimmed(items: impl Iterator<Item = impl AsRef<str>>) -> Vec<String> {
+    items.map(|item| item.as_ref().trim().to_owned()).filter(|item| !item.is_empty()).collect()
 }
 
 fn without_carriage_returns(text: &str) -> String {

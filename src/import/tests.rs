@@ -106,6 +106,24 @@ fn refusals_say_what_the_file_is() {
 }
 
 #[test]
+fn line_ends_from_windows_reach_no_field() {
+    let card = |lines: &str| {
+        let data = json!({
+            "name": "Mira", "description": lines, "creator_notes": lines, "group_only_greetings": [lines],
+            "extensions": { "tavern_helper": { "scripts": [{ "name": "a", "content": lines, "info": lines }] } },
+        });
+        format!("{:?}", read_card(json!({ "data": data }).to_string().as_bytes()).0)
+    };
+    assert_eq!(card("Tea?\r\nSit."), card("Tea?\nSit."));
+}
+
+#[test]
+fn a_lone_group_greeting_stays_whole() {
+    let card = json!({ "name": "Mira", "first_mes": "Hello.", "group_only_greetings": "Well, well, company." });
+    assert_eq!(read_card(card.to_string().as_bytes()).0.group_greetings, ["Well, well, company."]);
+}
+
+#[test]
 fn text_saved_with_a_byte_order_mark_reads_the_same() {
     let text = format!("\u{FEFF}{:#}", card_json("Mira")).replace('\n', "\r\n");
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::decorators;
+use super::{decorators, names};
 use crate::content::{Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 use crate::import::fields::{Fields, as_number};
 use crate::import::{Report, Result};
@@ -16,66 +16,61 @@ const SCAN_FIELDS: [(ScanField, [&str; 2]); 6] = [
     (ScanField::CreatorNotes, ["matchCreatorNotes", "extensions.match_creator_notes"]),
 ];
 const EXTENSION_TITLES: [&str; 4] = ["@INJECT", "[GENERATE:", "[RENDER:", "[InitialVariables]"];
-/// The names of an entry's keys, in the order in which they are read.
-pub const KEY_NAMES: [&str; 3] = ["key", "keys", "keywords"];
-/// The same for its secondary keys.
-pub const SECONDARY_KEY_NAMES: [&str; 3] = ["keysecondary", "secondary_keys", "secondaryKeys"];
-/// The same for its order.
-pub const ORDER_NAMES: [&str; 5] =
-    ["order", "insertion_order", "insertionOrder", "weight", "contextConfig.budgetPriority"];
 
 /// Reads the entry at `index` of its book.
 pub fn read(fields: Fields, index: usize, default_position: &Position, report: &mut Report) -> Result<Entry> {
     let place = format!("lore entry {}", index + 1);
-    let content = fields.at(&place).prompt(&["content", "entry", "text"])?;
+    let content = fields.at(&place).prompt(names::CONTENT.all)?;
     let fields = fields.at("a lore entry");
     let is_selective = is_selective(fields, report);
-    let uses_probability = fields.flag(&["useProbability", "extensions.useProbability"], report).unwrap_or(true);
-    let probability = fields.number(&["probability", "extensions.probability"], report).filter(|_| uses_probability);
+    let uses_probability = fields.flag(names::USE_PROBABILITY.all, report).unwrap_or(true);
+    let probability = fields.number(names::PROBABILITY.all, report).filter(|_| uses_probability);
     let mut entry = Entry {
         uid: uid(fields, index),
-        title: fields.label(&["comment", "name", "displayName"]).unwrap_or_default(),
+        title: fields.label(names::TITLE.all).unwrap_or_default(),
         content,
         enabled: is_enabled(fields, report),
-        constant: fields.is_set(&["constant", "forceActivation"], report),
-        vectorized: fields.is_set(&["vectorized", "extensions.vectorized"], report),
-        keys: first_list(fields, &KEY_NAMES),
-        secondary_keys: if is_selective { first_list(fields, &SECONDARY_KEY_NAMES) } else { Vec::new() },
-        logic: match fields.count(&["selectiveLogic", "extensions.selectiveLogic"], report) {
+        constant: fields.is_set(names::CONSTANT.all, report),
+        vectorized: fields.is_set(names::VECTORIZED.all, report),
+        keys: first_list(fields, names::KEYS.all),
+        secondary_keys: if is_selective { first_list(fields, names::SECONDARY_KEYS.all) } else { Vec::new() },
+        logic: match fields.count(names::LOGIC.all, report) {
             Some(1) => Logic::NotAll,
             Some(2) => Logic::NotAny,
             Some(3) => Logic::AndAll,
             _ => Logic::AndAny,
         },
-        case_sensitive: fields.flag(&["caseSensitive", "extensions.case_sensitive", "case_sensitive"], report),
-        whole_words: fields.flag(&["matchWholeWords", "extensions.match_whole_words"], report),
-        scan_depth: fields.count(&["scanDepth", "extensions.scan_depth"], report),
-        scan_fields: SCAN_FIELDS.iter().filter(|(_, names)| fields.is_set(names, report)).map(|pair| pair.0).collect(),
+        case_sensitive: fields.flag(names::CASE_SENSITIVE.all, report),
+        whole_words: fields.flag(names::WHOLE_WORDS.all, report),
+        scan_depth: fields.count(names::SCAN_DEPTH.all, report),
+        scan_fields: SCAN_FIELDS
+            .iter()
+            .filter(|(_, switch)| fields.is_set(switch, report))
+            .map(|pair| pair.0)
+            .collect(),
         position: position(fields, report).unwrap_or_else(|| default_position.clone()),
-        order: fields.number(&ORDER_NAMES, report).unwrap_or(100.0),
+        order: fields.number(names::ORDER.all, report).unwrap_or(100.0),
         priority: fields.number(&["priority"], report),
-        ignore_budget: fields.is_set(&["ignoreBudget", "extensions.ignore_budget"], report),
+        ignore_budget: fields.is_set(names::IGNORE_BUDGET.all, report),
         probability: probability.unwrap_or(100.0),
         recursion: Recursion {
-            excluded: fields.is_set(&["excludeRecursion", "extensions.exclude_recursion"], report),
-            prevents: fields.is_set(&["preventRecursion", "extensions.prevent_recursion"], report),
-            delay_level: fields
-                .count(&["delayUntilRecursion", "extensions.delay_until_recursion"], report)
-                .unwrap_or(0),
+            excluded: fields.is_set(names::EXCLUDE_RECURSION.all, report),
+            prevents: fields.is_set(names::PREVENT_RECURSION.all, report),
+            delay_level: fields.count(names::DELAY_UNTIL_RECURSION.all, report).unwrap_or(0),
         },
         group: Group {
-            names: fields.list(&["group", "extensions.group"]),
-            overrides: fields.is_set(&["groupOverride", "extensions.group_override"], report),
-            weight: fields.number(&["groupWeight", "extensions.group_weight"], report).unwrap_or(100.0),
-            scored: fields.is_set(&["useGroupScoring", "extensions.use_group_scoring"], report),
+            names: fields.list(names::GROUP.all),
+            overrides: fields.is_set(names::GROUP_OVERRIDE.all, report),
+            weight: fields.number(names::GROUP_WEIGHT.all, report).unwrap_or(100.0),
+            scored: fields.is_set(names::GROUP_SCORING.all, report),
         },
         timing: Timing {
-            sticky: fields.count(&["sticky", "extensions.sticky"], report).unwrap_or(0),
-            cooldown: fields.count(&["cooldown", "extensions.cooldown"], report).unwrap_or(0),
-            delay: fields.count(&["delay", "extensions.delay"], report).unwrap_or(0),
+            sticky: fields.count(names::STICKY.all, report).unwrap_or(0),
+            cooldown: fields.count(names::COOLDOWN.all, report).unwrap_or(0),
+            delay: fields.count(names::DELAY.all, report).unwrap_or(0),
         },
         conditions: Conditions {
-            triggers: fields.list(&["triggers", "extensions.triggers"]),
+            triggers: fields.list(names::TRIGGERS.all),
             character_names: fields.list(&["characterFilter.names", "characterFilterNames"]),
             character_tags: fields.list(&["characterFilter.tags", "characterFilterTags"]),
             excludes_characters: fields.is_set(&["characterFilter.isExclude", "characterFilterExclude"], report),
@@ -89,7 +84,7 @@ pub fn read(fields: Fields, index: usize, default_position: &Position, report: &
 
 /// The entry's own number, else its place in the book.
 pub fn uid(fields: Fields, index: usize) -> u64 {
-    fields.label(&["uid", "id"]).and_then(|uid| uid.parse::<u32>().ok()).map_or(index as u64, u64::from)
+    fields.label(names::UID.all).and_then(|uid| uid.parse::<u32>().ok()).map_or(index as u64, u64::from)
 }
 
 /// Whether neither of the entry's two switches is off.
@@ -117,21 +112,19 @@ pub fn first_list(fields: Fields, names: &[&str]) -> Vec<String> {
 }
 
 fn position(fields: Fields, report: &mut Report) -> Option<Position> {
-    let value = fields.get(&["extensions.position", "position"])?;
+    let value = fields.get(names::POSITION.all)?;
     Some(match position_number(value) {
         Some(0) => Position::BeforeCharacter,
         Some(1) => Position::AfterCharacter,
         Some(2) => Position::NoteTop,
         Some(3) => Position::NoteBottom,
         Some(4) => Position::Depth {
-            depth: fields.count(&["depth", "extensions.depth"], report).unwrap_or(4),
-            role: fields.role(&["role", "extensions.role"], report),
+            depth: fields.count(names::DEPTH.all, report).unwrap_or(4),
+            role: fields.role(names::ROLE.all, report),
         },
         Some(5) => Position::ExamplesTop,
         Some(6) => Position::ExamplesBottom,
-        Some(7) => {
-            Position::Outlet { name: fields.label(&["outletName", "extensions.outlet_name"]).unwrap_or_default() }
-        }
+        Some(7) => Position::Outlet { name: fields.label(names::OUTLET.all).unwrap_or_default() },
         _ => {
             report.deviate("`position` of a lore entry is not a known position".into());
             return None;
@@ -140,12 +133,12 @@ fn position(fields: Fields, report: &mut Report) -> Option<Position> {
 }
 
 fn list_inert(fields: Fields, entry: &Entry, report: &mut Report) {
-    if fields.is_set(&["vectorized", "extensions.vectorized"], report) {
+    if entry.vectorized {
         report.keep_inert(
             "vector matching, unless a profile sets `memory.embeddings` (such entries still match by their keys)",
         );
     }
-    if fields.get(&["automationId", "extensions.automation_id"]).is_some() {
+    if fields.get(names::AUTOMATION_ID.all).is_some() {
         report.keep_inert("automation ids of lore entries");
     }
     if let Some(title) = EXTENSION_TITLES.into_iter().find(|title| entry.title.starts_with(title)) {

@@ -2,6 +2,7 @@
 
 mod decorators;
 mod entry;
+mod names;
 mod spelling;
 
 use std::collections::HashSet;

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::entry::{first_list, is_enabled, is_selective, position_number, uid};
 use super::listed_entries;
+use super::names::{self, FieldNames};
 use crate::import::Report;
 use crate::import::fields::{Fields, as_number};
 
@@ -15,41 +17,14 @@ pub enum Spelling {
     Card,
 }
 
-/// A field's name in World Info and in a card, and all its names in the order in which they are read.
-const FIELDS: [(&str, &str, &[&str]); 14] = [
-    ("uid", "id", &["uid", "id"]),
-    ("comment", "comment", &["comment", "name", "displayName"]),
-    ("content", "content", &["content", "entry", "text"]),
-    ("constant", "constant", &["constant", "forceActivation"]),
-    ("order", "insertion_order", &super::entry::ORDER_NAMES),
-    ("position", "extensions.position", &["extensions.position", "position"]),
-    ("depth", "extensions.depth", &["depth", "extensions.depth"]),
-    ("role", "extensions.role", &["role", "extensions.role"]),
-    ("probability", "extensions.probability", &["probability", "extensions.probability"]),
-    ("useProbability", "extensions.useProbability", &["useProbability", "extensions.useProbability"]),
-    ("selectiveLogic", "extensions.selectiveLogic", &["selectiveLogic", "extensions.selectiveLogic"]),
-    ("scanDepth", "extensions.scan_depth", &["scanDepth", "extensions.scan_depth"]),
-    ("caseSensitive", "extensions.case_sensitive", &["caseSensitive", "extensions.case_sensitive", "case_sensitive"]),
-    ("matchWholeWords", "extensions.match_whole_words", &["matchWholeWords", "extensions.match_whole_words"]),
-];
-/// The fields that have one name in World Info, and one under a card's `extensions`.
-const EXTENSIONS: [(&str, &str); 15] = [
-    ("excludeRecursion", "exclude_recursion"),
-    ("preventRecursion", "prevent_recursion"),
-    ("delayUntilRecursion", "delay_until_recursion"),
-    ("ignoreBudget", "ignore_budget"),
-    ("group", "group"),
-    ("groupOverride", "group_override"),
-    ("groupWeight", "group_weight"),
-    ("useGroupScoring", "use_group_scoring"),
-    ("sticky", "sticky"),
-    ("cooldown", "cooldown"),
-    ("delay", "delay"),
-    ("triggers", "triggers"),
-    ("outletName", "outlet_name"),
-    ("vectorized", "vectorized"),
-    ("automationId", "automation_id"),
-];
+impl Spelling {
+    fn name_of(self, field: &FieldNames) -> &'static str {
+        match self {
+            Self::WorldInfo => field.in_world_info,
+            Self::Card => field.in_card,
+        }
+    }
+}
 
 /// Renames the known fields of each entry and leaves the others. The book reads the same afterwards.
 pub fn respell(book: &mut Value, spelling: Spelling) {
@@ -62,7 +37,7 @@ pub fn respell(book: &mut Value, spelling: Spelling) {
         Spelling::Card => entries.into(),
         Spelling::WorldInfo => {
             let mut uids: Vec<u64> =
-                entries.iter().enumerate().map(|(index, entry)| super::entry::uid(Fields::of(entry), index)).collect();
+                entries.iter().enumerate().map(|(index, entry)| uid(Fields::of(entry), index)).collect();
             super::make_unique(uids.iter_mut().collect());
             let keyed = |(uid, mut entry): (u64, Value)| {
                 entry["uid"] = uid.into();
@@ -74,47 +49,37 @@ pub fn respell(book: &mut Value, spelling: Spelling) {
 }
 
 fn respell_entry(entry: &mut Value, spelling: Spelling) {
-    let choose = |in_world_info, in_card| if spelling == Spelling::WorldInfo { in_world_info } else { in_card };
     let fields = Fields::of(entry);
     let mut unheard = Report::default();
-    let is_enabled = super::entry::is_enabled(fields, &mut unheard);
-    let is_selective = super::entry::is_selective(fields, &mut unheard);
-    let keys = super::entry::first_list(fields, &super::entry::KEY_NAMES);
-    let secondary_keys = super::entry::first_list(fields, &super::entry::SECONDARY_KEY_NAMES);
-    let position = fields.get(&["extensions.position", "position"]).and_then(super::entry::position_number);
+    let is_enabled = is_enabled(fields, &mut unheard);
+    let is_selective = is_selective(fields, &mut unheard);
+    let keys = first_list(fields, names::KEYS.all);
+    let secondary_keys = first_list(fields, names::SECONDARY_KEYS.all);
+    let position = fields.get(names::POSITION.all).and_then(position_number);
 
-    replace(entry, &super::entry::KEY_NAMES, choose("key", "keys"), keys.into());
-    replace(entry, &super::entry::SECONDARY_KEY_NAMES, choose("keysecondary", "secondary_keys"), secondary_keys.into());
-    let switch = if spelling == Spelling::WorldInfo { !is_enabled } else { is_enabled };
-    replace(entry, &["enabled", "disable"], choose("disable", "enabled"), switch.into());
-    entry["selective"] = is_selective.into();
-    for (in_world_info, in_card, names) in FIELDS {
-        rename(entry, names, choose(in_world_info, in_card));
+    for (field, list) in [(names::KEYS, keys), (names::SECONDARY_KEYS, secondary_keys)] {
+        replace(entry, field.all, spelling.name_of(&field), list.into());
     }
-    for (in_world_info, in_card) in EXTENSIONS {
-        let in_card = format!("extensions.{in_card}");
-        rename(
-            entry,
-            &[in_world_info, &in_card],
-            if spelling == Spelling::WorldInfo { in_world_info } else { &in_card },
-        );
+    match spelling {
+        Spelling::WorldInfo => replace(entry, &["enabled"], "disable", (!is_enabled).into()),
+        Spelling::Card => replace(entry, &["disable"], "enabled", is_enabled.into()),
+    }
+    entry["selective"] = is_selective.into();
+    for field in &names::RENAMED {
+        if let Some(value) = Fields::of(entry).get(field.all).cloned() {
+            replace(entry, field.all, spelling.name_of(field), value);
+        }
     }
     if let Some(number) = position {
-        replace(entry, &[], choose("position", "extensions.position"), number.into());
+        replace(entry, &[], spelling.name_of(&names::POSITION), number.into());
         if spelling == Spelling::Card {
             // The card specification knows only these two, and other programs read no other.
             entry["position"] = if number == 0 { "before_char" } else { "after_char" }.into();
         }
     }
-    let order = choose("order", "insertion_order");
+    let order = spelling.name_of(&names::ORDER);
     if as_number(&entry[order]).is_none() {
         entry[order] = 100.into();
-    }
-}
-
-fn rename(entry: &mut Value, names: &[&str], name: &str) {
-    if let Some(value) = Fields::of(entry).get(names).cloned() {
-        replace(entry, names, name, value);
     }
 }
 

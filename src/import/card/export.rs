@@ -138,7 +138,7 @@ fn write_charx(
 ) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     let mut assets = card["data"]["assets"].as_array().cloned().unwrap_or_default();
-    let embedded_path = |asset: &Value| Some(asset["uri"].as_str()?.split_once("ded://")?.1.to_owned());
+    let embedded_path = |asset: &Value| card::path_in_archive(asset["uri"].as_str()?).map(str::to_owned);
     let mut holds_portrait = false;
     if container.is_archive() {
         let mut archive = archive::open(artwork)?;

@@ -149,7 +149,7 @@ pub fn read(document: &Value, fallback_name: &str, report: &mut Report) -> Resul
             role: extensions.role(&["depth_prompt.role"], report),
         },
         greetings: greetings.chain(data.prompts("alternate_greetings")?).collect(),
-        group_greetings: data.list(&["group_only_greetings"]),
+        group_greetings: data.labels(&["group_only_greetings"]),
         talkativeness: extensions.number(&["talkativeness"], report),
         creator: data.label(&["creator"]).unwrap_or_default(),
         creator_notes: data.label(&["creator_notes", "creatorcomment"]).unwrap_or_default().trim().into(),
@@ -237,9 +237,7 @@ fn list_inert(data: Fields, report: &mut Report) {
 fn read_asset(asset: Fields, report: &mut Report) -> Option<Asset> {
     let kind = asset.label(&["type"])?;
     let uri = asset.label(&["uri"])?;
-    // The specification itself spells the scheme with one d.
-    let path = ["embeded://", "embedded://"].into_iter().find_map(|scheme| uri.strip_prefix(scheme));
-    match path {
+    match path_in_archive(&uri) {
         Some(path) if IMAGE_KINDS.contains(&kind.as_str()) => {
             return Some(Asset { kind, name: asset.label(&["name"]).unwrap_or_default(), path: path.into() });
         }
@@ -248,4 +246,9 @@ fn read_asset(asset: Fields, report: &mut Report) -> Option<Asset> {
         None => report.keep_inert("assets that are not inside an archive"),
     }
     None
+}
+
+/// Where an asset's URI points to within the card's own file. The specification itself spells the scheme with one d.
+fn path_in_archive(uri: &str) -> Option<&str> {
+    ["embeded://", "embedded://"].into_iter().find_map(|scheme| uri.strip_prefix(scheme))
 }
