@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::HeldTags;
-use super::filter::without_hidden;
+use super::blocks::without_hidden;
 use super::markup::{self, Styles};
 use crate::chat::{Node, NodeOrigin};
 use crate::text::{Expander, Passage, Rules, Template, View};

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use super::tags::{HeldTag, HeldTags, client_rules};
-use super::{Flow, disarm_embeds};
-use crate::content::Cast;
-use crate::content::Role;
-use crate::text::{Expander, Passage, Rules};
+use super::Flow;
+use super::tags::{HeldTag, HeldTags};
 
 const END_OF_THOUGHT: &str = "</think";
 
@@ -14,7 +11,7 @@ const END_OF_THOUGHT: &str = "</think";
 #[derive(Debug, PartialEq, Eq)]
 pub enum Segment {
     Prose(String),
-    /// A whole tagged block, for [`rewrite_block`].
+    /// A whole tagged block, for the client's rules to rewrite.
     Block(String),
 }
 
@@ -38,7 +35,7 @@ enum FilterPhase {
 
 /// What a stretch of a reply is.
 #[derive(Clone, Copy, PartialEq)]
-enum StretchKind {
+pub(super) enum StretchKind {
     Prose,
     Rewritten,
     Hidden,
@@ -172,51 +169,8 @@ fn agrees(wanted: &str, found: &[u8]) -> bool {
     wanted.bytes().zip(found).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
 }
 
-/// Applies the client's rules to one held block, less any hidden block inside it.
-pub fn rewrite_block(block: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
-    let mut passages = [Passage::new(without_hidden(block, tags).into(), Role::Assistant, Some(0))];
-    for (rule, _) in client_rules(rules) {
-        rule.apply(&mut passages, expander);
-    }
-    passages[0].text.to_string()
-}
-
-/// A whole text without its update blocks and placeholders.
-pub(super) fn without_hidden(text: &str, tags: &HeldTags) -> String {
-    let stretches = stretches(text, &tags.hidden());
-    stretches.into_iter().filter(|(kind, _)| *kind != StretchKind::Hidden).map(|(_, text)| text).collect()
-}
-
-/// A whole text without its update blocks. Placeholders stay.
-pub fn without_updates(text: &str, tags: &HeldTags) -> String {
-    without_hidden(text, &tags.updates())
-}
-
-/// The beginning of a stored text as a list of Sessions shows it, where the cast is not at hand.
-pub fn teaser(text: &str) -> String {
-    without_hidden(text, &HeldTags::for_game(&Rules::new(&Cast::default()))).trim().into()
-}
-
-/// The update blocks and placeholders of a whole text.
-pub(super) fn hidden_blocks<'t>(text: &'t str, tags: &HeldTags) -> impl Iterator<Item = &'t str> + use<'t> {
-    let stretches = if text.is_empty() { Vec::new() } else { stretches(text, &tags.hidden()) };
-    stretches.into_iter().filter(|(kind, _)| *kind == StretchKind::Hidden).map(|(_, text)| text)
-}
-
-/// The client's copy of a stored text.
-pub fn client_copy(text: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
-    let mut shown = String::new();
-    for (kind, text) in stretches(text, tags) {
-        match kind {
-            StretchKind::Prose => shown.push_str(text),
-            StretchKind::Rewritten => shown.push_str(&rewrite_block(text, tags, rules, expander)),
-            StretchKind::Hidden => {}
-        }
-    }
-    disarm_embeds(&shown)
-}
-
-fn stretches<'t>(text: &'t str, tags: &HeldTags) -> Vec<(StretchKind, &'t str)> {
+/// Cuts a whole text as a [`Filter`] would.
+pub(super) fn stretches<'t>(text: &'t str, tags: &HeldTags) -> Vec<(StretchKind, &'t str)> {
     let mut stretches = Vec::new();
     FilterPhase::Prose.cut(text, tags, Flow::End, |kind, text| stretches.push((kind, text)));
     stretches
@@ -229,7 +183,8 @@ mod tests {
     use super::*;
     use crate::chat::Moment;
     use crate::content::{Cast, Rule, Source};
-    use crate::text::{Scene, Vocabulary};
+    use crate::reply::blocks::rewrite_block;
+    use crate::text::{Expander, Rules, Scene, Vocabulary};
 
     fn rules() -> Rules {
         let rule = |(find, replace): (&str, &str)| Rule {

@@ -1,5 +1,6 @@
 //! The model's text as the player sees it: plain in the chat client, and in full on the stage.
 
+mod blocks;
 mod display;
 mod embeds;
 mod filter;
@@ -10,11 +11,11 @@ mod reader;
 mod status;
 mod tags;
 
+pub use blocks::{client_copy, teaser, without_updates};
 pub use display::{Section, display_text, has_html, prose_html, render};
 pub use embeds::disarm_embeds;
 #[cfg(any(test, fuzzing))]
 pub use filter::{Filter, Segment};
-pub use filter::{client_copy, teaser, without_updates};
 pub use level::{ClientSigns, RenderLevel};
 pub use panels::{PANEL_PATTERN, embed_block, html_block, inline_panels, panels};
 pub use reader::{Reading, ReplyReader, ReplySetting};

@@ -10,6 +10,7 @@ mod error;
 mod fields;
 mod pool;
 mod preview;
+mod provider_route;
 mod refusal;
 mod retry;
 pub mod route;

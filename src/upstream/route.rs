@@ -1,27 +1,11 @@
-//! Calling one model: with retries, and with what an overflow teaches.
+//! The way to one model, or to `preview`, and on to its fallbacks.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-use std::time::Duration;
-
-use bytes::Bytes;
-use parking_lot::Mutex;
-use tokio::time::{sleep, timeout};
-
-use super::charge::Charge;
-use super::context::{RefusedPrompt, Remedy};
 use super::endpoint::Endpoint;
-use super::{CallPurpose, Completion, Destination, KnownModel, UpstreamError, Upstreams, fields, preview, retry};
-use crate::chat::{Cost, Prompt, Target, Usage};
+use super::provider_route::ProviderRoute;
+use super::{CallPurpose, Completion, Destination, UpstreamError, Upstreams, preview};
+use crate::chat::{Cost, Target, Usage};
 use crate::config::{PREVIEW, UpstreamConfig};
-use crate::content::{Object, Role};
-use crate::text::estimate_tokens;
-use crate::wire::{self, Messages, ModelCall, Overflow, RequestBody};
-
-/// How long a stream's first output is awaited when nothing else would be tried. Most errors under a 200 come at once.
-const EARLY_ERROR_WAIT: Duration = Duration::from_secs(1);
-/// What is reserved for a reply that has no limit.
-const USUAL_REPLY_TOKENS: usize = 1_024;
+use crate::wire::{Messages, ModelCall};
 
 /// One model of one upstream, and the key to call it with.
 #[derive(Clone)]
@@ -30,29 +14,13 @@ pub struct Route(
     Option<ProviderRoute>,
 );
 
-#[derive(Clone)]
-struct ProviderRoute {
-    upstreams: Upstreams,
-    endpoint: Endpoint,
-    model: Arc<KnownModel>,
-    /// The upstreams that failed before this one, so that a ring of fallbacks ends.
-    failed: Vec<String>,
-    /// What this route's own overflows have called for.
-    remedy: Arc<Mutex<Option<Remedy>>>,
-}
-
 impl Route {
     /// The built-in upstream.
     pub(super) const PREVIEW: Self = Self(None);
 
-    /// Learns the model's context size first, if the config gives none.
+    /// The route to a provider's model.
     pub(super) async fn to_model(upstreams: &Upstreams, endpoint: Endpoint, model: &str) -> Self {
-        let model = endpoint.upstream.model(model);
-        if endpoint.config().context_tokens.is_none() {
-            model.context.learn(&endpoint, &model.name).await;
-        }
-        let upstreams = upstreams.clone();
-        Self(Some(ProviderRoute { upstreams, endpoint, model, failed: Vec::new(), remedy: Arc::default() }))
+        Self(Some(ProviderRoute::new(upstreams, endpoint, model).await))
     }
 
     /// The upstream's name.
@@ -91,7 +59,7 @@ impl Route {
 
     /// Whether an overflow has put the target's context in our own estimated tokens, which then need no correction.
     pub fn has_estimated_context(&self) -> bool {
-        self.0.as_ref().is_some_and(|route| route.remedy.lock().is_some() || route.model.context.is_estimated())
+        self.0.as_ref().is_some_and(ProviderRoute::has_estimated_context)
     }
 
     /// What a prompt for this route must be fitted to.
@@ -163,131 +131,10 @@ impl Route {
     /// One vector for each text, from one request.
     pub async fn embed(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<f32>>, UpstreamError> {
         let route = self.0.as_ref().ok_or_else(|| UpstreamError::NoModel(PREVIEW.into()))?;
-        let endpoint = Endpoint { purpose: Some(CallPurpose::Embedding), ..route.endpoint.clone() };
-        let texts: Vec<_> = texts.iter().map(AsRef::as_ref).collect();
-        let (path, body) = wire::embedding_request(endpoint.config().dialect, &route.model.name, &texts);
-        let size = || (texts.iter().copied().map(estimate_tokens).sum(), 0);
-        let charge = Charge::open(&endpoint, &route.model.name, size).await?;
-        let answer = async { endpoint.read_json(endpoint.post(&path, body.to_string().into()).await?).await }.await;
-        match charge {
-            Some(charge) if answer.is_ok() => charge.close().await,
-            Some(charge) => charge.waive().await,
-            None => {}
-        }
-        let answer = answer?;
-        wire::read_embeddings(&answer).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
+        route.embed(&texts.iter().map(AsRef::as_ref).collect::<Vec<_>>()).await
     }
 
     fn config(&self) -> Option<&UpstreamConfig> {
         self.0.as_ref().map(|route| route.endpoint.config())
     }
-}
-
-impl ProviderRoute {
-    fn context_tokens(&self) -> Option<usize> {
-        let shared = self.model.context.tokens(self.endpoint.config().context_tokens.map(usize::from));
-        shared.into_iter().chain(self.remedy.lock().map(|remedy| remedy.context)).min()
-    }
-
-    /// Keeps a player's call within their limits, and charges it to them.
-    async fn send_on_account(&self, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
-        let mut options = Cow::Borrowed(call.options);
-        let asked = match call.messages {
-            Messages::Roleplay { sampling, .. } => options.reply_tokens(sampling),
-            Messages::Plain { .. } => options.reply_tokens(&Object::new()),
-        };
-        let most = self.endpoint.account.max_tokens().map(|most| most.min(asked.unwrap_or(most)));
-        if let Some(most) = most {
-            options.to_mut().set_reply_limit(most);
-        }
-        let size = || (prompt_tokens(&call.messages), most.or(asked).unwrap_or(USUAL_REPLY_TOKENS));
-        let charge = Charge::open(&self.endpoint, &self.model.name, size).await?;
-        let mut outcome = self.send(&ModelCall { options: &options, messages: call.messages }).await;
-        match (&mut outcome, charge) {
-            (Ok(completion), charge) => completion.charge = charge,
-            // The model has run, and the provider bills that.
-            (Err(UpstreamError::Empty), Some(charge)) => charge.close().await,
-            (Err(_), Some(charge)) => charge.waive().await,
-            (Err(_), None) => {}
-        }
-        outcome
-    }
-
-    async fn send(&self, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
-        let config = self.endpoint.config();
-        let reply_limit = self.remedy.lock().and_then(|remedy| remedy.reply_limit);
-        let draft = fields::draft(call, config, &self.model.name, &self.model.quirks, reply_limit);
-        let RequestBody { path, bytes, adjustments } = draft.write(&call.messages);
-        let bytes = Bytes::from(bytes);
-        for earlier in 0..config.retries {
-            let error = match self.attempt(call, &path, bytes.clone(), &adjustments).await {
-                Err(error) => error,
-                accepted => return accepted,
-            };
-            let Some(pause) = retry::pause_after(&error, earlier) else { return Err(error) };
-            tracing::info!(
-                upstream = config.name,
-                pause_ms = pause.as_millis(),
-                "the provider failed, and is asked again"
-            );
-            sleep(pause).await;
-        }
-        self.attempt(call, &path, bytes, &adjustments).await
-    }
-
-    /// A failure under a 200 counts as a refusal until the first output, so that is awaited too.
-    async fn attempt(
-        &self,
-        call: &ModelCall<'_>,
-        path: &str,
-        body: Bytes,
-        adjustments: &[String],
-    ) -> Result<Completion, UpstreamError> {
-        let response = self.endpoint.post(path, body).await?;
-        let mut completion = Completion::of_response(response, self.endpoint.clone(), adjustments.to_vec());
-        let config = self.endpoint.config();
-        let has_output = if config.retries > 0 || config.fallback.is_some() {
-            completion.has_output().await?
-        } else {
-            let Ok(outcome) = timeout(EARLY_ERROR_WAIT, completion.has_output()).await else { return Ok(completion) };
-            outcome?
-        };
-        if !has_output && awaits_story(call) {
-            return Err(UpstreamError::Empty);
-        }
-        Ok(completion)
-    }
-
-    fn learn_from(&self, overflow: Overflow, prompt: &Prompt, reply_tokens: Option<usize>) {
-        let reply_limit = self.remedy.lock().and_then(|remedy| remedy.reply_limit);
-        let refused = RefusedPrompt {
-            tokens: tokens_in(prompt),
-            reply_tokens: reply_limit.or(reply_tokens).unwrap_or(0),
-            context: self.context_tokens(),
-        };
-        let remedy = self.model.context.shrink(overflow, &refused);
-        tracing::info!(
-            upstream = self.endpoint.config().name,
-            context_tokens = remedy.context,
-            "a prompt was too long"
-        );
-        *self.remedy.lock() = Some(Remedy { reply_limit: remedy.reply_limit.or(reply_limit), ..remedy });
-    }
-}
-
-fn tokens_in(prompt: &Prompt) -> usize {
-    prompt.messages.iter().flat_map(|message| &message.parts).map(|part| estimate_tokens(&part.text)).sum()
-}
-
-fn prompt_tokens(messages: &Messages) -> usize {
-    match messages {
-        Messages::Plain { messages, .. } => messages.iter().map(|message| estimate_tokens(&message.text)).sum(),
-        Messages::Roleplay { prompt, .. } => tokens_in(prompt),
-    }
-}
-
-/// A side request may have an empty answer, and a model may find nothing to add to its own message.
-fn awaits_story(call: &ModelCall) -> bool {
-    let Messages::Roleplay { prompt, .. } = call.messages else { return false };
-    prompt.messages.last().is_none_or(|last| last.role != Role::Assistant)
 }

@@ -11,8 +11,8 @@ mod tests;
 
 use serde_json::Value;
 
+use super::blocks::without_updates;
 use super::display::{DisplayStretch, display_text, split};
-use super::filter::without_updates;
 use super::{HeldTags, Section};
 use crate::chat::{Node, Scope};
 use crate::text::{Expander, Rules};

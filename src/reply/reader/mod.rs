@@ -16,8 +16,9 @@ mod tests;
 
 use std::sync::Arc;
 
+use super::blocks::{hidden_blocks, rewrite_block};
 use super::embeds::EmbedGuard;
-use super::filter::{Filter, Segment, hidden_blocks, rewrite_block};
+use super::filter::{Filter, Segment};
 use super::{Flow, HeldTags};
 use crate::chat::{Change, Delta, State};
 use crate::state::Game;

@@ -1,0 +1,51 @@
+//! Hiding and rewriting the tagged blocks of a text that is already whole.
+
+use super::disarm_embeds;
+use super::filter::{StretchKind, stretches};
+use super::tags::{HeldTags, client_rules};
+use crate::content::{Cast, Role};
+use crate::text::{Expander, Passage, Rules};
+
+/// Applies the client's rules to one held block, less any hidden block inside it.
+pub fn rewrite_block(block: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
+    let mut passages = [Passage::new(without_hidden(block, tags).into(), Role::Assistant, Some(0))];
+    for (rule, _) in client_rules(rules) {
+        rule.apply(&mut passages, expander);
+    }
+    passages[0].text.to_string()
+}
+
+/// A whole text without its update blocks and placeholders.
+pub(super) fn without_hidden(text: &str, tags: &HeldTags) -> String {
+    let stretches = stretches(text, &tags.hidden());
+    stretches.into_iter().filter(|(kind, _)| *kind != StretchKind::Hidden).map(|(_, text)| text).collect()
+}
+
+/// A whole text without its update blocks. Placeholders stay.
+pub fn without_updates(text: &str, tags: &HeldTags) -> String {
+    without_hidden(text, &tags.updates())
+}
+
+/// The beginning of a stored text as a list of Sessions shows it, where the cast is not at hand.
+pub fn teaser(text: &str) -> String {
+    without_hidden(text, &HeldTags::for_game(&Rules::new(&Cast::default()))).trim().into()
+}
+
+/// The update blocks and placeholders of a whole text.
+pub(super) fn hidden_blocks<'t>(text: &'t str, tags: &HeldTags) -> impl Iterator<Item = &'t str> + use<'t> {
+    let stretches = if text.is_empty() { Vec::new() } else { stretches(text, &tags.hidden()) };
+    stretches.into_iter().filter(|(kind, _)| *kind == StretchKind::Hidden).map(|(_, text)| text)
+}
+
+/// The client's copy of a stored text.
+pub fn client_copy(text: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
+    let mut shown = String::new();
+    for (kind, text) in stretches(text, tags) {
+        match kind {
+            StretchKind::Prose => shown.push_str(text),
+            StretchKind::Rewritten => shown.push_str(&rewrite_block(text, tags, rules, expander)),
+            StretchKind::Hidden => {}
+        }
+    }
+    disarm_embeds(&shown)
+}
