@@ -28,16 +28,37 @@ pub fn card_with_lore(entries: usize) -> Value {
     card(&Vec::from_iter((0..entries).map(entry)), json!({ "description": prose(0, 2_000) }))
 }
 
+/// The same card with eight prompt rules, of which two rewrite each reply of a [`Story::marked_up`].
+pub fn card_with_rules() -> Value {
+    let rule = |tag: &str| json!({ "findRegex": format!(r"/<{tag}>([\s\S]*?)<\/{tag}>/gi"), "replaceString": "[$1]", "placement": [1, 2], "promptOnly": true });
+    let rules = ["mood", "plan", "aside", "status", "map", "options", "summary", "music"].map(rule);
+    let mut card = card_with_lore(130);
+    card["data"]["extensions"] = json!({ "regex_scripts": rules });
+    card
+}
+
 /// A chat that grows by a turn each time. Each line wakes three lore entries.
 pub struct Story(pub Chat);
 
 impl Story {
     /// The proxy has not seen this history yet, and adopts it on the first turn.
     pub fn new(model: &str, messages: usize) -> Self {
+        Self::with_replies(model, messages, |reply| reply)
+    }
+
+    /// The same, but its replies are not ASCII, and have brackets, tags and the proxy's link.
+    pub fn marked_up(model: &str, messages: usize) -> Self {
+        Self::with_replies(model, messages, |reply| {
+            let story = reply.replace("river", "река").replace("barge", "(barge)");
+            format!("<plan>Go on.</plan>{story}<mood>calm</mood>\n\n[Open the stage](http://localhost/stage)")
+        })
+    }
+
+    fn with_replies(model: &str, messages: usize, dress: fn(String) -> String) -> Self {
         let mut chat = Chat::new(model);
         chat.fields["stream"] = false.into();
         for _ in 0..messages / 2 {
-            chat.push("user", Self::line()).push("assistant", prose(LINES.fetch_add(1, Ordering::Relaxed), 750));
+            chat.push("user", Self::line()).push("assistant", dress(prose(LINES.fetch_add(1, Ordering::Relaxed), 750)));
         }
         Self(chat)
     }

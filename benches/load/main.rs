@@ -15,7 +15,7 @@ mod support;
 mod wire;
 
 fn main() {
-    let benchmarks: [(&str, fn()); 12] = [
+    let benchmarks: [(&str, fn()); 13] = [
         ("turn", cost::warm_turn),
         ("stream", cost::paced_stream),
         ("setups", setups::warm_turns),
@@ -23,6 +23,7 @@ fn main() {
         ("scripted", scripted::turn),
         ("burst", scripted::burst),
         ("growth", scaling::growth),
+        ("rules", scaling::rules),
         ("card", scaling::large_card),
         ("charx", scaling::one_image),
         ("memory", footprint::memory),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::content::{Story, card_with_lore, prose};
+use crate::content::{Story, card_with_lore, card_with_rules, prose};
 use crate::support::{Proxy, card, initvar};
 use crate::wire::{Client, median, provider, proxy_to};
 
@@ -16,8 +16,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 }
 
 /// The times of ten warm turns.
-fn turns(proxy: &Proxy, model: &str, messages: usize) -> Vec<Duration> {
-    let mut story = Story::new(model, messages - 12);
+fn turns(proxy: &Proxy, mut story: Story) -> Vec<Duration> {
     let mut client = Client::of(proxy);
     (0..11).map(|_| story.turn(&mut client)).skip(1).collect()
 }
@@ -38,11 +37,22 @@ pub fn growth() {
         ("1,300 entries", &proxy, &large, 200),
         ("100,000 Sessions", &crowded, &small, 200),
     ];
-    let rounds: Vec<_> =
-        (0..30).map(|_| cases.map(|(_, proxy, model, messages)| turns(proxy, model, messages))).collect();
+    let rounds: Vec<_> = (0..30)
+        .map(|_| cases.map(|(_, proxy, model, messages)| turns(proxy, Story::new(model, messages - 12))))
+        .collect();
     let p50 = |case: usize| median(rounds.iter().flat_map(|round| round[case].clone()).collect());
     for (case, (name, ..)) in cases.iter().enumerate() {
         println!("{name:<26} p50 {:>9.1?}   {:.2}x", p50(case), p50(case).div_duration_f64(p50(0)));
+    }
+}
+
+/// Warm turns in a history that prompt rules and our own additions give work in every reply.
+pub fn rules() {
+    let proxy = proxy_to(provider(Duration::ZERO));
+    let model = proxy.add(&card_with_rules());
+    for messages in [200, 2_000] {
+        let times = (0..30).flat_map(|_| turns(&proxy, Story::marked_up(&model, messages - 12)));
+        println!("{messages:>5} messages   p50 {:>9.1?}", median(times.collect()));
     }
 }
 
@@ -76,7 +86,7 @@ pub fn large_card() {
     let (parse, import): (Vec<_>, Vec<_>) = cards.iter().map(both).unzip();
     proxy.put("profiles/heavy", &json!({ "card": "heavy-0", "world_info": { "budget_tokens": 30_000 } }));
     let parse = median(parse);
-    let turn = median((0..10).flat_map(|_| turns(&proxy, "heavy", 200)).collect());
+    let turn = median((0..10).flat_map(|_| turns(&proxy, Story::new("heavy", 188))).collect());
     println!("{:.1} MiB; bare parse {parse:.1?}", cards[0].len() as f64 / f64::from(1 << 20));
     for (name, time) in [("import", median(import)), ("warm turn", turn)] {
         println!("{name:<10} {time:>9.1?}   {:.2}x", time.div_duration_f64(parse));

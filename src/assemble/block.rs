@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Part, PieceId, PromptMessage, Zone};
+use crate::chat::{Part, PieceId, PromptMessage, SharedText, Zone};
 use crate::content::{Injection, Role};
 use crate::state::Rendered;
-use crate::text::estimate_tokens;
 
 /// One evaluated card field, module, lore entry or text of ours.
 #[derive(Debug, Clone)]
 pub struct Piece {
     pub id: PieceId,
-    pub text: Arc<str>,
+    pub text: SharedText,
     /// Whether the text depends on the turn.
     pub moves: bool,
     pub occurrence: Occurrence,
@@ -79,17 +78,17 @@ pub enum BlockKind {
 
 impl Piece {
     /// A piece that is the same on every turn.
-    pub fn fixed(id: PieceId, text: impl Into<Arc<str>>) -> Self {
+    pub fn fixed(id: PieceId, text: impl Into<SharedText>) -> Self {
         Self { id, text: text.into(), moves: false, occurrence: Occurrence::Always, shows_state: false }
     }
 
     /// A piece as a pass rendered it.
     pub fn rendered(id: &PieceId, Rendered { text, moves, shows_state }: Rendered) -> Self {
-        Self { id: id.clone(), text, moves, occurrence: Occurrence::Always, shows_state }
+        Self { id: id.clone(), text: text.into(), moves, occurrence: Occurrence::Always, shows_state }
     }
 
     /// The same piece with another text.
-    pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
+    pub fn with_text(&self, text: impl Into<SharedText>) -> Self {
         Self { text: text.into(), ..self.clone() }
     }
 
@@ -121,7 +120,7 @@ impl Block {
         if self.pieces.is_empty() {
             return 0;
         }
-        self.pieces.iter().chain(self.frame.iter().flatten()).map(|piece| estimate_tokens(&piece.text)).sum()
+        self.pieces.iter().chain(self.frame.iter().flatten()).map(|piece| piece.text.tokens()).sum()
     }
 
     /// The message that the block makes, with each part marked as in this zone.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::history::Line;
 use crate::chat::{Node, PieceId, PromptMessage};
 use crate::content::Role;
-use crate::text::estimate_tokens;
 
 /// Enough for the remark that ends a shortened result.
 const REMARK_TOKENS: usize = 24;
@@ -21,22 +20,22 @@ pub fn call_chain(history: &[Arc<Node>]) -> &[Arc<Node>] {
 
 /// A message of the open call chain, which follows the tail.
 pub(super) fn to_message(line: &Line) -> PromptMessage {
-    let message = line.node.message.with_text(Arc::clone(&line.text));
+    let message = line.node.message.with_text(line.text.clone());
     PromptMessage { moves: true, ..PromptMessage::of_history(PieceId::message(line.node.id), &message) }
 }
 
 /// Takes `excess` tokens out of the tool results among these lines, the longest first, as far as that is possible.
 pub(super) fn shorten_results(lines: &mut [Line], excess: usize) {
     let mut results: Vec<_> = lines.iter_mut().filter(|line| line.node.message.role == Role::Tool).collect();
-    results.sort_by_cached_key(|line| estimate_tokens(&line.text));
-    let mut left = results.iter().map(|line| estimate_tokens(&line.text)).sum::<usize>().saturating_sub(excess);
+    results.sort_by_cached_key(|line| line.text.tokens());
+    let mut left = results.iter().map(|line| line.text.tokens()).sum::<usize>().saturating_sub(excess);
     let count = results.len();
     for (index, line) in results.into_iter().enumerate() {
         let share = (left / (count - index)).max(REMARK_TOKENS);
-        if estimate_tokens(&line.text) > share {
+        if line.text.tokens() > share {
             line.text = shortened(&line.text, share - REMARK_TOKENS).into();
         }
-        left = left.saturating_sub(estimate_tokens(&line.text));
+        left = left.saturating_sub(line.text.tokens());
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::lore::LoreIndex;
 use super::own_text;
+use super::wording::SteadyRules;
 use crate::chat::PieceId;
 use crate::content::{Cast, Layout, Module, Slot};
 use crate::recall::Excerpt;
@@ -19,6 +20,7 @@ pub struct CompiledCast {
     pub game: Game,
     pub(super) lore: LoreIndex,
     pub(super) preset: Arc<CompiledPreset>,
+    pub(super) steady_rules: Option<SteadyRules>,
     /// Whether the card or preset tells the model how to update the state.
     pub(super) teaches_updates: bool,
     has_ejs: bool,
@@ -75,7 +77,7 @@ impl CompiledCast {
             &source.continue_nudge,
         ];
         let has_ejs = prompt_texts(&game.cast).chain(others).any(|text| text.contains("<%"));
-        Self { game, lore, preset, teaches_updates, has_ejs }
+        Self { steady_rules: SteadyRules::of(&game), game, lore, preset, teaches_updates, has_ejs }
     }
 
     /// What was compiled.

@@ -9,7 +9,6 @@ use super::block::{Block, Occurrence, Piece};
 use super::layout::Plan;
 use super::own_text;
 use crate::content::DepthInjections;
-use crate::text::estimate_tokens;
 
 const SHARE_TOKENS: usize = 1_000;
 /// Text that is injected this deep is meant to sit above the scene, and not near the end.
@@ -31,7 +30,7 @@ pub fn move_injections(plan: &mut Plan, setting: DepthInjections) {
     for kinds in [&[Occurrence::Always, Occurrence::InChat][..], &[Occurrence::Own]] {
         for (at, block) in injections.iter_mut().rev() {
             let mut find_room = |piece: &Piece| {
-                let left = room.checked_sub(estimate_tokens(&piece.text)).filter(|_| at.depth < BACKGROUND_DEPTH);
+                let left = room.checked_sub(piece.text.tokens()).filter(|_| at.depth < BACKGROUND_DEPTH);
                 room = left.unwrap_or(room);
                 left.is_some()
             };

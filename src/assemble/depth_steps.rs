@@ -3,14 +3,12 @@
 //! Such a rule rewrites one more message on every turn, and the provider then reads everything after that message
 //! again. So a message keeps the text that it was cached with, until waiting has cost as much as the change will.
 
-use std::sync::Arc;
-
 use super::CompiledCast;
 use super::history::Line;
 use crate::chat::{Carryover, State};
 use crate::content::{Role, Rule};
 use crate::state::Pass;
-use crate::text::{Expander, View, estimate_tokens};
+use crate::text::{Expander, View};
 
 /// However cheap waiting is, the author's rule is never more than this many messages late.
 const LONGEST_LAG: usize = 24;
@@ -43,8 +41,8 @@ pub fn hold_back(cast: &CompiledCast, pass: &mut Pass, state: &State, lines: &mu
     cast.game.rules.apply(View::Prompt, &mut passages, &mut scratch);
     for (index, held) in late.into_iter().zip(passages) {
         let line = &mut lines[index];
-        if held.text != line.text {
-            line.due_text = Some(std::mem::replace(&mut line.text, held.text));
+        if *held.text != *line.text {
+            line.due_text = Some(std::mem::replace(&mut line.text, held.text.into()));
         }
     }
     if is_step_due(lines, length - stepped_at) {
@@ -80,10 +78,9 @@ fn reaches(rule: &Rule, depth: usize) -> bool {
 
 fn is_step_due(lines: &[Line], lag: usize) -> bool {
     let Some(first_late) = lines.iter().position(|line| line.due_text.is_some()) else { return true };
-    let size = |text: &Arc<str>| estimate_tokens(text);
-    let held: usize = lines[first_late..].iter().map(|line| size(&line.text)).sum();
+    let held: usize = lines[first_late..].iter().map(|line| line.text.tokens()).sum();
     let read_again: usize =
-        lines[first_late..].iter().map(|line| size(line.due_text.as_ref().unwrap_or(&line.text))).sum();
+        lines[first_late..].iter().map(|line| line.due_text.as_ref().unwrap_or(&line.text).tokens()).sum();
     // The surplus has grown evenly from nothing, and was paid for on every turn of two messages.
     let paid_for_waiting = held.saturating_sub(read_again) * lag / 4;
     lag >= LONGEST_LAG || paid_for_waiting >= read_again * (CACHED_PER_FRESH - 1)

@@ -1,37 +1,29 @@
 //! The chat as the model gets it.
 
-use std::sync::{Arc, LazyLock};
-
-use memchr::memmem::Finder;
-use regex::Regex;
+use std::sync::Arc;
 
 use super::CompiledCast;
+use super::wording::{self, Wording};
 use crate::chat::{
-    Carryover, Edition, Extras, Node, NodeOrigin, Part, PieceId, PromptMessage, TurnRecord, WrittenLore, Zone,
+    Carryover, Edition, Extras, Node, Part, PromptMessage, SharedText, TurnRecord, WrittenLore, Zone, estimate_tokens,
 };
-use crate::content::{Layout, Names, Role};
+use crate::content::{Names, Role};
 use crate::state::Pass;
-use crate::text::{Passage, View, Vocabulary, estimate_tokens};
+use crate::text::{Passage, Vocabulary};
 
 /// What a provider adds around each message.
 pub const TOKENS_PER_MESSAGE: usize = 4;
 /// A rough price for a picture.
 const TOKENS_PER_ATTACHMENT: usize = 1_000;
 
-static END_OF_REASONING: LazyLock<Finder> = LazyLock::new(|| Finder::new("</think>"));
-static NOT_FOR_THE_MODEL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?is)\s*(?:<StatusPlaceHolderImpl\s*/>|<initvar>.*?</initvar>)").expect("a valid pattern")
-});
-
 /// One message of the history.
 pub struct Line<'a> {
     pub node: &'a Node,
-    /// Before the prompt rules.
-    pub source: Arc<str>,
-    /// After the prompt rules.
-    pub text: Arc<str>,
+    pub wording: Arc<Wording>,
+    /// The wording's text, unless it has been held back or shortened.
+    pub text: SharedText,
     /// What `text` would be if the rules that are limited by depth were not held back.
-    pub due_text: Option<Arc<str>>,
+    pub due_text: Option<SharedText>,
     /// Written just before this message.
     pub lore: &'a [WrittenLore],
     pub extras: Option<Arc<Extras>>,
@@ -49,23 +41,15 @@ pub fn lines<'a>(
     carryover: &mut Carryover,
 ) -> Vec<Line<'a>> {
     let history = pass.expander().scene.history;
-    let mut lines: Vec<_> = history.iter().map(|node| Line::new(node, cast.layout(), record.edition)).collect();
+    let wordings = wording::of_history(cast, record.edition, pass.expander());
+    let mut lines: Vec<_> =
+        history.iter().zip(wordings).map(|(node, wording)| Line::new(node, wording, record.edition)).collect();
     for line in lines.iter_mut().take(record.restored) {
         line.drop_attachments();
     }
     carryover.dropped_lore = carryover.dropped_lore.min(lines.len());
     for line in &mut lines[..carryover.dropped_lore] {
         line.lore = &[];
-    }
-    if cast.game.rules.of_view(View::Prompt).next().is_none() {
-        return lines;
-    }
-    let depths = (0..lines.len()).rev();
-    let mut passages: Vec<_> = lines.iter().zip(depths).map(|(line, depth)| line.at_depth(depth)).collect();
-    cast.game.rules.apply(View::Prompt, &mut passages, pass.expander());
-    for (line, passage) in lines.iter_mut().zip(passages) {
-        line.text = passage.text;
-        line.moves = passage.moves;
     }
     lines
 }
@@ -77,42 +61,24 @@ pub fn call_tokens(extras: &Extras) -> usize {
 }
 
 impl<'a> Line<'a> {
-    fn new(node: &'a Node, layout: Layout, edition: Edition) -> Self {
-        let mut text = Arc::clone(&node.message.text);
-        // Format 1 stored a model's reasoning as part of its reply.
-        let may_hold_reasoning =
-            node.message.role == Role::Assistant && !matches!(node.origin, NodeOrigin::Greeting(_));
-        if may_hold_reasoning
-            && edition == Edition::Current
-            && let Some(at) = END_OF_REASONING.find(text.as_bytes())
-        {
-            text = Arc::from(text[at + END_OF_REASONING.needle().len()..].trim_start());
+    fn new(node: &'a Node, wording: Arc<Wording>, edition: Edition) -> Self {
+        let message = &node.message;
+        let counted_extras = message.extras.as_deref().filter(|_| edition == Edition::Current);
+        Self {
+            node,
+            text: wording.text.clone(),
+            due_text: None,
+            lore: &node.lore,
+            extras: message.extras.clone(),
+            extra_tokens: message.attachments().len() * TOKENS_PER_ATTACHMENT + counted_extras.map_or(0, call_tokens),
+            moves: wording.moves,
+            wording,
         }
-        let may_hold_state = matches!(node.origin, NodeOrigin::Greeting(_)) || text.trim_end().ends_with("/>");
-        if may_hold_state && layout != Layout::Authored {
-            text = NOT_FOR_THE_MODEL.replace_all(&text, "").into();
-        }
-        let mut line = Self { source: Arc::clone(&text), text, lore: &node.lore, ..Self::of_call_chain(node) };
-        if edition == Edition::First {
-            line.extra_tokens = node.message.attachments().len() * TOKENS_PER_ATTACHMENT;
-        }
-        line
     }
 
     /// A message of the open call chain, which no rule touches.
     pub fn of_call_chain(node: &'a Node) -> Self {
-        let message = &node.message;
-        Self {
-            node,
-            source: Arc::clone(&message.text),
-            text: Arc::clone(&message.text),
-            due_text: None,
-            lore: &[],
-            extras: message.extras.clone(),
-            extra_tokens: message.attachments().len() * TOKENS_PER_ATTACHMENT
-                + message.extras.as_deref().map_or(0, call_tokens),
-            moves: false,
-        }
+        Self { lore: &[], ..Self::new(node, Wording::unchanged(node).into(), Edition::Current) }
     }
 
     fn drop_attachments(&mut self) {
@@ -124,7 +90,7 @@ impl<'a> Line<'a> {
 
     /// The message for the prompt rules to work on, as if this many messages followed it.
     pub fn at_depth(&self, depth: usize) -> Passage {
-        Passage::new(Arc::clone(&self.source), self.node.message.role, Some(depth))
+        Passage::new(Arc::clone(&self.wording.source), self.node.message.role, Some(depth))
     }
 
     /// Who said it. None for the narrator and for tools.
@@ -142,12 +108,12 @@ impl<'a> Line<'a> {
 
     /// Its estimated size, with the lore before it.
     pub fn tokens(&self) -> usize {
-        TOKENS_PER_MESSAGE + estimate_tokens(&self.text) + self.extra_tokens + self.lore_tokens()
+        TOKENS_PER_MESSAGE + self.text.tokens() + self.extra_tokens + self.lore_tokens()
     }
 
     /// The estimated size of the lore before it.
     pub fn lore_tokens(&self) -> usize {
-        self.lore.iter().map(|lore| estimate_tokens(&lore.text)).sum()
+        self.lore.iter().map(|lore| lore.text.tokens()).sum()
     }
 
     /// The message to send. None if the rules left nothing of it.
@@ -155,12 +121,12 @@ impl<'a> Line<'a> {
         if self.text.is_empty() && self.extras.is_none() {
             return None;
         }
-        let mut text = Arc::clone(&self.text);
+        let mut text = self.text.clone();
         let mut name = None;
         let is_member = self.node.message.role == Role::Assistant && self.node.speaker.is_some();
         match (cast.cast().preset.names, self.speaker(&cast.game.vocabulary)) {
-            (Names::OfMembers, Some(speaker)) if is_member => text = format!("{speaker}: {text}").into(),
-            (Names::InContent, Some(speaker)) => text = format!("{speaker}: {text}").into(),
+            (Names::OfMembers, Some(speaker)) if is_member => text = with_name(&text, speaker),
+            (Names::InContent, Some(speaker)) => text = with_name(&text, speaker),
             (Names::InField, Some(speaker)) => name = Some(field_name(speaker)),
             _ => {}
         }
@@ -168,11 +134,25 @@ impl<'a> Line<'a> {
             role: self.node.message.role,
             name,
             speaker: None,
-            parts: vec![Part { piece: PieceId::message(self.node.id), zone: Zone::History, lead: "", text }],
+            parts: vec![Part { piece: self.wording.piece.clone(), zone: Zone::History, lead: "", text }],
             extras: self.extras.clone(),
             moves: self.moves,
         })
     }
+}
+
+/// `SPEAKER: TEXT`, which is kept with the text for the next turn.
+fn with_name(text: &SharedText, speaker: &Arc<str>) -> SharedText {
+    struct Named {
+        speaker: Arc<str>,
+        text: SharedText,
+    }
+    if let Some(named) = text.memo::<Named>().filter(|named| named.speaker == *speaker) {
+        return named.text.clone();
+    }
+    let named = SharedText::from(format!("{speaker}: {text}"));
+    text.keep_memo(Arc::new(Named { speaker: Arc::clone(speaker), text: named.clone() }));
+    named
 }
 
 /// Providers accept only ASCII word characters in `name`.

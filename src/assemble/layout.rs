@@ -6,10 +6,9 @@ use std::sync::Arc;
 use super::block::{Block, BlockKind, BlockPosition, Occurrence, Piece};
 use super::history::Line;
 use super::{CompiledCast, PromptInputs, call_chain, depth_share, own_text, printout};
-use crate::chat::{Carryover, Edition, Generation, PieceId};
+use crate::chat::{Carryover, Edition, Generation, PieceId, estimate_tokens};
 use crate::content::{DepthInjections, Injection, Layout, Role};
 use crate::state::Pass;
-use crate::text::estimate_tokens;
 
 /// Every piece of a prompt but the history, by where it goes.
 #[derive(Default)]
@@ -214,6 +213,6 @@ impl Plan {
 
     /// The estimated size of [`Self::unwritten`].
     pub fn unwritten_tokens(&self, lines: &[Line]) -> usize {
-        self.unwritten(lines).map(|piece| estimate_tokens(&piece.text)).sum()
+        self.unwritten(lines).map(|piece| piece.text.tokens()).sum()
     }
 }

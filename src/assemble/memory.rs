@@ -8,10 +8,10 @@ use super::block::{Block, Piece};
 use super::fit::Fitted;
 use super::history::Line;
 use super::{PromptInputs, own_text};
-use crate::chat::{Carryover, NodeId, PieceId, Quote, Target};
+use crate::chat::{Carryover, NodeId, PieceId, Quote, Target, estimate_tokens};
 use crate::content::Role;
 use crate::recall::{CUE_MESSAGES, Search, shared_words};
-use crate::text::{Vocabulary, estimate_tokens};
+use crate::text::Vocabulary;
 
 /// Chapters are merged at a sixth of the context. If that lags or fails, the oldest give way at a quarter.
 const CONTEXT_PER_SHOWN_CHRONICLE: usize = 4;
@@ -67,8 +67,8 @@ pub(super) fn choose_quotes(lines: &[Line], fitted: &Fitted, names: &Vocabulary,
 
 /// The newest messages that say something, newest first.
 fn cue(lines: &[Line]) -> Vec<Arc<str>> {
-    let spoken = lines.iter().rev().filter(|line| !line.source.trim().is_empty());
-    spoken.take(CUE_MESSAGES).map(|line| Arc::clone(&line.source)).collect()
+    let spoken = lines.iter().rev().filter(|line| !line.wording.source.trim().is_empty());
+    spoken.take(CUE_MESSAGES).map(|line| Arc::clone(&line.wording.source)).collect()
 }
 
 /// The passages that a prompt quotes.

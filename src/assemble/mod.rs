@@ -21,6 +21,7 @@ mod printout;
 mod room;
 mod shape;
 mod whitespace;
+mod wording;
 
 #[cfg(test)]
 mod tests;

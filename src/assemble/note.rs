@@ -1,7 +1,5 @@
 //! The author's note, and what gathers around it.
 
-use std::sync::Arc;
-
 use super::block::{Occurrence, Piece};
 use crate::chat::PieceId;
 use crate::content::{Note, NotePosition, Role};
@@ -30,12 +28,12 @@ pub fn evaluate(pass: &mut Pass, own: Option<&Note>) -> Option<DueNote> {
     // A player can write the note, so its macros expand and its EJS stays text.
     match if is_constant { expander.expand(&template) } else { expander.expand_conditional(&template) } {
         Ok(expansion) => {
-            piece.text = expansion.text();
+            piece.text = expansion.text().into();
             piece.moves = expansion.moves;
         }
         Err(failure) => expander.setbacks.record(&piece.id, failure),
     }
-    expander.note = Arc::clone(&piece.text);
+    expander.note = piece.text.bare();
     if !is_constant || note.position == NotePosition::InChat {
         piece.occurrence = Occurrence::Note;
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::history::{TOKENS_PER_MESSAGE, call_tokens};
 use crate::chat::{Correction, Edition, Node, Prompt, PromptMessage, TurnRecord};
 use crate::content::Role;
-use crate::text::estimate_tokens;
 
 /// Room left for the estimate's own error, in percent.
 const MARGIN_PERCENT: usize = 5;
@@ -58,7 +57,7 @@ impl Room {
 fn likely_reply(history: &[Arc<Node>]) -> usize {
     let size = |node: &Arc<Node>| {
         let counted = node.turn.as_ref().and_then(|turn| turn.usage.completion_tokens).unwrap_or(0);
-        estimate_tokens(&node.message.text).max(usize::try_from(counted).unwrap_or(0))
+        node.message.text.tokens().max(usize::try_from(counted).unwrap_or(0))
     };
     // The first message is the author's greeting, which says nothing about the model.
     let replies = history.iter().skip(1).rev().filter(|node| node.message.role == Role::Assistant);
@@ -72,7 +71,7 @@ pub fn estimate_prompt(prompt: &Prompt) -> Option<usize> {
         if extras.is_some_and(|extras| !extras.attachments.is_empty()) {
             return None;
         }
-        let text: usize = message.parts.iter().map(|part| estimate_tokens(&part.text)).sum();
+        let text: usize = message.parts.iter().map(|part| part.text.tokens()).sum();
         Some(TOKENS_PER_MESSAGE + text + extras.map_or(0, call_tokens))
     };
     prompt.messages.iter().map(size).sum()

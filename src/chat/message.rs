@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Sealed, is_default};
+use super::{Sealed, SharedText, is_default};
 use crate::content::Role;
 
 /// What one speaker said, with its text parts joined.
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Message {
     pub role: Role,
-    pub text: Arc<str>,
+    pub text: SharedText,
     /// None for plain text, which nearly every message is.
     pub extras: Option<Arc<Extras>>,
 }
@@ -58,12 +58,12 @@ impl Extras {
 
 impl Message {
     /// A message of plain text.
-    pub fn new(role: Role, text: impl Into<Arc<str>>) -> Self {
+    pub fn new(role: Role, text: impl Into<SharedText>) -> Self {
         Self { role, text: text.into(), extras: None }
     }
 
     /// The same message with another text.
-    pub fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
+    pub fn with_text(&self, text: impl Into<SharedText>) -> Self {
         Self { role: self.role, text: text.into(), extras: self.extras.clone() }
     }
 

@@ -13,8 +13,10 @@ mod prompt;
 mod reply;
 mod request;
 mod sealed;
+mod shared_text;
 mod state;
 pub mod surrogates;
+mod tokens;
 mod turn;
 mod variables;
 
@@ -31,7 +33,9 @@ pub use prompt::{Part, Prompt, PromptMessage, Zone};
 pub use reply::{CallFragment, Cost, Delta, Ending, ReplyEvent, StopReason, Usage};
 pub use request::{ChatRequest, Options};
 pub use sealed::Sealed;
+pub use shared_text::SharedText;
 pub use state::{Carryover, State, Timer};
+pub use tokens::estimate_tokens;
 pub use turn::{Correction, Edition, Generation, Instruction, Reuse, Target, TurnRecord};
 pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, number};
 

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Fingerprint, Message, NodeId, PieceId, Problem, TurnRecord};
+use super::{Change, Fingerprint, Message, NodeId, PieceId, Problem, SharedText, TurnRecord};
 use crate::content::Role;
 
 /// Where a node stands, and how it is recognised. The root has no message, only the Session's first state.
@@ -101,7 +101,7 @@ pub struct Amendment {
 #[derive(Debug, Clone, PartialEq)]
 pub struct WrittenLore {
     pub piece: PieceId,
-    pub text: Arc<str>,
+    pub text: SharedText,
 }
 
 impl Outline {

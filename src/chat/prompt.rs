@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Extras, Message, PieceId, Reuse};
+use super::{Extras, Message, PieceId, Reuse, SharedText};
 use crate::content::Role;
 
 /// The messages for one call to a model.
@@ -36,7 +36,7 @@ pub struct Part {
     pub zone: Zone,
     /// What joins it to the part before.
     pub lead: &'static str,
-    pub text: Arc<str>,
+    pub text: SharedText,
 }
 
 /// The three stretches of a prompt: what stays, what grows, and what changes with each turn.
@@ -51,7 +51,7 @@ pub enum Zone {
 impl PromptMessage {
     /// A message of the history, as it is.
     pub fn of_history(piece: PieceId, message: &Message) -> Self {
-        let part = Part { piece, zone: Zone::History, lead: "", text: Arc::clone(&message.text) };
+        let part = Part { piece, zone: Zone::History, lead: "", text: message.text.clone() };
         Self { role: message.role, parts: vec![part], extras: message.extras.clone(), ..Self::default() }
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A regex rule. Scripts' edits are stored in this form, so its serialised names never change.
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rule {
     pub id: String,
@@ -24,7 +24,7 @@ pub struct Rule {
 }
 
 /// Whose text a rule applies to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     User,
@@ -33,7 +33,7 @@ pub enum Source {
 }
 
 /// What becomes of the macros in a rule's pattern.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PatternMacros {
     #[default]

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{ChapterSize, TextKey};
-use crate::chat::{Chapter, Node};
+use crate::chat::{Chapter, Node, estimate_tokens};
 use crate::content::Role;
-use crate::text::estimate_tokens;
 
 /// Old chapters are merged once the chronicle passes a sixth of the context.
 const CONTEXT_PER_CHRONICLE: usize = 6;
@@ -90,7 +89,7 @@ impl Assignment {
             if index > covered && node.message.role == Role::User {
                 turn_start = Some(index);
             }
-            tokens += estimate_tokens(&node.message.text);
+            tokens += node.message.text.tokens();
             if tokens > longest && index > covered {
                 return Some(Self::Tell(covered..turn_start.unwrap_or(index)));
             }

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::meaning::TextKey;
 use super::passages;
 use super::words::{self, Lexicon, Term};
-use crate::text::estimate_tokens;
+use crate::chat::{SharedText, estimate_tokens};
 
 /// About what one term or remembered word takes in its table.
 const BYTES_PER_ENTRY: usize = 64;
@@ -15,7 +14,7 @@ const BYTES_PER_ENTRY: usize = 64;
 /// An inverted index of the start of one branch.
 #[derive(Default)]
 pub struct PassageIndex {
-    messages: Vec<Arc<str>>,
+    messages: Vec<SharedText>,
     passages: Vec<IndexedPassage>,
     /// For each term, the number of the passage of each of its occurrences, in order.
     occurrences: HashMap<Term, Vec<u32>>,
@@ -37,8 +36,8 @@ pub struct IndexedPassage {
 
 impl PassageIndex {
     /// Makes the index begin with these messages. It reads only those that it has not read at the same place.
-    pub fn follow(&mut self, messages: &[&Arc<str>]) {
-        let is_same = |(known, text): &(&Arc<str>, &&Arc<str>)| Arc::ptr_eq(known, text) || known == *text;
+    pub fn follow(&mut self, messages: &[&SharedText]) {
+        let is_same = |(known, text): &(&SharedText, &&SharedText)| *known == **text;
         let shared = self.messages.iter().zip(messages).take_while(is_same).count();
         if shared == messages.len() {
             return;
@@ -60,7 +59,7 @@ impl PassageIndex {
         }
     }
 
-    fn add(&mut self, text: &Arc<str>) {
+    fn add(&mut self, text: &SharedText) {
         let label = words::label(text);
         for bytes in passages::split(text) {
             let passage = &text[bytes.clone()];
@@ -78,7 +77,7 @@ impl PassageIndex {
                 terms_before: self.total_terms(),
             });
         }
-        self.messages.push(Arc::clone(text));
+        self.messages.push(text.clone());
     }
 
     fn total_terms(&self) -> usize {
@@ -110,7 +109,7 @@ impl PassageIndex {
 
     /// About how much memory it holds, besides the texts that it shares with the tree.
     pub fn bytes(&self) -> usize {
-        self.messages.len() * size_of::<Arc<str>>()
+        self.messages.len() * size_of::<SharedText>()
             + self.passages.len() * size_of::<IndexedPassage>()
             + self.total_terms() * size_of::<u32>()
             + (self.occurrences.len() + self.lexicon.size()) * BYTES_PER_ENTRY

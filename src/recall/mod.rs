@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::chat::{Chapter, Node, PieceId, Quote, Recollection};
+use crate::chat::{Chapter, Node, PieceId, Quote, Recollection, SharedText};
 pub use brief::ChapterSize;
 pub use chronicle::{Assignment, Cuts, WrittenChapter};
 use index::PassageIndex;
@@ -133,7 +133,7 @@ impl Reminder {
     }
 
     /// The passages that best answer the search, in story order. `messages` are the branch's, from its start.
-    pub fn quotes(&self, messages: &[&Arc<str>], search: &Search) -> Vec<Quote> {
+    pub fn quotes(&self, messages: &[&SharedText], search: &Search) -> Vec<Quote> {
         let mut index = self.story.index.lock();
         index.follow(messages);
         if let Some(precedent) = self.precedent.as_ref().filter(|precedent| precedent.cut == search.messages.end) {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::text::estimate_tokens;
+use crate::chat::estimate_tokens;
 
 /// A message is one passage up to about this size, and beyond it is divided evenly.
 const PASSAGE_TOKENS: usize = 100;

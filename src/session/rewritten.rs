@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::align::{agreement, align};
 use super::anchor::{EDIT_RESEMBLANCE, marked_reply};
 use super::fingerprint::{resemblance, silence};
-use super::{Anchor, Sent, SentHistory, Tree};
+use super::{Anchor, SentHistory, Tree};
 use crate::chat::{NodeId, Outline};
 use crate::content::Role;
 
@@ -37,7 +37,7 @@ impl<'a> RewrittenReply<'a> {
     /// Looks for the message at `index` below `known`, and below the copies and edits that stand for it.
     pub fn new(tree: &Tree, history: &'a SentHistory, known: Anchor, index: usize) -> Self {
         let known = tree.forebear(known.node);
-        let held: HashSet<_> = history.messages[..index].iter().map(Sent::fingerprint).collect();
+        let held: HashSet<_> = history.messages[..index].iter().map(|sent| sent.fingerprint()).collect();
         let kin = tree.outlines().rev().filter(|node| tree.forebear(node.id) == known).take(CANDIDATES);
         let mut candidates = Vec::new();
         for relative in kin {

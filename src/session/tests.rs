@@ -95,3 +95,13 @@ fn a_stopped_reply_is_cut_where_the_client_stopped() {
     let (kept, beyond) = cut_like(raw, &Message::new(Role::Assistant, "茶  is "));
     assert_eq!([kept, &beyond], ["茶 <UpdateVariable>a</UpdateVariable> is ", "<UpdateVariable>b</UpdateVariable>"]);
 }
+
+#[test]
+fn a_message_that_comes_again_is_read_once_but_still_in_its_place() {
+    let messages = ["one", "First", "two"].map(message);
+    let [earlier, later] = [2, 3].map(|end| SentHistory::read(&messages[..end]));
+    assert!(std::sync::Arc::ptr_eq(&earlier.messages[1], &later.messages[1]));
+
+    let as_an_answer = SentHistory::read(&[message("/rp state"), messages[1].clone()]);
+    assert!(as_an_answer.messages.is_empty());
+}

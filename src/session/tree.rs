@@ -8,7 +8,7 @@ use crate::chat::{Attachment, Lineage, Node, NodeId, Outline, StateRef};
 
 /// Roughly, what an outline and a loaded node take besides their text.
 const OUTLINE_BYTES: usize = 200;
-const NODE_BYTES: usize = 500;
+const NODE_BYTES: usize = 800;
 
 /// The nodes of a Session, and its head.
 #[derive(Default)]

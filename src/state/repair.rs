@@ -2,10 +2,10 @@
 
 use super::listeners::StartupWrites;
 use super::{Game, Pass, mvu};
-use crate::chat::{Message, PieceId, State};
+use crate::chat::{Message, PieceId, State, estimate_tokens};
 use crate::content::Role;
 use crate::sandbox::{Sandbox, SandboxDown};
-use crate::text::{Scene, Template, estimate_tokens, visible_yaml, without_reasoning};
+use crate::text::{Scene, Template, visible_yaml, without_reasoning};
 
 const TASK: &str = "You keep the state of a story game. Work out how the newest reply changes the state. \
     Answer with one block and nothing else, listing only the changes. Leave the block empty if nothing changed.

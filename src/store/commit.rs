@@ -108,7 +108,7 @@ pub(super) fn insert_node(db: Db, session: SessionId, NewNode { outline, node, c
     let own = Some(&**node).filter(|_| outline.original() == outline.id);
     let changes = Some(changes).filter(|changes| !changes.is_empty()).map(to_json).transpose()?;
     let details = own.and_then(DetailsRow::of).as_ref().map(to_json).transpose()?;
-    let text = own.map(|node| &node.message.text);
+    let text = own.map(|node| &*node.message.text);
     let outline_row = to_json(&OutlineRow::from(outline))?;
     let sql = "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?)";
     db.execute(sql, values![session, outline.id, outline.original(), outline_row, changes, details, text]).map(drop)

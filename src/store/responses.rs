@@ -166,10 +166,10 @@ fn read_list(db: Db, end: Digest) -> Result<Vec<Message>> {
 
 fn write_message(Message { role, text, extras }: &Message) -> Result<String> {
     let extras = extras.as_deref().map(|extras| extras.clone().into());
-    to_json(&MessageRow { role: *role, text: Arc::clone(text), extras })
+    to_json(&MessageRow { role: *role, text: text.bare(), extras })
 }
 
 fn read_message(row: &Row) -> Result<Message> {
     let MessageRow { role, text, extras } = row.json(0)?;
-    Ok(Message { role, text, extras: extras.map(Extras::from).and_then(Extras::unless_empty) })
+    Ok(Message { role, text: text.into(), extras: extras.map(Extras::from).and_then(Extras::unless_empty) })
 }

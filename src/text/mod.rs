@@ -1,4 +1,4 @@
-//! Macros, regex rules and the token estimate.
+//! Macros and regex rules.
 
 mod arithmetic;
 mod macros;
@@ -7,10 +7,9 @@ mod pattern;
 mod reasoning;
 mod rules;
 mod setbacks;
-mod tokens;
 mod translate;
 
-use std::sync::Arc;
+use std::ops::Deref;
 
 pub use arithmetic::{evaluate_sum, round_sum};
 pub use macros::{
@@ -19,9 +18,8 @@ pub use macros::{
 };
 pub use pattern::{Pattern, PatternSet};
 pub use reasoning::{ReasoningSplitter, Utterance, without_reasoning};
-pub use rules::{CompiledRule, Passage, Rules, View, try_rule};
+pub use rules::{CompiledRule, Passage, RuleOutcome, Rules, View, try_rule};
 pub use setbacks::Setbacks;
-pub use tokens::estimate_tokens;
 
 /// A Markdown code block that nothing in `text` can break out of.
 pub fn fenced(language: &str, text: &str) -> String {
@@ -31,11 +29,14 @@ pub fn fenced(language: &str, text: &str) -> String {
 }
 
 /// Trims text after text until one has something left.
-pub fn shorten<'a>(texts: impl Iterator<Item = &'a mut Arc<str>>, trim: impl Fn(&str) -> &str) {
+pub fn shorten<'a, T>(texts: impl Iterator<Item = &'a mut T>, trim: impl Fn(&str) -> &str)
+where
+    T: Deref<Target = str> + From<String> + 'a,
+{
     for text in texts {
         let trimmed = trim(text);
         if trimmed.len() < text.len() {
-            *text = trimmed.into();
+            *text = trimmed.to_owned().into();
         }
         if !text.is_empty() {
             return;

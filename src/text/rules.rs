@@ -11,6 +11,7 @@ use crate::content::{Cast, PatternMacros, Role, Rule, Source};
 use crate::sandbox::Failure;
 
 const MAX_GROWTH_BYTES: usize = 4 << 20;
+const MESSAGES_PER_TURN: usize = 2;
 
 /// Which copy of a text is being made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,6 +55,13 @@ pub struct CompiledRule {
     pattern_template: Option<Template>,
     replacement: Template,
     trims: Vec<Template>,
+}
+
+/// Whether a rule did its work. The cause of a failure is among the expander's setbacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RuleOutcome {
+    Applied,
+    Failed,
 }
 
 static REFERENCE: LazyLock<Regex> =
@@ -117,18 +125,38 @@ impl CompiledRule {
     }
 
     /// Rewrites all of the passages or, if it fails on one, none.
-    pub fn apply(&self, passages: &mut [Passage], expander: &mut Expander) {
-        if !passages.iter().any(|passage| self.reads(passage)) || expander.setbacks.skips(&self.id) {
-            return;
+    pub fn apply(&self, passages: &mut [Passage], expander: &mut Expander) -> RuleOutcome {
+        if !passages.iter().any(|passage| self.reads(passage)) {
+            return RuleOutcome::Applied;
+        }
+        if expander.setbacks.skips(&self.id) {
+            return RuleOutcome::Failed;
         }
         match self.rewrite_all(passages, expander) {
             Ok(rewritten) => {
                 for (index, passage) in rewritten {
                     passages[index] = passage;
                 }
+                RuleOutcome::Applied
             }
-            Err(failure) => expander.setbacks.record(&self.id, failure),
+            Err(failure) => {
+                expander.setbacks.record(&self.id, failure);
+                RuleOutcome::Failed
+            }
         }
+    }
+
+    /// The names that its macros print, if nothing else but a passage and its depth decides what it does.
+    pub fn printed_names<'n>(&self, names: &'n Vocabulary) -> Option<Vec<&'n str>> {
+        let templates = self.pattern_template.iter().chain(&self.trims).chain([&self.replacement]);
+        let printed = templates.map(|template| template.printed_names(&names.character, &names.user));
+        Some(printed.collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    /// The depths at which it may treat a passage otherwise than at one less.
+    pub fn turning_depths(&self) -> impl Iterator<Item = usize> {
+        let limits = self.rule.min_depth.into_iter().chain(self.rule.max_depth.map(|depth| depth.saturating_add(1)));
+        limits.flat_map(|depth| [depth.saturating_sub(MESSAGES_PER_TURN), depth])
     }
 
     fn reads(&self, passage: &Passage) -> bool {
@@ -150,7 +178,7 @@ impl CompiledRule {
                 let range = self.rule.min_depth.unwrap_or(0)..=self.rule.max_depth.unwrap_or(usize::MAX);
                 passage.depth.is_none_or(|depth| range.contains(&(depth + later)))
             };
-            let will_cross = passage.source != Some(Source::Lore) && reaches(0) != reaches(2);
+            let will_cross = passage.source != Some(Source::Lore) && reaches(0) != reaches(MESSAGES_PER_TURN);
             if (reaches(0) || will_cross)
                 && let Some((text, moves)) = self.rewrite(pattern, &passage.text, expander)?
             {

@@ -8,6 +8,8 @@ use std::str::Chars;
 const SPACE: &str = r"\t\n\x0B\x0C\r \xA0\u{1680}\u{2000}-\u{200A}\u{2028}\u{2029}\u{202F}\u{205F}\u{3000}\u{FEFF}";
 const WORD: &str = "0-9A-Za-z_";
 const MAX_NESTING: usize = 32;
+/// In UTF-8, only a character beyond U+FFFF begins with this byte or a higher one.
+const FIRST_ASTRAL_BYTE: u8 = 0xF0;
 
 /// Rare characters on which a translated pattern and its original would disagree.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -23,14 +25,12 @@ pub struct Quirks {
 impl Quirks {
     /// Whether the text has a character on which the two would disagree.
     pub fn occur_in(self, text: &str) -> bool {
-        (self.line_ends && text.contains('\r'))
-            || (self != Self::default()
-                && !text.is_ascii()
-                && text.chars().any(|letter| match letter {
-                    '\u{2028}' | '\u{2029}' => self.line_ends,
-                    '\u{17F}' | '\u{212A}' => self.folding,
-                    other => self.astral && other > '\u{FFFF}',
-                }))
+        let holds_any = |letters: &[&str]| letters.iter().any(|letter| text.contains(letter));
+        // With no early exit, this reads many bytes at a time.
+        let highest_byte = || text.bytes().fold(0, u8::max);
+        (self.line_ends && holds_any(&["\r", "\u{2028}", "\u{2029}"]))
+            || (self.folding && holds_any(&["\u{17F}", "\u{212A}"]))
+            || (self.astral && highest_byte() >= FIRST_ASTRAL_BYTE)
     }
 
     /// Every such character.

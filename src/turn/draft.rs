@@ -8,9 +8,9 @@ use super::prepare::record_of;
 use super::relay::{Listener, ReplyText, send};
 use super::{Branch, Chores, Engine, ReplySink, Result};
 use crate::assemble::{PromptInputs, build_prompt};
-use crate::chat::{Ending, Instruction};
+use crate::chat::{Ending, Instruction, estimate_tokens};
 use crate::reply::{ReplyReader, ReplySetting};
-use crate::text::{Scene, estimate_tokens};
+use crate::text::Scene;
 use crate::upstream::route::Route;
 
 /// Has the model write from the branch's tip, and changes nothing.

@@ -37,8 +37,8 @@ impl Branch {
             {
                 return Ok(false);
             }
-            if sent.message.text != greeting.settled.text {
-                greeting.settled.text = Arc::clone(&sent.message.text);
+            if *sent.message.text != *greeting.settled.text {
+                greeting.settled.text = sent.message.text.bare();
             }
             greeting.shown = sent.message.text.to_string();
         }

@@ -8,11 +8,11 @@ use tokio::time::timeout;
 use super::relay::Replied;
 use super::settle::{Effects, SettledReply, settle};
 use super::{Branch, Engine, ReplySink, Result, Sessions};
-use crate::chat::{Cost, Message, Options};
+use crate::chat::{Cost, Message, Options, estimate_tokens};
 use crate::library::Library;
 use crate::reply::without_updates;
 use crate::state::{repair_prompt, repaired_update};
-use crate::text::{Scene, estimate_tokens};
+use crate::text::Scene;
 use crate::upstream::route::Route;
 use crate::upstream::{CallPurpose, UpstreamError};
 use crate::wire::{Messages, ModelCall};
@@ -128,8 +128,6 @@ async fn ask(
         }
     }
     let usage = completion.ending().usage;
-    client.charge(usage, || {
-        prompt.iter().map(|message| estimate_tokens(&message.text)).sum::<usize>() + estimate_tokens(&text)
-    });
+    client.charge(usage, || prompt.iter().map(|message| message.text.tokens()).sum::<usize>() + estimate_tokens(&text));
     Ok(RepairAnswer { text, cost: route.cost(&usage) })
 }

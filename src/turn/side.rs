@@ -2,11 +2,10 @@
 
 use super::relay::{Listener, ReplyText};
 use super::{Engine, ReplySink, Request, Result};
-use crate::chat::{Ending, Message, ReplyEvent};
+use crate::chat::{Ending, Message, ReplyEvent, estimate_tokens};
 use crate::content::Role;
 use crate::session::CommandLine;
 use crate::session::additions::{self, Mark, MarkKind};
-use crate::text::estimate_tokens;
 use crate::upstream::route::Route;
 use crate::wire::{Messages, ModelCall};
 

@@ -10,11 +10,10 @@ use super::account::{LimitReached, PlayerAccount, utc_day};
 use super::endpoint::Endpoint;
 use super::{CallPurpose, UpstreamError};
 use crate::ambient;
-use crate::chat::{Delta, Usage};
+use crate::chat::{Delta, Usage, estimate_tokens};
 use crate::config::Prices;
 use crate::store::ledger::{LedgerLine, OpenCall};
 use crate::store::{Store, StoreError};
-use crate::text::estimate_tokens;
 
 /// A reservation lapses this long after its server has last renewed it.
 const LEASE: Duration = Duration::from_secs(30);

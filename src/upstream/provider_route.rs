@@ -12,9 +12,8 @@ use super::charge::Charge;
 use super::context::{RefusedPrompt, Remedy};
 use super::endpoint::Endpoint;
 use super::{CallPurpose, Completion, KnownModel, UpstreamError, Upstreams, fields, retry};
-use crate::chat::Prompt;
+use crate::chat::{Prompt, estimate_tokens};
 use crate::content::{Object, Role};
-use crate::text::estimate_tokens;
 use crate::wire::{self, Messages, ModelCall, Overflow, RequestBody};
 
 /// How long a stream's first output is awaited when nothing else would be tried. Most errors under a 200 come at once.
@@ -160,12 +159,12 @@ impl ProviderRoute {
 }
 
 fn tokens_in(prompt: &Prompt) -> usize {
-    prompt.messages.iter().flat_map(|message| &message.parts).map(|part| estimate_tokens(&part.text)).sum()
+    prompt.messages.iter().flat_map(|message| &message.parts).map(|part| part.text.tokens()).sum()
 }
 
 fn prompt_tokens(messages: &Messages) -> usize {
     match messages {
-        Messages::Plain { messages, .. } => messages.iter().map(|message| estimate_tokens(&message.text)).sum(),
+        Messages::Plain { messages, .. } => messages.iter().map(|message| message.text.tokens()).sum(),
         Messages::Roleplay { prompt, .. } => tokens_in(prompt),
     }
 }

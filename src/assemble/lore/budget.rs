@@ -2,7 +2,7 @@
 
 use super::index::{IndexedEntry, LoreIndex};
 use super::verdict::Verdict;
-use crate::text::estimate_tokens;
+use crate::chat::estimate_tokens;
 
 /// On top of what the constant entries need.
 const DEFAULT_SESSION_TOKENS: usize = 4_096;

@@ -15,10 +15,10 @@ use std::collections::BTreeSet;
 use super::CompiledCast;
 use super::block::{Occurrence, Piece};
 use super::history::Line;
-use crate::chat::{Carryover, Dice, PieceId};
+use crate::chat::{Carryover, Dice, PieceId, estimate_tokens};
 use crate::content::{Position, Source};
 use crate::state::{Injected, Pass, Rendered};
-use crate::text::{Passage, Resolved, View, estimate_tokens};
+use crate::text::{Passage, Resolved, View};
 use budget::Budget;
 use index::IndexedEntry;
 pub use index::LoreIndex;
@@ -207,7 +207,7 @@ impl<'a> Activation<'_, 'a> {
             let occurrence = occurrence_of(entry);
             active.push(ActiveLore {
                 position,
-                piece: Piece { text, moves, occurrence, ..Piece::rendered(&entry.id, rendered) },
+                piece: Piece { text: text.into(), moves, occurrence, ..Piece::rendered(&entry.id, rendered) },
             });
         }
         for (name, is_steady) in &self.index.outlets {

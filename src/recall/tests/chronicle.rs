@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Chapter, Message, Node};
+use crate::chat::{Chapter, Message, Node, estimate_tokens};
 use crate::content::Role;
 use crate::recall::chronicle::compose;
 use crate::recall::{Assignment, ChapterSize, Cuts, WrittenChapter};
-use crate::text::estimate_tokens;
 
 const SIZE: ChapterSize = ChapterSize { context: 6_000, source_tokens: 3_000 };
 

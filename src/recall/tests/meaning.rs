@@ -1,13 +1,11 @@
 //! What embeddings add.
 
-use std::sync::Arc;
-
-use crate::chat::PieceId;
+use crate::chat::{PieceId, SharedText};
 use crate::recall::{Embeddings, Excerpt, Reminder, Search, TextKey, Vector};
 
 #[test]
 fn a_passage_with_no_word_in_common_is_found_by_its_meaning() {
-    let mut messages: Vec<Arc<str>> = (0..20).map(|number| format!("Rain fell on roof {number}.").into()).collect();
+    let mut messages: Vec<SharedText> = (0..20).map(|number| format!("Rain fell on roof {number}.").into()).collect();
     messages[7] = "My hound is lame.".into();
     let vector = |text: &str| Vector::new(if text.contains("hound") { &[0.3, 1.0] } else { &[1.0, 0.1] });
     let reminder = Reminder { meaning: Some(Vector::new(&[0.4, 0.9])), ..Reminder::default() };

@@ -4,17 +4,21 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use crate::chat::{SharedText, estimate_tokens};
 use crate::recall::{Reminder, Search, passages, shared_words};
-use crate::text::estimate_tokens;
 
 /// Each fact, then enough small talk to keep it from being the next one's neighbour.
-fn story(facts: &[&str]) -> Vec<Arc<str>> {
+fn story(facts: &[&str]) -> Vec<SharedText> {
     let talk = |number: usize| (0..8).map(move |line| format!("Rain fell on roof {}.", number * 10 + line).into());
-    facts.iter().enumerate().flat_map(|(number, fact)| [Arc::from(*fact)].into_iter().chain(talk(number))).collect()
+    facts
+        .iter()
+        .enumerate()
+        .flat_map(|(number, fact)| [SharedText::from(*fact)].into_iter().chain(talk(number)))
+        .collect()
 }
 
 /// The quotations, best first.
-fn recall(reminder: &Reminder, messages: &[Arc<str>], cue: &[&str], tokens: usize) -> Vec<String> {
+fn recall(reminder: &Reminder, messages: &[SharedText], cue: &[&str], tokens: usize) -> Vec<String> {
     let cue: Vec<Arc<str>> = cue.iter().map(|text| Arc::from(*text)).collect();
     let search = Search { cue: &cue, messages: 0..messages.len(), speaker_of: &|_| None, tokens };
     let mut quotes = reminder.quotes(&Vec::from_iter(messages), &search);
@@ -100,7 +104,7 @@ proptest! {
         texts in prop::collection::vec("((gull|lamp|fog|钟表|ключ|[a-z]{4})[ .] ){0,60}", 0..30),
         tokens in 0..400_usize,
     ) {
-        let messages: Vec<Arc<str>> = texts.into_iter().map(Arc::from).collect();
+        let messages: Vec<_> = texts.into_iter().map(SharedText::from).collect();
         let quoted = recall(&Reminder::default(), &messages, &["gull 钟表", "ключ"], tokens);
         prop_assert!(quoted.iter().map(|text| estimate_tokens(text)).sum::<usize>() <= tokens);
     }

@@ -47,7 +47,7 @@ struct ProblemRow {
 impl DetailsRow {
     /// None for a node that is only text.
     pub fn of(node: &Node) -> Option<Self> {
-        let lore = node.lore.iter().cloned().map(|WrittenLore { piece, text }| LoreRow { piece, text });
+        let lore = node.lore.iter().cloned().map(|WrittenLore { piece, text }| LoreRow { piece, text: text.bare() });
         let problems = node.problems.iter().cloned().map(|Problem { piece, category, detail }| ProblemRow {
             piece,
             category,
@@ -74,12 +74,20 @@ impl DetailsRow {
             id: outline.id,
             made_ms: outline.made_ms,
             origin: outline.origin,
-            message: Message { role: outline.role, text, extras: self.extras.map(|extras| Arc::new(extras.into())) },
+            message: Message {
+                role: outline.role,
+                text: text.into(),
+                extras: self.extras.map(|extras| Arc::new(extras.into())),
+            },
             speaker: self.speaker,
             hidden: self.hidden,
             macro_writes: self.macro_writes,
             unreached_updates: self.unreached_updates,
-            lore: self.lore.into_iter().map(|LoreRow { piece, text }| WrittenLore { piece, text }).collect(),
+            lore: self
+                .lore
+                .into_iter()
+                .map(|LoreRow { piece, text }| WrittenLore { piece, text: text.into() })
+                .collect(),
             problems: problems.collect(),
             turn: self.turn.map(|turn| Arc::new(turn.into())),
         }

@@ -66,6 +66,22 @@ impl Template {
         texts.collect()
     }
 
+    /// The names that it prints, if its only other macros print the groups of a rule's match.
+    pub fn printed_names<'n>(&self, character: &'n str, user: &'n str) -> Option<Vec<&'n str>> {
+        let is_text = |part: &TemplatePart| matches!(part, TemplatePart::Text(_));
+        let mut names = Vec::new();
+        for node in &self.nodes {
+            let TemplatePart::Call(call) = node else { continue };
+            match call.name {
+                Macro::Character => names.push(character),
+                Macro::User => names.push(user),
+                Macro::Match if call.arguments.iter().flatten().all(is_text) => {}
+                _ => return None,
+            }
+        }
+        Some(names)
+    }
+
     /// Resolves the name macros in text that is otherwise data.
     pub fn fill_names(text: &str, character: &str, user: &str) -> String {
         static NAME: LazyLock<Regex> = LazyLock::new(|| {

@@ -7,10 +7,9 @@ use tokio::task::block_in_place;
 
 use super::{Chores, note_failure, writer};
 use crate::ambient;
-use crate::chat::{Ending, Message, Node, Options, StopReason};
+use crate::chat::{Ending, Message, Node, Options, StopReason, estimate_tokens};
 use crate::recall::{Assignment, ChapterSize, Cuts, WrittenChapter};
 use crate::store::Outlay;
-use crate::text::estimate_tokens;
 use crate::turn::memory::load_chapters;
 use crate::turn::{Branch, Result};
 use crate::upstream::route::Route;

@@ -9,11 +9,10 @@ use tokio::time::timeout;
 
 use super::{Chores, note_failure};
 use crate::ambient;
-use crate::chat::Usage;
+use crate::chat::{Usage, estimate_tokens};
 use crate::library::LoadedCast;
 use crate::recall::{Excerpt, TextKey, Vector};
 use crate::store::Outlay;
-use crate::text::estimate_tokens;
 use crate::turn::memory::load_embeddings;
 use crate::turn::sessions::Claim;
 use crate::turn::{Branch, OpenSession, Result};

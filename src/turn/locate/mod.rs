@@ -142,7 +142,7 @@ pub async fn locate(
         options: request.chat.options.clone(),
         client_text: history.system_text.clone(),
         instruction: last.filter(|last| is_empty_line(last)).map(|_| Instruction::GoOn),
-        continued: last.filter(|last| last.role == Role::Assistant).map(|last| Arc::clone(&last.text)),
+        continued: last.filter(|last| last.role == Role::Assistant).map(|last| last.text.bare()),
         restored: super::branch::history_of(&branch.path[..graft.restored.min(branch.path.len())], &branch.state).len(),
         preface: preface::preface(&branch, greeting.filter(|_| history.replies().next().is_none()), engine).await,
         notices: fork.into_iter().chain(notices::of_halts(&branch, &known_halts)).collect(),

@@ -107,7 +107,7 @@ impl Turns {
                 if !reply.outline.unseen || branch.tip() != reply.outline.id {
                     put_in_place(branch, &reply, &reply, library).await?;
                 }
-                asked.continued = Some(Arc::clone(&reply.node.message.text));
+                asked.continued = Some(reply.node.message.text.bare());
             }
             StageMove::Swipe(node) => swipe(branch, &last_reply(last)?, node, library).await?,
             StageMove::TakeBack(node) => {

@@ -47,7 +47,7 @@ impl Branch {
                 let mut chosen = self.version(line, &line.chosen, state)?;
                 // The program that saved the text has applied the rules for stored text already.
                 if has_macros(&line.chosen.text) {
-                    chosen.node.message.text = settled.text;
+                    chosen.node.message.text = settled.text.into();
                 }
                 self.push_line(line, chosen)?;
                 next += 1;

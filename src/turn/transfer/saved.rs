@@ -30,7 +30,7 @@ impl SavedEffects {
         Self {
             greeting: if let NodeOrigin::Greeting(index) = node.origin { Some(index) } else { None },
             changes: after.changes_since(before),
-            lore: node.lore.iter().map(|lore| (lore.piece.clone(), Arc::clone(&lore.text))).collect(),
+            lore: node.lore.iter().map(|lore| (lore.piece.clone(), lore.text.bare())).collect(),
             chapters: Vec::new(),
         }
     }
@@ -47,7 +47,7 @@ impl SavedEffects {
 
     /// The lore that was written into the history just before the line.
     pub fn lore(&self) -> Vec<WrittenLore> {
-        self.lore.iter().cloned().map(|(piece, text)| WrittenLore { piece, text }).collect()
+        self.lore.iter().cloned().map(|(piece, text)| WrittenLore { piece, text: text.into() }).collect()
     }
 }
 

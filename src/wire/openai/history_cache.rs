@@ -16,6 +16,8 @@ const CACHE_BYTES: u64 = 8 << 20;
 const CACHE_IDLE: Duration = Duration::from_secs(30 * 60);
 /// A history is filed under the hash of its whole blocks, so that a longer request can find it without knowing its length.
 const BLOCK_BYTES: usize = 4_096;
+/// Roughly, what a message and its memo take besides their text.
+const MESSAGE_BYTES: usize = 300;
 /// How many blocks a request may have grown by.
 const MAX_GROWTH: usize = 16;
 /// Takes the place of the known messages, so that the rest is read as any request is.
@@ -47,7 +49,7 @@ impl HistoryCache {
     pub fn new(seed: u64) -> Self {
         let histories = Cache::builder()
             .max_capacity(CACHE_BYTES)
-            .weigher(|_, known: &Arc<KnownHistory>| u32::try_from(known.span.end).unwrap_or(u32::MAX))
+            .weigher(|_, known: &Arc<KnownHistory>| u32::try_from(known.bytes()).unwrap_or(u32::MAX))
             .eviction_policy(EvictionPolicy::lru())
             .time_to_idle(CACHE_IDLE)
             .build();
@@ -92,6 +94,10 @@ impl HistoryCache {
 }
 
 impl KnownHistory {
+    fn bytes(&self) -> usize {
+        self.span.end + self.messages.len() * MESSAGE_BYTES
+    }
+
     /// Reads a request that begins with this history, and gives its own span too. None if it is malformed.
     fn read_rest(self: Arc<Self>, body: &[u8]) -> Option<(ChatRequest, Range<usize>)> {
         let Range { start, end } = self.span;
@@ -150,8 +156,8 @@ mod tests {
             let texts = vec!["The tide turns. ".to_owned(); 12];
             let [first, second, third] =
                 [8, 10, 12].map(|end| cache.read_request(&body(&texts[..end], is_indented)).unwrap());
-            assert!(Arc::ptr_eq(&first.messages[7].text, &third.messages[7].text));
-            assert!(Arc::ptr_eq(&second.messages[9].text, &third.messages[9].text));
+            assert!(Arc::ptr_eq(&first.messages[7].text.bare(), &third.messages[7].text.bare()));
+            assert!(Arc::ptr_eq(&second.messages[9].text.bare(), &third.messages[9].text.bare()));
         }
     }
 

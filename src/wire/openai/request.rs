@@ -110,7 +110,7 @@ impl<'de> Visitor<'de> for MessageVisitor {
             return Ok(WireMessage(Message::new(role, content.text)));
         }
         let extras = Extras { attachments: content.attachments, ..read_extras(role, fields) };
-        Ok(WireMessage(Message { role, text: content.text, extras: extras.unless_empty() }))
+        Ok(WireMessage(Message { role, text: content.text.into(), extras: extras.unless_empty() }))
     }
 }
 

@@ -86,7 +86,7 @@ fn resolve(item: InputItem, replies: &HashMap<ResponseId, Message>) -> InputItem
     let named = ResponseId::of_item(id).and_then(|(response, kind)| {
         let reply = replies.get(&response)?;
         Some(match kind {
-            ItemKind::Message => InputItem::Message(Message::new(Role::Assistant, Arc::clone(&reply.text))),
+            ItemKind::Message => InputItem::Message(Message::new(Role::Assistant, reply.text.clone())),
             // The first stretch stands for them all.
             ItemKind::Reasoning(0) => {
                 InputItem::Reasoning(reply.extras.as_ref().map_or("", |extras| &extras.reasoning).into())

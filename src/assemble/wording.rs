@@ -1,0 +1,236 @@
+//! Each message of the history in the words that the model gets, worked out once and kept with its text.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, LazyLock};
+
+use memchr::memmem::Finder;
+use regex::Regex;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::CompiledCast;
+use crate::chat::{Edition, Node, NodeId, NodeOrigin, PieceId, SharedText};
+use crate::content::{Layout, Role};
+use crate::state::Game;
+use crate::text::{Expander, Passage, RuleOutcome, Rules, View};
+
+/// A Session's share of memory does not count wordings, so one that is far longer than its message is not kept.
+const MAX_KEPT_GROWTH_BYTES: usize = 1_024;
+
+static END_OF_REASONING: LazyLock<Finder> = LazyLock::new(|| Finder::new("</think>"));
+static NOT_FOR_THE_MODEL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?is)\s*(?:<StatusPlaceHolderImpl\s*/>|<initvar>.*?</initvar>)").expect("a valid pattern")
+});
+
+/// What the model gets of one message.
+pub struct Wording {
+    pub piece: PieceId,
+    /// Before the prompt rules.
+    pub source: Arc<str>,
+    /// After the prompt rules.
+    pub text: SharedText,
+    /// Whether the next turn will send another text.
+    pub moves: bool,
+    /// None if it must be worked out on every turn.
+    recipe: Option<Recipe>,
+}
+
+/// All that a wording depends on, besides the message's text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Recipe {
+    node: NodeId,
+    role: Role,
+    origin: NodeOrigin,
+    layout: Layout,
+    edition: Edition,
+    rules: u64,
+    /// How many of the rules' turning depths the message has reached.
+    depths_reached: usize,
+}
+
+/// Prompt rules that always make the same of one text at one depth, and write no variable.
+pub struct SteadyRules {
+    hash: u64,
+    /// Sorted.
+    turning_depths: Vec<usize>,
+}
+
+impl SteadyRules {
+    /// None if a prompt rule has other macros than names.
+    pub fn of(game: &Game) -> Option<Self> {
+        let mut hasher = Xxh3Default::new();
+        let mut turning_depths = Vec::new();
+        for compiled in game.rules.of_view(View::Prompt) {
+            (&compiled.rule, compiled.printed_names(&game.vocabulary)?).hash(&mut hasher);
+            turning_depths.extend(compiled.turning_depths());
+        }
+        turning_depths.sort_unstable();
+        Some(Self { hash: hasher.finish(), turning_depths })
+    }
+}
+
+/// The wording of each message in the expander's history.
+pub fn of_history(cast: &CompiledCast, edition: Edition, expander: &mut Expander) -> Vec<Arc<Wording>> {
+    let rules = &cast.game.rules;
+    let has_halted = rules.of_view(View::Prompt).any(|rule| expander.setbacks.halted.contains(&rule.id));
+    if let Some(steady) = cast.steady_rules.as_ref().filter(|_| !has_halted)
+        && let Some(wordings) = by_steady_rules(rules, steady, cast.layout(), edition, expander)
+    {
+        return wordings;
+    }
+    let history = expander.scene.history;
+    let sources: Vec<_> = history.iter().map(|node| source_of(node, cast.layout(), edition)).collect();
+    let mut passages: Vec<_> = (0..history.len()).map(|index| passage(history, index, &sources[index])).collect();
+    rules.apply(View::Prompt, &mut passages, expander);
+    let wordings = history.iter().zip(sources).zip(passages);
+    wordings.map(|((node, source), passage)| Wording::new(node, source, passage, None).into()).collect()
+}
+
+/// Runs the rules only on messages whose wording is not known. None if one fails, since it must then rewrite none.
+fn by_steady_rules(
+    rules: &Rules,
+    steady: &SteadyRules,
+    layout: Layout,
+    edition: Edition,
+    expander: &mut Expander,
+) -> Option<Vec<Arc<Wording>>> {
+    let history = expander.scene.history;
+    let recipe = |index: usize| {
+        let node = &history[index];
+        let depths_reached = steady.turning_depths.partition_point(|depth| *depth < history.len() - index);
+        let role = node.message.role;
+        Some(Recipe { node: node.id, role, origin: node.origin, layout, edition, rules: steady.hash, depths_reached })
+    };
+    let kept = |index: usize| history[index].message.text.memo::<Wording>().filter(|kept| kept.recipe == recipe(index));
+    let mut wordings: Vec<_> = (0..history.len()).map(kept).collect();
+
+    let unknown = (0..history.len()).filter(|index| wordings[*index].is_none());
+    let sources: Vec<_> = unknown.map(|index| (index, source_of(&history[index], layout, edition))).collect();
+    let mut passages: Vec<_> = sources.iter().map(|(index, source)| passage(history, *index, source)).collect();
+    for rule in rules.of_view(View::Prompt) {
+        if rule.apply(&mut passages, expander) == RuleOutcome::Failed {
+            return None;
+        }
+    }
+    for ((index, source), passage) in sources.into_iter().zip(passages) {
+        let node = &history[index];
+        let wording = Arc::new(Wording::new(node, source, passage, recipe(index)));
+        if wording.text.len() <= node.message.text.len() + MAX_KEPT_GROWTH_BYTES {
+            node.message.text.keep_memo(Arc::clone(&wording));
+        }
+        wordings[index] = Some(wording);
+    }
+    wordings.into_iter().collect()
+}
+
+impl Wording {
+    fn new(node: &Node, source: Arc<str>, Passage { text, moves, .. }: Passage, recipe: Option<Recipe>) -> Self {
+        Self { piece: PieceId::message(node.id), source, text: text.into(), moves, recipe }
+    }
+
+    /// The message as it is stored.
+    pub fn unchanged(node: &Node) -> Self {
+        let source = node.message.text.bare();
+        Self { piece: PieceId::message(node.id), source, text: node.message.text.clone(), moves: false, recipe: None }
+    }
+}
+
+fn passage(history: &[Arc<Node>], index: usize, source: &Arc<str>) -> Passage {
+    Passage::new(Arc::clone(source), history[index].message.role, Some(history.len() - 1 - index))
+}
+
+/// The message without what is not meant for the model.
+fn source_of(node: &Node, layout: Layout, edition: Edition) -> Arc<str> {
+    let mut text = node.message.text.bare();
+    let is_greeting = matches!(node.origin, NodeOrigin::Greeting(_));
+    // Format 1 stored a model's reasoning as part of its reply.
+    let may_hold_reasoning = node.message.role == Role::Assistant && !is_greeting;
+    if may_hold_reasoning
+        && edition == Edition::Current
+        && let Some(at) = END_OF_REASONING.find(text.as_bytes())
+    {
+        text = Arc::from(text[at + END_OF_REASONING.needle().len()..].trim_start());
+    }
+    let may_hold_state = is_greeting || text.trim_end().ends_with("/>");
+    if may_hold_state && layout != Layout::Authored {
+        text = NOT_FOR_THE_MODEL.replace_all(&text, "").into();
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::chat::{Message, Moment, State};
+    use crate::content::{Cast, Rule, Source};
+    use crate::text::Scene;
+
+    fn rule(find: &str, replace: &str) -> Rule {
+        let sources = vec![Source::Assistant];
+        Rule { enabled: true, prompt: true, sources, find: find.into(), replace: replace.into(), ..Rule::default() }
+    }
+
+    fn cast_with(rules: &[Rule]) -> CompiledCast {
+        CompiledCast::new(Cast { global_rules: rules.into(), ..Cast::default() })
+    }
+
+    fn replies(texts: &[impl AsRef<str>]) -> Vec<Arc<Node>> {
+        let reply = |text: &str| Node { message: Message::new(Role::Assistant, text), ..Node::default() };
+        texts.iter().map(|text| reply(text.as_ref()).into()).collect()
+    }
+
+    fn wordings(cast: &CompiledCast, history: &[Arc<Node>]) -> Vec<Arc<Wording>> {
+        let scene = Scene::between_turns(history, Moment::default());
+        of_history(cast, Edition::Current, &mut Expander::new(&cast.game.vocabulary, scene, &State::default()))
+    }
+
+    fn texts(cast: &CompiledCast, history: &[Arc<Node>]) -> Vec<(String, bool)> {
+        wordings(cast, history).iter().map(|wording| (wording.text.to_string(), wording.moves)).collect()
+    }
+
+    #[test]
+    fn an_old_message_is_worked_out_once_unless_a_rule_reads_more_than_names() {
+        for (replacement, is_kept) in [("{{user}}'s $&", true), ("{{getvar::tide}}", false)] {
+            let cast = cast_with(&[rule("/ebb/", replacement)]);
+            let history = replies(&["At ebb.", "At flood."]);
+            let earlier = wordings(&cast, &history[..1]);
+            assert_eq!(Arc::ptr_eq(&earlier[0], &wordings(&cast, &history)[0]), is_kept);
+        }
+    }
+
+    #[test]
+    fn a_rule_that_fails_on_a_new_message_leaves_the_old_ones_too() {
+        let cast = cast_with(&[rule("/a/g", &"b".repeat(1_000))]);
+        let history = replies(&["a", &"a".repeat(5_000)]);
+        assert_eq!(texts(&cast, &history[..1])[0].0.len(), 1_000);
+        assert_eq!(texts(&cast, &history)[0].0, "a");
+    }
+
+    fn any_rules() -> impl Strategy<Value = Vec<Rule>> {
+        let depth = || prop::option::of(0..6_usize);
+        let limited = |(find, replace, min_depth, max_depth): (String, String, _, _)| Rule {
+            min_depth,
+            max_depth,
+            ..rule(&find, &replace)
+        };
+        prop::collection::vec(("/[abc]/g?", "[abc]{0,2}", depth(), depth()).prop_map(limited), 0..4)
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+        #[test]
+        fn kept_wordings_are_those_of_a_history_that_was_just_loaded(
+            rule_sets in [any_rules(), any_rules()],
+            said in prop::collection::vec("[abc]{0,4}", 10),
+            turns in prop::collection::vec((0..=10_usize, prop::bool::weighted(0.2)), 12),
+        ) {
+            let casts = rule_sets.map(|rules| cast_with(&rules));
+            let history = replies(&said);
+            for (length, is_second) in turns {
+                let cast = &casts[usize::from(is_second)];
+                prop_assert_eq!(texts(cast, &history[..length]), texts(cast, &replies(&said[..length])));
+            }
+        }
+    }
+}
