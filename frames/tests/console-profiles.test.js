@@ -119,7 +119,7 @@ test("a group is built from portraits, in order and with its members' settings",
 
 test("no page is wider than a phone or keeps two columns there, and an untouched form can be left", async () => {
   const { id } = await world.admin("POST", "library", { name: "Narrow", first_mes: "Hello." });
-  const page = await world.openConsole({ viewport: { width: 390, height: 800 } });
+  const page = await openAt(world, "help", { viewport: { width: 390, height: 800 } });
   const headings = { "new-group": "New group", [`library/${id}`]: "Narrow", [`edit/${id}`]: "Edit Narrow" };
   for (const [route, name] of Object.entries(headings)) {
     await page.evaluate((route) => (location.hash = `#/${route}`), route);
@@ -127,4 +127,17 @@ test("no page is wider than a phone or keeps two columns there, and an untouched
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
     assert.ok((await page.locator("main .panel").first().boundingBox()).width > 350, route);
   }
+});
+
+test("a slow answer for the first page does not take the reader from the page they went to", async () => {
+  const page = await openAt(world, "help");
+  await page.getByRole("heading", { name: "Help" }).waitFor();
+  const held = new Promise((resolve) => page.route("**/upstreams", resolve, { times: 1 }));
+  await page.evaluate(() => (location.hash = "#/"));
+  const route = await held;
+  await link(page, "Sessions").click();
+  await page.getByRole("heading", { name: "Sessions", exact: true }).waitFor();
+  await Promise.all([page.waitForEvent("requestfinished", (done) => done === route.request()), route.continue()]);
+  await page.evaluate(() => fetch("/healthz"));
+  assert.equal(new URL(page.url()).hash, "#/sessions");
 });

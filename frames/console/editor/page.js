@@ -9,8 +9,7 @@ import { fieldGroup, textField } from "../forms/fields.js";
 import { KINDS } from "../library/kinds.js";
 import { picture } from "../library/picture.js";
 import { api, path, versioned } from "../shell/api.js";
-import { replacePage } from "../shell/router.js";
-import { forgetChanges } from "../shell/unsaved.js";
+import { pageExit } from "../shell/router.js";
 import { fileButton, linkButton } from "../widgets/buttons.js";
 import { refill } from "../widgets/focus.js";
 import { heading, note } from "../widgets/layout.js";
@@ -67,11 +66,11 @@ function saveRevision(stored, { document, name }) {
 
 /** @type {(editing: Editing) => Promise<string>} */
 async function saveNew({ document, name }) {
+  const leaveFor = pageExit();
   const { id } = await api(path`library?new=true&filename=${`${document.data?.name || document.name || name}.json`}`, {
     json: document,
   });
-  forgetChanges();
-  await replacePage(path`#/edit/${id}`);
+  await leaveFor(path`#/edit/${id}`);
   toast("Added to the library");
   return "Saved.";
 }

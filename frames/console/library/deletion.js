@@ -2,7 +2,7 @@
 
 import { ask } from "../../common/dialogs.js";
 import { api, path, send } from "../shell/api.js";
-import { replacePage } from "../shell/router.js";
+import { pageExit } from "../shell/router.js";
 import { count } from "../widgets/format.js";
 import { bullets } from "../widgets/layout.js";
 
@@ -29,6 +29,7 @@ export async function deleteItem({ id, name }) {
     "Sessions under way keep working.",
   ];
   if (!(await ask(`Delete ${name}?`, bullets(lines.filter(Boolean)), ["Delete"]))) return;
+  const leaveFor = pageExit();
   await send(path`library/${id}`, { method: "DELETE" });
-  await replacePage("#/library");
+  await leaveFor("#/library");
 }

@@ -5,6 +5,7 @@ import { giveButton } from "../players/gifts.js";
 import { playButton } from "../profiles/play.js";
 import { connectPanel } from "../setup/connect.js";
 import { api, download, listOf, path, send } from "../shell/api.js";
+import { pageExit } from "../shell/router.js";
 import { action, copyable, linkButton } from "../widgets/buttons.js";
 import { count, sentence, when } from "../widgets/format.js";
 import { bullets, folded, heading, note, panel, row, stack } from "../widgets/layout.js";
@@ -140,9 +141,10 @@ async function profileOf({ id }) {
 
 /** @type {(item: Dict) => Promise<void>} A player edits a shared item as a copy of their own. */
 async function copyItem({ id, filename }) {
+  const leaveFor = pageExit();
   const body = await (await send(path`library/${id}/original`)).blob();
   const copy = await api(path`library?filename=${filename}`, { method: "POST", body });
-  location.hash = path`#/edit/${copy.id}`;
+  await leaveFor(path`#/edit/${copy.id}`);
 }
 
 /** @type {import("../shell/router.js").Page} */

@@ -5,7 +5,7 @@ import { h } from "../../common/dom.js";
 import { choiceField, labelled } from "../forms/fields.js";
 import { connectPanel } from "../setup/connect.js";
 import { api, listOf, path, send } from "../shell/api.js";
-import { refresh, replacePage } from "../shell/router.js";
+import { pageExit, refresh } from "../shell/router.js";
 import { tidySecret, token } from "../shell/token.js";
 import { action, linkButton } from "../widgets/buttons.js";
 import { heading, note, panel, row, stack } from "../widgets/layout.js";
@@ -55,9 +55,10 @@ export async function accountPage() {
   const keyForms = upstreams
     .filter(({ host }) => host)
     .map((upstream) => keyForm(upstream, me.own_keys.includes(upstream.name)));
+  const leaveFor = pageExit();
   const signOut = () => {
     token.set("");
-    return replacePage("#/");
+    return leaveFor("#/");
   };
   return [
     heading(me.name, action("Sign out", signOut)),

@@ -8,7 +8,7 @@ import { draft, saveUnlessStale } from "../forms/draft.js";
 import { textField } from "../forms/fields.js";
 import { connectPanel } from "../setup/connect.js";
 import { api, listOf, path, send, versioned } from "../shell/api.js";
-import { refresh, replacePage } from "../shell/router.js";
+import { pageExit, refresh } from "../shell/router.js";
 import { forgetChanges } from "../shell/unsaved.js";
 import { action, linkButton } from "../widgets/buttons.js";
 import { heading, note } from "../widgets/layout.js";
@@ -59,9 +59,9 @@ async function deleteProfile(name) {
   const effect =
     "Its settings are lost, and chat clients no longer list it. Its card stays in the library, and Sessions under way keep working.";
   if (!(await ask(`Delete ${name}?`, effect, ["Delete"]))) return;
+  const leaveFor = pageExit();
   await send(path`profiles/${name}`, { method: "DELETE" });
-  forgetChanges();
-  await replacePage("#/profiles");
+  await leaveFor("#/profiles");
 }
 
 /** @type {Page} */
@@ -102,14 +102,14 @@ async function newForm(subject, card) {
   const named = { name: "" };
   const save = async () => {
     const name = named.name.trim();
+    const leaveFor = pageExit();
     try {
       await send(path`profiles/${name}`, { method: "PUT", json: settings.toBody(), headers: { "if-none-match": "*" } });
     } catch (error) {
       const isTaken = error instanceof RequestError && error.status === 412;
       throw isTaken ? new Error(`There is already a profile named “${name}”. Choose another name.`) : error;
     }
-    forgetChanges();
-    await replacePage(path`#/profiles/${name}`);
+    await leaveFor(path`#/profiles/${name}`);
     return "Saved.";
   };
   const changes = draft({ read: () => [named, settings.toBody()], save });

@@ -5,8 +5,8 @@ import { h } from "../../common/dom.js";
 import { labelled } from "../forms/fields.js";
 import { giveButton } from "../players/gifts.js";
 import { api, download, path, send } from "../shell/api.js";
-import { refresh, replacePage } from "../shell/router.js";
-import { forgetChanges, mayLeave } from "../shell/unsaved.js";
+import { pageExit, refresh } from "../shell/router.js";
+import { mayLeave } from "../shell/unsaved.js";
 import { action } from "../widgets/buttons.js";
 import { count, when } from "../widgets/format.js";
 import { heading, note } from "../widgets/layout.js";
@@ -43,9 +43,9 @@ async function exportBranch(session, { hasForks }, end) {
 async function remove({ id, nodes }) {
   const effect = `Its ${count(nodes.length - 1, "message")}, state, pins and chapters are erased for good. A chat client that goes on begins a new Session from its own copy.`;
   if (!(await ask("Delete this Session?", effect, ["Delete"]))) return;
+  const leaveFor = pageExit();
   await send(path`sessions/${id}`, { method: "DELETE" });
-  forgetChanges();
-  await replacePage("#/sessions");
+  await leaveFor("#/sessions");
 }
 
 /** @type {import("../shell/router.js").Page} */

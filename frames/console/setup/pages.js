@@ -3,7 +3,7 @@
 import { ask } from "../../common/dialogs.js";
 import { fill, h } from "../../common/dom.js";
 import { api, listOf, path, send } from "../shell/api.js";
-import { refresh, replacePage } from "../shell/router.js";
+import { pageExit, refresh } from "../shell/router.js";
 import { action, linkButton } from "../widgets/buttons.js";
 import { count, sentence } from "../widgets/format.js";
 import { badge, heading, note, panel, row } from "../widgets/layout.js";
@@ -24,9 +24,10 @@ async function allProviders() {
 
 /** @type {Page} The form while there is no provider, and after that the library. */
 export async function homePage() {
+  const leaveFor = pageExit();
   const upstreams = await allProviders();
   if (upstreams.length > 0) {
-    await replacePage(upstreams.some(({ problem }) => problem) ? "#/providers" : "#/library");
+    await leaveFor(upstreams.some(({ problem }) => problem) ? "#/providers" : "#/library");
     return [];
   }
   return [
@@ -34,7 +35,7 @@ export async function homePage() {
     panel(
       "Choose who runs the model",
       note("The proxy plays your cards in any chat client. It needs one provider to write the replies."),
-      providerForm(upstreams, undefined, () => replacePage("#/connected")),
+      providerForm(upstreams, undefined, () => leaveFor("#/connected")),
     ),
     note(
       h("a", { href: "#/library" }, "Skip this for now"),
@@ -112,9 +113,10 @@ export async function providersPage() {
 
 /** @type {Page} */
 export async function providerPage(name) {
+  const leaveFor = pageExit();
   const upstreams = await allProviders();
   const stored = upstreams.find((upstream) => upstream.name === name && upstream.source === "console");
   if (name && !stored) throw new Error(`No provider named “${name}” was set up here.`);
-  const form = providerForm(upstreams, stored, () => replacePage("#/providers"));
+  const form = providerForm(upstreams, stored, () => leaveFor("#/providers"));
   return [heading(name || "Add a provider"), h("section", { class: "panel" }, form)];
 }

@@ -5,7 +5,7 @@ import { action } from "../widgets/buttons.js";
 import { refill } from "../widgets/focus.js";
 import { signIn } from "./sign-in.js";
 import { token } from "./token.js";
-import { mayLeave } from "./unsaved.js";
+import { forgetChanges, mayLeave } from "./unsaved.js";
 
 /** @typedef {import("../../common/dom.js").Child} Child */
 /** @typedef {(id: string) => Promise<Child[]>} Page Gets what the `*` of its address stands for. */
@@ -60,10 +60,19 @@ export async function refreshLists() {
   if (["#/library", "#/profiles"].includes(location.hash)) await refresh();
 }
 
-/** @type {(address: string) => Promise<void>} Goes to a page that takes the current one's place in the history. */
-export function replacePage(address) {
-  history.replaceState(null, "", address);
-  return arrive();
+/**
+ * Gives a way to leave the current page, without a question, for one that takes its place in the history. It is taken
+ * before a request and used after it, and does nothing if the reader has gone elsewhere meanwhile.
+ * @returns {(address: string) => Promise<void>}
+ */
+export function pageExit() {
+  const start = location.hash;
+  return async (address) => {
+    if (location.hash !== start) return;
+    forgetChanges();
+    history.replaceState(null, "", address);
+    await arrive();
+  };
 }
 
 /** @param {typeof routes} table */
