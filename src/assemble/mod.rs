@@ -91,7 +91,6 @@ pub enum AssemblyError {
 impl Assembly {
     /// Adds to the record what a replay needs, and what the provider's count will be compared with.
     pub fn complete(&self, record: &mut TurnRecord) {
-        record.prompt_hash = self.prompt.hash();
         record.estimated_tokens = room::estimate_prompt(&self.prompt).unwrap_or(0);
         record.recollection = self.recollection.clone();
     }

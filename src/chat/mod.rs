@@ -1,6 +1,7 @@
 //! What a conversation is made of, in no provider's format.
 
 mod change;
+mod comparison;
 mod ids;
 mod json;
 mod memory;
@@ -21,6 +22,7 @@ mod turn;
 mod variables;
 
 pub use change::{Change, apply_changes, diff};
+pub use comparison::{Baseline, Comparison, checksum};
 pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId};
 pub use json::{depth, has_more_values_than, size as json_size};
 pub use memory::{Chapter, Quote, Recollection};

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
-use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Extras, Message, PieceId, Reuse, SharedText};
+use super::{Extras, Message, PieceId, SharedText};
 use crate::content::Role;
 
 /// The messages for one call to a model.
@@ -73,6 +72,20 @@ impl PromptMessage {
         }
     }
 
+    /// Whether it has nothing but text and names.
+    pub fn is_plain(&self) -> bool {
+        let has_only_a_name = |extras: &Extras| *extras == Extras { name: extras.name.clone(), ..Extras::default() };
+        self.role != Role::Tool && self.extras.as_deref().is_none_or(has_only_a_name)
+    }
+
+    /// The history's texts are shared from one prompt to the next, so comparing them reads none.
+    fn says_the_same_as(&self, other: &Self) -> bool {
+        let is_same_text = |(ours, theirs): (&Part, &Part)| ours.lead == theirs.lead && ours.text == theirs.text;
+        (self.role, &self.name, &self.speaker, &self.extras) == (other.role, &other.name, &other.speaker, &other.extras)
+            && self.parts.len() == other.parts.len()
+            && self.parts.iter().zip(&other.parts).all(is_same_text)
+    }
+
     /// Appends parts, with `lead` between them and any that are there.
     pub fn join(&mut self, lead: &'static str, parts: impl IntoIterator<Item = Part>) {
         let start = self.parts.len();
@@ -90,49 +103,8 @@ impl Prompt {
         Self { messages: messages.iter().map(|message| PromptMessage::of_history(piece.clone(), message)).collect() }
     }
 
-    /// The prompt as a prefix cache sees it, in stretches, each with its piece.
-    fn stretches(&self) -> impl Iterator<Item = (&Part, &[u8])> {
-        self.messages.iter().flat_map(|message| {
-            let role = message.parts.first().map(|first| (first, message.role.as_str()));
-            let parts = message.parts.iter().flat_map(|part| [(part, part.lead), (part, &*part.text)]);
-            role.into_iter()
-                .chain(parts)
-                .map(|(part, text)| (part, text.as_bytes()))
-                .filter(|(_, text)| !text.is_empty())
-        })
-    }
-
-    /// A checksum of the roles and the text.
-    pub fn hash(&self) -> u32 {
-        let mut hasher = Xxh3Default::new();
-        for (_, text) in self.stretches() {
-            hasher.update(text);
-        }
-        hasher.digest() as u32
-    }
-
-    /// How much of this prompt a cache that holds `earlier` can serve.
-    pub fn reuse_of(&self, earlier: &Self) -> Reuse {
-        let mut reuse = Reuse { bytes: self.stretches().map(|(_, text)| text.len()).sum(), ..Reuse::default() };
-        let mut ours = self.stretches();
-        let mut theirs = earlier.stretches();
-        let mut now = ours.next();
-        let mut then = theirs.next();
-        while let (Some((new_part, new)), Some((old_part, old))) = (now, then) {
-            let length = new.len().min(old.len());
-            // The history's texts are shared with the earlier prompt, and need no reading.
-            if !std::ptr::eq(new, old) && new[..length] != old[..length] {
-                reuse.repeated_bytes += new.iter().zip(old).take_while(|(new, old)| new == old).count();
-                // Blame what went away if it is gone from here, and otherwise what came in before it.
-                let is_gone =
-                    old_part.zone == Zone::Tail || self.stretches().all(|(part, _)| part.piece != old_part.piece);
-                reuse.broken_by = Some(if is_gone { old_part } else { new_part }.piece.clone());
-                return reuse;
-            }
-            reuse.repeated_bytes += length;
-            now = if length < new.len() { Some((new_part, &new[length..])) } else { ours.next() };
-            then = if length < old.len() { Some((old_part, &old[length..])) } else { theirs.next() };
-        }
-        Reuse { broken_by: then.map(|(part, _)| part.piece.clone()), ..reuse }
+    /// How many of its first messages say what those of `other` do.
+    pub fn messages_in_common(&self, other: &[PromptMessage]) -> usize {
+        self.messages.iter().zip(other).take_while(|(ours, theirs)| ours.says_the_same_as(theirs)).count()
     }
 }

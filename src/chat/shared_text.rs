@@ -80,7 +80,7 @@ impl From<Cow<'_, str>> for SharedText {
 
 impl PartialEq for SharedText {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0.text, &other.0.text) || self.0.text == other.0.text
+        Arc::ptr_eq(&self.0, &other.0) || Arc::ptr_eq(&self.0.text, &other.0.text) || self.0.text == other.0.text
     }
 }
 

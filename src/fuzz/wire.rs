@@ -9,8 +9,8 @@ use crate::config::{Dialect, UpstreamConfig, split_attachment};
 use crate::content::{Object, Role};
 use crate::wire::responses::{self, ResponseId, ResponsesWriter};
 use crate::wire::{
-    AnswerError, AnswerForm, AnswerReader, AnswerStep, BodyDraft, Complaint, Marks, Messages, ModelTraits, ReplyWriter,
-    openai,
+    AnswerError, AnswerForm, AnswerReader, AnswerStep, BodyCache, BodyDraft, Complaint, Marks, Messages, ModelTraits,
+    ReplyWriter, openai,
 };
 
 const DIALECTS: [Dialect; 3] = [Dialect::Openai, Dialect::Anthropic, Dialect::Gemini];
@@ -80,7 +80,7 @@ fn write_for_providers(messages: &[Message], options: &Options, as_sent: Option<
             let traits = ModelTraits { marks: Some(Marks::Anthropic), ..ModelTraits::default() };
             let draft =
                 BodyDraft { config: &config, model: "m", traits, fields: options.clone(), adjustments: Vec::new() };
-            assert_json(&draft.write(&messages).bytes);
+            assert_json(&draft.write(&messages, &BodyCache::default()).bytes);
         }
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::continuation::Continuation;
 use super::locate::{Asked, Located};
 use super::memory::{remind, setbacks};
-use super::replay::last_prompt;
+use super::replay::baseline;
 use super::{Branch, Chores, Engine, Result};
 use crate::ambient;
 use crate::assemble::{Assembly, PromptInputs, build_prompt, call_chain};
-use crate::chat::{Correction, Generation, Instruction, Node, NodeId, State, TurnRecord};
+use crate::chat::{Comparison, Correction, Generation, Instruction, Node, NodeId, State, TurnRecord};
 use crate::content::Role;
 use crate::library::Library;
 use crate::upstream::route::Route;
@@ -19,6 +19,8 @@ pub struct Prepared {
     pub located: Located,
     pub assembly: Assembly,
     pub record: TurnRecord,
+    /// With the Session's last prompt.
+    pub comparison: Comparison,
     /// The messages that the prompt was built from.
     pub history: Vec<Arc<Node>>,
     pub continuation: Option<Continuation>,
@@ -60,20 +62,22 @@ pub async fn prepare(mut located: Located, library: &Library, engine: &Engine, c
     };
     let mut assembly =
         engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
-    let earlier = last_prompt(&branch.session, library, engine).await;
-    engine
+    let baseline = baseline(&branch.session, library, engine).await;
+    let comparison = engine
         .compute(|| {
             assembly.complete(&mut record);
-            record.reuse = assembly.prompt.reuse_of(&earlier);
+            baseline.compare(&assembly.prompt)
         })
         .await;
+    record.prompt_hash = comparison.checksum;
+    record.reuse = comparison.reuse.clone();
     if first_call.is_some() {
         // The first call has made these writes already.
         assembly.state = branch.state.clone();
         assembly.written_lore.clear();
         assembly.edits.clear();
     }
-    Ok(Prepared { located, assembly, record, history, continuation })
+    Ok(Prepared { located, assembly, record, comparison, history, continuation })
 }
 
 /// The record of a call that is about to be made from the branch's tip.

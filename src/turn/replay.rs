@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::branch::history_of;
 use super::{Engine, OpenSession, Result, TurnError};
 use crate::assemble::{Assembly, PromptInputs, build_prompt};
-use crate::chat::{NodeId, Prompt, StateRef};
+use crate::chat::{Baseline, NodeId, StateRef};
 use crate::library::{Library, LoadedCast};
 
 /// The prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
@@ -35,10 +35,11 @@ pub async fn replay(
 }
 
 /// The Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives none.
-pub(super) async fn last_prompt(session: &OpenSession, library: &Library, engine: &Engine) -> Arc<Prompt> {
-    if let Some(prompt) = session.last_prompt() {
-        return prompt;
+pub(super) async fn baseline(session: &OpenSession, library: &Library, engine: &Engine) -> Arc<Baseline> {
+    if let Some(baseline) = session.baseline() {
+        return baseline;
     }
     let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id)) else { return Arc::default() };
-    replay(session, last, library, engine).await.map(|(assembly, _)| assembly.prompt).unwrap_or_default().into()
+    let replayed = replay(session, last, library, engine).await;
+    replayed.map(|(assembly, _)| Baseline::of(assembly.prompt)).unwrap_or_default().into()
 }

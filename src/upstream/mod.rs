@@ -28,7 +28,7 @@ use tokio::sync::OnceCell;
 use crate::chat::{Message, Options};
 use crate::config::{Dialect, PREVIEW, UpstreamConfig};
 use crate::content::Role;
-use crate::wire::{Messages, ModelCall};
+use crate::wire::{BodyCache, Messages, ModelCall};
 pub use account::{Account, LimitReached, utc_day};
 pub use completion::{Completion, read_limited};
 use connect::Connector;
@@ -59,6 +59,7 @@ pub struct Upstreams {
     /// The store's version of the providers that `saved` was made from.
     saved_version: Arc<tokio::sync::Mutex<Option<i64>>>,
     vault: Arc<KeyVault>,
+    bodies: BodyCache,
 }
 
 /// Which model a call is for. What is unset is the default.
@@ -94,7 +95,19 @@ impl Upstreams {
     }
 
     fn of(connector: Connector, vault: Arc<KeyVault>) -> Self {
-        Self { connector, configured: Arc::default(), saved: Arc::default(), saved_version: Arc::default(), vault }
+        Self {
+            connector,
+            configured: Arc::default(),
+            saved: Arc::default(),
+            saved_version: Arc::default(),
+            vault,
+            bodies: BodyCache::default(),
+        }
+    }
+
+    /// Frees idle memory.
+    pub fn tidy(&self) {
+        self.bodies.tidy();
     }
 
     /// The settings of each upstream, in order.

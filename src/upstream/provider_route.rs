@@ -99,8 +99,7 @@ impl ProviderRoute {
         let config = self.endpoint.config();
         let reply_limit = self.remedy.lock().and_then(|remedy| remedy.reply_limit);
         let draft = fields::draft(call, config, &self.model.name, &self.model.quirks, reply_limit);
-        let RequestBody { path, bytes, adjustments } = draft.write(&call.messages);
-        let bytes = Bytes::from(bytes);
+        let RequestBody { path, bytes, adjustments } = draft.write(&call.messages, &self.upstreams.bodies);
         for earlier in 0..config.retries {
             let error = match self.attempt(call, &path, bytes.clone(), &adjustments).await {
                 Err(error) => error,

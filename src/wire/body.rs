@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::json::ObjectWriter;
+use super::body_cache::{BodyCache, BodyForm};
+use super::body_writer::BodyWriter;
 use super::marks::{MarkPlan, Marks};
 use super::{Messages, anthropic, gemini, openai};
 use crate::chat::{Message, Options, PieceId, Prompt, PromptMessage};
@@ -57,13 +59,13 @@ pub enum ThinkingControl {
 pub struct RequestBody {
     /// Relative to the upstream's `base_url`, with any query.
     pub path: String,
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
     pub adjustments: Vec<String>,
 }
 
 impl BodyDraft<'_> {
     /// Writes the request in the upstream's dialect.
-    pub fn write(mut self, messages: &Messages) -> RequestBody {
+    pub fn write(mut self, messages: &Messages, cache: &BodyCache) -> RequestBody {
         let (mut prompt, mut as_sent) = match *messages {
             Messages::Plain { messages, as_sent } => (Cow::Owned(Prompt::of_messages(messages)), as_sent),
             Messages::Roleplay { prompt, .. } => (Cow::Borrowed(prompt), None),
@@ -79,23 +81,41 @@ impl BodyDraft<'_> {
             as_sent = None;
         }
 
-        let size: usize = prompt.messages.iter().flat_map(PromptMessage::fragments).map(|text| text.len() + 24).sum();
-        let mut bytes = Vec::with_capacity(size + size / 16 + 1024);
+        let form = BodyForm { dialect: self.config.dialect, traits: self.traits, marks };
         let mut path = String::new();
-        ObjectWriter::write(&mut bytes, |body| {
-            let mut settings = Options::default();
-            path = match self.config.dialect {
-                Dialect::Openai => openai::write_request(&mut self, &prompt, as_sent, &marks, body, &mut settings),
-                Dialect::Anthropic => anthropic::write_request(&mut self, &prompt, &marks, body, &mut settings),
-                Dialect::Gemini => gemini::write_request(&mut self, &prompt, body, &mut settings),
-            };
-            self.note_unused_fields();
-            self.apply_overrides(&mut settings);
-            for (name, value) in &settings.0 {
-                body.value(name, value);
+        let mut write = |body: &mut BodyWriter| path = self.write_members(&prompt, as_sent, &form.marks, body);
+        let bytes = match *messages {
+            Messages::Roleplay { session, .. } => cache.write(session, &prompt, &form, write),
+            Messages::Plain { .. } => {
+                let mut body = BodyWriter::default();
+                body.reserve_for(&prompt.messages);
+                write(&mut body);
+                body.finish().0
             }
-        });
+        };
         RequestBody { path, bytes, adjustments: self.adjustments }
+    }
+
+    /// Gives the request's path.
+    fn write_members(
+        &mut self,
+        prompt: &Prompt,
+        as_sent: Option<&[u8]>,
+        marks: &MarkPlan,
+        body: &mut BodyWriter,
+    ) -> String {
+        let mut settings = Options::default();
+        let path = match self.config.dialect {
+            Dialect::Openai => openai::write_request(self, prompt, as_sent, marks, body, &mut settings),
+            Dialect::Anthropic => anthropic::write_request(self, prompt, marks, body, &mut settings),
+            Dialect::Gemini => gemini::write_request(self, prompt, body, &mut settings),
+        };
+        self.note_unused_fields();
+        self.apply_overrides(&mut settings);
+        for (name, value) in &settings.0 {
+            body.members().value(name, value);
+        }
+        path
     }
 
     /// Takes the reply's limit, under either of its names.

@@ -6,20 +6,25 @@ use serde::Serialize;
 /// An object whose members are being written.
 pub struct ObjectWriter<'a> {
     bytes: &'a mut Vec<u8>,
-    is_empty: bool,
 }
 
-impl ObjectWriter<'_> {
+impl<'a> ObjectWriter<'a> {
     /// Appends to `bytes` the object that `members` fills.
-    pub fn write(bytes: &mut Vec<u8>, members: impl FnOnce(&mut ObjectWriter)) {
+    pub fn write<T>(bytes: &mut Vec<u8>, members: impl FnOnce(&mut ObjectWriter) -> T) -> T {
         bytes.push(b'{');
-        members(&mut ObjectWriter { bytes, is_empty: true });
+        let result = members(&mut ObjectWriter { bytes });
         bytes.push(b'}');
+        result
+    }
+
+    /// Adds to the object that is still open at the end of `bytes`.
+    pub fn continuing(bytes: &'a mut Vec<u8>) -> Self {
+        Self { bytes }
     }
 
     /// Gives the buffer for the member's value.
     pub fn key(&mut self, name: &str) -> &mut Vec<u8> {
-        if !std::mem::take(&mut self.is_empty) {
+        if self.bytes.last() != Some(&b'{') {
             self.bytes.push(b',');
         }
         escape_into(name, self.bytes);

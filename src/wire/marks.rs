@@ -16,7 +16,7 @@ pub enum Marks {
 }
 
 /// The marks of one request.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct MarkPlan {
     positions: Vec<usize>,
     name: &'static str,
@@ -47,6 +47,13 @@ impl MarkPlan {
     /// Whether the message with this index gets a mark.
     pub fn has(&self, index: usize) -> bool {
         self.positions.contains(&index)
+    }
+
+    /// The index of the first message that the two plans mark differently.
+    pub fn first_difference(&self, other: &Self) -> Option<usize> {
+        let is_same_mark = (self.name, &self.value) == (other.name, &other.value);
+        let marked = self.positions.iter().chain(&other.positions).copied();
+        marked.filter(|index| !(is_same_mark && self.has(*index) && other.has(*index))).min()
     }
 
     /// Marks `part`, an object, if its message has this index and gets a mark.

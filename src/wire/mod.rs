@@ -3,6 +3,8 @@
 mod answer;
 mod anthropic;
 mod body;
+mod body_cache;
+mod body_writer;
 mod catalog;
 mod events;
 mod failure;
@@ -20,6 +22,7 @@ mod writer;
 
 pub use answer::{AnswerForm, AnswerReader, AnswerStep, Chunk, parse_answer};
 pub use body::{BodyDraft, ModelTraits, RequestBody, ThinkingControl, quoted};
+pub use body_cache::BodyCache;
 pub use catalog::{context_in, embedding_request, read_embeddings, read_models};
 pub use failure::{AnswerError, Complaint, Overflow};
 pub use gemini::model_path;

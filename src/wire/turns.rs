@@ -72,6 +72,12 @@ impl<'a> Dialogue<'a> {
         dialogue
     }
 
+    /// How many of the prompt's first messages decide a turn, and all before it. More could join it until the next begins.
+    pub fn messages_deciding(&self, turn: usize) -> usize {
+        let next = self.turns[turn + 1..].iter().find_map(|next| next.sayings.first());
+        next.map_or(usize::MAX, |saying| saying.index + 1)
+    }
+
     /// The last turn, which is begun if it is the other side's.
     fn turn_of(&mut self, role: Role) -> &mut SpeakerTurn<'a> {
         if self.turns.last().is_none_or(|last| last.role != role) {

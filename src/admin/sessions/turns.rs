@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{Path, State};
 use serde_json::{Value, json};
 
-use crate::chat::{NodeId, Prompt, PromptMessage, TurnRecord};
+use crate::chat::{NodeId, Prompt, PromptMessage, TurnRecord, checksum};
 use crate::http::{ApiError, ApiResult, Shared};
 use crate::turn::replay;
 
@@ -19,7 +19,7 @@ pub(super) async fn get(State(app): Shared, Path((id, number)): Path<(String, St
     let (assembly, cast) = replay(&session, reply.id, &app.library, &app.turns.engine).await?;
 
     let mut turn = figures(number, reply.id, record);
-    turn["exact"] = (assembly.prompt.hash() == record.prompt_hash).into();
+    turn["exact"] = (checksum(&assembly.prompt) == record.prompt_hash).into();
     turn["prompt"] = describe_prompt(&assembly.prompt);
     turn["lore"] = json!(assembly.verdicts.of_every_entry(cast.content()));
     turn["recalled"] = json!(assembly.recalled.explain());

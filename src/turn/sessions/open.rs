@@ -8,7 +8,7 @@ use tokio::task::block_in_place;
 
 use super::{Claim, Presence, Sessions, Venue};
 use crate::ambient;
-use crate::chat::{Amendment, Change, Node, NodeId, Outline, Prompt, SessionId, State, StateRef};
+use crate::chat::{Amendment, Baseline, Change, Node, NodeId, Outline, SessionId, State, StateRef};
 use crate::recall::StoryMemory;
 use crate::session::{PathNode, RecentStates, SessionRecord, Tree};
 use crate::store::{Commit, CommitOutcome, SharedClaim, SharedLock, StoredSession};
@@ -45,13 +45,12 @@ struct LoadedParts {
     version: i64,
     tree: Tree,
     states: RecentStates,
-    /// To compare the next prompt with.
-    last_prompt: Option<Arc<Prompt>>,
+    baseline: Option<Arc<Baseline>>,
 }
 
 impl CachedSession {
     pub(super) fn new(StoredSession { record, version, tree }: StoredSession) -> Self {
-        let loaded = LoadedParts { version, tree, states: RecentStates::default(), last_prompt: None };
+        let loaded = LoadedParts { version, tree, states: RecentStates::default(), baseline: None };
         Self { record, memory: Arc::default(), loaded: loaded.into() }
     }
 
@@ -61,7 +60,7 @@ impl CachedSession {
 
     pub(super) fn bytes(&self) -> usize {
         let loaded = self.loaded.lock();
-        let messages = loaded.last_prompt.as_ref().map_or(0, |prompt| prompt.messages.len());
+        let messages = loaded.baseline.as_ref().map_or(0, |baseline| baseline.messages());
         SESSION_BYTES + loaded.tree.bytes() + loaded.states.bytes() + messages * PART_BYTES + self.memory.bytes()
     }
 }
@@ -174,12 +173,12 @@ impl OpenSession {
     }
 
     /// The last prompt that a provider accepted, unless it has left memory since.
-    pub(in crate::turn) fn last_prompt(&self) -> Option<Arc<Prompt>> {
-        self.cached.loaded.lock().last_prompt.clone()
+    pub(in crate::turn) fn baseline(&self) -> Option<Arc<Baseline>> {
+        self.cached.loaded.lock().baseline.clone()
     }
 
-    pub(in crate::turn) fn set_last_prompt(&self, prompt: Prompt) {
-        self.cached.loaded.lock().last_prompt = Some(prompt.into());
+    pub(in crate::turn) fn set_baseline(&self, baseline: Baseline) {
+        self.cached.loaded.lock().baseline = Some(baseline.into());
     }
 
     /// Announces a reply that will follow the node `after`, here and to other replicas.

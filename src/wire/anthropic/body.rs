@@ -6,7 +6,7 @@ use super::messages;
 use crate::chat::{Options, Prompt};
 use crate::content::Object;
 use crate::wire::body::thinking_budget;
-use crate::wire::json::ObjectWriter;
+use crate::wire::body_writer::BodyWriter;
 use crate::wire::marks::MarkPlan;
 use crate::wire::{BodyDraft, ThinkingControl};
 
@@ -22,7 +22,7 @@ pub fn write_request(
     draft: &mut BodyDraft,
     prompt: &Prompt,
     marks: &MarkPlan,
-    body: &mut ObjectWriter,
+    body: &mut BodyWriter,
     settings: &mut Options,
 ) -> String {
     messages::write(draft, prompt, marks, body);

@@ -6,7 +6,7 @@ use super::SIGNED_THINKING;
 use crate::chat::{Attachment, Prompt};
 use crate::content::Role;
 use crate::wire::BodyDraft;
-use crate::wire::json::ObjectWriter;
+use crate::wire::body_writer::BodyWriter;
 use crate::wire::marks::MarkPlan;
 use crate::wire::media::{self, Media};
 use crate::wire::turns::{Dialogue, Saying, SpeakerTurn, SystemText, arguments_of};
@@ -14,7 +14,7 @@ use crate::wire::turns::{Dialogue, Saying, SpeakerTurn, SystemText, arguments_of
 const PICTURE_KINDS: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 
 /// Writes both members to `body`.
-pub fn write(draft: &mut BodyDraft, prompt: &Prompt, marks: &MarkPlan, body: &mut ObjectWriter) {
+pub fn write(draft: &mut BodyDraft, prompt: &Prompt, marks: &MarkPlan, body: &mut BodyWriter) {
     let mut dialogue = Dialogue::of(prompt, SystemText::Apart);
     // A prefill must not end in white space.
     if let Some(last) = dialogue.turns.last_mut().filter(|last| last.role == Role::Assistant)
@@ -22,14 +22,15 @@ pub fn write(draft: &mut BodyDraft, prompt: &Prompt, marks: &MarkPlan, body: &mu
     {
         prefill.text = prefill.text.trim_end().to_owned().into();
     }
-    if !dialogue.system.is_empty() {
-        body.value("system", dialogue.system.iter().map(|saying| text_block(saying, marks)).collect::<Value>());
+    if let Some(mut members) = body.before_list().filter(|_| !dialogue.system.is_empty()) {
+        members.value("system", dialogue.system.iter().map(|saying| text_block(saying, marks)).collect::<Value>());
     }
-    let mut messages = Vec::new();
-    for turn in &dialogue.turns {
-        messages.push(json!({ "role": turn.role.as_str(), "content": blocks_of(turn, marks, draft) }));
-    }
-    body.value("messages", messages);
+    body.list("messages", dialogue.turns.len(), |wire, index| {
+        let turn = &dialogue.turns[index];
+        wire.text("role", turn.role.as_str());
+        wire.value("content", blocks_of(turn, marks, draft));
+        dialogue.messages_deciding(index)
+    });
 }
 
 fn blocks_of(turn: &SpeakerTurn, marks: &MarkPlan, draft: &mut BodyDraft) -> Vec<Value> {

@@ -6,7 +6,7 @@ use super::{contents, model_path};
 use crate::chat::{Options, Prompt};
 use crate::content::Object;
 use crate::wire::body::thinking_budget;
-use crate::wire::json::ObjectWriter;
+use crate::wire::body_writer::BodyWriter;
 use crate::wire::{BodyDraft, ThinkingControl};
 
 const MAX_STOPS: usize = 5;
@@ -16,12 +16,7 @@ const SAMPLERS: [(&str, &str); 3] = [("temperature", "temperature"), ("top_p", "
 const HARMS: [&str; 4] = ["HARASSMENT", "HATE_SPEECH", "SEXUALLY_EXPLICIT", "DANGEROUS_CONTENT"];
 
 /// Writes the prompt to `body`, moves the fields that this API has to `settings`, and gives the request's path.
-pub fn write_request(
-    draft: &mut BodyDraft,
-    prompt: &Prompt,
-    body: &mut ObjectWriter,
-    settings: &mut Options,
-) -> String {
+pub fn write_request(draft: &mut BodyDraft, prompt: &Prompt, body: &mut BodyWriter, settings: &mut Options) -> String {
     contents::write(draft, prompt, body);
     settings.set("generationConfig", generation_config(draft));
     let switched_off = |harm| json!({ "category": format!("HARM_CATEGORY_{harm}"), "threshold": "OFF" });

@@ -6,7 +6,7 @@ use super::{OWN_CALL_ID, SIGNATURE_MEMBER};
 use crate::chat::{Attachment, Prompt, ToolCall};
 use crate::content::Role;
 use crate::wire::BodyDraft;
-use crate::wire::json::ObjectWriter;
+use crate::wire::body_writer::BodyWriter;
 use crate::wire::media::{self, Media};
 use crate::wire::turns::{Dialogue, SpeakerTurn, SystemText, arguments_of};
 
@@ -14,19 +14,19 @@ use crate::wire::turns::{Dialogue, SpeakerTurn, SystemText, arguments_of};
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 
 /// Writes both members to `body`.
-pub fn write(draft: &mut BodyDraft, prompt: &Prompt, body: &mut ObjectWriter) {
+pub fn write(draft: &mut BodyDraft, prompt: &Prompt, body: &mut BodyWriter) {
     let system_text = if draft.traits.refuses_system_text { SystemText::InFirstTurn } else { SystemText::Apart };
     let dialogue = Dialogue::of(prompt, system_text);
-    if !dialogue.system.is_empty() {
+    if let Some(mut members) = body.before_list().filter(|_| !dialogue.system.is_empty()) {
         let parts: Value = dialogue.system.iter().map(|saying| json!({ "text": saying.text })).collect();
-        body.value("systemInstruction", json!({ "parts": parts }));
+        members.value("systemInstruction", json!({ "parts": parts }));
     }
-    let mut contents = Vec::new();
-    for turn in &dialogue.turns {
-        let role = if turn.role == Role::Assistant { "model" } else { "user" };
-        contents.push(json!({ "role": role, "parts": parts_of(turn, draft) }));
-    }
-    body.value("contents", contents);
+    body.list("contents", dialogue.turns.len(), |wire, index| {
+        let turn = &dialogue.turns[index];
+        wire.text("role", if turn.role == Role::Assistant { "model" } else { "user" });
+        wire.value("parts", parts_of(turn, draft));
+        dialogue.messages_deciding(index)
+    });
 }
 
 fn parts_of(turn: &SpeakerTurn, draft: &mut BodyDraft) -> Vec<Value> {

@@ -6,6 +6,7 @@ use super::parts::{write_attachment, write_call};
 use super::request::messages_as_sent;
 use crate::chat::{Options, Prompt, PromptMessage, surrogates};
 use crate::content::Role;
+use crate::wire::body_writer::BodyWriter;
 use crate::wire::json::ObjectWriter;
 use crate::wire::marks::MarkPlan;
 use crate::wire::{BodyDraft, ModelTraits, anthropic};
@@ -16,35 +17,30 @@ pub fn write_request(
     prompt: &Prompt,
     as_sent: Option<&[u8]>,
     marks: &MarkPlan,
-    body: &mut ObjectWriter,
+    body: &mut BodyWriter,
     settings: &mut Options,
 ) -> String {
     match as_sent.filter(|_| !draft.traits.wants_bare_messages).and_then(messages_as_sent) {
-        Some(messages) => body.key("messages").extend(surrogates::mend(messages).as_bytes()),
-        None => write_messages(body.key("messages"), prompt, marks, draft.traits),
+        Some(messages) => body.members().key("messages").extend(surrogates::mend(messages).as_bytes()),
+        None => write_messages(body, prompt, marks, draft.traits),
     }
     settings.set("model", draft.model);
     settings.0.append(&mut draft.fields.0);
     "chat/completions".into()
 }
 
-fn write_messages(bytes: &mut Vec<u8>, prompt: &Prompt, marks: &MarkPlan, traits: ModelTraits) {
+fn write_messages(body: &mut BodyWriter, prompt: &Prompt, marks: &MarkPlan, traits: ModelTraits) {
     let last_user = prompt.messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
-    bytes.push(b'[');
-    for (index, message) in prompt.messages.iter().enumerate() {
-        if index > 0 {
-            bytes.push(b',');
+    body.list("messages", prompt.messages.len(), |wire, index| {
+        let message = &prompt.messages[index];
+        wire.text("role", message.role.as_str());
+        write_content(wire, message, index, marks);
+        write_calls(wire, message);
+        if !traits.wants_bare_messages {
+            write_details(wire, message, if index < last_user { Chain::Finished } else { Chain::UnderWay });
         }
-        ObjectWriter::write(bytes, |wire| {
-            wire.text("role", message.role.as_str());
-            write_content(wire, message, index, marks);
-            write_calls(wire, message);
-            if !traits.wants_bare_messages {
-                write_details(wire, message, if index < last_user { Chain::Finished } else { Chain::UnderWay });
-            }
-        });
-    }
-    bytes.push(b']');
+        index + 1
+    });
 }
 
 fn write_content(wire: &mut ObjectWriter, message: &PromptMessage, index: usize, marks: &MarkPlan) {
