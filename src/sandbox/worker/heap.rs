@@ -1,10 +1,12 @@
 //! QuickJS's memory as one block, so that a whole runtime can be saved and brought back by copying bytes.
 //!
-//! That takes a fraction of a millisecond, where loading zod into a new runtime takes tens. And nothing that a pass did
+//! That takes under a millisecond, where loading zod into a new runtime takes tens. And nothing that a pass did
 //! can survive it, since everything that JavaScript can touch is in the block.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, alloc_zeroed};
+use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::ptr::{self, NonNull};
 
 use rquickjs::allocator::Allocator;
@@ -17,6 +19,8 @@ const PREFIX_BYTES: usize = 16;
 const STEPS: usize = 4;
 const SIZE_CLASSES: usize = (HEAP_BYTES.ilog2() as usize + 1) * STEPS;
 const MIN_CAPACITY: usize = PREFIX_BYTES * STEPS;
+/// A smaller freed allocation is copied with its neighbours, which is quicker than going round it.
+const MIN_HOLE_BYTES: usize = 1_024;
 
 /// The allocator's own state. It is at the start of the block, so it is saved with the rest.
 #[repr(C, align(16))]
@@ -30,13 +34,13 @@ struct HeapHeader {
 #[derive(Clone, Copy)]
 pub struct Heap(NonNull<HeapHeader>);
 
-/// The used part of a [`Heap`] at one time.
-pub struct HeapImage(Box<[std::mem::MaybeUninit<u8>]>);
+/// The used part of a [`Heap`] at one time, in stretches, each with its offset.
+pub struct HeapImage(Vec<(usize, Box<[MaybeUninit<u8>]>)>);
 
 impl HeapImage {
     /// How much memory it takes.
     pub fn bytes(&self) -> usize {
-        self.0.len()
+        self.0.iter().map(|(_, stretch)| stretch.len()).sum()
     }
 }
 
@@ -59,8 +63,34 @@ impl Heap {
 
     /// Copies what is in use.
     pub fn save(self) -> HeapImage {
-        // SAFETY: the block is at least this long, and nothing writes to it meanwhile.
-        HeapImage(unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), self.used_bytes()) }.into())
+        let block = self.0.as_ptr().cast::<MaybeUninit<u8>>();
+        let end = self.used_bytes();
+        let mut stretches = Vec::new();
+        let mut start = 0;
+        for hole in self.holes().into_iter().chain(std::iter::once(end..end)) {
+            // SAFETY: the holes are in order and inside the used part, and nothing writes to that meanwhile.
+            stretches.push((start, unsafe { std::slice::from_raw_parts(block.add(start), hole.start - start) }.into()));
+            start = hole.end;
+        }
+        HeapImage(stretches)
+    }
+
+    /// The insides of the large freed allocations, in order. Compiling a library leaves megabytes of them.
+    fn holes(self) -> Vec<Range<usize>> {
+        let (_, least_class) = size_class(MIN_HOLE_BYTES);
+        let mut holes = Vec::new();
+        // SAFETY: the header is valid, and a freed allocation is ours and holds the next pointer of its list.
+        unsafe {
+            for mut freed in self.0.as_ref().freed[least_class..].iter().copied() {
+                while !freed.is_null() {
+                    let offset = freed.addr() - self.0.as_ptr().addr();
+                    holes.push(offset + size_of::<*mut u8>()..offset + Self::usable_size(freed));
+                    freed = freed.cast::<*mut u8>().read();
+                }
+            }
+        }
+        holes.sort_unstable_by_key(|hole| hole.start);
+        holes
     }
 
     /// Puts everything back as it was when `image` was saved.
@@ -69,8 +99,11 @@ impl Heap {
     /// `image` must be of this heap. QuickJS must not be running, now or when it was saved. Rust must hold exactly the
     /// same JavaScript values as it did then, and no Rust object that JavaScript held then may have been dropped.
     pub unsafe fn restore(self, image: &HeapImage) {
-        // SAFETY: the image is no longer than the block that it was copied from.
-        unsafe { ptr::copy_nonoverlapping(image.0.as_ptr(), self.0.as_ptr().cast(), image.0.len()) }
+        let block = self.0.as_ptr().cast::<MaybeUninit<u8>>();
+        for (offset, stretch) in &image.0 {
+            // SAFETY: the stretch goes back to where it was copied from.
+            unsafe { ptr::copy_nonoverlapping(stretch.as_ptr(), block.add(*offset), stretch.len()) }
+        }
     }
 }
 
@@ -169,6 +202,28 @@ mod tests {
             assert!(capacity >= size && capacity % PREFIX_BYTES == 0 && class < SIZE_CLASSES, "{size}");
             assert_eq!(*capacities.entry(class).or_insert(capacity), capacity);
             assert_eq!(size_class(capacity), (capacity, class));
+        }
+    }
+
+    #[test]
+    fn an_image_leaves_out_what_is_freed_and_still_hands_it_out_again() {
+        const SIZE: usize = 1 << 16;
+        let mut heap = Heap::reserve().unwrap();
+        let [first, kept, last] = [(); 3].map(|()| heap.calloc(1, SIZE));
+        // SAFETY: each allocation has that size, and no runtime uses the heap.
+        unsafe {
+            heap.dealloc(first);
+            heap.dealloc(last);
+            let image = heap.save();
+            assert!(image.bytes() < SIZE + SIZE / 16);
+            for _ in 0..2 {
+                assert_eq!([heap.alloc(SIZE), heap.alloc(SIZE)], [last, first]);
+                assert_eq!(std::slice::from_raw_parts(kept, SIZE), [0; SIZE]);
+                for allocation in [first, kept, last] {
+                    allocation.write_bytes(0xFF, SIZE);
+                }
+                heap.restore(&image);
+            }
         }
     }
 
