@@ -63,13 +63,17 @@ fn listed_entries(book: Fields<'_>) -> Result<Vec<&Value>> {
         None => Vec::new(),
         Some(Value::Array(items)) => items.iter().collect(),
         Some(Value::Object(members)) => {
-            // JavaScript lists integer keys in ascending order, whatever their order in the file.
             let mut members: Vec<_> = members.iter().collect();
-            members.sort_by_key(|(key, _)| key.parse().unwrap_or(u64::MAX));
+            members.sort_by_key(|(key, _)| rank_of_key(key));
             members.into_iter().map(|(_, value)| value).collect()
         }
         Some(other) => return Err(book.wrong_type("entries", "a list or an object", other)),
     })
+}
+
+/// JavaScript lists integer keys in ascending order, whatever their order in the file.
+fn rank_of_key(key: &str) -> u64 {
+    key.parse().unwrap_or(u64::MAX)
 }
 
 fn read(book: Fields, fallback_name: &str, default_position: &Position, report: &mut Report) -> Result<Book> {

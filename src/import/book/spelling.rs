@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::entry::{first_list, is_enabled, is_selective, position_number, uid};
-use super::listed_entries;
 use super::names::{self, FieldNames};
+use super::rank_of_key;
 use crate::import::Report;
 use crate::import::fields::{Fields, as_number};
 
@@ -28,8 +28,8 @@ impl Spelling {
 
 /// Renames the known fields of each entry and leaves the others. The book reads the same afterwards.
 pub fn respell(book: &mut Value, spelling: Spelling) {
-    let listed = listed_entries(Fields::of(book)).unwrap_or_default();
-    let mut entries: Vec<Value> = listed.into_iter().filter(|entry| entry.is_object()).cloned().collect();
+    let mut entries = take_entries(book);
+    entries.retain(Value::is_object);
     for entry in &mut entries {
         respell_entry(entry, spelling);
     }
@@ -46,6 +46,18 @@ pub fn respell(book: &mut Value, spelling: Spelling) {
             uids.into_iter().zip(entries).map(keyed).collect()
         }
     };
+}
+
+fn take_entries(book: &mut Value) -> Vec<Value> {
+    match book.get_mut("entries").map(Value::take) {
+        Some(Value::Array(items)) => items,
+        Some(Value::Object(members)) => {
+            let mut members = Vec::from_iter(members);
+            members.sort_by_key(|(key, _)| rank_of_key(key));
+            members.into_iter().map(|(_, entry)| entry).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn respell_entry(entry: &mut Value, spelling: Spelling) {

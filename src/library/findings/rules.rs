@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 
 use super::CPU_TIME;
 use super::texts::Specimen;
@@ -39,8 +39,7 @@ pub fn find_idle(content: &Content, specimen: &Specimen, report: &mut Report) {
         return;
     }
     let scripts = content.scripts().iter().map(|script| script.content.as_str());
-    let shown = specimen.prompts().map(|text| text.text).chain(scripts).chain([USUAL_WORDS]);
-    let mut shown = shown.collect::<Vec<_>>().join("\n").to_lowercase();
+    let mut shown: Vec<_> = specimen.prompts().map(|text| text.text).chain(scripts).chain([USUAL_WORDS]).collect();
     let budget = CpuBudget::of(CPU_TIME);
     for (spot, rule) in specimen.rules.iter().filter(|(_, rule)| rule.enabled && has_fixed_pattern(rule)) {
         let pattern = Pattern::of_rule(&rule.find);
@@ -57,7 +56,7 @@ pub fn find_idle(content: &Content, specimen: &Specimen, report: &mut Report) {
             report.find(spot.member("findRegex").finding(Check::IdleRule, message));
         }
         // A later rule may work on what this one writes.
-        shown.push_str(&rule.replace.to_lowercase());
+        shown.push(&rule.replace);
     }
 }
 
@@ -65,13 +64,21 @@ fn has_fixed_pattern(rule: &Rule) -> bool {
     !rule.find.is_empty() && !rule.find.contains("{{")
 }
 
-/// A word that the pattern needs and `text` lacks. With alternatives, it must lack them all.
-fn missing_word<'a>(pattern: &'a str, text: &str, budget: CpuBudget) -> Option<&'a str> {
+/// A word that the pattern needs and `texts` lack. With alternatives, they must lack them all.
+fn missing_word<'a>(pattern: &'a str, texts: &[&str], budget: CpuBudget) -> Option<&'a str> {
     let parts = PATTERN_PARTS.captures_iter(pattern).filter(|part| part.name("optional").is_none());
     let words: Vec<_> = parts.filter_map(|part| Some(part.name("word")?.as_str())).collect();
-    let is_missing = |word: &&str| !budget.is_spent() && !text.contains(&word.to_lowercase());
+    let is_missing = |word: &&str| !budget.is_spent() && is_absent(word, texts);
     if pattern.contains('|') && !words.iter().all(is_missing) {
         return None;
     }
     words.into_iter().find(is_missing)
+}
+
+/// In any case. A word is all letters, so it is its own pattern.
+fn is_absent(word: &str, texts: &[&str]) -> bool {
+    RegexBuilder::new(word)
+        .case_insensitive(true)
+        .build()
+        .is_ok_and(|word| !texts.iter().any(|text| word.is_match(text)))
 }
