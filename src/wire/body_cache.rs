@@ -6,6 +6,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
+use parking_lot::Mutex;
 
 use super::ModelTraits;
 use super::body_writer::{BodyWriter, ItemEnd};
@@ -20,7 +21,7 @@ const MESSAGE_BYTES: usize = 200;
 
 /// Recent requests, by their Sessions. A clone is the same cache.
 #[derive(Clone)]
-pub struct BodyCache(Cache<SessionId, Arc<KeptBody>>);
+pub struct BodyCache(Cache<SessionId, Arc<Mutex<KeptBody>>>);
 
 /// All that the JSON of a plain message depends on, besides the messages.
 #[derive(Default, Clone)]
@@ -31,8 +32,8 @@ pub(super) struct BodyForm {
 }
 
 /// A request, and the plain messages that it begins with.
-#[derive(Default, Clone)]
-pub(super) struct KeptBody {
+#[derive(Default)]
+struct KeptBody {
     form: BodyForm,
     messages: Vec<PromptMessage>,
     bytes: Bytes,
@@ -43,7 +44,7 @@ impl Default for BodyCache {
     fn default() -> Self {
         let cache = Cache::builder()
             .max_capacity(CACHE_BYTES)
-            .weigher(|_, kept: &Arc<KeptBody>| u32::try_from(kept.weight()).unwrap_or(u32::MAX))
+            .weigher(|_, kept: &Arc<Mutex<KeptBody>>| u32::try_from(kept.lock().weight()).unwrap_or(u32::MAX))
             .eviction_policy(EvictionPolicy::lru())
             .time_to_idle(CACHE_IDLE)
             .build();
@@ -60,7 +61,8 @@ impl BodyCache {
         form: &BodyForm,
         write: impl FnOnce(&mut BodyWriter),
     ) -> Bytes {
-        let kept = self.0.remove(&session).map(Arc::unwrap_or_clone).unwrap_or_default();
+        // The cache lets go of an entry only later, so it is emptied, or its buffer would have to be copied.
+        let kept = self.0.get(&session).map(|kept| std::mem::take(&mut *kept.lock())).unwrap_or_default();
         let common = prompt.messages_in_common(&kept.messages).min(form.messages_written_as_in(&kept.form));
         let KeptBody { mut messages, bytes, ends, .. } = kept;
         let mut writer = BodyWriter::resume(bytes, ends, common);
@@ -70,7 +72,8 @@ impl BodyCache {
 
         messages.truncate(common);
         messages.extend(prompt.messages[common..].iter().take_while(|message| message.is_plain()).cloned());
-        self.0.insert(session, KeptBody { form: form.clone(), messages, bytes: bytes.clone(), ends }.into());
+        self.0
+            .insert(session, Mutex::new(KeptBody { form: form.clone(), messages, bytes: bytes.clone(), ends }).into());
         bytes
     }
 

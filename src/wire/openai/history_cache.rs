@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
+use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::request::{messages_as_sent, read_request};
@@ -35,7 +36,8 @@ struct KnownHistory {
     span: Range<usize>,
     /// Of the request up to the end of `span`.
     hash: u64,
-    messages: Vec<Message>,
+    /// Taken by the request that extends it. The cache itself lets go of an entry only later.
+    messages: Mutex<Option<Vec<Message>>>,
 }
 
 /// A request, with a hash of it up to the start of each block.
@@ -71,7 +73,8 @@ impl HistoryCache {
         // Only plain text is sure to take about as much memory as its JSON.
         if let Some(span) = span.filter(|_| request.messages.iter().all(is_plain_text)) {
             let key = body.chain[span.end / BLOCK_BYTES];
-            let known = KnownHistory { hash: body.hash_to(span.end), span, messages: request.messages.clone() };
+            let known =
+                KnownHistory { hash: body.hash_to(span.end), span, messages: Some(request.messages.clone()).into() };
             self.histories.insert(key, known.into());
         }
         Ok(request)
@@ -95,16 +98,16 @@ impl HistoryCache {
 
 impl KnownHistory {
     fn bytes(&self) -> usize {
-        self.span.end + self.messages.len() * MESSAGE_BYTES
+        self.span.end + self.messages.lock().as_ref().map_or(0, Vec::len) * MESSAGE_BYTES
     }
 
-    /// Reads a request that begins with this history, and gives its own span too. None if it is malformed.
-    fn read_rest(self: Arc<Self>, body: &[u8]) -> Option<(ChatRequest, Range<usize>)> {
+    /// Reads a request that begins with this history, and gives its own span too. None if it is malformed, or too late.
+    fn read_rest(&self, body: &[u8]) -> Option<(ChatRequest, Range<usize>)> {
         let Range { start, end } = self.span;
         let abridged = [&body[..start], STAND_IN, &body[end..]].concat();
         let added_bytes = span_of_messages(&abridged)?.len() - STAND_IN.len();
         let request = read_request(&abridged).ok()?;
-        let mut messages = Arc::try_unwrap(self).map_or_else(|shared| shared.messages.clone(), |own| own.messages);
+        let mut messages = self.messages.lock().take()?;
         messages.extend(request.messages.into_iter().skip(1));
         Some((ChatRequest { messages, ..request }, start..end + added_bytes))
     }
