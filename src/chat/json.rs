@@ -25,8 +25,7 @@ pub fn size(value: &Value) -> usize {
 ///
 /// A parsed value takes some fifty times the two bytes of `0,`, so a limit on bytes does not bound memory.
 pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
-    let count_separators = || b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum::<usize>();
-    if json.len() <= limit || count_separators() <= limit {
+    if json.len() <= limit || most_values(json) <= limit {
         return false;
     }
     let mut values = 0;
@@ -43,6 +42,11 @@ pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
         }
     }
     false
+}
+
+/// A quick upper bound on the values in any stretch of JSON text.
+pub fn most_values(json: &[u8]) -> usize {
+    b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum()
 }
 
 /// What follows the string that `rest` is inside of.

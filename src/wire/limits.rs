@@ -3,7 +3,8 @@
 use super::RequestError;
 use crate::chat::has_more_values_than;
 
-const MAX_VALUES: usize = 500_000;
+/// How many JSON values a request may hold.
+pub const MAX_VALUES: usize = 500_000;
 const MAX_MESSAGES: usize = 20_000;
 const MAX_FIELDS: usize = 256;
 

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::request::{messages_as_sent, read_request};
-use crate::chat::{ChatRequest, Message};
+use crate::chat::{ChatRequest, Message, most_values};
 use crate::wire::{RequestError, limits};
 
 const CACHE_BYTES: u64 = 8 << 20;
@@ -36,6 +36,8 @@ struct KnownHistory {
     span: Range<usize>,
     /// Of the request up to the end of `span`.
     hash: u64,
+    /// See [`most_values`]. Of the same bytes.
+    most_values: usize,
     /// Taken by the request that extends it. The cache itself lets go of an entry only later.
     messages: Mutex<Option<Vec<Message>>>,
 }
@@ -63,9 +65,14 @@ impl HistoryCache {
         if !(BLOCK_BYTES..CACHE_BYTES as usize).contains(&bytes.len()) {
             return read_request(bytes);
         }
-        limits::check_values(bytes)?;
         let body = HashedBody::new(bytes, self.seed);
-        let (request, span) = match self.take_beginning_of(&body).and_then(|known| known.read_rest(bytes)) {
+        let known = self.take_beginning_of(&body);
+        let (known_end, known_values) = known.as_ref().map_or((0, 0), |known| (known.span.end, known.most_values));
+        let values = known_values + most_values(&bytes[known_end..]);
+        if values > limits::MAX_VALUES {
+            limits::check_values(bytes)?;
+        }
+        let (request, span) = match known.and_then(|known| known.read_rest(bytes)) {
             Some((request, span)) => (request, Some(span)),
             None => (read_request(bytes)?, span_of_messages(bytes)),
         };
@@ -73,8 +80,12 @@ impl HistoryCache {
         // Only plain text is sure to take about as much memory as its JSON.
         if let Some(span) = span.filter(|_| request.messages.iter().all(is_plain_text)) {
             let key = body.chain[span.end / BLOCK_BYTES];
-            let known =
-                KnownHistory { hash: body.hash_to(span.end), span, messages: Some(request.messages.clone()).into() };
+            let known = KnownHistory {
+                hash: body.hash_to(span.end),
+                most_values: values - most_values(&bytes[span.end..]),
+                span,
+                messages: Some(request.messages.clone()).into(),
+            };
             self.histories.insert(key, known.into());
         }
         Ok(request)
@@ -162,6 +173,17 @@ mod tests {
             assert!(Arc::ptr_eq(&first.messages[7].text.bare(), &third.messages[7].text.bare()));
             assert!(Arc::ptr_eq(&second.messages[9].text.bare(), &third.messages[9].text.bare()));
         }
+    }
+
+    #[test]
+    fn a_chat_that_grows_past_the_limit_of_values_is_refused() {
+        let cache = HistoryCache::new(1);
+        let message = json!({ "role": "user", "content": "Hi.", "unknown": vec![0; 20_000] });
+        let read = |count: usize| {
+            cache.read_request(json!({ "model": "mira", "messages": vec![&message; count] }).to_string().as_bytes())
+        };
+        assert!(read(23).is_ok() && read(24).is_ok());
+        assert!(matches!(read(25), Err(RequestError::TooLarge(_))));
     }
 
     proptest! {
