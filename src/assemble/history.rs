@@ -134,7 +134,7 @@ impl<'a> Line<'a> {
             role: self.node.message.role,
             name,
             speaker: None,
-            parts: vec![Part { piece: self.wording.piece.clone(), zone: Zone::History, lead: "", text }],
+            parts: [Part { piece: self.wording.piece.clone(), zone: Zone::History, lead: "", text }].into(),
             extras: self.extras.clone(),
             moves: self.moves,
         })

@@ -58,7 +58,7 @@ fn strict(prompt: Prompt, continuing: Option<ContinueMode>) -> Prompt {
 
 fn own_message(piece: PieceId, zone: Zone, text: &str) -> PromptMessage {
     let part = Part { piece, zone, lead: "", text: text.into() };
-    PromptMessage { role: Role::User, parts: vec![part], ..PromptMessage::default() }
+    PromptMessage { role: Role::User, parts: [part].into(), ..PromptMessage::default() }
 }
 
 fn label_speaker(message: &mut PromptMessage) {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use super::{Extras, Message, PieceId, SharedText};
 use crate::content::Role;
@@ -22,7 +23,8 @@ pub struct PromptMessage {
     pub name: Option<Arc<str>>,
     /// Who speaks in an example line, for shapes that drop `name`.
     pub speaker: Option<Arc<str>>,
-    pub parts: Vec<Part>,
+    /// Nearly every message of a long history has just one.
+    pub parts: SmallVec<[Part; 1]>,
     pub extras: Option<Arc<Extras>>,
     /// Whether the next turn will send something else here.
     pub moves: bool,
@@ -51,7 +53,7 @@ impl PromptMessage {
     /// A message of the history, as it is.
     pub fn of_history(piece: PieceId, message: &Message) -> Self {
         let part = Part { piece, zone: Zone::History, lead: "", text: message.text.clone() };
-        Self { role: message.role, parts: vec![part], extras: message.extras.clone(), ..Self::default() }
+        Self { role: message.role, parts: [part].into(), extras: message.extras.clone(), ..Self::default() }
     }
 
     /// The zone that the message begins in.

@@ -57,7 +57,7 @@ pub fn describe_prompt(prompt: &Prompt) -> Value {
 }
 
 fn describe_message(message: &PromptMessage) -> Value {
-    let mut described = json!({ "role": message.role, "content": message.text(), "parts": message.parts });
+    let mut described = json!({ "role": message.role, "content": message.text(), "parts": message.parts.as_slice() });
     if let Some(name) = &message.name {
         described["name"] = json!(name);
     }
