@@ -17,7 +17,6 @@ pub async fn keep_tidy(app: Arc<App>) {
         app.turns.sessions.tidy();
         app.library.tidy();
         app.histories.tidy();
-        app.turns.upstreams.tidy();
         if let Err(error) = tidy_data(&app).await {
             tracing::warn!(%error, "cannot tidy the data");
         }

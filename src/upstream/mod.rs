@@ -105,11 +105,6 @@ impl Upstreams {
         }
     }
 
-    /// Frees idle memory.
-    pub fn tidy(&self) {
-        self.bodies.tidy();
-    }
-
     /// The settings of each upstream, in order.
     pub fn configs(&self) -> impl Iterator<Item = Arc<UpstreamConfig>> + use<> {
         self.listed().into_iter().map(|upstream| Arc::clone(&upstream.config))

@@ -1,11 +1,9 @@
 //! Each Session's last request to a provider, so that the next one is written only from where it differs.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bytes::Bytes;
-use moka::policy::EvictionPolicy;
-use moka::sync::Cache;
 use parking_lot::Mutex;
 
 use super::ModelTraits;
@@ -14,14 +12,16 @@ use super::marks::MarkPlan;
 use crate::chat::{Prompt, PromptMessage, SessionId};
 use crate::config::Dialect;
 
-const CACHE_BYTES: u64 = 8 << 20;
-const CACHE_IDLE: Duration = Duration::from_secs(30 * 60);
+const CACHE_BYTES: usize = 8 << 20;
+const MAX_BODIES: usize = 64;
 /// Roughly, what a kept message takes besides its text.
 const MESSAGE_BYTES: usize = 200;
 
-/// Recent requests, by their Sessions. A clone is the same cache.
-#[derive(Clone)]
-pub struct BodyCache(Cache<SessionId, Arc<Mutex<KeptBody>>>);
+/// Recent requests, by their Sessions, newest last. A clone is the same cache.
+///
+/// moka frees its entries only later, which would hold megabytes in a burst and keep a buffer from being reused.
+#[derive(Default, Clone)]
+pub struct BodyCache(Arc<Mutex<VecDeque<(SessionId, KeptBody)>>>);
 
 /// All that the JSON of a plain message depends on, besides the messages.
 #[derive(Default, Clone)]
@@ -40,18 +40,6 @@ struct KeptBody {
     ends: Vec<ItemEnd>,
 }
 
-impl Default for BodyCache {
-    fn default() -> Self {
-        let cache = Cache::builder()
-            .max_capacity(CACHE_BYTES)
-            .weigher(|_, kept: &Arc<Mutex<KeptBody>>| u32::try_from(kept.lock().weight()).unwrap_or(u32::MAX))
-            .eviction_policy(EvictionPolicy::lru())
-            .time_to_idle(CACHE_IDLE)
-            .build();
-        Self(cache)
-    }
-}
-
 impl BodyCache {
     /// Has `write` finish a request for `prompt`, of which as much is already written as the Session's last one allows.
     pub(super) fn write(
@@ -61,8 +49,7 @@ impl BodyCache {
         form: &BodyForm,
         write: impl FnOnce(&mut BodyWriter),
     ) -> Bytes {
-        // The cache lets go of an entry only later, so it is emptied, or its buffer would have to be copied.
-        let kept = self.0.get(&session).map(|kept| std::mem::take(&mut *kept.lock())).unwrap_or_default();
+        let kept = self.take(session).unwrap_or_default();
         let common = prompt.messages_in_common(&kept.messages).min(form.messages_written_as_in(&kept.form));
         let KeptBody { mut messages, bytes, ends, .. } = kept;
         let mut writer = BodyWriter::resume(bytes, ends, common);
@@ -72,14 +59,28 @@ impl BodyCache {
 
         messages.truncate(common);
         messages.extend(prompt.messages[common..].iter().take_while(|message| message.is_plain()).cloned());
-        self.0
-            .insert(session, Mutex::new(KeptBody { form: form.clone(), messages, bytes: bytes.clone(), ends }).into());
+        self.keep(session, KeptBody { form: form.clone(), messages, bytes: bytes.clone(), ends });
         bytes
     }
 
-    /// Frees idle memory. The cache does not run on its own.
-    pub fn tidy(&self) {
-        self.0.run_pending_tasks();
+    fn take(&self, session: SessionId) -> Option<KeptBody> {
+        let mut bodies = self.0.lock();
+        let index = bodies.iter().rposition(|(own, _)| *own == session)?;
+        bodies.remove(index).map(|(_, body)| body)
+    }
+
+    fn keep(&self, session: SessionId, body: KeptBody) {
+        if body.weight() > CACHE_BYTES {
+            return;
+        }
+        let mut bodies = self.0.lock();
+        bodies.push_back((session, body));
+        let mut weight: usize = bodies.iter().map(|(_, body)| body.weight()).sum();
+        while (weight > CACHE_BYTES || bodies.len() > MAX_BODIES)
+            && let Some((_, oldest)) = bodies.pop_front()
+        {
+            weight -= oldest.weight();
+        }
     }
 }
 
@@ -170,6 +171,16 @@ mod tests {
             });
             assert_eq!(written, if *dialect == Dialect::Openai { &[7, 8][..] } else { &[6, 7, 8] });
         }
+    }
+
+    #[test]
+    fn the_oldest_requests_make_way_and_one_that_is_too_large_is_not_kept() {
+        let cache = BodyCache::default();
+        for (session, eighths) in [(1, 3), (2, 3), (3, 3), (4, 9)] {
+            let bytes = vec![0; eighths * CACHE_BYTES / 16].into();
+            cache.keep(SessionId(session), KeptBody { bytes, ..KeptBody::default() });
+        }
+        assert_eq!([1, 2, 3, 4].map(|session| cache.take(SessionId(session)).is_some()), [false, true, true, false]);
     }
 
     proptest! {
