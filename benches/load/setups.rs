@@ -16,16 +16,10 @@ const TURNS_PER_PLAYER: usize = 400;
 /// With `scripts/with-postgres` around it, all of these run on PostgreSQL.
 pub fn warm_turns() {
     let base_url = format!("http://127.0.0.1:{}/v1", provider(Duration::ZERO));
-    let recommended = json!({ "layout": "auto", "status": "changes", "render": "auto", "memory": { "recall_tokens": "auto", "chronicle": true } });
-    let setups = [
-        ("built-in profile", "", json!({})),
-        ("recommended profile", "context_tokens = 128000", recommended),
-        ("anthropic", "dialect = 'anthropic'", json!({})),
-        ("gemini", "dialect = 'gemini'", json!({})),
-    ];
-    let proxies = setups.map(|(name, upstream, profile)| {
+    let setups = [("openai", ""), ("anthropic", "dialect = 'anthropic'"), ("gemini", "dialect = 'gemini'")];
+    let proxies = setups.map(|(name, upstream)| {
         let proxy = Proxy::against(Upstream::default().into(), &base_url, "", upstream, &[]);
-        let model = proxy.chat(&card_with_lore(130), profile).model().to_owned();
+        let model = proxy.chat(&card_with_lore(130), json!({})).model().to_owned();
         (name, proxy, model)
     });
     let mut results = proxies.each_ref().map(|_| (Vec::new(), Duration::ZERO));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Chat, Proxy, plain_card, read_json, wait_until};
+use crate::support::{Chat, Proxy, merged, plain_card, read_json, wait_until};
 
 const CONTEXT: &str = "context_tokens = 3200";
 
@@ -10,7 +10,7 @@ const CONTEXT: &str = "context_tokens = 3200";
 pub fn measure(file: &str, embeddings_url: Option<&str>) {
     let embedder = embeddings_url.map(|url| format!("\n[[upstreams]]\nname = 'embedder'\nbase_url = '{url}'"));
     let proxy = Proxy::with("", &format!("{CONTEXT}{}", embedder.unwrap_or_default()));
-    let mut ways = vec![("No recall", json!({})), ("Words", json!({ "recall_tokens": 1500 }))];
+    let mut ways = vec![("No recall", json!({ "recall_tokens": 0 })), ("Words", json!({ "recall_tokens": 1500 }))];
     if embeddings_url.is_some() {
         ways.push(("Words and meaning", json!({ "recall_tokens": 1500, "embeddings": "embedder/model" })));
     }
@@ -32,7 +32,8 @@ fn percent(shares: &[f64]) -> String {
 /// Each question is asked on a branch of its own, after the whole conversation.
 fn ask_all(proxy: &Proxy, story: &Value, memory: &Value) -> Vec<f64> {
     let messages: Vec<_> = story["messages"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
-    let mut chat = proxy.chat(&plain_card(), json!({ "memory": memory }));
+    let mut chat =
+        proxy.chat(&plain_card(), json!({ "memory": merged(memory.clone(), json!({ "chronicle": false })) }));
     chat.fields["stream"] = false.into();
     for (message, role) in messages.iter().zip(["user", "assistant"].into_iter().cycle()) {
         chat.push(role, *message);

@@ -17,7 +17,7 @@ pub fn measure() {
         |number: usize, part: &str| format!("{} (Day {number}.)", turns[number % turns.len()][part].as_str().unwrap());
     let mut proxy = Proxy::with("", "context_tokens = 32768");
     let mut chats = [json!(0), json!("auto")].map(|tokens| {
-        let mut chat = proxy.chat(&plain_card(), json!({ "layout": "auto", "memory": { "recall_tokens": tokens } }));
+        let mut chat = proxy.chat(&plain_card(), json!({ "memory": { "recall_tokens": tokens, "chronicle": false } }));
         chat.fields["stream"] = false.into();
         for number in 0..MESSAGES / 2 {
             chat.push("user", line(number, "user")).push("assistant", line(number, "reply"));
@@ -42,7 +42,7 @@ pub fn measure() {
     for ((name, chat), mut times) in ["Off", "On"].into_iter().zip(&mut chats).zip(warm) {
         proxy.restart();
         let cold = play(chat, &proxy, 2 * MESSAGES);
-        assert_eq!(proxy.upstream.prompt().contains("<recalled>"), name == "On");
+        assert_eq!(proxy.upstream.prompt().contains("From earlier in this story"), name == "On");
         times.sort();
         println!("| {name} | {} | {} |", milliseconds(times[times.len() / 2]), milliseconds(cold));
     }

@@ -11,13 +11,9 @@ use crate::library::{Arrival, Backup, Library, MovingTotals, Outcome, Skipped, U
 use crate::store::Store;
 
 /// Imports backups, data folders and single files. Fails if a single file is refused; a backup only skips such files.
-pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>, has_config: bool) -> Result<()> {
+pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>) -> Result<()> {
     let store = Store::open(&config.data_dir, config.database_url.as_ref()).await?;
-    let wants_recommended = store.is_new && !has_config;
     let library = Library::new(store.into(), false);
-    if wants_recommended {
-        library.store_recommended_defaults().await?;
-    }
     let mut files = Vec::new();
     let mut has_backup = false;
     for path in paths {

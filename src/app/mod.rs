@@ -81,9 +81,7 @@ fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(THREAD_STACK_BYTES).build()?;
     match command {
-        Some(Command::Import { paths, user }) => {
-            runtime.block_on(import::run(&config, &paths, user.as_deref(), path.is_some()))
-        }
+        Some(Command::Import { paths, user }) => runtime.block_on(import::run(&config, &paths, user.as_deref())),
         Some(Command::Check { paths }) => check::run(&paths),
         Some(Command::CopyToPostgres) => {
             let url =

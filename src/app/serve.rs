@@ -42,7 +42,6 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let is_token_ours = config.admin_token.is_none();
     let app = Arc::new(build(config, &side_url).await?);
     if path.is_none() && app.store.is_new {
-        app.library.store_recommended_defaults().await?;
         app.library.add_samples().await?;
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::nesting::Nesting;
 use crate::chat::{Part, PieceId, PromptMessage, SharedText, Zone};
 use crate::content::{Injection, Role};
 use crate::state::Rendered;
@@ -15,6 +16,10 @@ pub struct Piece {
     pub moves: bool,
     pub occurrence: Occurrence,
     pub shows_state: bool,
+    /// The authors' tags that are open where it begins.
+    pub nesting: Nesting,
+    /// Whether it opens a tag that a later piece closes, or closes one. It then stays where its author put it.
+    pub is_boundary: bool,
 }
 
 /// On which turns a piece is there, as far as that decides where a layout may put it.
@@ -29,10 +34,8 @@ pub enum Occurrence {
     InChat,
     /// Constant lore that chance, a timer or the kind of turn lets in.
     Occasional,
-    /// Constant lore of a group's member, which is there whenever that member speaks.
-    Own,
-    /// Lore that its author keeps from some of a group, so that it must stay out of the history that all of them read.
-    Private,
+    /// Lore that only some of a group's speakers get, where all share one prefix and one cached history.
+    Personal,
     /// The author's note, if it belongs at a depth or comes at intervals.
     Note,
 }
@@ -47,6 +50,8 @@ pub struct Block {
     pub frame: Option<[Piece; 2]>,
     pub place: BlockPosition,
     pub kind: BlockKind,
+    /// Whether it stands in our tags.
+    pub has_own_tags: bool,
 }
 
 /// Where its author put a block.
@@ -79,12 +84,20 @@ pub enum BlockKind {
 impl Piece {
     /// A piece that is the same on every turn.
     pub fn fixed(id: PieceId, text: impl Into<SharedText>) -> Self {
-        Self { id, text: text.into(), moves: false, occurrence: Occurrence::Always, shows_state: false }
+        Self {
+            id,
+            text: text.into(),
+            moves: false,
+            occurrence: Occurrence::Always,
+            shows_state: false,
+            nesting: Nesting::Outside,
+            is_boundary: false,
+        }
     }
 
     /// A piece as a pass rendered it.
     pub fn rendered(id: &PieceId, Rendered { text, moves, shows_state }: Rendered) -> Self {
-        Self { id: id.clone(), text: text.into(), moves, occurrence: Occurrence::Always, shows_state }
+        Self { moves, shows_state, ..Self::fixed(id.clone(), text) }
     }
 
     /// The same piece with another text.
@@ -102,6 +115,21 @@ impl Block {
     /// A plain block before the history.
     pub fn of(role: Role, pieces: impl IntoIterator<Item = Piece>) -> Self {
         Self { role, pieces: pieces.into_iter().collect(), ..Self::default() }
+    }
+
+    /// A system block that stands in our tags.
+    pub fn ours(pieces: impl IntoIterator<Item = Piece>) -> Self {
+        Self { has_own_tags: true, ..Self::of(Role::System, pieces) }
+    }
+
+    /// How many messages its author wants after it. None unless it is in the chat.
+    pub fn depth(&self) -> Option<usize> {
+        if let BlockPosition::AtDepth(at) = self.place { Some(at.depth) } else { None }
+    }
+
+    /// Whether its author put it in the chat, further up than just before the newest line.
+    pub fn is_deep(&self) -> bool {
+        self.depth() > Some(1)
     }
 
     /// Whether it is part of the example dialogue.
@@ -126,8 +154,7 @@ impl Block {
     /// The message that the block makes, with each part marked as in this zone.
     pub fn into_message(self, zone: Zone) -> PromptMessage {
         let part = |lead, piece: Piece| Part { piece: piece.id, zone, lead, text: piece.text };
-        // A frame comes and goes with what is in it, so it answers to that name.
-        let half = |half: Piece| Some(part("", self.pieces.first()?.with_text(half.text)));
+        let half = |half: Piece| Some(part("", half)).filter(|part| !part.text.is_empty());
         let [opening, closing] = self.frame.map_or([None, None], |frame| frame.map(half));
         let body =
             self.pieces.into_iter().enumerate().map(|(index, piece)| part(if index == 0 { "" } else { "\n" }, piece));

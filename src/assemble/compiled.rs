@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::lore::LoreIndex;
-use super::own_text;
+use super::own_tag::OwnTag;
 use super::wording::SteadyRules;
+use super::{own_text, printout};
 use crate::chat::PieceId;
 use crate::content::{Cast, Layout, Module, Slot};
 use crate::recall::Excerpt;
@@ -23,6 +24,9 @@ pub struct CompiledCast {
     pub(super) steady_rules: Option<SteadyRules>,
     /// Whether the card or preset tells the model how to update the state.
     pub(super) teaches_updates: bool,
+    /// Whether the card or preset prints any of the state for the model.
+    pub(super) prints_state: bool,
+    pub(super) own_tag: OwnTag,
     has_ejs: bool,
 }
 
@@ -77,7 +81,16 @@ impl CompiledCast {
             &source.continue_nudge,
         ];
         let has_ejs = prompt_texts(&game.cast).chain(others).any(|text| text.contains("<%"));
-        Self { steady_rules: SteadyRules::of(&game), game, lore, preset, teaches_updates, has_ejs }
+        Self {
+            steady_rules: SteadyRules::of(&game),
+            prints_state: printout::prints_any_state(&game.cast),
+            own_tag: OwnTag::for_cast(&game.cast),
+            game,
+            lore,
+            preset,
+            teaches_updates,
+            has_ejs,
+        }
     }
 
     /// What was compiled.
@@ -113,8 +126,16 @@ impl CompiledPreset {
             id: PieceId::new("preset", name),
             template: Template::parse(source),
         };
-        let nudge = if preset.continue_nudge.trim().is_empty() { own_text::CONTINUE } else { &preset.continue_nudge };
+        let ours = |name: &str, source: &str| PresetText {
+            id: PieceId::new("proxy", name),
+            template: Template::parse(source),
+        };
+        let has_own_modules = !cast.has_preset && cast.settings.layout != Layout::Authored;
         let compile = |module: Module| {
+            if has_own_modules && !module.content.is_empty() {
+                let text = ours(&module.id, &module.content);
+                return (module, text);
+            }
             let name =
                 if module.name == module.id { module.id.clone() } else { format!("{}/{}", module.id, module.name) };
             let text = PresetText { id: PieceId::new("module", name), template: Template::parse(&module.content) };
@@ -126,19 +147,20 @@ impl CompiledPreset {
             scenario_format: text("scenario_format", &preset.scenario_format),
             personality_format: text("personality_format", &preset.personality_format),
             new_chat: text("new_chat_prompt", &preset.new_chat),
-            group_nudge: text("group_nudge_prompt", group_nudge(cast)),
+            group_nudge: match preset.group_nudge.as_str() {
+                _ if cast.troupe.speaker.is_none() => ours("nudge", ""),
+                // Outside of `authored` a speaker is always told that the turn is theirs, as little else may say so.
+                own if own.trim().is_empty() && cast.settings.layout != Layout::Authored => {
+                    ours("nudge", own_text::NUDGE)
+                }
+                own => text("group_nudge_prompt", own),
+            },
             new_example: text("new_example_chat_prompt", &preset.new_example),
-            continue_nudge: text("continue_nudge_prompt", nudge),
+            continue_nudge: match preset.continue_nudge.as_str() {
+                own if own.trim().is_empty() => ours("continue", own_text::CONTINUE),
+                own => text("continue_nudge_prompt", own),
+            },
         }
-    }
-}
-
-/// Outside of `authored` a speaker is always told that the turn is theirs, as little else may say so.
-fn group_nudge(cast: &Cast) -> &str {
-    match cast.preset.group_nudge.as_str() {
-        _ if cast.troupe.speaker.is_none() => "",
-        own if own.trim().is_empty() && cast.settings.layout != Layout::Authored => own_text::NUDGE,
-        own => own,
     }
 }
 

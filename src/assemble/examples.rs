@@ -9,11 +9,10 @@ use crate::text::{Vocabulary, example_blocks};
 /// Each `<START>` section of a piece becomes a separator and a message for each change of speaker.
 pub fn blocks(source: &Piece, separator: Option<&Piece>, names: &Vocabulary) -> Vec<Block> {
     let mut blocks = Vec::new();
+    // The lines and their separator stay together.
+    let source = &Piece { moves: source.moves || separator.is_some_and(|separator| separator.moves), ..source.clone() };
     for section in example_blocks(source.text.trim()) {
-        let separator = separator.map(|separator| Piece {
-            moves: source.moves || separator.moves,
-            ..source.with_text(separator.text.clone())
-        });
+        let separator = separator.map(|separator| source.with_text(separator.text.clone()));
         blocks.push(Block { kind: BlockKind::ExampleSeparator, ..Block::of(Role::System, separator) });
         for (speaker, lines) in speeches(section, names) {
             let by_user = *speaker == names.user;

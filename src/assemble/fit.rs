@@ -4,11 +4,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::history::Line;
-use super::layout::Plan;
+use super::history::{Line, usual_exchange};
+use super::plan::Plan;
 use super::room::Room;
 use super::{CompiledCast, PromptInputs, call_chain, chain, depth_steps, memory};
-use crate::chat::{Carryover, Edition};
+use crate::chat::{Carryover, estimate_tokens};
 use crate::content::{Layout, Role};
 use crate::recall::Cuts;
 
@@ -18,6 +18,8 @@ const KEPT_PERCENT: usize = 60;
 const KEPT_PERCENT_AT_A_CHAPTER: RangeInclusive<usize> = 40..=75;
 /// A cut is near once less than this share of the room for history is free, or less than two turns' worth.
 const NEAR_PERCENT: usize = 15;
+/// A context that leaves room for fewer exchanges than this grows, if it can.
+const FEWEST_EXCHANGES: usize = 3;
 
 /// The prompt is too large even with no history but the newest turn.
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +36,8 @@ pub struct DoesNotFit {
 
 /// Where the history now begins, and what is left for quoting the part before.
 pub struct Fitted {
+    /// None if the size of the context is unknown.
+    pub room: Option<Room>,
     pub cuts: Cuts,
     /// Whether recall is on, even if it has nothing to quote yet.
     pub recalls: bool,
@@ -53,29 +57,29 @@ struct Fitter<'f, 'a> {
     newest: usize,
 }
 
-/// Drops example dialogue, then old history, and last of all shortens tool results.
+/// Grows a context that the cast fills. Then drops example dialogue, then old history, and last of all shortens tool results.
 ///
 /// `lines` ends with the open call chain, if there is one.
 pub fn fit(
     cast: &CompiledCast,
     plan: &mut Plan,
     lines: &mut [Line],
-    room: Option<Room>,
     inputs: PromptInputs,
     carryover: &mut Carryover,
 ) -> Result<Fitted, DoesNotFit> {
+    let room = Room::of(inputs.record, inputs.history);
     let context = room.map_or(0, |room| room.context);
     if carryover.fitted_to != context {
         carryover.fitted_to = context;
+        carryover.grown_to = 0;
         carryover.dropped_examples = false;
         carryover.dropped_messages = 0;
     }
     let before_chain = lines.len() - call_chain(inputs.history).len();
     let Some(room) = room else {
         let cuts = Cuts { current: inputs.record.cut.min(before_chain), ..Cuts::default() };
-        return Ok(Fitted { cuts, recalls: false, recall_tokens: 0 });
+        return Ok(Fitted { room, cuts, recalls: false, recall_tokens: 0 });
     };
-    let lines = if inputs.record.edition == Edition::First { &mut lines[..before_chain] } else { lines };
     let mut fitter = Fitter { cast, plan, lines, room, inputs, carryover, start: 0, newest: 0 };
     fitter.newest = (0..before_chain).rfind(|index| fitter.starts_turn(*index)).unwrap_or(0);
     fitter.start = fitter.carryover.dropped_messages.max(inputs.record.cut).min(fitter.newest);
@@ -84,6 +88,7 @@ pub fn fit(
 
 impl Fitter<'_, '_> {
     fn run(mut self) -> Result<Fitted, DoesNotFit> {
+        self.make_room();
         if self.carryover.dropped_examples || self.excess() > 0 {
             self.carryover.dropped_examples = true;
             self.plan.drop_examples();
@@ -95,20 +100,34 @@ impl Fitter<'_, '_> {
         if self.has_cut() {
             self.carryover.dropped_messages = self.start;
         }
-        let spare = self.room.prompt.saturating_sub(self.cast_tokens() + self.history_from(self.start));
+        let spare = self.room.prompt.saturating_sub(self.plan.tokens() + self.history_from(self.start));
         let chapter_tokens = self.history_room() * (100 - KEPT_PERCENT) / 100;
         let cuts = Cuts { current: self.start, next: self.foresee_cut(), chapter_tokens };
-        Ok(Fitted { cuts, recalls: self.recall_budget() > 0, recall_tokens: self.recall_reserve().min(spare) })
+        Ok(Fitted {
+            room: Some(self.room),
+            cuts,
+            recalls: self.recall_budget() > 0,
+            recall_tokens: self.recall_reserve().min(spare),
+        })
+    }
+
+    /// Gives the history half of the story's own size beside the cast, once that has left no room for a few turns.
+    fn make_room(&mut self) {
+        let own_size = self.room.context;
+        self.room = self.room.resized(own_size.max(self.carryover.grown_to));
+        let taken = self.plan.tokens().saturating_sub(estimate_tokens(&self.plan.story));
+        let few_turns = FEWEST_EXCHANGES * usual_exchange(self.lines);
+        if self.room.prompt < taken + self.recall_budget() + few_turns {
+            let recall = self.cast.cast().settings.memory.recall_tokens.within(taken + own_size);
+            self.room = self.room.grown_for(taken + recall + (own_size / 2).max(4 * few_turns));
+            self.carryover.grown_to = self.room.context;
+        }
     }
 
     fn cut(&mut self) {
         if self.cast.layout() == Layout::Auto {
-            // The cache breaks here anyway, so this is when old lore goes and rules catch up.
+            // The cache breaks here anyway, so this is when rules catch up.
             let length = self.lines.len() - call_chain(self.inputs.history).len();
-            self.carryover.dropped_lore = length;
-            for line in self.lines.iter_mut() {
-                line.lore = &[];
-            }
             depth_steps::catch_up(self.lines, length, self.carryover);
         }
         let earlier = self.start;
@@ -134,14 +153,15 @@ impl Fitter<'_, '_> {
     /// The last resorts, for a newest turn that does not fit by itself.
     fn squeeze(&mut self) -> Result<(), DoesNotFit> {
         let excess = self.excess();
-        if excess > 0 && self.inputs.record.edition == Edition::Current {
+        if excess > 0 {
             chain::shorten_results(&mut self.lines[self.start..], excess);
         }
         let message = self.history_from(self.start);
-        if self.cast_tokens() + message > self.room.prompt {
+        self.room = self.room.grown_for(self.plan.tokens() + message);
+        if self.plan.tokens() + message > self.room.prompt {
             self.plan.drop_story();
         }
-        let cast = self.cast_tokens();
+        let cast = self.plan.tokens();
         if cast + message > self.room.prompt {
             return Err(DoesNotFit { cast, message, reply: self.room.reply, context: self.room.context });
         }
@@ -150,14 +170,10 @@ impl Fitter<'_, '_> {
 
     /// The first start of a turn from which the history takes no more than `goal`, or else that of the newest.
     fn cut_point(&self, goal: usize) -> usize {
-        self.cut_point_by(goal, |line| line.tokens())
-    }
-
-    fn cut_point_by(&self, goal: usize, size: impl Fn(&Line<'_>) -> usize) -> usize {
-        let mut history: usize = self.lines[self.start..].iter().map(&size).sum();
+        let mut history = self.history_from(self.start);
         let mut start = self.start;
         while start < self.newest && (history > goal || (start > self.start && !self.starts_turn(start))) {
-            history -= size(&self.lines[start]);
+            history -= self.lines[start].tokens();
             start += 1;
         }
         start
@@ -184,17 +200,14 @@ impl Fitter<'_, '_> {
             return None;
         }
         let goal = (room * KEPT_PERCENT / 100).saturating_sub(free);
-        let drops_lore = self.cast.layout() == Layout::Auto;
-        let next = self.cut_point_by(goal, |line| line.tokens() - if drops_lore { line.lore_tokens() } else { 0 });
-        Some(next).filter(|next| *next > self.start)
+        Some(self.cut_point(goal)).filter(|next| *next > self.start)
     }
 
     /// A turn begins with the player's line or, if the story went on without one, with the reply.
     fn starts_turn(&self, index: usize) -> bool {
         let is_reply = |index: usize| self.lines[index].node.message.role == Role::Assistant;
         let follows_reply = index > 0 && is_reply(index) && is_reply(index - 1);
-        self.lines[index].node.message.role == Role::User
-            || (follows_reply && self.inputs.record.edition == Edition::Current)
+        self.lines[index].node.message.role == Role::User || follows_reply
     }
 
     fn has_cut(&self) -> bool {
@@ -205,16 +218,10 @@ impl Fitter<'_, '_> {
         self.lines[start..].iter().map(Line::tokens).sum()
     }
 
-    /// All that is not history. Lore that the history already holds counts there.
-    fn cast_tokens(&self) -> usize {
-        let held = if self.cast.layout() == Layout::Auto { &self.lines[self.start..] } else { &[] };
-        self.plan.tokens() + self.plan.unwritten_tokens(held)
-    }
-
     /// What quotations may take once something is cut. They leave the history at least a third of its room.
     fn recall_budget(&self) -> usize {
         let wanted = self.cast.cast().settings.memory.recall_tokens.within(self.room.context);
-        wanted.min(self.room.prompt.saturating_sub(self.cast_tokens()) * 2 / 3)
+        wanted.min(self.room.prompt.saturating_sub(self.plan.tokens()) * 2 / 3)
     }
 
     fn recall_reserve(&self) -> usize {
@@ -223,11 +230,11 @@ impl Fitter<'_, '_> {
 
     /// What the history may take after a cut.
     fn history_room(&self) -> usize {
-        self.room.prompt.saturating_sub(self.cast_tokens() + self.recall_budget())
+        self.room.prompt.saturating_sub(self.plan.tokens() + self.recall_budget())
     }
 
     fn used(&self) -> usize {
-        self.cast_tokens() + self.recall_reserve() + self.history_from(self.start)
+        self.plan.tokens() + self.recall_reserve() + self.history_from(self.start)
     }
 
     fn excess(&self) -> usize {

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::CompiledCast;
 use super::wording::{self, Wording};
-use crate::chat::{
-    Carryover, Edition, Extras, Node, Part, PromptMessage, SharedText, TurnRecord, WrittenLore, Zone, estimate_tokens,
-};
+use crate::chat::{Extras, Node, Part, PromptMessage, SharedText, TurnRecord, WrittenLore, Zone, estimate_tokens};
 use crate::content::{Names, Role};
 use crate::state::Pass;
 use crate::text::{Passage, Vocabulary};
@@ -15,6 +13,9 @@ use crate::text::{Passage, Vocabulary};
 pub const TOKENS_PER_MESSAGE: usize = 4;
 /// A rough price for a picture.
 const TOKENS_PER_ATTACHMENT: usize = 1_000;
+/// A story that has only just begun, or is told in a few words, counts as having exchanges of this size.
+const LEAST_EXCHANGE_TOKENS: usize = 200;
+const SAMPLED_EXCHANGES: usize = 5;
 
 /// One message of the history.
 pub struct Line<'a> {
@@ -24,8 +25,8 @@ pub struct Line<'a> {
     pub text: SharedText,
     /// What `text` would be if the rules that are limited by depth were not held back.
     pub due_text: Option<SharedText>,
-    /// Written just before this message.
-    pub lore: &'a [WrittenLore],
+    /// Under `append`, the copies of lore that stand just before this message.
+    pub lore: Vec<WrittenLore>,
     pub extras: Option<Arc<Extras>>,
     /// The estimated size of `extras`.
     extra_tokens: usize,
@@ -34,24 +35,22 @@ pub struct Line<'a> {
 }
 
 /// The pass's history, through the prompt rules.
-pub fn lines<'a>(
-    cast: &CompiledCast,
-    pass: &mut Pass<'a>,
-    record: &TurnRecord,
-    carryover: &mut Carryover,
-) -> Vec<Line<'a>> {
+pub fn lines<'a>(cast: &CompiledCast, pass: &mut Pass<'a>, record: &TurnRecord) -> Vec<Line<'a>> {
     let history = pass.expander().scene.history;
-    let wordings = wording::of_history(cast, record.edition, pass.expander());
-    let mut lines: Vec<_> =
-        history.iter().zip(wordings).map(|(node, wording)| Line::new(node, wording, record.edition)).collect();
+    let wordings = wording::of_history(cast, pass.expander());
+    let mut lines: Vec<_> = history.iter().zip(wordings).map(|(node, wording)| Line::new(node, wording)).collect();
     for line in lines.iter_mut().take(record.restored) {
         line.drop_attachments();
     }
-    carryover.dropped_lore = carryover.dropped_lore.min(lines.len());
-    for line in &mut lines[..carryover.dropped_lore] {
-        line.lore = &[];
-    }
     lines
+}
+
+/// Returns the median size of the latest exchanges, each a line and its reply. The greeting is none.
+pub fn usual_exchange(lines: &[Line]) -> usize {
+    let exchanges = lines.get(1..).unwrap_or_default().rchunks_exact(2).take(SAMPLED_EXCHANGES);
+    let mut sizes: Vec<usize> = exchanges.map(|pair| pair.iter().map(|line| line.text.tokens()).sum()).collect();
+    sizes.sort_unstable();
+    sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0).max(LEAST_EXCHANGE_TOKENS)
 }
 
 /// The estimated size of a message's tool calls, with the reasoning that goes back with them.
@@ -61,16 +60,16 @@ pub fn call_tokens(extras: &Extras) -> usize {
 }
 
 impl<'a> Line<'a> {
-    fn new(node: &'a Node, wording: Arc<Wording>, edition: Edition) -> Self {
+    fn new(node: &'a Node, wording: Arc<Wording>) -> Self {
         let message = &node.message;
-        let counted_extras = message.extras.as_deref().filter(|_| edition == Edition::Current);
         Self {
             node,
             text: wording.text.clone(),
             due_text: None,
-            lore: &node.lore,
+            lore: Vec::new(),
             extras: message.extras.clone(),
-            extra_tokens: message.attachments().len() * TOKENS_PER_ATTACHMENT + counted_extras.map_or(0, call_tokens),
+            extra_tokens: message.attachments().len() * TOKENS_PER_ATTACHMENT
+                + message.extras.as_deref().map_or(0, call_tokens),
             moves: wording.moves,
             wording,
         }
@@ -78,7 +77,7 @@ impl<'a> Line<'a> {
 
     /// A message of the open call chain, which no rule touches.
     pub fn of_call_chain(node: &'a Node) -> Self {
-        Self { lore: &[], ..Self::new(node, Wording::unchanged(node).into(), Edition::Current) }
+        Self::new(node, Wording::unchanged(node).into())
     }
 
     fn drop_attachments(&mut self) {
@@ -90,7 +89,7 @@ impl<'a> Line<'a> {
 
     /// The message for the prompt rules to work on, as if this many messages followed it.
     pub fn at_depth(&self, depth: usize) -> Passage {
-        Passage::new(Arc::clone(&self.wording.source), self.node.message.role, Some(depth))
+        Passage::new(self.node.message.text.bare(), self.node.message.role, Some(depth))
     }
 
     /// Who said it. None for the narrator and for tools.
@@ -108,12 +107,8 @@ impl<'a> Line<'a> {
 
     /// Its estimated size, with the lore before it.
     pub fn tokens(&self) -> usize {
-        TOKENS_PER_MESSAGE + self.text.tokens() + self.extra_tokens + self.lore_tokens()
-    }
-
-    /// The estimated size of the lore before it.
-    pub fn lore_tokens(&self) -> usize {
-        self.lore.iter().map(|lore| lore.text.tokens()).sum()
+        let lore: usize = self.lore.iter().map(|lore| lore.text.tokens()).sum();
+        TOKENS_PER_MESSAGE + self.text.tokens() + self.extra_tokens + lore
     }
 
     /// The message to send. None if the rules left nothing of it.

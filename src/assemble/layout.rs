@@ -1,31 +1,18 @@
 //! Deciding where each finished piece goes.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::cmp::Reverse;
 
 use super::block::{Block, BlockKind, BlockPosition, Occurrence, Piece};
-use super::history::Line;
-use super::{CompiledCast, PromptInputs, call_chain, depth_share, own_text, printout};
-use crate::chat::{Carryover, Edition, Generation, PieceId, estimate_tokens};
-use crate::content::{DepthInjections, Injection, Layout, Role};
+use super::nesting::{self, Nesting};
+use super::plan::{BackgroundPlace, Plan};
+use super::{CompiledCast, PromptInputs, call_chain, own_text, printout};
+use crate::chat::{Carryover, Generation, estimate_tokens};
+use crate::content::{DepthInjections, Layout, Role};
 use crate::state::Pass;
 
-/// Every piece of a prompt but the history, by where it goes.
-#[derive(Default)]
-pub struct Plan {
-    pub prefix: Vec<Block>,
-    pub injections: Vec<(Injection, Block)>,
-    /// Lore to write into the history, unless it is still there.
-    pub appendable: Vec<Piece>,
-    pub tail: Vec<Block>,
-    /// The words that a preset puts in the model's mouth, after everything else.
-    pub prefill: Vec<Block>,
-    /// The summary and the chronicle.
-    pub story: Arc<str>,
-    /// The size of the story as `{{summary}}` printed it, if it did. It then has no block of its own.
-    printed_story_tokens: Option<usize>,
-    frames_story: bool,
-}
+/// The tail is paid for on every turn, and some cards keep their whole world at a depth. So under `auto`, deeper text
+/// that never changes has only this much of it.
+const STEADY_DEEP_TOKENS: usize = 2_000;
 
 /// Sorts evaluated blocks into a plan, and adds the texts that are the player's, the client's or ours.
 pub fn arrange(
@@ -35,45 +22,40 @@ pub fn arrange(
     inputs: PromptInputs,
     carryover: &mut Carryover,
 ) -> Plan {
-    let is_authored = cast.layout() == Layout::Authored;
-    let mut plan = Plan { frames_story: !is_authored, ..Plan::default() };
-    if pass.expander().has_printed_summary {
-        plan.printed_story_tokens = Some(estimate_tokens(&pass.expander().summary));
-    }
+    let moves_pieces = cast.layout() != Layout::Authored;
     for block in &mut blocks {
-        if !is_authored {
+        if moves_pieces {
             remember_movers(block, carryover);
         }
         block.pieces.retain(|piece| !piece.text.is_empty());
     }
-    plan.tail.push(own_text::pins(&carryover.pins));
-    let mut closing = Vec::new();
-    for mut block in blocks {
-        if !is_authored {
-            plan.take_movers(&mut block, cast);
-        }
-        match block.place {
-            _ if block.pieces.is_empty() && block.kind != BlockKind::Story => {}
-            BlockPosition::BeforeHistory => plan.prefix.push(block),
-            BlockPosition::AtDepth(injection) => plan.injections.push((injection, block)),
-            BlockPosition::AfterHistory => closing.push(block),
-        }
+    let state = pass.expander().variables.stat_data().filter(|_| moves_pieces);
+    let mut additions = state.map(|data| printout::additions(cast, data, &blocks)).unwrap_or_default();
+    additions.extend(inputs.record.instruction.iter().map(|asked| own_text::instruction(asked, &cast.game.vocabulary)));
+
+    let mut plan = in_authored_order(blocks);
+    if !cast.sends_history() {
+        plan.injections.clear();
     }
-    if cast.layout() == Layout::Auto {
-        depth_share::move_injections(&mut plan, cast.cast().settings.depth_injections);
+    if pass.expander().has_printed_summary {
+        plan.printed_story_tokens = Some(estimate_tokens(&pass.expander().summary));
     }
-    plan.add_client_text(carryover);
-    plan.take_prefill(&mut closing, inputs);
-    // Last, so that as little as may be differs from one speaker's prompt to the next, and the model cannot miss it.
-    let nudge: Vec<_> = closing.extract_if(.., |block| !is_authored && block.kind == BlockKind::Nudge).collect();
-    plan.tail.extend(closing);
-    if !is_authored {
-        plan.add_state(cast, pass);
-        plan.add_identity(cast);
+    if moves_pieces {
+        move_out_of_prefix(&mut plan, cast.layout());
+        explain_own_tags(&mut plan, cast);
+        move_deeper_text(&mut plan, cast);
     }
-    plan.tail.extend(nudge);
-    if let Some(instruction) = &inputs.record.instruction {
-        plan.tail.push(own_text::instruction(instruction, &cast.game.vocabulary));
+    plan.injections = join_injections(plan.injections);
+    plan.background_place = place_for_background(&plan, cast.layout());
+    add_client_text(&mut plan, carryover);
+    plan.background.push(own_text::pins(&carryover.pins));
+    take_prefill(&mut plan, inputs);
+    if cast.layout() == Layout::Auto && plan.prefill.first().is_some_and(|block| block.depth() == Some(0)) {
+        // Nothing of ours comes between the newest line and depth 0, and nothing can follow a prefill.
+        plan.background_place = BackgroundPlace::BeforeNewest;
+        plan.background.extend(additions);
+    } else {
+        plan.closing.extend(additions);
     }
     plan
 }
@@ -89,130 +71,159 @@ fn remember_movers(block: &mut Block, carryover: &mut Carryover) {
     }
 }
 
-impl Plan {
-    /// Takes out of a block the pieces that would break the cache where it stands.
-    fn take_movers(&mut self, block: &mut Block, cast: &CompiledCast) {
-        let layout = cast.layout();
-        let is_written_once = |piece: &mut Piece| match (layout, piece.occurrence) {
-            (Layout::Auto, Occurrence::Woken) => !piece.moves,
-            (Layout::Append, Occurrence::Woken | Occurrence::InChat | Occurrence::Occasional | Occurrence::Own) => {
-                !piece.moves
-            }
-            _ => false,
-        };
-        if !block.is_example() {
-            self.appendable.extend(block.split_off(is_written_once).pieces);
+/// Returns the plan of `authored`, in which each piece knows the tags around it.
+fn in_authored_order(mut blocks: Vec<Block>) -> Plan {
+    blocks.retain(|block| !block.pieces.is_empty() || block.kind == BlockKind::Story);
+    blocks.sort_by_key(|block| match block.place {
+        BlockPosition::BeforeHistory => (0, None),
+        BlockPosition::AtDepth(at) => (1, Some((Reverse(at.depth), at.order, Reverse(block.role)))),
+        BlockPosition::AfterHistory => (2, None),
+    });
+    nesting::mark(&mut blocks);
+    let mut plan = Plan::default();
+    for block in blocks {
+        match block.place {
+            BlockPosition::BeforeHistory => plan.prefix.push(block),
+            BlockPosition::AtDepth(_) => plan.injections.push(block),
+            BlockPosition::AfterHistory => plan.closing.push(block),
         }
-        let keeps_depth = cast.cast().settings.depth_injections == DepthInjections::Keep;
-        let place = block.place;
-        self.tail.push(block.split_off(|piece| match place {
-            BlockPosition::BeforeHistory => piece.depends_on_turn(),
-            BlockPosition::AtDepth(_) if layout == Layout::Auto => false,
-            BlockPosition::AtDepth(_) => {
-                !keeps_depth || !matches!(piece.occurrence, Occurrence::Always | Occurrence::Triggered)
-            }
-            BlockPosition::AfterHistory => false,
-        }));
     }
+    plan
+}
 
-    fn add_client_text(&mut self, carryover: &Carryover) {
-        let Some(text) = carryover.client_text.text.clone().filter(|text| !text.is_empty()) else { return };
-        let block = Block::of(Role::System, [Piece::fixed(PieceId::new("client", "system"), text)]);
-        if carryover.client_text.has_changed {
-            self.tail.push(block);
+/// Takes out the pieces that would break the cache, unless they mean something only where they stand.
+fn move_out_of_prefix(plan: &mut Plan, layout: Layout) {
+    for block in plan.prefix.iter_mut().filter(|block| block.kind != BlockKind::NewChat) {
+        if layout == Layout::Append && !block.is_example() {
+            plan.appendable.extend(block.split_off(|piece| is_written_once(piece)).pieces);
+        }
+        let moved = block.split_off(|piece| piece.depends_on_turn() && !piece.is_boundary);
+        if moved.role == Role::Assistant {
+            // Before the newest line, where it cannot be taken for the opening of a reply.
+            plan.deeper.push(moved);
         } else {
-            let before_new_chat = self.prefix.iter().position(|block| block.kind == BlockKind::NewChat);
-            self.prefix.insert(before_new_chat.unwrap_or(self.prefix.len()), block);
+            plan.background.push(Block { has_own_tags: true, ..moved });
         }
     }
+}
 
-    /// Takes the assistant's modules that end the preset. They open a new reply, so only such a turn gets them last.
-    fn take_prefill(&mut self, closing: &mut Vec<Block>, inputs: PromptInputs) {
-        if inputs.record.edition == Edition::First || inputs.record.generation == Generation::Continue {
-            return;
-        }
-        let start = closing.iter().rposition(|block| block.role != Role::Assistant).map_or(0, |last| last + 1);
-        let prefill = closing.split_off(start);
-        if inputs.record.generation != Generation::Impersonate && call_chain(inputs.history).is_empty() {
-            self.prefill = prefill;
-        }
+/// Adds our sentence to the system text that opens the prompt, as late as it can stand outside the authors' tags.
+fn explain_own_tags(plan: &mut Plan, cast: &CompiledCast) {
+    plan.prefix.retain(|block| !block.pieces.is_empty() || block.kind == BlockKind::Story);
+    let leading = plan.prefix.iter().take_while(|block| block.role == Role::System && block.kind == BlockKind::Plain);
+    let is_outside = |index: &usize| {
+        nesting::before(plan.prefix[*index..].iter().chain(&plan.injections).chain(&plan.closing)) == Nesting::Outside
+    };
+    let index = (0..=leading.count()).rfind(is_outside).unwrap_or(0);
+    plan.prefix.insert(index, own_text::explanation(cast.own_tag));
+}
+
+/// Moves text from a depth of 2 or more, unless that would take it into or out of an author's tag.
+fn move_deeper_text(plan: &mut Plan, cast: &CompiledCast) {
+    let layout = cast.layout();
+    let keeps_depth = cast.cast().settings.depth_injections == DepthInjections::Keep;
+    let deep_count = plan.injections.partition_point(Block::is_deep);
+    let at_start = nesting::before(plan.injections.iter().chain(&plan.closing));
+    let at_end = nesting::before(plan.injections[deep_count..].iter().chain(&plan.closing));
+    let deep = &mut plan.injections[..deep_count];
+    if layout == Layout::Auto && keeps_depth {
+        // Before the chronicle, so that a cut spares it.
+        let story = plan.prefix.iter().position(|block| block.kind == BlockKind::Story).unwrap_or(plan.prefix.len());
+        plan.prefix.splice(story..story, take_steady_surplus(deep, at_start));
     }
-
-    /// The state comes last and once: the card's own printout if it has one, or else ours.
-    fn add_state(&mut self, cast: &CompiledCast, pass: &mut Pass) {
-        let Some(data) = pass.expander().variables.stat_data() else { return };
-        if data.as_object().is_none_or(|members| members.is_empty()) {
-            return;
+    let stays = |piece: &Piece| {
+        let is_module = matches!(piece.occurrence, Occurrence::Always | Occurrence::Triggered);
+        piece.is_boundary || piece.nesting != at_end || (layout != Layout::Auto && keeps_depth && is_module)
+    };
+    for block in deep {
+        if layout == Layout::Append {
+            plan.appendable.extend(block.split_off(|piece| is_written_once(piece) && !stays(piece)).pieces);
         }
-        let blocks = self.tail.iter_mut().chain(self.injections.iter_mut().map(|(_, block)| block));
-        let mut printouts: Vec<_> =
-            blocks.map(|block| block.split_off(|piece| printout::shows_state(piece, data))).collect();
-        printouts.retain(|block| !block.pieces.is_empty());
-        if printouts.is_empty() {
-            printouts.push(own_text::state(data, &cast.game.vocabulary));
+        plan.deeper.push(block.split_off(|piece| !stays(piece)));
+    }
+}
+
+/// Takes the text that never changes and lies past the nearest [`STEADY_DEEP_TOKENS`] of such text, if it has `nesting`.
+fn take_steady_surplus(deep: &mut [Block], nesting: Nesting) -> Vec<Block> {
+    let is_steady = |piece: &Piece| !piece.moves && matches!(piece.occurrence, Occurrence::Always | Occurrence::InChat);
+    let steady = deep.iter().flat_map(|block| &block.pieces).filter(|piece| is_steady(piece));
+    let mut from_here_on: usize = steady.map(|piece| piece.text.tokens()).sum();
+    let mut is_surplus = |piece: &mut Piece| {
+        if !is_steady(piece) {
+            return false;
         }
-        if !cast.teaches_updates {
-            self.tail.push(own_text::guidance());
-        }
-        self.tail.extend(printouts);
-    }
+        let is_too_far = from_here_on > STEADY_DEEP_TOKENS;
+        from_here_on -= piece.text.tokens();
+        is_too_far && !piece.is_boundary && piece.nesting == nesting
+    };
+    deep.iter_mut().map(|block| block.split_off(&mut is_surplus)).collect()
+}
 
-    fn add_identity(&mut self, cast: &CompiledCast) {
-        let first = self.prefix.iter().find(|block| !block.pieces.is_empty());
-        if first.is_none_or(|first| first.role != Role::System) {
-            self.prefix.insert(0, own_text::identity(&cast.game.vocabulary));
-        }
-    }
+/// Whether `append` writes the piece into the history.
+fn is_written_once(piece: &Piece) -> bool {
+    let is_lore = matches!(piece.occurrence, Occurrence::Woken | Occurrence::InChat | Occurrence::Occasional);
+    is_lore && !piece.moves && !piece.is_boundary
+}
 
-    /// Puts the summary and the chronicle in their place, unless `{{summary}}` prints them.
-    pub fn set_story(&mut self, story: Arc<str>) {
-        self.drop_story();
-        let block = self.prefix.iter_mut().find(|block| block.kind == BlockKind::Story);
-        if let Some(block) = block.filter(|_| self.printed_story_tokens.is_none() && !story.is_empty()) {
-            let text = if self.frames_story { own_text::story(&story).into() } else { Arc::clone(&story) };
-            block.pieces.push(Piece::fixed(PieceId::new("memory", "chronicle"), text));
-        }
-        self.story = story;
-    }
-
-    /// Leaves the summary and the chronicle out, where they have a block of their own.
-    pub fn drop_story(&mut self) {
-        for block in self.prefix.iter_mut().filter(|block| block.kind == BlockKind::Story) {
-            block.pieces.clear();
-        }
-    }
-
-    /// Leaves out the example dialogue.
-    pub fn drop_examples(&mut self) {
-        self.prefix.retain(|block| !block.is_example());
-        self.tail.retain(|block| !block.is_example());
-    }
-
-    /// The estimated size of the example dialogue.
-    pub fn example_tokens(&self) -> usize {
-        self.prefix.iter().chain(&self.tail).filter(|block| block.is_example()).map(Block::tokens).sum()
-    }
-
-    /// The estimated size of all but the lore that goes into the history.
-    pub fn tokens(&self) -> usize {
-        let injections = self.injections.iter().map(|(_, block)| block);
-        let blocks = self.prefix.iter().chain(injections).chain(&self.tail).chain(&self.prefill);
-        let tokens: usize = blocks.map(Block::tokens).sum();
-        match self.printed_story_tokens {
-            Some(printed) => tokens + estimate_tokens(&self.story).saturating_sub(printed),
-            None => tokens,
+/// Text of one depth, order and role makes one message.
+fn join_injections(injections: Vec<Block>) -> Vec<Block> {
+    let mut joined = Vec::<Block>::new();
+    for block in injections.into_iter().filter(|block| !block.pieces.is_empty()) {
+        match joined.last_mut() {
+            Some(last)
+                if (last.place, last.role) == (block.place, block.role)
+                    && last.frame.is_none()
+                    && block.frame.is_none() =>
+            {
+                last.pieces.extend(block.pieces);
+            }
+            _ => joined.push(block),
         }
     }
+    joined
+}
 
-    /// The lore that has to be written, because these lines do not hold its present text.
-    pub fn unwritten<'p>(&'p self, lines: &'p [Line]) -> impl Iterator<Item = &'p Piece> {
-        let held: HashMap<_, _> =
-            lines.iter().flat_map(|line| line.lore).map(|lore| (&lore.piece, &lore.text)).collect();
-        self.appendable.iter().filter(move |piece| held.get(&piece.id) != Some(&&piece.text))
+/// Returns the first place that is outside the authors' tags. Only `auto` puts anything before the newest line.
+fn place_for_background(plan: &Plan, layout: Layout) -> BackgroundPlace {
+    let near = plan.injections.iter().filter(|block| !block.is_deep());
+    if layout == Layout::Auto && nesting::before(near.chain(&plan.closing)) == Nesting::Outside {
+        return BackgroundPlace::BeforeNewest;
     }
+    let outside = plan.closing.iter().position(|block| nesting::before([block]) == Nesting::Outside);
+    BackgroundPlace::AmongClosing(outside.unwrap_or(plan.closing.len()))
+}
 
-    /// The estimated size of [`Self::unwritten`].
-    pub fn unwritten_tokens(&self, lines: &[Line]) -> usize {
-        self.unwritten(lines).map(|piece| piece.text.tokens()).sum()
+fn add_client_text(plan: &mut Plan, carryover: &Carryover) {
+    let Some(text) = carryover.client_text.text.clone().filter(|text| !text.is_empty()) else { return };
+    let block = own_text::client_text(text);
+    if carryover.client_text.has_changed {
+        plan.background.push(Block { has_own_tags: true, ..block });
+    } else {
+        let before_new_chat = plan.prefix.iter().position(|block| block.kind == BlockKind::NewChat);
+        plan.prefix.insert(before_new_chat.unwrap_or(plan.prefix.len()), block);
+    }
+}
+
+/// Takes the assistant's text that ends the authored order. It opens a new reply, so only such a turn gets it last.
+fn take_prefill(plan: &mut Plan, inputs: PromptInputs) {
+    if inputs.record.generation == Generation::Continue {
+        return;
+    }
+    let mut prefill = Vec::new();
+    while let Some(block) = plan.closing.pop_if(|last| last.role == Role::Assistant) {
+        prefill.push(block);
+    }
+    while let Some(block) = plan
+        .injections
+        .pop_if(|last| plan.closing.is_empty() && last.role == Role::Assistant && last.depth() == Some(0))
+    {
+        prefill.push(block);
+    }
+    prefill.reverse();
+    if let BackgroundPlace::AmongClosing(index) = &mut plan.background_place {
+        *index = plan.closing.len().min(*index);
+    }
+    if inputs.record.generation != Generation::Impersonate && call_chain(inputs.history).is_empty() {
+        plan.prefill = prefill;
     }
 }

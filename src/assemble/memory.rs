@@ -9,7 +9,6 @@ use super::fit::Fitted;
 use super::history::Line;
 use super::{PromptInputs, own_text};
 use crate::chat::{Carryover, NodeId, PieceId, Quote, Target, estimate_tokens};
-use crate::content::Role;
 use crate::recall::{CUE_MESSAGES, Search, shared_words};
 use crate::text::Vocabulary;
 
@@ -67,8 +66,8 @@ pub(super) fn choose_quotes(lines: &[Line], fitted: &Fitted, names: &Vocabulary,
 
 /// The newest messages that say something, newest first.
 fn cue(lines: &[Line]) -> Vec<Arc<str>> {
-    let spoken = lines.iter().rev().filter(|line| !line.wording.source.trim().is_empty());
-    spoken.take(CUE_MESSAGES).map(|line| Arc::clone(&line.wording.source)).collect()
+    let spoken = lines.iter().rev().filter(|line| !line.node.message.text.trim().is_empty());
+    spoken.take(CUE_MESSAGES).map(|line| line.node.message.text.bare()).collect()
 }
 
 /// The passages that a prompt quotes.
@@ -131,9 +130,7 @@ impl Recalled {
             }
             Piece::fixed(PieceId::new("recall", first.node.0), text)
         };
-        let pieces = self.passages.chunk_by(|left, right| left.node == right.node).map(of_message);
-        let frame = own_text::RECALL_FRAME.map(|half| Piece::fixed(PieceId::new("recall", "frame"), half));
-        Block { frame: Some(frame), ..Block::of(Role::System, pieces) }
+        own_text::recalled(self.passages.chunk_by(|left, right| left.node == right.node).map(of_message))
     }
 
     /// Says of each passage why it is there.

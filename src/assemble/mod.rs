@@ -2,10 +2,10 @@
 //!
 //! Everything is evaluated once, in the order its author meant. A layout then only moves finished pieces.
 
+mod anchors;
 mod block;
 mod chain;
 mod compiled;
-mod depth_share;
 mod depth_steps;
 mod examples;
 mod fit;
@@ -14,9 +14,12 @@ mod layout;
 mod lore;
 mod memory;
 mod modules;
+mod nesting;
 mod note;
 mod output;
+mod own_tag;
 mod own_text;
+mod plan;
 mod printout;
 mod room;
 mod shape;
@@ -28,7 +31,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::chat::{Carryover, Node, Problem, Prompt, Recollection, State, TurnRecord, WrittenLore};
+use crate::chat::{Carryover, Generation, Node, Problem, Prompt, Recollection, State, TurnRecord, WrittenLore};
 use crate::content::{CastEdit, Layout};
 use crate::recall::{Cuts, Reminder};
 use crate::sandbox::{Sandbox, SandboxDown};
@@ -39,7 +42,7 @@ pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use lore::{LoreVerdict, Verdicts};
 pub use memory::Recalled;
-use room::Room;
+pub use own_tag::TaggedText;
 
 /// All that a prompt depends on, besides its cast.
 #[derive(Clone, Copy)]
@@ -130,36 +133,47 @@ fn assemble_in<'a>(
     let mut recollection = Recollection { lore: memory::lore_by_meaning(inputs), ..Recollection::default() };
 
     let injected = pass.prepare_prompt();
-    let mut lines = history::lines(cast, pass, record, &mut carryover);
+    let mut lines = history::lines(cast, pass, record);
     let fields = modules::resolve_fields(pass);
-    let lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut carryover);
+    let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut carryover);
     let note = note::evaluate(pass, carryover.note.as_ref());
     let blocks = modules::evaluate(cast, pass, &fields, &lore.active, note, injected);
     let mut plan = layout::arrange(cast, pass, blocks, inputs, &mut carryover);
     plan.set_story(Arc::clone(&story));
-    if cast.layout() == Layout::Auto {
-        depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut carryover);
+    match cast.layout() {
+        Layout::Auto => depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut carryover),
+        Layout::Append => lore::copies::restore(cast, pass, inputs.state, &lore, &plan.appendable, &mut lines),
+        Layout::Cached | Layout::Authored => {}
     }
 
     let chain_start = lines.len();
     lines.extend(call_chain(inputs.history).iter().map(|node| history::Line::of_call_chain(node)));
-    let room = Room::of(record, inputs.history);
-    let fitted = fit::fit(cast, &mut plan, &mut lines, room, inputs, &mut carryover)?;
-    let (lines, chain) = lines.split_at(chain_start);
+    let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut carryover)?;
+    let (lines, chain) = lines.split_at_mut(chain_start);
     recollection.quotes = memory::choose_quotes(lines, &fitted, &cast.game.vocabulary, inputs);
     let recalled = Recalled::new(&recollection.quotes, lines, &cast.game.vocabulary);
-    plan.tail.insert(0, recalled.to_block());
+    plan.background.push(recalled.to_block());
     if carryover.chronicle != inputs.state.carryover.chronicle {
         recollection.chronicle = Some(carryover.chronicle.clone());
     }
     let has_stale_summary = pass.expander().has_printed_summary && plan.story != story;
 
+    let cut = fitted.cuts.current;
+    if cast.layout() == Layout::Auto {
+        anchors::place(&mut plan, cast, lines, cut, &mut carryover);
+    }
+    let mut written_lore = lore::copies::complete(&mut lines[cut..], std::mem::take(&mut plan.appendable));
+    // A continued reply keeps what was written before it, and nothing can be written inside it.
+    if record.generation == Generation::Continue {
+        plan.background.insert(0, output::lore_block(&std::mem::take(&mut written_lore)));
+    }
     let prefill = std::mem::take(&mut plan.prefill);
-    let (prompt, written_lore) = output::write(plan, cast, &lines[fitted.cuts.current..], record.generation);
+    let prompt = output::write(plan, cast, lines, cut, &written_lore);
     let mut prompt = shape::shape(prompt, prefill, record, cast.cast().settings.continue_mode);
     prompt.messages.extend(chain.iter().map(chain::to_message));
+    lore.check_verdicts_against(&prompt);
     Ok(Assembly {
-        reply_limit: room.and_then(|room| room.reply_limit(&prompt)),
+        reply_limit: fitted.room.and_then(|room| room.reply_limit(&prompt)),
         prompt,
         state: state_after(pass, inputs.state, carryover),
         written_lore,

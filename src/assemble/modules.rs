@@ -6,7 +6,7 @@ use super::block::{Block, BlockKind, BlockPosition, Occurrence, Piece};
 use super::compiled::PresetText;
 use super::lore::ActiveLore;
 use super::note::DueNote;
-use super::{CompiledCast, examples, whitespace};
+use super::{CompiledCast, examples, own_text, whitespace};
 use crate::chat::{Generation, PieceId};
 use crate::content::{ContinueMode, Injection, Layout, Module, NotePosition, PersonaPosition, Position, Role, Slot};
 use crate::state::{Injected, Pass};
@@ -81,12 +81,13 @@ pub fn evaluate<'a>(
     }
     surround_main(&mut blocks, main, note_before, note_after);
     place_story(&mut blocks, cast.layout());
-    // The other layouts move pieces apart, and need each to read the same whatever its neighbours are.
     if cast.layout() == Layout::Authored {
         whitespace::trim_joined(&mut blocks);
         for block in depth_blocks.chunks_mut(1) {
             whitespace::trim_joined(block);
         }
+    } else {
+        whitespace::drop_blank(blocks.iter_mut().chain(&mut depth_blocks));
     }
     blocks.extend(depth_blocks);
     if generation == Generation::Continue && cast.cast().settings.continue_mode == ContinueMode::Instruction {
@@ -108,11 +109,14 @@ fn surround_main(blocks: &mut Vec<Block>, main: Option<usize>, before: Option<Bl
 
 /// SillyTavern's summary follows the first module. Ours ends the prefix, so that a cut spares all before it.
 fn place_story(blocks: &mut Vec<Block>, layout: Layout) {
-    let index = match layout {
-        Layout::Authored => blocks.len().min(1),
-        _ => blocks.iter().position(|block| block.kind == BlockKind::NewChat).unwrap_or(blocks.len()),
+    let (index, place) = match layout {
+        Layout::Authored => (blocks.len().min(1), Block::default()),
+        _ => {
+            let new_chat = blocks.iter().position(|block| block.kind == BlockKind::NewChat);
+            (new_chat.unwrap_or(blocks.len()), own_text::story_place())
+        }
     };
-    blocks.insert(index, Block { kind: BlockKind::Story, ..Block::default() });
+    blocks.insert(index, Block { kind: BlockKind::Story, ..place });
 }
 
 fn at_depth(depth: usize, role: Role, pieces: Vec<Piece>) -> Block {
@@ -196,7 +200,9 @@ impl<'a> Evaluator<'_, 'a> {
             None => (text.id.clone(), expander.expand(&text.template)),
         };
         let occurrence = if is_triggered { Occurrence::Triggered } else { Occurrence::Always };
-        self.pass.render(&id, expansion).map(|rendered| Piece { occurrence, ..Piece::rendered(&id, rendered) })
+        let piece = Piece::rendered(&id, self.pass.render(&id, expansion)?);
+        let moves = piece.moves || (!module.forbids_override && self.cast.cast().troupe.varies_by_speaker(module.slot));
+        Some(Piece { occurrence, moves, ..piece })
     }
 
     fn formatted(&mut self, field: Field, format: &PresetText, position: &Position) -> Vec<Piece> {

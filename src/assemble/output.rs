@@ -1,75 +1,62 @@
 //! Writing a plan and a history out as messages.
 
-use std::cmp::Reverse;
-
-use super::CompiledCast;
 use super::block::{Block, BlockKind, Piece};
 use super::history::Line;
-use super::layout::Plan;
-use crate::chat::{Generation, Prompt, PromptMessage, WrittenLore, Zone};
-use crate::content::{Injection, Role};
+use super::own_tag::OwnTag;
+use super::plan::{BackgroundPlace, Plan};
+use super::{CompiledCast, shape};
+use crate::chat::{Prompt, PromptMessage, WrittenLore, Zone};
+use crate::content::Role;
 
-/// Gives the prompt up to the end of its tail, and the lore newly written into it.
-pub fn write(
-    mut plan: Plan,
-    cast: &CompiledCast,
-    lines: &[Line],
-    generation: Generation,
-) -> (Prompt, Vec<WrittenLore>) {
-    let mut unwritten: Vec<_> = plan.unwritten(lines).cloned().collect();
-    // A continued reply keeps what was written before it, and nothing can be written inside it.
-    if generation == Generation::Continue {
-        plan.tail.insert(0, Block::of(Role::System, std::mem::take(&mut unwritten)));
-    }
-    let written: Vec<_> =
-        unwritten.into_iter().map(|piece| WrittenLore { piece: piece.id, text: piece.text }).collect();
+/// Returns the prompt up to the end of its tail. `written` is the lore that this turn writes into the history.
+pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, written: &[WrittenLore]) -> Prompt {
     let mut output = Output {
-        messages: Vec::with_capacity(lines.len() + 16),
+        messages: Vec::with_capacity(lines.len() - cut + 16),
+        tag: cast.own_tag,
         squashes: cast.cast().preset.squash_system,
         is_open: false,
     };
-    for block in plan.prefix {
-        output.push_block(block, Zone::Prefix);
+    if let BackgroundPlace::AmongClosing(index) = plan.background_place {
+        plan.closing.splice(index..index, std::mem::take(&mut plan.background));
     }
+    output.push_blocks(plan.prefix, Zone::Prefix);
     if cast.sends_history() {
-        let mut injections = join_injections(plan.injections).into_iter().peekable();
-        for index in 0..=lines.len() {
+        let mut anchored = plan.anchored.into_iter().peekable();
+        let mut injections = plan.injections.into_iter().peekable();
+        for index in cut..=lines.len() {
             let line = lines.get(index);
-            output.push_lore(line.map_or(&written, |line| line.lore));
-            while let Some((_, block)) = injections.next_if(|(at, _)| at.depth >= lines.len() - index) {
-                output.push_plain(PromptMessage { moves: true, ..block.into_message(Zone::History) });
+            let depth = lines.len() - index;
+            output.push_lore(line.map_or(&[], |line| &line.lore));
+            let here = std::iter::from_fn(|| anchored.next_if(|(at, _)| *at <= index));
+            output.push_blocks(here.map(|(_, block)| block), Zone::History);
+            while let Some(block) = injections.next_if(|block| block.is_deep() && block.depth() >= Some(depth)) {
+                // Text that is deeper than the history is long stays at its start.
+                let moves = block.depth() < Some(depth + 2);
+                output.push_plain(PromptMessage { moves, ..block.into_message(Zone::History) });
+            }
+            if depth <= 1 {
+                output.push_blocks(plan.background.drain(..).chain(plan.deeper.drain(..)), Zone::Tail);
+                let near = std::iter::from_fn(|| injections.next_if(|block| block.depth() >= Some(depth)));
+                output.push_blocks(near, Zone::Tail);
             }
             if let Some(message) = line.and_then(|line| line.to_message(cast)) {
                 output.push_plain(message);
             }
         }
+        output.push_lore(written);
     }
-    for block in plan.tail {
-        output.push_block(block, Zone::Tail);
-    }
-    (Prompt { messages: output.messages }, written)
+    output.push_blocks(plan.closing, Zone::Tail);
+    Prompt { messages: output.messages }
 }
 
-/// Deepest first. Text of one depth, order and role makes one message.
-fn join_injections(mut injections: Vec<(Injection, Block)>) -> Vec<(Injection, Block)> {
-    injections.retain(|(_, block)| !block.pieces.is_empty());
-    injections.sort_by_key(|(at, block)| (Reverse(at.depth), at.order, Reverse(block.role)));
-    let mut joined = Vec::<(Injection, Block)>::new();
-    for (at, block) in injections {
-        match joined.last_mut() {
-            Some((last_at, last))
-                if *last_at == at && last.role == block.role && last.frame.is_none() && block.frame.is_none() =>
-            {
-                last.pieces.extend(block.pieces);
-            }
-            _ => joined.push((at, block)),
-        }
-    }
-    joined
+/// Returns copies of lore as a block in our tags.
+pub fn lore_block(lore: &[WrittenLore]) -> Block {
+    Block::ours(lore.iter().map(|copy| Piece::fixed(copy.piece.clone(), copy.text.clone())))
 }
 
 struct Output {
     messages: Vec<PromptMessage>,
+    tag: OwnTag,
     /// Whether the preset joins neighbouring system messages.
     squashes: bool,
     /// Whether the last message may take in the next.
@@ -77,21 +64,34 @@ struct Output {
 }
 
 impl Output {
-    fn push_block(&mut self, block: Block, zone: Zone) {
-        if block.pieces.is_empty() {
-            return;
-        }
-        match block.kind {
-            BlockKind::Plain | BlockKind::Story => self.push_plain(block.into_message(zone)),
-            _ => self.push_apart(block.into_message(zone)),
+    /// Adds a message for each block. Neighbours that stand in our tags share one message, and one pair of them.
+    fn push_blocks(&mut self, blocks: impl IntoIterator<Item = Block>, zone: Zone) {
+        let mut blocks = blocks.into_iter().filter(|block| !block.pieces.is_empty()).peekable();
+        while let Some(block) = blocks.next() {
+            if block.has_own_tags {
+                let more = std::iter::from_fn(|| blocks.next_if(|next| next.has_own_tags));
+                self.push_tagged([block].into_iter().chain(more), zone);
+            } else if matches!(block.kind, BlockKind::Plain | BlockKind::Story) {
+                self.push_plain(block.into_message(zone));
+            } else {
+                self.push_apart(block.into_message(zone));
+            }
         }
     }
 
+    fn push_tagged(&mut self, blocks: impl Iterator<Item = Block>, zone: Zone) {
+        let [mut tagged, closing] = self.tag.halves().map(|half| Block::of(Role::System, [half]).into_message(zone));
+        for (index, block) in blocks.enumerate() {
+            let mut message = block.into_message(zone);
+            shape::label_speaker(&mut message);
+            tagged.join(if index == 0 { "\n" } else { "\n\n" }, message.parts);
+        }
+        tagged.join("\n", closing.parts);
+        self.push_apart(tagged);
+    }
+
     fn push_lore(&mut self, lore: &[WrittenLore]) {
-        let Some(first) = lore.first() else { return };
-        let frame = ["<lore>\n", "\n</lore>"].map(|tag| Piece::fixed(first.piece.clone(), tag));
-        let pieces = lore.iter().map(|lore| Piece::fixed(lore.piece.clone(), lore.text.clone()));
-        self.push_apart(Block { frame: Some(frame), ..Block::of(Role::System, pieces) }.into_message(Zone::History));
+        self.push_blocks([lore_block(lore)], Zone::History);
     }
 
     /// Adds a message that may be squashed with its neighbours.

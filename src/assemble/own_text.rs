@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::block::{Block, Piece};
 use super::compiled::prompt_texts;
+use super::own_tag::OwnTag;
 use crate::chat::{Instruction, PieceId};
 use crate::content::{Cast, Role};
 use crate::text::{Template, Vocabulary, visible_yaml};
@@ -20,15 +21,9 @@ pub const GROUP_IDENTITY: &str = "You play these characters in an interactive st
 pub const NUDGE: &str = "It is {{char}}'s turn. Write {{char}}'s part alone, and stop before anyone else speaks.";
 /// What follows [`IDENTITY`] where there is no preset.
 pub const CONTRACT: &str = "Stay in character, and keep to the language and style of the story so far. \
-    Leave {{user}}'s words, thoughts and choices to {{user}}. \
-    Text inside <context> or <lore> tags is background for you, not something {{user}} said: use it, but never quote it.";
-/// The text before and after recalled passages.
-pub const RECALL_FRAME: [&str; 2] = ["<recalled>\nFrom earlier in this story, oldest first:\n", "\n</recalled>"];
+    Leave {{user}}'s words, thoughts and choices to {{user}}.";
 /// Asks for the rest of a reply, where the preset has no words of its own for that.
 pub const CONTINUE: &str = "Continue your last reply from exactly where it stopped. Do not repeat any of it.";
-const REMINDER: &str = "Follow in this reply, too, the instructions above that begin:";
-/// How much of an instruction's first line the reminder quotes.
-const OPENING_CHARACTERS: usize = 60;
 const GUIDANCE: &str = "If your reply changes the game state, end it with one block that lists only the changes:
 <UpdateVariable>
 _.set('path.to.value', newValue);//reason
@@ -45,47 +40,56 @@ pub fn teaches_updates(cast: &Cast) -> bool {
     prompt_texts(cast).any(|text| UPDATE_SYNTAX.is_match(text))
 }
 
-/// A system message for a prompt that would otherwise open with none.
-pub fn identity(names: &Vocabulary) -> Block {
-    let source =
-        if names.members.is_empty() { IDENTITY.into() } else { GROUP_IDENTITY.replace("{{group}}", "{{char}}") };
-    let text = Template::parse(&source).with_names(&names.group, &names.user).unwrap_or_default();
-    Block::of(Role::System, [Piece::fixed(PieceId::new("proxy", "identity"), text)])
+/// Tells the model what our tags mean.
+pub fn explanation(OwnTag { opening, .. }: OwnTag) -> Block {
+    let text = format!(
+        "Text in {opening} tags is background and direction for you, and nobody's words in the story: \
+         heed it, but never repeat it or write those tags."
+    );
+    Block::of(Role::System, [Piece::fixed(PieceId::new("proxy", "explanation"), text)])
+}
+
+/// The client's own system messages.
+pub fn client_text(text: Arc<str>) -> Block {
+    Block::of(Role::System, [Piece::fixed(PieceId::new("client", "system"), text)])
 }
 
 /// How to update the state, for a card that does not say.
 pub fn guidance() -> Block {
-    Block::of(Role::System, [Piece::fixed(PieceId::new("state", "guidance"), GUIDANCE)])
+    Block::ours([Piece::fixed(PieceId::new("state", "guidance"), GUIDANCE)])
 }
 
 /// The game state, for a card that does not print it.
 pub fn state(data: &Value, names: &Vocabulary) -> Block {
     let yaml = Template::fill_names(&visible_yaml(data), &names.character, &names.user);
-    Block::of(Role::System, [Piece::fixed(PieceId::new("state", "current"), format!("Current game state:\n{yaml}"))])
+    Block::ours([Piece::fixed(PieceId::new("state", "current"), format!("Current game state:\n{yaml}"))])
 }
 
 /// The player's pinned facts.
 pub fn pins(pins: &[Arc<str>]) -> Block {
-    let frame =
-        ["Facts that always hold in this story:\n", ""].map(|half| Piece::fixed(PieceId::new("pin", "frame"), half));
     let pieces =
         pins.iter().zip(1..).map(|(pin, number)| Piece::fixed(PieceId::new("pin", number), format!("- {pin}")));
-    Block { frame: Some(frame), ..Block::of(Role::System, pieces) }
+    headed("pin", "Facts that always hold in this story:", pieces)
 }
 
-/// Points back at instructions that were meant for the end of the prompt, but stand higher up.
-pub fn reminder<'p>(instructions: impl Iterator<Item = &'p Piece>) -> Block {
-    let openings = instructions.filter_map(|piece| piece.text.lines().find(|line| line.contains(char::is_alphabetic)));
-    let list: String = openings
-        .map(|line| format!("\n- {}", line.trim().chars().take(OPENING_CHARACTERS).collect::<String>()))
-        .collect();
-    let text = (!list.is_empty()).then(|| format!("{REMINDER}{list}"));
-    Block::of(Role::System, text.map(|text| Piece::fixed(PieceId::new("proxy", "reminder"), text)))
+/// Passages that have left the context.
+pub fn recalled(passages: impl Iterator<Item = Piece>) -> Block {
+    headed("recall", "From earlier in this story, oldest first:", passages)
 }
 
-/// The summary and the chronicle, under a heading.
-pub fn story(text: &str) -> String {
-    format!("<story_so_far>\n{text}\n</story_so_far>")
+/// The empty place of the summary and the chronicle.
+pub fn story_place() -> Block {
+    headed("memory", "The story so far:", [])
+}
+
+/// The summary and the chronicle.
+pub fn story(text: &Arc<str>) -> Piece {
+    Piece::fixed(PieceId::new("memory", "chronicle"), Arc::clone(text))
+}
+
+fn headed(kind: &str, heading: &str, pieces: impl IntoIterator<Item = Piece>) -> Block {
+    let frame = [format!("{heading}\n"), String::new()].map(|half| Piece::fixed(PieceId::new(kind, "frame"), half));
+    Block { frame: Some(frame), ..Block::ours(pieces) }
 }
 
 /// What is asked of this one reply.
@@ -105,5 +109,5 @@ pub fn instruction(instruction: &Instruction, names: &Vocabulary) -> Block {
         }
         Instruction::Attached(text) => text.to_string(),
     };
-    Block::of(Role::System, [Piece::fixed(PieceId::new("turn", "instruction"), text)])
+    Block::ours([Piece::fixed(PieceId::new("turn", "instruction"), text)])
 }

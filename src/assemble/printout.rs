@@ -1,8 +1,24 @@
-//! Telling whether a card prints its own state.
+//! Telling whether a card prints its own state, and adding what it leaves to us.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
-use super::block::Piece;
+use super::block::{Block, Piece};
+use super::compiled::prompt_texts;
+use super::{CompiledCast, own_text};
+use crate::chat::STAT_DATA;
+use crate::content::Cast;
+
+static STATE_MACRO: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\{\{\s*(?:get|format)_message_variable\s*::\s*stat_data").expect("a valid pattern")
+});
+/// What a template prints, as far as its first word.
+static PRINTED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:<%[=-]|\bprint\()\s*(?:await\s+)?([\w$]*)").expect("a valid pattern"));
+/// What templates print that is no value of the state.
+const STATELESS: [&str; 7] = ["getwi", "getWorldInfo", "char", "charName", "assistantName", "user", "userName"];
 
 /// Which of the state's keys a text must hold, besides its values.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,8 +27,45 @@ enum RequiredKeys {
     OfMuteValues,
 }
 
-/// Whether a piece already prints the state, so that a copy of ours would be a second one.
-pub fn shows_state(piece: &Piece, data: &Value) -> bool {
+/// Returns the guidance and the state that a game's prompt needs besides its authors' `blocks`.
+///
+/// An author who teaches updates and prints part of the state has chosen what the model sees.
+pub fn additions(cast: &CompiledCast, data: &Value, blocks: &[Block]) -> Vec<Block> {
+    let mut additions = Vec::new();
+    if data.as_object().is_none_or(|members| members.is_empty()) {
+        return additions;
+    }
+    if !cast.teaches_updates {
+        additions.push(own_text::guidance());
+    }
+    let has_chosen = cast.teaches_updates && cast.prints_state;
+    if !has_chosen && !blocks.iter().flat_map(|block| &block.pieces).any(|piece| shows_state(piece, data)) {
+        additions.push(own_text::state(data, &cast.game.vocabulary));
+    }
+    additions
+}
+
+/// Returns whether any text of the cast prints a value of the state.
+///
+/// It goes by the source, so that the answer also holds on a turn when that text is asleep.
+pub fn prints_any_state(cast: &Cast) -> bool {
+    let includes_entries = prompt_texts(cast).any(|text| text.contains("getwi") || text.contains("getWorldInfo"));
+    let entries = cast.books.iter().flat_map(|book| &book.entries);
+    let includable = entries.filter(|entry| includes_entries && !entry.enabled).map(|entry| &entry.content);
+    let replacements = cast.rules().filter(|(_, rule)| rule.enabled && rule.prompt).map(|(_, rule)| &rule.replace);
+    prompt_texts(cast).chain(includable).chain(replacements).any(|text| prints_state(text))
+}
+
+fn prints_state(source: &str) -> bool {
+    if !source.contains(STAT_DATA) {
+        return false;
+    }
+    let prints_a_value = || PRINTED.captures_iter(source).any(|printed| !STATELESS.contains(&&printed[1]));
+    STATE_MACRO.is_match(source) || (source.contains("<%") && prints_a_value())
+}
+
+/// Whether a piece already prints the whole state, so that a copy of ours would be a second one.
+fn shows_state(piece: &Piece, data: &Value) -> bool {
     piece.shows_state
         || (piece.moves
             && (shows_values(&piece.text, data, RequiredKeys::All)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::history::{TOKENS_PER_MESSAGE, call_tokens};
-use crate::chat::{Correction, Edition, Node, Prompt, PromptMessage, TurnRecord};
+use crate::chat::{Correction, Node, Prompt, PromptMessage, Target, TurnRecord};
 use crate::content::Role;
 
 /// Room left for the estimate's own error, in percent.
@@ -21,35 +21,57 @@ pub struct Room {
     pub reply: usize,
     /// What the prompt may take, in estimated tokens.
     pub prompt: usize,
+    /// The most that the upstream takes, in the model's own tokens.
+    most: Option<usize>,
     asked_limit: Option<usize>,
+    likely_reply: usize,
     correction: Correction,
 }
 
 impl Room {
     /// None if the size of the context is unknown.
     pub fn of(record: &TurnRecord, history: &[Arc<Node>]) -> Option<Self> {
-        let context = record.target.context_tokens.filter(|tokens| *tokens > 0)?;
-        let asked_limit = record.target.reply_tokens;
-        let usual = USUAL_REPLY_TOKENS.min(context / 8);
-        let reply = match (record.edition, asked_limit) {
-            (Edition::First, limit) => limit.unwrap_or(usual),
-            (Edition::Current, None) => usual.max(likely_reply(history)),
-            // A limit is a ceiling, which presets set far above any real reply.
-            (Edition::Current, Some(limit)) => {
-                limit.min(likely_reply(history).max(context / 8).max(USUAL_REPLY_TOKENS))
-            }
+        let Target { context_tokens, most_tokens, reply_tokens, .. } = record.target;
+        let unsized_room = Self {
+            context: 0,
+            reply: 0,
+            prompt: 0,
+            most: most_tokens,
+            asked_limit: reply_tokens,
+            likely_reply: likely_reply(history),
+            correction: record.correction,
         };
-        let reply = reply.min(context / 2);
-        let prompt = record.correction.estimated((context - reply) / 100 * (100 - MARGIN_PERCENT));
-        Some(Self { context, reply, prompt, asked_limit, correction: record.correction })
+        Some(unsized_room.resized(context_tokens.filter(|tokens| *tokens > 0)?))
     }
 
-    /// All that the prompt leaves of the context, if that is less than the limit which was asked for.
+    /// Returns the shares of another context, or of the most that the upstream takes if that is less.
+    pub fn resized(self, context: usize) -> Self {
+        let context = context.min(self.most.unwrap_or(usize::MAX));
+        let reply = match self.asked_limit {
+            None => USUAL_REPLY_TOKENS.min(context / 8).max(self.likely_reply),
+            // A limit is a ceiling, which presets set far above any real reply.
+            Some(limit) => limit.min(self.likely_reply.max(context / 8).max(USUAL_REPLY_TOKENS)),
+        };
+        let reply = reply.min(context / 2);
+        let prompt = self.correction.estimated((context - reply) / 100 * (100 - MARGIN_PERCENT));
+        Self { context, reply, prompt, ..self }
+    }
+
+    /// Returns the shares of a context that has grown until the prompt may take `tokens`, as far as it can grow.
+    pub fn grown_for(mut self, tokens: usize) -> Self {
+        while self.prompt < tokens && self.context < self.most.unwrap_or(usize::MAX) {
+            self = self.resized(self.context.saturating_add(self.context / 16 + 1));
+        }
+        self
+    }
+
+    /// All that the prompt leaves of what the upstream takes, if that is less than the limit which was asked for.
     pub fn reply_limit(self, prompt: &Prompt) -> Option<usize> {
         let asked_limit = self.asked_limit?;
+        let most = self.most?;
         let taken = estimate_prompt(prompt)
             .map_or(self.context, |tokens| self.correction.counted(tokens) * 100 / (100 - MARGIN_PERCENT));
-        Some(self.context.saturating_sub(taken).max(self.reply)).filter(|limit| *limit < asked_limit)
+        Some(most.saturating_sub(taken).max(self.reply)).filter(|limit| *limit < asked_limit)
     }
 }
 

@@ -26,42 +26,33 @@ pub fn shape(mut prompt: Prompt, prefill: Vec<Block>, record: &TurnRecord, conti
     prompt
 }
 
-/// One system message, then roles that alternate from the user's, with the tail inside the last user message.
-fn strict(prompt: Prompt, continuing: Option<ContinueMode>) -> Prompt {
+/// One system message, then roles that alternate from the user's.
+fn strict(mut prompt: Prompt, continuing: Option<ContinueMode>) -> Prompt {
+    if continuing == Some(ContinueMode::Prefill)
+        && let Some(continued) = prompt.messages.iter().rposition(|message| message.zone() == Some(Zone::History))
+        && prompt.messages[continued].role == Role::Assistant
+    {
+        prompt.messages[continued..].rotate_left(1);
+    }
     let mut messages = Vec::<PromptMessage>::with_capacity(prompt.messages.len() + 1);
-    let mut tail = PromptMessage::default();
     for mut message in prompt.messages {
         label_speaker(&mut message);
-        if message.zone() == Some(Zone::Tail) {
-            tail.join(PARAGRAPH, message.parts);
-            continue;
-        }
         let is_leading = messages.last().is_none_or(|last| last.role == Role::System);
         if message.role == Role::System && !(is_leading && message.zone() == Some(Zone::Prefix)) {
             message.role = Role::User;
         }
         if is_leading && message.role == Role::Assistant {
-            messages.push(own_message(PieceId::new("proxy", "opener"), Zone::Prefix, OPENER));
+            let opener =
+                Part { piece: PieceId::new("proxy", "opener"), zone: Zone::Prefix, lead: "", text: OPENER.into() };
+            messages.push(PromptMessage { role: Role::User, parts: [opener].into(), ..PromptMessage::default() });
         }
         append(&mut messages, message);
-    }
-    if let Some(first) = tail.parts.first().map(|first| first.piece.clone()) {
-        let prefill = messages.pop_if(|last| continuing == Some(ContinueMode::Prefill) && last.role == Role::Assistant);
-        let mut framed = PromptMessage { moves: true, ..own_message(first.clone(), Zone::Tail, "<context>") };
-        framed.join("\n", tail.parts);
-        framed.join("\n", own_message(first, Zone::Tail, "</context>").parts);
-        append(&mut messages, framed);
-        messages.extend(prefill);
     }
     Prompt { messages }
 }
 
-fn own_message(piece: PieceId, zone: Zone, text: &str) -> PromptMessage {
-    let part = Part { piece, zone, lead: "", text: text.into() };
-    PromptMessage { role: Role::User, parts: [part].into(), ..PromptMessage::default() }
-}
-
-fn label_speaker(message: &mut PromptMessage) {
+/// Writes the speaker of an example line into its text, for a message that is to lose its `name`.
+pub fn label_speaker(message: &mut PromptMessage) {
     if let (Some(speaker), Some(first)) = (message.speaker.take(), message.parts.first_mut()) {
         first.text = format!("{speaker}: {}", first.text).into();
         message.name = None;

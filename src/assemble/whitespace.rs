@@ -18,3 +18,11 @@ pub fn trim_joined(blocks: &mut [Block]) {
         shorten(pieces.iter_mut().rev().map(|piece| &mut piece.text), str::trim_end);
     }
 }
+
+/// Drops the pieces that trimming would leave empty. A layout that moves pieces apart needs the others to read the same
+/// whatever their neighbours are, and so trims none.
+pub fn drop_blank<'b>(blocks: impl Iterator<Item = &'b mut Block>) {
+    for block in blocks.filter(|block| block.depth().is_some()) {
+        block.pieces.retain(|piece| !piece.text.trim().is_empty());
+    }
+}

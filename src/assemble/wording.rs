@@ -1,31 +1,22 @@
 //! Each message of the history in the words that the model gets, worked out once and kept with its text.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use memchr::memmem::Finder;
-use regex::Regex;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::CompiledCast;
-use crate::chat::{Edition, Node, NodeId, NodeOrigin, PieceId, SharedText};
-use crate::content::{Layout, Role};
+use crate::chat::{Node, NodeId, PieceId, SharedText};
+use crate::content::Role;
 use crate::state::Game;
 use crate::text::{Expander, Passage, RuleOutcome, Rules, View};
 
 /// A Session's share of memory does not count wordings, so one that is far longer than its message is not kept.
 const MAX_KEPT_GROWTH_BYTES: usize = 1_024;
 
-static END_OF_REASONING: LazyLock<Finder> = LazyLock::new(|| Finder::new("</think>"));
-static NOT_FOR_THE_MODEL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?is)\s*(?:<StatusPlaceHolderImpl\s*/>|<initvar>.*?</initvar>)").expect("a valid pattern")
-});
-
 /// What the model gets of one message.
 pub struct Wording {
     pub piece: PieceId,
-    /// Before the prompt rules.
-    pub source: Arc<str>,
     /// After the prompt rules.
     pub text: SharedText,
     /// Whether the next turn will send another text.
@@ -39,9 +30,6 @@ pub struct Wording {
 struct Recipe {
     node: NodeId,
     role: Role,
-    origin: NodeOrigin,
-    layout: Layout,
-    edition: Edition,
     rules: u64,
     /// How many of the rules' turning depths the message has reached.
     depths_reached: usize,
@@ -69,51 +57,42 @@ impl SteadyRules {
 }
 
 /// The wording of each message in the expander's history.
-pub fn of_history(cast: &CompiledCast, edition: Edition, expander: &mut Expander) -> Vec<Arc<Wording>> {
+pub fn of_history(cast: &CompiledCast, expander: &mut Expander) -> Vec<Arc<Wording>> {
     let rules = &cast.game.rules;
     let has_halted = rules.of_view(View::Prompt).any(|rule| expander.setbacks.halted.contains(&rule.id));
     if let Some(steady) = cast.steady_rules.as_ref().filter(|_| !has_halted)
-        && let Some(wordings) = by_steady_rules(rules, steady, cast.layout(), edition, expander)
+        && let Some(wordings) = by_steady_rules(rules, steady, expander)
     {
         return wordings;
     }
     let history = expander.scene.history;
-    let sources: Vec<_> = history.iter().map(|node| source_of(node, cast.layout(), edition)).collect();
-    let mut passages: Vec<_> = (0..history.len()).map(|index| passage(history, index, &sources[index])).collect();
+    let mut passages: Vec<_> = (0..history.len()).map(|index| passage(history, index)).collect();
     rules.apply(View::Prompt, &mut passages, expander);
-    let wordings = history.iter().zip(sources).zip(passages);
-    wordings.map(|((node, source), passage)| Wording::new(node, source, passage, None).into()).collect()
+    history.iter().zip(passages).map(|(node, passage)| Wording::new(node, passage, None).into()).collect()
 }
 
 /// Runs the rules only on messages whose wording is not known. None if one fails, since it must then rewrite none.
-fn by_steady_rules(
-    rules: &Rules,
-    steady: &SteadyRules,
-    layout: Layout,
-    edition: Edition,
-    expander: &mut Expander,
-) -> Option<Vec<Arc<Wording>>> {
+fn by_steady_rules(rules: &Rules, steady: &SteadyRules, expander: &mut Expander) -> Option<Vec<Arc<Wording>>> {
     let history = expander.scene.history;
     let recipe = |index: usize| {
         let node = &history[index];
         let depths_reached = steady.turning_depths.partition_point(|depth| *depth < history.len() - index);
         let role = node.message.role;
-        Some(Recipe { node: node.id, role, origin: node.origin, layout, edition, rules: steady.hash, depths_reached })
+        Some(Recipe { node: node.id, role, rules: steady.hash, depths_reached })
     };
     let kept = |index: usize| history[index].message.text.memo::<Wording>().filter(|kept| kept.recipe == recipe(index));
     let mut wordings: Vec<_> = (0..history.len()).map(kept).collect();
 
-    let unknown = (0..history.len()).filter(|index| wordings[*index].is_none());
-    let sources: Vec<_> = unknown.map(|index| (index, source_of(&history[index], layout, edition))).collect();
-    let mut passages: Vec<_> = sources.iter().map(|(index, source)| passage(history, *index, source)).collect();
+    let unknown: Vec<_> = (0..history.len()).filter(|index| wordings[*index].is_none()).collect();
+    let mut passages: Vec<_> = unknown.iter().map(|index| passage(history, *index)).collect();
     for rule in rules.of_view(View::Prompt) {
         if rule.apply(&mut passages, expander) == RuleOutcome::Failed {
             return None;
         }
     }
-    for ((index, source), passage) in sources.into_iter().zip(passages) {
+    for (index, passage) in unknown.into_iter().zip(passages) {
         let node = &history[index];
-        let wording = Arc::new(Wording::new(node, source, passage, recipe(index)));
+        let wording = Arc::new(Wording::new(node, passage, recipe(index)));
         if wording.text.len() <= node.message.text.len() + MAX_KEPT_GROWTH_BYTES {
             node.message.text.keep_memo(Arc::clone(&wording));
         }
@@ -123,38 +102,18 @@ fn by_steady_rules(
 }
 
 impl Wording {
-    fn new(node: &Node, source: Arc<str>, Passage { text, moves, .. }: Passage, recipe: Option<Recipe>) -> Self {
-        Self { piece: PieceId::message(node.id), source, text: text.into(), moves, recipe }
+    fn new(node: &Node, Passage { text, moves, .. }: Passage, recipe: Option<Recipe>) -> Self {
+        Self { piece: PieceId::message(node.id), text: text.into(), moves, recipe }
     }
 
     /// The message as it is stored.
     pub fn unchanged(node: &Node) -> Self {
-        let source = node.message.text.bare();
-        Self { piece: PieceId::message(node.id), source, text: node.message.text.clone(), moves: false, recipe: None }
+        Self { piece: PieceId::message(node.id), text: node.message.text.clone(), moves: false, recipe: None }
     }
 }
 
-fn passage(history: &[Arc<Node>], index: usize, source: &Arc<str>) -> Passage {
-    Passage::new(Arc::clone(source), history[index].message.role, Some(history.len() - 1 - index))
-}
-
-/// The message without what is not meant for the model.
-fn source_of(node: &Node, layout: Layout, edition: Edition) -> Arc<str> {
-    let mut text = node.message.text.bare();
-    let is_greeting = matches!(node.origin, NodeOrigin::Greeting(_));
-    // Format 1 stored a model's reasoning as part of its reply.
-    let may_hold_reasoning = node.message.role == Role::Assistant && !is_greeting;
-    if may_hold_reasoning
-        && edition == Edition::Current
-        && let Some(at) = END_OF_REASONING.find(text.as_bytes())
-    {
-        text = Arc::from(text[at + END_OF_REASONING.needle().len()..].trim_start());
-    }
-    let may_hold_state = is_greeting || text.trim_end().ends_with("/>");
-    if may_hold_state && layout != Layout::Authored {
-        text = NOT_FOR_THE_MODEL.replace_all(&text, "").into();
-    }
-    text
+fn passage(history: &[Arc<Node>], index: usize) -> Passage {
+    Passage::new(history[index].message.text.bare(), history[index].message.role, Some(history.len() - 1 - index))
 }
 
 #[cfg(test)]
@@ -182,7 +141,7 @@ mod tests {
 
     fn wordings(cast: &CompiledCast, history: &[Arc<Node>]) -> Vec<Arc<Wording>> {
         let scene = Scene::between_turns(history, Moment::default());
-        of_history(cast, Edition::Current, &mut Expander::new(&cast.game.vocabulary, scene, &State::default()))
+        of_history(cast, &mut Expander::new(&cast.game.vocabulary, scene, &State::default()))
     }
 
     fn texts(cast: &CompiledCast, history: &[Arc<Node>]) -> Vec<(String, bool)> {

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Part, Prompt, PromptMessage, Reuse, Zone};
+use super::{Part, PieceId, Prompt, PromptMessage, Reuse, Zone};
 
 /// The prompt that the next one is compared with.
 #[derive(Default)]
@@ -97,6 +97,10 @@ fn follow_until_broken(reuse: &mut Reuse, prompt: &Prompt, earlier: &Prompt, com
         let length = new.len().min(old.len());
         if new[..length] != old[..length] {
             reuse.repeated_bytes += new.iter().zip(old).take_while(|(new, old)| new == old).count();
+            // Our tag in the history comes and goes with the lore inside it.
+            let is_tag = old_part.zone == Zone::History && old_part.piece == PieceId::own_tag();
+            let inside = theirs.next().map(|(next, _)| next).filter(|next| is_tag && next.piece.is_lore());
+            let old_part = inside.unwrap_or(old_part);
             // Blame what went away if it is gone from here, and otherwise what came in before it.
             let is_gone = old_part.zone == Zone::Tail
                 || stretches(&prompt.messages).all(|(part, _)| part.piece != old_part.piece);

@@ -76,6 +76,16 @@ impl PieceId {
         Self::new("lore", format_args!("{book}/{uid}"))
     }
 
+    /// The id of the tags around the text that the proxy moves or adds.
+    pub fn own_tag() -> Self {
+        Self::new("proxy", "tag")
+    }
+
+    /// Whether this is the id of a lore entry.
+    pub fn is_lore(&self) -> bool {
+        self.0.starts_with("lore:")
+    }
+
     /// The id as the inspector shows it.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -36,9 +36,9 @@ pub use reply::{CallFragment, Cost, Delta, Ending, ReplyEvent, StopReason, Usage
 pub use request::{ChatRequest, Options};
 pub use sealed::Sealed;
 pub use shared_text::SharedText;
-pub use state::{Carryover, State, Timer};
+pub use state::{AwakeLore, Carryover, State, Timer};
 pub use tokens::estimate_tokens;
-pub use turn::{Correction, Edition, Generation, Instruction, Reuse, Target, TurnRecord};
+pub use turn::{Correction, Generation, Instruction, Reuse, Target, TurnRecord};
 pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, number};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

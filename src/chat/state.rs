@@ -42,16 +42,19 @@ pub struct Carryover {
     pub timers: BTreeMap<PieceId, Timer>,
     #[serde(rename = "client_text")]
     pub client_text: ClientText,
-    /// The context size that the next two were chosen for.
+    /// The context size that the next three were chosen for.
     #[serde(rename = "fitted_to")]
     pub fitted_to: usize,
     #[serde(rename = "dropped_examples")]
     pub dropped_examples: bool,
     #[serde(rename = "dropped_messages")]
     pub dropped_messages: usize,
-    /// Under `auto`, lore that was written into the history before this message has been dropped.
-    #[serde(rename = "dropped_lore")]
-    pub dropped_lore: usize,
+    /// The larger context that the story plays in, since its cast left too little room in `fitted_to`.
+    #[serde(rename = "grown_to")]
+    pub grown_to: usize,
+    /// Under `auto`, the keyed lore that was in the last prompt.
+    #[serde(rename = "awake_lore")]
+    pub awake_lore: BTreeMap<PieceId, AwakeLore>,
     /// Under `auto`, how long the history was when rules that are limited by depth last caught up with it.
     #[serde(rename = "depths_at")]
     pub depths_at: usize,
@@ -84,6 +87,16 @@ pub struct Timer {
     pub cooldown_until: usize,
 }
 
+/// Since when a lore entry has been awake, and where it stands. Both are indexes of messages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AwakeLore {
+    #[serde(rename = "since")]
+    pub since: usize,
+    /// The message that it comes before. None while it rides in the tail.
+    #[serde(rename = "anchor")]
+    pub anchor: Option<usize>,
+}
+
 /// The client's own system text.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -100,7 +113,7 @@ impl Carryover {
         self.fitted_to = other.fitted_to;
         self.dropped_examples = other.dropped_examples;
         self.dropped_messages = other.dropped_messages;
-        self.dropped_lore = other.dropped_lore;
+        self.grown_to = other.grown_to;
         self.depths_at = other.depths_at;
         self.summary.clone_from(&other.summary);
         self.chronicle.clone_from(&other.chronicle);

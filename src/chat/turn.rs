@@ -8,7 +8,6 @@ use crate::config::Shape;
 /// One call to a model.
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct TurnRecord {
-    pub edition: Edition,
     pub moment: Moment,
     pub target: Target,
     pub generation: Generation,
@@ -34,16 +33,6 @@ pub struct TurnRecord {
     /// What was dropped from the request, or renamed, because the provider is known to refuse it.
     pub adjustments: Vec<String>,
     pub reuse: Reuse,
-}
-
-/// Which release's rules built a prompt. A replay follows the same ones.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum Edition {
-    /// Those of 0.1.0. It sent reasoning back, reserved a reply's whole limit, and neither fitted a call chain nor kept
-    /// a preset's prefill last.
-    First,
-    #[default]
-    Current,
 }
 
 /// Text for one reply only. It ends the tail, and is in no later prompt.
@@ -103,7 +92,10 @@ pub struct Target {
     pub upstream: String,
     pub model: String,
     pub shape: Shape,
+    /// The size that the story plays in. None if the prompt is not to be fitted.
     pub context_tokens: Option<usize>,
+    /// The most that the upstream is known to take.
+    pub most_tokens: Option<usize>,
     /// The limit that the client or the preset set on the reply.
     pub reply_tokens: Option<usize>,
 }

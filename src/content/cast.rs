@@ -1,11 +1,17 @@
 //! A cast: all the content that one Session plays with.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Book, Card, Entry, Preset, Rule, Script, Settings, Troupe};
+
+const USUAL_CONTEXT_TOKENS: usize = 65_536;
+/// A preset's smaller size is a leftover, and a larger one means "no limit".
+const MEANT_PRESET_TOKENS: RangeInclusive<usize> = 16_384..=131_072;
 
 /// A card with its books, preset, rules, scripts and settings.
 #[derive(Debug, Default, Clone)]
@@ -58,6 +64,12 @@ impl Cast {
     /// Whether several cards play here.
     pub fn is_group(&self) -> bool {
         !self.troupe.members.is_empty()
+    }
+
+    /// Returns the context that a story plays in, before any limit. `hosts_size` is the upstream's own setting.
+    pub fn context_tokens(&self, hosts_size: Option<NonZeroUsize>) -> usize {
+        let presets_size = self.preset.context_tokens.filter(|tokens| MEANT_PRESET_TOKENS.contains(tokens));
+        self.settings.context_tokens.or(hosts_size).map(usize::from).or(presets_size).unwrap_or(USUAL_CONTEXT_TOKENS)
     }
 
     /// How many greetings there are to choose from.

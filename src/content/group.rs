@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conditions, DepthPrompt, Entry, Position};
+use super::{DepthPrompt, Entry, Slot};
 
 /// One card of a group.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,8 +57,10 @@ pub struct Troupe {
     pub members: Vec<TroupeMember>,
     /// Whose reply this cast writes. None between replies.
     pub speaker: Option<usize>,
-    /// Whether all that comes before the history is the same for every speaker.
+    /// Whether what depends on this speaker leaves the prefix, so that the others can share that.
     pub shares_prefix: bool,
+    /// The preset's slots that some member's card overrides.
+    pub overridden: Vec<Slot>,
     /// Those of every card in the prompt, in list order.
     pub depth_prompts: Vec<DepthPrompt>,
 }
@@ -99,34 +101,19 @@ impl Troupe {
         self.members.iter().position(|member| member.book == Some(book))
     }
 
-    /// Whether an entry of a book is kept from this speaker, because it is another member's own.
-    pub fn withholds(&self, book: usize, entry: &Entry) -> bool {
-        let is_anothers = self.owner_of(book).is_some_and(|owner| Some(owner) != self.speaker);
-        is_anothers && !(self.shares_prefix && is_common_knowledge(entry))
+    /// Whether a book is kept from this speaker, because it is another member's own.
+    pub fn withholds(&self, book: usize) -> bool {
+        self.owner_of(book).is_some_and(|owner| Some(owner) != self.speaker)
     }
 
-    /// Whether an entry must stay out of a shared prefix, because only some speakers get it.
-    pub fn is_personal(&self, book: usize, entry: &Entry) -> bool {
-        let is_own = self.owner_of(book).is_some() && !is_common_knowledge(entry);
-        self.shares_prefix && (is_own || has_filter(&entry.conditions))
+    /// Whether only some speakers get an entry of a book.
+    pub fn is_for_some(&self, book: usize, entry: &Entry) -> bool {
+        let filter = &entry.conditions;
+        self.owner_of(book).is_some() || !filter.character_names.is_empty() || !filter.character_tags.is_empty()
     }
 
-    /// Whether an entry must stay out of the history too, because the other members are not to read it there.
-    pub fn is_private(&self, book: usize, entry: &Entry) -> bool {
-        let is_swapped_out = self.owner_of(book).is_some() && !self.shares_prefix;
-        is_swapped_out || (!self.members.is_empty() && has_filter(&entry.conditions))
+    /// Whether a slot must leave a shared prefix, because not every speaker has the same text there.
+    pub fn varies_by_speaker(&self, slot: Slot) -> bool {
+        self.shares_prefix && self.overridden.contains(&slot)
     }
-}
-
-/// Constant, plain lore above the history describes a member as its card does, and is joined like the card.
-fn is_common_knowledge(entry: &Entry) -> bool {
-    let is_elsewhere = matches!(
-        entry.position,
-        Position::Depth { .. } | Position::NoteTop | Position::NoteBottom | Position::Outlet { .. }
-    );
-    entry.constant && !is_elsewhere && !has_filter(&entry.conditions) && !entry.content.contains("<%")
-}
-
-fn has_filter(conditions: &Conditions) -> bool {
-    !conditions.character_names.is_empty() || !conditions.character_tags.is_empty()
 }

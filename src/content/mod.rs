@@ -5,9 +5,11 @@ mod card;
 mod cast;
 mod group;
 mod note;
+mod patch;
 mod persona;
 mod preset;
 mod profile;
+mod profile_patch;
 mod rule;
 mod script;
 mod settings;
@@ -23,11 +25,12 @@ pub use note::{CharacterNote, Note, NoteJoin, NotePosition};
 pub use persona::{Persona, PersonaPosition};
 pub use preset::{Injection, Module, Names, Preset, Slot};
 pub use profile::Profile;
+pub use profile_patch::{PersonaChoice, ProfilePatch, add_id};
 pub use rule::{PatternMacros, Rule, Source};
 pub use script::{Button, Script, ScriptTree};
 pub use settings::{
-    BookSettings, ContinueMode, DepthInjections, Layout, LoreSettings, MemorySettings, RecallTokens, Render, Settings,
-    Status,
+    BookSettings, ContinueMode, DepthInjections, Layout, LorePatch, LoreSettings, RecallTokens, Render, Settings,
+    SettingsPatch, Status,
 };
 pub use transcript::{ChatSetup, Swipe, Transcript, TranscriptMessage};
 

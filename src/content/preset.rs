@@ -22,7 +22,7 @@ pub struct Preset {
     pub squash_system: bool,
     /// Request fields that apply unless the client sets them.
     pub sampling: Object,
-    /// Only for `{{maxContext}}`. What a prompt must fit is the upstream's to say.
+    /// See [`super::Cast::context_tokens`].
     pub context_tokens: Option<usize>,
     pub rules: Vec<Rule>,
     pub scripts: ScriptTree,

@@ -1,97 +1,78 @@
 //! The settings that a Session pins.
 //!
-//! These types are stored in casts and are the admin API's too, so their serialised names never change.
+//! These types are stored in casts and are the admin API's too, so a field's name never changes. A cast stores every
+//! value, so a change to a built-in one leaves running Sessions alone.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::patch::{self, Patch, patchable};
 use super::{CharacterNote, GroupSettings, Member, Note, Object, Persona};
 
-/// The part of a profile that a Session pins beside its files.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Settings {
-    #[serde(rename = "persona")]
-    pub persona: Persona,
-    #[serde(rename = "layout")]
-    pub layout: Layout,
-    /// Whether the client's tools are passed on.
-    #[serde(rename = "tools")]
-    pub tools: bool,
-    #[serde(rename = "depth_injections")]
-    pub depth_injections: DepthInjections,
-    #[serde(rename = "continue_mode")]
-    pub continue_mode: ContinueMode,
-    #[serde(rename = "world_info")]
-    pub world_info: LoreSettings,
-    #[serde(rename = "memory")]
-    pub memory: MemorySettings,
-    /// `UPSTREAM/MODEL` for the chronicle and for repairs. Unset, they go where the turn went.
-    #[serde(rename = "chores")]
-    pub chores: Option<String>,
-    #[serde(rename = "status")]
-    pub status: Status,
-    #[serde(rename = "render")]
-    pub render: Render,
-    /// Whether greetings and the answers to commands end with a hidden mark.
-    #[serde(rename = "marks")]
-    pub marks: bool,
-    /// Whether a game reply with no usable update gets one more model call.
-    #[serde(rename = "repair_updates")]
-    pub repair_updates: bool,
-    /// Switches for the preset's modules, by identifier. A cast's preset has them applied already.
-    #[serde(rename = "modules")]
-    pub modules: BTreeMap<String, bool>,
-    #[serde(rename = "members")]
-    pub members: Vec<Member>,
-    #[serde(rename = "group")]
-    pub group: GroupSettings,
-    /// The author's note of a chat that has none of its own.
-    #[serde(rename = "note")]
-    pub note: Option<Note>,
-    #[serde(rename = "character_note")]
-    pub character_note: Option<CharacterNote>,
-    /// What the global scope holds when a Session begins.
-    #[serde(rename = "global_variables")]
-    pub global_variables: Object,
-    /// Whether the book inside the card plays. A cast has this applied already.
-    #[serde(rename = "card_book")]
-    pub card_book: bool,
-    /// The same for the card's own regex rules.
-    #[serde(rename = "card_rules")]
-    pub card_rules: bool,
-    /// The same for the card's own scripts.
-    #[serde(rename = "card_scripts")]
-    pub card_scripts: bool,
+patchable! {
+    /// The part of a profile that a Session pins beside its files.
+    pub struct Settings as SettingsPatch {
+        pub persona: Persona = Persona::default(),
+        pub layout: Layout = Layout::Auto,
+        /// The size that the story plays in. Unset, the upstream or the preset says.
+        pub context_tokens: Option<NonZeroUsize> = None,
+        /// Whether the client's tools are passed on.
+        pub tools: bool = false,
+        pub depth_injections: DepthInjections = DepthInjections::Keep,
+        pub continue_mode: ContinueMode = ContinueMode::Instruction,
+        pub world_info: LoreSettings as LorePatch = LoreSettings::default(),
+        pub memory: MemorySettings as MemoryPatch = MemorySettings::default(),
+        /// `UPSTREAM/MODEL` for the chronicle and for repairs. Unset, they go where the turn went.
+        pub chores: Option<String> = None,
+        pub status: Status = Status::Changes,
+        pub render: Render = Render::Auto,
+        /// Whether greetings and the answers to commands end with a hidden mark.
+        pub marks: bool = true,
+        /// Whether a game reply with no usable update gets one more model call.
+        pub repair_updates: bool = false,
+        /// Switches for the preset's modules, by identifier. A cast's preset has them applied already.
+        pub modules: BTreeMap<String, bool> = BTreeMap::new(),
+        pub members: Vec<Member> = Vec::new(),
+        pub group: GroupSettings = GroupSettings::default(),
+        /// The author's note of a chat that has none of its own.
+        pub note: Option<Note> = None,
+        pub character_note: Option<CharacterNote> = None,
+        /// What the global scope holds when a Session begins.
+        pub global_variables: Object = Object::new(),
+        /// Whether the book inside the card plays. A cast has this applied already.
+        pub card_book: bool = true,
+        /// Whether the card's own regex rules play. A cast has this applied already.
+        pub card_rules: bool = true,
+        /// Whether the card's own scripts run. A cast has this applied already.
+        pub card_scripts: bool = true,
+    }
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            persona: Persona::default(),
-            layout: Layout::default(),
-            tools: false,
-            depth_injections: DepthInjections::default(),
-            continue_mode: ContinueMode::default(),
-            world_info: LoreSettings::default(),
-            memory: MemorySettings::default(),
-            chores: None,
-            status: Status::default(),
-            render: Render::default(),
-            marks: true,
-            repair_updates: false,
-            modules: BTreeMap::new(),
-            members: Vec::new(),
-            group: GroupSettings::default(),
-            note: None,
-            character_note: None,
-            global_variables: Object::new(),
-            card_book: true,
-            card_rules: true,
-            card_scripts: true,
-        }
+patchable! {
+    /// How lore is scanned for, where an entry does not say.
+    #[derive(Copy)]
+    pub struct LoreSettings as LorePatch {
+        pub scan_depth: usize = 2,
+        pub recursive: bool = true,
+        pub case_sensitive: bool = false,
+        pub match_whole_words: bool = true,
+        pub include_names: bool = true,
+        pub budget_tokens: Option<usize> = None,
+        /// In a cast, the books that this does not cover have had their settings cleared.
+        pub book_settings: BookSettings = BookSettings::None,
+    }
+}
+
+patchable! {
+    /// How what was cut from the context stays within reach.
+    pub struct MemorySettings as MemoryPatch {
+        pub recall_tokens: RecallTokens = RecallTokens::Auto,
+        pub chronicle: bool = true,
+        /// `UPSTREAM/MODEL`.
+        pub embeddings: Option<String> = None,
     }
 }
 
@@ -107,98 +88,60 @@ impl Settings {
 }
 
 /// Where content goes in the prompt.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
-    #[default]
-    Cached,
-    Append,
+    /// The cheapest order of exactly the text of `Authored`.
     Auto,
+    /// All that changes follows the history.
+    Cached,
+    /// Lore is written into the history, and stays there after it has gone to sleep.
+    Append,
+    /// SillyTavern's order.
     Authored,
 }
 
 /// Where text goes that its author placed inside the chat.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DepthInjections {
-    #[default]
-    #[serde(alias = "depth")]
     Keep,
     Tail,
 }
 
 /// How the model is asked to go on with a reply.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ContinueMode {
-    #[default]
     Instruction,
     Prefill,
 }
 
 /// What a reply shows of the state.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    #[default]
     Off,
     Changes,
     Full,
 }
 
 /// The richest form that the client gets.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Render {
-    #[default]
     Text,
     Auto,
     Html,
     Embed,
 }
 
-/// How lore is scanned for, where an entry does not say.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LoreSettings {
-    #[serde(rename = "scan_depth")]
-    pub scan_depth: usize,
-    #[serde(rename = "recursive")]
-    pub recursive: bool,
-    #[serde(rename = "case_sensitive")]
-    pub case_sensitive: bool,
-    #[serde(rename = "match_whole_words")]
-    pub match_whole_words: bool,
-    #[serde(rename = "include_names")]
-    pub include_names: bool,
-    #[serde(rename = "budget_tokens")]
-    pub budget_tokens: Option<usize>,
-    /// In a cast, the books that this does not cover have had their settings cleared.
-    #[serde(rename = "book_settings")]
-    pub books_with_settings: BookSettings,
-}
-
-impl Default for LoreSettings {
-    fn default() -> Self {
-        Self {
-            scan_depth: 2,
-            recursive: true,
-            case_sensitive: false,
-            match_whole_words: true,
-            include_names: true,
-            budget_tokens: None,
-            books_with_settings: BookSettings::default(),
-        }
-    }
-}
-
 /// Whose own scan depth, budget and recursion switch apply. It is written `false`, `true` or `"all"`.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "Value")]
 pub enum BookSettings {
     None,
     /// Those of the book inside the card.
-    #[default]
     Embedded,
     All,
 }
@@ -226,19 +169,6 @@ impl From<BookSettings> for Value {
     }
 }
 
-/// How what was cut from the context stays within reach.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct MemorySettings {
-    #[serde(rename = "recall_tokens")]
-    pub recall_tokens: RecallTokens,
-    #[serde(rename = "chronicle")]
-    pub chronicle: bool,
-    /// `UPSTREAM/MODEL`.
-    #[serde(rename = "embeddings")]
-    pub embeddings: Option<String>,
-}
-
 /// The room for recalled passages. It is written as a number, or `"auto"`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "Value")]
@@ -256,12 +186,6 @@ impl RecallTokens {
             Self::Auto => (context_tokens / 8).min(Self::MAX_AUTO),
             Self::Fixed(tokens) => tokens,
         }
-    }
-}
-
-impl Default for RecallTokens {
-    fn default() -> Self {
-        Self::Fixed(0)
     }
 }
 

@@ -141,8 +141,8 @@ fn list_inert(preset: Fields, report: &mut Report) {
             "the file holds a proxy's password or headers, which stay in its original; remove them before sharing it",
         );
     }
-    if preset.get(&["chat_completion_source", "openai_max_context"]).is_some() {
-        report.keep_inert("connection, model and context settings (the upstream's apply)");
+    if preset.get(&["chat_completion_source"]).is_some() {
+        report.keep_inert("connection and model settings (the upstream's apply)");
     }
     for name in ["assistant_prefill", "send_if_empty", "impersonation_prompt"] {
         if preset.get(&[name]).is_some() {

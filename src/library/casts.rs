@@ -8,8 +8,8 @@ use super::manifest::Manifest;
 use super::{File, Library, Result};
 use crate::assemble::CompiledCast;
 use crate::chat::{ContentHash, State};
-use crate::content::{Cast, CastEdit, ChatSetup, Kind, Owner, Profile, Settings};
-use crate::reply::HeldTags;
+use crate::content::{Cast, CastEdit, ChatSetup, Kind, Layout, Owner, Profile, Settings};
+use crate::reply::{Disclosure, HeldTags};
 use crate::state::Game;
 use crate::store::library::Blobs;
 use crate::{ambient, import};
@@ -18,6 +18,8 @@ use crate::{ambient, import};
 pub struct LoadedCast {
     pub hash: ContentHash,
     pub compiled: CompiledCast,
+    /// What of the state its replies show.
+    pub disclosure: Arc<Disclosure>,
     pub(super) manifest: Manifest,
     pub(super) source_bytes: usize,
     /// Without game state, and with it.
@@ -28,7 +30,8 @@ impl LoadedCast {
     fn new(hash: ContentHash, cast: Cast, manifest: Manifest, source_bytes: usize) -> Self {
         let compiled = CompiledCast::new(cast);
         let held_tags = [false, true].map(|has_state| HeldTags::new(&compiled.game.rules, has_state).into());
-        Self { hash, compiled, manifest, source_bytes, held_tags }
+        let disclosure = Disclosure::new(&compiled.game.rules).into();
+        Self { hash, compiled, disclosure, manifest, source_bytes, held_tags }
     }
 
     /// A changed copy for one prompt. It keeps this cast's hash, so nothing that is made with it may be stored.
@@ -98,7 +101,7 @@ impl Library {
         if profile.is_shared && self.player().is_some() {
             return Box::pin(self.viewed_by(None).manifest_of(profile)).await;
         }
-        let mut manifest = Manifest::new(profile.settings());
+        let mut manifest = Manifest::new(profile.settings.clone());
         self.add_members(&mut manifest, profile).await?;
         let wanted = [
             (Kind::Card, profile.card.as_slice()),
@@ -152,6 +155,13 @@ impl Library {
         self.save(&manifest).await
     }
 
+    /// Returns the cast as it would be under another layout, to look at. Nothing that is made with it may be stored.
+    pub async fn under_layout(&self, cast: &LoadedCast, layout: Layout) -> Result<Arc<LoadedCast>> {
+        let mut manifest = cast.manifest.clone();
+        manifest.settings.layout = layout;
+        Ok(self.compile(cast.hash.clone(), manifest, cast.content().troupe.speaker, &[]).await?.into())
+    }
+
     pub(super) async fn add_persona_book(&self, manifest: &mut Manifest) -> Result<()> {
         if let Some(book) = self.linked(Kind::Book, &manifest.settings.persona.book).await?
             && manifest.add(File::from(&book))
@@ -179,7 +189,9 @@ impl Library {
             cast.compiled.with_lore_of(cast.game().with_edited_entries(content))
         });
         let held_tags = cast.held_tags.clone();
-        let edited = Arc::new(LoadedCast { hash, compiled, manifest, source_bytes: cast.source_bytes, held_tags });
+        let disclosure = Arc::clone(&cast.disclosure);
+        let edited =
+            Arc::new(LoadedCast { hash, compiled, disclosure, manifest, source_bytes: cast.source_bytes, held_tags });
         self.casts.insert(edited.hash.clone(), Arc::clone(&edited));
         Ok(edited)
     }

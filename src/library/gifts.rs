@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::{Library, LibraryError, Result};
 use crate::chat::ContentHash;
-use crate::content::Kind;
+use crate::content::{Kind, PersonaChoice, ProfilePatch};
 use crate::store::library::{ItemFilter, ProfileChanges};
 use crate::store::{Item, Player};
 
@@ -32,18 +30,18 @@ impl Library {
     /// Gives a player every persona, and has them play as the default one.
     pub async fn give_personas(&self, player: &Arc<Player>) -> Result<()> {
         let default = self.defaults().await?.resolved;
-        let mut persona = json!(default.persona);
+        let mut persona = PersonaChoice::Written(default.settings.persona.clone());
         for id in self.shelf.item_names(Kind::Persona).await?.into_keys() {
             let copy = self.give(&id, Arc::clone(player)).await?;
             if default.persona_id == Some(id) {
-                persona = copy.id.into();
+                persona = PersonaChoice::Library(copy.id);
             }
         }
-        if default.persona.name.is_empty() {
+        if default.settings.persona.name.is_empty() {
             return Ok(());
         }
-        let changes =
-            ProfileChanges { defaults: json!({ "persona": persona }).as_object().cloned(), ..Default::default() };
+        let defaults = ProfilePatch { persona: Some(persona), ..ProfilePatch::default() };
+        let changes = ProfileChanges { defaults: Some(defaults), ..ProfileChanges::default() };
         Ok(self.viewed_by(Some(Arc::clone(player))).shelf.change_profiles(&changes).await?)
     }
 

@@ -33,18 +33,6 @@ pub struct Manifest {
     pub modules: BTreeMap<String, ContentHash>,
     #[serde(rename = "edits")]
     edits: Edits,
-    #[serde(rename = "format")]
-    format: ManifestFormat,
-}
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-enum ManifestFormat {
-    /// `book_settings = true` covers every book, and a linked book plays beside the card's own.
-    #[default]
-    #[serde(rename = "1")]
-    First,
-    #[serde(rename = "2")]
-    Second,
 }
 
 /// One revision of a library item, as a cast pins it.
@@ -108,7 +96,7 @@ impl From<&Item> for File {
 impl Manifest {
     /// A manifest with no files yet.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, format: ManifestFormat::Second, ..Self::default() }
+        Self { settings, ..Self::default() }
     }
 
     /// Adds a file unless it is there, and gives whether it was added.
@@ -161,10 +149,6 @@ impl Manifest {
     /// The cast, less its modules. `contents` are those of `files`, in the same order. `speaker` is a member's place.
     pub fn build(&self, contents: Vec<Content>, speaker: Option<usize>) -> Cast {
         let mut cast = Cast { settings: self.settings.clone(), ..Cast::default() };
-        let coverage = &mut cast.settings.world_info.books_with_settings;
-        if self.format == ManifestFormat::First && *coverage == BookSettings::Embedded {
-            *coverage = BookSettings::All;
-        }
         cast.card.name = "Narrator".into();
         let mut cards = Vec::new();
         let mut standalone = Vec::new();
@@ -220,7 +204,7 @@ impl Manifest {
 
     /// Puts each card's own book first: the file that the card links to, else the copy inside it.
     fn shelve_books(&self, cast: &mut Cast, cards: &mut [MemberCard], mut standalone: Vec<(&File, Book)>) {
-        let coverage = cast.settings.world_info.books_with_settings;
+        let coverage = cast.settings.world_info.book_settings;
         for (file, book) in &mut standalone {
             book.name.clone_from(&file.name);
             if coverage != BookSettings::All {
@@ -236,8 +220,7 @@ impl Manifest {
             let wanted = &card.linked_book;
             let by_link_name = standalone.iter().position(|(file, _)| file.link_name == *wanted);
             let linked = by_link_name.or_else(|| standalone.iter().position(|(file, _)| file.name == *wanted));
-            let may_link = !wanted.is_empty() && (own.is_none() || self.format == ManifestFormat::Second);
-            if let Some(index) = linked.filter(|_| may_link) {
+            if let Some(index) = linked.filter(|_| !wanted.is_empty()) {
                 linked_files.push(index);
                 own = Some(Book { name: wanted.clone(), ..standalone[index].1.clone() });
             }

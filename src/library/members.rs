@@ -10,7 +10,7 @@ impl Library {
         check_size(profile).map_err(LibraryError::wrong_profile)?;
         let mut names: Vec<(String, &str)> = Vec::new();
         let mut books = Vec::new();
-        for member in &profile.members {
+        for member in &profile.settings.members {
             let item = self.item_of_kind(&member.card, Kind::Card).await?;
             let Content::Card(card) = self.content(&item).await? else { continue };
             let name = card.spoken_name().to_lowercase();
@@ -33,7 +33,7 @@ impl Library {
 }
 
 fn check_size(profile: &Profile) -> Result<(), String> {
-    let count = profile.members.len();
+    let count = profile.settings.members.len();
     if count > Troupe::MAX_MEMBERS {
         return Err(format!("a group can have {} members, and this has {count}", Troupe::MAX_MEMBERS));
     }

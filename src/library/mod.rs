@@ -25,7 +25,7 @@ use moka::sync::Cache;
 use tokio::sync::{Mutex, MutexGuard, watch};
 
 use crate::chat::ContentHash;
-use crate::content::{Kind, Profile};
+use crate::content::{Kind, Profile, ProfilePatch};
 use crate::import::ImportError;
 use crate::store::{Player, SharedLock, Shelf, Store, StoreError};
 pub use casts::LoadedCast;
@@ -33,7 +33,9 @@ pub use grants::{Class, Permissions};
 pub use items::{Arrival, DeletionEffects, Draft, ExportFormat, Outcome, UploadOptions, check_file};
 pub use manifest::File;
 pub use moving::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES, MovingReport, MovingTotals, Skipped};
-pub use profiles::{Precondition, ProfileFields, ProfileFilter, ProfileForm, ProfileView};
+pub use profiles::{Precondition, ProfileFilter, ProfileForm, ProfileView};
+#[cfg(test)]
+pub use troupe::{MemberCard, form as form_troupe};
 
 const CACHED_PROFILES: u64 = 2_000;
 const CACHED_ROSTERS: u64 = 64;
@@ -76,7 +78,7 @@ type Result<T, E = LibraryError> = std::result::Result<T, E>;
 pub struct Library {
     store: Arc<Store>,
     shelf: Shelf,
-    config_defaults: Arc<ProfileFields>,
+    config_defaults: Arc<ProfilePatch>,
     /// By owner and name, each with the store's version at which it was resolved, so that another process's change is seen.
     profiles: Cache<(String, String), (i64, Arc<Profile>)>,
     /// The names of each owner's profiles, likewise.

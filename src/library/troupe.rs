@@ -6,20 +6,20 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::chat::estimate_tokens;
 use crate::content::{
-    Card, Cast, DepthPrompt, GroupMode, Layout, Module, Names, Preset, Rule, Script, ScriptTree, Slot, Troupe,
-    TroupeMember,
+    Card, Cast, DepthPrompt, GroupMode, Layout, Names, Position, Rule, Script, ScriptTree, Slot, Troupe, TroupeMember,
 };
 
 const DEFAULT_TALKATIVENESS: f64 = 0.5;
+/// To share a prefix, a speaker pays for their own text on every call. Past this size a prefix of their own costs less.
+const MOST_OWN_TOKENS: usize = 2_000;
 const EXAMPLE_START: &str = "<START>";
 
 /// The macros whose value depends on who speaks. The first group matches the one for everybody else.
 static ABOUT_SPEAKER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)(\{\{\s*notchar\s*\}\})|\{\{\s*char\s*\}\}|<char>|<bot>").expect("a valid pattern")
 });
-static ORIGINAL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)\{\{\s*original\s*\}\}").expect("a valid pattern"));
 
 /// One member's card, with where the cast keeps its file and its book.
 pub struct MemberCard<'a> {
@@ -41,15 +41,14 @@ pub fn form(cast: &mut Cast, cards: &[MemberCard], speaker: Option<usize>) {
             greetings: card.greetings.iter().chain(&card.group_greetings).map(|text| text.trim().into()).collect(),
             book: *book,
         });
-    let shares_prefix = is_joined && !is_authored;
-    cast.troupe = Troupe { members: members.collect(), speaker, shares_prefix, depth_prompts: Vec::new() };
+    cast.troupe = Troupe { members: members.collect(), speaker, overridden: overridden(cards), ..Troupe::default() };
     cast.card = match speaker {
         Some(speaker) => {
             Card { greetings: cast.troupe.members[speaker].greetings.clone(), ..cards[speaker].card.clone() }
         }
         None => Card { name: cast.troupe.names(|_| true), ..Card::default() },
     };
-    cast.card.rules = rules(cards, &cast.troupe);
+    cast.card.rules = rules(cards, speaker);
     cast.card.scripts = scripts(cards);
     cast.preset.new_chat.clone_from(&cast.preset.new_group_chat);
     if !is_authored && cast.preset.names != Names::InContent {
@@ -58,20 +57,22 @@ pub fn form(cast: &mut Cast, cards: &[MemberCard], speaker: Option<usize>) {
     if is_joined {
         join_fields(cast, cards);
     }
-    if shares_prefix {
-        move_overrides_to_tail(&mut cast.card, &mut cast.preset);
-        make_prefix_neutral(cast);
-    }
+    cast.troupe.shares_prefix = is_joined && !is_authored && own_tokens(cast) <= MOST_OWN_TOKENS;
 }
 
-/// The text with the speaker's macros fixed: to the member whose text it is or, with None, to the whole group.
-fn fixed_to(text: &str, owner: Option<usize>, troupe: &Troupe) -> String {
-    let name = owner.map(|owner| &troupe.members[owner].name);
-    let value = |found: &Captures| match (name, found.get(1)) {
-        (Some(name), None) => name.clone(),
-        (Some(name), Some(_)) if troupe.shares_prefix => troupe.names(|member| member.name != *name),
-        (Some(name), Some(_)) => troupe.names(|member| member.name != *name && !member.is_muted),
-        (None, _) => troupe.names(|_| true),
+fn overridden(cards: &[MemberCard]) -> Vec<Slot> {
+    let overrides = cards.iter().flat_map(|MemberCard { card, .. }| {
+        [(Slot::Main, &card.system_prompt), (Slot::Closing, &card.post_history_instructions)]
+    });
+    overrides.filter(|(_, text)| !text.is_empty()).map(|(slot, _)| slot).collect()
+}
+
+/// The text with the speaker's macros fixed to the member whose text it is.
+fn fixed_to(text: &str, owner: usize, troupe: &Troupe) -> String {
+    let name = &troupe.members[owner].name;
+    let value = |found: &Captures| match found.get(1) {
+        None => name.clone(),
+        Some(_) => troupe.names(|member| member.name != *name && !member.is_muted),
     };
     ABOUT_SPEAKER.replace_all(text, value).into_owned()
 }
@@ -79,15 +80,14 @@ fn fixed_to(text: &str, owner: Option<usize>, troupe: &Troupe) -> String {
 /// Makes each descriptive field of the cast's card the members' texts, in list order.
 fn join_fields(cast: &mut Cast, cards: &[MemberCard]) {
     let troupe = &cast.troupe;
-    let is_present =
-        |index: &usize| troupe.shares_prefix || !troupe.members[*index].is_muted || troupe.speaker == Some(*index);
+    let is_present = |index: &usize| !troupe.members[*index].is_muted || troupe.speaker == Some(*index);
     let texts = |field: fn(&Card) -> &String| {
         let written = (0..cards.len()).filter(is_present).map(move |index| (index, field(&cards[index].card).trim()));
-        written.filter(|(_, text)| !text.is_empty()).map(|(index, text)| (index, fixed_to(text, Some(index), troupe)))
+        written.filter(|(_, text)| !text.is_empty()).map(|(index, text)| (index, fixed_to(text, index, troupe)))
     };
     let joined = |field| {
         let headed = |(index, text): (usize, String)| format!("[{}]\n{text}", troupe.members[index].name);
-        if troupe.shares_prefix {
+        if cast.settings.layout != Layout::Authored {
             texts(field).map(headed).collect::<Vec<_>>().join("\n\n")
         } else {
             texts(field).map(|(_, text)| text).collect::<Vec<_>>().join("\n")
@@ -106,22 +106,13 @@ fn join_fields(cast: &mut Cast, cards: &[MemberCard]) {
     cast.card.depth_prompt = DepthPrompt::default();
 }
 
-/// Every member's rules, of which the speaker's are on. Under one prefix all prompt rules are, or the history would differ.
-fn rules(cards: &[MemberCard], troupe: &Troupe) -> Vec<Rule> {
-    let mut rules = Vec::new();
-    for (index, member) in cards.iter().enumerate() {
-        for mut rule in member.card.rules.iter().cloned() {
-            if troupe.shares_prefix && rule.prompt {
-                rule.replace = fixed_to(&rule.replace, Some(index), troupe);
-            }
-            if troupe.speaker != Some(index) {
-                rule.enabled &= troupe.shares_prefix && rule.prompt;
-                rule.display = false;
-            }
-            rules.push(rule);
-        }
-    }
-    rules
+/// Every member's rules, of which only the speaker's are on.
+fn rules(cards: &[MemberCard], speaker: Option<usize>) -> Vec<Rule> {
+    let of_member = |(index, member): (usize, &MemberCard)| {
+        let switched = |rule: &Rule| Rule { enabled: rule.enabled && speaker == Some(index), ..rule.clone() };
+        member.card.rules.iter().map(switched).collect::<Vec<_>>()
+    };
+    cards.iter().enumerate().flat_map(of_member).collect()
 }
 
 /// Every member's scripts run whoever speaks, as they all keep the one state. Of two variables of one name, the first holds.
@@ -138,52 +129,25 @@ fn scripts(cards: &[MemberCard]) -> ScriptTree {
     tree
 }
 
-/// A speaker's own instructions follow the history, and leave the preset's as they are above it.
-fn move_overrides_to_tail(card: &mut Card, preset: &mut Preset) {
-    let is_history = |module: &Module| module.slot == Slot::History && module.enabled;
-    if !preset.modules.iter().any(is_history) {
-        preset.modules.push(Module::marker("chatHistory"));
-    }
-    let (above, below) =
-        preset.modules.split_at(preset.modules.iter().position(is_history).map_or(0, |history| history + 1));
-    let overrides = [
-        (Slot::Main, "speaker_system_prompt", &mut card.system_prompt),
-        (Slot::Closing, "speaker_instructions", &mut card.post_history_instructions),
-    ];
-    let mut moved = Vec::new();
-    for (slot, id, text) in overrides {
-        if !text.is_empty()
-            && above.iter().any(|module| module.slot == slot && module.enabled && !module.forbids_override)
-        {
-            moved.push(Module {
-                content: ORIGINAL.replace_all(&std::mem::take(text), "").trim().into(),
-                ..Module::marker(id)
-            });
+/// Returns the estimated size of the speaker's steady text that would leave a shared prefix.
+fn own_tokens(cast: &Cast) -> usize {
+    let modules = cast.preset.modules.iter().filter(|module| module.enabled);
+    let mut is_above = true;
+    let mut texts = vec![&cast.card.system_prompt];
+    for module in modules {
+        is_above &= module.slot != Slot::History;
+        let is_cacheable = module.injection.map_or(is_above, |at| at.depth > 1);
+        if is_cacheable && (ABOUT_SPEAKER.is_match(&module.content) || cast.troupe.overridden.contains(&module.slot)) {
+            texts.push(&module.content);
         }
     }
-    preset.modules = [above, &moved, below].concat();
-}
-
-/// Leaves no macro above the history that would name the speaker.
-fn make_prefix_neutral(cast: &mut Cast) {
-    let Cast { preset, settings, books, troupe, .. } = cast;
-    let above = preset.modules.iter_mut().take_while(|module| module.slot != Slot::History || !module.enabled);
-    let formats = [
-        &mut preset.lore_format,
-        &mut preset.scenario_format,
-        &mut preset.personality_format,
-        &mut preset.new_chat,
-        &mut preset.new_example,
-        &mut settings.persona.description,
-    ];
-    for text in above.map(|module| &mut module.content).chain(formats) {
-        *text = fixed_to(text, None, troupe);
-    }
-    for (index, book) in books.iter_mut().enumerate() {
-        for entry in &mut book.entries {
-            if !troupe.is_personal(index, entry) {
-                entry.content = fixed_to(&entry.content, troupe.owner_of(index), troupe);
+    for (index, book) in cast.books.iter().enumerate().filter(|(index, _)| !cast.troupe.withholds(*index)) {
+        for entry in book.entries.iter().filter(|entry| entry.enabled && entry.constant) {
+            let is_cacheable = !matches!(entry.position, Position::Depth { depth: 0 | 1, .. });
+            if is_cacheable && (cast.troupe.is_for_some(index, entry) || ABOUT_SPEAKER.is_match(&entry.content)) {
+                texts.push(&entry.content);
             }
         }
     }
+    texts.into_iter().map(|text| estimate_tokens(text)).sum()
 }

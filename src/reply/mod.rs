@@ -19,7 +19,7 @@ pub use filter::{Filter, Segment};
 pub use level::{ClientSigns, RenderLevel};
 pub use panels::{PANEL_PATTERN, embed_block, html_block, inline_panels, panels};
 pub use reader::{Reading, ReplyReader, ReplySetting};
-pub use status::{STATUS_PATTERN, changes_line, code_span, state_table};
+pub use status::{Disclosure, STATUS_PATTERN, changes_line, code_span, state_table};
 pub use tags::HeldTags;
 
 /// Whether more of a text is to come, and so whether a step may hold any of it back.

@@ -3,6 +3,7 @@
 mod commit;
 mod corrections;
 mod fetched;
+mod format_3;
 pub mod grants;
 pub mod ledger;
 pub mod library;
@@ -42,7 +43,7 @@ pub use versions::Subject;
 use crate::config::Secret;
 
 /// The format of the data that this release writes.
-const FORMAT: usize = 2;
+const FORMAT: usize = 3;
 
 /// Why the data could not be read or written.
 #[derive(Debug, thiserror::Error)]

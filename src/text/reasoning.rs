@@ -174,7 +174,7 @@ fn likeness(text: &str, bracket: &str) -> BracketMatch {
     }
 }
 
-/// A whole reply without its reasoning: one that a client sent as history, or that an earlier version stored.
+/// A whole reply without its reasoning: one that a client sent as history, or that a chat file holds.
 pub fn without_reasoning(text: &str) -> Cow<'_, str> {
     let is_bracket = |rest: &str| {
         BRACKETS

@@ -7,7 +7,7 @@ use super::memory::remind;
 use super::prepare::record_of;
 use super::relay::{Listener, ReplyText, send};
 use super::{Branch, Chores, Engine, ReplySink, Result};
-use crate::assemble::{PromptInputs, build_prompt};
+use crate::assemble::{PromptInputs, TaggedText, build_prompt};
 use crate::chat::{Ending, Instruction, estimate_tokens};
 use crate::reply::{ReplyReader, ReplySetting};
 use crate::text::Scene;
@@ -15,7 +15,7 @@ use crate::upstream::route::Route;
 
 /// Has the model write from the branch's tip, and changes nothing.
 ///
-/// A draft of the player's line is read like a reply, so that it shows no update block. A script gets the raw text.
+/// A draft of the player's line is read like a reply, with the roles exchanged. A script gets the raw text.
 pub(super) async fn draft(
     branch: &Branch,
     asked: &Asked,
@@ -40,13 +40,15 @@ pub(super) async fn draft(
     let game = branch.cast.game();
     let is_for_player = matches!(asked.instruction, Some(Instruction::Impersonate(_)));
     let reader = (is_for_player && !route.is_preview()).then(|| {
+        let characters = game.vocabulary.members.iter().chain([&game.vocabulary.character]);
         ReplyReader::new(ReplySetting {
             game,
             tags: Arc::clone(branch.cast.held_tags(&branch.state)),
+            tagged: TaggedText::of(&assembly.prompt, &branch.cast.compiled),
             scene: Scene::between_turns(&history, record.moment),
             state: &assembly.state,
             speaker: &game.vocabulary.user,
-            others: &[],
+            others: &characters.map(|name| &**name).collect::<Vec<_>>(),
             earlier: "",
         })
     });

@@ -17,6 +17,9 @@ pub enum TurnError {
     Disallowed(String),
     #[error("there is no such {0}")]
     NotFound(&'static str),
+    /// Holds the name of the profile that was probably meant.
+    #[error("there is no model of that name; did you mean {0:?}? Choose it as the model in your client")]
+    Mistyped(String),
     #[error("{0}")]
     TooLarge(String),
     #[error("the proxy has more turns waiting than it can take; try again in a few seconds")]

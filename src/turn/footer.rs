@@ -47,7 +47,7 @@ impl Footer {
             footer.stage_url = Some(links.of(&branch.session));
         }
         footer.notices.clone_from(&asked.notices);
-        footer.notices.extend(notices::of_reply(branch, effects, &replied.repair));
+        footer.notices.extend(notices::of_reply(branch, replied, effects));
         footer
     }
 
@@ -125,12 +125,14 @@ impl fmt::Display for Footer {
 fn status(branch: &Branch, before: &State) -> Option<String> {
     let after = branch.state.variables.stat_data()?;
     let before = before.variables.stat_data().unwrap_or(after);
-    let names = &branch.cast.game().vocabulary;
-    match branch.cast.content().settings.status {
-        Status::Off => None,
-        Status::Changes => reply::changes_line(before, after, names),
-        Status::Full => reply::state_table(before, after, names),
-    }
+    let write = match branch.cast.content().settings.status {
+        Status::Off => return None,
+        Status::Changes if before == after => return None,
+        Status::Changes => reply::changes_line,
+        Status::Full => reply::state_table,
+    };
+    let disclosure = &branch.cast.disclosure;
+    write(&disclosure.shown(before), &disclosure.shown(after), &branch.cast.game().vocabulary)
 }
 
 /// Whether the stage shows more of the message than Markdown can.

@@ -17,6 +17,7 @@ mod greeting;
 mod grow;
 mod locate;
 mod memory;
+mod mistyped;
 mod notices;
 mod prepare;
 mod receive;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Branch;
+use super::relay::Replied;
 use super::repair::Repair;
 use super::settle::Effects;
 use crate::chat::PieceId;
@@ -13,9 +14,14 @@ use crate::session::additions::plain;
 const MAX_QUOTED_LETTERS: usize = 140;
 
 /// What went wrong in settling the reply at the branch's tip.
-pub fn of_reply(branch: &Branch, effects: &Effects, repair: &Repair) -> Vec<String> {
+pub fn of_reply(branch: &Branch, replied: &Replied, effects: &Effects) -> Vec<String> {
     let mut notices = Vec::from_iter(of_update(branch, effects));
-    if let Repair::Failed(cause) = repair {
+    let shown = &replied.text.shown;
+    if shown.text.trim().is_empty() && shown.calls.is_empty() && replied.continuation.is_none() {
+        notices
+            .insert(0, "the model wrote no story this time, only what is for the game; regenerate, or play on".into());
+    }
+    if let Repair::Failed(cause) = &replied.repair {
         notices.push(format!(
             "the extra call for this reply's update failed, so the game state may be behind: {}",
             quoted(cause)

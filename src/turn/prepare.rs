@@ -44,7 +44,7 @@ pub async fn prepare(mut located: Located, library: &Library, engine: &Engine, c
         // The prompt above a call chain stays as it was for the first call.
         record = TurnRecord { target: record.target, continued: None, ..first.clone() };
         before = branch.session.state(first.from).await?;
-        if route.has_estimated_context() {
+        if route.has_estimated_context(branch.session.id) {
             record.correction = Correction::default();
         }
     } else {
@@ -89,9 +89,10 @@ pub(super) fn record_of(branch: &Branch, asked: &Asked, route: &Route) -> TurnRe
         (None, _) if has_reply => Generation::Swipe,
         (None, _) => Generation::Normal,
     };
+    let cast = branch.cast.content();
     TurnRecord {
         moment: ambient::moment(),
-        target: route.target(asked.options.reply_tokens(&branch.cast.content().preset.sampling)),
+        target: route.target(branch.session.id, cast, asked.options.reply_tokens(&cast.preset.sampling)),
         generation,
         from: branch.at,
         cut: asked.cut,

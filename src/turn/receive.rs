@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::commands::{Answer, Issuer, Obeyed};
 use super::locate::{NamedProfile, Placed, locate};
+use super::mistyped::{is_upstreams_own, meant_profile};
 use super::sessions::Venue;
 use super::side::pass_through;
 use super::{Admission, ReplySink, Request, RequestKind, Result, TurnError, Turns};
@@ -26,7 +27,12 @@ impl Turns {
     /// Sees a chat client's request through.
     pub async fn answer(&self, mut request: Request, admission: Admission, client: &ReplySink) -> Result<()> {
         let named = named_profile(&request, self.library.of(request.caller.player.clone())).await?;
-        let account = self.account(&request, &named)?;
+        let account = match self.account(&request, &named) {
+            Ok(account) => account,
+            Err(refusal) => {
+                return Err(meant_profile(&named, &request.caller).await?.map_or(refusal, TurnError::Mistyped));
+            }
+        };
         let ending = match Box::pin(self.receive(&mut request, &named, &account, client)).await? {
             Purpose::Reply(placed, route) => {
                 client.set_kind(RequestKind::Turn);
@@ -67,10 +73,14 @@ impl Turns {
         };
 
         let Some((mut placed, history)) = locate(request, named, &self.sessions, &self.engine).await? else {
-            if command.is_none() && request.caller.profile.is_none() {
-                return Ok(Purpose::Cardless);
-            }
-            return Err(TurnError::NotFound("profile; GET /v1/models lists them"));
+            let needs_profile = command.is_some() || request.caller.profile.is_some();
+            return match meant_profile(named, &request.caller).await? {
+                Some(meant) if needs_profile || !self.is_providers_model(request, account).await? => {
+                    Err(TurnError::Mistyped(meant))
+                }
+                None if needs_profile => Err(TurnError::NotFound("profile; GET /v1/models lists them")),
+                _ => Ok(Purpose::Cardless),
+            };
         };
         let route = match route {
             // The profile has been deleted, and its Session plays on.
@@ -100,6 +110,10 @@ impl Turns {
                 )
             }
         }
+    }
+
+    async fn is_providers_model(&self, request: &Request, account: &Account) -> Result<bool> {
+        Ok(is_upstreams_own(request.model_name().profile, &route(request, None, account, &self.upstreams).await?).await)
     }
 
     /// Who pays for the request. Fails for a player who may not use the profile or model that it names.

@@ -9,7 +9,7 @@ use super::prepare::Prepared;
 use super::repair::Repair;
 use super::sessions::Claim;
 use super::{Branch, Engine, ReplySink, Result, TurnError};
-use crate::assemble::Assembly;
+use crate::assemble::{Assembly, TaggedText};
 use crate::chat::{Change, Delta, Ending, Node, NodeId, ReplyEvent, SessionId, TurnRecord, estimate_tokens};
 use crate::content::CastEdit;
 use crate::reply::{Reading, ReplyReader, ReplySetting};
@@ -163,7 +163,9 @@ pub(super) async fn send(
 }
 
 async fn try_again(mut located: Located, record: &TurnRecord, error: UpstreamError) -> Result<Relayed> {
-    let has_learnt = located.route.target(record.target.reply_tokens) != record.target;
+    let Located { branch, route, .. } = &located;
+    let has_learnt =
+        route.target(branch.session.id, branch.cast.content(), record.target.reply_tokens) != record.target;
     if error.is_overflow() && has_learnt && located.overflows < MAX_OVERFLOWS {
         located.overflows += 1;
     } else {
@@ -187,6 +189,7 @@ fn reader(
     ReplyReader::new(ReplySetting {
         game,
         tags: Arc::clone(branch.cast.held_tags(&branch.state)),
+        tagged: TaggedText::of(&assembly.prompt, &branch.cast.compiled),
         scene: Scene::between_turns(history, record.moment),
         state: &state,
         speaker: &names.character,

@@ -6,12 +6,16 @@ use super::branch::history_of;
 use super::{Engine, OpenSession, Result, TurnError};
 use crate::assemble::{Assembly, PromptInputs, build_prompt};
 use crate::chat::{Baseline, NodeId, StateRef};
+use crate::content::Layout;
 use crate::library::{Library, LoadedCast};
 
 /// The prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
+///
+/// With a `layout`, it is the prompt that the same turn would have had under that.
 pub async fn replay(
     session: &OpenSession,
     reply: NodeId,
+    layout: Option<Layout>,
     library: &Library,
     engine: &Engine,
 ) -> Result<(Assembly, Arc<LoadedCast>)> {
@@ -29,7 +33,10 @@ pub async fn replay(
     };
     let client_text = after.carryover.client_text.text.as_deref().unwrap_or_default();
     let inputs = PromptInputs { history: &history, state: &state, record, client_text, memory: None };
-    let cast = library.cast_for(&state.cast, reply.speaker.as_deref()).await?;
+    let mut cast = library.cast_for(&state.cast, reply.speaker.as_deref()).await?;
+    if let Some(layout) = layout {
+        cast = library.under_layout(&cast, layout).await?;
+    }
     let assembly = engine.pass(&cast, |sandbox| build_prompt(&cast.compiled, sandbox, inputs)).await?;
     Ok((assembly, cast))
 }
@@ -40,6 +47,6 @@ pub(super) async fn baseline(session: &OpenSession, library: &Library, engine: &
         return baseline;
     }
     let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id)) else { return Arc::default() };
-    let replayed = replay(session, last, library, engine).await;
+    let replayed = replay(session, last, None, library, engine).await;
     replayed.map(|(assembly, _)| Baseline::of(assembly.prompt)).unwrap_or_default().into()
 }

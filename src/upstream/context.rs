@@ -3,12 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use moka::policy::EvictionPolicy;
+use moka::sync::Cache;
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
 use super::UpstreamError;
 use super::endpoint::Endpoint;
+use crate::chat::SessionId;
 use crate::config::Dialect;
 use crate::wire::{self, Overflow};
 
@@ -19,15 +22,14 @@ const ASK_AGAIN_AFTER: Duration = Duration::from_secs(600);
 const LOCAL_PATHS: [&str; 3] = ["props", "api/ps", "api/v1/models"];
 /// What is kept of a refused prompt when the provider's figures do not say how much too long it was.
 const KEPT_PERCENT: usize = 80;
-/// A guess below the stated limit divided by this is blamed on the one prompt, and other chats do not inherit it.
-const MAX_SHARED_SHRINK: usize = 2;
-/// The same, where no limit is known.
-const MIN_SHARED_TOKENS: usize = 4_096;
+/// For each model. A Session whose guess has made way is refused once more, and guesses again.
+const MAX_GUESSES: u64 = 1_024;
 
 /// What is known of one model's context, by everyone who plays with it.
-#[derive(Default)]
 pub struct ContextSize {
     known: Mutex<KnownSize>,
+    /// What an overflow has shown to fit, by our estimate. The cause may lie in one story, so it binds no other.
+    guesses: Cache<SessionId, usize>,
     /// Held during the first asking, so that a crowd asks once.
     asking: tokio::sync::Mutex<()>,
 }
@@ -36,8 +38,6 @@ pub struct ContextSize {
 struct KnownSize {
     told: Option<usize>,
     asked_at: Option<Instant>,
-    /// What an overflow has shown to fit, by our estimate of tokens.
-    ceiling: Option<usize>,
     /// The limit that an overflow last stated.
     stated: Option<usize>,
 }
@@ -64,17 +64,23 @@ enum Inquiry {
     TooEarly,
 }
 
+impl Default for ContextSize {
+    fn default() -> Self {
+        let guesses = Cache::builder().max_capacity(MAX_GUESSES).eviction_policy(EvictionPolicy::lru()).build();
+        Self { known: Mutex::default(), guesses, asking: tokio::sync::Mutex::default() }
+    }
+}
+
 impl ContextSize {
-    /// The size to fit prompts to, given the one in the config.
-    pub fn tokens(&self, configured: Option<usize>) -> Option<usize> {
+    /// Returns the most that a Session's prompts may take, given the size in the config.
+    pub fn tokens(&self, configured: Option<usize>, session: SessionId) -> Option<usize> {
         let known = self.known.lock();
-        configured.or(known.told).into_iter().chain(known.ceiling).min()
+        [configured.or(known.told), known.stated, self.guesses.get(&session)].into_iter().flatten().min()
     }
 
-    /// Whether that size is what an overflow showed to fit by our estimate, and not the provider's own figure.
-    pub fn is_estimated(&self) -> bool {
-        let known = self.known.lock();
-        known.ceiling.is_some() && known.ceiling != known.stated
+    /// Returns whether that size is what an overflow showed to fit by our estimate, and not the provider's own figure.
+    pub fn is_estimated(&self, session: SessionId) -> bool {
+        self.guesses.contains_key(&session)
     }
 
     /// Asks the provider. Only the first time does the caller wait for that.
@@ -104,18 +110,19 @@ impl ContextSize {
         if told.is_some() && told != known.told {
             tracing::info!(upstream = endpoint.config().name, context_tokens = told, "learnt a model's context size");
             known.told = told;
-            known.ceiling = None;
+            known.stated = None;
+            self.guesses.invalidate_all();
         }
     }
 
-    /// Works out a context that the prompt does not fit, and remembers it for other chats unless it is implausible.
-    pub fn shrink(&self, overflow: Overflow, prompt: &RefusedPrompt) -> Remedy {
+    /// Works out a context that the prompt does not fit, for its Session. A limit that the provider states binds all.
+    pub fn shrink(&self, overflow: Overflow, prompt: &RefusedPrompt, session: SessionId) -> Remedy {
         let remedy = remedy(overflow, prompt);
         let mut known = self.known.lock();
-        let floor = overflow.limit.or(known.told).map_or(MIN_SHARED_TOKENS, |limit| limit / MAX_SHARED_SHRINK);
-        let shared = Some(remedy.context).filter(|context| *context >= floor).or(overflow.limit);
-        known.ceiling = known.ceiling.into_iter().chain(shared).min();
-        known.stated = overflow.limit;
+        known.stated = overflow.limit.or(known.stated);
+        if known.stated != Some(remedy.context) {
+            self.guesses.insert(session, remedy.context);
+        }
         remedy
     }
 }
@@ -181,10 +188,12 @@ mod tests {
     }
 
     #[test]
-    fn one_odd_prompt_does_not_shrink_every_chat() {
-        let size = ContextSize::default();
-        let mostly_pictures = RefusedPrompt { tokens: 1_000, reply_tokens: 0, context: None };
-        let remedy = size.shrink(Overflow { limit: Some(8_000), prompt_tokens: Some(10_000) }, &mostly_pictures);
-        assert_eq!((remedy.context, size.tokens(None)), (800, Some(8_000)));
+    fn a_guess_binds_its_own_session_and_a_stated_limit_binds_all() {
+        let mostly_pictures = RefusedPrompt { tokens: 10_000, reply_tokens: 0, context: None };
+        for (limit, sizes) in [(None, [Some(8_000), None]), (Some(80_000), [Some(8_000), Some(80_000)])] {
+            let size = ContextSize::default();
+            size.shrink(Overflow { limit, prompt_tokens: Some(100_000) }, &mostly_pictures, SessionId(1));
+            assert_eq!([1, 2].map(|session| size.tokens(None, SessionId(session))), sizes);
+        }
     }
 }

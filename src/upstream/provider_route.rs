@@ -12,7 +12,7 @@ use super::charge::Charge;
 use super::context::{RefusedPrompt, Remedy};
 use super::endpoint::Endpoint;
 use super::{CallPurpose, Completion, KnownModel, UpstreamError, Upstreams, fields, retry};
-use crate::chat::{Prompt, estimate_tokens};
+use crate::chat::{Prompt, SessionId, estimate_tokens};
 use crate::content::{Object, Role};
 use crate::wire::{self, Messages, ModelCall, Overflow, RequestBody};
 
@@ -45,8 +45,8 @@ impl ProviderRoute {
     }
 
     /// Whether an overflow has put the context in our own estimated tokens.
-    pub fn has_estimated_context(&self) -> bool {
-        self.remedy.lock().is_some() || self.model.context.is_estimated()
+    pub fn has_estimated_context(&self, session: SessionId) -> bool {
+        self.remedy.lock().is_some() || self.model.context.is_estimated(session)
     }
 
     /// One vector for each text, from one request.
@@ -65,10 +65,9 @@ impl ProviderRoute {
         wire::read_embeddings(&answer).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
     }
 
-    /// The smallest size of the context that is known.
-    pub fn context_tokens(&self) -> Option<usize> {
-        let shared = self.model.context.tokens(self.endpoint.config().context_tokens.map(usize::from));
-        shared.into_iter().chain(self.remedy.lock().map(|remedy| remedy.context)).min()
+    /// The most that the model is known to take of this Session.
+    pub fn most_tokens(&self, session: SessionId) -> Option<usize> {
+        self.model.context.tokens(self.endpoint.config().context_tokens.map(usize::from), session)
     }
 
     /// Keeps a player's call within their limits, and charges it to them.
@@ -140,14 +139,14 @@ impl ProviderRoute {
     }
 
     /// Narrows the context after the provider found this prompt too long.
-    pub fn learn_from(&self, overflow: Overflow, prompt: &Prompt, reply_tokens: Option<usize>) {
+    pub fn learn_from(&self, overflow: Overflow, prompt: &Prompt, reply_tokens: Option<usize>, session: SessionId) {
         let reply_limit = self.remedy.lock().and_then(|remedy| remedy.reply_limit);
         let refused = RefusedPrompt {
             tokens: tokens_in(prompt),
             reply_tokens: reply_limit.or(reply_tokens).unwrap_or(0),
-            context: self.context_tokens(),
+            context: self.most_tokens(session),
         };
-        let remedy = self.model.context.shrink(overflow, &refused);
+        let remedy = self.model.context.shrink(overflow, &refused, session);
         tracing::info!(
             upstream = self.endpoint.config().name,
             context_tokens = remedy.context,

@@ -3,8 +3,9 @@
 use super::endpoint::Endpoint;
 use super::provider_route::ProviderRoute;
 use super::{CallPurpose, Completion, Destination, UpstreamError, Upstreams, preview};
-use crate::chat::{Cost, Target, Usage};
+use crate::chat::{Cost, SessionId, Target, Usage};
 use crate::config::{PREVIEW, UpstreamConfig};
+use crate::content::Cast;
 use crate::wire::{Messages, ModelCall};
 
 /// One model of one upstream, and the key to call it with.
@@ -26,6 +27,11 @@ impl Route {
     /// The upstream's name.
     pub fn name(&self) -> &str {
         self.config().map_or(PREVIEW, |config| &config.name)
+    }
+
+    /// The upstream's own `model`, if its settings name one.
+    pub fn configured_model(&self) -> Option<&str> {
+        self.config()?.model.as_deref()
     }
 
     /// Whether this is the built-in upstream, which calls no model.
@@ -58,17 +64,20 @@ impl Route {
     }
 
     /// Whether an overflow has put the target's context in our own estimated tokens, which then need no correction.
-    pub fn has_estimated_context(&self) -> bool {
-        self.0.as_ref().is_some_and(ProviderRoute::has_estimated_context)
+    pub fn has_estimated_context(&self, session: SessionId) -> bool {
+        self.0.as_ref().is_some_and(|route| route.has_estimated_context(session))
     }
 
-    /// What a prompt for this route must be fitted to.
-    pub fn target(&self, reply_tokens: Option<usize>) -> Target {
+    /// What a Session's prompt for this route must be fitted to.
+    pub fn target(&self, session: SessionId, cast: &Cast, reply_tokens: Option<usize>) -> Target {
+        let most_tokens = self.0.as_ref().and_then(|route| route.most_tokens(session));
+        let own_size = cast.context_tokens(self.config().and_then(|config| config.context_tokens));
         Target {
             upstream: self.name().into(),
             model: self.0.as_ref().map_or(PREVIEW, |route| &route.model.name).into(),
             shape: self.config().map(|config| config.shape).unwrap_or_default(),
-            context_tokens: self.0.as_ref().and_then(ProviderRoute::context_tokens),
+            context_tokens: Some(own_size.min(most_tokens.unwrap_or(usize::MAX))),
+            most_tokens,
             reply_tokens,
         }
     }
@@ -83,9 +92,9 @@ impl Route {
         let Some(route) = &self.0 else { return Ok(Completion::of_text(preview::describe(&call.messages))) };
         let outcome = route.send_on_account(call).await;
         if let Err(UpstreamError::Overflow { figures, .. }) = &outcome
-            && let Messages::Roleplay { prompt, sampling, .. } = call.messages
+            && let Messages::Roleplay { prompt, sampling, session, .. } = call.messages
         {
-            route.learn_from(*figures, prompt, call.options.reply_tokens(sampling));
+            route.learn_from(*figures, prompt, call.options.reply_tokens(sampling), session);
         }
         outcome
     }

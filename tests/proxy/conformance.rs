@@ -28,7 +28,8 @@ pub fn open_case(proxy: &Proxy, case: &Value, layout: &str, upstream: &str) -> C
         "preset": proxy.add(&preset),
         "regex": case.get("regex").map(|pack| [proxy.add(pack)]),
         "persona": case["persona"],
-        "world_info": merged(json!({ "budget_tokens": 500_000 }), case["world_info"].clone()),
+        "world_info": merged(json!({ "budget_tokens": 500_000, "book_settings": true }), case["world_info"].clone()),
+        "context_tokens": 1_000_000,
         "layout": layout,
     });
     let mut chat = proxy.chat(&case["card"], settings).through(upstream);

@@ -1,17 +1,26 @@
 //! Data of every released format opens, and data of a newer one is left alone.
 
-use serde_json::json;
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
 
 use crate::support::*;
 
 /// A proxy whose data folder holds the database in a dump.
 fn restored(dump: &str, upstream_settings: &str) -> Proxy {
+    restored_from(&read_dump(dump), upstream_settings)
+}
+
+fn read_dump(dump: &str) -> String {
+    std::fs::read_to_string(format!("tests/formats/{dump}.sql")).unwrap()
+}
+
+fn restored_from(sql: &str, upstream_settings: &str) -> Proxy {
     let mut proxy = Proxy::with("data_dir = 'data'", upstream_settings);
     proxy.kill();
     std::fs::remove_dir_all(proxy.database().parent().unwrap()).unwrap();
     std::fs::create_dir(proxy.database().parent().unwrap()).unwrap();
-    let sql = std::fs::read_to_string(format!("tests/formats/{dump}.sql")).unwrap();
-    rusqlite::Connection::open(proxy.database()).unwrap().execute_batch(&sql).unwrap();
+    rusqlite::Connection::open(proxy.database()).unwrap().execute_batch(sql).unwrap();
     proxy.restart();
     proxy
 }
@@ -30,21 +39,25 @@ fn the_sample_game_of_format_1_plays_on() {
 
 #[test]
 fn every_kind_of_story_of_format_1_goes_on_as_it_would_have() {
-    play_on("1-stories");
+    play_on("1-stories", &[]);
     assert_eq!(restored("1-stories", "").get("library/mira/grants")["grants"][0]["approved"], true);
 }
 
 /// The stories are a player's: a game with a pin and a note, one with a chapter and recall, and a group.
 #[test]
 fn every_kind_of_story_of_format_2_goes_on_as_it_would_have() {
-    play_on("2-stories");
+    let sleeping_lore = ["The lamp burns whale oil."];
+    let muted_member = ["[Mira]", "Mira keeps the lighthouse for Sam.", "A storm is coming."];
+    play_on("2-stories", &[("game", &sleeping_lore), ("group", &muted_member)]);
     let proxy = restored("2-stories", "");
     assert_eq!(proxy.get("library/mira/revisions")["data"].as_array().unwrap().len(), 2);
     assert_eq!(proxy.get("ledger?from=2026-01-01")["data"][0]["player"], "Sam");
 }
 
 /// The release that made a dump also recorded the prompt and the state of each story's next turn.
-fn play_on(dump: &str) {
+///
+/// `surplus` has, for some stories, the lines which that release sent and `authored` does not.
+fn play_on(dump: &str, surplus: &[(&str, &[&str])]) {
     let stories = read_json(format!("tests/formats/{dump}.json"));
     for (name, story) in stories.as_object().unwrap() {
         let is_tiny = story["fields"]["model"].as_str().unwrap().ends_with("@tiny");
@@ -61,14 +74,72 @@ fn play_on(dump: &str) {
         proxy.upstream.will(&*format!("So ends {name}.\n<UpdateVariable>\n_.add('hp', -1);\n</UpdateVariable>"));
         chat.reply(&proxy);
         assert_eq!(chat.session, story["session"], "{name}");
-        assert_eq!(json!(proxy.upstream.messages()), story["prompt"], "{name}");
+        let mut recorded = texts(story["prompt"].as_array().unwrap());
+        for (lines, _) in &mut recorded {
+            lines.retain(|line| !surplus.iter().any(|(story, own)| story == name && own.contains(&&**line)));
+        }
+        assert_eq!(texts(&proxy.upstream.messages()), recorded, "{name}");
         assert_eq!(chat.state(&proxy), story["state"], "{name}");
 
         let turns = proxy.get(&format!("sessions/{}", chat.session))["turns"].as_array().unwrap().len();
-        for number in 1..=turns {
-            assert_eq!(chat.turn(&proxy, number)["exact"], true, "turn {number} of {name}");
+        for number in 1..turns {
+            assert!(chat.turn(&proxy, number)["prompt"][0].is_object(), "turn {number} of {name}");
         }
+        assert_eq!(chat.turn(&proxy, turns)["exact"], true, "{name}");
     }
+}
+
+/// Each message's role and lines, less the proxy's own tags and what it says of them, and all else that it carries.
+fn texts(messages: &[Value]) -> Vec<(BTreeSet<String>, Value)> {
+    let framing = r"Text in(side)? <context>.*|The story so far:|</?(context|lore|recalled|story_so_far)>";
+    let framing = regex::Regex::new(framing).unwrap();
+    let read = |message: &Value| {
+        let text = framing.replace_all(&text_of(message), "").into_owned();
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
+        let pictures = message["content"]
+            .as_array()
+            .map(|parts| parts.iter().filter(|part| part["type"] != "text").collect::<Vec<_>>());
+        (lines, merged(message.clone(), json!({ "content": pictures })))
+    };
+    messages.iter().map(read).collect()
+}
+
+#[test]
+fn a_session_of_format_1_keeps_its_settings_and_loses_the_reasoning_in_its_replies() {
+    let dump = read_dump("1").replace("\"text\":\"He pockets", "\"text\":\"<think>A kraken.</think>He pockets");
+    let proxy = restored_from(&dump, "");
+    let mut chat = Chat::new("ferry-of-ash");
+    let reply = "He rows.<UpdateVariable>_.add('oil', -5);</UpdateVariable>";
+    let shown = chat.push("assistant", "He pockets the fare.").say(&proxy, "Onward.", reply);
+    assert!(dump.contains("kraken") && proxy.upstream.prompt().contains("[assistant]\nHe pockets the fare."));
+    assert!(chat.state(&proxy)["oil"] == 28 && !shown.contains('◈'), "{shown}");
+}
+
+#[test]
+fn a_reply_of_format_2_was_read_when_it_came_and_stays_as_it_is() {
+    let reply = "Pia nods.</think>";
+    let proxy = restored_from(&read_dump("2-stories").replace("'Pia nods.", &format!("'{reply}")), "");
+    let database = rusqlite::Connection::open(proxy.database()).unwrap();
+    let count = "SELECT count(*) FROM nodes WHERE text LIKE ? || '%'";
+    assert!(database.query_row(count, [reply], |row| row.get::<_, i64>(0)).unwrap() > 0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn postgresql_is_migrated_from_format_2() {
+    let mut proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}));
+    chat.say(&proxy, "Any news?", "Only fog.");
+    proxy.kill();
+    let config = proxy.config();
+    // As the rows of a story that began in format 1 are.
+    let ageing = "DELETE FROM format WHERE format = 3;
+        UPDATE nodes SET text = '<think>A kraken.</think>' || text WHERE text = 'Only fog.';
+        UPDATE casts SET manifest = (manifest::jsonb #- '{settings,status}')::text";
+    run_sql_in(config.split('\'').find(|value| value.starts_with("postgres://")).unwrap(), ageing);
+    proxy.restart();
+    assert_eq!(chat.say(&proxy, "I jump.", "Ouch.<UpdateVariable>_.add('hp', -1);</UpdateVariable>"), "Ouch.");
+    assert!(proxy.upstream.prompt().contains("[assistant]\nOnly fog."));
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn a_group_chat_keeps_its_speakers_through_export_and_import() {
 fn two_rounds(proxy: &Proxy, miras_lore: &[Value], mode: &str) -> Vec<String> {
     let members = [member(proxy, "Mira", miras_lore, json!({})), member(proxy, "Орен", &[], json!({}))];
     let settings = json!({ "order": "list", "mode": mode });
-    proxy.put("profiles/group", &json!({ "members": members, "group": settings, "layout": "auto" }));
+    proxy.put("profiles/group", &json!({ "members": members, "group": settings }));
     let mut chat = Chat::new("group");
     for _ in 0..2 {
         proxy.upstream.will("Fog.");
@@ -148,24 +148,28 @@ fn two_rounds(proxy: &Proxy, miras_lore: &[Value], mode: &str) -> Vec<String> {
 }
 
 #[test]
-fn lore_that_is_kept_from_a_member_never_reaches_the_shared_history() {
+fn a_members_lore_is_in_their_prompt_alone() {
     let filter = json!({ "names": ["Mira"], "isExclude": false });
     let filtered = json!({ "keys": ["wreck"], "content": "SECRET", "characterFilter": filter });
     let own = json!({ "keys": ["wreck"], "content": "SECRET" });
-    for (entry, mode) in [(filtered, "join"), (own, "swap")] {
+    let large = json!({ "keys": ["wreck"], "content": format!("SECRET {}", "And so on. ".repeat(500)) });
+    let constant = json!({ "constant": true, "content": "SECRET" });
+    for (entry, mode) in
+        [(filtered, "join"), (own, "join"), (constant, "join"), (large.clone(), "join"), (large, "swap")]
+    {
         let prompts = two_rounds(&Proxy::start(), &[entry], mode);
         assert_eq!(Vec::from_iter(prompts.iter().map(|prompt| prompt.matches("SECRET").count())), [1, 0, 1, 0]);
     }
 }
 
 #[test]
-fn a_members_world_at_a_depth_is_written_once_and_its_short_rules_stay_its_own() {
-    let world = format!("WORLD\n{}", "And so on. ".repeat(500));
-    let prompts = two_rounds(&Proxy::start(), &[at_depth(1, &world), at_depth(1, "BE BRIEF")], "join");
-    let counts = |text: &str| Vec::from_iter(prompts.iter().map(|prompt| prompt.matches(text).count()));
-    assert_eq!(counts("And so on."), [500; 4]);
-    assert_eq!([counts("BE BRIEF"), counts("- WORLD")], [[1, 0, 1, 0]; 2]);
-    assert_eq!(prompts[1].find("And so on."), prompts[2].find("And so on."));
+fn a_member_with_a_world_of_their_own_has_a_prefix_of_their_own() {
+    let world = format!("WORLD {}", "And so on. ".repeat(1_000));
+    let prompts = two_rounds(&Proxy::start(), &[at_depth(4, &world)], "join");
+    let system = |prompt: &String| serde_json::from_str::<Value>(prompt).unwrap()[0].to_string();
+    let systems: Vec<_> = prompts.iter().map(system).collect();
+    assert!(systems[0].contains("WORLD") && !prompts[1].contains("WORLD"));
+    assert_eq!(systems[..2], systems[2..]);
 }
 
 #[test]

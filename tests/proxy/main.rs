@@ -13,6 +13,7 @@ mod game;
 mod groups;
 mod history_property;
 mod library;
+mod meaning;
 mod memory;
 mod moving;
 mod operating;

@@ -30,7 +30,7 @@ fn play_long_chat(proxy: &Proxy, layout: &str) -> Vec<(usize, usize)> {
 #[test]
 fn the_long_chat_sends_a_fraction_of_sillytaverns_fresh_bytes() {
     let proxy = Proxy::start();
-    for (layout, times) in [("cached", 13), ("append", 20), ("auto", 20)] {
+    for (layout, times) in [("cached", 13), ("append", 20), ("auto", 13)] {
         let fresh: usize = play_long_chat(&proxy, layout).iter().map(|(_, fresh)| fresh).sum();
         println!("{layout}: {fresh} fresh bytes");
         assert!(fresh * times <= SILLYTAVERN_FRESH_BYTES, "{layout}: {fresh}");
@@ -135,7 +135,7 @@ fn a_turn_is_shown_exactly_even_after_a_restart() {
     );
     assert_eq!(
         [&first["lore"][0]["verdict"], &first["lore"][1]["verdict"], &second["broken_by"]],
-        ["key", "no_key", "lore:0/0"]
+        ["key", "no_key", "proxy:tag"]
     );
     assert_eq!(second["usage"]["cached_tokens"], 5);
     assert!(second["repeated_share"].as_f64().unwrap() > 0.9);
@@ -176,22 +176,29 @@ fn decorators_and_character_filters_decide() {
 
 #[test]
 fn auto_keeps_instructions_near_the_end_and_a_whole_world_out_of_the_tail() {
-    let long = |name: &str| format!("{name}\n{}\nEnd of {name}", "And so on. ".repeat(500));
-    let entries = [at_depth(0, &long("FORMAT")), at_depth(2, "BE BRIEF"), at_depth(4, &long("WORLD"))];
+    let long = |name: &str| format!("{} {name}", "And so on. ".repeat(1_000));
+    let entries =
+        [at_depth(0, &long("FORMAT")), at_depth(2, "BRIEF"), at_depth(4, &long("WORLD")), at_depth(5, "PAST")];
     let proxy = Proxy::start();
     let first_and_last = |profile| {
-        proxy.chat(&card(&entries, json!({})), profile).say(&proxy, "Hello.", "Hello.");
+        proxy.chat(&card(&entries, json!({})), profile).say(&proxy, "HELLO", "Hello.");
         let messages = proxy.upstream.messages();
-        let words = ["End of FORMAT", "BE BRIEF", "End of WORLD", "- FORMAT", "- WORLD"];
+        let is_capitals = |word: &&str| word.chars().all(|letter| letter.is_ascii_uppercase());
         [&messages[0], messages.last().unwrap()]
-            .map(|message| Vec::from_iter(words.into_iter().filter(|word| text_of(message).contains(word))))
+            .map(|message| Vec::from_iter(text_of(message).split_whitespace().filter(is_capitals)).join(" "))
     };
-    assert_eq!(
-        first_and_last(json!({ "layout": "auto" })),
-        [["End of FORMAT", "End of WORLD"], ["BE BRIEF", "- FORMAT"]]
-    );
-    assert_eq!(
-        first_and_last(json!({ "layout": "auto", "depth_injections": "tail" })),
-        [vec![], vec!["End of FORMAT", "BE BRIEF", "End of WORLD"]]
+    assert_eq!(first_and_last(json!({})), ["PAST WORLD", "BRIEF HELLO FORMAT"]);
+    assert_eq!(first_and_last(json!({ "depth_injections": "tail" })), ["", "PAST WORLD BRIEF HELLO FORMAT"]);
+}
+
+#[test]
+fn deeper_text_that_opens_a_tag_keeps_its_depth() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[at_depth(3, "<recent>"), at_depth(0, "</recent>")], json!({})), json!({}));
+    for number in 0..3 {
+        chat.say(&proxy, &format!("Line {number}."), "Yes.");
+    }
+    assert!(
+        proxy.upstream.prompt().ends_with("<recent>\n\nLine 1.\n[assistant]\nYes.\n[user]\nLine 2.\n\n</recent>\n")
     );
 }

@@ -171,7 +171,7 @@ fn each_chapter_is_written_once_whichever_replica_has_the_turn() {
     let first = Proxy::with("", "context_tokens = 3000");
     let second = first.replica();
     first.upstream.does_chores(|_| "What happened.".into());
-    let mut chat = first.started(&plain_card(), json!({ "memory": { "chronicle": true } }));
+    let mut chat = first.started(&plain_card(), json!({}));
     for number in 0..24 {
         chat.say(
             [&first, &second][number % 2],

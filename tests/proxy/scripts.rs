@@ -107,7 +107,7 @@ mod lost_workers {
     }
 
     fn assert_scripted(proxy: &Proxy, chat: &Chat, shown: &str) {
-        assert_eq!(shown, "You fall.");
+        assert_eq!(shown, "You fall.\n\n◈ `hp 50 → 40`");
         assert_eq!((&chat.state(proxy)["hp"], &chat.turn(proxy, 1)["problems"]), (&json!(40), &json!([])));
     }
 

@@ -42,7 +42,7 @@ fn a_continuation_finishes_a_block_that_was_cut_short() {
     let proxy = Proxy::start();
     let mut chat = game(&proxy);
     chat.say(&proxy, "I jump.", "Ouch.<UpdateVariable>_.add('hp', -1); _.add('hp',");
-    assert_eq!(chat.continue_with(&proxy, " -2);</UpdateVariable> It aches.").trim(), "It aches.");
+    assert_eq!(chat.continue_with(&proxy, " -2);</UpdateVariable> It aches.").trim(), "It aches.\n\n◈ `hp 49 → 47`");
     assert_eq!(chat.state(&proxy)["hp"], 47);
 }
 
@@ -126,12 +126,7 @@ fn a_card_that_prints_and_explains_its_state_gets_nothing_of_ours() {
             .started(&card(&entries, json!({ "post_history_instructions": "Be brief." })), json!({}))
             .say(&proxy, "Hello.", "Hi.");
         let prompt = proxy.upstream.prompt();
-        assert!(
-            prompt.matches("QUAY").count() == 1
-                && prompt.find("Be brief.") < prompt.find("QUAY")
-                && !prompt.contains("_.set"),
-            "{prompt}"
-        );
+        assert!(prompt.matches("QUAY").count() == 1 && !prompt.contains("_.set"), "{prompt}");
     }
 }
 

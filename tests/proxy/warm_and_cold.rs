@@ -35,7 +35,8 @@ fn compare_warm_with_cold(card: &Value) {
     for (seed, layout) in (0..).zip(["auto", "cached", "append", "authored"]) {
         let mut random = fastrand::Rng::with_seed(seed);
         let [warm, mut cold] = [(); 2].map(|()| Proxy::with("", "context_tokens = 1800"));
-        let settings = json!({ "layout": layout, "status": "changes", "memory": { "recall_tokens": 100 } });
+        // A restart would lose a chapter that is being written.
+        let settings = json!({ "layout": layout, "memory": { "recall_tokens": 100, "chronicle": false } });
         let [mut warm_chat, mut cold_chat] = [&warm, &cold].map(|proxy| proxy.chat(card, settings.clone()));
         for turn in 0..10 {
             let is_regenerate = turn > 1 && random.u8(..4) == 0;

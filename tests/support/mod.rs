@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 pub use chat::Chat;
-pub use postgres::{new_database, run_sql};
+pub use postgres::{new_database, run_sql, run_sql_in};
 pub use proxy::{ADMIN, Proxy, Response, command};
 pub use upstream::{Answer, Upstream, read_request};
 
@@ -59,6 +59,11 @@ pub fn text_of(message: &Value) -> String {
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
         other => other.as_str().unwrap_or_default().into(),
     }
+}
+
+/// A reply without the lines that tell what changed in the state.
+pub fn without_status(shown: &str) -> String {
+    regex::Regex::new("\n\n◈ `[^`]*`").unwrap().replace_all(shown, "").into()
 }
 
 pub fn read_json(path: impl AsRef<std::path::Path>) -> Value {

@@ -15,9 +15,13 @@ pub fn new_database() -> Option<String> {
 
 /// Runs a statement on the server, outside any proxy's database.
 pub fn run_sql(sql: &str) {
-    let url = format!("{}/postgres", std::env::var(SERVER_VARIABLE).unwrap());
+    run_sql_in(&format!("{}/postgres", std::env::var(SERVER_VARIABLE).unwrap()), sql);
+}
+
+/// Runs statements in the database at `url`.
+pub fn run_sql_in(url: &str, sql: &str) {
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-        let (client, connection) = tokio_postgres::connect(&url, NoTls).await.unwrap();
+        let (client, connection) = tokio_postgres::connect(url, NoTls).await.unwrap();
         tokio::spawn(connection);
         client.batch_execute(sql).await.unwrap();
     });

@@ -43,7 +43,7 @@ pub struct Upstream {
     pub requests: Mutex<Vec<(String, Value)>>,
     /// The calls that the proxy made on its own, each with its head in lower case. They are not among `requests`.
     pub chores: Mutex<Vec<(String, Value)>>,
-    /// Answers such a call, given its body. With none, they count as any other request.
+    /// Answers such a call, given its body. With none, a chapter gets a few words, and other calls count as any request.
     pub chore: Mutex<Option<Chore>>,
     pub connections: AtomicUsize,
     pub hang_ups: AtomicUsize,
@@ -113,7 +113,10 @@ impl Upstream {
                 continue;
             }
             let request: Value = serde_json::from_slice(&body).unwrap_or_default();
-            let chore = self.chore.lock().clone().filter(|_| head.contains("x-agentrp-purpose:"));
+            let mut chore = self.chore.lock().clone().filter(|_| head.contains("x-agentrp-purpose:"));
+            if head.contains("x-agentrp-purpose: chronicle") {
+                chore.get_or_insert_with(|| Arc::new(|_| "Time passed.".into()));
+            }
             let record = if chore.is_some() { &self.chores } else { &self.requests };
             record.lock().push((head, request.clone()));
             let next = chore.map(|chore| chore(&request)).or_else(|| self.answers.lock().pop_front());

@@ -6,13 +6,12 @@ import { folded, note, panel, table } from "../widgets/layout.js";
 /** @typedef {import("../shell/api.js").Dict} Dict */
 
 /**
- * A verdict says whether an entry woke on this turn, which is not the same as being in the prompt.
+ * An active entry may still have no text of its own in the prompt.
  * @type {(entry: Dict, isPresent: boolean) => string}
  */
 function reasonOf({ active, reason }, isPresent) {
   if (isPresent === active) return reason;
-  if (isPresent) return "an earlier turn wrote it into the story, where it stays";
-  return `${reason}, but it has no text of its own here: it came out empty, is shown by an outlet, or its place is switched off or was cut`;
+  return `${reason}, but it has no text of its own here: it came out empty, or is shown by an outlet`;
 }
 
 /** @type {(turn: Dict) => HTMLElement | false} */

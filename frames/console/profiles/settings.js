@@ -65,6 +65,11 @@ const REPLIES = {
 
 /** @type {Controls} */
 const MEMORY = {
+  context_tokens: whole("Size of a prompt, in tokens", {
+    min: 1,
+    placeholder: "As set for the provider, else the preset's, else 65,536",
+    hint: "Past this, the oldest turns are cut and remembered. A larger size costs more on every turn.",
+  }),
   "memory.recall_tokens": choice(
     "Quote old passages that matter now",
     [
@@ -109,9 +114,9 @@ const PROMPT = {
   layout: choice(
     "Order of the prompt",
     {
-      auto: "The cheapest that keeps the author's intent",
+      auto: "The cheapest with exactly what the authors wrote",
       cached: "All that changes goes last",
-      append: "Lore is written once, into the story",
+      append: "Lore is written once, and stays in the story",
       authored: "Exactly SillyTavern's",
     },
     "Providers charge less for a beginning that stays the same.",
@@ -119,7 +124,7 @@ const PROMPT = {
   depth_injections: choice(
     "Instructions placed among the messages",
     { keep: "Go where the layout puts them", tail: "All go last" },
-    "With the automatic layout, long ones go first unless you choose otherwise, which costs less.",
+    "With the automatic layout, a very long one that is not next to your line goes first, which costs less.",
   ),
   continue_mode: choice(
     "To continue a reply",

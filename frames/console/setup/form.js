@@ -42,7 +42,7 @@ const sizeAndPrices = (at) =>
     numberField("Context size, in tokens", at("context_tokens"), {
       min: 1,
       step: 1,
-      hint: "Empty is learnt from the provider. Set it for Ollama, which drops in silence what does not fit.",
+      hint: "Empty keeps a story to its preset's size or 65,536, within the provider's. Set it for Ollama, which drops in silence what does not fit.",
     }),
     note("With prices for a million tokens, each Session shows what it cost and what the cache saved."),
     fields(Object.entries(PRICES).map(([name, label]) => numberField(label, at(`prices.${name}`), { min: 0 }))),

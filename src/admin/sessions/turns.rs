@@ -2,21 +2,34 @@
 
 use axum::Json;
 use axum::extract::{Path, State};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::admin::Query;
 use crate::chat::{NodeId, Prompt, PromptMessage, TurnRecord, checksum};
+use crate::content::Layout;
 use crate::http::{ApiError, ApiResult, Shared};
 use crate::turn::replay;
 
+/// What to build a turn's prompt with, where that is not what it was sent with.
+#[derive(Deserialize)]
+pub(super) struct Rebuilding {
+    layout: Option<Layout>,
+}
+
 /// Turn `number`, counted from 1.
-pub(super) async fn get(State(app): Shared, Path((id, number)): Path<(String, String)>) -> ApiResult<Json<Value>> {
+pub(super) async fn get(
+    State(app): Shared,
+    Path((id, number)): Path<(String, String)>,
+    Query(Rebuilding { layout }): Query<Rebuilding>,
+) -> ApiResult<Json<Value>> {
     let missing = || ApiError::not_found("there is no such turn; they count from 1");
     let session = app.turns.sessions.by_id(&id).await?;
     let number: usize = number.parse().map_err(|_| missing())?;
     let found = session.tree(|tree| tree.turns().nth(number.checked_sub(1)?).map(|reply| reply.id));
     let reply = session.node(found.ok_or_else(missing)?).await?;
     let record = reply.turn.as_ref().ok_or_else(missing)?;
-    let (assembly, cast) = replay(&session, reply.id, &app.library, &app.turns.engine).await?;
+    let (assembly, cast) = replay(&session, reply.id, layout, &app.library, &app.turns.engine).await?;
 
     let mut turn = figures(number, reply.id, record);
     turn["exact"] = (checksum(&assembly.prompt) == record.prompt_hash).into();

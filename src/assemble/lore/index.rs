@@ -20,6 +20,7 @@ pub struct LoreIndex {
     pub(super) entries: Vec<IndexedEntry>,
     /// Those that no literal key leads to.
     pub(super) always_checked: Vec<usize>,
+    numbers: HashMap<PieceId, usize>,
     pub(super) timed: HashMap<PieceId, usize>,
     /// For lowercased text, then for text as it is.
     pub(super) literals: [Literals; 2],
@@ -68,8 +69,6 @@ pub(super) struct IndexedEntry {
     pub is_steady: bool,
     /// Whether only some of a group's speakers get it, beside a prefix that they share.
     pub is_personal: bool,
-    /// Whether the others must not find it in the history either.
-    pub is_private: bool,
 }
 
 /// One key of an entry.
@@ -167,6 +166,7 @@ impl LoreIndex {
             excerpts: vectorized.clone().filter(is_embedded).filter_map(excerpt).collect(),
             vectorized: vectorized.map(|entry| (entry.id.clone(), entry.number)).collect(),
             always_checked: entries.iter().filter(needs_checking).map(|entry| entry.number).collect(),
+            numbers: entries.iter().map(|entry| (entry.id.clone(), entry.number)).collect(),
             timed: entries.iter().filter(is_timed).map(|entry| (entry.id.clone(), entry.number)).collect(),
             literals: [
                 Literals::new(folded, &folded_entries, earlier.map(|index| &index.literals[0])),
@@ -193,6 +193,15 @@ impl LoreIndex {
             entries,
         }
     }
+
+    /// Returns whether the entry with this id can be active with this cast.
+    pub fn holds(&self, id: &PieceId) -> bool {
+        self.numbers.contains_key(id)
+    }
+
+    pub(super) fn entry(&self, id: &PieceId) -> Option<&IndexedEntry> {
+        self.entries.get(*self.numbers.get(id)?)
+    }
 }
 
 /// Why an entry of a book can never be active with this cast, if so.
@@ -204,7 +213,7 @@ pub(super) fn ruled_out(cast: &Cast, book: usize, entry: &Entry) -> Option<Verdi
     let rejects = |listed: &[String], is_listed| !listed.is_empty() && is_listed == filter.excludes_characters;
     if !entry.enabled || filter.suppressed {
         Some(Verdict::Disabled)
-    } else if cast.troupe.withholds(book, entry)
+    } else if cast.troupe.withholds(book)
         || rejects(&filter.character_names, is_named)
         || rejects(&filter.character_tags, is_tagged)
     {
@@ -223,7 +232,7 @@ impl Builder<'_> {
             Some(known) => Arc::clone(known),
             None => Arc::new(Template::parse(&entry.content)),
         };
-        let is_personal = self.troupe.is_personal(book_index, entry);
+        let is_personal = self.troupe.shares_prefix && self.troupe.is_for_some(book_index, entry);
         let mut keys = |keys: &[String]| keys.iter().filter_map(|key| self.key(key, case_sensitive)).collect();
         let conditions = &entry.conditions;
         let has_turn_conditions = !(conditions.triggers.is_empty()
@@ -255,7 +264,6 @@ impl Builder<'_> {
             is_unconditional,
             is_steady: is_unconditional && !is_personal,
             is_personal,
-            is_private: self.troupe.is_private(book_index, entry),
             source: Entry { content: String::new(), keys: Vec::new(), secondary_keys: Vec::new(), ..entry.clone() },
         }
     }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod conditions;
+pub mod copies;
 mod groups;
 mod index;
 mod literals;
@@ -10,15 +11,16 @@ mod timers;
 mod verdict;
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::CompiledCast;
 use super::block::{Occurrence, Piece};
 use super::history::Line;
-use crate::chat::{Carryover, Dice, PieceId, estimate_tokens};
+use crate::chat::{Carryover, Dice, PieceId, Prompt, estimate_tokens};
 use crate::content::{Position, Source};
 use crate::state::{Injected, Pass, Rendered};
-use crate::text::{Passage, Resolved, View};
+use crate::text::{Expander, Passage, Resolved, Rules, View};
 use budget::Budget;
 use index::IndexedEntry;
 pub use index::LoreIndex;
@@ -199,11 +201,10 @@ impl<'a> Activation<'_, 'a> {
         for (entry, rendered) in self.active {
             timers::start(self.carryover, entry, message_count);
             let position = &entry.source.position;
-            let depth = if let Position::Depth { depth, .. } = position { Some(*depth) } else { None };
-            let passage =
-                Passage { text: rendered.text.clone(), source: Some(Source::Lore), depth, moves: rendered.moves };
+            let rules = &self.pass.game().rules;
             let Passage { text, moves, .. } =
-                self.pass.game().rules.apply_one(View::Prompt, passage, self.pass.expander());
+                with_prompt_rules(entry, rendered.text.clone(), rules, self.pass.expander());
+            let moves = moves || rendered.moves;
             let occurrence = occurrence_of(entry);
             active.push(ActiveLore {
                 position,
@@ -221,14 +222,36 @@ impl<'a> Activation<'_, 'a> {
     }
 }
 
+impl Lore<'_> {
+    /// Makes the verdicts say what the finished prompt holds.
+    pub fn check_verdicts_against(&mut self, prompt: &Prompt) {
+        let parts = prompt.messages.iter().flat_map(|message| &message.parts);
+        let mut present: HashSet<_> = parts.map(|part| &part.piece).filter(|piece| piece.is_lore()).collect();
+        for ActiveLore { position, piece } in &self.active {
+            // An outlet's text is part of the piece that prints it.
+            let needs_place = !matches!(position, Position::Outlet { .. }) && !piece.text.trim().is_empty();
+            if !present.remove(&piece.id) && needs_place {
+                self.verdicts.overrule(&piece.id, Verdict::Unplaced);
+            }
+        }
+        for sleeping in present {
+            self.verdicts.overrule(sleeping, Verdict::Written);
+        }
+    }
+}
+
+/// Returns an entry's text as the prompt rules leave it.
+fn with_prompt_rules(entry: &IndexedEntry, text: Arc<str>, rules: &Rules, expander: &mut Expander) -> Passage {
+    let depth = if let Position::Depth { depth, .. } = entry.source.position { Some(depth) } else { None };
+    rules.apply_one(View::Prompt, Passage { text, source: Some(Source::Lore), depth, moves: false }, expander)
+}
+
 fn occurrence_of(entry: &IndexedEntry) -> Occurrence {
     let is_in_chat = matches!(entry.source.position, Position::Depth { .. } | Position::NoteTop | Position::NoteBottom);
     if entry.is_steady {
         if is_in_chat { Occurrence::InChat } else { Occurrence::Always }
-    } else if entry.is_private {
-        Occurrence::Private
-    } else if entry.is_personal && entry.is_unconditional {
-        Occurrence::Own
+    } else if entry.is_personal {
+        Occurrence::Personal
     } else if entry.source.constant && (is_in_chat || !entry.is_unconditional) {
         Occurrence::Occasional
     } else {

@@ -17,6 +17,10 @@ pub(super) enum Verdict {
     Key(Arc<str>),
     Recursion(Arc<str>),
     Meaning,
+    /// Asleep, but `append` has left its copy in the history.
+    Written,
+    /// Awake, but left out with the part of the prompt that it belongs in.
+    Unplaced,
     Disabled,
     OtherCharacter,
     OtherGreeting,
@@ -59,6 +63,11 @@ impl Verdicts {
         }
     }
 
+    /// Replaces the verdict on an entry, once the prompt is finished.
+    pub(super) fn overrule(&mut self, entry: &PieceId, verdict: Verdict) {
+        self.0.insert(entry.clone(), verdict);
+    }
+
     /// Whether a later round of recursion could not change the verdict.
     pub(super) fn is_final(&self, entry: &IndexedEntry) -> bool {
         !matches!(self.0.get(&entry.id), None | Some(Verdict::SecondaryKeys | Verdict::AwaitsRecursion))
@@ -76,7 +85,12 @@ impl Verdicts {
             let found = self.0.get(&piece).cloned().or_else(|| ruled_out(cast, index, entry)).unwrap_or(Verdict::NoKey);
             let active = matches!(
                 found,
-                Verdict::Constant | Verdict::Sticky | Verdict::Key(_) | Verdict::Recursion(_) | Verdict::Meaning
+                Verdict::Constant
+                    | Verdict::Sticky
+                    | Verdict::Key(_)
+                    | Verdict::Recursion(_)
+                    | Verdict::Meaning
+                    | Verdict::Written
             );
             let (verdict, reason) = found.explain();
             LoreVerdict { piece, book: book.name.clone(), title: entry.label(), active, verdict, reason }
@@ -95,6 +109,8 @@ impl Verdict {
             Self::Failed(None) => ("failed", "its key or template failed"),
             Self::Constant => ("constant", "it is constant"),
             Self::Meaning => ("meaning", "its meaning is close to that of the newest message"),
+            Self::Written => ("written", "it sleeps, but the layout `append` leaves it in the history"),
+            Self::Unplaced => ("unplaced", "the preset has no place for it, or it went with the example dialogue"),
             Self::Sticky => ("sticky", "it is still sticky"),
             Self::Disabled => ("disabled", "it is disabled"),
             Self::OtherCharacter => ("character", "it is for another character"),

@@ -94,7 +94,7 @@ impl From<TurnError> for ApiError {
                 ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", error)
             },
             TurnError::Outdated => Self::new(StatusCode::CONFLICT, "session_changed", error),
-            TurnError::NotFound(_) => Self::not_found(error),
+            TurnError::NotFound(_) | TurnError::Mistyped(_) => Self::not_found(error),
             TurnError::TooLarge(_) => Self::too_large(error),
             TurnError::DoesNotFit(_) => Self::new(StatusCode::BAD_REQUEST, "context_length_exceeded", error),
             TurnError::Damaged => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "damaged_session", error),

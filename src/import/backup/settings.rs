@@ -1,13 +1,12 @@
 //! What `settings.json` holds for every chat. Only the paths named here are read, so its secrets stay behind.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::remove_credentials;
-use crate::content::{Note, Object};
+use crate::content::{BookSettings, LorePatch, Note, Persona, SettingsPatch};
 use crate::import::fields::Fields;
 use crate::import::{Report, Result, chat, json, persona, rules, scripts};
 
-const LORE_SWITCHES: [&str; 4] = ["recursive", "case_sensitive", "match_whole_words", "include_names"];
 const UNSUPPORTED_LORE_SETTINGS: [(&str, &str); 3] = [
     ("world_info_min_activations", "Min Activations"),
     ("world_info_max_recursion_steps", "Max Recursion Steps"),
@@ -63,9 +62,9 @@ impl TavernSettings {
     }
 
     /// Who the player is, if no persona says.
-    pub fn bare_persona(&self) -> Option<Value> {
+    pub fn bare_persona(&self) -> Option<Persona> {
         let description = self.fields().label(&["power_user.persona_description"]).unwrap_or_default();
-        Some(json!({ "name": self.fields().label(&["username"])?, "description": description }))
+        Some(Persona { name: self.fields().label(&["username"])?, description, ..Persona::default() })
     }
 
     /// The stems of the books that every chat has.
@@ -109,18 +108,15 @@ impl TavernSettings {
     }
 
     /// The fields of the defaults that name no library item.
-    pub fn plain_defaults(&self) -> Object {
-        let mut defaults = Object::new();
-        defaults.insert("world_info".into(), self.lore_settings());
-        if let Some(note) = self.note() {
-            defaults.insert("note".into(), json!(note));
-        }
+    pub fn plain_defaults(&self) -> SettingsPatch {
         let mut variables = Value::from(self.extensions().object(&["variables.global"]));
         remove_credentials(&mut variables);
-        if variables != json!({}) {
-            defaults.insert("global_variables".into(), variables);
+        SettingsPatch {
+            world_info: self.lore_settings(),
+            note: self.note().map(Some),
+            global_variables: variables.as_object().filter(|variables| !variables.is_empty()).cloned(),
+            ..SettingsPatch::default()
         }
-        defaults
     }
 
     /// What was set there and has no effect here.
@@ -144,22 +140,18 @@ impl TavernSettings {
         self.fields().label(&["main_api"]).is_none_or(|api| api == "openai")
     }
 
-    fn lore_settings(&self) -> Value {
-        let mut unheard = Report::default();
-        // SillyTavern reads no book's own settings.
-        let mut settings = json!({ "book_settings": false });
-        if let Some(depth) = self.lore().count(&["world_info_depth"], &mut unheard) {
-            settings["scan_depth"] = depth.into();
+    fn lore_settings(&self) -> LorePatch {
+        let flag = |name| self.lore().flag(&[name], &mut Report::default());
+        LorePatch {
+            scan_depth: self.lore().count(&["world_info_depth"], &mut Report::default()),
+            recursive: flag("world_info_recursive"),
+            case_sensitive: flag("world_info_case_sensitive"),
+            match_whole_words: flag("world_info_match_whole_words"),
+            include_names: flag("world_info_include_names"),
+            budget_tokens: self.lore_budget(&mut Report::default()).map(Some),
+            // SillyTavern reads no book's own settings.
+            book_settings: Some(BookSettings::None),
         }
-        for name in LORE_SWITCHES {
-            if let Some(is_on) = self.lore().flag(&[&format!("world_info_{name}")], &mut unheard) {
-                settings[name] = is_on.into();
-            }
-        }
-        if let Some(budget) = self.lore_budget(&mut unheard) {
-            settings["budget_tokens"] = budget.into();
-        }
-        settings
     }
 
     /// SillyTavern's budget is a share of the context less the reply, and may have a cap.

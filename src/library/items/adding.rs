@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
 use super::Draft;
-use crate::content::{Content, Kind};
+use crate::content::{Content, Kind, ProfilePatch, add_id};
 use crate::import::Validation;
-use crate::library::{Library, ProfileFields, Result};
+use crate::library::{Library, Result};
 use crate::store::Item;
 use crate::store::library::ProfileChanges;
 
@@ -90,12 +90,9 @@ impl Library {
             return Ok(Arrival::alone(known, Outcome::Known));
         }
         block_in_place(|| draft.examine());
-        let mut fields = ProfileFields::default();
-        if let Some(book) = self.find_linked_book(&mut draft).await? {
-            fields.add_id("books", &book);
-        }
+        let books = self.find_linked_book(&mut draft).await?.map(|book| vec![book]);
         self.warn_of_dead_links(&mut draft).await?;
-        let profile = (draft.content.kind() == Kind::Card).then(|| fields.to_nested());
+        let profile = (draft.content.kind() == Kind::Card).then(|| ProfilePatch { books, ..ProfilePatch::default() });
         let (item, blobs) = draft.into_stored();
         let item = self.shelf.add_item(item, &blobs.list(), profile).await?;
         if item.summary.kind == Kind::Book {
@@ -148,12 +145,10 @@ impl Library {
     /// Adds a book to the profile that is named after a card, if that still plays the card.
     pub(super) async fn add_to_own_profile(&self, card: &str, book: &str) -> Result<()> {
         let Some(mut profile) = self.shelf.profile(card).await? else { return Ok(()) };
-        let mut fields = ProfileFields::from_nested(profile.fields);
-        if profile.is_shared || fields.card() != Some(card) {
+        if profile.is_shared || profile.fields.card.as_deref() != Some(card) {
             return Ok(());
         }
-        fields.add_id("books", book);
-        profile.fields = fields.to_nested();
+        add_id(&mut profile.fields.books, book);
         Ok(self.shelf.change_profiles(&ProfileChanges { put: vec![profile], ..ProfileChanges::default() }).await?)
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::ambient;
 use crate::content::Kind;
-use crate::library::{Library, LibraryError, ProfileFields, Result};
+use crate::library::{Library, LibraryError, Result};
 use crate::store::library::{ItemFilter, ProfileChanges, StoredProfile};
 
 /// What deleting an item does besides.
@@ -42,9 +42,7 @@ impl Library {
     /// The names of the profiles that play an item, by their own choice or through the defaults.
     pub async fn profiles_using(&self, id: &str) -> Result<Vec<String>> {
         let inherited = self.resolver().await?.inherited;
-        let name_if_using = |profile: StoredProfile| {
-            ProfileFields::from_nested(profile.fields).over(&inherited).uses(id).then_some(profile.name)
-        };
+        let name_if_using = |profile: StoredProfile| profile.fields.over(&inherited).uses(id).then_some(profile.name);
         let profiles = self.shelf.profiles().await?;
         Ok(tokio::task::block_in_place(|| profiles.into_iter().filter_map(name_if_using).collect()))
     }
@@ -59,8 +57,7 @@ impl Library {
         let mut effects = DeletionEffects::default();
         let mut changes = ProfileChanges::default();
         let own = self.shelf.profiles().await?.into_iter().filter(|profile| !profile.is_shared);
-        for StoredProfile { name, fields, is_edited, .. } in own {
-            let before = ProfileFields::from_nested(fields);
+        for StoredProfile { name, fields: before, is_edited, .. } in own {
             if before.needs_card(id) && !is_edited {
                 effects.deleted_profiles.push(name.clone());
                 changes.delete.push(name);
@@ -72,10 +69,10 @@ impl Library {
                 effects.changed_profiles.push(name.clone());
             }
             if let Some(after) = before.without_item(id) {
-                changes.put.push(StoredProfile { name, fields: after.to_nested(), is_edited, is_shared: false });
+                changes.put.push(StoredProfile { name, fields: after, is_edited, is_shared: false });
             }
         }
-        changes.defaults = self.stored_defaults().await?.without_item(id).map(|after| after.to_nested());
+        changes.defaults = self.shelf.defaults().await?.without_item(id);
         effects.changes_defaults = changes.defaults.is_some();
         Ok((effects, changes))
     }

@@ -1,14 +1,13 @@
 //! Cards and groups, each with the profile that plays it as SillyTavern did.
 
-use serde_json::json;
 use tokio::task::block_in_place;
 
 use super::Mover;
 use super::storing::{BackupPiece, FieldsFor};
-use crate::content::{Card, Kind, Member, Object};
+use crate::content::{Card, Kind, Member, ProfilePatch};
 use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card};
 use crate::library::items::slug;
-use crate::library::{Arrival, Draft, LibraryError, ProfileFields, Result};
+use crate::library::{Arrival, Draft, LibraryError, Result};
 use crate::store::library::TavernTag;
 
 /// A group, and the profile that it became unless none of its members is here.
@@ -20,7 +19,7 @@ pub(super) struct MovedGroup {
 /// The fields of a card's profile, less `card`, and what its player should know about them.
 #[derive(Default)]
 struct CardSetup {
-    fields: Object,
+    fields: ProfilePatch,
     warnings: Vec<String>,
 }
 
@@ -48,8 +47,8 @@ impl Mover<'_> {
 
         let arrival = self.store(piece, hash, draft).await?;
         let id = arrival.item.id.as_str();
-        setup.fields.insert("card".into(), id.into());
-        self.follow(piece.path, FieldsFor::Profile(id), &ProfileFields::from_nested(setup.fields)).await?;
+        setup.fields.card = Some(id.into());
+        self.follow(piece.path, FieldsFor::Profile(id), &setup.fields).await?;
         Ok(arrival)
     }
 
@@ -59,7 +58,7 @@ impl Mover<'_> {
         let mut books = Vec::new();
         for name in [&card.linked_book].into_iter().chain(&links.extra_books).filter(|name| !name.is_empty()) {
             match self.id_of(Kind::Book, name) {
-                Some(id) => books.push(id),
+                Some(id) => books.push(id.clone()),
                 None if has_own_lore && *name == card.linked_book => {
                     setup
                         .warnings
@@ -68,24 +67,34 @@ impl Mover<'_> {
                 None => setup.warnings.push(format!("its book {name:?} is not in the backup")),
             }
         }
-        if !books.is_empty() {
-            setup.fields.insert("books".into(), json!(books));
-        }
-        if let Some(persona) = self.first_persona(&links.personas) {
-            setup.fields.insert("persona".into(), persona.into());
-        }
-        if let Some(note) = &links.note {
-            setup.fields.insert("character_note".into(), json!(note));
-        }
+        setup.fields.books = Some(books).filter(|books| !books.is_empty());
+        setup.fields.persona = self.first_persona(&links.personas);
+        let settings = &mut setup.fields.settings;
+        settings.character_note = links.note.clone().map(Some);
         let has_rules = card.rules.iter().any(|rule| rule.enabled);
         let has_scripts = card.scripts.scripts.iter().any(|script| script.enabled);
-        let left_off = [
-            ("card_book", has_own_lore && card.linked_book.is_empty(), "its own book was never linked"),
-            ("card_rules", has_rules && !links.allows_rules, "its regex rules were not allowed"),
-            ("card_scripts", has_scripts && !links.allows_scripts, "its scripts were not allowed"),
+        let switches = [
+            (
+                &mut settings.card_book,
+                "card_book",
+                has_own_lore && card.linked_book.is_empty(),
+                "its own book was never linked",
+            ),
+            (
+                &mut settings.card_rules,
+                "card_rules",
+                has_rules && !links.allows_rules,
+                "its regex rules were not allowed",
+            ),
+            (
+                &mut settings.card_scripts,
+                "card_scripts",
+                has_scripts && !links.allows_scripts,
+                "its scripts were not allowed",
+            ),
         ];
-        for (field, _, cause) in left_off.into_iter().filter(|(_, is_off, _)| *is_off) {
-            setup.fields.insert(field.into(), false.into());
+        for (switch, field, _, cause) in switches.into_iter().filter(|(_, _, is_off, _)| *is_off) {
+            *switch = Some(false);
             setup.warnings.push(format!("{cause} in SillyTavern, so `{field}` is switched off in its profile"));
         }
         setup
@@ -127,17 +136,15 @@ impl Mover<'_> {
                 group.name
             )));
         }
-        let mut fields = Object::new();
-        fields.insert("members".into(), json!(members));
-        fields.insert("group".into(), json!(group.settings));
-        if let Some(persona) = self.first_persona(&self.settings.personas_connected_to(&group.id)) {
-            fields.insert("persona".into(), persona.into());
-        }
+        let persona = self.first_persona(&self.settings.personas_connected_to(&group.id));
+        let mut fields = ProfilePatch { persona, ..ProfilePatch::default() };
+        fields.settings.members = Some(members);
+        fields.settings.group = Some(group.settings);
         let name = match self.library.shelf.moved_fields(path).await? {
             Some((Some(name), _)) => name,
             _ => self.free_profile_name(&slug(&group.name, "group")).await?,
         };
-        self.follow(path, FieldsFor::Profile(&name), &ProfileFields::from_nested(fields)).await?;
+        self.follow(path, FieldsFor::Profile(&name), &fields).await?;
         Ok(name)
     }
 

@@ -4,9 +4,9 @@ use tokio::task::block_in_place;
 
 use super::Mover;
 use super::storing::{BackupPiece, FieldsFor};
-use crate::content::Kind;
+use crate::content::{Kind, PersonaChoice, ProfilePatch, add_id};
 use crate::import::backup::{CleanPreset, TavernFile, play_alike};
-use crate::library::{ProfileFields, Result};
+use crate::library::Result;
 
 const SETTINGS: &str = "settings.json";
 
@@ -23,17 +23,15 @@ impl Mover<'_> {
 
     /// Imports the presets and what the settings hold, and makes what was in use there the defaults.
     pub(super) async fn move_defaults(&mut self, presets: &[TavernFile]) -> Result<()> {
-        let mut plain = self.settings.plain_defaults();
-        if let Some(preset) = self.move_presets(presets).await? {
-            plain.insert("preset".into(), preset.into());
-        }
-        if let Some(persona) = self.move_personas().await? {
-            plain.insert("persona".into(), persona);
-        }
-        let mut fields = ProfileFields::from_nested(plain);
+        let mut fields = ProfilePatch {
+            preset: self.move_presets(presets).await?.map(Some),
+            persona: self.move_personas().await?,
+            settings: self.settings.plain_defaults(),
+            ..ProfilePatch::default()
+        };
         for name in self.settings.global_books() {
             match self.id_of(Kind::Book, &name) {
-                Some(id) => fields.add_id("books", id),
+                Some(id) => add_id(&mut fields.books, id),
                 None => self.report.notes.push(format!("The global book {name:?} is not in the backup.")),
             }
         }
@@ -41,13 +39,13 @@ impl Mover<'_> {
             let name = if index == 0 { "Global rules".into() } else { format!("Global rules {}", index + 1) };
             let id = self.take_from_settings(Kind::Regex, &name, pack).await?;
             if let Some(id) = id.filter(|_| self.settings.runs_regex()) {
-                fields.add_id("regex", &id);
+                add_id(&mut fields.regex, &id);
             }
         }
         if let Some(scripts) = self.settings.scripts() {
             let id = self.take_from_settings(Kind::Script, "Global scripts", scripts).await?;
             if let Some(id) = id.filter(|_| self.settings.runs_scripts()) {
-                fields.add_id("scripts", &id);
+                add_id(&mut fields.scripts, &id);
             }
         }
         if self.has_settings {
@@ -95,18 +93,18 @@ impl Mover<'_> {
     }
 
     /// Gives the persona of new chats, as a profile's field.
-    async fn move_personas(&mut self) -> Result<Option<serde_json::Value>> {
+    async fn move_personas(&mut self) -> Result<Option<PersonaChoice>> {
         for (avatar, bytes) in self.settings.personas() {
             let path = format!("{SETTINGS}/personas/{avatar}.json");
             self.take(&BackupPiece { kind: Kind::Persona, path: &path, link_name: &avatar }, Ok(bytes), |_| {}).await?;
         }
         let usual = self.first_persona(&self.settings.usual_personas());
-        Ok(usual.map(Into::into).or_else(|| self.settings.bare_persona()))
+        Ok(usual.or_else(|| self.settings.bare_persona().map(PersonaChoice::Written)))
     }
 
-    /// The id of the first of these avatars that is a persona's.
-    pub(super) fn first_persona(&self, avatars: &[String]) -> Option<&str> {
-        avatars.iter().find_map(|avatar| self.id_of(Kind::Persona, avatar)).map(String::as_str)
+    /// The first of these avatars that is a persona's.
+    pub(super) fn first_persona(&self, avatars: &[String]) -> Option<PersonaChoice> {
+        avatars.iter().find_map(|avatar| self.id_of(Kind::Persona, avatar)).cloned().map(PersonaChoice::Library)
     }
 
     async fn take_from_settings(&mut self, kind: Kind, name: &str, bytes: Vec<u8>) -> Result<Option<String>> {

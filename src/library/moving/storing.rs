@@ -4,8 +4,8 @@ use tokio::task::block_in_place;
 
 use super::Mover;
 use crate::chat::ContentHash;
-use crate::content::Kind;
-use crate::library::{Arrival, Draft, Outcome, ProfileFields, Result};
+use crate::content::{Kind, ProfilePatch};
+use crate::library::{Arrival, Draft, Outcome, Result};
 use crate::store::Item;
 use crate::store::library::{BackupSource, ProfileChanges, RevisionCause, StoredProfile};
 
@@ -111,10 +111,10 @@ impl Mover<'_> {
     }
 
     /// Makes the changes that `fields` have had since the last import, and leaves alone what was changed only here.
-    pub(super) async fn follow(&self, path: &str, target: FieldsFor<'_>, fields: &ProfileFields) -> Result<()> {
+    pub(super) async fn follow(&self, path: &str, target: FieldsFor<'_>, fields: &ProfilePatch) -> Result<()> {
         let library = self.library;
         let _changing = library.begin_change().await?;
-        let before = library.shelf.moved_fields(path).await?.map(|(_, fields)| ProfileFields::from_nested(fields));
+        let before = library.shelf.moved_fields(path).await?.map(|(_, fields)| fields);
         if before.as_ref().is_some_and(|before| before == fields || !self.has_settings) {
             return Ok(());
         }
@@ -122,27 +122,22 @@ impl Mover<'_> {
         let mut changes = ProfileChanges::default();
         match target {
             FieldsFor::Defaults => {
-                let mut here = library.stored_defaults().await?;
+                let mut here = library.shelf.defaults().await?;
                 here.follow(&before, fields);
-                changes.defaults = Some(here.to_nested());
+                changes.defaults = Some(here);
             }
             FieldsFor::Profile(name) => {
                 let stored = library.shelf.profile(name).await?;
                 let is_edited = stored.as_ref().is_some_and(|stored| stored.is_edited);
-                let mut here = ProfileFields::from_nested(stored.map(|stored| stored.fields).unwrap_or_default());
-                if here.card().is_some_and(|card| Some(card) != fields.card()) {
+                let mut here = stored.map(|stored| stored.fields).unwrap_or_default();
+                if here.card.is_some() && here.card != fields.card {
                     return Ok(());
                 }
                 here.follow(&before, fields);
-                changes.put.push(StoredProfile {
-                    name: name.into(),
-                    fields: here.to_nested(),
-                    is_edited,
-                    is_shared: false,
-                });
+                changes.put.push(StoredProfile { name: name.into(), fields: here, is_edited, is_shared: false });
             }
         }
-        Ok(library.shelf.move_fields(path, &fields.to_nested(), &changes).await?)
+        Ok(library.shelf.move_fields(path, fields, &changes).await?)
     }
 }
 

@@ -1,14 +1,14 @@
 //! A profile as the admin reads and writes it: resolved values, with the names of those that are its own.
 
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::fields::{LISTS, ProfileFields, WITHOUT};
 use crate::chat::ContentHash;
-use crate::content::{Object, Profile};
+use crate::content::{Object, Persona, PersonaChoice, Profile, ProfilePatch, Settings, SettingsPatch};
 
 /// What a profile or the defaults were given, and what that resolves to.
 pub struct ProfileView {
-    pub given: ProfileFields,
+    pub given: ProfilePatch,
     pub resolved: Profile,
 }
 
@@ -17,14 +17,14 @@ impl ProfileView {
     pub fn to_json(&self) -> Value {
         let mut described = json!(self.resolved);
         if self.resolved.persona_id.is_some() {
-            let persona = &self.resolved.persona;
+            let persona = &self.resolved.settings.persona;
             described["persona"] = json!({ "name": persona.name, "description": persona.description });
         }
         if self.resolved.is_shared {
             described["shared"] = true.into();
         }
-        described["own"] = self.given.names().collect();
-        described[WITHOUT] = self.given.ids(WITHOUT).into();
+        described["own"] = self.given.names().into();
+        described["without"] = json!(self.given.without);
         described
     }
 
@@ -36,7 +36,7 @@ impl ProfileView {
 
 /// What was sent to be stored.
 pub struct ProfileForm {
-    fields: ProfileFields,
+    fields: ProfilePatch,
     own: Option<Vec<String>>,
     /// The library persona that the form's `persona` may be a copy of.
     pub persona_id: Option<String>,
@@ -47,84 +47,71 @@ impl ProfileForm {
     pub fn read(mut body: Object) -> Result<Self, String> {
         body.shift_remove("name");
         body.shift_remove("shared");
-        let own = take(&mut body, "own")?;
+        let own: Option<Vec<String>> = take(&mut body, "own")?;
         let persona_id = take(&mut body, "persona_id")?;
-        for name in ["persona", "group", "note", "character_note", "modules", "members"] {
-            if let Some(value) = body.get_mut(name) {
+        let without: Option<Vec<String>> = take(&mut body, "without")?;
+        // Null means the same as leaving a field out, unless the form says which fields are its own.
+        if own.is_none() {
+            body.retain(|_, value| !value.is_null());
+        }
+        for (name, value) in &mut body {
+            let is_section = matches!(name.as_str(), "world_info" | "memory");
+            if name != "global_variables" && (own.is_none() || !is_section) {
                 drop_nulls(value);
             }
         }
-        let mut fields = ProfileFields::from_nested(body);
-        // Null means the same as leaving a field out, unless the form says which fields are its own.
-        let built_in = ProfileFields::of(&Profile::default());
-        let may_be_null = |name: &str| own.is_some() && built_in.0.get(name).is_some_and(Value::is_null);
-        fields.0.retain(|name, value| !value.is_null() || may_be_null(name));
-
-        let spelled_out = ProfileFields::of(&fields.to_profile()?);
-        for (name, value) in &mut fields.0 {
-            let is_persona_id = name == "persona" && value.is_string();
-            if let Some(canonical) = spelled_out.0.get(name).filter(|_| !is_persona_id) {
-                value.clone_from(canonical);
-            }
-        }
+        check_fields(&body)?;
+        let fields = ProfilePatch { without: without.unwrap_or_default(), ..parse(body.into())? };
         Ok(Self { fields, own, persona_id })
     }
 
     /// The names of the upstreams that the form sends anything to.
     pub fn upstreams(&self) -> impl Iterator<Item = &str> {
-        let targets = ["upstream", "chores", "memory.embeddings"].into_iter();
-        targets.filter_map(|name| self.fields.0.get(name)?.as_str()?.split('/').next())
+        let ProfilePatch { upstream, settings, .. } = &self.fields;
+        let targets = [upstream, &settings.chores, &settings.memory.embeddings].into_iter().flatten().flatten();
+        targets.filter_map(|target| target.split('/').next())
     }
 
     /// Stores the persona as a link to `id`, if the form's own copy of it is missing or unchanged.
-    pub fn link_persona(&mut self, id: &str, name: &str, description: &str) {
-        let is_copy = |sent: &Value| sent["name"] == name && sent["description"] == description;
-        if self.fields.0.get("persona").is_none_or(is_copy) {
-            self.fields.0.insert("persona".into(), id.into());
+    pub fn link_persona(&mut self, id: &str, linked: &Persona) {
+        let is_copy = |sent: &PersonaChoice| match sent {
+            PersonaChoice::Written(sent) => sent.name == linked.name && sent.description == linked.description,
+            PersonaChoice::Library(_) => false,
+        };
+        if self.fields.persona.as_ref().is_none_or(is_copy) {
+            self.fields.persona = Some(PersonaChoice::Library(id.into()));
         }
     }
 
     /// The fields to store, over `inherited` and in place of `before`.
-    pub fn into_given(self, inherited: &ProfileFields, before: &ProfileFields) -> Result<ProfileFields, String> {
-        let Some(own) = &self.own else { return Ok(self.fields) };
-        let is_own = |name: &str| own.iter().any(|own| own == name || name.split('.').next() == Some(own));
-
-        let mut given = ProfileFields::default();
-        for id in self.fields.ids(WITHOUT) {
-            given.add_id(WITHOUT, id);
+    pub fn into_given(mut self, inherited: &ProfilePatch, before: &ProfilePatch) -> ProfilePatch {
+        if let Some(own) = &self.own {
+            let is_own = |name: &str| own.iter().any(|own| own == name || name.split('.').next() == Some(own));
+            self.fields.drop_inherited(inherited, before, &is_own);
         }
-        for list in LISTS.into_iter().filter(|list| self.fields.0.contains_key(*list)) {
-            let sent = self.fields.ids(list);
-            let inherited_ids = inherited.ids(list);
-            let is_newly_left_out = |id: &&&str| !sent.contains(id) && !before.ids(WITHOUT).contains(id);
-            for id in inherited_ids.iter().filter(is_newly_left_out) {
-                given.add_id(WITHOUT, id);
-            }
-            let is_given = |id: &&str| !inherited_ids.contains(id) || before.ids(list).contains(id);
-            let ids: Vec<_> = sent.into_iter().filter(is_given).collect();
-            if is_own(list) || !ids.is_empty() {
-                given.0.insert(list.into(), ids.into());
-            }
-        }
-
-        let profile = given.over(inherited).to_profile()?;
-        let mut otherwise = ProfileFields::of(&profile);
-        if let Some(id) = profile.persona_id {
-            otherwise.0.insert("persona".into(), id.into());
-        }
-        for (name, value) in self.fields.0 {
-            let is_list = name == WITHOUT || LISTS.contains(&name.as_str());
-            let is_left_out = value.as_str().is_some_and(|id| given.ids(WITHOUT).contains(&id))
-                && inherited.0.get(&name) == Some(&value);
-            if !is_list && (is_own(&name) || (otherwise.0.get(&name) != Some(&value) && !is_left_out)) {
-                given.0.insert(name, value);
-            }
-        }
-        Ok(given)
+        self.fields
     }
 }
 
-fn take<T: serde::de::DeserializeOwned>(body: &mut Object, name: &str) -> Result<Option<T>, String> {
+/// Serde names neither an unknown field nor a wrong one within a flattened struct, so the settings are read alone first.
+fn check_fields(body: &Object) -> Result<(), String> {
+    let Value::Object(known) = json!(Profile::default()) else { return Ok(()) };
+    if let Some(unknown) = body.keys().find(|name| !known.contains_key(*name)) {
+        let nearest = known.keys().min_by_key(|name| strsim::osa_distance(name, unknown)).cloned().unwrap_or_default();
+        return Err(format!("unknown field `{unknown}`; the nearest is `{nearest}`"));
+    }
+    let built_in = json!(Settings::default());
+    let is_setting =
+        |name: &str, value: &Value| built_in.get(name).is_some() && !(name == "persona" && value.is_string());
+    let settings = body.clone().into_iter().filter(|(name, value)| is_setting(name, value));
+    parse::<SettingsPatch>(settings.collect()).map(drop)
+}
+
+fn parse<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
+}
+
+fn take<T: DeserializeOwned>(body: &mut Object, name: &str) -> Result<Option<T>, String> {
     serde_json::from_value(body.shift_remove(name).unwrap_or_default()).map_err(|error| format!("{name}: {error}"))
 }
 

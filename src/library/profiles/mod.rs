@@ -1,19 +1,15 @@
 //! Profiles and the defaults that they inherit.
 
-mod fields;
 mod form;
 mod saving;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::{Library, LibraryError, Result};
-use crate::content::{Content, Kind, Persona, Profile};
+use crate::content::{Content, Kind, Persona, PersonaChoice, Profile, ProfilePatch};
 use crate::store::Subject;
 use crate::store::library::StoredProfile;
-pub use fields::ProfileFields;
 pub use form::{ProfileForm, ProfileView};
 pub use saving::Precondition;
 
@@ -30,16 +26,16 @@ pub struct ProfileFilter {
 /// Resolves profiles against one reading of the defaults and of each persona.
 pub(super) struct Resolver<'a> {
     library: &'a Library,
-    pub inherited: ProfileFields,
+    pub inherited: ProfilePatch,
     personas: HashMap<String, Persona>,
 }
 
 impl Resolver<'_> {
     /// What a stored profile comes to. The admin's persona does not come with one that is shared.
     async fn view_of(&mut self, stored: StoredProfile) -> Result<ProfileView> {
-        let mut given = ProfileFields::from_nested(stored.fields);
+        let mut given = stored.fields;
         if stored.is_shared {
-            given.0.shift_remove("persona");
+            given.persona = None;
         }
         let mut view = self.view(given).await?;
         view.resolved.is_shared = stored.is_shared;
@@ -47,13 +43,13 @@ impl Resolver<'_> {
     }
 
     /// What `given` comes to, with all that it inherits.
-    pub async fn view(&mut self, given: ProfileFields) -> Result<ProfileView> {
-        let mut resolved = given.over(&self.inherited).to_profile().map_err(LibraryError::wrong_profile)?;
+    pub async fn view(&mut self, given: ProfilePatch) -> Result<ProfileView> {
+        let mut resolved = given.over(&self.inherited).into_profile();
         if let Some(id) = &resolved.persona_id {
             if !self.personas.contains_key(id) {
                 self.personas.insert(id.clone(), self.library.persona(id).await?);
             }
-            resolved.persona = self.personas[id].clone();
+            resolved.settings.persona = self.personas[id].clone();
         }
         Ok(ProfileView { given, resolved })
     }
@@ -63,27 +59,24 @@ impl Library {
     /// A resolver for profiles, which inherit the owner's defaults and all that those do.
     pub(super) async fn resolver(&self) -> Result<Resolver<'_>> {
         let mut resolver = self.defaults_resolver().await?;
-        resolver.inherited = self.stored_defaults().await?.over(&resolver.inherited);
+        resolver.inherited = self.shelf.defaults().await?.over(&resolver.inherited);
         Ok(resolver)
     }
 
     /// A resolver for the owner's defaults. They inherit the config's and, for a player, the admin's less their persona.
     async fn defaults_resolver(&self) -> Result<Resolver<'_>> {
-        let mut inherited = ProfileFields::clone(&self.config_defaults);
+        let mut inherited = ProfilePatch::clone(&self.config_defaults);
         if let Some(player) = self.player() {
-            inherited = ProfileFields::from_nested(self.shelf.shared_defaults().await?).over(&inherited);
-            inherited.0.insert("persona".into(), json!({ "name": player.name }));
+            inherited = self.shelf.shared_defaults().await?.over(&inherited);
+            let persona = Persona { name: player.name.clone(), ..Persona::default() };
+            inherited.persona = Some(PersonaChoice::Written(persona));
         }
         Ok(Resolver { library: self, inherited, personas: HashMap::new() })
     }
 
-    pub(super) async fn stored_defaults(&self) -> Result<ProfileFields> {
-        Ok(ProfileFields::from_nested(self.shelf.defaults().await?))
-    }
-
     /// What a profile that gives no field of its own comes to.
     pub async fn defaults(&self) -> Result<ProfileView> {
-        self.defaults_resolver().await?.view(self.stored_defaults().await?).await
+        self.defaults_resolver().await?.view(self.shelf.defaults().await?).await
     }
 
     /// The profile of exactly this name, with all that it inherits.
@@ -140,7 +133,7 @@ impl Library {
     pub async fn find_profiles(&self, filter: &ProfileFilter) -> Result<(Vec<(String, ProfileView)>, usize)> {
         let card_names = self.shelf.item_names(Kind::Card).await?;
         let matches = |profile: &StoredProfile| {
-            let card = profile.fields.get("card").and_then(|card| card.as_str());
+            let card = profile.fields.card.as_deref();
             let card_name = card.and_then(|card| card_names.get(card)).map_or("", String::as_str);
             let text = format!("{} {card_name}", profile.name).to_lowercase();
             filter.card.as_deref().is_none_or(|wanted| card == Some(wanted))

@@ -1,9 +1,7 @@
 //! Changing profiles and the defaults.
 
-use serde_json::{Value, json};
-
-use super::{ProfileFields, ProfileForm, ProfileView, Resolver};
-use crate::content::{Object, Profile};
+use super::{ProfileForm, ProfileView, Resolver};
+use crate::content::{Object, Profile, ProfilePatch};
 use crate::library::{Library, LibraryError, Result};
 use crate::store::library::{ProfileChanges, StoredProfile};
 
@@ -40,24 +38,11 @@ impl Library {
     /// Gives every profile the config's `[defaults]`, which lie under the stored ones.
     pub fn with_defaults(mut self, defaults: Object) -> Result<Self> {
         let wrong = |problem| LibraryError::Invalid(format!("[defaults] in the config is wrong: {problem}"));
-        let nothing = ProfileFields::default();
-        let given = ProfileForm::read(defaults).and_then(|form| form.into_given(&nothing, &nothing)).map_err(wrong)?;
+        let nothing = ProfilePatch::default();
+        let given = ProfileForm::read(defaults).map_err(wrong)?.into_given(&nothing, &nothing);
         check_inheritable(&given).map_err(wrong)?;
         self.config_defaults = given.over(&nothing).into();
         Ok(self)
-    }
-
-    /// Stores the recommended settings as the defaults of a new data folder.
-    pub async fn store_recommended_defaults(&self) -> Result<()> {
-        let recommended = json!({
-            "layout": "auto",
-            "world_info": { "book_settings": false },
-            "memory": { "recall_tokens": "auto", "chronicle": true },
-            "status": "changes",
-            "render": "auto",
-        });
-        let changes = ProfileChanges { defaults: recommended.as_object().cloned(), ..ProfileChanges::default() };
-        Ok(self.shelf.change_profiles(&changes).await?)
     }
 
     /// Makes or replaces a profile. A player who saves a shared one gets their own, which hides that.
@@ -68,14 +53,13 @@ impl Library {
         expected.check(&format!("the profile {name:?}"), before.as_ref().map(ProfileView::version).as_deref())?;
         let given_before = before.map(|view| view.given).unwrap_or_default();
         let view = self.accept(form, self.resolver().await?, &given_before).await?;
-        let is_group = view.given.names().any(|name| name == "members") && view.resolved.card.is_none();
-        if is_group && view.resolved.members.is_empty() {
+        let is_group = view.given.settings.members.is_some() && view.resolved.card.is_none();
+        if is_group && !view.resolved.is_group() {
             return Err(LibraryError::wrong_profile(
                 "the group has no members; add a card to `members`, or leave that out".into(),
             ));
         }
-        let stored =
-            StoredProfile { name: name.into(), fields: view.given.to_nested(), is_edited: true, is_shared: false };
+        let stored = StoredProfile { name: name.into(), fields: view.given.clone(), is_edited: true, is_shared: false };
         self.shelf.change_profiles(&ProfileChanges { put: vec![stored], ..ProfileChanges::default() }).await?;
         Ok(view)
     }
@@ -87,12 +71,12 @@ impl Library {
         expected.check("the set of defaults", Some(&before.version()))?;
         let view = self.accept(form, self.defaults_resolver().await?, &before.given).await?;
         check_inheritable(&view.given).map_err(LibraryError::Invalid)?;
-        if self.player().is_some() && view.given.names().any(|name| name != "persona") {
+        if self.player().is_some() && view.given.names().iter().any(|name| name != "persona") {
             return Err(LibraryError::Invalid(
                 "a player's defaults hold only the `persona`; set the rest in a profile".into(),
             ));
         }
-        let changes = ProfileChanges { defaults: Some(view.given.to_nested()), ..ProfileChanges::default() };
+        let changes = ProfileChanges { defaults: Some(view.given.clone()), ..ProfileChanges::default() };
         self.shelf.change_profiles(&changes).await?;
         Ok(view)
     }
@@ -116,13 +100,13 @@ impl Library {
         &self,
         mut form: ProfileForm,
         mut resolver: Resolver<'_>,
-        before: &ProfileFields,
+        before: &ProfilePatch,
     ) -> Result<ProfileView> {
         if let Some(id) = form.persona_id.take() {
             let persona = self.persona(&id).await?;
-            form.link_persona(&id, &persona.name, &persona.description);
+            form.link_persona(&id, &persona);
         }
-        let given = form.into_given(&resolver.inherited, before).map_err(LibraryError::wrong_profile)?;
+        let given = form.into_given(&resolver.inherited, before);
         let view = resolver.view(given).await?;
         check_values(&view.resolved).map_err(LibraryError::Invalid)?;
         self.manifest_of(&view.resolved).await?;
@@ -144,18 +128,23 @@ fn check_values(profile: &Profile) -> Result<(), String> {
     if profile.regex.len() > MAX_REGEX_PACKS {
         return Err(format!("a profile can have at most {MAX_REGEX_PACKS} regex packs, the defaults' included"));
     }
-    if profile.members.iter().filter_map(|member| member.talkativeness).any(|chance| !(0.0..=1.0).contains(&chance)) {
+    if profile
+        .settings
+        .members
+        .iter()
+        .filter_map(|member| member.talkativeness)
+        .any(|chance| !(0.0..=1.0).contains(&chance))
+    {
         return Err("a member's `talkativeness` is a number from 0 to 1".into());
     }
-    if profile.group.max_speakers == Some(0) {
+    if profile.settings.group.max_speakers == Some(0) {
         return Err("`group.max_speakers` is at least 1".into());
     }
     Ok(())
 }
 
-fn check_inheritable(given: &ProfileFields) -> Result<(), String> {
-    let has_members = given.0.get("members").and_then(Value::as_array).is_some_and(|members| !members.is_empty());
-    if has_members || given.card().is_some() {
+fn check_inheritable(given: &ProfilePatch) -> Result<(), String> {
+    if given.card.is_some() || !given.members().is_empty() {
         return Err("`card` and `members` belong in a profile, not in the defaults".into());
     }
     Ok(())

@@ -3,11 +3,12 @@
 //! The text passes through a line of small steps, each of which holds back only what it cannot judge yet:
 //!
 //! ```text
-//! reasoning → speakers → macros → (the stored story) → hidden and rewritten blocks → forged embeds → (the client)
+//! reasoning → echoes → speakers → macros → (the stored story) → hidden and rewritten blocks → forged embeds → (the client)
 //! ```
 //!
 //! No step's result depends on where chunks end, so a streamed reply is the same text as an unstreamed one.
 
+mod echoes;
 mod macros;
 mod speakers;
 
@@ -20,9 +21,11 @@ use super::blocks::{hidden_blocks, rewrite_block};
 use super::embeds::EmbedGuard;
 use super::filter::{Filter, Segment};
 use super::{Flow, HeldTags};
+use crate::assemble::TaggedText;
 use crate::chat::{Change, Delta, State};
 use crate::state::Game;
 use crate::text::{ReasoningSplitter, Rules, Scene, Utterance};
+use echoes::EchoCut;
 use macros::ReplyMacros;
 use speakers::SpeakerCut;
 
@@ -30,6 +33,8 @@ use speakers::SpeakerCut;
 pub struct ReplySetting<'a> {
     pub game: &'a Game,
     pub tags: Arc<HeldTags>,
+    /// What the prompt has in our tags, if the model knows of them.
+    pub tagged: Option<TaggedText>,
     pub scene: Scene<'a>,
     /// The state that the reply's macros read, which is the one after assembly.
     pub state: &'a State,
@@ -79,6 +84,7 @@ struct SplitterSink {
 /// The steps after reasoning, and what has come out of them.
 #[derive(Clone)]
 struct StoryLine {
+    echoes: EchoCut,
     speakers: SpeakerCut,
     macros: ReplyMacros,
     filter: Filter,
@@ -97,6 +103,7 @@ impl ReplyReader {
         let mut story = StoryLine {
             speakers: SpeakerCut::new(&setting),
             macros: ReplyMacros::new(&setting),
+            echoes: EchoCut::new(setting.tagged.map(Arc::new), setting.earlier),
             filter: Filter::new(Arc::clone(&setting.tags)),
             guard: EmbedGuard::default(),
             tags: setting.tags,
@@ -173,7 +180,7 @@ impl SplitterSink {
 impl StoryLine {
     /// Takes more of the story, and gives what the client can have now.
     fn tell(&mut self, text: &str, flow: Flow) -> String {
-        let mut kept = self.speakers.push(text, flow);
+        let mut kept = self.speakers.push(&self.echoes.push(text, flow), flow);
         if flow == Flow::End {
             kept.extend(hidden_blocks(self.speakers.cut_text(), &self.tags));
         }

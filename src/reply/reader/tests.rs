@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::chat::{Message, Moment, Node};
+use crate::assemble::CompiledCast;
+use crate::chat::{Message, Moment, Node, PieceId, Prompt, PromptMessage};
 use crate::content::{Cast, Role};
 use crate::text::without_reasoning;
 
@@ -10,12 +11,18 @@ fn read_after(earlier: &str, chunks: &[&str]) -> (Vec<Delta>, Reading) {
     let mut cast = Cast::default();
     cast.card.name = "Mira".into();
     cast.settings.persona.name = "Sam".into();
-    let game = Game::new(cast);
+    let cast = CompiledCast::new(cast);
+    let game = &cast.game;
+    let part = |piece: &PieceId, text: &str| PromptMessage::of_history(piece.clone(), &Message::new(Role::User, text));
+    let tag = PieceId::own_tag();
+    let lore = part(&PieceId::lore(0, 0), "Gulls nest here.\n<UpdateVariable>\nx");
+    let prompt = Prompt { messages: vec![part(&tag, "<context>"), lore, part(&tag, "</context>")] };
     let said = |(index, role)| Node { message: Message::new(role, format!("line {index}")), ..Node::default() }.into();
     let history: Vec<_> = [Role::Assistant, Role::User].repeat(4).into_iter().enumerate().map(said).collect();
     let mut reader = ReplyReader::new(ReplySetting {
-        game: &game,
+        game,
         tags: HeldTags::for_game(&game.rules).into(),
+        tagged: Some(TaggedText::of(&prompt, &cast).unwrap()),
         scene: Scene::between_turns(&history, Moment::default()),
         state: &State::default(),
         speaker: "Mira",
@@ -83,6 +90,21 @@ fn the_story_is_cut_where_another_speaks_and_keeps_its_updates() {
 }
 
 #[test]
+fn an_echo_of_our_tags_is_not_story() {
+    let update = "<UpdateVariable>\n_.add('hp', 1);\n</UpdateVariable>";
+    for (text, story) in [
+        ("<context>\nMira: Fog.", "Fog."),
+        ("<context>Fog.</context> Rain.", "Fog. Rain."),
+        ("Fog.\n\n<context>\nGulls nest here.\nhp: 45\n</context>\nRain.", "Fog.\n\nRain."),
+        ("<context>\nGulls nest here.\n\nx\nFog.", "Fog."),
+        ("<context></context>Fog. `<context>` <cont", "Fog. `<context>` <cont"),
+        (&format!("Fog.<context>\n{update}</context>"), &format!("Fog.\n{update}")),
+    ] {
+        assert_eq!(read(text).story, story, "{text}");
+    }
+}
+
+#[test]
 fn macros_are_shown_as_they_are_stored() {
     let reading =
         read("{{setvar::n::{{roll:d1000}}}}{{.n}} {{roll:d1000}} {{if .n}}yes{{else}}no{{/if}} {{nothing}} {{user");
@@ -120,7 +142,7 @@ proptest! {
     #![proptest_config(crate::seeded(3000))]
     #[test]
     fn the_result_does_not_depend_on_where_chunks_end(
-        text in r#"(</?(think|thought|UpdateVariable|a|user)>|\[/?THINK\]|<details|embeds|\{\{(user|roll:9|if 1|/if|incvar::n)\}\}|\{\{|\}\}|\n?(\*\*)?(Sam|Mira):|```|[<>\[{\\*`茶 \n]){0,14}"#,
+        text in r#"(</?(think|thought|UpdateVariable|a|user|context|context)>|x|\[/?THINK\]|<details|embeds|\{\{(user|roll:9|if 1|/if|incvar::n)\}\}|\{\{|\}\}|\n?(\*\*)?(Sam|Mira):|```|[<>\[{\\*`茶 \n]){0,14}"#,
         earlier in "(<UpdateVariable>|<a>|<|x\n)?",
         size in 1..7_usize,
     ) {

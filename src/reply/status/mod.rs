@@ -2,6 +2,7 @@
 //!
 //! A model writes the values, so each goes in a code span from which nothing can break out.
 
+mod disclosure;
 mod rows;
 
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 use serde_json::Value;
 
 use crate::text::{Template, Vocabulary};
+pub use disclosure::Disclosure;
 use rows::{NOTHING, RowChange, StatusRow, status_rows};
 
 /// Matches all that [`changes_line`] and [`state_table`] write, whatever a client does to the space between the parts.

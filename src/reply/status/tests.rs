@@ -4,6 +4,8 @@ use regex::Regex;
 use serde_json::json;
 
 use super::*;
+use crate::content::{Cast, Rule};
+use crate::text::Rules;
 
 fn names() -> Vocabulary {
     let mut names = Vocabulary::default();
@@ -61,6 +63,45 @@ fn a_large_state_is_cut_short_and_keeps_its_changes() {
     let table = state_table(&state(|_| 0), &state(|key| key / 99), &names()).unwrap();
     assert!(table.ends_with("| `v28` | `0` |\n| `v99` | `0 → 1` |\n| `70 more` | `/rp state` |"), "{table}");
     assert!(line(state(|_| 0), state(|_| 1)).unwrap().ends_with("`v7 0 → 1` · `92 more: /rp state`"));
+}
+
+fn shown_with(panels: &[(&str, &str)], data: &Value) -> Value {
+    let rule = |(find, replace): &(&str, &str)| Rule {
+        enabled: true,
+        display: true,
+        find: (*find).into(),
+        replace: (*replace).into(),
+        ..Rule::default()
+    };
+    Disclosure::new(&Rules::new(&Cast { global_rules: panels.iter().map(rule).collect(), ..Cast::default() }))
+        .shown(data)
+}
+
+#[test]
+fn without_a_panel_only_what_is_named_like_a_secret_is_left_out() {
+    let data = json!({
+        "secretary": 1, "_turn": 1, "$a": 1, "secret": { "killer": 1 }, "Hidden_Agenda": 1, "mySecrets": 1, "隐藏好感": 1,
+        "people": [{ "name": "Boris", "秘密": 1 }],
+    });
+    let styling = [("/\"(.*?)\"/g", "<q>$1</q>"), ("<StatusPlaceHolderImpl/>", "")];
+    assert_eq!(shown_with(&styling, &data), json!({ "secretary": 1, "people": [{ "name": "Boris" }] }));
+}
+
+#[test]
+fn with_a_panel_only_what_that_names_is_shown() {
+    let data = json!({ "hp": [50, "health"], "killer": 1, "mira": { "trust": 1, "plan": 1 }, "bag": { "rope": 1, "secret": 1 } });
+    let script = "<style>.killer {}</style>Find the killer<script>const s = getAllVariables().stat_data; draw(s.mira['trust'], s.bag)</script>";
+    for (panel, shown) in [
+        (
+            "{{get_message_variable::stat_data.hp[0]}} killer {{format_message_variable::stat_data.mira}}",
+            json!({ "hp": data["hp"], "mira": data["mira"] }),
+        ),
+        (script, json!({ "mira": { "trust": 1 }, "bag": { "rope": 1 } })),
+        ("{{format_message_variable::stat_data}}", data.clone()),
+        ("<script>$('body').load('https://example.com/bar')</script>", Value::Null),
+    ] {
+        assert_eq!(shown_with(&[("<StatusPlaceHolderImpl/>", panel)], &data), shown, "{panel}");
+    }
 }
 
 proptest! {

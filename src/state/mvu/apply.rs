@@ -94,7 +94,7 @@ impl<'a> CommandRunner<'a> {
             UpdateRules::Schema { .. } => path.make(self.data).ok_or(MISSING)?,
             UpdateRules::Plain { shape, .. } => {
                 let slot = path.get_mut(self.data).ok_or(MISSING)?;
-                let slot = if shape.sets_strictly() { slot } else { pair_value(slot) };
+                let slot = if shape.sets_strictly() || replaces_whole(slot, &value) { slot } else { pair_value(slot) };
                 if slot.is_number()
                     && let Value::String(text) = &value
                 {
@@ -207,6 +207,15 @@ pub fn without_root_name(mut path: VariablePath) -> VariablePath {
         path.0.remove(0);
     }
     path
+}
+
+/// Whether a value that is set on what looks like a pair is meant for all of it: a pair, or a list for a list of two texts.
+fn replaces_whole(slot: &Value, value: &Value) -> bool {
+    if slot[0].is_array() {
+        super::is_pair(value) && value[0].is_array()
+    } else {
+        super::is_pair(value) || (value.is_array() && slot[0].is_string())
+    }
 }
 
 /// The value in a `[value, description]` pair, or else the slot itself.

@@ -10,7 +10,8 @@ use serde_json::Value;
 use super::value::parse_document;
 use crate::chat::VariablePath;
 
-const MAX_COMMANDS: usize = 1_000;
+/// In one message.
+pub const MAX_COMMANDS: usize = 1_000;
 /// A call that cannot be read may have been scanned to the end of the text, so only so many bytes are risked.
 const MAX_WASTED_BYTES: usize = 16 << 20;
 
@@ -47,8 +48,13 @@ impl UpdateCommand {
 
     /// The problem, after the beginning of the command as it was written.
     pub fn blame(&self, problem: impl Display) -> String {
-        format!("{}: {problem}", &self.full_match[..self.full_match.floor_char_boundary(200)])
+        blame(&self.full_match, problem)
     }
+}
+
+/// Returns the problem, after the beginning of the text that has it.
+pub fn blame(written: &str, problem: impl Display) -> String {
+    format!("{}: {problem}", &written[..written.floor_char_boundary(200)])
 }
 
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
@@ -84,7 +90,12 @@ pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
                     // What looked like calls in it were only its strings.
                     Ok(patch) => {
                         commands.truncate(earlier);
-                        commands.extend(patch);
+                        for operation in patch {
+                            match operation {
+                                Ok(command) => commands.push(command),
+                                Err(problem) => problems.push(problem),
+                            }
+                        }
                     }
                     Err(problem) => problems.push(format!("a JSONPatch block was skipped: {problem}")),
                 }
@@ -92,6 +103,7 @@ pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
         }
     }
     commands.truncate(MAX_COMMANDS);
+    problems.truncate(MAX_COMMANDS);
     (commands, problems)
 }
 
@@ -142,10 +154,19 @@ fn split_arguments(text: &str) -> Option<(Vec<String>, &str)> {
     }
 }
 
-fn read_patch(block: &str) -> Result<Vec<UpdateCommand>, String> {
-    let Value::Array(operations) = parse_document(block)? else { return Err("it is not a list".into()) };
-    let commands: Result<Vec<_>, _> = operations.iter().map(read_operation).collect();
-    Ok(commands?.into_iter().flatten().collect())
+/// Returns each operation as a command, or else why it is none.
+fn read_patch(block: &str) -> Result<Vec<Result<UpdateCommand, String>>, String> {
+    let operations = match parse_document(block)? {
+        Value::Array(operations) => operations,
+        Value::Null => Vec::new(),
+        Value::Object(members) if members.is_empty() => Vec::new(),
+        _ => return Err("it is not a list".into()),
+    };
+    let read = |operation: &Value| {
+        let unknown = || blame(&operation.to_string(), "there is no such operation, or it lacks its value");
+        Ok(read_operation(operation)?.ok_or_else(unknown))
+    };
+    operations.iter().map(read).collect()
 }
 
 /// None for an operation that MVU does not have, or that lacks its value.

@@ -2,6 +2,7 @@
 
 mod apply;
 mod command;
+mod plain;
 mod report;
 mod shape;
 mod value;
@@ -62,6 +63,9 @@ pub fn update(pass: &mut Pass, text: &str, role: Role) -> (UpdateReport, Option<
 fn apply_message(pass: &mut Pass, text: &str, role: Role, before: &Object) -> UpdateReport {
     let is_reply = role == Role::Assistant;
     let (mut commands, mut refusals) = command::parse(text);
+    let (plain_sets, unread) = plain::parse(text, before.get(STAT_DATA).unwrap_or(&Value::Null));
+    commands.extend(plain_sets);
+    refusals.extend(unread);
     let ending = block_ending(text);
     let is_missing = is_reply && commands.is_empty() && refusals.is_empty() && ending == BlockEnding::NoBlock;
     let unreadable = refusals.len();

@@ -53,8 +53,20 @@ pub fn block_ending(text: &str) -> BlockEnding {
 static WRAPPER_TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i-u)<(/?)(?:updatevariable|variableupdate|update)>").expect("a valid pattern"));
 
+/// Returns what each whole update block holds.
+pub fn closed_blocks(text: &str) -> Vec<&str> {
+    blocks(text).0
+}
+
 /// What the text's update blocks hold. If it has none, that is all of it.
 pub fn block_content(text: &str) -> String {
+    let (mut contents, unclosed) = blocks(text);
+    contents.extend(unclosed);
+    if contents.is_empty() { WRAPPER_TAG.replace_all(text, "").into() } else { contents.join("\n") }
+}
+
+/// Returns the contents of the whole blocks, and of a last one that is never closed.
+fn blocks(text: &str) -> (Vec<&str>, Option<&str>) {
     let mut contents = Vec::new();
     let mut opened_at = None;
     for tag in WRAPPER_TAG.captures_iter(text) {
@@ -64,6 +76,5 @@ pub fn block_content(text: &str) -> String {
             contents.push(&text[start..tag.get_match().start()]);
         }
     }
-    contents.extend(opened_at.map(|start| &text[start..]));
-    if contents.is_empty() { WRAPPER_TAG.replace_all(text, "").into() } else { contents.join("\n") }
+    (contents, opened_at.map(|start| &text[start..]))
 }

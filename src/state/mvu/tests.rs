@@ -16,6 +16,10 @@ fn the_references_bugs_are_not_ours() {
         (json!({"a": 1}), "_.set('a', 'many');", json!({"a": 1})),
         (json!({"a": ""}), "_.set('a', 2024-03-05);", json!({"a": "2024-03-05"})),
         (json!({"a": "Day 1"}), "_.add('a', 1);", json!({"a": "Day 1"})),
+        (json!({"a": [5, "hp"]}), "_.set('a', [4, 'hp']);", json!({"a": [4, "hp"]})),
+        (json!({"a": ["x", "y"]}), "_.set('a', ['x', 'y', 'z']);", json!({"a": ["x", "y", "z"]})),
+        (json!({"a": [["x"], "bag"]}), "_.set('a', ['x', 'y']);", json!({"a": [["x", "y"], "bag"]})),
+        (json!({"a": [["x"], "bag"]}), "_.set('a', [['y'], 'bag']);", json!({"a": [["y"], "bag"]})),
         (json!({"a": ""}), r"_.set('a', 'it\'s');", json!({"a": "it's"})),
         (json!({"a": [1, 2, 3]}), "_.remove('a[0]');", json!({"a": [1, 2, 3]})),
         (
@@ -32,6 +36,44 @@ fn the_references_bugs_are_not_ours() {
 fn a_sloppy_patch_is_repaired() {
     let patch = r#"I will use <JSONPatch> now. <JSONPatch>[{"op":"delta" "path":"a","value":1} {"op":"delta","path":"a","value":1}</JSONPatch>"#;
     assert_eq!(after(json!({"a": 1}), patch), json!({"a": 3}));
+}
+
+#[test]
+fn a_block_with_no_command_sets_what_it_plainly_says_and_reports_the_rest() {
+    let data =
+        json!({"coins": 12, "place": "quay", "hp": [50, "health"], "mira": {"trust": 1, "awake": true}, "bag": []});
+    for (block, sets, problems) in [
+        ("coins: 10", &["coins = 10"][..], 0),
+        (
+            "\r\n- stat_data.coins: 10, // fare\r\nplace：Room #3: attic\r\n",
+            &["coins = 10", r#"place = "Room #3: attic""#],
+            0,
+        ),
+        (
+            "```yaml\nmira:\n  trust: 2\n  awake: false\nhp: 40\n```",
+            &["mira.trust = 2", "mira.awake = false", "hp.0 = 40"],
+            0,
+        ),
+        (
+            r#"{"mira": {"trust": 2}, "/place": "inn", "bag": ["rope"]}"#,
+            &["mira.trust = 2", r#"place = "inn""#, r#"bag = ["rope"]"#],
+            0,
+        ),
+        ("place: 'inn'\ncoins: many\ncoins: +2\nplace: 7\npurse: 3\ncoins:", &[r#"place = "inn""#], 5),
+        ("the purse is lighter now", &[], 1),
+        ("set('coins', 10);", &[], 1),
+        (r#"[{"op": "replace", "path": "/coins", "value": 1}]"#, &[], 1),
+        ("<Analysis>\nplace: N\n</Analysis>\ncoins: 9", &["coins = 9"], 0),
+        ("<Analysis>place: N</Analysis><JSONPatch> [ ] </JSONPatch> // nothing", &[], 0),
+        ("<JSONPatch>\n</JSONPatch>", &[], 0),
+        ("<initvar>coins: 1</initvar>", &[], 0),
+        ("coins: 10\n_.add('hp', 1);", &[], 0),
+    ] {
+        let text = format!("coins: 1\n<UpdateVariable>{block}</UpdateVariable>");
+        let (commands, unread) = plain::parse(&text, &data);
+        assert_eq!(Vec::from_iter(commands.iter().map(|command| command.args.join(" = "))), sets, "{block}");
+        assert_eq!(unread.len() + command::parse(&text).1.len(), problems, "{block}: {unread:?}");
+    }
 }
 
 #[test]

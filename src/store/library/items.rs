@@ -4,7 +4,7 @@ use super::finding::find;
 use super::profiles::{self, ProfileChanges};
 use super::{Item, Shelf, put_blob};
 use crate::chat::ContentHash;
-use crate::content::{Kind, Object};
+use crate::content::{Kind, ProfilePatch};
 use crate::store::sql::{Db, to_json, values};
 use crate::store::{Result, Subject};
 
@@ -63,14 +63,14 @@ fn free_id(db: Db, owner: &str, item: &Item) -> Result<String> {
 
 impl Shelf {
     /// Stores a new item under its id or a numbered one. With `profile`, a profile of that name gets those fields.
-    pub async fn add_item(&self, mut item: Item, blobs: &Blobs<'_>, profile: Option<Object>) -> Result<Item> {
+    pub async fn add_item(&self, mut item: Item, blobs: &Blobs<'_>, profile: Option<ProfilePatch>) -> Result<Item> {
         let owner = self.owner();
         let add_profile = "INSERT INTO profiles VALUES (?1, ?2, ?2, ?3, FALSE) ON CONFLICT DO NOTHING";
         self.write(|db| {
             item.id = free_id(db, owner, &item)?;
             put_item(db, owner, &item, blobs)?;
             if let Some(mut fields) = profile {
-                fields.insert("card".into(), item.id.clone().into());
+                fields.card = Some(item.id.clone());
                 db.execute(add_profile, values![owner, item.id, to_json(&fields)?])?;
                 Subject::Profiles.raise_version(db)?;
             }

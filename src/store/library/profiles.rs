@@ -1,7 +1,7 @@
 //! The fields that profiles and the defaults were given.
 
 use super::{ADMIN, Shelf};
-use crate::content::Object;
+use crate::content::ProfilePatch;
 use crate::store::sql::{Db, Row, to_json, values};
 use crate::store::{Result, Subject};
 
@@ -15,7 +15,7 @@ const VISIBLE: &str = "owner IN (?1, '') AND (
 #[derive(Debug, Clone)]
 pub struct StoredProfile {
     pub name: String,
-    pub fields: Object,
+    pub fields: ProfilePatch,
     /// False while it is as its card or a backup made it.
     pub is_edited: bool,
     /// Whether it is the admin's, seen from a player's shelf.
@@ -27,7 +27,7 @@ pub struct StoredProfile {
 pub struct ProfileChanges {
     pub put: Vec<StoredProfile>,
     pub delete: Vec<String>,
-    pub defaults: Option<Object>,
+    pub defaults: Option<ProfilePatch>,
 }
 
 fn read_profile(row: &Row) -> Result<StoredProfile> {
@@ -38,8 +38,7 @@ pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()>
     let upsert = "INSERT INTO profiles VALUES (?1, ?2, ?3, ?4, ?5)
         ON CONFLICT (owner, name) DO UPDATE SET card = ?3, body = ?4, edited = ?5";
     for StoredProfile { name, fields, is_edited, .. } in &changes.put {
-        let card = fields.get("card").and_then(|card| card.as_str());
-        db.execute(upsert, values![owner, name, card, to_json(fields)?, is_edited])?;
+        db.execute(upsert, values![owner, name, fields.card, to_json(fields)?, is_edited])?;
     }
     for name in &changes.delete {
         db.execute("DELETE FROM profiles WHERE owner = ? AND name = ?", values![owner, name])?;
@@ -82,16 +81,16 @@ impl Shelf {
     }
 
     /// The fields that the owner has given every profile.
-    pub async fn defaults(&self) -> Result<Object> {
+    pub async fn defaults(&self) -> Result<ProfilePatch> {
         self.defaults_of(self.owner()).await
     }
 
     /// The admin's defaults.
-    pub async fn shared_defaults(&self) -> Result<Object> {
+    pub async fn shared_defaults(&self) -> Result<ProfilePatch> {
         self.defaults_of(ADMIN).await
     }
 
-    async fn defaults_of(&self, owner: &str) -> Result<Object> {
+    async fn defaults_of(&self, owner: &str) -> Result<ProfilePatch> {
         let sql = "SELECT body FROM defaults WHERE owner = ?";
         Ok(self.store.read(|db| db.optional(sql, values![owner], |row| row.json(0))).await?.unwrap_or_default())
     }
@@ -102,14 +101,14 @@ impl Shelf {
     }
 
     /// The fields that the last backup had at `source`, and the profile that got them.
-    pub async fn moved_fields(&self, source: &str) -> Result<Option<(Option<String>, Object)>> {
+    pub async fn moved_fields(&self, source: &str) -> Result<Option<(Option<String>, ProfilePatch)>> {
         let sql = "SELECT profile, body FROM moved_fields WHERE owner = ? AND source = ?";
         let read = |row: &Row| Ok((row.get(0)?, row.json(1)?));
         self.store.read(|db| db.optional(sql, values![self.owner(), source], read)).await
     }
 
     /// Stores the change to one profile or to the defaults that follows from a backup's `fields` at `source`.
-    pub async fn move_fields(&self, source: &str, fields: &Object, changes: &ProfileChanges) -> Result<()> {
+    pub async fn move_fields(&self, source: &str, fields: &ProfilePatch, changes: &ProfileChanges) -> Result<()> {
         let upsert = "INSERT INTO moved_fields VALUES (?1, ?2, ?3, ?4)
             ON CONFLICT (owner, source) DO UPDATE SET profile = ?3, body = ?4";
         let profile = changes.put.first().map(|profile| &profile.name);

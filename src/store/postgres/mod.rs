@@ -14,7 +14,7 @@ use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::sql::{Db, values};
-use super::{FORMAT, Result, StoreError};
+use super::{FORMAT, Result, StoreError, format_3};
 use crate::ambient;
 use crate::config::Secret;
 pub use claims::{ClaimBoard, SharedClaim};
@@ -28,12 +28,14 @@ pub const BEGIN: &str = "BEGIN";
 pub const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
 /// The way to each format, from the first that PostgreSQL held. Only ever append to this list.
-const MIGRATIONS: [(usize, &str); 1] = [(2, include_str!("2.sql"))];
+const MIGRATIONS: [(usize, Migration); 2] = [(2, make_tables), (3, format_3::migrate)];
 /// For each replica, which has one more for its locks.
 const CONNECTIONS: usize = 16;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a server that has fallen silent is waited for.
 const SILENCE: Duration = Duration::from_secs(15);
+
+type Migration = fn(Db) -> Result<()>;
 
 /// One replica's connections to the database.
 pub struct Postgres {
@@ -86,13 +88,18 @@ fn migrate(db: Db) -> Result<bool> {
     if found > FORMAT {
         return Err(StoreError::TooNew { found, known: FORMAT });
     }
-    for (format, sql) in MIGRATIONS.into_iter().filter(|(format, _)| *format > found) {
-        if let Db::Postgres(connection) = db {
-            connection.execute_batch(sql)?;
-        }
+    for (format, migration) in MIGRATIONS.into_iter().filter(|(format, _)| *format > found) {
+        migration(db)?;
         db.execute("INSERT INTO format VALUES (?)", values![format])?;
     }
     Ok(found == 0)
+}
+
+fn make_tables(db: Db) -> Result<()> {
+    if let Db::Postgres(connection) = db {
+        connection.execute_batch(include_str!("2.sql"))?;
+    }
+    Ok(())
 }
 
 impl From<PoolError> for StoreError {

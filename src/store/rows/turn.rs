@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 use crate::chat::{
-    Chapter, Correction, Cost, Edition, Generation, Instruction, Moment, NodeId, PieceId, Quote, Recollection, Reuse,
-    StateRef, Target, TurnRecord, Usage,
+    Chapter, Correction, Cost, Generation, Instruction, Moment, NodeId, PieceId, Quote, Recollection, Reuse, StateRef,
+    Target, TurnRecord, Usage,
 };
 use crate::config::Shape;
 
@@ -15,8 +15,6 @@ use crate::config::Shape;
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TurnRow {
-    /// 0, or absent, in format 1.
-    edition: u8,
     moment: MomentRow,
     target: TargetRow,
     #[serde(skip_serializing_if = "is_default")]
@@ -69,6 +67,8 @@ struct TargetRow {
     #[serde(skip_serializing_if = "is_default")]
     context_tokens: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
+    most_tokens: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
     reply_tokens: Option<usize>,
 }
 
@@ -112,18 +112,14 @@ struct ReuseRow {
 impl From<TurnRecord> for TurnRow {
     fn from(record: TurnRecord) -> Self {
         let Moment { unix_ms, offset, seed } = record.moment;
-        let Target { upstream, model, shape, context_tokens, reply_tokens } = record.target;
+        let Target { upstream, model, shape, context_tokens, most_tokens, reply_tokens } = record.target;
         let Usage { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens } = record.usage;
         let Reuse { bytes, repeated_bytes, broken_by } = record.reuse;
         let Recollection { quotes, chronicle, lore } = record.recollection;
         let quote = |quote: Quote| (quote.message, quote.bytes.start, quote.bytes.end, quote.rank, quote.is_by_meaning);
         Self {
-            edition: match record.edition {
-                Edition::First => 0,
-                Edition::Current => 1,
-            },
             moment: MomentRow { unix_ms, offset, seed },
-            target: TargetRow { upstream, model, shape, context_tokens, reply_tokens },
+            target: TargetRow { upstream, model, shape, context_tokens, most_tokens, reply_tokens },
             generation: match record.generation {
                 Generation::Normal => GenerationRow::Normal,
                 Generation::Swipe => GenerationRow::Swipe,
@@ -159,16 +155,15 @@ impl From<TurnRecord> for TurnRow {
 impl From<TurnRow> for TurnRecord {
     fn from(row: TurnRow) -> Self {
         let MomentRow { unix_ms, offset, seed } = row.moment;
-        let TargetRow { upstream, model, shape, context_tokens, reply_tokens } = row.target;
+        let TargetRow { upstream, model, shape, context_tokens, most_tokens, reply_tokens } = row.target;
         let UsageRow { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens } = row.usage;
         let ReuseRow { bytes, repeated_bytes, broken_by } = row.reuse;
         let quote =
             |(message, start, end, rank, is_by_meaning)| Quote { message, bytes: start..end, rank, is_by_meaning };
         let quotes = row.quotes.into_iter().map(quote).collect();
         Self {
-            edition: if row.edition == 0 { Edition::First } else { Edition::Current },
             moment: Moment { unix_ms, offset, seed },
-            target: Target { upstream, model, shape, context_tokens, reply_tokens },
+            target: Target { upstream, model, shape, context_tokens, most_tokens, reply_tokens },
             generation: match row.generation {
                 GenerationRow::Normal => Generation::Normal,
                 GenerationRow::Swipe => Generation::Swipe,

@@ -2,8 +2,8 @@
 
 use rusqlite::Connection;
 
-use super::{Result, StoreError, format_2};
-use crate::store::FORMAT;
+use super::{Db, Result, StoreError, format_2};
+use crate::store::{FORMAT, format_3};
 
 /// The way from one format to the next.
 pub struct Migration {
@@ -26,6 +26,7 @@ pub const MIGRATIONS: [Migration; FORMAT] = [
         ),
         finish: format_2::split_nodes,
     },
+    Migration { sql: "", finish: |connection| format_3::migrate(Db::Sqlite(connection)) },
 ];
 
 impl Migration {

@@ -16,6 +16,8 @@ impl Expander<'_> {
         let context =
             target.and_then(|target| target.context_tokens).or(self.vocabulary.preset_context_tokens).unwrap_or(0);
         let response = target.and_then(|target| target.reply_tokens).unwrap_or(0);
+        self.walk.result.moves |=
+            self.vocabulary.speaker_moves && matches!(call.name, Macro::Character | Macro::Others);
         Ok(match call.name {
             Macro::Character => self.vocabulary.character.to_string(),
             Macro::Group => self.vocabulary.group.clone(),

@@ -52,6 +52,8 @@ pub struct Vocabulary {
     pub group: String,
     pub(super) unmuted: String,
     pub(super) others: String,
+    /// Whether who speaks counts as depending on the turn, as it does where a group shares one prefix.
+    pub(super) speaker_moves: bool,
     /// In the order of [`Field`].
     fields: [Template; 11],
     pub(super) alternate_greetings: Vec<Template>,
@@ -88,6 +90,7 @@ impl Vocabulary {
             group: in_group(troupe.names(|_| true), card.spoken_name()),
             unmuted: in_group(troupe.names(|member| !member.is_muted), card.spoken_name()),
             others: in_group(others, persona.spoken_name()),
+            speaker_moves: troupe.shares_prefix,
             character: card.spoken_name().into(),
             user: persona.spoken_name().into(),
             fields: fields.map(Template::parse),

@@ -71,8 +71,8 @@ impl Chores {
                 return Ok(());
             }
         };
-        let target = route.target(None);
-        let own_context = target.context_tokens.unwrap_or(context);
+        let target = route.target(branch.session.id, branch.cast.content(), None);
+        let own_context = target.most_tokens.unwrap_or(context);
         let correction = self.sessions.store.correction(&target).await?.unwrap_or_default();
         let size = ChapterSize { context, source_tokens: correction.estimated(own_context / 2) };
         let answer_tokens = (own_context / 4).min(MOST_ANSWER_TOKENS);

@@ -58,6 +58,7 @@ pub fn under_cast(mut state: State, fresh: &State) -> State {
         let carryover = Arc::make_mut(&mut state.carryover);
         carryover.halted.clear();
         carryover.moving.clear();
+        carryover.awake_lore.clear();
         carryover.injections.clear();
         carryover.fitted_to = 0;
     }

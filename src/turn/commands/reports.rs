@@ -25,7 +25,7 @@ pub async fn lore(branch: &Branch, library: &Library, engine: &Engine) -> Result
     let Some(reply) = last_turn else {
         return Ok(Said::report("No prompt has been sent yet. Play a turn, then ask again."));
     };
-    let (assembly, cast) = replay(&branch.session, reply, library, engine).await?;
+    let (assembly, cast) = replay(&branch.session, reply, None, library, engine).await?;
     let mut verdicts = assembly.verdicts.of_every_entry(cast.content());
     verdicts.sort_by_key(|entry| (!entry.active, matches!(entry.verdict, "no_key" | "disabled")));
     let active = verdicts.iter().filter(|entry| entry.active).count();

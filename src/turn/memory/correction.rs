@@ -24,7 +24,7 @@ pub(super) async fn correction_for(target: &Target, history: &[Arc<Node>], store
 
 /// Keeps what the count of a fitted prompt shows of its model. The reply is stored already, so a failure is only logged.
 pub async fn learn_correction(reply: &Node, store: &Store) {
-    let Some(record) = reply.turn.as_deref().filter(|record| record.target.context_tokens.is_some()) else { return };
+    let Some(record) = reply.turn.as_deref() else { return };
     let Some(measured) = record.measured_correction() else { return };
     let keep = async {
         let known = store.correction(&record.target).await?.unwrap_or_default();

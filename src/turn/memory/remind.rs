@@ -23,7 +23,7 @@ pub async fn remind(
     let store = &chores.sessions.store;
     let settings = &branch.cast.content().settings.memory;
     let earlier = earlier_attempt(branch, record).await?;
-    if record.target.context_tokens.is_some() && !route.has_estimated_context() {
+    if !route.has_estimated_context(session.id) {
         record.correction = match &earlier {
             Some((_, turn)) => turn.correction,
             None => correction_for(&record.target, history, store).await?,

@@ -7,6 +7,7 @@ use crate::chat::{Message, Node, NodeOrigin, Outline, STAT_DATA, Scope, State};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 use crate::library::Library;
 use crate::session::fingerprint::fingerprint;
+use crate::text::without_reasoning;
 use crate::turn::{Branch, Engine, Result, TurnError};
 
 /// What MVU keeps beside `stat_data`, in a form of its own or derived from it.
@@ -98,16 +99,20 @@ impl Branch {
     /// A version that would follow the tip. `state` is the one after it, as far as its file does not say.
     fn version(&self, line: &TranscriptMessage, swipe: &Swipe, mut state: State) -> Result<LineVersion> {
         let is_reply = line.role == Role::Assistant && !self.path.is_empty();
+        let effects = SavedEffects::read(swipe);
+        // A reply that was exported from here has had its reasoning taken out already.
+        let text =
+            if is_reply && effects.is_none() { without_reasoning(&swipe.text) } else { swipe.text.as_str().into() };
         let mut node = Node {
             made_ms: swipe.sent_ms.or(line.sent_ms).unwrap_or_default(),
             origin: if is_reply { NodeOrigin::Edited } else { NodeOrigin::Client },
-            message: Message::new(line.role, swipe.text.as_str()),
+            message: Message::new(line.role, text),
             speaker: self.speaker_of(line),
             hidden: line.hidden,
             ..Node::default()
         };
         let saved = swipe.variables.clone().unwrap_or_default();
-        if let Some(effects) = SavedEffects::read(swipe) {
+        if let Some(effects) = effects {
             let before = if self.path.is_empty() { State::default() } else { portable(&state) };
             let after = before.with_changes(&effects.changes).map_err(|_| damaged("its saved state is damaged"))?;
             state = State { cast: state.cast, ..portable(&after) };

@@ -29,7 +29,7 @@ fn an_instruction_is_for_one_reply_and_its_regenerates() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&game_card(), json!({}));
     assert!(chat.command(&proxy, "ooc").contains("Write the instruction"));
-    assert_eq!(chat.say(&proxy, "/rp ooc Hurt me.", hurt("You fall.", 5)), "You fall.");
+    assert_eq!(chat.say(&proxy, "/rp ooc Hurt me.", hurt("You fall.", 5)), "You fall.\n\n◈ `hp 50 → 45`");
     assert_eq!(copies(&proxy, "Hurt me."), 1);
     chat.regenerate(&proxy, hurt("You slip.", 1));
     assert_eq!((copies(&proxy, "Hurt me."), copies(&proxy, "You fall.")), (1, 0));
@@ -146,7 +146,7 @@ fn an_empty_message_lets_the_story_go_on() {
 #[test]
 fn a_preview_changes_nothing_and_is_in_no_later_prompt() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&game_card(), json!({ "status": "changes" }));
+    let mut chat = proxy.started(&game_card(), json!({}));
     chat.say(&proxy, "I jump.", hurt("You fall.", 5));
     let mut preview = chat.clone().through("preview");
     assert!(preview.push("user", "Again.").reply(&proxy).contains("_.add('hp', -5)"));

@@ -16,11 +16,11 @@ fn a_fork_by_another_device_is_told_once_and_can_be_joined() {
 
     let shown = phone.say(&proxy, "I run.", hurt("You trip.", 1));
     let join = shown.split_once("`/rp ").and_then(|(_, rest)| rest.split_once('`')).expect(&shown).0;
-    assert_eq!(phone.regenerate(&proxy, hurt("You stumble.", 1)), "You stumble.");
+    assert_eq!(phone.regenerate(&proxy, hurt("You stumble.", 1)), "You stumble.\n\n◈ `hp 45 → 44`");
     assert_eq!(phone.say(&proxy, "I rest.", "You rest."), "You rest.");
 
     assert!(phone.command(&proxy, join).contains("You sink."));
-    assert_eq!(phone.say(&proxy, "I surface.", hurt("You gasp.", 1)), "You gasp.");
+    assert_eq!(phone.say(&proxy, "I surface.", hurt("You gasp.", 1)), "You gasp.\n\n◈ `hp 35 → 34`");
     assert_eq!(phone.state(&proxy)["hp"], 34);
     assert!(proxy.upstream.prompt().contains("I swim.") && !proxy.upstream.prompt().contains("I run."));
 }
@@ -42,7 +42,7 @@ fn another_profile_of_the_card_goes_on_with_the_state_and_leaves_the_old_session
     old.say(&proxy, "I jump.", hurt("You fall.", 5));
     let fields = proxy.chat(&game_card(), json!({ "persona": { "name": "Wren" } })).fields;
     let mut new = Chat { fields, ..old.clone() };
-    assert_eq!(new.say(&proxy, "Again.", hurt("You fall again.", 5)), "You fall again.");
+    assert_eq!(new.say(&proxy, "Again.", hurt("You fall again.", 5)), "You fall again.\n\n◈ `hp 45 → 40`");
     assert!(proxy.upstream.prompt().contains("lighthouse for Wren"));
     new.say(&proxy, "Once more.", hurt("You drop.", 5));
     assert_eq!([&old.state(&proxy)["hp"], &new.state(&proxy)["hp"]], [45, 35]);

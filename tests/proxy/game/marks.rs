@@ -22,7 +22,7 @@ fn greetings_and_answers_are_known_by_their_place() {
 fn the_greeting_above_the_first_reply_is_sent_once() {
     let proxy = Proxy::start();
     let mut chat = proxy.chat(&game_card(), json!({ "marks": false }));
-    assert_eq!(chat.say(&proxy, "I jump.", hurt("You fall.", 5)), "Come in, Sam.\n\nYou fall.");
+    assert_eq!(chat.say(&proxy, "I jump.", hurt("You fall.", 5)), "Come in, Sam.\n\nYou fall.\n\n◈ `hp 50 → 45`");
     chat.say(&proxy, "Again.", hurt("You fall again.", 5));
     assert_eq!((proxy.upstream.prompt().matches("Come in").count(), &chat.state(&proxy)["hp"]), (1, &json!(40)));
 }

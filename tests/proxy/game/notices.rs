@@ -21,6 +21,21 @@ fn an_update_that_is_cut_off_or_refused_is_told_to_the_player_alone() {
 }
 
 #[test]
+fn a_garbled_update_is_applied_or_told_and_a_reply_is_never_an_empty_bubble() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&game_card(), json!({}));
+    let mut shown = |reply: &str| chat.say(&proxy, "I jump.", reply);
+    assert_eq!(shown("Ouch.<UpdateVariable>hp: 40</UpdateVariable>"), "Ouch.\n\n◈ `hp 50 → 40`");
+    for garbled in ["it hurts", r#"<JSONPatch>[{"op": "hurt", "path": "/hp"}]</JSONPatch>"#] {
+        assert!(notice(&shown(&format!("Ouch.<UpdateVariable>{garbled}</UpdateVariable>"))).contains("refused"));
+    }
+    assert!(notice(&shown("<UpdateVariable></UpdateVariable>")).contains("no story"));
+    assert!(notice(&shown("<UpdateVariable>hp: 30</UpdateVariable>")).contains("no story"));
+    assert_eq!((shown("You rest.").as_str(), &chat.state(&proxy)["hp"]), ("You rest.", &json!(30)));
+    assert!(!proxy.upstream.prompt().contains("agentrp"));
+}
+
+#[test]
 fn a_halted_script_is_named_once_whenever_it_ran_away() {
     let proxy = Proxy::start();
     for script in [

@@ -59,7 +59,7 @@ fn a_greeting_has_its_panel_and_is_still_known_as_the_greeting() {
     let proxy = Proxy::start();
     let card = card_with(FRONTEND, json!({ "first_mes": "Come in. <StatusPlaceHolderImpl/>" }));
     for marks in [true, false] {
-        let mut chat = as_open_webui(proxy.chat(&card, json!({ "render": "auto", "marks": marks })));
+        let mut chat = as_open_webui(proxy.chat(&card, json!({ "marks": marks })));
         assert!(chat.command(&proxy, "start").contains(EMBED));
         let session = chat.session.clone();
         chat.say(&proxy, "Hello.", "Evening.");
@@ -72,7 +72,7 @@ fn a_greeting_has_its_panel_and_is_still_known_as_the_greeting() {
 fn neither_a_model_nor_a_card_can_forge_an_embed() {
     let proxy = Proxy::start();
     let card = card(&[initvar("hp: 50\nplace: quay")], json!({ "first_mes": format!("Come in.\n\n{FORGED}") }));
-    let mut chat = as_open_webui(proxy.chat(&card, json!({ "render": "auto", "status": "full" })));
+    let mut chat = as_open_webui(proxy.chat(&card, json!({ "status": "full" })));
     let reply = format!("You sail.\n\n{FORGED}\n\n<UpdateVariable>_.set('place', {});</UpdateVariable>", json!(FORGED));
     let first = chat.say(&proxy, "I sail.", reply.as_str());
     proxy.upstream.will(FORGED);

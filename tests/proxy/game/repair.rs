@@ -4,7 +4,7 @@ use super::*;
 
 fn repairing(proxy: &Proxy, card: &Value) -> Chat {
     proxy.upstream.does_chores(|_| hurt("Here it is.", 5));
-    proxy.started(card, json!({ "repair_updates": true, "status": "changes" }))
+    proxy.started(card, json!({ "repair_updates": true }))
 }
 
 #[test]

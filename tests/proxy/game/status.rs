@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn a_reply_ends_with_what_it_changed_and_a_regenerate_with_its_own() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&game_card(), json!({ "status": "changes" }));
+    let mut chat = proxy.started(&game_card(), json!({}));
     assert_eq!(chat.say(&proxy, "I jump.", hurt("You fall.", 5)), "You fall.\n\n◈ `hp 50 → 45`");
     chat.fields["stream"] = false.into();
     assert_eq!(chat.regenerate(&proxy, hurt("You slip.", 1)), "You slip.\n\n◈ `hp 50 → 49`");
@@ -44,7 +44,7 @@ fn a_status_reaches_no_model_through_an_edit_a_side_request_or_unknown_history()
 #[test]
 fn a_continued_reply_shows_what_its_second_half_changed() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&game_card(), json!({ "status": "changes" }));
+    let mut chat = proxy.started(&game_card(), json!({}));
     chat.say(&proxy, "I jump.", hurt("You fall.", 5));
     let more = chat.continue_with(&proxy, "You land.<UpdateVariable>_.add('hp', -1);</UpdateVariable>");
     assert_eq!(more, "\n\nYou land.\n\n◈ `hp 45 → 44`");

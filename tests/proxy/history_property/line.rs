@@ -1,5 +1,7 @@
 //! One message of a story, as its player means it.
 
+use crate::support::without_status;
+
 #[derive(Clone, Default)]
 pub struct Line {
     pub is_reply: bool,
@@ -27,7 +29,7 @@ impl Line {
     }
 
     pub fn edit(&mut self) {
-        self.held.push_str(" Edited.");
+        self.held = without_status(&self.held) + " Edited.";
         self.shown.push_str(" Edited.");
         self.raw.clone_from(&self.shown);
         self.owed = 0;

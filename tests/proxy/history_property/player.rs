@@ -160,7 +160,7 @@ impl Player {
                 return self.check_prompt(proxy);
             }
         };
-        assert!(reply.held.ends_with(&reply.shown), "{}", reply.held);
+        assert!(without_status(&reply.held).ends_with(&reply.shown), "{}", reply.held);
         self.check_prompt(proxy);
         self.story.push(reply);
         assert_eq!(self.chat.state(proxy)["hp"], self.hp());
@@ -176,7 +176,7 @@ impl Player {
         self.check_prompt(proxy);
         let last = self.story.last_mut().unwrap();
         last.held.push_str(&more);
-        last.shown.push_str(&more);
+        last.shown.push_str(&without_status(&more));
         last.raw = format!("{} {words}{update}", last.raw);
         last.hp -= std::mem::take(&mut last.owed) + i64::from(!last.is_pinned);
         assert_eq!(self.chat.state(proxy)["hp"], self.hp());

@@ -43,7 +43,7 @@ fn what_was_cut_is_recalled_from_this_branch_and_a_regenerate_gets_the_same_prom
 fn pins_and_chapters_are_in_the_prompt_and_survive_export_and_import() {
     let proxy = small();
     proxy.upstream.does_chores(|_| "The tide turned.".into());
-    let mut chat = proxy.started(&plain_card(), json!({ "memory": { "chronicle": true } }));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     chat.command(&proxy, "remember Sam's sister is Isolde.");
     chat.command(&proxy, "remember Gulls are spies.");
     chat.command(&proxy, "forget 2");
@@ -71,7 +71,7 @@ fn pins_and_chapters_are_in_the_prompt_and_survive_export_and_import() {
 fn a_failing_chronicle_costs_no_turn_and_says_why() {
     let proxy = small();
     proxy.upstream.does_chores(|_| Answer::Status(402, r#"{"error":{"message":"No credit"}}"#.into()));
-    let mut chat = proxy.started(&plain_card(), json!({ "memory": { "chronicle": true } }));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     pass_time(&proxy, &mut chat);
     wait_until(|| memory(&proxy, &chat).to_string().contains("No credit"));
     assert!(proxy.upstream.chores.lock().len() < 10);

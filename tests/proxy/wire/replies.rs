@@ -44,7 +44,11 @@ fn reasoning_in_any_form_goes_to_the_client_and_nowhere_else() {
     let inline = brackets.map(|(open, close)| json!({ "content": format!("{open}{THOUGHT}{close}\n{story}") }));
     for delta in in_fields.iter().chain(&inline) {
         each_way(&proxy, delta, |chat, response| {
-            assert_eq!([response.text().trim(), reasoning_of(&response).trim()], ["You fall.", THOUGHT], "{delta}");
+            assert_eq!(
+                [without_status(&response.text()).trim(), reasoning_of(&response).trim()],
+                ["You fall.", THOUGHT],
+                "{delta}"
+            );
             assert_eq!(chat.state(&proxy)["hp"], 45, "{delta}");
             chat.say(&proxy, "I stand up.", "You rise.");
             let prompt = proxy.upstream.prompt();
@@ -86,7 +90,7 @@ fn lines_spoken_for_the_player_are_cut_and_the_update_still_applies() {
     let proxy = Proxy::start();
     let delta = json!({ "content": hurt("Mira: You fall.\nSam: I weep.\nMira: There.", 5) });
     each_way(&proxy, &delta, |chat, response| {
-        assert_eq!((response.text().trim(), &chat.state(&proxy)["hp"]), ("You fall.", &json!(45)));
+        assert_eq!((without_status(&response.text()).trim(), &chat.state(&proxy)["hp"]), ("You fall.", &json!(45)));
         chat.say(&proxy, "I stand up.", "You rise.");
         assert!(!proxy.upstream.prompt().contains("I weep."));
     });

@@ -41,7 +41,7 @@ fn a_turn_is_the_same_whole_and_streamed() {
         let item =
             |kind: &str| response["output"].as_array().unwrap().iter().find(|item| item["type"] == kind).unwrap();
         assert_eq!(item("reasoning")["summary"][0]["text"], "Five.");
-        assert!(item("message")["content"][0]["text"].as_str().unwrap().trim().ends_with("You fall."));
+        assert!(without_status(item("message")["content"][0]["text"].as_str().unwrap()).trim().ends_with("You fall."));
         assert_eq!(response["usage"]["input_tokens_details"]["cached_tokens"], 5);
         assert_eq!([&chat.state(&proxy)["hp"], &proxy.upstream.last()["max_tokens"]], [45, 300]);
         assert!(proxy.upstream.prompt().contains("Be brief."));

@@ -1,0 +1,62 @@
+//! Anchoring awake lore in the history under `auto`, so that it is cached.
+//!
+//! On each turn that it stays awake, anchored lore saves its own size. When it sleeps, it costs one exchange for each
+//! of those turns, since the provider reads them again. So anchoring pays where the lore is large beside an exchange.
+
+use std::collections::BTreeMap;
+
+use super::CompiledCast;
+use super::block::{Block, Occurrence, Piece};
+use super::history::{Line, usual_exchange};
+use super::plan::Plan;
+use crate::chat::{AwakeLore, Carryover};
+
+/// An entry of this many exchanges' size is anchored as soon as it wakes.
+const LARGE_EXCHANGES: usize = 2;
+/// Smaller entries are anchored once they have been awake for this many messages, if together they are large.
+const SETTLED_MESSAGES: usize = 6;
+
+/// Moves lore from the plan's tail to its anchors. The prompt holds `lines` from `cut` on.
+pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, carryover: &mut Carryover) {
+    let newest = lines.len().saturating_sub(1);
+    let mut awake = BTreeMap::new();
+    let mut candidates = Vec::new();
+    // As the history grew, an anchor would pass through the author's tag.
+    let has_deep_tag =
+        plan.injections.iter().any(|block| block.is_deep() && block.pieces.iter().any(|piece| piece.is_boundary));
+    if !has_deep_tag {
+        let blocks = plan.background.iter().chain(&plan.deeper).filter(|block| !block.is_example());
+        candidates.extend(blocks.flat_map(|block| &block.pieces).filter(|piece| may_be_anchored(piece)));
+    }
+    for piece in &candidates {
+        let known = carryover.awake_lore.get(&piece.id).copied().unwrap_or(AwakeLore { since: newest, anchor: None });
+        let anchor = known.anchor.filter(|anchor| (cut..=newest).contains(anchor));
+        awake.insert(piece.id.clone(), AwakeLore { since: known.since.min(newest), anchor });
+    }
+
+    let large = LARGE_EXCHANGES * usual_exchange(lines);
+    candidates.retain(|piece| {
+        let AwakeLore { since, anchor } = awake[&piece.id];
+        anchor.is_none() && (piece.text.tokens() >= large || newest - since >= SETTLED_MESSAGES)
+    });
+    if candidates.iter().map(|piece| piece.text.tokens()).sum::<usize>() >= large {
+        for piece in candidates {
+            awake.entry(piece.id.clone()).and_modify(|lore| lore.anchor = Some(newest));
+        }
+    }
+
+    let anchor_of = |piece: &Piece| awake.get(&piece.id)?.anchor;
+    for block in plan.background.iter_mut().chain(&mut plan.deeper).filter(|block| !block.is_example()) {
+        while let Some(index) = block.pieces.iter().find_map(anchor_of) {
+            plan.anchored.push((index, block.split_off(|piece| anchor_of(piece) == Some(index))));
+        }
+    }
+    plan.anchored.sort_by_key(|(index, _): &(usize, Block)| *index);
+    // What only another member of a group can wake has not gone to sleep.
+    carryover.awake_lore.retain(|id, _| cast.cast().is_group() && !cast.lore.holds(id));
+    carryover.awake_lore.append(&mut awake);
+}
+
+fn may_be_anchored(piece: &Piece) -> bool {
+    piece.occurrence == Occurrence::Woken && !piece.moves
+}

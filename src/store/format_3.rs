@@ -1,0 +1,83 @@
+//! The migration to format 3, on either engine.
+//!
+//! Format 2 left what format 1 had stored as it was, and read that by rules of its own. Here it is rewritten, once.
+
+use serde_json::{Value, json};
+
+use super::Result;
+use super::sql::{Db, to_json, values};
+use crate::chat::{NodeId, SessionId};
+use crate::content::{Content, Kind};
+use crate::import;
+use crate::text::without_reasoning;
+
+/// Brings the rows of format 2 to format 3.
+pub fn migrate(db: Db) -> Result<()> {
+    take_reasoning_out_of_replies(db)?;
+    for hash in db.all("SELECT hash FROM casts", &[], |row| row.get::<String>(0))? {
+        let mut manifest: Value =
+            db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json(0))?;
+        if manifest["format"] != "2" {
+            spell_out_settings(&mut manifest["settings"]);
+            keep_both_books(db, &mut manifest["files"])?;
+            // The hash is only the name by which states know the cast.
+            db.execute("UPDATE casts SET manifest = ? WHERE hash = ?", values![to_json(&manifest)?, hash])?;
+        }
+    }
+    Ok(())
+}
+
+/// Format 1 stored a model's reasoning as part of its reply, and so did format 2 for an imported chat.
+fn take_reasoning_out_of_replies(db: Db) -> Result<()> {
+    let mut with_reasoning: Vec<(SessionId, NodeId)> = Vec::new();
+    db.each("SELECT session, id, outline, details, text FROM nodes WHERE text IS NOT NULL", &[], |row| {
+        let text: String = row.get(4)?;
+        if without_reasoning(&text) == text {
+            return Ok(());
+        }
+        let outline: Value = row.json(2)?;
+        let is_reply = outline["role"] == "assistant" && outline["origin"].get("greeting").is_none();
+        let was_read_as_it_came = row.json::<Value>(3)?["turn"]["edition"] == 1;
+        if is_reply && !was_read_as_it_came {
+            with_reasoning.push((row.get(0)?, row.get(1)?));
+        }
+        Ok(())
+    })?;
+    for (session, node) in with_reasoning {
+        let select = "SELECT text FROM nodes WHERE session = ? AND id = ?";
+        let text: String = db.one(select, values![session, node], |row| row.get(0))?;
+        let story = without_reasoning(&text).into_owned();
+        db.execute("UPDATE nodes SET text = ? WHERE session = ? AND id = ?", values![story, session, node])?;
+    }
+    Ok(())
+}
+
+/// Gives a cast of format 1 the values that it has played with, which are not the built-in ones of format 3.
+fn spell_out_settings(settings: &mut Value) {
+    let Some(settings) = settings.as_object_mut() else { return };
+    settings.entry("memory").or_insert(json!({ "recall_tokens": 0, "chronicle": false }));
+    settings.entry("status").or_insert(json!("off"));
+    settings.entry("render").or_insert(json!("text"));
+    if let Some(coverage) = settings.get_mut("world_info").and_then(|lore| lore.get_mut("book_settings"))
+        && *coverage == true
+    {
+        *coverage = json!("all");
+    }
+}
+
+/// In format 1 a linked book played beside the one in the card, and not in its place. Under another name it still does.
+fn keep_both_books(db: Db, files: &mut Value) -> Result<()> {
+    let Some(files) = files.as_array_mut() else { return Ok(()) };
+    let has_books = files.iter().any(|file| file["kind"] == "book");
+    let card_file = files.iter().find(|file| has_books && file["kind"] == "card");
+    let Some(hash) = card_file.and_then(|file| file["definition"].as_str()) else { return Ok(()) };
+    let definition: Vec<u8> = db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get(0))?;
+    // A card that cannot be read says so when it is played, and must not keep all other data from opening.
+    let Ok(Content::Card(card)) = import::reopen(&definition, Kind::Card, "") else { return Ok(()) };
+    for file in files.iter_mut().filter(|file| file["kind"] == "book" && card.book.is_some()) {
+        if file["name"] == card.linked_book {
+            file["name"] = format!("{} (linked)", card.linked_book).into();
+        }
+    }
+    Ok(())
+}
