@@ -48,13 +48,22 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, c
     let anchor_of = |piece: &Piece| awake.get(&piece.id)?.anchor;
     for block in plan.background.iter_mut().chain(&mut plan.deeper).filter(|block| !block.is_example()) {
         while let Some(index) = block.pieces.iter().find_map(anchor_of) {
-            plan.anchored.push((index, block.split_off(|piece| anchor_of(piece) == Some(index))));
+            let mut anchored = block.split_off(|piece| anchor_of(piece) == Some(index));
+            settle_ties(&mut anchored.pieces, cast);
+            plan.anchored.push((index, anchored));
         }
     }
     plan.anchored.sort_by_key(|(index, _): &(usize, Block)| *index);
     // What only another member of a group can wake has not gone to sleep.
     carryover.awake_lore.retain(|id, _| cast.cast().is_group() && !cast.lore.holds(id));
     carryover.awake_lore.append(&mut awake);
+}
+
+/// Entries of one `order` come in the order that they woke in, which differs from turn to turn and would break the cache.
+fn settle_ties(pieces: &mut [Piece], cast: &CompiledCast) {
+    for tied in pieces.chunk_by_mut(|left, right| cast.lore.order_of(&left.id) == cast.lore.order_of(&right.id)) {
+        tied.sort_by(|left, right| left.id.cmp(&right.id));
+    }
 }
 
 fn may_be_anchored(piece: &Piece) -> bool {

@@ -86,6 +86,18 @@ fn large_lore_is_cached_while_it_is_awake_and_leaves_when_it_sleeps() {
 }
 
 #[test]
+fn anchored_entries_that_wake_each_other_keep_their_order() {
+    let proxy = Proxy::start();
+    let entries =
+        [keyed("abbey", &"It has a bell. ".repeat(200)), keyed("bell", &"It hangs in the abbey. ".repeat(200))];
+    let mut chat = proxy.started(&card(&entries, json!({})), json!({}));
+    for line in ["The abbey.", "The bell.", "The abbey."] {
+        chat.say(&proxy, line, "Yes.");
+    }
+    assert_eq!([2, 3].map(|number| chat.turn(&proxy, number)["broken_by"].is_null()), [true; 2]);
+}
+
+#[test]
 fn append_keeps_only_the_copies_that_are_still_true_and_counts_them() {
     let proxy = Proxy::start();
     let entries =

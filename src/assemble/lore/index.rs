@@ -199,6 +199,11 @@ impl LoreIndex {
         self.numbers.contains_key(id)
     }
 
+    /// Returns the `order` of the entry that this piece is.
+    pub fn order_of(&self, id: &PieceId) -> Option<f64> {
+        self.entry(id).map(|entry| entry.source.order)
+    }
+
     pub(super) fn entry(&self, id: &PieceId) -> Option<&IndexedEntry> {
         self.entries.get(*self.numbers.get(id)?)
     }
