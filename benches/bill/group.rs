@@ -1,16 +1,28 @@
-//! How much of a group's prompts repeats the request before.
+//! How much of a group's prompts repeats an earlier request.
 
 use serde_json::{Value, json};
 
+use crate::meaning;
 use crate::mixes::Mix;
+use crate::play::CONTEXT_TOKENS;
 use crate::support::{Chat, Proxy, read_json};
 
 const MEMBERS: usize = 3;
 const ROUNDS: usize = 30;
 
 /// Takes the mixes three at a time, as groups with their cards and the first one's preset.
-pub fn compare(proxy: &Proxy, mixes: &[Mix]) {
-    println!("\n| Group | Bytes that repeat under `authored` | Under `auto` |\n|---|---|---|");
+///
+/// Returns how many prompts were checked against `authored`.
+pub fn compare(proxy: &Proxy, mixes: &[Mix]) -> usize {
+    let spoken_name = |card: &&str| {
+        let data = &proxy.get(&format!("library/{card}/document"))["data"];
+        let nickname = data["nickname"].as_str().filter(|nickname| !nickname.is_empty());
+        nickname.or(data["name"].as_str()).unwrap().to_owned()
+    };
+    let mut checked = 0;
+    println!(
+        "\n| Group | `authored`: the last request | Any of the last round | `auto`: the last request | Any of the last round |\n|---|---|---|---|---|"
+    );
     for (number, members) in mixes.chunks_exact(MEMBERS).enumerate() {
         let cards: Vec<_> = members.iter().map(|mix| mix.profile["card"].as_str().unwrap()).collect();
         let shares = [("authored", "verbatim"), ("auto", "main")].map(|(layout, upstream)| {
@@ -19,6 +31,7 @@ pub fn compare(proxy: &Proxy, mixes: &[Mix]) {
                 "members": Value::from_iter(cards.iter().map(|card| json!({ "card": card }))),
                 "group": { "order": "list", "mode": "join" },
                 "preset": members[0].profile["preset"],
+                "context_tokens": CONTEXT_TOKENS,
                 "layout": layout,
             });
             let saved = proxy.admin("PUT", &format!("profiles/{name}"), profile.to_string().as_bytes());
@@ -26,14 +39,21 @@ pub fn compare(proxy: &Proxy, mixes: &[Mix]) {
                 eprintln!("left out: {}", saved.error());
                 return String::new();
             }
-            format!("{:.1}%", 100.0 * repeated_share(proxy, Chat::new(&name).through(upstream)))
+            let mut chat = Chat::new(&name).through(upstream);
+            let prompts = play(proxy, &mut chat);
+            if layout == "auto" {
+                let items = Vec::from_iter(members.iter().flat_map(Mix::items));
+                checked += meaning::check(proxy, &chat, &items, &Vec::from_iter(cards.iter().map(spoken_name)));
+            }
+            [1, MEMBERS].map(|kept| format!("{:.1}%", 100.0 * repeated_share(&prompts, kept))).join(" | ")
         });
         println!("| {} | {} |", cards.join(", "), shares.join(" | "));
     }
+    checked
 }
 
-/// Every member speaks in every round.
-fn repeated_share(proxy: &Proxy, mut chat: Chat) -> f64 {
+/// Returns every prompt. Every member speaks in every round.
+fn play(proxy: &Proxy, chat: &mut Chat) -> Vec<String> {
     let workload = read_json("tests/workloads/long-chat.json");
     let turns = workload["turns"].as_array().unwrap();
     let mut replies = turns.iter().cycle().map(|turn| turn["reply"].as_str().unwrap());
@@ -42,11 +62,17 @@ fn repeated_share(proxy: &Proxy, mut chat: Chat) -> f64 {
             proxy.upstream.will(reply);
         }
         chat.push("user", turn["user"].clone()).reply(proxy);
-        proxy.upstream.requests.lock().clear();
     }
-    let session = proxy.get(&format!("sessions/{}", chat.session));
-    let calls = session["turns"].as_array().unwrap();
-    let bytes = |call: &Value| call["prompt_bytes"].as_f64().unwrap();
-    let repeated: f64 = calls.iter().map(|call| bytes(call) * call["repeated_share"].as_f64().unwrap()).sum();
-    repeated / calls.iter().map(bytes).sum::<f64>()
+    proxy.upstream.requests.lock().drain(..).map(|(_, body)| body["messages"].to_string()).collect()
+}
+
+/// The share of the prompts' bytes that a cache holds, if it keeps the last `kept` of them.
+fn repeated_share(prompts: &[String], kept: usize) -> f64 {
+    let repeated = |(index, prompt): (usize, &String)| {
+        let shared =
+            |earlier: &String| prompt.bytes().zip(earlier.bytes()).take_while(|(now, before)| now == before).count();
+        prompts[index.saturating_sub(kept)..index].iter().map(shared).max().unwrap_or(0)
+    };
+    prompts.iter().enumerate().map(repeated).sum::<usize>() as f64
+        / prompts.iter().map(String::len).sum::<usize>() as f64
 }

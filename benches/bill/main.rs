@@ -1,9 +1,12 @@
 //! `cargo bench --bench bill -- FOLDER`: what each layout's prompts cost on real content. See `docs/caching.md`.
 //!
+//! It fails if a prompt of `auto` does not hold the text of `authored`.
+//!
 //! FOLDER holds `cards/`, `presets/`, `books/` and `regex/`. All figures are counts, so any build gives the same.
 #![allow(clippy::unwrap_used)]
 
 mod group;
+mod meaning;
 mod mixes;
 mod play;
 #[path = "../../tests/support/mod.rs"]
@@ -27,9 +30,16 @@ fn main() {
     println!(
         "| Card, preset, book and regex pack | `authored` | `cached` | `append` | `auto` |\n|---|---|---|---|---|"
     );
+    let mut checked = 0;
     let mixes = mixes::of_folder(&proxy, Path::new(&folder));
     for mix in &mixes {
-        let bills = LAYOUTS.map(|(layout, upstream)| play::play(&proxy, mix, layout, upstream));
+        let bills = LAYOUTS.map(|(layout, upstream)| {
+            let (chat, bill) = play::play(&proxy, mix, layout, upstream);
+            if layout == "auto" {
+                checked += meaning::check(&proxy, &chat, &mix.items(), &[]);
+            }
+            bill
+        });
         println!("| {} | {} |", mix.title, bills.map(|bill| format!("{:.0}", bill.cost(0.1))).join(" | "));
         for (total, bill) in totals.iter_mut().zip(bills) {
             total.fresh += bill.fresh;
@@ -42,5 +52,6 @@ fn main() {
         let times = [0.5, 0.1, 0.02].map(|price| format!("{:.2}", totals[0].cost(price) / total.cost(price)));
         println!("| `{layout}` | {:.0} | {:.0} | {} |", total.fresh, total.cached, times.join(" | "));
     }
-    group::compare(&proxy, &mixes);
+    checked += group::compare(&proxy, &mixes);
+    println!("\nAll {checked} prompts of `auto` hold the text of `authored`.");
 }

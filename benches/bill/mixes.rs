@@ -17,6 +17,16 @@ pub struct Mix {
     pub topics: Vec<String>,
 }
 
+impl Mix {
+    /// The ids of its card, preset and regex pack.
+    pub fn items(&self) -> Vec<&str> {
+        [&self.profile["card"], &self.profile["preset"], &self.profile["regex"][0]]
+            .into_iter()
+            .filter_map(Value::as_str)
+            .collect()
+    }
+}
+
 struct Imported {
     file: String,
     id: String,

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use crate::mixes::Mix;
 use crate::support::{Chat, Proxy, merged, read_json};
 
+/// Enough that no prompt is cut.
+pub const CONTEXT_TOKENS: usize = 1_000_000;
 const TURNS: usize = 30;
 /// A scene keeps to its subject for this many turns, and each line names one more thing in passing.
 const TURNS_PER_SCENE: usize = 3;
@@ -24,10 +26,9 @@ impl Bill {
 }
 
 /// Plays the long chat's first lines, with the mix's own lore named in them and, in a game, an update in each reply.
-pub fn play(proxy: &Proxy, mix: &Mix, layout: &str, upstream: &str) -> Bill {
+pub fn play(proxy: &Proxy, mix: &Mix, layout: &str, upstream: &str) -> (Chat, Bill) {
     let name = format!("{}-{layout}", mix.profile["card"].as_str().unwrap());
-    // As in a new SillyTavern, no book's own cap applies.
-    let settings = json!({ "layout": layout, "persona": { "name": "Sam" }, "world_info": { "book_settings": false } });
+    let settings = json!({ "layout": layout, "persona": { "name": "Sam" }, "context_tokens": CONTEXT_TOKENS });
     proxy.put(&format!("profiles/{name}"), &merged(mix.profile.clone(), settings));
     let mut chat = Chat::new(&name).through(upstream);
     chat.fields["stream"] = false.into();
@@ -58,7 +59,7 @@ pub fn play(proxy: &Proxy, mix: &Mix, layout: &str, upstream: &str) -> Bill {
         earlier = prompt;
         proxy.upstream.requests.lock().clear();
     }
-    bill
+    (chat, bill)
 }
 
 /// A quarter of a token for ASCII, a half for Cyrillic or Greek, and a whole one for Chinese.
