@@ -3,7 +3,7 @@
 
 usage: llama-cache.py BINARY LLAMA_BASE_URL [TURNS]
 
-The default of 10 turns fits a context of 8,192 tokens under every layout.
+The default of 8 turns fits a context of 8,192 tokens under every layout.
 """
 
 import json
@@ -44,7 +44,9 @@ def play(url: str, layout: str, turns: int) -> list[dict[str, Any]]:
 
     def say(text: str) -> Any:
         messages.append({"role": "user", "content": text})
-        return call(f"{url}/v1/chat/completions", {"model": layout, "messages": messages, "max_tokens": 1})
+        # A model of one layer may answer with a blank, which the proxy refuses as an empty reply.
+        one_letter = {"max_tokens": 1, "grammar": 'root ::= "a"'}
+        return call(f"{url}/v1/chat/completions", {"model": layout, "messages": messages} | one_letter)
 
     messages.append(say("/rp start")["choices"][0]["message"])
     usages = []
@@ -54,7 +56,7 @@ def play(url: str, layout: str, turns: int) -> list[dict[str, Any]]:
     return usages
 
 
-def main(binary: str, llama_url: str, turns: str = "10") -> None:
+def main(binary: str, llama_url: str, turns: str = "8") -> None:
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "config.toml")
         config.write_text(f'listen = "127.0.0.1:0"\n[admin]\ntoken = "{TOKEN}"\n')
@@ -63,7 +65,7 @@ def main(binary: str, llama_url: str, turns: str = "10") -> None:
             try:
                 url = next(found[1] for line in proxy.stdout or [] if (found := re.search(r"Base URL +(\S+)/v1", line)))
                 print("| Layout | Prompt tokens | Evaluated again | Reused | Last prompt |\n|---|---|---|---|---|")
-                for layout in ("authored", "cached", "append"):
+                for layout in ("authored", "auto", "cached", "append"):
                     usages = play(url, layout, int(turns))[1:]
                     total = sum(usage["prompt_tokens"] for usage in usages)
                     cached = sum(usage["prompt_tokens_details"]["cached_tokens"] for usage in usages)
