@@ -46,10 +46,7 @@ test("a turn shows its changes, its lore and, in words, where the cache ended", 
   await button(page, "Inspect").last().click();
   await page.getByRole("row", { name: "hp 43" }).waitFor();
   await page.getByRole("row", { name: 'Gulls the key "gull" matched' }).waitFor();
-  assert.match(
-    await page.getByText("The cache ends at").textContent(),
-    /ends at the instructions for updating the state/,
-  );
+  assert.match(await page.getByText("The cache ends at").textContent(), /ends at the proxy's tags/);
   assert.equal(await page.locator(".chart button").count(), 2);
   assert.equal(await page.locator(".part.tail", { hasText: "GULL-LORE" }).count(), 1);
 });
@@ -64,7 +61,7 @@ test("the lore panel agrees with the prompt where waking does not", async () => 
   const page = await openSession(chat);
   await tab(page, "Turns").click();
   await page.getByRole("heading", { name: "Lore: 1 of 3 in the prompt" }).waitFor();
-  await page.getByRole("row", { name: "Gulls an earlier turn wrote it" }).waitFor();
+  await page.getByRole("row", { name: "Gulls it sleeps, but" }).waitFor();
 });
 
 test("costs and what the cache saved are shown for a Session and a turn", async () => {
