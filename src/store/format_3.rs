@@ -14,6 +14,11 @@ use crate::text::without_reasoning;
 /// Brings the rows of format 2 to format 3.
 pub fn migrate(db: Db) -> Result<()> {
     take_reasoning_out_of_replies(db)?;
+    // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.
+    let [old, new] = ["depth", "keep"].map(|value| format!(r#""depth_injections":"{value}""#));
+    for table in ["profiles", "defaults"] {
+        db.execute(&format!("UPDATE {table} SET body = REPLACE(body, ?, ?)"), values![old, new])?;
+    }
     for hash in db.all("SELECT hash FROM casts", &[], |row| row.get::<String>(0))? {
         let mut manifest: Value =
             db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json(0))?;

@@ -54,6 +54,13 @@ fn every_kind_of_story_of_format_2_goes_on_as_it_would_have() {
     assert_eq!(proxy.get("ledger?from=2026-01-01")["data"][0]["player"], "Sam");
 }
 
+#[test]
+fn a_profile_of_format_2_that_said_depth_for_keep_still_opens() {
+    let dump = read_dump("2-stories").replace(r#"'{"card":"pia"}'"#, r#"'{"card":"pia","depth_injections":"depth"}'"#);
+    let profile = restored_from(&dump, "").get("profiles/pia");
+    assert_eq!(json!([profile["depth_injections"], profile["own"]]), json!(["keep", ["card", "depth_injections"]]));
+}
+
 /// The release that made a dump also recorded the prompt and the state of each story's next turn.
 ///
 /// `surplus` has, for some stories, the lines which that release sent and `authored` does not.
