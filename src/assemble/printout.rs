@@ -1,5 +1,6 @@
 //! Telling whether a card prints its own state, and adding what it leaves to us.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -17,6 +18,13 @@ static STATE_MACRO: LazyLock<Regex> = LazyLock::new(|| {
 /// What a template prints, as far as its first word.
 static PRINTED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:<%[=-]|\bprint\()\s*(?:await\s+)?([\w$]*)").expect("a valid pattern"));
+/// The names in a declaration.
+static DECLARED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"\b(?:(?:const|let|var)\s([^=;%]*)=|function\s+([\w$]+)|define\(\s*['"`]([\w$]+))"#)
+        .expect("a valid pattern")
+});
+/// The calls by which a script puts text in a prompt.
+const PROMPT_WRITERS: [&str; 2] = ["injectPrompts", "registerMacroLike"];
 /// What templates print that is no value of the state.
 const STATELESS: [&str; 7] = ["getwi", "getWorldInfo", "char", "charName", "assistantName", "user", "userName"];
 
@@ -45,7 +53,7 @@ pub fn additions(cast: &CompiledCast, data: &Value, blocks: &[Block]) -> Vec<Blo
     additions
 }
 
-/// Returns whether any text of the cast prints a value of the state.
+/// Returns whether any text or script of the cast prints a value of the state.
 ///
 /// It goes by the source, so that the answer also holds on a turn when that text is asleep.
 pub fn prints_any_state(cast: &Cast) -> bool {
@@ -53,15 +61,27 @@ pub fn prints_any_state(cast: &Cast) -> bool {
     let entries = cast.books.iter().flat_map(|book| &book.entries);
     let includable = entries.filter(|entry| includes_entries && !entry.enabled).map(|entry| &entry.content);
     let replacements = cast.rules().filter(|(_, rule)| rule.enabled && rule.prompt).map(|(_, rule)| &rule.replace);
-    prompt_texts(cast).chain(includable).chain(replacements).any(|text| prints_state(text))
+    let texts: Vec<_> = prompt_texts(cast).chain(includable).chain(replacements).collect();
+    // A name that one template declares is visible to those after it.
+    let readers = texts.iter().filter(|text| text.contains(STAT_DATA) && text.contains("<%"));
+    let declared: HashSet<_> = readers.flat_map(|text| declared_names(text)).collect();
+    let mut scripts = cast.scripts().filter(|(_, script)| script.enabled).map(|(_, script)| &script.content);
+    texts.iter().any(|text| prints_state(text, &declared))
+        || scripts.any(|code| code.contains(STAT_DATA) && PROMPT_WRITERS.iter().any(|call| code.contains(call)))
 }
 
-fn prints_state(source: &str) -> bool {
-    if !source.contains(STAT_DATA) {
-        return false;
-    }
-    let prints_a_value = || PRINTED.captures_iter(source).any(|printed| !STATELESS.contains(&&printed[1]));
-    STATE_MACRO.is_match(source) || (source.contains("<%") && prints_a_value())
+fn declared_names(source: &str) -> impl Iterator<Item = &str> {
+    let lists = DECLARED.captures_iter(source).map(|found| found.extract::<1>().1[0]);
+    lists.flat_map(|list| list.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter)))
+}
+
+/// `declared` are the names that may hold values of the state.
+fn prints_state(source: &str, declared: &HashSet<&str>) -> bool {
+    let reads_state = source.contains(STAT_DATA);
+    let may_be_state =
+        |name: &str| !STATELESS.contains(&name) && (reads_state || (!name.is_empty() && declared.contains(name)));
+    let prints_a_value = || PRINTED.captures_iter(source).any(|printed| may_be_state(&printed[1]));
+    (reads_state && STATE_MACRO.is_match(source)) || (source.contains("<%") && prints_a_value())
 }
 
 /// Whether a piece already prints the whole state, so that a copy of ours would be a second one.

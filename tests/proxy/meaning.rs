@@ -122,17 +122,28 @@ fn the_state_is_added_unless_a_card_that_teaches_updates_prints_some_of_it() {
     let proxy = Proxy::start();
     let teaching = json!({ "constant": true, "content": "End with <UpdateVariable>." });
     let health = "{{get_message_variable::stat_data.hp}}";
+    let reader = "<% const { hp } = getvar('stat_data') %>";
     for (entries, has_killer) in [
         (vec![teaching.clone(), at_depth(0, health)], false),
         (vec![teaching.clone(), keyed("asleep", health)], false),
         (vec![teaching.clone(), at_depth(0, "<% const all = getvar('stat_data') %><%= all.hp %>")], false),
-        (vec![teaching, at_depth(0, "<% if (getvar('stat_data.hp') > 9) { %><%= user %> is well.<% } %>")], true),
+        (vec![teaching.clone(), at_depth(0, reader), at_depth(0, "<%= hp %>")], false),
+        (vec![teaching.clone(), at_depth(0, reader), at_depth(0, "<%= lastMessageId %>")], true),
+        (
+            vec![teaching.clone(), at_depth(0, "<% if (getvar('stat_data.hp') > 9) { %><%= user %> is well.<% } %>")],
+            true,
+        ),
         (vec![at_depth(0, health)], true),
     ] {
         let entries = [entries, vec![initvar("hp: 50\nkiller: Boris")]].concat();
         proxy.started(&card(&entries, json!({})), json!({})).say(&proxy, "Hello.", "Hi.");
         assert_eq!(proxy.upstream.prompt().contains("Boris"), has_killer, "{entries:?}");
     }
+    let script = scripts(&["registerMacroLike(/{{hp}}/g, () => getVariables({ type: 'message' }).stat_data.hp)"]);
+    let entries = [teaching, at_depth(0, "Health: {{hp}}"), initvar("hp: 50\nkiller: Boris")];
+    proxy.started(&card(&entries, script), json!({})).say(&proxy, "Hello.", "Hi.");
+    let prompt = proxy.upstream.prompt();
+    assert!(prompt.contains("Health: 50") && !prompt.contains("Boris"), "{prompt}");
 }
 
 #[test]
