@@ -25,7 +25,6 @@ use crate::sandbox::Sandbox;
 use crate::store::{self, Store};
 use crate::turn::{Chores, Engine, Sessions, StageLinks, Turns};
 use crate::upstream::{KeyVault, Upstreams};
-use crate::wire::openai::HistoryCache;
 use crate::{admin, ambient, proxy, stage};
 
 const UPLOAD_SLOTS: usize = 2;
@@ -96,7 +95,6 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         meter: Arc::new(metrics.token_meter()),
     };
     Ok(App {
-        histories: HistoryCache::new(ambient::random()),
         hosts: Hosts::new(&config),
         keys: keys.into(),
         store,

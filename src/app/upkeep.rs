@@ -16,7 +16,6 @@ pub async fn keep_tidy(app: Arc<App>) {
     loop {
         app.turns.sessions.tidy();
         app.library.tidy();
-        app.histories.tidy();
         if let Err(error) = tidy_data(&app).await {
             tracing::warn!(%error, "cannot tidy the data");
         }

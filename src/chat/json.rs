@@ -45,7 +45,7 @@ pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
 }
 
 /// A quick upper bound on the values in any stretch of JSON text.
-pub fn most_values(json: &[u8]) -> usize {
+fn most_values(json: &[u8]) -> usize {
     b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum()
 }
 

@@ -24,7 +24,7 @@ mod variables;
 pub use change::{Change, apply_changes, diff};
 pub use comparison::{Baseline, Comparison, checksum};
 pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId};
-pub use json::{depth, has_more_values_than, most_values, size as json_size};
+pub use json::{depth, has_more_values_than, size as json_size};
 pub use memory::{Chapter, Quote, Recollection};
 pub use message::{Attachment, Extras, Message, ToolCall};
 pub use moment::{Dice, Moment};

@@ -22,6 +22,17 @@ pub struct ChatRequest {
 #[derive(Debug, Default, Clone)]
 pub struct Options(pub Vec<(String, Box<RawValue>)>);
 
+#[derive(Deserialize)]
+struct OfferedTool<'a> {
+    #[serde(borrow)]
+    function: OfferedFunction<'a>,
+}
+
+#[derive(Deserialize)]
+struct OfferedFunction<'a> {
+    name: &'a str,
+}
+
 impl Options {
     /// Options that ask only for a stream.
     pub fn streamed() -> Self {
@@ -67,6 +78,17 @@ impl Options {
         let name = if self.has("max_completion_tokens") { "max_completion_tokens" } else { "max_tokens" };
         self.remove("max_tokens");
         self.set(name, tokens);
+    }
+
+    /// Returns the client's own name for its user, which may be any JSON value.
+    pub fn user(&self) -> Option<serde_json::Value> {
+        self.get("user")
+    }
+
+    /// Returns the names of the tools that the client offers.
+    pub fn tool_names(&self) -> Vec<&str> {
+        let tools: Vec<OfferedTool> = self.get("tools").unwrap_or_default();
+        tools.iter().map(|tool| tool.function.name).collect()
     }
 
     /// Whether the client wants the reply as it is written.

@@ -19,7 +19,6 @@ use tokio_util::task::TaskTracker;
 
 use crate::config::Secret;
 use crate::turn::Turns;
-use crate::wire::openai::HistoryCache;
 pub use body::{read_body, read_json, unless_stalled};
 pub use ending::{RequestRecord, record_ending};
 pub use error::ApiError;
@@ -46,7 +45,6 @@ pub struct App {
     pub library: Arc<crate::library::Library>,
     pub upstreams: Arc<crate::upstream::Upstreams>,
     pub turns: Turns,
-    pub histories: HistoryCache,
     pub hosts: Hosts,
     pub keys: RwLock<Keys>,
     pub allowed_origins: Vec<String>,

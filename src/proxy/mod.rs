@@ -20,7 +20,7 @@ use crate::ambient;
 use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_body, record_ending};
 use crate::turn::{Caller, Request};
 use crate::wire::RequestError;
-use crate::wire::openai::CompletionWriter;
+use crate::wire::openai::{CompletionWriter, read_request};
 use respond::Responder;
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
@@ -62,7 +62,7 @@ async fn chat(
     let caller = Caller { profile: names.profile, ..caller };
     let admission = app.turns.engine.admit().await?;
     let body = read_body(body, MAX_REQUEST_BYTES).await?;
-    let chat = parse(&body, |body| app.histories.read_request(body))?;
+    let chat = parse(&body, read_request)?;
     check_model(&chat.model, &caller)?;
     let writer = CompletionWriter::new(&chat.model, &chat.options, ambient::random(), ambient::now_ms());
     let is_streamed = chat.options.is_streamed();

@@ -49,7 +49,7 @@ pub async fn create(
         Some(player) => json!({ "player": player.name }),
         None => json!(caller.listed_key.as_ref().or(caller.forwarded_key.as_ref())),
     };
-    let owner = ResponseOwner::new(&identity, asked.options.get("user").as_ref());
+    let owner = ResponseOwner::new(&identity, asked.options.user().as_ref());
     let input = follow_ids(&app.store, owner, asked.previous, asked.input).await?;
 
     let id = ResponseId(ambient::token());

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use serde::Deserialize;
-use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::sessions::Founder;
@@ -49,18 +47,6 @@ pub(super) struct ModelName<'a> {
     pub model: Option<&'a str>,
 }
 
-/// As much of a client's tool as tells which client it is.
-#[derive(Deserialize)]
-struct OfferedTool<'a> {
-    #[serde(borrow)]
-    function: OfferedFunction<'a>,
-}
-
-#[derive(Deserialize)]
-struct OfferedFunction<'a> {
-    name: &'a str,
-}
-
 impl Request {
     pub(super) fn model_name(&self) -> ModelName<'_> {
         let (profile, route) = self.chat.model.split_once('@').unzip();
@@ -74,7 +60,7 @@ impl Request {
 
     /// The scope of this client's Sessions with a profile.
     pub(super) fn scope(&self, profile: &str) -> ScopeHash {
-        let user = self.chat.options.get::<Value>("user");
+        let user = self.chat.options.user();
         match &self.caller.player {
             Some(player) => ScopeHash::of_player(&player.name, user.as_ref(), profile),
             None => ScopeHash::new(self.caller.listed_key.as_deref(), user.as_ref(), profile),
@@ -99,11 +85,10 @@ impl Request {
 
     /// What the client is known to draw, if its signs are known.
     pub(super) fn client(&self) -> Option<RenderLevel> {
-        let tools: Vec<OfferedTool> = self.chat.options.get("tools").unwrap_or_default();
         let signs = ClientSigns {
             agent: self.caller.agent.as_deref().unwrap_or_default(),
             title: self.caller.title.as_deref().unwrap_or_default(),
-            tools: tools.iter().map(|tool| tool.function.name).collect(),
+            tools: self.chat.options.tool_names(),
         };
         signs.level()
     }

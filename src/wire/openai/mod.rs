@@ -2,14 +2,11 @@
 
 mod body;
 mod chunk;
-mod history_cache;
 mod parts;
 mod request;
 mod response;
 
 pub(super) use body::write_request;
 pub(super) use chunk::{read_chunk, report_of};
-pub use history_cache::HistoryCache;
-#[cfg(any(test, fuzzing))]
 pub use request::read_request;
 pub use response::CompletionWriter;
