@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::CompiledCast;
-use super::wording::{self, Wording};
+use super::wording::{self, Wording, WordingCache};
 use crate::chat::{Extras, Node, Part, PromptMessage, SharedText, TurnRecord, WrittenLore, Zone, estimate_tokens};
 use crate::content::{Names, Role};
 use crate::state::Pass;
@@ -35,9 +35,9 @@ pub struct Line<'a> {
 }
 
 /// The pass's history, through the prompt rules.
-pub fn lines<'a>(cast: &CompiledCast, pass: &mut Pass<'a>, record: &TurnRecord) -> Vec<Line<'a>> {
+pub fn lines<'a>(cast: &CompiledCast, pass: &mut Pass<'a>, record: &TurnRecord, cache: &WordingCache) -> Vec<Line<'a>> {
     let history = pass.expander().scene.history;
-    let wordings = wording::of_history(cast, pass.expander());
+    let wordings = wording::of_history(cast, pass.expander(), cache);
     let mut lines: Vec<_> = history.iter().zip(wordings).map(|(node, wording)| Line::new(node, wording)).collect();
     for line in lines.iter_mut().take(record.restored) {
         line.drop_attachments();
@@ -120,8 +120,8 @@ impl<'a> Line<'a> {
         let mut name = None;
         let is_member = self.node.message.role == Role::Assistant && self.node.speaker.is_some();
         match (cast.cast().preset.names, self.speaker(&cast.game.vocabulary)) {
-            (Names::OfMembers, Some(speaker)) if is_member => text = with_name(&text, speaker),
-            (Names::InContent, Some(speaker)) => text = with_name(&text, speaker),
+            (Names::OfMembers, Some(speaker)) if is_member => text = format!("{speaker}: {text}").into(),
+            (Names::InContent, Some(speaker)) => text = format!("{speaker}: {text}").into(),
             (Names::InField, Some(speaker)) => name = Some(field_name(speaker)),
             _ => {}
         }
@@ -134,20 +134,6 @@ impl<'a> Line<'a> {
             moves: self.moves,
         })
     }
-}
-
-/// `SPEAKER: TEXT`, which is kept with the text for the next turn.
-fn with_name(text: &SharedText, speaker: &Arc<str>) -> SharedText {
-    struct Named {
-        speaker: Arc<str>,
-        text: SharedText,
-    }
-    if let Some(named) = text.memo::<Named>().filter(|named| named.speaker == *speaker) {
-        return named.text.clone();
-    }
-    let named = SharedText::from(format!("{speaker}: {text}"));
-    text.keep_memo(Arc::new(Named { speaker: Arc::clone(speaker), text: named.clone() }));
-    named
 }
 
 /// Providers accept only ASCII word characters in `name`.

@@ -43,6 +43,7 @@ pub use fit::DoesNotFit;
 pub use lore::{LoreVerdict, Verdicts};
 pub use memory::Recalled;
 pub use own_tag::TaggedText;
+pub use wording::WordingCache;
 
 /// All that a prompt depends on, besides its cast.
 #[derive(Clone, Copy)]
@@ -55,6 +56,7 @@ pub struct PromptInputs<'a> {
     pub client_text: &'a str,
     /// Where to look for quotes and chapters. With None, those in the record are used.
     pub memory: Option<&'a Reminder>,
+    pub wordings: &'a WordingCache,
 }
 
 /// A prompt, and what came of building it.
@@ -133,7 +135,7 @@ fn assemble_in<'a>(
     let mut recollection = Recollection { lore: memory::lore_by_meaning(inputs), ..Recollection::default() };
 
     let injected = pass.prepare_prompt();
-    let mut lines = history::lines(cast, pass, record);
+    let mut lines = history::lines(cast, pass, record, inputs.wordings);
     let fields = modules::resolve_fields(pass);
     let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut carryover);
     let note = note::evaluate(pass, carryover.note.as_ref());

@@ -1,8 +1,9 @@
-//! Each message of the history in the words that the model gets, worked out once and kept with its text.
+//! Each message of the history in the words that the model gets, which is after the prompt rules.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::CompiledCast;
@@ -11,8 +12,11 @@ use crate::content::Role;
 use crate::state::Game;
 use crate::text::{Expander, Passage, RuleOutcome, Rules, View};
 
-/// A Session's share of memory does not count wordings, so one that is far longer than its message is not kept.
-const MAX_KEPT_GROWTH_BYTES: usize = 1_024;
+/// The wordings of a Session's last prompt, by their place in its history.
+///
+/// It pays on the `rules` benchmark, where a turn would otherwise run eight rules over every message.
+#[derive(Default)]
+pub struct WordingCache(Mutex<Arc<[Arc<Wording>]>>);
 
 /// What the model gets of one message.
 pub struct Wording {
@@ -25,10 +29,11 @@ pub struct Wording {
     recipe: Option<Recipe>,
 }
 
-/// All that a wording depends on, besides the message's text.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// All that a wording depends on.
+#[derive(PartialEq, Eq)]
 struct Recipe {
     node: NodeId,
+    source: Arc<str>,
     role: Role,
     rules: u64,
     /// How many of the rules' turning depths the message has reached.
@@ -40,6 +45,17 @@ pub struct SteadyRules {
     hash: u64,
     /// Sorted.
     turning_depths: Vec<usize>,
+}
+
+impl WordingCache {
+    /// Returns roughly how much memory it takes, besides the texts that it shares with the tree.
+    pub fn bytes(&self) -> usize {
+        let own_text = |wording: &Wording| match &wording.recipe {
+            Some(recipe) if std::ptr::eq(&*recipe.source, &*wording.text) => 0,
+            _ => wording.text.len(),
+        };
+        self.0.lock().iter().map(|wording| size_of::<Wording>() + own_text(wording)).sum()
+    }
 }
 
 impl SteadyRules {
@@ -56,12 +72,12 @@ impl SteadyRules {
     }
 }
 
-/// The wording of each message in the expander's history.
-pub fn of_history(cast: &CompiledCast, expander: &mut Expander) -> Vec<Arc<Wording>> {
+/// Returns the wording of each message in the expander's history.
+pub fn of_history(cast: &CompiledCast, expander: &mut Expander, cache: &WordingCache) -> Vec<Arc<Wording>> {
     let rules = &cast.game.rules;
     let has_halted = rules.of_view(View::Prompt).any(|rule| expander.setbacks.halted.contains(&rule.id));
     if let Some(steady) = cast.steady_rules.as_ref().filter(|_| !has_halted)
-        && let Some(wordings) = by_steady_rules(rules, steady, expander)
+        && let Some(wordings) = by_steady_rules(rules, steady, expander, cache)
     {
         return wordings;
     }
@@ -71,17 +87,22 @@ pub fn of_history(cast: &CompiledCast, expander: &mut Expander) -> Vec<Arc<Wordi
     history.iter().zip(passages).map(|(node, passage)| Wording::new(node, passage, None).into()).collect()
 }
 
-/// Runs the rules only on messages whose wording is not known. None if one fails, since it must then rewrite none.
-fn by_steady_rules(rules: &Rules, steady: &SteadyRules, expander: &mut Expander) -> Option<Vec<Arc<Wording>>> {
+/// Runs the rules only on messages whose wording is not cached. Returns `None` if one fails, since it must then rewrite none.
+fn by_steady_rules(
+    rules: &Rules,
+    steady: &SteadyRules,
+    expander: &mut Expander,
+    cache: &WordingCache,
+) -> Option<Vec<Arc<Wording>>> {
     let history = expander.scene.history;
     let recipe = |index: usize| {
-        let node = &history[index];
+        let Node { id, message, .. } = &*history[index];
         let depths_reached = steady.turning_depths.partition_point(|depth| *depth < history.len() - index);
-        let role = node.message.role;
-        Some(Recipe { node: node.id, role, rules: steady.hash, depths_reached })
+        Some(Recipe { node: *id, source: message.text.bare(), role: message.role, rules: steady.hash, depths_reached })
     };
-    let kept = |index: usize| history[index].message.text.memo::<Wording>().filter(|kept| kept.recipe == recipe(index));
-    let mut wordings: Vec<_> = (0..history.len()).map(kept).collect();
+    let cached = cache.0.lock().clone();
+    let if_valid = |index: usize| cached.get(index).filter(|wording| wording.recipe == recipe(index)).cloned();
+    let mut wordings: Vec<_> = (0..history.len()).map(if_valid).collect();
 
     let unknown: Vec<_> = (0..history.len()).filter(|index| wordings[*index].is_none()).collect();
     let mut passages: Vec<_> = unknown.iter().map(|index| passage(history, *index)).collect();
@@ -91,14 +112,11 @@ fn by_steady_rules(rules: &Rules, steady: &SteadyRules, expander: &mut Expander)
         }
     }
     for (index, passage) in unknown.into_iter().zip(passages) {
-        let node = &history[index];
-        let wording = Arc::new(Wording::new(node, passage, recipe(index)));
-        if wording.text.len() <= node.message.text.len() + MAX_KEPT_GROWTH_BYTES {
-            node.message.text.keep_memo(Arc::clone(&wording));
-        }
-        wordings[index] = Some(wording);
+        wordings[index] = Some(Wording::new(&history[index], passage, recipe(index)).into());
     }
-    wordings.into_iter().collect()
+    let wordings: Vec<_> = wordings.into_iter().flatten().collect();
+    *cache.0.lock() = wordings.as_slice().into();
+    Some(wordings)
 }
 
 impl Wording {
@@ -139,13 +157,13 @@ mod tests {
         texts.iter().map(|text| reply(text.as_ref()).into()).collect()
     }
 
-    fn wordings(cast: &CompiledCast, history: &[Arc<Node>]) -> Vec<Arc<Wording>> {
+    fn wordings(cast: &CompiledCast, history: &[Arc<Node>], cache: &WordingCache) -> Vec<Arc<Wording>> {
         let scene = Scene::between_turns(history, Moment::default());
-        of_history(cast, &mut Expander::new(&cast.game.vocabulary, scene, &State::default()))
+        of_history(cast, &mut Expander::new(&cast.game.vocabulary, scene, &State::default()), cache)
     }
 
-    fn texts(cast: &CompiledCast, history: &[Arc<Node>]) -> Vec<(String, bool)> {
-        wordings(cast, history).iter().map(|wording| (wording.text.to_string(), wording.moves)).collect()
+    fn texts(cast: &CompiledCast, history: &[Arc<Node>], cache: &WordingCache) -> Vec<(String, bool)> {
+        wordings(cast, history, cache).iter().map(|wording| (wording.text.to_string(), wording.moves)).collect()
     }
 
     #[test]
@@ -153,8 +171,9 @@ mod tests {
         for (replacement, is_kept) in [("{{user}}'s $&", true), ("{{getvar::tide}}", false)] {
             let cast = cast_with(&[rule("/ebb/", replacement)]);
             let history = replies(&["At ebb.", "At flood."]);
-            let earlier = wordings(&cast, &history[..1]);
-            assert_eq!(Arc::ptr_eq(&earlier[0], &wordings(&cast, &history)[0]), is_kept);
+            let cache = WordingCache::default();
+            let earlier = wordings(&cast, &history[..1], &cache);
+            assert_eq!(Arc::ptr_eq(&earlier[0], &wordings(&cast, &history, &cache)[0]), is_kept);
         }
     }
 
@@ -162,8 +181,9 @@ mod tests {
     fn a_rule_that_fails_on_a_new_message_leaves_the_old_ones_too() {
         let cast = cast_with(&[rule("/a/g", &"b".repeat(1_000))]);
         let history = replies(&["a", &"a".repeat(5_000)]);
-        assert_eq!(texts(&cast, &history[..1])[0].0.len(), 1_000);
-        assert_eq!(texts(&cast, &history)[0].0, "a");
+        let cache = WordingCache::default();
+        assert_eq!(texts(&cast, &history[..1], &cache)[0].0.len(), 1_000);
+        assert_eq!(texts(&cast, &history, &cache)[0].0, "a");
     }
 
     fn any_rules() -> impl Strategy<Value = Vec<Rule>> {
@@ -181,14 +201,15 @@ mod tests {
         #[test]
         fn kept_wordings_are_those_of_a_history_that_was_just_loaded(
             rule_sets in [any_rules(), any_rules()],
-            said in prop::collection::vec("[abc]{0,4}", 10),
-            turns in prop::collection::vec((0..=10_usize, prop::bool::weighted(0.2)), 12),
+            stories in prop::array::uniform2(prop::collection::vec("[abc]{0,4}", 10)),
+            turns in prop::collection::vec((0..=10_usize, prop::bool::weighted(0.2), prop::bool::weighted(0.2)), 12),
         ) {
             let casts = rule_sets.map(|rules| cast_with(&rules));
-            let history = replies(&said);
-            for (length, is_second) in turns {
-                let cast = &casts[usize::from(is_second)];
-                prop_assert_eq!(texts(cast, &history[..length]), texts(cast, &replies(&said[..length])));
+            let cache = WordingCache::default();
+            for (length, has_other_rules, is_rewritten) in turns {
+                let cast = &casts[usize::from(has_other_rules)];
+                let history = replies(&stories[usize::from(is_rewritten)][..length]);
+                prop_assert_eq!(texts(cast, &history, &cache), texts(cast, &history, &WordingCache::default()));
             }
         }
     }

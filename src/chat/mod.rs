@@ -22,7 +22,7 @@ mod turn;
 mod variables;
 
 pub use change::{Change, apply_changes, diff};
-pub use comparison::{Baseline, Comparison, checksum};
+pub use comparison::{checksum, compare};
 pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId};
 pub use json::{depth, has_more_values_than, size as json_size};
 pub use memory::{Chapter, Quote, Recollection};

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
-use smallvec::SmallVec;
 
 use super::{Extras, Message, PieceId, SharedText};
 use crate::content::Role;
@@ -23,8 +22,7 @@ pub struct PromptMessage {
     pub name: Option<Arc<str>>,
     /// Who speaks in an example line, for shapes that drop `name`.
     pub speaker: Option<Arc<str>>,
-    /// Nearly every message of a long history has just one.
-    pub parts: SmallVec<[Part; 1]>,
+    pub parts: Vec<Part>,
     pub extras: Option<Arc<Extras>>,
     /// Whether the next turn will send something else here.
     pub moves: bool,

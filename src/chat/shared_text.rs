@@ -1,48 +1,30 @@
-//! A text that carries what has been worked out from it, so that a turn works only on the texts that are new.
+//! A message's text, which the tree, prompts and requests share.
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use parking_lot::Mutex;
 use serde::{Serialize, Serializer};
 
 use super::estimate_tokens;
 
-/// A text that never changes. Its clones share it, with its estimated size and its memo.
-#[derive(Default, Clone)]
-pub struct SharedText(Arc<Annotated>);
-
-#[derive(Default)]
-struct Annotated {
+/// A text that never changes, with its estimated size. Its clones share it.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct SharedText {
     text: Arc<str>,
-    tokens: OnceLock<usize>,
-    memo: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
+    tokens: usize,
 }
 
 impl SharedText {
-    /// The same text without what has been worked out from it. Nothing is copied.
+    /// Returns the text alone. Nothing is copied.
     pub fn bare(&self) -> Arc<str> {
-        Arc::clone(&self.0.text)
+        Arc::clone(&self.text)
     }
 
-    /// See [`estimate_tokens`].
+    /// Returns its estimated size in tokens.
     pub fn tokens(&self) -> usize {
-        *self.0.tokens.get_or_init(|| estimate_tokens(self))
-    }
-
-    /// The last memo that was kept with this text, if it is of this type.
-    pub fn memo<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
-        self.0.memo.lock().clone()?.downcast().ok()
-    }
-
-    /// Keeps a result with the text, in place of any other.
-    ///
-    /// A memo that held a clone of this text would never be freed, so it may hold only the [bare](Self::bare) one.
-    pub fn keep_memo(&self, memo: Arc<impl Any + Send + Sync>) {
-        *self.0.memo.lock() = Some(memo);
+        self.tokens
     }
 }
 
@@ -50,13 +32,13 @@ impl Deref for SharedText {
     type Target = str;
 
     fn deref(&self) -> &str {
-        &self.0.text
+        &self.text
     }
 }
 
 impl From<Arc<str>> for SharedText {
     fn from(text: Arc<str>) -> Self {
-        Self(Annotated { text, tokens: OnceLock::new(), memo: Mutex::default() }.into())
+        Self { tokens: estimate_tokens(&text), text }
     }
 }
 
@@ -78,18 +60,6 @@ impl From<Cow<'_, str>> for SharedText {
     }
 }
 
-impl PartialEq for SharedText {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || Arc::ptr_eq(&self.0.text, &other.0.text) || self.0.text == other.0.text
-    }
-}
-
-impl fmt::Debug for SharedText {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(&**self, formatter)
-    }
-}
-
 impl fmt::Display for SharedText {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(&**self, formatter)
@@ -100,13 +70,4 @@ impl Serialize for SharedText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self)
     }
-}
-
-#[test]
-fn a_memo_goes_with_clones_and_not_with_equal_texts() {
-    let text = SharedText::from("The tide turns.");
-    text.clone().keep_memo(Arc::new(7_u8));
-    assert_eq!(text.memo::<u8>().as_deref(), Some(&7));
-    assert_eq!(text.memo::<u16>(), None);
-    assert_eq!(SharedText::from(text.bare()).memo::<u8>(), None);
 }

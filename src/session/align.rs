@@ -1,7 +1,5 @@
 //! Lining up the client's messages with one path of the tree, from the newest backwards.
 
-use std::sync::Arc;
-
 use super::Sent;
 use crate::chat::Outline;
 use crate::content::Role;
@@ -31,7 +29,7 @@ impl Partner {
 }
 
 /// A partner for each message. Their positions rise.
-pub fn align(path: &[&Outline], sent: &[Arc<Sent>]) -> Vec<Partner> {
+pub fn align(path: &[&Outline], sent: &[Sent]) -> Vec<Partner> {
     let mut above: Vec<_> = path.iter().copied().enumerate().filter(|(_, node)| !node.unseen).collect();
     let mut partners = vec![Partner::None; sent.len()];
     // A greeting has nothing above it, whatever was deleted below.
@@ -41,7 +39,7 @@ pub fn align(path: &[&Outline], sent: &[Arc<Sent>]) -> Vec<Partner> {
         partners[0] = if sent[0].matches(greeting) { Partner::Same(position) } else { Partner::Replaced(position) };
     }
     for index in (first..sent.len()).rev() {
-        let previous = sent[first..index].last().map(Arc::as_ref);
+        let previous = sent[first..index].last();
         if let Some(at) = find_same(&above, &sent[index], previous) {
             partners[index] = Partner::Same(above[at].0);
             above.truncate(at);

@@ -2,8 +2,6 @@
 //!
 //! The client always wins on text. State follows the node that a message is, or once was.
 
-use std::sync::Arc;
-
 use super::align::{Partner, align};
 use super::fingerprint::silence;
 use super::{Anchor, Sent, SentHistory, Tree};
@@ -82,7 +80,7 @@ impl<'a> Graft<'a> {
 fn known_steps<'a>(
     tree: &Tree,
     path: &[&Outline],
-    sent: &'a [Arc<Sent>],
+    sent: &'a [Sent],
     partners: &[Partner],
     restored: usize,
 ) -> Vec<GraftStep<'a>> {
@@ -148,7 +146,7 @@ fn is_silent(node: &Outline) -> bool {
 }
 
 /// The steps for the messages after the anchor, each after whatever the stage has played before it.
-fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a [Arc<Sent>]) -> Vec<GraftStep<'a>> {
+fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a [Sent]) -> Vec<GraftStep<'a>> {
     let mut steps = Vec::new();
     let mut last = Some(anchor);
     for message in rest {

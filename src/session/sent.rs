@@ -24,7 +24,7 @@ pub struct Sent {
 /// What a request says of its story.
 #[derive(Debug, Default, Clone)]
 pub struct SentHistory {
-    pub messages: Vec<Arc<Sent>>,
+    pub messages: Vec<Sent>,
     /// The greeting that was shown above the first reply. The client may have cut off messages that came after it.
     pub preface: Option<Sent>,
     /// The newest mark, and how many messages lead up to its node.
@@ -42,18 +42,6 @@ impl Sent {
     /// A message that is no greeting.
     pub fn new(message: Message) -> Self {
         Self { digest: digest(&message), message, is_greeting: false, speaker: None, fingerprint: OnceLock::new() }
-    }
-
-    /// What `held` is once our additions are out of it, which leaves `text`. That is kept for the next request.
-    fn remembered(held: &Message, text: Arc<str>) -> Arc<Self> {
-        let sent = Arc::new(Self::new(held.with_text(text)));
-        held.text.keep_memo(Arc::clone(&sent));
-        sent
-    }
-
-    /// What an earlier request made of this very message.
-    fn known(held: &Message) -> Option<Arc<Self>> {
-        held.text.memo::<Self>().filter(|known| known.role() == held.role && known.message.extras == held.extras)
     }
 
     fn greeting(message: Message) -> Self {
@@ -120,7 +108,7 @@ impl SentHistory {
                 self.messages.extend(parts.into_iter().enumerate().map(|(index, (speaker, text))| {
                     let message =
                         if index == last { sent.message.with_text(text) } else { Message::new(Role::Assistant, text) };
-                    Sent { speaker, is_greeting: sent.is_greeting, ..Sent::new(message) }.into()
+                    Sent { speaker, is_greeting: sent.is_greeting, ..Sent::new(message) }
                 }));
             } else {
                 self.messages.push(sent);
@@ -156,24 +144,19 @@ impl SentHistory {
 
     fn add(&mut self, message: &Message) {
         let answered = self.command.take().filter(|command| !command.asks_for_reply());
-        if answered.is_none()
-            && let Some(known) = Sent::known(message)
-        {
-            return self.messages.push(known);
-        }
         match message.role {
             Role::Assistant => return self.add_reply(message, answered.as_ref()),
             Role::User => self.command = CommandLine::read(&message.text),
             Role::System | Role::Tool => {}
         }
         if self.command.is_none() {
-            self.messages.push(Sent::remembered(message, message.text.bare()));
+            self.messages.push(Sent::new(message.clone()));
         }
     }
 
     fn add_reply(&mut self, message: &Message, answered: Option<&CommandLine>) {
         if answered.is_none() && !additions::may_have_any(&message.text) {
-            return self.messages.push(Sent::remembered(message, message.text.bare()));
+            return self.messages.push(Sent::new(message.clone()));
         }
         let text = additions::without_footers(&message.text);
         match (Mark::split(&text), answered) {
@@ -181,7 +164,7 @@ impl SentHistory {
             (None, Some(command)) => self.add_unmarked_answer(message.with_text(text), command),
             // A notice alone stands where no reply was due.
             (None, None) if text.trim().is_empty() && message.extras.is_none() => {}
-            (None, None) => self.messages.push(Sent::remembered(message, text.into())),
+            (None, None) => self.messages.push(Sent::new(message.with_text(text))),
         }
     }
 
@@ -200,7 +183,7 @@ impl SentHistory {
             MarkKind::Answer | MarkKind::Resumed => !after.trim().is_empty(),
         };
         if has_reply {
-            self.messages.push(Sent::new(message.with_text(after.trim_start())).into());
+            self.messages.push(Sent::new(message.with_text(after.trim_start())));
         }
     }
 
@@ -216,7 +199,7 @@ impl SentHistory {
     }
 
     fn restart_with_greeting(&mut self, greeting: Message) {
-        *self = Self { messages: vec![Sent::greeting(greeting).into()], ..Self::default() };
+        *self = Self { messages: vec![Sent::greeting(greeting)], ..Self::default() };
     }
 }
 

@@ -97,11 +97,7 @@ fn a_stopped_reply_is_cut_where_the_client_stopped() {
 }
 
 #[test]
-fn a_message_that_comes_again_is_read_once_but_still_in_its_place() {
-    let messages = ["one", "First", "two"].map(message);
-    let [earlier, later] = [2, 3].map(|end| SentHistory::read(&messages[..end]));
-    assert!(std::sync::Arc::ptr_eq(&earlier.messages[1], &later.messages[1]));
-
-    let as_an_answer = SentHistory::read(&[message("/rp state"), messages[1].clone()]);
+fn a_reply_after_a_command_is_its_answer_and_no_message() {
+    let as_an_answer = SentHistory::read(&[message("/rp state"), message("First")]);
     assert!(as_an_answer.messages.is_empty());
 }

@@ -33,6 +33,7 @@ pub(super) async fn draft(
         record: &record,
         client_text: &asked.client_text,
         memory: Some(&reminder),
+        wordings: &Default::default(),
     };
     let assembly = engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
     let mut completion = client.unless_gone(send(branch, asked, &assembly, route)).await??;

@@ -9,7 +9,7 @@ use super::replay::baseline;
 use super::{Branch, Chores, Engine, Result};
 use crate::ambient;
 use crate::assemble::{Assembly, PromptInputs, build_prompt, call_chain};
-use crate::chat::{Comparison, Correction, Generation, Instruction, Node, NodeId, State, TurnRecord};
+use crate::chat::{Correction, Generation, Instruction, Node, NodeId, State, TurnRecord, checksum, compare};
 use crate::content::Role;
 use crate::library::Library;
 use crate::upstream::route::Route;
@@ -19,8 +19,6 @@ pub struct Prepared {
     pub located: Located,
     pub assembly: Assembly,
     pub record: TurnRecord,
-    /// With the Session's last prompt.
-    pub comparison: Comparison,
     /// The messages that the prompt was built from.
     pub history: Vec<Arc<Node>>,
     pub continuation: Option<Continuation>,
@@ -59,25 +57,25 @@ pub async fn prepare(mut located: Located, library: &Library, engine: &Engine, c
         record: &record,
         client_text: &asked.client_text,
         memory: reminder.as_ref(),
+        wordings: branch.session.wordings(),
     };
     let mut assembly =
         engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
     let baseline = baseline(&branch.session, library, engine).await;
-    let comparison = engine
+    engine
         .compute(|| {
             assembly.complete(&mut record);
-            baseline.compare(&assembly.prompt)
+            record.prompt_hash = checksum(&assembly.prompt);
+            record.reuse = compare(&assembly.prompt, &baseline);
         })
         .await;
-    record.prompt_hash = comparison.checksum;
-    record.reuse = comparison.reuse.clone();
     if first_call.is_some() {
         // The first call has made these writes already.
         assembly.state = branch.state.clone();
         assembly.written_lore.clear();
         assembly.edits.clear();
     }
-    Ok(Prepared { located, assembly, record, comparison, history, continuation })
+    Ok(Prepared { located, assembly, record, history, continuation })
 }
 
 /// The record of a call that is about to be made from the branch's tip.

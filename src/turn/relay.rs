@@ -75,7 +75,7 @@ impl Replied {
 
 /// Calls the model, and relays its answer. An answer that fails before it has any text is an error here.
 pub async fn relay(prepared: Prepared, engine: &Engine, client: &ReplySink) -> Result<Relayed> {
-    let Prepared { mut located, assembly, mut record, comparison, history, continuation } = prepared;
+    let Prepared { mut located, assembly, mut record, history, continuation } = prepared;
     let session = located.branch.session.id;
     located.admission = None;
     client.send(ReplyEvent::Located(session)).await?;
@@ -93,7 +93,7 @@ pub async fn relay(prepared: Prepared, engine: &Engine, client: &ReplySink) -> R
     let writes = assembly.state.changes_since(&branch.state);
     let due = DueChores::new(&branch.cast.content().settings, assembly.cuts, record.cut);
     let Assembly { prompt, written_lore, problems, edits, .. } = assembly;
-    branch.session.set_baseline(comparison.into_baseline(prompt));
+    branch.session.set_last_prompt(prompt);
     let place = if branch.session.is_stored() {
         ReplyPlace::Stored(session, branch.tip())
     } else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::branch::history_of;
 use super::{Engine, OpenSession, Result, TurnError};
 use crate::assemble::{Assembly, PromptInputs, build_prompt};
-use crate::chat::{Baseline, NodeId, StateRef};
+use crate::chat::{NodeId, Prompt, StateRef};
 use crate::content::Layout;
 use crate::library::{Library, LoadedCast};
 
@@ -32,7 +32,14 @@ pub async fn replay(
         None => history_of(&path, &state),
     };
     let client_text = after.carryover.client_text.text.as_deref().unwrap_or_default();
-    let inputs = PromptInputs { history: &history, state: &state, record, client_text, memory: None };
+    let inputs = PromptInputs {
+        history: &history,
+        state: &state,
+        record,
+        client_text,
+        memory: None,
+        wordings: &Default::default(),
+    };
     let mut cast = library.cast_for(&state.cast, reply.speaker.as_deref()).await?;
     if let Some(layout) = layout {
         cast = library.under_layout(&cast, layout).await?;
@@ -42,11 +49,11 @@ pub async fn replay(
 }
 
 /// The Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives none.
-pub(super) async fn baseline(session: &OpenSession, library: &Library, engine: &Engine) -> Arc<Baseline> {
-    if let Some(baseline) = session.baseline() {
+pub(super) async fn baseline(session: &OpenSession, library: &Library, engine: &Engine) -> Arc<Prompt> {
+    if let Some(baseline) = session.last_prompt() {
         return baseline;
     }
     let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id)) else { return Arc::default() };
     let replayed = replay(session, last, None, library, engine).await;
-    replayed.map(|(assembly, _)| Baseline::of(assembly.prompt)).unwrap_or_default().into()
+    replayed.map(|(assembly, _)| assembly.prompt).unwrap_or_default().into()
 }

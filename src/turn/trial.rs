@@ -32,7 +32,14 @@ pub fn first_prompt(cast: &LoadedCast, sandbox: &Sandbox, line: &str) -> Result<
         problems.extend(settled.problems);
     }
     let record = TurnRecord { moment, ..TurnRecord::default() };
-    let inputs = PromptInputs { history: &history, state: &state, record: &record, client_text: "", memory: None };
+    let inputs = PromptInputs {
+        history: &history,
+        state: &state,
+        record: &record,
+        client_text: "",
+        memory: None,
+        wordings: &Default::default(),
+    };
     let mut assembly = build_prompt(&cast.compiled, sandbox, inputs)?;
     for problem in problems {
         if !assembly.problems.contains(&problem) {

@@ -210,8 +210,14 @@ impl Story {
             }
             let moment = Moment { unix_ms: number as i64 * 60_000, offset: 0, seed: number as u32 };
             let record = TurnRecord { moment, target: Target { shape, ..Target::default() }, ..TurnRecord::default() };
-            let inputs =
-                PromptInputs { history: &history, state: &state, record: &record, client_text: "", memory: None };
+            let inputs = PromptInputs {
+                history: &history,
+                state: &state,
+                record: &record,
+                client_text: "",
+                memory: None,
+                wordings: &Default::default(),
+            };
             let assembly = build_prompt(cast, &sandbox, inputs).unwrap();
             let reply = node(history.len(), Role::Assistant, format!("[said {}] Quite.", history.len()));
             let speaker = self.is_group().then(|| Arc::clone(&cast.game.vocabulary.character));

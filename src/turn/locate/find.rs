@@ -144,7 +144,7 @@ impl SessionSearch<'_> {
                 let within = history.mark.map(|(mark, _)| mark.session);
                 let is_silent = |index: usize| history.messages[index].fingerprint() == joined.fingerprint();
                 if !is_silent(index) && !self.sessions.store.look_up(&[lookup], within).await?.concat().is_empty() {
-                    history.messages[index - 1] = joined.into();
+                    history.messages[index - 1] = joined;
                     history.remove(index);
                     continue;
                 }

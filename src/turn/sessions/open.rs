@@ -8,7 +8,8 @@ use tokio::task::block_in_place;
 
 use super::{Claim, Presence, Sessions, Venue};
 use crate::ambient;
-use crate::chat::{Amendment, Baseline, Change, Node, NodeId, Outline, SessionId, State, StateRef};
+use crate::assemble::WordingCache;
+use crate::chat::{Amendment, Change, Node, NodeId, Outline, Prompt, SessionId, State, StateRef};
 use crate::recall::StoryMemory;
 use crate::session::{PathNode, RecentStates, SessionRecord, Tree};
 use crate::store::{Commit, CommitOutcome, SharedClaim, SharedLock, StoredSession};
@@ -38,6 +39,7 @@ pub struct WriteLock {
 pub(super) struct CachedSession {
     record: SessionRecord,
     memory: Arc<StoryMemory>,
+    wordings: WordingCache,
     loaded: Mutex<LoadedParts>,
 }
 
@@ -45,13 +47,13 @@ struct LoadedParts {
     version: i64,
     tree: Tree,
     states: RecentStates,
-    baseline: Option<Arc<Baseline>>,
+    last_prompt: Option<Arc<Prompt>>,
 }
 
 impl CachedSession {
     pub(super) fn new(StoredSession { record, version, tree }: StoredSession) -> Self {
-        let loaded = LoadedParts { version, tree, states: RecentStates::default(), baseline: None };
-        Self { record, memory: Arc::default(), loaded: loaded.into() }
+        let loaded = LoadedParts { version, tree, states: RecentStates::default(), last_prompt: None };
+        Self { record, memory: Arc::default(), wordings: WordingCache::default(), loaded: loaded.into() }
     }
 
     pub(super) fn version(&self) -> i64 {
@@ -60,8 +62,9 @@ impl CachedSession {
 
     pub(super) fn bytes(&self) -> usize {
         let loaded = self.loaded.lock();
-        let messages = loaded.baseline.as_ref().map_or(0, |baseline| baseline.messages());
-        SESSION_BYTES + loaded.tree.bytes() + loaded.states.bytes() + messages * PART_BYTES + self.memory.bytes()
+        let messages = loaded.last_prompt.as_ref().map_or(0, |prompt| prompt.messages.len());
+        let caches = self.memory.bytes() + self.wordings.bytes();
+        SESSION_BYTES + loaded.tree.bytes() + loaded.states.bytes() + messages * PART_BYTES + caches
     }
 }
 
@@ -82,6 +85,11 @@ impl OpenSession {
     /// The caches behind recall.
     pub fn memory(&self) -> &Arc<StoryMemory> {
         &self.cached.memory
+    }
+
+    /// Returns what the prompt rules made of the history on the last turn.
+    pub fn wordings(&self) -> &WordingCache {
+        &self.cached.wordings
     }
 
     /// A number that grows with every commit.
@@ -173,12 +181,13 @@ impl OpenSession {
     }
 
     /// The last prompt that a provider accepted, unless it has left memory since.
-    pub(in crate::turn) fn baseline(&self) -> Option<Arc<Baseline>> {
-        self.cached.loaded.lock().baseline.clone()
+    pub(in crate::turn) fn last_prompt(&self) -> Option<Arc<Prompt>> {
+        self.cached.loaded.lock().last_prompt.clone()
     }
 
-    pub(in crate::turn) fn set_baseline(&self, baseline: Baseline) {
-        self.cached.loaded.lock().baseline = Some(baseline.into());
+    /// Keeps a prompt that a provider accepted, for the next one to be compared with.
+    pub(in crate::turn) fn set_last_prompt(&self, prompt: Prompt) {
+        self.cached.loaded.lock().last_prompt = Some(prompt.into());
     }
 
     /// Announces a reply that will follow the node `after`, here and to other replicas.
