@@ -47,7 +47,7 @@ pub async fn describe(app: &App, player: &Arc<Player>) -> ApiResult<Value> {
             "daily_tokens": standing.tokens_today,
             "monthly_cost": standing.cost_this_month,
             "concurrent": standing.running,
-            "upload_bytes": app.library.of(Some(Arc::clone(player))).used_bytes().await?,
+            "upload_bytes": app.libraries.of(Some(Arc::clone(player))).used_bytes().await?,
         },
         "upload_quota": player.limits.upload_bytes(),
         "own_keys": Vec::from_iter(player.provider_keys.keys()),
@@ -161,13 +161,13 @@ async fn give(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiRe
             sessions.give(sessions.by_id(&id).await?.id, &name).await?;
             json!({ "id": id })
         }
-        Gift::Item(id) => json!({ "id": app.library.give(&id, player).await?.id }),
+        Gift::Item(id) => json!({ "id": app.libraries.host().give(&id, player).await?.id }),
         Gift::Keyless {} => {
             let ids = app.store.keyless_sessions().await?;
             for id in &ids {
                 sessions.give(*id, &name).await?;
             }
-            app.library.give_personas(&player).await?;
+            app.libraries.host().give_personas(&player).await?;
             json!({ "sessions": ids.len() })
         }
     }))

@@ -17,7 +17,7 @@ use crate::store::Player;
 
 /// The library that a request works on: the player's whose key it has, or the one that the admin names.
 #[derive(Clone)]
-pub struct Viewed(pub Arc<Library>);
+pub struct Viewed(pub Library);
 
 #[derive(Deserialize)]
 pub struct Whose {
@@ -72,6 +72,6 @@ async fn admit(State(app): Shared, player: Option<Arc<Player>>, mut request: Req
     if request.uri().path() != "/metrics" {
         app.catch_up().await?;
     }
-    request.extensions_mut().insert(Viewed(app.library.of(player)));
+    request.extensions_mut().insert(Viewed(app.libraries.of(player)));
     Ok(([(CACHE_CONTROL, "no-store")], next.run(request).await).into_response())
 }

@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Result;
 use crate::import::{ImportError, MAX_FILE_BYTES};
-use crate::library::Backup;
+use crate::transfer::backup::Backup;
 
 /// In a folder, other files are passed over. A file that is named is always tried.
 const EXTENSIONS: [&str; 13] =

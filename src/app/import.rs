@@ -1,19 +1,21 @@
 //! The `import` command.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Result;
 use super::files::{backup_at, files_under, name_of, print_line, read_file};
 use crate::config::Config;
-use crate::library::{Arrival, Backup, Library, MovingTotals, Outcome, Skipped, UploadOptions};
+use crate::library::{HostLibrary, ImportOutcome, ImportedItem, Libraries, Library, UploadOptions};
 use crate::store::Store;
+use crate::transfer::backup::{self, Backup, BackupTotals, SkippedFile};
 
 /// Imports backups, data folders and single files. Fails if a single file is refused; a backup only skips such files.
 pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>) -> Result<()> {
     let store = Store::open(&config.data_dir, config.database_url.as_ref()).await?;
-    let library = Library::new(store.into(), false);
+    let library = Arc::new(Libraries::new(store.into())).host();
     let mut files = Vec::new();
     let mut has_backup = false;
     for path in paths {
@@ -32,23 +34,23 @@ pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>) -> Resu
     }
 }
 
-async fn import_backup(library: &Library, backup: Backup) -> Result<()> {
+async fn import_backup(library: &HostLibrary, backup: Backup) -> Result<()> {
     let progress = progress_bar(backup.file_count())?;
-    let report = library.move_in(backup, &|| progress.inc(1)).await?;
+    let report = backup::import_backup(library, backup, &|| progress.inc(1)).await?;
     progress.finish_and_clear();
-    for arrival in report.items.iter().filter(|arrival| arrival.outcome != Outcome::Known) {
-        print_line(&describe(arrival));
+    for imported in report.items.iter().filter(|imported| imported.outcome != ImportOutcome::Known) {
+        print_line(&describe(imported));
     }
     for name in &report.profiles {
         print_line(&format!("group {name}"));
     }
-    for Skipped { path, reason } in &report.skipped {
+    for SkippedFile { path, reason } in &report.skipped {
         print_line(&format!("skipped {path}: {reason}"));
     }
     for note in &report.notes {
         print_line(note);
     }
-    let MovingTotals { added, revised, known, skipped, kinds } = report.totals();
+    let BackupTotals { added, revised, known, skipped, kinds } = report.totals();
     let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
     print_line(&format!(
         "{added} added, {revised} updated, {known} already here, {skipped} skipped ({})",
@@ -62,7 +64,7 @@ async fn import_files(library: &Library, files: &[PathBuf]) -> Result<()> {
     let mut failures = 0;
     for file in files {
         let lines = match import_file(library, file).await {
-            Ok(arrival) => [&arrival].into_iter().chain(&arrival.also).map(describe).collect(),
+            Ok(imported) => [&imported].into_iter().chain(&imported.also).map(describe).collect(),
             Err(error) => {
                 failures += 1;
                 vec![format!("refused: {error}")]
@@ -80,7 +82,7 @@ async fn import_files(library: &Library, files: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-async fn import_file(library: &Library, path: &Path) -> Result<Arrival> {
+async fn import_file(library: &Library, path: &Path) -> Result<ImportedItem> {
     let options = UploadOptions { filename: name_of(path), ..UploadOptions::default() };
     Ok(library.add(&read_file(path)?, &options).await?)
 }
@@ -89,11 +91,11 @@ fn progress_bar(files: usize) -> Result<ProgressBar> {
     Ok(ProgressBar::new(files as u64).with_style(ProgressStyle::with_template("{bar:40} {pos}/{len}")?))
 }
 
-fn describe(Arrival { item, outcome, .. }: &Arrival) -> String {
+fn describe(ImportedItem { item, outcome, .. }: &ImportedItem) -> String {
     let verb = match outcome {
-        Outcome::Added => "added",
-        Outcome::Revised => "updated",
-        Outcome::Known => "already had",
+        ImportOutcome::Added => "added",
+        ImportOutcome::Revised => "updated",
+        ImportOutcome::Known => "already had",
     };
     let warnings = match item.summary.report.warnings.as_slice() {
         [] => String::new(),

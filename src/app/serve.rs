@@ -18,9 +18,10 @@ use tokio_util::task::TaskTracker;
 
 use super::signals::{Signal, Signals};
 use super::{Result, upkeep, welcome};
+use crate::cast::{Casts, Grants};
 use crate::config::{Config, Secret};
 use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared};
-use crate::library::Library;
+use crate::library::{Libraries, Pictures};
 use crate::sandbox::Sandbox;
 use crate::store::{self, Store};
 use crate::turn::{Chores, Engine, Sessions, StageLinks, Turns};
@@ -41,7 +42,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let is_token_ours = config.admin_token.is_none();
     let app = Arc::new(build(config, &side_url).await?);
     if path.is_none() && app.store.is_new {
-        app.library.add_samples().await?;
+        app.libraries.host().add_samples().await?;
     }
 
     let mut signals = Signals::new()?;
@@ -75,21 +76,20 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
 async fn build(config: Config, side_url: &str) -> Result<App> {
     let keys = keys_of(&config)?;
     let store = Arc::new(Store::open(&config.data_dir, config.database_url.as_ref()).await?);
-    let library =
-        Library::new(Arc::clone(&store), config.allow_private_imports).with_defaults(config.defaults.clone())?;
-    let library = Arc::new(library);
-    library.catch_up().await?;
+    let libraries = Arc::new(Libraries::new(Arc::clone(&store)).with_defaults(config.defaults.clone())?);
+    let grants = Arc::new(Grants::new(Arc::clone(&store), config.allow_private_imports));
+    grants.catch_up().await?;
+    let casts = Arc::new(Casts::new(Arc::clone(&store), Arc::clone(&grants)));
     let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config)));
     upstreams.configure(config.upstreams.clone(), &store).await?;
     let link_to = |path| config.stage_url.as_ref().map_or_else(|| format!("{side_url}/{path}"), |url| url.join(path));
     let links = StageLinks { stages: link_to("s/"), embeds: link_to("e/") };
-    let sessions = Sessions::new(Arc::clone(&store));
+    let sessions = Sessions::new(Arc::clone(&store), Arc::clone(&casts));
     let metrics = Metrics::default();
     let tasks = TaskTracker::new();
     let stopping = CancellationToken::new();
     let chores = Chores {
         sessions: sessions.clone(),
-        library: Arc::clone(&library),
         tasks: tasks.clone(),
         stopping: stopping.clone(),
         meter: Arc::new(metrics.token_meter()),
@@ -97,12 +97,15 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
     Ok(App {
         hosts: Hosts::new(&config),
         keys: keys.into(),
+        pictures: Pictures::new(Arc::clone(&store)),
         store,
-        library: Arc::clone(&library),
+        libraries: Arc::clone(&libraries),
+        casts,
+        grants,
         upstreams: Arc::clone(&upstreams),
         turns: Turns {
             sessions,
-            library,
+            libraries,
             upstreams,
             engine: Engine::new(Sandbox::new(std::env::current_exe()?)),
             chores,

@@ -15,7 +15,8 @@ const EXCHANGE_EVERY: Duration = Duration::from_millis(200);
 pub async fn keep_tidy(app: Arc<App>) {
     loop {
         app.turns.sessions.tidy();
-        app.library.tidy();
+        app.casts.tidy();
+        app.pictures.tidy();
         if let Err(error) = tidy_data(&app).await {
             tracing::warn!(%error, "cannot tidy the data");
         }
@@ -50,8 +51,8 @@ pub async fn keep_in_step(app: Arc<App>) {
 
 async fn exchange(app: &App, link: &mut ReplicaLink) -> Result<(), TurnError> {
     app.turns.sessions.exchange(link).await?;
-    if app.library.grant_changes.receiver_count() > 0 {
-        app.library.catch_up().await?;
+    if app.grants.changes.receiver_count() > 0 {
+        app.grants.catch_up().await?;
     }
     Ok(())
 }

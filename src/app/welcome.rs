@@ -30,7 +30,7 @@ pub async fn banner(app: &App, url: &str, stage_url: &str, shows_token: bool) ->
         |upstream| format!("{} at {}", upstream.name, upstream.base_url.origin()),
     );
     let newest_card = ItemFilter { kind: Some(Kind::Card), limit: Some(1), ..ItemFilter::default() };
-    let next_step = match app.library.items(&newest_card).await?.items.first() {
+    let next_step = match app.libraries.host().items(&newest_card).await?.items.first() {
         Some(card) => {
             let body = json!({ "model": card.id, "messages": [{ "role": "user", "content": "Hello" }] });
             let key = if app.keys.read().clients.is_empty() && !app.store.has_players().await? {

@@ -17,7 +17,9 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::cast::{Casts, Grants};
 use crate::config::Secret;
+use crate::library::{Libraries, Pictures};
 use crate::turn::Turns;
 pub use body::{read_body, read_json, unless_stalled};
 pub use ending::{RequestRecord, record_ending};
@@ -42,7 +44,10 @@ pub struct Keys {
 /// The parts of a running proxy, from which each handler takes those that it uses.
 pub struct App {
     pub store: Arc<crate::store::Store>,
-    pub library: Arc<crate::library::Library>,
+    pub libraries: Arc<Libraries>,
+    pub pictures: Pictures,
+    pub casts: Arc<Casts>,
+    pub grants: Arc<Grants>,
     pub upstreams: Arc<crate::upstream::Upstreams>,
     pub turns: Turns,
     pub hosts: Hosts,
@@ -62,7 +67,7 @@ impl App {
     pub async fn catch_up(&self) -> ApiResult<()> {
         if self.store.is_shared() {
             self.upstreams.catch_up(&self.store).await?;
-            self.library.catch_up().await?;
+            self.grants.catch_up().await?;
         }
         Ok(())
     }

@@ -1,49 +1,34 @@
-//! Items and their revisions, profiles, defaults and grants, and a profile resolved to a compiled cast.
+//! One owner's items, revisions, links and profiles.
 
-mod casts;
-mod fetch;
-mod findings;
-mod gifts;
-mod grants;
-mod images;
+mod backup_sources;
+mod export;
+mod files;
 mod items;
-mod manifest;
-mod members;
-mod modules;
-mod moving;
-mod preflight;
+mod pictures;
 mod profiles;
-mod trial;
-mod troupe;
+mod sharing;
 
 use std::hash::Hash;
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
-use tokio::sync::{Mutex, MutexGuard, watch};
+use tokio::sync::{Mutex, MutexGuard};
 
-use crate::chat::ContentHash;
 use crate::content::{Kind, Profile, ProfilePatch};
 use crate::import::ImportError;
 use crate::store::{Player, SharedLock, Shelf, Store, StoreError};
-pub use casts::LoadedCast;
-pub use grants::{Class, Permissions};
-pub use items::{Arrival, DeletionEffects, Draft, ExportFormat, Outcome, UploadOptions, check_file};
-pub use manifest::File;
-pub use moving::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES, MovingReport, MovingTotals, Skipped};
+pub use backup_sources::{BackupPiece, FieldsFor};
+pub use export::ExportFormat;
+pub use files::PinnedFile;
+pub use items::{DeletionEffects, ImportOutcome, ImportedItem, ItemDraft, UploadOptions, check_file};
+pub use pictures::Pictures;
 pub use profiles::{Precondition, ProfileFilter, ProfileForm, ProfileView};
-#[cfg(test)]
-pub use troupe::{MemberCard, form as form_troupe};
 
 const CACHED_PROFILES: u64 = 2_000;
-const CACHED_ROSTERS: u64 = 64;
-const CAST_CACHE_BYTES: u64 = 64 << 20;
-const ORIGINAL_CACHE_BYTES: u64 = 96 << 20;
-const THUMBNAIL_CACHE_BYTES: u64 = 16 << 20;
-const MINUTE: Duration = Duration::from_secs(60);
-const HOUR: Duration = Duration::from_secs(60 * 60);
+const CACHED_NAME_LISTS: u64 = 64;
 
 /// Why the library cannot do what was asked.
 #[derive(Debug, thiserror::Error)]
@@ -71,85 +56,84 @@ impl LibraryError {
     }
 }
 
-type Result<T, E = LibraryError> = std::result::Result<T, E>;
+/// What the library and casts return.
+pub type Result<T, E = LibraryError> = std::result::Result<T, E>;
 
-/// All that one owner can play, over the store. Those of all owners share their caches.
+/// What the libraries of all owners share. Nothing can be read or changed here without naming an owner.
+pub struct Libraries {
+    store: Arc<Store>,
+    config_defaults: ProfilePatch,
+    /// By owner and name, each with the store's version at which it was resolved, so that another process's change is
+    /// seen. It pays on the `turn` benchmark, where each request would read and merge three rows.
+    profiles: Cache<(String, String), (i64, Arc<Profile>)>,
+    /// By owner, with the store's version. A request for a plain model would otherwise list every profile.
+    profile_names: Cache<String, (i64, Arc<Vec<String>>)>,
+    changing: Mutex<()>,
+    importing_backup: Mutex<()>,
+}
+
+/// All that one owner can play: their own items and profiles and, for a player, what the host shares.
 #[derive(Clone)]
 pub struct Library {
-    store: Arc<Store>,
-    shelf: Shelf,
-    config_defaults: Arc<ProfilePatch>,
-    /// By owner and name, each with the store's version at which it was resolved, so that another process's change is seen.
-    profiles: Cache<(String, String), (i64, Arc<Profile>)>,
-    /// The names of each owner's profiles, likewise.
-    rosters: Cache<String, (i64, Arc<Vec<String>>)>,
-    changing: Arc<Mutex<()>>,
-    /// Held for the whole import of a backup.
-    moving: Arc<Mutex<()>>,
-    casts: Cache<ContentHash, Arc<LoadedCast>>,
-    compiling: Arc<Mutex<()>>,
-    originals: Cache<ContentHash, Arc<Vec<u8>>>,
-    /// By the file that holds the picture, and the width.
-    thumbnails: Cache<(ContentHash, u32), Vec<u8>>,
-    decoding: Arc<Mutex<()>>,
-    fetcher: Arc<fetch::Fetcher>,
-    /// The store's version of the grants, as far as it is known here. It signals open stages.
-    pub grant_changes: watch::Sender<i64>,
+    shared: Arc<Libraries>,
+    rows: Shelf,
+}
+
+/// The host's library. What only the host may do takes this type.
+#[derive(Clone)]
+pub struct HostLibrary(Library);
+
+impl Deref for HostLibrary {
+    type Target = Library;
+
+    fn deref(&self) -> &Library {
+        &self.0
+    }
+}
+
+impl Libraries {
+    /// Opens the libraries in a store. Profiles inherit nothing from the config until [`Self::with_defaults`].
+    pub fn new(store: Arc<Store>) -> Self {
+        Self {
+            store,
+            config_defaults: ProfilePatch::default(),
+            profiles: Cache::new(CACHED_PROFILES),
+            profile_names: Cache::new(CACHED_NAME_LISTS),
+            changing: Mutex::default(),
+            importing_backup: Mutex::default(),
+        }
+    }
+
+    /// Returns a player's library or, with `None`, the host's.
+    pub fn of(self: &Arc<Self>, player: Option<Arc<Player>>) -> Library {
+        Library { shared: Arc::clone(self), rows: Shelf::new(Arc::clone(&self.store), player) }
+    }
+
+    /// Returns the host's library.
+    pub fn host(self: &Arc<Self>) -> HostLibrary {
+        HostLibrary(self.of(None))
+    }
 }
 
 impl Library {
-    /// The admin's library. Its profiles inherit nothing from the config until [`Self::with_defaults`].
-    pub fn new(store: Arc<Store>, trusts_private_hosts: bool) -> Self {
-        Self {
-            shelf: Shelf::new(Arc::clone(&store), None),
-            store,
-            config_defaults: Arc::default(),
-            profiles: Cache::new(CACHED_PROFILES),
-            rosters: Cache::new(CACHED_ROSTERS),
-            changing: Arc::default(),
-            moving: Arc::default(),
-            casts: cache_of_bytes(CAST_CACHE_BYTES, HOUR, |cast| cast.source_bytes),
-            compiling: Arc::default(),
-            originals: cache_of_bytes(ORIGINAL_CACHE_BYTES, MINUTE, |bytes| bytes.len()),
-            thumbnails: cache_of_bytes(THUMBNAIL_CACHE_BYTES, HOUR, Vec::len),
-            decoding: Arc::default(),
-            fetcher: fetch::Fetcher::new(trusts_private_hosts).into(),
-            grant_changes: watch::Sender::new(0),
-        }
-    }
-
-    /// The library as a player has it, or with None as the admin does.
-    pub fn of(self: &Arc<Self>, player: Option<Arc<Player>>) -> Arc<Self> {
-        if player.is_none() && self.player().is_none() {
-            return Arc::clone(self);
-        }
-        Arc::new(self.viewed_by(player))
-    }
-
-    fn viewed_by(&self, player: Option<Arc<Player>>) -> Self {
-        Self { shelf: Shelf::new(Arc::clone(&self.store), player), ..self.clone() }
-    }
-
-    /// Whose library this is. None is the admin's.
+    /// Returns whose library this is, or `None` for the host's.
     pub fn player(&self) -> Option<&Arc<Player>> {
-        self.shelf.player.as_ref()
+        self.rows.player.as_ref()
     }
 
-    /// How much of their quota the owner has used.
+    /// Returns this library as the host's, unless it is a player's.
+    pub fn as_host(&self) -> Option<HostLibrary> {
+        self.player().is_none().then(|| HostLibrary(self.clone()))
+    }
+
+    /// Returns how much of their quota the owner has used.
     pub async fn used_bytes(&self) -> Result<u64> {
-        Ok(self.shelf.used_bytes().await?)
+        Ok(self.rows.used_bytes().await?)
     }
 
     /// Keeps other changes out, from reading what a change depends on until it is stored.
     async fn begin_change(&self) -> Result<(MutexGuard<'_, ()>, SharedLock)> {
-        Ok((self.changing.lock().await, self.store.lock("library", self.shelf.owner()).await?))
-    }
-
-    /// Frees what has gone unused. The caches do not run on their own.
-    pub fn tidy(&self) {
-        self.casts.run_pending_tasks();
-        self.originals.run_pending_tasks();
-        self.thumbnails.run_pending_tasks();
+        Ok((self.shared.changing.lock().await, self.shared.store.lock("library", self.rows.owner()).await?))
     }
 }
 
@@ -158,7 +142,8 @@ pub fn search_words(query: &str) -> Vec<String> {
     query.split_whitespace().map(str::to_lowercase).collect()
 }
 
-fn cache_of_bytes<K, V>(capacity: u64, idle: Duration, size_of: fn(&V) -> usize) -> Cache<K, V>
+/// Returns a cache that holds `capacity` bytes of the most recently used values, each for as long as `idle`.
+pub fn cache_of_bytes<K, V>(capacity: u64, idle: Duration, size_of: fn(&V) -> usize) -> Cache<K, V>
 where
     K: Hash + Eq + Send + Sync + 'static,
     V: Clone + Send + Sync + 'static,

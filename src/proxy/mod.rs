@@ -92,7 +92,7 @@ async fn models(
     Path(names): Path<PathNames>,
     Extension(caller): Extension<Caller>,
 ) -> ApiResult<Json<Value>> {
-    let library = app.library.of(caller.player.clone());
+    let library = app.libraries.of(caller.player.clone());
     let profiles = match &names.profile {
         Some(only) => {
             let unknown = || ApiError::not_found("there is no such profile; GET /v1/models lists them");
@@ -111,7 +111,7 @@ async fn model(
 ) -> ApiResult<Json<Value>> {
     let model = names.model.unwrap_or_default();
     let profile = names.profile.as_deref().or(model.split('@').next()).unwrap_or_default();
-    match app.library.of(caller.player.clone()).profile_name(profile).await? {
+    match app.libraries.of(caller.player.clone()).profile_name(profile).await? {
         Some(name) if may_play(&caller, &name) => Ok(Json(describe(&model))),
         _ => Err(ApiError::not_found("there is no such model; GET /v1/models lists them")),
     }

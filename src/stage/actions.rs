@@ -88,9 +88,9 @@ pub async fn act(State(app): Shared, Path(token): Path<String>, body: Body) -> A
 
 async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiResult<Value> {
     let turns = &app.turns;
-    let library = &app.library;
+    let grants = &app.grants;
     let play = async |chosen| make_move(app, session, chosen).await.map(Value::from);
-    let cast = async || Branch::at_head(session, library).await.map(|branch| branch.cast);
+    let cast = async || Branch::at_head(session).await.map(|branch| branch.cast);
     let nothing = |()| Value::from("");
     match action {
         Action::Say { role: Role::Tool, .. } => {
@@ -119,10 +119,8 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
         }
         Action::Generate(prompt) => generate::start(app, session.clone(), *prompt).text().await.map(Value::from),
         Action::Models {} => Ok(turns.stage_route(session).await?.models().await?.into()),
-        Action::Blocked { wish, origin } => wish.request(&origin, library, &*cast().await?).await.map(nothing),
-        Action::Redirected { wish, url } => {
-            wish.request_redirect(&url, library, &*cast().await?).await.map(Value::from)
-        }
+        Action::Blocked { wish, origin } => wish.request(&origin, grants, &*cast().await?).await.map(nothing),
+        Action::Redirected { wish, url } => wish.request_redirect(&url, grants, &*cast().await?).await.map(Value::from),
         Action::Store(write) => write_storage(&app.store, session, &*cast().await?, &write).await.map(nothing),
     }
 }

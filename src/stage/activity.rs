@@ -29,7 +29,7 @@ pub async fn stream(State(app): Shared, Path(token): Path<String>) -> ApiResult 
     let presence = app.turns.sessions.by_stage_token(&token).await?.presence;
     let mut drafts = presence.watch();
     drafts.mark_changed();
-    let grants = app.library.grant_changes.subscribe();
+    let grants = app.grants.changes.subscribe();
     let watcher = Watcher { app, token, _presence: presence, drafts, grants };
     let events = futures_util::stream::unfold(watcher, async |mut watcher| {
         let event = Event::default().data(watcher.next_activity().await?.to_string());
@@ -63,7 +63,7 @@ async fn describe(app: &App, token: &str, drafts: &mut watch::Receiver<Vec<Reply
     // Drafts are read first. One that ends meanwhile is then stored in the Session, and the page never has neither.
     let drafts = drafts.borrow_and_update().clone();
     let session = app.turns.sessions.by_stage_token(token).await?;
-    let version = format!("{}.{}", session.version(), *app.library.grant_changes.borrow());
+    let version = format!("{}.{}", session.version(), *app.grants.changes.borrow());
     let draft = drafts.iter().rev().find_map(|draft| describe_draft(draft, &session));
     Ok(json!({ "version": version, "draft": draft }))
 }

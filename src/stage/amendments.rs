@@ -46,7 +46,7 @@ pub async fn write_variables(
         amending.store(BY_STAGE, state).await
     };
     if let Some(message) = message {
-        let story = Branch::at_head(session, &turns.library).await?.story();
+        let story = Branch::at_head(session).await?.story();
         let listed = story.iter().rposition(|step| step.node.id == message || step.outline.id == message);
         let node = listed.map_or(message, |index| story[index].outline.id);
         write_at(Some(node)).await?;
@@ -73,7 +73,7 @@ pub async fn rewrite(turns: &Turns, session: &OpenSession, message: NodeId, text
 /// Changes the Session's own copy of a book, of its rules or of its scripts.
 pub async fn edit_cast(turns: &Turns, session: &OpenSession, edit: CastEdit) -> ApiResult<()> {
     let amending = turns.amending(session.id, None).await?;
-    let cast = turns.library.edited(&amending.branch.cast, vec![edit]).await?;
+    let cast = turns.sessions.casts.edited(&amending.branch.cast, vec![edit]).await?;
     amending.adopt(BY_STAGE, cast).await?;
     Ok(())
 }

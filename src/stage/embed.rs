@@ -27,7 +27,7 @@ pub async fn message(State(app): Shared, Path(token): Path<String>) -> ApiResult
     Ok(Json(json!({
         "title": cast.content().card.name,
         "setting": describe_setting(cast),
-        "policy": describe_permissions(&frontend_permissions(&app.library, cast).await?),
+        "policy": describe_permissions(&frontend_permissions(&app.grants, cast).await?),
         "sections": sections,
         "modules": modules_of(&sections),
         "variables": variables,
@@ -43,7 +43,7 @@ pub async fn portrait(State(app): Shared, Path(token): Path<String>) -> ApiResul
 
 async fn at_embedded(app: &App, token: &str) -> ApiResult<Branch> {
     let (session, node) = app.turns.sessions.by_embed_token(token).await?;
-    let mut branch = Branch::at(&session, node, &app.library).await?;
-    branch.hand_to(session.node(node).await?.speaker.as_deref(), &app.library).await?;
+    let mut branch = Branch::at(&session, node).await?;
+    branch.hand_to(session.node(node).await?.speaker.as_deref()).await?;
     Ok(branch)
 }

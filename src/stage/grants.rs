@@ -4,67 +4,67 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::scripts::find_script;
+use crate::cast::{Grants, LoadedCast, Permissions, ResourceClass};
 use crate::content::{Kind, Owner, Script};
 use crate::http::{ApiError, ApiResult};
-use crate::library::{Class, Library, LoadedCast, Permissions};
 
 /// Who wants to load which class of file.
 #[derive(Deserialize)]
 pub struct Wish {
     /// A script's key. None stands for the frontends.
     script: Option<String>,
-    class: Class,
+    class: ResourceClass,
 }
 
 /// The grants of the card, the preset and the regex packs together, since any of them may have made a frontend.
-pub async fn frontend_permissions(library: &Library, cast: &LoadedCast) -> ApiResult<Permissions> {
+pub async fn frontend_permissions(grants: &Grants, cast: &LoadedCast) -> ApiResult<Permissions> {
     let mut all = Permissions::default();
     for file in cast.files().iter().filter(|file| matches!(file.kind, Kind::Card | Kind::Preset | Kind::Regex)) {
-        all.extend(library.permissions(file, "").await?);
+        all.extend(grants.permissions(file, "").await?);
     }
     Ok(all)
 }
 
 /// One script's grants. A script that another script made has none.
 pub async fn script_permissions(
-    library: &Library,
+    grants: &Grants,
     cast: &LoadedCast,
     owner: Owner,
     script: &Script,
 ) -> ApiResult<Permissions> {
     let Some((file, id)) = cast.home_of(owner, &script.id) else { return Ok(Permissions::default()) };
-    Ok(library.permissions(file, id).await?)
+    Ok(grants.permissions(file, id).await?)
 }
 
 /// Grants as the page reads them, to make a frame's policy from.
 pub fn describe_permissions(permissions: &Permissions) -> Value {
-    let origins = Class::ALL.map(|class| (class.as_str(), permissions.origins(class).collect::<Value>()));
+    let origins = ResourceClass::ALL.map(|class| (class.as_str(), permissions.origins(class).collect::<Value>()));
     json!({ "isCompatibilityMode": permissions.is_compatibility_mode, "origins": Value::from_iter(origins) })
 }
 
 impl Wish {
     /// Has the console offer a grant for `origin`. A frontend's is in the card's name, or else in the first file's.
-    pub async fn request(&self, origin: &str, library: &Library, cast: &LoadedCast) -> ApiResult<()> {
+    pub async fn request(&self, origin: &str, grants: &Grants, cast: &LoadedCast) -> ApiResult<()> {
         let home = match &self.script {
             Some(key) => find_script(cast, key).map(|(owner, script)| cast.home_of(owner, &script.id))?,
             None => cast.files().iter().find(|file| file.kind != Kind::Book).map(|file| (file, "")),
         };
         let (file, script) = home.ok_or_else(|| ApiError::not_found("nothing in this story can hold a grant"))?;
-        Ok(library.request_grant(file, script, self.class, origin).await?)
+        Ok(grants.request(file, script, self.class, origin).await?)
     }
 
     /// The same for the origin that an approved address redirects to. Gives that origin, if there is one.
-    pub async fn request_redirect(&self, url: &str, library: &Library, cast: &LoadedCast) -> ApiResult<Option<String>> {
+    pub async fn request_redirect(&self, url: &str, grants: &Grants, cast: &LoadedCast) -> ApiResult<Option<String>> {
         let permissions = match &self.script {
             Some(key) => {
                 let (owner, script) = find_script(cast, key)?;
-                script_permissions(library, cast, owner, script).await?
+                script_permissions(grants, cast, owner, script).await?
             }
-            None => frontend_permissions(library, cast).await?,
+            None => frontend_permissions(grants, cast).await?,
         };
-        let origin = library.unapproved_redirect(url, self.class, &permissions).await;
+        let origin = grants.unapproved_redirect(url, self.class, &permissions).await;
         if let Some(origin) = &origin {
-            self.request(origin, library, cast).await?;
+            self.request(origin, grants, cast).await?;
         }
         Ok(origin)
     }

@@ -73,5 +73,5 @@ async fn uncached_by_default(mut response: Response) -> Response {
 /// The head of the Session that a stage link opens.
 async fn at_head(app: &App, token: &str) -> ApiResult<Branch> {
     let session = app.turns.sessions.by_stage_token(token).await?;
-    Ok(Branch::at_head(&session, &app.library).await?)
+    Ok(Branch::at_head(&session).await?)
 }

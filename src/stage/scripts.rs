@@ -9,10 +9,10 @@ use url::Url;
 
 use super::amendments::{BY_STAGE, Patch};
 use super::at_head;
+use crate::cast::LoadedCast;
 use crate::chat::ContentHash;
 use crate::content::{Kind, Object, Owner, Script};
 use crate::http::{ApiError, ApiResult, Shared, read_json};
-use crate::library::LoadedCast;
 use crate::sandbox::{Import, built_in_module, find_imports, is_classic};
 use crate::state::script_id;
 use crate::store::Store;
@@ -39,12 +39,12 @@ pub async fn prepare(State(app): Shared, Path(token): Path<String>, body: Body) 
     let branch = at_head(&app, &token).await?;
     let Wanted { key } = read_json(body).await?;
     let (owner, script) = find_script(&branch.cast, &key)?;
-    let fetched = match app.library.resolve_imports(&branch.cast, owner, script).await? {
+    let fetched = match app.casts.resolve_imports(&branch.cast, owner, script).await? {
         Ok(fetched) => fetched,
         Err(obstacle) => return Ok(Json(json!({ "obstacle": obstacle.to_string() }))),
     };
     let amending = app.turns.amending(branch.session.id, None).await?;
-    let cast = app.library.with_modules(amending.branch.cast.clone(), fetched.clone()).await?;
+    let cast = app.casts.with_modules(amending.branch.cast.clone(), fetched.clone()).await?;
     let pinned = amending.adopt(BY_STAGE, cast).await?.cast;
 
     let mut modules = Object::from_iter(built_in_modules(script.source()));

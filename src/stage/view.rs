@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::at_head;
 use super::grants::{describe_permissions, frontend_permissions, script_permissions};
 use super::scripts::built_in_modules;
+use crate::cast::LoadedCast;
 use crate::chat::{self, ContentHash, NodeId, NodeOrigin, Scope};
 use crate::content::{Kind, Role};
 use crate::http::{ApiError, ApiResult, App, Shared, image};
-use crate::library::LoadedCast;
 use crate::reply::{Section, display_text, prose_html, render};
 use crate::session::PathNode;
 use crate::state::{describe_books, describe_message, describe_rules, describe_scripts, script_id};
@@ -34,7 +34,7 @@ pub async fn story(State(app): Shared, Path(token): Path<String>) -> ApiResult<J
         "hasPortrait": has_portrait(cast),
         "members": list_members(&app, cast).await?,
         "assets": cast.content().card.assets,
-        "policy": describe_permissions(&frontend_permissions(&app.library, cast).await?),
+        "policy": describe_permissions(&frontend_permissions(&app.grants, cast).await?),
         "variables": branch.state.variables,
         "messages": list_messages(&branch).await?,
         "scripts": list_scripts(&app, cast).await?,
@@ -80,7 +80,7 @@ fn describe_staged(step: &PathNode, cast: &LoadedCast) -> Value {
 async fn list_members(app: &App, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
     let mut members = Vec::new();
     for (place, member) in cast.content().troupe.members.iter().enumerate() {
-        let own = app.library.cast_for(&cast.hash, Some(&member.name)).await?;
+        let own = app.casts.load_for(&cast.hash, Some(&member.name)).await?;
         let portrait = has_portrait(&own).then(|| format!("{MEMBER}{place}"));
         members.push(json!({ "name": member.name, "isMuted": member.is_muted, "portrait": portrait }));
     }
@@ -94,7 +94,7 @@ async fn list_scripts(app: &App, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
             "key": script_id(owner, script),
             "name": script.name,
             "buttons": script.buttons,
-            "policy": describe_permissions(&script_permissions(&app.library, cast, owner, script).await?),
+            "policy": describe_permissions(&script_permissions(&app.grants, cast, owner, script).await?),
             "version": ContentHash::of(script.content.as_bytes()),
         }));
     }
@@ -112,7 +112,7 @@ pub async fn content(State(app): Shared, Path(token): Path<String>) -> ApiResult
 pub async fn message(State(app): Shared, Path((token, node)): Path<(String, String)>) -> ApiResult<Json<Value>> {
     let mut branch = at_head(&app, &token).await?;
     let (depth, step) = find_message(&branch, NodeId(node.parse().map_err(|_| no_such_message())?))?;
-    branch.hand_to(step.node.speaker.as_deref(), &app.library).await?;
+    branch.hand_to(step.node.speaker.as_deref()).await?;
     let state = state_after(&branch, &step, depth).await?;
     let draw = || {
         if step.node.hidden {
@@ -136,11 +136,11 @@ pub async fn picture(State(app): Shared, Path((token, which)): Path<(String, Str
     }
     let place = which.strip_prefix(MEMBER).and_then(|place| place.parse::<usize>().ok());
     if let Some(member) = place.and_then(|place| cast.content().troupe.members.get(place)) {
-        return portrait_of(&app, &*app.library.cast_for(&cast.hash, Some(&member.name)).await?).await;
+        return portrait_of(&app, &*app.casts.load_for(&cast.hash, Some(&member.name)).await?).await;
     }
     let asset = which.parse().ok().and_then(|index: usize| cast.content().card.assets.get(index));
     match (cast.file_of_kind(Kind::Card), asset) {
-        (Some(file), Some(asset)) => image(app.library.image(file, asset).await?),
+        (Some(file), Some(asset)) => image(app.pictures.image(file, asset).await?),
         _ => image(None),
     }
 }
@@ -148,7 +148,7 @@ pub async fn picture(State(app): Shared, Path((token, which)): Path<(String, Str
 /// The card's own picture, as a response.
 pub async fn portrait_of(app: &App, cast: &LoadedCast) -> ApiResult {
     match cast.card_file() {
-        Some(file) => image(app.library.portrait(file, &cast.content().card).await?),
+        Some(file) => image(app.pictures.portrait(file, &cast.content().card).await?),
         None => image(None),
     }
 }

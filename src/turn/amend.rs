@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::sessions::WriteLock;
 use super::{Branch, Engine, Result, Turns};
 use crate::ambient;
+use crate::cast::LoadedCast;
 use crate::chat::{NodeId, SessionId, State};
 use crate::content::Object;
-use crate::library::LoadedCast;
 use crate::state::{conform_by_hand, evaluate_template};
 use crate::text::Scene;
 
@@ -21,7 +21,7 @@ impl Turns {
     /// Opens a node, or else the head, to be amended. It does not wait for a reply: that is settled on top.
     pub async fn amending(&self, session: SessionId, node: Option<NodeId>) -> Result<Amending> {
         let lock = self.sessions.lock(session).await?;
-        let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head()), &self.library).await?;
+        let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
         Ok(Amending { branch, lock })
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::sessions::{OpenSession, WriteLock};
 use super::{Engine, Result, TurnError};
 use crate::ambient;
+use crate::cast::LoadedCast;
 use crate::chat::{Amendment, Carryover, Fingerprint, Lineage, Node, NodeId, NodeOrigin, Outline, State, StateRef};
 use crate::content::CastEdit;
-use crate::library::{Library, LoadedCast};
 use crate::reply::client_copy;
 use crate::session::fingerprint::{digest, opening};
 use crate::session::{Lookup, PathNode, told, told_nodes};
@@ -30,12 +30,7 @@ pub struct Branch {
 
 impl Branch {
     /// The root of a new Session.
-    pub(super) async fn begin(
-        session: OpenSession,
-        cast: Arc<LoadedCast>,
-        library: &Library,
-        engine: &Engine,
-    ) -> Result<Self> {
+    pub(super) async fn begin(session: OpenSession, cast: Arc<LoadedCast>, engine: &Engine) -> Result<Self> {
         let carryover = Carryover { seed: ambient::random() as u32, ..Carryover::default() };
         let blank = State { cast: cast.hash.clone(), carryover: carryover.into(), ..State::default() };
         let scene = Scene::between_turns(&[], ambient::moment());
@@ -44,7 +39,7 @@ impl Branch {
         let pending = Commit { record: Some(session.record().clone()), ..Commit::default() };
         let mut branch =
             Self { session, cast, path: Vec::new(), state: State::default(), at: StateRef::default(), pending };
-        let state = branch.with_edits(opened.state, opened.edits, library).await?;
+        let state = branch.with_edits(opened.state, opened.edits).await?;
         branch.push(Outline::default(), Node { problems: opened.problems, ..Node::default() }, state);
         // The root has no message, so it is on no path.
         branch.path.clear();
@@ -52,19 +47,19 @@ impl Branch {
     }
 
     /// At a stored node, with all its amendments.
-    pub async fn at(session: &OpenSession, node: NodeId, library: &Library) -> Result<Self> {
+    pub async fn at(session: &OpenSession, node: NodeId) -> Result<Self> {
         let at =
             session.tree(|tree| tree.outline(node).map(|_| tree.latest(node))).ok_or(TurnError::NotFound("message"))?;
         let path = session.nodes(|tree| tree.path(node)).await?;
         let state = session.state(at).await?;
-        let cast = library.cast(&state.cast).await?;
+        let cast = session.casts().load(&state.cast).await?;
         let pending = Commit { expected: vec![at], ..Commit::default() };
         Ok(Self { session: session.clone(), cast, path, state, at, pending })
     }
 
     /// At the Session's head, which is where the player is.
-    pub async fn at_head(session: &OpenSession, library: &Library) -> Result<Self> {
-        Self::at(session, session.head(), library).await
+    pub async fn at_head(session: &OpenSession) -> Result<Self> {
+        Self::at(session, session.head()).await
     }
 
     /// The last node of the path.
@@ -97,38 +92,39 @@ impl Branch {
     }
 
     /// Goes on from a state that is stored elsewhere in the tree.
-    pub(super) async fn switch_to(&mut self, at: StateRef, library: &Library) -> Result<()> {
+    pub(super) async fn switch_to(&mut self, at: StateRef) -> Result<()> {
         if at != self.at {
             self.state = self.session.state(at).await?;
             self.at = at;
         }
-        self.load_cast(library).await
+        self.load_cast().await
     }
 
     /// Makes `cast` the one that the state names.
-    pub(super) async fn load_cast(&mut self, library: &Library) -> Result<()> {
+    pub(super) async fn load_cast(&mut self) -> Result<()> {
         if self.state.cast != self.cast.hash {
-            self.cast = library.cast_for(&self.state.cast, self.cast.speaker().map(|name| &**name)).await?;
+            self.cast =
+                self.session.casts().load_for(&self.state.cast, self.cast.speaker().map(|name| &**name)).await?;
         }
         Ok(())
     }
 
     /// Takes on the cast that a member of the group speaks with or, with None, the one for between replies.
-    pub async fn hand_to(&mut self, speaker: Option<&str>, library: &Library) -> Result<()> {
+    pub async fn hand_to(&mut self, speaker: Option<&str>) -> Result<()> {
         if self.cast.content().is_group() {
-            self.cast = library.cast_for(&self.cast.hash, speaker).await?;
+            self.cast = self.session.casts().load_for(&self.cast.hash, speaker).await?;
         }
         Ok(())
     }
 
     /// Gives `state` with the cast that scripts' edits make of this branch's, and takes that cast on.
-    pub async fn with_edits(&mut self, state: State, edits: Vec<CastEdit>, library: &Library) -> Result<State> {
+    pub async fn with_edits(&mut self, state: State, edits: Vec<CastEdit>) -> Result<State> {
         if edits.is_empty() {
             return Ok(state);
         }
         let speaker = self.cast.speaker().cloned();
-        self.cast = library.edited(&self.cast, edits).await?;
-        self.hand_to(speaker.as_deref(), library).await?;
+        self.cast = self.session.casts().edited(&self.cast, edits).await?;
+        self.hand_to(speaker.as_deref()).await?;
         Ok(State { cast: self.cast.hash.clone(), ..state })
     }
 

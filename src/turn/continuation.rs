@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Branch, Result};
 use crate::chat::{Amendment, Change, Node, NodeId, NodeOrigin, Scope, StateRef};
 use crate::content::Object;
-use crate::library::Library;
 use crate::state::EarlierHalf;
 
 /// The reply that a turn goes on with.
@@ -24,7 +23,7 @@ pub struct Continuation {
 
 impl Continuation {
     /// Of the branch's tip. Takes the branch back to the state before it, if it is to be settled again.
-    pub async fn begin(branch: &mut Branch, held: &Arc<str>, library: &Library) -> Result<Option<Self>> {
+    pub async fn begin(branch: &mut Branch, held: &Arc<str>) -> Result<Option<Self>> {
         let Some(last) = branch.path.last() else { return Ok(None) };
         let id = last.outline.id;
         let latest =
@@ -40,14 +39,14 @@ impl Continuation {
         let is_edited = reply.origin == NodeOrigin::Edited || !Arc::ptr_eq(&reply, &last.node);
         let edited_state = is_edited.then(|| latest.variables[Scope::Message].clone());
         let continuation = Self { id, reply, held: Arc::clone(held), base, edited_state };
-        continuation.rewind(branch, library).await?;
+        continuation.rewind(branch).await?;
         Ok(Some(continuation))
     }
 
     /// Takes a branch at the continued reply to the state that the joined reply starts from.
-    pub async fn rewind(&self, branch: &mut Branch, library: &Library) -> Result<()> {
+    pub async fn rewind(&self, branch: &mut Branch) -> Result<()> {
         match self.base {
-            Some(base) => branch.switch_to(base, library).await,
+            Some(base) => branch.switch_to(base).await,
             None => Ok(()),
         }
     }

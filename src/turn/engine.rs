@@ -9,7 +9,7 @@ use tokio::task::block_in_place;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Result, TurnError};
-use crate::library::LoadedCast;
+use crate::cast::LoadedCast;
 use crate::sandbox::Sandbox;
 
 /// How many requests may be on their way to a provider. The next gets 503.

@@ -7,7 +7,6 @@ use super::{Branch, Engine, Result};
 use crate::ambient;
 use crate::chat::{Message, Node, NodeId, NodeOrigin, Outline, State};
 use crate::content::Role;
-use crate::library::Library;
 use crate::session::fingerprint::{fingerprint, resemblance};
 use crate::session::parts::{PART_BREAK, label};
 use crate::session::{Sent, additions};
@@ -27,7 +26,7 @@ struct SettledGreeting {
 
 impl Branch {
     /// If the text is one of the card's greetings, adds it with that greeting's variables. Gives whether it is.
-    pub(super) async fn adopt_greeting(&mut self, sent: &Sent, library: &Library, engine: &Engine) -> Result<bool> {
+    pub(super) async fn adopt_greeting(&mut self, sent: &Sent, engine: &Engine) -> Result<bool> {
         let likeliest = engine.compute(|| self.likeliest_greeting(&sent.message)).await;
         let Some(index) = likeliest else { return Ok(false) };
         let Some(mut greeting) = self.settle_greeting(index, &[], engine).await? else { return Ok(false) };
@@ -42,7 +41,7 @@ impl Branch {
             }
             greeting.shown = sent.message.text.to_string();
         }
-        self.push_greeting(greeting, Venue::Client, library).await?;
+        self.push_greeting(greeting, Venue::Client).await?;
         Ok(true)
     }
 
@@ -74,9 +73,9 @@ impl Branch {
     }
 
     /// Adds a greeting below the tip, and gives the client's copy.
-    async fn push_greeting(&mut self, greeting: SettledGreeting, venue: Venue, library: &Library) -> Result<String> {
+    async fn push_greeting(&mut self, greeting: SettledGreeting, venue: Venue) -> Result<String> {
         let SettledGreeting { index, settled, shown } = greeting;
-        let state = self.with_edits(settled.state, settled.edits, library).await?;
+        let state = self.with_edits(settled.state, settled.edits).await?;
         let outline =
             Outline { fingerprint: fingerprint(&reply(&shown)), unseen: venue == Venue::Stage, ..Outline::default() };
         let origin = NodeOrigin::Greeting(index);
@@ -97,40 +96,34 @@ impl Branch {
     /// Adds greeting `index` below the tip, and gives the client's copy. None if there is no such greeting.
     ///
     /// In a group each member greets, with its first greeting if it has too few.
-    pub(super) async fn open_with(
-        &mut self,
-        index: usize,
-        venue: Venue,
-        library: &Library,
-        engine: &Engine,
-    ) -> Result<Option<String>> {
+    pub(super) async fn open_with(&mut self, index: usize, venue: Venue, engine: &Engine) -> Result<Option<String>> {
         let cast = Arc::clone(&self.cast);
         if index >= cast.content().greeting_count() {
             return Ok(None);
         }
         if !cast.content().is_group() {
             let Some(greeting) = self.settle_greeting(index, &[], engine).await? else { return Ok(None) };
-            return self.push_greeting(greeting, venue, library).await.map(Some);
+            return self.push_greeting(greeting, venue).await.map(Some);
         }
         let mut earlier = Vec::new();
         let mut parts = Vec::new();
         for member in cast.content().troupe.members.iter().filter(|member| !member.greetings.is_empty()) {
-            self.hand_to(Some(&member.name), library).await?;
+            self.hand_to(Some(&member.name)).await?;
             let own = if index < member.greetings.len() { index } else { 0 };
             let Some(greeting) = self.settle_greeting(own, &earlier, engine).await? else { continue };
-            parts.push(label(&member.name) + self.push_greeting(greeting, venue, library).await?.trim());
+            parts.push(label(&member.name) + self.push_greeting(greeting, venue).await?.trim());
             earlier.extend(self.path.last().map(|last| Arc::clone(&last.node)));
         }
-        self.hand_to(None, library).await?;
+        self.hand_to(None).await?;
         Ok(Some(parts.join(PART_BREAK)))
     }
 
     /// Opens a story that has no message yet with the first greeting. Gives the client's copy, if it did.
-    pub(super) async fn greet(&mut self, venue: Venue, library: &Library, engine: &Engine) -> Result<Option<String>> {
+    pub(super) async fn greet(&mut self, venue: Venue, engine: &Engine) -> Result<Option<String>> {
         if self.tip() != NodeId::ROOT {
             return Ok(None);
         }
-        self.open_with(0, venue, library, engine).await
+        self.open_with(0, venue, engine).await
     }
 
     /// For a Session that is just beginning, a word on each variable that two members begin with different values.

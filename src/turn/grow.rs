@@ -4,7 +4,6 @@ use super::{Branch, Engine, Result};
 use crate::ambient;
 use crate::chat::{Message, Node, NodeOrigin, Outline, StateRef};
 use crate::content::Role;
-use crate::library::Library;
 use crate::session::fingerprint::{cut_like, is_beginning_of};
 use crate::session::{GraftStep, Sent};
 use crate::state::{Settled, settle_in_order};
@@ -12,21 +11,21 @@ use crate::text::{Scene, without_reasoning};
 
 impl Branch {
     /// Makes a graft's nodes below the tip.
-    pub(super) async fn grow(&mut self, steps: &[GraftStep<'_>], library: &Library, engine: &Engine) -> Result<()> {
+    pub(super) async fn grow(&mut self, steps: &[GraftStep<'_>], engine: &Engine) -> Result<()> {
         let is_new = |step: &GraftStep| matches!(step, GraftStep::Adopt(_));
         for run in steps.chunk_by(|left, right| is_new(left) == is_new(right)) {
             let adopted: Vec<_> = run.iter().filter_map(|step| step.adopted()).collect();
             if adopted.is_empty() {
-                self.carry_over(run, library).await?;
+                self.carry_over(run).await?;
             } else {
-                self.adopt(&adopted, library, engine).await?;
+                self.adopt(&adopted, engine).await?;
             }
         }
         Ok(())
     }
 
     /// Makes copies and edits. Only the last one's state is needed.
-    async fn carry_over(&mut self, steps: &[GraftStep<'_>], library: &Library) -> Result<()> {
+    async fn carry_over(&mut self, steps: &[GraftStep<'_>]) -> Result<()> {
         let known =
             self.session.nodes(|tree| steps.iter().filter_map(|step| tree.outline(step.known()?)).collect()).await?;
         let mut base = StateRef::default();
@@ -41,14 +40,14 @@ impl Branch {
             }
         }
         self.state = self.session.state(base).await?;
-        self.load_cast(library).await
+        self.load_cast().await
     }
 
-    async fn adopt(&mut self, mut sent: &[&Sent], library: &Library, engine: &Engine) -> Result<()> {
+    async fn adopt(&mut self, mut sent: &[&Sent], engine: &Engine) -> Result<()> {
         if let [first, rest @ ..] = sent
             && self.path.is_empty()
             && first.role() == Role::Assistant
-            && self.adopt_greeting(first, library, engine).await?
+            && self.adopt_greeting(first, engine).await?
         {
             sent = rest;
         }
@@ -61,21 +60,16 @@ impl Branch {
             let node = Node { message: sent.message.with_text(text), speaker: sent.speaker.clone(), ..Node::default() };
             (Outline { fingerprint: sent.fingerprint(), ..Outline::default() }, node)
         };
-        self.push_messages(&sent.iter().map(stored).collect::<Vec<_>>(), library, engine).await
+        self.push_messages(&sent.iter().map(stored).collect::<Vec<_>>(), engine).await
     }
 
     /// Settles messages in order, and adds them below the tip.
-    pub(super) async fn push_messages(
-        &mut self,
-        mut messages: &[(Outline, Node)],
-        library: &Library,
-        engine: &Engine,
-    ) -> Result<()> {
+    pub(super) async fn push_messages(&mut self, mut messages: &[(Outline, Node)], engine: &Engine) -> Result<()> {
         while !messages.is_empty() {
             let all = self.settle_messages(messages.iter().map(|(_, node)| &node.message).collect(), engine).await?;
             let (done, rest) = messages.split_at(all.len());
             for ((outline, node), settled) in done.iter().zip(all) {
-                let state = self.with_edits(settled.state, settled.edits, library).await?;
+                let state = self.with_edits(settled.state, settled.edits).await?;
                 let message = node.message.with_text(settled.text);
                 self.push(*outline, Node { message, problems: settled.problems, ..node.clone() }, state);
             }

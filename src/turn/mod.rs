@@ -39,7 +39,7 @@ use std::sync::Arc;
 
 use crate::chat::Ending;
 use crate::config::ChatConfig;
-use crate::library::Library;
+use crate::library::Libraries;
 use crate::upstream::Upstreams;
 pub use branch::Branch;
 pub use chores::Chores;
@@ -68,7 +68,7 @@ type Result<T> = std::result::Result<T, TurnError>;
 /// The parts that turns are played with. Its methods only hand each step the parts that it uses.
 pub struct Turns {
     pub sessions: Sessions,
-    pub library: Arc<Library>,
+    pub libraries: Arc<Libraries>,
     pub upstreams: Arc<Upstreams>,
     pub engine: Engine,
     pub chores: Chores,
@@ -83,17 +83,17 @@ impl Turns {
     /// The short steps are boxed, or every open stream would keep room for the largest of them.
     async fn play(&self, mut located: Located, client: &ReplySink) -> Result<(Ending, Footer)> {
         let mut replied = loop {
-            let prepared = Box::pin(prepare(located, &self.library, &self.engine, &self.chores)).await?;
+            let prepared = Box::pin(prepare(located, &self.engine, &self.chores)).await?;
             match relay(prepared, &self.engine, client).await? {
                 Relayed::Replied(replied) => break replied,
                 // The prompt was too long, or there is a fallback. Either way it needs building again.
                 Relayed::Refused(again) => located = *again,
             }
         };
-        Box::pin(repair(&mut replied, &self.sessions, &self.library, &self.engine, client)).await?;
+        Box::pin(repair(&mut replied, &self.sessions, &self.engine, client)).await?;
         let _pace = self.engine.pace_settling().await;
         let footer = loop {
-            let settled = Box::pin(settle(&replied, &self.sessions, &self.library, &self.engine)).await?;
+            let settled = Box::pin(settle(&replied, &self.sessions, &self.engine)).await?;
             match Box::pin(commit(settled, &self.engine, &self.links)).await? {
                 Committed::Stored { footer } => break footer,
                 // Someone amended the state meanwhile, and the reply's updates belong on top of that.

@@ -11,7 +11,6 @@ use crate::ambient;
 use crate::assemble::{Assembly, PromptInputs, build_prompt, call_chain};
 use crate::chat::{Correction, Generation, Instruction, Node, NodeId, State, TurnRecord, checksum, compare};
 use crate::content::Role;
-use crate::library::Library;
 use crate::upstream::route::Route;
 
 /// A turn whose prompt is ready.
@@ -25,11 +24,11 @@ pub struct Prepared {
 }
 
 /// Assembles the prompt. The branch is left at the state that the reply starts from, and nothing is stored.
-pub async fn prepare(mut located: Located, library: &Library, engine: &Engine, chores: &Chores) -> Result<Prepared> {
+pub async fn prepare(mut located: Located, engine: &Engine, chores: &Chores) -> Result<Prepared> {
     let Located { branch, asked, route, previous_head, .. } = &mut located;
     let history = branch.history();
     let continuation = match &asked.continued {
-        Some(held) => Continuation::begin(branch, held, library).await?,
+        Some(held) => Continuation::begin(branch, held).await?,
         None => None,
     };
     let mut record = record_of(branch, asked, route);
@@ -61,7 +60,7 @@ pub async fn prepare(mut located: Located, library: &Library, engine: &Engine, c
     };
     let mut assembly =
         engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
-    let baseline = baseline(&branch.session, library, engine).await;
+    let baseline = baseline(&branch.session, engine).await;
     engine
         .compute(|| {
             assembly.complete(&mut record);

@@ -26,7 +26,7 @@ enum Purpose {
 impl Turns {
     /// Sees a chat client's request through.
     pub async fn answer(&self, mut request: Request, admission: Admission, client: &ReplySink) -> Result<()> {
-        let named = named_profile(&request, self.library.of(request.caller.player.clone())).await?;
+        let named = named_profile(&request, self.libraries.of(request.caller.player.clone())).await?;
         let account = match self.account(&request, &named) {
             Ok(account) => account,
             Err(refusal) => {
@@ -127,7 +127,7 @@ impl Turns {
     }
 }
 
-async fn named_profile(request: &Request, library: Arc<Library>) -> Result<NamedProfile> {
+async fn named_profile(request: &Request, library: Library) -> Result<NamedProfile> {
     let mut name = request.model_name().profile.to_owned();
     let mut profile = library.profile(&name).await?;
     if profile.is_none()

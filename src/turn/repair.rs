@@ -9,7 +9,6 @@ use super::relay::Replied;
 use super::settle::{Effects, SettledReply, settle};
 use super::{Branch, Engine, ReplySink, Result, Sessions};
 use crate::chat::{Cost, Message, Options, estimate_tokens};
-use crate::library::Library;
 use crate::reply::without_updates;
 use crate::state::{repair_prompt, repaired_update};
 use crate::text::Scene;
@@ -40,19 +39,13 @@ struct RepairAnswer {
 ///
 /// The update becomes part of the stored reply, so the model sees it done right on later turns. A call that fails costs
 /// the update alone.
-pub async fn repair(
-    replied: &mut Replied,
-    sessions: &Sessions,
-    library: &Library,
-    engine: &Engine,
-    client: &ReplySink,
-) -> Result<()> {
+pub async fn repair(replied: &mut Replied, sessions: &Sessions, engine: &Engine, client: &ReplySink) -> Result<()> {
     // A reply that calls a tool is not over yet.
     if !matches!(replied.repair, Repair::Allowed) || !replied.text.shown.calls.is_empty() {
         return Ok(());
     }
     // A trial, of which nothing is stored. Only settling tells whether the commands are any good.
-    let SettledReply { branch, effects, lock, .. } = settle(replied, sessions, library, engine).await?;
+    let SettledReply { branch, effects, lock, .. } = settle(replied, sessions, engine).await?;
     drop(lock);
     let Some(effects) = effects.filter(|effects| effects.update.needs_repair()) else { return Ok(()) };
     let prompt = prompt(&branch, &effects, engine).await?;

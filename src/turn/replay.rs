@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::branch::history_of;
 use super::{Engine, OpenSession, Result, TurnError};
 use crate::assemble::{Assembly, PromptInputs, build_prompt};
+use crate::cast::LoadedCast;
 use crate::chat::{NodeId, Prompt, StateRef};
 use crate::content::Layout;
-use crate::library::{Library, LoadedCast};
 
 /// The prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
 ///
@@ -16,7 +16,6 @@ pub async fn replay(
     session: &OpenSession,
     reply: NodeId,
     layout: Option<Layout>,
-    library: &Library,
     engine: &Engine,
 ) -> Result<(Assembly, Arc<LoadedCast>)> {
     let reply = session.node(reply).await?;
@@ -40,20 +39,20 @@ pub async fn replay(
         memory: None,
         wordings: &Default::default(),
     };
-    let mut cast = library.cast_for(&state.cast, reply.speaker.as_deref()).await?;
+    let mut cast = session.casts().load_for(&state.cast, reply.speaker.as_deref()).await?;
     if let Some(layout) = layout {
-        cast = library.under_layout(&cast, layout).await?;
+        cast = session.casts().under_layout(&cast, layout).await?;
     }
     let assembly = engine.pass(&cast, |sandbox| build_prompt(&cast.compiled, sandbox, inputs)).await?;
     Ok((assembly, cast))
 }
 
 /// The Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives none.
-pub(super) async fn baseline(session: &OpenSession, library: &Library, engine: &Engine) -> Arc<Prompt> {
+pub(super) async fn baseline(session: &OpenSession, engine: &Engine) -> Arc<Prompt> {
     if let Some(baseline) = session.last_prompt() {
         return baseline;
     }
     let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id)) else { return Arc::default() };
-    let replayed = replay(session, last, None, library, engine).await;
+    let replayed = replay(session, last, None, engine).await;
     replayed.map(|(assembly, _)| assembly.prompt).unwrap_or_default().into()
 }

@@ -68,7 +68,7 @@ impl Turns {
                 Some((placed, admission)) => (placed, Some(admission)),
                 None => (self.place_part(session, tip, unstored.clone(), first.for_next_part()).await?, None),
             };
-            placed.branch.hand_to(Some(speaker), &self.library).await?;
+            placed.branch.hand_to(Some(speaker)).await?;
             if placed.asked.continued.is_none() {
                 placed.asked.label =
                     format!("{}{}", if round.ending.is_some() { PART_BREAK } else { "" }, label(speaker));
@@ -114,7 +114,7 @@ impl Turns {
             return Ok(Placed { lock: branch.session.clone().lock_new().await, branch, asked });
         }
         let lock = self.sessions.lock(session).await?;
-        Ok(Placed { branch: Branch::at(&lock.session, tip, &self.library).await?, lock, asked })
+        Ok(Placed { branch: Branch::at(&lock.session, tip).await?, lock, asked })
     }
 }
 

@@ -6,7 +6,6 @@ use super::sessions::{Venue, WriteLock};
 use super::{Branch, Engine, Result, Sessions, TurnError};
 use crate::chat::{Message, Node, NodeOrigin, Outline, Scope, State};
 use crate::content::Role;
-use crate::library::Library;
 use crate::session::fingerprint::{digest, fingerprint};
 use crate::state::{self, EarlierHalf, Settled, Stored, UpdateReport};
 use crate::text::Scene;
@@ -29,18 +28,13 @@ pub struct Effects {
 }
 
 /// Locks the Session and adds the reply to it, on top of any amendments that were made while it was written.
-pub async fn settle<'a>(
-    replied: &'a Replied,
-    sessions: &Sessions,
-    library: &Library,
-    engine: &Engine,
-) -> Result<SettledReply<'a>> {
+pub async fn settle<'a>(replied: &'a Replied, sessions: &Sessions, engine: &Engine) -> Result<SettledReply<'a>> {
     let (lock, mut branch) = match &replied.place {
         ReplyPlace::New(branch) => (branch.session.clone().lock_new().await, Branch::clone(branch)),
         ReplyPlace::Stored(session, tip) => {
             let lock = sessions.lock(*session).await?;
-            let mut branch = Branch::at(&lock.session, *tip, library).await?;
-            branch.hand_to(replied.node.speaker.as_deref(), library).await?;
+            let mut branch = Branch::at(&lock.session, *tip).await?;
+            branch.hand_to(replied.node.speaker.as_deref()).await?;
             (lock, branch)
         }
     };
@@ -49,7 +43,7 @@ pub async fn settle<'a>(
         push_unsettled(&mut branch, replied);
     } else {
         let untouched = branch.clone();
-        match push_settled(&mut branch, replied, library, engine).await {
+        match push_settled(&mut branch, replied, engine).await {
             Ok(settled) => effects = Some(settled),
             // The client may hold the text already, so it is kept.
             Err(TurnError::Sandbox(down)) => {
@@ -85,16 +79,16 @@ fn push_unsettled(branch: &mut Branch, replied: &Replied) {
     }
 }
 
-async fn push_settled(branch: &mut Branch, replied: &Replied, library: &Library, engine: &Engine) -> Result<Effects> {
+async fn push_settled(branch: &mut Branch, replied: &Replied, engine: &Engine) -> Result<Effects> {
     let before = branch.state.clone();
     let mut amendments = Vec::new();
     if let Some(continuation) = &replied.continuation {
         amendments = continuation.amendments(branch).await?;
         branch.path.pop();
-        continuation.rewind(branch, library).await?;
+        continuation.rewind(branch).await?;
     }
     let assembled = branch.state.with_changes(&replied.writes).map_err(|_| TurnError::Damaged)?;
-    let assembled = branch.with_edits(assembled, replied.edits.clone(), library).await?;
+    let assembled = branch.with_edits(assembled, replied.edits.clone()).await?;
     let (settled, origin) = match &replied.continuation {
         None => (settle_text(branch, replied, &assembled, &replied.text.story, engine).await?, NodeOrigin::Model),
         Some(continuation) => settle_continued(branch, replied, continuation, &assembled, engine).await?,
@@ -105,12 +99,12 @@ async fn push_settled(branch: &mut Branch, replied: &Replied, library: &Library,
     problems.splice(..0, replied.node.problems.iter().cloned());
     let node =
         Node { origin, message: replied.text.shown.to_message(&text), macro_writes, problems, ..replied.node.clone() };
-    let state = branch.with_edits(state, edits, library).await?;
+    let state = branch.with_edits(state, edits).await?;
     branch.push(outline_of(replied, branch), node, state);
     for amendment in amendments {
         branch.amend(&amendment.by, branch.state.with_changes(&amendment.changes).map_err(|_| TurnError::Damaged)?)?;
     }
-    branch.load_cast(library).await?;
+    branch.load_cast().await?;
     Ok(Effects { before, update, failed_schema })
 }
 

@@ -4,7 +4,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::content::{Content, Rule, Script};
-use crate::library::Arrival;
+use crate::library::ImportedItem;
 use crate::store::Item;
 
 /// What lists say of an item.
@@ -44,11 +44,11 @@ pub fn item(item: &Item) -> Value {
 }
 
 /// An item, and what became of the file that it came from.
-pub fn arrival(arrival: &Arrival) -> Value {
-    let mut described = item(&arrival.item);
-    described["outcome"] = json!(arrival.outcome);
-    if !arrival.also.is_empty() {
-        described["also"] = arrival.also.iter().map(self::arrival).collect();
+pub fn imported(imported: &ImportedItem) -> Value {
+    let mut described = item(&imported.item);
+    described["outcome"] = json!(imported.outcome);
+    if !imported.also.is_empty() {
+        described["also"] = imported.also.iter().map(self::imported).collect();
     }
     described
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use axum::routing::{get, patch};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::admin::Viewed;
-use crate::http::{ApiResult, App, read_json};
+use crate::http::{ApiResult, App, Shared, read_json};
 use crate::store::Grant;
 
 /// The route that shows an item's grants.
@@ -23,8 +23,9 @@ pub fn admin_router() -> Router<Arc<App>> {
     Router::new().route("/library/{id}/grants", patch(decide))
 }
 
-async fn grants(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
-    let (compatibility_mode, grants) = library.grants(&library.item(&id).await?).await?;
+async fn grants(State(app): Shared, Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+    let item = library.item(&id).await?;
+    let (compatibility_mode, grants) = app.grants.of_item(&item, &library.content(&item).await?).await?;
     Ok(Json(json!({ "compatibility_mode": compatibility_mode, "grants": grants })))
 }
 
@@ -35,9 +36,14 @@ struct Decision {
     grants: Vec<Grant>,
 }
 
-async fn decide(Viewed(library): Viewed, Path(id): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+async fn decide(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    Path(id): Path<String>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
     let decision: Decision = read_json(body).await?;
     let item = library.item(&id).await?;
-    library.decide(&item, decision.grants, decision.compatibility_mode).await?;
-    grants(Viewed(library), Path(id)).await
+    app.grants.decide(&item, decision.grants, decision.compatibility_mode).await?;
+    grants(State(app), Viewed(library), Path(id)).await
 }

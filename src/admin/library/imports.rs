@@ -11,10 +11,12 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tokio::sync::oneshot;
 use tokio::task::block_in_place;
+use tokio_util::task::TaskTracker;
 
 use super::describe;
-use crate::http::{ApiError, ApiResult, App};
-use crate::library::{Backup, LibraryError, MovingReport, MovingTotals, Skipped};
+use crate::http::{ApiError, ApiResult};
+use crate::library::{HostLibrary, LibraryError};
+use crate::transfer::backup::{Backup, BackupReport, BackupTotals, SkippedFile, import_backup};
 
 const REMEMBERED: usize = 8;
 
@@ -30,8 +32,8 @@ pub struct ImportRun {
     state: ImportState,
     done: usize,
     total: usize,
-    totals: Option<MovingTotals>,
-    skipped: Vec<Skipped>,
+    totals: Option<BackupTotals>,
+    skipped: Vec<SkippedFile>,
     notes: Vec<String>,
     error: Option<String>,
 }
@@ -50,9 +52,9 @@ struct ImportAnswer<'a> {
     kind: &'static str,
     items: Vec<Box<RawValue>>,
     profiles: &'a [String],
-    skipped: &'a [Skipped],
+    skipped: &'a [SkippedFile],
     notes: &'a [String],
-    totals: MovingTotals,
+    totals: BackupTotals,
 }
 
 impl Imports {
@@ -62,21 +64,20 @@ impl Imports {
     }
 
     /// Imports a backup and answers with its report. The import goes on if the client leaves.
-    pub async fn run(&self, app: &Arc<App>, backup: Backup, filename: String) -> ApiResult {
+    pub async fn run(&self, tasks: &TaskTracker, library: HostLibrary, backup: Backup, filename: String) -> ApiResult {
         let run = self.begin(filename, backup.file_count());
         let (sender, receiver) = oneshot::channel();
-        let library = Arc::clone(&app.library);
-        app.tasks.spawn(async move {
-            let result = library.move_in(backup, &|| run.lock().done += 1).await;
+        tasks.spawn(async move {
+            let result = import_backup(&library, backup, &|| run.lock().done += 1).await;
             run.lock().end(&result);
             _ = sender.send(result);
         });
         let report = receiver.await.map_err(|_| ApiError::crashed())??;
         let totals = report.totals();
         let status = if totals.added > 0 { StatusCode::CREATED } else { StatusCode::OK };
-        let MovingReport { items, profiles, skipped, notes } = &report;
+        let BackupReport { items, profiles, skipped, notes } = &report;
         Ok(block_in_place(|| {
-            let items = describe::compactly(items.iter().map(describe::arrival));
+            let items = describe::compactly(items.iter().map(describe::imported));
             (status, Json(ImportAnswer { kind: "backup", items, profiles, skipped, notes, totals })).into_response()
         }))
     }
@@ -92,7 +93,7 @@ impl Imports {
 }
 
 impl ImportRun {
-    fn end(&mut self, result: &Result<MovingReport, LibraryError>) {
+    fn end(&mut self, result: &Result<BackupReport, LibraryError>) {
         match result {
             Ok(report) => {
                 let totals = report.totals();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
@@ -15,7 +15,7 @@ use super::describe;
 use crate::admin::Viewed;
 use crate::admin::{Page, Query, download, list};
 use crate::content::Kind;
-use crate::http::{ApiResult, App, image};
+use crate::http::{ApiResult, App, Shared, image};
 use crate::import::CardFormat;
 use crate::library::{ExportFormat, search_words};
 use crate::store::library::{ItemFilter, ItemOrder, ItemPage};
@@ -85,7 +85,12 @@ struct Export {
     format: ExportFormat,
 }
 
-async fn export(Viewed(library): Viewed, Path(id): Path<String>, Query(Export { format }): Query<Export>) -> ApiResult {
+async fn export(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    Path(id): Path<String>,
+    Query(Export { format }): Query<Export>,
+) -> ApiResult {
     let item = library.item(&id).await?;
     let extension = match format {
         ExportFormat::Card(CardFormat::Png) => "png",
@@ -93,7 +98,7 @@ async fn export(Viewed(library): Viewed, Path(id): Path<String>, Query(Export { 
         _ if item.summary.kind == Kind::Chat => "jsonl",
         _ => "json",
     };
-    Ok(download(&format!("{id}.{extension}"), library.export(&item, format).await?))
+    Ok(download(&format!("{id}.{extension}"), library.export(&item, format, &app.pictures).await?))
 }
 
 #[derive(Deserialize)]
@@ -101,11 +106,16 @@ struct Size {
     width: Option<u32>,
 }
 
-async fn portrait(Viewed(library): Viewed, Path(id): Path<String>, Query(Size { width }): Query<Size>) -> ApiResult {
+async fn portrait(
+    State(app): Shared,
+    Viewed(library): Viewed,
+    Path(id): Path<String>,
+    Query(Size { width }): Query<Size>,
+) -> ApiResult {
     let item = library.item(&id).await?;
     match width {
-        Some(width) => image(library.thumbnail(&item, width).await?),
-        None => image(library.portrait_of(&item).await?),
+        Some(width) => image(app.pictures.thumbnail(&item, width).await?),
+        None => image(app.pictures.portrait_of(&item).await?),
     }
 }
 

@@ -12,8 +12,9 @@ use tokio::task::block_in_place;
 
 use crate::http::{ApiError, ApiResult, header, unless_stalled};
 use crate::import::{ImportError, MAX_FILE_BYTES};
-use crate::library::{Backup, LibraryError, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
+use crate::library::LibraryError;
 use crate::store::{Store, StoreError};
+use crate::transfer::backup::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
 
 const ARCHIVE_MAGIC: &[u8] = b"PK";
 

@@ -41,7 +41,7 @@ struct RuleTrial {
 async fn document(State(app): Shared, Viewed(library): Viewed, body: Body) -> ApiResult<Json<Value>> {
     let DocumentTrial { document, item, line } = read_json(body).await?;
     let _slot = app.upload_slots.acquire().await;
-    let (cast, report) = library.trial_cast(document.get().as_bytes(), item.as_deref()).await?;
+    let (cast, report) = app.casts.trial(&library, document.get().as_bytes(), item.as_deref()).await?;
     let assembly = app.turns.engine.pass(&cast, |sandbox| first_prompt(&cast, sandbox, &line)).await?;
     Ok(Json(json!({
         "findings": report.findings,

@@ -18,7 +18,8 @@ use crate::admin::Viewed;
 use crate::admin::{Query, list};
 use crate::http::{ApiError, ApiResult, App, Shared, read_body};
 use crate::import::MAX_FILE_BYTES;
-use crate::library::{LibraryError, MAX_BACKUP_BYTES, Outcome, UploadOptions, check_file};
+use crate::library::{ImportOutcome, LibraryError, UploadOptions, check_file};
+use crate::transfer::backup::MAX_BACKUP_BYTES;
 
 /// The routes that add items, and the one that only checks a file.
 pub fn router() -> Router<Arc<App>> {
@@ -48,17 +49,16 @@ async fn upload(
         options.filename = own_name.unwrap_or_default();
     }
     match upload {
-        Upload::Backup(_) if library.player().is_some() => {
-            Err(ApiError::forbidden("only the host can import a whole backup; add its cards, books and chats as files"))
-        }
         Upload::Backup(backup) => {
+            let refusal = "only the host can import a whole backup; add its cards, books and chats as files";
+            let host = library.as_host().ok_or_else(|| ApiError::forbidden(refusal))?;
             drop(slot);
-            imports.run(&app, *backup, options.filename).await
+            imports.run(&app.tasks, host, *backup, options.filename).await
         }
         Upload::File(bytes) => {
-            let arrival = library.add(&bytes, &options).await?;
-            let status = if arrival.outcome == Outcome::Added { StatusCode::CREATED } else { StatusCode::OK };
-            Ok((status, Json(describe::arrival(&arrival))).into_response())
+            let imported = library.add(&bytes, &options).await?;
+            let status = if imported.outcome == ImportOutcome::Added { StatusCode::CREATED } else { StatusCode::OK };
+            Ok((status, Json(describe::imported(&imported))).into_response())
         }
     }
 }
@@ -72,7 +72,7 @@ async fn upload_folder(
     let slot = app.upload_slots.acquire().await;
     let backup = receive_folder(request, &app.store, options.user.as_deref()).await?;
     drop(slot);
-    imports.run(&app, backup, options.filename).await
+    imports.run(&app.tasks, app.libraries.host(), backup, options.filename).await
 }
 
 async fn imports(Extension(imports): Extension<Arc<Imports>>) -> Json<Value> {
@@ -80,7 +80,7 @@ async fn imports(Extension(imports): Extension<Arc<Imports>>) -> Json<Value> {
 }
 
 async fn samples(Viewed(library): Viewed) -> ApiResult<Json<Value>> {
-    Ok(list(library.add_samples().await?.iter().map(describe::arrival)))
+    Ok(list(library.add_samples().await?.iter().map(describe::imported)))
 }
 
 async fn check(State(app): Shared, Query(options): Query<UploadOptions>, body: Body) -> ApiResult<Json<Value>> {

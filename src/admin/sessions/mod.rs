@@ -82,7 +82,7 @@ struct Renaming {
 
 async fn branch(app: &App, id: &str, at: At) -> ApiResult<Branch> {
     let session = app.turns.sessions.by_id(id).await?;
-    Ok(Branch::at(&session, at.node.unwrap_or(session.head()), &app.library).await?)
+    Ok(Branch::at(&session, at.node.unwrap_or(session.head())).await?)
 }
 
 fn unless_blank(text: Option<&str>) -> Option<&str> {

@@ -15,7 +15,7 @@ use crate::turn::{Branch, Totals};
 /// Every node and every turn of a Session.
 pub(super) async fn get(State(app): Shared, Path(id): Path<String>) -> ApiResult<Json<Value>> {
     let session = app.turns.sessions.by_id(&id).await?;
-    let head = Branch::at_head(&session, &app.library).await?;
+    let head = Branch::at_head(&session).await?;
     let nodes = session.nodes(|tree| tree.outlines().collect()).await?;
     let made: Vec<_> = nodes.iter().map(|step| StateRef::unamended(step.outline.id)).collect();
     let replies = nodes.iter().filter(|step| step.outline.is_turn && step.outline.original() == step.outline.id);

@@ -29,7 +29,7 @@ pub(super) async fn get(
     let found = session.tree(|tree| tree.turns().nth(number.checked_sub(1)?).map(|reply| reply.id));
     let reply = session.node(found.ok_or_else(missing)?).await?;
     let record = reply.turn.as_ref().ok_or_else(missing)?;
-    let (assembly, cast) = replay(&session, reply.id, layout, &app.library, &app.turns.engine).await?;
+    let (assembly, cast) = replay(&session, reply.id, layout, &app.turns.engine).await?;
 
     let mut turn = figures(number, reply.id, record);
     turn["exact"] = (checksum(&assembly.prompt) == record.prompt_hash).into();

@@ -6,12 +6,12 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::assemble::{CompiledCast, PromptInputs, build_prompt};
+use crate::cast::{MemberCard, form_troupe};
 use crate::chat::{Message, Moment, Node, NodeId, Prompt, State, Target, TurnRecord};
 use crate::config::Shape;
 use crate::content::{
     Book, Card, Cast, Entry, GroupMode, Injection, Member, Module, Position, Preset, Role, Rule, Settings, Slot, Source,
 };
-use crate::library::{MemberCard, form_troupe};
 use crate::sandbox::Sandbox;
 
 pub const NAMES: [&str; 3] = ["Mira", "Oren", "Pia"];

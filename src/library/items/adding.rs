@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
-use super::Draft;
+use super::ItemDraft;
 use crate::content::{Content, Kind, ProfilePatch, add_id};
 use crate::import::Validation;
 use crate::library::{Library, Result};
@@ -31,7 +31,7 @@ pub struct UploadOptions {
 /// What became of a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum ImportOutcome {
     Added,
     Revised,
     Known,
@@ -39,70 +39,70 @@ pub enum Outcome {
 
 /// The item that a file led to.
 #[derive(Debug)]
-pub struct Arrival {
+pub struct ImportedItem {
     pub item: Item,
-    pub outcome: Outcome,
+    pub outcome: ImportOutcome,
     /// The further things that the file held, such as a Backyard archive's chats.
-    pub also: Vec<Arrival>,
+    pub also: Vec<ImportedItem>,
 }
 
-impl Arrival {
-    /// An item with nothing beside it.
-    pub(in crate::library) fn alone(item: Item, outcome: Outcome) -> Self {
+impl ImportedItem {
+    /// Returns the result for a file that held one item.
+    pub fn alone(item: Item, outcome: ImportOutcome) -> Self {
         Self { item, outcome, also: Vec::new() }
     }
 }
 
 impl Library {
     /// Adds all that a file holds, or nothing if any of it is refused. A card also becomes a profile.
-    pub async fn add(&self, bytes: &[u8], options: &UploadOptions) -> Result<Arrival> {
+    pub async fn add(&self, bytes: &[u8], options: &UploadOptions) -> Result<ImportedItem> {
         let validation = if options.strict { Validation::Strict } else { Validation::Lenient };
-        let mut draft = block_in_place(|| Draft::read(bytes, &options.filename, validation))?;
+        let mut draft = block_in_place(|| ItemDraft::read(bytes, &options.filename, validation))?;
         let companions = std::mem::take(&mut draft.companions);
-        let read = companions.iter().map(|file| Draft::read(&file.bytes, &file.filename, Validation::Lenient));
+        let read = companions.iter().map(|file| ItemDraft::read(&file.bytes, &file.filename, Validation::Lenient));
         let others: Vec<_> = block_in_place(|| read.collect::<Result<_, _>>())?;
 
         let _changing = self.begin_change().await?;
-        let mut arrival = self.store_unless_known(draft, options).await?;
+        let mut imported = self.store_unless_known(draft, options).await?;
         for mut other in others {
-            if arrival.item.summary.kind == Kind::Card {
-                other.item.summary.profile = Some(arrival.item.id.clone());
+            if imported.item.summary.kind == Kind::Card {
+                other.item.summary.profile = Some(imported.item.id.clone());
             }
-            arrival.also.push(self.store_unless_known(other, options).await?);
+            imported.also.push(self.store_unless_known(other, options).await?);
         }
-        Ok(arrival)
+        Ok(imported)
     }
 
     /// Adds the two cards that come with the program.
-    pub async fn add_samples(&self) -> Result<Vec<Arrival>> {
-        let mut arrivals = Vec::new();
+    pub async fn add_samples(&self) -> Result<Vec<ImportedItem>> {
+        let mut items = Vec::new();
         for (filename, json) in SAMPLES {
             let options = UploadOptions { filename: filename.into(), ..UploadOptions::default() };
-            arrivals.push(self.add(json.as_bytes(), &options).await?);
+            items.push(self.add(json.as_bytes(), &options).await?);
         }
-        Ok(arrivals)
+        Ok(items)
     }
 
-    async fn store_unless_known(&self, mut draft: Draft<'_>, options: &UploadOptions) -> Result<Arrival> {
+    async fn store_unless_known(&self, mut draft: ItemDraft<'_>, options: &UploadOptions) -> Result<ImportedItem> {
         if !options.new
-            && let Some(known) = self.shelf.item_with_original(&draft.item.original).await?
+            && let Some(known) = self.rows.item_with_original(&draft.item.original).await?
         {
-            return Ok(Arrival::alone(known, Outcome::Known));
+            return Ok(ImportedItem::alone(known, ImportOutcome::Known));
         }
         block_in_place(|| draft.examine());
         let books = self.find_linked_book(&mut draft).await?.map(|book| vec![book]);
         self.warn_of_dead_links(&mut draft).await?;
         let profile = (draft.content.kind() == Kind::Card).then(|| ProfilePatch { books, ..ProfilePatch::default() });
         let (item, blobs) = draft.into_stored();
-        let item = self.shelf.add_item(item, &blobs.list(), profile).await?;
+        let item = self.rows.add_item(item, &blobs.list(), profile).await?;
         if item.summary.kind == Kind::Book {
             self.hand_to_waiting_cards(&item).await?;
         }
-        Ok(Arrival::alone(item, Outcome::Added))
+        Ok(ImportedItem::alone(item, ImportOutcome::Added))
     }
 
     /// The id of the book that a card names. If the library lacks it, the card is marked as waiting for it.
-    pub(super) async fn find_linked_book(&self, draft: &mut Draft<'_>) -> Result<Option<String>> {
+    pub(super) async fn find_linked_book(&self, draft: &mut ItemDraft<'_>) -> Result<Option<String>> {
         let Some(card) = draft.content.card().filter(|card| !card.linked_book.is_empty()) else { return Ok(None) };
         if let Some(book) = self.linked(Kind::Book, &card.linked_book).await? {
             return Ok(Some(book.id));
@@ -116,7 +116,7 @@ impl Library {
     }
 
     /// Warns of a book or a persona that a chat or a persona names, and the library lacks.
-    pub(in crate::library) async fn warn_of_dead_links(&self, draft: &mut Draft<'_>) -> Result<()> {
+    pub(in crate::library) async fn warn_of_dead_links(&self, draft: &mut ItemDraft<'_>) -> Result<()> {
         let links = match &draft.content {
             Content::Chat(chat) => vec![(Kind::Book, &chat.setup.book), (Kind::Persona, &chat.setup.persona)],
             Content::Persona(persona) => vec![(Kind::Book, &persona.book)],
@@ -133,23 +133,23 @@ impl Library {
 
     /// Puts a new book into the own profile of each card that arrived before it and names it.
     async fn hand_to_waiting_cards(&self, book: &Item) -> Result<()> {
-        for mut card in self.shelf.cards_wanting([&book.link_name, &book.summary.name]).await? {
+        for mut card in self.rows.cards_wanting([&book.link_name, &book.summary.name]).await? {
             self.add_to_own_profile(&card.id, &book.id).await?;
             let warning = missing_book_warning(&card.summary.wanted_book.take().unwrap_or_default());
             card.summary.report.warnings.retain(|own| *own != warning);
-            self.shelf.relabel_item(&card).await?;
+            self.rows.relabel_item(&card).await?;
         }
         Ok(())
     }
 
     /// Adds a book to the profile that is named after a card, if that still plays the card.
     pub(super) async fn add_to_own_profile(&self, card: &str, book: &str) -> Result<()> {
-        let Some(mut profile) = self.shelf.profile(card).await? else { return Ok(()) };
+        let Some(mut profile) = self.rows.profile(card).await? else { return Ok(()) };
         if profile.is_shared || profile.fields.card.as_deref() != Some(card) {
             return Ok(());
         }
         add_id(&mut profile.fields.books, book);
-        Ok(self.shelf.change_profiles(&ProfileChanges { put: vec![profile], ..ProfileChanges::default() }).await?)
+        Ok(self.rows.change_profiles(&ProfileChanges { put: vec![profile], ..ProfileChanges::default() }).await?)
     }
 }
 

@@ -34,29 +34,29 @@ impl Library {
     pub async fn delete(&self, id: &str) -> Result<()> {
         let changing = self.begin_change().await?;
         let (_, changes) = self.plan_deletion(id).await?;
-        self.shelf.delete_item(id, &changes).await?;
+        self.rows.delete_item(id, &changes).await?;
         drop(changing);
-        Ok(self.store.collect_garbage(ambient::now_ms()).await?)
+        Ok(self.shared.store.collect_garbage(ambient::now_ms()).await?)
     }
 
     /// The names of the profiles that play an item, by their own choice or through the defaults.
     pub async fn profiles_using(&self, id: &str) -> Result<Vec<String>> {
         let inherited = self.resolver().await?.inherited;
         let name_if_using = |profile: StoredProfile| profile.fields.over(&inherited).uses(id).then_some(profile.name);
-        let profiles = self.shelf.profiles().await?;
+        let profiles = self.rows.profiles().await?;
         Ok(tokio::task::block_in_place(|| profiles.into_iter().filter_map(name_if_using).collect()))
     }
 
     async fn plan_deletion(&self, id: &str) -> Result<(DeletionEffects, ProfileChanges)> {
         self.own_item(id).await?;
-        if self.player().is_none() && self.config_defaults.uses(id) {
+        if self.player().is_none() && self.shared.config_defaults.uses(id) {
             return Err(LibraryError::Invalid(format!(
                 "every profile has {id:?} from [defaults] in the config; take it out there and restart first"
             )));
         }
         let mut effects = DeletionEffects::default();
         let mut changes = ProfileChanges::default();
-        let own = self.shelf.profiles().await?.into_iter().filter(|profile| !profile.is_shared);
+        let own = self.rows.profiles().await?.into_iter().filter(|profile| !profile.is_shared);
         for StoredProfile { name, fields: before, is_edited, .. } in own {
             if before.needs_card(id) && !is_edited {
                 effects.deleted_profiles.push(name.clone());
@@ -72,7 +72,7 @@ impl Library {
                 changes.put.push(StoredProfile { name, fields: after, is_edited, is_shared: false });
             }
         }
-        changes.defaults = self.shelf.defaults().await?.without_item(id);
+        changes.defaults = self.rows.defaults().await?.without_item(id);
         effects.changes_defaults = changes.defaults.is_some();
         Ok((effects, changes))
     }

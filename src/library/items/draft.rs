@@ -9,13 +9,13 @@ use crate::ambient;
 use crate::chat::ContentHash;
 use crate::content::{Card, Content, Kind};
 use crate::import::{self, Companion, ImportError, Imported, Report, Validation};
-use crate::library::findings;
+use crate::lint;
 use crate::sandbox::{Import, find_imports};
 use crate::store::library::RevisionCause;
 use crate::store::{Item, Summary};
 
 /// An item as it would be stored, with the bytes that it needs.
-pub struct Draft<'a> {
+pub struct ItemDraft<'a> {
     /// Its id is only a wish, which a namesake may have taken.
     pub item: Item,
     /// False if the item is only named after its file.
@@ -33,7 +33,7 @@ pub struct DraftBlobs<'a>(Vec<(ContentHash, Cow<'a, [u8]>)>);
 
 /// What an import would say about a file, with the findings in the further things that it holds. Nothing is stored.
 pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> {
-    let mut draft = Draft::read(bytes, filename, Validation::Lenient)?;
+    let mut draft = ItemDraft::read(bytes, filename, Validation::Lenient)?;
     draft.examine();
     for Companion { filename, bytes } in &draft.companions {
         for finding in check_file(bytes, filename)?.report.findings {
@@ -50,7 +50,7 @@ impl DraftBlobs<'_> {
     }
 }
 
-impl<'a> Draft<'a> {
+impl<'a> ItemDraft<'a> {
     /// Reads a file of any kind.
     pub fn read(bytes: &'a [u8], filename: &str, validation: Validation) -> Result<Self, ImportError> {
         Ok(Self::of(import::import(bytes, filename, validation)?, bytes, filename))
@@ -115,7 +115,7 @@ impl<'a> Draft<'a> {
     /// Looks for likely mistakes, and adds them to the item's report.
     pub fn examine(&mut self) {
         if let Some(document) = self.document.take() {
-            findings::examine(&self.content, document, self.definition.len(), &mut self.item.summary.report);
+            lint::examine(&self.content, document, self.definition.len(), &mut self.item.summary.report);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use tokio::task::block_in_place;
 
-use super::Draft;
+use super::ItemDraft;
 use crate::ambient;
 use crate::chat::ContentHash;
 use crate::content::Kind;
@@ -76,7 +76,7 @@ impl Library {
     /// All of an item's revisions, newest first.
     pub async fn revisions(&self, id: &str) -> Result<Vec<Item>> {
         let mut revisions = vec![self.item(id).await?];
-        revisions.extend(self.shelf.earlier_revisions(id).await?);
+        revisions.extend(self.rows.earlier_revisions(id).await?);
         Ok(revisions)
     }
 
@@ -87,7 +87,7 @@ impl Library {
             return Ok(current);
         }
         let missing = || LibraryError::NotFound { what: "revision", name: format!("{id}/{revision}") };
-        self.shelf.earlier_revision(id, revision).await?.ok_or_else(missing)
+        self.rows.earlier_revision(id, revision).await?.ok_or_else(missing)
     }
 
     async fn item_as_expected(&self, id: &str, expected: &Precondition) -> Result<Item> {
@@ -110,7 +110,7 @@ impl Library {
         next.summary.added_ms = current.summary.added_ms;
         next.summary.saved_ms = Some(ambient::now_ms());
         next.summary.cause = cause;
-        if !self.shelf.revise_item(&next, blobs).await? {
+        if !self.rows.revise_item(&next, blobs).await? {
             return Err(LibraryError::Outdated(format!(
                 "{:?} was saved by someone else meanwhile; try again",
                 next.id
@@ -121,9 +121,9 @@ impl Library {
 }
 
 /// Reads what is to replace an item. A file with no name in it keeps the item's.
-pub(in crate::library) fn read_revision<'a>(current: &Item, bytes: &'a [u8]) -> Result<Draft<'a>> {
+pub(in crate::library) fn read_revision<'a>(current: &Item, bytes: &'a [u8]) -> Result<ItemDraft<'a>> {
     let stem = import::stem_of(&current.summary.filename).unwrap_or(&current.id);
-    let mut draft = Draft::read_as(bytes, &format!("{stem}.json"), current.summary.kind)?;
+    let mut draft = ItemDraft::read_as(bytes, &format!("{stem}.json"), current.summary.kind)?;
     if !draft.has_own_name {
         draft.rename(&current.summary.name);
     }

@@ -59,15 +59,15 @@ impl Library {
     /// A resolver for profiles, which inherit the owner's defaults and all that those do.
     pub(super) async fn resolver(&self) -> Result<Resolver<'_>> {
         let mut resolver = self.defaults_resolver().await?;
-        resolver.inherited = self.shelf.defaults().await?.over(&resolver.inherited);
+        resolver.inherited = self.rows.defaults().await?.over(&resolver.inherited);
         Ok(resolver)
     }
 
     /// A resolver for the owner's defaults. They inherit the config's and, for a player, the admin's less their persona.
     async fn defaults_resolver(&self) -> Result<Resolver<'_>> {
-        let mut inherited = ProfilePatch::clone(&self.config_defaults);
+        let mut inherited = self.shared.config_defaults.clone();
         if let Some(player) = self.player() {
-            inherited = self.shelf.shared_defaults().await?.over(&inherited);
+            inherited = self.rows.shared_defaults().await?.over(&inherited);
             let persona = Persona { name: player.name.clone(), ..Persona::default() };
             inherited.persona = Some(PersonaChoice::Written(persona));
         }
@@ -76,37 +76,39 @@ impl Library {
 
     /// What a profile that gives no field of its own comes to.
     pub async fn defaults(&self) -> Result<ProfileView> {
-        self.defaults_resolver().await?.view(self.shelf.defaults().await?).await
+        self.defaults_resolver().await?.view(self.rows.defaults().await?).await
     }
 
     /// The profile of exactly this name, with all that it inherits.
     pub async fn profile(&self, name: &str) -> Result<Option<Arc<Profile>>> {
         // The version is read first, so that what is cached under it is never older.
-        let version = self.store.version_of(Subject::Profiles).await?;
-        let key = (self.shelf.owner().to_owned(), name.to_owned());
-        if let Some((_, profile)) = self.profiles.get(&key).filter(|(cached, _)| *cached == version) {
+        let version = self.shared.store.version_of(Subject::Profiles).await?;
+        let key = (self.rows.owner().to_owned(), name.to_owned());
+        if let Some((_, profile)) = self.shared.profiles.get(&key).filter(|(cached, _)| *cached == version) {
             return Ok(Some(profile));
         }
         let Some(view) = self.profile_view(name).await? else { return Ok(None) };
         let profile = Arc::new(view.resolved);
-        self.profiles.insert(key, (version, Arc::clone(&profile)));
+        self.shared.profiles.insert(key, (version, Arc::clone(&profile)));
         Ok(Some(profile))
     }
 
     /// The profile of exactly this name, and which of its fields are its own.
     pub async fn profile_view(&self, name: &str) -> Result<Option<ProfileView>> {
-        let Some(stored) = self.shelf.profile(name).await? else { return Ok(None) };
+        let Some(stored) = self.rows.profile(name).await? else { return Ok(None) };
         Ok(Some(self.resolver().await?.view_of(stored).await?))
     }
 
     /// The names of all profiles, in order.
     pub async fn profile_names(&self) -> Result<Arc<Vec<String>>> {
-        let version = self.store.version_of(Subject::Profiles).await?;
-        if let Some((_, names)) = self.rosters.get(self.shelf.owner()).filter(|(cached, _)| *cached == version) {
+        let version = self.shared.store.version_of(Subject::Profiles).await?;
+        if let Some((_, names)) =
+            self.shared.profile_names.get(self.rows.owner()).filter(|(cached, _)| *cached == version)
+        {
             return Ok(names);
         }
-        let names = Arc::new(self.shelf.profile_names().await?);
-        self.rosters.insert(self.shelf.owner().into(), (version, Arc::clone(&names)));
+        let names = Arc::new(self.rows.profile_names().await?);
+        self.shared.profile_names.insert(self.rows.owner().into(), (version, Arc::clone(&names)));
         Ok(names)
     }
 
@@ -124,14 +126,14 @@ impl Library {
         let Some(card) = self.profile(name).await?.and_then(|profile| profile.card.clone()) else {
             return Ok(Vec::new());
         };
-        let mut names = self.shelf.profiles_with_card(&card).await?;
+        let mut names = self.rows.profiles_with_card(&card).await?;
         names.retain(|other| other != name);
         Ok(names)
     }
 
     /// One page of the profiles that match, and how many match in all.
     pub async fn find_profiles(&self, filter: &ProfileFilter) -> Result<(Vec<(String, ProfileView)>, usize)> {
-        let card_names = self.shelf.item_names(Kind::Card).await?;
+        let card_names = self.rows.item_names(Kind::Card).await?;
         let matches = |profile: &StoredProfile| {
             let card = profile.fields.card.as_deref();
             let card_name = card.and_then(|card| card_names.get(card)).map_or("", String::as_str);
@@ -140,7 +142,7 @@ impl Library {
                 && self.player().is_none_or(|player| !profile.is_shared || player.limits.allows_profile(&profile.name))
                 && filter.words.iter().all(|word| text.contains(word))
         };
-        let mut stored = self.shelf.profiles().await?;
+        let mut stored = self.rows.profiles().await?;
         stored.retain(matches);
         let total = stored.len();
 
@@ -154,7 +156,7 @@ impl Library {
     }
 
     /// The library persona with this id.
-    pub(super) async fn persona(&self, id: &str) -> Result<Persona> {
+    pub async fn persona(&self, id: &str) -> Result<Persona> {
         match self.content(&self.item_of_kind(id, Kind::Persona).await?).await? {
             Content::Persona(persona) => Ok(persona),
             _ => Err(LibraryError::Missing { kind: Kind::Persona, id: id.into() }),
@@ -163,7 +165,7 @@ impl Library {
 
     /// The library persona with this id or, whatever its case, this name.
     pub async fn persona_named(&self, name: &str) -> Result<Option<Persona>> {
-        let names = self.shelf.item_names(Kind::Persona).await?;
+        let names = self.rows.item_names(Kind::Persona).await?;
         let by_name = || names.iter().find(|(_, own)| differ_only_by_case(own, name));
         match names.get_key_value(name).or_else(by_name) {
             Some((id, _)) => Ok(Some(self.persona(id).await?)),
@@ -173,7 +175,7 @@ impl Library {
 
     /// The id and the name of each library persona.
     pub async fn persona_names(&self) -> Result<Vec<(String, String)>> {
-        Ok(self.shelf.item_names(Kind::Persona).await?.into_iter().collect())
+        Ok(self.rows.item_names(Kind::Persona).await?.into_iter().collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{ProfileForm, ProfileView, Resolver};
 use crate::content::{Object, Profile, ProfilePatch};
-use crate::library::{Library, LibraryError, Result};
+use crate::library::{Libraries, Library, LibraryError, Result};
 use crate::store::library::{ProfileChanges, StoredProfile};
 
 const MAX_NAME_BYTES: usize = 128;
@@ -34,17 +34,19 @@ impl Precondition {
     }
 }
 
-impl Library {
+impl Libraries {
     /// Gives every profile the config's `[defaults]`, which lie under the stored ones.
     pub fn with_defaults(mut self, defaults: Object) -> Result<Self> {
         let wrong = |problem| LibraryError::Invalid(format!("[defaults] in the config is wrong: {problem}"));
         let nothing = ProfilePatch::default();
         let given = ProfileForm::read(defaults).map_err(wrong)?.into_given(&nothing, &nothing);
         check_inheritable(&given).map_err(wrong)?;
-        self.config_defaults = given.over(&nothing).into();
+        self.config_defaults = given.over(&nothing);
         Ok(self)
     }
+}
 
+impl Library {
     /// Makes or replaces a profile. A player who saves a shared one gets their own, which hides that.
     pub async fn put_profile(&self, name: &str, form: ProfileForm, expected: &Precondition) -> Result<ProfileView> {
         check_name(name)?;
@@ -60,7 +62,7 @@ impl Library {
             ));
         }
         let stored = StoredProfile { name: name.into(), fields: view.given.clone(), is_edited: true, is_shared: false };
-        self.shelf.change_profiles(&ProfileChanges { put: vec![stored], ..ProfileChanges::default() }).await?;
+        self.rows.change_profiles(&ProfileChanges { put: vec![stored], ..ProfileChanges::default() }).await?;
         Ok(view)
     }
 
@@ -77,14 +79,14 @@ impl Library {
             ));
         }
         let changes = ProfileChanges { defaults: Some(view.given.clone()), ..ProfileChanges::default() };
-        self.shelf.change_profiles(&changes).await?;
+        self.rows.change_profiles(&changes).await?;
         Ok(view)
     }
 
     /// Deletes a profile. Its Sessions keep their casts.
     pub async fn delete_profile(&self, name: &str) -> Result<()> {
         let _changing = self.begin_change().await?;
-        match self.shelf.profile(name).await? {
+        match self.rows.profile(name).await? {
             None => return Err(LibraryError::NotFound { what: "profile", name: name.into() }),
             Some(stored) if stored.is_shared => {
                 return Err(LibraryError::Shared { what: "profile", name: name.into() });
@@ -92,7 +94,7 @@ impl Library {
             Some(_) => {}
         }
         let changes = ProfileChanges { delete: vec![name.into()], ..ProfileChanges::default() };
-        Ok(self.shelf.change_profiles(&changes).await?)
+        Ok(self.rows.change_profiles(&changes).await?)
     }
 
     /// What the form comes to, if that can be played.
@@ -109,7 +111,7 @@ impl Library {
         let given = form.into_given(&resolver.inherited, before);
         let view = resolver.view(given).await?;
         check_values(&view.resolved).map_err(LibraryError::Invalid)?;
-        self.manifest_of(&view.resolved).await?;
+        self.files_of(&view.resolved).await?;
         Ok(view)
     }
 }

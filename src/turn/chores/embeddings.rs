@@ -9,8 +9,8 @@ use tokio::time::timeout;
 
 use super::{Chores, note_failure};
 use crate::ambient;
+use crate::cast::LoadedCast;
 use crate::chat::{Usage, estimate_tokens};
-use crate::library::LoadedCast;
 use crate::recall::{Excerpt, TextKey, Vector};
 use crate::store::Outlay;
 use crate::turn::memory::load_embeddings;

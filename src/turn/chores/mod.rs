@@ -13,7 +13,6 @@ use super::{Branch, Result, Sessions, Spending, TurnError};
 use crate::ambient;
 use crate::chat::{SessionId, Usage};
 use crate::content::Settings;
-use crate::library::Library;
 use crate::recall::{Cuts, Pace, StoryMemory};
 use crate::store::Outlay;
 use crate::upstream::route::Route;
@@ -23,7 +22,6 @@ use crate::upstream::{CallPurpose, UpstreamError};
 #[derive(Clone)]
 pub struct Chores {
     pub sessions: Sessions,
-    pub library: Arc<Library>,
     pub tasks: TaskTracker,
     /// A shutdown does not wait for a chore, since a later turn takes it up again.
     pub stopping: CancellationToken,
@@ -62,7 +60,7 @@ impl Chores {
         if let (Some(cuts), Some(context)) = (replied.due.chronicle, record.target.context_tokens) {
             let route = replied.route.clone();
             self.spawn(move |chores| async move {
-                let branch = Branch::at(&chores.sessions.open(session).await?, reply, &chores.library).await?;
+                let branch = Branch::at(&chores.sessions.open(session).await?, reply).await?;
                 chores.keep_chronicle(branch, &route, cuts, context).await
             });
         }
@@ -70,7 +68,7 @@ impl Chores {
             let route = replied.route.clone();
             self.spawn(move |chores| async move {
                 let session = chores.sessions.open(session).await?;
-                let cast = chores.library.cast(&session.latest_state(reply).await?.cast).await?;
+                let cast = session.casts().load(&session.latest_state(reply).await?.cast).await?;
                 chores.embed_backlog(&session, &cast, &route).await
             });
         }

@@ -123,7 +123,7 @@ impl Turns {
             "persona" => settings::persona(branch, argument, library).await,
             "module" => settings::module(branch, argument, library).await,
             "reload" => reload::reload(branch, issuer.profile, &self.sessions, library, engine).await,
-            "lore" => reports::lore(branch, library, engine).await,
+            "lore" => reports::lore(branch, engine).await,
             "remember" => memory::remember(branch, argument),
             "forget" => memory::forget(branch, argument),
             "memory" => memory::memory(branch, argument, &self.sessions.store).await,
@@ -144,7 +144,7 @@ impl Turns {
         let Placed { mut branch, lock, mut asked } = placed;
         // A model can take minutes, and nothing is stored.
         drop(lock);
-        branch.greet(Venue::Client, &self.library, &self.engine).await?;
+        branch.greet(Venue::Client, &self.engine).await?;
         asked.instruction = Some(Instruction::Impersonate(hint.into()));
         let (text, ending) = draft(&branch, &asked, route, &self.engine, &self.chores, client).await?;
         Answer::of_draft(&branch.session, text.shown.text.trim(), ending)

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Answer, Issuer, Said, refuse};
+use crate::cast::LoadedCast;
 use crate::chat::{NodeId, SessionId};
 use crate::content::{ChatSetup, Content, Kind, Transcript};
-use crate::library::{LibraryError, LoadedCast};
+use crate::library::LibraryError;
 use crate::session::additions::{self, MarkKind};
 use crate::session::{PathNode, SessionRecord};
 use crate::text::fenced;
@@ -55,7 +56,7 @@ impl Turns {
             self.choose_greeting(branch, index).await?;
             return Ok(Said::change(""));
         }
-        let shown = branch.open_with(index, Venue::Client, &self.library, &self.engine).await?;
+        let shown = branch.open_with(index, Venue::Client, &self.engine).await?;
         let shown = shown.ok_or(TurnError::NotFound("greeting"))?;
         placed.asked.notices = branch.clashes();
         placed.asked.notices.extend(notices::of_halts(branch, &BTreeSet::new()));
@@ -79,13 +80,13 @@ impl Turns {
                     self.sessions.hand_over(id, |record| record.scope = scope).await?;
                 }
                 let lock = self.sessions.lock(id).await?;
-                let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head()), &self.library).await?;
+                let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
                 (Placed { branch, lock, asked: Asked::default() }, None)
             }
             Resumable::Chat { title, transcript } => {
                 let cast = self.cast_to_begin_with(issuer, &placed.branch, &transcript.setup).await?;
                 let mut imported = self.begin(issuer, cast).await?;
-                imported.branch.import(&transcript, &self.library, &self.engine).await?;
+                imported.branch.import(&transcript, &self.engine).await?;
                 chapters = waiting_chapters(&transcript, &imported.branch);
                 (imported, Some(title))
             }
@@ -125,7 +126,7 @@ impl Turns {
         {
             return Err(refuse(UNKNOWN_ID));
         }
-        let Content::Chat(transcript) = self.library.content(&item).await? else { return Err(refuse(UNKNOWN_ID)) };
+        let Content::Chat(transcript) = issuer.library.content(&item).await? else { return Err(refuse(UNKNOWN_ID)) };
         Ok(Resumable::Chat { title: item.summary.name, transcript })
     }
 
@@ -137,14 +138,14 @@ impl Turns {
         setup: &ChatSetup,
     ) -> Result<Arc<LoadedCast>> {
         match issuer.profile {
-            Some(profile) => Ok(issuer.library.pin_for_chat(profile, setup).await?),
+            Some(profile) => Ok(self.sessions.casts.pin_for_chat(issuer.library, profile, setup).await?),
             None => Ok(Arc::clone(&left.cast)),
         }
     }
 
     async fn begin(&self, issuer: &Issuer<'_>, cast: Arc<LoadedCast>) -> Result<Placed> {
         let lock = self.sessions.begin(issuer.founder.clone()).lock_new().await;
-        let branch = Branch::begin(lock.session.clone(), cast, &self.library, &self.engine).await?;
+        let branch = Branch::begin(lock.session.clone(), cast, &self.engine).await?;
         Ok(Placed { branch, lock, asked: Asked::default() })
     }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{BY_COMMAND, Said, refuse};
 use crate::ambient;
+use crate::cast::LoadedCast;
 use crate::chat::{Scope, State};
 use crate::content::Profile;
-use crate::library::{Library, LoadedCast};
+use crate::library::Library;
 use crate::state::{Refilled, refill_state};
 use crate::text::{Scene, fenced};
 use crate::turn::sessions::Founder;
@@ -23,9 +24,9 @@ pub async fn reload(
     let profile =
         profile.ok_or_else(|| refuse("The profile has been deleted, so this story keeps the files it has."))?;
     let old = Arc::clone(&branch.cast);
-    let cast = library.pin_for_chat(profile, old.chat_setup()).await?;
+    let cast = sessions.casts.pin_for_chat(library, profile, old.chat_setup()).await?;
     let unstored = sessions.begin(Founder::default());
-    let fresh = Branch::begin(unstored, cast, library, engine).await?;
+    let fresh = Branch::begin(unstored, cast, engine).await?;
 
     let mut state = branch.state.clone();
     let history = branch.history();

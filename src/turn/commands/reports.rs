@@ -5,7 +5,6 @@ use jiff::tz::TimeZone;
 
 use super::{Issuer, Said};
 use crate::assemble::LoreVerdict;
-use crate::library::Library;
 use crate::store::{MemoryBill, Outlay, SessionFilter, SessionSummary, Store};
 use crate::text::fenced;
 use crate::turn::sessions::Founder;
@@ -17,7 +16,7 @@ const MAX_LISTED_CHATS: u32 = 20;
 const PREVIEW_CHARS: usize = 60;
 
 /// Says of each lore entry whether it was in the branch's last prompt, and why.
-pub async fn lore(branch: &Branch, library: &Library, engine: &Engine) -> Result<Said> {
+pub async fn lore(branch: &Branch, engine: &Engine) -> Result<Said> {
     let last_turn = branch.session.tree(|tree| {
         let mut written = branch.path.iter().filter_map(|step| tree.outline(tree.forebear(step.node.id)));
         written.rfind(|reply| reply.is_turn).map(|reply| reply.id)
@@ -25,7 +24,7 @@ pub async fn lore(branch: &Branch, library: &Library, engine: &Engine) -> Result
     let Some(reply) = last_turn else {
         return Ok(Said::report("No prompt has been sent yet. Play a turn, then ask again."));
     };
-    let (assembly, cast) = replay(&branch.session, reply, None, library, engine).await?;
+    let (assembly, cast) = replay(&branch.session, reply, None, engine).await?;
     let mut verdicts = assembly.verdicts.of_every_entry(cast.content());
     verdicts.sort_by_key(|entry| (!entry.active, matches!(entry.verdict, "no_key" | "disabled")));
     let active = verdicts.iter().filter(|entry| entry.active).count();

@@ -121,7 +121,7 @@ fn listing<'a>(modules: impl IntoIterator<Item = &'a Module>) -> String {
 
 /// Goes on with other settings.
 pub async fn adopt(branch: &mut Branch, settings: Settings, library: &Library) -> Result<()> {
-    branch.cast = library.with_settings(&branch.cast, settings).await?;
+    branch.cast = branch.session.casts().with_settings(library, &branch.cast, settings).await?;
     branch.amend(BY_COMMAND, State { cast: branch.cast.hash.clone(), ..branch.state.clone() })?;
     Ok(())
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::NamedProfile;
 use super::find::{Found, SessionSearch};
 use crate::content::Role;
-use crate::library::Library;
 use crate::session::parts::{Speakers, labels_in};
 use crate::session::{Graft, ScopeHash, SentHistory};
 use crate::turn::round::speakers_after;
@@ -20,7 +19,6 @@ pub async fn find_by_parts(
     named: &NamedProfile,
     scope: ScopeHash,
     sessions: &Sessions,
-    library: &Library,
     engine: &Engine,
 ) -> Result<(SentHistory, Option<Found>)> {
     let messages = &request.chat.messages;
@@ -32,8 +30,10 @@ pub async fn find_by_parts(
         return Ok((history, found));
     }
     let speakers = match (&found, &named.profile) {
-        (Some(found), _) => speakers_in(&Branch::at(&found.session, found.anchor.node, library).await?),
-        (None, Some(profile)) => library.pin(profile).await?.game().vocabulary.members.iter().cloned().collect(),
+        (Some(found), _) => speakers_in(&Branch::at(&found.session, found.anchor.node).await?),
+        (None, Some(profile)) => {
+            sessions.casts.pin(&named.library, profile).await?.game().vocabulary.members.iter().cloned().collect()
+        }
         (None, None) => Speakers::new(),
     };
     if labels.is_subset(&speakers) {
@@ -58,19 +58,18 @@ pub async fn grow(
     branch: &mut Branch,
     graft: &Graft<'_>,
     history: &SentHistory,
-    library: &Library,
     engine: &Engine,
 ) -> Result<Option<Vec<Arc<str>>>> {
     let is_asking = branch.cast.content().is_group() && history.command.is_none();
     let line = graft.steps.last().and_then(|last| last.adopted()).filter(|line| is_asking && line.role() == Role::User);
     let Some(line) = line else {
-        branch.grow(&graft.steps, library, engine).await?;
+        branch.grow(&graft.steps, engine).await?;
         return Ok(None);
     };
     let (earlier, last) = graft.steps.split_at(graft.steps.len() - 1);
-    branch.grow(earlier, library, engine).await?;
+    branch.grow(earlier, engine).await?;
     let speakers = engine.compute(|| speakers_after(branch, &branch.history(), &line.message.text)).await;
-    branch.hand_to(speakers.first().map(|first| &**first), library).await?;
-    branch.grow(last, library, engine).await?;
+    branch.hand_to(speakers.first().map(|first| &**first)).await?;
+    branch.grow(last, engine).await?;
     Ok(Some(speakers))
 }

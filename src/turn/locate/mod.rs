@@ -26,7 +26,7 @@ pub struct NamedProfile {
     /// None if there is none of that name. Its Sessions outlive a profile.
     pub profile: Option<Arc<Profile>>,
     /// As the caller has it.
-    pub library: Arc<Library>,
+    pub library: Library,
 }
 
 /// A request's place in its Session, which is locked. Nothing of it is stored yet.
@@ -105,24 +105,24 @@ pub async fn locate(
     sessions: &Sessions,
     engine: &Engine,
 ) -> Result<Option<(Placed, SentHistory)>> {
-    let library = &named.library;
     let scope = request.scope(&named.name);
-    let (history, mut found) = group::find_by_parts(request, named, scope, sessions, library, engine).await?;
+    let (history, mut found) = group::find_by_parts(request, named, scope, sessions, engine).await?;
     let covered = found.as_ref().map_or(0, |found| found.anchor.covered);
     if history.replies().next().is_some_and(|newest| newest >= covered) {
-        found = switch::from_other_profile(request, named, covered, sessions, library, engine).await?.or(found);
+        found = switch::from_other_profile(request, named, covered, sessions, engine).await?.or(found);
     }
     let is_unknown = found.is_none();
     let (lock, mut branch, graft) = match (found, &named.profile) {
         (Some(Found { session, anchor }), _) => {
             let lock = sessions.lock(session.id).await?;
             let graft = engine.compute(|| lock.session.tree(|tree| Graft::plan(tree, &history, anchor))).await;
-            let branch = Branch::at(&lock.session, graft.stock, library).await?;
+            let branch = Branch::at(&lock.session, graft.stock).await?;
             (lock, branch, graft)
         }
         (None, Some(profile)) => {
             let lock = sessions.begin(request.founder(&named.name)).lock_new().await;
-            let branch = Branch::begin(lock.session.clone(), library.pin(profile).await?, library, engine).await?;
+            let branch =
+                Branch::begin(lock.session.clone(), sessions.casts.pin(&named.library, profile).await?, engine).await?;
             (lock, branch, Graft::plan(&Tree::default(), &history, Anchor::default()))
         }
         (None, None) => return Ok(None),
@@ -133,9 +133,9 @@ pub async fn locate(
         Some(first) => first.adopted().is_some_and(|sent| sent.role() != Role::Assistant),
         None => history.command.as_ref().is_some_and(|command| command.asks_for_reply()),
     };
-    let greeting = if opens_with_player { branch.greet(Venue::Client, library, engine).await? } else { None };
+    let greeting = if opens_with_player { branch.greet(Venue::Client, engine).await? } else { None };
     let fork = preface::fork_notice(&branch, &graft, request.device());
-    let speakers = group::grow(&mut branch, &graft, &history, library, engine).await?;
+    let speakers = group::grow(&mut branch, &graft, &history, engine).await?;
 
     let last = history.messages.last().map(|last| &last.message).filter(|_| history.command.is_none());
     let mut asked = Asked {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::NamedProfile;
 use super::find::{Found, SessionSearch};
 use crate::chat::{Lineage, Node, NodeId, Outline, State};
-use crate::library::Library;
 use crate::session::Anchor;
 use crate::session::parts::Speakers;
 use crate::turn::{Branch, Engine, Request, Result, Sessions};
@@ -17,12 +16,11 @@ pub async fn from_other_profile(
     named: &NamedProfile,
     covered: usize,
     sessions: &Sessions,
-    library: &Library,
     engine: &Engine,
 ) -> Result<Option<Found>> {
     let NamedProfile { name, profile: Some(profile), .. } = named else { return Ok(None) };
     let mut best = None;
-    for other in library.profiles_of_same_card(name).await? {
+    for other in named.library.profiles_of_same_card(name).await? {
         let search = SessionSearch {
             scope: request.scope(&other),
             conversation: request.conversation(),
@@ -48,10 +46,10 @@ pub async fn from_other_profile(
     let Some((_, Found { session: old, anchor })) = best else { return Ok(None) };
 
     let last = old.tree(|tree| tree.stage_turns_after(anchor.node).last().map_or(anchor.node, |last| last.id));
-    let source = Branch::at(&old, last, library).await?;
-    let cast = library.pin_for_chat(profile, source.cast.chat_setup()).await?;
+    let source = Branch::at(&old, last).await?;
+    let cast = sessions.casts.pin_for_chat(&named.library, profile, source.cast.chat_setup()).await?;
     let lock = sessions.begin(request.founder(name)).lock_new().await;
-    let mut copy = Branch::begin(lock.session.clone(), cast, library, engine).await?;
+    let mut copy = Branch::begin(lock.session.clone(), cast, engine).await?;
     let ids = copy_path(&source, &mut copy).await?;
     copy.select();
     copy.commit(&lock).await?;

@@ -16,6 +16,7 @@ use parking_lot::Mutex;
 
 use super::{Result, TurnError};
 use crate::ambient;
+use crate::cast::Casts;
 use crate::chat::SessionId;
 use crate::session::{ScopeHash, SessionRecord, Tree};
 use crate::store::{Store, StoredSession};
@@ -43,20 +44,21 @@ pub struct Founder {
 #[derive(Clone)]
 pub struct Sessions {
     pub store: Arc<Store>,
+    pub casts: Arc<Casts>,
     cache: Cache<SessionId, Arc<CachedSession>>,
     presences: Arc<Mutex<HashMap<SessionId, Weak<Presence>>>>,
 }
 
 impl Sessions {
     /// The Sessions in a store.
-    pub fn new(store: Arc<Store>) -> Self {
+    pub fn new(store: Arc<Store>, casts: Arc<Casts>) -> Self {
         let cache = Cache::builder()
             .max_capacity(CACHE_BYTES)
             .weigher(|_, session: &Arc<CachedSession>| u32::try_from(session.bytes()).unwrap_or(u32::MAX))
             .eviction_policy(EvictionPolicy::lru())
             .time_to_idle(CACHE_IDLE)
             .build();
-        Self { store, cache, presences: Arc::default() }
+        Self { store, casts, cache, presences: Arc::default() }
     }
 
     /// A Session that exists nowhere else until its first commit.

@@ -9,6 +9,7 @@ use tokio::task::block_in_place;
 use super::{Claim, Presence, Sessions, Venue};
 use crate::ambient;
 use crate::assemble::WordingCache;
+use crate::cast::Casts;
 use crate::chat::{Amendment, Change, Node, NodeId, Outline, Prompt, SessionId, State, StateRef};
 use crate::recall::StoryMemory;
 use crate::session::{PathNode, RecentStates, SessionRecord, Tree};
@@ -80,6 +81,11 @@ impl OpenSession {
     /// Whose the Session is.
     pub fn record(&self) -> &SessionRecord {
         &self.cached.record
+    }
+
+    /// Returns where the casts that its states name are loaded from.
+    pub fn casts(&self) -> &Casts {
+        &self.sessions.casts
     }
 
     /// The caches behind recall.

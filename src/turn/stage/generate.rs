@@ -60,7 +60,7 @@ impl Turns {
     pub async fn generate(&self, session: &OpenSession, prompt: ScriptPrompt, listener: &ReplySink) -> Result<()> {
         listener.set_kind(RequestKind::Stage);
         let route = self.stage_route(session).await?;
-        let mut branch = Branch::at_head(session, &self.library).await?;
+        let mut branch = Branch::at_head(session).await?;
         if let Some(messages) = &prompt.messages {
             let messages = self.engine.compute(|| expand(messages, &branch)).await;
             return relay_plain(&messages, None, &Options::streamed(), route, &self.engine, listener).await.map(drop);

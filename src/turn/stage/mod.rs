@@ -87,7 +87,6 @@ impl Turns {
 
     /// Adds to the branch what the move adds, and says what the model is to be asked for.
     async fn arrange(&self, chosen: StageMove, Placed { branch, asked, .. }: &mut Placed) -> Result<()> {
-        let library = &self.library;
         let last = branch.story().pop();
         match chosen {
             StageMove::Say(message) => self.add_unseen(branch, message).await?,
@@ -100,19 +99,19 @@ impl Turns {
                 let reply = last_reply(last)?;
                 asked.instruction = reply.node.turn.as_ref().and_then(|record| record.instruction.clone());
                 asked.speakers = reply.node.speaker.clone().map(|speaker| vec![speaker]);
-                retract(branch, &reply, library).await?;
+                retract(branch, &reply).await?;
             }
             StageMove::Continue => {
                 let reply = last.filter(|last| last.outline.role == Role::Assistant).ok_or_else(no_reply)?;
                 if !reply.outline.unseen || branch.tip() != reply.outline.id {
-                    put_in_place(branch, &reply, &reply, library).await?;
+                    put_in_place(branch, &reply, &reply).await?;
                 }
                 asked.continued = Some(reply.node.message.text.bare());
             }
-            StageMove::Swipe(node) => swipe(branch, &last_reply(last)?, node, library).await?,
+            StageMove::Swipe(node) => swipe(branch, &last_reply(last)?, node).await?,
             StageMove::TakeBack(node) => {
                 let moved_on = || TurnError::BadRequest("that is no longer the last message; delete it again".into());
-                retract(branch, &last.filter(|last| last.node.id == node).ok_or_else(moved_on)?, library).await?;
+                retract(branch, &last.filter(|last| last.node.id == node).ok_or_else(moved_on)?).await?;
             }
             StageMove::ChooseGreeting(index) => self.choose_greeting(branch, index).await?,
         }
@@ -125,7 +124,7 @@ impl Turns {
         if lock.session.head() != from {
             return Ok(());
         }
-        let mut branch = Branch::at(&lock.session, to, &self.library).await?;
+        let mut branch = Branch::at(&lock.session, to).await?;
         branch.select();
         branch.commit(&lock).await
     }
@@ -145,8 +144,8 @@ impl Turns {
             founder.player = Some(player.name.clone());
         }
         let lock = self.sessions.begin(founder).lock_new().await;
-        let cast = library.pin(&profile).await?;
-        let mut branch = Branch::begin(lock.session.clone(), cast, &self.library, &self.engine).await?;
+        let cast = self.sessions.casts.pin(library, &profile).await?;
+        let mut branch = Branch::begin(lock.session.clone(), cast, &self.engine).await?;
         if greeting > 0 || branch.cast.content().greeting_count() > 0 {
             self.choose_greeting(&mut branch, greeting).await?;
         }
@@ -178,10 +177,10 @@ impl Turns {
     }
 
     /// The library as the Session's owner has it.
-    async fn library_of(&self, session: &OpenSession) -> Result<Arc<Library>> {
-        let Some(name) = &session.record().player else { return Ok(Arc::clone(&self.library)) };
+    async fn library_of(&self, session: &OpenSession) -> Result<Library> {
+        let Some(name) = &session.record().player else { return Ok(self.libraries.of(None)) };
         let player = self.sessions.store.player(name).await?.ok_or(TurnError::Damaged)?;
-        Ok(self.library.of(Some(player.into())))
+        Ok(self.libraries.of(Some(player.into())))
     }
 
     /// Locks the Session at its head once no reply is being written, or once that reply's claim has expired.
@@ -196,16 +195,16 @@ impl Turns {
                 break lock;
             }
         };
-        let branch = Branch::at_head(&lock.session, &self.library).await?;
+        let branch = Branch::at_head(&lock.session).await?;
         Ok(Placed { asked: asked_on_stage(&branch), branch, lock })
     }
 
     async fn add_unseen(&self, branch: &mut Branch, message: Message) -> Result<()> {
         if message.role == Role::User {
-            branch.greet(Venue::Stage, &self.library, &self.engine).await?;
+            branch.greet(Venue::Stage, &self.engine).await?;
         }
         let outline = Outline { fingerprint: fingerprint(&message), unseen: true, ..Outline::default() };
-        branch.push_messages(&[(outline, Node { message, ..Node::default() })], &self.library, &self.engine).await
+        branch.push_messages(&[(outline, Node { message, ..Node::default() })], &self.engine).await
     }
 
     pub(super) async fn choose_greeting(&self, branch: &mut Branch, index: usize) -> Result<()> {
@@ -217,7 +216,7 @@ impl Turns {
             branch.state = branch.session.state(root).await?;
             branch.at = root;
         }
-        branch.open_with(index, Venue::Stage, &self.library, &self.engine).await.map(drop)
+        branch.open_with(index, Venue::Stage, &self.engine).await.map(drop)
     }
 }
 

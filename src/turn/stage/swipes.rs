@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use crate::chat::{Node, NodeId, NodeOrigin, Outline, State};
 use crate::content::Role;
-use crate::library::Library;
 use crate::session::{PathNode, Tree};
 use crate::turn::{Branch, Result, TurnError};
 
@@ -44,19 +43,19 @@ fn swipes(tree: &Tree, reply: NodeId) -> Vec<&Outline> {
 }
 
 /// Takes back the story's last message. The state is the one before it, with the cast and rewrites of now.
-pub async fn retract(branch: &mut Branch, last: &PathNode, library: &Library) -> Result<()> {
+pub async fn retract(branch: &mut Branch, last: &PathNode) -> Result<()> {
     let now = branch.state.clone();
     let before = branch.session.tree(|tree| tree.outline(tree.forebear(last.outline.id)).map(|forebear| forebear.base));
-    branch.switch_to(before.ok_or(TurnError::Damaged)?, library).await?;
+    branch.switch_to(before.ok_or(TurnError::Damaged)?).await?;
     let mut state = State { cast: now.cast, ..branch.state.clone() };
     Arc::make_mut(&mut state.carryover).rewrites.clone_from(&now.carryover.rewrites);
     let node = Node { origin: NodeOrigin::Retraction, hidden: true, ..Node::default() };
     branch.push(Outline { unseen: true, ..Outline::default() }, node, state);
-    branch.load_cast(library).await
+    branch.load_cast().await
 }
 
 /// Puts another of its versions in the last reply's place.
-pub async fn swipe(branch: &mut Branch, last: &PathNode, chosen: NodeId, library: &Library) -> Result<()> {
+pub async fn swipe(branch: &mut Branch, last: &PathNode, chosen: NodeId) -> Result<()> {
     if !branch.swipes_of(last.outline.id).contains(&chosen) {
         return Err(TurnError::NotFound("swipe of the last reply"));
     }
@@ -70,19 +69,19 @@ pub async fn swipe(branch: &mut Branch, last: &PathNode, chosen: NodeId, library
         tree.upwards(chosen).all(is_held)
     });
     if is_reachable {
-        *branch = Branch::at(&branch.session, chosen, library).await?;
+        *branch = Branch::at(&branch.session, chosen).await?;
         return Ok(());
     }
     let chosen =
         branch.session.nodes(|tree| Vec::from_iter(tree.outline(chosen))).await?.pop().ok_or(TurnError::Damaged)?;
-    put_in_place(branch, last, &chosen, library).await
+    put_in_place(branch, last, &chosen).await
 }
 
 /// Takes back the last reply, and adds an unseen copy of `chosen` in its place.
-pub async fn put_in_place(branch: &mut Branch, last: &PathNode, chosen: &PathNode, library: &Library) -> Result<()> {
-    retract(branch, last, library).await?;
+pub async fn put_in_place(branch: &mut Branch, last: &PathNode, chosen: &PathNode) -> Result<()> {
+    retract(branch, last).await?;
     let node = branch.session.node(chosen.outline.id).await?;
     branch.push_copy(&PathNode { outline: Outline { unseen: true, ..chosen.outline }, node });
     branch.state = branch.session.latest_state(chosen.outline.id).await?;
-    branch.load_cast(library).await
+    branch.load_cast().await
 }

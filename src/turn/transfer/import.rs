@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::saved::{SavedEffects, portable};
 use crate::chat::{Message, Node, NodeOrigin, Outline, STAT_DATA, Scope, State};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
-use crate::library::Library;
 use crate::session::fingerprint::fingerprint;
 use crate::text::without_reasoning;
 use crate::turn::{Branch, Engine, Result, TurnError};
@@ -21,12 +20,7 @@ struct LineVersion {
 
 impl Branch {
     /// Adds a chat's lines to a new Session.
-    pub(in crate::turn) async fn import(
-        &mut self,
-        transcript: &Transcript,
-        library: &Library,
-        engine: &Engine,
-    ) -> Result<()> {
+    pub(in crate::turn) async fn import(&mut self, transcript: &Transcript, engine: &Engine) -> Result<()> {
         let lines = &transcript.messages;
         let saved_through = lines.iter().rposition(|line| has_saved_state(&line.chosen)).map_or(0, |last| last + 1);
         let needs_settling = |(index, line): &(usize, &TranscriptMessage)| {
@@ -44,7 +38,7 @@ impl Branch {
                 continue;
             }
             for (line, settled) in lines[next..].iter().zip(self.settle_messages(run.iter().collect(), engine).await?) {
-                let state = self.with_edits(settled.state, settled.edits, library).await?;
+                let state = self.with_edits(settled.state, settled.edits).await?;
                 let mut chosen = self.version(line, &line.chosen, state)?;
                 // The program that saved the text has applied the rules for stored text already.
                 if has_macros(&line.chosen.text) {

@@ -4,29 +4,29 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::library::{Arrival, Outcome};
+use crate::library::{ImportOutcome, ImportedItem};
 
 /// What became of each file of a backup.
 #[derive(Debug, Default)]
-pub struct MovingReport {
-    pub items: Vec<Arrival>,
+pub struct BackupReport {
+    pub items: Vec<ImportedItem>,
     /// The profiles that its groups became.
     pub profiles: Vec<String>,
-    pub skipped: Vec<Skipped>,
+    pub skipped: Vec<SkippedFile>,
     /// What the player should know that belongs to no one file.
     pub notes: Vec<String>,
 }
 
 /// A file that was not imported.
 #[derive(Debug, Clone, Serialize)]
-pub struct Skipped {
+pub struct SkippedFile {
     pub path: String,
     pub reason: String,
 }
 
 /// How many files had each outcome, and how many items there are of each kind.
 #[derive(Debug, Default, Clone, Serialize)]
-pub struct MovingTotals {
+pub struct BackupTotals {
     pub added: usize,
     pub revised: usize,
     pub known: usize,
@@ -34,22 +34,22 @@ pub struct MovingTotals {
     pub kinds: BTreeMap<&'static str, usize>,
 }
 
-impl MovingReport {
+impl BackupReport {
     /// Counts what the report lists.
-    pub fn totals(&self) -> MovingTotals {
-        let mut totals = MovingTotals { skipped: self.skipped.len(), ..MovingTotals::default() };
-        for arrival in &self.items {
-            match arrival.outcome {
-                Outcome::Added => totals.added += 1,
-                Outcome::Revised => totals.revised += 1,
-                Outcome::Known => totals.known += 1,
+    pub fn totals(&self) -> BackupTotals {
+        let mut totals = BackupTotals { skipped: self.skipped.len(), ..BackupTotals::default() };
+        for imported in &self.items {
+            match imported.outcome {
+                ImportOutcome::Added => totals.added += 1,
+                ImportOutcome::Revised => totals.revised += 1,
+                ImportOutcome::Known => totals.known += 1,
             }
-            *totals.kinds.entry(arrival.item.summary.kind.as_str()).or_default() += 1;
+            *totals.kinds.entry(imported.item.summary.kind.as_str()).or_default() += 1;
         }
         totals
     }
 
     pub(super) fn skip(&mut self, path: &str, reason: String) {
-        self.skipped.push(Skipped { path: path.into(), reason });
+        self.skipped.push(SkippedFile { path: path.into(), reason });
     }
 }

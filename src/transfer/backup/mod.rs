@@ -1,4 +1,4 @@
-//! Moving in: importing SillyTavern's data folder so that every card plays as it did there.
+//! Importing SillyTavern's data folder so that every card plays as it did there.
 //!
 //! Files are taken one at a time, those that others link to first, so memory stays flat and turns go on meanwhile.
 
@@ -13,53 +13,55 @@ use std::collections::HashMap;
 
 use tokio::task::block_in_place;
 
-use super::{Library, LibraryError, Result};
 use crate::content::Kind;
 use crate::import::backup::{DataFolder, TavernFile, TavernSettings};
+use crate::library::{HostLibrary, LibraryError, Result};
 use files::BackupFiles;
 pub use files::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
-pub use report::{MovingReport, MovingTotals, Skipped};
+pub use report::{BackupReport, BackupTotals, SkippedFile};
 
 /// One import under way.
-struct Mover<'a> {
-    library: &'a Library,
+struct BackupImporter<'a> {
+    library: &'a HostLibrary,
     files: BackupFiles,
     settings: TavernSettings,
     /// False if `settings.json` cannot be read. What an earlier import made of it then stays.
     has_settings: bool,
     /// The library id of each file, by the name that other files link to it with.
     ids: HashMap<(Kind, String), String>,
-    report: MovingReport,
+    report: BackupReport,
     count_file: &'a (dyn Fn() + Sync),
 }
 
-impl Library {
-    /// Imports a backup. A file that cannot be used is skipped and reported. `count_file` is called as each is read.
-    pub async fn move_in(&self, backup: Backup, count_file: &(dyn Fn() + Sync)) -> Result<MovingReport> {
-        let _moving = (self.moving.lock().await, self.store.lock("backup", "").await?);
-        let Backup { folder, files } = backup;
-        let mut mover = Mover {
-            library: self,
-            files,
-            settings: TavernSettings::default(),
-            has_settings: false,
-            ids: HashMap::new(),
-            report: MovingReport::default(),
-            count_file,
-        };
-        mover.note_other_users(&folder);
-        mover.read_settings(&folder.settings);
-        mover.move_books(&folder.books).await?;
-        mover.move_defaults(&folder.presets).await?;
-        mover.move_cards(&folder.cards).await?;
-        let groups = mover.move_groups(&folder.groups).await?;
-        mover.move_chats(&folder.chats).await?;
-        mover.move_group_chats(&folder.group_chats, &groups).await?;
-        Ok(mover.report)
-    }
+/// Imports a backup. A file that cannot be used is skipped and reported. `count_file` is called as each is read.
+pub async fn import_backup(
+    library: &HostLibrary,
+    backup: Backup,
+    count_file: &(dyn Fn() + Sync),
+) -> Result<BackupReport> {
+    let _alone = library.lock_for_backup().await?;
+    let Backup { folder, files } = backup;
+    let mut importer = BackupImporter {
+        library,
+        files,
+        settings: TavernSettings::default(),
+        has_settings: false,
+        ids: HashMap::new(),
+        report: BackupReport::default(),
+        count_file,
+    };
+    importer.note_other_users(&folder);
+    importer.read_settings(&folder.settings);
+    importer.import_books(&folder.books).await?;
+    importer.import_defaults(&folder.presets).await?;
+    importer.import_cards(&folder.cards).await?;
+    let groups = importer.import_groups(&folder.groups).await?;
+    importer.import_chats(&folder.chats).await?;
+    importer.import_group_chats(&folder.group_chats, &groups).await?;
+    Ok(importer.report)
 }
 
-impl Mover<'_> {
+impl BackupImporter<'_> {
     fn note_other_users(&mut self, folder: &DataFolder) {
         if let Some(example) = folder.other_users.first() {
             self.report.notes.push(format!(

@@ -1,37 +1,37 @@
 //! Chats, each filed under the profile of its card or its group.
 
-use super::Mover;
-use super::cards::MovedGroup;
-use super::storing::BackupPiece;
+use super::BackupImporter;
+use super::cards::ImportedGroup;
 use crate::content::Kind;
 use crate::import::backup::{ChatFile, TavernFile};
+use crate::library::BackupPiece;
 use crate::library::Result;
 
-impl Mover<'_> {
+impl BackupImporter<'_> {
     /// Imports the chats with one character. Their folder is their only link to its card.
-    pub(super) async fn move_chats(&mut self, chats: &[ChatFile]) -> Result<()> {
+    pub(super) async fn import_chats(&mut self, chats: &[ChatFile]) -> Result<()> {
         for ChatFile { file, card_stem } in chats {
             let bytes = self.read(file);
             let profile = self.id_of(Kind::Card, card_stem).cloned();
-            self.take_chat(file, bytes, profile, &format!("card {card_stem:?}")).await?;
+            self.import_chat(file, bytes, profile, &format!("card {card_stem:?}")).await?;
         }
         Ok(())
     }
 
     /// Imports the chats of groups.
-    pub(super) async fn move_group_chats(&mut self, chats: &[TavernFile], groups: &[MovedGroup]) -> Result<()> {
+    pub(super) async fn import_group_chats(&mut self, chats: &[TavernFile], groups: &[ImportedGroup]) -> Result<()> {
         for file in chats {
-            let owner = groups.iter().find(|moved| moved.group.chats.iter().any(|chat| chat == file.stem()));
+            let owner = groups.iter().find(|imported| imported.group.chats.iter().any(|chat| chat == file.stem()));
             let bytes = self.read(file).map(|bytes| match owner {
-                Some(moved) => moved.group.with_header(bytes, file.stem()),
+                Some(imported) => imported.group.with_header(bytes, file.stem()),
                 None => bytes,
             });
-            self.take_chat(file, bytes, owner.and_then(|moved| moved.profile.clone()), "group").await?;
+            self.import_chat(file, bytes, owner.and_then(|imported| imported.profile.clone()), "group").await?;
         }
         Ok(())
     }
 
-    async fn take_chat(
+    async fn import_chat(
         &mut self,
         file: &TavernFile,
         bytes: Result<Vec<u8>>,
@@ -39,7 +39,7 @@ impl Mover<'_> {
         owner: &str,
     ) -> Result<()> {
         let piece = BackupPiece { kind: Kind::Chat, path: &file.path, link_name: file.stem() };
-        self.take(&piece, bytes, |draft| {
+        self.import_piece(&piece, bytes, |draft| {
             if profile.is_none() {
                 draft.warn(format!("its {owner} is not in the backup; `/rp resume` plays it with any other"));
             }

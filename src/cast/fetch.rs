@@ -11,8 +11,8 @@ use moka::sync::Cache;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use url::Url;
 
-use super::grants::https_origin;
-use super::{Class, Permissions};
+use super::permissions::https_origin;
+use super::{Permissions, ResourceClass};
 use crate::upstream::{AGENT, HttpClient, UpstreamError, describe_causes, public_client, read_limited};
 
 const MAX_MODULE_BYTES: usize = 8 << 20;
@@ -21,16 +21,17 @@ const DEADLINE: Duration = Duration::from_secs(10);
 /// A dead host must not delay every new Session.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
+/// Downloads modules, each URL by one caller at a time.
 pub struct Fetcher {
     client: OnceLock<HttpClient>,
     guard: fn(IpAddr) -> bool,
     claims: Cache<String, Arc<Mutex<()>>>,
-    failures: Cache<String, FetchFailure>,
+    failures: Cache<String, FetchError>,
 }
 
 /// Why a module could not be had.
 #[derive(Debug, Clone, thiserror::Error)]
-pub enum FetchFailure {
+pub enum FetchError {
     #[error("it redirects to {0}, which has not been approved")]
     Unapproved(String),
     #[error("{0}")]
@@ -59,41 +60,44 @@ impl Fetcher {
     }
 
     /// Downloads a module, if its origin and that of each redirect are permitted.
-    pub async fn fetch(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchFailure> {
+    pub async fn fetch(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchError> {
         if let Some(failure) = self.failures.get(url) {
             return Err(failure);
         }
         let fetched = tokio::time::timeout(DEADLINE, self.download(url, permissions)).await;
         fetched
-            .unwrap_or_else(|_| Err(FetchFailure::Other("it took too long".into())))
+            .unwrap_or_else(|_| Err(FetchError::Other("it took too long".into())))
             .inspect_err(|failure| self.failures.insert(url.into(), failure.clone()))
     }
 
     /// Follows an approved address, and gives the first origin on the way that is not. No body is read.
-    pub async fn unapproved_redirect(&self, url: &str, class: Class, permissions: &Permissions) -> Option<String> {
+    pub async fn unapproved_redirect(
+        &self,
+        url: &str,
+        class: ResourceClass,
+        permissions: &Permissions,
+    ) -> Option<String> {
         match tokio::time::timeout(DEADLINE, self.follow(url.into(), class, permissions)).await {
-            Ok(Err(FetchFailure::Unapproved(origin))) => Some(origin),
+            Ok(Err(FetchError::Unapproved(origin))) => Some(origin),
             _ => None,
         }
     }
 
-    async fn download(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchFailure> {
-        let response = self.follow(url.into(), Class::Script, permissions).await?;
+    async fn download(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchError> {
+        let response = self.follow(url.into(), ResourceClass::Script, permissions).await?;
         read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(|error| match error {
-            UpstreamError::TooLong(limit) => {
-                FetchFailure::Other(format!("it is over the limit of {} MiB", limit >> 20))
-            }
-            _ => FetchFailure::Other("the download was cut off".into()),
+            UpstreamError::TooLong(limit) => FetchError::Other(format!("it is over the limit of {} MiB", limit >> 20)),
+            _ => FetchError::Other("the download was cut off".into()),
         })
     }
 
     async fn follow(
         &self,
         mut url: String,
-        class: Class,
+        class: ResourceClass,
         permissions: &Permissions,
-    ) -> Result<Response<Incoming>, FetchFailure> {
-        use FetchFailure::{Other, Unapproved};
+    ) -> Result<Response<Incoming>, FetchError> {
+        use FetchError::{Other, Unapproved};
         let client = self.client.get_or_init(|| public_client(self.guard));
         for _ in 0..=MAX_REDIRECTS {
             let origin =

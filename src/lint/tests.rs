@@ -77,7 +77,7 @@ fn a_game_variable_is_checked_against_the_initial_data() {
 
 #[test]
 fn the_samples_have_no_finding() {
-    for sample in [include_str!("../../../samples/ferry-of-ash.json"), include_str!("../../../samples/odile.json")] {
+    for sample in [include_str!("../../samples/ferry-of-ash.json"), include_str!("../../samples/odile.json")] {
         assert_eq!(findings(&serde_json::from_str(sample).unwrap()), []);
     }
 }

@@ -1,14 +1,14 @@
-//! The admin's chats and personas, which reach a player only as gifts.
+//! The host's chats and personas, which reach a player only when they are given or claimed.
 
 use std::sync::Arc;
 
-use super::{Library, LibraryError, Result};
+use super::{HostLibrary, Library, LibraryError, Result};
 use crate::chat::ContentHash;
 use crate::content::{Kind, PersonaChoice, ProfilePatch};
 use crate::store::library::{ItemFilter, ProfileChanges};
 use crate::store::{Item, Player};
 
-impl Library {
+impl HostLibrary {
     /// Gives a player a copy of a chat or a persona, unless they have one. Gives the copy.
     pub async fn give(&self, id: &str, player: Arc<Player>) -> Result<Item> {
         let item = self.item(id).await?;
@@ -16,22 +16,22 @@ impl Library {
             let noun = item.summary.kind.noun();
             return Err(LibraryError::Invalid(format!("{id:?} is a {noun}, which every player has already")));
         }
-        let theirs = self.viewed_by(Some(player));
+        let theirs = self.shared.of(Some(player));
         let _changing = theirs.begin_change().await?;
-        if let Some(known) = theirs.shelf.item_with_original(&item.original).await? {
+        if let Some(known) = theirs.rows.item_with_original(&item.original).await? {
             return Ok(known);
         }
-        let original = self.store.blob(&item.original).await?;
-        let definition = self.store.blob(&item.definition).await?;
+        let original = self.shared.store.blob(&item.original).await?;
+        let definition = self.shared.store.blob(&item.definition).await?;
         let blobs = [(&item.original, &original[..]), (&item.definition, &definition[..])];
-        Ok(theirs.shelf.add_item(Item { revision: 1, source: None, ..item.clone() }, &blobs, None).await?)
+        Ok(theirs.rows.add_item(Item { revision: 1, source: None, ..item.clone() }, &blobs, None).await?)
     }
 
     /// Gives a player every persona, and has them play as the default one.
     pub async fn give_personas(&self, player: &Arc<Player>) -> Result<()> {
         let default = self.defaults().await?.resolved;
         let mut persona = PersonaChoice::Written(default.settings.persona.clone());
-        for id in self.shelf.item_names(Kind::Persona).await?.into_keys() {
+        for id in self.rows.item_names(Kind::Persona).await?.into_keys() {
             let copy = self.give(&id, Arc::clone(player)).await?;
             if default.persona_id == Some(id) {
                 persona = PersonaChoice::Library(copy.id);
@@ -42,12 +42,14 @@ impl Library {
         }
         let defaults = ProfilePatch { persona: Some(persona), ..ProfilePatch::default() };
         let changes = ProfileChanges { defaults: Some(defaults), ..ProfileChanges::default() };
-        Ok(self.viewed_by(Some(Arc::clone(player))).shelf.change_profiles(&changes).await?)
+        Ok(self.shared.of(Some(Arc::clone(player))).rows.change_profiles(&changes).await?)
     }
+}
 
+impl Library {
     /// Whether whoever has this listed key may go on with an imported chat. The first to ask gets it.
     pub async fn claim_chat(&self, id: &str, listed_key: &str) -> Result<bool> {
-        Ok(self.shelf.claim_chat(id, &ContentHash::of(listed_key.as_bytes())).await?)
+        Ok(self.rows.claim_chat(id, &ContentHash::of(listed_key.as_bytes())).await?)
     }
 
     /// The newest imported chats of a profile, less those that another listed key has resumed.
@@ -60,7 +62,7 @@ impl Library {
         };
         let mut chats = self.items(&filter).await?.items;
         if let Some(key) = listed_key {
-            let taken = self.shelf.chats_of_others(&ContentHash::of(key.as_bytes())).await?;
+            let taken = self.rows.chats_of_others(&ContentHash::of(key.as_bytes())).await?;
             chats.retain(|chat| !taken.contains(&chat.id));
         }
         Ok(chats)

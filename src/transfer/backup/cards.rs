@@ -2,16 +2,15 @@
 
 use tokio::task::block_in_place;
 
-use super::Mover;
-use super::storing::{BackupPiece, FieldsFor};
+use super::BackupImporter;
 use crate::content::{Card, Kind, Member, ProfilePatch};
 use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card};
-use crate::library::items::slug;
-use crate::library::{Arrival, Draft, LibraryError, Result};
+use crate::library::{BackupPiece, FieldsFor};
+use crate::library::{ImportedItem, ItemDraft, LibraryError, Result};
 use crate::store::library::TavernTag;
 
 /// A group, and the profile that it became unless none of its members is here.
-pub(super) struct MovedGroup {
+pub(super) struct ImportedGroup {
     pub group: TavernGroup,
     pub profile: Option<String>,
 }
@@ -23,20 +22,20 @@ struct CardSetup {
     warnings: Vec<String>,
 }
 
-impl Mover<'_> {
+impl BackupImporter<'_> {
     /// Imports the cards.
-    pub(super) async fn move_cards(&mut self, cards: &[TavernFile]) -> Result<()> {
+    pub(super) async fn import_cards(&mut self, cards: &[TavernFile]) -> Result<()> {
         for file in cards {
             let piece = BackupPiece { kind: Kind::Card, path: &file.path, link_name: file.stem() };
-            let stored = self.move_card(file, &piece).await;
+            let stored = self.import_card(file, &piece).await;
             self.record(&piece, stored).await?;
         }
         Ok(())
     }
 
-    async fn move_card(&mut self, file: &TavernFile, piece: &BackupPiece<'_>) -> Result<Arrival> {
+    async fn import_card(&mut self, file: &TavernFile, piece: &BackupPiece<'_>) -> Result<ImportedItem> {
         let bytes = self.read(file)?;
-        let mut draft = block_in_place(|| Draft::read_as(&bytes, file.name(), Kind::Card))?;
+        let mut draft = block_in_place(|| ItemDraft::read_as(&bytes, file.name(), Kind::Card))?;
         let hash = block_in_place(|| hash_of_card(&bytes, draft.definition()))?;
         let links = self.settings.links_of(file, &draft.item.summary.name);
         let mut setup = draft.content.card().map(|card| self.setup_of(card, &links)).unwrap_or_default();
@@ -45,11 +44,11 @@ impl Mover<'_> {
         }
         draft.item.summary.tavern_tags = links.tags.into_iter().map(|(id, name)| TavernTag { id, name }).collect();
 
-        let arrival = self.store(piece, hash, draft).await?;
-        let id = arrival.item.id.as_str();
+        let imported = self.library.store_from_backup(piece, hash, draft).await?;
+        let id = imported.item.id.as_str();
         setup.fields.card = Some(id.into());
         self.follow(piece.path, FieldsFor::Profile(id), &setup.fields).await?;
-        Ok(arrival)
+        Ok(imported)
     }
 
     fn setup_of(&self, card: &Card, links: &CardLinks) -> CardSetup {
@@ -101,20 +100,20 @@ impl Mover<'_> {
     }
 
     /// Makes a profile of each group.
-    pub(super) async fn move_groups(&mut self, files: &[TavernFile]) -> Result<Vec<MovedGroup>> {
-        let mut moved = Vec::new();
+    pub(super) async fn import_groups(&mut self, files: &[TavernFile]) -> Result<Vec<ImportedGroup>> {
+        let mut imported = Vec::new();
         for file in files {
             let read = self.read(file).and_then(|bytes| Ok(block_in_place(|| TavernGroup::read(&bytes, file.stem()))?));
             let Some(group) = self.unless_refused(&file.path, read)? else { continue };
-            let made = self.move_group(&file.path, &group).await;
+            let made = self.import_group(&file.path, &group).await;
             let profile = self.unless_refused(&file.path, made)?;
             self.report.profiles.extend(profile.clone());
-            moved.push(MovedGroup { group, profile });
+            imported.push(ImportedGroup { group, profile });
         }
-        Ok(moved)
+        Ok(imported)
     }
 
-    async fn move_group(&mut self, path: &str, group: &TavernGroup) -> Result<String> {
+    async fn import_group(&mut self, path: &str, group: &TavernGroup) -> Result<String> {
         let mut members: Vec<Member> = Vec::new();
         for file_name in &group.members {
             let stem = crate::import::stem_of(file_name).unwrap_or_default();
@@ -140,22 +139,8 @@ impl Mover<'_> {
         let mut fields = ProfilePatch { persona, ..ProfilePatch::default() };
         fields.settings.members = Some(members);
         fields.settings.group = Some(group.settings);
-        let name = match self.library.shelf.moved_fields(path).await? {
-            Some((Some(name), _)) => name,
-            _ => self.free_profile_name(&slug(&group.name, "group")).await?,
-        };
+        let name = self.library.profile_name_for_group(path, &group.name).await?;
         self.follow(path, FieldsFor::Profile(&name), &fields).await?;
-        Ok(name)
-    }
-
-    async fn free_profile_name(&self, wish: &str) -> Result<String> {
-        let shelf = &self.library.shelf;
-        let mut name = wish.to_owned();
-        let mut number = 1;
-        while shelf.profile(&name).await?.is_some() || shelf.item(&name).await?.is_some() {
-            number += 1;
-            name = format!("{wish}-{number}");
-        }
         Ok(name)
     }
 }

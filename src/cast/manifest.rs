@@ -11,8 +11,7 @@ use crate::chat::ContentHash;
 use crate::content::{
     Book, BookSettings, Card, Cast, CastEdit, ChatSetup, Content, Entry, Kind, Owner, Rule, Script, Settings,
 };
-use crate::import::Container;
-use crate::store::Item;
+use crate::library::PinnedFile;
 
 /// All that a cast is built from.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
@@ -20,7 +19,7 @@ use crate::store::Item;
 pub struct Manifest {
     /// The card first, or the members' cards in list order.
     #[serde(rename = "files")]
-    pub files: Vec<File>,
+    pub files: Vec<PinnedFile>,
     #[serde(rename = "settings")]
     pub settings: Settings,
     #[serde(rename = "chat")]
@@ -35,34 +34,6 @@ pub struct Manifest {
     edits: Edits,
 }
 
-/// One revision of a library item, as a cast pins it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct File {
-    #[serde(rename = "id")]
-    pub id: String,
-    #[serde(rename = "kind")]
-    pub kind: Kind,
-    #[serde(rename = "name")]
-    pub name: String,
-    /// What other files call it.
-    #[serde(rename = "link_name", default)]
-    pub link_name: String,
-    /// Set for a file from a backup: the ids of its tags there.
-    #[serde(rename = "tag_ids")]
-    pub tag_ids: Option<Vec<String>>,
-    /// The format of `artwork`.
-    #[serde(rename = "container")]
-    pub container: Container,
-    /// The uploaded file that holds its pictures, if it has any.
-    #[serde(rename = "original")]
-    pub artwork: ContentHash,
-    /// A picture that replaces the card's own.
-    #[serde(rename = "portrait")]
-    pub portrait: Option<ContentHash>,
-    #[serde(rename = "definition")]
-    pub definition: ContentHash,
-}
-
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 #[serde(default)]
 struct Edits {
@@ -75,32 +46,18 @@ struct Edits {
     scripts: BTreeMap<Owner, Vec<Script>>,
 }
 
-impl From<&Item> for File {
-    fn from(item: &Item) -> Self {
-        let artwork = item.artwork();
-        let tag_ids = item.summary.tavern_tags.iter().map(|tag| tag.id.clone());
-        Self {
-            id: item.id.clone(),
-            kind: item.summary.kind,
-            name: item.summary.name.clone(),
-            link_name: item.link_name.clone(),
-            tag_ids: item.source.as_ref().map(|_| tag_ids.collect()),
-            container: artwork.container,
-            artwork: artwork.file,
-            portrait: item.summary.portrait.clone(),
-            definition: item.definition.clone(),
-        }
-    }
-}
-
 impl Manifest {
-    /// A manifest with no files yet.
-    pub fn new(settings: Settings) -> Self {
-        Self { settings, ..Self::default() }
+    /// Returns a manifest with each of these files once.
+    pub fn new(settings: Settings, files: Vec<PinnedFile>) -> Self {
+        let mut manifest = Self { settings, ..Self::default() };
+        for file in files {
+            manifest.add(file);
+        }
+        manifest
     }
 
     /// Adds a file unless it is there, and gives whether it was added.
-    pub fn add(&mut self, file: File) -> bool {
+    pub fn add(&mut self, file: PinnedFile) -> bool {
         let is_new = self.files.iter().all(|own| own.id != file.id);
         if is_new {
             self.files.push(file);
@@ -171,7 +128,7 @@ impl Manifest {
                 Content::Persona(_) | Content::Chat(_) => {}
             }
         }
-        self.shelve_books(&mut cast, &mut cards, standalone);
+        self.place_books(&mut cast, &mut cards, standalone);
         for module in &mut cast.preset.modules {
             module.enabled = self.settings.modules.get(&module.id).copied().unwrap_or(module.enabled);
         }
@@ -185,7 +142,7 @@ impl Manifest {
         cast
     }
 
-    fn card_as_played(&self, mut card: Card, file: &File) -> Card {
+    fn card_as_played(&self, mut card: Card, file: &PinnedFile) -> Card {
         if let Some(tag_ids) = &file.tag_ids {
             card.file_stem = Some(file.link_name.clone());
             card.tag_ids.clone_from(tag_ids);
@@ -203,7 +160,7 @@ impl Manifest {
     }
 
     /// Puts each card's own book first: the file that the card links to, else the copy inside it.
-    fn shelve_books(&self, cast: &mut Cast, cards: &mut [MemberCard], mut standalone: Vec<(&File, Book)>) {
+    fn place_books(&self, cast: &mut Cast, cards: &mut [MemberCard], mut standalone: Vec<(&PinnedFile, Book)>) {
         let coverage = cast.settings.world_info.book_settings;
         for (file, book) in &mut standalone {
             book.name.clone_from(&file.name);
@@ -246,7 +203,7 @@ impl Manifest {
     }
 
     /// The file that a script came from, and the script's id within it.
-    pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&File, &'a str)> {
+    pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&PinnedFile, &'a str)> {
         let of_kind = |kind| self.files.iter().find(|file| file.kind == kind).map(|file| (file, script_id));
         let qualified = |kind| {
             let (item, id) = script_id.split_once('/')?;

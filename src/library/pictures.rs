@@ -1,24 +1,53 @@
 //! A card's pictures.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use moka::sync::Cache;
+use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 
-use super::{File, Library, Result};
+use super::items::read_content;
+use super::{PinnedFile, Result, cache_of_bytes};
+use crate::chat::ContentHash;
 use crate::content::{Asset, Card};
 use crate::import;
-use crate::store::Item;
+use crate::store::{Item, Store};
 
-impl File {
-    /// Whether [`Library::portrait`] has something to look for.
-    pub fn has_portrait(&self, card: &Card) -> bool {
-        self.portrait.is_some() || self.container.is_picture() || (self.container.is_archive() && card.icon().is_some())
-    }
+const ARCHIVE_CACHE_BYTES: u64 = 96 << 20;
+const ARCHIVE_IDLE: Duration = Duration::from_secs(60);
+const THUMBNAIL_CACHE_BYTES: u64 = 16 << 20;
+const THUMBNAIL_IDLE: Duration = Duration::from_secs(60 * 60);
+
+/// Reads the pictures of cards that a caller has already been given.
+pub struct Pictures {
+    store: Arc<Store>,
+    /// It pays on the `charx` benchmark, where each picture would read its whole archive from the store.
+    archives: Cache<ContentHash, Arc<Vec<u8>>>,
+    /// By the file that holds the picture, and the width. A page of cards would otherwise decode every one in full.
+    thumbnails: Cache<(ContentHash, u32), Vec<u8>>,
+    decoding: Mutex<()>,
 }
 
-impl Library {
+impl Pictures {
+    /// Returns a reader of the pictures in a store.
+    pub fn new(store: Arc<Store>) -> Self {
+        Self {
+            store,
+            archives: cache_of_bytes(ARCHIVE_CACHE_BYTES, ARCHIVE_IDLE, |bytes| bytes.len()),
+            thumbnails: cache_of_bytes(THUMBNAIL_CACHE_BYTES, THUMBNAIL_IDLE, Vec::len),
+            decoding: Mutex::default(),
+        }
+    }
+
+    /// Frees what has gone unused. The caches do not run on their own.
+    pub fn tidy(&self) {
+        self.archives.run_pending_tasks();
+        self.thumbnails.run_pending_tasks();
+    }
+
     /// The picture that was chosen for a card, else the one in its file.
-    pub async fn portrait(&self, file: &File, card: &Card) -> Result<Option<Vec<u8>>> {
+    pub async fn portrait(&self, file: &PinnedFile, card: &Card) -> Result<Option<Vec<u8>>> {
         match (&file.portrait, card.icon()) {
             (Some(chosen), _) => Ok(Some(self.store.blob(chosen).await?)),
             _ if file.container.is_picture() => Ok(Some(self.store.blob(&file.artwork).await?)),
@@ -29,7 +58,7 @@ impl Library {
 
     /// An item's portrait, if it is a card that has one.
     pub async fn portrait_of(&self, item: &Item) -> Result<Option<Vec<u8>>> {
-        match self.content(item).await?.card() {
+        match read_content(&self.store, item).await?.card() {
             Some(card) => self.portrait(&item.into(), card).await,
             None => Ok(None),
         }
@@ -50,12 +79,12 @@ impl Library {
     }
 
     /// One picture of a card's archive. None if the archive lacks it, or it is not a picture after all.
-    pub async fn image(&self, file: &File, asset: &Asset) -> Result<Option<Vec<u8>>> {
-        let archive = match self.originals.get(&file.artwork) {
+    pub async fn image(&self, file: &PinnedFile, asset: &Asset) -> Result<Option<Vec<u8>>> {
+        let archive = match self.archives.get(&file.artwork) {
             Some(archive) => archive,
             None => Arc::new(self.store.blob(&file.artwork).await?),
         };
-        self.originals.insert(file.artwork.clone(), Arc::clone(&archive));
+        self.archives.insert(file.artwork.clone(), Arc::clone(&archive));
         Ok(block_in_place(|| import::read_asset(&archive, &asset.path))
             .ok()
             .filter(|bytes| import::image_type(bytes).is_some()))

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::fetch::FetchFailure;
-use super::grants::https_origin;
-use super::{Class, File, Library, LoadedCast, Result};
+use super::fetch::FetchError;
+use super::permissions::https_origin;
+use super::{Casts, LoadedCast, ResourceClass};
 use crate::ambient;
 use crate::chat::ContentHash;
 use crate::content::{Owner, Script};
+use crate::library::{PinnedFile, Result};
 use crate::sandbox::{Import, built_in_module, find_imports};
 
 const MAX_MODULES_PER_SCRIPT: usize = 64;
@@ -19,7 +20,7 @@ const FRESH_MS: i64 = 24 * 60 * 60 * 1000;
 
 /// Why a script cannot start.
 #[derive(Debug, thiserror::Error)]
-pub enum Obstacle {
+pub enum ModuleError {
     #[error("it imports {0:?}, and only complete HTTPS URLs can be imported")]
     NotHttps(String),
     #[error("it imports a computed address, which cannot be checked beforehand")]
@@ -33,9 +34,9 @@ pub enum Obstacle {
 }
 
 /// The modules of one script, or what stands in the way.
-pub type Resolution = std::result::Result<Vec<(String, ContentHash)>, Obstacle>;
+pub type ModuleResolution = std::result::Result<Vec<(String, ContentHash)>, ModuleError>;
 
-impl Library {
+impl Casts {
     /// Adds the modules of every script whose imports are approved.
     pub(super) async fn with_approved_modules(&self, cast: Arc<LoadedCast>) -> Result<Arc<LoadedCast>> {
         let enabled = cast.content().scripts().filter(|(_, script)| script.enabled);
@@ -47,7 +48,7 @@ impl Library {
         self.with_modules(cast, modules).await
     }
 
-    /// A module that the cast already has stays as it is.
+    /// Returns the cast with these modules pinned. One that it already has stays as it is.
     pub async fn with_modules(
         &self,
         cast: Arc<LoadedCast>,
@@ -63,11 +64,11 @@ impl Library {
     }
 
     /// The modules that a script imports, directly or not.
-    pub async fn resolve_imports(&self, cast: &LoadedCast, owner: Owner, script: &Script) -> Result<Resolution> {
+    pub async fn resolve_imports(&self, cast: &LoadedCast, owner: Owner, script: &Script) -> Result<ModuleResolution> {
         let mut pending = Vec::new();
         for import in find_imports(script.source()) {
             match import {
-                Import::Computed => return Ok(Err(Obstacle::Computed)),
+                Import::Computed => return Ok(Err(ModuleError::Computed)),
                 Import::Literal(url) => pending.push(Url::parse(&url).map_or(url, String::from)),
             }
         }
@@ -78,11 +79,11 @@ impl Library {
                 continue;
             }
             if seen.len() > MAX_MODULES_PER_SCRIPT {
-                return Ok(Err(Obstacle::TooMany));
+                return Ok(Err(ModuleError::TooMany));
             }
             let hash = match self.module(cast, cast.home_of(owner, &script.id), &url).await? {
                 Ok(hash) => hash,
-                Err(obstacle) => return Ok(Err(obstacle)),
+                Err(error) => return Ok(Err(error)),
             };
             let source = self.store.blob(&hash).await?;
             let nested = tokio::task::block_in_place(|| find_imports(&String::from_utf8_lossy(&source)));
@@ -96,32 +97,32 @@ impl Library {
     async fn module(
         &self,
         cast: &LoadedCast,
-        home: Option<(&File, &str)>,
+        home: Option<(&PinnedFile, &str)>,
         url: &str,
-    ) -> Result<std::result::Result<ContentHash, Obstacle>> {
-        let Some(origin) = https_origin(url) else { return Ok(Err(Obstacle::NotHttps(url.into()))) };
-        let Some((file, script)) = home else { return Ok(Err(Obstacle::Unapproved(origin))) };
-        let permissions = self.permissions(file, script).await?;
-        if !permissions.allows(Class::Script, &origin) {
-            self.request_grant(file, script, Class::Script, &origin).await?;
-            return Ok(Err(Obstacle::Unapproved(origin)));
+    ) -> Result<std::result::Result<ContentHash, ModuleError>> {
+        let Some(origin) = https_origin(url) else { return Ok(Err(ModuleError::NotHttps(url.into()))) };
+        let Some((file, script)) = home else { return Ok(Err(ModuleError::Unapproved(origin))) };
+        let permissions = self.grants.permissions(file, script).await?;
+        if !permissions.allows(ResourceClass::Script, &origin) {
+            self.grants.request(file, script, ResourceClass::Script, &origin).await?;
+            return Ok(Err(ModuleError::Unapproved(origin)));
         }
         if let Some(pinned) = cast.manifest.modules.get(url) {
             return Ok(Ok(pinned.clone()));
         }
-        let _only_one = self.fetcher.claim(url).await;
+        let _only_one = self.grants.fetcher.claim(url).await;
         let stored = self.store.fetched(url).await?;
         let now = ambient::now_ms();
         if let Some((hash, _)) = stored.clone().filter(|(_, fetched_ms)| now - fetched_ms < FRESH_MS) {
             return Ok(Ok(hash));
         }
-        Ok(match self.fetcher.fetch(url, &permissions).await {
+        Ok(match self.grants.fetcher.fetch(url, &permissions).await {
             Ok(bytes) => Ok(self.store.put_fetched(url, &bytes, now).await?),
             Err(failure) => {
-                if let FetchFailure::Unapproved(next) = &failure {
-                    self.request_grant(file, script, Class::Script, next).await?;
+                if let FetchError::Unapproved(next) = &failure {
+                    self.grants.request(file, script, ResourceClass::Script, next).await?;
                 }
-                stored.map(|(hash, _)| hash).ok_or(Obstacle::Unfetched { origin, reason: failure.to_string() })
+                stored.map(|(hash, _)| hash).ok_or(ModuleError::Unfetched { origin, reason: failure.to_string() })
             }
         })
     }

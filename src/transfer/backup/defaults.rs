@@ -2,30 +2,30 @@
 
 use tokio::task::block_in_place;
 
-use super::Mover;
-use super::storing::{BackupPiece, FieldsFor};
+use super::BackupImporter;
 use crate::content::{Kind, PersonaChoice, ProfilePatch, add_id};
 use crate::import::backup::{CleanPreset, TavernFile, play_alike};
 use crate::library::Result;
+use crate::library::{BackupPiece, FieldsFor};
 
 const SETTINGS: &str = "settings.json";
 
-impl Mover<'_> {
+impl BackupImporter<'_> {
     /// Imports the books, which SillyTavern names after their files.
-    pub(super) async fn move_books(&mut self, books: &[TavernFile]) -> Result<()> {
+    pub(super) async fn import_books(&mut self, books: &[TavernFile]) -> Result<()> {
         for file in books {
             let bytes = self.read(file);
             let piece = BackupPiece { kind: Kind::Book, path: &file.path, link_name: file.stem() };
-            self.take(&piece, bytes, |draft| draft.rename(file.stem())).await?;
+            self.import_piece(&piece, bytes, |draft| draft.rename(file.stem())).await?;
         }
         Ok(())
     }
 
     /// Imports the presets and what the settings hold, and makes what was in use there the defaults.
-    pub(super) async fn move_defaults(&mut self, presets: &[TavernFile]) -> Result<()> {
+    pub(super) async fn import_defaults(&mut self, presets: &[TavernFile]) -> Result<()> {
         let mut fields = ProfilePatch {
-            preset: self.move_presets(presets).await?.map(Some),
-            persona: self.move_personas().await?,
+            preset: self.import_presets(presets).await?.map(Some),
+            persona: self.import_personas().await?,
             settings: self.settings.plain_defaults(),
             ..ProfilePatch::default()
         };
@@ -37,13 +37,13 @@ impl Mover<'_> {
         }
         for (index, pack) in self.settings.regex_packs().into_iter().enumerate() {
             let name = if index == 0 { "Global rules".into() } else { format!("Global rules {}", index + 1) };
-            let id = self.take_from_settings(Kind::Regex, &name, pack).await?;
+            let id = self.import_from_settings(Kind::Regex, &name, pack).await?;
             if let Some(id) = id.filter(|_| self.settings.runs_regex()) {
                 add_id(&mut fields.regex, &id);
             }
         }
         if let Some(scripts) = self.settings.scripts() {
-            let id = self.take_from_settings(Kind::Script, "Global scripts", scripts).await?;
+            let id = self.import_from_settings(Kind::Script, "Global scripts", scripts).await?;
             if let Some(id) = id.filter(|_| self.settings.runs_scripts()) {
                 add_id(&mut fields.scripts, &id);
             }
@@ -55,7 +55,7 @@ impl Mover<'_> {
     }
 
     /// Gives the id of the preset that was in use.
-    async fn move_presets(&mut self, presets: &[TavernFile]) -> Result<Option<String>> {
+    async fn import_presets(&mut self, presets: &[TavernFile]) -> Result<Option<String>> {
         let live = self.settings.live_preset();
         let mut saved_alike = None;
         for file in presets {
@@ -66,7 +66,7 @@ impl Mover<'_> {
                 (Some((name, live)), Ok(saved)) => name == stem && play_alike(&live.bytes, &saved.bytes),
                 _ => false,
             };
-            let id = self.take_preset(&file.path, stem, clean).await?;
+            let id = self.import_preset(&file.path, stem, clean).await?;
             if is_live {
                 saved_alike = id;
             }
@@ -74,16 +74,16 @@ impl Mover<'_> {
         match live {
             Some((stem, live)) if saved_alike.is_none() => {
                 let name = format!("{stem} (as last used)");
-                self.take_preset(&format!("{SETTINGS}/Last used preset.json"), &name, Ok(live)).await
+                self.import_preset(&format!("{SETTINGS}/Last used preset.json"), &name, Ok(live)).await
             }
             _ => Ok(saved_alike),
         }
     }
 
-    async fn take_preset(&mut self, path: &str, name: &str, preset: Result<CleanPreset>) -> Result<Option<String>> {
+    async fn import_preset(&mut self, path: &str, name: &str, preset: Result<CleanPreset>) -> Result<Option<String>> {
         let warnings = preset.as_ref().map(|preset| preset.warnings.clone()).unwrap_or_default();
         let piece = BackupPiece { kind: Kind::Preset, path, link_name: name };
-        self.take(&piece, preset.map(|preset| preset.bytes), |draft| {
+        self.import_piece(&piece, preset.map(|preset| preset.bytes), |draft| {
             draft.rename(name);
             for warning in warnings {
                 draft.warn(warning);
@@ -93,10 +93,11 @@ impl Mover<'_> {
     }
 
     /// Gives the persona of new chats, as a profile's field.
-    async fn move_personas(&mut self) -> Result<Option<PersonaChoice>> {
+    async fn import_personas(&mut self) -> Result<Option<PersonaChoice>> {
         for (avatar, bytes) in self.settings.personas() {
             let path = format!("{SETTINGS}/personas/{avatar}.json");
-            self.take(&BackupPiece { kind: Kind::Persona, path: &path, link_name: &avatar }, Ok(bytes), |_| {}).await?;
+            self.import_piece(&BackupPiece { kind: Kind::Persona, path: &path, link_name: &avatar }, Ok(bytes), |_| {})
+                .await?;
         }
         let usual = self.first_persona(&self.settings.usual_personas());
         Ok(usual.or_else(|| self.settings.bare_persona().map(PersonaChoice::Written)))
@@ -107,8 +108,9 @@ impl Mover<'_> {
         avatars.iter().find_map(|avatar| self.id_of(Kind::Persona, avatar)).cloned().map(PersonaChoice::Library)
     }
 
-    async fn take_from_settings(&mut self, kind: Kind, name: &str, bytes: Vec<u8>) -> Result<Option<String>> {
+    async fn import_from_settings(&mut self, kind: Kind, name: &str, bytes: Vec<u8>) -> Result<Option<String>> {
         let path = format!("{SETTINGS}/{name}.json");
-        self.take(&BackupPiece { kind, path: &path, link_name: name }, Ok(bytes), |draft| draft.rename(name)).await
+        self.import_piece(&BackupPiece { kind, path: &path, link_name: name }, Ok(bytes), |draft| draft.rename(name))
+            .await
     }
 }

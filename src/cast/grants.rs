@@ -1,0 +1,113 @@
+//! The admin's decisions on what a card, preset or script may load from outside.
+
+use std::sync::Arc;
+
+use tokio::sync::watch;
+
+use super::fetch::Fetcher;
+use super::permissions::https_origin;
+use super::{Permissions, ResourceClass, preflight};
+use crate::content::Content;
+use crate::library::{LibraryError, PinnedFile, Result};
+use crate::store::{Grant, Item, Store, Subject};
+
+/// The origin of the one grant that stands for compatibility mode.
+const ANYWHERE: &str = "*";
+
+/// The grants of every file.
+pub struct Grants {
+    store: Arc<Store>,
+    pub(super) fetcher: Fetcher,
+    /// The store's version of the grants, as far as it is known here. It signals open stages.
+    pub changes: watch::Sender<i64>,
+}
+
+fn checked(grant: Grant) -> Result<Grant> {
+    let is_known = ResourceClass::ALL.iter().any(|class| class.as_str() == grant.class);
+    match https_origin(&grant.origin).filter(|_| is_known) {
+        Some(origin) => Ok(Grant { origin, ..grant }),
+        None => Err(LibraryError::Invalid(
+            "a grant needs an https:// origin and a class: script, style, font, image, media, frame or connect".into(),
+        )),
+    }
+}
+
+impl Grants {
+    /// Opens the grants in a store. Only public addresses are ever fetched from, unless private hosts are trusted.
+    pub fn new(store: Arc<Store>, trusts_private_hosts: bool) -> Self {
+        Self { store, fetcher: Fetcher::new(trusts_private_hosts), changes: watch::Sender::new(0) }
+    }
+
+    /// Whether compatibility mode is on, and all that the item was seen to want or has asked for while running.
+    pub async fn of_item(&self, item: &Item, content: &Content) -> Result<(bool, Vec<Grant>)> {
+        let mut grants = self.store.grants(&item.definition).await?;
+        let is_compatibility_mode = grants.iter().any(|grant| grant.origin == ANYWHERE && grant.approved);
+        grants.retain(|grant| grant.origin != ANYWHERE);
+        grants.extend(tokio::task::block_in_place(|| preflight::wanted(content)));
+        grants.sort_by(|left, right| right.cmp(left));
+        grants.dedup_by(|later, first| {
+            (&later.script, &later.class, &later.origin) == (&first.script, &first.class, &first.origin)
+        });
+        grants.reverse();
+        Ok((is_compatibility_mode, grants))
+    }
+
+    /// Stores the admin's decisions about an item.
+    pub async fn decide(&self, item: &Item, grants: Vec<Grant>, compatibility_mode: Option<bool>) -> Result<()> {
+        let mode = compatibility_mode.map(|approved| Grant {
+            script: String::new(),
+            class: ANYWHERE.into(),
+            origin: ANYWHERE.into(),
+            approved,
+        });
+        let mut grants = grants.into_iter().map(checked).collect::<Result<Vec<_>>>()?;
+        grants.extend(mode);
+        self.store.put_grants(&item.definition, &grants).await?;
+        self.catch_up().await
+    }
+
+    /// Acts on the decisions that have been stored since it last looked, here or by another replica.
+    pub async fn catch_up(&self) -> Result<()> {
+        let version = self.store.version_of(Subject::Grants).await?;
+        if *self.changes.borrow() < version {
+            self.fetcher.forget_failures();
+            self.changes.send_modify(|known| *known = version.max(*known));
+        }
+        Ok(())
+    }
+
+    /// The origin that an approved address redirects to, if `permissions` lack it. Only approved origins are asked.
+    pub async fn unapproved_redirect(
+        &self,
+        url: &str,
+        class: ResourceClass,
+        permissions: &Permissions,
+    ) -> Option<String> {
+        self.fetcher.unapproved_redirect(url, class, permissions).await
+    }
+
+    /// Notes that something was blocked, for the admin to decide on.
+    pub async fn request(&self, file: &PinnedFile, script: &str, class: ResourceClass, origin: &str) -> Result<()> {
+        let grant = checked(Grant {
+            script: script.into(),
+            class: class.as_str().into(),
+            origin: origin.into(),
+            approved: false,
+        })?;
+        Ok(self.store.request_grant(&file.definition, &grant).await?)
+    }
+
+    /// Returns what one script of a file has been granted. `script` is empty for the file's frontends.
+    pub async fn permissions(&self, file: &PinnedFile, script: &str) -> Result<Permissions> {
+        let mut approved = self.store.grants(&file.definition).await?;
+        approved.retain(|grant| grant.approved);
+        Ok(Permissions {
+            is_compatibility_mode: approved.iter().any(|grant| grant.origin == ANYWHERE),
+            approved: approved
+                .into_iter()
+                .filter(|grant| grant.script == script)
+                .map(|grant| (grant.class, grant.origin))
+                .collect(),
+        })
+    }
+}

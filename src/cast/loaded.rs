@@ -1,0 +1,106 @@
+//! A cast that is compiled and ready to play.
+
+use std::sync::Arc;
+
+use super::manifest::Manifest;
+use crate::assemble::CompiledCast;
+use crate::chat::{ContentHash, State};
+use crate::content::{Cast, ChatSetup, Kind, Owner};
+use crate::library::PinnedFile;
+use crate::reply::{Disclosure, HeldTags};
+use crate::state::Game;
+
+/// A pinned cast, ready to play.
+pub struct LoadedCast {
+    pub hash: ContentHash,
+    pub compiled: CompiledCast,
+    /// What of the state its replies show.
+    pub disclosure: Arc<Disclosure>,
+    pub(super) manifest: Manifest,
+    pub(super) source_bytes: usize,
+    /// Without game state, and with it.
+    held_tags: [Arc<HeldTags>; 2],
+}
+
+impl LoadedCast {
+    pub(super) fn new(hash: ContentHash, cast: Cast, manifest: Manifest, source_bytes: usize) -> Self {
+        let compiled = CompiledCast::new(cast);
+        let held_tags = [false, true].map(|has_state| HeldTags::new(&compiled.game.rules, has_state).into());
+        let disclosure = Disclosure::new(&compiled.game.rules).into();
+        Self { hash, compiled, disclosure, manifest, source_bytes, held_tags }
+    }
+
+    /// Returns the cast of a manifest that differs only in its lore entries. It shares all else that was compiled.
+    pub(super) fn with_edited_entries(&self, hash: ContentHash, manifest: Manifest) -> Self {
+        let mut content = self.content().clone();
+        manifest.apply_edits(&mut content);
+        Self {
+            hash,
+            compiled: self.compiled.with_lore_of(self.game().with_edited_entries(content)),
+            disclosure: Arc::clone(&self.disclosure),
+            manifest,
+            source_bytes: self.source_bytes,
+            held_tags: self.held_tags.clone(),
+        }
+    }
+
+    /// A changed copy for one prompt. It keeps this cast's hash, so nothing that is made with it may be stored.
+    pub fn variant(&self, change: impl FnOnce(&mut Cast)) -> Self {
+        let mut cast = self.content().clone();
+        change(&mut cast);
+        Self::new(self.hash.clone(), cast, self.manifest.clone(), self.source_bytes)
+    }
+
+    /// The compiled rules, scripts and initial state.
+    pub fn game(&self) -> &Game {
+        &self.compiled.game
+    }
+
+    /// What the authors wrote, as it plays here.
+    pub fn content(&self) -> &Cast {
+        self.compiled.cast()
+    }
+
+    /// The tags that a reply is held back from, in this state.
+    pub fn held_tags(&self, state: &State) -> &Arc<HeldTags> {
+        &self.held_tags[usize::from(state.variables.stat_data().is_some())]
+    }
+
+    /// What its chat has of its own, which an export writes and a reload keeps.
+    pub fn chat_setup(&self) -> &ChatSetup {
+        &self.manifest.chat
+    }
+
+    /// The member of a group whose reply it writes.
+    pub fn speaker(&self) -> Option<&Arc<str>> {
+        self.game().vocabulary.members.get(self.content().troupe.speaker?)
+    }
+
+    /// The card of the member of a group that goes by this name.
+    pub fn card_of(&self, name: &str) -> Option<&PinnedFile> {
+        self.files().get(self.content().troupe.position(name)?)
+    }
+
+    /// The file of the card that it plays. A group has none between replies.
+    pub fn card_file(&self) -> Option<&PinnedFile> {
+        match self.speaker() {
+            Some(name) => self.card_of(name),
+            None => self.file_of_kind(Kind::Card).filter(|_| !self.content().is_group()),
+        }
+    }
+
+    /// The library items that it was built from.
+    pub fn files(&self) -> &[PinnedFile] {
+        &self.manifest.files
+    }
+
+    /// The first of its files that is of this kind.
+    pub fn file_of_kind(&self, kind: Kind) -> Option<&PinnedFile> {
+        self.files().iter().find(|file| file.kind == kind)
+    }
+
+    /// The file that a script came from, and the script's id within it.
+    pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&PinnedFile, &'a str)> {
+        self.manifest.home_of(owner, script_id)
+    }
+}

@@ -1,0 +1,20 @@
+//! A profile resolved and compiled, with its grants and imports. It is all that a turn needs of the library.
+
+mod cache;
+mod fetch;
+mod grants;
+mod loaded;
+mod manifest;
+mod modules;
+mod permissions;
+mod pinning;
+mod preflight;
+mod trial;
+mod troupe;
+
+pub use cache::Casts;
+pub use grants::Grants;
+pub use loaded::LoadedCast;
+pub use permissions::{Permissions, ResourceClass};
+#[cfg(test)]
+pub use troupe::{MemberCard, form as form_troupe};

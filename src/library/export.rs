@@ -1,0 +1,44 @@
+//! An item as a file for another program.
+
+use serde::Deserialize;
+use tokio::task::block_in_place;
+
+use super::{Library, LibraryError, Pictures, Result};
+use crate::content::{Content, Kind};
+use crate::import::{self, CardFormat};
+use crate::store::Item;
+
+/// What an item can be exported as.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    /// The JSON that SillyTavern reads, for an item of any kind.
+    Json,
+    #[serde(untagged)]
+    Card(CardFormat),
+}
+
+impl Library {
+    /// The item as a file for another program, with every field that we do not know.
+    pub async fn export(&self, item: &Item, format: ExportFormat, pictures: &Pictures) -> Result<Vec<u8>> {
+        match format {
+            ExportFormat::Json if item.summary.kind == Kind::Chat => {
+                Ok(self.shared.store.blob(&item.definition).await?)
+            }
+            ExportFormat::Json => Ok(format!("{:#}", self.document(item).await?).into()),
+            ExportFormat::Card(format) => self.export_card(item, format, pictures).await,
+        }
+    }
+
+    async fn export_card(&self, item: &Item, format: CardFormat, pictures: &Pictures) -> Result<Vec<u8>> {
+        let Content::Card(card) = self.content(item).await? else {
+            return Err(LibraryError::Invalid("only a card can be exported in that format; ask for `json`".into()));
+        };
+        let portrait = pictures.portrait(&item.into(), &card).await?;
+        let definition = self.shared.store.blob(&item.definition).await?;
+        let artwork = item.artwork();
+        let artwork_bytes = self.shared.store.blob(&artwork.file).await?;
+        let artwork = (artwork.container, artwork_bytes.as_slice());
+        Ok(block_in_place(|| import::export_card(&definition, &card.name, artwork, portrait.as_deref(), format))?)
+    }
+}

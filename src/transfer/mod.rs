@@ -1,0 +1,3 @@
+//! Chats and whole backups, in and out.
+
+pub mod backup;
