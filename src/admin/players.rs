@@ -128,7 +128,7 @@ async fn replace_key(State(app): Shared, Path(name): Path<String>) -> ApiResult<
 
 async fn set_key(app: &App, name: &str, key: Option<&str>) -> ApiResult<()> {
     app.store.set_player_key(&named(app, name).await?.name, key).await?;
-    app.turns.sessions.signal_all();
+    app.sessions.signal_all();
     Ok(())
 }
 
@@ -155,7 +155,7 @@ enum Gift {
 
 async fn give(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
     let player = named(&app, &name).await?;
-    let sessions = &app.turns.sessions;
+    let sessions = &app.sessions;
     Ok(Json(match read_json(body).await? {
         Gift::Session(id) => {
             sessions.give(sessions.by_id(&id).await?.id, &name).await?;

@@ -15,6 +15,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::fmt::format::FmtSpan;
 
 use crate::config::{Config, LogFormat};
 use crate::{sandbox, store};
@@ -105,8 +107,11 @@ fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
 fn start_logging(format: LogFormat) {
     // Other crates' debug output could hold chat text, so only our own level can be raised.
     let level = std::env::var("AGENTRP_LOG").unwrap_or_else(|_| "info".into());
+    let filter = EnvFilter::new(format!("agentrp_proxy={level}"));
+    let times_spans = filter.max_level_hint() >= Some(LevelFilter::DEBUG);
     let logger = tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::new(format!("agentrp_proxy={level}")))
+        .with_env_filter(filter)
+        .with_span_events(if times_spans { FmtSpan::CLOSE } else { FmtSpan::NONE })
         .with_target(false)
         // It would report a closed standard error there, and panic.
         .log_internal_errors(false)

@@ -9,6 +9,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
+use axum::middleware::from_fn;
 use axum::response::Redirect;
 use axum::routing::get;
 use tokio::net::TcpListener;
@@ -22,9 +23,12 @@ use crate::cast::{Casts, Grants};
 use crate::config::{Config, Secret};
 use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared};
 use crate::library::{Libraries, Pictures};
+use crate::live::{Engine, Sessions, StageLinks};
+use crate::memory::Chores;
+use crate::play::Dispatcher;
 use crate::sandbox::Sandbox;
 use crate::store::{self, Store};
-use crate::turn::{Chores, Engine, Sessions, StageLinks, Turns};
+use crate::turn::{Locator, Turns};
 use crate::upstream::{KeyVault, Upstreams};
 use crate::{admin, ambient, proxy, stage};
 
@@ -40,6 +44,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let side_url = welcome::url_of(side.local_addr()?);
     let _claim = config.database_url.is_none().then(|| store::claim_folder(&config.data_dir)).transpose()?;
     let is_token_ours = config.admin_token.is_none();
+    let retention_days = config.chat.retention_days;
     let app = Arc::new(build(config, &side_url).await?);
     if path.is_none() && app.store.is_new {
         app.libraries.host().add_samples().await?;
@@ -49,7 +54,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let routes = proxy::router(&app).merge(admin::router(&app)).route("/", get(async || Redirect::to("/admin")));
     tokio::spawn(http::serve(Arc::clone(&app), main, finish(routes, &app)));
     tokio::spawn(http::serve(Arc::clone(&app), side, finish(stage::router(&app), &app)));
-    tokio::spawn(upkeep::keep_tidy(Arc::clone(&app)));
+    tokio::spawn(upkeep::keep_tidy(Arc::clone(&app), retention_days));
     if app.store.is_shared() {
         tokio::spawn(upkeep::keep_in_step(Arc::clone(&app)));
     }
@@ -83,7 +88,8 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
     let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config)));
     upstreams.configure(config.upstreams.clone(), &store).await?;
     let link_to = |path| config.stage_url.as_ref().map_or_else(|| format!("{side_url}/{path}"), |url| url.join(path));
-    let links = StageLinks { stages: link_to("s/"), embeds: link_to("e/") };
+    let links = Arc::new(StageLinks { stages: link_to("s/"), embeds: link_to("e/") });
+    let engine = Arc::new(Engine::new(Sandbox::new(std::env::current_exe()?)));
     let sessions = Sessions::new(Arc::clone(&store), Arc::clone(&casts));
     let metrics = Metrics::default();
     let tasks = TaskTracker::new();
@@ -94,24 +100,43 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         stopping: stopping.clone(),
         meter: Arc::new(metrics.token_meter()),
     };
+    let hosts = Hosts::new(&config);
+    let locator = Locator {
+        sessions: sessions.clone(),
+        engine: Arc::clone(&engine),
+        upstreams: Arc::clone(&upstreams),
+        restores_history: config.chat.restore_history,
+    };
+    let turns = Turns {
+        locator,
+        sessions: sessions.clone(),
+        engine: Arc::clone(&engine),
+        chores: chores.clone(),
+        links: Arc::clone(&links),
+    };
+    let dispatcher = Dispatcher {
+        turns,
+        sessions: sessions.clone(),
+        libraries: Arc::clone(&libraries),
+        upstreams: Arc::clone(&upstreams),
+        engine: Arc::clone(&engine),
+        chores,
+        links: Arc::clone(&links),
+        side_requests: config.chat.side_requests,
+    };
     Ok(App {
-        hosts: Hosts::new(&config),
+        hosts,
         keys: keys.into(),
         pictures: Pictures::new(Arc::clone(&store)),
         store,
-        libraries: Arc::clone(&libraries),
+        libraries,
         casts,
         grants,
-        upstreams: Arc::clone(&upstreams),
-        turns: Turns {
-            sessions,
-            libraries,
-            upstreams,
-            engine: Engine::new(Sandbox::new(std::env::current_exe()?)),
-            chores,
-            links,
-            settings: config.chat,
-        },
+        upstreams,
+        sessions,
+        engine,
+        links,
+        dispatcher,
         allowed_origins: config.allowed_origins,
         upload_slots: Semaphore::new(UPLOAD_SLOTS),
         metrics,
@@ -159,6 +184,7 @@ fn finish(routes: Router<Arc<App>>, app: &Arc<App>) -> Router {
         .route("/healthz", get(async |State(app): Shared| app.catch_up().await.map(|()| "ok\n")))
         .fallback(unknown)
         .method_not_allowed_fallback(wrong_method)
+        .layer(from_fn(http::in_request_span))
         .with_state(Arc::clone(app))
 }
 

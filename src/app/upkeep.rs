@@ -1,33 +1,34 @@
 //! What a server does by itself while it runs.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::ambient;
 use crate::http::App;
-use crate::turn::{ReplicaLink, TurnError};
+use crate::live::{ReplicaLink, SessionError};
 
 const TIDY_EVERY: Duration = Duration::from_secs(10 * 60);
 /// Also how far a stage lags behind a reply that another replica writes.
 const EXCHANGE_EVERY: Duration = Duration::from_millis(200);
 
 /// Frees idle memory and deletes old data, for as long as the server runs.
-pub async fn keep_tidy(app: Arc<App>) {
+pub async fn keep_tidy(app: Arc<App>, retention_days: Option<NonZeroU32>) {
     loop {
-        app.turns.sessions.tidy();
+        app.sessions.tidy();
         app.casts.tidy();
         app.pictures.tidy();
-        if let Err(error) = tidy_data(&app).await {
+        if let Err(error) = tidy_data(&app, retention_days).await {
             tracing::warn!(%error, "cannot tidy the data");
         }
         tokio::time::sleep(TIDY_EVERY).await;
     }
 }
 
-async fn tidy_data(app: &App) -> Result<(), TurnError> {
+async fn tidy_data(app: &App, retention_days: Option<NonZeroU32>) -> Result<(), SessionError> {
     let Some(_alone) = app.store.try_lock("tidy", "").await? else { return Ok(()) };
-    if let Some(days) = app.turns.settings.retention_days {
-        app.turns.sessions.expire(days).await?;
+    if let Some(days) = retention_days {
+        app.sessions.expire(days).await?;
     }
     app.store.forget_loose_responses(ambient::now_ms()).await?;
     Ok(app.store.collect_garbage(ambient::now_ms()).await?)
@@ -49,8 +50,8 @@ pub async fn keep_in_step(app: Arc<App>) {
     }
 }
 
-async fn exchange(app: &App, link: &mut ReplicaLink) -> Result<(), TurnError> {
-    app.turns.sessions.exchange(link).await?;
+async fn exchange(app: &App, link: &mut ReplicaLink) -> Result<(), SessionError> {
+    app.sessions.exchange(link).await?;
     if app.grants.changes.receiver_count() > 0 {
         app.grants.catch_up().await?;
     }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod fetch;
+mod first_prompt;
 mod grants;
 mod loaded;
 mod manifest;
@@ -13,6 +14,7 @@ mod trial;
 mod troupe;
 
 pub use cache::Casts;
+pub use first_prompt::first_prompt;
 pub use grants::Grants;
 pub use loaded::LoadedCast;
 pub use permissions::{Permissions, ResourceClass};

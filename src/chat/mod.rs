@@ -32,7 +32,7 @@ pub use node::{Amendment, Lineage, Node, NodeOrigin, Outline, StateRef, WrittenL
 pub use path::VariablePath;
 pub use problem::{Category, Problem};
 pub use prompt::{Part, Prompt, PromptMessage, Zone};
-pub use reply::{CallFragment, Cost, Delta, Ending, ReplyEvent, StopReason, Usage};
+pub use reply::{CallFragment, Cost, Delta, Ending, ReplyEvent, Spending, StopReason, Usage};
 pub use request::{ChatRequest, Options};
 pub use sealed::Sealed;
 pub use shared_text::SharedText;

@@ -66,6 +66,14 @@ pub struct Usage {
     pub completion_tokens: Option<u64>,
 }
 
+/// What some calls to models took, however they ended.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Spending {
+    pub usage: Usage,
+    /// An estimate for the calls whose provider reported nothing, such as those that were stopped.
+    pub unreported_tokens: u64,
+}
+
 /// What a call cost at its upstream's `prices`, and how much more it would have cost with no cache.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub struct Cost {

@@ -147,6 +147,29 @@ impl State {
         changes
     }
 
+    /// Returns this state as it plays with the cast that begins with `fresh`.
+    ///
+    /// Variables that the new files bring are added, and none that the story has is touched.
+    pub fn under_cast(mut self, fresh: &Self) -> Self {
+        if self.cast != fresh.cast {
+            self.cast = fresh.cast.clone();
+            let carryover = Arc::make_mut(&mut self.carryover);
+            carryover.halted.clear();
+            carryover.moving.clear();
+            carryover.awake_lore.clear();
+            carryover.injections.clear();
+            carryover.fitted_to = 0;
+        }
+        for scope in Scope::ALL {
+            for (name, value) in &fresh.variables[scope] {
+                if !self.variables[scope].contains_key(name) {
+                    self.variables.edit(scope).insert(name.clone(), value.clone());
+                }
+            }
+        }
+        self
+    }
+
     /// This state after the changes. Fails if they leave something that is not a state.
     pub fn with_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<Self, serde_json::Error> {
         let mut changes = changes.into_iter().peekable();

@@ -20,9 +20,10 @@ use tokio_util::task::TaskTracker;
 use crate::cast::{Casts, Grants};
 use crate::config::Secret;
 use crate::library::{Libraries, Pictures};
-use crate::turn::Turns;
+use crate::live::{Engine, Sessions, StageLinks};
+use crate::play::Dispatcher;
 pub use body::{read_body, read_json, unless_stalled};
-pub use ending::{RequestRecord, record_ending};
+pub use ending::{RequestRecord, in_request_span, record_ending};
 pub use error::ApiError;
 pub use files::{browser_file, image, page};
 pub use guard::{Hosts, bearer, header};
@@ -49,7 +50,10 @@ pub struct App {
     pub casts: Arc<Casts>,
     pub grants: Arc<Grants>,
     pub upstreams: Arc<crate::upstream::Upstreams>,
-    pub turns: Turns,
+    pub sessions: Sessions,
+    pub engine: Arc<Engine>,
+    pub links: Arc<StageLinks>,
+    pub dispatcher: Dispatcher,
     pub hosts: Hosts,
     pub keys: RwLock<Keys>,
     pub allowed_origins: Vec<String>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tokio::sync::{mpsc, oneshot};
+use tracing::Instrument;
 
 use super::{ApiError, ApiResult, App, RequestRecord};
 use crate::chat::ReplyEvent;
@@ -30,13 +31,14 @@ impl App {
         let (ended, outcome) = oneshot::channel();
         // Unboxed, the task would keep room for it twice: before it starts, and while it runs.
         let turn = Box::pin(turn(Arc::clone(self), Arc::clone(&sink)));
-        self.tasks.spawn(async move {
+        let task = async move {
             let result = turn.await.map_err(ApiError::from);
-            record.conclude(result.as_ref().map_or_else(|error| error.code, |()| "ok"), sink.spending());
+            record.conclude(result.as_ref().map_or_else(|error| error.code, |()| "ok"), sink.summary());
             drop(record);
             _ = ended.send(result);
             drop(sink);
-        });
+        };
+        self.tasks.spawn(task.in_current_span());
         TurnEvents { events, outcome }
     }
 }

@@ -1,5 +1,6 @@
 //! Who may call `/v1`: hosts, browser origins and client keys.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Request, State};
@@ -10,7 +11,7 @@ use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::respond::SESSION_HEADER;
-use crate::http::{ApiError, ApiResult, Shared, bearer, header};
+use crate::http::{ApiError, ApiResult, RequestRecord, Shared, bearer, header};
 use crate::turn::Caller;
 
 const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
@@ -58,6 +59,11 @@ pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> 
         let message = "the API key is neither a player's nor one of the proxy's `client_keys`; ask its host for one";
         let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
         caller.player = Some(app.store.player_with_key(key.ok_or_else(unknown)?).await?.ok_or_else(unknown)?.into());
+    }
+    if let Some(player) = &caller.player
+        && let Some(record) = request.extensions().get::<Arc<RequestRecord>>()
+    {
+        record.note_player(&player.name);
     }
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)

@@ -60,14 +60,14 @@ async fn chat(
     body: Body,
 ) -> ApiResult {
     let caller = Caller { profile: names.profile, ..caller };
-    let admission = app.turns.engine.admit().await?;
+    let admission = app.engine.admit().await?;
     let body = read_body(body, MAX_REQUEST_BYTES).await?;
     let chat = parse(&body, read_request)?;
     check_model(&chat.model, &caller)?;
     let writer = CompletionWriter::new(&chat.model, &chat.options, ambient::random(), ambient::now_ms());
     let is_streamed = chat.options.is_streamed();
     let request = Request { chat, caller, as_sent: Some(body) };
-    let events = app.play(record, async |app, client| app.turns.answer(request, admission, &client).await);
+    let events = app.play(record, async |app, client| app.dispatcher.answer(request, admission, &client).await);
     let responder = Responder::new(writer, events);
     if is_streamed { responder.streamed().await } else { responder.whole().await }
 }

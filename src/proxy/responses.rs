@@ -14,9 +14,10 @@ use crate::ambient;
 use crate::chat::{ChatRequest, Message, SessionId};
 use crate::content::Role;
 use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_body};
+use crate::live::Admission;
 use crate::store::Store;
 use crate::store::responses::{ResponseOwner, ResponseRecord};
-use crate::turn::{Admission, Caller, ReplySink, Request, TurnError};
+use crate::turn::{Caller, ReplySink, Request, TurnError};
 use crate::wire::limits;
 use crate::wire::responses::{Input, ResponseId, ResponsesWriter, UnknownItem, read_request};
 
@@ -42,7 +43,7 @@ pub async fn create(
     body: Body,
 ) -> ApiResult {
     let caller = Caller { profile: names.profile, ..caller };
-    let admission = app.turns.engine.admit().await?;
+    let admission = app.engine.admit().await?;
     let asked = parse(&read_body(body, MAX_REQUEST_BYTES).await?, read_request)?;
     check_model(&asked.model, &caller)?;
     let identity = match &caller.player {
@@ -64,7 +65,7 @@ pub async fn create(
             answer_and_keep(&app, request, admission, &client, id, owner, input).await
         })
     } else {
-        app.play(record, async |app, client| app.turns.answer(request, admission, &client).await)
+        app.play(record, async |app, client| app.dispatcher.answer(request, admission, &client).await)
     };
     let responder = Responder::new(writer, events);
     if is_streamed { responder.streamed().await } else { responder.whole().await }
@@ -111,10 +112,10 @@ async fn answer_and_keep(
     input: FollowedInput,
 ) -> Result<(), TurnError> {
     // A side request quotes a story without belonging to its Session, so its text would outlive a deletion.
-    let is_side_request = request.is_side_request(&app.turns.settings.side_requests);
+    let is_side_request = request.is_side_request(&app.dispatcher.side_requests);
     let history = if is_side_request { Vec::new() } else { input.messages };
     client.copy_reply();
-    let outcome = app.turns.answer(request, admission, client).await;
+    let outcome = app.dispatcher.answer(request, admission, client).await;
     let Some(sent) = client.take_copy() else { return outcome };
     let record = ResponseRecord {
         id,

@@ -21,7 +21,7 @@ mod tests;
 mod tree;
 
 pub use anchor::{Anchor, Merit, judge};
-pub use command::CommandLine;
+pub use command::{COMMANDS, Command, CommandSyntax, LocalCommand, ModelCommand};
 pub use graft::{Graft, GraftStep};
 pub use record::{Lookup, ScopeHash, SessionRecord};
 pub use rewritten::RewrittenReply;

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::CommandLine;
 use super::additions::{self, Mark, MarkKind};
 use super::fingerprint::{digest, fingerprint};
 use super::parts::{self, Speakers};
+use super::{Command, LocalCommand};
 use crate::chat::{Fingerprint, Message, Outline};
 use crate::content::Role;
 
@@ -35,7 +35,7 @@ pub struct SentHistory {
     pub is_resumed: bool,
     pub system_text: String,
     /// The command that ends the request, if one does.
-    pub command: Option<CommandLine>,
+    pub command: Option<Command>,
 }
 
 impl Sent {
@@ -146,7 +146,7 @@ impl SentHistory {
         let answered = self.command.take().filter(|command| !command.asks_for_reply());
         match message.role {
             Role::Assistant => return self.add_reply(message, answered.as_ref()),
-            Role::User => self.command = CommandLine::read(&message.text),
+            Role::User => self.command = Command::parse(&message.text),
             Role::System | Role::Tool => {}
         }
         if self.command.is_none() {
@@ -154,7 +154,7 @@ impl SentHistory {
         }
     }
 
-    fn add_reply(&mut self, message: &Message, answered: Option<&CommandLine>) {
+    fn add_reply(&mut self, message: &Message, answered: Option<&Command>) {
         if answered.is_none() && !additions::may_have_any(&message.text) {
             return self.messages.push(Sent::new(message.clone()));
         }
@@ -187,12 +187,14 @@ impl SentHistory {
         }
     }
 
-    fn add_unmarked_answer(&mut self, answer: Message, command: &CommandLine) {
+    fn add_unmarked_answer(&mut self, answer: Message, command: &Command) {
         let identity = fingerprint(&answer);
         // A refusal is all notice, so nothing is left of it here.
-        if command.name == "start" && !answer.text.trim().is_empty() {
+        if command.is_start() && !answer.text.trim().is_empty() {
             self.restart_with_greeting(answer);
-        } else if command.name == "resume" && answer.text.trim_start().starts_with(additions::RESUMED) {
+        } else if matches!(command, Command::Local(LocalCommand::Resume(_)))
+            && answer.text.trim_start().starts_with(additions::RESUMED)
+        {
             *self = Self { is_resumed: true, ..Self::default() };
         }
         self.unmarked_answer = Some((identity, self.messages.len()));

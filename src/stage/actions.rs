@@ -15,10 +15,11 @@ use super::scripts::{StorageWrite, write_storage};
 use crate::chat::{Message, NodeId, Scope};
 use crate::content::{CastEdit, Object, Role};
 use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_json};
+use crate::live::{Branch, OpenSession};
+use crate::play::{ScriptPrompt, StageMove};
 use crate::reply::prose_html;
-use crate::session::CommandLine;
+use crate::session::Command;
 use crate::state::apply_text;
-use crate::turn::{Branch, OpenSession, ScriptPrompt, StageMove};
 
 /// The body of a request: `{NAME: {…}}`. `docs/stage.md` says what each does.
 #[derive(Deserialize)]
@@ -81,13 +82,13 @@ enum Action {
 
 /// Carries out one action, and answers with its result. For a move, that is the text that a chat client would get.
 pub async fn act(State(app): Shared, Path(token): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let session = app.turns.sessions.by_stage_token(&token).await?;
+    let session = app.sessions.by_stage_token(&token).await?;
     let action = read_json(body).await?;
     Ok(Json(perform(&app, &session, action).await?))
 }
 
 async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiResult<Value> {
-    let turns = &app.turns;
+    let sessions = &app.sessions;
     let grants = &app.grants;
     let play = async |chosen| make_move(app, session, chosen).await.map(Value::from);
     let cast = async || Branch::at_head(session).await.map(|branch| branch.cast);
@@ -106,19 +107,19 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
         Action::ChooseGreeting { index } => play(StageMove::ChooseGreeting(index)).await,
         Action::Command { text } => command(app, session, &text).await,
         Action::Variables { scope, node, patch } => {
-            write_variables(turns, session, scope, node, &patch).await.map(nothing)
+            write_variables(sessions, session, scope, node, &patch).await.map(nothing)
         }
-        Action::Rewrite { node, text } => rewrite(turns, session, node, text).await.map(nothing),
-        Action::Edit(edit) => edit_cast(turns, session, edit).await.map(nothing),
+        Action::Rewrite { node, text } => rewrite(sessions, session, node, text).await.map(nothing),
+        Action::Edit(edit) => edit_cast(sessions, session, edit).await.map(nothing),
         Action::ParseMessage { text, variables } => {
-            Ok(turns.engine.compute(|| apply_text(&text, variables)).await.into())
+            Ok(app.engine.compute(|| apply_text(&text, variables)).await.into())
         }
         Action::EvalTemplate { text, data } => {
-            let amending = turns.amending(session.id, None).await?;
-            Ok(amending.evaluate(BY_STAGE, &text, &data, &turns.engine).await?.into())
+            let editor = sessions.edit(session.id, None).await?;
+            Ok(editor.evaluate(BY_STAGE, &text, &data, &app.engine).await?.into())
         }
         Action::Generate(prompt) => generate::start(app, session.clone(), *prompt).text().await.map(Value::from),
-        Action::Models {} => Ok(turns.stage_route(session).await?.models().await?.into()),
+        Action::Models {} => Ok(app.dispatcher.stage_route(session).await?.models().await?.into()),
         Action::Blocked { wish, origin } => wish.request(&origin, grants, &*cast().await?).await.map(nothing),
         Action::Redirected { wish, url } => wish.request_redirect(&url, grants, &*cast().await?).await.map(Value::from),
         Action::Store(write) => write_storage(&app.store, session, &*cast().await?, &write).await.map(nothing),
@@ -128,17 +129,21 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
 /// Hanging up stops the move's reply, just as it does for a chat client.
 async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove) -> ApiResult<String> {
     let session = session.clone();
-    app.play(RequestRecord::begin(app), async move |app, sink| app.turns.play_on_stage(&session, chosen, &sink).await)
-        .text()
-        .await
+    app.play(RequestRecord::begin(app), async move |app, sink| {
+        app.dispatcher.play_on_stage(&session, chosen, &sink).await
+    })
+    .text()
+    .await
 }
 
 /// Gives the answer as one of `reply` (it is part of the story), `suggestion` (a line for the input box) and `html`.
 async fn command(app: &Arc<App>, session: &OpenSession, line: &str) -> ApiResult<Value> {
-    let command = CommandLine::read(line).ok_or_else(|| ApiError::bad_request("a command begins with /rp"))?;
+    let command = Command::parse(line).ok_or_else(|| ApiError::bad_request("a command begins with /rp"))?;
     let is_reply = command.asks_for_reply();
-    let is_from_model = command.calls_model();
-    let text = make_move(app, session, StageMove::Command(command)).await?;
+    let is_from_model = matches!(command, Command::Model(_));
+    let session = session.clone();
+    let run = async move |app: Arc<App>, sink: Arc<_>| app.dispatcher.command_on_stage(&session, command, &sink).await;
+    let text = app.play(RequestRecord::begin(app), run).text().await?;
     Ok(match (is_reply, is_from_model) {
         (true, _) => json!({ "reply": text }),
         (false, true) => json!({ "suggestion": text }),

@@ -12,21 +12,21 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::http::{ApiResult, App, Shared};
-use crate::turn::{OpenSession, Presence, ReplyDraft};
+use crate::live::{OpenSession, Presence, ReplyDraft};
 
 /// Changes within this time reach the page as one.
 const EVENT_PAUSE: Duration = Duration::from_millis(40);
 
 /// How things stand now, for a page that holds no stream.
 pub async fn current(State(app): Shared, Path(token): Path<String>) -> ApiResult<Json<Value>> {
-    let session = app.turns.sessions.by_stage_token(&token).await?;
-    app.turns.sessions.follow(session.id, &session.presence).await?;
+    let session = app.sessions.by_stage_token(&token).await?;
+    app.sessions.follow(session.id, &session.presence).await?;
     Ok(Json(describe(&app, &token, &mut session.presence.watch()).await?))
 }
 
 /// The same as events: one at once, and one after each change. It ends when the link does.
 pub async fn stream(State(app): Shared, Path(token): Path<String>) -> ApiResult {
-    let presence = app.turns.sessions.by_stage_token(&token).await?.presence;
+    let presence = app.sessions.by_stage_token(&token).await?.presence;
     let mut drafts = presence.watch();
     drafts.mark_changed();
     let grants = app.grants.changes.subscribe();
@@ -62,7 +62,7 @@ impl Watcher {
 async fn describe(app: &App, token: &str, drafts: &mut watch::Receiver<Vec<ReplyDraft>>) -> ApiResult<Value> {
     // Drafts are read first. One that ends meanwhile is then stored in the Session, and the page never has neither.
     let drafts = drafts.borrow_and_update().clone();
-    let session = app.turns.sessions.by_stage_token(token).await?;
+    let session = app.sessions.by_stage_token(token).await?;
     let version = format!("{}.{}", session.version(), *app.grants.changes.borrow());
     let draft = drafts.iter().rev().find_map(|draft| describe_draft(draft, &session));
     Ok(json!({ "version": version, "draft": draft }))

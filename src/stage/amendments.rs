@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::chat::{NodeId, Scope, apply_changes, diff};
 use crate::content::{CastEdit, Object, Role};
 use crate::http::ApiResult;
-use crate::turn::{Branch, OpenSession, Turns};
+use crate::live::{Branch, OpenSession, Sessions};
 
 /// How the stage's amendments are signed.
 pub const BY_STAGE: &str = "stage";
@@ -33,17 +33,17 @@ impl Patch {
 
 /// Writes to one scope of the variables, at a message or else at the head.
 pub async fn write_variables(
-    turns: &Turns,
+    sessions: &Sessions,
     session: &OpenSession,
     scope: Scope,
     message: Option<NodeId>,
     patch: &Patch,
 ) -> ApiResult<()> {
     let write_at = async |node| {
-        let amending = turns.amending(session.id, node).await?;
-        let mut state = amending.branch.state.clone();
+        let editor = sessions.edit(session.id, node).await?;
+        let mut state = editor.branch.state.clone();
         patch.apply_to(state.variables.edit(scope));
-        amending.store(BY_STAGE, state).await
+        editor.store(BY_STAGE, state).await
     };
     if let Some(message) = message {
         let story = Branch::at_head(session).await?.story();
@@ -61,19 +61,24 @@ pub async fn write_variables(
 }
 
 /// Gives a message another text, or with None hides it. What it did to the state stays.
-pub async fn rewrite(turns: &Turns, session: &OpenSession, message: NodeId, text: Option<Arc<str>>) -> ApiResult<()> {
+pub async fn rewrite(
+    sessions: &Sessions,
+    session: &OpenSession,
+    message: NodeId,
+    text: Option<Arc<str>>,
+) -> ApiResult<()> {
     let original = session.node(message).await?.id;
-    let amending = turns.amending(session.id, None).await?;
-    let mut state = amending.branch.state.clone();
+    let editor = sessions.edit(session.id, None).await?;
+    let mut state = editor.branch.state.clone();
     Arc::make_mut(&mut state.carryover).rewrites.insert(original, text);
-    amending.store(BY_STAGE, state).await?;
+    editor.store(BY_STAGE, state).await?;
     Ok(())
 }
 
 /// Changes the Session's own copy of a book, of its rules or of its scripts.
-pub async fn edit_cast(turns: &Turns, session: &OpenSession, edit: CastEdit) -> ApiResult<()> {
-    let amending = turns.amending(session.id, None).await?;
-    let cast = turns.sessions.casts.edited(&amending.branch.cast, vec![edit]).await?;
-    amending.adopt(BY_STAGE, cast).await?;
+pub async fn edit_cast(sessions: &Sessions, session: &OpenSession, edit: CastEdit) -> ApiResult<()> {
+    let editor = sessions.edit(session.id, None).await?;
+    let cast = sessions.casts.edited(&editor.branch.cast, vec![edit]).await?;
+    editor.adopt(BY_STAGE, cast).await?;
     Ok(())
 }

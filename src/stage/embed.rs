@@ -8,9 +8,9 @@ use super::grants::{describe_permissions, frontend_permissions};
 use super::view::{describe_setting, modules_of, portrait_of};
 use crate::chat::Scope;
 use crate::http::{ApiError, ApiResult, App, Shared};
+use crate::live::Branch;
 use crate::reply::panels;
 use crate::state::describe_message;
-use crate::turn::Branch;
 
 /// The message's panels, and all that their frames may know.
 pub async fn message(State(app): Shared, Path(token): Path<String>) -> ApiResult<Json<Value>> {
@@ -20,7 +20,7 @@ pub async fn message(State(app): Shared, Path(token): Path<String>) -> ApiResult
     let node = history.last().ok_or_else(|| ApiError::not_found("that message has been deleted"))?;
     let tags = cast.held_tags(&branch.state);
     let draw = || branch.with_expander(&branch.state, |expander| panels(node, tags, &cast.game().rules, expander));
-    let sections = app.turns.engine.compute(draw).await;
+    let sections = app.engine.compute(draw).await;
     let mut variables = branch.state.variables.clone();
     // What scripts keep for themselves is no frontend's to read.
     variables.edit(Scope::Script).clear();
@@ -42,7 +42,7 @@ pub async fn portrait(State(app): Shared, Path(token): Path<String>) -> ApiResul
 }
 
 async fn at_embedded(app: &App, token: &str) -> ApiResult<Branch> {
-    let (session, node) = app.turns.sessions.by_embed_token(token).await?;
+    let (session, node) = app.sessions.by_embed_token(token).await?;
     let mut branch = Branch::at(&session, node).await?;
     branch.hand_to(session.node(node).await?.speaker.as_deref()).await?;
     Ok(branch)

@@ -11,11 +11,12 @@ use serde_json::json;
 
 use crate::chat::ReplyEvent;
 use crate::http::{ApiResult, App, RequestRecord, Shared, TurnEvents, read_json};
-use crate::turn::{OpenSession, ScriptPrompt};
+use crate::live::OpenSession;
+use crate::play::ScriptPrompt;
 
 /// Streams the reply as JSON objects, one to a line: `{text}` for each piece, and `{error}` last if it fails.
 pub async fn stream(State(app): Shared, Path(token): Path<String>, body: Body) -> ApiResult {
-    let session = app.turns.sessions.by_stage_token(&token).await?;
+    let session = app.sessions.by_stage_token(&token).await?;
     let events = start(&app, session, read_json(body).await?);
     let lines = futures_util::stream::unfold(Some(events), async |events| {
         let mut events = events?;
@@ -30,7 +31,7 @@ pub async fn stream(State(app): Shared, Path(token): Path<String>, body: Body) -
 
 /// Has the model answer a script's prompt.
 pub fn start(app: &Arc<App>, session: OpenSession, prompt: ScriptPrompt) -> TurnEvents {
-    app.play(RequestRecord::begin(app), async move |app, sink| app.turns.generate(&session, prompt, &sink).await)
+    app.play(RequestRecord::begin(app), async move |app, sink| app.dispatcher.generate(&session, prompt, &sink).await)
 }
 
 async fn next_text(events: &mut TurnEvents) -> ApiResult<Option<String>> {

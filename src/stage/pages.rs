@@ -6,8 +6,8 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY};
 use axum::response::{Html, IntoResponse, Response};
 
 use crate::http::{ApiError, ApiResult, Shared, page};
+use crate::live::SessionError;
 use crate::sandbox::browser_file;
-use crate::turn::TurnError;
 
 /// Keeps a frame's origin opaque, however it is opened.
 const SANDBOX: &str = "sandbox allow-scripts allow-forms";
@@ -17,13 +17,13 @@ const EMBED_POLICY: &str = "default-src 'self'; img-src data:; object-src 'none'
 
 /// A Session's stage. A dead link gets the page too, which explains it better than JSON would.
 pub async fn stage(State(app): Shared, Path(token): Path<String>) -> ApiResult {
-    let status = status_of(app.turns.sessions.by_stage_token(&token).await);
+    let status = status_of(app.sessions.by_stage_token(&token).await);
     Ok((status, page("stage/index.html")?).into_response())
 }
 
 /// The page that holds one message's panels inside a chat client.
 pub async fn embed(State(app): Shared, Path(token): Path<String>) -> Response {
-    let status = status_of(app.turns.sessions.by_embed_token(&token).await);
+    let status = status_of(app.sessions.by_embed_token(&token).await);
     (status, document("embed/index.html", EMBED_POLICY)).into_response()
 }
 
@@ -47,7 +47,7 @@ fn document(path: &str, policy: &str) -> Response {
     (headers, Html(browser_file(path).unwrap_or_default())).into_response()
 }
 
-fn status_of<T>(opened: Result<T, TurnError>) -> StatusCode {
+fn status_of<T>(opened: Result<T, SessionError>) -> StatusCode {
     match opened {
         Ok(_) => StatusCode::OK,
         Err(error) => ApiError::from(error).status,

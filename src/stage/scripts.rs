@@ -13,10 +13,10 @@ use crate::cast::LoadedCast;
 use crate::chat::ContentHash;
 use crate::content::{Kind, Object, Owner, Script};
 use crate::http::{ApiError, ApiResult, Shared, read_json};
+use crate::live::OpenSession;
 use crate::sandbox::{Import, built_in_module, find_imports, is_classic};
 use crate::state::script_id;
 use crate::store::Store;
-use crate::turn::OpenSession;
 
 const MAX_STORAGE_BYTES: usize = 4 << 20;
 
@@ -43,9 +43,9 @@ pub async fn prepare(State(app): Shared, Path(token): Path<String>, body: Body) 
         Ok(fetched) => fetched,
         Err(obstacle) => return Ok(Json(json!({ "obstacle": obstacle.to_string() }))),
     };
-    let amending = app.turns.amending(branch.session.id, None).await?;
-    let cast = app.casts.with_modules(amending.branch.cast.clone(), fetched.clone()).await?;
-    let pinned = amending.adopt(BY_STAGE, cast).await?.cast;
+    let editor = app.sessions.edit(branch.session.id, None).await?;
+    let cast = app.casts.with_modules(editor.branch.cast.clone(), fetched.clone()).await?;
+    let pinned = editor.adopt(BY_STAGE, cast).await?.cast;
 
     let mut modules = Object::from_iter(built_in_modules(script.source()));
     for (url, _) in fetched {

@@ -11,10 +11,10 @@ use crate::cast::LoadedCast;
 use crate::chat::{self, ContentHash, NodeId, NodeOrigin, Scope};
 use crate::content::{Kind, Role};
 use crate::http::{ApiError, ApiResult, App, Shared, image};
+use crate::live::Branch;
 use crate::reply::{Section, display_text, prose_html, render};
 use crate::session::PathNode;
 use crate::state::{describe_books, describe_message, describe_rules, describe_scripts, script_id};
-use crate::turn::Branch;
 
 /// Scripts read variables synchronously, so the last few messages' come with the story.
 const MESSAGES_WITH_VARIABLES: usize = 8;
@@ -123,7 +123,7 @@ pub async fn message(State(app): Shared, Path((token, node)): Path<(String, Stri
         let rules = &branch.cast.game().rules;
         render(&branch.with_expander(&state, |expander| display_text(&step.node, depth, tags, rules, expander)))
     };
-    let sections = app.turns.engine.compute(draw).await;
+    let sections = app.engine.compute(draw).await;
     let variables = &state.variables[Scope::Message];
     Ok(Json(json!({ "sections": sections, "modules": modules_of(&sections), "variables": variables })))
 }

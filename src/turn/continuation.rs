@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Branch, Result};
 use crate::chat::{Amendment, Change, Node, NodeId, NodeOrigin, Scope, StateRef};
 use crate::content::Object;
+use crate::live::{Branch, Result};
+use crate::session::told;
 use crate::state::EarlierHalf;
 
 /// The reply that a turn goes on with.
@@ -28,9 +29,8 @@ impl Continuation {
         let id = last.outline.id;
         let latest =
             if branch.session.is_stored() { branch.session.latest_state(id).await? } else { branch.state.clone() };
-        let reply = crate::session::told(std::slice::from_ref(last), &latest)
-            .pop()
-            .map_or_else(|| Arc::clone(&last.node), |told| told.node);
+        let reply =
+            told(std::slice::from_ref(last), &latest).pop().map_or_else(|| Arc::clone(&last.node), |told| told.node);
         let forebear = branch.session.tree(|tree| tree.outline(tree.forebear(id)).copied());
         // A greeting, or a reply from elsewhere, was no turn of ours that could be played again.
         let base = forebear

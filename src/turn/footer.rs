@@ -4,12 +4,12 @@
 
 use std::fmt;
 
-use super::relay::Replied;
-use super::sessions::Venue;
-use super::settle::Effects;
-use super::{Branch, StageLinks, notices};
+use super::notices;
+use super::reply::ModelReply;
+use super::settle::ReplyEffects;
 use crate::chat::{NodeId, NodeOrigin, State};
 use crate::content::Status;
+use crate::live::{Branch, StageLinks, TurnSource};
 use crate::reply::{self, RenderLevel};
 use crate::session::PathNode;
 use crate::session::additions::{self, Mark, MarkKind};
@@ -29,25 +29,25 @@ pub struct Footer {
 
 impl Footer {
     /// For the reply at the branch's tip.
-    pub fn of_reply(branch: &Branch, replied: &Replied, effects: &Effects, links: &StageLinks) -> Self {
-        let asked = &replied.asked;
+    pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects, links: &StageLinks) -> Self {
+        let options = &reply.options;
         let mut footer = match branch.path.last() {
-            Some(reply) if replied.claim.venue == Venue::Client => {
-                Self::of_message(branch, reply, &effects.before, asked.client, links)
+            Some(last) if reply.claim.source == TurnSource::Client => {
+                Self::of_message(branch, last, &effects.before, options.client, links)
             }
             // The stage draws the state and the panels itself.
             _ => Self::default(),
         };
         // A greeting above the first reply is sent before its Session exists, so it can have no panel of its own.
-        if !asked.preface.trim().is_empty()
+        if !options.preface.trim().is_empty()
             && let Some(first) = branch.path.first()
             && matches!(first.outline.origin, NodeOrigin::Greeting(_))
             && has_html(branch, first)
         {
             footer.stage_url = Some(links.of(&branch.session));
         }
-        footer.notices.clone_from(&asked.notices);
-        footer.notices.extend(notices::of_reply(branch, replied, effects));
+        footer.notices.clone_from(&options.notices);
+        footer.notices.extend(notices::of_reply(branch, reply, effects));
         footer
     }
 
@@ -147,13 +147,11 @@ fn has_html(branch: &Branch, message: &PathNode) -> bool {
     reply::has_html(&displayed)
 }
 
-impl Branch {
-    /// `text` with a mark at its end that leads back to `node`, if the profile has marks.
-    pub(super) fn marked(&self, text: &str, kind: MarkKind, node: NodeId) -> String {
-        if self.cast.content().settings.marks {
-            Mark { kind, session: self.session.id, node }.after(text)
-        } else {
-            text.trim_end().into()
-        }
+/// Returns `text` with a mark at its end that leads back to `node`, if the profile has marks.
+pub fn with_mark(branch: &Branch, text: &str, kind: MarkKind, node: NodeId) -> String {
+    if branch.cast.content().settings.marks {
+        Mark { kind, session: branch.session.id, node }.after(text)
+    } else {
+        text.trim_end().into()
     }
 }

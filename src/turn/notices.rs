@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Branch;
-use super::relay::Replied;
-use super::repair::Repair;
-use super::settle::Effects;
+use super::reply::{ModelReply, Repair};
+use super::settle::ReplyEffects;
 use crate::chat::PieceId;
+use crate::live::Branch;
 use crate::reply::code_span;
 use crate::session::additions::plain;
 
@@ -14,14 +13,14 @@ use crate::session::additions::plain;
 const MAX_QUOTED_LETTERS: usize = 140;
 
 /// What went wrong in settling the reply at the branch's tip.
-pub fn of_reply(branch: &Branch, replied: &Replied, effects: &Effects) -> Vec<String> {
+pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects) -> Vec<String> {
     let mut notices = Vec::from_iter(of_update(branch, effects));
-    let shown = &replied.text.shown;
-    if shown.text.trim().is_empty() && shown.calls.is_empty() && replied.continuation.is_none() {
+    let shown = &reply.text.shown;
+    if shown.text.trim().is_empty() && shown.calls.is_empty() && reply.continuation.is_none() {
         notices
             .insert(0, "the model wrote no story this time, only what is for the game; regenerate, or play on".into());
     }
-    if let Repair::Failed(cause) = &replied.repair {
+    if let Repair::Failed(cause) = &reply.repair {
         notices.push(format!(
             "the extra call for this reply's update failed, so the game state may be behind: {}",
             quoted(cause)
@@ -29,12 +28,12 @@ pub fn of_reply(branch: &Branch, replied: &Replied, effects: &Effects) -> Vec<St
     }
     let mut told = effects.before.carryover.halted.clone();
     told.extend(effects.failed_schema.clone());
-    notices.extend(of_halts(branch, &told));
+    notices.extend(halt_notice(branch, &told));
     notices
 }
 
 /// Names what is halted on the branch, apart from the pieces that the player has been `told` of.
-pub fn of_halts(branch: &Branch, told: &BTreeSet<PieceId>) -> Option<String> {
+pub fn halt_notice(branch: &Branch, told: &BTreeSet<PieceId>) -> Option<String> {
     let mut halted = branch.state.carryover.halted.difference(told);
     let what = match branch.cast.game().script_name(halted.next()?) {
         Some(name) => format!("the card's script \"{}\"", plain(name)),
@@ -46,7 +45,7 @@ pub fn of_halts(branch: &Branch, told: &BTreeSet<PieceId>) -> Option<String> {
     })
 }
 
-fn of_update(branch: &Branch, effects: &Effects) -> Option<String> {
+fn of_update(branch: &Branch, effects: &ReplyEffects) -> Option<String> {
     if let Some(name) = effects.failed_schema.as_ref().and_then(|id| branch.cast.game().script_name(id)) {
         return Some(format!("the card's schema script \"{}\" failed, so the game state was not changed", plain(name)));
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::branch::history_of;
-use super::{Engine, OpenSession, Result, TurnError};
+use super::Result;
 use crate::assemble::{Assembly, PromptInputs, build_prompt};
 use crate::cast::LoadedCast;
 use crate::chat::{NodeId, Prompt, StateRef};
 use crate::content::Layout;
+use crate::live::{Engine, OpenSession, SessionError, history_of};
 
 /// The prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
 ///
@@ -19,7 +19,7 @@ pub async fn replay(
     engine: &Engine,
 ) -> Result<(Assembly, Arc<LoadedCast>)> {
     let reply = session.node(reply).await?;
-    let record = reply.turn.as_deref().ok_or(TurnError::NotFound("turn"))?;
+    let record = reply.turn.as_deref().ok_or(SessionError::NotFound("turn"))?;
     let parent = session.tree(|tree| tree.outline(reply.id).map(|outline| outline.parent)).unwrap_or_default();
     let path = session.nodes(|tree| tree.path(record.continued.unwrap_or(parent))).await?;
     let mut state = session.state(record.from).await?;
@@ -48,9 +48,9 @@ pub async fn replay(
 }
 
 /// The Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives none.
-pub(super) async fn baseline(session: &OpenSession, engine: &Engine) -> Arc<Prompt> {
-    if let Some(baseline) = session.last_prompt() {
-        return baseline;
+pub(super) async fn last_prompt(session: &OpenSession, engine: &Engine) -> Arc<Prompt> {
+    if let Some(prompt) = session.last_prompt() {
+        return prompt;
     }
     let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id)) else { return Arc::default() };
     let replayed = replay(session, last, None, engine).await;

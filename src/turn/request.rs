@@ -5,13 +5,16 @@ use std::sync::Arc;
 use bytes::Bytes;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::sessions::Founder;
-use crate::chat::ChatRequest;
+use crate::chat::{ChatRequest, Instruction};
 use crate::config::Patterns;
-use crate::content::Role;
+use crate::content::{Profile, Role};
+use crate::library::Library;
+use crate::live::SessionOwner;
 use crate::reply::{ClientSigns, RenderLevel};
 use crate::session::ScopeHash;
 use crate::store::Player;
+use crate::upstream::route::Route;
+use crate::upstream::{Account, Destination, UpstreamError, Upstreams};
 
 /// What a chat client asks for.
 pub struct Request {
@@ -40,15 +43,36 @@ pub struct Caller {
     pub title: Option<String>,
 }
 
+/// The profile that a request names.
+pub struct NamedProfile {
+    /// As the library spells it.
+    pub name: String,
+    /// None if there is none of that name. Its Sessions outlive a profile.
+    pub profile: Option<Arc<Profile>>,
+    /// As the caller has it.
+    pub library: Library,
+}
+
+/// A request with what its model name and its key have been found to mean.
+pub struct ResolvedRequest {
+    pub request: Request,
+    pub named: NamedProfile,
+    /// Who pays for it.
+    pub account: Account,
+    /// The passages from attached files that the client had wrapped the player's line in.
+    pub attached: Option<Instruction>,
+}
+
 /// `PROFILE`, `PROFILE@UPSTREAM` or `PROFILE@UPSTREAM/MODEL`.
-pub(super) struct ModelName<'a> {
+pub struct ModelName<'a> {
     pub profile: &'a str,
     pub upstream: Option<&'a str>,
     pub model: Option<&'a str>,
 }
 
 impl Request {
-    pub(super) fn model_name(&self) -> ModelName<'_> {
+    /// Returns the parts of the request's model name.
+    pub fn model_name(&self) -> ModelName<'_> {
         let (profile, route) = self.chat.model.split_once('@').unzip();
         let (upstream, model) = route.and_then(|route| route.split_once('/')).unzip();
         ModelName {
@@ -59,7 +83,7 @@ impl Request {
     }
 
     /// The scope of this client's Sessions with a profile.
-    pub(super) fn scope(&self, profile: &str) -> ScopeHash {
+    pub fn scope(&self, profile: &str) -> ScopeHash {
         let user = self.chat.options.user();
         match &self.caller.player {
             Some(player) => ScopeHash::of_player(&player.name, user.as_ref(), profile),
@@ -68,8 +92,8 @@ impl Request {
     }
 
     /// Whose a Session is that this client begins with a profile.
-    pub(super) fn founder(&self, profile: &str) -> Founder {
-        Founder {
+    pub fn owner(&self, profile: &str) -> SessionOwner {
+        SessionOwner {
             scope: self.scope(profile),
             profile: profile.into(),
             player: self.caller.player.as_ref().map(|player| player.name.clone()),
@@ -78,13 +102,13 @@ impl Request {
     }
 
     /// A hash of the client's own id for the conversation. One that cannot fill in its template sends that, or nothing.
-    pub(super) fn conversation(&self) -> Option<u64> {
+    pub fn conversation(&self) -> Option<u64> {
         let id = self.caller.conversation.as_ref().filter(|id| !id.is_empty() && !id.contains("{{"))?;
         Some(xxh3_64(id.as_bytes()))
     }
 
     /// What the client is known to draw, if its signs are known.
-    pub(super) fn client(&self) -> Option<RenderLevel> {
+    pub fn client(&self) -> Option<RenderLevel> {
         let signs = ClientSigns {
             agent: self.caller.agent.as_deref().unwrap_or_default(),
             title: self.caller.title.as_deref().unwrap_or_default(),
@@ -94,7 +118,7 @@ impl Request {
     }
 
     /// A hash that tells this client from another in the same story.
-    pub(super) fn device(&self) -> u32 {
+    pub fn device(&self) -> u32 {
         let agent = self.caller.agent.as_deref().unwrap_or_default();
         (xxh3_64(agent.as_bytes()) ^ self.conversation().unwrap_or(0)) as u32
     }
@@ -104,5 +128,19 @@ impl Request {
         let first_system = self.chat.messages.first().filter(|first| first.role == Role::System);
         let last = self.chat.messages.last().filter(|last| matches!(last.role, Role::User | Role::System));
         last.into_iter().chain(first_system).any(|message| patterns.is_match(message.text.trim_start()))
+    }
+}
+
+impl ResolvedRequest {
+    /// Returns the route that the request takes under a profile. With none, its model is asked for by its own name.
+    pub async fn route(&self, profile: Option<&Profile>, upstreams: &Upstreams) -> Result<Route, UpstreamError> {
+        let name = self.request.model_name();
+        let defaults = profile.filter(|_| name.upstream.is_none());
+        let to = Destination {
+            upstream: name.upstream.or(defaults.and_then(|profile| profile.upstream.as_deref())),
+            model: name.model.or(defaults.and_then(|profile| profile.model.as_deref())),
+            requested: profile.is_none().then_some(name.profile),
+        };
+        upstreams.route(to, &self.account).await
     }
 }

@@ -6,7 +6,8 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
 use super::{Result, TurnError};
-use crate::chat::{Delta, ReplyEvent, SessionId, Usage};
+use crate::chat::{Delta, ReplyEvent, SessionId, Spending, Usage};
+use crate::live::OpenSession;
 
 const QUEUED_EVENTS: usize = 16;
 /// A client that reads nothing for this long is treated as gone.
@@ -15,7 +16,7 @@ const SEND_TIMEOUT: Duration = Duration::from_secs(60);
 /// Takes one request's events, and keeps count of what it has spent.
 pub struct ReplySink {
     events: mpsc::Sender<Box<ReplyEvent>>,
-    spending: Mutex<Spending>,
+    summary: Mutex<RequestSummary>,
     /// None unless a copy was asked for.
     copy: Mutex<Option<ReplyCopy>>,
 }
@@ -41,13 +42,16 @@ impl ReplyCopy {
     }
 }
 
-/// What a request turned out to be, and what its calls to models took, however it ended.
-#[derive(Debug, Default, Clone, Copy)]
-pub struct Spending {
+/// What the log says of a request. It holds names, and no text of a card or a chat.
+#[derive(Debug, Default, Clone)]
+pub struct RequestSummary {
     pub kind: RequestKind,
-    pub usage: Usage,
-    /// An estimate for the calls whose provider reported nothing, such as those that were stopped.
-    pub unreported_tokens: u64,
+    pub session: Option<SessionId>,
+    pub player: Option<String>,
+    pub profile: Option<String>,
+    /// The last one that it was sent to.
+    pub upstream: Option<String>,
+    pub spending: Spending,
 }
 
 /// What a request asked for.
@@ -80,12 +84,12 @@ impl ReplySink {
     /// A sink and its events. Dropping the receiver stops the reply.
     pub fn channel() -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
         let (events, receiver) = mpsc::channel(QUEUED_EVENTS);
-        (Self { events, spending: Mutex::default(), copy: Mutex::default() }, receiver)
+        (Self { events, summary: Mutex::default(), copy: Mutex::default() }, receiver)
     }
 
-    /// What the request has spent so far.
-    pub fn spending(&self) -> Spending {
-        *self.spending.lock()
+    /// Returns what is known of the request so far.
+    pub fn summary(&self) -> RequestSummary {
+        self.summary.lock().clone()
     }
 
     /// Keeps a copy of what is sent from now on.
@@ -98,20 +102,43 @@ impl ReplySink {
         self.copy.lock().take().filter(|copy| copy.has_begun)
     }
 
-    pub(super) fn set_kind(&self, kind: RequestKind) {
-        self.spending.lock().kind = kind;
+    /// Notes what the request has turned out to ask for.
+    pub fn note_kind(&self, kind: RequestKind) {
+        self.summary.lock().kind = kind;
+    }
+
+    /// Notes the profile that the request names, which has to be one that exists.
+    pub fn note_profile(&self, name: &str) {
+        self.summary.lock().profile = Some(name.into());
+    }
+
+    /// Notes the Session that the request belongs to, with its player and profile.
+    pub fn note_session(&self, session: &OpenSession) {
+        let mut summary = self.summary.lock();
+        summary.session = session.is_stored().then_some(session.id);
+        summary.player.clone_from(&session.record().player);
+        summary.profile = Some(session.record().profile.clone());
+    }
+
+    /// Notes the upstream that the request is being sent to.
+    pub fn note_upstream(&self, name: &str) {
+        self.summary.lock().upstream = Some(name.into());
     }
 
     /// Counts one call to a model: as its provider reported it, or else by `estimate`.
-    pub(super) fn charge(&self, usage: Usage, estimate: impl FnOnce() -> usize) {
-        let mut spending = self.spending.lock();
+    pub fn charge(&self, usage: Usage, estimate: impl FnOnce() -> usize) {
+        let spending = &mut self.summary.lock().spending;
         spending.usage += usage;
         if usage == Usage::default() {
             spending.unreported_tokens += estimate() as u64;
         }
     }
 
-    pub(super) async fn send(&self, event: ReplyEvent) -> Result<()> {
+    /// Sends an event. Fails if the client has gone, or has stopped reading.
+    pub async fn send(&self, event: ReplyEvent) -> Result<()> {
+        if let ReplyEvent::Located(session) | ReplyEvent::Begin(Some(session)) = event {
+            self.summary.lock().session = Some(session);
+        }
         if let Some(copy) = self.copy.lock().as_mut() {
             copy.note(&event);
         }
@@ -119,16 +146,17 @@ impl ReplySink {
     }
 
     /// Sends a piece of the reply, unless it is empty.
-    pub(super) async fn pass_on(&self, delta: Delta) -> Result<()> {
+    pub async fn pass_on(&self, delta: Delta) -> Result<()> {
         if delta.is_empty() { Ok(()) } else { self.send(ReplyEvent::Delta(delta)).await }
     }
 
-    pub(super) async fn say(&self, text: impl Into<String>) -> Result<()> {
+    /// Sends text as a piece of the reply.
+    pub async fn say(&self, text: impl Into<String>) -> Result<()> {
         self.pass_on(Delta::of_text(text)).await
     }
 
     /// Drops `work` if the client hangs up first, which is what cancels a call upstream.
-    pub(super) async fn unless_gone<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+    pub async fn unless_gone<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         tokio::select! {
             biased;
             result = work => Ok(result),

@@ -12,9 +12,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::describe;
-use crate::admin::Viewed;
 use crate::admin::versions::{ExpectedVersion, versioned};
-use crate::admin::{Query, list};
+use crate::admin::{Query, Viewed, list};
 use crate::content::Kind;
 use crate::http::{ApiError, ApiResult, App, Shared, read_body};
 use crate::import::{self, MAX_FILE_BYTES};

@@ -12,8 +12,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::describe;
-use crate::admin::Viewed;
-use crate::admin::{Page, Query, download, list};
+use crate::admin::{Page, Query, Viewed, download, list};
 use crate::content::Kind;
 use crate::http::{ApiResult, App, Shared, image};
 use crate::import::CardFormat;

@@ -12,11 +12,12 @@ use serde_json::{Value, json};
 
 use crate::admin::Viewed;
 use crate::admin::sessions::describe_prompt;
+use crate::cast::first_prompt;
 use crate::http::{ApiResult, App, Shared, read_json};
 use crate::import::read_rule;
 use crate::library::LibraryError;
 use crate::text::try_rule;
-use crate::turn::first_prompt;
+use crate::turn::TurnError;
 
 /// The routes of an editor's trials.
 pub fn router() -> Router<Arc<App>> {
@@ -42,7 +43,8 @@ async fn document(State(app): Shared, Viewed(library): Viewed, body: Body) -> Ap
     let DocumentTrial { document, item, line } = read_json(body).await?;
     let _slot = app.upload_slots.acquire().await;
     let (cast, report) = app.casts.trial(&library, document.get().as_bytes(), item.as_deref()).await?;
-    let assembly = app.turns.engine.pass(&cast, |sandbox| first_prompt(&cast, sandbox, &line)).await?;
+    let assembly =
+        app.engine.pass(&cast, |sandbox| first_prompt(&cast, sandbox, &line)).await.map_err(TurnError::from)?;
     Ok(Json(json!({
         "findings": report.findings,
         "prompt": describe_prompt(&assembly.prompt),
@@ -54,7 +56,7 @@ async fn document(State(app): Shared, Viewed(library): Viewed, body: Body) -> Ap
 async fn rule(State(app): Shared, body: Body) -> ApiResult<Json<Value>> {
     let RuleTrial { rule, text } = read_json(body).await?;
     let rule = read_rule(&rule).map_err(LibraryError::from)?;
-    Ok(Json(match app.turns.engine.compute(|| try_rule(&rule, &text)).await {
+    Ok(Json(match app.engine.compute(|| try_rule(&rule, &text)).await {
         Ok((output, matches)) => json!({ "output": output, "matches": matches }),
         Err(failure) => json!({ "problem": failure.detail }),
     }))

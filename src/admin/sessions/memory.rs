@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::{At, branch};
 use crate::admin::Query;
 use crate::http::{ApiResult, Shared, read_json};
+use crate::live::Branch;
+use crate::memory::{MemoryEdit, MemoryReport};
 use crate::store::{Outlay, Store};
-use crate::turn::{Branch, MemoryEdit, MemoryReport};
 
 /// The memory at a node, with its amendments.
 pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
@@ -24,9 +25,9 @@ pub(super) async fn patch(
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let edit: MemoryEdit = read_json(body).await?;
-    let amending = app.turns.amending(app.turns.sessions.by_id(&id).await?.id, at.node).await?;
-    let state = edit.applied_to(&amending.branch)?;
-    describe(&amending.store("admin", state).await?, &app.store).await
+    let editor = app.sessions.edit(app.sessions.by_id(&id).await?.id, at.node).await?;
+    let state = edit.applied_to(&editor.branch)?;
+    describe(&editor.store("admin", state).await?, &app.store).await
 }
 
 async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {

@@ -22,7 +22,8 @@ use super::{Query, Viewed, download};
 use crate::chat::NodeId;
 use crate::http::{ApiError, ApiResult, App, Shared, read_json};
 use crate::import::write_transcript;
-use crate::turn::{self, Branch, TurnError};
+use crate::live::{Branch, SessionError};
+use crate::transfer;
 pub use turns::describe_prompt;
 
 const MAX_TITLE_BYTES: usize = 1_000;
@@ -54,9 +55,9 @@ async fn require_owner(
     next: Next,
 ) -> ApiResult {
     if let Some(player) = viewed.player_name()
-        && app.turns.sessions.by_id(&named.id).await?.record().player.as_deref() != Some(player)
+        && app.sessions.by_id(&named.id).await?.record().player.as_deref() != Some(player)
     {
-        return Err(TurnError::NotFound("Session").into());
+        return Err(SessionError::NotFound("Session").into());
     }
     Ok(next.run(request).await)
 }
@@ -81,7 +82,7 @@ struct Renaming {
 }
 
 async fn branch(app: &App, id: &str, at: At) -> ApiResult<Branch> {
-    let session = app.turns.sessions.by_id(id).await?;
+    let session = app.sessions.by_id(id).await?;
     Ok(Branch::at(&session, at.node.unwrap_or(session.head())).await?)
 }
 
@@ -92,8 +93,8 @@ fn unless_blank(text: Option<&str>) -> Option<&str> {
 /// Begins a Session to be played on the stage.
 async fn begin(State(app): Shared, Viewed(library): Viewed, body: Body) -> ApiResult<(StatusCode, Json<Value>)> {
     let Beginning { profile, greeting } = read_json(body).await?;
-    let session = app.turns.begin_on_stage(&library, &profile, greeting).await?;
-    Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": app.turns.links.of(&session) }))))
+    let session = app.dispatcher.begin_on_stage(&library, &profile, greeting).await?;
+    Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": app.links.of(&session) }))))
 }
 
 async fn rename(State(app): Shared, Path(id): Path<String>, body: Body) -> ApiResult<Json<Value>> {
@@ -102,20 +103,20 @@ async fn rename(State(app): Shared, Path(id): Path<String>, body: Body) -> ApiRe
     if title.is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
         return Err(ApiError::too_large(format!("a title can have {MAX_TITLE_BYTES} bytes")));
     }
-    let id = app.turns.sessions.by_id(&id).await?.id;
+    let id = app.sessions.by_id(&id).await?.id;
     app.store.put_title(id, title).await?;
     Ok(Json(json!({ "id": id, "title": title })))
 }
 
 async fn delete(State(app): Shared, Path(id): Path<String>) -> ApiResult<StatusCode> {
-    let sessions = &app.turns.sessions;
+    let sessions = &app.sessions;
     sessions.delete(sessions.by_id(&id).await?.id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 async fn export(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult {
     let branch = branch(&app, &id, at).await?;
-    let transcript = turn::export(&branch, &app.store).await?;
-    let lines = app.turns.engine.compute(|| write_transcript(&transcript)).await;
+    let transcript = transfer::chat::export(&branch, &app.store).await?;
+    let lines = app.engine.compute(|| write_transcript(&transcript)).await;
     Ok(download(&format!("{}-{id}.jsonl", branch.session.record().profile), lines.into()))
 }

@@ -35,8 +35,8 @@ pub(super) async fn put(
     if members.get(STAT_DATA).is_some_and(|data| !data.is_object() && !data.is_null()) {
         return Err(ApiError::bad_request("`stat_data` must be an object"));
     }
-    let amending = app.turns.amending(app.turns.sessions.by_id(&id).await?.id, at.node).await?;
-    let mut state = amending.branch.state.clone();
+    let editor = app.sessions.edit(app.sessions.by_id(&id).await?.id, at.node).await?;
+    let mut state = editor.branch.state.clone();
     for (scope, variables) in scopes {
         state.variables.replace(scope, variables);
     }
@@ -48,7 +48,7 @@ pub(super) async fn put(
             message.insert(name, value);
         }
     }
-    Ok(describe(&amending.store_by_hand("admin", state, &app.turns.engine).await?.state.variables))
+    Ok(describe(&editor.store_by_hand("admin", state, &app.engine).await?.state.variables))
 }
 
 fn describe(variables: &Variables) -> Json<Value> {

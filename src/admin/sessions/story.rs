@@ -8,16 +8,16 @@ use super::{At, branch};
 use crate::admin::{Query, list};
 use crate::content::Role;
 use crate::http::{ApiResult, Shared};
+use crate::live::Branch;
 use crate::reply::client_copy;
 use crate::session::PathNode;
 use crate::text::Expander;
-use crate::turn::Branch;
 
 /// The messages down to a node as a chat client shows them: as rewritten, and less those that were taken back.
 pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
     let branch = branch(&app, &id, at).await?;
     let tell = |expander: &mut Expander| list(branch.story().iter().map(|step| describe(&branch, step, expander)));
-    Ok(app.turns.engine.compute(|| branch.with_expander(&branch.state, tell)).await)
+    Ok(app.engine.compute(|| branch.with_expander(&branch.state, tell)).await)
 }
 
 fn describe(branch: &Branch, PathNode { outline, node }: &PathNode, expander: &mut Expander) -> Value {

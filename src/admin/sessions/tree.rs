@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use super::turns;
 use crate::chat::{Amendment, Change, NodeId, NodeOrigin, StateRef};
 use crate::http::{ApiResult, Shared};
+use crate::live::{Branch, Totals};
 use crate::session::PathNode;
-use crate::turn::{Branch, Totals};
 
 /// Every node and every turn of a Session.
 pub(super) async fn get(State(app): Shared, Path(id): Path<String>) -> ApiResult<Json<Value>> {
-    let session = app.turns.sessions.by_id(&id).await?;
+    let session = app.sessions.by_id(&id).await?;
     let head = Branch::at_head(&session).await?;
     let nodes = session.nodes(|tree| tree.outlines().collect()).await?;
     let made: Vec<_> = nodes.iter().map(|step| StateRef::unamended(step.outline.id)).collect();
@@ -39,7 +39,7 @@ pub(super) async fn get(State(app): Shared, Path(id): Path<String>) -> ApiResult
         "character": names.character,
         "user": names.user,
         "made_ms": session.record().made_ms,
-        "stage_url": app.turns.links.of(&session),
+        "stage_url": app.links.of(&session),
         "newest": head.tip(),
         "totals": describe_totals(Totals::of(&session).await?),
         "nodes": described,

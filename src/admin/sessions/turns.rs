@@ -24,12 +24,12 @@ pub(super) async fn get(
     Query(Rebuilding { layout }): Query<Rebuilding>,
 ) -> ApiResult<Json<Value>> {
     let missing = || ApiError::not_found("there is no such turn; they count from 1");
-    let session = app.turns.sessions.by_id(&id).await?;
+    let session = app.sessions.by_id(&id).await?;
     let number: usize = number.parse().map_err(|_| missing())?;
     let found = session.tree(|tree| tree.turns().nth(number.checked_sub(1)?).map(|reply| reply.id));
     let reply = session.node(found.ok_or_else(missing)?).await?;
     let record = reply.turn.as_ref().ok_or_else(missing)?;
-    let (assembly, cast) = replay(&session, reply.id, layout, &app.turns.engine).await?;
+    let (assembly, cast) = replay(&session, reply.id, layout, &app.engine).await?;
 
     let mut turn = figures(number, reply.id, record);
     turn["exact"] = (checksum(&assembly.prompt) == record.prompt_hash).into();

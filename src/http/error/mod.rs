@@ -11,6 +11,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde_json::{Value, json};
 
+use crate::live::SessionError;
 use crate::store::StoreError;
 use crate::turn::TurnError;
 
@@ -87,22 +88,31 @@ impl IntoResponse for ApiError {
 impl From<TurnError> for ApiError {
     fn from(error: TurnError) -> Self {
         match error {
-            TurnError::BadRequest(_) => Self::bad_request(error),
-            TurnError::Disallowed(_) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_state", error),
-            TurnError::Overloaded => Self {
+            TurnError::Mistyped(_) => Self::not_found(error),
+            TurnError::DoesNotFit(_) => Self::new(StatusCode::BAD_REQUEST, "context_length_exceeded", error),
+            TurnError::ClientGone => Self::new(StatusCode::REQUEST_TIMEOUT, "client_gone", error),
+            TurnError::Upstream(error) => error.into(),
+            TurnError::Session(error) => error.into(),
+        }
+    }
+}
+
+impl From<SessionError> for ApiError {
+    fn from(error: SessionError) -> Self {
+        match error {
+            SessionError::BadRequest(_) => Self::bad_request(error),
+            SessionError::Disallowed(_) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_state", error),
+            SessionError::Overloaded => Self {
                 retry_after: Some(OVERLOAD_PAUSE),
                 ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", error)
             },
-            TurnError::Outdated => Self::new(StatusCode::CONFLICT, "session_changed", error),
-            TurnError::NotFound(_) | TurnError::Mistyped(_) => Self::not_found(error),
-            TurnError::TooLarge(_) => Self::too_large(error),
-            TurnError::DoesNotFit(_) => Self::new(StatusCode::BAD_REQUEST, "context_length_exceeded", error),
-            TurnError::Damaged => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "damaged_session", error),
-            TurnError::ClientGone => Self::new(StatusCode::REQUEST_TIMEOUT, "client_gone", error),
-            TurnError::Sandbox(_) => Self::new(StatusCode::SERVICE_UNAVAILABLE, "sandbox_down", error),
-            TurnError::Upstream(error) => error.into(),
-            TurnError::Library(error) => error.into(),
-            TurnError::Store(error) => error.into(),
+            SessionError::Outdated => Self::new(StatusCode::CONFLICT, "session_changed", error),
+            SessionError::NotFound(_) => Self::not_found(error),
+            SessionError::TooLarge(_) => Self::too_large(error),
+            SessionError::Damaged => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "damaged_session", error),
+            SessionError::Sandbox(_) => Self::new(StatusCode::SERVICE_UNAVAILABLE, "sandbox_down", error),
+            SessionError::Library(error) => error.into(),
+            SessionError::Store(error) => error.into(),
         }
     }
 }

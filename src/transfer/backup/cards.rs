@@ -5,8 +5,7 @@ use tokio::task::block_in_place;
 use super::BackupImporter;
 use crate::content::{Card, Kind, Member, ProfilePatch};
 use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card};
-use crate::library::{BackupPiece, FieldsFor};
-use crate::library::{ImportedItem, ItemDraft, LibraryError, Result};
+use crate::library::{BackupPiece, FieldsFor, ImportedItem, ItemDraft, LibraryError, Result};
 use crate::store::library::TavernTag;
 
 /// A group, and the profile that it became unless none of its members is here.

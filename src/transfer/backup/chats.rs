@@ -4,8 +4,7 @@ use super::BackupImporter;
 use super::cards::ImportedGroup;
 use crate::content::Kind;
 use crate::import::backup::{ChatFile, TavernFile};
-use crate::library::BackupPiece;
-use crate::library::Result;
+use crate::library::{BackupPiece, Result};
 
 impl BackupImporter<'_> {
     /// Imports the chats with one character. Their folder is their only link to its card.

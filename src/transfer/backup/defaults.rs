@@ -5,8 +5,7 @@ use tokio::task::block_in_place;
 use super::BackupImporter;
 use crate::content::{Kind, PersonaChoice, ProfilePatch, add_id};
 use crate::import::backup::{CleanPreset, TavernFile, play_alike};
-use crate::library::Result;
-use crate::library::{BackupPiece, FieldsFor};
+use crate::library::{BackupPiece, FieldsFor, Result};
 
 const SETTINGS: &str = "settings.json";
 

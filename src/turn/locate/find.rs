@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use crate::chat::{Message, NodeId, SessionId};
 use crate::content::Role;
+use crate::live::{Engine, OpenSession, ReplyClaim, Result, Sessions, TurnSource};
 use crate::session::additions::{Mark, MarkKind};
 use crate::session::fingerprint::opening;
 use crate::session::parts::Speakers;
-use crate::session::{Anchor, Merit, RewrittenReply, ScopeHash, SentHistory, judge, unfold};
-use crate::turn::sessions::{Claim, Venue};
-use crate::turn::{Engine, OpenSession, Result, Sessions};
+use crate::session::{Anchor, Merit, RewrittenReply, ScopeHash, SentHistory, Tree, judge, unfold};
 
 /// Once a reply is found, how many older ones may still offer a longer agreement.
 const SECOND_LOOKS: usize = 3;
@@ -21,7 +20,7 @@ const BATCH: usize = 128;
 const STOP_PATIENCE: Duration = Duration::from_secs(2);
 
 /// A Session, and where in it the known part of the client's history ends.
-pub struct Found {
+pub struct SessionMatch {
     pub session: OpenSession,
     pub anchor: Anchor,
 }
@@ -36,19 +35,18 @@ pub struct SessionSearch<'a> {
     pub engine: &'a Engine,
 }
 
-impl Found {
+impl SessionMatch {
     /// Whether the anchor is the reply at `index`, unchanged.
     pub fn is_exactly(&self, history: &SentHistory, index: usize) -> bool {
-        let is_same = |tree: &crate::session::Tree| {
-            tree.outline(self.anchor.node).is_some_and(|node| history.messages[index].matches(node))
-        };
+        let is_same =
+            |tree: &Tree| tree.outline(self.anchor.node).is_some_and(|node| history.messages[index].matches(node));
         self.anchor.covered == index + 1 && self.session.tree(is_same)
     }
 }
 
 impl SessionSearch<'_> {
     /// Reads a request's history and finds its place, after waiting for any reply that belongs in it.
-    pub async fn find_when_quiet(&self, messages: &[Message]) -> Result<(SentHistory, Option<Found>)> {
+    pub async fn find_when_quiet(&self, messages: &[Message]) -> Result<(SentHistory, Option<SessionMatch>)> {
         let (history, found) = self.find_folded(messages).await?;
         // A first reply that was stopped is in no stored Session yet, but the mark above it names one.
         let prefaced =
@@ -58,11 +56,11 @@ impl SessionSearch<'_> {
         };
 
         let presence = self.sessions.presence(id);
-        self.sessions.look_around(id, &presence).await?;
-        let is_on_stage = |venue| venue == Venue::Stage;
+        self.sessions.load_other_claims(id, &presence).await?;
+        let is_on_stage = |source| source == TurnSource::Stage;
         let is_known = |index| found.as_ref().is_some_and(|found| found.is_exactly(&history, index));
         if presence.is_busy(is_on_stage) {
-            presence.wait(is_on_stage, Claim::EXPIRY).await;
+            presence.wait(is_on_stage, ReplyClaim::EXPIRY).await;
         } else if presence.is_busy(|_| true) && history.replies().next().is_some_and(|newest| !is_known(newest)) {
             presence.wait(|_| true, STOP_PATIENCE).await;
         } else {
@@ -72,10 +70,10 @@ impl SessionSearch<'_> {
     }
 
     /// A quotation that opens the history is read as a reply only if it is one of ours.
-    async fn find_folded(&self, messages: &[Message]) -> Result<(SentHistory, Option<Found>)> {
+    async fn find_folded(&self, messages: &[Message]) -> Result<(SentHistory, Option<SessionMatch>)> {
         if let Some(unfolded) = unfold(messages) {
             let (history, found) = self.find(&unfolded).await?;
-            let quotes_ours = |found: &Found| {
+            let quotes_ours = |found: &SessionMatch| {
                 let quoted = history.messages.first();
                 quoted.is_none_or(|quoted| {
                     found.session.tree(|tree| tree.upwards(found.anchor.node).any(|node| quoted.matches(node)))
@@ -89,7 +87,7 @@ impl SessionSearch<'_> {
     }
 
     /// Reads a history, and finds its place in this scope.
-    pub async fn find(&self, messages: &[Message]) -> Result<(SentHistory, Option<Found>)> {
+    pub async fn find(&self, messages: &[Message]) -> Result<(SentHistory, Option<SessionMatch>)> {
         let mut history = self.engine.compute(|| SentHistory::read(messages).in_parts(self.speakers)).await;
         let marked = match history.mark {
             Some((mark, _)) => self.open(mark.session).await?,
@@ -103,9 +101,9 @@ impl SessionSearch<'_> {
 
         let known = match (self.newest_known_reply(&history, marked.as_ref()).await?, marked) {
             (Some((_, found)), _) => Some(found),
-            (None, Some(session)) => {
-                history.mark.map(|(mark, covered)| Found { session, anchor: Anchor { node: mark.node, covered } })
-            }
+            (None, Some(session)) => history
+                .mark
+                .map(|(mark, covered)| SessionMatch { session, anchor: Anchor { node: mark.node, covered } }),
             (None, None) => self.unmarked_answer(&history).await?,
         };
         let found = match known {
@@ -159,21 +157,21 @@ impl SessionSearch<'_> {
         &self,
         history: &SentHistory,
         within: Option<&OpenSession>,
-    ) -> Result<Option<(Merit, Found)>> {
+    ) -> Result<Option<(Merit, SessionMatch)>> {
         let replies: Vec<_> = history.replies().collect();
         let (newest, older) = replies.split_at(replies.len().min(1));
-        let mut best: Option<(Merit, Found)> = None;
+        let mut best: Option<(Merit, SessionMatch)> = None;
         let mut looks_left = SECOND_LOOKS;
         for batch in [newest].into_iter().chain(older.chunks(BATCH)) {
             let is_worth_a_look = |index: &&usize| best.as_ref().is_none_or(|(merit, _)| merit.agreement <= **index);
             let limit = if best.is_some() { looks_left } else { BATCH };
             let batch: Vec<_> = batch.iter().filter(is_worth_a_look).take(limit).copied().collect();
-            for (index, filed) in batch.iter().zip(self.look_up(history, &batch, within).await?) {
+            for (index, indexed) in batch.iter().zip(self.look_up(history, &batch, within).await?) {
                 if best.is_some() && looks_left == 0 {
                     return Ok(best);
                 }
                 looks_left -= usize::from(best.is_some());
-                let found = self.best_of(history, *index, filed).await?;
+                let found = self.best_of(history, *index, indexed).await?;
                 best = found
                     .filter(|(merit, _)| best.as_ref().is_none_or(|(known, _)| merit.agreement > known.agreement))
                     .or(best);
@@ -182,13 +180,13 @@ impl SessionSearch<'_> {
         Ok(best)
     }
 
-    /// For each reply, the nodes that are filed under all of it, and those that are filed under its first words.
+    /// For each reply, the nodes that are indexed under all of it, and those that are indexed under its first words.
     async fn look_up(
         &self,
         history: &SentHistory,
         replies: &[usize],
         within: Option<&OpenSession>,
-    ) -> Result<Vec<[Filed; 2]>> {
+    ) -> Result<Vec<[Candidates; 2]>> {
         if replies.is_empty() {
             return Ok(Vec::new());
         }
@@ -198,13 +196,18 @@ impl SessionSearch<'_> {
             [reply.fingerprint(), opening(&reply.message).unwrap_or_default()].map(|key| self.scope.reply(key, context))
         };
         let lookups: Vec<_> = self.engine.compute(|| replies.iter().flat_map(lookups).collect()).await;
-        let filed = self.sessions.store.look_up(&lookups, within.map(|session| session.id)).await?;
-        Ok(filed.as_chunks().0.to_vec())
+        let indexed = self.sessions.store.look_up(&lookups, within.map(|session| session.id)).await?;
+        Ok(indexed.as_chunks().0.to_vec())
     }
 
-    async fn best_of(&self, history: &SentHistory, index: usize, filed: [Filed; 2]) -> Result<Option<(Merit, Found)>> {
-        let mut best: Option<(Merit, Found)> = None;
-        for candidates in filed {
+    async fn best_of(
+        &self,
+        history: &SentHistory,
+        index: usize,
+        indexed: [Candidates; 2],
+    ) -> Result<Option<(Merit, SessionMatch)>> {
+        let mut best: Option<(Merit, SessionMatch)> = None;
+        for candidates in indexed {
             for (id, node) in candidates {
                 let Some(session) = self.open(id).await? else { continue };
                 let Some(parent) = session.tree(|tree| tree.outline(node).map(|outline| outline.parent)) else {
@@ -219,7 +222,7 @@ impl SessionSearch<'_> {
                 merit.is_same_conversation =
                     self.conversation.is_some() && self.conversation == session.record().conversation;
                 if best.as_ref().is_none_or(|(known, _)| merit > *known) {
-                    best = Some((merit, Found { session, anchor }));
+                    best = Some((merit, SessionMatch { session, anchor }));
                 }
             }
             if best.is_some() {
@@ -230,7 +233,7 @@ impl SessionSearch<'_> {
     }
 
     /// With no mark and no known reply, the newest Session that gave this answer and has not gone another way since.
-    async fn unmarked_answer(&self, history: &SentHistory) -> Result<Option<Found>> {
+    async fn unmarked_answer(&self, history: &SentHistory) -> Result<Option<SessionMatch>> {
         let Some((identity, covered)) = history.unmarked_answer else { return Ok(None) };
         for (id, node) in self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat() {
             let Some(session) = self.open(id).await? else { continue };
@@ -244,15 +247,15 @@ impl SessionSearch<'_> {
                     .is_none_or(|first| first.parent == node && next.is_some_and(|next| next.matches(first)))
             });
             if goes_on_there {
-                return Ok(Some(Found { session, anchor: Anchor { node, covered } }));
+                return Ok(Some(SessionMatch { session, anchor: Anchor { node, covered } }));
             }
         }
         Ok(None)
     }
 
     /// Moves the anchor on to the newest reply that the player has only edited.
-    async fn past_rewritten_replies(&self, history: &SentHistory, found: Found) -> Result<Found> {
-        let Found { session, anchor } = found;
+    async fn past_rewritten_replies(&self, history: &SentHistory, found: SessionMatch) -> Result<SessionMatch> {
+        let SessionMatch { session, anchor } = found;
         // A mark says where a command was given, and nothing of whether the replies before it are still the same.
         let is_only_marked = history.mark.is_some_and(|(mark, covered)| {
             mark.kind != MarkKind::Resumed
@@ -269,18 +272,18 @@ impl SessionSearch<'_> {
                 self.engine.compute(|| session.tree(|tree| RewrittenReply::new(tree, history, known, index))).await;
             session.load_texts(&rewritten.wanted_texts()).await?;
             if let Some(anchor) = self.engine.compute(|| session.tree(|tree| rewritten.choose(tree))).await {
-                return Ok(Found { session, anchor });
+                return Ok(SessionMatch { session, anchor });
             }
         }
-        Ok(Found { session, anchor })
+        Ok(SessionMatch { session, anchor })
     }
 }
 
-/// The nodes that are filed under one key.
-type Filed = Vec<(SessionId, NodeId)>;
+/// The nodes that are indexed under one key.
+type Candidates = Vec<(SessionId, NodeId)>;
 
 /// Whether the last message up to the anchor is its node's.
-fn ends_with(tree: &crate::session::Tree, history: &SentHistory, anchor: Anchor) -> bool {
+fn ends_with(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
     history.messages[..anchor.covered]
         .last()
         .zip(tree.outline(anchor.node))

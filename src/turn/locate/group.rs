@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::NamedProfile;
-use super::find::{Found, SessionSearch};
+use super::LockedBranch;
+use super::find::{SessionMatch, SessionSearch};
+use crate::ambient;
+use crate::chat::{Dice, Node};
 use crate::content::Role;
+use crate::live::{Branch, Engine, Result, Sessions};
 use crate::session::parts::{Speakers, labels_in};
-use crate::session::{Graft, ScopeHash, SentHistory};
-use crate::turn::round::speakers_after;
-use crate::turn::{Branch, Engine, Request, Result, Sessions};
+use crate::session::{Graft, ScopeHash, SentHistory, choose_speakers};
+use crate::turn::{NamedProfile, Request};
 
 /// Reads a request's history and finds its place.
 ///
@@ -20,7 +22,7 @@ pub async fn find_by_parts(
     scope: ScopeHash,
     sessions: &Sessions,
     engine: &Engine,
-) -> Result<(SentHistory, Option<Found>)> {
+) -> Result<(SentHistory, Option<SessionMatch>)> {
     let messages = &request.chat.messages;
     let may_be_group = named.profile.as_ref().is_none_or(|profile| profile.is_group());
     let labels = if may_be_group { engine.compute(|| labels_in(messages)).await } else { Speakers::new() };
@@ -72,4 +74,25 @@ pub async fn grow(
     branch.hand_to(speakers.first().map(|first| &**first)).await?;
     branch.grow(last, engine).await?;
     Ok(Some(speakers))
+}
+
+/// Who is to speak at a branch's tip: whoever was interrupted there, or else those whom the group's order picks.
+pub fn speakers_at_tip(LockedBranch { branch, options, .. }: &LockedBranch) -> Vec<Arc<str>> {
+    let mut history = branch.history();
+    if options.continued.is_some() || history.last().is_some_and(|last| last.message.role == Role::Tool) {
+        let last_reply = history.iter().rfind(|node| node.message.role == Role::Assistant);
+        let speaker =
+            last_reply.and_then(|reply| reply.speaker.as_ref()).or(branch.cast.game().vocabulary.members.first());
+        return Vec::from_iter(speaker.cloned());
+    }
+    let line = history.pop_if(|last| last.message.role == Role::User);
+    speakers_after(branch, &history, line.as_ref().map_or("", |line| &line.message.text))
+}
+
+/// Those whom the group's order picks to answer `line`.
+fn speakers_after(branch: &Branch, history: &[Arc<Node>], line: &str) -> Vec<Arc<str>> {
+    let cast = branch.cast.content();
+    let mut dice = Dice::new(ambient::moment().seed, "speakers");
+    let chosen = choose_speakers(&cast.troupe, cast.settings.group, history, line, &mut dice);
+    chosen.into_iter().map(|index| Arc::clone(&branch.cast.game().vocabulary.members[index])).collect()
 }

@@ -1,11 +1,13 @@
 //! What a client has missed, or should know about where its request has landed.
 
-use crate::chat::{NodeOrigin, Outline};
+use crate::chat::{NodeOrigin, Outline, STAT_DATA};
 use crate::content::Role;
+use crate::live::{Branch, Engine};
 use crate::reply::disarm_embeds;
 use crate::session::additions::{self, MarkKind};
 use crate::session::{Graft, PathNode, told};
-use crate::turn::{Branch, Engine};
+use crate::store::NewNode;
+use crate::turn::with_mark;
 
 /// How many of the stage's messages a client is shown at once.
 const MAX_QUOTED: usize = 20;
@@ -17,7 +19,7 @@ pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine)
         let last = greetings.last().map(|last| last.outline.id).unwrap_or_default();
         // With no mark, only a quotation sets a group's greetings apart from the parts below them.
         let is_quoted = branch.cast.content().is_group() && !branch.cast.content().settings.marks;
-        return branch.marked(&if is_quoted { as_quotation(&greeting) } else { greeting }, MarkKind::Preface, last)
+        return with_mark(branch, &if is_quoted { as_quotation(&greeting) } else { greeting }, MarkKind::Preface, last)
             + "\n\n";
     }
     let last_seen = branch.path.iter().rposition(|step| step.outline.is_seen_reply());
@@ -26,7 +28,7 @@ pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine)
         return String::new();
     }
     let quotation = engine.compute(|| quote(branch, since)).await;
-    branch.marked(&disarm_embeds(&quotation), MarkKind::Missed, branch.tip()) + "\n\n"
+    with_mark(branch, &disarm_embeds(&quotation), MarkKind::Missed, branch.tip()) + "\n\n"
 }
 
 fn quote(branch: &Branch, since: &[PathNode]) -> String {
@@ -75,11 +77,10 @@ pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<String
 /// Whether a new Session is a game that adopted replies whose updates it cannot know.
 pub fn began_afresh(branch: &Branch) -> bool {
     let adopted_reply = |step: &PathNode| step.outline.role == Role::Assistant;
-    let opening = branch.pending.nodes.iter().take(2);
-    let has_changed = |node: &&crate::store::NewNode| {
-        node.changes.iter().any(|change| change.path().iter().any(|key| key == crate::chat::STAT_DATA))
-    };
+    let opening = branch.new_nodes().iter().take(2);
+    let has_changed =
+        |node: &&NewNode| node.changes.iter().any(|change| change.path().iter().any(|key| key == STAT_DATA));
     branch.state.variables.stat_data().is_some()
         && branch.path.iter().skip(1).any(adopted_reply)
-        && branch.pending.nodes.iter().filter(has_changed).count() == opening.filter(has_changed).count()
+        && branch.new_nodes().iter().filter(has_changed).count() == opening.filter(has_changed).count()
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::NamedProfile;
-use super::find::{Found, SessionSearch};
-use crate::chat::{Lineage, Node, NodeId, Outline, State};
+use super::find::{SessionMatch, SessionSearch};
+use crate::chat::{Node, NodeId, State};
+use crate::live::{Branch, ClientView, Engine, Result, Sessions};
 use crate::session::Anchor;
 use crate::session::parts::Speakers;
-use crate::turn::{Branch, Engine, Request, Result, Sessions};
+use crate::turn::{NamedProfile, Request};
 
 /// If another profile of the card knows more than `covered` messages of the history, copies that branch into a new Session.
 pub async fn from_other_profile(
@@ -17,7 +17,7 @@ pub async fn from_other_profile(
     covered: usize,
     sessions: &Sessions,
     engine: &Engine,
-) -> Result<Option<Found>> {
+) -> Result<Option<SessionMatch>> {
     let NamedProfile { name, profile: Some(profile), .. } = named else { return Ok(None) };
     let mut best = None;
     for other in named.library.profiles_of_same_card(name).await? {
@@ -43,18 +43,18 @@ pub async fn from_other_profile(
             best = Some((merit, found));
         }
     }
-    let Some((_, Found { session: old, anchor })) = best else { return Ok(None) };
+    let Some((_, SessionMatch { session: old, anchor })) = best else { return Ok(None) };
 
     let last = old.tree(|tree| tree.stage_turns_after(anchor.node).last().map_or(anchor.node, |last| last.id));
     let source = Branch::at(&old, last).await?;
     let cast = sessions.casts.pin_for_chat(&named.library, profile, source.cast.chat_setup()).await?;
-    let lock = sessions.begin(request.founder(name)).lock_new().await;
+    let lock = sessions.begin(request.owner(name)).lock_new().await;
     let mut copy = Branch::begin(lock.session.clone(), cast, engine).await?;
     let ids = copy_path(&source, &mut copy).await?;
     copy.select();
     copy.commit(&lock).await?;
     let node = ids.get(&anchor.node).copied().unwrap_or_default();
-    Ok(Some(Found { session: copy.session, anchor: Anchor { node, ..anchor } }))
+    Ok(Some(SessionMatch { session: copy.session, anchor: Anchor { node, ..anchor } }))
 }
 
 /// Makes each node again, with its state under the copy's cast. Gives the new id of each.
@@ -66,11 +66,11 @@ async fn copy_path(source: &Branch, copy: &mut Branch) -> Result<BTreeMap<NodeId
         let id = copy.session.presence.reserve_node();
         ids.insert(step.outline.id, id);
         texts.insert(step.node.id, id);
-        let mut state = crate::turn::commands::under_cast(source.session.latest_state(step.outline.id).await?, &fresh);
+        let mut state = source.session.latest_state(step.outline.id).await?.under_cast(&fresh);
         renumber_rewrites(&mut state, &texts);
         // The calls to the model stay with the Session that made them.
-        let node = Node { turn: None, ..Node::clone(&step.node) };
-        copy.push(Outline { id, lineage: Lineage::Own, ..step.outline }, node, state);
+        let node = Node { id, turn: None, ..Node::clone(&step.node) };
+        copy.push(node, ClientView::of(&step.outline), state);
     }
     Ok(ids)
 }

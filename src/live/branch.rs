@@ -1,0 +1,274 @@
+//! A place in a Session's tree, and what is being added there. Nothing is stored until `commit`.
+
+use std::sync::Arc;
+
+use super::{Engine, OpenSession, Result, SessionError, TurnSource, WriteLock};
+use crate::ambient;
+use crate::cast::LoadedCast;
+use crate::chat::{
+    Amendment, Carryover, Change, Fingerprint, Lineage, Node, NodeId, NodeOrigin, Outline, State, StateRef,
+};
+use crate::content::CastEdit;
+use crate::reply::client_copy;
+use crate::session::fingerprint::{digest, opening};
+use crate::session::{Lookup, PathNode, told, told_nodes};
+use crate::state::open_session;
+use crate::store::{Commit, NewNode};
+use crate::text::{Expander, Scene};
+
+/// The path to one node, its *tip*, with the state and cast there.
+#[derive(Clone)]
+pub struct Branch {
+    pub session: OpenSession,
+    pub cast: Arc<LoadedCast>,
+    /// From below the root down to the tip.
+    pub path: Vec<PathNode>,
+    pub state: State,
+    /// Where `state` is kept.
+    pub at: StateRef,
+    pending: Commit,
+}
+
+/// How a message stands with the chat client: whether the client has seen it, and how it is recognised if it comes back.
+#[derive(Clone, Copy)]
+pub struct ClientView {
+    /// A message that was made on the stage is unseen.
+    pub source: TurnSource,
+    /// Of the message as the client holds it.
+    pub fingerprint: Fingerprint,
+    /// Of the exact text that the client holds, if that is not the node's own.
+    pub digest: Option<Fingerprint>,
+    /// A hash of how the client that asked for it names itself.
+    pub device: Option<u32>,
+}
+
+impl ClientView {
+    /// Returns the view of a message that is recognised by `fingerprint`.
+    pub fn new(source: TurnSource, fingerprint: Fingerprint) -> Self {
+        Self { source, fingerprint, digest: None, device: None }
+    }
+
+    /// Returns the view of a node that no client will send back.
+    pub fn without_message(source: TurnSource) -> Self {
+        Self::new(source, Fingerprint::default())
+    }
+
+    /// Returns the view that a stored node was made with.
+    pub fn of(outline: &Outline) -> Self {
+        let source = if outline.unseen { TurnSource::Stage } else { TurnSource::Client };
+        let digest = Some(outline.digest).filter(|digest| *digest != Fingerprint::default());
+        Self { source, fingerprint: outline.fingerprint, digest, device: outline.device }
+    }
+}
+
+impl Branch {
+    /// The root of a new Session.
+    pub async fn begin(session: OpenSession, cast: Arc<LoadedCast>, engine: &Engine) -> Result<Self> {
+        let carryover = Carryover { seed: ambient::random() as u32, ..Carryover::default() };
+        let blank = State { cast: cast.hash.clone(), carryover: carryover.into(), ..State::default() };
+        let scene = Scene::between_turns(&[], ambient::moment());
+        let opened = engine.pass(&cast, |sandbox| open_session(cast.game(), sandbox, scene, &blank)).await?;
+
+        let pending = Commit { record: Some(session.record().clone()), ..Commit::default() };
+        let mut branch =
+            Self { session, cast, path: Vec::new(), state: State::default(), at: StateRef::default(), pending };
+        let state = branch.with_edits(opened.state, opened.edits).await?;
+        let root = Node { problems: opened.problems, ..Node::default() };
+        branch.push(root, ClientView::without_message(TurnSource::Client), state);
+        // The root has no message, so it is on no path.
+        branch.path.clear();
+        Ok(branch)
+    }
+
+    /// At a stored node, with all its amendments.
+    pub async fn at(session: &OpenSession, node: NodeId) -> Result<Self> {
+        let at = session
+            .tree(|tree| tree.outline(node).map(|_| tree.latest(node)))
+            .ok_or(SessionError::NotFound("message"))?;
+        let path = session.nodes(|tree| tree.path(node)).await?;
+        let state = session.state(at).await?;
+        let cast = session.casts().load(&state.cast).await?;
+        let pending = Commit { expected: vec![at], ..Commit::default() };
+        Ok(Self { session: session.clone(), cast, path, state, at, pending })
+    }
+
+    /// At the Session's head, which is where the player is.
+    pub async fn at_head(session: &OpenSession) -> Result<Self> {
+        Self::at(session, session.head()).await
+    }
+
+    /// The last node of the path.
+    pub fn tip(&self) -> NodeId {
+        self.path.last().map_or(NodeId::ROOT, |last| last.outline.id)
+    }
+
+    /// The story so far, as the player has it.
+    pub fn story(&self) -> Vec<PathNode> {
+        told(&self.path, &self.state)
+    }
+
+    /// The story so far, as the model and scripts get it.
+    pub fn history(&self) -> Vec<Arc<Node>> {
+        history_of(&self.path, &self.state)
+    }
+
+    /// Runs work that expands macros at the tip, with the variables of `state`.
+    pub fn with_expander<T>(&self, state: &State, work: impl FnOnce(&mut Expander) -> T) -> T {
+        let history = self.history();
+        let scene = Scene::between_turns(&history, ambient::moment());
+        work(&mut Expander::new(&self.cast.game().vocabulary, scene, state))
+    }
+
+    /// A stored text as a chat client is shown it.
+    pub fn client_copy(&self, text: &str, state: &State) -> String {
+        self.with_expander(state, |expander| {
+            client_copy(text, self.cast.held_tags(state), &self.cast.game().rules, expander)
+        })
+    }
+
+    /// Goes on from a state that is stored elsewhere in the tree.
+    pub async fn switch_to(&mut self, at: StateRef) -> Result<()> {
+        if at != self.at {
+            self.state = self.session.state(at).await?;
+            self.at = at;
+        }
+        self.load_cast().await
+    }
+
+    /// Makes `cast` the one that the state names.
+    pub async fn load_cast(&mut self) -> Result<()> {
+        if self.state.cast != self.cast.hash {
+            self.cast =
+                self.session.casts().load_for(&self.state.cast, self.cast.speaker().map(|name| &**name)).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes on the cast that a member of the group speaks with or, with None, the one for between replies.
+    pub async fn hand_to(&mut self, speaker: Option<&str>) -> Result<()> {
+        if self.cast.content().is_group() {
+            self.cast = self.session.casts().load_for(&self.cast.hash, speaker).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives `state` with the cast that scripts' edits make of this branch's, and takes that cast on.
+    pub async fn with_edits(&mut self, state: State, edits: Vec<CastEdit>) -> Result<State> {
+        if edits.is_empty() {
+            return Ok(state);
+        }
+        let speaker = self.cast.speaker().cloned();
+        self.cast = self.session.casts().edited(&self.cast, edits).await?;
+        self.hand_to(speaker.as_deref()).await?;
+        Ok(State { cast: self.cast.hash.clone(), ..state })
+    }
+
+    /// Adds a node below the tip, under the id that was reserved for it or else a new one. `state` is the one after it.
+    pub fn push(&mut self, node: Node, view: ClientView, state: State) {
+        let changes = state.changes_since(&self.state);
+        self.append(node, view, Lineage::Own, self.at, changes);
+        self.state = state;
+    }
+
+    /// Adds a node below the tip that has the state at `base`. That state is not loaded.
+    pub fn push_inheriting(&mut self, node: Node, view: ClientView, base: StateRef) {
+        self.append(node, view, Lineage::Inherited, base, Vec::new());
+    }
+
+    /// Adds a copy of a stored node below the tip. Its state, which is not loaded, is the original's latest.
+    pub fn push_copy(&mut self, known: &PathNode) {
+        let outline = Outline {
+            id: self.session.presence.reserve_node(),
+            parent: self.tip(),
+            made_ms: ambient::now_ms(),
+            lineage: Lineage::Copied(known.outline.original()),
+            base: self.session.tree(|tree| tree.latest(known.outline.id)),
+            ..known.outline
+        };
+        self.add(NewNode { outline, node: Arc::clone(&known.node), changes: Vec::new() });
+    }
+
+    fn append(&mut self, node: Node, view: ClientView, lineage: Lineage, base: StateRef, changes: Vec<Change>) {
+        let id = if node.id == NodeId::ROOT { self.session.presence.reserve_node() } else { node.id };
+        let made_ms = if node.made_ms == 0 { ambient::now_ms() } else { node.made_ms };
+        let outline = Outline {
+            id,
+            parent: self.tip(),
+            made_ms,
+            role: node.message.role,
+            origin: node.origin,
+            lineage,
+            fingerprint: view.fingerprint,
+            digest: view.digest.unwrap_or_else(|| digest(&node.message)),
+            unseen: view.source == TurnSource::Stage,
+            is_turn: node.turn.is_some(),
+            device: view.device,
+            base,
+        };
+        self.add(NewNode { outline, node: Node { id, made_ms, ..node }.into(), changes });
+    }
+
+    fn add(&mut self, new: NewNode) {
+        let lookups = self.lookups_of(&new);
+        self.pending.lookups.extend(lookups.into_iter().map(|lookup| (new.outline.id, lookup)));
+        self.path.push(PathNode { outline: new.outline, node: Arc::clone(&new.node) });
+        self.at = StateRef::unamended(new.outline.id);
+        self.pending.nodes.push(new);
+    }
+
+    /// The index entries by which a later request can find a reply: by all of it, or by how it begins if it was stopped.
+    ///
+    /// Stage turns get none, as no client has seen them. Nor does a chat's opening message, which is the same in many.
+    fn lookups_of(&self, NewNode { outline, node, .. }: &NewNode) -> Vec<Lookup> {
+        let is_greeting = matches!(outline.origin, NodeOrigin::Greeting(_));
+        let is_opening = (outline.parent == NodeId::ROOT || is_greeting) && !outline.is_turn;
+        if !outline.is_seen_reply() || is_opening {
+            return Vec::new();
+        }
+        let context = self.path.last().map(|parent| parent.outline.fingerprint).unwrap_or_default();
+        let beginning = if outline.is_turn && outline.original() == outline.id { opening(&node.message) } else { None };
+        let scope = self.session.record().scope;
+        [outline.fingerprint].into_iter().chain(beginning).map(|key| scope.reply(key, context)).collect()
+    }
+
+    /// Makes `state` the tip's, as an amendment made by `by`. Nodes below the tip keep theirs. Gives whether it differs.
+    pub fn amend(&mut self, by: &str, state: State) -> Result<bool> {
+        state.variables.check().map_err(|problem| SessionError::TooLarge(problem.into()))?;
+        let changes = state.changes_since(&self.state);
+        if changes.is_empty() {
+            return Ok(false);
+        }
+        self.at.amendments += 1;
+        self.pending.amendments.push((self.at, Amendment { made_ms: ambient::now_ms(), by: by.into(), changes }));
+        self.state = state;
+        Ok(true)
+    }
+
+    /// Makes the tip the Session's head, once committed.
+    pub fn select(&mut self) {
+        if self.session.head() != self.tip() {
+            self.pending.head = Some(self.tip());
+        }
+    }
+
+    /// Returns the nodes that have been added and are not stored yet, oldest first.
+    pub fn new_nodes(&self) -> &[NewNode] {
+        &self.pending.nodes
+    }
+
+    /// Lets a later request find the tip by this entry of the index, once committed.
+    pub fn index_tip(&mut self, lookup: Lookup) {
+        self.pending.lookups.push((self.tip(), lookup));
+    }
+
+    /// Stores what has been added, all or none.
+    pub async fn commit(&mut self, lock: &WriteLock) -> Result<()> {
+        let commit = std::mem::replace(&mut self.pending, Commit { expected: vec![self.at], ..Commit::default() });
+        if commit.is_empty() { Ok(()) } else { lock.commit(commit, self.at, &self.state).await }
+    }
+}
+
+/// The messages of a path that the model and scripts get.
+pub fn history_of(path: &[PathNode], state: &State) -> Vec<Arc<Node>> {
+    told_nodes(path, state).map(|(_, node)| node).filter(|node| !node.hidden).collect()
+}

@@ -1,0 +1,44 @@
+//! Why a Session could not be read or changed.
+
+use crate::library::LibraryError;
+use crate::sandbox::SandboxDown;
+use crate::state::HandError;
+use crate::store::StoreError;
+
+/// What work on a Session returns.
+pub type Result<T> = std::result::Result<T, SessionError>;
+
+/// A failure of work on a Session. Its text is for whoever asked for the work.
+#[derive(Debug, thiserror::Error)]
+pub enum SessionError {
+    #[error("{0}")]
+    BadRequest(String),
+    /// The card's schema does not allow a change that was made by hand.
+    #[error("nothing was changed: {0}")]
+    Disallowed(String),
+    #[error("there is no such {0}")]
+    NotFound(&'static str),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("the proxy has more turns waiting than it can take; try again in a few seconds")]
+    Overloaded,
+    #[error("another program changed this Session at the same moment, so nothing was stored; try again")]
+    Outdated,
+    #[error(transparent)]
+    Sandbox(#[from] SandboxDown),
+    #[error(transparent)]
+    Library(#[from] LibraryError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("the Session's stored state is damaged; restore a backup, or start a new chat")]
+    Damaged,
+}
+
+impl From<HandError> for SessionError {
+    fn from(error: HandError) -> Self {
+        match error {
+            HandError::Refused(reason) => Self::Disallowed(reason),
+            HandError::Sandbox(error) => error.into(),
+        }
+    }
+}

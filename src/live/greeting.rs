@@ -1,0 +1,132 @@
+//! Opening a story with its greeting, or with one from each member of a group.
+
+use std::sync::Arc;
+
+use super::{Branch, ClientView, Engine, Result, TurnSource};
+use crate::ambient;
+use crate::chat::{Message, Node, NodeId, NodeOrigin, State};
+use crate::content::Role;
+use crate::session::fingerprint::{fingerprint, resemblance};
+use crate::session::parts::{PART_BREAK, label};
+use crate::session::{Sent, additions};
+use crate::state::{Settled, Stored, is_clash, settle};
+use crate::text::{Scene, Template};
+
+/// The resemblance from which a text counts as a greeting that was edited, or whose dice fell otherwise.
+const EDITED_GREETING: f64 = 0.8;
+
+/// One of the card's greetings, settled at a branch's tip.
+struct SettledGreeting {
+    index: usize,
+    settled: Settled,
+    /// The client's copy.
+    shown: String,
+}
+
+impl Branch {
+    /// If the text is one of the card's greetings, adds it with that greeting's variables. Gives whether it is.
+    pub async fn adopt_greeting(&mut self, sent: &Sent, engine: &Engine) -> Result<bool> {
+        let likeliest = engine.compute(|| self.likeliest_greeting(&sent.message)).await;
+        let Some(index) = likeliest else { return Ok(false) };
+        let Some(mut greeting) = self.settle_greeting(index, &[], engine).await? else { return Ok(false) };
+        if sent.fingerprint() != fingerprint(&reply(&greeting.shown)) {
+            if resemblance(&sent.message, &Node { message: reply(&greeting.settled.text), ..Node::default() })
+                < EDITED_GREETING
+            {
+                return Ok(false);
+            }
+            if *sent.message.text != *greeting.settled.text {
+                greeting.settled.text = sent.message.text.bare();
+            }
+            greeting.shown = sent.message.text.to_string();
+        }
+        self.push_greeting(greeting, TurnSource::Client).await?;
+        Ok(true)
+    }
+
+    fn likeliest_greeting(&self, message: &Message) -> Option<usize> {
+        let names = &self.cast.game().vocabulary;
+        let likeness = |text: &String| {
+            let filled = Template::fill_names(text, &names.character, &names.user);
+            resemblance(message, &Node { message: reply(&filled), ..Node::default() })
+        };
+        let scored = self.cast.content().card.greetings.iter().map(likeness).enumerate().rev();
+        scored.max_by(|left, right| left.1.total_cmp(&right.1)).map(|(index, _)| index)
+    }
+
+    /// None if the card has no such greeting. `earlier` are those of the members before this one.
+    async fn settle_greeting(
+        &self,
+        index: usize,
+        earlier: &[Arc<Node>],
+        engine: &Engine,
+    ) -> Result<Option<SettledGreeting>> {
+        let Some(text) = self.cast.content().card.greetings.get(index) else { return Ok(None) };
+        let scene = Scene::between_turns(earlier, ambient::moment());
+        let before = State { cast: self.cast.hash.clone(), ..self.state.clone() };
+        let work = |sandbox: &_| {
+            let settled = settle(self.cast.game(), sandbox, scene, &before, text, Stored::Greeting(index))?;
+            Ok(Some(SettledGreeting { index, shown: self.client_copy(&settled.text, &settled.state), settled }))
+        };
+        engine.pass(&self.cast, work).await
+    }
+
+    /// Adds a greeting below the tip, and gives the client's copy.
+    async fn push_greeting(&mut self, greeting: SettledGreeting, source: TurnSource) -> Result<String> {
+        let SettledGreeting { index, settled, shown } = greeting;
+        let state = self.with_edits(settled.state, settled.edits).await?;
+        let node = Node {
+            origin: NodeOrigin::Greeting(index),
+            speaker: self.cast.speaker().cloned(),
+            message: reply(&settled.text),
+            problems: settled.problems,
+            ..Node::default()
+        };
+        self.push(node, ClientView::new(source, fingerprint(&reply(&shown))), state);
+        Ok(shown)
+    }
+
+    /// Adds greeting `index` below the tip, and gives the client's copy. None if there is no such greeting.
+    ///
+    /// In a group each member greets, with its first greeting if it has too few.
+    pub async fn open_with(&mut self, index: usize, source: TurnSource, engine: &Engine) -> Result<Option<String>> {
+        let cast = Arc::clone(&self.cast);
+        if index >= cast.content().greeting_count() {
+            return Ok(None);
+        }
+        if !cast.content().is_group() {
+            let Some(greeting) = self.settle_greeting(index, &[], engine).await? else { return Ok(None) };
+            return self.push_greeting(greeting, source).await.map(Some);
+        }
+        let mut earlier = Vec::new();
+        let mut parts = Vec::new();
+        for member in cast.content().troupe.members.iter().filter(|member| !member.greetings.is_empty()) {
+            self.hand_to(Some(&member.name)).await?;
+            let own = if index < member.greetings.len() { index } else { 0 };
+            let Some(greeting) = self.settle_greeting(own, &earlier, engine).await? else { continue };
+            parts.push(label(&member.name) + self.push_greeting(greeting, source).await?.trim());
+            earlier.extend(self.path.last().map(|last| Arc::clone(&last.node)));
+        }
+        self.hand_to(None).await?;
+        Ok(Some(parts.join(PART_BREAK)))
+    }
+
+    /// Opens a story that has no message yet with the first greeting. Gives the client's copy, if it did.
+    pub async fn greet(&mut self, source: TurnSource, engine: &Engine) -> Result<Option<String>> {
+        if self.tip() != NodeId::ROOT {
+            return Ok(None);
+        }
+        self.open_with(0, source, engine).await
+    }
+
+    /// For a Session that is just beginning, a word on each variable that two members begin with different values.
+    pub fn clashes(&self) -> Vec<String> {
+        let root = self.new_nodes().first().filter(|first| first.outline.id == NodeId::ROOT);
+        let problems = root.into_iter().flat_map(|root| &root.node.problems);
+        problems.filter(|problem| is_clash(&problem.piece)).map(|problem| additions::plain(&problem.detail)).collect()
+    }
+}
+
+fn reply(text: &str) -> Message {
+    Message::new(Role::Assistant, text)
+}

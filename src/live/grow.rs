@@ -1,0 +1,114 @@
+//! Making the nodes of messages that a graft has planned.
+
+use super::{Branch, ClientView, Engine, Result, TurnSource};
+use crate::ambient;
+use crate::chat::{Message, Node, NodeOrigin, StateRef};
+use crate::content::Role;
+use crate::session::fingerprint::{cut_like, is_beginning_of};
+use crate::session::{GraftStep, Sent};
+use crate::state::{Settled, settle_in_order};
+use crate::text::{Scene, without_reasoning};
+
+impl Branch {
+    /// Makes a graft's nodes below the tip.
+    pub async fn grow(&mut self, steps: &[GraftStep<'_>], engine: &Engine) -> Result<()> {
+        let is_new = |step: &GraftStep| matches!(step, GraftStep::Adopt(_));
+        for run in steps.chunk_by(|left, right| is_new(left) == is_new(right)) {
+            let adopted: Vec<_> = run.iter().filter_map(|step| step.adopted()).collect();
+            if adopted.is_empty() {
+                self.carry_over(run).await?;
+            } else {
+                self.adopt(&adopted, engine).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes copies and edits. Only the last one's state is needed.
+    async fn carry_over(&mut self, steps: &[GraftStep<'_>]) -> Result<()> {
+        let known =
+            self.session.nodes(|tree| steps.iter().filter_map(|step| tree.outline(step.known()?)).collect()).await?;
+        let mut base = StateRef::default();
+        for (step, known) in steps.iter().zip(&known) {
+            base = self.session.tree(|tree| tree.latest(known.outline.id));
+            match step {
+                GraftStep::Edit(sent, _) => {
+                    let view = ClientView::new(TurnSource::Client, sent.fingerprint());
+                    self.push_inheriting(edited(&sent.message, &known.node), view, base);
+                }
+                _ => self.push_copy(known),
+            }
+        }
+        self.state = self.session.state(base).await?;
+        self.load_cast().await
+    }
+
+    async fn adopt(&mut self, mut sent: &[&Sent], engine: &Engine) -> Result<()> {
+        if let [first, rest @ ..] = sent
+            && self.path.is_empty()
+            && first.role() == Role::Assistant
+            && self.adopt_greeting(first, engine).await?
+        {
+            sent = rest;
+        }
+        let stored = |sent: &&Sent| {
+            let text = if sent.role() == Role::Assistant {
+                without_reasoning(&sent.message.text)
+            } else {
+                (*sent.message.text).into()
+            };
+            let node = Node { message: sent.message.with_text(text), speaker: sent.speaker.clone(), ..Node::default() };
+            (node, ClientView::new(TurnSource::Client, sent.fingerprint()))
+        };
+        self.push_messages(&sent.iter().map(stored).collect::<Vec<_>>(), engine).await
+    }
+
+    /// Settles messages in order, and adds them below the tip.
+    pub async fn push_messages(&mut self, mut messages: &[(Node, ClientView)], engine: &Engine) -> Result<()> {
+        while !messages.is_empty() {
+            let all = self.settle_messages(messages.iter().map(|(node, _)| &node.message).collect(), engine).await?;
+            let (done, rest) = messages.split_at(all.len());
+            for ((node, view), settled) in done.iter().zip(all) {
+                let state = self.with_edits(settled.state, settled.edits).await?;
+                let message = node.message.with_text(settled.text);
+                self.push(Node { message, problems: settled.problems, ..node.clone() }, *view, state);
+            }
+            messages = rest;
+        }
+        Ok(())
+    }
+
+    /// What the first of these messages, and as many more as go with one cast, would do below the tip.
+    pub async fn settle_messages(&self, messages: Vec<&Message>, engine: &Engine) -> Result<Vec<Settled>> {
+        let history = self.history();
+        let scene = Scene::between_turns(&history, ambient::moment());
+        Ok(engine
+            .pass(&self.cast, |sandbox| settle_in_order(self.cast.game(), sandbox, scene, &self.state, &messages))
+            .await?)
+    }
+}
+
+/// The node for the client's version of a reply.
+fn edited(sent: &Message, old: &Node) -> Node {
+    let mut node = Node {
+        origin: NodeOrigin::Edited,
+        message: sent.with_text(without_reasoning(&sent.text)),
+        speaker: old.speaker.clone(),
+        hidden: old.hidden,
+        lore: old.lore.clone(),
+        macro_writes: old.macro_writes.clone(),
+        ..Node::default()
+    };
+    match old.origin {
+        NodeOrigin::Greeting(_) => node.origin = old.origin,
+        // The client stopped listening sooner than we stopped sending, which is no edit.
+        NodeOrigin::Unfinished if is_beginning_of(sent, old) => {
+            let (kept, beyond) = cut_like(&old.message.text, sent);
+            node.origin = old.origin;
+            node.message = sent.with_text(kept);
+            node.unreached_updates = beyond + &old.unreached_updates;
+        }
+        _ => {}
+    }
+    node
+}

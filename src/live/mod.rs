@@ -1,0 +1,20 @@
+//! Sessions that are open: their branches, locks, amendments and presence, and the admission of work on them.
+
+mod amend;
+mod branch;
+mod engine;
+mod error;
+mod greeting;
+mod grow;
+mod sessions;
+mod swipes;
+mod totals;
+
+pub use branch::{Branch, ClientView, history_of};
+pub use engine::{Admission, Engine};
+pub use error::{Result, SessionError};
+pub use sessions::{
+    OpenSession, Presence, ReplicaLink, ReplyClaim, ReplyDraft, SessionOwner, Sessions, StageLinks, TurnSource,
+    WriteLock,
+};
+pub use totals::Totals;

@@ -1,0 +1,59 @@
+//! The links to a Session's stage and to its messages' embeds, and the tokens in them.
+
+use subtle::ConstantTimeEq;
+
+use super::{OpenSession, Sessions};
+use crate::chat::{NodeId, SessionId};
+use crate::live::{Result, SessionError};
+
+const DEAD_LINK: SessionError = SessionError::NotFound("Session");
+/// In hexadecimal digits.
+const EMBED_SECRET_LENGTH: usize = 32;
+
+/// Makes links to the side port, from the URLs that tokens are appended to.
+pub struct StageLinks {
+    pub stages: String,
+    pub embeds: String,
+}
+
+impl StageLinks {
+    /// Whoever has this link can play the Session.
+    pub fn of(&self, session: &OpenSession) -> String {
+        format!("{}{}{}", self.stages, session.id, session.record().stage_token)
+    }
+
+    /// Whoever has this link can read one message and its state.
+    pub fn embed(&self, session: &OpenSession, node: NodeId) -> String {
+        format!("{}{}{}-{}", self.embeds, session.id, embed_secret(session, node), node.0)
+    }
+}
+
+impl Sessions {
+    /// The Session that a stage link opens.
+    pub async fn by_stage_token(&self, token: &str) -> Result<OpenSession> {
+        let (id, secret) = token.split_at_checked(SessionId::DIGITS).ok_or(DEAD_LINK)?;
+        let session = self.by_id(id).await?;
+        check_secret(secret, &session.record().stage_token)?;
+        Ok(session)
+    }
+
+    /// The Session and the message that an embed's link shows.
+    pub async fn by_embed_token(&self, token: &str) -> Result<(OpenSession, NodeId)> {
+        let (id, rest) = token.split_at_checked(SessionId::DIGITS).ok_or(DEAD_LINK)?;
+        let (secret, node) = rest.split_once('-').ok_or(DEAD_LINK)?;
+        let node = NodeId(node.parse().map_err(|_| DEAD_LINK)?);
+        let session = self.by_id(id).await?;
+        check_secret(secret, &embed_secret(&session, node))?;
+        Ok((session, node))
+    }
+}
+
+/// Derived from the stage's token, so it needs no storing and ends with it, but cannot lead back to it.
+fn embed_secret(session: &OpenSession, node: NodeId) -> String {
+    let key = blake3::derive_key("agentrp-proxy embed", session.record().stage_token.as_bytes());
+    blake3::keyed_hash(&key, &node.0.to_le_bytes()).to_hex()[..EMBED_SECRET_LENGTH].into()
+}
+
+fn check_secret(given: &str, wanted: &str) -> Result<()> {
+    if bool::from(given.as_bytes().ct_eq(wanted.as_bytes())) { Ok(()) } else { Err(DEAD_LINK) }
+}

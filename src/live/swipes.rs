@@ -1,0 +1,96 @@
+//! Replacing the story's last message, and moving among the versions that this makes.
+//!
+//! A client may hold any reply on the path, so the stage only ever adds below it. To replace the last message it first
+//! adds a retraction.
+
+use std::sync::Arc;
+
+use super::{Branch, ClientView, Result, SessionError, TurnSource};
+use crate::chat::{Node, NodeId, NodeOrigin, Outline, State};
+use crate::content::Role;
+use crate::session::{PathNode, Tree};
+
+impl Branch {
+    /// The versions of a reply, oldest first: its siblings, and those of any reply that was taken back to make way for it.
+    pub fn swipes_of(&self, reply: NodeId) -> Vec<NodeId> {
+        self.session.tree(|tree| {
+            let mut swipes: Vec<_> = swipes(tree, reply).into_iter().map(Outline::original).collect();
+            swipes.sort();
+            swipes.dedup();
+            swipes
+        })
+    }
+
+    /// Takes back the story's last message. The state is the one before it, with the cast and rewrites of now.
+    pub async fn retract(&mut self, last: &PathNode) -> Result<()> {
+        let now = self.state.clone();
+        let before =
+            self.session.tree(|tree| tree.outline(tree.forebear(last.outline.id)).map(|forebear| forebear.base));
+        self.switch_to(before.ok_or(SessionError::Damaged)?).await?;
+        let mut state = State { cast: now.cast, ..self.state.clone() };
+        Arc::make_mut(&mut state.carryover).rewrites.clone_from(&now.carryover.rewrites);
+        let node = Node { origin: NodeOrigin::Retraction, hidden: true, ..Node::default() };
+        self.push(node, ClientView::without_message(TurnSource::Stage), state);
+        self.load_cast().await
+    }
+
+    /// Puts another of its versions in the last reply's place.
+    pub async fn swipe(&mut self, last: &PathNode, chosen: NodeId) -> Result<()> {
+        if !self.swipes_of(last.outline.id).contains(&chosen) {
+            return Err(SessionError::NotFound("swipe of the last reply"));
+        }
+        // The newest copy has had the latest amendments.
+        let newest = |tree: &'_ Tree| {
+            swipes(tree, last.outline.id)
+                .into_iter()
+                .filter(|swipe| swipe.original() == chosen)
+                .map(|swipe| swipe.id)
+                .max()
+        };
+        let chosen = self.session.tree(newest).unwrap_or(chosen);
+        let is_reachable = self.session.tree(|tree| {
+            let is_held = |node: &Outline| node.unseen || self.path.iter().any(|step| step.outline.id == node.id);
+            tree.upwards(chosen).all(is_held)
+        });
+        if is_reachable {
+            *self = Branch::at(&self.session, chosen).await?;
+            return Ok(());
+        }
+        let chosen = self
+            .session
+            .nodes(|tree| Vec::from_iter(tree.outline(chosen)))
+            .await?
+            .pop()
+            .ok_or(SessionError::Damaged)?;
+        self.put_in_place(last, &chosen).await
+    }
+
+    /// Takes back the last reply, and adds an unseen copy of `chosen` in its place.
+    pub async fn put_in_place(&mut self, last: &PathNode, chosen: &PathNode) -> Result<()> {
+        self.retract(last).await?;
+        let node = self.session.node(chosen.outline.id).await?;
+        self.push_copy(&PathNode { outline: Outline { unseen: true, ..chosen.outline }, node });
+        self.state = self.session.latest_state(chosen.outline.id).await?;
+        self.load_cast().await
+    }
+}
+
+fn swipes(tree: &Tree, reply: NodeId) -> Vec<&Outline> {
+    let mut asked_at = tree.outline(reply).map_or(NodeId::ROOT, |reply| reply.parent);
+    while let Some(retraction) = tree.outline(asked_at).filter(|node| node.origin == NodeOrigin::Retraction)
+        && let Some(retracted) = tree.outline(retraction.parent).filter(|node| node.role == Role::Assistant)
+    {
+        asked_at = retracted.parent;
+    }
+    let mut found = Vec::new();
+    let mut parents = vec![asked_at];
+    while let Some(parent) = parents.pop() {
+        for reply in tree.children(parent).filter(|child| child.role == Role::Assistant) {
+            found.push(reply);
+            parents.extend(
+                tree.children(reply.id).filter(|child| child.origin == NodeOrigin::Retraction).map(|child| child.id),
+            );
+        }
+    }
+    found
+}

@@ -1,0 +1,162 @@
+//! Having a model write the chapters that a branch lacks.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::block_in_place;
+
+use super::{Chores, chores_route, note_failure, read_text};
+use crate::ambient;
+use crate::chat::{Ending, Message, Node, Options, StopReason, estimate_tokens};
+use crate::live::{Branch, Result};
+use crate::memory::load_chapters;
+use crate::recall::{Assignment, ChapterSize, Cuts, WrittenChapter};
+use crate::store::Outlay;
+use crate::upstream::route::Route;
+use crate::upstream::{CallPurpose, UpstreamError};
+use crate::wire::{Messages, ModelCall};
+
+/// So a long imported story is told as it is played, and one message never runs up a large bill.
+const MOST_CALLS_PER_TURN: usize = 4;
+const BACKLOG_PAUSE: Duration = Duration::from_secs(1);
+/// Far more than a chapter, because a model's reasoning counts too.
+const MOST_ANSWER_TOKENS: usize = 8_192;
+const MAX_ANSWER_BYTES: usize = 1 << 20;
+/// Text that a provider's filter blocks after this many failures gets an empty chapter, so that later ones can follow.
+const FAILURES_BEFORE_PASSING_OVER: u32 = 2;
+
+/// The work of one turn on one branch's chronicle.
+struct ChapterWriter<'a> {
+    chores: &'a Chores,
+    branch: Branch,
+    history: Vec<Arc<Node>>,
+    route: Route,
+    cuts: Cuts,
+    size: ChapterSize,
+    answer_tokens: usize,
+}
+
+/// Why a call gave no chapter.
+#[derive(Debug, thiserror::Error)]
+enum ChapterError {
+    #[error("the provider's filter blocked the text; set the profile's `chores` to a model that accepts it")]
+    Filtered,
+    #[error("the model wrote nothing, or only reasoning; set the profile's `chores` to another model")]
+    Empty,
+    #[error(transparent)]
+    Upstream(UpstreamError),
+}
+
+impl From<UpstreamError> for ChapterError {
+    fn from(error: UpstreamError) -> Self {
+        match error {
+            UpstreamError::Blocked(_) => Self::Filtered,
+            UpstreamError::Empty => Self::Empty,
+            other => Self::Upstream(other),
+        }
+    }
+}
+
+impl Chores {
+    /// Writes the next few chapters for a story that is played in `context` tokens, unless that is under way or paused.
+    pub(super) async fn keep_chronicle(&self, branch: Branch, turn: &Route, cuts: Cuts, context: usize) -> Result<()> {
+        let pace = branch.session.memory().chronicle_pace.clone();
+        let Some(_shift) = pace.begin(ambient::now_ms()) else { return Ok(()) };
+        let Some(_alone) = self.sessions.store.try_lock("chronicle", branch.session.id).await? else { return Ok(()) };
+        load_chapters(&branch.session, &self.sessions.store).await?;
+        let route = match chores_route(turn, &branch.cast.content().settings, CallPurpose::Chronicle).await {
+            Ok(route) => route,
+            Err(error) => {
+                note_failure(&pace, branch.session.id, "chronicle", error.to_string());
+                return Ok(());
+            }
+        };
+        let target = route.target(branch.session.id, branch.cast.content(), None);
+        let own_context = target.most_tokens.unwrap_or(context);
+        let correction = self.sessions.store.correction(&target).await?.unwrap_or_default();
+        let size = ChapterSize { context, source_tokens: correction.estimated(own_context / 2) };
+        let answer_tokens = (own_context / 4).min(MOST_ANSWER_TOKENS);
+        ChapterWriter { chores: self, history: branch.history(), branch, route, cuts, size, answer_tokens }.work().await
+    }
+}
+
+impl ChapterWriter<'_> {
+    async fn work(mut self) -> Result<()> {
+        let session = self.branch.session.id;
+        let memory = Arc::clone(self.branch.session.memory());
+        let pace = &memory.chronicle_pace;
+        for call in 1..=MOST_CALLS_PER_TURN {
+            let Some((assignment, brief)) = block_in_place(|| self.next_assignment()) else { break };
+            if call > 1 && assignment.is_backlog(self.cuts) {
+                tokio::time::sleep(BACKLOG_PAUSE).await;
+                if !self.chores.is_wanted(session, &memory).await? {
+                    break;
+                }
+            }
+            let (outcome, outlay) = self.ask(&brief).await;
+            let may_pass_over =
+                matches!(assignment, Assignment::Tell(_)) && pace.failures() >= FAILURES_BEFORE_PASSING_OVER;
+            match outcome {
+                Ok(text) => self.keep(assignment.fulfilled(&self.history, text), outlay).await?,
+                Err(ChapterError::Filtered) if may_pass_over => {
+                    self.keep(assignment.fulfilled(&self.history, "".into()), outlay).await?;
+                }
+                Err(ChapterError::Upstream(error)) if error.is_overflow() && call < MOST_CALLS_PER_TURN => {
+                    self.size.source_tokens /= 2;
+                    self.answer_tokens = (self.answer_tokens / 2).max(self.size.tokens());
+                }
+                Err(error) => {
+                    note_failure(pace, session, "chronicle", error.to_string());
+                    if outlay.calls > 0 {
+                        self.chores.sessions.store.add_chapter(session, None, outlay).await?;
+                    }
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What to write next, and the messages that ask for it.
+    fn next_assignment(&self) -> Option<(Assignment, [Message; 2])> {
+        let memory = self.branch.session.memory();
+        let chronicle = memory.chronicle(&self.branch.state.carryover.chronicle, &self.history);
+        let merge = Assignment::merge(&chronicle, self.size);
+        let tell = Assignment::tell(&chronicle, &self.history, self.cuts, self.size);
+        // A merge that keeps failing must not hold up new chapters.
+        let assignment = if memory.chronicle_pace.failures() == 0 { merge.or(tell) } else { tell.or(merge) }?;
+        let brief = assignment.brief(&chronicle, &self.history, &self.branch.cast.game().vocabulary, self.size);
+        Some((assignment, brief))
+    }
+
+    async fn keep(&self, written: WrittenChapter, outlay: Outlay) -> Result<()> {
+        let session = &self.branch.session;
+        self.chores.sessions.store.add_chapter(session.id, Some(&written), outlay).await?;
+        session.memory().chapters.lock().get_or_insert_default().push(written);
+        session.memory().chronicle_pace.succeeded();
+        Ok(())
+    }
+
+    /// Makes one call. An answer is paid for even if it holds no chapter.
+    async fn ask(&self, brief: &[Message]) -> (std::result::Result<Arc<str>, ChapterError>, Outlay) {
+        let mut options = Options::streamed();
+        options.set_reply_limit(self.answer_tokens);
+        let call = ModelCall { options: &options, messages: Messages::Plain { messages: brief, as_sent: None } };
+        let (mut completion, route) = match self.route.clone().send_or_fall_back(&call).await {
+            Ok(accepted) => accepted,
+            Err(error) => return (Err(error.into()), Outlay::default()),
+        };
+        let answer = read_text(&mut completion, MAX_ANSWER_BYTES).await;
+        let Ending { usage, reason, .. } = completion.ending();
+        let texts = brief.iter().map(|message| &*message.text).chain(answer.as_deref().ok());
+        let paid = route.cost(usage).map(|cost| cost.paid);
+        let outlay = self.chores.charge(*usage, texts.map(estimate_tokens).sum(), paid);
+        let chapter = match answer.map(|answer| self.size.trim(&answer)) {
+            Err(error) => Err(error.into()),
+            Ok(_) if *reason == StopReason::Filtered => Err(ChapterError::Filtered),
+            Ok(text) if text.is_empty() => Err(ChapterError::Empty),
+            Ok(text) => Ok(text),
+        };
+        (chapter, outlay)
+    }
+}

@@ -1,0 +1,157 @@
+//! Having a model embed the newest message, the passages that were cut, and `vectorized` lore.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::oneshot;
+use tokio::task::block_in_place;
+use tokio::time::timeout;
+
+use super::{Chores, note_failure};
+use crate::ambient;
+use crate::cast::LoadedCast;
+use crate::chat::{Usage, estimate_tokens};
+use crate::live::{Branch, OpenSession, ReplyClaim, Result};
+use crate::memory::load_embeddings;
+use crate::recall::{Excerpt, TextKey, Vector};
+use crate::store::Outlay;
+use crate::upstream::UpstreamError;
+use crate::upstream::route::Route;
+
+/// The most that Hugging Face's embedding server takes by default.
+const BATCH: usize = 32;
+/// How long a turn waits for the meaning of its message. Then it goes by words alone.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+impl Chores {
+    /// The embedding of a turn's message, if there is anything to compare it with and the model answers in time.
+    ///
+    /// Lore that has no embedding yet goes in the same call, so that a small book works from the first turn.
+    pub async fn meaning_of(&self, message: Excerpt, branch: &Branch, turn: &Route) -> Option<Vector> {
+        let model = branch.cast.content().settings.memory.embeddings.clone()?;
+        let memory = branch.session.memory();
+        let lore = memory.unembedded_lore(branch.cast.compiled.lore_excerpts(), BATCH - 1);
+        let is_of_use = !lore.is_empty() || !memory.embeddings.lock().is_empty();
+        if !is_of_use || turn.is_preview() || memory.query_pace.is_paused(ambient::now_ms()) {
+            return None;
+        }
+        let (answer, answered) = oneshot::channel();
+        let embedder = Embedder { chores: self.clone(), session: branch.session.clone(), model, turn: turn.clone() };
+        self.spawn(|_| embedder.embed_query(message, lore, answer));
+        let cause = match timeout(PATIENCE, answered).await {
+            Ok(Ok(Ok(meaning))) => {
+                memory.query_pace.succeeded();
+                return Some(meaning);
+            }
+            Ok(Ok(Err(error))) => error.to_string(),
+            // The proxy is stopping.
+            Ok(Err(_)) => return None,
+            Err(_) => "the model took over a second for one message; set `memory.embeddings` to a quicker one".into(),
+        };
+        note_failure(&memory.query_pace, branch.session.id, "embedding", cause);
+        None
+    }
+
+    /// Embeds all that lacks an embedding, one batch at a time: lore first, then passages from the newest back.
+    pub(super) async fn embed_backlog(&self, session: &OpenSession, cast: &LoadedCast, turn: &Route) -> Result<()> {
+        let memory = session.memory();
+        let Some(model) = cast.content().settings.memory.embeddings.clone() else { return Ok(()) };
+        let Some(_shift) = memory.embedding_pace.begin(ambient::now_ms()) else { return Ok(()) };
+        let store = &self.sessions.store;
+        let Some(_alone) = store.try_lock("embeddings", session.id).await? else { return Ok(()) };
+        load_embeddings(session, &model, store).await?;
+        if store.is_shared() && !block_in_place(|| memory.unembedded(1)).is_empty() {
+            // Another replica may have embedded those since they were loaded here.
+            let stored = store.embeddings(session.id, &model).await?;
+            memory.embeddings.lock().extend(stored);
+        }
+        let embedder = Embedder { chores: self.clone(), session: session.clone(), model, turn: turn.clone() };
+        loop {
+            let mut batch = memory.unembedded_lore(cast.compiled.lore_excerpts(), BATCH);
+            batch.extend(block_in_place(|| memory.unembedded(BATCH - batch.len())));
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let (vectors, outlay) = match embedder.call(&batch).await {
+                Ok(embedded) => embedded,
+                Err(error) => {
+                    note_failure(&memory.embedding_pace, session.id, "embedding", error.to_string());
+                    return Ok(());
+                }
+            };
+            memory.embedding_pace.succeeded();
+            embedder.store(&vectors, outlay).await?;
+            if !embedder.remember(vectors) || !self.is_wanted(session.id, memory).await? {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// One embedding model at work for one Session.
+struct Embedder {
+    chores: Chores,
+    session: OpenSession,
+    /// `UPSTREAM/MODEL`.
+    model: String,
+    /// The route of the turn that gave rise to the work.
+    turn: Route,
+}
+
+type Embedded<T> = std::result::Result<T, UpstreamError>;
+
+impl Embedder {
+    /// Gives the message's embedding to the turn, and keeps those of the lore even if the turn has stopped waiting.
+    async fn embed_query(
+        self,
+        message: Excerpt,
+        mut batch: Vec<Excerpt>,
+        answer: oneshot::Sender<Embedded<Vector>>,
+    ) -> Result<()> {
+        batch.push(message);
+        let (mut vectors, outlay) = match self.call(&batch).await {
+            Ok(embedded) => embedded,
+            Err(error) => {
+                _ = answer.send(Err(error));
+                return Ok(());
+            }
+        };
+        let meaning = vectors.pop().map(|(_, meaning)| meaning).ok_or(UpstreamError::Garbled);
+        self.remember(vectors.clone());
+        _ = answer.send(meaning);
+        if !self.session.is_stored() {
+            // A new Session is stored only with its first reply.
+            Arc::clone(&self.session.presence).wait(|_| true, ReplyClaim::EXPIRY).await;
+        }
+        self.store(&vectors, outlay).await
+    }
+
+    async fn call(&self, batch: &[Excerpt]) -> Embedded<(Vec<(TextKey, Vector)>, Outlay)> {
+        let route = self.turn.beside(&self.model).await?;
+        let texts: Vec<_> = batch.iter().map(|excerpt| &*excerpt.text).collect();
+        let vectors = route.embed(&texts).await?;
+        if vectors.iter().any(|vector| vector.is_empty() || vector.len() != vectors[0].len()) {
+            return Err(UpstreamError::Garbled);
+        }
+        let tokens = texts.iter().copied().map(estimate_tokens).sum();
+        // The prices of the turn's own upstream are those of its chat model.
+        let read = Usage { prompt_tokens: Some(tokens as u64), ..Usage::default() };
+        let cost = route.cost(&read).filter(|_| route.name() != self.turn.name());
+        let outlay = self.chores.charge(Usage::default(), tokens, cost.map(|cost| cost.paid));
+        Ok((batch.iter().zip(vectors).map(|(excerpt, values)| (excerpt.key, Vector::new(&values))).collect(), outlay))
+    }
+
+    /// Adds to the embeddings in memory. Gives false if the Session has changed to another model meanwhile.
+    fn remember(&self, vectors: Vec<(TextKey, Vector)>) -> bool {
+        let mut embeddings = self.session.memory().embeddings.lock();
+        let is_same_model = embeddings.model == self.model;
+        if is_same_model {
+            embeddings.extend(vectors);
+        }
+        is_same_model
+    }
+
+    async fn store(&self, vectors: &[(TextKey, Vector)], outlay: Outlay) -> Result<()> {
+        Ok(self.chores.sessions.store.add_embeddings(self.session.id, &self.model, vectors, outlay).await?)
+    }
+}

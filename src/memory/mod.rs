@@ -1,0 +1,39 @@
+//! Chapters and embeddings: writing them in the background, offering them to a prompt, and correcting them.
+
+mod chores;
+mod edit;
+mod remind;
+mod report;
+
+use tokio::task::block_in_place;
+
+use crate::live::{OpenSession, Result};
+use crate::recall::Embeddings;
+use crate::store::Store;
+pub use chores::{Chores, DueChores, chores_route, read_text};
+pub use edit::MemoryEdit;
+pub use remind::failure_notices;
+pub use report::MemoryReport;
+
+/// Reads the Session's chapters from the store, unless they are in memory and no other replica can have added one.
+async fn load_chapters(session: &OpenSession, store: &Store) -> Result<()> {
+    let chapters = &session.memory().chapters;
+    if store.is_shared() {
+        let stored = store.chapters(session.id).await?;
+        *chapters.lock() = Some(stored);
+    } else if chapters.lock().is_none() {
+        let stored = store.chapters(session.id).await?;
+        chapters.lock().get_or_insert(stored);
+    }
+    Ok(())
+}
+
+/// Reads what `model` has embedded for the Session from the store, unless that is in memory.
+async fn load_embeddings(session: &OpenSession, model: &str, store: &Store) -> Result<()> {
+    let embeddings = &session.memory().embeddings;
+    if embeddings.lock().model != model {
+        let stored = store.embeddings(session.id, model).await?;
+        *embeddings.lock() = block_in_place(|| Embeddings::new(model.into(), stored));
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Gathering what memory offers a prompt that is about to be built.
+
+use std::sync::Arc;
+
+use super::{Chores, load_chapters, load_embeddings};
+use crate::chat::Node;
+use crate::live::{Branch, Result};
+use crate::recall::{Excerpt, Precedent, Reminder};
+use crate::upstream::route::Route;
+
+impl Chores {
+    /// Returns what memory has for a prompt at the branch's tip.
+    ///
+    /// With a `precedent` it gets what that earlier attempt got, whatever has been written or embedded since.
+    pub async fn recall(
+        &self,
+        branch: &Branch,
+        history: &[Arc<Node>],
+        precedent: Option<Precedent>,
+        route: &Route,
+    ) -> Result<Reminder> {
+        let session = &branch.session;
+        let store = &self.sessions.store;
+        let settings = &branch.cast.content().settings.memory;
+        if settings.chronicle {
+            load_chapters(session, store).await?;
+        }
+        if let Some(model) = &settings.embeddings {
+            load_embeddings(session, model, store).await?;
+        }
+
+        let mut reminder = Reminder { story: Arc::clone(session.memory()), ..Reminder::default() };
+        if let Some(precedent) = precedent {
+            reminder.lore.clone_from(&precedent.recollection.lore);
+            reminder.precedent = Some(precedent);
+        } else if settings.embeddings.is_some()
+            && let Some(newest) = history.iter().rev().find_map(|node| Excerpt::of(&node.message.text))
+            && let Some(meaning) = self.meaning_of(newest, branch, route).await
+        {
+            reminder.lore =
+                reminder.story.embeddings.lock().closest_lore(&meaning, branch.cast.compiled.lore_excerpts());
+            reminder.meaning = Some(meaning);
+        }
+        Ok(reminder)
+    }
+}
+
+/// What the player should be told, once, of chores that keep failing.
+pub fn failure_notices(branch: &Branch) -> Vec<String> {
+    let memory = branch.session.memory();
+    let mut notices = Vec::new();
+    if memory.chronicle_pace.take_alarm() {
+        notices.push("this story's chapters cannot be written; `/rp memory` says why".into());
+    }
+    let alarms = [memory.embedding_pace.take_alarm(), memory.query_pace.take_alarm()];
+    if alarms.contains(&true) {
+        notices.push("the embedding model keeps failing, so recall goes by words; `/rp memory` says why".into());
+    }
+    notices
+}

@@ -1,0 +1,58 @@
+//! What a branch remembers, for the player and the console.
+
+use std::sync::Arc;
+
+use tokio::task::block_in_place;
+
+use super::load_chapters;
+use crate::chat::Chapter;
+use crate::content::RecallTokens;
+use crate::live::{Branch, Result};
+use crate::store::Store;
+
+/// The memory of one branch.
+pub struct MemoryReport {
+    /// How many messages the model no longer reads.
+    pub cut: usize,
+    pub has_recall: bool,
+    pub has_chronicle: bool,
+    pub pins: Vec<Arc<str>>,
+    /// The one that an imported chat brought, while it serves.
+    pub summary: Option<Arc<str>>,
+    pub chapters: Vec<Chapter>,
+    /// Written, and in no prompt before the next cut.
+    pub waiting: Vec<Chapter>,
+    /// How many passages and lore entries are known to lack an embedding.
+    pub unembedded: usize,
+    /// Why the last call for a chapter failed, if it did.
+    pub chronicle_failure: Option<String>,
+    /// The same for embeddings.
+    pub embedding_failure: Option<String>,
+}
+
+impl MemoryReport {
+    /// Reads it at the branch's tip.
+    pub async fn of(branch: &Branch, store: &Store) -> Result<Self> {
+        load_chapters(&branch.session, store).await?;
+        let memory = branch.session.memory();
+        let carryover = &branch.state.carryover;
+        let settings = &branch.cast.content().settings.memory;
+        let is_embedding = settings.embeddings.as_ref() == Some(&memory.embeddings.lock().model);
+        let count_unembedded = || {
+            let lore = memory.unembedded_lore(branch.cast.compiled.lore_excerpts(), usize::MAX);
+            lore.len() + memory.unembedded(usize::MAX).len()
+        };
+        Ok(block_in_place(|| Self {
+            cut: carryover.dropped_messages,
+            has_recall: settings.recall_tokens != RecallTokens::Fixed(0),
+            has_chronicle: settings.chronicle,
+            pins: carryover.pins.clone(),
+            summary: carryover.summary.clone(),
+            chapters: carryover.chronicle.clone(),
+            waiting: memory.waiting(&carryover.chronicle, &branch.history()),
+            unembedded: if is_embedding { count_unembedded() } else { 0 },
+            chronicle_failure: memory.chronicle_pace.last_failure(),
+            embedding_failure: memory.embedding_pace.last_failure().or_else(|| memory.query_pace.last_failure()),
+        }))
+    }
+}

@@ -1,0 +1,56 @@
+//! `/rp next`, `/rp mute` and `/rp unmute`.
+
+use std::sync::Arc;
+
+use super::settings::adopt;
+use super::{CommandReply, refuse};
+use crate::library::Library;
+use crate::live::{Branch, Result, SessionError};
+use crate::session::{additions, members_named};
+use crate::text::fenced;
+
+/// What a member is to be from now on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Voice {
+    Muted,
+    Unmuted,
+}
+
+/// The name of the member that `/rp next` calls.
+pub fn called(branch: &Branch, argument: &str) -> Result<Arc<str>> {
+    Ok(Arc::clone(&branch.cast.game().vocabulary.members[member(branch, argument)?]))
+}
+
+/// Mutes a member, or lets it speak again.
+pub async fn switch(branch: &mut Branch, argument: &str, voice: Voice, library: &Library) -> Result<CommandReply> {
+    let index = member(branch, argument)?;
+    let mut settings = branch.cast.content().settings.clone();
+    if settings.members[index].muted == (voice == Voice::Muted) {
+        return Ok(CommandReply::report(format!("Nothing was changed, as it is so already:\n\n{}", listing(branch))));
+    }
+    settings.members[index].muted = voice == Voice::Muted;
+    adopt(branch, settings, library).await?;
+    Ok(CommandReply::change(format!("The group is now:\n\n{}", listing(branch))))
+}
+
+fn member(branch: &Branch, argument: &str) -> Result<usize> {
+    match members_named(&branch.cast.content().troupe, argument).as_slice() {
+        [only] => Ok(*only),
+        _ => Err(ask_for_name(branch)),
+    }
+}
+
+/// The refusal of a command that names no one member. As a notice it cannot be mistaken for a reply, even with no mark.
+pub fn ask_for_name(branch: &Branch) -> SessionError {
+    let reason = match branch.cast.content().troupe.names(|_| true).as_str() {
+        "" => "that command is for groups, and this story has one character".into(),
+        names => format!("name one of the group's members: {}", additions::plain(names)),
+    };
+    refuse(additions::notice(&reason).trim())
+}
+
+fn listing(branch: &Branch) -> String {
+    let members = branch.cast.content().troupe.members.iter();
+    let lines = members.map(|member| format!("{}{}", member.name, if member.is_muted { " (muted)" } else { "" }));
+    fenced("text", &lines.collect::<Vec<_>>().join("\n"))
+}

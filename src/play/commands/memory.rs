@@ -1,0 +1,126 @@
+//! `/rp remember`, `/rp forget` and `/rp memory`.
+
+use super::{BY_COMMAND, CommandReply, refuse};
+use crate::chat::Chapter;
+use crate::live::{Branch, Result};
+use crate::memory::{MemoryEdit, MemoryReport};
+use crate::store::Store;
+use crate::text::fenced;
+
+/// Pins a fact.
+pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
+    if fact.is_empty() {
+        return Err(refuse("Write the fact after it, as in `/rp remember My sister is called Isolde`."));
+    }
+    let mut pins = branch.state.carryover.pins.clone();
+    pins.push(fact.into());
+    let state = MemoryEdit { pins: Some(pins), ..MemoryEdit::default() }.applied_to(branch)?;
+    let Some((added, earlier)) = state.carryover.pins.split_last() else { return Err(refuse("Nothing was changed.")) };
+    if let Some(index) = earlier.iter().position(|pin| pin == added) {
+        return Err(refuse(format!("Nothing was changed, as that is pin {} already.", index + 1)));
+    }
+    let number = earlier.len() + 1;
+    let answer = format!("This is in every prompt now, until `/rp forget {number}`:\n\n{}", fenced("text", added));
+    branch.amend(BY_COMMAND, state)?;
+    Ok(CommandReply::change(answer))
+}
+
+/// Removes the pin with this number.
+pub fn forget(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
+    let mut pins = branch.state.carryover.pins.clone();
+    if pins.is_empty() {
+        return Err(refuse("This story has no pins, so nothing was changed. `/rp remember TEXT` adds one."));
+    }
+    let Some(index) = index_among(argument, pins.len()) else {
+        return Err(refuse(format!("Write a pin's number after it, as in `/rp forget 1`:\n\n{}", numbered(&pins))));
+    };
+    let removed = pins.remove(index);
+    let rest = if pins.is_empty() { "No pin is left.".into() } else { format!("These stay:\n\n{}", numbered(&pins)) };
+    branch.amend(BY_COMMAND, MemoryEdit { pins: Some(pins), ..MemoryEdit::default() }.applied_to(branch)?)?;
+    Ok(CommandReply::change(format!("This is no longer pinned:\n\n{}\n\n{rest}", fenced("text", &removed))))
+}
+
+/// Shows what the story remembers or, given `N TEXT`, corrects a chapter.
+pub async fn memory(branch: &mut Branch, argument: &str, store: &Store) -> Result<CommandReply> {
+    if argument.is_empty() {
+        return Ok(CommandReply::report(describe(&MemoryReport::of(branch, store).await?)));
+    }
+    let chapters = &branch.state.carryover.chronicle;
+    if chapters.is_empty() {
+        return Err(refuse("This story has no chapter to correct yet. `/rp remember TEXT` pins a fact."));
+    }
+    let (number, text) = argument.split_once(char::is_whitespace).unwrap_or((argument, ""));
+    let Some(index) = index_among(number, chapters.len()) else {
+        return Err(refuse(format!("Write `/rp memory N TEXT`, where N is a chapter from 1 to {}.", chapters.len())));
+    };
+    if text.is_empty() {
+        return Ok(CommandReply::report(chapter_section(&format!("Chapter {number}"), &chapters[index])));
+    }
+    let corrected = Chapter { text: text.trim().into(), ..chapters[index] };
+    let shown = chapter_section(&format!("Chapter {number}"), &corrected);
+    let state = MemoryEdit { chapters: Some(vec![corrected]), ..MemoryEdit::default() }.applied_to(branch)?;
+    if !branch.amend(BY_COMMAND, state)? {
+        return Err(refuse("Nothing was changed, as the chapter says that already."));
+    }
+    Ok(CommandReply::change(format!("The model reads your version from now on.\n\n{shown}")))
+}
+
+/// The index of an item that the player counted from 1.
+fn index_among(number: &str, count: usize) -> Option<usize> {
+    number.parse::<usize>().ok()?.checked_sub(1).filter(|index| *index < count)
+}
+
+fn numbered(pins: &[impl AsRef<str>]) -> String {
+    let lines: Vec<_> = pins.iter().zip(1..).map(|(pin, number)| format!("{number}. {}", pin.as_ref())).collect();
+    fenced("text", &lines.join("\n"))
+}
+
+fn describe(report: &MemoryReport) -> String {
+    let mut sections = vec![overview(report)];
+    if let Some(cause) = &report.chronicle_failure {
+        sections.push(format!("The last chapter failed, and will be tried again:\n\n{}", fenced("text", cause)));
+    }
+    if let Some(cause) = &report.embedding_failure {
+        sections.push(format!("The embedding model failed, and will be tried again:\n\n{}", fenced("text", cause)));
+    }
+    sections.push(match report.pins.as_slice() {
+        [] => "There are no pins. `/rp remember TEXT` adds one.".into(),
+        pins => format!("**Pins**, which `/rp forget N` removes\n\n{}", numbered(pins)),
+    });
+    if let Some(summary) = &report.summary {
+        sections.push(format!("**The summary that came with the chat**\n\n{}", fenced("text", summary)));
+    }
+    for (chapter, number) in report.chapters.iter().zip(1..) {
+        sections.push(chapter_section(&format!("Chapter {number}"), chapter));
+    }
+    if !report.chapters.is_empty() {
+        sections.push("`/rp memory N TEXT` gives chapter N another text.".into());
+    }
+    sections.extend(report.waiting.iter().map(|chapter| chapter_section("Ready for the next cut", chapter)));
+    sections.join("\n\n")
+}
+
+fn overview(report: &MemoryReport) -> String {
+    let reach = match report.cut {
+        0 => "The model still reads the whole story.".into(),
+        cut => format!("The model no longer reads the first {cut} messages."),
+    };
+    let means = match (report.has_recall, report.has_chronicle) {
+        (true, true) => "What is cut is summarised in chapters, and quoted when it matters.",
+        (true, false) => "What is cut is quoted when it matters. The profile's `memory.chronicle` is off.",
+        (false, true) => "What is cut is summarised in chapters. The profile's `memory.recall_tokens` is 0.",
+        (false, false) => {
+            "What is cut is forgotten. To keep it, set the profile's `memory.recall_tokens` and `memory.chronicle`, \
+             then send `/rp reload`."
+        }
+    };
+    format!("{reach} {means}")
+}
+
+fn chapter_section(title: &str, Chapter { start, end, text }: &Chapter) -> String {
+    let body = match &**text {
+        "" => "It is empty. A chapter is left so if the provider's filter blocks its messages.".into(),
+        text => fenced("text", text),
+    };
+    format!("**{title}**, messages {} to {end}\n\n{body}", start.saturating_add(1))
+}

@@ -1,0 +1,177 @@
+//! `/rp` commands. Neither they nor their answers reach the model.
+
+mod group;
+mod help;
+mod memory;
+mod opening;
+mod reload;
+mod reports;
+mod settings;
+mod variables;
+
+use super::Dispatcher;
+use super::answer::{CommandAnswer, CommandReply};
+use super::draft::draft;
+use crate::chat::Instruction;
+use crate::content::Profile;
+use crate::library::{Library, LibraryError};
+use crate::live::{Result as SessionResult, SessionError, SessionOwner, TurnSource};
+use crate::reply::RenderLevel;
+use crate::session::{LocalCommand, ModelCommand, SessionRecord};
+use crate::text::fenced;
+use crate::turn::{LockedBranch, ReplySink, ResolvedRequest, Result};
+use crate::upstream::route::Route;
+use group::Voice;
+
+/// How amendments that commands make are signed.
+const BY_COMMAND: &str = "command";
+
+/// Who gives a command, and under which profile.
+pub struct CommandContext<'a> {
+    source: TurnSource,
+    owner: SessionOwner,
+    listed_key: Option<&'a str>,
+    /// What the client is known to draw.
+    client: Option<RenderLevel>,
+    /// As the player has it.
+    library: &'a Library,
+    /// None if it has been deleted.
+    profile: Option<&'a Profile>,
+}
+
+/// What a command leaves to be done.
+pub enum CommandOutcome {
+    Answered(CommandAnswer),
+    /// A reply of the story answers it.
+    WantsReply(Box<LockedBranch>, Route),
+}
+
+impl<'a> CommandContext<'a> {
+    /// A chat client.
+    pub fn of_request(ResolvedRequest { request, named, .. }: &'a ResolvedRequest) -> Self {
+        Self {
+            source: TurnSource::Client,
+            owner: request.owner(&named.name),
+            listed_key: request.caller.listed_key.as_deref(),
+            client: request.client(),
+            library: &named.library,
+            profile: named.profile.as_deref(),
+        }
+    }
+
+    /// Whoever has the link to a Session's stage.
+    pub fn on_stage(record: &SessionRecord, library: &'a Library, profile: Option<&'a Profile>) -> Self {
+        let SessionRecord { scope, profile: name, player, conversation, .. } = record.clone();
+        let owner = SessionOwner { scope, profile: name, player, conversation };
+        Self { source: TurnSource::Stage, owner, listed_key: None, client: None, library, profile }
+    }
+
+    /// A stage link opens one Session, so it must not lead to the player's others.
+    fn check_not_on_stage(&self) -> SessionResult<()> {
+        match self.source {
+            TurnSource::Client => Ok(()),
+            TurnSource::Stage => Err(refuse("That command works in a chat client only.")),
+        }
+    }
+}
+
+impl Dispatcher {
+    /// Runs a command that calls no model, where its request was located, and stores what it did.
+    pub(super) async fn run_command(
+        &self,
+        command: LocalCommand,
+        mut locked: LockedBranch,
+        context: &CommandContext<'_>,
+    ) -> Result<CommandAnswer> {
+        let branch = &mut locked.branch;
+        let library = context.library;
+        let engine = &self.engine;
+        let store = &self.sessions.store;
+        let reply = match command {
+            LocalCommand::Start(number) => self.start(&mut locked, &number, context).await,
+            LocalCommand::Resume(id) => return self.resume(locked, &id, context).await,
+            LocalCommand::State => Ok(variables::show(branch)),
+            LocalCommand::Set(assignment) => variables::set(branch, &assignment, engine).await,
+            LocalCommand::Note(text) => settings::note(branch, &text),
+            LocalCommand::Persona(name) => settings::persona(branch, &name, library).await,
+            LocalCommand::Module(switch) => settings::module(branch, &switch, library).await,
+            LocalCommand::Reload => reload::reload(branch, context.profile, &self.sessions, library, engine).await,
+            LocalCommand::Lore => Ok(reports::lore(branch, engine).await?),
+            LocalCommand::Remember(fact) => memory::remember(branch, &fact),
+            LocalCommand::Forget(number) => memory::forget(branch, &number),
+            LocalCommand::Memory(correction) => memory::memory(branch, &correction, store).await,
+            LocalCommand::Cost => reports::cost(branch, store).await,
+            LocalCommand::Chats => reports::chats(branch, context, store).await,
+            LocalCommand::Stage => {
+                Ok(CommandReply::change(format!("[The stage of this story]({})", self.links.of(&branch.session))))
+            }
+            LocalCommand::Mute(name) => group::switch(branch, &name, Voice::Muted, library).await,
+            LocalCommand::Unmute(name) => group::switch(branch, &name, Voice::Unmuted, library).await,
+            LocalCommand::OocWithoutText => {
+                Err(refuse("Write the instruction after it, as in `/rp ooc shorter replies, please`."))
+            }
+            LocalCommand::NextWithoutName => Err(group::ask_for_name(branch)),
+            LocalCommand::Help => Ok(help::list()),
+            LocalCommand::Unknown(name) => Ok(help::suggest(&name)),
+        };
+        CommandAnswer::conclude(locked, reply.or_else(explain_refusal)?, context.source).await
+    }
+
+    /// Runs a command that needs a model, or says which reply of the story is to answer it.
+    pub(super) async fn run_model_command(
+        &self,
+        command: ModelCommand,
+        mut locked: LockedBranch,
+        source: TurnSource,
+        route: Route,
+        client: &ReplySink,
+    ) -> Result<CommandOutcome> {
+        match command {
+            ModelCommand::Ooc(text) => locked.options.instruction = Some(Instruction::OutOfCharacter(text.into())),
+            ModelCommand::Next(name) => match group::called(&locked.branch, &name) {
+                Ok(speaker) => locked.options.speakers = Some(vec![speaker]),
+                Err(error) => {
+                    let answer = CommandAnswer::conclude(locked, explain_refusal(error)?, source).await?;
+                    return Ok(CommandOutcome::Answered(answer));
+                }
+            },
+            ModelCommand::Impersonate(hint) => {
+                return Ok(CommandOutcome::Answered(self.impersonate(locked, &hint, &route, client).await?));
+            }
+        }
+        Ok(CommandOutcome::WantsReply(locked.into(), route))
+    }
+
+    /// Has the model draft the player's next line.
+    async fn impersonate(
+        &self,
+        locked: LockedBranch,
+        hint: &str,
+        route: &Route,
+        client: &ReplySink,
+    ) -> Result<CommandAnswer> {
+        let LockedBranch { mut branch, lock, mut options } = locked;
+        // A model can take minutes, and nothing is stored.
+        drop(lock);
+        branch.greet(TurnSource::Client, &self.engine).await?;
+        options.instruction = Some(Instruction::Impersonate(hint.into()));
+        let (text, ending) = draft(&branch, &options, route, &self.engine, &self.chores, client).await?;
+        CommandAnswer::of_draft(&branch.session, text.shown.text.trim(), ending)
+    }
+}
+
+/// Returns a command's refusal. It is answered in the chat, where the player is looking.
+fn refuse(reason: impl Into<String>) -> SessionError {
+    SessionError::BadRequest(reason.into())
+}
+
+/// Returns the answer for an error that the player can mend. Any other error stays one.
+fn explain_refusal(error: SessionError) -> SessionResult<CommandReply> {
+    let text = match error {
+        SessionError::BadRequest(reason) | SessionError::TooLarge(reason) => reason,
+        SessionError::Disallowed(reason) => format!("Nothing was changed:\n\n{}", fenced("text", &reason)),
+        SessionError::Library(missing @ LibraryError::Missing { .. }) => missing.to_string(),
+        other => return Err(other),
+    };
+    Ok(CommandReply::report(text))
+}

@@ -1,0 +1,185 @@
+//! `/rp start` and `/rp resume`, which take the client to another story.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse};
+use crate::cast::LoadedCast;
+use crate::chat::{NodeId, SessionId};
+use crate::content::{ChatSetup, Content, Kind, Transcript};
+use crate::library::LibraryError;
+use crate::live::{Branch, Result, SessionError, SessionOwner, TurnSource};
+use crate::play::Dispatcher;
+use crate::session::additions::{self, MarkKind};
+use crate::session::{PathNode, SessionRecord};
+use crate::text::fenced;
+use crate::transfer::chat::{import, keep_chapters, waiting_chapters};
+use crate::turn::{self, Footer, LockedBranch, ReplyOptions, halt_notice};
+
+const UNKNOWN_ID: &str = "No imported chat, and no chat of yours with this model, has that id. `/rp chats` lists them.";
+
+/// What `/rp resume` goes on with.
+enum ResumeTarget {
+    /// With no node, its head.
+    Session(SessionId, Option<NodeId>),
+    Chat {
+        title: String,
+        transcript: Box<Transcript>,
+    },
+}
+
+impl Dispatcher {
+    /// Begins the story with a greeting. A story that has begun already stays as it is, in a Session of its own.
+    pub(super) async fn start(
+        &self,
+        locked: &mut LockedBranch,
+        argument: &str,
+        context: &CommandContext<'_>,
+    ) -> Result<CommandReply> {
+        let mut fresh = None;
+        if context.source == TurnSource::Client && locked.branch.tip() != NodeId::ROOT {
+            let cast = self.cast_to_begin_with(context, &locked.branch, &ChatSetup::default()).await?;
+            fresh = Some(self.begin(context, cast).await?);
+        }
+        let count = fresh.as_ref().unwrap_or(locked).branch.cast.content().greeting_count();
+        let number = if argument.is_empty() { Some(1) } else { argument.parse::<usize>().ok() };
+        let index = number.and_then(|number| number.checked_sub(1)).filter(|index| *index < count);
+        // These answers are notices, which a client without marks cannot mistake for a greeting.
+        if index.is_none() && count > 0 {
+            return Err(refuse(additions::notice(&format!("this card's greetings are numbered 1 to {count}")).trim()));
+        }
+        if let Some(fresh) = fresh {
+            *locked = fresh;
+        }
+        let branch = &mut locked.branch;
+        let Some(index) = index else {
+            let notice = additions::notice("this card has no greeting; write the first message");
+            return Ok(CommandReply::marked(notice.trim(), MarkKind::Resumed));
+        };
+        if context.source == TurnSource::Stage {
+            self.choose_greeting(branch, index).await?;
+            return Ok(CommandReply::change(""));
+        }
+        let shown = branch.open_with(index, TurnSource::Client, &self.engine).await?;
+        let shown = shown.ok_or(SessionError::NotFound("greeting"))?;
+        locked.options.notices = branch.clashes();
+        locked.options.notices.extend(halt_notice(branch, &BTreeSet::new()));
+        let footer = self.engine.compute(|| self.footer(branch, branch.path.last(), context)).await;
+        Ok(CommandReply::marked(shown, MarkKind::Greeting).with_footer(footer))
+    }
+
+    /// Goes to the end of an imported chat or of another Session, and answers with its last message.
+    pub(super) async fn resume(
+        &self,
+        locked: LockedBranch,
+        argument: &str,
+        context: &CommandContext<'_>,
+    ) -> turn::Result<CommandAnswer> {
+        let resume_target = match self.resume_target(argument, context).await {
+            Ok(resume_target) => resume_target,
+            Err(error) => return CommandAnswer::conclude(locked, explain_refusal(error)?, context.source).await,
+        };
+        // Two requests that each held one Session and waited for the other's would wait for ever.
+        drop(locked.lock);
+        let mut chapters = Vec::new();
+        let (resumed, title) = match resume_target {
+            ResumeTarget::Session(id, node) => {
+                let scope = context.owner.scope;
+                if self.sessions.open(id).await?.record().scope != scope {
+                    self.sessions.hand_over(id, |record| record.scope = scope).await?;
+                }
+                let lock = self.sessions.lock(id).await?;
+                let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
+                (LockedBranch { branch, lock, options: ReplyOptions::default() }, None)
+            }
+            ResumeTarget::Chat { title, transcript } => {
+                let cast = self.cast_to_begin_with(context, &locked.branch, &transcript.setup).await?;
+                let mut imported = self.begin(context, cast).await?;
+                import(&mut imported.branch, &transcript, &self.engine).await?;
+                chapters = waiting_chapters(&transcript, &imported.branch);
+                (imported, Some(title))
+            }
+        };
+        let session = resumed.branch.session.clone();
+        let recap = self.engine.compute(|| self.recap(&resumed.branch, context)).await;
+        let answer = CommandAnswer::conclude(resumed, recap, context.source).await?;
+        if let Some(title) = title {
+            self.sessions.store.put_title(session.id, Some(&title)).await?;
+        }
+        keep_chapters(&session, &chapters, &self.sessions.store).await?;
+        Ok(answer)
+    }
+
+    /// Reads `SESSION`, `SESSION/NODE` or an imported chat's id.
+    async fn resume_target(&self, argument: &str, context: &CommandContext<'_>) -> Result<ResumeTarget> {
+        context.check_not_on_stage()?;
+        let argument = argument.trim_matches('`');
+        let (id, node) = argument.split_once('/').map_or((argument, None), |(id, node)| (id, Some(node)));
+        if let Ok(id) = id.parse()
+            && let Some(session) = self.sessions.find(id).await?
+            && is_theirs(session.record(), &context.owner)?
+        {
+            let node = node.map(|node| node.parse().map(NodeId)).transpose().map_err(|_| refuse(UNKNOWN_ID))?;
+            if node.is_some_and(|node| session.tree(|tree| tree.outline(node).is_none())) {
+                return Err(refuse(UNKNOWN_ID));
+            }
+            return Ok(ResumeTarget::Session(id, node));
+        }
+        let item = match context.library.item(argument).await {
+            Ok(item) if item.summary.kind == Kind::Chat => item,
+            Ok(_) | Err(LibraryError::NotFound { .. }) => return Err(refuse(UNKNOWN_ID)),
+            Err(error) => return Err(error.into()),
+        };
+        if let Some(key) = context.listed_key
+            && !context.library.claim_chat(&item.id, key).await?
+        {
+            return Err(refuse(UNKNOWN_ID));
+        }
+        let Content::Chat(transcript) = context.library.content(&item).await? else { return Err(refuse(UNKNOWN_ID)) };
+        Ok(ResumeTarget::Chat { title: item.summary.name, transcript })
+    }
+
+    /// The profile as it is now or, if it has been deleted, the cast of the story that the player is leaving.
+    async fn cast_to_begin_with(
+        &self,
+        context: &CommandContext<'_>,
+        left: &Branch,
+        setup: &ChatSetup,
+    ) -> Result<Arc<LoadedCast>> {
+        match context.profile {
+            Some(profile) => Ok(self.sessions.casts.pin_for_chat(context.library, profile, setup).await?),
+            None => Ok(Arc::clone(&left.cast)),
+        }
+    }
+
+    async fn begin(&self, context: &CommandContext<'_>, cast: Arc<LoadedCast>) -> Result<LockedBranch> {
+        let lock = self.sessions.begin(context.owner.clone()).lock_new().await;
+        let branch = Branch::begin(lock.session.clone(), cast, &self.engine).await?;
+        Ok(LockedBranch { branch, lock, options: ReplyOptions::default() })
+    }
+
+    fn recap(&self, branch: &Branch, context: &CommandContext<'_>) -> CommandReply {
+        let mut story = branch.story();
+        story.retain(|step| !step.node.hidden);
+        let last =
+            story.last().map(|last| branch.client_copy(&last.node.message.text, &branch.state)).unwrap_or_default();
+        let text = format!("{} {} messages.*\n\n{}", additions::RESUMED, story.len(), last.trim());
+        CommandReply::marked(text, MarkKind::Resumed).with_footer(self.footer(branch, story.last(), context))
+    }
+
+    /// What goes below the message that an answer shows, if it shows one.
+    fn footer(&self, branch: &Branch, shown: Option<&PathNode>, context: &CommandContext<'_>) -> Footer {
+        let Some(shown) = shown else { return Footer::default() };
+        Footer::of_message(branch, shown, &branch.state, context.client, &self.links)
+    }
+}
+
+/// Whether the Session is of the context's scope or, from whichever client, the same player's.
+fn is_theirs(record: &SessionRecord, context: &SessionOwner) -> Result<bool> {
+    let is_same_player = context.player.is_some() && record.player == context.player;
+    if is_same_player && record.profile != context.profile {
+        let model = fenced("text", &record.profile);
+        return Err(refuse(format!("That chat goes on under another model. Pick this one, and ask again:\n\n{model}")));
+    }
+    Ok(is_same_player || record.scope == context.scope)
+}

@@ -1,0 +1,112 @@
+//! `/rp lore`, `/rp cost` and `/rp chats`, which only read.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::{CommandContext, CommandReply};
+use crate::assemble::LoreVerdict;
+use crate::live::{Branch, Engine, Result, SessionOwner, Totals};
+use crate::store::{MemoryBill, Outlay, SessionFilter, SessionSummary, Store};
+use crate::text::fenced;
+use crate::turn::{self, replay};
+
+/// How many of the entries that stayed out are named.
+const MAX_LISTED_ENTRIES: usize = 200;
+const MAX_LISTED_CHATS: u32 = 20;
+const PREVIEW_CHARS: usize = 60;
+
+/// Says of each lore entry whether it was in the branch's last prompt, and why.
+pub async fn lore(branch: &Branch, engine: &Engine) -> turn::Result<CommandReply> {
+    let last_turn = branch.session.tree(|tree| {
+        let mut written = branch.path.iter().filter_map(|step| tree.outline(tree.forebear(step.node.id)));
+        written.rfind(|reply| reply.is_turn).map(|reply| reply.id)
+    });
+    let Some(reply) = last_turn else {
+        return Ok(CommandReply::report("No prompt has been sent yet. Play a turn, then ask again."));
+    };
+    let (assembly, cast) = replay(&branch.session, reply, None, engine).await?;
+    let mut verdicts = assembly.verdicts.of_every_entry(cast.content());
+    verdicts.sort_by_key(|entry| (!entry.active, matches!(entry.verdict, "no_key" | "disabled")));
+    let active = verdicts.iter().filter(|entry| entry.active).count();
+    let line =
+        |entry: &LoreVerdict| format!("{} {}: {}", if entry.active { "in " } else { "out" }, entry.title, entry.reason);
+    let mut lines: Vec<_> = verdicts.iter().take(active + MAX_LISTED_ENTRIES).map(line).collect();
+    if lines.len() < verdicts.len() {
+        lines.push(format!("and {} more that are out", verdicts.len() - lines.len()));
+    }
+    let lines = fenced("text", &lines.join("\n"));
+    Ok(CommandReply::report(format!("{active} of {} lore entries were in the last prompt.\n\n{lines}", verdicts.len())))
+}
+
+/// Adds up the Session's calls to models, on every branch.
+pub async fn cost(branch: &Branch, store: &Store) -> Result<CommandReply> {
+    let Totals { turns, usage, cost } = Totals::of(&branch.session).await?;
+    if turns == 0 {
+        return Ok(CommandReply::report("No model has been called for this story yet."));
+    }
+    let mut lines = vec![format!("Replies, regenerated ones included: {turns}")];
+    match usage.prompt_tokens {
+        Some(sent) => {
+            let cached = usage.cached_tokens.unwrap_or(0).min(sent);
+            lines.push(format!("Tokens sent: {sent}, of which {}% came from the cache", cached * 100 / sent.max(1)));
+            lines.push(format!("Tokens written: {}", usage.completion_tokens.unwrap_or(0)));
+        }
+        None => lines.push("The provider has not reported any tokens".into()),
+    }
+    match cost {
+        Some(cost) if cost.saved < 0.0 => {
+            lines.push(format!("Cost: {:.4}, of which {:.4} went to fill the cache", cost.paid, -cost.saved))
+        }
+        Some(cost) => lines.push(format!("Cost: {:.4}; the cache saved {:.4}", cost.paid, cost.saved)),
+        None => lines.push("To see the cost, give the provider its `prices` in the console or the config".into()),
+    }
+    let bill = store.memory_bill(branch.session.id).await?;
+    let MemoryBill { chapters, embeddings } = bill;
+    lines.extend(outlay_line("Chapters of the chronicle", chapters));
+    lines.extend(outlay_line("Embeddings", embeddings));
+    if let (Some(replies), Some(memory)) = (cost, bill.total().paid) {
+        lines.push(format!("Cost with memory: {:.4}", replies.paid + memory));
+    }
+    Ok(CommandReply::report(format!("- {}", lines.join("\n- "))))
+}
+
+fn outlay_line(purpose: &str, Outlay { calls, tokens, paid }: Outlay) -> Option<String> {
+    let price = paid.map(|paid| format!(", costing {paid:.4}")).unwrap_or_default();
+    let noun = if calls == 1 { "call" } else { "calls" };
+    (calls > 0).then(|| format!("{purpose}: {calls} {noun} of {tokens} tokens in all{price}"))
+}
+
+/// Lists the player's most recent Sessions with this profile, and the chats that were imported for it.
+pub async fn chats(branch: &Branch, context: &CommandContext<'_>, store: &Store) -> Result<CommandReply> {
+    context.check_not_on_stage()?;
+    let SessionOwner { scope, profile, player, .. } = &context.owner;
+    let filter = SessionFilter {
+        scope: Some(*scope).filter(|_| player.is_none()),
+        player: player.as_deref(),
+        profile: Some(profile),
+        limit: MAX_LISTED_CHATS + 1,
+        ..SessionFilter::default()
+    };
+    let mut lines = Vec::new();
+    for SessionSummary { id, used_ms, title, preview, .. } in store.sessions(&filter).await? {
+        if id != branch.session.id {
+            lines.push(chat_line(&id.to_string(), used_ms, &title.unwrap_or(preview)));
+        }
+    }
+    for chat in context.library.chats_to_resume(profile, context.listed_key, MAX_LISTED_CHATS).await? {
+        lines.push(chat_line(&chat.id, chat.summary.added_ms, &format!("imported: {}", chat.summary.name)));
+    }
+    if lines.is_empty() {
+        return Ok(CommandReply::report("You have no other chat with this model."));
+    }
+    Ok(CommandReply::report(format!(
+        "`/rp resume ID` goes on with one of these:\n\n{}",
+        fenced("text", &lines.join("\n"))
+    )))
+}
+
+fn chat_line(id: &str, unix_ms: i64, caption: &str) -> String {
+    let day = Timestamp::from_millisecond(unix_ms).unwrap_or_default().to_zoned_datetime(TimeZone::system()).date();
+    let words: Vec<_> = caption.split_whitespace().collect();
+    format!("{id}  {day}  {}", words.join(" ").chars().take(PREVIEW_CHARS).collect::<String>())
+}

@@ -1,0 +1,66 @@
+//! `/rp state` and `/rp set`.
+
+use serde_json::json;
+
+use super::{BY_COMMAND, CommandReply, refuse};
+use crate::ambient;
+use crate::chat::{Scope, VariablePath};
+use crate::live::{Branch, Engine, Result};
+use crate::state::set_by_hand;
+use crate::text::{Scene, fenced, visible_yaml};
+
+/// Shows the game state, and the variables that macros keep.
+pub fn show(branch: &Branch) -> CommandReply {
+    let variables = &branch.state.variables;
+    let mut sections = Vec::from_iter(variables.stat_data().map(|data| fenced("yaml", &visible_yaml(data))));
+    for scope in [Scope::Chat, Scope::Global] {
+        if !variables[scope].is_empty() {
+            let values = fenced("yaml", &visible_yaml(&json!(variables[scope])));
+            sections.push(format!("Variables of the {} scope:\n\n{values}", scope.as_str()));
+        }
+    }
+    if sections.is_empty() {
+        return CommandReply::report("This story has no game state.");
+    }
+    CommandReply::report(sections.join("\n\n"))
+}
+
+/// Changes one value of the game state, if the card's schema allows it.
+pub async fn set(branch: &mut Branch, argument: &str, engine: &Engine) -> Result<CommandReply> {
+    let (path, value) =
+        path_and_value(argument).ok_or_else(|| refuse("Write a path and a value, as in `/rp set mira.trust 40`."))?;
+    let history = branch.history();
+    let scene = Scene::between_turns(&history, ambient::moment());
+    let mut state = branch.state.clone();
+    let game = branch.cast.game();
+    let stored =
+        engine.pass(&branch.cast, |sandbox| set_by_hand(game, sandbox, scene, &mut state, &path, value)).await?;
+    let line = fenced("text", &format!("{path} = {stored}"));
+    if state.variables.stat_data() == branch.state.variables.stat_data() {
+        return Ok(CommandReply::report(format!("Nothing was changed, as that is its value already.\n\n{line}")));
+    }
+    branch.amend(BY_COMMAND, state)?;
+    Ok(CommandReply::change(format!("Done.\n\n{line}")))
+}
+
+/// The path ends at the first space or `=` outside of brackets and quotes.
+fn path_and_value(argument: &str) -> Option<(VariablePath, &str)> {
+    let has_bare_quotes = !argument.contains("[\"");
+    let mut is_enclosed = false;
+    let ends_path = |letter: char| {
+        match letter {
+            '"' if has_bare_quotes => is_enclosed = !is_enclosed,
+            '[' => is_enclosed = true,
+            ']' => is_enclosed = false,
+            _ => {}
+        }
+        !is_enclosed && (letter.is_whitespace() || letter == '=')
+    };
+    let (path, value) = argument.split_once(ends_path)?;
+    let path = VariablePath::parse(path);
+    let value = value.trim_start().trim_start_matches('=');
+    if path.0.is_empty() || value.trim().is_empty() {
+        return None;
+    }
+    Some((path, value))
+}

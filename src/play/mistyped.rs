@@ -1,0 +1,33 @@
+//! Noticing a model name that is a slip for a profile's, which would otherwise play on with no card.
+
+use crate::turn::{Caller, NamedProfile, Result};
+use crate::upstream::route::Route;
+
+const MOST_WRONG_LETTERS: usize = 2;
+/// Shorter names are within two letters of too many others.
+const FEWEST_NAME_LETTERS: usize = 6;
+
+/// Returns the caller's profile that the unknown name is nearest to, if any is near.
+pub async fn meant_profile(named: &NamedProfile, caller: &Caller) -> Result<Option<String>> {
+    if named.profile.is_some() {
+        return Ok(None);
+    }
+    let typed = named.name.to_lowercase();
+    let typed_letters = typed.chars().count();
+    let distance = |name: &str| {
+        let letters = name.chars().count();
+        let is_comparable = letters >= FEWEST_NAME_LETTERS && letters.abs_diff(typed_letters) <= MOST_WRONG_LETTERS;
+        let distance = is_comparable.then(|| strsim::osa_distance(&typed, &name.to_lowercase()));
+        distance.filter(|distance| *distance <= MOST_WRONG_LETTERS)
+    };
+    let names = named.library.profile_names().await?;
+    let allowed =
+        names.iter().filter(|name| caller.player.as_ref().is_none_or(|player| player.limits.allows_profile(name)));
+    Ok(allowed.filter_map(|name| Some((distance(name)?, name))).min().map(|(_, name)| name.clone()))
+}
+
+/// Returns whether the upstream has a model of this name: in its settings, or in the list that it gives.
+pub async fn is_upstreams_own(name: &str, route: &Route) -> bool {
+    route.configured_model() == Some(name)
+        || route.models().await.is_ok_and(|models| models.iter().any(|own| own == name))
+}

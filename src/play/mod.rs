@@ -1,0 +1,33 @@
+//! What a request asks for: a round of turns, a command, a move on the stage, or a call with no card.
+
+mod answer;
+mod chat;
+mod commands;
+mod draft;
+mod mistyped;
+mod round;
+mod side;
+mod stage;
+
+use std::sync::Arc;
+
+use crate::config::Patterns;
+use crate::library::Libraries;
+use crate::live::{Engine, Sessions, StageLinks};
+use crate::memory::Chores;
+use crate::turn::Turns;
+use crate::upstream::Upstreams;
+pub use stage::{ScriptPrompt, StageMove};
+
+/// Works out what a request from a chat client or the stage asks for, and sees it through.
+pub struct Dispatcher {
+    pub turns: Turns,
+    pub sessions: Sessions,
+    pub libraries: Arc<Libraries>,
+    pub upstreams: Arc<Upstreams>,
+    pub engine: Arc<Engine>,
+    pub chores: Chores,
+    pub links: Arc<StageLinks>,
+    /// What marks a request that a client makes on its own behalf.
+    pub side_requests: Patterns,
+}

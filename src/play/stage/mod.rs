@@ -1,0 +1,284 @@
+//! What the stage does to a Session. Its turns are ordinary nodes, marked as unseen by the chat client.
+
+mod generate;
+
+use std::sync::Arc;
+
+use super::Dispatcher;
+use super::commands::{CommandContext, CommandOutcome};
+use crate::chat::{Instruction, Message, Node, NodeId, NodeOrigin, Options, SessionId, Target};
+use crate::content::Role;
+use crate::library::{Library, LibraryError};
+use crate::live::{
+    Admission, Branch, ClientView, OpenSession, ReplyClaim, Result, SessionError, SessionOwner, TurnSource,
+};
+use crate::session::fingerprint::fingerprint;
+use crate::session::{Command, PathNode, ScopeHash};
+use crate::turn::{self, LockedBranch, ReplyOptions, ReplySink, RequestKind, TurnQueue, TurnStart};
+use crate::upstream::route::Route;
+use crate::upstream::{Account, Destination};
+pub use generate::ScriptPrompt;
+
+/// Something that the player, or a card's interface, does on the stage.
+pub enum StageMove {
+    /// Adds a message, and asks for no reply.
+    Say(Message),
+    /// Has the model answer the last message.
+    Answer,
+    /// Has the model go on with the story, with no new line from the player.
+    GoOn,
+    Regenerate,
+    Continue,
+    /// Puts another of the last reply's swipes in its place.
+    Swipe(NodeId),
+    /// Deletes the last message, and what it did to the state. It is named, since another may have come meanwhile.
+    TakeBack(NodeId),
+    /// Begins the story again from a greeting, counted from 0. What was played stays in the tree.
+    ChooseGreeting(usize),
+}
+
+impl StageMove {
+    fn calls_model(&self) -> bool {
+        match self {
+            Self::Answer | Self::GoOn | Self::Regenerate | Self::Continue => true,
+            Self::Say(_) | Self::Swipe(_) | Self::TakeBack(_) | Self::ChooseGreeting(_) => false,
+        }
+    }
+}
+
+impl Dispatcher {
+    /// Makes a move at a Session's head, after any reply that is being written there.
+    pub async fn play_on_stage(
+        &self,
+        session: &OpenSession,
+        chosen: StageMove,
+        client: &ReplySink,
+    ) -> turn::Result<()> {
+        note_stage(session, client);
+        let route = if chosen.calls_model() { Some(self.stage_route(session).await?) } else { None };
+        let (mut locked, admission) = self.enter(session, client).await?;
+        self.arrange(chosen, &mut locked).await?;
+        match route {
+            Some(route) => self.reply_on_stage(locked.into(), route, admission, client).await,
+            None => {
+                locked.branch.select();
+                Ok(locked.branch.commit(&locked.lock).await?)
+            }
+        }
+    }
+
+    /// Runs a command at a Session's head, after any reply that is being written there.
+    pub async fn command_on_stage(
+        &self,
+        session: &OpenSession,
+        command: Command,
+        client: &ReplySink,
+    ) -> turn::Result<()> {
+        note_stage(session, client);
+        let answer = match command {
+            Command::Local(command) => {
+                let (locked, _admission) = self.enter(session, client).await?;
+                let library = self.library_of(session).await?;
+                let profile = library.profile(&session.record().profile).await?;
+                let context = CommandContext::on_stage(session.record(), &library, profile.as_deref());
+                self.run_command(command, locked, &context).await?
+            }
+            Command::Model(command) => {
+                let route = self.stage_route(session).await?;
+                let (locked, admission) = self.enter(session, client).await?;
+                match self.run_model_command(command, locked, TurnSource::Stage, route, client).await? {
+                    CommandOutcome::Answered(answer) => answer,
+                    CommandOutcome::WantsReply(locked, route) => {
+                        return self.reply_on_stage(locked, route, admission, client).await;
+                    }
+                }
+            }
+        };
+        answer.send(client).await.map(drop)
+    }
+
+    /// Locks the Session at its head once it is quiet, and then takes a place in the queue.
+    async fn enter(&self, session: &OpenSession, client: &ReplySink) -> turn::Result<(LockedBranch, Admission)> {
+        let locked = client.unless_gone(self.when_quiet(session.id)).await??;
+        Ok((locked, self.engine.admit().await?))
+    }
+
+    async fn reply_on_stage(
+        &self,
+        locked: Box<LockedBranch>,
+        route: Route,
+        admission: Admission,
+        client: &ReplySink,
+    ) -> turn::Result<()> {
+        let session = locked.branch.session.id;
+        let before = locked.branch.session.head();
+        let asked_at = locked.branch.tip();
+        let queue = TurnQueue::new(TurnStart::Branch(locked, route), TurnSource::Stage, admission);
+        let played = self.play_round(queue, client).await.map(drop);
+        if played.is_err() && asked_at != before {
+            self.move_head_back(session, asked_at, before).await?;
+        }
+        played
+    }
+
+    /// Adds to the branch what the move adds, and says what the model is to be asked for.
+    async fn arrange(&self, chosen: StageMove, LockedBranch { branch, options, .. }: &mut LockedBranch) -> Result<()> {
+        let last = branch.story().pop();
+        match chosen {
+            StageMove::Say(message) => self.add_unseen(branch, message).await?,
+            StageMove::Answer if last.as_ref().is_none_or(|last| last.outline.role == Role::Assistant) => {
+                return Err(SessionError::BadRequest("there is no message to answer; send one first".into()));
+            }
+            StageMove::Answer => {}
+            StageMove::GoOn => options.instruction = Some(Instruction::GoOn),
+            StageMove::Regenerate => {
+                let reply = last_reply(last)?;
+                options.instruction = reply.node.turn.as_ref().and_then(|record| record.instruction.clone());
+                options.speakers = reply.node.speaker.clone().map(|speaker| vec![speaker]);
+                branch.retract(&reply).await?;
+            }
+            StageMove::Continue => {
+                let reply = last.filter(|last| last.outline.role == Role::Assistant).ok_or_else(no_reply)?;
+                if !reply.outline.unseen || branch.tip() != reply.outline.id {
+                    branch.put_in_place(&reply, &reply).await?;
+                }
+                options.continued = Some(reply.node.message.text.bare());
+            }
+            StageMove::Swipe(node) => branch.swipe(&last_reply(last)?, node).await?,
+            StageMove::TakeBack(node) => {
+                let moved_on =
+                    || SessionError::BadRequest("that is no longer the last message; delete it again".into());
+                branch.retract(&last.filter(|last| last.node.id == node).ok_or_else(moved_on)?).await?;
+            }
+            StageMove::ChooseGreeting(index) => self.choose_greeting(branch, index).await?,
+        }
+        Ok(())
+    }
+
+    /// Gives the player back the reply that made way for one that never came.
+    async fn move_head_back(&self, id: SessionId, from: NodeId, to: NodeId) -> Result<()> {
+        let lock = self.sessions.lock(id).await?;
+        if lock.session.head() != from {
+            return Ok(());
+        }
+        let mut branch = Branch::at(&lock.session, to).await?;
+        branch.select();
+        branch.commit(&lock).await
+    }
+
+    /// Begins a Session for the stage, with one of the card's greetings. It is the library's owner's.
+    pub async fn begin_on_stage(
+        &self,
+        library: &Library,
+        profile_name: &str,
+        greeting: usize,
+    ) -> turn::Result<OpenSession> {
+        let unknown = || LibraryError::NotFound { what: "profile", name: profile_name.into() };
+        let profile = library.profile(profile_name).await?.ok_or_else(unknown)?;
+        let mut owner = SessionOwner {
+            scope: ScopeHash::new(None, None, profile_name),
+            profile: profile_name.into(),
+            ..SessionOwner::default()
+        };
+        if let Some(player) = library.player() {
+            Account::of_player(&self.sessions.store, Arc::clone(player), profile_name, true)?;
+            owner.scope = ScopeHash::of_player(&player.name, None, profile_name);
+            owner.player = Some(player.name.clone());
+        }
+        let lock = self.sessions.begin(owner).lock_new().await;
+        let cast = self.sessions.casts.pin(library, &profile).await?;
+        let mut branch = Branch::begin(lock.session.clone(), cast, &self.engine).await?;
+        if greeting > 0 || branch.cast.content().greeting_count() > 0 {
+            self.choose_greeting(&mut branch, greeting).await?;
+        }
+        branch.select();
+        branch.commit(&lock).await?;
+        Ok(branch.session)
+    }
+
+    /// The upstream and model of the Session's last turn, or else the profile's, on the account of its player.
+    pub async fn stage_route(&self, session: &OpenSession) -> turn::Result<Route> {
+        let library = self.library_of(session).await?;
+        let name = &session.record().profile;
+        let account = match library.player() {
+            Some(player) => Account::of_player(&self.sessions.store, Arc::clone(player), name, true)?,
+            None => Account::default(),
+        };
+        if let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id))
+            && let Some(record) = &session.node(last).await?.turn
+            && self.upstreams.check_name(&record.target.upstream).is_ok()
+        {
+            let Target { upstream, model, .. } = &record.target;
+            let to = Destination { upstream: Some(upstream), model: Some(model), requested: None };
+            return Ok(self.upstreams.route(to, &account).await?);
+        }
+        let profile = library.profile(name).await?.unwrap_or_default();
+        let to =
+            Destination { upstream: profile.upstream.as_deref(), model: profile.model.as_deref(), requested: None };
+        Ok(self.upstreams.route(to, &account).await?)
+    }
+
+    /// The library as the Session's owner has it.
+    async fn library_of(&self, session: &OpenSession) -> Result<Library> {
+        let Some(name) = &session.record().player else { return Ok(self.libraries.of(None)) };
+        let player = self.sessions.store.player(name).await?.ok_or(SessionError::Damaged)?;
+        Ok(self.libraries.of(Some(player.into())))
+    }
+
+    /// Locks the Session at its head once no reply is being written, or once that reply's claim has expired.
+    async fn when_quiet(&self, id: SessionId) -> Result<LockedBranch> {
+        let presence = self.sessions.presence(id);
+        let expiry = tokio::time::Instant::now() + ReplyClaim::EXPIRY;
+        let lock = loop {
+            let patience = expiry.saturating_duration_since(tokio::time::Instant::now());
+            presence.wait(|_| true, patience).await;
+            let lock = self.sessions.lock(id).await?;
+            if patience.is_zero() || !presence.is_busy(|_| true) {
+                break lock;
+            }
+        };
+        let branch = Branch::at_head(&lock.session).await?;
+        Ok(LockedBranch { options: stage_options(&branch), branch, lock })
+    }
+
+    async fn add_unseen(&self, branch: &mut Branch, message: Message) -> Result<()> {
+        if message.role == Role::User {
+            branch.greet(TurnSource::Stage, &self.engine).await?;
+        }
+        let view = ClientView::new(TurnSource::Stage, fingerprint(&message));
+        branch.push_messages(&[(Node { message, ..Node::default() }, view)], &self.engine).await
+    }
+
+    pub(super) async fn choose_greeting(&self, branch: &mut Branch, index: usize) -> Result<()> {
+        if index >= branch.cast.content().greeting_count() {
+            return Err(SessionError::NotFound("greeting"));
+        }
+        if branch.session.is_stored() {
+            let root = branch.session.tree(|tree| tree.latest(NodeId::ROOT));
+            branch.state = branch.session.state(root).await?;
+            branch.at = root;
+        }
+        branch.open_with(index, TurnSource::Stage, &self.engine).await.map(drop)
+    }
+}
+
+fn note_stage(session: &OpenSession, client: &ReplySink) {
+    client.note_kind(RequestKind::Stage);
+    client.note_session(session);
+}
+
+fn stage_options(branch: &Branch) -> ReplyOptions {
+    let client_text = branch.state.carryover.client_text.text.as_deref().unwrap_or_default().into();
+    ReplyOptions { request: Options::streamed(), client_text, ..ReplyOptions::default() }
+}
+
+fn no_reply() -> SessionError {
+    SessionError::BadRequest("the last message is not a reply".into())
+}
+
+fn last_reply(last: Option<PathNode>) -> Result<PathNode> {
+    let is_reply = |last: &PathNode| {
+        last.outline.role == Role::Assistant && !matches!(last.outline.origin, NodeOrigin::Greeting(_))
+    };
+    last.filter(is_reply).ok_or_else(no_reply)
+}

@@ -1,0 +1,120 @@
+//! The turns that one request has yet to get: a single one or, in a group, one for each speaker.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::group::speakers_at_tip;
+use super::{ClaimedTurn, LockedBranch, ReplyOptions};
+use crate::chat::{NodeId, SessionId};
+use crate::live::{Admission, Branch, Result, Sessions, TurnSource};
+use crate::session::parts::{PART_BREAK, label};
+use crate::turn::ResolvedRequest;
+use crate::upstream::route::Route;
+
+/// What a turn is located from.
+pub enum TurnStart {
+    /// A chat client's history. The request is let go once the tree holds that, since a reply can take minutes.
+    Request(Box<ResolvedRequest>),
+    /// A branch that a command, the stage or an earlier speaker has led to.
+    Branch(Box<LockedBranch>, Route),
+}
+
+/// The turns that one request has yet to get.
+pub struct TurnQueue {
+    pub source: TurnSource,
+    first: Option<TurnStart>,
+    /// Goes with the first turn.
+    admission: Option<Admission>,
+    group: Option<Box<GroupRound>>,
+    speaker: Option<Arc<str>>,
+}
+
+/// Who is still to speak in a group, and where.
+struct GroupRound {
+    waiting: VecDeque<Arc<str>>,
+    session: SessionId,
+    tip: NodeId,
+    /// The branch of a Session that has no reply yet, and so is stored nowhere.
+    unstored: Option<Branch>,
+    /// For the speakers after the first.
+    options: ReplyOptions,
+    route: Route,
+    has_part: bool,
+}
+
+impl TurnQueue {
+    /// Returns the queue of a request that has been admitted.
+    pub fn new(first: TurnStart, source: TurnSource, admission: Admission) -> Self {
+        Self { source, first: Some(first), admission: Some(admission), group: None, speaker: None }
+    }
+
+    /// Returns the member of a group whose turn was begun last, unless locating that turn failed.
+    pub fn speaker(&self) -> Option<&str> {
+        self.speaker.as_deref()
+    }
+
+    /// Has the next speaker answer after this reply, which is stored.
+    pub fn go_on_after(&mut self, reply: NodeId) {
+        if let Some(group) = &mut self.group {
+            group.tip = reply;
+            group.unstored = None;
+            group.has_part = true;
+        }
+    }
+
+    /// Returns where the next turn starts, if there is one. For a later speaker it locks the Session again.
+    pub(super) async fn next_start(&mut self, sessions: &Sessions) -> Result<Option<TurnStart>> {
+        self.speaker = None;
+        let Some(group) = self.group.as_ref().filter(|group| !group.waiting.is_empty()) else {
+            return Ok(self.first.take());
+        };
+        let (lock, branch) = match &group.unstored {
+            Some(branch) => (branch.session.clone().lock_new().await, branch.clone()),
+            None => {
+                let lock = sessions.lock(group.session).await?;
+                let branch = Branch::at(&lock.session, group.tip).await?;
+                (lock, branch)
+            }
+        };
+        let locked = LockedBranch { branch, lock, options: group.options.clone() };
+        Ok(Some(TurnStart::Branch(locked.into(), group.route.clone())))
+    }
+
+    /// On a group's first turn, decides who speaks. Returns whether anyone does, as a lone character always will.
+    pub(super) fn choose_speakers(&mut self, locked: &mut LockedBranch, route: &Route) -> bool {
+        if self.group.is_some() || !locked.branch.cast.content().is_group() {
+            return true;
+        }
+        let speakers = locked.options.speakers.take().unwrap_or_else(|| speakers_at_tip(locked));
+        let has_speaker = !speakers.is_empty();
+        let branch = &locked.branch;
+        self.group = Some(Box::new(GroupRound {
+            waiting: speakers.into(),
+            session: branch.session.id,
+            tip: branch.tip(),
+            unstored: (!branch.session.is_stored()).then(|| branch.clone()),
+            options: locked.options.for_next_part(),
+            route: route.clone(),
+            has_part: false,
+        }));
+        has_speaker
+    }
+
+    /// Claims the reply at the branch's tip, in a group for the next speaker.
+    pub(super) async fn claim(&mut self, mut locked: LockedBranch, route: Route) -> Result<Box<ClaimedTurn>> {
+        let mut speaker = None;
+        if let Some(group) = &mut self.group
+            && let Some(name) = group.waiting.pop_front()
+        {
+            locked.branch.hand_to(Some(&name)).await?;
+            if locked.options.continued.is_none() {
+                let lead = if group.has_part { PART_BREAK } else { "" };
+                locked.options.label = format!("{lead}{}", label(&name));
+            }
+            speaker = Some(name);
+        }
+        let turn = locked.claim(self.source, route, self.admission.take()).await?;
+        self.speaker = speaker;
+        Ok(turn)
+    }
+}

@@ -1,0 +1,160 @@
+//! Building the prompt of a located turn.
+
+mod correction;
+
+use std::sync::Arc;
+
+use tracing::instrument;
+
+use super::Result;
+use super::continuation::Continuation;
+use super::locate::{ClaimedTurn, ReplyOptions};
+use super::replay::last_prompt;
+use crate::ambient;
+use crate::assemble::{Assembly, PromptInputs, build_prompt, call_chain};
+use crate::chat::{Correction, Generation, Instruction, Node, NodeId, State, StateRef, TurnRecord, checksum, compare};
+use crate::content::Role;
+use crate::live::{Branch, Engine};
+use crate::memory::{Chores, failure_notices};
+use crate::recall::{Precedent, Reminder};
+use crate::upstream::route::Route;
+use correction::correction_for;
+pub use correction::learn_correction;
+
+/// A turn whose prompt is ready.
+pub struct PreparedTurn {
+    pub turn: Box<ClaimedTurn>,
+    pub assembly: Assembly,
+    pub record: TurnRecord,
+    /// The messages that the prompt was built from.
+    pub history: Vec<Arc<Node>>,
+    pub continuation: Option<Continuation>,
+}
+
+/// Assembles the prompt. The branch is left at the state that the reply starts from, and nothing is stored.
+#[instrument(skip_all)]
+pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chores) -> Result<PreparedTurn> {
+    let ClaimedTurn { branch, options, route, previous_head, .. } = &mut *turn;
+    let history = branch.history();
+    let continuation = match &options.continued {
+        Some(held) => Continuation::begin(branch, held).await?,
+        None => None,
+    };
+    let mut record = new_record(branch, options, route);
+    record.continued = continuation.as_ref().map(|continuation| continuation.id);
+
+    let mut before = branch.state.clone();
+    let first_call = call_chain(&history).iter().find_map(|node| node.turn.as_deref());
+    let mut reminder = None;
+    if let Some(first) = first_call {
+        // The prompt above a call chain stays as it was for the first call.
+        record = TurnRecord { target: record.target, continued: None, ..first.clone() };
+        before = branch.session.state(first.from).await?;
+        if route.has_estimated_context(branch.session.id) {
+            record.correction = Correction::default();
+        }
+    } else {
+        reminder = Some(gather_memory(branch, &history, &mut record, route, chores).await?);
+        options.notices.extend(failure_notices(branch));
+    }
+    inherit_halts(branch, *previous_head, &mut before).await?;
+
+    let inputs = PromptInputs {
+        history: &history,
+        state: &before,
+        record: &record,
+        client_text: &options.client_text,
+        memory: reminder.as_ref(),
+        wordings: branch.session.wordings(),
+    };
+    let mut assembly =
+        engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
+    let earlier = last_prompt(&branch.session, engine).await;
+    engine
+        .compute(|| {
+            assembly.complete(&mut record);
+            record.prompt_hash = checksum(&assembly.prompt);
+            record.reuse = compare(&assembly.prompt, &earlier);
+        })
+        .await;
+    if first_call.is_some() {
+        // The first call has made these writes already.
+        assembly.state = branch.state.clone();
+        assembly.written_lore.clear();
+        assembly.edits.clear();
+    }
+    Ok(PreparedTurn { turn, assembly, record, history, continuation })
+}
+
+/// The record of a call that is about to be made from the branch's tip.
+pub fn new_record(branch: &Branch, options: &ReplyOptions, route: &Route) -> TurnRecord {
+    let has_reply = branch.session.tree(|tree| tree.children(branch.tip()).any(|child| child.role == Role::Assistant));
+    let generation = match (&options.continued, &options.instruction) {
+        (Some(_), _) => Generation::Continue,
+        (None, Some(Instruction::Impersonate(_))) => Generation::Impersonate,
+        (None, _) if has_reply => Generation::Swipe,
+        (None, _) => Generation::Normal,
+    };
+    let cast = branch.cast.content();
+    TurnRecord {
+        moment: ambient::moment(),
+        target: route.target(branch.session.id, cast, options.request.reply_tokens(&cast.preset.sampling)),
+        generation,
+        from: branch.at,
+        cut: options.cut,
+        restored: options.restored,
+        instruction: options.instruction.clone(),
+        ..TurnRecord::default()
+    }
+}
+
+/// Returns what memory has for the call that `record` describes, and sets the record's correction.
+///
+/// A regenerate gets what the reply before it got, whatever has been written, embedded or counted since.
+pub async fn gather_memory(
+    branch: &Branch,
+    history: &[Arc<Node>],
+    record: &mut TurnRecord,
+    route: &Route,
+    chores: &Chores,
+) -> Result<Reminder> {
+    let earlier = earlier_attempt(branch, record).await?;
+    if !route.has_estimated_context(branch.session.id) {
+        record.correction = match &earlier {
+            Some((_, turn)) => turn.correction,
+            None => correction_for(&record.target, history, &chores.sessions.store).await?,
+        };
+    }
+    let mut precedent = None;
+    if let Some((reply, turn)) = earlier {
+        let cut = branch.session.state(StateRef::unamended(reply)).await?.carryover.dropped_messages;
+        precedent = Some(Precedent { recollection: turn.recollection.clone(), cut });
+    }
+    Ok(chores.recall(branch, history, precedent, route).await?)
+}
+
+/// The newest reply to the same message, if it was asked for from the same state and of the same model.
+async fn earlier_attempt(branch: &Branch, record: &TurnRecord) -> Result<Option<(NodeId, Arc<TurnRecord>)>> {
+    if record.generation != Generation::Swipe {
+        return Ok(None);
+    }
+    let newest =
+        branch.session.tree(|tree| tree.children(branch.tip()).rfind(|reply| reply.is_turn).map(|reply| reply.id));
+    let Some(reply) = newest else { return Ok(None) };
+    let is_same_call = |turn: &Arc<TurnRecord>| {
+        turn.from == record.from && turn.target == record.target && turn.cut == record.cut && turn.continued.is_none()
+    };
+    Ok(branch.session.node(reply).await?.turn.clone().filter(is_same_call).map(|turn| (reply, turn)))
+}
+
+/// A regenerate starts from before a piece ran away, and must not wait for it again.
+async fn inherit_halts(branch: &Branch, previous_head: NodeId, state: &mut State) -> Result<()> {
+    if !branch.session.is_stored() || branch.path.iter().rev().any(|step| step.outline.id == previous_head) {
+        return Ok(());
+    }
+    let previous = branch.session.latest_state(previous_head).await?;
+    if previous.cast == state.cast && !previous.carryover.halted.is_subset(&state.carryover.halted) {
+        Arc::make_mut(&mut state.carryover).halted.extend(previous.carryover.halted.iter().cloned());
+    }
+    Ok(())
+}

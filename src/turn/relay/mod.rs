@@ -1,0 +1,180 @@
+//! Sending a prompt, and passing the provider's answer to the client as it comes.
+
+mod collector;
+
+use std::sync::Arc;
+
+use tracing::instrument;
+
+use super::continuation::Continuation;
+use super::locate::{ClaimedTurn, ReplyOptions};
+use super::prepare::PreparedTurn;
+use super::reply::{ModelReply, Repair, ReplyPlace, ReplyText};
+use super::{ReplySink, Result};
+use crate::assemble::{Assembly, TaggedText};
+use crate::chat::{Node, ReplyEvent, TurnRecord, estimate_tokens};
+use crate::live::{Branch, Engine};
+use crate::memory::DueChores;
+use crate::reply::{ReplyReader, ReplySetting};
+use crate::text::Scene;
+use crate::upstream::route::Route;
+use crate::upstream::{Completion, UpstreamError};
+use crate::wire::{Messages, ModelCall};
+pub use collector::ReplyCollector;
+
+const MAX_OVERFLOWS: usize = 4;
+
+/// What came of sending a prompt.
+pub enum RelayOutcome {
+    Replied(Box<ModelReply>),
+    /// The provider refused it, and the turn can be tried again with a smaller context or on a fallback.
+    Refused(Box<ClaimedTurn>),
+}
+
+/// Calls the model, and relays its answer. An answer that fails before it has any text is an error here.
+#[instrument(skip_all)]
+pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) -> Result<RelayOutcome> {
+    let PreparedTurn { mut turn, assembly, mut record, history, continuation } = prepared;
+    let session = turn.branch.session.id;
+    turn.admission = None;
+    client.note_upstream(turn.route.name());
+    client.send(ReplyEvent::Located(session)).await?;
+    let mut completion =
+        match client.unless_gone(Box::pin(send(&turn.branch, &turn.options, &assembly, &turn.route))).await? {
+            Ok(completion) => completion,
+            Err(error) => return try_again(turn, &record, error).await,
+        };
+    let ClaimedTurn { branch, options, route, claim, .. } = *turn;
+    let reader = if route.is_preview() {
+        None
+    } else {
+        Some(reader(&branch, &assembly, &record, &history, continuation.as_ref()))
+    };
+    let writes = assembly.state.changes_since(&branch.state);
+    let due = DueChores::new(&branch.cast.content().settings, assembly.cuts, &record);
+    let Assembly { prompt, written_lore, problems, edits, .. } = assembly;
+    branch.session.set_last_prompt(prompt);
+    let place = if branch.session.is_stored() {
+        ReplyPlace::Stored(session, branch.tip())
+    } else {
+        ReplyPlace::New(branch.clone().into())
+    };
+    let repair = if branch.cast.content().settings.repair_updates { Repair::Allowed } else { Repair::Off };
+    let speaker = branch.cast.speaker().cloned();
+    drop((branch, history));
+
+    let mut collector = ReplyCollector {
+        reader,
+        text: ReplyText::default(),
+        is_streamed: options.request.is_streamed(),
+        claim: Some(&claim),
+        label: &options.label,
+    };
+    let outcome = async {
+        client.send(ReplyEvent::Begin(Some(session))).await?;
+        client.say(&options.preface).await?;
+        collector.read(&mut completion, engine, client).await
+    };
+    let outcome = client.unless_gone(outcome).await.flatten();
+    let (text, last) = collector.finish(engine).await;
+    let ending = completion.ending().clone();
+    client.charge(ending.usage, || record.estimated_tokens + estimate_tokens(&text.story));
+    let is_empty = text.story.trim().is_empty() && text.shown.calls.is_empty();
+    let failure = match outcome {
+        Err(error) if is_empty => return Err(error),
+        Ok(()) if is_empty && continuation.is_none() => {
+            return Err(if text.was_cut { UpstreamError::OutOfTurn } else { UpstreamError::Empty }.into());
+        }
+        Ok(()) => client.pass_on(last).await.err(),
+        Err(error) => Some(error),
+    };
+
+    record.usage = ending.usage;
+    record.cost = route.cost(&ending.usage);
+    record.adjustments = completion.adjustments();
+    let lore = continuation.as_ref().map_or(written_lore, |continuation| continuation.reply.lore.clone());
+    let node = Node {
+        id: claim.id,
+        speaker,
+        hidden: route.is_preview(),
+        lore,
+        problems,
+        turn: Some(record.into()),
+        ..Node::default()
+    };
+    Ok(RelayOutcome::Replied(
+        ModelReply {
+            place,
+            options,
+            route,
+            claim,
+            continuation,
+            node,
+            writes,
+            edits,
+            text,
+            failure,
+            repair,
+            due,
+            ending,
+        }
+        .into(),
+    ))
+}
+
+/// Sends a prompt, and returns once the provider has accepted the prompt.
+pub async fn send(
+    branch: &Branch,
+    options: &ReplyOptions,
+    assembly: &Assembly,
+    route: &Route,
+) -> std::result::Result<Completion, UpstreamError> {
+    let mut fields = options.request.clone();
+    if let Some(limit) = assembly.reply_limit {
+        fields.set_reply_limit(limit);
+    }
+    let content = branch.cast.content();
+    let messages = Messages::Roleplay {
+        prompt: &assembly.prompt,
+        session: branch.session.id,
+        sampling: &content.preset.sampling,
+        allows_tools: content.settings.tools,
+    };
+    route.send(&ModelCall { options: &fields, messages }).await
+}
+
+async fn try_again(mut turn: Box<ClaimedTurn>, record: &TurnRecord, error: UpstreamError) -> Result<RelayOutcome> {
+    let ClaimedTurn { branch, route, .. } = &*turn;
+    let has_learnt =
+        route.target(branch.session.id, branch.cast.content(), record.target.reply_tokens) != record.target;
+    if error.is_overflow() && has_learnt && turn.overflows < MAX_OVERFLOWS {
+        turn.overflows += 1;
+    } else {
+        turn.route = turn.route.fallback(&error).await.ok_or(error)?;
+    }
+    Ok(RelayOutcome::Refused(turn))
+}
+
+fn reader(
+    branch: &Branch,
+    assembly: &Assembly,
+    record: &TurnRecord,
+    history: &[Arc<Node>],
+    continuation: Option<&Continuation>,
+) -> ReplyReader {
+    let earlier_writes = continuation.map_or(&[][..], Continuation::unsettled_macro_writes);
+    let state = assembly.state.with_changes(earlier_writes).unwrap_or_else(|_| assembly.state.clone());
+    let game = branch.cast.game();
+    let names = &game.vocabulary;
+    let others = names.members.iter().filter(|member| **member != names.character).chain([&names.user]);
+    ReplyReader::new(ReplySetting {
+        game,
+        tags: Arc::clone(branch.cast.held_tags(&branch.state)),
+        tagged: TaggedText::of(&assembly.prompt, &branch.cast.compiled),
+        scene: Scene::between_turns(history, record.moment),
+        state: &state,
+        speaker: &names.character,
+        others: &others.map(|name| &**name).collect::<Vec<_>>(),
+        earlier: continuation.map_or("", |continuation| &continuation.reply.message.text),
+    })
+}
