@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::State;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use jiff::ToSpan;
@@ -13,7 +12,8 @@ use serde_json::json;
 
 use super::{Query, Viewed, download, list};
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, Shared};
+use crate::http::{ApiError, ApiResult, App, Part};
+use crate::store::Store;
 use crate::store::ledger::LedgerLine;
 use crate::upstream::utc_day;
 
@@ -44,10 +44,10 @@ enum LedgerFormat {
     Csv,
 }
 
-async fn ledger(State(app): Shared, viewed: Viewed, Query(wanted): Query<LedgerQuery>) -> ApiResult {
+async fn ledger(Part(store): Part<Store>, viewed: Viewed, Query(wanted): Query<LedgerQuery>) -> ApiResult {
     let to = date_or(wanted.to, utc_day(ambient::now_ms()))?;
     let from = date_or(wanted.from, to.saturating_sub((USUAL_DAYS - 1).days()))?;
-    let lines = app.store.ledger(viewed.player_name(), from, to).await?;
+    let lines = store.ledger(viewed.player_name(), from, to).await?;
     tokio::task::block_in_place(|| match wanted.format {
         LedgerFormat::Json => Ok(list(lines.iter().map(|line| json!(line))).into_response()),
         LedgerFormat::Csv => to_csv(lines).map(|bytes| download(&format!("ledger-{from}-{to}.csv"), bytes)),

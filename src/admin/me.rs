@@ -12,8 +12,9 @@ use serde_json::{Value, json};
 
 use super::{Viewed, list, players};
 use crate::config::{PREVIEW, Secret};
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
-use crate::store::Player;
+use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::store::{Player, Store};
+use crate::upstream::Upstreams;
 
 const MAX_KEY_BYTES: usize = 4_096;
 
@@ -37,9 +38,9 @@ async fn me(State(app): Shared, viewed: Viewed) -> ApiResult<Json<Value>> {
 }
 
 /// Those that the player may call.
-async fn upstreams(State(app): Shared, viewed: Viewed) -> ApiResult<Json<Value>> {
+async fn upstreams(Part(upstreams): Part<Upstreams>, viewed: Viewed) -> ApiResult<Json<Value>> {
     let limits = &player_of(&viewed)?.limits;
-    let configs = app.upstreams.configs().filter(|config| limits.allows_upstream(&config.name));
+    let configs = upstreams.configs().filter(|config| limits.allows_upstream(&config.name));
     let real =
         configs.map(|config| json!({ "name": config.name, "host": config.base_url.host(), "model": config.model }));
     Ok(list(real.chain(limits.allows_upstream(PREVIEW).then(|| json!({ "name": PREVIEW })))))
@@ -52,25 +53,25 @@ struct OwnKey {
 }
 
 async fn set_key(
-    State(app): Shared,
+    Part(upstreams): Part<Upstreams>,
+    Part(store): Part<Store>,
     viewed: Viewed,
     Path(upstream): Path<String>,
     body: Body,
 ) -> ApiResult<StatusCode> {
     let player = player_of(&viewed)?;
-    let config =
-        app.upstreams.configs().find(|config| config.name == upstream && player.limits.allows_upstream(&upstream));
+    let config = upstreams.configs().find(|config| config.name == upstream && player.limits.allows_upstream(&upstream));
     let config =
         config.ok_or_else(|| ApiError::not_found(format!("the host lists no upstream named {upstream:?} for you")))?;
     let OwnKey { api_key } = read_json(body).await?;
     if api_key.expose().len() > MAX_KEY_BYTES {
         return Err(ApiError::too_large(format!("a key can have {MAX_KEY_BYTES} characters")));
     }
-    app.store.set_provider_key(&player.name, &upstream, Some(app.upstreams.seal(&api_key, &config)?)).await?;
+    store.set_provider_key(&player.name, &upstream, Some(upstreams.seal(&api_key, &config)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn delete_key(State(app): Shared, viewed: Viewed, Path(upstream): Path<String>) -> ApiResult<StatusCode> {
-    app.store.set_provider_key(&player_of(&viewed)?.name, &upstream, None).await?;
+async fn delete_key(Part(store): Part<Store>, viewed: Viewed, Path(upstream): Path<String>) -> ApiResult<StatusCode> {
+    store.set_provider_key(&player_of(&viewed)?.name, &upstream, None).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -12,10 +12,12 @@ use serde_json::{Value, json};
 
 use super::list;
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
-use crate::store::Player;
+use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::library::Libraries;
+use crate::live::Sessions;
 use crate::store::players::Limits;
-use crate::upstream::utc_day;
+use crate::store::{Player, Store};
+use crate::upstream::{Upstreams, utc_day};
 
 const MAX_NAME_CHARS: usize = 64;
 
@@ -29,9 +31,9 @@ pub fn router() -> Router<Arc<App>> {
 }
 
 /// The player of this name.
-pub async fn named(app: &App, name: &str) -> ApiResult<Arc<Player>> {
+pub async fn named(store: &Store, name: &str) -> ApiResult<Arc<Player>> {
     let unknown = || ApiError::not_found(format!("there is no player named {name:?}"));
-    Ok(app.store.player(name).await?.ok_or_else(unknown)?.into())
+    Ok(store.player(name).await?.ok_or_else(unknown)?.into())
 }
 
 /// A player with their limits, and what counts against those.
@@ -51,25 +53,24 @@ pub async fn describe(app: &App, player: &Arc<Player>) -> ApiResult<Value> {
         },
         "upload_quota": player.limits.upload_bytes(),
         "own_keys": Vec::from_iter(player.provider_keys.keys()),
-        "warnings": Vec::from_iter(unpriced(app, &player.limits)),
+        "warnings": Vec::from_iter(unpriced(&app.upstreams, &player.limits)),
     }))
 }
 
 /// Says so if a limit on cost cannot hold.
-fn unpriced(app: &App, limits: &Limits) -> Option<String> {
+fn unpriced(upstreams: &Upstreams, limits: &Limits) -> Option<String> {
     limits.monthly_cost?;
-    let free =
-        app.upstreams.configs().find(|config| config.prices.is_none() && limits.allows_upstream(&config.name))?;
+    let free = upstreams.configs().find(|config| config.prices.is_none() && limits.allows_upstream(&config.name))?;
     Some(format!("the upstream {:?} has no `prices`, so its calls do not count toward `monthly_cost`", free.name))
 }
 
-async fn players(State(app): Shared) -> ApiResult<Json<Value>> {
+async fn players(Part(store): Part<Store>) -> ApiResult<Json<Value>> {
     let brief = |player: Player| json!({ "name": player.name, "revoked": player.is_revoked, "made_ms": player.made_ms, "limits": player.limits });
-    Ok(list(app.store.players().await?.into_iter().map(brief)))
+    Ok(list(store.players().await?.into_iter().map(brief)))
 }
 
 async fn player(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
-    Ok(Json(describe(&app, &named(&app, &name).await?).await?))
+    Ok(Json(describe(&app, &named(&app.store, &name).await?).await?))
 }
 
 #[derive(Deserialize)]
@@ -127,7 +128,7 @@ async fn replace_key(State(app): Shared, Path(name): Path<String>) -> ApiResult<
 }
 
 async fn set_key(app: &App, name: &str, key: Option<&str>) -> ApiResult<()> {
-    app.store.set_player_key(&named(app, name).await?.name, key).await?;
+    app.store.set_player_key(&named(&app.store, name).await?.name, key).await?;
     app.sessions.signal_all();
     Ok(())
 }
@@ -137,7 +138,7 @@ fn new_key() -> String {
 }
 
 async fn with_key(app: &App, name: &str, key: String) -> ApiResult<Json<Value>> {
-    let mut described = describe(app, &named(app, name).await?).await?;
+    let mut described = describe(app, &named(&app.store, name).await?).await?;
     described["key"] = key.into();
     Ok(Json(described))
 }
@@ -153,21 +154,26 @@ enum Gift {
     Keyless {},
 }
 
-async fn give(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let player = named(&app, &name).await?;
-    let sessions = &app.sessions;
+async fn give(
+    Part(store): Part<Store>,
+    Part(sessions): Part<Sessions>,
+    Part(libraries): Part<Libraries>,
+    Path(name): Path<String>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
+    let player = named(&store, &name).await?;
     Ok(Json(match read_json(body).await? {
         Gift::Session(id) => {
             sessions.give(sessions.by_id(&id).await?.id, &name).await?;
             json!({ "id": id })
         }
-        Gift::Item(id) => json!({ "id": app.libraries.host().give(&id, player).await?.id }),
+        Gift::Item(id) => json!({ "id": libraries.host().give(&id, player).await?.id }),
         Gift::Keyless {} => {
-            let ids = app.store.keyless_sessions().await?;
+            let ids = store.keyless_sessions().await?;
             for id in &ids {
                 sessions.give(*id, &name).await?;
             }
-            app.libraries.host().give_personas(&player).await?;
+            libraries.host().give_personas(&player).await?;
             json!({ "sessions": ids.len() })
         }
     }))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::routing::get;
 use axum::{Json, Router};
@@ -13,8 +13,9 @@ use serde_json::Value;
 use super::versions::{ExpectedVersion, versioned};
 use super::{Query, list};
 use crate::admin::Viewed;
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
+use crate::http::{ApiError, ApiResult, App, Part, read_json};
 use crate::library::{ProfileFilter, ProfileForm, ProfileView, search_words};
+use crate::upstream::Upstreams;
 
 /// The routes, below `/admin/api`.
 pub fn router() -> Router<Arc<App>> {
@@ -55,13 +56,13 @@ async fn profile(Viewed(library): Viewed, Path(name): Path<String>) -> ApiResult
 }
 
 async fn put_profile(
-    State(app): Shared,
+    Part(upstreams): Part<Upstreams>,
     Viewed(library): Viewed,
     Path(name): Path<String>,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
 ) -> ApiResult {
-    let view = library.put_profile(&name, read_form(&app, body).await?, &expected).await?;
+    let view = library.put_profile(&name, read_form(&upstreams, body).await?, &expected).await?;
     Ok(versioned(&view.version(), describe(&name, &view)))
 }
 
@@ -76,20 +77,20 @@ async fn defaults(Viewed(library): Viewed) -> ApiResult {
 }
 
 async fn put_defaults(
-    State(app): Shared,
+    Part(upstreams): Part<Upstreams>,
     Viewed(library): Viewed,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
 ) -> ApiResult {
-    let view = library.put_defaults(read_form(&app, body).await?, &expected).await?;
+    let view = library.put_defaults(read_form(&upstreams, body).await?, &expected).await?;
     Ok(versioned(&view.version(), view.to_json()))
 }
 
-async fn read_form(app: &App, body: Body) -> ApiResult<ProfileForm> {
+async fn read_form(upstreams: &Upstreams, body: Body) -> ApiResult<ProfileForm> {
     let form = ProfileForm::read(read_json(body).await?)
         .map_err(|problem| ApiError::bad_request(format!("the profile is wrong: {problem}")))?;
     for upstream in form.upstreams() {
-        app.upstreams.check_name(upstream)?;
+        upstreams.check_name(upstream)?;
     }
     Ok(form)
 }

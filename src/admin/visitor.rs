@@ -52,7 +52,7 @@ pub async fn require_admin(
         return Err(ApiError::new(StatusCode::UNAUTHORIZED, "invalid_admin_token", message));
     }
     let player = match whose?.0.player {
-        Some(name) => Some(super::players::named(&app, &name).await?),
+        Some(name) => Some(super::players::named(&app.store, &name).await?),
         None => None,
     };
     admit(State(app), player, request, next).await

@@ -9,7 +9,7 @@ use super::CompiledCast;
 use super::block::{Block, Occurrence, Piece};
 use super::history::{Line, usual_exchange};
 use super::plan::Plan;
-use crate::chat::{AwakeLore, Carryover};
+use crate::chat::{AwakeLore, LayoutState};
 
 /// An entry of this many exchanges' size is anchored as soon as it wakes.
 const LARGE_EXCHANGES: usize = 2;
@@ -17,7 +17,7 @@ const LARGE_EXCHANGES: usize = 2;
 const SETTLED_MESSAGES: usize = 6;
 
 /// Moves lore from the plan's tail to its anchors. The prompt holds `lines` from `cut` on.
-pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, carryover: &mut Carryover) {
+pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, layout_state: &mut LayoutState) {
     let newest = lines.len().saturating_sub(1);
     let mut awake = BTreeMap::new();
     let mut candidates = Vec::new();
@@ -29,7 +29,8 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, c
         candidates.extend(blocks.flat_map(|block| &block.pieces).filter(|piece| may_be_anchored(piece)));
     }
     for piece in &candidates {
-        let known = carryover.awake_lore.get(&piece.id).copied().unwrap_or(AwakeLore { since: newest, anchor: None });
+        let known =
+            layout_state.awake_lore.get(&piece.id).copied().unwrap_or(AwakeLore { since: newest, anchor: None });
         let anchor = known.anchor.filter(|anchor| (cut..=newest).contains(anchor));
         awake.insert(piece.id.clone(), AwakeLore { since: known.since.min(newest), anchor });
     }
@@ -55,8 +56,8 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, c
     }
     plan.anchored.sort_by_key(|(index, _): &(usize, Block)| *index);
     // What only another member of a group can wake has not gone to sleep.
-    carryover.awake_lore.retain(|id, _| cast.cast().is_group() && !cast.lore.holds(id));
-    carryover.awake_lore.append(&mut awake);
+    layout_state.awake_lore.retain(|id, _| cast.cast().is_group() && !cast.lore.holds(id));
+    layout_state.awake_lore.append(&mut awake);
 }
 
 /// Entries of one `order` come in the order that they woke in, which differs from turn to turn and would break the cache.

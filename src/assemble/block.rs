@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::nesting::Nesting;
 use crate::chat::{Part, PieceId, PromptMessage, SharedText, Zone};
 use crate::content::{Injection, Role};
 use crate::state::Rendered;
@@ -20,6 +19,15 @@ pub struct Piece {
     pub nesting: Nesting,
     /// Whether it opens a tag that a later piece closes, or closes one. It then stays where its author put it.
     pub is_boundary: bool,
+}
+
+/// Which tags are open at a place in the authored order. Text can move between places where this is equal.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Nesting {
+    #[default]
+    Outside,
+    /// Inside some tag, after so many pieces that open or close one.
+    Inside(usize),
 }
 
 /// On which turns a piece is there, as far as that decides where a layout may put it.

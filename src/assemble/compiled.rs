@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::lore::LoreIndex;
 use super::own_tag::OwnTag;
+use super::own_text;
+use super::printout::Printout;
+use super::texts::prompt_texts;
 use super::wording::SteadyRules;
-use super::{own_text, printout};
 use crate::chat::PieceId;
 use crate::content::{Cast, Layout, Module, Slot};
 use crate::recall::Excerpt;
@@ -22,10 +24,7 @@ pub struct CompiledCast {
     pub(super) lore: LoreIndex,
     pub(super) preset: Arc<CompiledPreset>,
     pub(super) steady_rules: Option<SteadyRules>,
-    /// Whether the card or preset tells the model how to update the state.
-    pub(super) teaches_updates: bool,
-    /// Whether the card or preset prints any of the state for the model.
-    pub(super) prints_state: bool,
+    pub(super) printout: Printout,
     pub(super) own_tag: OwnTag,
     has_ejs: bool,
 }
@@ -67,7 +66,6 @@ impl CompiledCast {
     }
 
     fn of_parts(game: Game, lore: LoreIndex, preset: Arc<CompiledPreset>) -> Self {
-        let teaches_updates = own_text::teaches_updates(&game.cast);
         let Cast { card, preset: source, settings, .. } = &game.cast;
         let others = [
             &card.examples,
@@ -83,12 +81,11 @@ impl CompiledCast {
         let has_ejs = prompt_texts(&game.cast).chain(others).any(|text| text.contains("<%"));
         Self {
             steady_rules: SteadyRules::of(&game),
-            prints_state: printout::prints_any_state(&game.cast),
+            printout: Printout::of(&game.cast),
             own_tag: OwnTag::for_cast(&game.cast),
             game,
             lore,
             preset,
-            teaches_updates,
             has_ejs,
         }
     }
@@ -162,23 +159,6 @@ impl CompiledPreset {
             },
         }
     }
-}
-
-/// The instructions and descriptions that a prompt can hold, unevaluated.
-pub(super) fn prompt_texts(cast: &Cast) -> impl Iterator<Item = &String> {
-    let card = &cast.card;
-    let fields = [
-        &card.description,
-        &card.personality,
-        &card.scenario,
-        &card.system_prompt,
-        &card.post_history_instructions,
-        &card.depth_prompt.text,
-    ];
-    let modules = cast.preset.modules.iter().filter(|module| module.enabled).map(|module| &module.content);
-    let entries = cast.books.iter().flat_map(|book| &book.entries).filter(|entry| entry.enabled);
-    let depth_prompts = cast.troupe.depth_prompts.iter().map(|prompt| &prompt.text);
-    fields.into_iter().chain(depth_prompts).chain(modules).chain(entries.map(|entry| &entry.content))
 }
 
 /// The enabled modules, with those that the order leaves out but a prompt needs.

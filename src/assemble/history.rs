@@ -37,7 +37,7 @@ pub struct Line<'a> {
 /// The pass's history, through the prompt rules.
 pub fn lines<'a>(cast: &CompiledCast, pass: &mut Pass<'a>, record: &TurnRecord, cache: &WordingCache) -> Vec<Line<'a>> {
     let history = pass.expander().scene.history;
-    let wordings = wording::of_history(cast, pass.expander(), cache);
+    let wordings = wording::of_history(&cast.game.rules, cast.steady_rules.as_ref(), pass.expander(), cache);
     let mut lines: Vec<_> = history.iter().zip(wordings).map(|(node, wording)| Line::new(node, wording)).collect();
     for line in lines.iter_mut().take(record.restored) {
         line.drop_attachments();

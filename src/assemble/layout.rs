@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::block::{Block, BlockKind, BlockPosition, Occurrence, Piece};
-use super::nesting::{self, Nesting};
+use super::block::{Block, BlockKind, BlockPosition, Nesting, Occurrence, Piece};
 use super::plan::{BackgroundPlace, Plan};
-use super::{CompiledCast, PromptInputs, call_chain, own_text, printout};
-use crate::chat::{Carryover, Generation, estimate_tokens};
+use super::{CompiledCast, PromptInputs, call_chain, nesting, own_text, printout};
+use crate::chat::{Generation, LayoutState, estimate_tokens};
 use crate::content::{DepthInjections, Layout, Role};
 use crate::state::Pass;
 
@@ -20,17 +19,18 @@ pub fn arrange(
     pass: &mut Pass,
     mut blocks: Vec<Block>,
     inputs: PromptInputs,
-    carryover: &mut Carryover,
+    layout_state: &mut LayoutState,
 ) -> Plan {
     let moves_pieces = cast.layout() != Layout::Authored;
     for block in &mut blocks {
         if moves_pieces {
-            remember_movers(block, carryover);
+            remember_movers(block, layout_state);
         }
         block.pieces.retain(|piece| !piece.text.is_empty());
     }
     let state = pass.expander().variables.stat_data().filter(|_| moves_pieces);
-    let mut additions = state.map(|data| printout::additions(cast, data, &blocks)).unwrap_or_default();
+    let mut additions =
+        state.map(|data| printout::additions(cast.printout, &cast.game.vocabulary, data, &blocks)).unwrap_or_default();
     additions.extend(inputs.record.instruction.iter().map(|asked| own_text::instruction(asked, &cast.game.vocabulary)));
 
     let mut plan = in_authored_order(blocks);
@@ -47,8 +47,8 @@ pub fn arrange(
     }
     plan.injections = join_injections(plan.injections);
     plan.background_place = place_for_background(&plan, cast.layout());
-    add_client_text(&mut plan, carryover);
-    plan.background.push(own_text::pins(&carryover.pins));
+    add_client_text(&mut plan, layout_state);
+    plan.background.push(own_text::pins(&inputs.state.settings.pins));
     take_prefill(&mut plan, inputs);
     if cast.layout() == Layout::Auto && plan.prefill.first().is_some_and(|block| block.depth() == Some(0)) {
         // Nothing of ours comes between the newest line and depth 0, and nothing can follow a prefill.
@@ -61,13 +61,13 @@ pub fn arrange(
 }
 
 /// Once a piece has depended on the turn it counts as moving for good, so that it never hops back and forth.
-fn remember_movers(block: &mut Block, carryover: &mut Carryover) {
+fn remember_movers(block: &mut Block, layout_state: &mut LayoutState) {
     let frame_moves = block.frame.iter().flatten().any(|half| half.moves);
     for piece in &mut block.pieces {
-        if (piece.moves || frame_moves) && !carryover.moving.contains(&piece.id) {
-            carryover.moving.insert(piece.id.clone());
+        if (piece.moves || frame_moves) && !layout_state.moving.contains(&piece.id) {
+            layout_state.moving.insert(piece.id.clone());
         }
-        piece.moves = carryover.moving.contains(&piece.id);
+        piece.moves = layout_state.moving.contains(&piece.id);
     }
 }
 
@@ -193,10 +193,10 @@ fn place_for_background(plan: &Plan, layout: Layout) -> BackgroundPlace {
     BackgroundPlace::AmongClosing(outside.unwrap_or(plan.closing.len()))
 }
 
-fn add_client_text(plan: &mut Plan, carryover: &Carryover) {
-    let Some(text) = carryover.client_text.text.clone().filter(|text| !text.is_empty()) else { return };
+fn add_client_text(plan: &mut Plan, layout_state: &LayoutState) {
+    let Some(text) = layout_state.client_text.text.clone().filter(|text| !text.is_empty()) else { return };
     let block = own_text::client_text(text);
-    if carryover.client_text.has_changed {
+    if layout_state.client_text.has_changed {
         plan.background.push(Block { has_own_tags: true, ..block });
     } else {
         let before_new_chat = plan.prefix.iter().position(|block| block.kind == BlockKind::NewChat);

@@ -8,38 +8,12 @@ use super::block::{Block, Piece};
 use super::fit::Fitted;
 use super::history::Line;
 use super::{PromptInputs, own_text};
-use crate::chat::{Carryover, NodeId, PieceId, Quote, Target, estimate_tokens};
+use crate::chat::{NodeId, PieceId, Quote};
 use crate::recall::{CUE_MESSAGES, Search, shared_words};
 use crate::text::Vocabulary;
 
-/// Chapters are merged at a sixth of the context. If that lags or fails, the oldest give way at a quarter.
-const CONTEXT_PER_SHOWN_CHRONICLE: usize = 4;
 /// What the tags and the sentence around the quotations take.
 const FRAME_TOKENS: usize = 24;
-
-/// The chapters that tell of messages which have been cut, then the imported summary, which reaches further.
-pub(super) fn story_so_far(carryover: &Carryover, target: &Target) -> Arc<str> {
-    let context = target.context_tokens.unwrap_or(0);
-    let cut = if carryover.fitted_to == context { carryover.dropped_messages } else { 0 };
-    let mut left = context / CONTEXT_PER_SHOWN_CHRONICLE;
-    let mut texts = Vec::from_iter(carryover.summary.as_deref());
-    for chapter in carryover.chronicle.iter().rev().filter(|chapter| chapter.start < cut && !chapter.text.is_empty()) {
-        let Some(rest) = left.checked_sub(estimate_tokens(&chapter.text)) else { break };
-        left = rest;
-        texts.push(&*chapter.text);
-    }
-    texts.reverse();
-    texts.join("\n\n").into()
-}
-
-/// Takes on the chapters that have been written since the last cut.
-pub(super) fn renew_chronicle(inputs: PromptInputs, carryover: &mut Carryover) {
-    if let Some(reminder) = inputs.memory {
-        carryover.chronicle = reminder.chronicle(&carryover.chronicle, inputs.history, carryover.dropped_messages);
-    } else if let Some(recorded) = &inputs.record.recollection.chronicle {
-        carryover.chronicle.clone_from(recorded);
-    }
-}
 
 /// The `vectorized` entries that match this turn.
 pub(super) fn lore_by_meaning(inputs: PromptInputs) -> Vec<PieceId> {

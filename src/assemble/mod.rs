@@ -5,6 +5,7 @@
 mod anchors;
 mod block;
 mod chain;
+mod chronicle;
 mod compiled;
 mod depth_steps;
 mod examples;
@@ -23,6 +24,8 @@ mod plan;
 mod printout;
 mod room;
 mod shape;
+mod tagged;
+mod texts;
 mod whitespace;
 mod wording;
 
@@ -31,7 +34,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::chat::{Carryover, Generation, Node, Problem, Prompt, Recollection, State, TurnRecord, WrittenLore};
+use crate::chat::{
+    Generation, LayoutState, Node, Problem, Prompt, Recollection, State, Timers, TurnRecord, WrittenLore,
+};
 use crate::content::{CastEdit, Layout};
 use crate::recall::{Cuts, Reminder};
 use crate::sandbox::{Sandbox, SandboxDown};
@@ -42,7 +47,7 @@ pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use lore::{LoreVerdict, Verdicts};
 pub use memory::Recalled;
-pub use own_tag::TaggedText;
+pub use tagged::TaggedText;
 pub use wording::WordingCache;
 
 /// All that a prompt depends on, besides its cast.
@@ -109,7 +114,7 @@ pub fn build_prompt(cast: &CompiledCast, sandbox: &Sandbox, inputs: PromptInputs
     }
     // Macros run before fitting, so they run again with the cut already made.
     let mut state = inputs.state.clone();
-    Arc::make_mut(&mut state.carryover).take_cut_from(&first.state.carryover);
+    Arc::make_mut(&mut state.layout).take_cut_from(&first.state.layout);
     let mut second = run_pass(cast, sandbox, PromptInputs { state: &state, ..inputs })?;
     second.recollection.chronicle = second.recollection.chronicle.or(first.recollection.chronicle);
     Ok(second)
@@ -128,41 +133,42 @@ fn assemble_in<'a>(
     inputs: PromptInputs<'a>,
 ) -> Result<Assembly, DoesNotFit> {
     let record = inputs.record;
-    let mut carryover = Carryover::clone(&inputs.state.carryover);
-    carryover.client_text.update(inputs.client_text);
-    let story = memory::story_so_far(&carryover, &record.target);
+    let mut timers = inputs.state.game.timers.clone();
+    let mut layout_state = LayoutState::clone(&inputs.state.layout);
+    layout_state.client_text.update(inputs.client_text);
+    let story = chronicle::story_so_far(&layout_state, &record.target);
     pass.expander().summary = Arc::clone(&story);
     let mut recollection = Recollection { lore: memory::lore_by_meaning(inputs), ..Recollection::default() };
 
     let injected = pass.prepare_prompt();
     let mut lines = history::lines(cast, pass, record, inputs.wordings);
     let fields = modules::resolve_fields(pass);
-    let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut carryover);
-    let note = note::evaluate(pass, carryover.note.as_ref());
+    let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut timers, &layout_state);
+    let note = note::evaluate(pass, inputs.state.settings.note.as_ref());
     let blocks = modules::evaluate(cast, pass, &fields, &lore.active, note, injected);
-    let mut plan = layout::arrange(cast, pass, blocks, inputs, &mut carryover);
+    let mut plan = layout::arrange(cast, pass, blocks, inputs, &mut layout_state);
     plan.set_story(Arc::clone(&story));
     match cast.layout() {
-        Layout::Auto => depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut carryover),
+        Layout::Auto => depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut layout_state),
         Layout::Append => lore::copies::restore(cast, pass, inputs.state, &lore, &plan.appendable, &mut lines),
         Layout::Cached | Layout::Authored => {}
     }
 
     let chain_start = lines.len();
     lines.extend(call_chain(inputs.history).iter().map(|node| history::Line::of_call_chain(node)));
-    let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut carryover)?;
+    let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut layout_state)?;
     let (lines, chain) = lines.split_at_mut(chain_start);
     recollection.quotes = memory::choose_quotes(lines, &fitted, &cast.game.vocabulary, inputs);
     let recalled = Recalled::new(&recollection.quotes, lines, &cast.game.vocabulary);
     plan.background.push(recalled.to_block());
-    if carryover.chronicle != inputs.state.carryover.chronicle {
-        recollection.chronicle = Some(carryover.chronicle.clone());
+    if layout_state.chronicle != inputs.state.layout.chronicle {
+        recollection.chronicle = Some(layout_state.chronicle.clone());
     }
     let has_stale_summary = pass.expander().has_printed_summary && plan.story != story;
 
     let cut = fitted.cuts.current;
     if cast.layout() == Layout::Auto {
-        anchors::place(&mut plan, cast, lines, cut, &mut carryover);
+        anchors::place(&mut plan, cast, lines, cut, &mut layout_state);
     }
     let mut written_lore = lore::copies::complete(&mut lines[cut..], std::mem::take(&mut plan.appendable));
     // A continued reply keeps what was written before it, and nothing can be written inside it.
@@ -177,7 +183,7 @@ fn assemble_in<'a>(
     Ok(Assembly {
         reply_limit: fitted.room.and_then(|room| room.reply_limit(&prompt)),
         prompt,
-        state: state_after(pass, inputs.state, carryover),
+        state: state_after(pass, inputs.state, timers, layout_state),
         written_lore,
         verdicts: lore.verdicts,
         problems: pass.expander().setbacks.problems.clone(),
@@ -190,12 +196,13 @@ fn assemble_in<'a>(
 }
 
 /// Joins what the pass wrote with what assembly wants to remember.
-fn state_after(pass: &mut Pass, before: &State, mut carryover: Carryover) -> State {
+fn state_after(pass: &mut Pass, before: &State, timers: Timers, layout_state: LayoutState) -> State {
     let mut state = pass.state_after(before);
-    carryover.halted.clone_from(&state.carryover.halted);
-    carryover.injections.clone_from(&state.carryover.injections);
-    if carryover != *state.carryover {
-        state.carryover = carryover.into();
+    if timers != state.game.timers {
+        Arc::make_mut(&mut state.game).timers = timers;
+    }
+    if layout_state != *state.layout {
+        state.layout = layout_state.into();
     }
     state
 }

@@ -5,19 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::block::Block;
+use super::block::{Block, Nesting};
 
 static TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<(/?)([^\s<>/!?]+)(?:\s[^<>]*[^<>/])?\s?>").expect("a valid pattern"));
-
-/// Which tags are open at a place in the authored order. Text can move between places where this is equal.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum Nesting {
-    #[default]
-    Outside,
-    /// Inside some tag, after so many pieces that open or close one.
-    Inside(usize),
-}
 
 /// Gives each piece its `nesting` and `is_boundary`. The blocks are in authored order.
 pub fn mark(blocks: &mut [Block]) {

@@ -6,8 +6,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::block::{Block, Piece};
-use super::compiled::prompt_texts;
 use super::own_tag::OwnTag;
+use super::texts::prompt_texts;
 use crate::chat::{Instruction, PieceId};
 use crate::content::{Cast, Role};
 use crate::text::{Template, Vocabulary, visible_yaml};

@@ -7,10 +7,11 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::block::{Block, Piece};
-use super::compiled::prompt_texts;
-use super::{CompiledCast, own_text};
+use super::own_text;
+use super::texts::prompt_texts;
 use crate::chat::STAT_DATA;
 use crate::content::Cast;
+use crate::text::Vocabulary;
 
 static STATE_MACRO: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\{\{\s*(?:get|format)_message_variable\s*::\s*stat_data").expect("a valid pattern")
@@ -35,20 +36,34 @@ enum RequiredKeys {
     OfMuteValues,
 }
 
+/// What a card and its preset tell the model of the state by themselves.
+#[derive(Clone, Copy)]
+pub struct Printout {
+    teaches_updates: bool,
+    prints_state: bool,
+}
+
+impl Printout {
+    /// Searches a cast's texts and scripts.
+    pub fn of(cast: &Cast) -> Self {
+        Self { teaches_updates: own_text::teaches_updates(cast), prints_state: prints_any_state(cast) }
+    }
+}
+
 /// Returns the guidance and the state that a game's prompt needs besides its authors' `blocks`.
 ///
 /// An author who teaches updates and prints part of the state has chosen what the model sees.
-pub fn additions(cast: &CompiledCast, data: &Value, blocks: &[Block]) -> Vec<Block> {
+pub fn additions(printout: Printout, names: &Vocabulary, data: &Value, blocks: &[Block]) -> Vec<Block> {
     let mut additions = Vec::new();
     if data.as_object().is_none_or(|members| members.is_empty()) {
         return additions;
     }
-    if !cast.teaches_updates {
+    if !printout.teaches_updates {
         additions.push(own_text::guidance());
     }
-    let has_chosen = cast.teaches_updates && cast.prints_state;
+    let has_chosen = printout.teaches_updates && printout.prints_state;
     if !has_chosen && !blocks.iter().flat_map(|block| &block.pieces).any(|piece| shows_state(piece, data)) {
-        additions.push(own_text::state(data, &cast.game.vocabulary));
+        additions.push(own_text::state(data, names));
     }
     additions
 }
@@ -56,7 +71,7 @@ pub fn additions(cast: &CompiledCast, data: &Value, blocks: &[Block]) -> Vec<Blo
 /// Returns whether any text or script of the cast prints a value of the state.
 ///
 /// It goes by the source, so that the answer also holds on a turn when that text is asleep.
-pub fn prints_any_state(cast: &Cast) -> bool {
+fn prints_any_state(cast: &Cast) -> bool {
     let includes_entries = prompt_texts(cast).any(|text| text.contains("getwi") || text.contains("getWorldInfo"));
     let entries = cast.books.iter().flat_map(|book| &book.entries);
     let includable = entries.filter(|entry| includes_entries && !entry.enabled).map(|entry| &entry.content);

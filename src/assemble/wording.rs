@@ -6,7 +6,6 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::CompiledCast;
 use crate::chat::{Node, NodeId, PieceId, SharedText};
 use crate::content::Role;
 use crate::state::Game;
@@ -73,10 +72,14 @@ impl SteadyRules {
 }
 
 /// Returns the wording of each message in the expander's history.
-pub fn of_history(cast: &CompiledCast, expander: &mut Expander, cache: &WordingCache) -> Vec<Arc<Wording>> {
-    let rules = &cast.game.rules;
+pub fn of_history(
+    rules: &Rules,
+    steady: Option<&SteadyRules>,
+    expander: &mut Expander,
+    cache: &WordingCache,
+) -> Vec<Arc<Wording>> {
     let has_halted = rules.of_view(View::Prompt).any(|rule| expander.setbacks.halted.contains(&rule.id));
-    if let Some(steady) = cast.steady_rules.as_ref().filter(|_| !has_halted)
+    if let Some(steady) = steady.filter(|_| !has_halted)
         && let Some(wordings) = by_steady_rules(rules, steady, expander, cache)
     {
         return wordings;
@@ -139,6 +142,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::assemble::CompiledCast;
     use crate::chat::{Message, Moment, State};
     use crate::content::{Cast, Rule, Source};
     use crate::text::Scene;
@@ -159,7 +163,12 @@ mod tests {
 
     fn wordings(cast: &CompiledCast, history: &[Arc<Node>], cache: &WordingCache) -> Vec<Arc<Wording>> {
         let scene = Scene::between_turns(history, Moment::default());
-        of_history(cast, &mut Expander::new(&cast.game.vocabulary, scene, &State::default()), cache)
+        of_history(
+            &cast.game.rules,
+            cast.steady_rules.as_ref(),
+            &mut Expander::new(&cast.game.vocabulary, scene, &State::default()),
+            cache,
+        )
     }
 
     fn texts(cast: &CompiledCast, history: &[Arc<Node>], cache: &WordingCache) -> Vec<(String, bool)> {

@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::content::{Owner, Script};
+
+/// A Session's random id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SessionId(pub u64);
 
@@ -71,6 +74,11 @@ impl PieceId {
         Self::new("message", node.0)
     }
 
+    /// Returns the id of a script, under which it keeps its variables too.
+    pub fn script(owner: Owner, script: &Script) -> Self {
+        Self::new("script", format_args!("{}/{}", owner.as_str(), script.id))
+    }
+
     /// The id of an entry, by its book's place in the cast.
     pub fn lore(book: usize, uid: u64) -> Self {
         Self::new("lore", format_args!("{book}/{uid}"))
@@ -95,5 +103,19 @@ impl PieceId {
 impl fmt::Display for PieceId {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
+    }
+}
+
+/// The state at a node after so many of its amendments.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StateRef {
+    pub node: NodeId,
+    pub amendments: usize,
+}
+
+impl StateRef {
+    /// The state that a node was made with.
+    pub fn unamended(node: NodeId) -> Self {
+        Self { node, amendments: 0 }
     }
 }

@@ -23,12 +23,12 @@ mod variables;
 
 pub use change::{Change, apply_changes, diff};
 pub use comparison::{checksum, compare};
-pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId};
+pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId, StateRef};
 pub use json::{depth, has_more_values_than, size as json_size};
 pub use memory::{Chapter, Quote, Recollection};
 pub use message::{Attachment, Extras, Message, ToolCall};
 pub use moment::{Dice, Moment};
-pub use node::{Amendment, Lineage, Node, NodeOrigin, Outline, StateRef, WrittenLore};
+pub use node::{Amendment, Lineage, Node, NodeOrigin, Outline, WrittenLore};
 pub use path::VariablePath;
 pub use problem::{Category, Problem};
 pub use prompt::{Part, Prompt, PromptMessage, Zone};
@@ -36,7 +36,7 @@ pub use reply::{CallFragment, Cost, Delta, Ending, ReplyEvent, Spending, StopRea
 pub use request::{ChatRequest, Options};
 pub use sealed::Sealed;
 pub use shared_text::SharedText;
-pub use state::{AwakeLore, Carryover, State, Timer};
+pub use state::{AwakeLore, GameState, LayoutState, State, Timer, Timers};
 pub use tokens::estimate_tokens;
 pub use turn::{Correction, Generation, Instruction, Reuse, Target, TurnRecord};
 pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, number};

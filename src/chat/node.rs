@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Fingerprint, Message, NodeId, PieceId, Problem, SharedText, TurnRecord};
+use super::{Change, Fingerprint, Message, NodeId, PieceId, Problem, SharedText, StateRef, TurnRecord};
 use crate::content::Role;
 
 /// Where a node stands, and how it is recognised. The root has no message, only the Session's first state.
@@ -81,13 +81,6 @@ pub enum NodeOrigin {
     Retraction,
 }
 
-/// The state at a node after so many of its amendments.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct StateRef {
-    pub node: NodeId,
-    pub amendments: usize,
-}
-
 /// A change made between turns.
 #[derive(Debug, Clone)]
 pub struct Amendment {
@@ -116,12 +109,5 @@ impl Outline {
     /// Whether this is a reply that a chat client was given.
     pub fn is_seen_reply(&self) -> bool {
         self.role == Role::Assistant && !self.unseen
-    }
-}
-
-impl StateRef {
-    /// The state that a node was made with.
-    pub fn unamended(node: NodeId) -> Self {
-        Self { node, amendments: 0 }
     }
 }

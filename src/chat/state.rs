@@ -11,35 +11,57 @@ use serde_json::{Value, json};
 
 use super::change::compact_diff;
 use super::{Change, Chapter, ContentHash, NodeId, PieceId, Scope, Variables, apply_changes, diff};
-use crate::content::Note;
+use crate::content::{Note, Object};
 
-/// The cast, the variables and what assembly remembers.
-#[derive(Debug, Default, Clone, Serialize, Deserialize)]
-#[serde(default)]
+/// The cast and the variables at one node, and the three things that ride on the tree beside them.
+#[derive(Debug, Default, Clone)]
 pub struct State {
-    #[serde(rename = "cast")]
     pub cast: ContentHash,
-    #[serde(rename = "variables")]
     pub variables: Variables,
-    #[serde(rename = "memory")]
-    pub carryover: Arc<Carryover>,
+    pub game: Arc<GameState>,
+    pub settings: Arc<StorySettings>,
+    pub layout: Arc<LayoutState>,
 }
 
-/// What assembly remembers along a branch.
+/// A branch's game, besides its variables. A swipe has its own.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Carryover {
+pub struct GameState {
     /// For choices that hold for the whole Session.
     #[serde(rename = "seed")]
     pub seed: u32,
-    /// Pieces that have depended on the turn. They never return to the prefix.
-    #[serde(rename = "moving")]
-    pub moving: BTreeSet<PieceId>,
     /// Pieces that ran away. They are not tried again.
     #[serde(rename = "halted")]
     pub halted: BTreeSet<PieceId>,
     #[serde(rename = "timers")]
-    pub timers: BTreeMap<PieceId, Timer>,
+    pub timers: Timers,
+    /// Messages that a script rewrote or, with None, deleted.
+    #[serde(rename = "rewrites")]
+    pub rewrites: BTreeMap<NodeId, Option<Arc<str>>>,
+    /// What listeners have injected or, with `false`, withdrawn, in the sandbox's own form.
+    #[serde(rename = "injections")]
+    pub injections: BTreeMap<String, Value>,
+}
+
+/// What the player has set for the story.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StorySettings {
+    /// The author's note of this branch. None leaves it to the profile.
+    #[serde(rename = "note")]
+    pub note: Option<Note>,
+    /// The player's own facts, which are in every prompt.
+    #[serde(rename = "pins")]
+    pub pins: Vec<Arc<str>>,
+}
+
+/// The layout's bookkeeping along a branch: what moves, what was cut and where lore sits. Nobody sees it.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LayoutState {
+    /// Pieces that have depended on the turn. They never return to the prefix.
+    #[serde(rename = "moving")]
+    pub moving: BTreeSet<PieceId>,
     #[serde(rename = "client_text")]
     pub client_text: ClientText,
     /// The context size that the next three were chosen for.
@@ -58,25 +80,25 @@ pub struct Carryover {
     /// Under `auto`, how long the history was when rules that are limited by depth last caught up with it.
     #[serde(rename = "depths_at")]
     pub depths_at: usize,
-    /// The author's note of this branch. None leaves it to the profile.
-    #[serde(rename = "note")]
-    pub note: Option<Note>,
-    /// The player's own facts, which are in every prompt.
-    #[serde(rename = "pins")]
-    pub pins: Vec<Arc<str>>,
     /// The summary that an imported chat brought. It serves until the chronicle covers what has been cut.
     #[serde(rename = "summary")]
     pub summary: Option<Arc<str>>,
     /// The chapters that the last cut found written, each beginning where the one before ends.
     #[serde(rename = "chronicle")]
     pub chronicle: Vec<Chapter>,
-    /// Messages that a script rewrote or, with None, deleted.
-    #[serde(rename = "rewrites")]
-    pub rewrites: BTreeMap<NodeId, Option<Arc<str>>>,
-    /// What listeners have injected or, with `false`, withdrawn, in the sandbox's own form.
-    #[serde(rename = "injections")]
-    pub injections: BTreeMap<String, serde_json::Value>,
 }
+
+/// The JSON form of a [`State`], in which its three parts share one object.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StoredState {
+    cast: ContentHash,
+    variables: Variables,
+    memory: Object,
+}
+
+/// The timer of each lore entry that has one running.
+pub type Timers = BTreeMap<PieceId, Timer>;
 
 /// The message counts at which a lore entry's timed effects end.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,8 +129,8 @@ pub struct ClientText {
     pub has_changed: bool,
 }
 
-impl Carryover {
-    /// Takes on all that a cut decides, from a carryover in which it has been made.
+impl LayoutState {
+    /// Takes on all that a cut decides, from a state in which it has been made.
     pub fn take_cut_from(&mut self, other: &Self) {
         self.fitted_to = other.fitted_to;
         self.dropped_examples = other.dropped_examples;
@@ -141,9 +163,9 @@ impl State {
             let path = vec!["variables".into(), scope.as_str().into()];
             changes.extend(compact_diff(path, &earlier.variables[scope], &self.variables[scope]));
         }
-        if !Arc::ptr_eq(&self.carryover, &earlier.carryover) && self.carryover != earlier.carryover {
-            changes.extend(diff(&json!({ "memory": earlier.carryover }), &json!({ "memory": self.carryover })));
-        }
+        changes.extend(changes_of_part(&earlier.game, &self.game));
+        changes.extend(changes_of_part(&earlier.settings, &self.settings));
+        changes.extend(changes_of_part(&earlier.layout, &self.layout));
         changes
     }
 
@@ -153,12 +175,13 @@ impl State {
     pub fn under_cast(mut self, fresh: &Self) -> Self {
         if self.cast != fresh.cast {
             self.cast = fresh.cast.clone();
-            let carryover = Arc::make_mut(&mut self.carryover);
-            carryover.halted.clear();
-            carryover.moving.clear();
-            carryover.awake_lore.clear();
-            carryover.injections.clear();
-            carryover.fitted_to = 0;
+            let game = Arc::make_mut(&mut self.game);
+            game.halted.clear();
+            game.injections.clear();
+            let layout = Arc::make_mut(&mut self.layout);
+            layout.moving.clear();
+            layout.awake_lore.clear();
+            layout.fitted_to = 0;
         }
         for scope in Scope::ALL {
             for (name, value) in &fresh.variables[scope] {
@@ -176,8 +199,37 @@ impl State {
         if changes.peek().is_none() {
             return Ok(self.clone());
         }
-        let mut value: Value = serde_json::to_value(self)?;
+        let mut memory = Object::new();
+        for mut part in [json!(self.game), json!(self.settings), json!(self.layout)] {
+            memory.extend(part.as_object_mut().map(std::mem::take).unwrap_or_default());
+        }
+        let mut value = json!({ "cast": self.cast, "variables": self.variables });
+        value["memory"] = memory.into();
         apply_changes(&mut value, changes);
-        serde_json::from_value(value)
+        let StoredState { cast, variables, memory } = serde_json::from_value(value)?;
+        Ok(Self {
+            cast,
+            variables,
+            game: Deserialize::deserialize(&memory)?,
+            settings: Deserialize::deserialize(&memory)?,
+            layout: Deserialize::deserialize(&memory)?,
+        })
     }
+}
+
+fn changes_of_part<T: PartialEq + Serialize>(earlier: &Arc<T>, later: &Arc<T>) -> Vec<Change> {
+    if Arc::ptr_eq(earlier, later) || earlier == later {
+        return Vec::new();
+    }
+    diff(&json!({ "memory": earlier }), &json!({ "memory": later }))
+}
+
+#[test]
+fn each_part_is_stored_under_its_released_name() {
+    let stored = json!({ "rewrites": { "7": "Edited." }, "pins": ["A fact."], "dropped_messages": 3 });
+    let state = State::default().with_changes(&[Change::Set(vec!["memory".into()], stored)]).unwrap();
+    assert_eq!(state.game.rewrites[&NodeId(7)].as_deref(), Some("Edited."));
+    let changes = state.changes_since(&State::default());
+    let paths: Vec<_> = changes.iter().map(|change| change.path()[..2].join("/")).collect();
+    assert_eq!(paths, ["memory/rewrites", "memory/pins", "memory/dropped_messages"]);
 }

@@ -8,6 +8,7 @@ mod guard;
 mod linger;
 mod listen;
 mod metrics;
+mod parts;
 mod playing;
 
 use std::sync::Arc;
@@ -29,9 +30,10 @@ pub use files::{browser_file, image, page};
 pub use guard::{Hosts, bearer, header};
 pub use listen::serve;
 pub use metrics::Metrics;
+pub use parts::Part;
 pub use playing::TurnEvents;
 
-/// How a handler gets the [`App`].
+/// How a guard gets the whole [`App`], or a handler that starts a task. Others take each [`Part`] that they use.
 pub type Shared = axum::extract::State<Arc<App>>;
 /// What a handler gives.
 pub type ApiResult<T = axum::response::Response> = Result<T, ApiError>;
@@ -46,14 +48,14 @@ pub struct Keys {
 pub struct App {
     pub store: Arc<crate::store::Store>,
     pub libraries: Arc<Libraries>,
-    pub pictures: Pictures,
+    pub pictures: Arc<Pictures>,
     pub casts: Arc<Casts>,
     pub grants: Arc<Grants>,
     pub upstreams: Arc<crate::upstream::Upstreams>,
-    pub sessions: Sessions,
+    pub sessions: Arc<Sessions>,
     pub engine: Arc<Engine>,
     pub links: Arc<StageLinks>,
-    pub dispatcher: Dispatcher,
+    pub dispatcher: Arc<Dispatcher>,
     pub hosts: Hosts,
     pub keys: RwLock<Keys>,
     pub allowed_origins: Vec<String>,

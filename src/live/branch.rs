@@ -6,7 +6,7 @@ use super::{Engine, OpenSession, Result, SessionError, TurnSource, WriteLock};
 use crate::ambient;
 use crate::cast::LoadedCast;
 use crate::chat::{
-    Amendment, Carryover, Change, Fingerprint, Lineage, Node, NodeId, NodeOrigin, Outline, State, StateRef,
+    Amendment, Change, Fingerprint, GameState, Lineage, Node, NodeId, NodeOrigin, Outline, State, StateRef,
 };
 use crate::content::CastEdit;
 use crate::reply::client_copy;
@@ -64,8 +64,8 @@ impl ClientView {
 impl Branch {
     /// The root of a new Session.
     pub async fn begin(session: OpenSession, cast: Arc<LoadedCast>, engine: &Engine) -> Result<Self> {
-        let carryover = Carryover { seed: ambient::random() as u32, ..Carryover::default() };
-        let blank = State { cast: cast.hash.clone(), carryover: carryover.into(), ..State::default() };
+        let game = GameState { seed: ambient::random() as u32, ..GameState::default() };
+        let blank = State { cast: cast.hash.clone(), game: game.into(), ..State::default() };
         let scene = Scene::between_turns(&[], ambient::moment());
         let opened = engine.pass(&cast, |sandbox| open_session(cast.game(), sandbox, scene, &blank)).await?;
 

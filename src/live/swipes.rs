@@ -28,7 +28,7 @@ impl Branch {
             self.session.tree(|tree| tree.outline(tree.forebear(last.outline.id)).map(|forebear| forebear.base));
         self.switch_to(before.ok_or(SessionError::Damaged)?).await?;
         let mut state = State { cast: now.cast, ..self.state.clone() };
-        Arc::make_mut(&mut state.carryover).rewrites.clone_from(&now.carryover.rewrites);
+        Arc::make_mut(&mut state.game).rewrites.clone_from(&now.game.rewrites);
         let node = Node { origin: NodeOrigin::Retraction, hidden: true, ..Node::default() };
         self.push(node, ClientView::without_message(TurnSource::Stage), state);
         self.load_cast().await

@@ -29,13 +29,12 @@ impl MemoryEdit {
     pub fn applied_to(self, branch: &Branch) -> Result<State> {
         let names = &branch.cast.game().vocabulary;
         let mut state = branch.state.clone();
-        let carryover = Arc::make_mut(&mut state.carryover);
         if let Some(pins) = self.pins {
             let filled = pins.iter().map(|pin| Template::fill_names(pin.trim(), &names.character, &names.user));
-            let before = size_of_pins(&carryover.pins);
-            carryover.pins = filled.filter(|pin| !pin.is_empty()).map(Arc::from).collect();
+            let before = size_of_pins(&state.settings.pins);
+            Arc::make_mut(&mut state.settings).pins = filled.filter(|pin| !pin.is_empty()).map(Arc::from).collect();
             // An imported chat may be over the limit already, and has to be able to shed pins.
-            if size_of_pins(&carryover.pins) > MAX_PIN_BYTES.max(before) {
+            if size_of_pins(&state.settings.pins) > MAX_PIN_BYTES.max(before) {
                 return Err(too_large("A story's pins", MAX_PIN_BYTES));
             }
         }
@@ -43,13 +42,17 @@ impl MemoryEdit {
             if summary.len() > MAX_CHAPTER_BYTES {
                 return Err(too_large("A summary", MAX_CHAPTER_BYTES));
             }
-            carryover.summary = Some(summary.trim()).filter(|summary| !summary.is_empty()).map(Arc::from);
+            Arc::make_mut(&mut state.layout).summary =
+                Some(summary.trim()).filter(|summary| !summary.is_empty()).map(Arc::from);
         }
         for Chapter { start, end, text } in self.chapters.into_iter().flatten() {
             if text.len() > MAX_CHAPTER_BYTES {
                 return Err(too_large("A chapter", MAX_CHAPTER_BYTES));
             }
-            let Some(chapter) = carryover.chronicle.iter_mut().find(|known| known.start == start && known.end == end)
+            let Some(chapter) = Arc::make_mut(&mut state.layout)
+                .chronicle
+                .iter_mut()
+                .find(|known| known.start == start && known.end == end)
             else {
                 return Err(SessionError::BadRequest(format!(
                     "no chapter has the `start` {start} and the `end` {end}; it may have been merged, so read the memory again"

@@ -35,7 +35,7 @@ impl MemoryReport {
     pub async fn of(branch: &Branch, store: &Store) -> Result<Self> {
         load_chapters(&branch.session, store).await?;
         let memory = branch.session.memory();
-        let carryover = &branch.state.carryover;
+        let layout = &branch.state.layout;
         let settings = &branch.cast.content().settings.memory;
         let is_embedding = settings.embeddings.as_ref() == Some(&memory.embeddings.lock().model);
         let count_unembedded = || {
@@ -43,13 +43,13 @@ impl MemoryReport {
             lore.len() + memory.unembedded(usize::MAX).len()
         };
         Ok(block_in_place(|| Self {
-            cut: carryover.dropped_messages,
+            cut: layout.dropped_messages,
             has_recall: settings.recall_tokens != RecallTokens::Fixed(0),
             has_chronicle: settings.chronicle,
-            pins: carryover.pins.clone(),
-            summary: carryover.summary.clone(),
-            chapters: carryover.chronicle.clone(),
-            waiting: memory.waiting(&carryover.chronicle, &branch.history()),
+            pins: branch.state.settings.pins.clone(),
+            summary: layout.summary.clone(),
+            chapters: layout.chronicle.clone(),
+            waiting: memory.waiting(&layout.chronicle, &branch.history()),
             unembedded: if is_embedding { count_unembedded() } else { 0 },
             chronicle_failure: memory.chronicle_pace.last_failure(),
             embedding_failure: memory.embedding_pace.last_failure().or_else(|| memory.query_pace.last_failure()),

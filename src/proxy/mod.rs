@@ -17,7 +17,8 @@ use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_body, record_ending};
+use crate::http::{ApiError, ApiResult, App, Part, RequestRecord, Shared, read_body, record_ending};
+use crate::library::Libraries;
 use crate::turn::{Caller, Request};
 use crate::wire::RequestError;
 use crate::wire::openai::{CompletionWriter, read_request};
@@ -88,11 +89,11 @@ fn describe(name: &str) -> Value {
 }
 
 async fn models(
-    State(app): Shared,
+    Part(libraries): Part<Libraries>,
     Path(names): Path<PathNames>,
     Extension(caller): Extension<Caller>,
 ) -> ApiResult<Json<Value>> {
-    let library = app.libraries.of(caller.player.clone());
+    let library = libraries.of(caller.player.clone());
     let profiles = match &names.profile {
         Some(only) => {
             let unknown = || ApiError::not_found("there is no such profile; GET /v1/models lists them");
@@ -105,13 +106,13 @@ async fn models(
 }
 
 async fn model(
-    State(app): Shared,
+    Part(libraries): Part<Libraries>,
     Path(names): Path<PathNames>,
     Extension(caller): Extension<Caller>,
 ) -> ApiResult<Json<Value>> {
     let model = names.model.unwrap_or_default();
     let profile = names.profile.as_deref().or(model.split('@').next()).unwrap_or_default();
-    match app.libraries.of(caller.player.clone()).profile_name(profile).await? {
+    match libraries.of(caller.player.clone()).profile_name(profile).await? {
         Some(name) if may_play(&caller, &name) => Ok(Json(describe(&model))),
         _ => Err(ApiError::not_found("there is no such model; GET /v1/models lists them")),
     }

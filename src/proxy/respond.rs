@@ -1,19 +1,13 @@
 //! A turn's events as a response, streamed or whole.
 
-use std::time::Duration;
-
 use axum::http::HeaderName;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use tokio::time::timeout;
 
-use super::stream::stream;
 use crate::chat::{Delta, Ending, ReplyEvent, SessionId};
 use crate::http::{ApiError, ApiResult, TurnEvents};
 use crate::wire::ReplyWriter;
 
-/// How long a stream stays silent before it sends a comment. Clients and reverse proxies hang up on silence.
-pub const KEEP_ALIVE: Duration = Duration::from_secs(15);
 /// Names the Session that a response belongs to.
 pub const SESSION_HEADER: HeaderName = HeaderName::from_static("x-agentrp-session");
 
@@ -45,14 +39,6 @@ impl<W: ReplyWriter + Send + 'static> Responder<W> {
         Ok((self.session_header(), [(CONTENT_TYPE, "application/json")], body).into_response())
     }
 
-    /// A stream of the turn. A failure before the turn begins is its status, unless it has had to begin without it.
-    pub async fn streamed(mut self) -> ApiResult {
-        if let Ok(beginning) = timeout(KEEP_ALIVE, self.await_beginning()).await {
-            beginning?;
-        }
-        Ok((self.session_header(), stream(self)).into_response())
-    }
-
     /// The turn's next event, up to its `Finish`. Dropping the future loses none.
     pub async fn next(&mut self) -> ApiResult<ReplyEvent> {
         while let Some(event) = self.events.next().await? {
@@ -70,12 +56,8 @@ impl<W: ReplyWriter + Send + 'static> Responder<W> {
         self.ending.take().map(ReplyEvent::Finish).ok_or_else(ApiError::crashed)
     }
 
-    fn session_header(&self) -> Option<[(HeaderName, String); 1]> {
+    /// Returns the header that names the turn's Session, once that is known.
+    pub fn session_header(&self) -> Option<[(HeaderName, String); 1]> {
         self.session.map(|id| [(SESSION_HEADER, id.to_string())])
-    }
-
-    async fn await_beginning(&mut self) -> ApiResult<()> {
-        while matches!(self.next().await?, ReplyEvent::Located(_)) {}
-        Ok(())
     }
 }

@@ -1,18 +1,38 @@
 //! A turn's events as server-sent events.
 
 use std::convert::Infallible;
+use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use tokio::time::{Instant, Interval, interval_at};
+use tokio::time::{Instant, Interval, interval_at, timeout};
 
-use super::respond::{KEEP_ALIVE, Responder};
+use super::respond::Responder;
 use crate::chat::ReplyEvent;
+use crate::http::ApiResult;
 use crate::wire::ReplyWriter;
 
+/// How long a stream stays silent before it sends a comment. Clients and reverse proxies hang up on silence.
+const KEEP_ALIVE: Duration = Duration::from_secs(15);
+
+impl<W: ReplyWriter + Send + 'static> Responder<W> {
+    /// A stream of the turn. A failure before the turn begins is its status, unless it has had to begin without it.
+    pub async fn streamed(mut self) -> ApiResult {
+        if let Ok(beginning) = timeout(KEEP_ALIVE, self.await_beginning()).await {
+            beginning?;
+        }
+        Ok((self.session_header(), stream(self)).into_response())
+    }
+
+    async fn await_beginning(&mut self) -> ApiResult<()> {
+        while matches!(self.next().await?, ReplyEvent::Located(_)) {}
+        Ok(())
+    }
+}
+
 /// A response that streams the rest of a turn.
-pub fn stream(responder: Responder<impl ReplyWriter + Send + 'static>) -> Response {
+fn stream(responder: Responder<impl ReplyWriter + Send + 'static>) -> Response {
     let mut stream = Box::new(EventStream {
         responder,
         output: Vec::new(),

@@ -32,7 +32,7 @@ pub fn told_nodes<'a>(path: &'a [PathNode], state: &State) -> impl Iterator<Item
         }
         story.push(step);
     }
-    story.into_iter().filter_map(|PathNode { outline, node }| match state.carryover.rewrites.get(&node.id) {
+    story.into_iter().filter_map(|PathNode { outline, node }| match state.game.rewrites.get(&node.id) {
         None => Some((outline, Arc::clone(node))),
         Some(None) => None,
         Some(Some(text)) => {

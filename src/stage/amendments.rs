@@ -70,7 +70,7 @@ pub async fn rewrite(
     let original = session.node(message).await?.id;
     let editor = sessions.edit(session.id, None).await?;
     let mut state = editor.branch.state.clone();
-    Arc::make_mut(&mut state.carryover).rewrites.insert(original, text);
+    Arc::make_mut(&mut state.game).rewrites.insert(original, text);
     editor.store(BY_STAGE, state).await?;
     Ok(())
 }

@@ -24,7 +24,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
 use crate::http::{ApiResult, App, Shared, browser_file};
-use crate::live::Branch;
+use crate::live::{Branch, Sessions};
 
 /// Every route of the side port.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
@@ -71,7 +71,7 @@ async fn uncached_by_default(mut response: Response) -> Response {
 }
 
 /// The head of the Session that a stage link opens.
-async fn at_head(app: &App, token: &str) -> ApiResult<Branch> {
-    let session = app.sessions.by_stage_token(token).await?;
+async fn at_head(sessions: &Sessions, token: &str) -> ApiResult<Branch> {
+    let session = sessions.by_stage_token(token).await?;
     Ok(Branch::at_head(&session).await?)
 }

@@ -1,12 +1,12 @@
 //! The side port's HTML documents, each with the policy that confines it.
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY};
 use axum::response::{Html, IntoResponse, Response};
 
-use crate::http::{ApiError, ApiResult, Shared, page};
-use crate::live::SessionError;
+use crate::http::{ApiError, ApiResult, Part, page};
+use crate::live::{SessionError, Sessions};
 use crate::sandbox::browser_file;
 
 /// Keeps a frame's origin opaque, however it is opened.
@@ -16,14 +16,14 @@ const EMBED_POLICY: &str = "default-src 'self'; img-src data:; object-src 'none'
                             sandbox allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox";
 
 /// A Session's stage. A dead link gets the page too, which explains it better than JSON would.
-pub async fn stage(State(app): Shared, Path(token): Path<String>) -> ApiResult {
-    let status = status_of(app.sessions.by_stage_token(&token).await);
+pub async fn stage(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> ApiResult {
+    let status = status_of(sessions.by_stage_token(&token).await);
     Ok((status, page("stage/index.html")?).into_response())
 }
 
 /// The page that holds one message's panels inside a chat client.
-pub async fn embed(State(app): Shared, Path(token): Path<String>) -> Response {
-    let status = status_of(app.sessions.by_embed_token(&token).await);
+pub async fn embed(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> Response {
+    let status = status_of(sessions.by_embed_token(&token).await);
     (status, document("embed/index.html", EMBED_POLICY)).into_response()
 }
 

@@ -2,20 +2,19 @@
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::amendments::{BY_STAGE, Patch};
 use super::at_head;
-use crate::cast::LoadedCast;
-use crate::chat::ContentHash;
+use crate::cast::{Casts, LoadedCast};
+use crate::chat::{ContentHash, PieceId};
 use crate::content::{Kind, Object, Owner, Script};
-use crate::http::{ApiError, ApiResult, Shared, read_json};
-use crate::live::OpenSession;
+use crate::http::{ApiError, ApiResult, Part, read_json};
+use crate::live::{OpenSession, Sessions};
 use crate::sandbox::{Import, built_in_module, find_imports, is_classic};
-use crate::state::script_id;
 use crate::store::Store;
 
 const MAX_STORAGE_BYTES: usize = 4 << 20;
@@ -35,16 +34,22 @@ pub struct StorageWrite {
 }
 
 /// A script's source, modules and storage, or the `obstacle` that stops it. Modules that are new get pinned.
-pub async fn prepare(State(app): Shared, Path(token): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let branch = at_head(&app, &token).await?;
+pub async fn prepare(
+    Part(sessions): Part<Sessions>,
+    Part(casts): Part<Casts>,
+    Part(store): Part<Store>,
+    Path(token): Path<String>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
+    let branch = at_head(&sessions, &token).await?;
     let Wanted { key } = read_json(body).await?;
     let (owner, script) = find_script(&branch.cast, &key)?;
-    let fetched = match app.casts.resolve_imports(&branch.cast, owner, script).await? {
+    let fetched = match casts.resolve_imports(&branch.cast, owner, script).await? {
         Ok(fetched) => fetched,
         Err(obstacle) => return Ok(Json(json!({ "obstacle": obstacle.to_string() }))),
     };
-    let editor = app.sessions.edit(branch.session.id, None).await?;
-    let cast = app.casts.with_modules(editor.branch.cast.clone(), fetched.clone()).await?;
+    let editor = sessions.edit(branch.session.id, None).await?;
+    let cast = casts.with_modules(editor.branch.cast.clone(), fetched.clone()).await?;
     let pinned = editor.adopt(BY_STAGE, cast).await?.cast;
 
     let mut modules = Object::from_iter(built_in_modules(script.source()));
@@ -60,8 +65,8 @@ pub async fn prepare(State(app): Shared, Path(token): Path<String>, body: Body) 
         "source": script.source(),
         "isClassic": is_classic(script.source()),
         "modules": modules,
-        "storage": app.store.script_storage(&namespace(Some(script))).await?,
-        "settings": app.store.script_storage(&namespace(None)).await?,
+        "storage": store.script_storage(&namespace(Some(script))).await?,
+        "settings": store.script_storage(&namespace(None)).await?,
     })))
 }
 
@@ -87,7 +92,7 @@ pub async fn write_storage(
 /// The enabled script that the view lists under `key`.
 pub fn find_script<'a>(cast: &'a LoadedCast, key: &str) -> ApiResult<(Owner, &'a Script)> {
     let mut scripts = cast.content().scripts();
-    let found = scripts.find(|(owner, script)| script.enabled && script_id(*owner, script).as_str() == key);
+    let found = scripts.find(|(owner, script)| script.enabled && PieceId::script(*owner, script).as_str() == key);
     found.ok_or_else(|| ApiError::not_found("there is no such script"))
 }
 

@@ -1,20 +1,21 @@
 //! What the stage page reads.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde_json::{Value, json};
 
 use super::at_head;
 use super::grants::{describe_permissions, frontend_permissions, script_permissions};
 use super::scripts::built_in_modules;
-use crate::cast::LoadedCast;
-use crate::chat::{self, ContentHash, NodeId, NodeOrigin, Scope};
+use crate::cast::{Casts, Grants, LoadedCast};
+use crate::chat::{self, ContentHash, NodeId, NodeOrigin, PieceId, Scope};
 use crate::content::{Kind, Role};
-use crate::http::{ApiError, ApiResult, App, Shared, image};
-use crate::live::Branch;
+use crate::http::{ApiError, ApiResult, Part, image};
+use crate::library::Pictures;
+use crate::live::{Branch, Engine, Sessions};
 use crate::reply::{Section, display_text, prose_html, render};
 use crate::session::PathNode;
-use crate::state::{describe_books, describe_message, describe_rules, describe_scripts, script_id};
+use crate::state::{describe_books, describe_rules, describe_scripts};
 
 /// Scripts read variables synchronously, so the last few messages' come with the story.
 const MESSAGES_WITH_VARIABLES: usize = 8;
@@ -24,20 +25,25 @@ const PORTRAIT: &str = "portrait";
 const MEMBER: &str = "member-";
 
 /// The branch that the player is on, as text. Each message's HTML is fetched when it comes into view.
-pub async fn story(State(app): Shared, Path(token): Path<String>) -> ApiResult<Json<Value>> {
-    let branch = at_head(&app, &token).await?;
+pub async fn story(
+    Part(sessions): Part<Sessions>,
+    Part(casts): Part<Casts>,
+    Part(grants): Part<Grants>,
+    Path(token): Path<String>,
+) -> ApiResult<Json<Value>> {
+    let branch = at_head(&sessions, &token).await?;
     let cast = &branch.cast;
     Ok(Json(json!({
         "title": cast.content().card.name,
         "setting": describe_setting(cast),
         "cast": cast.hash,
         "hasPortrait": has_portrait(cast),
-        "members": list_members(&app, cast).await?,
+        "members": list_members(&casts, cast).await?,
         "assets": cast.content().card.assets,
-        "policy": describe_permissions(&frontend_permissions(&app.grants, cast).await?),
+        "policy": describe_permissions(&frontend_permissions(&grants, cast).await?),
         "variables": branch.state.variables,
         "messages": list_messages(&branch).await?,
-        "scripts": list_scripts(&app, cast).await?,
+        "scripts": list_scripts(&grants, cast).await?,
     })))
 }
 
@@ -62,7 +68,7 @@ async fn list_messages(branch: &Branch) -> ApiResult<Vec<Value>> {
 
 fn describe_staged(step: &PathNode, cast: &LoadedCast) -> Value {
     let names = &cast.game().vocabulary;
-    let mut message = describe_message(&step.node, cast.game());
+    let mut message = cast.game().describe_message(&step.node);
     message["node"] = json!(step.node.id);
     message["isUnfinished"] = json!(step.node.origin == NodeOrigin::Unfinished);
     message["name"] = match step.outline.role {
@@ -77,24 +83,24 @@ fn describe_staged(step: &PathNode, cast: &LoadedCast) -> Value {
     message
 }
 
-async fn list_members(app: &App, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
+async fn list_members(casts: &Casts, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
     let mut members = Vec::new();
     for (place, member) in cast.content().troupe.members.iter().enumerate() {
-        let own = app.casts.load_for(&cast.hash, Some(&member.name)).await?;
+        let own = casts.load_for(&cast.hash, Some(&member.name)).await?;
         let portrait = has_portrait(&own).then(|| format!("{MEMBER}{place}"));
         members.push(json!({ "name": member.name, "isMuted": member.is_muted, "portrait": portrait }));
     }
     Ok(members)
 }
 
-async fn list_scripts(app: &App, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
+async fn list_scripts(grants: &Grants, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
     let mut scripts = Vec::new();
     for (owner, script) in cast.content().scripts().filter(|(_, script)| script.enabled) {
         scripts.push(json!({
-            "key": script_id(owner, script),
+            "key": PieceId::script(owner, script),
             "name": script.name,
             "buttons": script.buttons,
-            "policy": describe_permissions(&script_permissions(&app.grants, cast, owner, script).await?),
+            "policy": describe_permissions(&script_permissions(grants, cast, owner, script).await?),
             "version": ContentHash::of(script.content.as_bytes()),
         }));
     }
@@ -102,15 +108,19 @@ async fn list_scripts(app: &App, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
 }
 
 /// The books, rules and scripts, as the card API reads them.
-pub async fn content(State(app): Shared, Path(token): Path<String>) -> ApiResult<Json<Value>> {
-    let branch = at_head(&app, &token).await?;
+pub async fn content(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> ApiResult<Json<Value>> {
+    let branch = at_head(&sessions, &token).await?;
     let cast = branch.cast.content();
     Ok(Json(json!({ "books": describe_books(cast), "rules": describe_rules(cast), "scripts": describe_scripts(cast) })))
 }
 
 /// One message as sections of HTML, with its variables.
-pub async fn message(State(app): Shared, Path((token, node)): Path<(String, String)>) -> ApiResult<Json<Value>> {
-    let mut branch = at_head(&app, &token).await?;
+pub async fn message(
+    Part(sessions): Part<Sessions>,
+    Part(engine): Part<Engine>,
+    Path((token, node)): Path<(String, String)>,
+) -> ApiResult<Json<Value>> {
+    let mut branch = at_head(&sessions, &token).await?;
     let (depth, step) = find_message(&branch, NodeId(node.parse().map_err(|_| no_such_message())?))?;
     branch.hand_to(step.node.speaker.as_deref()).await?;
     let state = state_after(&branch, &step, depth).await?;
@@ -123,32 +133,37 @@ pub async fn message(State(app): Shared, Path((token, node)): Path<(String, Stri
         let rules = &branch.cast.game().rules;
         render(&branch.with_expander(&state, |expander| display_text(&step.node, depth, tags, rules, expander)))
     };
-    let sections = app.engine.compute(draw).await;
+    let sections = engine.compute(draw).await;
     let variables = &state.variables[Scope::Message];
     Ok(Json(json!({ "sections": sections, "modules": modules_of(&sections), "variables": variables })))
 }
 
 /// One of the card's pictures. `which` is `portrait`, `member-PLACE`, or an asset's index.
-pub async fn picture(State(app): Shared, Path((token, which)): Path<(String, String)>) -> ApiResult {
-    let cast = at_head(&app, &token).await?.cast;
+pub async fn picture(
+    Part(sessions): Part<Sessions>,
+    Part(pictures): Part<Pictures>,
+    Part(casts): Part<Casts>,
+    Path((token, which)): Path<(String, String)>,
+) -> ApiResult {
+    let cast = at_head(&sessions, &token).await?.cast;
     if which == PORTRAIT {
-        return portrait_of(&app, &cast).await;
+        return portrait_of(&pictures, &cast).await;
     }
     let place = which.strip_prefix(MEMBER).and_then(|place| place.parse::<usize>().ok());
     if let Some(member) = place.and_then(|place| cast.content().troupe.members.get(place)) {
-        return portrait_of(&app, &*app.casts.load_for(&cast.hash, Some(&member.name)).await?).await;
+        return portrait_of(&pictures, &*casts.load_for(&cast.hash, Some(&member.name)).await?).await;
     }
     let asset = which.parse().ok().and_then(|index: usize| cast.content().card.assets.get(index));
     match (cast.file_of_kind(Kind::Card), asset) {
-        (Some(file), Some(asset)) => image(app.pictures.image(file, asset).await?),
+        (Some(file), Some(asset)) => image(pictures.image(file, asset).await?),
         _ => image(None),
     }
 }
 
 /// The card's own picture, as a response.
-pub async fn portrait_of(app: &App, cast: &LoadedCast) -> ApiResult {
+pub async fn portrait_of(pictures: &Pictures, cast: &LoadedCast) -> ApiResult {
     match cast.card_file() {
-        Some(file) => image(app.pictures.portrait(file, &cast.content().card).await?),
+        Some(file) => image(pictures.portrait(file, &cast.content().card).await?),
         None => image(None),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Game, describe_books, describe_message, describe_rules, describe_scripts, mvu};
+use super::{Game, describe_books, describe_rules, describe_scripts, mvu};
 use crate::chat::{Node, Scope, Variables};
 use crate::content::{Book, CastEdit, Object};
 use crate::sandbox::{Host, Question, Unanswered, compile_template};
@@ -48,7 +48,7 @@ impl Host for Bridge<'_> {
         match question {
             Question::MessageCount => Ok(self.messages().count().into()),
             Question::Messages { from, count } => {
-                Ok(self.messages().skip(from).take(count).map(|node| describe_message(node, game)).collect())
+                Ok(self.messages().skip(from).take(count).map(|node| game.describe_message(node)).collect())
             }
             Question::Entry { book, entry } => {
                 let entry = game.cast.books.get(book).and_then(|book| book.entries.get(entry));

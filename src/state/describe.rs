@@ -2,22 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Game, script_id};
-use crate::chat::{Node, NodeOrigin};
+use crate::chat::PieceId;
 use crate::content::Cast;
-use crate::text::Template;
-
-/// A message's role and text. A greeting has every greeting too, as its swipes.
-pub fn describe_message(node: &Node, game: &Game) -> Value {
-    let mut described = json!({ "role": node.message.role, "text": node.message.text });
-    if let NodeOrigin::Greeting(index) = node.origin {
-        let names = &game.vocabulary;
-        let greetings = game.cast.card.greetings.iter();
-        described["swipes"] = greetings.map(|text| Template::fill_names(text, &names.character, &names.user)).collect();
-        described["swipe"] = index.into();
-    }
-    described
-}
 
 /// Each book's name and entries.
 pub fn describe_books(cast: &Cast) -> Value {
@@ -32,6 +18,6 @@ pub fn describe_rules(cast: &Cast) -> Value {
 /// Each script, with its piece id and its owner.
 pub fn describe_scripts(cast: &Cast) -> Value {
     cast.scripts()
-        .map(|(owner, script)| json!({ "key": script_id(owner, script), "owner": owner, "script": script }))
+        .map(|(owner, script)| json!({ "key": PieceId::script(owner, script), "owner": owner, "script": script }))
         .collect()
 }

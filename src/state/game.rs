@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::scripts::HeadlessScripts;
-use super::{describe_books, describe_rules, script_id};
-use crate::chat::PieceId;
+use super::{describe_books, describe_rules};
+use crate::chat::{Node, NodeOrigin, PieceId};
 use crate::content::Cast;
 use crate::text::{Rules, Template, Vocabulary};
 
@@ -63,8 +63,21 @@ impl Game {
     pub fn script_name(&self, id: &PieceId) -> Option<&str> {
         self.cast
             .scripts()
-            .find(|(owner, script)| script_id(*owner, script) == *id)
+            .find(|(owner, script)| PieceId::script(*owner, script) == *id)
             .map(|(_, script)| script.name.as_str())
+    }
+
+    /// A message's role and text, as the card API reads them. A greeting has every greeting too, as its swipes.
+    pub fn describe_message(&self, node: &Node) -> Value {
+        let mut described = json!({ "role": node.message.role, "text": node.message.text });
+        if let NodeOrigin::Greeting(index) = node.origin {
+            let names = &self.vocabulary;
+            let greetings = self.cast.card.greetings.iter();
+            described["swipes"] =
+                greetings.map(|text| Template::fill_names(text, &names.character, &names.user)).collect();
+            described["swipe"] = index.into();
+        }
+        described
     }
 
     /// A hash of the books and rules as scripts see them.

@@ -1,29 +1,15 @@
 //! The part of a pass that runs the card's scripts: starting them, and calling what they have registered.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Pass;
-use super::pass::FailedCall;
+use super::pass::{FailedCall, Registrations};
 use crate::chat::{Category, PieceId, Scope, Variables};
 use crate::content::Role;
 use crate::sandbox::{Failure, SandboxCall};
-
-/// What the scripts have registered, as of the last call.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Registrations {
-    events: BTreeSet<String>,
-    /// Some were started before the pass, in a runtime that was then saved.
-    started: BTreeSet<PieceId>,
-    has_schema: bool,
-    has_macros: bool,
-    /// How the injections differ from those made at the start. None until the scripts have all started.
-    pub injections: Option<BTreeMap<String, Value>>,
-}
 
 /// Text that a script asked to have in the prompt.
 #[derive(Debug, Deserialize)]
@@ -66,8 +52,8 @@ impl<'a> Pass<'a> {
                 self.call_scripts(&SandboxCall::Start { script });
             }
         }
-        let carryover = Arc::clone(&self.carryover);
-        self.call_scripts(&SandboxCall::Resume { injections: &carryover.injections });
+        let game_state = Arc::clone(&self.game_state);
+        self.call_scripts(&SandboxCall::Resume { injections: &game_state.injections });
         match writes {
             StartupWrites::Keep => {}
             StartupWrites::KeepNew => restore_existing(&mut self.expander().variables, &variables),

@@ -16,7 +16,7 @@ mod settle;
 mod warm_up;
 
 pub use by_hand::{HandError, conform_by_hand, set_by_hand};
-pub use describe::{describe_books, describe_message, describe_rules, describe_scripts};
+pub use describe::{describe_books, describe_rules, describe_scripts};
 pub use evaluate::evaluate_template;
 pub use game::Game;
 pub use initial::is_clash;
@@ -25,5 +25,4 @@ pub use mvu::{UpdateReport, apply_text, is_pair};
 pub use pass::{Pass, Rendered};
 pub use reload::{Refilled, refill_state};
 pub use repair::{repair_prompt, repaired_update};
-pub use scripts::script_id;
 pub use settle::{EarlierHalf, Settled, Stored, open_session, settle, settle_in_order};

@@ -1,15 +1,16 @@
 //! One pass over a cast: one set of variables and, only if something needs it, one sandbox runtime.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::Game;
 use super::bridge::Bridge;
-use super::listeners::Registrations;
 use super::warm_up::warm_up;
-use crate::chat::{Carryover, Category, PieceId, Scope, State, Variables};
+use crate::chat::{Category, GameState, PieceId, Scope, State, Variables};
 use crate::content::{CastEdit, Object};
 use crate::sandbox::{CallError, Failure, Lease, Sandbox, SandboxCall, SandboxDown, compile_template};
 use crate::text::{Expander, Expansion, Scene, Setbacks};
@@ -23,7 +24,7 @@ const RETRY_PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_millis(100),
 pub struct Pass<'a> {
     pub(super) bridge: Bridge<'a>,
     pub(super) registrations: Registrations,
-    pub(super) carryover: Arc<Carryover>,
+    pub(super) game_state: Arc<GameState>,
     sandbox: &'a Sandbox,
     runtime: PassRuntime<'a>,
     cpu_time_left: Duration,
@@ -35,6 +36,19 @@ enum PassRuntime<'a> {
     /// A piece ran away with it.
     Ruined,
     Lost(SandboxDown),
+}
+
+/// What the scripts have registered, as of the last call.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Registrations {
+    pub events: BTreeSet<String>,
+    /// Some were started before the pass, in a runtime that was then saved.
+    pub started: BTreeSet<PieceId>,
+    pub has_schema: bool,
+    pub has_macros: bool,
+    /// How the injections differ from those made at the start. None until the scripts have all started.
+    pub injections: Option<BTreeMap<String, Value>>,
 }
 
 /// A call that failed, and the script that was running, if any was.
@@ -65,7 +79,7 @@ impl<'a> Pass<'a> {
         state: &State,
         mut work: impl FnMut(&mut Self) -> T,
     ) -> Result<T, SandboxDown> {
-        let mut setbacks = Setbacks::with_halted(state.carryover.halted.clone());
+        let mut setbacks = Setbacks::with_halted(state.game.halted.clone());
         let mut cpu_time_left = PASS_CPU_TIME;
         let mut pauses = RETRY_PAUSES.into_iter();
         loop {
@@ -74,7 +88,7 @@ impl<'a> Pass<'a> {
             let mut pass = Self {
                 bridge: Bridge::new(game, expander),
                 registrations: Registrations::default(),
-                carryover: Arc::clone(&state.carryover),
+                game_state: Arc::clone(&state.game),
                 sandbox,
                 runtime: PassRuntime::Unleased,
                 cpu_time_left,
@@ -127,13 +141,13 @@ impl<'a> Pass<'a> {
             }
         }
         let mut state = State { variables: expander.variables.clone(), ..before.clone() };
-        if state.carryover.halted != expander.setbacks.halted {
-            Arc::make_mut(&mut state.carryover).halted.clone_from(&expander.setbacks.halted);
+        if state.game.halted != expander.setbacks.halted {
+            Arc::make_mut(&mut state.game).halted.clone_from(&expander.setbacks.halted);
         }
         if let Some(injections) = &self.registrations.injections
-            && *injections != state.carryover.injections
+            && *injections != state.game.injections
         {
-            Arc::make_mut(&mut state.carryover).injections.clone_from(injections);
+            Arc::make_mut(&mut state.game).injections.clone_from(injections);
         }
         state
     }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::describe_scripts;
 use crate::chat::PieceId;
-use crate::content::{Cast, Owner, Script};
+use crate::content::Cast;
 use crate::sandbox::{Import, built_in_module, find_imports, is_classic};
 
 /// The scripts that run with no page, and what a runtime should have ready for them and for the templates.
@@ -37,18 +37,13 @@ static LIBRARY_USES: LazyLock<[(&str, Regex); 3]> = LazyLock::new(|| {
         .map(|(global, sign)| (global, Regex::new(sign).expect("a valid pattern")))
 });
 
-/// The piece id of a script, under which it keeps its variables too.
-pub fn script_id(owner: Owner, script: &Script) -> PieceId {
-    PieceId::new("script", format!("{}/{}", owner.as_str(), script.id))
-}
-
 impl HeadlessScripts {
     /// Finds the scripts that have work to do.
     pub fn new(cast: &Cast) -> Self {
         let mut list: Vec<HeadlessScript> = Vec::new();
         for (owner, script) in cast.scripts().filter(|(_, script)| script.enabled && !does_nothing(script.source())) {
             list.push(HeadlessScript {
-                id: script_id(owner, script),
+                id: PieceId::script(owner, script),
                 source: script.source().into(),
                 is_classic: is_classic(script.source()),
                 registers_schema: mentions_schema(script.source(), cast),

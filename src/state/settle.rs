@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::initial::{greeting_data, has_initial_data, initial_data};
 use super::listeners::StartupWrites;
-use super::{Game, Pass, UpdateReport, mvu, script_id};
+use super::{Game, Pass, UpdateReport, mvu};
 use crate::chat::{Category, Change, Message, Node, NodeOrigin, PieceId, Problem, STAT_DATA, Scope, State};
 use crate::content::{CastEdit, Role};
 use crate::sandbox::{Failure, Sandbox, SandboxCall, SandboxDown};
@@ -62,7 +62,8 @@ pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State)
     state.variables.replace(Scope::Character, cast.card.scripts.variables.clone());
     state.variables.replace(Scope::Preset, cast.preset.scripts.variables.clone());
     let own_data = cast.scripts().filter(|(_, script)| !script.data.is_empty());
-    let own_data = own_data.map(|(owner, script)| (script_id(owner, script).to_string(), script.data.clone().into()));
+    let own_data =
+        own_data.map(|(owner, script)| (PieceId::script(owner, script).to_string(), script.data.clone().into()));
     state.variables.replace(Scope::Script, own_data.collect());
     Pass::run(game, sandbox, scene, &state, |pass| {
         if let Some(data) = initial_data(game, None, pass.expander()) {

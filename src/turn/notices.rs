@@ -26,7 +26,7 @@ pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects) -> 
             quoted(cause)
         ));
     }
-    let mut told = effects.before.carryover.halted.clone();
+    let mut told = effects.before.game.halted.clone();
     told.extend(effects.failed_schema.clone());
     notices.extend(halt_notice(branch, &told));
     notices
@@ -34,7 +34,7 @@ pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects) -> 
 
 /// Names what is halted on the branch, apart from the pieces that the player has been `told` of.
 pub fn halt_notice(branch: &Branch, told: &BTreeSet<PieceId>) -> Option<String> {
-    let mut halted = branch.state.carryover.halted.difference(told);
+    let mut halted = branch.state.game.halted.difference(told);
     let what = match branch.cast.game().script_name(halted.next()?) {
         Some(name) => format!("the card's script \"{}\"", plain(name)),
         None => "a template or rule of the card".into(),

@@ -24,13 +24,13 @@ pub async fn replay(
     let path = session.nodes(|tree| tree.path(record.continued.unwrap_or(parent))).await?;
     let mut state = session.state(record.from).await?;
     let after = session.state(StateRef::unamended(reply.id)).await?;
-    Arc::make_mut(&mut state.carryover).halted.clone_from(&after.carryover.halted);
+    Arc::make_mut(&mut state.game).halted.clone_from(&after.game.halted);
 
     let history = match record.continued {
         Some(continued) => history_of(&path, &session.latest_state(continued).await?),
         None => history_of(&path, &state),
     };
-    let client_text = after.carryover.client_text.text.as_deref().unwrap_or_default();
+    let client_text = after.layout.client_text.text.as_deref().unwrap_or_default();
     let inputs = PromptInputs {
         history: &history,
         state: &state,

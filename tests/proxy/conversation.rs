@@ -249,3 +249,11 @@ fn a_continuation_does_not_touch_a_mark_or_a_link() {
     assert!(prompt.contains("Come in, Sam.Sit.") && prompt.contains("</div>Look."), "{prompt}");
     assert_eq!(chat.session, session);
 }
+
+#[test]
+fn a_request_with_only_system_text_begins_the_story_and_calls_no_model() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.chat(&card(&[], json!({ "first_mes": "The lamp is lit." })), json!({}));
+    assert!(chat.push("system", "Be brief.").reply(&proxy).starts_with("The lamp is lit."));
+    assert_eq!(proxy.get(&format!("sessions/{}", chat.session))["turns"], json!([]));
+}

@@ -4,7 +4,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -66,6 +66,38 @@ fn every_ending_is_logged_and_counted() {
     wait_until(|| {
         ["\"ok\"} 3", "\"forbidden\"} 1", "\"client_gone\"} 1"].iter().all(|count| metrics().contains(count))
     });
+}
+
+#[test]
+fn a_log_line_names_its_session_player_profile_and_upstream_and_holds_no_text() {
+    let proxy = Proxy::with("log_format = 'json'", "");
+    let mut chat = proxy.chat(&plain_card(), json!({})).with_header(proxy.player("Ann", json!(null)));
+    chat.say(&proxy, "A private line.", "A private reply.");
+    chat.act(&proxy, &json!({ "goOn": {} })).ok();
+    Chat::new("a private name").with_header(chat.headers[0]).push("user", "Hi.").request(&proxy);
+
+    let endings = || {
+        let lines = proxy.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>();
+        lines.into_iter().filter(|line| line["message"] == "chat").collect::<Vec<_>>()
+    };
+    wait_until(|| endings().len() == 3);
+    for line in &endings()[..2] {
+        let names = ["session", "player", "profile", "upstream"].map(|field| line[field].as_str().unwrap());
+        assert_eq!(names, [&chat.session, "Ann", chat.model(), "main"]);
+    }
+    assert_eq!(endings()[1]["span"]["route"], "/s/{token}/actions");
+    assert_eq!(endings()[2]["player"], "Ann");
+    assert!(!proxy.log().contains("private"));
+}
+
+#[test]
+fn the_debug_log_times_each_step_of_a_turn_within_its_request() {
+    let mut proxy = Proxy::start();
+    proxy.restart_as(command(proxy.folder.path()).env("AGENTRP_LOG", "debug"));
+    proxy.chat(&plain_card(), json!({})).say(&proxy, "Hello.", "Good evening.");
+    for step in ["locate", "prepare", "relay", "track", "settle", "commit"] {
+        wait_until(|| proxy.log().contains(&format!("route=\"/v1/chat/completions\"}}:{step}: close time.busy=")));
+    }
 }
 
 #[test]

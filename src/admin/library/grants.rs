@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::routing::{get, patch};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::admin::Viewed;
-use crate::http::{ApiResult, App, Shared, read_json};
+use crate::cast::Grants;
+use crate::http::{ApiResult, App, Part, read_json};
 use crate::store::Grant;
 
 /// The route that shows an item's grants.
 pub fn router() -> Router<Arc<App>> {
-    Router::new().route("/library/{id}/grants", get(grants))
+    Router::new().route("/library/{id}/grants", get(list))
 }
 
 /// The route that decides them.
@@ -23,9 +24,9 @@ pub fn admin_router() -> Router<Arc<App>> {
     Router::new().route("/library/{id}/grants", patch(decide))
 }
 
-async fn grants(State(app): Shared, Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+async fn list(Part(grants): Part<Grants>, Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
     let item = library.item(&id).await?;
-    let (compatibility_mode, grants) = app.grants.of_item(&item, &library.content(&item).await?).await?;
+    let (compatibility_mode, grants) = grants.of_item(&item, &library.content(&item).await?).await?;
     Ok(Json(json!({ "compatibility_mode": compatibility_mode, "grants": grants })))
 }
 
@@ -37,13 +38,13 @@ struct Decision {
 }
 
 async fn decide(
-    State(app): Shared,
+    Part(grants): Part<Grants>,
     Viewed(library): Viewed,
     Path(id): Path<String>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let decision: Decision = read_json(body).await?;
     let item = library.item(&id).await?;
-    app.grants.decide(&item, decision.grants, decision.compatibility_mode).await?;
-    grants(State(app), Viewed(library), Path(id)).await
+    grants.decide(&item, decision.grants, decision.compatibility_mode).await?;
+    list(Part(grants), Viewed(library), Path(id)).await
 }

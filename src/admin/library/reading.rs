@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 use super::describe;
 use crate::admin::{Page, Query, Viewed, download, list};
 use crate::content::Kind;
-use crate::http::{ApiResult, App, Shared, image};
+use crate::http::{ApiResult, App, Part, image};
 use crate::import::CardFormat;
-use crate::library::{ExportFormat, search_words};
+use crate::library::{ExportFormat, Pictures, search_words};
 use crate::store::library::{ItemFilter, ItemOrder, ItemPage};
 
 /// The routes that change nothing.
@@ -85,7 +85,7 @@ struct Export {
 }
 
 async fn export(
-    State(app): Shared,
+    Part(pictures): Part<Pictures>,
     Viewed(library): Viewed,
     Path(id): Path<String>,
     Query(Export { format }): Query<Export>,
@@ -97,7 +97,7 @@ async fn export(
         _ if item.summary.kind == Kind::Chat => "jsonl",
         _ => "json",
     };
-    Ok(download(&format!("{id}.{extension}"), library.export(&item, format, &app.pictures).await?))
+    Ok(download(&format!("{id}.{extension}"), library.export(&item, format, &pictures).await?))
 }
 
 #[derive(Deserialize)]
@@ -106,15 +106,15 @@ struct Size {
 }
 
 async fn portrait(
-    State(app): Shared,
+    Part(pictures): Part<Pictures>,
     Viewed(library): Viewed,
     Path(id): Path<String>,
     Query(Size { width }): Query<Size>,
 ) -> ApiResult {
     let item = library.item(&id).await?;
     match width {
-        Some(width) => image(app.pictures.thumbnail(&item, width).await?),
-        None => image(app.pictures.portrait_of(&item).await?),
+        Some(width) => image(pictures.thumbnail(&item, width).await?),
+        None => image(pictures.portrait_of(&item).await?),
     }
 }
 

@@ -13,9 +13,10 @@ use serde_json::{Value, json};
 use crate::admin::Viewed;
 use crate::admin::sessions::describe_prompt;
 use crate::cast::first_prompt;
-use crate::http::{ApiResult, App, Shared, read_json};
+use crate::http::{ApiResult, App, Part, Shared, read_json};
 use crate::import::read_rule;
 use crate::library::LibraryError;
+use crate::live::Engine;
 use crate::text::try_rule;
 use crate::turn::TurnError;
 
@@ -53,10 +54,10 @@ async fn document(State(app): Shared, Viewed(library): Viewed, body: Body) -> Ap
     })))
 }
 
-async fn rule(State(app): Shared, body: Body) -> ApiResult<Json<Value>> {
+async fn rule(Part(engine): Part<Engine>, body: Body) -> ApiResult<Json<Value>> {
     let RuleTrial { rule, text } = read_json(body).await?;
     let rule = read_rule(&rule).map_err(LibraryError::from)?;
-    Ok(Json(match app.engine.compute(|| try_rule(&rule, &text)).await {
+    Ok(Json(match engine.compute(|| try_rule(&rule, &text)).await {
         Ok((output, matches)) => json!({ "output": output, "matches": matches }),
         Err(failure) => json!({ "problem": failure.detail }),
     }))

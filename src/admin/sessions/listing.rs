@@ -1,15 +1,14 @@
 //! Listing Sessions, and searching their text.
 
 use axum::Json;
-use axum::extract::State;
 use regex::{Regex, escape};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::unless_blank;
 use crate::admin::{Page, Query, Viewed, list};
-use crate::http::{ApiError, ApiResult, Shared};
-use crate::store::{SessionFilter, SessionSummary};
+use crate::http::{ApiError, ApiResult, Part};
+use crate::store::{SessionFilter, SessionSummary, Store};
 
 const MAX_QUERY_CHARS: usize = 200;
 const CHARS_BEFORE_MATCH: usize = 24;
@@ -24,7 +23,7 @@ pub(super) struct Narrowing {
 
 /// A page of Sessions, most recently used first.
 pub(super) async fn get(
-    State(app): Shared,
+    Part(store): Part<Store>,
     viewed: Viewed,
     Query(page): Query<Page>,
     Query(only): Query<Narrowing>,
@@ -42,7 +41,7 @@ pub(super) async fn get(
         offset,
         limit,
     };
-    let sessions = app.store.sessions(&filter).await?;
+    let sessions = store.sessions(&filter).await?;
     let wanted = text.and_then(|text| Regex::new(&format!("(?i){}", escape(text))).ok());
     Ok(list(sessions.iter().map(|session| describe(session, wanted.as_ref()))))
 }

@@ -2,32 +2,38 @@
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde_json::{Value, json};
 
 use super::{At, branch};
 use crate::admin::Query;
-use crate::http::{ApiResult, Shared, read_json};
-use crate::live::Branch;
+use crate::http::{ApiResult, Part, read_json};
+use crate::live::{Branch, Sessions};
 use crate::memory::{MemoryEdit, MemoryReport};
 use crate::store::{Outlay, Store};
 
 /// The memory at a node, with its amendments.
-pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
-    describe(&branch(&app, &id, at).await?, &app.store).await
+pub(super) async fn get(
+    Part(sessions): Part<Sessions>,
+    Part(store): Part<Store>,
+    Path(id): Path<String>,
+    Query(at): Query<At>,
+) -> ApiResult<Json<Value>> {
+    describe(&branch(&sessions, &id, at).await?, &store).await
 }
 
 /// Changes the pins, the summary and the chapters that the body names.
 pub(super) async fn patch(
-    State(app): Shared,
+    Part(sessions): Part<Sessions>,
+    Part(store): Part<Store>,
     Path(id): Path<String>,
     Query(at): Query<At>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let edit: MemoryEdit = read_json(body).await?;
-    let editor = app.sessions.edit(app.sessions.by_id(&id).await?.id, at.node).await?;
+    let editor = sessions.edit(sessions.by_id(&id).await?.id, at.node).await?;
     let state = edit.applied_to(&editor.branch)?;
-    describe(&editor.store("admin", state).await?, &app.store).await
+    describe(&editor.store("admin", state).await?, &store).await
 }
 
 async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {

@@ -20,9 +20,11 @@ use serde_json::{Value, json};
 
 use super::{Query, Viewed, download};
 use crate::chat::NodeId;
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
+use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
 use crate::import::write_transcript;
-use crate::live::{Branch, SessionError};
+use crate::live::{Branch, Engine, SessionError, Sessions, StageLinks};
+use crate::play::Dispatcher;
+use crate::store::Store;
 use crate::transfer;
 pub use turns::describe_prompt;
 
@@ -81,8 +83,8 @@ struct Renaming {
     title: Option<String>,
 }
 
-async fn branch(app: &App, id: &str, at: At) -> ApiResult<Branch> {
-    let session = app.sessions.by_id(id).await?;
+async fn branch(sessions: &Sessions, id: &str, at: At) -> ApiResult<Branch> {
+    let session = sessions.by_id(id).await?;
     Ok(Branch::at(&session, at.node.unwrap_or(session.head())).await?)
 }
 
@@ -91,32 +93,47 @@ fn unless_blank(text: Option<&str>) -> Option<&str> {
 }
 
 /// Begins a Session to be played on the stage.
-async fn begin(State(app): Shared, Viewed(library): Viewed, body: Body) -> ApiResult<(StatusCode, Json<Value>)> {
+async fn begin(
+    Part(dispatcher): Part<Dispatcher>,
+    Part(links): Part<StageLinks>,
+    Viewed(library): Viewed,
+    body: Body,
+) -> ApiResult<(StatusCode, Json<Value>)> {
     let Beginning { profile, greeting } = read_json(body).await?;
-    let session = app.dispatcher.begin_on_stage(&library, &profile, greeting).await?;
-    Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": app.links.of(&session) }))))
+    let session = dispatcher.begin_on_stage(&library, &profile, greeting).await?;
+    Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": links.of(&session) }))))
 }
 
-async fn rename(State(app): Shared, Path(id): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+async fn rename(
+    Part(sessions): Part<Sessions>,
+    Part(store): Part<Store>,
+    Path(id): Path<String>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
     let renaming: Renaming = read_json(body).await?;
     let title = unless_blank(renaming.title.as_deref());
     if title.is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
         return Err(ApiError::too_large(format!("a title can have {MAX_TITLE_BYTES} bytes")));
     }
-    let id = app.sessions.by_id(&id).await?.id;
-    app.store.put_title(id, title).await?;
+    let id = sessions.by_id(&id).await?.id;
+    store.put_title(id, title).await?;
     Ok(Json(json!({ "id": id, "title": title })))
 }
 
-async fn delete(State(app): Shared, Path(id): Path<String>) -> ApiResult<StatusCode> {
-    let sessions = &app.sessions;
+async fn delete(Part(sessions): Part<Sessions>, Path(id): Path<String>) -> ApiResult<StatusCode> {
     sessions.delete(sessions.by_id(&id).await?.id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn export(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult {
-    let branch = branch(&app, &id, at).await?;
-    let transcript = transfer::chat::export(&branch, &app.store).await?;
-    let lines = app.engine.compute(|| write_transcript(&transcript)).await;
+async fn export(
+    Part(sessions): Part<Sessions>,
+    Part(store): Part<Store>,
+    Part(engine): Part<Engine>,
+    Path(id): Path<String>,
+    Query(at): Query<At>,
+) -> ApiResult {
+    let branch = branch(&sessions, &id, at).await?;
+    let transcript = transfer::chat::export(&branch, &store).await?;
+    let lines = engine.compute(|| write_transcript(&transcript)).await;
     Ok(download(&format!("{}-{id}.jsonl", branch.session.record().profile), lines.into()))
 }

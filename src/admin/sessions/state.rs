@@ -4,26 +4,32 @@ use std::collections::HashMap;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde_json::{Value, json};
 
 use super::{At, branch};
 use crate::admin::Query;
 use crate::chat::{STAT_DATA, Scope, Variables};
 use crate::content::Object;
-use crate::http::{ApiError, ApiResult, Shared, read_json};
+use crate::http::{ApiError, ApiResult, Part, read_json};
+use crate::live::{Engine, Sessions};
 
 /// The member of a state that holds every scope but the message's.
 const SCOPES: &str = "scopes";
 
 /// The variables at a node, with its amendments.
-pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
-    Ok(describe(&branch(&app, &id, at).await?.state.variables))
+pub(super) async fn get(
+    Part(sessions): Part<Sessions>,
+    Path(id): Path<String>,
+    Query(at): Query<At>,
+) -> ApiResult<Json<Value>> {
+    Ok(describe(&branch(&sessions, &id, at).await?.state.variables))
 }
 
 /// Replaces the members and scopes that the body names. Null removes a member.
 pub(super) async fn put(
-    State(app): Shared,
+    Part(sessions): Part<Sessions>,
+    Part(engine): Part<Engine>,
     Path(id): Path<String>,
     Query(at): Query<At>,
     body: Body,
@@ -35,7 +41,7 @@ pub(super) async fn put(
     if members.get(STAT_DATA).is_some_and(|data| !data.is_object() && !data.is_null()) {
         return Err(ApiError::bad_request("`stat_data` must be an object"));
     }
-    let editor = app.sessions.edit(app.sessions.by_id(&id).await?.id, at.node).await?;
+    let editor = sessions.edit(sessions.by_id(&id).await?.id, at.node).await?;
     let mut state = editor.branch.state.clone();
     for (scope, variables) in scopes {
         state.variables.replace(scope, variables);
@@ -48,7 +54,7 @@ pub(super) async fn put(
             message.insert(name, value);
         }
     }
-    Ok(describe(&editor.store_by_hand("admin", state, &app.engine).await?.state.variables))
+    Ok(describe(&editor.store_by_hand("admin", state, &engine).await?.state.variables))
 }
 
 fn describe(variables: &Variables) -> Json<Value> {

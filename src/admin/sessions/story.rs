@@ -1,23 +1,28 @@
 //! One branch of a Session, to be read.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde_json::{Value, json};
 
 use super::{At, branch};
 use crate::admin::{Query, list};
 use crate::content::Role;
-use crate::http::{ApiResult, Shared};
-use crate::live::Branch;
+use crate::http::{ApiResult, Part};
+use crate::live::{Branch, Engine, Sessions};
 use crate::reply::client_copy;
 use crate::session::PathNode;
 use crate::text::Expander;
 
 /// The messages down to a node as a chat client shows them: as rewritten, and less those that were taken back.
-pub(super) async fn get(State(app): Shared, Path(id): Path<String>, Query(at): Query<At>) -> ApiResult<Json<Value>> {
-    let branch = branch(&app, &id, at).await?;
+pub(super) async fn get(
+    Part(sessions): Part<Sessions>,
+    Part(engine): Part<Engine>,
+    Path(id): Path<String>,
+    Query(at): Query<At>,
+) -> ApiResult<Json<Value>> {
+    let branch = branch(&sessions, &id, at).await?;
     let tell = |expander: &mut Expander| list(branch.story().iter().map(|step| describe(&branch, step, expander)));
-    Ok(app.engine.compute(|| branch.with_expander(&branch.state, tell)).await)
+    Ok(engine.compute(|| branch.with_expander(&branch.state, tell)).await)
 }
 
 fn describe(branch: &Branch, PathNode { outline, node }: &PathNode, expander: &mut Expander) -> Value {

@@ -3,18 +3,24 @@
 use std::collections::HashMap;
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde_json::{Value, json};
 
 use super::turns;
 use crate::chat::{Amendment, Change, NodeId, NodeOrigin, StateRef};
-use crate::http::{ApiResult, Shared};
-use crate::live::{Branch, Totals};
+use crate::http::{ApiResult, Part};
+use crate::live::{Branch, Sessions, StageLinks, Totals};
 use crate::session::PathNode;
+use crate::store::Store;
 
 /// Every node and every turn of a Session.
-pub(super) async fn get(State(app): Shared, Path(id): Path<String>) -> ApiResult<Json<Value>> {
-    let session = app.sessions.by_id(&id).await?;
+pub(super) async fn get(
+    Part(sessions): Part<Sessions>,
+    Part(store): Part<Store>,
+    Part(links): Part<StageLinks>,
+    Path(id): Path<String>,
+) -> ApiResult<Json<Value>> {
+    let session = sessions.by_id(&id).await?;
     let head = Branch::at_head(&session).await?;
     let nodes = session.nodes(|tree| tree.outlines().collect()).await?;
     let made: Vec<_> = nodes.iter().map(|step| StateRef::unamended(step.outline.id)).collect();
@@ -35,11 +41,11 @@ pub(super) async fn get(State(app): Shared, Path(id): Path<String>) -> ApiResult
         "id": session.id,
         "profile": session.record().profile,
         "player": session.record().player,
-        "title": app.store.title(session.id).await?,
+        "title": store.title(session.id).await?,
         "character": names.character,
         "user": names.user,
         "made_ms": session.record().made_ms,
-        "stage_url": app.links.of(&session),
+        "stage_url": links.of(&session),
         "newest": head.tip(),
         "totals": describe_totals(Totals::of(&session).await?),
         "nodes": described,

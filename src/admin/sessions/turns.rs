@@ -1,14 +1,15 @@
 //! The inspector: one call to a model, with its prompt built again.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::admin::Query;
 use crate::chat::{NodeId, Prompt, PromptMessage, TurnRecord, checksum};
 use crate::content::Layout;
-use crate::http::{ApiError, ApiResult, Shared};
+use crate::http::{ApiError, ApiResult, Part};
+use crate::live::{Engine, Sessions};
 use crate::turn::replay;
 
 /// What to build a turn's prompt with, where that is not what it was sent with.
@@ -19,17 +20,18 @@ pub(super) struct Rebuilding {
 
 /// Turn `number`, counted from 1.
 pub(super) async fn get(
-    State(app): Shared,
+    Part(sessions): Part<Sessions>,
+    Part(engine): Part<Engine>,
     Path((id, number)): Path<(String, String)>,
     Query(Rebuilding { layout }): Query<Rebuilding>,
 ) -> ApiResult<Json<Value>> {
     let missing = || ApiError::not_found("there is no such turn; they count from 1");
-    let session = app.sessions.by_id(&id).await?;
+    let session = sessions.by_id(&id).await?;
     let number: usize = number.parse().map_err(|_| missing())?;
     let found = session.tree(|tree| tree.turns().nth(number.checked_sub(1)?).map(|reply| reply.id));
     let reply = session.node(found.ok_or_else(missing)?).await?;
     let record = reply.turn.as_ref().ok_or_else(missing)?;
-    let (assembly, cast) = replay(&session, reply.id, layout, &app.engine).await?;
+    let (assembly, cast) = replay(&session, reply.id, layout, &engine).await?;
 
     let mut turn = figures(number, reply.id, record);
     turn["exact"] = (checksum(&assembly.prompt) == record.prompt_hash).into();

@@ -15,7 +15,8 @@ use serde_json::{Value, json};
 
 use super::list;
 use crate::config::{Dialect, PREVIEW, Prices, Secret, UpstreamConfig};
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
+use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::store::Store;
 use crate::store::providers::{ProviderRow, ProviderSettings};
 use crate::upstream::{Upstreams, saved};
 use probe::within_patience;
@@ -43,8 +44,8 @@ struct ProviderForm {
 }
 
 /// The upstream that a form describes. With no key of its own it keeps the saved one, unless it has moved to another origin.
-async fn read_form(app: &App, name: &str, body: Body) -> ApiResult<UpstreamConfig> {
-    if app.upstreams.is_configured(name) {
+async fn read_form(upstreams: &Upstreams, name: &str, body: Body) -> ApiResult<UpstreamConfig> {
+    if upstreams.is_configured(name) {
         let message = format!("the config has an upstream named {name:?}; change it there, or choose another name");
         return Err(ApiError::bad_request(message));
     }
@@ -52,7 +53,7 @@ async fn read_form(app: &App, name: &str, body: Body) -> ApiResult<UpstreamConfi
     let settings = ProviderSettings { base_url, dialect: dialect.unwrap_or_default(), model, context_tokens, prices };
     let mut config = saved::to_config(name, &settings, api_key).map_err(ApiError::bad_request)?;
     if config.api_key.is_none() {
-        let running = app.upstreams.configs().find(|running| running.name == name);
+        let running = upstreams.configs().find(|running| running.name == name);
         let unmoved = running.filter(|running| running.base_url.origin() == config.base_url.origin());
         config.api_key = unmoved.and_then(|running| running.api_key.clone());
     }
@@ -85,35 +86,44 @@ async fn setup(State(app): Shared) -> ApiResult<Json<Value>> {
     Ok(Json(json!({ "needs_client_key": app.needs_client_key().await?, "unusable_providers": unusable })))
 }
 
-async fn upstreams(State(app): Shared) -> Json<Value> {
-    list(app.upstreams.configs().map(|config| describe(&config, &app.upstreams)).chain([json!({ "name": PREVIEW })]))
+async fn upstreams(Part(upstreams): Part<Upstreams>) -> Json<Value> {
+    list(upstreams.configs().map(|config| describe(&config, &upstreams)).chain([json!({ "name": PREVIEW })]))
 }
 
-async fn save(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let config = read_form(&app, &name, body).await?;
+async fn save(
+    Part(upstreams): Part<Upstreams>,
+    Part(store): Part<Store>,
+    Path(name): Path<String>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
+    let config = read_form(&upstreams, &name, body).await?;
     if config.model.is_none() {
         return Err(ApiError::bad_request("choose a `model`"));
     }
-    within_patience(app.upstreams.try_out(&config)).await?;
-    let sealed_key = config.api_key.as_ref().map(|key| app.upstreams.seal(key, &config)).transpose()?;
-    app.store.put_provider(&ProviderRow { name, settings: saved::settings_of(&config), sealed_key }).await?;
-    app.upstreams.catch_up(&app.store).await?;
-    Ok(Json(describe(&config, &app.upstreams)))
+    within_patience(upstreams.try_out(&config)).await?;
+    let sealed_key = config.api_key.as_ref().map(|key| upstreams.seal(key, &config)).transpose()?;
+    store.put_provider(&ProviderRow { name, settings: saved::settings_of(&config), sealed_key }).await?;
+    upstreams.catch_up(&store).await?;
+    Ok(Json(describe(&config, &upstreams)))
 }
 
-async fn delete(State(app): Shared, Path(name): Path<String>) -> ApiResult<StatusCode> {
-    if !app.store.delete_provider(&name).await? {
+async fn delete(
+    Part(store): Part<Store>,
+    Part(upstreams): Part<Upstreams>,
+    Path(name): Path<String>,
+) -> ApiResult<StatusCode> {
+    if !store.delete_provider(&name).await? {
         return Err(ApiError::not_found(format!("no provider named {name:?} was saved in the console")));
     }
-    app.upstreams.catch_up(&app.store).await?;
+    upstreams.catch_up(&store).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn models(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let config = read_form(&app, &name, body).await?;
-    Ok(Json(json!({ "models": within_patience(app.upstreams.list_models(&config)).await? })))
+async fn models(Part(upstreams): Part<Upstreams>, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+    let config = read_form(&upstreams, &name, body).await?;
+    Ok(Json(json!({ "models": within_patience(upstreams.list_models(&config)).await? })))
 }
 
-async fn test(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
-    Ok(Json(json!({ "models": within_patience(probe::try_listed(&app.upstreams, &name)).await? })))
+async fn test(Part(upstreams): Part<Upstreams>, Path(name): Path<String>) -> ApiResult<Json<Value>> {
+    Ok(Json(json!({ "models": within_patience(probe::try_listed(&upstreams, &name)).await? })))
 }

@@ -1,6 +1,6 @@
 //! The token budgets of each book and of the Session.
 
-use super::index::{IndexedEntry, LoreIndex};
+use super::entry::IndexedEntry;
 use super::verdict::Verdict;
 use crate::chat::estimate_tokens;
 
@@ -15,8 +15,9 @@ struct BudgetShare {
 }
 
 /// What is left to spend on lore in one prompt.
-pub(super) struct Budget<'a> {
-    index: &'a LoreIndex,
+pub(super) struct Budget {
+    /// Whether the profile sets the Session's budget. If not, constant entries come on top of it.
+    is_session_set: bool,
     session: BudgetShare,
     books: Vec<BudgetShare>,
 }
@@ -33,11 +34,14 @@ impl BudgetShare {
     }
 }
 
-impl<'a> Budget<'a> {
+impl Budget {
     /// The full budgets.
-    pub fn new(index: &'a LoreIndex) -> Self {
-        let session = BudgetShare::new(index.session_budget.or(Some(DEFAULT_SESSION_TOKENS)));
-        Self { index, session, books: index.book_budgets.iter().copied().map(BudgetShare::new).collect() }
+    pub fn new(session: Option<usize>, books: &[Option<usize>]) -> Self {
+        Self {
+            is_session_set: session.is_some(),
+            session: BudgetShare::new(session.or(Some(DEFAULT_SESSION_TOKENS))),
+            books: books.iter().copied().map(BudgetShare::new).collect(),
+        }
     }
 
     /// Whether the Session's budget has overflowed.
@@ -52,7 +56,7 @@ impl<'a> Budget<'a> {
         if !is_exempt && !entry.source.constant && !book.admits(tokens) {
             return Err(Verdict::BookBudget);
         }
-        let is_free = entry.source.constant && self.index.session_budget.is_none();
+        let is_free = entry.source.constant && !self.is_session_set;
         if !is_free {
             let fits = if is_exempt { tokens <= self.session.left } else { self.session.admits(tokens) };
             if !fits {

@@ -1,6 +1,6 @@
 //! Whether one entry's own conditions hold: its turn, its timers and its keys.
 
-use super::index::{IndexedEntry, Key};
+use super::entry::{IndexedEntry, Key};
 use super::verdict::Verdict;
 use super::{Activation, Candidate, timers};
 use crate::chat::NodeOrigin;
@@ -10,7 +10,7 @@ impl<'a> Activation<'_, 'a> {
     /// The entry as a candidate, or why it is none.
     pub(super) fn judge(&mut self, entry: &'a IndexedEntry) -> Result<Candidate<'a>, Verdict> {
         self.check_turn(entry)?;
-        if timers::is_sticky(self.carryover, entry) {
+        if timers::is_sticky(self.timers, entry) {
             return Ok(Candidate { entry, verdict: Verdict::Sticky, score: 0 });
         }
         self.check_reach(entry)?;
@@ -47,7 +47,7 @@ impl<'a> Activation<'_, 'a> {
         {
             return Err(Verdict::Delayed);
         }
-        if conditions.yields_to_full_context && self.carryover.dropped_examples {
+        if conditions.yields_to_full_context && self.is_context_full {
             return Err(Verdict::ContextFull);
         }
         Ok(())
@@ -56,7 +56,7 @@ impl<'a> Activation<'_, 'a> {
     /// Whether this round may wake the entry.
     fn check_reach(&self, entry: &IndexedEntry) -> Result<(), Verdict> {
         let recursion = entry.source.recursion;
-        if timers::is_cooling(self.carryover, entry) {
+        if timers::is_cooling(self.timers, entry) {
             return Err(Verdict::Cooldown);
         }
         if recursion.delay_level > self.recursion.unwrap_or(0) {

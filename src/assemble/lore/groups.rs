@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Candidate;
-use super::index::IndexedEntry;
+use super::entry::IndexedEntry;
 use super::verdict::{Verdict, Verdicts};
 use crate::chat::Dice;
 

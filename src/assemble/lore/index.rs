@@ -6,10 +6,11 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::budget;
+use super::entry::{IndexedEntry, Key, Matcher};
 use super::literals::Literals;
-use super::verdict::Verdict;
+use super::verdict::ruled_out;
 use crate::chat::{PieceId, Scope};
-use crate::content::{Book, Cast, Entry, LoreSettings, Position, ScanField, Timing, Troupe};
+use crate::content::{Book, Entry, LoreSettings, Position, ScanField, Timing, Troupe};
 use crate::recall::Excerpt;
 use crate::state::Game;
 use crate::text::{Pattern, PatternSet, Template, Vocabulary};
@@ -41,48 +42,6 @@ pub struct LoreIndex {
     pub(super) outlets: BTreeMap<String, bool>,
     /// Variables that an entry which comes and goes might write.
     pub(super) conditional_writes: Vec<(Scope, String)>,
-}
-
-/// An entry, with the settings that it inherits filled in.
-pub(super) struct IndexedEntry {
-    pub number: usize,
-    pub id: PieceId,
-    pub book: usize,
-    /// Without its content and keys, which are compiled below.
-    pub source: Entry,
-    pub template: Arc<Template>,
-    content_hash: u128,
-    pub keys: Vec<Key>,
-    pub secondary_keys: Vec<Key>,
-    pub additional_keys: Vec<Key>,
-    pub excluded_keys: Vec<Key>,
-    pub scan_depth: usize,
-    pub case_sensitive: bool,
-    pub whole_words: bool,
-    /// Whether other entries' text counts for its keys.
-    pub is_recursive: bool,
-    /// Its place in the queue for a budget.
-    pub rank: usize,
-    /// Whether it is constant, and nothing but a full budget could keep it out.
-    pub is_unconditional: bool,
-    /// Whether it is certain to be active on every turn.
-    pub is_steady: bool,
-    /// Whether only some of a group's speakers get it, beside a prefix that they share.
-    pub is_personal: bool,
-}
-
-/// One key of an entry.
-pub(super) struct Key {
-    pub text: Arc<str>,
-    pub matcher: Matcher,
-}
-
-/// How a key is looked for. A number is its place in the shared automaton.
-pub(super) enum Matcher {
-    Literal(usize),
-    Pattern(usize),
-    /// Has macros that may change from turn to turn.
-    Dynamic(Template),
 }
 
 struct Builder<'a> {
@@ -206,25 +165,6 @@ impl LoreIndex {
 
     pub(super) fn entry(&self, id: &PieceId) -> Option<&IndexedEntry> {
         self.entries.get(*self.numbers.get(id)?)
-    }
-}
-
-/// Why an entry of a book can never be active with this cast, if so.
-pub(super) fn ruled_out(cast: &Cast, book: usize, entry: &Entry) -> Option<Verdict> {
-    let card = &cast.card;
-    let filter = &entry.conditions;
-    let is_named = filter.character_names.iter().any(|name| card.answers_to(name));
-    let is_tagged = filter.character_tags.iter().any(|tag| card.has_tag(tag));
-    let rejects = |listed: &[String], is_listed| !listed.is_empty() && is_listed == filter.excludes_characters;
-    if !entry.enabled || filter.suppressed {
-        Some(Verdict::Disabled)
-    } else if cast.troupe.withholds(book)
-        || rejects(&filter.character_names, is_named)
-        || rejects(&filter.character_tags, is_tagged)
-    {
-        Some(Verdict::OtherCharacter)
-    } else {
-        None
     }
 }
 

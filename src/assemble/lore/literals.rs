@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 
-use super::index::{IndexedEntry, Matcher};
+use super::entry::{IndexedEntry, Matcher};
 
 /// Building an automaton can take the square of its size, so a huge book gets several.
 const KEYS_PER_AUTOMATON: usize = 4_096;

@@ -3,6 +3,7 @@
 mod budget;
 mod conditions;
 pub mod copies;
+mod entry;
 mod groups;
 mod index;
 mod literals;
@@ -17,12 +18,12 @@ use std::sync::Arc;
 use super::CompiledCast;
 use super::block::{Occurrence, Piece};
 use super::history::Line;
-use crate::chat::{Carryover, Dice, PieceId, Prompt, estimate_tokens};
+use crate::chat::{Dice, LayoutState, PieceId, Prompt, Timers, estimate_tokens};
 use crate::content::{Position, Source};
 use crate::state::{Injected, Pass, Rendered};
 use crate::text::{Expander, Passage, Resolved, Rules, View};
 use budget::Budget;
-use index::IndexedEntry;
+use entry::IndexedEntry;
 pub use index::LoreIndex;
 use scan::Scan;
 use verdict::Verdict;
@@ -54,9 +55,11 @@ struct Candidate<'a> {
 struct Activation<'r, 'a> {
     index: &'a LoreIndex,
     pass: &'r mut Pass<'a>,
-    carryover: &'r mut Carryover,
+    timers: &'r mut Timers,
+    /// Whether the context has been full on this branch.
+    is_context_full: bool,
     scan: Scan<'a>,
-    budget: Budget<'a>,
+    budget: Budget,
     dice: Dice,
     /// The level of delayed entries that is open, once recursion has begun.
     recursion: Option<usize>,
@@ -73,18 +76,20 @@ pub fn activate<'a>(
     lines: &[Line],
     injected: &[Injected],
     by_meaning: &[PieceId],
-    carryover: &mut Carryover,
+    timers: &mut Timers,
+    layout_state: &LayoutState,
 ) -> Lore<'a> {
     let index = &cast.lore;
-    timers::advance(index, carryover, lines.len());
+    timers::advance(index, timers, lines.len());
     let scan = Scan::new(index, lines, injected, pass);
     let dice = Dice::new(pass.expander().scene.moment.seed, "lore");
     let mut activation = Activation {
         index,
         pass,
-        carryover,
+        timers,
+        is_context_full: layout_state.dropped_examples,
         scan,
-        budget: Budget::new(index),
+        budget: Budget::new(index.session_budget, &index.book_budgets),
         dice,
         recursion: None,
         by_meaning: by_meaning.iter().filter_map(|id| index.vectorized.get(id)).copied().collect(),
@@ -112,7 +117,7 @@ impl<'a> Activation<'_, 'a> {
     /// Gives whether there is new text that could wake other entries.
     fn round(&mut self) -> bool {
         let index = self.index;
-        let sticky = self.carryover.timers.keys().filter_map(|id| index.timed.get(id));
+        let sticky = self.timers.keys().filter_map(|id| index.timed.get(id));
         let numbers: BTreeSet<usize> = index
             .always_checked
             .iter()
@@ -199,7 +204,7 @@ impl<'a> Activation<'_, 'a> {
         self.active.sort_by(|(left, _), (right, _)| left.source.order.total_cmp(&right.source.order));
         let mut active = Vec::new();
         for (entry, rendered) in self.active {
-            timers::start(self.carryover, entry, message_count);
+            timers::start(self.timers, entry, message_count);
             let position = &entry.source.position;
             let rules = &self.pass.game().rules;
             let Passage { text, moves, .. } =

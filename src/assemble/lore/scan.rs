@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::index::{IndexedEntry, Key, LoreIndex, Matcher};
+use super::entry::{IndexedEntry, Key, Matcher};
+use super::index::LoreIndex;
 use crate::assemble::history::Line;
 use crate::chat::Category;
 use crate::content::ScanField;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::index::{IndexedEntry, ruled_out};
+use super::entry::IndexedEntry;
 use crate::chat::{Category, PieceId};
 use crate::content::{Book, Cast, Entry};
 
@@ -52,6 +52,25 @@ pub struct LoreVerdict {
     /// A stable name for programs.
     pub verdict: &'static str,
     pub reason: String,
+}
+
+/// Why an entry of a book can never be active with this cast, if so.
+pub(super) fn ruled_out(cast: &Cast, book: usize, entry: &Entry) -> Option<Verdict> {
+    let card = &cast.card;
+    let filter = &entry.conditions;
+    let is_named = filter.character_names.iter().any(|name| card.answers_to(name));
+    let is_tagged = filter.character_tags.iter().any(|tag| card.has_tag(tag));
+    let rejects = |listed: &[String], is_listed| !listed.is_empty() && is_listed == filter.excludes_characters;
+    if !entry.enabled || filter.suppressed {
+        Some(Verdict::Disabled)
+    } else if cast.troupe.withholds(book)
+        || rejects(&filter.character_names, is_named)
+        || rejects(&filter.character_tags, is_tagged)
+    {
+        Some(Verdict::OtherCharacter)
+    } else {
+        None
+    }
 }
 
 impl Verdicts {

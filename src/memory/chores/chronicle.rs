@@ -120,7 +120,7 @@ impl ChapterWriter<'_> {
     /// What to write next, and the messages that ask for it.
     fn next_assignment(&self) -> Option<(Assignment, [Message; 2])> {
         let memory = self.branch.session.memory();
-        let chronicle = memory.chronicle(&self.branch.state.carryover.chronicle, &self.history);
+        let chronicle = memory.chronicle(&self.branch.state.layout.chronicle, &self.history);
         let merge = Assignment::merge(&chronicle, self.size);
         let tell = Assignment::tell(&chronicle, &self.history, self.cuts, self.size);
         // A merge that keeps failing must not hold up new chapters.

@@ -12,10 +12,10 @@ pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
     if fact.is_empty() {
         return Err(refuse("Write the fact after it, as in `/rp remember My sister is called Isolde`."));
     }
-    let mut pins = branch.state.carryover.pins.clone();
+    let mut pins = branch.state.settings.pins.clone();
     pins.push(fact.into());
     let state = MemoryEdit { pins: Some(pins), ..MemoryEdit::default() }.applied_to(branch)?;
-    let Some((added, earlier)) = state.carryover.pins.split_last() else { return Err(refuse("Nothing was changed.")) };
+    let Some((added, earlier)) = state.settings.pins.split_last() else { return Err(refuse("Nothing was changed.")) };
     if let Some(index) = earlier.iter().position(|pin| pin == added) {
         return Err(refuse(format!("Nothing was changed, as that is pin {} already.", index + 1)));
     }
@@ -27,7 +27,7 @@ pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
 
 /// Removes the pin with this number.
 pub fn forget(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
-    let mut pins = branch.state.carryover.pins.clone();
+    let mut pins = branch.state.settings.pins.clone();
     if pins.is_empty() {
         return Err(refuse("This story has no pins, so nothing was changed. `/rp remember TEXT` adds one."));
     }
@@ -45,7 +45,7 @@ pub async fn memory(branch: &mut Branch, argument: &str, store: &Store) -> Resul
     if argument.is_empty() {
         return Ok(CommandReply::report(describe(&MemoryReport::of(branch, store).await?)));
     }
-    let chapters = &branch.state.carryover.chronicle;
+    let chapters = &branch.state.layout.chronicle;
     if chapters.is_empty() {
         return Err(refuse("This story has no chapter to correct yet. `/rp remember TEXT` pins a fact."));
     }

@@ -29,12 +29,12 @@ pub async fn reload(
     let mut state = branch.state.clone();
     let history = branch.history();
     let scene = Scene::between_turns(&history, ambient::moment());
-    Arc::make_mut(&mut state.carryover).halted.clear();
+    Arc::make_mut(&mut state.game).halted.clear();
     let refill = |sandbox: &_| refill_state(old.game(), fresh.cast.game(), sandbox, scene, &mut state);
     let refilled = engine.pass(&fresh.cast, refill).await?;
 
     let mut news = differences(&old, &fresh.cast);
-    if !branch.state.carryover.halted.is_empty() {
+    if !branch.state.game.halted.is_empty() {
         news.push("halted scripts and templates are tried again".into());
     }
     news.extend(refilled.added.iter().map(|(path, value)| format!("new variable: {path} = {value}")));

@@ -15,7 +15,7 @@ const MAX_NAME_BYTES: usize = 200;
 /// Shows, sets or removes the author's note of this branch.
 pub fn note(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     let inherited = branch.cast.content().settings.note.as_ref();
-    let current = branch.state.carryover.note.as_ref().or(inherited).cloned().unwrap_or_default();
+    let current = branch.state.settings.note.as_ref().or(inherited).cloned().unwrap_or_default();
     if argument.len() > MAX_NOTE_BYTES {
         return Err(refuse(format!("A note can have {} KiB, so nothing was changed.", MAX_NOTE_BYTES >> 10)));
     }
@@ -28,7 +28,7 @@ pub fn note(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
         }));
     }
     let mut state = branch.state.clone();
-    Arc::make_mut(&mut state.carryover).note =
+    Arc::make_mut(&mut state.settings).note =
         Some(Note { text: text.into(), interval: current.interval.max(1), ..current });
     branch.amend(BY_COMMAND, state)?;
     Ok(CommandReply::change(match text {

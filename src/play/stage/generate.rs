@@ -77,8 +77,8 @@ impl Dispatcher {
             self.add_unseen(&mut branch, Message::new(Role::User, input)).await?;
         }
         if let Some(text) = author_note {
-            let note = branch.cast.content().settings.note_with(branch.state.carryover.note.as_ref());
-            Arc::make_mut(&mut branch.state.carryover).note =
+            let note = branch.cast.content().settings.note_with(branch.state.settings.note.as_ref());
+            Arc::make_mut(&mut branch.state.settings).note =
                 Some(Note { text: text.clone(), ..note.unwrap_or_default() });
         }
         if prompt.overrides.changes_cast() {
@@ -105,7 +105,7 @@ fn expand(messages: &[ScriptMessage], branch: &Branch) -> Vec<Message> {
 fn replace_history(branch: &mut Branch, messages: Vec<Message>) {
     branch.path.clear();
     // What was cut from the story says nothing of these.
-    Arc::make_mut(&mut branch.state.carryover).take_cut_from(&Default::default());
+    Arc::make_mut(&mut branch.state.layout).take_cut_from(&Default::default());
     for message in messages {
         branch.push(
             Node { message, ..Node::default() },

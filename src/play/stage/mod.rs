@@ -268,7 +268,7 @@ fn note_stage(session: &OpenSession, client: &ReplySink) {
 }
 
 fn stage_options(branch: &Branch) -> ReplyOptions {
-    let client_text = branch.state.carryover.client_text.text.as_deref().unwrap_or_default().into();
+    let client_text = branch.state.layout.client_text.text.as_deref().unwrap_or_default().into();
     ReplyOptions { request: Options::streamed(), client_text, ..ReplyOptions::default() }
 }
 

@@ -24,13 +24,12 @@ pub async fn export(branch: &Branch, store: &Store) -> Result<Transcript> {
         before = portable(&state);
     }
     let names = &branch.cast.game().vocabulary;
-    let carryover = &branch.state.carryover;
     let mut transcript = Transcript {
         user_name: names.user.to_string(),
         character_name: names.character.to_string(),
         variables: branch.state.variables[Scope::Chat].clone(),
-        note: carryover.note.clone(),
-        summary: carryover.summary.as_deref().map(Into::into),
+        note: branch.state.settings.note.clone(),
+        summary: branch.state.layout.summary.as_deref().map(Into::into),
         setup: branch.cast.chat_setup().clone(),
         messages,
     };

@@ -123,12 +123,11 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
 
 fn with_header(mut state: State, transcript: &Transcript) -> State {
     state.variables.edit(Scope::Chat).extend(transcript.variables.clone());
-    let carryover = Arc::make_mut(&mut state.carryover);
     if let Some(note) = &transcript.note {
-        carryover.note = Some(note.clone());
+        Arc::make_mut(&mut state.settings).note = Some(note.clone());
     }
     if let Some(summary) = &transcript.summary {
-        carryover.summary = Some(summary.as_str().into());
+        Arc::make_mut(&mut state.layout).summary = Some(summary.as_str().into());
     }
     state
 }

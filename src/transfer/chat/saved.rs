@@ -55,10 +55,10 @@ impl SavedEffects {
 pub fn portable(state: &State) -> State {
     let mut state = State { cast: ContentHash::default(), ..state.clone() };
     state.variables.replace(Scope::Message, Object::new());
-    if !state.carryover.rewrites.is_empty() || !state.carryover.halted.is_empty() {
-        let carryover = Arc::make_mut(&mut state.carryover);
-        carryover.rewrites.clear();
-        carryover.halted.clear();
+    if !state.game.rewrites.is_empty() || !state.game.halted.is_empty() {
+        let game = Arc::make_mut(&mut state.game);
+        game.rewrites.clear();
+        game.halted.clear();
     }
     state
 }

@@ -42,7 +42,7 @@ pub async fn lock_at_history(
         (None, None) => return Ok(None),
     };
 
-    let known_halts = if is_unknown { BTreeSet::new() } else { branch.state.carryover.halted.clone() };
+    let known_halts = if is_unknown { BTreeSet::new() } else { branch.state.game.halted.clone() };
     let opens_with_player = match graft.steps.first() {
         Some(first) => first.adopted().is_some_and(|sent| sent.role() != Role::Assistant),
         None => history.command.as_ref().is_some_and(|command| command.asks_for_reply()),

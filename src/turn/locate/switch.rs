@@ -76,8 +76,8 @@ async fn copy_path(source: &Branch, copy: &mut Branch) -> Result<BTreeMap<NodeId
 }
 
 fn renumber_rewrites(state: &mut State, ids: &BTreeMap<NodeId, NodeId>) {
-    if !state.carryover.rewrites.is_empty() {
-        let rewrites = &mut Arc::make_mut(&mut state.carryover).rewrites;
+    if !state.game.rewrites.is_empty() {
+        let rewrites = &mut Arc::make_mut(&mut state.game).rewrites;
         *rewrites = rewrites.iter().filter_map(|(old, text)| Some((*ids.get(old)?, text.clone()))).collect();
     }
 }

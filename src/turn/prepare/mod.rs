@@ -127,7 +127,7 @@ pub async fn gather_memory(
     }
     let mut precedent = None;
     if let Some((reply, turn)) = earlier {
-        let cut = branch.session.state(StateRef::unamended(reply)).await?.carryover.dropped_messages;
+        let cut = branch.session.state(StateRef::unamended(reply)).await?.layout.dropped_messages;
         precedent = Some(Precedent { recollection: turn.recollection.clone(), cut });
     }
     Ok(chores.recall(branch, history, precedent, route).await?)
@@ -153,8 +153,8 @@ async fn inherit_halts(branch: &Branch, previous_head: NodeId, state: &mut State
         return Ok(());
     }
     let previous = branch.session.latest_state(previous_head).await?;
-    if previous.cast == state.cast && !previous.carryover.halted.is_subset(&state.carryover.halted) {
-        Arc::make_mut(&mut state.carryover).halted.extend(previous.carryover.halted.iter().cloned());
+    if previous.cast == state.cast && !previous.game.halted.is_subset(&state.game.halted) {
+        Arc::make_mut(&mut state.game).halted.extend(previous.game.halted.iter().cloned());
     }
     Ok(())
 }
