@@ -16,12 +16,12 @@ pub fn random() -> u64 {
     getrandom::u64().expect("the operating system provides randomness")
 }
 
-/// 128 random bits, in hex.
+/// Returns 128 random bits, in hex.
 pub fn token() -> String {
     format!("{:016x}{:016x}", random(), random())
 }
 
-/// The clock and a new seed, for one turn.
+/// Returns the clock and a new seed, for one turn.
 pub fn moment() -> Moment {
     let now = Timestamp::now();
     Moment { unix_ms: now.as_millisecond(), offset: TimeZone::system().to_offset(now).seconds(), seed: random() as u32 }

@@ -23,7 +23,7 @@ const HEADER: &str =
 /// Without it, Excel reads the file in a legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-/// The route. A player gets only their own lines.
+/// Returns the route. A player gets only their own lines.
 pub fn router() -> Router<Arc<App>> {
     Router::new().route("/ledger", get(ledger))
 }

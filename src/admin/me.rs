@@ -18,7 +18,7 @@ use crate::upstream::Upstreams;
 
 const MAX_KEY_BYTES: usize = 4_096;
 
-/// The routes, below `/player/api`.
+/// Returns the routes, below `/player/api`.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/me", get(me))
@@ -37,7 +37,7 @@ async fn me(State(app): Shared, viewed: Viewed) -> ApiResult<Json<Value>> {
     Ok(Json(described))
 }
 
-/// Those that the player may call.
+/// Returns the upstreams that the player may call.
 async fn upstreams(Part(upstreams): Part<Upstreams>, viewed: Viewed) -> ApiResult<Json<Value>> {
     let limits = &player_of(&viewed)?.limits;
     let configs = upstreams.configs().filter(|config| limits.allows_upstream(&config.name));

@@ -26,7 +26,7 @@ use serde_json::{Value, json};
 use crate::http::{ApiError, ApiResult, App, Shared, browser_file, page};
 use visitor::{Viewed, require_admin, require_player};
 
-/// The pages, and both APIs behind their guards.
+/// Returns the pages, and both APIs behind their guards.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let of_owner = library::router().merge(profiles::router()).merge(sessions::router(app)).merge(ledger::router());
     let of_admin = library::admin_router().merge(setup::router()).merge(players::router());
@@ -58,7 +58,7 @@ fn list(items: impl IntoIterator<Item = Value>) -> Json<Value> {
     Json(json!({ "object": "list", "data": Value::from_iter(items) }))
 }
 
-/// A file that a browser saves and never interprets.
+/// Returns a file that a browser saves and never interprets.
 fn download(filename: &str, bytes: Vec<u8>) -> Response {
     let disposition = format!("attachment; filename*=UTF-8''{}", utf8_percent_encode(filename, NON_ALPHANUMERIC));
     (

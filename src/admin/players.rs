@@ -21,7 +21,7 @@ use crate::upstream::{Upstreams, utc_day};
 
 const MAX_NAME_CHARS: usize = 64;
 
-/// The routes that make, limit and revoke players.
+/// Returns the routes that make, limit and revoke players.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/players", get(players).post(make))
@@ -30,13 +30,13 @@ pub fn router() -> Router<Arc<App>> {
         .route("/players/{name}/gifts", post(give))
 }
 
-/// The player of this name.
+/// Returns the player of this name.
 pub async fn named(store: &Store, name: &str) -> ApiResult<Arc<Player>> {
     let unknown = || ApiError::not_found(format!("there is no player named {name:?}"));
     Ok(store.player(name).await?.ok_or_else(unknown)?.into())
 }
 
-/// A player with their limits, and what counts against those.
+/// Returns a player with their limits, and what counts against those.
 pub async fn describe(app: &App, player: &Arc<Player>) -> ApiResult<Value> {
     let now_ms = ambient::now_ms();
     let standing = app.store.standing(&player.name, utc_day(now_ms), now_ms).await?;
@@ -120,7 +120,7 @@ async fn revoke(State(app): Shared, Path(name): Path<String>) -> ApiResult<Statu
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Also lets a revoked player back in.
+/// Gives a player a new key, which also lets a revoked one back in.
 async fn replace_key(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
     let key = new_key();
     set_key(&app, &name, Some(&key)).await?;

@@ -17,7 +17,7 @@ use crate::http::{ApiError, ApiResult, App, Part, read_json};
 use crate::library::{ProfileFilter, ProfileForm, ProfileView, search_words};
 use crate::upstream::Upstreams;
 
-/// The routes, below `/admin/api`.
+/// Returns the routes, below `/admin/api`.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/profiles", get(profiles))

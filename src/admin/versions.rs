@@ -31,7 +31,7 @@ impl<S: Sync> FromRequestParts<S> for ExpectedVersion {
     }
 }
 
-/// An answer that a later save can name in `If-Match`.
+/// Returns an answer that a later save can name in `If-Match`.
 pub fn versioned(version: &str, body: Value) -> Response {
     ([(ETAG, format!("\"{version}\""))], Json(body)).into_response()
 }

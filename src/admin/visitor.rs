@@ -25,7 +25,7 @@ pub struct Whose {
 }
 
 impl Viewed {
-    /// The name of its owner. None is the admin, who also reaches every Session.
+    /// Returns the name of its owner, or `None` for the admin, who also reaches every Session.
     pub fn player_name(&self) -> Option<&str> {
         self.0.player().map(|player| player.name.as_str())
     }

@@ -14,7 +14,7 @@ use crate::transfer::backup::Backup;
 const EXTENSIONS: [&str; 13] =
     ["json", "jsonl", "png", "apng", "webp", "charx", "jpg", "jpeg", "lorebook", "yaml", "yml", "byaf", "risum"];
 
-/// The files to try. What cannot be walked is listed too, so that trying to open it reports why.
+/// Returns the files to try. What cannot be walked is listed too, so that trying to open it reports why.
 pub fn files_under(root: &Path) -> Vec<PathBuf> {
     let has_known_extension = |path: &Path| {
         path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
@@ -31,7 +31,7 @@ pub fn files_under(root: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The SillyTavern data that a folder or an archive holds, if any.
+/// Returns the SillyTavern data that a folder or an archive holds, if any.
 pub fn backup_at(root: &Path, user: Option<&str>) -> Result<Option<Backup>> {
     if root.is_dir() {
         let root = root.canonicalize()?;
@@ -58,14 +58,14 @@ pub fn backup_at(root: &Path, user: Option<&str>) -> Result<Option<Backup>> {
     }
 }
 
-/// A file's bytes, or just enough of them to be refused as too many.
+/// Returns a file's bytes, or just enough of them to be refused as too many.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-/// A file's name, without its folders.
+/// Returns a file's name, without its folders.
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }

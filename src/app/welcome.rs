@@ -10,7 +10,7 @@ use crate::content::Kind;
 use crate::http::App;
 use crate::store::library::ItemFilter;
 
-/// The URL at which this machine reaches a listener.
+/// Returns the URL at which this machine reaches a listener.
 pub fn url_of(mut address: SocketAddr) -> String {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -18,7 +18,7 @@ pub fn url_of(mut address: SocketAddr) -> String {
     format!("http://{address}")
 }
 
-/// A token from the config is not repeated, since its owner knows it and this text may end up in a log.
+/// Returns what is printed at the start. A token from the config is left out, since this may end up in a log.
 pub async fn banner(app: &App, url: &str, stage_url: &str, shows_token: bool) -> Result<String> {
     let token = if shows_token {
         format!("#token={}", utf8_percent_encode(app.keys.read().admin.expose(), NON_ALPHANUMERIC))

@@ -60,7 +60,8 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, l
     layout_state.awake_lore.append(&mut awake);
 }
 
-/// Entries of one `order` come in the order that they woke in, which differs from turn to turn and would break the cache.
+/// Entries of one `order` come in the order that they woke in, which differs from turn to turn and would break the
+/// cache.
 fn settle_ties(pieces: &mut [Piece], cast: &CompiledCast) {
     for tied in pieces.chunk_by_mut(|left, right| cast.lore.order_of(&left.id) == cast.lore.order_of(&right.id)) {
         tied.sort_by(|left, right| left.id.cmp(&right.id));

@@ -90,7 +90,7 @@ pub enum BlockKind {
 }
 
 impl Piece {
-    /// A piece that is the same on every turn.
+    /// Returns a piece that is the same on every turn.
     pub fn fixed(id: PieceId, text: impl Into<SharedText>) -> Self {
         Self {
             id,
@@ -103,44 +103,44 @@ impl Piece {
         }
     }
 
-    /// A piece as a pass rendered it.
+    /// Returns a piece as a pass rendered it.
     pub fn rendered(id: &PieceId, Rendered { text, moves, shows_state }: Rendered) -> Self {
         Self { moves, shows_state, ..Self::fixed(id.clone(), text) }
     }
 
-    /// The same piece with another text.
+    /// Returns this piece with another text.
     pub fn with_text(&self, text: impl Into<SharedText>) -> Self {
         Self { text: text.into(), ..self.clone() }
     }
 
-    /// Whether another turn might have another text here, or none.
+    /// Returns whether another turn might have another text here, or none.
     pub fn depends_on_turn(&self) -> bool {
         self.moves || self.occurrence != Occurrence::Always
     }
 }
 
 impl Block {
-    /// A plain block before the history.
+    /// Returns a plain block before the history.
     pub fn of(role: Role, pieces: impl IntoIterator<Item = Piece>) -> Self {
         Self { role, pieces: pieces.into_iter().collect(), ..Self::default() }
     }
 
-    /// A system block that stands in our tags.
+    /// Returns a system block that stands in our tags.
     pub fn ours(pieces: impl IntoIterator<Item = Piece>) -> Self {
         Self { has_own_tags: true, ..Self::of(Role::System, pieces) }
     }
 
-    /// How many messages its author wants after it. None unless it is in the chat.
+    /// Returns how many messages its author wants after it. Returns `None` unless it is in the chat.
     pub fn depth(&self) -> Option<usize> {
         if let BlockPosition::AtDepth(at) = self.place { Some(at.depth) } else { None }
     }
 
-    /// Whether its author put it in the chat, further up than just before the newest line.
+    /// Returns whether its author put it in the chat, further up than just before the newest line.
     pub fn is_deep(&self) -> bool {
         self.depth() > Some(1)
     }
 
-    /// Whether it is part of the example dialogue.
+    /// Returns whether it is part of the example dialogue.
     pub fn is_example(&self) -> bool {
         matches!(self.kind, BlockKind::ExampleSeparator | BlockKind::ExampleLine { .. })
     }
@@ -151,7 +151,7 @@ impl Block {
         Self { pieces, frame: self.frame.clone(), kind: self.kind.clone(), ..*self }
     }
 
-    /// Its estimated size. A frame with nothing in it is not sent.
+    /// Returns its estimated size. A frame with nothing in it is not sent.
     pub fn tokens(&self) -> usize {
         if self.pieces.is_empty() {
             return 0;
@@ -159,7 +159,7 @@ impl Block {
         self.pieces.iter().chain(self.frame.iter().flatten()).map(|piece| piece.text.tokens()).sum()
     }
 
-    /// The message that the block makes, with each part marked as in this zone.
+    /// Returns the message that the block makes, with each part marked as in this zone.
     pub fn into_message(self, zone: Zone) -> PromptMessage {
         let part = |lead, piece: Piece| Part { piece: piece.id, zone, lead, text: piece.text };
         let half = |half: Piece| Some(part("", half)).filter(|part| !part.text.is_empty());

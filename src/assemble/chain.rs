@@ -9,7 +9,7 @@ use crate::content::Role;
 /// Enough for the remark that ends a shortened result.
 const REMARK_TOKENS: usize = 24;
 
-/// The tool calls and results that end a history. The prompt before them stays as it was for the first call.
+/// Returns the tool calls and results that end a history. The prompt before them stays as it was for the first call.
 pub fn call_chain(history: &[Arc<Node>]) -> &[Arc<Node>] {
     if history.last().is_none_or(|last| last.message.role != Role::Tool) {
         return &[];
@@ -18,7 +18,7 @@ pub fn call_chain(history: &[Arc<Node>]) -> &[Arc<Node>] {
     &history[history.len() - length..]
 }
 
-/// A message of the open call chain, which follows the tail.
+/// Returns a message of the open call chain, which follows the tail.
 pub(super) fn to_message(line: &Line) -> PromptMessage {
     let message = line.node.message.with_text(line.text.clone());
     PromptMessage { moves: true, ..PromptMessage::of_history(PieceId::message(line.node.id), &message) }

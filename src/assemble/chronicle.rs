@@ -8,7 +8,7 @@ use crate::chat::{LayoutState, Target, estimate_tokens};
 /// Chapters are merged at a sixth of the context. If that lags or fails, the oldest give way at a quarter.
 const CONTEXT_PER_SHOWN_CHRONICLE: usize = 4;
 
-/// The chapters that tell of messages which have been cut, then the imported summary, which reaches further.
+/// Returns the chapters that tell of messages which have been cut, then the imported summary, which reaches further.
 pub(super) fn story_so_far(layout_state: &LayoutState, target: &Target) -> Arc<str> {
     let context = target.context_tokens.unwrap_or(0);
     let cut = if layout_state.fitted_to == context { layout_state.dropped_messages } else { 0 };

@@ -57,7 +57,8 @@ impl CompiledCast {
         Self::of_parts(game, lore, preset)
     }
 
-    /// Compiles a game that differs from this one in its lore entries, and in nothing that a prompt's modules come from.
+    /// Compiles a game that differs from this one in its lore entries, and in nothing that a prompt's modules come
+    /// from.
     ///
     /// The preset, the entries that did not change and, if no key did, the automata are shared with this cast.
     pub fn with_lore_of(&self, game: Game) -> Self {
@@ -90,27 +91,28 @@ impl CompiledCast {
         }
     }
 
-    /// What was compiled.
+    /// Returns what was compiled.
     pub fn cast(&self) -> &Cast {
         &self.game.cast
     }
 
-    /// Whether building a prompt may run scripts or templates, and so wait for a worker.
+    /// Returns whether building a prompt may run scripts or templates, and so wait for a worker.
     pub fn needs_sandbox(&self) -> bool {
         self.has_ejs || self.game.has_scripts()
     }
 
-    /// The `vectorized` lore entries, as an embedding model is to get them. None unless the cast names one.
+    /// Returns the `vectorized` lore entries, as an embedding model is to get them. Returns `None` unless the cast
+    /// names one.
     pub fn lore_excerpts(&self) -> &[(PieceId, Excerpt)] {
         &self.lore.excerpts
     }
 
-    /// Where the profile wants each piece.
+    /// Returns where the profile wants each piece.
     pub(super) fn layout(&self) -> Layout {
         self.cast().settings.layout
     }
 
-    /// False for a preset with no marker for the history, under `authored`.
+    /// Returns whether the prompt has the history. Under `authored` a preset with no marker for it has none.
     pub(super) fn sends_history(&self) -> bool {
         self.preset.modules.iter().any(|(module, _)| module.slot == Slot::History)
     }
@@ -161,7 +163,7 @@ impl CompiledPreset {
     }
 }
 
-/// The enabled modules, with those that the order leaves out but a prompt needs.
+/// Returns the enabled modules, with those that the order leaves out but a prompt needs.
 fn order(cast: &Cast) -> Vec<Module> {
     let mut modules = cast.preset.modules.clone();
     let unlisted: Vec<_> = APPENDED_MARKERS

@@ -73,7 +73,7 @@ fn give_due_texts(lines: &mut [Line]) {
     }
 }
 
-/// The player's line is read again on the turn after its own, when the tail has left it. A reply is new then.
+/// Returns the depth from which a line is cached. The player's is read again once the tail has left it.
 fn first_cached_depth(line: &Line) -> usize {
     if line.node.message.role == Role::User { 2 } else { 1 }
 }

@@ -6,7 +6,7 @@ use super::block::{Block, BlockKind, Piece};
 use crate::content::Role;
 use crate::text::{Vocabulary, example_blocks};
 
-/// Each `<START>` section of a piece becomes a separator and a message for each change of speaker.
+/// Makes of each `<START>` section a separator, and a message for each change of speaker.
 pub fn blocks(source: &Piece, separator: Option<&Piece>, names: &Vocabulary) -> Vec<Block> {
     let mut blocks = Vec::new();
     // The lines and their separator stay together.

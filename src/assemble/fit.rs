@@ -57,7 +57,8 @@ struct Fitter<'f, 'a> {
     newest: usize,
 }
 
-/// Grows a context that the cast fills. Then drops example dialogue, then old history, and last of all shortens tool results.
+/// Grows a context that the cast fills. Then drops example dialogue, then old history, and last of all shortens tool
+/// results.
 ///
 /// `lines` ends with the open call chain, if there is one.
 pub fn fit(
@@ -150,7 +151,7 @@ impl Fitter<'_, '_> {
         self.plan.set_story(chronicle::story_so_far(self.layout_state, &self.inputs.record.target));
     }
 
-    /// The last resorts, for a newest turn that does not fit by itself.
+    /// Tries the last resorts, for a newest turn that does not fit by itself.
     fn squeeze(&mut self) -> Result<(), DoesNotFit> {
         let excess = self.excess();
         if excess > 0 {
@@ -168,7 +169,7 @@ impl Fitter<'_, '_> {
         Ok(())
     }
 
-    /// The first start of a turn from which the history takes no more than `goal`, or else that of the newest.
+    /// Returns the first start of a turn from which the history takes no more than `goal`, or else that of the newest.
     fn cut_point(&self, goal: usize) -> usize {
         let mut history = self.history_from(self.start);
         let mut start = self.start;
@@ -179,7 +180,8 @@ impl Fitter<'_, '_> {
         start
     }
 
-    /// The end of a chapter that would make a good cut, so that no message is both out of the prompt and untold.
+    /// Returns the end of a chapter that would make a good cut, so that no message is both out of the prompt and
+    /// untold.
     fn chapter_end(&self) -> Option<usize> {
         let room = self.history_room().max(1);
         let mut ends = self.layout_state.chronicle.iter().rev().map(|chapter| chapter.end);
@@ -190,7 +192,7 @@ impl Fitter<'_, '_> {
         })
     }
 
-    /// Where the next cut will fall, if it is near.
+    /// Returns where the next cut will fall, if it is near.
     fn foresee_cut(&self) -> Option<usize> {
         let examples = self.plan.example_tokens();
         let room = self.history_room() + examples;
@@ -203,7 +205,7 @@ impl Fitter<'_, '_> {
         Some(self.cut_point(goal)).filter(|next| *next > self.start)
     }
 
-    /// A turn begins with the player's line or, if the story went on without one, with the reply.
+    /// Returns whether a turn begins here: with the player's line or, if the story went on without one, the reply.
     fn starts_turn(&self, index: usize) -> bool {
         let is_reply = |index: usize| self.lines[index].node.message.role == Role::Assistant;
         let follows_reply = index > 0 && is_reply(index) && is_reply(index - 1);
@@ -218,7 +220,7 @@ impl Fitter<'_, '_> {
         self.lines[start..].iter().map(Line::tokens).sum()
     }
 
-    /// What quotations may take once something is cut. They leave the history at least a third of its room.
+    /// Returns what quotations may take once something is cut. They leave the history at least a third of its room.
     fn recall_budget(&self) -> usize {
         let wanted = self.cast.cast().settings.memory.recall_tokens.within(self.room.context);
         wanted.min(self.room.prompt.saturating_sub(self.plan.tokens()) * 2 / 3)
@@ -228,7 +230,7 @@ impl Fitter<'_, '_> {
         if self.has_cut() { self.recall_budget() } else { 0 }
     }
 
-    /// What the history may take after a cut.
+    /// Returns what the history may take after a cut.
     fn history_room(&self) -> usize {
         self.room.prompt.saturating_sub(self.plan.tokens() + self.recall_budget())
     }

@@ -34,7 +34,7 @@ pub struct Line<'a> {
     pub moves: bool,
 }
 
-/// The pass's history, through the prompt rules.
+/// Returns the pass's history, through the prompt rules.
 pub fn lines<'a>(cast: &CompiledCast, pass: &mut Pass<'a>, record: &TurnRecord, cache: &WordingCache) -> Vec<Line<'a>> {
     let history = pass.expander().scene.history;
     let wordings = wording::of_history(&cast.game.rules, cast.steady_rules.as_ref(), pass.expander(), cache);
@@ -53,7 +53,7 @@ pub fn usual_exchange(lines: &[Line]) -> usize {
     sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0).max(LEAST_EXCHANGE_TOKENS)
 }
 
-/// The estimated size of a message's tool calls, with the reasoning that goes back with them.
+/// Returns the estimated size of a message's tool calls, with the reasoning that goes back with them.
 pub fn call_tokens(extras: &Extras) -> usize {
     let calls = extras.calls.iter().map(|call| estimate_tokens(&call.name) + estimate_tokens(&call.arguments));
     calls.sum::<usize>() + estimate_tokens(&extras.reasoning)
@@ -75,7 +75,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// A message of the open call chain, which no rule touches.
+    /// Returns a message of the open call chain, which no rule touches.
     pub fn of_call_chain(node: &'a Node) -> Self {
         Self::new(node, Wording::unchanged(node).into())
     }
@@ -87,12 +87,12 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// The message for the prompt rules to work on, as if this many messages followed it.
+    /// Returns the message for the prompt rules to work on, as if this many messages followed it.
     pub fn at_depth(&self, depth: usize) -> Passage {
         Passage::new(self.node.message.text.bare(), self.node.message.role, Some(depth))
     }
 
-    /// Who said it. None for the narrator and for tools.
+    /// Returns who said it. Returns `None` for the narrator and for tools.
     pub fn speaker<'v>(&self, names: &'v Vocabulary) -> Option<&'v Arc<str>>
     where
         'a: 'v,
@@ -105,13 +105,13 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// Its estimated size, with the lore before it.
+    /// Returns its estimated size, with the lore before it.
     pub fn tokens(&self) -> usize {
         let lore: usize = self.lore.iter().map(|lore| lore.text.tokens()).sum();
         TOKENS_PER_MESSAGE + self.text.tokens() + self.extra_tokens + lore
     }
 
-    /// The message to send. None if the rules left nothing of it.
+    /// Returns the message to send. Returns `None` if the rules left nothing of it.
     pub fn to_message(&self, cast: &CompiledCast) -> Option<PromptMessage> {
         if self.text.is_empty() && self.extras.is_none() {
             return None;

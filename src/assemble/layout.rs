@@ -60,7 +60,7 @@ pub fn arrange(
     plan
 }
 
-/// Once a piece has depended on the turn it counts as moving for good, so that it never hops back and forth.
+/// Counts a piece as moving for good once it has depended on the turn, so that it never hops back and forth.
 fn remember_movers(block: &mut Block, layout_state: &mut LayoutState) {
     let frame_moves = block.frame.iter().flatten().any(|half| half.moves);
     for piece in &mut block.pieces {
@@ -143,7 +143,8 @@ fn move_deeper_text(plan: &mut Plan, cast: &CompiledCast) {
     }
 }
 
-/// Takes the text that never changes and lies past the nearest [`STEADY_DEEP_TOKENS`] of such text, if it has `nesting`.
+/// Takes the text that never changes and lies past the nearest [`STEADY_DEEP_TOKENS`] of such text, if it has
+/// `nesting`.
 fn take_steady_surplus(deep: &mut [Block], nesting: Nesting) -> Vec<Block> {
     let is_steady = |piece: &Piece| !piece.moves && matches!(piece.occurrence, Occurrence::Always | Occurrence::InChat);
     let steady = deep.iter().flat_map(|block| &block.pieces).filter(|piece| is_steady(piece));
@@ -159,13 +160,13 @@ fn take_steady_surplus(deep: &mut [Block], nesting: Nesting) -> Vec<Block> {
     deep.iter_mut().map(|block| block.split_off(&mut is_surplus)).collect()
 }
 
-/// Whether `append` writes the piece into the history.
+/// Returns whether `append` writes the piece into the history.
 fn is_written_once(piece: &Piece) -> bool {
     let is_lore = matches!(piece.occurrence, Occurrence::Woken | Occurrence::InChat | Occurrence::Occasional);
     is_lore && !piece.moves && !piece.is_boundary
 }
 
-/// Text of one depth, order and role makes one message.
+/// Joins the text of one depth, order and role into one message.
 fn join_injections(injections: Vec<Block>) -> Vec<Block> {
     let mut joined = Vec::<Block>::new();
     for block in injections.into_iter().filter(|block| !block.pieces.is_empty()) {

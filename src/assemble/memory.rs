@@ -15,12 +15,12 @@ use crate::text::Vocabulary;
 /// What the tags and the sentence around the quotations take.
 const FRAME_TOKENS: usize = 24;
 
-/// The `vectorized` entries that match this turn.
+/// Returns the `vectorized` entries that match this turn.
 pub(super) fn lore_by_meaning(inputs: PromptInputs) -> Vec<PieceId> {
     inputs.memory.map_or(&inputs.record.recollection.lore, |reminder| &reminder.lore).clone()
 }
 
-/// The passages before the cut that best match the newest messages.
+/// Returns the passages before the cut that best match the newest messages.
 pub(super) fn choose_quotes(lines: &[Line], fitted: &Fitted, names: &Vocabulary, inputs: PromptInputs) -> Vec<Quote> {
     let Some(reminder) = inputs.memory else { return inputs.record.recollection.quotes.clone() };
     let cuts = fitted.cuts;
@@ -38,7 +38,7 @@ pub(super) fn choose_quotes(lines: &[Line], fitted: &Fitted, names: &Vocabulary,
     reminder.quotes(&indexed, &search)
 }
 
-/// The newest messages that say something, newest first.
+/// Returns the newest messages that say something, newest first.
 fn cue(lines: &[Line]) -> Vec<Arc<str>> {
     let spoken = lines.iter().rev().filter(|line| !line.node.message.text.trim().is_empty());
     spoken.take(CUE_MESSAGES).map(|line| line.node.message.text.bare()).collect()
@@ -87,7 +87,7 @@ impl Recalled {
         Self { passages: quotes.iter().filter_map(look_up).collect(), cue: cue(lines) }
     }
 
-    /// A line for each message, under its speaker's name.
+    /// Returns a line for each message, under its speaker's name.
     pub(super) fn to_block(&self) -> Block {
         let of_message = |passages: &[RecalledPassage]| {
             let first = &passages[0];

@@ -107,7 +107,8 @@ fn surround_main(blocks: &mut Vec<Block>, main: Option<usize>, before: Option<Bl
     }
 }
 
-/// SillyTavern's summary follows the first module. Ours ends the prefix, so that a cut spares all before it.
+/// Puts the chronicle at the end of the prefix, so that a cut spares all before it. SillyTavern's follows the first
+/// module.
 fn place_story(blocks: &mut Vec<Block>, layout: Layout) {
     let (index, place) = match layout {
         Layout::Authored => (blocks.len().min(1), Block::default()),
@@ -183,7 +184,7 @@ impl<'a> Evaluator<'_, 'a> {
         vec![Block::of(module.role, pieces)]
     }
 
-    /// A module's own text, or the card's in its place.
+    /// Returns a module's own text, or the card's in its place.
     fn written(&mut self, module: &Module, text: &'a PresetText) -> Option<Piece> {
         let replacement = match module.slot {
             Slot::Main => Some((Field::SystemPrompt, "system_prompt")),
@@ -231,7 +232,7 @@ impl<'a> Evaluator<'_, 'a> {
         sources.flat_map(|source| examples::blocks(source, separator.as_ref(), &self.cast.game.vocabulary)).collect()
     }
 
-    /// The note, between the lore and the persona that stand above and below it.
+    /// Returns the note, between the lore and the persona that stand above and below it.
     fn note_block(&self, note: &DueNote) -> Block {
         let persona =
             |position| self.persona_at(position).map(|piece| Piece { occurrence: note.piece.occurrence, ..piece });
@@ -250,7 +251,7 @@ impl<'a> Evaluator<'_, 'a> {
         at_depth(note.depth, note.role, pieces)
     }
 
-    /// In the order in which text at one depth is joined after the note: the card, the persona, lore, scripts.
+    /// Returns text at a depth in the order in which it follows the note: the card, the persona, lore, scripts.
     fn depth_blocks(&mut self, injected: Vec<Injected>) -> Vec<Block> {
         let card = &self.cast.cast().card.depth_prompt;
         let mut blocks =

@@ -14,7 +14,7 @@ use crate::text::{Template, Vocabulary, visible_yaml};
 
 /// The main prompt where there is no preset.
 pub const IDENTITY: &str = "You are {{char}} in an interactive story with {{user}}. Write {{char}}'s next reply.";
-/// The same in a group, where it must not depend on who speaks.
+/// Says who the model is in a group, where that must not depend on who speaks.
 pub const GROUP_IDENTITY: &str = "You play these characters in an interactive story with {{user}}: {{group}}. \
     Each of your replies is the words and deeds of one of them.";
 /// Says who of a group is to speak, where the preset has no words of its own for that.
@@ -35,7 +35,7 @@ static UPDATE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i-u:<UpdateVariable|json_?patch)|_\.(?:set|add)\(\s*['\x22$]").expect("a valid pattern")
 });
 
-/// Whether the card or preset tells the model how to update the state.
+/// Returns whether the card or preset tells the model how to update the state.
 pub fn teaches_updates(cast: &Cast) -> bool {
     prompt_texts(cast).any(|text| UPDATE_SYNTAX.is_match(text))
 }
@@ -49,23 +49,23 @@ pub fn explanation(OwnTag { opening, .. }: OwnTag) -> Block {
     Block::of(Role::System, [Piece::fixed(PieceId::new("proxy", "explanation"), text)])
 }
 
-/// The client's own system messages.
+/// Returns the client's own system messages.
 pub fn client_text(text: Arc<str>) -> Block {
     Block::of(Role::System, [Piece::fixed(PieceId::new("client", "system"), text)])
 }
 
-/// How to update the state, for a card that does not say.
+/// Returns how to update the state, for a card that does not say.
 pub fn guidance() -> Block {
     Block::ours([Piece::fixed(PieceId::new("state", "guidance"), GUIDANCE)])
 }
 
-/// The game state, for a card that does not print it.
+/// Returns the game state, for a card that does not print it.
 pub fn state(data: &Value, names: &Vocabulary) -> Block {
     let yaml = Template::fill_names(&visible_yaml(data), &names.character, &names.user);
     Block::ours([Piece::fixed(PieceId::new("state", "current"), format!("Current game state:\n{yaml}"))])
 }
 
-/// The player's pinned facts.
+/// Returns the player's pinned facts.
 pub fn pins(pins: &[Arc<str>]) -> Block {
     let pieces =
         pins.iter().zip(1..).map(|(pin, number)| Piece::fixed(PieceId::new("pin", number), format!("- {pin}")));
@@ -77,12 +77,12 @@ pub fn recalled(passages: impl Iterator<Item = Piece>) -> Block {
     headed("recall", "From earlier in this story, oldest first:", passages)
 }
 
-/// The empty place of the summary and the chronicle.
+/// Returns the empty place of the summary and the chronicle.
 pub fn story_place() -> Block {
     headed("memory", "The story so far:", [])
 }
 
-/// The summary and the chronicle.
+/// Returns the summary and the chronicle.
 pub fn story(text: &Arc<str>) -> Piece {
     Piece::fixed(PieceId::new("memory", "chronicle"), Arc::clone(text))
 }
@@ -92,7 +92,7 @@ fn headed(kind: &str, heading: &str, pieces: impl IntoIterator<Item = Piece>) ->
     Block { frame: Some(frame), ..Block::ours(pieces) }
 }
 
-/// What is asked of this one reply.
+/// Returns what is asked of this one reply.
 pub fn instruction(instruction: &Instruction, names: &Vocabulary) -> Block {
     let Vocabulary { character, user, .. } = names;
     let text = match instruction {

@@ -90,7 +90,7 @@ fn declared_names(source: &str) -> impl Iterator<Item = &str> {
     lists.flat_map(|list| list.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter)))
 }
 
-/// `declared` are the names that may hold values of the state.
+/// Returns whether a text prints a value of the state. `declared` are the names that may hold one.
 fn prints_state(source: &str, declared: &HashSet<&str>) -> bool {
     let reads_state = source.contains(STAT_DATA);
     let may_be_state =
@@ -99,7 +99,7 @@ fn prints_state(source: &str, declared: &HashSet<&str>) -> bool {
     (reads_state && STATE_MACRO.is_match(source)) || (source.contains("<%") && prints_a_value())
 }
 
-/// Whether a piece already prints the whole state, so that a copy of ours would be a second one.
+/// Returns whether a piece already prints the whole state, so that a copy of ours would be a second one.
 fn shows_state(piece: &Piece, data: &Value) -> bool {
     piece.shows_state
         || (piece.moves
@@ -126,7 +126,7 @@ fn shows_values(text: &str, value: &Value, keys: RequiredKeys) -> bool {
     }
 }
 
-/// A flag or an empty list leaves no trace in a text but its name.
+/// Returns whether a value shows in a text by itself. A flag or an empty list leaves only its name.
 fn speaks_for_itself(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.first().is_some_and(speaks_for_itself),

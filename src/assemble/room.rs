@@ -29,7 +29,7 @@ pub struct Room {
 }
 
 impl Room {
-    /// None if the size of the context is unknown.
+    /// Returns the room of a turn, or `None` if the size of the context is unknown.
     pub fn of(record: &TurnRecord, history: &[Arc<Node>]) -> Option<Self> {
         let Target { context_tokens, most_tokens, reply_tokens, .. } = record.target;
         let unsized_room = Self {
@@ -65,7 +65,8 @@ impl Room {
         self
     }
 
-    /// All that the prompt leaves of what the upstream takes, if that is less than the limit which was asked for.
+    /// Returns all that the prompt leaves of what the upstream takes, if that is less than the limit which was asked
+    /// for.
     pub fn reply_limit(self, prompt: &Prompt) -> Option<usize> {
         let asked_limit = self.asked_limit?;
         let most = self.most?;
@@ -75,7 +76,7 @@ impl Room {
     }
 }
 
-/// Half as much again as the longest of the latest replies. A provider's own count includes their reasoning.
+/// Returns one and a half times the longest of the latest replies, reasoning included if it was counted.
 fn likely_reply(history: &[Arc<Node>]) -> usize {
     let size = |node: &Arc<Node>| {
         let counted = node.turn.as_ref().and_then(|turn| turn.usage.completion_tokens).unwrap_or(0);
@@ -86,7 +87,8 @@ fn likely_reply(history: &[Arc<Node>]) -> usize {
     replies.take(SAMPLED_REPLIES).map(size).max().unwrap_or(0).saturating_mul(3) / 2
 }
 
-/// The estimated size of a finished prompt. None if it holds pictures or files, whose size we can only guess.
+/// Returns the estimated size of a finished prompt. Returns `None` if it holds pictures or files, whose size we can
+/// only guess.
 pub fn estimate_prompt(prompt: &Prompt) -> Option<usize> {
     let size = |message: &PromptMessage| {
         let extras = message.extras.as_deref();

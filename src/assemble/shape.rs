@@ -26,7 +26,7 @@ pub fn shape(mut prompt: Prompt, prefill: Vec<Block>, record: &TurnRecord, conti
     prompt
 }
 
-/// One system message, then roles that alternate from the user's.
+/// Reshapes a prompt as one system message, then roles that alternate from the user's.
 fn strict(mut prompt: Prompt, continuing: Option<ContinueMode>) -> Prompt {
     if continuing == Some(ContinueMode::Prefill)
         && let Some(continued) = prompt.messages.iter().rposition(|message| message.zone() == Some(Zone::History))

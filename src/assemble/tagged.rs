@@ -17,7 +17,7 @@ pub struct TaggedText {
 }
 
 impl TaggedText {
-    /// Returns what stands in our tags in a prompt of this cast. None if it neither has nor explains them.
+    /// Returns what stands in our tags in a prompt of this cast. Returns `None` if it neither has nor explains them.
     pub fn of(prompt: &Prompt, cast: &CompiledCast) -> Option<Self> {
         let own_tag = PieceId::own_tag();
         let mut line_hashes = HashSet::new();

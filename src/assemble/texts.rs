@@ -2,7 +2,7 @@
 
 use crate::content::Cast;
 
-/// The instructions and descriptions that a prompt can hold, unevaluated.
+/// Returns the instructions and descriptions that a prompt can hold, unevaluated.
 pub(super) fn prompt_texts(cast: &Cast) -> impl Iterator<Item = &String> {
     let card = &cast.card;
     let fields = [

@@ -58,7 +58,7 @@ impl WordingCache {
 }
 
 impl SteadyRules {
-    /// None if a prompt rule has other macros than names.
+    /// Returns a game's steady rules, or `None` if a prompt rule has other macros than names.
     pub fn of(game: &Game) -> Option<Self> {
         let mut hasher = Xxh3Default::new();
         let mut turning_depths = Vec::new();
@@ -90,7 +90,8 @@ pub fn of_history(
     history.iter().zip(passages).map(|(node, passage)| Wording::new(node, passage, None).into()).collect()
 }
 
-/// Runs the rules only on messages whose wording is not cached. Returns `None` if one fails, since it must then rewrite none.
+/// Runs the rules only on messages whose wording is not cached. Returns `None` if one fails, since it must then rewrite
+/// none.
 fn by_steady_rules(
     rules: &Rules,
     steady: &SteadyRules,
@@ -127,7 +128,7 @@ impl Wording {
         Self { piece: PieceId::message(node.id), text: text.into(), moves, recipe }
     }
 
-    /// The message as it is stored.
+    /// Returns the message as it is stored.
     pub fn unchanged(node: &Node) -> Self {
         Self { piece: PieceId::message(node.id), text: node.message.text.clone(), moves: false, recipe: None }
     }

@@ -47,7 +47,8 @@ impl Casts {
         Ok(self.compile(cast.hash.clone(), manifest, cast.content().troupe.speaker, &[]).await?.into())
     }
 
-    /// The cast after a script's changes to it. If only entries change, all that was compiled of the rest is shared.
+    /// Returns the cast after a script's changes to it. If only entries change, all that was compiled of the rest is
+    /// shared.
     pub async fn edited(&self, cast: &LoadedCast, edits: Vec<CastEdit>) -> Result<Arc<LoadedCast>> {
         let can_share = !cast.content().is_group()
             && edits.iter().all(|edit| cast.manifest.can_apply_in_place(edit, cast.content()));
@@ -70,7 +71,7 @@ impl Casts {
         self.load(&hash).await
     }
 
-    /// The cast that has this hash, compiled.
+    /// Returns the cast that has this hash, compiled.
     pub async fn load(&self, hash: &ContentHash) -> Result<Arc<LoadedCast>> {
         self.cached(hash, None).await
     }

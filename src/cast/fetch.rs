@@ -39,7 +39,7 @@ pub enum FetchError {
 }
 
 impl Fetcher {
-    /// A fetcher that reaches only public addresses, unless it trusts private hosts.
+    /// Returns a fetcher that reaches only public addresses, unless it trusts private hosts.
     pub fn new(trusts_private_hosts: bool) -> Self {
         Self {
             client: OnceLock::new(),
@@ -70,7 +70,7 @@ impl Fetcher {
             .inspect_err(|failure| self.failures.insert(url.into(), failure.clone()))
     }
 
-    /// Follows an approved address, and gives the first origin on the way that is not. No body is read.
+    /// Follows an approved address, and returns the first origin on the way that is not. No body is read.
     pub async fn unapproved_redirect(
         &self,
         url: &str,

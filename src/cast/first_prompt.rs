@@ -11,7 +11,8 @@ use crate::sandbox::Sandbox;
 use crate::state::{Stored, open_session, settle};
 use crate::text::Scene;
 
-/// The prompt that would answer `line` after the first greeting. Its problems are those of every step on the way.
+/// Returns the prompt that would answer `line` after the first greeting. Its problems are those of every step on the
+/// way.
 pub fn first_prompt(cast: &LoadedCast, sandbox: &Sandbox, line: &str) -> Result<Assembly, AssemblyError> {
     let game = cast.game();
     let moment = ambient::moment();

@@ -38,7 +38,7 @@ impl Grants {
         Self { store, fetcher: Fetcher::new(trusts_private_hosts), changes: watch::Sender::new(0) }
     }
 
-    /// Whether compatibility mode is on, and all that the item was seen to want or has asked for while running.
+    /// Returns whether compatibility mode is on, and all that the item was seen to want or has asked for while running.
     pub async fn of_item(&self, item: &Item, content: &Content) -> Result<(bool, Vec<Grant>)> {
         let mut grants = self.store.grants(&item.definition).await?;
         let is_compatibility_mode = grants.iter().any(|grant| grant.origin == ANYWHERE && grant.approved);
@@ -76,7 +76,8 @@ impl Grants {
         Ok(())
     }
 
-    /// The origin that an approved address redirects to, if `permissions` lack it. Only approved origins are asked.
+    /// Returns the origin that an approved address redirects to, if `permissions` lack it. Only approved origins are
+    /// asked.
     pub async fn unapproved_redirect(
         &self,
         url: &str,

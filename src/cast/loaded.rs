@@ -44,44 +44,44 @@ impl LoadedCast {
         }
     }
 
-    /// A changed copy for one prompt. It keeps this cast's hash, so nothing that is made with it may be stored.
+    /// Returns a changed copy for one prompt. It keeps this cast's hash, so nothing that is made with it may be stored.
     pub fn variant(&self, change: impl FnOnce(&mut Cast)) -> Self {
         let mut cast = self.content().clone();
         change(&mut cast);
         Self::new(self.hash.clone(), cast, self.manifest.clone(), self.source_bytes)
     }
 
-    /// The compiled rules, scripts and initial state.
+    /// Returns the compiled rules, scripts and initial state.
     pub fn game(&self) -> &Game {
         &self.compiled.game
     }
 
-    /// What the authors wrote, as it plays here.
+    /// Returns what the authors wrote, as it plays here.
     pub fn content(&self) -> &Cast {
         self.compiled.cast()
     }
 
-    /// The tags that a reply is held back from, in this state.
+    /// Returns the tags that a reply is held back from, in this state.
     pub fn held_tags(&self, state: &State) -> &Arc<HeldTags> {
         &self.held_tags[usize::from(state.variables.stat_data().is_some())]
     }
 
-    /// What its chat has of its own, which an export writes and a reload keeps.
+    /// Returns what its chat has of its own, which an export writes and a reload keeps.
     pub fn chat_setup(&self) -> &ChatSetup {
         &self.manifest.chat
     }
 
-    /// The member of a group whose reply it writes.
+    /// Returns the member of a group whose reply it writes.
     pub fn speaker(&self) -> Option<&Arc<str>> {
         self.game().vocabulary.members.get(self.content().troupe.speaker?)
     }
 
-    /// The card of the member of a group that goes by this name.
+    /// Returns the card of the member of a group that goes by this name.
     pub fn card_of(&self, name: &str) -> Option<&PinnedFile> {
         self.files().get(self.content().troupe.position(name)?)
     }
 
-    /// The file of the card that it plays. A group has none between replies.
+    /// Returns the file of the card that it plays. A group has none between replies.
     pub fn card_file(&self) -> Option<&PinnedFile> {
         match self.speaker() {
             Some(name) => self.card_of(name),
@@ -89,17 +89,17 @@ impl LoadedCast {
         }
     }
 
-    /// The library items that it was built from.
+    /// Returns the library items that it was built from.
     pub fn files(&self) -> &[PinnedFile] {
         &self.manifest.files
     }
 
-    /// The first of its files that is of this kind.
+    /// Returns the first of its files that is of this kind.
     pub fn file_of_kind(&self, kind: Kind) -> Option<&PinnedFile> {
         self.files().iter().find(|file| file.kind == kind)
     }
 
-    /// The file that a script came from, and the script's id within it.
+    /// Returns the file that a script came from, and the script's id within it.
     pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&PinnedFile, &'a str)> {
         self.manifest.home_of(owner, script_id)
     }

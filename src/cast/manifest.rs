@@ -56,7 +56,7 @@ impl Manifest {
         manifest
     }
 
-    /// Adds a file unless it is there, and gives whether it was added.
+    /// Adds a file unless it is there, and returns whether it was added.
     pub fn add(&mut self, file: PinnedFile) -> bool {
         let is_new = self.files.iter().all(|own| own.id != file.id);
         if is_new {
@@ -65,7 +65,7 @@ impl Manifest {
         is_new
     }
 
-    /// The stored bytes that the cast needs.
+    /// Returns the stored bytes that the cast needs.
     pub fn blobs(&self) -> Vec<&ContentHash> {
         let of_files =
             self.files.iter().flat_map(|file| [&file.artwork, &file.definition].into_iter().chain(&file.portrait));
@@ -89,7 +89,8 @@ impl Manifest {
         }
     }
 
-    /// Whether the edit only touches entries, and applying it to `cast` orders them as building the cast anew would.
+    /// Returns whether the edit only touches entries, and applying it to `cast` orders them as building the cast anew
+    /// would.
     pub fn can_apply_in_place(&self, edit: &CastEdit, cast: &Cast) -> bool {
         let CastEdit::Book { name, put, .. } = edit else { return false };
         let Some(book) = cast.books.iter().find(|book| book.name == *name) else { return false };
@@ -103,7 +104,8 @@ impl Manifest {
         self.edits.apply(cast);
     }
 
-    /// The cast, less its modules. `contents` are those of `files`, in the same order. `speaker` is a member's place.
+    /// Returns the cast, less its modules. `contents` are those of `files`, in the same order. `speaker` is a member's
+    /// place.
     pub fn build(&self, contents: Vec<Content>, speaker: Option<usize>) -> Cast {
         let mut cast = Cast { settings: self.settings.clone(), ..Cast::default() };
         cast.card.name = "Narrator".into();
@@ -202,7 +204,7 @@ impl Manifest {
         }
     }
 
-    /// The file that a script came from, and the script's id within it.
+    /// Returns the file that a script came from, and the script's id within it.
     pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&PinnedFile, &'a str)> {
         let of_kind = |kind| self.files.iter().find(|file| file.kind == kind).map(|file| (file, script_id));
         let qualified = |kind| {

@@ -63,7 +63,7 @@ impl Casts {
         self.save(&manifest).await
     }
 
-    /// The modules that a script imports, directly or not.
+    /// Returns the modules that a script imports, directly or not.
     pub async fn resolve_imports(&self, cast: &LoadedCast, owner: Owner, script: &Script) -> Result<ModuleResolution> {
         let mut pending = Vec::new();
         for import in find_imports(script.source()) {

@@ -23,7 +23,7 @@ impl ResourceClass {
     pub const ALL: [Self; 7] =
         [Self::Script, Self::Style, Self::Font, Self::Image, Self::Media, Self::Frame, Self::Connect];
 
-    /// Its name in the API and in the store.
+    /// Returns its name in the API and in the store.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Script => "script",
@@ -47,12 +47,12 @@ pub struct Permissions {
 }
 
 impl Permissions {
-    /// The origins that are approved for this class.
+    /// Returns the origins that are approved for this class.
     pub fn origins(&self, class: ResourceClass) -> impl Iterator<Item = &str> {
         self.approved.iter().filter(move |(own, _)| own == class.as_str()).map(|(_, origin)| origin.as_str())
     }
 
-    /// Whether a file of this class may be loaded from the origin.
+    /// Returns whether a file of this class may be loaded from the origin.
     pub fn allows(&self, class: ResourceClass, origin: &str) -> bool {
         self.is_compatibility_mode || self.origins(class).any(|approved| approved == origin)
     }
@@ -64,7 +64,7 @@ impl Permissions {
     }
 }
 
-/// The URL's origin, if it is HTTPS and safe to write into a Content-Security-Policy.
+/// Returns the URL's origin, if it is HTTPS and safe to write into a Content-Security-Policy.
 pub fn https_origin(url: &str) -> Option<String> {
     let url = Url::parse(url)
         .ok()

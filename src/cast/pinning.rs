@@ -35,7 +35,7 @@ impl Casts {
         self.with_approved_modules(cast).await
     }
 
-    /// The cast with other settings, and with the book of its new persona in place of the old one's.
+    /// Returns the cast with other settings, and with the book of its new persona in place of the old one's.
     pub async fn with_settings(
         &self,
         library: &Library,

@@ -28,7 +28,7 @@ static LEAD_INS: LazyLock<Vec<(Regex, ResourceClass)>> = LazyLock::new(|| {
     lead_ins.map(compile).into()
 });
 
-/// The grants that the content would need for the origins that it mentions.
+/// Returns the grants that the content would need for the origins that it mentions.
 pub fn wanted(content: &Content) -> BTreeSet<Grant> {
     let (greetings, rules, scripts): (&[String], &[Rule], &[Script]) = match content {
         Content::Card(card) => (&card.greetings, &card.rules, &card.scripts.scripts),

@@ -11,7 +11,8 @@ use crate::import::{Report, Validation};
 use crate::library::{ItemDraft, Library, PinnedFile, Result};
 
 impl Casts {
-    /// The cast of a profile that plays `item`, with `document` in its place, and what is likely wrong with that.
+    /// Returns the cast of a profile that plays `item`, with `document` in its place, and what is likely wrong with
+    /// that.
     ///
     /// With no such profile, or no `item`, the document joins the defaults.
     pub async fn trial(&self, library: &Library, document: &[u8], item: Option<&str>) -> Result<(LoadedCast, Report)> {

@@ -67,7 +67,7 @@ fn overridden(cards: &[MemberCard]) -> Vec<Slot> {
     overrides.filter(|(_, text)| !text.is_empty()).map(|(slot, _)| slot).collect()
 }
 
-/// The text with the speaker's macros fixed to the member whose text it is.
+/// Returns the text with the speaker's macros fixed to the member whose text it is.
 fn fixed_to(text: &str, owner: usize, troupe: &Troupe) -> String {
     let name = &troupe.members[owner].name;
     let value = |found: &Captures| match found.get(1) {
@@ -106,7 +106,7 @@ fn join_fields(cast: &mut Cast, cards: &[MemberCard]) {
     cast.card.depth_prompt = DepthPrompt::default();
 }
 
-/// Every member's rules, of which only the speaker's are on.
+/// Returns every member's rules, of which only the speaker's are on.
 fn rules(cards: &[MemberCard], speaker: Option<usize>) -> Vec<Rule> {
     let of_member = |(index, member): (usize, &MemberCard)| {
         let switched = |rule: &Rule| Rule { enabled: rule.enabled && speaker == Some(index), ..rule.clone() };
@@ -115,7 +115,7 @@ fn rules(cards: &[MemberCard], speaker: Option<usize>) -> Vec<Rule> {
     cards.iter().enumerate().flat_map(of_member).collect()
 }
 
-/// Every member's scripts run whoever speaks, as they all keep the one state. Of two variables of one name, the first holds.
+/// Returns every member's scripts, which run whoever speaks. Of two variables of one name, the first holds.
 fn scripts(cards: &[MemberCard]) -> ScriptTree {
     let mut tree = ScriptTree::default();
     for MemberCard { id, card, .. } in cards {

@@ -25,7 +25,7 @@ pub enum Change {
 }
 
 impl Change {
-    /// The keys that lead to what changes.
+    /// Returns the keys that lead to what changes.
     pub fn path(&self) -> &[String] {
         let (Self::Set(path, _) | Self::Remove([path]) | Self::Insert(path, ..)) = self;
         path
@@ -92,7 +92,8 @@ impl Differ {
         }
     }
 
-    /// Writes the changes if a few items came or went at `start`, and perhaps others at the end. Gives whether it did.
+    /// Writes the changes if a few items came or went at `start`, and perhaps others at the end. Returns whether it
+    /// did.
     fn shift(&mut self, start: usize, old: &[Value], new: &[Value]) -> bool {
         let gone =
             if new.is_empty() { Some(old.len()).filter(|count| *count <= LONGEST_SHIFT) } else { lead(old, new) };
@@ -122,7 +123,7 @@ impl Differ {
     }
 }
 
-/// How many items open `list` before the rest of it, of which there is some, is the beginning of `other`.
+/// Returns how many items open `list` before the rest of it, of which there is some, is the beginning of `other`.
 fn lead(list: &[Value], other: &[Value]) -> Option<usize> {
     let opens_other = |rest: &[Value]| {
         rest.len() <= other.len() && rest.iter().zip(other).all(|(ours, theirs)| is_identical(ours, theirs))
@@ -130,7 +131,7 @@ fn lead(list: &[Value], other: &[Value]) -> Option<usize> {
     (1..list.len()).take(LONGEST_SHIFT).find(|count| opens_other(&list[*count..]))
 }
 
-/// Equal, and with their keys in the same order.
+/// Returns whether two values are equal, with their keys in the same order.
 fn is_identical(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Object(left), Value::Object(right)) => {
@@ -143,7 +144,7 @@ fn is_identical(left: &Value, right: &Value) -> bool {
     }
 }
 
-/// A change whose parent is missing does nothing.
+/// Applies changes in order. One whose parent is missing does nothing.
 pub fn apply_changes<'a>(root: &mut Value, changes: impl IntoIterator<Item = &'a Change>) {
     for change in changes {
         let Some((last, parents)) = change.path().split_last() else {
@@ -209,7 +210,7 @@ mod tests {
         }
     }
 
-    /// Gives the size of the stored changes, which must lead from the one list to the other.
+    /// Returns the size of the stored changes, which must lead from the one list to the other.
     fn round_trip(before: Vec<Value>, after: Vec<Value>) -> usize {
         let [before, after] = [before, after].map(|list| Object::from_iter([("list".into(), list.into())]));
         let stored = serde_json::to_string(&compact_diff(Vec::new(), &before, &after)).unwrap();

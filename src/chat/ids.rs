@@ -53,7 +53,7 @@ pub struct Fingerprint(pub u64);
 pub struct ContentHash(pub Arc<str>);
 
 impl ContentHash {
-    /// The hash of these bytes.
+    /// Returns the hash of these bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).to_hex().as_str().into())
     }
@@ -64,12 +64,12 @@ impl ContentHash {
 pub struct PieceId(Arc<str>);
 
 impl PieceId {
-    /// `KIND:WHICH`.
+    /// Returns the id `KIND:WHICH`.
     pub fn new(kind: &str, which: impl fmt::Display) -> Self {
         Self(format!("{kind}:{which}").into())
     }
 
-    /// The id of a message of the history.
+    /// Returns the id of a message of the history.
     pub fn message(node: NodeId) -> Self {
         Self::new("message", node.0)
     }
@@ -79,22 +79,22 @@ impl PieceId {
         Self::new("script", format_args!("{}/{}", owner.as_str(), script.id))
     }
 
-    /// The id of an entry, by its book's place in the cast.
+    /// Returns the id of an entry, by its book's place in the cast.
     pub fn lore(book: usize, uid: u64) -> Self {
         Self::new("lore", format_args!("{book}/{uid}"))
     }
 
-    /// The id of the tags around the text that the proxy moves or adds.
+    /// Returns the id of the tags around the text that the proxy moves or adds.
     pub fn own_tag() -> Self {
         Self::new("proxy", "tag")
     }
 
-    /// Whether this is the id of a lore entry.
+    /// Returns whether this is the id of a lore entry.
     pub fn is_lore(&self) -> bool {
         self.0.starts_with("lore:")
     }
 
-    /// The id as the inspector shows it.
+    /// Returns the id as the inspector shows it.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -114,7 +114,7 @@ pub struct StateRef {
 }
 
 impl StateRef {
-    /// The state that a node was made with.
+    /// Returns the state that a node was made with.
     pub fn unamended(node: NodeId) -> Self {
         Self { node, amendments: 0 }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// How many levels of lists and objects the value has.
+/// Returns how many levels of lists and objects the value has.
 pub fn depth(value: &Value) -> usize {
     match value {
         Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
@@ -11,7 +11,7 @@ pub fn depth(value: &Value) -> usize {
     }
 }
 
-/// About the length of the value's JSON.
+/// Returns about the length of the value's JSON.
 pub fn size(value: &Value) -> usize {
     4 + match value {
         Value::String(text) => text.len(),
@@ -21,7 +21,7 @@ pub fn size(value: &Value) -> usize {
     }
 }
 
-/// Whether JSON text holds more than about `limit` values, found without building any.
+/// Returns whether JSON text holds more than about `limit` values, found without building any.
 ///
 /// A parsed value takes some fifty times the two bytes of `0,`, so a limit on bytes does not bound memory.
 pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
@@ -44,12 +44,12 @@ pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
     false
 }
 
-/// A quick upper bound on the values in any stretch of JSON text.
+/// Returns a quick upper bound on the values in any stretch of JSON text.
 fn most_values(json: &[u8]) -> usize {
     b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum()
 }
 
-/// What follows the string that `rest` is inside of.
+/// Returns what follows the string that `rest` is inside of.
 fn after_string(mut rest: &[u8]) -> &[u8] {
     while let Some(at) = memchr::memchr2(b'"', b'\\', rest) {
         if rest[at] == b'"' {

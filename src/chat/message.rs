@@ -50,34 +50,34 @@ pub struct ToolCall {
 }
 
 impl Extras {
-    /// These extras as a message holds them.
+    /// Returns these extras as a message holds them.
     pub fn unless_empty(self) -> Option<Arc<Self>> {
         (!is_default(&self)).then(|| self.into())
     }
 }
 
 impl Message {
-    /// A message of plain text.
+    /// Returns a message of plain text.
     pub fn new(role: Role, text: impl Into<SharedText>) -> Self {
         Self { role, text: text.into(), extras: None }
     }
 
-    /// The same message with another text.
+    /// Returns this message with another text.
     pub fn with_text(&self, text: impl Into<SharedText>) -> Self {
         Self { role: self.role, text: text.into(), extras: self.extras.clone() }
     }
 
-    /// The tool calls that this message makes.
+    /// Returns the tool calls that this message makes.
     pub fn calls(&self) -> &[ToolCall] {
         self.extras.as_ref().map_or(&[], |extras| &extras.calls)
     }
 
-    /// The pictures and files in this message.
+    /// Returns the pictures and files in this message.
     pub fn attachments(&self) -> &[Attachment] {
         self.extras.as_ref().map_or(&[], |extras| &extras.attachments)
     }
 
-    /// Whether this is a tool call or its result.
+    /// Returns whether this is a tool call or its result.
     pub fn is_in_call_chain(&self) -> bool {
         self.role == Role::Tool || !self.calls().is_empty()
     }

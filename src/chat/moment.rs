@@ -14,7 +14,7 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// The time on the clock of the turn's zone.
+    /// Returns the time on the clock of the turn's zone.
     pub fn local_time(self) -> ZonedDateTime {
         let zone = TimeZone::fixed(Offset::from_seconds(self.offset).unwrap_or(Offset::UTC));
         Timestamp::from_millisecond(self.unix_ms).unwrap_or_default().to_zoned_datetime(zone)
@@ -29,18 +29,18 @@ pub struct Dice {
 }
 
 impl Dice {
-    /// Dice with different purposes roll independently of each other.
+    /// Returns dice for one purpose. Those of different purposes roll independently.
     pub fn new(seed: u32, purpose: &str) -> Self {
         Self { seed: xxh3_64_with_seed(purpose.as_bytes(), seed.into()), rolls: 0 }
     }
 
-    /// A number from 0 up to, but not including, 1.
+    /// Returns a number from 0 up to, but not including, 1.
     pub fn fraction(&mut self) -> f64 {
         self.rolls += 1;
         (xxh3_64_with_seed(&self.rolls.to_le_bytes(), self.seed) >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    /// A number from 0 up to, and without, `bound`.
+    /// Returns a number from 0 up to, and without, `bound`.
     pub fn below(&mut self, bound: usize) -> usize {
         (self.fraction() * bound as f64) as usize
     }

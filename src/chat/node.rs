@@ -98,7 +98,7 @@ pub struct WrittenLore {
 }
 
 impl Outline {
-    /// The node that holds this one's text: itself, unless it is a copy.
+    /// Returns the node that holds this one's text: itself, unless it is a copy.
     pub fn original(&self) -> NodeId {
         match self.lineage {
             Lineage::Copied(original) => original,
@@ -106,7 +106,7 @@ impl Outline {
         }
     }
 
-    /// Whether this is a reply that a chat client was given.
+    /// Returns whether this is a reply that a chat client was given.
     pub fn is_seen_reply(&self) -> bool {
         self.role == Role::Assistant && !self.unseen
     }

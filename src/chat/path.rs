@@ -39,28 +39,28 @@ impl VariablePath {
         Self(keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect())
     }
 
-    /// The path of the parent, and the last key.
+    /// Returns the path of the parent, and the last key.
     pub fn split_last(&self) -> Option<(Self, &str)> {
         self.0.split_last().map(|(last, parents)| (Self(parents.to_vec()), last.as_str()))
     }
 
-    /// The value that the path leads to.
+    /// Returns the value that the path leads to.
     pub fn get<'a>(&self, root: &'a Value) -> Option<&'a Value> {
         self.0.iter().try_fold(root, |value, key| child(value, key))
     }
 
-    /// The same, among a scope's variables.
+    /// Returns the value that the path leads to among a scope's variables.
     pub fn get_in<'a>(&self, scope: &'a Object) -> Option<&'a Value> {
         let (first, rest) = self.0.split_first()?;
         rest.iter().try_fold(scope.get(first)?, |value, key| child(value, key))
     }
 
-    /// The value that the path leads to, for changing.
+    /// Returns the value that the path leads to, for changing.
     pub fn get_mut<'a>(&self, root: &'a mut Value) -> Option<&'a mut Value> {
         self.0.iter().try_fold(root, |value, key| child_mut(value, key))
     }
 
-    /// The value at this path, made as null if it is missing. Fails on meeting a scalar on the way.
+    /// Returns the value at this path, made as null if it is missing. Fails on meeting a scalar on the way.
     pub fn make<'a>(&self, root: &'a mut Value) -> Option<&'a mut Value> {
         self.0.iter().try_fold(root, |value, key| {
             if value.is_null() {
@@ -95,7 +95,7 @@ impl fmt::Display for VariablePath {
     }
 }
 
-/// The quoted key that `text` opens with, and what follows it.
+/// Returns the quoted key that `text` opens with, and what follows it.
 fn quoted(text: &str) -> Option<(String, &str)> {
     let mut characters = text.chars();
     let quote = characters.next().filter(|quote| matches!(quote, '"' | '\''))?;

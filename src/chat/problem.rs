@@ -35,7 +35,7 @@ pub enum Category {
 }
 
 impl Category {
-    /// Whether trying again would cost as much as it did the first time.
+    /// Returns whether trying again would cost as much as it did the first time.
     pub fn is_runaway(self) -> bool {
         matches!(self, Self::Timeout | Self::Memory | Self::Killed)
     }

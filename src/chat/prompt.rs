@@ -48,23 +48,23 @@ pub enum Zone {
 }
 
 impl PromptMessage {
-    /// A message of the history, as it is.
+    /// Returns a message of the history, as it is.
     pub fn of_history(piece: PieceId, message: &Message) -> Self {
         let part = Part { piece, zone: Zone::History, lead: "", text: message.text.clone() };
         Self { role: message.role, parts: [part].into(), extras: message.extras.clone(), ..Self::default() }
     }
 
-    /// The zone that the message begins in.
+    /// Returns the zone that the message begins in.
     pub fn zone(&self) -> Option<Zone> {
         self.parts.first().map(|part| part.zone)
     }
 
-    /// The message's text, in stretches that need no copying.
+    /// Returns the message's text, in stretches that need no copying.
     pub fn fragments(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().flat_map(|part| [part.lead, &part.text])
     }
 
-    /// The message's whole text.
+    /// Returns the message's whole text.
     pub fn text(&self) -> Cow<'_, str> {
         match self.parts.as_slice() {
             [Part { lead: "", text, .. }] => Cow::Borrowed(text),
@@ -72,13 +72,13 @@ impl PromptMessage {
         }
     }
 
-    /// Whether it has nothing but text and names.
+    /// Returns whether it has nothing but text and names.
     pub fn is_plain(&self) -> bool {
         let has_only_a_name = |extras: &Extras| *extras == Extras { name: extras.name.clone(), ..Extras::default() };
         self.role != Role::Tool && self.extras.as_deref().is_none_or(has_only_a_name)
     }
 
-    /// The history's texts are shared from one prompt to the next, so comparing them reads none.
+    /// Returns the history's texts are shared from one prompt to the next, so comparing them reads none.
     fn says_the_same_as(&self, other: &Self) -> bool {
         let is_same_text = |(ours, theirs): (&Part, &Part)| ours.lead == theirs.lead && ours.text == theirs.text;
         (self.role, &self.name, &self.speaker, &self.extras) == (other.role, &other.name, &other.speaker, &other.extras)
@@ -97,13 +97,13 @@ impl PromptMessage {
 }
 
 impl Prompt {
-    /// A prompt that is these messages and nothing else.
+    /// Returns a prompt that is these messages and nothing else.
     pub fn of_messages(messages: &[Message]) -> Self {
         let piece = PieceId::new("client", "message");
         Self { messages: messages.iter().map(|message| PromptMessage::of_history(piece.clone(), message)).collect() }
     }
 
-    /// How many of its first messages say what those of `other` do.
+    /// Returns how many of its first messages say what those of `other` do.
     pub fn messages_in_common(&self, other: &[PromptMessage]) -> usize {
         self.messages.iter().zip(other).take_while(|(ours, theirs)| ours.says_the_same_as(theirs)).count()
     }

@@ -82,17 +82,17 @@ pub struct Cost {
 }
 
 impl Delta {
-    /// A piece of the story.
+    /// Returns a piece of the story.
     pub fn of_text(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
-    /// Whether it says nothing.
+    /// Returns whether it says nothing.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
-    /// About how much it holds.
+    /// Returns about how much it holds.
     pub fn bytes(&self) -> usize {
         let calls = self.calls.iter().map(|CallFragment { call, .. }| {
             call.id.len() + call.name.len() + call.arguments.len() + call.sealed.bytes()
@@ -116,7 +116,8 @@ impl Delta {
         }
     }
 
-    /// A whole reply as a message with this text. Its other parts are kept only if a provider will want them back.
+    /// Returns a whole reply as a message with this text. Its other parts are kept only if a provider will want them
+    /// back.
     pub fn to_message(&self, text: &str) -> Message {
         let mut message = Message::new(Role::Assistant, text);
         if !self.calls.is_empty() {
@@ -133,7 +134,8 @@ impl Delta {
 }
 
 impl CallFragment {
-    /// Whether `next` is more of this call. Some providers give every call the index 0, so a new id begins a new one.
+    /// Returns whether `next` is more of this call. Some providers give every call the index 0, so a new id begins a
+    /// new one.
     pub fn is_continued_by(&self, next: &Self) -> bool {
         next.index.is_some() && next.index == self.index && (next.call.id.is_empty() || next.call.id == self.call.id)
     }
@@ -148,14 +150,14 @@ impl CallFragment {
 }
 
 impl Usage {
-    /// The prompt's tokens that were neither read from the cache nor written to it.
+    /// Returns the prompt's tokens that were neither read from the cache nor written to it.
     pub fn fresh_tokens(&self) -> Option<u64> {
         // Some gateways leave the cache's share out of `prompt_tokens`.
         let less_read = self.prompt_tokens?.saturating_sub(self.cached_tokens.unwrap_or(0));
         Some(less_read.saturating_sub(self.cache_write_tokens.unwrap_or(0)))
     }
 
-    /// What these tokens cost. None if the prompt's size is unknown.
+    /// Returns what these tokens cost. Returns `None` if the prompt's size is unknown.
     pub fn cost(&self, prices: &Prices) -> Option<Cost> {
         let millions = |tokens: Option<u64>| tokens.unwrap_or(0) as f64 / 1e6;
         let fresh = millions(Some(self.fresh_tokens()?));
@@ -170,7 +172,7 @@ impl Usage {
 }
 
 impl std::ops::AddAssign for Usage {
-    /// A figure stays unknown only if it is unknown on both sides.
+    /// Adds the figures. One stays unknown only if it is unknown on both sides.
     fn add_assign(&mut self, other: Self) {
         let sum = |own: Option<u64>, more: Option<u64>| own.into_iter().chain(more).reduce(u64::saturating_add);
         self.prompt_tokens = sum(self.prompt_tokens, other.prompt_tokens);

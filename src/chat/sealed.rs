@@ -9,7 +9,7 @@ use crate::content::Object;
 pub struct Sealed(pub Object);
 
 impl Sealed {
-    /// Whether there is nothing to carry.
+    /// Returns whether there is nothing to carry.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -19,7 +19,7 @@ impl Sealed {
         merge_members(&mut self.0, &fragment.0);
     }
 
-    /// About the length of its JSON.
+    /// Returns about the length of its JSON.
     pub fn bytes(&self) -> usize {
         self.0.values().map(super::json::size).sum()
     }

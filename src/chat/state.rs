@@ -153,7 +153,7 @@ impl ClientText {
 }
 
 impl State {
-    /// The changes that lead from `earlier` to this state.
+    /// Returns the changes that lead from `earlier` to this state.
     pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
         let mut changes = Vec::new();
         if self.cast != earlier.cast {
@@ -193,7 +193,7 @@ impl State {
         self
     }
 
-    /// This state after the changes. Fails if they leave something that is not a state.
+    /// Returns this state after the changes. Fails if they leave something that is not a state.
     pub fn with_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<Self, serde_json::Error> {
         let mut changes = changes.into_iter().peekable();
         if changes.peek().is_none() {

@@ -18,13 +18,13 @@ pub struct Mender {
     held: Option<u16>,
 }
 
-/// Replaces each lone half in a whole JSON text with U+FFFD.
+/// Replaces lone surrogates, but lets a first half that ends a string wait for its second in a later text.
 pub fn mend(json: &str) -> Cow<'_, str> {
     replace_lone_halves(json, |_, _, mended| mended.push_str(REPLACEMENT))
 }
 
 impl Mender {
-    /// Like [`mend`], but a first half that ends a string waits for its second in a later text.
+    /// Replaces lone surrogates, but lets a first half that ends a string wait for its second in a later text.
     pub fn mend<'a>(&mut self, json: &'a str) -> Cow<'a, str> {
         replace_lone_halves(json, |half, rest, mended| {
             if is_first(half) && rest.starts_with('"') {
@@ -38,7 +38,7 @@ impl Mender {
     }
 }
 
-/// `replace` is given a lone half, the text after it, and the output to write to.
+/// Calls `replace` with each lone half, the text after it, and the output to write to.
 fn replace_lone_halves(json: &str, mut replace: impl FnMut(u16, &str, &mut String)) -> Cow<'_, str> {
     let mut mended = String::new();
     let mut copied = 0;

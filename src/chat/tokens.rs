@@ -1,6 +1,6 @@
 //! A token estimate that needs no tokenizer.
 
-/// In quarters of a token: four ASCII bytes make one, as do two Cyrillic or Greek letters, or one Chinese character.
+/// Returns a text's size in tokens: four ASCII bytes, two Cyrillic or Greek letters, or one Chinese character.
 pub fn estimate_tokens(text: &str) -> usize {
     if text.is_ascii() {
         return text.len().div_ceil(4);

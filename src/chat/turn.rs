@@ -62,21 +62,22 @@ impl Correction {
     /// In a smaller prompt, what a provider adds of its own outweighs the estimate's error.
     const LEAST_SAMPLE_TOKENS: usize = 256;
 
-    /// What the model will count for a text of this estimated size.
+    /// Returns what the model will count for a text of this estimated size.
     pub fn counted(self, estimated: usize) -> usize {
         estimated.saturating_mul(self.0.into()).div_ceil(1_000)
     }
 
-    /// The estimated size of a text that the model will count as this many tokens.
+    /// Returns the estimated size of a text that the model will count as this many tokens.
     pub fn estimated(self, counted: usize) -> usize {
         counted.saturating_mul(1_000) / usize::from(self.0.max(1))
     }
 }
 
 impl TurnRecord {
-    /// The correction that the provider's count of this prompt calls for.
+    /// Returns the correction that the provider's count of this prompt calls for.
     ///
-    /// None if the count is under half or over twice the estimate: some servers truncate in silence, or report a constant.
+    /// Returns `None` if the count is under half or over twice the estimate: some servers truncate in silence, or
+    /// report a constant.
     pub fn measured_correction(&self) -> Option<Correction> {
         if self.estimated_tokens < Correction::LEAST_SAMPLE_TOKENS {
             return None;
@@ -111,7 +112,7 @@ pub enum Generation {
 }
 
 impl Generation {
-    /// SillyTavern's name for it.
+    /// Returns SillyTavern's name for it.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Normal => "normal",
@@ -121,7 +122,7 @@ impl Generation {
         }
     }
 
-    /// Whether an author's list of triggers admits this kind. An empty list admits all.
+    /// Returns whether an author's list of triggers admits this kind. An empty list admits all.
     ///
     /// A proxy cannot tell a regenerate from a swipe, so it counts as both.
     pub fn is_among(self, triggers: &[String]) -> bool {

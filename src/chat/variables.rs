@@ -31,7 +31,7 @@ pub enum Scope {
 impl Scope {
     pub const ALL: [Self; 6] = [Self::Global, Self::Preset, Self::Character, Self::Chat, Self::Message, Self::Script];
 
-    /// Its name for scripts and in the store.
+    /// Returns its name for scripts and in the store.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Global => "global",
@@ -43,7 +43,7 @@ impl Scope {
         }
     }
 
-    /// The scope of this name.
+    /// Returns the scope of this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|scope| scope.as_str() == name)
     }
@@ -61,7 +61,7 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// The scope's variables, which are copied first if they are shared.
+    /// Returns the scope's variables, which are copied first if they are shared.
     pub fn edit(&mut self, scope: Scope) -> &mut Object {
         Arc::make_mut(self.slot(scope))
     }
@@ -71,17 +71,17 @@ impl Variables {
         *self.slot(scope) = variables.into();
     }
 
-    /// True if neither has written to the scope since one was copied from the other.
+    /// Returns whether neither has written to the scope since one was copied from the other.
     pub fn shares(&self, scope: Scope, other: &Self) -> bool {
         std::ptr::eq(&self[scope], &other[scope])
     }
 
-    /// The game's state, if there is one.
+    /// Returns the game's state, if there is one.
     pub fn stat_data(&self) -> Option<&Value> {
         self.message.get(STAT_DATA)
     }
 
-    /// Whether these are small and shallow enough to store.
+    /// Returns whether these are small and shallow enough to store.
     pub fn check(&self) -> Result<(), &'static str> {
         Scope::ALL.into_iter().try_for_each(|scope| Self::check_scope(&self[scope]))
     }
@@ -122,7 +122,7 @@ impl Index<Scope> for Variables {
     }
 }
 
-/// A number as JavaScript would write it: `3`, never `3.0`.
+/// Returns a number as JavaScript would write it: `3`, never `3.0`.
 pub fn number(value: f64) -> Value {
     const LARGEST_EXACT: f64 = 9_007_199_254_740_992.0;
     if value.fract() == 0.0 && value.abs() <= LARGEST_EXACT { (value as i64).into() } else { value.into() }

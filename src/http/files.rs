@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use super::{ApiError, ApiResult};
 use crate::{import, sandbox};
 
-/// One of our own pages, which never runs inline code and is never framed.
+/// Returns one of our own pages, which never runs inline code and is never framed.
 pub fn page(path: &str) -> ApiResult {
     let policy = "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
     let html = sandbox::browser_file(path).ok_or_else(|| ApiError::not_found("there is no such page"))?;
@@ -20,7 +20,7 @@ pub fn page(path: &str) -> ApiResult {
         .into_response())
 }
 
-/// One of our scripts or style sheets, or a library.
+/// Returns one of our scripts or style sheets, or a library.
 pub async fn browser_file(Path(path): Path<String>) -> ApiResult {
     let library = path.strip_prefix("libraries/").and_then(|name| sandbox::library(name.strip_suffix(".js")?).ok());
     let kind = match path.rsplit('.').next() {
@@ -34,7 +34,7 @@ pub async fn browser_file(Path(path): Path<String>) -> ApiResult {
     Ok(typed(kind, if library.is_some() { "max-age=3600" } else { "no-cache" }, text))
 }
 
-/// A picture under its real type. Anything else is not found.
+/// Returns a picture under its real type. Anything else is not found.
 pub fn image(bytes: Option<Vec<u8>>) -> ApiResult {
     let (kind, bytes) = bytes
         .and_then(|bytes| Some((import::image_type(&bytes)?, bytes)))

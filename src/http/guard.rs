@@ -17,7 +17,7 @@ pub struct Hosts {
 }
 
 impl Hosts {
-    /// Those that the config lists, and the ones that always mean this machine.
+    /// Returns the hosts that the config lists, and those that always mean this machine.
     pub fn new(config: &Config) -> Self {
         let listed = config
             .allowed_hosts
@@ -52,7 +52,7 @@ impl Hosts {
         Ok(())
     }
 
-    /// The same for the stage, whose pages may also be at its `public_url`.
+    /// Refuses any origin but the stage's own, whose pages may also be at its `public_url`.
     pub fn check_stage_origin(&self, headers: &HeaderMap) -> ApiResult<()> {
         match &self.stage_origin {
             Some(public) if header(headers, ORIGIN) == Some(public) => self.check(headers),
@@ -61,12 +61,12 @@ impl Hosts {
     }
 }
 
-/// A header's value, if it is there and is text.
+/// Returns a header's value, if it is there and is text.
 pub fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
-/// The token in `Authorization: Bearer TOKEN`.
+/// Returns the token in `Authorization: Bearer TOKEN`.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = header(headers, AUTHORIZATION)?.split_once(' ')?;
     Some(token.trim()).filter(|token| scheme.eq_ignore_ascii_case("bearer") && !token.is_empty())

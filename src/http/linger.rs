@@ -14,7 +14,7 @@ const LINGER: Duration = Duration::from_secs(5);
 /// None once it has ended.
 struct LingeringBody(Option<Body>);
 
-/// The request, with a body that is read on for a while if it is dropped before its end.
+/// Returns the request, with a body that is read on for a while if it is dropped before its end.
 pub async fn linger(request: Request) -> Request {
     request.map(|body| Body::new(LingeringBody(Some(body))))
 }

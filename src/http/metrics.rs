@@ -58,7 +58,7 @@ impl Metrics {
         self.open.dec();
     }
 
-    /// Every counter, in Prometheus's text format.
+    /// Returns every counter, in Prometheus's text format.
     pub fn render(&self) -> String {
         let mut text = String::new();
         // Writing to a string cannot fail.

@@ -78,7 +78,7 @@ impl App {
         Ok(())
     }
 
-    /// Whether a chat client needs a key that is known here.
+    /// Returns whether a chat client needs a key that is known here.
     pub async fn needs_client_key(&self) -> ApiResult<bool> {
         let has_list = !self.keys.read().clients.is_empty();
         Ok(has_list || self.store.has_players().await?)

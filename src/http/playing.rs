@@ -44,7 +44,7 @@ impl App {
 }
 
 impl TurnEvents {
-    /// The turn's next event, or None once it has ended well.
+    /// Returns the turn's next event, or `None` once it has ended well.
     pub async fn next(&mut self) -> ApiResult<Option<ReplyEvent>> {
         match self.events.recv().await {
             Some(event) => Ok(Some(*event)),
@@ -52,7 +52,7 @@ impl TurnEvents {
         }
     }
 
-    /// Waits for the turn to end, and gives all of its text.
+    /// Waits for the turn to end, and returns all of its text.
     pub async fn text(mut self) -> ApiResult<String> {
         let mut text = String::new();
         while let Some(event) = self.next().await? {

@@ -19,7 +19,7 @@ pub enum ExportFormat {
 }
 
 impl Library {
-    /// The item as a file for another program, with every field that we do not know.
+    /// Returns the item as a file for another program, with every field that we do not know.
     pub async fn export(&self, item: &Item, format: ExportFormat, pictures: &Pictures) -> Result<Vec<u8>> {
         match format {
             ExportFormat::Json if item.summary.kind == Kind::Chat => {

@@ -137,7 +137,7 @@ impl Library {
     }
 }
 
-/// The words that a search looks for, all of which must occur.
+/// Returns the words that a search looks for, all of which must occur.
 pub fn search_words(query: &str) -> Vec<String> {
     query.split_whitespace().map(str::to_lowercase).collect()
 }

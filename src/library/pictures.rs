@@ -46,7 +46,7 @@ impl Pictures {
         self.thumbnails.run_pending_tasks();
     }
 
-    /// The picture that was chosen for a card, else the one in its file.
+    /// Returns the picture that was chosen for a card, else the one in its file.
     pub async fn portrait(&self, file: &PinnedFile, card: &Card) -> Result<Option<Vec<u8>>> {
         match (&file.portrait, card.icon()) {
             (Some(chosen), _) => Ok(Some(self.store.blob(chosen).await?)),
@@ -56,7 +56,7 @@ impl Pictures {
         }
     }
 
-    /// An item's portrait, if it is a card that has one.
+    /// Returns an item's portrait, if it is a card that has one.
     pub async fn portrait_of(&self, item: &Item) -> Result<Option<Vec<u8>>> {
         match read_content(&self.store, item).await?.card() {
             Some(card) => self.portrait(&item.into(), card).await,
@@ -64,7 +64,7 @@ impl Pictures {
         }
     }
 
-    /// The portrait at most `width` wide, or as it is if it cannot be decoded.
+    /// Returns the portrait at most `width` wide, or as it is if it cannot be decoded.
     pub async fn thumbnail(&self, item: &Item, width: u32) -> Result<Option<Vec<u8>>> {
         let key = (item.summary.portrait.clone().unwrap_or_else(|| item.artwork().file), width);
         if let Some(known) = self.thumbnails.get(&key) {
@@ -78,7 +78,8 @@ impl Pictures {
         Ok(Some(small))
     }
 
-    /// One picture of a card's archive. None if the archive lacks it, or it is not a picture after all.
+    /// Returns one picture of a card's archive. Returns `None` if the archive lacks it, or it is not a picture after
+    /// all.
     pub async fn image(&self, file: &PinnedFile, asset: &Asset) -> Result<Option<Vec<u8>>> {
         let archive = match self.archives.get(&file.artwork) {
             Some(archive) => archive,

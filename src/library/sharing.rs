@@ -9,7 +9,7 @@ use crate::store::library::{ItemFilter, ProfileChanges};
 use crate::store::{Item, Player};
 
 impl HostLibrary {
-    /// Gives a player a copy of a chat or a persona, unless they have one. Gives the copy.
+    /// Gives a player a copy of a chat or a persona, unless they have one. Returns the copy.
     pub async fn give(&self, id: &str, player: Arc<Player>) -> Result<Item> {
         let item = self.item(id).await?;
         if !matches!(item.summary.kind, Kind::Chat | Kind::Persona) {
@@ -47,12 +47,12 @@ impl HostLibrary {
 }
 
 impl Library {
-    /// Whether whoever has this listed key may go on with an imported chat. The first to ask gets it.
+    /// Returns whether whoever has this listed key may go on with an imported chat. The first to ask gets it.
     pub async fn claim_chat(&self, id: &str, listed_key: &str) -> Result<bool> {
         Ok(self.rows.claim_chat(id, &ContentHash::of(listed_key.as_bytes())).await?)
     }
 
-    /// The newest imported chats of a profile, less those that another listed key has resumed.
+    /// Returns the newest imported chats of a profile, less those that another listed key has resumed.
     pub async fn chats_to_resume(&self, profile: &str, listed_key: Option<&str>, limit: u32) -> Result<Vec<Item>> {
         let filter = ItemFilter {
             kind: Some(Kind::Chat),

@@ -64,7 +64,7 @@ fn has_fixed_pattern(rule: &Rule) -> bool {
     !rule.find.is_empty() && !rule.find.contains("{{")
 }
 
-/// A word that the pattern needs and `texts` lack. With alternatives, they must lack them all.
+/// Returns a word that the pattern needs and `texts` lack. With alternatives, they must lack them all.
 fn missing_word<'a>(pattern: &'a str, texts: &[&str], budget: CpuBudget) -> Option<&'a str> {
     let parts = PATTERN_PARTS.captures_iter(pattern).filter(|part| part.name("optional").is_none());
     let words: Vec<_> = parts.filter_map(|part| Some(part.name("word")?.as_str())).collect();
@@ -75,7 +75,7 @@ fn missing_word<'a>(pattern: &'a str, texts: &[&str], budget: CpuBudget) -> Opti
     words.into_iter().find(is_missing)
 }
 
-/// In any case. A word is all letters, so it is its own pattern.
+/// Returns whether no text has the word, in any case. A word is all letters, so it is its own pattern.
 fn is_absent(word: &str, texts: &[&str]) -> bool {
     RegexBuilder::new(word)
         .case_insensitive(true)

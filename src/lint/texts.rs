@@ -44,19 +44,19 @@ impl Spot {
         Self { place: place.into(), pointer }
     }
 
-    /// One member of this part.
+    /// Returns one member of this part.
     pub fn member(&self, name: &str) -> Self {
         Self::new(&self.place, format!("{}/{name}", self.pointer))
     }
 
-    /// A finding about the part as a whole.
+    /// Returns a finding about the part as a whole.
     pub fn finding(&self, check: Check, message: String) -> Finding {
         Finding { check, place: self.place.clone(), pointer: self.pointer.clone(), line: None, message }
     }
 }
 
 impl AuthoredText<'_> {
-    /// A finding at a byte offset of the text.
+    /// Returns a finding at a byte offset of the text.
     pub fn finding(&self, at: usize, check: Check, message: String) -> Finding {
         let line = self.text.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1;
         Finding { line: Some(line), ..self.spot.finding(check, message) }
@@ -64,7 +64,7 @@ impl AuthoredText<'_> {
 }
 
 impl<'a> Specimen<'a> {
-    /// The parts of `content`, whose editable form is `document`.
+    /// Returns the parts of `content`, whose editable form is `document`.
     pub fn of(content: &'a Content, document: &'a Value) -> Self {
         let mut specimen = Self::default();
         let mut spots = Vec::new();
@@ -106,7 +106,7 @@ impl<'a> Specimen<'a> {
         specimen
     }
 
-    /// The texts that can reach the model.
+    /// Returns the texts that can reach the model.
     pub fn prompts(&self) -> impl Iterator<Item = &AuthoredText<'a>> {
         self.texts.iter().filter(|text| !text.is_replacement)
     }

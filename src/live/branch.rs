@@ -29,7 +29,8 @@ pub struct Branch {
     pending: Commit,
 }
 
-/// How a message stands with the chat client: whether the client has seen it, and how it is recognised if it comes back.
+/// How a message stands with the chat client: whether the client has seen it, and how it is recognised if it comes
+/// back.
 #[derive(Clone, Copy)]
 pub struct ClientView {
     /// A message that was made on the stage is unseen.
@@ -62,7 +63,7 @@ impl ClientView {
 }
 
 impl Branch {
-    /// The root of a new Session.
+    /// Returns the root of a new Session.
     pub async fn begin(session: OpenSession, cast: Arc<LoadedCast>, engine: &Engine) -> Result<Self> {
         let game = GameState { seed: ambient::random() as u32, ..GameState::default() };
         let blank = State { cast: cast.hash.clone(), game: game.into(), ..State::default() };
@@ -80,7 +81,7 @@ impl Branch {
         Ok(branch)
     }
 
-    /// At a stored node, with all its amendments.
+    /// Returns the branch at a stored node, with all its amendments.
     pub async fn at(session: &OpenSession, node: NodeId) -> Result<Self> {
         let at = session
             .tree(|tree| tree.outline(node).map(|_| tree.latest(node)))
@@ -92,22 +93,22 @@ impl Branch {
         Ok(Self { session: session.clone(), cast, path, state, at, pending })
     }
 
-    /// At the Session's head, which is where the player is.
+    /// Returns the branch at the Session's head, which is where the player is.
     pub async fn at_head(session: &OpenSession) -> Result<Self> {
         Self::at(session, session.head()).await
     }
 
-    /// The last node of the path.
+    /// Returns the last node of the path.
     pub fn tip(&self) -> NodeId {
         self.path.last().map_or(NodeId::ROOT, |last| last.outline.id)
     }
 
-    /// The story so far, as the player has it.
+    /// Returns the story so far, as the player has it.
     pub fn story(&self) -> Vec<PathNode> {
         told(&self.path, &self.state)
     }
 
-    /// The story so far, as the model and scripts get it.
+    /// Returns the story so far, as the model and scripts get it.
     pub fn history(&self) -> Vec<Arc<Node>> {
         history_of(&self.path, &self.state)
     }
@@ -119,7 +120,7 @@ impl Branch {
         work(&mut Expander::new(&self.cast.game().vocabulary, scene, state))
     }
 
-    /// A stored text as a chat client is shown it.
+    /// Returns a stored text as a chat client is shown it.
     pub fn client_copy(&self, text: &str, state: &State) -> String {
         self.with_expander(state, |expander| {
             client_copy(text, self.cast.held_tags(state), &self.cast.game().rules, expander)
@@ -144,7 +145,7 @@ impl Branch {
         Ok(())
     }
 
-    /// Takes on the cast that a member of the group speaks with or, with None, the one for between replies.
+    /// Takes on the cast that a member of the group speaks with or, with `None`, the one for between replies.
     pub async fn hand_to(&mut self, speaker: Option<&str>) -> Result<()> {
         if self.cast.content().is_group() {
             self.cast = self.session.casts().load_for(&self.cast.hash, speaker).await?;
@@ -152,7 +153,7 @@ impl Branch {
         Ok(())
     }
 
-    /// Gives `state` with the cast that scripts' edits make of this branch's, and takes that cast on.
+    /// Returns `state` with the cast that scripts' edits make of this branch's, and takes that cast on.
     pub async fn with_edits(&mut self, state: State, edits: Vec<CastEdit>) -> Result<State> {
         if edits.is_empty() {
             return Ok(state);
@@ -216,7 +217,8 @@ impl Branch {
         self.pending.nodes.push(new);
     }
 
-    /// The index entries by which a later request can find a reply: by all of it, or by how it begins if it was stopped.
+    /// Returns the index entries by which a later request can find a reply: by all of it, or by how it begins if it was
+    /// stopped.
     ///
     /// Stage turns get none, as no client has seen them. Nor does a chat's opening message, which is the same in many.
     fn lookups_of(&self, NewNode { outline, node, .. }: &NewNode) -> Vec<Lookup> {
@@ -231,7 +233,8 @@ impl Branch {
         [outline.fingerprint].into_iter().chain(beginning).map(|key| scope.reply(key, context)).collect()
     }
 
-    /// Makes `state` the tip's, as an amendment made by `by`. Nodes below the tip keep theirs. Gives whether it differs.
+    /// Makes `state` the tip's, as an amendment made by `by`. Nodes below the tip keep theirs. Returns whether it
+    /// differs.
     pub fn amend(&mut self, by: &str, state: State) -> Result<bool> {
         state.variables.check().map_err(|problem| SessionError::TooLarge(problem.into()))?;
         let changes = state.changes_since(&self.state);
@@ -268,7 +271,7 @@ impl Branch {
     }
 }
 
-/// The messages of a path that the model and scripts get.
+/// Returns the messages of a path that the model and scripts get.
 pub fn history_of(path: &[PathNode], state: &State) -> Vec<Arc<Node>> {
     told_nodes(path, state).map(|(_, node)| node).filter(|node| !node.hidden).collect()
 }

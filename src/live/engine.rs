@@ -54,7 +54,7 @@ impl PaceSlot {
 }
 
 impl Engine {
-    /// An engine as wide as the machine.
+    /// Returns an engine as wide as the machine.
     pub fn new(sandbox: Sandbox) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Self {

@@ -24,7 +24,7 @@ struct SettledGreeting {
 }
 
 impl Branch {
-    /// If the text is one of the card's greetings, adds it with that greeting's variables. Gives whether it is.
+    /// Adds the text with a greeting's variables, if it is one of the card's greetings. Returns whether it is.
     pub async fn adopt_greeting(&mut self, sent: &Sent, engine: &Engine) -> Result<bool> {
         let likeliest = engine.compute(|| self.likeliest_greeting(&sent.message)).await;
         let Some(index) = likeliest else { return Ok(false) };
@@ -54,7 +54,7 @@ impl Branch {
         scored.max_by(|left, right| left.1.total_cmp(&right.1)).map(|(index, _)| index)
     }
 
-    /// None if the card has no such greeting. `earlier` are those of the members before this one.
+    /// Returns `None` if the card has no such greeting. `earlier` are those of the members before this one.
     async fn settle_greeting(
         &self,
         index: usize,
@@ -71,7 +71,7 @@ impl Branch {
         engine.pass(&self.cast, work).await
     }
 
-    /// Adds a greeting below the tip, and gives the client's copy.
+    /// Adds a greeting below the tip, and returns the client's copy.
     async fn push_greeting(&mut self, greeting: SettledGreeting, source: TurnSource) -> Result<String> {
         let SettledGreeting { index, settled, shown } = greeting;
         let state = self.with_edits(settled.state, settled.edits).await?;
@@ -86,7 +86,7 @@ impl Branch {
         Ok(shown)
     }
 
-    /// Adds greeting `index` below the tip, and gives the client's copy. None if there is no such greeting.
+    /// Adds greeting `index` below the tip, and returns the client's copy. Returns `None` if there is no such greeting.
     ///
     /// In a group each member greets, with its first greeting if it has too few.
     pub async fn open_with(&mut self, index: usize, source: TurnSource, engine: &Engine) -> Result<Option<String>> {
@@ -111,7 +111,7 @@ impl Branch {
         Ok(Some(parts.join(PART_BREAK)))
     }
 
-    /// Opens a story that has no message yet with the first greeting. Gives the client's copy, if it did.
+    /// Opens a story that has no message yet with the first greeting. Returns the client's copy, if it did.
     pub async fn greet(&mut self, source: TurnSource, engine: &Engine) -> Result<Option<String>> {
         if self.tip() != NodeId::ROOT {
             return Ok(None);
@@ -119,7 +119,7 @@ impl Branch {
         self.open_with(0, source, engine).await
     }
 
-    /// For a Session that is just beginning, a word on each variable that two members begin with different values.
+    /// Returns a notice for each variable that two members of a new Session begin with different values.
     pub fn clashes(&self) -> Vec<String> {
         let root = self.new_nodes().first().filter(|first| first.outline.id == NodeId::ROOT);
         let problems = root.into_iter().flat_map(|root| &root.node.problems);

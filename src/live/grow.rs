@@ -78,7 +78,7 @@ impl Branch {
         Ok(())
     }
 
-    /// What the first of these messages, and as many more as go with one cast, would do below the tip.
+    /// Returns what the first of these messages, and as many more as go with one cast, would do below the tip.
     pub async fn settle_messages(&self, messages: Vec<&Message>, engine: &Engine) -> Result<Vec<Settled>> {
         let history = self.history();
         let scene = Scene::between_turns(&history, ambient::moment());
@@ -88,7 +88,7 @@ impl Branch {
     }
 }
 
-/// The node for the client's version of a reply.
+/// Returns the node for the client's version of a reply.
 fn edited(sent: &Message, old: &Node) -> Node {
     let mut node = Node {
         origin: NodeOrigin::Edited,

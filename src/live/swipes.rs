@@ -11,7 +11,8 @@ use crate::content::Role;
 use crate::session::{PathNode, Tree};
 
 impl Branch {
-    /// The versions of a reply, oldest first: its siblings, and those of any reply that was taken back to make way for it.
+    /// Returns the versions of a reply, oldest first: its siblings, and those of any reply that was taken back to make
+    /// way for it.
     pub fn swipes_of(&self, reply: NodeId) -> Vec<NodeId> {
         self.session.tree(|tree| {
             let mut swipes: Vec<_> = swipes(tree, reply).into_iter().map(Outline::original).collect();

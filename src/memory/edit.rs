@@ -25,7 +25,7 @@ pub struct MemoryEdit {
 }
 
 impl MemoryEdit {
-    /// The state at the branch's tip, with all of these changes or none.
+    /// Returns the state at the branch's tip, with all of these changes or none.
     pub fn applied_to(self, branch: &Branch) -> Result<State> {
         let names = &branch.cast.game().vocabulary;
         let mut state = branch.state.clone();

@@ -45,7 +45,7 @@ impl Chores {
     }
 }
 
-/// What the player should be told, once, of chores that keep failing.
+/// Returns what the player should be told, once, of chores that keep failing.
 pub fn failure_notices(branch: &Branch) -> Vec<String> {
     let memory = branch.session.memory();
     let mut notices = Vec::new();

@@ -26,7 +26,7 @@ pub struct MemoryReport {
     pub unembedded: usize,
     /// Why the last call for a chapter failed, if it did.
     pub chronicle_failure: Option<String>,
-    /// The same for embeddings.
+    /// Why the last call for an embedding failed, if it did.
     pub embedding_failure: Option<String>,
 }
 

@@ -25,12 +25,12 @@ pub struct CommandAnswer {
 }
 
 impl CommandReply {
-    /// The answer of a command that has changed nothing.
+    /// Returns the answer of a command that has changed nothing.
     pub fn report(text: impl Into<String>) -> Self {
         Self { text: text.into(), footer: Footer::default(), mark: MarkKind::Answer, needs_session: false }
     }
 
-    /// The answer of a command whose work has to be stored.
+    /// Returns the answer of a command whose work has to be stored.
     pub fn change(text: impl Into<String>) -> Self {
         Self::marked(text, MarkKind::Answer)
     }
@@ -40,7 +40,7 @@ impl CommandReply {
         Self { text: text.into(), footer: Footer::default(), mark, needs_session: true }
     }
 
-    /// This answer, which shows a message of the story, with what goes below that.
+    /// Returns this answer, which shows a message of the story, with what goes below that.
     pub fn with_footer(self, footer: Footer) -> Self {
         Self { footer, ..self }
     }
@@ -80,7 +80,7 @@ impl CommandAnswer {
         Self::conclude(locked, CommandReply::change(text), source).await
     }
 
-    /// A draft of the player's line. It has no mark, so that it can be copied as it is.
+    /// Returns a draft of the player's line. It has no mark, so that it can be copied as it is.
     pub fn of_draft(session: &OpenSession, text: &str, ending: Ending) -> Result<Self> {
         if text.is_empty() {
             return Err(UpstreamError::Empty.into());
@@ -93,7 +93,7 @@ impl CommandAnswer {
         Self { text, session, ending: Ending { usage, ..Ending::default() } }
     }
 
-    /// Sends the text, and gives how it ends.
+    /// Sends the text, and returns how it ends.
     pub async fn send(self, client: &ReplySink) -> Result<Ending> {
         client.send(ReplyEvent::Begin(self.session)).await?;
         client.say(self.text).await?;

@@ -29,7 +29,7 @@ pub async fn check_origin(State(app): Shared, request: Request, next: Next) -> A
     Ok(next.run(request).await)
 }
 
-/// CORS for the origins that [`check_origin`] lets through. SDKs add headers of their own, so any are allowed.
+/// Returns CORS for the origins that [`check_origin`] lets through. It allows any header, as SDKs add their own.
 pub fn cors() -> CorsLayer {
     CorsLayer::new()
         .allow_origin(AllowOrigin::mirror_request())

@@ -34,7 +34,7 @@ struct PathNames {
     model: Option<String>,
 }
 
-/// The routes, behind their guards. A request meets the last layer first.
+/// Returns the routes, behind their guards. A request meets the last layer first.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     // The CORS layer answers a preflight, but only for a method that has a route.
     let preflight = async || ();

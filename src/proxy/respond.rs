@@ -26,7 +26,7 @@ impl<W: ReplyWriter + Send + 'static> Responder<W> {
         Self { events, writer, session: None, ending: None }
     }
 
-    /// The response, once the turn has ended.
+    /// Returns the response, once the turn has ended.
     pub async fn whole(mut self) -> ApiResult {
         let mut reply = Delta::default();
         let body = loop {
@@ -39,7 +39,7 @@ impl<W: ReplyWriter + Send + 'static> Responder<W> {
         Ok((self.session_header(), [(CONTENT_TYPE, "application/json")], body).into_response())
     }
 
-    /// The turn's next event, up to its `Finish`. Dropping the future loses none.
+    /// Returns the turn's next event, up to its `Finish`. Dropping the future loses none.
     pub async fn next(&mut self) -> ApiResult<ReplyEvent> {
         while let Some(event) = self.events.next().await? {
             match event {

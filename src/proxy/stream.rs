@@ -17,7 +17,8 @@ use crate::wire::ReplyWriter;
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
 
 impl<W: ReplyWriter + Send + 'static> Responder<W> {
-    /// A stream of the turn. A failure before the turn begins is its status, unless it has had to begin without it.
+    /// Returns a stream of the turn. A failure before the turn begins is its status, unless it has had to begin without
+    /// it.
     pub async fn streamed(mut self) -> ApiResult {
         if let Ok(beginning) = timeout(KEEP_ALIVE, self.await_beginning()).await {
             beginning?;
@@ -31,7 +32,7 @@ impl<W: ReplyWriter + Send + 'static> Responder<W> {
     }
 }
 
-/// A response that streams the rest of a turn.
+/// Returns a response that streams the rest of a turn.
 fn stream(responder: Responder<impl ReplyWriter + Send + 'static>) -> Response {
     let mut stream = Box::new(EventStream {
         responder,
@@ -55,7 +56,7 @@ struct EventStream<W> {
 }
 
 impl<W: ReplyWriter + Send + 'static> EventStream<W> {
-    /// Gives whether the stream goes on.
+    /// Returns whether the stream goes on.
     async fn write_next(&mut self) -> bool {
         let Self { responder, output, keep_alive } = self;
         keep_alive.reset();

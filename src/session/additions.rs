@@ -45,7 +45,7 @@ static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Mark {
-    /// The text before the last mark, the mark, and the text after it.
+    /// Returns the text before the last mark, the mark, and the text after it.
     pub fn split(text: &str) -> Option<(&str, Self, &str)> {
         let found = MARK.captures_iter(text).last()?;
         let kinds = [MarkKind::Greeting, MarkKind::Preface, MarkKind::Missed, MarkKind::Answer, MarkKind::Resumed];
@@ -55,7 +55,7 @@ impl Mark {
         Some((text[..whole.start()].trim_end(), mark, &text[whole.end()..]))
     }
 
-    /// `text` with this mark at its end.
+    /// Returns `text` with this mark at its end.
     pub fn after(self, text: &str) -> String {
         format!("{}\n\n{self}", text.trim_end())
     }
@@ -67,12 +67,13 @@ impl fmt::Display for Mark {
     }
 }
 
-/// The link that ends a reply with HTML.
+/// Returns the link that ends a reply with HTML.
 pub fn stage_link(url: &str) -> String {
     format!("\n\n[Open the stage]({url})")
 }
 
-/// A quiet word to the player, or nothing if `text` is empty. Names from a card must have gone through [`plain`].
+/// Returns a quiet word to the player, or nothing if `text` is empty. Names from a card must have gone through
+/// [`plain`].
 pub fn notice(text: &str) -> String {
     if text.is_empty() {
         return String::new();
@@ -80,28 +81,28 @@ pub fn notice(text: &str) -> String {
     format!("\n\n*(agentrp: {})*", text.replace(['(', ')'], ""))
 }
 
-/// Only the letters, digits and plain punctuation of an untrusted name.
+/// Returns only the letters, digits and plain punctuation of an untrusted name.
 pub fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric() || " ,.;'-".contains(*letter)).collect()
 }
 
-/// Whether the text could hold any addition. Nearly all text fails this quick test.
+/// Returns whether the text could hold any addition. Nearly all text fails this quick test.
 pub fn may_have_any(text: &str) -> bool {
     memchr::memchr3(b'(', b'<', b'`', text.as_bytes()).is_some()
 }
 
-/// The text without our statuses, panels, notices and links.
+/// Returns the text without our statuses, panels, notices and links.
 pub fn without_footers(text: &str) -> Cow<'_, str> {
     if may_have_any(text) { FOOTER.replace_all(text, "") } else { text.into() }
 }
 
-/// Whether a footer or a mark is the last thing in the text.
+/// Returns whether a footer or a mark is the last thing in the text.
 pub fn ends_with_any(text: &str) -> bool {
     let text = text.trim_end();
     [&FOOTER, &MARK].iter().filter_map(|kind| kind.find_iter(text).last()).any(|found| found.end() == text.len())
 }
 
-/// None if the text has no footer and no mark.
+/// Returns the text without footers and marks, or `None` if it has none.
 pub fn without_any(text: &str) -> Option<String> {
     let cleaned = MARK.replace_all(&without_footers(text), "").into_owned();
     (cleaned.len() < text.len()).then(|| cleaned.trim_end().into())

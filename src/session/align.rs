@@ -19,7 +19,7 @@ pub enum Partner {
 }
 
 impl Partner {
-    /// Its place on the path.
+    /// Returns its place on the path.
     pub fn position(self) -> Option<usize> {
         match self {
             Self::Same(position) | Self::Replaced(position) => Some(position),
@@ -28,7 +28,7 @@ impl Partner {
     }
 }
 
-/// A partner for each message. Their positions rise.
+/// Returns a partner for each message. Their positions rise.
 pub fn align(path: &[&Outline], sent: &[Sent]) -> Vec<Partner> {
     let mut above: Vec<_> = path.iter().copied().enumerate().filter(|(_, node)| !node.unseen).collect();
     let mut partners = vec![Partner::None; sent.len()];
@@ -51,7 +51,7 @@ pub fn align(path: &[&Outline], sent: &[Sent]) -> Vec<Partner> {
     partners
 }
 
-/// How many of the messages are on the path unchanged.
+/// Returns how many of the messages are on the path unchanged.
 pub fn agreement(partners: &[Partner]) -> usize {
     partners.iter().filter(|partner| matches!(partner, Partner::Same(_))).count()
 }
@@ -72,7 +72,7 @@ fn find_same(above: &[(usize, &Outline)], message: &Sent, previous: Option<&Sent
     (0..nearest).rev().take(REACH).find(|at| message.matches(above[*at].1) && is_believable(*at))
 }
 
-/// The nearest node of the message's role, unless the message before it comes first: then this one was put in.
+/// Returns the nearest node of the message's role, unless the message before it comes first: then this one was put in.
 fn find_replaced(above: &[(usize, &Outline)], message: &Sent, previous: Option<&Sent>) -> Option<usize> {
     let is_free = |at: &usize| !previous.is_some_and(|previous| previous.matches(above[*at].1));
     (0..above.len()).rev().take(2).take_while(is_free).find(|at| above[*at].1.role == message.role())

@@ -35,7 +35,8 @@ pub struct Merit {
     id: NodeId,
 }
 
-/// The merit of an anchor whose node has the reply's fingerprint, or its first words. None if it is not confirmed.
+/// Returns the merit of an anchor whose node has the reply's fingerprint, or its first words. Returns `None` if it is
+/// not confirmed.
 ///
 /// The texts of the node and its parent must be loaded.
 pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Merit> {
@@ -68,14 +69,14 @@ pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Merit
     })
 }
 
-/// Counted along the way to the head, or among all replies, which a swipe may have left behind.
+/// Returns whether a reply is recent: on the way to the head, or among all replies, as after a swipe.
 fn is_recent(tree: &Tree, reply: &Outline) -> bool {
     let on_the_way = tree.upwards(tree.head).filter(|node| node.is_seen_reply()).take(RECENT_REPLIES);
     let newest = tree.outlines().rev().filter(|node| node.is_seen_reply()).take(RECENT_REPLIES);
     on_the_way.chain(newest).any(|recent| recent.id == reply.id || recent.parent == reply.parent)
 }
 
-/// Whether the message before the reply, if the client sent one, could be an edit of the node's parent.
+/// Returns whether the message before the reply, if the client sent one, could be an edit of the node's parent.
 fn could_follow(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
     let Some(previous) = history.messages[..anchor.covered - 1].last() else { return true };
     let parent = tree.outline(anchor.node).and_then(|outline| tree.text(outline.parent));
@@ -87,7 +88,7 @@ fn has_amendments(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
         .is_some_and(|marked| tree.inheritance(anchor.node).any(|at| at == tree.latest(marked)))
 }
 
-/// The reply at which a command was given, if the newest mark comes after `covered` messages.
+/// Returns the reply at which a command was given, if the newest mark comes after `covered` messages.
 pub(super) fn marked_reply(tree: &Tree, history: &SentHistory, covered: usize) -> Option<NodeId> {
     let (mark, _) = history.mark.filter(|(_, before_mark)| *before_mark >= covered)?;
     tree.upwards(mark.node).find(|node| node.is_seen_reply()).map(|node| node.id)

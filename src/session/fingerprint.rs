@@ -24,7 +24,7 @@ static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
 static UPDATE_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?is)<UpdateVariable>.*?</UpdateVariable>").expect("a valid pattern"));
 
-/// The text without whitespace and, for a reply, without what clients or the proxy hide or add.
+/// Returns the text without whitespace and, for a reply, without what clients or the proxy hide or add.
 pub fn essence(message: &Message) -> String {
     without_unseen(message, |text| {
         let mut essence = String::with_capacity(text.len());
@@ -47,12 +47,12 @@ fn without_unseen<T>(message: &Message, read: impl FnOnce(&str) -> T) -> T {
     }
 }
 
-/// A hash of the message's [`essence`], its attachments and its calls' ids.
+/// Returns a hash of the message's [`essence`], its attachments and its calls' ids.
 pub fn fingerprint(message: &Message) -> Fingerprint {
     hash(message, essence(message))
 }
 
-/// A hash of the message exactly as it is.
+/// Returns a hash of the message exactly as it is.
 pub fn digest(message: &Message) -> Fingerprint {
     match message.extras {
         None => Fingerprint(xxh3_64_with_seed(message.text.as_bytes(), seed(message.role))),
@@ -80,7 +80,7 @@ fn identities(extras: &Extras) -> impl Iterator<Item = String> {
     attachments.chain(calls).map(|identity| identity.to_string())
 }
 
-/// The fingerprint of a reply's first few words.
+/// Returns the fingerprint of a reply's first few words.
 pub fn opening(message: &Message) -> Option<Fingerprint> {
     let first_letters =
         |text: &str| text.chars().filter(|letter| !letter.is_whitespace()).take(OPENING_BYTES).collect();
@@ -88,17 +88,17 @@ pub fn opening(message: &Message) -> Option<Fingerprint> {
     letters.as_bytes().get(..OPENING_BYTES).map(|opening| Fingerprint(xxh3_64(opening)))
 }
 
-/// The fingerprint of a reply that shows as nothing.
+/// Returns the fingerprint of a reply that shows as nothing.
 pub fn silence() -> Fingerprint {
     Fingerprint(xxh3_64_with_seed(b"", seed(Role::Assistant)))
 }
 
-/// Whether the node's text begins with the message's.
+/// Returns whether the node's text begins with the message's.
 pub fn is_beginning_of(message: &Message, node: &Node) -> bool {
     essence(&node.message).starts_with(&essence(message))
 }
 
-/// From 0 to 1, and above that for the beginning of a reply, which is what stopping one leaves.
+/// Returns from 0 to 1 how alike two texts are, and more for the beginning of a reply, which a stop leaves.
 pub fn resemblance(message: &Message, node: &Node) -> f64 {
     let ours = essence(&node.message);
     let theirs = essence(message);
@@ -111,7 +111,7 @@ pub fn resemblance(message: &Message, node: &Node) -> f64 {
     )
 }
 
-/// Cuts a stopped reply where the client's copy of it ends. Gives the text up to there, and the update blocks beyond.
+/// Cuts a stopped reply where the client's copy of it ends. Returns the text up to there, and the update blocks beyond.
 pub fn cut_like<'a>(raw: &'a str, kept: &Message) -> (&'a str, String) {
     let mut left = essence(kept).chars().count();
     let mut hidden = UNSEEN.find_iter(raw).peekable();

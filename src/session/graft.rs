@@ -31,12 +31,12 @@ pub enum GraftStep<'a> {
 }
 
 impl<'a> GraftStep<'a> {
-    /// The message, if it is new to the tree.
+    /// Returns the message, if it is new to the tree.
     pub fn adopted(self) -> Option<&'a Sent> {
         if let Self::Adopt(sent) = self { Some(sent) } else { None }
     }
 
-    /// The node whose state it takes, if it is a copy or an edit.
+    /// Returns the node whose state it takes, if it is a copy or an edit.
     pub fn known(self) -> Option<NodeId> {
         match self {
             Self::Copy(known) | Self::Edit(_, known) => Some(known),
@@ -76,7 +76,7 @@ impl<'a> Graft<'a> {
     }
 }
 
-/// The steps for the messages up to the anchor, with the nodes between them that no client holds.
+/// Returns the steps for the messages up to the anchor, with the nodes between them that no client holds.
 fn known_steps<'a>(
     tree: &Tree,
     path: &[&Outline],
@@ -110,7 +110,7 @@ fn known_steps<'a>(
     steps
 }
 
-/// For each node of the path, whether it stays although the client lacks it.
+/// Returns, for each node of the path, whether it stays although the client lacks it.
 ///
 /// Stage turns are quoted in the reply that follows them, so they go only when that reply and its message are deleted.
 fn unheld_nodes_that_stay(path: &[&Outline], partners: &[Partner]) -> Vec<bool> {
@@ -140,12 +140,12 @@ fn unheld_nodes_that_stay(path: &[&Outline], partners: &[Partner]) -> Vec<bool> 
     stays
 }
 
-/// A reply that was all update block shows as nothing, and some clients then leave it out.
+/// Returns whether a reply was all update block. It shows as nothing, so some clients leave it out.
 fn is_silent(node: &Outline) -> bool {
     node.origin == NodeOrigin::Model && node.fingerprint == silence()
 }
 
-/// The steps for the messages after the anchor, each after whatever the stage has played before it.
+/// Returns the steps for the messages after the anchor, each after whatever the stage has played before it.
 fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a [Sent]) -> Vec<GraftStep<'a>> {
     let mut steps = Vec::new();
     let mut last = Some(anchor);
@@ -162,7 +162,7 @@ fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a
     steps
 }
 
-/// Adds what has happened after `node` out of the client's sight, and gives the last of it.
+/// Adds what has happened after `node` out of the client's sight, and returns the last of it.
 fn catch_up(tree: &Tree, node: NodeId, steps: &mut Vec<GraftStep>) -> NodeId {
     let silent = tree.children(node).next_back().filter(|child| is_silent(child) && !child.unseen);
     let missed = silent.into_iter().chain(tree.stage_turns_after(silent.map_or(node, |silent| silent.id)));
@@ -174,7 +174,7 @@ fn catch_up(tree: &Tree, node: NodeId, steps: &mut Vec<GraftStep>) -> NodeId {
     last
 }
 
-/// The child that already is what the step would make. One that began from an older state is not.
+/// Returns the child that already is what the step would make. One that began from an older state is not.
 fn existing_child(tree: &Tree, parent: NodeId, step: GraftStep) -> Option<NodeId> {
     let found = match step {
         GraftStep::Copy(known) if tree.outline(known)?.parent == parent => return Some(known),

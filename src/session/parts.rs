@@ -18,19 +18,20 @@ static LABEL: LazyLock<Regex> =
 /// The names that may open a part.
 pub type Speakers = BTreeSet<Arc<str>>;
 
-/// What opens a speaker's part.
+/// Returns what opens a speaker's part.
 pub fn label(speaker: &str) -> String {
     format!("**{speaker}:** ")
 }
 
-/// Every name that opens a line of a reply as a speaker's would.
+/// Returns every name that opens a line of a reply as a speaker's would.
 pub fn labels_in(messages: &[Message]) -> Speakers {
     let replies = messages.iter().filter(|message| message.role == Role::Assistant);
     let names = replies.flat_map(|reply| LABEL.captures_iter(&reply.text)).filter_map(|found| found.get(1));
     names.map(|name| name.as_str()).collect::<BTreeSet<_>>().into_iter().map(Arc::from).collect()
 }
 
-/// Each part's speaker and text. Text before the first label has no speaker, and is left out if it is a quotation of ours.
+/// Returns each part's speaker and text. Text before the first label has no speaker, and is left out if it is a
+/// quotation of ours.
 pub(super) fn split<'a>(text: &'a str, speakers: &Speakers) -> Vec<(Option<Arc<str>>, &'a str)> {
     let mut parts = Vec::new();
     let mut speaker = None;

@@ -18,7 +18,8 @@ pub struct SessionRecord {
     pub player: Option<String>,
 }
 
-/// A hash of the client's key or player, the `user` field and the profile. A request finds only the Sessions of its own.
+/// A hash of the client's key or player, the `user` field and the profile. A request finds only the Sessions of its
+/// own.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct ScopeHash(pub u64);
 
@@ -31,12 +32,12 @@ pub struct Lookup {
 }
 
 impl ScopeHash {
-    /// Stored Sessions hold this hash, so it can never be computed in another way.
+    /// Returns the scope of a key, user and profile. Stored Sessions hold it, so it can never be computed otherwise.
     pub fn new(listed_key: Option<&str>, user: Option<&Value>, profile: &str) -> Self {
         Self::of(&json!([listed_key, user, profile]))
     }
 
-    /// A player's, which stays the same when their key is replaced.
+    /// Returns a player's scope, which stays the same when their key is replaced.
     pub fn of_player(name: &str, user: Option<&Value>, profile: &str) -> Self {
         Self::of(&json!([{ "player": name }, user, profile]))
     }
@@ -46,12 +47,12 @@ impl ScopeHash {
         Self(hash.first_chunk().copied().map_or(0, u64::from_le_bytes))
     }
 
-    /// The index entry of a reply, or of its first few words.
+    /// Returns the index entry of a reply, or of its first few words.
     pub fn reply(self, fingerprint: Fingerprint, context: Fingerprint) -> Lookup {
         Lookup { key: xxh3_64_with_seed(&fingerprint.0.to_le_bytes(), self.0), context }
     }
 
-    /// The index entry of a command's answer that carries no mark.
+    /// Returns the index entry of a command's answer that carries no mark.
     pub fn answer(self, fingerprint: Fingerprint) -> Lookup {
         Self(!self.0).reply(fingerprint, Fingerprint::default())
     }

@@ -54,12 +54,12 @@ impl<'a> RewrittenReply<'a> {
         Self { history, index, known, candidates }
     }
 
-    /// The nodes whose texts [`Self::choose`] compares.
+    /// Returns the nodes whose texts [`Self::choose`] compares.
     pub fn wanted_texts(&self) -> Vec<NodeId> {
         self.candidates.iter().flat_map(|node| [node.id, node.parent]).collect()
     }
 
-    /// The likeliest of the candidates. None if the reply seems to come from elsewhere.
+    /// Returns the likeliest of the candidates. Returns `None` if the reply seems to come from elsewhere.
     pub fn choose(&self, tree: &Tree) -> Option<Anchor> {
         if self.history.messages[self.index].fingerprint() == silence() {
             return None;

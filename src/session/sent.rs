@@ -29,7 +29,7 @@ pub struct SentHistory {
     pub preface: Option<Sent>,
     /// The newest mark, and how many messages lead up to its node.
     pub mark: Option<(Mark, usize)>,
-    /// The same for the newest answer that carries no mark.
+    /// The newest answer that carries no mark, and how many messages lead up to it.
     pub unmarked_answer: Option<(Fingerprint, usize)>,
     /// Whether the client never had the earlier part of the Session.
     pub is_resumed: bool,
@@ -39,7 +39,7 @@ pub struct SentHistory {
 }
 
 impl Sent {
-    /// A message that is no greeting.
+    /// Returns a message that is no greeting.
     pub fn new(message: Message) -> Self {
         Self { digest: digest(&message), message, is_greeting: false, speaker: None, fingerprint: OnceLock::new() }
     }
@@ -48,22 +48,22 @@ impl Sent {
         Self { is_greeting: true, ..Self::new(message) }
     }
 
-    /// Who said it.
+    /// Returns who said it.
     pub fn role(&self) -> Role {
         self.message.role
     }
 
-    /// See [`fingerprint`].
+    /// Returns the message's [`fingerprint`], which is worked out only if it is needed.
     pub fn fingerprint(&self) -> Fingerprint {
         *self.fingerprint.get_or_init(|| fingerprint(&self.message))
     }
 
-    /// Whether this is that node's message. Most come back exactly as they were given, and need no normalising.
+    /// Returns whether this is that node's message. Most come back exactly as they were given, and need no normalising.
     pub fn matches(&self, node: &Outline) -> bool {
         self.role() == node.role && (self.digest == node.digest || self.fingerprint() == node.fingerprint)
     }
 
-    /// This reply with the next as its continuation, which some clients keep as a message of its own.
+    /// Returns this reply with the next as its continuation, which some clients keep as a message of its own.
     pub fn joined_with(&self, next: &Self) -> Option<Self> {
         let is_plain_reply = |sent: &Self| sent.role() == Role::Assistant && sent.message.extras.is_none();
         if !is_plain_reply(self) || !is_plain_reply(next) || next.speaker.is_some() {
@@ -94,7 +94,7 @@ impl SentHistory {
         Self { system_text: system.join("\n\n"), ..history }
     }
 
-    /// The history with each part of a group's rounds as a message of its own.
+    /// Returns the history with each part of a group's rounds as a message of its own.
     pub fn in_parts(mut self, speakers: &Speakers) -> Self {
         if speakers.is_empty() {
             return self;
@@ -127,7 +127,7 @@ impl SentHistory {
         of_mark.chain(self.unmarked_answer.iter_mut().map(|(_, covered)| covered))
     }
 
-    /// The places of the replies that could identify a Session, newest first.
+    /// Returns the places of the replies that could identify a Session, newest first.
     pub fn replies(&self) -> impl Iterator<Item = usize> {
         let is_reply =
             |index: &usize| self.messages[*index].role() == Role::Assistant && !self.messages[*index].is_greeting;
@@ -205,7 +205,7 @@ impl SentHistory {
     }
 }
 
-/// The messages as they were before a client folded a leading reply into the first user message as a quotation.
+/// Returns the messages as they were before a client folded a leading reply into the first user message as a quotation.
 pub fn unfold(messages: &[Message]) -> Option<Vec<Message>> {
     let at = messages.iter().position(|message| message.role != Role::System)?;
     let first = Some(&messages[at]).filter(|first| first.role == Role::User && first.text.starts_with("> "))?;

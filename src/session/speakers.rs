@@ -18,7 +18,8 @@ static UNSPACED: LazyLock<Regex> = LazyLock::new(|| {
 });
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("a valid pattern"));
 
-/// The places of the members who answer `line`, in order. With a blank line, the story in `history` just goes on.
+/// Returns the places of the members who answer `line`, in order. With a blank line, the story in `history` just goes
+/// on.
 pub fn choose_speakers(
     troupe: &Troupe,
     settings: GroupSettings,
@@ -58,7 +59,7 @@ pub fn choose_speakers(
     speakers
 }
 
-/// The members that a player may mean by a name: the one that has it, or else those that it mentions.
+/// Returns the members that a player may mean by a name: the one that has it, or else those that it mentions.
 pub fn members_named(troupe: &Troupe, name: &str) -> Vec<usize> {
     let wanted = name.to_lowercase();
     let all = 0..troupe.members.len();
@@ -71,13 +72,13 @@ pub fn members_named(troupe: &Troupe, name: &str) -> Vec<usize> {
     }
 }
 
-/// One member of the first pool that has any.
+/// Returns one member of the first pool that has any.
 fn draw<const POOLS: usize>(pools: [&Vec<usize>; POOLS], dice: &mut Dice) -> Vec<usize> {
     let pool = pools.into_iter().find(|pool| !pool.is_empty());
     Vec::from_iter(pool.map(|pool| pool[dice.below(pool.len())]))
 }
 
-/// Those who speak unasked, in a random order.
+/// Returns those who speak unasked, in a random order.
 fn volunteers(troupe: &Troupe, mut candidates: Vec<usize>, dice: &mut Dice) -> Vec<usize> {
     let mut chosen = Vec::new();
     while !candidates.is_empty() {
@@ -89,7 +90,8 @@ fn volunteers(troupe: &Troupe, mut candidates: Vec<usize>, dice: &mut Dice) -> V
     chosen
 }
 
-/// The candidates that any word of their name calls, in the order of the text. A word calls only the first that has it.
+/// Returns the candidates that any word of their name calls, in the order of the text. A word calls only the first that
+/// has it.
 fn mentioned(troupe: &Troupe, candidates: &[usize], text: &str) -> Vec<usize> {
     let text = text.to_lowercase();
     let mut mentions = Vec::new();

@@ -21,9 +21,10 @@ struct RecentState {
 }
 
 impl RecentStates {
-    /// The nearest known state, and the states on the way from it to `wanted`, each of which has changes of its own.
+    /// Returns the nearest known state, and the states on the way from it to `wanted`, each of which has changes of its
+    /// own.
     ///
-    /// None if the tree is damaged.
+    /// Returns `None` if the tree is damaged.
     pub fn way_to(&self, tree: &Tree, wanted: StateRef) -> Option<(State, Vec<StateRef>)> {
         let mut way = Vec::new();
         let mut at = wanted;
@@ -58,7 +59,7 @@ impl RecentStates {
         self.0.push_front(RecentState { at, state: state.clone(), bytes });
     }
 
-    /// Roughly, what these take in memory.
+    /// Returns roughly what these take in memory.
     pub fn bytes(&self) -> usize {
         self.0.iter().map(|recent| recent.bytes).sum()
     }

@@ -12,13 +12,13 @@ pub struct PathNode {
     pub node: Arc<Node>,
 }
 
-/// The messages of the story, hidden ones included: from the last greeting on, less those that were taken back, and as
-/// scripts and the stage have rewritten them.
+/// Returns the messages of the story, hidden ones included: from the last greeting on, less those that were taken back,
+/// and as scripts and the stage have rewritten them.
 pub fn told(path: &[PathNode], state: &State) -> Vec<PathNode> {
     told_nodes(path, state).map(|(outline, node)| PathNode { outline: *outline, node }).collect()
 }
 
-/// The same as [`told`], for a caller that needs no copy of the outlines.
+/// Returns the messages of the story as [`told`] does, without copying their outlines.
 pub fn told_nodes<'a>(path: &'a [PathNode], state: &State) -> impl Iterator<Item = (&'a Outline, Arc<Node>)> {
     let mut story: Vec<&PathNode> = Vec::with_capacity(path.len());
     for step in path {
@@ -41,7 +41,7 @@ pub fn told_nodes<'a>(path: &'a [PathNode], state: &State) -> impl Iterator<Item
     })
 }
 
-/// Whether a greeting is one more member's, and not the beginning of another story.
+/// Returns whether a greeting is one more member's, and not the beginning of another story.
 fn joins_greetings(greeting: &PathNode, story: &[&PathNode]) -> bool {
     let is_anothers = |step: &&PathNode| {
         matches!(step.outline.origin, NodeOrigin::Greeting(_)) && step.node.speaker != greeting.node.speaker

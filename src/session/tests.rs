@@ -10,7 +10,7 @@ fn message(word: &str) -> Message {
     Message::new(if word.starts_with(char::is_uppercase) { Role::Assistant } else { Role::User }, word)
 }
 
-/// One line of play, numbered from 1. A word that ends in `*` was played on the stage.
+/// Returns one line of play, numbered from 1. A word that ends in `*` was played on the stage.
 fn tree(words: &str) -> Tree {
     let mut tree = Tree::default();
     tree.insert(Outline::default());

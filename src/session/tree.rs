@@ -63,12 +63,12 @@ impl Tree {
         self.slots[position].node = Some(node);
     }
 
-    /// Roughly, what the tree takes in memory.
+    /// Returns roughly what the tree takes in memory.
     pub fn bytes(&self) -> usize {
         self.bytes
     }
 
-    /// The greatest id in the tree.
+    /// Returns the greatest id in the tree.
     pub fn highest(&self) -> Option<NodeId> {
         self.highest
     }
@@ -79,18 +79,18 @@ impl Tree {
         guess.or_else(|| self.positions.get(&id).map(|position| &self.slots[*position]))
     }
 
-    /// None if there is no such node.
+    /// Returns a node's outline, if there is such a node.
     pub fn outline(&self, id: NodeId) -> Option<&Outline> {
         self.slot(id).map(|slot| &slot.outline)
     }
 
-    /// The node's text, which for a copy is its original's. None until that has been loaded.
+    /// Returns the node's text, which for a copy is its original's. Returns `None` until that has been loaded.
     pub fn text(&self, id: NodeId) -> Option<&Arc<Node>> {
         let slot = self.slot(id)?;
         slot.node.as_ref().or_else(|| self.slot(slot.outline.original())?.node.as_ref())
     }
 
-    /// These nodes with their texts, if all of those have been loaded.
+    /// Returns these nodes with their texts, if all of those have been loaded.
     pub fn with_texts(&self, outlines: &[&Outline]) -> Option<Vec<PathNode>> {
         let mut nodes = Vec::with_capacity(outlines.len());
         for outline in outlines {
@@ -99,22 +99,22 @@ impl Tree {
         Some(nodes)
     }
 
-    /// Every node, oldest first.
+    /// Returns every node, oldest first.
     pub fn outlines(&self) -> impl DoubleEndedIterator<Item = &Outline> {
         self.slots.iter().map(|slot| &slot.outline)
     }
 
-    /// The replies that a model wrote. Turn N is the Nth of them.
+    /// Returns the replies that a model wrote. Turn N is the Nth of them.
     pub fn turns(&self) -> impl DoubleEndedIterator<Item = &Outline> {
         self.outlines().filter(|outline| outline.is_turn && outline.original() == outline.id)
     }
 
-    /// A node's children, oldest first.
+    /// Returns a node's children, oldest first.
     pub fn children(&self, id: NodeId) -> impl DoubleEndedIterator<Item = &Outline> {
         self.slot(id).into_iter().flat_map(|slot| &slot.children).map(|child| &self.slots[*child].outline)
     }
 
-    /// The nodes below `id` that are reached through those that `passes`, nearest first.
+    /// Returns the nodes below `id` that are reached through those that `passes`, nearest first.
     pub fn below(&self, id: NodeId, passes: impl Fn(&Outline) -> bool) -> Vec<&Outline> {
         let mut found = Vec::new();
         let mut pending = VecDeque::from([id]);
@@ -129,25 +129,26 @@ impl Tree {
         found
     }
 
-    /// The node and those above it, without the root.
+    /// Returns the node and those above it, without the root.
     pub fn upwards(&self, id: NodeId) -> impl Iterator<Item = &Outline> {
         let slots = std::iter::successors(self.slot(id), |slot| slot.parent.map(|parent| &self.slots[parent]));
         slots.filter(|slot| slot.parent.is_some()).map(|slot| &slot.outline)
     }
 
-    /// From below the root down to the node.
+    /// Returns the nodes from below the root down to this one.
     pub fn path(&self, id: NodeId) -> Vec<&Outline> {
         let mut path: Vec<_> = self.upwards(id).collect();
         path.reverse();
         path
     }
 
-    /// The node's state with all its amendments so far.
+    /// Returns the node's state with all its amendments so far.
     pub fn latest(&self, id: NodeId) -> StateRef {
         StateRef { node: id, amendments: self.slot(id).map_or(0, |slot| slot.amendments) }
     }
 
-    /// The node's latest state, then each that it has through copies and edits, back to the node that was settled.
+    /// Returns the node's latest state, then each that it has through copies and edits, back to the node that was
+    /// settled.
     pub fn inheritance(&self, id: NodeId) -> impl Iterator<Item = StateRef> {
         std::iter::successors(Some(self.latest(id)), |at| {
             let outline = self.outline(at.node)?;
@@ -155,12 +156,13 @@ impl Tree {
         })
     }
 
-    /// The node that was settled, of which this one may be a copy or an edit.
+    /// Returns the node that was settled, of which this one may be a copy or an edit.
     pub fn forebear(&self, id: NodeId) -> NodeId {
         self.inheritance(id).last().map_or(id, |at| at.node)
     }
 
-    /// What was played on the stage from this node on: the way to the head if that leads through it, or else the newest.
+    /// Returns what was played on the stage from this node on: the way to the head if that leads through it, or else
+    /// the newest.
     pub fn stage_turns_after(&self, id: NodeId) -> Vec<&Outline> {
         let Some(newest) =
             self.below(id, |node| node.unseen).into_iter().filter(|node| node.unseen).map(|node| node.id).max()

@@ -126,7 +126,7 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
     }
 }
 
-/// Hanging up stops the move's reply, just as it does for a chat client.
+/// Makes a move and returns its text. Hanging up stops its reply, just as it does for a chat client.
 async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove) -> ApiResult<String> {
     let session = session.clone();
     app.play(RequestRecord::begin(app), async move |app, sink| {
@@ -136,7 +136,7 @@ async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove) -> 
     .await
 }
 
-/// Gives the answer as one of `reply` (it is part of the story), `suggestion` (a line for the input box) and `html`.
+/// Returns the answer as one of `reply` (it is part of the story), `suggestion` (a line for the input box) and `html`.
 async fn command(app: &Arc<App>, session: &OpenSession, line: &str) -> ApiResult<Value> {
     let command = Command::parse(line).ok_or_else(|| ApiError::bad_request("a command begins with /rp"))?;
     let is_reply = command.asks_for_reply();

@@ -17,14 +17,14 @@ use crate::live::{OpenSession, Presence, ReplyDraft};
 /// Changes within this time reach the page as one.
 const EVENT_PAUSE: Duration = Duration::from_millis(40);
 
-/// How things stand now, for a page that holds no stream.
+/// Returns how things stand now, for a page that holds no stream.
 pub async fn current(State(app): Shared, Path(token): Path<String>) -> ApiResult<Json<Value>> {
     let session = app.sessions.by_stage_token(&token).await?;
     app.sessions.follow(session.id, &session.presence).await?;
     Ok(Json(describe(&app, &token, &mut session.presence.watch()).await?))
 }
 
-/// The same as events: one at once, and one after each change. It ends when the link does.
+/// Streams a Session's activity: an event at once, and one after each change. It ends when the link does.
 pub async fn stream(State(app): Shared, Path(token): Path<String>) -> ApiResult {
     let presence = app.sessions.by_stage_token(&token).await?.presence;
     let mut drafts = presence.watch();
@@ -68,7 +68,7 @@ async fn describe(app: &App, token: &str, drafts: &mut watch::Receiver<Vec<Reply
     Ok(json!({ "version": version, "draft": draft }))
 }
 
-/// None for a reply that is stored by now, or that belongs to another branch than the head's.
+/// Describes a reply under way, unless it is stored by now or belongs to another branch than the head's.
 fn describe_draft(draft: &ReplyDraft, session: &OpenSession) -> Option<Value> {
     session.tree(|tree| {
         let head = tree.outline(tree.head)?;

@@ -60,7 +60,7 @@ pub async fn write_variables(
     Ok(())
 }
 
-/// Gives a message another text, or with None hides it. What it did to the state stays.
+/// Gives a message another text, or with `None` hides it. What it did to the state stays.
 pub async fn rewrite(
     sessions: &Sessions,
     session: &OpenSession,

@@ -13,7 +13,7 @@ use crate::library::Pictures;
 use crate::live::{Branch, Engine, Sessions};
 use crate::reply::panels;
 
-/// The message's panels, and all that their frames may know.
+/// Returns the message's panels, and all that their frames may know.
 pub async fn message(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
@@ -42,7 +42,7 @@ pub async fn message(
     })))
 }
 
-/// The card's own picture, which many panels show.
+/// Returns the card's own picture, which many panels show.
 pub async fn portrait(
     Part(pictures): Part<Pictures>,
     Part(sessions): Part<Sessions>,

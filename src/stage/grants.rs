@@ -16,7 +16,7 @@ pub struct Wish {
     class: ResourceClass,
 }
 
-/// The grants of the card, the preset and the regex packs together, since any of them may have made a frontend.
+/// Returns the grants of the card, the preset and the regex packs together, since any of them may have made a frontend.
 pub async fn frontend_permissions(grants: &Grants, cast: &LoadedCast) -> ApiResult<Permissions> {
     let mut all = Permissions::default();
     for file in cast.files().iter().filter(|file| matches!(file.kind, Kind::Card | Kind::Preset | Kind::Regex)) {
@@ -25,7 +25,7 @@ pub async fn frontend_permissions(grants: &Grants, cast: &LoadedCast) -> ApiResu
     Ok(all)
 }
 
-/// One script's grants. A script that another script made has none.
+/// Returns one script's grants. A script that another script made has none.
 pub async fn script_permissions(
     grants: &Grants,
     cast: &LoadedCast,
@@ -53,7 +53,7 @@ impl Wish {
         Ok(grants.request(file, script, self.class, origin).await?)
     }
 
-    /// The same for the origin that an approved address redirects to. Gives that origin, if there is one.
+    /// Has the console offer a grant for the origin that an approved address redirects to. Returns that origin.
     pub async fn request_redirect(&self, url: &str, grants: &Grants, cast: &LoadedCast) -> ApiResult<Option<String>> {
         let permissions = match &self.script {
             Some(key) => {

@@ -26,7 +26,7 @@ use axum::routing::{get, post};
 use crate::http::{ApiResult, App, Shared, browser_file};
 use crate::live::{Branch, Sessions};
 
-/// Every route of the side port.
+/// Returns every route of the side port.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     // Frames and embeds have no origin, so what they load is open to all.
     let for_any_origin = Router::new()
@@ -70,7 +70,7 @@ async fn uncached_by_default(mut response: Response) -> Response {
     response
 }
 
-/// The head of the Session that a stage link opens.
+/// Returns the head of the Session that a stage link opens.
 async fn at_head(sessions: &Sessions, token: &str) -> ApiResult<Branch> {
     let session = sessions.by_stage_token(token).await?;
     Ok(Branch::at_head(&session).await?)

@@ -15,29 +15,29 @@ const SANDBOX: &str = "sandbox allow-scripts allow-forms";
 const EMBED_POLICY: &str = "default-src 'self'; img-src data:; object-src 'none'; base-uri 'none'; form-action 'none'; \
                             sandbox allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox";
 
-/// A Session's stage. A dead link gets the page too, which explains it better than JSON would.
+/// Returns a Session's stage. A dead link gets the page too, which explains it better than JSON would.
 pub async fn stage(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> ApiResult {
     let status = status_of(sessions.by_stage_token(&token).await);
     Ok((status, page("stage/index.html")?).into_response())
 }
 
-/// The page that holds one message's panels inside a chat client.
+/// Returns the page that holds one message's panels inside a chat client.
 pub async fn embed(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> Response {
     let status = status_of(sessions.by_embed_token(&token).await);
     (status, document("embed/index.html", EMBED_POLICY)).into_response()
 }
 
-/// The empty document that a card's frame starts as on the stage.
+/// Returns the empty document that a card's frame starts as on the stage.
 pub async fn frame() -> Response {
     document("frame/index.html", &format!("{SANDBOX}; frame-ancestors 'self'"))
 }
 
-/// The same inside an embed, which has no origin and so matches no `frame-ancestors`.
+/// Returns a frame's empty document for an embed, which has no origin and so matches no `frame-ancestors`.
 pub async fn embedded_frame() -> Response {
     document("embed/frame.html", SANDBOX)
 }
 
-/// An empty page that the stage fills: see `frames/stage/carrier.js`.
+/// Returns an empty page that the stage fills: see `frames/stage/carrier.js`.
 pub async fn carrier() -> Response {
     document("stage/carrier.html", "frame-ancestors 'self'")
 }

@@ -33,7 +33,7 @@ pub struct StorageWrite {
     patch: Patch,
 }
 
-/// A script's source, modules and storage, or the `obstacle` that stops it. Modules that are new get pinned.
+/// Returns a script's source, modules and storage, or the `obstacle` that stops it. Modules that are new get pinned.
 pub async fn prepare(
     Part(sessions): Part<Sessions>,
     Part(casts): Part<Casts>,
@@ -89,14 +89,14 @@ pub async fn write_storage(
     Ok(())
 }
 
-/// The enabled script that the view lists under `key`.
+/// Returns the enabled script that the view lists under `key`.
 pub fn find_script<'a>(cast: &'a LoadedCast, key: &str) -> ApiResult<(Owner, &'a Script)> {
     let mut scripts = cast.content().scripts();
     let found = scripts.find(|(owner, script)| script.enabled && PieceId::script(*owner, script).as_str() == key);
     found.ok_or_else(|| ApiError::not_found("there is no such script"))
 }
 
-/// Storage belongs to one player, card, preset and owner: to one script of it or, with None, to all of them.
+/// Returns the key of the storage of one player, card, preset and owner: one script's or, with `None`, all of theirs.
 fn namespace(session: &OpenSession, cast: &LoadedCast, owner: Owner, script: Option<&Script>) -> String {
     let definition = |kind| cast.file_of_kind(kind).map(|file| &file.definition);
     let script = script.map(|script| &script.id);
@@ -104,7 +104,7 @@ fn namespace(session: &OpenSession, cast: &LoadedCast, owner: Owner, script: Opt
     ContentHash::of(identity.to_string().as_bytes()).0.to_string()
 }
 
-/// The modules among those that `source` imports which the binary answers itself, by URL.
+/// Returns the modules among those that `source` imports which the binary answers itself, by URL.
 pub fn built_in_modules(source: &str) -> impl Iterator<Item = (String, Value)> {
     literal_imports(source).filter_map(|url| built_in_module(&url).map(|source| (url, json!({ "source": source }))))
 }
@@ -113,7 +113,7 @@ fn literal_imports(source: &str) -> impl Iterator<Item = String> + use<> {
     find_imports(source).into_iter().filter_map(Import::literal)
 }
 
-/// A frame loads modules from blobs, against which a relative import means nothing.
+/// Makes a module's imports absolute, since a frame loads it from a blob.
 fn with_absolute_imports(url: &str, source: &str) -> String {
     let mut rewritten = source.to_owned();
     for name in literal_imports(source).filter(|name| name.starts_with(['.', '/'])) {

@@ -24,7 +24,7 @@ const PORTRAIT: &str = "portrait";
 /// With its place after it, the name of a member's picture.
 const MEMBER: &str = "member-";
 
-/// The branch that the player is on, as text. Each message's HTML is fetched when it comes into view.
+/// Returns the branch that the player is on, as text. Each message's HTML is fetched when it comes into view.
 pub async fn story(
     Part(sessions): Part<Sessions>,
     Part(casts): Part<Casts>,
@@ -107,14 +107,14 @@ async fn list_scripts(grants: &Grants, cast: &LoadedCast) -> ApiResult<Vec<Value
     Ok(scripts)
 }
 
-/// The books, rules and scripts, as the card API reads them.
+/// Returns the books, rules and scripts, as the card API reads them.
 pub async fn content(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> ApiResult<Json<Value>> {
     let branch = at_head(&sessions, &token).await?;
     let cast = branch.cast.content();
     Ok(Json(json!({ "books": describe_books(cast), "rules": describe_rules(cast), "scripts": describe_scripts(cast) })))
 }
 
-/// One message as sections of HTML, with its variables.
+/// Returns one message as sections of HTML, with its variables.
 pub async fn message(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
@@ -138,7 +138,7 @@ pub async fn message(
     Ok(Json(json!({ "sections": sections, "modules": modules_of(&sections), "variables": variables })))
 }
 
-/// One of the card's pictures. `which` is `portrait`, `member-PLACE`, or an asset's index.
+/// Returns one of the card's pictures. `which` is `portrait`, `member-PLACE`, or an asset's index.
 pub async fn picture(
     Part(sessions): Part<Sessions>,
     Part(pictures): Part<Pictures>,
@@ -160,7 +160,7 @@ pub async fn picture(
     }
 }
 
-/// The card's own picture, as a response.
+/// Returns the card's own picture, as a response.
 pub async fn portrait_of(pictures: &Pictures, cast: &LoadedCast) -> ApiResult {
     match cast.card_file() {
         Some(file) => image(pictures.portrait(file, &cast.content().card).await?),
@@ -172,14 +172,14 @@ fn has_portrait(cast: &LoadedCast) -> bool {
     cast.card_file().is_some_and(|file| file.has_portrait(&cast.content().card))
 }
 
-/// The names that the card API needs.
+/// Returns the names that the card API needs.
 pub fn describe_setting(cast: &LoadedCast) -> Value {
     let names = &cast.game().vocabulary;
     let primary_book = cast.content().primary_book().map(|book| &book.name);
     json!({ "character": names.character, "user": names.user, "primaryBook": primary_book })
 }
 
-/// The built-in modules that the frontends among these sections import, by URL.
+/// Returns the built-in modules that the frontends among these sections import, by URL.
 pub fn modules_of(sections: &[Section]) -> Value {
     let documents = sections.iter().filter_map(|section| match section {
         Section::Frontend(html) => Some(html),
@@ -188,7 +188,7 @@ pub fn modules_of(sections: &[Section]) -> Value {
     documents.flat_map(|html| built_in_modules(html)).collect()
 }
 
-/// The message that the view lists as `node`, and how many follow it.
+/// Returns the message that the view lists as `node`, and how many follow it.
 fn find_message(branch: &Branch, node: NodeId) -> ApiResult<(usize, PathNode)> {
     branch.story().into_iter().rev().enumerate().find(|(_, step)| step.node.id == node).ok_or_else(no_such_message)
 }
@@ -197,7 +197,7 @@ fn no_such_message() -> ApiError {
     ApiError::not_found("that message is no longer part of the story")
 }
 
-/// The last message has the head's state, which may have been amended after a later message was taken back.
+/// Returns the state after a message. The last has the head's, which may have been amended since.
 async fn state_after(branch: &Branch, step: &PathNode, depth: usize) -> ApiResult<chat::State> {
     if depth == 0 {
         return Ok(branch.state.clone());

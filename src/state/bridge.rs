@@ -22,7 +22,7 @@ pub(super) struct Bridge<'a> {
 }
 
 impl<'a> Bridge<'a> {
-    /// A bridge to a worker that has none of the variables yet.
+    /// Returns a bridge to a worker that has none of the variables yet.
     pub fn new(game: &'a Game, expander: Expander<'a>) -> Self {
         Self { game, expander, mirrored: None, arriving: None, edits: Vec::new() }
     }
@@ -88,7 +88,7 @@ impl Host for Bridge<'_> {
     }
 }
 
-/// The answer, if the cast alone has it.
+/// Returns the answer, if the cast alone has it.
 pub(super) fn answer_about_cast(question: &Question, game: &Game) -> Option<Value> {
     let cast = &game.cast;
     match question {

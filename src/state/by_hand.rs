@@ -35,7 +35,7 @@ pub fn conform_by_hand(game: &Game, sandbox: &Sandbox, scene: Scene, state: &mut
     Ok(())
 }
 
-/// Sets one value in `stat_data` from the text that the player typed, and gives it as the schema had it stored.
+/// Sets one value in `stat_data` from the text that the player typed, and returns it as the schema had it stored.
 pub fn set_by_hand(
     game: &Game,
     sandbox: &Sandbox,
@@ -66,7 +66,7 @@ fn conformed(game: &Game, sandbox: &Sandbox, scene: Scene, state: &State, data: 
     verdict.map_err(HandError::Refused)
 }
 
-/// Text stays text and a number a number, so that `10-12` is a room in one place and a sum in another.
+/// Reads text as the type of the old value, so that `10-12` is a room in one place and a sum in another.
 fn read_like(current: &Value, text: &str, typed: Value) -> Result<Value, &'static str> {
     match current {
         Value::String(_) if !text.starts_with(['"', '\'', '[', '{']) => Ok(text.into()),

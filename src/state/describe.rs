@@ -5,17 +5,17 @@ use serde_json::{Value, json};
 use crate::chat::PieceId;
 use crate::content::Cast;
 
-/// Each book's name and entries.
+/// Returns each book's name and entries.
 pub fn describe_books(cast: &Cast) -> Value {
     cast.books.iter().map(|book| json!({ "name": book.name, "entries": book.entries })).collect()
 }
 
-/// Each regex rule, with its owner.
+/// Returns each regex rule, with its owner.
 pub fn describe_rules(cast: &Cast) -> Value {
     cast.rules().map(|(owner, rule)| json!({ "owner": owner, "rule": rule })).collect()
 }
 
-/// Each script, with its piece id and its owner.
+/// Returns each script, with its piece id and its owner.
 pub fn describe_scripts(cast: &Cast) -> Value {
     cast.scripts()
         .map(|(owner, script)| json!({ "key": PieceId::script(owner, script), "owner": owner, "script": script }))

@@ -42,7 +42,7 @@ impl Game {
         }
     }
 
-    /// The game of a cast that differs from this one's only in its entries. It shares all that was compiled.
+    /// Returns the game of a cast that differs from this one's only in its entries. It shares all that was compiled.
     pub fn with_edited_entries(&self, cast: Cast) -> Self {
         Self {
             vocabulary: Arc::clone(&self.vocabulary),
@@ -54,12 +54,12 @@ impl Game {
         }
     }
 
-    /// Whether settling a message starts scripts, and so waits for a worker.
+    /// Returns whether settling a message starts scripts, and so waits for a worker.
     pub fn has_scripts(&self) -> bool {
         !self.scripts.list.is_empty()
     }
 
-    /// What to call a script when talking to a player. None if the piece is not a script.
+    /// Returns what to call a script when talking to a player. Returns `None` if the piece is not a script.
     pub fn script_name(&self, id: &PieceId) -> Option<&str> {
         self.cast
             .scripts()
@@ -67,7 +67,7 @@ impl Game {
             .map(|(_, script)| script.name.as_str())
     }
 
-    /// A message's role and text, as the card API reads them. A greeting has every greeting too, as its swipes.
+    /// Returns a message's role and text, as the card API reads them. A greeting has every greeting too, as its swipes.
     pub fn describe_message(&self, node: &Node) -> Value {
         let mut described = json!({ "role": node.message.role, "text": node.message.text });
         if let NodeOrigin::Greeting(index) = node.origin {
@@ -80,7 +80,7 @@ impl Game {
         described
     }
 
-    /// A hash of the books and rules as scripts see them.
+    /// Returns a hash of the books and rules as scripts see them.
     pub(super) fn content_hash(&self) -> &blake3::Hash {
         self.content_hash.get_or_init(|| {
             blake3::hash(json!([describe_books(&self.cast), describe_rules(&self.cast)]).to_string().as_bytes())

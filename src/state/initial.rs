@@ -18,12 +18,12 @@ const CLASH: &str = "initvar";
 static INITVAR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?is)<initvar>(.*?)</initvar>").expect("a valid pattern"));
 
-/// Whether a greeting has an `<initvar>` block.
+/// Returns whether a greeting has an `<initvar>` block.
 pub(super) fn has_initial_data(greeting: &str) -> bool {
     INITVAR.is_match(greeting)
 }
 
-/// What the `<initvar>` blocks in greeting `index` hold. None if it has none.
+/// Returns what the `<initvar>` blocks in greeting `index` hold. Returns `None` if it has none.
 pub(super) fn greeting_data(greeting: &str, index: usize, expander: &mut Expander) -> Option<Object> {
     if !has_initial_data(greeting) {
         return None;
@@ -35,9 +35,10 @@ pub(super) fn greeting_data(greeting: &str, index: usize, expander: &mut Expande
     serde_json::from_value(data).ok()
 }
 
-/// What the books' `[initvar]` entries hold, with a greeting's data standing in for that of the character's own book.
+/// Returns what the books' `[initvar]` entries hold, with a greeting's data standing in for that of the character's own
+/// book.
 ///
-/// None if there is neither, so that the cast has no game state.
+/// Returns `None` if there is neither, so that the cast has no game state.
 pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander: &mut Expander) -> Option<Object> {
     if game.initial_data.is_empty() && from_greeting.is_none() {
         return None;
@@ -69,7 +70,7 @@ pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander:
     Some(data)
 }
 
-/// Whether a problem with this piece is a variable that two members of a group begin with different values.
+/// Returns whether a problem with this piece is a variable that two members of a group begin with different values.
 pub fn is_clash(piece: &PieceId) -> bool {
     piece.as_str().split_once(':').is_some_and(|(kind, _)| kind == CLASH)
 }

@@ -68,7 +68,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Tells scripts that a prompt is about to be built, and gives what they want in it.
+    /// Tells scripts that a prompt is about to be built, and returns what they want in it.
     pub fn prepare_prompt(&mut self) -> Vec<Injected> {
         if !self.game().has_scripts() {
             return Vec::new();
@@ -83,18 +83,19 @@ impl<'a> Pass<'a> {
         listed.filter_map(|injection| Injected::deserialize(injection).ok()).collect()
     }
 
-    /// The schema script that failed in this pass, if any.
+    /// Returns the schema script that failed in this pass, if any.
     pub(super) fn failed_schema(&self) -> Option<&'a PieceId> {
         let schemas = self.game().scripts.list.iter().filter(|script| script.registers_schema);
         schemas.map(|script| &script.id).find(|id| self.bridge.expander.setbacks.category_of(id).is_some())
     }
 
-    /// Whether a script has registered a schema for the game state.
+    /// Returns whether a script has registered a schema for the game state.
     pub(super) fn has_schema(&self) -> bool {
         self.registrations.has_schema
     }
 
-    /// Runs an event's listeners, and gives its arguments as they left them. None if nobody listens, or on failure.
+    /// Runs an event's listeners, and returns its arguments as they left them. Returns `None` if nobody listens, or on
+    /// failure.
     pub(super) fn emit(&mut self, event: &str, arguments: impl FnOnce() -> Vec<Value>) -> Option<Value> {
         if !self.registrations.events.contains(event) {
             return None;
@@ -102,7 +103,7 @@ impl<'a> Pass<'a> {
         self.call_scripts(&SandboxCall::Emit { event, args: &arguments() })
     }
 
-    /// The data as the registered schema makes it, or why the schema refuses it.
+    /// Returns the data as the registered schema makes it, or why the schema refuses it.
     pub(super) fn validate(&mut self, data: &Value) -> Result<Value, String> {
         let is_shared = self.game().cast.is_group();
         let mut verdict = self.call_scripts(&SandboxCall::Validate { data, is_shared }).unwrap_or_default();
@@ -112,7 +113,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// The text after the macros that scripts have registered. None if they change nothing.
+    /// Returns the text after the macros that scripts have registered. Returns `None` if they change nothing.
     pub(super) fn expand_script_macros(&mut self, text: &str) -> Option<Arc<str>> {
         if !self.registrations.has_macros || text.is_empty() {
             return None;
@@ -121,7 +122,7 @@ impl<'a> Pass<'a> {
         expanded.as_str().filter(|expanded| *expanded != text).map(Arc::from)
     }
 
-    /// Makes a call that runs scripts, and records their failures. None if the call itself fails.
+    /// Makes a call that runs scripts, and records their failures. Returns `None` if the call itself fails.
     pub(super) fn call_scripts(&mut self, call: &SandboxCall) -> Option<Value> {
         match self.call(call) {
             Ok(mut report) => {

@@ -68,7 +68,7 @@ pub struct Rendered {
 }
 
 impl<'a> Pass<'a> {
-    /// Runs `work`, and gives its result.
+    /// Runs `work`, and returns its result.
     ///
     /// Later pieces rely on what earlier ones left in the runtime. So if a piece ruins it, `work` runs again without
     /// that piece, and if the worker is lost, it runs again as it was.
@@ -113,7 +113,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// The game that this pass is over.
+    /// Returns the game that this pass is over.
     pub fn game(&self) -> &'a Game {
         self.bridge.game
     }
@@ -123,12 +123,12 @@ impl<'a> Pass<'a> {
         std::mem::take(&mut self.bridge.edits)
     }
 
-    /// What expands this pass's macros, and holds its variables and its problems.
+    /// Returns what expands this pass's macros, and holds its variables and its problems.
     pub fn expander(&mut self) -> &mut Expander<'a> {
         &mut self.bridge.expander
     }
 
-    /// `before`, with this pass's variables and what it learnt about runaways. A scope past the limits stays as it was.
+    /// Returns `before` with this pass's variables and halted pieces. A scope past the limits stays as it was.
     pub fn state_after(&mut self, before: &State) -> State {
         let expander = &mut self.bridge.expander;
         for scope in Scope::ALL {
@@ -152,7 +152,8 @@ impl<'a> Pass<'a> {
         state
     }
 
-    /// Runs the EJS in an expanded piece, then the macros of scripts. None if the piece fails, which is then recorded.
+    /// Runs the EJS in an expanded piece, then the macros of scripts. Returns `None` if the piece fails, which is then
+    /// recorded.
     pub fn render(&mut self, piece: &PieceId, expansion: Result<Expansion, Failure>) -> Option<Rendered> {
         let rendered = match expansion {
             Ok(plain) if !plain.has_ejs() => {

@@ -57,7 +57,7 @@ pub fn refill_state(
     Ok(refilled)
 }
 
-/// The message variables that `game` would begin with, after the greeting that this story began with.
+/// Returns the message variables that `game` would begin with, after the greeting that this story began with.
 fn first_variables(game: &Game, scene: Scene, state: &State) -> Option<Object> {
     let mut expander = Expander::new(&game.vocabulary, scene, state);
     let index = match scene.history.first().map(|node| node.origin) {

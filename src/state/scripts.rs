@@ -67,7 +67,7 @@ impl HeadlessScripts {
         }
     }
 
-    /// The script with this piece id.
+    /// Returns the script with this piece id.
     pub fn get(&self, id: &str) -> Option<&HeadlessScript> {
         self.list.iter().find(|script| script.id.as_str() == id)
     }
@@ -77,7 +77,7 @@ fn template_code(text: &str) -> impl Iterator<Item = &str> {
     text.split("<%").skip(1).filter_map(|tag| tag.split("%>").next())
 }
 
-/// Most MVU cards have a script that only imports MVU itself. That needs no sandbox.
+/// Returns whether a script only imports a built-in module, as most MVU cards have one that does.
 fn does_nothing(source: &str) -> bool {
     let url = source
         .strip_prefix("import")

@@ -54,7 +54,7 @@ static ECHO: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?is)<status_current_variables?>.*?</status_current_variables?>").expect("a valid pattern")
 });
 
-/// The variables that a new Session starts with, before any greeting.
+/// Returns the variables that a new Session starts with, before any greeting.
 pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State) -> Result<Settled, SandboxDown> {
     let cast = &game.cast;
     let mut state = blank.clone();
@@ -130,7 +130,7 @@ pub fn settle_in_order(
     Ok(all)
 }
 
-/// The rest of the way for a message whose rules and macros have run.
+/// Finishes settling a message whose rules and macros have run.
 fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: EarlierHalf) -> Settled {
     let macro_writes = pass.state_after(before).changes_since(before);
     let (done, unsettled) = match earlier {
@@ -150,7 +150,7 @@ fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: E
     Settled { macro_writes, update, ..finish(pass, before, text.into()) }
 }
 
-/// Only a greeting, which an author wrote, may hold EJS and the macros of scripts.
+/// Settles a greeting. Only that, which an author wrote, may hold EJS and the macros of scripts.
 fn settle_greeting(pass: &mut Pass, before: &State, text: &str, index: usize) -> Settled {
     let mut text =
         if pass.game().cast.is_group() { text.into() } else { apply_stored_rules(pass, text, Role::Assistant) };
@@ -181,7 +181,7 @@ fn apply_stored_rules(pass: &mut Pass, text: &str, role: Role) -> Arc<str> {
     pass.game().rules.apply_one(View::Stored, Passage::new(text.into(), role, None), pass.expander()).text
 }
 
-/// Once, and never again. Text whose macros fail stays as it is.
+/// Expands a message's macros, once and never again. Text whose macros fail stays as it is.
 fn expand_macros(pass: &mut Pass, text: Arc<str>) -> Arc<str> {
     match pass.expander().expand_conditional(&Template::parse(&text)) {
         Ok(expansion) => expansion.text(),

@@ -102,7 +102,7 @@ impl WarmUp<'_, '_> {
         Ok(())
     }
 
-    /// None if the call fails and the worker lives. The pass will meet that failure again, and report it.
+    /// Makes a call. Returns `None` if it fails and the worker lives: the pass will meet that again, and report it.
     fn attempt(&mut self, call: &SandboxCall, reach: StartupReach) -> Result<Option<Value>, CallError> {
         match self.lease.call(call, &mut CastOnlyHost { game: self.game, reach }) {
             Ok(result) => Ok(Some(result)),

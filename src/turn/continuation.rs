@@ -23,7 +23,7 @@ pub struct Continuation {
 }
 
 impl Continuation {
-    /// Of the branch's tip. Takes the branch back to the state before it, if it is to be settled again.
+    /// Continues the branch's tip. Takes the branch back to the state before it, if it is to be settled again.
     pub async fn begin(branch: &mut Branch, held: &Arc<str>) -> Result<Option<Self>> {
         let Some(last) = branch.path.last() else { return Ok(None) };
         let id = last.outline.id;
@@ -51,18 +51,18 @@ impl Continuation {
         }
     }
 
-    /// The first half, for settling.
+    /// Returns the first half, for settling.
     pub fn earlier(&self) -> EarlierHalf<'_> {
         let text = &self.reply.message.text;
         if self.base.is_some() { EarlierHalf::Unsettled(text) } else { EarlierHalf::Settled(text) }
     }
 
-    /// What the first half's macros wrote, if rewinding has undone that. It is stored with them expanded.
+    /// Returns what the first half's macros wrote, if rewinding has undone that. It is stored with them expanded.
     pub fn unsettled_macro_writes(&self) -> &[Change] {
         if self.base.is_some() { &self.reply.macro_writes } else { &[] }
     }
 
-    /// The amendments that the continued reply has had, oldest first, which rewinding has left behind.
+    /// Returns the amendments that the continued reply has had, oldest first, which rewinding has left behind.
     pub async fn amendments(&self, branch: &Branch) -> Result<Vec<Amendment>> {
         let mut all = Vec::new();
         if self.base.is_some() {

@@ -28,7 +28,7 @@ pub struct Footer {
 }
 
 impl Footer {
-    /// For the reply at the branch's tip.
+    /// Returns the footer of the reply at the branch's tip.
     pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects, links: &StageLinks) -> Self {
         let options = &reply.options;
         let mut footer = match branch.path.last() {
@@ -51,7 +51,7 @@ impl Footer {
         footer
     }
 
-    /// For the story's last message, which took the state from `before` to the branch's.
+    /// Returns the footer of the story's last message, which took the state from `before` to the branch's.
     ///
     /// `client` is what the client is known to draw.
     pub fn of_message(
@@ -121,7 +121,7 @@ impl fmt::Display for Footer {
     }
 }
 
-/// As much of the branch's game state as the profile's `status` asks for.
+/// Returns as much of the branch's game state as the profile's `status` asks for.
 fn status(branch: &Branch, before: &State) -> Option<String> {
     let after = branch.state.variables.stat_data()?;
     let before = before.variables.stat_data().unwrap_or(after);
@@ -135,7 +135,7 @@ fn status(branch: &Branch, before: &State) -> Option<String> {
     write(&disclosure.shown(before), &disclosure.shown(after), &branch.cast.game().vocabulary)
 }
 
-/// Whether the stage shows more of the message than Markdown can.
+/// Returns whether the stage shows more of the message than Markdown can.
 fn has_html(branch: &Branch, message: &PathNode) -> bool {
     let rules = &branch.cast.game().rules;
     if rules.is_empty() && !message.node.message.text.contains('<') {

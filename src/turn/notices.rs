@@ -12,7 +12,7 @@ use crate::session::additions::plain;
 /// Of a refusal or an error that is quoted.
 const MAX_QUOTED_LETTERS: usize = 140;
 
-/// What went wrong in settling the reply at the branch's tip.
+/// Returns what went wrong in settling the reply at the branch's tip.
 pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects) -> Vec<String> {
     let mut notices = Vec::from_iter(of_update(branch, effects));
     let shown = &reply.text.shown;
@@ -62,7 +62,7 @@ fn of_update(branch: &Branch, effects: &ReplyEffects) -> Option<String> {
     Some(format!("{what}; regenerate, or use `/rp set`"))
 }
 
-/// A model's or a provider's words as inert text. A notice can hold no round brackets.
+/// Returns a model's or a provider's words as inert text. A notice can hold no round brackets.
 fn quoted(text: &str) -> String {
     let text = text.replace('(', "[").replace(')', "]");
     let letters: Vec<char> = text.chars().collect();

@@ -9,7 +9,7 @@ use crate::chat::{NodeId, Prompt, StateRef};
 use crate::content::Layout;
 use crate::live::{Engine, OpenSession, SessionError, history_of};
 
-/// The prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
+/// Returns the prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
 ///
 /// With a `layout`, it is the prompt that the same turn would have had under that.
 pub async fn replay(
@@ -47,7 +47,8 @@ pub async fn replay(
     Ok((assembly, cast))
 }
 
-/// The Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives none.
+/// Returns the Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives
+/// none.
 pub(super) async fn last_prompt(session: &OpenSession, engine: &Engine) -> Arc<Prompt> {
     if let Some(prompt) = session.last_prompt() {
         return prompt;

@@ -82,7 +82,7 @@ impl Request {
         }
     }
 
-    /// The scope of this client's Sessions with a profile.
+    /// Returns the scope of this client's Sessions with a profile.
     pub fn scope(&self, profile: &str) -> ScopeHash {
         let user = self.chat.options.user();
         match &self.caller.player {
@@ -91,7 +91,7 @@ impl Request {
         }
     }
 
-    /// Whose a Session is that this client begins with a profile.
+    /// Returns the owner of a Session that this client begins with a profile.
     pub fn owner(&self, profile: &str) -> SessionOwner {
         SessionOwner {
             scope: self.scope(profile),
@@ -101,13 +101,14 @@ impl Request {
         }
     }
 
-    /// A hash of the client's own id for the conversation. One that cannot fill in its template sends that, or nothing.
+    /// Returns a hash of the client's own id for the conversation. One that cannot fill in its template sends that, or
+    /// nothing.
     pub fn conversation(&self) -> Option<u64> {
         let id = self.caller.conversation.as_ref().filter(|id| !id.is_empty() && !id.contains("{{"))?;
         Some(xxh3_64(id.as_bytes()))
     }
 
-    /// What the client is known to draw, if its signs are known.
+    /// Returns what the client is known to draw, if its signs are known.
     pub fn client(&self) -> Option<RenderLevel> {
         let signs = ClientSigns {
             agent: self.caller.agent.as_deref().unwrap_or_default(),
@@ -117,13 +118,13 @@ impl Request {
         signs.level()
     }
 
-    /// A hash that tells this client from another in the same story.
+    /// Returns a hash that tells this client from another in the same story.
     pub fn device(&self) -> u32 {
         let agent = self.caller.agent.as_deref().unwrap_or_default();
         (xxh3_64(agent.as_bytes()) ^ self.conversation().unwrap_or(0)) as u32
     }
 
-    /// Whether the client asks on its own behalf, as for a title.
+    /// Returns whether the client asks on its own behalf, as for a title.
     pub fn is_side_request(&self, patterns: &Patterns) -> bool {
         let first_system = self.chat.messages.first().filter(|first| first.role == Role::System);
         let last = self.chat.messages.last().filter(|last| matches!(last.role, Role::User | Role::System));

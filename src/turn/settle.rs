@@ -130,7 +130,7 @@ async fn settle_text(
         .await?)
 }
 
-/// An edit or an early stop has lost the first half's update. If the model writes one, that covers the whole reply.
+/// Settles both halves. An update that the model writes replaces one that an edit or an early stop has lost.
 async fn settle_continued(
     branch: &Branch,
     reply: &ModelReply,

@@ -68,7 +68,7 @@ pub enum RequestKind {
 }
 
 impl RequestKind {
-    /// Its name in the log.
+    /// Returns its name in the log.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Unread => "unread",
@@ -81,7 +81,7 @@ impl RequestKind {
 }
 
 impl ReplySink {
-    /// A sink and its events. Dropping the receiver stops the reply.
+    /// Returns a sink and its events. Dropping the receiver stops the reply.
     pub fn channel() -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
         let (events, receiver) = mpsc::channel(QUEUED_EVENTS);
         (Self { events, summary: Mutex::default(), copy: Mutex::default() }, receiver)
@@ -97,7 +97,7 @@ impl ReplySink {
         *self.copy.lock() = Some(ReplyCopy::default());
     }
 
-    /// The copy, unless the request failed before its reply began.
+    /// Returns the copy, unless the request failed before its reply began.
     pub fn take_copy(&self) -> Option<ReplyCopy> {
         self.copy.lock().take().filter(|copy| copy.has_begun)
     }

@@ -77,7 +77,7 @@ fn give_up(reply: &mut ModelReply, cause: String) -> Result<()> {
     Ok(())
 }
 
-/// The prompt for the reply at the branch's tip.
+/// Returns the prompt for the reply at the branch's tip.
 async fn prompt(branch: &Branch, effects: &ReplyEffects, engine: &Engine) -> Result<Vec<Message>> {
     let mut history = branch.history();
     let reply = history.pop().unwrap_or_default();

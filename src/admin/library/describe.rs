@@ -7,7 +7,7 @@ use crate::content::{Content, Rule, Script};
 use crate::library::ImportedItem;
 use crate::store::Item;
 
-/// What lists say of an item.
+/// Returns what lists say of an item.
 pub fn item(item: &Item) -> Value {
     let summary = &item.summary;
     let mut described = json!({
@@ -43,7 +43,7 @@ pub fn item(item: &Item) -> Value {
     described
 }
 
-/// An item, and what became of the file that it came from.
+/// Returns an item, and what became of the file that it came from.
 pub fn imported(imported: &ImportedItem) -> Value {
     let mut described = item(&imported.item);
     described["outcome"] = json!(imported.outcome);
@@ -58,7 +58,7 @@ pub fn compactly(descriptions: impl Iterator<Item = Value>) -> Vec<Box<RawValue>
     descriptions.filter_map(|described| to_raw_value(&described).ok()).collect()
 }
 
-/// What an item's own page shows of its content.
+/// Returns what an item's own page shows of its content.
 pub fn details(content: &Content) -> Value {
     match content {
         Content::Card(card) => json!({
@@ -79,7 +79,7 @@ pub fn details(content: &Content) -> Value {
     }
 }
 
-/// The rules and scripts in an item, each with its switch.
+/// Returns the rules and scripts in an item, each with its switch.
 pub fn parts(content: &Content) -> Value {
     let rule = |rule: &Rule| json!({ "name": rule.name, "enabled": rule.enabled });
     let script = |script: &Script| json!({ "id": script.id, "name": script.name, "enabled": script.enabled });

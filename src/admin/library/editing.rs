@@ -22,7 +22,7 @@ use crate::store::Item;
 
 const MAX_PORTRAIT_BYTES: usize = 16 << 20;
 
-/// The routes that an editor uses.
+/// Returns the routes that an editor uses.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/templates/{kind}", get(template))

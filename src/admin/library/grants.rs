@@ -14,12 +14,12 @@ use crate::cast::Grants;
 use crate::http::{ApiResult, App, Part, read_json};
 use crate::store::Grant;
 
-/// The route that shows an item's grants.
+/// Returns the route that shows an item's grants.
 pub fn router() -> Router<Arc<App>> {
     Router::new().route("/library/{id}/grants", get(list))
 }
 
-/// The route that decides them.
+/// Returns the route that decides an item's grants.
 pub fn admin_router() -> Router<Arc<App>> {
     Router::new().route("/library/{id}/grants", patch(decide))
 }

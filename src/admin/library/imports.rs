@@ -58,7 +58,7 @@ struct ImportAnswer<'a> {
 }
 
 impl Imports {
-    /// The latest imports as they are now.
+    /// Returns the latest imports as they are now.
     pub fn list(&self) -> Vec<ImportRun> {
         self.0.lock().iter().map(|run| run.lock().clone()).collect()
     }

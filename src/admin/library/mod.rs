@@ -16,12 +16,12 @@ use axum::Router;
 use crate::http::App;
 pub use imports::Imports;
 
-/// The routes, below `/admin/api`.
+/// Returns the routes, below `/admin/api`.
 pub fn router() -> Router<Arc<App>> {
     reading::router().merge(upload::router()).merge(editing::router()).merge(grants::router()).merge(trial::router())
 }
 
-/// Those that a player does not have.
+/// Returns the library's routes that a player does not have.
 pub fn admin_router() -> Router<Arc<App>> {
     upload::admin_router().merge(grants::admin_router())
 }

@@ -19,7 +19,7 @@ use crate::import::CardFormat;
 use crate::library::{ExportFormat, Pictures, search_words};
 use crate::store::library::{ItemFilter, ItemOrder, ItemPage};
 
-/// The routes that change nothing.
+/// Returns the routes that change nothing.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/library", get(items))

@@ -42,7 +42,7 @@ struct Spool {
     limit: u64,
 }
 
-/// Reads raw bytes, or a form with one file. Also gives the name that a form has for it.
+/// Reads raw bytes, or a form with one file. Also returns the name that a form has for it.
 pub async fn receive(
     request: Request,
     store: &Store,
@@ -141,7 +141,7 @@ impl Spool {
         block_in_place(|| self.file.write_all(chunk)).map_err(disk_failure)
     }
 
-    /// Gives each file's path, and its range here.
+    /// Returns each file's path, and its range here.
     async fn append_files(&mut self, form: &mut Multipart) -> ApiResult<Vec<(String, Range<u64>)>> {
         let mut listed = Vec::new();
         while let Some(mut field) = unless_stalled(form.next_field()).await?.map_err(ApiError::bad_request)? {

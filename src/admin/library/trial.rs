@@ -20,7 +20,7 @@ use crate::live::Engine;
 use crate::text::try_rule;
 use crate::turn::TurnError;
 
-/// The routes of an editor's trials.
+/// Returns the routes of an editor's trials.
 pub fn router() -> Router<Arc<App>> {
     Router::new().route("/trial", post(document)).route("/trial/rule", post(rule))
 }

@@ -20,7 +20,7 @@ use crate::import::MAX_FILE_BYTES;
 use crate::library::{ImportOutcome, LibraryError, UploadOptions, check_file};
 use crate::transfer::backup::MAX_BACKUP_BYTES;
 
-/// The routes that add items, and the one that only checks a file.
+/// Returns the routes that add items, and the one that only checks a file.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/library", post(upload))
@@ -29,7 +29,7 @@ pub fn router() -> Router<Arc<App>> {
         .layer(DefaultBodyLimit::disable())
 }
 
-/// The routes of backups.
+/// Returns the routes of backups.
 pub fn admin_router() -> Router<Arc<App>> {
     Router::new().route("/imports", get(imports).post(upload_folder)).layer(DefaultBodyLimit::disable())
 }

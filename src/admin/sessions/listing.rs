@@ -21,7 +21,7 @@ pub(super) struct Narrowing {
     profile: Option<String>,
 }
 
-/// A page of Sessions, most recently used first.
+/// Returns a page of Sessions, most recently used first.
 pub(super) async fn get(
     Part(store): Part<Store>,
     viewed: Viewed,
@@ -59,7 +59,7 @@ fn describe(session: &SessionSummary, wanted: Option<&Regex>) -> Value {
     })
 }
 
-/// The first match, and the words around it.
+/// Returns the first match, and the words around it.
 fn excerpt(message: &str, wanted: &Regex) -> Option<Value> {
     let found = wanted.find(message)?;
     let earlier = &message[..found.start()];

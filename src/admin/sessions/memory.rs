@@ -12,7 +12,7 @@ use crate::live::{Branch, Sessions};
 use crate::memory::{MemoryEdit, MemoryReport};
 use crate::store::{Outlay, Store};
 
-/// The memory at a node, with its amendments.
+/// Returns the memory at a node, with its amendments.
 pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Part(store): Part<Store>,

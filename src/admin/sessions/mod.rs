@@ -30,7 +30,7 @@ pub use turns::describe_prompt;
 
 const MAX_TITLE_BYTES: usize = 1_000;
 
-/// The routes. Those of one Session are only for its player and the admin.
+/// Returns the routes. Those of one Session are only for its player and the admin.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     Router::new()
         .route("/sessions/{id}", get(tree::get).patch(rename).delete(delete))
@@ -48,7 +48,7 @@ struct Named {
     id: String,
 }
 
-/// Another player's Session looks like none at all.
+/// Refuses another player's Session as if there were none.
 async fn require_owner(
     State(app): Shared,
     viewed: Viewed,

@@ -17,7 +17,7 @@ use crate::live::{Engine, Sessions};
 /// The member of a state that holds every scope but the message's.
 const SCOPES: &str = "scopes";
 
-/// The variables at a node, with its amendments.
+/// Returns the variables at a node, with its amendments.
 pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Path(id): Path<String>,

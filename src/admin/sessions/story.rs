@@ -13,7 +13,7 @@ use crate::reply::client_copy;
 use crate::session::PathNode;
 use crate::text::Expander;
 
-/// The messages down to a node as a chat client shows them: as rewritten, and less those that were taken back.
+/// Returns the messages down to a node as a chat client shows them: as rewritten, and less those that were taken back.
 pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,

@@ -13,7 +13,7 @@ use crate::live::{Branch, Sessions, StageLinks, Totals};
 use crate::session::PathNode;
 use crate::store::Store;
 
-/// Every node and every turn of a Session.
+/// Returns every node and every turn of a Session.
 pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Part(store): Part<Store>,
@@ -101,7 +101,7 @@ fn describe_totals(Totals { turns, usage, cost }: Totals) -> Value {
     })
 }
 
-/// The changes to variables, without the engine's own bookkeeping.
+/// Returns the changes to variables, without the engine's own bookkeeping.
 fn visible(changes: &[Change]) -> Value {
     let describe = |change: &Change| {
         let (_, path) = change.path().split_first().filter(|(first, _)| *first == "variables")?;

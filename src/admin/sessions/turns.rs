@@ -18,7 +18,7 @@ pub(super) struct Rebuilding {
     layout: Option<Layout>,
 }
 
-/// Turn `number`, counted from 1.
+/// Returns turn `number`, counted from 1.
 pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
@@ -42,7 +42,7 @@ pub(super) async fn get(
     Ok(Json(turn))
 }
 
-/// What a turn's record says by itself.
+/// Returns what a turn's record says by itself.
 pub(super) fn figures(number: usize, reply: NodeId, record: &TurnRecord) -> Value {
     let TurnRecord { target, usage, reuse, cost, adjustments, .. } = record;
     json!({
@@ -66,7 +66,7 @@ pub(super) fn figures(number: usize, reply: NodeId, record: &TurnRecord) -> Valu
     })
 }
 
-/// A prompt's messages, each with the pieces that it is made of.
+/// Returns a prompt's messages, each with the pieces that it is made of.
 pub fn describe_prompt(prompt: &Prompt) -> Value {
     prompt.messages.iter().map(describe_message).collect()
 }

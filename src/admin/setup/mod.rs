@@ -21,7 +21,7 @@ use crate::store::providers::{ProviderRow, ProviderSettings};
 use crate::upstream::{Upstreams, saved};
 use probe::within_patience;
 
-/// The routes that list, test, save and delete providers.
+/// Returns the routes that list, test, save and delete providers.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/setup", get(setup))
@@ -43,7 +43,8 @@ struct ProviderForm {
     prices: Option<Prices>,
 }
 
-/// The upstream that a form describes. With no key of its own it keeps the saved one, unless it has moved to another origin.
+/// Returns the upstream that a form describes. With no key of its own it keeps the saved one, unless it has moved to
+/// another origin.
 async fn read_form(upstreams: &Upstreams, name: &str, body: Body) -> ApiResult<UpstreamConfig> {
     if upstreams.is_configured(name) {
         let message = format!("the config has an upstream named {name:?}; change it there, or choose another name");

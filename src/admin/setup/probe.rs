@@ -10,7 +10,7 @@ use crate::upstream::{UpstreamError, Upstreams};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
-/// Makes a tiny call to a running upstream's model, or else to the first that it lists, and gives that list.
+/// Makes a tiny call to a running upstream's model, or else to the first that it lists, and returns that list.
 pub async fn try_listed(upstreams: &Upstreams, name: &str) -> Result<Vec<String>, UpstreamError> {
     upstreams.check_name(name)?;
     let Some(config) = upstreams.configs().find(|config| config.name == name) else {
@@ -28,7 +28,7 @@ pub async fn try_listed(upstreams: &Upstreams, name: &str) -> Result<Vec<String>
     Ok(models)
 }
 
-/// Gives the call's answer within [`PATIENCE`], or else its cause and fix in the form's words.
+/// Returns the call's answer within [`PATIENCE`], or else its cause and fix in the form's words.
 ///
 /// A failure is never given the provider's own status, since its 401 would look like ours.
 pub async fn within_patience<T>(call: impl Future<Output = Result<T, UpstreamError>>) -> ApiResult<T> {

@@ -27,7 +27,7 @@ impl BudgetShare {
         Self { left: tokens.unwrap_or(usize::MAX), is_closed: false }
     }
 
-    /// Whether an entry may enter in its turn. One that does not fit closes the account.
+    /// Returns whether an entry may enter in its turn. One that does not fit closes the account.
     fn admits(&mut self, tokens: usize) -> bool {
         self.is_closed |= tokens > self.left;
         !self.is_closed
@@ -35,7 +35,7 @@ impl BudgetShare {
 }
 
 impl Budget {
-    /// The full budgets.
+    /// Returns the full budgets.
     pub fn new(session: Option<usize>, books: &[Option<usize>]) -> Self {
         Self {
             is_session_set: session.is_some(),
@@ -44,7 +44,7 @@ impl Budget {
         }
     }
 
-    /// Whether the Session's budget has overflowed.
+    /// Returns whether the Session's budget has overflowed.
     pub fn is_closed(&self) -> bool {
         self.session.is_closed
     }

@@ -7,7 +7,7 @@ use crate::chat::NodeOrigin;
 use crate::content::{Logic, Role};
 
 impl<'a> Activation<'_, 'a> {
-    /// The entry as a candidate, or why it is none.
+    /// Returns the entry as a candidate, or why it is none.
     pub(super) fn judge(&mut self, entry: &'a IndexedEntry) -> Result<Candidate<'a>, Verdict> {
         self.check_turn(entry)?;
         if timers::is_sticky(self.timers, entry) {
@@ -28,7 +28,7 @@ impl<'a> Activation<'_, 'a> {
         Ok(candidate)
     }
 
-    /// The conditions on the turn, which hold for a sticky entry too.
+    /// Returns the conditions on the turn, which hold for a sticky entry too.
     fn check_turn(&mut self, entry: &IndexedEntry) -> Result<(), Verdict> {
         let scene = self.pass.expander().scene;
         let conditions = &entry.source.conditions;
@@ -53,7 +53,7 @@ impl<'a> Activation<'_, 'a> {
         Ok(())
     }
 
-    /// Whether this round may wake the entry.
+    /// Returns whether this round may wake the entry.
     fn check_reach(&self, entry: &IndexedEntry) -> Result<(), Verdict> {
         let recursion = entry.source.recursion;
         if timers::is_cooling(self.timers, entry) {
@@ -68,7 +68,7 @@ impl<'a> Activation<'_, 'a> {
         Ok(())
     }
 
-    /// The keys among these that occur.
+    /// Returns the keys among these that occur.
     fn occurring(&mut self, entry: &'a IndexedEntry, keys: &'a [Key]) -> Result<Vec<&'a Key>, Verdict> {
         let mut found = Vec::new();
         for key in keys {

@@ -114,7 +114,7 @@ impl<'a> Activation<'_, 'a> {
         }
     }
 
-    /// Gives whether there is new text that could wake other entries.
+    /// Runs one round. Returns whether there is new text that could wake other entries.
     fn round(&mut self) -> bool {
         let index = self.index;
         let sticky = self.timers.keys().filter_map(|id| index.timed.get(id));

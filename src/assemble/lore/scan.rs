@@ -122,7 +122,7 @@ impl<'a> Scan<'a> {
         self.texts.push((origin, text));
     }
 
-    /// The entries with a literal primary key that occurs anywhere.
+    /// Returns the entries with a literal primary key that occurs anywhere.
     pub fn sighted_entries(&self) -> impl Iterator<Item = usize> {
         self.sightings
             .keys()
@@ -130,7 +130,8 @@ impl<'a> Scan<'a> {
             .copied()
     }
 
-    /// Whether the key occurs within the entry's reach. A failure is recorded against the entry, and its category given.
+    /// Returns whether the key occurs within the entry's reach. A failure is recorded against the entry, and its
+    /// category given.
     pub fn contains(
         &mut self,
         entry: &'a IndexedEntry,
@@ -191,7 +192,7 @@ fn fold(text: &str, case_sensitive: bool) -> Cow<'_, str> {
     if case_sensitive { text.into() } else { text.to_lowercase().into() }
 }
 
-/// Only ASCII letters, digits and `_` make words. A key of several words need not be one, and matches anywhere.
+/// Returns whether a match is a whole word. Only ASCII letters, digits and `_` make words; a phrase matches anywhere.
 fn is_whole_word(text: &str, found: Range<usize>) -> bool {
     let is_word = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
     let before = text.as_bytes()[..found.start].last();

@@ -26,12 +26,12 @@ pub(super) fn start(timers: &mut Timers, entry: &IndexedEntry, message_count: us
     timers.entry(entry.id.clone()).or_insert(timer);
 }
 
-/// Whether the entry stays in without its keys.
+/// Returns whether the entry stays in without its keys.
 pub(super) fn is_sticky(timers: &Timers, entry: &IndexedEntry) -> bool {
     timers.get(&entry.id).is_some_and(|timer| timer.sticky_until > 0)
 }
 
-/// Whether the entry stays out in spite of its keys.
+/// Returns whether the entry stays out in spite of its keys.
 pub(super) fn is_cooling(timers: &Timers, entry: &IndexedEntry) -> bool {
     timers.get(&entry.id).is_some_and(|timer| timer.sticky_until == 0)
 }

@@ -54,7 +54,7 @@ pub struct LoreVerdict {
     pub reason: String,
 }
 
-/// Why an entry of a book can never be active with this cast, if so.
+/// Returns why an entry of a book can never be active with this cast, if so.
 pub(super) fn ruled_out(cast: &Cast, book: usize, entry: &Entry) -> Option<Verdict> {
     let card = &cast.card;
     let filter = &entry.conditions;
@@ -87,12 +87,12 @@ impl Verdicts {
         self.0.insert(entry.clone(), verdict);
     }
 
-    /// Whether a later round of recursion could not change the verdict.
+    /// Returns whether a later round of recursion could not change the verdict.
     pub(super) fn is_final(&self, entry: &IndexedEntry) -> bool {
         !matches!(self.0.get(&entry.id), None | Some(Verdict::SecondaryKeys | Verdict::AwaitsRecursion))
     }
 
-    /// The verdict on each entry of the cast, in the order of its books.
+    /// Returns the verdict on each entry of the cast, in the order of its books.
     pub fn of_every_entry(&self, cast: &Cast) -> Vec<LoreVerdict> {
         let entries = cast
             .books

@@ -20,7 +20,7 @@ struct Line {
 }
 
 impl Line {
-    /// Where its author put it: `top`, `end`, `said`, or `d` and a depth. Empty for a line with no label.
+    /// Returns where its author put it: `top`, `end`, `said`, `d` and a depth, or nothing for a line with no label.
     fn place(&self) -> &str {
         let labelled = self.text.split_once('[').filter(|_| !self.is_ours()).and_then(|(_, rest)| rest.split_once(' '));
         labelled.map_or("", |(place, _)| place)
@@ -58,7 +58,7 @@ fn authors_text(lines: &[Line]) -> Vec<(&str, bool)> {
     texts
 }
 
-/// The labelled lines and our own, from the first at depth 1 to the last at depth 0.
+/// Returns the labelled lines and our own, from the first at depth 1 to the last at depth 0.
 fn around_newest(lines: &[Line]) -> Vec<&str> {
     let newest = lines.iter().rposition(|line| line.place() == "said").unwrap();
     let start = lines.iter().position(|line| line.place() == "d1").unwrap_or(newest);
@@ -71,7 +71,7 @@ fn in_order<'l>(lines: &'l [Line], places: &[&str]) -> Vec<&'l str> {
     lines.iter().filter(|line| places.contains(&line.place())).map(|line| &*line.text).collect()
 }
 
-/// Each line that opens a tag, with the later one that closes it.
+/// Returns each line that opens a tag, with the later one that closes it.
 fn tag_pairs(lines: &[Line]) -> Vec<[&Line; 2]> {
     let mut pairs = Vec::new();
     for [opening, closing] in [["<a>", "</a>"], ["<b>", "</b>"]] {
@@ -87,7 +87,8 @@ fn tag_pairs(lines: &[Line]) -> Vec<[&Line; 2]> {
     pairs
 }
 
-/// The lines of the chat and after it that lie inside a pair of tags. None if the pair is the wrong way round.
+/// Returns the lines of the chat and after it that lie inside a pair of tags. Returns `None` if the pair is the wrong
+/// way round.
 fn inside<'l>(lines: &'l [Line], pair: [&Line; 2]) -> Option<BTreeSet<&'l str>> {
     let [start, end] = pair.map(|tag| lines.iter().position(|line| line.text == tag.text));
     Some(lines.get(start?..end?)?.iter().filter(|line| line.is_in_chat()).map(|line| &*line.text).collect())

@@ -134,7 +134,7 @@ pub fn story(tags: &'static [&'static str]) -> impl Strategy<Value = Story> {
 }
 
 impl Writing {
-    /// The text, on a line that opens with `[PLACE NAME]`. The place is `top`, `end`, or `d` and a depth.
+    /// Returns the text, on a line that opens with `[PLACE NAME]`. The place is `top`, `end`, or `d` and a depth.
     fn labelled(&self, place: &str, name: &str) -> String {
         let tags: String = self.tags.split_whitespace().map(|tag| format!("\n{tag} of {name}")).collect();
         format!("[{place} {name}] {}{tags}", self.body)
@@ -186,7 +186,7 @@ impl CardRecipe {
 }
 
 impl Story {
-    /// Whether several cards play.
+    /// Returns whether several cards play.
     pub fn is_group(&self) -> bool {
         self.cards.len() > 1
     }

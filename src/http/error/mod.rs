@@ -34,37 +34,37 @@ pub struct ApiError {
 pub(super) struct ErrorCode(pub &'static str);
 
 impl ApiError {
-    /// An error whose `message` names the cause and the fix.
+    /// Returns an error whose `message` names the cause and the fix.
     pub fn new(status: StatusCode, code: &'static str, message: impl ToString) -> Self {
         Self { status, code, message: message.to_string(), provider_code: None, retry_after: None }
     }
 
-    /// 400: the request has to be changed.
+    /// Returns a 400: the request has to be changed.
     pub fn bad_request(message: impl ToString) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "invalid_request", message)
     }
 
-    /// 404: what the request names does not exist.
+    /// Returns a 404: what the request names does not exist.
     pub fn not_found(message: impl ToString) -> Self {
         Self::new(StatusCode::NOT_FOUND, "not_found", message)
     }
 
-    /// 403: the caller may not do this.
+    /// Returns a 403: the caller may not do this.
     pub fn forbidden(message: impl ToString) -> Self {
         Self::new(StatusCode::FORBIDDEN, "forbidden", message)
     }
 
-    /// 413: the input is past a stated limit.
+    /// Returns a 413: the input is past a stated limit.
     pub fn too_large(message: impl ToString) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
 
-    /// For work that ended without an answer, which means that it panicked.
+    /// Returns a 500 for work that ended without an answer, which means that it panicked.
     pub fn crashed() -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the request ended unexpectedly; see the proxy's log")
     }
 
-    /// The body of the response, or the last event of a stream.
+    /// Returns the body of the response, or the last event of a stream.
     pub fn to_json(&self) -> Value {
         let kind = match self.status.as_u16() {
             _ if self.code.starts_with("upstream") => "upstream_error",

@@ -101,7 +101,7 @@ impl Library {
         Ok(ImportedItem::alone(item, ImportOutcome::Added))
     }
 
-    /// The id of the book that a card names. If the library lacks it, the card is marked as waiting for it.
+    /// Returns the id of the book that a card names. If the library lacks it, the card is marked as waiting for it.
     pub(super) async fn find_linked_book(&self, draft: &mut ItemDraft<'_>) -> Result<Option<String>> {
         let Some(card) = draft.content.card().filter(|card| !card.linked_book.is_empty()) else { return Ok(None) };
         if let Some(book) = self.linked(Kind::Book, &card.linked_book).await? {

@@ -22,7 +22,7 @@ pub struct DeletionEffects {
 }
 
 impl Library {
-    /// What [`Self::delete`] would do besides.
+    /// Returns what [`Self::delete`] would do besides.
     pub async fn deletion_effects(&self, id: &str) -> Result<DeletionEffects> {
         let (mut effects, _) = self.plan_deletion(id).await?;
         let chats = ItemFilter { profile: Some(id.into()), limit: Some(0), ..ItemFilter::default() };
@@ -39,7 +39,7 @@ impl Library {
         Ok(self.shared.store.collect_garbage(ambient::now_ms()).await?)
     }
 
-    /// The names of the profiles that play an item, by their own choice or through the defaults.
+    /// Returns the names of the profiles that play an item, by their own choice or through the defaults.
     pub async fn profiles_using(&self, id: &str) -> Result<Vec<String>> {
         let inherited = self.resolver().await?.inherited;
         let name_if_using = |profile: StoredProfile| profile.fields.over(&inherited).uses(id).then_some(profile.name);

@@ -31,7 +31,8 @@ pub struct ItemDraft<'a> {
 /// The bytes that an item needs, by their hashes.
 pub struct DraftBlobs<'a>(Vec<(ContentHash, Cow<'a, [u8]>)>);
 
-/// What an import would say about a file, with the findings in the further things that it holds. Nothing is stored.
+/// Returns what an import would say about a file, with the findings in the further things that it holds. Nothing is
+/// stored.
 pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> {
     let mut draft = ItemDraft::read(bytes, filename, Validation::Lenient)?;
     draft.examine();
@@ -44,7 +45,7 @@ pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> 
 }
 
 impl DraftBlobs<'_> {
-    /// The form that the store takes.
+    /// Returns the form that the store takes.
     pub fn list(&self) -> Vec<(&ContentHash, &[u8])> {
         self.0.iter().map(|(hash, bytes)| (hash, &**bytes)).collect()
     }
@@ -119,7 +120,7 @@ impl<'a> ItemDraft<'a> {
         }
     }
 
-    /// The item and the bytes to store with it. The content is let go, as storing takes memory too.
+    /// Returns the item and the bytes to store with it. The content is let go, as storing takes memory too.
     pub fn into_stored(self) -> (Item, DraftBlobs<'a>) {
         let mut blobs = vec![(self.item.original.clone(), self.original.into())];
         if self.item.definition != self.item.original {
@@ -128,7 +129,7 @@ impl<'a> ItemDraft<'a> {
         (self.item, DraftBlobs(blobs))
     }
 
-    /// The JSON that the content was read from.
+    /// Returns the JSON that the content was read from.
     pub fn definition(&self) -> &[u8] {
         &self.definition
     }

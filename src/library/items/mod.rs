@@ -20,12 +20,12 @@ pub use draft::{ItemDraft, check_file};
 const MAX_SLUG_BYTES: usize = 48;
 
 impl Library {
-    /// The items that match, and how many of each kind do.
+    /// Returns the items that match, and how many of each kind do.
     pub async fn items(&self, filter: &ItemFilter) -> Result<ItemPage> {
         Ok(self.rows.items(filter).await?)
     }
 
-    /// The current revision of an item.
+    /// Returns the current revision of an item.
     pub async fn item(&self, id: &str) -> Result<Item> {
         self.rows.item(id).await?.ok_or_else(|| LibraryError::NotFound { what: "library item", name: id.into() })
     }
@@ -39,7 +39,7 @@ impl Library {
         Ok(item)
     }
 
-    /// The item that a profile names in the place of a `kind`.
+    /// Returns the item that a profile names in the place of a `kind`.
     pub(super) async fn item_of_kind(&self, id: &str, kind: Kind) -> Result<Item> {
         let item = self.rows.item(id).await?.ok_or_else(|| LibraryError::Missing { kind, id: id.into() })?;
         let found = item.summary.kind;
@@ -49,7 +49,7 @@ impl Library {
         Ok(item)
     }
 
-    /// The item that another file means by `name`. An empty name means none.
+    /// Returns the item that another file means by `name`. An empty name means none.
     pub async fn linked(&self, kind: Kind, name: &str) -> Result<Option<Item>> {
         if name.is_empty() {
             return Ok(None);
@@ -57,17 +57,17 @@ impl Library {
         Ok(self.rows.linked_item(kind, name).await?)
     }
 
-    /// The bytes that were uploaded or saved.
+    /// Returns the bytes that were uploaded or saved.
     pub async fn original(&self, item: &Item) -> Result<Vec<u8>> {
         Ok(self.shared.store.blob(&item.original).await?)
     }
 
-    /// What the item holds.
+    /// Returns what the item holds.
     pub async fn content(&self, item: &Item) -> Result<Content> {
         read_content(&self.shared.store, item).await
     }
 
-    /// The item in the shape that editors work on.
+    /// Returns the item in the shape that editors work on.
     pub async fn document(&self, item: &Item) -> Result<Value> {
         let definition = self.shared.store.blob(&item.definition).await?;
         Ok(block_in_place(|| import::editable_document(&definition, item.summary.kind, &item.summary.name))?)
@@ -80,7 +80,7 @@ pub(super) async fn read_content(store: &Store, item: &Item) -> Result<Content> 
     Ok(block_in_place(|| import::reopen(&definition, item.summary.kind, &item.summary.name))?)
 }
 
-/// A readable id for something of this name, or `fallback` if the name has no letter or digit.
+/// Returns a readable id for something of this name, or `fallback` if the name has no letter or digit.
 pub(super) fn slug(name: &str, fallback: &str) -> String {
     let slug = slug::slugify(name);
     let short = slug[..slug.len().min(MAX_SLUG_BYTES)].trim_end_matches('-');

@@ -73,14 +73,14 @@ impl Library {
         self.supersede(&current, earlier, &[], RevisionCause::Restore).await
     }
 
-    /// All of an item's revisions, newest first.
+    /// Returns all of an item's revisions, newest first.
     pub async fn revisions(&self, id: &str) -> Result<Vec<Item>> {
         let mut revisions = vec![self.item(id).await?];
         revisions.extend(self.rows.earlier_revisions(id).await?);
         Ok(revisions)
     }
 
-    /// One of an item's revisions.
+    /// Returns one of an item's revisions.
     pub async fn revision(&self, id: &str, revision: u32) -> Result<Item> {
         let current = self.item(id).await?;
         if current.revision == revision {

@@ -13,7 +13,7 @@ pub struct ProfileView {
 }
 
 impl ProfileView {
-    /// The form that the admin API gives.
+    /// Returns the form that the admin API gives.
     pub fn to_json(&self) -> Value {
         let mut described = json!(self.resolved);
         if self.resolved.persona_id.is_some() {
@@ -28,7 +28,7 @@ impl ProfileView {
         described
     }
 
-    /// A text that changes whenever [`Self::to_json`] does.
+    /// Returns a text that changes whenever [`Self::to_json`] does.
     pub fn version(&self) -> String {
         ContentHash::of(self.to_json().to_string().as_bytes()).0[..16].into()
     }
@@ -65,7 +65,7 @@ impl ProfileForm {
         Ok(Self { fields, own, persona_id })
     }
 
-    /// The names of the upstreams that the form sends anything to.
+    /// Returns the names of the upstreams that the form sends anything to.
     pub fn upstreams(&self) -> impl Iterator<Item = &str> {
         let ProfilePatch { upstream, settings, .. } = &self.fields;
         let targets = [upstream, &settings.chores, &settings.memory.embeddings].into_iter().flatten().flatten();
@@ -83,7 +83,7 @@ impl ProfileForm {
         }
     }
 
-    /// The fields to store, over `inherited` and in place of `before`.
+    /// Returns the fields to store, over `inherited` and in place of `before`.
     pub fn into_given(mut self, inherited: &ProfilePatch, before: &ProfilePatch) -> ProfilePatch {
         if let Some(own) = &self.own {
             let is_own = |name: &str| own.iter().any(|own| own == name || name.split('.').next() == Some(own));
@@ -93,7 +93,7 @@ impl ProfileForm {
     }
 }
 
-/// Serde names neither an unknown field nor a wrong one within a flattened struct, so the settings are read alone first.
+/// Checks the settings alone, since serde names no unknown or wrong field within a flattened struct.
 fn check_fields(body: &Object) -> Result<(), String> {
     let Value::Object(known) = json!(Profile::default()) else { return Ok(()) };
     if let Some(unknown) = body.keys().find(|name| !known.contains_key(*name)) {

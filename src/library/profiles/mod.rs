@@ -31,7 +31,7 @@ pub(super) struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    /// What a stored profile comes to. The admin's persona does not come with one that is shared.
+    /// Returns what a stored profile comes to. The admin's persona does not come with one that is shared.
     async fn view_of(&mut self, stored: StoredProfile) -> Result<ProfileView> {
         let mut given = stored.fields;
         if stored.is_shared {
@@ -42,7 +42,7 @@ impl Resolver<'_> {
         Ok(view)
     }
 
-    /// What `given` comes to, with all that it inherits.
+    /// Returns what `given` comes to, with all that it inherits.
     pub async fn view(&mut self, given: ProfilePatch) -> Result<ProfileView> {
         let mut resolved = given.over(&self.inherited).into_profile();
         if let Some(id) = &resolved.persona_id {
@@ -56,14 +56,15 @@ impl Resolver<'_> {
 }
 
 impl Library {
-    /// A resolver for profiles, which inherit the owner's defaults and all that those do.
+    /// Returns a resolver for profiles, which inherit the owner's defaults and all that those do.
     pub(super) async fn resolver(&self) -> Result<Resolver<'_>> {
         let mut resolver = self.defaults_resolver().await?;
         resolver.inherited = self.rows.defaults().await?.over(&resolver.inherited);
         Ok(resolver)
     }
 
-    /// A resolver for the owner's defaults. They inherit the config's and, for a player, the admin's less their persona.
+    /// Returns a resolver for the owner's defaults. They inherit the config's and, for a player, the admin's less their
+    /// persona.
     async fn defaults_resolver(&self) -> Result<Resolver<'_>> {
         let mut inherited = self.shared.config_defaults.clone();
         if let Some(player) = self.player() {
@@ -74,12 +75,12 @@ impl Library {
         Ok(Resolver { library: self, inherited, personas: HashMap::new() })
     }
 
-    /// What a profile that gives no field of its own comes to.
+    /// Returns what a profile that gives no field of its own comes to.
     pub async fn defaults(&self) -> Result<ProfileView> {
         self.defaults_resolver().await?.view(self.rows.defaults().await?).await
     }
 
-    /// The profile of exactly this name, with all that it inherits.
+    /// Returns the profile of exactly this name, with all that it inherits.
     pub async fn profile(&self, name: &str) -> Result<Option<Arc<Profile>>> {
         // The version is read first, so that what is cached under it is never older.
         let version = self.shared.store.version_of(Subject::Profiles).await?;
@@ -93,13 +94,13 @@ impl Library {
         Ok(Some(profile))
     }
 
-    /// The profile of exactly this name, and which of its fields are its own.
+    /// Returns the profile of exactly this name, and which of its fields are its own.
     pub async fn profile_view(&self, name: &str) -> Result<Option<ProfileView>> {
         let Some(stored) = self.rows.profile(name).await? else { return Ok(None) };
         Ok(Some(self.resolver().await?.view_of(stored).await?))
     }
 
-    /// The names of all profiles, in order.
+    /// Returns the names of all profiles, in order.
     pub async fn profile_names(&self) -> Result<Arc<Vec<String>>> {
         let version = self.shared.store.version_of(Subject::Profiles).await?;
         if let Some((_, names)) =
@@ -112,7 +113,7 @@ impl Library {
         Ok(names)
     }
 
-    /// A profile's own spelling of a name that may differ from it by case. An exact match wins.
+    /// Returns a profile's own spelling of a name that may differ from it by case. An exact match wins.
     pub async fn profile_name(&self, name: &str) -> Result<Option<String>> {
         let names = self.profile_names().await?;
         if names.binary_search_by(|own| own.as_str().cmp(name)).is_ok() {
@@ -121,7 +122,7 @@ impl Library {
         Ok(names.iter().find(|own| differ_only_by_case(own, name)).cloned())
     }
 
-    /// The names of the other profiles that play this profile's card.
+    /// Returns the names of the other profiles that play this profile's card.
     pub async fn profiles_of_same_card(&self, name: &str) -> Result<Vec<String>> {
         let Some(card) = self.profile(name).await?.and_then(|profile| profile.card.clone()) else {
             return Ok(Vec::new());
@@ -131,7 +132,7 @@ impl Library {
         Ok(names)
     }
 
-    /// One page of the profiles that match, and how many match in all.
+    /// Returns one page of the profiles that match, and how many match in all.
     pub async fn find_profiles(&self, filter: &ProfileFilter) -> Result<(Vec<(String, ProfileView)>, usize)> {
         let card_names = self.rows.item_names(Kind::Card).await?;
         let matches = |profile: &StoredProfile| {
@@ -155,7 +156,7 @@ impl Library {
         Ok((views, total))
     }
 
-    /// The library persona with this id.
+    /// Returns the library persona with this id.
     pub async fn persona(&self, id: &str) -> Result<Persona> {
         match self.content(&self.item_of_kind(id, Kind::Persona).await?).await? {
             Content::Persona(persona) => Ok(persona),
@@ -163,7 +164,7 @@ impl Library {
         }
     }
 
-    /// The library persona with this id or, whatever its case, this name.
+    /// Returns the library persona with this id or, whatever its case, this name.
     pub async fn persona_named(&self, name: &str) -> Result<Option<Persona>> {
         let names = self.rows.item_names(Kind::Persona).await?;
         let by_name = || names.iter().find(|(_, own)| differ_only_by_case(own, name));
@@ -173,7 +174,7 @@ impl Library {
         }
     }
 
-    /// The id and the name of each library persona.
+    /// Returns the id and the name of each library persona.
     pub async fn persona_names(&self) -> Result<Vec<(String, String)>> {
         Ok(self.rows.item_names(Kind::Persona).await?.into_iter().collect())
     }

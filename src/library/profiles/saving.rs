@@ -97,7 +97,7 @@ impl Library {
         Ok(self.rows.change_profiles(&changes).await?)
     }
 
-    /// What the form comes to, if that can be played.
+    /// Returns what the form comes to, if that can be played.
     async fn accept(
         &self,
         mut form: ProfileForm,

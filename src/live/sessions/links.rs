@@ -17,19 +17,19 @@ pub struct StageLinks {
 }
 
 impl StageLinks {
-    /// Whoever has this link can play the Session.
+    /// Returns the link to a Session's stage. Whoever has it can play the Session.
     pub fn of(&self, session: &OpenSession) -> String {
         format!("{}{}{}", self.stages, session.id, session.record().stage_token)
     }
 
-    /// Whoever has this link can read one message and its state.
+    /// Returns the link to a message's embed. Whoever has it can read that message and its state.
     pub fn embed(&self, session: &OpenSession, node: NodeId) -> String {
         format!("{}{}{}-{}", self.embeds, session.id, embed_secret(session, node), node.0)
     }
 }
 
 impl Sessions {
-    /// The Session that a stage link opens.
+    /// Returns the Session that a stage link opens.
     pub async fn by_stage_token(&self, token: &str) -> Result<OpenSession> {
         let (id, secret) = token.split_at_checked(SessionId::DIGITS).ok_or(DEAD_LINK)?;
         let session = self.by_id(id).await?;
@@ -37,7 +37,7 @@ impl Sessions {
         Ok(session)
     }
 
-    /// The Session and the message that an embed's link shows.
+    /// Returns the Session and the message that an embed's link shows.
     pub async fn by_embed_token(&self, token: &str) -> Result<(OpenSession, NodeId)> {
         let (id, rest) = token.split_at_checked(SessionId::DIGITS).ok_or(DEAD_LINK)?;
         let (secret, node) = rest.split_once('-').ok_or(DEAD_LINK)?;
@@ -48,7 +48,7 @@ impl Sessions {
     }
 }
 
-/// Derived from the stage's token, so it needs no storing and ends with it, but cannot lead back to it.
+/// Returns a secret that needs no storing, ends with the stage's token and cannot lead back to it.
 fn embed_secret(session: &OpenSession, node: NodeId) -> String {
     let key = blake3::derive_key("agentrp-proxy embed", session.record().stage_token.as_bytes());
     blake3::keyed_hash(&key, &node.0.to_le_bytes()).to_hex()[..EMBED_SECRET_LENGTH].into()

@@ -51,7 +51,7 @@ pub struct Sessions {
 }
 
 impl Sessions {
-    /// The Sessions in a store.
+    /// Returns the Sessions in a store.
     pub fn new(store: Arc<Store>, casts: Arc<Casts>) -> Self {
         let cache = Cache::builder()
             .max_capacity(CACHE_BYTES)
@@ -62,7 +62,7 @@ impl Sessions {
         Self { store, casts, cache, presences: Arc::default() }
     }
 
-    /// A Session that exists nowhere else until its first commit.
+    /// Returns a Session that exists nowhere else until its first commit.
     pub fn begin(&self, SessionOwner { scope, profile, player, conversation }: SessionOwner) -> OpenSession {
         let record = SessionRecord {
             scope,
@@ -76,7 +76,7 @@ impl Sessions {
         OpenSession::new(self, SessionId(ambient::random()), CachedSession::new(blank).into())
     }
 
-    /// The Session as it is stored now, if there is one.
+    /// Returns the Session as it is stored now, if there is one.
     pub async fn find(&self, id: SessionId) -> Result<Option<OpenSession>> {
         if let Some(cached) = self.cache.get(&id) {
             let Some(version) = self.store.session_version(id).await? else { return Ok(None) };
@@ -90,12 +90,12 @@ impl Sessions {
         Ok(Some(OpenSession::new(self, id, cached)))
     }
 
-    /// The same, for a Session that has to exist.
+    /// Returns a Session as it is stored now. Fails if there is none.
     pub async fn open(&self, id: SessionId) -> Result<OpenSession> {
         self.find(id).await?.ok_or(SessionError::NotFound("Session"))
     }
 
-    /// The Session with the id in a URL or a command.
+    /// Returns the Session with the id in a URL or a command.
     pub async fn by_id(&self, id: &str) -> Result<OpenSession> {
         self.open(id.parse().map_err(|_| SessionError::NotFound("Session"))?).await
     }
@@ -136,12 +136,12 @@ impl Sessions {
         }
     }
 
-    /// The Sessions in which something is going on here.
+    /// Returns the Sessions in which something is going on here.
     fn present(&self) -> Vec<(SessionId, Arc<Presence>)> {
         self.presences.lock().iter().filter_map(|(id, presence)| Some((*id, presence.upgrade()?))).collect()
     }
 
-    /// What is going on in a Session, stored or not.
+    /// Returns what is going on in a Session, stored or not.
     pub fn presence(&self, id: SessionId) -> Arc<Presence> {
         let mut presences = self.presences.lock();
         if let Some(presence) = presences.get(&id).and_then(Weak::upgrade) {

@@ -78,7 +78,7 @@ impl OpenSession {
         Self { id, presence, cached, sessions: sessions.clone() }
     }
 
-    /// Whose the Session is.
+    /// Returns whose the Session is.
     pub fn record(&self) -> &SessionRecord {
         &self.cached.record
     }
@@ -88,7 +88,7 @@ impl OpenSession {
         &self.sessions.casts
     }
 
-    /// The caches behind recall.
+    /// Returns the caches behind recall.
     pub fn memory(&self) -> &Arc<StoryMemory> {
         &self.cached.memory
     }
@@ -98,12 +98,12 @@ impl OpenSession {
         &self.cached.wordings
     }
 
-    /// A number that grows with every commit.
+    /// Returns a number that grows with every commit.
     pub fn version(&self) -> i64 {
         self.cached.version()
     }
 
-    /// Whether it has had its first commit.
+    /// Returns whether it has had its first commit.
     pub fn is_stored(&self) -> bool {
         self.cached.version() > 0
     }
@@ -113,7 +113,7 @@ impl OpenSession {
         look(&self.cached.loaded.lock().tree)
     }
 
-    /// The node that the last request selected or made.
+    /// Returns the node that the last request selected or made.
     pub fn head(&self) -> NodeId {
         self.tree(|tree| tree.head)
     }
@@ -136,7 +136,7 @@ impl OpenSession {
         Ok(())
     }
 
-    /// The nodes that `choose` picks from the tree, with their texts.
+    /// Returns the nodes that `choose` picks from the tree, with their texts.
     pub async fn nodes(&self, choose: impl Fn(&Tree) -> Vec<&Outline>) -> Result<Vec<PathNode>> {
         if let Some(loaded) = self.tree(|tree| tree.with_texts(&choose(tree))) {
             return Ok(loaded);
@@ -146,13 +146,13 @@ impl OpenSession {
         self.tree(|tree| tree.with_texts(&Vec::from_iter(&outlines))).ok_or(SessionError::Damaged)
     }
 
-    /// One node's text, which for a copy is its original's.
+    /// Returns one node's text, which for a copy is its original's.
     pub async fn node(&self, id: NodeId) -> Result<Arc<Node>> {
         self.load_texts(&[id]).await?;
         self.tree(|tree| tree.text(id).cloned()).ok_or(SessionError::NotFound("message"))
     }
 
-    /// A state, rebuilt from the nearest one that was recently in use.
+    /// Returns a state, rebuilt from the nearest one that was recently in use.
     pub async fn state(&self, at: StateRef) -> Result<State> {
         let (known, way) = {
             let loaded = self.cached.loaded.lock();
@@ -168,17 +168,17 @@ impl OpenSession {
         Ok(state)
     }
 
-    /// A node's state with all its amendments so far.
+    /// Returns a node's state with all its amendments so far.
     pub async fn latest_state(&self, node: NodeId) -> Result<State> {
         self.state(self.tree(|tree| tree.latest(node))).await
     }
 
-    /// For each state, the changes that its node or its amendment made.
+    /// Returns, for each state, the changes that its node or its amendment made.
     pub async fn changes(&self, states: &[StateRef]) -> Result<Vec<Vec<Change>>> {
         self.sessions.store.changes(self.id, states).await?.ok_or(DELETED)
     }
 
-    /// The amendments that lead up to a state from the one that its node was made with.
+    /// Returns the amendments that lead up to a state from the one that its node was made with.
     pub async fn amendments(&self, at: StateRef) -> Result<Vec<Amendment>> {
         if at.amendments == 0 {
             return Ok(Vec::new());
@@ -187,7 +187,7 @@ impl OpenSession {
         self.sessions.store.amendments(self.id, &states).await?.ok_or(DELETED)
     }
 
-    /// The last prompt that a provider accepted, unless it has left memory since.
+    /// Returns the last prompt that a provider accepted, unless it has left memory since.
     pub fn last_prompt(&self) -> Option<Arc<Prompt>> {
         self.cached.loaded.lock().last_prompt.clone()
     }

@@ -56,7 +56,7 @@ impl Presence {
         self.next_node.fetch_max(taken.0 + 1, Ordering::Relaxed);
     }
 
-    /// An id that is greater than any so far.
+    /// Returns an id that is greater than any so far.
     pub fn reserve_node(&self) -> NodeId {
         NodeId(self.next_node.fetch_add(1, Ordering::Relaxed))
     }
@@ -70,7 +70,7 @@ impl Presence {
         ReplyClaim { presence: Arc::clone(self), id, source }
     }
 
-    /// Whether a reply that is `awaited` is being written.
+    /// Returns whether a reply that is `awaited` is being written.
     pub fn is_busy(&self, awaited: impl Fn(TurnSource) -> bool) -> bool {
         self.replies.borrow().iter().any(|reply| awaited(reply.source))
     }
@@ -82,17 +82,17 @@ impl Presence {
         _ = tokio::time::timeout(patience, ended).await;
     }
 
-    /// The replies under way. The receiver is also woken by every commit.
+    /// Returns the replies under way. The receiver is also woken by every commit.
     pub fn watch(&self) -> watch::Receiver<Vec<ReplyDraft>> {
         self.replies.subscribe()
     }
 
-    /// Whether anyone here follows the replies, or waits for them.
+    /// Returns whether anyone here follows the replies, or waits for them.
     pub(super) fn is_watched(&self) -> bool {
         self.replies.receiver_count() > 0
     }
 
-    /// The text so far of a reply that is being written here.
+    /// Returns the text so far of a reply that is being written here.
     pub(super) fn text_of(&self, id: NodeId) -> Option<String> {
         self.replies.borrow().iter().find(|reply| reply.id == id && !reply.is_elsewhere).map(|reply| reply.text.clone())
     }

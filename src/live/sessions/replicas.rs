@@ -24,7 +24,7 @@ impl Sessions {
         Ok(())
     }
 
-    /// The same, and has those replicas post the replies' text from now on.
+    /// Learns which replies other replicas are writing, and has them post the text from now on.
     pub async fn follow(&self, id: SessionId, presence: &Presence) -> Result<()> {
         if let Some(board) = self.store.claim_board() {
             merge_claims(presence, board.watch(&[id]).await?.0);

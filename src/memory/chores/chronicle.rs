@@ -117,7 +117,7 @@ impl ChapterWriter<'_> {
         Ok(())
     }
 
-    /// What to write next, and the messages that ask for it.
+    /// Returns what to write next, and the messages that ask for it.
     fn next_assignment(&self) -> Option<(Assignment, [Message; 2])> {
         let memory = self.branch.session.memory();
         let chronicle = memory.chronicle(&self.branch.state.layout.chronicle, &self.history);

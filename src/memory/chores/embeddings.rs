@@ -24,7 +24,8 @@ const BATCH: usize = 32;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 impl Chores {
-    /// The embedding of a turn's message, if there is anything to compare it with and the model answers in time.
+    /// Returns the embedding of a turn's message, if there is anything to compare it with and the model answers in
+    /// time.
     ///
     /// Lore that has no embedding yet goes in the same call, so that a small book works from the first turn.
     pub async fn meaning_of(&self, message: Excerpt, branch: &Branch, turn: &Route) -> Option<Vector> {
@@ -141,7 +142,7 @@ impl Embedder {
         Ok((batch.iter().zip(vectors).map(|(excerpt, values)| (excerpt.key, Vector::new(&values))).collect(), outlay))
     }
 
-    /// Adds to the embeddings in memory. Gives false if the Session has changed to another model meanwhile.
+    /// Adds to the embeddings in memory. Returns false if the Session has changed to another model meanwhile.
     fn remember(&self, vectors: Vec<(TextKey, Vector)>) -> bool {
         let mut embeddings = self.session.memory().embeddings.lock();
         let is_same_model = embeddings.model == self.model;

@@ -85,7 +85,7 @@ impl Chores {
         });
     }
 
-    /// Counts one call in the metrics, and gives it as a Session's bill takes it.
+    /// Counts one call in the metrics, and returns it as a Session's bill takes it.
     fn charge(&self, usage: Usage, estimated_tokens: usize, paid: Option<f64>) -> Outlay {
         let reported = usage.prompt_tokens.map(|read| read.saturating_add(usage.completion_tokens.unwrap_or(0)));
         let unreported_tokens = if reported.is_some() { 0 } else { estimated_tokens as u64 };
@@ -93,13 +93,14 @@ impl Chores {
         Outlay { calls: 1, tokens: reported.map_or(estimated_tokens, |tokens| tokens as usize), paid }
     }
 
-    /// Whether a long chore should go on: its Session has been neither deleted nor loaded afresh with another memory.
+    /// Returns whether a long chore should go on: its Session has been neither deleted nor loaded afresh with another
+    /// memory.
     async fn is_wanted(&self, session: SessionId, memory: &Arc<StoryMemory>) -> Result<bool> {
         Ok(self.sessions.find(session).await?.is_some_and(|session| Arc::ptr_eq(session.memory(), memory)))
     }
 }
 
-/// The route to the model that writes for the proxy: the profile's `chores`, or else the turn's own.
+/// Returns the route to the model that writes for the proxy: the profile's `chores`, or else the turn's own.
 pub async fn chores_route(
     turn: &Route,
     settings: &Settings,

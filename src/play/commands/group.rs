@@ -16,7 +16,7 @@ pub enum Voice {
     Unmuted,
 }
 
-/// The name of the member that `/rp next` calls.
+/// Returns the name of the member that `/rp next` calls.
 pub fn called(branch: &Branch, argument: &str) -> Result<Arc<str>> {
     Ok(Arc::clone(&branch.cast.game().vocabulary.members[member(branch, argument)?]))
 }
@@ -40,7 +40,8 @@ fn member(branch: &Branch, argument: &str) -> Result<usize> {
     }
 }
 
-/// The refusal of a command that names no one member. As a notice it cannot be mistaken for a reply, even with no mark.
+/// Returns the refusal of a command that names no one member. As a notice it cannot be mistaken for a reply, even with
+/// no mark.
 pub fn ask_for_name(branch: &Branch) -> SessionError {
     let reason = match branch.cast.content().troupe.names(|_| true).as_str() {
         "" => "that command is for groups, and this story has one character".into(),

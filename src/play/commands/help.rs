@@ -6,12 +6,12 @@ use crate::session::{COMMANDS, CommandSyntax};
 /// From 0 to 1, how alike a word must be to count as a slip.
 const SLIP_SIMILARITY: f64 = 0.6;
 
-/// `/rp help`.
+/// Returns the answer to `/rp help`.
 pub fn list() -> CommandReply {
     CommandReply::report(table())
 }
 
-/// The answer to a command that does not exist.
+/// Returns the answer to a command that does not exist.
 pub fn suggest(unknown: &str) -> CommandReply {
     let likeness = |name: &str| {
         if name.starts_with(unknown) { 1.0 } else { strsim::normalized_damerau_levenshtein(unknown, name) }

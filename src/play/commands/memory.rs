@@ -65,7 +65,7 @@ pub async fn memory(branch: &mut Branch, argument: &str, store: &Store) -> Resul
     Ok(CommandReply::change(format!("The model reads your version from now on.\n\n{shown}")))
 }
 
-/// The index of an item that the player counted from 1.
+/// Returns the index of an item that the player counted from 1.
 fn index_among(number: &str, count: usize) -> Option<usize> {
     number.parse::<usize>().ok()?.checked_sub(1).filter(|index| *index < count)
 }

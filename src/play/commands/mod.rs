@@ -47,7 +47,7 @@ pub enum CommandOutcome {
 }
 
 impl<'a> CommandContext<'a> {
-    /// A chat client.
+    /// Returns the context of a command that a chat client gives.
     pub fn of_request(ResolvedRequest { request, named, .. }: &'a ResolvedRequest) -> Self {
         Self {
             source: TurnSource::Client,
@@ -59,14 +59,14 @@ impl<'a> CommandContext<'a> {
         }
     }
 
-    /// Whoever has the link to a Session's stage.
+    /// Returns the context of a command from whoever has the link to a Session's stage.
     pub fn on_stage(record: &SessionRecord, library: &'a Library, profile: Option<&'a Profile>) -> Self {
         let SessionRecord { scope, profile: name, player, conversation, .. } = record.clone();
         let owner = SessionOwner { scope, profile: name, player, conversation };
         Self { source: TurnSource::Stage, owner, listed_key: None, client: None, library, profile }
     }
 
-    /// A stage link opens one Session, so it must not lead to the player's others.
+    /// Fails on the stage, whose link opens one Session and must not lead to the player's others.
     fn check_not_on_stage(&self) -> SessionResult<()> {
         match self.source {
             TurnSource::Client => Ok(()),

@@ -139,7 +139,7 @@ impl Dispatcher {
         Ok(ResumeTarget::Chat { title: item.summary.name, transcript })
     }
 
-    /// The profile as it is now or, if it has been deleted, the cast of the story that the player is leaving.
+    /// Returns the profile as it is now or, if it has been deleted, the cast of the story that the player is leaving.
     async fn cast_to_begin_with(
         &self,
         context: &CommandContext<'_>,
@@ -167,14 +167,14 @@ impl Dispatcher {
         CommandReply::marked(text, MarkKind::Resumed).with_footer(self.footer(branch, story.last(), context))
     }
 
-    /// What goes below the message that an answer shows, if it shows one.
+    /// Returns what goes below the message that an answer shows, if it shows one.
     fn footer(&self, branch: &Branch, shown: Option<&PathNode>, context: &CommandContext<'_>) -> Footer {
         let Some(shown) = shown else { return Footer::default() };
         Footer::of_message(branch, shown, &branch.state, context.client, &self.links)
     }
 }
 
-/// Whether the Session is of the context's scope or, from whichever client, the same player's.
+/// Returns whether the Session is of the owner's scope or, from whichever client, the same player's.
 fn is_theirs(record: &SessionRecord, context: &SessionOwner) -> Result<bool> {
     let is_same_player = context.player.is_some() && record.player == context.player;
     if is_same_player && record.profile != context.profile {

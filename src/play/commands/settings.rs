@@ -104,7 +104,7 @@ pub async fn module(branch: &mut Branch, argument: &str, library: &Library) -> R
     )))
 }
 
-/// Those with this id, else this name, else a name that holds it.
+/// Returns the modules with this id, else with this name, else with a name that holds it.
 fn modules_named<'a>(modules: &'a [Module], name: &str) -> Vec<&'a Module> {
     let wanted = name.to_lowercase();
     let tests: [&dyn Fn(&&Module) -> bool; 3] = [

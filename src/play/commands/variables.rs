@@ -43,7 +43,7 @@ pub async fn set(branch: &mut Branch, argument: &str, engine: &Engine) -> Result
     Ok(CommandReply::change(format!("Done.\n\n{line}")))
 }
 
-/// The path ends at the first space or `=` outside of brackets and quotes.
+/// Splits at the first space or `=` outside of brackets and quotes.
 fn path_and_value(argument: &str) -> Option<(VariablePath, &str)> {
     let has_bare_quotes = !argument.contains("[\"");
     let mut is_enclosed = false;

@@ -91,7 +91,7 @@ impl Dispatcher {
     }
 }
 
-/// The messages that have any text, once their macros are expanded.
+/// Returns the messages that have any text, once their macros are expanded.
 fn expand(messages: &[ScriptMessage], branch: &Branch) -> Vec<Message> {
     branch.with_expander(&branch.state, |expander| {
         let expanded = messages.iter().map(|ScriptMessage { role, content, has_macros }| {

@@ -196,7 +196,7 @@ impl Dispatcher {
         Ok(branch.session)
     }
 
-    /// The upstream and model of the Session's last turn, or else the profile's, on the account of its player.
+    /// Returns the upstream and model of the Session's last turn, or else the profile's, on the account of its player.
     pub async fn stage_route(&self, session: &OpenSession) -> turn::Result<Route> {
         let library = self.library_of(session).await?;
         let name = &session.record().profile;
@@ -218,7 +218,7 @@ impl Dispatcher {
         Ok(self.upstreams.route(to, &account).await?)
     }
 
-    /// The library as the Session's owner has it.
+    /// Returns the library as the Session's owner has it.
     async fn library_of(&self, session: &OpenSession) -> Result<Library> {
         let Some(name) = &session.record().player else { return Ok(self.libraries.of(None)) };
         let player = self.sessions.store.player(name).await?.ok_or(SessionError::Damaged)?;

@@ -37,7 +37,7 @@ pub struct Applied {
 }
 
 impl Applied {
-    /// The change as MVU's `delta_data` words it.
+    /// Returns the change as MVU's `delta_data` words it.
     pub fn describe(&self, reason: &str) -> String {
         let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let reason = if reason.is_empty() { String::new() } else { format!("({reason})") };
@@ -201,7 +201,7 @@ pub fn check_depth(path: &VariablePath, value: &Value) -> Result<()> {
     if path.0.len() + depth(value) < MAX_DEPTH { Ok(()) } else { Err("the value would be nested too deeply") }
 }
 
-/// The path without a leading `stat_data`.
+/// Returns the path without a leading `stat_data`.
 pub fn without_root_name(mut path: VariablePath) -> VariablePath {
     if path.0.first().is_some_and(|first| first == STAT_DATA) {
         path.0.remove(0);
@@ -209,7 +209,8 @@ pub fn without_root_name(mut path: VariablePath) -> VariablePath {
     path
 }
 
-/// Whether a value that is set on what looks like a pair is meant for all of it: a pair, or a list for a list of two texts.
+/// Returns whether a value that is set on what looks like a pair is meant for all of it: a pair, or a list for a list
+/// of two texts.
 fn replaces_whole(slot: &Value, value: &Value) -> bool {
     if slot[0].is_array() {
         super::is_pair(value) && value[0].is_array()
@@ -218,7 +219,7 @@ fn replaces_whole(slot: &Value, value: &Value) -> bool {
     }
 }
 
-/// The value in a `[value, description]` pair, or else the slot itself.
+/// Returns the value in a `[value, description]` pair, or else the slot itself.
 fn pair_value(slot: &mut Value) -> &mut Value {
     if super::is_pair(slot) { &mut slot[0] } else { slot }
 }
@@ -227,7 +228,7 @@ fn key_text(key: &Value) -> String {
     key.as_str().map_or_else(|| key.to_string(), str::to_owned)
 }
 
-/// A negative index counts from the end.
+/// Returns the place that an index names. A negative one counts from the end.
 fn position(index: &str, length: usize) -> Option<usize> {
     let index: isize = index.parse().ok()?;
     Some(usize::try_from(index).unwrap_or_else(|_| length.saturating_add_signed(index)))

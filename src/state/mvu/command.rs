@@ -41,12 +41,12 @@ pub enum Verb {
 }
 
 impl UpdateCommand {
-    /// Whether it may have to make the container that it writes to.
+    /// Returns whether it may have to make the container that it writes to.
     pub fn inserts(&self) -> bool {
         self.verb == Verb::Insert
     }
 
-    /// The problem, after the beginning of the command as it was written.
+    /// Returns the problem, after the beginning of the command as it was written.
     pub fn blame(&self, problem: impl Display) -> String {
         blame(&self.full_match, problem)
     }
@@ -61,7 +61,7 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"_\.(set|add|insert|assign|remove|unset|delete)\(|<(/?)(?i-u:json_?patch)>").expect("a valid pattern")
 });
 
-/// The commands in text order, and what looked like a command but could not be read.
+/// Returns the commands in text order, and what looked like a command but could not be read.
 pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
     let mut commands = Vec::new();
     let mut problems = Vec::new();
@@ -121,7 +121,7 @@ fn read_call(text: &str, head_length: usize, verb: &str) -> Option<UpdateCommand
     })
 }
 
-/// The arguments up to the closing parenthesis, and the text after it.
+/// Returns the arguments up to the closing parenthesis, and the text after it.
 fn split_arguments(text: &str) -> Option<(Vec<String>, &str)> {
     let mut arguments = Vec::new();
     let mut start = 0;
@@ -169,7 +169,7 @@ fn read_patch(block: &str) -> Result<Vec<Result<UpdateCommand, String>>, String>
     operations.iter().map(read).collect()
 }
 
-/// None for an operation that MVU does not have, or that lacks its value.
+/// Reads an operation. Returns `None` if MVU does not have it, or it lacks its value.
 fn read_operation(operation: &Value) -> Result<Option<UpdateCommand>, &'static str> {
     let pointer = |name: &str| operation[name].as_str().map(VariablePath::from_pointer);
     let path = pointer("path").or_else(|| pointer("to")).ok_or("one of its members has no path")?;

@@ -44,7 +44,7 @@ pub fn adopt_container_rules(variables: &mut Object, fresh: &Object) {
     }
 }
 
-/// Applies the commands in a message. Also gives the message as a listener rewrote it, if one did.
+/// Applies the commands in a message. Also returns the message as a listener rewrote it, if one did.
 pub fn update(pass: &mut Pass, text: &str, role: Role) -> (UpdateReport, Option<String>) {
     let untouched = pass.expander().variables.clone();
     if untouched.stat_data().is_none() {
@@ -131,7 +131,7 @@ pub fn emit_with_variables(pass: &mut Pass, event: &str, more: impl FnOnce() -> 
     Some(changed)
 }
 
-/// Applies commands under the rules of the `$meta` markers, and gives the reason for each one that it refuses.
+/// Applies commands under the rules of the `$meta` markers, and returns the reason for each one that it refuses.
 fn apply_plain(
     commands: &[UpdateCommand],
     variables: &mut Object,
@@ -159,7 +159,8 @@ fn apply_plain(
     refusals
 }
 
-/// Tries each command on a copy, keeps it if the whole state still satisfies the schema, and gives why others did not.
+/// Tries each command on a copy, keeps it if the whole state still satisfies the schema, and returns why others did
+/// not.
 fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &mut Object) -> Vec<String> {
     let mut refusals = Vec::new();
     let Some(data) = variables.get_mut(STAT_DATA) else { return refusals };
@@ -181,7 +182,7 @@ fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &m
     refusals
 }
 
-/// The data as the card's schema makes it, if there is one, or why that cannot be had.
+/// Returns the data as the card's schema makes it, if there is one, or why that cannot be had.
 ///
 /// The schema's result is laid over the data, so that root keys unknown to the schema survive.
 pub fn conform(pass: &mut Pass, mut data: Value) -> Result<Value, String> {
@@ -203,7 +204,8 @@ pub fn apply_text(text: &str, mut variables: Object) -> Object {
     variables
 }
 
-/// The commands of a text in one block, without the words around it. None if it has no command and no whole block.
+/// Returns the commands of a text in one block, without the words around it. Returns `None` if it has no command and no
+/// whole block.
 pub fn as_one_block(text: &str) -> Option<String> {
     if command::parse(text).0.is_empty() && block_ending(text) != BlockEnding::Closed {
         return None;
@@ -211,7 +213,7 @@ pub fn as_one_block(text: &str) -> Option<String> {
     Some(format!("<UpdateVariable>\n{}\n</UpdateVariable>", block_content(text).trim()))
 }
 
-/// Where in the game state `value` goes if it is set at `path`. A `[value, description]` pair stays a pair.
+/// Returns where in the game state `value` goes if it is set at `path`. A `[value, description]` pair stays a pair.
 pub fn place_for(data: &Value, path: &VariablePath, value: &Value) -> Result<VariablePath, &'static str> {
     apply::check_depth(path, value)?;
     let mut place = apply::without_root_name(path.clone());
@@ -230,7 +232,7 @@ pub fn place_for(data: &Value, path: &VariablePath, value: &Value) -> Result<Var
     Ok(place)
 }
 
-/// Whether the value is a `[value, description]` pair.
+/// Returns whether the value is a `[value, description]` pair.
 pub fn is_pair(value: &Value) -> bool {
     matches!(value.as_array().map(Vec::as_slice), Some([_, Value::String(_)]))
 }

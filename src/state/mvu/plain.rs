@@ -54,7 +54,7 @@ impl Reading<'_> {
         }
     }
 
-    /// A line with nothing after its colon is the parent of the more indented ones below it.
+    /// Reads `path: value` lines. One with nothing after its colon is the parent of the more indented ones below it.
     fn read_lines(&mut self, content: &str) {
         let mut parents: Vec<(usize, VariablePath)> = Vec::new();
         let mut lines = content.lines().filter(|line| !line.trim().is_empty()).peekable();

@@ -17,7 +17,7 @@ pub struct UpdateReport {
 }
 
 impl UpdateReport {
-    /// Whether the reply should have changed the state and gave nothing usable for it.
+    /// Returns whether the reply should have changed the state and gave nothing usable for it.
     pub fn needs_repair(&self) -> bool {
         self.applied == 0 && (self.is_missing || self.is_cut_off || !self.refusals.is_empty())
     }
@@ -58,7 +58,7 @@ pub fn closed_blocks(text: &str) -> Vec<&str> {
     blocks(text).0
 }
 
-/// What the text's update blocks hold. If it has none, that is all of it.
+/// Returns what the text's update blocks hold. If it has none, that is all of it.
 pub fn block_content(text: &str) -> String {
     let (mut contents, unclosed) = blocks(text);
     contents.extend(unclosed);

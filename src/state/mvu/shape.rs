@@ -34,7 +34,7 @@ impl ContainerPolicy<'_> {
     /// Anything may be added or removed.
     pub const OPEN: Self = Self { is_open: true, template: None, required: &[] };
 
-    /// Whether the member may not be removed.
+    /// Returns whether the member may not be removed.
     pub fn requires(&self, key: &str) -> bool {
         self.required.iter().any(|required| required == key)
     }
@@ -84,7 +84,7 @@ impl ContainerRules {
         }
     }
 
-    /// Whether `set` replaces a `[value, description]` pair whole.
+    /// Returns whether `set` replaces a `[value, description]` pair whole.
     pub fn sets_strictly(&self) -> bool {
         self.flag("strictSet") == Some(true)
     }
@@ -93,7 +93,7 @@ impl ContainerRules {
         self.meta.get(name)?.as_bool()
     }
 
-    /// The rules for the container at `path`.
+    /// Returns the rules for the container at `path`.
     pub fn container(&self, path: &VariablePath) -> ContainerPolicy<'_> {
         let mut shape = Some(self);
         let mut inherits = self.flag("recursiveExtensible") == Some(true);

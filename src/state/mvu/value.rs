@@ -7,7 +7,7 @@ use crate::chat::{MAX_DEPTH, depth, number};
 use crate::content::Object;
 use crate::text::evaluate_sum;
 
-/// One argument of a command, which may be a sum.
+/// Parses one argument of a command, which may be a sum.
 pub fn parse_value_or_sum(text: &str) -> Value {
     let is_json = serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
     match evaluate_sum(text.trim()) {
@@ -16,7 +16,7 @@ pub fn parse_value_or_sum(text: &str) -> Value {
     }
 }
 
-/// One argument of a command. The first reading that works wins.
+/// Parses one argument of a command. The first reading that works wins.
 pub fn parse_value(text: &str) -> Value {
     let text = text.trim();
     let is_one_line = !text.contains('\n');
@@ -30,13 +30,13 @@ pub fn parse_value(text: &str) -> Value {
     normalize(parsed.unwrap_or_else(|| if text == "undefined" { Value::Null } else { unquote(text).into() }))
 }
 
-/// The text inside a pair of quotes, if it has them.
+/// Returns the text inside a pair of quotes, if it has them.
 pub fn unquote(text: &str) -> &str {
     let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
     ['\'', '"', '`'].into_iter().find_map(inside).unwrap_or(text)
 }
 
-/// A block of JSON, nearly JSON or YAML, perhaps in a Markdown fence.
+/// Parses a block of JSON, nearly JSON or YAML, perhaps in a Markdown fence.
 pub fn parse_document(text: &str) -> Result<Value, String> {
     let text = text.trim_start_matches(['\r', '\n']).trim_end();
     let fenced = text.trim_start().strip_prefix("```").map(|rest| rest.trim_start_matches(char::is_alphanumeric));
@@ -50,7 +50,7 @@ pub fn parse_document(text: &str) -> Result<Value, String> {
     json.map_or_else(|| parse_yaml(text), Ok).map(normalize)
 }
 
-/// The object that an `[initvar]` entry or an `<initvar>` block holds.
+/// Returns the object that an `[initvar]` entry or an `<initvar>` block holds.
 pub fn parse_initial_data(text: &str) -> Result<Object, String> {
     let lowered = text.to_ascii_lowercase();
     let wrapped = lowered
@@ -73,7 +73,7 @@ fn parse_yaml(text: &str) -> Result<Value, String> {
     serde_saphyr::from_str_with_options(text, options).map_err(|error| error.to_string())
 }
 
-/// A cheap bound for the parsers that recurse without one of their own.
+/// Returns whether the text is shallow enough for the parsers that recurse without a bound of their own.
 fn is_shallow(text: &str) -> bool {
     let step = |depth: usize, byte| match byte {
         b'[' | b'{' => Some(depth + 1).filter(|depth| *depth <= MAX_DEPTH),
@@ -83,7 +83,7 @@ fn is_shallow(text: &str) -> bool {
     text.bytes().try_fold(0, step).is_some()
 }
 
-/// JavaScript has one kind of number, so `3.0` and `3` must be equal here too.
+/// Makes `3.0` and `3` equal, since JavaScript has one kind of number.
 fn normalize(value: Value) -> Value {
     match value {
         Value::Number(float) if float.is_f64() => float.as_f64().map_or(Value::Null, number),

@@ -53,7 +53,7 @@ impl BackupImporter<'_> {
         Ok(())
     }
 
-    /// Gives the id of the preset that was in use.
+    /// Returns the id of the preset that was in use.
     async fn import_presets(&mut self, presets: &[TavernFile]) -> Result<Option<String>> {
         let live = self.settings.live_preset();
         let mut saved_alike = None;
@@ -91,7 +91,7 @@ impl BackupImporter<'_> {
         .await
     }
 
-    /// Gives the persona of new chats, as a profile's field.
+    /// Returns the persona of new chats, as a profile's field.
     async fn import_personas(&mut self) -> Result<Option<PersonaChoice>> {
         for (avatar, bytes) in self.settings.personas() {
             let path = format!("{SETTINGS}/personas/{avatar}.json");
@@ -102,7 +102,7 @@ impl BackupImporter<'_> {
         Ok(usual.or_else(|| self.settings.bare_persona().map(PersonaChoice::Written)))
     }
 
-    /// The first of these avatars that is a persona's.
+    /// Returns the first of these avatars that is a persona's.
     pub(super) fn first_persona(&self, avatars: &[String]) -> Option<PersonaChoice> {
         avatars.iter().find_map(|avatar| self.id_of(Kind::Persona, avatar)).cloned().map(PersonaChoice::Library)
     }

@@ -31,7 +31,8 @@ pub(super) enum BackupFiles {
 }
 
 impl Backup {
-    /// The data folder in a ZIP archive. None if the file is no whole archive, or holds no such folder.
+    /// Returns the data folder in a ZIP archive. Returns `None` if the file is no whole archive, or holds no such
+    /// folder.
     pub fn in_archive(mut file: File, user: Option<&str>) -> Result<Option<Self>, ImportError> {
         if entries_in(&mut file).map_err(unreadable)? > MAX_BACKUP_FILES {
             return Err(ImportError::TooLarge { what: "the archive", limit: format!("{MAX_BACKUP_FILES} entries") });
@@ -47,13 +48,13 @@ impl Backup {
         Ok(Some(Self { folder, files: BackupFiles::Archive(archive) }))
     }
 
-    /// The data folder among files and folders on disk, each with its path as [`DataFolder::find`] takes it.
+    /// Returns the data folder among files and folders on disk, each with its path as [`DataFolder::find`] takes it.
     pub fn on_disk(listed: Vec<(String, PathBuf)>, user: Option<&str>) -> Result<Option<Self>, ImportError> {
         let (paths, places): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
         Ok(DataFolder::find(&paths, user)?.map(|folder| Self { folder, files: BackupFiles::Disk(places) }))
     }
 
-    /// The data folder among files that were written into one, each with its path and its range there.
+    /// Returns the data folder among files that were written into one, each with its path and its range there.
     pub fn joined(
         file: File,
         listed: Vec<(String, Range<u64>)>,
@@ -63,14 +64,14 @@ impl Backup {
         Ok(DataFolder::find(&paths, user)?.map(|folder| Self { folder, files: BackupFiles::Joined(file, ranges) }))
     }
 
-    /// How many files an import reads, the settings aside.
+    /// Returns how many files an import reads, the settings aside.
     pub fn file_count(&self) -> usize {
         self.folder.file_count()
     }
 }
 
 impl BackupFiles {
-    /// A file's bytes, unless it is over the limit of a single upload.
+    /// Returns a file's bytes, unless it is over the limit of a single upload.
     pub fn read(&mut self, wanted: &TavernFile) -> Result<Vec<u8>, ImportError> {
         match self {
             Self::Archive(archive) => {
@@ -102,7 +103,7 @@ fn read_within_limit(declared: u64, reader: impl Read) -> Result<Vec<u8>, Import
     Ok(bytes)
 }
 
-/// Opening an archive lists its entries in memory, so they are counted first.
+/// Counts an archive's entries without opening it, which would list them all in memory.
 fn entries_in(file: &mut File) -> io::Result<usize> {
     file.rewind()?;
     let mut buffer = vec![0; 1 << 20];
@@ -115,7 +116,7 @@ fn entries_in(file: &mut File) -> io::Result<usize> {
     }
 }
 
-/// Archives that are made by hand may have Windows' separators, and UTF-8 names that are not flagged as such.
+/// Returns an entry's path, even with Windows' separators or a UTF-8 name that is not flagged as such.
 fn path_in(archive: &ZipArchive<BufReader<File>>, index: usize) -> String {
     let Ok(entry) = archive.by_index_data(index) else { return String::new() };
     let name = str::from_utf8(entry.name_raw()).map_or_else(|_| entry.name().unwrap_or_default(), Into::into);

@@ -88,13 +88,13 @@ impl BackupImporter<'_> {
         }
     }
 
-    /// The next file's bytes.
+    /// Returns the next file's bytes.
     fn read(&mut self, file: &TavernFile) -> Result<Vec<u8>> {
         (self.count_file)();
         Ok(block_in_place(|| self.files.read(file))?)
     }
 
-    /// The id of what another file links to.
+    /// Returns the id of what another file links to.
     fn id_of(&self, kind: Kind, link_name: &str) -> Option<&String> {
         self.ids.get(&(kind, link_name.into()))
     }

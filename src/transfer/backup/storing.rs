@@ -31,7 +31,7 @@ impl BackupImporter<'_> {
         self.record(piece, stored).await
     }
 
-    /// Reports what became of a piece, and gives its id. One that is refused now keeps the item that it had.
+    /// Reports what became of a piece, and returns its id. One that is refused now keeps the item that it had.
     pub(super) async fn record(
         &mut self,
         piece: &BackupPiece<'_>,
@@ -52,7 +52,8 @@ impl BackupImporter<'_> {
         Ok(Some(id))
     }
 
-    /// Has a profile or the defaults follow the backup. With no settings to read, what an earlier import gave them stays.
+    /// Has a profile or the defaults follow the backup. With no settings to read, what an earlier import gave them
+    /// stays.
     pub(super) async fn follow(&self, path: &str, target: FieldsFor<'_>, fields: &ProfilePatch) -> Result<()> {
         if !self.has_settings && self.library.has_backup_fields(path).await? {
             return Ok(());

@@ -21,7 +21,7 @@ pub(super) async fn save_waiting(branch: &Branch, transcript: &mut Transcript, s
     Ok(())
 }
 
-/// The waiting chapters of a chat that has been imported as `branch`.
+/// Returns the waiting chapters of a chat that has been imported as `branch`.
 pub fn waiting_chapters(transcript: &Transcript, branch: &Branch) -> Vec<WrittenChapter> {
     let saved = transcript.messages.last().and_then(|last| SavedEffects::read(&last.chosen)).unwrap_or_default();
     let history = branch.history();

@@ -10,7 +10,7 @@ use crate::live::{Branch, Result};
 use crate::session::PathNode;
 use crate::store::Store;
 
-/// The story of a branch, with each reply's other versions as its swipes.
+/// Returns the story of a branch, with each reply's other versions as its swipes.
 pub async fn export(branch: &Branch, store: &Store) -> Result<Transcript> {
     let mut story = branch.story();
     story.retain(|step| step.outline.role != Role::Tool && !is_preview(&step.node));

@@ -77,7 +77,7 @@ fn push_line(branch: &mut Branch, line: &TranscriptMessage, chosen: LineVersion)
     Ok(())
 }
 
-/// None for the player, and for the one character of a story that is no group's.
+/// Returns who said a line, unless that is the player or the one character of a story.
 fn speaker_of(branch: &Branch, line: &TranscriptMessage) -> Option<Arc<str>> {
     let names = &branch.cast.game().vocabulary;
     let card = &branch.cast.content().card;
@@ -89,7 +89,7 @@ fn speaker_of(branch: &Branch, line: &TranscriptMessage) -> Option<Arc<str>> {
     Some(line.speaker.as_str()).filter(|name| !name.is_empty() && !usual.contains(name)).map(Into::into)
 }
 
-/// A version that would follow the tip. `state` is the one after it, as far as its file does not say.
+/// Returns a version that would follow the tip. `state` is the one after it, as far as its file does not say.
 fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: State) -> Result<LineVersion> {
     let is_reply = line.role == Role::Assistant && !branch.path.is_empty();
     let effects = SavedEffects::read(swipe);

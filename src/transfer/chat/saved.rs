@@ -25,7 +25,7 @@ pub struct SavedEffects {
 }
 
 impl SavedEffects {
-    /// Those of a node that led from one portable state to another.
+    /// Returns the effects of a node that led from one portable state to another.
     pub fn of(node: &Node, before: &State, after: &State) -> Self {
         Self {
             greeting: if let NodeOrigin::Greeting(index) = node.origin { Some(index) } else { None },
@@ -35,23 +35,23 @@ impl SavedEffects {
         }
     }
 
-    /// The same, for a last line after which these chapters wait.
+    /// Returns these effects for a last line, after which `chapters` wait.
     pub fn with_chapters(self, chapters: Vec<Chapter>) -> Self {
         Self { chapters, ..self }
     }
 
-    /// None if another program wrote this version of the line.
+    /// Returns a line's saved effects, or `None` if another program wrote it.
     pub fn read(swipe: &Swipe) -> Option<Self> {
         Self::deserialize(swipe.own.as_ref()?).ok()
     }
 
-    /// The lore that was written into the history just before the line.
+    /// Returns the lore that was written into the history just before the line.
     pub fn lore(&self) -> Vec<WrittenLore> {
         self.lore.iter().cloned().map(|(piece, text)| WrittenLore { piece, text: text.into() }).collect()
     }
 }
 
-/// A state without its message scope, and without what means something only in its own Session.
+/// Returns a state without its message scope, and without what means something only in its own Session.
 pub fn portable(state: &State) -> State {
     let mut state = State { cast: ContentHash::default(), ..state.clone() };
     state.variables.replace(Scope::Message, Object::new());

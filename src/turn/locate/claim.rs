@@ -43,7 +43,7 @@ pub struct ReplyOptions {
 }
 
 impl ReplyOptions {
-    /// What holds for a later speaker of the same round.
+    /// Returns what holds for a later speaker of the same round.
     pub fn for_next_part(&self) -> Self {
         Self { continued: None, preface: String::new(), notices: Vec::new(), ..self.clone() }
     }

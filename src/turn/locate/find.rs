@@ -36,7 +36,7 @@ pub struct SessionSearch<'a> {
 }
 
 impl SessionMatch {
-    /// Whether the anchor is the reply at `index`, unchanged.
+    /// Returns whether the anchor is the reply at `index`, unchanged.
     pub fn is_exactly(&self, history: &SentHistory, index: usize) -> bool {
         let is_same =
             |tree: &Tree| tree.outline(self.anchor.node).is_some_and(|node| history.messages[index].matches(node));
@@ -69,7 +69,7 @@ impl SessionSearch<'_> {
         self.find_folded(messages).await
     }
 
-    /// A quotation that opens the history is read as a reply only if it is one of ours.
+    /// Finds a history's place. A quotation that opens it is read as a reply only if it is one of ours.
     async fn find_folded(&self, messages: &[Message]) -> Result<(SentHistory, Option<SessionMatch>)> {
         if let Some(unfolded) = unfold(messages) {
             let (history, found) = self.find(&unfolded).await?;
@@ -117,7 +117,7 @@ impl SessionSearch<'_> {
         Ok(self.sessions.find(id).await?.filter(|session| session.record().scope == self.scope))
     }
 
-    /// A client that cuts its history may keep an unmarked answer and not the command before it.
+    /// Drops an unmarked answer that opens the history, where the client has cut the command before it.
     async fn drop_leading_answer(&self, history: &mut SentHistory) -> Result<()> {
         let Some(first) =
             history.messages.first().filter(|first| first.role() == Role::Assistant && !first.is_greeting)
@@ -133,7 +133,7 @@ impl SessionSearch<'_> {
         Ok(())
     }
 
-    /// Two replies in a row are one if we stored them as one. Otherwise a line between them was deleted, or never was.
+    /// Joins two replies in a row if we stored them as one. Otherwise a line between them was deleted, or never was.
     async fn join_continuations(&self, history: &mut SentHistory) -> Result<()> {
         let mut index = 1;
         while index < history.messages.len() {
@@ -152,7 +152,7 @@ impl SessionSearch<'_> {
         Ok(())
     }
 
-    /// The newest reply that is known and confirmed, unless one just before it explains more of the history.
+    /// Returns the newest reply that is known and confirmed, unless one just before it explains more of the history.
     pub async fn newest_known_reply(
         &self,
         history: &SentHistory,
@@ -180,7 +180,7 @@ impl SessionSearch<'_> {
         Ok(best)
     }
 
-    /// For each reply, the nodes that are indexed under all of it, and those that are indexed under its first words.
+    /// Returns, for each reply, the nodes that are indexed under all of it and under its first words.
     async fn look_up(
         &self,
         history: &SentHistory,
@@ -232,7 +232,7 @@ impl SessionSearch<'_> {
         Ok(best)
     }
 
-    /// With no mark and no known reply, the newest Session that gave this answer and has not gone another way since.
+    /// Returns the newest Session that gave the history's unmarked answer and has not gone another way since.
     async fn unmarked_answer(&self, history: &SentHistory) -> Result<Option<SessionMatch>> {
         let Some((identity, covered)) = history.unmarked_answer else { return Ok(None) };
         for (id, node) in self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat() {
@@ -282,7 +282,7 @@ impl SessionSearch<'_> {
 /// The nodes that are indexed under one key.
 type Candidates = Vec<(SessionId, NodeId)>;
 
-/// Whether the last message up to the anchor is its node's.
+/// Returns whether the last message up to the anchor is its node's.
 fn ends_with(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
     history.messages[..anchor.covered]
         .last()

@@ -44,7 +44,7 @@ pub async fn find_by_parts(
     SessionSearch { speakers: &speakers, ..search }.find_when_quiet(messages).await
 }
 
-/// A group's members, and those who have spoken on the branch and left.
+/// Returns a group's members, and those who have spoken on the branch and left.
 fn speakers_in(branch: &Branch) -> Speakers {
     if !branch.cast.content().is_group() {
         return Speakers::new();
@@ -53,7 +53,7 @@ fn speakers_in(branch: &Branch) -> Speakers {
     branch.cast.game().vocabulary.members.iter().chain(spoken).cloned().collect()
 }
 
-/// Makes a graft's nodes. If it ends in a new line for a group, gives who answers that.
+/// Makes a graft's nodes. If it ends in a new line for a group, returns who answers that.
 ///
 /// They are chosen before the line is settled, because its macros and rules are those of the first speaker.
 pub async fn grow(
@@ -76,7 +76,8 @@ pub async fn grow(
     Ok(Some(speakers))
 }
 
-/// Who is to speak at a branch's tip: whoever was interrupted there, or else those whom the group's order picks.
+/// Returns who is to speak at a branch's tip: whoever was interrupted there, or else those whom the group's order
+/// picks.
 pub fn speakers_at_tip(LockedBranch { branch, options, .. }: &LockedBranch) -> Vec<Arc<str>> {
     let mut history = branch.history();
     if options.continued.is_some() || history.last().is_some_and(|last| last.message.role == Role::Tool) {
@@ -89,7 +90,7 @@ pub fn speakers_at_tip(LockedBranch { branch, options, .. }: &LockedBranch) -> V
     speakers_after(branch, &history, line.as_ref().map_or("", |line| &line.message.text))
 }
 
-/// Those whom the group's order picks to answer `line`.
+/// Returns those whom the group's order picks to answer `line`.
 fn speakers_after(branch: &Branch, history: &[Arc<Node>], line: &str) -> Vec<Arc<str>> {
     let cast = branch.cast.content();
     let mut dice = Dice::new(ambient::moment().seed, "speakers");

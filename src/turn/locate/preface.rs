@@ -12,7 +12,8 @@ use crate::turn::with_mark;
 /// How many of the stage's messages a client is shown at once.
 const MAX_QUOTED: usize = 20;
 
-/// What goes above the reply: the greeting that was just made, or else a quotation of what was played on the stage.
+/// Returns what goes above the reply: the greeting that was just made, or else a quotation of what was played on the
+/// stage.
 pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine) -> String {
     if let Some(greeting) = greeting {
         let greetings = branch.path.iter().take_while(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
@@ -74,7 +75,7 @@ pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<String
     ))
 }
 
-/// Whether a new Session is a game that adopted replies whose updates it cannot know.
+/// Returns whether a new Session is a game that adopted replies whose updates it cannot know.
 pub fn began_afresh(branch: &Branch) -> bool {
     let adopted_reply = |step: &PathNode| step.outline.role == Role::Assistant;
     let opening = branch.new_nodes().iter().take(2);

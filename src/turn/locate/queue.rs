@@ -80,7 +80,7 @@ impl TurnQueue {
         Ok(Some(TurnStart::Branch(locked.into(), group.route.clone())))
     }
 
-    /// On a group's first turn, decides who speaks. Returns whether anyone does, as a lone character always will.
+    /// Decides who speaks, on a group's first turn. Returns whether anyone does, as a lone character always will.
     pub(super) fn choose_speakers(&mut self, locked: &mut LockedBranch, route: &Route) -> bool {
         if self.group.is_some() || !locked.branch.cast.content().is_group() {
             return true;

@@ -10,7 +10,7 @@ use crate::session::Anchor;
 use crate::session::parts::Speakers;
 use crate::turn::{NamedProfile, Request};
 
-/// If another profile of the card knows more than `covered` messages of the history, copies that branch into a new Session.
+/// Copies a branch into a new Session, if another profile of the card knows more than `covered` messages.
 pub async fn from_other_profile(
     request: &Request,
     named: &NamedProfile,
@@ -57,7 +57,7 @@ pub async fn from_other_profile(
     Ok(Some(SessionMatch { session: copy.session, anchor: Anchor { node, ..anchor } }))
 }
 
-/// Makes each node again, with its state under the copy's cast. Gives the new id of each.
+/// Makes each node again, with its state under the copy's cast. Returns the new id of each.
 async fn copy_path(source: &Branch, copy: &mut Branch) -> Result<BTreeMap<NodeId, NodeId>> {
     let fresh = copy.state.clone();
     let mut ids = BTreeMap::new();

@@ -9,7 +9,7 @@ use crate::turn::Result;
 /// A correction that differs from the stored one by less than this many thousandths is not worth a write.
 const LEAST_CHANGE: u16 = 10;
 
-/// The correction to fit a prompt for `target` with.
+/// Returns the correction to fit a prompt for `target` with.
 ///
 /// The error depends on the language too, so this story's last count goes before that of any other on the same model.
 pub(super) async fn correction_for(target: &Target, history: &[Arc<Node>], store: &Store) -> Result<Correction> {
@@ -22,7 +22,8 @@ pub(super) async fn correction_for(target: &Target, history: &[Arc<Node>], store
     Ok(store.correction(target).await?.unwrap_or_default())
 }
 
-/// Keeps what the count of a fitted prompt shows of its model. The reply is stored already, so a failure is only logged.
+/// Keeps what the count of a fitted prompt shows of its model. The reply is stored already, so a failure is only
+/// logged.
 pub async fn learn_correction(reply: &Node, store: &Store) {
     let Some(record) = reply.turn.as_deref() else { return };
     let Some(measured) = record.measured_correction() else { return };

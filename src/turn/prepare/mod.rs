@@ -86,7 +86,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
     Ok(PreparedTurn { turn, assembly, record, history, continuation })
 }
 
-/// The record of a call that is about to be made from the branch's tip.
+/// Returns the record of a call that is about to be made from the branch's tip.
 pub fn new_record(branch: &Branch, options: &ReplyOptions, route: &Route) -> TurnRecord {
     let has_reply = branch.session.tree(|tree| tree.children(branch.tip()).any(|child| child.role == Role::Assistant));
     let generation = match (&options.continued, &options.instruction) {
@@ -133,7 +133,7 @@ pub async fn gather_memory(
     Ok(chores.recall(branch, history, precedent, route).await?)
 }
 
-/// The newest reply to the same message, if it was asked for from the same state and of the same model.
+/// Returns the newest reply to the same message, if it was asked for from the same state and of the same model.
 async fn earlier_attempt(branch: &Branch, record: &TurnRecord) -> Result<Option<(NodeId, Arc<TurnRecord>)>> {
     if record.generation != Generation::Swipe {
         return Ok(None);
@@ -147,7 +147,7 @@ async fn earlier_attempt(branch: &Branch, record: &TurnRecord) -> Result<Option<
     Ok(branch.session.node(reply).await?.turn.clone().filter(is_same_call).map(|turn| (reply, turn)))
 }
 
-/// A regenerate starts from before a piece ran away, and must not wait for it again.
+/// Keeps the last head's halted pieces halted, so that a regenerate does not wait for them again.
 async fn inherit_halts(branch: &Branch, previous_head: NodeId, state: &mut State) -> Result<()> {
     if !branch.session.is_stored() || branch.path.iter().rev().any(|step| step.outline.id == previous_head) {
         return Ok(());

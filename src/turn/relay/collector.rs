@@ -51,7 +51,7 @@ impl ReplyCollector<'_> {
         Ok(())
     }
 
-    /// Gives the reply, and what the client has yet to be sent of it.
+    /// Returns the reply, and what the client has yet to be sent of it.
     pub async fn finish(self, engine: &Engine) -> (ReplyText, Delta) {
         let Self { reader, mut text, is_streamed, mut label, .. } = self;
         let mut last = Delta::default();
