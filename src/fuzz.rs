@@ -17,7 +17,7 @@ use crate::{import, reply, session, state};
 pub(crate) use wire::read_answer;
 pub use wire::{answers, bodies};
 
-/// Any file: what is imported can be opened again and exported.
+/// Imports any file, and checks that what is accepted can be opened again and exported.
 pub fn files(bytes: &[u8]) {
     if let Ok(file) = import::import(bytes, "file", Validation::Lenient) {
         assert!(import::reopen(&file.definition, file.content.kind(), &file.name).is_ok());
@@ -33,14 +33,14 @@ pub fn files(bytes: &[u8]) {
     }
 }
 
-/// Text with macros in it.
+/// Expands the macros in a text.
 pub fn macros(text: &str) {
     let vocabulary = Vocabulary::default();
     _ = Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &State::default())
         .expand(&Template::parse(text));
 }
 
-/// A pattern, a line break, and the text to search.
+/// Searches with the pattern on the first line in the rest, and checks that no match tears a character.
 pub fn patterns(text: &str) {
     let (pattern, text) = text.split_once('\n').unwrap_or((text, ""));
     for range in
@@ -50,9 +50,12 @@ pub fn patterns(text: &str) {
     }
 }
 
-/// A reply's updates, which must leave a state that can be stored; and a variable's path.
+/// Applies a reply's updates and checks that the state can be stored, then reads the text as a variable's path.
 pub fn commands(text: &str) {
-    let variables = json!({ "stat_data": { "a": 1, "b": [1, "pair"], "c": { "d": "2031-04-09" } }, "$shape": { "meta": { "recursiveExtensible": true } } });
+    let variables = json!({
+        "stat_data": { "a": 1, "b": [1, "pair"], "c": { "d": "2031-04-09" } },
+        "$shape": { "meta": { "recursiveExtensible": true } },
+    });
     let after = state::apply_text(text, serde_json::from_value::<Object>(variables).unwrap_or_default());
     assert!(
         serde_json::from_str::<Value>(&json!(after).to_string()).is_ok_and(|stored| stored["stat_data"].is_object())
@@ -61,7 +64,7 @@ pub fn commands(text: &str) {
     assert_eq!(VariablePath::parse(&path.to_string()), path);
 }
 
-/// Each `|` switches between an author's text and a value.
+/// Compiles a template and finds its imports. Each `|` switches between an author's text and a value.
 pub fn templates(text: &str) {
     let fragments: Vec<_> =
         text.split('|').enumerate().map(|(index, text)| Fragment { text, authored: index % 2 == 0 }).collect();
@@ -69,7 +72,7 @@ pub fn templates(text: &str) {
     sandbox::find_imports(text);
 }
 
-/// Each `|` ends a chunk.
+/// Filters and renders a reply, and checks that its chunks change nothing. Each `|` ends one.
 pub fn replies(text: &str) {
     let tags = Arc::new(HeldTags::new(&Rules::new(&Cast::default()), true));
     let shown = |chunks: &mut dyn Iterator<Item = &str>| {
@@ -82,7 +85,7 @@ pub fn replies(text: &str) {
     reply::render(text);
 }
 
-/// A history with the proxy's own marks and commands in it.
+/// Reads a request's history, which may have the proxy's own marks and commands in it.
 pub fn requests(text: &str) {
     let Ok(request) = crate::wire::openai::read_request(text.as_bytes()) else { return };
     let history = session::SentHistory::read(&session::unfold(&request.messages).unwrap_or(request.messages));
@@ -92,17 +95,70 @@ pub fn requests(text: &str) {
 }
 
 #[cfg(test)]
-proptest::proptest! {
-    #![proptest_config(crate::seeded(128))]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::config::Dialect;
+    use crate::wire::{AnswerForm, openai, responses};
+
+    /// Stands for a string's content in the tokens that are whole documents.
+    const PLACEHOLDER: &str = "TEXT";
+
+    /// Returns the dictionary's tokens as libFuzzer reads them.
+    fn tokens() -> Vec<String> {
+        // Its escapes are those of JSON5, except that `\xNN` is a byte and not a character.
+        let unescape = |line| {
+            let bytes = json5::from_str::<String>(line).unwrap().chars().map(|byte| byte as u8).collect();
+            String::from_utf8(bytes).unwrap()
+        };
+        include_str!("../fuzz/tokens.dict").lines().filter(|line| !line.starts_with('#')).map(unescape).collect()
+    }
+
+    /// Returns a strategy for a run of tokens, followed by each of the dictionary's documents with that run in it.
+    fn inputs() -> impl Strategy<Value = Vec<String>> {
+        let documents: Vec<_> = tokens().into_iter().filter(|token| token.contains(PLACEHOLDER)).collect();
+        proptest::collection::vec(proptest::sample::select(tokens()), 1..16).prop_map(move |tokens| {
+            let text = tokens.concat();
+            let quoted = json!(text).to_string();
+            let filled = documents.iter().map(|document| document.replace(PLACEHOLDER, &quoted[1..quoted.len() - 1]));
+            [text].into_iter().chain(filled).collect()
+        })
+    }
+
     #[test]
-    fn every_target_holds_on_mixed_tokens(picks in proptest::collection::vec(proptest::arbitrary::any::<proptest::sample::Index>(), 0..16)) {
-        let tokens: Vec<_> = include_str!("../fuzz/tokens.dict").lines().map(|line| line.trim_matches('"')).collect();
-        let input: String = picks.iter().map(|pick| *pick.get(&tokens)).collect();
-        for target in [files, answers, bodies] {
-            target(input.as_bytes());
+    fn the_dictionary_is_unescaped() {
+        for token in ["\"entries\":", "```\n", "茶", "\\ud83d"] {
+            assert!(tokens().iter().any(|own| own == token), "{token}");
         }
-        for target in [macros, patterns, commands, templates, replies, requests] {
-            target(&input);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(128))]
+        #[test]
+        fn every_target_holds_on_mixed_tokens(inputs in inputs()) {
+            for input in inputs {
+                for target in [files, answers, bodies] {
+                    target(input.as_bytes());
+                }
+                for target in [macros, patterns, commands, templates, replies, requests] {
+                    target(&input);
+                }
+            }
+        }
+
+        #[test]
+        fn every_target_that_reads_documents_gets_a_valid_one_in_each_case(inputs in inputs()) {
+            let inputs = || inputs.iter().map(String::as_bytes);
+            prop_assert!(inputs().any(|input| import::import(input, "file", Validation::Lenient).is_ok()));
+            prop_assert!(inputs().any(|input| openai::read_request(input).is_ok()));
+            prop_assert!(inputs().any(|input| responses::read_request(input).is_ok()));
+            for dialect in [Dialect::Openai, Dialect::Anthropic, Dialect::Gemini] {
+                let has_text = |input| {
+                    read_answer(dialect, AnswerForm::Whole, [input]).is_ok_and(|(reply, _)| !reply.text.is_empty())
+                };
+                prop_assert!(inputs().any(has_text), "{dialect:?}");
+            }
         }
     }
 }
