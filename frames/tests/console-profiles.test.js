@@ -125,7 +125,9 @@ test("no page is wider than a phone or keeps two columns there, and an untouched
     await page.evaluate((route) => (location.hash = `#/${route}`), route);
     await page.getByRole("heading", { name, exact: true }).waitFor();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-    assert.ok((await page.locator("main .panel").first().boundingBox()).width > 350, route);
+    // A panel with no column beside it has the same margin on both sides.
+    const { x, width } = await page.locator("main .panel").first().boundingBox();
+    assert.equal(Math.round(x), Math.round(390 - x - width), route);
   }
 });
 

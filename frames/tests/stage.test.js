@@ -17,7 +17,10 @@ test("a status bar follows a regenerate", async () => {
   await chat.regenerate(pay(5));
   await lastFrame(page).getByText("7 coins").waitFor();
   await page.frameLocator("iframe").first().getByText("12 coins").waitFor();
-  assert.ok((await page.locator("iframe").last().boundingBox()).height > 100);
+  await eventually(async () => {
+    const content = await lastFrame(page).locator("body").boundingBox();
+    assert.ok((await page.locator("iframe").last().boundingBox()).height >= Math.floor(content.height));
+  });
 });
 
 test("a button plays a turn that the client then sees", async () => {
@@ -112,11 +115,14 @@ test("inline HTML keeps its styles and runs nothing", async () => {
 
 test("a long chat mounts frames only near the view", async () => {
   const chat = await world.play(card({ greetings: [frontend("FIRST-FRAME")] }));
+  const height = 200;
   for (let turn = 0; turn < 40; turn++)
-    await chat.say(`Turn ${turn}.`, frontend(`<p style="height: 200px">Frame ${turn}</p>`));
+    await chat.say(`Turn ${turn}.`, frontend(`<p style="height: ${height}px">Frame ${turn}</p>`));
   const page = await chat.openStage();
   await lastFrame(page).getByText("Frame 39").waitFor();
-  await eventually(async () => assert.ok((await page.locator("iframe").count()) < 12));
+  // Near is the view and as much again on either side, where the frame at each end may be cut.
+  const mostNear = Math.ceil((3 * page.viewportSize().height) / height) + 1;
+  await eventually(async () => assert.ok((await page.locator("iframe").count()) <= mostNear));
   await page.locator("#scroller").evaluate((scroller) => (scroller.scrollTop = 0));
   await page.frameLocator("article:first-of-type iframe").getByText("FIRST-FRAME").waitFor();
 });

@@ -1,29 +1,8 @@
 //! Data of every released format opens, and data of a newer one is left alone.
 
-use std::collections::BTreeSet;
-
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
-
-/// A proxy whose data folder holds the database in a dump.
-fn restored(dump: &str, upstream_settings: &str) -> Proxy {
-    restored_from(&read_dump(dump), upstream_settings)
-}
-
-fn read_dump(dump: &str) -> String {
-    std::fs::read_to_string(format!("tests/formats/{dump}.sql")).unwrap()
-}
-
-fn restored_from(sql: &str, upstream_settings: &str) -> Proxy {
-    let mut proxy = Proxy::with("data_dir = 'data'", upstream_settings);
-    proxy.kill();
-    std::fs::remove_dir_all(proxy.database().parent().unwrap()).unwrap();
-    std::fs::create_dir(proxy.database().parent().unwrap()).unwrap();
-    rusqlite::Connection::open(proxy.database()).unwrap().execute_batch(sql).unwrap();
-    proxy.restart();
-    proxy
-}
 
 /// The dump holds the sample game, after one turn and one `/rp set`.
 #[test]
@@ -38,17 +17,12 @@ fn the_sample_game_of_format_1_plays_on() {
 }
 
 #[test]
-fn every_kind_of_story_of_format_1_goes_on_as_it_would_have() {
-    play_on("1-stories", &[]);
+fn a_grant_of_format_1_stays_approved() {
     assert_eq!(restored("1-stories", "").get("library/mira/grants")["grants"][0]["approved"], true);
 }
 
-/// The stories are a player's: a game with a pin and a note, one with a chapter and recall, and a group.
 #[test]
-fn every_kind_of_story_of_format_2_goes_on_as_it_would_have() {
-    let sleeping_lore = ["The lamp burns whale oil."];
-    let muted_member = ["[Mira]", "Mira keeps the lighthouse for Sam.", "A storm is coming."];
-    play_on("2-stories", &[("game", &sleeping_lore), ("group", &muted_member)]);
+fn the_revisions_and_the_ledger_of_format_2_are_kept() {
     let proxy = restored("2-stories", "");
     assert_eq!(proxy.get("library/mira/revisions")["data"].as_array().unwrap().len(), 2);
     assert_eq!(proxy.get("ledger?from=2026-01-01")["data"][0]["player"], "Sam");
@@ -59,56 +33,6 @@ fn a_profile_of_format_2_that_said_depth_for_keep_still_opens() {
     let dump = read_dump("2-stories").replace(r#"'{"card":"pia"}'"#, r#"'{"card":"pia","depth_injections":"depth"}'"#);
     let profile = restored_from(&dump, "").get("profiles/pia");
     assert_eq!(json!([profile["depth_injections"], profile["own"]]), json!(["keep", ["card", "depth_injections"]]));
-}
-
-/// The release that made a dump also recorded the prompt and the state of each story's next turn.
-///
-/// `surplus` has, for some stories, the lines which that release sent and `authored` does not.
-fn play_on(dump: &str, surplus: &[(&str, &[&str])]) {
-    let stories = read_json(format!("tests/formats/{dump}.json"));
-    for (name, story) in stories.as_object().unwrap() {
-        let is_tiny = story["fields"]["model"].as_str().unwrap().ends_with("@tiny");
-        let proxy = restored(dump, if is_tiny { "context_tokens = 3200" } else { "" });
-        let mut chat = Chat::new(story["fields"]["model"].as_str().unwrap().trim_end_matches("@tiny"));
-        if let Some(key) = story["key"].as_str() {
-            chat = chat.with_header(("authorization", format!("Bearer {key}").leak()));
-        }
-        chat.fields = merged(story["fields"].clone(), chat.fields);
-        chat.history = story["history"].as_array().unwrap().clone();
-        if chat.history.last().unwrap()["role"] != "tool" {
-            chat.push("user", "Onward.");
-        }
-        proxy.upstream.will(&*format!("So ends {name}.\n<UpdateVariable>\n_.add('hp', -1);\n</UpdateVariable>"));
-        chat.reply(&proxy);
-        assert_eq!(chat.session, story["session"], "{name}");
-        let mut recorded = texts(story["prompt"].as_array().unwrap());
-        for (lines, _) in &mut recorded {
-            lines.retain(|line| !surplus.iter().any(|(story, own)| story == name && own.contains(&&**line)));
-        }
-        assert_eq!(texts(&proxy.upstream.messages()), recorded, "{name}");
-        assert_eq!(chat.state(&proxy), story["state"], "{name}");
-
-        let turns = proxy.get(&format!("sessions/{}", chat.session))["turns"].as_array().unwrap().len();
-        for number in 1..turns {
-            assert!(chat.turn(&proxy, number)["prompt"][0].is_object(), "turn {number} of {name}");
-        }
-        assert_eq!(chat.turn(&proxy, turns)["exact"], true, "{name}");
-    }
-}
-
-/// Each message's role and lines, less the proxy's own tags and what it says of them, and all else that it carries.
-fn texts(messages: &[Value]) -> Vec<(BTreeSet<String>, Value)> {
-    let framing = r"Text in(side)? <context>.*|The story so far:|</?(context|lore|recalled|story_so_far)>";
-    let framing = regex::Regex::new(framing).unwrap();
-    let read = |message: &Value| {
-        let text = framing.replace_all(&text_of(message), "").into_owned();
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
-        let pictures = message["content"]
-            .as_array()
-            .map(|parts| parts.iter().filter(|part| part["type"] != "text").collect::<Vec<_>>());
-        (lines, merged(message.clone(), json!({ "content": pictures })))
-    };
-    messages.iter().map(read).collect()
 }
 
 #[test]

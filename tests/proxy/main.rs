@@ -4,7 +4,6 @@
 mod access;
 mod clients;
 mod command_line;
-mod conformance;
 mod conversation;
 mod faults;
 mod folders;

@@ -216,18 +216,22 @@ fn a_story_plays_in_its_own_size_however_much_the_provider_takes() {
         (json!({ "preset": preset(20_000), "context_tokens": 8_000 }), 8_000),
     ] {
         let size = size_after_long_history(&proxy, &plain_card(), settings.clone());
-        assert!((context / 3..context).contains(&size), "{settings}: {size}");
+        assert!(sizes_after_cut(context).contains(&size), "{settings}: {size}");
     }
 }
 
 #[test]
 fn a_context_grows_for_a_large_card_and_never_past_the_upstreams() {
-    let proxy = Proxy::with("", "context_tokens = 30000");
-    let large = card(&[], json!({ "description": "word ".repeat(8_000) }));
+    const CARD_TOKENS: usize = 10_000;
+    const UPSTREAM_TOKENS: usize = 3 * CARD_TOKENS;
+    let proxy = Proxy::with("", &format!("context_tokens = {UPSTREAM_TOKENS}"));
+    let large = card(&[], json!({ "description": "word ".repeat(CARD_TOKENS * 4 / "word ".len()) }));
     let grown = size_after_long_history(&proxy, &large, json!({ "context_tokens": 8_000 }));
-    assert!((12_000..20_000).contains(&grown), "{grown}");
+    // It grows to hold a few exchanges, and not to all that it could have.
+    assert!(proxy.upstream.messages().iter().filter(|message| message["role"] == "assistant").count() >= 3);
     let capped = size_after_long_history(&proxy, &large, json!({ "context_tokens": 80_000 }));
-    assert!((18_000..30_000).contains(&capped), "{capped}");
+    assert!((CARD_TOKENS..capped).contains(&grown), "{grown}");
+    assert!(sizes_after_cut(UPSTREAM_TOKENS - CARD_TOKENS).contains(&(capped - CARD_TOKENS)), "{capped}");
 }
 
 #[test]

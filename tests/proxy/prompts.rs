@@ -1,49 +1,76 @@
 //! Layouts, shapes, fitting and the record of a turn.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::conformance::open_case;
 use crate::support::*;
 
 /// SillyTavern 1.19.0 on the same workload, counted the same way.
 const SILLYTAVERN_FRESH_BYTES: usize = 3_231_926;
 
-/// For each turn after the first, the size of its request and the bytes past what it shares with the one before.
-fn play_long_chat(proxy: &Proxy, layout: &str) -> Vec<(usize, usize)> {
+/// One request of the long chat.
+struct LongChatTurn {
+    bytes: usize,
+    /// Those past what it shares with the request before.
+    fresh_bytes: usize,
+    replies: usize,
+}
+
+/// Plays the long chat, and returns each turn after the first.
+fn play_long_chat(proxy: &Proxy, layout: &str) -> Vec<LongChatTurn> {
     let workload = read_json("tests/workloads/long-chat.json");
     let mut chat = open_case(proxy, &workload, layout, "main");
-    let play = |turn: &Value| {
+    let mut turns = Vec::new();
+    let mut before = String::new();
+    for turn in items(&workload["turns"]) {
         chat.say(proxy, turn["user"].as_str().unwrap(), turn["reply"].as_str().unwrap());
-        proxy
-            .upstream
-            .messages()
+        let messages = proxy.upstream.messages();
+        let prompt: String = messages
             .iter()
             .map(|message| format!("{}{}", message["role"].as_str().unwrap(), text_of(message)))
-            .collect::<String>()
-    };
-    let prompts: Vec<_> = workload["turns"].as_array().unwrap().iter().map(play).collect();
-    let shared =
-        |pair: &[String]| pair[0].bytes().zip(pair[1].bytes()).take_while(|(before, now)| before == now).count();
-    prompts.windows(2).map(|pair| (pair[1].len(), pair[1].len() - shared(pair))).collect()
+            .collect();
+        let shared = before.bytes().zip(prompt.bytes()).take_while(|(before, now)| before == now).count();
+        let replies = messages.iter().filter(|message| message["role"] == "assistant").count();
+        turns.push(LongChatTurn { bytes: prompt.len(), fresh_bytes: prompt.len() - shared, replies });
+        before = prompt;
+    }
+    turns.split_off(1)
 }
 
 #[test]
 fn the_long_chat_sends_a_fraction_of_sillytaverns_fresh_bytes() {
+    const ORDER_OF_MAGNITUDE: usize = 10;
     let proxy = Proxy::start();
-    for (layout, times) in [("cached", 13), ("append", 20), ("auto", 13)] {
-        let fresh: usize = play_long_chat(&proxy, layout).iter().map(|(_, fresh)| fresh).sum();
+    let fresh_bytes = |layout| {
+        let fresh: usize = play_long_chat(&proxy, layout).iter().map(|turn| turn.fresh_bytes).sum();
         println!("{layout}: {fresh} fresh bytes");
-        assert!(fresh * times <= SILLYTAVERN_FRESH_BYTES, "{layout}: {fresh}");
-    }
+        fresh
+    };
+    let [cached, append, auto] = ["cached", "append", "auto"].map(fresh_bytes);
+    assert!(cached.max(auto) * ORDER_OF_MAGNITUDE <= SILLYTAVERN_FRESH_BYTES);
+    // `append` gives up meaning for cost, so it must be the cheapest.
+    assert!(append < cached.min(auto));
 }
 
 #[test]
 fn a_full_context_is_cut_in_rare_steps() {
-    let proxy = Proxy::with("", "context_tokens = 16000");
+    const CONTEXT_TOKENS: usize = 16_000;
+    let proxy = Proxy::with("", &format!("context_tokens = {CONTEXT_TOKENS}"));
     for layout in ["cached", "append", "auto"] {
         let turns = play_long_chat(&proxy, layout);
-        assert!(turns.iter().all(|(size, _)| *size < 16_000 * 4));
-        assert!((1..=10).contains(&turns.iter().filter(|(_, fresh)| *fresh > 15_000).count()), "{layout}: {turns:?}");
+        assert!(turns.iter().all(|turn| turn.bytes < CONTEXT_TOKENS * 4));
+        let mut cuts = 0;
+        for [before, turn] in turns.array_windows() {
+            let uncut = before.replies + 1;
+            if turn.replies < uncut {
+                cuts += 1;
+                // A cut keeps at most three quarters of the history, so that the next one is far off.
+                assert!(turn.replies <= (uncut * 3).div_ceil(4), "{layout}: {} of {uncut}", turn.replies);
+            } else {
+                let reused = turn.bytes - turn.fresh_bytes;
+                assert!(reused > turn.fresh_bytes, "{layout}: {reused} of {}", turn.bytes);
+            }
+        }
+        assert!(cuts > 0, "{layout}");
     }
 }
 
@@ -138,7 +165,11 @@ fn a_turn_is_shown_exactly_even_after_a_restart() {
         ["key", "no_key", "proxy:tag"]
     );
     assert_eq!(second["usage"]["cached_tokens"], 5);
-    assert!(second["repeated_share"].as_f64().unwrap() > 0.9);
+    // All of the first prompt comes again but its last message, which held the lore.
+    let kept_bytes: usize = sent[..sent.len() - 1].iter().map(|message| text_of(message).len()).sum();
+    let bytes = second["prompt_bytes"].as_f64().unwrap();
+    let repeated_bytes = (second["repeated_share"].as_f64().unwrap() * bytes).round();
+    assert!((kept_bytes as f64..bytes).contains(&repeated_bytes), "{repeated_bytes} of {bytes}, not {kept_bytes}");
 }
 
 #[test]

@@ -70,10 +70,11 @@ fn tls_is_verified_and_pooled_and_follows_the_proxy_variables() {
     let trust = ("SSL_CERT_FILE", root.path().to_str().unwrap());
 
     let direct = start(&[trust, ("HTTPS_PROXY", &tunnel), ("NO_PROXY", "localhost")]);
-    for _ in 0..10 {
+    let requests = 10;
+    for _ in 0..requests {
         assert_eq!(ask(&direct).text(), "Re: Hello.");
     }
-    assert!(upstream.connections.load(Ordering::SeqCst) < 10 && tunnels.try_recv().is_err());
+    assert!(upstream.connections.load(Ordering::SeqCst) < requests && tunnels.try_recv().is_err());
 
     assert_eq!(ask(&start(&[trust, ("HTTPS_PROXY", &tunnel)])).text(), "Re: Hello.");
     assert!(tunnels.try_recv().unwrap().starts_with("connect localhost:"));

@@ -91,7 +91,6 @@ fn a_script_switches_lore_by_the_greeting_that_was_chosen() {
 
 #[cfg(target_os = "linux")]
 mod lost_workers {
-    use std::fs::{read_dir, read_to_string};
     use std::process::Command;
 
     use super::*;
@@ -100,9 +99,7 @@ mod lost_workers {
 
     /// Sends a signal to the proxy's child processes, of which there must be some.
     fn signal_workers(proxy: &Proxy, signal: &str) {
-        let threads = read_dir(format!("/proc/{}/task", proxy.process.id())).unwrap().flatten();
-        let children: String =
-            threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
+        let children = proxy.workers().join(" ");
         assert!(Command::new("sh").arg("-c").arg(format!("kill -{signal} {children}")).status().unwrap().success());
     }
 

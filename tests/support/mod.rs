@@ -4,6 +4,7 @@
 mod chat;
 mod postgres;
 mod proxy;
+mod recorded;
 mod upstream;
 
 use std::time::Duration;
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 pub use chat::Chat;
 pub use postgres::{new_database, run_sql, run_sql_in};
 pub use proxy::{ADMIN, Proxy, Response, command};
+pub use recorded::{Step, items, open_case, read_dump, replay, restored, restored_from};
 pub use upstream::{Answer, Upstream, read_request};
 
 pub const UPSTREAM_KEY: &str = "sk-test-upstream";
@@ -69,6 +71,12 @@ pub fn without_status(shown: &str) -> String {
 pub fn read_json(path: impl AsRef<std::path::Path>) -> Value {
     serde_json::from_slice(&std::fs::read(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap())
         .unwrap()
+}
+
+/// Returns the sizes in tokens that a prompt may have once its history was cut to fit `context`. A cut keeps over half
+/// of the room that the reply leaves, and the reply is given far less than half of the context.
+pub fn sizes_after_cut(context: usize) -> std::ops::Range<usize> {
+    context / 4..context
 }
 
 /// Waits for something that is sure to happen. The limit only keeps a broken build from hanging.

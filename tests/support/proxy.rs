@@ -126,6 +126,15 @@ impl Proxy {
         self.folder.path().join("data/agentrp.db")
     }
 
+    /// Returns the ids of its child processes.
+    #[cfg(target_os = "linux")]
+    pub fn workers(&self) -> Vec<String> {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap().flatten();
+        let children: String =
+            threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok()).collect();
+        children.split_whitespace().map(String::from).collect()
+    }
+
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
@@ -198,7 +207,7 @@ impl Proxy {
         Chat::new(&name)
     }
 
-    /// The same, opened with the first greeting.
+    /// Returns a chat on a new profile, opened with the first greeting.
     pub fn started(&self, card: &Value, settings: Value) -> Chat {
         let mut chat = self.chat(card, settings);
         chat.command(self, "start");

@@ -72,9 +72,13 @@ fn a_failing_chronicle_costs_no_turn_and_says_why() {
     let proxy = small();
     proxy.upstream.does_chores(|_| Answer::Status(402, r#"{"error":{"message":"No credit"}}"#.into()));
     let mut chat = proxy.started(&plain_card(), json!({}));
+    let began = std::time::Instant::now();
     pass_time(&proxy, &mut chat);
     wait_until(|| memory(&proxy, &chat).to_string().contains("No credit"));
-    assert!(proxy.upstream.chores.lock().len() < 10);
+    // Each failure is followed by a pause, however many turns are played meanwhile.
+    const SHORTEST_PAUSE_SECONDS: u64 = 2;
+    let calls = proxy.upstream.chores.lock().len() as u64;
+    assert!(calls <= 1 + began.elapsed().as_secs() / SHORTEST_PAUSE_SECONDS, "{calls}");
 }
 
 #[test]

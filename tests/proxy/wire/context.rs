@@ -2,7 +2,14 @@
 
 use super::*;
 
-/// A chat whose history is about 12,000 tokens.
+/// The model's context, in tokens.
+const CONTEXT: usize = 4000;
+
+fn overflow_refusal() -> Answer {
+    refusal(400, &format!("This model's maximum context length is {CONTEXT} tokens."))
+}
+
+/// Returns a chat whose history is about 12,000 tokens.
 fn long_chat(proxy: &Proxy) -> Chat {
     let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(proxy, "Hello.", "Good evening.");
@@ -21,14 +28,14 @@ fn last_prompt_tokens(proxy: &Proxy) -> usize {
 #[test]
 fn the_size_is_asked_of_the_provider() {
     for (path, page) in [
-        ("/v1/models", json!({ "data": [{ "id": "mock-model", "max_model_len": 4000 }] })),
-        ("/props", json!({ "default_generation_settings": { "n_ctx": 4000 } })),
-        ("/api/ps", json!({ "models": [{ "name": "mock-model:latest", "context_length": 4000 }] })),
+        ("/v1/models", json!({ "data": [{ "id": "mock-model", "max_model_len": CONTEXT }] })),
+        ("/props", json!({ "default_generation_settings": { "n_ctx": CONTEXT } })),
+        ("/api/ps", json!({ "models": [{ "name": "mock-model:latest", "context_length": CONTEXT }] })),
     ] {
         let proxy = Proxy::start();
         proxy.upstream.pages.lock().insert(path, page);
         long_chat(&proxy).say(&proxy, "I jump.", "You fall.");
-        assert!((1000..4000).contains(&last_prompt_tokens(&proxy)), "{path}");
+        assert!(sizes_after_cut(CONTEXT).contains(&last_prompt_tokens(&proxy)), "{path}");
     }
 }
 
@@ -41,23 +48,21 @@ fn ollama_is_asked_again_once_it_has_loaded_the_model() {
         .upstream
         .pages
         .lock()
-        .insert("/api/ps", json!({ "models": [{ "name": "mock-model", "context_length": 4000 }] }));
+        .insert("/api/ps", json!({ "models": [{ "name": "mock-model", "context_length": CONTEXT }] }));
     chat.say(&proxy, "I jump.", "You fall.");
-    assert!(last_prompt_tokens(&proxy) < 4000);
+    assert!(last_prompt_tokens(&proxy) < CONTEXT);
 }
 
 #[test]
 fn after_an_overflow_the_player_sees_only_the_reply_and_the_size_is_kept() {
-    let in_stream = json!({ "error": { "message": "exceeds the available context size", "n_ctx": 4000 } });
-    for overflow in
-        [refusal(400, "This model's maximum context length is 4000 tokens."), Answer::Events(vec![in_stream])]
-    {
+    let in_stream = json!({ "error": { "message": "exceeds the available context size", "n_ctx": CONTEXT } });
+    for overflow in [overflow_refusal(), Answer::Events(vec![in_stream])] {
         let proxy = Proxy::with("", "retries = 1");
         let mut chat = long_chat(&proxy);
         proxy.upstream.will(overflow);
         assert_eq!(chat.say(&proxy, "I jump.", "You fall."), "You fall.");
         chat.say(&proxy, "Again.", "You fall again.");
-        assert!(last_prompt_tokens(&proxy) < 4000 && proxy.upstream.prompt().contains("keeps the lighthouse"));
+        assert!(last_prompt_tokens(&proxy) < CONTEXT && proxy.upstream.prompt().contains("keeps the lighthouse"));
         assert_eq!(proxy.upstream.requests.lock().len(), 4);
     }
 }
@@ -67,7 +72,7 @@ fn a_reply_limit_above_the_context_is_lowered() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&plain_card(), json!({}));
     chat.fields["max_tokens"] = 30_000.into();
-    proxy.upstream.will(refusal(400, "This model's maximum context length is 4000 tokens."));
+    proxy.upstream.will(overflow_refusal());
     assert_eq!(chat.say(&proxy, "I jump.", "You fall."), "You fall.");
-    assert!(proxy.upstream.last()["max_tokens"].as_u64().unwrap() < 4000);
+    assert!(proxy.upstream.last()["max_tokens"].as_u64().unwrap() < CONTEXT as u64);
 }
