@@ -5,12 +5,12 @@ use include_dir::{Dir, include_dir};
 static FRAMES: Dir = include_dir!("$OUT_DIR/frames");
 static LIBRARIES: Dir = include_dir!("$OUT_DIR/libraries");
 
-/// One of our own files. `path` is relative to `frames/`.
+/// Returns one of our own files. `path` is relative to `frames/`.
 pub fn browser_file(path: &str) -> Option<&'static str> {
     FRAMES.get_file(path)?.contents_utf8()
 }
 
-/// A classic script that defines the library's globals.
+/// Returns the classic script that defines a library's globals, or why this build lacks it.
 pub fn library(name: &str) -> Result<&'static str, String> {
     LIBRARIES.get_file(format!("{name}.js")).and_then(|file| file.contents_utf8()).ok_or_else(|| {
         format!("{name} is not in this build of agentrp-proxy; install Node.js and npm, then build it again")

@@ -34,7 +34,7 @@ pub enum SandboxCall<'a> {
     Forget { topic: &'a str },
     /// Takes away all that a script has registered.
     Unload { script: &'a PieceId },
-    /// Runs an event's listeners, and gives the arguments as they left them.
+    /// Runs an event's listeners, and returns the arguments as they left them.
     Emit { event: &'a str, args: &'a [Value] },
     /// Parses game state with the registered schema. If it `is_shared` by a group, each schema checks its own keys.
     Validate { data: &'a Value, is_shared: bool },
@@ -100,7 +100,7 @@ pub trait Host {
     /// Answers one question.
     fn answer(&mut self, question: Question) -> Result<Value, Unanswered>;
 
-    /// The scopes, by name, that have changed since the worker last had them.
+    /// Returns the scopes, by name, that have changed since the worker last had them.
     fn changed_scopes(&mut self) -> Object {
         Object::new()
     }

@@ -12,12 +12,12 @@ pub struct CpuBudget {
 }
 
 impl CpuBudget {
-    /// Starts counting.
+    /// Returns a budget that counts from now.
     pub fn of(allowed: Duration) -> Self {
         Self { began: ThreadTime::now(), allowed }
     }
 
-    /// Whether the thread has computed for longer than it may. Asking costs a system call.
+    /// Returns whether the thread has computed for longer than it may. Asking costs a system call.
     pub fn is_spent(self) -> bool {
         self.began.elapsed() > self.allowed
     }

@@ -16,14 +16,18 @@ use crate::chat::Category;
 /// A stretch of a template. Only what an author wrote can open a tag or be code.
 #[derive(Debug, Clone, Copy)]
 pub struct Fragment<'a> {
+    /// The stretch itself.
     pub text: &'a str,
+    /// Whether an author wrote it, and not a player, the model or a macro.
     pub authored: bool,
 }
 
 /// The source of a function that prints a template, and the texts that it is to be called with.
 #[derive(Debug, Default, Serialize)]
 pub struct CompiledTemplate {
+    /// The source of the function.
     pub code: String,
+    /// What stands between the tags.
     pub texts: Vec<String>,
 }
 

@@ -38,7 +38,7 @@ impl Fuel {
         self.0.set(FuelLevel::Left(polls));
     }
 
-    /// How many polls the running code has not used.
+    /// Returns how many polls the running code has not used.
     pub fn left(&self) -> u32 {
         match self.0.get() {
             FuelLevel::Left(polls) => polls,
@@ -51,12 +51,12 @@ impl Fuel {
         self.0.set(FuelLevel::CutOff);
     }
 
-    /// Whether the code used up all that it was allowed.
+    /// Returns whether the code used up all that it was allowed.
     pub fn is_spent(&self) -> bool {
         self.0.get() == FuelLevel::Spent
     }
 
-    /// Whether [`Self::cut_off`] stopped the code.
+    /// Returns whether [`Self::cut_off`] stopped the code.
     pub fn is_cut_off(&self) -> bool {
         self.0.get() == FuelLevel::CutOff
     }

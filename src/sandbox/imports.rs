@@ -16,7 +16,7 @@ pub enum Import {
 }
 
 impl Import {
-    /// What is imported, if the script spells it out.
+    /// Returns what is imported, if the script spells it out.
     pub fn literal(self) -> Option<String> {
         if let Self::Literal(specifier) = self { Some(specifier) } else { None }
     }
@@ -31,7 +31,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("a valid pattern")
 });
 
-/// A script's imports, in order.
+/// Returns a script's imports, in order.
 pub fn find_imports(source: &str) -> Vec<Import> {
     let import = |token: regex::Captures| match token.name("static").or(token.name("dynamic")) {
         Some(specifier) => Some(Import::Literal(specifier.as_str().into())),
@@ -40,14 +40,14 @@ pub fn find_imports(source: &str) -> Vec<Import> {
     TOKEN.captures_iter(source).filter_map(import).collect()
 }
 
-/// Whether a script can run as a classic one, which forgives what a module's strict mode does not.
+/// Returns whether a script can run as a classic one, which forgives what a module's strict mode does not.
 pub fn is_classic(source: &str) -> bool {
     static MODULE_SYNTAX: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u:\b)(?:import|export|await)(?-u:\b)").expect("a valid pattern"));
     !MODULE_SYNTAX.is_match(source)
 }
 
-/// Our own stand-in for a well-known module, from any jsDelivr mirror and at any version.
+/// Returns our own stand-in for a well-known module, from any jsDelivr mirror and at any version.
 pub fn built_in_module(url: &str) -> Option<&'static str> {
     let url = Url::parse(url).ok().filter(|url| url.scheme() == "https")?;
     url.host_str().filter(|host| host.ends_with(".jsdelivr.net"))?;
@@ -65,7 +65,7 @@ pub fn built_in_module(url: &str) -> Option<&'static str> {
     library_exports(name).or_else(|| browser_file(&format!("imports/{name}.js")))
 }
 
-/// A library's list of exports is written by the build, which can see them.
+/// Returns the module that exports a library's names. The build writes it, since it can see them.
 fn library_exports(name: &str) -> Option<&'static str> {
     super::library(&format!("{name}.exports")).ok()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::pool::Worker;
+use super::process::Worker;
 use super::protocol::{CALL_CPU_TIME, Footprint, FromWorker, ToWorker};
 use super::{
     CallError, CpuBudget, Failure, Host, Question, Sandbox, SandboxCall, SandboxDown, SnapshotKey, Unanswered,
@@ -13,7 +13,7 @@ use super::{
 use crate::chat::Category;
 use crate::content::Object;
 
-/// A worker gives memory back only by ending, so one whose heap has grown past this is not used again.
+/// A worker is sure to give memory back only by ending, so one whose heap has grown past this is not used again.
 const MAX_REUSED_HEAP_BYTES: usize = 32 << 20;
 
 /// One worker, which goes back to the pool when this is dropped. Begin with [`Self::restore`].
@@ -32,13 +32,15 @@ struct Envelope<T> {
     variables: Object,
 }
 
-impl<'a> Lease<'a> {
-    /// A lease of a worker that `sandbox` has reserved a place for.
-    pub(super) fn new(sandbox: &'a Sandbox, worker: Worker) -> Self {
-        Self { sandbox, worker: Some(worker), footprint: Footprint::default() }
+impl Sandbox {
+    /// Returns the lease of a worker whose local time is `utc_offset` seconds east of UTC, waiting if all are busy.
+    pub fn lease(&self, utc_offset: i32) -> Result<Lease<'_>, SandboxDown> {
+        Ok(Lease { sandbox: self, worker: Some(self.take(utc_offset)?), footprint: Footprint::default() })
     }
+}
 
-    /// Replaces the runtime with the one saved under `key`, and gives true. If there is none, it gets a bare one.
+impl Lease<'_> {
+    /// Replaces the runtime with the one saved under `key`, or else a bare one. Returns whether one was saved.
     pub fn restore(&mut self, key: SnapshotKey) -> Result<bool, SandboxDown> {
         let mut worker = self.take_worker()?;
         worker.send(&ToWorker::Restore(key), "");
@@ -86,12 +88,14 @@ impl<'a> Lease<'a> {
                     }
                     return Err(CallError::Piece { failure, script });
                 }
-                (FromWorker::Restored { .. }, _) => return Err(CallError::Down(worker.cause_of_death())),
+                (FromWorker::Restored { .. } | FromWorker::Unconfined, _) => {
+                    return Err(CallError::Down(worker.cause_of_death()));
+                }
             }
         }
     }
 
-    /// The CPU time that the worker has spent on this lease's calls.
+    /// Returns the CPU time that the worker has spent on this lease's calls.
     pub fn cpu_time(&self) -> Duration {
         self.footprint.cpu_time
     }
@@ -108,23 +112,24 @@ impl<'a> Lease<'a> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let is_lean = self.footprint.heap_bytes <= MAX_REUSED_HEAP_BYTES;
-        let mut worker = self.worker.take().filter(|_| is_lean);
-        if let Some(worker) = &mut worker {
+        if self.footprint.heap_bytes > MAX_REUSED_HEAP_BYTES {
+            self.worker = None;
+        }
+        if let Some(worker) = &mut self.worker {
             worker.send(&ToWorker::Rewind, "");
         }
-        self.sandbox.give_back(worker);
+        self.sandbox.give_back(self.worker.take());
     }
 }
 
-/// Hands an envelope's scopes to the host, and gives its content.
+/// Hands an envelope's scopes to the host, and returns its content.
 fn open<T: for<'de> Deserialize<'de>>(envelope: &str, host: &mut dyn Host) -> serde_json::Result<T> {
     let Envelope { content, variables } = serde_json::from_str(envelope)?;
     host.receive_scopes(variables);
     Ok(content)
 }
 
-/// None if the host wants the call stopped.
+/// Returns the answer to a question, or `None` if the host wants the call stopped.
 fn answer(envelope: &str, host: &mut dyn Host) -> Option<Value> {
     // In two steps, so that the scopes arrive even with a question that makes no sense.
     let question = match open(envelope, host).and_then(serde_json::from_value) {

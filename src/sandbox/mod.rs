@@ -12,6 +12,7 @@ mod fuel;
 mod imports;
 mod lease;
 mod pool;
+mod process;
 mod protocol;
 mod regexp;
 mod worker;
@@ -25,7 +26,8 @@ pub use cpu::CpuBudget;
 pub use ejs::{Fragment, compile_template};
 pub use imports::{Import, built_in_module, find_imports, is_classic};
 pub use lease::Lease;
-pub use pool::{Sandbox, WORKER_COMMAND};
+pub use pool::Sandbox;
+pub use process::WORKER_COMMAND;
 pub use protocol::SnapshotKey;
 pub use regexp::{Backtracking, Captures, JsRegex};
 pub use worker::serve;
@@ -40,13 +42,14 @@ pub struct SandboxDown(pub String);
 /// Why one piece of a card could not be evaluated. It is that piece's own fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
+    /// What kind of failure it is.
     pub category: Category,
     /// May quote the card, so it never goes to a log.
     pub detail: String,
 }
 
 impl Failure {
-    /// A failure of that category, explained by `detail`.
+    /// Returns a failure of that category, explained by `detail`.
     pub fn new(category: Category, detail: impl Into<String>) -> Self {
         Self { category, detail: detail.into() }
     }

@@ -37,16 +37,26 @@ pub enum ToWorker {
 /// The head of a message from a worker.
 #[derive(Serialize, Deserialize)]
 pub enum FromWorker {
-    Restored { was_saved: bool },
+    /// The kernel would not confine the worker, which serves all the same. The body says why.
+    Unconfined,
+    Restored {
+        was_saved: bool,
+    },
     Ask,
     Done(Footprint),
-    Failed { failure: Failure, script: Option<String>, footprint: Footprint },
+    Failed {
+        failure: Failure,
+        script: Option<String>,
+        footprint: Footprint,
+    },
 }
 
 /// What a call took.
 #[derive(Default, Clone, Copy, Serialize, Deserialize)]
 pub struct Footprint {
+    /// The worker's CPU time, without the proxy's for its answers.
     pub cpu_time: Duration,
+    /// The most that was in use at once since the runtime was restored.
     pub heap_bytes: usize,
 }
 
@@ -59,7 +69,7 @@ pub fn send(output: &mut impl Write, head: &impl Serialize, body: &str) -> io::R
     output.flush()
 }
 
-/// Waits for one message, however long that takes, and gives its head and body.
+/// Waits for one message, however long that takes, and returns its head and body.
 pub fn receive<Head: DeserializeOwned>(input: &mut impl BufRead) -> io::Result<(Head, String)> {
     let mut line = Vec::new();
     input.read_until(b'\n', &mut line)?;

@@ -24,14 +24,18 @@ const STACK_BYTES: usize = 256 << 10;
 /// Byte ranges of one match. Group 0 is the whole of it.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Captures {
+    /// Each group by its number, with `None` for one that took no part.
     pub numbered: Vec<Option<Range<usize>>>,
+    /// The named groups that took part.
     pub named: Vec<(String, Range<usize>)>,
 }
 
 /// A regular expression as JavaScript's `RegExp` takes it.
 #[derive(Debug, Clone)]
 pub struct JsRegex {
+    /// The pattern, without slashes.
     pub source: String,
+    /// Letters such as `g` and `i`.
     pub flags: String,
 }
 
@@ -61,12 +65,12 @@ thread_local! {
 }
 
 impl JsRegex {
-    /// The first match, or under the `g` flag every match.
+    /// Returns the first match, or under the `g` flag every match.
     pub fn find(&self, text: &str) -> Result<Vec<Captures>, Failure> {
         self.find_within(text, &mut Backtracking::default())
     }
 
-    /// The same, as one of several searches.
+    /// Returns the first match, or under the `g` flag every match, and takes its backtracking out of `shared`.
     pub fn find_within(&self, text: &str, shared: &mut Backtracking) -> Result<Vec<Captures>, Failure> {
         let found = ENGINE.with_borrow_mut(|slot| {
             let engine = slot.take().map_or_else(RegexEngine::start, Ok);
@@ -86,14 +90,14 @@ impl JsRegex {
     }
 }
 
-/// For each UTF-16 offset, its byte offset. One that splits a surrogate pair moves past it, so no text is torn.
+/// Returns the byte offset of each UTF-16 offset. One that splits a surrogate pair moves past it, so no text is torn.
 fn byte_offsets(text: &str) -> Vec<usize> {
     let ends =
         text.char_indices().flat_map(|(at, letter)| std::iter::repeat_n(at + letter.len_utf8(), letter.len_utf16()));
     [0].into_iter().chain(ends).collect()
 }
 
-/// QuickJS counts its stack from where it was started, and a later caller may be far deeper than that.
+/// Makes QuickJS count its stack from here. A caller may be far deeper than the one that started it.
 #[expect(unsafe_code, reason = "rquickjs has no call for this")]
 fn measure_stack_from_here(js: &Ctx) {
     // SAFETY: the runtime lives as long as `js`, and belongs to this thread.

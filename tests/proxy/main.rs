@@ -29,3 +29,4 @@ mod state;
 mod support;
 mod warm_and_cold;
 mod wire;
+mod workers;

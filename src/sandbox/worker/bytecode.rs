@@ -53,7 +53,7 @@ pub fn declare<'js>(js: &Ctx<'js>, name: &str, source: &str) -> Result<Module<'j
     Ok(module)
 }
 
-/// Runs a classic script in sloppy mode, and gives its last value.
+/// Runs a classic script in sloppy mode, and returns its last value.
 pub fn run<'js>(js: &Ctx<'js>, name: &CStr, source: &str) -> Result<Value<'js>> {
     let key = key(name.to_bytes(), source);
     let bytecode = match cached(key) {
@@ -90,6 +90,8 @@ fn compile(js: &Ctx, name: &CStr, source: &str) -> Result<Rc<[u8]>> {
     }
 }
 
+/// Returns a raw value as one that Rust frees, or the pending exception.
+///
 /// # Safety
 /// The caller must own `value`, and it must belong to `js`.
 unsafe fn owned<'js>(js: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> {

@@ -7,7 +7,7 @@ use crate::sandbox::Failure;
 
 const MAX_MESSAGE_BYTES: usize = 300;
 
-/// The failure that a call ended in, with the author's line number if there is one.
+/// Returns the failure that a call ended in, with the author's line number if there is one.
 pub fn classify(error: &CaughtError) -> Failure {
     match error {
         CaughtError::Exception(exception) => describe(exception),

@@ -5,7 +5,8 @@ use rquickjs::{Ctx, Exception, Module, Result};
 use serde_json::json;
 use url::Url;
 
-use super::{ask, bytecode};
+use super::bytecode;
+use super::link::ask;
 use crate::sandbox::fuel::Fuel;
 use crate::sandbox::{browser_file, built_in_module};
 

@@ -1,64 +1,75 @@
 //! A worker's one QuickJS runtime: running a call in it, and taking it back to an earlier state.
 #![allow(unsafe_code)]
 
-use rquickjs::{CatchResultExt, Ctx, Error, Exception, Function, Module, Object, Promise, Result, qjs};
+use std::ptr::NonNull;
 
+use rquickjs::{
+    CatchResultExt, Context, Ctx, Error, Exception, Function, Module, Object, Persistent, Promise, Result, Runtime, qjs,
+};
+
+use super::bytecode;
 use super::exceptions::classify;
 use super::heap::{Heap, HeapImage};
-use super::modules::{self, OWN_FILES};
+use super::link::ask;
+use super::modules::{self, ModuleLoader, ModuleResolver, OWN_FILES};
 use super::snapshots::Snapshots;
 use super::watchdog::Watchdog;
-use super::{ask, bytecode};
 use crate::chat::Category;
 use crate::sandbox::fuel::Fuel;
 use crate::sandbox::protocol::MAX_WORKER_BODY_BYTES;
 use crate::sandbox::{Failure, SnapshotKey, library};
 
 const FUEL: u32 = 5_000;
+const STACK_BYTES: usize = 512 << 10;
 /// Code that keeps this many promise callbacks coming counts as idle all the same, so that timers still get their turn.
 const JOBS_BEFORE_IDLE: usize = 2_000;
-/// Garbage vanishes at the next restore, so a pass that makes less than this never looks for any.
-const BYTES_BEFORE_COLLECTING: usize = 8 << 20;
 
-/// The runtime, with `frames/sandbox/main.js` started in it.
+/// A heap, the runtime that lives in it and its one context, with `frames/sandbox/main.js` started there.
 ///
-/// Restoring its heap is sound because every JavaScript value that Rust keeps is a field here, made before the first
-/// image. No other value leaves a method, and no Rust object is given to JavaScript later.
-pub struct ScriptRuntime<'js> {
-    js: Ctx<'js>,
-    dispatch: Function<'js>,
-    wake: Function<'js>,
-    /// Held so that JavaScript never finalises the Rust closures behind them.
-    _natives: Vec<Function<'js>>,
+/// Restoring the heap is sound because this type makes all three and lends out none. Every JavaScript value that Rust
+/// keeps is a field here, made before the first image, and no Rust object is given to JavaScript later.
+pub struct ScriptRuntime {
+    /// Before `context`, since values must be dropped before their runtime.
+    functions: KeptFunctions,
+    /// Owns the runtime.
+    context: Context,
     heap: Heap,
     fuel: Fuel,
     bare: HeapImage,
     snapshots: Snapshots,
-    /// The saved runtime that this one began as.
+    /// The snapshot that the runtime began as, or `None` for the bare one.
     origin: Option<SnapshotKey>,
     /// Whether it has been restored, and has run nothing since.
     is_fresh: bool,
 }
 
-impl<'js> ScriptRuntime<'js> {
-    /// Starts our own code in `js`, whose runtime must allocate from `heap`.
-    pub(super) fn start(js: Ctx<'js>, heap: Heap, fuel: Fuel, watchdog: &Watchdog) -> Result<Self> {
-        let natives = natives(&js, &fuel, watchdog)?;
-        let (dispatch, wake) = start_main(&js, &natives)?;
-        let _natives = natives.into_iter().map(|(_, function)| function).collect();
+struct KeptFunctions {
+    dispatch: Persistent<Function<'static>>,
+    wake: Persistent<Function<'static>>,
+    /// Held so that JavaScript never finalises the Rust closures behind them.
+    _natives: Vec<Persistent<Function<'static>>>,
+}
+
+impl ScriptRuntime {
+    /// Returns a new runtime, which tells `watchdog` whose code it runs.
+    pub fn start(watchdog: &Watchdog) -> Result<Self> {
+        let heap = Heap::default();
+        let runtime = Runtime::new_with_alloc(heap.clone())?;
+        runtime.set_max_stack_size(STACK_BYTES);
+        let fuel = Fuel::install(&runtime, || false);
+        runtime.set_loader(ModuleResolver, ModuleLoader(fuel.clone()));
+        let context = Context::full(&runtime)?;
+        let functions = context.with(|js| start_main(&js, natives(&js, &fuel, watchdog)?))?;
+        // SAFETY: `context` keeps the runtime, and `drop` takes this back before that goes.
+        unsafe { heap.set_runtime(NonNull::new(context.get_runtime_ptr())) }
         let bare = heap.save();
-        Ok(Self {
-            js,
-            dispatch,
-            wake,
-            _natives,
-            heap,
-            fuel,
-            bare,
-            snapshots: Snapshots::default(),
-            origin: None,
-            is_fresh: false,
-        })
+        let snapshots = Snapshots::default();
+        Ok(Self { functions, context, heap, fuel, bare, snapshots, origin: None, is_fresh: false })
+    }
+
+    /// Returns the most memory that was in use at once since the last restore.
+    pub fn peak_bytes(&self) -> usize {
+        self.heap.peak_bytes()
     }
 
     /// Saves the runtime as it is now.
@@ -67,35 +78,28 @@ impl<'js> ScriptRuntime<'js> {
         self.origin = Some(key);
     }
 
-    /// Goes back to what was saved under `key` and gives true, or else to the bare runtime.
+    /// Goes back to the snapshot under `key`, or else to the bare runtime. Returns whether there was such a snapshot.
     pub fn restore(&mut self, key: SnapshotKey) -> bool {
-        if self.is_fresh && self.origin == Some(key) {
-            return true;
+        if !self.is_fresh || self.origin != Some(key) {
+            self.origin = self.snapshots.get(key).map(|_| key);
+            self.rewind();
         }
-        let saved = self.snapshots.get(key);
-        self.origin = saved.map(|_| key);
-        self.is_fresh = true;
-        // SAFETY: see the type's description. `&mut self` shows that no call is running.
-        unsafe {
-            self.heap.restore(saved.unwrap_or(&self.bare));
-            let runtime = qjs::JS_GetRuntime(self.js.as_raw().as_ptr());
-            qjs::JS_SetGCThreshold(runtime, (self.heap.used_bytes() + BYTES_BEFORE_COLLECTING) as _);
-        }
-        saved.is_some()
+        self.origin.is_some()
     }
 
-    /// Goes back to the saved runtime that this one began as.
+    /// Goes back to what the runtime began as: a snapshot, or the bare runtime.
     pub fn rewind(&mut self) {
-        if let Some(origin) = self.origin {
-            self.restore(origin);
-        }
+        let snapshot = self.origin.and_then(|key| self.snapshots.get(key));
+        // SAFETY: see the type's description. `&mut self` shows that no call is running.
+        unsafe { self.heap.restore(snapshot.unwrap_or(&self.bare)) }
+        self.is_fresh = true;
     }
 
-    /// Runs one call to its end. The call and its result are JSON.
+    /// Runs one call to its end, and returns its result. Both are JSON.
     pub fn run(&mut self, call: &str) -> std::result::Result<String, Failure> {
         self.is_fresh = false;
         self.fuel.refill(FUEL);
-        let outcome = self.drive(call).catch(&self.js).map_err(|error| classify(&error));
+        let outcome = self.context.with(|js| self.drive(&js, call).catch(&js).map_err(|error| classify(&error)));
         if self.fuel.is_spent() {
             return Err(Failure::new(Category::Timeout, "it computes without end"));
         }
@@ -108,9 +112,11 @@ impl<'js> ScriptRuntime<'js> {
         outcome
     }
 
-    /// The event loop: promise callbacks until there are none, then whatever waits for that.
-    fn drive(&self, call: &str) -> Result<String> {
-        let promise: Promise = self.dispatch.call((call,))?;
+    /// Runs the event loop: promise callbacks until there are none, then whatever waits for that.
+    fn drive(&self, js: &Ctx, call: &str) -> Result<String> {
+        let dispatch = self.functions.dispatch.clone().restore(js)?;
+        let wake = self.functions.wake.clone().restore(js)?;
+        let promise: Promise = dispatch.call((call,))?;
         loop {
             let mut jobs = 0;
             while jobs < JOBS_BEFORE_IDLE && !self.is_stopped() && self.run_job()? {
@@ -122,7 +128,7 @@ impl<'js> ScriptRuntime<'js> {
             if self.is_stopped() {
                 return Err(Error::WouldBlock);
             }
-            let has_woken: bool = self.wake.call(())?;
+            let has_woken: bool = wake.call(())?;
             if !has_woken && jobs < JOBS_BEFORE_IDLE {
                 return Err(Error::WouldBlock);
             }
@@ -133,17 +139,24 @@ impl<'js> ScriptRuntime<'js> {
         self.fuel.is_spent() || self.fuel.is_cut_off()
     }
 
-    /// Runs one promise callback, if any is due. rquickjs's own way keeps a failed one's exception outside the heap.
+    /// Runs one promise callback, and returns whether any was due.
     fn run_job(&self) -> Result<bool> {
         let mut context = std::ptr::null_mut();
-        // SAFETY: the runtime is ours while `js` lives. It has one context, where a failed job leaves its exception.
-        let status =
-            unsafe { qjs::JS_ExecutePendingJob(qjs::JS_GetRuntime(self.js.as_raw().as_ptr()), &raw mut context) };
+        // rquickjs's own way keeps a failed job's exception outside the heap.
+        // SAFETY: the runtime is ours. It has one context, where a failed job leaves its exception.
+        let status = unsafe { qjs::JS_ExecutePendingJob(self.context.get_runtime_ptr(), &raw mut context) };
         if status < 0 { Err(Error::Exception) } else { Ok(status > 0) }
     }
 }
 
-/// What `main.js` knows as `Native`.
+impl Drop for ScriptRuntime {
+    fn drop(&mut self) {
+        // SAFETY: no runtime is passed.
+        unsafe { self.heap.set_runtime(None) }
+    }
+}
+
+/// Returns the functions that `main.js` knows as `Native`.
 fn natives<'js>(js: &Ctx<'js>, fuel: &Fuel, watchdog: &Watchdog) -> Result<Vec<(&'static str, Function<'js>)>> {
     let ask = {
         let fuel = fuel.clone();
@@ -171,13 +184,35 @@ fn natives<'js>(js: &Ctx<'js>, fuel: &Fuel, watchdog: &Watchdog) -> Result<Vec<(
     ])
 }
 
-/// Gives the `dispatch` and `wake` of `main.js`.
-fn start_main<'js>(js: &Ctx<'js>, natives: &[(&str, Function<'js>)]) -> Result<(Function<'js>, Function<'js>)> {
+/// Starts `main.js`, and returns the functions that Rust must keep.
+fn start_main<'js>(js: &Ctx<'js>, natives: Vec<(&str, Function<'js>)>) -> Result<KeptFunctions> {
     let native = Object::new(js.clone())?;
-    for (name, function) in natives {
+    for (name, function) in &natives {
         native.set(*name, function.clone())?;
     }
     let main: Object = Module::import(js, format!("{OWN_FILES}sandbox/main.js"))?.finish()?;
     let started: Object = main.get::<_, Function>("start")?.call((native,))?;
-    Ok((started.get("dispatch")?, started.get("wake")?))
+    let keep = |function: Function<'js>| Persistent::save(js, function);
+    Ok(KeptFunctions {
+        dispatch: keep(started.get("dispatch")?),
+        wake: keep(started.get("wake")?),
+        _natives: natives.into_iter().map(|(_, function)| keep(function)).collect(),
+    })
+}
+
+#[test]
+fn nothing_survives_a_rewind_or_a_restore() {
+    let mut runtime = ScriptRuntime::start(&Watchdog::start().unwrap()).unwrap();
+    let eval = |runtime: &ScriptRuntime, code: &str| runtime.context.with(|js| js.eval::<String, _>(code).unwrap());
+    eval(&runtime, "globalThis.early = 'unsaved'");
+    runtime.rewind();
+    eval(&runtime, "globalThis.seen = [typeof early]; ''");
+    runtime.save(SnapshotKey([0; 32]));
+    for _ in 0..3 {
+        let pass = "seen.push('x'.repeat(1e6).length, [].leak); Array.prototype.leak = 1; seen.join()";
+        assert_eq!(eval(&runtime, pass), "undefined,1000000,");
+        assert!(!runtime.restore(SnapshotKey([1; 32])));
+        assert_eq!(eval(&runtime, "typeof seen"), "undefined");
+        assert!(runtime.restore(SnapshotKey([0; 32])));
+    }
 }

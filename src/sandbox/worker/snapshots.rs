@@ -28,7 +28,7 @@ impl Snapshots {
         self.saved.push_back((key, image));
     }
 
-    /// The image under `key`, which now counts as used.
+    /// Returns the image under `key`, which now counts as used.
     pub fn get(&mut self, key: SnapshotKey) -> Option<&HeapImage> {
         let index = self.saved.iter().position(|(own, _)| *own == key)?;
         let found = self.saved.remove(index)?;

@@ -1,16 +1,17 @@
 //! Ending a worker that is stuck inside a builtin, where QuickJS counts no steps.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread::Thread;
 use std::time::Duration;
 
 use cpu_time::ProcessTime;
 use parking_lot::Mutex;
 
+use super::link;
 use crate::chat::Category;
 use crate::sandbox::Failure;
-use crate::sandbox::protocol::{self, CALL_CPU_TIME, Footprint, FromWorker};
+use crate::sandbox::protocol::{CALL_CPU_TIME, Footprint, FromWorker};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -23,17 +24,23 @@ pub struct Watchdog {
 
 /// The call that is running.
 pub struct WatchedCall {
+    /// The CPU time of the process when the call began.
     pub began: ProcessTime,
     /// The script whose code is running, which is the one to blame.
     pub script: Option<String>,
 }
 
 impl Watchdog {
-    /// Starts the thread, which sleeps while there is no call.
+    /// Starts the thread, which sleeps while there is no call. Returns once it runs, so the process can be confined.
     pub fn start() -> io::Result<Self> {
         let call = Arc::new(Mutex::new(None));
         let watched = Arc::clone(&call);
-        let thread = std::thread::Builder::new().spawn(move || watch(&watched))?.thread().clone();
+        let (sender, started) = mpsc::channel();
+        std::thread::Builder::new().spawn(move || {
+            _ = sender.send(std::thread::current());
+            watch(&watched);
+        })?;
+        let thread = started.recv().map_err(io::Error::other)?;
         Ok(Self { call, thread })
     }
 
@@ -50,7 +57,7 @@ impl Watchdog {
         }
     }
 
-    /// Stops watching, and gives what was noted.
+    /// Stops watching, and returns what was noted.
     pub fn end_call(&self) -> Option<WatchedCall> {
         self.call.lock().take()
     }
@@ -65,12 +72,12 @@ fn watch(call: &Mutex<Option<WatchedCall>>) {
             let call = call.lock();
             let Some(WatchedCall { began, script }) = &*call else { break };
             if began.elapsed() > CALL_CPU_TIME {
-                let last_words = FromWorker::Failed {
+                let report = FromWorker::Failed {
                     failure: Failure::new(Category::Killed, "it computed for too long"),
                     script: script.clone(),
                     footprint: Footprint { cpu_time: began.elapsed(), heap_bytes: 0 },
                 };
-                _ = protocol::send(&mut io::stdout().lock(), &last_words, "");
+                _ = link::send(&report, "");
                 std::process::exit(1);
             }
         }
