@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use crate::chat::Moment;
 
-/// Longer tokens come first, so that they win.
+/// Each token of Moment.js, with its `strftime` directive. Longer tokens come first, so that they win.
 const TOKENS: [(&str, &str); 37] = [
     ("LLLL", "%A, %B %-d, %Y %-I:%M %p"),
     ("LLL", "%B %-d, %Y %-I:%M %p"),
@@ -52,7 +52,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"\[[^\]]*\]|{}", TOKENS.map(|(token, _)| token).join("|"))).expect("a valid pattern")
 });
 
-/// The local time in a format of Moment.js's tokens, such as `YYYY-MM-DD`.
+/// Returns the local time in a format of Moment.js's tokens, such as `YYYY-MM-DD`.
 pub fn format(moment: Moment, format: &str) -> String {
     let time = moment.local_time();
     let replace = |token: &Captures| match TOKENS.iter().find(|(name, _)| *name == &token[0]) {
@@ -73,13 +73,13 @@ fn ordinal(day: i8) -> String {
     format!("{day}{suffix}")
 }
 
-/// `zone` is like `UTC+2`; anything else leaves the moment as it is.
+/// Returns the moment in a zone such as `UTC+2`. Any other `zone` leaves it as it is.
 pub fn in_zone(moment: Moment, zone: &str) -> Moment {
     let hours = zone.to_uppercase().strip_prefix("UTC").and_then(|hours| hours.parse::<i8>().ok());
     hours.map_or(moment, |hours| Moment { offset: i32::from(hours) * 3600, ..moment })
 }
 
-/// `left` as seen from `right`, such as "in 3 days". None if either is no date.
+/// Returns `left` as seen from `right`, such as "in 3 days", or `None` if either is no date.
 pub fn difference(left: &str, right: &str) -> Option<String> {
     let left: DateTime = left.parse().ok()?;
     let right: DateTime = right.parse().ok()?;
@@ -87,7 +87,7 @@ pub fn difference(left: &str, right: &str) -> Option<String> {
     Some(if span > 0 { format!("in {}", describe(span)) } else { format!("{} ago", describe(span)) })
 }
 
-/// A span of time in round words, such as "3 days".
+/// Returns a span of time in round words, such as "3 days".
 pub fn describe(milliseconds: i64) -> String {
     // Each unit's length in seconds, and the count from which the next unit takes over.
     let units =

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::text::shorten;
-
 use crate::sandbox::Fragment;
+use crate::text::shorten;
 
 /// A text after its macros, with what they read.
 #[derive(Debug, Default, Clone)]
@@ -36,7 +35,7 @@ pub(super) enum SpanKind {
 }
 
 impl Expansion {
-    /// The whole text.
+    /// Returns the whole text.
     pub fn text(&self) -> Arc<str> {
         match self.spans.as_slice() {
             [only] => Arc::clone(&only.text),
@@ -44,23 +43,23 @@ impl Expansion {
         }
     }
 
-    /// The whole text, with each value that a macro put in rewritten.
+    /// Returns the whole text, with each value that a macro put in rewritten.
     pub fn text_with(&self, rewrite_value: impl Fn(&str) -> Cow<str>) -> String {
         self.fragments().map(|part| if part.authored { part.text.into() } else { rewrite_value(part.text) }).collect()
     }
 
-    /// The stretches of the text, each marked as authored or not.
+    /// Returns the stretches of the text, each marked as authored or not.
     pub fn fragments(&self) -> impl Iterator<Item = Fragment<'_>> {
         self.spans.iter().map(|span| Fragment { text: &span.text, authored: span.kind == SpanKind::Authored })
     }
 
-    /// Whether the author's own text opens an EJS tag. A value cannot.
+    /// Returns whether the author's own text opens an EJS tag. A value cannot.
     pub fn has_ejs(&self) -> bool {
         self.fragments().any(|part| part.authored && memchr::memmem::find(part.text.as_bytes(), b"<%").is_some())
     }
 }
 
-/// The spans as one text.
+/// Returns the spans as one text.
 pub(super) fn join(spans: &[Span]) -> String {
     spans.iter().map(|span| &*span.text).collect()
 }
@@ -73,15 +72,12 @@ pub(super) fn trim(spans: &mut [Span]) {
 
 /// Removes the line breaks on both sides of each `{{trim}}`.
 pub(super) fn apply_trim_marks(spans: &mut [Span]) {
-    if spans.iter().any(|span| span.kind == SpanKind::Trim) {
-        let runs = spans.split_inclusive_mut(|span| span.kind == SpanKind::Trim).enumerate();
-        for (index, run) in runs {
-            if index > 0 {
-                shorten(texts(run), |text| text.trim_start_matches(['\r', '\n']));
-            }
-            if run.last().is_some_and(|last| last.kind == SpanKind::Trim) {
-                shorten(texts(run).rev(), |text| text.trim_end_matches(['\r', '\n']));
-            }
+    for (index, run) in spans.split_inclusive_mut(|span| span.kind == SpanKind::Trim).enumerate() {
+        if index > 0 {
+            shorten(texts(run), |text| text.trim_start_matches(['\r', '\n']));
+        }
+        if run.last().is_some_and(|last| last.kind == SpanKind::Trim) {
+            shorten(texts(run).rev(), |text| text.trim_end_matches(['\r', '\n']));
         }
     }
 }

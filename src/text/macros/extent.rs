@@ -1,24 +1,25 @@
 //! Finding where a macro ends in text that is still arriving.
 
-use super::braces::{Token, tokenize};
+use super::lex::{Token, tokenize};
+use super::parse::OpenCall;
 use super::tag::{MacroTag, read_tag};
 
 /// Braces that have not closed after this many bytes are taken as they are, so that a stream is not held up for good.
 const MAX_EXTENT_BYTES: usize = 4 << 10;
-/// All that is a macro, or an escape, without a pair of braces.
+/// The macros and escapes that have no pair of braces.
 const SHORT_FORMS: [&str; 7] = ["<user>", "<char>", "<bot>", "<group>", "<charifnotgroup>", r"\{", r"\}"];
 
 /// What follows a stretch of plain text.
 #[derive(Debug, PartialEq, Eq)]
 pub enum MacroExtent {
     Nothing,
-    /// So many bytes that can be expanded on their own: one macro, with its block if it opens one.
+    /// This many bytes, which can be expanded on their own: one macro, with its block if it opens one.
     Whole(usize),
     /// What may be a macro, if the text goes on.
     Unfinished,
 }
 
-/// How many bytes at the beginning of `text` surely hold no macro, and what comes after them.
+/// Returns how many bytes at the beginning of `text` surely hold no macro, and what comes after them.
 pub fn next_macro(text: &str) -> (usize, MacroExtent) {
     for at in memchr::memchr3_iter(b'{', b'<', b'\\', text.as_bytes()) {
         match extent_of(&text[at..]) {
@@ -50,7 +51,7 @@ fn extent_of(text: &str) -> MacroExtent {
     MacroExtent::Nothing
 }
 
-/// The end of the braces that `text` begins with or, if they open a block, of those that close it.
+/// Returns the end of the braces that `text` begins with or, if they open a block, of those that close it.
 fn end_of_block(text: &str) -> Option<usize> {
     let mut open_blocks: Vec<String> = Vec::new();
     let mut start = 0;
@@ -58,10 +59,8 @@ fn end_of_block(text: &str) -> Option<usize> {
         let end = start + end_of_braces(&text[start..])?;
         let tokens = tokenize(&text[start..end]);
         if let Some(Token::Braces(at, inside)) = tokens.iter().find(|token| matches!(token, Token::Braces(..))) {
-            match read_tag(inside, *at) {
-                MacroTag::Open(opening) if !opening.is_complete && opening.takes_block => {
-                    open_blocks.extend(opening.pairs_as)
-                }
+            match read_tag(inside) {
+                MacroTag::Open(tag) if OpenCall::new(&tag, *at).needs_block() => open_blocks.extend(tag.pairs_as),
                 MacroTag::Close(name) => {
                     let closed = open_blocks.iter().rposition(|own| name.is_empty() || own.eq_ignore_ascii_case(name));
                     open_blocks.truncate(closed.unwrap_or(open_blocks.len()));

@@ -4,62 +4,23 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::expand::{Expander, Result};
-use super::parse::MacroCall;
-use super::variables::{is_truthy, parse_number};
+use super::expander::{Expander, Result};
+use super::names::{Comparison, LogicTest};
+use super::scene::MacroDialect;
+use super::variables::parse_number;
 use crate::chat::{Scope, number};
 use crate::text::evaluate_sum;
 
-/// Whose reading holds, where SillyTavern and RisuAI read the same macro differently.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum MacroDialect {
-    #[default]
-    SillyTavern,
-    Risu,
-}
-
-impl MacroDialect {
-    /// Whether `if` takes the text as true.
-    pub fn is_true(self, text: &str) -> bool {
-        match self {
-            Self::SillyTavern => is_truthy(text),
-            Self::Risu => matches!(text.trim(), "1" | "true"),
-        }
-    }
-
-    /// What a variable that was never set prints.
-    pub fn unset(self) -> &'static str {
-        match self {
-            Self::SillyTavern => "",
-            Self::Risu => "null",
-        }
-    }
-}
-
-/// A test of one or two texts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LogicTest {
-    Equal,
-    NotEqual,
-    Greater,
-    Less,
-    GreaterOrEqual,
-    LessOrEqual,
-    And,
-    Or,
-    Not,
-}
-
-/// As `#when` and sums write them. In a sum, the earlier ones bind less tightly.
+/// Each test's word in `#when`, and its symbol in a sum. In a sum, the earlier ones bind less tightly.
 const OPERATORS: [(&str, &str, LogicTest); 8] = [
     ("or", "||", LogicTest::Or),
     ("and", "&&", LogicTest::And),
-    ("isnot", "!=", LogicTest::NotEqual),
-    ("is", "==", LogicTest::Equal),
-    (">=", ">=", LogicTest::GreaterOrEqual),
-    ("<=", "<=", LogicTest::LessOrEqual),
-    (">", ">", LogicTest::Greater),
-    ("<", "<", LogicTest::Less),
+    ("isnot", "!=", LogicTest::Compare(Comparison::NotEqual)),
+    ("is", "==", LogicTest::Compare(Comparison::Equal)),
+    (">=", ">=", LogicTest::Compare(Comparison::GreaterOrEqual)),
+    ("<=", "<=", LogicTest::Compare(Comparison::LessOrEqual)),
+    (">", ">", LogicTest::Compare(Comparison::Greater)),
+    ("<", "<", LogicTest::Compare(Comparison::Less)),
 ];
 const MAX_SUM_BYTES: usize = 1 << 10;
 
@@ -68,17 +29,11 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$(\w+)|null").
 static GROUP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(^|\W)\(([^()]*)\)").expect("a valid pattern"));
 
 impl LogicTest {
-    /// Whether the test holds. `Not` looks only at `left`.
+    /// Returns whether the test holds. `Not` looks only at `left`.
     pub fn holds(self, left: &str, right: &str) -> bool {
         let is_true = |text| MacroDialect::Risu.is_true(text);
-        let order = || parse_number(left)?.partial_cmp(&parse_number(right)?);
         match self {
-            Self::Equal => left == right,
-            Self::NotEqual => left != right,
-            Self::Greater => order().is_some_and(|order| order.is_gt()),
-            Self::Less => order().is_some_and(|order| order.is_lt()),
-            Self::GreaterOrEqual => order().is_some_and(|order| order.is_ge()),
-            Self::LessOrEqual => order().is_some_and(|order| order.is_le()),
+            Self::Compare(comparison) => comparison.holds(left, right, parse_number),
             Self::And => is_true(left) && is_true(right),
             Self::Or => is_true(left) || is_true(right),
             Self::Not => !is_true(left),
@@ -87,11 +42,10 @@ impl LogicTest {
 }
 
 impl Expander<'_> {
-    /// The value of `{{? …}}`, in which `$name` is a chat variable. What is not a sum gives `NaN`.
-    pub(super) fn calculate(&mut self, call: &MacroCall) -> Result<String> {
-        let written = self.argument(call, 0)?;
+    /// Returns the value of `{{? …}}`, in which `$name` is a chat variable. What is not a sum is `NaN`.
+    pub(super) fn calculate(&mut self, written: &str) -> Result<String> {
         let mut sum = VARIABLE
-            .replace_all(&written, |found: &Captures| {
+            .replace_all(written, |found: &Captures| {
                 let value = found.get(1).and_then(|name| self.read(Scope::Chat, name.as_str()));
                 format!("({})", value.as_deref().and_then(parse_number).unwrap_or(0.0))
             })
@@ -109,13 +63,8 @@ impl Expander<'_> {
         Ok(evaluate(&sum).map_or_else(|| "NaN".into(), |value| number(value).to_string()))
     }
 
-    /// Whether the condition of a `#when` holds. Its words are read from the right, as in `not::a::is::b`.
-    pub(super) fn when(&mut self, call: &MacroCall) -> Result<bool> {
-        let branches = 2;
-        let mut words = Vec::new();
-        for index in 0..call.arguments.len() - branches {
-            words.push(self.argument(call, index)?);
-        }
+    /// Returns whether the condition of a `#when` holds. Its words are read from the right, as in `not::a::is::b`.
+    pub(super) fn when(&mut self, mut words: Vec<String>) -> bool {
         let mut value = words.pop().unwrap_or_default();
         while let Some(operator) = words.pop() {
             let logic = OPERATORS.iter().find(|(word, ..)| *word == operator).map(|(.., logic)| *logic);
@@ -131,14 +80,15 @@ impl Expander<'_> {
             };
             value = u8::from(holds).to_string();
         }
-        Ok(MacroDialect::Risu.is_true(&value))
+        MacroDialect::Risu.is_true(&value)
     }
 }
 
-/// A sum that may compare and combine others.
+/// Evaluates a sum that may compare and combine others.
 fn evaluate(sum: &str) -> Option<f64> {
     let split = OPERATORS.iter().find_map(|(_, symbol, logic)| Some((sum.rsplit_once(symbol)?, *logic)));
-    if let Some(((left, right), logic)) = split.or_else(|| Some((sum.rsplit_once('=')?, LogicTest::Equal))) {
+    let at_single_equals = || Some((sum.rsplit_once('=')?, LogicTest::Compare(Comparison::Equal)));
+    if let Some(((left, right), logic)) = split.or_else(at_single_equals) {
         let holds = logic.holds(&number(evaluate(left)?).to_string(), &number(evaluate(right)?).to_string());
         return Some(f64::from(holds));
     }

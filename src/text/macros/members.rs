@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// The member with this key or index. None if there is none, or the text is no container.
+/// Returns the member with this key or index, or `None` if it is missing or the text is no object or list.
 pub fn get(container: &str, key: &str) -> Option<Value> {
     match serde_json::from_str(container).ok()? {
         Value::Array(items) => items.into_iter().nth(key.parse().ok()?),
@@ -11,7 +11,7 @@ pub fn get(container: &str, key: &str) -> Option<Value> {
     }
 }
 
-/// An empty variable becomes an object. A list grows by one item at most.
+/// Returns the container with one member set. An empty text counts as an object, and a list grows by one item at most.
 pub fn set(container: &str, key: &str, value: String) -> Option<String> {
     let mut container = serde_json::from_str(if container.is_empty() { "{}" } else { container }).ok()?;
     match &mut container {

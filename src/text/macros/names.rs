@@ -4,9 +4,6 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use super::Field;
-use super::logic::LogicTest;
-use super::scene::Pronoun;
 use crate::chat::Scope;
 use crate::content::Role;
 
@@ -55,8 +52,69 @@ pub enum Macro {
     IdleDuration,
     TimeDiff,
     Variable(Scope, Operation),
-    /// Tavern Helper's readers.
+    /// Tavern Helper's `get_*_variable` and `format_*_variable`.
     Show(Scope, Notation),
+}
+
+/// A text of the card or the persona that macros can print.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Field {
+    Description,
+    Personality,
+    Scenario,
+    Persona,
+    Examples,
+    SystemPrompt,
+    PostHistory,
+    DepthPrompt,
+    CreatorNotes,
+    Version,
+    Greeting,
+}
+
+/// One of the player's pronouns, as JanitorAI's cards ask for them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pronoun {
+    Subject,
+    Object,
+    Possessive,
+    PossessiveAlone,
+    Reflexive,
+}
+
+/// One of RisuAI's tests of one or two texts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LogicTest {
+    Compare(Comparison),
+    And,
+    Or,
+    Not,
+}
+
+/// A comparison of two texts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Greater,
+    Less,
+    GreaterOrEqual,
+    LessOrEqual,
+}
+
+impl Comparison {
+    /// Returns whether it holds. Equality is of the texts, and order is of the numbers that `to_number` reads in them.
+    pub fn holds(self, left: &str, right: &str, to_number: fn(&str) -> Option<f64>) -> bool {
+        let order = || to_number(left)?.partial_cmp(&to_number(right)?);
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Greater => order().is_some_and(|order| order.is_gt()),
+            Self::Less => order().is_some_and(|order| order.is_lt()),
+            Self::GreaterOrEqual => order().is_some_and(|order| order.is_ge()),
+            Self::LessOrEqual => order().is_some_and(|order| order.is_le()),
+        }
+    }
 }
 
 /// How an object or a list is printed.
@@ -79,41 +137,40 @@ pub enum Operation {
     Subtract,
     Step(i8),
     Delete,
-    /// `||` and `??`, and with `keeps` their assigning forms.
+    /// `||` and `??`, or `||=` and `??=`.
     Fallback {
         if_falsy: bool,
-        keeps: bool,
+        assigns: bool,
     },
-    /// Holds the results that count as true: for less, equal and greater.
-    Compare([bool; 3]),
+    Compare(Comparison),
 }
 
 impl Operation {
-    /// Whether it may change the variable.
+    /// Returns whether it may change the variable.
     pub fn writes(self) -> bool {
         !matches!(
             self,
-            Self::Get | Self::GetMember | Self::Has | Self::Compare(_) | Self::Fallback { keeps: false, .. }
+            Self::Get | Self::GetMember | Self::Has | Self::Compare(_) | Self::Fallback { assigns: false, .. }
         )
     }
 
-    /// The shorthand operator that `text` begins with, and what follows it.
+    /// Returns the shorthand operator that `text` begins with, and what follows it.
     pub fn split(text: &str) -> Option<(Self, &str)> {
         let operators = [
             ("++", Self::Step(1)),
             ("--", Self::Step(-1)),
             ("+=", Self::Add),
             ("-=", Self::Subtract),
-            ("||=", Self::Fallback { if_falsy: true, keeps: true }),
-            ("??=", Self::Fallback { if_falsy: false, keeps: true }),
-            ("||", Self::Fallback { if_falsy: true, keeps: false }),
-            ("??", Self::Fallback { if_falsy: false, keeps: false }),
-            ("==", Self::Compare([false, true, false])),
-            ("!=", Self::Compare([true, false, true])),
-            (">=", Self::Compare([false, true, true])),
-            ("<=", Self::Compare([true, true, false])),
-            (">", Self::Compare([false, false, true])),
-            ("<", Self::Compare([true, false, false])),
+            ("||=", Self::Fallback { if_falsy: true, assigns: true }),
+            ("??=", Self::Fallback { if_falsy: false, assigns: true }),
+            ("||", Self::Fallback { if_falsy: true, assigns: false }),
+            ("??", Self::Fallback { if_falsy: false, assigns: false }),
+            ("==", Self::Compare(Comparison::Equal)),
+            ("!=", Self::Compare(Comparison::NotEqual)),
+            (">=", Self::Compare(Comparison::GreaterOrEqual)),
+            ("<=", Self::Compare(Comparison::LessOrEqual)),
+            (">", Self::Compare(Comparison::Greater)),
+            ("<", Self::Compare(Comparison::Less)),
             ("=", Self::Set),
         ];
         operators.into_iter().find_map(|(symbol, operation)| Some((operation, text.strip_prefix(symbol)?)))
@@ -182,12 +239,12 @@ const MACROS: &[(&str, Macro, RangeInclusive<usize>)] = &[
     ("when", Macro::When, 2..=usize::MAX),
     ("if_pure", Macro::If, 2..=2),
     ("? calc", Macro::Calculate, 1..=1),
-    ("equal", Macro::Logic(LogicTest::Equal), 2..=2),
-    ("notequal not_equal", Macro::Logic(LogicTest::NotEqual), 2..=2),
-    ("greater", Macro::Logic(LogicTest::Greater), 2..=2),
-    ("less", Macro::Logic(LogicTest::Less), 2..=2),
-    ("greaterequal greater_equal", Macro::Logic(LogicTest::GreaterOrEqual), 2..=2),
-    ("lessequal less_equal", Macro::Logic(LogicTest::LessOrEqual), 2..=2),
+    ("equal", Macro::Logic(LogicTest::Compare(Comparison::Equal)), 2..=2),
+    ("notequal not_equal", Macro::Logic(LogicTest::Compare(Comparison::NotEqual)), 2..=2),
+    ("greater", Macro::Logic(LogicTest::Compare(Comparison::Greater)), 2..=2),
+    ("less", Macro::Logic(LogicTest::Compare(Comparison::Less)), 2..=2),
+    ("greaterequal greater_equal", Macro::Logic(LogicTest::Compare(Comparison::GreaterOrEqual)), 2..=2),
+    ("lessequal less_equal", Macro::Logic(LogicTest::Compare(Comparison::LessOrEqual)), 2..=2),
     ("and", Macro::Logic(LogicTest::And), 2..=2),
     ("or", Macro::Logic(LogicTest::Or), 2..=2),
     ("not", Macro::Logic(LogicTest::Not), 1..=1),
@@ -201,7 +258,8 @@ const MACROS: &[(&str, Macro, RangeInclusive<usize>)] = &[
     ("ref", Macro::Pronoun(Pronoun::Reflexive), 0..=0),
 ];
 
-/// The same for variables. Each has a twin for the global scope, with `globalvar` in place of `var`.
+/// The macros for chat variables, each with its number of arguments. Each has a twin for the global scope, with
+/// `globalvar` in place of `var`.
 const VARIABLE_MACROS: [(&str, Operation, usize); 9] = [
     ("getvar", Operation::Get, 1),
     ("hasvar varexists", Operation::Has, 1),
@@ -222,8 +280,8 @@ static BY_NAME: LazyLock<HashMap<String, (Macro, RangeInclusive<usize>)>> = Lazy
     for (names, operation, count) in VARIABLE_MACROS {
         for name in names.split(' ') {
             by_name.insert(name.into(), (Macro::Variable(Scope::Chat, operation), count..=count));
-            by_name
-                .insert(name.replace("var", "globalvar"), (Macro::Variable(Scope::Global, operation), count..=count));
+            let global_name = name.replace("var", "globalvar");
+            by_name.insert(global_name, (Macro::Variable(Scope::Global, operation), count..=count));
         }
     }
     for scope in Scope::ALL {
@@ -234,7 +292,7 @@ static BY_NAME: LazyLock<HashMap<String, (Macro, RangeInclusive<usize>)>> = Lazy
     by_name
 });
 
-/// The macro of that name in any case, and how many arguments it takes.
+/// Returns the macro of that name in any case, and how many arguments it takes.
 pub fn lookup(name: &str) -> Option<(Macro, RangeInclusive<usize>)> {
     // Only in lower case does it divide an `if`.
     if name == "else" {
@@ -243,11 +301,11 @@ pub fn lookup(name: &str) -> Option<(Macro, RangeInclusive<usize>)> {
     BY_NAME.get(&name.to_ascii_lowercase()).cloned()
 }
 
-/// The known name that `name` is most likely a slip for, if any is close.
+/// Returns the known name that `name` is most likely a typo of, if any is close.
 pub fn nearest_name(name: &str) -> Option<&'static str> {
     let name = name.to_lowercase();
-    let most_slips = if name.len() < 6 { 1 } else { 2 };
-    let candidates = BY_NAME.keys().filter(|known| known.len() > 2 && known.len().abs_diff(name.len()) <= most_slips);
-    let (slips, nearest) = candidates.map(|known| (strsim::osa_distance(known, &name), known.as_str())).min()?;
-    if slips <= most_slips { Some(nearest) } else { None }
+    let max_distance = if name.len() < 6 { 1 } else { 2 };
+    let candidates = BY_NAME.keys().filter(|known| known.len() > 2 && known.len().abs_diff(name.len()) <= max_distance);
+    let (distance, nearest) = candidates.map(|known| (strsim::osa_distance(known, &name), known.as_str())).min()?;
+    if distance <= max_distance { Some(nearest) } else { None }
 }

@@ -1,123 +1,30 @@
-//! Text to a tree of macros. Nothing is an error: what is not a known macro stays as it was written.
+//! The second step: parsing tokens to a tree. Nothing is an error: what is no known macro stays as it was written.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
 
-use regex::Regex;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::braces::{MAX_NESTING, Token, tokenize};
+use super::lex::{MAX_NESTING, Token, tokenize};
 use super::names::Macro;
-use super::tag::{MacroTag, Opening, read_tag};
-use crate::chat::Scope;
-
-/// A text with its macros parsed.
-#[derive(Debug, Clone, Default)]
-pub struct Template {
-    pub(super) nodes: Vec<TemplatePart>,
-    /// Tells this template's `pick`s from those of another.
-    pub(super) hash: u64,
-}
-
-/// One part of a template.
-#[derive(Debug, Clone)]
-pub(super) enum TemplatePart {
-    Text(Arc<str>),
-    Call(MacroCall),
-}
-
-/// One use of a macro. A block is among its arguments.
-#[derive(Debug, Clone)]
-pub(super) struct MacroCall {
-    pub name: Macro,
-    pub arguments: Vec<Vec<TemplatePart>>,
-    /// Written `{{#name}}`: the block keeps its whitespace.
-    pub keeps_whitespace: bool,
-    /// Its byte offset in the source.
-    pub at: usize,
-    /// How many calls are nested here, this one included.
-    pub depth: usize,
-}
+use super::tag::{MacroTag, OpenTag, read_tag};
+use super::tree::{MacroCall, Template, TemplatePart, calls_in};
 
 impl Template {
     /// Finds the macros in `source`.
     pub fn parse(source: &str) -> Self {
-        let mut nodes = build(&tokenize(source));
+        let mut parts = parse(&tokenize(source));
         if source.contains('\\') {
-            unescape_braces(&mut nodes);
+            unescape_braces(&mut parts);
         }
-        let has_calls = nodes.iter().any(|node| matches!(node, TemplatePart::Call(_)));
-        Self { nodes, hash: if has_calls { xxh3_64(source.as_bytes()) } else { 0 } }
-    }
-
-    /// Whether the source was empty.
-    pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
-    }
-
-    /// The text, if the only macros in it are names.
-    pub fn with_names(&self, character: &str, user: &str) -> Option<String> {
-        let texts = self.nodes.iter().map(|node| match node {
-            TemplatePart::Text(text) => Some(&**text),
-            TemplatePart::Call(MacroCall { name: Macro::Character, .. }) => Some(character),
-            TemplatePart::Call(MacroCall { name: Macro::User, .. }) => Some(user),
-            TemplatePart::Call(_) => None,
-        });
-        texts.collect()
-    }
-
-    /// The names that it prints, if its only other macros print the groups of a rule's match.
-    pub fn printed_names<'n>(&self, character: &'n str, user: &'n str) -> Option<Vec<&'n str>> {
-        let is_text = |part: &TemplatePart| matches!(part, TemplatePart::Text(_));
-        let mut names = Vec::new();
-        for node in &self.nodes {
-            let TemplatePart::Call(call) = node else { continue };
-            match call.name {
-                Macro::Character => names.push(character),
-                Macro::User => names.push(user),
-                Macro::Match if call.arguments.iter().flatten().all(is_text) => {}
-                _ => return None,
-            }
-        }
-        Some(names)
-    }
-
-    /// Resolves the name macros in text that is otherwise data.
-    pub fn fill_names(text: &str, character: &str, user: &str) -> String {
-        static NAME: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?i-u)(\{\{user\}\}|<user>)|\{\{char\}\}|<char>|<bot>").expect("a valid pattern")
-        });
-        NAME.replace_all(text, |found: &regex::Captures| if found.get(1).is_some() { user } else { character }).into()
-    }
-
-    /// The variables that expanding this could write, as far as their names are spelled out.
-    pub fn possible_writes(&self) -> Vec<(Scope, String)> {
-        let mut found = Vec::new();
-        collect_writes(&self.nodes, &mut found);
-        found
+        let hash = if calls_in(&parts).next().is_some() { xxh3_64(source.as_bytes()) } else { 0 };
+        Self { parts, hash }
     }
 }
 
-/// Adds to `found` the variables that the nodes could write, as far as their names are spelled out.
-pub(super) fn collect_writes(nodes: &[TemplatePart], found: &mut Vec<(Scope, String)>) {
-    for node in nodes {
-        let TemplatePart::Call(call) = node else { continue };
-        if let (Macro::Variable(scope, operation), Some([TemplatePart::Text(name)])) =
-            (call.name, call.arguments.first().map(Vec::as_slice))
-            && operation.writes()
-        {
-            found.push((scope, name.trim().into()));
-        }
-        for argument in &call.arguments {
-            collect_writes(argument, found);
-        }
-    }
-}
-
-/// A backslash keeps two braces apart, and goes once the macros are found.
-fn unescape_braces(nodes: &mut [TemplatePart]) {
-    for node in nodes {
-        match node {
+/// Removes the backslashes that kept braces from being read as a macro.
+fn unescape_braces(parts: &mut [TemplatePart]) {
+    for part in parts {
+        match part {
             TemplatePart::Text(text) => *text = text.replace("\\{", "{").replace("\\}", "}").into(),
             TemplatePart::Call(call) => {
                 for argument in &mut call.arguments {
@@ -128,73 +35,112 @@ fn unescape_braces(nodes: &mut [TemplatePart]) {
     }
 }
 
-enum OpenPart<'a, 't> {
+/// A part of a template while blocks may still be open.
+enum Item<'a, 't> {
     Text(&'a str),
-    Done(MacroCall),
-    Open(Opening<'a>, &'t [Token<'a>]),
+    Call(MacroCall),
+    /// A call that is not closed yet, and the tokens inside its braces.
+    Open(OpenCall<'a>, &'t [Token<'a>]),
+}
+
+/// For each name, the indexes of the items that a closing tag of that name can pair with.
+type OpenNames = HashMap<String, Vec<usize>>;
+
+/// A call to which a closing tag may still add a block.
+pub(super) struct OpenCall<'a> {
+    call: MacroCall,
+    head: &'a str,
+    /// Whether it runs even if it gets no block.
+    is_complete: bool,
+    takes_block: bool,
+}
+
+impl<'a> OpenCall<'a> {
+    /// Parses the arguments of a tag whose braces open at byte `at`.
+    pub fn new(tag: &OpenTag<'a>, at: usize) -> Self {
+        let mut arguments: Vec<_> = tag.arguments.iter().map(|tokens| parse(tokens)).collect();
+        let is_complete = tag.fits_alone && accepts(tag.name, &arguments);
+        match tag.name {
+            Macro::If if is_complete => {
+                let branches = arguments.pop().into_iter().flat_map(split_at_else);
+                arguments.extend(branches);
+            }
+            Macro::Trim if is_complete => arguments.clear(),
+            _ => {}
+        }
+        let call = MacroCall { keeps_whitespace: tag.keeps_whitespace, ..MacroCall::new(tag.name, arguments, at) };
+        Self { call, head: tag.head, is_complete, takes_block: tag.takes_block }
+    }
+
+    /// Returns whether it can run only once it has a block.
+    pub fn needs_block(&self) -> bool {
+        self.takes_block && !self.is_complete
+    }
+}
+
+/// Returns whether the first argument makes sense, as far as it is spelled out.
+fn accepts(name: Macro, arguments: &[Vec<TemplatePart>]) -> bool {
+    let first = match arguments.first().map(Vec::as_slice) {
+        Some([]) => "",
+        Some([TemplatePart::Text(text)]) => text.trim(),
+        _ => return true,
+    };
+    match name {
+        Macro::Repeat(_) => first.bytes().all(|byte| byte.is_ascii_digit()),
+        Macro::Variable(_, operation) => !first.is_empty() || !operation.writes(),
+        _ => true,
+    }
 }
 
 /// Reads the tokens as macros, pairing each block's tags.
-pub(super) fn build(tokens: &[Token]) -> Vec<TemplatePart> {
+fn parse(tokens: &[Token]) -> Vec<TemplatePart> {
     let mut items = Vec::new();
-    collect_items(tokens, &mut items, &mut HashMap::new());
+    collect_items(tokens, &mut items, &mut OpenNames::new());
     finish(items)
 }
 
-fn collect_items<'a, 't>(
-    tokens: &'t [Token<'a>],
-    items: &mut Vec<OpenPart<'a, 't>>,
-    open: &mut HashMap<String, Vec<usize>>,
-) {
+fn collect_items<'a, 't>(tokens: &'t [Token<'a>], items: &mut Vec<Item<'a, 't>>, open: &mut OpenNames) {
     for token in tokens {
-        let (at, source) = match token {
-            Token::Braces(at, inside) => (*at, inside.as_slice()),
-            Token::Text(text) => {
-                items.push(OpenPart::Text(text));
-                continue;
-            }
-            Token::Tag(name) => {
-                items.push(OpenPart::Done(MacroCall::new(*name, Vec::new(), 0)));
-                continue;
-            }
-        };
-        match read_tag(source, at) {
-            MacroTag::Open(mut opening) => {
-                if let Some(name) = opening.pairs_as.take() {
-                    open.entry(name).or_default().push(items.len());
+        match token {
+            Token::Text(text) => items.push(Item::Text(text)),
+            Token::Alias(name) => items.push(Item::Call(MacroCall::new(*name, Vec::new(), 0))),
+            Token::Braces(at, inside) => match read_tag(inside) {
+                MacroTag::Open(tag) => {
+                    let call = OpenCall::new(&tag, *at);
+                    if let Some(name) = tag.pairs_as {
+                        open.entry(name).or_default().push(items.len());
+                    }
+                    items.push(Item::Open(call, inside));
                 }
-                items.push(OpenPart::Open(opening, source));
-            }
-            MacroTag::Close(name) if close(&name.to_ascii_lowercase(), items, open).is_some() => {}
-            MacroTag::Close(_) | MacroTag::Unknown => {
-                items.push(OpenPart::Text("{{"));
-                collect_items(source, items, open);
-                items.push(OpenPart::Text("}}"));
-            }
+                MacroTag::Close(name) if close(&name.to_ascii_lowercase(), items, open).is_some() => {}
+                MacroTag::Close(_) | MacroTag::Unknown => {
+                    items.push(Item::Text("{{"));
+                    collect_items(inside, items, open);
+                    items.push(Item::Text("}}"));
+                }
+            },
         }
     }
 }
 
-/// Makes everything since the nearest open tag of that name its block.
-fn close(name: &str, items: &mut Vec<OpenPart>, open: &mut HashMap<String, Vec<usize>>) -> Option<()> {
-    let takes_block = |start: &usize| {
-        matches!(items.get(*start), Some(OpenPart::Open(Opening { takes_block: true, is_complete: false, .. }, _)))
-    };
+/// Makes everything since the nearest open tag of that name its block. Returns `None` if that cannot be done.
+fn close(name: &str, items: &mut Vec<Item>, open: &mut OpenNames) -> Option<()> {
+    let needs_block = |start: &usize| matches!(items.get(*start), Some(Item::Open(call, _)) if call.needs_block());
     // RisuAI's `{{/}}` closes whichever block is the innermost.
     let starts = if name.is_empty() {
         open.values_mut()
-            .filter(|starts| starts.last().is_some_and(takes_block))
+            .filter(|starts| starts.last().is_some_and(needs_block))
             .max_by_key(|starts| starts.last().copied())
     } else {
         open.get_mut(name)
     };
     let start = starts?.pop()?;
-    if let OpenPart::Open(Opening { takes_block: false, is_complete, .. }, _) = items.get_mut(start)? {
+    if let Item::Open(OpenCall { takes_block: false, is_complete, .. }, _) = items.get_mut(start)? {
         *is_complete = false;
         return None;
     }
-    let depth = |item: &OpenPart| {
-        if let OpenPart::Done(call) | OpenPart::Open(Opening { call, .. }, _) = item { call.depth } else { 0 }
+    let depth = |item: &Item| {
+        if let Item::Call(call) | Item::Open(OpenCall { call, .. }, _) = item { call.depth } else { 0 }
     };
     if items[start + 1..].iter().any(|item| depth(item) >= MAX_NESTING) {
         open.clear();
@@ -204,25 +150,23 @@ fn close(name: &str, items: &mut Vec<OpenPart>, open: &mut HashMap<String, Vec<u
         starts.truncate(starts.partition_point(|other| *other < start));
     }
     let body = items.split_off(start + 1);
-    let OpenPart::Open(Opening { mut call, .. }, _) = items.pop()? else { return None };
+    let Item::Open(OpenCall { mut call, .. }, _) = items.pop()? else { return None };
     let mut blocks =
         if matches!(call.name, Macro::If | Macro::When) { split_at_else(finish(body)) } else { vec![finish(body)] };
     if !call.keeps_whitespace {
-        for block in blocks.iter_mut() {
+        for block in &mut blocks {
             dedent(block);
         }
     }
     call.arguments.extend(blocks);
-    items.push(OpenPart::Done(MacroCall {
-        keeps_whitespace: call.keeps_whitespace,
-        ..MacroCall::new(call.name, call.arguments, call.at)
-    }));
+    let closed = MacroCall::new(call.name, call.arguments, call.at);
+    items.push(Item::Call(MacroCall { keeps_whitespace: call.keeps_whitespace, ..closed }));
     Some(())
 }
 
-/// The two branches of an `if`.
-pub(super) fn split_at_else(mut body: Vec<TemplatePart>) -> Vec<Vec<TemplatePart>> {
-    let is_else = |node: &TemplatePart| matches!(node, TemplatePart::Call(MacroCall { name: Macro::Else, .. }));
+/// Splits the body of an `if` into its two branches.
+fn split_at_else(mut body: Vec<TemplatePart>) -> Vec<Vec<TemplatePart>> {
+    let is_else = |part: &TemplatePart| matches!(part, TemplatePart::Call(MacroCall { name: Macro::Else, .. }));
     let otherwise = body.iter().position(is_else).map(|at| body.drain(at..).skip(1).collect());
     vec![body, otherwise.unwrap_or_default()]
 }
@@ -235,8 +179,8 @@ fn dedent(block: &mut [TemplatePart]) {
     let Some(width) = blank.rsplit_once('\n').map(|(_, line)| indentation(line)).filter(|width| *width > 0) else {
         return;
     };
-    for node in block {
-        if let TemplatePart::Text(text) = node {
+    for part in block {
+        if let TemplatePart::Text(text) = part {
             let mut lines = text.split_inclusive('\n');
             let begun = lines.next().into_iter();
             *text = begun.chain(lines.map(|line| &line[indentation(line).min(width)..])).collect::<String>().into();
@@ -244,64 +188,53 @@ fn dedent(block: &mut [TemplatePart]) {
     }
 }
 
-fn finish(items: Vec<OpenPart>) -> Vec<TemplatePart> {
-    let mut nodes = Vec::new();
+/// Turns the items into parts, and joins texts that are next to each other.
+fn finish(items: Vec<Item>) -> Vec<TemplatePart> {
+    let mut parts = Vec::new();
     let mut text = String::new();
-    let mut add = |node: TemplatePart, text: &mut String| match node {
+    let mut add = |part: TemplatePart, text: &mut String| match part {
         TemplatePart::Text(more) => text.push_str(&more),
-        call => nodes.extend([TemplatePart::Text(std::mem::take(text).into()), call]),
+        call => parts.extend([TemplatePart::Text(std::mem::take(text).into()), call]),
     };
     for item in items {
         match item {
-            OpenPart::Text(more) => text.push_str(more),
-            OpenPart::Done(call) | OpenPart::Open(Opening { call, is_complete: true, .. }, _) => {
+            Item::Text(more) => text.push_str(more),
+            Item::Call(call) | Item::Open(OpenCall { call, is_complete: true, .. }, _) => {
                 add(TemplatePart::Call(call), &mut text)
             }
-            OpenPart::Open(opening, source) => {
-                for node in unread(opening, source) {
-                    add(node, &mut text);
+            Item::Open(open, source) => {
+                for part in as_text(open, source) {
+                    add(part, &mut text);
                 }
             }
         }
     }
-    nodes.push(TemplatePart::Text(text.into()));
-    nodes.retain(|node| !matches!(node, TemplatePart::Text(text) if text.is_empty()));
-    nodes
+    parts.push(TemplatePart::Text(text.into()));
+    parts.retain(|part| !matches!(part, TemplatePart::Text(text) if text.is_empty()));
+    parts
 }
 
-/// A call with the wrong arguments, as the text it was. The macros inside it still run, except in an `if`.
-fn unread(Opening { call, head, .. }: Opening, source: &[Token]) -> Vec<TemplatePart> {
+/// Turns a call with the wrong arguments back into its text. The macros inside it still run, except in an `if`.
+fn as_text(OpenCall { call, head, .. }: OpenCall, source: &[Token]) -> Vec<TemplatePart> {
     if matches!(call.name, Macro::If | Macro::When) {
         return verbatim(source);
     }
-    let mut nodes = vec![TemplatePart::Text(format!("{{{{{head}").into())];
+    let mut parts = vec![TemplatePart::Text(format!("{{{{{head}").into())];
     for (index, argument) in call.arguments.into_iter().enumerate() {
         if index > 0 {
-            nodes.push(TemplatePart::Text("::".into()));
+            parts.push(TemplatePart::Text("::".into()));
         }
-        nodes.extend(argument);
+        parts.extend(argument);
     }
-    nodes.push(TemplatePart::Text("}}".into()));
-    nodes
+    parts.push(TemplatePart::Text("}}".into()));
+    parts
 }
 
 fn verbatim(inside_braces: &[Token]) -> Vec<TemplatePart> {
     let inside = inside_braces.iter().flat_map(|token| match token {
         Token::Text(text) => vec![TemplatePart::Text((*text).into())],
         Token::Braces(_, inside) => verbatim(inside),
-        Token::Tag(name) => vec![TemplatePart::Call(MacroCall::new(*name, Vec::new(), 0))],
+        Token::Alias(name) => vec![TemplatePart::Call(MacroCall::new(*name, Vec::new(), 0))],
     });
     [TemplatePart::Text("{{".into())].into_iter().chain(inside).chain([TemplatePart::Text("}}".into())]).collect()
-}
-
-impl MacroCall {
-    /// A call whose block, if it has one, is trimmed.
-    pub fn new(name: Macro, arguments: Vec<Vec<TemplatePart>>, at: usize) -> Self {
-        let inner = arguments
-            .iter()
-            .flatten()
-            .map(|node| if let TemplatePart::Call(call) = node { call.depth } else { 0 })
-            .max();
-        Self { name, arguments, keeps_whitespace: false, at, depth: 1 + inner.unwrap_or(0) }
-    }
 }

@@ -1,22 +1,14 @@
 //! What macros can read.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::Template;
-use super::logic::MacroDialect;
+use regex::Regex;
+
+use super::names::{Field, Pronoun};
+use super::tree::Template;
 use crate::chat::{Generation, Moment, Node, Target};
 use crate::content::Cast;
-
-/// One of the player's pronouns, as JanitorAI's cards ask for them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pronoun {
-    Subject,
-    Object,
-    Possessive,
-    PossessiveAlone,
-    Reflexive,
-}
 
 /// In the order of [`Pronoun`]. The first set is for a persona that names none.
 const PRONOUNS: [[&str; 5]; 3] = [
@@ -25,20 +17,30 @@ const PRONOUNS: [[&str; 5]; 3] = [
     ["he", "him", "his", "his", "himself"],
 ];
 
-/// A text of the card or the persona that macros can print.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Field {
-    Description,
-    Personality,
-    Scenario,
-    Persona,
-    Examples,
-    SystemPrompt,
-    PostHistory,
-    DepthPrompt,
-    CreatorNotes,
-    Version,
-    Greeting,
+/// Whose reading holds, where SillyTavern and RisuAI read the same macro differently.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum MacroDialect {
+    #[default]
+    SillyTavern,
+    Risu,
+}
+
+impl MacroDialect {
+    /// Returns whether `if` takes the text as true.
+    pub fn is_true(self, text: &str) -> bool {
+        match self {
+            Self::SillyTavern => !["", "0", "false", "off"].iter().any(|falsy| text.trim().eq_ignore_ascii_case(falsy)),
+            Self::Risu => matches!(text.trim(), "1" | "true"),
+        }
+    }
+
+    /// Returns what a variable that was never set prints.
+    pub fn unset(self) -> &'static str {
+        match self {
+            Self::SillyTavern => "",
+            Self::Risu => "null",
+        }
+    }
 }
 
 /// What macros can read of a cast.
@@ -48,9 +50,10 @@ pub struct Vocabulary {
     pub user: Arc<str>,
     /// Each member of a group, in list order.
     pub members: Vec<Arc<str>>,
-    /// The members as one text: all, the unmuted, and the unmuted who are not speaking. With no group, the last is the user.
+    /// The names of all members as one text. With no group, it is the character's.
     pub group: String,
     pub(super) unmuted: String,
+    /// The names of the unmuted members who are not speaking. With no group, it is the user's.
     pub(super) others: String,
     /// Whether who speaks counts as depending on the turn, as it does where a group shares one prefix.
     pub(super) speaker_moves: bool,
@@ -102,18 +105,18 @@ impl Vocabulary {
         }
     }
 
-    /// The player's pronoun of that kind.
+    /// Returns the player's pronoun of that kind.
     pub(super) fn pronoun(&self, pronoun: Pronoun) -> &'static str {
         PRONOUNS[self.pronouns][pronoun as usize]
     }
 
-    /// A field as its author wrote it.
+    /// Returns a field as its author wrote it.
     pub fn field(&self, field: Field) -> &Template {
         &self.fields[field as usize]
     }
 }
 
-/// The set of pronouns that a persona's description names, written like `she/her`.
+/// Returns the index of the set of pronouns that a persona's description names, written like `she/her`.
 fn stated_pronouns(description: &str) -> Option<usize> {
     let mut words = description.split(|letter: char| !letter.is_alphabetic() && letter != '/');
     words.find_map(|word| {
@@ -131,12 +134,12 @@ pub struct Scene<'a> {
     pub history: &'a [Arc<Node>],
     pub moment: Moment,
     pub generation: Generation,
-    /// None outside of assembly.
+    /// `None` outside of assembly.
     pub target: Option<&'a Target>,
 }
 
 impl<'a> Scene<'a> {
-    /// The scene outside of assembly, with no upstream in view.
+    /// Returns the scene outside of assembly, with no upstream in view.
     pub fn between_turns(history: &'a [Arc<Node>], moment: Moment) -> Self {
         Self { history, moment, generation: Generation::Normal, target: None }
     }
@@ -147,4 +150,12 @@ impl<'a> Scene<'a> {
 pub struct Resolved {
     pub text: Arc<str>,
     pub moves: bool,
+}
+
+/// Splits example dialogue at each `<START>`.
+pub fn example_blocks(text: &str) -> impl Iterator<Item = &str> {
+    static START: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i-u)<START>").expect("a valid pattern"));
+    let is_marked = START.find(text).is_some_and(|first| first.start() == 0);
+    let is_empty = text.is_empty() || text == "<START>";
+    START.split(text).skip(usize::from(is_marked)).filter(move |_| !is_empty).map(str::trim)
 }

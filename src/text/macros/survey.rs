@@ -2,18 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use super::Template;
-use super::braces::{Token, tokenize};
+use super::lex::{Token, tokenize};
 use super::names::{Macro, Operation, lookup, nearest_name};
-use super::parse::{MacroCall, TemplatePart};
 use super::tag::{MacroTag, read_tag, split_name, split_shorthand};
+use super::tree::{MacroCall, Template, TemplatePart, all_calls};
 use crate::chat::Scope;
 
 /// The macros of one text that will stay as text, and the variables that the others use.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct MacroSurvey {
     pub misused: Vec<MisusedMacro>,
-    /// Those whose value is printed or compared. Asking whether one exists, or giving a fallback, is not a read.
+    /// The variables whose value is printed or compared. Asking whether one exists, or giving a fallback, is not a
+    /// read.
     pub reads: Vec<VariableUse>,
     pub writes: Vec<VariableUse>,
 }
@@ -49,8 +49,7 @@ pub struct VariableUse {
 pub fn survey_macros(source: &str) -> MacroSurvey {
     let mut survey = MacroSurvey::default();
     let template = Template::parse(source);
-    let mut calls = Vec::new();
-    collect_calls(&template.nodes, &mut calls);
+    let mut calls = all_calls(&template.parts);
     calls.sort_by_key(|call| call.at);
     for call in &calls {
         survey.note_variable(call);
@@ -59,20 +58,9 @@ pub fn survey_macros(source: &str) -> MacroSurvey {
     survey
 }
 
-fn collect_calls<'t>(parts: &'t [TemplatePart], calls: &mut Vec<&'t MacroCall>) {
-    for part in parts {
-        if let TemplatePart::Call(call) = part {
-            calls.push(call);
-            for argument in &call.arguments {
-                collect_calls(argument, calls);
-            }
-        }
-    }
-}
-
 impl MacroSurvey {
     fn note_variable(&mut self, call: &MacroCall) {
-        let Some([TemplatePart::Text(first)]) = call.arguments.first().map(Vec::as_slice) else { return };
+        let [TemplatePart::Text(first)] = call.argument(0) else { return };
         let used = |scope, name: &str| VariableUse { at: call.at, scope, name: name.trim().into() };
         match call.name {
             Macro::Variable(_, Operation::Delete) => {}
@@ -89,7 +77,7 @@ impl MacroSurvey {
         }
     }
 
-    /// `calls`, in the order of their offsets, are those that parsing made of the tokens.
+    /// Notes the macros that stay as text. `calls` are those parsed from the tokens, sorted by offset.
     fn find_misuse(&mut self, tokens: &[Token], calls: &[&MacroCall]) {
         for token in tokens {
             let Token::Braces(at, inside) = token else { continue };
@@ -98,7 +86,7 @@ impl MacroSurvey {
                 _ => "",
             };
             let is_called = calls.binary_search_by_key(at, |call| call.at).is_ok();
-            let fault = match (read_tag(inside, *at), lookup(name)) {
+            let fault = match (read_tag(inside), lookup(name)) {
                 (_, Some((Macro::Comment, _))) => continue,
                 (_, Some((Macro::Else, _))) => None,
                 (MacroTag::Open(_), Some((_, takes))) if !is_called => Some(MacroFault::Arguments { takes }),
@@ -118,7 +106,8 @@ impl MacroSurvey {
 #[test]
 fn mistakes_and_variables_are_found_with_their_places() {
     let survey = survey_macros(
-        r#"{{chra}} {{setvar::a}} {{if !.b}}{{$c++}}{{else}}{{reverse::{{zzz}}}}{{/if}} {{// {{no}} }} {{"a":1}} {{.d ?? 1}}"#,
+        "{{chra}} {{setvar::a}} {{if !.b}}{{$c++}}{{else}}{{reverse::{{zzz}}}}{{/if}} \
+        {{// {{no}} }} {{\"a\":1}} {{.d ?? 1}}",
     );
     let misused = |at, name: &str, fault| MisusedMacro { at, name: name.into(), fault };
     assert_eq!(

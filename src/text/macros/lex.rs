@@ -1,4 +1,4 @@
-//! Cutting text at balanced braces.
+//! The first step: cutting text into tokens at balanced braces.
 
 use std::sync::LazyLock;
 
@@ -6,16 +6,17 @@ use regex::Regex;
 
 use super::names::Macro;
 
-/// Deeper macros stay as text.
+/// How deeply macros can be nested. Deeper ones stay as text.
 pub const MAX_NESTING: usize = 32;
 
 /// A stretch of a template: text, or what a pair of braces holds.
 #[derive(Clone)]
 pub enum Token<'a> {
     Text(&'a str),
+    /// The byte offset of the braces, and the tokens inside them.
     Braces(usize, Vec<Token<'a>>),
-    /// `<user>` and its like.
-    Tag(Macro),
+    /// A macro's short form, such as `<user>`.
+    Alias(Macro),
 }
 
 static DELIMITER: LazyLock<Regex> =
@@ -40,7 +41,7 @@ pub fn tokenize(source: &str) -> Vec<Token<'_>> {
                 }
             }
             [b'}', ..] => match open.pop() {
-                Some((at, start)) if !is_too_deep(&tokens[start..]) => {
+                Some((at, start)) if depth(&tokens[start..]) < MAX_NESTING => {
                     let inside =
                         tokens.drain(start..).skip(1).filter(|token| !matches!(token, Token::Text(""))).collect();
                     tokens.push(Token::Braces(at, inside));
@@ -50,7 +51,7 @@ pub fn tokenize(source: &str) -> Vec<Token<'_>> {
                     tokens.push(Token::Text(text));
                 }
             },
-            _ => tokens.push(Token::Tag(match text.to_ascii_lowercase().as_str() {
+            _ => tokens.push(Token::Alias(match text.to_ascii_lowercase().as_str() {
                 "<user>" => Macro::User,
                 "<group>" | "<charifnotgroup>" => Macro::Group,
                 _ => Macro::Character,
@@ -61,13 +62,7 @@ pub fn tokenize(source: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-fn is_too_deep(tokens: &[Token]) -> bool {
-    fn depth(tokens: &[Token]) -> usize {
-        tokens
-            .iter()
-            .map(|token| if let Token::Braces(_, inside) = token { 1 + depth(inside) } else { 0 })
-            .max()
-            .unwrap_or(0)
-    }
-    depth(tokens) >= MAX_NESTING
+fn depth(tokens: &[Token]) -> usize {
+    let depths = tokens.iter().map(|token| if let Token::Braces(_, inside) = token { 1 + depth(inside) } else { 0 });
+    depths.max().unwrap_or(0)
 }
