@@ -2,40 +2,23 @@
 
 use std::sync::Arc;
 
-use super::chronicle::Assignment;
+use super::chronicle::{Assignment, ChapterSize};
 use super::passages::{beginning, story_text, whole_sentences};
 use crate::chat::{Chapter, Message, Node};
 use crate::content::Role;
 use crate::text::Vocabulary;
 
-/// A chapter is to take this share of the story's context, so that about four fit before any is merged.
-const CONTEXT_PER_CHAPTER: usize = 24;
-const LONGEST_CHAPTER_TOKENS: usize = 1_000;
 /// Models overshoot. An answer is cut only beyond this many times the length that was asked for.
 const TOLERANCE: usize = 2;
 
-const ROLE: &str = "You keep the chronicle of an interactive story. The storyteller will read your notes in place of the \
-    original text, so whatever you leave out is forgotten.";
-const WANTED: &str = "Keep names, promises, possessions, places, how people stand to each other, and what is still open. \
-    Use the past tense and the language of the story. Add nothing, do not go on with the story, and answer with the \
-    notes alone.";
-
-/// The sizes that a chapter is written to.
-#[derive(Debug, Clone, Copy)]
-pub struct ChapterSize {
-    /// That of the model which plays the story.
-    pub context: usize,
-    /// The most of the story that the chronicle's model can read at once.
-    pub source_tokens: usize,
-}
+const SYSTEM_PROMPT: &str = "You keep the chronicle of an interactive story. The storyteller will read your notes in \
+    place of the original text, so whatever you leave out is forgotten.";
+const INSTRUCTIONS: &str = "Keep names, promises, possessions, places, how people stand to each other, and what is \
+    still open. Use the past tense and the language of the story. Add nothing, do not go on with the story, and \
+    answer with the notes alone.";
 
 impl ChapterSize {
-    /// How long a chapter is meant to be.
-    pub fn tokens(self) -> usize {
-        (self.context / CONTEXT_PER_CHAPTER).min(LONGEST_CHAPTER_TOKENS)
-    }
-
-    /// The chapter in a model's answer, without reasoning or markup. Empty if there is none.
+    /// Returns the chapter in a model's answer, without reasoning or markup. It is empty if there is none.
     pub fn trim(self, answer: &str) -> Arc<str> {
         let after_reasoning = answer.rsplit("</think>").next().unwrap_or_default();
         let before_reasoning = after_reasoning.split("<think>").next().unwrap_or_default();
@@ -44,7 +27,7 @@ impl ChapterSize {
 }
 
 impl Assignment {
-    /// The messages that ask for this chapter. The last of `chronicle` tells the writer who is who.
+    /// Returns the messages that ask for this chapter. The last of `chronicle` tells the writer who is who.
     pub fn brief(
         &self,
         chronicle: &[Chapter],
@@ -68,19 +51,20 @@ impl Assignment {
         };
         let source = beginning(&source, size.source_tokens);
         let words = size.tokens() * 2 / 3;
-        request += &format!("<text>\n{source}\n</text>\n\n{task}, in at most {words} words. {WANTED}");
-        [Message::new(Role::System, ROLE), Message::new(Role::User, request)]
+        request += &format!("<text>\n{source}\n</text>\n\n{task}, in at most {words} words. {INSTRUCTIONS}");
+        [Message::new(Role::System, SYSTEM_PROMPT), Message::new(Role::User, request)]
     }
 }
 
-/// A paragraph for each message of the story, under its speaker's name.
+/// Returns a paragraph for each message of the story, under its speaker's name.
 fn transcript(messages: &[Arc<Node>], names: &Vocabulary) -> String {
     let paragraph = |node: &Arc<Node>| {
-        let text = Some(story_text(&node.message.text)).filter(|text| !text.is_empty())?;
-        let under = |usual: &str| Some(format!("{}: {text}", node.speaker.as_deref().unwrap_or(usual)));
+        let text = story_text(&node.message.text);
+        let with_speaker = |usual: &str| Some(format!("{}: {text}", node.speaker.as_deref().unwrap_or(usual)));
         match node.message.role {
-            Role::User => under(&names.user),
-            Role::Assistant => under(&names.character),
+            _ if text.is_empty() => None,
+            Role::User => with_speaker(&names.user),
+            Role::Assistant => with_speaker(&names.character),
             Role::System => Some(text),
             Role::Tool => None,
         }

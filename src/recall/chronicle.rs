@@ -5,19 +5,38 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{ChapterSize, TextKey};
+use super::meaning::TextKey;
 use crate::chat::{Chapter, Node, estimate_tokens};
 use crate::content::Role;
 
+/// A chapter is to take this share of the story's context, so that about four fit before any is merged.
+const CONTEXT_PER_CHAPTER: usize = 24;
+const MAX_CHAPTER_TOKENS: usize = 1_000;
 /// Old chapters are merged once the chronicle passes a sixth of the context.
 const CONTEXT_PER_CHRONICLE: usize = 6;
+
+/// The sizes that a chapter is written to.
+#[derive(Debug, Clone, Copy)]
+pub struct ChapterSize {
+    /// The context of the model which plays the story.
+    pub context: usize,
+    /// The most of the story that the chronicle's model can read at once.
+    pub source_tokens: usize,
+}
+
+impl ChapterSize {
+    /// Returns how many tokens a chapter is meant to take.
+    pub fn tokens(self) -> usize {
+        (self.context / CONTEXT_PER_CHAPTER).min(MAX_CHAPTER_TOKENS)
+    }
+}
 
 /// Where a prompt's history begins, and where it will after the next cut.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct Cuts {
     /// How many messages have been cut.
     pub current: usize,
-    /// None unless that cut is near.
+    /// How many will have been cut after the next cut. `None` unless that is near.
     pub next: Option<usize>,
     /// How much history one cut takes.
     pub chapter_tokens: usize,
@@ -27,30 +46,30 @@ pub struct Cuts {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct WrittenChapter {
     pub chapter: Chapter,
-    /// Of its messages or, if it merges chapters, of those.
+    /// The key of the messages that it sums up, or of the chapters that it merges.
     pub source: TextKey,
 }
 
 /// One piece of work for the chronicle's model.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Assignment {
-    /// To tell of these messages.
+    /// To sum up these messages.
     Tell(Range<usize>),
     /// To make one chapter of these, which follow each other.
     Merge(Vec<Chapter>),
 }
 
-/// Carries `current` on with the chapters that were written for this history, and applies the merges.
+/// Returns `current` and the later chapters that were written for this history, with the written merges applied.
 pub fn compose(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
-    let mut chapters = carry_on(current, written, history);
+    let mut chapters = extend(current, written, history);
     while let Some((merged, run)) = written.iter().find_map(|merged| Some((merged, merged_run(merged, &chapters)?))) {
         chapters.splice(run, [merged.chapter.clone()]);
     }
     chapters
 }
 
-/// `current`, then the chapters that were written for the messages of this history after it.
-pub fn carry_on(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
+/// Returns `current`, then the chapters that were written for the messages of this history after it.
+pub fn extend(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
     let mut chapters = current.to_vec();
     loop {
         let covered = chapters.last().map_or(0, |last| last.end);
@@ -65,20 +84,21 @@ pub fn carry_on(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<
     }
 }
 
-/// The chapters that this one was merged from, if they are all here.
+/// Returns the range of the chapters that `merged` was made from, if they are all here.
 fn merged_run(merged: &WrittenChapter, chapters: &[Chapter]) -> Option<Range<usize>> {
     let first = chapters.iter().position(|chapter| chapter.start == merged.chapter.start)?;
     let last = chapters.iter().position(|chapter| chapter.end == merged.chapter.end)?;
-    Some(first..last + 1).filter(|run| run.len() > 1 && key_of_chapters(&chapters[run.clone()]) == merged.source)
+    let is_source = first < last && key_of_chapters(&chapters[first..=last]) == merged.source;
+    if is_source { Some(first..last + 1) } else { None }
 }
 
 impl Assignment {
-    /// Whether it catches up with messages that were cut before they could be told.
+    /// Returns whether it catches up with messages that were cut before they were summed up.
     pub fn is_backlog(&self, cuts: Cuts) -> bool {
         matches!(self, Self::Tell(messages) if messages.end <= cuts.current)
     }
 
-    /// The next messages that a chronicle has to tell of. They are no more than its writer can read, unless one is.
+    /// Returns the next messages to sum up, if any are due: as many as the model can read, and at least one.
     pub fn tell(chronicle: &[Chapter], history: &[Arc<Node>], cuts: Cuts, size: ChapterSize) -> Option<Self> {
         let covered = chronicle.last().map_or(0, |last| last.end);
         let due = cuts.next.unwrap_or(cuts.current).min(history.len());
@@ -102,7 +122,7 @@ impl Assignment {
         Some(Self::Tell(covered..due))
     }
 
-    /// The older half of a chronicle that has grown too long.
+    /// Returns the older half of the chronicle to merge, or `None` unless the chronicle has grown too long.
     pub fn merge(chronicle: &[Chapter], ChapterSize { context, source_tokens }: ChapterSize) -> Option<Self> {
         let size = |chapter: &Chapter| estimate_tokens(&chapter.text);
         let total: usize = chronicle.iter().map(size).sum();
@@ -118,7 +138,7 @@ impl Assignment {
         Some(Self::Merge(chronicle[..count].to_vec()))
     }
 
-    /// The chapter that this assignment makes of a model's answer.
+    /// Returns the chapter that this assignment makes of a model's answer.
     pub fn fulfilled(&self, history: &[Arc<Node>], text: Arc<str>) -> WrittenChapter {
         match self {
             Self::Tell(messages) => WrittenChapter {

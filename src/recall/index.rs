@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::meaning::TextKey;
 use super::passages;
-use super::words::{self, Lexicon, Term};
+use super::words::{self, Term, TermCache};
 use crate::chat::{SharedText, estimate_tokens};
 
 /// About what one term or remembered word takes in its table.
@@ -18,7 +18,7 @@ pub struct PassageIndex {
     passages: Vec<IndexedPassage>,
     /// For each term, the number of the passage of each of its occurrences, in order.
     occurrences: HashMap<Term, Vec<u32>>,
-    lexicon: Lexicon,
+    term_cache: TermCache,
 }
 
 /// A few sentences of one message.
@@ -63,7 +63,7 @@ impl PassageIndex {
         let label = words::label(text);
         for bytes in passages::split(text) {
             let passage = &text[bytes.clone()];
-            let terms = self.lexicon.terms(passage);
+            let terms = self.term_cache.terms(passage);
             for term in &terms {
                 self.occurrences.entry(*term).or_default().push(self.passages.len() as u32);
             }
@@ -84,34 +84,34 @@ impl PassageIndex {
         self.passages.last().map_or(0, |last| last.terms_before + last.terms)
     }
 
-    /// Every passage, in story order.
+    /// Returns every passage, in story order.
     pub fn passages(&self) -> &[IndexedPassage] {
         &self.passages
     }
 
-    /// The numbers of the passages of these messages.
+    /// Returns the numbers of the passages of these messages.
     pub fn passages_of(&self, messages: Range<usize>) -> Range<usize> {
         let first_of = |message| self.passages.partition_point(|passage| passage.message < message);
         first_of(messages.start)..first_of(messages.end)
     }
 
-    /// What a passage says.
+    /// Returns a passage's text.
     pub fn text(&self, passage: &IndexedPassage) -> &str {
         &self.messages[passage.message][passage.bytes.clone()]
     }
 
-    /// Where a term occurs among these passages: a number for each occurrence, in order.
+    /// Returns where a term occurs among these passages: a number for each occurrence, in order.
     pub fn occurrences(&self, term: Term, among: &Range<usize>) -> &[u32] {
         let numbers = self.occurrences.get(&term).map_or(&[][..], Vec::as_slice);
         let first_from = |passage| numbers.partition_point(|number| (*number as usize) < passage);
         &numbers[first_from(among.start)..first_from(among.end)]
     }
 
-    /// About how much memory it holds, besides the texts that it shares with the tree.
+    /// Returns about how much memory it holds, besides the texts that it shares with the tree.
     pub fn bytes(&self) -> usize {
         self.messages.len() * size_of::<SharedText>()
             + self.passages.len() * size_of::<IndexedPassage>()
             + self.total_terms() * size_of::<u32>()
-            + (self.occurrences.len() + self.lexicon.size()) * BYTES_PER_ENTRY
+            + (self.occurrences.len() + self.term_cache.size()) * BYTES_PER_ENTRY
     }
 }

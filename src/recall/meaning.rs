@@ -8,13 +8,13 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::passages::{beginning, story_text};
 use crate::chat::PieceId;
 
-/// The smallest embedding models read 512 tokens, and may count twice as many as we do.
-const MOST_EMBEDDED_TOKENS: usize = 200;
+/// How much of a text is embedded. The smallest models read 512 tokens, and may count twice as many as we do.
+const MAX_EMBEDDED_TOKENS: usize = 200;
 /// Below this cosine a lore entry is about something else, whatever the model.
-const LEAST_LORE_SIMILARITY: f32 = 0.25;
-/// Nor does an entry match if it falls below this share of the closest one's cosine.
+const MIN_LORE_SIMILARITY: f32 = 0.25;
+/// A lore entry does not match if it falls below this share of the closest one's cosine.
 const SHARE_OF_CLOSEST_LORE: f32 = 2.0 / 3.0;
-const MOST_LORE_MATCHES: usize = 5;
+const MAX_LORE_MATCHES: usize = 5;
 
 /// Names a text by its content, so that branches share what has been worked out for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,29 +40,28 @@ pub struct Embeddings {
     /// `UPSTREAM/MODEL`. Empty until they have been read from the store.
     pub model: String,
     vectors: HashMap<TextKey, Vector>,
-    /// Of all the vectors, each taken at unit length.
+    /// The sum of all the vectors, each taken at unit length.
     sum: Vec<f32>,
 }
 
 impl TextKey {
-    /// The key of this text.
+    /// Returns the key of this text.
     pub fn of(text: &str) -> Self {
         Self(xxh3_64(text.as_bytes()))
     }
 }
 
 impl Excerpt {
-    /// The start of a message or an entry, without markup. None if it says nothing.
+    /// Returns the start of a message or an entry, without markup, or `None` if it has no letter or digit.
     pub fn of(text: &str) -> Option<Self> {
         let story = story_text(text);
-        let start =
-            Some(beginning(&story, MOST_EMBEDDED_TOKENS)).filter(|start| start.contains(char::is_alphanumeric))?;
-        Some(Self { key: TextKey::of(start), text: start.into() })
+        let start = beginning(&story, MAX_EMBEDDED_TOKENS);
+        start.contains(char::is_alphanumeric).then(|| Self { key: TextKey::of(start), text: start.into() })
     }
 }
 
 impl Vector {
-    /// Rounds what a model gave.
+    /// Rounds a model's embedding to one byte for each dimension.
     pub fn new(values: &[f32]) -> Self {
         let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
         Self::of_components(values.iter().map(|value| (value / largest * 127.0).round() as i8).collect())
@@ -81,12 +80,12 @@ impl Vector {
         self.components.iter().map(|component| f32::from(*component) / self.length)
     }
 
-    /// The stored form.
+    /// Returns the stored form.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.components.iter().map(|component| component.cast_unsigned()).collect()
     }
 
-    /// The cosine of the angle between the two. None if they have different sizes, and so come from different models.
+    /// Returns the cosine of the angle between the two, or `None` if their sizes, and so their models, differ.
     pub fn similarity(&self, other: &Self) -> Option<f32> {
         if self.components.len() != other.components.len() {
             return None;
@@ -101,14 +100,14 @@ fn dot(left: &[i8], right: &[i8]) -> f32 {
 }
 
 impl Embeddings {
-    /// Those of one model, as the store has them.
+    /// Collects the stored embeddings of one model.
     pub fn new(model: String, vectors: impl IntoIterator<Item = (TextKey, Vector)>) -> Self {
         let mut embeddings = Self { model, ..Self::default() };
         embeddings.extend(vectors);
         embeddings
     }
 
-    /// Adds newly made ones. One of another size means that another model now has the name, so the old ones go.
+    /// Adds new embeddings. One of another size means that another model now has the name, so the old ones go.
     pub fn extend(&mut self, vectors: impl IntoIterator<Item = (TextKey, Vector)>) {
         for (key, vector) in vectors {
             if vector.components.len() != self.sum.len() {
@@ -125,33 +124,34 @@ impl Embeddings {
         }
     }
 
-    /// Whether this text has been embedded.
+    /// Returns whether this text has been embedded.
     pub fn has(&self, key: TextKey) -> bool {
         self.vectors.contains_key(&key)
     }
 
-    /// Whether nothing has been embedded.
+    /// Returns whether nothing has been embedded.
     pub fn is_empty(&self) -> bool {
         self.vectors.is_empty()
     }
 
-    /// The few of these lore entries that are about what `meaning` is about, closest first.
+    /// Returns the few of these lore entries that are about what `meaning` is about, closest first.
     pub fn closest_lore(&self, meaning: &Vector, entries: &[(PieceId, Excerpt)]) -> Vec<PieceId> {
         let measured = entries.iter().filter_map(|(id, excerpt)| Some((id, self.similarity(meaning, excerpt.key)?)));
         let mut measured: Vec<_> = measured.collect();
         measured.sort_by(|(_, left), (_, right)| right.total_cmp(left));
         let closest = measured.first().map_or(0.0, |(_, similarity)| *similarity);
-        let least = LEAST_LORE_SIMILARITY.max(closest * SHARE_OF_CLOSEST_LORE);
-        let matches = measured.into_iter().take(MOST_LORE_MATCHES).filter(|(_, similarity)| *similarity >= least);
+        let least = MIN_LORE_SIMILARITY.max(closest * SHARE_OF_CLOSEST_LORE);
+        let matches = measured.into_iter().take(MAX_LORE_MATCHES).filter(|(_, similarity)| *similarity >= least);
         matches.map(|(id, _)| id.clone()).collect()
     }
 
-    /// How close this text is to `meaning`. None if it has not been embedded.
+    /// Returns how close this text is to `meaning`, or `None` if it has not been embedded.
     fn similarity(&self, meaning: &Vector, key: TextKey) -> Option<f32> {
         self.vectors.get(&key)?.similarity(meaning)
     }
 
-    /// How close each text is to `meaning`: 0 at or below the mean, and 1 for the closest. None if that tells nothing.
+    /// Returns how close each text is to `meaning`: 0 at or below the mean, and 1 for the closest. Returns `None` if
+    /// none stands out.
     ///
     /// Models differ widely in their cosines, and this scale is the same for all. A text with no embedding gets 0.
     pub fn closeness(&self, meaning: &Vector, keys: impl Iterator<Item = TextKey>) -> Option<Vec<f32>> {
@@ -160,10 +160,10 @@ impl Embeddings {
         }
         // What all of a story's texts have in common, such as its names and its tone, tells none of them apart.
         let count = self.vectors.len() as f32;
-        let particular: Vec<_> =
+        let centered: Vec<_> =
             meaning.at_unit_length().zip(&self.sum).map(|(value, sum)| value - sum / count).collect();
-        let particular = Vector::new(&particular);
-        let similarities: Vec<_> = keys.map(|key| self.similarity(&particular, key)).collect();
+        let centered = Vector::new(&centered);
+        let similarities: Vec<_> = keys.map(|key| self.similarity(&centered, key)).collect();
         let known = || similarities.iter().flatten().copied();
         let mean = known().sum::<f32>() / known().count() as f32;
         let span = known().reduce(f32::max).map(|best| best - mean).filter(|span| *span > 1e-3)?;
@@ -171,7 +171,7 @@ impl Embeddings {
         Some(similarities.iter().map(scaled).collect())
     }
 
-    /// About how much memory they take.
+    /// Returns about how much memory they take.
     pub fn bytes(&self) -> usize {
         self.vectors.len() * (self.sum.len() + size_of::<(TextKey, Vector)>())
     }

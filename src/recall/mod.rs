@@ -15,18 +15,17 @@ mod words;
 mod tests;
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 use crate::chat::{Chapter, Node, PieceId, Quote, Recollection, SharedText};
-pub use brief::ChapterSize;
-pub use chronicle::{Assignment, Cuts, WrittenChapter};
+pub use chronicle::{Assignment, ChapterSize, Cuts, WrittenChapter};
 use index::PassageIndex;
 pub use meaning::{Embeddings, Excerpt, TextKey, Vector};
 pub use pace::Pace;
 pub use passages::beginning;
+pub use rank::Search;
 pub use words::shared_words;
 
 /// How many of the newest messages make up a query.
@@ -36,15 +35,15 @@ pub const CUE_MESSAGES: usize = 3;
 #[derive(Default)]
 pub struct StoryMemory {
     index: Mutex<PassageIndex>,
-    /// Of every branch. None until they have been read from the store.
+    /// The chapters of every branch. `None` until they have been read from the store.
     pub chapters: Mutex<Option<Vec<WrittenChapter>>>,
-    /// Of passages and of `vectorized` lore.
+    /// The embeddings of passages and of `vectorized` lore.
     pub embeddings: Mutex<Embeddings>,
-    /// Of writing chapters.
+    /// The pace of writing chapters.
     pub chronicle_pace: Pace,
-    /// Of embedding passages and lore in the background.
+    /// The pace of embedding passages and lore in the background.
     pub embedding_pace: Pace,
-    /// Of embedding the newest message, which a turn waits for.
+    /// The pace of embedding the newest message, which a turn waits for.
     pub query_pace: Pace,
 }
 
@@ -52,11 +51,11 @@ pub struct StoryMemory {
 #[derive(Default)]
 pub struct Reminder {
     pub story: Arc<StoryMemory>,
-    /// That of the newest message, if an embedding model gave it in time.
+    /// The embedding of the newest message, if an embedding model gave it in time.
     pub meaning: Option<Vector>,
-    /// The `vectorized` lore entries that are close to it.
+    /// The `vectorized` lore entries that are close to the newest message.
     pub lore: Vec<PieceId>,
-    /// For a regenerate, what the reply before it was given. That goes before anything written or embedded since.
+    /// For a regenerate, what the reply before it was given. It overrides anything written or embedded since.
     pub precedent: Option<Precedent>,
 }
 
@@ -67,55 +66,43 @@ pub struct Precedent {
     pub cut: usize,
 }
 
-/// What to recall.
-pub struct Search<'a> {
-    /// The newest messages, newest first.
-    pub cue: &'a [Arc<str>],
-    /// The messages that may be quoted.
-    pub messages: Range<usize>,
-    /// Who spoke the message of this number.
-    pub speaker_of: &'a dyn Fn(usize) -> Option<&'a str>,
-    /// What the quotations may take, with their speakers' names.
-    pub tokens: usize,
-}
-
 impl StoryMemory {
-    /// About how much memory it holds.
+    /// Returns about how much memory it holds.
     pub fn bytes(&self) -> usize {
         let chapters: usize = self.chapters.lock().iter().flatten().map(|written| written.chapter.text.len()).sum();
         let index = self.index.lock().bytes();
         chapters + index + self.embeddings.lock().bytes()
     }
 
-    /// The `current` chronicle, carried on and merged with the chapters that have been written for this history.
+    /// Returns the `current` chronicle, extended and merged with the chapters that have been written for this history.
     pub fn chronicle(&self, current: &[Chapter], history: &[Arc<Node>]) -> Vec<Chapter> {
         chronicle::compose(current, self.chapters.lock().as_deref().unwrap_or_default(), history)
     }
 
-    /// The chapters that have been written for what follows the `current` chronicle, and wait for a cut.
+    /// Returns the chapters that have been written for what follows the `current` chronicle, and wait for a cut.
     pub fn waiting(&self, current: &[Chapter], history: &[Arc<Node>]) -> Vec<Chapter> {
         let written = self.chapters.lock();
-        chronicle::carry_on(current, written.as_deref().unwrap_or_default(), history).split_off(current.len())
+        chronicle::extend(current, written.as_deref().unwrap_or_default(), history).split_off(current.len())
     }
 
-    /// Up to `limit` of these lore entries that have no embedding yet.
+    /// Returns up to `limit` of these lore entries that have no embedding yet.
     pub fn unembedded_lore(&self, entries: &[(PieceId, Excerpt)], limit: usize) -> Vec<Excerpt> {
         let embeddings = self.embeddings.lock();
         let excerpts = entries.iter().map(|(_, excerpt)| excerpt);
         excerpts.filter(|excerpt| !embeddings.has(excerpt.key)).take(limit).cloned().collect()
     }
 
-    /// Up to `limit` different indexed passages that have no embedding yet, newest first.
+    /// Returns up to `limit` different indexed passages that have no embedding yet, newest first.
     pub fn unembedded(&self, limit: usize) -> Vec<Excerpt> {
         let index = self.index.lock();
         let embeddings = self.embeddings.lock();
         let mut excerpts = Vec::new();
         let mut taken = HashSet::new();
-        for passage in index.passages().iter().rev().filter(|passage| !embeddings.has(passage.key)) {
+        for passage in index.passages().iter().rev() {
             if excerpts.len() == limit {
                 break;
             }
-            if taken.insert(passage.key) {
+            if !embeddings.has(passage.key) && taken.insert(passage.key) {
                 excerpts.push(Excerpt { key: passage.key, text: index.text(passage).into() });
             }
         }
@@ -124,7 +111,7 @@ impl StoryMemory {
 }
 
 impl Reminder {
-    /// The chronicle for a turn that cuts on from the message `cut`, given the `current` one.
+    /// Returns the chronicle that follows `current`, for a turn that cuts the history beyond message `cut`.
     pub fn chronicle(&self, current: &[Chapter], history: &[Arc<Node>], cut: usize) -> Vec<Chapter> {
         match self.precedent.as_ref().filter(|precedent| precedent.cut > cut) {
             Some(precedent) => precedent.recollection.chronicle.as_deref().unwrap_or(current).to_vec(),
@@ -132,7 +119,7 @@ impl Reminder {
         }
     }
 
-    /// The passages that best answer the search, in story order. `messages` are the branch's, from its start.
+    /// Returns the passages that best answer the search, in story order. `messages` are the branch's, from its start.
     pub fn quotes(&self, messages: &[&SharedText], search: &Search) -> Vec<Quote> {
         let mut index = self.story.index.lock();
         index.follow(messages);

@@ -9,6 +9,8 @@ use crate::chat::estimate_tokens;
 
 /// A message is one passage up to about this size, and beyond it is divided evenly.
 const PASSAGE_TOKENS: usize = 100;
+/// The size that no passage exceeds.
+pub const MAX_PASSAGE_TOKENS: usize = PASSAGE_TOKENS * 3 / 2;
 
 /// What is meant for a program or a screen: updates of the state, code, comments and tags.
 static NOT_STORY: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,7 +20,7 @@ static NOT_STORY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?s){}", blocks.chain(others).collect::<Vec<_>>().join("|"))).expect("a valid pattern")
 });
 
-/// The byte ranges of a message's passages, in order.
+/// Returns the byte ranges of a message's passages, in order.
 pub fn split(text: &str) -> Vec<Range<usize>> {
     let mut passages = Vec::new();
     for stretch in story_stretches(text) {
@@ -38,13 +40,13 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     passages
 }
 
-/// A message without what is meant for a program or a screen.
+/// Returns a message without what is meant for a program or a screen.
 pub fn story_text(text: &str) -> String {
     let stretches = story_stretches(text).into_iter().map(|stretch| text[stretch].trim());
     stretches.filter(|stretch| !stretch.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// As much of a text's start as takes no more than this many tokens.
+/// Returns the start of a text, cut so that it takes no more than this many tokens.
 pub fn beginning(text: &str, tokens: usize) -> &str {
     // No token is longer than four bytes.
     let mut end = text.floor_char_boundary(tokens.saturating_mul(4));
@@ -57,7 +59,7 @@ pub fn beginning(text: &str, tokens: usize) -> &str {
     }
 }
 
-/// The same, ending with a sentence if the text has to be cut and one ends in the later half.
+/// Returns a text cut to this many tokens: at the end of a sentence, if one ends in the later half.
 pub fn whole_sentences(text: &str, tokens: usize) -> &str {
     let start = beginning(text, tokens);
     if start.len() == text.len() {
@@ -78,9 +80,9 @@ fn story_stretches(text: &str) -> Vec<Range<usize>> {
     stretches
 }
 
-/// The length of the first passage: up to the end of a sentence near `goal` tokens, or failing that of a word.
+/// Returns the length of the first passage: up to the end of a sentence near `goal` tokens, or failing that of a word.
 fn first_passage(text: &str, goal: usize) -> usize {
-    let longest = beginning(text, PASSAGE_TOKENS * 3 / 2);
+    let longest = beginning(text, MAX_PASSAGE_TOKENS);
     if longest.len() == text.len() && estimate_tokens(text) <= goal * 3 / 2 {
         return text.len();
     }
@@ -90,7 +92,8 @@ fn first_passage(text: &str, goal: usize) -> usize {
     at_sentence.or_else(at_word).unwrap_or(longest.len())
 }
 
-/// After a line break, after a full stop that a space follows, and after an ideographic one. Closing quotes stay with it.
+/// Returns the offsets after each line break, each full stop that a space follows, and each ideographic full stop.
+/// Closing quotes stay with their sentence.
 fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
     text.match_indices(['.', '!', '?', '…', '。', '！', '？', '\n']).filter_map(|(at, stop)| {
         let rest = text[at + stop.len()..].trim_start_matches(['"', '\'', '”', '’', '»', '」', '』', '*', ')', '）']);

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::Search;
 use super::index::{IndexedPassage, PassageIndex};
 use super::passages::{beginning, story_text};
-use super::words::{Lexicon, Term};
+use super::words::{Term, TermCache};
 use crate::chat::Quote;
 
 /// BM25's `k1` and `b`.
@@ -27,33 +27,45 @@ const EARLIER_TERMS: usize = 12;
 /// A match is weak if it is worth less than this share of the best one, or of one word that occurs nowhere else.
 const WEAK_SHARE: f32 = 0.25;
 /// The commonest words are passed over once this many occurrences have been read. They weigh least and cost most.
-const MOST_OCCURRENCES: usize = 60_000;
-const MOST_CUE_TOKENS: usize = 1_000;
-const MOST_CANDIDATES: usize = 512;
-/// For the speaker's name and the line break.
+const MAX_OCCURRENCES: usize = 60_000;
+const MAX_CUE_TOKENS: usize = 1_000;
+const MAX_CANDIDATES: usize = 512;
+/// What a quotation takes besides its text: the speaker's name and the line break.
 const TOKENS_PER_QUOTE: usize = 2;
 
+/// What to recall.
+pub struct Search<'a> {
+    /// The newest messages, newest first.
+    pub cue: &'a [Arc<str>],
+    /// The messages that may be quoted.
+    pub messages: Range<usize>,
+    /// Who spoke the message of this number.
+    pub speaker_of: &'a dyn Fn(usize) -> Option<&'a str>,
+    /// What the quotations may take, with their speakers' names.
+    pub tokens: usize,
+}
+
 /// The passages that may be quoted.
-struct Quotable<'a> {
+struct Corpus<'a> {
     index: &'a PassageIndex,
     numbers: Range<usize>,
     passages: &'a [IndexedPassage],
 }
 
-/// Fills the search's budget with the best passages among `numbers`, and gives them in story order.
+/// Fills the search's budget with the best passages among `numbers`, and returns them in story order.
 ///
 /// `closeness` says for each of them how near its meaning is to the cue's, from 0 for the usual to 1 for the nearest.
 pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec<f32>>, search: &Search) -> Vec<Quote> {
     if numbers.is_empty() {
         return Vec::new();
     }
-    let field = Quotable { index, passages: &index.passages()[numbers.clone()], numbers };
-    let mut lexicon = Lexicon::default();
-    let terms_of = |text: &str| BTreeSet::from_iter(lexicon.terms(&story_text(beginning(text, MOST_CUE_TOKENS))));
+    let corpus = Corpus { index, passages: &index.passages()[numbers.clone()], numbers };
+    let mut term_cache = TermCache::default();
+    let terms_of = |text: &str| BTreeSet::from_iter(term_cache.terms(&story_text(beginning(text, MAX_CUE_TOKENS))));
     let cue: Vec<_> = search.cue.iter().map(|text| &**text).map(terms_of).collect();
 
-    let mut scores = field.scores(field.weigh(&cue));
-    let scale = scores.iter().copied().fold(field.rarity(1), f32::max);
+    let mut scores = corpus.scores(corpus.weigh(&cue));
+    let scale = scores.iter().copied().fold(corpus.rarity(1), f32::max);
     let by_meaning = closeness.map(|closeness| spread(&closeness)).unwrap_or_default();
     let mut candidates = Vec::new();
     for (at, score) in scores.iter_mut().enumerate() {
@@ -64,20 +76,22 @@ pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec
     }
     let mut names = HashMap::new();
     for &at in &candidates {
-        let passage = &field.passages[at];
+        let passage = &corpus.passages[at];
         let speaker = || {
             let name = (search.speaker_of)(passage.message)?;
-            *names.entry(name).or_insert_with(|| lexicon.terms(name).first().copied())
+            *names.entry(name).or_insert_with(|| term_cache.terms(name).first().copied())
         };
-        if passage.label.or_else(speaker).is_some_and(|name| cue.first().is_some_and(|newest| newest.contains(&name))) {
+        if let Some(name) = passage.label.or_else(speaker)
+            && cue.first().is_some_and(|newest| newest.contains(&name))
+        {
             scores[at] *= NAMED_SPEAKER;
         }
     }
     // Of two that match alike, the later one says how things stand now.
     let best_first = |left: &usize, right: &usize| scores[*right].total_cmp(&scores[*left]).then(right.cmp(left));
-    if candidates.len() > MOST_CANDIDATES {
-        candidates.select_nth_unstable_by(MOST_CANDIDATES, best_first);
-        candidates.truncate(MOST_CANDIDATES);
+    if candidates.len() > MAX_CANDIDATES {
+        candidates.select_nth_unstable_by(MAX_CANDIDATES, best_first);
+        candidates.truncate(MAX_CANDIDATES);
     }
     candidates.sort_unstable_by(best_first);
 
@@ -85,32 +99,28 @@ pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec
     let mut quoted = HashSet::new();
     let mut left = search.tokens;
     for at in candidates {
-        let passage = &field.passages[at];
+        let passage = &corpus.passages[at];
         let tokens = passage.tokens + TOKENS_PER_QUOTE;
         if tokens <= left && quoted.insert(passage.key) {
             left -= tokens;
             let is_by_meaning = by_meaning.get(at).is_some_and(|part| *part > scores[at] / 2.0);
-            quotes.push(Quote {
-                message: passage.message,
-                bytes: passage.bytes.clone(),
-                rank: quotes.len() + 1,
-                is_by_meaning,
-            });
+            let rank = quotes.len() + 1;
+            quotes.push(Quote { message: passage.message, bytes: passage.bytes.clone(), rank, is_by_meaning });
         }
     }
     quotes.sort_by_key(|quote| (quote.message, quote.bytes.start));
     quotes
 }
 
-impl Quotable<'_> {
-    /// BM25's inverse frequency of a term that occurs this often.
+impl Corpus<'_> {
+    /// Returns BM25's inverse frequency of a term that occurs this often.
     fn rarity(&self, occurrences: usize) -> f32 {
         let passages = self.passages.len() as f32;
         let holders = passages.min(occurrences as f32);
         (1.0 + (passages - holders + 0.5) / (holders + 0.5)).ln()
     }
 
-    /// The terms among these that occur at all, with their rarity, rarest first.
+    /// Returns those of the terms that occur at all, with their rarity, rarest first.
     fn found(&self, terms: &BTreeSet<Term>) -> Vec<(Term, f32)> {
         let counts = terms.iter().map(|term| (*term, self.index.occurrences(*term, &self.numbers).len()));
         let mut counts: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
@@ -118,7 +128,8 @@ impl Quotable<'_> {
         counts.into_iter().map(|(term, count)| (term, self.rarity(count))).collect()
     }
 
-    /// The query: each term with its weight, heaviest first. The less the newest message says, the more the others count.
+    /// Returns each term of the cue with its weight, heaviest first. The less the newest message says, the more the
+    /// others count.
     fn weigh(&self, cue: &[BTreeSet<Term>]) -> Vec<(Term, f32)> {
         let Some((newest, earlier)) = cue.split_first() else { return Vec::new() };
         let mut weights = BTreeMap::from_iter(self.found(newest));
@@ -143,7 +154,7 @@ impl Quotable<'_> {
         let margin = SPREAD.len() / 2;
         let mut scores = vec![0.0; count + 2 * margin];
         let mut frequencies = vec![0.0_f32; count + 2 * margin];
-        let mut allowance = MOST_OCCURRENCES;
+        let mut allowance = MAX_OCCURRENCES;
         for (term, weight) in query {
             let occurrences = self.index.occurrences(term, &self.numbers);
             let Some(rest) = allowance.checked_sub(occurrences.len()) else { continue };
@@ -165,7 +176,7 @@ impl Quotable<'_> {
     }
 }
 
-/// Each value becomes the mean of those around it, weighted as words are.
+/// Returns each value as the mean of those around it, weighted by [`SPREAD`].
 fn spread(values: &[f32]) -> Vec<f32> {
     let total: f32 = SPREAD.iter().sum();
     let mut spread = vec![0.0; values.len() + SPREAD.len()];

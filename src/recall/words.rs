@@ -17,9 +17,9 @@ const STOP_WORDS: &str = "a about after again all also am an and any are as at b
     тебе тебя то только тут ты у уже что чтобы это этот я \
     的 了 是 在 我 你 他 她 它 们 这 那 有 不 一 个 也 就 都 和 着 吗 呢 吧 啊 什 么";
 /// Longer runs of letters are data, such as base64, and not words.
-const LONGEST_WORD_BYTES: usize = 64;
+const MAX_WORD_BYTES: usize = 64;
 
-static STOPPED: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split_whitespace().collect());
+static STOP_WORD_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split_whitespace().collect());
 
 /// A word's stem, or in a script without spaces a character or a pair of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,29 +27,29 @@ pub struct Term(u64);
 
 /// Finds terms, and remembers the stem of each word that it has met.
 #[derive(Default)]
-pub struct Lexicon(HashMap<u64, Option<Term>>);
+pub struct TermCache(HashMap<u64, Option<Term>>);
 
-impl Lexicon {
-    /// The terms of a text, in order.
+impl TermCache {
+    /// Returns the terms of a text, in order.
     pub fn terms(&mut self, text: &str) -> Vec<Term> {
         let known = |word: &str| *self.0.entry(xxh3_64(word.as_bytes())).or_insert_with(|| term(word));
         words(text).into_iter().filter_map(known).collect()
     }
 
-    /// How many words it remembers.
+    /// Returns how many words it remembers.
     pub fn size(&self) -> usize {
         self.0.len()
     }
 }
 
-/// The name with which a message opens, as in `Mira: Come in.`
+/// Returns the name with which a message opens, as in `Mira: Come in.`
 pub fn label(text: &str) -> Option<Term> {
-    let (name, _) = text[..text.floor_char_boundary(LONGEST_WORD_BYTES)].split_once([':', '：'])?;
+    let (name, _) = text[..text.floor_char_boundary(MAX_WORD_BYTES)].split_once([':', '：'])?;
     let is_name = name.split_whitespace().count() <= 3 && !name.contains(['.', ',', '!', '?', '<', '\n']);
     if is_name { words(name).into_iter().find_map(term) } else { None }
 }
 
-/// The words of a passage that the cue has too, in some form.
+/// Returns the words of a passage that the cue has too, in some form.
 pub fn shared_words<'a>(passage: &'a str, cue: &[Arc<str>]) -> Vec<&'a str> {
     let mut wanted: HashSet<_> = cue.iter().flat_map(|text| words(text)).filter_map(term).collect();
     words(passage).into_iter().filter(|word| term(word).is_some_and(|term| wanted.remove(&term))).collect()
@@ -57,7 +57,7 @@ pub fn shared_words<'a>(passage: &'a str, cue: &[Arc<str>]) -> Vec<&'a str> {
 
 fn term(word: &str) -> Option<Term> {
     let word = word.to_lowercase().replace('ё', "е");
-    if word.len() > LONGEST_WORD_BYTES || STOPPED.contains(word.as_str()) {
+    if word.len() > MAX_WORD_BYTES || STOP_WORD_SET.contains(word.as_str()) {
         return None;
     }
     let algorithm = match word.chars().next()? {
@@ -68,7 +68,8 @@ fn term(word: &str) -> Option<Term> {
     Some(Term(xxh3_64(Stemmer::create(algorithm).stem(&word).as_bytes())))
 }
 
-/// Runs of letters. Where spaces do not mark words, each pair of characters, and each ideograph by itself.
+/// Returns the runs of letters. Where spaces do not mark words, it returns each pair of characters, and each ideograph
+/// by itself.
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut word_start = None;
@@ -100,7 +101,7 @@ fn is_ideograph(letter: char) -> bool {
     matches!(letter, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
-/// Thai and Lao, kana, and Hangul, whose particles cling to their words.
+/// Returns whether the letter is an ideograph, Thai, Lao, kana, or Hangul, whose particles cling to their words.
 fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{0E00}'..='\u{0EFF}' | '\u{3041}'..='\u{30FA}' | 'ー' | '\u{AC00}'..='\u{D7A3}')
         || is_ideograph(letter)

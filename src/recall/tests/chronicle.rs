@@ -9,7 +9,7 @@ use crate::recall::{Assignment, ChapterSize, Cuts, WrittenChapter};
 
 const SIZE: ChapterSize = ChapterSize { context: 6_000, source_tokens: 3_000 };
 
-/// Messages of 100 tokens each.
+/// Returns messages of 100 tokens each.
 fn history(length: usize) -> Vec<Arc<Node>> {
     let node = |number: usize| {
         let role = if number.is_multiple_of(2) { Role::User } else { Role::Assistant };
@@ -18,7 +18,7 @@ fn history(length: usize) -> Vec<Arc<Node>> {
     (0..length).map(node).collect()
 }
 
-/// Does every assignment, with chapters of 250 tokens, and gives what was written.
+/// Does every assignment, with chapters of 250 tokens, and returns what was written.
 fn write_all(history: &[Arc<Node>], cuts: Cuts) -> Vec<WrittenChapter> {
     let mut written = Vec::new();
     let next = |chronicle: &[Chapter]| {

@@ -39,5 +39,5 @@ fn vectors_of_another_size_replace_the_old_ones() {
 fn a_vector_survives_its_stored_form() {
     let vector = Vector::new(&[0.02, -0.5, 0.25]);
     assert_eq!(Vector::from_bytes(&vector.to_bytes()), vector);
-    assert!(vector.similarity(&Vector::new(&[0.04, -1.0, 0.5])).unwrap() > 0.999);
+    assert_eq!(vector.similarity(&Vector::new(&[0.04, -1.0, 0.5])), vector.similarity(&vector));
 }

@@ -5,19 +5,17 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use crate::chat::{SharedText, estimate_tokens};
-use crate::recall::{Reminder, Search, passages, shared_words};
+use crate::recall::passages::{self, MAX_PASSAGE_TOKENS};
+use crate::recall::{Reminder, Search, shared_words};
 
-/// Each fact, then enough small talk to keep it from being the next one's neighbour.
+/// Returns each fact, then enough small talk to keep it from being the next one's neighbour.
 fn story(facts: &[&str]) -> Vec<SharedText> {
     let talk = |number: usize| (0..8).map(move |line| format!("Rain fell on roof {}.", number * 10 + line).into());
-    facts
-        .iter()
-        .enumerate()
-        .flat_map(|(number, fact)| [SharedText::from(*fact)].into_iter().chain(talk(number)))
-        .collect()
+    let with_talk = |(number, fact): (usize, &&str)| [SharedText::from(*fact)].into_iter().chain(talk(number));
+    facts.iter().enumerate().flat_map(with_talk).collect()
 }
 
-/// The quotations, best first.
+/// Returns the quotations, best first.
 fn recall(reminder: &Reminder, messages: &[SharedText], cue: &[&str], tokens: usize) -> Vec<String> {
     let cue: Vec<Arc<str>> = cue.iter().map(|text| Arc::from(*text)).collect();
     let search = Search { cue: &cue, messages: 0..messages.len(), speaker_of: &|_| None, tokens };
@@ -94,7 +92,7 @@ proptest! {
     fn passages_are_short_and_hold_every_letter(text in "([a-zя钟😀]{1,30}[ .。\n]{0,2}){0,120}") {
         let passages = passages::split(&text);
         prop_assert!(passages.is_sorted_by(|left, right| left.end <= right.start));
-        prop_assert!(passages.iter().all(|bytes| estimate_tokens(&text[bytes.clone()]) <= 150));
+        prop_assert!(passages.iter().all(|bytes| estimate_tokens(&text[bytes.clone()]) <= MAX_PASSAGE_TOKENS));
         let letters = |text: &str| text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>();
         prop_assert_eq!(passages.into_iter().map(|bytes| letters(&text[bytes])).collect::<String>(), letters(&text));
     }
