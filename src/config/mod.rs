@@ -37,7 +37,7 @@ pub enum ConfigError {
 pub struct Config {
     pub listen: SocketAddr,
     pub data_dir: PathBuf,
-    /// Set for PostgreSQL.
+    /// The address of a PostgreSQL database. Unset, SQLite is used.
     pub database_url: Option<Secret>,
     /// What stored provider keys are encrypted with. Unset, one is made and kept in `data_dir`.
     pub secret: Option<Secret>,
@@ -52,7 +52,7 @@ pub struct Config {
     pub log_format: LogFormat,
     /// The `[defaults]` table as it was written. Its keys are a profile's, so the library checks them.
     pub defaults: Map<String, Value>,
-    /// The first is the default. With none, `preview` is.
+    /// The providers. The first is the default; with none, `preview` is.
     pub upstreams: Vec<UpstreamConfig>,
 }
 
@@ -60,7 +60,7 @@ pub struct Config {
 #[derive(Debug)]
 pub struct ChatConfig {
     pub restore_history: bool,
-    /// Matched against a request's last message and its first system message.
+    /// The patterns that are matched against a request's last message and its first system message.
     pub side_requests: Patterns,
     pub retention_days: Option<NonZeroU32>,
 }
@@ -137,7 +137,7 @@ struct Fault(Option<Range<usize>>, String);
 type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 impl Config {
-    /// Reads the file at `path`, or gives the defaults without one.
+    /// Reads the file at `path`, or returns the defaults without one.
     pub fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
         let environment = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
         let Some(path) = path else { return Self::parse("", Path::new(""), &environment) };
@@ -177,7 +177,7 @@ impl ConfigFile {
         }
         let secret = match &self.secret_file {
             None => environment("AGENTRP_SECRET").map(Secret::try_from).transpose(),
-            file => Ok(given_or_read(None, file.as_ref(), folder)?),
+            Some(file) => Ok(given_or_read(None, Some(file), folder)?),
         };
         let listen = self.listen.as_ref().map_or((Ipv4Addr::LOCALHOST, 8787).into(), |address| address.get_ref().0);
         if !listen.ip().is_loopback() && self.client_keys.is_empty() {

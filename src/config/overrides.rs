@@ -28,7 +28,7 @@ pub struct ExtraBody(pub Map<String, Value>);
 #[serde(try_from = "BTreeMap<String, Secret>")]
 pub struct ExtraHeaders(pub HeaderMap);
 
-fn leave_the_prompt<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+fn refuse_prompt_fields<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
     match names.into_iter().find(|name| PROMPT_FIELDS.iter().any(|field| name.split('.').next() == Some(field))) {
         Some(name) => Err(format!("{name:?} carries the prompt, which only a card or a preset can change; remove it")),
         None => Ok(()),
@@ -39,7 +39,7 @@ impl TryFrom<Vec<String>> for DropFields {
     type Error = String;
 
     fn try_from(names: Vec<String>) -> Result<Self, String> {
-        leave_the_prompt(&names)?;
+        refuse_prompt_fields(&names)?;
         Ok(Self(names))
     }
 }
@@ -48,7 +48,7 @@ impl TryFrom<Map<String, Value>> for ExtraBody {
     type Error = String;
 
     fn try_from(members: Map<String, Value>) -> Result<Self, String> {
-        leave_the_prompt(members.keys())?;
+        refuse_prompt_fields(members.keys())?;
         Ok(Self(members))
     }
 }

@@ -9,7 +9,7 @@ use super::{Fault, Secret};
 /// The value of a key that ends in `_file`. A relative path starts from the config's folder.
 pub type SecretFile = Spanned<PathBuf>;
 
-/// The secret that the config gives, or else the one in the file that it names.
+/// Returns the secret that the config gives, or else the one in the file that it names.
 pub(super) fn given_or_read(
     given: Option<Secret>,
     file: Option<&SecretFile>,
@@ -27,7 +27,7 @@ pub(super) fn given_or_read(
     Ok(secrets.pop())
 }
 
-/// The secrets in a file, one to a line.
+/// Returns the secrets in a file, one to a line.
 pub(super) fn read_keys(file: &SecretFile, folder: &Path) -> Result<Vec<Secret>, Fault> {
     let path = folder.join(file.get_ref());
     let fault = |problem: String| Fault(Some(file.span()), problem);

@@ -21,12 +21,12 @@ pub struct AttachmentTurn<'a> {
 }
 
 impl Patterns {
-    /// Whether a message with this text makes its request a side request.
+    /// Returns whether a message with this text makes its request a side request.
     pub fn is_match(&self, text: &str) -> bool {
         self.0.iter().any(|set| set.is_match(text)) && split_attachment(text).is_none()
     }
 
-    /// The built-in list.
+    /// Returns the built-in patterns.
     pub(super) fn known_side_requests() -> Self {
         let openings = OPENINGS.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
         let patterns = openings.map(|opening| format!("^{}", regex::escape(opening)));
@@ -47,7 +47,7 @@ impl TryFrom<Vec<String>> for Patterns {
     }
 }
 
-/// Takes apart a message in Open WebUI's wrapping for attachments. None for any other message.
+/// Takes apart a message in Open WebUI's wrapping for attachments. Returns `None` for any other message.
 ///
 /// The wrapping opens like that client's side requests, but what it wraps is a turn of the story.
 pub fn split_attachment(text: &str) -> Option<AttachmentTurn<'_>> {

@@ -13,12 +13,12 @@ use url::Url;
 pub struct Secret(String);
 
 impl Secret {
-    /// The text itself, to send or to show to its owner.
+    /// Returns the text itself, to send or to show to its owner.
     pub fn expose(&self) -> &str {
         &self.0
     }
 
-    /// Whether `offered` is this secret.
+    /// Returns whether `offered` is this secret.
     pub fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
@@ -48,32 +48,32 @@ impl fmt::Debug for Secret {
 pub struct BaseUrl(Url);
 
 impl BaseUrl {
-    /// The whole URL.
+    /// Returns the whole URL.
     pub fn as_str(&self) -> &str {
         self.0.as_str()
     }
 
-    /// The host's name or address.
+    /// Returns the host's name or address.
     pub fn host(&self) -> &str {
         self.0.host_str().unwrap_or_default()
     }
 
-    /// The values in the query.
+    /// Returns the values in the query.
     pub fn query_values(&self) -> impl Iterator<Item = String> {
         self.0.query_pairs().map(|(_, value)| value.into_owned())
     }
 
-    /// The scheme, host and port, as a browser writes them.
+    /// Returns the scheme, host and port, as a browser writes them.
     pub fn origin(&self) -> String {
         self.0.origin().ascii_serialization()
     }
 
-    /// Appends to the path. Both queries are kept: the base's is where Azure wants its API version.
+    /// Returns the URL with `path` appended. Both queries are kept: the base's is where Azure wants its API version.
     pub fn join(&self, path: &str) -> String {
         self.with_path(self.0.path().trim_end_matches('/'), path)
     }
 
-    /// Like `join`, but in place of a final `/v1`.
+    /// Returns the URL with `path` in place of a final `/v1`, or else appended. Both queries are kept.
     pub fn beside(&self, path: &str) -> String {
         let base = self.0.path().trim_end_matches('/');
         self.with_path(base.strip_suffix("/v1").unwrap_or(base), path)

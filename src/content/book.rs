@@ -35,10 +35,10 @@ pub struct Entry {
     pub scan_fields: Vec<ScanField>,
     pub position: Position,
     pub order: f64,
-    /// Who survives a full budget; `order` stands in for it when unset.
+    /// Decides which entries stay when the budget is full. Unset, `order` does.
     pub priority: Option<f64>,
     pub ignore_budget: bool,
-    /// In percent.
+    /// The chance that it is sent once it matches, in percent.
     pub probability: f64,
     pub recursion: Recursion,
     pub group: Group,
@@ -85,12 +85,12 @@ impl Default for Entry {
 }
 
 impl Entry {
-    /// Whether the entry holds a game's initial state. Authors usually disable such an entry.
+    /// Returns whether the entry holds a game's initial state. Authors usually disable such an entry.
     pub fn is_initvar(&self) -> bool {
         self.title.to_lowercase().contains("[initvar]")
     }
 
-    /// What to call the entry in a list.
+    /// Returns what to call the entry in a list.
     pub fn label(&self) -> String {
         let named = [Some(&self.title), self.keys.first()].into_iter().flatten().find(|name| !name.is_empty());
         named.cloned().unwrap_or_else(|| format!("entry {}", self.uid))

@@ -20,7 +20,7 @@ pub struct Card {
     pub depth_prompt: DepthPrompt,
     /// The first message, unless it is empty, then the alternates.
     pub greetings: Vec<String>,
-    /// Those that are only for groups.
+    /// The greetings that are only for groups.
     pub group_greetings: Vec<String>,
     /// In a group, the chance from 0 to 1 that it speaks unasked.
     pub talkativeness: Option<f64>,
@@ -45,23 +45,23 @@ pub struct Card {
 }
 
 impl Card {
-    /// What `{{char}}` means.
+    /// Returns the name that `{{char}}` prints.
     pub fn spoken_name(&self) -> &str {
         if self.nickname.is_empty() { &self.name } else { &self.nickname }
     }
 
-    /// The picture in its archive that stands for the card.
+    /// Returns the picture in its archive that stands for the card.
     pub fn icon(&self) -> Option<&Asset> {
         let icons = || self.assets.iter().filter(|asset| asset.kind == "icon");
         icons().find(|icon| icon.name == "main").or_else(|| icons().next())
     }
 
-    /// Whether a name in a lore entry's character filter means this card.
+    /// Returns whether a name in a lore entry's character filter means this card.
     pub fn answers_to(&self, name: &str) -> bool {
         self.file_stem.as_ref().unwrap_or(&self.name) == name
     }
 
-    /// Whether a tag in a lore entry's character filter is one of this card's.
+    /// Returns whether a tag in a lore entry's character filter is one of this card's.
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().chain(&self.tag_ids).any(|own| own == tag)
     }

@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Book, Card, Entry, Preset, Rule, Script, Settings, Troupe};
 
-const USUAL_CONTEXT_TOKENS: usize = 65_536;
-/// A preset's smaller size is a leftover, and a larger one means "no limit".
-const MEANT_PRESET_TOKENS: RangeInclusive<usize> = 16_384..=131_072;
+const DEFAULT_CONTEXT_TOKENS: usize = 65_536;
+/// The context sizes that a preset really means. A smaller one is a leftover, and a larger one means "no limit".
+const PLAUSIBLE_PRESET_TOKENS: RangeInclusive<usize> = 16_384..=131_072;
 
 /// A card with its books, preset, rules, scripts and settings.
 #[derive(Debug, Default, Clone)]
 pub struct Cast {
-    /// Without its book, which leads `books`. In a group it is the speaker's, or made of every member's.
+    /// The card without its book, which leads `books`. In a group it is the speaker's, or made of every member's.
     pub card: Card,
     pub books: Vec<Book>,
     /// Whether the first book is the character's own.
@@ -42,7 +42,7 @@ pub enum Owner {
 }
 
 impl Owner {
-    /// The name in piece ids and in the sandbox.
+    /// Returns the name in piece ids and in the sandbox.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Global => "global",
@@ -53,7 +53,7 @@ impl Owner {
 }
 
 impl Cast {
-    /// The character's own book.
+    /// Returns the character's own book.
     pub fn primary_book(&self) -> Option<&Book> {
         match self.troupe.speaker {
             Some(speaker) => self.books.get(self.troupe.members[speaker].book?),
@@ -61,29 +61,29 @@ impl Cast {
         }
     }
 
-    /// Whether several cards play here.
+    /// Returns whether several cards play here.
     pub fn is_group(&self) -> bool {
         !self.troupe.members.is_empty()
     }
 
     /// Returns the context that a story plays in, before any limit. `hosts_size` is the upstream's own setting.
     pub fn context_tokens(&self, hosts_size: Option<NonZeroUsize>) -> usize {
-        let presets_size = self.preset.context_tokens.filter(|tokens| MEANT_PRESET_TOKENS.contains(tokens));
-        self.settings.context_tokens.or(hosts_size).map(usize::from).or(presets_size).unwrap_or(USUAL_CONTEXT_TOKENS)
+        let presets_size = self.preset.context_tokens.filter(|tokens| PLAUSIBLE_PRESET_TOKENS.contains(tokens));
+        self.settings.context_tokens.or(hosts_size).map(usize::from).or(presets_size).unwrap_or(DEFAULT_CONTEXT_TOKENS)
     }
 
-    /// How many greetings there are to choose from.
+    /// Returns how many greetings there are to choose from.
     pub fn greeting_count(&self) -> usize {
         let of_members = self.troupe.members.iter().map(|member| member.greetings.len());
         of_members.max().unwrap_or(self.card.greetings.len())
     }
 
-    /// Every regex rule, in the order in which they run.
+    /// Returns every regex rule, in the order in which they run.
     pub fn rules(&self) -> impl Iterator<Item = (Owner, &Rule)> {
         by_owner([&self.global_rules, &self.preset.rules, &self.card.rules])
     }
 
-    /// Every script, in the order in which they start.
+    /// Returns every script, in the order in which they start.
     pub fn scripts(&self) -> impl Iterator<Item = (Owner, &Script)> {
         by_owner([&self.global_scripts, &self.preset.scripts.scripts, &self.card.scripts.scripts])
     }

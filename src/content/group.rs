@@ -53,15 +53,15 @@ pub enum GroupMode {
 /// A group as one cast holds it. It has no members if the cast is no group's.
 #[derive(Debug, Default, Clone)]
 pub struct Troupe {
-    /// In list order.
+    /// The members, in list order.
     pub members: Vec<TroupeMember>,
-    /// Whose reply this cast writes. None between replies.
+    /// Whose reply this cast writes. `None` between replies.
     pub speaker: Option<usize>,
     /// Whether what depends on this speaker leaves the prefix, so that the others can share that.
     pub shares_prefix: bool,
     /// The preset's slots that some member's card overrides.
     pub overridden: Vec<Slot>,
-    /// Those of every card in the prompt, in list order.
+    /// The depth prompts of every card in the prompt, in list order.
     pub depth_prompts: Vec<DepthPrompt>,
 }
 
@@ -84,35 +84,35 @@ impl Troupe {
     /// The most members that a group can have. Each speaker has a compiled cast of its own.
     pub const MAX_MEMBERS: usize = 16;
 
-    /// The place of the member that goes by this name.
+    /// Returns the index of the member that goes by this name.
     pub fn position(&self, name: &str) -> Option<usize> {
         let by_name = self.members.iter().position(|member| member.name == name);
         by_name.or_else(|| self.members.iter().position(|member| member.card_name == name))
     }
 
-    /// The names of the members that `is_listed` picks, as the group macros print them.
+    /// Returns the names of the members that `is_listed` picks, as the group macros print them.
     pub fn names(&self, is_listed: impl Fn(&TroupeMember) -> bool) -> String {
         let listed = self.members.iter().filter(|member| is_listed(member));
         listed.map(|member| member.name.as_str()).collect::<Vec<_>>().join(", ")
     }
 
-    /// The place of the member whose own book this is.
+    /// Returns the index of the member whose own book this is.
     pub fn owner_of(&self, book: usize) -> Option<usize> {
         self.members.iter().position(|member| member.book == Some(book))
     }
 
-    /// Whether a book is kept from this speaker, because it is another member's own.
+    /// Returns whether a book is kept from this speaker, because it is another member's own.
     pub fn withholds(&self, book: usize) -> bool {
         self.owner_of(book).is_some_and(|owner| Some(owner) != self.speaker)
     }
 
-    /// Whether only some speakers get an entry of a book.
+    /// Returns whether only some speakers get an entry of a book.
     pub fn is_for_some(&self, book: usize, entry: &Entry) -> bool {
         let filter = &entry.conditions;
         self.owner_of(book).is_some() || !filter.character_names.is_empty() || !filter.character_tags.is_empty()
     }
 
-    /// Whether a slot must leave a shared prefix, because not every speaker has the same text there.
+    /// Returns whether a slot must leave a shared prefix, because not every speaker has the same text there.
     pub fn varies_by_speaker(&self, slot: Slot) -> bool {
         self.shares_prefix && self.overridden.contains(&slot)
     }

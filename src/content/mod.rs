@@ -51,7 +51,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// The name that providers use.
+    /// Returns the name that providers use.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::System => "system",
@@ -76,7 +76,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The name in the API and in the store.
+    /// Returns the name in the API and in the store.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Card => "card",
@@ -89,7 +89,7 @@ impl Kind {
         }
     }
 
-    /// What people call it.
+    /// Returns what people call it.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Regex => "regex pack",
@@ -111,7 +111,7 @@ pub enum Content {
 }
 
 impl Content {
-    /// Which of the kinds this is.
+    /// Returns which of the kinds this is.
     pub fn kind(&self) -> Kind {
         match self {
             Self::Card(_) => Kind::Card,
@@ -124,7 +124,7 @@ impl Content {
         }
     }
 
-    /// The card, if this is one.
+    /// Returns the card, if this is one.
     pub fn card(&self) -> Option<&Card> {
         match self {
             Self::Card(card) => Some(card),
@@ -132,7 +132,7 @@ impl Content {
         }
     }
 
-    /// The regex rules that this is, or has inside it.
+    /// Returns the regex rules that this is, or has inside it.
     pub fn rules(&self) -> &[Rule] {
         match self {
             Self::Card(card) => &card.rules,
@@ -142,7 +142,7 @@ impl Content {
         }
     }
 
-    /// The scripts that this is, or has inside it.
+    /// Returns the scripts that this is, or has inside it.
     pub fn scripts(&self) -> &[Script] {
         match self {
             Self::Card(card) => &card.scripts.scripts,
@@ -152,7 +152,7 @@ impl Content {
         }
     }
 
-    /// The book that this is, or that a card has inside it.
+    /// Returns the book that this is, or that a card has inside it.
     pub fn book(&self) -> Option<&Book> {
         match self {
             Self::Card(card) => card.book.as_ref(),

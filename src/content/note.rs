@@ -29,7 +29,7 @@ impl Default for Note {
 }
 
 impl Note {
-    /// Whether the note is sent once the player has written this many messages.
+    /// Returns whether the note is sent once the player has written this many messages.
     pub fn is_due(&self, user_messages: usize) -> bool {
         self.interval == 1 || (user_messages > 0 && user_messages.checked_rem(self.interval) == Some(0))
     }
@@ -68,7 +68,7 @@ pub enum NoteJoin {
 }
 
 impl CharacterNote {
-    /// The chat's note with this text in it.
+    /// Returns the chat's note with this text in it.
     pub fn joined_to(&self, note: Note) -> Note {
         let text = match self.join {
             NoteJoin::Replace => self.text.clone(),

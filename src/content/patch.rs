@@ -55,7 +55,7 @@ impl<T: Clone + PartialEq + DeserializeOwned> Patch<T> for Option<T> {
         if self.is_some() { vec![name.into()] } else { Vec::new() }
     }
 
-    /// Null is a value where `T` can be null, and otherwise the same as leaving the field out.
+    /// Reads null as a value where `T` can be null, and otherwise as a field that was left out.
     fn read_field<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self::deserialize(deserializer)?.or_else(|| T::deserialize(Value::Null).ok()))
     }

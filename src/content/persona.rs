@@ -20,7 +20,7 @@ pub struct Persona {
 }
 
 impl Persona {
-    /// What `{{user}}` means.
+    /// Returns the name that `{{user}}` prints.
     pub fn spoken_name(&self) -> &str {
         if self.name.trim().is_empty() { "User" } else { &self.name }
     }

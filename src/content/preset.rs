@@ -5,14 +5,14 @@ use super::{Object, Role, Rule, ScriptTree};
 /// How a prompt is put together, and how the model samples.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Preset {
-    /// In prompt order, disabled ones included.
+    /// The modules in prompt order, disabled ones included.
     pub modules: Vec<Module>,
     /// Wraps lore, which replaces `{0}`.
     pub lore_format: String,
     pub scenario_format: String,
     pub personality_format: String,
     pub new_chat: String,
-    /// In a group, it takes the place of `new_chat`.
+    /// The text that in a group takes the place of `new_chat`.
     pub new_group_chat: String,
     /// Says which member of a group is to speak.
     pub group_nudge: String,
@@ -22,7 +22,7 @@ pub struct Preset {
     pub squash_system: bool,
     /// Request fields that apply unless the client sets them.
     pub sampling: Object,
-    /// See [`super::Cast::context_tokens`].
+    /// The context size that it states, which [`super::Cast::context_tokens`] may ignore.
     pub context_tokens: Option<usize>,
     pub rules: Vec<Rule>,
     pub scripts: ScriptTree,
@@ -75,7 +75,7 @@ pub enum Slot {
 }
 
 impl Slot {
-    /// The slot that SillyTavern means by a module's identifier.
+    /// Returns the slot that SillyTavern means by a module's identifier.
     pub fn of(identifier: &str) -> Self {
         match identifier {
             "main" => Self::Main,
@@ -105,7 +105,7 @@ pub enum Names {
 }
 
 impl Default for Preset {
-    /// The bare order, for a profile that names no preset.
+    /// Returns the bare order, for a profile that names no preset.
     fn default() -> Self {
         let identifiers = [
             "main",
@@ -140,7 +140,7 @@ impl Default for Preset {
 }
 
 impl Module {
-    /// An enabled module with no text of its own.
+    /// Returns an enabled module with no text of its own.
     pub fn marker(identifier: &str) -> Self {
         let id = identifier.into();
         let name = identifier.into();

@@ -24,7 +24,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Whether several cards play here.
+    /// Returns whether several cards play here.
     pub fn is_group(&self) -> bool {
         !self.settings.members.is_empty()
     }

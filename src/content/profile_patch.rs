@@ -115,13 +115,14 @@ impl ProfilePatch {
     /// A field that `is_own` accepts is kept in any case. `before` is what the profile had been given.
     pub fn drop_inherited(&mut self, inherited: &Self, before: &Self, is_own: &dyn Fn(&str) -> bool) {
         let mut left_out = Vec::new();
-        for (list, ((name, inherited), (_, own))) in
-            self.lists_mut().into_iter().zip(inherited.lists().into_iter().zip(before.lists()))
-        {
+        let sources = inherited.lists().into_iter().zip(before.lists());
+        for (list, ((name, inherited), (_, own))) in self.lists_mut().into_iter().zip(sources) {
             let Some(sent) = list else { continue };
             left_out.extend(ids(inherited).iter().filter(|id| !sent.contains(id) && !before.without.contains(id)));
             sent.retain(|id| !ids(inherited).contains(id) || ids(own).contains(id));
-            list.take_if(|sent| sent.is_empty() && !is_own(name));
+            if sent.is_empty() && !is_own(name) {
+                *list = None;
+            }
         }
         for id in left_out {
             if !self.without.contains(id) {
@@ -150,7 +151,8 @@ impl ProfilePatch {
         self.card.as_deref() == Some(id) || (self.members().len() == 1 && self.has_member(id))
     }
 
-    /// Returns the fields less every mention of a library item, except as the card that they need. None if there is none.
+    /// Returns the fields less every mention of a library item, except as the card that they need. Returns `None` if
+    /// there is nothing to remove.
     pub fn without_item(&self, id: &str) -> Option<Self> {
         let mut after = self.clone();
         after.remove_from_lists(id);

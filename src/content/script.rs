@@ -35,7 +35,7 @@ pub struct Button {
 }
 
 impl Script {
-    /// The code, without the Markdown fence that authors sometimes leave around it.
+    /// Returns the code, without the Markdown fence that authors sometimes leave around it.
     pub fn source(&self) -> &str {
         let fenced =
             self.content.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));

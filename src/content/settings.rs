@@ -71,13 +71,13 @@ patchable! {
     pub struct MemorySettings as MemoryPatch {
         pub recall_tokens: RecallTokens = RecallTokens::Auto,
         pub chronicle: bool = true,
-        /// `UPSTREAM/MODEL`.
+        /// The embedding model, as `UPSTREAM/MODEL`.
         pub embeddings: Option<String> = None,
     }
 }
 
 impl Settings {
-    /// The author's note to send: the branch's own or else the profile's, joined with the character's.
+    /// Returns the author's note to send: the branch's own or else the profile's, joined with the character's.
     pub fn note_with(&self, own: Option<&Note>) -> Option<Note> {
         let note = own.or(self.note.as_ref()).cloned();
         match &self.character_note {
@@ -141,7 +141,7 @@ pub enum Render {
 #[serde(try_from = "Value", into = "Value")]
 pub enum BookSettings {
     None,
-    /// Those of the book inside the card.
+    /// Only the book inside the card keeps its own.
     Embedded,
     All,
 }
@@ -180,7 +180,7 @@ pub enum RecallTokens {
 impl RecallTokens {
     const MAX_AUTO: usize = 2_000;
 
-    /// The number of tokens, for a context of this size.
+    /// Returns the number of tokens, for a context of this size.
     pub fn within(self, context_tokens: usize) -> usize {
         match self {
             Self::Auto => (context_tokens / 8).min(Self::MAX_AUTO),

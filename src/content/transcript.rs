@@ -47,9 +47,9 @@ pub struct TranscriptMessage {
     pub speaker: String,
     /// In a group, the file name of the speaker's card.
     pub card_file: Option<String>,
-    /// Milliseconds since the epoch.
+    /// When it was sent, in milliseconds since the epoch.
     pub sent_ms: Option<i64>,
-    /// Written when `sent_ms` is unset.
+    /// The time as text, which an export writes if `sent_ms` is unset.
     pub sent_at: String,
     pub chosen: Swipe,
     pub swipes_before: Vec<Swipe>,

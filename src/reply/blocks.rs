@@ -15,29 +15,29 @@ pub fn rewrite_block(block: &str, tags: &HeldTags, rules: &Rules, expander: &mut
     passages[0].text.to_string()
 }
 
-/// A whole text without its update blocks and placeholders.
+/// Returns a whole text without its update blocks and placeholders.
 pub(super) fn without_hidden(text: &str, tags: &HeldTags) -> String {
     let stretches = stretches(text, &tags.hidden());
     stretches.into_iter().filter(|(kind, _)| *kind != StretchKind::Hidden).map(|(_, text)| text).collect()
 }
 
-/// A whole text without its update blocks. Placeholders stay.
+/// Returns a whole text without its update blocks. Placeholders stay.
 pub fn without_updates(text: &str, tags: &HeldTags) -> String {
     without_hidden(text, &tags.updates())
 }
 
-/// The beginning of a stored text as a list of Sessions shows it, where the cast is not at hand.
+/// Returns a stored text without its hidden blocks, for a list of Sessions, where the cast is not at hand.
 pub fn teaser(text: &str) -> String {
     without_hidden(text, &HeldTags::for_game(&Rules::new(&Cast::default()))).trim().into()
 }
 
-/// The update blocks and placeholders of a whole text.
+/// Returns the update blocks and placeholders of a whole text.
 pub(super) fn hidden_blocks<'t>(text: &'t str, tags: &HeldTags) -> impl Iterator<Item = &'t str> + use<'t> {
     let stretches = if text.is_empty() { Vec::new() } else { stretches(text, &tags.hidden()) };
     stretches.into_iter().filter(|(kind, _)| *kind == StretchKind::Hidden).map(|(_, text)| text)
 }
 
-/// The client's copy of a stored text.
+/// Returns the client's copy of a stored text.
 pub fn client_copy(text: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
     let mut shown = String::new();
     for (kind, text) in stretches(text, tags) {

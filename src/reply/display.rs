@@ -14,7 +14,8 @@ use crate::text::{Expander, Passage, Rules, Template, View};
 /// Where MVU cards put their status bar. The model never writes it; a display rule replaces it.
 const PLACEHOLDER: &str = "<StatusPlaceHolderImpl/>";
 
-/// Looser than CommonMark, because rules put a fence wherever their match was: mid-line, or right under HTML.
+/// A code fence. It is looser than CommonMark's, because rules put a fence wherever their match was: mid-line, or right
+/// under HTML.
 static FENCE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?ms)```+[\w-]*[ \t]*\n.*?(?:^[ \t]*```+|>[ \t]*```+[ \t]*$)").expect("a valid pattern")
 });
@@ -39,14 +40,14 @@ pub(super) enum DisplayStretch<'t> {
 }
 
 impl Section {
-    /// The document in a stretch, without its fence.
+    /// Returns the document in a stretch, without its fence.
     pub(super) fn of_frontend(source: &str) -> Self {
         let fenced = source.trim().strip_prefix('`').and_then(|rest| rest.split_once('\n'));
         Self::Frontend(fenced.map_or(source, |(_, code)| code.trim_end_matches('`')).into())
     }
 }
 
-/// The text after every display rule. The expander holds the variables as of this message.
+/// Returns the text after every display rule. The expander holds the variables as of this message.
 pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
     let message = &node.message;
     let is_reply = matches!(node.origin, NodeOrigin::Model | NodeOrigin::Edited);
@@ -64,7 +65,7 @@ pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, e
     Template::fill_names(&cleaned, &expander.vocabulary.character, &expander.vocabulary.user)
 }
 
-/// Whether the stage shows more of this text than Markdown can.
+/// Returns whether the stage shows more of this text than Markdown can.
 pub fn has_html(displayed: &str) -> bool {
     let is_html = |stretch| match stretch {
         DisplayStretch::Text(text) => markup::has_elements(text),
@@ -73,7 +74,7 @@ pub fn has_html(displayed: &str) -> bool {
     displayed.contains('<') && split(displayed).into_iter().any(is_html)
 }
 
-/// Displayed text as HTML, section by section.
+/// Renders displayed text as HTML, section by section.
 pub fn render(displayed: &str) -> Vec<Section> {
     let section = |stretch| match stretch {
         DisplayStretch::Frontend(source) => Some(Section::of_frontend(source)),
@@ -86,7 +87,7 @@ pub fn render(displayed: &str) -> Vec<Section> {
     split(displayed).into_iter().filter_map(section).collect()
 }
 
-/// Markdown as HTML that is safe inside the page, whatever it holds.
+/// Renders Markdown as HTML that is safe inside the page, whatever it holds.
 pub fn prose_html(markdown: &str) -> String {
     markup::to_html(markdown, Styles::Drop)
 }
@@ -126,7 +127,8 @@ mod tests {
 
     #[test]
     fn documents_are_frontends_whatever_their_fence_says() {
-        let text = "*Hi.*\n```text\n<body>A</body>\n```\n`<b>` and\n```html\n<p>example</p>\n```\n<!DOCTYPE html><html>B</html>";
+        let text = "*Hi.*\n```text\n<body>A</body>\n```\n`<b>` and\n```html\n<p>example</p>\n```\n\
+            <!DOCTYPE html><html>B</html>";
         let sections = render(text);
         assert_eq!(
             sections[..2],
@@ -146,7 +148,10 @@ mod tests {
 
     #[test]
     fn inline_html_keeps_its_looks_and_loses_its_code() {
-        let text = r#"<style>x-box b{color:red}</style><x-box class="a" onclick="go()"><b>Hi</b><script>go()</script><a href="javascript:go()">x</a></x-box>"#;
+        let text = concat!(
+            r#"<style>x-box b{color:red}</style><x-box class="a" onclick="go()"><b>Hi</b>"#,
+            r#"<script>go()</script><a href="javascript:go()">x</a></x-box>"#
+        );
         let [Section::Styled(html)] = &render(text)[..] else { panic!() };
         assert!(html.contains("<style>x-box b{color:red}</style>") && html.contains(r#"<x-box class="a">"#), "{html}");
         assert!(!html.contains("go()"), "{html}");

@@ -14,27 +14,27 @@ pub(super) struct EmbedGuard {
     held: String,
 }
 
-enum TagVerdict {
+enum TagSafety {
     Harmless,
-    Armed,
-    TooEarly,
+    MayEmbed,
+    Incomplete,
 }
 
 impl EmbedGuard {
-    /// Takes more text, and gives as much as has been made safe.
+    /// Takes more text, and returns as much as has been made safe.
     pub fn push(&mut self, text: &str, flow: Flow) -> String {
         self.held.push_str(text);
         let mut safe = String::new();
         let mut copied = 0;
         let mut end = self.held.len();
         for at in memchr::memchr_iter(b'<', self.held.as_bytes()) {
-            match judge(&self.held.as_bytes()[at..], flow) {
-                TagVerdict::Harmless => {}
-                TagVerdict::Armed => {
+            match classify(&self.held.as_bytes()[at..], flow) {
+                TagSafety::Harmless => {}
+                TagSafety::MayEmbed => {
                     safe.extend([&self.held[copied..at], "&lt;"]);
                     copied = at + 1;
                 }
-                TagVerdict::TooEarly => {
+                TagSafety::Incomplete => {
                     end = at;
                     break;
                 }
@@ -46,27 +46,27 @@ impl EmbedGuard {
     }
 }
 
-/// The text with every block that could embed a page turned into plain text. Other `<details>` stay as they are.
+/// Returns the text with every block that could embed a page turned into plain text. Other `<details>` stay.
 pub fn disarm_embeds(text: &str) -> String {
     EmbedGuard::default().push(text, Flow::End)
 }
 
-fn judge(text: &[u8], flow: Flow) -> TagVerdict {
+fn classify(text: &[u8], flow: Flow) -> TagSafety {
     let length = text.len().min(OPENING.len());
     if !text[..length].eq_ignore_ascii_case(&OPENING[..length]) {
-        return TagVerdict::Harmless;
+        return TagSafety::Harmless;
     }
     let window = &text[..text.len().min(MAX_TAG_BYTES)];
     match memchr::memchr(b'>', window) {
-        Some(end) if is_plain(&window[..end]) => TagVerdict::Harmless,
-        None if flow == Flow::More && window.len() < MAX_TAG_BYTES => TagVerdict::TooEarly,
-        None if length < OPENING.len() => TagVerdict::Harmless,
+        Some(end) if is_plain(&window[..end]) => TagSafety::Harmless,
+        None if flow == Flow::More && window.len() < MAX_TAG_BYTES => TagSafety::Incomplete,
+        None if length < OPENING.len() => TagSafety::Harmless,
         // One that is left open could be completed by whatever is added after it.
-        _ => TagVerdict::Armed,
+        _ => TagSafety::MayEmbed,
     }
 }
 
-/// Whether a tag, up to its first `>`, names no embed and really ends there, outside of any quotes.
+/// Returns whether a tag, up to its first `>`, names no embed and really ends there, outside of any quotes.
 fn is_plain(tag: &[u8]) -> bool {
     let tag = String::from_utf8_lossy(tag).to_ascii_lowercase();
     let is_balanced = |quote| tag.matches(quote).count() % 2 == 0;

@@ -1,4 +1,4 @@
-//! Finding the blocks that a client is not shown as they are, as a reply streams. The result does not depend on where chunks end.
+//! Finding the blocks to hide or rewrite as a reply streams, with the same result wherever chunks end.
 
 use std::sync::Arc;
 
@@ -42,18 +42,18 @@ pub(super) enum StretchKind {
 }
 
 impl Filter {
-    /// A filter that waits at these tags.
+    /// Creates a filter that waits at these tags.
     pub fn new(tags: Arc<HeldTags>) -> Self {
         Self { tags, held: String::new(), phase: FilterPhase::Prose }
     }
 
-    /// Takes the next chunk, and gives the segments that are now certain.
+    /// Takes the next chunk, and returns the segments that are now certain.
     pub fn push(&mut self, chunk: &str) -> Vec<Segment> {
         self.held.push_str(chunk);
         self.segments(Flow::More)
     }
 
-    /// Gives whatever was held back.
+    /// Ends the text, and returns whatever was held back.
     pub fn finish(&mut self) -> Vec<Segment> {
         self.segments(Flow::End)
     }
@@ -71,7 +71,7 @@ impl Filter {
 }
 
 impl FilterPhase {
-    /// Hands each stretch of `text` that is certain to `take`, and gives how many bytes those were.
+    /// Hands each stretch of `text` that is certain to `take`, and returns how many bytes those were.
     fn cut<'t>(
         &mut self,
         text: &'t str,
@@ -114,14 +114,13 @@ impl FilterPhase {
 }
 
 impl HeldTags {
-    /// How much of `text` is surely prose, and the tag that follows it, if that is certain too.
+    /// Returns how much of `text` is surely prose, and the tag that follows it, if that is certain too.
     fn next_opening(&self, text: &str, flow: Flow) -> (usize, Option<&HeldTag>) {
         for at in memchr::memchr_iter(b'<', text.as_bytes()) {
             let rest = &text.as_bytes()[at..];
             let is_whole = |tag: &&HeldTag| tag.opening.len() <= rest.len();
-            if let Some(tag) =
-                self.0.iter().filter(|tag| agrees(&tag.opening, rest)).find(|tag| flow == Flow::More || is_whole(tag))
-            {
+            let mut candidates = self.0.iter().filter(|tag| is_prefix_match(&tag.opening, rest));
+            if let Some(tag) = candidates.find(|tag| flow == Flow::More || is_whole(tag)) {
                 return (at, Some(tag).filter(is_whole));
             }
         }
@@ -136,7 +135,7 @@ enum BlockEnd {
 }
 
 impl HeldTag {
-    /// Where the block that begins `text` ends, if that is known yet.
+    /// Returns where the block that begins `text` ends, if that is known yet.
     fn end_in(&self, text: &str, searched: &mut usize) -> Option<BlockEnd> {
         let closing = self.closing.as_deref()?;
         if closing.is_empty() {
@@ -145,7 +144,7 @@ impl HeldTag {
         let interruptions = if self.may_be_mention(text) { &[self.opening.as_str(), END_OF_THOUGHT][..] } else { &[] };
         while *searched < text.len() {
             let rest = &text.as_bytes()[*searched..];
-            match [closing].iter().chain(interruptions).find(|wanted| agrees(wanted, rest)) {
+            match [closing].iter().chain(interruptions).find(|wanted| is_prefix_match(wanted, rest)) {
                 Some(wanted) if wanted.len() > rest.len() => return None,
                 Some(wanted) if *wanted == closing => return Some(BlockEnd::At(*searched + closing.len())),
                 Some(_) => return Some(BlockEnd::Mention),
@@ -155,7 +154,8 @@ impl HeldTag {
         None
     }
 
-    /// Models name the update tag while planning. A sentence then goes on, where a block has a new line or code.
+    /// Returns whether the tag that begins `text` may be only mentioned, as models do while planning. A sentence then
+    /// goes on after it, where a block has a new line or code.
     fn may_be_mention(&self, text: &str) -> bool {
         let after = &text[self.opening.len()..];
         let next = after.strip_prefix(' ').unwrap_or(after);
@@ -164,8 +164,8 @@ impl HeldTag {
     }
 }
 
-/// Whether the two are the same as far as both go. `wanted` is in lower case.
-fn agrees(wanted: &str, found: &[u8]) -> bool {
+/// Returns whether the two are the same as far as both go. `wanted` is in lower case.
+fn is_prefix_match(wanted: &str, found: &[u8]) -> bool {
     wanted.bytes().zip(found).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
 }
 
@@ -257,7 +257,8 @@ mod tests {
         #![proptest_config(crate::seeded(1000))]
         #[test]
         fn streamed_and_unstreamed_text_are_the_same(
-            text in "(</?(UpdateVariable|update|mood|JSONPatch|br|think|hr)>|<StatusPlaceHolderImpl/>|<|<Upd|[a茶 >\n]){0,16}",
+            text in "(</?(UpdateVariable|update|mood|JSONPatch|br|think|hr)>|<StatusPlaceHolderImpl/>|\
+                <|<Upd|[a茶 >\n]){0,16}",
             size in 1..9_usize,
         ) {
             let letters: Vec<_> = text.chars().collect();

@@ -29,7 +29,7 @@ pub struct ClientSigns<'a> {
 }
 
 impl ClientSigns<'_> {
-    /// What the client is known to draw. None if the client is not known.
+    /// Returns what the client is known to draw, or `None` for an unknown client.
     pub fn level(&self) -> Option<RenderLevel> {
         if self.agent.contains("aiohttp/") && OPEN_WEBUI_TOOLS.iter().all(|tool| self.tools.contains(tool)) {
             return Some(RenderLevel::Embed);
@@ -43,7 +43,7 @@ impl ClientSigns<'_> {
 }
 
 impl RenderLevel {
-    /// The level for a profile's `render`. A `known` client never gets a form that it would print as source.
+    /// Returns the level for a profile's `render`. A `known` client never gets a form that it would print as source.
     pub fn choose(render: Render, known: Option<Self>) -> Self {
         match (render, known) {
             (Render::Text, _) | (Render::Auto, None) | (Render::Html, Some(Self::Embed)) => Self::Markdown,

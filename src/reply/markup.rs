@@ -11,11 +11,12 @@ const ACTIVE_ELEMENTS: &str = "script iframe frame frameset object embed applet 
     noframes template math xmp plaintext textarea title html head body set animate use foreignobject";
 const ATTRIBUTES: &str = "class id style open color size face align width height type value max min checked name \
     for controls loop src viewBox d fill stroke stroke-width points cx cy r x y rx transform xmlns";
-/// The HTML parser's work grows with the square of the nesting, which this bounds.
+/// The most tags that are read as HTML, since the parser's work grows with the square of their nesting.
 const MAX_TAGS: usize = 10_000;
 
 static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let names = "a|audio|b|blockquote|button|center|details|div|em|font|h[1-6]|hr|i|img|li|ol|p|progress|section|small|span|strong|style|svg|table|u|ul|video";
+    let names = "a|audio|b|blockquote|button|center|details|div|em|font|h[1-6]|hr|i|img|li|ol|p|\
+        progress|section|small|span|strong|style|svg|table|u|ul|video";
     Regex::new(&format!(r"(?i-u)<(?:{names})[\s/>]")).expect("a valid pattern")
 });
 static TAG_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([A-Za-z][\w-]*)").expect("a valid pattern"));
@@ -30,7 +31,7 @@ pub enum Styles {
     Drop,
 }
 
-/// Where the text holds a whole HTML document.
+/// Returns where the text holds a whole HTML document.
 pub fn find_document(text: &str) -> Option<Range<usize>> {
     DOCUMENT.find(text).map(|found| found.range())
 }
@@ -39,23 +40,25 @@ fn parse(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
 }
 
-/// Whether there is presentational HTML outside of code. Tags that a card made up do not count.
+/// Returns whether there is presentational HTML outside of code. Tags that a card made up do not count.
 pub fn has_elements(text: &str) -> bool {
     let is_element = |event| matches!(event, Event::Html(html) | Event::InlineHtml(html) if ELEMENT.is_match(&html));
     ELEMENT.is_match(text) && parse(text).any(is_element)
 }
 
-/// The text as sanitised HTML.
+/// Returns the text as sanitised HTML.
 pub fn to_html(text: &str, styles: Styles) -> String {
     let keeps_styles = styles == Styles::Keep;
-    let is_tame = memchr::memchr_iter(b'<', text.as_bytes()).count() <= MAX_TAGS;
+    let has_few_tags = memchr::memchr_iter(b'<', text.as_bytes()).count() <= MAX_TAGS;
     // Indented markup would be read as code. Nobody writes indented code in a story.
-    let unindent =
-        |line| Some(str::trim_start(line)).filter(|rest| keeps_styles && rest.starts_with('<')).unwrap_or(line);
+    let unindent = |line| {
+        let rest = str::trim_start(line);
+        if keeps_styles && rest.starts_with('<') { rest } else { line }
+    };
     let text: String = text.split_inclusive('\n').map(unindent).collect();
     let events = parse(&text).map(|event| match event {
         Event::SoftBreak => Event::HardBreak,
-        Event::Html(html) | Event::InlineHtml(html) if !is_tame => Event::Text(html),
+        Event::Html(html) | Event::InlineHtml(html) if !has_few_tags => Event::Text(html),
         // A made-up wrapper such as <story> must not swallow the line breaks inside it.
         Event::Html(line) if !keeps_styles => Event::Html(line.replace('\n', "<br>").into()),
         other => other,

@@ -16,14 +16,14 @@ const HIDDEN: [&str; 7] = [
     "status_current_variable",
     "status_current_variables",
 ];
-/// Too common a word to hide unless the cast has state.
+/// A tag whose name is too common a word to hide unless the cast has state.
 const HIDDEN_IN_GAMES: &str = "update";
 
 /// How one kind of block begins and ends, in lower case.
 #[derive(Debug, Clone)]
 pub struct HeldTag {
     pub opening: String,
-    /// None holds to the end of the reply; empty ends with the opening itself.
+    /// With `None` the block runs to the end of the reply. If it is empty, the opening is the whole block.
     pub closing: Option<String>,
     pub is_hidden: bool,
 }
@@ -41,27 +41,22 @@ static ONLY_SPACE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:\\[snr][*
 static ANY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"</?\p{L}[^<>]*>|<!").expect("a valid pattern"));
 
 impl HeldTags {
-    /// The tags of a Session that has game state, or of one that has none.
+    /// Returns the tags of a Session that has game state, or of one that has none.
     pub fn new(rules: &Rules, has_state: bool) -> Self {
-        if has_state { Self::for_game(rules) } else { Self::for_story(rules) }
+        if has_state { Self::for_game(rules) } else { Self::hiding(HIDDEN.into_iter(), rules) }
     }
 
-    /// The tags of a Session that has game state.
+    /// Returns the tags of a Session that has game state.
     pub fn for_game(rules: &Rules) -> Self {
         Self::hiding(HIDDEN.into_iter().chain([HIDDEN_IN_GAMES]), rules)
     }
 
-    /// The tags of a Session that has no game state.
-    pub fn for_story(rules: &Rules) -> Self {
-        Self::hiding(HIDDEN.into_iter(), rules)
-    }
-
-    /// Only those whose blocks are hidden.
+    /// Returns only the tags whose blocks are hidden.
     pub(super) fn hidden(&self) -> Self {
         Self(self.0.iter().filter(|tag| tag.is_hidden).cloned().collect())
     }
 
-    /// Only those that hold updates or other variables, and are no placeholders.
+    /// Returns only the tags that hold updates or other variables, and no placeholders.
     pub(super) fn updates(&self) -> Self {
         let has_content = |tag: &&HeldTag| tag.closing.as_ref().is_some_and(|closing| closing.starts_with("</"));
         Self(self.0.iter().filter(|tag| tag.is_hidden).filter(has_content).cloned().collect())
@@ -80,17 +75,12 @@ impl HeldTags {
             let name = PLACEHOLDER.captures(compiled.pattern.source())?;
             Some(["/>", " />"].map(|end| hide(&format!("<{}{end}", name[1].to_lowercase()), String::new())))
         });
-        Self(
-            blocks
-                .chain([placeholder])
-                .chain(own_placeholders.flatten())
-                .chain(client_rules(rules).flat_map(|(_, tags)| tags))
-                .collect(),
-        )
+        let rewritten = client_rules(rules).flat_map(|(_, tags)| tags);
+        Self(blocks.chain([placeholder]).chain(own_placeholders.flatten()).chain(rewritten).collect())
     }
 }
 
-/// The rules that suit a chat client: the pattern begins with a literal tag, and the replacement holds none.
+/// Returns the rules that suit a chat client: the pattern begins with a literal tag, and the replacement holds none.
 pub(super) fn client_rules(rules: &Rules) -> impl Iterator<Item = (&CompiledRule, Vec<HeldTag>)> {
     rules.of_view(View::Stored).chain(rules.of_view(View::Display)).filter_map(|compiled| {
         let rule = &compiled.rule;
@@ -106,18 +96,18 @@ fn tag_of(pattern: &str) -> Option<HeldTag> {
     let ending = if after.ends_with('>') { after.replace('\\', "") } else { String::new() };
     let closing = CLOSING.captures_iter(pattern).last().map(|closing| format!("</{}>", &closing[1]).to_lowercase());
     let stands_alone = after.ends_with("/>") || ONLY_SPACE.is_match(&pattern[whole.len()..]);
-    let closing = closing.or_else(|| stands_alone.then(String::new));
+    let closing = if closing.is_none() && stands_alone { Some(String::new()) } else { closing };
     Some(HeldTag { opening: format!("<{name}{ending}").to_lowercase(), closing, is_hidden: false })
 }
 
-/// The pattern, split at each `|` outside of groups and classes.
+/// Returns the pattern, split at each `|` outside of groups and classes.
 fn alternatives(pattern: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let mut is_in_class = false;
     let mut is_escaped = false;
     pattern.split(move |letter| {
         match letter {
-            _ if std::mem::take(&mut is_escaped) => {}
+            _ if is_escaped => is_escaped = false,
             '\\' => is_escaped = true,
             '[' | ']' => is_in_class = letter == '[',
             _ if is_in_class => {}

@@ -2,15 +2,15 @@
 
 const MAX_NESTING: usize = 32;
 
-/// The value of a sum such as `Math.max(0, 50 - 7 * 2)`. None if the text is anything else.
+/// Returns the value of a sum such as `Math.max(0, 50 - 7 * 2)`, or `None` if the text is anything else.
 pub fn evaluate_sum(text: &str) -> Option<f64> {
     // An unquoted date is a date, not a subtraction.
     if text.len() == "2024-03-05".len() && text.parse::<jiff::civil::Date>().is_ok() {
         return None;
     }
-    let mut reader = SumReader { rest: text, depth: 0 };
-    let value = reader.sum()?;
-    (reader.rest.trim().is_empty() && value.is_finite()).then(|| round_sum(value))
+    let mut parser = SumParser { rest: text, depth: 0 };
+    let value = parser.sum()?;
+    (parser.rest.trim().is_empty() && value.is_finite()).then(|| round_sum(value))
 }
 
 /// Rounds to twelve significant digits, so that 0.1 + 0.7 is 0.8.
@@ -18,12 +18,12 @@ pub fn round_sum(value: f64) -> f64 {
     format!("{value:.11e}").parse().unwrap_or(value)
 }
 
-struct SumReader<'a> {
+struct SumParser<'a> {
     rest: &'a str,
     depth: usize,
 }
 
-impl SumReader<'_> {
+impl SumParser<'_> {
     fn eat(&mut self, symbol: &str) -> bool {
         let Some(rest) = self.rest.trim_start().strip_prefix(symbol) else { return false };
         self.rest = rest;
@@ -78,8 +78,8 @@ impl SumReader<'_> {
 
     fn operand(&mut self) -> Option<f64> {
         let text = self.rest.trim_start();
-        let (word, rest) = text
-            .split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.').unwrap_or(text.len()));
+        let end = text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.').unwrap_or(text.len());
+        let (word, rest) = text.split_at(end);
         self.rest = rest;
         if word.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
             return word.parse().ok();

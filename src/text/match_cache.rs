@@ -1,4 +1,4 @@
-//! What patterns have found in texts, since rules read the whole history again on every turn.
+//! A cache of what patterns have found in texts, since rules read the same messages again on later turns.
 
 use std::sync::{Arc, LazyLock};
 
@@ -11,8 +11,8 @@ const CACHE_BYTES: u64 = 16 << 20;
 const ENTRY_BYTES: usize = 200;
 const GROUP_BYTES: usize = 64;
 
-/// It holds offsets and no text. Its keys are of a hash for which nobody can make two texts collide.
-static FOUND: LazyLock<Cache<blake3::Hash, Arc<[Captures]>>> = LazyLock::new(|| {
+/// The matches as offsets, with no text. The key is a cryptographic hash, so nobody can make two texts collide.
+static MATCHES: LazyLock<Cache<blake3::Hash, Arc<[Captures]>>> = LazyLock::new(|| {
     let weigh = |_: &_, matches: &Arc<[Captures]>| {
         let groups: usize = matches.iter().map(|found| found.numbered.len() + found.named.len()).sum();
         u32::try_from(ENTRY_BYTES + groups * GROUP_BYTES).unwrap_or(u32::MAX)
@@ -20,8 +20,8 @@ static FOUND: LazyLock<Cache<blake3::Hash, Arc<[Captures]>>> = LazyLock::new(|| 
     Cache::builder().max_capacity(CACHE_BYTES).weigher(weigh).build()
 });
 
-/// The pattern's matches in the text, from `search` unless they are known. A failure is not kept.
-pub fn remembered(
+/// Returns the pattern's matches in the text, calling `search` unless they are cached. A failure is not cached.
+pub fn cached_matches(
     pattern: &JsRegex,
     text: &str,
     search: impl FnOnce() -> Result<Vec<Captures>, Failure>,
@@ -31,11 +31,11 @@ pub fn remembered(
         hasher.update(&part.len().to_le_bytes()).update(part.as_bytes());
     }
     let key = hasher.finalize();
-    if let Some(known) = FOUND.get(&key) {
+    if let Some(known) = MATCHES.get(&key) {
         return Ok(known.to_vec());
     }
     let found = search()?;
-    FOUND.insert(key, found.as_slice().into());
+    MATCHES.insert(key, found.as_slice().into());
     Ok(found)
 }
 
@@ -47,7 +47,7 @@ fn a_search_runs_once_for_each_pattern_and_text() {
             searches += 1;
             Ok(Vec::new())
         };
-        remembered(&JsRegex { source: format!("only here {source}"), flags: flags.into() }, text, search).unwrap();
+        cached_matches(&JsRegex { source: format!("only here {source}"), flags: flags.into() }, text, search).unwrap();
     }
     assert_eq!(searches, 3);
 }

@@ -17,18 +17,18 @@ pub use macros::{
     Vocabulary, example_blocks, next_macro, survey_macros, visible_yaml,
 };
 pub use pattern::{Pattern, PatternSet};
-pub use reasoning::{ReasoningSplitter, Utterance, without_reasoning};
+pub use reasoning::{ReasoningSplitter, SplitEvent, without_reasoning};
 pub use rules::{CompiledRule, Passage, RuleOutcome, Rules, View, try_rule};
 pub use setbacks::Setbacks;
 
-/// A Markdown code block that nothing in `text` can break out of.
+/// Returns a Markdown code block that nothing in `text` can break out of.
 pub fn fenced(language: &str, text: &str) -> String {
     let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}{language}\n{text}\n{fence}")
 }
 
-/// Trims text after text until one has something left.
+/// Trims one text after another with `trim`, and stops at the first that is not left empty.
 pub fn shorten<'a, T>(texts: impl Iterator<Item = &'a mut T>, trim: impl Fn(&str) -> &str)
 where
     T: Deref<Target = str> + From<String> + 'a,

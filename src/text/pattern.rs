@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use regex::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
 
-use super::match_cache::remembered;
+use super::match_cache::cached_matches;
 use super::translate::{Quirks, Translation, translate};
 use crate::chat::Category;
 use crate::sandbox::{Backtracking, Captures, CpuBudget, Failure, JsRegex};
 
 const MAX_PROGRAM_BYTES: usize = 1 << 20;
-/// Each search is linear, but finding all matches one after another need not be.
+/// The limit for all matches in one text. Each search is linear, but finding all matches one after another need not be.
 const CPU_TIME: Duration = Duration::from_secs(1);
-/// Reading the CPU clock costs more than a short match does.
+/// How often the CPU clock is read. That costs more than a short match does.
 const MATCHES_PER_CHECK: usize = 32;
-/// `x` and `U` are read as flags, and then keep the rule from compiling.
+/// The flags of a rule's pattern. `x` and `U` are read as flags, and then keep the rule from compiling.
 const RULE_FLAGS: &str = "gimsuxU";
 const KEY_FLAGS: &str = "dgimsuvy";
 
@@ -33,48 +33,48 @@ impl Pattern {
         Self { translation: translate(source, flags).map(Arc::new), original, compiled: Arc::default() }
     }
 
-    /// A rule's pattern: `/source/flags`, or else all of the text with no flags.
+    /// Reads a rule's pattern: `/source/flags`, or else all of the text with no flags.
     pub fn of_rule(text: &str) -> Self {
         let (source, flags) = split_literal(text.trim_start_matches('\n').trim_end(), RULE_FLAGS).unwrap_or((text, ""));
         Self::new(source, flags)
     }
 
-    /// A lore key's pattern. Any key but a `/source/flags` that compiles is plain text.
+    /// Reads a lore key's pattern. Returns `None` for plain text, which is any key but a `/source/flags` that compiles.
     pub fn of_key(text: &str) -> Option<Self> {
         let (source, flags) = split_literal(text, KEY_FLAGS)?;
         // A key only has to match once.
         let pattern = Self::new(source, &flags.replace('g', ""));
-        if has_bare_slash(source) || pattern.syntax_problem().is_some() {
+        if has_bare_slash(source) || pattern.syntax_error().is_some() {
             return None;
         }
         Some(pattern)
     }
 
-    /// Why a rule with this pattern can never run, if that is so.
+    /// Returns why a rule with this pattern can never run, if that is so.
     pub fn rule_problem(text: &str) -> Option<String> {
-        Self::of_rule(text).syntax_problem()
+        Self::of_rule(text).syntax_error()
     }
 
-    /// Why a key that is written like `/source/flags` counts as plain text, if it does.
+    /// Returns why a key that is written like `/source/flags` counts as plain text, if it does.
     pub fn key_problem(text: &str) -> Option<String> {
         let (source, flags) = split_literal(text, KEY_FLAGS)?;
         if has_bare_slash(source) {
             return Some(r"a / inside a pattern has to be written \/".into());
         }
-        Self::new(source, flags).syntax_problem()
+        Self::new(source, flags).syntax_error()
     }
 
-    fn syntax_problem(&self) -> Option<String> {
+    fn syntax_error(&self) -> Option<String> {
         let failure = self.original.find("").err().filter(|failure| failure.category == Category::Syntax)?;
         Some(failure.detail)
     }
 
-    /// The pattern without its slashes and flags.
+    /// Returns the pattern without its slashes and flags.
     pub fn source(&self) -> &str {
         &self.original.source
     }
 
-    /// Whether it matches anywhere in the text.
+    /// Returns whether it matches anywhere in the text.
     pub fn is_match(&self, text: &str, shared: &mut Backtracking) -> Result<bool, Failure> {
         match self.native(text) {
             Some(regex) => Ok(regex.is_match(text)),
@@ -82,18 +82,18 @@ impl Pattern {
         }
     }
 
-    /// What `replace` would replace: every match under the `g` flag, else the first.
+    /// Returns what JavaScript's `replace` would replace: every match under the `g` flag, else the first.
     pub fn matches(&self, text: &str) -> Result<Vec<Captures>, Failure> {
         // Most texts do not match, and asking that is cheaper than asking for captures.
         match self.native(text) {
             Some(regex) if !regex.is_match(text) => Ok(Vec::new()),
-            Some(regex) => remembered(&self.original, text, || self.native_matches(regex, text)),
-            None => remembered(&self.original, text, || self.original.find(text)),
+            Some(regex) => cached_matches(&self.original, text, || self.native_matches(regex, text)),
+            None => cached_matches(&self.original, text, || self.original.find(text)),
         }
     }
 
     fn native_matches(&self, regex: &Regex, text: &str) -> Result<Vec<Captures>, Failure> {
-        let all = self.original.flags.contains('g');
+        let is_global = self.original.flags.contains('g');
         let mut matches = Vec::new();
         let mut from = 0;
         let mut budget = None;
@@ -103,13 +103,12 @@ impl Pattern {
             let numbered = found.iter().map(|group| group.map(|group| group.range()));
             matches.push(Captures { numbered: numbered.collect(), named: named.collect() });
             let whole = found.get_match();
-            if !all || (whole.is_empty() && whole.end() == text.len()) {
+            if !is_global || (whole.is_empty() && whole.end() == text.len()) {
                 break;
             }
             from = text.ceil_char_boundary(whole.end() + usize::from(whole.is_empty()));
-            if matches.len() % MATCHES_PER_CHECK == 0
-                && budget.get_or_insert_with(|| CpuBudget::of(CPU_TIME)).is_spent()
-            {
+            let is_check_due = matches.len() % MATCHES_PER_CHECK == 0;
+            if is_check_due && budget.get_or_insert_with(|| CpuBudget::of(CPU_TIME)).is_spent() {
                 return Err(Failure::new(Category::Timeout, "the pattern takes too long"));
             }
         }
@@ -159,7 +158,7 @@ impl PatternSet {
         Self { shared: set.ok().map(|set| (set, members)), patterns }
     }
 
-    /// For each pattern, whether it matches, or None where only [`Self::is_match`] can tell.
+    /// Returns for each pattern whether it matches, or `None` where only [`Self::is_match`] can tell.
     pub fn scan(&self, text: &str) -> Vec<Option<bool>> {
         let mut answers = vec![None; self.patterns.len()];
         let Some((set, members)) = &self.shared else { return answers };
@@ -173,7 +172,7 @@ impl PatternSet {
         answers
     }
 
-    /// Whether the pattern at `index` matches, asked of it alone.
+    /// Returns whether the pattern at `index` matches, without the shared automaton.
     pub fn is_match(&self, index: usize, text: &str, shared: &mut Backtracking) -> Result<bool, Failure> {
         self.patterns[index].is_match(text, shared)
     }
@@ -187,39 +186,12 @@ mod tests {
     use super::*;
 
     fn pattern() -> impl Strategy<Value = String> {
-        let atoms = [
-            "a",
-            "b",
-            "k",
-            "S",
-            "é",
-            "茶",
-            "😀",
-            ".",
-            r"\w",
-            r"\W",
-            r"\d",
-            r"\s",
-            r"\S",
-            r"\b",
-            "^",
-            "$",
-            r"\n",
-            "[ab]",
-            "[^a]",
-            r"[\s\S]",
-            "[^]",
-            "[a-k]",
-            r"[^\W]",
-            r"[\u0080-\uffff]",
-            r"\/",
-            r"\-",
-            "{",
-            "]",
-            "",
-        ];
+        let letters = ["a", "b", "k", "S", "é", "茶", "😀", "{", "]", r"\n", r"\/", r"\-"];
+        let classes = [".", r"\w", r"\W", r"\d", r"\s", r"\S"];
+        let sets = ["[ab]", "[^a]", r"[\s\S]", "[^]", "[a-k]", r"[^\W]", r"[\u0080-\uffff]"];
+        let atoms = [&letters[..], &classes, &sets, &[r"\b", "^", "$", ""]].concat();
         let quantifier = || select(vec!["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{0,}?"]);
-        (select(atoms.to_vec()), quantifier()).prop_map(|(atom, times)| format!("{atom}{times}")).prop_recursive(
+        (select(atoms), quantifier()).prop_map(|(atom, times)| format!("{atom}{times}")).prop_recursive(
             4,
             16,
             3,
@@ -237,7 +209,11 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded(6000))]
         #[test]
-        fn the_native_engine_agrees_with_quickjs(source in pattern(), flags in "g?i?m?s?u?", text in "[abkKsS1 \n/{-]{0,8}[éÉ茶😀\r\u{212A}\u{A0}]?[ab]{0,3}") {
+        fn the_native_engine_agrees_with_quickjs(
+            source in pattern(),
+            flags in "g?i?m?s?u?",
+            text in "[abkKsS1 \n/{-]{0,8}[éÉ茶😀\r\u{212A}\u{A0}]?[ab]{0,3}",
+        ) {
             let pattern = Pattern::new(&source, &flags);
             let wanted = pattern.original.find(&text).map_err(|failure| failure.category);
             prop_assert_eq!(pattern.matches(&text).map_err(|failure| failure.category), wanted);

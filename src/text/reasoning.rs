@@ -18,14 +18,14 @@ const BRACKETS: [Brackets; 5] = [
     Brackets { opening: "<thought>", closing: "</thought>", is_also_story: true },
 ];
 
-/// A stretch of a model's text, and what it is.
+/// What a [`ReasoningSplitter`] has found in a model's text.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Utterance<'a> {
+pub enum SplitEvent<'a> {
     Story(&'a str),
     Reasoning(&'a str),
     /// This closing bracket had no opening one, so all the story so far was reasoning.
     LoneClosing(&'a str),
-    /// The last reasoning never closed, so it is story after all. So many bytes of it were told as reasoning.
+    /// The last reasoning never closed, so it is story after all. `reasoning_bytes` of it were emitted as reasoning.
     NeverClosed {
         story: &'a str,
         reasoning_bytes: usize,
@@ -58,57 +58,60 @@ enum SplitPhase {
 #[derive(PartialEq)]
 enum BracketMatch {
     Whole,
-    SoFar,
-    Unlike,
+    Partial,
+    Mismatch,
 }
 
 impl ReasoningSplitter {
-    /// Takes the next chunk, and tells `hear` of all that is now certain.
-    pub fn push(&mut self, chunk: &str, hear: &mut impl FnMut(Utterance)) {
+    /// Takes the next chunk, and calls `emit` with all that is now certain.
+    pub fn push(&mut self, chunk: &str, emit: &mut impl FnMut(SplitEvent)) {
+        self.held.push_str(chunk);
+        if matches!(self.phase, SplitPhase::Beginning) && chunk.trim().is_empty() {
+            return;
+        }
         let mut held = std::mem::take(&mut self.held);
-        let is_still_blank = matches!(self.phase, SplitPhase::Beginning) && chunk.trim().is_empty();
-        held.push_str(chunk);
         let mut done = 0;
-        while !is_still_blank && let Some(length) = self.step(&held[done..], hear) {
+        while let Some(length) = self.step(&held[done..], emit) {
             done += length;
         }
         held.drain(..done);
         self.held = held;
     }
 
-    /// Tells `hear` of whatever was held back.
-    pub fn finish(self, hear: &mut impl FnMut(Utterance)) {
+    /// Calls `emit` with whatever was held back.
+    pub fn finish(self, emit: &mut impl FnMut(SplitEvent)) {
         match self.phase {
-            SplitPhase::Beginning if self.has_reasoned => hear(Utterance::Story(self.held.trim_start())),
-            SplitPhase::Beginning | SplitPhase::Story => hear(Utterance::Story(&self.held)),
+            SplitPhase::Beginning if self.has_reasoned => emit(SplitEvent::Story(self.held.trim_start())),
+            SplitPhase::Beginning | SplitPhase::Story => emit(SplitEvent::Story(&self.held)),
             SplitPhase::Reasoning { text, .. } => {
                 let reasoning_bytes = text.len();
                 let text = text + &self.held;
                 let story = if self.has_story { &text } else { text.trim_start() };
-                hear(Utterance::NeverClosed { story, reasoning_bytes });
+                emit(SplitEvent::NeverClosed { story, reasoning_bytes });
             }
         }
     }
 
-    /// Deals with the beginning of `text`, and gives how much that was. None if more has to arrive first.
-    fn step(&mut self, text: &str, hear: &mut impl FnMut(Utterance)) -> Option<usize> {
+    /// Consumes the beginning of `text`. Returns how many bytes that was, or `None` if more has to arrive first.
+    fn step(&mut self, text: &str, emit: &mut impl FnMut(SplitEvent)) -> Option<usize> {
         match &mut self.phase {
             _ if text.is_empty() => None,
             SplitPhase::Beginning => self.begin(text),
-            SplitPhase::Story => self.tell_story(text, hear),
+            SplitPhase::Story => self.read_story(text, emit),
             SplitPhase::Reasoning { closing, text: so_far } => {
-                if likeness(text, closing) == BracketMatch::Whole {
+                if match_bracket(text, closing) == BracketMatch::Whole {
                     let length = closing.len();
                     self.phase = if self.has_story { SplitPhase::Story } else { SplitPhase::Beginning };
                     return Some(length);
                 }
-                let end = bracket_starts(text).find(|at| likeness(&text[*at..], closing) != BracketMatch::Unlike);
+                let end =
+                    bracket_starts(text).find(|at| match_bracket(&text[*at..], closing) != BracketMatch::Mismatch);
                 let reasoning = &text[..end.unwrap_or(text.len())];
                 if reasoning.is_empty() {
                     return None;
                 }
                 so_far.push_str(reasoning);
-                hear(Utterance::Reasoning(reasoning));
+                emit(SplitEvent::Reasoning(reasoning));
                 Some(reasoning.len())
             }
         }
@@ -118,29 +121,30 @@ impl ReasoningSplitter {
         let first = text.trim_start();
         let blank = text.len() - first.len();
         for brackets in &BRACKETS {
-            match likeness(first, brackets.opening) {
+            match match_bracket(first, brackets.opening) {
                 BracketMatch::Whole => return Some(blank + self.open(brackets)),
-                BracketMatch::SoFar => return None,
-                BracketMatch::Unlike => {}
+                BracketMatch::Partial => return None,
+                BracketMatch::Mismatch => {}
             }
         }
         self.phase = SplitPhase::Story;
         Some(if self.has_reasoned { blank } else { 0 })
     }
 
-    fn tell_story(&mut self, text: &str, hear: &mut impl FnMut(Utterance)) -> Option<usize> {
+    fn read_story(&mut self, text: &str, emit: &mut impl FnMut(SplitEvent)) -> Option<usize> {
         // In backticks, a bracket is only spoken of.
         if !self.follows_backtick {
             for brackets in BRACKETS.iter().filter(|brackets| !brackets.is_also_story) {
-                let closing = if self.has_reasoned { BracketMatch::Unlike } else { likeness(text, brackets.closing) };
-                match (likeness(text, brackets.opening), closing) {
+                let closing =
+                    if self.has_reasoned { BracketMatch::Mismatch } else { match_bracket(text, brackets.closing) };
+                match (match_bracket(text, brackets.opening), closing) {
                     (BracketMatch::Whole, _) => return Some(self.open(brackets)),
                     (_, BracketMatch::Whole) => {
-                        hear(Utterance::LoneClosing(&text[..brackets.closing.len()]));
+                        emit(SplitEvent::LoneClosing(&text[..brackets.closing.len()]));
                         *self = Self { has_reasoned: true, ..Self::default() };
                         return Some(brackets.closing.len());
                     }
-                    (BracketMatch::SoFar, _) | (_, BracketMatch::SoFar) => return None,
+                    (BracketMatch::Partial, _) | (_, BracketMatch::Partial) => return None,
                     _ => {}
                 }
             }
@@ -148,7 +152,7 @@ impl ReasoningSplitter {
         let story = &text[..bracket_starts(text).find(|at| *at > 0).unwrap_or(text.len())];
         self.has_story = true;
         self.follows_backtick = story.ends_with('`');
-        hear(Utterance::Story(story));
+        emit(SplitEvent::Story(story));
         Some(story.len())
     }
 
@@ -163,37 +167,33 @@ fn bracket_starts(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr2_iter(b'<', b'[', text.as_bytes())
 }
 
-fn likeness(text: &str, bracket: &str) -> BracketMatch {
+fn match_bracket(text: &str, bracket: &str) -> BracketMatch {
     let length = text.len().min(bracket.len());
     if !text.as_bytes()[..length].eq_ignore_ascii_case(&bracket.as_bytes()[..length]) {
-        BracketMatch::Unlike
+        BracketMatch::Mismatch
     } else if length == bracket.len() {
         BracketMatch::Whole
     } else {
-        BracketMatch::SoFar
+        BracketMatch::Partial
     }
 }
 
-/// A whole reply without its reasoning: one that a client sent as history, or that a chat file holds.
+/// Returns a whole reply without its reasoning: one that a client sent as history, or that a chat file holds.
 pub fn without_reasoning(text: &str) -> Cow<'_, str> {
-    let is_bracket = |rest: &str| {
-        BRACKETS
-            .iter()
-            .flat_map(|pair| [pair.opening, pair.closing])
-            .any(|own| likeness(rest, own) == BracketMatch::Whole)
-    };
+    let brackets = || BRACKETS.iter().flat_map(|pair| [pair.opening, pair.closing]);
+    let is_bracket = |rest: &str| brackets().any(|own| match_bracket(rest, own) == BracketMatch::Whole);
     if !bracket_starts(text).any(|at| is_bracket(&text[at..])) {
         return text.into();
     }
     let mut story = String::new();
-    let mut hear = |utterance: Utterance| match utterance {
-        Utterance::Story(more) | Utterance::NeverClosed { story: more, .. } => story.push_str(more),
-        Utterance::LoneClosing(_) => story.clear(),
-        Utterance::Reasoning(_) => {}
+    let mut emit = |event: SplitEvent| match event {
+        SplitEvent::Story(more) | SplitEvent::NeverClosed { story: more, .. } => story.push_str(more),
+        SplitEvent::LoneClosing(_) => story.clear(),
+        SplitEvent::Reasoning(_) => {}
     };
     let mut splitter = ReasoningSplitter::default();
-    splitter.push(text, &mut hear);
-    splitter.finish(&mut hear);
+    splitter.push(text, &mut emit);
+    splitter.finish(&mut emit);
     story.into()
 }
 

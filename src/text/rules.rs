@@ -25,14 +25,14 @@ pub enum View {
 pub struct Passage {
     pub text: Arc<str>,
     pub source: Option<Source>,
-    /// Messages after this one. None ignores a rule's depth limits.
+    /// Messages after this one. `None` ignores a rule's depth limits.
     pub depth: Option<usize>,
     /// Whether the rules may give another result next turn.
     pub moves: bool,
 }
 
 impl Passage {
-    /// The text of a message by `role`.
+    /// Creates a passage from the text of a message by `role`.
     pub fn new(text: Arc<str>, role: Role, depth: Option<usize>) -> Self {
         let source = match role {
             Role::User => Some(Source::User),
@@ -70,21 +70,21 @@ static REFERENCE: LazyLock<Regex> =
 impl Rules {
     /// Compiles the rules. One with a broken pattern fails when it is first applied.
     pub fn new(cast: &Cast) -> Self {
-        let live = cast.rules().enumerate().filter(|(_, (_, rule))| rule.enabled && !rule.find.is_empty());
-        Self(
-            live.map(|(index, (_, rule))| {
-                CompiledRule::new(PieceId::new("rule", format!("{index}/{}", rule.name)), rule)
-            })
-            .collect(),
-        )
+        let mut compiled = Vec::new();
+        for (index, (_, rule)) in cast.rules().enumerate() {
+            if rule.enabled && !rule.find.is_empty() {
+                compiled.push(CompiledRule::new(PieceId::new("rule", format!("{index}/{}", rule.name)), rule));
+            }
+        }
+        Self(compiled)
     }
 
-    /// Whether the cast has no enabled rule.
+    /// Returns whether the cast has no enabled rule.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The rules that make this copy of a text.
+    /// Returns the rules that make this copy of a text.
     pub fn of_view(&self, view: View) -> impl Iterator<Item = &CompiledRule> {
         self.0.iter().filter(move |CompiledRule { rule, .. }| match view {
             View::Stored => !rule.display && !rule.prompt,
@@ -100,7 +100,7 @@ impl Rules {
         }
     }
 
-    /// The same, for one passage.
+    /// Returns one passage, rewritten with each of the view's rules in turn.
     pub fn apply_one(&self, view: View, passage: Passage, expander: &mut Expander) -> Passage {
         let mut passages = [passage];
         self.apply(view, &mut passages, expander);
@@ -146,14 +146,14 @@ impl CompiledRule {
         }
     }
 
-    /// The names that its macros print, if nothing else but a passage and its depth decides what it does.
+    /// Returns the names that the rule's macros print, or `None` if any of them reads more than the match.
     pub fn printed_names<'n>(&self, names: &'n Vocabulary) -> Option<Vec<&'n str>> {
         let templates = self.pattern_template.iter().chain(&self.trims).chain([&self.replacement]);
         let printed = templates.map(|template| template.printed_names(&names.character, &names.user));
         Some(printed.collect::<Option<Vec<_>>>()?.concat())
     }
 
-    /// The depths at which it may treat a passage otherwise than at one less.
+    /// Returns the depths at which the rule's result for a passage can change: each limit, and one turn before it.
     pub fn turning_depths(&self) -> impl Iterator<Item = usize> {
         let limits = self.rule.min_depth.into_iter().chain(self.rule.max_depth.map(|depth| depth.saturating_add(1)));
         limits.flat_map(|depth| [depth.saturating_sub(MESSAGES_PER_TURN), depth])
@@ -174,22 +174,26 @@ impl CompiledRule {
         let pattern = &self.expanded_pattern(expander)?;
         let mut rewritten = Vec::new();
         for (index, passage) in passages.iter().enumerate().filter(|(_, passage)| self.reads(passage)) {
-            let reaches = |later: usize| {
+            let applies_after = |later: usize| {
                 let range = self.rule.min_depth.unwrap_or(0)..=self.rule.max_depth.unwrap_or(usize::MAX);
                 passage.depth.is_none_or(|depth| range.contains(&(depth + later)))
             };
-            let will_cross = passage.source != Some(Source::Lore) && reaches(0) != reaches(MESSAGES_PER_TURN);
-            if (reaches(0) || will_cross)
+            let crosses_limit_next_turn =
+                passage.source != Some(Source::Lore) && applies_after(0) != applies_after(MESSAGES_PER_TURN);
+            if (applies_after(0) || crosses_limit_next_turn)
                 && let Some((text, moves)) = self.rewrite(pattern, &passage.text, expander)?
             {
-                let text = if reaches(0) { text.into() } else { Arc::clone(&passage.text) };
-                rewritten.push((index, Passage { text, moves: passage.moves || moves || will_cross, ..*passage }));
+                let text = if applies_after(0) { text.into() } else { Arc::clone(&passage.text) };
+                rewritten.push((
+                    index,
+                    Passage { text, moves: passage.moves || moves || crosses_limit_next_turn, ..*passage },
+                ));
             }
         }
         Ok(rewritten)
     }
 
-    /// The new text and whether it depends on the turn, or None if nothing matches.
+    /// Returns the new text and whether it depends on the turn, or `None` if nothing matches.
     fn rewrite(
         &self,
         pattern: &Pattern,
@@ -200,11 +204,8 @@ impl CompiledRule {
         if matches.is_empty() {
             return Ok(None);
         }
-        let trims = self
-            .trims
-            .iter()
-            .map(|trim| expander.expand(trim).map(|trim| trim.text()))
-            .collect::<Result<Vec<_>, _>>()?;
+        let trims = self.trims.iter().map(|trim| expander.expand(trim).map(|trim| trim.text()));
+        let trims = trims.collect::<Result<Vec<_>, _>>()?;
         let trimmed = |range: std::ops::Range<usize>| {
             trims.iter().fold(text[range].to_owned(), |capture, trim| capture.replace(&**trim, ""))
         };
@@ -228,7 +229,7 @@ impl CompiledRule {
     }
 }
 
-/// What one rule makes of a sample text, and how often it matches there. Its macros see no variables.
+/// Returns what one rule makes of a sample text, and how often it matches there. Its macros see no variables.
 pub fn try_rule(rule: &Rule, text: &str) -> Result<(String, usize), Failure> {
     let rule = CompiledRule::new(PieceId::new("rule", &rule.name), rule);
     let mut names = Vocabulary::default();

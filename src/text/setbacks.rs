@@ -16,7 +16,7 @@ pub struct Setbacks {
 }
 
 impl Setbacks {
-    /// No problems yet, with these pieces halted by earlier passes.
+    /// Creates an empty record, with the pieces that earlier passes halted.
     pub fn with_halted(halted: BTreeSet<PieceId>) -> Self {
         Self { halted, problems: Vec::new() }
     }
@@ -32,7 +32,7 @@ impl Setbacks {
         }
     }
 
-    /// Whether the piece must be left out. If so, that is recorded.
+    /// Returns whether the piece must be left out. If so, that is recorded.
     pub fn skips(&mut self, piece: &PieceId) -> bool {
         let is_halted = self.halted.contains(piece);
         if is_halted && self.category_of(piece).is_none() {
@@ -41,7 +41,7 @@ impl Setbacks {
         is_halted
     }
 
-    /// How the piece first failed in this pass, if it did.
+    /// Returns how the piece first failed in this pass, if it did.
     pub fn category_of(&self, piece: &PieceId) -> Option<Category> {
         self.problems.iter().find(|problem| problem.piece == *piece).map(|problem| problem.category)
     }

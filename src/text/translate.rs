@@ -1,6 +1,6 @@
 //! JavaScript patterns in the `regex` crate's syntax, where the two mean the same.
 //!
-//! Giving up is always right, only slower, so whatever is in doubt gives None.
+//! Giving up is always right, only slower, so whatever is in doubt is not translated.
 
 use std::fmt::Write;
 use std::str::Chars;
@@ -23,7 +23,7 @@ pub struct Quirks {
 }
 
 impl Quirks {
-    /// Whether the text has a character on which the two would disagree.
+    /// Returns whether the text has a character on which the two would disagree.
     pub fn occur_in(self, text: &str) -> bool {
         let holds_any = |letters: &[&str]| letters.iter().any(|letter| text.contains(letter));
         // With no early exit, this reads many bytes at a time.
@@ -33,7 +33,7 @@ impl Quirks {
             || (self.astral && highest_byte() >= FIRST_ASTRAL_BYTE)
     }
 
-    /// Every such character.
+    /// All the quirks at once.
     pub const ALL: Self = Self { astral: true, line_ends: true, folding: true };
 }
 
@@ -52,7 +52,8 @@ struct Traits {
     matches_half_pairs: bool,
 }
 
-enum Escaped {
+/// One letter, or a class such as `\d`.
+enum Member {
     Letter(char),
     Class { members: &'static str, negated: bool },
 }
@@ -64,10 +65,10 @@ struct Translator<'a> {
     quirks: Quirks,
 }
 
-/// Translates a JavaScript pattern. None if the `regex` crate cannot match as JavaScript would.
+/// Translates a JavaScript pattern. Returns `None` if the `regex` crate cannot match as JavaScript would.
 pub fn translate(source: &str, flags: &str) -> Option<Translation> {
-    let is_sound = |(at, flag): (usize, char)| "gimsu".contains(flag) && !flags[..at].contains(flag);
-    if !flags.char_indices().all(is_sound) {
+    let is_supported = |(at, flag): (usize, char)| "gimsu".contains(flag) && !flags[..at].contains(flag);
+    if !flags.char_indices().all(is_supported) {
         return None;
     }
     let folding = flags.contains('i');
@@ -78,8 +79,8 @@ pub fn translate(source: &str, flags: &str) -> Option<Translation> {
     if translator.peek().is_some() {
         return None;
     }
-    translator.quirks.astral |= !whole.consumes;
-    translator.quirks.astral &= !flags.contains('u');
+    // An empty match can fall between the halves of a surrogate pair. With `u` there are no halves.
+    translator.quirks.astral = !flags.contains('u') && (translator.quirks.astral || !whole.consumes);
     Some(Translation { pattern: translator.output, quirks: translator.quirks })
 }
 
@@ -159,7 +160,7 @@ impl Translator<'_> {
             '[' => self.class().map(one),
             '.' => {
                 self.output.push_str(if self.flags.contains('s') { "(?s:.)" } else { r"[^\n\r\u{2028}\u{2029}]" });
-                Some(one(true))
+                Some(Traits { consumes: true, matches_half_pairs: true, ..Traits::default() })
             }
             anchor @ ('^' | '$') => {
                 let by_line = self.flags.contains('m');
@@ -175,7 +176,7 @@ impl Translator<'_> {
             '(' | '*' | '+' | '?' => None,
             '{' if self.peek().is_some_and(|next| next.is_ascii_digit()) => None,
             '{' | '}' | ']' if !is_lenient => None,
-            letter => self.member(&Escaped::Letter(letter)).map(one),
+            letter => self.member(&Member::Letter(letter)).map(one),
         }
     }
 
@@ -198,7 +199,7 @@ impl Translator<'_> {
         Some(Traits { has_capture: captures || inner.has_capture, has_inner_capture: inner.has_capture, ..inner })
     }
 
-    /// Gives whether the class can match half of a surrogate pair.
+    /// Translates a class in brackets, and returns whether it can match half of a surrogate pair.
     fn class(&mut self) -> Option<bool> {
         let negated = self.eat("^");
         if self.eat("]") {
@@ -214,8 +215,8 @@ impl Translator<'_> {
             let first = self.class_member()?;
             is_wide |= self.member(&first)?;
             if !self.rest.as_str().starts_with("-]") && self.eat("-") {
-                let Escaped::Letter(from) = first else { return None };
-                let Escaped::Letter(to) = self.class_member()? else { return None };
+                let Member::Letter(from) = first else { return None };
+                let Member::Letter(to) = self.class_member()? else { return None };
                 let is_caseless = to.is_ascii() || (from >= '\u{2E80}' && to < '\u{A640}');
                 if self.quirks.folding && !is_caseless {
                     return None;
@@ -223,24 +224,24 @@ impl Translator<'_> {
                 // A range across the surrogates matches an emoji's halves there, and no emoji here.
                 self.quirks.astral |= from <= '\u{D7FF}' && to > '\u{D7FF}';
                 self.output.push('-');
-                self.member(&Escaped::Letter(to))?;
+                self.member(&Member::Letter(to))?;
             }
         }
         self.output.push(']');
         Some(is_wide)
     }
 
-    fn class_member(&mut self) -> Option<Escaped> {
+    fn class_member(&mut self) -> Option<Member> {
         match self.rest.next()? {
             '\\' => self.escape(),
-            letter => Some(Escaped::Letter(letter)),
+            letter => Some(Member::Letter(letter)),
         }
     }
 
-    fn escape(&mut self) -> Option<Escaped> {
+    fn escape(&mut self) -> Option<Member> {
         let letter = self.rest.next()?;
-        let class = |members| Some(Escaped::Class { members, negated: letter.is_ascii_uppercase() });
-        Some(Escaped::Letter(match letter {
+        let class = |members| Some(Member::Class { members, negated: letter.is_ascii_uppercase() });
+        Some(Member::Letter(match letter {
             'd' | 'D' => return class("0-9"),
             'w' | 'W' => return class(WORD),
             's' | 'S' => return class(SPACE),
@@ -260,14 +261,14 @@ impl Translator<'_> {
         char::from_u32(digits.iter().fold(0, |code, digit| code * 16 + digit)).filter(|_| digits.len() == length)
     }
 
-    /// Writes one letter or class, and gives whether it can match half of a surrogate pair.
-    fn member(&mut self, escaped: &Escaped) -> Option<bool> {
+    /// Writes one letter or class, and returns whether it can match half of a surrogate pair.
+    fn member(&mut self, escaped: &Member) -> Option<bool> {
         match *escaped {
-            Escaped::Class { members, negated } => {
+            Member::Class { members, negated } => {
                 _ = write!(self.output, "[{}{members}]", if negated { "^" } else { "" });
                 Some(negated)
             }
-            Escaped::Letter(letter) => {
+            Member::Letter(letter) => {
                 let is_cased = letter.to_lowercase().ne(letter.to_uppercase());
                 let folds_differently = self.quirks.folding && is_cased && !letter.is_ascii();
                 if folds_differently || (letter > '\u{FFFF}' && !self.flags.contains('u')) {

@@ -11,7 +11,7 @@ use crate::reply::markup::{self, Styles};
 /// Longer text is shown only on the stage.
 const MAX_SOURCE_BYTES: usize = 256 << 10;
 const BLOCK_ELEMENTS: &str = "article aside center details div dl fieldset figure footer header section svg table";
-/// Those that Markdown makes, and so say nothing of who wrote them.
+/// The tags that Markdown makes, which say nothing of who wrote them.
 const MARKDOWN_TAGS: [&str; 5] = ["<p>", "<br>", "<em>", "<strong>", "<hr>"];
 const VOID_ELEMENTS: [&str; 9] = ["area", "br", "col", "hr", "img", "input", "source", "track", "wbr"];
 
@@ -24,10 +24,11 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
 pub struct BarFinder<'a> {
     story: &'a str,
     /// Worked out when it is first needed.
-    unruled: Option<UnruledStory>,
+    plain: Option<PlainStory>,
 }
 
-struct UnruledStory {
+/// The story as HTML, with no rule applied.
+struct PlainStory {
     opening_tags: HashSet<String>,
     words: String,
 }
@@ -45,29 +46,30 @@ impl Element<'_> {
 }
 
 impl<'a> BarFinder<'a> {
-    /// A finder for the message whose text before the rules is `story`.
+    /// Creates a finder for the message whose text before the rules is `story`.
     pub fn new(story: &'a str) -> Self {
-        Self { story, unruled: None }
+        Self { story, plain: None }
     }
 
-    /// The sanitised HTML of the bars in a stretch of displayed text, with its style sheets. None if it has no bar.
+    /// Returns the sanitised HTML of the bars in a stretch of displayed text, with its style sheets, or `None` if it
+    /// has no bar.
     pub fn bars(&mut self, displayed: &str) -> Option<String> {
         if displayed.len().max(self.story.len()) > MAX_SOURCE_BYTES || !markup::has_elements(displayed) {
             return None;
         }
-        let unruled = self.unruled.get_or_insert_with(|| UnruledStory::new(self.story));
+        let plain = self.plain.get_or_insert_with(|| PlainStory::new(self.story));
         let html = markup::to_html(displayed, Styles::Keep);
         let elements = elements(&html);
         let mut sheets = String::new();
         let mut bars = String::new();
-        let mut judged_to = 0;
+        let mut checked_to = 0;
         for element in &elements {
             let source = &html[element.range.clone()];
             if element.name == "style" {
                 sheets += source;
-            } else if element.range.start >= judged_to && unruled.lacks(element, source) {
-                judged_to = element.range.end;
-                if unruled.gains_from(element, source) {
+            } else if element.range.start >= checked_to && plain.is_made_by_rule(element, source) {
+                checked_to = element.range.end;
+                if plain.is_bar(element, source) {
                     bars += source;
                 }
             }
@@ -76,22 +78,22 @@ impl<'a> BarFinder<'a> {
     }
 }
 
-impl UnruledStory {
+impl PlainStory {
     fn new(story: &str) -> Self {
         let html = markup::to_html(story, Styles::Keep);
         let written = elements(&html).into_iter().map(|element| element.opening_tag);
         Self { opening_tags: written.chain(MARKDOWN_TAGS).map(str::to_owned).collect(), words: words(&html) }
     }
 
-    /// Whether a rule made the element or, if it is a paragraph, anything in it.
-    fn lacks(&self, element: &Element, source: &str) -> bool {
+    /// Returns whether a rule made the element or, if it is a paragraph, anything in it.
+    fn is_made_by_rule(&self, element: &Element, source: &str) -> bool {
         let is_new = |element: &Element| element.name != "style" && !self.opening_tags.contains(element.opening_tag);
         let has_new_words = element.is_block() && !self.words.contains(&words(source));
         is_new(element) || has_new_words || (element.name == "p" && elements(source).iter().any(is_new))
     }
 
-    /// Whether the element is more than a frame around the whole story, or a highlight on some of its words.
-    fn gains_from(&self, element: &Element, source: &str) -> bool {
+    /// Returns whether the element is neither a frame around the whole story nor a highlight on some of its words.
+    fn is_bar(&self, element: &Element, source: &str) -> bool {
         let own = words(source);
         if element.is_block() {
             self.words.is_empty() || !own.contains(&self.words)
@@ -101,7 +103,7 @@ impl UnruledStory {
     }
 }
 
-/// The elements of sanitised HTML, in the order in which they open.
+/// Returns the elements of sanitised HTML, in the order in which they open.
 fn elements(html: &str) -> Vec<Element<'_>> {
     let mut elements: Vec<Element> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
@@ -122,7 +124,7 @@ fn elements(html: &str) -> Vec<Element<'_>> {
     elements
 }
 
-/// The letters and digits that the HTML shows.
+/// Returns the letters and digits that the HTML shows.
 fn words(html: &str) -> String {
     TAG.replace_all(html, "").chars().filter(|letter| letter.is_alphanumeric()).collect()
 }

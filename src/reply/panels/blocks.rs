@@ -2,14 +2,15 @@
 
 use serde_json::json;
 
-/// Matches all that [`html_block`] and [`embed_block`] write, and what is left of the first if a client cuts it short.
+/// A pattern for all that [`html_block`] and [`embed_block`] write, and what is left of the first if a client cuts it
+/// short.
 pub const PANEL_PATTERN: &str = concat!(
     r#"<div data-agentrp="panel">[^\n]*?(?:<!--agentrp-->|(?m:$))"#,
     r#"|<details\s[^<>]*id="agentrp-panel"[^<>]*>(?:\s*<summary>[^<>]*</summary>)?(?:\s*</details>)?"#,
 );
 const CAPTION: &str = "Game panel";
 
-/// A block that the player can fold, around one line of sanitised HTML.
+/// Returns a block that the player can fold, around one line of sanitised HTML.
 ///
 /// The `div` is there because some clients look for one before they draw any HTML.
 pub fn html_block(html: &str) -> String {
@@ -18,7 +19,7 @@ pub fn html_block(html: &str) -> String {
     )
 }
 
-/// The block in which Open WebUI shows a page that a tool made. It must have its three tags on lines of their own.
+/// Returns the block in which Open WebUI shows a page that a tool made. Each of its three tags needs its own line.
 pub fn embed_block(url: &str) -> String {
     let embeds = json!([url]).to_string().replace('&', "&amp;").replace('"', "&quot;");
     let attributes = format!(r#"type="tool_calls" done="true" id="agentrp-panel" name="{CAPTION}" embeds="{embeds}""#);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 /// A larger bar is shown only on the stage.
 const MAX_HTML_BYTES: usize = 64 << 10;
-/// None of these can move an element out of its message or cover the client's controls.
+/// The allowed CSS properties. None can move an element out of its message or cover the client's controls.
 const STYLE_PROPERTIES: &str = "align-items align-self background background-color background-image border \
     border-bottom border-collapse border-color border-left border-radius border-right border-style border-top \
     border-width box-shadow box-sizing color display flex flex-basis flex-direction flex-grow flex-shrink flex-wrap \
@@ -29,7 +29,8 @@ static SANITIZER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     sanitizer
 });
 
-/// The HTML on one line, with its style sheets inlined, and without links or anything that loads. Empty if too large.
+/// Returns the HTML on one line, with its style sheets inlined, and without links or anything that loads. Returns an
+/// empty string if it is too large.
 pub fn for_client_page(html: &str) -> String {
     if html.is_empty() || html.len() > MAX_HTML_BYTES {
         return String::new();

@@ -27,7 +27,7 @@ pub struct InlinePanels {
     pub has_frontend: bool,
 }
 
-/// The message's frontends, and the styled blocks that rules made. The expander holds the variables as of the message.
+/// Returns the message's frontends, and the styled blocks that rules made. `expander` has its variables.
 pub fn panels(node: &Node, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> Vec<Section> {
     if rules.is_empty() && !node.message.text.contains('<') {
         return Vec::new();
@@ -46,7 +46,7 @@ pub fn panels(node: &Node, tags: &HeldTags, rules: &Rules, expander: &mut Expand
     sections
 }
 
-/// The panels that need no frame. Variables that they print stay text.
+/// Returns the panels that need no frame. Variables that they print stay text.
 pub fn inline_panels(node: &Node, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> InlinePanels {
     for scope in Scope::ALL {
         for value in expander.variables.edit(scope).values_mut() {

@@ -34,7 +34,8 @@ fn a_bar_comes_without_the_story_its_highlights_or_its_update() {
         (r"/<UpdateVariable>(.*)<\/UpdateVariable>/s", "<details>$1</details>"),
         (PLACEHOLDER, "<style>i{color:red}</style><div><i>HP {{get_message_variable::stat_data.hp}}</i></div>"),
     ];
-    let reply = "<story>\nA ghost waits.\n\n<div>A sign.</div>\n\nThe ghost goes.\n</story>\n<UpdateVariable>_.add('hp', -5);</UpdateVariable>";
+    let reply = "<story>\nA ghost waits.\n\n<div>A sign.</div>\n\nThe ghost goes.\n</story>\n\
+        <UpdateVariable>_.add('hp', -5);</UpdateVariable>";
     assert_eq!(
         shown(&rules, reply, panels),
         [Section::Styled("<style>i{color:red}</style><div><i>HP 45</i></div>".into())]
@@ -63,7 +64,8 @@ fn a_frontend_is_a_panel_but_cannot_be_inlined() {
 
 #[test]
 fn an_inlined_bar_keeps_its_looks_and_cannot_run_load_or_cover_anything() {
-    let bar = r#"<style>.bar { color: red; position: fixed; background: URL(http://x.test/a) } body { display: none }</style>
+    let bar = r#"<style>.bar { color: red; position: fixed; background: URL(http://x.test/a) }
+body { display: none }</style>
 <div class="bar" id="send" onclick="go()">
   <img src="http://x.test/b"><a href="http://x.test/c">HP</a><script>go()</script>
 </div>"#;

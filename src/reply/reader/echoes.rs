@@ -10,12 +10,12 @@ use crate::reply::Flow;
 
 /// Holds text back from a possible tag until it is known what that begins.
 #[derive(Clone)]
-pub(super) struct EchoCut {
-    /// None lets everything through.
+pub(super) struct EchoFilter {
+    /// What the prompt has in our tags. With `None`, everything passes.
     tagged: Option<Arc<TaggedText>>,
     phase: EchoPhase,
     held: String,
-    /// So many bytes of what is held are known not to end the wait.
+    /// This many bytes of what is held are known not to end the wait.
     searched: usize,
     last_kept: Option<char>,
 }
@@ -31,8 +31,8 @@ enum EchoPhase {
     Copy,
 }
 
-impl EchoCut {
-    /// A cut that has seen nothing of the new text, which follows `earlier`.
+impl EchoFilter {
+    /// Creates a filter that has seen nothing of the new text, which follows `earlier`.
     pub fn new(tagged: Option<Arc<TaggedText>>, earlier: &str) -> Self {
         Self {
             tagged,
@@ -58,7 +58,7 @@ impl EchoCut {
         kept
     }
 
-    /// Deals with the beginning of `text`, and returns how much that was. None if more has to arrive first.
+    /// Consumes the beginning of `text`. Returns how many bytes that was, or `None` if more has to arrive first.
     fn step(&mut self, text: &str, tagged: &TaggedText, flow: Flow, kept: &mut String) -> Option<usize> {
         let closing = tagged.tag.closing;
         let blanks = || text.len() - text.trim_start().len();
@@ -76,7 +76,11 @@ impl EchoCut {
                 Some(0)
             }
             EchoPhase::Opened => {
-                let line_end = self.find(text, &["\n", closing]).or((flow == Flow::End).then_some(text.len()))?;
+                let line_end = match self.find(text, &["\n", closing]) {
+                    Some(end) => end,
+                    None if flow == Flow::End => text.len(),
+                    None => return None,
+                };
                 let is_copy = line_end > 0 && tagged.has_line(&text[..line_end]);
                 self.phase = if is_copy { EchoPhase::Copy } else { EchoPhase::Story };
                 Some(0)
@@ -85,9 +89,11 @@ impl EchoCut {
                 // A copy that is never closed ends where the prompt's lines do.
                 let copied_lines =
                     text.split_inclusive('\n').take_while(|line| line.trim().is_empty() || tagged.has_line(line));
-                let end = self
-                    .find(text, &[closing])
-                    .or_else(|| (flow == Flow::End).then(|| copied_lines.map(str::len).sum()))?;
+                let end = match self.find(text, &[closing]) {
+                    Some(end) => end,
+                    None if flow == Flow::End => copied_lines.map(str::len).sum(),
+                    None => return None,
+                };
                 self.phase = EchoPhase::Story;
                 Some(end)
             }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::ReplySetting;
 use crate::chat::{Change, Generation, Moment, Node, State};
 use crate::content::Role;
 use crate::reply::Flow;
@@ -15,44 +14,43 @@ const MAX_SPENT_BYTES: usize = 8 << 20;
 #[derive(Clone)]
 pub(super) struct ReplyMacros {
     vocabulary: Arc<Vocabulary>,
-    /// Of the history, only the messages that some macro prints.
+    /// The few messages of the history that some macro prints.
     recent: Vec<Arc<Node>>,
     omitted_messages: usize,
     moment: Moment,
     generation: Generation,
     before: State,
-    /// With what the macros have written so far.
+    /// The state with what the macros have written so far.
     state: State,
     spent_bytes: usize,
     held: String,
 }
 
 impl ReplyMacros {
-    /// Macros that read the setting's state and its last messages.
-    pub fn new(setting: &ReplySetting) -> Self {
-        let Scene { history, moment, generation, .. } = setting.scene;
+    /// Creates a step whose macros read `state` and the last messages of `scene`.
+    pub fn new(vocabulary: Arc<Vocabulary>, scene: Scene, state: &State) -> Self {
+        let Scene { history, moment, generation, .. } = scene;
         let newest = |role: Role| (0..history.len()).rev().filter(move |index| history[*index].message.role == role);
         let mut indexes: Vec<usize> = newest(Role::User).take(2).chain(newest(Role::Assistant).take(1)).collect();
         indexes.extend(history.len().checked_sub(1));
         indexes.sort_unstable();
         indexes.dedup();
         Self {
-            vocabulary: Arc::clone(&setting.game.vocabulary),
+            vocabulary,
             recent: indexes.iter().map(|index| Arc::clone(&history[*index])).collect(),
             omitted_messages: history.len() - indexes.len(),
             moment,
             generation,
-            before: setting.state.clone(),
-            state: setting.state.clone(),
+            before: state.clone(),
+            state: state.clone(),
             spent_bytes: 0,
             held: String::new(),
         }
     }
 
-    /// Takes more text, and gives as much as can be expanded now.
+    /// Takes more text, and returns as much as can be expanded now.
     pub fn push(&mut self, text: &str, flow: Flow) -> String {
-        let mut held = std::mem::take(&mut self.held);
-        held.push_str(text);
+        let held = std::mem::take(&mut self.held) + text;
         let mut expanded = String::new();
         let mut rest = held.as_str();
         loop {
@@ -71,7 +69,7 @@ impl ReplyMacros {
         expanded
     }
 
-    /// An expander over the variables as the macros have left them.
+    /// Returns an expander over the variables as the macros have left them.
     pub fn expander(&self) -> Expander<'_> {
         let scene = Scene { generation: self.generation, ..Scene::between_turns(&self.recent, self.moment) };
         let mut expander = Expander::new(&self.vocabulary, scene, &self.state);
@@ -79,7 +77,7 @@ impl ReplyMacros {
         expander
     }
 
-    /// What the macros have written.
+    /// Returns what the macros have written.
     pub fn writes(&self) -> Vec<Change> {
         self.state.changes_since(&self.before)
     }

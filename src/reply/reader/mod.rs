@@ -1,9 +1,9 @@
 //! Reading a model's text as it arrives: what the client gets at once, and what is stored in the end.
 //!
-//! The text passes through a line of small steps, each of which holds back only what it cannot judge yet:
+//! The text passes through a line of small steps, each of which holds back only what it cannot classify yet:
 //!
 //! ```text
-//! reasoning → echoes → speakers → macros → (the stored story) → hidden and rewritten blocks → forged embeds → (the client)
+//! reasoning → echoes → speakers → macros → (stored story) → hidden and rewritten blocks → forged embeds → (client)
 //! ```
 //!
 //! No step's result depends on where chunks end, so a streamed reply is the same text as an unstreamed one.
@@ -24,10 +24,10 @@ use super::{Flow, HeldTags};
 use crate::assemble::TaggedText;
 use crate::chat::{Change, Delta, State};
 use crate::state::Game;
-use crate::text::{ReasoningSplitter, Rules, Scene, Utterance};
-use echoes::EchoCut;
+use crate::text::{ReasoningSplitter, Rules, Scene, SplitEvent};
+use echoes::EchoFilter;
 use macros::ReplyMacros;
-use speakers::SpeakerCut;
+use speakers::SpeakerFilter;
 
 /// All that reading a reply depends on.
 pub struct ReplySetting<'a> {
@@ -49,7 +49,7 @@ pub struct ReplySetting<'a> {
 /// Reads one reply. It borrows nothing, and keeps only the few messages that macros can read.
 pub struct ReplyReader {
     splitter: ReasoningSplitter,
-    listener: SplitterSink,
+    sink: SplitterSink,
 }
 
 /// A reply that has been read to its end.
@@ -69,11 +69,11 @@ pub struct Reading {
     pub was_cut: bool,
 }
 
-/// Takes what the splitter has to tell.
+/// Collects the reasoning that the splitter emits, and passes the story on to the other steps.
 struct SplitterSink {
-    story: StoryLine,
-    /// As `story` was before the reply, for when all of it turns out to have been reasoning.
-    blank_story: Box<StoryLine>,
+    story: StoryPipeline,
+    /// A copy of `story` as it was before the reply, for when all of it turns out to have been reasoning.
+    blank_story: Box<StoryPipeline>,
     /// The story as the model wrote it.
     raw: String,
     reasoning: String,
@@ -83,9 +83,9 @@ struct SplitterSink {
 
 /// The steps after reasoning, and what has come out of them.
 #[derive(Clone)]
-struct StoryLine {
-    echoes: EchoCut,
-    speakers: SpeakerCut,
+struct StoryPipeline {
+    echoes: EchoFilter,
+    speakers: SpeakerFilter,
     macros: ReplyMacros,
     filter: Filter,
     guard: EmbedGuard,
@@ -98,12 +98,12 @@ struct StoryLine {
 }
 
 impl ReplyReader {
-    /// A reader that has seen nothing of the new text.
+    /// Creates a reader that has seen nothing of the new text.
     pub fn new(setting: ReplySetting) -> Self {
-        let mut story = StoryLine {
-            speakers: SpeakerCut::new(&setting),
-            macros: ReplyMacros::new(&setting),
-            echoes: EchoCut::new(setting.tagged.map(Arc::new), setting.earlier),
+        let mut story = StoryPipeline {
+            speakers: SpeakerFilter::new(setting.speaker, setting.others, &setting.game.vocabulary, setting.earlier),
+            macros: ReplyMacros::new(Arc::clone(&setting.game.vocabulary), setting.scene, setting.state),
+            echoes: EchoFilter::new(setting.tagged.map(Arc::new), setting.earlier),
             filter: Filter::new(Arc::clone(&setting.tags)),
             guard: EmbedGuard::default(),
             tags: setting.tags,
@@ -118,23 +118,23 @@ impl ReplyReader {
             story.shown_already = story.clone().show("", Flow::End);
         }
         let blank_story = Box::new(story.clone());
-        let listener =
+        let sink =
             SplitterSink { story, blank_story, raw: String::new(), reasoning: String::new(), unsent: Delta::default() };
-        Self { splitter: ReasoningSplitter::default(), listener }
+        Self { splitter: ReasoningSplitter::default(), sink }
     }
 
-    /// Takes the next chunk of the model's text, and gives the story and reasoning that the client can have now.
+    /// Takes the next chunk of the model's text, and returns the story and reasoning that the client can have now.
     pub fn push(&mut self, chunk: &str) -> Delta {
-        self.splitter.push(chunk, &mut |utterance| self.listener.hear(utterance));
-        std::mem::take(&mut self.listener.unsent)
+        self.splitter.push(chunk, &mut |event| self.sink.accept(event));
+        std::mem::take(&mut self.sink.unsent)
     }
 
     /// Ends the reply, whether it is whole or was stopped.
     pub fn finish(self) -> Reading {
-        let Self { splitter, mut listener } = self;
-        splitter.finish(&mut |utterance| listener.hear(utterance));
-        let SplitterSink { mut story, reasoning, unsent: mut last, .. } = listener;
-        last.text += &story.tell("", Flow::End);
+        let Self { splitter, mut sink } = self;
+        splitter.finish(&mut |event| sink.accept(event));
+        let SplitterSink { mut story, reasoning, unsent: mut last, .. } = sink;
+        last.text += &story.push("", Flow::End);
         let was_cut = !story.speakers.cut_text().is_empty();
         if was_cut {
             story.stored.truncate(story.stored.trim_end().len());
@@ -151,35 +151,35 @@ impl ReplyReader {
 }
 
 impl SplitterSink {
-    fn hear(&mut self, utterance: Utterance) {
-        match utterance {
-            Utterance::Story(text) => {
+    fn accept(&mut self, event: SplitEvent) {
+        match event {
+            SplitEvent::Story(text) => {
                 self.raw.push_str(text);
-                self.unsent.text += &self.story.tell(text, Flow::More);
+                self.unsent.text += &self.story.push(text, Flow::More);
             }
-            Utterance::Reasoning(text) => {
+            SplitEvent::Reasoning(text) => {
                 self.reasoning.push_str(text);
                 self.unsent.reasoning.push_str(text);
             }
-            Utterance::LoneClosing(bracket) => {
+            SplitEvent::LoneClosing(bracket) => {
                 // A stream has sent the rest. With the bracket, it can be told from the story when it comes back.
-                self.unsent.text += &self.story.tell("", Flow::End);
+                self.unsent.text += &self.story.push("", Flow::End);
                 self.unsent.text.push_str(bracket);
                 self.unsent.text.push_str("\n\n");
                 self.reasoning = std::mem::take(&mut self.raw);
-                self.story = StoryLine::clone(&self.blank_story);
+                self.story = StoryPipeline::clone(&self.blank_story);
             }
-            Utterance::NeverClosed { story, reasoning_bytes } => {
+            SplitEvent::NeverClosed { story, reasoning_bytes } => {
                 self.reasoning.truncate(self.reasoning.len() - reasoning_bytes);
-                self.unsent.text += &self.story.tell(story, Flow::More);
+                self.unsent.text += &self.story.push(story, Flow::More);
             }
         }
     }
 }
 
-impl StoryLine {
-    /// Takes more of the story, and gives what the client can have now.
-    fn tell(&mut self, text: &str, flow: Flow) -> String {
+impl StoryPipeline {
+    /// Takes more of the story, and returns what the client can have now.
+    fn push(&mut self, text: &str, flow: Flow) -> String {
         let mut kept = self.speakers.push(&self.echoes.push(text, flow), flow);
         if flow == Flow::End {
             kept.extend(hidden_blocks(self.speakers.cut_text(), &self.tags));

@@ -1,7 +1,7 @@
 //! Keeping a reply to its own speaker: dropping their `Name:`, and cutting it where it speaks for someone else.
 
-use super::ReplySetting;
 use crate::reply::Flow;
+use crate::text::Vocabulary;
 
 /// Elements that have no closing tag, so that nothing is inside them.
 const VOID_ELEMENTS: [&str; 10] = ["br", "hr", "img", "input", "link", "meta", "source", "wbr", "user", "char"];
@@ -11,10 +11,10 @@ const MAX_OPEN_TAGS: usize = 64;
 
 /// Holds text back from the beginning of a line until it is known whether that opens with a name.
 #[derive(Clone)]
-pub(super) struct SpeakerCut {
+pub(super) struct SpeakerFilter {
     labels: Vec<(String, LabelOwner)>,
     phase: LinePhase,
-    enclosure: Enclosure,
+    blocks: BlockTracker,
     /// The beginning of a line or, after the cut, everything.
     held: String,
 }
@@ -38,7 +38,7 @@ enum LinePhase {
 
 /// Follows a text to know whether it is inside a tag or a fence, where a name before a colon is data.
 #[derive(Default, Clone)]
-struct Enclosure {
+struct BlockTracker {
     open_tags: Vec<String>,
     /// What has followed a `<` that may be the beginning of a tag.
     tag: Option<String>,
@@ -46,13 +46,12 @@ struct Enclosure {
     is_in_fence: bool,
 }
 
-impl SpeakerCut {
-    /// A cut that has seen nothing of the new text.
-    pub fn new(setting: &ReplySetting) -> Self {
-        let names = &setting.game.vocabulary;
-        let speakers = [(setting.speaker, LabelOwner::Speaker)].into_iter();
+impl SpeakerFilter {
+    /// Creates a filter for a reply by `speaker` that follows the text `earlier`.
+    pub fn new(speaker: &str, others: &[&str], names: &Vocabulary, earlier: &str) -> Self {
+        let speakers = [(speaker, LabelOwner::Speaker)].into_iter();
         let mut labels = Vec::new();
-        for (name, owner) in speakers.chain(setting.others.iter().map(|name| (*name, LabelOwner::Other))) {
+        for (name, owner) in speakers.chain(others.iter().map(|name| (*name, LabelOwner::Other))) {
             // Macros are expanded after the cut, so that those in the lines that go write nothing.
             let macros = [(&names.character, "{{char}}"), (&names.user, "{{user}}")];
             let aliases = macros.into_iter().filter(|(own, _)| ***own == *name).map(|(_, alias)| alias);
@@ -63,21 +62,20 @@ impl SpeakerCut {
                 }
             }
         }
-        let mut enclosure = Enclosure::default();
-        enclosure.follow(setting.earlier);
-        let phase = match setting.earlier.chars().next_back() {
+        let mut blocks = BlockTracker::default();
+        blocks.follow(earlier);
+        let phase = match earlier.chars().next_back() {
             None => LinePhase::ReplyStart,
             Some('\n') => LinePhase::LineStart,
             Some(_) => LinePhase::InLine,
         };
-        Self { labels, phase, enclosure, held: String::new() }
+        Self { labels, phase, blocks, held: String::new() }
     }
 
-    /// Takes more text, and gives as much as is known to be the speaker's.
+    /// Takes more text, and returns as much as is known to be the speaker's.
     pub fn push(&mut self, text: &str, flow: Flow) -> String {
-        self.held.push_str(text);
+        let mut held = std::mem::take(&mut self.held) + text;
         let mut kept = String::new();
-        let mut held = std::mem::take(&mut self.held);
         let mut done = 0;
         while let Some(length) = self.step(&held[done..], flow, &mut kept) {
             done += length;
@@ -87,12 +85,12 @@ impl SpeakerCut {
         kept
     }
 
-    /// Everything from the cut on, or nothing if there was none.
+    /// Returns everything from the cut on, or nothing if there was none.
     pub fn cut_text(&self) -> &str {
         if self.phase == LinePhase::Cut { &self.held } else { "" }
     }
 
-    /// Deals with the beginning of `text`, and gives how much that was. None if there is no more to do for now.
+    /// Consumes the beginning of `text`. Returns how many bytes that was, or `None` if there is no more to do for now.
     fn step(&mut self, text: &str, flow: Flow, kept: &mut String) -> Option<usize> {
         let blanks = || text.len() - text.trim_start_matches([' ', '\t']).len();
         match self.phase {
@@ -111,7 +109,7 @@ impl SpeakerCut {
             }
             LinePhase::InLine => {
                 let line = text.split_inclusive('\n').next()?;
-                self.enclosure.follow(line);
+                self.blocks.follow(line);
                 kept.push_str(line);
                 if line.ends_with('\n') {
                     self.phase = LinePhase::LineStart;
@@ -122,7 +120,7 @@ impl SpeakerCut {
     }
 
     fn read_label(&mut self, line: &str, flow: Flow) -> Option<usize> {
-        let labels = if self.enclosure.is_inside() { &[] } else { self.labels.as_slice() };
+        let labels = if self.blocks.is_inside() { &[] } else { self.labels.as_slice() };
         match labels.iter().find(|(label, _)| line.starts_with(label)) {
             Some((label, LabelOwner::Speaker)) => {
                 self.phase = LinePhase::AfterLabel;
@@ -141,7 +139,7 @@ impl SpeakerCut {
     }
 }
 
-impl Enclosure {
+impl BlockTracker {
     fn is_inside(&self) -> bool {
         self.is_in_fence || !self.open_tags.is_empty()
     }
@@ -165,7 +163,7 @@ impl Enclosure {
         }
     }
 
-    /// `tag` is what stood between `<` and `>`.
+    /// Opens or closes an element, given what stood between `<` and `>`.
     fn note_tag(&mut self, tag: &str) {
         let name = tag.split(char::is_whitespace).next().unwrap_or_default().to_lowercase();
         if let Some(name) = name.strip_prefix('/') {

@@ -6,7 +6,7 @@ use crate::chat::{Message, Moment, Node, PieceId, Prompt, PromptMessage};
 use crate::content::{Cast, Role};
 use crate::text::without_reasoning;
 
-/// The deltas that a stream gets, and the end of the reading.
+/// Returns the deltas that a stream gets, and the end of the reading.
 fn read_after(earlier: &str, chunks: &[&str]) -> (Vec<Delta>, Reading) {
     let mut cast = Cast::default();
     cast.card.name = "Mira".into();
@@ -142,7 +142,10 @@ proptest! {
     #![proptest_config(crate::seeded(3000))]
     #[test]
     fn the_result_does_not_depend_on_where_chunks_end(
-        text in r#"(</?(think|thought|UpdateVariable|a|user|context|context)>|x|\[/?THINK\]|<details|embeds|\{\{(user|roll:9|if 1|/if|incvar::n)\}\}|\{\{|\}\}|\n?(\*\*)?(Sam|Mira):|```|[<>\[{\\*`茶 \n]){0,14}"#,
+        text in concat!(
+            r"(</?(think|thought|UpdateVariable|a|user|context|context)>|x|\[/?THINK\]|<details|embeds|",
+            r"\{\{(user|roll:9|if 1|/if|incvar::n)\}\}|\{\{|\}\}|\n?(\*\*)?(Sam|Mira):|```|[<>\[{\\*`茶 \n]){0,14}",
+        ),
         earlier in "(<UpdateVariable>|<a>|<|x\n)?",
         size in 1..7_usize,
     ) {

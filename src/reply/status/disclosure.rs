@@ -16,7 +16,7 @@ static PRINTED_PATH: LazyLock<Regex> = LazyLock::new(|| {
 static READS_STATE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"stat_data|get(?:All)?Variables|Mvu\.").expect("a valid pattern"));
 static STYLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?is)<style.*?</style>").expect("a valid pattern"));
-/// One of these as a word of a key, as in `hidden_agenda` or `mySecrets`, and not `secretary`.
+/// A word for a secret in a key, as in `hidden_agenda` or `mySecrets`, and not `secretary`.
 static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let lower = "secrets?|hidden|concealed|spoilers?";
     let capitalised = "Secrets?|Hidden|Concealed|Spoilers?";
@@ -28,7 +28,7 @@ static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
 /// Decides which values a status shows.
 #[derive(Default)]
 pub struct Disclosure {
-    /// None for a cast that has no panel.
+    /// `None` for a cast that has no panel.
     panel: Option<PanelSource>,
 }
 
@@ -51,9 +51,8 @@ impl Disclosure {
                 continue;
             }
             let source = panel.get_or_insert_default();
-            source
-                .printed
-                .extend(PRINTED_PATH.captures_iter(&rule.replace).map(|found| VariablePath::parse(&found[1])));
+            let paths = PRINTED_PATH.captures_iter(&rule.replace).map(|found| VariablePath::parse(&found[1]));
+            source.printed.extend(paths);
             let rest = PRINTED_PATH.replace_all(&rule.replace, "");
             if READS_STATE.is_match(&rest) {
                 source.code += &STYLE.replace_all(&rest, "");
@@ -71,7 +70,7 @@ impl Disclosure {
     }
 }
 
-/// Whether a panel's code can have got as far as some value.
+/// Whether a panel's code names every key on the way to a value.
 #[derive(Clone, Copy, PartialEq)]
 enum CodeReach {
     Named,
@@ -98,10 +97,10 @@ impl PanelSource {
                 shown.insert(key.clone(), member);
             }
         }
-        (is_listed || !shown.is_empty()).then(|| shown.into())
+        if is_listed || !shown.is_empty() { Some(shown.into()) } else { None }
     }
 
-    /// Whether the key stands in the code as a property or a string, and not merely in a sentence.
+    /// Returns whether the key stands in the code as a property or a string, and not merely in a sentence.
     fn code_names(&self, key: &str) -> bool {
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let is_name = |(at, _): (usize, &str)| {
@@ -119,11 +118,10 @@ fn is_secret(key: &str) -> bool {
 
 fn without_secrets(value: &Value) -> Value {
     match value {
-        Value::Object(members) => members
-            .iter()
-            .filter(|(key, _)| !is_secret(key))
-            .map(|(key, member)| (key, without_secrets(member)))
-            .collect(),
+        Value::Object(members) => {
+            let shown = members.iter().filter(|(key, _)| !is_secret(key));
+            shown.map(|(key, member)| (key, without_secrets(member))).collect()
+        }
         Value::Array(items) => items.iter().map(without_secrets).collect(),
         other => other.clone(),
     }

@@ -14,7 +14,7 @@ use crate::text::{Template, Vocabulary};
 pub use disclosure::Disclosure;
 use rows::{NOTHING, RowChange, StatusRow, status_rows};
 
-/// Matches all that [`changes_line`] and [`state_table`] write, whatever a client does to the space between the parts.
+/// A pattern for all that [`changes_line`] and [`state_table`] write, however a client spaces the parts.
 pub const STATUS_PATTERN: &str = concat!(
     r"◈\s*`[^`\n]*`(?:\s*·\s*`[^`\n]*`)*",
     r"|\|\s*◈ State\s*\|\s*Value\s*\|\s*\|[ |:-]+\|(?:\s*\|\s*`[^`\n]*`\s*\|\s*`[^`\n]*`\s*\|)*",
@@ -25,7 +25,7 @@ const MAX_NAME_LETTERS: usize = 48;
 const MAX_VALUE_LETTERS: usize = 60;
 const BAR_CELLS: usize = 10;
 
-/// One line, such as ``◈ `hp 50 → 45` ``. None if nothing that a player may see has changed.
+/// Returns a line such as ``◈ `hp 50 → 45` ``, or `None` if nothing that a player may see has changed.
 pub fn changes_line(before: &Value, after: &Value, names: &Vocabulary) -> Option<String> {
     let changed: Vec<_> = status_rows(before, after).into_iter().filter(|row| row.change.is_some()).collect();
     if changed.is_empty() {
@@ -39,7 +39,7 @@ pub fn changes_line(before: &Value, after: &Value, names: &Vocabulary) -> Option
     Some(format!("◈ {}", parts.join(" · ")))
 }
 
-/// A table of the state. Where that is long, the changed values are sure of a row. None if there is nothing to show.
+/// Returns a table of the state, or `None` if it is empty. Changed values are the last to be left out of a long one.
 pub fn state_table(before: &Value, after: &Value, names: &Vocabulary) -> Option<String> {
     let mut rows = status_rows(before, after);
     rows.retain(|row| row.change.is_some() || row.value != NOTHING);
@@ -54,7 +54,7 @@ pub fn state_table(before: &Value, after: &Value, names: &Vocabulary) -> Option<
     let mut table = String::from("| ◈ State | Value |\n|---|---|");
     for row in by_importance.into_iter().map(|index| &rows[index]) {
         let value = match row.change {
-            Some(RowChange::Items { .. }) => format!("{} ({})", fitted(&row.value, names), value_of(row, names)),
+            Some(RowChange::Items { .. }) => format!("{} ({})", clipped(&row.value, names), value_of(row, names)),
             _ => format!("{}{}", row.level.map(bar).unwrap_or_default(), value_of(row, names)),
         };
         table += &format!("\n| {} | {} |", code_span(&name_of(row, names)), code_span(&value));
@@ -65,7 +65,7 @@ pub fn state_table(before: &Value, after: &Value, names: &Vocabulary) -> Option<
     Some(table)
 }
 
-/// The path, less its beginning if it is long.
+/// Returns the path, less its beginning if it is long.
 fn name_of(row: &StatusRow, names: &Vocabulary) -> String {
     let name = Template::fill_names(&row.path.join("."), &names.character, &names.user);
     match name.char_indices().nth_back(MAX_NAME_LETTERS) {
@@ -76,18 +76,18 @@ fn name_of(row: &StatusRow, names: &Vocabulary) -> String {
 
 fn value_of(row: &StatusRow, names: &Vocabulary) -> String {
     match &row.change {
-        None => fitted(&row.value, names),
-        Some(RowChange::From(old)) => format!("{} → {}", fitted(old, names), fitted(&row.value, names)),
+        None => clipped(&row.value, names),
+        Some(RowChange::From(old)) => format!("{} → {}", clipped(old, names), clipped(&row.value, names)),
         Some(RowChange::Items { gained, lost }) => {
             let gained = gained.iter().map(|item| format!("+{item}"));
             let lost = lost.iter().map(|item| format!("−{item}"));
-            fitted(&gained.chain(lost).collect::<Vec<_>>().join(", "), names)
+            clipped(&gained.chain(lost).collect::<Vec<_>>().join(", "), names)
         }
     }
 }
 
-/// The value, less its end if it is long.
-fn fitted(value: &str, names: &Vocabulary) -> String {
+/// Returns the value, less its end if it is long.
+fn clipped(value: &str, names: &Vocabulary) -> String {
     let value = Template::fill_names(value, &names.character, &names.user);
     match value.char_indices().nth(MAX_VALUE_LETTERS) {
         Some((at, _)) => format!("{}…", &value[..at]),
@@ -100,8 +100,8 @@ fn bar(level: f64) -> String {
     format!("{}{} ", "█".repeat(filled), "░".repeat(BAR_CELLS - filled))
 }
 
-/// Untrusted text as a code span. Letters that could end it or its table cell become look-alikes, and so does the `<` of a tag, since
-/// clients search a whole message for `<think>` and the like.
+/// Returns untrusted text as a code span. Letters that could end it or its table cell become look-alikes, and so does
+/// the `<` of a tag, since clients search a whole message for `<think>` and the like.
 pub fn code_span(text: &str) -> String {
     let mut span = String::from('`');
     let mut letters = text.chars().peekable();

@@ -11,13 +11,15 @@ use crate::state::is_pair;
 
 /// What stands for a value that is absent or empty.
 pub const NOTHING: &str = "–";
+/// A longer text reads like a description, and not like an item of a list.
+const MAX_ITEM_BYTES: usize = 24;
 
 /// One variable.
 #[derive(Debug, PartialEq)]
 pub struct StatusRow {
     pub path: Vec<String>,
     pub value: String,
-    /// None if the reply left it as it was.
+    /// `None` if the reply left it as it was.
     pub change: Option<RowChange>,
     /// How far along its range a number is, from 0 to 1, if the state tells the range.
     pub level: Option<f64>,
@@ -43,7 +45,7 @@ static RANGE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(-?[0-9]+)\s*(?:[-–~～到]|to)\s*(-?[0-9]+)|\[(-?[0-9]+),\s*(-?[0-9]+)\]").expect("a valid pattern")
 });
 
-/// Every variable of either state, in the order of the newer one. Keys that begin with `$` are hidden.
+/// Returns every variable of either state, in the order of the newer one. Keys that begin with `$` are hidden.
 pub fn status_rows(before: &Value, after: &Value) -> Vec<StatusRow> {
     let mut rows = Vec::new();
     add_members(before, after, &[], &mut rows);
@@ -71,16 +73,16 @@ fn keys(value: &Value) -> impl Iterator<Item = &String> {
     value.as_object().into_iter().flat_map(Object::keys).filter(|key| !key.starts_with('$'))
 }
 
-/// The value of a `[value, description]` pair.
+/// Returns the value of a `[value, description]` pair.
 ///
 /// A list of two texts looks just like one. It counts as one only if its `other` version has the same description, and
-/// that reads like a sentence or the value has changed alone.
+/// that reads like a sentence or only the value has changed.
 fn without_description<'v>(value: &'v Value, other: &Value) -> &'v Value {
     if !is_pair(value) {
         return value;
     }
     let description = value[1].as_str().unwrap_or_default();
-    let is_sentence = description.len() > 24;
+    let is_sentence = description.len() > MAX_ITEM_BYTES;
     let keeps_description = is_pair(other) && other[1] == value[1];
     if !value[0].is_string() || (keeps_description && (is_sentence || other[0] != value[0])) {
         &value[0]
@@ -105,7 +107,7 @@ fn change(old: &Value, new: &Value) -> Option<RowChange> {
     Some(RowChange::From(describe(old)))
 }
 
-/// The items that `others` has fewer of.
+/// Returns the items that `others` has fewer of.
 fn surplus(items: &[String], others: &[String]) -> Vec<String> {
     let mut counts = HashMap::<&str, usize>::new();
     for other in others {
@@ -134,7 +136,7 @@ fn describe(value: &Value) -> String {
     if text.is_empty() { NOTHING.into() } else { text }
 }
 
-/// The members that are maximums, each by the lower-case name of the variable that it limits.
+/// Returns the members that are maximums, each by the lower-case name of the variable that it limits.
 fn maximums(parent: &Value) -> HashMap<String, f64> {
     let maximum = |key: &String| {
         let name = MAXIMUM.captures(key)?;
@@ -144,7 +146,7 @@ fn maximums(parent: &Value) -> HashMap<String, f64> {
     keys(parent).filter_map(maximum).collect()
 }
 
-/// The least and the most that a variable can be, from a maximum beside it or from its description.
+/// Returns the least and the most that a variable can be, from a maximum beside it or from its description.
 fn range_of(key: &str, value: &Value, maximums: &HashMap<String, f64>) -> Option<(f64, f64)> {
     let key = key.to_lowercase();
     // In `{current, max}` the maximum names no variable.

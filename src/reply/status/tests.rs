@@ -44,7 +44,12 @@ fn a_pair_shows_its_value_without_its_description() {
 
 #[test]
 fn a_number_has_a_bar_only_if_the_state_tells_its_range() {
-    let state = |hp| json!({ "hp": hp, "maxHp": 50, "coins": 12, "trust": [0, "from -100 to 100"], "oil": { "current": 1, "max": 10 }, "bag": [] });
+    let state = |hp| {
+        json!({
+            "hp": hp, "maxHp": 50, "coins": 12, "trust": [0, "from -100 to 100"],
+            "oil": { "current": 1, "max": 10 }, "bag": [],
+        })
+    };
     let rows = [
         "| ◈ State | Value |\n|---|---|",
         "| `hp` | `████████░░ 50 → 40` |",
@@ -89,8 +94,11 @@ fn without_a_panel_only_what_is_named_like_a_secret_is_left_out() {
 
 #[test]
 fn with_a_panel_only_what_that_names_is_shown() {
-    let data = json!({ "hp": [50, "health"], "killer": 1, "mira": { "trust": 1, "plan": 1 }, "bag": { "rope": 1, "secret": 1 } });
-    let script = "<style>.killer {}</style>Find the killer<script>const s = getAllVariables().stat_data; draw(s.mira['trust'], s.bag)</script>";
+    let data = json!({
+        "hp": [50, "health"], "killer": 1, "mira": { "trust": 1, "plan": 1 }, "bag": { "rope": 1, "secret": 1 },
+    });
+    let script = "<style>.killer {}</style>Find the killer\
+        <script>const s = getAllVariables().stat_data; draw(s.mira['trust'], s.bag)</script>";
     for (panel, shown) in [
         (
             "{{get_message_variable::stat_data.hp[0]}} killer {{format_message_variable::stat_data.mira}}",
