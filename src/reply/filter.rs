@@ -181,21 +181,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::chat::Moment;
-    use crate::content::{Cast, Rule, Source};
+    use crate::chat::{Moment, State};
     use crate::reply::blocks::rewrite_block;
+    use crate::reply::display_rules;
     use crate::text::{Expander, Rules, Scene, Vocabulary};
 
     fn rules() -> Rules {
-        let rule = |(find, replace): (&str, &str)| Rule {
-            enabled: true,
-            display: true,
-            sources: vec![Source::Assistant],
-            find: find.into(),
-            replace: replace.into(),
-            ..Rule::default()
-        };
-        let listed = [
+        display_rules(&[
             (r"/<mood>(.*?)<\/mood>/gs", "*$1*"),
             ("/<br>/g", "\n"),
             (r"/<bar>(.*?)<\/bar>/", "<b>$1</b>"),
@@ -203,16 +195,14 @@ mod tests {
             (r"/<hr>\s*/g", "---"),
             (r"/<plan>.*?<\/plan>|<aside>(a|b)<\/aside>/g", ""),
             (r"/<Status\/>/g", "<div></div>"),
-        ];
-        Rules::new(&Cast { global_rules: listed.map(rule).into(), ..Cast::default() })
+        ])
     }
 
     fn stream<'a>(chunks: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let rules = rules();
         let vocabulary = Vocabulary::default();
         let tags = Arc::new(HeldTags::for_game(&rules));
-        let mut expander =
-            Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &crate::chat::State::default());
+        let mut expander = Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &State::default());
         let mut filter = Filter::new(Arc::clone(&tags));
         let mut steps: Vec<_> = chunks.into_iter().map(|chunk| filter.push(chunk)).collect();
         steps.push(filter.finish());

@@ -28,3 +28,12 @@ enum Flow {
     More,
     End,
 }
+
+/// Compiles pairs of a pattern and its replacement as display rules for replies.
+#[cfg(test)]
+fn display_rules(pairs: &[(&str, &str)]) -> crate::text::Rules {
+    use crate::content::{Cast, Rule, Source};
+    let base = Rule { enabled: true, display: true, sources: vec![Source::Assistant], ..Rule::default() };
+    let rule = |&(find, replace): &(&str, &str)| Rule { find: find.into(), replace: replace.into(), ..base.clone() };
+    crate::text::Rules::new(&Cast { global_rules: pairs.iter().map(rule).collect(), ..Cast::default() })
+}

@@ -14,7 +14,7 @@ use std::ops::Deref;
 pub use arithmetic::{evaluate_sum, round_sum};
 pub use macros::{
     Expander, Expansion, Field, MacroExtent, MacroFault, MacroSurvey, MisusedMacro, Resolved, Scene, Template,
-    Vocabulary, example_blocks, next_macro, survey_macros, visible_yaml,
+    Vocabulary, example_blocks, next_macro, survey_macros, visible_yaml, without_keys,
 };
 pub use pattern::{Pattern, PatternSet};
 pub use reasoning::{ReasoningSplitter, SplitEvent, without_reasoning};

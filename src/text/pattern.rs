@@ -117,9 +117,8 @@ impl Pattern {
 
     fn native(&self, text: &str) -> Option<&Regex> {
         let translation = self.translation.as_ref().filter(|translation| !translation.quirks.occur_in(text))?;
-        self.compiled
-            .get_or_init(|| RegexBuilder::new(&translation.pattern).size_limit(MAX_PROGRAM_BYTES).build().ok())
-            .as_ref()
+        let compile = || RegexBuilder::new(&translation.pattern).size_limit(MAX_PROGRAM_BYTES).build().ok();
+        self.compiled.get_or_init(compile).as_ref()
     }
 }
 
@@ -146,10 +145,8 @@ pub struct PatternSet {
 impl PatternSet {
     /// Builds the shared automaton.
     pub fn new(patterns: Vec<Pattern>) -> Self {
-        let translated = patterns
-            .iter()
-            .enumerate()
-            .filter_map(|(index, pattern)| Some((index, &pattern.translation.as_ref()?.pattern)));
+        let numbered = patterns.iter().enumerate();
+        let translated = numbered.filter_map(|(index, pattern)| Some((index, &pattern.translation.as_ref()?.pattern)));
         let (members, sources): (Vec<_>, Vec<_>) = translated.unzip();
         let set = RegexSetBuilder::new(sources)
             .size_limit(32 * MAX_PROGRAM_BYTES)
@@ -191,19 +188,15 @@ mod tests {
         let sets = ["[ab]", "[^a]", r"[\s\S]", "[^]", "[a-k]", r"[^\W]", r"[\u0080-\uffff]"];
         let atoms = [&letters[..], &classes, &sets, &[r"\b", "^", "$", ""]].concat();
         let quantifier = || select(vec!["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{0,}?"]);
-        (select(atoms), quantifier()).prop_map(|(atom, times)| format!("{atom}{times}")).prop_recursive(
-            4,
-            16,
-            3,
-            move |inner| {
-                prop_oneof![
-                    prop::collection::vec(inner.clone(), 2..4).prop_map(|terms| terms.concat()),
-                    (inner.clone(), inner.clone()).prop_map(|(left, right)| format!("{left}|{right}")),
-                    (select(vec!["", "?:", "?<n>"]), inner, quantifier())
-                        .prop_map(|(kind, body, times)| format!("({kind}{body}){times}")),
-                ]
-            },
-        )
+        let term = (select(atoms), quantifier()).prop_map(|(atom, times)| format!("{atom}{times}"));
+        term.prop_recursive(4, 16, 3, move |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 2..4).prop_map(|terms| terms.concat()),
+                (inner.clone(), inner.clone()).prop_map(|(left, right)| format!("{left}|{right}")),
+                (select(vec!["", "?:", "?<n>"]), inner, quantifier())
+                    .prop_map(|(kind, body, times)| format!("({kind}{body}){times}")),
+            ]
+        })
     }
 
     proptest! {

@@ -2,22 +2,15 @@ use serde_json::json;
 
 use super::*;
 use crate::chat::{Message, Moment, NodeOrigin, STAT_DATA, State};
-use crate::content::{Cast, Role, Rule, Source};
+use crate::content::Role;
+use crate::reply::display_rules;
 use crate::text::{Scene, Vocabulary};
 
 const PLACEHOLDER: &str = "<StatusPlaceHolderImpl/>";
 
 /// Runs `show` on a reply in a game with these display rules.
 fn shown<T>(rules: &[(&str, &str)], reply: &str, show: fn(&Node, &HeldTags, &Rules, &mut Expander) -> T) -> T {
-    let rule = |(find, replace): &(&str, &str)| Rule {
-        enabled: true,
-        display: true,
-        sources: vec![Source::Assistant],
-        find: (*find).into(),
-        replace: (*replace).into(),
-        ..Rule::default()
-    };
-    let rules = Rules::new(&Cast { global_rules: rules.iter().map(rule).collect(), ..Cast::default() });
+    let rules = display_rules(rules);
     let mut state = State::default();
     let data = json!({ "hp": 45, "place": "<img src=x> ![x](y)" });
     state.variables.edit(Scope::Message).insert(STAT_DATA.into(), data);

@@ -34,13 +34,8 @@ enum EchoPhase {
 impl EchoFilter {
     /// Creates a filter that has seen nothing of the new text, which follows `earlier`.
     pub fn new(tagged: Option<Arc<TaggedText>>, earlier: &str) -> Self {
-        Self {
-            tagged,
-            phase: EchoPhase::Story,
-            held: String::new(),
-            searched: 0,
-            last_kept: earlier.chars().next_back(),
-        }
+        let last_kept = earlier.chars().next_back();
+        Self { tagged, phase: EchoPhase::Story, held: String::new(), searched: 0, last_kept }
     }
 
     /// Takes more text, and returns as much as is known to be story.

@@ -139,14 +139,8 @@ impl ReplyReader {
         if was_cut {
             story.stored.truncate(story.stored.trim_end().len());
         }
-        Reading {
-            last,
-            macro_writes: story.macros.writes(),
-            story: story.stored,
-            reasoning,
-            shown: story.shown,
-            was_cut,
-        }
+        let macro_writes = story.macros.writes();
+        Reading { last, macro_writes, story: story.stored, reasoning, shown: story.shown, was_cut }
     }
 }
 

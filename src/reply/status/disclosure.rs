@@ -8,7 +8,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::chat::{STAT_DATA, VariablePath};
-use crate::text::{Rules, View};
+use crate::text::{Rules, View, without_keys};
 
 static PRINTED_PATH: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\{\{\s*(?:get|format)_message_variable\s*::\s*stat_data\.?([^}]*)\}\}").expect("a valid pattern")
@@ -64,7 +64,7 @@ impl Disclosure {
     /// Returns the game state less what a player is not to see.
     pub fn shown(&self, data: &Value) -> Value {
         match &self.panel {
-            None => without_secrets(data),
+            None => without_keys(data, is_secret),
             Some(panel) => panel.named_in(data, &[], CodeReach::Named).unwrap_or_default(),
         }
     }
@@ -86,10 +86,11 @@ impl PanelSource {
         if self.printed.iter().any(is_printed) {
             return Some(value.clone());
         }
-        let Value::Object(members) = value else { return (reach == CodeReach::Named).then(|| without_secrets(value)) };
-        let is_named: Vec<_> = members.keys().map(|key| reach == CodeReach::Named && self.code_names(key)).collect();
+        let is_reached = reach == CodeReach::Named;
+        let Value::Object(members) = value else { return is_reached.then(|| without_keys(value, is_secret)) };
+        let is_named: Vec<_> = members.keys().map(|key| is_reached && self.code_names(key)).collect();
         // Code that names an object and none of its members goes through them all, as through a bag.
-        let is_listed = reach == CodeReach::Named && !path.is_empty() && !is_named.contains(&true);
+        let is_listed = is_reached && !path.is_empty() && !is_named.contains(&true);
         let mut shown = serde_json::Map::new();
         for ((key, member), is_named) in members.iter().zip(is_named) {
             let reach = if is_named || (is_listed && !is_secret(key)) { CodeReach::Named } else { CodeReach::Never };
@@ -114,15 +115,4 @@ impl PanelSource {
 
 fn is_secret(key: &str) -> bool {
     key.starts_with(['$', '_']) || SECRET_NAME.is_match(key)
-}
-
-fn without_secrets(value: &Value) -> Value {
-    match value {
-        Value::Object(members) => {
-            let shown = members.iter().filter(|(key, _)| !is_secret(key));
-            shown.map(|(key, member)| (key, without_secrets(member))).collect()
-        }
-        Value::Array(items) => items.iter().map(without_secrets).collect(),
-        other => other.clone(),
-    }
 }

@@ -4,8 +4,7 @@ use regex::Regex;
 use serde_json::json;
 
 use super::*;
-use crate::content::{Cast, Rule};
-use crate::text::Rules;
+use crate::reply::display_rules;
 
 fn names() -> Vocabulary {
     let mut names = Vocabulary::default();
@@ -71,15 +70,7 @@ fn a_large_state_is_cut_short_and_keeps_its_changes() {
 }
 
 fn shown_with(panels: &[(&str, &str)], data: &Value) -> Value {
-    let rule = |(find, replace): &(&str, &str)| Rule {
-        enabled: true,
-        display: true,
-        find: (*find).into(),
-        replace: (*replace).into(),
-        ..Rule::default()
-    };
-    Disclosure::new(&Rules::new(&Cast { global_rules: panels.iter().map(rule).collect(), ..Cast::default() }))
-        .shown(data)
+    Disclosure::new(&display_rules(panels)).shown(data)
 }
 
 #[test]

@@ -29,4 +29,4 @@ pub use names::Field;
 pub use scene::{Resolved, Scene, Vocabulary, example_blocks};
 pub use survey::{MacroFault, MacroSurvey, MisusedMacro, survey_macros};
 pub use tree::Template;
-pub use variables::visible_yaml;
+pub use variables::{visible_yaml, without_keys};

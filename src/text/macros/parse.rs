@@ -128,9 +128,8 @@ fn close(name: &str, items: &mut Vec<Item>, open: &mut OpenNames) -> Option<()> 
     let needs_block = |start: &usize| matches!(items.get(*start), Some(Item::Open(call, _)) if call.needs_block());
     // RisuAI's `{{/}}` closes whichever block is the innermost.
     let starts = if name.is_empty() {
-        open.values_mut()
-            .filter(|starts| starts.last().is_some_and(needs_block))
-            .max_by_key(|starts| starts.last().copied())
+        let unclosed = open.values_mut().filter(|starts| starts.last().is_some_and(needs_block));
+        unclosed.max_by_key(|starts| starts.last().copied())
     } else {
         open.get_mut(name)
     };
@@ -199,9 +198,8 @@ fn finish(items: Vec<Item>) -> Vec<TemplatePart> {
     for item in items {
         match item {
             Item::Text(more) => text.push_str(more),
-            Item::Call(call) | Item::Open(OpenCall { call, is_complete: true, .. }, _) => {
-                add(TemplatePart::Call(call), &mut text)
-            }
+            Item::Call(call) => add(TemplatePart::Call(call), &mut text),
+            Item::Open(open, _) if open.is_complete => add(TemplatePart::Call(open.call), &mut text),
             Item::Open(open, source) => {
                 for part in as_text(open, source) {
                     add(part, &mut text);

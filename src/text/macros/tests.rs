@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -68,11 +70,8 @@ fn only_what_reads_the_turn_moves() {
 
 #[test]
 fn random_follows_the_turn_and_pick_the_session() {
-    let over_turns = |source| {
-        (0..20)
-            .map(|seed| expand_all(&[source], seed).remove(0).unwrap().text())
-            .collect::<std::collections::HashSet<_>>()
-    };
+    let text_with_seed = |source, seed| expand_all(&[source], seed).remove(0).unwrap().text();
+    let over_turns = |source| (0..20).map(|seed| text_with_seed(source, seed)).collect::<HashSet<_>>();
     assert_eq!((over_turns("{{random::a::b}}").len(), over_turns("{{pick:a,b}}").len()), (2, 1));
 }
 

@@ -73,7 +73,7 @@ impl Expander<'_> {
             _ if notation == Notation::Yaml => {
                 visible_yaml(value).replace('\n', &format!("\n{}", " ".repeat(column(output))))
             }
-            _ => visible(value).to_string(),
+            _ => without_keys(value, is_hidden_from_model).to_string(),
         }
     }
 }
@@ -84,15 +84,20 @@ fn column(output: &[Span]) -> usize {
     backwards.take_while(|letter| *letter != '\n').take(WIDEST).count()
 }
 
-/// Returns the value without the keys that begin with `$`, which are hidden from the model.
-fn visible(value: &Value) -> Value {
+/// Returns the value without the keys that `is_hidden` accepts, at any depth.
+pub fn without_keys(value: &Value, is_hidden: fn(&str) -> bool) -> Value {
     match value {
         Value::Object(members) => {
-            members.iter().filter(|(key, _)| !key.starts_with('$')).map(|(key, value)| (key, visible(value))).collect()
+            let shown = members.iter().filter(|(key, _)| !is_hidden(key));
+            shown.map(|(key, member)| (key, without_keys(member, is_hidden))).collect()
         }
-        Value::Array(items) => items.iter().map(visible).collect(),
+        Value::Array(items) => items.iter().map(|item| without_keys(item, is_hidden)).collect(),
         other => other.clone(),
     }
+}
+
+fn is_hidden_from_model(key: &str) -> bool {
+    key.starts_with('$')
 }
 
 /// Returns the value as YAML, without its hidden keys.
@@ -100,7 +105,7 @@ pub fn visible_yaml(value: &Value) -> String {
     let options = serde_saphyr::ser_options! {
         yaml_12: true, no_lang_directive: true, compact_list_indent: false, folded_wrap_chars: usize::MAX
     };
-    let visible = visible(value);
+    let visible = without_keys(value, is_hidden_from_model);
     let yaml = serde_saphyr::to_string_with_options(&visible, options).unwrap_or_else(|_| visible.to_string());
     yaml.trim_end().into()
 }
