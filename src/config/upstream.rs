@@ -94,7 +94,7 @@ pub enum CacheTtl {
 
 /// What a million tokens cost, in any currency.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "GivenPrices")]
+#[serde(try_from = "RawPrices")]
 pub struct Prices {
     pub input: f64,
     pub cached: f64,
@@ -104,17 +104,17 @@ pub struct Prices {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct GivenPrices {
+struct RawPrices {
     input: f64,
     cached: Option<f64>,
     cache_write: Option<f64>,
     output: f64,
 }
 
-impl TryFrom<GivenPrices> for Prices {
+impl TryFrom<RawPrices> for Prices {
     type Error = &'static str;
 
-    fn try_from(GivenPrices { input, cached, cache_write, output }: GivenPrices) -> Result<Self, Self::Error> {
+    fn try_from(RawPrices { input, cached, cache_write, output }: RawPrices) -> Result<Self, Self::Error> {
         let cached = cached.unwrap_or(input);
         let cache_write = cache_write.unwrap_or(input);
         if [input, cached, cache_write, output].iter().any(|price| !price.is_finite() || *price < 0.0) {
@@ -125,7 +125,7 @@ impl TryFrom<GivenPrices> for Prices {
 }
 
 impl UpstreamConfig {
-    /// An upstream with every other setting at its default. The error says what is wrong with the name.
+    /// Returns an upstream with every other setting at its default, or what is wrong with the name.
     pub fn new(name: String, base_url: BaseUrl) -> Result<Self, String> {
         check_name(&name)?;
         Ok(Self {
@@ -150,7 +150,7 @@ impl UpstreamConfig {
         })
     }
 
-    /// The longest silence to sit through. The default suits providers that queue requests for ten minutes.
+    /// Returns the longest silence to sit through. The default suits providers that queue requests for ten minutes.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout_seconds.map_or(600, |seconds| seconds.get().min(86_400)))
     }
@@ -180,11 +180,11 @@ impl UpstreamConfig {
         Ok(())
     }
 
-    /// `names` are those of all upstreams, and the first `earlier` of them come before this one.
+    /// Checks this upstream. `names` are those of all upstreams, and the first `earlier` of them come before this one.
     fn check(&self, names: &[String], earlier: usize) -> Result<(), String> {
         check_name(&self.name)?;
         if names[..earlier].contains(&self.name) {
-            return Err(taken(&self.name));
+            return Err(name_in_use(&self.name));
         }
         if self.retries > MAX_RETRIES {
             return Err(format!("this upstream's `retries` can be at most {MAX_RETRIES}"));
@@ -203,16 +203,16 @@ fn check_name(name: &str) -> Result<(), String> {
         return Err("an upstream's `name` cannot be empty or hold @ or /".into());
     }
     if name == PREVIEW {
-        return Err(taken(name));
+        return Err(name_in_use(name));
     }
     Ok(())
 }
 
-fn taken(name: &str) -> String {
+fn name_in_use(name: &str) -> String {
     format!("there is already an upstream named {name:?}; change this `name`")
 }
 
-/// Checks the listed upstreams against each other and reads their keys. With none listed, the environment may give one.
+/// Checks the listed upstreams and reads their keys. If none is listed, the environment may describe one.
 pub(super) fn validate(
     listed: Vec<Spanned<UpstreamConfig>>,
     folder: &Path,

@@ -9,15 +9,15 @@ use crate::config::{Dialect, UpstreamConfig, split_attachment};
 use crate::content::{Object, Role};
 use crate::wire::responses::{self, ResponseId, ResponsesWriter};
 use crate::wire::{
-    AnswerError, AnswerForm, AnswerReader, AnswerStep, BodyCache, BodyDraft, Complaint, Marks, Messages, ModelTraits,
-    ReplyWriter, openai,
+    AnswerError, AnswerForm, AnswerStep, BodyDraft, Marks, Messages, ModelTraits, ProviderError, ReplyWriter, openai,
+    protocol,
 };
 
 const DIALECTS: [Dialect; 3] = [Dialect::Openai, Dialect::Anthropic, Dialect::Gemini];
 
-/// A provider's answer: it reads the same wherever it is split, and what it gives can be written for a client.
+/// Asserts that a provider's answer reads the same wherever it is split, and can be written for a client.
 pub fn answers(bytes: &[u8]) {
-    Complaint::of_body(bytes);
+    ProviderError::of_body(bytes);
     for dialect in DIALECTS {
         for form in [AnswerForm::Stream, AnswerForm::Whole] {
             let whole = read_answer(dialect, form, [bytes]);
@@ -32,7 +32,7 @@ pub fn answers(bytes: &[u8]) {
     }
 }
 
-/// A client's request in either protocol: whatever is accepted can be written in every dialect.
+/// Asserts that any request that is accepted, in either protocol, can be written in every dialect.
 pub fn bodies(bytes: &[u8]) {
     split_attachment(&String::from_utf8_lossy(bytes));
     if let Ok(request) = openai::read_request(bytes) {
@@ -53,7 +53,7 @@ pub(crate) fn read_answer<'a>(
     form: AnswerForm,
     pieces: impl IntoIterator<Item = &'a [u8]>,
 ) -> Result<(Delta, Ending), AnswerError> {
-    let mut reader = AnswerReader::new(dialect, form, 0);
+    let mut reader = protocol(dialect).answer_reader(form, 0);
     let mut pieces = pieces.into_iter();
     let mut reply = Delta::default();
     let mut ending = Ending::default();
@@ -71,16 +71,15 @@ pub(crate) fn read_answer<'a>(
 
 fn write_for_providers(messages: &[Message], options: &Options, as_sent: Option<&[u8]>) {
     let base_url = String::from("http://localhost/v1").try_into().expect("it is a URL");
-    let mut config = UpstreamConfig::new("main".into(), base_url).expect("it is a name");
+    let config = UpstreamConfig::new("main".into(), base_url).expect("it is a name");
     let prompt = &Prompt::of_messages(messages);
     let roleplay = Messages::Roleplay { prompt, session: SessionId(1), sampling: &Object::new(), allows_tools: true };
     for messages in [Messages::Plain { messages, as_sent }, roleplay] {
         for dialect in DIALECTS {
-            config.dialect = dialect;
             let traits = ModelTraits { marks: Some(Marks::Anthropic), ..ModelTraits::default() };
             let draft =
-                BodyDraft { config: &config, model: "m", traits, fields: options.clone(), adjustments: Vec::new() };
-            assert_json(&draft.write(&messages, &BodyCache::default()).bytes);
+                BodyDraft { config: &config, model: "m", traits, options: options.clone(), adjustments: Vec::new() };
+            assert_json(&protocol(dialect).write_request(draft, &messages).bytes);
         }
     }
 }

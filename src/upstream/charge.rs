@@ -6,8 +6,9 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use super::account::{LimitReached, PlayerAccount, utc_day};
+use super::account::PlayerAccount;
 use super::endpoint::Endpoint;
+use super::limits::{LimitError, utc_day};
 use super::{CallPurpose, UpstreamError};
 use crate::ambient;
 use crate::chat::{Delta, Usage, estimate_tokens};
@@ -36,7 +37,7 @@ pub struct Charge {
 }
 
 impl Charge {
-    /// Reserves a call of about this size, unless a limit is reached. None if the endpoint is called for no player.
+    /// Reserves a call of about this size, unless a limit is reached. Returns `None` if the caller is no player.
     pub async fn open(
         endpoint: &Endpoint,
         model: &str,
@@ -51,19 +52,16 @@ impl Charge {
         };
         let prices = endpoint.config().prices;
         let is_on_host = endpoint.own_key.is_none();
+        let tokens = prompt_tokens.saturating_add(reply_tokens).min(u32::MAX as usize) as u64;
         let call = OpenCall {
             id: ambient::random(),
             is_chore: endpoint.purpose.is_some_and(|purpose| purpose != CallPurpose::Repair),
-            tokens: if is_on_host {
-                prompt_tokens.saturating_add(reply_tokens).min(u32::MAX as usize) as u64
-            } else {
-                0
-            },
+            tokens: if is_on_host { tokens } else { 0 },
             cost: if is_on_host { cost(&usage(reply_tokens), prices) } else { 0.0 },
             expires_ms: lease_end(),
         };
         let mut refusal = reserve(account, &call, is_on_host).await?;
-        if refusal.as_ref().is_some_and(|refusal| refusal.is_passing) {
+        if refusal.as_ref().is_some_and(|refusal| refusal.is_transient) {
             sleep(SECOND_TRY_PAUSE).await;
             refusal = reserve(account, &call, is_on_host).await?;
         }
@@ -83,7 +81,7 @@ impl Charge {
         };
         let (ended, has_ended) = oneshot::channel();
         let (has_tried, entered) = oneshot::channel();
-        tokio::spawn(keep(Arc::clone(&account.store), call.id, has_ended, has_tried));
+        tokio::spawn(renew_then_enter(Arc::clone(&account.store), call.id, has_ended, has_tried));
         Ok(Some(Box::new(Self {
             line: Some(line),
             prices,
@@ -95,7 +93,7 @@ impl Charge {
     }
 
     /// Counts a piece of the answer, and what the provider has reported so far.
-    pub fn note(&mut self, delta: Option<&Delta>, reported: Usage) {
+    pub fn record(&mut self, delta: Option<&Delta>, reported: Usage) {
         let arguments = delta.iter().flat_map(|delta| &delta.calls).map(|fragment| &fragment.call.arguments);
         let texts = delta.iter().flat_map(|delta| [&delta.text, &delta.reasoning]).chain(arguments);
         *self.estimated.completion_tokens.get_or_insert(0) +=
@@ -147,22 +145,20 @@ fn lease_end() -> i64 {
     ambient::now_ms() + LEASE.as_millis() as i64
 }
 
-async fn reserve(
-    account: &PlayerAccount,
-    call: &OpenCall,
-    is_on_host: bool,
-) -> Result<Option<LimitReached>, StoreError> {
+async fn reserve(account: &PlayerAccount, call: &OpenCall, is_on_host: bool) -> Result<Option<LimitError>, StoreError> {
     let player = &account.player;
     let now_ms = ambient::now_ms();
-    let objection = |standing| {
-        let of_budget = LimitReached::of_budget(player, standing, now_ms).filter(|_| is_on_host);
-        of_budget.or_else(|| LimitReached::of_concurrency(player, standing).filter(|_| !call.is_chore))
+    let check_limits = |standing| {
+        if is_on_host && let Some(error) = LimitError::of_budget(player, standing, now_ms) {
+            return Some(error);
+        }
+        if call.is_chore { None } else { LimitError::of_concurrency(player, standing) }
     };
-    account.store.open_call(&player.name, call, (utc_day(now_ms), now_ms), objection).await
+    account.store.open_call(&player.name, call, (utc_day(now_ms), now_ms), check_limits).await
 }
 
 /// Renews a call's reservation until it ends, then enters it.
-async fn keep(
+async fn renew_then_enter(
     store: Arc<Store>,
     id: u64,
     mut ended: oneshot::Receiver<Option<LedgerLine>>,

@@ -4,9 +4,7 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http_body_util::BodyExt;
 use hyper::Response;
-use hyper::body::Body;
 use hyper::header::CONTENT_TYPE;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
@@ -14,6 +12,7 @@ use super::UpstreamError;
 use super::charge::Charge;
 use super::endpoint::Endpoint;
 use super::pool::ProviderBody;
+use super::response_body::{next_data, read_limited};
 use crate::ambient;
 use crate::chat::{Delta, Ending};
 use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
@@ -21,9 +20,10 @@ use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
 /// With framing, which is about fifty times the text.
 const MAX_STREAM_BYTES: usize = 128 << 20;
 /// How long to wait for the usage that follows the reason for stopping.
-const EPILOGUE_TIMEOUT: Duration = Duration::from_secs(2);
+const USAGE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A provider's answer, as it arrives.
+#[derive(Default)]
 pub struct Completion {
     /// None once the answer has ended.
     source: Option<Box<AnswerSource>>,
@@ -41,48 +41,44 @@ struct AnswerSource {
     reader: AnswerReader,
     received: usize,
     /// One timer that is put off costs less than one for each chunk.
-    alarm: Pin<Box<Sleep>>,
-    /// Whether more than pings has come since the alarm was set.
+    timer: Pin<Box<Sleep>>,
+    /// Whether more than pings has come since the timer was set.
     has_progressed: bool,
 }
 
 impl Completion {
-    /// An answer that is this text.
+    /// Returns an answer that is this text.
     pub(super) fn of_text(text: String) -> Self {
-        Self {
-            source: None,
-            ahead: Some(Delta::of_text(text).into()),
-            ending: Ending::default(),
-            adjustments: Vec::new(),
-            charge: None,
-        }
+        Self { ahead: Some(Delta::of_text(text).into()), ..Self::default() }
     }
 
-    /// An answer whose headers have arrived.
+    /// Returns an answer whose headers have arrived.
     pub(super) fn of_response(response: Response<ProviderBody>, endpoint: Endpoint, adjustments: Vec<String>) -> Self {
         let kind = response.headers().get(CONTENT_TYPE).map_or(&[][..], |kind| kind.as_bytes());
         let form = if kind.starts_with(b"text/event-stream") { AnswerForm::Stream } else { AnswerForm::Whole };
         let source = AnswerSource {
             body: response.into_body(),
-            reader: AnswerReader::new(endpoint.config().dialect, form, ambient::random()),
+            reader: endpoint.protocol().answer_reader(form, ambient::random()),
             received: 0,
-            alarm: Box::pin(sleep(endpoint.config().timeout())),
+            timer: Box::pin(sleep(endpoint.config().timeout())),
             has_progressed: false,
             endpoint,
         };
-        Self { source: Some(source.into()), ahead: None, ending: Ending::default(), adjustments, charge: None }
+        Self { source: Some(source.into()), adjustments, ..Self::default() }
     }
 
-    /// The next piece of the reply, or None at a proper end. A stream that merely stops is an error.
+    /// Returns the next piece of the reply, or `None` at a proper end. A stream that merely stops is an error.
     ///
     /// Nothing is lost if the wait for it is given up.
     pub async fn next(&mut self) -> Result<Option<Delta>, UpstreamError> {
         let piece = self.read().await;
         let delta = piece.as_ref().ok().and_then(Option::as_ref);
         if let Some(charge) = &mut self.charge {
-            charge.note(delta, self.ending.usage);
+            charge.record(delta, self.ending.usage);
         }
-        if let Some(charge) = self.charge.take_if(|_| delta.is_none()) {
+        if delta.is_none()
+            && let Some(charge) = self.charge.take()
+        {
             charge.close().await;
         }
         piece
@@ -99,22 +95,22 @@ impl Completion {
             && matches!(source.reader.form(), AnswerForm::Stream)
         {
             // Only a body that is read to its end gives its connection back to the pool.
-            tokio::spawn(timeout(EPILOGUE_TIMEOUT, read_limited(source.body, 4096, EPILOGUE_TIMEOUT)));
+            tokio::spawn(timeout(USAGE_TIMEOUT, read_limited(source.body, 4096, USAGE_TIMEOUT)));
         }
         Ok(delta)
     }
 
-    /// What the provider has said so far of how the reply ended.
+    /// Returns what the provider has said so far of how the reply ended.
     pub fn ending(&self) -> &Ending {
         &self.ending
     }
 
-    /// What was dropped from the request or changed in it, in sentences for the inspector.
+    /// Returns what was dropped from the request or changed in it, in sentences for the inspector.
     pub fn adjustments(&self) -> Vec<String> {
         self.adjustments.clone()
     }
 
-    /// Waits for the first piece, and keeps it for `next`. Gives whether there is one.
+    /// Waits for the first piece, and keeps it for `next`. Returns whether there is one.
     pub(super) async fn has_output(&mut self) -> Result<bool, UpstreamError> {
         self.ahead = self.next().await?.map(Box::new);
         Ok(self.ahead.is_some())
@@ -124,7 +120,7 @@ impl Completion {
 impl AnswerSource {
     async fn next(&mut self, ending: &mut Ending) -> Result<Option<Delta>, UpstreamError> {
         loop {
-            let chunk = match self.reader.step().map_err(|error| self.endpoint.secrets().failure(error))? {
+            let chunk = match self.reader.step().map_err(|error| self.endpoint.secrets().answer_error(error))? {
                 AnswerStep::Chunk(chunk) => *chunk,
                 AnswerStep::End => return Ok(None),
                 AnswerStep::NeedsBytes => {
@@ -158,37 +154,14 @@ impl AnswerSource {
     }
 
     async fn read_data(&mut self) -> Result<Option<Bytes>, UpstreamError> {
-        let silence = if self.reader.has_finished() { EPILOGUE_TIMEOUT } else { self.endpoint.config().timeout() };
+        let silence = if self.reader.has_finished() { USAGE_TIMEOUT } else { self.endpoint.config().timeout() };
         if std::mem::take(&mut self.has_progressed) {
-            self.alarm.as_mut().reset(Instant::now() + silence);
+            self.timer.as_mut().reset(Instant::now() + silence);
         }
         tokio::select! {
             biased;
-            () = self.alarm.as_mut() => Err(UpstreamError::Timeout(silence)),
+            () = self.timer.as_mut() => Err(UpstreamError::Timeout(silence)),
             data = next_data(&mut self.body) => data,
         }
     }
-}
-
-async fn next_data(body: &mut (impl Body<Data = Bytes> + Unpin)) -> Result<Option<Bytes>, UpstreamError> {
-    let frame = body.frame().await.transpose().map_err(|_| UpstreamError::Cut)?;
-    Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
-}
-
-/// Reads a whole body of at most `limit` bytes, which may pause for at most `silence`.
-pub async fn read_limited(
-    mut body: impl Body<Data = Bytes> + Unpin,
-    limit: usize,
-    silence: Duration,
-) -> Result<Vec<u8>, UpstreamError> {
-    let mut bytes = Vec::new();
-    while let Some(data) =
-        timeout(silence, next_data(&mut body)).await.map_err(|_| UpstreamError::Timeout(silence))??
-    {
-        if bytes.len() + data.len() > limit {
-            return Err(UpstreamError::TooLong(limit));
-        }
-        bytes.extend_from_slice(&data);
-    }
-    Ok(bytes)
 }

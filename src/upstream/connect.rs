@@ -45,12 +45,12 @@ pub struct Dialer {
     guard: Option<fn(IpAddr) -> bool>,
 }
 
-/// For URLs that the host chose.
+/// Returns a connector for URLs that the host chose.
 pub fn provider_connector() -> Connector {
     connector(None)
 }
 
-/// For URLs that a card chose.
+/// Returns a client for URLs that a card chose. It connects only to addresses that pass `guard`.
 pub fn public_client(guard: fn(IpAddr) -> bool) -> HttpClient {
     pooled(connector(Some(guard)))
 }
@@ -78,7 +78,7 @@ fn connector(guard: Option<fn(IpAddr) -> bool>) -> Connector {
         .wrap_connector(dialer)
 }
 
-/// A client with a pool of its own.
+/// Returns a client with a pool of its own.
 pub fn pooled(connector: Connector) -> HttpClient {
     let mut builder = Client::builder(TokioExecutor::new());
     builder
@@ -103,7 +103,7 @@ impl Dialer {
         }
     }
 
-    /// A SOCKS proxy is always given the host's name: hyper would look it up on the async worker.
+    /// Connects through a proxy. One for SOCKS gets the host's name, since hyper would look it up on the async worker.
     async fn dial_through(self, proxy: &Intercept, uri: Uri) -> Result<TokioIo<TcpStream>, BoxError> {
         let address = proxy.uri().clone();
         let failed = |error: &dyn Error| format!("its proxy {address} failed: {}", describe_causes(error)).into();
@@ -129,7 +129,7 @@ impl Dialer {
     }
 }
 
-/// Whether a request goes through the proxy that the environment names for it.
+/// Returns whether a request goes through the proxy that the environment names for it.
 ///
 /// Plain HTTP nearly always means a model nearby, so it takes only a SOCKS proxy, and only to a host that is not.
 fn carries(proxy: &Intercept, uri: &Uri) -> bool {

@@ -12,10 +12,9 @@ use tokio::time::{Instant, timeout};
 use super::UpstreamError;
 use super::endpoint::Endpoint;
 use crate::chat::SessionId;
-use crate::config::Dialect;
-use crate::wire::{self, Overflow};
+use crate::wire::Overflow;
 
-const ASKING_TIMEOUT: Duration = Duration::from_secs(5);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 /// A local server may be started again with another size.
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(600);
 /// Where llama.cpp, Ollama and LM Studio say what a model was loaded with. They lie beside `/v1`.
@@ -30,35 +29,35 @@ pub struct ContextSize {
     known: Mutex<KnownSize>,
     /// What an overflow has shown to fit, by our estimate. The cause may lie in one story, so it binds no other.
     guesses: Cache<SessionId, usize>,
-    /// Held during the first asking, so that a crowd asks once.
+    /// Held during the first probe, so that a crowd asks once.
     asking: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
 struct KnownSize {
-    told: Option<usize>,
+    listed: Option<usize>,
     asked_at: Option<Instant>,
     /// The limit that an overflow last stated.
     stated: Option<usize>,
 }
 
-/// A prompt that overflowed, by our estimate.
-pub struct RefusedPrompt {
+/// The size of a prompt that overflowed, by our estimate.
+pub struct PromptSize {
     pub tokens: usize,
     pub reply_tokens: usize,
     /// The context that it was fitted to.
     pub context: Option<usize>,
 }
 
-/// What to do differently after an overflow.
+/// The limits to keep to after an overflow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Remedy {
+pub struct ReducedLimits {
     pub context: usize,
     /// Set if the reply's own limit left the prompt too little room.
     pub reply_limit: Option<usize>,
 }
 
-enum Inquiry {
+enum ProbeOutcome {
     Answered(Option<usize>),
     /// The server is down, the key is wrong, or the model is not loaded yet.
     TooEarly,
@@ -75,7 +74,7 @@ impl ContextSize {
     /// Returns the most that a Session's prompts may take, given the size in the config.
     pub fn tokens(&self, configured: Option<usize>, session: SessionId) -> Option<usize> {
         let known = self.known.lock();
-        [configured.or(known.told), known.stated, self.guesses.get(&session)].into_iter().flatten().min()
+        [configured.or(known.listed), known.stated, self.guesses.get(&session)].into_iter().flatten().min()
     }
 
     /// Returns whether that size is what an overflow showed to fit by our estimate, and not the provider's own figure.
@@ -103,31 +102,31 @@ impl ContextSize {
     }
 
     async fn ask(&self, endpoint: &Endpoint, model: &str) {
-        let inquiry = timeout(ASKING_TIMEOUT, inquire(endpoint, model)).await.unwrap_or(Inquiry::Answered(None));
-        let Inquiry::Answered(told) = inquiry else { return };
+        let outcome = timeout(PROBE_TIMEOUT, probe(endpoint, model)).await.unwrap_or(ProbeOutcome::Answered(None));
+        let ProbeOutcome::Answered(listed) = outcome else { return };
         let mut known = self.known.lock();
         known.asked_at = Some(Instant::now());
-        if told.is_some() && told != known.told {
-            tracing::info!(upstream = endpoint.config().name, context_tokens = told, "learnt a model's context size");
-            known.told = told;
+        if listed.is_some() && listed != known.listed {
+            tracing::info!(upstream = endpoint.config().name, context_tokens = listed, "learnt a model's context size");
+            known.listed = listed;
             known.stated = None;
             self.guesses.invalidate_all();
         }
     }
 
     /// Works out a context that the prompt does not fit, for its Session. A limit that the provider states binds all.
-    pub fn shrink(&self, overflow: Overflow, prompt: &RefusedPrompt, session: SessionId) -> Remedy {
-        let remedy = remedy(overflow, prompt);
+    pub fn shrink(&self, overflow: Overflow, prompt: &PromptSize, session: SessionId) -> ReducedLimits {
+        let reduced = reduce_limits(overflow, prompt);
         let mut known = self.known.lock();
         known.stated = overflow.limit.or(known.stated);
-        if known.stated != Some(remedy.context) {
-            self.guesses.insert(session, remedy.context);
+        if known.stated != Some(reduced.context) {
+            self.guesses.insert(session, reduced.context);
         }
-        remedy
+        reduced
     }
 }
 
-fn remedy(overflow: Overflow, prompt: &RefusedPrompt) -> Remedy {
+fn reduce_limits(overflow: Overflow, prompt: &PromptSize) -> ReducedLimits {
     // The provider may count more tokens than we do.
     let in_our_tokens = overflow.limit.map(|limit| match overflow.prompt_tokens {
         Some(counted) if counted > prompt.tokens => limit.saturating_mul(prompt.tokens) / counted,
@@ -140,33 +139,33 @@ fn remedy(overflow: Overflow, prompt: &RefusedPrompt) -> Remedy {
         _ => needed / 100 * KEPT_PERCENT,
     };
     let context = context.max(1);
-    Remedy { context, reply_limit: Some(context / 2).filter(|half| prompt.reply_tokens > *half) }
+    let reply_limit = if prompt.reply_tokens > context / 2 { Some(context / 2) } else { None };
+    ReducedLimits { context, reply_limit }
 }
 
-async fn inquire(endpoint: &Endpoint, model: &str) -> Inquiry {
+async fn probe(endpoint: &Endpoint, model: &str) -> ProbeOutcome {
     let config = endpoint.config();
-    let described = match config.dialect {
-        Dialect::Openai => "models".into(),
-        Dialect::Anthropic | Dialect::Gemini => wire::model_path(model),
-    };
-    let description = match endpoint.get(config.base_url.join(&described)).await {
-        Err(UpstreamError::Unreachable { .. } | UpstreamError::OutOfFiles) => return Inquiry::TooEarly,
+    let protocol = endpoint.protocol();
+    let description = match endpoint.get(config.base_url.join(&protocol.context_path(model))).await {
+        Err(UpstreamError::Unreachable { .. } | UpstreamError::OutOfFiles) => return ProbeOutcome::TooEarly,
         // llama.cpp answers 503 while it loads.
-        Err(UpstreamError::Refused { status, .. }) if matches!(status.as_u16(), 401 | 503) => return Inquiry::TooEarly,
+        Err(UpstreamError::Refused { status, .. }) if matches!(status.as_u16(), 401 | 503) => {
+            return ProbeOutcome::TooEarly;
+        }
         answer => answer.unwrap_or_default(),
     };
-    if let Some(tokens) = wire::context_in(&description, model) {
-        return Inquiry::Answered(Some(tokens));
+    if let Some(tokens) = protocol.read_context(&description, model) {
+        return ProbeOutcome::Answered(Some(tokens));
     }
     for path in LOCAL_PATHS {
         let answer = endpoint.get(config.base_url.beside(path)).await.unwrap_or(Value::Null);
-        match wire::context_in(&answer, model) {
-            Some(tokens) => return Inquiry::Answered(Some(tokens)),
-            None if answer["models"].is_array() => return Inquiry::TooEarly,
+        match protocol.read_context(&answer, model) {
+            Some(tokens) => return ProbeOutcome::Answered(Some(tokens)),
+            None if answer["models"].is_array() => return ProbeOutcome::TooEarly,
             None => {}
         }
     }
-    Inquiry::Answered(None)
+    ProbeOutcome::Answered(None)
 }
 
 #[cfg(test)]
@@ -182,14 +181,17 @@ mod tests {
             (None, None, 20_000, 0, 16_000, None),
             (Some(8_000), None, 1_000, 30_000, 8_000, Some(4_000)),
         ] {
-            let prompt = RefusedPrompt { tokens, reply_tokens, context: None };
-            assert_eq!(remedy(Overflow { limit, prompt_tokens: counted }, &prompt), Remedy { context, reply_limit });
+            let prompt = PromptSize { tokens, reply_tokens, context: None };
+            assert_eq!(
+                reduce_limits(Overflow { limit, prompt_tokens: counted }, &prompt),
+                ReducedLimits { context, reply_limit }
+            );
         }
     }
 
     #[test]
     fn a_guess_binds_its_own_session_and_a_stated_limit_binds_all() {
-        let mostly_pictures = RefusedPrompt { tokens: 10_000, reply_tokens: 0, context: None };
+        let mostly_pictures = PromptSize { tokens: 10_000, reply_tokens: 0, context: None };
         for (limit, sizes) in [(None, [Some(8_000), None]), (Some(80_000), [Some(8_000), Some(80_000)])] {
             let size = ContextSize::default();
             size.shrink(Overflow { limit, prompt_tokens: Some(100_000) }, &mostly_pictures, SessionId(1));

@@ -11,16 +11,14 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::pool::ProviderBody;
-use super::refusal::CallSecrets;
+use super::secrets::CallSecrets;
 use super::{AGENT, Account, Upstream, UpstreamError, read_limited};
-use crate::config::{Dialect, UpstreamConfig};
-use crate::wire::{self, AnswerError, Complaint};
+use crate::config::UpstreamConfig;
+use crate::wire::{self, AnswerError, Protocol, ProviderError};
 
 const MAX_JSON_BYTES: usize = 32 << 20;
 const MAX_ERROR_BYTES: usize = 256 << 10;
 const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(10);
-/// The later version refuses `temperature` on every model.
-const ANTHROPIC_VERSION: &str = "2023-06-01";
 
 /// Why the proxy calls a model on its own. The provider is told in `x-agentrp-purpose`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,29 +49,30 @@ impl CallPurpose {
 }
 
 impl Endpoint {
-    /// For a call on this account.
+    /// Returns the endpoint for calls to an upstream on this account.
     pub fn new(upstream: Arc<Upstream>, account: Account) -> Self {
         Self { upstream, account, own_key: None, purpose: None }
     }
 
-    /// The upstream's settings.
+    /// Returns the upstream's settings.
     pub fn config(&self) -> &UpstreamConfig {
         &self.upstream.config
     }
 
-    /// What the provider must not get to repeat.
+    /// Returns the API that the upstream speaks.
+    pub fn protocol(&self) -> &'static dyn Protocol {
+        self.upstream.protocol
+    }
+
+    /// Returns the secrets of a call, to be hidden wherever the provider repeats them.
     pub fn secrets(&self) -> CallSecrets {
         CallSecrets::of(self.config(), self.key())
     }
 
-    /// The names of the provider's models.
+    /// Returns the names of the provider's models.
     pub async fn models(&self) -> Result<Vec<String>, UpstreamError> {
-        let path = match self.config().dialect {
-            Dialect::Openai => "models",
-            Dialect::Anthropic => "models?limit=1000",
-            Dialect::Gemini => "models?pageSize=1000",
-        };
-        wire::read_models(&self.get(self.config().base_url.join(path)).await?).ok_or(UpstreamError::Garbled)
+        let list = self.get(self.config().base_url.join(self.protocol().models_path())).await?;
+        self.protocol().read_models(&list).ok_or(UpstreamError::Garbled)
     }
 
     /// Fetches JSON from a URL on the upstream's host.
@@ -90,7 +89,7 @@ impl Endpoint {
     pub async fn read_json(&self, response: Response<ProviderBody>) -> Result<Value, UpstreamError> {
         let body = read_limited(response.into_body(), MAX_JSON_BYTES, self.config().timeout()).await?;
         let json = str::from_utf8(&body).map_err(|_| AnswerError::Garbled);
-        json.and_then(wire::parse_answer).map_err(|error| self.secrets().failure(error))
+        json.and_then(wire::parse_answer).map_err(|error| self.secrets().answer_error(error))
     }
 
     fn key(&self) -> Option<&str> {
@@ -98,7 +97,7 @@ impl Endpoint {
         self.own_key.as_deref().or(configured).or(self.account.client_key.as_deref())
     }
 
-    /// Redirects are not followed, so the key only ever goes to the configured host.
+    /// Sends a request, and returns a success. Redirects are not followed, so the key goes only to the configured host.
     async fn request(&self, method: Method, url: String, body: Bytes) -> Result<Response<ProviderBody>, UpstreamError> {
         let config = self.config();
         let request = Request::builder().method(method).uri(url).body(Full::new(body));
@@ -115,32 +114,28 @@ impl Endpoint {
         }
         let (mut head, body) = response.into_parts();
         let body = read_limited(body, MAX_ERROR_BYTES, ERROR_BODY_TIMEOUT).await.unwrap_or_default();
-        Err(self.secrets().refusal(head.status, Complaint::of_body(&body), head.headers.remove(RETRY_AFTER)))
+        Err(self.secrets().status_error(head.status, ProviderError::of_body(&body), head.headers.remove(RETRY_AFTER)))
     }
 
     fn headers(&self) -> HeaderMap {
-        let config = self.config();
         let mut headers = HeaderMap::with_capacity(8);
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         headers.insert(USER_AGENT, HeaderValue::from_static(AGENT));
-        if config.dialect == Dialect::Anthropic {
-            headers.insert("anthropic-version", HeaderValue::from_static(ANTHROPIC_VERSION));
+        for (name, value) in self.protocol().fixed_headers() {
+            headers.insert(*name, HeaderValue::from_static(value));
         }
         if let Some(purpose) = self.purpose {
             headers.insert("x-agentrp-purpose", HeaderValue::from_static(purpose.as_str()));
         }
         if let Some(key) = self.key() {
-            match config.dialect {
-                Dialect::Openai => insert_secret(&mut headers, "authorization", &format!("Bearer {key}")),
-                Dialect::Anthropic => insert_secret(&mut headers, "x-api-key", key),
-                Dialect::Gemini => insert_secret(&mut headers, "x-goog-api-key", key),
-            }
+            let (name, value) = self.protocol().key_header(key);
+            insert_secret(&mut headers, name, &value);
             if let Some(name) = self.upstream.key_header {
                 insert_secret(&mut headers, name, key);
             }
         }
-        headers.extend(config.headers.0.clone());
+        headers.extend(self.config().headers.0.clone());
         headers
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hyper::StatusCode;
 use hyper::header::HeaderValue;
 
-use super::LimitReached;
+use super::limits::LimitError;
 use crate::store::StoreError;
 use crate::wire::Overflow;
 
@@ -27,7 +27,10 @@ pub enum UpstreamError {
          (`ulimit -n`, or `LimitNOFILE` under systemd)"
     )]
     OutOfFiles,
-    #[error("the provider was silent for {} seconds; raise the upstream's `timeout_seconds` if it is just slow", .0.as_secs())]
+    #[error(
+        "the provider was silent for {} seconds; raise the upstream's `timeout_seconds` if it is just slow",
+        .0.as_secs()
+    )]
     Timeout(Duration),
     #[error("the provider redirected the request, and redirects are not followed; correct the upstream's `base_url`")]
     Redirected,
@@ -55,18 +58,18 @@ pub enum UpstreamError {
     #[error("{0}")]
     NotAllowed(String),
     #[error(transparent)]
-    Limit(#[from] LimitReached),
+    Limit(#[from] LimitError),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
 
 impl UpstreamError {
-    /// Whether the prompt was too long. After a roleplay call, the route's `target` then has a smaller context.
+    /// Returns whether the prompt was too long. After a roleplay call, the route's `target` then has a smaller context.
     pub fn is_overflow(&self) -> bool {
         matches!(self, Self::Overflow { .. })
     }
 
-    /// For a connection that could not be made or used.
+    /// Returns the error for a connection that could not be made or used.
     pub(super) fn of_connection(name: &str, error: &(dyn Error + 'static)) -> Self {
         let mut causes = std::iter::successors(Some(error), |error| (*error).source());
         let code_of = |cause: &(dyn Error + 'static)| cause.downcast_ref::<std::io::Error>()?.raw_os_error();
@@ -76,8 +79,8 @@ impl UpstreamError {
         Self::Unreachable { name: name.into(), cause: describe_causes(error) }
     }
 
-    /// Whether the same request may succeed later.
-    pub(super) fn is_passing(&self) -> bool {
+    /// Returns whether the same request may succeed later.
+    pub(super) fn is_transient(&self) -> bool {
         match self {
             Self::Refused { status, .. } => status.is_server_error() || matches!(status.as_u16(), 408 | 429),
             Self::Unreachable { .. } | Self::OutOfFiles | Self::Timeout(_) | Self::Empty | Self::Cut => true,
@@ -85,13 +88,13 @@ impl UpstreamError {
         }
     }
 
-    /// Whether another provider should be asked. A wrong key or request is shown instead, so that it gets corrected.
+    /// Returns whether another provider should be asked. A wrong key or request is shown instead, to be corrected.
     pub(super) fn calls_for_fallback(&self) -> bool {
-        self.is_passing() || matches!(self, Self::Refused { status: StatusCode::PAYMENT_REQUIRED, .. })
+        self.is_transient() || matches!(self, Self::Refused { status: StatusCode::PAYMENT_REQUIRED, .. })
     }
 }
 
-/// hyper's own message says little; the innermost cause says what happened.
+/// Returns the message of an error's innermost cause, since hyper's own says little.
 pub fn describe_causes(mut error: &dyn Error) -> String {
     while let Some(cause) = error.source() {
         error = cause;

@@ -1,12 +1,10 @@
 //! Choosing a request's fields: the client's over the preset's, less what the model is known to refuse.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::table::{ProviderQuirks, QuirkRule};
-use crate::chat::{ContentHash, Options};
-use crate::config::{Dialect, UpstreamConfig};
-use crate::content::Object;
-use crate::wire::{BodyDraft, Marks, Messages, ModelCall, quoted};
+use super::quirks::{ProviderQuirks, QuirkRule};
+use crate::config::UpstreamConfig;
+use crate::wire::{self, BodyDraft, Messages, ModelCall, quoted};
 
 const TOOL_FIELDS: [&str; 5] = ["tools", "tool_choice", "parallel_tool_calls", "functions", "function_call"];
 const EFFORT: &str = "reasoning_effort";
@@ -15,7 +13,7 @@ const EFFORTS: [&str; 7] = ["none", "minimal", "low", "medium", "high", "xhigh",
 /// What nearly every server that knows the field takes.
 const COMMON_EFFORTS: [&str; 3] = ["low", "medium", "high"];
 
-/// The fields for one call. `reply_limit` is the most that the reply may take, if an overflow has shown that.
+/// Returns a call with the options that its model accepts. `reply_limit` is what an overflow has shown to fit.
 pub fn draft<'a>(
     call: &ModelCall,
     config: &'a UpstreamConfig,
@@ -24,11 +22,13 @@ pub fn draft<'a>(
     reply_limit: Option<usize>,
 ) -> BodyDraft<'a> {
     let mut draft =
-        BodyDraft { config, model, traits: quirks.traits, fields: call.options.clone(), adjustments: Vec::new() };
+        BodyDraft { config, model, traits: quirks.traits, options: call.options.clone(), adjustments: Vec::new() };
     if let Messages::Roleplay { sampling, allows_tools, .. } = call.messages {
-        add_preset(&mut draft.fields, sampling);
+        draft.options.add_preset(sampling);
         if !allows_tools {
-            draft.fields.0.retain(|(name, _)| !TOOL_FIELDS.contains(&name.as_str()));
+            for name in TOOL_FIELDS {
+                draft.options.remove(name);
+            }
         }
     }
     if let Some((limit, who)) = quirks.rules.iter().rev().find_map(|rule| Some((rule.max_reply_tokens?, &rule.who))) {
@@ -44,71 +44,43 @@ pub fn draft<'a>(
         None => {}
     }
     let is_thinking = is_thinking(&draft);
-    // Claude takes no prefill while it thinks.
-    draft.traits.refuses_prefill |= is_thinking && config.dialect == Dialect::Anthropic;
+    if is_thinking && wire::protocol(config.dialect).refuses_prefill_while_thinking() {
+        draft.traits.refuses_prefill = true;
+    }
     for rule in &quirks.rules {
         apply(&mut draft, rule);
         if is_thinking {
             remove(&mut draft, &rule.drop_while_thinking, &format!("refused by {} while it thinks", rule.who));
         }
     }
-    if config.dialect == Dialect::Openai {
-        add_bookkeeping(&mut draft, call, quirks);
-    }
     draft
 }
 
-fn add_preset(fields: &mut Options, sampling: &Object) {
-    let has_limit = fields.reply_tokens(&Object::new()).is_some();
-    for (name, value) in sampling {
-        let is_set = fields.has(name) || (name == "max_tokens" && has_limit);
-        if !is_set {
-            fields.set(name, value);
-        }
-    }
-}
-
 fn limit_reply(draft: &mut BodyDraft, limit: usize, reason: &str) {
-    if draft.fields.reply_tokens(&Object::new()).is_some_and(|asked| asked > limit) {
-        draft.fields.set_reply_limit(limit);
+    if draft.options.reply_limit.tokens().is_some_and(|asked| asked > limit) {
+        draft.options.set_reply_limit(limit);
         draft.adjustments.push(format!("lowered `max_tokens` to {limit}, {reason}"));
-    }
-}
-
-/// What makes a provider cache a story and report its usage.
-fn add_bookkeeping(draft: &mut BodyDraft, call: &ModelCall, quirks: &ProviderQuirks) {
-    let Messages::Roleplay { session, .. } = call.messages else { return };
-    let fields = &mut draft.fields;
-    if let Some(field) = quirks.cache_key.filter(|field| !fields.has(field)) {
-        fields.set(field, &ContentHash::of(&session.0.to_le_bytes()).0[..32]);
-    }
-    if quirks.traits.marks == Some(Marks::Openai) && !fields.has("prompt_cache_options") {
-        fields.set("prompt_cache_options", json!({ "mode": "explicit" }));
-    }
-    // Mistral sends usage unasked, and refuses the option that asks for it.
-    if fields.is_streamed() && quirks.rules.iter().all(|rule| rule.allows("stream_options")) {
-        let mut options: Object = fields.get("stream_options").unwrap_or_default();
-        options.insert("include_usage".into(), true.into());
-        fields.set("stream_options", options);
     }
 }
 
 /// Moves the effort to the nearest that is `accepted`. Thinking is switched off only by asking for that.
 fn choose_effort(draft: &mut BodyDraft, accepted: &[impl AsRef<str>], who: &str) {
     let rank = |effort: &str| EFFORTS.iter().position(|known| *known == effort);
-    let Some(effort) = draft.fields.get::<String>(EFFORT) else { return };
-    let Some(wanted) = rank(&effort) else {
-        return remove(draft, &[EFFORT], &format!("{who} has no such level"));
+    let Some(effort) = &draft.options.reasoning_effort else { return };
+    let Some(wanted) = rank(effort) else {
+        remove(draft, &[EFFORT], &format!("{who} has no such level"));
+        return;
     };
     let ranks = accepted.iter().filter_map(|effort| rank(effort.as_ref())).filter(|rank| *rank > 0 || wanted == 0);
     if let Some(nearest) = ranks.min_by_key(|rank| rank.abs_diff(wanted)).filter(|nearest| *nearest != wanted) {
-        draft.fields.set(EFFORT, EFFORTS[nearest]);
+        draft.options.reasoning_effort = Some(EFFORTS[nearest].into());
         draft.adjustments.push(format!("changed `{EFFORT}` to {}, the nearest for {who}", EFFORTS[nearest]));
     }
 }
 
 fn is_thinking(draft: &BodyDraft) -> bool {
-    let setting = |name: &str| draft.config.extra_body.0.get(name).cloned().or_else(|| draft.fields.get::<Value>(name));
+    let setting =
+        |name: &str| draft.config.extra_body.0.get(name).cloned().or_else(|| draft.options.get::<Value>(name));
     match (setting("thinking"), setting(EFFORT)) {
         (Some(thinking), _) => thinking["type"] != "disabled",
         (None, Some(effort)) => effort != "none",
@@ -119,53 +91,50 @@ fn is_thinking(draft: &BodyDraft) -> bool {
 fn apply(draft: &mut BodyDraft, rule: &QuirkRule) {
     let who = &rule.who;
     for (old, new) in &rule.rename {
-        if let Some(value) = draft.fields.take::<Value>(old)
-            && !draft.fields.has(new)
+        let value = draft.options.get::<Value>(old);
+        draft.options.remove(old);
+        if let Some(value) = value
+            && !draft.options.has(new)
         {
-            draft.fields.set(new, value);
+            draft.options.set(new, value);
             draft.adjustments.push(format!("renamed `{old}` to `{new}` for {who}"));
         }
     }
-    let refused: Vec<_> = draft.fields.names().filter(|name| !rule.allows(name)).map(str::to_owned).collect();
+    let refused: Vec<_> = draft.options.names().filter(|name| !rule.allows(name)).map(str::to_owned).collect();
     remove(draft, &refused, &format!("refused by {who}"));
     if let Some([first, second]) = &rule.either {
-        let hosts = &draft.config.extra_body.0;
-        let (kept, dropped) = if hosts.contains_key(second) { (second, first) } else { (first, second) };
-        if hosts.contains_key(kept) || draft.fields.has(kept) {
+        let extra_body = &draft.config.extra_body.0;
+        let (kept, dropped) = if extra_body.contains_key(second) { (second, first) } else { (first, second) };
+        if extra_body.contains_key(kept) || draft.options.has(kept) {
             remove(draft, &[dropped], &format!("refused by {who} together with `{kept}`"));
         }
     }
     for (name, most) in &rule.at_most {
-        if draft.fields.get::<f64>(name).is_some_and(|value| value > *most) {
-            draft.fields.set(name, most);
+        if draft.options.get::<f64>(name).is_some_and(|value| value > *most) {
+            draft.options.set(name, most);
             draft.adjustments.push(format!("lowered `{name}` to {most}, the most for {who}"));
         }
     }
 }
 
 fn remove(draft: &mut BodyDraft, names: &[impl AsRef<str>], reason: &str) {
-    let were_set: Vec<_> = names.iter().filter(|name| draft.fields.has(name.as_ref())).collect();
+    let were_set: Vec<_> = names.iter().filter(|name| draft.options.has(name.as_ref())).collect();
     for name in names {
-        draft.fields.remove(name.as_ref());
+        draft.options.remove(name.as_ref());
     }
     if !were_set.is_empty() {
         draft.adjustments.push(format!("dropped {}: {reason}", quoted(&were_set)));
     }
 }
 
-impl QuirkRule {
-    fn allows(&self, field: &str) -> bool {
-        let is_in = |names: &Vec<String>| names.iter().any(|name| name == field);
-        !is_in(&self.drop) && self.only.as_ref().is_none_or(is_in)
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::chat::{Prompt, SessionId};
+    use serde_json::json;
 
-    /// The fields that a turn with this preset and these of the client's is given, and what the inspector is told.
+    use super::*;
+    use crate::chat::{Options, Prompt, SessionId};
+
+    /// Returns the fields that a turn with this preset and this client is given, and what the inspector is told.
     fn chosen(host: &str, model: &str, sampling: Value, client: Value) -> (Value, String) {
         let config =
             toml::from_str(&format!("name = 'a'\nbase_url = 'https://{host}/v1'\ncache_marks = 'none'")).unwrap();
@@ -183,49 +152,31 @@ mod tests {
             &ProviderQuirks::of(&config, model),
             None,
         );
-        let fields = draft.fields.names().map(|name| (name, json!(draft.fields.get::<Value>(name))));
+        let fields = draft.options.names().map(|name| (name, json!(draft.options.get::<Value>(name))));
         (fields.collect(), draft.adjustments.join("; "))
     }
 
     #[test]
     fn each_model_gets_what_it_accepts() {
-        let preset = json!({ "temperature": 1.2, "top_p": 0.9, "top_k": 40, "max_tokens": 300, "seed": 7, "frequency_penalty": 0.1 });
-        for (host, model, wanted) in [
-            ("localhost", "gpt-oss-20b", preset.clone()),
-            ("api.openai.com", "gpt-5", json!({ "max_completion_tokens": 300, "seed": 7 })),
-            ("x.openai.azure.com", "o3-mini", json!({ "max_completion_tokens": 300, "seed": 7 })),
-            (
-                "openrouter.ai",
-                "anthropic/claude-opus-4.7",
-                json!({ "max_tokens": 300, "seed": 7, "frequency_penalty": 0.1 }),
-            ),
-            (
-                "localhost",
-                "claude-sonnet-4-5",
-                json!({ "temperature": 1.0, "top_k": 40, "max_tokens": 300, "seed": 7, "frequency_penalty": 0.1 }),
-            ),
-            (
-                "api.mistral.ai",
-                "mistral-large",
-                json!({ "temperature": 1.2, "top_p": 0.9, "top_k": 40, "max_tokens": 300, "random_seed": 7, "frequency_penalty": 0.1 }),
-            ),
-            (
-                "generativelanguage.googleapis.com",
-                "gemini-2.5-flash",
-                json!({ "temperature": 1.2, "top_p": 0.9, "max_tokens": 300 }),
-            ),
-            (
-                "api.x.ai",
-                "grok-4.3",
-                json!({ "temperature": 1.2, "top_p": 0.9, "top_k": 40, "max_tokens": 300, "seed": 7 }),
-            ),
-            (
-                "api.groq.com",
-                "llama-3.1-8b-instant",
-                json!({ "temperature": 1.2, "top_p": 0.9, "max_tokens": 300, "seed": 7, "frequency_penalty": 0.1 }),
-            ),
+        let preset = json!({
+            "temperature": 1.2, "top_p": 0.9, "top_k": 40, "max_tokens": 300, "seed": 7, "frequency_penalty": 0.1,
+        });
+        let all_but_seed = "temperature top_p top_k max_tokens frequency_penalty";
+        for (host, model, dropped, added) in [
+            ("localhost", "gpt-oss-20b", "", json!({})),
+            ("api.openai.com", "gpt-5", all_but_seed, json!({ "max_completion_tokens": 300 })),
+            ("x.openai.azure.com", "o3-mini", all_but_seed, json!({ "max_completion_tokens": 300 })),
+            ("openrouter.ai", "anthropic/claude-opus-4.7", "temperature top_p top_k", json!({})),
+            ("localhost", "claude-sonnet-4-5", "temperature top_p", json!({ "temperature": 1.0 })),
+            ("api.mistral.ai", "mistral-large", "seed", json!({ "random_seed": 7 })),
+            ("generativelanguage.googleapis.com", "gemini-2.5-flash", "top_k seed frequency_penalty", json!({})),
+            ("api.x.ai", "grok-4.3", "frequency_penalty", json!({})),
+            ("api.groq.com", "llama-3.1-8b-instant", "top_k", json!({})),
         ] {
-            assert_eq!(chosen(host, model, preset.clone(), json!({})).0, wanted, "{model}");
+            let mut wanted = preset.as_object().unwrap().clone();
+            wanted.retain(|name, _| !dropped.split(' ').any(|field| field == name));
+            wanted.extend(added.as_object().unwrap().clone());
+            assert_eq!(chosen(host, model, preset.clone(), json!({})).0, json!(wanted), "{model}");
         }
     }
 

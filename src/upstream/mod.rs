@@ -8,14 +8,16 @@ mod context;
 mod endpoint;
 mod error;
 mod fields;
+mod limits;
 mod pool;
 mod preview;
 mod provider_route;
-mod refusal;
+mod quirks;
+mod response_body;
 mod retry;
 pub mod route;
 pub mod saved;
-mod table;
+mod secrets;
 mod vault;
 
 use std::num::NonZeroUsize;
@@ -26,20 +28,22 @@ use parking_lot::RwLock;
 use tokio::sync::OnceCell;
 
 use crate::chat::{Message, Options};
-use crate::config::{Dialect, PREVIEW, UpstreamConfig};
+use crate::config::{PREVIEW, UpstreamConfig};
 use crate::content::Role;
-use crate::wire::{BodyCache, Messages, ModelCall};
-pub use account::{Account, LimitReached, utc_day};
-pub use completion::{Completion, read_limited};
+use crate::wire::{self, Messages, ModelCall, Protocol};
+pub use account::Account;
+pub use completion::Completion;
 use connect::Connector;
 pub use connect::{HttpClient, public_client};
 use context::ContextSize;
 pub use endpoint::CallPurpose;
 use endpoint::Endpoint;
 pub use error::{UpstreamError, describe_causes};
+pub use limits::utc_day;
 use pool::ConnectionPool;
+use quirks::ProviderQuirks;
+pub use response_body::read_limited;
 use route::Route;
-use table::ProviderQuirks;
 pub use vault::{KeyVault, VaultError};
 
 /// The `User-Agent` of every request that the proxy makes.
@@ -47,7 +51,7 @@ pub const AGENT: &str = concat!("agentrp-proxy/", env!("CARGO_PKG_VERSION"));
 /// For each upstream. Clients choose the names.
 const MAX_KNOWN_MODELS: u64 = 256;
 /// The least that OpenAI's reasoning models accept.
-const TRIAL_REPLY_TOKENS: u64 = 16;
+const TRIAL_REPLY_TOKENS: usize = 16;
 
 /// Every provider that the proxy can call. A clone is the same list.
 #[derive(Clone)]
@@ -59,7 +63,6 @@ pub struct Upstreams {
     /// The store's version of the providers that `saved` was made from.
     saved_version: Arc<tokio::sync::Mutex<Option<i64>>>,
     vault: Arc<KeyVault>,
-    bodies: BodyCache,
 }
 
 /// Which model a call is for. What is unset is the default.
@@ -74,6 +77,7 @@ pub struct Destination<'a> {
 /// One provider: its settings, its connections, and what has been learnt of its models.
 struct Upstream {
     config: Arc<UpstreamConfig>,
+    protocol: &'static dyn Protocol,
     pool: ConnectionPool,
     /// A header that gets the key too.
     key_header: Option<&'static str>,
@@ -89,23 +93,16 @@ struct KnownModel {
 }
 
 impl Upstreams {
-    /// An empty list, until [`Self::configure`].
+    /// Returns a list that is empty until [`Self::configure`].
     pub fn new(vault: KeyVault) -> Self {
         Self::of(connect::provider_connector(), vault.into())
     }
 
     fn of(connector: Connector, vault: Arc<KeyVault>) -> Self {
-        Self {
-            connector,
-            configured: Arc::default(),
-            saved: Arc::default(),
-            saved_version: Arc::default(),
-            vault,
-            bodies: BodyCache::default(),
-        }
+        Self { connector, configured: Arc::default(), saved: Arc::default(), saved_version: Arc::default(), vault }
     }
 
-    /// The settings of each upstream, in order.
+    /// Returns the settings of each upstream, in order.
     pub fn configs(&self) -> impl Iterator<Item = Arc<UpstreamConfig>> + use<> {
         self.listed().into_iter().map(|upstream| Arc::clone(&upstream.config))
     }
@@ -116,7 +113,7 @@ impl Upstreams {
         Ok(())
     }
 
-    /// The route to a model, on an account that may use it. A player's own key for the upstream takes the place of its.
+    /// Returns the route to a model, if the account may use it. A player's own key beats the upstream's.
     pub async fn route(&self, to: Destination<'_>, account: &Account) -> Result<Route, UpstreamError> {
         let upstream = self.find(to.upstream)?;
         account.check_upstream(upstream.as_ref().map_or(PREVIEW, |upstream| &upstream.config.name))?;
@@ -125,7 +122,7 @@ impl Upstreams {
         self.route_through(Endpoint { own_key, ..Endpoint::new(upstream, account.clone()) }, to).await
     }
 
-    /// The model is the chosen one, else the upstream's own, else the requested one, else the only one that it lists.
+    /// Returns the route to the chosen model, else the upstream's own, else the requested, else the only one listed.
     async fn route_through(&self, endpoint: Endpoint, to: Destination<'_>) -> Result<Route, UpstreamError> {
         let upstream = Arc::clone(&endpoint.upstream);
         let model = match to.model.or(upstream.config.model.as_deref()).or(to.requested) {
@@ -154,7 +151,7 @@ impl Upstreams {
         let route =
             alone.route_through(Endpoint::new(self.open(config), Account::default()), Destination::default()).await?;
         let mut options = Options::default();
-        options.set("max_tokens", TRIAL_REPLY_TOKENS);
+        options.set_reply_limit(TRIAL_REPLY_TOKENS);
         let messages = Messages::Plain { messages: &[Message::new(Role::User, "Say OK.")], as_sent: None };
         let mut completion = route.send(&ModelCall { options: &options, messages }).await?;
         while completion.next().await?.is_some() {}
@@ -162,8 +159,12 @@ impl Upstreams {
     }
 
     fn open(&self, config: UpstreamConfig) -> Arc<Upstream> {
-        warn_of_pitfalls(&config);
+        let protocol = wire::protocol(config.dialect);
+        if let Some(warning) = protocol.warning_for(config.base_url.host()) {
+            tracing::warn!(upstream = config.name, "{warning}");
+        }
         Arc::new(Upstream {
+            protocol,
             pool: ConnectionPool::new(self.connector.clone()),
             key_header: ProviderQuirks::of(&config, "").key_header,
             config: config.into(),
@@ -176,7 +177,7 @@ impl Upstreams {
         [&self.configured.read()[..], &self.saved.read()].concat()
     }
 
-    /// None is `preview`.
+    /// Returns the upstream with this name, or the default for no name. Returns `None` for `preview`.
     fn find(&self, name: Option<&str>) -> Result<Option<Arc<Upstream>>, UpstreamError> {
         let listed = self.listed();
         let Some(name) = name else { return Ok(listed.first().cloned()) };
@@ -201,16 +202,7 @@ impl Upstream {
 async fn sole_model(endpoint: &Endpoint) -> Result<String, UpstreamError> {
     match endpoint.models().await.map(<[String; 1]>::try_from) {
         Ok(Ok([model])) => Ok(model),
-        Err(error) if error.is_passing() => Err(error),
+        Err(error) if error.is_transient() => Err(error),
         _ => Err(UpstreamError::NoModel(endpoint.config().name.clone())),
-    }
-}
-
-fn warn_of_pitfalls(config: &UpstreamConfig) {
-    if config.base_url.host() == "api.anthropic.com" && config.dialect == Dialect::Openai {
-        tracing::warn!(
-            upstream = config.name,
-            "Anthropic's OpenAI-compatible endpoint never caches; set `dialect = \"anthropic\"`"
-        );
     }
 }

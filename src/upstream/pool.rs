@@ -34,12 +34,12 @@ pub struct ConnectionPool {
     /// For plain HTTP, and for a host that turned out not to speak HTTP/2.
     http1: HttpClient,
     lacks_http2: AtomicBool,
-    multiplexed: Mutex<Vec<Multiplexed>>,
+    http2_connections: Mutex<Vec<Http2Connection>>,
     /// Held while connecting, so that a crowd shares the new connection.
     connecting: tokio::sync::Mutex<()>,
 }
 
-struct Multiplexed {
+struct Http2Connection {
     sender: http2::SendRequest<Full<Bytes>>,
     /// The peer's limit, which can change at any time.
     max_streams: Box<dyn Fn() -> usize + Send>,
@@ -55,18 +55,18 @@ struct StreamSlot {
 }
 
 impl ConnectionPool {
-    /// A pool with no connections yet.
+    /// Returns a pool with no connections yet.
     pub fn new(connector: Connector) -> Self {
         Self {
             http1: connect::pooled(connector.clone()),
             connector,
             lacks_http2: AtomicBool::new(false),
-            multiplexed: Mutex::default(),
+            http2_connections: Mutex::default(),
             connecting: tokio::sync::Mutex::default(),
         }
     }
 
-    /// Returns once the response's headers have arrived.
+    /// Sends a request, and returns once the response's headers have arrived.
     pub async fn send(&self, request: Request<Full<Bytes>>) -> Result<Response<ProviderBody>, BoxError> {
         if request.uri().scheme() == Some(&Scheme::HTTPS) {
             let slot = timeout(2 * CONNECT_TIMEOUT, Box::pin(self.slot(request.uri()))).await;
@@ -77,7 +77,7 @@ impl ConnectionPool {
         Ok(self.http1.request(request).await?.map(BodyExt::boxed))
     }
 
-    /// None if the host does not speak HTTP/2.
+    /// Returns a free slot, on a new connection if need be, or `None` if the host does not speak HTTP/2.
     async fn slot(&self, uri: &Uri) -> Result<Option<StreamSlot>, BoxError> {
         if let Some(slot) = self.free_slot() {
             return Ok(Some(slot));
@@ -98,13 +98,13 @@ impl ConnectionPool {
     }
 
     fn free_slot(&self) -> Option<StreamSlot> {
-        let mut connections = self.multiplexed.lock();
-        connections.retain(Multiplexed::is_usable);
+        let mut connections = self.http2_connections.lock();
+        connections.retain(Http2Connection::is_usable);
         let roomy = connections.iter_mut().find(|connection| connection.open_streams() < (connection.max_streams)());
-        roomy.map(Multiplexed::take_slot)
+        roomy.map(Http2Connection::take_slot)
     }
 
-    /// Starts HTTP/2 on a socket, and gives the first of its slots.
+    /// Starts HTTP/2 on a socket, and returns the first of its slots.
     async fn add(
         &self,
         socket: impl hyper::rt::Read + hyper::rt::Write + Unpin + Send + 'static,
@@ -121,19 +121,19 @@ impl ConnectionPool {
         }));
         let max_streams =
             move || watched.upgrade().map_or(0, |connection| connection.lock().current_max_send_streams());
-        let mut added = Multiplexed {
+        let mut added = Http2Connection {
             sender,
             max_streams: Box::new(max_streams),
             streams: Arc::default(),
             used_at: Instant::now(),
         };
         let slot = added.take_slot();
-        self.multiplexed.lock().push(added);
+        self.http2_connections.lock().push(added);
         Ok(slot)
     }
 }
 
-impl Multiplexed {
+impl Http2Connection {
     fn open_streams(&self) -> usize {
         Arc::strong_count(&self.streams) - 1
     }
@@ -170,7 +170,7 @@ mod tests {
 
     use super::*;
 
-    /// A socket to a server that allows two streams, and never ends a response.
+    /// Returns a socket to a server that allows two streams, and never ends a response.
     fn socket_to_server() -> TokioIo<tokio::io::DuplexStream> {
         let (near, far) = tokio::io::duplex(1 << 16);
         let endless = |_| async {

@@ -4,7 +4,7 @@ use crate::chat::Prompt;
 use crate::text::fenced;
 use crate::wire::Messages;
 
-/// The answer that stands in for a model's.
+/// Returns the answer that stands in for a model's.
 pub fn describe(messages: &Messages) -> String {
     let listed = match messages {
         Messages::Roleplay { prompt, .. } => list(prompt),

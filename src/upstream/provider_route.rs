@@ -9,12 +9,12 @@ use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 
 use super::charge::Charge;
-use super::context::{RefusedPrompt, Remedy};
+use super::context::{PromptSize, ReducedLimits};
 use super::endpoint::Endpoint;
 use super::{CallPurpose, Completion, KnownModel, UpstreamError, Upstreams, fields, retry};
 use crate::chat::{Prompt, SessionId, estimate_tokens};
-use crate::content::{Object, Role};
-use crate::wire::{self, Messages, ModelCall, Overflow, RequestBody};
+use crate::content::Role;
+use crate::wire::{Messages, ModelCall, Overflow, RequestBody};
 
 /// How long a stream's first output is awaited when nothing else would be tried. Most errors under a 200 come at once.
 const EARLY_ERROR_WAIT: Duration = Duration::from_secs(1);
@@ -30,42 +30,41 @@ pub(super) struct ProviderRoute {
     /// The upstreams that failed before this one, so that a ring of fallbacks ends.
     pub failed: Vec<String>,
     /// What this route's own overflows have called for.
-    remedy: Arc<Mutex<Option<Remedy>>>,
+    reduced_limits: Arc<Mutex<Option<ReducedLimits>>>,
 }
 
 impl ProviderRoute {
-    /// Learns the model's context size first, if the config gives none.
+    /// Returns the route to a model, after asking for its context size if the config gives none.
     pub async fn new(upstreams: &Upstreams, endpoint: Endpoint, model: &str) -> Self {
         let model = endpoint.upstream.model(model);
         if endpoint.config().context_tokens.is_none() {
             model.context.learn(&endpoint, &model.name).await;
         }
-        let upstreams = upstreams.clone();
-        Self { upstreams, endpoint, model, failed: Vec::new(), remedy: Arc::default() }
+        Self { upstreams: upstreams.clone(), endpoint, model, failed: Vec::new(), reduced_limits: Arc::default() }
     }
 
-    /// Whether an overflow has put the context in our own estimated tokens.
+    /// Returns whether an overflow has put the context in our own estimated tokens.
     pub fn has_estimated_context(&self, session: SessionId) -> bool {
-        self.remedy.lock().is_some() || self.model.context.is_estimated(session)
+        self.reduced_limits.lock().is_some() || self.model.context.is_estimated(session)
     }
 
-    /// One vector for each text, from one request.
+    /// Returns one vector for each text, from one request.
     pub async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, UpstreamError> {
         let endpoint = Endpoint { purpose: Some(CallPurpose::Embedding), ..self.endpoint.clone() };
-        let (path, body) = wire::embedding_request(endpoint.config().dialect, &self.model.name, texts);
+        let protocol = endpoint.protocol();
+        let RequestBody { path, bytes, .. } = protocol.write_embedding_request(&self.model.name, texts);
         let size = || (texts.iter().copied().map(estimate_tokens).sum(), 0);
         let charge = Charge::open(&endpoint, &self.model.name, size).await?;
-        let answer = async { endpoint.read_json(endpoint.post(&path, body.to_string().into()).await?).await }.await;
+        let answer = async { endpoint.read_json(endpoint.post(&path, bytes).await?).await }.await;
         match charge {
             Some(charge) if answer.is_ok() => charge.close().await,
             Some(charge) => charge.waive().await,
             None => {}
         }
-        let answer = answer?;
-        wire::read_embeddings(&answer).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
+        protocol.read_embeddings(&answer?).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
     }
 
-    /// The most that the model is known to take of this Session.
+    /// Returns the most tokens that the model is known to take of this Session.
     pub fn most_tokens(&self, session: SessionId) -> Option<usize> {
         self.model.context.tokens(self.endpoint.config().context_tokens.map(usize::from), session)
     }
@@ -75,7 +74,7 @@ impl ProviderRoute {
         let mut options = Cow::Borrowed(call.options);
         let asked = match call.messages {
             Messages::Roleplay { sampling, .. } => options.reply_tokens(sampling),
-            Messages::Plain { .. } => options.reply_tokens(&Object::new()),
+            Messages::Plain { .. } => options.reply_limit.tokens(),
         };
         let most = self.endpoint.account.max_tokens().map(|most| most.min(asked.unwrap_or(most)));
         if let Some(most) = most {
@@ -96,9 +95,9 @@ impl ProviderRoute {
 
     async fn send(&self, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
         let config = self.endpoint.config();
-        let reply_limit = self.remedy.lock().and_then(|remedy| remedy.reply_limit);
+        let reply_limit = self.reduced_limits.lock().and_then(|reduced| reduced.reply_limit);
         let draft = fields::draft(call, config, &self.model.name, &self.model.quirks, reply_limit);
-        let RequestBody { path, bytes, adjustments } = draft.write(&call.messages, &self.upstreams.bodies);
+        let RequestBody { path, bytes, adjustments } = self.endpoint.protocol().write_request(draft, &call.messages);
         for earlier in 0..config.retries {
             let error = match self.attempt(call, &path, bytes.clone(), &adjustments).await {
                 Err(error) => error,
@@ -115,7 +114,7 @@ impl ProviderRoute {
         self.attempt(call, &path, bytes, &adjustments).await
     }
 
-    /// A failure under a 200 counts as a refusal until the first output, so that is awaited too.
+    /// Sends a request once. A failure under a 200 counts as a refusal until the first output, so that is awaited too.
     async fn attempt(
         &self,
         call: &ModelCall<'_>,
@@ -140,19 +139,20 @@ impl ProviderRoute {
 
     /// Narrows the context after the provider found this prompt too long.
     pub fn learn_from(&self, overflow: Overflow, prompt: &Prompt, reply_tokens: Option<usize>, session: SessionId) {
-        let reply_limit = self.remedy.lock().and_then(|remedy| remedy.reply_limit);
-        let refused = RefusedPrompt {
+        let reply_limit = self.reduced_limits.lock().and_then(|reduced| reduced.reply_limit);
+        let refused = PromptSize {
             tokens: tokens_in(prompt),
             reply_tokens: reply_limit.or(reply_tokens).unwrap_or(0),
             context: self.most_tokens(session),
         };
-        let remedy = self.model.context.shrink(overflow, &refused, session);
+        let reduced = self.model.context.shrink(overflow, &refused, session);
         tracing::info!(
             upstream = self.endpoint.config().name,
-            context_tokens = remedy.context,
+            context_tokens = reduced.context,
             "a prompt was too long"
         );
-        *self.remedy.lock() = Some(Remedy { reply_limit: remedy.reply_limit.or(reply_limit), ..remedy });
+        *self.reduced_limits.lock() =
+            Some(ReducedLimits { reply_limit: reduced.reply_limit.or(reply_limit), ..reduced });
     }
 }
 
@@ -167,7 +167,7 @@ fn prompt_tokens(messages: &Messages) -> usize {
     }
 }
 
-/// A side request may have an empty answer, and a model may find nothing to add to its own message.
+/// Returns whether an empty answer is an error. It is not for a side request, or for a message that is continued.
 fn awaits_story(call: &ModelCall) -> bool {
     let Messages::Roleplay { prompt, .. } = call.messages else { return false };
     prompt.messages.last().is_none_or(|last| last.role != Role::Assistant)

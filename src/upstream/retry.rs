@@ -8,26 +8,29 @@ use super::UpstreamError;
 use crate::ambient;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
+/// How far a pause may lie from its backoff, as a share of that.
+const JITTER: f64 = 0.25;
 const MAX_BACKOFF: Duration = Duration::from_secs(8);
 /// A player is waiting. If the provider asks for longer, the fallback or the error comes at once.
 const MAX_ASKED_PAUSE: Duration = Duration::from_secs(60);
 
-/// The pause after a failure that follows `earlier` others. None if asking again is of no use.
+/// Returns the pause after a failure that follows `earlier` others, or `None` if asking again is of no use.
 pub fn pause_after(error: &UpstreamError, earlier: u32) -> Option<Duration> {
-    if !error.is_passing() {
+    if !error.is_transient() {
         return None;
     }
     if let UpstreamError::Refused { retry_after: Some(value), .. } = error
         && let Some(asked) = read_retry_after(value, ambient::now_ms())
     {
-        return Some(asked).filter(|asked| *asked <= MAX_ASKED_PAUSE);
+        return if asked <= MAX_ASKED_PAUSE { Some(asked) } else { None };
     }
     let backoff = FIRST_PAUSE.saturating_mul(2u32.saturating_pow(earlier)).min(MAX_BACKOFF);
     // Players who failed together must not all come back together.
-    Some(backoff.mul_f64(0.75 + (ambient::random() % 500) as f64 / 1_000.0))
+    let offset = (ambient::random() % 500) as f64 / 250.0 - 1.0;
+    Some(backoff.mul_f64(1.0 + JITTER * offset))
 }
 
-/// Seconds, or a date.
+/// Returns the wait that a `Retry-After` header asks for, in seconds or as a date.
 fn read_retry_after(value: &HeaderValue, now_ms: i64) -> Option<Duration> {
     let text = value.to_str().ok()?.trim();
     if let Ok(seconds) = text.parse() {
@@ -52,7 +55,7 @@ mod tests {
         assert_eq!(pause_after(&refused(429, Some("3600")), 0), None);
         assert_eq!(pause_after(&refused(400, None), 0), None);
         let pauses = [0, 2, 9].map(|earlier| pause_after(&refused(529, Some("soon")), earlier).unwrap());
-        assert!(pauses.is_sorted() && pauses[2] <= MAX_BACKOFF.mul_f64(1.25));
+        assert!(pauses.is_sorted() && pauses[2] <= MAX_BACKOFF.mul_f64(1.0 + JITTER));
     }
 
     #[test]

@@ -19,27 +19,27 @@ impl Route {
     /// The built-in upstream.
     pub(super) const PREVIEW: Self = Self(None);
 
-    /// The route to a provider's model.
+    /// Returns the route to a provider's model.
     pub(super) async fn to_model(upstreams: &Upstreams, endpoint: Endpoint, model: &str) -> Self {
         Self(Some(ProviderRoute::new(upstreams, endpoint, model).await))
     }
 
-    /// The upstream's name.
+    /// Returns the upstream's name.
     pub fn name(&self) -> &str {
         self.config().map_or(PREVIEW, |config| &config.name)
     }
 
-    /// The upstream's own `model`, if its settings name one.
+    /// Returns the upstream's own `model`, if its settings name one.
     pub fn configured_model(&self) -> Option<&str> {
         self.config()?.model.as_deref()
     }
 
-    /// Whether this is the built-in upstream, which calls no model.
+    /// Returns whether this is the built-in upstream, which calls no model.
     pub fn is_preview(&self) -> bool {
         self.0.is_none()
     }
 
-    /// The same route, for a call that the proxy makes on its own.
+    /// Returns this route, marked for a call that the proxy makes on its own.
     pub fn with_purpose(mut self, purpose: CallPurpose) -> Self {
         if let Some(route) = &mut self.0 {
             route.endpoint.purpose = Some(purpose);
@@ -47,7 +47,7 @@ impl Route {
         self
     }
 
-    /// The route to `UPSTREAM/MODEL`, for a chore that a turn on this route gives rise to.
+    /// Returns the route to `UPSTREAM/MODEL`, for a chore that a turn on this route gives rise to.
     ///
     /// The client's own key goes along only if that is the same upstream. From `preview`, it is `preview`.
     pub async fn beside(&self, name: &str) -> Result<Self, UpstreamError> {
@@ -55,20 +55,16 @@ impl Route {
         let (upstream, model) = name.split_once('/').unwrap_or((name, ""));
         let account = &route.endpoint.account;
         let account = if upstream == self.name() { account.clone() } else { account.without_client_key() };
-        let to = Destination {
-            upstream: Some(upstream),
-            model: Some(model).filter(|model| !model.is_empty()),
-            requested: None,
-        };
-        route.upstreams.route(to, &account).await
+        let model = if model.is_empty() { None } else { Some(model) };
+        route.upstreams.route(Destination { upstream: Some(upstream), model, requested: None }, &account).await
     }
 
-    /// Whether an overflow has put the target's context in our own estimated tokens, which then need no correction.
+    /// Returns whether an overflow has put the target's context in our own estimated tokens, which need no correction.
     pub fn has_estimated_context(&self, session: SessionId) -> bool {
         self.0.as_ref().is_some_and(|route| route.has_estimated_context(session))
     }
 
-    /// What a Session's prompt for this route must be fitted to.
+    /// Returns what a Session's prompt for this route must be fitted to.
     pub fn target(&self, session: SessionId, cast: &Cast, reply_tokens: Option<usize>) -> Target {
         let most_tokens = self.0.as_ref().and_then(|route| route.most_tokens(session));
         let own_size = cast.context_tokens(self.config().and_then(|config| config.context_tokens));
@@ -82,12 +78,12 @@ impl Route {
         }
     }
 
-    /// What a call cost. None if the upstream has no `prices`, or the provider gave no figures.
+    /// Returns what a call cost, or `None` if the upstream has no `prices` or the provider gave no figures.
     pub fn cost(&self, usage: &Usage) -> Option<Cost> {
         usage.cost(&self.config()?.prices?)
     }
 
-    /// Returns once the provider has accepted the request, after any `retries`. Dropping the result cancels the call.
+    /// Sends a call, and returns once the provider accepts it, after any `retries`. Dropping the result cancels it.
     pub async fn send(&self, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
         let Some(route) = &self.0 else { return Ok(Completion::of_text(preview::describe(&call.messages))) };
         let outcome = route.send_on_account(call).await;
@@ -99,7 +95,7 @@ impl Route {
         outcome
     }
 
-    /// Sends a call that suits any model, to one fallback after another if need be. Gives the route that took it.
+    /// Sends a call that suits any model, to one fallback after another if need be. Returns the route that took it too.
     pub async fn send_or_fall_back(mut self, call: &ModelCall<'_>) -> Result<(Completion, Self), UpstreamError> {
         loop {
             match self.send(call).await {
@@ -109,19 +105,19 @@ impl Route {
         }
     }
 
-    /// The route to try after `send` failed with `error`, if there is one. It never has the client's or the player's own key.
+    /// Returns the route to try after `send` failed with `error`, if any. It never has a client's or player's own key.
     pub async fn fallback(&self, error: &UpstreamError) -> Option<Self> {
-        let route = self.0.as_ref().filter(|_| error.calls_for_fallback())?;
+        if !error.calls_for_fallback() {
+            return None;
+        }
+        let route = self.0.as_ref()?;
         let name = route.endpoint.config().fallback.as_ref().filter(|name| !route.failed.contains(name))?;
         let account = route.endpoint.account.without_client_key();
         account.check_upstream(name).ok()?;
         let endpoint = Endpoint::new(route.upstreams.find(Some(name)).ok()??, account);
-        let mut next = match route.upstreams.route_through(endpoint, Destination::default()).await {
-            Ok(next) => next.0?,
-            Err(_) => {
-                tracing::warn!(upstream = name, "the fallback has no `model`, and did not list exactly one");
-                return None;
-            }
+        let Ok(Self(Some(mut next))) = route.upstreams.route_through(endpoint, Destination::default()).await else {
+            tracing::warn!(upstream = name, "the fallback has no `model`, and did not list exactly one");
+            return None;
         };
         tracing::warn!(upstream = self.name(), fallback = name, "the provider failed, so its fallback is asked");
         next.endpoint.purpose = route.endpoint.purpose;
@@ -129,7 +125,7 @@ impl Route {
         Some(Self(Some(next)))
     }
 
-    /// The names of the upstream's models.
+    /// Returns the names of the upstream's models.
     pub async fn models(&self) -> Result<Vec<String>, UpstreamError> {
         match &self.0 {
             Some(route) => route.endpoint.models().await,
@@ -137,7 +133,7 @@ impl Route {
         }
     }
 
-    /// One vector for each text, from one request.
+    /// Returns one vector for each text, from one request.
     pub async fn embed(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<f32>>, UpstreamError> {
         let route = self.0.as_ref().ok_or_else(|| UpstreamError::NoModel(PREVIEW.into()))?;
         route.embed(&texts.iter().map(AsRef::as_ref).collect::<Vec<_>>()).await

@@ -37,12 +37,12 @@ impl Upstreams {
         Ok(())
     }
 
-    /// Whether the config or the environment has an upstream of this name, which the console cannot change.
+    /// Returns whether the config or the environment has an upstream of this name, which the console cannot change.
     pub fn is_configured(&self, name: &str) -> bool {
         self.configured.read().iter().any(|upstream| upstream.config.name == name)
     }
 
-    /// A stored provider with its key, or why it cannot be used.
+    /// Returns a stored provider with its key, or why it cannot be used.
     pub fn open_saved(&self, row: &ProviderRow) -> Result<UpstreamConfig, String> {
         if self.is_configured(&row.name) {
             return Err("the config has an upstream of the same name, which is used instead".into());
@@ -58,7 +58,7 @@ impl Upstreams {
     }
 }
 
-/// The upstream that these settings describe, or what is wrong with them.
+/// Returns the upstream that these settings describe, or what is wrong with them.
 pub fn to_config(name: &str, settings: &ProviderSettings, key: Option<Secret>) -> Result<UpstreamConfig, String> {
     let base_url = BaseUrl::try_from(settings.base_url.trim().to_owned());
     let mut config = UpstreamConfig::new(name.into(), base_url.map_err(|problem| format!("the address: {problem}"))?)?;
@@ -70,7 +70,7 @@ pub fn to_config(name: &str, settings: &ProviderSettings, key: Option<Secret>) -
     Ok(config)
 }
 
-/// The part of an upstream that the console can set.
+/// Returns the part of an upstream that the console can set.
 pub fn settings_of(config: &UpstreamConfig) -> ProviderSettings {
     ProviderSettings {
         base_url: config.base_url.as_str().into(),

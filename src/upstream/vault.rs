@@ -41,16 +41,16 @@ pub enum KeyVault {
     /// The secret is in this file, which is made when the first key is sealed.
     InFile(PathBuf),
     /// A replica was given no secret.
-    Lacking,
+    Missing,
 }
 
 impl KeyVault {
-    /// The vault that these settings describe.
+    /// Returns the vault that these settings describe.
     pub fn new(config: &Config) -> Self {
         match (&config.secret, &config.database_url) {
             (Some(secret), _) => Self::Given(secret.clone()),
             (None, None) => Self::InFile(config.data_dir.join(FILE)),
-            (None, Some(_)) => Self::Lacking,
+            (None, Some(_)) => Self::Missing,
         }
     }
 
@@ -86,7 +86,7 @@ impl KeyVault {
     fn secret(&self) -> Result<Option<String>, VaultError> {
         match self {
             Self::Given(secret) => Ok(Some(secret.expose().into())),
-            Self::Lacking => Ok(None),
+            Self::Missing => Ok(None),
             Self::InFile(path) => match std::fs::read_to_string(path) {
                 Ok(secret) => Ok(Some(secret).filter(|secret| !secret.trim().is_empty())),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),

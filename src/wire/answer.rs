@@ -4,12 +4,10 @@ use bytes::Bytes;
 use serde_json::Value;
 use sse_core::MessageEvent;
 
+use super::error::{self, AnswerError};
 use super::events::{EventSplitter, MAX_EVENT_BYTES};
-use super::failure::{self, AnswerError};
-use super::{anthropic, gemini, openai};
 use crate::chat::surrogates::{self, Mender};
 use crate::chat::{Delta, Ending, Sealed, StopReason, Usage};
-use crate::config::Dialect;
 
 /// What one event says. An unstreamed answer is a single chunk.
 #[derive(Debug, Default, PartialEq)]
@@ -42,7 +40,7 @@ pub enum AnswerStep {
 pub struct AnswerReader {
     form: AnswerForm,
     framing: Framing,
-    dialect: DialectReader,
+    parser: ChunkParser,
     input: AnswerInput,
     has_story: bool,
     has_finished: bool,
@@ -54,11 +52,8 @@ enum Framing {
     Ended,
 }
 
-enum DialectReader {
-    Openai,
-    Anthropic(anthropic::MessageReader),
-    Gemini(gemini::CandidateReader),
-}
+/// Reads the JSON of one event or of a whole answer, in one dialect. Returns `None` for an event that ends the stream.
+pub(super) type ChunkParser = Box<dyn FnMut(&str, AnswerForm) -> Result<Option<Chunk>, AnswerError> + Send + Sync>;
 
 #[derive(PartialEq)]
 enum AnswerInput {
@@ -67,7 +62,7 @@ enum AnswerInput {
 }
 
 impl Chunk {
-    /// Notes what this says of the reply's end, and gives its piece of the reply if it has one.
+    /// Records what this chunk says of the reply's end, and returns its piece of the reply if it has one.
     pub fn record_in(self, ending: &mut Ending) -> Option<Delta> {
         if let Some(reason) = self.reason {
             ending.reason = reason;
@@ -76,32 +71,27 @@ impl Chunk {
             ending.usage = usage;
             ending.reported = reported;
         }
-        Some(self.delta).filter(|delta| !delta.is_empty())
+        if self.delta.is_empty() { None } else { Some(self.delta) }
     }
 }
 
 impl AnswerReader {
-    /// `seed` makes ids for tool calls that come without.
-    pub fn new(dialect: Dialect, form: AnswerForm, seed: u64) -> Self {
+    /// Returns a reader that hands the JSON of each event, or of the whole answer, to a dialect's parser.
+    pub(super) fn new(form: AnswerForm, parser: ChunkParser) -> Self {
         let framing = match form {
             AnswerForm::Stream => Framing::Events(EventSplitter::default(), Mender::default()),
             AnswerForm::Whole => Framing::Whole(Vec::new()),
         };
-        let dialect = match dialect {
-            Dialect::Openai => DialectReader::Openai,
-            Dialect::Anthropic => DialectReader::Anthropic(anthropic::MessageReader::default()),
-            Dialect::Gemini => DialectReader::Gemini(gemini::CandidateReader::new(seed)),
-        };
-        Self { form, framing, dialect, input: AnswerInput::Open, has_story: false, has_finished: false }
+        Self { form, framing, parser, input: AnswerInput::Open, has_story: false, has_finished: false }
     }
 
-    /// Answers [`AnswerStep::NeedsBytes`] with the next bytes.
+    /// Takes the next bytes, after [`AnswerStep::NeedsBytes`].
     pub fn push(&mut self, bytes: Bytes) {
         match &mut self.framing {
             Framing::Events(events, _) => events.push(bytes),
             Framing::Whole(body) => {
                 body.extend_from_slice(&bytes);
-                // Some servers label a stream as JSON or as plain text. No JSON begins like `data`, `event` or a comment.
+                // Some servers mislabel a stream. No JSON begins like `data`, `event` or a comment.
                 if matches!(body.trim_ascii_start().first(), Some(b'd' | b'e' | b':')) {
                     let mut events = EventSplitter::default();
                     events.push(std::mem::take(body).into());
@@ -113,28 +103,28 @@ impl AnswerReader {
         }
     }
 
-    /// Answers [`AnswerStep::NeedsBytes`] with the news that there are no more.
+    /// Ends the input, after [`AnswerStep::NeedsBytes`].
     pub fn close(&mut self) {
         self.input = AnswerInput::Closed;
         // Some servers leave out the blank line after their last event.
         self.push(Bytes::from_static(b"\n\n"));
     }
 
-    /// The form that the answer has turned out to have.
+    /// Returns the form that the answer has turned out to have.
     pub fn form(&self) -> AnswerForm {
         self.form
     }
 
-    /// Whether the model has said why it stopped, so that only usage can follow.
+    /// Returns whether the model has said why it stopped, so that only usage can follow.
     pub fn has_finished(&self) -> bool {
         self.has_finished
     }
 
-    /// Reads on. A stream that merely stops is an error.
+    /// Returns the next step of the answer. A stream that merely stops is an error.
     pub fn step(&mut self) -> Result<AnswerStep, AnswerError> {
         let step = self.read_step()?;
         match &step {
-            AnswerStep::Chunk(chunk) => self.note(chunk)?,
+            AnswerStep::Chunk(chunk) => self.record(chunk)?,
             AnswerStep::End => self.framing = Framing::Ended,
             AnswerStep::NeedsBytes => {}
         }
@@ -149,13 +139,13 @@ impl AnswerReader {
             }
             Framing::Whole(_) if self.input == AnswerInput::Open => Ok(AnswerStep::NeedsBytes),
             Framing::Whole(body) => {
-                let chunk = self.dialect.read_whole(&surrogates::mend(&String::from_utf8_lossy(body)))?;
+                let chunk = (self.parser)(&surrogates::mend(&String::from_utf8_lossy(body)), AnswerForm::Whole)?;
                 self.framing = Framing::Ended;
-                Ok(AnswerStep::Chunk(chunk.into()))
+                Ok(step_of(chunk))
             }
             Framing::Events(events, mender) => {
                 if let Some(event) = events.next()? {
-                    match self.dialect.read_event(&event, mender) {
+                    match read_event(&event, mender, &mut self.parser) {
                         // The stream broke off within this event.
                         Err(AnswerError::Garbled) if self.input == AnswerInput::Closed => {}
                         step => return step,
@@ -170,7 +160,7 @@ impl AnswerReader {
         }
     }
 
-    fn note(&mut self, chunk: &Chunk) -> Result<(), AnswerError> {
+    fn record(&mut self, chunk: &Chunk) -> Result<(), AnswerError> {
         self.has_story |= !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty();
         self.has_finished |= chunk.reason.is_some();
         if chunk.reason == Some(StopReason::Filtered) && !self.has_story {
@@ -180,32 +170,23 @@ impl AnswerReader {
     }
 }
 
-impl DialectReader {
-    fn read_whole(&mut self, json: &str) -> Result<Chunk, AnswerError> {
-        match self {
-            Self::Openai => openai::read_chunk(json, AnswerForm::Whole),
-            Self::Anthropic(reader) => reader.read_whole(&parse_answer(json)?),
-            Self::Gemini(reader) => reader.read(&parse_answer(json)?, AnswerForm::Whole),
-        }
+fn read_event(event: &MessageEvent, mender: &mut Mender, parser: &mut ChunkParser) -> Result<AnswerStep, AnswerError> {
+    let data = mender.mend(event.data.trim());
+    match (&*event.event, &*data) {
+        ("error", _) => Err(AnswerError::Embedded(error::json_or_text(&data))),
+        (_, "[DONE]") => Ok(AnswerStep::End),
+        ("ping", _) | (_, "") => Ok(AnswerStep::Chunk(Box::default())),
+        (_, json) => parser(json, AnswerForm::Stream).map(step_of),
     }
+}
 
-    fn read_event(&mut self, event: &MessageEvent, mender: &mut Mender) -> Result<AnswerStep, AnswerError> {
-        let data = mender.mend(event.data.trim());
-        let chunk = match (&*event.event, &*data, self) {
-            ("error", ..) => return Err(AnswerError::Embedded(failure::json_or_text(&data))),
-            (_, "[DONE]", _) => return Ok(AnswerStep::End),
-            ("ping", ..) | (_, "", _) => Chunk::default(),
-            (_, json, Self::Openai) => openai::read_chunk(json, AnswerForm::Stream)?,
-            (_, json, Self::Anthropic(reader)) => return reader.read_event(&parse_answer(json)?),
-            (_, json, Self::Gemini(reader)) => reader.read(&parse_answer(json)?, AnswerForm::Stream)?,
-        };
-        Ok(AnswerStep::Chunk(chunk.into()))
-    }
+fn step_of(chunk: Option<Chunk>) -> AnswerStep {
+    chunk.map_or(AnswerStep::End, |chunk| AnswerStep::Chunk(chunk.into()))
 }
 
 /// Reads JSON that is no error.
 pub fn parse_answer(json: &str) -> Result<Value, AnswerError> {
     let value = serde_json::from_str(json).map_err(|_| AnswerError::Garbled)?;
-    failure::check(&value)?;
+    error::check(&value)?;
     Ok(value)
 }

@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 
 use bytes::Bytes;
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 
-use super::body_cache::{BodyCache, BodyForm};
-use super::body_writer::BodyWriter;
+use super::Messages;
 use super::marks::{MarkPlan, Marks};
-use super::{Messages, anthropic, gemini, openai};
+use super::settings::BodySettings;
 use crate::chat::{Message, Options, PieceId, Prompt, PromptMessage};
-use crate::config::{Dialect, UpstreamConfig};
-use crate::content::{Object, Role};
+use crate::config::UpstreamConfig;
+use crate::content::Role;
 
 /// Stands in for a prefill where the last word must be the user's.
 const CONTINUE: &str =
@@ -20,22 +18,32 @@ const CONTINUE: &str =
 /// Chat Completions fields that steer only that protocol, so that leaving them out changes no reply.
 const PLUMBING_FIELDS: [&str; 7] =
     ["n", "user", "stream_options", "store", "metadata", "prompt_cache_key", "safety_identifier"];
+/// The options that every native API takes.
+const COMMON_OPTIONS: [&str; 9] =
+    ["stream", "temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "stop", "tools", "tool_choice"];
+/// Roughly, the JSON around a fragment of text, and the size of the settings.
+const FRAMING_BYTES: usize = 32;
+const SETTINGS_BYTES: usize = 4_096;
 
 /// A call on its way to becoming a body.
 pub struct BodyDraft<'a> {
     pub config: &'a UpstreamConfig,
     pub model: &'a str,
     pub traits: ModelTraits,
-    /// Those that the model accepts, by their Chat Completions names.
-    pub fields: Options,
+    /// The options that the model accepts.
+    pub options: Options,
     /// What has been changed so far, in sentences for the inspector.
     pub adjustments: Vec<String>,
 }
 
-/// What a model's messages and thinking must be like.
+/// What a model's messages, thinking and caching must be like.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct ModelTraits {
     pub marks: Option<Marks>,
+    /// The field that routes a conversation to the same cache.
+    pub cache_key: Option<&'static str>,
+    /// Whether it sends usage unasked, and refuses the option that asks for it.
+    pub refuses_stream_options: bool,
     pub refuses_prefill: bool,
     pub refuses_system_text: bool,
     /// Whether it refuses `name` and reasoning in a message.
@@ -63,81 +71,52 @@ pub struct RequestBody {
     pub adjustments: Vec<String>,
 }
 
-impl BodyDraft<'_> {
-    /// Writes the request in the upstream's dialect.
-    pub fn write(mut self, messages: &Messages, cache: &BodyCache) -> RequestBody {
-        let (mut prompt, mut as_sent) = match *messages {
-            Messages::Plain { messages, as_sent } => (Cow::Owned(Prompt::of_messages(messages)), as_sent),
-            Messages::Roleplay { prompt, .. } => (Cow::Borrowed(prompt), None),
-        };
-        let marks = match (messages, self.traits.marks) {
-            (Messages::Roleplay { .. }, Some(marks)) => MarkPlan::new(&prompt.messages, marks, self.config.cache_ttl),
-            _ => MarkPlan::default(),
-        };
-        if self.traits.refuses_prefill && ends_in_prefill(&prompt) {
-            let instruction = Message::new(Role::User, CONTINUE);
-            prompt.to_mut().messages.push(PromptMessage::of_history(PieceId::new("proxy", "continue"), &instruction));
-            self.adjustments.push("asked the model to continue its last message, since it takes no prefill".into());
-            as_sent = None;
-        }
+/// A prompt as it goes to a provider.
+pub(super) struct OutgoingPrompt<'a> {
+    pub prompt: Cow<'a, Prompt>,
+    /// The Chat Completions request that holds exactly these messages, if there is one.
+    pub as_sent: Option<&'a [u8]>,
+    pub marks: MarkPlan,
+}
 
-        let form = BodyForm { dialect: self.config.dialect, traits: self.traits, marks };
-        let mut path = String::new();
-        let mut write = |body: &mut BodyWriter| path = self.write_members(&prompt, as_sent, &form.marks, body);
-        let bytes = match *messages {
-            Messages::Roleplay { session, .. } => cache.write(session, &prompt, &form, write),
-            Messages::Plain { .. } => {
-                let mut body = BodyWriter::default();
-                body.reserve_for(&prompt.messages);
-                write(&mut body);
-                body.finish().0
+#[derive(Serialize)]
+struct Body<P> {
+    #[serde(flatten)]
+    prompt: P,
+    #[serde(flatten)]
+    settings: BodySettings,
+}
+
+impl RequestBody {
+    /// Returns a request whose body is this value, written to a buffer that starts with `capacity` bytes.
+    pub(super) fn new(path: String, body: impl Serialize, capacity: usize) -> Self {
+        let mut bytes = Vec::with_capacity(capacity);
+        serde_json::to_writer(&mut bytes, &body).expect("every key is a string, and a Vec takes every write");
+        Self { path, bytes: bytes.into(), adjustments: Vec::new() }
+    }
+}
+
+impl BodyDraft<'_> {
+    /// Returns the prompt with its cache marks, and with an instruction after a prefill that the model would refuse.
+    pub(super) fn prepare<'a>(&mut self, messages: &Messages<'a>) -> OutgoingPrompt<'a> {
+        let mut outgoing = match *messages {
+            Messages::Plain { messages, as_sent } => {
+                let prompt = Cow::Owned(Prompt::of_messages(messages));
+                OutgoingPrompt { prompt, as_sent, marks: MarkPlan::default() }
+            }
+            Messages::Roleplay { prompt, .. } => {
+                let marks = self.traits.marks.map(|kind| MarkPlan::new(&prompt.messages, kind, self.config.cache_ttl));
+                OutgoingPrompt { prompt: Cow::Borrowed(prompt), as_sent: None, marks: marks.unwrap_or_default() }
             }
         };
-        RequestBody { path, bytes, adjustments: self.adjustments }
-    }
-
-    /// Gives the request's path.
-    fn write_members(
-        &mut self,
-        prompt: &Prompt,
-        as_sent: Option<&[u8]>,
-        marks: &MarkPlan,
-        body: &mut BodyWriter,
-    ) -> String {
-        let mut settings = Options::default();
-        let path = match self.config.dialect {
-            Dialect::Openai => openai::write_request(self, prompt, as_sent, marks, body, &mut settings),
-            Dialect::Anthropic => anthropic::write_request(self, prompt, marks, body, &mut settings),
-            Dialect::Gemini => gemini::write_request(self, prompt, body, &mut settings),
-        };
-        self.note_unused_fields();
-        self.apply_overrides(&mut settings);
-        for (name, value) in &settings.0 {
-            body.members().value(name, value);
+        if self.traits.refuses_prefill && ends_in_prefill(&outgoing.prompt) {
+            let piece = PieceId::new("proxy", "continue");
+            let instruction = PromptMessage::of_history(piece, &Message::new(Role::User, CONTINUE));
+            outgoing.prompt.to_mut().messages.push(instruction);
+            outgoing.as_sent = None;
+            self.note("asked the model to continue its last message, since it takes no prefill");
         }
-        path
-    }
-
-    /// Takes the reply's limit, under either of its names.
-    pub(super) fn take_reply_tokens(&mut self) -> Option<u64> {
-        let older = self.fields.take("max_tokens");
-        self.fields.take("max_completion_tokens").or(older).filter(|tokens| *tokens > 0)
-    }
-
-    /// Takes `stop`, which is one text or a list.
-    pub(super) fn take_stops(&mut self) -> Vec<String> {
-        match self.fields.take("stop") {
-            Some(Value::String(stop)) => vec![stop],
-            Some(stops) => serde_json::from_value(stops).unwrap_or_default(),
-            None => Vec::new(),
-        }
-    }
-
-    /// Takes the `function` of each entry of `tools`.
-    pub(super) fn take_functions(&mut self) -> Vec<Object> {
-        let tools: Vec<Object> = self.fields.take("tools").unwrap_or_default();
-        let function = |mut tool: Object| serde_json::from_value(tool.shift_remove("function")?).ok();
-        tools.into_iter().filter_map(function).collect()
+        outgoing
     }
 
     /// Tells the inspector of a change, once.
@@ -147,38 +126,41 @@ impl BodyDraft<'_> {
         }
     }
 
-    fn note_unused_fields(&mut self) {
-        let names = self.fields.names().filter(|name| self.fields.has(name) && !PLUMBING_FIELDS.contains(name));
-        let unused: Vec<_> = names.collect();
+    /// Tells the inspector of the options that a native API lacks: all but the common ones and those that it `takes`.
+    pub(super) fn note_unused(&mut self, options: &Options, takes: impl Fn(&str) -> bool) {
+        let is_known = |name: &str| COMMON_OPTIONS.contains(&name) || PLUMBING_FIELDS.contains(&name) || takes(name);
+        let unused: Vec<_> = options.names().filter(|name| options.has(name) && !is_known(name)).collect();
         if !unused.is_empty() {
-            self.adjustments.push(format!("dropped {}: this provider's API has no such field", quoted(&unused)));
+            self.note(&format!("dropped {}: this provider's API has no such field", quoted(&unused)));
         }
     }
 
-    fn apply_overrides(&mut self, settings: &mut Options) {
-        let mut dropped = Vec::new();
-        for path in &self.config.drop_fields.0 {
-            if drop_member(settings, path).is_some() {
-                dropped.push(path);
-            }
-        }
+    /// Returns the request, with the host's overrides applied. `prompt` is `outgoing` in the API's own form.
+    pub(super) fn finish(
+        mut self,
+        path: String,
+        outgoing: &OutgoingPrompt,
+        prompt: impl Serialize,
+        mut settings: BodySettings,
+    ) -> RequestBody {
+        let dropped = settings.apply_overrides(self.config);
         if !dropped.is_empty() {
             self.adjustments.push(format!("dropped {}: listed in `drop_fields`", quoted(&dropped)));
         }
-        for (name, extra) in &self.config.extra_body.0 {
-            let mut value = settings.take(name).unwrap_or_default();
-            lay_over(&mut value, extra);
-            settings.set(name, value);
-        }
+        let fragments = outgoing.prompt.messages.iter().flat_map(PromptMessage::fragments);
+        let size = SETTINGS_BYTES + fragments.map(|text| text.len() + FRAMING_BYTES).sum::<usize>();
+        // The margin is for escapes.
+        let request = RequestBody::new(path, Body { prompt, settings }, size + size / 16);
+        RequestBody { adjustments: self.adjustments, ..request }
     }
 }
 
-/// Names of fields as a list in a sentence.
+/// Returns names of fields as a list in a sentence.
 pub fn quoted(names: &[impl AsRef<str>]) -> String {
     names.iter().map(|name| format!("`{:.64}`", name.as_ref())).collect::<Vec<_>>().join(", ")
 }
 
-/// The tokens to think with at an effort, for a model that is given a number.
+/// Returns the tokens to think with at an effort, for a model that is given a number.
 pub(super) fn thinking_budget(effort: &str) -> u64 {
     match effort {
         "none" => 0,
@@ -192,27 +174,4 @@ pub(super) fn thinking_budget(effort: &str) -> u64 {
 
 fn ends_in_prefill(prompt: &Prompt) -> bool {
     prompt.messages.last().is_some_and(|last| last.role == Role::Assistant && !last.text().trim().is_empty())
-}
-
-/// Gives the member that was at a dotted path.
-fn drop_member(settings: &mut Options, path: &str) -> Option<Value> {
-    let Some((parents, name)) = path.rsplit_once('.') else { return settings.take(path) };
-    let mut steps = parents.split('.');
-    let top = steps.next()?;
-    let mut value: Value = settings.get(top)?;
-    let parent = steps.try_fold(&mut value, |value, step| value.get_mut(step))?;
-    let dropped = parent.as_object_mut()?.shift_remove(name);
-    settings.set(top, value);
-    dropped
-}
-
-fn lay_over(value: &mut Value, extra: &Value) {
-    match (value, extra) {
-        (Value::Object(members), Value::Object(more)) => {
-            for (name, extra) in more {
-                lay_over(members.entry(name).or_insert(Value::Null), extra);
-            }
-        }
-        (value, extra) => value.clone_from(extra),
-    }
 }

@@ -1,9 +1,13 @@
 //! What is asked of a provider besides replies: its models, their context sizes, and embeddings.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::config::Dialect;
+use super::RequestBody;
 
+/// Clients choose the model, so its name must not be able to leave its place in a path.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 /// Where each server's description of a model gives its context size.
 const CONTEXT_POINTERS: [&str; 8] = [
     // Anthropic
@@ -24,6 +28,17 @@ const CONTEXT_POINTERS: [&str; 8] = [
     "/max_context_length",
 ];
 
+#[derive(Serialize)]
+struct EmbeddingRequest<'a> {
+    model: &'a str,
+    input: &'a [&'a str],
+}
+
+/// Returns the path of one model in a native API. It is also Gemini's name for the model.
+pub fn model_path(model: &str) -> String {
+    format!("models/{}", utf8_percent_encode(model.strip_prefix("models/").unwrap_or(model), ESCAPED))
+}
+
 fn entries(list: &Value) -> Option<&Vec<Value>> {
     list["data"].as_array().or(list["models"].as_array())
 }
@@ -32,7 +47,7 @@ fn name_of(entry: &Value) -> Option<&str> {
     ["id", "key", "name"].iter().find_map(|member| entry[member].as_str())
 }
 
-/// The names in a list of models, in any dialect. None if it is no such list.
+/// Returns the names in any known server's list of models, or `None` if it is no such list.
 pub fn read_models(list: &Value) -> Option<Vec<String>> {
     let can_chat = |entry: &&Value| {
         entry["supportedGenerationMethods"].as_array().is_none_or(|methods| methods.contains(&json!("generateContent")))
@@ -43,8 +58,8 @@ pub fn read_models(list: &Value) -> Option<Vec<String>> {
     Some(names.map(|name| name.strip_prefix(prefix).unwrap_or(name).to_owned()).collect())
 }
 
-/// The context size in a model's description, or in its entry of a list.
-pub fn context_in(answer: &Value, model: &str) -> Option<usize> {
+/// Returns the context size in a model's description, or in its entry of a list.
+pub fn read_context(answer: &Value, model: &str) -> Option<usize> {
     let description = match entries(answer) {
         None => answer,
         Some(entries) => {
@@ -61,17 +76,12 @@ pub fn context_in(answer: &Value, model: &str) -> Option<usize> {
     sizes.find(|tokens| *tokens > 0)?.try_into().ok()
 }
 
-/// The path and body that ask for the embeddings of `texts`.
-pub fn embedding_request(dialect: Dialect, model: &str, texts: &[&str]) -> (String, Value) {
-    if dialect != Dialect::Gemini {
-        return ("embeddings".into(), json!({ "model": model, "input": texts }));
-    }
-    let path = super::gemini::model_path(model);
-    let request = |text| json!({ "model": path, "content": { "parts": [{ "text": text }] } });
-    (format!("{path}:batchEmbedContents"), json!({ "requests": texts.iter().map(request).collect::<Value>() }))
+/// Writes OpenAI's request for the embeddings of `texts`.
+pub fn write_embedding_request(model: &str, texts: &[&str]) -> RequestBody {
+    RequestBody::new("embeddings".into(), EmbeddingRequest { model, input: texts }, 0)
 }
 
-/// The vectors in an answer, in the order of their texts. None if it is no such answer.
+/// Returns the vectors in any known server's answer, in the order of their texts, or `None` if it holds none.
 pub fn read_embeddings(answer: &Value) -> Option<Vec<Vec<f32>>> {
     let mut items: Vec<_> = answer["data"].as_array().or(answer["embeddings"].as_array())?.iter().collect();
     items.sort_by_key(|item| item["index"].as_u64());
@@ -99,7 +109,7 @@ mod tests {
             (json!({ "models": [{ "key": "m", "max_context_length": 9, "loaded_instances": loaded }] }), "m", Some(8)),
             (json!({ "models": [{ "key": "m", "max_context_length": 9, "loaded_instances": [] }] }), "m", None),
         ] {
-            assert_eq!(context_in(&answer, model), size, "{answer}");
+            assert_eq!(read_context(&answer, model), size, "{answer}");
         }
     }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use bytes::{Buf, Bytes};
 use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
-use super::failure::{self, AnswerError};
+use super::error::{self, AnswerError};
 
 /// The most that one event, or a whole answer, may hold.
 pub const MAX_EVENT_BYTES: NonZeroUsize = NonZeroUsize::new(8 << 20).expect("not zero");
@@ -28,17 +28,17 @@ impl Default for EventSplitter {
 }
 
 impl EventSplitter {
-    /// Takes the next bytes. Call it only once `next` has given None.
+    /// Takes the next bytes. Call it only once `next` has returned `None`.
     pub fn push(&mut self, bytes: Bytes) {
         self.unread = bytes;
     }
 
-    /// The next event, or None if more bytes are needed.
+    /// Returns the next event, or `None` if more bytes are needed.
     pub fn next(&mut self) -> Result<Option<MessageEvent>, AnswerError> {
         let too_long = || AnswerError::TooLong(MAX_EVENT_BYTES.get());
         while let Some(line) = self.next_line() {
             if let Some(error) = line.strip_prefix(b"error:") {
-                return Err(AnswerError::Embedded(failure::json_or_text(&String::from_utf8_lossy(error))));
+                return Err(AnswerError::Embedded(error::json_or_text(&String::from_utf8_lossy(error))));
             }
             if line.starts_with(b"{") || line.starts_with(b"[") || !self.stray.is_empty() {
                 self.stray.extend_from_slice(&line);
@@ -58,10 +58,10 @@ impl EventSplitter {
 
     /// Fails if the stream's last lines were an error outside any event.
     pub fn check_stray_lines(&self) -> Result<(), AnswerError> {
-        failure::check(&failure::json_or_text(&String::from_utf8_lossy(&self.stray)))
+        error::check(&error::json_or_text(&String::from_utf8_lossy(&self.stray)))
     }
 
-    /// With the byte that ends it.
+    /// Returns the next whole line, with the byte that ends it.
     fn next_line(&mut self) -> Option<Bytes> {
         let Some(end) = memchr::memchr2(b'\n', b'\r', &self.unread) else {
             self.partial.extend_from_slice(&std::mem::take(&mut self.unread));

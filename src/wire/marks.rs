@@ -16,15 +16,15 @@ pub enum Marks {
 }
 
 /// The marks of one request.
-#[derive(Default, Clone)]
+#[derive(Default)]
 pub(super) struct MarkPlan {
     positions: Vec<usize>,
-    name: &'static str,
-    value: Value,
+    /// An object, whose one member a marked part gets.
+    mark: Value,
 }
 
 impl MarkPlan {
-    /// At most four: the system text, the prefix, the last message that will not move, and where that was a turn ago.
+    /// Marks the system text, the prefix, the last message that will not move, and where that was a turn ago.
     pub fn new(messages: &[PromptMessage], marks: Marks, ttl: CacheTtl) -> Self {
         let steady = messages.iter().take_while(|message| !message.moves).count();
         let prefix = messages[..steady].iter().take_while(|message| message.zone() == Some(Zone::Prefix)).count();
@@ -36,30 +36,16 @@ impl MarkPlan {
         };
         let ends = [system, prefix, steady.saturating_sub(2).max(prefix), steady];
         let positions = ends.into_iter().filter_map(|end| (0..end).rfind(takes_mark)).collect();
-        let (name, value) = match (marks, ttl) {
-            (Marks::Anthropic, CacheTtl::FiveMinutes) => ("cache_control", json!({ "type": "ephemeral" })),
-            (Marks::Anthropic, CacheTtl::OneHour) => ("cache_control", json!({ "type": "ephemeral", "ttl": "1h" })),
-            (Marks::Openai, _) => ("prompt_cache_breakpoint", json!({ "mode": "explicit" })),
+        let mark = match (marks, ttl) {
+            (Marks::Anthropic, CacheTtl::FiveMinutes) => json!({ "cache_control": { "type": "ephemeral" } }),
+            (Marks::Anthropic, CacheTtl::OneHour) => json!({ "cache_control": { "type": "ephemeral", "ttl": "1h" } }),
+            (Marks::Openai, _) => json!({ "prompt_cache_breakpoint": { "mode": "explicit" } }),
         };
-        Self { positions, name, value }
+        Self { positions, mark }
     }
 
-    /// Whether the message with this index gets a mark.
-    pub fn has(&self, index: usize) -> bool {
-        self.positions.contains(&index)
-    }
-
-    /// The index of the first message that the two plans mark differently.
-    pub fn first_difference(&self, other: &Self) -> Option<usize> {
-        let is_same_mark = (self.name, &self.value) == (other.name, &other.value);
-        let marked = self.positions.iter().chain(&other.positions).copied();
-        marked.filter(|index| !(is_same_mark && self.has(*index) && other.has(*index))).min()
-    }
-
-    /// Marks `part`, an object, if its message has this index and gets a mark.
-    pub fn apply(&self, index: usize, part: &mut Value) {
-        if self.has(index) {
-            part[self.name] = self.value.clone();
-        }
+    /// Returns the mark to flatten into the message with this index, or `None` if it gets none.
+    pub fn at(&self, index: usize) -> Option<&Value> {
+        if self.positions.contains(&index) { Some(&self.mark) } else { None }
     }
 }

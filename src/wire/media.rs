@@ -23,7 +23,7 @@ pub enum Media<'a> {
 }
 
 impl<'a> Media<'a> {
-    /// None for a part that holds neither bytes nor a link.
+    /// Returns an attachment's content, or `None` if it holds neither bytes nor a link.
     pub fn of(attachment: &'a Attachment) -> Option<Self> {
         let part = match attachment {
             Attachment::Picture { url, .. } => return Self::of_url(url),
@@ -33,18 +33,18 @@ impl<'a> Media<'a> {
             return Self::of_url(file["file_data"].as_str()?);
         }
         let data = part.get("input_audio")?["data"].as_str()?;
-        Some(Self::Inline { kind: true_kind(data)?, data })
+        Some(Self::Inline { kind: sniff_kind(data)?, data })
     }
 
     fn of_url(url: &'a str) -> Option<Self> {
         let Some(inline) = url.strip_prefix("data:") else { return Some(Self::Link(url)) };
         let (label, data) = inline.split_once(";base64,")?;
-        Some(Self::Inline { kind: true_kind(data).or(label.split(';').next())?, data })
+        Some(Self::Inline { kind: sniff_kind(data).or(label.split(';').next())?, data })
     }
 }
 
-/// Clients call every picture a JPEG, and Claude refuses one that is not.
-fn true_kind(data: &str) -> Option<&'static str> {
+/// Returns the media type that Base64 data shows. Clients call every picture a JPEG, and Claude checks.
+fn sniff_kind(data: &str) -> Option<&'static str> {
     let opening = STANDARD.decode(data.get(..SIGNATURE_CHARACTERS).unwrap_or(data)).ok()?;
     match infer::get(&opening)?.mime_type() {
         "audio/x-wav" => Some("audio/wav"),

@@ -3,34 +3,43 @@
 mod answer;
 mod anthropic;
 mod body;
-mod body_cache;
-mod body_writer;
 mod catalog;
+mod error;
 mod events;
-mod failure;
 mod gemini;
-mod json;
 pub mod limits;
 mod marks;
 mod media;
 pub mod openai;
+mod protocol;
 pub mod responses;
+mod settings;
 #[cfg(test)]
 mod tests;
+mod text;
+mod tools;
 mod turns;
 mod writer;
 
 pub use answer::{AnswerForm, AnswerReader, AnswerStep, Chunk, parse_answer};
 pub use body::{BodyDraft, ModelTraits, RequestBody, ThinkingControl, quoted};
-pub use body_cache::BodyCache;
-pub use catalog::{context_in, embedding_request, read_embeddings, read_models};
-pub use failure::{AnswerError, Complaint, Overflow};
-pub use gemini::model_path;
+pub use error::{AnswerError, Overflow, ProviderError};
 pub use marks::Marks;
+pub use protocol::Protocol;
 pub use writer::ReplyWriter;
 
 use crate::chat::{Message, Options, Prompt, SessionId};
+use crate::config::Dialect;
 use crate::content::Object;
+
+/// Returns the implementation of a dialect. No other code tells dialects apart.
+pub fn protocol(dialect: Dialect) -> &'static dyn Protocol {
+    match dialect {
+        Dialect::Openai => &openai::Openai,
+        Dialect::Anthropic => &anthropic::Anthropic,
+        Dialect::Gemini => &gemini::Gemini,
+    }
+}
 
 /// What to ask of a model.
 pub struct ModelCall<'a> {

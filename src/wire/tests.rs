@@ -1,8 +1,10 @@
-//! Whole answers in every dialect, split at every byte.
+//! Every dialect: requests with odd options, and whole answers split at every byte.
+
+use serde_json::{Value, json};
 
 use super::AnswerForm::{Stream, Whole};
-use super::{AnswerError, AnswerForm, Complaint};
-use crate::chat::{Delta, Ending, StopReason};
+use super::{AnswerError, AnswerForm, BodyDraft, Messages, ModelTraits, ProviderError, openai, protocol};
+use crate::chat::{Delta, Ending, Options, StopReason};
 use crate::config::Dialect::{self, Anthropic, Gemini, Openai};
 use crate::fuzz::read_answer;
 
@@ -21,10 +23,65 @@ fn recording(name: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/recordings/{name}.sse", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn complaint(outcome: Result<(Delta, Ending), AnswerError>) -> Complaint {
+fn embedded_error(outcome: Result<(Delta, Ending), AnswerError>) -> ProviderError {
     match outcome {
-        Err(AnswerError::Embedded(error)) => Complaint::of(&error),
+        Err(AnswerError::Embedded(error)) => ProviderError::of(&error),
         other => panic!("no error was found: {other:?}"),
+    }
+}
+
+fn options_of(fields: &str) -> Options {
+    let request = format!(r#"{{"messages":[{{"role":"user","content":"Hi."}}],{fields}}}"#);
+    openai::read_request(request.as_bytes()).unwrap().options
+}
+
+fn body_for(dialect: Dialect, options: Options) -> String {
+    let config = &toml::from_str("name = 'a'\nbase_url = 'http://localhost/v1'").unwrap();
+    let draft = BodyDraft { config, model: "m", traits: ModelTraits::default(), options, adjustments: Vec::new() };
+    let request = protocol(dialect).write_request(draft, &Messages::Plain { messages: &[], as_sent: None });
+    String::from_utf8(request.bytes.into()).unwrap()
+}
+
+#[test]
+fn only_a_whole_number_is_a_reply_limit_and_the_newer_name_wins() {
+    for (fields, limit) in [
+        (r#""max_tokens":0"#, Some(0)),
+        (r#""max_tokens":-1"#, None),
+        (r#""max_tokens":1.5"#, None),
+        (r#""max_tokens":5000000000"#, Some(5_000_000_000)),
+        (r#""max_tokens":1e30"#, None),
+        (r#""max_tokens":null"#, None),
+        (r#""max_tokens":"7""#, None),
+        (r#""max_completion_tokens":5,"max_tokens":7"#, Some(5)),
+        (r#""max_completion_tokens":0,"max_tokens":7"#, Some(0)),
+        (r#""max_completion_tokens":"5","max_tokens":7"#, Some(7)),
+        (r#""max_tokens":5,"max_tokens":7"#, Some(7)),
+        (r#""max_tokens":"5","max_tokens":7"#, Some(7)),
+        (r#""max_tokens":5,"max_tokens":null"#, None),
+    ] {
+        let options = options_of(fields);
+        assert_eq!(options.reply_limit.tokens(), limit, "{fields}");
+        let sent = |dialect| serde_json::from_str::<Value>(&body_for(dialect, options.clone())).unwrap();
+        let unchanged = format!(r#"{{"messages":[],"model":"m",{fields}}}"#);
+        assert_eq!(sent(Openai), serde_json::from_str::<Value>(&unchanged).unwrap());
+        let positive = limit.filter(|tokens| *tokens > 0);
+        assert_eq!(sent(Anthropic)["max_tokens"], positive.unwrap_or(8_192), "{fields}");
+        assert_eq!(sent(Gemini)["generationConfig"]["maxOutputTokens"], json!(positive), "{fields}");
+    }
+}
+
+#[test]
+fn our_limit_takes_the_clients_name_and_other_fields_keep_their_spelling() {
+    let odd = r#""seed":1,"seed":18446744073709551616,"min_p":0.10,"stop":[1],"stream":"yes","user":null"#;
+    for (fields, sent) in [
+        (r#""max_tokens":-1"#, r#""max_tokens":9"#),
+        (r#""max_tokens":7,"max_completion_tokens":"5""#, r#""max_completion_tokens":9"#),
+        (r#""max_completion_tokens":null"#, r#""max_tokens":9,"max_completion_tokens":null"#),
+        (odd, &format!(r#""max_tokens":9,{odd}"#)),
+    ] {
+        let mut options = options_of(fields);
+        options.set_reply_limit(9);
+        assert_eq!(body_for(Openai, options), format!(r#"{{"messages":[],"model":"m",{sent}}}"#));
     }
 }
 
@@ -105,15 +162,18 @@ fn a_failure_under_a_200_is_found_in_every_form() {
     ];
     for dialect in [Openai, Anthropic, Gemini] {
         for body in bodies {
-            assert_eq!(complaint(read(dialect, Whole, body)).message, "No.");
-            assert_eq!(complaint(read(dialect, Stream, &format!("data: {body}\n\ndata: [DONE]\n\n"))).message, "No.");
+            assert_eq!(embedded_error(read(dialect, Whole, body)).message, "No.");
+            assert_eq!(
+                embedded_error(read(dialect, Stream, &format!("data: {body}\n\ndata: [DONE]\n\n"))).message,
+                "No."
+            );
         }
         for stream in [
             "error: {\"message\":\"No.\"}\n\ndata: [DONE]\n\n",
             "event: error\ndata: No.\n\ndata: [DONE]\n\n",
             ": ping\n\n{\n  \"error\": {\n    \"message\": \"No.\"\n  }\n}",
         ] {
-            assert_eq!(complaint(read(dialect, Stream, stream)).message, "No.");
+            assert_eq!(embedded_error(read(dialect, Stream, stream)).message, "No.");
         }
     }
     let fine = r#"{"error":{},"choices":[{"message":{"content":"error: no"},"error":null}]}"#;

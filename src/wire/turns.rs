@@ -1,11 +1,8 @@
 //! A prompt as the native APIs take it: system text apart, then turns that alternate from the user's.
 
-use std::borrow::Cow;
-
-use serde_json::{Value, json};
-
+use super::text::Text;
 use crate::chat::{Attachment, Extras, Prompt, PromptMessage, ToolCall};
-use crate::content::Role;
+use crate::content::{Object, Role};
 
 /// Stands before a chat that the model opens.
 const OPENER: &str = "[The story begins.]";
@@ -13,7 +10,7 @@ const OPENER: &str = "[The story begins.]";
 /// A prompt, regrouped.
 #[derive(Default)]
 pub struct Dialogue<'a> {
-    pub system: Vec<Saying<'a>>,
+    pub system: Vec<TurnMessage<'a>>,
     pub turns: Vec<SpeakerTurn<'a>>,
 }
 
@@ -21,8 +18,8 @@ pub struct Dialogue<'a> {
 pub struct SpeakerTurn<'a> {
     pub role: Role,
     /// What answers the calls of the turn before, in their order.
-    pub results: Vec<(&'a ToolCall, Saying<'a>)>,
-    pub sayings: Vec<Saying<'a>>,
+    pub results: Vec<(&'a ToolCall, TurnMessage<'a>)>,
+    pub messages: Vec<TurnMessage<'a>>,
     /// Only those that the next turn answers, since a provider refuses any other.
     pub calls: Vec<&'a ToolCall>,
     /// Whether it belongs to the call chain that is under way.
@@ -30,11 +27,19 @@ pub struct SpeakerTurn<'a> {
 }
 
 /// One message's content.
-pub struct Saying<'a> {
+pub struct TurnMessage<'a> {
     /// The message's place in the prompt.
     pub index: usize,
-    pub text: Cow<'a, str>,
+    pub text: Text<'a>,
     pub extras: Option<&'a Extras>,
+}
+
+/// One block of a turn's content.
+pub enum TurnPart<'t, 'a> {
+    Result(&'a ToolCall, &'t TurnMessage<'a>),
+    Attachment(&'a Attachment),
+    Text(&'t TurnMessage<'a>),
+    Call { call: &'a ToolCall, number: usize },
 }
 
 /// Where a prompt's leading system messages go.
@@ -49,19 +54,19 @@ impl<'a> Dialogue<'a> {
     pub fn of(prompt: &'a Prompt, system_text: SystemText) -> Self {
         let mut dialogue = Self::default();
         let last_user = prompt.messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
-        for (index, message) in prompt.messages.iter().enumerate() {
-            let saying = Saying::of(index, message);
-            let calls = saying.extras.map_or(&[][..], |extras| &extras.calls);
-            match message.role {
-                Role::Tool => dialogue.add_result(saying),
-                _ if !saying.has_text() && saying.attachments().is_empty() && calls.is_empty() => {}
-                Role::System if system_text == SystemText::Apart && dialogue.turns.is_empty() && saying.has_text() => {
-                    dialogue.system.push(saying);
+        for (index, original) in prompt.messages.iter().enumerate() {
+            let message = TurnMessage::of(index, original);
+            let calls = message.extras.map_or(&[][..], |extras| &extras.calls);
+            match original.role {
+                Role::Tool => dialogue.add_result(message),
+                _ if !message.has_text() && message.attachments().is_empty() && calls.is_empty() => {}
+                Role::System if system_text == SystemText::Apart && dialogue.turns.is_empty() && message.has_text() => {
+                    dialogue.system.push(message);
                 }
-                Role::System | Role::User => dialogue.turn_of(Role::User).sayings.push(saying),
+                Role::System | Role::User => dialogue.turn_of(Role::User).messages.push(message),
                 Role::Assistant => {
                     let turn = dialogue.turn_of(Role::Assistant);
-                    turn.sayings.push(saying);
+                    turn.messages.push(message);
                     turn.calls.extend(calls);
                     turn.is_current = index > last_user;
                 }
@@ -72,13 +77,16 @@ impl<'a> Dialogue<'a> {
         dialogue
     }
 
-    /// How many of the prompt's first messages decide a turn, and all before it. More could join it until the next begins.
-    pub fn messages_deciding(&self, turn: usize) -> usize {
-        let next = self.turns[turn + 1..].iter().find_map(|next| next.sayings.first());
-        next.map_or(usize::MAX, |saying| saying.index + 1)
+    /// Removes the white space that a prefill ends in, which Claude refuses.
+    pub fn trim_prefill(&mut self) {
+        if let Some(last) = self.turns.last_mut().filter(|last| last.role == Role::Assistant)
+            && let Some(prefill) = last.messages.last_mut()
+        {
+            prefill.text.trim_end();
+        }
     }
 
-    /// The last turn, which is begun if it is the other side's.
+    /// Returns the last turn, after beginning a new one if that is the other side's.
     fn turn_of(&mut self, role: Role) -> &mut SpeakerTurn<'a> {
         if self.turns.last().is_none_or(|last| last.role != role) {
             self.turns.push(SpeakerTurn::new(role));
@@ -86,14 +94,14 @@ impl<'a> Dialogue<'a> {
         self.turns.last_mut().expect("there is one now")
     }
 
-    /// A result whose call is gone is plain text.
-    fn add_result(&mut self, saying: Saying<'a>) {
-        let id = saying.extras.and_then(|extras| extras.answers.as_deref()).unwrap_or_default();
+    /// Adds a tool's result, as plain text if its call is gone.
+    fn add_result(&mut self, message: TurnMessage<'a>) {
+        let id = message.extras.and_then(|extras| extras.answers.as_deref()).unwrap_or_default();
         let caller = self.turns.iter_mut().rfind(|turn| turn.role == Role::Assistant);
         let call = caller.and_then(|turn| turn.calls.iter().copied().find(|call| call.id == id));
         match call {
-            Some(call) => self.turn_of(Role::User).results.push((call, saying)),
-            None if saying.has_text() => self.turn_of(Role::User).sayings.push(saying),
+            Some(call) => self.turn_of(Role::User).results.push((call, message)),
+            None if message.has_text() => self.turn_of(Role::User).messages.push(message),
             None => {}
         }
     }
@@ -110,7 +118,7 @@ impl<'a> Dialogue<'a> {
                 }
             }
         }
-        self.turns.retain(SpeakerTurn::says_something);
+        self.turns.retain(|turn| turn.parts().next().is_some());
     }
 
     fn open_with_the_user(&mut self) {
@@ -118,45 +126,50 @@ impl<'a> Dialogue<'a> {
             return;
         }
         let only_words = if self.turns.is_empty() { self.system.pop() } else { None };
-        let opener = Saying { index: usize::MAX, text: OPENER.into(), extras: None };
+        let opener = TurnMessage { index: usize::MAX, text: Text::new([OPENER]), extras: None };
         self.turns
-            .insert(0, SpeakerTurn { sayings: vec![only_words.unwrap_or(opener)], ..SpeakerTurn::new(Role::User) });
+            .insert(0, SpeakerTurn { messages: vec![only_words.unwrap_or(opener)], ..SpeakerTurn::new(Role::User) });
     }
 }
 
-impl SpeakerTurn<'_> {
+impl<'a> SpeakerTurn<'a> {
     fn new(role: Role) -> Self {
-        Self { role, results: Vec::new(), sayings: Vec::new(), calls: Vec::new(), is_current: false }
+        Self { role, results: Vec::new(), messages: Vec::new(), calls: Vec::new(), is_current: false }
     }
 
-    fn says_something(&self) -> bool {
-        let has_content = |saying: &Saying| saying.has_text() || !saying.attachments().is_empty();
-        !self.results.is_empty() || !self.calls.is_empty() || self.sayings.iter().any(has_content)
+    /// Returns its content, in the order that the APIs require.
+    pub fn parts(&self) -> impl Iterator<Item = TurnPart<'_, 'a>> {
+        let results = self.results.iter().map(|(call, result)| TurnPart::Result(call, result));
+        let attachments = self.results.iter().flat_map(|(_, result)| result.attachments()).map(TurnPart::Attachment);
+        let messages = self.messages.iter().flat_map(|message| {
+            let text = message.has_text().then_some(TurnPart::Text(message));
+            message.attachments().iter().map(TurnPart::Attachment).chain(text)
+        });
+        let calls = self.calls.iter().enumerate().map(|(number, call)| TurnPart::Call { call, number });
+        results.chain(attachments).chain(messages).chain(calls)
     }
 }
 
-impl<'a> Saying<'a> {
+impl<'a> TurnMessage<'a> {
     fn of(index: usize, message: &'a PromptMessage) -> Self {
         // These APIs have no field for a name.
-        let text = match message.speaker.as_ref().or(message.name.as_ref()) {
-            Some(name) => format!("{name}: {}", message.text()).into(),
-            None => message.text(),
-        };
+        let name = message.speaker.as_deref().or(message.name.as_deref());
+        let text = Text::new(name.into_iter().flat_map(|name| [name, ": "]).chain(message.fragments()));
         Self { index, text, extras: message.extras.as_deref() }
     }
 
-    /// Whether its text is more than white space, as a block's must be.
-    pub fn has_text(&self) -> bool {
-        !self.text.trim().is_empty()
+    /// Returns whether its text is more than white space, as a block's must be.
+    fn has_text(&self) -> bool {
+        !self.text.is_blank()
     }
 
-    /// Its pictures and files.
-    pub fn attachments(&self) -> &'a [Attachment] {
+    /// Returns its pictures and files.
+    fn attachments(&self) -> &'a [Attachment] {
         self.extras.map_or(&[], |extras| &extras.attachments)
     }
 }
 
-/// A call's arguments as the object that these APIs want, even if the model wrote none.
-pub fn arguments_of(call: &ToolCall) -> Value {
-    serde_json::from_str(&call.arguments).ok().filter(Value::is_object).unwrap_or_else(|| json!({}))
+/// Returns a call's arguments as the object that these APIs want, even if the model wrote none.
+pub fn arguments_of(call: &ToolCall) -> Object {
+    serde_json::from_str(&call.arguments).unwrap_or_default()
 }

@@ -6,7 +6,7 @@ use crate::chat::{Delta, Ending};
 
 /// Writes the response to one request: either [`whole`](Self::whole), or as a stream's events, appended to `output`.
 pub trait ReplyWriter {
-    /// The body of an unstreamed response. `reply` has absorbed every delta.
+    /// Returns the body of an unstreamed response. `reply` has absorbed every delta.
     fn whole(&mut self, reply: &Delta, ending: &Ending) -> String;
 
     /// Opens a stream.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::SIGNED_THINKING;
 use crate::chat::{CallFragment, Delta, Sealed, StopReason, ToolCall, Usage};
 use crate::content::Object;
-use crate::wire::{AnswerError, AnswerStep, Chunk, openai};
+use crate::wire::{AnswerError, AnswerForm, Chunk, openai, parse_answer};
 
 /// What has to be remembered between the events of one message.
 #[derive(Default)]
@@ -20,8 +20,15 @@ pub struct MessageReader {
 }
 
 impl MessageReader {
-    /// Reads an unstreamed message.
-    pub fn read_whole(&mut self, message: &Value) -> Result<Chunk, AnswerError> {
+    /// Reads a stream's event, or a whole answer. Returns `None` for the event that ends a stream.
+    pub fn read(&mut self, json: &str, form: AnswerForm) -> Result<Option<Chunk>, AnswerError> {
+        match form {
+            AnswerForm::Whole => self.read_whole(&parse_answer(json)?).map(Some),
+            AnswerForm::Stream => self.read_event(&parse_answer(json)?),
+        }
+    }
+
+    fn read_whole(&mut self, message: &Value) -> Result<Chunk, AnswerError> {
         let mut delta = Delta::default();
         for block in message["content"].as_array().ok_or(AnswerError::Garbled)? {
             delta.absorb(&self.open_block(block));
@@ -31,7 +38,7 @@ impl MessageReader {
     }
 
     /// Reads one event of a stream. Kinds that are newer than this program are passed over.
-    pub fn read_event(&mut self, event: &Value) -> Result<AnswerStep, AnswerError> {
+    fn read_event(&mut self, event: &Value) -> Result<Option<Chunk>, AnswerError> {
         let of_delta = |delta| Chunk { delta, ..Chunk::default() };
         let chunk = match event["type"].as_str().ok_or(AnswerError::Garbled)? {
             "message_start" => self.read_totals(&Value::Null, &event["message"]["usage"]),
@@ -39,10 +46,10 @@ impl MessageReader {
             "content_block_delta" => of_delta(self.extend_block(&event["delta"])),
             "content_block_stop" => of_delta(self.close_block()),
             "message_delta" => self.read_totals(&event["delta"], &event["usage"]),
-            "message_stop" => return Ok(AnswerStep::End),
+            "message_stop" => return Ok(None),
             _ => Chunk::default(),
         };
-        Ok(AnswerStep::Chunk(chunk.into()))
+        Ok(Some(chunk))
     }
 
     fn open_block(&mut self, block: &Value) -> Delta {
@@ -83,7 +90,7 @@ impl MessageReader {
         }
     }
 
-    /// Clients parse a call's arguments, so none must still be `{}`.
+    /// Ends a block. A call with no arguments gets `{}`, since clients parse them.
     fn close_block(&mut self) -> Delta {
         if !std::mem::take(&mut self.lacks_arguments) {
             return Delta::default();
@@ -91,7 +98,7 @@ impl MessageReader {
         self.fragment(ToolCall { arguments: "{}".into(), ..ToolCall::default() })
     }
 
-    /// A piece of the newest call.
+    /// Returns a piece of the newest call.
     fn fragment(&self, call: ToolCall) -> Delta {
         Delta { calls: vec![CallFragment { index: self.calls.checked_sub(1), call }], ..Delta::default() }
     }

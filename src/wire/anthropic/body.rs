@@ -1,134 +1,163 @@
 //! Writing a request's settings.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::messages;
-use crate::chat::{Options, Prompt};
+use super::messages::WirePrompt;
 use crate::content::Object;
 use crate::wire::body::thinking_budget;
-use crate::wire::body_writer::BodyWriter;
-use crate::wire::marks::MarkPlan;
-use crate::wire::{BodyDraft, ThinkingControl};
+use crate::wire::settings::BodySettings;
+use crate::wire::tools::{self, Function, ToolChoice};
+use crate::wire::turns::{Dialogue, SystemText};
+use crate::wire::{BodyDraft, Messages, RequestBody, ThinkingControl};
 
 /// The API requires a limit. Every current model allows this one.
 const DEFAULT_REPLY_TOKENS: u64 = 8_192;
 /// The most that every model with a thinking budget allows.
 const MAX_BUDGETED_TOKENS: u64 = 32_000;
-/// Fields with one name in both protocols, and those of this API that a client may set itself.
-const SHARED_FIELDS: [&str; 6] = ["stream", "temperature", "top_p", "top_k", "output_config", "stop_sequences"];
+/// The options that this API takes for every model, besides the common ones. A client may set its own last three.
+const OWN_OPTIONS: [&str; 5] =
+    ["reasoning_effort", "parallel_tool_calls", "thinking", "output_config", "stop_sequences"];
 
-/// Writes the prompt to `body`, moves the fields that this API has to `settings`, and gives the request's path.
-pub fn write_request(
-    draft: &mut BodyDraft,
-    prompt: &Prompt,
-    marks: &MarkPlan,
-    body: &mut BodyWriter,
-    settings: &mut Options,
-) -> String {
-    messages::write(draft, prompt, marks, body);
-    settings.set("model", draft.model);
-    for name in SHARED_FIELDS {
-        if let Some(value) = draft.fields.take::<Value>(name) {
-            settings.set(name, value);
-        }
-    }
-    set_thinking(draft, settings);
-    set_reply_tokens(draft, settings);
-    set_stops(draft, settings);
-    set_tools(draft, settings);
-    if let Some(format) = draft.fields.get::<Value>("response_format").filter(|format| format["type"] == "json_schema")
-    {
-        draft.fields.remove("response_format");
-        configure_output(
-            settings,
-            "format",
-            json!({ "type": "json_schema", "schema": format["json_schema"]["schema"] }),
-        );
-    }
-    "messages".into()
+#[derive(Serialize)]
+struct Settings<'a> {
+    model: &'a str,
+    stream: Option<Value>,
+    temperature: Option<Value>,
+    top_p: Option<Value>,
+    top_k: Option<Value>,
+    output_config: Option<Value>,
+    thinking: Option<Value>,
+    max_tokens: u64,
+    stop_sequences: Option<Value>,
+    tools: Option<Vec<Tool<'a>>>,
+    tool_choice: Option<Value>,
 }
 
-/// The host's or the client's own `thinking` stands. Otherwise it follows from `reasoning_effort`.
-fn set_thinking(draft: &mut BodyDraft, settings: &mut Options) {
-    let effort = draft.fields.take::<String>("reasoning_effort");
-    let is_by_level = draft.traits.thinking == Some(ThinkingControl::Level);
-    if let Some(effort) = effort.as_deref().filter(|effort| is_by_level && *effort != "none") {
-        configure_output(settings, "effort", json!(effort));
+#[derive(Serialize)]
+struct Tool<'a> {
+    #[serde(flatten)]
+    function: Function<'a>,
+    input_schema: Value,
+}
+
+/// Writes the request for a reply.
+pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
+    let outgoing = draft.prepare(messages);
+    let mut dialogue = Dialogue::of(&outgoing.prompt, SystemText::Apart);
+    dialogue.trim_prefill();
+    let prompt = WirePrompt::new(&dialogue, &outgoing.marks, &mut draft);
+    let settings = settings(&mut draft);
+    draft.finish("messages".into(), &outgoing, prompt, settings)
+}
+
+fn settings(draft: &mut BodyDraft) -> BodySettings {
+    let options = std::mem::take(&mut draft.options);
+    let effort = options.reasoning_effort.as_deref();
+    let thinking = draft.config.extra_body.0.get("thinking").or(options.thinking.as_ref()).cloned();
+    let thinking = thinking.or_else(|| thinking_for(effort, draft));
+    let budget = thinking.as_ref().and_then(|thinking| thinking["budget_tokens"].as_u64()).unwrap_or(0);
+    let max_tokens = max_tokens(options.reply_limit.tokens(), budget, draft);
+    let stop_sequences = stop_sequences(options.stops(), draft).or_else(|| options.get("stop_sequences"));
+
+    let tools: Vec<_> = tools::functions(&options).map(Tool::new).collect();
+    let tools = if tools.is_empty() { None } else { Some(tools) };
+    let mut choice = ToolChoice::of(&options);
+    let has_budget = thinking.as_ref().is_some_and(|thinking| thinking["type"] == "enabled");
+    if tools.is_some() && has_budget && matches!(choice, ToolChoice::Required | ToolChoice::Function(_)) {
+        draft.note("changed `tool_choice` to auto: Claude takes no forced call together with a thinking budget");
+        choice = ToolChoice::Auto;
     }
-    let clients = draft.fields.take::<Value>("thinking");
+
+    let mut output_config = options.get("output_config");
+    if draft.traits.thinking == Some(ThinkingControl::Level)
+        && let Some(effort) = effort.filter(|effort| *effort != "none")
+    {
+        add_default(&mut output_config, "effort", json!(effort));
+    }
+    let format = options.response_format.as_ref().filter(|format| format["type"] == "json_schema");
+    if let Some(format) = format {
+        let format = json!({ "type": "json_schema", "schema": format["json_schema"]["schema"] });
+        add_default(&mut output_config, "format", format);
+    }
+
+    draft.note_unused(&options, |name| OWN_OPTIONS.contains(&name) || (name == "response_format" && format.is_some()));
+    BodySettings::new(Settings {
+        model: draft.model,
+        stream: options.get("stream"),
+        temperature: options.get("temperature"),
+        top_p: options.get("top_p"),
+        top_k: options.get("top_k"),
+        output_config,
+        thinking,
+        max_tokens,
+        stop_sequences,
+        tool_choice: tools.is_some().then(|| tool_choice(choice, options.parallel_tool_calls)),
+        tools,
+    })
+}
+
+/// Returns the `thinking` that stands for an effort, or `None` if it can be left out.
+fn thinking_for(effort: Option<&str>, draft: &BodyDraft) -> Option<Value> {
     // Newer models send their thinking empty unless it is asked for.
     let adaptive = json!({ "type": "adaptive", "display": "summarized" });
-    let thinking = match (draft.config.extra_body.0.get("thinking").cloned().or(clients), effort.as_deref()) {
-        (Some(given), _) => given,
-        (None, Some("none")) => json!({ "type": "disabled" }),
-        (None, Some(_)) if is_by_level => adaptive,
-        (None, Some(effort)) => json!({ "type": "enabled", "budget_tokens": thinking_budget(effort) }),
-        (None, None) if draft.traits.thinks_by_default => adaptive,
-        (None, None) => return,
-    };
-    settings.set("thinking", thinking);
+    match effort {
+        Some("none") => Some(json!({ "type": "disabled" })),
+        Some(_) if draft.traits.thinking == Some(ThinkingControl::Level) => Some(adaptive),
+        Some(effort) => Some(json!({ "type": "enabled", "budget_tokens": thinking_budget(effort) })),
+        None if draft.traits.thinks_by_default => Some(adaptive),
+        None => None,
+    }
 }
 
-/// `max_tokens` includes the thinking, and must be above its budget.
-fn set_reply_tokens(draft: &mut BodyDraft, settings: &mut Options) {
-    let budget = settings.get::<Value>("thinking").and_then(|thinking| thinking["budget_tokens"].as_u64()).unwrap_or(0);
+/// Returns the API's limit, which includes the thinking and must be above its budget.
+fn max_tokens(reply_limit: Option<usize>, budget: u64, draft: &mut BodyDraft) -> u64 {
     let beyond_budget =
         |tokens: u64| budget.saturating_add(tokens).min(MAX_BUDGETED_TOKENS.max(budget.saturating_add(1_024)));
-    let tokens = match draft.take_reply_tokens() {
+    match reply_limit.map(|tokens| tokens as u64) {
+        None | Some(0) => beyond_budget(DEFAULT_REPLY_TOKENS),
         Some(tokens) if tokens > budget => tokens,
         Some(tokens) => {
             draft.note("raised `max_tokens` by the thinking budget, which Claude counts within it");
             beyond_budget(tokens)
         }
-        None => beyond_budget(DEFAULT_REPLY_TOKENS),
-    };
-    settings.set("max_tokens", tokens);
+    }
 }
 
-fn set_stops(draft: &mut BodyDraft, settings: &mut Options) {
-    let (blank, stops): (Vec<_>, Vec<_>) = draft.take_stops().into_iter().partition(|stop| stop.trim().is_empty());
-    if !blank.is_empty() {
+fn stop_sequences(stops: &[String], draft: &mut BodyDraft) -> Option<Value> {
+    let kept: Vec<_> = stops.iter().filter(|stop| !stop.trim().is_empty()).collect();
+    if kept.len() < stops.len() {
         draft.note("dropped blank `stop` texts: Claude refuses them");
     }
-    if !stops.is_empty() {
-        settings.set("stop_sequences", stops);
-    }
+    if kept.is_empty() { None } else { Some(json!(kept)) }
 }
 
-fn set_tools(draft: &mut BodyDraft, settings: &mut Options) {
-    let tools: Vec<_> = draft.take_functions().into_iter().map(write_tool).collect();
-    let chosen = draft.fields.take::<Value>("tool_choice").unwrap_or_default();
-    let is_parallel = draft.fields.take("parallel_tool_calls").unwrap_or(true);
-    if tools.is_empty() {
-        return;
-    }
-    let mut choice = match (chosen.as_str(), chosen["function"]["name"].as_str()) {
-        (Some("none"), _) => json!({ "type": "none" }),
-        (Some("required"), _) => json!({ "type": "any" }),
-        (_, Some(name)) => json!({ "type": "tool", "name": name }),
-        _ => json!({ "type": "auto" }),
+fn tool_choice(choice: ToolChoice, parallel_tool_calls: Option<bool>) -> Value {
+    let mut written = match choice {
+        ToolChoice::Auto => json!({ "type": "auto" }),
+        ToolChoice::None => json!({ "type": "none" }),
+        ToolChoice::Required => json!({ "type": "any" }),
+        ToolChoice::Function(name) => json!({ "type": "tool", "name": name }),
     };
-    let has_budget = settings.get::<Value>("thinking").is_some_and(|thinking| thinking["type"] == "enabled");
-    if has_budget && matches!(choice["type"].as_str(), Some("any" | "tool")) {
-        draft.note("changed `tool_choice` to auto: Claude takes no forced call together with a thinking budget");
-        choice = json!({ "type": "auto" });
+    if parallel_tool_calls == Some(false) && choice != ToolChoice::None {
+        written["disable_parallel_tool_use"] = true.into();
     }
-    if !is_parallel && chosen != "none" {
-        choice["disable_parallel_tool_use"] = true.into();
-    }
-    settings.set("tools", tools);
-    settings.set("tool_choice", choice);
+    written
 }
 
-fn write_tool(mut function: Object) -> Object {
-    let schema = function.shift_remove("parameters").filter(|schema| schema.get("type").is_some());
-    function.retain(|name, value| matches!(name.as_str(), "name" | "description") && value.is_string());
-    function.insert("input_schema".into(), schema.unwrap_or_else(|| json!({ "type": "object", "properties": {} })));
-    function
+/// Adds a member to `output_config`, unless the client has set it.
+fn add_default(output_config: &mut Option<Value>, name: &str, value: Value) {
+    let mut members: Object = output_config.take().and_then(|own| serde_json::from_value(own).ok()).unwrap_or_default();
+    members.entry(name).or_insert(value);
+    *output_config = Some(members.into());
 }
 
-fn configure_output(settings: &mut Options, name: &str, value: Value) {
-    let mut output: Object = settings.take("output_config").unwrap_or_default();
-    output.entry(name).or_insert(value);
-    settings.set("output_config", output);
+impl<'a> Tool<'a> {
+    fn new(function: Function<'a>) -> Self {
+        let input_schema = match function.parameters.get("type") {
+            Some(_) => function.parameters.clone(),
+            None => json!({ "type": "object", "properties": {} }),
+        };
+        Self { function, input_schema }
+    }
 }

@@ -1,96 +1,127 @@
 //! Writing a prompt as `system` and `messages`.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::SIGNED_THINKING;
-use crate::chat::{Attachment, Prompt};
-use crate::content::Role;
+use crate::chat::Attachment;
+use crate::content::{Object, Role};
 use crate::wire::BodyDraft;
-use crate::wire::body_writer::BodyWriter;
 use crate::wire::marks::MarkPlan;
 use crate::wire::media::{self, Media};
-use crate::wire::turns::{Dialogue, Saying, SpeakerTurn, SystemText, arguments_of};
+use crate::wire::text::Text;
+use crate::wire::turns::{Dialogue, SpeakerTurn, TurnMessage, TurnPart, arguments_of};
 
 const PICTURE_KINDS: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 
-/// Writes both members to `body`.
-pub fn write(draft: &mut BodyDraft, prompt: &Prompt, marks: &MarkPlan, body: &mut BodyWriter) {
-    let mut dialogue = Dialogue::of(prompt, SystemText::Apart);
-    // A prefill must not end in white space.
-    if let Some(last) = dialogue.turns.last_mut().filter(|last| last.role == Role::Assistant)
-        && let Some(prefill) = last.sayings.last_mut()
-    {
-        prefill.text = prefill.text.trim_end().to_owned().into();
-    }
-    if let Some(mut members) = body.before_list().filter(|_| !dialogue.system.is_empty()) {
-        members.value("system", dialogue.system.iter().map(|saying| text_block(saying, marks)).collect::<Value>());
-    }
-    body.list("messages", dialogue.turns.len(), |wire, index| {
-        let turn = &dialogue.turns[index];
-        wire.text("role", turn.role.as_str());
-        wire.value("content", blocks_of(turn, marks, draft));
-        dialogue.messages_deciding(index)
-    });
+/// The members of a request that carry the prompt.
+#[derive(Serialize)]
+pub struct WirePrompt<'a> {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    system: Vec<Block<'a>>,
+    messages: Vec<WireMessage<'a>>,
 }
 
-fn blocks_of(turn: &SpeakerTurn, marks: &MarkPlan, draft: &mut BodyDraft) -> Vec<Value> {
-    let mut blocks = Vec::new();
+#[derive(Serialize)]
+struct WireMessage<'a> {
+    role: Role,
+    content: Vec<Block<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Block<'a> {
+    Text {
+        text: Text<'a>,
+        #[serde(flatten)]
+        mark: Option<&'a Value>,
+    },
+    Image {
+        source: Source<'a>,
+    },
+    Document {
+        source: Source<'a>,
+    },
+    ToolUse {
+        id: String,
+        name: &'a str,
+        input: Object,
+    },
+    ToolResult {
+        tool_use_id: String,
+        #[serde(skip_serializing_if = "Text::is_blank")]
+        content: Text<'a>,
+        #[serde(flatten)]
+        mark: Option<&'a Value>,
+    },
+    #[serde(untagged)]
+    SignedThinking(&'a Value),
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Source<'a> {
+    Url { url: &'a str },
+    Base64 { media_type: &'a str, data: &'a str },
+}
+
+impl<'a> WirePrompt<'a> {
+    /// Returns a dialogue in this API's form, and notes in `draft` what had to be left out.
+    pub fn new(dialogue: &Dialogue<'a>, marks: &'a MarkPlan, draft: &mut BodyDraft) -> Self {
+        let system = dialogue.system.iter().map(|message| text_block(message, marks)).collect();
+        let mut messages = Vec::with_capacity(dialogue.turns.len());
+        for turn in &dialogue.turns {
+            messages.push(WireMessage { role: turn.role, content: blocks_of(turn, marks, draft) });
+        }
+        Self { system, messages }
+    }
+}
+
+fn blocks_of<'a>(turn: &SpeakerTurn<'a>, marks: &'a MarkPlan, draft: &mut BodyDraft) -> Vec<Block<'a>> {
+    let mut blocks = Vec::with_capacity(turn.messages.len());
     // Signed thinking is tied to the prompt it was made under, and a finished turn's tail is gone.
     if turn.is_current {
-        let signed = turn.sayings.iter().filter_map(|saying| saying.extras?.sealed.0.get(SIGNED_THINKING)?.as_array());
-        blocks.extend(signed.flatten().cloned());
+        let signed = turn.messages.iter().filter_map(|message| message.extras?.sealed.0.get(SIGNED_THINKING));
+        blocks.extend(signed.filter_map(Value::as_array).flatten().map(Block::SignedThinking));
     }
-    for (call, result) in &turn.results {
-        let mut block = json!({ "type": "tool_result", "tool_use_id": plain_id(&call.id) });
-        if result.has_text() {
-            block["content"] = json!(result.text);
-        }
-        marks.apply(result.index, &mut block);
-        blocks.push(block);
-    }
-    for attachment in turn.results.iter().flat_map(|(_, result)| result.attachments()) {
-        blocks.push(attachment_block(attachment, draft));
-    }
-    for saying in &turn.sayings {
-        for attachment in saying.attachments() {
-            blocks.push(attachment_block(attachment, draft));
-        }
-        if saying.has_text() {
-            blocks.push(text_block(saying, marks));
-        }
-    }
-    for call in &turn.calls {
-        blocks.push(
-            json!({ "type": "tool_use", "id": plain_id(&call.id), "name": call.name, "input": arguments_of(call) }),
-        );
+    for part in turn.parts() {
+        blocks.push(match part {
+            TurnPart::Text(message) => text_block(message, marks),
+            TurnPart::Attachment(attachment) => attachment_block(attachment, draft),
+            TurnPart::Call { call, .. } => {
+                Block::ToolUse { id: plain_id(&call.id), name: &call.name, input: arguments_of(call) }
+            }
+            TurnPart::Result(call, result) => Block::ToolResult {
+                tool_use_id: plain_id(&call.id),
+                content: result.text.clone(),
+                mark: marks.at(result.index),
+            },
+        });
     }
     blocks
 }
 
-fn text_block(saying: &Saying, marks: &MarkPlan) -> Value {
-    let mut block = json!({ "type": "text", "text": saying.text });
-    marks.apply(saying.index, &mut block);
-    block
+fn text_block<'a>(message: &TurnMessage<'a>, marks: &'a MarkPlan) -> Block<'a> {
+    Block::Text { text: message.text.clone(), mark: marks.at(message.index) }
 }
 
-fn attachment_block(attachment: &Attachment, draft: &mut BodyDraft) -> Value {
-    let inline = |kind, data| json!({ "type": "base64", "media_type": kind, "data": data });
+fn attachment_block<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Block<'a> {
     match Media::of(attachment) {
-        Some(Media::Link(url)) => json!({ "type": "image", "source": { "type": "url", "url": url } }),
+        Some(Media::Link(url)) => Block::Image { source: Source::Url { url } },
         Some(Media::Inline { kind, data }) if PICTURE_KINDS.contains(&kind) => {
-            json!({ "type": "image", "source": inline(kind, data) })
+            Block::Image { source: Source::Base64 { media_type: kind, data } }
         }
         Some(Media::Inline { kind: kind @ "application/pdf", data }) => {
-            json!({ "type": "document", "source": inline(kind, data) })
+            Block::Document { source: Source::Base64 { media_type: kind, data } }
         }
         _ => {
             draft.note(media::LEFT_OUT);
-            json!({ "type": "text", "text": media::PLACEHOLDER })
+            Block::Text { text: Text::new([media::PLACEHOLDER]), mark: None }
         }
     }
 }
 
-/// An id that another provider made may hold characters that Claude refuses.
+/// Returns a call's id without the characters that Claude refuses, which another provider may have used.
 fn plain_id(id: &str) -> String {
     if id.is_empty() {
         return "call".into();

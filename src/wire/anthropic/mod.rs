@@ -4,8 +4,46 @@ mod answer;
 mod body;
 mod messages;
 
-pub use answer::MessageReader;
-pub use body::write_request;
+use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, Protocol, RequestBody, catalog};
 
 /// The sealed member that carries a reply's thinking blocks, which Claude wants back within a call chain.
 pub const SIGNED_THINKING: &str = "anthropic_thinking";
+
+/// The Messages API.
+pub struct Anthropic;
+
+impl Protocol for Anthropic {
+    fn key_header(&self, key: &str) -> (&'static str, String) {
+        ("x-api-key", key.into())
+    }
+
+    fn fixed_headers(&self) -> &'static [(&'static str, &'static str)] {
+        // The later version refuses `temperature` on every model.
+        &[("anthropic-version", "2023-06-01")]
+    }
+
+    fn cache_marks(&self, _wanted: Option<Marks>) -> Option<Marks> {
+        Some(Marks::Anthropic)
+    }
+
+    fn refuses_prefill_while_thinking(&self) -> bool {
+        true
+    }
+
+    fn write_request(&self, draft: BodyDraft, messages: &Messages) -> RequestBody {
+        body::write_request(draft, messages)
+    }
+
+    fn answer_reader(&self, form: AnswerForm, _seed: u64) -> AnswerReader {
+        let mut reader = answer::MessageReader::default();
+        AnswerReader::new(form, Box::new(move |json, form| reader.read(json, form)))
+    }
+
+    fn models_path(&self) -> &'static str {
+        "models?limit=1000"
+    }
+
+    fn context_path(&self, model: &str) -> String {
+        catalog::model_path(model)
+    }
+}

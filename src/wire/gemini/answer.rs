@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{OWN_CALL_ID, SIGNATURE_MEMBER};
 use crate::chat::{CallFragment, Delta, Sealed, StopReason, ToolCall, Usage};
-use crate::wire::{AnswerError, AnswerForm, Chunk, openai};
+use crate::wire::{AnswerError, AnswerForm, Chunk, openai, parse_answer};
 
 /// What has to be remembered between the events of one answer.
 pub struct CandidateReader {
@@ -13,13 +13,14 @@ pub struct CandidateReader {
 }
 
 impl CandidateReader {
-    /// `seed` makes ids for calls that come without.
+    /// Returns a reader for one answer. `seed` makes ids for calls that come without.
     pub fn new(seed: u64) -> Self {
         Self { seed, calls: 0 }
     }
 
     /// Reads a stream's event, or a whole answer.
-    pub fn read(&mut self, answer: &Value, form: AnswerForm) -> Result<Chunk, AnswerError> {
+    pub fn read(&mut self, json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
+        let answer = parse_answer(json)?;
         let feedback = &answer["promptFeedback"];
         if let Some(reason) = feedback["blockReason"].as_str() {
             return Err(AnswerError::Blocked(with_harms(reason, &feedback["safetyRatings"])));
@@ -79,7 +80,7 @@ impl CandidateReader {
     }
 }
 
-/// A filter's name, with the categories that set it off.
+/// Returns a filter's name, with the categories that set it off.
 fn with_harms(reason: &str, ratings: &Value) -> String {
     let blocking = ratings.as_array().into_iter().flatten().filter(|rating| rating["blocked"] == true);
     let harms = blocking.filter_map(|rating| rating["category"].as_str());

@@ -1,75 +1,115 @@
 //! Writing a request's settings.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{contents, model_path};
-use crate::chat::{Options, Prompt};
+use super::contents::WirePrompt;
+use crate::chat::Options;
 use crate::content::Object;
 use crate::wire::body::thinking_budget;
-use crate::wire::body_writer::BodyWriter;
-use crate::wire::{BodyDraft, ThinkingControl};
+use crate::wire::catalog::model_path;
+use crate::wire::settings::{BodySettings, without_nulls};
+use crate::wire::tools::{self, Function, ToolChoice};
+use crate::wire::turns::{Dialogue, SystemText};
+use crate::wire::{BodyDraft, Messages, RequestBody, ThinkingControl};
 
 const MAX_STOPS: usize = 5;
-/// A Chat Completions name, and the name in `generationConfig`.
-const SAMPLERS: [(&str, &str); 3] = [("temperature", "temperature"), ("top_p", "topP"), ("top_k", "topK")];
+/// The options that this API takes for every model, besides the common ones.
+const OWN_OPTIONS: [&str; 2] = ["seed", "response_format"];
 /// The filters that can be switched off. They stop ordinary fiction, and `extra_body` can switch them on again.
 const HARMS: [&str; 4] = ["HARASSMENT", "HATE_SPEECH", "SEXUALLY_EXPLICIT", "DANGEROUS_CONTENT"];
 
-/// Writes the prompt to `body`, moves the fields that this API has to `settings`, and gives the request's path.
-pub fn write_request(draft: &mut BodyDraft, prompt: &Prompt, body: &mut BodyWriter, settings: &mut Options) -> String {
-    contents::write(draft, prompt, body);
-    settings.set("generationConfig", generation_config(draft));
-    let switched_off = |harm| json!({ "category": format!("HARM_CATEGORY_{harm}"), "threshold": "OFF" });
-    settings.set("safetySettings", HARMS.map(switched_off));
-    set_tools(draft, settings);
-    let is_streamed = draft.fields.take("stream").unwrap_or(false);
-    let method = if is_streamed { "streamGenerateContent?alt=sse" } else { "generateContent" };
-    format!("{}:{method}", model_path(draft.model))
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Settings {
+    generation_config: Object,
+    safety_settings: [Value; HARMS.len()],
+    tools: Option<Value>,
+    tool_config: Option<Value>,
 }
 
-fn generation_config(draft: &mut BodyDraft) -> Value {
-    let mut config = json!({});
-    for (name, own_name) in SAMPLERS {
-        if let Some(value) = draft.fields.take::<Value>(name) {
-            config[own_name] = value;
-        }
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct GenerationConfig<'a> {
+    temperature: Option<Value>,
+    top_p: Option<Value>,
+    top_k: Option<Value>,
+    seed: Option<i32>,
+    max_output_tokens: Option<usize>,
+    stop_sequences: Option<Vec<&'a String>>,
+    response_mime_type: Option<&'a str>,
+    response_json_schema: Option<&'a Value>,
+    thinking_config: Option<Value>,
+}
+
+#[derive(Serialize)]
+struct Declaration<'a> {
+    #[serde(flatten)]
+    function: Function<'a>,
+    /// The API's `parameters` would take only a subset of JSON Schema.
+    #[serde(rename = "parametersJsonSchema", skip_serializing_if = "Option::is_none")]
+    schema: Option<&'a Object>,
+}
+
+/// Writes the request for a reply.
+pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
+    let outgoing = draft.prepare(messages);
+    let system_text = if draft.traits.refuses_system_text { SystemText::InFirstTurn } else { SystemText::Apart };
+    let prompt = WirePrompt::new(&Dialogue::of(&outgoing.prompt, system_text), &mut draft);
+    let method = if draft.options.is_streamed() { "streamGenerateContent?alt=sse" } else { "generateContent" };
+    let path = format!("{}:{method}", model_path(draft.model));
+    let settings = settings(&mut draft);
+    draft.finish(path, &outgoing, prompt, settings)
+}
+
+fn settings(draft: &mut BodyDraft) -> BodySettings {
+    let options = std::mem::take(&mut draft.options);
+    let generation_config = without_nulls(generation_config(&options, draft));
+    let can_think = draft.traits.thinking.is_some();
+    draft.note_unused(&options, |name| OWN_OPTIONS.contains(&name) || (name == "reasoning_effort" && can_think));
+    let switched_off = |harm| json!({ "category": format!("HARM_CATEGORY_{harm}"), "threshold": "OFF" });
+    let mut settings =
+        Settings { generation_config, safety_settings: HARMS.map(switched_off), tools: None, tool_config: None };
+    let functions = tools::functions(&options);
+    let declarations: Vec<_> =
+        functions.map(|function| Declaration { schema: function.parameters.as_object(), function }).collect();
+    if !declarations.is_empty() {
+        settings.tools = Some(json!([{ "functionDeclarations": declarations }]));
+        settings.tool_config = Some(json!({ "functionCallingConfig": calling_config(ToolChoice::of(&options)) }));
     }
-    // The API's seed has 32 bits and a sign.
-    if let Some(seed) = draft.fields.take::<i128>("seed") {
-        config["seed"] = json!(seed.rem_euclid(1 << 31) as i32);
-    }
-    if let Some(tokens) = draft.take_reply_tokens() {
-        config["maxOutputTokens"] = tokens.into();
-    }
-    let mut stops = draft.take_stops();
-    stops.retain(|stop| !stop.is_empty());
+    BodySettings::new(settings)
+}
+
+fn generation_config<'a>(options: &'a Options, draft: &mut BodyDraft) -> GenerationConfig<'a> {
+    let mut stops: Vec<_> = options.stops().iter().filter(|stop| !stop.is_empty()).collect();
     if stops.len() > MAX_STOPS {
         stops.truncate(MAX_STOPS);
         draft.note("kept only the first five `stop` texts: Gemini takes no more");
     }
-    if !stops.is_empty() {
-        config["stopSequences"] = stops.into();
+    let format = options.response_format.as_ref().filter(|format| format["type"] != "text");
+    let effort = options.reasoning_effort.as_deref();
+    GenerationConfig {
+        temperature: options.get("temperature"),
+        top_p: options.get("top_p"),
+        top_k: options.get("top_k"),
+        // The API's seed has 32 bits and a sign.
+        seed: options.get::<i128>("seed").map(|seed| seed.rem_euclid(1 << 31) as i32),
+        max_output_tokens: options.reply_limit.tokens().filter(|tokens| *tokens > 0),
+        stop_sequences: if stops.is_empty() { None } else { Some(stops) },
+        response_mime_type: format.map(|_| "application/json"),
+        response_json_schema: format.and_then(|format| format.pointer("/json_schema/schema")),
+        thinking_config: draft.traits.thinking.map(|control| thinking_config(effort, control, draft)),
     }
-    if let Some(format) = draft.fields.take::<Value>("response_format").filter(|format| format["type"] != "text") {
-        config["responseMimeType"] = "application/json".into();
-        if let Some(schema) = format.pointer("/json_schema/schema") {
-            config["responseJsonSchema"] = schema.clone();
-        }
-    }
-    if let Some(control) = draft.traits.thinking {
-        config["thinkingConfig"] = thinking_config(draft, control);
-    }
-    config
 }
 
-fn thinking_config(draft: &mut BodyDraft, control: ThinkingControl) -> Value {
+fn thinking_config(effort: Option<&str>, control: ThinkingControl, draft: &BodyDraft) -> Value {
     // A level beside a budget is refused, so the host's own choice of either stands alone.
-    let hosts =
+    let configured =
         draft.config.extra_body.0.get("generationConfig").map_or(&Value::Null, |config| &config["thinkingConfig"]);
-    let is_set_by_host = hosts.get("thinkingBudget").or(hosts.get("thinkingLevel")).is_some();
-    let effort = draft.fields.take::<String>("reasoning_effort").filter(|_| !is_set_by_host);
-    match (effort.as_deref(), control) {
-        (None, _) if hosts["thinkingBudget"] == 0 => json!({}),
+    let is_set_by_host = configured.get("thinkingBudget").or(configured.get("thinkingLevel")).is_some();
+    let effort = if is_set_by_host { None } else { effort };
+    match (effort, control) {
+        (None, _) if configured["thinkingBudget"] == 0 => json!({}),
         (None, _) if is_set_by_host || draft.traits.thinks_by_default => json!({ "includeThoughts": true }),
         (None, _) => json!({}),
         (Some("none"), ThinkingControl::Budget) => json!({ "thinkingBudget": 0 }),
@@ -80,26 +120,11 @@ fn thinking_config(draft: &mut BodyDraft, control: ThinkingControl) -> Value {
     }
 }
 
-fn set_tools(draft: &mut BodyDraft, settings: &mut Options) {
-    let functions: Vec<_> = draft.take_functions().into_iter().map(write_function).collect();
-    let chosen = draft.fields.take::<Value>("tool_choice").unwrap_or_default();
-    if functions.is_empty() {
-        return;
+fn calling_config(choice: ToolChoice) -> Value {
+    match choice {
+        ToolChoice::Auto => json!({ "mode": "AUTO" }),
+        ToolChoice::None => json!({ "mode": "NONE" }),
+        ToolChoice::Required => json!({ "mode": "ANY" }),
+        ToolChoice::Function(name) => json!({ "mode": "ANY", "allowedFunctionNames": [name] }),
     }
-    let calling = match (chosen.as_str(), chosen["function"]["name"].as_str()) {
-        (Some("none"), _) => json!({ "mode": "NONE" }),
-        (Some("required"), _) => json!({ "mode": "ANY" }),
-        (_, Some(name)) => json!({ "mode": "ANY", "allowedFunctionNames": [name] }),
-        _ => json!({ "mode": "AUTO" }),
-    };
-    settings.set("tools", json!([{ "functionDeclarations": functions }]));
-    settings.set("toolConfig", json!({ "functionCallingConfig": calling }));
-}
-
-/// `parameters` would take only a subset of JSON Schema.
-fn write_function(mut function: Object) -> Object {
-    let schema = function.shift_remove("parameters").filter(Value::is_object);
-    function.retain(|name, value| matches!(name.as_str(), "name" | "description") && value.is_string());
-    function.extend(schema.map(|schema| ("parametersJsonSchema".to_owned(), schema)));
-    function
 }

@@ -1,61 +1,109 @@
-//! Writing a prompt as `systemInstruction` and `contents`.
+//! Writing a prompt as `systemInstruction` and `contents`, and texts to embed as contents too.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{OWN_CALL_ID, SIGNATURE_MEMBER};
-use crate::chat::{Attachment, Prompt, ToolCall};
+use crate::chat::{Attachment, ToolCall};
 use crate::content::Role;
-use crate::wire::BodyDraft;
-use crate::wire::body_writer::BodyWriter;
+use crate::wire::catalog::model_path;
 use crate::wire::media::{self, Media};
-use crate::wire::turns::{Dialogue, SpeakerTurn, SystemText, arguments_of};
+use crate::wire::text::Text;
+use crate::wire::turns::{Dialogue, SpeakerTurn, TurnPart, arguments_of};
+use crate::wire::{BodyDraft, RequestBody};
 
 /// What Gemini takes in place of a signature, for a call that another model made.
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 
-/// Writes both members to `body`.
-pub fn write(draft: &mut BodyDraft, prompt: &Prompt, body: &mut BodyWriter) {
-    let system_text = if draft.traits.refuses_system_text { SystemText::InFirstTurn } else { SystemText::Apart };
-    let dialogue = Dialogue::of(prompt, system_text);
-    if let Some(mut members) = body.before_list().filter(|_| !dialogue.system.is_empty()) {
-        let parts: Value = dialogue.system.iter().map(|saying| json!({ "text": saying.text })).collect();
-        members.value("systemInstruction", json!({ "parts": parts }));
-    }
-    body.list("contents", dialogue.turns.len(), |wire, index| {
-        let turn = &dialogue.turns[index];
-        wire.text("role", if turn.role == Role::Assistant { "model" } else { "user" });
-        wire.value("parts", parts_of(turn, draft));
-        dialogue.messages_deciding(index)
-    });
+/// The members of a request that carry the prompt.
+#[derive(Serialize)]
+pub struct WirePrompt<'a> {
+    #[serde(rename = "systemInstruction", skip_serializing_if = "Option::is_none")]
+    system: Option<Content<'a>>,
+    contents: Vec<Content<'a>>,
 }
 
-fn parts_of(turn: &SpeakerTurn, draft: &mut BodyDraft) -> Vec<Value> {
-    let mut parts = Vec::new();
-    for (call, result) in &turn.results {
-        let response = json!({ "name": call.name, "response": { "output": result.text } });
-        parts.push(json!({ "functionResponse": with_id(response, call) }));
-    }
-    for attachment in turn.results.iter().flat_map(|(_, result)| result.attachments()) {
-        parts.push(attachment_part(attachment, draft));
-    }
-    for saying in &turn.sayings {
-        for attachment in saying.attachments() {
-            parts.push(attachment_part(attachment, draft));
+#[derive(Serialize)]
+struct Content<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'a str>,
+    parts: Vec<Part<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Part<'a> {
+    Text(Text<'a>),
+    InlineData {
+        mime_type: &'a str,
+        data: &'a str,
+    },
+    FileData {
+        mime_type: &'a str,
+        file_uri: &'a str,
+    },
+    FunctionResponse(Value),
+    #[serde(untagged)]
+    Call {
+        function_call: Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        thought_signature: Option<&'a str>,
+    },
+}
+
+#[derive(Serialize)]
+struct EmbeddingBatch<'a> {
+    requests: Vec<EmbeddingRequest<'a>>,
+}
+
+#[derive(Serialize)]
+struct EmbeddingRequest<'a> {
+    model: &'a str,
+    content: Content<'a>,
+}
+
+impl<'a> WirePrompt<'a> {
+    /// Returns a dialogue in this API's form, and notes in `draft` what had to be left out.
+    pub fn new(dialogue: &Dialogue<'a>, draft: &mut BodyDraft) -> Self {
+        let parts: Vec<_> = dialogue.system.iter().map(|message| Part::Text(message.text.clone())).collect();
+        let system = if parts.is_empty() { None } else { Some(Content { role: None, parts }) };
+        let mut contents = Vec::with_capacity(dialogue.turns.len());
+        for turn in &dialogue.turns {
+            let role = if turn.role == Role::Assistant { "model" } else { "user" };
+            contents.push(Content { role: Some(role), parts: parts_of(turn, draft) });
         }
-        if saying.has_text() {
-            parts.push(json!({ "text": saying.text }));
-        }
+        Self { system, contents }
     }
-    for (number, call) in turn.calls.iter().enumerate() {
-        let mut part =
-            json!({ "functionCall": with_id(json!({ "name": call.name, "args": arguments_of(call) }), call) });
-        // Only the chain under way is checked, and only the first call of each of its steps is signed.
-        match signature_of(call) {
-            Some(signature) if turn.is_current => part["thoughtSignature"] = signature.into(),
-            None if turn.is_current && number == 0 => part["thoughtSignature"] = NO_SIGNATURE.into(),
-            _ => {}
-        }
-        parts.push(part);
+}
+
+/// Writes the request for the embeddings of `texts`.
+pub fn write_embedding_request(model: &str, texts: &[&str]) -> RequestBody {
+    let model = &model_path(model);
+    let contents = texts.iter().map(|text| Content { role: None, parts: vec![Part::Text(Text::new([*text]))] });
+    let requests = contents.map(|content| EmbeddingRequest { model, content }).collect();
+    RequestBody::new(format!("{model}:batchEmbedContents"), EmbeddingBatch { requests }, 0)
+}
+
+fn parts_of<'a>(turn: &SpeakerTurn<'a>, draft: &mut BodyDraft) -> Vec<Part<'a>> {
+    let mut parts = Vec::with_capacity(turn.messages.len());
+    for part in turn.parts() {
+        parts.push(match part {
+            TurnPart::Text(message) => Part::Text(message.text.clone()),
+            TurnPart::Attachment(attachment) => attachment_part(attachment, draft),
+            TurnPart::Call { call, number } => Part::Call {
+                function_call: with_id(json!({ "name": call.name, "args": arguments_of(call) }), call),
+                // Only the chain under way is checked, and only the first call of each of its steps is signed.
+                thought_signature: match signature_of(call) {
+                    Some(signature) if turn.is_current => Some(signature),
+                    None if turn.is_current && number == 0 => Some(NO_SIGNATURE),
+                    _ => None,
+                },
+            },
+            TurnPart::Result(call, result) => {
+                let response = json!({ "name": call.name, "response": { "output": result.text } });
+                Part::FunctionResponse(with_id(response, call))
+            }
+        });
     }
     parts
 }
@@ -71,18 +119,18 @@ fn signature_of(call: &ToolCall) -> Option<&str> {
     call.sealed.0.get(SIGNATURE_MEMBER)?["google"]["thought_signature"].as_str()
 }
 
-fn attachment_part(attachment: &Attachment, draft: &mut BodyDraft) -> Value {
+fn attachment_part<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Part<'a> {
     match Media::of(attachment) {
-        Some(Media::Inline { kind, data }) => json!({ "inlineData": { "mimeType": kind, "data": data } }),
-        Some(Media::Link(url)) => json!({ "fileData": { "mimeType": picture_kind(url), "fileUri": url } }),
+        Some(Media::Inline { kind, data }) => Part::InlineData { mime_type: kind, data },
+        Some(Media::Link(url)) => Part::FileData { mime_type: picture_kind(url), file_uri: url },
         None => {
             draft.note(media::LEFT_OUT);
-            json!({ "text": media::PLACEHOLDER })
+            Part::Text(Text::new([media::PLACEHOLDER]))
         }
     }
 }
 
-/// The API wants a type even for a link.
+/// Returns the media type that a link's ending suggests, since the API wants one.
 fn picture_kind(url: &str) -> &'static str {
     let path = url.split(['?', '#']).next().unwrap_or(url).to_ascii_lowercase();
     match path.rsplit('.').next() {

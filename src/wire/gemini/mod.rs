@@ -4,19 +4,43 @@ mod answer;
 mod body;
 mod contents;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
-pub use answer::CandidateReader;
-pub use body::write_request;
+use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, Protocol, RequestBody, catalog};
 
 /// Opens the id that the proxy gives a call which came without one. Gemini is not sent such ids.
 const OWN_CALL_ID: &str = "call_rp";
 /// Where a call carries its signature: the same place as on Gemini's Chat Completions endpoint.
 const SIGNATURE_MEMBER: &str = "extra_content";
-/// Clients choose the model, so its name must not be able to leave its place in the path.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
-/// A model's resource name, which is also its path.
-pub fn model_path(model: &str) -> String {
-    format!("models/{}", utf8_percent_encode(model.strip_prefix("models/").unwrap_or(model), ESCAPED))
+/// The `generateContent` API.
+pub struct Gemini;
+
+impl Protocol for Gemini {
+    fn key_header(&self, key: &str) -> (&'static str, String) {
+        ("x-goog-api-key", key.into())
+    }
+
+    fn cache_marks(&self, _wanted: Option<Marks>) -> Option<Marks> {
+        None
+    }
+
+    fn write_request(&self, draft: BodyDraft, messages: &Messages) -> RequestBody {
+        body::write_request(draft, messages)
+    }
+
+    fn answer_reader(&self, form: AnswerForm, seed: u64) -> AnswerReader {
+        let mut reader = answer::CandidateReader::new(seed);
+        AnswerReader::new(form, Box::new(move |json, form| reader.read(json, form).map(Some)))
+    }
+
+    fn models_path(&self) -> &'static str {
+        "models?pageSize=1000"
+    }
+
+    fn context_path(&self, model: &str) -> String {
+        catalog::model_path(model)
+    }
+
+    fn write_embedding_request(&self, model: &str, texts: &[&str]) -> RequestBody {
+        contents::write_embedding_request(model, texts)
+    }
 }

@@ -1,75 +1,138 @@
 //! Writing a request to a provider.
 
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::parts::{write_attachment, write_call};
-use super::request::messages_as_sent;
-use crate::chat::{Options, Prompt, PromptMessage, surrogates};
-use crate::content::Role;
-use crate::wire::body_writer::BodyWriter;
-use crate::wire::json::ObjectWriter;
-use crate::wire::marks::MarkPlan;
-use crate::wire::{BodyDraft, ModelTraits, anthropic};
+use super::parts::write_call;
+use crate::chat::{Attachment, ContentHash, Extras, PromptMessage, SessionId, surrogates};
+use crate::content::{Object, Role};
+use crate::wire::body::OutgoingPrompt;
+use crate::wire::settings::BodySettings;
+use crate::wire::text::Text;
+use crate::wire::{BodyDraft, Marks, Messages, ModelTraits, RequestBody, anthropic};
 
-/// Writes the prompt to `body`, moves the draft's fields to `settings`, and gives the request's path.
-pub fn write_request(
-    draft: &mut BodyDraft,
-    prompt: &Prompt,
-    as_sent: Option<&[u8]>,
-    marks: &MarkPlan,
-    body: &mut BodyWriter,
-    settings: &mut Options,
-) -> String {
-    match as_sent.filter(|_| !draft.traits.wants_bare_messages).and_then(messages_as_sent) {
-        Some(messages) => body.members().key("messages").extend(surrogates::mend(messages).as_bytes()),
-        None => write_messages(body, prompt, marks, draft.traits),
-    }
-    settings.set("model", draft.model);
-    settings.0.append(&mut draft.fields.0);
-    "chat/completions".into()
+const PATH: &str = "chat/completions";
+
+/// The member of a request that carries the prompt.
+#[derive(Serialize, Deserialize)]
+struct WirePrompt<M> {
+    messages: M,
 }
 
-fn write_messages(body: &mut BodyWriter, prompt: &Prompt, marks: &MarkPlan, traits: ModelTraits) {
-    let last_user = prompt.messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
-    body.list("messages", prompt.messages.len(), |wire, index| {
-        let message = &prompt.messages[index];
-        wire.text("role", message.role.as_str());
-        write_content(wire, message, index, marks);
-        write_calls(wire, message);
+#[derive(Default, Serialize)]
+struct WireMessage<'a> {
+    role: Role,
+    content: Option<Content<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tool_calls: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_call_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    /// DeepSeek wants this back from every turn that made a call.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    reasoning_content: &'a str,
+    #[serde(flatten)]
+    sealed: Option<Object>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Text(Text<'a>),
+    Parts(Vec<Part<'a>>),
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Part<'a> {
+    Text {
+        text: Text<'a>,
+        #[serde(flatten)]
+        mark: Option<&'a Value>,
+    },
+    ImageUrl {
+        image_url: Picture<'a>,
+    },
+    #[serde(untagged)]
+    Other(&'a Object),
+}
+
+#[derive(Serialize)]
+struct Picture<'a> {
+    url: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<&'a str>,
+}
+
+/// Writes the request for a reply. Every option is passed on, and so are messages that the proxy has not changed.
+pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
+    let outgoing = draft.prepare(messages);
+    if let Messages::Roleplay { session, .. } = *messages {
+        ask_for_caching_and_usage(&mut draft, session);
+    }
+    let (typed, raw) = std::mem::take(&mut draft.options).into_fields();
+    let members = [("model".to_owned(), draft.model.into())].into_iter().chain(typed).collect();
+    let settings = BodySettings { members, raw };
+
+    if !draft.traits.wants_bare_messages
+        && let Some(Ok(as_sent)) = outgoing.as_sent.map(str::from_utf8)
+        && let Ok(prompt) = serde_json::from_str::<WirePrompt<&RawValue>>(&surrogates::mend(as_sent))
+    {
+        return draft.finish(PATH.into(), &outgoing, prompt, settings);
+    }
+    let prompt = WirePrompt { messages: wire_messages(&outgoing, draft.traits) };
+    draft.finish(PATH.into(), &outgoing, prompt, settings)
+}
+
+fn ask_for_caching_and_usage(BodyDraft { options, traits, .. }: &mut BodyDraft, session: SessionId) {
+    if let Some(field) = traits.cache_key.filter(|field| !options.has(field)) {
+        options.set(field, &ContentHash::of(&session.0.to_le_bytes()).0[..32]);
+    }
+    if traits.marks == Some(Marks::Openai) && !options.has("prompt_cache_options") {
+        options.set("prompt_cache_options", json!({ "mode": "explicit" }));
+    }
+    if options.is_streamed() && !traits.refuses_stream_options {
+        options.ask_for_usage();
+    }
+}
+
+fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<WireMessage<'a>> {
+    let messages = &outgoing.prompt.messages;
+    let last_user = messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
+    let mut written = Vec::with_capacity(messages.len());
+    for (index, message) in messages.iter().enumerate() {
+        let content = content_of(message, outgoing.marks.at(index));
+        let mut wire = WireMessage { role: message.role, content, ..WireMessage::default() };
         if !traits.wants_bare_messages {
-            write_details(wire, message, if index < last_user { Chain::Finished } else { Chain::UnderWay });
+            wire.name = message.name.as_deref();
         }
-        index + 1
-    });
+        if let Some(extras) = &message.extras {
+            wire.tool_calls = extras.calls.iter().map(write_call).collect();
+            wire.tool_call_id = extras.answers.as_deref();
+            if !traits.wants_bare_messages {
+                wire.add_details(extras, if index < last_user { Chain::Finished } else { Chain::UnderWay });
+            }
+        }
+        written.push(wire);
+    }
+    written
 }
 
-fn write_content(wire: &mut ObjectWriter, message: &PromptMessage, index: usize, marks: &MarkPlan) {
+/// Returns a message's `content`, or `None` for an assistant's that has none.
+fn content_of<'a>(message: &'a PromptMessage, mark: Option<&'a Value>) -> Option<Content<'a>> {
     let attachments = message.extras.as_ref().map_or(&[][..], |extras| &extras.attachments);
-    let text = message.text();
-    if marks.has(index) || !attachments.is_empty() {
-        let mut parts = Vec::new();
-        if !text.is_empty() {
-            let mut part = json!({ "type": "text", "text": text });
-            marks.apply(index, &mut part);
-            parts.push(part);
-        }
-        parts.extend(attachments.iter().map(write_attachment));
-        wire.value("content", parts);
-    } else if text.is_empty() && message.role == Role::Assistant {
-        wire.value("content", Value::Null);
-    } else {
-        wire.text("content", &text);
+    let text = Text::new(message.fragments());
+    if mark.is_none() && attachments.is_empty() {
+        return if text.is_empty() && message.role == Role::Assistant { None } else { Some(Content::Text(text)) };
     }
-}
-
-fn write_calls(wire: &mut ObjectWriter, message: &PromptMessage) {
-    let Some(extras) = &message.extras else { return };
-    if !extras.calls.is_empty() {
-        wire.value("tool_calls", extras.calls.iter().map(write_call).collect::<Value>());
-    }
-    if let Some(call) = &extras.answers {
-        wire.text("tool_call_id", call);
-    }
+    let mut parts = if text.is_empty() { Vec::new() } else { vec![Part::Text { text, mark }] };
+    parts.extend(attachments.iter().map(|attachment| match attachment {
+        Attachment::Picture { url, detail } => Part::ImageUrl { image_url: Picture { url, detail: detail.as_deref() } },
+        Attachment::Other(part) => Part::Other(&part.0),
+    }));
+    Some(Content::Parts(parts))
 }
 
 /// The state of the call chain that a message may be part of.
@@ -79,21 +142,15 @@ enum Chain {
     UnderWay,
 }
 
-fn write_details(wire: &mut ObjectWriter, message: &PromptMessage, chain: Chain) {
-    let extras = message.extras.as_deref();
-    if let Some(name) = message.name.as_ref().or(extras.and_then(|extras| extras.name.as_ref())) {
-        wire.text("name", name);
-    }
-    let Some(extras) = extras else { return };
-    // DeepSeek wants this back from every turn that made a call.
-    if !extras.reasoning.is_empty() {
-        wire.text("reasoning_content", &extras.reasoning);
-    }
-    for (field, value) in &extras.sealed.0 {
+impl<'a> WireMessage<'a> {
+    fn add_details(&mut self, extras: &'a Extras, chain: Chain) {
+        self.name = self.name.or(extras.name.as_deref());
+        self.reasoning_content = &extras.reasoning;
+        let sealed = self.sealed.insert(extras.sealed.0.clone());
+        sealed.shift_remove(anthropic::SIGNED_THINKING);
         // Signed thinking is tied to the prompt it was made under, whose tail is gone.
-        let is_stale = chain == Chain::Finished && field == "reasoning_details";
-        if !is_stale && field != anthropic::SIGNED_THINKING {
-            wire.value(field, value);
+        if chain == Chain::Finished {
+            sealed.shift_remove("reasoning_details");
         }
     }
 }

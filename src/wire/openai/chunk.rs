@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::parts::{take_calls, take_text};
 use crate::chat::{Delta, Sealed, StopReason, Usage};
 use crate::content::Object;
-use crate::wire::{AnswerError, AnswerForm, Chunk, failure, parse_answer};
+use crate::wire::{AnswerError, AnswerForm, Chunk, error, parse_answer};
 
 /// Other top-level members are never passed on: Open WebUI, for one, would run an `event`.
 #[derive(Deserialize)]
@@ -43,7 +43,7 @@ pub fn read_chunk(json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
         return Err(AnswerError::Garbled);
     };
     let choice = wire.choices.into_iter().flatten().next();
-    if choice.is_none() || failure::is_error(&wire.error) {
+    if choice.is_none() || error::is_error(&wire.error) {
         // The slower reading, which knows every form of error.
         parse_answer(json)?;
     }
@@ -53,7 +53,7 @@ pub fn read_chunk(json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
         (None, AnswerForm::Stream) => return Ok(Chunk { usage, ..Chunk::default() }),
         (None, AnswerForm::Whole) => return Err(AnswerError::Garbled),
     };
-    if failure::is_error(&choice.error) {
+    if error::is_error(&choice.error) {
         return Err(AnswerError::Embedded(choice.error));
     }
     let reason = match choice.finish_reason.as_deref() {
@@ -90,14 +90,14 @@ fn read_delta(WireDelta { content, mut members }: WireDelta) -> Delta {
     Delta { sealed: Sealed(members), ..delta }
 }
 
-/// Some servers send the same reasoning under several names. `reasoning_details` stays, since it must be sent back.
+/// Takes the reasoning, which some servers send under several names. `reasoning_details` stays, to be sent back.
 fn take_reasoning(members: &mut Object) -> String {
     let texts = ["reasoning_content", "reasoning"].map(|name| take_text(members, name));
     let text = texts.into_iter().flatten().find(|text| !text.is_empty());
     text.or_else(|| members.get("reasoning_details").map(text_in)).unwrap_or_default()
 }
 
-/// The text of a string, a part, or a list of either.
+/// Returns the text of a string, a part, or a list of either.
 fn text_in(value: &Value) -> String {
     match value {
         Value::Array(parts) => parts.iter().map(text_in).collect(),
@@ -126,7 +126,7 @@ fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, Seal
     Some((usage, Sealed(serde_json::from_value(report).ok()?)))
 }
 
-/// Figures as a Chat Completions report of usage. It is empty if the prompt's size is unknown.
+/// Returns figures as a Chat Completions report of usage. It is empty if the prompt's size is unknown.
 pub fn report_of(usage: Usage, reasoning_tokens: Option<u64>) -> Sealed {
     let Some(prompt) = usage.prompt_tokens else { return Sealed::default() };
     let completion = usage.completion_tokens.unwrap_or(0);

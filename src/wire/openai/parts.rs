@@ -20,20 +20,6 @@ pub fn read_attachment(part: Object) -> Attachment {
     }
 }
 
-/// Writes a content part that is not text.
-pub fn write_attachment(attachment: &Attachment) -> Value {
-    match attachment {
-        Attachment::Picture { url, detail } => {
-            let mut part = json!({ "type": "image_url", "image_url": { "url": url } });
-            if let Some(detail) = detail {
-                part["image_url"]["detail"] = json!(detail);
-            }
-            part
-        }
-        Attachment::Other(part) => json!(part.0),
-    }
-}
-
 /// Takes `tool_calls` out of a message or a delta.
 pub fn take_calls(members: &mut Object) -> Vec<CallFragment> {
     let calls = members.shift_remove("tool_calls").and_then(|calls| serde_json::from_value::<Vec<Object>>(calls).ok());

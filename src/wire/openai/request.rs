@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::parts::{read_attachment, take_calls, take_text};
-use crate::chat::{Attachment, ChatRequest, Extras, Message, Sealed, surrogates};
+use crate::chat::{Attachment, ChatRequest, Extras, Message, Options, Sealed, surrogates};
 use crate::content::{Object, Role};
 use crate::wire::{RequestError, limits};
 
@@ -21,36 +21,35 @@ pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
     let invalid =
         |problem: &dyn fmt::Display| RequestError::Invalid(format!("the request is not a chat completion: {problem}"));
     let text = std::str::from_utf8(body).map_err(|error| invalid(&error))?;
-    let WireRequest(request) = serde_json::from_str(&surrogates::mend(text)).map_err(|error| invalid(&error))?;
-    if request.messages.is_empty() {
+    let WireRequest { model, messages, fields } =
+        serde_json::from_str(&surrogates::mend(text)).map_err(|error| invalid(&error))?;
+    if messages.is_empty() {
         return Err(invalid(&"`messages` is missing or empty"));
     }
-    limits::check_messages(request.messages.len())?;
-    limits::check_fields(request.options.0.len())?;
-    if request.options.get::<f64>("n").is_some_and(|n| n > 1.0) {
+    limits::check_messages(messages.len())?;
+    limits::check_fields(fields.len())?;
+    let mut options = Options::default();
+    for (name, json) in fields {
+        options.push(name, json);
+    }
+    if options.get::<f64>("n").is_some_and(|n| n > 1.0) {
         return Err(RequestError::Invalid("`n` must be 1; regenerate for another reply".into()));
     }
-    Ok(request)
-}
-
-/// The JSON of a request's `messages`, as a part of `body`. None if it is not there exactly once.
-pub(super) fn messages_as_sent(body: &[u8]) -> Option<&str> {
-    #[derive(Deserialize)]
-    struct AsSent<'a> {
-        #[serde(borrow)]
-        messages: &'a RawValue,
-    }
-    Some(serde_json::from_str::<AsSent>(str::from_utf8(body).ok()?).ok()?.messages.get())
+    Ok(ChatRequest { model, messages: messages.into_iter().map(|wire| wire.0).collect(), options })
 }
 
 #[derive(Default)]
-struct WireRequest(ChatRequest);
+struct WireRequest {
+    model: String,
+    messages: Vec<WireMessage>,
+    fields: Vec<(String, Box<RawValue>)>,
+}
 
 struct WireMessage(Message);
 
 /// A string that is borrowed from the request where it has no escapes.
 #[derive(Deserialize)]
-struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
+struct CowStr<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'de> Deserialize<'de> for WireRequest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -68,11 +67,9 @@ impl<'de> Visitor<'de> for WireRequest {
     fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
         while let Some(name) = members.next_key::<String>()? {
             match name.as_str() {
-                "model" => self.0.model = members.next_value::<Option<_>>()?.unwrap_or_default(),
-                "messages" => {
-                    self.0.messages = members.next_value::<Vec<WireMessage>>()?.into_iter().map(|wire| wire.0).collect()
-                }
-                _ => self.0.options.0.push((name, members.next_value()?)),
+                "model" => self.model = members.next_value::<Option<_>>()?.unwrap_or_default(),
+                "messages" => self.messages = members.next_value()?,
+                _ => self.fields.push((name, members.next_value()?)),
             }
         }
         Ok(self)
@@ -98,11 +95,15 @@ impl<'de> Visitor<'de> for MessageVisitor {
         let mut role = None;
         let mut content = WireContent::default();
         let mut fields = Object::new();
-        while let Some(Borrowed(name)) = members.next_key()? {
+        while let Some(CowStr(name)) = members.next_key()? {
             match &*name {
                 "role" => role = Some(members.next_value()?),
                 "content" => content = members.next_value()?,
-                _ => fields.extend(members.next_value::<Option<Value>>()?.map(|value| (name.into(), value))),
+                _ => {
+                    if let Some(value) = members.next_value()? {
+                        fields.insert(name.into(), value);
+                    }
+                }
             }
         }
         let role = role.ok_or_else(|| A::Error::missing_field("role"))?;
@@ -119,7 +120,7 @@ fn read_extras(role: Role, mut fields: Object) -> Extras {
     let name = take_text(&mut fields, "name").map(Into::into);
     // Reasoning and the like matter only to a provider that is in the middle of a call chain.
     if role != Role::Tool && calls.is_empty() {
-        return Extras { name: name.filter(|_| role == Role::User), ..Extras::default() };
+        return if role == Role::User { Extras { name, ..Extras::default() } } else { Extras::default() };
     }
     Extras {
         name,

@@ -5,8 +5,8 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::chunk::report_of;
 use super::parts::write_call;
-use super::report_of;
 use crate::chat::{CallFragment, Delta, Ending, Options, StopReason};
 use crate::content::Object;
 use crate::wire::ReplyWriter;
@@ -40,7 +40,7 @@ struct OutgoingDelta<'a> {
 }
 
 impl CompletionWriter {
-    /// `number` makes the response's id.
+    /// Returns a writer for one response. `number` makes its id.
     pub fn new(model: &str, options: &Options, number: u64, now_ms: i64) -> Self {
         let envelope = json!({
             "id": format!("chatcmpl-{number:016x}"),
@@ -48,10 +48,7 @@ impl CompletionWriter {
             "created": now_ms / 1000,
             "model": model,
         });
-        Self {
-            opening: format!("{},", envelope.to_string().trim_end_matches('}')),
-            wants_usage: options.get::<Value>("stream_options").is_some_and(|options| options["include_usage"] == true),
-        }
+        Self { opening: format!("{},", envelope.to_string().trim_end_matches('}')), wants_usage: options.wants_usage() }
     }
 
     fn choice(
@@ -74,8 +71,10 @@ impl ReplyWriter for CompletionWriter {
     fn whole(&mut self, reply: &Delta, ending: &Ending) -> String {
         let mut message = json!(OutgoingDelta::of(reply));
         message["role"] = json!("assistant");
-        message["content"] = json!(Some(&reply.text).filter(|text| !text.is_empty() || reply.calls.is_empty()));
-        let choice = json!({ "index": 0, "message": message, "logprobs": reply.logprobs, "finish_reason": name_of(&ending.reason) });
+        message["content"] =
+            if reply.text.is_empty() && !reply.calls.is_empty() { Value::Null } else { json!(reply.text) };
+        let reason = name_of(&ending.reason);
+        let choice = json!({ "index": 0, "message": message, "logprobs": reply.logprobs, "finish_reason": reason });
         let usage = usage_of(ending).map(|usage| format!(",\"usage\":{usage}")).unwrap_or_default();
         format!("{}\"choices\":[{choice}]{usage}}}", self.opening)
     }
@@ -90,7 +89,9 @@ impl ReplyWriter for CompletionWriter {
 
     fn finish(&mut self, output: &mut Vec<u8>, ending: &Ending) {
         self.choice(output, &json!({}), None, Some(name_of(&ending.reason)));
-        if let Some(usage) = usage_of(ending).filter(|_| self.wants_usage) {
+        if self.wants_usage
+            && let Some(usage) = usage_of(ending)
+        {
             _ = write!(output, "data: {}\"choices\":[],\"usage\":{usage}}}\n\n", self.opening);
         }
         output.extend(b"data: [DONE]\n\n");
@@ -129,7 +130,7 @@ fn name_of(reason: &StopReason) -> &str {
     }
 }
 
-/// The provider's own report, or else one made of our figures. None if there are none.
+/// Returns the provider's own report of usage, else one made of our figures, or `None` if there are none.
 fn usage_of(Ending { usage, reported, .. }: &Ending) -> Option<Value> {
     let report = if reported.is_empty() { report_of(*usage, None) } else { reported.clone() };
     if report.is_empty() { None } else { Some(report.0.into()) }

@@ -22,7 +22,7 @@ impl ResponseId {
         Self(id.strip_prefix("resp_").unwrap_or_default().into())
     }
 
-    /// The id of one of the response's items.
+    /// Returns the id of one of the response's items.
     pub(super) fn item(&self, kind: ItemKind) -> String {
         match kind {
             ItemKind::Message => format!("msg_{}", self.0),

@@ -48,7 +48,7 @@ impl Input {
         Ok(Self(items))
     }
 
-    /// The responses whose replies `into_messages` needs.
+    /// Returns the responses whose replies `into_messages` needs.
     pub fn references(&self) -> HashSet<ResponseId> {
         let response = |item: &InputItem| match item {
             InputItem::Reference(id) => Some(ResponseId::of_item(id)?.0),
@@ -57,7 +57,7 @@ impl Input {
         self.0.iter().filter_map(response).collect()
     }
 
-    /// The items as a Chat Completions client would have sent them: a reply's text and calls are one message.
+    /// Returns the items as a Chat Completions client would have sent them: a reply's text and calls are one message.
     pub fn into_messages(self, replies: &HashMap<ResponseId, Message>) -> Result<Vec<Message>, UnknownItem> {
         let mut messages = Vec::<Message>::new();
         let mut reasoning = String::new();
@@ -98,7 +98,7 @@ fn resolve(item: InputItem, replies: &HashMap<ResponseId, Message>) -> InputItem
     named.unwrap_or(item)
 }
 
-/// Reasoning matters only to a provider that is in the middle of a call chain, so only a call keeps it.
+/// Adds a call to the assistant's last message, with the reasoning that a provider needs back within a call chain.
 fn add_call(messages: &mut Vec<Message>, call: ToolCall, reasoning: &str) {
     let mut message =
         messages.pop_if(|last| last.role == Role::Assistant).unwrap_or_else(|| Message::new(Role::Assistant, ""));
@@ -151,7 +151,7 @@ fn join_texts(parts: &[Value]) -> String {
     parts.iter().filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n")
 }
 
-/// A file is kept in its Chat Completions form, which the providers' writers know.
+/// Reads a picture or a file. A file is kept in its Chat Completions form, which the providers' writers know.
 fn read_attachment(part: &Value) -> Result<Attachment, String> {
     if let Some(url) = part["image_url"].as_str() {
         return Ok(Attachment::Picture { url: url.into(), detail: part["detail"].as_str().map(Into::into) });

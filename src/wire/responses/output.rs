@@ -20,7 +20,7 @@ pub struct OutputItem {
 }
 
 impl OutputItem {
-    /// The item as it stands.
+    /// Returns the item as it stands.
     pub fn to_json(&self) -> Value {
         let status = if self.is_done { "completed" } else { "in_progress" };
         let parts = if self.is_done { vec![self.part()] } else { Vec::new() };
@@ -40,7 +40,7 @@ impl OutputItem {
         }
     }
 
-    /// The events that announce the item, while it is still empty.
+    /// Returns the events that announce the item, while it is still empty.
     pub fn open(&self) -> Vec<ItemEvent> {
         let added = ("response.output_item.added", json!({ "item": self.to_json() }));
         let part = self.within(json!({ "part": self.part() }));
@@ -51,7 +51,7 @@ impl OutputItem {
         }
     }
 
-    /// Adds to its text.
+    /// Adds to the item's text, and returns the event for that.
     pub fn extend(&mut self, more: &str) -> ItemEvent {
         self.text.push_str(more);
         let (kind, members) = match self.kind {
@@ -62,7 +62,7 @@ impl OutputItem {
         (kind, self.within(members))
     }
 
-    /// Ends the item.
+    /// Ends the item, and returns the events for that.
     pub fn close(&mut self) -> Vec<ItemEvent> {
         self.is_done = true;
         let part = self.within(json!({ "part": self.part() }));

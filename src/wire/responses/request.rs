@@ -23,7 +23,6 @@ pub struct ResponsesRequest {
     /// The response whose history `input` follows.
     pub previous: Option<ResponseId>,
     pub input: Input,
-    /// By their Chat Completions names.
     pub options: Options,
     /// Whether the response's ids must lead back to it.
     pub is_stored: bool,
@@ -87,19 +86,19 @@ fn read_options(fields: Object) -> Options {
         options.remove("parallel_tool_calls");
     }
     if options.is_streamed() {
-        options.set("stream_options", json!({ "include_usage": true }));
+        options.ask_for_usage();
     }
     options
 }
 
-/// Chat Completions puts all that follows a `type` into a member of that name.
+/// Returns an object in its Chat Completions form, where all but `type` lies in a member named by the type.
 fn nested(kind: &str, flat: &Value) -> Value {
     let mut members = flat.as_object().cloned().unwrap_or_default();
     members.retain(|name, value| name != "type" && !value.is_null());
     json!({ "type": kind, kind: members })
 }
 
-/// Only functions are kept: the other tools run at OpenAI.
+/// Returns the functions among the tools, or null if there are none. The other tools run at OpenAI.
 fn read_tools(tools: &Value) -> Value {
     let functions = tools.as_array().into_iter().flatten().filter(|tool| tool["type"] == "function");
     let functions: Vec<_> = functions.map(|function| nested("function", function)).collect();

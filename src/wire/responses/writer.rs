@@ -19,12 +19,12 @@ pub struct ResponsesWriter {
 }
 
 impl ResponsesWriter {
-    /// A response with no items yet.
+    /// Returns a writer for a response that has no items yet.
     pub fn new(id: ResponseId, model: &str, now_ms: i64) -> Self {
         Self { id, model: model.into(), created_at: now_ms / 1000, items: Vec::new(), events: 0 }
     }
 
-    /// The message's place, which is opened if need be.
+    /// Returns the index of the message item, which is opened if need be.
     fn message(&mut self, output: &mut Vec<u8>) -> usize {
         let known = self.items.iter().position(|item| item.kind == ItemKind::Message);
         known.unwrap_or_else(|| self.open(output, ItemKind::Message, CallFragment::default()))
@@ -34,7 +34,7 @@ impl ResponsesWriter {
         self.items.iter().filter(|item| is_of_kind(item.kind)).count()
     }
 
-    /// Gives the new item's place.
+    /// Opens an item, and returns its index.
     fn open(&mut self, output: &mut Vec<u8>, kind: ItemKind, call: CallFragment) -> usize {
         let at = self.items.len();
         let item = OutputItem { id: self.id.item(kind), kind, text: String::new(), call, is_done: false };
@@ -80,7 +80,7 @@ impl ResponsesWriter {
         _ = write!(output, "event: {kind}\ndata: {members}\n\n");
     }
 
-    /// With no `ending`, it is still in progress.
+    /// Returns the response as it stands. With no `ending`, it is still in progress.
     fn response(&self, ending: Option<&Ending>) -> Value {
         let cut_short = ending.and_then(cut_short_by);
         let status = match (ending, cut_short) {
@@ -172,7 +172,7 @@ fn cut_short_by(ending: &Ending) -> Option<&'static str> {
     }
 }
 
-/// SDKs require every figure, so an unknown one is 0.
+/// Returns the report of usage. SDKs require every figure, so an unknown one is 0.
 fn usage_of(Ending { usage, reported, .. }: &Ending) -> Value {
     let input = usage.prompt_tokens.unwrap_or(0);
     let output = usage.completion_tokens.unwrap_or(0);

@@ -45,7 +45,7 @@ pub enum AnswerError {
 
 /// What a provider's error says. Its texts may quote the chat or a key.
 #[derive(Debug, Default, PartialEq)]
-pub struct Complaint {
+pub struct ProviderError {
     pub message: String,
     pub code: Option<String>,
     /// The status that it names or implies.
@@ -71,7 +71,7 @@ pub(super) fn check(answer: &Value) -> Result<(), AnswerError> {
     Ok(())
 }
 
-/// Whether the value of an `error` member is one. Some gateways send an empty one with every answer.
+/// Returns whether an `error` member reports an error. Some gateways send an empty one with every answer.
 pub(super) fn is_error(member: &Value) -> bool {
     match member {
         Value::Object(members) => !members.is_empty(),
@@ -80,12 +80,12 @@ pub(super) fn is_error(member: &Value) -> bool {
     }
 }
 
-/// The body of an error as JSON, or else as the text that it is.
+/// Returns the body of an error as JSON, or else as the text that it is.
 pub(super) fn json_or_text(body: &str) -> Value {
     serde_json::from_str(&surrogates::mend(body)).unwrap_or_else(|_| body.trim().into())
 }
 
-impl Complaint {
+impl ProviderError {
     /// Reads the body of a response whose status is an error.
     pub fn of_body(body: &[u8]) -> Self {
         Self::of(&json_or_text(&String::from_utf8_lossy(body)))
@@ -118,7 +118,7 @@ fn message_of(error: &Value) -> String {
     }
 }
 
-/// OpenRouter says only "Provider returned error", and puts what the provider said in `metadata`.
+/// Returns the cause in OpenRouter's `metadata`, since its message is only "Provider returned error".
 fn hidden_cause(metadata: &Value) -> Option<String> {
     let cause = match &metadata["raw"] {
         Value::Null => metadata["error_type"].as_str()?.to_owned(),
@@ -144,7 +144,7 @@ fn status_of(error: &Value) -> Option<u16> {
     }
 }
 
-/// Gemini gives its wait in the body, as `"7s"`.
+/// Returns the wait that Gemini asks for in the body, where it is written as `"7s"`.
 fn wait_of(error: &Value) -> Option<Duration> {
     let delay = error["details"].as_array()?.iter().find_map(|detail| detail["retryDelay"].as_str())?;
     Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok()
@@ -185,10 +185,10 @@ mod tests {
             ("This model's maximum prompt length is 8 but the request contains 9 tokens.", Some(8), None),
             ("Your input exceeds the context window of this model.", None, None),
         ] {
-            let overflow = Complaint::of(&json!({ "error": message })).overflow;
+            let overflow = ProviderError::of(&json!({ "error": message })).overflow;
             assert_eq!(overflow, Some(Overflow { limit, prompt_tokens }), "{message}");
         }
-        assert_eq!(Complaint::of(&json!({ "error": "max_tokens is too large" })).overflow, None);
+        assert_eq!(ProviderError::of(&json!({ "error": "max_tokens is too large" })).overflow, None);
     }
 
     #[test]
@@ -198,14 +198,14 @@ mod tests {
         {
             let metadata = json!({ "raw": raw, "provider_name": "Acme" });
             let body = json!({ "error": { "message": "Provider returned error", "metadata": metadata } });
-            assert_eq!(Complaint::of(&body).message, "Provider returned error: No images. (Acme)");
+            assert_eq!(ProviderError::of(&body).message, "Provider returned error: No images. (Acme)");
         }
     }
 
     #[test]
     fn geminis_wait_is_read() {
         let body = br#"[{"error":{"code":429,"message":"Quota","details":[{},{"retryDelay":"7.5s"}]}}]"#;
-        let Complaint { status, wait, .. } = Complaint::of_body(body);
+        let ProviderError { status, wait, .. } = ProviderError::of_body(body);
         assert_eq!((status, wait), (Some(429), Some(Duration::from_millis(7_500))));
     }
 }

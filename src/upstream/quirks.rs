@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::config::{CacheMarks, Dialect, UpstreamConfig};
-use crate::wire::{Marks, ModelTraits, ThinkingControl};
+use crate::wire::{self, Marks, ModelTraits, ThinkingControl};
 
 /// A major and a minor number.
 type Version = (u32, u32);
@@ -31,11 +31,11 @@ pub struct QuirkRule {
     /// Fields that go by another name.
     pub rename: BTreeMap<String, String>,
     /// Fields that are refused.
-    pub drop: Vec<String>,
+    drop: Vec<String>,
     /// Fields that are refused while the model thinks.
     pub drop_while_thinking: Vec<String>,
     /// If given, every other field is refused.
-    pub only: Option<Vec<String>>,
+    only: Option<Vec<String>>,
     /// Two fields that are refused together. The first is kept.
     pub either: Option<[String; 2]>,
     /// The highest value of each field.
@@ -84,8 +84,6 @@ pub struct ProviderQuirks {
     /// Those that match, in order.
     pub rules: Vec<&'static QuirkRule>,
     pub traits: ModelTraits,
-    /// The field that routes a conversation to the same cache.
-    pub cache_key: Option<&'static str>,
     /// A header that gets the key too.
     pub key_header: Option<&'static str>,
 }
@@ -96,26 +94,29 @@ impl ProviderQuirks {
         let model = model.to_ascii_lowercase();
         let rules: Vec<_> = TABLE.rule.iter().filter(|rule| rule.matches(config, &model)).collect();
         let flag = |given: fn(&QuirkRule) -> Option<bool>| last(&rules, given).unwrap_or(false);
-        let marks = match (config.cache_marks, config.dialect) {
-            (CacheMarks::None, _) | (_, Dialect::Gemini) => None,
-            (CacheMarks::Anthropic, _) | (_, Dialect::Anthropic) => Some(Marks::Anthropic),
-            (CacheMarks::Openai, _) => Some(Marks::Openai),
-            (CacheMarks::Auto, _) => last(&rules, |rule| rule.marks),
-        };
-        let traits = ModelTraits {
-            marks,
-            thinking: last(&rules, |rule| rule.thinking),
-            thinks_by_default: flag(|rule| rule.thinks_by_default),
-            refuses_prefill: flag(|rule| rule.refuses_prefill),
-            refuses_system_text: flag(|rule| rule.refuses_system_text),
-            wants_bare_messages: flag(|rule| rule.wants_bare_messages),
+        let protocol = wire::protocol(config.dialect);
+        let marks = match config.cache_marks {
+            CacheMarks::None => None,
+            CacheMarks::Anthropic => protocol.cache_marks(Some(Marks::Anthropic)),
+            CacheMarks::Openai => protocol.cache_marks(Some(Marks::Openai)),
+            CacheMarks::Auto => protocol.cache_marks(last(&rules, |rule| rule.marks)),
         };
         let cache_key = match last(&rules, |rule| rule.cache_key.as_deref()) {
             _ if config.cache_marks == CacheMarks::None => None,
             None if marks == Some(Marks::Openai) => Some("prompt_cache_key"),
             field => field,
         };
-        Self { traits, cache_key, key_header: last(&rules, |rule| rule.key_header.as_deref()), rules }
+        let traits = ModelTraits {
+            marks,
+            cache_key,
+            refuses_stream_options: rules.iter().any(|rule| !rule.allows("stream_options")),
+            thinking: last(&rules, |rule| rule.thinking),
+            thinks_by_default: flag(|rule| rule.thinks_by_default),
+            refuses_prefill: flag(|rule| rule.refuses_prefill),
+            refuses_system_text: flag(|rule| rule.refuses_system_text),
+            wants_bare_messages: flag(|rule| rule.wants_bare_messages),
+        };
+        Self { traits, key_header: last(&rules, |rule| rule.key_header.as_deref()), rules }
     }
 }
 
@@ -124,6 +125,12 @@ fn last<T>(rules: &[&'static QuirkRule], given: impl Fn(&'static QuirkRule) -> O
 }
 
 impl QuirkRule {
+    /// Returns whether the rule lets a request have this field.
+    pub fn allows(&self, field: &str) -> bool {
+        let is_in = |names: &Vec<String>| names.iter().any(|name| name == field);
+        !is_in(&self.drop) && self.only.as_ref().is_none_or(is_in)
+    }
+
     fn matches(&self, config: &UpstreamConfig, model: &str) -> bool {
         let is_host = |host: &String| {
             config
@@ -143,7 +150,7 @@ impl QuirkRule {
     }
 }
 
-/// `4-5` and `4.5` are one version, and the date in `4-20250514` is no part of it.
+/// Returns the first version in a name. `4-5` and `4.5` are one version, and the date in `4-20250514` is none of it.
 fn version_in(name: &str) -> Option<Version> {
     let mut words = name.split(['-', '.', '_', ':', '@']).skip_while(|word| short_number(word).is_none());
     let major = short_number(words.next()?)?;
@@ -177,8 +184,8 @@ mod tests {
     fn auto_knows_each_provider() {
         let quirks = |host: &str, model| {
             let config = toml::from_str(&format!("name = 'a'\nbase_url = 'https://{host}/v1'")).unwrap();
-            let ProviderQuirks { traits, cache_key, .. } = ProviderQuirks::of(&config, model);
-            (traits.marks, cache_key)
+            let traits = ProviderQuirks::of(&config, model).traits;
+            (traits.marks, traits.cache_key)
         };
         assert_eq!(quirks("openrouter.ai", "anthropic/claude-opus-5"), (Some(Marks::Anthropic), Some("session_id")));
         assert_eq!(quirks("api.openai.com", "gpt-5.6-mini"), (Some(Marks::Openai), Some("prompt_cache_key")));

@@ -1,4 +1,4 @@
-//! Turning what a provider complains of into an error that is safe to pass on.
+//! Turning what a provider reports into an error that is safe to pass on.
 
 use hyper::StatusCode;
 use hyper::header::HeaderValue;
@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::UpstreamError;
 use crate::config::UpstreamConfig;
-use crate::wire::{AnswerError, Complaint};
+use crate::wire::{AnswerError, ProviderError};
 
 const MAX_MESSAGE_BYTES: usize = 2_000;
 /// A shorter key, such as `none`, is hidden only where it is a whole word.
@@ -17,7 +17,7 @@ const URL_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remov
 pub struct CallSecrets(Vec<String>);
 
 impl CallSecrets {
-    /// The key, the values of `headers`, and any key in the query of `base_url`.
+    /// Returns a call's secrets: the key, the values of `headers`, and any key in the query of `base_url`.
     pub fn of(config: &UpstreamConfig, key: Option<&str>) -> Self {
         let headers = config.headers.0.values().filter_map(|value| value.to_str().ok());
         // Of `Bearer KEY`, a provider repeats only the key.
@@ -34,30 +34,35 @@ impl CallSecrets {
         Self(secrets)
     }
 
-    /// The error for a response whose status is one.
-    pub fn refusal(&self, status: StatusCode, complaint: Complaint, retry_after: Option<HeaderValue>) -> UpstreamError {
-        let message = match self.hide(&complaint.message) {
+    /// Returns the error for a response with a failing status.
+    pub fn status_error(
+        &self,
+        status: StatusCode,
+        reported: ProviderError,
+        retry_after: Option<HeaderValue>,
+    ) -> UpstreamError {
+        let message = match self.hide(&reported.message) {
             message if message.is_empty() => format!("the provider answered {status}"),
             message if is_web_page(&message) => {
                 format!("the provider answered {status} with a web page; it may be down, or `base_url` may be wrong")
             }
             message => message,
         };
-        if let Some(figures) = complaint.overflow {
+        if let Some(figures) = reported.overflow {
             return UpstreamError::Overflow { message, figures };
         }
-        let retry_after = retry_after.or(complaint.wait.map(|wait| (wait.as_secs_f64().ceil() as u64).into()));
+        let retry_after = retry_after.or(reported.wait.map(|wait| (wait.as_secs_f64().ceil() as u64).into()));
         let retry_after = retry_after.filter(|value| value.to_str().is_ok_and(|text| self.hide(text) == text));
-        UpstreamError::Refused { status, message, code: complaint.code.map(|code| self.hide(&code)), retry_after }
+        UpstreamError::Refused { status, message, code: reported.code.map(|code| self.hide(&code)), retry_after }
     }
 
-    /// The error for an answer that came under status 200.
-    pub fn failure(&self, error: AnswerError) -> UpstreamError {
+    /// Returns the error for an answer that came under status 200.
+    pub fn answer_error(&self, error: AnswerError) -> UpstreamError {
         match error {
             AnswerError::Embedded(error) => {
-                let complaint = Complaint::of(&error);
-                let status = complaint.status.and_then(|status| StatusCode::from_u16(status).ok());
-                self.refusal(status.unwrap_or(StatusCode::BAD_GATEWAY), complaint, None)
+                let reported = ProviderError::of(&error);
+                let status = reported.status.and_then(|status| StatusCode::from_u16(status).ok());
+                self.status_error(status.unwrap_or(StatusCode::BAD_GATEWAY), reported, None)
             }
             AnswerError::Blocked(cause) => UpstreamError::Blocked(self.hide(&cause)),
             AnswerError::Cut => UpstreamError::Cut,
@@ -66,9 +71,12 @@ impl CallSecrets {
         }
     }
 
-    /// Also shortens the text, and only afterwards, so that no half of a key is left.
+    /// Returns the text with its secrets hidden. It is shortened only afterwards, so that no half of a key is left.
     fn hide(&self, text: &str) -> String {
-        let mut text = self.0.iter().fold(text.to_owned(), |text, secret| hide_one(&text, secret));
+        let mut text = text.to_owned();
+        for secret in &self.0 {
+            text = hide_one(&text, secret);
+        }
         text.truncate(text.floor_char_boundary(MAX_MESSAGE_BYTES));
         text
     }

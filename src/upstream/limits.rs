@@ -1,0 +1,67 @@
+//! Whether a player's limits allow one more call.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+
+use crate::store::Player;
+use crate::store::ledger::Standing;
+
+/// A call that is under way will have ended or shrunk by then.
+const SOON_SECONDS: i64 = 5;
+
+/// A limit that a player has reached.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct LimitError {
+    message: String,
+    /// Whether it is only that other calls are under way.
+    pub(super) is_transient: bool,
+    pub retry_after_seconds: i64,
+}
+
+/// Returns the date in UTC, by which the ledger counts.
+pub fn utc_day(unix_ms: i64) -> Date {
+    TimeZone::UTC.to_datetime(Timestamp::from_millisecond(unix_ms).unwrap_or_default()).date()
+}
+
+impl LimitError {
+    /// Returns the error if the player has as many calls under way as they may.
+    pub(super) fn of_concurrency(player: &Player, standing: Standing) -> Option<Self> {
+        let most = player.limits.concurrent.filter(|most| standing.running >= *most)?;
+        Some(Self::transient(format!("you have reached your `concurrent` limit of {most} replies at a time")))
+    }
+
+    /// Returns the error if the host's key pays for no more of the player's calls.
+    pub(super) fn of_budget(player: &Player, standing: Standing, now_ms: i64) -> Option<Self> {
+        let today = utc_day(now_ms);
+        let until = |what: String, day: Date| {
+            let reset = TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default();
+            let message = format!("you have used {what}; it resets on {day} at 00:00 UTC");
+            Self { message, is_transient: false, retry_after_seconds: (reset.as_second() - now_ms / 1_000).max(1) }
+        };
+        let monthly = player.limits.monthly_cost.unwrap_or(f64::INFINITY);
+        let daily = player.limits.daily_tokens.unwrap_or(u64::MAX);
+        if standing.cost_this_month >= monthly {
+            Some(until(
+                format!("your `monthly_cost` limit of {monthly}"),
+                today.last_of_month().saturating_add(1.day()),
+            ))
+        } else if standing.tokens_today >= daily {
+            Some(until(format!("your `daily_tokens` limit of {daily}"), today.saturating_add(1.day())))
+        } else if standing.cost_this_month + standing.reserved_cost >= monthly {
+            Some(Self::transient(format!(
+                "replies that are under way may use up your `monthly_cost` limit of {monthly}"
+            )))
+        } else if standing.tokens_today.saturating_add(standing.reserved_tokens) >= daily {
+            Some(Self::transient(format!("replies that are under way may use up your `daily_tokens` limit of {daily}")))
+        } else {
+            None
+        }
+    }
+
+    fn transient(cause: String) -> Self {
+        let message = format!("{cause}; try again when one has ended");
+        Self { message, is_transient: true, retry_after_seconds: SOON_SECONDS }
+    }
+}

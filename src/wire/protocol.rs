@@ -1,0 +1,66 @@
+//! The interface behind which each provider's dialect sits.
+
+use serde_json::Value;
+
+use super::answer::{AnswerForm, AnswerReader};
+use super::body::{BodyDraft, RequestBody};
+use super::marks::Marks;
+use super::{Messages, catalog};
+
+/// All that differs between the APIs that providers speak. The defaults are those of Chat Completions.
+pub trait Protocol: Sync {
+    /// Returns the name and value of the header that carries a key.
+    fn key_header(&self, key: &str) -> (&'static str, String);
+
+    /// Returns the headers that every request needs.
+    fn fixed_headers(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Returns a warning for the log, if this is the wrong API to speak to a host.
+    fn warning_for(&self, _host: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Returns the kind of cache mark to send, given the kind that the config or `providers.toml` asks for.
+    fn cache_marks(&self, wanted: Option<Marks>) -> Option<Marks> {
+        wanted
+    }
+
+    /// Returns whether the API refuses a prefill while the model thinks.
+    fn refuses_prefill_while_thinking(&self) -> bool {
+        false
+    }
+
+    /// Writes the request for a reply. Options that the API lacks are left out, and named in its `adjustments`.
+    fn write_request(&self, draft: BodyDraft, messages: &Messages) -> RequestBody;
+
+    /// Returns a reader for one answer. `seed` makes ids for tool calls that come without.
+    fn answer_reader(&self, form: AnswerForm, seed: u64) -> AnswerReader;
+
+    /// Returns the path that lists every model.
+    fn models_path(&self) -> &'static str;
+
+    /// Returns the names in the answer from [`Self::models_path`], or `None` if it is no list of models.
+    fn read_models(&self, list: &Value) -> Option<Vec<String>> {
+        catalog::read_models(list)
+    }
+
+    /// Returns the path whose answer gives a model's context size.
+    fn context_path(&self, model: &str) -> String;
+
+    /// Returns a model's context size, if an answer gives it.
+    fn read_context(&self, answer: &Value, model: &str) -> Option<usize> {
+        catalog::read_context(answer, model)
+    }
+
+    /// Writes the request for the embeddings of `texts`.
+    fn write_embedding_request(&self, model: &str, texts: &[&str]) -> RequestBody {
+        catalog::write_embedding_request(model, texts)
+    }
+
+    /// Returns the vectors in an answer, in the order of their texts, or `None` if it holds none.
+    fn read_embeddings(&self, answer: &Value) -> Option<Vec<Vec<f32>>> {
+        catalog::read_embeddings(answer)
+    }
+}
