@@ -38,6 +38,8 @@ pub struct Options {
     pub parallel_tool_calls: Option<bool>,
     pub response_format: Option<Value>,
     raw: Vec<(String, Box<RawValue>)>,
+    /// The fields' names in the order that they were set, which is how the inspector lists them.
+    order: Vec<String>,
 }
 
 /// The most tokens that a reply may take, under the name that the client used. Some clients use both.
@@ -169,13 +171,17 @@ impl Options {
         self.typed_fields().any(|(own, _)| own == name) || self.raw_field(name).is_some_and(|json| json.get() != "null")
     }
 
-    /// Returns the name of each field that is present, even as null.
+    /// Returns the name of each field that is present, even as null, in the order that they were set.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.typed_fields().map(|(name, _)| name).chain(self.raw.iter().map(|(name, _)| name.as_str()))
+        let raw = self.raw.iter().map(|(name, _)| name.as_str());
+        let mut names: Vec<_> = self.typed_fields().map(|(name, _)| name).chain(raw).collect();
+        names.sort_by_cached_key(|name| self.order.iter().rposition(|own| own == name));
+        names.into_iter()
     }
 
     /// Adds a field as a client wrote it. Of several with one name, the last counts.
     pub fn push(&mut self, name: String, json: Box<RawValue>) {
+        self.order.push(name.clone());
         if let Some(field) = self.typed_field_mut(&name) {
             field.read(&json);
             if field.is_set() {

@@ -73,7 +73,7 @@ fn choose_effort(draft: &mut BodyDraft, accepted: &[impl AsRef<str>], who: &str)
     };
     let ranks = accepted.iter().filter_map(|effort| rank(effort.as_ref())).filter(|rank| *rank > 0 || wanted == 0);
     if let Some(nearest) = ranks.min_by_key(|rank| rank.abs_diff(wanted)).filter(|nearest| *nearest != wanted) {
-        draft.options.reasoning_effort = Some(EFFORTS[nearest].into());
+        draft.options.set(EFFORT, EFFORTS[nearest]);
         draft.adjustments.push(format!("changed `{EFFORT}` to {}, the nearest for {who}", EFFORTS[nearest]));
     }
 }
