@@ -72,8 +72,9 @@ fn advance(db: Db, session: SessionId, commit: &Commit, now_ms: i64) -> Result<O
         let body = to_json(&SessionRow::from(record.clone()))?;
         db.execute(insert, values![session, now_ms, body, record.profile, record.scope.0.to_string(), record.player])?;
     }
-    let sql = "UPDATE sessions SET used_ms = ?, head = coalesce(?, head), version = version + 1 WHERE id = ? RETURNING version";
-    db.optional(sql, values![now_ms, commit.head, session], |row| row.get(0))
+    let sql = "UPDATE sessions SET used_ms = ?, head = coalesce(?, head), version = version + 1
+        WHERE id = ? RETURNING version";
+    db.optional(sql, values![now_ms, commit.head, session], |row| row.get("version"))
 }
 
 fn is_current(db: Db, session: SessionId, expected: &[StateRef]) -> Result<bool> {
@@ -92,13 +93,15 @@ fn insert_rows(db: Db, session: SessionId, commit: &Commit) -> Result<()> {
     }
     for (at, amendment) in &commit.amendments {
         let body = to_json(&AmendmentRow::from(amendment.clone()))?;
-        db.execute("INSERT INTO amendments VALUES (?, ?, ?, ?)", values![session, at.node, at.amendments, body])?;
+        let sql = "INSERT INTO amendments (session, node, number, body) VALUES (?, ?, ?, ?)";
+        db.execute(sql, values![session, at.node, at.amendments, body])?;
     }
     insert_lookups(db, session, &commit.lookups)?;
     let of_nodes = commit.nodes.iter().flat_map(|node| &node.changes);
     let of_amendments = commit.amendments.iter().flat_map(|(_, amendment)| &amendment.changes);
     for cast in of_nodes.chain(of_amendments).filter_map(new_cast) {
-        db.execute("INSERT INTO session_casts VALUES (?, ?) ON CONFLICT DO NOTHING", values![session, cast])?;
+        let sql = "INSERT INTO session_casts (session, cast_hash) VALUES (?, ?) ON CONFLICT DO NOTHING";
+        db.execute(sql, values![session, cast])?;
     }
     Ok(())
 }
@@ -110,7 +113,7 @@ pub(super) fn insert_node(db: Db, session: SessionId, NewNode { outline, node, c
     let details = own.and_then(DetailsRow::of).as_ref().map(to_json).transpose()?;
     let text = own.map(|node| &*node.message.text);
     let outline_row = to_json(&OutlineRow::from(outline))?;
-    let sql = "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?)";
+    let sql = "INSERT INTO nodes (session, id, original, outline, changes, details, text) VALUES (?, ?, ?, ?, ?, ?, ?)";
     db.execute(sql, values![session, outline.id, outline.original(), outline_row, changes, details, text]).map(drop)
 }
 

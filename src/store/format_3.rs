@@ -19,9 +19,9 @@ pub fn migrate(db: Db) -> Result<()> {
     for table in ["profiles", "defaults"] {
         db.execute(&format!("UPDATE {table} SET body = REPLACE(body, ?, ?)"), values![old, new])?;
     }
-    for hash in db.all("SELECT hash FROM casts", &[], |row| row.get::<String>(0))? {
+    for hash in db.all("SELECT hash FROM casts", &[], |row| row.get::<String>("hash"))? {
         let mut manifest: Value =
-            db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json(0))?;
+            db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json("manifest"))?;
         if manifest["format"] != "2" {
             spell_out_settings(&mut manifest["settings"]);
             keep_both_books(db, &mut manifest["files"])?;
@@ -36,21 +36,21 @@ pub fn migrate(db: Db) -> Result<()> {
 fn take_reasoning_out_of_replies(db: Db) -> Result<()> {
     let mut with_reasoning: Vec<(SessionId, NodeId)> = Vec::new();
     db.each("SELECT session, id, outline, details, text FROM nodes WHERE text IS NOT NULL", &[], |row| {
-        let text: String = row.get(4)?;
+        let text: String = row.get("text")?;
         if without_reasoning(&text) == text {
             return Ok(());
         }
-        let outline: Value = row.json(2)?;
+        let outline: Value = row.json("outline")?;
         let is_reply = outline["role"] == "assistant" && outline["origin"].get("greeting").is_none();
-        let was_read_as_it_came = row.json::<Value>(3)?["turn"]["edition"] == 1;
+        let was_read_as_it_came = row.json::<Value>("details")?["turn"]["edition"] == 1;
         if is_reply && !was_read_as_it_came {
-            with_reasoning.push((row.get(0)?, row.get(1)?));
+            with_reasoning.push((row.get("session")?, row.get("id")?));
         }
         Ok(())
     })?;
     for (session, node) in with_reasoning {
         let select = "SELECT text FROM nodes WHERE session = ? AND id = ?";
-        let text: String = db.one(select, values![session, node], |row| row.get(0))?;
+        let text: String = db.one(select, values![session, node], |row| row.get("text"))?;
         let story = without_reasoning(&text).into_owned();
         db.execute("UPDATE nodes SET text = ? WHERE session = ? AND id = ?", values![story, session, node])?;
     }
@@ -76,7 +76,8 @@ fn keep_both_books(db: Db, files: &mut Value) -> Result<()> {
     let has_books = files.iter().any(|file| file["kind"] == "book");
     let card_file = files.iter().find(|file| has_books && file["kind"] == "card");
     let Some(hash) = card_file.and_then(|file| file["definition"].as_str()) else { return Ok(()) };
-    let definition: Vec<u8> = db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get(0))?;
+    let definition: Vec<u8> =
+        db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get("bytes"))?;
     // A card that cannot be read says so when it is played, and must not keep all other data from opening.
     let Ok(Content::Card(card)) = import::reopen(&definition, Kind::Card, "") else { return Ok(()) };
     for file in files.iter_mut().filter(|file| file["kind"] == "book" && card.book.is_some()) {

@@ -26,14 +26,19 @@ impl Store {
     pub async fn grants(&self, owner: &ContentHash) -> Result<Vec<Grant>> {
         let sql = "SELECT script, class, origin, approved FROM grants WHERE owner = ? ORDER BY script, class, origin";
         let read = |row: &Row| {
-            Ok(Grant { script: row.get(0)?, class: row.get(1)?, origin: row.get(2)?, approved: row.get(3)? })
+            Ok(Grant {
+                script: row.get("script")?,
+                class: row.get("class")?,
+                origin: row.get("origin")?,
+                approved: row.get("approved")?,
+            })
         };
         self.read(|db| db.all(sql, values![owner], read)).await
     }
 
     /// Stores the admin's decisions.
     pub async fn put_grants(&self, owner: &ContentHash, grants: &[Grant]) -> Result<()> {
-        let sql = "INSERT INTO grants VALUES (?1, ?2, ?3, ?4, ?5)
+        let sql = "INSERT INTO grants (owner, script, class, origin, approved) VALUES (?1, ?2, ?3, ?4, ?5)
                    ON CONFLICT (owner, script, class, origin) DO UPDATE SET approved = ?5";
         self.write(|db| {
             for grant in grants {
@@ -46,7 +51,7 @@ impl Store {
 
     /// Notes a request unless it has been decided already.
     pub async fn request_grant(&self, owner: &ContentHash, grant: &Grant) -> Result<()> {
-        let sql = "INSERT INTO grants SELECT ?1, ?2, ?3, ?4, FALSE
+        let sql = "INSERT INTO grants (owner, script, class, origin, approved) SELECT ?1, ?2, ?3, ?4, FALSE
                    WHERE (SELECT count(*) FROM grants WHERE owner = ?1) < ?5 ON CONFLICT DO NOTHING";
         let Grant { script, class, origin, .. } = grant;
         self.write(|db| db.execute(sql, values![owner, script, class, origin, MAX_REQUESTS_PER_OWNER]).map(drop)).await

@@ -47,22 +47,23 @@ pub struct Standing {
 
 fn standing(db: Db, player: &str, today: Date, now_ms: i64) -> Result<Standing> {
     // One statement, so that a call which ends meanwhile is counted exactly once.
-    let sql = "SELECT * FROM (
-            SELECT CAST(coalesce(sum(prompt_tokens + completion_tokens) FILTER (WHERE day = ?2), 0) AS BIGINT) AS today,
-                coalesce(sum(cost), 0) AS this_month
+    let sql = "SELECT tokens_today, cost_this_month, running, reserved_tokens, reserved_cost FROM (
+            SELECT coalesce(sum(cost), 0) AS cost_this_month, CAST(
+                coalesce(sum(prompt_tokens + completion_tokens) FILTER (WHERE day = ?2), 0) AS BIGINT
+            ) AS tokens_today
             FROM ledger WHERE player = ?1 AND day >= ?3 AND NOT own_key
         ) AS spent, (
-            SELECT count(*) FILTER (WHERE NOT is_chore) AS running, CAST(coalesce(sum(tokens), 0) AS BIGINT) AS tokens,
-                coalesce(sum(cost), 0) AS cost
+            SELECT count(*) FILTER (WHERE NOT is_chore) AS running,
+                CAST(coalesce(sum(tokens), 0) AS BIGINT) AS reserved_tokens, coalesce(sum(cost), 0) AS reserved_cost
             FROM open_calls WHERE player = ?1 AND expires_ms > ?4
         ) AS reserved";
     db.one(sql, values![player, today.to_string(), today.first_of_month().to_string(), now_ms], |row| {
         Ok(Standing {
-            tokens_today: row.get(0)?,
-            cost_this_month: row.get(1)?,
-            running: row.get(2)?,
-            reserved_tokens: row.get(3)?,
-            reserved_cost: row.get(4)?,
+            tokens_today: row.get("tokens_today")?,
+            cost_this_month: row.get("cost_this_month")?,
+            running: row.get("running")?,
+            reserved_tokens: row.get("reserved_tokens")?,
+            reserved_cost: row.get("reserved_cost")?,
         })
     })
 }
@@ -81,7 +82,8 @@ impl Store {
         (today, now_ms): (Date, i64),
         objection: impl FnOnce(Standing) -> Option<E>,
     ) -> Result<Option<E>> {
-        let insert = "INSERT INTO open_calls VALUES (?, ?, ?, ?, ?, ?)";
+        let insert = "INSERT INTO open_calls (id, player, is_chore, tokens, cost, expires_ms)
+            VALUES (?, ?, ?, ?, ?, ?)";
         self.write(|db| {
             db.serialise_on("player", player)?;
             let objection = objection(standing(db, player, today, now_ms)?);
@@ -103,10 +105,14 @@ impl Store {
 
     /// Ends a call, and adds what it took to the ledger unless the provider refused it.
     pub async fn close_call(&self, id: u64, charge: Option<&LedgerLine>) -> Result<()> {
-        let add = "INSERT INTO ledger AS sums VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+        let add = "INSERT INTO ledger AS sums (
+                player, day, profile, upstream, model, own_key,
+                calls, prompt_tokens, cached_tokens, completion_tokens, cost
+            ) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
             ON CONFLICT (player, day, profile, upstream, model, own_key) DO UPDATE
-            SET calls = sums.calls + ?7, prompt_tokens = sums.prompt_tokens + ?8, cached_tokens = sums.cached_tokens + ?9,
-                completion_tokens = sums.completion_tokens + ?10, cost = sums.cost + ?11";
+            SET calls = sums.calls + ?7, prompt_tokens = sums.prompt_tokens + ?8,
+                cached_tokens = sums.cached_tokens + ?9, completion_tokens = sums.completion_tokens + ?10,
+                cost = sums.cost + ?11";
         self.write(|db| {
             db.execute("DELETE FROM open_calls WHERE id = ?", values![id])?;
             let Some(line) = charge else { return Ok(()) };
@@ -119,21 +125,23 @@ impl Store {
 
     /// The lines from one day to another, both included, of one player or of all.
     pub async fn ledger(&self, player: Option<&str>, from: Date, to: Date) -> Result<Vec<LedgerLine>> {
-        let sql = "SELECT day, player, profile, upstream, model, own_key, calls, prompt_tokens, cached_tokens, completion_tokens, cost
-            FROM ledger WHERE day BETWEEN ?1 AND ?2 AND (?3 IS NULL OR player = ?3) ORDER BY day, player, profile, upstream, model";
+        let sql = "SELECT day, player, profile, upstream, model, own_key,
+                calls, prompt_tokens, cached_tokens, completion_tokens, cost
+            FROM ledger WHERE day BETWEEN ?1 AND ?2 AND (?3 IS NULL OR player = ?3)
+            ORDER BY day, player, profile, upstream, model";
         let read = |row: &Row| {
             Ok(LedgerLine {
-                day: row.get(0)?,
-                player: row.get(1)?,
-                profile: row.get(2)?,
-                upstream: row.get(3)?,
-                model: row.get(4)?,
-                own_key: row.get(5)?,
-                calls: row.get(6)?,
-                prompt_tokens: row.get(7)?,
-                cached_tokens: row.get(8)?,
-                completion_tokens: row.get(9)?,
-                cost: row.get(10)?,
+                day: row.get("day")?,
+                player: row.get("player")?,
+                profile: row.get("profile")?,
+                upstream: row.get("upstream")?,
+                model: row.get("model")?,
+                own_key: row.get("own_key")?,
+                calls: row.get("calls")?,
+                prompt_tokens: row.get("prompt_tokens")?,
+                cached_tokens: row.get("cached_tokens")?,
+                completion_tokens: row.get("completion_tokens")?,
+                cost: row.get("cost")?,
             })
         };
         self.read(|db| db.all(sql, values![from.to_string(), to.to_string(), player], read)).await

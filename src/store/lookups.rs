@@ -15,7 +15,7 @@ impl Store {
         // A short reply can recur in any number of chats. A bound limit would have SQLite plan the query each time.
         let sql = "SELECT session, node FROM lookups WHERE key = ?1 AND (?3 IS NULL OR session + 0 = ?3)
                    ORDER BY context = ?2 DESC, rowid DESC LIMIT 16";
-        let read = |row: &Row| Ok((row.get(0)?, row.get(1)?));
+        let read = |row: &Row| Ok((row.get("session")?, row.get("node")?));
         let find = |db: Db, lookup: &Lookup| db.all(sql, values![lookup.key, lookup.context.0, within], read);
         self.glance(|db| lookups.iter().map(|lookup| find(db, lookup)).collect()).await
     }
@@ -23,8 +23,9 @@ impl Store {
 
 /// Files nodes under the keys by which later requests find them.
 pub(super) fn insert_lookups(db: Db, session: SessionId, lookups: &[(NodeId, Lookup)]) -> Result<()> {
+    let sql = "INSERT INTO lookups (key, context, session, node) VALUES (?, ?, ?, ?)";
     for (node, lookup) in lookups {
-        db.execute("INSERT INTO lookups VALUES (?, ?, ?, ?)", values![lookup.key, lookup.context.0, session, node])?;
+        db.execute(sql, values![lookup.key, lookup.context.0, session, node])?;
     }
     Ok(())
 }

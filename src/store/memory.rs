@@ -42,8 +42,8 @@ impl Store {
     pub async fn chapters(&self, session: SessionId) -> Result<Vec<WrittenChapter>> {
         let sql = "SELECT source, first, beyond, text FROM chapters WHERE session = ? ORDER BY rowid";
         let read = |row: &Row| {
-            let chapter = Chapter { start: row.get(1)?, end: row.get(2)?, text: row.get(3)? };
-            Ok(WrittenChapter { chapter, source: TextKey(row.get(0)?) })
+            let chapter = Chapter { start: row.get("first")?, end: row.get("beyond")?, text: row.get("text")? };
+            Ok(WrittenChapter { chapter, source: TextKey(row.get("source")?) })
         };
         self.read(|db| db.all(sql, values![session], read)).await
     }
@@ -55,7 +55,8 @@ impl Store {
         written: Option<&WrittenChapter>,
         outlay: Outlay,
     ) -> Result<()> {
-        let sql = "INSERT INTO chapters VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        let sql = "INSERT INTO chapters (session, source, first, beyond, text) VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT DO NOTHING";
         self.add_to_memory(session, FOR_CHAPTERS, outlay, |db| {
             if let Some(WrittenChapter { chapter: Chapter { start, end, text }, source }) = written {
                 db.execute(sql, values![session, source.0, start, end, text])?;
@@ -68,7 +69,7 @@ impl Store {
     /// What one model has embedded for a Session, oldest first.
     pub async fn embeddings(&self, session: SessionId, model: &str) -> Result<Vec<(TextKey, Vector)>> {
         let sql = "SELECT source, vector FROM embeddings WHERE session = ? AND model = ? ORDER BY rowid";
-        let read = |row: &Row| Ok((TextKey(row.get(0)?), Vector::from_bytes(&row.get::<Vec<u8>>(1)?)));
+        let read = |row: &Row| Ok((TextKey(row.get("source")?), Vector::from_bytes(&row.get::<Vec<u8>>("vector")?)));
         self.read(|db| db.all(sql, values![session, model], read)).await
     }
 
@@ -80,7 +81,8 @@ impl Store {
         vectors: &[(TextKey, Vector)],
         outlay: Outlay,
     ) -> Result<()> {
-        let sql = "INSERT INTO embeddings VALUES (?1, ?2, ?3, ?4) ON CONFLICT (session, model, source) DO UPDATE SET vector = ?4";
+        let sql = "INSERT INTO embeddings (session, model, source, vector) VALUES (?1, ?2, ?3, ?4)
+            ON CONFLICT (session, model, source) DO UPDATE SET vector = ?4";
         self.add_to_memory(session, FOR_EMBEDDINGS, outlay, |db| {
             for (key, vector) in vectors {
                 db.execute(sql, values![session, model, key.0, vector.to_bytes()])?;
@@ -97,9 +99,10 @@ impl Store {
         outlay: Outlay,
         insert: impl FnOnce(Db) -> Result<()>,
     ) -> Result<()> {
-        let sql = "INSERT INTO memory_calls AS sums SELECT id, ?2, ?3, ?4, ?5 FROM sessions WHERE id = ?1
-                   ON CONFLICT (session, purpose) DO UPDATE
-                   SET calls = sums.calls + ?3, tokens = sums.tokens + ?4, paid = coalesce(sums.paid + ?5, sums.paid, ?5)";
+        let sql = "INSERT INTO memory_calls AS sums (session, purpose, calls, tokens, paid)
+            SELECT id, ?2, ?3, ?4, ?5 FROM sessions WHERE id = ?1
+            ON CONFLICT (session, purpose) DO UPDATE
+            SET calls = sums.calls + ?3, tokens = sums.tokens + ?4, paid = coalesce(sums.paid + ?5, sums.paid, ?5)";
         self.write(|db| {
             let is_counted = db.execute(sql, values![session, purpose, outlay.calls, outlay.tokens, outlay.paid])? > 0;
             if is_counted { insert(db) } else { Ok(()) }
@@ -110,7 +113,8 @@ impl Store {
     /// What the calls for a Session's memory have taken so far.
     pub async fn memory_bill(&self, session: SessionId) -> Result<MemoryBill> {
         let sql = "SELECT calls, tokens, paid FROM memory_calls WHERE session = ? AND purpose = ?";
-        let read = |row: &Row| Ok(Outlay { calls: row.get(0)?, tokens: row.get(1)?, paid: row.get(2)? });
+        let read =
+            |row: &Row| Ok(Outlay { calls: row.get("calls")?, tokens: row.get("tokens")?, paid: row.get("paid")? });
         self.read(|db| {
             let outlay =
                 |purpose: &str| db.optional(sql, values![session, purpose], read).map(Option::unwrap_or_default);

@@ -21,7 +21,11 @@ mod sessions;
 mod sql;
 mod sqlite;
 mod upkeep;
+mod value;
 mod versions;
+
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -144,7 +148,7 @@ impl Store {
     async fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         match &self.backend {
             Backend::Sqlite(sqlite) => sqlite.connections.read(|connection| work(Db::Sqlite(connection))).await,
-            Backend::Postgres(postgres) => postgres.run(None, work).await,
+            Backend::Postgres(postgres) => postgres.run(work).await,
         }
     }
 
@@ -160,7 +164,7 @@ impl Store {
     async fn read_snapshot<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         match &self.backend {
             Backend::Sqlite(_) => self.read(work).await,
-            Backend::Postgres(postgres) => postgres.run(Some(postgres::BEGIN_SNAPSHOT), work).await,
+            Backend::Postgres(postgres) => postgres.transact(postgres::BEGIN_SNAPSHOT, work).await,
         }
     }
 
@@ -168,7 +172,7 @@ impl Store {
     async fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         match &self.backend {
             Backend::Sqlite(sqlite) => sqlite.transact(work).await,
-            Backend::Postgres(postgres) => postgres.run(Some(postgres::BEGIN), work).await,
+            Backend::Postgres(postgres) => postgres.transact(postgres::BEGIN, work).await,
         }
     }
 }

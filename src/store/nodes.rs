@@ -21,16 +21,18 @@ pub struct StoredSession {
 impl Store {
     /// How many commits the Session has had. None if there is no such Session.
     pub async fn session_version(&self, session: SessionId) -> Result<Option<i64>> {
-        self.glance(|db| db.optional("SELECT version FROM sessions WHERE id = ?", values![session], |row| row.get(0)))
-            .await
+        self.glance(|db| {
+            db.optional("SELECT version FROM sessions WHERE id = ?", values![session], |row| row.get("version"))
+        })
+        .await
     }
 
     /// The Session with every node's outline.
     pub async fn session(&self, session: SessionId) -> Result<Option<StoredSession>> {
         let read = |row: &Row| {
             let mut tree = Tree::default();
-            tree.head = row.get(2)?;
-            Ok(StoredSession { record: row.json::<SessionRow>(0)?.into(), version: row.get(1)?, tree })
+            tree.head = row.get("head")?;
+            Ok(StoredSession { record: row.json::<SessionRow>("body")?.into(), version: row.get("version")?, tree })
         };
         self.read_snapshot(|db| {
             let found = db.optional("SELECT body, version, head FROM sessions WHERE id = ?", values![session], read)?;
@@ -38,7 +40,7 @@ impl Store {
             let outlines = "SELECT id, outline FROM nodes WHERE session = ? ORDER BY rowid";
             db.each(outlines, values![session], |row| read_outline(row).map(|outline| stored.tree.insert(outline)))?;
             let amended = "SELECT node FROM amendments WHERE session = ?";
-            db.each(amended, values![session], |row| row.get(0).map(|node| stored.tree.amend(node)))?;
+            db.each(amended, values![session], |row| row.get("node").map(|node| stored.tree.amend(node)))?;
             Ok(Some(stored))
         })
         .await
@@ -47,8 +49,8 @@ impl Store {
     /// The texts of nodes that are no copies. None if the Session has been deleted.
     pub async fn nodes(&self, session: SessionId, ids: &[NodeId]) -> Result<Option<Vec<Node>>> {
         let read = |row: &Row| {
-            let details = row.json::<Option<DetailsRow>>(2)?.unwrap_or_default();
-            Ok(details.into_node(&read_outline(row)?, row.get(3)?))
+            let details = row.json::<Option<DetailsRow>>("details")?.unwrap_or_default();
+            Ok(details.into_node(&read_outline(row)?, row.get("text")?))
         };
         let found = self.read(|db| by_node(db, "outline, details, text", session, ids.iter().copied(), read)).await?;
         Ok(ids.iter().all(|id| found.contains_key(id)).then(|| found.into_values().collect()))
@@ -57,7 +59,7 @@ impl Store {
     /// For each state, the changes that lead to it from the one before. None if the Session has been deleted.
     pub async fn changes(&self, session: SessionId, states: &[StateRef]) -> Result<Option<Vec<Vec<Change>>>> {
         let made = states.iter().filter(|at| at.amendments == 0).map(|at| at.node);
-        let read = |row: &Row| Ok(row.json::<Option<Vec<Change>>>(1)?.unwrap_or_default());
+        let read = |row: &Row| Ok(row.json::<Option<Vec<Change>>>("changes")?.unwrap_or_default());
         self.read(|db| {
             let mut of_nodes = by_node(db, "changes", session, made, read)?;
             let changes_to = |at: &StateRef| match at.amendments {
@@ -89,7 +91,7 @@ fn by_node<T>(
     let mut found = HashMap::with_capacity(ids.len());
     for run in ids.chunk_by(|earlier, later| later.0 - earlier.0 <= LONGEST_GAP) {
         db.each(&sql, values![session, run.first(), run.last()], |row| {
-            let id = row.get(0)?;
+            let id = row.get("id")?;
             if run.binary_search(&id).is_ok() {
                 found.insert(id, read(row)?);
             }
@@ -100,10 +102,12 @@ fn by_node<T>(
 }
 
 fn read_outline(row: &Row) -> Result<Outline> {
-    Ok(row.json::<OutlineRow>(1)?.into_outline(row.get(0)?))
+    Ok(row.json::<OutlineRow>("outline")?.into_outline(row.get("id")?))
 }
 
 fn amendment_to(db: Db, session: SessionId, at: StateRef) -> Result<Option<Amendment>> {
     let sql = "SELECT body FROM amendments WHERE session = ? AND node = ? AND number = ?";
-    db.optional(sql, values![session, at.node, at.amendments], |row| row.json::<AmendmentRow>(0).map(Amendment::from))
+    db.optional(sql, values![session, at.node, at.amendments], |row| {
+        row.json::<AmendmentRow>("body").map(Amendment::from)
+    })
 }

@@ -16,9 +16,9 @@ impl Store {
         self.write(|db| {
             let mut moved = Vec::new();
             db.each(filed, values![session], |row| {
-                let outline = row.json::<OutlineRow>(3)?.into_outline(row.get(2)?);
-                let context = Fingerprint(row.get(1)?);
-                if from.reply(outline.fingerprint, context).key == row.get::<u64>(0)? {
+                let outline = row.json::<OutlineRow>("outline")?.into_outline(row.get("node")?);
+                let context = Fingerprint(row.get("context")?);
+                if from.reply(outline.fingerprint, context).key == row.get::<u64>("key")? {
                     moved.push((outline.id, record.scope.reply(outline.fingerprint, context)));
                 }
                 Ok(())
@@ -33,8 +33,8 @@ impl Store {
     /// The Sessions that were played with no key and no `user`.
     pub async fn keyless_sessions(&self) -> Result<Vec<SessionId>> {
         let read = |row: &Row| {
-            let record = SessionRecord::from(row.json::<SessionRow>(1)?);
-            Ok(Some(row.get(0)?).filter(|_| record.scope == ScopeHash::new(None, None, &record.profile)))
+            let record = SessionRecord::from(row.json::<SessionRow>("body")?);
+            Ok(Some(row.get("id")?).filter(|_| record.scope == ScopeHash::new(None, None, &record.profile)))
         };
         let ids = self.read(|db| db.all("SELECT id, body FROM sessions WHERE player IS NULL", &[], read)).await?;
         Ok(ids.into_iter().flatten().collect())
@@ -43,7 +43,7 @@ impl Store {
 
 /// Gives each of a player's Sessions a new stage token, which ends every link to them.
 pub(super) fn end_links_of(db: Db, player: &str) -> Result<()> {
-    let read = |row: &Row| Ok((row.get(0)?, row.json::<SessionRow>(1)?));
+    let read = |row: &Row| Ok((row.get("id")?, row.json::<SessionRow>("body")?));
     for (session, row) in db.all("SELECT id, body FROM sessions WHERE player = ?", values![player], read)? {
         put_record(db, session, SessionRecord { stage_token: ambient::token(), ..row.into() })?;
     }

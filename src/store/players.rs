@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::owners::end_links_of;
-use super::sql::{Datum, Db, Row, to_json, values};
+use super::sql::{Db, Row, to_json, values};
+use super::value::SqlValue;
 use super::{Result, Store};
 use crate::chat::ContentHash;
 
-const COLUMNS: &str = "name, key_hash IS NULL, made_ms, limits, provider_keys";
+const COLUMNS: &str = "name, key_hash IS NULL AS is_revoked, made_ms, limits, provider_keys";
 const DEFAULT_UPLOAD_MIB: u32 = 200;
 
 /// A name with a key that can be replaced.
@@ -65,15 +66,15 @@ impl Limits {
 
 fn read_player(row: &Row) -> Result<Player> {
     Ok(Player {
-        name: row.get(0)?,
-        is_revoked: row.get(1)?,
-        made_ms: row.get(2)?,
-        limits: row.json(3)?,
-        provider_keys: row.json(4)?,
+        name: row.get("name")?,
+        is_revoked: row.get("is_revoked")?,
+        made_ms: row.get("made_ms")?,
+        limits: row.json("limits")?,
+        provider_keys: row.json("provider_keys")?,
     })
 }
 
-fn find(db: Db, column: &str, value: &[Datum]) -> Result<Option<Player>> {
+fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
@@ -96,7 +97,8 @@ impl Store {
 
     /// Makes a player with this key. False if the name is taken.
     pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<bool> {
-        let sql = "INSERT INTO players VALUES (?, ?, ?, ?, '{}') ON CONFLICT DO NOTHING";
+        let sql = "INSERT INTO players (name, key_hash, made_ms, limits, provider_keys) VALUES (?, ?, ?, ?, '{}')
+            ON CONFLICT DO NOTHING";
         let added = self.write(|db| db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])).await?;
         self.player_cache.has_any.store(true, Ordering::SeqCst);
         Ok(added > 0)

@@ -41,13 +41,20 @@ impl Store {
     /// The saved providers, oldest first.
     pub async fn providers(&self) -> Result<Vec<ProviderRow>> {
         let sql = "SELECT name, settings, sealed_key FROM saved_providers ORDER BY rowid";
-        let read = |row: &Row| Ok(ProviderRow { name: row.get(0)?, settings: row.json(1)?, sealed_key: row.get(2)? });
+        let read = |row: &Row| {
+            Ok(ProviderRow {
+                name: row.get("name")?,
+                settings: row.json("settings")?,
+                sealed_key: row.get("sealed_key")?,
+            })
+        };
         self.read(|db| db.all(sql, &[], read)).await
     }
 
     /// Adds a provider at the end, or replaces the one of its name in its place.
     pub async fn put_provider(&self, provider: &ProviderRow) -> Result<()> {
-        let sql = "INSERT INTO saved_providers VALUES (?1, ?2, ?3) ON CONFLICT (name) DO UPDATE SET settings = ?2, sealed_key = ?3";
+        let sql = "INSERT INTO saved_providers (name, settings, sealed_key) VALUES (?1, ?2, ?3)
+            ON CONFLICT (name) DO UPDATE SET settings = ?2, sealed_key = ?3";
         self.write(|db| {
             db.execute(sql, values![provider.name, to_json(&provider.settings)?, provider.sealed_key])?;
             Subject::Providers.raise_version(db)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::rows::ExtrasRow;
-use super::sql::{Db, Row, to_json, values};
+use super::sql::{Db, to_json, values};
 use super::{Result, Store};
 use crate::chat::{Extras, Message, SessionId};
 use crate::content::Role;
@@ -63,7 +63,8 @@ impl ResponseOwner {
 impl Store {
     /// Keeps a response. If its Session is not stored, or no longer, it keeps only the id, with an empty reply.
     pub async fn keep_response(&self, mut record: ResponseRecord) -> Result<()> {
-        let insert = "INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let insert = "INSERT INTO responses (id, owner, session, made_ms, system, history, reply)
+            VALUES (?, ?, ?, ?, ?, ?, ?)";
         let renew = "UPDATE responses SET session = ?, made_ms = ? WHERE id = ? AND session IS NULL";
         self.write(|db| {
             if record.session.is_some() && !db.exists("SELECT 1 FROM sessions WHERE id = ?", values![record.session])? {
@@ -91,8 +92,8 @@ impl Store {
         self.read(|db| {
             for id in ids {
                 db.each(sql, values![id.0, owner.0], |row| {
-                    named.replies.insert(id.clone(), read_message(row)?);
-                    named.session = named.session.or(row.get(1)?);
+                    named.replies.insert(id.clone(), row.json::<MessageRow>("reply")?.into());
+                    named.session = named.session.or(row.get("session")?);
                     Ok(())
                 })?;
             }
@@ -106,7 +107,7 @@ impl Store {
         let sql = "SELECT system, history FROM responses WHERE id = ? AND owner = ?";
         self.read(|db| {
             let ends: Option<[Option<Digest>; 2]> =
-                db.optional(sql, values![id.0, owner.0], |row| Ok([row.get(0)?, row.get(1)?]))?;
+                db.optional(sql, values![id.0, owner.0], |row| Ok([row.get("system")?, row.get("history")?]))?;
             let mut messages = Vec::new();
             for end in ends.into_iter().flatten().flatten() {
                 let list = read_list(db, end)?;
@@ -142,7 +143,8 @@ fn insert_list(db: Db, record: &ResponseRecord, messages: &[Message]) -> Result<
         hashes.push(hasher.update(write_message(message)?.as_bytes()).finalize().into());
     }
     // A row with no Session is renewed, so that no list loses its beginning to age.
-    let sql = "INSERT INTO response_messages AS known VALUES (?1, ?2, ?3, ?4, ?5)
+    let sql = "INSERT INTO response_messages AS known (hash, earlier, session, made_ms, body)
+               VALUES (?1, ?2, ?3, ?4, ?5)
                ON CONFLICT (hash) DO UPDATE SET made_ms = ?4 WHERE known.session IS NULL";
     for (at, message) in messages.iter().enumerate().rev() {
         let earlier = at.checked_sub(1).map(|earlier| hashes[earlier]);
@@ -161,7 +163,7 @@ fn read_list(db: Db, end: Digest) -> Result<Vec<Message>> {
                     SELECT message.body, message.earlier, depth + 1
                     FROM list JOIN response_messages AS message ON message.hash = list.earlier
                 ) SELECT body FROM list ORDER BY depth DESC";
-    db.all(walk, values![end], read_message)
+    db.all(walk, values![end], |row| Ok(row.json::<MessageRow>("body")?.into()))
 }
 
 fn write_message(Message { role, text, extras }: &Message) -> Result<String> {
@@ -169,7 +171,8 @@ fn write_message(Message { role, text, extras }: &Message) -> Result<String> {
     to_json(&MessageRow { role: *role, text: text.bare(), extras })
 }
 
-fn read_message(row: &Row) -> Result<Message> {
-    let MessageRow { role, text, extras } = row.json(0)?;
-    Ok(Message { role, text: text.into(), extras: extras.map(Extras::from).and_then(Extras::unless_empty) })
+impl From<MessageRow> for Message {
+    fn from(MessageRow { role, text, extras }: MessageRow) -> Self {
+        Self { role, text: text.into(), extras: extras.map(Extras::from).and_then(Extras::unless_empty) }
+    }
 }

@@ -16,7 +16,8 @@ impl Store {
         namespace: &str,
         change: impl FnOnce(&mut Object) -> bool,
     ) -> Result<bool> {
-        let sql = "INSERT INTO script_storage VALUES (?1, ?2) ON CONFLICT (namespace) DO UPDATE SET body = ?2";
+        let sql = "INSERT INTO script_storage (namespace, body) VALUES (?1, ?2)
+            ON CONFLICT (namespace) DO UPDATE SET body = ?2";
         self.write(|db| {
             db.serialise_on("script storage", namespace)?;
             let mut body = read_storage(db, namespace)?;
@@ -32,5 +33,5 @@ impl Store {
 
 fn read_storage(db: Db, namespace: &str) -> Result<Object> {
     let sql = "SELECT body FROM script_storage WHERE namespace = ?";
-    Ok(db.optional(sql, values![namespace], |row| row.json(0))?.unwrap_or_default())
+    Ok(db.optional(sql, values![namespace], |row| row.json("body"))?.unwrap_or_default())
 }

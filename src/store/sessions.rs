@@ -37,12 +37,12 @@ impl Store {
         let scope = filter.scope.map(|scope| scope.0.to_string());
         let read = |row: &Row| {
             Ok(SessionSummary {
-                id: row.get(0)?,
-                used_ms: row.get(1)?,
-                record: row.json::<SessionRow>(2)?.into(),
-                title: row.get(3)?,
-                preview: crate::reply::teaser(&row.get::<Option<String>>(4)?.unwrap_or_default()),
-                found: row.get(5)?,
+                id: row.get("id")?,
+                used_ms: row.get("used_ms")?,
+                record: row.json::<SessionRow>("body")?.into(),
+                title: row.get("title")?,
+                preview: crate::reply::teaser(&row.get::<Option<String>>("preview")?.unwrap_or_default()),
+                found: row.get("found")?,
             })
         };
         self.read(|db| {
@@ -51,11 +51,13 @@ impl Store {
                 "SELECT id, used_ms, body, title, (
                      SELECT substr(shown.text, 1, 160) FROM nodes JOIN nodes AS shown USING (session)
                      WHERE session = page.id AND nodes.id = page.head AND shown.id = nodes.original
-                 ), (
-                     SELECT text FROM nodes WHERE ?4 IS NOT NULL AND session = page.id AND text {holds} ?4 ORDER BY id DESC LIMIT 1
-                 ) FROM (
-                     SELECT * FROM sessions
-                     WHERE (?1 IS NULL OR profile = ?1) AND (?2 IS NULL OR scope = ?2) AND (?3 IS NULL OR player = ?3) AND (
+                 ) AS preview, (
+                     SELECT text FROM nodes WHERE ?4 IS NOT NULL AND session = page.id AND text {holds} ?4
+                     ORDER BY id DESC LIMIT 1
+                 ) AS found FROM (
+                     SELECT id, used_ms, body, title, head FROM sessions
+                     WHERE (?1 IS NULL OR profile = ?1) AND (?2 IS NULL OR scope = ?2) AND (?3 IS NULL OR player = ?3)
+                     AND (
                          ?4 IS NULL OR title {holds} ?4
                          OR EXISTS (SELECT 1 FROM nodes WHERE session = sessions.id AND text {holds} ?4)
                      )
@@ -70,7 +72,7 @@ impl Store {
     /// The title that the Session was given, if any.
     pub async fn title(&self, session: SessionId) -> Result<Option<String>> {
         let sql = "SELECT title FROM sessions WHERE id = ?";
-        Ok(self.read(|db| db.optional(sql, values![session], |row| row.get(0))).await?.flatten())
+        Ok(self.read(|db| db.optional(sql, values![session], |row| row.get("title"))).await?.flatten())
     }
 
     /// Gives the Session a title or, with None, takes it away.

@@ -21,7 +21,8 @@ impl Store {
 
     /// The Sessions whose last change was before this time.
     pub async fn sessions_unused_since(&self, cutoff_ms: i64) -> Result<Vec<SessionId>> {
-        self.read(|db| db.all("SELECT id FROM sessions WHERE used_ms < ?", values![cutoff_ms], |row| row.get(0))).await
+        self.read(|db| db.all("SELECT id FROM sessions WHERE used_ms < ?", values![cutoff_ms], |row| row.get("id")))
+            .await
     }
 
     /// Deletes the casts and blobs that no item or Session needs, and gives their space back.

@@ -22,8 +22,8 @@ impl Subject {
 
     /// Tells every process that its copy is out of date.
     pub(super) fn raise_version(self, db: Db) -> Result<()> {
-        let sql =
-            "INSERT INTO versions VALUES (?, 1) ON CONFLICT (subject) DO UPDATE SET version = versions.version + 1";
+        let sql = "INSERT INTO versions (subject, version) VALUES (?, 1)
+            ON CONFLICT (subject) DO UPDATE SET version = versions.version + 1";
         db.execute(sql, values![self.as_str()]).map(drop)
     }
 }
@@ -31,7 +31,7 @@ impl Subject {
 impl Store {
     /// A number that grows with every change to the subject.
     pub async fn version_of(&self, subject: Subject) -> Result<i64> {
-        let sql = "SELECT coalesce(max(version), 0) FROM versions WHERE subject = ?";
-        self.glance(|db| db.one(sql, values![subject.as_str()], |row| row.get(0))).await
+        let sql = "SELECT coalesce(max(version), 0) AS version FROM versions WHERE subject = ?";
+        self.glance(|db| db.one(sql, values![subject.as_str()], |row| row.get("version"))).await
     }
 }

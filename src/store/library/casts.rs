@@ -15,13 +15,15 @@ impl Store {
         blobs: &[&ContentHash],
         now_ms: i64,
     ) -> Result<ContentHash> {
-        let upsert = "INSERT INTO casts VALUES (?1, ?2, ?3) ON CONFLICT (hash) DO UPDATE SET pinned_ms = ?3";
+        let upsert = "INSERT INTO casts (hash, manifest, pinned_ms) VALUES (?1, ?2, ?3)
+            ON CONFLICT (hash) DO UPDATE SET pinned_ms = ?3";
+        let keep_blob = "INSERT INTO cast_blobs (cast_hash, blob_hash) VALUES (?, ?) ON CONFLICT DO NOTHING";
         self.write(|db| {
             let manifest = to_json(manifest)?;
             let hash = ContentHash::of(manifest.as_bytes());
             db.execute(upsert, values![hash, manifest, now_ms])?;
             for blob in blobs {
-                db.execute("INSERT INTO cast_blobs VALUES (?, ?) ON CONFLICT DO NOTHING", values![hash, blob])?;
+                db.execute(keep_blob, values![hash, blob])?;
             }
             Ok(hash)
         })
@@ -30,6 +32,7 @@ impl Store {
 
     /// The manifest that has this hash.
     pub async fn manifest<T: DeserializeOwned>(&self, cast: &ContentHash) -> Result<T> {
-        self.read(|db| db.one("SELECT manifest FROM casts WHERE hash = ?", values![cast], |row| row.json(0))).await
+        self.read(|db| db.one("SELECT manifest FROM casts WHERE hash = ?", values![cast], |row| row.json("manifest")))
+            .await
     }
 }

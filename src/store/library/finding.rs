@@ -6,16 +6,21 @@ use super::{BackupSource, Item, Shelf};
 use crate::chat::ContentHash;
 use crate::content::Kind;
 use crate::store::Result;
-use crate::store::sql::{Datum, Db, Parameter, Row, values};
+use crate::store::sql::{Db, Row, values};
+use crate::store::value::{Parameter, SqlValue};
 
-const COLUMNS: &str = "id, revision, original, definition, summary, link_name, source, source_hash, owner <> ?1";
+const COLUMNS: &str =
+    "id, revision, original, definition, summary, link_name, source, source_hash, owner <> ?1 AS is_shared";
 /// The items that the owner ?1 sees: their own, and the admin's that are shared and have no namesake among those.
 const VISIBLE: &str = "owner IN (?1, '') AND (owner = ?1 OR (
-    kind NOT IN ('chat', 'persona') AND NOT EXISTS (SELECT 1 FROM items AS own WHERE own.owner = ?1 AND own.id = items.id)
+    kind NOT IN ('chat', 'persona')
+    AND NOT EXISTS (SELECT 1 FROM items AS own WHERE own.owner = ?1 AND own.id = items.id)
 ))";
-const EARLIER: &str = "SELECT item, revisions.revision, revisions.original, revisions.definition, revisions.summary,
-    link_name, source, source_hash, FALSE FROM revisions JOIN items ON items.owner = revisions.owner AND id = item
-    WHERE revisions.owner = ?1 AND item = ?2";
+/// The revisions before the current one of the owner ?1's item ?2, with the columns of [`COLUMNS`].
+const EARLIER: &str = "SELECT id, revisions.revision AS revision, revisions.original AS original,
+        revisions.definition AS definition, revisions.summary AS summary, link_name, source, source_hash,
+        FALSE AS is_shared
+    FROM revisions JOIN items ON items.owner = revisions.owner AND id = item WHERE revisions.owner = ?1 AND item = ?2";
 /// Later words of a search are passed over.
 const MAX_WORDS: usize = 16;
 
@@ -48,24 +53,24 @@ pub struct ItemPage {
 }
 
 fn read_item(row: &Row) -> Result<Item> {
-    let source = match row.get(6)? {
-        Some(path) => Some(BackupSource { path, hash: row.get(7)? }),
+    let source = match row.get("source")? {
+        Some(path) => Some(BackupSource { path, hash: row.get("source_hash")? }),
         None => None,
     };
     Ok(Item {
-        id: row.get(0)?,
-        revision: row.get(1)?,
-        original: row.get(2)?,
-        definition: row.get(3)?,
-        summary: row.json(4)?,
-        link_name: row.get(5)?,
+        id: row.get("id")?,
+        revision: row.get("revision")?,
+        original: row.get("original")?,
+        definition: row.get("definition")?,
+        summary: row.json("summary")?,
+        link_name: row.get("link_name")?,
         source,
-        is_shared: row.get(8)?,
+        is_shared: row.get("is_shared")?,
     })
 }
 
 /// The first visible item that meets a condition, in which ?1 is the owner.
-pub(super) fn find(db: Db, condition: &str, values: &[Datum]) -> Result<Option<Item>> {
+pub(super) fn find(db: Db, condition: &str, values: &[SqlValue]) -> Result<Option<Item>> {
     db.optional(&format!("SELECT {COLUMNS} FROM items WHERE {VISIBLE} AND {condition} LIMIT 1"), values, read_item)
 }
 
@@ -114,12 +119,12 @@ impl Shelf {
         };
         let patterns: Vec<_> = filter.words.iter().take(MAX_WORDS).map(|word| holding(word)).collect();
         let mut matching = format!("{VISIBLE} AND (?2 IS NULL OR profile = ?2)");
-        let mut given = vec![self.owner().datum(), filter.profile.datum()];
+        let mut given = vec![self.owner().to_value(), filter.profile.to_value()];
         for pattern in &patterns {
-            given.push(pattern.datum());
+            given.push(pattern.to_value());
             matching += &format!(" AND search LIKE ?{} ESCAPE '!'", given.len());
         }
-        let count = format!("SELECT kind, count(*) FROM items WHERE {matching} GROUP BY kind");
+        let count = format!("SELECT kind, count(*) AS total FROM items WHERE {matching} GROUP BY kind");
         let [kind, limit, offset] = [1, 2, 3].map(|later| given.len() + later);
         let list = format!(
             "SELECT {COLUMNS} FROM items WHERE {matching} AND (?{kind} IS NULL OR kind = ?{kind})
@@ -127,7 +132,7 @@ impl Shelf {
         );
         self.store
             .read(|db| {
-                let counts = db.all(&count, &given, |row| Ok((row.get(0)?, row.get(1)?)))?;
+                let counts = db.all(&count, &given, |row| Ok((row.get("kind")?, row.get("total")?)))?;
                 let kind = filter.kind.map(Kind::as_str);
                 let limit = filter.limit.unwrap_or(u32::MAX);
                 let items = db.all(&list, &[&given[..], values![kind, limit, filter.offset]].concat(), read_item)?;
@@ -139,7 +144,7 @@ impl Shelf {
     /// The name of every item of a kind, by id.
     pub async fn item_names(&self, kind: Kind) -> Result<BTreeMap<String, String>> {
         let sql = format!("SELECT id, name FROM items WHERE {VISIBLE} AND kind = ?2");
-        let read = |row: &Row| Ok((row.get(0)?, row.get(1)?));
+        let read = |row: &Row| Ok((row.get("id")?, row.get("name")?));
         Ok(self.store.read(|db| db.all(&sql, values![self.owner(), kind.as_str()], read)).await?.into_iter().collect())
     }
 

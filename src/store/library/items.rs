@@ -18,9 +18,12 @@ fn put_item(db: Db, owner: &str, item: &Item, blobs: &Blobs) -> Result<()> {
     }
     let summary = &item.summary;
     let search = [&item.id, &summary.name, &summary.creator, &summary.filename, &item.tags().join(" ")];
-    let upsert = "INSERT INTO items VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
-        ON CONFLICT (owner, id) DO UPDATE SET original = ?3, definition = ?4, revision = ?5, link_name = ?6, source = ?7,
-            source_hash = ?8, name = ?10, search = ?11, profile = ?12, wanted_book = ?13, summary = ?14";
+    let upsert = "INSERT INTO items (
+            owner, id, original, definition, revision, link_name, source, source_hash, kind, name, search, profile,
+            wanted_book, summary
+        ) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+        ON CONFLICT (owner, id) DO UPDATE SET original = ?3, definition = ?4, revision = ?5, link_name = ?6,
+            source = ?7, source_hash = ?8, name = ?10, search = ?11, profile = ?12, wanted_book = ?13, summary = ?14";
     db.execute(
         upsert,
         values![
@@ -40,8 +43,9 @@ fn put_item(db: Db, owner: &str, item: &Item, blobs: &Blobs) -> Result<()> {
             to_json(summary)?,
         ],
     )?;
+    let keep_blob = "INSERT INTO item_blobs (owner, item, blob_hash) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
     for (hash, _) in blobs {
-        db.execute("INSERT INTO item_blobs VALUES (?, ?, ?) ON CONFLICT DO NOTHING", values![owner, item.id, hash])?;
+        db.execute(keep_blob, values![owner, item.id, hash])?;
     }
     Ok(())
 }
@@ -65,7 +69,8 @@ impl Shelf {
     /// Stores a new item under its id or a numbered one. With `profile`, a profile of that name gets those fields.
     pub async fn add_item(&self, mut item: Item, blobs: &Blobs<'_>, profile: Option<ProfilePatch>) -> Result<Item> {
         let owner = self.owner();
-        let add_profile = "INSERT INTO profiles VALUES (?1, ?2, ?2, ?3, FALSE) ON CONFLICT DO NOTHING";
+        let add_profile = "INSERT INTO profiles (owner, name, card, body, edited) VALUES (?1, ?2, ?2, ?3, FALSE)
+            ON CONFLICT DO NOTHING";
         self.write(|db| {
             item.id = free_id(db, owner, &item)?;
             put_item(db, owner, &item, blobs)?;
@@ -84,9 +89,11 @@ impl Shelf {
     /// The admin's keeps the grants of the one before. A player's does not, since only the admin approves what may run.
     pub async fn revise_item(&self, item: &Item, blobs: &Blobs<'_>) -> Result<bool> {
         let owner = self.owner();
-        let keep = "INSERT INTO revisions SELECT owner, id, revision, original, definition, summary FROM items
+        let keep = "INSERT INTO revisions (owner, item, revision, original, definition, summary)
+            SELECT owner, id, revision, original, definition, summary FROM items
             WHERE owner = ? AND id = ? AND revision + 1 = ?";
-        let carry_grants = "INSERT INTO grants SELECT ?3, script, class, origin, approved FROM grants
+        let carry_grants = "INSERT INTO grants (owner, script, class, origin, approved)
+            SELECT ?3, script, class, origin, approved FROM grants
             WHERE owner = (SELECT definition FROM items WHERE items.owner = ?1 AND id = ?2)
             ON CONFLICT (owner, script, class, origin) DO UPDATE SET approved = excluded.approved";
         self.write(|db| {
@@ -124,14 +131,14 @@ impl Shelf {
 
     /// Gives an imported chat to the listed key with this hash, unless another has it. Gives whether it is theirs.
     pub async fn claim_chat(&self, item: &str, key: &ContentHash) -> Result<bool> {
-        let sql = "INSERT INTO chat_claims AS earlier VALUES (?1, ?2, ?3)
-            ON CONFLICT (owner, item) DO UPDATE SET claimant = earlier.claimant RETURNING claimant = ?3";
-        self.store.write(|db| db.one(sql, values![self.owner(), item, key], |row| row.get(0))).await
+        let sql = "INSERT INTO chat_claims AS earlier (owner, item, claimant) VALUES (?1, ?2, ?3)
+            ON CONFLICT (owner, item) DO UPDATE SET claimant = earlier.claimant RETURNING claimant = ?3 AS is_theirs";
+        self.store.write(|db| db.one(sql, values![self.owner(), item, key], |row| row.get("is_theirs"))).await
     }
 
     /// The imported chats that listed keys other than this one have resumed.
     pub async fn chats_of_others(&self, key: &ContentHash) -> Result<Vec<String>> {
         let sql = "SELECT item FROM chat_claims WHERE owner = ? AND claimant <> ?";
-        self.store.read(|db| db.all(sql, values![self.owner(), key], |row| row.get(0))).await
+        self.store.read(|db| db.all(sql, values![self.owner(), key], |row| row.get("item"))).await
     }
 }

@@ -65,25 +65,25 @@ impl Shelf {
 }
 
 fn used_bytes(db: Db, owner: &str) -> Result<u64> {
-    let sql = "SELECT CAST(coalesce(sum(size + ?2), 0) AS BIGINT) FROM (
+    let sql = "SELECT CAST(coalesce(sum(size + ?2), 0) AS BIGINT) AS used FROM (
         SELECT length(bytes) AS size FROM item_blobs JOIN blobs ON hash = blob_hash WHERE owner = ?1
         UNION ALL SELECT length(summary) FROM items WHERE owner = ?1
         UNION ALL SELECT length(summary) FROM revisions WHERE owner = ?1
         UNION ALL SELECT length(body) FROM profiles WHERE owner = ?1
         UNION ALL SELECT length(body) FROM defaults WHERE owner = ?1
     ) AS sizes";
-    db.one(sql, values![owner, ROW_BYTES], |row| row.get(0))
+    db.one(sql, values![owner, ROW_BYTES], |row| row.get("used"))
 }
 
 /// Stores bytes unless they are there. They are not collected before the transaction has referred to them.
 pub(super) fn put_blob(db: Db, hash: &ContentHash, bytes: &[u8]) -> Result<()> {
     db.serialise_on("blobs", "")?;
-    db.execute("INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING", values![hash, bytes]).map(drop)
+    db.execute("INSERT INTO blobs (hash, bytes) VALUES (?, ?) ON CONFLICT DO NOTHING", values![hash, bytes]).map(drop)
 }
 
 impl Store {
     /// The stored bytes that have this hash.
     pub async fn blob(&self, hash: &ContentHash) -> Result<Vec<u8>> {
-        self.read(|db| db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get(0))).await
+        self.read(|db| db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get("bytes"))).await
     }
 }

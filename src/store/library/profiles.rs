@@ -5,7 +5,7 @@ use crate::content::ProfilePatch;
 use crate::store::sql::{Db, Row, to_json, values};
 use crate::store::{Result, Subject};
 
-const COLUMNS: &str = "name, body, edited, owner <> ?1";
+const COLUMNS: &str = "name, body, edited, owner <> ?1 AS is_shared";
 /// The profiles that the owner ?1 sees: their own, and the admin's that have no namesake among those.
 const VISIBLE: &str = "owner IN (?1, '') AND (
     owner = ?1 OR NOT EXISTS (SELECT 1 FROM profiles AS own WHERE own.owner = ?1 AND own.name = profiles.name)
@@ -31,11 +31,16 @@ pub struct ProfileChanges {
 }
 
 fn read_profile(row: &Row) -> Result<StoredProfile> {
-    Ok(StoredProfile { name: row.get(0)?, fields: row.json(1)?, is_edited: row.get(2)?, is_shared: row.get(3)? })
+    Ok(StoredProfile {
+        name: row.get("name")?,
+        fields: row.json("body")?,
+        is_edited: row.get("edited")?,
+        is_shared: row.get("is_shared")?,
+    })
 }
 
 pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()> {
-    let upsert = "INSERT INTO profiles VALUES (?1, ?2, ?3, ?4, ?5)
+    let upsert = "INSERT INTO profiles (owner, name, card, body, edited) VALUES (?1, ?2, ?3, ?4, ?5)
         ON CONFLICT (owner, name) DO UPDATE SET card = ?3, body = ?4, edited = ?5";
     for StoredProfile { name, fields, is_edited, .. } in &changes.put {
         db.execute(upsert, values![owner, name, fields.card, to_json(fields)?, is_edited])?;
@@ -44,7 +49,7 @@ pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()>
         db.execute("DELETE FROM profiles WHERE owner = ? AND name = ?", values![owner, name])?;
     }
     if let Some(defaults) = &changes.defaults {
-        let upsert = "INSERT INTO defaults VALUES (?1, ?2) ON CONFLICT (owner) DO UPDATE SET body = ?2";
+        let upsert = "INSERT INTO defaults (owner, body) VALUES (?1, ?2) ON CONFLICT (owner) DO UPDATE SET body = ?2";
         db.execute(upsert, values![owner, to_json(defaults)?])?;
     }
     Subject::Profiles.raise_version(db)
@@ -63,7 +68,7 @@ impl Shelf {
     /// The names of all profiles, in order.
     pub async fn profile_names(&self) -> Result<Vec<String>> {
         let sql = format!("SELECT name FROM profiles WHERE {VISIBLE}");
-        let mut names = self.store.read(|db| db.all(&sql, values![self.owner()], |row| row.get(0))).await?;
+        let mut names = self.store.read(|db| db.all(&sql, values![self.owner()], |row| row.get("name"))).await?;
         names.sort();
         Ok(names)
     }
@@ -71,7 +76,7 @@ impl Shelf {
     /// The names of the profiles that play this card.
     pub async fn profiles_with_card(&self, card: &str) -> Result<Vec<String>> {
         let sql = format!("SELECT name FROM profiles WHERE card = ?2 AND {VISIBLE} ORDER BY name");
-        self.store.read(|db| db.all(&sql, values![self.owner(), card], |row| row.get(0))).await
+        self.store.read(|db| db.all(&sql, values![self.owner(), card], |row| row.get("name"))).await
     }
 
     /// The profile with exactly this name.
@@ -92,7 +97,7 @@ impl Shelf {
 
     async fn defaults_of(&self, owner: &str) -> Result<ProfilePatch> {
         let sql = "SELECT body FROM defaults WHERE owner = ?";
-        Ok(self.store.read(|db| db.optional(sql, values![owner], |row| row.json(0))).await?.unwrap_or_default())
+        Ok(self.store.read(|db| db.optional(sql, values![owner], |row| row.json("body"))).await?.unwrap_or_default())
     }
 
     /// Stores all of the changes.
@@ -103,13 +108,13 @@ impl Shelf {
     /// The fields that the last backup had at `source`, and the profile that got them.
     pub async fn moved_fields(&self, source: &str) -> Result<Option<(Option<String>, ProfilePatch)>> {
         let sql = "SELECT profile, body FROM moved_fields WHERE owner = ? AND source = ?";
-        let read = |row: &Row| Ok((row.get(0)?, row.json(1)?));
+        let read = |row: &Row| Ok((row.get("profile")?, row.json("body")?));
         self.store.read(|db| db.optional(sql, values![self.owner(), source], read)).await
     }
 
     /// Stores the change to one profile or to the defaults that follows from a backup's `fields` at `source`.
     pub async fn move_fields(&self, source: &str, fields: &ProfilePatch, changes: &ProfileChanges) -> Result<()> {
-        let upsert = "INSERT INTO moved_fields VALUES (?1, ?2, ?3, ?4)
+        let upsert = "INSERT INTO moved_fields (owner, source, profile, body) VALUES (?1, ?2, ?3, ?4)
             ON CONFLICT (owner, source) DO UPDATE SET profile = ?3, body = ?4";
         let profile = changes.put.first().map(|profile| &profile.name);
         self.write(|db| {

@@ -12,8 +12,8 @@ use crate::store::sql::{Row, values};
 const EXPIRY: &str = "now() + interval '10 seconds'";
 const RENEWAL: &str = "now() + interval '7 seconds'";
 const UNSTORED: &str =
-    "SELECT session, node, after, on_stage, speaker, text, replica <> ?2 AND expires > now() FROM claims
-    WHERE session = ANY (?1::BIGINT[])
+    "SELECT session, node, after, on_stage, speaker, text, replica <> ?2 AND expires > now() AS is_elsewhere
+    FROM claims WHERE session = ANY (?1::BIGINT[])
         AND NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.session = claims.session AND nodes.id = claims.node)
     ORDER BY node";
 
@@ -37,16 +37,19 @@ pub struct SharedClaim {
 impl ClaimBoard<'_> {
     /// Posts a reply that this replica begins.
     pub async fn post(&self, claim: &SharedClaim) -> Result<()> {
-        let sql = format!("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, {EXPIRY})");
+        let sql = format!(
+            "INSERT INTO claims (session, node, replica, after, on_stage, speaker, expires)
+             VALUES (?, ?, ?, ?, ?, ?, {EXPIRY})"
+        );
         let SharedClaim { session, node, after, is_on_stage, speaker, .. } = claim;
         let replica = self.0.replica;
-        self.0.run(None, |db| db.execute(&sql, values![session, node, replica, after, is_on_stage, speaker])).await?;
+        self.0.run(|db| db.execute(&sql, values![session, node, replica, after, is_on_stage, speaker])).await?;
         Ok(())
     }
 
     /// The replies that have been posted in a Session, and not stored.
     pub async fn unstored(&self, session: SessionId) -> Result<Vec<SharedClaim>> {
-        self.0.run(None, |db| db.all(UNSTORED, values![list([session]), self.0.replica], read_claim)).await
+        self.0.run(|db| db.all(UNSTORED, values![list([session]), self.0.replica], read_claim)).await
     }
 
     /// The same for several Sessions, whose replies' texts are to be kept up from now on. Also gives each one's version.
@@ -56,11 +59,11 @@ impl ClaimBoard<'_> {
         let versions = "SELECT id, version FROM sessions WHERE id = ANY (?::BIGINT[])";
         let ids = list(sessions.iter().copied());
         self.0
-            .run(None, |db| {
+            .run(|db| {
                 db.execute(ask_for_text, values![ids, self.0.replica])?;
                 // Claims first: a reply that ends meanwhile is then in the version.
                 let claims = db.all(UNSTORED, values![ids, self.0.replica], read_claim)?;
-                let versions = db.all(versions, values![ids], |row| Ok((row.get(0)?, row.get(1)?)))?;
+                let versions = db.all(versions, values![ids], |row| Ok((row.get("id")?, row.get("version")?)))?;
                 Ok((claims, versions.into_iter().collect()))
             })
             .await
@@ -73,9 +76,9 @@ impl ClaimBoard<'_> {
         let renew = format!("UPDATE claims SET expires = {EXPIRY} WHERE replica = ? AND expires < {RENEWAL}");
         let publish = "UPDATE claims SET text = ?3 WHERE session = ?1 AND node = ?2 AND text <> ?3";
         let take_down = "DELETE FROM claims WHERE session = ? AND node = ?";
-        let read = |row: &Row| Ok((row.get(0)?, row.get(1)?, row.get(2)?));
+        let read = |row: &Row| Ok((row.get("session")?, row.get("node")?, row.get("watched")?));
         self.0
-            .run(None, |db| {
+            .run(|db| {
                 let own: Vec<(SessionId, NodeId, bool)> = db.all(
                     "SELECT session, node, watched FROM claims WHERE replica = ?",
                     values![self.0.replica],
@@ -102,7 +105,7 @@ impl ClaimBoard<'_> {
 
     /// Takes down what replicas left behind when they died.
     pub async fn sweep(&self) -> Result<()> {
-        self.0.run(None, |db| db.execute("DELETE FROM claims WHERE expires < now() - interval '1 hour'", &[])).await?;
+        self.0.run(|db| db.execute("DELETE FROM claims WHERE expires < now() - interval '1 hour'", &[])).await?;
         Ok(())
     }
 }
@@ -115,12 +118,12 @@ fn list(sessions: impl IntoIterator<Item = SessionId>) -> String {
 
 fn read_claim(row: &Row) -> Result<SharedClaim> {
     Ok(SharedClaim {
-        session: row.get(0)?,
-        node: row.get(1)?,
-        after: row.get(2)?,
-        is_on_stage: row.get(3)?,
-        speaker: row.get(4)?,
-        text: row.get(5)?,
-        is_elsewhere: row.get(6)?,
+        session: row.get("session")?,
+        node: row.get("node")?,
+        after: row.get("after")?,
+        is_on_stage: row.get("on_stage")?,
+        speaker: row.get("speaker")?,
+        text: row.get("text")?,
+        is_elsewhere: row.get("is_elsewhere")?,
     })
 }

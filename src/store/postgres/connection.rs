@@ -9,11 +9,11 @@ use bytes::BytesMut;
 use deadpool_postgres::Object;
 use futures_util::TryStreamExt;
 use tokio::runtime::Handle;
-use tokio_postgres::Statement;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
+use tokio_postgres::{Row, Statement};
 
-use crate::store::sql::{Datum, Db, Row};
+use crate::store::value::SqlValue;
 use crate::store::{Result, StoreError};
 
 /// PostgreSQL's text cannot hold NUL. It is stored as this character and `0`, and this one as itself and `1`.
@@ -32,11 +32,10 @@ impl Connection {
         Self { client: Some(client), runtime: Handle::current(), is_in_transaction: Cell::new(false) }
     }
 
-    pub(super) fn run<T>(self, begin: Option<&str>, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
-        let Some(begin) = begin else { return work(Db::Postgres(&self)) };
+    pub(super) fn transact<T>(self, begin: &str, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         self.is_in_transaction.set(true);
         self.execute_batch(begin)?;
-        let result = work(Db::Postgres(&self));
+        let result = work(&self);
         let ended = self.execute_batch(if result.is_ok() { "COMMIT" } else { "ROLLBACK" });
         self.is_in_transaction.set(ended.is_err());
         result.and_then(|value| ended.map(|()| value))
@@ -47,21 +46,25 @@ impl Connection {
     }
 
     /// See [`Db::execute`].
-    pub fn execute(&self, sql: &str, values: &[Datum]) -> Result<u64> {
+    pub fn execute(&self, sql: &str, values: &[SqlValue]) -> Result<u64> {
         self.runtime.block_on(async { Ok(self.client().execute_raw(&self.prepare(sql, values).await?, values).await?) })
     }
 
     /// See [`Db::each`].
-    pub fn each(&self, sql: &str, values: &[Datum], visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<()> {
+    pub fn each(&self, sql: &str, values: &[SqlValue], visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<()> {
         let query = async { self.client().query_raw(&self.prepare(sql, values).await?, values).await };
         let mut rows = std::pin::pin!(self.runtime.block_on(query)?);
         while let Some(row) = self.runtime.block_on(rows.try_next())? {
-            visit(&Row::Postgres(&row))?;
+            visit(&row)?;
         }
         Ok(())
     }
 
-    async fn prepare(&self, sql: &str, values: &[Datum<'_>]) -> std::result::Result<Statement, tokio_postgres::Error> {
+    async fn prepare(
+        &self,
+        sql: &str,
+        values: &[SqlValue<'_>],
+    ) -> std::result::Result<Statement, tokio_postgres::Error> {
         let types: Vec<_> = values.iter().map(type_of).collect();
         self.client().prepare_typed_cached(&with_dollars(sql), &types).await
     }
@@ -94,24 +97,27 @@ fn with_dollars(sql: &str) -> String {
     translated
 }
 
-fn type_of(datum: &Datum) -> Type {
-    match datum {
-        Datum::Flag(_) => Type::BOOL,
-        Datum::Integer(_) => Type::INT8,
-        Datum::Real(_) => Type::FLOAT8,
-        Datum::Text(_) => Type::TEXT,
-        Datum::Bytes(_) => Type::BYTEA,
+fn type_of(value: &SqlValue) -> Type {
+    match value {
+        SqlValue::Flag(_) => Type::BOOL,
+        SqlValue::Integer(_) => Type::INT8,
+        SqlValue::Real(_) => Type::FLOAT8,
+        SqlValue::Text(_) => Type::TEXT,
+        SqlValue::Bytes(_) => Type::BYTEA,
     }
 }
 
-/// See [`Row::datum`].
-pub fn datum(row: &tokio_postgres::Row, column: usize) -> Result<Datum<'_>> {
-    Ok(match *row.columns().get(column).ok_or(StoreError::Damaged)?.type_() {
-        Type::BOOL => Datum::Flag(row.try_get(column)?),
-        Type::INT8 => Datum::Integer(row.try_get(column)?),
-        Type::FLOAT8 => Datum::Real(row.try_get(column)?),
-        Type::BYTEA => Datum::Bytes(row.try_get::<_, Option<&[u8]>>(column)?.map(Cow::Borrowed)),
-        _ => Datum::Text(row.try_get::<_, Option<&str>>(column)?.map(unescape)),
+/// Returns the value of the row's column of this name.
+pub fn read_column<'a>(row: &'a Row, column: &str) -> Result<SqlValue<'a>> {
+    let Some(described) = row.columns().iter().find(|described| described.name() == column) else {
+        return Err(StoreError::Database(format!("Invalid column name: {column}")));
+    };
+    Ok(match *described.type_() {
+        Type::BOOL => SqlValue::Flag(row.try_get(column)?),
+        Type::INT8 => SqlValue::Integer(row.try_get(column)?),
+        Type::FLOAT8 => SqlValue::Real(row.try_get(column)?),
+        Type::BYTEA => SqlValue::Bytes(row.try_get::<_, Option<&[u8]>>(column)?.map(Cow::Borrowed)),
+        _ => SqlValue::Text(row.try_get::<_, Option<&str>>(column)?.map(unescape)),
     })
 }
 
@@ -126,7 +132,7 @@ fn unescape(text: &str) -> Cow<'_, str> {
     if text.contains(ESCAPE) { text.replace("\u{1}0", "\0").replace("\u{1}1", "\u{1}").into() } else { text.into() }
 }
 
-impl ToSql for Datum<'_> {
+impl ToSql for SqlValue<'_> {
     fn to_sql(&self, kind: &Type, output: &mut BytesMut) -> std::result::Result<IsNull, Box<dyn Error + Sync + Send>> {
         match self {
             Self::Flag(flag) => flag.to_sql(kind, output),

@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{BEGIN, Postgres};
 use crate::config::Secret;
-use crate::store::sql::{Datum, Db, Row, values};
+use crate::store::sql::{Db, Row, values};
 use crate::store::sqlite::{DATABASE, Sqlite};
+use crate::store::value::SqlValue;
 use crate::store::{Result, StoreError, claim_folder};
 
 /// Every table that lasts, each after those that it refers to.
@@ -19,8 +20,12 @@ const TABLES: &str = "blobs items revisions item_blobs chat_claims profiles defa
 /// A table as PostgreSQL has it.
 struct Table<'a> {
     name: &'a str,
-    /// Each with its type.
-    columns: Vec<(String, String)>,
+    columns: Vec<Column>,
+}
+
+struct Column {
+    name: String,
+    sql_type: String,
 }
 
 /// How many rows a table has, and a hash of them in which their order does not count.
@@ -49,14 +54,15 @@ pub async fn copy_from_sqlite(folder: &Path, url: &Secret, report: impl Fn(&str,
         }
         Ok(())
     };
-    postgres.run(Some(BEGIN), copy_all).await
+    postgres.transact(BEGIN, copy_all).await
 }
 
 impl<'a> Table<'a> {
     fn named(name: &'a str, target: Db) -> Result<Self> {
-        let sql = "SELECT attname::TEXT, atttypid::regtype::TEXT FROM pg_attribute
+        let sql = "SELECT attname::TEXT AS name, atttypid::regtype::TEXT AS sql_type FROM pg_attribute
                    WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum";
-        Ok(Self { name, columns: target.all(sql, values![name], |row| Ok((row.get(0)?, row.get(1)?)))? })
+        let read = |row: &Row| Ok(Column { name: row.get("name")?, sql_type: row.get("sql_type")? });
+        Ok(Self { name, columns: target.all(sql, values![name], read)? })
     }
 
     /// Gives the number of rows.
@@ -67,9 +73,10 @@ impl<'a> Table<'a> {
                 "the database already has {name}; name an empty one in `database_url`"
             )));
         }
-        let columns: Vec<_> = self.columns.iter().map(|(column, _)| column.as_str()).collect();
-        let select = format!("SELECT {} FROM {name}", columns.join(", "));
-        let insert = format!("INSERT INTO {name} VALUES ({})", vec!["?"; columns.len()].join(", "));
+        let columns: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
+        let list = columns.join(", ");
+        let select = format!("SELECT {list} FROM {name}");
+        let insert = format!("INSERT INTO {name} ({list}) VALUES ({})", vec!["?"; columns.len()].join(", "));
         let mut sent = Digest::default();
         source.each(&select, &[], |row| {
             let cells = self.cells(row)?;
@@ -84,7 +91,10 @@ impl<'a> Table<'a> {
         }
 
         let mut arrived = Digest::default();
-        target.each(&select, &[], |row| self.cells(row).map(|cells| arrived.add(&cells)))?;
+        target.each(&select, &[], |row| {
+            arrived.add(&self.cells(row)?);
+            Ok(())
+        })?;
         if arrived != sent {
             return Err(StoreError::Copy(format!(
                 "{name} read back differently; the database's encoding must be UTF8"
@@ -94,27 +104,27 @@ impl<'a> Table<'a> {
     }
 
     /// A row of either engine, with the types that PostgreSQL has for it.
-    fn cells<'r>(&self, row: &'r Row) -> Result<Vec<Datum<'r>>> {
-        let cell = |(column, (_, kind)): (usize, &(String, String))| {
-            Ok(match (kind.as_str(), row.datum(column)?) {
-                ("boolean", _) => Datum::Flag(row.get(column)?),
-                ("double precision", _) => Datum::Real(row.get(column)?),
-                ("text", datum) if datum.is_null() => Datum::Text(None),
-                ("bytea", datum) if datum.is_null() => Datum::Bytes(None),
-                (_, datum) => datum,
+    fn cells<'r>(&self, row: &'r Row) -> Result<Vec<SqlValue<'r>>> {
+        let cell = |Column { name, sql_type }: &Column| {
+            Ok(match (sql_type.as_str(), row.value(name)?) {
+                ("boolean", _) => SqlValue::Flag(row.get(name)?),
+                ("double precision", _) => SqlValue::Real(row.get(name)?),
+                ("text", value) if value.is_null() => SqlValue::Text(None),
+                ("bytea", value) if value.is_null() => SqlValue::Bytes(None),
+                (_, value) => value,
             })
         };
-        self.columns.iter().enumerate().map(cell).collect()
+        self.columns.iter().map(cell).collect()
     }
 }
 
 impl Digest {
-    fn add(&mut self, cells: &[Datum]) {
+    fn add(&mut self, cells: &[SqlValue]) {
         let mut hasher = Xxh3::new();
         for cell in cells {
             match cell {
-                Datum::Text(Some(text)) => hasher.update(text.as_bytes()),
-                Datum::Bytes(Some(bytes)) => hasher.update(bytes),
+                SqlValue::Text(Some(text)) => hasher.update(text.as_bytes()),
+                SqlValue::Bytes(Some(bytes)) => hasher.update(bytes),
                 small => hasher.update(format!("{small:?}").as_bytes()),
             }
             hasher.update(b"\xFF");

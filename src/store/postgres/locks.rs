@@ -46,8 +46,10 @@ impl Postgres {
         let client = self.lock_connection().await?;
         // In a task of its own, so that a lock whose taker has gone meanwhile is dropped and not lost.
         let taking = tokio::spawn(async move {
-            let row = client.query_typed_one("SELECT pg_try_advisory_lock($1)", &[(&key, Type::INT8)]).await?;
-            Ok(row.try_get::<_, bool>(0)?.then(|| SharedLock(Some((client, key)))))
+            let sql = "SELECT pg_try_advisory_lock($1) AS is_taken";
+            let row = client.query_typed_one(sql, &[(&key, Type::INT8)]).await?;
+            let is_taken: bool = row.try_get("is_taken")?;
+            Ok(is_taken.then(|| SharedLock(Some((client, key)))))
         });
         taking.await.unwrap_or(Ok(None))
     }

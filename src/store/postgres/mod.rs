@@ -18,7 +18,7 @@ use super::{FORMAT, Result, StoreError, format_3};
 use crate::ambient;
 use crate::config::Secret;
 pub use claims::{ClaimBoard, SharedClaim};
-pub use connection::{Connection, datum};
+pub use connection::{Connection, read_column};
 pub use copy::copy_from_sqlite;
 pub use locks::{SharedLock, lock_key};
 
@@ -49,14 +49,20 @@ impl Postgres {
     /// Connects, and makes or migrates the tables. Gives whether there were none.
     pub async fn open(url: &Secret) -> Result<(Self, bool)> {
         let postgres = Self { pool: pool(url)?, locks: Default::default(), replica: ambient::random() };
-        let is_new = postgres.run(Some(BEGIN), migrate).await?;
+        let is_new = postgres.transact(BEGIN, migrate).await?;
         Ok((postgres, is_new))
     }
 
-    /// Runs `work` on a connection of its own, in the transaction that `begin` opens if there is one.
-    pub async fn run<T>(&self, begin: Option<&str>, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+    /// Runs `work` on a connection of its own, outside any transaction.
+    pub async fn run<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         let connection = Connection::new(self.pool.get().await?);
-        block_in_place(|| connection.run(begin, work))
+        block_in_place(move || work(Db::Postgres(&connection)))
+    }
+
+    /// Runs `work` on a connection of its own, in the transaction that the statement `begin` opens.
+    pub async fn transact<T>(&self, begin: &str, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+        let connection = Connection::new(self.pool.get().await?);
+        block_in_place(|| connection.transact(begin, |connection| work(Db::Postgres(connection))))
     }
 }
 
@@ -84,13 +90,13 @@ fn migrate(db: Db) -> Result<bool> {
     // Replicas may start at the same moment.
     db.serialise_on("schema", "")?;
     db.execute("CREATE TABLE IF NOT EXISTS format (format BIGINT PRIMARY KEY)", &[])?;
-    let found = db.one("SELECT coalesce(max(format), 0) FROM format", &[], |row| row.get(0))?;
+    let found = db.one("SELECT coalesce(max(format), 0) AS format FROM format", &[], |row| row.get("format"))?;
     if found > FORMAT {
         return Err(StoreError::TooNew { found, known: FORMAT });
     }
     for (format, migration) in MIGRATIONS.into_iter().filter(|(format, _)| *format > found) {
         migration(db)?;
-        db.execute("INSERT INTO format VALUES (?)", values![format])?;
+        db.execute("INSERT INTO format (format) VALUES (?)", values![format])?;
     }
     Ok(found == 0)
 }

@@ -57,7 +57,7 @@ fn delete_in_batches(connection: &Connection, id: i64) -> Result<()> {
 }
 
 fn empty_log(connection: &Connection) -> Result<()> {
-    if connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+    if connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get("busy"))? {
         tracing::warn!(
             "another program is reading the database, so deleted text stays in its log until that has ended"
         );

@@ -47,7 +47,7 @@ struct OldExtras {
 pub fn split_nodes(connection: &Connection) -> Result<()> {
     let db = Db::Sqlite(connection);
     db.each("SELECT session, id, body FROM format_1_nodes ORDER BY rowid", &[], |row| {
-        insert_node(db, row.get(0)?, &row.json::<OldNode>(2)?.split(row.get(1)?, row.json(2)?))
+        insert_node(db, row.get("session")?, &row.json::<OldNode>("body")?.split(row.get("id")?, row.json("body")?))
     })?;
     Ok(connection.execute_batch("DROP TABLE format_1_nodes")?)
 }

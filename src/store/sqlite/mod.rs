@@ -13,7 +13,8 @@ use std::path::Path;
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, ToSql, params_from_iter};
 
-use super::sql::{Datum, Db, Row};
+use super::sql::{Db, Row};
+use super::value::SqlValue;
 use super::{Result, StoreError, make_private_folder};
 pub use backup::back_up;
 use connections::{BUSY_TIMEOUT, Connections, connect};
@@ -94,7 +95,7 @@ pub fn claim_folder(folder: &Path) -> Result<File> {
 }
 
 /// See [`Db::execute`].
-pub fn execute(connection: &Connection, sql: &str, values: &[Datum]) -> Result<u64> {
+pub fn execute(connection: &Connection, sql: &str, values: &[SqlValue]) -> Result<u64> {
     Ok(connection.prepare_cached(sql)?.execute(params_from_iter(values))? as u64)
 }
 
@@ -102,7 +103,7 @@ pub fn execute(connection: &Connection, sql: &str, values: &[Datum]) -> Result<u
 pub fn each(
     connection: &Connection,
     sql: &str,
-    values: &[Datum],
+    values: &[SqlValue],
     visit: &mut dyn FnMut(&Row) -> Result<()>,
 ) -> Result<()> {
     let mut statement = connection.prepare_cached(sql)?;
@@ -113,18 +114,18 @@ pub fn each(
     Ok(())
 }
 
-/// See [`Row::datum`].
-pub fn datum<'a>(row: &'a rusqlite::Row, column: usize) -> Result<Datum<'a>> {
+/// Returns the value of the row's column of this name.
+pub fn read_column<'a>(row: &'a rusqlite::Row, column: &str) -> Result<SqlValue<'a>> {
     Ok(match row.get_ref(column)? {
-        ValueRef::Null => Datum::Integer(None),
-        ValueRef::Integer(number) => Datum::Integer(Some(number)),
-        ValueRef::Real(number) => Datum::Real(Some(number)),
-        ValueRef::Text(text) => Datum::Text(Some(str::from_utf8(text).map_err(|_| StoreError::Damaged)?.into())),
-        ValueRef::Blob(bytes) => Datum::Bytes(Some(bytes.into())),
+        ValueRef::Null => SqlValue::Integer(None),
+        ValueRef::Integer(number) => SqlValue::Integer(Some(number)),
+        ValueRef::Real(number) => SqlValue::Real(Some(number)),
+        ValueRef::Text(text) => SqlValue::Text(Some(str::from_utf8(text).map_err(|_| StoreError::Damaged)?.into())),
+        ValueRef::Blob(bytes) => SqlValue::Bytes(Some(bytes.into())),
     })
 }
 
-impl ToSql for Datum<'_> {
+impl ToSql for SqlValue<'_> {
     fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
         match self {
             Self::Flag(flag) => flag.to_sql(target),

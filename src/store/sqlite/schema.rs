@@ -60,16 +60,18 @@ pub fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<
 }
 
 fn format_of(connection: &Connection) -> rusqlite::Result<usize> {
-    connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|format| format as usize)
+    connection
+        .pragma_query_value(None, "user_version", |row| row.get::<_, u32>("user_version"))
+        .map(|format| format as usize)
 }
 
 #[test]
 fn migrations_run_once_and_all_or_none() {
-    let steps =
-        ["CREATE TABLE a (x); INSERT INTO a VALUES (1);", "UPDATE a SET x = x + 1;", "not SQL"].map(Migration::of_sql);
+    let steps = ["CREATE TABLE a (x); INSERT INTO a (x) VALUES (1);", "UPDATE a SET x = x + 1;", "not SQL"]
+        .map(Migration::of_sql);
     let mut connection = Connection::open_in_memory().unwrap();
     let value =
-        |connection: &Connection| connection.query_row("SELECT x FROM a", [], |row| row.get::<_, i64>(0)).unwrap();
+        |connection: &Connection| connection.query_row("SELECT x FROM a", [], |row| row.get::<_, i64>("x")).unwrap();
     assert!(migrate(&mut connection, &steps[..1]).unwrap());
     assert!(migrate(&mut connection, &steps).is_err());
     assert_eq!(value(&connection), 1);

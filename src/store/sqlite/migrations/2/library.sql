@@ -59,7 +59,8 @@ CREATE TABLE item_blobs (
 
 CREATE INDEX item_blobs_by_blob ON item_blobs (blob_hash);
 
-INSERT INTO item_blobs SELECT '', id, original FROM items UNION SELECT '', id, definition FROM items;
+INSERT INTO item_blobs (owner, item, blob_hash)
+SELECT '', id, original FROM items UNION SELECT '', id, definition FROM items;
 
 -- A profile's body now holds only the fields that it was given, and one of format 1 has given them all.
 -- One that is not `edited` is as its card or a backup made it.
@@ -72,7 +73,7 @@ CREATE TABLE profiles_2 (
     PRIMARY KEY (owner, name)
 ) STRICT;
 
-INSERT INTO profiles_2 SELECT '', name, body ->> 'card', body, TRUE FROM profiles;
+INSERT INTO profiles_2 (owner, name, card, body, edited) SELECT '', name, body ->> 'card', body, TRUE FROM profiles;
 DROP TABLE profiles;
 ALTER TABLE profiles_2 RENAME TO profiles;
 

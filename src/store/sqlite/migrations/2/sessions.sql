@@ -20,7 +20,8 @@ CREATE TABLE lookups (
     node INTEGER NOT NULL
 ) STRICT;
 
-INSERT INTO lookups SELECT lookup, context, session, id FROM nodes WHERE lookup IS NOT NULL ORDER BY rowid;
+INSERT INTO lookups (key, context, session, node)
+SELECT lookup, context, session, id FROM nodes WHERE lookup IS NOT NULL ORDER BY rowid;
 CREATE INDEX lookups_by_key ON lookups (key, context);
 CREATE INDEX lookups_by_session ON lookups (session);
 
@@ -51,7 +52,7 @@ CREATE TABLE amendments (
     UNIQUE (session, node, number)
 ) STRICT;
 
-INSERT INTO amendments
+INSERT INTO amendments (session, node, number, body)
 SELECT session, node, row_number() OVER (PARTITION BY session, node ORDER BY rowid), body FROM format_1_amendments;
 DROP TABLE format_1_amendments;
 
