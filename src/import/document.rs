@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::book::{Spelling, respell};
-use super::fields::one_or_many;
+use super::fields::{body, one_or_many};
 use super::json::Text;
 use super::{ImportError, Result, card};
 use crate::content::{Kind, Preset, Slot};
 
-/// An item's definition in the shape that editors know. It reads the same as the definition.
+/// Returns an item's definition in the shape that editors know. It reads the same as the definition.
 pub fn editable_document(definition: &[u8], kind: Kind, name: &str) -> Result<Value> {
     if kind == Kind::Chat {
         return Err(no_document());
@@ -16,7 +16,7 @@ pub fn editable_document(definition: &[u8], kind: Kind, name: &str) -> Result<Va
     Ok(into_editable(Text::decode(definition).parse()?, kind, name))
 }
 
-/// The same, for a definition that has been parsed.
+/// Converts a parsed definition to the shape that editors know.
 pub fn into_editable(mut document: Value, kind: Kind, name: &str) -> Value {
     match kind {
         Kind::Card => {
@@ -24,7 +24,7 @@ pub fn into_editable(mut document: Value, kind: Kind, name: &str) -> Value {
             card::complete(document, name, version)
         }
         Kind::Book => {
-            let mut book = card::body(&document).clone();
+            let mut book = body(&document).clone();
             respell(&mut book, Spelling::WorldInfo);
             // Other programs would take it for one of their own books, and look for their own names.
             if let Some(members) = book.as_object_mut() {
@@ -33,7 +33,7 @@ pub fn into_editable(mut document: Value, kind: Kind, name: &str) -> Value {
             book["name"] = name.into();
             book
         }
-        Kind::Preset => card::body(&document).clone(),
+        Kind::Preset => body(&document).clone(),
         Kind::Regex => one_or_many(Some(&document)).into(),
         Kind::Persona => {
             document["type"] = "persona".into();
@@ -43,7 +43,7 @@ pub fn into_editable(mut document: Value, kind: Kind, name: &str) -> Value {
     }
 }
 
-/// The document that a new item of this kind starts from.
+/// Returns the document that a new item of this kind starts from.
 pub fn empty_document(kind: Kind) -> Result<Value> {
     Ok(match kind {
         Kind::Card => card::complete(json!({ "data": {} }), "New card", card::Version::V3),
@@ -55,7 +55,8 @@ pub fn empty_document(kind: Kind) -> Result<Value> {
         }]),
         Kind::Script => json!({ "type": "script", "name": "New script", "enabled": true, "content": "" }),
         Kind::Persona => json!({
-            "type": "persona", "name": "New persona", "description": "", "position": 0, "depth": 2, "role": 0, "lorebook": "",
+            "type": "persona", "name": "New persona", "description": "", "position": 0, "depth": 2, "role": 0,
+            "lorebook": "",
         }),
         Kind::Chat => return Err(no_document()),
     })

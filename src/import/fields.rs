@@ -17,7 +17,7 @@ pub struct Fields<'a> {
 
 /// The type that a specification demands of a field.
 #[derive(Clone, Copy)]
-pub enum Expected {
+pub enum FieldType {
     Text,
     Number,
     Flag,
@@ -26,17 +26,18 @@ pub enum Expected {
 }
 
 impl<'a> Fields<'a> {
-    /// Any value but an object has no fields.
+    /// Returns the fields of a value. Any value but an object has no fields.
     pub fn of(value: &'a Value) -> Self {
         Self { value, place: "" }
     }
 
-    /// The same fields, which messages call those of `place`.
+    /// Returns these fields with `place` as the name by which messages refer to their object.
     pub fn at(self, place: &'a str) -> Self {
         Self { place, ..self }
     }
 
-    /// Names may be paths such as `extensions.depth`. Null and `""` count as absent.
+    /// Returns the first of these fields that has a value other than null or `""`. A name may be a path such as
+    /// `extensions.depth`.
     pub fn get(self, names: &[&str]) -> Option<&'a Value> {
         self.find(names).map(|(_, value)| value)
     }
@@ -48,22 +49,22 @@ impl<'a> Fields<'a> {
         })
     }
 
-    /// The fields of a member.
+    /// Returns the fields of a member.
     pub fn child(self, names: &[&str]) -> Self {
         Self { value: self.get(names).unwrap_or(&Value::Null), ..self }
     }
 
-    /// Every member, with its name.
+    /// Returns every member, with its name.
     pub fn members(self) -> impl Iterator<Item = (&'a String, &'a Value)> {
         self.value.as_object().into_iter().flatten()
     }
 
-    /// Text that reaches the model. Guessing at another type could change the story, so it is refused.
+    /// Returns a text that reaches the model. Another type is refused, since a guess could change the story.
     pub fn prompt(self, names: &[&str]) -> Result<String> {
         self.find(names).map_or(Ok(String::new()), |(name, value)| self.text_of(name, value))
     }
 
-    /// The same, for the value of the field `name` that is already at hand.
+    /// Returns `value` as a text that reaches the model. Another type is refused, as an error in the field `name`.
     pub fn text_of(self, name: &str, value: &Value) -> Result<String> {
         match value {
             Value::Null => Ok(String::new()),
@@ -72,7 +73,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// A list of texts that reach the model.
+    /// Returns a list of texts that reach the model.
     pub fn prompts(self, name: &str) -> Result<Vec<String>> {
         let text = |item: &Value| match item {
             Value::String(text) => Ok(without_carriage_returns(text)),
@@ -81,17 +82,18 @@ impl<'a> Fields<'a> {
         one_or_many(self.get(&[name])).iter().filter(|item| !item.is_null()).map(text).collect()
     }
 
-    /// A text or a number, where a value of another type is safe to ignore.
+    /// Returns a text, or a number as text. A value of another type is ignored.
     pub fn label(self, names: &[&str]) -> Option<String> {
         self.get(names).and_then(scalar_text)
     }
 
-    /// A list of such texts, trimmed and without the empty ones. A single text counts as a list of one.
+    /// Returns a list's texts and numbers, trimmed and without the empty ones. A single text counts as a list of one.
     pub fn labels(self, names: &[&str]) -> Vec<String> {
         trimmed(self.items(names).iter().filter_map(scalar_text))
     }
 
-    /// The same, but a single text is a list whose items are separated by commas.
+    /// Returns a list's texts and numbers, trimmed and without the empty ones. A single text is split at its commas,
+    /// unless it begins with `/` as a regex does.
     pub fn list(self, names: &[&str]) -> Vec<String> {
         match self.get(names) {
             Some(Value::String(text)) if !text.starts_with('/') => trimmed(text.split(',')),
@@ -99,37 +101,37 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// A list's items. A single value counts as a list of one.
+    /// Returns a list's items. A single value counts as a list of one.
     pub fn items(self, names: &[&str]) -> &'a [Value] {
         one_or_many(self.get(names))
     }
 
-    /// A copy of a member that is an object.
+    /// Returns a copy of a member that is an object.
     pub fn object(self, names: &[&str]) -> Object {
         self.get(names).and_then(Value::as_object).cloned().unwrap_or_default()
     }
 
-    /// A number, which may be written as text.
+    /// Returns a number, which may be written as text.
     pub fn number(self, names: &[&str], report: &mut Report) -> Option<f64> {
         self.convert(names, "a number", report, as_number)
     }
 
-    /// A whole number; tools write -1 for "unset".
+    /// Returns a whole number, or `None` for a negative one, which tools write for "unset".
     pub fn count(self, names: &[&str], report: &mut Report) -> Option<usize> {
         self.number(names, report).filter(|number| *number >= 0.0).map(|number| number.min(1e9) as usize)
     }
 
-    /// True or false, which may be written as a number or as text.
+    /// Returns a flag, which may be written as a number or as text.
     pub fn flag(self, names: &[&str], report: &mut Report) -> Option<bool> {
         self.convert(names, "true or false", report, |value| as_number(value).map(|number| number != 0.0))
     }
 
-    /// Whether a flag is there and true.
+    /// Returns whether a flag is there and true.
     pub fn is_set(self, names: &[&str], report: &mut Report) -> bool {
         self.flag(names, report).unwrap_or(false)
     }
 
-    /// A role, by its name or SillyTavern's number.
+    /// Returns a role, which may be written as its name or as SillyTavern's number.
     pub fn role(self, names: &[&str], report: &mut Report) -> Role {
         let role = self.convert(names, "a role", report, |value| {
             match scalar_text(value)?.to_lowercase().trim().trim_end_matches(".0") {
@@ -143,18 +145,18 @@ impl<'a> Fields<'a> {
     }
 
     /// Notes each required field that is missing or of another type.
-    pub fn require(self, required: &[(&str, Expected)], report: &mut Report) {
+    pub fn require(self, required: &[(&str, FieldType)], report: &mut Report) {
         for &(name, expected) in required {
-            let problem = match (self.value.get(name), expected) {
+            let deviation = match (self.value.get(name), expected) {
                 (None, _) => "is missing".into(),
-                (Some(Value::String(_)), Expected::Text)
-                | (Some(Value::Number(_)), Expected::Number)
-                | (Some(Value::Bool(_)), Expected::Flag)
-                | (Some(Value::Array(_)), Expected::List)
-                | (Some(Value::Object(_)), Expected::Object) => continue,
+                (Some(Value::String(_)), FieldType::Text)
+                | (Some(Value::Number(_)), FieldType::Number)
+                | (Some(Value::Bool(_)), FieldType::Flag)
+                | (Some(Value::Array(_)), FieldType::List)
+                | (Some(Value::Object(_)), FieldType::Object) => continue,
                 (Some(other), _) => format!("is {}", describe(other)),
             };
-            report.deviate(format!("{} {problem}", self.name(name)));
+            report.add_deviation(format!("{} {deviation}", self.name(name)));
         }
     }
 
@@ -168,12 +170,12 @@ impl<'a> Fields<'a> {
         let (name, value) = self.find(names)?;
         let converted = read(value);
         if converted.is_none() {
-            report.deviate(format!("{} is not {wanted}", self.name(name)));
+            report.add_deviation(format!("{} is not {wanted}", self.name(name)));
         }
         converted
     }
 
-    /// The refusal of a field that has another type than `wanted`.
+    /// Returns the error for a field that has another type than `wanted`.
     pub fn wrong_type(self, name: &str, wanted: &str, found: &Value) -> ImportError {
         ImportError::Invalid(format!("{} must be {wanted}, but is {}", self.name(name), describe(found)))
     }
@@ -183,7 +185,12 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// A list's items, or a single value as a list of one.
+/// Returns the object that holds a document's fields: `data` if it has one, as cards do since V2, or else itself.
+pub fn body(document: &Value) -> &Value {
+    document.get("data").filter(|data| data.is_object()).unwrap_or(document)
+}
+
+/// Returns a list's items, or a single value as a list of one.
 pub fn one_or_many(value: Option<&Value>) -> &[Value] {
     match value {
         Some(Value::Array(items)) => items,
@@ -192,7 +199,7 @@ pub fn one_or_many(value: Option<&Value>) -> &[Value] {
     }
 }
 
-/// A number, however loosely it is written.
+/// Returns a number, however loosely it is written.
 pub fn as_number(value: &Value) -> Option<f64> {
     match value {
         Value::Number(number) => number.as_f64(),

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{ImportError, Result};
 use crate::chat::{has_more_values_than, surrogates};
 
-/// A parsed value takes far more memory than its text, so a limit on bytes is not enough.
+/// The most values in a file. A parsed value takes far more memory than its text, so a limit on bytes is not enough.
 const MAX_VALUES: usize = 2_000_000;
 
 /// A file's text, before it is parsed.
@@ -27,7 +27,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// The text as it stands.
+    /// Returns the decoded text.
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -45,9 +45,9 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
-    /// The one JSON value that the text holds.
+    /// Parses the one JSON value that the text holds.
     pub fn parse(&self) -> Result<Value> {
-        let problem = match self.text.trim_start().chars().next() {
+        let message = match self.text.trim_start().chars().next() {
             None => "the file is empty".into(),
             Some('<') => "this is an HTML or XML page; download the file itself, not the page that shows it".into(),
             Some('{' | '[') => match serde_json::from_str(&self.text) {
@@ -70,18 +70,18 @@ impl<'a> Text<'a> {
             },
             Some(_) => "this is not a JSON, PNG, WebP or CHARX file, nor a YAML card or a Backyard archive".into(),
         };
-        Err(ImportError::Invalid(problem))
+        Err(ImportError::Invalid(message))
     }
 }
 
-/// The one JSON value in a file.
+/// Parses the one JSON value in a file, unless it would take too much memory.
 pub fn parse(bytes: &[u8]) -> Result<Value> {
     let text = Text::decode(bytes);
     text.check_limits()?;
     text.parse()
 }
 
-/// The refusal of text in an encoding that would have to be guessed.
+/// Returns the error for text in an encoding that would have to be guessed.
 pub fn not_utf8() -> ImportError {
     ImportError::invalid("the text is not UTF-8; save the file as UTF-8")
 }

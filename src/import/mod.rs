@@ -50,19 +50,20 @@ pub enum ImportError {
 }
 
 impl ImportError {
-    /// The refusal of something that has more than `limit` bytes.
+    /// Returns the error for something that has more than `limit` bytes.
     pub fn too_many_bytes(what: &'static str, limit: usize) -> Self {
         Self::TooLarge { what, limit: format!("{} MiB", limit / MIB) }
     }
 
-    /// The refusal of an archive that is too large for anything but a backup, and is none.
+    /// Returns the error for an archive that is too large for anything but a backup, and is not one.
     pub fn no_backup() -> Self {
-        let what = "this archive is cut off, or has no settings.json beside a `characters` folder, so it is no backup; any other file";
+        let what = "this archive is cut off, or has no settings.json beside a `characters` folder, \
+                    so it is no backup; any other file";
         Self::too_many_bytes(what, MAX_FILE_BYTES)
     }
 
-    fn invalid(problem: impl Into<String>) -> Self {
-        Self::Invalid(problem.into())
+    fn invalid(message: impl Into<String>) -> Self {
+        Self::Invalid(message.into())
     }
 }
 
@@ -126,7 +127,7 @@ pub fn reopen(definition: &[u8], kind: Kind, name: &str) -> Result<Content> {
     read(kind, &text.parse()?, name, &mut report)
 }
 
-/// A file's name less its folders and its last extension, unless nothing is left.
+/// Returns a file's name without its folders and its last extension, or `None` if nothing is left.
 pub fn stem_of(filename: &str) -> Option<&str> {
     Path::new(filename).file_stem()?.to_str().filter(|stem| !stem.trim().is_empty())
 }
@@ -139,17 +140,17 @@ fn import_hinted<'a>(
 ) -> Result<Imported<'a>> {
     check_size("the file", bytes.len(), MAX_FILE_BYTES)?;
     let mut report = Report::default();
-    let container::Unpacked { container, mut definition, mut companions } = container::unpack(bytes, &mut report)?;
+    let container::UnpackedFile { container, mut definition, mut companions } = container::unpack(bytes, &mut report)?;
     let stem = stem_of(filename);
-    let (own_name, content, document) = match read_definition(&definition, stem, hint, &mut report)? {
-        Parsed::Content(own_name, content, document) => (own_name, content, document),
-        Parsed::Foreign(conversion) => {
+    let ParsedContent { own_name, content, document } = match read_definition(&definition, stem, hint, &mut report)? {
+        Definition::Native(parsed) => parsed,
+        Definition::Foreign(conversion) => {
             definition = conversion.definition.into();
             companions.extend(conversion.companions);
-            match read_definition(&definition, stem, None, &mut report)? {
-                Parsed::Content(own_name, content, document) => (conversion.name.or(own_name), content, document),
-                Parsed::Foreign(_) => return Err(unknown_document()),
-            }
+            let Definition::Native(parsed) = read_definition(&definition, stem, None, &mut report)? else {
+                return Err(unknown_document());
+            };
+            ParsedContent { own_name: conversion.name.or(parsed.own_name), ..parsed }
         }
     };
     if let Content::Card(card) = &content {
@@ -163,24 +164,37 @@ fn import_hinted<'a>(
     Ok(Imported { name, has_own_name, content, container, definition, document, report, companions })
 }
 
-enum Parsed {
-    /// With its name, if it has one of its own, and the document that it was read from.
-    Content(Option<String>, Content, Value),
+/// What a definition holds: content in SillyTavern's format, or another program's that has yet to be read as that.
+enum Definition {
+    Native(ParsedContent),
     Foreign(Conversion),
 }
 
-fn read_definition(definition: &[u8], stem: Option<&str>, hint: Option<Kind>, report: &mut Report) -> Result<Parsed> {
+struct ParsedContent {
+    own_name: Option<String>,
+    content: Content,
+    /// The JSON that the content was read from.
+    document: Value,
+}
+
+fn read_definition(
+    definition: &[u8],
+    stem: Option<&str>,
+    hint: Option<Kind>,
+    report: &mut Report,
+) -> Result<Definition> {
     let text = json::Text::decode(definition);
     text.check_limits()?;
     if chat::is_chat(&text) {
         let chat = chat::read(&text, chat::MessageVariables::Dropped, report)?;
-        return Ok(Parsed::Content(None, Content::Chat(chat.into()), Value::Null));
+        let content = Content::Chat(chat.into());
+        return Ok(Definition::Native(ParsedContent { own_name: None, content, document: Value::Null }));
     }
-    card::check_size_unparsed(&text)?;
+    card::check_size_before_parsing(&text)?;
     let document = text.parse()?;
     backup::refuse_settings(&document)?;
     if let Some(conversion) = foreign::convert(&document, stem, report)? {
-        return Ok(Parsed::Foreign(conversion));
+        return Ok(Definition::Foreign(conversion));
     }
     let kind = identify(&document, hint).ok_or_else(unknown_document)?;
     match kind {
@@ -197,7 +211,8 @@ fn read_definition(definition: &[u8], stem: Option<&str>, hint: Option<Kind>, re
         Content::Book(book) => Some(book.name.clone()),
         _ => Fields::of(&document).label(&["name", "scriptName"]),
     };
-    Ok(Parsed::Content(own_name.filter(|name| !name.trim().is_empty()), content, document))
+    let own_name = own_name.filter(|name| !name.trim().is_empty());
+    Ok(Definition::Native(ParsedContent { own_name, content, document }))
 }
 
 fn identify(document: &Value, hint: Option<Kind>) -> Option<Kind> {

@@ -6,18 +6,19 @@ use super::fields::Fields;
 use super::{Report, Result};
 use crate::content::{Persona, PersonaPosition};
 
-/// Whether the document says that it is a persona.
+/// Returns whether the document says that it is a persona.
 pub fn is_persona(document: &Value) -> bool {
     document["type"] == "persona"
 }
 
-/// Whether the document has a name, and nothing that only other kinds have.
+/// Returns whether the document has a name, and nothing that only other kinds have.
 pub fn could_be_persona(document: &Value) -> bool {
     let foreign = ["spec", "data", "first_mes", "entries", "prompts", "findRegex", "content"];
     document["name"].is_string() && foreign.iter().all(|name| document.get(name).is_none())
 }
 
-/// Each persona's avatar and document, if this is SillyTavern's export of personas or its `power_user` settings.
+/// Returns each persona's avatar and document, if this is SillyTavern's export of personas or its `power_user`
+/// settings.
 pub fn split_export(export: &Value) -> Option<Vec<(String, Value)>> {
     let document = |(avatar, name): (&String, &Value)| {
         let details = &export["persona_descriptions"][avatar];

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::fields::Fields;
-use super::{Report, Result, card, rules, scripts};
+use super::fields::{Fields, body};
+use super::{Report, Result, rules, scripts};
 use crate::content::{Injection, Module, Names, Object, Preset, Slot};
 
 /// The list that SillyTavern plays from; the one numbered 100000 is a leftover.
@@ -28,16 +28,16 @@ const SAMPLING: [(&str, &str, Option<f64>); 10] = [
 const LEVELS: [(&str, &[&str]); 2] =
     [("reasoning_effort", &["minimal", "low", "medium", "high", "max"]), ("verbosity", &["low", "medium", "high"])];
 
-/// Whether the document has a preset's fields.
+/// Returns whether the document has a preset's fields.
 pub fn is_preset(document: &Value) -> bool {
-    ["prompts", "prompt_order", "chat_completion_source"].iter().any(|name| card::body(document).get(name).is_some())
+    ["prompts", "prompt_order", "chat_completion_source"].iter().any(|name| body(document).get(name).is_some())
 }
 
 /// Reads a preset, or the prompt manager's export.
 pub fn read(document: &Value, report: &mut Report) -> Result<Preset> {
-    let preset = Fields::of(card::body(document));
+    let preset = Fields::of(body(document));
     let extensions = preset.child(&["extensions"]);
-    list_inert(preset, report);
+    report_inert(preset, report);
     Ok(Preset {
         modules: read_modules(preset, report)?,
         lore_format: preset.prompt(&["wi_format"])?,
@@ -67,7 +67,10 @@ fn read_modules(preset: Fields, report: &mut Report) -> Result<Vec<Module>> {
     let prompts: HashMap<_, _> = listed.filter_map(|prompt| Some((prompt.label(&["identifier"])?, prompt))).collect();
     let mut modules = Vec::new();
     let mut seen = HashSet::new();
-    for (id, enabled) in read_order(preset, report).into_iter().filter(|(id, _)| seen.insert(id.clone())) {
+    for (id, enabled) in read_order(preset, report) {
+        if !seen.insert(id.clone()) {
+            continue;
+        }
         match prompts.get(&id) {
             Some(&prompt) => modules.push(read_module(prompt, id, enabled, report)?),
             None if Slot::of(&id) != Slot::Text => modules.push(Module { enabled, ..Module::marker(&id) }),
@@ -75,7 +78,7 @@ fn read_modules(preset: Fields, report: &mut Report) -> Result<Vec<Module>> {
         }
     }
     if prompts.keys().any(|id| !seen.contains(id)) {
-        report.keep_inert("modules that are not in `prompt_order`");
+        report.add_inert("modules that are not in `prompt_order`");
     }
     Ok(modules)
 }
@@ -100,7 +103,8 @@ fn read_module(prompt: Fields, id: String, enabled: bool, report: &mut Report) -
     let name = prompt.label(&["name"]).unwrap_or_else(|| id.clone());
     let content = prompt.at(&format!("module {name:?}")).prompt(&["content"])?;
     let prompt = prompt.at("a module");
-    let injection = (prompt.count(&["injection_position"], report) == Some(1)).then(|| Injection {
+    let is_in_chat = prompt.count(&["injection_position"], report) == Some(1);
+    let injection = is_in_chat.then(|| Injection {
         depth: prompt.count(&["injection_depth"], report).unwrap_or(4),
         order: prompt.number(&["injection_order"], report).map_or(Injection::DEFAULT_ORDER, |order| order as i64),
     });
@@ -129,29 +133,29 @@ fn read_sampling(preset: Fields, report: &mut Report) -> Object {
         if levels.contains(&level) {
             sampling.insert(name.into(), level.into());
         } else {
-            report.keep_inert(format!("`{name}`, whose value is none of {}", levels.join(", ")));
+            report.add_inert(format!("`{name}`, whose value is none of {}", levels.join(", ")));
         }
     }
     sampling
 }
 
-fn list_inert(preset: Fields, report: &mut Report) {
+fn report_inert(preset: Fields, report: &mut Report) {
     if preset.get(&["proxy_password", "custom_include_headers"]).is_some() {
         report.warn(
             "the file holds a proxy's password or headers, which stay in its original; remove them before sharing it",
         );
     }
     if preset.get(&["chat_completion_source"]).is_some() {
-        report.keep_inert("connection and model settings (the upstream's apply)");
+        report.add_inert("connection and model settings (the upstream's apply)");
     }
     for name in ["assistant_prefill", "send_if_empty", "impersonation_prompt"] {
         if preset.get(&[name]).is_some() {
-            report.keep_inert(format!("`{name}`"));
+            report.add_inert(format!("`{name}`"));
         }
     }
     for (name, _) in preset.child(&["extensions"]).members() {
         if !matches!(name.as_str(), "regex_scripts" | "tavern_helper" | "TavernHelper_scripts") {
-            report.keep_inert(format!("`extensions.{name}`"));
+            report.add_inert(format!("`extensions.{name}`"));
         }
     }
 }

@@ -75,12 +75,12 @@ impl Report {
         }
     }
 
-    /// Whether further findings would be dropped.
+    /// Returns whether further findings would be dropped.
     pub fn has_enough_findings(&self) -> bool {
         self.findings.len() >= MAX_FINDINGS
     }
 
-    /// The warnings that are not findings.
+    /// Returns the warnings that are not findings.
     pub fn warnings_without_place(&self) -> impl Iterator<Item = &String> {
         let placed: Vec<_> = self.findings.iter().map(Finding::to_string).collect();
         self.warnings.iter().filter(move |warning| !placed.contains(warning))
@@ -88,17 +88,20 @@ impl Report {
 
     /// Adds a warning, unless it is there already.
     pub fn warn(&mut self, warning: impl Into<String>) {
-        note(&mut self.warnings, warning.into());
+        push_once(&mut self.warnings, warning.into());
     }
 
-    pub(super) fn keep_inert(&mut self, what: impl Into<String>) {
-        note(&mut self.inert, what.into());
+    /// Lists something that is kept in the original but has no effect.
+    pub(super) fn add_inert(&mut self, what: impl Into<String>) {
+        push_once(&mut self.inert, what.into());
     }
 
-    pub(super) fn deviate(&mut self, deviation: String) {
-        note(&mut self.deviations, deviation);
+    /// Records a departure from the file's specification.
+    pub(super) fn add_deviation(&mut self, deviation: String) {
+        push_once(&mut self.deviations, deviation);
     }
 
+    /// Turns the deviations into warnings or, under strict validation, into an error.
     pub(super) fn finish(&mut self, validation: Validation) -> Result<()> {
         if validation == Validation::Strict && !self.deviations.is_empty() {
             let found = self.deviations.join("; ");
@@ -109,8 +112,8 @@ impl Report {
     }
 }
 
-/// Entries of one book tend to share their faults, so each is said once.
-fn note(lines: &mut Vec<String>, line: String) {
+/// Adds a line unless it is there or the list is full. The entries of one book often share their mistakes.
+fn push_once(lines: &mut Vec<String>, line: String) {
     if lines.len() < MAX_LINES && !lines.contains(&line) {
         lines.push(line);
     }

@@ -10,7 +10,7 @@ const MAX_PACK_BYTES: usize = 2 * MIB;
 /// The most rules that one pack may have.
 pub const MAX_PACK_RULES: usize = 256;
 
-/// Whether the document is a rule or a list of them.
+/// Returns whether the document is a rule or a list of them.
 pub fn is_pack(document: &Value) -> bool {
     one_or_many(Some(document)).iter().any(|rule| rule.get("findRegex").is_some())
 }
@@ -35,16 +35,15 @@ pub fn read_rule(rule: &Value) -> Result<Rule> {
 }
 
 fn read_listed(rule: Fields, index: usize, report: &mut Report) -> Result<Rule> {
-    let source = |placement: &Value| match as_number(placement).map(|number| number as i64) {
-        Some(1) => Some(Source::User),
-        Some(2) => Some(Source::Assistant),
-        Some(5) => Some(Source::Lore),
-        _ => {
-            report.keep_inert("regex placements for slash commands and reasoning");
-            None
+    let mut sources = Vec::new();
+    for placement in rule.items(&["placement"]) {
+        match as_number(placement).map(|number| number as i64) {
+            Some(1) => sources.push(Source::User),
+            Some(2) => sources.push(Source::Assistant),
+            Some(5) => sources.push(Source::Lore),
+            _ => report.add_inert("regex placements for slash commands and reasoning"),
         }
-    };
-    let sources = rule.items(&["placement"]).iter().filter_map(source).collect();
+    }
     Ok(Rule {
         id: rule.label(&["id"]).unwrap_or_else(|| index.to_string()),
         name: rule.label(&["scriptName"]).unwrap_or_else(|| format!("rule {}", index + 1)),

@@ -8,7 +8,7 @@ use super::Report;
 use super::fields::{Fields, one_or_many};
 use crate::content::{Button, Script, ScriptTree};
 
-/// Whether the document is a script, a folder of them, or a list of those.
+/// Returns whether the document is a script, a folder of them, or a list of those.
 pub fn is_script(document: &Value) -> bool {
     one_or_many(Some(document)).iter().any(|item| {
         matches!(item["type"].as_str(), Some("script" | "folder"))
@@ -16,7 +16,8 @@ pub fn is_script(document: &Value) -> bool {
     })
 }
 
-/// A script file is switched on by adding it to a profile, whatever its author's switch said on export.
+/// Reads a file of scripts. A lone script is enabled whatever its author's switch said, since adding the file to a
+/// profile is what switches it on.
 pub fn read_file(document: &Value, report: &mut Report) -> ScriptTree {
     let mut scripts = read_list(one_or_many(Some(document)), report);
     if let [only] = scripts.as_mut_slice() {
@@ -27,16 +28,18 @@ pub fn read_file(document: &Value, report: &mut Report) -> ScriptTree {
 
 /// Reads the scripts in a card's or a preset's `extensions`.
 pub fn read_embedded(extensions: Fields, report: &mut Report) -> ScriptTree {
-    let from_pairs;
-    let (holder, scripts, variables) = match extensions.get(&["tavern_helper"]) {
-        Some(Value::Array(pairs)) => {
-            from_pairs = pairs.iter().filter_map(|pair| Some((pair[0].as_str()?, pair[1].clone()))).collect::<Value>();
-            (Fields::of(&from_pairs), "scripts", "variables")
-        }
-        Some(current) => (Fields::of(current), "scripts", "variables"),
-        None => (extensions, "TavernHelper_scripts", "TavernHelper_characterScriptVariables"),
+    let mut read = |holder: Fields, scripts: &str, variables: &str| ScriptTree {
+        scripts: read_list(holder.items(&[scripts]), report),
+        variables: holder.object(&[variables]),
     };
-    ScriptTree { scripts: read_list(holder.items(&[scripts]), report), variables: holder.object(&[variables]) }
+    match extensions.get(&["tavern_helper"]) {
+        Some(Value::Array(pairs)) => {
+            let object: Value = pairs.iter().filter_map(|pair| Some((pair[0].as_str()?, pair[1].clone()))).collect();
+            read(Fields::of(&object), "scripts", "variables")
+        }
+        Some(current) => read(Fields::of(current), "scripts", "variables"),
+        None => read(extensions, "TavernHelper_scripts", "TavernHelper_characterScriptVariables"),
+    }
 }
 
 /// Reads scripts and folders of them, each with its author's switch.

@@ -1,9 +1,12 @@
+//! Imports of small files in each format, whole and damaged.
+
 use std::io::{Cursor, Write};
 
 use ::png::text_metadata::{ITXtChunk, TEXtChunk, ZTXtChunk};
 use base64::Engine;
 use serde_json::json;
 
+use self::ChunkPlace::{AfterPixels, BeforePixels};
 use super::*;
 use crate::content::{Card, Entry, Position, Role};
 
@@ -26,10 +29,16 @@ fn refusal(bytes: &[u8]) -> String {
     import(bytes, "file", Validation::Lenient).unwrap_err().to_string()
 }
 
-fn png_with(chunks: &[(&str, &str, &Value)], before_pixels: bool) -> Vec<u8> {
+#[derive(Clone, Copy, PartialEq)]
+enum ChunkPlace {
+    BeforePixels,
+    AfterPixels,
+}
+
+fn png_with(chunks: &[(&str, &str, &Value)], place: ChunkPlace) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut writer = png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap();
-    if !before_pixels {
+    if place == AfterPixels {
         writer.write_image_data(&[0]).unwrap();
     }
     for (kind, keyword, card) in chunks {
@@ -41,7 +50,7 @@ fn png_with(chunks: &[(&str, &str, &Value)], before_pixels: bool) -> Vec<u8> {
         }
         .unwrap();
     }
-    if before_pixels {
+    if place == BeforePixels {
         writer.write_image_data(&[0]).unwrap();
     }
     writer.finish().unwrap();
@@ -60,8 +69,8 @@ fn zip_of(files: &[(String, Vec<u8>)]) -> Vec<u8> {
 #[test]
 fn every_png_text_chunk_works_on_either_side_of_the_pixels() {
     for kind in ["tEXt", "zTXt", "iTXt"] {
-        for before in [true, false] {
-            let png = png_with(&[("tEXt", "chara", &card_json("Old")), (kind, "ccv3", &card_json("New"))], before);
+        for place in [BeforePixels, AfterPixels] {
+            let png = png_with(&[("tEXt", "chara", &card_json("Old")), (kind, "ccv3", &card_json("New"))], place);
             assert_eq!(read_card(&png).0.name, "New", "{kind}");
         }
     }
@@ -69,7 +78,7 @@ fn every_png_text_chunk_works_on_either_side_of_the_pixels() {
 
 #[test]
 fn a_cut_png_imports_only_if_its_card_is_whole() {
-    let png = png_with(&[("tEXt", "Chara", &card_json("Mira"))], true);
+    let png = png_with(&[("tEXt", "Chara", &card_json("Mira"))], BeforePixels);
     let (card, report) = read_card(&png[..png.len() - 20]);
     assert_eq!(card.name, "Mira");
     assert!(report.warnings[0].contains("cut off"));
@@ -96,7 +105,7 @@ fn an_old_webp_holds_its_card_as_listed_bytes() {
 
 #[test]
 fn refusals_say_what_the_file_is() {
-    assert!(refusal(&png_with(&[], true)).contains("PNG picture with no character card"));
+    assert!(refusal(&png_with(&[], BeforePixels)).contains("PNG picture with no character card"));
     assert!(refusal(b"\xFF\xD8\xFF\xE0 a photo").contains("JPG picture"));
     assert!(refusal(br#"{"name": "Mi"#).contains("cut off"));
     assert!(refusal(b"<!doctype html><html>").contains("HTML"));
@@ -165,12 +174,15 @@ fn a_charx_opens_behind_a_jpeg_and_inflates_one_image() {
 #[test]
 fn limits_are_refused_as_too_large() {
     let mut huge = card_json("Mira");
-    huge["data"]["description"] = "x".repeat(13 * MIB).into();
-    let crowd: Vec<_> = (0..20_001).map(|index| (index.to_string(), Vec::new())).collect();
-    let pack = Value::from(vec![json!({"findRegex": "a"}); 257]);
-    for bytes in
-        [huge.to_string().into(), png_with(&[("zTXt", "chara", &huge)], true), zip_of(&crowd), pack.to_string().into()]
-    {
+    huge["data"]["description"] = "x".repeat(2 * MAX_DEFINITION_BYTES).into();
+    let crowd: Vec<_> = (0..=container::archive::MAX_ENTRIES).map(|index| (index.to_string(), Vec::new())).collect();
+    let pack = Value::from(vec![json!({"findRegex": "a"}); rules::MAX_PACK_RULES + 1]);
+    for bytes in [
+        huge.to_string().into(),
+        png_with(&[("zTXt", "chara", &huge)], BeforePixels),
+        zip_of(&crowd),
+        pack.to_string().into(),
+    ] {
         let error = import(&bytes, "file", Validation::Lenient).unwrap_err();
         assert!(matches!(error, ImportError::TooLarge { .. }), "{error}");
     }
@@ -181,9 +193,13 @@ fn every_book_format_gives_the_same_entry() {
     for book in [
         json!({"entries": {"0": {"key": ["gull", "tern"], "content": "Birds.", "order": "7"}}}),
         json!({"entries": [{"keys": "gull, tern", "content": "Birds.", "insertion_order": 7}]}),
-        json!({"spec": "lorebook_v3", "data": {"entries": [{"keys": ["gull", "tern"], "content": "Birds.", "insertion_order": 7}]}}),
+        json!({"spec": "lorebook_v3", "data": {"entries": [
+            {"keys": ["gull", "tern"], "content": "Birds.", "insertion_order": 7},
+        ]}}),
         json!({"kind": "memory", "entries": [{"keywords": ["gull", "tern", ""], "entry": "Birds.", "weight": 7}]}),
-        json!({"lorebookVersion": 5, "entries": [{"keys": ["gull", "tern"], "text": "Birds.", "contextConfig": {"budgetPriority": 7}}]}),
+        json!({"lorebookVersion": 5, "entries": [
+            {"keys": ["gull", "tern"], "text": "Birds.", "contextConfig": {"budgetPriority": 7}},
+        ]}),
     ] {
         let wanted = Entry {
             keys: vec!["gull".into(), "tern".into()],
@@ -223,7 +239,7 @@ fn every_export_is_valid_and_keeps_unknown_fields() {
     let mut card = card_json("Mira");
     card["outer"] = json!([1]);
     card["data"]["character_book"] = json!({"entries": [{"content": "Tide.", "inner": {"kept": true}}]});
-    let original = png_with(&[("zTXt", "ccv3", &card)], true);
+    let original = png_with(&[("zTXt", "ccv3", &card)], BeforePixels);
     for format in [CardFormat::V2, CardFormat::V3, CardFormat::Png, CardFormat::Charx] {
         let file =
             export_card(card.to_string().as_bytes(), "Mira", (Container::Png, &original), Some(&original), format)

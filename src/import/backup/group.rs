@@ -28,14 +28,14 @@ impl TavernGroup {
             return Err(ImportError::invalid("this is no group, as it has no list of `members`"));
         }
         let group = Fields::of(&document);
-        let mut unheard = Report::default();
-        let order = match group.count(&["activation_strategy"], &mut unheard) {
+        let mut ignored = Report::default();
+        let order = match group.count(&["activation_strategy"], &mut ignored) {
             Some(1) => SpeakingOrder::List,
             Some(2) => SpeakingOrder::Manual,
             Some(3) => SpeakingOrder::Pooled,
             _ => SpeakingOrder::Natural,
         };
-        let mode = match group.count(&["generation_mode"], &mut unheard) {
+        let mode = match group.count(&["generation_mode"], &mut ignored) {
             Some(1 | 2) => GroupMode::Join,
             _ => GroupMode::Swap,
         };
@@ -50,7 +50,7 @@ impl TavernGroup {
         })
     }
 
-    /// One of its chats. An older one has no header, and gets it from the group's file.
+    /// Returns one of the group's chats with a header. An older chat has none, and gets it from the group's file.
     pub fn with_header(&self, chat: Vec<u8>, stem: &str) -> Vec<u8> {
         let is_open = Fields::of(&self.document).label(&["chat_id"]).as_deref() == Some(stem);
         let metadata = if is_open { &self.document["chat_metadata"] } else { &self.document["past_metadata"][stem] };

@@ -1,12 +1,12 @@
 //! Finding one user's folder among the paths of an archive, and the files in it that matter.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::import::{ImportError, Result, stem_of};
 
 const SETTINGS: &str = "settings.json";
 const CARDS: &str = "characters/";
-const USUAL_USER: &str = "default-user";
+const DEFAULT_USER: &str = "default-user";
 
 /// The files of one user that are imported. All others are passed over.
 #[derive(Debug, Default)]
@@ -41,29 +41,29 @@ pub struct ChatFile {
 }
 
 impl TavernFile {
-    /// The file's name, without its folders.
+    /// Returns the file's name, without its folders.
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
-    /// The name by which other files link to it.
+    /// Returns the name by which other files link to it.
     pub fn stem(&self) -> &str {
         stem_of(self.name()).unwrap_or_default()
     }
 }
 
 impl DataFolder {
-    /// Finds the folder of `user`, else that of the usual user, else the outermost. None if the paths hold none.
+    /// Finds the folder of `user`, else that of the default user, else the outermost. Returns `None` if the paths hold
+    /// none.
     ///
     /// A path has `/` between its parts, and after the last if it is a folder's.
     pub fn find(paths: &[String], user: Option<&str>) -> Result<Option<Self>> {
         let roots = roots(paths);
         let Some(outermost) = roots.first() else { return Ok(None) };
         let named = |user: &str| roots.iter().find(|root| name_of(root) == user);
+        let is_nested = |root: &str| root.starts_with(outermost) && root != *outermost;
         let root = match user {
-            None => {
-                named(USUAL_USER).filter(|root| !root.starts_with(outermost) || *root == outermost).unwrap_or(outermost)
-            }
+            None => named(DEFAULT_USER).filter(|root| !is_nested(root)).unwrap_or(outermost),
             Some(user) => named(user).ok_or_else(|| no_such_user(user, &roots))?,
         };
         let is_beside = |other: &&&str| *other != root && parent_of(other) == parent_of(root);
@@ -73,19 +73,19 @@ impl DataFolder {
             ..Self::default()
         };
         let inside = paths.iter().enumerate().filter_map(|(index, path)| Some((path.strip_prefix(root)?, index)));
-        for (path, index) in inside.collect::<std::collections::BTreeMap<_, _>>() {
-            folder.file(TavernFile { index, path: path.into() });
+        for (path, index) in inside.collect::<BTreeMap<_, _>>() {
+            folder.add(TavernFile { index, path: path.into() });
         }
         Ok(Some(folder))
     }
 
-    /// How many files there are to read, the settings aside.
+    /// Returns how many files there are to read, the settings aside.
     pub fn file_count(&self) -> usize {
         [&self.books, &self.presets, &self.cards, &self.groups, &self.group_chats].map(Vec::len).iter().sum::<usize>()
             + self.chats.len()
     }
 
-    fn file(&mut self, file: TavernFile) {
+    fn add(&mut self, file: TavernFile) {
         // macOS puts such a file beside each real one.
         if file.name().starts_with("._") {
             return;
@@ -104,12 +104,11 @@ impl DataFolder {
     }
 }
 
-/// The folders that have both settings and cards, outermost first. Each is empty or ends in `/`.
+/// Returns the folders that have both settings and cards, outermost first. Each is empty or ends in `/`.
 fn roots(paths: &[String]) -> Vec<&str> {
     let is_folder = |root: &&str| root.is_empty() || root.ends_with('/');
-    let before_cards = |path: &'_ String| -> Vec<usize> { path.match_indices(CARDS).map(|(at, _)| at).collect() };
     let with_cards: BTreeSet<&str> =
-        paths.iter().flat_map(|path| before_cards(path).into_iter().map(|at| &path[..at])).collect();
+        paths.iter().flat_map(|path| path.match_indices(CARDS).map(|(at, _)| &path[..at])).collect();
     let with_settings = paths.iter().filter_map(|path| path.strip_suffix(SETTINGS)).filter(is_folder);
     let mut roots: Vec<_> =
         with_settings.filter(|root| with_cards.contains(root) && !root.contains("__MACOSX/")).collect();
@@ -134,7 +133,7 @@ fn no_such_user(user: &str, roots: &[&str]) -> ImportError {
 }
 
 #[test]
-fn the_usual_user_is_found_among_others_and_clutter() {
+fn the_default_user_is_found_among_others_and_clutter() {
     let paths = [
         "ST/default/content/settings.json",
         "ST/data/ansel/settings.json",

@@ -21,7 +21,7 @@ pub struct CardLinks {
 }
 
 impl TavernSettings {
-    /// The links of the card in this file, whose own name is `name`.
+    /// Returns the links of the card in this file, whose own name is `name`.
     pub fn links_of(&self, file: &TavernFile, name: &str) -> CardLinks {
         let by_stem = |list| Self::named(list, file.stem());
         let scripted = self.helper().get(&["enabled.characters", "characters_with_scripts"]);
@@ -36,7 +36,7 @@ impl TavernSettings {
         }
     }
 
-    /// The avatars of the personas that are connected to a card's file or a group's id.
+    /// Returns the avatars of the personas that are connected to a card's file or a group's id.
     pub fn personas_connected_to(&self, id: &str) -> Vec<String> {
         let is_connected = |details: &Value| {
             let connections = Fields::of(details).items(&["connections"]);
@@ -59,17 +59,17 @@ impl TavernSettings {
     }
 }
 
-/// Whether a list of what may run names this. Settings that have no such list forbid nothing.
+/// Returns whether a list of what may run has this name. Settings that have no such list forbid nothing.
 pub(super) fn allows(list: Option<&Value>, name: &str) -> bool {
     list.and_then(Value::as_array).is_none_or(|names| names.iter().any(|listed| listed == name))
 }
 
 fn read_note(note: Fields) -> Option<CharacterNote> {
-    let mut unheard = Report::default();
-    if !note.is_set(&["useChara"], &mut unheard) {
+    let mut ignored = Report::default();
+    if !note.is_set(&["useChara"], &mut ignored) {
         return None;
     }
-    let join = match note.count(&["position"], &mut unheard) {
+    let join = match note.count(&["position"], &mut ignored) {
         Some(1) => NoteJoin::Before,
         Some(2) => NoteJoin::After,
         _ => NoteJoin::Replace,

@@ -21,7 +21,7 @@ pub use settings::TavernSettings;
 const BOOKKEEPING: [&str; 8] =
     ["chat", "create_date", "date_added", "date_last_chat", "chat_size", "data_size", "json_data", "fav"];
 
-/// A hash of a card's file that changes only when the card or its picture is edited.
+/// Returns a hash of a card's file that changes only when the card or its picture is edited.
 pub fn hash_of_card(file: &[u8], definition: &[u8]) -> Result<ContentHash> {
     let mut document = json::parse(definition)?;
     if let Value::Object(members) = &mut document {

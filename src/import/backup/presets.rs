@@ -65,12 +65,12 @@ pub struct CleanPreset {
 }
 
 impl TavernSettings {
-    /// The file of the preset `stem` without its secrets, and with what was not allowed to run switched off.
+    /// Returns the file of the preset `stem` without its secrets, and with what was not allowed to run switched off.
     pub fn clean_preset(&self, bytes: &[u8], stem: &str) -> Result<CleanPreset> {
         Ok(self.clean(json::parse(bytes)?, stem))
     }
 
-    /// The preset in use, with its unsaved changes, and the stem of the file that it was loaded from.
+    /// Returns the preset in use, with its unsaved changes, and the stem of the file that it was loaded from.
     pub fn live_preset(&self) -> Option<(String, CleanPreset)> {
         let live = self.section("oai_settings");
         if !self.uses_chat_completion() || live.get("prompts").is_none() {
@@ -97,29 +97,27 @@ impl TavernSettings {
             extensions.retain(|name, _| KEPT_EXTENSIONS.contains(&name.as_str()));
         }
         let allows_rules = self.runs_regex() && allows(self.extensions().get(&["preset_allowed_regex.openai"]), stem);
-        if !allows_rules && set_in_each(&mut preset, "/extensions/regex_scripts", ("disabled", true.into())) > 0 {
+        if !allows_rules && set_in_each(&mut preset, "/extensions/regex_scripts", ("disabled", true)) > 0 {
             warnings.push("its regex rules were not allowed in SillyTavern, so they are switched off".into());
         }
         let allows_scripts = self.runs_helper() && allows(self.helper().get(&["enabled.presets"]), stem);
-        if !allows_scripts
-            && set_in_each(&mut preset, "/extensions/tavern_helper/scripts", ("enabled", false.into())) > 0
-        {
+        if !allows_scripts && set_in_each(&mut preset, "/extensions/tavern_helper/scripts", ("enabled", false)) > 0 {
             warnings.push("its scripts were not allowed in SillyTavern, so they are switched off".into());
         }
         CleanPreset { bytes: format!("{preset:#}").into(), warnings }
     }
 }
 
-/// Sets a member in each object of a list, and gives how many there are.
-fn set_in_each(document: &mut Value, list: &str, (name, value): (&str, Value)) -> usize {
+/// Sets a flag in each object of a list, and returns how many there are.
+fn set_in_each(document: &mut Value, list: &str, (name, value): (&str, bool)) -> usize {
     let Some(Value::Array(items)) = document.pointer_mut(list) else { return 0 };
     for item in items.iter_mut().filter_map(Value::as_object_mut) {
-        item.insert(name.into(), value.clone());
+        item.insert(name.into(), value.into());
     }
     items.len()
 }
 
-/// Whether two presets' files give the same requests.
+/// Returns whether two presets' files lead to the same requests.
 pub fn play_alike(left: &[u8], right: &[u8]) -> bool {
     let read = |bytes| preset::read(&json::parse(bytes).ok()?, &mut Report::default()).ok();
     read(left).is_some_and(|left| Some(left) == read(right))

@@ -12,7 +12,7 @@ const UNSUPPORTED_LORE_SETTINGS: [(&str, &str); 3] = [
     ("world_info_max_recursion_steps", "Max Recursion Steps"),
     ("world_info_use_group_scoring", "Use Group Scoring"),
 ];
-const USUAL_SUMMARY_TEMPLATE: &str = "[Summary: {{summary}}]";
+const DEFAULT_SUMMARY_TEMPLATE: &str = "[Summary: {{summary}}]";
 
 /// One user's settings. The default has none.
 #[derive(Default)]
@@ -24,50 +24,54 @@ impl TavernSettings {
         json::parse(bytes).map(Self)
     }
 
+    /// Returns the fields at the top of the file.
     pub(super) fn fields(&self) -> Fields<'_> {
         Fields::of(&self.0)
     }
 
-    /// Old files have a section's members at the top.
+    /// Returns a section, or the whole file if it is an old one, which has a section's members at the top.
     pub(super) fn section(&self, name: &str) -> &Value {
         self.0.get(name).unwrap_or(&self.0)
     }
 
+    /// Returns the settings of World Info.
     pub(super) fn lore(&self) -> Fields<'_> {
         Fields::of(self.section("world_info_settings"))
     }
 
+    /// Returns the settings of all extensions.
     pub(super) fn extensions(&self) -> Fields<'_> {
         self.fields().child(&["extension_settings"])
     }
 
+    /// Returns Tavern Helper's settings for scripts.
     pub(super) fn helper(&self) -> Fields<'_> {
         self.extensions().child(&["tavern_helper.script", "TavernHelper.script"])
     }
 
-    /// Whether an extension is switched on, by the end of its name.
-    pub(super) fn runs(&self, extension: &str) -> bool {
+    /// Returns whether an extension is switched on, by the end of its name.
+    fn runs(&self, extension: &str) -> bool {
         !self.extensions().list(&["disabledExtensions"]).iter().any(|name| name.ends_with(extension))
     }
 
-    /// Each persona's avatar and file.
+    /// Returns each persona's avatar and file.
     pub fn personas(&self) -> Vec<(String, Vec<u8>)> {
         let personas = persona::split_export(&self.0["power_user"]).unwrap_or_default();
         personas.into_iter().map(|(avatar, document)| (avatar, format!("{document:#}").into())).collect()
     }
 
-    /// The avatars of the persona for new chats: the default one, then the last used.
+    /// Returns the avatars of the persona for new chats: the default one, then the last used.
     pub fn usual_personas(&self) -> Vec<String> {
         ["power_user.default_persona", "user_avatar"].iter().filter_map(|name| self.fields().label(&[name])).collect()
     }
 
-    /// Who the player is, if no persona says.
+    /// Returns the player's name and description from the settings, for use when there is no persona.
     pub fn bare_persona(&self) -> Option<Persona> {
         let description = self.fields().label(&["power_user.persona_description"]).unwrap_or_default();
         Some(Persona { name: self.fields().label(&["username"])?, description, ..Persona::default() })
     }
 
-    /// The stems of the books that every chat has.
+    /// Returns the stems of the books that every chat has.
     pub fn global_books(&self) -> Vec<String> {
         match self.lore().get(&["world_info"]) {
             Some(Value::String(only)) => vec![only.clone()],
@@ -76,18 +80,18 @@ impl TavernSettings {
         }
     }
 
-    /// The global regex rules as files, each within a pack's limit.
+    /// Returns the global regex rules as files, each within a pack's limit.
     pub fn regex_packs(&self) -> Vec<Vec<u8>> {
         let packs = self.extensions().items(&["regex"]).chunks(rules::MAX_PACK_RULES);
         packs.map(|pack| format!("{:#}", Value::from(pack)).into()).collect()
     }
 
-    /// Whether the global regex rules ran.
+    /// Returns whether the global regex rules ran.
     pub fn runs_regex(&self) -> bool {
         self.runs("regex")
     }
 
-    /// Tavern Helper's global scripts as a file.
+    /// Returns Tavern Helper's global scripts as a file, or `None` if there are none.
     pub fn scripts(&self) -> Option<Vec<u8>> {
         let mut scripts =
             self.helper().get(&["scripts", "scriptsRepository"]).filter(|list| list.get(0).is_some())?.clone();
@@ -95,7 +99,7 @@ impl TavernSettings {
         Some(format!("{scripts:#}").into())
     }
 
-    /// Whether any of the global scripts ran.
+    /// Returns whether any of the global scripts ran.
     pub fn runs_scripts(&self) -> bool {
         let listed = scripts::read_list(self.helper().items(&["scripts", "scriptsRepository"]), &mut Report::default());
         self.runs_helper()
@@ -103,11 +107,12 @@ impl TavernSettings {
             && listed.iter().any(|script| script.enabled)
     }
 
+    /// Returns whether Tavern Helper is switched on.
     pub(super) fn runs_helper(&self) -> bool {
         self.runs("JS-Slash-Runner")
     }
 
-    /// The fields of the defaults that name no library item.
+    /// Returns the fields of the defaults that name no library item.
     pub fn plain_defaults(&self) -> SettingsPatch {
         let mut variables = Value::from(self.extensions().object(&["variables.global"]));
         remove_credentials(&mut variables);
@@ -119,7 +124,7 @@ impl TavernSettings {
         }
     }
 
-    /// What was set there and has no effect here.
+    /// Returns a sentence for each setting that was made in SillyTavern and has no effect here.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         for (name, label) in UNSUPPORTED_LORE_SETTINGS {
@@ -130,12 +135,13 @@ impl TavernSettings {
         if !self.uses_chat_completion() {
             remarks.push("SillyTavern was not set to Chat Completion, so no preset became the default.".into());
         }
-        if self.extensions().label(&["memory.template"]).is_some_and(|template| template != USUAL_SUMMARY_TEMPLATE) {
+        if self.extensions().label(&["memory.template"]).is_some_and(|template| template != DEFAULT_SUMMARY_TEMPLATE) {
             remarks.push("Summaries are sent without your template for Summarize.".into());
         }
         remarks
     }
 
+    /// Returns whether SillyTavern was set to Chat Completion.
     pub(super) fn uses_chat_completion(&self) -> bool {
         self.fields().label(&["main_api"]).is_none_or(|api| api == "openai")
     }
@@ -148,33 +154,39 @@ impl TavernSettings {
             case_sensitive: flag("world_info_case_sensitive"),
             match_whole_words: flag("world_info_match_whole_words"),
             include_names: flag("world_info_include_names"),
-            budget_tokens: self.lore_budget(&mut Report::default()).map(Some),
+            budget_tokens: self.lore_budget().map(Some),
             // SillyTavern reads no book's own settings.
             book_settings: Some(BookSettings::None),
         }
     }
 
-    /// SillyTavern's budget is a share of the context less the reply, and may have a cap.
-    fn lore_budget(&self, report: &mut Report) -> Option<usize> {
+    /// Returns SillyTavern's lore budget: a share of the context less the reply, which may have a cap.
+    fn lore_budget(&self) -> Option<usize> {
+        let report = &mut Report::default();
         let preset = Fields::of(self.section("oai_settings"));
-        let context = preset.count(&["openai_max_context"], report).filter(|_| self.uses_chat_completion());
+        let context = preset.count(&["openai_max_context"], report);
         let reply = preset.count(&["openai_max_tokens"], report).unwrap_or(0);
         let percent = self.lore().count(&["world_info_budget"], report).filter(|percent| *percent <= 100);
-        let share = context.zip(percent).map(|(context, percent)| context.saturating_sub(reply) * percent / 100);
+        let share = match (context, percent) {
+            (Some(context), Some(percent)) if self.uses_chat_completion() => {
+                Some(context.saturating_sub(reply) * percent / 100)
+            }
+            _ => None,
+        };
         let cap = self.lore().count(&["world_info_budget_cap"], report);
         share.into_iter().chain(cap).filter(|tokens| *tokens > 0).min()
     }
 
     fn note(&self) -> Option<Note> {
-        let mut unheard = Report::default();
+        let mut ignored = Report::default();
         let fields = self.extensions().child(&["note"]);
         let usual = Note::default();
         let note = Note {
             text: fields.label(&["default"]).unwrap_or_default(),
-            position: chat::note_position(fields.count(&["defaultPosition"], &mut unheard)),
-            depth: fields.count(&["defaultDepth"], &mut unheard).unwrap_or(usual.depth),
-            role: fields.role(&["defaultRole"], &mut unheard),
-            interval: fields.count(&["defaultInterval"], &mut unheard).unwrap_or(usual.interval),
+            position: chat::note_position(fields.count(&["defaultPosition"], &mut ignored)),
+            depth: fields.count(&["defaultDepth"], &mut ignored).unwrap_or(usual.depth),
+            role: fields.role(&["defaultRole"], &mut ignored),
+            interval: fields.count(&["defaultInterval"], &mut ignored).unwrap_or(usual.interval),
         };
         if note == usual { None } else { Some(note) }
     }

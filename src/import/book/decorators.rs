@@ -37,16 +37,17 @@ pub fn apply(entry: &mut Entry, report: &mut Report) {
         let line = fallback.unwrap_or(line).trim();
         let (name, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let is_repeat = !seen.insert(name) && name != "additional_keys";
-        understood = is_repeat || set(entry, &mut placement, name, value.trim()).is_some();
+        understood = is_repeat || apply_one(entry, &mut placement, name, value.trim()).is_some();
         if !understood {
-            report.keep_inert(format!("the decorator `@@{name}`"));
+            report.add_inert(format!("the decorator `@@{name}`"));
         }
     }
     entry.content = rest.trim_start_matches('\n').into();
     place(entry, placement);
 }
 
-fn set(entry: &mut Entry, placement: &mut Placement, name: &str, value: &str) -> Option<()> {
+/// Applies one decorator. Returns `None` if its name or its value is not understood.
+fn apply_one(entry: &mut Entry, placement: &mut Placement, name: &str, value: &str) -> Option<()> {
     let number = || value.parse::<i64>().ok().map(|number| number.clamp(0, FOREVER as i64) as usize);
     let keys = || value.split(',').map(str::trim).filter(|key| !key.is_empty()).map(str::to_owned);
     let conditions = &mut entry.conditions;

@@ -24,7 +24,7 @@ pub fn read(fields: Fields, index: usize, default_position: &Position, report: &
     let fields = fields.at("a lore entry");
     let is_selective = is_selective(fields, report);
     let uses_probability = fields.flag(names::USE_PROBABILITY.all, report).unwrap_or(true);
-    let probability = fields.number(names::PROBABILITY.all, report).filter(|_| uses_probability);
+    let probability = fields.number(names::PROBABILITY.all, report).unwrap_or(100.0);
     let mut entry = Entry {
         uid: uid(fields, index),
         title: fields.label(names::TITLE.all).unwrap_or_default(),
@@ -46,13 +46,13 @@ pub fn read(fields: Fields, index: usize, default_position: &Position, report: &
         scan_fields: SCAN_FIELDS
             .iter()
             .filter(|(_, switch)| fields.is_set(switch, report))
-            .map(|pair| pair.0)
+            .map(|(field, _)| *field)
             .collect(),
         position: position(fields, report).unwrap_or_else(|| default_position.clone()),
         order: fields.number(names::ORDER.all, report).unwrap_or(100.0),
         priority: fields.number(&["priority"], report),
         ignore_budget: fields.is_set(names::IGNORE_BUDGET.all, report),
-        probability: probability.unwrap_or(100.0),
+        probability: if uses_probability { probability } else { 100.0 },
         recursion: Recursion {
             excluded: fields.is_set(names::EXCLUDE_RECURSION.all, report),
             prevents: fields.is_set(names::PREVENT_RECURSION.all, report),
@@ -78,26 +78,26 @@ pub fn read(fields: Fields, index: usize, default_position: &Position, report: &
         },
     };
     decorators::apply(&mut entry, report);
-    list_inert(fields, &entry, report);
+    report_inert(fields, &entry, report);
     Ok(entry)
 }
 
-/// The entry's own number, else its place in the book.
+/// Returns the entry's own number, else its place in the book.
 pub fn uid(fields: Fields, index: usize) -> u64 {
     fields.label(names::UID.all).and_then(|uid| uid.parse::<u32>().ok()).map_or(index as u64, u64::from)
 }
 
-/// Whether neither of the entry's two switches is off.
+/// Returns whether neither of the entry's two switches is off.
 pub fn is_enabled(fields: Fields, report: &mut Report) -> bool {
     fields.flag(&["enabled"], report).unwrap_or(true) && !fields.is_set(&["disable"], report)
 }
 
-/// Whether the entry's secondary keys count.
+/// Returns whether the entry's secondary keys count.
 pub fn is_selective(fields: Fields, report: &mut Report) -> bool {
     fields.flag(&["selective"], report).unwrap_or(fields.get(&["keysecondary"]).is_some())
 }
 
-/// SillyTavern's number for a position.
+/// Returns SillyTavern's number for a position.
 pub fn position_number(value: &Value) -> Option<i64> {
     match value.as_str() {
         Some("before_char") => Some(0),
@@ -106,7 +106,7 @@ pub fn position_number(value: &Value) -> Option<i64> {
     }
 }
 
-/// The first of these lists that has an item. Chub writes two spellings of a list, and one may be empty.
+/// Returns the first of these lists that has an item. Chub writes two spellings of a list, and one may be empty.
 pub fn first_list(fields: Fields, names: &[&str]) -> Vec<String> {
     names.iter().map(|name| fields.list(&[name])).find(|list| !list.is_empty()).unwrap_or_default()
 }
@@ -126,22 +126,22 @@ fn position(fields: Fields, report: &mut Report) -> Option<Position> {
         Some(6) => Position::ExamplesBottom,
         Some(7) => Position::Outlet { name: fields.label(names::OUTLET.all).unwrap_or_default() },
         _ => {
-            report.deviate("`position` of a lore entry is not a known position".into());
+            report.add_deviation("`position` of a lore entry is not a known position".into());
             return None;
         }
     })
 }
 
-fn list_inert(fields: Fields, entry: &Entry, report: &mut Report) {
+fn report_inert(fields: Fields, entry: &Entry, report: &mut Report) {
     if entry.vectorized {
-        report.keep_inert(
+        report.add_inert(
             "vector matching, unless a profile sets `memory.embeddings` (such entries still match by their keys)",
         );
     }
     if fields.get(names::AUTOMATION_ID.all).is_some() {
-        report.keep_inert("automation ids of lore entries");
+        report.add_inert("automation ids of lore entries");
     }
     if let Some(title) = EXTENSION_TITLES.into_iter().find(|title| entry.title.starts_with(title)) {
-        report.keep_inert(format!("the special meaning of entry titles that begin `{title}`"));
+        report.add_inert(format!("the special meaning of entry titles that begin `{title}`"));
     }
 }

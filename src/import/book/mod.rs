@@ -9,30 +9,30 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::fields::{Expected, Fields};
-use super::{Report, Result, card};
+use super::fields::{FieldType, Fields, body};
+use super::{Report, Result};
 use crate::content::{Book, Position};
 pub use spelling::{Spelling, respell};
 
 /// What the card specification requires of an entry.
-pub const ENTRY_FIELDS: [(&str, Expected); 5] = [
-    ("keys", Expected::List),
-    ("content", Expected::Text),
-    ("extensions", Expected::Object),
-    ("enabled", Expected::Flag),
-    ("insertion_order", Expected::Number),
+pub const ENTRY_FIELDS: [(&str, FieldType); 5] = [
+    ("keys", FieldType::List),
+    ("content", FieldType::Text),
+    ("extensions", FieldType::Object),
+    ("enabled", FieldType::Flag),
+    ("insertion_order", FieldType::Number),
 ];
 
-/// Whether the document has a book's fields.
+/// Returns whether the document has a book's fields.
 pub fn is_book(document: &Value) -> bool {
-    document["spec"] == "lorebook_v3" || card::body(document).get("entries").is_some()
+    document["spec"] == "lorebook_v3" || body(document).get("entries").is_some()
 }
 
 /// Reads a book that is a file of its own.
 pub fn read_standalone(document: &Value, fallback_name: &str, report: &mut Report) -> Result<Book> {
-    let book = read(Fields::of(card::body(document)), fallback_name, &Position::BeforeCharacter, report)?;
+    let book = read(Fields::of(body(document)), fallback_name, &Position::BeforeCharacter, report)?;
     if book.token_budget.or(book.scan_depth).is_some() {
-        report.keep_inert(
+        report.add_inert(
             r#"the book's own budget and scan depth, unless a profile sets `world_info.book_settings = "all"`"#,
         );
     }
@@ -45,14 +45,15 @@ pub fn read_embedded(value: &Value, fallback_name: &str, report: &mut Report) ->
         return Err(Fields::of(value).wrong_type("character_book", "an object", value));
     }
     let book = Fields::of(value).at("the card's book");
-    book.require(&[("extensions", Expected::Object), ("entries", Expected::List)], report);
+    book.require(&[("extensions", FieldType::Object), ("entries", FieldType::List)], report);
     for entry in value["entries"].as_array().into_iter().flatten() {
         Fields::of(entry).at("a lore entry").require(&ENTRY_FIELDS, report);
     }
     let book = read(book, fallback_name, &Position::AfterCharacter, report)?;
     if let Some(budget) = book.token_budget {
         report.warn(format!(
-            "the book limits its own lore to {budget} tokens a turn; `world_info.book_settings = false` in a profile lifts that"
+            "the book limits its own lore to {budget} tokens a turn; \
+             `world_info.book_settings = false` in a profile lifts that"
         ));
     }
     Ok(book)
@@ -71,7 +72,7 @@ fn listed_entries(book: Fields<'_>) -> Result<Vec<&Value>> {
     })
 }
 
-/// JavaScript lists integer keys in ascending order, whatever their order in the file.
+/// Returns a key's rank in JavaScript's order, which has integer keys ascending whatever their order in the file.
 fn rank_of_key(key: &str) -> u64 {
     key.parse().unwrap_or(u64::MAX)
 }

@@ -11,12 +11,12 @@ pub struct FieldNames {
 }
 
 impl FieldNames {
-    /// Names that begin with that of World Info and that of a card.
+    /// Takes a list that begins with World Info's name and then a card's.
     const fn of(all: &'static [&'static str]) -> Self {
         Self { all, in_world_info: all[0], in_card: all[1] }
     }
 
-    /// Names of which World Info and a card both use the first.
+    /// Takes a list whose first name both World Info and a card use.
     const fn shared(all: &'static [&'static str]) -> Self {
         Self { all, in_world_info: all[0], in_card: all[0] }
     }
@@ -30,7 +30,7 @@ pub const CONTENT: FieldNames = FieldNames::shared(&["content", "entry", "text"]
 pub const CONSTANT: FieldNames = FieldNames::shared(&["constant", "forceActivation"]);
 pub const ORDER: FieldNames =
     FieldNames::of(&["order", "insertion_order", "insertionOrder", "weight", "contextConfig.budgetPriority"]);
-/// A card has both, and its `position` knows only two places.
+/// The names of an entry's position. A card has both, and its `position` knows only two places.
 pub const POSITION: FieldNames =
     FieldNames { all: &["extensions.position", "position"], in_world_info: "position", in_card: "extensions.position" };
 pub const CASE_SENSITIVE: FieldNames =

@@ -62,9 +62,9 @@ fn take_entries(book: &mut Value) -> Vec<Value> {
 
 fn respell_entry(entry: &mut Value, spelling: Spelling) {
     let fields = Fields::of(entry);
-    let mut unheard = Report::default();
-    let is_enabled = is_enabled(fields, &mut unheard);
-    let is_selective = is_selective(fields, &mut unheard);
+    let mut ignored = Report::default();
+    let is_enabled = is_enabled(fields, &mut ignored);
+    let is_selective = is_selective(fields, &mut ignored);
     let keys = first_list(fields, names::KEYS.all);
     let secondary_keys = first_list(fields, names::SECONDARY_KEYS.all);
     let position = fields.get(names::POSITION.all).and_then(position_number);

@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::chat::ContentHash;
 use crate::import::container::{self, BASE64, archive};
-use crate::import::fields::Expected;
+use crate::import::fields::FieldType;
 use crate::import::json::Text;
 use crate::import::{Container, ImportError, Result, book, card};
 
@@ -52,53 +52,57 @@ pub fn export_card(
     written.map_err(|error| ImportError::Invalid(format!("the card cannot be exported: {error}")))
 }
 
-/// The card with every field that this version of the specification requires.
-pub fn complete(document: Value, name: &str, version: Version) -> Value {
-    let mut converted = document;
-    if !converted["data"].is_object() {
-        converted["data"] = converted.clone();
+/// Returns the card with every field that this version of the specification requires.
+pub fn complete(mut document: Value, name: &str, version: Version) -> Value {
+    if !document["data"].is_object() {
+        document["data"] = document.clone();
     }
-    converted["spec"] = format!("chara_card_v{}", version as u8).into();
-    converted["spec_version"] = format!("{}.0", version as u8).into();
-    let data = &mut converted["data"];
+    document["spec"] = format!("chara_card_v{}", version as u8).into();
+    document["spec_version"] = format!("{}.0", version as u8).into();
+    let data = &mut document["data"];
     for (current, old) in card::OLD_NAMES {
         if data.get(current).is_none() {
             data[current] = data.get(old).cloned().unwrap_or_default();
         }
     }
     data["name"] = name.into();
-    let added_in_v3 = card::V3_FIELDS.iter().filter(|_| version == Version::V3);
-    fill(data, card::V1_FIELDS.iter().chain(&card::V2_FIELDS).chain(added_in_v3));
+    fill(data, &card::V1_FIELDS);
+    fill(data, &card::V2_FIELDS);
+    if version == Version::V3 {
+        fill(data, &card::V3_FIELDS);
+    }
     if let Some(data) = data.as_object_mut() {
         data.retain(|key, value| key != "character_book" || value.is_object());
     }
     if let Some(book) = data.get_mut("character_book") {
         book::respell(book, book::Spelling::Card);
-        fill(book, &[("extensions", Expected::Object), ("entries", Expected::List)]);
-        let use_regex = (version == Version::V3).then_some(("use_regex", Expected::Flag));
+        fill(book, &[("extensions", FieldType::Object), ("entries", FieldType::List)]);
         for entry in book["entries"].as_array_mut().into_iter().flatten().filter(|entry| entry.is_object()) {
-            fill(entry, book::ENTRY_FIELDS.iter().chain(&use_regex));
+            fill(entry, &book::ENTRY_FIELDS);
+            if version == Version::V3 {
+                fill(entry, &[("use_regex", FieldType::Flag)]);
+            }
         }
     }
     // Readers of V1 see only the top, which must not be left behind by an edit.
     for (name, _) in card::V1_FIELDS {
-        if converted.get(name).is_some() {
-            converted[name] = converted["data"][name].clone();
+        if document.get(name).is_some() {
+            document[name] = document["data"][name].clone();
         }
     }
-    converted
+    document
 }
 
 /// Gives required fields the value that import assumed for them.
-fn fill<'a>(object: &mut Value, required: impl IntoIterator<Item = &'a (&'a str, Expected)>) {
+fn fill(object: &mut Value, required: &[(&str, FieldType)]) {
     for &(name, expected) in required {
         if object[name].is_null() {
             object[name] = match expected {
-                Expected::Text => json!(""),
-                Expected::Number => json!(100),
-                Expected::Flag => json!(name == "enabled"),
-                Expected::List => json!([]),
-                Expected::Object => json!({}),
+                FieldType::Text => json!(""),
+                FieldType::Number => json!(100),
+                FieldType::Flag => json!(name == "enabled"),
+                FieldType::List => json!([]),
+                FieldType::Object => json!({}),
             };
         }
     }
@@ -153,7 +157,10 @@ fn write_charx(
         let icon = icons().find(|icon| icon["name"] == "main").or_else(|| icons().next()).and_then(embedded_path);
         holds_portrait = icon.and_then(|path| archive::read_asset(artwork, &path).ok()).as_deref() == portrait;
     }
-    if let Some((bytes, format)) = portrait.filter(|_| !holds_portrait).zip(portrait.and_then(infer::get)) {
+    if !holds_portrait
+        && let Some(bytes) = portrait
+        && let Some(format) = infer::get(bytes)
+    {
         let extension = format.extension();
         let path = format!("assets/icon/images/{}.{extension}", &ContentHash::of(bytes).0[..12]);
         writer.start_file(&path, SimpleFileOptions::default())?;

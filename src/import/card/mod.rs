@@ -8,32 +8,32 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::fields::{Expected, Fields};
+use super::fields::{FieldType, Fields, body};
 use super::foreign::risu;
 use super::json::Text;
 use super::{ImportError, MAX_DEFINITION_BYTES, Report, Result, book, check_size, rules, scripts};
 use crate::content::{Asset, Card, DepthPrompt, Rule};
 pub use export::{CardFormat, Version, complete, export_card};
 
-const V1_FIELDS: [(&str, Expected); 6] = [
-    ("name", Expected::Text),
-    ("description", Expected::Text),
-    ("personality", Expected::Text),
-    ("scenario", Expected::Text),
-    ("first_mes", Expected::Text),
-    ("mes_example", Expected::Text),
+const V1_FIELDS: [(&str, FieldType); 6] = [
+    ("name", FieldType::Text),
+    ("description", FieldType::Text),
+    ("personality", FieldType::Text),
+    ("scenario", FieldType::Text),
+    ("first_mes", FieldType::Text),
+    ("mes_example", FieldType::Text),
 ];
-const V2_FIELDS: [(&str, Expected); 8] = [
-    ("creator_notes", Expected::Text),
-    ("system_prompt", Expected::Text),
-    ("post_history_instructions", Expected::Text),
-    ("alternate_greetings", Expected::List),
-    ("tags", Expected::List),
-    ("creator", Expected::Text),
-    ("character_version", Expected::Text),
-    ("extensions", Expected::Object),
+const V2_FIELDS: [(&str, FieldType); 8] = [
+    ("creator_notes", FieldType::Text),
+    ("system_prompt", FieldType::Text),
+    ("post_history_instructions", FieldType::Text),
+    ("alternate_greetings", FieldType::List),
+    ("tags", FieldType::List),
+    ("creator", FieldType::Text),
+    ("character_version", FieldType::Text),
+    ("extensions", FieldType::Object),
 ];
-const V3_FIELDS: [(&str, Expected); 1] = [("group_only_greetings", Expected::List)];
+const V3_FIELDS: [(&str, FieldType); 1] = [("group_only_greetings", FieldType::List)];
 /// Pygmalion's names for the V1 fields.
 const OLD_NAMES: [(&str, &str); 5] = [
     ("name", "char_name"),
@@ -56,7 +56,7 @@ const LIVE_IN_RISU: [&str; 2] = ["defaultVariables", "customScripts"];
 const MAX_VALUES: usize = 500_000;
 const IMAGE_KINDS: [&str; 4] = ["icon", "background", "emotion", "expression"];
 
-/// Whether the document has a card's fields.
+/// Returns whether the document has a card's fields.
 pub fn is_card(document: &Value) -> bool {
     let has = |name| body(document).get(name).is_some();
     document["spec"].as_str().is_some_and(|spec| spec.starts_with("chara_card"))
@@ -65,27 +65,26 @@ pub fn is_card(document: &Value) -> bool {
 }
 
 /// Refuses a card that is too large before its JSON is built, which would take many times its size.
-pub fn check_size_unparsed(text: &Text) -> Result<()> {
+pub fn check_size_before_parsing(text: &Text) -> Result<()> {
     #[derive(Deserialize)]
-    struct Telltales {
+    struct CardMarkers {
         spec: Option<String>,
         first_mes: Option<IgnoredAny>,
         personality: Option<IgnoredAny>,
         char_name: Option<IgnoredAny>,
     }
-    let Err(excess) = check_size("the card's definition", text.as_str().len(), MAX_DEFINITION_BYTES)
-        .and_then(|()| text.check_values("the card's definition", MAX_VALUES))
-    else {
-        return Ok(());
-    };
-    let is_card = serde_json::from_str(text.as_str()).is_ok_and(|found: Telltales| {
+    let what = "the card's definition";
+    let size_check = check_size(what, text.as_str().len(), MAX_DEFINITION_BYTES);
+    let Err(excess) = size_check.and_then(|()| text.check_values(what, MAX_VALUES)) else { return Ok(()) };
+    let is_card = serde_json::from_str(text.as_str()).is_ok_and(|found: CardMarkers| {
         found.spec.is_some_and(|spec| spec.starts_with("chara_card"))
             || found.first_mes.or(found.personality).or(found.char_name).is_some()
     });
     if is_card { Err(excess) } else { Ok(()) }
 }
 
-/// Refuses a card with nothing in it, which is most likely another program's file. One that says it is a card is only warned of.
+/// Refuses a card with nothing in it, which is most likely another program's file. One that says it is a card only gets
+/// a warning.
 pub fn check_not_blank(document: &Value, card: &Card, report: &mut Report) -> Result<()> {
     let texts = [
         &card.description,
@@ -110,11 +109,6 @@ pub fn check_not_blank(document: &Value, card: &Card, report: &mut Report) -> Re
     Ok(())
 }
 
-/// Where the fields are: under `data` since V2, which leaves only a mirror at the top.
-pub fn body(document: &Value) -> &Value {
-    document.get("data").filter(|data| data.is_object()).unwrap_or(document)
-}
-
 /// Reads a card of any version.
 pub fn read(document: &Value, fallback_name: &str, report: &mut Report) -> Result<Card> {
     let data = Fields::of(body(document));
@@ -134,7 +128,7 @@ pub fn read(document: &Value, fallback_name: &str, report: &mut Report) -> Resul
     let linked_book = data.label(&["extensions.world"]).unwrap_or_default();
     let book_name = if linked_book.is_empty() { &name } else { &linked_book };
     let extensions = data.child(&["extensions"]);
-    list_inert(data, report);
+    report_inert(data, report);
     Ok(Card {
         nickname: field("nickname")?,
         description: field("description")?,
@@ -191,12 +185,12 @@ fn check_version(document: &Value, data: Fields, report: &mut Report) -> Result<
         if data.get(&["name"]).is_none() {
             return Err(ImportError::invalid("the card has no `data` object, which is where its fields belong"));
         }
-        report.deviate("`data` is missing".into());
+        report.add_deviation("`data` is missing".into());
     }
     data.require(&V1_FIELDS, report);
     data.require(&V2_FIELDS, report);
     if body(document).get("character_book").is_some_and(Value::is_null) {
-        report.deviate("`character_book` is null".into());
+        report.add_deviation("`character_book` is null".into());
     }
     if spec != "chara_card_v2" {
         data.require(&V3_FIELDS, report);
@@ -207,7 +201,7 @@ fn check_version(document: &Value, data: Fields, report: &mut Report) -> Result<
     Ok(())
 }
 
-fn list_inert(data: Fields, report: &mut Report) {
+fn report_inert(data: Fields, report: &mut Report) {
     let has_content = |value: &Value| match value {
         Value::Array(items) => !items.is_empty(),
         Value::Object(members) => !members.is_empty(),
@@ -220,16 +214,16 @@ fn list_inert(data: Fields, report: &mut Report) {
             || name.starts_with("spec")
     };
     for (name, _) in data.members().filter(|(name, value)| !is_read(name) && has_content(value)) {
-        report.keep_inert(format!("`{name}`"));
+        report.add_inert(format!("`{name}`"));
     }
     for (name, value) in data.child(&["extensions"]).members() {
         if !LIVE_EXTENSIONS.contains(&name.as_str()) && name != "risuai" && has_content(value) {
-            report.keep_inert(format!("`extensions.{name}`"));
+            report.add_inert(format!("`extensions.{name}`"));
         }
     }
     for (name, value) in data.child(&["extensions.risuai"]).members() {
         if !LIVE_IN_RISU.contains(&name.as_str()) && has_content(value) {
-            report.keep_inert(format!("`extensions.risuai.{name}`"));
+            report.add_inert(format!("`extensions.risuai.{name}`"));
         }
     }
 }
@@ -241,14 +235,14 @@ fn read_asset(asset: Fields, report: &mut Report) -> Option<Asset> {
         Some(path) if IMAGE_KINDS.contains(&kind.as_str()) => {
             return Some(Asset { kind, name: asset.label(&["name"]).unwrap_or_default(), path: path.into() });
         }
-        Some(_) => report.keep_inert(format!("assets of type `{kind}`")),
+        Some(_) => report.add_inert(format!("assets of type `{kind}`")),
         None if uri == "ccdefault:" => {}
-        None => report.keep_inert("assets that are not inside an archive"),
+        None => report.add_inert("assets that are not inside an archive"),
     }
     None
 }
 
-/// Where an asset's URI points to within the card's own file. The specification itself spells the scheme with one d.
+/// Returns the path in the card's own file that an asset's URI names. The specification spells the scheme with one d.
 fn path_in_archive(uri: &str) -> Option<&str> {
     ["embeded://", "embedded://"].into_iter().find_map(|scheme| uri.strip_prefix(scheme))
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 static STAMP: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(\d{4}-\d\d?-\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s").expect("a valid pattern"));
 
-/// Milliseconds since the epoch. A date that names no time zone is taken as UTC.
+/// Returns a date as milliseconds since the epoch. One that names no time zone is taken as UTC.
 pub fn read_date(value: &Value) -> Option<i64> {
     let timestamp = match value {
         Value::Number(number) => Timestamp::from_millisecond(number.as_f64()? as i64).ok()?,
@@ -22,7 +22,7 @@ pub fn read_date(value: &Value) -> Option<i64> {
     Some(timestamp.as_millisecond())
 }
 
-/// The form that SillyTavern writes today.
+/// Returns a date in the form that SillyTavern writes today.
 pub fn write_date(ms: i64) -> String {
     format!("{:.3}", Timestamp::from_millisecond(ms).unwrap_or_default())
 }

@@ -10,7 +10,7 @@ use crate::import::json::{Text, not_utf8};
 
 /// The members by which a line is known, found without building the others.
 #[derive(Default, Deserialize)]
-struct LineTelltales {
+struct LineMarkers {
     mes: Option<IgnoredAny>,
     chat_metadata: Option<IgnoredAny>,
     character_name: Option<IgnoredAny>,
@@ -18,28 +18,28 @@ struct LineTelltales {
     members: Option<IgnoredAny>,
 }
 
-fn first_line(text: &Text) -> LineTelltales {
+fn first_line(text: &Text) -> LineMarkers {
     let text = text.as_str().trim_start();
     let text = text.strip_prefix('[').unwrap_or(text).trim_start();
     if !text.starts_with('{') {
-        return LineTelltales::default();
+        return LineMarkers::default();
     }
-    LineTelltales::deserialize(&mut Deserializer::from_str(text)).unwrap_or_default()
+    LineMarkers::deserialize(&mut Deserializer::from_str(text)).unwrap_or_default()
 }
 
-/// Whether the text opens with a chat's header or with a message.
+/// Returns whether the text opens with a chat's header or with a message.
 pub fn is_chat(text: &Text) -> bool {
-    let LineTelltales { mes, chat_metadata, character_name, members } = first_line(text);
+    let LineMarkers { mes, chat_metadata, character_name, members } = first_line(text);
     mes.or(chat_metadata).or(character_name).is_some() && members.is_none()
 }
 
-/// Whether a chat opens with something other than a message.
+/// Returns whether a chat opens with something other than a message.
 pub fn has_header(text: &Text) -> bool {
     first_line(text).mes.is_none()
 }
 
-/// Each line's value, or None for a line that does not parse.
-pub fn of<'a>(text: &'a Text) -> Result<Box<dyn Iterator<Item = Result<Option<Value>>> + 'a>> {
+/// Returns each line's value, or `None` for a line that does not parse.
+pub fn parse_each<'a>(text: &'a Text) -> Result<Box<dyn Iterator<Item = Result<Option<Value>>> + 'a>> {
     let parse = |line: &RawValue| {
         // A crash may cut the last line inside a character, but such a line does not parse.
         if text.is_damaged && line.get().contains(char::REPLACEMENT_CHARACTER) {
@@ -50,10 +50,12 @@ pub fn of<'a>(text: &'a Text) -> Result<Box<dyn Iterator<Item = Result<Option<Va
     let mut rest = text.as_str().trim_start();
     // Some tools save the lines as one JSON array.
     if rest.starts_with('[') {
-        return match serde_json::from_str::<Vec<&RawValue>>(rest) {
-            Ok(lines) => Ok(Box::new(lines.into_iter().map(parse))),
-            Err(_) => text.parse().map(|_| Box::new(std::iter::empty()) as _),
-        };
+        let lines = serde_json::from_str::<Vec<&RawValue>>(rest);
+        if lines.is_err() {
+            // This says what is wrong in words for the uploader.
+            text.parse()?;
+        }
+        return Ok(Box::new(lines.unwrap_or_default().into_iter().map(parse)));
     }
     Ok(Box::new(std::iter::from_fn(move || {
         rest = rest.trim_start();

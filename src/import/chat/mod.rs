@@ -28,7 +28,7 @@ pub enum MessageVariables {
 pub fn read(text: &Text, variables: MessageVariables, report: &mut Report) -> Result<Transcript> {
     let mut transcript = Transcript::default();
     let mut lost_lines = Vec::new();
-    for (index, line) in lines::of(text)?.enumerate() {
+    for (index, line) in lines::parse_each(text)?.enumerate() {
         let number = index + 1;
         match line? {
             Some(line) if line.get("mes").is_some() => {
@@ -60,7 +60,7 @@ pub fn read(text: &Text, variables: MessageVariables, report: &mut Report) -> Re
     Ok(transcript)
 }
 
-/// Where a note goes, by SillyTavern's number.
+/// Returns the note position that has this number in SillyTavern.
 pub fn note_position(number: Option<usize>) -> NotePosition {
     match number {
         Some(0) => NotePosition::AfterMain,
@@ -72,14 +72,12 @@ pub fn note_position(number: Option<usize>) -> NotePosition {
 fn read_header(header: Fields, report: &mut Report) -> Result<Transcript> {
     let name = |field| header.label(&[field]).filter(|name| name != NO_NAME).unwrap_or_default();
     let metadata = header.child(&["chat_metadata"]).at("the chat's header");
-    if metadata.child(&["script_injects"]).members().next().is_some() {
+    let has_members = |name| metadata.child(&[name]).members().next().is_some();
+    if has_members("script_injects") {
         report.warn("texts that slash commands pinned to the chat are not sent; `/rp note` can take their place");
     }
-    if ["timedWorldInfo.sticky", "timedWorldInfo.cooldown"]
-        .iter()
-        .any(|name| metadata.child(&[name]).members().next().is_some())
-    {
-        report.keep_inert("sticky and cooldown times that were running (they start afresh)");
+    if has_members("timedWorldInfo.sticky") || has_members("timedWorldInfo.cooldown") {
+        report.add_inert("sticky and cooldown times that were running (they start afresh)");
     }
     Ok(Transcript {
         user_name: name("user_name"),
@@ -101,13 +99,13 @@ fn read_note(metadata: Fields, report: &mut Report) -> Result<Option<Note>> {
     if metadata.get(&["note_prompt", "note_interval", "note_position", "note_depth"]).is_none() {
         return Ok(None);
     }
-    let usual = Note::default();
+    let default = Note::default();
     Ok(Some(Note {
         text: metadata.prompt(&["note_prompt"])?,
         position: note_position(metadata.count(&["note_position"], report)),
-        depth: metadata.count(&["note_depth"], report).unwrap_or(usual.depth),
+        depth: metadata.count(&["note_depth"], report).unwrap_or(default.depth),
         role: metadata.role(&["note_role"], report),
-        interval: metadata.count(&["note_interval"], report).unwrap_or(usual.interval),
+        interval: metadata.count(&["note_interval"], report).unwrap_or(default.interval),
     }))
 }
 
@@ -138,9 +136,9 @@ fn read_message(
         let written = range.filter(|index| !texts[*index].is_null());
         written.map(|index| swipe(index, &texts[index], &line["swipe_info"][index])).collect::<Result<Vec<_>>>()
     };
-    if ["extra.image", "extra.file", "extra.media", "extra.files"].iter().any(|name| !message.items(&[name]).is_empty())
-    {
-        report.keep_inert("pictures and files that were attached to messages");
+    let attachments = ["extra.image", "extra.file", "extra.media", "extra.files"];
+    if attachments.iter().any(|name| !message.items(&[name]).is_empty()) {
+        report.add_inert("pictures and files that were attached to messages");
     }
     let role = if message.is_set(&["is_user"], report) {
         Role::User

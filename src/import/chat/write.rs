@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::dates::write_date;
 use crate::content::{NotePosition, Role, Swipe, Transcript, TranscriptMessage};
 
-/// The chat as JSONL.
+/// Returns the chat as JSONL.
 pub fn write_transcript(transcript: &Transcript) -> String {
     let mut lines = vec![header(transcript)];
     lines.extend(transcript.messages.iter().map(|message| line(transcript, message)));
@@ -67,7 +67,8 @@ fn line(transcript: &Transcript, message: &TranscriptMessage) -> Value {
         }
         extra
     };
-    let details = |swipe: &Swipe| json!({ "send_date": swipe.sent_ms.map_or_else(|| date_of(message), write_date), "extra": extra(swipe) });
+    let send_date = |swipe: &Swipe| swipe.sent_ms.map_or_else(|| date_of(message), write_date);
+    let details = |swipe: &Swipe| json!({ "send_date": send_date(swipe), "extra": extra(swipe) });
     let name = match message.role {
         _ if !message.speaker.is_empty() => &message.speaker,
         Role::User => &transcript.user_name,

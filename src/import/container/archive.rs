@@ -10,13 +10,14 @@ use crate::import::{ImportError, MAX_DEFINITION_BYTES, MIB, Report, Result, chec
 
 /// Where a CHARX has its card.
 pub const DEFINITION: &str = "card.json";
-const MAX_ENTRIES: usize = 20_000;
+/// The most entries that an archive may have.
+pub const MAX_ENTRIES: usize = 20_000;
 const MAX_EXPANDED_BYTES: usize = 128 * MIB;
 
 /// An archive in memory.
 pub type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-/// RisuAI puts the archive behind a JPEG, so that the file has a preview.
+/// Returns whether the file looks like a CHARX behind a JPEG, which is how RisuAI gives it a preview.
 pub fn follows_picture(bytes: &[u8]) -> bool {
     infer::image::is_jpeg(bytes) && memchr::memmem::find(bytes, DEFINITION.as_bytes()).is_some()
 }
@@ -40,20 +41,21 @@ pub fn open_within_limits(bytes: &[u8]) -> Result<Archive<'_>> {
     Ok(archive)
 }
 
-/// How many entries these bytes of an archive list at most, by the signature that each has in its directory.
+/// Returns how many entries these bytes of an archive list at most, by the signature that each has in its directory.
 pub fn count_entries(bytes: &[u8]) -> usize {
     memchr::memmem::find_iter(bytes, b"PK\x01\x02").count()
 }
 
-/// A CHARX's card.
+/// Returns the JSON of a CHARX's card.
 pub fn read_definition(archive: &mut Archive, report: &mut Report) -> Result<Vec<u8>> {
     if archive.index_for_name("module.risum").is_some() {
         report
-            .keep_inert("RisuAI's `module.risum`, with any regex rules and triggers in it (the card repeats its lore)");
+            .add_inert("RisuAI's `module.risum`, with any regex rules and triggers in it (the card repeats its lore)");
     }
     if archive.index_for_name(DEFINITION).is_none() {
         return Err(ImportError::invalid(
-            "this is a ZIP archive with no card.json at its root, and no SillyTavern backup; unpack it and upload the files",
+            "this is a ZIP archive with no card.json at its root, and no SillyTavern backup; \
+             unpack it and upload the files",
         ));
     }
     inflate(archive, DEFINITION, "the card's definition", MAX_DEFINITION_BYTES)
@@ -70,12 +72,12 @@ pub fn check_assets(bytes: &[u8], container: Container, card: &Card, report: &mu
     Ok(())
 }
 
-/// One image of a card's archive.
+/// Returns one image of a card's archive.
 pub fn read_asset(bytes: &[u8], path: &str) -> Result<Vec<u8>> {
     inflate(&mut open(bytes)?, path, "the image", MAX_EXPANDED_BYTES)
 }
 
-/// One entry's bytes. Messages call it `what`.
+/// Returns one entry's bytes, unless there are more than `limit`. Errors call it `what`.
 pub fn inflate(archive: &mut Archive, path: &str, what: &'static str, limit: usize) -> Result<Vec<u8>> {
     let unreadable = |error: &dyn std::error::Error| {
         ImportError::Invalid(format!("{what} cannot be read from the archive: {error}"))

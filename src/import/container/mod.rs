@@ -36,17 +36,17 @@ pub enum Container {
 }
 
 impl Container {
-    /// Whether such a file holds nothing but text.
+    /// Returns whether such a file holds nothing but text.
     pub fn is_text(self) -> bool {
         matches!(self, Self::Json | Self::Yaml)
     }
 
-    /// Whether such a file is itself a picture.
+    /// Returns whether such a file is itself a picture.
     pub fn is_picture(self) -> bool {
         matches!(self, Self::Png | Self::Webp)
     }
 
-    /// How the name of such a file ends.
+    /// Returns the extension of such a file, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Json => "json",
@@ -58,47 +58,48 @@ impl Container {
         }
     }
 
-    /// Whether such a file is a ZIP archive, with its pictures as entries.
+    /// Returns whether such a file is a ZIP archive, with its pictures as entries.
     pub fn is_archive(self) -> bool {
         matches!(self, Self::Charx | Self::Byaf)
     }
 }
 
 /// The JSON inside a file.
-pub struct Unpacked<'a> {
+pub struct UnpackedFile<'a> {
     pub container: Container,
     pub definition: Cow<'a, [u8]>,
     pub companions: Vec<Companion>,
 }
 
-impl<'a> Unpacked<'a> {
+impl<'a> UnpackedFile<'a> {
     fn alone(container: Container, definition: impl Into<Cow<'a, [u8]>>) -> Self {
         Self { container, definition: definition.into(), companions: Vec::new() }
     }
 }
 
 /// Finds the definition in a file of any format.
-pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<Unpacked<'a>> {
+pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<UnpackedFile<'a>> {
     if bytes.starts_with(&RISU_MODULE_MAGIC) {
         return Err(ImportError::invalid(
-            "this is a RisuAI .risum module, whose packing only RisuAI's own GPL code reads; export the module from RisuAI as JSON",
+            "this is a RisuAI .risum module, whose packing only RisuAI's own GPL code reads; \
+             export the module from RisuAI as JSON",
         ));
     }
     let Some(found) = infer::get(bytes).filter(|found| found.matcher_type() != infer::MatcherType::Text) else {
         return Ok(match yaml::to_json(bytes)? {
-            Some(definition) => Unpacked::alone(Container::Yaml, definition),
-            None => Unpacked::alone(Container::Json, bytes),
+            Some(definition) => UnpackedFile::alone(Container::Yaml, definition),
+            None => UnpackedFile::alone(Container::Json, bytes),
         });
     };
     match found.extension() {
-        "png" => Ok(Unpacked::alone(Container::Png, png::read_definition(bytes, report)?)),
-        "webp" => Ok(Unpacked::alone(Container::Webp, webp::read_definition(bytes)?)),
+        "png" => Ok(UnpackedFile::alone(Container::Png, png::read_definition(bytes, report)?)),
+        "webp" => Ok(UnpackedFile::alone(Container::Webp, webp::read_definition(bytes)?)),
         _ if bytes.starts_with(b"PK") || archive::follows_picture(bytes) => {
             let mut archive = archive::open_within_limits(bytes)?;
             if backyard::is_backyard(&archive) {
                 return backyard::unpack(&mut archive, report);
             }
-            Ok(Unpacked::alone(Container::Charx, archive::read_definition(&mut archive, report)?))
+            Ok(UnpackedFile::alone(Container::Charx, archive::read_definition(&mut archive, report)?))
         }
         extension if found.matcher_type() == infer::MatcherType::Image => Err(no_card(&extension.to_uppercase())),
         extension => {
@@ -107,7 +108,7 @@ pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<Unpacked<'a>> 
     }
 }
 
-/// The media type of an image that browsers show without running anything.
+/// Returns the media type of an image, or `None` unless browsers show it without running anything.
 pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
     let known = ["image/png", "image/jpeg", "image/webp", "image/gif", "image/avif"];
     infer::get(bytes).map(|found| found.mime_type()).filter(|found| known.contains(found))
@@ -115,11 +116,12 @@ pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
 
 fn no_card(format: &str) -> ImportError {
     ImportError::Invalid(format!(
-        "this is a {format} picture with no character card in it; many sites strip the card from previews, so use their download button"
+        "this is a {format} picture with no character card in it; \
+         many sites strip the card from previews, so use their download button"
     ))
 }
 
-/// A picture's card is base64, or sometimes plain JSON.
+/// Decodes a picture's card, which is base64 or sometimes plain JSON.
 fn decode_payload(payload: &str) -> Result<Vec<u8>> {
     if payload.trim_start().starts_with('{') {
         return Ok(payload.into());

@@ -6,7 +6,7 @@ use image::{DynamicImage, ImageFormat, ImageReader, Limits};
 
 const MAX_DECODED_BYTES: u64 = 128 << 20;
 
-/// The picture as a JPEG that is at most `width` wide and twice as high. None if it cannot be decoded.
+/// Returns the picture as a JPEG that is at most `width` wide and twice as high, or `None` if it cannot be decoded.
 pub fn thumbnail(picture: &[u8], width: u32) -> Option<Vec<u8>> {
     let whole = decode(picture)?;
     let width = width.clamp(1, whole.width());
@@ -14,7 +14,7 @@ pub fn thumbnail(picture: &[u8], width: u32) -> Option<Vec<u8>> {
     encode(&small.into_rgb8().into(), ImageFormat::Jpeg)
 }
 
-/// The picture as a PNG. None if it cannot be decoded.
+/// Returns the picture as a PNG, or `None` if it cannot be decoded.
 pub fn to_png(picture: &[u8]) -> Option<Vec<u8>> {
     encode(&decode(picture)?, ImageFormat::Png)
 }

@@ -30,7 +30,7 @@ impl PngChunk<'_> {
     }
 }
 
-/// The whole chunks of a file, up to and with its end chunk.
+/// Returns the chunks of a file that are not cut off, up to and with its end chunk.
 fn chunks(png: &[u8]) -> impl Iterator<Item = PngChunk<'_>> {
     let mut rest = png.get(SIGNATURE_BYTES..).unwrap_or_default();
     std::iter::from_fn(move || {
@@ -45,7 +45,7 @@ fn is_whole(png: &[u8]) -> bool {
     chunks(png).any(|chunk| chunk.is(b"IEND"))
 }
 
-/// The JSON that the picture holds.
+/// Returns the JSON that the picture holds.
 pub fn read_definition(png: &[u8], report: &mut Report) -> Result<Vec<u8>> {
     let mut keywords = CARD_KEYWORDS.into_iter().chain([NOVELAI_KEYWORD]);
     let Some(chunk) = keywords.find_map(|keyword| chunks(png).find(|chunk| chunk.has_keyword(keyword))) else {
@@ -63,7 +63,7 @@ pub fn read_definition(png: &[u8], report: &mut Report) -> Result<Vec<u8>> {
     decode_payload(&read_text(png, chunk)?)
 }
 
-/// The picture up to its end chunk, less the cards in it. None if it is cut off.
+/// Returns the picture up to its end chunk, without the cards in it, or `None` if it is cut off.
 pub fn without_cards(png: &[u8]) -> Option<Vec<u8>> {
     let mut kept = png.get(..SIGNATURE_BYTES)?.to_vec();
     for chunk in chunks(png) {
@@ -77,7 +77,7 @@ pub fn without_cards(png: &[u8]) -> Option<Vec<u8>> {
     None
 }
 
-/// The decoder sees only the header and this chunk, so that it keeps a copy of no other.
+/// Returns a chunk's text. The decoder sees only the header and this chunk, so that it keeps a copy of no other.
 fn read_text(png: &[u8], chunk: PngChunk) -> Result<String> {
     let mut decoder = StreamingDecoder::new();
     decoder.set_ignore_crc(true);

@@ -10,7 +10,7 @@ const MAX_EXIF_BYTES: usize = MAX_DEFINITION_BYTES * 4;
 /// A user comment opens with the name of its encoding.
 const ENCODING_BYTES: usize = 8;
 
-/// The JSON that the picture holds.
+/// Returns the JSON that the picture holds.
 pub fn read_definition(bytes: &[u8]) -> Result<Vec<u8>> {
     let declared = bytes.get(4..8).and_then(|size| size.try_into().ok()).map_or(0, u32::from_le_bytes);
     let missing = || {

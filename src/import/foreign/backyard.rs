@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use super::{chat_files, spoken, to_file};
+use super::{chat_files, plain_message, prepend_greeting, to_file};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 use crate::import::container::archive::{self, Archive};
-use crate::import::container::{Container, Unpacked};
+use crate::import::container::{Container, UnpackedFile};
 use crate::import::fields::Fields;
 use crate::import::{ImportError, MAX_DEFINITION_BYTES, Report, Result, card, chat, json};
 
@@ -19,13 +19,13 @@ const MAX_SCENARIOS: usize = 256;
 static NAMES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)#?\{+(user|character)\}+(:?)").expect("a valid pattern"));
 
-/// Whether the archive has Backyard's layout.
+/// Returns whether the archive has Backyard's layout.
 pub fn is_backyard(archive: &Archive) -> bool {
     archive.index_for_name(MANIFEST).is_some() && archive.index_for_name(archive::DEFINITION).is_none()
 }
 
-/// The first character as a V3 card, with the scenarios' chats beside it.
-pub fn unpack<'a>(archive: &mut Archive, report: &mut Report) -> Result<Unpacked<'a>> {
+/// Returns the first character as a V3 card, with the scenarios' chats beside it.
+pub fn unpack<'a>(archive: &mut Archive, report: &mut Report) -> Result<UnpackedFile<'a>> {
     let manifest = read_json(archive, MANIFEST)?;
     let manifest = Fields::of(&manifest);
     let paths = |list| manifest.items(&[list]).iter().filter_map(Value::as_str).collect::<Vec<_>>();
@@ -58,10 +58,10 @@ pub fn unpack<'a>(archive: &mut Archive, report: &mut Report) -> Result<Unpacked
             data["mes_example"] =
                 examples.iter().map(|example| format!("<START>\n{example}\n")).collect::<String>().into();
         } else if data["scenario"] != narrative {
-            report.keep_inert("the settings of scenarios after the first, except in their chats");
+            report.add_inert("the settings of scenarios after the first, except in their chats");
         }
         let own_greetings = texts(scenario, "firstMessages")?;
-        let mut transcript = read_chat(scenario, own_greetings.first())?;
+        let mut transcript = read_chat(scenario, own_greetings.first().map_or("", String::as_str))?;
         transcript.setup.scenario = narrative;
         transcripts.push(transcript);
         for greeting in own_greetings {
@@ -76,7 +76,7 @@ pub fn unpack<'a>(archive: &mut Archive, report: &mut Report) -> Result<Unpacked
     let name = data["name"].as_str().unwrap_or_default().to_owned();
     let definition = to_file(&card::complete(json!({ "data": data }), &name, card::Version::V3));
     let companions = chat_files(&transcripts, &format!("{name} chat"));
-    Ok(Unpacked { container: Container::Byaf, definition: definition.into(), companions })
+    Ok(UnpackedFile { container: Container::Byaf, definition: definition.into(), companions })
 }
 
 fn read_json(archive: &mut Archive, path: &str) -> Result<Value> {
@@ -109,12 +109,10 @@ fn read_character(character: Fields, path: &str) -> Result<Value> {
     Ok(data)
 }
 
-fn read_chat(scenario: Fields, greeting: Option<&String>) -> Result<Transcript> {
+fn read_chat(scenario: Fields, greeting: &str) -> Result<Transcript> {
     let mut messages = scenario.items(&["messages"]).iter().map(read_message).collect::<Result<Vec<_>>>()?;
     messages.retain(|message| !message.chosen.text.is_empty());
-    if let Some(greeting) = greeting.filter(|_| messages.first().is_some_and(|first| first.role == Role::User)) {
-        messages.insert(0, spoken(Role::Assistant, greeting.clone()));
-    }
+    prepend_greeting(&mut messages, greeting);
     Ok(Transcript { messages, ..Transcript::default() })
 }
 
@@ -122,7 +120,7 @@ fn read_message(message: &Value) -> Result<TranscriptMessage> {
     let fields = Fields::of(message).at("a message");
     if message["type"] == "human" {
         let sent_ms = chat::read_date(&message["createdAt"]);
-        return Ok(TranscriptMessage { sent_ms, ..spoken(Role::User, text(fields, "text")?) });
+        return Ok(TranscriptMessage { sent_ms, ..plain_message(Role::User, text(fields, "text")?) });
     }
     let outputs = fields.items(&["outputs"]);
     let swipe = |output: &Value| {
@@ -150,7 +148,7 @@ fn texts(scenario: Fields, list: &str) -> Result<Vec<String>> {
     Ok(texts)
 }
 
-/// A field's text, with SillyTavern's macros for Backyard's.
+/// Returns a field's text, with SillyTavern's macros for Backyard's.
 fn text(fields: Fields, name: &str) -> Result<String> {
     let replace = |found: &Captures| {
         let keeps_hash = found[0].starts_with('#') && found[2].is_empty();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{kobold, spoken};
+use super::{kobold, plain_message, prepend_greeting};
 use crate::content::{Note, Role, Transcript, TranscriptMessage};
 use crate::import::chat::read_date;
 use crate::import::fields::{Fields, one_or_many};
@@ -11,7 +11,7 @@ use crate::import::{Report, Result};
 /// What text-generation-webui has in place of the player's line before a greeting.
 const NO_MESSAGE: &str = "<|BEGIN-VISIBLE-CHAT|>";
 
-/// The chats that the document holds. None if it is no chat export.
+/// Returns the chats that the document holds, or `None` if it is not a chat export.
 pub fn read(document: &Value, report: &mut Report) -> Result<Option<Vec<Transcript>>> {
     let export = Fields::of(document);
     let is_pairs = |pairs: &&Value| pairs[0].is_array();
@@ -38,7 +38,7 @@ fn transcript_of(messages: Vec<TranscriptMessage>) -> Transcript {
     Transcript { messages, ..Transcript::default() }
 }
 
-fn side(is_player: bool) -> Role {
+fn role_of(is_player: bool) -> Role {
     if is_player { Role::User } else { Role::Assistant }
 }
 
@@ -46,7 +46,7 @@ fn read_webui(pairs: &[Value]) -> Transcript {
     let sides = pairs.iter().flat_map(|pair| [(Role::User, &pair[0]), (Role::Assistant, &pair[1])]);
     let message = |(role, text): (Role, &Value)| {
         let text = text.as_str().filter(|text| !text.is_empty() && *text != NO_MESSAGE)?;
-        Some(spoken(role, text.into()))
+        Some(plain_message(role, text.into()))
     };
     transcript_of(sides.filter_map(message).collect())
 }
@@ -55,7 +55,10 @@ fn read_character_ai(history: &Value) -> Result<Transcript> {
     let message = |message: &Value| {
         let fields = Fields::of(message).at("a message");
         let speaker = fields.label(&["src.name"]).unwrap_or_default();
-        Ok(TranscriptMessage { speaker, ..spoken(side(message["src"]["is_human"] == true), fields.prompt(&["text"])?) })
+        Ok(TranscriptMessage {
+            speaker,
+            ..plain_message(role_of(message["src"]["is_human"] == true), fields.prompt(&["text"])?)
+        })
     };
     Fields::of(history).items(&["msgs"]).iter().map(message).collect::<Result<_>>().map(transcript_of)
 }
@@ -66,14 +69,11 @@ fn read_agnai(export: Fields) -> Result<Transcript> {
         Ok(TranscriptMessage {
             speaker: fields.label(&["handle", "name"]).unwrap_or_default(),
             sent_ms: read_date(&message["createdAt"]),
-            ..spoken(side(fields.get(&["userId"]).is_some()), fields.prompt(&["msg"])?)
+            ..plain_message(role_of(fields.get(&["userId"]).is_some()), fields.prompt(&["msg"])?)
         })
     };
     let mut transcript = transcript_of(export.items(&["messages"]).iter().map(message).collect::<Result<_>>()?);
-    let greeting = export.prompt(&["greeting"])?;
-    if !greeting.is_empty() && transcript.messages.first().is_some_and(|first| first.role == Role::User) {
-        transcript.messages.insert(0, spoken(Role::Assistant, greeting));
-    }
+    prepend_greeting(&mut transcript.messages, &export.prompt(&["greeting"])?);
     transcript.setup.scenario = export.prompt(&["scenario"])?;
     transcript.setup.examples = export.prompt(&["sampleChat"])?;
     Ok(transcript)
@@ -84,7 +84,7 @@ fn read_risu(chat: Fields, report: &mut Report) -> Result<Transcript> {
         Ok(TranscriptMessage {
             hidden: message["disabled"] == true || message["isComment"] == true,
             sent_ms: read_date(&message["time"]),
-            ..spoken(side(message["role"] == "user"), Fields::of(message).at("a message").prompt(&["data"])?)
+            ..plain_message(role_of(message["role"] == "user"), Fields::of(message).at("a message").prompt(&["data"])?)
         })
     };
     let mut transcript = transcript_of(chat.items(&["message"]).iter().map(message).collect::<Result<_>>()?);
@@ -99,7 +99,7 @@ fn read_risu(chat: Fields, report: &mut Report) -> Result<Transcript> {
         report.warn("the chat's own lore does not play; export it from RisuAI as a book, and add that to the profile");
     }
     if chat.get(&["supaMemoryData", "hypaV2Data", "hypaV3Data"]).is_some() {
-        report.keep_inert("RisuAI's summaries of the chat");
+        report.add_inert("RisuAI's summaries of the chat");
     }
     Ok(transcript)
 }

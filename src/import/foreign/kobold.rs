@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::spoken;
+use super::plain_message;
 use crate::content::{Note, Role, Transcript, TranscriptMessage};
 use crate::import::fields::Fields;
 use crate::import::{ImportError, Report, Result};
@@ -21,7 +21,7 @@ pub fn read(save: Fields, report: &mut Report) -> Result<Transcript> {
     let openings = Regex::new(&openings).map_err(|_| ImportError::invalid("the speakers' names are too long"))?;
 
     let mut messages = Vec::new();
-    let mut turn = spoken(Role::Assistant, String::new());
+    let mut turn = plain_message(Role::Assistant, String::new());
     let mut start = 0;
     for opening in openings.captures_iter(&text) {
         turn.chosen.text = text[start..opening.get_match().start()].trim().into();
@@ -33,7 +33,7 @@ pub fn read(save: Fields, report: &mut Report) -> Result<Transcript> {
             None if speaker == player => Role::User,
             _ => Role::Assistant,
         };
-        turn = TranscriptMessage { speaker: speaker.into(), ..spoken(role, String::new()) };
+        turn = TranscriptMessage { speaker: speaker.into(), ..plain_message(role, String::new()) };
         start = opening.get_match().end();
     }
     turn.chosen.text = text[start..].trim().into();

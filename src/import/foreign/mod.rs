@@ -6,10 +6,9 @@ mod kobold;
 pub mod risu;
 pub mod yaml;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::fields::Fields;
-use super::{Companion, ImportError, Report, Result, persona, write_transcript};
+use super::{Companion, ImportError, Report, Result, persona, stem_of, write_transcript};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 
 /// A file that holds more things than this is surely not what it seems.
@@ -23,7 +22,7 @@ pub struct Conversion {
     pub companions: Vec<Companion>,
 }
 
-/// Converts a document that another program wrote. None if it is of no such format.
+/// Converts a document that another program wrote. Returns `None` if it is in no such format.
 pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Result<Option<Conversion>> {
     let parts = if let Some(parts) = risu::convert(document, stem, report)? {
         parts
@@ -31,16 +30,18 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
         chat_files(&transcripts, stem.unwrap_or("chat"))
     } else if let Some(personas) = persona::split_export(document) {
         let file = |(avatar, persona)| Companion { filename: format!("{avatar}.json"), bytes: to_file(&persona) };
-        return first_and_rest(personas.into_iter().map(file).collect(), |_| None).map(Some);
+        // A persona is named by its document, and not after its avatar.
+        return Ok(Some(Conversion { name: None, ..into_conversion(personas.into_iter().map(file).collect())? }));
     } else if is_webui_card(document) {
         return Ok(Some(Conversion { name: None, definition: to_file(&webui_card(document)), companions: Vec::new() }));
     } else {
         return Ok(None);
     };
-    first_and_rest(parts, |first| super::stem_of(&first.filename).map(Into::into)).map(Some)
+    into_conversion(parts).map(Some)
 }
 
-fn first_and_rest(mut parts: Vec<Companion>, name_of: fn(&Companion) -> Option<String>) -> Result<Conversion> {
+/// Makes the first part the main one, named after its file, and the rest its companions.
+fn into_conversion(mut parts: Vec<Companion>) -> Result<Conversion> {
     if parts.len() > MAX_PARTS {
         return Err(ImportError::TooLarge { what: "the file", limit: format!("{MAX_PARTS} chats or personas") });
     }
@@ -48,10 +49,10 @@ fn first_and_rest(mut parts: Vec<Companion>, name_of: fn(&Companion) -> Option<S
         return Err(ImportError::invalid("this export holds nothing that can be played; export it again"));
     }
     let first = parts.remove(0);
-    Ok(Conversion { name: name_of(&first), definition: first.bytes, companions: parts })
+    Ok(Conversion { name: stem_of(&first.filename).map(Into::into), definition: first.bytes, companions: parts })
 }
 
-/// text-generation-webui's card, which is mostly met as YAML.
+/// Returns whether the document is text-generation-webui's card, which mostly comes as YAML.
 fn is_webui_card(document: &Value) -> bool {
     let has = |name| document.get(name).is_some();
     has("name") && (has("context") || has("greeting")) && !has("first_mes") && !has("spec")
@@ -71,7 +72,7 @@ fn to_file(document: &Value) -> Vec<u8> {
     format!("{document:#}").into_bytes()
 }
 
-/// A file for each chat that has a message. Those after the first are numbered.
+/// Returns a file for each chat that has a message. Those after the first are numbered.
 fn chat_files(transcripts: &[Transcript], name: &str) -> Vec<Companion> {
     let file = |(index, transcript): (usize, &Transcript)| {
         let number = if index == 0 { String::new() } else { format!(" {}", index + 1) };
@@ -87,12 +88,13 @@ fn file_name(name: &str, extension: &str) -> String {
     format!("{}.{extension}", name.replace('/', "-"))
 }
 
-fn spoken(role: Role, text: String) -> TranscriptMessage {
+fn plain_message(role: Role, text: String) -> TranscriptMessage {
     TranscriptMessage { role, chosen: Swipe { text, ..Swipe::default() }, ..TranscriptMessage::default() }
 }
 
-/// An entry of SillyTavern's World Info that is woken by the keys under `keys`.
-fn lore_entry(uid: usize, entry: Fields, keys: &str, content: &str) -> Result<Value> {
-    let content = entry.at(&format!("lore entry {}", uid + 1)).prompt(&[content])?;
-    Ok(json!({ "uid": uid, "key": entry.list(&[keys]), "content": content }))
+/// Puts a greeting before a chat that opens with the player's line.
+fn prepend_greeting(messages: &mut Vec<TranscriptMessage>, greeting: &str) {
+    if !greeting.is_empty() && messages.first().is_some_and(|first| first.role == Role::User) {
+        messages.insert(0, plain_message(Role::Assistant, greeting.into()));
+    }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{file_name, lore_entry, to_file};
+use super::{file_name, to_file};
 use crate::import::fields::Fields;
 use crate::import::{Companion, Report, Result};
 
-/// The book and the regex pack that one of RisuAI's exports holds. None if it is no such export.
+/// Returns the book and the regex pack in one of RisuAI's exports, or `None` if the document is not one.
 pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Result<Option<Vec<Companion>>> {
     let export = Fields::of(document);
     let (lore, rules) = match document["type"].as_str() {
@@ -19,7 +19,7 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
         [("trigger", "triggers"), ("assets", "assets"), ("cjs", "code"), ("backgroundEmbedding", "background")]
     {
         if !export.items(&[name]).is_empty() {
-            report.keep_inert(format!("the module's {what}"));
+            report.add_inert(format!("the module's {what}"));
         }
     }
     let name = export.label(&["name"]).unwrap_or_else(|| stem.unwrap_or("RisuAI").into());
@@ -36,12 +36,14 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
     Ok(Some(parts))
 }
 
-/// RisuAI's lore as entries of World Info, without the headings of its folders.
-pub fn convert_lore(lore: &[Value], report: &mut Report) -> Result<Vec<Value>> {
+/// Converts RisuAI's lore to entries of World Info, without the headings of its folders.
+fn convert_lore(lore: &[Value], report: &mut Report) -> Result<Vec<Value>> {
     let mut entries = Vec::new();
     for item in lore.iter().filter(|item| item.is_object() && item["mode"] != "folder") {
         let item = Fields::of(item).at("a lore entry");
-        let mut entry = lore_entry(entries.len(), item, "key", "content")?;
+        let uid = entries.len();
+        let content = item.at(&format!("lore entry {}", uid + 1)).prompt(&["content"])?;
+        let mut entry = json!({ "uid": uid, "key": item.list(&["key"]), "content": content });
         entry["comment"] = item.label(&["comment"]).unwrap_or_default().into();
         entry["keysecondary"] = item.list(&["secondkey"]).into();
         entry["selective"] = item.is_set(&["selective"], report).into();
@@ -50,14 +52,14 @@ pub fn convert_lore(lore: &[Value], report: &mut Report) -> Result<Vec<Value>> {
         entry["probability"] = item.number(&["activationPercent"], report).unwrap_or(100.0).into();
         if item.is_set(&["useRegex"], report) {
             let pattern = item.label(&["key"]).unwrap_or_default();
-            entry["key"] = json!([if pattern.starts_with('/') { pattern } else { literal(&pattern, "") }]);
+            entry["key"] = json!([if pattern.starts_with('/') { pattern } else { regex_literal(&pattern, "") }]);
         }
         entries.push(entry);
     }
     Ok(entries)
 }
 
-/// RisuAI's regex rules as SillyTavern's.
+/// Converts RisuAI's regex rules to SillyTavern's.
 pub fn convert_rules(rules: &[Value], report: &mut Report) -> Vec<Value> {
     rules.iter().filter_map(|rule| convert_rule(rule, report)).collect()
 }
@@ -72,21 +74,24 @@ fn convert_rule(rule: &Value, report: &mut Report) -> Option<Value> {
         "editoutput" => json!([2]),
         "editprocess" | "editdisplay" => json!([1, 2]),
         _ => {
-            report.keep_inert("RisuAI's rules that are switched off or edit translations");
+            report.add_inert("RisuAI's rules that are switched off or edit translations");
             return None;
         }
     };
     if replacement.starts_with("@@") {
-        report.keep_inert("RisuAI's rules that run an `@@` action");
+        report.add_inert("RisuAI's rules that run an `@@` action");
         return None;
     }
-    let written_flags = fields.label(&["flag"]).filter(|_| rule["ableFlag"] != false).unwrap_or_else(|| "g".into());
+    let written_flags = match fields.label(&["flag"]) {
+        Some(flags) if rule["ableFlag"] != false => flags,
+        _ => "g".into(),
+    };
     // Options of RisuAI's own stand among the flags, in angle brackets.
     let plain: String = written_flags.split(['<', '>']).step_by(2).collect();
     let flags: String = "gimsu".chars().filter(|flag| plain.contains(*flag)).collect();
     Some(json!({
         "scriptName": fields.label(&["comment"]),
-        "findRegex": literal(&pattern, &flags),
+        "findRegex": regex_literal(&pattern, &flags),
         "replaceString": replacement.replace("$n", "\n").replace("{{data}}", "$&"),
         "placement": placement,
         "markdownOnly": stage == "editdisplay",
@@ -94,6 +99,6 @@ fn convert_rule(rule: &Value, report: &mut Report) -> Option<Value> {
     }))
 }
 
-fn literal(pattern: &str, flags: &str) -> String {
+fn regex_literal(pattern: &str, flags: &str) -> String {
     format!("/{}/{flags}", pattern.replace(r"\/", "/").replace('/', r"\/"))
 }

@@ -15,7 +15,7 @@ static CARD_FIELD: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// Read as text even where YAML would see a number or a flag, as in `name: No`.
+/// The fields that are read as text even where YAML would see a number or a flag, as in `name: No`.
 #[derive(Deserialize)]
 struct Texts {
     name: Option<String>,
@@ -23,7 +23,7 @@ struct Texts {
     greeting: Option<String>,
 }
 
-/// The card as JSON. None if the bytes do not look like a YAML card.
+/// Returns the card as JSON, or `None` if the bytes do not look like a YAML card.
 pub fn to_json(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if text.trim_start().starts_with(['{', '[', '<']) || !CARD_FIELD.is_match(&text) {
@@ -43,7 +43,7 @@ pub fn to_json(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     Ok(Some(super::to_file(&Value::from_iter(fields))))
 }
 
-/// The parser's own message would quote the card.
+/// Returns an error that names only the line, since the parser's own message would quote the card.
 fn invalid(error: serde_saphyr::Error) -> ImportError {
     let place = error.location().map_or_else(String::new, |location| format!(" at line {}", location.line()));
     ImportError::Invalid(format!(
