@@ -44,7 +44,7 @@ pub enum CommitOutcome {
 }
 
 impl Commit {
-    /// Whether it would change nothing.
+    /// Returns whether it would change nothing.
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty() && self.amendments.is_empty() && self.lookups.is_empty() && self.head.is_none()
     }
@@ -65,7 +65,7 @@ impl Store {
     }
 }
 
-/// Gives the Session's next version, or None if there is no such Session.
+/// Makes or updates the Session's row, and returns its new version, or `None` if there is no such Session.
 fn advance(db: Db, session: SessionId, commit: &Commit, now_ms: i64) -> Result<Option<i64>> {
     if let Some(record) = &commit.record {
         let insert = "INSERT INTO sessions (id, used_ms, body, profile, scope, player) VALUES (?, ?, ?, ?, ?, ?)";
@@ -108,8 +108,9 @@ fn insert_rows(db: Db, session: SessionId, commit: &Commit) -> Result<()> {
 
 /// Writes one node's row.
 pub(super) fn insert_node(db: Db, session: SessionId, NewNode { outline, node, changes }: &NewNode) -> Result<()> {
-    let own = Some(&**node).filter(|_| outline.original() == outline.id);
-    let changes = Some(changes).filter(|changes| !changes.is_empty()).map(to_json).transpose()?;
+    let is_copy = outline.original() != outline.id;
+    let own = if is_copy { None } else { Some(&**node) };
+    let changes = if changes.is_empty() { None } else { Some(to_json(changes)?) };
     let details = own.and_then(DetailsRow::of).as_ref().map(to_json).transpose()?;
     let text = own.map(|node| &*node.message.text);
     let outline_row = to_json(&OutlineRow::from(outline))?;
@@ -117,7 +118,7 @@ pub(super) fn insert_node(db: Db, session: SessionId, NewNode { outline, node, c
     db.execute(sql, values![session, outline.id, outline.original(), outline_row, changes, details, text]).map(drop)
 }
 
-/// The cast that a change brings into use, which is then kept for as long as the Session.
+/// Returns the cast that a change brings into use, which is then kept for as long as the Session.
 fn new_cast(change: &Change) -> Option<&str> {
     match change {
         Change::Set(path, hash) if *path == ["cast"] => hash.as_str(),

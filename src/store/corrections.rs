@@ -5,7 +5,7 @@ use super::{Result, Store};
 use crate::chat::{Correction, Target};
 
 impl Store {
-    /// The correction that was last learnt for the target's upstream and model, if any was.
+    /// Returns the correction that was last learnt for the target's upstream and model, if any was.
     pub async fn correction(&self, target: &Target) -> Result<Option<Correction>> {
         let sql = "SELECT per_thousand FROM token_corrections WHERE upstream = ? AND model = ?";
         let read = |row: &Row| Ok(Correction(row.get::<u32>("per_thousand")? as u16));

@@ -5,6 +5,7 @@
 use serde_json::{Value, json};
 
 use super::Result;
+use super::library::read_blob;
 use super::sql::{Db, to_json, values};
 use crate::chat::{NodeId, SessionId};
 use crate::content::{Content, Kind};
@@ -15,7 +16,8 @@ use crate::text::without_reasoning;
 pub fn migrate(db: Db) -> Result<()> {
     take_reasoning_out_of_replies(db)?;
     // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.
-    let [old, new] = ["depth", "keep"].map(|value| format!(r#""depth_injections":"{value}""#));
+    let old = r#""depth_injections":"depth""#;
+    let new = r#""depth_injections":"keep""#;
     for table in ["profiles", "defaults"] {
         db.execute(&format!("UPDATE {table} SET body = REPLACE(body, ?, ?)"), values![old, new])?;
     }
@@ -32,7 +34,7 @@ pub fn migrate(db: Db) -> Result<()> {
     Ok(())
 }
 
-/// Format 1 stored a model's reasoning as part of its reply, and so did format 2 for an imported chat.
+/// Removes the reasoning that format 1 stored as part of a reply, as format 2 did for an imported chat.
 fn take_reasoning_out_of_replies(db: Db) -> Result<()> {
     let mut with_reasoning: Vec<(SessionId, NodeId)> = Vec::new();
     db.each("SELECT session, id, outline, details, text FROM nodes WHERE text IS NOT NULL", &[], |row| {
@@ -70,18 +72,18 @@ fn spell_out_settings(settings: &mut Value) {
     }
 }
 
-/// In format 1 a linked book played beside the one in the card, and not in its place. Under another name it still does.
+/// Renames a linked book that would replace the card's own, since in format 1 both played.
 fn keep_both_books(db: Db, files: &mut Value) -> Result<()> {
     let Some(files) = files.as_array_mut() else { return Ok(()) };
-    let has_books = files.iter().any(|file| file["kind"] == "book");
-    let card_file = files.iter().find(|file| has_books && file["kind"] == "card");
+    if !files.iter().any(|file| file["kind"] == "book") {
+        return Ok(());
+    }
+    let card_file = files.iter().find(|file| file["kind"] == "card");
     let Some(hash) = card_file.and_then(|file| file["definition"].as_str()) else { return Ok(()) };
-    let definition: Vec<u8> =
-        db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get("bytes"))?;
     // A card that cannot be read says so when it is played, and must not keep all other data from opening.
-    let Ok(Content::Card(card)) = import::reopen(&definition, Kind::Card, "") else { return Ok(()) };
-    for file in files.iter_mut().filter(|file| file["kind"] == "book" && card.book.is_some()) {
-        if file["name"] == card.linked_book {
+    let Ok(Content::Card(card)) = import::reopen(&read_blob(db, hash)?, Kind::Card, "") else { return Ok(()) };
+    for file in files.iter_mut().filter(|file| file["kind"] == "book") {
+        if card.book.is_some() && file["name"] == card.linked_book {
             file["name"] = format!("{} (linked)", card.linked_book).into();
         }
     }

@@ -18,11 +18,11 @@ pub struct Grant {
     pub approved: bool,
 }
 
-/// A card could otherwise fill the console with requests.
+/// The most requests that are kept for one definition, so that a card cannot fill the console with them.
 const MAX_REQUESTS_PER_OWNER: i64 = 256;
 
 impl Store {
-    /// What has been asked for and decided for the definition that has this hash.
+    /// Returns what has been asked for and decided for the definition that has this hash.
     pub async fn grants(&self, owner: &ContentHash) -> Result<Vec<Grant>> {
         let sql = "SELECT script, class, origin, approved FROM grants WHERE owner = ? ORDER BY script, class, origin";
         let read = |row: &Row| {

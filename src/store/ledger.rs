@@ -45,7 +45,7 @@ pub struct Standing {
     pub reserved_cost: f64,
 }
 
-fn standing(db: Db, player: &str, today: Date, now_ms: i64) -> Result<Standing> {
+fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<Standing> {
     // One statement, so that a call which ends meanwhile is counted exactly once.
     let sql = "SELECT tokens_today, cost_this_month, running, reserved_tokens, reserved_cost FROM (
             SELECT coalesce(sum(cost), 0) AS cost_this_month, CAST(
@@ -69,33 +69,34 @@ fn standing(db: Db, player: &str, today: Date, now_ms: i64) -> Result<Standing> 
 }
 
 impl Store {
-    /// Where a player stands against their limits.
+    /// Returns what a player has used and reserved of their limits.
     pub async fn standing(&self, player: &str, today: Date, now_ms: i64) -> Result<Standing> {
-        self.read(|db| standing(db, player, today, now_ms)).await
+        self.read(|db| read_usage(db, player, today, now_ms)).await
     }
 
-    /// Notes a call as under way, unless `objection` has one. A player's calls are judged one at a time.
+    /// Records a call as under way, unless `check` returns a refusal, which is then returned. A player's calls are
+    /// checked one at a time.
     pub async fn open_call<E>(
         &self,
         player: &str,
         call: &OpenCall,
         (today, now_ms): (Date, i64),
-        objection: impl FnOnce(Standing) -> Option<E>,
+        check: impl FnOnce(Standing) -> Option<E>,
     ) -> Result<Option<E>> {
         let insert = "INSERT INTO open_calls (id, player, is_chore, tokens, cost, expires_ms)
             VALUES (?, ?, ?, ?, ?, ?)";
         self.write(|db| {
-            db.serialise_on("player", player)?;
-            let objection = objection(standing(db, player, today, now_ms)?);
-            if objection.is_none() {
+            db.lock_until_commit("player", player)?;
+            let refusal = check(read_usage(db, player, today, now_ms)?);
+            if refusal.is_none() {
                 db.execute(insert, values![call.id, player, call.is_chore, call.tokens, call.cost, call.expires_ms])?;
             }
-            Ok(objection)
+            Ok(refusal)
         })
         .await
     }
 
-    /// Says that a call is still under way.
+    /// Moves the expiry of a call that is still under way.
     pub async fn renew_call(&self, id: u64, expires_ms: i64) -> Result<()> {
         self.write(|db| {
             db.execute("UPDATE open_calls SET expires_ms = ? WHERE id = ?", values![expires_ms, id]).map(drop)
@@ -116,14 +117,14 @@ impl Store {
         self.write(|db| {
             db.execute("DELETE FROM open_calls WHERE id = ?", values![id])?;
             let Some(line) = charge else { return Ok(()) };
-            let whose = values![line.player, line.day, line.profile, line.upstream, line.model, line.own_key];
+            let key = values![line.player, line.day, line.profile, line.upstream, line.model, line.own_key];
             let sums = values![line.calls, line.prompt_tokens, line.cached_tokens, line.completion_tokens, line.cost];
-            db.execute(add, &[&whose[..], sums].concat()).map(drop)
+            db.execute(add, &[&key[..], sums].concat()).map(drop)
         })
         .await
     }
 
-    /// The lines from one day to another, both included, of one player or of all.
+    /// Returns the lines from one day to another, both included, of one player or of all.
     pub async fn ledger(&self, player: Option<&str>, from: Date, to: Date) -> Result<Vec<LedgerLine>> {
         let sql = "SELECT day, player, profile, upstream, model, own_key,
                 calls, prompt_tokens, cached_tokens, completion_tokens, cost

@@ -8,7 +8,7 @@ use crate::recall::{TextKey, Vector, WrittenChapter};
 const FOR_CHAPTERS: &str = "chronicle";
 const FOR_EMBEDDINGS: &str = "embedding";
 
-/// What some calls for a Session's memory took.
+/// The totals of some calls for a Session's memory.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub struct Outlay {
     pub calls: u32,
@@ -26,7 +26,7 @@ pub struct MemoryBill {
 }
 
 impl MemoryBill {
-    /// Chapters and embeddings together.
+    /// Returns the totals of chapters and embeddings together.
     pub fn total(self) -> Outlay {
         let Self { chapters, embeddings } = self;
         Outlay {
@@ -38,7 +38,7 @@ impl MemoryBill {
 }
 
 impl Store {
-    /// The chapters of all of a Session's branches, in the order in which they were written.
+    /// Returns the chapters of all of a Session's branches, in the order in which they were written.
     pub async fn chapters(&self, session: SessionId) -> Result<Vec<WrittenChapter>> {
         let sql = "SELECT source, first, beyond, text FROM chapters WHERE session = ? ORDER BY rowid";
         let read = |row: &Row| {
@@ -53,11 +53,11 @@ impl Store {
         &self,
         session: SessionId,
         written: Option<&WrittenChapter>,
-        outlay: Outlay,
+        totals: Outlay,
     ) -> Result<()> {
         let sql = "INSERT INTO chapters (session, source, first, beyond, text) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT DO NOTHING";
-        self.add_to_memory(session, FOR_CHAPTERS, outlay, |db| {
+        self.add_to_memory(session, FOR_CHAPTERS, totals, |db| {
             if let Some(WrittenChapter { chapter: Chapter { start, end, text }, source }) = written {
                 db.execute(sql, values![session, source.0, start, end, text])?;
             }
@@ -66,7 +66,7 @@ impl Store {
         .await
     }
 
-    /// What one model has embedded for a Session, oldest first.
+    /// Returns what one model has embedded for a Session, oldest first.
     pub async fn embeddings(&self, session: SessionId, model: &str) -> Result<Vec<(TextKey, Vector)>> {
         let sql = "SELECT source, vector FROM embeddings WHERE session = ? AND model = ? ORDER BY rowid";
         let read = |row: &Row| Ok((TextKey(row.get("source")?), Vector::from_bytes(&row.get::<Vec<u8>>("vector")?)));
@@ -79,11 +79,11 @@ impl Store {
         session: SessionId,
         model: &str,
         vectors: &[(TextKey, Vector)],
-        outlay: Outlay,
+        totals: Outlay,
     ) -> Result<()> {
         let sql = "INSERT INTO embeddings (session, model, source, vector) VALUES (?1, ?2, ?3, ?4)
             ON CONFLICT (session, model, source) DO UPDATE SET vector = ?4";
-        self.add_to_memory(session, FOR_EMBEDDINGS, outlay, |db| {
+        self.add_to_memory(session, FOR_EMBEDDINGS, totals, |db| {
             for (key, vector) in vectors {
                 db.execute(sql, values![session, model, key.0, vector.to_bytes()])?;
             }
@@ -96,7 +96,7 @@ impl Store {
         &self,
         session: SessionId,
         purpose: &str,
-        outlay: Outlay,
+        totals: Outlay,
         insert: impl FnOnce(Db) -> Result<()>,
     ) -> Result<()> {
         let sql = "INSERT INTO memory_calls AS sums (session, purpose, calls, tokens, paid)
@@ -104,21 +104,21 @@ impl Store {
             ON CONFLICT (session, purpose) DO UPDATE
             SET calls = sums.calls + ?3, tokens = sums.tokens + ?4, paid = coalesce(sums.paid + ?5, sums.paid, ?5)";
         self.write(|db| {
-            let is_counted = db.execute(sql, values![session, purpose, outlay.calls, outlay.tokens, outlay.paid])? > 0;
+            let is_counted = db.execute(sql, values![session, purpose, totals.calls, totals.tokens, totals.paid])? > 0;
             if is_counted { insert(db) } else { Ok(()) }
         })
         .await
     }
 
-    /// What the calls for a Session's memory have taken so far.
+    /// Returns what the calls for a Session's memory have taken so far.
     pub async fn memory_bill(&self, session: SessionId) -> Result<MemoryBill> {
         let sql = "SELECT calls, tokens, paid FROM memory_calls WHERE session = ? AND purpose = ?";
         let read =
             |row: &Row| Ok(Outlay { calls: row.get("calls")?, tokens: row.get("tokens")?, paid: row.get("paid")? });
         self.read(|db| {
-            let outlay =
+            let totals =
                 |purpose: &str| db.optional(sql, values![session, purpose], read).map(Option::unwrap_or_default);
-            Ok(MemoryBill { chapters: outlay(FOR_CHAPTERS)?, embeddings: outlay(FOR_EMBEDDINGS)? })
+            Ok(MemoryBill { chapters: totals(FOR_CHAPTERS)?, embeddings: totals(FOR_EMBEDDINGS)? })
         })
         .await
     }

@@ -59,7 +59,8 @@ pub enum StoreError {
     #[error("the data has format {found}, and this agentrp-proxy reads up to format {known}; upgrade it")]
     TooNew { found: usize, known: usize },
     #[error(
-        "the disk that holds the data is full or cannot be written, so nothing was stored; free some space and try again"
+        "the disk that holds the data is full or cannot be written, so nothing was stored; \
+         free some space and try again"
     )]
     Full,
     #[error("another program has locked the database, so nothing was stored; close it and try again")]
@@ -83,7 +84,7 @@ pub enum StoreError {
 
 type Result<T> = std::result::Result<T, StoreError>;
 
-/// All that the proxy keeps.
+/// The database, through which all stored data is read and written.
 pub struct Store {
     backend: Backend,
     folder: PathBuf,
@@ -108,12 +109,13 @@ impl Store {
         Ok(Self { backend, folder: folder.into(), is_new, player_cache: Default::default() })
     }
 
-    /// Whether other servers may be using the same data.
+    /// Returns whether other servers may be using the same data.
     pub fn is_shared(&self) -> bool {
         matches!(self.backend, Backend::Postgres(_))
     }
 
-    /// Waits until no other replica holds the lock of this kind and name. It does not keep out this process's own tasks.
+    /// Waits until no other replica holds the lock of this kind and name, and takes it. It does not keep out this
+    /// process's own tasks.
     pub async fn lock(&self, kind: &str, name: impl ToString) -> Result<SharedLock> {
         match &self.backend {
             Backend::Sqlite(_) => Ok(SharedLock::default()),
@@ -121,7 +123,7 @@ impl Store {
         }
     }
 
-    /// The same, but None at once if another replica holds it.
+    /// Takes the lock of this kind and name. Returns `None` at once if another replica holds it.
     pub async fn try_lock(&self, kind: &str, name: impl ToString) -> Result<Option<SharedLock>> {
         match &self.backend {
             Backend::Sqlite(_) => Ok(Some(SharedLock::default())),
@@ -129,7 +131,7 @@ impl Store {
         }
     }
 
-    /// Where replicas post the replies that they are writing. None if there can be no replicas.
+    /// Returns the table of the replies that replicas are writing, or `None` if there can be no replicas.
     pub fn claim_board(&self) -> Option<ClaimBoard<'_>> {
         match &self.backend {
             Backend::Sqlite(_) => None,
@@ -137,7 +139,7 @@ impl Store {
         }
     }
 
-    /// A file that has no name and vanishes when it is closed.
+    /// Returns a file that has no name and vanishes when it is closed.
     ///
     /// It lies in the data folder, since the system's folder for such files is often held in memory.
     pub fn scratch_file(&self) -> Result<File> {
@@ -152,10 +154,10 @@ impl Store {
         }
     }
 
-    /// The same, for the few rows that every turn reads by their keys.
-    async fn glance<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
+    /// Reads a few rows by key, on the writer's connection if it is idle.
+    async fn read_by_key<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         match &self.backend {
-            Backend::Sqlite(sqlite) => sqlite.connections.glance(|connection| work(Db::Sqlite(connection))).await,
+            Backend::Sqlite(sqlite) => sqlite.connections.read_by_key(|connection| work(Db::Sqlite(connection))).await,
             Backend::Postgres(_) => self.read(work).await,
         }
     }

@@ -19,15 +19,15 @@ pub struct StoredSession {
 }
 
 impl Store {
-    /// How many commits the Session has had. None if there is no such Session.
+    /// Returns how many commits the Session has had, or `None` if there is no such Session.
     pub async fn session_version(&self, session: SessionId) -> Result<Option<i64>> {
-        self.glance(|db| {
+        self.read_by_key(|db| {
             db.optional("SELECT version FROM sessions WHERE id = ?", values![session], |row| row.get("version"))
         })
         .await
     }
 
-    /// The Session with every node's outline.
+    /// Returns the Session with every node's outline, or `None` if there is no such Session.
     pub async fn session(&self, session: SessionId) -> Result<Option<StoredSession>> {
         let read = |row: &Row| {
             let mut tree = Tree::default();
@@ -38,25 +38,31 @@ impl Store {
             let found = db.optional("SELECT body, version, head FROM sessions WHERE id = ?", values![session], read)?;
             let Some(mut stored) = found else { return Ok(None) };
             let outlines = "SELECT id, outline FROM nodes WHERE session = ? ORDER BY rowid";
-            db.each(outlines, values![session], |row| read_outline(row).map(|outline| stored.tree.insert(outline)))?;
+            db.each(outlines, values![session], |row| {
+                stored.tree.insert(read_outline(row)?);
+                Ok(())
+            })?;
             let amended = "SELECT node FROM amendments WHERE session = ?";
-            db.each(amended, values![session], |row| row.get("node").map(|node| stored.tree.amend(node)))?;
+            for node in db.all(amended, values![session], |row| row.get("node"))? {
+                stored.tree.amend(node);
+            }
             Ok(Some(stored))
         })
         .await
     }
 
-    /// The texts of nodes that are no copies. None if the Session has been deleted.
+    /// Returns these nodes, which must not be copies, in no order. Returns `None` if the Session has been deleted.
     pub async fn nodes(&self, session: SessionId, ids: &[NodeId]) -> Result<Option<Vec<Node>>> {
         let read = |row: &Row| {
             let details = row.json::<Option<DetailsRow>>("details")?.unwrap_or_default();
             Ok(details.into_node(&read_outline(row)?, row.get("text")?))
         };
         let found = self.read(|db| by_node(db, "outline, details, text", session, ids.iter().copied(), read)).await?;
-        Ok(ids.iter().all(|id| found.contains_key(id)).then(|| found.into_values().collect()))
+        let is_complete = ids.iter().all(|id| found.contains_key(id));
+        Ok(if is_complete { Some(found.into_values().collect()) } else { None })
     }
 
-    /// For each state, the changes that lead to it from the one before. None if the Session has been deleted.
+    /// Returns the changes that lead to each state from the one before, or `None` if the Session has been deleted.
     pub async fn changes(&self, session: SessionId, states: &[StateRef]) -> Result<Option<Vec<Vec<Change>>>> {
         let made = states.iter().filter(|at| at.amendments == 0).map(|at| at.node);
         let read = |row: &Row| Ok(row.json::<Option<Vec<Change>>>("changes")?.unwrap_or_default());
@@ -71,7 +77,7 @@ impl Store {
         .await
     }
 
-    /// The amendments that lead to these states. None if the Session has been deleted.
+    /// Returns the amendments that lead to these states, or `None` if the Session has been deleted.
     pub async fn amendments(&self, session: SessionId, states: &[StateRef]) -> Result<Option<Vec<Amendment>>> {
         self.read(|db| states.iter().map(|at| amendment_to(db, session, *at)).collect()).await
     }

@@ -11,11 +11,12 @@ use crate::session::{ScopeHash, SessionRecord};
 impl Store {
     /// Gives a Session another record. Its whole replies then lead back to it in the new scope, and in no other.
     pub async fn hand_over(&self, session: SessionId, from: ScopeHash, record: SessionRecord) -> Result<()> {
-        let filed = "SELECT key, context, node, outline FROM lookups JOIN nodes ON nodes.session = lookups.session AND id = node
-                     WHERE lookups.session = ? ORDER BY lookups.rowid";
+        let lookups = "SELECT key, context, node, outline
+            FROM lookups JOIN nodes ON nodes.session = lookups.session AND id = node
+            WHERE lookups.session = ? ORDER BY lookups.rowid";
         self.write(|db| {
             let mut moved = Vec::new();
-            db.each(filed, values![session], |row| {
+            db.each(lookups, values![session], |row| {
                 let outline = row.json::<OutlineRow>("outline")?.into_outline(row.get("node")?);
                 let context = Fingerprint(row.get("context")?);
                 if from.reply(outline.fingerprint, context).key == row.get::<u64>("key")? {
@@ -30,22 +31,23 @@ impl Store {
         .await
     }
 
-    /// The Sessions that were played with no key and no `user`.
+    /// Returns the Sessions that were played with no key and no `user`.
     pub async fn keyless_sessions(&self) -> Result<Vec<SessionId>> {
-        let read = |row: &Row| {
-            let record = SessionRecord::from(row.json::<SessionRow>("body")?);
-            Ok(Some(row.get("id")?).filter(|_| record.scope == ScopeHash::new(None, None, &record.profile)))
-        };
-        let ids = self.read(|db| db.all("SELECT id, body FROM sessions WHERE player IS NULL", &[], read)).await?;
-        Ok(ids.into_iter().flatten().collect())
+        let sql = "SELECT id, body FROM sessions WHERE player IS NULL";
+        let sessions = self.read(|db| db.all(sql, &[], read_record)).await?;
+        let is_keyless = |record: &SessionRecord| record.scope == ScopeHash::new(None, None, &record.profile);
+        Ok(sessions.iter().filter(|(_, record)| is_keyless(record)).map(|(id, _)| *id).collect())
     }
+}
+
+fn read_record(row: &Row) -> Result<(SessionId, SessionRecord)> {
+    Ok((row.get("id")?, row.json::<SessionRow>("body")?.into()))
 }
 
 /// Gives each of a player's Sessions a new stage token, which ends every link to them.
 pub(super) fn end_links_of(db: Db, player: &str) -> Result<()> {
-    let read = |row: &Row| Ok((row.get("id")?, row.json::<SessionRow>("body")?));
-    for (session, row) in db.all("SELECT id, body FROM sessions WHERE player = ?", values![player], read)? {
-        put_record(db, session, SessionRecord { stage_token: ambient::token(), ..row.into() })?;
+    for (session, record) in db.all("SELECT id, body FROM sessions WHERE player = ?", values![player], read_record)? {
+        put_record(db, session, SessionRecord { stage_token: ambient::token(), ..record })?;
     }
     Ok(())
 }

@@ -40,7 +40,7 @@ pub struct Limits {
     pub upload_mib: Option<u32>,
 }
 
-/// Spares a proxy that has no players a query on every request.
+/// Whether any player exists, which spares a proxy that has no players a query on every request.
 #[derive(Default)]
 pub(super) struct PlayerCache {
     has_looked: AtomicBool,
@@ -48,17 +48,17 @@ pub(super) struct PlayerCache {
 }
 
 impl Limits {
-    /// The most that the player's shelf may hold.
+    /// Returns the player's quota for uploads, in bytes.
     pub fn upload_bytes(&self) -> u64 {
         u64::from(self.upload_mib.unwrap_or(DEFAULT_UPLOAD_MIB)) << 20
     }
 
-    /// Whether the player may play the profile, or call the plain model, of this name.
+    /// Returns whether the player may play the profile, or call the plain model, of this name.
     pub fn allows_profile(&self, name: &str) -> bool {
         self.profiles.as_ref().is_none_or(|listed| listed.iter().any(|own| own.to_lowercase() == name.to_lowercase()))
     }
 
-    /// Whether the player may call this upstream.
+    /// Returns whether the player may call this upstream.
     pub fn allows_upstream(&self, name: &str) -> bool {
         self.upstreams.as_ref().is_none_or(|listed| listed.iter().any(|own| own == name))
     }
@@ -78,24 +78,26 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
-/// Keys are long and random, so a plain hash cannot be searched back.
+/// Returns a key's hash. Keys are long and random, so it needs no salt.
 fn hash_of(key: &str) -> ContentHash {
     ContentHash::of(key.as_bytes())
 }
 
 impl Store {
-    /// Whether a player has ever been made.
+    /// Returns whether a player has ever been made.
     pub async fn has_players(&self) -> Result<bool> {
         let PlayerCache { has_looked, has_any } = &self.player_cache;
         let may_be_outdated = self.is_shared() || !has_looked.load(Ordering::SeqCst);
         if may_be_outdated && !has_any.load(Ordering::SeqCst) {
-            has_any.fetch_or(self.read(|db| db.exists("SELECT 1 FROM players LIMIT 1", &[])).await?, Ordering::SeqCst);
+            if self.read(|db| db.exists("SELECT 1 FROM players LIMIT 1", &[])).await? {
+                has_any.store(true, Ordering::SeqCst);
+            }
             has_looked.store(true, Ordering::SeqCst);
         }
         Ok(has_any.load(Ordering::SeqCst))
     }
 
-    /// Makes a player with this key. False if the name is taken.
+    /// Makes a player with this key. Returns `false` if the name is taken.
     pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<bool> {
         let sql = "INSERT INTO players (name, key_hash, made_ms, limits, provider_keys) VALUES (?, ?, ?, ?, '{}')
             ON CONFLICT DO NOTHING";
@@ -104,18 +106,18 @@ impl Store {
         Ok(added > 0)
     }
 
-    /// Every player, oldest first.
+    /// Returns every player, oldest first.
     pub async fn players(&self) -> Result<Vec<Player>> {
         let sql = format!("SELECT {COLUMNS} FROM players ORDER BY made_ms, name");
         self.read(|db| db.all(&sql, &[], read_player)).await
     }
 
-    /// The player of this name, revoked or not.
+    /// Returns the player of this name, revoked or not.
     pub async fn player(&self, name: &str) -> Result<Option<Player>> {
         self.read(|db| find(db, "name", values![name])).await
     }
 
-    /// The player whose key this is.
+    /// Returns the player whose key this is.
     pub async fn player_with_key(&self, key: &str) -> Result<Option<Player>> {
         self.read(|db| find(db, "key_hash", values![hash_of(key)])).await
     }
@@ -138,10 +140,12 @@ impl Store {
     /// Keeps a player's own encrypted key for an upstream or, with None, deletes it.
     pub async fn set_provider_key(&self, name: &str, upstream: &str, sealed: Option<Vec<u8>>) -> Result<()> {
         self.write(|db| {
-            db.serialise_on("player", name)?;
+            db.lock_until_commit("player", name)?;
             let mut keys = find(db, "name", values![name])?.map(|player| player.provider_keys).unwrap_or_default();
-            keys.remove(upstream);
-            keys.extend(sealed.map(|sealed| (upstream.into(), sealed)));
+            match sealed {
+                Some(sealed) => keys.insert(upstream.into(), sealed),
+                None => keys.remove(upstream),
+            };
             db.execute("UPDATE players SET provider_keys = ? WHERE name = ?", values![to_json(&keys)?, name]).map(drop)
         })
         .await

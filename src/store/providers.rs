@@ -38,7 +38,7 @@ pub struct ProviderSettings {
 }
 
 impl Store {
-    /// The saved providers, oldest first.
+    /// Returns the saved providers, oldest first.
     pub async fn providers(&self) -> Result<Vec<ProviderRow>> {
         let sql = "SELECT name, settings, sealed_key FROM saved_providers ORDER BY rowid";
         let read = |row: &Row| {
@@ -62,7 +62,7 @@ impl Store {
         .await
     }
 
-    /// Deletes a provider with its key, and gives whether there was one.
+    /// Deletes a provider with its key, and returns whether there was one.
     pub async fn delete_provider(&self, name: &str) -> Result<bool> {
         self.write(|db| {
             Subject::Providers.raise_version(db)?;

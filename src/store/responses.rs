@@ -7,18 +7,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::rows::ExtrasRow;
-use super::sql::{Db, to_json, values};
+use super::sql::{Db, Row, to_json, values};
 use super::{Result, Store};
 use crate::chat::{Extras, Message, SessionId};
 use crate::content::Role;
 use crate::wire::responses::ResponseId;
 
-/// For a response that belongs to no Session. OpenAI keeps its own as long.
-const LOOSE_LIFE_MS: i64 = 30 * 24 * 60 * 60 * 1000;
+/// How long a response that belongs to no Session is kept. OpenAI keeps its own as long.
+const SESSIONLESS_LIFE_MS: i64 = 30 * 24 * 60 * 60 * 1000;
 
 type Digest = [u8; 32];
 
-/// Whom a response's ids work for.
+/// The hash of the caller who may use a response's id.
 #[derive(Debug, Clone, Copy)]
 pub struct ResponseOwner(Digest);
 
@@ -54,7 +54,7 @@ struct MessageRow {
 }
 
 impl ResponseOwner {
-    /// The caller who is known by this, and has this value in the request's `user`.
+    /// Returns the owner for a caller's key and the `user` of their request.
     pub fn new(key: &Value, user: Option<&Value>) -> Self {
         Self(blake3::derive_key("agentrp-proxy responses", json!([key, user]).to_string().as_bytes()))
     }
@@ -85,7 +85,7 @@ impl Store {
         .await
     }
 
-    /// The replies of those of these responses that are the owner's.
+    /// Returns the replies of those of these responses that belong to `owner`.
     pub async fn named_replies(&self, owner: ResponseOwner, ids: &[ResponseId]) -> Result<NamedReplies> {
         let sql = "SELECT reply, session FROM responses WHERE id = ? AND owner = ?";
         let mut named = NamedReplies::default();
@@ -102,21 +102,22 @@ impl Store {
         .await
     }
 
-    /// The messages that a response answered, oldest first. None unless it is the owner's and they are all kept.
+    /// Returns the messages that a response answered, oldest first, or `None` unless it is the owner's and all are
+    /// kept.
     pub async fn response_history(&self, owner: ResponseOwner, id: &ResponseId) -> Result<Option<Vec<Message>>> {
         let sql = "SELECT system, history FROM responses WHERE id = ? AND owner = ?";
         self.read(|db| {
-            let ends: Option<[Option<Digest>; 2]> =
-                db.optional(sql, values![id.0, owner.0], |row| Ok([row.get("system")?, row.get("history")?]))?;
+            let read = |row: &Row| Ok([row.get("system")?, row.get("history")?]);
+            let ends: [Option<Digest>; 2] = db.optional(sql, values![id.0, owner.0], read)?.unwrap_or_default();
             let mut messages = Vec::new();
-            for end in ends.into_iter().flatten().flatten() {
+            for end in ends.into_iter().flatten() {
                 let list = read_list(db, end)?;
                 if list.is_empty() {
                     return Ok(None);
                 }
                 messages.extend(list);
             }
-            Ok(Some(messages).filter(|messages| !messages.is_empty()))
+            Ok(if messages.is_empty() { None } else { Some(messages) })
         })
         .await
     }
@@ -126,7 +127,7 @@ impl Store {
         self.write(|db| {
             for table in ["responses", "response_messages"] {
                 let sql = format!("DELETE FROM {table} WHERE session IS NULL AND made_ms < ?");
-                db.execute(&sql, values![now_ms - LOOSE_LIFE_MS])?;
+                db.execute(&sql, values![now_ms - SESSIONLESS_LIFE_MS])?;
             }
             Ok(())
         })
@@ -134,7 +135,7 @@ impl Store {
     }
 }
 
-/// Stores what is new of a list, and gives the hash of its last message.
+/// Stores what is new of a list, and returns the hash of its last message.
 fn insert_list(db: Db, record: &ResponseRecord, messages: &[Message]) -> Result<Option<Digest>> {
     let mut hasher = blake3::Hasher::new_keyed(&record.owner.0);
     hasher.update(&record.session.map_or(0, |session| session.0).to_le_bytes());
@@ -148,8 +149,8 @@ fn insert_list(db: Db, record: &ResponseRecord, messages: &[Message]) -> Result<
                ON CONFLICT (hash) DO UPDATE SET made_ms = ?4 WHERE known.session IS NULL";
     for (at, message) in messages.iter().enumerate().rev() {
         let earlier = at.checked_sub(1).map(|earlier| hashes[earlier]);
-        if db.execute(sql, values![hashes[at], earlier, record.session, record.made_ms, write_message(message)?])? == 0
-        {
+        let body = write_message(message)?;
+        if db.execute(sql, values![hashes[at], earlier, record.session, record.made_ms, body])? == 0 {
             break;
         }
     }

@@ -5,12 +5,12 @@ use super::{Result, Store};
 use crate::content::Object;
 
 impl Store {
-    /// What scripts keep under a namespace.
+    /// Returns what scripts keep under a namespace.
     pub async fn script_storage(&self, namespace: &str) -> Result<Object> {
         self.read(|db| read_storage(db, namespace)).await
     }
 
-    /// Stores the result only if `change` gives true, and gives that answer.
+    /// Applies `change` to a namespace, and stores the result if it returns `true`. Returns whether it was stored.
     pub async fn change_script_storage(
         &self,
         namespace: &str,
@@ -19,7 +19,7 @@ impl Store {
         let sql = "INSERT INTO script_storage (namespace, body) VALUES (?1, ?2)
             ON CONFLICT (namespace) DO UPDATE SET body = ?2";
         self.write(|db| {
-            db.serialise_on("script storage", namespace)?;
+            db.lock_until_commit("script storage", namespace)?;
             let mut body = read_storage(db, namespace)?;
             let is_accepted = change(&mut body);
             if is_accepted {

@@ -32,7 +32,7 @@ pub struct SessionSummary {
 }
 
 impl Store {
-    /// A page of Sessions, most recently used first.
+    /// Returns a page of Sessions, most recently used first.
     pub async fn sessions(&self, filter: &SessionFilter<'_>) -> Result<Vec<SessionSummary>> {
         let scope = filter.scope.map(|scope| scope.0.to_string());
         let read = |row: &Row| {
@@ -69,7 +69,7 @@ impl Store {
         .await
     }
 
-    /// The title that the Session was given, if any.
+    /// Returns the title that the Session was given, if any.
     pub async fn title(&self, session: SessionId) -> Result<Option<String>> {
         let sql = "SELECT title FROM sessions WHERE id = ?";
         Ok(self.read(|db| db.optional(sql, values![session], |row| row.get("title"))).await?.flatten())
@@ -82,7 +82,8 @@ impl Store {
     }
 }
 
-/// The operator and the pattern that find `text` in any case. `LIKE` and `lower` may know the cases of ASCII only.
+/// Returns the operator and the pattern that find `text` in any case. `LIKE` and `lower` may know the cases of ASCII
+/// only.
 fn text_search(db: Db, text: Option<&str>) -> (&'static str, Option<String>) {
     let in_any_case = |text: &str, literal: fn(char) -> String| -> String {
         let class = |letter: char| {

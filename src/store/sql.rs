@@ -21,14 +21,14 @@ pub enum Row<'a> {
     Postgres(&'a tokio_postgres::Row),
 }
 
-/// A statement's parameters.
+/// Makes a statement's parameters from a list of values.
 macro_rules! values {
     ($($value:expr),* $(,)?) => { &[$($crate::store::value::Parameter::to_value(&$value)),*] };
 }
 pub(super) use values;
 
 impl Db<'_> {
-    /// Runs a statement, and gives how many rows it changed.
+    /// Runs a statement, and returns how many rows it changed.
     pub fn execute(self, sql: &str, values: &[SqlValue]) -> Result<u64> {
         match self {
             Self::Sqlite(connection) => sqlite::execute(connection, sql, values),
@@ -44,30 +44,33 @@ impl Db<'_> {
         }
     }
 
-    /// Every row, as `read` takes it.
+    /// Returns every row, converted by `read`.
     pub fn all<T>(self, sql: &str, values: &[SqlValue], mut read: impl FnMut(&Row) -> Result<T>) -> Result<Vec<T>> {
         let mut all = Vec::new();
-        self.each(sql, values, |row| read(row).map(|value| all.push(value)))?;
+        self.each(sql, values, |row| {
+            all.push(read(row)?);
+            Ok(())
+        })?;
         Ok(all)
     }
 
-    /// The row of a statement that gives at most one.
+    /// Returns the row of a statement that has at most one.
     pub fn optional<T>(self, sql: &str, values: &[SqlValue], read: impl FnMut(&Row) -> Result<T>) -> Result<Option<T>> {
         Ok(self.all(sql, values, read)?.pop())
     }
 
-    /// The row of a statement that must give one.
+    /// Returns the row of a statement that must have one. If it has none, the data is damaged.
     pub fn one<T>(self, sql: &str, values: &[SqlValue], read: impl FnMut(&Row) -> Result<T>) -> Result<T> {
         self.optional(sql, values, read)?.ok_or(StoreError::Damaged)
     }
 
-    /// Whether a statement gives any row.
+    /// Returns whether a statement has any row.
     pub fn exists(self, sql: &str, values: &[SqlValue]) -> Result<bool> {
         Ok(self.optional(sql, values, |_| Ok(()))?.is_some())
     }
 
-    /// Has other transactions that name the same thing wait for this one. SQLite's all wait for each other anyway.
-    pub fn serialise_on(self, kind: &str, name: &str) -> Result<()> {
+    /// Takes the lock of this kind and name until the transaction ends. SQLite runs one at a time, and needs none.
+    pub fn lock_until_commit(self, kind: &str, name: &str) -> Result<()> {
         if let Self::Postgres(_) = self {
             self.execute("SELECT pg_advisory_xact_lock(?)", values![postgres::lock_key(kind, name)])?;
         }
@@ -98,7 +101,7 @@ impl Row<'_> {
     }
 }
 
-/// A value as a cell holds it.
+/// Returns the JSON text under which a value is stored.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|_| StoreError::Damaged)
 }

@@ -4,7 +4,7 @@ use super::sql::values;
 use super::{Backend, Result, Store};
 use crate::chat::SessionId;
 
-/// A new Session's cast is pinned before its first reply and referred to only after it.
+/// How long an unused cast is kept. A new Session pins its cast before its first reply, and refers to it only after.
 const CAST_GRACE_MS: i64 = 60 * 60 * 1000;
 const FETCHED_LIFE_MS: i64 = 30 * 24 * 60 * 60 * 1000;
 
@@ -19,7 +19,7 @@ impl Store {
         }
     }
 
-    /// The Sessions whose last change was before this time.
+    /// Returns the Sessions whose last change was before this time.
     pub async fn sessions_unused_since(&self, cutoff_ms: i64) -> Result<Vec<SessionId>> {
         self.read(|db| db.all("SELECT id FROM sessions WHERE used_ms < ?", values![cutoff_ms], |row| row.get("id")))
             .await
@@ -30,10 +30,11 @@ impl Store {
         let unused_casts =
             "DELETE FROM casts WHERE pinned_ms < ? AND NOT EXISTS (SELECT 1 FROM session_casts WHERE cast_hash = hash)";
         let unused_blobs = "DELETE FROM blobs WHERE hash IN (
-            SELECT hash FROM blobs EXCEPT SELECT blob_hash FROM item_blobs EXCEPT SELECT blob_hash FROM cast_blobs EXCEPT SELECT hash FROM fetched
+            SELECT hash FROM blobs EXCEPT SELECT blob_hash FROM item_blobs
+            EXCEPT SELECT blob_hash FROM cast_blobs EXCEPT SELECT hash FROM fetched
         )";
         self.write(|db| {
-            db.serialise_on("blobs", "")?;
+            db.lock_until_commit("blobs", "")?;
             db.execute(unused_casts, values![now_ms - CAST_GRACE_MS])?;
             db.execute("DELETE FROM fetched WHERE fetched_ms < ?", values![now_ms - FETCHED_LIFE_MS])?;
             db.execute("DELETE FROM open_calls WHERE expires_ms < ?", values![now_ms])?;

@@ -15,22 +15,22 @@ pub enum SqlValue<'a> {
     Bytes(Option<Cow<'a, [u8]>>),
 }
 
-/// What can be a statement's parameter.
+/// A type that can be a statement's parameter.
 pub trait Parameter {
     /// The null of its type.
     const NULL: SqlValue<'static>;
-    /// Its value.
+    /// Returns the value to bind.
     fn to_value(&self) -> SqlValue<'_>;
 }
 
-/// What a cell can be read as.
+/// A type that a cell can be read as.
 pub trait FromValue: Sized {
-    /// None if the cell holds something else.
+    /// Converts a cell's value. Returns `None` if it is of another type or out of range.
     fn from_value(value: SqlValue) -> Option<Self>;
 }
 
 impl SqlValue<'_> {
-    /// Whether it is SQL's null.
+    /// Returns whether it is SQL's null.
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Flag(None) | Self::Integer(None) | Self::Real(None) | Self::Text(None) | Self::Bytes(None))
     }

@@ -29,9 +29,9 @@ impl Subject {
 }
 
 impl Store {
-    /// A number that grows with every change to the subject.
+    /// Returns a number that grows with every change to the subject.
     pub async fn version_of(&self, subject: Subject) -> Result<i64> {
         let sql = "SELECT coalesce(max(version), 0) AS version FROM versions WHERE subject = ?";
-        self.glance(|db| db.one(sql, values![subject.as_str()], |row| row.get("version"))).await
+        self.read_by_key(|db| db.one(sql, values![subject.as_str()], |row| row.get("version"))).await
     }
 }

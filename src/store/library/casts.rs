@@ -8,7 +8,7 @@ use crate::store::sql::{to_json, values};
 use crate::store::{Result, Store};
 
 impl Store {
-    /// Stores a manifest and gives its hash. The cast keeps its blobs from being collected.
+    /// Stores a manifest and returns its hash. The cast keeps its blobs from being collected.
     pub async fn put_cast(
         &self,
         manifest: &impl Serialize,
@@ -30,7 +30,7 @@ impl Store {
         .await
     }
 
-    /// The manifest that has this hash.
+    /// Returns the manifest that has this hash.
     pub async fn manifest<T: DeserializeOwned>(&self, cast: &ContentHash) -> Result<T> {
         self.read(|db| db.one("SELECT manifest FROM casts WHERE hash = ?", values![cast], |row| row.json("manifest")))
             .await

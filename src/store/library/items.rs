@@ -1,7 +1,7 @@
-//! Adding, revising and deleting a shelf's own items.
+//! Adding, revising and deleting an owner's items.
 
-use super::finding::find;
 use super::profiles::{self, ProfileChanges};
+use super::search::find;
 use super::{Item, Shelf, put_blob};
 use crate::chat::ContentHash;
 use crate::content::{Kind, ProfilePatch};
@@ -50,7 +50,7 @@ fn put_item(db: Db, owner: &str, item: &Item, blobs: &Blobs) -> Result<()> {
     Ok(())
 }
 
-/// The item's id or, if the owner sees another of that name, a numbered one.
+/// Returns the item's id or, if the owner sees another of that name, a numbered one.
 fn free_id(db: Db, owner: &str, item: &Item) -> Result<String> {
     // A profile that outlived its card leaves its name free for a card to come back under.
     let has_profile = "SELECT 1 FROM profiles WHERE owner IN (?1, '') AND name = ?2
@@ -84,9 +84,9 @@ impl Shelf {
         .await
     }
 
-    /// Makes `item` the current revision. False if another came in between.
+    /// Makes `item` the current revision. Returns `false` if another came in between.
     ///
-    /// The admin's keeps the grants of the one before. A player's does not, since only the admin approves what may run.
+    /// The admin's item keeps its grants. A player's does not, since only the admin approves what may run.
     pub async fn revise_item(&self, item: &Item, blobs: &Blobs<'_>) -> Result<bool> {
         let owner = self.owner();
         let keep = "INSERT INTO revisions (owner, item, revision, original, definition, summary)
@@ -129,14 +129,15 @@ impl Shelf {
         .await
     }
 
-    /// Gives an imported chat to the listed key with this hash, unless another has it. Gives whether it is theirs.
+    /// Assigns an imported chat to the listed key with this hash, unless another has it. Returns whether this key has
+    /// it.
     pub async fn claim_chat(&self, item: &str, key: &ContentHash) -> Result<bool> {
         let sql = "INSERT INTO chat_claims AS earlier (owner, item, claimant) VALUES (?1, ?2, ?3)
             ON CONFLICT (owner, item) DO UPDATE SET claimant = earlier.claimant RETURNING claimant = ?3 AS is_theirs";
         self.store.write(|db| db.one(sql, values![self.owner(), item, key], |row| row.get("is_theirs"))).await
     }
 
-    /// The imported chats that listed keys other than this one have resumed.
+    /// Returns the imported chats that listed keys other than this one have resumed.
     pub async fn chats_of_others(&self, key: &ContentHash) -> Result<Vec<String>> {
         let sql = "SELECT item FROM chat_claims WHERE owner = ? AND claimant <> ?";
         self.store.read(|db| db.all(sql, values![self.owner(), key], |row| row.get("item"))).await

@@ -1,20 +1,20 @@
 //! Items, profiles, casts and the bytes behind them.
 
 mod casts;
-mod finding;
 mod items;
 mod profiles;
 mod rows;
+mod search;
 
 use std::sync::Arc;
 
 use super::sql::{Db, values};
 use super::{Player, Result, Store, StoreError};
 use crate::chat::ContentHash;
-pub use finding::{ItemFilter, ItemOrder, ItemPage};
 pub use items::Blobs;
 pub use profiles::{ProfileChanges, StoredProfile};
 pub use rows::{BackupSource, Item, RevisionCause, Summary, TavernTag};
+pub use search::{ItemFilter, ItemOrder, ItemPage};
 
 /// The `owner` of the admin's rows.
 const ADMIN: &str = "";
@@ -23,7 +23,7 @@ const ROW_BYTES: u64 = 1_024;
 
 /// The items and profiles of one owner.
 ///
-/// A player's also shows what the admin shares, unless the player has their own of that name. Only its own can be changed.
+/// A player also sees what the admin shares, unless they have their own of that name, but can change only their own.
 #[derive(Clone)]
 pub struct Shelf {
     store: Arc<Store>,
@@ -32,22 +32,22 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    /// The shelf of a player, or else the admin's.
+    /// Returns the part of the store that belongs to a player or, with `None`, to the admin.
     pub fn new(store: Arc<Store>, player: Option<Arc<Player>>) -> Self {
         Self { store, player }
     }
 
-    /// The player's name. The admin's is empty.
+    /// Returns the player's name, or an empty one for the admin.
     pub fn owner(&self) -> &str {
         self.player.as_ref().map_or(ADMIN, |player| &player.name)
     }
 
-    /// How much of their quota the owner has used.
+    /// Returns how many bytes of their quota the owner has used.
     pub async fn used_bytes(&self) -> Result<u64> {
         self.store.read(|db| used_bytes(db, self.owner())).await
     }
 
-    /// Runs a transaction, unless it makes a player's shelf grow past their quota.
+    /// Runs a transaction, and rolls it back if it makes a player's data grow past their quota.
     async fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         let Some(player) = &self.player else { return self.store.write(work).await };
         self.store
@@ -77,13 +77,18 @@ fn used_bytes(db: Db, owner: &str) -> Result<u64> {
 
 /// Stores bytes unless they are there. They are not collected before the transaction has referred to them.
 pub(super) fn put_blob(db: Db, hash: &ContentHash, bytes: &[u8]) -> Result<()> {
-    db.serialise_on("blobs", "")?;
+    db.lock_until_commit("blobs", "")?;
     db.execute("INSERT INTO blobs (hash, bytes) VALUES (?, ?) ON CONFLICT DO NOTHING", values![hash, bytes]).map(drop)
 }
 
+/// Returns the stored bytes that have this hash.
+pub(super) fn read_blob(db: Db, hash: &str) -> Result<Vec<u8>> {
+    db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get("bytes"))
+}
+
 impl Store {
-    /// The stored bytes that have this hash.
+    /// Returns the stored bytes that have this hash.
     pub async fn blob(&self, hash: &ContentHash) -> Result<Vec<u8>> {
-        self.read(|db| db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get("bytes"))).await
+        self.read(|db| read_blob(db, &hash.0)).await
     }
 }

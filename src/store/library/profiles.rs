@@ -18,7 +18,7 @@ pub struct StoredProfile {
     pub fields: ProfilePatch,
     /// False while it is as its card or a backup made it.
     pub is_edited: bool,
-    /// Whether it is the admin's, seen from a player's shelf.
+    /// Whether it is the admin's, and a player is reading it.
     pub is_shared: bool,
 }
 
@@ -39,6 +39,7 @@ fn read_profile(row: &Row) -> Result<StoredProfile> {
     })
 }
 
+/// Writes changes to an owner's profiles and defaults.
 pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()> {
     let upsert = "INSERT INTO profiles (owner, name, card, body, edited) VALUES (?1, ?2, ?3, ?4, ?5)
         ON CONFLICT (owner, name) DO UPDATE SET card = ?3, body = ?4, edited = ?5";
@@ -56,7 +57,7 @@ pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()>
 }
 
 impl Shelf {
-    /// Every profile, by name.
+    /// Returns every profile that the owner sees, sorted by name.
     pub async fn profiles(&self) -> Result<Vec<StoredProfile>> {
         let sql = format!("SELECT {COLUMNS} FROM profiles WHERE {VISIBLE}");
         let mut profiles = self.store.read(|db| db.all(&sql, values![self.owner()], read_profile)).await?;
@@ -65,7 +66,7 @@ impl Shelf {
         Ok(profiles)
     }
 
-    /// The names of all profiles, in order.
+    /// Returns the sorted names of the profiles that the owner sees.
     pub async fn profile_names(&self) -> Result<Vec<String>> {
         let sql = format!("SELECT name FROM profiles WHERE {VISIBLE}");
         let mut names = self.store.read(|db| db.all(&sql, values![self.owner()], |row| row.get("name"))).await?;
@@ -73,24 +74,24 @@ impl Shelf {
         Ok(names)
     }
 
-    /// The names of the profiles that play this card.
+    /// Returns the names of the profiles that play this card.
     pub async fn profiles_with_card(&self, card: &str) -> Result<Vec<String>> {
         let sql = format!("SELECT name FROM profiles WHERE card = ?2 AND {VISIBLE} ORDER BY name");
         self.store.read(|db| db.all(&sql, values![self.owner(), card], |row| row.get("name"))).await
     }
 
-    /// The profile with exactly this name.
+    /// Returns the profile with exactly this name.
     pub async fn profile(&self, name: &str) -> Result<Option<StoredProfile>> {
         let sql = format!("SELECT {COLUMNS} FROM profiles WHERE name = ?2 AND {VISIBLE}");
         self.store.read(|db| db.optional(&sql, values![self.owner(), name], read_profile)).await
     }
 
-    /// The fields that the owner has given every profile.
+    /// Returns the fields that the owner has given every profile.
     pub async fn defaults(&self) -> Result<ProfilePatch> {
         self.defaults_of(self.owner()).await
     }
 
-    /// The admin's defaults.
+    /// Returns the admin's defaults.
     pub async fn shared_defaults(&self) -> Result<ProfilePatch> {
         self.defaults_of(ADMIN).await
     }
@@ -100,12 +101,12 @@ impl Shelf {
         Ok(self.store.read(|db| db.optional(sql, values![owner], |row| row.json("body"))).await?.unwrap_or_default())
     }
 
-    /// Stores all of the changes.
+    /// Stores changes to the owner's profiles and defaults in one transaction.
     pub async fn change_profiles(&self, changes: &ProfileChanges) -> Result<()> {
         self.write(|db| apply(db, self.owner(), changes)).await
     }
 
-    /// The fields that the last backup had at `source`, and the profile that got them.
+    /// Returns the fields that the last backup had at `source`, and the profile that got them.
     pub async fn moved_fields(&self, source: &str) -> Result<Option<(Option<String>, ProfilePatch)>> {
         let sql = "SELECT profile, body FROM moved_fields WHERE owner = ? AND source = ?";
         let read = |row: &Row| Ok((row.get("profile")?, row.json("body")?));

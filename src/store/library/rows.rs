@@ -20,7 +20,7 @@ pub struct Item {
     pub link_name: String,
     pub source: Option<BackupSource>,
     pub summary: Summary,
-    /// Whether it is the admin's, seen from a player's shelf.
+    /// Whether it is the admin's, and a player is reading it.
     pub is_shared: bool,
 }
 
@@ -115,25 +115,25 @@ pub enum RevisionCause {
 }
 
 impl Item {
-    /// The file that holds this revision's pictures, if it has any.
+    /// Returns the file that holds this revision's pictures, if it has any.
     pub fn artwork(&self) -> Artwork {
         let own = || Artwork { container: self.summary.container, file: self.original.clone() };
         self.summary.artwork.clone().unwrap_or_else(own)
     }
 
-    /// Whether it is a card with a picture.
+    /// Returns whether it is a card with a picture.
     pub fn has_portrait(&self) -> bool {
         let container = self.artwork().container;
         let has_own = container.is_picture() || (container.is_archive() && !self.summary.lacks_icon);
         self.summary.kind == Kind::Card && (has_own || self.summary.portrait.is_some())
     }
 
-    /// A text that changes with every save, and differs from that of a deleted namesake.
+    /// Returns a text that changes with every save, and differs from that of a deleted namesake.
     pub fn version(&self) -> String {
         format!("{}-{}", self.revision, self.summary.added_ms)
     }
 
-    /// The card's own tags, then those that it had in SillyTavern.
+    /// Returns the card's own tags, then those that it had in SillyTavern.
     pub fn tags(&self) -> Vec<&str> {
         let own = &self.summary.tags;
         let others = self.summary.tavern_tags.iter().map(|tag| &tag.name).filter(|name| !own.contains(name));

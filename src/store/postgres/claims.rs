@@ -1,4 +1,4 @@
-//! The board on which replicas post the replies that they are writing.
+//! The table in which replicas post the replies that they are writing.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,16 +8,18 @@ use crate::chat::{NodeId, SessionId};
 use crate::store::Result;
 use crate::store::sql::{Row, values};
 
-/// Until when a claim counts if its replica does not renew it, and from when it is renewed.
+/// When a claim that is posted or renewed now expires.
 const EXPIRY: &str = "now() + interval '10 seconds'";
+/// A claim that expires before this is due for renewal.
 const RENEWAL: &str = "now() + interval '7 seconds'";
+/// The claims in the Sessions ?1 whose replies are not stored yet, as the replica ?2 sees them.
 const UNSTORED: &str =
     "SELECT session, node, after, on_stage, speaker, text, replica <> ?2 AND expires > now() AS is_elsewhere
     FROM claims WHERE session = ANY (?1::BIGINT[])
         AND NOT EXISTS (SELECT 1 FROM nodes WHERE nodes.session = claims.session AND nodes.id = claims.node)
     ORDER BY node";
 
-/// One replica's view of the board.
+/// One replica's access to the table of replies that are being written.
 pub struct ClaimBoard<'a>(pub(in crate::store) &'a Postgres);
 
 /// A reply that a replica is writing.
@@ -47,17 +49,18 @@ impl ClaimBoard<'_> {
         Ok(())
     }
 
-    /// The replies that have been posted in a Session, and not stored.
+    /// Returns the replies that have been posted in a Session, and not stored.
     pub async fn unstored(&self, session: SessionId) -> Result<Vec<SharedClaim>> {
-        self.0.run(|db| db.all(UNSTORED, values![list([session]), self.0.replica], read_claim)).await
+        self.0.run(|db| db.all(UNSTORED, values![to_array([session]), self.0.replica], read_claim)).await
     }
 
-    /// The same for several Sessions, whose replies' texts are to be kept up from now on. Also gives each one's version.
+    /// Returns the unstored replies and the version of each of these Sessions, and asks the replicas that are writing
+    /// those replies to publish their text from now on.
     pub async fn watch(&self, sessions: &[SessionId]) -> Result<(Vec<SharedClaim>, HashMap<SessionId, i64>)> {
         let ask_for_text =
             "UPDATE claims SET watched = TRUE WHERE session = ANY (?1::BIGINT[]) AND replica <> ?2 AND NOT watched";
         let versions = "SELECT id, version FROM sessions WHERE id = ANY (?::BIGINT[])";
-        let ids = list(sessions.iter().copied());
+        let ids = to_array(sessions.iter().copied());
         self.0
             .run(|db| {
                 db.execute(ask_for_text, values![ids, self.0.replica])?;
@@ -69,13 +72,13 @@ impl ClaimBoard<'_> {
             .await
     }
 
-    /// Renews this replica's claims and takes down those that have ended.
+    /// Renews this replica's claims, publishes the text of those that are watched, and deletes those that have ended.
     ///
-    /// `text_of` gives a reply's text so far, or None if it has ended.
+    /// `text_of` returns a reply's text so far, or `None` if it has ended.
     pub async fn tend(&self, text_of: impl Fn(SessionId, NodeId) -> Option<String>) -> Result<()> {
         let renew = format!("UPDATE claims SET expires = {EXPIRY} WHERE replica = ? AND expires < {RENEWAL}");
         let publish = "UPDATE claims SET text = ?3 WHERE session = ?1 AND node = ?2 AND text <> ?3";
-        let take_down = "DELETE FROM claims WHERE session = ? AND node = ?";
+        let delete = "DELETE FROM claims WHERE session = ? AND node = ?";
         let read = |row: &Row| Ok((row.get("session")?, row.get("node")?, row.get("watched")?));
         self.0
             .run(|db| {
@@ -87,7 +90,7 @@ impl ClaimBoard<'_> {
                 for &(session, node, is_watched) in &own {
                     match text_of(session, node) {
                         None => {
-                            db.execute(take_down, values![session, node])?;
+                            db.execute(delete, values![session, node])?;
                         }
                         Some(text) if is_watched => {
                             db.execute(publish, values![session, node, text])?;
@@ -103,15 +106,15 @@ impl ClaimBoard<'_> {
             .await
     }
 
-    /// Takes down what replicas left behind when they died.
+    /// Deletes the claims that replicas left behind when they died.
     pub async fn sweep(&self) -> Result<()> {
         self.0.run(|db| db.execute("DELETE FROM claims WHERE expires < now() - interval '1 hour'", &[])).await?;
         Ok(())
     }
 }
 
-/// The ids as PostgreSQL writes an array.
-fn list(sessions: impl IntoIterator<Item = SessionId>) -> String {
+/// Returns the ids as PostgreSQL writes an array.
+fn to_array(sessions: impl IntoIterator<Item = SessionId>) -> String {
     let ids: Vec<_> = sessions.into_iter().map(|session| session.0.cast_signed().to_string()).collect();
     format!("{{{}}}", ids.join(","))
 }

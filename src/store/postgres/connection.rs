@@ -28,10 +28,12 @@ pub struct Connection {
 }
 
 impl Connection {
+    /// Wraps a client. It must be called inside the runtime that drives it.
     pub(super) fn new(client: Object) -> Self {
         Self { client: Some(client), runtime: Handle::current(), is_in_transaction: Cell::new(false) }
     }
 
+    /// Runs `work` in the transaction that `begin` opens, and commits it unless `work` fails.
     pub(super) fn transact<T>(self, begin: &str, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         self.is_in_transaction.set(true);
         self.execute_batch(begin)?;
@@ -41,16 +43,17 @@ impl Connection {
         result.and_then(|value| ended.map(|()| value))
     }
 
+    /// Runs statements that have no parameters.
     pub(super) fn execute_batch(&self, sql: &str) -> Result<()> {
         Ok(self.runtime.block_on(self.client().batch_execute(sql))?)
     }
 
-    /// See [`Db::execute`].
+    /// Runs a statement, and returns how many rows it changed.
     pub fn execute(&self, sql: &str, values: &[SqlValue]) -> Result<u64> {
         self.runtime.block_on(async { Ok(self.client().execute_raw(&self.prepare(sql, values).await?, values).await?) })
     }
 
-    /// See [`Db::each`].
+    /// Runs a query, and hands each row to `visit` as it arrives.
     pub fn each(&self, sql: &str, values: &[SqlValue], visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<()> {
         let query = async { self.client().query_raw(&self.prepare(sql, values).await?, values).await };
         let mut rows = std::pin::pin!(self.runtime.block_on(query)?);
@@ -83,7 +86,7 @@ impl Drop for Connection {
     }
 }
 
-/// The statement with `$N` for each `?` and `?N`.
+/// Returns the statement with `$N` for each `?` and `?N`.
 fn with_dollars(sql: &str) -> String {
     let mut pieces = sql.split('?');
     let mut translated = pieces.next().unwrap_or_default().to_owned();
@@ -143,7 +146,7 @@ impl ToSql for SqlValue<'_> {
         }
     }
 
-    /// A statement is prepared with its parameters' own types.
+    /// Accepts any type, since a statement is prepared with its parameters' own.
     fn accepts(_: &Type) -> bool {
         true
     }
@@ -151,7 +154,7 @@ impl ToSql for SqlValue<'_> {
     to_sql_checked!();
 }
 
-/// The server's message without its details, which could quote chat text.
+/// Returns the server's message without its details, which could quote chat text.
 pub(super) fn describe(error: &tokio_postgres::Error) -> String {
     match (error.as_db_error(), error.source()) {
         (Some(error), _) => error.message().into(),
@@ -164,11 +167,13 @@ impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         let is_io = error.source().is_some_and(|cause| cause.is::<std::io::Error>());
         // Lost connections, a server that is starting or stopping, and one that has become a standby.
-        let is_passing =
+        let is_transient =
             |state: &SqlState| ["08", "57P", "25006", "40"].iter().any(|class| state.code().starts_with(class));
         match error.code() {
             Some(&SqlState::DISK_FULL) => Self::Full,
-            state if is_io || error.is_closed() || state.is_some_and(is_passing) => Self::Unreachable(describe(&error)),
+            state if is_io || error.is_closed() || state.is_some_and(is_transient) => {
+                Self::Unreachable(describe(&error))
+            }
             _ => Self::Database(describe(&error)),
         }
     }

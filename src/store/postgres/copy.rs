@@ -35,13 +35,14 @@ struct Digest {
     sum: u128,
 }
 
-/// Copies all of the folder's data into an empty database, or none of it. `report` hears of each table once it is checked.
+/// Copies all of the folder's data into an empty database, or none of it. Calls `report` with each table's name and
+/// number of rows once it is checked.
 pub async fn copy_from_sqlite(folder: &Path, url: &Secret, report: impl Fn(&str, u64)) -> Result<()> {
     let path = folder.join(DATABASE);
     if !path.is_file() {
         return Err(StoreError::Copy(format!("there is no {}; set `data_dir` to the folder to copy", path.display())));
     }
-    let _alone = claim_folder(folder)?;
+    let _folder_lock = claim_folder(folder)?;
     // Opening it brings it to the format that PostgreSQL has.
     drop(Sqlite::open(folder)?);
     let (postgres, _) = Postgres::open(url).await?;
@@ -49,7 +50,7 @@ pub async fn copy_from_sqlite(folder: &Path, url: &Secret, report: impl Fn(&str,
     source.execute_batch("BEGIN")?;
     let copy_all = move |target: Db| {
         for name in TABLES.split_whitespace() {
-            let rows = Table::named(name, target)?.copy(Db::Sqlite(&source), target)?;
+            let rows = Table::describe(name, target)?.copy(Db::Sqlite(&source), target)?;
             report(name, rows);
         }
         Ok(())
@@ -58,14 +59,14 @@ pub async fn copy_from_sqlite(folder: &Path, url: &Secret, report: impl Fn(&str,
 }
 
 impl<'a> Table<'a> {
-    fn named(name: &'a str, target: Db) -> Result<Self> {
+    fn describe(name: &'a str, target: Db) -> Result<Self> {
         let sql = "SELECT attname::TEXT AS name, atttypid::regtype::TEXT AS sql_type FROM pg_attribute
                    WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum";
         let read = |row: &Row| Ok(Column { name: row.get("name")?, sql_type: row.get("sql_type")? });
         Ok(Self { name, columns: target.all(sql, values![name], read)? })
     }
 
-    /// Gives the number of rows.
+    /// Copies the table's rows, checks them, and returns how many there are.
     fn copy(&self, source: Db, target: Db) -> Result<u64> {
         let name = self.name;
         if target.exists(&format!("SELECT 1 FROM {name} LIMIT 1"), &[])? {
@@ -103,7 +104,7 @@ impl<'a> Table<'a> {
         Ok(sent.rows)
     }
 
-    /// A row of either engine, with the types that PostgreSQL has for it.
+    /// Returns the cells of a row of either engine, with the types that PostgreSQL has for them.
     fn cells<'r>(&self, row: &'r Row) -> Result<Vec<SqlValue<'r>>> {
         let cell = |Column { name, sql_type }: &Column| {
             Ok(match (sql_type.as_str(), row.value(name)?) {

@@ -16,20 +16,21 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 /// Has the server notice within half a minute that a replica's machine is gone.
 const WATCH_PEER: &str = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3";
 
-/// Keeps other replicas out until it is dropped.
+/// A lock that keeps other replicas out until it is dropped.
 #[derive(Default)]
 pub struct SharedLock(Option<(Arc<ClientWrapper>, i64)>);
 
+/// The connection that holds a replica's locks, opened when it is first needed.
 #[derive(Default)]
 pub(super) struct LockConnection(Mutex<Option<Arc<ClientWrapper>>>);
 
-/// The number of the advisory lock of this kind and name.
+/// Returns the number of the advisory lock of this kind and name.
 pub fn lock_key(kind: &str, name: &str) -> i64 {
     xxh3_64_with_seed(name.as_bytes(), xxh3_64(kind.as_bytes())).cast_signed()
 }
 
 impl Postgres {
-    /// Asks again and again, since waiting on the connection would hold up every other lock.
+    /// Waits for a lock and takes it. It polls, since waiting on the connection would hold up every other lock.
     pub async fn lock(&self, key: i64) -> Result<SharedLock> {
         let mut pause = FIRST_PAUSE;
         loop {
@@ -41,7 +42,7 @@ impl Postgres {
         }
     }
 
-    /// None if another replica has the lock.
+    /// Takes a lock. Returns `None` if another replica has it.
     pub async fn try_lock(&self, key: i64) -> Result<Option<SharedLock>> {
         let client = self.lock_connection().await?;
         // In a task of its own, so that a lock whose taker has gone meanwhile is dropped and not lost.

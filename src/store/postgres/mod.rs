@@ -22,18 +22,18 @@ pub use connection::{Connection, read_column};
 pub use copy::copy_from_sqlite;
 pub use locks::{SharedLock, lock_key};
 
-/// Begins a transaction that writes.
+/// The statement that begins a transaction that writes.
 pub const BEGIN: &str = "BEGIN";
-/// Begins one that reads the data as it was at one moment.
+/// The statement that begins a transaction that reads the data as it was at one moment.
 pub const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
-/// The way to each format, from the first that PostgreSQL held. Only ever append to this list.
+/// The migration to each format, from the first that PostgreSQL held. Only ever append to this list.
 const MIGRATIONS: [(usize, Migration); 2] = [(2, make_tables), (3, format_3::migrate)];
-/// For each replica, which has one more for its locks.
+/// The size of a replica's pool. It has one more connection for its locks.
 const CONNECTIONS: usize = 16;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a server that has fallen silent is waited for.
-const SILENCE: Duration = Duration::from_secs(15);
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(15);
 
 type Migration = fn(Db) -> Result<()>;
 
@@ -46,7 +46,7 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    /// Connects, and makes or migrates the tables. Gives whether there were none.
+    /// Connects, and makes or migrates the tables. Returns whether there were none.
     pub async fn open(url: &Secret) -> Result<(Self, bool)> {
         let postgres = Self { pool: pool(url)?, locks: Default::default(), replica: ambient::random() };
         let is_new = postgres.transact(BEGIN, migrate).await?;
@@ -68,13 +68,14 @@ impl Postgres {
 
 fn pool(url: &Secret) -> Result<Pool> {
     // The parser's message could quote the password.
-    let wrong = |_| StoreError::Database("`database_url` must be like postgres://USER:PASSWORD@HOST/DATABASE".into());
+    let malformed =
+        |_| StoreError::Database("`database_url` must be like postgres://USER:PASSWORD@HOST/DATABASE".into());
     // Certificates and host names are always verified, which is all that these two modes add.
     let url =
         url.expose().replace("sslmode=verify-full", "sslmode=require").replace("sslmode=verify-ca", "sslmode=require");
-    let mut config: tokio_postgres::Config = url.parse().map_err(wrong)?;
+    let mut config: tokio_postgres::Config = url.parse().map_err(malformed)?;
     config.application_name("agentrp-proxy").connect_timeout(CONNECT_TIMEOUT);
-    config.tcp_user_timeout(SILENCE).keepalives_idle(CONNECT_TIMEOUT).keepalives_interval(CONNECT_TIMEOUT);
+    config.tcp_user_timeout(SILENCE_TIMEOUT).keepalives_idle(CONNECT_TIMEOUT).keepalives_interval(CONNECT_TIMEOUT);
     let manager = if config.get_ssl_mode() == SslMode::Require {
         let no_roots = |_| StoreError::Database("this system has no root certificates; set SSL_CERT_FILE".into());
         Manager::new(config, MakeRustlsConnect::with_native_certs().map_err(no_roots)?.0)
@@ -82,13 +83,13 @@ fn pool(url: &Secret) -> Result<Pool> {
         Manager::new(config, NoTls)
     };
     let builder = Pool::builder(manager).max_size(CONNECTIONS).runtime(Runtime::Tokio1);
-    let builder = builder.create_timeout(Some(CONNECT_TIMEOUT)).wait_timeout(Some(2 * SILENCE));
+    let builder = builder.create_timeout(Some(CONNECT_TIMEOUT)).wait_timeout(Some(2 * SILENCE_TIMEOUT));
     builder.build().map_err(|error| StoreError::Database(error.to_string()))
 }
 
 fn migrate(db: Db) -> Result<bool> {
     // Replicas may start at the same moment.
-    db.serialise_on("schema", "")?;
+    db.lock_until_commit("schema", "")?;
     db.execute("CREATE TABLE IF NOT EXISTS format (format BIGINT PRIMARY KEY)", &[])?;
     let found = db.one("SELECT coalesce(max(format), 0) AS format FROM format", &[], |row| row.get("format"))?;
     if found > FORMAT {

@@ -8,7 +8,7 @@ use super::is_default;
 use crate::chat::{Attachment, Extras, Sealed, ToolCall};
 use crate::content::Object;
 
-/// See [`Extras`].
+/// The stored form of [`Extras`].
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ExtrasRow {

@@ -9,7 +9,7 @@ use super::message::ExtrasRow;
 use super::turn::TurnRow;
 use crate::chat::{Category, Change, Extras, Message, Node, Outline, PieceId, Problem, TurnRecord, WrittenLore};
 
-/// See [`Node`].
+/// The stored form of a [`Node`], less its outline and text.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DetailsRow {
@@ -45,7 +45,7 @@ struct ProblemRow {
 }
 
 impl DetailsRow {
-    /// None for a node that is only text.
+    /// Returns a node's details, or `None` if it is only text.
     pub fn of(node: &Node) -> Option<Self> {
         let lore = node.lore.iter().cloned().map(|WrittenLore { piece, text }| LoreRow { piece, text: text.bare() });
         let problems = node.problems.iter().cloned().map(|Problem { piece, category, detail }| ProblemRow {
@@ -63,10 +63,10 @@ impl DetailsRow {
             problems: problems.collect(),
             turn: node.turn.as_deref().map(|record| TurnRecord::clone(record).into()),
         };
-        Some(row).filter(|row| !is_default(row))
+        if is_default(&row) { None } else { Some(row) }
     }
 
-    /// The node with this outline and text.
+    /// Returns the node with this outline and text.
     pub fn into_node(self, outline: &Outline, text: Arc<str>) -> Node {
         let problems =
             self.problems.into_iter().map(|ProblemRow { piece, category, detail }| Problem { piece, category, detail });

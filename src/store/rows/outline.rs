@@ -6,7 +6,7 @@ use super::is_default;
 use crate::chat::{Fingerprint, Lineage, NodeId, NodeOrigin, Outline, StateRef};
 use crate::content::Role;
 
-/// See [`Outline`].
+/// The stored form of an [`Outline`].
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct OutlineRow {
@@ -32,7 +32,7 @@ pub struct OutlineRow {
     base: Option<(u32, usize)>,
 }
 
-/// See [`NodeOrigin`].
+/// The stored form of a [`NodeOrigin`].
 #[derive(Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum OriginRow {
@@ -56,7 +56,7 @@ enum LineageRow {
 
 impl From<&Outline> for OutlineRow {
     fn from(outline: &Outline) -> Self {
-        let base = Some(outline.base).filter(|base| *base != StateRef::unamended(outline.parent));
+        let base = outline.base;
         Self {
             parent: outline.parent.0,
             made_ms: outline.made_ms,
@@ -75,17 +75,17 @@ impl From<&Outline> for OutlineRow {
                 Lineage::Copied(original) => LineageRow::Copied(original.0),
             },
             fingerprint: outline.fingerprint.0,
-            digest: Some(outline.digest.0).filter(|digest| *digest != outline.fingerprint.0),
+            digest: (outline.digest != outline.fingerprint).then_some(outline.digest.0),
             unseen: outline.unseen,
             turn: outline.is_turn,
             device: outline.device,
-            base: base.map(|base| (base.node.0, base.amendments)),
+            base: (base != StateRef::unamended(outline.parent)).then_some((base.node.0, base.amendments)),
         }
     }
 }
 
 impl OutlineRow {
-    /// The outline of node `id`.
+    /// Returns the outline of node `id`.
     pub fn into_outline(self, id: NodeId) -> Outline {
         let (node, amendments) = self.base.unwrap_or((self.parent, 0));
         Outline {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::chat::{Amendment, Change};
 use crate::session::{ScopeHash, SessionRecord};
 
-/// See [`SessionRecord`].
+/// The stored form of a [`SessionRecord`].
 #[derive(Serialize, Deserialize)]
 pub struct SessionRow {
     scope: u64,
@@ -17,7 +17,7 @@ pub struct SessionRow {
     player: Option<String>,
 }
 
-/// See [`Amendment`].
+/// The stored form of an [`Amendment`].
 #[derive(Serialize, Deserialize)]
 pub struct AmendmentRow {
     made_ms: i64,

@@ -11,7 +11,7 @@ use crate::chat::{
 };
 use crate::config::Shape;
 
-/// See [`TurnRecord`].
+/// The stored form of a [`TurnRecord`].
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TurnRow {
@@ -139,9 +139,7 @@ impl From<TurnRecord> for TurnRow {
             quotes: quotes.into_iter().map(quote).collect(),
             chronicle,
             lore_by_meaning: lore,
-            correction: Some(record.correction)
-                .filter(|correction| !is_default(correction))
-                .map(|correction| correction.0),
+            correction: (!is_default(&record.correction)).then_some(record.correction.0),
             estimated_tokens: record.estimated_tokens,
             prompt_hash: record.prompt_hash,
             usage: UsageRow { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens },

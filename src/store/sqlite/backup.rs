@@ -17,8 +17,8 @@ pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
     // An absolute path cannot be mistaken for a URI.
     let beside = std::path::absolute(beside).map_err(|error| failed(&error))?;
     // SQLite leaves a journal beside a copy that fails, and that goes with this folder.
-    let workshop = tempfile::tempdir_in(beside).map_err(|error| failed(&error.kind()))?;
-    let draft = tempfile::NamedTempFile::new_in(&workshop).map_err(|error| failed(&error.kind()))?;
+    let scratch_folder = tempfile::tempdir_in(beside).map_err(|error| failed(&error.kind()))?;
+    let draft = tempfile::NamedTempFile::new_in(&scratch_folder).map_err(|error| failed(&error.kind()))?;
     connection.execute("VACUUM INTO ?", [draft.path().to_string_lossy()]).map_err(|error| failed(&error))?;
     draft.as_file().sync_all().map_err(|error| failed(&error))?;
     draft.persist_noclobber(target).map_err(|error| failed(&error.error))?;

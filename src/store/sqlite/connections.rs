@@ -37,7 +37,7 @@ pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
 }
 
 impl Connections {
-    /// Readers are opened when they are first needed.
+    /// Takes the connection that writes. Readers are opened when they are first needed.
     pub fn new(path: PathBuf, writer: Connection) -> Self {
         Self {
             path,
@@ -52,17 +52,17 @@ impl Connections {
         let _slot = self.reader_slots.acquire().await;
         block_in_place(|| {
             let idle = self.idle_readers.lock().pop();
-            let mut connection = idle.map_or_else(|| self.open_reader(), Ok)?;
+            let mut connection = if let Some(idle) = idle { idle } else { self.open_reader()? };
             let result = work(&*connection.transaction_with_behavior(TransactionBehavior::Deferred)?);
             self.idle_readers.lock().push(connection);
             result
         })
     }
 
-    /// Runs a query or two by key, each against the data as it then is.
+    /// Reads a few rows by key, on the writer's connection if it is idle. The queries share no snapshot.
     ///
-    /// Every commit empties the readers' page caches and not the writer's, so the writer does it if it is free.
-    pub async fn glance<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+    /// The writer is preferred because every commit empties the readers' page caches, and not its own.
+    pub async fn read_by_key<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         if let Ok(writer) = self.writer.try_lock() {
             return block_in_place(|| work(&writer.connection));
         }

@@ -34,12 +34,13 @@ fn delete_on_full_disk(connection: &Connection, id: i64, reserve: &Reserve) -> R
     outcome
 }
 
-/// Newest first, so that what an interruption leaves is still a tree.
+/// Deletes a Session's nodes newest first, so that what an interruption leaves is still a tree.
 fn delete_in_batches(connection: &Connection, id: i64) -> Result<()> {
     let sql = "DELETE FROM nodes WHERE rowid IN (
                    SELECT rowid FROM (
                        SELECT rowid, sum(bytes) OVER (ORDER BY rowid DESC) - bytes AS earlier FROM (
-                           SELECT rowid, 4096 + ifnull(octet_length(text), 0) + ifnull(octet_length(details), 0) + ifnull(octet_length(changes), 0) AS bytes
+                           SELECT rowid, 4096 + ifnull(octet_length(text), 0) + ifnull(octet_length(details), 0)
+                               + ifnull(octet_length(changes), 0) AS bytes
                            FROM nodes WHERE session = ?1
                        )
                    ) WHERE earlier < ?2

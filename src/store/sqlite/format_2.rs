@@ -35,7 +35,7 @@ struct OldMessage {
     extras: OldExtras,
 }
 
-/// Both are in the form of Chat Completions.
+/// A format-1 message's attachments and other fields, in the form of Chat Completions.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct OldExtras {

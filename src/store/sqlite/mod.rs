@@ -30,7 +30,8 @@ pub struct Sqlite {
 }
 
 impl Sqlite {
-    /// Opens it, after making or migrating it, and gives whether it is new. An existing one opens on a full disk too.
+    /// Opens the database, after making or migrating it, and returns whether it is new. An existing one opens on a full
+    /// disk too.
     pub fn open(folder: &Path) -> Result<(Self, bool)> {
         let path = folder.join(DATABASE);
         let reserve = Reserve::of(folder);
@@ -59,7 +60,7 @@ impl Sqlite {
         self.connections.write(in_transaction).await
     }
 
-    /// Gives the space of deleted rows back to the disk.
+    /// Frees the disk space of deleted rows.
     pub async fn shrink(&self) -> Result<()> {
         self.connections.write(|connection| Db::Sqlite(connection).exists("PRAGMA incremental_vacuum", &[])).await?;
         tokio::task::block_in_place(|| self.reserve.fill());
@@ -67,7 +68,7 @@ impl Sqlite {
     }
 }
 
-/// Gives the connection, and whether the database was empty.
+/// Opens the connection that writes, and returns it with whether the database was empty.
 fn open_writer(path: &Path) -> Result<(Connection, bool)> {
     let mut connection = connect(path)?;
     connection.execute_batch("PRAGMA secure_delete = ON")?;
@@ -94,12 +95,12 @@ pub fn claim_folder(folder: &Path) -> Result<File> {
     }
 }
 
-/// See [`Db::execute`].
+/// Runs a statement, and returns how many rows it changed.
 pub fn execute(connection: &Connection, sql: &str, values: &[SqlValue]) -> Result<u64> {
     Ok(connection.prepare_cached(sql)?.execute(params_from_iter(values))? as u64)
 }
 
-/// See [`Db::each`].
+/// Runs a query, and hands each row to `visit`.
 pub fn each(
     connection: &Connection,
     sql: &str,

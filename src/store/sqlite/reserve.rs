@@ -13,12 +13,12 @@ const OPENING_BYTES: u64 = 128 << 10;
 pub struct Reserve(PathBuf);
 
 impl Reserve {
-    /// The reserve of a data folder, whether or not it has been filled.
+    /// Returns the reserve of a data folder, whether or not it has been filled.
     pub fn of(folder: &Path) -> Self {
         Self(folder.join("reserve"))
     }
 
-    /// Takes as much of the space as the disk has. Less is no fault: the next write will say that the disk is full.
+    /// Takes as much of the space as the disk has. Less is no error: the next write will say that the disk is full.
     pub fn fill(&self) {
         if let Ok(mut file) = File::options().create(true).append(true).open(&self.0) {
             _ = io::copy(&mut io::repeat(0xFF).take(RESERVE_BYTES.saturating_sub(self.bytes())), &mut file);
@@ -30,7 +30,7 @@ impl Reserve {
         self.shrink_to(self.bytes().saturating_sub(OPENING_BYTES));
     }
 
-    /// Frees all of it.
+    /// Frees the whole reserve.
     pub fn free(&self) {
         self.shrink_to(0);
     }

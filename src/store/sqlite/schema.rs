@@ -5,14 +5,14 @@ use rusqlite::Connection;
 use super::{Db, Result, StoreError, format_2};
 use crate::store::{FORMAT, format_3};
 
-/// The way from one format to the next.
+/// The step from one format to the next.
 pub struct Migration {
     sql: &'static str,
     /// What SQL cannot do. It runs after `sql`.
     finish: fn(&Connection) -> Result<()>,
 }
 
-/// Only ever append to this list: a released format must open in every later release.
+/// The migrations, oldest first. Only ever append to this list: a released format must open in every later release.
 pub const MIGRATIONS: [Migration; FORMAT] = [
     Migration::of_sql(include_str!("migrations/1.sql")),
     Migration {
@@ -35,7 +35,7 @@ impl Migration {
     }
 }
 
-/// Brings the database to the newest format, in one transaction. Gives whether it was empty.
+/// Brings the database to the newest format, in one transaction. Returns whether it was empty.
 pub fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<bool> {
     let known = migrations.len();
     let found = format_of(connection)?;
@@ -60,9 +60,8 @@ pub fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<
 }
 
 fn format_of(connection: &Connection) -> rusqlite::Result<usize> {
-    connection
-        .pragma_query_value(None, "user_version", |row| row.get::<_, u32>("user_version"))
-        .map(|format| format as usize)
+    let format: u32 = connection.pragma_query_value(None, "user_version", |row| row.get("user_version"))?;
+    Ok(format as usize)
 }
 
 #[test]

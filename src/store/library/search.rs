@@ -1,4 +1,4 @@
-//! Finding and listing the items that a shelf shows.
+//! Finding and listing the items that an owner sees.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ const EARLIER: &str = "SELECT id, revisions.revision AS revision, revisions.orig
         revisions.definition AS definition, revisions.summary AS summary, link_name, source, source_hash,
         FALSE AS is_shared
     FROM revisions JOIN items ON items.owner = revisions.owner AND id = item WHERE revisions.owner = ?1 AND item = ?2";
-/// Later words of a search are passed over.
+/// The most words that a search uses. Later ones are ignored.
 const MAX_WORDS: usize = 16;
 
 /// Which items to list.
@@ -69,92 +69,101 @@ fn read_item(row: &Row) -> Result<Item> {
     })
 }
 
-/// The first visible item that meets a condition, in which ?1 is the owner.
+/// Returns the first visible item that meets a condition, in which ?1 is the owner.
 pub(super) fn find(db: Db, condition: &str, values: &[SqlValue]) -> Result<Option<Item>> {
     db.optional(&format!("SELECT {COLUMNS} FROM items WHERE {VISIBLE} AND {condition} LIMIT 1"), values, read_item)
 }
 
-/// A `LIKE` pattern for whatever holds the word.
-fn holding(word: &str) -> String {
+/// Returns a `LIKE` pattern that matches any text with this word in it.
+fn like_pattern(word: &str) -> String {
     format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
 }
 
 impl Shelf {
-    /// The current revision of an item.
+    /// Returns the current revision of an item.
     pub async fn item(&self, id: &str) -> Result<Option<Item>> {
         self.store.read(|db| find(db, "id = ?2", values![self.owner(), id])).await
     }
 
-    /// The owner's item whose current revision is these bytes. One that came from no backup is preferred.
+    /// Returns the owner's item whose current revision is these bytes. One that came from no backup is preferred.
     pub async fn item_with_original(&self, original: &ContentHash) -> Result<Option<Item>> {
         let condition = "owner = ?1 AND original = ?2 ORDER BY source IS NOT NULL, rowid";
         self.store.read(|db| find(db, condition, values![self.owner(), original])).await
     }
 
-    /// The owner's item that came from this path in a backup.
+    /// Returns the owner's item that came from this path in a backup.
     pub async fn item_from_source(&self, path: &str) -> Result<Option<Item>> {
         self.store.read(|db| find(db, "owner = ?1 AND source = ?2", values![self.owner(), path])).await
     }
 
-    /// The newest item that another file may mean by `name`: by its link name, else by its own. The owner's come first.
+    /// Returns the newest item that another file may mean by `name`: by its link name, else by its own. The owner's
+    /// come first.
     pub async fn linked_item(&self, kind: Kind, name: &str) -> Result<Option<Item>> {
         let by = |db: Db, column: &str| {
             let condition = format!("kind = ?2 AND {column} = ?3 ORDER BY owner = ?1 DESC, rowid DESC");
             find(db, &condition, values![self.owner(), kind.as_str(), name])
         };
-        self.store.read(|db| by(db, "link_name")?.map_or_else(|| by(db, "name"), |item| Ok(Some(item)))).await
+        let by_either = |db: Db| match by(db, "link_name")? {
+            None => by(db, "name"),
+            found => Ok(found),
+        };
+        self.store.read(by_either).await
     }
 
-    /// The owner's cards that wait for a book of either name.
+    /// Returns the owner's cards that wait for a book of either name.
     pub async fn cards_wanting(&self, [first, second]: [&str; 2]) -> Result<Vec<Item>> {
+        // `|| ''` keeps the planner off the owner's index, which holds far more rows than that of `wanted_book`.
         let sql = format!("SELECT {COLUMNS} FROM items WHERE wanted_book IN (?2, ?3) AND owner || '' = ?1");
         self.store.read(|db| db.all(&sql, values![self.owner(), first, second], read_item)).await
     }
 
-    /// The items that match, and how many there are.
+    /// Returns a page of the items that match, and how many match in all.
     pub async fn items(&self, filter: &ItemFilter) -> Result<ItemPage> {
         let order = match filter.order {
             ItemOrder::Newest => "rowid DESC",
             ItemOrder::Name => "lower(name), id",
         };
-        let patterns: Vec<_> = filter.words.iter().take(MAX_WORDS).map(|word| holding(word)).collect();
+        let patterns: Vec<_> = filter.words.iter().take(MAX_WORDS).map(|word| like_pattern(word)).collect();
         let mut matching = format!("{VISIBLE} AND (?2 IS NULL OR profile = ?2)");
-        let mut given = vec![self.owner().to_value(), filter.profile.to_value()];
+        let mut parameters = vec![self.owner().to_value(), filter.profile.to_value()];
         for pattern in &patterns {
-            given.push(pattern.to_value());
-            matching += &format!(" AND search LIKE ?{} ESCAPE '!'", given.len());
+            parameters.push(pattern.to_value());
+            matching += &format!(" AND search LIKE ?{} ESCAPE '!'", parameters.len());
         }
         let count = format!("SELECT kind, count(*) AS total FROM items WHERE {matching} GROUP BY kind");
-        let [kind, limit, offset] = [1, 2, 3].map(|later| given.len() + later);
+        let kind_at = parameters.len() + 1;
+        let limit_at = kind_at + 1;
+        let offset_at = limit_at + 1;
         let list = format!(
-            "SELECT {COLUMNS} FROM items WHERE {matching} AND (?{kind} IS NULL OR kind = ?{kind})
-             ORDER BY {order} LIMIT ?{limit} OFFSET ?{offset}"
+            "SELECT {COLUMNS} FROM items WHERE {matching} AND (?{kind_at} IS NULL OR kind = ?{kind_at})
+             ORDER BY {order} LIMIT ?{limit_at} OFFSET ?{offset_at}"
         );
         self.store
             .read(|db| {
-                let counts = db.all(&count, &given, |row| Ok((row.get("kind")?, row.get("total")?)))?;
+                let counts = db.all(&count, &parameters, |row| Ok((row.get("kind")?, row.get("total")?)))?;
                 let kind = filter.kind.map(Kind::as_str);
                 let limit = filter.limit.unwrap_or(u32::MAX);
-                let items = db.all(&list, &[&given[..], values![kind, limit, filter.offset]].concat(), read_item)?;
+                let items =
+                    db.all(&list, &[&parameters[..], values![kind, limit, filter.offset]].concat(), read_item)?;
                 Ok(ItemPage { items, counts: counts.into_iter().collect() })
             })
             .await
     }
 
-    /// The name of every item of a kind, by id.
+    /// Returns the name of every item of a kind, by id.
     pub async fn item_names(&self, kind: Kind) -> Result<BTreeMap<String, String>> {
         let sql = format!("SELECT id, name FROM items WHERE {VISIBLE} AND kind = ?2");
         let read = |row: &Row| Ok((row.get("id")?, row.get("name")?));
         Ok(self.store.read(|db| db.all(&sql, values![self.owner(), kind.as_str()], read)).await?.into_iter().collect())
     }
 
-    /// The revisions before the current one of the owner's item, newest first.
+    /// Returns the revisions before the current one of the owner's item, newest first.
     pub async fn earlier_revisions(&self, id: &str) -> Result<Vec<Item>> {
         let sql = format!("{EARLIER} ORDER BY revisions.revision DESC");
         self.store.read(|db| db.all(&sql, values![self.owner(), id], read_item)).await
     }
 
-    /// One of those.
+    /// Returns an earlier revision of the owner's item, by its number.
     pub async fn earlier_revision(&self, id: &str, revision: u32) -> Result<Option<Item>> {
         let sql = format!("{EARLIER} AND revisions.revision = ?3");
         self.store.read(|db| db.optional(&sql, values![self.owner(), id, revision], read_item)).await
