@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Query, Viewed, download, list};
+use super::{OwnerLibrary, Query, download, list};
 use crate::ambient;
 use crate::http::{ApiError, ApiResult, App, Part};
 use crate::store::Store;
@@ -44,10 +44,10 @@ enum LedgerFormat {
     Csv,
 }
 
-async fn ledger(Part(store): Part<Store>, viewed: Viewed, Query(wanted): Query<LedgerQuery>) -> ApiResult {
+async fn ledger(Part(store): Part<Store>, owner: OwnerLibrary, Query(wanted): Query<LedgerQuery>) -> ApiResult {
     let to = date_or(wanted.to, utc_day(ambient::now_ms()))?;
     let from = date_or(wanted.from, to.saturating_sub((USUAL_DAYS - 1).days()))?;
-    let lines = store.ledger(viewed.player_name(), from, to).await?;
+    let lines = store.ledger(owner.player_name(), from, to).await?;
     tokio::task::block_in_place(|| match wanted.format {
         LedgerFormat::Json => Ok(list(lines.iter().map(|line| json!(line))).into_response()),
         LedgerFormat::Csv => to_csv(lines).map(|bytes| download(&format!("ledger-{from}-{to}.csv"), bytes)),

@@ -10,7 +10,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Viewed, list, players};
+use super::{OwnerLibrary, list, players};
 use crate::config::{PREVIEW, Secret};
 use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
 use crate::store::{Player, Store};
@@ -26,20 +26,20 @@ pub fn router() -> Router<Arc<App>> {
         .route("/upstreams", get(upstreams))
 }
 
-fn player_of(Viewed(library): &Viewed) -> ApiResult<&Arc<Player>> {
+fn player_of(OwnerLibrary(library): &OwnerLibrary) -> ApiResult<&Arc<Player>> {
     library.player().ok_or_else(ApiError::crashed)
 }
 
-async fn me(State(app): Shared, viewed: Viewed) -> ApiResult<Json<Value>> {
-    let mut described = players::describe(&app, player_of(&viewed)?).await?;
+async fn me(State(app): Shared, owner: OwnerLibrary) -> ApiResult<Json<Value>> {
+    let mut described = players::describe(&app, player_of(&owner)?).await?;
     // They are advice for the host.
     described["warnings"] = json!([]);
     Ok(Json(described))
 }
 
 /// Returns the upstreams that the player may call.
-async fn upstreams(Part(upstreams): Part<Upstreams>, viewed: Viewed) -> ApiResult<Json<Value>> {
-    let limits = &player_of(&viewed)?.limits;
+async fn upstreams(Part(upstreams): Part<Upstreams>, owner: OwnerLibrary) -> ApiResult<Json<Value>> {
+    let limits = &player_of(&owner)?.limits;
     let configs = upstreams.configs().filter(|config| limits.allows_upstream(&config.name));
     let real =
         configs.map(|config| json!({ "name": config.name, "host": config.base_url.host(), "model": config.model }));
@@ -55,11 +55,11 @@ struct OwnKey {
 async fn set_key(
     Part(upstreams): Part<Upstreams>,
     Part(store): Part<Store>,
-    viewed: Viewed,
+    owner: OwnerLibrary,
     Path(upstream): Path<String>,
     body: Body,
 ) -> ApiResult<StatusCode> {
-    let player = player_of(&viewed)?;
+    let player = player_of(&owner)?;
     let config = upstreams.configs().find(|config| config.name == upstream && player.limits.allows_upstream(&upstream));
     let config =
         config.ok_or_else(|| ApiError::not_found(format!("the host lists no upstream named {upstream:?} for you")))?;
@@ -71,7 +71,11 @@ async fn set_key(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn delete_key(Part(store): Part<Store>, viewed: Viewed, Path(upstream): Path<String>) -> ApiResult<StatusCode> {
-    store.set_provider_key(&player_of(&viewed)?.name, &upstream, None).await?;
+async fn delete_key(
+    Part(store): Part<Store>,
+    owner: OwnerLibrary,
+    Path(upstream): Path<String>,
+) -> ApiResult<StatusCode> {
+    store.set_provider_key(&player_of(&owner)?.name, &upstream, None).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -24,7 +24,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::http::{ApiError, ApiResult, App, Shared, browser_file, page};
-use visitor::{Viewed, require_admin, require_player};
+use visitor::{OwnerLibrary, require_admin, require_player};
 
 /// Returns the pages, and both APIs behind their guards.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {

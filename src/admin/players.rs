@@ -39,16 +39,16 @@ pub async fn named(store: &Store, name: &str) -> ApiResult<Arc<Player>> {
 /// Returns a player with their limits, and what counts against those.
 pub async fn describe(app: &App, player: &Arc<Player>) -> ApiResult<Value> {
     let now_ms = ambient::now_ms();
-    let standing = app.store.standing(&player.name, utc_day(now_ms), now_ms).await?;
+    let player_usage = app.store.player_usage(&player.name, utc_day(now_ms), now_ms).await?;
     Ok(json!({
         "name": player.name,
         "revoked": player.is_revoked,
         "made_ms": player.made_ms,
         "limits": player.limits,
         "usage": {
-            "daily_tokens": standing.tokens_today,
-            "monthly_cost": standing.cost_this_month,
-            "concurrent": standing.running,
+            "daily_tokens": player_usage.tokens_today,
+            "monthly_cost": player_usage.cost_this_month,
+            "concurrent": player_usage.running,
             "upload_bytes": app.libraries.of(Some(Arc::clone(player))).used_bytes().await?,
         },
         "upload_quota": player.limits.upload_bytes(),
@@ -146,7 +146,7 @@ async fn with_key(app: &App, name: &str, key: String) -> ApiResult<Json<Value>> 
 /// The body of a request: `{NAME: …}`.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Gift {
+enum ShareRequest {
     Session(String),
     /// An imported chat or a persona.
     Item(String),
@@ -163,12 +163,12 @@ async fn give(
 ) -> ApiResult<Json<Value>> {
     let player = named(&store, &name).await?;
     Ok(Json(match read_json(body).await? {
-        Gift::Session(id) => {
+        ShareRequest::Session(id) => {
             sessions.give(sessions.by_id(&id).await?.id, &name).await?;
             json!({ "id": id })
         }
-        Gift::Item(id) => json!({ "id": libraries.host().give(&id, player).await?.id }),
-        Gift::Keyless {} => {
+        ShareRequest::Item(id) => json!({ "id": libraries.host().give(&id, player).await?.id }),
+        ShareRequest::Keyless {} => {
             let ids = store.keyless_sessions().await?;
             for id in &ids {
                 sessions.give(*id, &name).await?;

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::versions::{ExpectedVersion, versioned};
 use super::{Query, list};
-use crate::admin::Viewed;
+use crate::admin::OwnerLibrary;
 use crate::http::{ApiError, ApiResult, App, Part, read_json};
 use crate::library::{ProfileFilter, ProfileForm, ProfileView, search_words};
 use crate::upstream::Upstreams;
@@ -40,7 +40,7 @@ struct ProfileQuery {
     limit: Option<u32>,
 }
 
-async fn profiles(Viewed(library): Viewed, Query(search): Query<ProfileQuery>) -> ApiResult<Json<Value>> {
+async fn profiles(OwnerLibrary(library): OwnerLibrary, Query(search): Query<ProfileQuery>) -> ApiResult<Json<Value>> {
     let ProfileQuery { q, card, offset, limit } = search;
     let filter = ProfileFilter { words: search_words(&q), card, offset, limit };
     let (views, total) = library.find_profiles(&filter).await?;
@@ -49,7 +49,7 @@ async fn profiles(Viewed(library): Viewed, Query(search): Query<ProfileQuery>) -
     Ok(answer)
 }
 
-async fn profile(Viewed(library): Viewed, Path(name): Path<String>) -> ApiResult {
+async fn profile(OwnerLibrary(library): OwnerLibrary, Path(name): Path<String>) -> ApiResult {
     let unknown = || ApiError::not_found(format!("there is no profile named {name:?}"));
     let view = library.profile_view(&name).await?.ok_or_else(unknown)?;
     Ok(versioned(&view.version(), describe(&name, &view)))
@@ -57,7 +57,7 @@ async fn profile(Viewed(library): Viewed, Path(name): Path<String>) -> ApiResult
 
 async fn put_profile(
     Part(upstreams): Part<Upstreams>,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Path(name): Path<String>,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
@@ -66,19 +66,19 @@ async fn put_profile(
     Ok(versioned(&view.version(), describe(&name, &view)))
 }
 
-async fn delete(Viewed(library): Viewed, Path(name): Path<String>) -> ApiResult<StatusCode> {
+async fn delete(OwnerLibrary(library): OwnerLibrary, Path(name): Path<String>) -> ApiResult<StatusCode> {
     library.delete_profile(&name).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn defaults(Viewed(library): Viewed) -> ApiResult {
+async fn defaults(OwnerLibrary(library): OwnerLibrary) -> ApiResult {
     let view = library.defaults().await?;
     Ok(versioned(&view.version(), view.to_json()))
 }
 
 async fn put_defaults(
     Part(upstreams): Part<Upstreams>,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
 ) -> ApiResult {

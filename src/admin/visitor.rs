@@ -17,21 +17,21 @@ use crate::store::Player;
 
 /// The library that a request works on: the player's whose key it has, or the one that the admin names.
 #[derive(Clone)]
-pub struct Viewed(pub Library);
+pub struct OwnerLibrary(pub Library);
 
 #[derive(Deserialize)]
-pub struct Whose {
+pub struct OwnerQuery {
     player: Option<String>,
 }
 
-impl Viewed {
+impl OwnerLibrary {
     /// Returns the name of its owner, or `None` for the admin, who also reaches every Session.
     pub fn player_name(&self) -> Option<&str> {
         self.0.player().map(|player| player.name.as_str())
     }
 }
 
-impl<S: Sync> FromRequestParts<S> for Viewed {
+impl<S: Sync> FromRequestParts<S> for OwnerLibrary {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> ApiResult<Self> {
@@ -43,7 +43,7 @@ impl<S: Sync> FromRequestParts<S> for Viewed {
 /// Lets the admin in. With `?player=NAME` they work on that player's library.
 pub async fn require_admin(
     State(app): Shared,
-    whose: ApiResult<Query<Whose>>,
+    whose: ApiResult<Query<OwnerQuery>>,
     request: Request,
     next: Next,
 ) -> ApiResult {
@@ -72,6 +72,6 @@ async fn admit(State(app): Shared, player: Option<Arc<Player>>, mut request: Req
     if request.uri().path() != "/metrics" {
         app.catch_up().await?;
     }
-    request.extensions_mut().insert(Viewed(app.libraries.of(player)));
+    request.extensions_mut().insert(OwnerLibrary(app.libraries.of(player)));
     Ok(([(CACHE_CONTROL, "no-store")], next.run(request).await).into_response())
 }

@@ -42,7 +42,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let side = bind(config.stage_listen, "`listen` under [stage]").await?;
     let main_url = welcome::url_of(main.local_addr()?);
     let side_url = welcome::url_of(side.local_addr()?);
-    let _claim = config.database_url.is_none().then(|| store::claim_folder(&config.data_dir)).transpose()?;
+    let _claim = config.database_url.is_none().then(|| store::lock_folder(&config.data_dir)).transpose()?;
     let is_token_ours = config.admin_token.is_none();
     let retention_days = config.chat.retention_days;
     let app = Arc::new(build(config, &side_url).await?);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::chat::{Part, PieceId, PromptMessage, SharedText, Zone};
 use crate::content::{Injection, Role};
-use crate::state::Rendered;
+use crate::state::RenderedPiece;
 
 /// One evaluated card field, module, lore entry or text of ours.
 #[derive(Debug, Clone)]
@@ -104,7 +104,7 @@ impl Piece {
     }
 
     /// Returns a piece as a pass rendered it.
-    pub fn rendered(id: &PieceId, Rendered { text, moves, shows_state }: Rendered) -> Self {
+    pub fn rendered(id: &PieceId, RenderedPiece { text, moves, shows_state }: RenderedPiece) -> Self {
         Self { moves, shows_state, ..Self::fixed(id.clone(), text) }
     }
 

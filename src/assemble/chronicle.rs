@@ -26,9 +26,9 @@ pub(super) fn story_so_far(layout_state: &LayoutState, target: &Target) -> Arc<s
 
 /// Takes on the chapters that have been written since the last cut.
 pub(super) fn renew_chronicle(inputs: PromptInputs, layout_state: &mut LayoutState) {
-    if let Some(reminder) = inputs.memory {
+    if let Some(turn_memory) = inputs.memory {
         layout_state.chronicle =
-            reminder.chronicle(&layout_state.chronicle, inputs.history, layout_state.dropped_messages);
+            turn_memory.chronicle(&layout_state.chronicle, inputs.history, layout_state.dropped_messages);
     } else if let Some(recorded) = &inputs.record.recollection.chronicle {
         layout_state.chronicle.clone_from(recorded);
     }

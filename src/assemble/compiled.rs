@@ -147,7 +147,7 @@ impl CompiledPreset {
             personality_format: text("personality_format", &preset.personality_format),
             new_chat: text("new_chat_prompt", &preset.new_chat),
             group_nudge: match preset.group_nudge.as_str() {
-                _ if cast.troupe.speaker.is_none() => ours("nudge", ""),
+                _ if cast.roster.speaker.is_none() => ours("nudge", ""),
                 // Outside of `authored` a speaker is always told that the turn is theirs, as little else may say so.
                 own if own.trim().is_empty() && cast.settings.layout != Layout::Authored => {
                     ours("nudge", own_text::NUDGE)

@@ -43,7 +43,7 @@ pub fn hold_back(
     }
     // The rules have had their one evaluation, so what their macros write this time is thrown away.
     let mut scratch = Expander::new(&cast.game.vocabulary, pass.expander().scene, state);
-    scratch.setbacks = pass.expander().setbacks.clone();
+    scratch.errors = pass.expander().errors.clone();
     cast.game.rules.apply(View::Prompt, &mut passages, &mut scratch);
     for (index, held) in late.into_iter().zip(passages) {
         let line = &mut lines[index];

@@ -35,7 +35,7 @@ pub struct DoesNotFit {
 }
 
 /// Where the history now begins, and what is left for quoting the part before.
-pub struct Fitted {
+pub struct FitResult {
     /// None if the size of the context is unknown.
     pub room: Option<Room>,
     pub cuts: Cuts,
@@ -67,7 +67,7 @@ pub fn fit(
     lines: &mut [Line],
     inputs: PromptInputs,
     layout_state: &mut LayoutState,
-) -> Result<Fitted, DoesNotFit> {
+) -> Result<FitResult, DoesNotFit> {
     let room = Room::of(inputs.record, inputs.history);
     let context = room.map_or(0, |room| room.context);
     if layout_state.fitted_to != context {
@@ -79,7 +79,7 @@ pub fn fit(
     let before_chain = lines.len() - call_chain(inputs.history).len();
     let Some(room) = room else {
         let cuts = Cuts { current: inputs.record.cut.min(before_chain), ..Cuts::default() };
-        return Ok(Fitted { room, cuts, recalls: false, recall_tokens: 0 });
+        return Ok(FitResult { room, cuts, recalls: false, recall_tokens: 0 });
     };
     let mut fitter = Fitter { cast, plan, lines, room, inputs, layout_state, start: 0, newest: 0 };
     fitter.newest = (0..before_chain).rfind(|index| fitter.starts_turn(*index)).unwrap_or(0);
@@ -88,7 +88,7 @@ pub fn fit(
 }
 
 impl Fitter<'_, '_> {
-    fn run(mut self) -> Result<Fitted, DoesNotFit> {
+    fn run(mut self) -> Result<FitResult, DoesNotFit> {
         self.make_room();
         if self.layout_state.dropped_examples || self.excess() > 0 {
             self.layout_state.dropped_examples = true;
@@ -104,7 +104,7 @@ impl Fitter<'_, '_> {
         let spare = self.room.prompt.saturating_sub(self.plan.tokens() + self.history_from(self.start));
         let chapter_tokens = self.history_room() * (100 - KEPT_PERCENT) / 100;
         let cuts = Cuts { current: self.start, next: self.foresee_cut(), chapter_tokens };
-        Ok(Fitted {
+        Ok(FitResult {
             room: Some(self.room),
             cuts,
             recalls: self.recall_budget() > 0,

@@ -89,7 +89,7 @@ impl<'a> Line<'a> {
 
     /// Returns the message for the prompt rules to work on, as if this many messages followed it.
     pub fn at_depth(&self, depth: usize) -> Passage {
-        Passage::new(self.node.message.text.bare(), self.node.message.role, Some(depth))
+        Passage::new(self.node.message.text.to_arc(), self.node.message.role, Some(depth))
     }
 
     /// Returns who said it. Returns `None` for the narrator and for tools.

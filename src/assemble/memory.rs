@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::block::{Block, Piece};
-use super::fit::Fitted;
+use super::fit::FitResult;
 use super::history::Line;
 use super::{PromptInputs, own_text};
 use crate::chat::{NodeId, PieceId, Quote};
@@ -17,12 +17,17 @@ const FRAME_TOKENS: usize = 24;
 
 /// Returns the `vectorized` entries that match this turn.
 pub(super) fn lore_by_meaning(inputs: PromptInputs) -> Vec<PieceId> {
-    inputs.memory.map_or(&inputs.record.recollection.lore, |reminder| &reminder.lore).clone()
+    inputs.memory.map_or(&inputs.record.recollection.lore, |turn_memory| &turn_memory.lore).clone()
 }
 
 /// Returns the passages before the cut that best match the newest messages.
-pub(super) fn choose_quotes(lines: &[Line], fitted: &Fitted, names: &Vocabulary, inputs: PromptInputs) -> Vec<Quote> {
-    let Some(reminder) = inputs.memory else { return inputs.record.recollection.quotes.clone() };
+pub(super) fn choose_quotes(
+    lines: &[Line],
+    fitted: &FitResult,
+    names: &Vocabulary,
+    inputs: PromptInputs,
+) -> Vec<Quote> {
+    let Some(turn_memory) = inputs.memory else { return inputs.record.recollection.quotes.clone() };
     let cuts = fitted.cuts;
     if !fitted.recalls {
         return Vec::new();
@@ -35,18 +40,18 @@ pub(super) fn choose_quotes(lines: &[Line], fitted: &Fitted, names: &Vocabulary,
         speaker_of: &|message| lines[message].speaker(names).map(|name| &**name),
         tokens: fitted.recall_tokens.saturating_sub(FRAME_TOKENS),
     };
-    reminder.quotes(&indexed, &search)
+    turn_memory.quotes(&indexed, &search)
 }
 
 /// Returns the newest messages that say something, newest first.
 fn cue(lines: &[Line]) -> Vec<Arc<str>> {
     let spoken = lines.iter().rev().filter(|line| !line.node.message.text.trim().is_empty());
-    spoken.take(CUE_MESSAGES).map(|line| line.node.message.text.bare()).collect()
+    spoken.take(CUE_MESSAGES).map(|line| line.node.message.text.to_arc()).collect()
 }
 
 /// The passages that a prompt quotes.
 #[derive(Default)]
-pub struct Recalled {
+pub struct RecalledQuotes {
     passages: Vec<RecalledPassage>,
     cue: Vec<Arc<str>>,
 }
@@ -71,7 +76,7 @@ pub struct RecallVerdict {
     pub reason: String,
 }
 
-impl Recalled {
+impl RecalledQuotes {
     /// Looks the quotes up in the history. One that no longer fits its message is passed over.
     pub(super) fn new(quotes: &[Quote], lines: &[Line], names: &Vocabulary) -> Self {
         let look_up = |quote: &Quote| {

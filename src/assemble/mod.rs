@@ -35,10 +35,10 @@ mod tests;
 use std::sync::Arc;
 
 use crate::chat::{
-    Generation, LayoutState, Node, Problem, Prompt, Recollection, State, Timers, TurnRecord, WrittenLore,
+    Generation, LayoutState, Node, PieceError, Prompt, Recollection, State, Timers, TurnRecord, WrittenLore,
 };
 use crate::content::{CastEdit, Layout};
-use crate::recall::{Cuts, Reminder};
+use crate::recall::{Cuts, TurnMemory};
 use crate::sandbox::{Sandbox, SandboxDown};
 use crate::state::Pass;
 use crate::text::Scene;
@@ -46,7 +46,7 @@ pub use chain::call_chain;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use lore::{LoreVerdict, Verdicts};
-pub use memory::Recalled;
+pub use memory::RecalledQuotes;
 pub use tagged::TaggedText;
 pub use wording::WordingCache;
 
@@ -60,7 +60,7 @@ pub struct PromptInputs<'a> {
     /// The client's own system messages, joined.
     pub client_text: &'a str,
     /// Where to look for quotes and chapters. With None, those in the record are used.
-    pub memory: Option<&'a Reminder>,
+    pub memory: Option<&'a TurnMemory>,
     pub wordings: &'a WordingCache,
 }
 
@@ -75,13 +75,13 @@ pub struct Assembly {
     /// Why each lore entry is in the prompt or out of it.
     pub verdicts: Verdicts,
     /// The pieces that failed and were left out.
-    pub problems: Vec<Problem>,
+    pub problems: Vec<PieceError>,
     /// What scripts changed in the books, rules and scripts. It counts from the next prompt on.
     pub edits: Vec<CastEdit>,
     /// The limit to set on the reply, if the one that was asked for does not fit beside this prompt.
     pub reply_limit: Option<usize>,
     /// The passages that the prompt quotes.
-    pub recalled: Recalled,
+    pub recalled: RecalledQuotes,
     /// Where the history begins, and where it soon will.
     pub cuts: Cuts,
     recollection: Recollection,
@@ -159,7 +159,7 @@ fn assemble_in<'a>(
     let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut layout_state)?;
     let (lines, chain) = lines.split_at_mut(chain_start);
     recollection.quotes = memory::choose_quotes(lines, &fitted, &cast.game.vocabulary, inputs);
-    let recalled = Recalled::new(&recollection.quotes, lines, &cast.game.vocabulary);
+    let recalled = RecalledQuotes::new(&recollection.quotes, lines, &cast.game.vocabulary);
     plan.background.push(recalled.to_block());
     if layout_state.chronicle != inputs.state.layout.chronicle {
         recollection.chronicle = Some(layout_state.chronicle.clone());
@@ -186,7 +186,7 @@ fn assemble_in<'a>(
         state: state_after(pass, inputs.state, timers, layout_state),
         written_lore,
         verdicts: lore.verdicts,
-        problems: pass.expander().setbacks.problems.clone(),
+        problems: pass.expander().errors.problems.clone(),
         edits: pass.take_edits(),
         recalled,
         cuts: fitted.cuts,

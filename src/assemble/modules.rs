@@ -9,7 +9,7 @@ use super::note::DueNote;
 use super::{CompiledCast, examples, own_text, whitespace};
 use crate::chat::{Generation, PieceId};
 use crate::content::{ContinueMode, Injection, Layout, Module, NotePosition, PersonaPosition, Position, Role, Slot};
-use crate::state::{Injected, Pass};
+use crate::state::{Pass, ScriptInjection};
 use crate::text::{Field, Resolved, Template};
 
 /// The card's fields, evaluated.
@@ -43,7 +43,7 @@ pub fn evaluate<'a>(
     fields: &Fields,
     lore: &[ActiveLore],
     note: Option<DueNote>,
-    injected: Vec<Injected>,
+    injected: Vec<ScriptInjection>,
 ) -> Vec<Block> {
     let generation = pass.expander().scene.generation;
     let mut evaluator = Evaluator { cast, pass, fields, lore };
@@ -52,7 +52,7 @@ pub fn evaluate<'a>(
     let mut main = None;
     for (module, text) in &cast.preset.modules {
         if !module.triggers.is_empty() && !generation.is_among(&module.triggers) {
-            evaluator.pass.expander().unsettle(&text.template.possible_writes());
+            evaluator.pass.expander().mark_turn_dependent(&text.template.possible_writes());
             continue;
         }
         let place = module
@@ -202,16 +202,16 @@ impl<'a> Evaluator<'_, 'a> {
         };
         let occurrence = if is_triggered { Occurrence::Triggered } else { Occurrence::Always };
         let piece = Piece::rendered(&id, self.pass.render(&id, expansion)?);
-        let moves = piece.moves || (!module.forbids_override && self.cast.cast().troupe.varies_by_speaker(module.slot));
+        let moves = piece.moves || (!module.forbids_override && self.cast.cast().roster.varies_by_speaker(module.slot));
         Some(Piece { occurrence, moves, ..piece })
     }
 
     fn formatted(&mut self, field: Field, format: &PresetText, position: &Position) -> Vec<Piece> {
-        let piece = self.fields.get(&field).cloned().and_then(|bare| {
-            if bare.text.is_empty() || format.template.is_empty() {
-                return Some(bare);
+        let piece = self.fields.get(&field).cloned().and_then(|to_arc| {
+            if to_arc.text.is_empty() || format.template.is_empty() {
+                return Some(to_arc);
             }
-            self.text(format).map(|formatted| Piece { id: bare.id, shows_state: bare.shows_state, ..formatted })
+            self.text(format).map(|formatted| Piece { id: to_arc.id, shows_state: to_arc.shows_state, ..formatted })
         });
         piece.into_iter().chain(self.lore_at(position)).collect()
     }
@@ -252,11 +252,11 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// Returns text at a depth in the order in which it follows the note: the card, the persona, lore, scripts.
-    fn depth_blocks(&mut self, injected: Vec<Injected>) -> Vec<Block> {
+    fn depth_blocks(&mut self, injected: Vec<ScriptInjection>) -> Vec<Block> {
         let card = &self.cast.cast().card.depth_prompt;
         let mut blocks =
             vec![at_depth(card.depth, card.role, Vec::from_iter(self.fields.get(&Field::DepthPrompt).cloned()))];
-        for (prompt, number) in self.cast.cast().troupe.depth_prompts.iter().zip(1..) {
+        for (prompt, number) in self.cast.cast().roster.depth_prompts.iter().zip(1..) {
             let id = PieceId::new("card", format_args!("depth_prompt/{number}"));
             let piece = self.text(&PresetText { id, template: Template::parse(&prompt.text) });
             blocks.push(at_depth(prompt.depth, prompt.role, Vec::from_iter(piece)));

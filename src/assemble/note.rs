@@ -31,9 +31,9 @@ pub fn evaluate(pass: &mut Pass, own: Option<&Note>) -> Option<DueNote> {
             piece.text = expansion.text().into();
             piece.moves = expansion.moves;
         }
-        Err(failure) => expander.setbacks.record(&piece.id, failure),
+        Err(failure) => expander.errors.record(&piece.id, failure),
     }
-    expander.note = piece.text.bare();
+    expander.note = piece.text.to_arc();
     if !is_constant || note.position == NotePosition::InChat {
         piece.occurrence = Occurrence::Note;
     }

@@ -15,6 +15,6 @@ pub(super) fn prompt_texts(cast: &Cast) -> impl Iterator<Item = &String> {
     ];
     let modules = cast.preset.modules.iter().filter(|module| module.enabled).map(|module| &module.content);
     let entries = cast.books.iter().flat_map(|book| &book.entries).filter(|entry| entry.enabled);
-    let depth_prompts = cast.troupe.depth_prompts.iter().map(|prompt| &prompt.text);
+    let depth_prompts = cast.roster.depth_prompts.iter().map(|prompt| &prompt.text);
     fields.into_iter().chain(depth_prompts).chain(modules).chain(entries.map(|entry| &entry.content))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::block::{Block, BlockPosition};
-use crate::text::shorten;
+use crate::text::trim_across;
 
 /// Pieces of one depth, order and role are trimmed as the one text that they are joined into.
 pub fn trim_joined(blocks: &mut [Block]) {
@@ -14,8 +14,8 @@ pub fn trim_joined(blocks: &mut [Block]) {
         }
     }
     for pieces in joined.values_mut() {
-        shorten(pieces.iter_mut().map(|piece| &mut piece.text), str::trim_start);
-        shorten(pieces.iter_mut().rev().map(|piece| &mut piece.text), str::trim_end);
+        trim_across(pieces.iter_mut().map(|piece| &mut piece.text), str::trim_start);
+        trim_across(pieces.iter_mut().rev().map(|piece| &mut piece.text), str::trim_end);
     }
 }
 

@@ -78,7 +78,7 @@ pub fn of_history(
     expander: &mut Expander,
     cache: &WordingCache,
 ) -> Vec<Arc<Wording>> {
-    let has_halted = rules.of_view(View::Prompt).any(|rule| expander.setbacks.halted.contains(&rule.id));
+    let has_halted = rules.of_view(View::Prompt).any(|rule| expander.errors.halted.contains(&rule.id));
     if let Some(steady) = steady.filter(|_| !has_halted)
         && let Some(wordings) = by_steady_rules(rules, steady, expander, cache)
     {
@@ -102,7 +102,13 @@ fn by_steady_rules(
     let recipe = |index: usize| {
         let Node { id, message, .. } = &*history[index];
         let depths_reached = steady.turning_depths.partition_point(|depth| *depth < history.len() - index);
-        Some(Recipe { node: *id, source: message.text.bare(), role: message.role, rules: steady.hash, depths_reached })
+        Some(Recipe {
+            node: *id,
+            source: message.text.to_arc(),
+            role: message.role,
+            rules: steady.hash,
+            depths_reached,
+        })
     };
     let cached = cache.0.lock().clone();
     let if_valid = |index: usize| cached.get(index).filter(|wording| wording.recipe == recipe(index)).cloned();
@@ -135,7 +141,7 @@ impl Wording {
 }
 
 fn passage(history: &[Arc<Node>], index: usize) -> Passage {
-    Passage::new(history[index].message.text.bare(), history[index].message.role, Some(history.len() - 1 - index))
+    Passage::new(history[index].message.text.to_arc(), history[index].message.role, Some(history.len() - 1 - index))
 }
 
 #[cfg(test)]

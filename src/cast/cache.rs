@@ -44,7 +44,7 @@ impl Casts {
     pub async fn under_layout(&self, cast: &LoadedCast, layout: Layout) -> Result<Arc<LoadedCast>> {
         let mut manifest = cast.manifest.clone();
         manifest.settings.layout = layout;
-        Ok(self.compile(cast.hash.clone(), manifest, cast.content().troupe.speaker, &[]).await?.into())
+        Ok(self.compile(cast.hash.clone(), manifest, cast.content().roster.speaker, &[]).await?.into())
     }
 
     /// Returns the cast after a script's changes to it. If only entries change, all that was compiled of the rest is
@@ -79,7 +79,7 @@ impl Casts {
     /// Returns the cast that one member of a group speaks with. Any other name gives the one for between replies.
     pub async fn load_for(&self, hash: &ContentHash, speaker: Option<&str>) -> Result<Arc<LoadedCast>> {
         let cast = self.load(hash).await?;
-        match speaker.and_then(|name| cast.content().troupe.position(name)) {
+        match speaker.and_then(|name| cast.content().roster.position(name)) {
             Some(speaker) => self.cached(hash, Some(speaker)).await,
             None => Ok(cast),
         }

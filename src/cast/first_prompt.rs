@@ -8,7 +8,7 @@ use crate::assemble::{Assembly, AssemblyError, PromptInputs, build_prompt};
 use crate::chat::{Message, Node, NodeOrigin, State, TurnRecord};
 use crate::content::Role;
 use crate::sandbox::Sandbox;
-use crate::state::{Stored, open_session, settle};
+use crate::state::{MessageKind, open_session, settle};
 use crate::text::Scene;
 
 /// Returns the prompt that would answer `line` after the first greeting. Its problems are those of every step on the
@@ -20,11 +20,11 @@ pub fn first_prompt(cast: &LoadedCast, sandbox: &Sandbox, line: &str) -> Result<
     let mut state = opened.state;
     let mut problems = opened.problems;
     let mut history: Vec<Arc<Node>> = Vec::new();
-    let greeting = cast.content().card.greetings.first().map(|text| (text.as_str(), Stored::Greeting(0)));
-    for (text, stored) in greeting.into_iter().chain([(line, Stored::Message(Role::User))]) {
+    let greeting = cast.content().card.greetings.first().map(|text| (text.as_str(), MessageKind::Greeting(0)));
+    for (text, stored) in greeting.into_iter().chain([(line, MessageKind::Message(Role::User))]) {
         let settled = settle(game, sandbox, Scene::between_turns(&history, moment), &state, text, stored)?;
         let (role, origin) = match stored {
-            Stored::Greeting(index) => (Role::Assistant, NodeOrigin::Greeting(index)),
+            MessageKind::Greeting(index) => (Role::Assistant, NodeOrigin::Greeting(index)),
             _ => (Role::User, NodeOrigin::Client),
         };
         history.push(Node { origin, message: Message::new(role, settled.text), ..Node::default() }.into());

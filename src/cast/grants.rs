@@ -9,7 +9,7 @@ use super::permissions::https_origin;
 use super::{Permissions, ResourceClass, preflight};
 use crate::content::Content;
 use crate::library::{LibraryError, PinnedFile, Result};
-use crate::store::{Grant, Item, Store, Subject};
+use crate::store::{CacheKind, Grant, Item, Store};
 
 /// The origin of the one grant that stands for compatibility mode.
 const ANYWHERE: &str = "*";
@@ -68,7 +68,7 @@ impl Grants {
 
     /// Acts on the decisions that have been stored since it last looked, here or by another replica.
     pub async fn catch_up(&self) -> Result<()> {
-        let version = self.store.version_of(Subject::Grants).await?;
+        let version = self.store.version_of(CacheKind::Grants).await?;
         if *self.changes.borrow() < version {
             self.fetcher.forget_failures();
             self.changes.send_modify(|known| *known = version.max(*known));

@@ -73,12 +73,12 @@ impl LoadedCast {
 
     /// Returns the member of a group whose reply it writes.
     pub fn speaker(&self) -> Option<&Arc<str>> {
-        self.game().vocabulary.members.get(self.content().troupe.speaker?)
+        self.game().vocabulary.members.get(self.content().roster.speaker?)
     }
 
     /// Returns the card of the member of a group that goes by this name.
     pub fn card_of(&self, name: &str) -> Option<&PinnedFile> {
-        self.files().get(self.content().troupe.position(name)?)
+        self.files().get(self.content().roster.position(name)?)
     }
 
     /// Returns the file of the card that it plays. A group has none between replies.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::troupe::{self, MemberCard};
+use super::roster::{self, MemberCard};
 use crate::chat::ContentHash;
 use crate::content::{
     Book, BookSettings, Card, Cast, CastEdit, ChatSetup, Content, Entry, Kind, Owner, Rule, Script, Settings,
@@ -135,7 +135,7 @@ impl Manifest {
             module.enabled = self.settings.modules.get(&module.id).copied().unwrap_or(module.enabled);
         }
         if !self.settings.members.is_empty() {
-            troupe::form(&mut cast, &cards, speaker);
+            roster::form(&mut cast, &cards, speaker);
         } else if let Some(only) = cards.pop() {
             cast.card = only.card;
         }

@@ -10,8 +10,8 @@ mod modules;
 mod permissions;
 mod pinning;
 mod preflight;
+mod roster;
 mod trial;
-mod troupe;
 
 pub use cache::Casts;
 pub use first_prompt::first_prompt;
@@ -19,4 +19,4 @@ pub use grants::Grants;
 pub use loaded::LoadedCast;
 pub use permissions::{Permissions, ResourceClass};
 #[cfg(test)]
-pub use troupe::{MemberCard, form as form_troupe};
+pub use roster::{MemberCard, form as form_roster};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Sealed, SharedText, is_default};
+use super::{ProviderData, SharedText, is_default};
 use crate::content::Role;
 
 /// What one speaker said, with its text parts joined.
@@ -26,7 +26,7 @@ pub struct Extras {
     /// What the model thought before it made `calls`.
     pub reasoning: String,
     /// What else a provider needs back within a call chain, such as signed thinking.
-    pub sealed: Sealed,
+    pub provider_data: ProviderData,
 }
 
 /// A part of a message that is not text.
@@ -35,7 +35,7 @@ pub enum Attachment {
     /// `url` may be a `data:` URL. `detail` is the resolution that the client asked for.
     Picture { url: Arc<str>, detail: Option<String> },
     /// Sound, a file, or a kind that is newer than this program.
-    Other(Sealed),
+    Other(ProviderData),
 }
 
 /// A model's call to one of the client's tools.
@@ -46,7 +46,7 @@ pub struct ToolCall {
     /// JSON text, as the model wrote it.
     pub arguments: String,
     /// What the provider needs back with the call, such as its signature.
-    pub sealed: Sealed,
+    pub provider_data: ProviderData,
 }
 
 impl Extras {

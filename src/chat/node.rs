@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Fingerprint, Message, NodeId, PieceId, Problem, SharedText, StateRef, TurnRecord};
+use super::{Change, Fingerprint, Message, NodeId, PieceError, PieceId, SharedText, StateRef, TurnRecord};
 use crate::content::Role;
 
 /// Where a node stands, and how it is recognised. The root has no message, only the Session's first state.
@@ -60,7 +60,7 @@ pub struct Node {
     pub unreached_updates: String,
     /// Lore that was written into the history just before this reply.
     pub lore: Vec<WrittenLore>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<PieceError>,
     pub turn: Option<Arc<TurnRecord>>,
 }
 

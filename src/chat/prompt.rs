@@ -72,20 +72,6 @@ impl PromptMessage {
         }
     }
 
-    /// Returns whether it has nothing but text and names.
-    pub fn is_plain(&self) -> bool {
-        let has_only_a_name = |extras: &Extras| *extras == Extras { name: extras.name.clone(), ..Extras::default() };
-        self.role != Role::Tool && self.extras.as_deref().is_none_or(has_only_a_name)
-    }
-
-    /// Returns the history's texts are shared from one prompt to the next, so comparing them reads none.
-    fn says_the_same_as(&self, other: &Self) -> bool {
-        let is_same_text = |(ours, theirs): (&Part, &Part)| ours.lead == theirs.lead && ours.text == theirs.text;
-        (self.role, &self.name, &self.speaker, &self.extras) == (other.role, &other.name, &other.speaker, &other.extras)
-            && self.parts.len() == other.parts.len()
-            && self.parts.iter().zip(&other.parts).all(is_same_text)
-    }
-
     /// Appends parts, with `lead` between them and any that are there.
     pub fn join(&mut self, lead: &'static str, parts: impl IntoIterator<Item = Part>) {
         let start = self.parts.len();
@@ -101,10 +87,5 @@ impl Prompt {
     pub fn of_messages(messages: &[Message]) -> Self {
         let piece = PieceId::new("client", "message");
         Self { messages: messages.iter().map(|message| PromptMessage::of_history(piece.clone(), message)).collect() }
-    }
-
-    /// Returns how many of its first messages say what those of `other` do.
-    pub fn messages_in_common(&self, other: &[PromptMessage]) -> usize {
-        self.messages.iter().zip(other).take_while(|(ours, theirs)| ours.says_the_same_as(theirs)).count()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Extras, Message, Sealed, SessionId, ToolCall};
+use super::{Extras, Message, ProviderData, SessionId, ToolCall};
 use crate::config::Prices;
 use crate::content::Role;
 
@@ -24,7 +24,7 @@ pub struct Delta {
     pub text: String,
     pub reasoning: String,
     pub calls: Vec<CallFragment>,
-    pub sealed: Sealed,
+    pub provider_data: ProviderData,
     pub logprobs: Option<Value>,
 }
 
@@ -41,7 +41,7 @@ pub struct Ending {
     pub reason: StopReason,
     pub usage: Usage,
     /// The provider's whole report of usage, if the client can read its format.
-    pub reported: Sealed,
+    pub reported: ProviderData,
 }
 
 /// Why the model stopped.
@@ -95,16 +95,16 @@ impl Delta {
     /// Returns about how much it holds.
     pub fn bytes(&self) -> usize {
         let calls = self.calls.iter().map(|CallFragment { call, .. }| {
-            call.id.len() + call.name.len() + call.arguments.len() + call.sealed.bytes()
+            call.id.len() + call.name.len() + call.arguments.len() + call.provider_data.bytes()
         });
-        self.text.len() + self.reasoning.len() + self.sealed.bytes() + calls.sum::<usize>()
+        self.text.len() + self.reasoning.len() + self.provider_data.bytes() + calls.sum::<usize>()
     }
 
     /// Adds the piece that follows, as a client would.
     pub fn absorb(&mut self, next: &Self) {
         self.text.push_str(&next.text);
         self.reasoning.push_str(&next.reasoning);
-        self.sealed.absorb(&next.sealed);
+        self.provider_data.absorb(&next.provider_data);
         if next.logprobs.is_some() {
             self.logprobs.clone_from(&next.logprobs);
         }
@@ -124,7 +124,7 @@ impl Delta {
             let extras = Extras {
                 calls: self.calls.iter().map(|fragment| fragment.call.clone()).collect(),
                 reasoning: self.reasoning.clone(),
-                sealed: self.sealed.clone(),
+                provider_data: self.provider_data.clone(),
                 ..Extras::default()
             };
             message.extras = Some(extras.into());
@@ -145,7 +145,7 @@ impl CallFragment {
             self.call.name.clone_from(&next.call.name);
         }
         self.call.arguments.push_str(&next.call.arguments);
-        self.call.sealed.absorb(&next.call.sealed);
+        self.call.provider_data.absorb(&next.call.provider_data);
     }
 }
 

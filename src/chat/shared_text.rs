@@ -18,7 +18,7 @@ pub struct SharedText {
 
 impl SharedText {
     /// Returns the text alone. Nothing is copied.
-    pub fn bare(&self) -> Arc<str> {
+    pub fn to_arc(&self) -> Arc<str> {
         Arc::clone(&self.text)
     }
 

@@ -132,7 +132,7 @@ impl ChatSection {
 
 /// What is wrong, and where in the file. The line itself is never echoed: it may hold a key.
 #[derive(Debug)]
-struct Fault(Option<Range<usize>>, String);
+struct SpannedError(Option<Range<usize>>, String);
 
 type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
@@ -145,21 +145,24 @@ impl Config {
         let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
         if damaged {
             let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            return Err(Fault(Some(at..at), "this is not UTF-8; save the file as UTF-8".into()).locate(&text, path));
+            return Err(
+                SpannedError(Some(at..at), "this is not UTF-8; save the file as UTF-8".into()).locate(&text, path)
+            );
         }
         Self::parse(&text, path, &environment)
     }
 
     fn parse(text: &str, path: &Path, environment: Environment) -> Result<Self, ConfigError> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let file = toml::from_str::<ConfigFile>(text).map_err(|error| Fault(error.span(), error.message().into()));
+        let file =
+            toml::from_str::<ConfigFile>(text).map_err(|error| SpannedError(error.span(), error.message().into()));
         file.and_then(|file| file.validate(folder, environment)).map_err(|fault| fault.locate(text, path))
     }
 }
 
-impl Fault {
+impl SpannedError {
     fn locate(self, text: &str, path: &Path) -> ConfigError {
-        let Fault(Some(span), problem) = self else { return ConfigError::Environment(self.1) };
+        let SpannedError(Some(span), problem) = self else { return ConfigError::Environment(self.1) };
         let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
         let key = text.lines().nth(line - 1).and_then(|line| line.split_once('=')).map(|(key, _)| key.trim());
         let problem = match key {
@@ -171,7 +174,7 @@ impl Fault {
 }
 
 impl ConfigFile {
-    fn validate(mut self, folder: &Path, environment: Environment) -> Result<Config, Fault> {
+    fn validate(mut self, folder: &Path, environment: Environment) -> Result<Config, SpannedError> {
         if let Some(file) = &self.client_keys_file {
             self.client_keys.extend(read_keys(file, folder)?);
         }
@@ -182,14 +185,14 @@ impl ConfigFile {
         let listen = self.listen.as_ref().map_or((Ipv4Addr::LOCALHOST, 8787).into(), |address| address.get_ref().0);
         if !listen.ip().is_loopback() && self.client_keys.is_empty() {
             let problem = "`listen` is open to other machines, so `client_keys` must list at least one key";
-            return Err(Fault(self.listen.map(|address| address.span()), problem.into()));
+            return Err(SpannedError(self.listen.map(|address| address.span()), problem.into()));
         }
         let side_port = if listen.port() == 0 { 0 } else { listen.port().wrapping_add(1) };
         Ok(Config {
             listen,
             data_dir: folder.join(self.data_dir.unwrap_or_else(|| "data".into())),
             database_url: given_or_read(self.database_url, self.database_url_file.as_ref(), folder)?,
-            secret: secret.map_err(|problem| Fault(None, format!("AGENTRP_SECRET: {problem}")))?,
+            secret: secret.map_err(|problem| SpannedError(None, format!("AGENTRP_SECRET: {problem}")))?,
             client_keys: self.client_keys,
             allowed_origins: self.allowed_origins.into_iter().map(|origin| origin.0).collect(),
             allowed_hosts: self.allowed_hosts,

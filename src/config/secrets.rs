@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::{Fault, Secret};
+use super::{Secret, SpannedError};
 
 /// The value of a key that ends in `_file`. A relative path starts from the config's folder.
 pub type SecretFile = Spanned<PathBuf>;
@@ -14,9 +14,9 @@ pub(super) fn given_or_read(
     given: Option<Secret>,
     file: Option<&SecretFile>,
     folder: &Path,
-) -> Result<Option<Secret>, Fault> {
+) -> Result<Option<Secret>, SpannedError> {
     let Some(file) = file else { return Ok(given) };
-    let fault = |problem: &str| Fault(Some(file.span()), problem.into());
+    let fault = |problem: &str| SpannedError(Some(file.span()), problem.into());
     if given.is_some() {
         return Err(fault("the secret is also given in the config itself; keep one of the two"));
     }
@@ -28,9 +28,9 @@ pub(super) fn given_or_read(
 }
 
 /// Returns the secrets in a file, one to a line.
-pub(super) fn read_keys(file: &SecretFile, folder: &Path) -> Result<Vec<Secret>, Fault> {
+pub(super) fn read_keys(file: &SecretFile, folder: &Path) -> Result<Vec<Secret>, SpannedError> {
     let path = folder.join(file.get_ref());
-    let fault = |problem: String| Fault(Some(file.span()), problem);
+    let fault = |problem: String| SpannedError(Some(file.span()), problem);
     let bytes = std::fs::read(&path).map_err(|error| fault(format!("cannot read {}: {error}", path.display())))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());

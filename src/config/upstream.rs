@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
 use super::secrets::{SecretFile, given_or_read};
-use super::{BaseUrl, Environment, Fault, Secret};
+use super::{BaseUrl, Environment, Secret, SpannedError};
 
 /// The built-in upstream, which answers with the prompt it was given.
 pub const PREVIEW: &str = "preview";
@@ -167,10 +167,10 @@ impl UpstreamConfig {
         Ok(Some(Self { api_key, model: environment("OPENAI_MODEL"), ..Self::new("main".into(), base_url)? }))
     }
 
-    fn read_key(&mut self, folder: &Path, environment: Environment) -> Result<(), Fault> {
+    fn read_key(&mut self, folder: &Path, environment: Environment) -> Result<(), SpannedError> {
         self.api_key = given_or_read(self.api_key.take(), self.api_key_file.as_ref(), folder)?;
         let Some(variable) = &self.api_key_env else { return Ok(()) };
-        let fault = |problem: String| Fault(Some(variable.span()), problem);
+        let fault = |problem: String| SpannedError(Some(variable.span()), problem);
         if self.api_key.is_some() {
             return Err(fault("set only one of `api_key`, `api_key_env` and `api_key_file`".into()));
         }
@@ -217,9 +217,9 @@ pub(super) fn validate(
     listed: Vec<Spanned<UpstreamConfig>>,
     folder: &Path,
     environment: Environment,
-) -> Result<Vec<UpstreamConfig>, Fault> {
+) -> Result<Vec<UpstreamConfig>, SpannedError> {
     if listed.is_empty() {
-        let upstream = UpstreamConfig::from_environment(environment).map_err(|problem| Fault(None, problem))?;
+        let upstream = UpstreamConfig::from_environment(environment).map_err(|problem| SpannedError(None, problem))?;
         return Ok(Vec::from_iter(upstream));
     }
     let names: Vec<_> = listed.iter().map(|entry| entry.get_ref().name.clone()).collect();
@@ -227,7 +227,7 @@ pub(super) fn validate(
     for entry in listed {
         let span = entry.span();
         let mut upstream = entry.into_inner();
-        upstream.check(&names, upstreams.len()).map_err(|problem| Fault(Some(span), problem))?;
+        upstream.check(&names, upstreams.len()).map_err(|problem| SpannedError(Some(span), problem))?;
         upstream.read_key(folder, environment)?;
         upstreams.push(upstream);
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Book, Card, Entry, Preset, Rule, Script, Settings, Troupe};
+use super::{Book, Card, Entry, Preset, Roster, Rule, Script, Settings};
 
 const DEFAULT_CONTEXT_TOKENS: usize = 65_536;
 /// The context sizes that a preset really means. A smaller one is a leftover, and a larger one means "no limit".
@@ -27,7 +27,7 @@ pub struct Cast {
     pub global_rules: Vec<Rule>,
     pub global_scripts: Vec<Script>,
     pub settings: Settings,
-    pub troupe: Troupe,
+    pub roster: Roster,
     /// The fetched modules that scripts import, by URL.
     pub modules: BTreeMap<String, Arc<str>>,
 }
@@ -55,15 +55,15 @@ impl Owner {
 impl Cast {
     /// Returns the character's own book.
     pub fn primary_book(&self) -> Option<&Book> {
-        match self.troupe.speaker {
-            Some(speaker) => self.books.get(self.troupe.members[speaker].book?),
+        match self.roster.speaker {
+            Some(speaker) => self.books.get(self.roster.members[speaker].book?),
             None => self.books.first().filter(|_| self.has_primary_book),
         }
     }
 
     /// Returns whether several cards play here.
     pub fn is_group(&self) -> bool {
-        !self.troupe.members.is_empty()
+        !self.roster.members.is_empty()
     }
 
     /// Returns the context that a story plays in, before any limit. `hosts_size` is the upstream's own setting.
@@ -74,7 +74,7 @@ impl Cast {
 
     /// Returns how many greetings there are to choose from.
     pub fn greeting_count(&self) -> usize {
-        let of_members = self.troupe.members.iter().map(|member| member.greetings.len());
+        let of_members = self.roster.members.iter().map(|member| member.greetings.len());
         of_members.max().unwrap_or(self.card.greetings.len())
     }
 

@@ -52,9 +52,9 @@ pub enum GroupMode {
 
 /// A group as one cast holds it. It has no members if the cast is no group's.
 #[derive(Debug, Default, Clone)]
-pub struct Troupe {
+pub struct Roster {
     /// The members, in list order.
-    pub members: Vec<TroupeMember>,
+    pub members: Vec<RosterMember>,
     /// Whose reply this cast writes. `None` between replies.
     pub speaker: Option<usize>,
     /// Whether what depends on this speaker leaves the prefix, so that the others can share that.
@@ -67,7 +67,7 @@ pub struct Troupe {
 
 /// What a cast knows of a member, whoever speaks.
 #[derive(Debug, Default, Clone)]
-pub struct TroupeMember {
+pub struct RosterMember {
     /// What `{{char}}` means for it, and what its parts open with.
     pub name: String,
     /// Its card's name, which differs if it has a nickname.
@@ -80,7 +80,7 @@ pub struct TroupeMember {
     pub book: Option<usize>,
 }
 
-impl Troupe {
+impl Roster {
     /// The most members that a group can have. Each speaker has a compiled cast of its own.
     pub const MAX_MEMBERS: usize = 16;
 
@@ -91,7 +91,7 @@ impl Troupe {
     }
 
     /// Returns the names of the members that `is_listed` picks, as the group macros print them.
-    pub fn names(&self, is_listed: impl Fn(&TroupeMember) -> bool) -> String {
+    pub fn names(&self, is_listed: impl Fn(&RosterMember) -> bool) -> String {
         let listed = self.members.iter().filter(|member| is_listed(member));
         listed.map(|member| member.name.as_str()).collect::<Vec<_>>().join(", ")
     }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use book::{Book, Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 pub use card::{Asset, Card, DepthPrompt};
 pub use cast::{Cast, CastEdit, Owner};
-pub use group::{GroupMode, GroupSettings, Member, SpeakingOrder, Troupe, TroupeMember};
+pub use group::{GroupMode, GroupSettings, Member, Roster, RosterMember, SpeakingOrder};
 pub use note::{CharacterNote, Note, NoteJoin, NotePosition};
 pub use persona::{Persona, PersonaPosition};
 pub use preset::{Injection, Module, Names, Preset, Slot};

@@ -80,7 +80,7 @@ pub enum Validation {
 
 /// A file that was accepted.
 #[derive(Debug)]
-pub struct Imported<'a> {
+pub struct ImportedFile<'a> {
     pub name: String,
     /// False if `name` is only that of the file.
     pub has_own_name: bool,
@@ -103,12 +103,12 @@ pub struct Companion {
 }
 
 /// Reads a file of any supported kind. `filename` only names content that has no name of its own.
-pub fn import<'a>(bytes: &'a [u8], filename: &str, validation: Validation) -> Result<Imported<'a>> {
+pub fn import<'a>(bytes: &'a [u8], filename: &str, validation: Validation) -> Result<ImportedFile<'a>> {
     import_hinted(bytes, filename, validation, None)
 }
 
 /// Reads a file that must be of one kind, which also settles what a document with few fields is.
-pub fn import_as<'a>(bytes: &'a [u8], filename: &str, kind: Kind) -> Result<Imported<'a>> {
+pub fn import_as<'a>(bytes: &'a [u8], filename: &str, kind: Kind) -> Result<ImportedFile<'a>> {
     let imported = import_hinted(bytes, filename, Validation::Lenient, Some(kind))?;
     let found = imported.content.kind();
     if found != kind {
@@ -137,7 +137,7 @@ fn import_hinted<'a>(
     filename: &str,
     validation: Validation,
     hint: Option<Kind>,
-) -> Result<Imported<'a>> {
+) -> Result<ImportedFile<'a>> {
     check_size("the file", bytes.len(), MAX_FILE_BYTES)?;
     let mut report = Report::default();
     let container::UnpackedFile { container, mut definition, mut companions } = container::unpack(bytes, &mut report)?;
@@ -161,7 +161,7 @@ fn import_hinted<'a>(
     let has_own_name =
         own_name.as_ref().is_some_and(|name| matches!(content, Content::Card(_)) || name != fallback_name);
     let name = own_name.unwrap_or_else(|| fallback_name.into());
-    Ok(Imported { name, has_own_name, content, container, definition, document, report, companions })
+    Ok(ImportedFile { name, has_own_name, content, container, definition, document, report, companions })
 }
 
 /// What a definition holds: content in SillyTavern's format, or another program's that has yet to be read as that.

@@ -65,7 +65,7 @@ impl std::fmt::Display for Finding {
 
 impl Report {
     /// Adds a finding, which is a warning too.
-    pub fn find(&mut self, finding: Finding) {
+    pub fn add_finding(&mut self, finding: Finding) {
         if !self.has_enough_findings() && !self.findings.contains(&finding) {
             self.warnings.push(finding.to_string());
             self.findings.push(finding);

@@ -263,7 +263,7 @@ fn a_chat_reads_the_same_with_any_line_ending() {
     let lines = [r#"{"character_name":"Mira"}"#, r#"{"is_user":true,"mes":"One.\r\nTwo."}"#, r#"{"mes":"Three."}"#];
     for ending in ["\n", "\r\n", "\r"] {
         let file = lines.join(ending);
-        let Imported { content, report, .. } = import(file.as_bytes(), "chat.jsonl", Validation::Lenient).unwrap();
+        let ImportedFile { content, report, .. } = import(file.as_bytes(), "chat.jsonl", Validation::Lenient).unwrap();
         let Content::Chat(chat) = content else { panic!("{content:?}") };
         assert_eq!((chat.messages.len(), report.warnings), (2, Vec::new()), "{ending:?}");
     }

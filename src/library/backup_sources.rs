@@ -39,12 +39,12 @@ impl HostLibrary {
 
     /// Returns whether an earlier import took the fields of a profile, or the defaults, from `path`.
     pub async fn has_backup_fields(&self, path: &str) -> Result<bool> {
-        Ok(self.rows.moved_fields(path).await?.is_some())
+        Ok(self.rows.backup_fields(path).await?.is_some())
     }
 
     /// Returns the profile that an earlier import made of the group at `path`, or else a free name like the group's.
     pub async fn profile_name_for_group(&self, path: &str, group_name: &str) -> Result<String> {
-        if let Some((Some(name), _)) = self.rows.moved_fields(path).await? {
+        if let Some((Some(name), _)) = self.rows.backup_fields(path).await? {
             return Ok(name);
         }
         let wish = slug(group_name, "group");
@@ -104,7 +104,7 @@ impl HostLibrary {
     /// Makes the changes that `fields` have had since the last import, and leaves alone what was changed only here.
     pub async fn follow_backup_fields(&self, path: &str, target: FieldsFor<'_>, fields: &ProfilePatch) -> Result<()> {
         let _changing = self.begin_change().await?;
-        let before = self.rows.moved_fields(path).await?.map(|(_, fields)| fields);
+        let before = self.rows.backup_fields(path).await?.map(|(_, fields)| fields);
         if before.as_ref() == Some(fields) {
             return Ok(());
         }
@@ -127,6 +127,6 @@ impl HostLibrary {
                 changes.put.push(StoredProfile { name: name.into(), fields: here, is_edited, is_shared: false });
             }
         }
-        Ok(self.rows.move_fields(path, fields, &changes).await?)
+        Ok(self.rows.put_backup_fields(path, fields, &changes).await?)
     }
 }

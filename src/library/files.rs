@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Library, LibraryError, Result};
 use crate::chat::ContentHash;
-use crate::content::{Card, Content, Kind, Profile, Troupe};
+use crate::content::{Card, Content, Kind, Profile, Roster};
 use crate::import::Container;
 use crate::store::Item;
 
@@ -110,8 +110,8 @@ impl Library {
 
 fn check_size(profile: &Profile) -> Result<(), String> {
     let count = profile.settings.members.len();
-    if count > Troupe::MAX_MEMBERS {
-        return Err(format!("a group can have {} members, and this has {count}", Troupe::MAX_MEMBERS));
+    if count > Roster::MAX_MEMBERS {
+        return Err(format!("a group can have {} members, and this has {count}", Roster::MAX_MEMBERS));
     }
     if count > 0 && profile.card.is_some() {
         return Err("it has both a `card` and `members`; list the card among the members".into());

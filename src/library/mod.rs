@@ -19,7 +19,7 @@ use tokio::sync::{Mutex, MutexGuard};
 
 use crate::content::{Kind, Profile, ProfilePatch};
 use crate::import::ImportError;
-use crate::store::{Player, SharedLock, Shelf, Store, StoreError};
+use crate::store::{OwnerStore, Player, SharedLock, Store, StoreError};
 pub use backup_sources::{BackupPiece, FieldsFor};
 pub use export::ExportFormat;
 pub use files::PinnedFile;
@@ -76,7 +76,7 @@ pub struct Libraries {
 #[derive(Clone)]
 pub struct Library {
     shared: Arc<Libraries>,
-    rows: Shelf,
+    rows: OwnerStore,
 }
 
 /// The host's library. What only the host may do takes this type.
@@ -106,7 +106,7 @@ impl Libraries {
 
     /// Returns a player's library or, with `None`, the host's.
     pub fn of(self: &Arc<Self>, player: Option<Arc<Player>>) -> Library {
-        Library { shared: Arc::clone(self), rows: Shelf::new(Arc::clone(&self.store), player) }
+        Library { shared: Arc::clone(self), rows: OwnerStore::new(Arc::clone(&self.store), player) }
     }
 
     /// Returns the host's library.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use super::texts::Specimen;
+use super::texts::LintTarget;
 use super::{CPU_TIME, suggestion};
 use crate::content::{Card, Content, Entry};
 use crate::import::{Check, Report};
@@ -26,58 +26,58 @@ fn spelled_titles(text: &str) -> impl Iterator<Item = Match<'_>> {
 }
 
 /// Reports a `getwi` of a title that the file's own book lacks.
-pub fn find_missing_titles(content: &Content, specimen: &Specimen, report: &mut Report) {
+pub fn find_missing_titles(content: &Content, target: &LintTarget, report: &mut Report) {
     let is_book_elsewhere = |card: &Card| card.book.is_none() && !card.linked_book.is_empty();
     if content.card().map_or(content.book().is_none(), is_book_elsewhere) {
         return;
     }
-    let titles: BTreeSet<_> = specimen.entries.iter().map(|(_, entry)| entry.title.as_str()).collect();
+    let titles: BTreeSet<_> = target.entries.iter().map(|(_, entry)| entry.title.as_str()).collect();
     let all_titles = Vec::from_iter(titles.iter().copied()).join("\n");
     // What is no entry's whole title is taken as a pattern.
     let matches_none = |title: &str| {
         Pattern::of_rule(&format!("/{title}/m")).is_match(&all_titles, &mut Backtracking::default()) != Ok(true)
     };
     let budget = CpuBudget::of(CPU_TIME);
-    for text in specimen.prompts() {
+    for text in target.prompts() {
         for wanted in spelled_titles(text.text).filter(|wanted| !titles.contains(wanted.as_str())) {
             let title = wanted.as_str();
             if !report.has_enough_findings() && !budget.is_spent() && matches_none(title) {
                 let hint = suggestion(title, titles.iter().copied());
                 let message = format!("getwi asks for {title:?}, and no lore entry here has that title{hint}");
-                report.find(text.finding(wanted.start(), Check::LoreTitle, message));
+                report.add_finding(text.finding(wanted.start(), Check::LoreTitle, message));
             }
         }
     }
 }
 
 /// Reports a key that is written like a pattern and does not compile.
-pub fn find_bad_keys(specimen: &Specimen, report: &mut Report) {
-    for (spot, entry) in &specimen.entries {
+pub fn find_bad_keys(target: &LintTarget, report: &mut Report) {
+    for (spot, entry) in &target.entries {
         for key in entry.keys.iter().chain(&entry.secondary_keys).filter(|key| !key.contains("{{")) {
-            if let Some(problem) = Pattern::key_problem(key) {
+            if let Some(problem) = Pattern::key_error(key) {
                 let message = format!("the key {key} is no valid pattern ({problem}), so it counts as plain text");
-                report.find(spot.finding(Check::Pattern, message));
+                report.add_finding(spot.finding(Check::Pattern, message));
             }
         }
     }
 }
 
 /// Reports an entry that is switched on and has no way to enter a prompt.
-pub fn find_unreachable(content: &Content, specimen: &Specimen, report: &mut Report) {
-    let requests: usize = specimen
+pub fn find_unreachable(content: &Content, target: &LintTarget, report: &mut Report) {
+    let requests: usize = target
         .prompts()
         .flat_map(|text| REQUESTS.map(|call| memchr::memmem::find_iter(text.text.as_bytes(), call).count()))
         .sum();
-    let spelled: Vec<_> = specimen.prompts().flat_map(|text| spelled_titles(text.text)).collect();
+    let spelled: Vec<_> = target.prompts().flat_map(|text| spelled_titles(text.text)).collect();
     // Code can reach any entry.
     if requests > spelled.len() || content.scripts().iter().any(|script| script.enabled) {
         return;
     }
     let requested: BTreeSet<_> = spelled.iter().map(Match::as_str).collect();
-    for (spot, entry) in &specimen.entries {
+    for (spot, entry) in &target.entries {
         if waits_for_no_key(entry) && !requested.contains(entry.title.as_str()) {
             let message = "it has no key and is not constant, so it never enters the prompt".into();
-            report.find(spot.finding(Check::UnreachableEntry, message));
+            report.add_finding(spot.finding(Check::UnreachableEntry, message));
         }
     }
 }

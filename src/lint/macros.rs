@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::texts::{AuthoredText, Specimen};
+use super::texts::{AuthoredText, LintTarget};
 use crate::import::{Check, Report};
 use crate::sandbox::{Fragment, compile_template};
-use crate::text::{MacroFault, MacroSurvey, MisusedMacro};
+use crate::text::{MacroError, MacroSurvey, MisusedMacro};
 
 /// Reports what is written like a macro and will stay as text.
 pub fn find_misused(surveys: &[(&AuthoredText, MacroSurvey)], report: &mut Report) {
@@ -16,15 +16,15 @@ pub fn find_misused(surveys: &[(&AuthoredText, MacroSurvey)], report: &mut Repor
                 return;
             }
             let message = match fault {
-                MacroFault::Unknown { suggestion: Some(known) } => {
+                MacroError::Unknown { suggestion: Some(known) } => {
                     format!("there is no macro {{{{{name}}}}}, so it stays as text; did you mean {{{{{known}}}}}?")
                 }
                 // It may well be a blank for the model to fill in, so once is enough.
-                MacroFault::Unknown { suggestion: None } if !text.is_replacement && unknown.insert(name) => {
+                MacroError::Unknown { suggestion: None } if !text.is_replacement && unknown.insert(name) => {
                     format!("there is no macro {{{{{name}}}}}, so it stays as text")
                 }
-                MacroFault::Unknown { .. } => continue,
-                MacroFault::Arguments { takes } => {
+                MacroError::Unknown { .. } => continue,
+                MacroError::Arguments { takes } => {
                     let count = match (*takes.start(), *takes.end()) {
                         (least, most) if least == most => least.to_string(),
                         (least, usize::MAX) => format!("at least {least}"),
@@ -35,18 +35,18 @@ pub fn find_misused(surveys: &[(&AuthoredText, MacroSurvey)], report: &mut Repor
                     )
                 }
             };
-            report.find(text.finding(*at, Check::Macro, message));
+            report.add_finding(text.finding(*at, Check::Macro, message));
         }
     }
 }
 
 /// Reports an EJS tag that has no end, which costs the whole text.
-pub fn find_unclosed_tags(specimen: &Specimen, report: &mut Report) {
-    for text in specimen.prompts() {
+pub fn find_unclosed_tags(target: &LintTarget, report: &mut Report) {
+    for text in target.prompts() {
         if let Some(at) = memchr::memmem::find_iter(text.text.as_bytes(), b"<%").last()
             && let Err(failure) = compile_template(&[Fragment { text: text.text, authored: true }])
         {
-            report.find(text.finding(
+            report.add_finding(text.finding(
                 at,
                 Check::Template,
                 format!("{}, so the whole text is left out", failure.detail),

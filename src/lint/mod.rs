@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::content::{Content, Kind};
 use crate::import::{self, Report};
 use crate::text::survey_macros;
-use texts::Specimen;
+use texts::LintTarget;
 
 /// Looking takes several times a definition's size in memory.
 const MAX_EXAMINED_BYTES: usize = 8 << 20;
@@ -35,16 +35,16 @@ pub fn examine(content: &Content, document: Value, bytes: usize, report: &mut Re
         return;
     }
     let document = import::into_editable(document, content.kind(), "");
-    let specimen = Specimen::of(content, &document);
-    let surveys: Vec<_> = specimen.texts.iter().map(|text| (text, survey_macros(text.text))).collect();
+    let target = LintTarget::of(content, &document);
+    let surveys: Vec<_> = target.texts.iter().map(|text| (text, survey_macros(text.text))).collect();
     macros::find_misused(&surveys, report);
-    macros::find_unclosed_tags(&specimen, report);
-    variables::find_unset(content, &specimen, &surveys, report);
-    lore::find_missing_titles(content, &specimen, report);
-    lore::find_bad_keys(&specimen, report);
-    lore::find_unreachable(content, &specimen, report);
-    rules::find_bad_patterns(&specimen, report);
-    rules::find_idle(content, &specimen, report);
+    macros::find_unclosed_tags(&target, report);
+    variables::find_unset(content, &target, &surveys, report);
+    lore::find_missing_titles(content, &target, report);
+    lore::find_bad_keys(&target, report);
+    lore::find_unreachable(content, &target, report);
+    rules::find_bad_patterns(&target, report);
+    rules::find_idle(content, &target, report);
 }
 
 /// Returns the end of a message that proposes the one of `known` that `written` is most likely a slip for, if any is

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Regex, RegexBuilder};
 
 use super::CPU_TIME;
-use super::texts::Specimen;
+use super::texts::LintTarget;
 use crate::content::{Content, Rule, Source};
 use crate::import::{Check, Report};
 use crate::sandbox::{Backtracking, CpuBudget};
@@ -23,28 +23,28 @@ static PATTERN_PARTS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Reports a rule whose pattern does not compile.
-pub fn find_bad_patterns(specimen: &Specimen, report: &mut Report) {
-    for (spot, rule) in specimen.rules.iter().filter(|(_, rule)| has_fixed_pattern(rule)) {
-        if let Some(problem) = Pattern::rule_problem(&rule.find) {
+pub fn find_bad_patterns(target: &LintTarget, report: &mut Report) {
+    for (spot, rule) in target.rules.iter().filter(|(_, rule)| has_fixed_pattern(rule)) {
+        if let Some(problem) = Pattern::rule_error(&rule.find) {
             let message = format!("its pattern is not valid ({problem}), so the rule never runs");
-            report.find(spot.member("findRegex").finding(Check::Pattern, message));
+            report.add_finding(spot.member("findRegex").finding(Check::Pattern, message));
         }
     }
 }
 
 /// Reports a card's rule for replies that looks for a word which the card never shows the model.
-pub fn find_idle(content: &Content, specimen: &Specimen, report: &mut Report) {
+pub fn find_idle(content: &Content, target: &LintTarget, report: &mut Report) {
     let Some(card) = content.card() else { return };
-    if specimen.rules.is_empty() || (card.book.is_none() && !card.linked_book.is_empty()) {
+    if target.rules.is_empty() || (card.book.is_none() && !card.linked_book.is_empty()) {
         return;
     }
     let scripts = content.scripts().iter().map(|script| script.content.as_str());
-    let mut shown: Vec<_> = specimen.prompts().map(|text| text.text).chain(scripts).chain([USUAL_WORDS]).collect();
+    let mut shown: Vec<_> = target.prompts().map(|text| text.text).chain(scripts).chain([USUAL_WORDS]).collect();
     let budget = CpuBudget::of(CPU_TIME);
-    for (spot, rule) in specimen.rules.iter().filter(|(_, rule)| rule.enabled && has_fixed_pattern(rule)) {
+    for (spot, rule) in target.rules.iter().filter(|(_, rule)| rule.enabled && has_fixed_pattern(rule)) {
         let pattern = Pattern::of_rule(&rule.find);
         let matches_nothing = || {
-            specimen.prompts().all(|text| {
+            target.prompts().all(|text| {
                 !budget.is_spent() && pattern.is_match(text.text, &mut Backtracking::default()) == Ok(false)
             })
         };
@@ -53,7 +53,7 @@ pub fn find_idle(content: &Content, specimen: &Specimen, report: &mut Report) {
             && matches_nothing()
         {
             let message = format!("it matches nothing in the card's own text, where {word:?} never occurs");
-            report.find(spot.member("findRegex").finding(Check::IdleRule, message));
+            report.add_finding(spot.member("findRegex").finding(Check::IdleRule, message));
         }
         // A later rule may work on what this one writes.
         shown.push(&rule.replace);

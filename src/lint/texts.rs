@@ -18,14 +18,14 @@ const CARD_FIELDS: [(&str, &str); 8] = [
 
 /// A part of a file, as people and as programs name it.
 #[derive(Clone)]
-pub struct Spot {
+pub struct DocumentPart {
     place: String,
     pointer: String,
 }
 
 /// A text in which macros expand.
 pub struct AuthoredText<'a> {
-    pub spot: Spot,
+    pub spot: DocumentPart,
     pub text: &'a str,
     /// A rule's replacement is often a web page, with braces of its own, and is never a template.
     pub is_replacement: bool,
@@ -33,13 +33,13 @@ pub struct AuthoredText<'a> {
 
 /// All that is looked at in one file.
 #[derive(Default)]
-pub struct Specimen<'a> {
+pub struct LintTarget<'a> {
     pub texts: Vec<AuthoredText<'a>>,
-    pub entries: Vec<(Spot, &'a Entry)>,
-    pub rules: Vec<(Spot, &'a Rule)>,
+    pub entries: Vec<(DocumentPart, &'a Entry)>,
+    pub rules: Vec<(DocumentPart, &'a Rule)>,
 }
 
-impl Spot {
+impl DocumentPart {
     fn new(place: impl Into<String>, pointer: String) -> Self {
         Self { place: place.into(), pointer }
     }
@@ -63,10 +63,10 @@ impl AuthoredText<'_> {
     }
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> LintTarget<'a> {
     /// Returns the parts of `content`, whose editable form is `document`.
     pub fn of(content: &'a Content, document: &'a Value) -> Self {
-        let mut specimen = Self::default();
+        let mut target = Self::default();
         let mut spots = Vec::new();
         let mut entries = "/entries";
         let mut rules = "";
@@ -80,30 +80,30 @@ impl<'a> Specimen<'a> {
                 spots = preset_spots(document);
                 rules = "/extensions/regex_scripts";
             }
-            Content::Persona(_) => spots.push(Spot::new("description", "/description".into())),
+            Content::Persona(_) => spots.push(DocumentPart::new("description", "/description".into())),
             _ => {}
         }
         let read_entries = content.book().into_iter().flat_map(|book| &book.entries);
         for (key, entry) in keys_of(document.pointer(entries)).into_iter().zip(read_entries) {
-            let spot = Spot::new(format!("lore entry {:?}", entry.label()), format!("{entries}/{key}"));
+            let spot = DocumentPart::new(format!("lore entry {:?}", entry.label()), format!("{entries}/{key}"));
             spots.push(spot.member("content"));
-            specimen.entries.push((spot, entry));
+            target.entries.push((spot, entry));
         }
         for spot in spots {
             if let Some(text) = document.pointer(&spot.pointer).and_then(Value::as_str) {
-                specimen.texts.push(AuthoredText { spot, text, is_replacement: false });
+                target.texts.push(AuthoredText { spot, text, is_replacement: false });
             }
         }
         for (index, rule) in content.rules().iter().enumerate() {
-            let spot = Spot::new(format!("rule {:?}", rule.name), format!("{rules}/{index}"));
-            specimen.texts.push(AuthoredText {
+            let spot = DocumentPart::new(format!("rule {:?}", rule.name), format!("{rules}/{index}"));
+            target.texts.push(AuthoredText {
                 spot: spot.member("replaceString"),
                 text: &rule.replace,
                 is_replacement: true,
             });
-            specimen.rules.push((spot, rule));
+            target.rules.push((spot, rule));
         }
-        specimen
+        target
     }
 
     /// Returns the texts that can reach the model.
@@ -112,17 +112,18 @@ impl<'a> Specimen<'a> {
     }
 }
 
-fn card_spots(document: &Value) -> Vec<Spot> {
-    let fields = CARD_FIELDS.into_iter().map(|(field, place)| Spot::new(place, format!("/data/{field}")));
+fn card_spots(document: &Value) -> Vec<DocumentPart> {
+    let fields = CARD_FIELDS.into_iter().map(|(field, place)| DocumentPart::new(place, format!("/data/{field}")));
     let greetings = 0..document["data"]["alternate_greetings"].as_array().map_or(0, Vec::len);
-    let greeting = |index| Spot::new(format!("greeting {}", index + 2), format!("/data/alternate_greetings/{index}"));
+    let greeting =
+        |index| DocumentPart::new(format!("greeting {}", index + 2), format!("/data/alternate_greetings/{index}"));
     fields.chain(greetings.map(greeting)).collect()
 }
 
-fn preset_spots(document: &Value) -> Vec<Spot> {
+fn preset_spots(document: &Value) -> Vec<DocumentPart> {
     let spot = |(index, prompt): (usize, &Value)| {
         let name = prompt["name"].as_str().or(prompt["identifier"].as_str()).unwrap_or_default();
-        Spot::new(format!("module {name:?}"), format!("/prompts/{index}/content"))
+        DocumentPart::new(format!("module {name:?}"), format!("/prompts/{index}/content"))
     };
     document["prompts"].as_array().into_iter().flatten().enumerate().map(spot).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::suggestion;
-use super::texts::{AuthoredText, Specimen};
+use super::texts::{AuthoredText, LintTarget};
 use crate::chat::STAT_DATA;
 use crate::content::Content;
 use crate::import::{Check, Report};
@@ -37,11 +37,11 @@ struct Setters<'a> {
 /// Reports each variable that the file reads and nothing in it sets, at its first read.
 pub fn find_unset(
     content: &Content,
-    specimen: &Specimen,
+    target: &LintTarget,
     surveys: &[(&AuthoredText, MacroSurvey)],
     report: &mut Report,
 ) {
-    let setters = Setters::of(content, specimen, surveys);
+    let setters = Setters::of(content, target, surveys);
     let mut reported = HashSet::new();
     for (text, survey) in surveys {
         let by_macros = survey.reads.iter().map(|read| (read.at, read.name.as_str()));
@@ -50,14 +50,14 @@ pub fn find_unset(
             if !report.has_enough_findings() && !setters.may_set(name) && reported.insert(name) {
                 let hint = suggestion(name, setters.names.iter().copied());
                 let message = format!("nothing in this {} sets the variable {name:?}{hint}", content.kind().noun());
-                report.find(text.finding(at, Check::Variable, message));
+                report.add_finding(text.finding(at, Check::Variable, message));
             }
         }
     }
 }
 
 impl<'a> Setters<'a> {
-    fn of(content: &'a Content, specimen: &'a Specimen, surveys: &'a [(&AuthoredText, MacroSurvey)]) -> Self {
+    fn of(content: &'a Content, target: &'a LintTarget, surveys: &'a [(&AuthoredText, MacroSurvey)]) -> Self {
         let mut names = BTreeSet::new();
         for (text, survey) in surveys {
             names.extend(survey.writes.iter().map(|write| root_of(&write.name)));
@@ -67,8 +67,8 @@ impl<'a> Setters<'a> {
             names.extend(card.variable_defaults.keys().chain(card.scripts.variables.keys()).map(String::as_str));
         }
         let scripts = content.scripts().iter().map(|script| script.content.as_str());
-        let pages = specimen.texts.iter().map(|text| text.text).filter(|text| text.contains("<script"));
-        let initial = specimen.entries.iter().filter(|(_, entry)| entry.is_initvar());
+        let pages = target.texts.iter().map(|text| text.text).filter(|text| text.contains("<script"));
+        let initial = target.entries.iter().filter(|(_, entry)| entry.is_initvar());
         let mut game: Vec<_> = initial.map(|(_, entry)| entry.content.as_str()).collect();
         let has_game = !game.is_empty();
         game.extend(content.card().into_iter().flat_map(|card| &card.greetings).map(String::as_str));

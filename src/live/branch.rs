@@ -11,7 +11,7 @@ use crate::chat::{
 use crate::content::CastEdit;
 use crate::reply::client_copy;
 use crate::session::fingerprint::{digest, opening};
-use crate::session::{Lookup, PathNode, told, told_nodes};
+use crate::session::{Lookup, PathNode, story_nodes, story_of};
 use crate::state::open_session;
 use crate::store::{Commit, NewNode};
 use crate::text::{Expander, Scene};
@@ -105,7 +105,7 @@ impl Branch {
 
     /// Returns the story so far, as the player has it.
     pub fn story(&self) -> Vec<PathNode> {
-        told(&self.path, &self.state)
+        story_of(&self.path, &self.state)
     }
 
     /// Returns the story so far, as the model and scripts get it.
@@ -273,5 +273,5 @@ impl Branch {
 
 /// Returns the messages of a path that the model and scripts get.
 pub fn history_of(path: &[PathNode], state: &State) -> Vec<Arc<Node>> {
-    told_nodes(path, state).map(|(_, node)| node).filter(|node| !node.hidden).collect()
+    story_nodes(path, state).map(|(_, node)| node).filter(|node| !node.hidden).collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::library::LibraryError;
 use crate::sandbox::SandboxDown;
-use crate::state::HandError;
+use crate::state::ManualEditError;
 use crate::store::StoreError;
 
 /// What work on a Session returns.
@@ -34,11 +34,11 @@ pub enum SessionError {
     Damaged,
 }
 
-impl From<HandError> for SessionError {
-    fn from(error: HandError) -> Self {
+impl From<ManualEditError> for SessionError {
+    fn from(error: ManualEditError) -> Self {
         match error {
-            HandError::Refused(reason) => Self::Disallowed(reason),
-            HandError::Sandbox(error) => error.into(),
+            ManualEditError::Refused(reason) => Self::Disallowed(reason),
+            ManualEditError::Sandbox(error) => error.into(),
         }
     }
 }

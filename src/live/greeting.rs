@@ -8,8 +8,8 @@ use crate::chat::{Message, Node, NodeId, NodeOrigin, State};
 use crate::content::Role;
 use crate::session::fingerprint::{fingerprint, resemblance};
 use crate::session::parts::{PART_BREAK, label};
-use crate::session::{Sent, additions};
-use crate::state::{Settled, Stored, is_clash, settle};
+use crate::session::{SentMessage, additions};
+use crate::state::{MessageKind, Settlement, is_clash, settle};
 use crate::text::{Scene, Template};
 
 /// The resemblance from which a text counts as a greeting that was edited, or whose dice fell otherwise.
@@ -18,14 +18,14 @@ const EDITED_GREETING: f64 = 0.8;
 /// One of the card's greetings, settled at a branch's tip.
 struct SettledGreeting {
     index: usize,
-    settled: Settled,
+    settled: Settlement,
     /// The client's copy.
     shown: String,
 }
 
 impl Branch {
     /// Adds the text with a greeting's variables, if it is one of the card's greetings. Returns whether it is.
-    pub async fn adopt_greeting(&mut self, sent: &Sent, engine: &Engine) -> Result<bool> {
+    pub async fn adopt_greeting(&mut self, sent: &SentMessage, engine: &Engine) -> Result<bool> {
         let likeliest = engine.compute(|| self.likeliest_greeting(&sent.message)).await;
         let Some(index) = likeliest else { return Ok(false) };
         let Some(mut greeting) = self.settle_greeting(index, &[], engine).await? else { return Ok(false) };
@@ -36,7 +36,7 @@ impl Branch {
                 return Ok(false);
             }
             if *sent.message.text != *greeting.settled.text {
-                greeting.settled.text = sent.message.text.bare();
+                greeting.settled.text = sent.message.text.to_arc();
             }
             greeting.shown = sent.message.text.to_string();
         }
@@ -65,7 +65,7 @@ impl Branch {
         let scene = Scene::between_turns(earlier, ambient::moment());
         let before = State { cast: self.cast.hash.clone(), ..self.state.clone() };
         let work = |sandbox: &_| {
-            let settled = settle(self.cast.game(), sandbox, scene, &before, text, Stored::Greeting(index))?;
+            let settled = settle(self.cast.game(), sandbox, scene, &before, text, MessageKind::Greeting(index))?;
             Ok(Some(SettledGreeting { index, shown: self.client_copy(&settled.text, &settled.state), settled }))
         };
         engine.pass(&self.cast, work).await
@@ -100,7 +100,7 @@ impl Branch {
         }
         let mut earlier = Vec::new();
         let mut parts = Vec::new();
-        for member in cast.content().troupe.members.iter().filter(|member| !member.greetings.is_empty()) {
+        for member in cast.content().roster.members.iter().filter(|member| !member.greetings.is_empty()) {
             self.hand_to(Some(&member.name)).await?;
             let own = if index < member.greetings.len() { index } else { 0 };
             let Some(greeting) = self.settle_greeting(own, &earlier, engine).await? else { continue };

@@ -5,8 +5,8 @@ use crate::ambient;
 use crate::chat::{Message, Node, NodeOrigin, StateRef};
 use crate::content::Role;
 use crate::session::fingerprint::{cut_like, is_beginning_of};
-use crate::session::{GraftStep, Sent};
-use crate::state::{Settled, settle_in_order};
+use crate::session::{GraftStep, SentMessage};
+use crate::state::{Settlement, settle_in_order};
 use crate::text::{Scene, without_reasoning};
 
 impl Branch {
@@ -43,7 +43,7 @@ impl Branch {
         self.load_cast().await
     }
 
-    async fn adopt(&mut self, mut sent: &[&Sent], engine: &Engine) -> Result<()> {
+    async fn adopt(&mut self, mut sent: &[&SentMessage], engine: &Engine) -> Result<()> {
         if let [first, rest @ ..] = sent
             && self.path.is_empty()
             && first.role() == Role::Assistant
@@ -51,7 +51,7 @@ impl Branch {
         {
             sent = rest;
         }
-        let stored = |sent: &&Sent| {
+        let stored = |sent: &&SentMessage| {
             let text = if sent.role() == Role::Assistant {
                 without_reasoning(&sent.message.text)
             } else {
@@ -79,7 +79,7 @@ impl Branch {
     }
 
     /// Returns what the first of these messages, and as many more as go with one cast, would do below the tip.
-    pub async fn settle_messages(&self, messages: Vec<&Message>, engine: &Engine) -> Result<Vec<Settled>> {
+    pub async fn settle_messages(&self, messages: Vec<&Message>, engine: &Engine) -> Result<Vec<Settlement>> {
         let history = self.history();
         let scene = Scene::between_turns(&history, ambient::moment());
         Ok(engine

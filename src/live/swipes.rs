@@ -25,8 +25,9 @@ impl Branch {
     /// Takes back the story's last message. The state is the one before it, with the cast and rewrites of now.
     pub async fn retract(&mut self, last: &PathNode) -> Result<()> {
         let now = self.state.clone();
-        let before =
-            self.session.tree(|tree| tree.outline(tree.forebear(last.outline.id)).map(|forebear| forebear.base));
+        let before = self
+            .session
+            .tree(|tree| tree.outline(tree.settled_origin(last.outline.id)).map(|settled_origin| settled_origin.base));
         self.switch_to(before.ok_or(SessionError::Damaged)?).await?;
         let mut state = State { cast: now.cast, ..self.state.clone() };
         Arc::make_mut(&mut state.game).rewrites.clone_from(&now.game.rewrites);

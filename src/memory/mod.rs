@@ -2,7 +2,7 @@
 
 mod chores;
 mod edit;
-mod remind;
+mod gather;
 mod report;
 
 use tokio::task::block_in_place;
@@ -12,7 +12,7 @@ use crate::recall::Embeddings;
 use crate::store::Store;
 pub use chores::{Chores, DueChores, chores_route, read_text};
 pub use edit::MemoryEdit;
-pub use remind::failure_notices;
+pub use gather::failure_notices;
 pub use report::MemoryReport;
 
 /// Reads the Session's chapters from the store, unless they are in memory and no other replica can have added one.

@@ -51,8 +51,8 @@ impl MemoryReport {
             chapters: layout.chronicle.clone(),
             waiting: memory.waiting(&layout.chronicle, &branch.history()),
             unembedded: if is_embedding { count_unembedded() } else { 0 },
-            chronicle_failure: memory.chronicle_pace.last_failure(),
-            embedding_failure: memory.embedding_pace.last_failure().or_else(|| memory.query_pace.last_failure()),
+            chronicle_failure: memory.chronicle_backoff.last_failure(),
+            embedding_failure: memory.embedding_backoff.last_failure().or_else(|| memory.query_backoff.last_failure()),
         }))
     }
 }

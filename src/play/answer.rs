@@ -70,7 +70,7 @@ impl CommandAnswer {
 
     /// Stores a line that no member of a group is due to answer, and says how to call one.
     pub async fn of_silence(locked: LockedBranch, source: TurnSource) -> Result<Self> {
-        let members = &locked.branch.cast.content().troupe.members;
+        let members = &locked.branch.cast.content().roster.members;
         let advice = if members.iter().all(|member| member.is_muted) {
             "everyone is muted; `/rp next NAME` calls a member, and `/rp unmute NAME` lets one speak again"
         } else {

@@ -6,7 +6,7 @@ use crate::assemble::{PromptInputs, TaggedText, build_prompt};
 use crate::chat::{Ending, Instruction, estimate_tokens};
 use crate::live::{Branch, Engine};
 use crate::memory::Chores;
-use crate::reply::{ReplyReader, ReplySetting};
+use crate::reply::{ReplyContext, ReplyReader};
 use crate::text::Scene;
 use crate::turn::{ReplyCollector, ReplyOptions, ReplySink, ReplyText, Result, gather_memory, new_record, send};
 use crate::upstream::route::Route;
@@ -24,13 +24,13 @@ pub(super) async fn draft(
 ) -> Result<(ReplyText, Ending)> {
     let history = branch.history();
     let mut record = new_record(branch, options, route);
-    let reminder = gather_memory(branch, &history, &mut record, route, chores).await?;
+    let turn_memory = gather_memory(branch, &history, &mut record, route, chores).await?;
     let inputs = PromptInputs {
         history: &history,
         state: &branch.state,
         record: &record,
         client_text: &options.client_text,
-        memory: Some(&reminder),
+        memory: Some(&turn_memory),
         wordings: &Default::default(),
     };
     let assembly = engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
@@ -41,7 +41,7 @@ pub(super) async fn draft(
     let is_for_player = matches!(options.instruction, Some(Instruction::Impersonate(_)));
     let reader = (is_for_player && !route.is_preview()).then(|| {
         let characters = game.vocabulary.members.iter().chain([&game.vocabulary.character]);
-        ReplyReader::new(ReplySetting {
+        ReplyReader::new(ReplyContext {
             game,
             tags: Arc::clone(branch.cast.held_tags(&branch.state)),
             tagged: TaggedText::of(&assembly.prompt, &branch.cast.compiled),

@@ -2,7 +2,7 @@
 
 use super::Dispatcher;
 use super::answer::CommandAnswer;
-use crate::chat::{Ending, Sealed, StopReason};
+use crate::chat::{Ending, ProviderData, StopReason};
 use crate::session::additions;
 use crate::turn::{
     Footer, LockedBranch, NoTurn, ReplySink, ResolvedRequest, Result, TurnError, TurnOutcome, TurnQueue,
@@ -38,7 +38,7 @@ impl Dispatcher {
                 Ok(TurnOutcome::Played { ending, footer }) => {
                     // The client has to answer a call to a tool before anyone can go on.
                     let is_waiting = ending.reason == StopReason::ToolCalls;
-                    round.add(ending, footer);
+                    round.add(ending, *footer);
                     if is_waiting {
                         break;
                     }
@@ -76,7 +76,7 @@ impl Round {
         if let Some(earlier) = &self.ending {
             ending.usage += earlier.usage;
             // The provider's own report is of one call alone.
-            ending.reported = Sealed::default();
+            ending.reported = ProviderData::default();
         }
         self.ending = Some(ending);
         self.footer.follow_with(footer);

@@ -19,7 +19,7 @@ use crate::store::Store;
 use crate::store::responses::{ResponseOwner, ResponseRecord};
 use crate::turn::{Caller, ReplySink, Request, TurnError};
 use crate::wire::limits;
-use crate::wire::responses::{Input, ResponseId, ResponsesWriter, UnknownItem, read_request};
+use crate::wire::responses::{Input, ResponseId, ResponsesWriter, UnknownItemError, read_request};
 
 /// Why an id may lead nowhere, and what the client can do.
 const UNKNOWN_ID_ADVICE: &str = "an id works only with the key and `user` that made it, until its Session is deleted; \
@@ -89,7 +89,7 @@ async fn follow_ids(
         messages = history;
         messages.push(reply.clone());
     }
-    let unknown = |UnknownItem(id)| ApiError::not_found(format!("there is no item {id:.80}: {UNKNOWN_ID_ADVICE}"));
+    let unknown = |UnknownItemError(id)| ApiError::not_found(format!("there is no item {id:.80}: {UNKNOWN_ID_ADVICE}"));
     messages.extend(input.into_messages(&found.replies).map_err(unknown)?);
     limits::check_messages(messages.len())?;
     if messages.iter().map(|message| message.text.len()).sum::<usize>() > MAX_REQUEST_BYTES {
@@ -126,6 +126,6 @@ async fn answer_and_keep(
         reply: sent.reply.to_message(&sent.reply.text),
         named: input.named,
     };
-    let kept = app.store.keep_response(record).await;
+    let kept = app.store.put_response(record).await;
     outcome.and(kept.map_err(TurnError::from))
 }

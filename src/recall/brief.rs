@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::chronicle::{Assignment, ChapterSize};
+use super::chronicle::{ChapterSize, ChapterTask};
 use super::passages::{beginning, story_text, whole_sentences};
 use crate::chat::{Chapter, Message, Node};
 use crate::content::Role;
@@ -26,7 +26,7 @@ impl ChapterSize {
     }
 }
 
-impl Assignment {
+impl ChapterTask {
     /// Returns the messages that ask for this chapter. The last of `chronicle` tells the writer who is who.
     pub fn brief(
         &self,
@@ -37,7 +37,7 @@ impl Assignment {
     ) -> [Message; 2] {
         let mut request = String::new();
         let (source, task) = match self {
-            Self::Tell(messages) => {
+            Self::Summarize(messages) => {
                 if let Some(last) = chronicle.last().filter(|last| !last.text.is_empty()) {
                     let earlier = beginning(&last.text, size.source_tokens / 4);
                     request = format!("Your notes on the part before, which you need not repeat:\n{earlier}\n\n");

@@ -52,9 +52,9 @@ pub struct WrittenChapter {
 
 /// One piece of work for the chronicle's model.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Assignment {
+pub enum ChapterTask {
     /// To sum up these messages.
-    Tell(Range<usize>),
+    Summarize(Range<usize>),
     /// To make one chapter of these, which follow each other.
     Merge(Vec<Chapter>),
 }
@@ -92,14 +92,14 @@ fn merged_run(merged: &WrittenChapter, chapters: &[Chapter]) -> Option<Range<usi
     if is_source { Some(first..last + 1) } else { None }
 }
 
-impl Assignment {
+impl ChapterTask {
     /// Returns whether it catches up with messages that were cut before they were summed up.
     pub fn is_backlog(&self, cuts: Cuts) -> bool {
-        matches!(self, Self::Tell(messages) if messages.end <= cuts.current)
+        matches!(self, Self::Summarize(messages) if messages.end <= cuts.current)
     }
 
     /// Returns the next messages to sum up, if any are due: as many as the model can read, and at least one.
-    pub fn tell(chronicle: &[Chapter], history: &[Arc<Node>], cuts: Cuts, size: ChapterSize) -> Option<Self> {
+    pub fn summarize(chronicle: &[Chapter], history: &[Arc<Node>], cuts: Cuts, size: ChapterSize) -> Option<Self> {
         let covered = chronicle.last().map_or(0, |last| last.end);
         let due = cuts.next.unwrap_or(cuts.current).min(history.len());
         let longest = size.source_tokens.min(cuts.chapter_tokens * 2);
@@ -111,7 +111,7 @@ impl Assignment {
             }
             tokens += node.message.text.tokens();
             if tokens > longest && index > covered {
-                return Some(Self::Tell(covered..turn_start.unwrap_or(index)));
+                return Some(Self::Summarize(covered..turn_start.unwrap_or(index)));
             }
         }
         // A few messages that a cut took beyond its chapter wait for the next one.
@@ -119,7 +119,7 @@ impl Assignment {
         if covered >= due || (!is_for_next_cut && tokens < cuts.chapter_tokens / 2) {
             return None;
         }
-        Some(Self::Tell(covered..due))
+        Some(Self::Summarize(covered..due))
     }
 
     /// Returns the older half of the chronicle to merge, or `None` unless the chronicle has grown too long.
@@ -139,9 +139,9 @@ impl Assignment {
     }
 
     /// Returns the chapter that this assignment makes of a model's answer.
-    pub fn fulfilled(&self, history: &[Arc<Node>], text: Arc<str>) -> WrittenChapter {
+    pub fn to_chapter(&self, history: &[Arc<Node>], text: Arc<str>) -> WrittenChapter {
         match self {
-            Self::Tell(messages) => WrittenChapter {
+            Self::Summarize(messages) => WrittenChapter {
                 chapter: Chapter { start: messages.start, end: messages.end, text },
                 source: key_of_messages(&history[messages.clone()]),
             },

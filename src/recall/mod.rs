@@ -2,11 +2,11 @@
 //!
 //! Recall ranks the passages of a branch against its newest messages. The chronicle is a chain of summaries.
 
+mod backoff;
 mod brief;
 mod chronicle;
 mod index;
 mod meaning;
-mod pace;
 mod passages;
 mod rank;
 mod words;
@@ -20,10 +20,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use crate::chat::{Chapter, Node, PieceId, Quote, Recollection, SharedText};
-pub use chronicle::{Assignment, ChapterSize, Cuts, WrittenChapter};
+pub use backoff::Backoff;
+pub use chronicle::{ChapterSize, ChapterTask, Cuts, WrittenChapter};
 use index::PassageIndex;
 pub use meaning::{Embeddings, Excerpt, TextKey, Vector};
-pub use pace::Pace;
 pub use passages::beginning;
 pub use rank::Search;
 pub use words::shared_words;
@@ -40,27 +40,27 @@ pub struct StoryMemory {
     /// The embeddings of passages and of `vectorized` lore.
     pub embeddings: Mutex<Embeddings>,
     /// The pace of writing chapters.
-    pub chronicle_pace: Pace,
+    pub chronicle_backoff: Backoff,
     /// The pace of embedding passages and lore in the background.
-    pub embedding_pace: Pace,
+    pub embedding_backoff: Backoff,
     /// The pace of embedding the newest message, which a turn waits for.
-    pub query_pace: Pace,
+    pub query_backoff: Backoff,
 }
 
 /// What memory has to offer one turn.
 #[derive(Default)]
-pub struct Reminder {
+pub struct TurnMemory {
     pub story: Arc<StoryMemory>,
     /// The embedding of the newest message, if an embedding model gave it in time.
     pub meaning: Option<Vector>,
     /// The `vectorized` lore entries that are close to the newest message.
     pub lore: Vec<PieceId>,
     /// For a regenerate, what the reply before it was given. It overrides anything written or embedded since.
-    pub precedent: Option<Precedent>,
+    pub previous: Option<PreviousRecall>,
 }
 
 /// What memory gave an earlier reply to the same message.
-pub struct Precedent {
+pub struct PreviousRecall {
     pub recollection: Recollection,
     /// How many messages its prompt had lost to the context.
     pub cut: usize,
@@ -110,11 +110,11 @@ impl StoryMemory {
     }
 }
 
-impl Reminder {
+impl TurnMemory {
     /// Returns the chronicle that follows `current`, for a turn that cuts the history beyond message `cut`.
     pub fn chronicle(&self, current: &[Chapter], history: &[Arc<Node>], cut: usize) -> Vec<Chapter> {
-        match self.precedent.as_ref().filter(|precedent| precedent.cut > cut) {
-            Some(precedent) => precedent.recollection.chronicle.as_deref().unwrap_or(current).to_vec(),
+        match self.previous.as_ref().filter(|previous| previous.cut > cut) {
+            Some(previous) => previous.recollection.chronicle.as_deref().unwrap_or(current).to_vec(),
             None => self.story.chronicle(current, history),
         }
     }
@@ -123,8 +123,8 @@ impl Reminder {
     pub fn quotes(&self, messages: &[&SharedText], search: &Search) -> Vec<Quote> {
         let mut index = self.story.index.lock();
         index.follow(messages);
-        if let Some(precedent) = self.precedent.as_ref().filter(|precedent| precedent.cut == search.messages.end) {
-            return precedent.recollection.quotes.clone();
+        if let Some(previous) = self.previous.as_ref().filter(|previous| previous.cut == search.messages.end) {
+            return previous.recollection.quotes.clone();
         }
         let passages = index.passages_of(search.messages.clone());
         let closeness = self.meaning.as_ref().and_then(|meaning| {

@@ -52,7 +52,7 @@ pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, e
     let message = &node.message;
     let is_reply = matches!(node.origin, NodeOrigin::Model | NodeOrigin::Edited);
     let wants_status = is_reply && expander.variables.stat_data().is_some() && !message.text.contains(PLACEHOLDER);
-    let text = if wants_status { format!("{}\n\n{PLACEHOLDER}", message.text).into() } else { message.text.bare() };
+    let text = if wants_status { format!("{}\n\n{PLACEHOLDER}", message.text).into() } else { message.text.to_arc() };
     let shown = rules.apply_one(View::Display, Passage::new(text, message.role, Some(depth)), expander).text;
     let mut cleaned = String::new();
     for stretch in split(&shown) {

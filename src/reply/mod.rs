@@ -18,7 +18,7 @@ pub use embeds::disarm_embeds;
 pub use filter::{Filter, Segment};
 pub use level::{ClientSigns, RenderLevel};
 pub use panels::{PANEL_PATTERN, embed_block, html_block, inline_panels, panels};
-pub use reader::{Reading, ReplyReader, ReplySetting};
+pub use reader::{Reading, ReplyContext, ReplyReader};
 pub use status::{Disclosure, STATUS_PATTERN, changes_line, code_span, state_table};
 pub use tags::HeldTags;
 

@@ -1,6 +1,6 @@
 //! Lining up the client's messages with one path of the tree, from the newest backwards.
 
-use super::Sent;
+use super::SentMessage;
 use crate::chat::Outline;
 use crate::content::Role;
 
@@ -29,7 +29,7 @@ impl Partner {
 }
 
 /// Returns a partner for each message. Their positions rise.
-pub fn align(path: &[&Outline], sent: &[Sent]) -> Vec<Partner> {
+pub fn align(path: &[&Outline], sent: &[SentMessage]) -> Vec<Partner> {
     let mut above: Vec<_> = path.iter().copied().enumerate().filter(|(_, node)| !node.unseen).collect();
     let mut partners = vec![Partner::None; sent.len()];
     // A greeting has nothing above it, whatever was deleted below.
@@ -56,7 +56,7 @@ pub fn agreement(partners: &[Partner]) -> usize {
     partners.iter().filter(|partner| matches!(partner, Partner::Same(_))).count()
 }
 
-fn find_same(above: &[(usize, &Outline)], message: &Sent, previous: Option<&Sent>) -> Option<usize> {
+fn find_same(above: &[(usize, &Outline)], message: &SentMessage, previous: Option<&SentMessage>) -> Option<usize> {
     let nearest = above.len().checked_sub(1)?;
     if message.matches(above[nearest].1) {
         return Some(nearest);
@@ -73,7 +73,7 @@ fn find_same(above: &[(usize, &Outline)], message: &Sent, previous: Option<&Sent
 }
 
 /// Returns the nearest node of the message's role, unless the message before it comes first: then this one was put in.
-fn find_replaced(above: &[(usize, &Outline)], message: &Sent, previous: Option<&Sent>) -> Option<usize> {
+fn find_replaced(above: &[(usize, &Outline)], message: &SentMessage, previous: Option<&SentMessage>) -> Option<usize> {
     let is_free = |at: &usize| !previous.is_some_and(|previous| previous.matches(above[*at].1));
     (0..above.len()).rev().take(2).take_while(is_free).find(|at| above[*at].1.role == message.role())
 }

@@ -22,7 +22,7 @@ pub struct Anchor {
 
 /// How well a node serves as an anchor. Greater is better, field by field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Merit {
+pub struct MatchScore {
     /// Whether it has what the commands that follow it in the history have changed.
     has_amendments: bool,
     /// How many of the client's messages it explains.
@@ -39,7 +39,7 @@ pub struct Merit {
 /// not confirmed.
 ///
 /// The texts of the node and its parent must be loaded.
-pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Merit> {
+pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<MatchScore> {
     let sent = &history.messages[..anchor.covered];
     let reply = sent.last()?;
     let outline = tree.outline(anchor.node)?;
@@ -59,7 +59,7 @@ pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Merit
         || is_recent(tree, outline) && could_follow(tree, history, anchor);
     let seen_parent = tree.upwards(outline.parent).find(|node| !node.unseen);
     let previous = sent[..sent.len() - 1].last();
-    is_confirmed.then(|| Merit {
+    is_confirmed.then(|| MatchScore {
         is_adjacent: previous.zip(seen_parent).is_some_and(|(previous, parent)| previous.matches(parent)),
         has_amendments: has_amendments(tree, history, anchor),
         agreement,

@@ -4,7 +4,7 @@
 
 use super::align::{Partner, align};
 use super::fingerprint::silence;
-use super::{Anchor, Sent, SentHistory, Tree};
+use super::{Anchor, SentHistory, SentMessage, Tree};
 use crate::chat::{NodeId, NodeOrigin, Outline};
 use crate::content::Role;
 
@@ -25,14 +25,14 @@ pub enum GraftStep<'a> {
     /// A known message, with its raw text and state.
     Copy(NodeId),
     /// The client's text, with the state of this reply.
-    Edit(&'a Sent, NodeId),
+    Edit(&'a SentMessage, NodeId),
     /// A message that has to be settled.
-    Adopt(&'a Sent),
+    Adopt(&'a SentMessage),
 }
 
 impl<'a> GraftStep<'a> {
     /// Returns the message, if it is new to the tree.
-    pub fn adopted(self) -> Option<&'a Sent> {
+    pub fn adopted(self) -> Option<&'a SentMessage> {
         if let Self::Adopt(sent) = self { Some(sent) } else { None }
     }
 
@@ -80,7 +80,7 @@ impl<'a> Graft<'a> {
 fn known_steps<'a>(
     tree: &Tree,
     path: &[&Outline],
-    sent: &'a [Sent],
+    sent: &'a [SentMessage],
     partners: &[Partner],
     restored: usize,
 ) -> Vec<GraftStep<'a>> {
@@ -146,7 +146,7 @@ fn is_silent(node: &Outline) -> bool {
 }
 
 /// Returns the steps for the messages after the anchor, each after whatever the stage has played before it.
-fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a [Sent]) -> Vec<GraftStep<'a>> {
+fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a [SentMessage]) -> Vec<GraftStep<'a>> {
     let mut steps = Vec::new();
     let mut last = Some(anchor);
     for message in rest {

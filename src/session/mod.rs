@@ -20,13 +20,13 @@ mod story;
 mod tests;
 mod tree;
 
-pub use anchor::{Anchor, Merit, judge};
+pub use anchor::{Anchor, MatchScore, judge};
 pub use command::{COMMANDS, Command, CommandSyntax, LocalCommand, ModelCommand};
 pub use graft::{Graft, GraftStep};
 pub use record::{Lookup, ScopeHash, SessionRecord};
 pub use rewritten::RewrittenReply;
-pub use sent::{Sent, SentHistory, unfold};
+pub use sent::{SentHistory, SentMessage, unfold};
 pub use speakers::{choose_speakers, members_named};
 pub use states::RecentStates;
-pub use story::{PathNode, told, told_nodes};
+pub use story::{PathNode, story_nodes, story_of};
 pub use tree::Tree;

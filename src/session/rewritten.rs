@@ -36,9 +36,9 @@ struct Likeness {
 impl<'a> RewrittenReply<'a> {
     /// Looks for the message at `index` below `known`, and below the copies and edits that stand for it.
     pub fn new(tree: &Tree, history: &'a SentHistory, known: Anchor, index: usize) -> Self {
-        let known = tree.forebear(known.node);
+        let known = tree.settled_origin(known.node);
         let held: HashSet<_> = history.messages[..index].iter().map(|sent| sent.fingerprint()).collect();
-        let kin = tree.outlines().rev().filter(|node| tree.forebear(node.id) == known).take(CANDIDATES);
+        let kin = tree.outlines().rev().filter(|node| tree.settled_origin(node.id) == known).take(CANDIDATES);
         let mut candidates = Vec::new();
         for relative in kin {
             let mut below = tree.below(relative.id, |_| true);
@@ -73,7 +73,7 @@ impl<'a> RewrittenReply<'a> {
         let sent = &self.history.messages[..=self.index];
         let own = resemblance(&sent[self.index].message, tree.text(candidate.id)?);
         let reply_above = tree.upwards(candidate.parent).find(|node| node.is_seen_reply());
-        let is_next = reply_above.is_none_or(|above| tree.forebear(above.id) == self.known);
+        let is_next = reply_above.is_none_or(|above| tree.settled_origin(above.id) == self.known);
         let is_marked = marked_reply(tree, self.history, sent.len()) == Some(candidate.id);
         let parent = tree.outline(candidate.parent)?;
         let follows_previous = sent[..self.index].last().is_some_and(|previous| {

@@ -11,7 +11,7 @@ use crate::content::Role;
 
 /// One message of the story, as the client holds it.
 #[derive(Debug, Clone)]
-pub struct Sent {
+pub struct SentMessage {
     pub message: Message,
     /// A greeting's text is the same in many chats, so it identifies none.
     pub is_greeting: bool,
@@ -24,9 +24,9 @@ pub struct Sent {
 /// What a request says of its story.
 #[derive(Debug, Default, Clone)]
 pub struct SentHistory {
-    pub messages: Vec<Sent>,
+    pub messages: Vec<SentMessage>,
     /// The greeting that was shown above the first reply. The client may have cut off messages that came after it.
-    pub preface: Option<Sent>,
+    pub preface: Option<SentMessage>,
     /// The newest mark, and how many messages lead up to its node.
     pub mark: Option<(Mark, usize)>,
     /// The newest answer that carries no mark, and how many messages lead up to it.
@@ -38,7 +38,7 @@ pub struct SentHistory {
     pub command: Option<Command>,
 }
 
-impl Sent {
+impl SentMessage {
     /// Returns a message that is no greeting.
     pub fn new(message: Message) -> Self {
         Self { digest: digest(&message), message, is_greeting: false, speaker: None, fingerprint: OnceLock::new() }
@@ -108,7 +108,7 @@ impl SentHistory {
                 self.messages.extend(parts.into_iter().enumerate().map(|(index, (speaker, text))| {
                     let message =
                         if index == last { sent.message.with_text(text) } else { Message::new(Role::Assistant, text) };
-                    Sent { speaker, is_greeting: sent.is_greeting, ..Sent::new(message) }
+                    SentMessage { speaker, is_greeting: sent.is_greeting, ..SentMessage::new(message) }
                 }));
             } else {
                 self.messages.push(sent);
@@ -150,13 +150,13 @@ impl SentHistory {
             Role::System | Role::Tool => {}
         }
         if self.command.is_none() {
-            self.messages.push(Sent::new(message.clone()));
+            self.messages.push(SentMessage::new(message.clone()));
         }
     }
 
     fn add_reply(&mut self, message: &Message, answered: Option<&Command>) {
         if answered.is_none() && !additions::may_have_any(&message.text) {
-            return self.messages.push(Sent::new(message.clone()));
+            return self.messages.push(SentMessage::new(message.clone()));
         }
         let text = additions::without_footers(&message.text);
         match (Mark::split(&text), answered) {
@@ -164,7 +164,7 @@ impl SentHistory {
             (None, Some(command)) => self.add_unmarked_answer(message.with_text(text), command),
             // A notice alone stands where no reply was due.
             (None, None) if text.trim().is_empty() && message.extras.is_none() => {}
-            (None, None) => self.messages.push(Sent::new(message.with_text(text))),
+            (None, None) => self.messages.push(SentMessage::new(message.with_text(text))),
         }
     }
 
@@ -172,7 +172,7 @@ impl SentHistory {
         match mark.kind {
             MarkKind::Greeting => self.restart_with_greeting(message.with_text(format!("{before}{after}"))),
             MarkKind::Resumed => *self = Self { is_resumed: true, ..Self::default() },
-            MarkKind::Preface => self.preface = Some(Sent::greeting(Message::new(Role::Assistant, before))),
+            MarkKind::Preface => self.preface = Some(SentMessage::greeting(Message::new(Role::Assistant, before))),
             MarkKind::Missed | MarkKind::Answer => {}
         }
         self.mark = Some((mark, if mark.kind == MarkKind::Preface { 0 } else { self.messages.len() }));
@@ -183,7 +183,7 @@ impl SentHistory {
             MarkKind::Answer | MarkKind::Resumed => !after.trim().is_empty(),
         };
         if has_reply {
-            self.messages.push(Sent::new(message.with_text(after.trim_start())));
+            self.messages.push(SentMessage::new(message.with_text(after.trim_start())));
         }
     }
 
@@ -201,7 +201,7 @@ impl SentHistory {
     }
 
     fn restart_with_greeting(&mut self, greeting: Message) {
-        *self = Self { messages: vec![Sent::greeting(greeting)], ..Self::default() };
+        *self = Self { messages: vec![SentMessage::greeting(greeting)], ..Self::default() };
     }
 }
 

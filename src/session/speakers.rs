@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use crate::chat::{Dice, Node};
-use crate::content::{GroupSettings, Role, SpeakingOrder, Troupe};
+use crate::content::{GroupSettings, Role, Roster, SpeakingOrder};
 
 /// Words of a name such as "The Keeper of Keys" that call nobody.
 const PARTICLES: [&str; 4] = ["the", "of", "a", "an"];
@@ -21,18 +21,18 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("a val
 /// Returns the places of the members who answer `line`, in order. With a blank line, the story in `history` just goes
 /// on.
 pub fn choose_speakers(
-    troupe: &Troupe,
+    roster: &Roster,
     settings: GroupSettings,
     history: &[Arc<Node>],
     line: &str,
     dice: &mut Dice,
 ) -> Vec<usize> {
-    let unmuted: Vec<_> = (0..troupe.members.len()).filter(|index| !troupe.members[*index].is_muted).collect();
+    let unmuted: Vec<_> = (0..roster.members.len()).filter(|index| !roster.members[*index].is_muted).collect();
     let has_line = !line.trim().is_empty();
     let spoken = history.iter().rev().filter(|node| !node.message.text.trim().is_empty());
     // Newest first.
     let since_player: Vec<_> = spoken.take_while(|node| !has_line && node.message.role != Role::User).collect();
-    let authors: Vec<_> = since_player.iter().filter_map(|node| troupe.position(node.speaker.as_ref()?)).collect();
+    let authors: Vec<_> = since_player.iter().filter_map(|node| roster.position(node.speaker.as_ref()?)).collect();
     let all_but =
         |left_out: &[usize]| unmuted.iter().copied().filter(|index| !left_out.contains(index)).collect::<Vec<_>>();
     let others = all_but(&authors[..authors.len().min(1)]);
@@ -44,14 +44,14 @@ pub fn choose_speakers(
         SpeakingOrder::Pooled => draw([&all_but(&authors), &others, &unmuted], dice),
         SpeakingOrder::Natural => {
             let cue = since_player.first().map_or(line, |last| &last.message.text);
-            let mut chosen = mentioned(troupe, &others, cue);
+            let mut chosen = mentioned(roster, &others, cue);
             chosen.extend(volunteers(
-                troupe,
+                roster,
                 others.iter().filter(|index| !chosen.contains(index)).copied().collect(),
                 dice,
             ));
             let talkative =
-                unmuted.iter().copied().filter(|index| troupe.members[*index].talkativeness > 0.0).collect();
+                unmuted.iter().copied().filter(|index| roster.members[*index].talkativeness > 0.0).collect();
             if chosen.is_empty() { draw([&talkative, &unmuted], dice) } else { chosen }
         }
     };
@@ -60,15 +60,15 @@ pub fn choose_speakers(
 }
 
 /// Returns the members that a player may mean by a name: the one that has it, or else those that it mentions.
-pub fn members_named(troupe: &Troupe, name: &str) -> Vec<usize> {
+pub fn members_named(roster: &Roster, name: &str) -> Vec<usize> {
     let wanted = name.to_lowercase();
-    let all = 0..troupe.members.len();
+    let all = 0..roster.members.len();
     let is_exact = |index: &usize| {
-        [&troupe.members[*index].name, &troupe.members[*index].card_name].iter().any(|own| own.to_lowercase() == wanted)
+        [&roster.members[*index].name, &roster.members[*index].card_name].iter().any(|own| own.to_lowercase() == wanted)
     };
     match all.clone().find(is_exact) {
         Some(exact) => vec![exact],
-        None => all.filter(|index| !mentioned(troupe, &[*index], name).is_empty()).collect(),
+        None => all.filter(|index| !mentioned(roster, &[*index], name).is_empty()).collect(),
     }
 }
 
@@ -79,11 +79,11 @@ fn draw<const POOLS: usize>(pools: [&Vec<usize>; POOLS], dice: &mut Dice) -> Vec
 }
 
 /// Returns those who speak unasked, in a random order.
-fn volunteers(troupe: &Troupe, mut candidates: Vec<usize>, dice: &mut Dice) -> Vec<usize> {
+fn volunteers(roster: &Roster, mut candidates: Vec<usize>, dice: &mut Dice) -> Vec<usize> {
     let mut chosen = Vec::new();
     while !candidates.is_empty() {
         let candidate = candidates.swap_remove(dice.below(candidates.len()));
-        if dice.fraction() < troupe.members[candidate].talkativeness {
+        if dice.fraction() < roster.members[candidate].talkativeness {
             chosen.push(candidate);
         }
     }
@@ -92,11 +92,11 @@ fn volunteers(troupe: &Troupe, mut candidates: Vec<usize>, dice: &mut Dice) -> V
 
 /// Returns the candidates that any word of their name calls, in the order of the text. A word calls only the first that
 /// has it.
-fn mentioned(troupe: &Troupe, candidates: &[usize], text: &str) -> Vec<usize> {
+fn mentioned(roster: &Roster, candidates: &[usize], text: &str) -> Vec<usize> {
     let text = text.to_lowercase();
     let mut mentions = Vec::new();
     for &candidate in candidates {
-        let name = troupe.members[candidate].name.to_lowercase();
+        let name = roster.members[candidate].name.to_lowercase();
         let words =
             WORD.find_iter(&name).map(|word| word.as_str()).filter(|word| *word == name || !PARTICLES.contains(word));
         for word in words {
@@ -130,14 +130,14 @@ fn is_word_edge(text: &str, at: usize) -> bool {
 mod tests {
     use super::*;
     use crate::chat::Message;
-    use crate::content::TroupeMember;
+    use crate::content::RosterMember;
 
-    fn troupe(names: &[&str]) -> Troupe {
-        let members = names.iter().map(|name| TroupeMember { name: (*name).into(), ..TroupeMember::default() });
-        Troupe { members: members.collect(), ..Troupe::default() }
+    fn roster(names: &[&str]) -> Roster {
+        let members = names.iter().map(|name| RosterMember { name: (*name).into(), ..RosterMember::default() });
+        Roster { members: members.collect(), ..Roster::default() }
     }
 
-    fn choose(troupe: &Troupe, order: SpeakingOrder, said: &[(&str, &str)], line: &str, seed: u32) -> Vec<usize> {
+    fn choose(roster: &Roster, order: SpeakingOrder, said: &[(&str, &str)], line: &str, seed: u32) -> Vec<usize> {
         let node = |(speaker, text): &(&str, &str)| {
             Arc::new(Node {
                 speaker: Some((*speaker).into()),
@@ -147,7 +147,7 @@ mod tests {
         };
         let history: Vec<_> = said.iter().map(node).collect();
         choose_speakers(
-            troupe,
+            roster,
             GroupSettings { order, ..GroupSettings::default() },
             &history,
             line,
@@ -157,8 +157,8 @@ mod tests {
 
     #[test]
     fn mentions_work_in_every_script() {
-        let troupe = troupe(&["Mira", "Zoë", "Олег", "莉莉", "莉莉丝", "The Keeper", "민수"]);
-        let called = |line| mentioned(&troupe, &[0, 1, 2, 3, 4, 5, 6], line);
+        let roster = roster(&["Mira", "Zoë", "Олег", "莉莉", "莉莉丝", "The Keeper", "민수"]);
+        let called = |line| mentioned(&roster, &[0, 1, 2, 3, 4, 5, 6], line);
         assert_eq!(called("ОЛЕГ и ZOË's friend, the admiral, ask 莉莉丝和Mira吗"), [2, 1, 4, 0]);
         assert_eq!(called("Keeper! 민수야, 问莉莉吧"), [5, 6, 3]);
         assert_eq!(called("Zoëtrope miracle"), [0; 0]);
@@ -166,27 +166,27 @@ mod tests {
 
     #[test]
     fn with_no_line_the_last_speaker_is_passed_over() {
-        let troupe = troupe(&["Mira", "Oren", "Pia"]);
+        let roster = roster(&["Mira", "Oren", "Pia"]);
         for seed in 0..20 {
-            assert_eq!(choose(&troupe, SpeakingOrder::Natural, &[("Mira", "Mira calls Pia.")], "", seed), [2]);
-            assert_eq!(choose(&troupe, SpeakingOrder::Pooled, &[("Pia", "So."), ("Mira", "So.")], "", seed), [1]);
+            assert_eq!(choose(&roster, SpeakingOrder::Natural, &[("Mira", "Mira calls Pia.")], "", seed), [2]);
+            assert_eq!(choose(&roster, SpeakingOrder::Pooled, &[("Pia", "So."), ("Mira", "So.")], "", seed), [1]);
             assert_ne!(
-                choose(&troupe, SpeakingOrder::Pooled, &[("Oren", "So."), ("Pia", "So."), ("Mira", "So.")], "", seed),
+                choose(&roster, SpeakingOrder::Pooled, &[("Oren", "So."), ("Pia", "So."), ("Mira", "So.")], "", seed),
                 [0]
             );
-            assert_eq!(choose(&troupe, SpeakingOrder::Manual, &[], "", seed).len(), 1);
-            assert_eq!(choose(&troupe, SpeakingOrder::Manual, &[], "Mira?", seed).len(), 0);
+            assert_eq!(choose(&roster, SpeakingOrder::Manual, &[], "", seed).len(), 1);
+            assert_eq!(choose(&roster, SpeakingOrder::Manual, &[], "Mira?", seed).len(), 0);
         }
     }
 
     #[test]
     fn talkativeness_is_the_chance_to_join_in() {
-        let mut troupe = troupe(&["Mira", "Oren", "Pia"]);
-        troupe.members[1].talkativeness = 0.25;
-        let rounds = (0..1_000).map(|seed| choose(&troupe, SpeakingOrder::Natural, &[], "Pia?", seed));
+        let mut roster = roster(&["Mira", "Oren", "Pia"]);
+        roster.members[1].talkativeness = 0.25;
+        let rounds = (0..1_000).map(|seed| choose(&roster, SpeakingOrder::Natural, &[], "Pia?", seed));
         let joined =
             rounds.inspect(|round| assert!(round[0] == 2 && !round.contains(&0))).filter(|round| round.len() == 2);
         assert!((200..300).contains(&joined.count()));
-        assert_eq!(choose(&troupe, SpeakingOrder::Natural, &[], "Anyone?", 1), [1]);
+        assert_eq!(choose(&roster, SpeakingOrder::Natural, &[], "Anyone?", 1), [1]);
     }
 }

@@ -14,12 +14,12 @@ pub struct PathNode {
 
 /// Returns the messages of the story, hidden ones included: from the last greeting on, less those that were taken back,
 /// and as scripts and the stage have rewritten them.
-pub fn told(path: &[PathNode], state: &State) -> Vec<PathNode> {
-    told_nodes(path, state).map(|(outline, node)| PathNode { outline: *outline, node }).collect()
+pub fn story_of(path: &[PathNode], state: &State) -> Vec<PathNode> {
+    story_nodes(path, state).map(|(outline, node)| PathNode { outline: *outline, node }).collect()
 }
 
-/// Returns the messages of the story as [`told`] does, without copying their outlines.
-pub fn told_nodes<'a>(path: &'a [PathNode], state: &State) -> impl Iterator<Item = (&'a Outline, Arc<Node>)> {
+/// Returns the messages of the story as [`story_of`] does, without copying their outlines.
+pub fn story_nodes<'a>(path: &'a [PathNode], state: &State) -> impl Iterator<Item = (&'a Outline, Arc<Node>)> {
     let mut story: Vec<&PathNode> = Vec::with_capacity(path.len());
     for step in path {
         match step.outline.origin {

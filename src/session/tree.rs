@@ -157,7 +157,7 @@ impl Tree {
     }
 
     /// Returns the node that was settled, of which this one may be a copy or an edit.
-    pub fn forebear(&self, id: NodeId) -> NodeId {
+    pub fn settled_origin(&self, id: NodeId) -> NodeId {
         self.inheritance(id).last().map_or(id, |at| at.node)
     }
 

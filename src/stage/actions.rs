@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::amendments::{BY_STAGE, Patch, edit_cast, rewrite, write_variables};
 use super::generate;
-use super::grants::Wish;
+use super::grants::GrantRequest;
 use super::scripts::{StorageWrite, write_storage};
 use crate::chat::{Message, NodeId, Scope};
 use crate::content::{CastEdit, Object, Role};
@@ -69,12 +69,12 @@ enum Action {
     Models {},
     Blocked {
         #[serde(flatten)]
-        wish: Wish,
+        wish: GrantRequest,
         origin: String,
     },
     Redirected {
         #[serde(flatten)]
-        wish: Wish,
+        wish: GrantRequest,
         url: String,
     },
     Store(StorageWrite),

@@ -10,7 +10,7 @@ use crate::http::{ApiError, ApiResult};
 
 /// Who wants to load which class of file.
 #[derive(Deserialize)]
-pub struct Wish {
+pub struct GrantRequest {
     /// A script's key. None stands for the frontends.
     script: Option<String>,
     class: ResourceClass,
@@ -42,7 +42,7 @@ pub fn describe_permissions(permissions: &Permissions) -> Value {
     json!({ "isCompatibilityMode": permissions.is_compatibility_mode, "origins": Value::from_iter(origins) })
 }
 
-impl Wish {
+impl GrantRequest {
     /// Has the console offer a grant for `origin`. A frontend's is in the card's name, or else in the first file's.
     pub async fn request(&self, origin: &str, grants: &Grants, cast: &LoadedCast) -> ApiResult<()> {
         let home = match &self.script {

@@ -20,7 +20,7 @@ use crate::store::Store;
 const MAX_STORAGE_BYTES: usize = 4 << 20;
 
 #[derive(Deserialize)]
-struct Wanted {
+struct ScriptRequest {
     key: String,
 }
 
@@ -42,7 +42,7 @@ pub async fn prepare(
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let branch = at_head(&sessions, &token).await?;
-    let Wanted { key } = read_json(body).await?;
+    let ScriptRequest { key } = read_json(body).await?;
     let (owner, script) = find_script(&branch.cast, &key)?;
     let fetched = match casts.resolve_imports(&branch.cast, owner, script).await? {
         Ok(fetched) => fetched,

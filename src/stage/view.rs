@@ -85,7 +85,7 @@ fn describe_staged(step: &PathNode, cast: &LoadedCast) -> Value {
 
 async fn list_members(casts: &Casts, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
     let mut members = Vec::new();
-    for (place, member) in cast.content().troupe.members.iter().enumerate() {
+    for (place, member) in cast.content().roster.members.iter().enumerate() {
         let own = casts.load_for(&cast.hash, Some(&member.name)).await?;
         let portrait = has_portrait(&own).then(|| format!("{MEMBER}{place}"));
         members.push(json!({ "name": member.name, "isMuted": member.is_muted, "portrait": portrait }));
@@ -150,7 +150,7 @@ pub async fn picture(
         return portrait_of(&pictures, &cast).await;
     }
     let place = which.strip_prefix(MEMBER).and_then(|place| place.parse::<usize>().ok());
-    if let Some(member) = place.and_then(|place| cast.content().troupe.members.get(place)) {
+    if let Some(member) = place.and_then(|place| cast.content().roster.members.get(place)) {
         return portrait_of(&pictures, &*casts.load_for(&cast.hash, Some(&member.name)).await?).await;
     }
     let asset = which.parse().ok().and_then(|index: usize| cast.content().card.assets.get(index));

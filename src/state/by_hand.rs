@@ -12,7 +12,7 @@ use crate::text::Scene;
 
 /// Why a change by hand was not made.
 #[derive(Debug, thiserror::Error)]
-pub enum HandError {
+pub enum ManualEditError {
     /// The reason, for the player.
     #[error("{0}")]
     Refused(String),
@@ -20,14 +20,14 @@ pub enum HandError {
     Sandbox(#[from] SandboxDown),
 }
 
-impl From<&str> for HandError {
+impl From<&str> for ManualEditError {
     fn from(reason: &str) -> Self {
         Self::Refused(reason.into())
     }
 }
 
 /// Makes the state's `stat_data` what the card's schema makes of it, if there is a schema.
-pub fn conform_by_hand(game: &Game, sandbox: &Sandbox, scene: Scene, state: &mut State) -> Result<(), HandError> {
+pub fn conform_by_hand(game: &Game, sandbox: &Sandbox, scene: Scene, state: &mut State) -> Result<(), ManualEditError> {
     if let Some(data) = state.variables.stat_data() {
         let conformed = conformed(game, sandbox, scene, state, data)?;
         state.variables.edit(Scope::Message).insert(STAT_DATA.into(), conformed);
@@ -43,7 +43,7 @@ pub fn set_by_hand(
     state: &mut State,
     path: &VariablePath,
     text: &str,
-) -> Result<Value, HandError> {
+) -> Result<Value, ManualEditError> {
     let typed = mvu::parse_value_or_sum(text);
     let mut data = state.variables.stat_data().cloned().unwrap_or_else(|| serde_json::json!({}));
     let place = mvu::place_for(&data, path, &typed)?;
@@ -58,12 +58,18 @@ pub fn set_by_hand(
     Ok(stored)
 }
 
-fn conformed(game: &Game, sandbox: &Sandbox, scene: Scene, state: &State, data: &Value) -> Result<Value, HandError> {
+fn conformed(
+    game: &Game,
+    sandbox: &Sandbox,
+    scene: Scene,
+    state: &State,
+    data: &Value,
+) -> Result<Value, ManualEditError> {
     let verdict = Pass::run(game, sandbox, scene, state, |pass| {
         pass.start_scripts(StartupWrites::Discard);
         mvu::conform(pass, data.clone())
     })?;
-    verdict.map_err(HandError::Refused)
+    verdict.map_err(ManualEditError::Refused)
 }
 
 /// Reads text as the type of the old value, so that `10-12` is a room in one place and a sum in another.

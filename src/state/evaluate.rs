@@ -1,7 +1,7 @@
 //! Running a template that a frontend or a script on the stage hands in.
 
 use super::listeners::StartupWrites;
-use super::{Game, HandError, Pass};
+use super::{Game, ManualEditError, Pass};
 use crate::chat::{PieceId, State};
 use crate::content::Object;
 use crate::sandbox::{Failure, Sandbox};
@@ -16,10 +16,10 @@ pub fn evaluate_template(
     state: &State,
     text: &str,
     data: &Object,
-) -> Result<(String, State), HandError> {
+) -> Result<(String, State), ManualEditError> {
     let outcome = Pass::run(game, sandbox, scene, state, |pass| {
         let piece = PieceId::new("stage", "template");
-        if let Some(category) = pass.expander().setbacks.category_of(&piece) {
+        if let Some(category) = pass.expander().errors.category_of(&piece) {
             return Err(Failure::new(category, "it ran away"));
         }
         // Templates can use the globals that scripts provide.
@@ -29,12 +29,12 @@ pub fn evaluate_template(
             Ok(rendered) => Ok((rendered.text.to_string(), pass.state_after(state))),
             Err(failure) => {
                 // A pass that this has ruined runs again, and must then leave it out.
-                pass.expander().setbacks.record(&piece, failure.clone());
+                pass.expander().errors.record(&piece, failure.clone());
                 Err(failure)
             }
         }
     })?;
     outcome.map_err(|failure| {
-        HandError::Refused(format!("the template failed ({}): {}", failure.category, failure.detail))
+        ManualEditError::Refused(format!("the template failed ({}): {}", failure.category, failure.detail))
     })
 }

@@ -96,7 +96,7 @@ fn initial_data(cast: &Cast) -> Vec<InitialData> {
         if !entries.is_empty() {
             let entries =
                 entries.iter().map(|entry| (PieceId::lore(index, entry.uid), Template::parse(&entry.content)));
-            let member = cast.troupe.owner_of(index).map(|owner| cast.troupe.members[owner].name.clone());
+            let member = cast.roster.owner_of(index).map(|owner| cast.roster.members[owner].name.clone());
             books.push(InitialData {
                 is_primary: index == 0 && cast.has_primary_book,
                 member,

@@ -51,7 +51,7 @@ pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander:
         for (id, template) in &book.entries {
             match expander.expand(template) {
                 Ok(expansion) => merge_text(&mut of_book, id, &expansion.text(), expander),
-                Err(failure) => expander.setbacks.record(id, failure),
+                Err(failure) => expander.errors.record(id, failure),
             }
         }
         for (key, value) in serde_json::from_value::<Object>(of_book).unwrap_or_default() {
@@ -63,7 +63,7 @@ pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander:
             {
                 let clash =
                     format!("{first} and {second} both begin with the variable {key}, and {first}'s value holds");
-                expander.setbacks.record(&PieceId::new(CLASH, &key), Failure::new(Category::Rejected, clash));
+                expander.errors.record(&PieceId::new(CLASH, &key), Failure::new(Category::Rejected, clash));
             }
         }
     }
@@ -78,6 +78,6 @@ pub fn is_clash(piece: &PieceId) -> bool {
 fn merge_text(data: &mut Value, piece: &PieceId, text: &str, expander: &mut Expander) {
     match mvu::parse_initial_data(text) {
         Ok(more) => mvu::merge(data, more.into()),
-        Err(problem) => expander.setbacks.record(piece, Failure::new(Category::Syntax, problem)),
+        Err(problem) => expander.errors.record(piece, Failure::new(Category::Syntax, problem)),
     }
 }

@@ -13,7 +13,7 @@ use crate::sandbox::{Failure, SandboxCall};
 
 /// Text that a script asked to have in the prompt.
 #[derive(Debug, Deserialize)]
-pub struct Injected {
+pub struct ScriptInjection {
     pub id: String,
     pub role: Role,
     pub content: Arc<str>,
@@ -42,7 +42,7 @@ impl<'a> Pass<'a> {
         let variables = self.expander().variables.clone();
         let mut live = Vec::new();
         for script in &game.scripts.list {
-            if !self.expander().setbacks.skips(&script.id) {
+            if !self.expander().errors.skips(&script.id) {
                 live.push(&script.id);
             }
         }
@@ -69,7 +69,7 @@ impl<'a> Pass<'a> {
     }
 
     /// Tells scripts that a prompt is about to be built, and returns what they want in it.
-    pub fn prepare_prompt(&mut self) -> Vec<Injected> {
+    pub fn prepare_prompt(&mut self) -> Vec<ScriptInjection> {
         if !self.game().has_scripts() {
             return Vec::new();
         }
@@ -80,13 +80,13 @@ impl<'a> Pass<'a> {
         }
         let listed = self.call_scripts(&SandboxCall::ListInjections {});
         let listed = listed.as_ref().and_then(Value::as_array).into_iter().flatten();
-        listed.filter_map(|injection| Injected::deserialize(injection).ok()).collect()
+        listed.filter_map(|injection| ScriptInjection::deserialize(injection).ok()).collect()
     }
 
     /// Returns the schema script that failed in this pass, if any.
     pub(super) fn failed_schema(&self) -> Option<&'a PieceId> {
         let schemas = self.game().scripts.list.iter().filter(|script| script.registers_schema);
-        schemas.map(|script| &script.id).find(|id| self.bridge.expander.setbacks.category_of(id).is_some())
+        schemas.map(|script| &script.id).find(|id| self.bridge.expander.errors.category_of(id).is_some())
     }
 
     /// Returns whether a script has registered a schema for the game state.
@@ -128,7 +128,7 @@ impl<'a> Pass<'a> {
             Ok(mut report) => {
                 self.registrations = Registrations::deserialize(&report).unwrap_or_default();
                 for (script, detail) in Vec::<(PieceId, String)>::deserialize(&report["failures"]).unwrap_or_default() {
-                    self.expander().setbacks.record(&script, Failure::new(Category::Exception, detail));
+                    self.expander().errors.record(&script, Failure::new(Category::Exception, detail));
                 }
                 report.get_mut("value").map(Value::take)
             }
@@ -150,7 +150,7 @@ impl<'a> Pass<'a> {
             _ => None,
         };
         let Some(script) = script.as_ref().or(suspect).or(scripts.first().map(|first| &first.id)) else { return };
-        self.expander().setbacks.record(script, failure);
+        self.expander().errors.record(script, failure);
         if let Ok(report) = self.call(&SandboxCall::Unload { script }) {
             self.registrations = Registrations::deserialize(&report).unwrap_or_default();
         }

@@ -13,7 +13,7 @@ use super::warm_up::warm_up;
 use crate::chat::{Category, GameState, PieceId, Scope, State, Variables};
 use crate::content::{CastEdit, Object};
 use crate::sandbox::{CallError, Failure, Lease, Sandbox, SandboxCall, SandboxDown, compile_template};
-use crate::text::{Expander, Expansion, Scene, Setbacks};
+use crate::text::{Expander, Expansion, PieceErrors, Scene};
 
 /// Across all of a pass's pieces and reruns, so that a card with hundreds of slow ones still gets its turn.
 const PASS_CPU_TIME: Duration = Duration::from_secs(10);
@@ -59,7 +59,7 @@ pub(super) struct FailedCall {
 
 /// A piece of the prompt, after macros and EJS.
 #[derive(Debug, Default, Clone)]
-pub struct Rendered {
+pub struct RenderedPiece {
     pub text: Arc<str>,
     /// Whether it read something that depends on the turn.
     pub moves: bool,
@@ -79,12 +79,12 @@ impl<'a> Pass<'a> {
         state: &State,
         mut work: impl FnMut(&mut Self) -> T,
     ) -> Result<T, SandboxDown> {
-        let mut setbacks = Setbacks::with_halted(state.game.halted.clone());
+        let mut errors = PieceErrors::with_halted(state.game.halted.clone());
         let mut cpu_time_left = PASS_CPU_TIME;
         let mut pauses = RETRY_PAUSES.into_iter();
         loop {
             let mut expander = Expander::new(&game.vocabulary, scene, state);
-            expander.setbacks = setbacks.clone();
+            expander.errors = errors.clone();
             let mut pass = Self {
                 bridge: Bridge::new(game, expander),
                 registrations: Registrations::default(),
@@ -98,8 +98,8 @@ impl<'a> Pass<'a> {
                 PassRuntime::Unleased | PassRuntime::Leased(_) => return Ok(result),
                 PassRuntime::Ruined => {
                     cpu_time_left = pass.cpu_time_left;
-                    setbacks = pass.bridge.expander.setbacks;
-                    setbacks.problems.retain(|problem| problem.category.is_runaway());
+                    errors = pass.bridge.expander.errors;
+                    errors.problems.retain(|problem| problem.category.is_runaway());
                 }
                 PassRuntime::Lost(down) => {
                     let Some(pause) = pauses.next() else {
@@ -137,12 +137,12 @@ impl<'a> Pass<'a> {
             {
                 expander.variables.replace(scope, before.variables[scope].clone());
                 let piece = PieceId::new("state", scope.as_str());
-                expander.setbacks.record(&piece, Failure::new(Category::Output, problem));
+                expander.errors.record(&piece, Failure::new(Category::Output, problem));
             }
         }
         let mut state = State { variables: expander.variables.clone(), ..before.clone() };
-        if state.game.halted != expander.setbacks.halted {
-            Arc::make_mut(&mut state.game).halted.clone_from(&expander.setbacks.halted);
+        if state.game.halted != expander.errors.halted {
+            Arc::make_mut(&mut state.game).halted.clone_from(&expander.errors.halted);
         }
         if let Some(injections) = &self.registrations.injections
             && *injections != state.game.injections
@@ -154,32 +154,36 @@ impl<'a> Pass<'a> {
 
     /// Runs the EJS in an expanded piece, then the macros of scripts. Returns `None` if the piece fails, which is then
     /// recorded.
-    pub fn render(&mut self, piece: &PieceId, expansion: Result<Expansion, Failure>) -> Option<Rendered> {
+    pub fn render(&mut self, piece: &PieceId, expansion: Result<Expansion, Failure>) -> Option<RenderedPiece> {
         let rendered = match expansion {
             Ok(plain) if !plain.has_ejs() => {
-                Ok(Rendered { text: plain.text(), moves: plain.moves, shows_state: plain.shows_state })
+                Ok(RenderedPiece { text: plain.text(), moves: plain.moves, shows_state: plain.shows_state })
             }
-            Ok(_) if self.expander().setbacks.skips(piece) => return None,
+            Ok(_) if self.expander().errors.skips(piece) => return None,
             Ok(template) => self.render_template(&template, &Object::new()),
             Err(failure) => Err(failure),
         };
         match rendered {
             Ok(rendered) => match self.expand_script_macros(&rendered.text) {
-                Some(text) => Some(Rendered { text, moves: true, ..rendered }),
+                Some(text) => Some(RenderedPiece { text, moves: true, ..rendered }),
                 None => Some(rendered),
             },
             Err(failure) => {
-                self.expander().setbacks.record(piece, failure);
+                self.expander().errors.record(piece, failure);
                 None
             }
         }
     }
 
     /// Runs a template, with the members of `data` as its local variables.
-    pub(super) fn render_template(&mut self, expansion: &Expansion, data: &Object) -> Result<Rendered, Failure> {
+    pub(super) fn render_template(&mut self, expansion: &Expansion, data: &Object) -> Result<RenderedPiece, Failure> {
         let template = compile_template(&expansion.fragments().collect::<Vec<_>>())?;
         let text = self.call(&SandboxCall::Render { template: &template, data }).map_err(|call| call.failure)?;
-        Ok(Rendered { text: text.as_str().unwrap_or_default().into(), moves: true, shows_state: expansion.shows_state })
+        Ok(RenderedPiece {
+            text: text.as_str().unwrap_or_default().into(),
+            moves: true,
+            shows_state: expansion.shows_state,
+        })
     }
 
     /// Leases a worker and gives it this Session, unless that has been done.
@@ -195,7 +199,7 @@ impl<'a> Pass<'a> {
                 return;
             }
         };
-        match warm_up(self.game(), &mut lease, &self.bridge.expander.setbacks.halted) {
+        match warm_up(self.game(), &mut lease, &self.bridge.expander.errors.halted) {
             Ok(()) => {
                 self.runtime = PassRuntime::Leased(lease);
                 self.call_scripts(&SandboxCall::Begin { now: moment.unix_ms, seed: moment.seed });
@@ -203,7 +207,7 @@ impl<'a> Pass<'a> {
             Err(CallError::Piece { failure, script }) => match self.script_named(script) {
                 Some(script) => {
                     self.cpu_time_left = self.cpu_time_left.saturating_sub(lease.cpu_time());
-                    self.expander().setbacks.record(&script, failure);
+                    self.expander().errors.record(&script, failure);
                     self.runtime = PassRuntime::Ruined;
                 }
                 None => self.runtime = PassRuntime::Lost(SandboxDown("loading the libraries took too long".into())),

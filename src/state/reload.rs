@@ -12,7 +12,7 @@ use crate::text::{Expander, Scene, Template};
 
 /// What [`refill_state`] did.
 #[derive(Debug, Default)]
-pub struct Refilled {
+pub struct RefillReport {
     /// The keys that `stat_data` has gained, each with its value.
     pub added: Vec<(VariablePath, Value)>,
     /// Why the new schema refuses the state even so. It will refuse every update too, until the player mends that.
@@ -28,8 +28,8 @@ pub fn refill_state(
     sandbox: &Sandbox,
     scene: Scene,
     state: &mut State,
-) -> Result<Refilled, SandboxDown> {
-    let Some(fresh) = first_variables(new, scene, state) else { return Ok(Refilled::default()) };
+) -> Result<RefillReport, SandboxDown> {
+    let Some(fresh) = first_variables(new, scene, state) else { return Ok(RefillReport::default()) };
     let known = first_variables(old, scene, state).and_then(|mut variables| variables.remove(STAT_DATA));
     let before = state.variables.stat_data().cloned().unwrap_or_else(|| Object::new().into());
     let filled = |known: Option<&Value>| {
@@ -42,7 +42,7 @@ pub fn refill_state(
         pass.start_scripts(StartupWrites::Discard);
         mvu::conform(pass, cautious.clone()).or_else(|_| mvu::conform(pass, filled(None)))
     })?;
-    let mut refilled = Refilled::default();
+    let mut refilled = RefillReport::default();
     let data = match conformed {
         Ok(data) => data,
         Err(refusal) => {

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use super::initial::{greeting_data, has_initial_data, initial_data};
 use super::listeners::StartupWrites;
 use super::{Game, Pass, UpdateReport, mvu};
-use crate::chat::{Category, Change, Message, Node, NodeOrigin, PieceId, Problem, STAT_DATA, Scope, State};
+use crate::chat::{Category, Change, Message, Node, NodeOrigin, PieceError, PieceId, STAT_DATA, Scope, State};
 use crate::content::{CastEdit, Role};
 use crate::sandbox::{Failure, Sandbox, SandboxCall, SandboxDown};
 use crate::text::{Passage, Scene, Template, View};
 
 /// How a message comes to be stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stored<'a> {
+pub enum MessageKind<'a> {
     /// Counted from 0.
     Greeting(usize),
     /// A message from a client or a script.
@@ -36,12 +36,12 @@ pub enum EarlierHalf<'a> {
 }
 
 /// A message as it is to be stored, and all that it did.
-pub struct Settled {
+pub struct Settlement {
     pub text: Arc<str>,
     pub state: State,
     /// The part of the change that the text's macros made.
     pub macro_writes: Vec<Change>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<PieceError>,
     /// What scripts changed in the books, rules and scripts.
     pub edits: Vec<CastEdit>,
     /// Set if a schema script failed, so that the state was left as it was.
@@ -55,7 +55,7 @@ static ECHO: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Returns the variables that a new Session starts with, before any greeting.
-pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State) -> Result<Settled, SandboxDown> {
+pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State) -> Result<Settlement, SandboxDown> {
     let cast = &game.cast;
     let mut state = blank.clone();
     state.variables.replace(Scope::Global, cast.settings.global_variables.clone());
@@ -82,17 +82,17 @@ pub fn settle(
     scene: Scene,
     before: &State,
     text: &str,
-    stored: Stored,
-) -> Result<Settled, SandboxDown> {
+    stored: MessageKind,
+) -> Result<Settlement, SandboxDown> {
     Pass::run(game, sandbox, scene, before, |pass| match stored {
-        Stored::Greeting(index) => settle_greeting(pass, before, text, index),
-        Stored::Message(Role::System | Role::Tool) => finish(pass, before, text.into()),
-        Stored::Message(role) => {
+        MessageKind::Greeting(index) => settle_greeting(pass, before, text, index),
+        MessageKind::Message(Role::System | Role::Tool) => finish(pass, before, text.into()),
+        MessageKind::Message(role) => {
             let text = apply_stored_rules(pass, text, role);
             let message = Message::new(role, expand_macros(pass, text));
             settle_message(pass, before, &message, EarlierHalf::None)
         }
-        Stored::Reply { macro_writes, earlier } => {
+        MessageKind::Reply { macro_writes, earlier } => {
             if let Ok(written) = before.with_changes(macro_writes) {
                 pass.expander().variables = written.variables;
             }
@@ -111,14 +111,14 @@ pub fn settle_in_order(
     scene: Scene,
     before: &State,
     messages: &[&Message],
-) -> Result<Vec<Settled>, SandboxDown> {
+) -> Result<Vec<Settlement>, SandboxDown> {
     let mut history = scene.history.to_vec();
     let mut moment = scene.moment;
-    let mut all: Vec<Settled> = Vec::new();
+    let mut all: Vec<Settlement> = Vec::new();
     for message in messages {
         let before = all.last().map_or(before, |last| &last.state);
         let scene = Scene::between_turns(&history, moment);
-        let settled = settle(game, sandbox, scene, before, &message.text, Stored::Message(message.role))?;
+        let settled = settle(game, sandbox, scene, before, &message.text, MessageKind::Message(message.role))?;
         history.push(Node { message: message.with_text(Arc::clone(&settled.text)), ..Node::default() }.into());
         moment.seed = moment.seed.wrapping_add(1);
         let edits_cast = !settled.edits.is_empty();
@@ -131,7 +131,7 @@ pub fn settle_in_order(
 }
 
 /// Finishes settling a message whose rules and macros have run.
-fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: EarlierHalf) -> Settled {
+fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: EarlierHalf) -> Settlement {
     let macro_writes = pass.state_after(before).changes_since(before);
     let (done, unsettled) = match earlier {
         EarlierHalf::None => ("", message.text.to_string()),
@@ -147,11 +147,11 @@ fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: E
         if message.role == Role::User { &["message_sent"] } else { &["message_received", "generation_ended"] },
     );
     let text = format!("{done}{}", rewritten.unwrap_or(unsettled));
-    Settled { macro_writes, update, ..finish(pass, before, text.into()) }
+    Settlement { macro_writes, update, ..finish(pass, before, text.into()) }
 }
 
 /// Settles a greeting. Only that, which an author wrote, may hold EJS and the macros of scripts.
-fn settle_greeting(pass: &mut Pass, before: &State, text: &str, index: usize) -> Settled {
+fn settle_greeting(pass: &mut Pass, before: &State, text: &str, index: usize) -> Settlement {
     let mut text =
         if pass.game().cast.is_group() { text.into() } else { apply_stored_rules(pass, text, Role::Assistant) };
     let expansion = pass.expander().expand_conditional(&Template::parse(&text));
@@ -173,7 +173,7 @@ fn settle_greeting(pass: &mut Pass, before: &State, text: &str, index: usize) ->
     begin_with(pass, &text, index);
     let (_, rewritten) = mvu::update(pass, &text, Role::Assistant);
     announce(pass, &["chat_id_changed", "message_swiped"]);
-    Settled { macro_writes, ..finish(pass, before, rewritten.map_or(text, Arc::from)) }
+    Settlement { macro_writes, ..finish(pass, before, rewritten.map_or(text, Arc::from)) }
 }
 
 fn apply_stored_rules(pass: &mut Pass, text: &str, role: Role) -> Arc<str> {
@@ -186,7 +186,7 @@ fn expand_macros(pass: &mut Pass, text: Arc<str>) -> Arc<str> {
     match pass.expander().expand_conditional(&Template::parse(&text)) {
         Ok(expansion) => expansion.text(),
         Err(failure) => {
-            pass.expander().setbacks.record(&PieceId::new("chat", "message"), failure);
+            pass.expander().errors.record(&PieceId::new("chat", "message"), failure);
             text
         }
     }
@@ -228,18 +228,18 @@ fn fill_in_defaults(pass: &mut Pass) {
         }
         Err(issue) => {
             let failure = Failure::new(Category::Rejected, issue);
-            pass.expander().setbacks.record(&PieceId::new("state", "initial"), failure);
+            pass.expander().errors.record(&PieceId::new("state", "initial"), failure);
         }
     }
 }
 
-fn finish(pass: &mut Pass, before: &State, text: Arc<str>) -> Settled {
-    Settled {
+fn finish(pass: &mut Pass, before: &State, text: Arc<str>) -> Settlement {
+    Settlement {
         text,
         state: pass.state_after(before),
         macro_writes: Vec::new(),
         edits: pass.take_edits(),
-        problems: pass.expander().setbacks.problems.clone(),
+        problems: pass.expander().errors.problems.clone(),
         failed_schema: pass.failed_schema().cloned(),
         update: UpdateReport::default(),
     }

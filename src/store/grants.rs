@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sql::{Row, values};
-use super::{Result, Store, Subject};
+use super::{CacheKind, Result, Store};
 use crate::chat::ContentHash;
 
 /// A request for one class of resource from one origin.
@@ -44,7 +44,7 @@ impl Store {
             for grant in grants {
                 db.execute(sql, values![owner, grant.script, grant.class, grant.origin, grant.approved])?;
             }
-            Subject::Grants.raise_version(db)
+            CacheKind::Grants.raise_version(db)
         })
         .await
     }

@@ -36,7 +36,7 @@ pub struct OpenCall {
 
 /// What counts against a player's limits. Calls on their own provider key are only among `running`.
 #[derive(Debug, Default, Clone, Copy)]
-pub struct Standing {
+pub struct PlayerUsage {
     pub tokens_today: u64,
     pub cost_this_month: f64,
     /// The calls under way, less the chores.
@@ -45,7 +45,7 @@ pub struct Standing {
     pub reserved_cost: f64,
 }
 
-fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<Standing> {
+fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<PlayerUsage> {
     // One statement, so that a call which ends meanwhile is counted exactly once.
     let sql = "SELECT tokens_today, cost_this_month, running, reserved_tokens, reserved_cost FROM (
             SELECT coalesce(sum(cost), 0) AS cost_this_month, CAST(
@@ -58,7 +58,7 @@ fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<Standing
             FROM open_calls WHERE player = ?1 AND expires_ms > ?4
         ) AS reserved";
     db.one(sql, values![player, today.to_string(), today.first_of_month().to_string(), now_ms], |row| {
-        Ok(Standing {
+        Ok(PlayerUsage {
             tokens_today: row.get("tokens_today")?,
             cost_this_month: row.get("cost_this_month")?,
             running: row.get("running")?,
@@ -70,7 +70,7 @@ fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<Standing
 
 impl Store {
     /// Returns what a player has used and reserved of their limits.
-    pub async fn standing(&self, player: &str, today: Date, now_ms: i64) -> Result<Standing> {
+    pub async fn player_usage(&self, player: &str, today: Date, now_ms: i64) -> Result<PlayerUsage> {
         self.read(|db| read_usage(db, player, today, now_ms)).await
     }
 
@@ -81,7 +81,7 @@ impl Store {
         player: &str,
         call: &OpenCall,
         (today, now_ms): (Date, i64),
-        check: impl FnOnce(Standing) -> Option<E>,
+        check: impl FnOnce(PlayerUsage) -> Option<E>,
     ) -> Result<Option<E>> {
         let insert = "INSERT INTO open_calls (id, player, is_chore, tokens, cost, expires_ms)
             VALUES (?, ?, ?, ?, ?, ?)";

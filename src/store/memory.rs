@@ -10,7 +10,7 @@ const FOR_EMBEDDINGS: &str = "embedding";
 
 /// The totals of some calls for a Session's memory.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-pub struct Outlay {
+pub struct CallTotals {
     pub calls: u32,
     /// Read and written: as the provider counted them, or else by our estimate.
     pub tokens: usize,
@@ -20,16 +20,16 @@ pub struct Outlay {
 
 /// What a Session's memory has taken, on all its branches.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-pub struct MemoryBill {
-    pub chapters: Outlay,
-    pub embeddings: Outlay,
+pub struct MemoryCosts {
+    pub chapters: CallTotals,
+    pub embeddings: CallTotals,
 }
 
-impl MemoryBill {
+impl MemoryCosts {
     /// Returns the totals of chapters and embeddings together.
-    pub fn total(self) -> Outlay {
+    pub fn total(self) -> CallTotals {
         let Self { chapters, embeddings } = self;
-        Outlay {
+        CallTotals {
             calls: chapters.calls + embeddings.calls,
             tokens: chapters.tokens + embeddings.tokens,
             paid: chapters.paid.into_iter().chain(embeddings.paid).reduce(|sum, paid| sum + paid),
@@ -53,7 +53,7 @@ impl Store {
         &self,
         session: SessionId,
         written: Option<&WrittenChapter>,
-        totals: Outlay,
+        totals: CallTotals,
     ) -> Result<()> {
         let sql = "INSERT INTO chapters (session, source, first, beyond, text) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT DO NOTHING";
@@ -79,7 +79,7 @@ impl Store {
         session: SessionId,
         model: &str,
         vectors: &[(TextKey, Vector)],
-        totals: Outlay,
+        totals: CallTotals,
     ) -> Result<()> {
         let sql = "INSERT INTO embeddings (session, model, source, vector) VALUES (?1, ?2, ?3, ?4)
             ON CONFLICT (session, model, source) DO UPDATE SET vector = ?4";
@@ -96,7 +96,7 @@ impl Store {
         &self,
         session: SessionId,
         purpose: &str,
-        totals: Outlay,
+        totals: CallTotals,
         insert: impl FnOnce(Db) -> Result<()>,
     ) -> Result<()> {
         let sql = "INSERT INTO memory_calls AS sums (session, purpose, calls, tokens, paid)
@@ -111,14 +111,14 @@ impl Store {
     }
 
     /// Returns what the calls for a Session's memory have taken so far.
-    pub async fn memory_bill(&self, session: SessionId) -> Result<MemoryBill> {
+    pub async fn memory_costs(&self, session: SessionId) -> Result<MemoryCosts> {
         let sql = "SELECT calls, tokens, paid FROM memory_calls WHERE session = ? AND purpose = ?";
         let read =
-            |row: &Row| Ok(Outlay { calls: row.get("calls")?, tokens: row.get("tokens")?, paid: row.get("paid")? });
+            |row: &Row| Ok(CallTotals { calls: row.get("calls")?, tokens: row.get("tokens")?, paid: row.get("paid")? });
         self.read(|db| {
             let totals =
                 |purpose: &str| db.optional(sql, values![session, purpose], read).map(Option::unwrap_or_default);
-            Ok(MemoryBill { chapters: totals(FOR_CHAPTERS)?, embeddings: totals(FOR_EMBEDDINGS)? })
+            Ok(MemoryCosts { chapters: totals(FOR_CHAPTERS)?, embeddings: totals(FOR_EMBEDDINGS)? })
         })
         .await
     }

@@ -32,8 +32,8 @@ use std::path::{Path, PathBuf};
 
 pub use commit::{Commit, CommitOutcome, NewNode};
 pub use grants::Grant;
-pub use library::{Item, Shelf, Summary};
-pub use memory::{MemoryBill, Outlay};
+pub use library::{Item, OwnerStore, Summary};
+pub use memory::{CallTotals, MemoryCosts};
 pub use nodes::StoredSession;
 pub use players::Player;
 use postgres::Postgres;
@@ -41,8 +41,8 @@ pub use postgres::{ClaimBoard, SharedClaim, SharedLock, copy_from_sqlite};
 pub use sessions::{SessionFilter, SessionSummary};
 use sql::Db;
 use sqlite::Sqlite;
-pub use sqlite::{back_up, claim_folder};
-pub use versions::Subject;
+pub use sqlite::{back_up, lock_folder};
+pub use versions::CacheKind;
 
 use crate::config::Secret;
 

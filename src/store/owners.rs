@@ -10,7 +10,7 @@ use crate::session::{ScopeHash, SessionRecord};
 
 impl Store {
     /// Gives a Session another record. Its whole replies then lead back to it in the new scope, and in no other.
-    pub async fn hand_over(&self, session: SessionId, from: ScopeHash, record: SessionRecord) -> Result<()> {
+    pub async fn reassign(&self, session: SessionId, from: ScopeHash, record: SessionRecord) -> Result<()> {
         let lookups = "SELECT key, context, node, outline
             FROM lookups JOIN nodes ON nodes.session = lookups.session AND id = node
             WHERE lookups.session = ? ORDER BY lookups.rowid";

@@ -138,12 +138,12 @@ impl Store {
     }
 
     /// Keeps a player's own encrypted key for an upstream or, with None, deletes it.
-    pub async fn set_provider_key(&self, name: &str, upstream: &str, sealed: Option<Vec<u8>>) -> Result<()> {
+    pub async fn set_provider_key(&self, name: &str, upstream: &str, provider_data: Option<Vec<u8>>) -> Result<()> {
         self.write(|db| {
             db.lock_until_commit("player", name)?;
             let mut keys = find(db, "name", values![name])?.map(|player| player.provider_keys).unwrap_or_default();
-            match sealed {
-                Some(sealed) => keys.insert(upstream.into(), sealed),
+            match provider_data {
+                Some(provider_data) => keys.insert(upstream.into(), provider_data),
                 None => keys.remove(upstream),
             };
             db.execute("UPDATE players SET provider_keys = ? WHERE name = ?", values![to_json(&keys)?, name]).map(drop)

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sql::{Row, to_json, values};
-use super::{Result, Store, Subject};
+use super::{CacheKind, Result, Store};
 use crate::config::{Dialect, Prices};
 
 /// A provider as it is stored.
@@ -57,7 +57,7 @@ impl Store {
             ON CONFLICT (name) DO UPDATE SET settings = ?2, sealed_key = ?3";
         self.write(|db| {
             db.execute(sql, values![provider.name, to_json(&provider.settings)?, provider.sealed_key])?;
-            Subject::Providers.raise_version(db)
+            CacheKind::Providers.raise_version(db)
         })
         .await
     }
@@ -65,7 +65,7 @@ impl Store {
     /// Deletes a provider with its key, and returns whether there was one.
     pub async fn delete_provider(&self, name: &str) -> Result<bool> {
         self.write(|db| {
-            Subject::Providers.raise_version(db)?;
+            CacheKind::Providers.raise_version(db)?;
             Ok(db.execute("DELETE FROM saved_providers WHERE name = ?", values![name])? > 0)
         })
         .await

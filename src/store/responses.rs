@@ -62,7 +62,7 @@ impl ResponseOwner {
 
 impl Store {
     /// Keeps a response. If its Session is not stored, or no longer, it keeps only the id, with an empty reply.
-    pub async fn keep_response(&self, mut record: ResponseRecord) -> Result<()> {
+    pub async fn put_response(&self, mut record: ResponseRecord) -> Result<()> {
         let insert = "INSERT INTO responses (id, owner, session, made_ms, system, history, reply)
             VALUES (?, ?, ?, ?, ?, ?, ?)";
         let renew = "UPDATE responses SET session = ?, made_ms = ? WHERE id = ? AND session IS NULL";
@@ -123,7 +123,7 @@ impl Store {
     }
 
     /// Deletes the old responses that belong to no Session.
-    pub async fn forget_loose_responses(&self, now_ms: i64) -> Result<()> {
+    pub async fn delete_expired_responses(&self, now_ms: i64) -> Result<()> {
         self.write(|db| {
             for table in ["responses", "response_messages"] {
                 let sql = format!("DELETE FROM {table} WHERE session IS NULL AND made_ms < ?");
@@ -169,7 +169,7 @@ fn read_list(db: Db, end: Digest) -> Result<Vec<Message>> {
 
 fn write_message(Message { role, text, extras }: &Message) -> Result<String> {
     let extras = extras.as_deref().map(|extras| extras.clone().into());
-    to_json(&MessageRow { role: *role, text: text.bare(), extras })
+    to_json(&MessageRow { role: *role, text: text.to_arc(), extras })
 }
 
 impl From<MessageRow> for Message {

@@ -5,13 +5,13 @@ use super::{Result, Store};
 
 /// Something that a server keeps in memory, and another process may change.
 #[derive(Clone, Copy)]
-pub enum Subject {
+pub enum CacheKind {
     Profiles,
     Providers,
     Grants,
 }
 
-impl Subject {
+impl CacheKind {
     fn as_str(self) -> &'static str {
         match self {
             Self::Profiles => "profiles",
@@ -30,7 +30,7 @@ impl Subject {
 
 impl Store {
     /// Returns a number that grows with every change to the subject.
-    pub async fn version_of(&self, subject: Subject) -> Result<i64> {
+    pub async fn version_of(&self, subject: CacheKind) -> Result<i64> {
         let sql = "SELECT coalesce(max(version), 0) AS version FROM versions WHERE subject = ?";
         self.read_by_key(|db| db.one(sql, values![subject.as_str()], |row| row.get("version"))).await
     }

@@ -4,22 +4,22 @@ mod arithmetic;
 mod macros;
 mod match_cache;
 mod pattern;
+mod piece_errors;
 mod reasoning;
 mod rules;
-mod setbacks;
 mod translate;
 
 use std::ops::Deref;
 
 pub use arithmetic::{evaluate_sum, round_sum};
 pub use macros::{
-    Expander, Expansion, Field, MacroExtent, MacroFault, MacroSurvey, MisusedMacro, Resolved, Scene, Template,
+    Expander, Expansion, Field, MacroError, MacroExtent, MacroSurvey, MisusedMacro, Resolved, Scene, Template,
     Vocabulary, example_blocks, next_macro, survey_macros, visible_yaml, without_keys,
 };
 pub use pattern::{Pattern, PatternSet};
+pub use piece_errors::PieceErrors;
 pub use reasoning::{ReasoningSplitter, SplitEvent, without_reasoning};
 pub use rules::{CompiledRule, Passage, RuleOutcome, Rules, View, try_rule};
-pub use setbacks::Setbacks;
 
 /// Returns a Markdown code block that nothing in `text` can break out of.
 pub fn fenced(language: &str, text: &str) -> String {
@@ -29,7 +29,7 @@ pub fn fenced(language: &str, text: &str) -> String {
 }
 
 /// Trims one text after another with `trim`, and stops at the first that is not left empty.
-pub fn shorten<'a, T>(texts: impl Iterator<Item = &'a mut T>, trim: impl Fn(&str) -> &str)
+pub fn trim_across<'a, T>(texts: impl Iterator<Item = &'a mut T>, trim: impl Fn(&str) -> &str)
 where
     T: Deref<Target = str> + From<String> + 'a,
 {

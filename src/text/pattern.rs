@@ -51,12 +51,12 @@ impl Pattern {
     }
 
     /// Returns why a rule with this pattern can never run, if that is so.
-    pub fn rule_problem(text: &str) -> Option<String> {
+    pub fn rule_error(text: &str) -> Option<String> {
         Self::of_rule(text).syntax_error()
     }
 
     /// Returns why a key that is written like `/source/flags` counts as plain text, if it does.
-    pub fn key_problem(text: &str) -> Option<String> {
+    pub fn key_error(text: &str) -> Option<String> {
         let (source, flags) = split_literal(text, KEY_FLAGS)?;
         if has_bare_slash(source) {
             return Some(r"a / inside a pattern has to be written \/".into());

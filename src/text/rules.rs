@@ -129,7 +129,7 @@ impl CompiledRule {
         if !passages.iter().any(|passage| self.reads(passage)) {
             return RuleOutcome::Applied;
         }
-        if expander.setbacks.skips(&self.id) {
+        if expander.errors.skips(&self.id) {
             return RuleOutcome::Failed;
         }
         match self.rewrite_all(passages, expander) {
@@ -140,7 +140,7 @@ impl CompiledRule {
                 RuleOutcome::Applied
             }
             Err(failure) => {
-                expander.setbacks.record(&self.id, failure);
+                expander.errors.record(&self.id, failure);
                 RuleOutcome::Failed
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::chat::{Amendment, Change, Node, NodeId, NodeOrigin, Scope, StateRef};
 use crate::content::Object;
 use crate::live::{Branch, Result};
-use crate::session::told;
+use crate::session::story_of;
 use crate::state::EarlierHalf;
 
 /// The reply that a turn goes on with.
@@ -29,13 +29,14 @@ impl Continuation {
         let id = last.outline.id;
         let latest =
             if branch.session.is_stored() { branch.session.latest_state(id).await? } else { branch.state.clone() };
-        let reply =
-            told(std::slice::from_ref(last), &latest).pop().map_or_else(|| Arc::clone(&last.node), |told| told.node);
-        let forebear = branch.session.tree(|tree| tree.outline(tree.forebear(id)).copied());
+        let reply = story_of(std::slice::from_ref(last), &latest)
+            .pop()
+            .map_or_else(|| Arc::clone(&last.node), |told| told.node);
+        let settled_origin = branch.session.tree(|tree| tree.outline(tree.settled_origin(id)).copied());
         // A greeting, or a reply from elsewhere, was no turn of ours that could be played again.
-        let base = forebear
-            .filter(|forebear| !matches!(forebear.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client))
-            .map(|forebear| forebear.base);
+        let base = settled_origin
+            .filter(|settled_origin| !matches!(settled_origin.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client))
+            .map(|settled_origin| settled_origin.base);
         let is_edited = reply.origin == NodeOrigin::Edited || !Arc::ptr_eq(&reply, &last.node);
         let edited_state = is_edited.then(|| latest.variables[Scope::Message].clone());
         let continuation = Self { id, reply, held: Arc::clone(held), base, edited_state };

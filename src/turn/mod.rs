@@ -51,7 +51,7 @@ pub enum TurnOutcome {
     /// The reply is stored. `footer` is for the caller to send, below the last reply of its request.
     Played {
         ending: Ending,
-        footer: Footer,
+        footer: Box<Footer>,
     },
     NoTurn(NoTurn),
 }
@@ -90,6 +90,6 @@ impl Turns {
             return Err(failure);
         }
         queue.go_on_after(reply.node.id);
-        Ok(TurnOutcome::Played { ending: reply.ending, footer })
+        Ok(TurnOutcome::Played { ending: reply.ending, footer: footer.into() })
     }
 }

@@ -8,7 +8,7 @@ use crate::chat::{Message, Node, NodeOrigin, PieceId, Scope, State};
 use crate::content::Role;
 use crate::live::{Branch, ClientView, Engine, Result, SessionError, Sessions, WriteLock};
 use crate::session::fingerprint::{digest, fingerprint};
-use crate::state::{self, EarlierHalf, Settled, Stored, UpdateReport};
+use crate::state::{self, EarlierHalf, MessageKind, Settlement, UpdateReport};
 use crate::text::Scene;
 
 /// A branch that ends in a new reply, not yet stored.
@@ -96,7 +96,7 @@ async fn push_settled(branch: &mut Branch, reply: &ModelReply, engine: &Engine) 
         Some(continuation) => settle_continued(branch, reply, continuation, &assembled, engine).await?,
     };
 
-    let Settled { text, state, macro_writes, mut problems, edits, failed_schema, update } = settled;
+    let Settlement { text, state, macro_writes, mut problems, edits, failed_schema, update } = settled;
     problems.retain(|problem| reply.node.problems.iter().all(|known| known.piece != problem.piece));
     problems.splice(..0, reply.node.problems.iter().cloned());
     let node =
@@ -117,14 +117,14 @@ async fn settle_text(
     before: &State,
     story: &str,
     engine: &Engine,
-) -> Result<Settled> {
+) -> Result<Settlement> {
     let earlier = reply.continuation.as_ref().map_or(EarlierHalf::None, Continuation::earlier);
     let earlier_writes = reply.continuation.as_ref().map_or(&[][..], Continuation::unsettled_macro_writes);
     let macro_writes = [earlier_writes, &reply.text.macro_writes].concat();
     let history = branch.history();
     let moment = reply.node.turn.as_ref().map(|record| record.moment).unwrap_or_default();
     let scene = Scene::between_turns(&history, moment);
-    let stored = Stored::Reply { macro_writes: &macro_writes, earlier };
+    let stored = MessageKind::Reply { macro_writes: &macro_writes, earlier };
     Ok(engine
         .pass(&branch.cast, |sandbox| state::settle(branch.cast.game(), sandbox, scene, before, story, stored))
         .await?)
@@ -137,7 +137,7 @@ async fn settle_continued(
     continuation: &Continuation,
     before: &State,
     engine: &Engine,
-) -> Result<(Settled, NodeOrigin)> {
+) -> Result<(Settlement, NodeOrigin)> {
     let story = &reply.text.story;
     let mut settled = settle_text(branch, reply, before, story, engine).await?;
     if let EarlierHalf::Settled(_) = continuation.earlier() {

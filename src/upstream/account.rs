@@ -69,9 +69,9 @@ impl Account {
 
     /// Returns the player's own key for this upstream, if they have set one.
     pub(super) fn own_key(&self, config: &UpstreamConfig, vault: &KeyVault) -> Result<Option<Arc<str>>, UpstreamError> {
-        let sealed = self.player.as_ref().and_then(|account| account.player.provider_keys.get(&config.name));
-        let Some(sealed) = sealed else { return Ok(None) };
-        let key = vault.open(sealed, config.base_url.as_str()).map_err(|_| {
+        let provider_data = self.player.as_ref().and_then(|account| account.player.provider_keys.get(&config.name));
+        let Some(provider_data) = provider_data else { return Ok(None) };
+        let key = vault.open(provider_data, config.base_url.as_str()).map_err(|_| {
             let name = &config.name;
             UpstreamError::NotAllowed(format!(
                 "your own key for {name:?} can no longer be read; enter it again at /player"

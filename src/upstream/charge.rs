@@ -148,11 +148,11 @@ fn lease_end() -> i64 {
 async fn reserve(account: &PlayerAccount, call: &OpenCall, is_on_host: bool) -> Result<Option<LimitError>, StoreError> {
     let player = &account.player;
     let now_ms = ambient::now_ms();
-    let check_limits = |standing| {
-        if is_on_host && let Some(error) = LimitError::of_budget(player, standing, now_ms) {
+    let check_limits = |player_usage| {
+        if is_on_host && let Some(error) = LimitError::of_budget(player, player_usage, now_ms) {
             return Some(error);
         }
-        if call.is_chore { None } else { LimitError::of_concurrency(player, standing) }
+        if call.is_chore { None } else { LimitError::of_concurrency(player, player_usage) }
     };
     account.store.open_call(&player.name, call, (utc_day(now_ms), now_ms), check_limits).await
 }

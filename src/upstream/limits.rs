@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
 use crate::store::Player;
-use crate::store::ledger::Standing;
+use crate::store::ledger::PlayerUsage;
 
 /// A call that is under way will have ended or shrunk by then.
 const SOON_SECONDS: i64 = 5;
@@ -27,13 +27,13 @@ pub fn utc_day(unix_ms: i64) -> Date {
 
 impl LimitError {
     /// Returns the error if the player has as many calls under way as they may.
-    pub(super) fn of_concurrency(player: &Player, standing: Standing) -> Option<Self> {
-        let most = player.limits.concurrent.filter(|most| standing.running >= *most)?;
+    pub(super) fn of_concurrency(player: &Player, player_usage: PlayerUsage) -> Option<Self> {
+        let most = player.limits.concurrent.filter(|most| player_usage.running >= *most)?;
         Some(Self::transient(format!("you have reached your `concurrent` limit of {most} replies at a time")))
     }
 
     /// Returns the error if the host's key pays for no more of the player's calls.
-    pub(super) fn of_budget(player: &Player, standing: Standing, now_ms: i64) -> Option<Self> {
+    pub(super) fn of_budget(player: &Player, player_usage: PlayerUsage, now_ms: i64) -> Option<Self> {
         let today = utc_day(now_ms);
         let until = |what: String, day: Date| {
             let reset = TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default();
@@ -42,18 +42,18 @@ impl LimitError {
         };
         let monthly = player.limits.monthly_cost.unwrap_or(f64::INFINITY);
         let daily = player.limits.daily_tokens.unwrap_or(u64::MAX);
-        if standing.cost_this_month >= monthly {
+        if player_usage.cost_this_month >= monthly {
             Some(until(
                 format!("your `monthly_cost` limit of {monthly}"),
                 today.last_of_month().saturating_add(1.day()),
             ))
-        } else if standing.tokens_today >= daily {
+        } else if player_usage.tokens_today >= daily {
             Some(until(format!("your `daily_tokens` limit of {daily}"), today.saturating_add(1.day())))
-        } else if standing.cost_this_month + standing.reserved_cost >= monthly {
+        } else if player_usage.cost_this_month + player_usage.reserved_cost >= monthly {
             Some(Self::transient(format!(
                 "replies that are under way may use up your `monthly_cost` limit of {monthly}"
             )))
-        } else if standing.tokens_today.saturating_add(standing.reserved_tokens) >= daily {
+        } else if player_usage.tokens_today.saturating_add(player_usage.reserved_tokens) >= daily {
             Some(Self::transient(format!("replies that are under way may use up your `daily_tokens` limit of {daily}")))
         } else {
             None

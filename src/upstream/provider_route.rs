@@ -76,6 +76,8 @@ impl ProviderRoute {
             Messages::Roleplay { sampling, .. } => options.reply_tokens(sampling),
             Messages::Plain { .. } => options.reply_limit.tokens(),
         };
+        // Some providers read a limit of 0 as none at all.
+        let asked = asked.filter(|tokens| *tokens > 0);
         let most = self.endpoint.account.max_tokens().map(|most| most.min(asked.unwrap_or(most)));
         if let Some(most) = most {
             options.to_mut().set_reply_limit(most);

@@ -5,7 +5,7 @@ use tokio::task::block_in_place;
 use super::{Upstreams, VaultError};
 use crate::config::{BaseUrl, Secret, UpstreamConfig};
 use crate::store::providers::{ProviderRow, ProviderSettings};
-use crate::store::{Store, StoreError, Subject};
+use crate::store::{CacheKind, Store, StoreError};
 
 impl Upstreams {
     /// Puts the config's upstreams in the place of those that it had before.
@@ -20,7 +20,7 @@ impl Upstreams {
     ///
     /// One that cannot be used is left out with a warning, since the console must still open to mend it.
     pub async fn catch_up(&self, store: &Store) -> Result<(), StoreError> {
-        let version = store.version_of(Subject::Providers).await?;
+        let version = store.version_of(CacheKind::Providers).await?;
         let mut known = self.saved_version.lock().await;
         if *known >= Some(version) {
             return Ok(());
@@ -47,8 +47,10 @@ impl Upstreams {
         if self.is_configured(&row.name) {
             return Err("the config has an upstream of the same name, which is used instead".into());
         }
-        let key =
-            row.sealed_key.as_ref().map(|sealed| block_in_place(|| self.vault.open(sealed, &row.settings.base_url)));
+        let key = row
+            .sealed_key
+            .as_ref()
+            .map(|provider_data| block_in_place(|| self.vault.open(provider_data, &row.settings.base_url)));
         to_config(&row.name, &row.settings, key.transpose().map_err(|error| error.to_string())?)
     }
 

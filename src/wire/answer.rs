@@ -7,7 +7,7 @@ use sse_core::MessageEvent;
 use super::error::{self, AnswerError};
 use super::events::{EventSplitter, MAX_EVENT_BYTES};
 use crate::chat::surrogates::{self, Mender};
-use crate::chat::{Delta, Ending, Sealed, StopReason, Usage};
+use crate::chat::{Delta, Ending, ProviderData, StopReason, Usage};
 
 /// What one event says. An unstreamed answer is a single chunk.
 #[derive(Debug, Default, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Chunk {
     pub delta: Delta,
     pub reason: Option<StopReason>,
     /// The figures so far, and the report that a Chat Completions client is given.
-    pub usage: Option<(Usage, Sealed)>,
+    pub usage: Option<(Usage, ProviderData)>,
     /// The provider's name for the filter that stopped the reply.
     pub(super) filter: Option<String>,
 }

@@ -191,7 +191,7 @@ fn reasoning_is_found_in_every_field_and_part() {
     ] {
         let (reply, _) = read(Openai, Whole, &format!(r#"{{"choices":[{{"message":{message}}}]}}"#)).unwrap();
         assert_eq!([reply.reasoning, reply.text], ["Hm.", "Yes."], "{message}");
-        assert!(!reply.sealed.0.contains_key("reasoning"));
+        assert!(!reply.provider_data.0.contains_key("reasoning"));
     }
 }
 

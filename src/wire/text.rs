@@ -3,11 +3,10 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use smallvec::SmallVec;
 
 /// A text in borrowed fragments, none of them empty.
 #[derive(Clone)]
-pub struct Text<'a>(SmallVec<[&'a str; 1]>);
+pub struct Text<'a>(Vec<&'a str>);
 
 impl<'a> Text<'a> {
     /// Returns the text that these fragments make.

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::describe;
 use crate::admin::versions::{ExpectedVersion, versioned};
-use crate::admin::{Query, Viewed, list};
+use crate::admin::{OwnerLibrary, Query, list};
 use crate::content::Kind;
 use crate::http::{ApiError, ApiResult, App, Shared, read_body};
 use crate::import::{self, MAX_FILE_BYTES};
@@ -40,11 +40,15 @@ async fn template(Path(kind): Path<String>) -> ApiResult<Json<Value>> {
 }
 
 #[derive(Deserialize)]
-struct Which {
+struct RevisionQuery {
     revision: Option<u32>,
 }
 
-async fn document(Viewed(library): Viewed, Path(id): Path<String>, Query(which): Query<Which>) -> ApiResult {
+async fn document(
+    OwnerLibrary(library): OwnerLibrary,
+    Path(id): Path<String>,
+    Query(which): Query<RevisionQuery>,
+) -> ApiResult {
     let item = match which.revision {
         Some(revision) => library.revision(&id, revision).await?,
         None => library.item(&id).await?,
@@ -53,15 +57,15 @@ async fn document(Viewed(library): Viewed, Path(id): Path<String>, Query(which):
 }
 
 #[derive(Deserialize)]
-struct Naming {
+struct NameQuery {
     name: Option<String>,
 }
 
 async fn revise(
     State(app): Shared,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
-    Query(naming): Query<Naming>,
+    Query(naming): Query<NameQuery>,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
 ) -> ApiResult {
@@ -72,7 +76,7 @@ async fn revise(
 
 async fn set_portrait(
     State(app): Shared,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
@@ -82,12 +86,12 @@ async fn set_portrait(
     Ok(saved(&library.set_portrait(&id, &picture, &expected).await?))
 }
 
-async fn revisions(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+async fn revisions(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult<Json<Value>> {
     Ok(list(library.revisions(&id).await?.iter().map(describe::item)))
 }
 
 async fn restore(
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Path((id, revision)): Path<(String, String)>,
     ExpectedVersion(expected): ExpectedVersion,
 ) -> ApiResult {
@@ -99,11 +103,11 @@ fn saved(item: &Item) -> Response {
     versioned(&item.version(), describe::item(item))
 }
 
-async fn deletion(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<DeletionEffects>> {
+async fn deletion(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult<Json<DeletionEffects>> {
     Ok(Json(library.deletion_effects(&id).await?))
 }
 
-async fn delete(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<StatusCode> {
+async fn delete(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult<StatusCode> {
     library.delete(&id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

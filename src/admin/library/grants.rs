@@ -9,7 +9,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::admin::Viewed;
+use crate::admin::OwnerLibrary;
 use crate::cast::Grants;
 use crate::http::{ApiResult, App, Part, read_json};
 use crate::store::Grant;
@@ -24,7 +24,11 @@ pub fn admin_router() -> Router<Arc<App>> {
     Router::new().route("/library/{id}/grants", patch(decide))
 }
 
-async fn list(Part(grants): Part<Grants>, Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+async fn list(
+    Part(grants): Part<Grants>,
+    OwnerLibrary(library): OwnerLibrary,
+    Path(id): Path<String>,
+) -> ApiResult<Json<Value>> {
     let item = library.item(&id).await?;
     let (compatibility_mode, grants) = grants.of_item(&item, &library.content(&item).await?).await?;
     Ok(Json(json!({ "compatibility_mode": compatibility_mode, "grants": grants })))
@@ -39,12 +43,12 @@ struct Decision {
 
 async fn decide(
     Part(grants): Part<Grants>,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let decision: Decision = read_json(body).await?;
     let item = library.item(&id).await?;
     grants.decide(&item, decision.grants, decision.compatibility_mode).await?;
-    list(Part(grants), Viewed(library), Path(id)).await
+    list(Part(grants), OwnerLibrary(library), Path(id)).await
 }

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::describe;
-use crate::admin::{Page, Query, Viewed, download, list};
+use crate::admin::{OwnerLibrary, Page, Query, download, list};
 use crate::content::Kind;
 use crate::http::{ApiResult, App, Part, image};
 use crate::import::CardFormat;
@@ -49,7 +49,7 @@ struct Listing {
     kinds: BTreeMap<String, u32>,
 }
 
-async fn items(Viewed(library): Viewed, Query(search): Query<LibraryQuery>) -> ApiResult {
+async fn items(OwnerLibrary(library): OwnerLibrary, Query(search): Query<LibraryQuery>) -> ApiResult {
     let LibraryQuery { q, kind, profile, sort, offset, limit } = search;
     let filter = ItemFilter { kind, words: search_words(&q), profile, order: sort, offset, limit };
     let ItemPage { items, counts } = library.items(&filter).await?;
@@ -63,7 +63,7 @@ async fn items(Viewed(library): Viewed, Query(search): Query<LibraryQuery>) -> A
     }))
 }
 
-async fn item(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+async fn item(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult<Json<Value>> {
     let item = library.item(&id).await?;
     let content = library.content(&item).await?;
     let mut described = describe::item(&item);
@@ -73,22 +73,22 @@ async fn item(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult<Json
     Ok(Json(described))
 }
 
-async fn original(Viewed(library): Viewed, Path(id): Path<String>) -> ApiResult {
+async fn original(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult {
     let item = library.item(&id).await?;
     let filename = if item.summary.filename.is_empty() { &id } else { &item.summary.filename };
     Ok(download(filename, library.original(&item).await?))
 }
 
 #[derive(Deserialize)]
-struct Export {
+struct FormatQuery {
     format: ExportFormat,
 }
 
 async fn export(
     Part(pictures): Part<Pictures>,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
-    Query(Export { format }): Query<Export>,
+    Query(FormatQuery { format }): Query<FormatQuery>,
 ) -> ApiResult {
     let item = library.item(&id).await?;
     let extension = match format {
@@ -101,15 +101,15 @@ async fn export(
 }
 
 #[derive(Deserialize)]
-struct Size {
+struct WidthQuery {
     width: Option<u32>,
 }
 
 async fn portrait(
     Part(pictures): Part<Pictures>,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
-    Query(Size { width }): Query<Size>,
+    Query(WidthQuery { width }): Query<WidthQuery>,
 ) -> ApiResult {
     let item = library.item(&id).await?;
     match width {
@@ -118,7 +118,11 @@ async fn portrait(
     }
 }
 
-async fn entries(Viewed(library): Viewed, Path(id): Path<String>, Query(page): Query<Page>) -> ApiResult<Json<Value>> {
+async fn entries(
+    OwnerLibrary(library): OwnerLibrary,
+    Path(id): Path<String>,
+    Query(page): Query<Page>,
+) -> ApiResult<Json<Value>> {
     let content = library.content(&library.item(&id).await?).await?;
     let (offset, limit) = page.bounds();
     let entries = content.book().into_iter().flat_map(|book| &book.entries);

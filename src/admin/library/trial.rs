@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::admin::Viewed;
+use crate::admin::OwnerLibrary;
 use crate::admin::sessions::describe_prompt;
 use crate::cast::first_prompt;
 use crate::http::{ApiResult, App, Part, Shared, read_json};
@@ -40,7 +40,7 @@ struct RuleTrial {
     text: String,
 }
 
-async fn document(State(app): Shared, Viewed(library): Viewed, body: Body) -> ApiResult<Json<Value>> {
+async fn document(State(app): Shared, OwnerLibrary(library): OwnerLibrary, body: Body) -> ApiResult<Json<Value>> {
     let DocumentTrial { document, item, line } = read_json(body).await?;
     let _slot = app.upload_slots.acquire().await;
     let (cast, report) = app.casts.trial(&library, document.get().as_bytes(), item.as_deref()).await?;

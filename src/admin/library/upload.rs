@@ -14,7 +14,7 @@ use tokio::task::block_in_place;
 use super::describe;
 use super::imports::Imports;
 use super::receiving::{Upload, receive, receive_folder};
-use crate::admin::{Query, Viewed, list};
+use crate::admin::{OwnerLibrary, Query, list};
 use crate::http::{ApiError, ApiResult, App, Shared, read_body};
 use crate::import::MAX_FILE_BYTES;
 use crate::library::{ImportOutcome, LibraryError, UploadOptions, check_file};
@@ -36,7 +36,7 @@ pub fn admin_router() -> Router<Arc<App>> {
 
 async fn upload(
     State(app): Shared,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     Extension(imports): Extension<Arc<Imports>>,
     Query(mut options): Query<UploadOptions>,
     request: Request,
@@ -78,7 +78,7 @@ async fn imports(Extension(imports): Extension<Arc<Imports>>) -> Json<Value> {
     list(imports.list().iter().map(|run| json!(run)))
 }
 
-async fn samples(Viewed(library): Viewed) -> ApiResult<Json<Value>> {
+async fn samples(OwnerLibrary(library): OwnerLibrary) -> ApiResult<Json<Value>> {
     Ok(list(library.add_samples().await?.iter().map(describe::imported)))
 }
 

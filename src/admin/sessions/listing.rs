@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::unless_blank;
-use crate::admin::{Page, Query, Viewed, list};
+use crate::admin::{OwnerLibrary, Page, Query, list};
 use crate::http::{ApiError, ApiResult, Part};
 use crate::store::{SessionFilter, SessionSummary, Store};
 
@@ -16,7 +16,7 @@ const CHARS_AFTER_MATCH: usize = 120;
 
 /// The parameters that narrow the list.
 #[derive(Deserialize)]
-pub(super) struct Narrowing {
+pub(super) struct SessionQuery {
     q: Option<String>,
     profile: Option<String>,
 }
@@ -24,9 +24,9 @@ pub(super) struct Narrowing {
 /// Returns a page of Sessions, most recently used first.
 pub(super) async fn get(
     Part(store): Part<Store>,
-    viewed: Viewed,
+    owner: OwnerLibrary,
     Query(page): Query<Page>,
-    Query(only): Query<Narrowing>,
+    Query(only): Query<SessionQuery>,
 ) -> ApiResult<Json<Value>> {
     let (offset, limit) = page.bounds();
     let text = unless_blank(only.q.as_deref());
@@ -37,7 +37,7 @@ pub(super) async fn get(
         text,
         profile: unless_blank(only.profile.as_deref()),
         scope: None,
-        player: viewed.player_name(),
+        player: owner.player_name(),
         offset,
         limit,
     };

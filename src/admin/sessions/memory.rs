@@ -5,19 +5,19 @@ use axum::body::Body;
 use axum::extract::Path;
 use serde_json::{Value, json};
 
-use super::{At, branch};
+use super::{NodeQuery, branch};
 use crate::admin::Query;
 use crate::http::{ApiResult, Part, read_json};
 use crate::live::{Branch, Sessions};
 use crate::memory::{MemoryEdit, MemoryReport};
-use crate::store::{Outlay, Store};
+use crate::store::{CallTotals, Store};
 
 /// Returns the memory at a node, with its amendments.
 pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Part(store): Part<Store>,
     Path(id): Path<String>,
-    Query(at): Query<At>,
+    Query(at): Query<NodeQuery>,
 ) -> ApiResult<Json<Value>> {
     describe(&branch(&sessions, &id, at).await?, &store).await
 }
@@ -27,7 +27,7 @@ pub(super) async fn patch(
     Part(sessions): Part<Sessions>,
     Part(store): Part<Store>,
     Path(id): Path<String>,
-    Query(at): Query<At>,
+    Query(at): Query<NodeQuery>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let edit: MemoryEdit = read_json(body).await?;
@@ -38,7 +38,7 @@ pub(super) async fn patch(
 
 async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {
     let report = MemoryReport::of(branch, store).await?;
-    let Outlay { calls, tokens, paid } = store.memory_bill(branch.session.id).await?.total();
+    let CallTotals { calls, tokens, paid } = store.memory_costs(branch.session.id).await?.total();
     Ok(Json(json!({
         "cut": report.cut,
         "recall": report.has_recall,

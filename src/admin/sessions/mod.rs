@@ -18,7 +18,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Query, Viewed, download};
+use super::{OwnerLibrary, Query, download};
 use crate::chat::NodeId;
 use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
 use crate::import::write_transcript;
@@ -44,19 +44,19 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
 }
 
 #[derive(Deserialize)]
-struct Named {
+struct SessionPath {
     id: String,
 }
 
 /// Refuses another player's Session as if there were none.
 async fn require_owner(
     State(app): Shared,
-    viewed: Viewed,
-    Path(named): Path<Named>,
+    owner: OwnerLibrary,
+    Path(named): Path<SessionPath>,
     request: Request,
     next: Next,
 ) -> ApiResult {
-    if let Some(player) = viewed.player_name()
+    if let Some(player) = owner.player_name()
         && app.sessions.by_id(&named.id).await?.record().player.as_deref() != Some(player)
     {
         return Err(SessionError::NotFound("Session").into());
@@ -65,13 +65,13 @@ async fn require_owner(
 }
 
 #[derive(Deserialize)]
-struct At {
+struct NodeQuery {
     /// Unset is the head.
     node: Option<NodeId>,
 }
 
 #[derive(Deserialize)]
-struct Beginning {
+struct NewSession {
     profile: String,
     /// Counted from 0.
     #[serde(default)]
@@ -79,11 +79,11 @@ struct Beginning {
 }
 
 #[derive(Deserialize)]
-struct Renaming {
+struct NewTitle {
     title: Option<String>,
 }
 
-async fn branch(sessions: &Sessions, id: &str, at: At) -> ApiResult<Branch> {
+async fn branch(sessions: &Sessions, id: &str, at: NodeQuery) -> ApiResult<Branch> {
     let session = sessions.by_id(id).await?;
     Ok(Branch::at(&session, at.node.unwrap_or(session.head())).await?)
 }
@@ -96,10 +96,10 @@ fn unless_blank(text: Option<&str>) -> Option<&str> {
 async fn begin(
     Part(dispatcher): Part<Dispatcher>,
     Part(links): Part<StageLinks>,
-    Viewed(library): Viewed,
+    OwnerLibrary(library): OwnerLibrary,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<Value>)> {
-    let Beginning { profile, greeting } = read_json(body).await?;
+    let NewSession { profile, greeting } = read_json(body).await?;
     let session = dispatcher.begin_on_stage(&library, &profile, greeting).await?;
     Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": links.of(&session) }))))
 }
@@ -110,7 +110,7 @@ async fn rename(
     Path(id): Path<String>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
-    let renaming: Renaming = read_json(body).await?;
+    let renaming: NewTitle = read_json(body).await?;
     let title = unless_blank(renaming.title.as_deref());
     if title.is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
         return Err(ApiError::too_large(format!("a title can have {MAX_TITLE_BYTES} bytes")));
@@ -130,7 +130,7 @@ async fn export(
     Part(store): Part<Store>,
     Part(engine): Part<Engine>,
     Path(id): Path<String>,
-    Query(at): Query<At>,
+    Query(at): Query<NodeQuery>,
 ) -> ApiResult {
     let branch = branch(&sessions, &id, at).await?;
     let transcript = transfer::chat::export(&branch, &store).await?;

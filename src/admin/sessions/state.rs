@@ -7,7 +7,7 @@ use axum::body::Body;
 use axum::extract::Path;
 use serde_json::{Value, json};
 
-use super::{At, branch};
+use super::{NodeQuery, branch};
 use crate::admin::Query;
 use crate::chat::{STAT_DATA, Scope, Variables};
 use crate::content::Object;
@@ -21,7 +21,7 @@ const SCOPES: &str = "scopes";
 pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Path(id): Path<String>,
-    Query(at): Query<At>,
+    Query(at): Query<NodeQuery>,
 ) -> ApiResult<Json<Value>> {
     Ok(describe(&branch(&sessions, &id, at).await?.state.variables))
 }
@@ -31,7 +31,7 @@ pub(super) async fn put(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
     Path(id): Path<String>,
-    Query(at): Query<At>,
+    Query(at): Query<NodeQuery>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let mut members: Object = read_json(body).await?;

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::Path;
 use serde_json::{Value, json};
 
-use super::{At, branch};
+use super::{NodeQuery, branch};
 use crate::admin::{Query, list};
 use crate::content::Role;
 use crate::http::{ApiResult, Part};
@@ -18,7 +18,7 @@ pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
     Path(id): Path<String>,
-    Query(at): Query<At>,
+    Query(at): Query<NodeQuery>,
 ) -> ApiResult<Json<Value>> {
     let branch = branch(&sessions, &id, at).await?;
     let tell = |expander: &mut Expander| list(branch.story().iter().map(|step| describe(&branch, step, expander)));

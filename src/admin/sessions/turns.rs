@@ -14,7 +14,7 @@ use crate::turn::replay;
 
 /// What to build a turn's prompt with, where that is not what it was sent with.
 #[derive(Deserialize)]
-pub(super) struct Rebuilding {
+pub(super) struct LayoutQuery {
     layout: Option<Layout>,
 }
 
@@ -23,7 +23,7 @@ pub(super) async fn get(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
     Path((id, number)): Path<(String, String)>,
-    Query(Rebuilding { layout }): Query<Rebuilding>,
+    Query(LayoutQuery { layout }): Query<LayoutQuery>,
 ) -> ApiResult<Json<Value>> {
     let missing = || ApiError::not_found("there is no such turn; they count from 1");
     let session = sessions.by_id(&id).await?;

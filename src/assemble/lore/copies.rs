@@ -25,7 +25,7 @@ pub fn restore(
     let appendable: HashMap<_, _> = appendable.iter().map(|piece| (&piece.id, &piece.text)).collect();
     // What the macros of a sleeping entry write is thrown away.
     let mut scratch = Expander::new(&cast.game.vocabulary, pass.expander().scene, state);
-    scratch.setbacks = pass.expander().setbacks.clone();
+    scratch.errors = pass.expander().errors.clone();
     scratch.fields = pass.expander().fields.clone();
     scratch.variables = pass.expander().variables.clone();
     let mut is_true = |copy: &&WrittenLore| {

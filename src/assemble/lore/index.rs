@@ -10,7 +10,7 @@ use super::entry::{IndexedEntry, Key, Matcher};
 use super::literals::Literals;
 use super::verdict::ruled_out;
 use crate::chat::{PieceId, Scope};
-use crate::content::{Book, Entry, LoreSettings, Position, ScanField, Timing, Troupe};
+use crate::content::{Book, Entry, LoreSettings, Position, Roster, ScanField, Timing};
 use crate::recall::Excerpt;
 use crate::state::Game;
 use crate::text::{Pattern, PatternSet, Template, Vocabulary};
@@ -46,7 +46,7 @@ pub struct LoreIndex {
 
 struct Builder<'a> {
     names: &'a Vocabulary,
-    troupe: &'a Troupe,
+    roster: &'a Roster,
     settings: LoreSettings,
     literals: [HashMap<String, usize>; 2],
     pattern_keys: Vec<Arc<str>>,
@@ -73,7 +73,7 @@ impl LoreIndex {
         });
         let mut builder = Builder {
             names: &game.vocabulary,
-            troupe: &cast.troupe,
+            roster: &cast.roster,
             settings,
             literals: Default::default(),
             pattern_keys: Vec::new(),
@@ -177,7 +177,7 @@ impl Builder<'_> {
             Some(known) => Arc::clone(known),
             None => Arc::new(Template::parse(&entry.content)),
         };
-        let is_personal = self.troupe.shares_prefix && self.troupe.is_for_some(book_index, entry);
+        let is_personal = self.roster.shares_prefix && self.roster.is_for_some(book_index, entry);
         let mut keys = |keys: &[String]| keys.iter().filter_map(|key| self.key(key, case_sensitive)).collect();
         let conditions = &entry.conditions;
         let has_turn_conditions = !(conditions.triggers.is_empty()

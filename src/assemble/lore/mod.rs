@@ -20,7 +20,7 @@ use super::block::{Occurrence, Piece};
 use super::history::Line;
 use crate::chat::{Dice, LayoutState, PieceId, Prompt, Timers, estimate_tokens};
 use crate::content::{Position, Source};
-use crate::state::{Injected, Pass, Rendered};
+use crate::state::{Pass, RenderedPiece, ScriptInjection};
 use crate::text::{Expander, Passage, Resolved, Rules, View};
 use budget::Budget;
 use entry::IndexedEntry;
@@ -66,7 +66,7 @@ struct Activation<'r, 'a> {
     /// The numbers of the entries that matched by meaning.
     by_meaning: Vec<usize>,
     verdicts: Verdicts,
-    active: Vec<(&'a IndexedEntry, Rendered)>,
+    active: Vec<(&'a IndexedEntry, RenderedPiece)>,
 }
 
 /// Scans for keys, round after round, and evaluates the entries that get in. Those in `by_meaning` need no key.
@@ -74,7 +74,7 @@ pub fn activate<'a>(
     cast: &'a CompiledCast,
     pass: &mut Pass<'a>,
     lines: &[Line],
-    injected: &[Injected],
+    injected: &[ScriptInjection],
     by_meaning: &[PieceId],
     timers: &mut Timers,
     layout_state: &LayoutState,
@@ -163,7 +163,7 @@ impl<'a> Activation<'_, 'a> {
     }
 
     /// Macros run as entries are found, EJS in prompt order, and the budget by priority. The result keeps its order.
-    fn admit(&mut self, candidates: &[Candidate<'a>]) -> Vec<(&'a IndexedEntry, Rendered, String)> {
+    fn admit(&mut self, candidates: &[Candidate<'a>]) -> Vec<(&'a IndexedEntry, RenderedPiece, String)> {
         let expand = |(found, candidate): (usize, &Candidate<'a>)| {
             let entry = candidate.entry;
             let expander = self.pass.expander();
@@ -181,7 +181,7 @@ impl<'a> Activation<'_, 'a> {
             let hidden_keys = expansion.as_ref().map(|expansion| expansion.hidden_keys.clone()).unwrap_or_default();
             match self.pass.render(&entry.id, expansion) {
                 Some(text) => rendered.push((found, entry, text, hidden_keys)),
-                None => self.verdicts.set(entry, Verdict::Failed(self.pass.expander().setbacks.category_of(&entry.id))),
+                None => self.verdicts.set(entry, Verdict::Failed(self.pass.expander().errors.category_of(&entry.id))),
             }
         }
         rendered.sort_by_key(|(found, entry, ..)| (candidates[*found].verdict != Verdict::Sticky, entry.rank));
@@ -198,7 +198,7 @@ impl<'a> Activation<'_, 'a> {
 
     fn finish(mut self) -> Lore<'a> {
         let message_count = self.pass.expander().scene.history.len();
-        self.pass.expander().unsettle(&self.index.conditional_writes);
+        self.pass.expander().mark_turn_dependent(&self.index.conditional_writes);
         // Among equal orders, the entry found last comes first.
         self.active.reverse();
         self.active.sort_by(|(left, _), (right, _)| left.source.order.total_cmp(&right.source.order));

@@ -11,7 +11,7 @@ use crate::assemble::history::Line;
 use crate::chat::Category;
 use crate::content::ScanField;
 use crate::sandbox::{Backtracking, Failure};
-use crate::state::{Injected, Pass};
+use crate::state::{Pass, ScriptInjection};
 use crate::text::{Expander, Field, Pattern};
 
 const FIELDS: [(ScanField, Field); 6] = [
@@ -65,7 +65,7 @@ pub(super) struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     /// Reads the newest messages, the fields that entries ask for, and what scripts want scanned.
-    pub fn new(index: &'a LoreIndex, lines: &[Line], injected: &[Injected], pass: &mut Pass) -> Self {
+    pub fn new(index: &'a LoreIndex, lines: &[Line], injected: &[ScriptInjection], pass: &mut Pass) -> Self {
         let mut scan = Self {
             index,
             texts: Vec::new(),
@@ -146,7 +146,7 @@ impl<'a> Scan<'a> {
                 let mut seen = self.sightings.get(&(entry.case_sensitive, *literal)).into_iter().flatten();
                 return Ok(seen.any(|seen| reach.covers(seen.origin) && (seen.is_whole_word || !entry.whole_words)));
             }
-            _ if expander.setbacks.skips(&entry.id) => return Err(expander.setbacks.category_of(&entry.id)),
+            _ if expander.errors.skips(&entry.id) => return Err(expander.errors.category_of(&entry.id)),
             Matcher::Pattern(pattern) => {
                 let (Joined { text, answers }, shared) = self.joined(reach);
                 let found = answers[*pattern].map_or_else(|| index.patterns.is_match(*pattern, text, shared), Ok);
@@ -160,7 +160,7 @@ impl<'a> Scan<'a> {
         };
         outcome.map_err(|failure| {
             let category = failure.category;
-            expander.setbacks.record(&entry.id, failure);
+            expander.errors.record(&entry.id, failure);
             Some(category)
         })
     }

@@ -63,7 +63,7 @@ pub(super) fn ruled_out(cast: &Cast, book: usize, entry: &Entry) -> Option<Verdi
     let rejects = |listed: &[String], is_listed| !listed.is_empty() && is_listed == filter.excludes_characters;
     if !entry.enabled || filter.suppressed {
         Some(Verdict::Disabled)
-    } else if cast.troupe.withholds(book)
+    } else if cast.roster.withholds(book)
         || rejects(&filter.character_names, is_named)
         || rejects(&filter.character_tags, is_tagged)
     {

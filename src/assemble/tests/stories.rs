@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::assemble::{CompiledCast, PromptInputs, build_prompt};
-use crate::cast::{MemberCard, form_troupe};
+use crate::cast::{MemberCard, form_roster};
 use crate::chat::{Message, Moment, Node, NodeId, Prompt, State, Target, TurnRecord};
 use crate::config::Shape;
 use crate::content::{
@@ -247,7 +247,7 @@ impl Story {
             let member = |recipe: &CardRecipe| Member { muted: recipe.is_muted, ..Member::default() };
             cast.settings.members = self.cards.iter().map(member).collect();
             cast.settings.group.mode = if self.is_joined { GroupMode::Join } else { GroupMode::Swap };
-            form_troupe(&mut cast, &cards, Some(speaker));
+            form_roster(&mut cast, &cards, Some(speaker));
         } else {
             cast.card = cards.remove(0).card;
         }

@@ -14,7 +14,7 @@ use crate::chat::ContentHash;
 pub use group::TavernGroup;
 pub use layout::{ChatFile, DataFolder, TavernFile};
 pub use links::CardLinks;
-pub use presets::{CleanPreset, play_alike};
+pub use presets::{CleanPreset, presets_are_equivalent};
 pub use settings::TavernSettings;
 
 /// What SillyTavern writes into a card without its author's doing.

@@ -118,7 +118,7 @@ fn set_in_each(document: &mut Value, list: &str, (name, value): (&str, bool)) ->
 }
 
 /// Returns whether two presets' files lead to the same requests.
-pub fn play_alike(left: &[u8], right: &[u8]) -> bool {
+pub fn presets_are_equivalent(left: &[u8], right: &[u8]) -> bool {
     let read = |bytes| preset::read(&json::parse(bytes).ok()?, &mut Report::default()).ok();
     read(left).is_some_and(|left| Some(left) == read(right))
 }

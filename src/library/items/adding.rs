@@ -133,7 +133,7 @@ impl Library {
 
     /// Puts a new book into the own profile of each card that arrived before it and names it.
     async fn hand_to_waiting_cards(&self, book: &Item) -> Result<()> {
-        for mut card in self.rows.cards_wanting([&book.link_name, &book.summary.name]).await? {
+        for mut card in self.rows.cards_waiting_for_book([&book.link_name, &book.summary.name]).await? {
             self.add_to_own_profile(&card.id, &book.id).await?;
             let warning = missing_book_warning(&card.summary.wanted_book.take().unwrap_or_default());
             card.summary.report.warnings.retain(|own| *own != warning);

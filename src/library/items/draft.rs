@@ -8,7 +8,7 @@ use super::slug;
 use crate::ambient;
 use crate::chat::ContentHash;
 use crate::content::{Card, Content, Kind};
-use crate::import::{self, Companion, ImportError, Imported, Report, Validation};
+use crate::import::{self, Companion, ImportError, ImportedFile, Report, Validation};
 use crate::lint;
 use crate::sandbox::{Import, find_imports};
 use crate::store::library::RevisionCause;
@@ -38,7 +38,7 @@ pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> 
     draft.examine();
     for Companion { filename, bytes } in &draft.companions {
         for finding in check_file(bytes, filename)?.report.findings {
-            draft.item.summary.report.find(finding);
+            draft.item.summary.report.add_finding(finding);
         }
     }
     Ok(draft.item.summary)
@@ -62,8 +62,8 @@ impl<'a> ItemDraft<'a> {
         Ok(Self::of(import::import_as(bytes, filename, kind)?, bytes, filename))
     }
 
-    fn of(imported: Imported<'a>, bytes: &'a [u8], filename: &str) -> Self {
-        let Imported { name, has_own_name, content, container, definition, document, mut report, companions } =
+    fn of(imported: ImportedFile<'a>, bytes: &'a [u8], filename: &str) -> Self {
+        let ImportedFile { name, has_own_name, content, container, definition, document, mut report, companions } =
             imported;
         let kind = content.kind();
         let card = content.card();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Library, LibraryError, Result};
 use crate::content::{Content, Kind, Persona, PersonaChoice, Profile, ProfilePatch};
-use crate::store::Subject;
+use crate::store::CacheKind;
 use crate::store::library::StoredProfile;
 pub use form::{ProfileForm, ProfileView};
 pub use saving::Precondition;
@@ -83,7 +83,7 @@ impl Library {
     /// Returns the profile of exactly this name, with all that it inherits.
     pub async fn profile(&self, name: &str) -> Result<Option<Arc<Profile>>> {
         // The version is read first, so that what is cached under it is never older.
-        let version = self.shared.store.version_of(Subject::Profiles).await?;
+        let version = self.shared.store.version_of(CacheKind::Profiles).await?;
         let key = (self.rows.owner().to_owned(), name.to_owned());
         if let Some((_, profile)) = self.shared.profiles.get(&key).filter(|(cached, _)| *cached == version) {
             return Ok(Some(profile));
@@ -102,7 +102,7 @@ impl Library {
 
     /// Returns the names of all profiles, in order.
     pub async fn profile_names(&self) -> Result<Arc<Vec<String>>> {
-        let version = self.shared.store.version_of(Subject::Profiles).await?;
+        let version = self.shared.store.version_of(CacheKind::Profiles).await?;
         if let Some((_, names)) =
             self.shared.profile_names.get(self.rows.owner()).filter(|(cached, _)| *cached == version)
         {

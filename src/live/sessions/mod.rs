@@ -111,7 +111,7 @@ impl Sessions {
 
     /// Gives a Session to a player, which ends every link to it.
     pub async fn give(&self, id: SessionId, player: &str) -> Result<()> {
-        self.hand_over(id, |record| {
+        self.reassign(id, |record| {
             record.scope = ScopeHash::of_player(player, None, &record.profile);
             record.player = Some(player.into());
             record.stage_token = ambient::token();
@@ -120,11 +120,11 @@ impl Sessions {
     }
 
     /// Changes whose a Session is.
-    pub async fn hand_over(&self, id: SessionId, change: impl FnOnce(&mut SessionRecord)) -> Result<()> {
+    pub async fn reassign(&self, id: SessionId, change: impl FnOnce(&mut SessionRecord)) -> Result<()> {
         let lock = self.lock(id).await?;
         let mut record = lock.session.record().clone();
         change(&mut record);
-        self.store.hand_over(id, lock.session.record().scope, record).await?;
+        self.store.reassign(id, lock.session.record().scope, record).await?;
         lock.session.presence.signal();
         Ok(())
     }

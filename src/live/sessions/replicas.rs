@@ -36,7 +36,7 @@ impl Sessions {
     pub async fn exchange(&self, link: &mut ReplicaLink) -> Result<()> {
         let Some(board) = self.store.claim_board() else { return Ok(()) };
         let presence_of = |id| self.presences.lock().get(&id).and_then(|presence| presence.upgrade());
-        board.tend(|session, node| presence_of(session)?.text_of(node)).await?;
+        board.refresh_claims(|session, node| presence_of(session)?.text_of(node)).await?;
 
         let watched: Vec<(SessionId, Arc<Presence>)> =
             self.present().into_iter().filter(|(_, presence)| presence.is_watched()).collect();

@@ -10,8 +10,8 @@ use crate::ambient;
 use crate::chat::{Ending, Message, Node, Options, StopReason, estimate_tokens};
 use crate::live::{Branch, Result};
 use crate::memory::load_chapters;
-use crate::recall::{Assignment, ChapterSize, Cuts, WrittenChapter};
-use crate::store::Outlay;
+use crate::recall::{ChapterSize, ChapterTask, Cuts, WrittenChapter};
+use crate::store::CallTotals;
 use crate::upstream::route::Route;
 use crate::upstream::{CallPurpose, UpstreamError};
 use crate::wire::{Messages, ModelCall};
@@ -60,14 +60,14 @@ impl From<UpstreamError> for ChapterError {
 impl Chores {
     /// Writes the next few chapters for a story that is played in `context` tokens, unless that is under way or paused.
     pub(super) async fn keep_chronicle(&self, branch: Branch, turn: &Route, cuts: Cuts, context: usize) -> Result<()> {
-        let pace = branch.session.memory().chronicle_pace.clone();
-        let Some(_shift) = pace.begin(ambient::now_ms()) else { return Ok(()) };
+        let backoff = branch.session.memory().chronicle_backoff.clone();
+        let Some(_shift) = backoff.begin(ambient::now_ms()) else { return Ok(()) };
         let Some(_alone) = self.sessions.store.try_lock("chronicle", branch.session.id).await? else { return Ok(()) };
         load_chapters(&branch.session, &self.sessions.store).await?;
         let route = match chores_route(turn, &branch.cast.content().settings, CallPurpose::Chronicle).await {
             Ok(route) => route,
             Err(error) => {
-                note_failure(&pace, branch.session.id, "chronicle", error.to_string());
+                note_failure(&backoff, branch.session.id, "chronicle", error.to_string());
                 return Ok(());
             }
         };
@@ -84,31 +84,31 @@ impl ChapterWriter<'_> {
     async fn work(mut self) -> Result<()> {
         let session = self.branch.session.id;
         let memory = Arc::clone(self.branch.session.memory());
-        let pace = &memory.chronicle_pace;
+        let backoff = &memory.chronicle_backoff;
         for call in 1..=MOST_CALLS_PER_TURN {
-            let Some((assignment, brief)) = block_in_place(|| self.next_assignment()) else { break };
-            if call > 1 && assignment.is_backlog(self.cuts) {
+            let Some((task, brief)) = block_in_place(|| self.next_task()) else { break };
+            if call > 1 && task.is_backlog(self.cuts) {
                 tokio::time::sleep(BACKLOG_PAUSE).await;
                 if !self.chores.is_wanted(session, &memory).await? {
                     break;
                 }
             }
-            let (outcome, outlay) = self.ask(&brief).await;
+            let (outcome, totals) = self.ask(&brief).await;
             let may_pass_over =
-                matches!(assignment, Assignment::Tell(_)) && pace.failures() >= FAILURES_BEFORE_PASSING_OVER;
+                matches!(task, ChapterTask::Summarize(_)) && backoff.failures() >= FAILURES_BEFORE_PASSING_OVER;
             match outcome {
-                Ok(text) => self.keep(assignment.fulfilled(&self.history, text), outlay).await?,
+                Ok(text) => self.keep(task.to_chapter(&self.history, text), totals).await?,
                 Err(ChapterError::Filtered) if may_pass_over => {
-                    self.keep(assignment.fulfilled(&self.history, "".into()), outlay).await?;
+                    self.keep(task.to_chapter(&self.history, "".into()), totals).await?;
                 }
                 Err(ChapterError::Upstream(error)) if error.is_overflow() && call < MOST_CALLS_PER_TURN => {
                     self.size.source_tokens /= 2;
                     self.answer_tokens = (self.answer_tokens / 2).max(self.size.tokens());
                 }
                 Err(error) => {
-                    note_failure(pace, session, "chronicle", error.to_string());
-                    if outlay.calls > 0 {
-                        self.chores.sessions.store.add_chapter(session, None, outlay).await?;
+                    note_failure(backoff, session, "chronicle", error.to_string());
+                    if totals.calls > 0 {
+                        self.chores.sessions.store.add_chapter(session, None, totals).await?;
                     }
                     break;
                 }
@@ -118,45 +118,45 @@ impl ChapterWriter<'_> {
     }
 
     /// Returns what to write next, and the messages that ask for it.
-    fn next_assignment(&self) -> Option<(Assignment, [Message; 2])> {
+    fn next_task(&self) -> Option<(ChapterTask, [Message; 2])> {
         let memory = self.branch.session.memory();
         let chronicle = memory.chronicle(&self.branch.state.layout.chronicle, &self.history);
-        let merge = Assignment::merge(&chronicle, self.size);
-        let tell = Assignment::tell(&chronicle, &self.history, self.cuts, self.size);
+        let merge = ChapterTask::merge(&chronicle, self.size);
+        let summarize = ChapterTask::summarize(&chronicle, &self.history, self.cuts, self.size);
         // A merge that keeps failing must not hold up new chapters.
-        let assignment = if memory.chronicle_pace.failures() == 0 { merge.or(tell) } else { tell.or(merge) }?;
-        let brief = assignment.brief(&chronicle, &self.history, &self.branch.cast.game().vocabulary, self.size);
-        Some((assignment, brief))
+        let task = if memory.chronicle_backoff.failures() == 0 { merge.or(summarize) } else { summarize.or(merge) }?;
+        let brief = task.brief(&chronicle, &self.history, &self.branch.cast.game().vocabulary, self.size);
+        Some((task, brief))
     }
 
-    async fn keep(&self, written: WrittenChapter, outlay: Outlay) -> Result<()> {
+    async fn keep(&self, written: WrittenChapter, totals: CallTotals) -> Result<()> {
         let session = &self.branch.session;
-        self.chores.sessions.store.add_chapter(session.id, Some(&written), outlay).await?;
+        self.chores.sessions.store.add_chapter(session.id, Some(&written), totals).await?;
         session.memory().chapters.lock().get_or_insert_default().push(written);
-        session.memory().chronicle_pace.succeeded();
+        session.memory().chronicle_backoff.succeeded();
         Ok(())
     }
 
     /// Makes one call. An answer is paid for even if it holds no chapter.
-    async fn ask(&self, brief: &[Message]) -> (std::result::Result<Arc<str>, ChapterError>, Outlay) {
+    async fn ask(&self, brief: &[Message]) -> (std::result::Result<Arc<str>, ChapterError>, CallTotals) {
         let mut options = Options::streamed();
         options.set_reply_limit(self.answer_tokens);
         let call = ModelCall { options: &options, messages: Messages::Plain { messages: brief, as_sent: None } };
         let (mut completion, route) = match self.route.clone().send_or_fall_back(&call).await {
             Ok(accepted) => accepted,
-            Err(error) => return (Err(error.into()), Outlay::default()),
+            Err(error) => return (Err(error.into()), CallTotals::default()),
         };
         let answer = read_text(&mut completion, MAX_ANSWER_BYTES).await;
         let Ending { usage, reason, .. } = completion.ending();
         let texts = brief.iter().map(|message| &*message.text).chain(answer.as_deref().ok());
         let paid = route.cost(usage).map(|cost| cost.paid);
-        let outlay = self.chores.charge(*usage, texts.map(estimate_tokens).sum(), paid);
+        let totals = self.chores.charge(*usage, texts.map(estimate_tokens).sum(), paid);
         let chapter = match answer.map(|answer| self.size.trim(&answer)) {
             Err(error) => Err(error.into()),
             Ok(_) if *reason == StopReason::Filtered => Err(ChapterError::Filtered),
             Ok(text) if text.is_empty() => Err(ChapterError::Empty),
             Ok(text) => Ok(text),
         };
-        (chapter, outlay)
+        (chapter, totals)
     }
 }

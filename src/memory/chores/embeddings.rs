@@ -14,7 +14,7 @@ use crate::chat::{Usage, estimate_tokens};
 use crate::live::{Branch, OpenSession, ReplyClaim, Result};
 use crate::memory::load_embeddings;
 use crate::recall::{Excerpt, TextKey, Vector};
-use crate::store::Outlay;
+use crate::store::CallTotals;
 use crate::upstream::UpstreamError;
 use crate::upstream::route::Route;
 
@@ -33,7 +33,7 @@ impl Chores {
         let memory = branch.session.memory();
         let lore = memory.unembedded_lore(branch.cast.compiled.lore_excerpts(), BATCH - 1);
         let is_of_use = !lore.is_empty() || !memory.embeddings.lock().is_empty();
-        if !is_of_use || turn.is_preview() || memory.query_pace.is_paused(ambient::now_ms()) {
+        if !is_of_use || turn.is_preview() || memory.query_backoff.is_paused(ambient::now_ms()) {
             return None;
         }
         let (answer, answered) = oneshot::channel();
@@ -41,7 +41,7 @@ impl Chores {
         self.spawn(|_| embedder.embed_query(message, lore, answer));
         let cause = match timeout(PATIENCE, answered).await {
             Ok(Ok(Ok(meaning))) => {
-                memory.query_pace.succeeded();
+                memory.query_backoff.succeeded();
                 return Some(meaning);
             }
             Ok(Ok(Err(error))) => error.to_string(),
@@ -49,7 +49,7 @@ impl Chores {
             Ok(Err(_)) => return None,
             Err(_) => "the model took over a second for one message; set `memory.embeddings` to a quicker one".into(),
         };
-        note_failure(&memory.query_pace, branch.session.id, "embedding", cause);
+        note_failure(&memory.query_backoff, branch.session.id, "embedding", cause);
         None
     }
 
@@ -57,7 +57,7 @@ impl Chores {
     pub(super) async fn embed_backlog(&self, session: &OpenSession, cast: &LoadedCast, turn: &Route) -> Result<()> {
         let memory = session.memory();
         let Some(model) = cast.content().settings.memory.embeddings.clone() else { return Ok(()) };
-        let Some(_shift) = memory.embedding_pace.begin(ambient::now_ms()) else { return Ok(()) };
+        let Some(_shift) = memory.embedding_backoff.begin(ambient::now_ms()) else { return Ok(()) };
         let store = &self.sessions.store;
         let Some(_alone) = store.try_lock("embeddings", session.id).await? else { return Ok(()) };
         load_embeddings(session, &model, store).await?;
@@ -73,15 +73,15 @@ impl Chores {
             if batch.is_empty() {
                 return Ok(());
             }
-            let (vectors, outlay) = match embedder.call(&batch).await {
+            let (vectors, totals) = match embedder.call(&batch).await {
                 Ok(embedded) => embedded,
                 Err(error) => {
-                    note_failure(&memory.embedding_pace, session.id, "embedding", error.to_string());
+                    note_failure(&memory.embedding_backoff, session.id, "embedding", error.to_string());
                     return Ok(());
                 }
             };
-            memory.embedding_pace.succeeded();
-            embedder.store(&vectors, outlay).await?;
+            memory.embedding_backoff.succeeded();
+            embedder.store(&vectors, totals).await?;
             if !embedder.remember(vectors) || !self.is_wanted(session.id, memory).await? {
                 return Ok(());
             }
@@ -110,7 +110,7 @@ impl Embedder {
         answer: oneshot::Sender<Embedded<Vector>>,
     ) -> Result<()> {
         batch.push(message);
-        let (mut vectors, outlay) = match self.call(&batch).await {
+        let (mut vectors, totals) = match self.call(&batch).await {
             Ok(embedded) => embedded,
             Err(error) => {
                 _ = answer.send(Err(error));
@@ -124,10 +124,10 @@ impl Embedder {
             // A new Session is stored only with its first reply.
             Arc::clone(&self.session.presence).wait(|_| true, ReplyClaim::EXPIRY).await;
         }
-        self.store(&vectors, outlay).await
+        self.store(&vectors, totals).await
     }
 
-    async fn call(&self, batch: &[Excerpt]) -> Embedded<(Vec<(TextKey, Vector)>, Outlay)> {
+    async fn call(&self, batch: &[Excerpt]) -> Embedded<(Vec<(TextKey, Vector)>, CallTotals)> {
         let route = self.turn.beside(&self.model).await?;
         let texts: Vec<_> = batch.iter().map(|excerpt| &*excerpt.text).collect();
         let vectors = route.embed(&texts).await?;
@@ -138,8 +138,8 @@ impl Embedder {
         // The prices of the turn's own upstream are those of its chat model.
         let read = Usage { prompt_tokens: Some(tokens as u64), ..Usage::default() };
         let cost = route.cost(&read).filter(|_| route.name() != self.turn.name());
-        let outlay = self.chores.charge(Usage::default(), tokens, cost.map(|cost| cost.paid));
-        Ok((batch.iter().zip(vectors).map(|(excerpt, values)| (excerpt.key, Vector::new(&values))).collect(), outlay))
+        let totals = self.chores.charge(Usage::default(), tokens, cost.map(|cost| cost.paid));
+        Ok((batch.iter().zip(vectors).map(|(excerpt, values)| (excerpt.key, Vector::new(&values))).collect(), totals))
     }
 
     /// Adds to the embeddings in memory. Returns false if the Session has changed to another model meanwhile.
@@ -152,7 +152,7 @@ impl Embedder {
         is_same_model
     }
 
-    async fn store(&self, vectors: &[(TextKey, Vector)], outlay: Outlay) -> Result<()> {
-        Ok(self.chores.sessions.store.add_embeddings(self.session.id, &self.model, vectors, outlay).await?)
+    async fn store(&self, vectors: &[(TextKey, Vector)], totals: CallTotals) -> Result<()> {
+        Ok(self.chores.sessions.store.add_embeddings(self.session.id, &self.model, vectors, totals).await?)
     }
 }

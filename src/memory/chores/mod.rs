@@ -13,8 +13,8 @@ use crate::ambient;
 use crate::chat::{NodeId, SessionId, Spending, TurnRecord, Usage};
 use crate::content::Settings;
 use crate::live::{Branch, Result, SessionError, Sessions};
-use crate::recall::{Cuts, Pace, StoryMemory};
-use crate::store::Outlay;
+use crate::recall::{Backoff, Cuts, StoryMemory};
+use crate::store::CallTotals;
 use crate::upstream::route::Route;
 use crate::upstream::{CallPurpose, Completion, UpstreamError};
 
@@ -86,11 +86,11 @@ impl Chores {
     }
 
     /// Counts one call in the metrics, and returns it as a Session's bill takes it.
-    fn charge(&self, usage: Usage, estimated_tokens: usize, paid: Option<f64>) -> Outlay {
+    fn charge(&self, usage: Usage, estimated_tokens: usize, paid: Option<f64>) -> CallTotals {
         let reported = usage.prompt_tokens.map(|read| read.saturating_add(usage.completion_tokens.unwrap_or(0)));
         let unreported_tokens = if reported.is_some() { 0 } else { estimated_tokens as u64 };
         (self.meter)(&Spending { usage, unreported_tokens });
-        Outlay { calls: 1, tokens: reported.map_or(estimated_tokens, |tokens| tokens as usize), paid }
+        CallTotals { calls: 1, tokens: reported.map_or(estimated_tokens, |tokens| tokens as usize), paid }
     }
 
     /// Returns whether a long chore should go on: its Session has been neither deleted nor loaded afresh with another
@@ -126,7 +126,7 @@ pub async fn read_text(completion: &mut Completion, max_bytes: usize) -> std::re
 }
 
 /// Pauses a chore that failed. Its cause may quote the story, so that goes to the player and not to the log.
-fn note_failure(pace: &Pace, session: SessionId, chore: &'static str, cause: String) {
+fn note_failure(backoff: &Backoff, session: SessionId, chore: &'static str, cause: String) {
     tracing::warn!(%session, chore, "a chore failed and will be tried again; `/rp memory` or the console says why");
-    pace.failed(ambient::now_ms(), cause);
+    backoff.failed(ambient::now_ms(), cause);
 }

@@ -34,7 +34,7 @@ pub async fn switch(branch: &mut Branch, argument: &str, voice: Voice, library: 
 }
 
 fn member(branch: &Branch, argument: &str) -> Result<usize> {
-    match members_named(&branch.cast.content().troupe, argument).as_slice() {
+    match members_named(&branch.cast.content().roster, argument).as_slice() {
         [only] => Ok(*only),
         _ => Err(ask_for_name(branch)),
     }
@@ -43,7 +43,7 @@ fn member(branch: &Branch, argument: &str) -> Result<usize> {
 /// Returns the refusal of a command that names no one member. As a notice it cannot be mistaken for a reply, even with
 /// no mark.
 pub fn ask_for_name(branch: &Branch) -> SessionError {
-    let reason = match branch.cast.content().troupe.names(|_| true).as_str() {
+    let reason = match branch.cast.content().roster.names(|_| true).as_str() {
         "" => "that command is for groups, and this story has one character".into(),
         names => format!("name one of the group's members: {}", additions::plain(names)),
     };
@@ -51,7 +51,7 @@ pub fn ask_for_name(branch: &Branch) -> SessionError {
 }
 
 fn listing(branch: &Branch) -> String {
-    let members = branch.cast.content().troupe.members.iter();
+    let members = branch.cast.content().roster.members.iter();
     let lines = members.map(|member| format!("{}{}", member.name, if member.is_muted { " (muted)" } else { "" }));
     fenced("text", &lines.collect::<Vec<_>>().join("\n"))
 }

@@ -86,7 +86,7 @@ impl Dispatcher {
             ResumeTarget::Session(id, node) => {
                 let scope = context.owner.scope;
                 if self.sessions.open(id).await?.record().scope != scope {
-                    self.sessions.hand_over(id, |record| record.scope = scope).await?;
+                    self.sessions.reassign(id, |record| record.scope = scope).await?;
                 }
                 let lock = self.sessions.lock(id).await?;
                 let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;

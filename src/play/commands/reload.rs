@@ -8,7 +8,7 @@ use crate::cast::LoadedCast;
 use crate::content::Profile;
 use crate::library::Library;
 use crate::live::{Branch, Engine, Result, SessionOwner, Sessions};
-use crate::state::{Refilled, refill_state};
+use crate::state::{RefillReport, refill_state};
 use crate::text::{Scene, fenced};
 
 /// Adopts the profile's files and settings, tries halted pieces again, and says what that changed.
@@ -69,7 +69,7 @@ fn differences(old: &LoadedCast, new: &LoadedCast) -> Vec<String> {
     news
 }
 
-fn schema_warning(refilled: &Refilled) -> String {
+fn schema_warning(refilled: &RefillReport) -> String {
     let Some(refusal) = &refilled.refusal else { return String::new() };
     let reason = fenced("text", refusal);
     format!(

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use super::{CommandContext, CommandReply};
 use crate::assemble::LoreVerdict;
 use crate::live::{Branch, Engine, Result, SessionOwner, Totals};
-use crate::store::{MemoryBill, Outlay, SessionFilter, SessionSummary, Store};
+use crate::store::{CallTotals, MemoryCosts, SessionFilter, SessionSummary, Store};
 use crate::text::fenced;
 use crate::turn::{self, replay};
 
@@ -18,7 +18,7 @@ const PREVIEW_CHARS: usize = 60;
 /// Says of each lore entry whether it was in the branch's last prompt, and why.
 pub async fn lore(branch: &Branch, engine: &Engine) -> turn::Result<CommandReply> {
     let last_turn = branch.session.tree(|tree| {
-        let mut written = branch.path.iter().filter_map(|step| tree.outline(tree.forebear(step.node.id)));
+        let mut written = branch.path.iter().filter_map(|step| tree.outline(tree.settled_origin(step.node.id)));
         written.rfind(|reply| reply.is_turn).map(|reply| reply.id)
     });
     let Some(reply) = last_turn else {
@@ -60,17 +60,17 @@ pub async fn cost(branch: &Branch, store: &Store) -> Result<CommandReply> {
         Some(cost) => lines.push(format!("Cost: {:.4}; the cache saved {:.4}", cost.paid, cost.saved)),
         None => lines.push("To see the cost, give the provider its `prices` in the console or the config".into()),
     }
-    let bill = store.memory_bill(branch.session.id).await?;
-    let MemoryBill { chapters, embeddings } = bill;
-    lines.extend(outlay_line("Chapters of the chronicle", chapters));
-    lines.extend(outlay_line("Embeddings", embeddings));
+    let bill = store.memory_costs(branch.session.id).await?;
+    let MemoryCosts { chapters, embeddings } = bill;
+    lines.extend(totals_line("Chapters of the chronicle", chapters));
+    lines.extend(totals_line("Embeddings", embeddings));
     if let (Some(replies), Some(memory)) = (cost, bill.total().paid) {
         lines.push(format!("Cost with memory: {:.4}", replies.paid + memory));
     }
     Ok(CommandReply::report(format!("- {}", lines.join("\n- "))))
 }
 
-fn outlay_line(purpose: &str, Outlay { calls, tokens, paid }: Outlay) -> Option<String> {
+fn totals_line(purpose: &str, CallTotals { calls, tokens, paid }: CallTotals) -> Option<String> {
     let price = paid.map(|paid| format!(", costing {paid:.4}")).unwrap_or_default();
     let noun = if calls == 1 { "call" } else { "calls" };
     (calls > 0).then(|| format!("{purpose}: {calls} {noun} of {tokens} tokens in all{price}"))

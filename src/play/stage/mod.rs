@@ -142,7 +142,7 @@ impl Dispatcher {
                 if !reply.outline.unseen || branch.tip() != reply.outline.id {
                     branch.put_in_place(&reply, &reply).await?;
                 }
-                options.continued = Some(reply.node.message.text.bare());
+                options.continued = Some(reply.node.message.text.to_arc());
             }
             StageMove::Swipe(node) => branch.swipe(&last_reply(last)?, node).await?,
             StageMove::TakeBack(node) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::chat::{Chapter, Message, Node, estimate_tokens};
 use crate::content::Role;
 use crate::recall::chronicle::compose;
-use crate::recall::{Assignment, ChapterSize, Cuts, WrittenChapter};
+use crate::recall::{ChapterSize, ChapterTask, Cuts, WrittenChapter};
 
 const SIZE: ChapterSize = ChapterSize { context: 6_000, source_tokens: 3_000 };
 
@@ -22,10 +22,10 @@ fn history(length: usize) -> Vec<Arc<Node>> {
 fn write_all(history: &[Arc<Node>], cuts: Cuts) -> Vec<WrittenChapter> {
     let mut written = Vec::new();
     let next = |chronicle: &[Chapter]| {
-        Assignment::merge(chronicle, SIZE).or_else(|| Assignment::tell(chronicle, history, cuts, SIZE))
+        ChapterTask::merge(chronicle, SIZE).or_else(|| ChapterTask::summarize(chronicle, history, cuts, SIZE))
     };
     while let Some(next) = next(&compose(&[], &written, history)) {
-        written.push(next.fulfilled(history, format!("{:>1000}", written.len()).into()));
+        written.push(next.to_chapter(history, format!("{:>1000}", written.len()).into()));
     }
     written
 }

@@ -1,18 +1,18 @@
 //! What embeddings add.
 
 use crate::chat::{PieceId, SharedText};
-use crate::recall::{Embeddings, Excerpt, Reminder, Search, TextKey, Vector};
+use crate::recall::{Embeddings, Excerpt, Search, TextKey, TurnMemory, Vector};
 
 #[test]
 fn a_passage_with_no_word_in_common_is_found_by_its_meaning() {
     let mut messages: Vec<SharedText> = (0..20).map(|number| format!("Rain fell on roof {number}.").into()).collect();
     messages[7] = "My hound is lame.".into();
     let vector = |text: &str| Vector::new(if text.contains("hound") { &[0.3, 1.0] } else { &[1.0, 0.1] });
-    let reminder = Reminder { meaning: Some(Vector::new(&[0.4, 0.9])), ..Reminder::default() };
-    reminder.story.embeddings.lock().extend(messages.iter().map(|text| (TextKey::of(text), vector(text))));
+    let turn_memory = TurnMemory { meaning: Some(Vector::new(&[0.4, 0.9])), ..TurnMemory::default() };
+    turn_memory.story.embeddings.lock().extend(messages.iter().map(|text| (TextKey::of(text), vector(text))));
 
     let search = Search { cue: &["How is the dog?".into()], messages: 0..20, speaker_of: &|_| None, tokens: 8 };
-    let quotes = reminder.quotes(&Vec::from_iter(&messages), &search);
+    let quotes = turn_memory.quotes(&Vec::from_iter(&messages), &search);
     assert_eq!(quotes.iter().map(|quote| (quote.message, quote.is_by_meaning)).collect::<Vec<_>>(), [(7, true)]);
 }
 

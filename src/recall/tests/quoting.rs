@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::chat::{SharedText, estimate_tokens};
 use crate::recall::passages::{self, MAX_PASSAGE_TOKENS};
-use crate::recall::{Reminder, Search, shared_words};
+use crate::recall::{Search, TurnMemory, shared_words};
 
 /// Returns each fact, then enough small talk to keep it from being the next one's neighbour.
 fn story(facts: &[&str]) -> Vec<SharedText> {
@@ -16,10 +16,10 @@ fn story(facts: &[&str]) -> Vec<SharedText> {
 }
 
 /// Returns the quotations, best first.
-fn recall(reminder: &Reminder, messages: &[SharedText], cue: &[&str], tokens: usize) -> Vec<String> {
+fn recall(turn_memory: &TurnMemory, messages: &[SharedText], cue: &[&str], tokens: usize) -> Vec<String> {
     let cue: Vec<Arc<str>> = cue.iter().map(|text| Arc::from(*text)).collect();
     let search = Search { cue: &cue, messages: 0..messages.len(), speaker_of: &|_| None, tokens };
-    let mut quotes = reminder.quotes(&Vec::from_iter(messages), &search);
+    let mut quotes = turn_memory.quotes(&Vec::from_iter(messages), &search);
     assert!(quotes.is_sorted_by_key(|quote| (quote.message, quote.bytes.start)));
     quotes.sort_by_key(|quote| quote.rank);
     quotes.into_iter().map(|quote| messages[quote.message][quote.bytes].into()).collect()
@@ -36,7 +36,7 @@ fn a_fact_is_found_by_another_form_of_its_words_in_each_language() {
     ];
     let messages = story(&cases.map(|(fact, _)| fact));
     for (fact, question) in cases {
-        assert_eq!(recall(&Reminder::default(), &messages, &[question], 60)[0], fact);
+        assert_eq!(recall(&TurnMemory::default(), &messages, &[question], 60)[0], fact);
     }
 }
 
@@ -44,14 +44,14 @@ fn a_fact_is_found_by_another_form_of_its_words_in_each_language() {
 fn an_answer_is_quoted_with_the_question_that_matched() {
     let mut messages = story(&["What is your sister called?"]);
     messages.insert(1, "Isolde, after our grandmother.".into());
-    let quoted = recall(&Reminder::default(), &messages, &["I ask after your sister."], 22);
+    let quoted = recall(&TurnMemory::default(), &messages, &["I ask after your sister."], 22);
     assert_eq!(quoted, ["What is your sister called?", "Isolde, after our grandmother."]);
 }
 
 #[test]
 fn a_vague_line_takes_its_subject_from_the_one_before_and_a_clear_one_does_not() {
     let messages = story(&["The compass is in the chest.", "The violin is in the attic."]);
-    let best = |newest| recall(&Reminder::default(), &messages, &[newest, "You mention the compass."], 10).remove(0);
+    let best = |newest| recall(&TurnMemory::default(), &messages, &[newest, "You mention the compass."], 10).remove(0);
     assert_eq!(best("I ask her about it."), "The compass is in the chest.");
     assert_eq!(best("And the violin?"), "The violin is in the attic.");
 }
@@ -59,15 +59,15 @@ fn a_vague_line_takes_its_subject_from_the_one_before_and_a_clear_one_does_not()
 #[test]
 fn nothing_is_quoted_for_a_line_that_matches_only_common_words() {
     let messages = story(&["The compass is in the chest.", "The violin is in the attic."]);
-    assert!(recall(&Reminder::default(), &messages, &["Is that rain on the roof?"], 500).is_empty());
+    assert!(recall(&TurnMemory::default(), &messages, &["Is that rain on the roof?"], 500).is_empty());
 }
 
 #[test]
 fn the_index_forgets_a_branch_that_was_left() {
-    let reminder = Reminder::default();
+    let turn_memory = TurnMemory::default();
     for fact in ["The key is under the pot.", "The key is in the stove.", "The key is under the pot."] {
         let messages = story(&["Good morning.", fact]);
-        let quoted = recall(&reminder, &messages, &["Where is the key?"], 500);
+        let quoted = recall(&turn_memory, &messages, &["Where is the key?"], 500);
         assert_eq!(quoted.iter().filter(|text| text.contains("key")).collect::<Vec<_>>(), [fact]);
     }
 }
@@ -76,7 +76,7 @@ fn the_index_forgets_a_branch_that_was_left() {
 fn of_a_long_reply_only_the_passage_is_quoted_and_never_its_update() {
     let padding = "The tide went out across the flats. ".repeat(40);
     let reply = format!("{padding}The amulet was jade. {padding}<UpdateVariable>_.set('amulet', 1);</UpdateVariable>");
-    let quoted = recall(&Reminder::default(), &story(&[&reply]), &["Tell me of the amulet."], 120);
+    let quoted = recall(&TurnMemory::default(), &story(&[&reply]), &["Tell me of the amulet."], 120);
     assert!(quoted[0].contains("The amulet was jade.") && quoted[0].ends_with('.'), "{quoted:?}");
     assert!(!quoted.concat().contains("_.set"));
 }
@@ -103,7 +103,7 @@ proptest! {
         tokens in 0..400_usize,
     ) {
         let messages: Vec<_> = texts.into_iter().map(SharedText::from).collect();
-        let quoted = recall(&Reminder::default(), &messages, &["gull 钟表", "ключ"], tokens);
+        let quoted = recall(&TurnMemory::default(), &messages, &["gull 钟表", "ключ"], tokens);
         prop_assert!(quoted.iter().map(|text| estimate_tokens(text)).sum::<usize>() <= tokens);
     }
 }

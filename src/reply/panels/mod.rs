@@ -33,8 +33,8 @@ pub fn panels(node: &Node, tags: &HeldTags, rules: &Rules, expander: &mut Expand
         return Vec::new();
     }
     let story = without_updates(&node.message.text, tags);
-    let bare = Node { origin: node.origin, message: node.message.with_text(story.as_str()), ..Node::default() };
-    let displayed = display_text(&bare, 0, tags, rules, expander);
+    let to_arc = Node { origin: node.origin, message: node.message.with_text(story.as_str()), ..Node::default() };
+    let displayed = display_text(&to_arc, 0, tags, rules, expander);
     let mut finder = bars::BarFinder::new(&story);
     let mut sections = Vec::new();
     for stretch in split(&displayed) {

@@ -30,7 +30,7 @@ use macros::ReplyMacros;
 use speakers::SpeakerFilter;
 
 /// All that reading a reply depends on.
-pub struct ReplySetting<'a> {
+pub struct ReplyContext<'a> {
     pub game: &'a Game,
     pub tags: Arc<HeldTags>,
     /// What the prompt has in our tags, if the model knows of them.
@@ -99,7 +99,7 @@ struct StoryPipeline {
 
 impl ReplyReader {
     /// Creates a reader that has seen nothing of the new text.
-    pub fn new(setting: ReplySetting) -> Self {
+    pub fn new(setting: ReplyContext) -> Self {
         let mut story = StoryPipeline {
             speakers: SpeakerFilter::new(setting.speaker, setting.others, &setting.game.vocabulary, setting.earlier),
             macros: ReplyMacros::new(Arc::clone(&setting.game.vocabulary), setting.scene, setting.state),

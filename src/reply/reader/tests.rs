@@ -19,7 +19,7 @@ fn read_after(earlier: &str, chunks: &[&str]) -> (Vec<Delta>, Reading) {
     let prompt = Prompt { messages: vec![part(&tag, "<context>"), lore, part(&tag, "</context>")] };
     let said = |(index, role)| Node { message: Message::new(role, format!("line {index}")), ..Node::default() }.into();
     let history: Vec<_> = [Role::Assistant, Role::User].repeat(4).into_iter().enumerate().map(said).collect();
-    let mut reader = ReplyReader::new(ReplySetting {
+    let mut reader = ReplyReader::new(ReplyContext {
         game,
         tags: HeldTags::for_game(&game.rules).into(),
         tagged: Some(TaggedText::of(&prompt, &cast).unwrap()),

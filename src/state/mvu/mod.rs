@@ -93,7 +93,7 @@ fn apply_message(pass: &mut Pass, text: &str, role: Role, before: &Object) -> Up
         refusals.push("an update block is never closed".into());
     }
     for refusal in refusals {
-        pass.expander().setbacks.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
+        pass.expander().errors.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
     }
     report
 }

@@ -2,11 +2,11 @@
 
 use super::profiles::{self, ProfileChanges};
 use super::search::find;
-use super::{Item, Shelf, put_blob};
+use super::{Item, OwnerStore, put_blob};
 use crate::chat::ContentHash;
 use crate::content::{Kind, ProfilePatch};
 use crate::store::sql::{Db, to_json, values};
-use crate::store::{Result, Subject};
+use crate::store::{CacheKind, Result};
 
 /// The bytes that a revision needs, and that the store may not have yet.
 pub type Blobs<'a> = [(&'a ContentHash, &'a [u8])];
@@ -65,7 +65,7 @@ fn free_id(db: Db, owner: &str, item: &Item) -> Result<String> {
     Ok(id)
 }
 
-impl Shelf {
+impl OwnerStore {
     /// Stores a new item under its id or a numbered one. With `profile`, a profile of that name gets those fields.
     pub async fn add_item(&self, mut item: Item, blobs: &Blobs<'_>, profile: Option<ProfilePatch>) -> Result<Item> {
         let owner = self.owner();
@@ -77,7 +77,7 @@ impl Shelf {
             if let Some(mut fields) = profile {
                 fields.card = Some(item.id.clone());
                 db.execute(add_profile, values![owner, item.id, to_json(&fields)?])?;
-                Subject::Profiles.raise_version(db)?;
+                CacheKind::Profiles.raise_version(db)?;
             }
             Ok(item)
         })
@@ -104,7 +104,7 @@ impl Shelf {
                 db.execute(carry_grants, values![owner, item.id, item.definition])?;
             }
             put_item(db, owner, item, blobs)?;
-            Subject::Profiles.raise_version(db)?;
+            CacheKind::Profiles.raise_version(db)?;
             Ok(true)
         })
         .await

@@ -25,13 +25,13 @@ const ROW_BYTES: u64 = 1_024;
 ///
 /// A player also sees what the admin shares, unless they have their own of that name, but can change only their own.
 #[derive(Clone)]
-pub struct Shelf {
+pub struct OwnerStore {
     store: Arc<Store>,
     /// None is the admin.
     pub player: Option<Arc<Player>>,
 }
 
-impl Shelf {
+impl OwnerStore {
     /// Returns the part of the store that belongs to a player or, with `None`, to the admin.
     pub fn new(store: Arc<Store>, player: Option<Arc<Player>>) -> Self {
         Self { store, player }

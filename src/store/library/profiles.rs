@@ -1,9 +1,9 @@
 //! The fields that profiles and the defaults were given.
 
-use super::{ADMIN, Shelf};
+use super::{ADMIN, OwnerStore};
 use crate::content::ProfilePatch;
 use crate::store::sql::{Db, Row, to_json, values};
-use crate::store::{Result, Subject};
+use crate::store::{CacheKind, Result};
 
 const COLUMNS: &str = "name, body, edited, owner <> ?1 AS is_shared";
 /// The profiles that the owner ?1 sees: their own, and the admin's that have no namesake among those.
@@ -53,10 +53,10 @@ pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()>
         let upsert = "INSERT INTO defaults (owner, body) VALUES (?1, ?2) ON CONFLICT (owner) DO UPDATE SET body = ?2";
         db.execute(upsert, values![owner, to_json(defaults)?])?;
     }
-    Subject::Profiles.raise_version(db)
+    CacheKind::Profiles.raise_version(db)
 }
 
-impl Shelf {
+impl OwnerStore {
     /// Returns every profile that the owner sees, sorted by name.
     pub async fn profiles(&self) -> Result<Vec<StoredProfile>> {
         let sql = format!("SELECT {COLUMNS} FROM profiles WHERE {VISIBLE}");
@@ -107,14 +107,14 @@ impl Shelf {
     }
 
     /// Returns the fields that the last backup had at `source`, and the profile that got them.
-    pub async fn moved_fields(&self, source: &str) -> Result<Option<(Option<String>, ProfilePatch)>> {
+    pub async fn backup_fields(&self, source: &str) -> Result<Option<(Option<String>, ProfilePatch)>> {
         let sql = "SELECT profile, body FROM moved_fields WHERE owner = ? AND source = ?";
         let read = |row: &Row| Ok((row.get("profile")?, row.json("body")?));
         self.store.read(|db| db.optional(sql, values![self.owner(), source], read)).await
     }
 
     /// Stores the change to one profile or to the defaults that follows from a backup's `fields` at `source`.
-    pub async fn move_fields(&self, source: &str, fields: &ProfilePatch, changes: &ProfileChanges) -> Result<()> {
+    pub async fn put_backup_fields(&self, source: &str, fields: &ProfilePatch, changes: &ProfileChanges) -> Result<()> {
         let upsert = "INSERT INTO moved_fields (owner, source, profile, body) VALUES (?1, ?2, ?3, ?4)
             ON CONFLICT (owner, source) DO UPDATE SET profile = ?3, body = ?4";
         let profile = changes.put.first().map(|profile| &profile.name);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{BackupSource, Item, Shelf};
+use super::{BackupSource, Item, OwnerStore};
 use crate::chat::ContentHash;
 use crate::content::Kind;
 use crate::store::Result;
@@ -79,7 +79,7 @@ fn like_pattern(word: &str) -> String {
     format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
 }
 
-impl Shelf {
+impl OwnerStore {
     /// Returns the current revision of an item.
     pub async fn item(&self, id: &str) -> Result<Option<Item>> {
         self.store.read(|db| find(db, "id = ?2", values![self.owner(), id])).await
@@ -111,7 +111,7 @@ impl Shelf {
     }
 
     /// Returns the owner's cards that wait for a book of either name.
-    pub async fn cards_wanting(&self, [first, second]: [&str; 2]) -> Result<Vec<Item>> {
+    pub async fn cards_waiting_for_book(&self, [first, second]: [&str; 2]) -> Result<Vec<Item>> {
         // `|| ''` keeps the planner off the owner's index, which holds far more rows than that of `wanted_book`.
         let sql = format!("SELECT {COLUMNS} FROM items WHERE wanted_book IN (?2, ?3) AND owner || '' = ?1");
         self.store.read(|db| db.all(&sql, values![self.owner(), first, second], read_item)).await

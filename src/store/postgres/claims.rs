@@ -75,7 +75,7 @@ impl ClaimBoard<'_> {
     /// Renews this replica's claims, publishes the text of those that are watched, and deletes those that have ended.
     ///
     /// `text_of` returns a reply's text so far, or `None` if it has ended.
-    pub async fn tend(&self, text_of: impl Fn(SessionId, NodeId) -> Option<String>) -> Result<()> {
+    pub async fn refresh_claims(&self, text_of: impl Fn(SessionId, NodeId) -> Option<String>) -> Result<()> {
         let renew = format!("UPDATE claims SET expires = {EXPIRY} WHERE replica = ? AND expires < {RENEWAL}");
         let publish = "UPDATE claims SET text = ?3 WHERE session = ?1 AND node = ?2 AND text <> ?3";
         let delete = "DELETE FROM claims WHERE session = ? AND node = ?";

@@ -10,7 +10,7 @@ use crate::config::Secret;
 use crate::store::sql::{Db, Row, values};
 use crate::store::sqlite::{DATABASE, Sqlite};
 use crate::store::value::SqlValue;
-use crate::store::{Result, StoreError, claim_folder};
+use crate::store::{Result, StoreError, lock_folder};
 
 /// Every table that lasts, each after those that it refers to.
 const TABLES: &str = "blobs items revisions item_blobs chat_claims profiles defaults versions moved_fields casts \
@@ -42,7 +42,7 @@ pub async fn copy_from_sqlite(folder: &Path, url: &Secret, report: impl Fn(&str,
     if !path.is_file() {
         return Err(StoreError::Copy(format!("there is no {}; set `data_dir` to the folder to copy", path.display())));
     }
-    let _folder_lock = claim_folder(folder)?;
+    let _folder_lock = lock_folder(folder)?;
     // Opening it brings it to the format that PostgreSQL has.
     drop(Sqlite::open(folder)?);
     let (postgres, _) = Postgres::open(url).await?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::is_default;
 use super::message::ExtrasRow;
 use super::turn::TurnRow;
-use crate::chat::{Category, Change, Extras, Message, Node, Outline, PieceId, Problem, TurnRecord, WrittenLore};
+use crate::chat::{Category, Change, Extras, Message, Node, Outline, PieceError, PieceId, TurnRecord, WrittenLore};
 
 /// The stored form of a [`Node`], less its outline and text.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -47,8 +47,8 @@ struct ProblemRow {
 impl DetailsRow {
     /// Returns a node's details, or `None` if it is only text.
     pub fn of(node: &Node) -> Option<Self> {
-        let lore = node.lore.iter().cloned().map(|WrittenLore { piece, text }| LoreRow { piece, text: text.bare() });
-        let problems = node.problems.iter().cloned().map(|Problem { piece, category, detail }| ProblemRow {
+        let lore = node.lore.iter().cloned().map(|WrittenLore { piece, text }| LoreRow { piece, text: text.to_arc() });
+        let problems = node.problems.iter().cloned().map(|PieceError { piece, category, detail }| ProblemRow {
             piece,
             category,
             detail,
@@ -68,8 +68,11 @@ impl DetailsRow {
 
     /// Returns the node with this outline and text.
     pub fn into_node(self, outline: &Outline, text: Arc<str>) -> Node {
-        let problems =
-            self.problems.into_iter().map(|ProblemRow { piece, category, detail }| Problem { piece, category, detail });
+        let problems = self.problems.into_iter().map(|ProblemRow { piece, category, detail }| PieceError {
+            piece,
+            category,
+            detail,
+        });
         Node {
             id: outline.id,
             made_ms: outline.made_ms,

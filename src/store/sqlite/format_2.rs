@@ -7,7 +7,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Db, Result};
-use crate::chat::{Attachment, Change, Extras, Fingerprint, Lineage, NodeId, Outline, Sealed, StateRef, ToolCall};
+use crate::chat::{
+    Attachment, Change, Extras, Fingerprint, Lineage, NodeId, Outline, ProviderData, StateRef, ToolCall,
+};
 use crate::content::{Object, Role};
 use crate::session::fingerprint::digest;
 use crate::store::commit::{NewNode, insert_node};
@@ -87,7 +89,7 @@ impl OldExtras {
             calls: calls.into_iter().flatten().map(call).collect(),
             answers: take_text(&mut self.fields, "tool_call_id"),
             reasoning: take_text(&mut self.fields, "reasoning_content").unwrap_or_default(),
-            sealed: Sealed(self.fields),
+            provider_data: ProviderData(self.fields),
         }
     }
 }
@@ -100,7 +102,7 @@ fn attachment(part: Object) -> Attachment {
     let picture = part.get("image_url").unwrap_or(&Value::Null);
     match picture["url"].as_str().or(picture.as_str()) {
         Some(url) => Attachment::Picture { url: url.into(), detail: picture["detail"].as_str().map(Into::into) },
-        None => Attachment::Other(Sealed(part)),
+        None => Attachment::Other(ProviderData(part)),
     }
 }
 
@@ -112,6 +114,6 @@ fn call(mut members: Object) -> ToolCall {
         id: take_text(&mut members, "id").unwrap_or_default(),
         name: take_text(&mut function, "name").unwrap_or_default(),
         arguments: take_text(&mut function, "arguments").unwrap_or_default(),
-        sealed: Sealed(members),
+        provider_data: ProviderData(members),
     }
 }

@@ -84,7 +84,7 @@ fn open_writer(path: &Path) -> Result<(Connection, bool)> {
 }
 
 /// Keeps other servers out of the folder for as long as the file stays open.
-pub fn claim_folder(folder: &Path) -> Result<File> {
+pub fn lock_folder(folder: &Path) -> Result<File> {
     make_private_folder(folder)?;
     let unusable = |source| StoreError::Folder { path: folder.into(), source };
     let lock = File::create(folder.join("lock")).map_err(unusable)?;

@@ -300,7 +300,7 @@ impl<'a> Expander<'a> {
         self.walk.is_conditional = outer;
         if choice_moves {
             for branch in &call.arguments {
-                self.unsettle(&possible_writes(branch));
+                self.mark_turn_dependent(&possible_writes(branch));
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::scene::{Resolved, Scene, Vocabulary};
 use super::tree::Template;
 use crate::chat::{Category, Dice, Scope, State, Variables};
 use crate::sandbox::Failure;
-use crate::text::Setbacks;
+use crate::text::PieceErrors;
 
 const MAX_BYTES_PER_TEMPLATE: usize = 2 << 20;
 const MAX_BYTES_PER_PASS: usize = 32 << 20;
@@ -22,7 +22,7 @@ pub struct Expander<'a> {
     pub vocabulary: &'a Vocabulary,
     pub scene: Scene<'a>,
     pub variables: Variables,
-    pub setbacks: Setbacks,
+    pub errors: PieceErrors,
     pub outlets: HashMap<String, Resolved>,
     pub fields: HashMap<Field, Resolved>,
     /// How many of the chat's messages the scene's history leaves out.
@@ -63,7 +63,7 @@ impl<'a> Expander<'a> {
             vocabulary,
             scene,
             variables: state.variables.clone(),
-            setbacks: Setbacks::with_halted(state.game.halted.clone()),
+            errors: PieceErrors::with_halted(state.game.halted.clone()),
             outlets: HashMap::new(),
             fields: HashMap::new(),
             omitted_messages: 0,
@@ -79,7 +79,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Notes that these variables now depend on the turn, whether or not they were written on this one.
-    pub fn unsettle<'n>(&mut self, variables: impl IntoIterator<Item = &'n (Scope, String)>) {
+    pub fn mark_turn_dependent<'n>(&mut self, variables: impl IntoIterator<Item = &'n (Scope, String)>) {
         for variable in variables {
             self.constants.remove(variable);
         }

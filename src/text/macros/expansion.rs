@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::sandbox::Fragment;
-use crate::text::shorten;
+use crate::text::trim_across;
 
 /// A text after its macros, with what they read.
 #[derive(Debug, Default, Clone)]
@@ -66,18 +66,18 @@ pub(super) fn join(spans: &[Span]) -> String {
 
 /// Removes whitespace from both ends of the spans taken together.
 pub(super) fn trim(spans: &mut [Span]) {
-    shorten(texts(spans), str::trim_start);
-    shorten(texts(spans).rev(), str::trim_end);
+    trim_across(texts(spans), str::trim_start);
+    trim_across(texts(spans).rev(), str::trim_end);
 }
 
 /// Removes the line breaks on both sides of each `{{trim}}`.
 pub(super) fn apply_trim_marks(spans: &mut [Span]) {
     for (index, run) in spans.split_inclusive_mut(|span| span.kind == SpanKind::Trim).enumerate() {
         if index > 0 {
-            shorten(texts(run), |text| text.trim_start_matches(['\r', '\n']));
+            trim_across(texts(run), |text| text.trim_start_matches(['\r', '\n']));
         }
         if run.last().is_some_and(|last| last.kind == SpanKind::Trim) {
-            shorten(texts(run).rev(), |text| text.trim_end_matches(['\r', '\n']));
+            trim_across(texts(run).rev(), |text| text.trim_end_matches(['\r', '\n']));
         }
     }
 }

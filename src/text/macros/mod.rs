@@ -27,6 +27,6 @@ pub use expansion::Expansion;
 pub use extent::{MacroExtent, next_macro};
 pub use names::Field;
 pub use scene::{Resolved, Scene, Vocabulary, example_blocks};
-pub use survey::{MacroFault, MacroSurvey, MisusedMacro, survey_macros};
+pub use survey::{MacroError, MacroSurvey, MisusedMacro, survey_macros};
 pub use tree::Template;
 pub use variables::{visible_yaml, without_keys};

@@ -85,15 +85,15 @@ impl Vocabulary {
             &card.version,
             card.greetings.first().map_or("", String::as_str),
         ];
-        let troupe = &cast.troupe;
+        let roster = &cast.roster;
         let in_group = |names: String, otherwise: &str| if cast.is_group() { names } else { otherwise.into() };
-        let others = troupe.names(|member| !member.is_muted && member.name != card.spoken_name());
+        let others = roster.names(|member| !member.is_muted && member.name != card.spoken_name());
         Self {
-            members: troupe.members.iter().map(|member| member.name.as_str().into()).collect(),
-            group: in_group(troupe.names(|_| true), card.spoken_name()),
-            unmuted: in_group(troupe.names(|member| !member.is_muted), card.spoken_name()),
+            members: roster.members.iter().map(|member| member.name.as_str().into()).collect(),
+            group: in_group(roster.names(|_| true), card.spoken_name()),
+            unmuted: in_group(roster.names(|member| !member.is_muted), card.spoken_name()),
             others: in_group(others, persona.spoken_name()),
-            speaker_moves: troupe.shares_prefix,
+            speaker_moves: roster.shares_prefix,
             character: card.spoken_name().into(),
             user: persona.spoken_name().into(),
             fields: fields.map(Template::parse),

@@ -24,12 +24,12 @@ pub struct MisusedMacro {
     /// The byte offset of its braces.
     pub at: usize,
     pub name: String,
-    pub fault: MacroFault,
+    pub fault: MacroError,
 }
 
 /// What is wrong with a macro.
 #[derive(Debug, PartialEq, Eq)]
-pub enum MacroFault {
+pub enum MacroError {
     /// No macro has that name. `suggestion` is a known one that is close to it.
     Unknown { suggestion: Option<&'static str> },
     /// It has the wrong arguments, or its block is never closed. A block counts among those that it `takes`.
@@ -89,9 +89,9 @@ impl MacroSurvey {
             let fault = match (read_tag(inside), lookup(name)) {
                 (_, Some((Macro::Comment, _))) => continue,
                 (_, Some((Macro::Else, _))) => None,
-                (MacroTag::Open(_), Some((_, takes))) if !is_called => Some(MacroFault::Arguments { takes }),
+                (MacroTag::Open(_), Some((_, takes))) if !is_called => Some(MacroError::Arguments { takes }),
                 (MacroTag::Unknown, None) if name.starts_with(|first: char| first.is_ascii_alphabetic()) => {
-                    Some(MacroFault::Unknown { suggestion: nearest_name(name) })
+                    Some(MacroError::Unknown { suggestion: nearest_name(name) })
                 }
                 _ => None,
             };
@@ -113,9 +113,9 @@ fn mistakes_and_variables_are_found_with_their_places() {
     assert_eq!(
         survey.misused,
         [
-            misused(0, "chra", MacroFault::Unknown { suggestion: Some("char") }),
-            misused(9, "setvar", MacroFault::Arguments { takes: 2..=2 }),
-            misused(60, "zzz", MacroFault::Unknown { suggestion: None }),
+            misused(0, "chra", MacroError::Unknown { suggestion: Some("char") }),
+            misused(9, "setvar", MacroError::Arguments { takes: 2..=2 }),
+            misused(60, "zzz", MacroError::Unknown { suggestion: None }),
         ]
     );
     assert_eq!(survey.reads, [VariableUse { at: 23, scope: Scope::Chat, name: "b".into() }]);

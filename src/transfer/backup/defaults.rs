@@ -4,7 +4,7 @@ use tokio::task::block_in_place;
 
 use super::BackupImporter;
 use crate::content::{Kind, PersonaChoice, ProfilePatch, add_id};
-use crate::import::backup::{CleanPreset, TavernFile, play_alike};
+use crate::import::backup::{CleanPreset, TavernFile, presets_are_equivalent};
 use crate::library::{BackupPiece, FieldsFor, Result};
 
 const SETTINGS: &str = "settings.json";
@@ -62,7 +62,7 @@ impl BackupImporter<'_> {
             let read = self.read(file);
             let clean = read.and_then(|bytes| Ok(block_in_place(|| self.settings.clean_preset(&bytes, stem))?));
             let is_live = match (&live, &clean) {
-                (Some((name, live)), Ok(saved)) => name == stem && play_alike(&live.bytes, &saved.bytes),
+                (Some((name, live)), Ok(saved)) => name == stem && presets_are_equivalent(&live.bytes, &saved.bytes),
                 _ => false,
             };
             let id = self.import_preset(&file.path, stem, clean).await?;

@@ -7,8 +7,8 @@ use crate::chat::Chapter;
 use crate::content::Transcript;
 use crate::live::{Branch, OpenSession, Result};
 use crate::memory::MemoryReport;
-use crate::recall::{Assignment, WrittenChapter};
-use crate::store::{Outlay, Store};
+use crate::recall::{ChapterTask, WrittenChapter};
+use crate::store::{CallTotals, Store};
 
 /// Adds the branch's waiting chapters to its export.
 pub(super) async fn save_waiting(branch: &Branch, transcript: &mut Transcript, store: &Store) -> Result<()> {
@@ -26,7 +26,7 @@ pub fn waiting_chapters(transcript: &Transcript, branch: &Branch) -> Vec<Written
     let saved = transcript.messages.last().and_then(|last| SavedEffects::read(&last.chosen)).unwrap_or_default();
     let history = branch.history();
     let written = |Chapter { start, end, text }| {
-        (start < end && end <= history.len()).then(|| Assignment::Tell(start..end).fulfilled(&history, text))
+        (start < end && end <= history.len()).then(|| ChapterTask::Summarize(start..end).to_chapter(&history, text))
     };
     saved.chapters.into_iter().filter_map(written).collect()
 }
@@ -34,7 +34,7 @@ pub fn waiting_chapters(transcript: &Transcript, branch: &Branch) -> Vec<Written
 /// Gives a newly stored Session the chapters that its file brought. They cost it nothing.
 pub async fn keep_chapters(session: &OpenSession, chapters: &[WrittenChapter], store: &Store) -> Result<()> {
     for chapter in chapters {
-        store.add_chapter(session.id, Some(chapter), Outlay::default()).await?;
+        store.add_chapter(session.id, Some(chapter), CallTotals::default()).await?;
     }
     Ok(())
 }

@@ -81,7 +81,7 @@ fn push_line(branch: &mut Branch, line: &TranscriptMessage, chosen: LineVersion)
 fn speaker_of(branch: &Branch, line: &TranscriptMessage) -> Option<Arc<str>> {
     let names = &branch.cast.game().vocabulary;
     let card = &branch.cast.content().card;
-    if let Some(member) = branch.cast.content().troupe.position(&line.speaker).filter(|_| line.role == Role::Assistant)
+    if let Some(member) = branch.cast.content().roster.position(&line.speaker).filter(|_| line.role == Role::Assistant)
     {
         return Some(Arc::clone(&names.members[member]));
     }

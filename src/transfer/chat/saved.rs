@@ -30,7 +30,7 @@ impl SavedEffects {
         Self {
             greeting: if let NodeOrigin::Greeting(index) = node.origin { Some(index) } else { None },
             changes: after.changes_since(before),
-            lore: node.lore.iter().map(|lore| (lore.piece.clone(), lore.text.bare())).collect(),
+            lore: node.lore.iter().map(|lore| (lore.piece.clone(), lore.text.to_arc())).collect(),
             chapters: Vec::new(),
         }
     }

@@ -8,7 +8,7 @@ use crate::live::{Engine, OpenSession, ReplyClaim, Result, Sessions, TurnSource}
 use crate::session::additions::{Mark, MarkKind};
 use crate::session::fingerprint::opening;
 use crate::session::parts::Speakers;
-use crate::session::{Anchor, Merit, RewrittenReply, ScopeHash, SentHistory, Tree, judge, unfold};
+use crate::session::{Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, Tree, judge, unfold};
 
 /// Once a reply is found, how many older ones may still offer a longer agreement.
 const SECOND_LOOKS: usize = 3;
@@ -157,13 +157,13 @@ impl SessionSearch<'_> {
         &self,
         history: &SentHistory,
         within: Option<&OpenSession>,
-    ) -> Result<Option<(Merit, SessionMatch)>> {
+    ) -> Result<Option<(MatchScore, SessionMatch)>> {
         let replies: Vec<_> = history.replies().collect();
         let (newest, older) = replies.split_at(replies.len().min(1));
-        let mut best: Option<(Merit, SessionMatch)> = None;
+        let mut best: Option<(MatchScore, SessionMatch)> = None;
         let mut looks_left = SECOND_LOOKS;
         for batch in [newest].into_iter().chain(older.chunks(BATCH)) {
-            let is_worth_a_look = |index: &&usize| best.as_ref().is_none_or(|(merit, _)| merit.agreement <= **index);
+            let is_worth_a_look = |index: &&usize| best.as_ref().is_none_or(|(score, _)| score.agreement <= **index);
             let limit = if best.is_some() { looks_left } else { BATCH };
             let batch: Vec<_> = batch.iter().filter(is_worth_a_look).take(limit).copied().collect();
             for (index, indexed) in batch.iter().zip(self.look_up(history, &batch, within).await?) {
@@ -173,7 +173,7 @@ impl SessionSearch<'_> {
                 looks_left -= usize::from(best.is_some());
                 let found = self.best_of(history, *index, indexed).await?;
                 best = found
-                    .filter(|(merit, _)| best.as_ref().is_none_or(|(known, _)| merit.agreement > known.agreement))
+                    .filter(|(score, _)| best.as_ref().is_none_or(|(known, _)| score.agreement > known.agreement))
                     .or(best);
             }
         }
@@ -205,8 +205,8 @@ impl SessionSearch<'_> {
         history: &SentHistory,
         index: usize,
         indexed: [Candidates; 2],
-    ) -> Result<Option<(Merit, SessionMatch)>> {
-        let mut best: Option<(Merit, SessionMatch)> = None;
+    ) -> Result<Option<(MatchScore, SessionMatch)>> {
+        let mut best: Option<(MatchScore, SessionMatch)> = None;
         for candidates in indexed {
             for (id, node) in candidates {
                 let Some(session) = self.open(id).await? else { continue };
@@ -215,14 +215,14 @@ impl SessionSearch<'_> {
                 };
                 session.load_texts(&[node, parent]).await?;
                 let anchor = Anchor { node, covered: index + 1 };
-                let Some(mut merit) = self.engine.compute(|| session.tree(|tree| judge(tree, history, anchor))).await
+                let Some(mut score) = self.engine.compute(|| session.tree(|tree| judge(tree, history, anchor))).await
                 else {
                     continue;
                 };
-                merit.is_same_conversation =
+                score.is_same_conversation =
                     self.conversation.is_some() && self.conversation == session.record().conversation;
-                if best.as_ref().is_none_or(|(known, _)| merit > *known) {
-                    best = Some((merit, SessionMatch { session, anchor }));
+                if best.as_ref().is_none_or(|(known, _)| score > *known) {
+                    best = Some((score, SessionMatch { session, anchor }));
                 }
             }
             if best.is_some() {

@@ -94,6 +94,6 @@ pub fn speakers_at_tip(LockedBranch { branch, options, .. }: &LockedBranch) -> V
 fn speakers_after(branch: &Branch, history: &[Arc<Node>], line: &str) -> Vec<Arc<str>> {
     let cast = branch.cast.content();
     let mut dice = Dice::new(ambient::moment().seed, "speakers");
-    let chosen = choose_speakers(&cast.troupe, cast.settings.group, history, line, &mut dice);
+    let chosen = choose_speakers(&cast.roster, cast.settings.group, history, line, &mut dice);
     chosen.into_iter().map(|index| Arc::clone(&branch.cast.game().vocabulary.members[index])).collect()
 }

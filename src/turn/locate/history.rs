@@ -56,7 +56,7 @@ pub async fn lock_at_history(
         request: request.chat.options.clone(),
         client_text: history.system_text.clone(),
         instruction: last.filter(|last| is_empty_line(last)).map(|_| Instruction::GoOn),
-        continued: last.filter(|last| last.role == Role::Assistant).map(|last| last.text.bare()),
+        continued: last.filter(|last| last.role == Role::Assistant).map(|last| last.text.to_arc()),
         restored: history_of(&branch.path[..graft.restored.min(branch.path.len())], &branch.state).len(),
         preface: preface::preface(&branch, greeting.filter(|_| history.replies().next().is_none()), engine).await,
         notices: fork.into_iter().chain(halt_notice(&branch, &known_halts)).collect(),

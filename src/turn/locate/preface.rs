@@ -5,7 +5,7 @@ use crate::content::Role;
 use crate::live::{Branch, Engine};
 use crate::reply::disarm_embeds;
 use crate::session::additions::{self, MarkKind};
-use crate::session::{Graft, PathNode, told};
+use crate::session::{Graft, PathNode, story_of};
 use crate::store::NewNode;
 use crate::turn::with_mark;
 
@@ -44,7 +44,7 @@ fn quote(branch: &Branch, since: &[PathNode]) -> String {
     if since.first().is_some_and(|first| first.outline.origin == NodeOrigin::Retraction) {
         paragraphs.push("*The reply before this was taken back.*".into());
     }
-    let story = told(since, &branch.state);
+    let story = story_of(since, &branch.state);
     let missed: Vec<_> = story.iter().filter(is_missed).collect();
     let (earlier, latest) = missed.split_at(missed.len().saturating_sub(MAX_QUOTED));
     if !earlier.is_empty() {

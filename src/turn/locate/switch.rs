@@ -32,15 +32,16 @@ pub async fn from_other_profile(
         let Some(found) = found else { continue };
         history.mark = None;
         // Only a reply that a model wrote there, and that a neighbour confirms, is sure to be this story's.
-        let Some((merit, known)) = search.newest_known_reply(&history, Some(&found.session)).await? else { continue };
-        let is_written =
-            known.session.tree(|tree| tree.outline(tree.forebear(known.anchor.node)).is_some_and(|node| node.is_turn));
+        let Some((score, known)) = search.newest_known_reply(&history, Some(&found.session)).await? else { continue };
+        let is_written = known
+            .session
+            .tree(|tree| tree.outline(tree.settled_origin(known.anchor.node)).is_some_and(|node| node.is_turn));
         if is_written
             && known.anchor.covered > covered
-            && merit.agreement > 1
-            && best.as_ref().is_none_or(|(most, _)| merit > *most)
+            && score.agreement > 1
+            && best.as_ref().is_none_or(|(most, _)| score > *most)
         {
-            best = Some((merit, found));
+            best = Some((score, found));
         }
     }
     let Some((_, SessionMatch { session: old, anchor })) = best else { return Ok(None) };

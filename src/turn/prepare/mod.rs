@@ -16,7 +16,7 @@ use crate::chat::{Correction, Generation, Instruction, Node, NodeId, State, Stat
 use crate::content::Role;
 use crate::live::{Branch, Engine};
 use crate::memory::{Chores, failure_notices};
-use crate::recall::{Precedent, Reminder};
+use crate::recall::{PreviousRecall, TurnMemory};
 use crate::upstream::route::Route;
 use correction::correction_for;
 pub use correction::learn_correction;
@@ -45,7 +45,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
 
     let mut before = branch.state.clone();
     let first_call = call_chain(&history).iter().find_map(|node| node.turn.as_deref());
-    let mut reminder = None;
+    let mut turn_memory = None;
     if let Some(first) = first_call {
         // The prompt above a call chain stays as it was for the first call.
         record = TurnRecord { target: record.target, continued: None, ..first.clone() };
@@ -54,7 +54,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
             record.correction = Correction::default();
         }
     } else {
-        reminder = Some(gather_memory(branch, &history, &mut record, route, chores).await?);
+        turn_memory = Some(gather_memory(branch, &history, &mut record, route, chores).await?);
         options.notices.extend(failure_notices(branch));
     }
     inherit_halts(branch, *previous_head, &mut before).await?;
@@ -64,7 +64,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
         state: &before,
         record: &record,
         client_text: &options.client_text,
-        memory: reminder.as_ref(),
+        memory: turn_memory.as_ref(),
         wordings: branch.session.wordings(),
     };
     let mut assembly =
@@ -117,7 +117,7 @@ pub async fn gather_memory(
     record: &mut TurnRecord,
     route: &Route,
     chores: &Chores,
-) -> Result<Reminder> {
+) -> Result<TurnMemory> {
     let earlier = earlier_attempt(branch, record).await?;
     if !route.has_estimated_context(branch.session.id) {
         record.correction = match &earlier {
@@ -125,12 +125,12 @@ pub async fn gather_memory(
             None => correction_for(&record.target, history, &chores.sessions.store).await?,
         };
     }
-    let mut precedent = None;
+    let mut previous = None;
     if let Some((reply, turn)) = earlier {
         let cut = branch.session.state(StateRef::unamended(reply)).await?.layout.dropped_messages;
-        precedent = Some(Precedent { recollection: turn.recollection.clone(), cut });
+        previous = Some(PreviousRecall { recollection: turn.recollection.clone(), cut });
     }
-    Ok(chores.recall(branch, history, precedent, route).await?)
+    Ok(chores.recall(branch, history, previous, route).await?)
 }
 
 /// Returns the newest reply to the same message, if it was asked for from the same state and of the same model.

@@ -15,7 +15,7 @@ use crate::assemble::{Assembly, TaggedText};
 use crate::chat::{Node, ReplyEvent, TurnRecord, estimate_tokens};
 use crate::live::{Branch, Engine};
 use crate::memory::DueChores;
-use crate::reply::{ReplyReader, ReplySetting};
+use crate::reply::{ReplyContext, ReplyReader};
 use crate::text::Scene;
 use crate::upstream::route::Route;
 use crate::upstream::{Completion, UpstreamError};
@@ -167,7 +167,7 @@ fn reader(
     let game = branch.cast.game();
     let names = &game.vocabulary;
     let others = names.members.iter().filter(|member| **member != names.character).chain([&names.user]);
-    ReplyReader::new(ReplySetting {
+    ReplyReader::new(ReplyContext {
         game,
         tags: Arc::clone(branch.cast.held_tags(&branch.state)),
         tagged: TaggedText::of(&assembly.prompt, &branch.cast.compiled),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::SIGNED_THINKING;
-use crate::chat::{CallFragment, Delta, Sealed, StopReason, ToolCall, Usage};
+use crate::chat::{CallFragment, Delta, ProviderData, StopReason, ToolCall, Usage};
 use crate::content::Object;
 use crate::wire::{AnswerError, AnswerForm, Chunk, openai, parse_answer};
 
@@ -65,7 +65,7 @@ impl MessageReader {
                 let arguments = if self.lacks_arguments { String::new() } else { block["input"].to_string() };
                 let call =
                     ToolCall { id: text(&block["id"]), name: text(&block["name"]), arguments, ..ToolCall::default() };
-                Delta { sealed: self.take_thinking(), ..self.fragment(call) }
+                Delta { provider_data: self.take_thinking(), ..self.fragment(call) }
             }
             _ => Delta::default(),
         }
@@ -111,12 +111,12 @@ impl MessageReader {
         }
     }
 
-    fn take_thinking(&mut self) -> Sealed {
-        let mut sealed = Sealed::default();
+    fn take_thinking(&mut self) -> ProviderData {
+        let mut provider_data = ProviderData::default();
         if !self.thinking.is_empty() {
-            sealed.0.insert(SIGNED_THINKING.into(), json!(std::mem::take(&mut self.thinking)));
+            provider_data.0.insert(SIGNED_THINKING.into(), json!(std::mem::take(&mut self.thinking)));
         }
-        sealed
+        provider_data
     }
 
     fn read_totals(&mut self, ending: &Value, totals: &Value) -> Chunk {

@@ -81,7 +81,7 @@ fn blocks_of<'a>(turn: &SpeakerTurn<'a>, marks: &'a MarkPlan, draft: &mut BodyDr
     let mut blocks = Vec::with_capacity(turn.messages.len());
     // Signed thinking is tied to the prompt it was made under, and a finished turn's tail is gone.
     if turn.is_current {
-        let signed = turn.messages.iter().filter_map(|message| message.extras?.sealed.0.get(SIGNED_THINKING));
+        let signed = turn.messages.iter().filter_map(|message| message.extras?.provider_data.0.get(SIGNED_THINKING));
         blocks.extend(signed.filter_map(Value::as_array).flatten().map(Block::SignedThinking));
     }
     for part in turn.parts() {

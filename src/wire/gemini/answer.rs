@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{OWN_CALL_ID, SIGNATURE_MEMBER};
-use crate::chat::{CallFragment, Delta, Sealed, StopReason, ToolCall, Usage};
+use crate::chat::{CallFragment, Delta, ProviderData, StopReason, ToolCall, Usage};
 use crate::wire::{AnswerError, AnswerForm, Chunk, openai, parse_answer};
 
 /// What has to be remembered between the events of one answer.
@@ -55,10 +55,12 @@ impl CandidateReader {
             id: called["id"].as_str().filter(|id| !id.is_empty()).map_or_else(own_id, Into::into),
             name: called["name"].as_str().unwrap_or_default().into(),
             arguments: if called["args"].is_object() { called["args"].to_string() } else { "{}".into() },
-            sealed: Sealed::default(),
+            provider_data: ProviderData::default(),
         };
         if let Some(signature) = part["thoughtSignature"].as_str() {
-            call.sealed.0.insert(SIGNATURE_MEMBER.into(), json!({ "google": { "thought_signature": signature } }));
+            call.provider_data
+                .0
+                .insert(SIGNATURE_MEMBER.into(), json!({ "google": { "thought_signature": signature } }));
         }
         CallFragment { index: Some(index), call }
     }
@@ -87,7 +89,7 @@ fn with_harms(reason: &str, ratings: &Value) -> String {
     [reason].into_iter().chain(harms).collect::<Vec<_>>().join(", ")
 }
 
-fn read_usage(metadata: &Value) -> Option<(Usage, Sealed)> {
+fn read_usage(metadata: &Value) -> Option<(Usage, ProviderData)> {
     let figure = |name: &str| metadata[name].as_u64();
     let thoughts = figure("thoughtsTokenCount");
     let usage = Usage {

@@ -116,7 +116,7 @@ fn with_id(mut object: Value, call: &ToolCall) -> Value {
 }
 
 fn signature_of(call: &ToolCall) -> Option<&str> {
-    call.sealed.0.get(SIGNATURE_MEMBER)?["google"]["thought_signature"].as_str()
+    call.provider_data.0.get(SIGNATURE_MEMBER)?["google"]["thought_signature"].as_str()
 }
 
 fn attachment_part<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Part<'a> {

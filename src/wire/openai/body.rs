@@ -34,7 +34,7 @@ struct WireMessage<'a> {
     #[serde(skip_serializing_if = "str::is_empty")]
     reasoning_content: &'a str,
     #[serde(flatten)]
-    sealed: Option<Object>,
+    provider_data: Option<Object>,
 }
 
 #[derive(Serialize)]
@@ -146,11 +146,11 @@ impl<'a> WireMessage<'a> {
     fn add_details(&mut self, extras: &'a Extras, chain: Chain) {
         self.name = self.name.or(extras.name.as_deref());
         self.reasoning_content = &extras.reasoning;
-        let sealed = self.sealed.insert(extras.sealed.0.clone());
-        sealed.shift_remove(anthropic::SIGNED_THINKING);
+        let provider_data = self.provider_data.insert(extras.provider_data.0.clone());
+        provider_data.shift_remove(anthropic::SIGNED_THINKING);
         // Signed thinking is tied to the prompt it was made under, whose tail is gone.
         if chain == Chain::Finished {
-            sealed.shift_remove("reasoning_details");
+            provider_data.shift_remove("reasoning_details");
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::parts::{take_calls, take_text};
-use crate::chat::{Delta, Sealed, StopReason, Usage};
+use crate::chat::{Delta, ProviderData, StopReason, Usage};
 use crate::content::Object;
 use crate::wire::{AnswerError, AnswerForm, Chunk, error, parse_answer};
 
@@ -87,7 +87,7 @@ fn read_delta(WireDelta { content, mut members }: WireDelta) -> Delta {
     }
     let says_something = |value: &Value| !value.is_null() && value != "" && *value != json!([]);
     members.retain(|name, value| name != "role" && says_something(value));
-    Delta { sealed: Sealed(members), ..delta }
+    Delta { provider_data: ProviderData(members), ..delta }
 }
 
 /// Takes the reasoning, which some servers send under several names. `reasoning_details` stays, to be sent back.
@@ -105,7 +105,7 @@ fn text_in(value: &Value) -> String {
     }
 }
 
-fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, Sealed)> {
+fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, ProviderData)> {
     report.as_object()?;
     if let Some(cached) = timings.and_then(|timings| timings.get("cache_n"))
         && report["prompt_tokens_details"].is_null()
@@ -123,12 +123,12 @@ fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, Seal
         cache_write_tokens: first(&["/prompt_tokens_details/cache_write_tokens", "/cache_creation_input_tokens"]),
         completion_tokens: first(&["/completion_tokens"]),
     };
-    Some((usage, Sealed(serde_json::from_value(report).ok()?)))
+    Some((usage, ProviderData(serde_json::from_value(report).ok()?)))
 }
 
 /// Returns figures as a Chat Completions report of usage. It is empty if the prompt's size is unknown.
-pub fn report_of(usage: Usage, reasoning_tokens: Option<u64>) -> Sealed {
-    let Some(prompt) = usage.prompt_tokens else { return Sealed::default() };
+pub fn report_of(usage: Usage, reasoning_tokens: Option<u64>) -> ProviderData {
+    let Some(prompt) = usage.prompt_tokens else { return ProviderData::default() };
     let completion = usage.completion_tokens.unwrap_or(0);
     let mut report = json!({
         "prompt_tokens": prompt,
@@ -142,5 +142,5 @@ pub fn report_of(usage: Usage, reasoning_tokens: Option<u64>) -> Sealed {
     if let Some(tokens) = reasoning_tokens {
         report["completion_tokens_details"] = json!({ "reasoning_tokens": tokens });
     }
-    Sealed(serde_json::from_value(report).unwrap_or_default())
+    ProviderData(serde_json::from_value(report).unwrap_or_default())
 }

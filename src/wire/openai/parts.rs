@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::chat::{Attachment, CallFragment, Sealed, ToolCall};
+use crate::chat::{Attachment, CallFragment, ProviderData, ToolCall};
 use crate::content::Object;
 
 /// Takes a member out of an object, if it is text.
@@ -16,7 +16,7 @@ pub fn read_attachment(part: Object) -> Attachment {
     let picture = part.get("image_url").unwrap_or(&Value::Null);
     match picture["url"].as_str().or(picture.as_str()) {
         Some(url) => Attachment::Picture { url: url.into(), detail: picture["detail"].as_str().map(Into::into) },
-        None => Attachment::Other(Sealed(part)),
+        None => Attachment::Other(ProviderData(part)),
     }
 }
 
@@ -37,7 +37,7 @@ fn read_call(mut members: Object) -> CallFragment {
         parsed => parsed.to_string(),
     };
     let name = function["name"].as_str().unwrap_or_default().into();
-    CallFragment { index, call: ToolCall { id, name, arguments, sealed: Sealed(members) } }
+    CallFragment { index, call: ToolCall { id, name, arguments, provider_data: ProviderData(members) } }
 }
 
 /// Writes a call, or a fragment of one.
@@ -52,6 +52,6 @@ pub fn write_call(call: &ToolCall) -> Value {
     } else if !call.arguments.is_empty() {
         members.insert("function".into(), json!({ "arguments": call.arguments }));
     }
-    members.extend(call.sealed.0.clone());
+    members.extend(call.provider_data.0.clone());
     members.into()
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::parts::{read_attachment, take_calls, take_text};
-use crate::chat::{Attachment, ChatRequest, Extras, Message, Options, Sealed, surrogates};
+use crate::chat::{Attachment, ChatRequest, Extras, Message, Options, ProviderData, surrogates};
 use crate::content::{Object, Role};
 use crate::wire::{RequestError, limits};
 
@@ -128,7 +128,7 @@ fn read_extras(role: Role, mut fields: Object) -> Extras {
         calls,
         answers: take_text(&mut fields, "tool_call_id"),
         reasoning: take_text(&mut fields, "reasoning_content").unwrap_or_default(),
-        sealed: Sealed(fields),
+        provider_data: ProviderData(fields),
     }
 }
 

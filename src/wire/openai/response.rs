@@ -115,7 +115,7 @@ impl<'a> OutgoingDelta<'a> {
             content: &delta.text,
             reasoning_content: &delta.reasoning,
             tool_calls: delta.calls.iter().map(call).collect(),
-            members: &delta.sealed.0,
+            members: &delta.provider_data.0,
         }
     }
 }

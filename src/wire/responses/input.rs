@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::ids::{ItemKind, ResponseId};
-use crate::chat::{Attachment, Extras, Message, Sealed, ToolCall};
+use crate::chat::{Attachment, Extras, Message, ProviderData, ToolCall};
 use crate::content::{Object, Role};
 
 /// The items of one request, some of which may only name an earlier reply.
@@ -23,7 +23,7 @@ enum InputItem {
 
 /// An `item_reference`, by its id, that leads to no reply.
 #[derive(Debug, PartialEq)]
-pub struct UnknownItem(pub String);
+pub struct UnknownItemError(pub String);
 
 impl Input {
     /// Reads a string or a list of items. The error says what is wrong.
@@ -58,7 +58,7 @@ impl Input {
     }
 
     /// Returns the items as a Chat Completions client would have sent them: a reply's text and calls are one message.
-    pub fn into_messages(self, replies: &HashMap<ResponseId, Message>) -> Result<Vec<Message>, UnknownItem> {
+    pub fn into_messages(self, replies: &HashMap<ResponseId, Message>) -> Result<Vec<Message>, UnknownItemError> {
         let mut messages = Vec::<Message>::new();
         let mut reasoning = String::new();
         for item in self.0 {
@@ -73,7 +73,7 @@ impl Input {
                     Some(last) if !last.calls().is_empty() && last.text.is_empty() => last.text = message.text,
                     _ => messages.push(message),
                 },
-                InputItem::Reference(id) => return Err(UnknownItem(id)),
+                InputItem::Reference(id) => return Err(UnknownItemError(id)),
             }
         }
         Ok(messages)
@@ -122,7 +122,7 @@ fn read_item(item: &Value) -> Result<InputItem, String> {
             id: text("call_id")?,
             name: text("name")?,
             arguments: text("arguments")?,
-            sealed: Sealed::default(),
+            provider_data: ProviderData::default(),
         }),
         "function_call_output" => {
             let extras = Extras { answers: Some(text("call_id")?), ..Extras::default() };
@@ -160,5 +160,5 @@ fn read_attachment(part: &Value) -> Result<Attachment, String> {
         return Err("has a part with no `text`, `image_url` or `file_data`; this proxy keeps no uploaded files".into());
     }
     let file = json!({ "filename": part["filename"], "file_data": part["file_data"] });
-    Ok(Attachment::Other(Sealed(Object::from_iter([("type".into(), json!("file")), ("file".into(), file)]))))
+    Ok(Attachment::Other(ProviderData(Object::from_iter([("type".into(), json!("file")), ("file".into(), file)]))))
 }

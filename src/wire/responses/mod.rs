@@ -7,6 +7,6 @@ mod request;
 mod writer;
 
 pub use ids::ResponseId;
-pub use input::{Input, UnknownItem};
+pub use input::{Input, UnknownItemError};
 pub use request::read_request;
 pub use writer::ResponsesWriter;

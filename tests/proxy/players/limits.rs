@@ -89,14 +89,14 @@ fn lists_bind_names_fallbacks_and_chores_and_max_tokens_is_lowered() {
     }
     assert_eq!(proxy.call("GET", "/v1/models", &[key], b"").json()["data"].as_array().unwrap().len(), 1);
 
-    for (asked, sent) in [(Value::Null, 50), (json!(4000), 50), (json!(-1), 50), (json!(20), 20)] {
+    for (asked, sent) in [(Value::Null, 50), (json!(4000), 50), (json!(-1), 50), (json!(0), 50), (json!(20), 20)] {
         chat.fields["max_tokens"] = asked;
         assert!(chat.say(&proxy, "Hello.", "No update here.").contains("upstreams"));
         assert_eq!(proxy.upstream.last()["max_tokens"], sent);
     }
     proxy.upstream.will(Answer::Status(503, "{}".into()));
     assert_eq!(chat.push("user", "Hello.").request(&proxy).status, 503);
-    assert_eq!(proxy.upstream.requests.lock().len(), 5);
+    assert_eq!(proxy.upstream.requests.lock().len(), 6);
 }
 
 #[test]

@@ -5,20 +5,20 @@ use std::sync::Arc;
 use super::{Chores, load_chapters, load_embeddings};
 use crate::chat::Node;
 use crate::live::{Branch, Result};
-use crate::recall::{Excerpt, Precedent, Reminder};
+use crate::recall::{Excerpt, PreviousRecall, TurnMemory};
 use crate::upstream::route::Route;
 
 impl Chores {
     /// Returns what memory has for a prompt at the branch's tip.
     ///
-    /// With a `precedent` it gets what that earlier attempt got, whatever has been written or embedded since.
+    /// With a `previous` it gets what that earlier attempt got, whatever has been written or embedded since.
     pub async fn recall(
         &self,
         branch: &Branch,
         history: &[Arc<Node>],
-        precedent: Option<Precedent>,
+        previous: Option<PreviousRecall>,
         route: &Route,
-    ) -> Result<Reminder> {
+    ) -> Result<TurnMemory> {
         let session = &branch.session;
         let store = &self.sessions.store;
         let settings = &branch.cast.content().settings.memory;
@@ -29,19 +29,19 @@ impl Chores {
             load_embeddings(session, model, store).await?;
         }
 
-        let mut reminder = Reminder { story: Arc::clone(session.memory()), ..Reminder::default() };
-        if let Some(precedent) = precedent {
-            reminder.lore.clone_from(&precedent.recollection.lore);
-            reminder.precedent = Some(precedent);
+        let mut turn_memory = TurnMemory { story: Arc::clone(session.memory()), ..TurnMemory::default() };
+        if let Some(previous) = previous {
+            turn_memory.lore.clone_from(&previous.recollection.lore);
+            turn_memory.previous = Some(previous);
         } else if settings.embeddings.is_some()
             && let Some(newest) = history.iter().rev().find_map(|node| Excerpt::of(&node.message.text))
             && let Some(meaning) = self.meaning_of(newest, branch, route).await
         {
-            reminder.lore =
-                reminder.story.embeddings.lock().closest_lore(&meaning, branch.cast.compiled.lore_excerpts());
-            reminder.meaning = Some(meaning);
+            turn_memory.lore =
+                turn_memory.story.embeddings.lock().closest_lore(&meaning, branch.cast.compiled.lore_excerpts());
+            turn_memory.meaning = Some(meaning);
         }
-        Ok(reminder)
+        Ok(turn_memory)
     }
 }
 
@@ -49,10 +49,10 @@ impl Chores {
 pub fn failure_notices(branch: &Branch) -> Vec<String> {
     let memory = branch.session.memory();
     let mut notices = Vec::new();
-    if memory.chronicle_pace.take_alarm() {
+    if memory.chronicle_backoff.take_alarm() {
         notices.push("this story's chapters cannot be written; `/rp memory` says why".into());
     }
-    let alarms = [memory.embedding_pace.take_alarm(), memory.query_pace.take_alarm()];
+    let alarms = [memory.embedding_backoff.take_alarm(), memory.query_backoff.take_alarm()];
     if alarms.contains(&true) {
         notices.push("the embedding model keeps failing, so recall goes by words; `/rp memory` says why".into());
     }

@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 
 use crate::chat::estimate_tokens;
 use crate::content::{
-    Card, Cast, DepthPrompt, GroupMode, Layout, Names, Position, Rule, Script, ScriptTree, Slot, Troupe, TroupeMember,
+    Card, Cast, DepthPrompt, GroupMode, Layout, Names, Position, Roster, RosterMember, Rule, Script, ScriptTree, Slot,
 };
 
 const DEFAULT_TALKATIVENESS: f64 = 0.5;
@@ -33,7 +33,7 @@ pub fn form(cast: &mut Cast, cards: &[MemberCard], speaker: Option<usize>) {
     let is_authored = cast.settings.layout == Layout::Authored;
     let is_joined = cast.settings.group.mode == GroupMode::Join || speaker.is_none();
     let members =
-        cards.iter().zip(&cast.settings.members).map(|(MemberCard { card, book, .. }, listed)| TroupeMember {
+        cards.iter().zip(&cast.settings.members).map(|(MemberCard { card, book, .. }, listed)| RosterMember {
             name: card.spoken_name().into(),
             card_name: card.name.clone(),
             is_muted: listed.muted,
@@ -41,12 +41,12 @@ pub fn form(cast: &mut Cast, cards: &[MemberCard], speaker: Option<usize>) {
             greetings: card.greetings.iter().chain(&card.group_greetings).map(|text| text.trim().into()).collect(),
             book: *book,
         });
-    cast.troupe = Troupe { members: members.collect(), speaker, overridden: overridden(cards), ..Troupe::default() };
+    cast.roster = Roster { members: members.collect(), speaker, overridden: overridden(cards), ..Roster::default() };
     cast.card = match speaker {
         Some(speaker) => {
-            Card { greetings: cast.troupe.members[speaker].greetings.clone(), ..cards[speaker].card.clone() }
+            Card { greetings: cast.roster.members[speaker].greetings.clone(), ..cards[speaker].card.clone() }
         }
-        None => Card { name: cast.troupe.names(|_| true), ..Card::default() },
+        None => Card { name: cast.roster.names(|_| true), ..Card::default() },
     };
     cast.card.rules = rules(cards, speaker);
     cast.card.scripts = scripts(cards);
@@ -57,7 +57,7 @@ pub fn form(cast: &mut Cast, cards: &[MemberCard], speaker: Option<usize>) {
     if is_joined {
         join_fields(cast, cards);
     }
-    cast.troupe.shares_prefix = is_joined && !is_authored && own_tokens(cast) <= MOST_OWN_TOKENS;
+    cast.roster.shares_prefix = is_joined && !is_authored && own_tokens(cast) <= MOST_OWN_TOKENS;
 }
 
 fn overridden(cards: &[MemberCard]) -> Vec<Slot> {
@@ -68,25 +68,25 @@ fn overridden(cards: &[MemberCard]) -> Vec<Slot> {
 }
 
 /// Returns the text with the speaker's macros fixed to the member whose text it is.
-fn fixed_to(text: &str, owner: usize, troupe: &Troupe) -> String {
-    let name = &troupe.members[owner].name;
+fn fixed_to(text: &str, owner: usize, roster: &Roster) -> String {
+    let name = &roster.members[owner].name;
     let value = |found: &Captures| match found.get(1) {
         None => name.clone(),
-        Some(_) => troupe.names(|member| member.name != *name && !member.is_muted),
+        Some(_) => roster.names(|member| member.name != *name && !member.is_muted),
     };
     ABOUT_SPEAKER.replace_all(text, value).into_owned()
 }
 
 /// Makes each descriptive field of the cast's card the members' texts, in list order.
 fn join_fields(cast: &mut Cast, cards: &[MemberCard]) {
-    let troupe = &cast.troupe;
-    let is_present = |index: &usize| !troupe.members[*index].is_muted || troupe.speaker == Some(*index);
+    let roster = &cast.roster;
+    let is_present = |index: &usize| !roster.members[*index].is_muted || roster.speaker == Some(*index);
     let texts = |field: fn(&Card) -> &String| {
         let written = (0..cards.len()).filter(is_present).map(move |index| (index, field(&cards[index].card).trim()));
-        written.filter(|(_, text)| !text.is_empty()).map(|(index, text)| (index, fixed_to(text, index, troupe)))
+        written.filter(|(_, text)| !text.is_empty()).map(|(index, text)| (index, fixed_to(text, index, roster)))
     };
     let joined = |field| {
-        let headed = |(index, text): (usize, String)| format!("[{}]\n{text}", troupe.members[index].name);
+        let headed = |(index, text): (usize, String)| format!("[{}]\n{text}", roster.members[index].name);
         if cast.settings.layout != Layout::Authored {
             texts(field).map(headed).collect::<Vec<_>>().join("\n\n")
         } else {
@@ -102,7 +102,7 @@ fn join_fields(cast: &mut Cast, cards: &[MemberCard]) {
     cast.card.examples = texts(|card| &card.examples).map(as_block).collect::<Vec<_>>().join("\n");
     let depth_prompts = texts(|card| &card.depth_prompt.text)
         .map(|(index, text)| DepthPrompt { text, ..cards[index].card.depth_prompt });
-    cast.troupe.depth_prompts = depth_prompts.collect();
+    cast.roster.depth_prompts = depth_prompts.collect();
     cast.card.depth_prompt = DepthPrompt::default();
 }
 
@@ -137,14 +137,14 @@ fn own_tokens(cast: &Cast) -> usize {
     for module in modules {
         is_above &= module.slot != Slot::History;
         let is_cacheable = module.injection.map_or(is_above, |at| at.depth > 1);
-        if is_cacheable && (ABOUT_SPEAKER.is_match(&module.content) || cast.troupe.overridden.contains(&module.slot)) {
+        if is_cacheable && (ABOUT_SPEAKER.is_match(&module.content) || cast.roster.overridden.contains(&module.slot)) {
             texts.push(&module.content);
         }
     }
-    for (index, book) in cast.books.iter().enumerate().filter(|(index, _)| !cast.troupe.withholds(*index)) {
+    for (index, book) in cast.books.iter().enumerate().filter(|(index, _)| !cast.roster.withholds(*index)) {
         for entry in book.entries.iter().filter(|entry| entry.enabled && entry.constant) {
             let is_cacheable = !matches!(entry.position, Position::Depth { depth: 0 | 1, .. });
-            if is_cacheable && (cast.troupe.is_for_some(index, entry) || ABOUT_SPEAKER.is_match(&entry.content)) {
+            if is_cacheable && (cast.roster.is_for_some(index, entry) || ABOUT_SPEAKER.is_match(&entry.content)) {
                 texts.push(&entry.content);
             }
         }

@@ -6,9 +6,9 @@ use crate::content::Object;
 
 /// Members that only a folder of `wire` can make sense of.
 #[derive(Debug, Default, Clone, PartialEq)]
-pub struct Sealed(pub Object);
+pub struct ProviderData(pub Object);
 
-impl Sealed {
+impl ProviderData {
     /// Returns whether there is nothing to carry.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

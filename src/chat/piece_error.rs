@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::PieceId;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Problem {
+pub struct PieceError {
     pub piece: PieceId,
     pub category: Category,
     /// May quote the card, so it goes to the inspector and never to a log.

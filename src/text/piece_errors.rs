@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use crate::chat::{Category, PieceId, Problem};
+use crate::chat::{Category, PieceError, PieceId};
 use crate::sandbox::Failure;
 
 const MAX_PROBLEMS: usize = 100;
 
 /// The pieces that failed, and those that are not to be tried again.
 #[derive(Debug, Default, Clone)]
-pub struct Setbacks {
+pub struct PieceErrors {
     /// Pieces that ran away, in this pass or before it.
     pub halted: BTreeSet<PieceId>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<PieceError>,
 }
 
-impl Setbacks {
+impl PieceErrors {
     /// Creates an empty record, with the pieces that earlier passes halted.
     pub fn with_halted(halted: BTreeSet<PieceId>) -> Self {
         Self { halted, problems: Vec::new() }
@@ -26,7 +26,7 @@ impl Setbacks {
         if category.is_runaway() {
             self.halted.insert(piece.clone());
         }
-        let problem = Problem { piece: piece.clone(), category, detail };
+        let problem = PieceError { piece: piece.clone(), category, detail };
         if self.problems.len() < MAX_PROBLEMS && !self.problems.contains(&problem) {
             self.problems.push(problem);
         }

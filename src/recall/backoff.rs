@@ -11,7 +11,7 @@ const ALARMING_FAILURES: u32 = 3;
 
 /// Lets one job run at a time, and makes the next wait longer after each failure.
 #[derive(Default, Clone)]
-pub struct Pace(Arc<Mutex<PaceState>>);
+pub struct Backoff(Arc<Mutex<PaceState>>);
 
 #[derive(Default)]
 struct PaceState {
@@ -23,9 +23,9 @@ struct PaceState {
 }
 
 /// The right to run, which is given back when it is dropped.
-pub struct JobPermit(Pace);
+pub struct JobPermit(Backoff);
 
-impl Pace {
+impl Backoff {
     /// Returns the right to run, or `None` while another job runs or the pause after a failure lasts.
     pub fn begin(&self, now_ms: i64) -> Option<JobPermit> {
         let mut state = self.0.lock();
@@ -86,17 +86,17 @@ impl Drop for JobPermit {
 
 #[test]
 fn the_pause_doubles_and_the_player_is_told_once() {
-    let pace = Pace::default();
-    let permit = pace.begin(0);
-    assert!(permit.is_some() && pace.begin(0).is_none());
+    let backoff = Backoff::default();
+    let permit = backoff.begin(0);
+    assert!(permit.is_some() && backoff.begin(0).is_none());
     drop(permit);
     let mut alarms = Vec::new();
     for pause in [2_000, 4_000, 8_000, 16_000] {
-        pace.failed(0, "Overloaded".into());
-        assert!(pace.begin(pause - 1).is_none() && pace.begin(pause).is_some());
-        alarms.push(pace.take_alarm());
+        backoff.failed(0, "Overloaded".into());
+        assert!(backoff.begin(pause - 1).is_none() && backoff.begin(pause).is_some());
+        alarms.push(backoff.take_alarm());
     }
     assert_eq!(alarms, [false, false, true, false]);
-    pace.succeeded();
-    assert_eq!((pace.failures(), pace.last_failure()), (0, None));
+    backoff.succeeded();
+    assert_eq!((backoff.failures(), backoff.last_failure()), (0, None));
 }
