@@ -47,8 +47,7 @@ impl Casts {
         Ok(self.compile(cast.hash.clone(), manifest, cast.content().roster.speaker, &[]).await?.into())
     }
 
-    /// Returns the cast after a script's changes to it. If only entries change, all that was compiled of the rest is
-    /// shared.
+    /// Returns the cast after a script's changes. If only entries change, the rest is not compiled again.
     pub async fn edited(&self, cast: &LoadedCast, edits: Vec<CastEdit>) -> Result<Arc<LoadedCast>> {
         let can_share = !cast.content().is_group()
             && edits.iter().all(|edit| cast.manifest.can_apply_in_place(edit, cast.content()));

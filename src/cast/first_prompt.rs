@@ -11,8 +11,7 @@ use crate::sandbox::Sandbox;
 use crate::state::{MessageKind, open_session, settle};
 use crate::text::Scene;
 
-/// Returns the prompt that would answer `line` after the first greeting. Its problems are those of every step on the
-/// way.
+/// Returns the prompt that would answer `line` after the first greeting. It has the problems of every step before.
 pub fn first_prompt(cast: &LoadedCast, sandbox: &Sandbox, line: &str) -> Result<Assembly, AssemblyError> {
     let game = cast.game();
     let moment = ambient::moment();

@@ -76,8 +76,7 @@ impl Grants {
         Ok(())
     }
 
-    /// Returns the origin that an approved address redirects to, if `permissions` lack it. Only approved origins are
-    /// asked.
+    /// Returns the origin that an approved address redirects to, if `permissions` lack it. That one is not asked.
     pub async fn unapproved_redirect(
         &self,
         url: &str,

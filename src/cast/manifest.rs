@@ -89,8 +89,7 @@ impl Manifest {
         }
     }
 
-    /// Returns whether the edit only touches entries, and applying it to `cast` orders them as building the cast anew
-    /// would.
+    /// Returns whether the edit only touches entries, and leaves them in the order of a cast built anew.
     pub fn can_apply_in_place(&self, edit: &CastEdit, cast: &Cast) -> bool {
         let CastEdit::Book { name, put, .. } = edit else { return false };
         let Some(book) = cast.books.iter().find(|book| book.name == *name) else { return false };
@@ -104,8 +103,7 @@ impl Manifest {
         self.edits.apply(cast);
     }
 
-    /// Returns the cast, less its modules. `contents` are those of `files`, in the same order. `speaker` is a member's
-    /// place.
+    /// Returns the cast, less its modules. `contents` go with `files`, and `speaker` is a member's place.
     pub fn build(&self, contents: Vec<Content>, speaker: Option<usize>) -> Cast {
         let mut cast = Cast { settings: self.settings.clone(), ..Cast::default() };
         cast.card.name = "Narrator".into();

@@ -24,9 +24,6 @@ pub async fn read_body(mut body: Body, limit: usize) -> ApiResult<Bytes> {
         };
         let data =
             frame.map_err(|_| ApiError::bad_request("the request's body was cut off"))?.into_data().unwrap_or_default();
-        if data.len() == announced && bytes.is_empty() && body.is_end_stream() {
-            return Ok(data);
-        }
         bytes.reserve(announced.saturating_sub(bytes.len()));
         bytes.extend_from_slice(&data);
     }

@@ -78,8 +78,7 @@ impl Pictures {
         Ok(Some(small))
     }
 
-    /// Returns one picture of a card's archive. Returns `None` if the archive lacks it, or it is not a picture after
-    /// all.
+    /// Returns one picture of a card's archive, unless the archive lacks it or it is no picture.
     pub async fn image(&self, file: &PinnedFile, asset: &Asset) -> Result<Option<Vec<u8>>> {
         let archive = match self.archives.get(&file.artwork) {
             Some(archive) => archive,

@@ -17,8 +17,7 @@ use crate::wire::ReplyWriter;
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
 
 impl<W: ReplyWriter + Send + 'static> Responder<W> {
-    /// Returns a stream of the turn. A failure before the turn begins is its status, unless it has had to begin without
-    /// it.
+    /// Returns a stream of the turn. A failure before the turn begins is its status, if it comes soon enough.
     pub async fn streamed(mut self) -> ApiResult {
         if let Ok(beginning) = timeout(KEEP_ALIVE, self.await_beginning()).await {
             beginning?;

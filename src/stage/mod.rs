@@ -16,15 +16,17 @@ mod view;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::HeaderValue;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL};
+use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use serde::Deserialize;
 
-use crate::http::{ApiResult, App, Shared, browser_file};
-use crate::live::{Branch, Sessions};
+use crate::http::{ApiError, ApiResult, App, Shared, browser_file};
+use crate::live::Branch;
 
 /// Returns every route of the side port.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
@@ -70,8 +72,19 @@ async fn uncached_by_default(mut response: Response) -> Response {
     response
 }
 
-/// Returns the head of the Session that a stage link opens.
-async fn at_head(sessions: &Sessions, token: &str) -> ApiResult<Branch> {
-    let session = sessions.by_stage_token(token).await?;
-    Ok(Branch::at_head(&session).await?)
+/// The head of the Session that the stage's link in the path opens.
+struct StageHead(Branch);
+
+#[derive(Deserialize)]
+struct StagePath {
+    token: String,
+}
+
+impl FromRequestParts<Arc<App>> for StageHead {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let Path(StagePath { token }) = Path::from_request_parts(parts, app).await.map_err(ApiError::bad_request)?;
+        Ok(Self(Branch::at_head(&app.sessions.by_stage_token(&token).await?).await?))
+    }
 }

@@ -2,13 +2,12 @@
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
+use super::StageHead;
 use super::amendments::{BY_STAGE, Patch};
-use super::at_head;
 use crate::cast::{Casts, LoadedCast};
 use crate::chat::{ContentHash, PieceId};
 use crate::content::{Kind, Object, Owner, Script};
@@ -35,13 +34,12 @@ pub struct StorageWrite {
 
 /// Returns a script's source, modules and storage, or the `obstacle` that stops it. Modules that are new get pinned.
 pub async fn prepare(
+    StageHead(branch): StageHead,
     Part(sessions): Part<Sessions>,
     Part(casts): Part<Casts>,
     Part(store): Part<Store>,
-    Path(token): Path<String>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
-    let branch = at_head(&sessions, &token).await?;
     let ScriptRequest { key } = read_json(body).await?;
     let (owner, script) = find_script(&branch.cast, &key)?;
     let fetched = match casts.resolve_imports(&branch.cast, owner, script).await? {

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::Path;
 use serde_json::{Value, json};
 
-use super::at_head;
+use super::StageHead;
 use super::grants::{describe_permissions, frontend_permissions, script_permissions};
 use super::scripts::built_in_modules;
 use crate::cast::{Casts, Grants, LoadedCast};
@@ -12,7 +12,7 @@ use crate::chat::{self, ContentHash, NodeId, NodeOrigin, PieceId, Scope};
 use crate::content::{Kind, Role};
 use crate::http::{ApiError, ApiResult, Part, image};
 use crate::library::Pictures;
-use crate::live::{Branch, Engine, Sessions};
+use crate::live::{Branch, Engine};
 use crate::reply::{Section, display_text, prose_html, render};
 use crate::session::PathNode;
 use crate::state::{describe_books, describe_rules, describe_scripts};
@@ -26,12 +26,10 @@ const MEMBER: &str = "member-";
 
 /// Returns the branch that the player is on, as text. Each message's HTML is fetched when it comes into view.
 pub async fn story(
-    Part(sessions): Part<Sessions>,
+    StageHead(branch): StageHead,
     Part(casts): Part<Casts>,
     Part(grants): Part<Grants>,
-    Path(token): Path<String>,
 ) -> ApiResult<Json<Value>> {
-    let branch = at_head(&sessions, &token).await?;
     let cast = &branch.cast;
     Ok(Json(json!({
         "title": cast.content().card.name,
@@ -108,19 +106,17 @@ async fn list_scripts(grants: &Grants, cast: &LoadedCast) -> ApiResult<Vec<Value
 }
 
 /// Returns the books, rules and scripts, as the card API reads them.
-pub async fn content(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> ApiResult<Json<Value>> {
-    let branch = at_head(&sessions, &token).await?;
+pub async fn content(StageHead(branch): StageHead) -> ApiResult<Json<Value>> {
     let cast = branch.cast.content();
     Ok(Json(json!({ "books": describe_books(cast), "rules": describe_rules(cast), "scripts": describe_scripts(cast) })))
 }
 
 /// Returns one message as sections of HTML, with its variables.
 pub async fn message(
-    Part(sessions): Part<Sessions>,
+    StageHead(mut branch): StageHead,
     Part(engine): Part<Engine>,
-    Path((token, node)): Path<(String, String)>,
+    Path((_, node)): Path<(String, String)>,
 ) -> ApiResult<Json<Value>> {
-    let mut branch = at_head(&sessions, &token).await?;
     let (depth, step) = find_message(&branch, NodeId(node.parse().map_err(|_| no_such_message())?))?;
     branch.hand_to(step.node.speaker.as_deref()).await?;
     let state = state_after(&branch, &step, depth).await?;
@@ -140,12 +136,12 @@ pub async fn message(
 
 /// Returns one of the card's pictures. `which` is `portrait`, `member-PLACE`, or an asset's index.
 pub async fn picture(
-    Part(sessions): Part<Sessions>,
+    StageHead(branch): StageHead,
     Part(pictures): Part<Pictures>,
     Part(casts): Part<Casts>,
-    Path((token, which)): Path<(String, String)>,
+    Path((_, which)): Path<(String, String)>,
 ) -> ApiResult {
-    let cast = at_head(&sessions, &token).await?.cast;
+    let cast = branch.cast;
     if which == PORTRAIT {
         return portrait_of(&pictures, &cast).await;
     }

@@ -53,7 +53,7 @@ pub fn imported(imported: &ImportedItem) -> Value {
     described
 }
 
-/// Thousands of descriptions as text, which takes a fraction of the memory that their values do.
+/// Returns thousands of descriptions as text, which takes a fraction of the memory that their values do.
 pub fn compactly(descriptions: impl Iterator<Item = Value>) -> Vec<Box<RawValue>> {
     descriptions.filter_map(|described| to_raw_value(&described).ok()).collect()
 }

@@ -17,7 +17,7 @@ use crate::admin::{OwnerLibrary, Query, list};
 use crate::content::Kind;
 use crate::http::{ApiError, ApiResult, App, Shared, read_body};
 use crate::import::{self, MAX_FILE_BYTES};
-use crate::library::{DeletionEffects, LibraryError};
+use crate::library::DeletionEffects;
 use crate::store::Item;
 
 const MAX_PORTRAIT_BYTES: usize = 16 << 20;
@@ -36,7 +36,7 @@ pub fn router() -> Router<Arc<App>> {
 
 async fn template(Path(kind): Path<String>) -> ApiResult<Json<Value>> {
     let kind: Kind = serde_json::from_value(kind.into()).map_err(ApiError::not_found)?;
-    Ok(Json(import::empty_document(kind).map_err(LibraryError::from)?))
+    Ok(Json(import::empty_document(kind)?))
 }
 
 #[derive(Deserialize)]

@@ -12,7 +12,6 @@ use tokio::task::block_in_place;
 
 use crate::http::{ApiError, ApiResult, header, unless_stalled};
 use crate::import::{ImportError, MAX_FILE_BYTES};
-use crate::library::LibraryError;
 use crate::store::{Store, StoreError};
 use crate::transfer::backup::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
 
@@ -67,8 +66,9 @@ pub async fn receive_folder(request: Request, store: &Store, user: Option<&str>)
     let mut form = open_form(request).await?;
     let mut spool = Spool::open(store, MAX_BACKUP_BYTES)?;
     let listed = spool.append_files(&mut form).await?;
-    let found = block_in_place(|| Backup::joined(spool.file, listed, user)).map_err(refused)?;
-    found.ok_or_else(|| invalid("this is no data folder of SillyTavern's, which has settings.json beside `characters`"))
+    let found = block_in_place(|| Backup::joined(spool.file, listed, user))?;
+    let refusal = "this is no data folder of SillyTavern's, which has settings.json beside `characters`";
+    Ok(found.ok_or_else(|| ImportError::Invalid(refusal.into()))?)
 }
 
 impl Intake<'_> {
@@ -109,7 +109,7 @@ impl Intake<'_> {
         if self.bytes.len() >= ARCHIVE_MAGIC.len() {
             let expected = self.announced.max(self.bytes.len() as u64);
             if expected > MAX_FILE_BYTES as u64 {
-                return Err(refused(ImportError::too_many_bytes("the file", MAX_FILE_BYTES)));
+                return Err(ImportError::too_many_bytes("the file", MAX_FILE_BYTES).into());
             }
             self.bytes.reserve(expected as usize - self.bytes.len());
         }
@@ -118,11 +118,11 @@ impl Intake<'_> {
 
     fn finish(self, user: Option<&str>) -> ApiResult<Upload> {
         let Some(Spool { mut file, length, .. }) = self.archive else { return Ok(Upload::File(self.bytes)) };
-        if let Some(backup) = Backup::in_archive(file.try_clone().map_err(disk_failure)?, user).map_err(refused)? {
+        if let Some(backup) = Backup::in_archive(file.try_clone().map_err(disk_failure)?, user)? {
             return Ok(Upload::Backup(backup.into()));
         }
         if length > MAX_FILE_BYTES as u64 {
-            return Err(refused(ImportError::no_backup()));
+            return Err(ImportError::no_backup().into());
         }
         let mut bytes = Vec::new();
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(disk_failure)?;
@@ -168,7 +168,7 @@ async fn open_form(request: Request) -> ApiResult<Multipart> {
 
 fn check_archive_size(bytes: u64, limit: u64) -> ApiResult<()> {
     if bytes > limit && limit < MAX_BACKUP_BYTES {
-        return Err(refused(ImportError::too_many_bytes("the file", limit as usize)));
+        return Err(ImportError::too_many_bytes("the file", limit as usize).into());
     }
     if bytes > MAX_BACKUP_BYTES {
         let limit = MAX_BACKUP_BYTES >> 30;
@@ -177,14 +177,6 @@ fn check_archive_size(bytes: u64, limit: u64) -> ApiResult<()> {
         )));
     }
     Ok(())
-}
-
-fn refused(error: ImportError) -> ApiError {
-    LibraryError::from(error).into()
-}
-
-fn invalid(problem: &str) -> ApiError {
-    refused(ImportError::Invalid(problem.into()))
 }
 
 fn disk_failure(_: io::Error) -> ApiError {

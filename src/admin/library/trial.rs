@@ -15,7 +15,6 @@ use crate::admin::sessions::describe_prompt;
 use crate::cast::first_prompt;
 use crate::http::{ApiResult, App, Part, Shared, read_json};
 use crate::import::read_rule;
-use crate::library::LibraryError;
 use crate::live::Engine;
 use crate::text::try_rule;
 use crate::turn::TurnError;
@@ -56,7 +55,7 @@ async fn document(State(app): Shared, OwnerLibrary(library): OwnerLibrary, body:
 
 async fn rule(Part(engine): Part<Engine>, body: Body) -> ApiResult<Json<Value>> {
     let RuleTrial { rule, text } = read_json(body).await?;
-    let rule = read_rule(&rule).map_err(LibraryError::from)?;
+    let rule = read_rule(&rule)?;
     Ok(Json(match engine.compute(|| try_rule(&rule, &text)).await {
         Ok((output, matches)) => json!({ "output": output, "matches": matches }),
         Err(failure) => json!({ "problem": failure.detail }),

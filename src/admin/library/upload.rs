@@ -17,7 +17,7 @@ use super::receiving::{Upload, receive, receive_folder};
 use crate::admin::{OwnerLibrary, Query, list};
 use crate::http::{ApiError, ApiResult, App, Shared, read_body};
 use crate::import::MAX_FILE_BYTES;
-use crate::library::{ImportOutcome, LibraryError, UploadOptions, check_file};
+use crate::library::{ImportOutcome, UploadOptions, check_file};
 use crate::transfer::backup::MAX_BACKUP_BYTES;
 
 /// Returns the routes that add items, and the one that only checks a file.
@@ -85,7 +85,7 @@ async fn samples(OwnerLibrary(library): OwnerLibrary) -> ApiResult<Json<Value>> 
 async fn check(State(app): Shared, Query(options): Query<UploadOptions>, body: Body) -> ApiResult<Json<Value>> {
     let _slot = app.upload_slots.acquire().await;
     let bytes = read_body(body, MAX_FILE_BYTES).await?;
-    let checked = block_in_place(|| check_file(&bytes, &options.filename)).map_err(LibraryError::from)?;
+    let checked = block_in_place(|| check_file(&bytes, &options.filename))?;
     let mut answer = json!(checked.report);
     answer["kind"] = json!(checked.kind);
     answer["name"] = checked.name.into();

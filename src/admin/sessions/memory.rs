@@ -1,11 +1,10 @@
 //! Reading and correcting a Session's pins and chapters.
 
-use axum::Json;
 use axum::body::Body;
-use axum::extract::Path;
+use axum::{Extension, Json};
 use serde_json::{Value, json};
 
-use super::{NodeQuery, branch};
+use super::{BranchAt, NodeQuery, OwnSession};
 use crate::admin::Query;
 use crate::http::{ApiResult, Part, read_json};
 use crate::live::{Branch, Sessions};
@@ -13,25 +12,20 @@ use crate::memory::{MemoryEdit, MemoryReport};
 use crate::store::{CallTotals, Store};
 
 /// Returns the memory at a node, with its amendments.
-pub(super) async fn get(
-    Part(sessions): Part<Sessions>,
-    Part(store): Part<Store>,
-    Path(id): Path<String>,
-    Query(at): Query<NodeQuery>,
-) -> ApiResult<Json<Value>> {
-    describe(&branch(&sessions, &id, at).await?, &store).await
+pub(super) async fn get(BranchAt(branch): BranchAt, Part(store): Part<Store>) -> ApiResult<Json<Value>> {
+    describe(&branch, &store).await
 }
 
 /// Changes the pins, the summary and the chapters that the body names.
 pub(super) async fn patch(
+    Extension(session): OwnSession,
     Part(sessions): Part<Sessions>,
     Part(store): Part<Store>,
-    Path(id): Path<String>,
     Query(at): Query<NodeQuery>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let edit: MemoryEdit = read_json(body).await?;
-    let editor = sessions.edit(sessions.by_id(&id).await?.id, at.node).await?;
+    let editor = sessions.edit(session.id, at.node).await?;
     let state = edit.applied_to(&editor.branch)?;
     describe(&editor.store("admin", state).await?, &store).await
 }

@@ -10,11 +10,12 @@ mod turns;
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Path, Request, State};
+use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::routing::get;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -22,7 +23,7 @@ use super::{OwnerLibrary, Query, download};
 use crate::chat::NodeId;
 use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
 use crate::import::write_transcript;
-use crate::live::{Branch, Engine, SessionError, Sessions, StageLinks};
+use crate::live::{Branch, Engine, OpenSession, SessionError, Sessions, StageLinks};
 use crate::play::Dispatcher;
 use crate::store::Store;
 use crate::transfer;
@@ -39,7 +40,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/sessions/{id}/memory", get(memory::get).patch(memory::patch))
         .route("/sessions/{id}/turns/{number}", get(turns::get))
         .route("/sessions/{id}/export", get(export))
-        .route_layer(from_fn_with_state(Arc::clone(app), require_owner))
+        .route_layer(from_fn_with_state(Arc::clone(app), open_own_session))
         .route("/sessions", get(listing::get).post(begin))
 }
 
@@ -48,21 +49,24 @@ struct SessionPath {
     id: String,
 }
 
-/// Refuses another player's Session as if there were none.
-async fn require_owner(
+/// Opens the Session in the path for its handler. Another player's is refused as if there were none.
+async fn open_own_session(
     State(app): Shared,
     owner: OwnerLibrary,
-    Path(named): Path<SessionPath>,
-    request: Request,
+    Path(path): Path<SessionPath>,
+    mut request: Request,
     next: Next,
 ) -> ApiResult {
-    if let Some(player) = owner.player_name()
-        && app.sessions.by_id(&named.id).await?.record().player.as_deref() != Some(player)
-    {
+    let session = app.sessions.by_id(&path.id).await?;
+    if owner.player_name().is_some_and(|player| session.record().player.as_deref() != Some(player)) {
         return Err(SessionError::NotFound("Session").into());
     }
+    request.extensions_mut().insert(session);
     Ok(next.run(request).await)
 }
+
+/// How a handler gets the Session in its path.
+type OwnSession = Extension<OpenSession>;
 
 #[derive(Deserialize)]
 struct NodeQuery {
@@ -83,9 +87,17 @@ struct NewTitle {
     title: Option<String>,
 }
 
-async fn branch(sessions: &Sessions, id: &str, at: NodeQuery) -> ApiResult<Branch> {
-    let session = sessions.by_id(id).await?;
-    Ok(Branch::at(&session, at.node.unwrap_or(session.head())).await?)
+/// The branch at the `node` that the query names, or else at the Session's head.
+struct BranchAt(Branch);
+
+impl<S: Send + Sync> FromRequestParts<S> for BranchAt {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> ApiResult<Self> {
+        let Query(NodeQuery { node }) = Query::from_request_parts(parts, state).await?;
+        let session: &OpenSession = parts.extensions.get().ok_or_else(ApiError::crashed)?;
+        Ok(Self(Branch::at(session, node.unwrap_or(session.head())).await?))
+    }
 }
 
 fn unless_blank(text: Option<&str>) -> Option<&str> {
@@ -104,36 +116,23 @@ async fn begin(
     Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": links.of(&session) }))))
 }
 
-async fn rename(
-    Part(sessions): Part<Sessions>,
-    Part(store): Part<Store>,
-    Path(id): Path<String>,
-    body: Body,
-) -> ApiResult<Json<Value>> {
-    let renaming: NewTitle = read_json(body).await?;
-    let title = unless_blank(renaming.title.as_deref());
+async fn rename(Extension(session): OwnSession, Part(store): Part<Store>, body: Body) -> ApiResult<Json<Value>> {
+    let NewTitle { title } = read_json(body).await?;
+    let title = unless_blank(title.as_deref());
     if title.is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
         return Err(ApiError::too_large(format!("a title can have {MAX_TITLE_BYTES} bytes")));
     }
-    let id = sessions.by_id(&id).await?.id;
-    store.put_title(id, title).await?;
-    Ok(Json(json!({ "id": id, "title": title })))
+    store.put_title(session.id, title).await?;
+    Ok(Json(json!({ "id": session.id, "title": title })))
 }
 
-async fn delete(Part(sessions): Part<Sessions>, Path(id): Path<String>) -> ApiResult<StatusCode> {
-    sessions.delete(sessions.by_id(&id).await?.id).await?;
+async fn delete(Extension(session): OwnSession, Part(sessions): Part<Sessions>) -> ApiResult<StatusCode> {
+    sessions.delete(session.id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn export(
-    Part(sessions): Part<Sessions>,
-    Part(store): Part<Store>,
-    Part(engine): Part<Engine>,
-    Path(id): Path<String>,
-    Query(at): Query<NodeQuery>,
-) -> ApiResult {
-    let branch = branch(&sessions, &id, at).await?;
+async fn export(BranchAt(branch): BranchAt, Part(store): Part<Store>, Part(engine): Part<Engine>) -> ApiResult {
     let transcript = transfer::chat::export(&branch, &store).await?;
     let lines = engine.compute(|| write_transcript(&transcript)).await;
-    Ok(download(&format!("{}-{id}.jsonl", branch.session.record().profile), lines.into()))
+    Ok(download(&format!("{}-{}.jsonl", branch.session.record().profile, branch.session.id), lines.into()))
 }

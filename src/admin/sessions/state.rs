@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use axum::Json;
 use axum::body::Body;
-use axum::extract::Path;
+use axum::{Extension, Json};
 use serde_json::{Value, json};
 
-use super::{NodeQuery, branch};
+use super::{BranchAt, NodeQuery, OwnSession};
 use crate::admin::Query;
 use crate::chat::{STAT_DATA, Scope, Variables};
 use crate::content::Object;
@@ -18,19 +17,15 @@ use crate::live::{Engine, Sessions};
 const SCOPES: &str = "scopes";
 
 /// Returns the variables at a node, with its amendments.
-pub(super) async fn get(
-    Part(sessions): Part<Sessions>,
-    Path(id): Path<String>,
-    Query(at): Query<NodeQuery>,
-) -> ApiResult<Json<Value>> {
-    Ok(describe(&branch(&sessions, &id, at).await?.state.variables))
+pub(super) async fn get(BranchAt(branch): BranchAt) -> ApiResult<Json<Value>> {
+    Ok(describe(&branch.state.variables))
 }
 
 /// Replaces the members and scopes that the body names. Null removes a member.
 pub(super) async fn put(
+    Extension(session): OwnSession,
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
-    Path(id): Path<String>,
     Query(at): Query<NodeQuery>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
@@ -41,7 +36,7 @@ pub(super) async fn put(
     if members.get(STAT_DATA).is_some_and(|data| !data.is_object() && !data.is_null()) {
         return Err(ApiError::bad_request("`stat_data` must be an object"));
     }
-    let editor = sessions.edit(sessions.by_id(&id).await?.id, at.node).await?;
+    let editor = sessions.edit(session.id, at.node).await?;
     let mut state = editor.branch.state.clone();
     for (scope, variables) in scopes {
         state.variables.replace(scope, variables);

@@ -1,26 +1,19 @@
 //! One branch of a Session, to be read.
 
 use axum::Json;
-use axum::extract::Path;
 use serde_json::{Value, json};
 
-use super::{NodeQuery, branch};
-use crate::admin::{Query, list};
+use super::BranchAt;
+use crate::admin::list;
 use crate::content::Role;
 use crate::http::{ApiResult, Part};
-use crate::live::{Branch, Engine, Sessions};
+use crate::live::{Branch, Engine};
 use crate::reply::client_copy;
 use crate::session::PathNode;
 use crate::text::Expander;
 
 /// Returns the messages down to a node as a chat client shows them: as rewritten, and less those that were taken back.
-pub(super) async fn get(
-    Part(sessions): Part<Sessions>,
-    Part(engine): Part<Engine>,
-    Path(id): Path<String>,
-    Query(at): Query<NodeQuery>,
-) -> ApiResult<Json<Value>> {
-    let branch = branch(&sessions, &id, at).await?;
+pub(super) async fn get(BranchAt(branch): BranchAt, Part(engine): Part<Engine>) -> ApiResult<Json<Value>> {
     let tell = |expander: &mut Expander| list(branch.story().iter().map(|step| describe(&branch, step, expander)));
     Ok(engine.compute(|| branch.with_expander(&branch.state, tell)).await)
 }

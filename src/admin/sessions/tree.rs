@@ -2,25 +2,22 @@
 
 use std::collections::HashMap;
 
-use axum::Json;
-use axum::extract::Path;
+use axum::{Extension, Json};
 use serde_json::{Value, json};
 
-use super::turns;
+use super::{OwnSession, turns};
 use crate::chat::{Amendment, Change, NodeId, NodeOrigin, StateRef};
 use crate::http::{ApiResult, Part};
-use crate::live::{Branch, Sessions, StageLinks, Totals};
+use crate::live::{Branch, StageLinks, Totals};
 use crate::session::PathNode;
 use crate::store::Store;
 
 /// Returns every node and every turn of a Session.
 pub(super) async fn get(
-    Part(sessions): Part<Sessions>,
+    Extension(session): OwnSession,
     Part(store): Part<Store>,
     Part(links): Part<StageLinks>,
-    Path(id): Path<String>,
 ) -> ApiResult<Json<Value>> {
-    let session = sessions.by_id(&id).await?;
     let head = Branch::at_head(&session).await?;
     let nodes = session.nodes(|tree| tree.outlines().collect()).await?;
     let made: Vec<_> = nodes.iter().map(|step| StateRef::unamended(step.outline.id)).collect();

@@ -1,15 +1,16 @@
 //! The inspector: one call to a model, with its prompt built again.
 
-use axum::Json;
 use axum::extract::Path;
+use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::OwnSession;
 use crate::admin::Query;
 use crate::chat::{NodeId, Prompt, PromptMessage, TurnRecord, checksum};
 use crate::content::Layout;
 use crate::http::{ApiError, ApiResult, Part};
-use crate::live::{Engine, Sessions};
+use crate::live::Engine;
 use crate::turn::replay;
 
 /// What to build a turn's prompt with, where that is not what it was sent with.
@@ -20,13 +21,12 @@ pub(super) struct LayoutQuery {
 
 /// Returns turn `number`, counted from 1.
 pub(super) async fn get(
-    Part(sessions): Part<Sessions>,
+    Extension(session): OwnSession,
     Part(engine): Part<Engine>,
-    Path((id, number)): Path<(String, String)>,
+    Path((_, number)): Path<(String, String)>,
     Query(LayoutQuery { layout }): Query<LayoutQuery>,
 ) -> ApiResult<Json<Value>> {
     let missing = || ApiError::not_found("there is no such turn; they count from 1");
-    let session = sessions.by_id(&id).await?;
     let number: usize = number.parse().map_err(|_| missing())?;
     let found = session.tree(|tree| tree.turns().nth(number.checked_sub(1)?).map(|reply| reply.id));
     let reply = session.node(found.ok_or_else(missing)?).await?;

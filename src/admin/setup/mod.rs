@@ -43,8 +43,7 @@ struct ProviderForm {
     prices: Option<Prices>,
 }
 
-/// Returns the upstream that a form describes. With no key of its own it keeps the saved one, unless it has moved to
-/// another origin.
+/// Returns the upstream that a form describes. With no key it keeps the saved one, unless its origin changed.
 async fn read_form(upstreams: &Upstreams, name: &str, body: Body) -> ApiResult<UpstreamConfig> {
     if upstreams.is_configured(name) {
         let message = format!("the config has an upstream named {name:?}; change it there, or choose another name");

@@ -32,17 +32,13 @@ pub async fn try_listed(upstreams: &Upstreams, name: &str) -> Result<Vec<String>
 ///
 /// A failure is never given the provider's own status, since its 401 would look like ours.
 pub async fn within_patience<T>(call: impl Future<Output = Result<T, UpstreamError>>) -> ApiResult<T> {
-    within(PATIENCE, call).await
-}
-
-async fn within<T>(patience: Duration, call: impl Future<Output = Result<T, UpstreamError>>) -> ApiResult<T> {
-    match tokio::time::timeout(patience, call).await {
+    match tokio::time::timeout(PATIENCE, call).await {
         Ok(Ok(answer)) => Ok(answer),
         Ok(Err(error)) => Err(ApiError::new(StatusCode::BAD_GATEWAY, "upstream_failed", explain(&error))),
         Err(_) => {
             let message = format!(
                 "the provider gave no answer in {} seconds; check its address, or try again once its model has loaded",
-                patience.as_secs()
+                PATIENCE.as_secs()
             );
             Err(ApiError::new(StatusCode::GATEWAY_TIMEOUT, "upstream_timeout", message))
         }
@@ -68,8 +64,8 @@ fn explain(error: &UpstreamError) -> String {
     }
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn a_silent_provider_is_given_up_on() {
-    let error = within(Duration::ZERO, std::future::pending::<Result<(), _>>()).await.unwrap_err();
+    let error = within_patience(std::future::pending::<Result<(), _>>()).await.unwrap_err();
     assert_eq!(error.status, StatusCode::GATEWAY_TIMEOUT);
 }

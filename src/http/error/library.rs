@@ -6,13 +6,19 @@ use super::ApiError;
 use crate::import::ImportError;
 use crate::library::LibraryError;
 
+impl From<ImportError> for ApiError {
+    fn from(error: ImportError) -> Self {
+        match error {
+            ImportError::TooLarge { .. } => Self::too_large(error),
+            ImportError::Invalid(_) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_file", error),
+        }
+    }
+}
+
 impl From<LibraryError> for ApiError {
     fn from(error: LibraryError) -> Self {
         match error {
-            LibraryError::Import(ImportError::TooLarge { .. }) => Self::too_large(error),
-            LibraryError::Import(ImportError::Invalid(_)) => {
-                Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_file", error)
-            }
+            LibraryError::Import(error) => error.into(),
             LibraryError::Shared { .. } => Self::forbidden(error),
             LibraryError::NotFound { .. } => Self::not_found(error),
             LibraryError::Missing { .. } | LibraryError::Invalid(_) => Self::bad_request(error),

@@ -31,8 +31,7 @@ pub struct ItemDraft<'a> {
 /// The bytes that an item needs, by their hashes.
 pub struct DraftBlobs<'a>(Vec<(ContentHash, Cow<'a, [u8]>)>);
 
-/// Returns what an import would say about a file, with the findings in the further things that it holds. Nothing is
-/// stored.
+/// Returns what an import would say about a file, and about the further things that it holds. Nothing is stored.
 pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> {
     let mut draft = ItemDraft::read(bytes, filename, Validation::Lenient)?;
     draft.examine();

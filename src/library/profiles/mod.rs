@@ -63,8 +63,7 @@ impl Library {
         Ok(resolver)
     }
 
-    /// Returns a resolver for the owner's defaults. They inherit the config's and, for a player, the admin's less their
-    /// persona.
+    /// Returns a resolver for the owner's defaults, over the config's and for a player the host's, less its persona.
     async fn defaults_resolver(&self) -> Result<Resolver<'_>> {
         let mut inherited = self.shared.config_defaults.clone();
         if let Some(player) = self.player() {
