@@ -53,6 +53,12 @@ fn sources() -> impl Iterator<Item = (String, String, String)> {
     })
 }
 
+/// A file's text up to its own tests.
+fn without_tests(text: &str) -> &str {
+    let openings = ["\n#[cfg(test)]\nmod tests {", "\n#[test]", "\n#[tokio::test"];
+    &text[..openings.iter().filter_map(|opening| text.find(opening)).min().unwrap_or(text.len())]
+}
+
 /// Each module by its path below the crate, with the paths that its code outside tests names.
 struct Modules(BTreeMap<String, Module>);
 
@@ -63,11 +69,10 @@ struct Module {
 
 impl Modules {
     fn of(files: impl Iterator<Item = (String, String)>) -> Self {
-        let tests = Regex::new(r"\n#\[cfg\(test\)\]\nmod tests \{|\n#\[(tokio::)?test").unwrap();
         let comment = Regex::new("//.*").unwrap();
         let named = Regex::new(r#"\buse ([^;"]+);|\b((?:crate|super)(?:::\w+)+)"#).unwrap();
         let module = |(file, text): (String, String)| {
-            let code = comment.replace_all(tests.split(&text).next().unwrap(), "");
+            let code = comment.replace_all(without_tests(&text), "");
             let paths = named.captures_iter(&code).flat_map(|found| expand(found.extract::<1>().1[0])).collect();
             let name = file.trim_start_matches("src/").trim_end_matches(".rs").trim_end_matches("/mod").to_owned();
             (name, Module { file, paths })
@@ -174,9 +179,10 @@ fn a_circle_is_found_through_a_folders_exports() {
 
 #[test]
 fn the_rows_from_content_to_session_are_synchronous() {
-    let ambient = Regex::new(r"\btokio::|\basync fn\b|\bstd::net\b|\bgetrandom\b|SystemTime::now").unwrap();
+    let ambient = Regex::new(r"\btokio::|\basync fn\b|\b(fs|net)::|\bgetrandom\b|SystemTime::now").unwrap();
     let is_pure = |folder: &str| (row_of("content")..=row_of("session")).contains(&row_of(folder));
-    let faults = sources().filter(|(_, folder, text)| is_pure(folder) && ambient.is_match(text));
+    let code = sources().filter(|(path, ..)| !path.contains("tests"));
+    let faults = code.filter(|(_, folder, text)| is_pure(folder) && ambient.is_match(without_tests(text)));
     assert_eq!(faults.map(|(path, ..)| path).collect::<Vec<_>>(), [""; 0]);
 }
 
