@@ -32,14 +32,14 @@ impl Change {
     }
 }
 
-/// Changes that do no more when they are applied a second time.
+/// Returns changes that do no more when they are applied a second time.
 pub fn diff(before: &Value, after: &Value) -> Vec<Change> {
     let mut differ = Differ { path: Vec::new(), changes: Vec::new(), shifts_lists: false };
     differ.values(Some(before), after);
     differ.changes
 }
 
-/// Changes to the object at `path`, which stay small when an item of a long list comes or goes. Apply them only once.
+/// Returns changes to the object at `path` that stay small when a long list gains or loses an item. Apply them once.
 pub(super) fn compact_diff(path: Vec<String>, before: &Object, after: &Object) -> Vec<Change> {
     let mut differ = Differ { path, changes: Vec::new(), shifts_lists: true };
     differ.objects(before, after);
@@ -92,8 +92,7 @@ impl Differ {
         }
     }
 
-    /// Writes the changes if a few items came or went at `start`, and perhaps others at the end. Returns whether it
-    /// did.
+    /// Returns whether a few items came or went at `start`, and perhaps others at the end, and if so writes that.
     fn shift(&mut self, start: usize, old: &[Value], new: &[Value]) -> bool {
         let gone =
             if new.is_empty() { Some(old.len()).filter(|count| *count <= LONGEST_SHIFT) } else { lead(old, new) };

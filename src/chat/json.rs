@@ -1,6 +1,16 @@
-//! Measuring JSON.
+//! Measuring and trimming JSON.
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::content::Object;
+
+/// Returns the fields of a struct, less those that are `None`.
+pub fn without_nulls(fields: impl Serialize) -> Object {
+    let Value::Object(mut members) = json!(fields) else { return Object::new() };
+    members.retain(|_, value| !value.is_null());
+    members
+}
 
 /// Returns how many levels of lists and objects the value has.
 pub fn depth(value: &Value) -> usize {
@@ -25,7 +35,7 @@ pub fn size(value: &Value) -> usize {
 ///
 /// A parsed value takes some fifty times the two bytes of `0,`, so a limit on bytes does not bound memory.
 pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
-    if json.len() <= limit || most_values(json) <= limit {
+    if json.len() <= limit {
         return false;
     }
     let mut values = 0;
@@ -42,11 +52,6 @@ pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
         }
     }
     false
-}
-
-/// Returns a quick upper bound on the values in any stretch of JSON text.
-fn most_values(json: &[u8]) -> usize {
-    b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum()
 }
 
 /// Returns what follows the string that `rest` is inside of.

@@ -17,14 +17,13 @@ mod request;
 mod shared_text;
 mod state;
 pub mod surrogates;
-mod tokens;
 mod turn;
 mod variables;
 
 pub use change::{Change, apply_changes, diff};
 pub use comparison::{checksum, compare};
 pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId, StateRef};
-pub use json::{depth, has_more_values_than, size as json_size};
+pub use json::{depth, has_more_values_than, size as json_size, without_nulls};
 pub use memory::{Chapter, Quote, Recollection};
 pub use message::{Attachment, Extras, Message, ToolCall};
 pub use moment::{Dice, Moment};
@@ -35,9 +34,8 @@ pub use prompt::{Part, Prompt, PromptMessage, Zone};
 pub use provider_data::ProviderData;
 pub use reply::{CallFragment, Cost, Delta, Ending, ReplyEvent, Spending, StopReason, Usage};
 pub use request::{ChatRequest, Options};
-pub use shared_text::SharedText;
+pub use shared_text::{SharedText, estimate_tokens};
 pub use state::{AwakeLore, GameState, LayoutState, State, Timer, Timers};
-pub use tokens::estimate_tokens;
 pub use turn::{Correction, Generation, Instruction, Reuse, Target, TurnRecord};
 pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, number};
 

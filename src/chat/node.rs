@@ -1,6 +1,6 @@
 //! The immutable nodes of a Session's tree.
 //!
-//! A node has three parts, which are loaded apart: its [`Outline`], its text as a [`Node`], and its changes to the state.
+//! A node has three parts that are loaded apart: its [`Outline`], its text as a [`Node`], and its changes to the state.
 
 use std::sync::Arc;
 

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::content::Object;
 
+/// The keys that lead to a value, from the root.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct VariablePath(pub Vec<String>);
 

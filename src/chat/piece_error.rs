@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PieceId;
 
+/// Which piece failed, and how.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PieceError {
     pub piece: PieceId,

@@ -116,26 +116,20 @@ impl Delta {
         }
     }
 
-    /// Returns a whole reply as a message with this text. Its other parts are kept only if a provider will want them
-    /// back.
+    /// Returns a whole reply as a message with this text, and with the other parts that a provider will want back.
     pub fn to_message(&self, text: &str) -> Message {
-        let mut message = Message::new(Role::Assistant, text);
-        if !self.calls.is_empty() {
-            let extras = Extras {
-                calls: self.calls.iter().map(|fragment| fragment.call.clone()).collect(),
-                reasoning: self.reasoning.clone(),
-                provider_data: self.provider_data.clone(),
-                ..Extras::default()
-            };
-            message.extras = Some(extras.into());
+        if self.calls.is_empty() {
+            return Message::new(Role::Assistant, text);
         }
-        message
+        let calls = self.calls.iter().map(|fragment| fragment.call.clone()).collect();
+        let provider_data = self.provider_data.clone();
+        let extras = Extras { calls, reasoning: self.reasoning.clone(), provider_data, ..Extras::default() };
+        Message { role: Role::Assistant, text: text.into(), extras: Some(extras.into()) }
     }
 }
 
 impl CallFragment {
-    /// Returns whether `next` is more of this call. Some providers give every call the index 0, so a new id begins a
-    /// new one.
+    /// Returns whether `next` is more of this call. A new id begins another, as some providers number every call 0.
     pub fn is_continued_by(&self, next: &Self) -> bool {
         next.index.is_some() && next.index == self.index && (next.call.id.is_empty() || next.call.id == self.call.id)
     }

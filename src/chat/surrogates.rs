@@ -18,7 +18,7 @@ pub struct Mender {
     held: Option<u16>,
 }
 
-/// Replaces lone surrogates, but lets a first half that ends a string wait for its second in a later text.
+/// Replaces each lone surrogate with U+FFFD.
 pub fn mend(json: &str) -> Cow<'_, str> {
     replace_lone_halves(json, |_, _, mended| mended.push_str(REPLACEMENT))
 }

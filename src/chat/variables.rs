@@ -16,6 +16,7 @@ pub const STAT_DATA: &str = "stat_data";
 pub const MAX_DEPTH: usize = 48;
 const MAX_SCOPE_BYTES: usize = 4 << 20;
 
+/// What a variable belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
@@ -49,6 +50,7 @@ impl Scope {
     }
 }
 
+/// The variables of every [`Scope`].
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Variables {
@@ -81,7 +83,7 @@ impl Variables {
         self.message.get(STAT_DATA)
     }
 
-    /// Returns whether these are small and shallow enough to store.
+    /// Fails, saying why, if these are too large or too deep to store.
     pub fn check(&self) -> Result<(), &'static str> {
         Scope::ALL.into_iter().try_for_each(|scope| Self::check_scope(&self[scope]))
     }
