@@ -1,34 +1,31 @@
 //! Entry points for the targets in `fuzz/`, one for each parser of ours. Not part of any release build.
 
-mod wire;
-
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use serde_json::{Value, json};
 
-use crate::chat::{Moment, State, VariablePath};
-use crate::content::{Cast, Object};
+use crate::chat::{Delta, Ending, Message, Moment, Options, Prompt, SessionId, State, VariablePath};
+use crate::config::{Dialect, UpstreamConfig, split_attachment};
+use crate::content::{Cast, Object, Role};
 use crate::import::{CardFormat, Validation};
 use crate::reply::{Filter, HeldTags, Segment};
 use crate::sandbox::{self, Fragment};
 use crate::text::{Expander, Pattern, Rules, Scene, Template, Vocabulary};
+use crate::wire::responses::{self, ResponseId, ResponsesWriter};
+use crate::wire::{self, AnswerError, AnswerForm, AnswerStep, BodyDraft, Messages, ModelTraits, ReplyWriter, openai};
 use crate::{import, reply, session, state};
-#[cfg(test)]
-pub(crate) use wire::read_answer;
-pub use wire::{answers, bodies};
+
+const DIALECTS: [Dialect; 3] = [Dialect::Openai, Dialect::Anthropic, Dialect::Gemini];
 
 /// Imports any file, and checks that what is accepted can be opened again and exported.
 pub fn files(bytes: &[u8]) {
     if let Ok(file) = import::import(bytes, "file", Validation::Lenient) {
         assert!(import::reopen(&file.definition, file.content.kind(), &file.name).is_ok());
         if let crate::content::Content::Card(_) = file.content {
-            _ = import::export_card(
-                &file.definition,
-                &file.name,
-                (file.container, bytes),
-                Some(bytes),
-                CardFormat::Png,
-            );
+            let original = (file.container, bytes);
+            _ = import::export_card(&file.definition, &file.name, original, Some(bytes), CardFormat::Png);
         }
     }
 }
@@ -43,9 +40,8 @@ pub fn macros(text: &str) {
 /// Searches with the pattern on the first line in the rest, and checks that no match tears a character.
 pub fn patterns(text: &str) {
     let (pattern, text) = text.split_once('\n').unwrap_or((text, ""));
-    for range in
-        Pattern::of_rule(pattern).matches(text).into_iter().flatten().flat_map(|found| found.numbered).flatten()
-    {
+    let pattern = Pattern::of_rule(pattern);
+    for range in pattern.matches(text).into_iter().flatten().flat_map(|found| found.numbered).flatten() {
         assert!(text.get(range).is_some());
     }
 }
@@ -57,9 +53,8 @@ pub fn commands(text: &str) {
         "$shape": { "meta": { "recursiveExtensible": true } },
     });
     let after = state::apply_text(text, serde_json::from_value::<Object>(variables).unwrap_or_default());
-    assert!(
-        serde_json::from_str::<Value>(&json!(after).to_string()).is_ok_and(|stored| stored["stat_data"].is_object())
-    );
+    let stored = serde_json::from_str::<Value>(&json!(after).to_string());
+    assert!(stored.is_ok_and(|stored| stored["stat_data"].is_object()));
     let path = VariablePath::parse(text);
     assert_eq!(VariablePath::parse(&path.to_string()), path);
 }
@@ -87,11 +82,83 @@ pub fn replies(text: &str) {
 
 /// Reads a request's history, which may have the proxy's own marks and commands in it.
 pub fn requests(text: &str) {
-    let Ok(request) = crate::wire::openai::read_request(text.as_bytes()) else { return };
+    let Ok(request) = openai::read_request(text.as_bytes()) else { return };
     let history = session::SentHistory::read(&session::unfold(&request.messages).unwrap_or(request.messages));
     for sent in &history.messages {
         sent.fingerprint();
     }
+}
+
+/// Asserts that a provider's answer reads the same wherever it is split, and can be written for a client.
+pub fn answers(bytes: &[u8]) {
+    wire::ProviderError::of_body(bytes);
+    for dialect in DIALECTS {
+        for form in [AnswerForm::Stream, AnswerForm::Whole] {
+            let whole = read_answer(dialect, form, [bytes]);
+            assert_eq!(read_answer(dialect, form, bytes.chunks(1 + bytes.len() % 7)), whole);
+            if let Ok((reply, ending)) = whole {
+                let mut completion = openai::CompletionWriter::new("", &Options::default(), 0, 0);
+                assert_json(completion.whole(&reply, &ending).as_bytes());
+                assert_json(ResponsesWriter::new(ResponseId::parse(""), "", 0).whole(&reply, &ending).as_bytes());
+            }
+        }
+    }
+}
+
+/// Asserts that any request that is accepted, in either protocol, can be written in every dialect.
+pub fn bodies(bytes: &[u8]) {
+    split_attachment(&String::from_utf8_lossy(bytes));
+    if let Ok(request) = openai::read_request(bytes) {
+        write_for_providers(&request.messages, &request.options, Some(bytes));
+    }
+    if let Ok(request) = responses::read_request(bytes) {
+        let reply = |id| (id, Message::new(Role::Assistant, "A reply."));
+        let replies: HashMap<_, _> = request.input.references().into_iter().map(reply).collect();
+        if let Ok(messages) = request.input.into_messages(&replies) {
+            write_for_providers(&messages, &request.options, None);
+        }
+    }
+}
+
+/// Reads an answer that arrives in these pieces, as a client would put it together.
+pub(crate) fn read_answer<'a>(
+    dialect: Dialect,
+    form: AnswerForm,
+    pieces: impl IntoIterator<Item = &'a [u8]>,
+) -> Result<(Delta, Ending), AnswerError> {
+    let mut reader = wire::protocol(dialect).answer_reader(form, 0);
+    let mut pieces = pieces.into_iter();
+    let mut reply = Delta::default();
+    let mut ending = Ending::default();
+    loop {
+        match reader.step()? {
+            AnswerStep::Chunk(chunk) => reply.absorb(&chunk.record_in(&mut ending).unwrap_or_default()),
+            AnswerStep::NeedsBytes => match pieces.next() {
+                Some(piece) => reader.push(Bytes::copy_from_slice(piece)),
+                None => reader.close(),
+            },
+            AnswerStep::End => return Ok((reply, ending)),
+        }
+    }
+}
+
+fn write_for_providers(messages: &[Message], options: &Options, as_sent: Option<&[u8]>) {
+    let base_url = String::from("http://localhost/v1").try_into().expect("it is a URL");
+    let config = UpstreamConfig::new("main".into(), base_url).expect("it is a name");
+    let prompt = &Prompt::of_messages(messages);
+    let roleplay = Messages::Roleplay { prompt, session: SessionId(1), sampling: &Object::new(), allows_tools: true };
+    for messages in [Messages::Plain { messages, as_sent }, roleplay] {
+        for dialect in DIALECTS {
+            let traits = ModelTraits { marks: Some(wire::Marks::Anthropic), ..ModelTraits::default() };
+            let draft =
+                BodyDraft { config: &config, model: "m", traits, options: options.clone(), adjustments: Vec::new() };
+            assert_json(&wire::protocol(dialect).write_request(draft, &messages).bytes);
+        }
+    }
+}
+
+fn assert_json(bytes: &[u8]) {
+    assert!(bytes.starts_with(b"{") && serde_json::from_slice::<serde::de::IgnoredAny>(bytes).is_ok());
 }
 
 #[cfg(test)]
@@ -99,8 +166,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::config::Dialect;
-    use crate::wire::{AnswerForm, openai, responses};
 
     /// Stands for a string's content in the tokens that are whole documents.
     const PLACEHOLDER: &str = "TEXT";
@@ -153,7 +218,7 @@ mod tests {
             prop_assert!(inputs().any(|input| import::import(input, "file", Validation::Lenient).is_ok()));
             prop_assert!(inputs().any(|input| openai::read_request(input).is_ok()));
             prop_assert!(inputs().any(|input| responses::read_request(input).is_ok()));
-            for dialect in [Dialect::Openai, Dialect::Anthropic, Dialect::Gemini] {
+            for dialect in DIALECTS {
                 let has_text = |input| {
                     read_answer(dialect, AnswerForm::Whole, [input]).is_ok_and(|(reply, _)| !reply.text.is_empty())
                 };

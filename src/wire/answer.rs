@@ -41,7 +41,7 @@ pub struct AnswerReader {
     form: AnswerForm,
     framing: Framing,
     parser: ChunkParser,
-    input: AnswerInput,
+    is_closed: bool,
     has_story: bool,
     has_finished: bool,
 }
@@ -54,12 +54,6 @@ enum Framing {
 
 /// Reads the JSON of one event or of a whole answer, in one dialect. Returns `None` for an event that ends the stream.
 pub(super) type ChunkParser = Box<dyn FnMut(&str, AnswerForm) -> Result<Option<Chunk>, AnswerError> + Send + Sync>;
-
-#[derive(PartialEq)]
-enum AnswerInput {
-    Open,
-    Closed,
-}
 
 impl Chunk {
     /// Records what this chunk says of the reply's end, and returns its piece of the reply if it has one.
@@ -82,7 +76,7 @@ impl AnswerReader {
             AnswerForm::Stream => Framing::Events(EventSplitter::default(), Mender::default()),
             AnswerForm::Whole => Framing::Whole(Vec::new()),
         };
-        Self { form, framing, parser, input: AnswerInput::Open, has_story: false, has_finished: false }
+        Self { form, framing, parser, is_closed: false, has_story: false, has_finished: false }
     }
 
     /// Takes the next bytes, after [`AnswerStep::NeedsBytes`].
@@ -105,7 +99,7 @@ impl AnswerReader {
 
     /// Ends the input, after [`AnswerStep::NeedsBytes`].
     pub fn close(&mut self) {
-        self.input = AnswerInput::Closed;
+        self.is_closed = true;
         // Some servers leave out the blank line after their last event.
         self.push(Bytes::from_static(b"\n\n"));
     }
@@ -124,7 +118,13 @@ impl AnswerReader {
     pub fn step(&mut self) -> Result<AnswerStep, AnswerError> {
         let step = self.read_step()?;
         match &step {
-            AnswerStep::Chunk(chunk) => self.record(chunk)?,
+            AnswerStep::Chunk(chunk) => {
+                self.has_story |= !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty();
+                self.has_finished |= chunk.reason.is_some();
+                if chunk.reason == Some(StopReason::Filtered) && !self.has_story {
+                    return Err(AnswerError::Blocked(chunk.filter.as_deref().unwrap_or("content_filter").into()));
+                }
+            }
             AnswerStep::End => self.framing = Framing::Ended,
             AnswerStep::NeedsBytes => {}
         }
@@ -134,10 +134,8 @@ impl AnswerReader {
     fn read_step(&mut self) -> Result<AnswerStep, AnswerError> {
         match &mut self.framing {
             Framing::Ended => Ok(AnswerStep::End),
-            Framing::Whole(body) if body.len() > MAX_EVENT_BYTES.get() => {
-                Err(AnswerError::TooLong(MAX_EVENT_BYTES.get()))
-            }
-            Framing::Whole(_) if self.input == AnswerInput::Open => Ok(AnswerStep::NeedsBytes),
+            Framing::Whole(body) if body.len() > MAX_EVENT_BYTES => Err(AnswerError::TooLong(MAX_EVENT_BYTES)),
+            Framing::Whole(_) if !self.is_closed => Ok(AnswerStep::NeedsBytes),
             Framing::Whole(body) => {
                 let chunk = (self.parser)(&surrogates::mend(&String::from_utf8_lossy(body)), AnswerForm::Whole)?;
                 self.framing = Framing::Ended;
@@ -147,26 +145,17 @@ impl AnswerReader {
                 if let Some(event) = events.next()? {
                     match read_event(&event, mender, &mut self.parser) {
                         // The stream broke off within this event.
-                        Err(AnswerError::Garbled) if self.input == AnswerInput::Closed => {}
+                        Err(AnswerError::Garbled) if self.is_closed => {}
                         step => return step,
                     }
                 }
-                if self.input == AnswerInput::Open {
+                if !self.is_closed {
                     return Ok(AnswerStep::NeedsBytes);
                 }
                 events.check_stray_lines()?;
                 if self.has_finished { Ok(AnswerStep::End) } else { Err(AnswerError::Cut) }
             }
         }
-    }
-
-    fn record(&mut self, chunk: &Chunk) -> Result<(), AnswerError> {
-        self.has_story |= !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty();
-        self.has_finished |= chunk.reason.is_some();
-        if chunk.reason == Some(StopReason::Filtered) && !self.has_story {
-            return Err(AnswerError::Blocked(chunk.filter.clone().unwrap_or_else(|| "content_filter".into())));
-        }
-        Ok(())
     }
 }
 

@@ -21,9 +21,6 @@ const PLUMBING_FIELDS: [&str; 7] =
 /// The options that every native API takes.
 const COMMON_OPTIONS: [&str; 9] =
     ["stream", "temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "stop", "tools", "tool_choice"];
-/// Roughly, the JSON around a fragment of text, and the size of the settings.
-const FRAMING_BYTES: usize = 32;
-const SETTINGS_BYTES: usize = 4_096;
 
 /// A call on its way to becoming a body.
 pub struct BodyDraft<'a> {
@@ -88,10 +85,9 @@ struct Body<P> {
 }
 
 impl RequestBody {
-    /// Returns a request whose body is this value, written to a buffer that starts with `capacity` bytes.
-    pub(super) fn new(path: String, body: impl Serialize, capacity: usize) -> Self {
-        let mut bytes = Vec::with_capacity(capacity);
-        serde_json::to_writer(&mut bytes, &body).expect("every key is a string, and a Vec takes every write");
+    /// Returns a request whose body is this value.
+    pub(super) fn new(path: String, body: impl Serialize) -> Self {
+        let bytes = serde_json::to_vec(&body).expect("every key is a string");
         Self { path, bytes: bytes.into(), adjustments: Vec::new() }
     }
 }
@@ -135,23 +131,13 @@ impl BodyDraft<'_> {
         }
     }
 
-    /// Returns the request, with the host's overrides applied. `prompt` is `outgoing` in the API's own form.
-    pub(super) fn finish(
-        mut self,
-        path: String,
-        outgoing: &OutgoingPrompt,
-        prompt: impl Serialize,
-        mut settings: BodySettings,
-    ) -> RequestBody {
+    /// Returns the request, with the host's overrides applied. `prompt` is in the API's own form.
+    pub(super) fn finish(mut self, path: String, prompt: impl Serialize, mut settings: BodySettings) -> RequestBody {
         let dropped = settings.apply_overrides(self.config);
         if !dropped.is_empty() {
             self.adjustments.push(format!("dropped {}: listed in `drop_fields`", quoted(&dropped)));
         }
-        let fragments = outgoing.prompt.messages.iter().flat_map(PromptMessage::fragments);
-        let size = SETTINGS_BYTES + fragments.map(|text| text.len() + FRAMING_BYTES).sum::<usize>();
-        // The margin is for escapes.
-        let request = RequestBody::new(path, Body { prompt, settings }, size + size / 16);
-        RequestBody { adjustments: self.adjustments, ..request }
+        RequestBody { adjustments: self.adjustments, ..RequestBody::new(path, Body { prompt, settings }) }
     }
 }
 

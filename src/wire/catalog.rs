@@ -1,10 +1,7 @@
 //! What is asked of a provider besides replies: its models, their context sizes, and embeddings.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Serialize;
 use serde_json::{Value, json};
-
-use super::RequestBody;
 
 /// Clients choose the model, so its name must not be able to leave its place in a path.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -27,12 +24,6 @@ const CONTEXT_POINTERS: [&str; 8] = [
     // Mistral
     "/max_context_length",
 ];
-
-#[derive(Serialize)]
-struct EmbeddingRequest<'a> {
-    model: &'a str,
-    input: &'a [&'a str],
-}
 
 /// Returns the path of one model in a native API. It is also Gemini's name for the model.
 pub fn model_path(model: &str) -> String {
@@ -74,11 +65,6 @@ pub fn read_context(answer: &Value, model: &str) -> Option<usize> {
     }
     let mut sizes = CONTEXT_POINTERS.iter().filter_map(|pointer| description.pointer(pointer)?.as_u64());
     sizes.find(|tokens| *tokens > 0)?.try_into().ok()
-}
-
-/// Writes OpenAI's request for the embeddings of `texts`.
-pub fn write_embedding_request(model: &str, texts: &[&str]) -> RequestBody {
-    RequestBody::new("embeddings".into(), EmbeddingRequest { model, input: texts }, 0)
 }
 
 /// Returns the vectors in any known server's answer, in the order of their texts, or `None` if it holds none.

@@ -193,9 +193,8 @@ mod tests {
 
     #[test]
     fn openrouters_inner_cause_is_given() {
-        for raw in
-            [json!("No images."), json!(r#"{"error":{"message":"No images."}}"#), json!({ "detail": "No images." })]
-        {
+        let encoded = r#"{"error":{"message":"No images."}}"#;
+        for raw in [json!("No images."), json!(encoded), json!({ "detail": "No images." })] {
             let metadata = json!({ "raw": raw, "provider_name": "Acme" });
             let body = json!({ "error": { "message": "Provider returned error", "metadata": metadata } });
             assert_eq!(ProviderError::of(&body).message, "Provider returned error: No images. (Acme)");

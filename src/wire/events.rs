@@ -2,13 +2,13 @@
 
 use std::num::NonZeroUsize;
 
-use bytes::{Buf, Bytes};
+use bytes::Bytes;
 use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
 use super::error::{self, AnswerError};
 
 /// The most that one event, or a whole answer, may hold.
-pub const MAX_EVENT_BYTES: NonZeroUsize = NonZeroUsize::new(8 << 20).expect("not zero");
+pub const MAX_EVENT_BYTES: usize = 8 << 20;
 
 /// Splits a stream into events. The decoder is fed whole lines, because it passes over those that it does not know.
 pub struct EventSplitter {
@@ -22,7 +22,7 @@ pub struct EventSplitter {
 
 impl Default for EventSplitter {
     fn default() -> Self {
-        let decoder = SseDecoder::with_limit(MAX_EVENT_BYTES);
+        let decoder = SseDecoder::with_limit(NonZeroUsize::new(MAX_EVENT_BYTES).expect("not zero"));
         Self { decoder, unread: Bytes::new(), partial: Vec::new(), stray: Vec::new() }
     }
 }
@@ -35,7 +35,7 @@ impl EventSplitter {
 
     /// Returns the next event, or `None` if more bytes are needed.
     pub fn next(&mut self) -> Result<Option<MessageEvent>, AnswerError> {
-        let too_long = || AnswerError::TooLong(MAX_EVENT_BYTES.get());
+        let too_long = || AnswerError::TooLong(MAX_EVENT_BYTES);
         while let Some(line) = self.next_line() {
             if let Some(error) = line.strip_prefix(b"error:") {
                 return Err(AnswerError::Embedded(error::json_or_text(&String::from_utf8_lossy(error))));
@@ -44,13 +44,13 @@ impl EventSplitter {
                 self.stray.extend_from_slice(&line);
             }
             // A line ends at most one event.
-            let event = self.decoder.next(&mut line.chunk()).transpose().map_err(|_| too_long())?;
+            let event = self.decoder.next(&mut line.as_slice()).transpose().map_err(|_| too_long())?;
             if let Some(SseEvent::Message(event)) = event {
                 self.stray.clear();
                 return Ok(Some(event));
             }
         }
-        if self.partial.len().max(self.stray.len()) > MAX_EVENT_BYTES.get() {
+        if self.partial.len().max(self.stray.len()) > MAX_EVENT_BYTES {
             return Err(too_long());
         }
         Ok(None)
@@ -62,16 +62,12 @@ impl EventSplitter {
     }
 
     /// Returns the next whole line, with the byte that ends it.
-    fn next_line(&mut self) -> Option<Bytes> {
+    fn next_line(&mut self) -> Option<Vec<u8>> {
         let Some(end) = memchr::memchr2(b'\n', b'\r', &self.unread) else {
             self.partial.extend_from_slice(&std::mem::take(&mut self.unread));
             return None;
         };
-        let line = self.unread.split_to(end + 1);
-        if self.partial.is_empty() {
-            return Some(line);
-        }
-        self.partial.extend_from_slice(&line);
-        Some(std::mem::take(&mut self.partial).into())
+        self.partial.extend_from_slice(&self.unread.split_to(end + 1));
+        Some(std::mem::take(&mut self.partial))
     }
 }

@@ -12,13 +12,9 @@ pub const LEFT_OUT: &str = "left out an attachment of a kind that this provider 
 /// What a model is given in its place.
 pub const PLACEHOLDER: &str = "[An attachment that cannot be shown.]";
 
-/// An attachment's content.
+/// An attachment's content. `data` is Base64.
 pub enum Media<'a> {
-    /// `data` is Base64.
-    Inline {
-        kind: &'a str,
-        data: &'a str,
-    },
+    Inline { kind: &'a str, data: &'a str },
     Link(&'a str),
 }
 

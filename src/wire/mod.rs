@@ -3,7 +3,7 @@
 mod answer;
 mod anthropic;
 mod body;
-mod catalog;
+pub mod catalog;
 mod error;
 mod events;
 mod gemini;
@@ -16,19 +16,18 @@ pub mod responses;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod text;
 mod tools;
 mod turns;
-mod writer;
 
 pub use answer::{AnswerForm, AnswerReader, AnswerStep, Chunk, parse_answer};
 pub use body::{BodyDraft, ModelTraits, RequestBody, ThinkingControl, quoted};
 pub use error::{AnswerError, Overflow, ProviderError};
 pub use marks::Marks;
 pub use protocol::Protocol;
-pub use writer::ReplyWriter;
 
-use crate::chat::{Message, Options, Prompt, SessionId};
+use serde_json::Value;
+
+use crate::chat::{Delta, Ending, Message, Options, Prompt, SessionId};
 use crate::config::Dialect;
 use crate::content::Object;
 
@@ -73,4 +72,22 @@ pub enum RequestError {
     Invalid(String),
     #[error("{0}")]
     TooLarge(String),
+}
+
+/// Writes the response to one request: either [`whole`](Self::whole), or as a stream's events, appended to `output`.
+pub trait ReplyWriter {
+    /// Returns the body of an unstreamed response. `reply` has absorbed every delta.
+    fn whole(&mut self, reply: &Delta, ending: &Ending) -> String;
+
+    /// Opens a stream.
+    fn begin(&mut self, output: &mut Vec<u8>);
+
+    /// Writes one piece of the reply.
+    fn delta(&mut self, output: &mut Vec<u8>, delta: &Delta);
+
+    /// Ends a stream that went well.
+    fn finish(&mut self, output: &mut Vec<u8>, ending: &Ending);
+
+    /// Ends a stream with an error, which has `message`, `type` and `code`.
+    fn fail(&mut self, output: &mut Vec<u8>, error: &Value);
 }

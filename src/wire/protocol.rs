@@ -1,11 +1,8 @@
 //! The interface behind which each provider's dialect sits.
 
-use serde_json::Value;
+use serde_json::json;
 
-use super::answer::{AnswerForm, AnswerReader};
-use super::body::{BodyDraft, RequestBody};
-use super::marks::Marks;
-use super::{Messages, catalog};
+use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, RequestBody};
 
 /// All that differs between the APIs that providers speak. The defaults are those of Chat Completions.
 pub trait Protocol: Sync {
@@ -41,26 +38,11 @@ pub trait Protocol: Sync {
     /// Returns the path that lists every model.
     fn models_path(&self) -> &'static str;
 
-    /// Returns the names in the answer from [`Self::models_path`], or `None` if it is no list of models.
-    fn read_models(&self, list: &Value) -> Option<Vec<String>> {
-        catalog::read_models(list)
-    }
-
     /// Returns the path whose answer gives a model's context size.
     fn context_path(&self, model: &str) -> String;
 
-    /// Returns a model's context size, if an answer gives it.
-    fn read_context(&self, answer: &Value, model: &str) -> Option<usize> {
-        catalog::read_context(answer, model)
-    }
-
     /// Writes the request for the embeddings of `texts`.
     fn write_embedding_request(&self, model: &str, texts: &[&str]) -> RequestBody {
-        catalog::write_embedding_request(model, texts)
-    }
-
-    /// Returns the vectors in an answer, in the order of their texts, or `None` if it holds none.
-    fn read_embeddings(&self, answer: &Value) -> Option<Vec<Vec<f32>>> {
-        catalog::read_embeddings(answer)
+        RequestBody::new("embeddings".into(), json!({ "model": model, "input": texts }))
     }
 }

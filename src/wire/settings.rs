@@ -1,9 +1,10 @@
 //! The members of a provider's request beside the prompt, and a host's changes to them.
 
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
+use crate::chat::without_nulls;
 use crate::config::UpstreamConfig;
 use crate::content::Object;
 
@@ -41,13 +42,6 @@ impl BodySettings {
         merge(&mut self.members, &config.extra_body.0);
         dropped
     }
-}
-
-/// Returns the fields of a struct, less those that are `None`.
-pub fn without_nulls(fields: impl Serialize) -> Object {
-    let Value::Object(mut members) = json!(fields) else { return Object::new() };
-    members.retain(|_, value| !value.is_null());
-    members
 }
 
 fn serialize_as_map<S: Serializer>(members: &[(String, Box<RawValue>)], serializer: S) -> Result<S::Ok, S::Error> {

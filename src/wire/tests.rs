@@ -60,7 +60,7 @@ fn only_a_whole_number_is_a_reply_limit_and_the_newer_name_wins() {
         (r#""max_tokens":5,"max_tokens":null"#, None),
     ] {
         let options = options_of(fields);
-        assert_eq!(options.reply_limit.tokens(), limit, "{fields}");
+        assert_eq!(options.reply_limit(), limit, "{fields}");
         let sent = |dialect| serde_json::from_str::<Value>(&body_for(dialect, options.clone())).unwrap();
         let unchanged = format!(r#"{{"messages":[],"model":"m",{fields}}}"#);
         assert_eq!(sent(Openai), serde_json::from_str::<Value>(&unchanged).unwrap());
@@ -85,69 +85,61 @@ fn our_limit_takes_the_clients_name_and_other_fields_keep_their_spelling() {
     }
 }
 
-#[test]
-fn recorded_streams_read_the_same_wherever_they_are_split() {
-    for (name, dialect, prompt, cached) in [
-        ("llama-cpp.openai", Openai, 31, Some(4)),
-        ("llama-cpp.anthropic", Anthropic, 20, Some(19)),
-        ("litellm.gemini", Gemini, 31, None),
-    ] {
-        let (reply, Ending { reason, usage, .. }) = read(dialect, Stream, &recording(name)).unwrap();
-        assert_eq!((reply, reason), (Delta::of_text("Hello! How can I help"), StopReason::Length), "{name}");
-        assert_eq!(
-            [usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens],
-            [Some(prompt), cached, Some(6)]
-        );
+/// Asserts that a recorded greeting has its text, its ending and these figures, wherever it is split.
+fn assert_greeting(name: &str, dialect: Dialect, prompt: u64, cached: Option<u64>) {
+    let (reply, Ending { reason, usage, .. }) = read(dialect, Stream, &recording(name)).unwrap();
+    assert_eq!((reply, reason), (Delta::of_text("Hello! How can I help"), StopReason::Length));
+    assert_eq!([usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens], [Some(prompt), cached, Some(6)]);
+}
+
+/// Asserts that a stream has the thinking, text and calls of every dialect's, and is cut if it ends before its reason.
+fn assert_calls(name: &str, dialect: Dialect, reason_member: &str) {
+    let stream = recording(name);
+    let (reply, Ending { reason, usage, .. }) = read(dialect, Stream, &stream).unwrap();
+    let calls: Vec<_> = reply.calls.iter().map(|piece| piece.call.name.clone() + &piece.call.arguments).collect();
+    assert_eq!([&*reply.reasoning, &reply.text, &calls.join(" ")], ["Two dice.", "茶 🎲", r#"roll{"sides":6} flip{}"#]);
+    assert!(format!("{reply:?}").contains("c2ln"), "the signature is lost");
+    assert_eq!([usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens], [1000, 700, 50].map(Some));
+    assert_eq!(reason, StopReason::ToolCalls);
+
+    let whole = read_answer(dialect, Stream, [stream.as_bytes()]);
+    assert_eq!(read(dialect, Whole, &stream), whole, "with the wrong label");
+    for saved in [stream.replace('\n', "\r\n"), stream.replace('\n', "\r"), format!("\u{feff}{}", stream.trim_end())] {
+        assert_eq!(read_answer(dialect, Stream, saved.as_bytes().chunks(1)), whole);
+    }
+    for end in 0..stream.find(reason_member).unwrap() {
+        assert_eq!(read_answer(dialect, Stream, [&stream.as_bytes()[..end]]), Err(AnswerError::Cut), "cut at {end}");
     }
 }
 
 #[test]
-fn every_dialect_gives_the_same_thinking_text_and_calls() {
-    for (name, dialect) in [("calls.openai", Openai), ("calls.anthropic", Anthropic), ("calls.gemini", Gemini)] {
-        let stream = recording(name);
-        let (reply, ending) = read(dialect, Stream, &stream).unwrap();
-        let calls: Vec<_> =
-            reply.calls.iter().map(|piece| format!("{}{}", piece.call.name, piece.call.arguments)).collect();
-        assert_eq!(
-            [&*reply.reasoning, &reply.text, &calls.join(" ")],
-            ["Two dice.", "茶 🎲", r#"roll{"sides":6} flip{}"#]
-        );
-        assert!(format!("{reply:?}").contains("c2ln"), "{name} lost its signature");
-        let usage = ending.usage;
-        assert_eq!([usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens], [1000, 700, 50].map(Some));
-        assert_eq!(ending.reason, StopReason::ToolCalls);
-        for saved in
-            [stream.replace('\n', "\r\n"), stream.replace('\n', "\r"), format!("\u{feff}{}", stream.trim_end())]
-        {
-            assert_eq!(read_answer(dialect, Stream, saved.as_bytes().chunks(1)), Ok((reply.clone(), ending.clone())));
-        }
-    }
+fn llama_cpps_openai_stream_is_read() {
+    assert_greeting("llama-cpp.openai", Openai, 31, Some(4));
 }
 
 #[test]
-fn a_stream_with_the_wrong_label_is_read_as_one() {
-    for (name, dialect) in [("calls.openai", Openai), ("calls.anthropic", Anthropic), ("calls.gemini", Gemini)] {
-        let stream = recording(name);
-        assert_eq!(read(dialect, Whole, &stream), read_answer(dialect, Stream, [stream.as_bytes()]), "{name}");
-    }
+fn llama_cpps_anthropic_stream_is_read() {
+    assert_greeting("llama-cpp.anthropic", Anthropic, 20, Some(19));
 }
 
 #[test]
-fn a_stream_that_stops_early_is_cut() {
-    for (name, dialect, ending) in [
-        ("calls.openai", Openai, "finish_reason"),
-        ("calls.anthropic", Anthropic, "stop_reason"),
-        ("calls.gemini", Gemini, "finishReason"),
-    ] {
-        let stream = recording(name);
-        for end in 0..stream.find(ending).unwrap() {
-            assert_eq!(
-                read_answer(dialect, Stream, [&stream.as_bytes()[..end]]),
-                Err(AnswerError::Cut),
-                "{name} at {end}"
-            );
-        }
-    }
+fn litellms_gemini_stream_is_read() {
+    assert_greeting("litellm.gemini", Gemini, 31, None);
+}
+
+#[test]
+fn an_openai_stream_with_calls_is_read() {
+    assert_calls("calls.openai", Openai, "finish_reason");
+}
+
+#[test]
+fn an_anthropic_stream_with_calls_is_read() {
+    assert_calls("calls.anthropic", Anthropic, "stop_reason");
+}
+
+#[test]
+fn a_gemini_stream_with_calls_is_read() {
+    assert_calls("calls.gemini", Gemini, "finishReason");
 }
 
 #[test]
@@ -163,10 +155,8 @@ fn a_failure_under_a_200_is_found_in_every_form() {
     for dialect in [Openai, Anthropic, Gemini] {
         for body in bodies {
             assert_eq!(embedded_error(read(dialect, Whole, body)).message, "No.");
-            assert_eq!(
-                embedded_error(read(dialect, Stream, &format!("data: {body}\n\ndata: [DONE]\n\n"))).message,
-                "No."
-            );
+            let stream = format!("data: {body}\n\ndata: [DONE]\n\n");
+            assert_eq!(embedded_error(read(dialect, Stream, &stream)).message, "No.");
         }
         for stream in [
             "error: {\"message\":\"No.\"}\n\ndata: [DONE]\n\n",

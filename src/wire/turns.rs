@@ -1,6 +1,5 @@
 //! A prompt as the native APIs take it: system text apart, then turns that alternate from the user's.
 
-use super::text::Text;
 use crate::chat::{Attachment, Extras, Prompt, PromptMessage, ToolCall};
 use crate::content::{Object, Role};
 
@@ -30,15 +29,15 @@ pub struct SpeakerTurn<'a> {
 pub struct TurnMessage<'a> {
     /// The message's place in the prompt.
     pub index: usize,
-    pub text: Text<'a>,
+    pub text: String,
     pub extras: Option<&'a Extras>,
 }
 
 /// One block of a turn's content.
-pub enum TurnPart<'t, 'a> {
-    Result(&'a ToolCall, &'t TurnMessage<'a>),
+pub enum TurnPart<'a> {
+    Result(&'a ToolCall, &'a TurnMessage<'a>),
     Attachment(&'a Attachment),
-    Text(&'t TurnMessage<'a>),
+    Text(&'a TurnMessage<'a>),
     Call { call: &'a ToolCall, number: usize },
 }
 
@@ -82,7 +81,7 @@ impl<'a> Dialogue<'a> {
         if let Some(last) = self.turns.last_mut().filter(|last| last.role == Role::Assistant)
             && let Some(prefill) = last.messages.last_mut()
         {
-            prefill.text.trim_end();
+            prefill.text.truncate(prefill.text.trim_end().len());
         }
     }
 
@@ -126,9 +125,9 @@ impl<'a> Dialogue<'a> {
             return;
         }
         let only_words = if self.turns.is_empty() { self.system.pop() } else { None };
-        let opener = TurnMessage { index: usize::MAX, text: Text::new([OPENER]), extras: None };
-        self.turns
-            .insert(0, SpeakerTurn { messages: vec![only_words.unwrap_or(opener)], ..SpeakerTurn::new(Role::User) });
+        let opener = TurnMessage { index: usize::MAX, text: OPENER.into(), extras: None };
+        let messages = vec![only_words.unwrap_or(opener)];
+        self.turns.insert(0, SpeakerTurn { messages, ..SpeakerTurn::new(Role::User) });
     }
 }
 
@@ -138,7 +137,7 @@ impl<'a> SpeakerTurn<'a> {
     }
 
     /// Returns its content, in the order that the APIs require.
-    pub fn parts(&self) -> impl Iterator<Item = TurnPart<'_, 'a>> {
+    pub fn parts(&self) -> impl Iterator<Item = TurnPart<'_>> {
         let results = self.results.iter().map(|(call, result)| TurnPart::Result(call, result));
         let attachments = self.results.iter().flat_map(|(_, result)| result.attachments()).map(TurnPart::Attachment);
         let messages = self.messages.iter().flat_map(|message| {
@@ -154,16 +153,15 @@ impl<'a> TurnMessage<'a> {
     fn of(index: usize, message: &'a PromptMessage) -> Self {
         // These APIs have no field for a name.
         let name = message.speaker.as_deref().or(message.name.as_deref());
-        let text = Text::new(name.into_iter().flat_map(|name| [name, ": "]).chain(message.fragments()));
+        let text = name.into_iter().flat_map(|name| [name, ": "]).chain(message.fragments()).collect();
         Self { index, text, extras: message.extras.as_deref() }
     }
 
     /// Returns whether its text is more than white space, as a block's must be.
-    fn has_text(&self) -> bool {
-        !self.text.is_blank()
+    pub fn has_text(&self) -> bool {
+        !self.text.trim().is_empty()
     }
 
-    /// Returns its pictures and files.
     fn attachments(&self) -> &'a [Attachment] {
         self.extras.map_or(&[], |extras| &extras.attachments)
     }

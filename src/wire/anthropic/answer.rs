@@ -1,6 +1,6 @@
 //! Reading a message, whole or as events.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::SIGNED_THINKING;
 use crate::chat::{CallFragment, Delta, ProviderData, StopReason, ToolCall, Usage};
@@ -22,19 +22,16 @@ pub struct MessageReader {
 impl MessageReader {
     /// Reads a stream's event, or a whole answer. Returns `None` for the event that ends a stream.
     pub fn read(&mut self, json: &str, form: AnswerForm) -> Result<Option<Chunk>, AnswerError> {
-        match form {
-            AnswerForm::Whole => self.read_whole(&parse_answer(json)?).map(Some),
-            AnswerForm::Stream => self.read_event(&parse_answer(json)?),
+        let message = &parse_answer(json)?;
+        if matches!(form, AnswerForm::Stream) {
+            return self.read_event(message);
         }
-    }
-
-    fn read_whole(&mut self, message: &Value) -> Result<Chunk, AnswerError> {
         let mut delta = Delta::default();
         for block in message["content"].as_array().ok_or(AnswerError::Garbled)? {
             delta.absorb(&self.open_block(block));
             delta.absorb(&self.close_block());
         }
-        Ok(Chunk { delta, ..self.read_totals(message, &message["usage"]) })
+        Ok(Some(Chunk { delta, ..self.read_totals(message, &message["usage"]) }))
     }
 
     /// Reads one event of a stream. Kinds that are newer than this program are passed over.
@@ -112,11 +109,10 @@ impl MessageReader {
     }
 
     fn take_thinking(&mut self) -> ProviderData {
-        let mut provider_data = ProviderData::default();
-        if !self.thinking.is_empty() {
-            provider_data.0.insert(SIGNED_THINKING.into(), json!(std::mem::take(&mut self.thinking)));
+        if self.thinking.is_empty() {
+            return ProviderData::default();
         }
-        provider_data
+        ProviderData(Object::from_iter([(SIGNED_THINKING.into(), std::mem::take(&mut self.thinking).into())]))
     }
 
     fn read_totals(&mut self, ending: &Value, totals: &Value) -> Chunk {
@@ -132,12 +128,9 @@ impl MessageReader {
             Usage { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens: figure("output_tokens") };
         let details = &ending["stop_details"];
         let filter = details["explanation"].as_str().or(details["category"].as_str()).unwrap_or("refusal");
-        Chunk {
-            delta: Delta::default(),
-            reason: ending["stop_reason"].as_str().map(read_reason),
-            usage: Some((usage, openai::report_of(usage, None))),
-            filter: Some(filter.into()),
-        }
+        let reason = ending["stop_reason"].as_str().map(read_reason);
+        let report = openai::report_of(usage, None);
+        Chunk { delta: Delta::default(), reason, usage: Some((usage, report)), filter: Some(filter.into()) }
     }
 }
 

@@ -3,19 +3,17 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::messages::WirePrompt;
 use crate::content::Object;
 use crate::wire::body::thinking_budget;
 use crate::wire::settings::BodySettings;
 use crate::wire::tools::{self, Function, ToolChoice};
-use crate::wire::turns::{Dialogue, SystemText};
-use crate::wire::{BodyDraft, Messages, RequestBody, ThinkingControl};
+use crate::wire::{BodyDraft, ThinkingControl};
 
 /// The API requires a limit. Every current model allows this one.
 const DEFAULT_REPLY_TOKENS: u64 = 8_192;
 /// The most that every model with a thinking budget allows.
 const MAX_BUDGETED_TOKENS: u64 = 32_000;
-/// The options that this API takes for every model, besides the common ones. A client may set its own last three.
+/// The options that this API takes for every model, besides the common ones. The last three are its own.
 const OWN_OPTIONS: [&str; 5] =
     ["reasoning_effort", "parallel_tool_calls", "thinking", "output_config", "stop_sequences"];
 
@@ -41,23 +39,14 @@ struct Tool<'a> {
     input_schema: Value,
 }
 
-/// Writes the request for a reply.
-pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
-    let outgoing = draft.prepare(messages);
-    let mut dialogue = Dialogue::of(&outgoing.prompt, SystemText::Apart);
-    dialogue.trim_prefill();
-    let prompt = WirePrompt::new(&dialogue, &outgoing.marks, &mut draft);
-    let settings = settings(&mut draft);
-    draft.finish("messages".into(), &outgoing, prompt, settings)
-}
-
-fn settings(draft: &mut BodyDraft) -> BodySettings {
+/// Returns the settings for a reply, and notes in `draft` what had to be changed.
+pub fn settings(draft: &mut BodyDraft) -> BodySettings {
     let options = std::mem::take(&mut draft.options);
     let effort = options.reasoning_effort.as_deref();
     let thinking = draft.config.extra_body.0.get("thinking").or(options.thinking.as_ref()).cloned();
     let thinking = thinking.or_else(|| thinking_for(effort, draft));
     let budget = thinking.as_ref().and_then(|thinking| thinking["budget_tokens"].as_u64()).unwrap_or(0);
-    let max_tokens = max_tokens(options.reply_limit.tokens(), budget, draft);
+    let max_tokens = max_tokens(options.reply_limit(), budget, draft);
     let stop_sequences = stop_sequences(options.stops(), draft).or_else(|| options.get("stop_sequences"));
 
     let tools: Vec<_> = tools::functions(&options).map(Tool::new).collect();

@@ -9,7 +9,6 @@ use crate::content::{Object, Role};
 use crate::wire::BodyDraft;
 use crate::wire::marks::MarkPlan;
 use crate::wire::media::{self, Media};
-use crate::wire::text::Text;
 use crate::wire::turns::{Dialogue, SpeakerTurn, TurnMessage, TurnPart, arguments_of};
 
 const PICTURE_KINDS: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
@@ -32,7 +31,7 @@ struct WireMessage<'a> {
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Block<'a> {
     Text {
-        text: Text<'a>,
+        text: &'a str,
         #[serde(flatten)]
         mark: Option<&'a Value>,
     },
@@ -49,8 +48,8 @@ enum Block<'a> {
     },
     ToolResult {
         tool_use_id: String,
-        #[serde(skip_serializing_if = "Text::is_blank")]
-        content: Text<'a>,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        content: &'a str,
         #[serde(flatten)]
         mark: Option<&'a Value>,
     },
@@ -67,9 +66,9 @@ enum Source<'a> {
 
 impl<'a> WirePrompt<'a> {
     /// Returns a dialogue in this API's form, and notes in `draft` what had to be left out.
-    pub fn new(dialogue: &Dialogue<'a>, marks: &'a MarkPlan, draft: &mut BodyDraft) -> Self {
+    pub fn new(dialogue: &'a Dialogue, marks: &'a MarkPlan, draft: &mut BodyDraft) -> Self {
         let system = dialogue.system.iter().map(|message| text_block(message, marks)).collect();
-        let mut messages = Vec::with_capacity(dialogue.turns.len());
+        let mut messages = Vec::new();
         for turn in &dialogue.turns {
             messages.push(WireMessage { role: turn.role, content: blocks_of(turn, marks, draft) });
         }
@@ -77,8 +76,8 @@ impl<'a> WirePrompt<'a> {
     }
 }
 
-fn blocks_of<'a>(turn: &SpeakerTurn<'a>, marks: &'a MarkPlan, draft: &mut BodyDraft) -> Vec<Block<'a>> {
-    let mut blocks = Vec::with_capacity(turn.messages.len());
+fn blocks_of<'a>(turn: &'a SpeakerTurn, marks: &'a MarkPlan, draft: &mut BodyDraft) -> Vec<Block<'a>> {
+    let mut blocks = Vec::new();
     // Signed thinking is tied to the prompt it was made under, and a finished turn's tail is gone.
     if turn.is_current {
         let signed = turn.messages.iter().filter_map(|message| message.extras?.provider_data.0.get(SIGNED_THINKING));
@@ -93,7 +92,7 @@ fn blocks_of<'a>(turn: &SpeakerTurn<'a>, marks: &'a MarkPlan, draft: &mut BodyDr
             }
             TurnPart::Result(call, result) => Block::ToolResult {
                 tool_use_id: plain_id(&call.id),
-                content: result.text.clone(),
+                content: if result.has_text() { &result.text } else { "" },
                 mark: marks.at(result.index),
             },
         });
@@ -101,8 +100,8 @@ fn blocks_of<'a>(turn: &SpeakerTurn<'a>, marks: &'a MarkPlan, draft: &mut BodyDr
     blocks
 }
 
-fn text_block<'a>(message: &TurnMessage<'a>, marks: &'a MarkPlan) -> Block<'a> {
-    Block::Text { text: message.text.clone(), mark: marks.at(message.index) }
+fn text_block<'a>(message: &'a TurnMessage, marks: &'a MarkPlan) -> Block<'a> {
+    Block::Text { text: &message.text, mark: marks.at(message.index) }
 }
 
 fn attachment_block<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Block<'a> {
@@ -116,7 +115,7 @@ fn attachment_block<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Bl
         }
         _ => {
             draft.note(media::LEFT_OUT);
-            Block::Text { text: Text::new([media::PLACEHOLDER]), mark: None }
+            Block::Text { text: media::PLACEHOLDER, mark: None }
         }
     }
 }

@@ -4,9 +4,10 @@ mod answer;
 mod body;
 mod messages;
 
+use super::turns::{Dialogue, SystemText};
 use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, Protocol, RequestBody, catalog};
 
-/// The sealed member that carries a reply's thinking blocks, which Claude wants back within a call chain.
+/// The member of `ProviderData` that carries a reply's thinking blocks, which Claude wants back within a call chain.
 pub const SIGNED_THINKING: &str = "anthropic_thinking";
 
 /// The Messages API.
@@ -30,8 +31,13 @@ impl Protocol for Anthropic {
         true
     }
 
-    fn write_request(&self, draft: BodyDraft, messages: &Messages) -> RequestBody {
-        body::write_request(draft, messages)
+    fn write_request(&self, mut draft: BodyDraft, messages: &Messages) -> RequestBody {
+        let outgoing = draft.prepare(messages);
+        let mut dialogue = Dialogue::of(&outgoing.prompt, SystemText::Apart);
+        dialogue.trim_prefill();
+        let prompt = messages::WirePrompt::new(&dialogue, &outgoing.marks, &mut draft);
+        let settings = body::settings(&mut draft);
+        draft.finish("messages".into(), prompt, settings)
     }
 
     fn answer_reader(&self, form: AnswerForm, _seed: u64) -> AnswerReader {

@@ -8,16 +8,12 @@ use crate::wire::{AnswerError, AnswerForm, Chunk, openai, parse_answer};
 
 /// What has to be remembered between the events of one answer.
 pub struct CandidateReader {
-    seed: u64,
-    calls: usize,
+    /// Makes ids for calls that come without.
+    pub seed: u64,
+    pub calls: usize,
 }
 
 impl CandidateReader {
-    /// Returns a reader for one answer. `seed` makes ids for calls that come without.
-    pub fn new(seed: u64) -> Self {
-        Self { seed, calls: 0 }
-    }
-
     /// Reads a stream's event, or a whole answer.
     pub fn read(&mut self, json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
         let answer = parse_answer(json)?;
@@ -58,9 +54,8 @@ impl CandidateReader {
             provider_data: ProviderData::default(),
         };
         if let Some(signature) = part["thoughtSignature"].as_str() {
-            call.provider_data
-                .0
-                .insert(SIGNATURE_MEMBER.into(), json!({ "google": { "thought_signature": signature } }));
+            let signed = json!({ "google": { "thought_signature": signature } });
+            call.provider_data.0.insert(SIGNATURE_MEMBER.into(), signed);
         }
         CallFragment { index: Some(index), call }
     }
@@ -72,9 +67,8 @@ impl CandidateReader {
             "STOP" => Some(StopReason::Finished),
             "MAX_TOKENS" => Some(StopReason::Length),
             "MALFORMED_FUNCTION_CALL" | "MALFORMED_RESPONSE" | "UNEXPECTED_TOOL_CALL" | "TOO_MANY_TOOL_CALLS" => {
-                return Err(AnswerError::Embedded(json!(format!(
-                    "Gemini gave up on its reply ({name}); regenerate it"
-                ))));
+                let message = format!("Gemini gave up on its reply ({name}); regenerate it");
+                return Err(AnswerError::Embedded(message.into()));
             }
             // `SAFETY`, `RECITATION`, `PROHIBITED_CONTENT`, `OTHER`, and a list that grows.
             _ => Some(StopReason::Filtered),

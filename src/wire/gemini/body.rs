@@ -3,15 +3,12 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::contents::WirePrompt;
-use crate::chat::Options;
+use crate::chat::{Options, without_nulls};
 use crate::content::Object;
 use crate::wire::body::thinking_budget;
-use crate::wire::catalog::model_path;
-use crate::wire::settings::{BodySettings, without_nulls};
+use crate::wire::settings::BodySettings;
 use crate::wire::tools::{self, Function, ToolChoice};
-use crate::wire::turns::{Dialogue, SystemText};
-use crate::wire::{BodyDraft, Messages, RequestBody, ThinkingControl};
+use crate::wire::{BodyDraft, ThinkingControl};
 
 const MAX_STOPS: usize = 5;
 /// The options that this API takes for every model, besides the common ones.
@@ -51,18 +48,8 @@ struct Declaration<'a> {
     schema: Option<&'a Object>,
 }
 
-/// Writes the request for a reply.
-pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
-    let outgoing = draft.prepare(messages);
-    let system_text = if draft.traits.refuses_system_text { SystemText::InFirstTurn } else { SystemText::Apart };
-    let prompt = WirePrompt::new(&Dialogue::of(&outgoing.prompt, system_text), &mut draft);
-    let method = if draft.options.is_streamed() { "streamGenerateContent?alt=sse" } else { "generateContent" };
-    let path = format!("{}:{method}", model_path(draft.model));
-    let settings = settings(&mut draft);
-    draft.finish(path, &outgoing, prompt, settings)
-}
-
-fn settings(draft: &mut BodyDraft) -> BodySettings {
+/// Returns the settings for a reply, and notes in `draft` what had to be changed.
+pub fn settings(draft: &mut BodyDraft) -> BodySettings {
     let options = std::mem::take(&mut draft.options);
     let generation_config = without_nulls(generation_config(&options, draft));
     let can_think = draft.traits.thinking.is_some();
@@ -94,7 +81,7 @@ fn generation_config<'a>(options: &'a Options, draft: &mut BodyDraft) -> Generat
         top_k: options.get("top_k"),
         // The API's seed has 32 bits and a sign.
         seed: options.get::<i128>("seed").map(|seed| seed.rem_euclid(1 << 31) as i32),
-        max_output_tokens: options.reply_limit.tokens().filter(|tokens| *tokens > 0),
+        max_output_tokens: options.reply_limit().filter(|tokens| *tokens > 0),
         stop_sequences: if stops.is_empty() { None } else { Some(stops) },
         response_mime_type: format.map(|_| "application/json"),
         response_json_schema: format.and_then(|format| format.pointer("/json_schema/schema")),

@@ -1,4 +1,4 @@
-//! Writing a prompt as `systemInstruction` and `contents`, and texts to embed as contents too.
+//! Writing a prompt as `systemInstruction` and `contents`.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -6,11 +6,9 @@ use serde_json::{Value, json};
 use super::{OWN_CALL_ID, SIGNATURE_MEMBER};
 use crate::chat::{Attachment, ToolCall};
 use crate::content::Role;
-use crate::wire::catalog::model_path;
+use crate::wire::BodyDraft;
 use crate::wire::media::{self, Media};
-use crate::wire::text::Text;
 use crate::wire::turns::{Dialogue, SpeakerTurn, TurnPart, arguments_of};
-use crate::wire::{BodyDraft, RequestBody};
 
 /// What Gemini takes in place of a signature, for a call that another model made.
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
@@ -33,7 +31,7 @@ struct Content<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Part<'a> {
-    Text(Text<'a>),
+    Text(&'a str),
     InlineData {
         mime_type: &'a str,
         data: &'a str,
@@ -51,23 +49,12 @@ enum Part<'a> {
     },
 }
 
-#[derive(Serialize)]
-struct EmbeddingBatch<'a> {
-    requests: Vec<EmbeddingRequest<'a>>,
-}
-
-#[derive(Serialize)]
-struct EmbeddingRequest<'a> {
-    model: &'a str,
-    content: Content<'a>,
-}
-
 impl<'a> WirePrompt<'a> {
     /// Returns a dialogue in this API's form, and notes in `draft` what had to be left out.
-    pub fn new(dialogue: &Dialogue<'a>, draft: &mut BodyDraft) -> Self {
-        let parts: Vec<_> = dialogue.system.iter().map(|message| Part::Text(message.text.clone())).collect();
+    pub fn new(dialogue: &'a Dialogue, draft: &mut BodyDraft) -> Self {
+        let parts: Vec<_> = dialogue.system.iter().map(|message| Part::Text(&message.text)).collect();
         let system = if parts.is_empty() { None } else { Some(Content { role: None, parts }) };
-        let mut contents = Vec::with_capacity(dialogue.turns.len());
+        let mut contents = Vec::new();
         for turn in &dialogue.turns {
             let role = if turn.role == Role::Assistant { "model" } else { "user" };
             contents.push(Content { role: Some(role), parts: parts_of(turn, draft) });
@@ -76,19 +63,11 @@ impl<'a> WirePrompt<'a> {
     }
 }
 
-/// Writes the request for the embeddings of `texts`.
-pub fn write_embedding_request(model: &str, texts: &[&str]) -> RequestBody {
-    let model = &model_path(model);
-    let contents = texts.iter().map(|text| Content { role: None, parts: vec![Part::Text(Text::new([*text]))] });
-    let requests = contents.map(|content| EmbeddingRequest { model, content }).collect();
-    RequestBody::new(format!("{model}:batchEmbedContents"), EmbeddingBatch { requests }, 0)
-}
-
-fn parts_of<'a>(turn: &SpeakerTurn<'a>, draft: &mut BodyDraft) -> Vec<Part<'a>> {
-    let mut parts = Vec::with_capacity(turn.messages.len());
+fn parts_of<'a>(turn: &'a SpeakerTurn, draft: &mut BodyDraft) -> Vec<Part<'a>> {
+    let mut parts = Vec::new();
     for part in turn.parts() {
         parts.push(match part {
-            TurnPart::Text(message) => Part::Text(message.text.clone()),
+            TurnPart::Text(message) => Part::Text(&message.text),
             TurnPart::Attachment(attachment) => attachment_part(attachment, draft),
             TurnPart::Call { call, number } => Part::Call {
                 function_call: with_id(json!({ "name": call.name, "args": arguments_of(call) }), call),
@@ -125,7 +104,7 @@ fn attachment_part<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Par
         Some(Media::Link(url)) => Part::FileData { mime_type: picture_kind(url), file_uri: url },
         None => {
             draft.note(media::LEFT_OUT);
-            Part::Text(Text::new([media::PLACEHOLDER]))
+            Part::Text(media::PLACEHOLDER)
         }
     }
 }

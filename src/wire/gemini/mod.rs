@@ -4,6 +4,9 @@ mod answer;
 mod body;
 mod contents;
 
+use serde_json::json;
+
+use super::turns::{Dialogue, SystemText};
 use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, Protocol, RequestBody, catalog};
 
 /// Opens the id that the proxy gives a call which came without one. Gemini is not sent such ids.
@@ -23,12 +26,19 @@ impl Protocol for Gemini {
         None
     }
 
-    fn write_request(&self, draft: BodyDraft, messages: &Messages) -> RequestBody {
-        body::write_request(draft, messages)
+    fn write_request(&self, mut draft: BodyDraft, messages: &Messages) -> RequestBody {
+        let outgoing = draft.prepare(messages);
+        let system_text = if draft.traits.refuses_system_text { SystemText::InFirstTurn } else { SystemText::Apart };
+        let dialogue = Dialogue::of(&outgoing.prompt, system_text);
+        let prompt = contents::WirePrompt::new(&dialogue, &mut draft);
+        let method = if draft.options.is_streamed() { "streamGenerateContent?alt=sse" } else { "generateContent" };
+        let path = format!("{}:{method}", catalog::model_path(draft.model));
+        let settings = body::settings(&mut draft);
+        draft.finish(path, prompt, settings)
     }
 
     fn answer_reader(&self, form: AnswerForm, seed: u64) -> AnswerReader {
-        let mut reader = answer::CandidateReader::new(seed);
+        let mut reader = answer::CandidateReader { seed, calls: 0 };
         AnswerReader::new(form, Box::new(move |json, form| reader.read(json, form).map(Some)))
     }
 
@@ -41,6 +51,9 @@ impl Protocol for Gemini {
     }
 
     fn write_embedding_request(&self, model: &str, texts: &[&str]) -> RequestBody {
-        contents::write_embedding_request(model, texts)
+        let model = catalog::model_path(model);
+        let request = |text| json!({ "model": model, "content": { "parts": [{ "text": text }] } });
+        let requests: Vec<_> = texts.iter().map(request).collect();
+        RequestBody::new(format!("{model}:batchEmbedContents"), json!({ "requests": requests }))
     }
 }

@@ -1,15 +1,16 @@
 //! Writing a request to a provider.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::parts::write_call;
-use crate::chat::{Attachment, ContentHash, Extras, PromptMessage, SessionId, surrogates};
+use crate::chat::{Attachment, ContentHash, PromptMessage, SessionId, surrogates};
 use crate::content::{Object, Role};
 use crate::wire::body::OutgoingPrompt;
 use crate::wire::settings::BodySettings;
-use crate::wire::text::Text;
 use crate::wire::{BodyDraft, Marks, Messages, ModelTraits, RequestBody, anthropic};
 
 const PATH: &str = "chat/completions";
@@ -34,13 +35,13 @@ struct WireMessage<'a> {
     #[serde(skip_serializing_if = "str::is_empty")]
     reasoning_content: &'a str,
     #[serde(flatten)]
-    provider_data: Option<Object>,
+    provider_data: Object,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Content<'a> {
-    Text(Text<'a>),
+    Text(Cow<'a, str>),
     Parts(Vec<Part<'a>>),
 }
 
@@ -48,7 +49,7 @@ enum Content<'a> {
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Part<'a> {
     Text {
-        text: Text<'a>,
+        text: Cow<'a, str>,
         #[serde(flatten)]
         mark: Option<&'a Value>,
     },
@@ -80,10 +81,10 @@ pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
         && let Some(Ok(as_sent)) = outgoing.as_sent.map(str::from_utf8)
         && let Ok(prompt) = serde_json::from_str::<WirePrompt<&RawValue>>(&surrogates::mend(as_sent))
     {
-        return draft.finish(PATH.into(), &outgoing, prompt, settings);
+        return draft.finish(PATH.into(), prompt, settings);
     }
     let prompt = WirePrompt { messages: wire_messages(&outgoing, draft.traits) };
-    draft.finish(PATH.into(), &outgoing, prompt, settings)
+    draft.finish(PATH.into(), prompt, settings)
 }
 
 fn ask_for_caching_and_usage(BodyDraft { options, traits, .. }: &mut BodyDraft, session: SessionId) {
@@ -101,7 +102,7 @@ fn ask_for_caching_and_usage(BodyDraft { options, traits, .. }: &mut BodyDraft, 
 fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<WireMessage<'a>> {
     let messages = &outgoing.prompt.messages;
     let last_user = messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
-    let mut written = Vec::with_capacity(messages.len());
+    let mut written = Vec::new();
     for (index, message) in messages.iter().enumerate() {
         let content = content_of(message, outgoing.marks.at(index));
         let mut wire = WireMessage { role: message.role, content, ..WireMessage::default() };
@@ -112,7 +113,14 @@ fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<W
             wire.tool_calls = extras.calls.iter().map(write_call).collect();
             wire.tool_call_id = extras.answers.as_deref();
             if !traits.wants_bare_messages {
-                wire.add_details(extras, if index < last_user { Chain::Finished } else { Chain::UnderWay });
+                wire.name = wire.name.or(extras.name.as_deref());
+                wire.reasoning_content = &extras.reasoning;
+                wire.provider_data.clone_from(&extras.provider_data.0);
+                wire.provider_data.shift_remove(anthropic::SIGNED_THINKING);
+                // Signed thinking is tied to the prompt it was made under, and a finished call chain's tail is gone.
+                if index < last_user {
+                    wire.provider_data.shift_remove("reasoning_details");
+                }
             }
         }
         written.push(wire);
@@ -123,7 +131,7 @@ fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<W
 /// Returns a message's `content`, or `None` for an assistant's that has none.
 fn content_of<'a>(message: &'a PromptMessage, mark: Option<&'a Value>) -> Option<Content<'a>> {
     let attachments = message.extras.as_ref().map_or(&[][..], |extras| &extras.attachments);
-    let text = Text::new(message.fragments());
+    let text = message.text();
     if mark.is_none() && attachments.is_empty() {
         return if text.is_empty() && message.role == Role::Assistant { None } else { Some(Content::Text(text)) };
     }
@@ -133,24 +141,4 @@ fn content_of<'a>(message: &'a PromptMessage, mark: Option<&'a Value>) -> Option
         Attachment::Other(part) => Part::Other(&part.0),
     }));
     Some(Content::Parts(parts))
-}
-
-/// The state of the call chain that a message may be part of.
-#[derive(PartialEq)]
-enum Chain {
-    Finished,
-    UnderWay,
-}
-
-impl<'a> WireMessage<'a> {
-    fn add_details(&mut self, extras: &'a Extras, chain: Chain) {
-        self.name = self.name.or(extras.name.as_deref());
-        self.reasoning_content = &extras.reasoning;
-        let provider_data = self.provider_data.insert(extras.provider_data.0.clone());
-        provider_data.shift_remove(anthropic::SIGNED_THINKING);
-        // Signed thinking is tied to the prompt it was made under, whose tail is gone.
-        if chain == Chain::Finished {
-            provider_data.shift_remove("reasoning_details");
-        }
-    }
 }

@@ -21,19 +21,12 @@ struct WireChunk {
 
 #[derive(Deserialize)]
 struct WireChoice {
-    delta: Option<WireDelta>,
-    message: Option<WireDelta>,
+    delta: Option<Object>,
+    message: Option<Object>,
     finish_reason: Option<String>,
     logprobs: Option<Value>,
     #[serde(default)]
     error: Value,
-}
-
-#[derive(Default, Deserialize)]
-struct WireDelta {
-    content: Option<Value>,
-    #[serde(flatten)]
-    members: Object,
 }
 
 /// Reads a stream's event, or a whole answer.
@@ -69,10 +62,10 @@ pub fn read_chunk(json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
     Ok(Chunk { delta, reason, usage, filter: None })
 }
 
-fn read_delta(WireDelta { content, mut members }: WireDelta) -> Delta {
+fn read_delta(mut members: Object) -> Delta {
     let mut delta =
         Delta { reasoning: take_reasoning(&mut members), calls: take_calls(&mut members), ..Delta::default() };
-    match content {
+    match members.shift_remove("content") {
         Some(Value::String(text)) => delta.text = text,
         Some(Value::Array(parts)) => {
             for part in &parts {
@@ -113,13 +106,10 @@ fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, Prov
         report["prompt_tokens_details"] = json!({ "cached_tokens": cached });
     }
     let first = |pointers: &[&str]| pointers.iter().find_map(|pointer| report.pointer(pointer)?.as_u64());
+    let cached = ["/prompt_tokens_details/cached_tokens", "/prompt_cache_hit_tokens", "/cache_read_input_tokens"];
     let usage = Usage {
         prompt_tokens: first(&["/prompt_tokens"]),
-        cached_tokens: first(&[
-            "/prompt_tokens_details/cached_tokens",
-            "/prompt_cache_hit_tokens",
-            "/cache_read_input_tokens",
-        ]),
+        cached_tokens: first(&cached),
         cache_write_tokens: first(&["/prompt_tokens_details/cache_write_tokens", "/cache_creation_input_tokens"]),
         completion_tokens: first(&["/completion_tokens"]),
     };

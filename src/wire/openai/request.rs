@@ -1,12 +1,9 @@
 //! Reading a client's request.
 
-use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Deserialize;
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -35,9 +32,10 @@ pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
     if options.get::<f64>("n").is_some_and(|n| n > 1.0) {
         return Err(RequestError::Invalid("`n` must be 1; regenerate for another reply".into()));
     }
-    Ok(ChatRequest { model, messages: messages.into_iter().map(|wire| wire.0).collect(), options })
+    Ok(ChatRequest { model, messages: messages.into_iter().map(read_message).collect(), options })
 }
 
+/// Read by hand, since `#[serde(flatten)]` cannot keep the other fields as they were written.
 #[derive(Default)]
 struct WireRequest {
     model: String,
@@ -45,11 +43,21 @@ struct WireRequest {
     fields: Vec<(String, Box<RawValue>)>,
 }
 
-struct WireMessage(Message);
-
-/// A string that is borrowed from the request where it has no escapes.
 #[derive(Deserialize)]
-struct CowStr<'a>(#[serde(borrow)] Cow<'a, str>);
+#[serde(expecting = "a message with `role` and `content`")]
+struct WireMessage {
+    role: Role,
+    content: Option<WireContent>,
+    #[serde(flatten)]
+    fields: Object,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected `content` as text or a list of parts")]
+enum WireContent {
+    Text(String),
+    Parts(Vec<Value>),
+}
 
 impl<'de> Deserialize<'de> for WireRequest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -76,43 +84,15 @@ impl<'de> Visitor<'de> for WireRequest {
     }
 }
 
-impl<'de> Deserialize<'de> for WireMessage {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(MessageVisitor)
-    }
-}
-
-struct MessageVisitor;
-
-impl<'de> Visitor<'de> for MessageVisitor {
-    type Value = WireMessage;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a message with `role` and `content`")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<WireMessage, A::Error> {
-        let mut role = None;
-        let mut content = WireContent::default();
-        let mut fields = Object::new();
-        while let Some(CowStr(name)) = members.next_key()? {
-            match &*name {
-                "role" => role = Some(members.next_value()?),
-                "content" => content = members.next_value()?,
-                _ => {
-                    if let Some(value) = members.next_value()? {
-                        fields.insert(name.into(), value);
-                    }
-                }
-            }
-        }
-        let role = role.ok_or_else(|| A::Error::missing_field("role"))?;
-        if fields.is_empty() && content.attachments.is_empty() {
-            return Ok(WireMessage(Message::new(role, content.text)));
-        }
-        let extras = Extras { attachments: content.attachments, ..read_extras(role, fields) };
-        Ok(WireMessage(Message { role, text: content.text.into(), extras: extras.unless_empty() }))
-    }
+fn read_message(WireMessage { role, content, mut fields }: WireMessage) -> Message {
+    let (text, attachments) = match content {
+        Some(WireContent::Text(text)) => (text, Vec::new()),
+        Some(WireContent::Parts(parts)) => read_parts(parts),
+        None => (String::new(), Vec::new()),
+    };
+    fields.retain(|_, value| !value.is_null());
+    let extras = Extras { attachments, ..read_extras(role, fields) };
+    Message { role, text: text.into(), extras: extras.unless_empty() }
 }
 
 fn read_extras(role: Role, mut fields: Object) -> Extras {
@@ -122,50 +102,12 @@ fn read_extras(role: Role, mut fields: Object) -> Extras {
     if role != Role::Tool && calls.is_empty() {
         return if role == Role::User { Extras { name, ..Extras::default() } } else { Extras::default() };
     }
-    Extras {
-        name,
-        attachments: Vec::new(),
-        calls,
-        answers: take_text(&mut fields, "tool_call_id"),
-        reasoning: take_text(&mut fields, "reasoning_content").unwrap_or_default(),
-        provider_data: ProviderData(fields),
-    }
+    let answers = take_text(&mut fields, "tool_call_id");
+    let reasoning = take_text(&mut fields, "reasoning_content").unwrap_or_default();
+    Extras { name, attachments: Vec::new(), calls, answers, reasoning, provider_data: ProviderData(fields) }
 }
 
-/// Text, null or a list of parts.
-#[derive(Default)]
-struct WireContent {
-    text: Arc<str>,
-    attachments: Vec<Attachment>,
-}
-
-impl<'de> Deserialize<'de> for WireContent {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for WireContent {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("`content` as text or a list of parts")
-    }
-
-    fn visit_unit<E: Error>(self) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<Self, E> {
-        Ok(Self { text: text.into(), ..self })
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Self, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(parts)).map(flatten)
-    }
-}
-
-fn flatten(parts: Vec<Value>) -> WireContent {
+fn read_parts(parts: Vec<Value>) -> (String, Vec<Attachment>) {
     let text_of = |part: &'_ Value| {
         part.as_str().or(part["text"].as_str()).filter(|_| part["type"] != "reasoning").map(str::to_owned)
     };
@@ -174,5 +116,5 @@ fn flatten(parts: Vec<Value>) -> WireContent {
         .into_iter()
         .filter(|part| !matches!(part["type"].as_str(), Some("text" | "reasoning" | "thinking" | "refusal")))
         .filter_map(|part| serde_json::from_value(part).ok());
-    WireContent { text: text.into(), attachments: others.map(read_attachment).collect() }
+    (text, others.map(read_attachment).collect())
 }

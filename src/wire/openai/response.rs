@@ -51,18 +51,10 @@ impl CompletionWriter {
         Self { opening: format!("{},", envelope.to_string().trim_end_matches('}')), wants_usage: options.wants_usage() }
     }
 
-    fn choice(
-        &self,
-        output: &mut Vec<u8>,
-        delta: &impl Serialize,
-        logprobs: Option<&Value>,
-        finish_reason: Option<&str>,
-    ) {
-        output.reserve(self.opening.len() + 128);
-        output.extend(b"data: ");
-        output.extend(self.opening.as_bytes());
-        output.extend(b"\"choices\":");
-        _ = serde_json::to_writer(&mut *output, &[OutgoingChoice { index: 0, delta, logprobs, finish_reason }]);
+    fn chunk(&self, output: &mut Vec<u8>, delta: &impl Serialize, logprobs: Option<&Value>, reason: Option<&str>) {
+        let choice = OutgoingChoice { index: 0, delta, logprobs, finish_reason: reason };
+        _ = write!(output, "data: {}\"choices\":", self.opening);
+        _ = serde_json::to_writer(&mut *output, &[choice]);
         output.extend(b"}\n\n");
     }
 }
@@ -80,15 +72,15 @@ impl ReplyWriter for CompletionWriter {
     }
 
     fn begin(&mut self, output: &mut Vec<u8>) {
-        self.choice(output, &json!({ "role": "assistant", "content": "" }), None, None);
+        self.chunk(output, &json!({ "role": "assistant", "content": "" }), None, None);
     }
 
     fn delta(&mut self, output: &mut Vec<u8>, delta: &Delta) {
-        self.choice(output, &OutgoingDelta::of(delta), delta.logprobs.as_ref(), None);
+        self.chunk(output, &OutgoingDelta::of(delta), delta.logprobs.as_ref(), None);
     }
 
     fn finish(&mut self, output: &mut Vec<u8>, ending: &Ending) {
-        self.choice(output, &json!({}), None, Some(name_of(&ending.reason)));
+        self.chunk(output, &json!({}), None, Some(name_of(&ending.reason)));
         if self.wants_usage
             && let Some(usage) = usage_of(ending)
         {
@@ -111,12 +103,9 @@ impl<'a> OutgoingDelta<'a> {
             }
             call
         };
-        Self {
-            content: &delta.text,
-            reasoning_content: &delta.reasoning,
-            tool_calls: delta.calls.iter().map(call).collect(),
-            members: &delta.provider_data.0,
-        }
+        let Delta { text, reasoning, calls, provider_data, .. } = delta;
+        let tool_calls = calls.iter().map(call).collect();
+        Self { content: text, reasoning_content: reasoning, tool_calls, members: &provider_data.0 }
     }
 }
 
