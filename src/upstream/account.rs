@@ -35,10 +35,8 @@ impl Account {
         is_profile: bool,
     ) -> Result<Self, UpstreamError> {
         if player.is_revoked {
-            return Err(UpstreamError::NotAllowed(format!(
-                "the player {:?} has been revoked; ask the host",
-                player.name
-            )));
+            let message = format!("the player {:?} has been revoked; ask the host", player.name);
+            return Err(UpstreamError::NotAllowed(message));
         }
         if !player.limits.allows_profile(name) {
             return Err(not_listed("profiles", name, player.limits.profiles.as_deref()));
@@ -69,21 +67,19 @@ impl Account {
 
     /// Returns the player's own key for this upstream, if they have set one.
     pub(super) fn own_key(&self, config: &UpstreamConfig, vault: &KeyVault) -> Result<Option<Arc<str>>, UpstreamError> {
-        let provider_data = self.player.as_ref().and_then(|account| account.player.provider_keys.get(&config.name));
-        let Some(provider_data) = provider_data else { return Ok(None) };
-        let key = vault.open(provider_data, config.base_url.as_str()).map_err(|_| {
-            let name = &config.name;
-            UpstreamError::NotAllowed(format!(
-                "your own key for {name:?} can no longer be read; enter it again at /player"
-            ))
-        })?;
+        let name = &config.name;
+        let sealed = self.player.as_ref().and_then(|account| account.player.provider_keys.get(name));
+        let Some(sealed) = sealed else { return Ok(None) };
+        let Ok(key) = vault.open(sealed, config.base_url.as_str()) else {
+            let message = format!("your own key for {name:?} can no longer be read; enter it again at /player");
+            return Err(UpstreamError::NotAllowed(message));
+        };
         Ok(Some(key.expose().into()))
     }
 }
 
 fn not_listed(limit: &str, name: &str, listed: Option<&[String]>) -> UpstreamError {
     let listed = listed.filter(|listed| !listed.is_empty()).map_or_else(|| "none".into(), |listed| listed.join(", "));
-    UpstreamError::NotAllowed(format!(
-        "your `{limit}` limit does not list {name:?}; it allows {listed}. The host can change that"
-    ))
+    let message = format!("your `{limit}` limit does not list {name:?}; it allows {listed}. The host can change that");
+    UpstreamError::NotAllowed(message)
 }

@@ -41,10 +41,10 @@ impl Charge {
     pub async fn open(
         endpoint: &Endpoint,
         model: &str,
-        size: impl FnOnce() -> (usize, usize),
-    ) -> Result<Option<Box<Self>>, UpstreamError> {
+        prompt_tokens: usize,
+        reply_tokens: usize,
+    ) -> Result<Option<Self>, UpstreamError> {
         let Some(account) = &endpoint.account.player else { return Ok(None) };
-        let (prompt_tokens, reply_tokens) = size();
         let usage = |written: usize| Usage {
             prompt_tokens: Some(prompt_tokens as u64),
             completion_tokens: Some(written as u64),
@@ -82,14 +82,14 @@ impl Charge {
         let (ended, has_ended) = oneshot::channel();
         let (has_tried, entered) = oneshot::channel();
         tokio::spawn(renew_then_enter(Arc::clone(&account.store), call.id, has_ended, has_tried));
-        Ok(Some(Box::new(Self {
+        Ok(Some(Self {
             line: Some(line),
             prices,
             estimated: usage(0),
             reported: Usage::default(),
             ended: Some(ended),
             entered: Some(entered),
-        })))
+        }))
     }
 
     /// Counts a piece of the answer, and what the provider has reported so far.
@@ -102,7 +102,7 @@ impl Charge {
     }
 
     /// Ends the call, and returns once the player's next call will find it in the ledger.
-    pub async fn close(mut self: Box<Self>) {
+    pub async fn close(mut self) {
         let entered = self.entered.take();
         drop(self);
         if let Some(entered) = entered {
@@ -111,7 +111,7 @@ impl Charge {
     }
 
     /// Ends a call that the provider refused, and that so costs nothing.
-    pub async fn waive(mut self: Box<Self>) {
+    pub async fn waive(mut self) {
         self.line = None;
         self.close().await;
     }

@@ -10,9 +10,8 @@ use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::UpstreamError;
 use super::charge::Charge;
-use super::endpoint::Endpoint;
+use super::endpoint::{Endpoint, next_data, read_limited};
 use super::pool::ProviderBody;
-use super::response_body::{next_data, read_limited};
 use crate::ambient;
 use crate::chat::{Delta, Ending};
 use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
@@ -32,7 +31,7 @@ pub struct Completion {
     ending: Ending,
     adjustments: Vec<String>,
     /// Set for a player, until the answer has ended.
-    pub(super) charge: Option<Box<Charge>>,
+    pub(super) charge: Option<Charge>,
 }
 
 struct AnswerSource {

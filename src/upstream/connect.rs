@@ -80,8 +80,7 @@ fn connector(guard: Option<fn(IpAddr) -> bool>) -> Connector {
 
 /// Returns a client with a pool of its own.
 pub fn pooled(connector: Connector) -> HttpClient {
-    let mut builder = Client::builder(TokioExecutor::new());
-    builder
+    Client::builder(TokioExecutor::new())
         .pool_timer(TokioTimer::new())
         .pool_idle_timeout(IDLE_TIMEOUT)
         .pool_max_idle_per_host(MAX_IDLE_PER_HOST)

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout};
 use super::UpstreamError;
 use super::endpoint::Endpoint;
 use crate::chat::SessionId;
-use crate::wire::Overflow;
+use crate::wire::{Overflow, catalog};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 /// A local server may be started again with another size.
@@ -144,9 +144,8 @@ fn reduce_limits(overflow: Overflow, prompt: &PromptSize) -> ReducedLimits {
 }
 
 async fn probe(endpoint: &Endpoint, model: &str) -> ProbeOutcome {
-    let config = endpoint.config();
-    let protocol = endpoint.protocol();
-    let description = match endpoint.get(config.base_url.join(&protocol.context_path(model))).await {
+    let base_url = &endpoint.config().base_url;
+    let description = match endpoint.get(base_url.join(&endpoint.protocol().context_path(model))).await {
         Err(UpstreamError::Unreachable { .. } | UpstreamError::OutOfFiles) => return ProbeOutcome::TooEarly,
         // llama.cpp answers 503 while it loads.
         Err(UpstreamError::Refused { status, .. }) if matches!(status.as_u16(), 401 | 503) => {
@@ -154,12 +153,12 @@ async fn probe(endpoint: &Endpoint, model: &str) -> ProbeOutcome {
         }
         answer => answer.unwrap_or_default(),
     };
-    if let Some(tokens) = protocol.read_context(&description, model) {
+    if let Some(tokens) = catalog::read_context(&description, model) {
         return ProbeOutcome::Answered(Some(tokens));
     }
     for path in LOCAL_PATHS {
-        let answer = endpoint.get(config.base_url.beside(path)).await.unwrap_or(Value::Null);
-        match protocol.read_context(&answer, model) {
+        let answer = endpoint.get(base_url.beside(path)).await.unwrap_or(Value::Null);
+        match catalog::read_context(&answer, model) {
             Some(tokens) => return ProbeOutcome::Answered(Some(tokens)),
             None if answer["models"].is_array() => return ProbeOutcome::TooEarly,
             None => {}
@@ -182,10 +181,8 @@ mod tests {
             (Some(8_000), None, 1_000, 30_000, 8_000, Some(4_000)),
         ] {
             let prompt = PromptSize { tokens, reply_tokens, context: None };
-            assert_eq!(
-                reduce_limits(Overflow { limit, prompt_tokens: counted }, &prompt),
-                ReducedLimits { context, reply_limit }
-            );
+            let overflow = Overflow { limit, prompt_tokens: counted };
+            assert_eq!(reduce_limits(overflow, &prompt), ReducedLimits { context, reply_limit });
         }
     }
 

@@ -1,10 +1,11 @@
-//! One HTTP exchange with a provider: its key, its headers and its status.
+//! One HTTP exchange with a provider: its key, its headers, its status and its body.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http_body_util::Full;
+use http_body_util::{BodyExt, Full};
+use hyper::body::Body;
 use hyper::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER, USER_AGENT};
 use hyper::{Method, Request, Response};
 use serde_json::Value;
@@ -12,7 +13,7 @@ use tokio::time::timeout;
 
 use super::pool::ProviderBody;
 use super::secrets::CallSecrets;
-use super::{AGENT, Account, Upstream, UpstreamError, read_limited};
+use super::{AGENT, Account, Upstream, UpstreamError};
 use crate::config::UpstreamConfig;
 use crate::wire::{self, AnswerError, Protocol, ProviderError};
 
@@ -61,7 +62,7 @@ impl Endpoint {
 
     /// Returns the API that the upstream speaks.
     pub fn protocol(&self) -> &'static dyn Protocol {
-        self.upstream.protocol
+        wire::protocol(self.config().dialect)
     }
 
     /// Returns the secrets of a call, to be hidden wherever the provider repeats them.
@@ -72,7 +73,7 @@ impl Endpoint {
     /// Returns the names of the provider's models.
     pub async fn models(&self) -> Result<Vec<String>, UpstreamError> {
         let list = self.get(self.config().base_url.join(self.protocol().models_path())).await?;
-        self.protocol().read_models(&list).ok_or(UpstreamError::Garbled)
+        wire::catalog::read_models(&list).ok_or(UpstreamError::Garbled)
     }
 
     /// Fetches JSON from a URL on the upstream's host.
@@ -118,7 +119,7 @@ impl Endpoint {
     }
 
     fn headers(&self) -> HeaderMap {
-        let mut headers = HeaderMap::with_capacity(8);
+        let mut headers = HeaderMap::new();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         headers.insert(USER_AGENT, HeaderValue::from_static(AGENT));
@@ -138,6 +139,29 @@ impl Endpoint {
         headers.extend(self.config().headers.0.clone());
         headers
     }
+}
+
+/// Returns a body's next bytes, or `None` at its end.
+pub async fn next_data(body: &mut (impl Body<Data = Bytes> + Unpin)) -> Result<Option<Bytes>, UpstreamError> {
+    let frame = body.frame().await.transpose().map_err(|_| UpstreamError::Cut)?;
+    Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
+}
+
+/// Reads a whole body of at most `limit` bytes, which may pause for at most `silence`.
+pub async fn read_limited(
+    mut body: impl Body<Data = Bytes> + Unpin,
+    limit: usize,
+    silence: Duration,
+) -> Result<Vec<u8>, UpstreamError> {
+    let mut bytes = Vec::new();
+    let timed_out = |_| UpstreamError::Timeout(silence);
+    while let Some(data) = timeout(silence, next_data(&mut body)).await.map_err(timed_out)?? {
+        if bytes.len() + data.len() > limit {
+            return Err(UpstreamError::TooLong(limit));
+        }
+        bytes.extend_from_slice(&data);
+    }
+    Ok(bytes)
 }
 
 fn insert_secret(headers: &mut HeaderMap, name: &'static str, secret: &str) {

@@ -57,7 +57,7 @@ pub fn draft<'a>(
 }
 
 fn limit_reply(draft: &mut BodyDraft, limit: usize, reason: &str) {
-    if draft.options.reply_limit.tokens().is_some_and(|asked| asked > limit) {
+    if draft.options.reply_limit().is_some_and(|asked| asked > limit) {
         draft.options.set_reply_limit(limit);
         draft.adjustments.push(format!("lowered `max_tokens` to {limit}, {reason}"));
     }
@@ -145,13 +145,8 @@ mod tests {
         let sampling = sampling.as_object().unwrap();
         let messages =
             Messages::Roleplay { prompt: &Prompt::default(), session: SessionId(1), sampling, allows_tools: false };
-        let draft = draft(
-            &ModelCall { options: &options, messages },
-            &config,
-            model,
-            &ProviderQuirks::of(&config, model),
-            None,
-        );
+        let quirks = ProviderQuirks::of(&config, model);
+        let draft = draft(&ModelCall { options: &options, messages }, &config, model, &quirks, None);
         let fields = draft.options.names().map(|name| (name, json!(draft.options.get::<Value>(name))));
         (fields.collect(), draft.adjustments.join("; "))
     }

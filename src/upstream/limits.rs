@@ -27,13 +27,13 @@ pub fn utc_day(unix_ms: i64) -> Date {
 
 impl LimitError {
     /// Returns the error if the player has as many calls under way as they may.
-    pub(super) fn of_concurrency(player: &Player, player_usage: PlayerUsage) -> Option<Self> {
-        let most = player.limits.concurrent.filter(|most| player_usage.running >= *most)?;
+    pub(super) fn of_concurrency(player: &Player, usage: PlayerUsage) -> Option<Self> {
+        let most = player.limits.concurrent.filter(|most| usage.running >= *most)?;
         Some(Self::transient(format!("you have reached your `concurrent` limit of {most} replies at a time")))
     }
 
     /// Returns the error if the host's key pays for no more of the player's calls.
-    pub(super) fn of_budget(player: &Player, player_usage: PlayerUsage, now_ms: i64) -> Option<Self> {
+    pub(super) fn of_budget(player: &Player, usage: PlayerUsage, now_ms: i64) -> Option<Self> {
         let today = utc_day(now_ms);
         let until = |what: String, day: Date| {
             let reset = TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default();
@@ -42,18 +42,15 @@ impl LimitError {
         };
         let monthly = player.limits.monthly_cost.unwrap_or(f64::INFINITY);
         let daily = player.limits.daily_tokens.unwrap_or(u64::MAX);
-        if player_usage.cost_this_month >= monthly {
-            Some(until(
-                format!("your `monthly_cost` limit of {monthly}"),
-                today.last_of_month().saturating_add(1.day()),
-            ))
-        } else if player_usage.tokens_today >= daily {
+        if usage.cost_this_month >= monthly {
+            let next_month = today.last_of_month().saturating_add(1.day());
+            Some(until(format!("your `monthly_cost` limit of {monthly}"), next_month))
+        } else if usage.tokens_today >= daily {
             Some(until(format!("your `daily_tokens` limit of {daily}"), today.saturating_add(1.day())))
-        } else if player_usage.cost_this_month + player_usage.reserved_cost >= monthly {
-            Some(Self::transient(format!(
-                "replies that are under way may use up your `monthly_cost` limit of {monthly}"
-            )))
-        } else if player_usage.tokens_today.saturating_add(player_usage.reserved_tokens) >= daily {
+        } else if usage.cost_this_month + usage.reserved_cost >= monthly {
+            let cause = format!("replies that are under way may use up your `monthly_cost` limit of {monthly}");
+            Some(Self::transient(cause))
+        } else if usage.tokens_today.saturating_add(usage.reserved_tokens) >= daily {
             Some(Self::transient(format!("replies that are under way may use up your `daily_tokens` limit of {daily}")))
         } else {
             None

@@ -10,10 +10,8 @@ mod error;
 mod fields;
 mod limits;
 mod pool;
-mod preview;
 mod provider_route;
 mod quirks;
-mod response_body;
 mod retry;
 pub mod route;
 pub mod saved;
@@ -30,19 +28,19 @@ use tokio::sync::OnceCell;
 use crate::chat::{Message, Options};
 use crate::config::{PREVIEW, UpstreamConfig};
 use crate::content::Role;
-use crate::wire::{self, Messages, ModelCall, Protocol};
+use crate::wire::{self, Messages, ModelCall};
 pub use account::Account;
 pub use completion::Completion;
 use connect::Connector;
 pub use connect::{HttpClient, public_client};
 use context::ContextSize;
-pub use endpoint::CallPurpose;
 use endpoint::Endpoint;
+pub use endpoint::{CallPurpose, read_limited};
 pub use error::{UpstreamError, describe_causes};
 pub use limits::utc_day;
 use pool::ConnectionPool;
+use provider_route::ProviderRoute;
 use quirks::ProviderQuirks;
-pub use response_body::read_limited;
 use route::Route;
 pub use vault::{KeyVault, VaultError};
 
@@ -77,7 +75,6 @@ pub struct Destination<'a> {
 /// One provider: its settings, its connections, and what has been learnt of its models.
 struct Upstream {
     config: Arc<UpstreamConfig>,
-    protocol: &'static dyn Protocol,
     pool: ConnectionPool,
     /// A header that gets the key too.
     key_header: Option<&'static str>,
@@ -95,10 +92,8 @@ struct KnownModel {
 impl Upstreams {
     /// Returns a list that is empty until [`Self::configure`].
     pub fn new(vault: KeyVault) -> Self {
-        Self::of(connect::provider_connector(), vault.into())
-    }
-
-    fn of(connector: Connector, vault: Arc<KeyVault>) -> Self {
+        let connector = connect::provider_connector();
+        let vault = Arc::new(vault);
         Self { connector, configured: Arc::default(), saved: Arc::default(), saved_version: Arc::default(), vault }
     }
 
@@ -109,8 +104,7 @@ impl Upstreams {
 
     /// Fails unless an upstream has this name.
     pub fn check_name(&self, name: &str) -> Result<(), UpstreamError> {
-        self.find(Some(name))?;
-        Ok(())
+        self.find(Some(name)).map(drop)
     }
 
     /// Returns the route to a model, if the account may use it. A player's own key beats the upstream's.
@@ -134,7 +128,7 @@ impl Upstreams {
                 Err(error) => return Err(error),
             },
         };
-        Ok(Route::to_model(self, endpoint, model).await)
+        Ok(Route(Some(ProviderRoute::new(self, endpoint, model).await)))
     }
 
     /// Asks a provider that is not listed for its models. That costs nothing.
@@ -147,9 +141,8 @@ impl Upstreams {
         let mut config = config.clone();
         // So that the provider is not asked for the size.
         config.context_tokens = Some(NonZeroUsize::MAX);
-        let alone = Self::of(self.connector.clone(), Arc::clone(&self.vault));
-        let route =
-            alone.route_through(Endpoint::new(self.open(config), Account::default()), Destination::default()).await?;
+        let endpoint = Endpoint::new(self.open(config), Account::default());
+        let route = self.route_through(endpoint, Destination::default()).await?;
         let mut options = Options::default();
         options.set_reply_limit(TRIAL_REPLY_TOKENS);
         let messages = Messages::Plain { messages: &[Message::new(Role::User, "Say OK.")], as_sent: None };
@@ -159,12 +152,10 @@ impl Upstreams {
     }
 
     fn open(&self, config: UpstreamConfig) -> Arc<Upstream> {
-        let protocol = wire::protocol(config.dialect);
-        if let Some(warning) = protocol.warning_for(config.base_url.host()) {
+        if let Some(warning) = wire::protocol(config.dialect).warning_for(config.base_url.host()) {
             tracing::warn!(upstream = config.name, "{warning}");
         }
         Arc::new(Upstream {
-            protocol,
             pool: ConnectionPool::new(self.connector.clone()),
             key_header: ProviderQuirks::of(&config, "").key_header,
             config: config.into(),

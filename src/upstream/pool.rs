@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -116,17 +115,9 @@ impl ConnectionPool {
         // Only the connection knows the limit, so it is shared with the task that drives it.
         let connection = Arc::new(Mutex::new(Box::pin(connection)));
         let watched = Arc::downgrade(&connection);
-        tokio::spawn(std::future::poll_fn(move |context: &mut Context| -> Poll<_> {
-            connection.lock().as_mut().poll(context)
-        }));
-        let max_streams =
-            move || watched.upgrade().map_or(0, |connection| connection.lock().current_max_send_streams());
-        let mut added = Http2Connection {
-            sender,
-            max_streams: Box::new(max_streams),
-            streams: Arc::default(),
-            used_at: Instant::now(),
-        };
+        tokio::spawn(std::future::poll_fn(move |context| connection.lock().as_mut().poll(context)));
+        let max_streams = Box::new(move || watched.upgrade().map_or(0, |live| live.lock().current_max_send_streams()));
+        let mut added = Http2Connection { sender, max_streams, streams: Arc::default(), used_at: Instant::now() };
         let slot = added.take_slot();
         self.http2_connections.lock().push(added);
         Ok(slot)

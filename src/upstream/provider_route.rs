@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 
@@ -14,7 +13,7 @@ use super::endpoint::Endpoint;
 use super::{CallPurpose, Completion, KnownModel, UpstreamError, Upstreams, fields, retry};
 use crate::chat::{Prompt, SessionId, estimate_tokens};
 use crate::content::Role;
-use crate::wire::{Messages, ModelCall, Overflow, RequestBody};
+use crate::wire::{Messages, ModelCall, Overflow, RequestBody, catalog};
 
 /// How long a stream's first output is awaited when nothing else would be tried. Most errors under a 200 come at once.
 const EARLY_ERROR_WAIT: Duration = Duration::from_secs(1);
@@ -51,17 +50,16 @@ impl ProviderRoute {
     /// Returns one vector for each text, from one request.
     pub async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, UpstreamError> {
         let endpoint = Endpoint { purpose: Some(CallPurpose::Embedding), ..self.endpoint.clone() };
-        let protocol = endpoint.protocol();
-        let RequestBody { path, bytes, .. } = protocol.write_embedding_request(&self.model.name, texts);
-        let size = || (texts.iter().copied().map(estimate_tokens).sum(), 0);
-        let charge = Charge::open(&endpoint, &self.model.name, size).await?;
+        let RequestBody { path, bytes, .. } = endpoint.protocol().write_embedding_request(&self.model.name, texts);
+        let tokens = texts.iter().copied().map(estimate_tokens).sum();
+        let charge = Charge::open(&endpoint, &self.model.name, tokens, 0).await?;
         let answer = async { endpoint.read_json(endpoint.post(&path, bytes).await?).await }.await;
         match charge {
             Some(charge) if answer.is_ok() => charge.close().await,
             Some(charge) => charge.waive().await,
             None => {}
         }
-        protocol.read_embeddings(&answer?).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
+        catalog::read_embeddings(&answer?).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
     }
 
     /// Returns the most tokens that the model is known to take of this Session.
@@ -74,7 +72,7 @@ impl ProviderRoute {
         let mut options = Cow::Borrowed(call.options);
         let asked = match call.messages {
             Messages::Roleplay { sampling, .. } => options.reply_tokens(sampling),
-            Messages::Plain { .. } => options.reply_limit.tokens(),
+            Messages::Plain { .. } => options.reply_limit(),
         };
         // Some providers read a limit of 0 as none at all.
         let asked = asked.filter(|tokens| *tokens > 0);
@@ -82,8 +80,8 @@ impl ProviderRoute {
         if let Some(most) = most {
             options.to_mut().set_reply_limit(most);
         }
-        let size = || (prompt_tokens(&call.messages), most.or(asked).unwrap_or(USUAL_REPLY_TOKENS));
-        let charge = Charge::open(&self.endpoint, &self.model.name, size).await?;
+        let reserved = most.or(asked).unwrap_or(USUAL_REPLY_TOKENS);
+        let charge = Charge::open(&self.endpoint, &self.model.name, prompt_tokens(&call.messages), reserved).await?;
         let mut outcome = self.send(&ModelCall { options: &options, messages: call.messages }).await;
         match (&mut outcome, charge) {
             (Ok(completion), charge) => completion.charge = charge,
@@ -99,33 +97,24 @@ impl ProviderRoute {
         let config = self.endpoint.config();
         let reply_limit = self.reduced_limits.lock().and_then(|reduced| reduced.reply_limit);
         let draft = fields::draft(call, config, &self.model.name, &self.model.quirks, reply_limit);
-        let RequestBody { path, bytes, adjustments } = self.endpoint.protocol().write_request(draft, &call.messages);
+        let request = self.endpoint.protocol().write_request(draft, &call.messages);
         for earlier in 0..config.retries {
-            let error = match self.attempt(call, &path, bytes.clone(), &adjustments).await {
+            let error = match self.attempt(call, &request).await {
                 Err(error) => error,
                 accepted => return accepted,
             };
             let Some(pause) = retry::pause_after(&error, earlier) else { return Err(error) };
-            tracing::info!(
-                upstream = config.name,
-                pause_ms = pause.as_millis(),
-                "the provider failed, and is asked again"
-            );
+            let pause_ms = pause.as_millis();
+            tracing::info!(upstream = config.name, pause_ms, "the provider failed, and is asked again");
             sleep(pause).await;
         }
-        self.attempt(call, &path, bytes, &adjustments).await
+        self.attempt(call, &request).await
     }
 
     /// Sends a request once. A failure under a 200 counts as a refusal until the first output, so that is awaited too.
-    async fn attempt(
-        &self,
-        call: &ModelCall<'_>,
-        path: &str,
-        body: Bytes,
-        adjustments: &[String],
-    ) -> Result<Completion, UpstreamError> {
-        let response = self.endpoint.post(path, body).await?;
-        let mut completion = Completion::of_response(response, self.endpoint.clone(), adjustments.to_vec());
+    async fn attempt(&self, call: &ModelCall<'_>, request: &RequestBody) -> Result<Completion, UpstreamError> {
+        let response = self.endpoint.post(&request.path, request.bytes.clone()).await?;
+        let mut completion = Completion::of_response(response, self.endpoint.clone(), request.adjustments.clone());
         let config = self.endpoint.config();
         let has_output = if config.retries > 0 || config.fallback.is_some() {
             completion.has_output().await?
@@ -148,11 +137,8 @@ impl ProviderRoute {
             context: self.most_tokens(session),
         };
         let reduced = self.model.context.shrink(overflow, &refused, session);
-        tracing::info!(
-            upstream = self.endpoint.config().name,
-            context_tokens = reduced.context,
-            "a prompt was too long"
-        );
+        let upstream = &self.endpoint.config().name;
+        tracing::info!(upstream, context_tokens = reduced.context, "a prompt was too long");
         *self.reduced_limits.lock() =
             Some(ReducedLimits { reply_limit: reduced.reply_limit.or(reply_limit), ..reduced });
     }

@@ -133,11 +133,8 @@ impl QuirkRule {
 
     fn matches(&self, config: &UpstreamConfig, model: &str) -> bool {
         let is_host = |host: &String| {
-            config
-                .base_url
-                .host()
-                .strip_suffix(host.as_str())
-                .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+            let below = config.base_url.host().strip_suffix(host.as_str());
+            below.is_some_and(|below| below.is_empty() || below.ends_with('.'))
         };
         let is_model = |ModelPattern(pattern): &ModelPattern| {
             let Some(found) = pattern.find(model) else { return false };

@@ -2,27 +2,20 @@
 
 use super::endpoint::Endpoint;
 use super::provider_route::ProviderRoute;
-use super::{CallPurpose, Completion, Destination, UpstreamError, Upstreams, preview};
-use crate::chat::{Cost, SessionId, Target, Usage};
+use super::{CallPurpose, Completion, Destination, UpstreamError};
+use crate::chat::{Cost, Prompt, SessionId, Target, Usage};
 use crate::config::{PREVIEW, UpstreamConfig};
 use crate::content::Cast;
+use crate::text::fenced;
 use crate::wire::{Messages, ModelCall};
 
-/// One model of one upstream, and the key to call it with.
+/// One model of one upstream, and the key to call it with. None is `preview`.
 #[derive(Clone)]
-pub struct Route(
-    /// None is `preview`.
-    Option<ProviderRoute>,
-);
+pub struct Route(pub(super) Option<ProviderRoute>);
 
 impl Route {
-    /// The built-in upstream.
+    /// The built-in upstream, which answers with the prompt instead of sending it.
     pub(super) const PREVIEW: Self = Self(None);
-
-    /// Returns the route to a provider's model.
-    pub(super) async fn to_model(upstreams: &Upstreams, endpoint: Endpoint, model: &str) -> Self {
-        Self(Some(ProviderRoute::new(upstreams, endpoint, model).await))
-    }
 
     /// Returns the upstream's name.
     pub fn name(&self) -> &str {
@@ -85,7 +78,7 @@ impl Route {
 
     /// Sends a call, and returns once the provider accepts it, after any `retries`. Dropping the result cancels it.
     pub async fn send(&self, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
-        let Some(route) = &self.0 else { return Ok(Completion::of_text(preview::describe(&call.messages))) };
+        let Some(route) = &self.0 else { return Ok(Completion::of_text(preview(&call.messages))) };
         let outcome = route.send_on_account(call).await;
         if let Err(UpstreamError::Overflow { figures, .. }) = &outcome
             && let Messages::Roleplay { prompt, sampling, session, .. } = call.messages
@@ -142,4 +135,15 @@ impl Route {
     fn config(&self) -> Option<&UpstreamConfig> {
         self.0.as_ref().map(|route| route.endpoint.config())
     }
+}
+
+/// Returns the answer that stands in for a model's.
+fn preview(messages: &Messages) -> String {
+    let prompt = match *messages {
+        Messages::Roleplay { prompt, .. } => prompt,
+        Messages::Plain { messages, .. } => &Prompt::of_messages(messages),
+    };
+    let messages = prompt.messages.iter().map(|message| format!("[{}]\n{}", message.role.as_str(), message.text()));
+    let listed = messages.collect::<Vec<_>>().join("\n\n");
+    format!("No model was called. This is the prompt that would have been sent:\n\n{}", fenced("text", &listed))
 }

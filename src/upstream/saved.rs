@@ -47,10 +47,8 @@ impl Upstreams {
         if self.is_configured(&row.name) {
             return Err("the config has an upstream of the same name, which is used instead".into());
         }
-        let key = row
-            .sealed_key
-            .as_ref()
-            .map(|provider_data| block_in_place(|| self.vault.open(provider_data, &row.settings.base_url)));
+        let open = |sealed| block_in_place(|| self.vault.open(sealed, &row.settings.base_url));
+        let key = row.sealed_key.as_deref().map(open);
         to_config(&row.name, &row.settings, key.transpose().map_err(|error| error.to_string())?)
     }
 

@@ -56,26 +56,26 @@ impl KeyVault {
 
     /// Encrypts the key of the provider at `base_url`.
     pub fn seal(&self, key: &Secret, base_url: &str) -> Result<Vec<u8>, VaultError> {
-        let secret = match self.secret()? {
-            Some(secret) => secret,
-            None => {
-                let Self::InFile(path) = self else { return Err(VaultError::Unshared) };
+        let secret = match (self.secret()?, self) {
+            (Some(secret), _) => secret,
+            (None, Self::InFile(path)) => {
                 make_secret(path).map_err(|source| VaultError::File { path: path.clone(), source })?
             }
+            (None, _) => return Err(VaultError::Unshared),
         };
         let mut nonce = [0; NONCE_LEN];
         SystemRandom::new().fill(&mut nonce).map_err(|_| VaultError::Cipher)?;
-        let mut provider_data = key.expose().as_bytes().to_vec();
+        let mut sealed = key.expose().as_bytes().to_vec();
         cipher(&secret)?
-            .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::from(base_url), &mut provider_data)
+            .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::from(base_url), &mut sealed)
             .map_err(|_| VaultError::Cipher)?;
-        Ok([nonce.as_slice(), &provider_data].concat())
+        Ok([nonce.as_slice(), &sealed].concat())
     }
 
     /// Decrypts what [`Self::seal`] gave for the same `base_url`.
-    pub fn open(&self, provider_data: &[u8], base_url: &str) -> Result<Secret, VaultError> {
+    pub fn open(&self, sealed: &[u8], base_url: &str) -> Result<Secret, VaultError> {
         let secret = self.secret()?.ok_or(VaultError::OtherSecret)?;
-        let (nonce, rest) = provider_data.split_first_chunk().ok_or(VaultError::OtherSecret)?;
+        let (nonce, rest) = sealed.split_first_chunk().ok_or(VaultError::OtherSecret)?;
         let mut buffer = rest.to_vec();
         let key = cipher(&secret)?
             .open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::from(base_url), &mut buffer)
@@ -116,11 +116,11 @@ fn cipher(secret: &str) -> Result<LessSafeKey, VaultError> {
 fn a_key_opens_only_with_its_secret_and_for_its_address() {
     let vault = |secret: &str| KeyVault::Given(Secret::try_from(secret.to_owned()).unwrap());
     let key = Secret::try_from("sk-plain".to_owned()).unwrap();
-    let provider_data = vault("one").seal(&key, "https://a.example/v1").unwrap();
+    let sealed = vault("one").seal(&key, "https://a.example/v1").unwrap();
 
-    assert_eq!(vault("one\r\n").open(&provider_data, "https://a.example/v1").unwrap().expose(), "sk-plain");
-    assert_ne!(vault("one").seal(&key, "https://a.example/v1").unwrap(), provider_data);
-    assert!(vault("two").open(&provider_data, "https://a.example/v1").is_err());
-    assert!(vault("one").open(&provider_data, "https://b.example/v1").is_err());
-    assert!(vault("one").open(&provider_data[..5], "https://a.example/v1").is_err());
+    assert_eq!(vault("one\r\n").open(&sealed, "https://a.example/v1").unwrap().expose(), "sk-plain");
+    assert_ne!(vault("one").seal(&key, "https://a.example/v1").unwrap(), sealed);
+    assert!(vault("two").open(&sealed, "https://a.example/v1").is_err());
+    assert!(vault("one").open(&sealed, "https://b.example/v1").is_err());
+    assert!(vault("one").open(&sealed[..5], "https://a.example/v1").is_err());
 }
