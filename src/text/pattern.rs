@@ -148,10 +148,8 @@ impl PatternSet {
         let numbered = patterns.iter().enumerate();
         let translated = numbered.filter_map(|(index, pattern)| Some((index, &pattern.translation.as_ref()?.pattern)));
         let (members, sources): (Vec<_>, Vec<_>) = translated.unzip();
-        let set = RegexSetBuilder::new(sources)
-            .size_limit(32 * MAX_PROGRAM_BYTES)
-            .dfa_size_limit(8 * MAX_PROGRAM_BYTES)
-            .build();
+        let mut builder = RegexSetBuilder::new(sources);
+        let set = builder.size_limit(32 * MAX_PROGRAM_BYTES).dfa_size_limit(8 * MAX_PROGRAM_BYTES).build();
         Self { shared: set.ok().map(|set| (set, members)), patterns }
     }
 

@@ -104,9 +104,8 @@ impl ReasoningSplitter {
                     self.phase = if self.has_story { SplitPhase::Story } else { SplitPhase::Beginning };
                     return Some(length);
                 }
-                let end =
-                    bracket_starts(text).find(|at| match_bracket(&text[*at..], closing) != BracketMatch::Mismatch);
-                let reasoning = &text[..end.unwrap_or(text.len())];
+                let may_close = |at: &usize| match_bracket(&text[*at..], closing) != BracketMatch::Mismatch;
+                let reasoning = &text[..bracket_starts(text).find(may_close).unwrap_or(text.len())];
                 if reasoning.is_empty() {
                     return None;
                 }

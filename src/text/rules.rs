@@ -1,14 +1,16 @@
 //! Applying regex rules.
 
 use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 
 use super::{Expander, Pattern, Scene, Template, Vocabulary};
 use crate::chat::{Category, Moment, PieceId, State};
 use crate::content::{Cast, PatternMacros, Role, Rule, Source};
-use crate::sandbox::Failure;
+use crate::sandbox::{Failure, Fragment};
+
+type Result<T> = std::result::Result<T, Failure>;
 
 const MAX_GROWTH_BYTES: usize = 4 << 20;
 const MESSAGES_PER_TURN: usize = 2;
@@ -57,15 +59,12 @@ pub struct CompiledRule {
     trims: Vec<Template>,
 }
 
-/// Whether a rule did its work. The cause of a failure is among the expander's setbacks.
+/// Whether a rule did its work. The cause of a failure is among the expander's errors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RuleOutcome {
     Applied,
     Failed,
 }
-
-static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$(?:0*([0-9]+)|<([\w$]+)>|&)").expect("a valid pattern"));
 
 impl Rules {
     /// Compiles the rules. One with a broken pattern fails when it is first applied.
@@ -111,8 +110,9 @@ impl Rules {
 
 impl CompiledRule {
     fn new(id: PieceId, rule: &Rule) -> Self {
+        let reference = regex!(r"\$(?:0*([0-9]+)|<([\w$]+)>|&)");
         // Captures become macros, so that captured chat text is inserted as a value and never parsed.
-        let replacement = REFERENCE.replace_all(&rule.replace, "{{match::$1$2}}");
+        let replacement = reference.replace_all(&rule.replace, "{{match::$1$2}}");
         let has_macros = rule.pattern_macros != PatternMacros::Untouched && rule.find.contains("{{");
         Self {
             id,
@@ -163,14 +163,22 @@ impl CompiledRule {
         passage.source.is_some_and(|source| self.rule.sources.contains(&source))
     }
 
-    fn expanded_pattern(&self, expander: &mut Expander) -> Result<Cow<'_, Pattern>, Failure> {
+    fn expanded_pattern(&self, expander: &mut Expander) -> Result<Cow<'_, Pattern>> {
         let Some(template) = &self.pattern_template else { return Ok(Cow::Borrowed(&self.pattern)) };
         let escapes = self.rule.pattern_macros == PatternMacros::Escaped;
-        let source = expander.expand(template)?.text_with(|value| if escapes { escape(value) } else { value.into() });
+        let mut source = String::new();
+        for Fragment { text, authored } in expander.expand(template)?.fragments() {
+            for letter in text.chars() {
+                if escapes && !authored && r"^$\.*+?()[]{}|/".contains(letter) {
+                    source.push('\\');
+                }
+                source.push(letter);
+            }
+        }
         Ok(Cow::Owned(Pattern::of_rule(&source)))
     }
 
-    fn rewrite_all(&self, passages: &[Passage], expander: &mut Expander) -> Result<Vec<(usize, Passage)>, Failure> {
+    fn rewrite_all(&self, passages: &[Passage], expander: &mut Expander) -> Result<Vec<(usize, Passage)>> {
         let pattern = &self.expanded_pattern(expander)?;
         let mut rewritten = Vec::new();
         for (index, passage) in passages.iter().enumerate().filter(|(_, passage)| self.reads(passage)) {
@@ -184,28 +192,21 @@ impl CompiledRule {
                 && let Some((text, moves)) = self.rewrite(pattern, &passage.text, expander)?
             {
                 let text = if applies_after(0) { text.into() } else { Arc::clone(&passage.text) };
-                rewritten.push((
-                    index,
-                    Passage { text, moves: passage.moves || moves || crosses_limit_next_turn, ..*passage },
-                ));
+                let moves = passage.moves || moves || crosses_limit_next_turn;
+                rewritten.push((index, Passage { text, moves, ..*passage }));
             }
         }
         Ok(rewritten)
     }
 
     /// Returns the new text and whether it depends on the turn, or `None` if nothing matches.
-    fn rewrite(
-        &self,
-        pattern: &Pattern,
-        text: &str,
-        expander: &mut Expander,
-    ) -> Result<Option<(String, bool)>, Failure> {
+    fn rewrite(&self, pattern: &Pattern, text: &str, expander: &mut Expander) -> Result<Option<(String, bool)>> {
         let matches = pattern.matches(text)?;
         if matches.is_empty() {
             return Ok(None);
         }
         let trims = self.trims.iter().map(|trim| expander.expand(trim).map(|trim| trim.text()));
-        let trims = trims.collect::<Result<Vec<_>, _>>()?;
+        let trims = trims.collect::<Result<Vec<_>>>()?;
         let trimmed = |range: std::ops::Range<usize>| {
             trims.iter().fold(text[range].to_owned(), |capture, trim| capture.replace(&**trim, ""))
         };
@@ -230,25 +231,13 @@ impl CompiledRule {
 }
 
 /// Returns what one rule makes of a sample text, and how often it matches there. Its macros see no variables.
-pub fn try_rule(rule: &Rule, text: &str) -> Result<(String, usize), Failure> {
+pub fn try_rule(rule: &Rule, text: &str) -> Result<(String, usize)> {
     let rule = CompiledRule::new(PieceId::new("rule", &rule.name), rule);
     let mut names = Vocabulary::default();
     names.character = "Character".into();
     names.user = "User".into();
-    let state = State::default();
-    let mut expander = Expander::new(&names, Scene::between_turns(&[], Moment::default()), &state);
+    let mut expander = Expander::new(&names, Scene::between_turns(&[], Moment::default()), &State::default());
     let pattern = rule.expanded_pattern(&mut expander)?;
     let rewritten = rule.rewrite(&pattern, text, &mut expander)?;
     Ok((rewritten.map_or_else(|| text.into(), |(output, _)| output), pattern.matches(text)?.len()))
-}
-
-fn escape(value: &str) -> Cow<'_, str> {
-    let mut escaped = String::new();
-    for letter in value.chars() {
-        if r"^$\.*+?()[]{}|/".contains(letter) {
-            escaped.push('\\');
-        }
-        escaped.push(letter);
-    }
-    escaped.into()
 }

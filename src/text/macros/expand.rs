@@ -8,7 +8,8 @@ use super::names::{Field, Macro, Operation, lookup};
 use super::scene::{MacroDialect, Resolved, Scene, example_blocks};
 use super::tag::split_shorthand;
 use super::tree::{MacroCall, Template, TemplatePart, possible_writes};
-use super::{chance, clock, members};
+use super::variables::set_member;
+use super::{chance, clock};
 use crate::chat::{Category, Dice, Scope};
 use crate::content::Role;
 use crate::sandbox::Failure;
@@ -81,8 +82,8 @@ impl<'a> Expander<'a> {
         let start = output.len();
         self.write(call.argument(index), output)?;
         // `#` keeps a block's white space in SillyTavern, but in RisuAI it only marks a block.
-        let keeps_whitespace = call.keeps_whitespace && self.vocabulary.dialect == MacroDialect::SillyTavern;
-        if !keeps_whitespace || (index == 0 && call.arguments.len() > 1) {
+        let keeps_space = call.keeps_space && self.vocabulary.dialect == MacroDialect::SillyTavern;
+        if !keeps_space || (index == 0 && call.arguments.len() > 1) {
             expansion::trim(&mut output[start..]);
         }
         Ok(())
@@ -200,9 +201,9 @@ impl<'a> Expander<'a> {
                 let value = this.argument(call, 2)?;
                 let container = this.read(scope, &name).unwrap_or_default();
                 this.spend(container.len())?;
-                operand = members::set(&container, &operand, value).unwrap_or(container);
+                operand = set_member(&container, &operand, value).unwrap_or(container);
             }
-            let printed = this.operate(scope, &name, operation, operand)?;
+            let printed = this.apply(scope, &name, operation, operand)?;
             Ok((name, printed, operation.writes()))
         })?;
         if wrote && !moved && !self.walk.is_conditional {
@@ -255,9 +256,8 @@ impl<'a> Expander<'a> {
             Macro::FormattedExamples => {
                 let mut raw = Vec::new();
                 self.write_field(Field::Examples, &mut raw)?;
-                let blocks = example_blocks(&expansion::join(&raw))
-                    .map(|block| format!("<START>\n{block}\n"))
-                    .collect::<String>();
+                let raw = expansion::join(&raw);
+                let blocks: String = example_blocks(&raw).map(|block| format!("<START>\n{block}\n")).collect();
                 output.push(Span { text: blocks.into(), kind: SpanKind::Value });
                 Ok(())
             }
@@ -319,7 +319,7 @@ impl<'a> Expander<'a> {
         let subject = if is_negated { written[1..].trim_start() } else { &written };
         let is_bare = matches!(call.argument(0), [TemplatePart::Text(_)]);
         let value = match (split_shorthand(subject), lookup(subject)) {
-            (Some((scope, name, "")), _) if is_bare => self.operate(scope, name, Operation::Get, String::new())?,
+            (Some((scope, name, "")), _) if is_bare => self.apply(scope, name, Operation::Get, String::new())?,
             (_, Some((name, arity))) if is_bare && arity.contains(&0) => {
                 let mut spans = Vec::new();
                 let value = self.call(&MacroCall::new(name, Vec::new(), call.at), &mut spans)?;

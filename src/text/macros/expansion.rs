@@ -1,6 +1,5 @@
 //! The result of expanding a template. It keeps the author's text apart from the values put into it.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::sandbox::Fragment;
@@ -43,11 +42,6 @@ impl Expansion {
         }
     }
 
-    /// Returns the whole text, with each value that a macro put in rewritten.
-    pub fn text_with(&self, rewrite_value: impl Fn(&str) -> Cow<str>) -> String {
-        self.fragments().map(|part| if part.authored { part.text.into() } else { rewrite_value(part.text) }).collect()
-    }
-
     /// Returns the stretches of the text, each marked as authored or not.
     pub fn fragments(&self) -> impl Iterator<Item = Fragment<'_>> {
         self.spans.iter().map(|span| Fragment { text: &span.text, authored: span.kind == SpanKind::Authored })
@@ -55,7 +49,7 @@ impl Expansion {
 
     /// Returns whether the author's own text opens an EJS tag. A value cannot.
     pub fn has_ejs(&self) -> bool {
-        self.fragments().any(|part| part.authored && memchr::memmem::find(part.text.as_bytes(), b"<%").is_some())
+        self.fragments().any(|part| part.authored && part.text.contains("<%"))
     }
 }
 

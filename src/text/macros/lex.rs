@@ -1,8 +1,6 @@
 //! The first step: cutting text into tokens at balanced braces.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::names::Macro;
 
@@ -19,16 +17,14 @@ pub enum Token<'a> {
     Alias(Macro),
 }
 
-static DELIMITER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{\{+|\}\}|<(?i-u:user|char|bot|group|charifnotgroup)>").expect("a valid pattern"));
-
 /// Pairs up the braces. Those that have no partner stay text.
 pub fn tokenize(source: &str) -> Vec<Token<'_>> {
     // Each open pair of braces remembers where its contents begin among the tokens.
     let mut tokens = Vec::new();
     let mut open = Vec::<(usize, usize)>::new();
     let mut copied = 0;
-    for delimiter in DELIMITER.find_iter(source) {
+    let delimiters = regex!(r"\{\{+|\}\}|<(?i-u:user|char|bot|group|charifnotgroup)>");
+    for delimiter in delimiters.find_iter(source) {
         let text = delimiter.as_str();
         tokens.push(Token::Text(&source[copied..delimiter.start()]));
         copied = delimiter.end();

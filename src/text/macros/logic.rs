@@ -1,8 +1,6 @@
 //! RisuAI's conditions and sums, in which true is `1` and false is `0`.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 use super::expander::{Expander, Result};
 use super::names::{Comparison, LogicTest};
@@ -24,10 +22,6 @@ const OPERATORS: [(&str, &str, LogicTest); 8] = [
 ];
 const MAX_SUM_BYTES: usize = 1 << 10;
 
-static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$(\w+)|null").expect("a valid pattern"));
-/// Innermost parentheses that are not a function's.
-static GROUP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(^|\W)\(([^()]*)\)").expect("a valid pattern"));
-
 impl LogicTest {
     /// Returns whether the test holds. `Not` looks only at `left`.
     pub fn holds(self, left: &str, right: &str) -> bool {
@@ -44,16 +38,16 @@ impl LogicTest {
 impl Expander<'_> {
     /// Returns the value of `{{? …}}`, in which `$name` is a chat variable. What is not a sum is `NaN`.
     pub(super) fn calculate(&mut self, written: &str) -> Result<String> {
-        let mut sum = VARIABLE
-            .replace_all(written, |found: &Captures| {
-                let value = found.get(1).and_then(|name| self.read(Scope::Chat, name.as_str()));
-                format!("({})", value.as_deref().and_then(parse_number).unwrap_or(0.0))
-            })
-            .into_owned();
+        let value_of = |found: &Captures| {
+            let value = found.get(1).and_then(|name| self.read(Scope::Chat, name.as_str()));
+            format!("({})", value.as_deref().and_then(parse_number).unwrap_or(0.0))
+        };
+        let mut sum = regex!(r"\$(\w+)|null").replace_all(written, value_of).into_owned();
         if sum.len() > MAX_SUM_BYTES {
             return Ok("NaN".into());
         }
-        while let Some(group) = GROUP.captures(&sum)
+        // Innermost parentheses that are not a function's.
+        while let Some(group) = regex!(r"(^|\W)\(([^()]*)\)").captures(&sum)
             && let Some(value) = evaluate(&group[2])
         {
             self.spend(sum.len())?;

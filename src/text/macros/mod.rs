@@ -10,7 +10,6 @@ mod expansion;
 mod extent;
 mod lex;
 mod logic;
-mod members;
 mod names;
 mod parse;
 mod scene;

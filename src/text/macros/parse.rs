@@ -7,17 +7,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::lex::{MAX_NESTING, Token, tokenize};
 use super::names::Macro;
 use super::tag::{MacroTag, OpenTag, read_tag};
-use super::tree::{MacroCall, Template, TemplatePart, calls_in};
+use super::tree::{MacroCall, Template, TemplatePart};
 
 impl Template {
     /// Finds the macros in `source`.
     pub fn parse(source: &str) -> Self {
         let mut parts = parse(&tokenize(source));
-        if source.contains('\\') {
-            unescape_braces(&mut parts);
-        }
-        let hash = if calls_in(&parts).next().is_some() { xxh3_64(source.as_bytes()) } else { 0 };
-        Self { parts, hash }
+        unescape_braces(&mut parts);
+        Self { parts, hash: xxh3_64(source.as_bytes()) }
     }
 }
 
@@ -68,7 +65,7 @@ impl<'a> OpenCall<'a> {
             Macro::Trim if is_complete => arguments.clear(),
             _ => {}
         }
-        let call = MacroCall { keeps_whitespace: tag.keeps_whitespace, ..MacroCall::new(tag.name, arguments, at) };
+        let call = MacroCall { keeps_space: tag.keeps_space, ..MacroCall::new(tag.name, arguments, at) };
         Self { call, head: tag.head, is_complete, takes_block: tag.takes_block }
     }
 
@@ -152,14 +149,14 @@ fn close(name: &str, items: &mut Vec<Item>, open: &mut OpenNames) -> Option<()> 
     let Item::Open(OpenCall { mut call, .. }, _) = items.pop()? else { return None };
     let mut blocks =
         if matches!(call.name, Macro::If | Macro::When) { split_at_else(finish(body)) } else { vec![finish(body)] };
-    if !call.keeps_whitespace {
+    if !call.keeps_space {
         for block in &mut blocks {
             dedent(block);
         }
     }
     call.arguments.extend(blocks);
     let closed = MacroCall::new(call.name, call.arguments, call.at);
-    items.push(Item::Call(MacroCall { keeps_whitespace: call.keeps_whitespace, ..closed }));
+    items.push(Item::Call(MacroCall { keeps_space: call.keeps_space, ..closed }));
     Some(())
 }
 
@@ -175,9 +172,7 @@ fn dedent(block: &mut [TemplatePart]) {
     let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let Some(TemplatePart::Text(first)) = block.first() else { return };
     let blank = &first[..first.len() - first.trim_start().len()];
-    let Some(width) = blank.rsplit_once('\n').map(|(_, line)| indentation(line)).filter(|width| *width > 0) else {
-        return;
-    };
+    let Some(width) = blank.rsplit_once('\n').map(|(_, line)| indentation(line)) else { return };
     for part in block {
         if let TemplatePart::Text(text) = part {
             let mut lines = text.split_inclusive('\n');

@@ -1,9 +1,9 @@
 //! What macros can read.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 
 use super::names::{Field, Pronoun};
 use super::tree::Template;
@@ -154,8 +154,8 @@ pub struct Resolved {
 
 /// Splits example dialogue at each `<START>`.
 pub fn example_blocks(text: &str) -> impl Iterator<Item = &str> {
-    static START: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i-u)<START>").expect("a valid pattern"));
-    let is_marked = START.find(text).is_some_and(|first| first.start() == 0);
+    let start = regex!("(?i-u)<START>");
+    let is_marked = start.find(text).is_some_and(|first| first.start() == 0);
     let is_empty = text.is_empty() || text == "<START>";
-    START.split(text).skip(usize::from(is_marked)).filter(move |_| !is_empty).map(str::trim)
+    start.split(text).skip(usize::from(is_marked)).filter(move |_| !is_empty).map(str::trim)
 }

@@ -12,8 +12,7 @@ use crate::chat::Scope;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct MacroSurvey {
     pub misused: Vec<MisusedMacro>,
-    /// The variables whose value is printed or compared. Asking whether one exists, or giving a fallback, is not a
-    /// read.
+    /// The variables that are printed or compared. Asking whether one exists, or giving a fallback, is no read.
     pub reads: Vec<VariableUse>,
     pub writes: Vec<VariableUse>,
 }
@@ -110,14 +109,12 @@ fn mistakes_and_variables_are_found_with_their_places() {
         {{// {{no}} }} {{\"a\":1}} {{.d ?? 1}}",
     );
     let misused = |at, name: &str, fault| MisusedMacro { at, name: name.into(), fault };
-    assert_eq!(
-        survey.misused,
-        [
-            misused(0, "chra", MacroError::Unknown { suggestion: Some("char") }),
-            misused(9, "setvar", MacroError::Arguments { takes: 2..=2 }),
-            misused(60, "zzz", MacroError::Unknown { suggestion: None }),
-        ]
-    );
+    let wanted = [
+        misused(0, "chra", MacroError::Unknown { suggestion: Some("char") }),
+        misused(9, "setvar", MacroError::Arguments { takes: 2..=2 }),
+        misused(60, "zzz", MacroError::Unknown { suggestion: None }),
+    ];
+    assert_eq!(survey.misused, wanted);
     assert_eq!(survey.reads, [VariableUse { at: 23, scope: Scope::Chat, name: "b".into() }]);
     assert_eq!(survey.writes, [VariableUse { at: 33, scope: Scope::Global, name: "c".into() }]);
 }

@@ -18,7 +18,7 @@ pub enum MacroTag<'a> {
 pub struct OpenTag<'a> {
     pub name: Macro,
     pub arguments: Vec<Vec<Token<'a>>>,
-    pub keeps_whitespace: bool,
+    pub keeps_space: bool,
     /// The name in lower case, if a closing tag pairs with it.
     pub pairs_as: Option<String>,
     /// Everything before the first argument, as written.
@@ -82,7 +82,7 @@ fn read_call<'a>(head: &'a str, tail: &[Token<'a>]) -> Option<OpenTag<'a>> {
     let takes_block = arity.contains(&(arguments.len() + 1));
     Some(OpenTag {
         name: found,
-        keeps_whitespace: flags.contains('#') && found != Macro::When,
+        keeps_space: flags.contains('#') && found != Macro::When,
         pairs_as: (takes_block || *arity.end() == 0).then(|| name.to_ascii_lowercase()),
         head: &head[..head.len() - first.len()],
         fits_alone: found != Macro::When && arity.contains(&arguments.len()),
@@ -126,15 +126,7 @@ fn read_shorthand<'a>(head: &'a str, tail: &[Token<'a>]) -> Option<OpenTag<'a>> 
         arguments.push([&[Token::Text(value)], tail].concat());
     }
     let name = Macro::Variable(scope, operation);
-    Some(OpenTag {
-        name,
-        arguments,
-        keeps_whitespace: false,
-        pairs_as: None,
-        head,
-        fits_alone: true,
-        takes_block: false,
-    })
+    Some(OpenTag { name, arguments, keeps_space: false, pairs_as: None, head, fits_alone: true, takes_block: false })
 }
 
 /// Returns the scope and name of the variable that `text` begins with, as `.name` or `$name`, and what follows.

@@ -45,10 +45,8 @@ fn blocks_nesting_and_shorthands() {
 #[test]
 fn the_clock_is_the_recorded_one() {
     assert_eq!(text("{{weekday}} {{date}} {{time}} {{time_UTC-2}}"), "Tuesday November 14, 2023 11:13 PM 8:13 PM");
-    assert_eq!(
-        text("{{datetimeformat [the] Do, HH:mm}} {{timeDiff::2024-01-01 12:00::2024-01-01 15:00}}"),
-        "the 14th, 23:13 3 hours ago"
-    );
+    assert_eq!(text("{{datetimeformat [the] Do, HH:mm}}"), "the 14th, 23:13");
+    assert_eq!(text("{{timeDiff::2024-01-01 12:00::2024-01-01 15:00}}"), "3 hours ago");
     assert_eq!(text("{{datetimeformat Q DDD ll}}"), "4 318 Nov 14, 2023");
 }
 
@@ -109,18 +107,12 @@ fn a_risu_card_has_its_conditions_sums_and_default_variables() {
     for (source, wanted) in [
         ("{{getvar::hp}} {{getvar::mp}} {{addvar::hp::2}}{{getvar::hp}}", "5 null 7"),
         ("{{#if 1}}\n a{{#if yes}}b{{/}}{{user}}\n{{/}}{{#if true}}c{{/if}}{{#if {{getvar::mp}}}}d{{/if}}", "aUserc"),
-        (
-            "{{? 1+2*3}} {{calc::(1+2)*$hp}} {{? ({{getvar::hp}}>4)&&!({{getvar::mp}}=1)}} {{? 1/4<=0}} {{? a}}",
-            "7 15 1 0 NaN",
-        ),
-        (
-            "{{equal::a::a}}{{notequal::a::a}}{{greater::10::9}}{{less::10::9}}{{and::1::0}}{{or::1::0}}{{not::0}}",
-            "1010011",
-        ),
-        (
-            "{{#when 1}}a{{:else}}b{{/when}}{{#when::hp::vis::6}}c{{:else}}d{{/}}{{#when::not::3::>::4}}e{{/when}}",
-            "ade",
-        ),
+        ("{{? 1+2*3}} {{calc::(1+2)*$hp}} {{? 1/4<=0}} {{? a}}", "7 15 0 NaN"),
+        ("{{? ({{getvar::hp}}>4)&&!({{getvar::mp}}=1)}}", "1"),
+        ("{{equal::a::a}}{{notequal::a::a}}{{greater::10::9}}{{less::10::9}}", "1010"),
+        ("{{and::1::0}}{{or::1::0}}{{not::0}}", "011"),
+        ("{{#when 1}}a{{:else}}b{{/when}}{{#when::hp::vis::6}}c{{:else}}d{{/}}", "ad"),
+        ("{{#when::not::3::>::4}}e{{/when}}", "e"),
         ("a{{br}}{{img::x.png}}{{asset::y}}{{emotion::joy}}b", "a\nb"),
     ] {
         assert_eq!(text_for(&cast, source), wanted, "{source}");

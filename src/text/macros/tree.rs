@@ -1,8 +1,8 @@
 //! The tree that parsing makes of a text, and what can be told from it without expanding it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 
 use super::names::Macro;
 use crate::chat::Scope;
@@ -28,7 +28,7 @@ pub(super) struct MacroCall {
     pub name: Macro,
     pub arguments: Vec<Vec<TemplatePart>>,
     /// Written `{{#name}}`: the block keeps its whitespace.
-    pub keeps_whitespace: bool,
+    pub keeps_space: bool,
     /// Its byte offset in the source.
     pub at: usize,
     /// How many calls are nested here, this one included.
@@ -69,10 +69,8 @@ impl Template {
 
     /// Resolves the name macros in text that is otherwise data.
     pub fn fill_names(text: &str, character: &str, user: &str) -> String {
-        static NAME: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?i-u)(\{\{user\}\}|<user>)|\{\{char\}\}|<char>|<bot>").expect("a valid pattern")
-        });
-        NAME.replace_all(text, |found: &regex::Captures| if found.get(1).is_some() { user } else { character }).into()
+        let name = regex!(r"(?i-u)(\{\{user\}\}|<user>)|\{\{char\}\}|<char>|<bot>");
+        name.replace_all(text, |found: &regex::Captures| if found.get(1).is_some() { user } else { character }).into()
     }
 
     /// Returns the variables that expanding this could write, as far as their names are spelled out.
@@ -82,7 +80,7 @@ impl Template {
 }
 
 /// Returns the calls among these parts, without those in their arguments.
-pub(super) fn calls_in(parts: &[TemplatePart]) -> impl Iterator<Item = &MacroCall> {
+fn calls_in(parts: &[TemplatePart]) -> impl Iterator<Item = &MacroCall> {
     parts.iter().filter_map(|part| if let TemplatePart::Call(call) = part { Some(call) } else { None })
 }
 
@@ -111,7 +109,7 @@ impl MacroCall {
     /// Creates a call whose block, if it has one, is trimmed.
     pub fn new(name: Macro, arguments: Vec<Vec<TemplatePart>>, at: usize) -> Self {
         let inner_depth = arguments.iter().flat_map(|argument| calls_in(argument)).map(|call| call.depth).max();
-        Self { name, arguments, keeps_whitespace: false, at, depth: 1 + inner_depth.unwrap_or(0) }
+        Self { name, arguments, keeps_space: false, at, depth: 1 + inner_depth.unwrap_or(0) }
     }
 
     /// Returns one argument. A missing one is empty.

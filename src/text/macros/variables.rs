@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::expander::{Expander, Result};
 use super::expansion::Span;
-use super::members;
 use super::names::{Notation, Operation};
 use crate::chat::{STAT_DATA, Scope, VariablePath, number};
 
@@ -19,13 +18,7 @@ impl Expander<'_> {
     }
 
     /// Carries out one operation on a variable, and returns what it prints.
-    pub(super) fn operate(
-        &mut self,
-        scope: Scope,
-        name: &str,
-        operation: Operation,
-        operand: String,
-    ) -> Result<String> {
+    pub(super) fn apply(&mut self, scope: Scope, name: &str, operation: Operation, operand: String) -> Result<String> {
         let stored = match operation {
             Operation::Get => {
                 return Ok(self.read(scope, name).unwrap_or_else(|| self.vocabulary.dialect.unset().into()));
@@ -33,7 +26,7 @@ impl Expander<'_> {
             Operation::GetMember => {
                 let container = self.read(scope, name).unwrap_or_default();
                 self.spend(container.len())?;
-                return Ok(members::get(&container, &operand).as_ref().map(print).unwrap_or_default());
+                return Ok(get_member(&container, &operand).as_ref().map(print).unwrap_or_default());
             }
             Operation::Has => return Ok(self.read(scope, name).is_some().to_string()),
             Operation::Fallback { assigns: false, .. } => return Ok(operand),
@@ -143,4 +136,25 @@ fn add(current: Option<String>, operand: Value) -> String {
         None if current == "0" => operand,
         None => current + &operand,
     }
+}
+
+/// Returns the member with this key or index, or `None` if it is missing or the text is no object or list.
+fn get_member(container: &str, key: &str) -> Option<Value> {
+    match serde_json::from_str(container).ok()? {
+        Value::Array(items) => items.into_iter().nth(key.parse().ok()?),
+        Value::Object(mut members) => members.swap_remove(key),
+        _ => None,
+    }
+}
+
+/// Returns the container with one member set. An empty text counts as an object, and a list grows by one item at most.
+pub(super) fn set_member(container: &str, key: &str, value: String) -> Option<String> {
+    let mut container = serde_json::from_str(if container.is_empty() { "{}" } else { container }).ok()?;
+    match &mut container {
+        Value::Array(items) if key.parse() == Ok(items.len()) => items.push(value.into()),
+        Value::Array(items) => *items.get_mut(key.parse::<usize>().ok()?)? = value.into(),
+        Value::Object(members) => _ = members.insert(key.into(), value.into()),
+        _ => return None,
+    }
+    Some(container.to_string())
 }
