@@ -33,8 +33,7 @@ pub fn teaser(text: &str) -> String {
 
 /// Returns the update blocks and placeholders of a whole text.
 pub(super) fn hidden_blocks<'t>(text: &'t str, tags: &HeldTags) -> impl Iterator<Item = &'t str> + use<'t> {
-    let stretches = if text.is_empty() { Vec::new() } else { stretches(text, &tags.hidden()) };
-    stretches.into_iter().filter(|(kind, _)| *kind == StretchKind::Hidden).map(|(_, text)| text)
+    stretches(text, &tags.hidden()).into_iter().filter(|(kind, _)| *kind == StretchKind::Hidden).map(|(_, text)| text)
 }
 
 /// Returns the client's copy of a stored text.

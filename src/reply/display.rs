@@ -1,8 +1,6 @@
 //! A message as the stage shows it.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 
 use super::HeldTags;
@@ -13,12 +11,6 @@ use crate::text::{Expander, Passage, Rules, Template, View};
 
 /// Where MVU cards put their status bar. The model never writes it; a display rule replaces it.
 const PLACEHOLDER: &str = "<StatusPlaceHolderImpl/>";
-
-/// A code fence. It is looser than CommonMark's, because rules put a fence wherever their match was: mid-line, or right
-/// under HTML.
-static FENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?ms)```+[\w-]*[ \t]*\n.*?(?:^[ \t]*```+|>[ \t]*```+[ \t]*$)").expect("a valid pattern")
-});
 
 /// A part of a displayed message, by how it must be shown.
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -103,7 +95,9 @@ pub(super) fn split(text: &str) -> Vec<DisplayStretch<'_>> {
     }
     let mut stretches = Vec::new();
     let mut copied = 0;
-    for fence in FENCE.find_iter(text).filter(|fence| is_document(fence.as_str())) {
+    // Looser than CommonMark's, because rules put a fence wherever their match was: mid-line, or right under HTML.
+    let fences = regex!(r"(?ms)```+[\w-]*[ \t]*\n.*?(?:^[ \t]*```+|>[ \t]*```+[ \t]*$)");
+    for fence in fences.find_iter(text).filter(|fence| is_document(fence.as_str())) {
         stretches.extend(split_unfenced(&text[copied..fence.start()]));
         stretches.push(DisplayStretch::Frontend(fence.as_str()));
         copied = fence.end();
@@ -113,12 +107,10 @@ pub(super) fn split(text: &str) -> Vec<DisplayStretch<'_>> {
 }
 
 fn split_unfenced(text: &str) -> Vec<DisplayStretch<'_>> {
-    let Some(document) = markup::find_document(text) else { return vec![DisplayStretch::Text(text)] };
-    vec![
-        DisplayStretch::Text(&text[..document.start]),
-        DisplayStretch::Frontend(&text[document.clone()]),
-        DisplayStretch::Text(&text[document.end..]),
-    ]
+    let document = regex!(r"(?is)(?:<!doctype html|<html[\s>]).*</html>|<body[\s>].*</body>");
+    let Some(found) = document.find(text) else { return vec![DisplayStretch::Text(text)] };
+    let (before, after) = (&text[..found.start()], &text[found.end()..]);
+    vec![DisplayStretch::Text(before), DisplayStretch::Frontend(found.as_str()), DisplayStretch::Text(after)]
 }
 
 #[cfg(test)]
@@ -130,20 +122,16 @@ mod tests {
         let text = "*Hi.*\n```text\n<body>A</body>\n```\n`<b>` and\n```html\n<p>example</p>\n```\n\
             <!DOCTYPE html><html>B</html>";
         let sections = render(text);
-        assert_eq!(
-            sections[..2],
-            [Section::Prose("<p><em>Hi.</em></p>\n".into()), Section::Frontend("<body>A</body>\n".into())]
-        );
+        assert_eq!(sections[0], Section::Prose("<p><em>Hi.</em></p>\n".into()));
+        assert_eq!(sections[1], Section::Frontend("<body>A</body>\n".into()));
         assert!(matches!(&sections[2], Section::Prose(html) if html.contains("&lt;p&gt;example")));
         assert_eq!(sections[3], Section::Frontend("<!DOCTYPE html><html>B</html>".into()));
     }
 
     #[test]
     fn a_fence_counts_right_under_html() {
-        assert_eq!(
-            render("<div>A</div>\n```\n<body>B</body>\n```")[1..],
-            [Section::Frontend("<body>B</body>\n".into())]
-        );
+        let sections = render("<div>A</div>\n```\n<body>B</body>\n```");
+        assert_eq!(sections[1..], [Section::Frontend("<body>B</body>\n".into())]);
     }
 
     #[test]

@@ -1,10 +1,9 @@
 //! Markdown and inline HTML to HTML that runs nothing.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser};
-use regex::Regex;
+use regex::{Regex, regex};
 
 /// Elements that an author's own wrapper must never be mistaken for.
 const ACTIVE_ELEMENTS: &str = "script iframe frame frameset object embed applet link meta base form noscript noembed \
@@ -19,21 +18,12 @@ static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
         progress|section|small|span|strong|style|svg|table|u|ul|video";
     Regex::new(&format!(r"(?i-u)<(?:{names})[\s/>]")).expect("a valid pattern")
 });
-static TAG_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([A-Za-z][\w-]*)").expect("a valid pattern"));
-static DOCUMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?is)(?:<!doctype html|<html[\s>]).*</html>|<body[\s>].*</body>").expect("a valid pattern")
-});
 
 /// What becomes of an author's style sheets, attributes and made-up elements.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Styles {
     Keep,
     Drop,
-}
-
-/// Returns where the text holds a whole HTML document.
-pub fn find_document(text: &str) -> Option<Range<usize>> {
-    DOCUMENT.find(text).map(|found| found.range())
 }
 
 fn parse(text: &str) -> Parser<'_> {
@@ -68,7 +58,7 @@ pub fn to_html(text: &str, styles: Styles) -> String {
     if !keeps_styles {
         return ammonia::clean(&html);
     }
-    let written = TAG_NAME.captures_iter(&html).map(|tag| tag[1].to_ascii_lowercase());
+    let written = regex!(r"<([A-Za-z][\w-]*)").captures_iter(&html).map(|tag| tag[1].to_ascii_lowercase());
     let inert: Vec<_> = written.filter(|name| ACTIVE_ELEMENTS.split(' ').all(|active| active != name)).collect();
     let mut sanitizer = ammonia::Builder::default();
     sanitizer

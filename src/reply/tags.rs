@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::content::Source;
 use crate::text::{CompiledRule, Rules, View};
@@ -34,21 +34,27 @@ pub struct HeldTags(pub(super) Vec<HeldTag>);
 
 static OPENING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(?:\((?:\?:)?)*\\?<([\w-]+)(\\?>|\\?/>|\\s|\\b|[ \[])").expect("a valid pattern"));
-static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^<([\w-]{4,})(?:\\s[*?]| )?\\?/>$").expect("a valid pattern"));
-static CLOSING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<\\?/([\w-]+)\\?>").expect("a valid pattern"));
-static ONLY_SPACE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:\\[snr][*+?]?)*$").expect("a valid pattern"));
 static ANY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"</?\p{L}[^<>]*>|<!").expect("a valid pattern"));
 
 impl HeldTags {
     /// Returns the tags of a Session that has game state, or of one that has none.
     pub fn new(rules: &Rules, has_state: bool) -> Self {
-        if has_state { Self::for_game(rules) } else { Self::hiding(HIDDEN.into_iter(), rules) }
+        let hide = |opening: String, closing: String| HeldTag { opening, closing: Some(closing), is_hidden: true };
+        let names = HIDDEN.into_iter().chain(has_state.then_some(HIDDEN_IN_GAMES));
+        let blocks = names.map(|name| hide(format!("<{name}>"), format!("</{name}>")));
+        let placeholder = hide("<statusplaceholderimpl".into(), ">".into());
+        let only_for_stage = |compiled: &&CompiledRule| ANY_TAG.is_match(&compiled.rule.replace);
+        let own_placeholders = rules.of_view(View::Display).filter(only_for_stage).filter_map(|compiled| {
+            let name = regex!(r"^<([\w-]{4,})(?:\\s[*?]| )?\\?/>$").captures(compiled.pattern.source())?;
+            Some(["/>", " />"].map(|end| hide(format!("<{}{end}", name[1].to_lowercase()), String::new())))
+        });
+        let rewritten = client_rules(rules).flat_map(|(_, tags)| tags);
+        Self(blocks.chain([placeholder]).chain(own_placeholders.flatten()).chain(rewritten).collect())
     }
 
     /// Returns the tags of a Session that has game state.
     pub fn for_game(rules: &Rules) -> Self {
-        Self::hiding(HIDDEN.into_iter().chain([HIDDEN_IN_GAMES]), rules)
+        Self::new(rules, true)
     }
 
     /// Returns only the tags whose blocks are hidden.
@@ -60,23 +66,6 @@ impl HeldTags {
     pub(super) fn updates(&self) -> Self {
         let has_content = |tag: &&HeldTag| tag.closing.as_ref().is_some_and(|closing| closing.starts_with("</"));
         Self(self.0.iter().filter(|tag| tag.is_hidden).filter(has_content).cloned().collect())
-    }
-
-    fn hiding<'n>(names: impl Iterator<Item = &'n str>, rules: &Rules) -> Self {
-        let hide = |opening: &str, closing: String| HeldTag {
-            opening: opening.into(),
-            closing: Some(closing),
-            is_hidden: true,
-        };
-        let blocks = names.map(|name| hide(&format!("<{name}>"), format!("</{name}>")));
-        let placeholder = hide("<statusplaceholderimpl", ">".into());
-        let only_for_stage = |compiled: &&CompiledRule| ANY_TAG.is_match(&compiled.rule.replace);
-        let own_placeholders = rules.of_view(View::Display).filter(only_for_stage).filter_map(|compiled| {
-            let name = PLACEHOLDER.captures(compiled.pattern.source())?;
-            Some(["/>", " />"].map(|end| hide(&format!("<{}{end}", name[1].to_lowercase()), String::new())))
-        });
-        let rewritten = client_rules(rules).flat_map(|(_, tags)| tags);
-        Self(blocks.chain([placeholder]).chain(own_placeholders.flatten()).chain(rewritten).collect())
     }
 }
 
@@ -94,8 +83,9 @@ pub(super) fn client_rules(rules: &Rules) -> impl Iterator<Item = (&CompiledRule
 fn tag_of(pattern: &str) -> Option<HeldTag> {
     let (whole, [name, after]) = OPENING.captures(pattern)?.extract();
     let ending = if after.ends_with('>') { after.replace('\\', "") } else { String::new() };
-    let closing = CLOSING.captures_iter(pattern).last().map(|closing| format!("</{}>", &closing[1]).to_lowercase());
-    let stands_alone = after.ends_with("/>") || ONLY_SPACE.is_match(&pattern[whole.len()..]);
+    let closing_tag = regex!(r"<\\?/([\w-]+)\\?>");
+    let closing = closing_tag.captures_iter(pattern).last().map(|closing| format!("</{}>", &closing[1]).to_lowercase());
+    let stands_alone = after.ends_with("/>") || regex!(r"^(?:\\[snr][*+?]?)*$").is_match(&pattern[whole.len()..]);
     let closing = if closing.is_none() && stands_alone { Some(String::new()) } else { closing };
     Some(HeldTag { opening: format!("<{name}{ending}").to_lowercase(), closing, is_hidden: false })
 }

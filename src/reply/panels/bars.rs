@@ -21,14 +21,8 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Compares displayed text with the story as it would look without any rule.
-pub struct BarFinder<'a> {
-    story: &'a str,
-    /// Worked out when it is first needed.
-    plain: Option<PlainStory>,
-}
-
-/// The story as HTML, with no rule applied.
-struct PlainStory {
+pub struct BarFinder {
+    /// Those of the story as HTML, with no rule applied.
     opening_tags: HashSet<String>,
     words: String,
 }
@@ -45,44 +39,38 @@ impl Element<'_> {
     }
 }
 
-impl<'a> BarFinder<'a> {
-    /// Creates a finder for the message whose text before the rules is `story`.
-    pub fn new(story: &'a str) -> Self {
-        Self { story, plain: None }
-    }
-
-    /// Returns the sanitised HTML of the bars in a stretch of displayed text, with its style sheets, or `None` if it
-    /// has no bar.
-    pub fn bars(&mut self, displayed: &str) -> Option<String> {
-        if displayed.len().max(self.story.len()) > MAX_SOURCE_BYTES || !markup::has_elements(displayed) {
+impl BarFinder {
+    /// Creates a finder for the message whose text before the rules is `story`. Returns `None` if that is too long.
+    pub fn new(story: &str) -> Option<Self> {
+        if story.len() > MAX_SOURCE_BYTES {
             return None;
         }
-        let plain = self.plain.get_or_insert_with(|| PlainStory::new(self.story));
+        let html = markup::to_html(story, Styles::Keep);
+        let written = elements(&html).into_iter().map(|element| element.opening_tag);
+        Some(Self { opening_tags: written.chain(MARKDOWN_TAGS).map(str::to_owned).collect(), words: words(&html) })
+    }
+
+    /// Returns the sanitised HTML of the bars in displayed text, with its style sheets, or `None` if it has no bar.
+    pub fn bars(&self, displayed: &str) -> Option<String> {
+        if displayed.len() > MAX_SOURCE_BYTES || !markup::has_elements(displayed) {
+            return None;
+        }
         let html = markup::to_html(displayed, Styles::Keep);
-        let elements = elements(&html);
         let mut sheets = String::new();
         let mut bars = String::new();
         let mut checked_to = 0;
-        for element in &elements {
+        for element in &elements(&html) {
             let source = &html[element.range.clone()];
             if element.name == "style" {
                 sheets += source;
-            } else if element.range.start >= checked_to && plain.is_made_by_rule(element, source) {
+            } else if element.range.start >= checked_to && self.is_made_by_rule(element, source) {
                 checked_to = element.range.end;
-                if plain.is_bar(element, source) {
+                if self.is_bar(element, source) {
                     bars += source;
                 }
             }
         }
         if bars.is_empty() { None } else { Some(sheets + &bars) }
-    }
-}
-
-impl PlainStory {
-    fn new(story: &str) -> Self {
-        let html = markup::to_html(story, Styles::Keep);
-        let written = elements(&html).into_iter().map(|element| element.opening_tag);
-        Self { opening_tags: written.chain(MARKDOWN_TAGS).map(str::to_owned).collect(), words: words(&html) }
     }
 
     /// Returns whether a rule made the element or, if it is a paragraph, anything in it.

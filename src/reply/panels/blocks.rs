@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-/// A pattern for all that [`html_block`] and [`embed_block`] write, and what is left of the first if a client cuts it
-/// short.
+/// A pattern for all that [`html_block`] and [`embed_block`] write, and for the first if a client cuts it short.
 pub const PANEL_PATTERN: &str = concat!(
     r#"<div data-agentrp="panel">[^\n]*?(?:<!--agentrp-->|(?m:$))"#,
     r#"|<details\s[^<>]*id="agentrp-panel"[^<>]*>(?:\s*<summary>[^<>]*</summary>)?(?:\s*</details>)?"#,

@@ -29,8 +29,7 @@ static SANITIZER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     sanitizer
 });
 
-/// Returns the HTML on one line, with its style sheets inlined, and without links or anything that loads. Returns an
-/// empty string if it is too large.
+/// Returns the HTML on one line, with styles inlined and nothing that links or loads. It is empty if too large.
 pub fn for_client_page(html: &str) -> String {
     if html.is_empty() || html.len() > MAX_HTML_BYTES {
         return String::new();

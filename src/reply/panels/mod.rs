@@ -33,14 +33,15 @@ pub fn panels(node: &Node, tags: &HeldTags, rules: &Rules, expander: &mut Expand
         return Vec::new();
     }
     let story = without_updates(&node.message.text, tags);
-    let to_arc = Node { origin: node.origin, message: node.message.with_text(story.as_str()), ..Node::default() };
-    let displayed = display_text(&to_arc, 0, tags, rules, expander);
-    let mut finder = bars::BarFinder::new(&story);
+    let cleaned = Node { origin: node.origin, message: node.message.with_text(story.as_str()), ..Node::default() };
+    let displayed = display_text(&cleaned, 0, tags, rules, expander);
+    let finder = bars::BarFinder::new(&story);
+    let bars_in = |text| finder.as_ref()?.bars(text);
     let mut sections = Vec::new();
     for stretch in split(&displayed) {
         match stretch {
             DisplayStretch::Frontend(source) => sections.push(Section::of_frontend(source)),
-            DisplayStretch::Text(text) => sections.extend(finder.bars(text).map(Section::Styled)),
+            DisplayStretch::Text(text) => sections.extend(bars_in(text).map(Section::Styled)),
         }
     }
     sections

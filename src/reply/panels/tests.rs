@@ -29,10 +29,8 @@ fn a_bar_comes_without_the_story_its_highlights_or_its_update() {
     ];
     let reply = "<story>\nA ghost waits.\n\n<div>A sign.</div>\n\nThe ghost goes.\n</story>\n\
         <UpdateVariable>_.add('hp', -5);</UpdateVariable>";
-    assert_eq!(
-        shown(&rules, reply, panels),
-        [Section::Styled("<style>i{color:red}</style><div><i>HP 45</i></div>".into())]
-    );
+    let bar = "<style>i{color:red}</style><div><i>HP 45</i></div>";
+    assert_eq!(shown(&rules, reply, panels), [Section::Styled(bar.into())]);
 }
 
 #[test]

@@ -49,7 +49,14 @@ pub struct ReplyContext<'a> {
 /// Reads one reply. It borrows nothing, and keeps only the few messages that macros can read.
 pub struct ReplyReader {
     splitter: ReasoningSplitter,
-    sink: SplitterSink,
+    story: StoryPipeline,
+    /// A copy of `story` as it was before the reply, for when all of it turns out to have been reasoning.
+    blank_story: Box<StoryPipeline>,
+    /// The story as the model wrote it.
+    raw: String,
+    reasoning: String,
+    /// What the client has not been given yet.
+    unsent: Delta,
 }
 
 /// A reply that has been read to its end.
@@ -67,18 +74,6 @@ pub struct Reading {
     pub shown: String,
     /// Whether it went on to speak for someone else.
     pub was_cut: bool,
-}
-
-/// Collects the reasoning that the splitter emits, and passes the story on to the other steps.
-struct SplitterSink {
-    story: StoryPipeline,
-    /// A copy of `story` as it was before the reply, for when all of it turns out to have been reasoning.
-    blank_story: Box<StoryPipeline>,
-    /// The story as the model wrote it.
-    raw: String,
-    reasoning: String,
-    /// What the client has not been given yet.
-    unsent: Delta,
 }
 
 /// The steps after reasoning, and what has come out of them.
@@ -99,41 +94,46 @@ struct StoryPipeline {
 
 impl ReplyReader {
     /// Creates a reader that has seen nothing of the new text.
-    pub fn new(setting: ReplyContext) -> Self {
+    pub fn new(context: ReplyContext) -> Self {
         let mut story = StoryPipeline {
-            speakers: SpeakerFilter::new(setting.speaker, setting.others, &setting.game.vocabulary, setting.earlier),
-            macros: ReplyMacros::new(Arc::clone(&setting.game.vocabulary), setting.scene, setting.state),
-            echoes: EchoFilter::new(setting.tagged.map(Arc::new), setting.earlier),
-            filter: Filter::new(Arc::clone(&setting.tags)),
+            speakers: SpeakerFilter::new(context.speaker, context.others, &context.game.vocabulary, context.earlier),
+            macros: ReplyMacros::new(Arc::clone(&context.game.vocabulary), context.scene, context.state),
+            echoes: EchoFilter::new(context.tagged.map(Arc::new), context.earlier),
+            filter: Filter::new(Arc::clone(&context.tags)),
             guard: EmbedGuard::default(),
-            tags: setting.tags,
-            rules: Arc::clone(&setting.game.rules),
+            tags: context.tags,
+            rules: Arc::clone(&context.game.rules),
             shown_already: String::new(),
             stored: String::new(),
             shown: String::new(),
         };
-        if !setting.earlier.is_empty() {
+        if !context.earlier.is_empty() {
             // A continuation may begin inside a hidden block.
-            story.show(setting.earlier, Flow::More);
+            story.show(context.earlier, Flow::More);
             story.shown_already = story.clone().show("", Flow::End);
         }
-        let blank_story = Box::new(story.clone());
-        let sink =
-            SplitterSink { story, blank_story, raw: String::new(), reasoning: String::new(), unsent: Delta::default() };
-        Self { splitter: ReasoningSplitter::default(), sink }
+        Self {
+            splitter: ReasoningSplitter::default(),
+            blank_story: Box::new(story.clone()),
+            story,
+            raw: String::new(),
+            reasoning: String::new(),
+            unsent: Delta::default(),
+        }
     }
 
     /// Takes the next chunk of the model's text, and returns the story and reasoning that the client can have now.
     pub fn push(&mut self, chunk: &str) -> Delta {
-        self.splitter.push(chunk, &mut |event| self.sink.accept(event));
-        std::mem::take(&mut self.sink.unsent)
+        let mut splitter = std::mem::take(&mut self.splitter);
+        splitter.push(chunk, &mut |event| self.accept(event));
+        self.splitter = splitter;
+        std::mem::take(&mut self.unsent)
     }
 
     /// Ends the reply, whether it is whole or was stopped.
-    pub fn finish(self) -> Reading {
-        let Self { splitter, mut sink } = self;
-        splitter.finish(&mut |event| sink.accept(event));
-        let SplitterSink { mut story, reasoning, unsent: mut last, .. } = sink;
+    pub fn finish(mut self) -> Reading {
+        std::mem::take(&mut self.splitter).finish(&mut |event| self.accept(event));
+        let Self { mut story, reasoning, unsent: mut last, .. } = self;
         last.text += &story.push("", Flow::End);
         let was_cut = !story.speakers.cut_text().is_empty();
         if was_cut {
@@ -142,9 +142,7 @@ impl ReplyReader {
         let macro_writes = story.macros.writes();
         Reading { last, macro_writes, story: story.stored, reasoning, shown: story.shown, was_cut }
     }
-}
 
-impl SplitterSink {
     fn accept(&mut self, event: SplitEvent) {
         match event {
             SplitEvent::Story(text) => {

@@ -152,9 +152,8 @@ impl BlockTracker {
             }
             match (letter, &mut self.tag) {
                 ('<', _) if !self.is_in_fence => self.tag = Some(String::new()),
-                ('>', Some(tag)) => {
-                    let tag = std::mem::take(tag);
-                    self.tag = None;
+                ('>', Some(_)) => {
+                    let tag = self.tag.take().unwrap_or_default();
                     self.note_tag(&tag);
                 }
                 (_, Some(tag)) if tag.len() < MAX_TAG_BYTES => tag.push(letter),

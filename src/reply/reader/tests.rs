@@ -112,10 +112,8 @@ fn macros_are_shown_as_they_are_stored() {
     let words: Vec<_> = reading.story.split(' ').collect();
     assert_eq!(words[2..], ["yes", "{{nothing}}", "{{user"]);
     assert_ne!(words[0], words[1]);
-    assert_eq!(
-        reading.macro_writes,
-        [Change::Set(["variables", "chat", "n"].map(String::from).into(), words[0].into())]
-    );
+    let path = ["variables", "chat", "n"].map(String::from);
+    assert_eq!(reading.macro_writes, [Change::Set(path.into(), words[0].into())]);
     assert_eq!(read("{{lastMessageId}} {{lastCharMessage}} {{lastUserMessage}}").story, "7 line 6 line 7");
 }
 

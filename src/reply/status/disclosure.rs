@@ -4,18 +4,12 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 use serde_json::Value;
 
 use crate::chat::{STAT_DATA, VariablePath};
 use crate::text::{Rules, View, without_keys};
 
-static PRINTED_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\{\{\s*(?:get|format)_message_variable\s*::\s*stat_data\.?([^}]*)\}\}").expect("a valid pattern")
-});
-static READS_STATE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"stat_data|get(?:All)?Variables|Mvu\.").expect("a valid pattern"));
-static STYLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?is)<style.*?</style>").expect("a valid pattern"));
 /// A word for a secret in a key, as in `hidden_agenda` or `mySecrets`, and not `secretary`.
 static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let lower = "secrets?|hidden|concealed|spoilers?";
@@ -44,18 +38,20 @@ struct PanelSource {
 impl Disclosure {
     /// Finds the panels among the display rules: those that read the state, or draw in the place of MVU's status bar.
     pub fn new(rules: &Rules) -> Self {
+        let printed_path = regex!(r"(?i)\{\{\s*(?:get|format)_message_variable\s*::\s*stat_data\.?([^}]*)\}\}");
+        let reads_state = regex!(r"stat_data|get(?:All)?Variables|Mvu\.");
         let mut panel: Option<PanelSource> = None;
         for rule in rules.of_view(View::Display).map(|compiled| &compiled.rule) {
             let is_status_bar = rule.find.contains("StatusPlaceHolderImpl") && !rule.replace.trim().is_empty();
-            if !is_status_bar && !READS_STATE.is_match(&rule.replace) {
+            if !is_status_bar && !reads_state.is_match(&rule.replace) {
                 continue;
             }
             let source = panel.get_or_insert_default();
-            let paths = PRINTED_PATH.captures_iter(&rule.replace).map(|found| VariablePath::parse(&found[1]));
+            let paths = printed_path.captures_iter(&rule.replace).map(|found| VariablePath::parse(&found[1]));
             source.printed.extend(paths);
-            let rest = PRINTED_PATH.replace_all(&rule.replace, "");
-            if READS_STATE.is_match(&rest) {
-                source.code += &STYLE.replace_all(&rest, "");
+            let rest = printed_path.replace_all(&rule.replace, "");
+            if reads_state.is_match(&rest) {
+                source.code += &regex!(r"(?is)<style.*?</style>").replace_all(&rest, "");
             }
         }
         Self { panel }

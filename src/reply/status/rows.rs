@@ -1,9 +1,8 @@
 //! The game state as a flat list of what a player may see, each with its value before the reply.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde_json::Value;
 
 use crate::content::Object;
@@ -35,15 +34,6 @@ pub enum RowChange {
         lost: Vec<String>,
     },
 }
-
-/// The name of a variable that is another's maximum: `max_hp`, `hpMax`, `最大体力` or `体力上限`.
-static MAXIMUM: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)^(?:(?:max(?:imum)?|最大)[ _-]?(.*)|(.*?)[ _-]?(?:max|上限|最大值))$").expect("a valid pattern")
-});
-/// A range as descriptions give it: `0-100`, `0~100` or `[-100, 100]`.
-static RANGE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(-?[0-9]+)\s*(?:[-–~～到]|to)\s*(-?[0-9]+)|\[(-?[0-9]+),\s*(-?[0-9]+)\]").expect("a valid pattern")
-});
 
 /// Returns every variable of either state, in the order of the newer one. Keys that begin with `$` are hidden.
 pub fn status_rows(before: &Value, after: &Value) -> Vec<StatusRow> {
@@ -138,8 +128,10 @@ fn describe(value: &Value) -> String {
 
 /// Returns the members that are maximums, each by the lower-case name of the variable that it limits.
 fn maximums(parent: &Value) -> HashMap<String, f64> {
+    // The name of a variable that is another's maximum: `max_hp`, `hpMax`, `最大体力` or `体力上限`.
+    let maximum_name = regex!(r"(?i)^(?:(?:max(?:imum)?|最大)[ _-]?(.*)|(.*?)[ _-]?(?:max|上限|最大值))$");
     let maximum = |key: &String| {
-        let name = MAXIMUM.captures(key)?;
+        let name = maximum_name.captures(key)?;
         let member = &parent[key];
         Some((name.get(1).or(name.get(2))?.as_str().to_lowercase(), member.as_f64().or(member[0].as_f64())?))
     };
@@ -151,8 +143,10 @@ fn range_of(key: &str, value: &Value, maximums: &HashMap<String, f64>) -> Option
     let key = key.to_lowercase();
     // In `{current, max}` the maximum names no variable.
     let name = if ["current", "value", "当前", "当前值"].contains(&key.as_str()) { "" } else { &key };
+    // A range as descriptions give it: `0-100`, `0~100` or `[-100, 100]`.
+    let range = regex!(r"(-?[0-9]+)\s*(?:[-–~～到]|to)\s*(-?[0-9]+)|\[(-?[0-9]+),\s*(-?[0-9]+)\]");
     let described = || {
-        let (_, [least, most]) = RANGE.captures(value[1].as_str()?)?.extract();
+        let (_, [least, most]) = range.captures(value[1].as_str()?)?.extract();
         Some((least.parse().ok()?, most.parse().ok()?))
     };
     maximums.get(name).map(|most| (0.0, *most)).or_else(described).filter(|(least, most)| least < most)

@@ -20,10 +20,8 @@ fn line(before: Value, after: Value) -> Option<String> {
 fn the_line_names_what_changed_and_nothing_else() {
     let before = json!({ "hp": 50, "place": "quay", "mira": { "mood": "calm", "$secret": 1 }, "debt": 3 });
     let after = json!({ "hp": 45, "place": "quay", "mira": { "mood": "fond of {{user}}", "$secret": 2 }, "key": true });
-    assert_eq!(
-        line(before.clone(), after).unwrap(),
-        "◈ `hp 50 → 45` · `mira.mood calm → fond of Sam` · `key – → true` · `debt 3 → –`"
-    );
+    let shown = line(before.clone(), after).unwrap();
+    assert_eq!(shown, "◈ `hp 50 → 45` · `mira.mood calm → fond of Sam` · `key – → true` · `debt 3 → –`");
     assert_eq!(line(before.clone(), before), None);
     assert_eq!(line(json!({ "$turn": 1 }), json!({ "$turn": 2 })), None);
 }
