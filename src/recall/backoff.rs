@@ -11,10 +11,10 @@ const ALARMING_FAILURES: u32 = 3;
 
 /// Lets one job run at a time, and makes the next wait longer after each failure.
 #[derive(Default, Clone)]
-pub struct Backoff(Arc<Mutex<PaceState>>);
+pub struct Backoff(Arc<Mutex<BackoffState>>);
 
 #[derive(Default)]
-struct PaceState {
+struct BackoffState {
     is_running: bool,
     failures: u32,
     resumes_ms: i64,
@@ -66,9 +66,7 @@ impl Backoff {
     pub fn take_alarm(&self) -> bool {
         let mut state = self.0.lock();
         let is_due = state.failures >= ALARMING_FAILURES && !state.has_alarmed;
-        if is_due {
-            state.has_alarmed = true;
-        }
+        state.has_alarmed |= is_due;
         is_due
     }
 

@@ -138,19 +138,16 @@ impl ChapterTask {
         Some(Self::Merge(chronicle[..count].to_vec()))
     }
 
-    /// Returns the chapter that this assignment makes of a model's answer.
+    /// Returns the chapter that this task makes of a model's answer.
     pub fn to_chapter(&self, history: &[Arc<Node>], text: Arc<str>) -> WrittenChapter {
-        match self {
-            Self::Summarize(messages) => WrittenChapter {
-                chapter: Chapter { start: messages.start, end: messages.end, text },
-                source: key_of_messages(&history[messages.clone()]),
-            },
+        let (start, end, source) = match self {
+            Self::Summarize(messages) => (messages.start, messages.end, key_of_messages(&history[messages.clone()])),
             Self::Merge(chapters) => {
                 let start = chapters.first().map_or(0, |first| first.start);
-                let end = chapters.last().map_or(0, |last| last.end);
-                WrittenChapter { chapter: Chapter { start, end, text }, source: key_of_chapters(chapters) }
+                (start, chapters.last().map_or(0, |last| last.end), key_of_chapters(chapters))
             }
-        }
+        };
+        WrittenChapter { chapter: Chapter { start, end, text }, source }
     }
 }
 

@@ -30,8 +30,6 @@ pub struct IndexedPassage {
     /// The name with which its message opens.
     pub label: Option<Term>,
     pub terms: usize,
-    /// How many terms all earlier passages have.
-    pub terms_before: usize,
 }
 
 impl PassageIndex {
@@ -74,14 +72,9 @@ impl PassageIndex {
                 tokens: estimate_tokens(passage),
                 label,
                 terms: terms.len(),
-                terms_before: self.total_terms(),
             });
         }
         self.messages.push(text.clone());
-    }
-
-    fn total_terms(&self) -> usize {
-        self.passages.last().map_or(0, |last| last.terms_before + last.terms)
     }
 
     /// Returns every passage, in story order.
@@ -111,7 +104,7 @@ impl PassageIndex {
     pub fn bytes(&self) -> usize {
         self.messages.len() * size_of::<SharedText>()
             + self.passages.len() * size_of::<IndexedPassage>()
-            + self.total_terms() * size_of::<u32>()
+            + self.passages.iter().map(|passage| passage.terms).sum::<usize>() * size_of::<u32>()
             + (self.occurrences.len() + self.term_cache.size()) * BYTES_PER_ENTRY
     }
 }

@@ -150,8 +150,7 @@ impl Embeddings {
         self.vectors.get(&key)?.similarity(meaning)
     }
 
-    /// Returns how close each text is to `meaning`: 0 at or below the mean, and 1 for the closest. Returns `None` if
-    /// none stands out.
+    /// Returns how close each text is to `meaning`, from 0 at or below the mean to 1, or `None` if none stands out.
     ///
     /// Models differ widely in their cosines, and this scale is the same for all. A text with no embedding gets 0.
     pub fn closeness(&self, meaning: &Vector, keys: impl Iterator<Item = TextKey>) -> Option<Vec<f32>> {

@@ -96,17 +96,10 @@ impl StoryMemory {
     pub fn unembedded(&self, limit: usize) -> Vec<Excerpt> {
         let index = self.index.lock();
         let embeddings = self.embeddings.lock();
-        let mut excerpts = Vec::new();
         let mut taken = HashSet::new();
-        for passage in index.passages().iter().rev() {
-            if excerpts.len() == limit {
-                break;
-            }
-            if !embeddings.has(passage.key) && taken.insert(passage.key) {
-                excerpts.push(Excerpt { key: passage.key, text: index.text(passage).into() });
-            }
-        }
-        excerpts
+        let newest_first = index.passages().iter().rev();
+        let missing = newest_first.filter(|passage| !embeddings.has(passage.key) && taken.insert(passage.key));
+        missing.take(limit).map(|passage| Excerpt { key: passage.key, text: index.text(passage).into() }).collect()
     }
 }
 

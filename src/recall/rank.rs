@@ -89,11 +89,8 @@ pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec
     }
     // Of two that match alike, the later one says how things stand now.
     let best_first = |left: &usize, right: &usize| scores[*right].total_cmp(&scores[*left]).then(right.cmp(left));
-    if candidates.len() > MAX_CANDIDATES {
-        candidates.select_nth_unstable_by(MAX_CANDIDATES, best_first);
-        candidates.truncate(MAX_CANDIDATES);
-    }
     candidates.sort_unstable_by(best_first);
+    candidates.truncate(MAX_CANDIDATES);
 
     let mut quotes = Vec::new();
     let mut quoted = HashSet::new();
@@ -128,8 +125,7 @@ impl Corpus<'_> {
         counts.into_iter().map(|(term, count)| (term, self.rarity(count))).collect()
     }
 
-    /// Returns each term of the cue with its weight, heaviest first. The less the newest message says, the more the
-    /// others count.
+    /// Returns the cue's terms and weights, heaviest first. The less the newest message says, the more others count.
     fn weigh(&self, cue: &[BTreeSet<Term>]) -> Vec<(Term, f32)> {
         let Some((newest, earlier)) = cue.split_first() else { return Vec::new() };
         let mut weights = BTreeMap::from_iter(self.found(newest));
@@ -147,8 +143,7 @@ impl Corpus<'_> {
 
     fn scores(&self, query: Vec<(Term, f32)>) -> Vec<f32> {
         let count = self.passages.len();
-        let terms =
-            self.passages[count - 1].terms_before + self.passages[count - 1].terms - self.passages[0].terms_before;
+        let terms: usize = self.passages.iter().map(|passage| passage.terms).sum();
         let mean_terms = (terms as f32 / count as f32).max(1.0);
         // Both have a margin on each side, for the neighbours of the first and the last passage.
         let margin = SPREAD.len() / 2;

@@ -68,8 +68,7 @@ fn term(word: &str) -> Option<Term> {
     Some(Term(xxh3_64(Stemmer::create(algorithm).stem(&word).as_bytes())))
 }
 
-/// Returns the runs of letters. Where spaces do not mark words, it returns each pair of characters, and each ideograph
-/// by itself.
+/// Returns the runs of letters or, where spaces mark no words, each pair of characters and each ideograph.
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut word_start = None;

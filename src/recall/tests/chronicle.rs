@@ -18,7 +18,7 @@ fn history(length: usize) -> Vec<Arc<Node>> {
     (0..length).map(node).collect()
 }
 
-/// Does every assignment, with chapters of 250 tokens, and returns what was written.
+/// Does every task, with chapters of 250 tokens, and returns what was written.
 fn write_all(history: &[Arc<Node>], cuts: Cuts) -> Vec<WrittenChapter> {
     let mut written = Vec::new();
     let next = |chronicle: &[Chapter]| {
