@@ -10,6 +10,8 @@ use crate::chat::{STAT_DATA, Scope, State, VariablePath};
 use crate::sandbox::{Sandbox, SandboxDown};
 use crate::text::Scene;
 
+type Result<T, E = ManualEditError> = std::result::Result<T, E>;
+
 /// Why a change by hand was not made.
 #[derive(Debug, thiserror::Error)]
 pub enum ManualEditError {
@@ -27,7 +29,7 @@ impl From<&str> for ManualEditError {
 }
 
 /// Makes the state's `stat_data` what the card's schema makes of it, if there is a schema.
-pub fn conform_by_hand(game: &Game, sandbox: &Sandbox, scene: Scene, state: &mut State) -> Result<(), ManualEditError> {
+pub fn conform_by_hand(game: &Game, sandbox: &Sandbox, scene: Scene, state: &mut State) -> Result<()> {
     if let Some(data) = state.variables.stat_data() {
         let conformed = conformed(game, sandbox, scene, state, data)?;
         state.variables.edit(Scope::Message).insert(STAT_DATA.into(), conformed);
@@ -43,7 +45,7 @@ pub fn set_by_hand(
     state: &mut State,
     path: &VariablePath,
     text: &str,
-) -> Result<Value, ManualEditError> {
+) -> Result<Value> {
     let typed = mvu::parse_value_or_sum(text);
     let mut data = state.variables.stat_data().cloned().unwrap_or_else(|| serde_json::json!({}));
     let place = mvu::place_for(&data, path, &typed)?;
@@ -58,13 +60,7 @@ pub fn set_by_hand(
     Ok(stored)
 }
 
-fn conformed(
-    game: &Game,
-    sandbox: &Sandbox,
-    scene: Scene,
-    state: &State,
-    data: &Value,
-) -> Result<Value, ManualEditError> {
+fn conformed(game: &Game, sandbox: &Sandbox, scene: Scene, state: &State, data: &Value) -> Result<Value> {
     let verdict = Pass::run(game, sandbox, scene, state, |pass| {
         pass.start_scripts(StartupWrites::Discard);
         mvu::conform(pass, data.clone())

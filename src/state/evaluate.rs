@@ -7,8 +7,7 @@ use crate::content::Object;
 use crate::sandbox::{Failure, Sandbox};
 use crate::text::{Scene, Template};
 
-/// Renders `text` with the members of `data` as its local variables. Returns the result, and the state after its
-/// writes.
+/// Renders `text` with the members of `data` as local variables. Returns the result and the state after its writes.
 pub fn evaluate_template(
     game: &Game,
     sandbox: &Sandbox,

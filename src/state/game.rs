@@ -61,10 +61,8 @@ impl Game {
 
     /// Returns what to call a script when talking to a player. Returns `None` if the piece is not a script.
     pub fn script_name(&self, id: &PieceId) -> Option<&str> {
-        self.cast
-            .scripts()
-            .find(|(owner, script)| PieceId::script(*owner, script) == *id)
-            .map(|(_, script)| script.name.as_str())
+        let (_, script) = self.cast.scripts().find(|(owner, script)| PieceId::script(*owner, script) == *id)?;
+        Some(&script.name)
     }
 
     /// Returns a message's role and text, as the card API reads them. A greeting has every greeting too, as its swipes.
@@ -97,11 +95,8 @@ fn initial_data(cast: &Cast) -> Vec<InitialData> {
             let entries =
                 entries.iter().map(|entry| (PieceId::lore(index, entry.uid), Template::parse(&entry.content)));
             let member = cast.roster.owner_of(index).map(|owner| cast.roster.members[owner].name.clone());
-            books.push(InitialData {
-                is_primary: index == 0 && cast.has_primary_book,
-                member,
-                entries: entries.collect(),
-            });
+            let is_primary = index == 0 && cast.has_primary_book;
+            books.push(InitialData { is_primary, member, entries: entries.collect() });
         }
     }
     books.sort_by_key(|book| book.is_primary || book.member.is_some());

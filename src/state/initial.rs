@@ -35,8 +35,7 @@ pub(super) fn greeting_data(greeting: &str, index: usize, expander: &mut Expande
     serde_json::from_value(data).ok()
 }
 
-/// Returns what the books' `[initvar]` entries hold, with a greeting's data standing in for that of the character's own
-/// book.
+/// Returns what the books' `[initvar]` entries hold. A greeting's data stands in for the character's own book's.
 ///
 /// Returns `None` if there is neither, so that the cast has no game state.
 pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander: &mut Expander) -> Option<Object> {

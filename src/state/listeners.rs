@@ -89,13 +89,7 @@ impl<'a> Pass<'a> {
         schemas.map(|script| &script.id).find(|id| self.bridge.expander.errors.category_of(id).is_some())
     }
 
-    /// Returns whether a script has registered a schema for the game state.
-    pub(super) fn has_schema(&self) -> bool {
-        self.registrations.has_schema
-    }
-
-    /// Runs an event's listeners, and returns its arguments as they left them. Returns `None` if nobody listens, or on
-    /// failure.
+    /// Runs an event's listeners, and returns its arguments as they left them. `None` means no listener, or failure.
     pub(super) fn emit(&mut self, event: &str, arguments: impl FnOnce() -> Vec<Value>) -> Option<Value> {
         if !self.registrations.events.contains(event) {
             return None;
@@ -142,11 +136,10 @@ impl<'a> Pass<'a> {
     /// Records the failure against a script, and takes away all that it has registered.
     fn blame(&mut self, call: &SandboxCall, FailedCall { failure, script }: FailedCall) {
         let scripts = &self.game().scripts.list;
+        let schema = scripts.iter().find(|script| script.registers_schema);
         let suspect = match call {
             SandboxCall::Start { script } => Some(*script),
-            SandboxCall::Validate { .. } => {
-                scripts.iter().find(|script| script.registers_schema).map(|script| &script.id)
-            }
+            SandboxCall::Validate { .. } => schema.map(|script| &script.id),
             _ => None,
         };
         let Some(script) = script.as_ref().or(suspect).or(scripts.first().map(|first| &first.id)) else { return };

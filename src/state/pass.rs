@@ -152,8 +152,7 @@ impl<'a> Pass<'a> {
         state
     }
 
-    /// Runs the EJS in an expanded piece, then the macros of scripts. Returns `None` if the piece fails, which is then
-    /// recorded.
+    /// Runs the EJS in an expanded piece, then the macros of scripts. Records a failure, and returns `None` for it.
     pub fn render(&mut self, piece: &PieceId, expansion: Result<Expansion, Failure>) -> Option<RenderedPiece> {
         let rendered = match expansion {
             Ok(plain) if !plain.has_ejs() => {
@@ -179,11 +178,8 @@ impl<'a> Pass<'a> {
     pub(super) fn render_template(&mut self, expansion: &Expansion, data: &Object) -> Result<RenderedPiece, Failure> {
         let template = compile_template(&expansion.fragments().collect::<Vec<_>>())?;
         let text = self.call(&SandboxCall::Render { template: &template, data }).map_err(|call| call.failure)?;
-        Ok(RenderedPiece {
-            text: text.as_str().unwrap_or_default().into(),
-            moves: true,
-            shows_state: expansion.shows_state,
-        })
+        let text = text.as_str().unwrap_or_default().into();
+        Ok(RenderedPiece { text, moves: true, shows_state: expansion.shows_state })
     }
 
     /// Leases a worker and gives it this Session, unless that has been done.

@@ -42,14 +42,8 @@ pub fn refill_state(
         pass.start_scripts(StartupWrites::Discard);
         mvu::conform(pass, cautious.clone()).or_else(|_| mvu::conform(pass, filled(None)))
     })?;
-    let mut refilled = RefillReport::default();
-    let data = match conformed {
-        Ok(data) => data,
-        Err(refusal) => {
-            refilled.refusal = Some(refusal);
-            cautious
-        }
-    };
+    let mut refilled = RefillReport { added: Vec::new(), refusal: conformed.as_ref().err().cloned() };
+    let data = conformed.unwrap_or(cautious);
     list_additions(&before, &data, &mut Vec::new(), &mut refilled.added);
     let variables = state.variables.edit(Scope::Message);
     variables.insert(STAT_DATA.into(), data);

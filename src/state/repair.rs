@@ -21,8 +21,7 @@ const MAX_RULES_TOKENS: usize = 3_000;
 /// Of the player's line and of the reply, each.
 const MAX_QUOTED_BYTES: usize = 16 << 10;
 
-/// Returns a short prompt: the card's rules for updates, the state before the reply, the player's last line and the
-/// reply.
+/// Returns a short prompt: the card's update rules, the state before the reply, the player's last line and the reply.
 ///
 /// `refusals` say why the reply's own commands were turned down, if it had any.
 pub fn repair_prompt(
@@ -49,8 +48,7 @@ pub fn repair_prompt(
     Ok(vec![Message::new(Role::System, task), Message::new(Role::User, case)])
 }
 
-/// Returns the answer as one update block, to go at the end of the reply. Returns `None` if it has neither commands nor
-/// a whole block.
+/// Returns the answer as one update block for the reply's end, or `None` if it has no command and no whole block.
 pub fn repaired_update(answer: &str) -> Option<String> {
     mvu::as_one_block(&without_reasoning(answer))
 }

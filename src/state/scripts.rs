@@ -1,8 +1,6 @@
 //! A cast's scripts, as the sandbox needs them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde_json::json;
 
 use super::describe_scripts;
@@ -32,11 +30,6 @@ pub(super) struct HeadlessScript {
     pub registers_schema: bool,
 }
 
-static LIBRARY_USES: LazyLock<[(&str, Regex); 3]> = LazyLock::new(|| {
-    [("_", r"(?-u:\b)_[.(]|lodash|klona|structuredClone"), ("z", r"(?-u:\b)z\.|zod"), ("YAML", r"YAML\.|npm/yaml")]
-        .map(|(global, sign)| (global, Regex::new(sign).expect("a valid pattern")))
-});
-
 impl HeadlessScripts {
     /// Finds the scripts that have work to do.
     pub fn new(cast: &Cast) -> Self {
@@ -53,7 +46,12 @@ impl HeadlessScripts {
         let mention = |words: &[&str]| sources().any(|source| words.iter().any(|word| source.contains(word)));
         let entries = cast.books.iter().flat_map(|book| &book.entries);
         let code: Vec<&str> = sources().chain(entries.flat_map(|entry| template_code(&entry.content))).collect();
-        let used = LIBRARY_USES.iter().filter(|(_, sign)| code.iter().any(|code| sign.is_match(code)));
+        let signs = [
+            ("_", regex!(r"(?-u:\b)_[.(]|lodash|klona|structuredClone")),
+            ("z", regex!(r"(?-u:\b)z\.|zod")),
+            ("YAML", regex!(r"YAML\.|npm/yaml")),
+        ];
+        let used = signs.iter().filter(|(_, sign)| code.iter().any(|code| sign.is_match(code)));
         let libraries: Vec<_> = used.map(|(global, _)| *global).collect();
         let names = [cast.card.spoken_name(), cast.settings.persona.spoken_name()];
         let primary_book = cast.primary_book().map(|book| &book.name);
@@ -79,9 +77,8 @@ fn template_code(text: &str) -> impl Iterator<Item = &str> {
 
 /// Returns whether a script only imports a built-in module, as most MVU cards have one that does.
 fn does_nothing(source: &str) -> bool {
-    let url = source
-        .strip_prefix("import")
-        .map(|rest| rest.trim_matches(|letter: char| letter.is_whitespace() || "'\";".contains(letter)));
+    let surrounds_url = |letter: char| letter.is_whitespace() || "'\";".contains(letter);
+    let url = source.strip_prefix("import").map(|rest| rest.trim_matches(surrounds_url));
     source.is_empty() || url.is_some_and(|url| !url.contains(['\'', '"']) && built_in_module(url).is_some())
 }
 

@@ -1,8 +1,8 @@
 //! What a message does to the state, and what is stored of it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value, json};
 
 use super::initial::{greeting_data, has_initial_data, initial_data};
@@ -49,10 +49,6 @@ pub struct Settlement {
     /// What became of the message's update commands.
     pub update: UpdateReport,
 }
-
-static ECHO: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?is)<status_current_variables?>.*?</status_current_variables?>").expect("a valid pattern")
-});
 
 /// Returns the variables that a new Session starts with, before any greeting.
 pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State) -> Result<Settlement, SandboxDown> {
@@ -142,10 +138,8 @@ fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: E
     pass.start_scripts(StartupWrites::Discard);
     let (mut update, rewritten) = mvu::update(pass, &unsettled, message.role);
     update.is_missing &= !matches!(earlier, EarlierHalf::Settled(_));
-    announce(
-        pass,
-        if message.role == Role::User { &["message_sent"] } else { &["message_received", "generation_ended"] },
-    );
+    let is_from_player = message.role == Role::User;
+    announce(pass, if is_from_player { &["message_sent"] } else { &["message_received", "generation_ended"] });
     let text = format!("{done}{}", rewritten.unwrap_or(unsettled));
     Settlement { macro_writes, update, ..finish(pass, before, text.into()) }
 }
@@ -177,7 +171,8 @@ fn settle_greeting(pass: &mut Pass, before: &State, text: &str, index: usize) ->
 }
 
 fn apply_stored_rules(pass: &mut Pass, text: &str, role: Role) -> Arc<str> {
-    let text = if role == Role::Assistant { ECHO.replace_all(text, "") } else { text.into() };
+    let echo = regex!(r"(?is)<status_current_variables?>.*?</status_current_variables?>");
+    let text = if role == Role::Assistant { echo.replace_all(text, "") } else { text.into() };
     pass.game().rules.apply_one(View::Stored, Passage::new(text.into(), role, None), pass.expander()).text
 }
 
@@ -218,14 +213,12 @@ fn begin_with(pass: &mut Pass, greeting: &str, index: usize) {
 
 /// Lets the card's schema complete the initial data.
 fn fill_in_defaults(pass: &mut Pass) {
-    if !pass.has_schema() || pass.failed_schema().is_some() {
+    if !pass.registrations.has_schema || pass.failed_schema().is_some() {
         return;
     }
     let data: Value = pass.expander().variables.stat_data().cloned().unwrap_or_else(|| json!({}));
     match mvu::conform(pass, data) {
-        Ok(data) => {
-            pass.expander().variables.edit(Scope::Message).insert(STAT_DATA.into(), data);
-        }
+        Ok(data) => _ = pass.expander().variables.edit(Scope::Message).insert(STAT_DATA.into(), data),
         Err(issue) => {
             let failure = Failure::new(Category::Rejected, issue);
             pass.expander().errors.record(&PieceId::new("state", "initial"), failure);

@@ -39,9 +39,8 @@ pub struct Applied {
 impl Applied {
     /// Returns the change as MVU's `delta_data` words it.
     pub fn describe(&self, reason: &str) -> String {
-        let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let reason = if reason.is_empty() { String::new() } else { format!("({reason})") };
-        format!("{}->{} {reason}", show(&self.old), show(&self.new))
+        format!("{}->{} {reason}", as_text(&self.old), as_text(&self.new))
     }
 }
 
@@ -126,7 +125,7 @@ impl<'a> CommandRunner<'a> {
     fn insert(&mut self, path: &VariablePath, key: Option<Value>, value: Value) -> Result<Value> {
         let rules = self.container(path);
         let is_plain = self.is_plain();
-        let key = key.as_ref().map(key_text);
+        let key = key.as_ref().map(as_text);
         if !is_plain && key.as_ref().is_some_and(|key| key.starts_with('_')) {
             return Err("the path is read-only");
         }
@@ -170,14 +169,14 @@ impl<'a> CommandRunner<'a> {
             _ if !rules.is_open => Err(CLOSED),
             Value::Array(items) => {
                 let index = if which.is_number() || is_by_path {
-                    key_text(&which).parse().ok().filter(|index| *index < items.len())
+                    as_text(&which).parse().ok().filter(|index| *index < items.len())
                 } else {
                     items.iter().position(|item| *item == which)
                 };
                 index.map(|index| items.remove(index)).ok_or("there is no such element")
             }
-            Value::Object(_) if rules.requires(&key_text(&which)) => Err("the member is required"),
-            Value::Object(members) => members.shift_remove(&key_text(&which)).ok_or(MISSING),
+            Value::Object(_) if rules.requires(&as_text(&which)) => Err("the member is required"),
+            Value::Object(members) => members.shift_remove(&as_text(&which)).ok_or(MISSING),
             _ => Err(MISSING),
         }
     }
@@ -209,8 +208,7 @@ pub fn without_root_name(mut path: VariablePath) -> VariablePath {
     path
 }
 
-/// Returns whether a value that is set on what looks like a pair is meant for all of it: a pair, or a list for a list
-/// of two texts.
+/// Returns whether a value set on a seeming pair is meant for all of it: a pair, or a list for a list of two texts.
 fn replaces_whole(slot: &Value, value: &Value) -> bool {
     if slot[0].is_array() {
         super::is_pair(value) && value[0].is_array()
@@ -224,7 +222,7 @@ fn pair_value(slot: &mut Value) -> &mut Value {
     if super::is_pair(slot) { &mut slot[0] } else { slot }
 }
 
-fn key_text(key: &Value) -> String {
+fn as_text(key: &Value) -> String {
     key.as_str().map_or_else(|| key.to_string(), str::to_owned)
 }
 
@@ -254,9 +252,7 @@ fn from_template(template: Option<&Value>, value: Value) -> Value {
 }
 
 fn later(date: &str, milliseconds: f64) -> Option<String> {
-    let in_utc = || {
-        Some(date.replace('/', "-").parse::<civil::DateTime>().ok()?.to_zoned_datetime(TimeZone::UTC).ok()?.timestamp())
-    };
-    let instant = date.parse::<Timestamp>().ok().or_else(in_utc)?;
+    let in_utc = || date.replace('/', "-").parse::<civil::DateTime>().ok()?.to_zoned_datetime(TimeZone::UTC).ok();
+    let instant = date.parse::<Timestamp>().ok().or_else(|| Some(in_utc()?.timestamp()))?;
     Some(format!("{:.3}", instant.checked_add(SignedDuration::from_millis(milliseconds as i64)).ok()?))
 }

@@ -1,16 +1,15 @@
 //! Finding update commands in a message, in both dialects.
 
 use std::fmt::Display;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::value::parse_document;
 use crate::chat::VariablePath;
 
-/// In one message.
+/// The most commands that are read in one message.
 pub const MAX_COMMANDS: usize = 1_000;
 /// A call that cannot be read may have been scanned to the end of the text, so only so many bytes are risked.
 const MAX_WASTED_BYTES: usize = 16 << 20;
@@ -40,35 +39,20 @@ pub enum Verb {
     Move,
 }
 
-impl UpdateCommand {
-    /// Returns whether it may have to make the container that it writes to.
-    pub fn inserts(&self) -> bool {
-        self.verb == Verb::Insert
-    }
-
-    /// Returns the problem, after the beginning of the command as it was written.
-    pub fn blame(&self, problem: impl Display) -> String {
-        blame(&self.full_match, problem)
-    }
-}
-
 /// Returns the problem, after the beginning of the text that has it.
 pub fn blame(written: &str, problem: impl Display) -> String {
     format!("{}: {problem}", &written[..written.floor_char_boundary(200)])
 }
 
-static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"_\.(set|add|insert|assign|remove|unset|delete)\(|<(/?)(?i-u:json_?patch)>").expect("a valid pattern")
-});
-
 /// Returns the commands in text order, and what looked like a command but could not be read.
 pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
+    let opening = regex!(r"_\.(set|add|insert|assign|remove|unset|delete)\(|<(/?)(?i-u:json_?patch)>");
     let mut commands = Vec::new();
     let mut problems = Vec::new();
     let mut from = 0;
     let mut block_start = None;
     let mut wasted = 0;
-    while let Some(found) = OPENING.captures_at(text, from).filter(|_| commands.len() + problems.len() < MAX_COMMANDS) {
+    while let Some(found) = opening.captures_at(text, from).filter(|_| commands.len() + problems.len() < MAX_COMMANDS) {
         let whole = found.get_match();
         from = whole.end();
         match (found.get(1), found.get(2).is_some_and(|slash| !slash.is_empty())) {

@@ -18,7 +18,7 @@ use crate::chat::{Category, PieceId, STAT_DATA, Scope, VariablePath};
 use crate::content::{Object, Role};
 use crate::sandbox::Failure;
 use apply::{Applied, CommandRunner, UpdateRules};
-use command::UpdateCommand;
+use command::{UpdateCommand, Verb, blame};
 pub use report::UpdateReport;
 use report::{BlockEnding, block_content, block_ending};
 use shape::ContainerRules;
@@ -75,7 +75,7 @@ fn apply_message(pass: &mut Pass, text: &str, role: Role, before: &Object) -> Up
     }
     if !commands.is_empty() || (is_reply && before.contains_key(DELTA)) {
         let mut variables = pass.expander().variables[Scope::Message].clone();
-        refusals.extend(if pass.has_schema() {
+        refusals.extend(if pass.registrations.has_schema {
             apply_under_schema(pass, &commands, &mut variables)
         } else {
             apply_plain(&commands, &mut variables, |applied, data| announce_change(pass, &applied, data))
@@ -151,7 +151,7 @@ fn apply_plain(
                 }
                 after_each(applied, &mut data);
             }
-            Err(problem) => refusals.push(command.blame(problem)),
+            Err(problem) => refusals.push(blame(&command.full_match, problem)),
         }
     }
     shape.absorb(&mut data);
@@ -159,8 +159,7 @@ fn apply_plain(
     refusals
 }
 
-/// Tries each command on a copy, keeps it if the whole state still satisfies the schema, and returns why others did
-/// not.
+/// Tries each command on a copy, keeps it if the whole state still fits the schema, and returns why others did not.
 fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &mut Object) -> Vec<String> {
     let mut refusals = Vec::new();
     let Some(data) = variables.get_mut(STAT_DATA) else { return refusals };
@@ -171,12 +170,13 @@ fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &m
             conform(pass, copy)
         };
         let mut outcome = attempt(json!({}));
-        if outcome.is_err() && command.inserts() {
+        // An insert may have to make the container that it writes to, which may be a list.
+        if outcome.is_err() && command.verb == Verb::Insert {
             outcome = attempt(json!([])).or(outcome);
         }
         match outcome {
             Ok(accepted) => *data = accepted,
-            Err(problem) => refusals.push(command.blame(problem)),
+            Err(problem) => refusals.push(blame(&command.full_match, problem)),
         }
     }
     refusals
@@ -189,7 +189,7 @@ pub fn conform(pass: &mut Pass, mut data: Value) -> Result<Value, String> {
     if pass.failed_schema().is_some() {
         return Err("the card's schema script fails, so no change can be checked".into());
     }
-    if pass.has_schema()
+    if pass.registrations.has_schema
         && let Value::Object(parsed) = pass.validate(&data)?
         && let Some(members) = data.as_object_mut()
     {
@@ -204,8 +204,7 @@ pub fn apply_text(text: &str, mut variables: Object) -> Object {
     variables
 }
 
-/// Returns the commands of a text in one block, without the words around it. Returns `None` if it has no command and no
-/// whole block.
+/// Returns a text's commands in one block, without other words, or `None` if it has no command and no whole block.
 pub fn as_one_block(text: &str) -> Option<String> {
     if command::parse(text).0.is_empty() && block_ending(text) != BlockEnding::Closed {
         return None;

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 use serde_json::Value;
 
 use super::apply::without_root_name;
 use super::command::{self, MAX_COMMANDS, UpdateCommand, Verb};
 use super::is_pair;
-use super::report::closed_blocks;
+use super::report::blocks;
 use super::value::{parse_document, parse_value, unquote};
 use crate::chat::{MAX_DEPTH, VariablePath};
 
@@ -18,8 +18,6 @@ static NO_UPDATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?ism)<{aside}>.*?(?:</{aside}>|\z)|</?json_?patch>|```\w*|^\s*//.*?$"))
         .expect("a valid pattern")
 });
-static ASSIGNMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(\s*)(?:- )?([^:：]+)[:：](.*?)[\s,;]*(?:[\s;]//.*)?$").expect("a valid pattern"));
 
 /// The sets that were read, and the reason for each text that is none.
 struct Reading<'a> {
@@ -31,7 +29,8 @@ struct Reading<'a> {
 /// Reads the blocks that have no command as sets of values that `data` has. Also returns what could not be read so.
 pub fn parse(text: &str, data: &Value) -> (Vec<UpdateCommand>, Vec<String>) {
     let mut reading = Reading { data, commands: Vec::new(), problems: Vec::new() };
-    for block in closed_blocks(text) {
+    let (closed, _) = blocks(text);
+    for block in closed {
         let (commands, problems) = command::parse(block);
         if commands.is_empty() && problems.is_empty() {
             reading.read_block(&NO_UPDATE.replace_all(block, ""));
@@ -56,10 +55,11 @@ impl Reading<'_> {
 
     /// Reads `path: value` lines. One with nothing after its colon is the parent of the more indented ones below it.
     fn read_lines(&mut self, content: &str) {
+        let assignment = regex!(r"^(\s*)(?:- )?([^:：]+)[:：](.*?)[\s,;]*(?:[\s;]//.*)?$");
         let mut parents: Vec<(usize, VariablePath)> = Vec::new();
         let mut lines = content.lines().filter(|line| !line.trim().is_empty()).peekable();
         while let Some(line) = lines.next() {
-            let Some((_, [indent, key, value])) = ASSIGNMENT.captures(line).map(|found| found.extract()) else {
+            let Some((_, [indent, key, value])) = assignment.captures(line).map(|found| found.extract()) else {
                 self.refuse(line, "this is no command");
                 continue;
             };

@@ -37,7 +37,7 @@ static BLOCK_TAG: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?i-u)(</{name}>)|(<{name}>) ?(?:[\s<_\[{{]|``|$)")).expect("a valid pattern")
 });
 
-/// Goes by the last tag, so that a whole patch in a wrapper that was left open counts as closed.
+/// Returns the ending by the last tag, so that a whole patch in a wrapper that was left open counts as closed.
 pub fn block_ending(text: &str) -> BlockEnding {
     let mut ending = BlockEnding::NoBlock;
     let mut from = 0;
@@ -53,11 +53,6 @@ pub fn block_ending(text: &str) -> BlockEnding {
 static WRAPPER_TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i-u)<(/?)(?:updatevariable|variableupdate|update)>").expect("a valid pattern"));
 
-/// Returns what each whole update block holds.
-pub fn closed_blocks(text: &str) -> Vec<&str> {
-    blocks(text).0
-}
-
 /// Returns what the text's update blocks hold. If it has none, that is all of it.
 pub fn block_content(text: &str) -> String {
     let (mut contents, unclosed) = blocks(text);
@@ -66,7 +61,7 @@ pub fn block_content(text: &str) -> String {
 }
 
 /// Returns the contents of the whole blocks, and of a last one that is never closed.
-fn blocks(text: &str) -> (Vec<&str>, Option<&str>) {
+pub fn blocks(text: &str) -> (Vec<&str>, Option<&str>) {
     let mut contents = Vec::new();
     let mut opened_at = None;
     for tag in WRAPPER_TAG.captures_iter(text) {

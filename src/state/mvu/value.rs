@@ -20,11 +20,8 @@ pub fn parse_value_or_sum(text: &str) -> Value {
 pub fn parse_value(text: &str) -> Value {
     let text = text.trim();
     let is_one_line = !text.contains('\n');
-    let literal = || {
-        Some(text)
-            .filter(|text| text.starts_with(['{', '[', '\'', '"']) && is_shallow(text))
-            .and_then(|text| json5::from_str(text).ok())
-    };
+    let may_be_json5 = text.starts_with(['{', '[', '\'', '"']) && is_shallow(text);
+    let literal = || if may_be_json5 { json5::from_str(text).ok() } else { None };
     let parsed = serde_json::from_str(text).ok().or_else(literal);
     let parsed = parsed.or_else(|| parse_yaml(text).ok().filter(|value| is_one_line && !value.is_null()));
     normalize(parsed.unwrap_or_else(|| if text == "undefined" { Value::Null } else { unquote(text).into() }))
@@ -53,10 +50,8 @@ pub fn parse_document(text: &str) -> Result<Value, String> {
 /// Returns the object that an `[initvar]` entry or an `<initvar>` block holds.
 pub fn parse_initial_data(text: &str) -> Result<Object, String> {
     let lowered = text.to_ascii_lowercase();
-    let wrapped = lowered
-        .find("<initvar>")
-        .zip(lowered.rfind("</initvar>"))
-        .and_then(|(start, end)| text.get(start + "<initvar>".len()..end));
+    let tags = lowered.find("<initvar>").zip(lowered.rfind("</initvar>"));
+    let wrapped = tags.and_then(|(start, end)| text.get(start + "<initvar>".len()..end));
     match parse_document(wrapped.unwrap_or(text))? {
         Value::Object(data) if data.values().all(|value| depth(value) < MAX_DEPTH) => Ok(data),
         Value::Null => Ok(Object::new()),
@@ -93,7 +88,7 @@ fn normalize(value: Value) -> Value {
     }
 }
 
-/// Objects merge deeply; anything else, arrays included, is replaced whole.
+/// Lays `over` on `base`. Objects merge deeply; anything else, arrays included, is replaced whole.
 pub fn merge(base: &mut Value, over: Value) {
     match (base, over) {
         (Value::Object(base), Value::Object(over)) => {
