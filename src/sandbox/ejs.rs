@@ -5,9 +5,8 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 
 use super::Failure;
@@ -16,7 +15,6 @@ use crate::chat::Category;
 /// A stretch of a template. Only what an author wrote can open a tag or be code.
 #[derive(Debug, Clone, Copy)]
 pub struct Fragment<'a> {
-    /// The stretch itself.
     pub text: &'a str,
     /// Whether an author wrote it, and not a player, the model or a macro.
     pub authored: bool,
@@ -25,7 +23,6 @@ pub struct Fragment<'a> {
 /// The source of a function that prints a template, and the texts that it is to be called with.
 #[derive(Debug, Default, Serialize)]
 pub struct CompiledTemplate {
-    /// The source of the function.
     pub code: String,
     /// What stands between the tags.
     pub texts: Vec<String>,
@@ -47,10 +44,6 @@ struct EjsCompiler {
     eats_blanks: bool,
     eats_newline: bool,
 }
-
-static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\b(?:const|let|var|function)\s+([\p{L}_$][\p{L}\d_$]*)\s*[=(;]").expect("a valid pattern")
-});
 
 /// Compiles the fragments as one template. Errors in its JavaScript show only when that is run.
 pub fn compile_template(fragments: &[Fragment]) -> Result<CompiledTemplate, Failure> {
@@ -95,13 +88,8 @@ impl EjsCompiler {
     }
 
     fn read_text<'a>(&mut self, source: &'a str) -> Option<&'a str> {
-        let opening = memchr::memmem::find(source.as_bytes(), b"<%");
-        let text = &source[..opening.unwrap_or(source.len())];
-        if text.contains("%%>") {
-            self.text(&text.replace("%%>", "%>"));
-        } else {
-            self.text(text);
-        }
+        let opening = source.find("<%");
+        self.text(&source[..opening.unwrap_or(source.len())].replace("%%>", "%>"));
         let rest = &source[opening? + "<%".len()..];
         if let Some(rest) = rest.strip_prefix('%') {
             self.text("<%");
@@ -171,8 +159,9 @@ impl EjsCompiler {
         }
         self.emit_text();
         let body = &self.compiled.code;
+        let declaration = regex!(r"\b(?:const|let|var|function)\s+([\p{L}_$][\p{L}\d_$]*)\s*[=(;]");
         // In SillyTavern the entries of one message are one template, and cards use a name declared in an earlier one.
-        let declared: BTreeSet<_> = DECLARATION.captures_iter(body).map(|found| found.extract::<1>().1[0]).collect();
+        let declared: BTreeSet<_> = declaration.captures_iter(body).map(|found| found.extract::<1>().1[0]).collect();
         let shares: String =
             declared.iter().map(|name| format!("if(typeof {name}!='undefined')__shared.{name}={name};")).collect();
         self.compiled.code =

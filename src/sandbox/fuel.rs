@@ -1,10 +1,12 @@
-//! How much a script may compute.
+//! How much a script or a pattern may compute.
 //!
-//! Counting work instead of time gives the same verdict on a busy machine, and again on replay.
+//! Fuel counts work instead of time, which gives the same verdict on a busy machine, and again on replay.
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use rquickjs::Runtime;
 
 /// What is left for the running code. Clones share it.
@@ -59,5 +61,24 @@ impl Fuel {
     /// Returns whether [`Self::cut_off`] stopped the code.
     pub fn is_cut_off(&self) -> bool {
         self.0.get() == FuelLevel::CutOff
+    }
+}
+
+/// A limit on the current thread's CPU time, which a busy or paused machine does not use up.
+#[derive(Clone, Copy)]
+pub struct CpuBudget {
+    began: ThreadTime,
+    allowed: Duration,
+}
+
+impl CpuBudget {
+    /// Returns a budget that counts from now.
+    pub fn of(allowed: Duration) -> Self {
+        Self { began: ThreadTime::now(), allowed }
+    }
+
+    /// Returns whether the thread has computed for longer than it may. Asking costs a system call.
+    pub fn is_spent(self) -> bool {
+        self.began.elapsed() > self.allowed
     }
 }

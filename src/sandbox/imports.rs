@@ -1,11 +1,9 @@
 //! What a script imports, found without running it, and the imports that the binary answers itself.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use url::Url;
 
-use super::browser_file;
+use super::{browser_file, library};
 
 /// One `import` in a script.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,29 +20,25 @@ impl Import {
     }
 }
 
-/// Comments and strings come first among the alternatives, so that an `import` inside one is passed over.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?xs)
-        //[^\n]* | /\*.*?\*/ | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' | `(?:[^`\\]|\\.)*` | \\. | \.\s*import\b
-        | \b(?:import|export)\b (?:[\w\s{},*$]*?\bfrom)? \s* ["'] (?<static>[^"'\n]*) ["']
-        | \bimport \s*\(\s* (?:/\*[^*]*\*/\s*)? (?: ["'`] (?<dynamic>[^"'`$\n]*) ["'`] \s*[,)] | (?<computed>) )"#;
-    Regex::new(pattern).expect("a valid pattern")
-});
-
 /// Returns a script's imports, in order.
 pub fn find_imports(source: &str) -> Vec<Import> {
+    // Comments and strings come first among the alternatives, so that an `import` inside one is passed over.
+    let tokens = regex!(
+        r#"(?xs)
+        //[^\n]* | /\*.*?\*/ | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' | `(?:[^`\\]|\\.)*` | \\. | \.\s*import\b
+        | \b(?:import|export)\b (?:[\w\s{},*$]*?\bfrom)? \s* ["'] (?<static>[^"'\n]*) ["']
+        | \bimport \s*\(\s* (?:/\*[^*]*\*/\s*)? (?: ["'`] (?<dynamic>[^"'`$\n]*) ["'`] \s*[,)] | (?<computed>) )"#
+    );
     let import = |token: regex::Captures| match token.name("static").or(token.name("dynamic")) {
         Some(specifier) => Some(Import::Literal(specifier.as_str().into())),
         None => token.name("computed").map(|_| Import::Computed),
     };
-    TOKEN.captures_iter(source).filter_map(import).collect()
+    tokens.captures_iter(source).filter_map(import).collect()
 }
 
 /// Returns whether a script can run as a classic one, which forgives what a module's strict mode does not.
 pub fn is_classic(source: &str) -> bool {
-    static MODULE_SYNTAX: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u:\b)(?:import|export|await)(?-u:\b)").expect("a valid pattern"));
-    !MODULE_SYNTAX.is_match(source)
+    !regex!(r"(?-u:\b)(?:import|export|await)(?-u:\b)").is_match(source)
 }
 
 /// Returns our own stand-in for a well-known module, from any jsDelivr mirror and at any version.
@@ -62,12 +56,8 @@ pub fn built_in_module(url: &str) -> Option<&'static str> {
         ["npm", name @ ("yaml" | "klona"), "+esm"] => name,
         _ => return None,
     };
-    library_exports(name).or_else(|| browser_file(&format!("imports/{name}.js")))
-}
-
-/// Returns the module that exports a library's names. The build writes it, since it can see them.
-fn library_exports(name: &str) -> Option<&'static str> {
-    super::library(&format!("{name}.exports")).ok()
+    // The build writes the module that exports a library's names, since it can see them.
+    library(&format!("{name}.exports")).ok().or_else(|| browser_file(&format!("imports/{name}.js")))
 }
 
 #[cfg(test)]

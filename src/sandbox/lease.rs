@@ -6,10 +6,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::process::Worker;
-use super::protocol::{CALL_CPU_TIME, Footprint, FromWorker, ToWorker};
-use super::{
-    CallError, CpuBudget, Failure, Host, Question, Sandbox, SandboxCall, SandboxDown, SnapshotKey, Unanswered,
-};
+use super::protocol::{CALL_CPU_TIME, Footprint, FromWorker, SnapshotKey, ToWorker};
+use super::{CallError, CpuBudget, Failure, Host, Question, Sandbox, SandboxCall, SandboxDown, Unanswered};
 use crate::chat::Category;
 use crate::content::Object;
 

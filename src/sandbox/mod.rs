@@ -6,7 +6,6 @@
 
 mod assets;
 mod calls;
-mod cpu;
 mod ejs;
 mod fuel;
 mod imports;
@@ -22,8 +21,8 @@ use serde::{Deserialize, Serialize};
 use crate::chat::Category;
 pub use assets::{browser_file, library};
 pub use calls::{CallError, Host, Question, SandboxCall, Unanswered};
-pub use cpu::CpuBudget;
 pub use ejs::{Fragment, compile_template};
+pub use fuel::CpuBudget;
 pub use imports::{Import, built_in_module, find_imports, is_classic};
 pub use lease::Lease;
 pub use pool::Sandbox;
@@ -42,7 +41,6 @@ pub struct SandboxDown(pub String);
 /// Why one piece of a card could not be evaluated. It is that piece's own fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
-    /// What kind of failure it is.
     pub category: Category,
     /// May quote the card, so it never goes to a log.
     pub detail: String,

@@ -130,22 +130,18 @@ impl RegexEngine {
             answer.catch(&js).map_err(|error| error.to_string())
         });
         shared.fuel -= borrowed.saturating_sub(self.fuel.left());
-        match answer {
-            Ok(json) => {
-                serde_json::from_str(&json).map_err(|error| Failure::new(Category::Exception, error.to_string()))
+        let json = answer.map_err(|error| {
+            if self.fuel.is_spent() && borrowed < FUEL {
+                Failure::new(Category::Timeout, "the pattern backtracks, and others have used up the time for that")
+            } else if self.fuel.is_spent() {
+                Failure::new(Category::Timeout, "the pattern backtracks without end")
+            } else if error.contains("memory") {
+                Failure::new(Category::Memory, "the pattern needs too much memory")
+            } else {
+                Failure::new(Category::Syntax, error.lines().next().unwrap_or_default())
             }
-            Err(_) if self.fuel.is_spent() && borrowed < FUEL => Err(Failure::new(
-                Category::Timeout,
-                "the pattern backtracks, and others have used up the time for that",
-            )),
-            Err(_) if self.fuel.is_spent() => {
-                Err(Failure::new(Category::Timeout, "the pattern backtracks without end"))
-            }
-            Err(error) if error.contains("memory") => {
-                Err(Failure::new(Category::Memory, "the pattern needs too much memory"))
-            }
-            Err(error) => Err(Failure::new(Category::Syntax, error.lines().next().unwrap_or_default())),
-        }
+        })?;
+        serde_json::from_str(&json).map_err(|error| Failure::new(Category::Exception, error.to_string()))
     }
 }
 
