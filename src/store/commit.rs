@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::lookups::insert_lookups;
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
 use super::sql::{Db, to_json, values};
 use super::{Result, Store};
@@ -124,4 +123,13 @@ fn new_cast(change: &Change) -> Option<&str> {
         Change::Set(path, hash) if *path == ["cast"] => hash.as_str(),
         _ => None,
     }
+}
+
+/// Files nodes under the keys by which later requests find them.
+pub(super) fn insert_lookups(db: Db, session: SessionId, lookups: &[(NodeId, Lookup)]) -> Result<()> {
+    let sql = "INSERT INTO lookups (key, context, session, node) VALUES (?, ?, ?, ?)";
+    for (node, lookup) in lookups {
+        db.execute(sql, values![lookup.key, lookup.context.0, session, node])?;
+    }
+    Ok(())
 }

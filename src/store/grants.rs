@@ -1,7 +1,8 @@
-//! What cards may load from outside.
+//! What cards may load from outside, and copies of what they have loaded.
 
 use serde::{Deserialize, Serialize};
 
+use super::library::put_blob;
 use super::sql::{Row, values};
 use super::{CacheKind, Result, Store};
 use crate::chat::ContentHash;
@@ -33,7 +34,7 @@ impl Store {
                 approved: row.get("approved")?,
             })
         };
-        self.read(|db| db.all(sql, values![owner], read)).await
+        self.all(sql, values![owner], read).await
     }
 
     /// Stores the admin's decisions.
@@ -54,6 +55,25 @@ impl Store {
         let sql = "INSERT INTO grants (owner, script, class, origin, approved) SELECT ?1, ?2, ?3, ?4, FALSE
                    WHERE (SELECT count(*) FROM grants WHERE owner = ?1) < ?5 ON CONFLICT DO NOTHING";
         let Grant { script, class, origin, .. } = grant;
-        self.write(|db| db.execute(sql, values![owner, script, class, origin, MAX_REQUESTS_PER_OWNER]).map(drop)).await
+        self.execute(sql, values![owner, script, class, origin, MAX_REQUESTS_PER_OWNER]).await
+    }
+
+    /// Returns the hash of a URL's stored copy, and when it was fetched.
+    pub async fn fetched(&self, url: &str) -> Result<Option<(ContentHash, i64)>> {
+        let sql = "SELECT hash, fetched_ms FROM fetched WHERE url = ?";
+        self.optional(sql, values![url], |row| Ok((row.get("hash")?, row.get("fetched_ms")?))).await
+    }
+
+    /// Stores a copy of a URL, and returns its hash.
+    pub async fn put_fetched(&self, url: &str, bytes: &[u8], now_ms: i64) -> Result<ContentHash> {
+        let sql = "INSERT INTO fetched (url, hash, fetched_ms) VALUES (?1, ?2, ?3)
+            ON CONFLICT (url) DO UPDATE SET hash = ?2, fetched_ms = ?3";
+        self.write(|db| {
+            let hash = ContentHash::of(bytes);
+            put_blob(db, &hash, bytes)?;
+            db.execute(sql, values![url, hash, now_ms])?;
+            Ok(hash)
+        })
+        .await
     }
 }

@@ -74,8 +74,7 @@ impl Store {
         self.read(|db| read_usage(db, player, today, now_ms)).await
     }
 
-    /// Records a call as under way, unless `check` returns a refusal, which is then returned. A player's calls are
-    /// checked one at a time.
+    /// Records a call as under way, or returns the refusal of `check`. A player's calls are checked one at a time.
     pub async fn open_call<E>(
         &self,
         player: &str,
@@ -98,10 +97,7 @@ impl Store {
 
     /// Moves the expiry of a call that is still under way.
     pub async fn renew_call(&self, id: u64, expires_ms: i64) -> Result<()> {
-        self.write(|db| {
-            db.execute("UPDATE open_calls SET expires_ms = ? WHERE id = ?", values![expires_ms, id]).map(drop)
-        })
-        .await
+        self.execute("UPDATE open_calls SET expires_ms = ? WHERE id = ?", values![expires_ms, id]).await
     }
 
     /// Ends a call, and adds what it took to the ledger unless the provider refused it.
@@ -145,6 +141,6 @@ impl Store {
                 cost: row.get("cost")?,
             })
         };
-        self.read(|db| db.all(sql, values![from.to_string(), to.to_string(), player], read)).await
+        self.all(sql, values![from.to_string(), to.to_string(), player], read).await
     }
 }

@@ -45,7 +45,7 @@ impl Store {
             let chapter = Chapter { start: row.get("first")?, end: row.get("beyond")?, text: row.get("text")? };
             Ok(WrittenChapter { chapter, source: TextKey(row.get("source")?) })
         };
-        self.read(|db| db.all(sql, values![session], read)).await
+        self.all(sql, values![session], read).await
     }
 
     /// Counts a call for a chapter, and stores the chapter if it gave one. A deleted Session gets neither.
@@ -70,7 +70,7 @@ impl Store {
     pub async fn embeddings(&self, session: SessionId, model: &str) -> Result<Vec<(TextKey, Vector)>> {
         let sql = "SELECT source, vector FROM embeddings WHERE session = ? AND model = ? ORDER BY rowid";
         let read = |row: &Row| Ok((TextKey(row.get("source")?), Vector::from_bytes(&row.get::<Vec<u8>>("vector")?)));
-        self.read(|db| db.all(sql, values![session, model], read)).await
+        self.all(sql, values![session, model], read).await
     }
 
     /// Counts a call for embeddings, and stores them. A deleted Session gets neither.

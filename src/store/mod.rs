@@ -1,14 +1,11 @@
 //! The only SQL in the program, behind an async interface, on SQLite or PostgreSQL.
 
 mod commit;
-mod corrections;
-mod fetched;
 mod format_3;
-pub mod grants;
+mod grants;
 pub mod ledger;
 pub mod library;
-mod lookups;
-pub mod memory;
+mod memory;
 mod nodes;
 mod owners;
 pub mod players;
@@ -39,9 +36,10 @@ pub use players::Player;
 use postgres::Postgres;
 pub use postgres::{ClaimBoard, SharedClaim, SharedLock, copy_from_sqlite};
 pub use sessions::{SessionFilter, SessionSummary};
-use sql::Db;
+use sql::{Db, Row};
 use sqlite::Sqlite;
 pub use sqlite::{back_up, lock_folder};
+use value::SqlValue;
 pub use versions::CacheKind;
 
 use crate::config::Secret;
@@ -90,7 +88,6 @@ pub struct Store {
     folder: PathBuf,
     /// Whether this call made the database.
     pub is_new: bool,
-    player_cache: players::PlayerCache,
 }
 
 enum Backend {
@@ -106,7 +103,7 @@ impl Store {
             Some(url) => Postgres::open(url).await.map(|(opened, is_new)| (Backend::Postgres(opened), is_new))?,
             None => Sqlite::open(folder).map(|(opened, is_new)| (Backend::Sqlite(opened.into()), is_new))?,
         };
-        Ok(Self { backend, folder: folder.into(), is_new, player_cache: Default::default() })
+        Ok(Self { backend, folder: folder.into(), is_new })
     }
 
     /// Returns whether other servers may be using the same data.
@@ -114,8 +111,7 @@ impl Store {
         matches!(self.backend, Backend::Postgres(_))
     }
 
-    /// Waits until no other replica holds the lock of this kind and name, and takes it. It does not keep out this
-    /// process's own tasks.
+    /// Waits for the lock of this kind and name, which keeps out other replicas but not this process's own tasks.
     pub async fn lock(&self, kind: &str, name: impl ToString) -> Result<SharedLock> {
         match &self.backend {
             Backend::Sqlite(_) => Ok(SharedLock::default()),
@@ -149,7 +145,7 @@ impl Store {
     /// Runs queries that need not agree with each other.
     async fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         match &self.backend {
-            Backend::Sqlite(sqlite) => sqlite.connections.read(|connection| work(Db::Sqlite(connection))).await,
+            Backend::Sqlite(sqlite) => sqlite.read(work).await,
             Backend::Postgres(postgres) => postgres.run(work).await,
         }
     }
@@ -157,7 +153,7 @@ impl Store {
     /// Reads a few rows by key, on the writer's connection if it is idle.
     async fn read_by_key<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         match &self.backend {
-            Backend::Sqlite(sqlite) => sqlite.connections.read_by_key(|connection| work(Db::Sqlite(connection))).await,
+            Backend::Sqlite(sqlite) => sqlite.read_by_key(work).await,
             Backend::Postgres(_) => self.read(work).await,
         }
     }
@@ -176,6 +172,21 @@ impl Store {
             Backend::Sqlite(sqlite) => sqlite.transact(work).await,
             Backend::Postgres(postgres) => postgres.transact(postgres::BEGIN, work).await,
         }
+    }
+
+    /// Runs one query, and returns every row.
+    async fn all<T>(&self, sql: &str, values: &[SqlValue<'_>], read: fn(&Row) -> Result<T>) -> Result<Vec<T>> {
+        self.read(|db| db.all(sql, values, read)).await
+    }
+
+    /// Runs one query that has at most one row.
+    async fn optional<T>(&self, sql: &str, values: &[SqlValue<'_>], read: fn(&Row) -> Result<T>) -> Result<Option<T>> {
+        self.read(|db| db.optional(sql, values, read)).await
+    }
+
+    /// Runs one statement as a transaction of its own.
+    async fn execute(&self, sql: &str, values: &[SqlValue<'_>]) -> Result<()> {
+        self.write(|db| db.execute(sql, values).map(drop)).await
     }
 }
 

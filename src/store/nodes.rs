@@ -21,10 +21,8 @@ pub struct StoredSession {
 impl Store {
     /// Returns how many commits the Session has had, or `None` if there is no such Session.
     pub async fn session_version(&self, session: SessionId) -> Result<Option<i64>> {
-        self.read_by_key(|db| {
-            db.optional("SELECT version FROM sessions WHERE id = ?", values![session], |row| row.get("version"))
-        })
-        .await
+        let sql = "SELECT version FROM sessions WHERE id = ?";
+        self.read_by_key(|db| db.optional(sql, values![session], |row| row.get("version"))).await
     }
 
     /// Returns the Session with every node's outline, or `None` if there is no such Session.
@@ -113,7 +111,5 @@ fn read_outline(row: &Row) -> Result<Outline> {
 
 fn amendment_to(db: Db, session: SessionId, at: StateRef) -> Result<Option<Amendment>> {
     let sql = "SELECT body FROM amendments WHERE session = ? AND node = ? AND number = ?";
-    db.optional(sql, values![session, at.node, at.amendments], |row| {
-        row.json::<AmendmentRow>("body").map(Amendment::from)
-    })
+    db.optional(sql, values![session, at.node, at.amendments], |row| Ok(row.json::<AmendmentRow>("body")?.into()))
 }

@@ -1,6 +1,6 @@
 //! Whose a Session is, and who may open it.
 
-use super::lookups::insert_lookups;
+use super::commit::insert_lookups;
 use super::rows::{OutlineRow, SessionRow};
 use super::sql::{Db, Row, to_json, values};
 use super::{Result, Store};
@@ -34,7 +34,7 @@ impl Store {
     /// Returns the Sessions that were played with no key and no `user`.
     pub async fn keyless_sessions(&self) -> Result<Vec<SessionId>> {
         let sql = "SELECT id, body FROM sessions WHERE player IS NULL";
-        let sessions = self.read(|db| db.all(sql, &[], read_record)).await?;
+        let sessions = self.all(sql, &[], read_record).await?;
         let is_keyless = |record: &SessionRecord| record.scope == ScopeHash::new(None, None, &record.profile);
         Ok(sessions.iter().filter(|(_, record)| is_keyless(record)).map(|(id, _)| *id).collect())
     }

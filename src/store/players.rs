@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
@@ -38,13 +37,6 @@ pub struct Limits {
     pub monthly_cost: Option<f64>,
     /// Unset is the usual quota.
     pub upload_mib: Option<u32>,
-}
-
-/// Whether any player exists, which spares a proxy that has no players a query on every request.
-#[derive(Default)]
-pub(super) struct PlayerCache {
-    has_looked: AtomicBool,
-    has_any: AtomicBool,
 }
 
 impl Limits {
@@ -86,30 +78,19 @@ fn hash_of(key: &str) -> ContentHash {
 impl Store {
     /// Returns whether a player has ever been made.
     pub async fn has_players(&self) -> Result<bool> {
-        let PlayerCache { has_looked, has_any } = &self.player_cache;
-        let may_be_outdated = self.is_shared() || !has_looked.load(Ordering::SeqCst);
-        if may_be_outdated && !has_any.load(Ordering::SeqCst) {
-            if self.read(|db| db.exists("SELECT 1 FROM players LIMIT 1", &[])).await? {
-                has_any.store(true, Ordering::SeqCst);
-            }
-            has_looked.store(true, Ordering::SeqCst);
-        }
-        Ok(has_any.load(Ordering::SeqCst))
+        self.read_by_key(|db| db.exists("SELECT 1 FROM players LIMIT 1", &[])).await
     }
 
     /// Makes a player with this key. Returns `false` if the name is taken.
     pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<bool> {
         let sql = "INSERT INTO players (name, key_hash, made_ms, limits, provider_keys) VALUES (?, ?, ?, ?, '{}')
             ON CONFLICT DO NOTHING";
-        let added = self.write(|db| db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])).await?;
-        self.player_cache.has_any.store(true, Ordering::SeqCst);
-        Ok(added > 0)
+        Ok(self.write(|db| db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])).await? > 0)
     }
 
     /// Returns every player, oldest first.
     pub async fn players(&self) -> Result<Vec<Player>> {
-        let sql = format!("SELECT {COLUMNS} FROM players ORDER BY made_ms, name");
-        self.read(|db| db.all(&sql, &[], read_player)).await
+        self.all(&format!("SELECT {COLUMNS} FROM players ORDER BY made_ms, name"), &[], read_player).await
     }
 
     /// Returns the player of this name, revoked or not.
@@ -124,8 +105,7 @@ impl Store {
 
     /// Replaces a player's limits.
     pub async fn set_limits(&self, name: &str, limits: &Limits) -> Result<()> {
-        let sql = "UPDATE players SET limits = ? WHERE name = ?";
-        self.write(|db| db.execute(sql, values![to_json(limits)?, name]).map(drop)).await
+        self.execute("UPDATE players SET limits = ? WHERE name = ?", values![to_json(limits)?, name]).await
     }
 
     /// Gives a player another key or, with None, revokes theirs. Either ends their stage links.
@@ -138,12 +118,12 @@ impl Store {
     }
 
     /// Keeps a player's own encrypted key for an upstream or, with None, deletes it.
-    pub async fn set_provider_key(&self, name: &str, upstream: &str, provider_data: Option<Vec<u8>>) -> Result<()> {
+    pub async fn set_provider_key(&self, name: &str, upstream: &str, sealed_key: Option<Vec<u8>>) -> Result<()> {
         self.write(|db| {
             db.lock_until_commit("player", name)?;
             let mut keys = find(db, "name", values![name])?.map(|player| player.provider_keys).unwrap_or_default();
-            match provider_data {
-                Some(provider_data) => keys.insert(upstream.into(), provider_data),
+            match sealed_key {
+                Some(sealed_key) => keys.insert(upstream.into(), sealed_key),
                 None => keys.remove(upstream),
             };
             db.execute("UPDATE players SET provider_keys = ? WHERE name = ?", values![to_json(&keys)?, name]).map(drop)

@@ -1,9 +1,10 @@
-//! Providers that were set up in the console.
+//! What is known of providers: those that were set up in the console, and how their models count tokens.
 
 use serde::{Deserialize, Serialize};
 
 use super::sql::{Row, to_json, values};
 use super::{CacheKind, Result, Store};
+use crate::chat::{Correction, Target};
 use crate::config::{Dialect, Prices};
 
 /// A provider as it is stored.
@@ -11,7 +12,6 @@ use crate::config::{Dialect, Prices};
 pub struct ProviderRow {
     /// The upstream's name.
     pub name: String,
-    /// All but its key.
     pub settings: ProviderSettings,
     /// Its key, encrypted. The store never sees a key itself.
     pub sealed_key: Option<Vec<u8>>,
@@ -20,10 +20,8 @@ pub struct ProviderRow {
 /// The upstream keys that the console can set. They mean what they do in the config.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ProviderSettings {
-    /// Where requests go.
     #[serde(rename = "base_url")]
     pub base_url: String,
-    /// The protocol that it speaks.
     #[serde(rename = "dialect")]
     pub dialect: Dialect,
     /// The model for profiles that name none.
@@ -42,13 +40,10 @@ impl Store {
     pub async fn providers(&self) -> Result<Vec<ProviderRow>> {
         let sql = "SELECT name, settings, sealed_key FROM saved_providers ORDER BY rowid";
         let read = |row: &Row| {
-            Ok(ProviderRow {
-                name: row.get("name")?,
-                settings: row.json("settings")?,
-                sealed_key: row.get("sealed_key")?,
-            })
+            let settings = row.json("settings")?;
+            Ok(ProviderRow { name: row.get("name")?, settings, sealed_key: row.get("sealed_key")? })
         };
-        self.read(|db| db.all(sql, &[], read)).await
+        self.all(sql, &[], read).await
     }
 
     /// Adds a provider at the end, or replaces the one of its name in its place.
@@ -69,5 +64,19 @@ impl Store {
             Ok(db.execute("DELETE FROM saved_providers WHERE name = ?", values![name])? > 0)
         })
         .await
+    }
+
+    /// Returns the correction that was last learnt for the target's upstream and model, if any was.
+    pub async fn correction(&self, target: &Target) -> Result<Option<Correction>> {
+        let sql = "SELECT per_thousand FROM token_corrections WHERE upstream = ? AND model = ?";
+        let read = |row: &Row| Ok(Correction(row.get::<u32>("per_thousand")? as u16));
+        self.optional(sql, values![target.upstream, target.model], read).await
+    }
+
+    /// Keeps a correction for the target's upstream and model.
+    pub async fn set_correction(&self, target: &Target, correction: Correction) -> Result<()> {
+        let sql = "INSERT INTO token_corrections (upstream, model, per_thousand) VALUES (?1, ?2, ?3)
+            ON CONFLICT (upstream, model) DO UPDATE SET per_thousand = ?3";
+        self.execute(sql, values![target.upstream, target.model, u32::from(correction.0)]).await
     }
 }

@@ -102,8 +102,7 @@ impl Store {
         .await
     }
 
-    /// Returns the messages that a response answered, oldest first, or `None` unless it is the owner's and all are
-    /// kept.
+    /// Returns the messages that a response answered, oldest first, if it is the owner's and all of them are kept.
     pub async fn response_history(&self, owner: ResponseOwner, id: &ResponseId) -> Result<Option<Vec<Message>>> {
         let sql = "SELECT system, history FROM responses WHERE id = ? AND owner = ?";
         self.read(|db| {

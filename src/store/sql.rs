@@ -2,6 +2,7 @@
 //!
 //! Statements are in what SQLite and PostgreSQL have in common, with `?` or `?N` for their parameters.
 
+use rusqlite::params_from_iter;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -31,7 +32,7 @@ impl Db<'_> {
     /// Runs a statement, and returns how many rows it changed.
     pub fn execute(self, sql: &str, values: &[SqlValue]) -> Result<u64> {
         match self {
-            Self::Sqlite(connection) => sqlite::execute(connection, sql, values),
+            Self::Sqlite(connection) => Ok(connection.prepare_cached(sql)?.execute(params_from_iter(values))? as u64),
             Self::Postgres(connection) => connection.execute(sql, values),
         }
     }
@@ -39,7 +40,14 @@ impl Db<'_> {
     /// Hands each row to `visit` as it arrives.
     pub fn each(self, sql: &str, values: &[SqlValue], mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         match self {
-            Self::Sqlite(connection) => sqlite::each(connection, sql, values, &mut visit),
+            Self::Sqlite(connection) => {
+                let mut statement = connection.prepare_cached(sql)?;
+                let mut rows = statement.query(params_from_iter(values))?;
+                while let Some(row) = rows.next()? {
+                    visit(&Row::Sqlite(row))?;
+                }
+                Ok(())
+            }
             Self::Postgres(connection) => connection.each(sql, values, &mut |row| visit(&Row::Postgres(row))),
         }
     }

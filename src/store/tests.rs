@@ -1,22 +1,17 @@
 //! The store's rules for columns.
 
-use std::path::PathBuf;
-
 use regex::Regex;
+use walkdir::WalkDir;
 
 use super::sql::Db;
 
 #[test]
 fn every_insert_and_select_names_its_columns() {
     let unnamed = Regex::new(r"\bINSERT\s[^(]*\b(VALUES|SELECT)\b|\bSELECT\s+(\w+\.)?\*").unwrap();
-    let mut paths = vec![PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/src/store"))];
-    while let Some(path) = paths.pop() {
-        if path.is_dir() {
-            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else {
-            let source = std::fs::read_to_string(&path).unwrap();
-            assert_eq!(unnamed.find(&source).map(|found| found.as_str()), None, "in {}", path.display());
-        }
+    let entries = WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src/store")).into_iter().map(Result::unwrap);
+    for file in entries.filter(|entry| entry.file_type().is_file()) {
+        let source = std::fs::read_to_string(file.path()).unwrap();
+        assert_eq!(unnamed.find(&source).map(|found| found.as_str()), None, "in {}", file.path().display());
     }
 }
 

@@ -13,16 +13,13 @@ impl Store {
     pub async fn delete_session(&self, session: SessionId) -> Result<()> {
         match &self.backend {
             Backend::Sqlite(sqlite) => sqlite.delete_session(session).await,
-            Backend::Postgres(_) => {
-                self.write(|db| db.execute("DELETE FROM sessions WHERE id = ?", values![session]).map(drop)).await
-            }
+            Backend::Postgres(_) => self.execute("DELETE FROM sessions WHERE id = ?", values![session]).await,
         }
     }
 
     /// Returns the Sessions whose last change was before this time.
     pub async fn sessions_unused_since(&self, cutoff_ms: i64) -> Result<Vec<SessionId>> {
-        self.read(|db| db.all("SELECT id FROM sessions WHERE used_ms < ?", values![cutoff_ms], |row| row.get("id")))
-            .await
+        self.all("SELECT id FROM sessions WHERE used_ms < ?", values![cutoff_ms], |row| row.get("id")).await
     }
 
     /// Deletes the casts and blobs that no item or Session needs, and gives their space back.

@@ -18,31 +18,20 @@ fn put_item(db: Db, owner: &str, item: &Item, blobs: &Blobs) -> Result<()> {
     }
     let summary = &item.summary;
     let search = [&item.id, &summary.name, &summary.creator, &summary.filename, &item.tags().join(" ")];
+    let search = search.map(|text| text.to_lowercase()).join(" ");
     let upsert = "INSERT INTO items (
             owner, id, original, definition, revision, link_name, source, source_hash, kind, name, search, profile,
             wanted_book, summary
         ) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
         ON CONFLICT (owner, id) DO UPDATE SET original = ?3, definition = ?4, revision = ?5, link_name = ?6,
             source = ?7, source_hash = ?8, name = ?10, search = ?11, profile = ?12, wanted_book = ?13, summary = ?14";
-    db.execute(
-        upsert,
-        values![
-            owner,
-            item.id,
-            item.original,
-            item.definition,
-            item.revision,
-            item.link_name,
-            item.source.as_ref().map(|source| &source.path),
-            item.source.as_ref().map(|source| &source.hash),
-            summary.kind.as_str(),
-            summary.name,
-            search.map(|text| text.to_lowercase()).join(" "),
-            summary.profile,
-            summary.wanted_book,
-            to_json(summary)?,
-        ],
-    )?;
+    let Item { id, original, definition, revision, link_name, .. } = item;
+    let (source, source_hash) = item.source.as_ref().map(|source| (&source.path, &source.hash)).unzip();
+    let of_item = values![owner, id, original, definition, revision, link_name, source, source_hash];
+    let kind = summary.kind.as_str();
+    let body = to_json(summary)?;
+    let of_summary = values![kind, summary.name, search, summary.profile, summary.wanted_book, body];
+    db.execute(upsert, &[&of_item[..], of_summary].concat())?;
     let keep_blob = "INSERT INTO item_blobs (owner, item, blob_hash) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
     for (hash, _) in blobs {
         db.execute(keep_blob, values![owner, item.id, hash])?;
@@ -129,8 +118,7 @@ impl OwnerStore {
         .await
     }
 
-    /// Assigns an imported chat to the listed key with this hash, unless another has it. Returns whether this key has
-    /// it.
+    /// Assigns an imported chat to the listed key with this hash, unless another has it. Returns whether it is theirs.
     pub async fn claim_chat(&self, item: &str, key: &ContentHash) -> Result<bool> {
         let sql = "INSERT INTO chat_claims AS earlier (owner, item, claimant) VALUES (?1, ?2, ?3)
             ON CONFLICT (owner, item) DO UPDATE SET claimant = earlier.claimant RETURNING claimant = ?3 AS is_theirs";
@@ -140,6 +128,6 @@ impl OwnerStore {
     /// Returns the imported chats that listed keys other than this one have resumed.
     pub async fn chats_of_others(&self, key: &ContentHash) -> Result<Vec<String>> {
         let sql = "SELECT item FROM chat_claims WHERE owner = ? AND claimant <> ?";
-        self.store.read(|db| db.all(sql, values![self.owner(), key], |row| row.get("item"))).await
+        self.store.all(sql, values![self.owner(), key], |row| row.get("item")).await
     }
 }

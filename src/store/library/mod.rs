@@ -1,6 +1,5 @@
 //! Items, profiles, casts and the bytes behind them.
 
-mod casts;
 mod items;
 mod profiles;
 mod rows;
@@ -8,7 +7,10 @@ mod search;
 
 use std::sync::Arc;
 
-use super::sql::{Db, values};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::sql::{Db, to_json, values};
 use super::{Player, Result, Store, StoreError};
 use crate::chat::ContentHash;
 pub use items::Blobs;
@@ -50,17 +52,16 @@ impl OwnerStore {
     /// Runs a transaction, and rolls it back if it makes a player's data grow past their quota.
     async fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         let Some(player) = &self.player else { return self.store.write(work).await };
-        self.store
-            .write(|db| {
-                let before = used_bytes(db, &player.name)?;
-                let result = work(db)?;
-                let quota = player.limits.upload_bytes();
-                if used_bytes(db, &player.name)? > quota.max(before) {
-                    return Err(StoreError::OverQuota(quota));
-                }
-                Ok(result)
-            })
-            .await
+        let within_quota = |db: Db| {
+            let before = used_bytes(db, &player.name)?;
+            let result = work(db)?;
+            let quota = player.limits.upload_bytes();
+            if used_bytes(db, &player.name)? > quota.max(before) {
+                return Err(StoreError::OverQuota(quota));
+            }
+            Ok(result)
+        };
+        self.store.write(within_quota).await
     }
 }
 
@@ -90,5 +91,33 @@ impl Store {
     /// Returns the stored bytes that have this hash.
     pub async fn blob(&self, hash: &ContentHash) -> Result<Vec<u8>> {
         self.read(|db| read_blob(db, &hash.0)).await
+    }
+
+    /// Stores a manifest and returns its hash. The cast keeps its blobs from being collected.
+    pub async fn put_cast(
+        &self,
+        manifest: &impl Serialize,
+        blobs: &[&ContentHash],
+        now_ms: i64,
+    ) -> Result<ContentHash> {
+        let upsert = "INSERT INTO casts (hash, manifest, pinned_ms) VALUES (?1, ?2, ?3)
+            ON CONFLICT (hash) DO UPDATE SET pinned_ms = ?3";
+        let keep_blob = "INSERT INTO cast_blobs (cast_hash, blob_hash) VALUES (?, ?) ON CONFLICT DO NOTHING";
+        self.write(|db| {
+            let manifest = to_json(manifest)?;
+            let hash = ContentHash::of(manifest.as_bytes());
+            db.execute(upsert, values![hash, manifest, now_ms])?;
+            for blob in blobs {
+                db.execute(keep_blob, values![hash, blob])?;
+            }
+            Ok(hash)
+        })
+        .await
+    }
+
+    /// Returns the manifest that has this hash.
+    pub async fn manifest<T: DeserializeOwned>(&self, cast: &ContentHash) -> Result<T> {
+        self.read(|db| db.one("SELECT manifest FROM casts WHERE hash = ?", values![cast], |row| row.json("manifest")))
+            .await
     }
 }

@@ -60,7 +60,7 @@ impl OwnerStore {
     /// Returns every profile that the owner sees, sorted by name.
     pub async fn profiles(&self) -> Result<Vec<StoredProfile>> {
         let sql = format!("SELECT {COLUMNS} FROM profiles WHERE {VISIBLE}");
-        let mut profiles = self.store.read(|db| db.all(&sql, values![self.owner()], read_profile)).await?;
+        let mut profiles = self.store.all(&sql, values![self.owner()], read_profile).await?;
         // PostgreSQL would sort by its locale.
         profiles.sort_by(|left, right| left.name.cmp(&right.name));
         Ok(profiles)
@@ -69,7 +69,7 @@ impl OwnerStore {
     /// Returns the sorted names of the profiles that the owner sees.
     pub async fn profile_names(&self) -> Result<Vec<String>> {
         let sql = format!("SELECT name FROM profiles WHERE {VISIBLE}");
-        let mut names = self.store.read(|db| db.all(&sql, values![self.owner()], |row| row.get("name"))).await?;
+        let mut names = self.store.all(&sql, values![self.owner()], |row| row.get("name")).await?;
         names.sort();
         Ok(names)
     }
@@ -77,13 +77,13 @@ impl OwnerStore {
     /// Returns the names of the profiles that play this card.
     pub async fn profiles_with_card(&self, card: &str) -> Result<Vec<String>> {
         let sql = format!("SELECT name FROM profiles WHERE card = ?2 AND {VISIBLE} ORDER BY name");
-        self.store.read(|db| db.all(&sql, values![self.owner(), card], |row| row.get("name"))).await
+        self.store.all(&sql, values![self.owner(), card], |row| row.get("name")).await
     }
 
     /// Returns the profile with exactly this name.
     pub async fn profile(&self, name: &str) -> Result<Option<StoredProfile>> {
         let sql = format!("SELECT {COLUMNS} FROM profiles WHERE name = ?2 AND {VISIBLE}");
-        self.store.read(|db| db.optional(&sql, values![self.owner(), name], read_profile)).await
+        self.store.optional(&sql, values![self.owner(), name], read_profile).await
     }
 
     /// Returns the fields that the owner has given every profile.
@@ -98,7 +98,7 @@ impl OwnerStore {
 
     async fn defaults_of(&self, owner: &str) -> Result<ProfilePatch> {
         let sql = "SELECT body FROM defaults WHERE owner = ?";
-        Ok(self.store.read(|db| db.optional(sql, values![owner], |row| row.json("body"))).await?.unwrap_or_default())
+        Ok(self.store.optional(sql, values![owner], |row| row.json("body")).await?.unwrap_or_default())
     }
 
     /// Stores changes to the owner's profiles and defaults in one transaction.
@@ -110,7 +110,7 @@ impl OwnerStore {
     pub async fn backup_fields(&self, source: &str) -> Result<Option<(Option<String>, ProfilePatch)>> {
         let sql = "SELECT profile, body FROM moved_fields WHERE owner = ? AND source = ?";
         let read = |row: &Row| Ok((row.get("profile")?, row.json("body")?));
-        self.store.read(|db| db.optional(sql, values![self.owner(), source], read)).await
+        self.store.optional(sql, values![self.owner(), source], read).await
     }
 
     /// Stores the change to one profile or to the defaults that follows from a backup's `fields` at `source`.

@@ -96,8 +96,7 @@ impl OwnerStore {
         self.store.read(|db| find(db, "owner = ?1 AND source = ?2", values![self.owner(), path])).await
     }
 
-    /// Returns the newest item that another file may mean by `name`: by its link name, else by its own. The owner's
-    /// come first.
+    /// Returns the newest item whose link name, or else own name, is `name`. The owner's come first.
     pub async fn linked_item(&self, kind: Kind, name: &str) -> Result<Option<Item>> {
         let by = |db: Db, column: &str| {
             let condition = format!("kind = ?2 AND {column} = ?3 ORDER BY owner = ?1 DESC, rowid DESC");
@@ -114,7 +113,7 @@ impl OwnerStore {
     pub async fn cards_waiting_for_book(&self, [first, second]: [&str; 2]) -> Result<Vec<Item>> {
         // `|| ''` keeps the planner off the owner's index, which holds far more rows than that of `wanted_book`.
         let sql = format!("SELECT {COLUMNS} FROM items WHERE wanted_book IN (?2, ?3) AND owner || '' = ?1");
-        self.store.read(|db| db.all(&sql, values![self.owner(), first, second], read_item)).await
+        self.store.all(&sql, values![self.owner(), first, second], read_item).await
     }
 
     /// Returns a page of the items that match, and how many match in all.
@@ -138,34 +137,32 @@ impl OwnerStore {
             "SELECT {COLUMNS} FROM items WHERE {matching} AND (?{kind_at} IS NULL OR kind = ?{kind_at})
              ORDER BY {order} LIMIT ?{limit_at} OFFSET ?{offset_at}"
         );
-        self.store
-            .read(|db| {
-                let counts = db.all(&count, &parameters, |row| Ok((row.get("kind")?, row.get("total")?)))?;
-                let kind = filter.kind.map(Kind::as_str);
-                let limit = filter.limit.unwrap_or(u32::MAX);
-                let items =
-                    db.all(&list, &[&parameters[..], values![kind, limit, filter.offset]].concat(), read_item)?;
-                Ok(ItemPage { items, counts: counts.into_iter().collect() })
-            })
-            .await
+        let kind = filter.kind.map(Kind::as_str);
+        let limit = filter.limit.unwrap_or(u32::MAX);
+        let read_page = |db: Db| {
+            let counts = db.all(&count, &parameters, |row| Ok((row.get("kind")?, row.get("total")?)))?;
+            let items = db.all(&list, &[&parameters[..], values![kind, limit, filter.offset]].concat(), read_item)?;
+            Ok(ItemPage { items, counts: counts.into_iter().collect() })
+        };
+        self.store.read(read_page).await
     }
 
     /// Returns the name of every item of a kind, by id.
     pub async fn item_names(&self, kind: Kind) -> Result<BTreeMap<String, String>> {
         let sql = format!("SELECT id, name FROM items WHERE {VISIBLE} AND kind = ?2");
         let read = |row: &Row| Ok((row.get("id")?, row.get("name")?));
-        Ok(self.store.read(|db| db.all(&sql, values![self.owner(), kind.as_str()], read)).await?.into_iter().collect())
+        Ok(self.store.all(&sql, values![self.owner(), kind.as_str()], read).await?.into_iter().collect())
     }
 
     /// Returns the revisions before the current one of the owner's item, newest first.
     pub async fn earlier_revisions(&self, id: &str) -> Result<Vec<Item>> {
         let sql = format!("{EARLIER} ORDER BY revisions.revision DESC");
-        self.store.read(|db| db.all(&sql, values![self.owner(), id], read_item)).await
+        self.store.all(&sql, values![self.owner(), id], read_item).await
     }
 
     /// Returns an earlier revision of the owner's item, by its number.
     pub async fn earlier_revision(&self, id: &str, revision: u32) -> Result<Option<Item>> {
         let sql = format!("{EARLIER} AND revisions.revision = ?3");
-        self.store.read(|db| db.optional(&sql, values![self.owner(), id, revision], read_item)).await
+        self.store.optional(&sql, values![self.owner(), id, revision], read_item).await
     }
 }

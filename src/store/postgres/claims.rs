@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Postgres;
 use crate::chat::{NodeId, SessionId};
 use crate::store::Result;
-use crate::store::sql::{Row, values};
+use crate::store::sql::{Db, Row, values};
 
 /// When a claim that is posted or renewed now expires.
 const EXPIRY: &str = "now() + interval '10 seconds'";
@@ -45,13 +45,12 @@ impl ClaimBoard<'_> {
         );
         let SharedClaim { session, node, after, is_on_stage, speaker, .. } = claim;
         let replica = self.0.replica;
-        self.0.run(|db| db.execute(&sql, values![session, node, replica, after, is_on_stage, speaker])).await?;
-        Ok(())
+        self.0.run(|db| db.execute(&sql, values![session, node, replica, after, is_on_stage, speaker]).map(drop)).await
     }
 
     /// Returns the replies that have been posted in a Session, and not stored.
     pub async fn unstored(&self, session: SessionId) -> Result<Vec<SharedClaim>> {
-        self.0.run(|db| db.all(UNSTORED, values![to_array([session]), self.0.replica], read_claim)).await
+        self.0.run(|db| db.all(UNSTORED, values![to_array(&[session]), self.0.replica], read_claim)).await
     }
 
     /// Returns the unstored replies and the version of each of these Sessions, and asks the replicas that are writing
@@ -60,16 +59,15 @@ impl ClaimBoard<'_> {
         let ask_for_text =
             "UPDATE claims SET watched = TRUE WHERE session = ANY (?1::BIGINT[]) AND replica <> ?2 AND NOT watched";
         let versions = "SELECT id, version FROM sessions WHERE id = ANY (?::BIGINT[])";
-        let ids = to_array(sessions.iter().copied());
-        self.0
-            .run(|db| {
-                db.execute(ask_for_text, values![ids, self.0.replica])?;
-                // Claims first: a reply that ends meanwhile is then in the version.
-                let claims = db.all(UNSTORED, values![ids, self.0.replica], read_claim)?;
-                let versions = db.all(versions, values![ids], |row| Ok((row.get("id")?, row.get("version")?)))?;
-                Ok((claims, versions.into_iter().collect()))
-            })
-            .await
+        let ids = to_array(sessions);
+        let watch = |db: Db| {
+            db.execute(ask_for_text, values![ids, self.0.replica])?;
+            // Claims first: a reply that ends meanwhile is then in the version.
+            let claims = db.all(UNSTORED, values![ids, self.0.replica], read_claim)?;
+            let versions = db.all(versions, values![ids], |row| Ok((row.get("id")?, row.get("version")?)))?;
+            Ok((claims, versions.into_iter().collect()))
+        };
+        self.0.run(watch).await
     }
 
     /// Renews this replica's claims, publishes the text of those that are watched, and deletes those that have ended.
@@ -79,43 +77,34 @@ impl ClaimBoard<'_> {
         let renew = format!("UPDATE claims SET expires = {EXPIRY} WHERE replica = ? AND expires < {RENEWAL}");
         let publish = "UPDATE claims SET text = ?3 WHERE session = ?1 AND node = ?2 AND text <> ?3";
         let delete = "DELETE FROM claims WHERE session = ? AND node = ?";
+        let select = "SELECT session, node, watched FROM claims WHERE replica = ?";
         let read = |row: &Row| Ok((row.get("session")?, row.get("node")?, row.get("watched")?));
-        self.0
-            .run(|db| {
-                let own: Vec<(SessionId, NodeId, bool)> = db.all(
-                    "SELECT session, node, watched FROM claims WHERE replica = ?",
-                    values![self.0.replica],
-                    read,
-                )?;
-                for &(session, node, is_watched) in &own {
-                    match text_of(session, node) {
-                        None => {
-                            db.execute(delete, values![session, node])?;
-                        }
-                        Some(text) if is_watched => {
-                            db.execute(publish, values![session, node, text])?;
-                        }
-                        Some(_) => {}
-                    }
-                }
-                if !own.is_empty() {
-                    db.execute(&renew, values![self.0.replica])?;
-                }
-                Ok(())
-            })
-            .await
+        let refresh = |db: Db| {
+            let own: Vec<(SessionId, NodeId, bool)> = db.all(select, values![self.0.replica], read)?;
+            for &(session, node, is_watched) in &own {
+                match text_of(session, node) {
+                    None => db.execute(delete, values![session, node])?,
+                    Some(text) if is_watched => db.execute(publish, values![session, node, text])?,
+                    Some(_) => continue,
+                };
+            }
+            if !own.is_empty() {
+                db.execute(&renew, values![self.0.replica])?;
+            }
+            Ok(())
+        };
+        self.0.run(refresh).await
     }
 
     /// Deletes the claims that replicas left behind when they died.
     pub async fn sweep(&self) -> Result<()> {
-        self.0.run(|db| db.execute("DELETE FROM claims WHERE expires < now() - interval '1 hour'", &[])).await?;
-        Ok(())
+        self.0.run(|db| db.execute("DELETE FROM claims WHERE expires < now() - interval '1 hour'", &[]).map(drop)).await
     }
 }
 
 /// Returns the ids as PostgreSQL writes an array.
-fn to_array(sessions: impl IntoIterator<Item = SessionId>) -> String {
-    let ids: Vec<_> = sessions.into_iter().map(|session| session.0.cast_signed().to_string()).collect();
+fn to_array(sessions: &[SessionId]) -> String {
+    let ids: Vec<_> = sessions.iter().map(|session| session.0.cast_signed().to_string()).collect();
     format!("{{{}}}", ids.join(","))
 }
 

@@ -55,21 +55,17 @@ impl Connection {
 
     /// Runs a query, and hands each row to `visit` as it arrives.
     pub fn each(&self, sql: &str, values: &[SqlValue], visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<()> {
-        let query = async { self.client().query_raw(&self.prepare(sql, values).await?, values).await };
-        let mut rows = std::pin::pin!(self.runtime.block_on(query)?);
+        let statement = self.runtime.block_on(self.prepare(sql, values))?;
+        let mut rows = std::pin::pin!(self.runtime.block_on(self.client().query_raw(&statement, values))?);
         while let Some(row) = self.runtime.block_on(rows.try_next())? {
             visit(&row)?;
         }
         Ok(())
     }
 
-    async fn prepare(
-        &self,
-        sql: &str,
-        values: &[SqlValue<'_>],
-    ) -> std::result::Result<Statement, tokio_postgres::Error> {
+    async fn prepare(&self, sql: &str, values: &[SqlValue<'_>]) -> Result<Statement> {
         let types: Vec<_> = values.iter().map(type_of).collect();
-        self.client().prepare_typed_cached(&with_dollars(sql), &types).await
+        Ok(self.client().prepare_typed_cached(&with_dollars(sql), &types).await?)
     }
 
     fn client(&self) -> &Object {
@@ -124,11 +120,8 @@ pub fn read_column<'a>(row: &'a Row, column: &str) -> Result<SqlValue<'a>> {
     })
 }
 
-fn escape(text: &str) -> Cow<'_, str> {
-    if memchr::memchr2(0, ESCAPE as u8, text.as_bytes()).is_none() {
-        return text.into();
-    }
-    text.replace(ESCAPE, "\u{1}1").replace('\0', "\u{1}0").into()
+fn escape(text: &str) -> String {
+    text.replace(ESCAPE, "\u{1}1").replace('\0', "\u{1}0")
 }
 
 fn unescape(text: &str) -> Cow<'_, str> {
@@ -169,12 +162,11 @@ impl From<tokio_postgres::Error> for StoreError {
         // Lost connections, a server that is starting or stopping, and one that has become a standby.
         let is_transient =
             |state: &SqlState| ["08", "57P", "25006", "40"].iter().any(|class| state.code().starts_with(class));
+        let cause = describe(&error);
         match error.code() {
             Some(&SqlState::DISK_FULL) => Self::Full,
-            state if is_io || error.is_closed() || state.is_some_and(is_transient) => {
-                Self::Unreachable(describe(&error))
-            }
-            _ => Self::Database(describe(&error)),
+            state if is_io || error.is_closed() || state.is_some_and(is_transient) => Self::Unreachable(cause),
+            _ => Self::Database(cause),
         }
     }
 }

@@ -17,12 +17,7 @@ const TABLES: &str = "blobs items revisions item_blobs chat_claims profiles defa
     cast_blobs grants fetched script_storage sessions session_casts nodes amendments lookups chapters embeddings \
     memory_calls token_corrections response_messages responses saved_providers players ledger";
 
-/// A table as PostgreSQL has it.
-struct Table<'a> {
-    name: &'a str,
-    columns: Vec<Column>,
-}
-
+/// A column as PostgreSQL has it.
 struct Column {
     name: String,
     sql_type: String,
@@ -50,73 +45,62 @@ pub async fn copy_from_sqlite(folder: &Path, url: &Secret, report: impl Fn(&str,
     source.execute_batch("BEGIN")?;
     let copy_all = move |target: Db| {
         for name in TABLES.split_whitespace() {
-            let rows = Table::describe(name, target)?.copy(Db::Sqlite(&source), target)?;
-            report(name, rows);
+            report(name, copy_table(name, Db::Sqlite(&source), target)?);
         }
         Ok(())
     };
     postgres.transact(BEGIN, copy_all).await
 }
 
-impl<'a> Table<'a> {
-    fn describe(name: &'a str, target: Db) -> Result<Self> {
-        let sql = "SELECT attname::TEXT AS name, atttypid::regtype::TEXT AS sql_type FROM pg_attribute
-                   WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum";
-        let read = |row: &Row| Ok(Column { name: row.get("name")?, sql_type: row.get("sql_type")? });
-        Ok(Self { name, columns: target.all(sql, values![name], read)? })
+/// Copies a table's rows, checks them, and returns how many there are.
+fn copy_table(name: &str, source: Db, target: Db) -> Result<u64> {
+    let describe = "SELECT attname::TEXT AS name, atttypid::regtype::TEXT AS sql_type FROM pg_attribute
+        WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum";
+    let read = |row: &Row| Ok(Column { name: row.get("name")?, sql_type: row.get("sql_type")? });
+    let columns = target.all(describe, values![name], read)?;
+    if target.exists(&format!("SELECT 1 FROM {name} LIMIT 1"), &[])? {
+        let cause = format!("the database already has {name}; name an empty one in `database_url`");
+        return Err(StoreError::Copy(cause));
+    }
+    let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
+    let list = names.join(", ");
+    let select = format!("SELECT {list} FROM {name}");
+    let insert = format!("INSERT INTO {name} ({list}) VALUES ({})", vec!["?"; columns.len()].join(", "));
+    let mut sent = Digest::default();
+    source.each(&select, &[], |row| {
+        let cells = cells_of(row, &columns)?;
+        sent.add(&cells);
+        target.execute(&insert, &cells).map(drop)
+    })?;
+    if names.contains(&"rowid") {
+        let advance = format!("SELECT setval(pg_get_serial_sequence('{name}', 'rowid'), max(rowid)) FROM {name}");
+        target.execute(&advance, &[])?;
     }
 
-    /// Copies the table's rows, checks them, and returns how many there are.
-    fn copy(&self, source: Db, target: Db) -> Result<u64> {
-        let name = self.name;
-        if target.exists(&format!("SELECT 1 FROM {name} LIMIT 1"), &[])? {
-            return Err(StoreError::Copy(format!(
-                "the database already has {name}; name an empty one in `database_url`"
-            )));
-        }
-        let columns: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
-        let list = columns.join(", ");
-        let select = format!("SELECT {list} FROM {name}");
-        let insert = format!("INSERT INTO {name} ({list}) VALUES ({})", vec!["?"; columns.len()].join(", "));
-        let mut sent = Digest::default();
-        source.each(&select, &[], |row| {
-            let cells = self.cells(row)?;
-            sent.add(&cells);
-            target.execute(&insert, &cells).map(drop)
-        })?;
-        if columns.contains(&"rowid") {
-            target.execute(
-                &format!("SELECT setval(pg_get_serial_sequence('{name}', 'rowid'), max(rowid)) FROM {name}"),
-                &[],
-            )?;
-        }
-
-        let mut arrived = Digest::default();
-        target.each(&select, &[], |row| {
-            arrived.add(&self.cells(row)?);
-            Ok(())
-        })?;
-        if arrived != sent {
-            return Err(StoreError::Copy(format!(
-                "{name} read back differently; the database's encoding must be UTF8"
-            )));
-        }
-        Ok(sent.rows)
+    let mut arrived = Digest::default();
+    target.each(&select, &[], |row| {
+        arrived.add(&cells_of(row, &columns)?);
+        Ok(())
+    })?;
+    if arrived != sent {
+        let cause = format!("{name} read back differently; the database's encoding must be UTF8");
+        return Err(StoreError::Copy(cause));
     }
+    Ok(sent.rows)
+}
 
-    /// Returns the cells of a row of either engine, with the types that PostgreSQL has for them.
-    fn cells<'r>(&self, row: &'r Row) -> Result<Vec<SqlValue<'r>>> {
-        let cell = |Column { name, sql_type }: &Column| {
-            Ok(match (sql_type.as_str(), row.value(name)?) {
-                ("boolean", _) => SqlValue::Flag(row.get(name)?),
-                ("double precision", _) => SqlValue::Real(row.get(name)?),
-                ("text", value) if value.is_null() => SqlValue::Text(None),
-                ("bytea", value) if value.is_null() => SqlValue::Bytes(None),
-                (_, value) => value,
-            })
-        };
-        self.columns.iter().map(cell).collect()
-    }
+/// Returns the cells of a row of either engine, with the types that PostgreSQL has for them.
+fn cells_of<'r>(row: &'r Row, columns: &[Column]) -> Result<Vec<SqlValue<'r>>> {
+    let cell = |Column { name, sql_type }: &Column| {
+        Ok(match (sql_type.as_str(), row.value(name)?) {
+            ("boolean", _) => SqlValue::Flag(row.get(name)?),
+            ("double precision", _) => SqlValue::Real(row.get(name)?),
+            ("text", value) if value.is_null() => SqlValue::Text(None),
+            ("bytea", value) if value.is_null() => SqlValue::Bytes(None),
+            (_, value) => value,
+        })
+    };
+    columns.iter().map(cell).collect()
 }
 
 impl Digest {

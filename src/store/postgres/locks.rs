@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use deadpool_postgres::{ClientWrapper, Object};
-use tokio::sync::Mutex;
 use tokio_postgres::types::Type;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -19,10 +18,6 @@ const WATCH_PEER: &str = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_inter
 /// A lock that keeps other replicas out until it is dropped.
 #[derive(Default)]
 pub struct SharedLock(Option<(Arc<ClientWrapper>, i64)>);
-
-/// The connection that holds a replica's locks, opened when it is first needed.
-#[derive(Default)]
-pub(super) struct LockConnection(Mutex<Option<Arc<ClientWrapper>>>);
 
 /// Returns the number of the advisory lock of this kind and name.
 pub fn lock_key(kind: &str, name: &str) -> i64 {
@@ -56,12 +51,12 @@ impl Postgres {
     }
 
     async fn lock_connection(&self) -> Result<Arc<ClientWrapper>> {
-        if let Some(client) = self.locks.0.lock().await.clone().filter(|client| !client.is_closed()) {
+        if let Some(client) = self.lock_holder.lock().await.clone().filter(|client| !client.is_closed()) {
             return Ok(client);
         }
         let client = Arc::new(Object::take(self.pool.get().await?));
         client.batch_execute(WATCH_PEER).await?;
-        let mut current = self.locks.0.lock().await;
+        let mut current = self.lock_holder.lock().await;
         current.take_if(|current| current.is_closed());
         Ok(Arc::clone(current.get_or_insert(client)))
     }

@@ -5,9 +5,11 @@ mod connection;
 mod copy;
 mod locks;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use deadpool_postgres::{Manager, Pool, PoolError, Runtime};
+use deadpool_postgres::{ClientWrapper, Manager, Pool, PoolError, Runtime};
+use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 use tokio_postgres::NoTls;
 use tokio_postgres::config::SslMode;
@@ -40,7 +42,8 @@ type Migration = fn(Db) -> Result<()>;
 /// One replica's connections to the database.
 pub struct Postgres {
     pool: Pool,
-    locks: locks::LockConnection,
+    /// The connection that holds this replica's locks, opened when it is first needed.
+    lock_holder: Mutex<Option<Arc<ClientWrapper>>>,
     /// Tells this process's claims from those of others.
     replica: u64,
 }
@@ -48,7 +51,7 @@ pub struct Postgres {
 impl Postgres {
     /// Connects, and makes or migrates the tables. Returns whether there were none.
     pub async fn open(url: &Secret) -> Result<(Self, bool)> {
-        let postgres = Self { pool: pool(url)?, locks: Default::default(), replica: ambient::random() };
+        let postgres = Self { pool: pool(url)?, lock_holder: Mutex::default(), replica: ambient::random() };
         let is_new = postgres.transact(BEGIN, migrate).await?;
         Ok((postgres, is_new))
     }

@@ -48,11 +48,7 @@ impl DetailsRow {
     /// Returns a node's details, or `None` if it is only text.
     pub fn of(node: &Node) -> Option<Self> {
         let lore = node.lore.iter().cloned().map(|WrittenLore { piece, text }| LoreRow { piece, text: text.to_arc() });
-        let problems = node.problems.iter().cloned().map(|PieceError { piece, category, detail }| ProblemRow {
-            piece,
-            category,
-            detail,
-        });
+        let problem = |PieceError { piece, category, detail }| ProblemRow { piece, category, detail };
         let row = Self {
             extras: node.message.extras.as_deref().map(|extras| Extras::clone(extras).into()),
             speaker: node.speaker.clone(),
@@ -60,7 +56,7 @@ impl DetailsRow {
             macro_writes: node.macro_writes.clone(),
             unreached_updates: node.unreached_updates.clone(),
             lore: lore.collect(),
-            problems: problems.collect(),
+            problems: node.problems.iter().cloned().map(problem).collect(),
             turn: node.turn.as_deref().map(|record| TurnRecord::clone(record).into()),
         };
         if is_default(&row) { None } else { Some(row) }
@@ -68,30 +64,20 @@ impl DetailsRow {
 
     /// Returns the node with this outline and text.
     pub fn into_node(self, outline: &Outline, text: Arc<str>) -> Node {
-        let problems = self.problems.into_iter().map(|ProblemRow { piece, category, detail }| PieceError {
-            piece,
-            category,
-            detail,
-        });
+        let lore = self.lore.into_iter().map(|LoreRow { piece, text }| WrittenLore { piece, text: text.into() });
+        let problem = |ProblemRow { piece, category, detail }| PieceError { piece, category, detail };
+        let extras = self.extras.map(|extras| Arc::new(extras.into()));
         Node {
             id: outline.id,
             made_ms: outline.made_ms,
             origin: outline.origin,
-            message: Message {
-                role: outline.role,
-                text: text.into(),
-                extras: self.extras.map(|extras| Arc::new(extras.into())),
-            },
+            message: Message { role: outline.role, text: text.into(), extras },
             speaker: self.speaker,
             hidden: self.hidden,
             macro_writes: self.macro_writes,
             unreached_updates: self.unreached_updates,
-            lore: self
-                .lore
-                .into_iter()
-                .map(|LoreRow { piece, text }| WrittenLore { piece, text: text.into() })
-                .collect(),
-            problems: problems.collect(),
+            lore: lore.collect(),
+            problems: self.problems.into_iter().map(problem).collect(),
             turn: self.turn.map(|turn| Arc::new(turn.into())),
         }
     }

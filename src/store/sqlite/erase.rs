@@ -1,4 +1,4 @@
-//! Deleting a Session so that none of its text stays on the disk, even a full one.
+//! Deleting a Session so that none of its text stays on the disk, even a full one, and giving space back.
 
 use rusqlite::Connection;
 
@@ -13,12 +13,17 @@ impl Sqlite {
     /// Deletes a Session. Freed pages are overwritten, and the log that held its text is emptied.
     pub async fn delete_session(&self, session: SessionId) -> Result<()> {
         let id = session.0.cast_signed();
-        match self.connections.write(|connection| delete(connection, id)).await {
-            Err(StoreError::Full) => {
-                self.connections.write(|connection| delete_on_full_disk(connection, id, &self.reserve)).await
-            }
+        match self.write(|connection| delete(connection, id)).await {
+            Err(StoreError::Full) => self.write(|connection| delete_on_full_disk(connection, id, &self.reserve)).await,
             other => other,
         }
+    }
+
+    /// Frees the disk space of deleted rows.
+    pub async fn shrink(&self) -> Result<()> {
+        self.write(|connection| Db::Sqlite(connection).exists("PRAGMA incremental_vacuum", &[])).await?;
+        tokio::task::block_in_place(|| self.reserve.fill());
+        Ok(())
     }
 }
 

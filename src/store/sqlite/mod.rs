@@ -1,6 +1,5 @@
 //! What is particular to SQLite: a file in the data folder, which one server uses at a time.
 
-mod backup;
 mod connections;
 mod erase;
 mod format_2;
@@ -11,77 +10,16 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use rusqlite::types::{Assign, ValueRef};
-use rusqlite::{Connection, ErrorCode, ToSql, params_from_iter};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql};
 
-use super::sql::{Db, Row};
+use super::sql::Db;
 use super::value::SqlValue;
 use super::{Result, StoreError, make_private_folder};
-pub use backup::back_up;
-use connections::{BUSY_TIMEOUT, Connections, connect};
-use reserve::Reserve;
+use connections::BUSY_TIMEOUT;
+pub use connections::Sqlite;
 
 /// The database's name in the data folder.
 pub const DATABASE: &str = "agentrp.db";
-
-/// The database in a data folder.
-pub struct Sqlite {
-    pub(super) connections: Connections,
-    reserve: Reserve,
-}
-
-impl Sqlite {
-    /// Opens the database, after making or migrating it, and returns whether it is new. An existing one opens on a full
-    /// disk too.
-    pub fn open(folder: &Path) -> Result<(Self, bool)> {
-        let path = folder.join(DATABASE);
-        let reserve = Reserve::of(folder);
-        let (writer, is_new) = match open_writer(&path) {
-            Err(StoreError::Full) => {
-                tracing::warn!("the disk that holds `data_dir` is full; delete Sessions, or free space in another way");
-                reserve.free_for_opening();
-                open_writer(&path)?
-            }
-            opened => {
-                reserve.fill();
-                opened?
-            }
-        };
-        Ok((Self { connections: Connections::new(path, writer), reserve }, is_new))
-    }
-
-    /// Runs one transaction, after those that came before it.
-    pub async fn transact<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
-        let in_transaction = |connection: &mut Connection| {
-            let transaction = connection.transaction()?;
-            let result = work(Db::Sqlite(&transaction))?;
-            transaction.commit()?;
-            Ok(result)
-        };
-        self.connections.write(in_transaction).await
-    }
-
-    /// Frees the disk space of deleted rows.
-    pub async fn shrink(&self) -> Result<()> {
-        self.connections.write(|connection| Db::Sqlite(connection).exists("PRAGMA incremental_vacuum", &[])).await?;
-        tokio::task::block_in_place(|| self.reserve.fill());
-        Ok(())
-    }
-}
-
-/// Opens the connection that writes, and returns it with whether the database was empty.
-fn open_writer(path: &Path) -> Result<(Connection, bool)> {
-    let mut connection = connect(path)?;
-    connection.execute_batch("PRAGMA secure_delete = ON")?;
-    let is_new = schema::migrate(&mut connection, &schema::MIGRATIONS)?;
-    // In WAL mode, NORMAL survives any crash of the program, and a power cut loses only the last commits.
-    connection.execute_batch(
-        "PRAGMA journal_mode = WAL;
-         PRAGMA synchronous = NORMAL;
-         PRAGMA foreign_keys = ON;
-         PRAGMA journal_size_limit = 4194304;",
-    )?;
-    Ok((connection, is_new))
-}
 
 /// Keeps other servers out of the folder for as long as the file stays open.
 pub fn lock_folder(folder: &Path) -> Result<File> {
@@ -95,23 +33,22 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
     }
 }
 
-/// Runs a statement, and returns how many rows it changed.
-pub fn execute(connection: &Connection, sql: &str, values: &[SqlValue]) -> Result<u64> {
-    Ok(connection.prepare_cached(sql)?.execute(params_from_iter(values))? as u64)
-}
-
-/// Runs a query, and hands each row to `visit`.
-pub fn each(
-    connection: &Connection,
-    sql: &str,
-    values: &[SqlValue],
-    visit: &mut dyn FnMut(&Row) -> Result<()>,
-) -> Result<()> {
-    let mut statement = connection.prepare_cached(sql)?;
-    let mut rows = statement.query(params_from_iter(values))?;
-    while let Some(row) = rows.next()? {
-        visit(&Row::Sqlite(row))?;
-    }
+/// Writes a consistent copy of the database, whether or not a server is using it.
+///
+/// Only its owner can read the copy, and a failure leaves no file.
+pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
+    let failed = |cause: &dyn std::fmt::Display| StoreError::Backup { path: target.into(), cause: cause.to_string() };
+    let connection = Connection::open_with_flags(folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    let beside = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // An absolute path cannot be mistaken for a URI.
+    let beside = std::path::absolute(beside).map_err(|error| failed(&error))?;
+    // SQLite leaves a journal beside a copy that fails, and that goes with this folder.
+    let scratch_folder = tempfile::tempdir_in(beside).map_err(|error| failed(&error.kind()))?;
+    let draft = tempfile::NamedTempFile::new_in(&scratch_folder).map_err(|error| failed(&error.kind()))?;
+    connection.execute("VACUUM INTO ?", [draft.path().to_string_lossy()]).map_err(|error| failed(&error))?;
+    draft.as_file().sync_all().map_err(|error| failed(&error))?;
+    draft.persist_noclobber(target).map_err(|error| failed(&error.error))?;
     Ok(())
 }
 

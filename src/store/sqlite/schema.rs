@@ -6,34 +6,22 @@ use super::{Db, Result, StoreError, format_2};
 use crate::store::{FORMAT, format_3};
 
 /// The step from one format to the next.
-pub struct Migration {
-    sql: &'static str,
-    /// What SQL cannot do. It runs after `sql`.
-    finish: fn(&Connection) -> Result<()>,
-}
+type Migration = fn(&Connection) -> Result<()>;
 
 /// The migrations, oldest first. Only ever append to this list: a released format must open in every later release.
 pub const MIGRATIONS: [Migration; FORMAT] = [
-    Migration::of_sql(include_str!("migrations/1.sql")),
-    Migration {
-        sql: concat!(
-            include_str!("migrations/2/library.sql"),
-            include_str!("migrations/2/sessions.sql"),
-            include_str!("migrations/2/providers.sql"),
-            include_str!("migrations/2/memory.sql"),
-            include_str!("migrations/2/setup.sql"),
-            include_str!("migrations/2/players.sql")
-        ),
-        finish: format_2::split_nodes,
+    |connection| Ok(connection.execute_batch(include_str!("migrations/1.sql"))?),
+    |connection| {
+        connection.execute_batch(include_str!("migrations/2/library.sql"))?;
+        connection.execute_batch(include_str!("migrations/2/sessions.sql"))?;
+        connection.execute_batch(include_str!("migrations/2/providers.sql"))?;
+        connection.execute_batch(include_str!("migrations/2/memory.sql"))?;
+        connection.execute_batch(include_str!("migrations/2/setup.sql"))?;
+        connection.execute_batch(include_str!("migrations/2/players.sql"))?;
+        format_2::split_nodes(connection)
     },
-    Migration { sql: "", finish: |connection| format_3::migrate(Db::Sqlite(connection)) },
+    |connection| format_3::migrate(Db::Sqlite(connection)),
 ];
-
-impl Migration {
-    const fn of_sql(sql: &'static str) -> Self {
-        Self { sql, finish: |_| Ok(()) }
-    }
-}
 
 /// Brings the database to the newest format, in one transaction. Returns whether it was empty.
 pub fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<bool> {
@@ -51,8 +39,7 @@ pub fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<
     // Another program may have migrated it while this one waited.
     let found = format_of(&transaction)?;
     for migration in migrations.iter().skip(found) {
-        transaction.execute_batch(migration.sql)?;
-        (migration.finish)(&transaction)?;
+        migration(&transaction)?;
     }
     transaction.pragma_update(None, "user_version", known as u32)?;
     transaction.commit()?;
@@ -66,8 +53,11 @@ fn format_of(connection: &Connection) -> rusqlite::Result<usize> {
 
 #[test]
 fn migrations_run_once_and_all_or_none() {
-    let steps = ["CREATE TABLE a (x); INSERT INTO a (x) VALUES (1);", "UPDATE a SET x = x + 1;", "not SQL"]
-        .map(Migration::of_sql);
+    let steps: [Migration; 3] = [
+        |connection| Ok(connection.execute_batch("CREATE TABLE a (x); INSERT INTO a (x) VALUES (1);")?),
+        |connection| Ok(connection.execute_batch("UPDATE a SET x = x + 1;")?),
+        |connection| Ok(connection.execute_batch("not SQL")?),
+    ];
     let mut connection = Connection::open_in_memory().unwrap();
     let value =
         |connection: &Connection| connection.query_row("SELECT x FROM a", [], |row| row.get::<_, i64>("x")).unwrap();
