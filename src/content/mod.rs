@@ -9,7 +9,6 @@ mod patch;
 mod persona;
 mod preset;
 mod profile;
-mod profile_patch;
 mod rule;
 mod script;
 mod settings;
@@ -24,8 +23,7 @@ pub use group::{GroupMode, GroupSettings, Member, Roster, RosterMember, Speaking
 pub use note::{CharacterNote, Note, NoteJoin, NotePosition};
 pub use persona::{Persona, PersonaPosition};
 pub use preset::{Injection, Module, Names, Preset, Slot};
-pub use profile::Profile;
-pub use profile_patch::{PersonaChoice, ProfilePatch, add_id};
+pub use profile::{PersonaChoice, Profile, ProfilePatch, add_id};
 pub use rule::{PatternMacros, Rule, Source};
 pub use script::{Button, Script, ScriptTree};
 pub use settings::{
@@ -126,10 +124,7 @@ impl Content {
 
     /// Returns the card, if this is one.
     pub fn card(&self) -> Option<&Card> {
-        match self {
-            Self::Card(card) => Some(card),
-            _ => None,
-        }
+        if let Self::Card(card) = self { Some(card) } else { None }
     }
 
     /// Returns the regex rules that this is, or has inside it.

@@ -61,9 +61,9 @@ impl<T: Clone + PartialEq + DeserializeOwned> Patch<T> for Option<T> {
     }
 }
 
-/// Returns whether a patch gives nothing.
-pub(super) fn is_empty<P: Default + PartialEq>(patch: &P) -> bool {
-    *patch == P::default()
+/// Returns whether a value is its default, which for a patch is to give nothing.
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Returns the name of a field of the patch that is called `parent`. The outermost has no name.
@@ -101,7 +101,7 @@ macro_rules! patchable {
         #[serde(default, deny_unknown_fields)]
         pub struct $patch {
             $(
-                #[serde(deserialize_with = "Patch::read_field", skip_serializing_if = "patch::is_empty")]
+                #[serde(deserialize_with = "Patch::read_field", skip_serializing_if = "patch::is_default")]
                 pub $field: patchable!(@patch $kind $(, $field_patch)?),
             )*
         }

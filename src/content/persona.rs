@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Role;
+use super::patch::is_default;
 
 /// The player's name and description.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,7 +13,7 @@ pub struct Persona {
     pub name: String,
     #[serde(rename = "description")]
     pub description: String,
-    #[serde(rename = "position", skip_serializing_if = "PersonaPosition::is_marker")]
+    #[serde(rename = "position", skip_serializing_if = "is_default")]
     pub position: PersonaPosition,
     /// The name of a book that plays along with this persona.
     #[serde(rename = "book", skip_serializing_if = "String::is_empty")]
@@ -42,10 +43,4 @@ pub enum PersonaPosition {
         role: Role,
     },
     Unsent,
-}
-
-impl PersonaPosition {
-    fn is_marker(&self) -> bool {
-        *self == Self::Marker
-    }
 }

@@ -2,6 +2,20 @@
 
 use super::{Object, Role, Rule, ScriptTree};
 
+/// SillyTavern's identifier for each slot, in its default order.
+const MARKERS: [(&str, Slot); 10] = [
+    ("main", Slot::Main),
+    ("worldInfoBefore", Slot::LoreBefore),
+    ("personaDescription", Slot::Persona),
+    ("charDescription", Slot::Description),
+    ("charPersonality", Slot::Personality),
+    ("scenario", Slot::Scenario),
+    ("worldInfoAfter", Slot::LoreAfter),
+    ("dialogueExamples", Slot::Examples),
+    ("chatHistory", Slot::History),
+    ("jailbreak", Slot::Closing),
+];
+
 /// How a prompt is put together, and how the model samples.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Preset {
@@ -77,19 +91,7 @@ pub enum Slot {
 impl Slot {
     /// Returns the slot that SillyTavern means by a module's identifier.
     pub fn of(identifier: &str) -> Self {
-        match identifier {
-            "main" => Self::Main,
-            "jailbreak" => Self::Closing,
-            "worldInfoBefore" => Self::LoreBefore,
-            "worldInfoAfter" => Self::LoreAfter,
-            "personaDescription" => Self::Persona,
-            "charDescription" => Self::Description,
-            "charPersonality" => Self::Personality,
-            "scenario" => Self::Scenario,
-            "dialogueExamples" => Self::Examples,
-            "chatHistory" => Self::History,
-            _ => Self::Text,
-        }
+        MARKERS.into_iter().find(|(known, _)| *known == identifier).map_or(Self::Text, |(_, slot)| slot)
     }
 }
 
@@ -107,20 +109,8 @@ pub enum Names {
 impl Default for Preset {
     /// Returns the bare order, for a profile that names no preset.
     fn default() -> Self {
-        let identifiers = [
-            "main",
-            "worldInfoBefore",
-            "personaDescription",
-            "charDescription",
-            "charPersonality",
-            "scenario",
-            "worldInfoAfter",
-            "dialogueExamples",
-            "chatHistory",
-            "jailbreak",
-        ];
         Self {
-            modules: identifiers.map(Module::marker).into(),
+            modules: MARKERS.map(|(identifier, _)| Module::marker(identifier)).into(),
             lore_format: "{0}".into(),
             scenario_format: String::new(),
             personality_format: String::new(),
@@ -142,8 +132,7 @@ impl Default for Preset {
 impl Module {
     /// Returns an enabled module with no text of its own.
     pub fn marker(identifier: &str) -> Self {
-        let id = identifier.into();
-        let name = identifier.into();
-        Self { id, name, slot: Slot::of(identifier), enabled: true, ..Self::default() }
+        let slot = Slot::of(identifier);
+        Self { id: identifier.into(), name: identifier.into(), slot, enabled: true, ..Self::default() }
     }
 }

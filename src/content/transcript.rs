@@ -49,8 +49,6 @@ pub struct TranscriptMessage {
     pub card_file: Option<String>,
     /// When it was sent, in milliseconds since the epoch.
     pub sent_ms: Option<i64>,
-    /// The time as text, which an export writes if `sent_ms` is unset.
-    pub sent_at: String,
     pub chosen: Swipe,
     pub swipes_before: Vec<Swipe>,
     pub swipes_after: Vec<Swipe>,

@@ -36,8 +36,7 @@ impl<'a> Fields<'a> {
         Self { place, ..self }
     }
 
-    /// Returns the first of these fields that has a value other than null or `""`. A name may be a path such as
-    /// `extensions.depth`.
+    /// Returns the first of these fields that is neither null nor `""`. A name may be a path, as `extensions.depth` is.
     pub fn get(self, names: &[&str]) -> Option<&'a Value> {
         self.find(names).map(|(_, value)| value)
     }
@@ -68,7 +67,7 @@ impl<'a> Fields<'a> {
     pub fn text_of(self, name: &str, value: &Value) -> Result<String> {
         match value {
             Value::Null => Ok(String::new()),
-            Value::String(text) => Ok(without_carriage_returns(text)),
+            Value::String(text) => Ok(text.replace('\r', "")),
             other => Err(self.wrong_type(name, "text", other)),
         }
     }
@@ -76,7 +75,7 @@ impl<'a> Fields<'a> {
     /// Returns a list of texts that reach the model.
     pub fn prompts(self, name: &str) -> Result<Vec<String>> {
         let text = |item: &Value| match item {
-            Value::String(text) => Ok(without_carriage_returns(text)),
+            Value::String(text) => Ok(text.replace('\r', "")),
             other => Err(self.wrong_type(name, "a list of texts", other)),
         };
         one_or_many(self.get(&[name])).iter().filter(|item| !item.is_null()).map(text).collect()
@@ -223,10 +222,6 @@ fn scalar_text(value: &Value) -> Option<String> {
 
 fn trimmed(items: impl Iterator<Item = impl AsRef<str>>) -> Vec<String> {
     items.map(|item| item.as_ref().trim().to_owned()).filter(|item| !item.is_empty()).collect()
-}
-
-fn without_carriage_returns(text: &str) -> String {
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace('\r', "") } else { text.into() }
 }
 
 fn describe(value: &Value) -> &'static str {

@@ -52,10 +52,8 @@ impl<'a> Text<'a> {
             Some('<') => "this is an HTML or XML page; download the file itself, not the page that shows it".into(),
             Some('{' | '[') => match serde_json::from_str(&self.text) {
                 Err(error) if error.is_eof() => {
-                    format!(
-                        "the file is cut off: its JSON stops unfinished at line {}; download it again",
-                        error.line()
-                    )
+                    let line = error.line();
+                    format!("the file is cut off: its JSON stops unfinished at line {line}; download it again")
                 }
                 _ if self.is_damaged => return Err(not_utf8()),
                 Ok(document) => return Ok(document),

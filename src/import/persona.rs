@@ -17,8 +17,7 @@ pub fn could_be_persona(document: &Value) -> bool {
     document["name"].is_string() && foreign.iter().all(|name| document.get(name).is_none())
 }
 
-/// Returns each persona's avatar and document, if this is SillyTavern's export of personas or its `power_user`
-/// settings.
+/// Returns each persona's avatar and document, if this is SillyTavern's export of personas or its `power_user`.
 pub fn split_export(export: &Value) -> Option<Vec<(String, Value)>> {
     let document = |(avatar, name): (&String, &Value)| {
         let details = &export["persona_descriptions"][avatar];

@@ -16,8 +16,7 @@ pub fn is_script(document: &Value) -> bool {
     })
 }
 
-/// Reads a file of scripts. A lone script is enabled whatever its author's switch said, since adding the file to a
-/// profile is what switches it on.
+/// Reads a file of scripts. A lone one is enabled whatever its switch says: adding the file to a profile turns it on.
 pub fn read_file(document: &Value, report: &mut Report) -> ScriptTree {
     let mut scripts = read_list(one_or_many(Some(document)), report);
     if let [only] = scripts.as_mut_slice() {
@@ -70,10 +69,8 @@ fn flatten(items: &[Value], scripts: &mut Vec<Script>, report: &mut Report) {
         let script = if item["value"].is_object() { fields.child(&["value"]) } else { fields };
         let shows_buttons = script.flag(&["button.enabled"], report).unwrap_or(true);
         let buttons = script.items(&["button.buttons", "buttons"]).iter().filter_map(|button| {
-            Some(Button {
-                name: Fields::of(button).label(&["name"])?,
-                visible: shows_buttons && button["visible"] != false,
-            })
+            let visible = shows_buttons && button["visible"] != false;
+            Some(Button { name: Fields::of(button).label(&["name"])?, visible })
         });
         scripts.push(Script {
             id: script.label(&["id"]).unwrap_or_default(),

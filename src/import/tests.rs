@@ -90,13 +90,8 @@ fn an_old_webp_holds_its_card_as_listed_bytes() {
     let listed: Vec<_> = card_json("Mira").to_string().bytes().map(|byte| byte.to_string()).collect();
     let comment = format!("ASCII\0\0\0{}", listed.join(","));
     let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
-    let exif = [
-        &b"Exif\0\0II*\0\x08\0\0\0\x01\0\x86\x92\x07\0"[..],
-        &length(comment.as_bytes()),
-        b"\x1A\0\0\0\0\0\0\0",
-        comment.as_bytes(),
-    ]
-    .concat();
+    let tag = &b"Exif\0\0II*\0\x08\0\0\0\x01\0\x86\x92\x07\0"[..];
+    let exif = [tag, &length(comment.as_bytes()), b"\x1A\0\0\0\0\0\0\0", comment.as_bytes()].concat();
     let body = [&b"WEBPVP8 \x01\0\0\0\0\0EXIF"[..], &length(&exif), &exif].concat();
     let file = [&b"RIFF"[..], &length(&body), &body].concat();
     assert_eq!(read_card(&file).0.name, "Mira");
@@ -177,12 +172,8 @@ fn limits_are_refused_as_too_large() {
     huge["data"]["description"] = "x".repeat(2 * MAX_DEFINITION_BYTES).into();
     let crowd: Vec<_> = (0..=container::archive::MAX_ENTRIES).map(|index| (index.to_string(), Vec::new())).collect();
     let pack = Value::from(vec![json!({"findRegex": "a"}); rules::MAX_PACK_RULES + 1]);
-    for bytes in [
-        huge.to_string().into(),
-        png_with(&[("zTXt", "chara", &huge)], BeforePixels),
-        zip_of(&crowd),
-        pack.to_string().into(),
-    ] {
+    let huge_png = png_with(&[("zTXt", "chara", &huge)], BeforePixels);
+    for bytes in [huge.to_string().into(), huge_png, zip_of(&crowd), pack.to_string().into()] {
         let error = import(&bytes, "file", Validation::Lenient).unwrap_err();
         assert!(matches!(error, ImportError::TooLarge { .. }), "{error}");
     }
@@ -201,12 +192,8 @@ fn every_book_format_gives_the_same_entry() {
             {"keys": ["gull", "tern"], "text": "Birds.", "contextConfig": {"budgetPriority": 7}},
         ]}),
     ] {
-        let wanted = Entry {
-            keys: vec!["gull".into(), "tern".into()],
-            content: "Birds.".into(),
-            order: 7.0,
-            ..Entry::default()
-        };
+        let keys = vec!["gull".into(), "tern".into()];
+        let wanted = Entry { keys, content: "Birds.".into(), order: 7.0, ..Entry::default() };
         assert_eq!(entries(&book), [wanted], "{book}");
     }
 }
@@ -239,11 +226,10 @@ fn every_export_is_valid_and_keeps_unknown_fields() {
     let mut card = card_json("Mira");
     card["outer"] = json!([1]);
     card["data"]["character_book"] = json!({"entries": [{"content": "Tide.", "inner": {"kept": true}}]});
-    let original = png_with(&[("zTXt", "ccv3", &card)], BeforePixels);
+    let png = png_with(&[("zTXt", "ccv3", &card)], BeforePixels);
     for format in [CardFormat::V2, CardFormat::V3, CardFormat::Png, CardFormat::Charx] {
-        let file =
-            export_card(card.to_string().as_bytes(), "Mira", (Container::Png, &original), Some(&original), format)
-                .unwrap();
+        let definition = card.to_string();
+        let file = export_card(definition.as_bytes(), "Mira", (Container::Png, &png), Some(&png), format).unwrap();
         let again: Value = serde_json::from_slice(&import(&file, "a", Validation::Strict).unwrap().definition).unwrap();
         assert_eq!(again["outer"], json!([1]));
         assert_eq!(again["data"]["character_book"]["entries"][0]["inner"]["kept"], true);

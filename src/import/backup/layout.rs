@@ -53,8 +53,7 @@ impl TavernFile {
 }
 
 impl DataFolder {
-    /// Finds the folder of `user`, else that of the default user, else the outermost. Returns `None` if the paths hold
-    /// none.
+    /// Returns the folder of `user`, else that of the default user, else the outermost, if the paths hold any.
     ///
     /// A path has `/` between its parts, and after the last if it is a folder's.
     pub fn find(paths: &[String], user: Option<&str>) -> Result<Option<Self>> {
@@ -81,8 +80,8 @@ impl DataFolder {
 
     /// Returns how many files there are to read, the settings aside.
     pub fn file_count(&self) -> usize {
-        [&self.books, &self.presets, &self.cards, &self.groups, &self.group_chats].map(Vec::len).iter().sum::<usize>()
-            + self.chats.len()
+        let Self { books, presets, cards, groups, chats, group_chats, .. } = self;
+        books.len() + presets.len() + cards.len() + groups.len() + chats.len() + group_chats.len()
     }
 
     fn add(&mut self, file: TavernFile) {

@@ -2,7 +2,6 @@
 
 mod group;
 mod layout;
-mod links;
 mod presets;
 mod settings;
 
@@ -13,9 +12,8 @@ use super::{ImportError, Result, json};
 use crate::chat::ContentHash;
 pub use group::TavernGroup;
 pub use layout::{ChatFile, DataFolder, TavernFile};
-pub use links::CardLinks;
 pub use presets::{CleanPreset, presets_are_equivalent};
-pub use settings::TavernSettings;
+pub use settings::{CardLinks, TavernSettings};
 
 /// What SillyTavern writes into a card without its author's doing.
 const BOOKKEEPING: [&str; 8] =

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::links::allows;
+use super::settings::allows;
 use super::{TavernSettings, remove_credentials};
 use crate::content::Object;
 use crate::import::fields::Fields;

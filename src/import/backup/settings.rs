@@ -1,9 +1,9 @@
-//! What `settings.json` holds for every chat. Only the paths named here are read, so its secrets stay behind.
+//! What `settings.json` says of chats and cards. Only the paths named here are read, so its secrets stay behind.
 
 use serde_json::Value;
 
-use super::remove_credentials;
-use crate::content::{BookSettings, LorePatch, Note, Persona, SettingsPatch};
+use super::{TavernFile, remove_credentials};
+use crate::content::{BookSettings, CharacterNote, LorePatch, Note, NoteJoin, Persona, SettingsPatch};
 use crate::import::fields::Fields;
 use crate::import::{Report, Result, chat, json, persona, rules, scripts};
 
@@ -16,7 +16,20 @@ const DEFAULT_SUMMARY_TEMPLATE: &str = "[Summary: {{summary}}]";
 
 /// One user's settings. The default has none.
 #[derive(Default)]
-pub struct TavernSettings(pub(super) Value);
+pub struct TavernSettings(Value);
+
+/// What belongs to a card without being in its file.
+pub struct CardLinks {
+    /// The stems of its additional books.
+    pub extra_books: Vec<String>,
+    /// The avatars of the personas that are connected to it.
+    pub personas: Vec<String>,
+    /// The id and the name of each tag.
+    pub tags: Vec<(String, String)>,
+    pub note: Option<CharacterNote>,
+    pub allows_rules: bool,
+    pub allows_scripts: bool,
+}
 
 impl TavernSettings {
     /// Reads `settings.json`.
@@ -24,8 +37,7 @@ impl TavernSettings {
         json::parse(bytes).map(Self)
     }
 
-    /// Returns the fields at the top of the file.
-    pub(super) fn fields(&self) -> Fields<'_> {
+    fn fields(&self) -> Fields<'_> {
         Fields::of(&self.0)
     }
 
@@ -34,8 +46,7 @@ impl TavernSettings {
         self.0.get(name).unwrap_or(&self.0)
     }
 
-    /// Returns the settings of World Info.
-    pub(super) fn lore(&self) -> Fields<'_> {
+    fn lore(&self) -> Fields<'_> {
         Fields::of(self.section("world_info_settings"))
     }
 
@@ -164,15 +175,10 @@ impl TavernSettings {
     fn lore_budget(&self) -> Option<usize> {
         let report = &mut Report::default();
         let preset = Fields::of(self.section("oai_settings"));
-        let context = preset.count(&["openai_max_context"], report);
+        let context = preset.count(&["openai_max_context"], report).filter(|_| self.uses_chat_completion());
         let reply = preset.count(&["openai_max_tokens"], report).unwrap_or(0);
         let percent = self.lore().count(&["world_info_budget"], report).filter(|percent| *percent <= 100);
-        let share = match (context, percent) {
-            (Some(context), Some(percent)) if self.uses_chat_completion() => {
-                Some(context.saturating_sub(reply) * percent / 100)
-            }
-            _ => None,
-        };
+        let share = context.zip(percent).map(|(context, percent)| context.saturating_sub(reply) * percent / 100);
         let cap = self.lore().count(&["world_info_budget_cap"], report);
         share.into_iter().chain(cap).filter(|tokens| *tokens > 0).min()
     }
@@ -190,4 +196,59 @@ impl TavernSettings {
         };
         if note == usual { None } else { Some(note) }
     }
+
+    /// Returns the links of the card in this file, whose own name is `name`.
+    pub fn links_of(&self, file: &TavernFile, name: &str) -> CardLinks {
+        let by_stem = |list| named(list, file.stem());
+        let scripted = self.helper().get(&["enabled.characters", "characters_with_scripts"]);
+        let names = [file.name(), file.stem(), name];
+        CardLinks {
+            extra_books: by_stem(self.lore().items(&["world_info.charLore"])).list(&["extraBooks"]),
+            personas: self.personas_connected_to(file.name()),
+            tags: self.tags_of(file.name()),
+            note: read_character_note(by_stem(self.extensions().items(&["note.chara"]))),
+            allows_rules: self.runs_regex() && allows(self.extensions().get(&["character_allowed_regex"]), file.name()),
+            allows_scripts: self.runs_helper() && names.iter().any(|own| allows(scripted, own)),
+        }
+    }
+
+    /// Returns the avatars of the personas that are connected to a card's file or a group's id.
+    pub fn personas_connected_to(&self, id: &str) -> Vec<String> {
+        let is_connected = |details: &Value| {
+            let connections = Fields::of(details).items(&["connections"]);
+            connections.iter().any(|connection| Fields::of(connection).label(&["id"]).as_deref() == Some(id))
+        };
+        let personas = self.fields().child(&["power_user.persona_descriptions"]).members();
+        personas.filter(|(_, details)| is_connected(details)).map(|(avatar, _)| avatar.clone()).collect()
+    }
+
+    fn tags_of(&self, file_name: &str) -> Vec<(String, String)> {
+        let tag = |id: &Value| {
+            let tag = Fields::of(self.fields().items(&["tags"]).iter().find(|tag| tag["id"] == *id)?);
+            tag.label(&["id"]).zip(tag.label(&["name"]))
+        };
+        self.0["tag_map"][file_name].as_array().into_iter().flatten().filter_map(tag).collect()
+    }
+}
+
+fn named<'a>(list: &'a [Value], name: &str) -> Fields<'a> {
+    Fields::of(list.iter().find(|item| item["name"] == name).unwrap_or(&Value::Null))
+}
+
+/// Returns whether a list of what may run has this name. Settings that have no such list forbid nothing.
+pub(super) fn allows(list: Option<&Value>, name: &str) -> bool {
+    list.and_then(Value::as_array).is_none_or(|names| names.iter().any(|listed| listed == name))
+}
+
+fn read_character_note(note: Fields) -> Option<CharacterNote> {
+    let mut ignored = Report::default();
+    if !note.is_set(&["useChara"], &mut ignored) {
+        return None;
+    }
+    let join = match note.count(&["position"], &mut ignored) {
+        Some(1) => NoteJoin::Before,
+        Some(2) => NoteJoin::After,
+        _ => NoteJoin::Replace,
+    };
+    Some(CharacterNote { text: note.label(&["prompt"]).unwrap_or_default(), join })
 }

@@ -83,8 +83,7 @@ pub fn check_size_before_parsing(text: &Text) -> Result<()> {
     if is_card { Err(excess) } else { Ok(()) }
 }
 
-/// Refuses a card with nothing in it, which is most likely another program's file. One that says it is a card only gets
-/// a warning.
+/// Refuses an empty card, which is most likely another program's file, or only warns if it says that it is a card.
 pub fn check_not_blank(document: &Value, card: &Card, report: &mut Report) -> Result<()> {
     let texts = [
         &card.description,

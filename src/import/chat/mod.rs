@@ -45,10 +45,8 @@ pub fn read(text: &Text, variables: MessageVariables, report: &mut Report) -> Re
         [] => {}
         [only] => report.warn(format!("line {only} is cut off or is not a message, and is left out")),
         [first, more @ ..] => {
-            report.warn(format!(
-                "line {first} and {} more are cut off or are not messages, and are left out",
-                more.len()
-            ));
+            let more = more.len();
+            report.warn(format!("line {first} and {more} more are cut off or are not messages, and are left out"));
         }
     }
     let names = [(Role::User, &mut transcript.user_name), (Role::Assistant, &mut transcript.character_name)];
@@ -153,7 +151,6 @@ fn read_message(
         speaker: message.label(&["name"]).unwrap_or_default(),
         card_file: message.label(&["original_avatar"]),
         sent_ms: read_date(&line["send_date"]),
-        sent_at: String::new(),
         // An edit changes `mes` and may leave the swipe behind.
         chosen: swipe(chosen, &line["mes"], line)?,
         swipes_before: others(0..chosen)?,

@@ -52,7 +52,7 @@ fn header(transcript: &Transcript) -> Value {
 }
 
 fn date_of(message: &TranscriptMessage) -> String {
-    message.sent_ms.map_or_else(|| message.sent_at.clone(), write_date)
+    message.sent_ms.map(write_date).unwrap_or_default()
 }
 
 fn line(transcript: &Transcript, message: &TranscriptMessage) -> Value {

@@ -79,15 +79,13 @@ pub fn read_asset(bytes: &[u8], path: &str) -> Result<Vec<u8>> {
 
 /// Returns one entry's bytes, unless there are more than `limit`. Errors call it `what`.
 pub fn inflate(archive: &mut Archive, path: &str, what: &'static str, limit: usize) -> Result<Vec<u8>> {
-    let unreadable = |error: &dyn std::error::Error| {
-        ImportError::Invalid(format!("{what} cannot be read from the archive: {error}"))
-    };
-    let entry = archive.by_name(path).map_err(|error| unreadable(&error))?;
+    let unreadable = |cause: String| ImportError::Invalid(format!("{what} cannot be read from the archive: {cause}"));
+    let entry = archive.by_name(path).map_err(|error| unreadable(error.to_string()))?;
     let declared = entry.size();
     check_size(what, declared.try_into().unwrap_or(usize::MAX), limit)?;
     let mut bytes = Vec::new();
     // The limits were checked against declared sizes, so nothing may outgrow its own.
-    entry.take(declared + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+    entry.take(declared + 1).read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
     if bytes.len() as u64 > declared {
         return Err(ImportError::Invalid(format!("{what} is larger than the archive says; the archive is damaged")));
     }

@@ -71,12 +71,6 @@ pub struct UnpackedFile<'a> {
     pub companions: Vec<Companion>,
 }
 
-impl<'a> UnpackedFile<'a> {
-    fn alone(container: Container, definition: impl Into<Cow<'a, [u8]>>) -> Self {
-        Self { container, definition: definition.into(), companions: Vec::new() }
-    }
-}
-
 /// Finds the definition in a file of any format.
 pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<UnpackedFile<'a>> {
     if bytes.starts_with(&RISU_MODULE_MAGIC) {
@@ -85,26 +79,25 @@ pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<UnpackedFile<'
              export the module from RisuAI as JSON",
         ));
     }
+    let alone = |container, definition| Ok(UnpackedFile { container, definition, companions: Vec::new() });
     let Some(found) = infer::get(bytes).filter(|found| found.matcher_type() != infer::MatcherType::Text) else {
-        return Ok(match yaml::to_json(bytes)? {
-            Some(definition) => UnpackedFile::alone(Container::Yaml, definition),
-            None => UnpackedFile::alone(Container::Json, bytes),
-        });
+        return match yaml::to_json(bytes)? {
+            Some(definition) => alone(Container::Yaml, definition.into()),
+            None => alone(Container::Json, bytes.into()),
+        };
     };
     match found.extension() {
-        "png" => Ok(UnpackedFile::alone(Container::Png, png::read_definition(bytes, report)?)),
-        "webp" => Ok(UnpackedFile::alone(Container::Webp, webp::read_definition(bytes)?)),
+        "png" => alone(Container::Png, png::read_definition(bytes, report)?.into()),
+        "webp" => alone(Container::Webp, webp::read_definition(bytes)?.into()),
         _ if bytes.starts_with(b"PK") || archive::follows_picture(bytes) => {
             let mut archive = archive::open_within_limits(bytes)?;
             if backyard::is_backyard(&archive) {
                 return backyard::unpack(&mut archive, report);
             }
-            Ok(UnpackedFile::alone(Container::Charx, archive::read_definition(&mut archive, report)?))
+            alone(Container::Charx, archive::read_definition(&mut archive, report)?.into())
         }
         extension if found.matcher_type() == infer::MatcherType::Image => Err(no_card(&extension.to_uppercase())),
-        extension => {
-            Err(ImportError::Invalid(format!("this is a .{extension} file; upload a JSON, PNG, WebP or CHARX file")))
-        }
+        other => Err(ImportError::Invalid(format!("this is a .{other} file; upload a JSON, PNG, WebP or CHARX file"))),
     }
 }
 
@@ -127,7 +120,6 @@ fn decode_payload(payload: &str) -> Result<Vec<u8>> {
         return Ok(payload.into());
     }
     let compact: Vec<u8> = payload.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    BASE64
-        .decode(compact)
-        .map_err(|_| ImportError::invalid("the card in this picture is damaged: it is not valid base64"))
+    let damaged = |_| ImportError::invalid("the card in this picture is damaged: it is not valid base64");
+    BASE64.decode(compact).map_err(damaged)
 }

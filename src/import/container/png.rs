@@ -1,6 +1,6 @@
 //! Cards, and NovelAI's lorebooks, in a PNG's text chunks. Pixels are not decoded here.
 
-use png::{DecodingError, StreamingDecoder};
+use png::StreamingDecoder;
 
 use super::{decode_payload, no_card};
 use crate::import::{ImportError, MAX_DEFINITION_BYTES, Report, Result};
@@ -98,12 +98,8 @@ fn read_text(png: &[u8], chunk: PngChunk) -> Result<String> {
         let mut text = info.utf8_text.first().cloned().ok_or_else(damaged)?;
         text.decompress_text_with_limit(MAX_ENCODED_BYTES).and_then(|()| text.get_text())
     };
-    text.map_err(inflation_error)
-}
-
-fn inflation_error(error: DecodingError) -> ImportError {
     // The png crate tells these two faults apart only in its message.
-    if error.to_string().contains("decompression space") { too_large() } else { damaged() }
+    text.map_err(|error| if error.to_string().contains("decompression space") { too_large() } else { damaged() })
 }
 
 fn too_large() -> ImportError {

@@ -131,14 +131,8 @@ fn read_message(message: &Value) -> Result<TranscriptMessage> {
     let latest = (0..outputs.len()).max_by_key(|index| chat::read_date(&outputs[*index]["activeTimestamp"]));
     let swipes_after = swipes.split_off(latest.map_or(0, |latest| latest + 1));
     let chosen = swipes.pop().unwrap_or_default();
-    Ok(TranscriptMessage {
-        role: Role::Assistant,
-        sent_ms: chosen.sent_ms,
-        chosen,
-        swipes_before: swipes,
-        swipes_after,
-        ..TranscriptMessage::default()
-    })
+    let line = TranscriptMessage { role: Role::Assistant, sent_ms: chosen.sent_ms, ..TranscriptMessage::default() };
+    Ok(TranscriptMessage { chosen, swipes_before: swipes, swipes_after, ..line })
 }
 
 fn texts(scenario: Fields, list: &str) -> Result<Vec<String>> {

@@ -16,10 +16,8 @@ pub fn read(document: &Value, report: &mut Report) -> Result<Option<Vec<Transcri
     let export = Fields::of(document);
     let is_pairs = |pairs: &&Value| pairs[0].is_array();
     let transcripts = if matches!(document["type"].as_str(), Some("risuChat" | "risuAllChats")) {
-        one_or_many(document.get("data"))
-            .iter()
-            .map(|chat| read_risu(Fields::of(chat), report))
-            .collect::<Result<_>>()?
+        let chats = one_or_many(document.get("data"));
+        chats.iter().map(|chat| read_risu(Fields::of(chat), report)).collect::<Result<_>>()?
     } else if let Some(pairs) = export.get(&["internal", "data"]).filter(is_pairs) {
         vec![read_webui(one_or_many(Some(pairs)))]
     } else if document["histories"]["histories"].is_array() {
@@ -55,10 +53,8 @@ fn read_character_ai(history: &Value) -> Result<Transcript> {
     let message = |message: &Value| {
         let fields = Fields::of(message).at("a message");
         let speaker = fields.label(&["src.name"]).unwrap_or_default();
-        Ok(TranscriptMessage {
-            speaker,
-            ..plain_message(role_of(message["src"]["is_human"] == true), fields.prompt(&["text"])?)
-        })
+        let role = role_of(message["src"]["is_human"] == true);
+        Ok(TranscriptMessage { speaker, ..plain_message(role, fields.prompt(&["text"])?) })
     };
     Fields::of(history).items(&["msgs"]).iter().map(message).collect::<Result<_>>().map(transcript_of)
 }

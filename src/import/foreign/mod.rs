@@ -76,10 +76,8 @@ fn to_file(document: &Value) -> Vec<u8> {
 fn chat_files(transcripts: &[Transcript], name: &str) -> Vec<Companion> {
     let file = |(index, transcript): (usize, &Transcript)| {
         let number = if index == 0 { String::new() } else { format!(" {}", index + 1) };
-        Companion {
-            filename: file_name(&format!("{name}{number}"), "jsonl"),
-            bytes: write_transcript(transcript).into(),
-        }
+        let filename = file_name(&format!("{name}{number}"), "jsonl");
+        Companion { filename, bytes: write_transcript(transcript).into() }
     };
     transcripts.iter().filter(|transcript| !transcript.messages.is_empty()).enumerate().map(file).collect()
 }

@@ -15,9 +15,8 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
         Some("risuModule") => (export.items(&["lorebook"]), export.items(&["regex"])),
         _ => return Ok(None),
     };
-    for (name, what) in
-        [("trigger", "triggers"), ("assets", "assets"), ("cjs", "code"), ("backgroundEmbedding", "background")]
-    {
+    let inert = [("trigger", "triggers"), ("assets", "assets"), ("cjs", "code"), ("backgroundEmbedding", "background")];
+    for (name, what) in inert {
         if !export.items(&[name]).is_empty() {
             report.add_inert(format!("the module's {what}"));
         }
@@ -82,10 +81,7 @@ fn convert_rule(rule: &Value, report: &mut Report) -> Option<Value> {
         report.add_inert("RisuAI's rules that run an `@@` action");
         return None;
     }
-    let written_flags = match fields.label(&["flag"]) {
-        Some(flags) if rule["ableFlag"] != false => flags,
-        _ => "g".into(),
-    };
+    let written_flags = fields.label(&["flag"]).filter(|_| rule["ableFlag"] != false).unwrap_or_else(|| "g".into());
     // Options of RisuAI's own stand among the flags, in angle brackets.
     let plain: String = written_flags.split(['<', '>']).step_by(2).collect();
     let flags: String = "gimsu".chars().filter(|flag| plain.contains(*flag)).collect();
