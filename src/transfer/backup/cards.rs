@@ -14,13 +14,6 @@ pub(super) struct ImportedGroup {
     pub profile: Option<String>,
 }
 
-/// The fields of a card's profile, less `card`, and what its player should know about them.
-#[derive(Default)]
-struct CardSetup {
-    fields: ProfilePatch,
-    warnings: Vec<String>,
-}
-
 impl BackupImporter<'_> {
     /// Imports the cards.
     pub(super) async fn import_cards(&mut self, cards: &[TavernFile]) -> Result<()> {
@@ -37,65 +30,52 @@ impl BackupImporter<'_> {
         let mut draft = block_in_place(|| ItemDraft::read_as(&bytes, file.name(), Kind::Card))?;
         let hash = block_in_place(|| hash_of_card(&bytes, draft.definition()))?;
         let links = self.settings.links_of(file, &draft.item.summary.name);
-        let mut setup = draft.content.card().map(|card| self.setup_of(card, &links)).unwrap_or_default();
-        for warning in setup.warnings {
+        let (mut fields, warnings) = draft.content.card().map(|card| self.setup_of(card, &links)).unwrap_or_default();
+        for warning in warnings {
             draft.warn(warning);
         }
         draft.item.summary.tavern_tags = links.tags.into_iter().map(|(id, name)| TavernTag { id, name }).collect();
 
         let imported = self.library.store_from_backup(piece, hash, draft).await?;
         let id = imported.item.id.as_str();
-        setup.fields.card = Some(id.into());
-        self.follow(piece.path, FieldsFor::Profile(id), &setup.fields).await?;
+        fields.card = Some(id.into());
+        self.follow(piece.path, FieldsFor::Profile(id), &fields).await?;
         Ok(imported)
     }
 
-    fn setup_of(&self, card: &Card, links: &CardLinks) -> CardSetup {
-        let mut setup = CardSetup::default();
+    /// Returns the fields of a card's profile, less `card`, and what its player should know about them.
+    fn setup_of(&self, card: &Card, links: &CardLinks) -> (ProfilePatch, Vec<String>) {
+        let mut warnings = Vec::new();
         let has_own_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
         let mut books = Vec::new();
         for name in [&card.linked_book].into_iter().chain(&links.extra_books).filter(|name| !name.is_empty()) {
             match self.id_of(Kind::Book, name) {
                 Some(id) => books.push(id.clone()),
                 None if has_own_lore && *name == card.linked_book => {
-                    setup
-                        .warnings
-                        .push(format!("its book {name:?} is not in the backup, so the copy in the card plays"));
+                    warnings.push(format!("its book {name:?} is not in the backup, so the copy in the card plays"));
                 }
-                None => setup.warnings.push(format!("its book {name:?} is not in the backup")),
+                None => warnings.push(format!("its book {name:?} is not in the backup")),
             }
         }
-        setup.fields.books = Some(books).filter(|books| !books.is_empty());
-        setup.fields.persona = self.first_persona(&links.personas);
-        let settings = &mut setup.fields.settings;
+        let books = Some(books).filter(|books| !books.is_empty());
+        let persona = self.first_persona(&links.personas);
+        let mut fields = ProfilePatch { books, persona, ..ProfilePatch::default() };
+        let settings = &mut fields.settings;
         settings.character_note = links.note.clone().map(Some);
-        let has_rules = card.rules.iter().any(|rule| rule.enabled);
-        let has_scripts = card.scripts.scripts.iter().any(|script| script.enabled);
-        let switches = [
-            (
-                &mut settings.card_book,
-                "card_book",
-                has_own_lore && card.linked_book.is_empty(),
-                "its own book was never linked",
-            ),
-            (
-                &mut settings.card_rules,
-                "card_rules",
-                has_rules && !links.allows_rules,
-                "its regex rules were not allowed",
-            ),
-            (
-                &mut settings.card_scripts,
-                "card_scripts",
-                has_scripts && !links.allows_scripts,
-                "its scripts were not allowed",
-            ),
-        ];
-        for (switch, field, _, cause) in switches.into_iter().filter(|(_, _, is_off, _)| *is_off) {
-            *switch = Some(false);
-            setup.warnings.push(format!("{cause} in SillyTavern, so `{field}` is switched off in its profile"));
+        let mut switch_off = |field: &str, cause: &str| {
+            warnings.push(format!("{cause} in SillyTavern, so `{field}` is switched off in its profile"));
+            Some(false)
+        };
+        if has_own_lore && card.linked_book.is_empty() {
+            settings.card_book = switch_off("card_book", "its own book was never linked");
         }
-        setup
+        if card.rules.iter().any(|rule| rule.enabled) && !links.allows_rules {
+            settings.card_rules = switch_off("card_rules", "its regex rules were not allowed");
+        }
+        if card.scripts.scripts.iter().any(|script| script.enabled) && !links.allows_scripts {
+            settings.card_scripts = switch_off("card_scripts", "its scripts were not allowed");
+        }
+        (fields, warnings)
     }
 
     /// Makes a profile of each group.
@@ -113,33 +93,26 @@ impl BackupImporter<'_> {
     }
 
     async fn import_group(&mut self, path: &str, group: &TavernGroup) -> Result<String> {
+        let name = &group.name;
         let mut members: Vec<Member> = Vec::new();
         for file_name in &group.members {
             let stem = crate::import::stem_of(file_name).unwrap_or_default();
+            let muted = group.muted.contains(file_name);
             match self.id_of(Kind::Card, stem) {
                 Some(id) if members.iter().any(|member| member.card == *id) => {}
-                Some(id) => members.push(Member {
-                    card: id.clone(),
-                    muted: group.muted.contains(file_name),
-                    talkativeness: None,
-                }),
-                None => {
-                    self.report.notes.push(format!("{file_name}, of the group {:?}, is not in the backup.", group.name))
-                }
+                Some(id) => members.push(Member { card: id.clone(), muted, talkativeness: None }),
+                None => self.report.notes.push(format!("{file_name}, of the group {name:?}, is not in the backup.")),
             }
         }
         if members.is_empty() {
-            return Err(LibraryError::Invalid(format!(
-                "the group {:?} has no member that is in the backup",
-                group.name
-            )));
+            return Err(LibraryError::Invalid(format!("the group {name:?} has no member that is in the backup")));
         }
         let persona = self.first_persona(&self.settings.personas_connected_to(&group.id));
         let mut fields = ProfilePatch { persona, ..ProfilePatch::default() };
         fields.settings.members = Some(members);
         fields.settings.group = Some(group.settings);
-        let name = self.library.profile_name_for_group(path, &group.name).await?;
-        self.follow(path, FieldsFor::Profile(&name), &fields).await?;
-        Ok(name)
+        let profile = self.library.profile_name_for_group(path, name).await?;
+        self.follow(path, FieldsFor::Profile(&profile), &fields).await?;
+        Ok(profile)
     }
 }

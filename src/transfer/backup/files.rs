@@ -31,8 +31,7 @@ pub(super) enum BackupFiles {
 }
 
 impl Backup {
-    /// Returns the data folder in a ZIP archive. Returns `None` if the file is no whole archive, or holds no such
-    /// folder.
+    /// Returns the data folder in a ZIP archive, or `None` if the file is no whole archive or holds no such folder.
     pub fn in_archive(mut file: File, user: Option<&str>) -> Result<Option<Self>, ImportError> {
         if entries_in(&mut file).map_err(unreadable)? > MAX_BACKUP_FILES {
             return Err(ImportError::TooLarge { what: "the archive", limit: format!("{MAX_BACKUP_FILES} entries") });

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::chapters::save_waiting;
 use super::saved::{SavedEffects, portable};
 use crate::chat::{Node, Scope, State};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 use crate::live::{Branch, Result};
+use crate::memory::MemoryReport;
 use crate::session::PathNode;
 use crate::store::Store;
 
@@ -23,8 +23,15 @@ pub async fn export(branch: &Branch, store: &Store) -> Result<Transcript> {
         messages.push(line(branch, step, &before, &state).await?);
         before = portable(&state);
     }
+    // Chapters that wait for a cut are in no state yet, so the last line carries them.
+    let chapters = MemoryReport::of(branch, store).await?.waiting;
+    if let Some(last) = messages.last_mut()
+        && let Some(effects) = SavedEffects::read(&last.chosen)
+    {
+        last.chosen.own = Some(json!(SavedEffects { chapters, ..effects }));
+    }
     let names = &branch.cast.game().vocabulary;
-    let mut transcript = Transcript {
+    Ok(Transcript {
         user_name: names.user.to_string(),
         character_name: names.character.to_string(),
         variables: branch.state.variables[Scope::Chat].clone(),
@@ -32,22 +39,16 @@ pub async fn export(branch: &Branch, store: &Store) -> Result<Transcript> {
         summary: branch.state.layout.summary.as_deref().map(Into::into),
         setup: branch.cast.chat_setup().clone(),
         messages,
-    };
-    save_waiting(branch, &mut transcript, store).await?;
-    Ok(transcript)
+    })
 }
 
 async fn line(branch: &Branch, step: &PathNode, before: &State, after: &State) -> Result<TranscriptMessage> {
+    let card_file = step.node.speaker.as_ref().and_then(|name| branch.cast.card_of(name));
     let mut line = TranscriptMessage {
         role: step.outline.role,
         hidden: step.node.hidden,
         speaker: step.node.speaker.as_deref().unwrap_or_default().into(),
-        card_file: step
-            .node
-            .speaker
-            .as_ref()
-            .and_then(|name| branch.cast.card_of(name))
-            .map(|file| format!("{}.png", file.link_name)),
+        card_file: card_file.map(|file| format!("{}.png", file.link_name)),
         sent_ms: Some(step.node.made_ms),
         chosen: swipe(&step.node, before, after),
         ..TranscriptMessage::default()

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::saved::{SavedEffects, portable};
-use crate::chat::{Message, Node, NodeOrigin, STAT_DATA, Scope, State};
-use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
-use crate::live::{Branch, ClientView, Engine, Result, SessionError, TurnSource};
+use crate::chat::{Chapter, Message, Node, NodeOrigin, STAT_DATA, Scope, State, WrittenLore};
+use crate::content::{Cast, Role, Swipe, Transcript, TranscriptMessage};
+use crate::live::{Branch, ClientView, Engine, OpenSession, Result, SessionError, TurnSource};
+use crate::recall::{ChapterTask, WrittenChapter};
 use crate::session::fingerprint::fingerprint;
+use crate::store::{CallTotals, Store};
 use crate::text::without_reasoning;
 
 /// What MVU keeps beside `stat_data`, in a form of its own or derived from it.
@@ -80,9 +82,8 @@ fn push_line(branch: &mut Branch, line: &TranscriptMessage, chosen: LineVersion)
 /// Returns who said a line, unless that is the player or the one character of a story.
 fn speaker_of(branch: &Branch, line: &TranscriptMessage) -> Option<Arc<str>> {
     let names = &branch.cast.game().vocabulary;
-    let card = &branch.cast.content().card;
-    if let Some(member) = branch.cast.content().roster.position(&line.speaker).filter(|_| line.role == Role::Assistant)
-    {
+    let Cast { card, roster, .. } = branch.cast.content();
+    if let Some(member) = roster.position(&line.speaker).filter(|_| line.role == Role::Assistant) {
         return Some(Arc::clone(&names.members[member]));
     }
     let usual = if line.role == Role::User { [&*names.user; 2] } else { [card.spoken_name(), &card.name] };
@@ -109,7 +110,7 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         let after = before.with_changes(&effects.changes).map_err(|_| damaged("its saved state is damaged"))?;
         state = State { cast: state.cast, ..portable(&after) };
         state.variables.replace(Scope::Message, saved);
-        node.lore = effects.lore();
+        node.lore = effects.lore.into_iter().map(|(piece, text)| WrittenLore { piece, text: text.into() }).collect();
         if let Some(index) = effects.greeting.filter(|_| branch.path.is_empty()) {
             node.origin = NodeOrigin::Greeting(index);
         }
@@ -142,4 +143,22 @@ fn has_macros(text: &str) -> bool {
 
 fn damaged(cause: &str) -> SessionError {
     SessionError::BadRequest(format!("that chat cannot be resumed: {cause}; export it again"))
+}
+
+/// Returns the chapters that waited for a cut when a chat was saved. It has been imported as `branch`.
+pub fn waiting_chapters(transcript: &Transcript, branch: &Branch) -> Vec<WrittenChapter> {
+    let saved = transcript.messages.last().and_then(|last| SavedEffects::read(&last.chosen)).unwrap_or_default();
+    let history = branch.history();
+    let written = |Chapter { start, end, text }| {
+        (start < end && end <= history.len()).then(|| ChapterTask::Summarize(start..end).to_chapter(&history, text))
+    };
+    saved.chapters.into_iter().filter_map(written).collect()
+}
+
+/// Gives a newly stored Session the chapters that its file brought. They cost it nothing.
+pub async fn keep_chapters(session: &OpenSession, chapters: &[WrittenChapter], store: &Store) -> Result<()> {
+    for chapter in chapters {
+        store.add_chapter(session.id, Some(chapter), CallTotals::default()).await?;
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Change, Chapter, ContentHash, Node, NodeOrigin, PieceId, Scope, State, WrittenLore};
+use crate::chat::{Change, Chapter, ContentHash, Node, NodeOrigin, PieceId, Scope, State};
 use crate::content::{Object, Swipe};
 
 /// All that a line did besides writing its message scope, which SillyTavern's format has a place for.
@@ -17,8 +17,9 @@ pub struct SavedEffects {
     /// From the [`portable`] state after the line before.
     #[serde(rename = "changes", skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
+    /// What was written into the history just before the line.
     #[serde(rename = "lore", skip_serializing_if = "Vec::is_empty")]
-    lore: Vec<(PieceId, Arc<str>)>,
+    pub lore: Vec<(PieceId, Arc<str>)>,
     /// On the last line: those that have been written and wait for a cut.
     #[serde(rename = "chapters", skip_serializing_if = "Vec::is_empty")]
     pub chapters: Vec<Chapter>,
@@ -35,19 +36,9 @@ impl SavedEffects {
         }
     }
 
-    /// Returns these effects for a last line, after which `chapters` wait.
-    pub fn with_chapters(self, chapters: Vec<Chapter>) -> Self {
-        Self { chapters, ..self }
-    }
-
     /// Returns a line's saved effects, or `None` if another program wrote it.
     pub fn read(swipe: &Swipe) -> Option<Self> {
         Self::deserialize(swipe.own.as_ref()?).ok()
-    }
-
-    /// Returns the lore that was written into the history just before the line.
-    pub fn lore(&self) -> Vec<WrittenLore> {
-        self.lore.iter().cloned().map(|(piece, text)| WrittenLore { piece, text: text.into() }).collect()
     }
 }
 
