@@ -118,18 +118,6 @@ struct ChatSection {
     retention_days: Option<NonZeroU32>,
 }
 
-impl ChatSection {
-    fn resolve(self) -> ChatConfig {
-        let mut side_requests = self.side_requests.unwrap_or_else(Patterns::known_side_requests);
-        side_requests.extend(self.more_side_requests);
-        ChatConfig {
-            restore_history: self.restore_history.unwrap_or(true),
-            side_requests,
-            retention_days: self.retention_days,
-        }
-    }
-}
-
 /// What is wrong, and where in the file. The line itself is never echoed: it may hold a key.
 #[derive(Debug)]
 struct SpannedError(Option<Range<usize>>, String);
@@ -145,9 +133,8 @@ impl Config {
         let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
         if damaged {
             let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            return Err(
-                SpannedError(Some(at..at), "this is not UTF-8; save the file as UTF-8".into()).locate(&text, path)
-            );
+            let fault = SpannedError(Some(at..at), "this is not UTF-8; save the file as UTF-8".into());
+            return Err(fault.locate(&text, path));
         }
         Self::parse(&text, path, &environment)
     }
@@ -187,6 +174,9 @@ impl ConfigFile {
             let problem = "`listen` is open to other machines, so `client_keys` must list at least one key";
             return Err(SpannedError(self.listen.map(|address| address.span()), problem.into()));
         }
+        let ChatSection { restore_history, side_requests, more_side_requests, retention_days } = self.chat;
+        let mut side_requests = side_requests.unwrap_or_else(Patterns::known_side_requests);
+        side_requests.extend(more_side_requests);
         let side_port = if listen.port() == 0 { 0 } else { listen.port().wrapping_add(1) };
         Ok(Config {
             listen,
@@ -200,7 +190,7 @@ impl ConfigFile {
             stage_listen: self.stage.listen.map_or((Ipv4Addr::LOCALHOST, side_port).into(), |address| address.0),
             stage_url: self.stage.public_url,
             allow_private_imports: self.stage.allow_private_imports,
-            chat: self.chat.resolve(),
+            chat: ChatConfig { restore_history: restore_history.unwrap_or(true), side_requests, retention_days },
             defaults: self.defaults,
             log_format: self.log_format,
             upstreams: upstream::validate(self.upstreams, folder, environment)?,

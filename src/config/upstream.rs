@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use toml::Spanned;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
@@ -128,26 +129,10 @@ impl UpstreamConfig {
     /// Returns an upstream with every other setting at its default, or what is wrong with the name.
     pub fn new(name: String, base_url: BaseUrl) -> Result<Self, String> {
         check_name(&name)?;
-        Ok(Self {
-            name,
-            base_url,
-            dialect: Dialect::default(),
-            api_key: None,
-            api_key_env: None,
-            api_key_file: None,
-            model: None,
-            context_tokens: None,
-            shape: Shape::default(),
-            cache_marks: CacheMarks::default(),
-            cache_ttl: CacheTtl::default(),
-            drop_fields: DropFields::default(),
-            extra_body: ExtraBody::default(),
-            headers: ExtraHeaders::default(),
-            retries: 0,
-            fallback: None,
-            prices: None,
-            timeout_seconds: None,
-        })
+        let table = json!({ "name": name, "base_url": base_url.as_str() });
+        let defaults = Self::deserialize(table).map_err(|error| error.to_string())?;
+        // Reading a URL a second time could cut another endpoint off its path.
+        Ok(Self { base_url, ..defaults })
     }
 
     /// Returns the longest silence to sit through. The default suits providers that queue requests for ten minutes.
