@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::CompiledCast;
-use super::block::{Block, Occurrence, Piece};
+use super::block::{Occurrence, Piece};
 use super::history::{Line, usual_exchange};
 use super::plan::Plan;
 use crate::chat::{AwakeLore, LayoutState};
@@ -17,7 +17,7 @@ const LARGE_EXCHANGES: usize = 2;
 const SETTLED_MESSAGES: usize = 6;
 
 /// Moves lore from the plan's tail to its anchors. The prompt holds `lines` from `cut` on.
-pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, layout_state: &mut LayoutState) {
+pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, layout: &mut LayoutState) {
     let newest = lines.len().saturating_sub(1);
     let mut awake = BTreeMap::new();
     let mut candidates = Vec::new();
@@ -26,11 +26,11 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, l
         plan.injections.iter().any(|block| block.is_deep() && block.pieces.iter().any(|piece| piece.is_boundary));
     if !has_deep_tag {
         let blocks = plan.background.iter().chain(&plan.deeper).filter(|block| !block.is_example());
-        candidates.extend(blocks.flat_map(|block| &block.pieces).filter(|piece| may_be_anchored(piece)));
+        let pieces = blocks.flat_map(|block| &block.pieces);
+        candidates.extend(pieces.filter(|piece| piece.occurrence == Occurrence::Woken && !piece.moves));
     }
     for piece in &candidates {
-        let known =
-            layout_state.awake_lore.get(&piece.id).copied().unwrap_or(AwakeLore { since: newest, anchor: None });
+        let known = layout.awake_lore.get(&piece.id).copied().unwrap_or(AwakeLore { since: newest, anchor: None });
         let anchor = known.anchor.filter(|anchor| (cut..=newest).contains(anchor));
         awake.insert(piece.id.clone(), AwakeLore { since: known.since.min(newest), anchor });
     }
@@ -54,20 +54,15 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, l
             plan.anchored.push((index, anchored));
         }
     }
-    plan.anchored.sort_by_key(|(index, _): &(usize, Block)| *index);
+    plan.anchored.sort_by_key(|(index, _)| *index);
     // What only another member of a group can wake has not gone to sleep.
-    layout_state.awake_lore.retain(|id, _| cast.cast().is_group() && !cast.lore.holds(id));
-    layout_state.awake_lore.append(&mut awake);
+    layout.awake_lore.retain(|id, _| cast.cast().is_group() && !cast.lore.holds(id));
+    layout.awake_lore.append(&mut awake);
 }
 
-/// Entries of one `order` come in the order that they woke in, which differs from turn to turn and would break the
-/// cache.
+/// Entries of one `order` come in the order that they woke in, which differs by turn and would break the cache.
 fn settle_ties(pieces: &mut [Piece], cast: &CompiledCast) {
     for tied in pieces.chunk_by_mut(|left, right| cast.lore.order_of(&left.id) == cast.lore.order_of(&right.id)) {
         tied.sort_by(|left, right| left.id.cmp(&right.id));
     }
-}
-
-fn may_be_anchored(piece: &Piece) -> bool {
-    piece.occurrence == Occurrence::Woken && !piece.moves
 }

@@ -1,10 +1,12 @@
 //! Finished pieces, grouped as the messages that SillyTavern would make of them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::chat::{Part, PieceId, PromptMessage, SharedText, Zone};
 use crate::content::{Injection, Role};
 use crate::state::RenderedPiece;
+use crate::text::trim_across;
 
 /// One evaluated card field, module, lore entry or text of ours.
 #[derive(Debug, Clone)]
@@ -174,5 +176,27 @@ impl Block {
             message.speaker = speaker;
         }
         message
+    }
+}
+
+/// Trims the pieces of one depth, order and role as the one text that they are joined into.
+pub fn trim_joined(blocks: &mut [Block]) {
+    let mut joined = BTreeMap::<_, Vec<_>>::new();
+    for block in blocks.iter_mut().filter(|block| block.frame.is_none()) {
+        if let BlockPosition::AtDepth(at) = block.place {
+            joined.entry((at.depth, at.order, block.role)).or_default().extend(&mut block.pieces);
+        }
+    }
+    for pieces in joined.values_mut() {
+        trim_across(pieces.iter_mut().map(|piece| &mut piece.text), str::trim_start);
+        trim_across(pieces.iter_mut().rev().map(|piece| &mut piece.text), str::trim_end);
+    }
+}
+
+/// Drops the pieces that trimming would leave empty. A layout that moves pieces apart needs the others to read the same
+/// whatever their neighbours are, and so trims none.
+pub fn drop_blank<'b>(blocks: impl Iterator<Item = &'b mut Block>) {
+    for block in blocks.filter(|block| block.depth().is_some()) {
+        block.pieces.retain(|piece| !piece.text.trim().is_empty());
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::history::Line;
 use crate::chat::{Node, PieceId, PromptMessage};
 use crate::content::Role;
+use crate::recall::beginning;
 
 /// Enough for the remark that ends a shortened result.
 const REMARK_TOKENS: usize = 24;
@@ -33,14 +34,11 @@ pub(super) fn shorten_results(lines: &mut [Line], excess: usize) {
     for (index, line) in results.into_iter().enumerate() {
         let share = (left / (count - index)).max(REMARK_TOKENS);
         if line.text.tokens() > share {
-            line.text = shortened(&line.text, share - REMARK_TOKENS).into();
+            let kept = beginning(&line.text, share - REMARK_TOKENS);
+            let missing = line.text[kept.len()..].chars().count();
+            line.text =
+                format!("{kept}\n[Shortened to fit the context: {missing} more characters were left out.]").into();
         }
         left = left.saturating_sub(line.text.tokens());
     }
-}
-
-fn shortened(text: &str, tokens: usize) -> String {
-    let kept = crate::recall::beginning(text, tokens);
-    let missing = text[kept.len()..].chars().count();
-    format!("{kept}\n[Shortened to fit the context: {missing} more characters were left out.]")
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::lore::LoreIndex;
-use super::own_tag::OwnTag;
-use super::own_text;
+use super::own_text::{self, OwnTag};
 use super::printout::Printout;
 use super::texts::prompt_texts;
 use super::wording::SteadyRules;
@@ -57,8 +56,7 @@ impl CompiledCast {
         Self::of_parts(game, lore, preset)
     }
 
-    /// Compiles a game that differs from this one in its lore entries, and in nothing that a prompt's modules come
-    /// from.
+    /// Compiles a game that differs from this one in its lore entries, and in nothing that its modules come from.
     ///
     /// The preset, the entries that did not change and, if no key did, the automata are shared with this cast.
     pub fn with_lore_of(&self, game: Game) -> Self {
@@ -80,15 +78,9 @@ impl CompiledCast {
             &source.continue_nudge,
         ];
         let has_ejs = prompt_texts(&game.cast).chain(others).any(|text| text.contains("<%"));
-        Self {
-            steady_rules: SteadyRules::of(&game),
-            printout: Printout::of(&game.cast),
-            own_tag: OwnTag::for_cast(&game.cast),
-            game,
-            lore,
-            preset,
-            has_ejs,
-        }
+        let steady_rules = SteadyRules::of(&game);
+        let own_tag = OwnTag::for_cast(&game.cast);
+        Self { printout: Printout::of(&game.cast), steady_rules, own_tag, game, lore, preset, has_ejs }
     }
 
     /// Returns what was compiled.
@@ -101,8 +93,7 @@ impl CompiledCast {
         self.has_ejs || self.game.has_scripts()
     }
 
-    /// Returns the `vectorized` lore entries, as an embedding model is to get them. Returns `None` unless the cast
-    /// names one.
+    /// Returns the `vectorized` lore entries as an embedding model is to get them, if the cast names such a model.
     pub fn lore_excerpts(&self) -> &[(PieceId, Excerpt)] {
         &self.lore.excerpts
     }
@@ -118,26 +109,27 @@ impl CompiledCast {
     }
 }
 
+impl PresetText {
+    /// Parses a text whose id is `KIND:NAME`.
+    pub fn new(kind: &str, name: &str, source: &str) -> Self {
+        Self { id: PieceId::new(kind, name), template: Template::parse(source) }
+    }
+}
+
 impl CompiledPreset {
     fn new(cast: &Cast) -> Self {
         let preset = &cast.preset;
-        let text = |name: &str, source: &str| PresetText {
-            id: PieceId::new("preset", name),
-            template: Template::parse(source),
-        };
-        let ours = |name: &str, source: &str| PresetText {
-            id: PieceId::new("proxy", name),
-            template: Template::parse(source),
-        };
+        let text = |name, source| PresetText::new("preset", name, source);
+        let ours = |name, source| PresetText::new("proxy", name, source);
         let has_own_modules = !cast.has_preset && cast.settings.layout != Layout::Authored;
         let compile = |module: Module| {
             if has_own_modules && !module.content.is_empty() {
-                let text = ours(&module.id, &module.content);
+                let text = PresetText::new("proxy", &module.id, &module.content);
                 return (module, text);
             }
             let name =
                 if module.name == module.id { module.id.clone() } else { format!("{}/{}", module.id, module.name) };
-            let text = PresetText { id: PieceId::new("module", name), template: Template::parse(&module.content) };
+            let text = PresetText::new("module", &name, &module.content);
             (module, text)
         };
         Self {
@@ -166,12 +158,8 @@ impl CompiledPreset {
 /// Returns the enabled modules, with those that the order leaves out but a prompt needs.
 fn order(cast: &Cast) -> Vec<Module> {
     let mut modules = cast.preset.modules.clone();
-    let unlisted: Vec<_> = APPENDED_MARKERS
-        .map(Module::marker)
-        .into_iter()
-        .filter(|marker| modules.iter().all(|module| module.slot != marker.slot))
-        .collect();
-    modules.extend(unlisted);
+    let is_unlisted = |marker: &Module| cast.preset.modules.iter().all(|module| module.slot != marker.slot);
+    modules.extend(APPENDED_MARKERS.map(Module::marker).into_iter().filter(is_unlisted));
     modules.retain(|module| module.enabled);
     if cast.settings.layout == Layout::Authored {
         return modules;

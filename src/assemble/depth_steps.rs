@@ -16,23 +16,17 @@ const LONGEST_LAG: usize = 24;
 const CACHED_PER_FRESH: usize = 10;
 
 /// Gives the lines the text that they had at the last step, unless the next step is due.
-pub fn hold_back(
-    cast: &CompiledCast,
-    pass: &mut Pass,
-    state: &State,
-    lines: &mut [Line],
-    layout_state: &mut LayoutState,
-) {
+pub fn hold_back(cast: &CompiledCast, pass: &mut Pass, state: &State, lines: &mut [Line], layout: &mut LayoutState) {
     let rules = cast.game.rules.of_view(View::Prompt).map(|compiled| &compiled.rule);
     let limited: Vec<_> = rules.filter(|rule| rule.min_depth.is_some() || rule.max_depth.is_some()).collect();
     if limited.is_empty() {
         return;
     }
     let length = lines.len();
-    let stepped_at = layout_state.depths_at.min(length);
+    let stepped_at = layout.depths_at.min(length);
     let mut late = Vec::new();
     let mut passages = Vec::new();
-    for (index, line) in lines.iter_mut().enumerate().skip(layout_state.dropped_messages) {
+    for (index, line) in lines.iter_mut().enumerate().skip(layout.dropped_messages) {
         line.moves = false;
         let depth = length - 1 - index;
         let held = depth.min(first_cached_depth(line)).max(stepped_at.saturating_sub(index + 1));
@@ -52,20 +46,19 @@ pub fn hold_back(
         }
     }
     if is_step_due(lines, length - stepped_at) {
-        layout_state.depths_at = length;
-        give_due_texts(lines);
+        step(lines, length, layout);
     }
 }
 
 /// Takes the step now, if any line is late. `length` is that of the history without its open call chain.
-pub fn catch_up(lines: &mut [Line], length: usize, layout_state: &mut LayoutState) {
+pub fn catch_up(lines: &mut [Line], length: usize, layout: &mut LayoutState) {
     if lines.iter().any(|line| line.due_text.is_some()) {
-        layout_state.depths_at = length;
-        give_due_texts(lines);
+        step(lines, length, layout);
     }
 }
 
-fn give_due_texts(lines: &mut [Line]) {
+fn step(lines: &mut [Line], length: usize, layout: &mut LayoutState) {
+    layout.depths_at = length;
     for line in lines {
         if let Some(text) = line.due_text.take() {
             line.text = text;

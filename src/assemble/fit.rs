@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::history::{Line, usual_exchange};
 use super::plan::Plan;
 use super::room::Room;
-use super::{CompiledCast, PromptInputs, call_chain, chain, chronicle, depth_steps};
+use super::{CompiledCast, PromptInputs, call_chain, chain, depth_steps, memory};
 use crate::chat::{LayoutState, estimate_tokens};
 use crate::content::{Layout, Role};
 use crate::recall::Cuts;
@@ -39,9 +39,8 @@ pub struct FitResult {
     /// None if the size of the context is unknown.
     pub room: Option<Room>,
     pub cuts: Cuts,
-    /// Whether recall is on, even if it has nothing to quote yet.
-    pub recalls: bool,
-    pub recall_tokens: usize,
+    /// None if recall is off. It can be on and have nothing to quote yet.
+    pub recall_tokens: Option<usize>,
 }
 
 struct Fitter<'f, 'a> {
@@ -50,15 +49,14 @@ struct Fitter<'f, 'a> {
     lines: &'f mut [Line<'a>],
     room: Room,
     inputs: PromptInputs<'f>,
-    layout_state: &'f mut LayoutState,
+    layout: &'f mut LayoutState,
     /// The first line that stays.
     start: usize,
     /// The line that opens the newest turn, which is never cut.
     newest: usize,
 }
 
-/// Grows a context that the cast fills. Then drops example dialogue, then old history, and last of all shortens tool
-/// results.
+/// Grows a context that the cast fills. Then drops example dialogue, then old history, and last shortens tool results.
 ///
 /// `lines` ends with the open call chain, if there is one.
 pub fn fit(
@@ -66,32 +64,32 @@ pub fn fit(
     plan: &mut Plan,
     lines: &mut [Line],
     inputs: PromptInputs,
-    layout_state: &mut LayoutState,
+    layout: &mut LayoutState,
 ) -> Result<FitResult, DoesNotFit> {
     let room = Room::of(inputs.record, inputs.history);
     let context = room.map_or(0, |room| room.context);
-    if layout_state.fitted_to != context {
-        layout_state.fitted_to = context;
-        layout_state.grown_to = 0;
-        layout_state.dropped_examples = false;
-        layout_state.dropped_messages = 0;
+    if layout.fitted_to != context {
+        layout.fitted_to = context;
+        layout.grown_to = 0;
+        layout.dropped_examples = false;
+        layout.dropped_messages = 0;
     }
     let before_chain = lines.len() - call_chain(inputs.history).len();
     let Some(room) = room else {
         let cuts = Cuts { current: inputs.record.cut.min(before_chain), ..Cuts::default() };
-        return Ok(FitResult { room, cuts, recalls: false, recall_tokens: 0 });
+        return Ok(FitResult { room, cuts, recall_tokens: None });
     };
-    let mut fitter = Fitter { cast, plan, lines, room, inputs, layout_state, start: 0, newest: 0 };
+    let mut fitter = Fitter { cast, plan, lines, room, inputs, layout, start: 0, newest: 0 };
     fitter.newest = (0..before_chain).rfind(|index| fitter.starts_turn(*index)).unwrap_or(0);
-    fitter.start = fitter.layout_state.dropped_messages.max(inputs.record.cut).min(fitter.newest);
+    fitter.start = fitter.layout.dropped_messages.max(inputs.record.cut).min(fitter.newest);
     fitter.run()
 }
 
 impl Fitter<'_, '_> {
     fn run(mut self) -> Result<FitResult, DoesNotFit> {
         self.make_room();
-        if self.layout_state.dropped_examples || self.excess() > 0 {
-            self.layout_state.dropped_examples = true;
+        if self.layout.dropped_examples || self.excess() > 0 {
+            self.layout.dropped_examples = true;
             self.plan.drop_examples();
         }
         if self.excess() > 0 {
@@ -99,29 +97,25 @@ impl Fitter<'_, '_> {
             self.squeeze()?;
         }
         if self.has_cut() {
-            self.layout_state.dropped_messages = self.start;
+            self.layout.dropped_messages = self.start;
         }
         let spare = self.room.prompt.saturating_sub(self.plan.tokens() + self.history_from(self.start));
         let chapter_tokens = self.history_room() * (100 - KEPT_PERCENT) / 100;
         let cuts = Cuts { current: self.start, next: self.foresee_cut(), chapter_tokens };
-        Ok(FitResult {
-            room: Some(self.room),
-            cuts,
-            recalls: self.recall_budget() > 0,
-            recall_tokens: self.recall_reserve().min(spare),
-        })
+        let recall_tokens = (self.recall_budget() > 0).then(|| self.recall_reserve().min(spare));
+        Ok(FitResult { room: Some(self.room), cuts, recall_tokens })
     }
 
     /// Gives the history half of the story's own size beside the cast, once that has left no room for a few turns.
     fn make_room(&mut self) {
         let own_size = self.room.context;
-        self.room = self.room.resized(own_size.max(self.layout_state.grown_to));
+        self.room = self.room.resized(own_size.max(self.layout.grown_to));
         let taken = self.plan.tokens().saturating_sub(estimate_tokens(&self.plan.story));
         let few_turns = FEWEST_EXCHANGES * usual_exchange(self.lines);
         if self.room.prompt < taken + self.recall_budget() + few_turns {
             let recall = self.cast.cast().settings.memory.recall_tokens.within(taken + own_size);
             self.room = self.room.grown_for(taken + recall + (own_size / 2).max(4 * few_turns));
-            self.layout_state.grown_to = self.room.context;
+            self.layout.grown_to = self.room.context;
         }
     }
 
@@ -129,26 +123,26 @@ impl Fitter<'_, '_> {
         if self.cast.layout() == Layout::Auto {
             // The cache breaks here anyway, so this is when rules catch up.
             let length = self.lines.len() - call_chain(self.inputs.history).len();
-            depth_steps::catch_up(self.lines, length, self.layout_state);
+            depth_steps::catch_up(self.lines, length, self.layout);
         }
         let earlier = self.start;
         if self.cut_point(self.history_room() * KEPT_PERCENT / 100) == earlier {
             return;
         }
-        chronicle::renew_chronicle(self.inputs, self.layout_state);
+        memory::renew_chronicle(self.inputs, self.layout);
         // The new chapters take room too, and only the cut itself settles which of them show.
-        self.layout_state.dropped_messages = self.newest;
+        self.layout.dropped_messages = self.newest;
         self.tell_story();
         self.start = self.chapter_end().unwrap_or_else(|| self.cut_point(self.history_room() * KEPT_PERCENT / 100));
-        self.layout_state.dropped_messages = self.start;
-        if self.layout_state.chronicle.last().is_some_and(|last| last.end >= self.start) {
-            self.layout_state.summary = None;
+        self.layout.dropped_messages = self.start;
+        if self.layout.chronicle.last().is_some_and(|last| last.end >= self.start) {
+            self.layout.summary = None;
         }
         self.tell_story();
     }
 
     fn tell_story(&mut self) {
-        self.plan.set_story(chronicle::story_so_far(self.layout_state, &self.inputs.record.target));
+        self.plan.set_story(memory::story_so_far(self.layout, &self.inputs.record.target));
     }
 
     /// Tries the last resorts, for a newest turn that does not fit by itself.
@@ -180,11 +174,10 @@ impl Fitter<'_, '_> {
         start
     }
 
-    /// Returns the end of a chapter that would make a good cut, so that no message is both out of the prompt and
-    /// untold.
+    /// Returns the end of a chapter that would make a good cut, so that no message is both cut and untold.
     fn chapter_end(&self) -> Option<usize> {
         let room = self.history_room().max(1);
-        let mut ends = self.layout_state.chronicle.iter().rev().map(|chapter| chapter.end);
+        let mut ends = self.layout.chronicle.iter().rev().map(|chapter| chapter.end);
         ends.find(|&end| {
             (self.start + 1..=self.newest).contains(&end)
                 && self.starts_turn(end)

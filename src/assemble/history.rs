@@ -28,8 +28,6 @@ pub struct Line<'a> {
     /// Under `append`, the copies of lore that stand just before this message.
     pub lore: Vec<WrittenLore>,
     pub extras: Option<Arc<Extras>>,
-    /// The estimated size of `extras`.
-    extra_tokens: usize,
     /// Whether the next turn will send another text.
     pub moves: bool,
 }
@@ -61,18 +59,9 @@ pub fn call_tokens(extras: &Extras) -> usize {
 
 impl<'a> Line<'a> {
     fn new(node: &'a Node, wording: Arc<Wording>) -> Self {
-        let message = &node.message;
-        Self {
-            node,
-            text: wording.text.clone(),
-            due_text: None,
-            lore: Vec::new(),
-            extras: message.extras.clone(),
-            extra_tokens: message.attachments().len() * TOKENS_PER_ATTACHMENT
-                + message.extras.as_deref().map_or(0, call_tokens),
-            moves: wording.moves,
-            wording,
-        }
+        let text = wording.text.clone();
+        let extras = node.message.extras.clone();
+        Self { node, text, due_text: None, lore: Vec::new(), extras, moves: wording.moves, wording }
     }
 
     /// Returns a message of the open call chain, which no rule touches.
@@ -82,7 +71,6 @@ impl<'a> Line<'a> {
 
     fn drop_attachments(&mut self) {
         if let Some(extras) = self.extras.take_if(|extras| !extras.attachments.is_empty()) {
-            self.extra_tokens -= extras.attachments.len() * TOKENS_PER_ATTACHMENT;
             self.extras = Extras { attachments: Vec::new(), ..Extras::clone(&extras) }.unless_empty();
         }
     }
@@ -93,10 +81,7 @@ impl<'a> Line<'a> {
     }
 
     /// Returns who said it. Returns `None` for the narrator and for tools.
-    pub fn speaker<'v>(&self, names: &'v Vocabulary) -> Option<&'v Arc<str>>
-    where
-        'a: 'v,
-    {
+    pub fn speaker<'v>(&'v self, names: &'v Vocabulary) -> Option<&'v Arc<str>> {
         let own = self.node.speaker.as_ref();
         match self.node.message.role {
             Role::User => own.or(Some(&names.user)),
@@ -108,7 +93,8 @@ impl<'a> Line<'a> {
     /// Returns its estimated size, with the lore before it.
     pub fn tokens(&self) -> usize {
         let lore: usize = self.lore.iter().map(|lore| lore.text.tokens()).sum();
-        TOKENS_PER_MESSAGE + self.text.tokens() + self.extra_tokens + lore
+        let size = |extras: &Extras| extras.attachments.len() * TOKENS_PER_ATTACHMENT + call_tokens(extras);
+        TOKENS_PER_MESSAGE + self.text.tokens() + self.extras.as_deref().map_or(0, size) + lore
     }
 
     /// Returns the message to send. Returns `None` if the rules left nothing of it.

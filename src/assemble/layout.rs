@@ -143,8 +143,7 @@ fn move_deeper_text(plan: &mut Plan, cast: &CompiledCast) {
     }
 }
 
-/// Takes the text that never changes and lies past the nearest [`STEADY_DEEP_TOKENS`] of such text, if it has
-/// `nesting`.
+/// Takes the steady text that lies past the nearest [`STEADY_DEEP_TOKENS`] of such text, if it has `nesting`.
 fn take_steady_surplus(deep: &mut [Block], nesting: Nesting) -> Vec<Block> {
     let is_steady = |piece: &Piece| !piece.moves && matches!(piece.occurrence, Occurrence::Always | Occurrence::InChat);
     let steady = deep.iter().flat_map(|block| &block.pieces).filter(|piece| is_steady(piece));
@@ -170,14 +169,9 @@ fn is_written_once(piece: &Piece) -> bool {
 fn join_injections(injections: Vec<Block>) -> Vec<Block> {
     let mut joined = Vec::<Block>::new();
     for block in injections.into_iter().filter(|block| !block.pieces.is_empty()) {
-        match joined.last_mut() {
-            Some(last)
-                if (last.place, last.role) == (block.place, block.role)
-                    && last.frame.is_none()
-                    && block.frame.is_none() =>
-            {
-                last.pieces.extend(block.pieces);
-            }
+        let is_alike = |last: &&mut Block| (last.place, last.role) == (block.place, block.role);
+        match joined.last_mut().filter(is_alike) {
+            Some(last) if last.frame.is_none() && block.frame.is_none() => last.pieces.extend(block.pieces),
             _ => joined.push(block),
         }
     }
@@ -214,10 +208,8 @@ fn take_prefill(plan: &mut Plan, inputs: PromptInputs) {
     while let Some(block) = plan.closing.pop_if(|last| last.role == Role::Assistant) {
         prefill.push(block);
     }
-    while let Some(block) = plan
-        .injections
-        .pop_if(|last| plan.closing.is_empty() && last.role == Role::Assistant && last.depth() == Some(0))
-    {
+    let opens_reply = |last: &Block| last.role == Role::Assistant && last.depth() == Some(0);
+    while let Some(block) = plan.injections.pop_if(|last| plan.closing.is_empty() && opens_reply(last)) {
         prefill.push(block);
     }
     prefill.reverse();

@@ -5,40 +5,58 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::block::{Block, Piece};
-use super::fit::FitResult;
 use super::history::Line;
 use super::{PromptInputs, own_text};
-use crate::chat::{NodeId, PieceId, Quote};
-use crate::recall::{CUE_MESSAGES, Search, shared_words};
+use crate::chat::{LayoutState, NodeId, PieceId, Quote, Target, estimate_tokens};
+use crate::recall::{CUE_MESSAGES, Cuts, Search, shared_words};
 use crate::text::Vocabulary;
 
 /// What the tags and the sentence around the quotations take.
 const FRAME_TOKENS: usize = 24;
+/// Chapters are merged at a sixth of the context. If that lags or fails, the oldest give way at a quarter.
+const CONTEXT_PER_SHOWN_CHRONICLE: usize = 4;
 
-/// Returns the `vectorized` entries that match this turn.
-pub(super) fn lore_by_meaning(inputs: PromptInputs) -> Vec<PieceId> {
-    inputs.memory.map_or(&inputs.record.recollection.lore, |turn_memory| &turn_memory.lore).clone()
+/// Returns the chapters that tell of messages which have been cut, then the imported summary, which reaches further.
+pub(super) fn story_so_far(layout: &LayoutState, target: &Target) -> Arc<str> {
+    let context = target.context_tokens.unwrap_or(0);
+    let cut = if layout.fitted_to == context { layout.dropped_messages } else { 0 };
+    let mut left = context / CONTEXT_PER_SHOWN_CHRONICLE;
+    let mut texts = Vec::from_iter(layout.summary.as_deref());
+    for chapter in layout.chronicle.iter().rev().filter(|chapter| chapter.start < cut && !chapter.text.is_empty()) {
+        let Some(rest) = left.checked_sub(estimate_tokens(&chapter.text)) else { break };
+        left = rest;
+        texts.push(&*chapter.text);
+    }
+    texts.reverse();
+    texts.join("\n\n").into()
 }
 
-/// Returns the passages before the cut that best match the newest messages.
+/// Takes on the chapters that have been written since the last cut.
+pub(super) fn renew_chronicle(inputs: PromptInputs, layout: &mut LayoutState) {
+    if let Some(turn_memory) = inputs.memory {
+        layout.chronicle = turn_memory.chronicle(&layout.chronicle, inputs.history, layout.dropped_messages);
+    } else if let Some(recorded) = &inputs.record.recollection.chronicle {
+        layout.chronicle.clone_from(recorded);
+    }
+}
+
+/// Returns the passages before the cut that best match the newest messages. With no `budget`, recall is off.
 pub(super) fn choose_quotes(
     lines: &[Line],
-    fitted: &FitResult,
+    cuts: Cuts,
+    budget: Option<usize>,
     names: &Vocabulary,
     inputs: PromptInputs,
 ) -> Vec<Quote> {
     let Some(turn_memory) = inputs.memory else { return inputs.record.recollection.quotes.clone() };
-    let cuts = fitted.cuts;
-    if !fitted.recalls {
-        return Vec::new();
-    }
+    let Some(budget) = budget else { return Vec::new() };
     // What the next cut will take is indexed too, so that it is embedded in time.
     let indexed: Vec<_> = lines[..cuts.next.unwrap_or(cuts.current)].iter().map(|line| &line.text).collect();
     let search = Search {
         cue: &cue(lines),
         messages: inputs.record.cut.min(cuts.current)..cuts.current,
         speaker_of: &|message| lines[message].speaker(names).map(|name| &**name),
-        tokens: fitted.recall_tokens.saturating_sub(FRAME_TOKENS),
+        tokens: budget.saturating_sub(FRAME_TOKENS),
     };
     turn_memory.quotes(&indexed, &search)
 }
@@ -82,12 +100,8 @@ impl RecalledQuotes {
         let look_up = |quote: &Quote| {
             let line = lines.get(quote.message)?;
             let text = line.text.get(quote.bytes.clone())?.into();
-            Some(RecalledPassage {
-                quote: quote.clone(),
-                node: line.node.id,
-                speaker: line.speaker(names).cloned(),
-                text,
-            })
+            let speaker = line.speaker(names).cloned();
+            Some(RecalledPassage { quote: quote.clone(), node: line.node.id, speaker, text })
         };
         Self { passages: quotes.iter().filter_map(look_up).collect(), cue: cue(lines) }
     }
@@ -114,23 +128,17 @@ impl RecalledQuotes {
 
     /// Says of each passage why it is there.
     pub fn explain(&self) -> Vec<RecallVerdict> {
-        let explain = |passage: &RecalledPassage| {
-            let words = shared_words(&passage.text, &self.cue);
-            let (verdict, reason) = if passage.quote.is_by_meaning {
+        let explain = |RecalledPassage { quote, node, speaker, text }: &RecalledPassage| {
+            let words = shared_words(text, &self.cue);
+            let (verdict, reason) = if quote.is_by_meaning {
                 ("meaning", "its meaning is close to that of the newest message".into())
             } else if words.is_empty() {
                 ("neighbour", "it stands near a passage that matched".into())
             } else {
                 ("words", format!("it shares words with the newest messages: {}", words.join(", ")))
             };
-            RecallVerdict {
-                node: passage.node,
-                speaker: passage.speaker.clone(),
-                text: Arc::clone(&passage.text),
-                rank: passage.quote.rank,
-                verdict,
-                reason,
-            }
+            let rank = quote.rank;
+            RecallVerdict { node: *node, speaker: speaker.clone(), text: text.clone(), rank, verdict, reason }
         };
         self.passages.iter().map(explain).collect()
     }

@@ -5,7 +5,6 @@
 mod anchors;
 mod block;
 mod chain;
-mod chronicle;
 mod compiled;
 mod depth_steps;
 mod examples;
@@ -18,7 +17,6 @@ mod modules;
 mod nesting;
 mod note;
 mod output;
-mod own_tag;
 mod own_text;
 mod plan;
 mod printout;
@@ -26,7 +24,6 @@ mod room;
 mod shape;
 mod tagged;
 mod texts;
-mod whitespace;
 mod wording;
 
 #[cfg(test)]
@@ -124,21 +121,18 @@ fn run_pass(cast: &CompiledCast, sandbox: &Sandbox, inputs: PromptInputs) -> Res
     let TurnRecord { moment, generation, ref target, .. } = *inputs.record;
     let history = &inputs.history[..inputs.history.len() - call_chain(inputs.history).len()];
     let scene = Scene { history, moment, generation, target: Some(target) };
-    Ok(Pass::run(&cast.game, sandbox, scene, inputs.state, |pass| assemble_in(pass, cast, inputs))??)
+    Ok(Pass::run(&cast.game, sandbox, scene, inputs.state, |pass| assemble(pass, cast, inputs))??)
 }
 
-fn assemble_in<'a>(
-    pass: &mut Pass<'a>,
-    cast: &'a CompiledCast,
-    inputs: PromptInputs<'a>,
-) -> Result<Assembly, DoesNotFit> {
+fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInputs<'a>) -> Result<Assembly, DoesNotFit> {
     let record = inputs.record;
     let mut timers = inputs.state.game.timers.clone();
     let mut layout_state = LayoutState::clone(&inputs.state.layout);
     layout_state.client_text.update(inputs.client_text);
-    let story = chronicle::story_so_far(&layout_state, &record.target);
+    let story = memory::story_so_far(&layout_state, &record.target);
     pass.expander().summary = Arc::clone(&story);
-    let mut recollection = Recollection { lore: memory::lore_by_meaning(inputs), ..Recollection::default() };
+    let by_meaning = inputs.memory.map_or(&record.recollection.lore, |turn_memory| &turn_memory.lore);
+    let mut recollection = Recollection { lore: by_meaning.clone(), ..Recollection::default() };
 
     let injected = pass.prepare_prompt();
     let mut lines = history::lines(cast, pass, record, inputs.wordings);
@@ -150,7 +144,7 @@ fn assemble_in<'a>(
     plan.set_story(Arc::clone(&story));
     match cast.layout() {
         Layout::Auto => depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut layout_state),
-        Layout::Append => lore::copies::restore(cast, pass, inputs.state, &lore, &plan.appendable, &mut lines),
+        Layout::Append => lore::copies::restore(cast, pass, inputs.state, &lore, &plan, &mut lines),
         Layout::Cached | Layout::Authored => {}
     }
 
@@ -158,7 +152,8 @@ fn assemble_in<'a>(
     lines.extend(call_chain(inputs.history).iter().map(|node| history::Line::of_call_chain(node)));
     let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut layout_state)?;
     let (lines, chain) = lines.split_at_mut(chain_start);
-    recollection.quotes = memory::choose_quotes(lines, &fitted, &cast.game.vocabulary, inputs);
+    recollection.quotes =
+        memory::choose_quotes(lines, fitted.cuts, fitted.recall_tokens, &cast.game.vocabulary, inputs);
     let recalled = RecalledQuotes::new(&recollection.quotes, lines, &cast.game.vocabulary);
     plan.background.push(recalled.to_block());
     if layout_state.chronicle != inputs.state.layout.chronicle {

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::block::{Block, BlockKind, BlockPosition, Occurrence, Piece};
+use super::block::{self, Block, BlockKind, BlockPosition, Occurrence, Piece};
 use super::compiled::PresetText;
 use super::lore::ActiveLore;
 use super::note::DueNote;
-use super::{CompiledCast, examples, own_text, whitespace};
+use super::{CompiledCast, examples, own_text};
 use crate::chat::{Generation, PieceId};
 use crate::content::{ContinueMode, Injection, Layout, Module, NotePosition, PersonaPosition, Position, Role, Slot};
 use crate::state::{Pass, ScriptInjection};
-use crate::text::{Field, Resolved, Template};
+use crate::text::{Field, Resolved};
 
 /// The card's fields, evaluated.
 pub type Fields = HashMap<Field, Piece>;
@@ -55,10 +55,8 @@ pub fn evaluate<'a>(
             evaluator.pass.expander().mark_turn_dependent(&text.template.possible_writes());
             continue;
         }
-        let place = module
-            .injection
-            .filter(|_| !matches!(module.slot, Slot::History | Slot::Examples))
-            .map_or(side, BlockPosition::AtDepth);
+        let injection = module.injection.filter(|_| !matches!(module.slot, Slot::History | Slot::Examples));
+        let place = injection.map_or(side, BlockPosition::AtDepth);
         if module.slot == Slot::Main {
             main = Some(blocks.len());
         }
@@ -69,25 +67,24 @@ pub fn evaluate<'a>(
         }
     }
     let mut depth_blocks = evaluator.depth_blocks(injected);
-    let mut note_before = None;
-    let mut note_after = None;
-    if let Some(note) = note {
-        let block = evaluator.note_block(&note);
+    if let Some(DueNote { note, piece }) = note {
+        let block = at_depth(note.depth, note.role, evaluator.around_note(piece));
+        // With no main prompt, both of its sides are the start.
+        let place = main.map_or(BlockPosition::BeforeHistory, |main| blocks[main].place);
         match note.position {
             NotePosition::InChat => depth_blocks.insert(0, block),
-            NotePosition::BeforeMain => note_before = Some(block),
-            NotePosition::AfterMain => note_after = Some(block),
+            NotePosition::BeforeMain => blocks.insert(main.unwrap_or(0), Block { place, ..block }),
+            NotePosition::AfterMain => blocks.insert(main.map_or(0, |main| main + 1), Block { place, ..block }),
         }
     }
-    surround_main(&mut blocks, main, note_before, note_after);
     place_story(&mut blocks, cast.layout());
     if cast.layout() == Layout::Authored {
-        whitespace::trim_joined(&mut blocks);
+        block::trim_joined(&mut blocks);
         for block in depth_blocks.chunks_mut(1) {
-            whitespace::trim_joined(block);
+            block::trim_joined(block);
         }
     } else {
-        whitespace::drop_blank(blocks.iter_mut().chain(&mut depth_blocks));
+        block::drop_blank(blocks.iter_mut().chain(&mut depth_blocks));
     }
     blocks.extend(depth_blocks);
     if generation == Generation::Continue && cast.cast().settings.continue_mode == ContinueMode::Instruction {
@@ -97,18 +94,7 @@ pub fn evaluate<'a>(
     blocks
 }
 
-/// Sets blocks on each side of the main prompt's or, if there is none, at the start.
-fn surround_main(blocks: &mut Vec<Block>, main: Option<usize>, before: Option<Block>, after: Option<Block>) {
-    let place = main.map_or(BlockPosition::BeforeHistory, |main| blocks[main].place);
-    for (block, index) in [(after, main.map_or(0, |main| main + 1)), (before, main.unwrap_or(0))] {
-        if let Some(block) = block {
-            blocks.insert(index, Block { place, ..block });
-        }
-    }
-}
-
-/// Puts the chronicle at the end of the prefix, so that a cut spares all before it. SillyTavern's follows the first
-/// module.
+/// Puts the chronicle last in the prefix, so that a cut spares all before it. SillyTavern's follows the first module.
 fn place_story(blocks: &mut Vec<Block>, layout: Layout) {
     let (index, place) = match layout {
         Layout::Authored => (blocks.len().min(1), Block::default()),
@@ -121,10 +107,8 @@ fn place_story(blocks: &mut Vec<Block>, layout: Layout) {
 }
 
 fn at_depth(depth: usize, role: Role, pieces: Vec<Piece>) -> Block {
-    Block {
-        place: BlockPosition::AtDepth(Injection { depth, order: Injection::DEFAULT_ORDER }),
-        ..Block::of(role, pieces)
-    }
+    let place = BlockPosition::AtDepth(Injection { depth, order: Injection::DEFAULT_ORDER });
+    Block { place, ..Block::of(role, pieces) }
 }
 
 struct Evaluator<'e, 'a> {
@@ -162,10 +146,8 @@ impl<'a> Evaluator<'_, 'a> {
         let pieces = match module.slot {
             Slot::Examples => return self.examples(),
             Slot::History => {
-                return vec![Block {
-                    kind: BlockKind::NewChat,
-                    ..Block::of(Role::System, self.text(&self.cast.preset.new_chat))
-                }];
+                let new_chat = self.text(&self.cast.preset.new_chat);
+                return vec![Block { kind: BlockKind::NewChat, ..Block::of(Role::System, new_chat) }];
             }
             Slot::LoreBefore => return vec![self.lore_block(module.role, &Position::BeforeCharacter)],
             Slot::LoreAfter => return vec![self.lore_block(module.role, &Position::AfterCharacter)],
@@ -207,11 +189,11 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn formatted(&mut self, field: Field, format: &PresetText, position: &Position) -> Vec<Piece> {
-        let piece = self.fields.get(&field).cloned().and_then(|to_arc| {
-            if to_arc.text.is_empty() || format.template.is_empty() {
-                return Some(to_arc);
+        let piece = self.fields.get(&field).cloned().and_then(|bare| {
+            if bare.text.is_empty() || format.template.is_empty() {
+                return Some(bare);
             }
-            self.text(format).map(|formatted| Piece { id: to_arc.id, shows_state: to_arc.shows_state, ..formatted })
+            self.text(format).map(|formatted| Piece { id: bare.id, shows_state: bare.shows_state, ..formatted })
         });
         piece.into_iter().chain(self.lore_at(position)).collect()
     }
@@ -233,22 +215,21 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// Returns the note, between the lore and the persona that stand above and below it.
-    fn note_block(&self, note: &DueNote) -> Block {
-        let persona =
-            |position| self.persona_at(position).map(|piece| Piece { occurrence: note.piece.occurrence, ..piece });
+    fn around_note(&self, note: Piece) -> Vec<Piece> {
+        let persona = |position| self.persona_at(position).map(|piece| Piece { occurrence: note.occurrence, ..piece });
         let mut above = self.lore_at(&Position::NoteTop);
         let below = self.lore_at(&Position::NoteBottom);
         // An empty note between the two leaves a blank line.
-        let leaves_gap = note.piece.text.is_empty() && !below.is_empty() && self.cast.layout() == Layout::Authored;
+        let leaves_gap = note.text.is_empty() && !below.is_empty() && self.cast.layout() == Layout::Authored;
         if let Some(last) = above.last_mut().filter(|_| leaves_gap) {
             *last = last.with_text(format!("{}\n", last.text));
         }
         let mut pieces = Vec::from_iter(persona(PersonaPosition::NoteTop));
         pieces.extend(above);
-        pieces.push(note.piece.clone());
+        pieces.push(note.clone());
         pieces.extend(below);
         pieces.extend(persona(PersonaPosition::NoteBottom));
-        at_depth(note.depth, note.role, pieces)
+        pieces
     }
 
     /// Returns text at a depth in the order in which it follows the note: the card, the persona, lore, scripts.
@@ -257,8 +238,7 @@ impl<'a> Evaluator<'_, 'a> {
         let mut blocks =
             vec![at_depth(card.depth, card.role, Vec::from_iter(self.fields.get(&Field::DepthPrompt).cloned()))];
         for (prompt, number) in self.cast.cast().roster.depth_prompts.iter().zip(1..) {
-            let id = PieceId::new("card", format_args!("depth_prompt/{number}"));
-            let piece = self.text(&PresetText { id, template: Template::parse(&prompt.text) });
+            let piece = self.text(&PresetText::new("card", &format!("depth_prompt/{number}"), &prompt.text));
             blocks.push(at_depth(prompt.depth, prompt.role, Vec::from_iter(piece)));
         }
         if let position @ PersonaPosition::Depth { depth, role } = self.cast.cast().settings.persona.position {

@@ -59,8 +59,6 @@ fn only_a_tag_that_a_later_piece_closes_counts() {
     mark(&mut blocks);
     let marks: Vec<_> = blocks[0].pieces.iter().map(|piece| (piece.is_boundary, piece.nesting)).collect();
     let (outside, first, second) = (Nesting::Outside, Nesting::Inside(1), Nesting::Inside(2));
-    assert_eq!(
-        marks,
-        [(false, outside), (true, outside), (false, first), (true, first), (true, second), (false, outside)]
-    );
+    let expected = [(false, outside), (true, outside), (false, first), (true, first), (true, second), (false, outside)];
+    assert_eq!(marks, expected);
 }

@@ -9,9 +9,7 @@ use crate::text::Template;
 /// The note of a turn on which it is due. Lore and a persona may stand around it even if it has no text.
 pub struct DueNote {
     pub piece: Piece,
-    pub position: NotePosition,
-    pub depth: usize,
-    pub role: Role,
+    pub note: Note,
 }
 
 /// Expands the branch's note, or else the profile's. Returns `None` if it is not due.
@@ -37,5 +35,5 @@ pub fn evaluate(pass: &mut Pass, own: Option<&Note>) -> Option<DueNote> {
     if !is_constant || note.position == NotePosition::InChat {
         piece.occurrence = Occurrence::Note;
     }
-    Some(DueNote { piece, position: note.position, depth: note.depth, role: note.role })
+    Some(DueNote { piece, note })
 }

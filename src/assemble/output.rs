@@ -2,7 +2,7 @@
 
 use super::block::{Block, BlockKind, Piece};
 use super::history::Line;
-use super::own_tag::OwnTag;
+use super::own_text::OwnTag;
 use super::plan::{BackgroundPlace, Plan};
 use super::{CompiledCast, shape};
 use crate::chat::{Prompt, PromptMessage, WrittenLore, Zone};
@@ -10,12 +10,8 @@ use crate::content::Role;
 
 /// Returns the prompt up to the end of its tail. `written` is the lore that this turn writes into the history.
 pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, written: &[WrittenLore]) -> Prompt {
-    let mut output = Output {
-        messages: Vec::with_capacity(lines.len() - cut + 16),
-        tag: cast.own_tag,
-        squashes: cast.cast().preset.squash_system,
-        is_open: false,
-    };
+    let squashes = cast.cast().preset.squash_system;
+    let mut output = Output { messages: Vec::new(), tag: cast.own_tag, squashes, is_open: false };
     if let BackgroundPlace::AmongClosing(index) = plan.background_place {
         plan.closing.splice(index..index, std::mem::take(&mut plan.background));
     }
@@ -26,7 +22,7 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
         for index in cut..=lines.len() {
             let line = lines.get(index);
             let depth = lines.len() - index;
-            output.push_lore(line.map_or(&[], |line| &line.lore));
+            output.push_blocks(line.map(|line| lore_block(&line.lore)), Zone::History);
             let here = std::iter::from_fn(|| anchored.next_if(|(at, _)| *at <= index));
             output.push_blocks(here.map(|(_, block)| block), Zone::History);
             while let Some(block) = injections.next_if(|block| block.is_deep() && block.depth() >= Some(depth)) {
@@ -43,7 +39,7 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
                 output.push_plain(message);
             }
         }
-        output.push_lore(written);
+        output.push_blocks([lore_block(written)], Zone::History);
     }
     output.push_blocks(plan.closing, Zone::Tail);
     Prompt { messages: output.messages }
@@ -88,10 +84,6 @@ impl Output {
         }
         tagged.join("\n", closing.parts);
         self.push_apart(tagged);
-    }
-
-    fn push_lore(&mut self, lore: &[WrittenLore]) {
-        self.push_blocks([lore_block(lore)], Zone::History);
     }
 
     /// Adds a message that may be squashed with its neighbours.

@@ -1,12 +1,10 @@
 //! The few words of a prompt that are ours and not an author's.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
 use serde_json::Value;
 
 use super::block::{Block, Piece};
-use super::own_tag::OwnTag;
 use super::texts::prompt_texts;
 use crate::chat::{Instruction, PieceId};
 use crate::content::{Cast, Role};
@@ -31,16 +29,31 @@ _.add('path.to.number', amount);//reason
 </UpdateVariable>
 _.insert('path.to.list', item); and _.remove('path.to.member'); also work.";
 
-static UPDATE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u:<UpdateVariable|json_?patch)|_\.(?:set|add)\(\s*['\x22$]").expect("a valid pattern")
-});
-
-/// Returns whether the card or preset tells the model how to update the state.
-pub fn teaches_updates(cast: &Cast) -> bool {
-    prompt_texts(cast).any(|text| UPDATE_SYNTAX.is_match(text))
+/// The opening and the closing tag around the text that the proxy moves or adds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct OwnTag {
+    pub opening: &'static str,
+    pub closing: &'static str,
 }
 
-/// Tells the model what our tags mean.
+impl OwnTag {
+    const USUAL: Self = Self { opening: "<context>", closing: "</context>" };
+    const SPARE: Self = Self { opening: "<story_context>", closing: "</story_context>" };
+
+    /// Returns a tag that the cast's authors do not use for something of their own.
+    pub(super) fn for_cast(cast: &Cast) -> Self {
+        let patterns = cast.rules().filter(|(_, rule)| rule.enabled).map(|(_, rule)| &rule.find);
+        let mut texts = prompt_texts(cast).chain(&cast.card.greetings).chain(patterns);
+        if texts.any(|text| text.contains(Self::USUAL.opening)) { Self::SPARE } else { Self::USUAL }
+    }
+
+    /// Returns the two tags as pieces.
+    pub(super) fn halves(self) -> [Piece; 2] {
+        [self.opening, self.closing].map(|tag| Piece::fixed(PieceId::own_tag(), tag))
+    }
+}
+
+/// Returns the sentence that tells the model what our tags mean.
 pub fn explanation(OwnTag { opening, .. }: OwnTag) -> Block {
     let text = format!(
         "Text in {opening} tags is background and direction for you, and nobody's words in the story: \
@@ -72,7 +85,7 @@ pub fn pins(pins: &[Arc<str>]) -> Block {
     headed("pin", "Facts that always hold in this story:", pieces)
 }
 
-/// Passages that have left the context.
+/// Returns the passages that have left the context.
 pub fn recalled(passages: impl Iterator<Item = Piece>) -> Block {
     headed("recall", "From earlier in this story, oldest first:", passages)
 }
@@ -80,11 +93,6 @@ pub fn recalled(passages: impl Iterator<Item = Piece>) -> Block {
 /// Returns the empty place of the summary and the chronicle.
 pub fn story_place() -> Block {
     headed("memory", "The story so far:", [])
-}
-
-/// Returns the summary and the chronicle.
-pub fn story(text: &Arc<str>) -> Piece {
-    Piece::fixed(PieceId::new("memory", "chronicle"), Arc::clone(text))
 }
 
 fn headed(kind: &str, heading: &str, pieces: impl IntoIterator<Item = Piece>) -> Block {

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::block::{Block, BlockKind, Piece};
-use super::own_text;
-use crate::chat::estimate_tokens;
+use crate::chat::{PieceId, estimate_tokens};
 
 /// Every piece of a prompt but the history, by where it goes.
 #[derive(Default)]
@@ -47,7 +46,7 @@ impl Plan {
         self.drop_story();
         let block = self.prefix.iter_mut().find(|block| block.kind == BlockKind::Story);
         if let Some(block) = block.filter(|_| self.printed_story_tokens.is_none() && !story.is_empty()) {
-            block.pieces.push(own_text::story(&story));
+            block.pieces.push(Piece::fixed(PieceId::new("memory", "chronicle"), Arc::clone(&story)));
         }
         self.story = story;
     }

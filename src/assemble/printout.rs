@@ -13,6 +13,9 @@ use crate::chat::STAT_DATA;
 use crate::content::Cast;
 use crate::text::Vocabulary;
 
+static UPDATE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u:<UpdateVariable|json_?patch)|_\.(?:set|add)\(\s*['\x22$]").expect("a valid pattern")
+});
 static STATE_MACRO: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\{\{\s*(?:get|format)_message_variable\s*::\s*stat_data").expect("a valid pattern")
 });
@@ -46,7 +49,8 @@ pub struct Printout {
 impl Printout {
     /// Searches a cast's texts and scripts.
     pub fn of(cast: &Cast) -> Self {
-        Self { teaches_updates: own_text::teaches_updates(cast), prints_state: prints_any_state(cast) }
+        let teaches_updates = prompt_texts(cast).any(|text| UPDATE_SYNTAX.is_match(text));
+        Self { teaches_updates, prints_state: prints_any_state(cast) }
     }
 }
 

@@ -31,17 +31,11 @@ pub struct Room {
 impl Room {
     /// Returns the room of a turn, or `None` if the size of the context is unknown.
     pub fn of(record: &TurnRecord, history: &[Arc<Node>]) -> Option<Self> {
-        let Target { context_tokens, most_tokens, reply_tokens, .. } = record.target;
-        let unsized_room = Self {
-            context: 0,
-            reply: 0,
-            prompt: 0,
-            most: most_tokens,
-            asked_limit: reply_tokens,
-            likely_reply: likely_reply(history),
-            correction: record.correction,
-        };
-        Some(unsized_room.resized(context_tokens.filter(|tokens| *tokens > 0)?))
+        let Target { context_tokens, most_tokens: most, reply_tokens: asked_limit, .. } = record.target;
+        let context = context_tokens.filter(|tokens| *tokens > 0)?;
+        let likely_reply = likely_reply(history);
+        let correction = record.correction;
+        Some(Self { context, reply: 0, prompt: 0, most, asked_limit, likely_reply, correction }.resized(context))
     }
 
     /// Returns the shares of another context, or of the most that the upstream takes if that is less.
@@ -65,8 +59,7 @@ impl Room {
         self
     }
 
-    /// Returns all that the prompt leaves of what the upstream takes, if that is less than the limit which was asked
-    /// for.
+    /// Returns all that the prompt leaves of what the upstream takes, if that is less than the limit asked for.
     pub fn reply_limit(self, prompt: &Prompt) -> Option<usize> {
         let asked_limit = self.asked_limit?;
         let most = self.most?;
@@ -87,8 +80,7 @@ fn likely_reply(history: &[Arc<Node>]) -> usize {
     replies.take(SAMPLED_REPLIES).map(size).max().unwrap_or(0).saturating_mul(3) / 2
 }
 
-/// Returns the estimated size of a finished prompt. Returns `None` if it holds pictures or files, whose size we can
-/// only guess.
+/// Returns a finished prompt's estimated size, unless it holds pictures or files, whose size we can only guess.
 pub fn estimate_prompt(prompt: &Prompt) -> Option<usize> {
     let size = |message: &PromptMessage| {
         let extras = message.extras.as_deref();

@@ -62,12 +62,8 @@ pub fn label_speaker(message: &mut PromptMessage) {
 /// Merges neighbours of one role. Each tool result stays a message, and so does a call once it has been made.
 fn append(messages: &mut Vec<PromptMessage>, message: PromptMessage) {
     let has_calls = |message: &PromptMessage| message.extras.as_ref().is_some_and(|extras| !extras.calls.is_empty());
-    let Some(last) =
-        messages.last_mut().filter(|last| last.role == message.role && last.role != Role::Tool && !has_calls(last))
-    else {
-        messages.push(message);
-        return;
-    };
+    let may_merge = |last: &PromptMessage| last.role == message.role && last.role != Role::Tool && !has_calls(last);
+    let Some(last) = messages.last_mut().filter(|last| may_merge(last)) else { return messages.push(message) };
     last.join(PARAGRAPH, message.parts);
     last.moves |= message.moves;
     if let Some(more) = message.extras {

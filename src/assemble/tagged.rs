@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::CompiledCast;
-use super::own_tag::OwnTag;
+use super::own_text::OwnTag;
 use crate::chat::{PieceId, Prompt};
 use crate::content::Layout;
 

@@ -69,6 +69,34 @@ impl SteadyRules {
         turning_depths.sort_unstable();
         Some(Self { hash: hasher.finish(), turning_depths })
     }
+
+    /// Runs the rules only on messages that are not cached. Returns `None` if one fails, as it must then rewrite none.
+    fn apply(&self, rules: &Rules, expander: &mut Expander, cache: &WordingCache) -> Option<Vec<Arc<Wording>>> {
+        let history = expander.scene.history;
+        let recipe = |index: usize| {
+            let Node { id, message, .. } = &*history[index];
+            let depths_reached = self.turning_depths.partition_point(|depth| *depth < history.len() - index);
+            let source = message.text.to_arc();
+            Some(Recipe { node: *id, source, role: message.role, rules: self.hash, depths_reached })
+        };
+        let cached = cache.0.lock().clone();
+        let if_valid = |index: usize| cached.get(index).filter(|wording| wording.recipe == recipe(index)).cloned();
+        let mut wordings: Vec<_> = (0..history.len()).map(if_valid).collect();
+
+        let unknown: Vec<_> = (0..history.len()).filter(|index| wordings[*index].is_none()).collect();
+        let mut passages: Vec<_> = unknown.iter().map(|index| passage(history, *index)).collect();
+        for rule in rules.of_view(View::Prompt) {
+            if rule.apply(&mut passages, expander) == RuleOutcome::Failed {
+                return None;
+            }
+        }
+        for (index, passage) in unknown.into_iter().zip(passages) {
+            wordings[index] = Some(Wording::new(&history[index], passage, recipe(index)).into());
+        }
+        let wordings: Vec<_> = wordings.into_iter().flatten().collect();
+        *cache.0.lock() = wordings.as_slice().into();
+        Some(wordings)
+    }
 }
 
 /// Returns the wording of each message in the expander's history.
@@ -80,7 +108,7 @@ pub fn of_history(
 ) -> Vec<Arc<Wording>> {
     let has_halted = rules.of_view(View::Prompt).any(|rule| expander.errors.halted.contains(&rule.id));
     if let Some(steady) = steady.filter(|_| !has_halted)
-        && let Some(wordings) = by_steady_rules(rules, steady, expander, cache)
+        && let Some(wordings) = steady.apply(rules, expander, cache)
     {
         return wordings;
     }
@@ -88,45 +116,6 @@ pub fn of_history(
     let mut passages: Vec<_> = (0..history.len()).map(|index| passage(history, index)).collect();
     rules.apply(View::Prompt, &mut passages, expander);
     history.iter().zip(passages).map(|(node, passage)| Wording::new(node, passage, None).into()).collect()
-}
-
-/// Runs the rules only on messages whose wording is not cached. Returns `None` if one fails, since it must then rewrite
-/// none.
-fn by_steady_rules(
-    rules: &Rules,
-    steady: &SteadyRules,
-    expander: &mut Expander,
-    cache: &WordingCache,
-) -> Option<Vec<Arc<Wording>>> {
-    let history = expander.scene.history;
-    let recipe = |index: usize| {
-        let Node { id, message, .. } = &*history[index];
-        let depths_reached = steady.turning_depths.partition_point(|depth| *depth < history.len() - index);
-        Some(Recipe {
-            node: *id,
-            source: message.text.to_arc(),
-            role: message.role,
-            rules: steady.hash,
-            depths_reached,
-        })
-    };
-    let cached = cache.0.lock().clone();
-    let if_valid = |index: usize| cached.get(index).filter(|wording| wording.recipe == recipe(index)).cloned();
-    let mut wordings: Vec<_> = (0..history.len()).map(if_valid).collect();
-
-    let unknown: Vec<_> = (0..history.len()).filter(|index| wordings[*index].is_none()).collect();
-    let mut passages: Vec<_> = unknown.iter().map(|index| passage(history, *index)).collect();
-    for rule in rules.of_view(View::Prompt) {
-        if rule.apply(&mut passages, expander) == RuleOutcome::Failed {
-            return None;
-        }
-    }
-    for (index, passage) in unknown.into_iter().zip(passages) {
-        wordings[index] = Some(Wording::new(&history[index], passage, recipe(index)).into());
-    }
-    let wordings: Vec<_> = wordings.into_iter().flatten().collect();
-    *cache.0.lock() = wordings.as_slice().into();
-    Some(wordings)
 }
 
 impl Wording {
@@ -170,12 +159,9 @@ mod tests {
 
     fn wordings(cast: &CompiledCast, history: &[Arc<Node>], cache: &WordingCache) -> Vec<Arc<Wording>> {
         let scene = Scene::between_turns(history, Moment::default());
-        of_history(
-            &cast.game.rules,
-            cast.steady_rules.as_ref(),
-            &mut Expander::new(&cast.game.vocabulary, scene, &State::default()),
-            cache,
-        )
+        let state = State::default();
+        let mut expander = Expander::new(&cast.game.vocabulary, scene, &state);
+        of_history(&cast.game.rules, cast.steady_rules.as_ref(), &mut expander, cache)
     }
 
     fn texts(cast: &CompiledCast, history: &[Arc<Node>], cache: &WordingCache) -> Vec<(String, bool)> {

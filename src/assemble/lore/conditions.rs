@@ -28,7 +28,7 @@ impl<'a> Activation<'_, 'a> {
         Ok(candidate)
     }
 
-    /// Returns the conditions on the turn, which hold for a sticky entry too.
+    /// Checks the conditions on the turn, which hold for a sticky entry too.
     fn check_turn(&mut self, entry: &IndexedEntry) -> Result<(), Verdict> {
         let scene = self.pass.expander().scene;
         let conditions = &entry.source.conditions;
@@ -53,7 +53,7 @@ impl<'a> Activation<'_, 'a> {
         Ok(())
     }
 
-    /// Returns whether this round may wake the entry.
+    /// Checks that this round may wake the entry.
     fn check_reach(&self, entry: &IndexedEntry) -> Result<(), Verdict> {
         let recursion = entry.source.recursion;
         if timers::is_cooling(self.timers, entry) {

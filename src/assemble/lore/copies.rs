@@ -6,23 +6,15 @@ use super::{Lore, with_prompt_rules};
 use crate::assemble::CompiledCast;
 use crate::assemble::block::Piece;
 use crate::assemble::history::Line;
+use crate::assemble::plan::Plan;
 use crate::chat::{State, WrittenLore};
 use crate::state::Pass;
 use crate::text::Expander;
 
 /// Gives each line the copies that were written before it, less those whose entry would not read so today.
-///
-/// `appendable` is the part of this turn's `lore` that belongs in the history.
-pub fn restore(
-    cast: &CompiledCast,
-    pass: &mut Pass,
-    state: &State,
-    lore: &Lore,
-    appendable: &[Piece],
-    lines: &mut [Line],
-) {
+pub fn restore(cast: &CompiledCast, pass: &mut Pass, state: &State, lore: &Lore, plan: &Plan, lines: &mut [Line]) {
     let awake: HashSet<_> = lore.active.iter().map(|active| &active.piece.id).collect();
-    let appendable: HashMap<_, _> = appendable.iter().map(|piece| (&piece.id, &piece.text)).collect();
+    let appendable: HashMap<_, _> = plan.appendable.iter().map(|piece| (&piece.id, &piece.text)).collect();
     // What the macros of a sleeping entry write is thrown away.
     let mut scratch = Expander::new(&cast.game.vocabulary, pass.expander().scene, state);
     scratch.errors = pass.expander().errors.clone();

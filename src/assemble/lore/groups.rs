@@ -16,11 +16,8 @@ pub(super) fn choose<'a>(
 ) {
     let taken: HashSet<_> = active.flat_map(|entry| &entry.source.group.names).collect();
     let mut seen = HashSet::new();
-    let names: Vec<_> = candidates
-        .iter()
-        .flat_map(|candidate| &candidate.entry.source.group.names)
-        .filter(|name| seen.insert(*name))
-        .collect();
+    let names = candidates.iter().flat_map(|candidate| &candidate.entry.source.group.names);
+    let names: Vec<_> = names.filter(|name| seen.insert(*name)).collect();
     for name in names {
         let is_member = |candidate: &Candidate| candidate.entry.source.group.names.contains(name);
         let members: Vec<_> = candidates.iter().filter(|candidate| is_member(candidate)).collect();

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::budget;
 use super::entry::{IndexedEntry, Key, Matcher};
 use super::literals::Literals;
-use super::verdict::ruled_out;
+use super::verdict::{all_entries, ruled_out};
 use crate::chat::{PieceId, Scope};
 use crate::content::{Book, Entry, LoreSettings, Position, Roster, ScanField, Timing};
 use crate::recall::Excerpt;
@@ -22,15 +22,12 @@ pub struct LoreIndex {
     /// Those that no literal key leads to.
     pub(super) always_checked: Vec<usize>,
     numbers: HashMap<PieceId, usize>,
-    pub(super) timed: HashMap<PieceId, usize>,
     /// For lowercased text, then for text as it is.
     pub(super) literals: [Literals; 2],
     pub(super) patterns: Arc<PatternSet>,
     /// The keys that `patterns` was compiled from.
     pattern_keys: Vec<Arc<str>>,
-    /// The entries that also match by meaning.
-    pub(super) vectorized: HashMap<PieceId, usize>,
-    /// What is embedded of each of those.
+    /// What is embedded of each entry that also matches by meaning.
     pub excerpts: Vec<(PieceId, Excerpt)>,
     pub(super) deepest_scan: usize,
     pub(super) scanned_fields: HashSet<ScanField>,
@@ -62,15 +59,12 @@ impl LoreIndex {
     pub fn new(game: &Game, earlier: Option<&Self>) -> Self {
         let cast = &game.cast;
         let settings = cast.settings.world_info;
-        let listed = cast
-            .books
-            .iter()
-            .enumerate()
-            .flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
-        let mut live: Vec<_> = listed.filter(|(book, _, entry)| ruled_out(cast, *book, entry).is_none()).collect();
+        let mut live: Vec<_> =
+            all_entries(cast).filter(|(book, _, entry)| ruled_out(cast, *book, entry).is_none()).collect();
         live.sort_by(|(left_book, _, left), (right_book, _, right)| {
             right.order.total_cmp(&left.order).then((left_book, left.uid).cmp(&(right_book, right.uid)))
         });
+        let earlier_entries = earlier.iter().flat_map(|index| &index.entries);
         let mut builder = Builder {
             names: &game.vocabulary,
             roster: &cast.roster,
@@ -79,18 +73,10 @@ impl LoreIndex {
             pattern_keys: Vec::new(),
             new_patterns: HashMap::new(),
             known_patterns: earlier.iter().flat_map(|index| &index.pattern_keys).map(|key| &**key).collect(),
-            known_templates: earlier
-                .iter()
-                .flat_map(|index| &index.entries)
-                .map(|entry| (entry.content_hash, &entry.template))
-                .collect(),
+            known_templates: earlier_entries.map(|entry| (entry.content_hash, &entry.template)).collect(),
         };
-        let mut entries: Vec<_> = live
-            .iter()
-            .enumerate()
-            .map(|(number, &(index, book, entry))| builder.entry(number, index, book, entry))
-            .collect();
-        let book_budgets: Vec<_> = cast.books.iter().map(|book| book.token_budget).collect();
+        let build = |(number, &(index, book, entry))| builder.entry(number, index, book, entry);
+        let mut entries: Vec<_> = live.iter().enumerate().map(build).collect();
         let contents: Vec<_> = live.iter().map(|(_, _, entry)| entry.content.as_str()).collect();
         budget::rank(&mut entries, &contents, settings.budget_tokens);
 
@@ -103,7 +89,6 @@ impl LoreIndex {
         let needs_checking = |entry: &&IndexedEntry| {
             entry.source.constant || entry.keys.iter().any(|key| !matches!(key.matcher, Matcher::Literal(_)))
         };
-        let is_timed = |entry: &&IndexedEntry| entry.source.timing.sticky + entry.source.timing.cooldown > 0;
         let [folded, exact] = builder.literals;
         let patterns = match earlier.filter(|earlier| earlier.pattern_keys == builder.pattern_keys) {
             Some(earlier) => Arc::clone(&earlier.patterns),
@@ -116,17 +101,17 @@ impl LoreIndex {
         };
         let (exact_entries, folded_entries): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.case_sensitive);
         let vectorized = entries.iter().filter(|entry| entry.source.vectorized);
+        let delay_levels = entries.iter().map(|entry| entry.source.recursion.delay_level);
+        let unsteady = entries.iter().filter(|entry| !entry.is_steady);
         let excerpt = |entry: &IndexedEntry| {
             let text = Template::fill_names(contents[entry.number], &game.vocabulary.character, &game.vocabulary.user);
             Some((entry.id.clone(), Excerpt::of(&text)?))
         };
         let is_embedded = |entry: &&IndexedEntry| cast.settings.memory.embeddings.is_some() && !entry.source.constant;
         Self {
-            excerpts: vectorized.clone().filter(is_embedded).filter_map(excerpt).collect(),
-            vectorized: vectorized.map(|entry| (entry.id.clone(), entry.number)).collect(),
+            excerpts: vectorized.filter(is_embedded).filter_map(excerpt).collect(),
             always_checked: entries.iter().filter(needs_checking).map(|entry| entry.number).collect(),
             numbers: entries.iter().map(|entry| (entry.id.clone(), entry.number)).collect(),
-            timed: entries.iter().filter(is_timed).map(|entry| (entry.id.clone(), entry.number)).collect(),
             literals: [
                 Literals::new(folded, &folded_entries, earlier.map(|index| &index.literals[0])),
                 Literals::new(exact, &exact_entries, earlier.map(|index| &index.literals[1])),
@@ -135,19 +120,11 @@ impl LoreIndex {
             pattern_keys: builder.pattern_keys,
             deepest_scan: entries.iter().map(|entry| entry.scan_depth).max().unwrap_or(0),
             scanned_fields: entries.iter().flat_map(|entry| entry.source.scan_fields.iter().copied()).collect(),
-            delay_levels: entries
-                .iter()
-                .map(|entry| entry.source.recursion.delay_level)
-                .filter(|level| *level > 0)
-                .collect(),
+            delay_levels: delay_levels.filter(|level| *level > 0).collect(),
             is_recursive: entries.iter().any(|entry| entry.is_recursive),
             session_budget: settings.budget_tokens,
-            conditional_writes: entries
-                .iter()
-                .filter(|entry| !entry.is_steady)
-                .flat_map(|entry| entry.template.possible_writes())
-                .collect(),
-            book_budgets,
+            conditional_writes: unsteady.flat_map(|entry| entry.template.possible_writes()).collect(),
+            book_budgets: cast.books.iter().map(|book| book.token_budget).collect(),
             outlets,
             entries,
         }
@@ -227,10 +204,9 @@ impl Builder<'_> {
             Matcher::Pattern(self.pattern_keys.len() - 1)
         } else {
             let table = &mut self.literals[usize::from(case_sensitive)];
+            let literal = if case_sensitive { text.into() } else { text.to_lowercase() };
             let next = table.len();
-            Matcher::Literal(
-                *table.entry(if case_sensitive { text.into() } else { text.to_lowercase() }).or_insert(next),
-            )
+            Matcher::Literal(*table.entry(literal).or_insert(next))
         };
         Some(Key { text: text.into(), matcher })
     }

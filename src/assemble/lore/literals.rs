@@ -42,11 +42,6 @@ impl Literals {
         Self { automata, texts, is_phrase, owners }
     }
 
-    /// Returns whether there is no key to look for.
-    pub fn is_empty(&self) -> bool {
-        self.texts.is_empty()
-    }
-
     /// Returns every place where a literal occurs, with the literal's number.
     pub fn find_in(&self, text: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
         self.automata.iter().enumerate().flat_map(move |(index, automaton)| {

@@ -81,18 +81,17 @@ pub fn activate<'a>(
 ) -> Lore<'a> {
     let index = &cast.lore;
     timers::advance(index, timers, lines.len());
-    let scan = Scan::new(index, lines, injected, pass);
-    let dice = Dice::new(pass.expander().scene.moment.seed, "lore");
+    let vectorized = by_meaning.iter().filter_map(|id| index.entry(id)).filter(|entry| entry.source.vectorized);
     let mut activation = Activation {
         index,
+        scan: Scan::new(index, lines, injected, pass),
+        dice: Dice::new(pass.expander().scene.moment.seed, "lore"),
         pass,
         timers,
         is_context_full: layout_state.dropped_examples,
-        scan,
         budget: Budget::new(index.session_budget, &index.book_budgets),
-        dice,
         recursion: None,
-        by_meaning: by_meaning.iter().filter_map(|id| index.vectorized.get(id)).copied().collect(),
+        by_meaning: vectorized.map(|entry| entry.number).collect(),
         verdicts: Verdicts::default(),
         active: Vec::new(),
     };
@@ -117,15 +116,9 @@ impl<'a> Activation<'_, 'a> {
     /// Runs one round. Returns whether there is new text that could wake other entries.
     fn round(&mut self) -> bool {
         let index = self.index;
-        let sticky = self.timers.keys().filter_map(|id| index.timed.get(id));
-        let numbers: BTreeSet<usize> = index
-            .always_checked
-            .iter()
-            .chain(sticky)
-            .chain(&self.by_meaning)
-            .copied()
-            .chain(self.scan.sighted_entries())
-            .collect();
+        let timed = self.timers.keys().filter_map(|id| index.entry(id)).map(|entry| entry.number);
+        let keyless = index.always_checked.iter().chain(&self.by_meaning).copied();
+        let numbers: BTreeSet<usize> = keyless.chain(timed).chain(self.scan.sighted_entries()).collect();
         let mut candidates: Vec<_> =
             numbers.into_iter().filter_map(|number| self.consider(&index.entries[number])).collect();
         candidates.sort_by_key(|candidate| candidate.verdict != Verdict::Sticky);
@@ -154,12 +147,10 @@ impl<'a> Activation<'_, 'a> {
             return None;
         }
         match self.judge(entry) {
-            Ok(candidate) => Some(candidate),
-            Err(verdict) => {
-                self.verdicts.set(entry, verdict);
-                None
-            }
+            Ok(candidate) => return Some(candidate),
+            Err(verdict) => self.verdicts.set(entry, verdict),
         }
+        None
     }
 
     /// Macros run as entries are found, EJS in prompt order, and the budget by priority. The result keeps its order.
@@ -205,16 +196,13 @@ impl<'a> Activation<'_, 'a> {
         let mut active = Vec::new();
         for (entry, rendered) in self.active {
             timers::start(self.timers, entry, message_count);
-            let position = &entry.source.position;
             let rules = &self.pass.game().rules;
             let Passage { text, moves, .. } =
                 with_prompt_rules(entry, rendered.text.clone(), rules, self.pass.expander());
             let moves = moves || rendered.moves;
             let occurrence = occurrence_of(entry);
-            active.push(ActiveLore {
-                position,
-                piece: Piece { text: text.into(), moves, occurrence, ..Piece::rendered(&entry.id, rendered) },
-            });
+            let piece = Piece { text: text.into(), moves, occurrence, ..Piece::rendered(&entry.id, rendered) };
+            active.push(ActiveLore { position: &entry.source.position, piece });
         }
         for (name, is_steady) in &self.index.outlets {
             let is_here = |lore: &&ActiveLore| matches!(lore.position, Position::Outlet { name: own } if own == name);

@@ -66,13 +66,9 @@ pub(super) struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// Reads the newest messages, the fields that entries ask for, and what scripts want scanned.
     pub fn new(index: &'a LoreIndex, lines: &[Line], injected: &[ScriptInjection], pass: &mut Pass) -> Self {
-        let mut scan = Self {
-            index,
-            texts: Vec::new(),
-            sightings: HashMap::new(),
-            joined: HashMap::new(),
-            backtracking: Backtracking::default(),
-        };
+        let backtracking = Backtracking::default();
+        let mut scan =
+            Self { index, texts: Vec::new(), sightings: HashMap::new(), joined: HashMap::new(), backtracking };
         let game = pass.game();
         for (depth, line) in lines.iter().rev().take(index.deepest_scan).enumerate() {
             let text = match line.speaker(&game.vocabulary).filter(|_| game.cast.settings.world_info.include_names) {
@@ -83,12 +79,8 @@ impl<'a> Scan<'a> {
         }
         for (wanted, field) in FIELDS.into_iter().filter(|(wanted, _)| index.scanned_fields.contains(wanted)) {
             let text = pass.expander().fields.get(&field).map(|resolved| resolved.text.clone());
-            scan.add(
-                ScanSource::Field(wanted),
-                text.unwrap_or_else(|| {
-                    if field == Field::CreatorNotes { game.cast.card.creator_notes.as_str() } else { "" }.into()
-                }),
-            );
+            let unresolved = if field == Field::CreatorNotes { game.cast.card.creator_notes.as_str() } else { "" };
+            scan.add(ScanSource::Field(wanted), text.unwrap_or_else(|| unresolved.into()));
         }
         for injected in injected.iter().filter(|injected| injected.is_scanned) {
             scan.add(ScanSource::Injection, injected.content.clone());
@@ -106,9 +98,6 @@ impl<'a> Scan<'a> {
 
     fn add(&mut self, origin: ScanSource, text: Arc<str>) {
         for (case_sensitive, literals) in [false, true].into_iter().zip(&self.index.literals) {
-            if literals.is_empty() {
-                continue;
-            }
             let text = fold(&text, case_sensitive);
             for (literal, place) in literals.find_in(&text) {
                 let is_whole_word = literals.is_phrase[literal] || is_whole_word(&text, place);
@@ -124,14 +113,11 @@ impl<'a> Scan<'a> {
 
     /// Returns the entries with a literal primary key that occurs anywhere.
     pub fn sighted_entries(&self) -> impl Iterator<Item = usize> {
-        self.sightings
-            .keys()
-            .flat_map(|&(case_sensitive, literal)| &self.index.literals[usize::from(case_sensitive)].owners[literal])
-            .copied()
+        let owners = |&(exact, literal): &(bool, usize)| &self.index.literals[usize::from(exact)].owners[literal];
+        self.sightings.keys().flat_map(owners).copied()
     }
 
-    /// Returns whether the key occurs within the entry's reach. A failure is recorded against the entry, and its
-    /// category given.
+    /// Returns whether the key occurs within the entry's reach. A failure is recorded against the entry.
     pub fn contains(
         &mut self,
         entry: &'a IndexedEntry,
@@ -192,7 +178,7 @@ fn fold(text: &str, case_sensitive: bool) -> Cow<'_, str> {
     if case_sensitive { text.into() } else { text.to_lowercase().into() }
 }
 
-/// Returns whether a match is a whole word. Only ASCII letters, digits and `_` make words; a phrase matches anywhere.
+/// Returns whether a match is a whole word. Only ASCII letters, digits and `_` make words.
 fn is_whole_word(text: &str, found: Range<usize>) -> bool {
     let is_word = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
     let before = text.as_bytes()[..found.start].last();

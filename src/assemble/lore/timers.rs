@@ -7,12 +7,11 @@ use crate::chat::{Timer, Timers};
 /// Ends the periods that are over. A cooldown begins on the first turn after a sticky period.
 pub(super) fn advance(index: &LoreIndex, timers: &mut Timers, message_count: usize) {
     timers.retain(|id, timer| {
-        let Some(&number) = index.timed.get(id) else { return false };
+        let Some(timing) = index.entry(id).map(|entry| &entry.source.timing) else { return false };
         if (1..=message_count).contains(&timer.sticky_until) {
-            *timer =
-                Timer { sticky_until: 0, cooldown_until: message_count + index.entries[number].source.timing.cooldown };
+            *timer = Timer { sticky_until: 0, cooldown_until: message_count + timing.cooldown };
         }
-        timer.sticky_until > 0 || message_count < timer.cooldown_until
+        timing.sticky + timing.cooldown > 0 && (timer.sticky_until > 0 || message_count < timer.cooldown_until)
     });
 }
 

@@ -54,6 +54,11 @@ pub struct LoreVerdict {
     pub reason: String,
 }
 
+/// Returns each entry of the cast, with its book and that book's place.
+pub(super) fn all_entries(cast: &Cast) -> impl Iterator<Item = (usize, &Book, &Entry)> {
+    cast.books.iter().enumerate().flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)))
+}
+
 /// Returns why an entry of a book can never be active with this cast, if so.
 pub(super) fn ruled_out(cast: &Cast, book: usize, entry: &Entry) -> Option<Verdict> {
     let card = &cast.card;
@@ -94,31 +99,25 @@ impl Verdicts {
 
     /// Returns the verdict on each entry of the cast, in the order of its books.
     pub fn of_every_entry(&self, cast: &Cast) -> Vec<LoreVerdict> {
-        let entries = cast
-            .books
-            .iter()
-            .enumerate()
-            .flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, book, entry)));
         let judge = |(index, book, entry): (usize, &Book, &Entry)| {
             let piece = PieceId::lore(index, entry.uid);
             let found = self.0.get(&piece).cloned().or_else(|| ruled_out(cast, index, entry)).unwrap_or(Verdict::NoKey);
-            let active = matches!(
-                found,
-                Verdict::Constant
-                    | Verdict::Sticky
-                    | Verdict::Key(_)
-                    | Verdict::Recursion(_)
-                    | Verdict::Meaning
-                    | Verdict::Written
-            );
+            let active = found.is_active();
             let (verdict, reason) = found.explain();
             LoreVerdict { piece, book: book.name.clone(), title: entry.label(), active, verdict, reason }
         };
-        entries.map(judge).collect()
+        all_entries(cast).map(judge).collect()
     }
 }
 
 impl Verdict {
+    fn is_active(&self) -> bool {
+        matches!(
+            self,
+            Self::Constant | Self::Sticky | Self::Key(_) | Self::Recursion(_) | Self::Meaning | Self::Written
+        )
+    }
+
     fn explain(&self) -> (&'static str, String) {
         let (name, reason) = match self {
             Self::Key(key) => return ("key", format!("the key \"{key}\" matched")),

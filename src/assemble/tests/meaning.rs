@@ -87,8 +87,7 @@ fn tag_pairs(lines: &[Line]) -> Vec<[&Line; 2]> {
     pairs
 }
 
-/// Returns the lines of the chat and after it that lie inside a pair of tags. Returns `None` if the pair is the wrong
-/// way round.
+/// Returns the lines of the chat and after it that lie inside a pair of tags, unless that is the wrong way round.
 fn inside<'l>(lines: &'l [Line], pair: [&Line; 2]) -> Option<BTreeSet<&'l str>> {
     let [start, end] = pair.map(|tag| lines.iter().position(|line| line.text == tag.text));
     Some(lines.get(start?..end?)?.iter().filter(|line| line.is_in_chat()).map(|line| &*line.text).collect())

@@ -5,12 +5,13 @@ use std::sync::{Arc, LazyLock};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::assemble::{CompiledCast, PromptInputs, build_prompt};
+use crate::assemble::{CompiledCast, PromptInputs, WordingCache, build_prompt};
 use crate::cast::{MemberCard, form_roster};
 use crate::chat::{Message, Moment, Node, NodeId, Prompt, State, Target, TurnRecord};
 use crate::config::Shape;
 use crate::content::{
-    Book, Card, Cast, Entry, GroupMode, Injection, Member, Module, Position, Preset, Role, Rule, Settings, Slot, Source,
+    Book, Card, Cast, Entry, GroupMode, Injection, Member, Module, Position, Preset, Role, Rule, Settings, Slot,
+    Source, Timing,
 };
 use crate::sandbox::Sandbox;
 
@@ -90,20 +91,12 @@ fn entries(tags: &'static [&'static str]) -> impl Strategy<Value = Vec<(Writing,
     let position =
         prop_oneof![select(others), (depth(), role()).prop_map(|(depth, role)| Position::Depth { depth, role })];
     let settings = (any::<bool>(), select(vec![100.0, 100.0, 50.0]), select(vec![0, 0, 3, 9]), 0..3_u8);
-    let entry = (select(vec!["gull", "lamp", "fog"]), position, settings).prop_map(
-        |(key, position, (constant, probability, sticky, order))| {
-            let mut entry = Entry {
-                keys: vec![key.into()],
-                position,
-                constant,
-                probability,
-                order: order.into(),
-                ..Entry::default()
-            };
-            entry.timing.sticky = sticky;
-            entry
-        },
-    );
+    let entry = (select(vec!["gull", "lamp", "fog"]), position, settings).prop_map(|(key, position, settings)| {
+        let (constant, probability, sticky, order) = settings;
+        let timing = Timing { sticky, ..Timing::default() };
+        let keys = vec![key.into()];
+        Entry { keys, position, constant, probability, timing, order: order.into(), ..Entry::default() }
+    });
     prop::collection::vec((writing(tags), entry), 0..6)
 }
 
@@ -122,15 +115,17 @@ pub fn story(tags: &'static [&'static str]) -> impl Strategy<Value = Story> {
         (prop::collection::vec(card, 3), select(vec![1, 1, 2, 3])).prop_map(|(cards, count)| cards[..count].to_vec());
     let modules = prop::collection::vec((writing(tags), module, 0..11_usize), 0..8);
     let topics = prop::collection::vec(select(vec!["gull", "gull", "lamp", "fog", "rain"]), 2..8);
-    (cards, prop::bool::weighted(0.8), entries(tags), modules, prop::option::weighted(0.2, 1..3_000_usize), topics)
-        .prop_map(|(cards, is_joined, entries, modules, budget, topics)| Story {
+    let budget = prop::option::weighted(0.2, 1..3_000_usize);
+    (cards, prop::bool::weighted(0.8), entries(tags), modules, budget, topics).prop_map(
+        |(cards, is_joined, entries, modules, budget, topics)| Story {
             cards,
             is_joined,
             entries,
             modules,
             budget,
             topics,
-        })
+        },
+    )
 }
 
 impl Writing {
@@ -210,13 +205,14 @@ impl Story {
             }
             let moment = Moment { unix_ms: number as i64 * 60_000, offset: 0, seed: number as u32 };
             let record = TurnRecord { moment, target: Target { shape, ..Target::default() }, ..TurnRecord::default() };
+            let wordings = &WordingCache::default();
             let inputs = PromptInputs {
                 history: &history,
                 state: &state,
                 record: &record,
                 client_text: "",
                 memory: None,
-                wordings: &Default::default(),
+                wordings,
             };
             let assembly = build_prompt(cast, &sandbox, inputs).unwrap();
             let reply = node(history.len(), Role::Assistant, format!("[said {}] Quite.", history.len()));
