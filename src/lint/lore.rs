@@ -9,8 +9,7 @@ use super::texts::LintTarget;
 use super::{CPU_TIME, suggestion};
 use crate::content::{Card, Content, Entry};
 use crate::import::{Check, Report};
-use crate::sandbox::Backtracking;
-use crate::sandbox::CpuBudget;
+use crate::sandbox::{Backtracking, CpuBudget};
 use crate::text::Pattern;
 
 /// A `getwi` whose title is spelled out, and whose book is left to the card.
@@ -52,11 +51,11 @@ pub fn find_missing_titles(content: &Content, target: &LintTarget, report: &mut 
 
 /// Reports a key that is written like a pattern and does not compile.
 pub fn find_bad_keys(target: &LintTarget, report: &mut Report) {
-    for (spot, entry) in &target.entries {
+    for (part, entry) in &target.entries {
         for key in entry.keys.iter().chain(&entry.secondary_keys).filter(|key| !key.contains("{{")) {
             if let Some(problem) = Pattern::key_error(key) {
                 let message = format!("the key {key} is no valid pattern ({problem}), so it counts as plain text");
-                report.add_finding(spot.finding(Check::Pattern, message));
+                report.add_finding(part.finding(Check::Pattern, message));
             }
         }
     }
@@ -64,20 +63,17 @@ pub fn find_bad_keys(target: &LintTarget, report: &mut Report) {
 
 /// Reports an entry that is switched on and has no way to enter a prompt.
 pub fn find_unreachable(content: &Content, target: &LintTarget, report: &mut Report) {
-    let requests: usize = target
-        .prompts()
-        .flat_map(|text| REQUESTS.map(|call| memchr::memmem::find_iter(text.text.as_bytes(), call).count()))
-        .sum();
+    let requests: usize = target.prompts().flat_map(|text| REQUESTS.map(|call| text.text.matches(call).count())).sum();
     let spelled: Vec<_> = target.prompts().flat_map(|text| spelled_titles(text.text)).collect();
     // Code can reach any entry.
     if requests > spelled.len() || content.scripts().iter().any(|script| script.enabled) {
         return;
     }
     let requested: BTreeSet<_> = spelled.iter().map(Match::as_str).collect();
-    for (spot, entry) in &target.entries {
+    for (part, entry) in &target.entries {
         if waits_for_no_key(entry) && !requested.contains(entry.title.as_str()) {
             let message = "it has no key and is not constant, so it never enters the prompt".into();
-            report.add_finding(spot.finding(Check::UnreachableEntry, message));
+            report.add_finding(part.finding(Check::UnreachableEntry, message));
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::texts::{AuthoredText, LintTarget};
+use super::texts::{LintTarget, Surveyed};
 use crate::import::{Check, Report};
 use crate::sandbox::{Fragment, compile_template};
-use crate::text::{MacroError, MacroSurvey, MisusedMacro};
+use crate::text::{MacroError, MisusedMacro};
 
 /// Reports what is written like a macro and will stay as text.
-pub fn find_misused(surveys: &[(&AuthoredText, MacroSurvey)], report: &mut Report) {
+pub fn find_misused(surveys: &[Surveyed], report: &mut Report) {
     let mut unknown = HashSet::new();
     for (text, survey) in surveys {
         for MisusedMacro { at, name, fault } in &survey.misused {
@@ -43,14 +43,11 @@ pub fn find_misused(surveys: &[(&AuthoredText, MacroSurvey)], report: &mut Repor
 /// Reports an EJS tag that has no end, which costs the whole text.
 pub fn find_unclosed_tags(target: &LintTarget, report: &mut Report) {
     for text in target.prompts() {
-        if let Some(at) = memchr::memmem::find_iter(text.text.as_bytes(), b"<%").last()
+        if let Some(at) = text.text.rfind("<%")
             && let Err(failure) = compile_template(&[Fragment { text: text.text, authored: true }])
         {
-            report.add_finding(text.finding(
-                at,
-                Check::Template,
-                format!("{}, so the whole text is left out", failure.detail),
-            ));
+            let message = format!("{}, so the whole text is left out", failure.detail);
+            report.add_finding(text.finding(at, Check::Template, message));
         }
     }
 }

@@ -47,8 +47,7 @@ pub fn examine(content: &Content, document: Value, bytes: usize, report: &mut Re
     rules::find_idle(content, &target, report);
 }
 
-/// Returns the end of a message that proposes the one of `known` that `written` is most likely a slip for, if any is
-/// close.
+/// Returns the end of a message that proposes the one of `known` that `written` is a likely slip for, if there is one.
 fn suggestion<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
     const MAX_NAME_BYTES: usize = 100;
     const MAX_CANDIDATES: usize = 2_000;

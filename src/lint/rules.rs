@@ -24,10 +24,10 @@ static PATTERN_PARTS: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Reports a rule whose pattern does not compile.
 pub fn find_bad_patterns(target: &LintTarget, report: &mut Report) {
-    for (spot, rule) in target.rules.iter().filter(|(_, rule)| has_fixed_pattern(rule)) {
+    for (part, rule) in target.rules.iter().filter(|(_, rule)| has_fixed_pattern(rule)) {
         if let Some(problem) = Pattern::rule_error(&rule.find) {
             let message = format!("its pattern is not valid ({problem}), so the rule never runs");
-            report.add_finding(spot.member("findRegex").finding(Check::Pattern, message));
+            report.add_finding(part.member("findRegex").finding(Check::Pattern, message));
         }
     }
 }
@@ -41,19 +41,15 @@ pub fn find_idle(content: &Content, target: &LintTarget, report: &mut Report) {
     let scripts = content.scripts().iter().map(|script| script.content.as_str());
     let mut shown: Vec<_> = target.prompts().map(|text| text.text).chain(scripts).chain([USUAL_WORDS]).collect();
     let budget = CpuBudget::of(CPU_TIME);
-    for (spot, rule) in target.rules.iter().filter(|(_, rule)| rule.enabled && has_fixed_pattern(rule)) {
+    for (part, rule) in target.rules.iter().filter(|(_, rule)| rule.enabled && has_fixed_pattern(rule)) {
         let pattern = Pattern::of_rule(&rule.find);
-        let matches_nothing = || {
-            target.prompts().all(|text| {
-                !budget.is_spent() && pattern.is_match(text.text, &mut Backtracking::default()) == Ok(false)
-            })
-        };
+        let misses = |text| !budget.is_spent() && pattern.is_match(text, &mut Backtracking::default()) == Ok(false);
         if rule.sources.contains(&Source::Assistant)
             && let Some(word) = missing_word(pattern.source(), &shown, budget)
-            && matches_nothing()
+            && target.prompts().all(|text| misses(text.text))
         {
             let message = format!("it matches nothing in the card's own text, where {word:?} never occurs");
-            report.add_finding(spot.member("findRegex").finding(Check::IdleRule, message));
+            report.add_finding(part.member("findRegex").finding(Check::IdleRule, message));
         }
         // A later rule may work on what this one writes.
         shown.push(&rule.replace);
@@ -77,8 +73,6 @@ fn missing_word<'a>(pattern: &'a str, texts: &[&str], budget: CpuBudget) -> Opti
 
 /// Returns whether no text has the word, in any case. A word is all letters, so it is its own pattern.
 fn is_absent(word: &str, texts: &[&str]) -> bool {
-    RegexBuilder::new(word)
-        .case_insensitive(true)
-        .build()
-        .is_ok_and(|word| !texts.iter().any(|text| word.is_match(text)))
+    let pattern = RegexBuilder::new(word).case_insensitive(true).build();
+    pattern.is_ok_and(|pattern| !texts.iter().any(|text| pattern.is_match(text)))
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::content::{Content, Entry, Rule};
 use crate::import::{Check, Finding};
+use crate::text::MacroSurvey;
 
 const CARD_FIELDS: [(&str, &str); 8] = [
     ("description", "description"),
@@ -25,11 +26,14 @@ pub struct DocumentPart {
 
 /// A text in which macros expand.
 pub struct AuthoredText<'a> {
-    pub spot: DocumentPart,
+    pub part: DocumentPart,
     pub text: &'a str,
     /// A rule's replacement is often a web page, with braces of its own, and is never a template.
     pub is_replacement: bool,
 }
+
+/// A text, and what its macros do.
+pub type Surveyed<'a> = (&'a AuthoredText<'a>, MacroSurvey);
 
 /// All that is looked at in one file.
 #[derive(Default)]
@@ -59,7 +63,7 @@ impl AuthoredText<'_> {
     /// Returns a finding at a byte offset of the text.
     pub fn finding(&self, at: usize, check: Check, message: String) -> Finding {
         let line = self.text.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1;
-        Finding { line: Some(line), ..self.spot.finding(check, message) }
+        Finding { line: Some(line), ..self.part.finding(check, message) }
     }
 }
 
@@ -67,41 +71,30 @@ impl<'a> LintTarget<'a> {
     /// Returns the parts of `content`, whose editable form is `document`.
     pub fn of(content: &'a Content, document: &'a Value) -> Self {
         let mut target = Self::default();
-        let mut spots = Vec::new();
-        let mut entries = "/entries";
-        let mut rules = "";
-        match content {
+        let (mut parts, entries, rules) = match content {
             Content::Card(_) => {
-                spots = card_spots(document);
-                entries = "/data/character_book/entries";
-                rules = "/data/extensions/regex_scripts";
+                (card_parts(document), "/data/character_book/entries", "/data/extensions/regex_scripts")
             }
-            Content::Preset(_) => {
-                spots = preset_spots(document);
-                rules = "/extensions/regex_scripts";
-            }
-            Content::Persona(_) => spots.push(DocumentPart::new("description", "/description".into())),
-            _ => {}
-        }
+            Content::Preset(_) => (preset_parts(document), "/entries", "/extensions/regex_scripts"),
+            Content::Persona(_) => (vec![DocumentPart::new("description", "/description".into())], "/entries", ""),
+            _ => (Vec::new(), "/entries", ""),
+        };
         let read_entries = content.book().into_iter().flat_map(|book| &book.entries);
         for (key, entry) in keys_of(document.pointer(entries)).into_iter().zip(read_entries) {
-            let spot = DocumentPart::new(format!("lore entry {:?}", entry.label()), format!("{entries}/{key}"));
-            spots.push(spot.member("content"));
-            target.entries.push((spot, entry));
+            let part = DocumentPart::new(format!("lore entry {:?}", entry.label()), format!("{entries}/{key}"));
+            parts.push(part.member("content"));
+            target.entries.push((part, entry));
         }
-        for spot in spots {
-            if let Some(text) = document.pointer(&spot.pointer).and_then(Value::as_str) {
-                target.texts.push(AuthoredText { spot, text, is_replacement: false });
+        for part in parts {
+            if let Some(text) = document.pointer(&part.pointer).and_then(Value::as_str) {
+                target.texts.push(AuthoredText { part, text, is_replacement: false });
             }
         }
         for (index, rule) in content.rules().iter().enumerate() {
-            let spot = DocumentPart::new(format!("rule {:?}", rule.name), format!("{rules}/{index}"));
-            target.texts.push(AuthoredText {
-                spot: spot.member("replaceString"),
-                text: &rule.replace,
-                is_replacement: true,
-            });
-            target.rules.push((spot, rule));
+            let part = DocumentPart::new(format!("rule {:?}", rule.name), format!("{rules}/{index}"));
+            let replacement = part.member("replaceString");
+            target.texts.push(AuthoredText { part: replacement, text: &rule.replace, is_replacement: true });
+            target.rules.push((part, rule));
         }
         target
     }
@@ -112,7 +105,7 @@ impl<'a> LintTarget<'a> {
     }
 }
 
-fn card_spots(document: &Value) -> Vec<DocumentPart> {
+fn card_parts(document: &Value) -> Vec<DocumentPart> {
     let fields = CARD_FIELDS.into_iter().map(|(field, place)| DocumentPart::new(place, format!("/data/{field}")));
     let greetings = 0..document["data"]["alternate_greetings"].as_array().map_or(0, Vec::len);
     let greeting =
@@ -120,12 +113,12 @@ fn card_spots(document: &Value) -> Vec<DocumentPart> {
     fields.chain(greetings.map(greeting)).collect()
 }
 
-fn preset_spots(document: &Value) -> Vec<DocumentPart> {
-    let spot = |(index, prompt): (usize, &Value)| {
+fn preset_parts(document: &Value) -> Vec<DocumentPart> {
+    let part = |(index, prompt): (usize, &Value)| {
         let name = prompt["name"].as_str().or(prompt["identifier"].as_str()).unwrap_or_default();
         DocumentPart::new(format!("module {name:?}"), format!("/prompts/{index}/content"))
     };
-    document["prompts"].as_array().into_iter().flatten().enumerate().map(spot).collect()
+    document["prompts"].as_array().into_iter().flatten().enumerate().map(part).collect()
 }
 
 fn keys_of(collection: Option<&Value>) -> Vec<String> {

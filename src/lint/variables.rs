@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::suggestion;
-use super::texts::{AuthoredText, LintTarget};
+use super::texts::{LintTarget, Surveyed};
 use crate::chat::STAT_DATA;
 use crate::content::Content;
 use crate::import::{Check, Report};
-use crate::text::MacroSurvey;
 
 /// A template's read of a name that is spelled out, with no default.
 static TEMPLATE_READ: LazyLock<Regex> =
@@ -35,12 +34,7 @@ struct Setters<'a> {
 }
 
 /// Reports each variable that the file reads and nothing in it sets, at its first read.
-pub fn find_unset(
-    content: &Content,
-    target: &LintTarget,
-    surveys: &[(&AuthoredText, MacroSurvey)],
-    report: &mut Report,
-) {
+pub fn find_unset(content: &Content, target: &LintTarget, surveys: &[Surveyed], report: &mut Report) {
     let setters = Setters::of(content, target, surveys);
     let mut reported = HashSet::new();
     for (text, survey) in surveys {
@@ -57,7 +51,7 @@ pub fn find_unset(
 }
 
 impl<'a> Setters<'a> {
-    fn of(content: &'a Content, target: &'a LintTarget, surveys: &'a [(&AuthoredText, MacroSurvey)]) -> Self {
+    fn of(content: &'a Content, target: &'a LintTarget, surveys: &'a [Surveyed]) -> Self {
         let mut names = BTreeSet::new();
         for (text, survey) in surveys {
             names.extend(survey.writes.iter().map(|write| root_of(&write.name)));

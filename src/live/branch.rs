@@ -11,7 +11,7 @@ use crate::chat::{
 use crate::content::CastEdit;
 use crate::reply::client_copy;
 use crate::session::fingerprint::{digest, opening};
-use crate::session::{Lookup, PathNode, story_nodes, story_of};
+use crate::session::{Lookup, PathNode, story_of};
 use crate::state::open_session;
 use crate::store::{Commit, NewNode};
 use crate::text::{Expander, Scene};
@@ -29,8 +29,7 @@ pub struct Branch {
     pending: Commit,
 }
 
-/// How a message stands with the chat client: whether the client has seen it, and how it is recognised if it comes
-/// back.
+/// Whether the chat client has seen a message, and how the message is recognised if it comes back.
 #[derive(Clone, Copy)]
 pub struct ClientView {
     /// A message that was made on the stage is unseen.
@@ -83,9 +82,8 @@ impl Branch {
 
     /// Returns the branch at a stored node, with all its amendments.
     pub async fn at(session: &OpenSession, node: NodeId) -> Result<Self> {
-        let at = session
-            .tree(|tree| tree.outline(node).map(|_| tree.latest(node)))
-            .ok_or(SessionError::NotFound("message"))?;
+        let latest = session.tree(|tree| tree.outline(node).map(|_| tree.latest(node)));
+        let at = latest.ok_or(SessionError::NotFound("message"))?;
         let path = session.nodes(|tree| tree.path(node)).await?;
         let state = session.state(at).await?;
         let cast = session.casts().load(&state.cast).await?;
@@ -122,9 +120,8 @@ impl Branch {
 
     /// Returns a stored text as a chat client is shown it.
     pub fn client_copy(&self, text: &str, state: &State) -> String {
-        self.with_expander(state, |expander| {
-            client_copy(text, self.cast.held_tags(state), &self.cast.game().rules, expander)
-        })
+        let tags = self.cast.held_tags(state);
+        self.with_expander(state, |expander| client_copy(text, tags, &self.cast.game().rules, expander))
     }
 
     /// Goes on from a state that is stored elsewhere in the tree.
@@ -217,8 +214,7 @@ impl Branch {
         self.pending.nodes.push(new);
     }
 
-    /// Returns the index entries by which a later request can find a reply: by all of it, or by how it begins if it was
-    /// stopped.
+    /// Returns the index entries that find a reply later: by all of it or, if it was stopped, by how it begins.
     ///
     /// Stage turns get none, as no client has seen them. Nor does a chat's opening message, which is the same in many.
     fn lookups_of(&self, NewNode { outline, node, .. }: &NewNode) -> Vec<Lookup> {
@@ -233,8 +229,7 @@ impl Branch {
         [outline.fingerprint].into_iter().chain(beginning).map(|key| scope.reply(key, context)).collect()
     }
 
-    /// Makes `state` the tip's, as an amendment made by `by`. Nodes below the tip keep theirs. Returns whether it
-    /// differs.
+    /// Makes `state` the tip's, as an amendment made by `by`. Nodes below keep theirs. Returns whether it differs.
     pub fn amend(&mut self, by: &str, state: State) -> Result<bool> {
         state.variables.check().map_err(|problem| SessionError::TooLarge(problem.into()))?;
         let changes = state.changes_since(&self.state);
@@ -273,5 +268,5 @@ impl Branch {
 
 /// Returns the messages of a path that the model and scripts get.
 pub fn history_of(path: &[PathNode], state: &State) -> Vec<Arc<Node>> {
-    story_nodes(path, state).map(|(_, node)| node).filter(|node| !node.hidden).collect()
+    story_of(path, state).into_iter().map(|step| step.node).filter(|node| !node.hidden).collect()
 }

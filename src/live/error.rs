@@ -6,7 +6,7 @@ use crate::state::ManualEditError;
 use crate::store::StoreError;
 
 /// What work on a Session returns.
-pub type Result<T> = std::result::Result<T, SessionError>;
+pub type Result<T, E = SessionError> = std::result::Result<T, E>;
 
 /// A failure of work on a Session. Its text is for whoever asked for the work.
 #[derive(Debug, thiserror::Error)]

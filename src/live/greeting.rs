@@ -30,14 +30,10 @@ impl Branch {
         let Some(index) = likeliest else { return Ok(false) };
         let Some(mut greeting) = self.settle_greeting(index, &[], engine).await? else { return Ok(false) };
         if sent.fingerprint() != fingerprint(&reply(&greeting.shown)) {
-            if resemblance(&sent.message, &Node { message: reply(&greeting.settled.text), ..Node::default() })
-                < EDITED_GREETING
-            {
+            if resemblance(&sent.message, &reply_node(&greeting.settled.text)) < EDITED_GREETING {
                 return Ok(false);
             }
-            if *sent.message.text != *greeting.settled.text {
-                greeting.settled.text = sent.message.text.to_arc();
-            }
+            greeting.settled.text = sent.message.text.to_arc();
             greeting.shown = sent.message.text.to_string();
         }
         self.push_greeting(greeting, TurnSource::Client).await?;
@@ -46,10 +42,8 @@ impl Branch {
 
     fn likeliest_greeting(&self, message: &Message) -> Option<usize> {
         let names = &self.cast.game().vocabulary;
-        let likeness = |text: &String| {
-            let filled = Template::fill_names(text, &names.character, &names.user);
-            resemblance(message, &Node { message: reply(&filled), ..Node::default() })
-        };
+        let fill = |text: &String| Template::fill_names(text, &names.character, &names.user);
+        let likeness = |text| resemblance(message, &reply_node(&fill(text)));
         let scored = self.cast.content().card.greetings.iter().map(likeness).enumerate().rev();
         scored.max_by(|left, right| left.1.total_cmp(&right.1)).map(|(index, _)| index)
     }
@@ -75,13 +69,9 @@ impl Branch {
     async fn push_greeting(&mut self, greeting: SettledGreeting, source: TurnSource) -> Result<String> {
         let SettledGreeting { index, settled, shown } = greeting;
         let state = self.with_edits(settled.state, settled.edits).await?;
-        let node = Node {
-            origin: NodeOrigin::Greeting(index),
-            speaker: self.cast.speaker().cloned(),
-            message: reply(&settled.text),
-            problems: settled.problems,
-            ..Node::default()
-        };
+        let speaker = self.cast.speaker().cloned();
+        let origin = NodeOrigin::Greeting(index);
+        let node = Node { origin, speaker, problems: settled.problems, ..reply_node(&settled.text) };
         self.push(node, ClientView::new(source, fingerprint(&reply(&shown))), state);
         Ok(shown)
     }
@@ -129,4 +119,8 @@ impl Branch {
 
 fn reply(text: &str) -> Message {
     Message::new(Role::Assistant, text)
+}
+
+fn reply_node(text: &str) -> Node {
+    Node { message: reply(text), ..Node::default() }
 }

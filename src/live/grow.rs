@@ -52,11 +52,8 @@ impl Branch {
             sent = rest;
         }
         let stored = |sent: &&SentMessage| {
-            let text = if sent.role() == Role::Assistant {
-                without_reasoning(&sent.message.text)
-            } else {
-                (*sent.message.text).into()
-            };
+            let raw = &sent.message.text;
+            let text = if sent.role() == Role::Assistant { without_reasoning(raw) } else { (**raw).into() };
             let node = Node { message: sent.message.with_text(text), speaker: sent.speaker.clone(), ..Node::default() };
             (node, ClientView::new(TurnSource::Client, sent.fingerprint()))
         };
@@ -82,9 +79,8 @@ impl Branch {
     pub async fn settle_messages(&self, messages: Vec<&Message>, engine: &Engine) -> Result<Vec<Settlement>> {
         let history = self.history();
         let scene = Scene::between_turns(&history, ambient::moment());
-        Ok(engine
-            .pass(&self.cast, |sandbox| settle_in_order(self.cast.game(), sandbox, scene, &self.state, &messages))
-            .await?)
+        let work = |sandbox: &_| settle_in_order(self.cast.game(), sandbox, scene, &self.state, &messages);
+        Ok(engine.pass(&self.cast, work).await?)
     }
 }
 

@@ -3,6 +3,7 @@
 //! A client may hold any reply on the path, so the stage only ever adds below it. To replace the last message it first
 //! adds a retraction.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Branch, ClientView, Result, SessionError, TurnSource};
@@ -11,23 +12,16 @@ use crate::content::Role;
 use crate::session::{PathNode, Tree};
 
 impl Branch {
-    /// Returns the versions of a reply, oldest first: its siblings, and those of any reply that was taken back to make
-    /// way for it.
+    /// Returns a reply's versions, oldest first: its siblings, and those of any reply that was taken back for it.
     pub fn swipes_of(&self, reply: NodeId) -> Vec<NodeId> {
-        self.session.tree(|tree| {
-            let mut swipes: Vec<_> = swipes(tree, reply).into_iter().map(Outline::original).collect();
-            swipes.sort();
-            swipes.dedup();
-            swipes
-        })
+        let originals = |tree: &Tree| swipes(tree, reply).into_iter().map(Outline::original).collect::<BTreeSet<_>>();
+        Vec::from_iter(self.session.tree(originals))
     }
 
     /// Takes back the story's last message. The state is the one before it, with the cast and rewrites of now.
     pub async fn retract(&mut self, last: &PathNode) -> Result<()> {
         let now = self.state.clone();
-        let before = self
-            .session
-            .tree(|tree| tree.outline(tree.settled_origin(last.outline.id)).map(|settled_origin| settled_origin.base));
+        let before = self.session.tree(|tree| Some(tree.outline(tree.settled_origin(last.outline.id))?.base));
         self.switch_to(before.ok_or(SessionError::Damaged)?).await?;
         let mut state = State { cast: now.cast, ..self.state.clone() };
         Arc::make_mut(&mut state.game).rewrites.clone_from(&now.game.rewrites);
@@ -42,12 +36,9 @@ impl Branch {
             return Err(SessionError::NotFound("swipe of the last reply"));
         }
         // The newest copy has had the latest amendments.
-        let newest = |tree: &'_ Tree| {
-            swipes(tree, last.outline.id)
-                .into_iter()
-                .filter(|swipe| swipe.original() == chosen)
-                .map(|swipe| swipe.id)
-                .max()
+        let newest = |tree: &Tree| {
+            let copies = swipes(tree, last.outline.id).into_iter().filter(|swipe| swipe.original() == chosen);
+            copies.map(|swipe| swipe.id).max()
         };
         let chosen = self.session.tree(newest).unwrap_or(chosen);
         let is_reachable = self.session.tree(|tree| {
@@ -58,13 +49,8 @@ impl Branch {
             *self = Branch::at(&self.session, chosen).await?;
             return Ok(());
         }
-        let chosen = self
-            .session
-            .nodes(|tree| Vec::from_iter(tree.outline(chosen)))
-            .await?
-            .pop()
-            .ok_or(SessionError::Damaged)?;
-        self.put_in_place(last, &chosen).await
+        let found = self.session.nodes(|tree| Vec::from_iter(tree.outline(chosen))).await?;
+        self.put_in_place(last, found.first().ok_or(SessionError::Damaged)?).await
     }
 
     /// Takes back the last reply, and adds an unseen copy of `chosen` in its place.
@@ -89,9 +75,8 @@ fn swipes(tree: &Tree, reply: NodeId) -> Vec<&Outline> {
     while let Some(parent) = parents.pop() {
         for reply in tree.children(parent).filter(|child| child.role == Role::Assistant) {
             found.push(reply);
-            parents.extend(
-                tree.children(reply.id).filter(|child| child.origin == NodeOrigin::Retraction).map(|child| child.id),
-            );
+            let retractions = tree.children(reply.id).filter(|child| child.origin == NodeOrigin::Retraction);
+            parents.extend(retractions.map(|child| child.id));
         }
     }
     found

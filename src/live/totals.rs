@@ -18,21 +18,15 @@ impl Totals {
         let mut totals = Self::default();
         for reply in session.nodes(|tree| tree.turns().collect()).await? {
             // A preview called no model.
-            if let Some(record) = reply.node.turn.as_ref().filter(|_| !reply.node.hidden) {
-                totals.turns += 1;
-                totals.add(record.usage, record.cost);
+            let Some(record) = reply.node.turn.as_ref().filter(|_| !reply.node.hidden) else { continue };
+            totals.turns += 1;
+            totals.usage += record.usage;
+            if let Some(cost) = record.cost {
+                let sum = totals.cost.get_or_insert_default();
+                sum.paid += cost.paid;
+                sum.saved += cost.saved;
             }
         }
         Ok(totals)
-    }
-
-    /// Counts one more call.
-    pub fn add(&mut self, usage: Usage, cost: Option<Cost>) {
-        self.usage += usage;
-        if let Some(cost) = cost {
-            let sum = self.cost.get_or_insert_default();
-            sum.paid += cost.paid;
-            sum.saved += cost.saved;
-        }
     }
 }

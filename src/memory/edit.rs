@@ -49,11 +49,8 @@ impl MemoryEdit {
             if text.len() > MAX_CHAPTER_BYTES {
                 return Err(too_large("A chapter", MAX_CHAPTER_BYTES));
             }
-            let Some(chapter) = Arc::make_mut(&mut state.layout)
-                .chronicle
-                .iter_mut()
-                .find(|known| known.start == start && known.end == end)
-            else {
+            let mut chapters = Arc::make_mut(&mut state.layout).chronicle.iter_mut();
+            let Some(chapter) = chapters.find(|known| known.start == start && known.end == end) else {
                 return Err(SessionError::BadRequest(format!(
                     "no chapter has the `start` {start} and the `end` {end}; it may have been merged, so read the memory again"
                 )));

@@ -1,7 +1,6 @@
 //! What the proxy adds to the client's copy of a message, written so that it can be recognised and taken out again.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -57,13 +56,7 @@ impl Mark {
 
     /// Returns `text` with this mark at its end.
     pub fn after(self, text: &str) -> String {
-        format!("{}\n\n{self}", text.trim_end())
-    }
-}
-
-impl fmt::Display for Mark {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "[//]: # (rp:{}{}{})", self.session, char::from(self.kind as u8), self.node.0)
+        format!("{}\n\n[//]: # (rp:{}{}{})", text.trim_end(), self.session, char::from(self.kind as u8), self.node.0)
     }
 }
 
@@ -72,8 +65,7 @@ pub fn stage_link(url: &str) -> String {
     format!("\n\n[Open the stage]({url})")
 }
 
-/// Returns a quiet word to the player, or nothing if `text` is empty. Names from a card must have gone through
-/// [`plain`].
+/// Returns a quiet word to the player, or nothing if `text` is empty. A card's names must go through [`plain`] first.
 pub fn notice(text: &str) -> String {
     if text.is_empty() {
         return String::new();

@@ -35,8 +35,7 @@ pub struct MatchScore {
     id: NodeId,
 }
 
-/// Returns the merit of an anchor whose node has the reply's fingerprint, or its first words. Returns `None` if it is
-/// not confirmed.
+/// Returns the merit of an anchor whose node has the reply's fingerprint or first words, if it is confirmed.
 ///
 /// The texts of the node and its parent must be loaded.
 pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<MatchScore> {
@@ -47,10 +46,9 @@ pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Match
     if is_stopped && !is_beginning_of(&reply.message, tree.text(anchor.node)?) {
         return None;
     }
-    let is_followed = history
-        .messages
-        .get(anchor.covered)
-        .is_some_and(|next| tree.below(anchor.node, |node| node.unseen).into_iter().any(|child| next.matches(child)));
+    let next = history.messages.get(anchor.covered);
+    let below = || tree.below(anchor.node, |node| node.unseen);
+    let is_followed = next.is_some_and(|next| below().into_iter().any(|child| next.matches(child)));
     let agreement =
         agreement(&align(&tree.path(anchor.node), sent)) + usize::from(is_stopped) + usize::from(is_followed);
     let is_confirmed = agreement > 1

@@ -53,8 +53,10 @@ pub struct CommandSyntax {
     /// What follows the name, with a space before it.
     pub usage: &'static str,
     pub summary: &'static str,
-    parse: fn(String) -> Command,
+    parse: Parser,
 }
+
+type Parser = fn(String) -> Command;
 
 /// Every command, in the order of `/rp help`. Nothing else turns a name into a [`Command`].
 pub const COMMANDS: &[CommandSyntax] = &[
@@ -89,12 +91,7 @@ pub const COMMANDS: &[CommandSyntax] = &[
     syntax("help", "", "Shows this list", |_| Local::Help.into()),
 ];
 
-const fn syntax(
-    name: &'static str,
-    usage: &'static str,
-    summary: &'static str,
-    parse: fn(String) -> Command,
-) -> CommandSyntax {
+const fn syntax(name: &'static str, usage: &'static str, summary: &'static str, parse: Parser) -> CommandSyntax {
     CommandSyntax { name, usage, summary, parse }
 }
 

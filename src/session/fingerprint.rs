@@ -26,24 +26,11 @@ static UPDATE_BLOCK: LazyLock<Regex> =
 
 /// Returns the text without whitespace and, for a reply, without what clients or the proxy hide or add.
 pub fn essence(message: &Message) -> String {
-    without_unseen(message, |text| {
-        let mut essence = String::with_capacity(text.len());
-        for word in text.split_ascii_whitespace() {
-            if word.bytes().all(|byte| byte.is_ascii_graphic()) {
-                essence.push_str(word);
-            } else {
-                essence.extend(word.chars().filter(|letter| !letter.is_whitespace()));
-            }
-        }
-        essence
-    })
-}
-
-fn without_unseen<T>(message: &Message, read: impl FnOnce(&str) -> T) -> T {
+    let letters = |text: &str| text.split_whitespace().collect();
     if message.role == Role::Assistant && additions::may_have_any(&message.text) {
-        read(&UNSEEN.replace_all(&additions::without_footers(&message.text), ""))
+        letters(&UNSEEN.replace_all(&additions::without_footers(&message.text), ""))
     } else {
-        read(&message.text)
+        letters(&message.text)
     }
 }
 
@@ -82,10 +69,7 @@ fn identities(extras: &Extras) -> impl Iterator<Item = String> {
 
 /// Returns the fingerprint of a reply's first few words.
 pub fn opening(message: &Message) -> Option<Fingerprint> {
-    let first_letters =
-        |text: &str| text.chars().filter(|letter| !letter.is_whitespace()).take(OPENING_BYTES).collect();
-    let letters: String = without_unseen(message, first_letters);
-    letters.as_bytes().get(..OPENING_BYTES).map(|opening| Fingerprint(xxh3_64(opening)))
+    essence(message).as_bytes().get(..OPENING_BYTES).map(|opening| Fingerprint(xxh3_64(opening)))
 }
 
 /// Returns the fingerprint of a reply that shows as nothing.
@@ -105,10 +89,8 @@ pub fn resemblance(message: &Message, node: &Node) -> f64 {
     if !theirs.is_empty() && ours.starts_with(&theirs) {
         return if node.origin == NodeOrigin::Unfinished { 3.0 } else { 2.0 };
     }
-    strsim::sorensen_dice(
-        &ours[..ours.floor_char_boundary(COMPARED_BYTES)],
-        &theirs[..theirs.floor_char_boundary(COMPARED_BYTES)],
-    )
+    let [ours, theirs] = [&ours, &theirs].map(|text| &text[..text.floor_char_boundary(COMPARED_BYTES)]);
+    strsim::sorensen_dice(ours, theirs)
 }
 
 /// Cuts a stopped reply where the client's copy of it ends. Returns the text up to there, and the update blocks beyond.

@@ -28,5 +28,5 @@ pub use rewritten::RewrittenReply;
 pub use sent::{SentHistory, SentMessage, unfold};
 pub use speakers::{choose_speakers, members_named};
 pub use states::RecentStates;
-pub use story::{PathNode, story_nodes, story_of};
+pub use story::{PathNode, story_of};
 pub use tree::Tree;

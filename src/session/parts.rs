@@ -30,8 +30,7 @@ pub fn labels_in(messages: &[Message]) -> Speakers {
     names.map(|name| name.as_str()).collect::<BTreeSet<_>>().into_iter().map(Arc::from).collect()
 }
 
-/// Returns each part's speaker and text. Text before the first label has no speaker, and is left out if it is a
-/// quotation of ours.
+/// Returns each part's speaker and text. Text before the first label has none, and is left out if it is our quotation.
 pub(super) fn split<'a>(text: &'a str, speakers: &Speakers) -> Vec<(Option<Arc<str>>, &'a str)> {
     let mut parts = Vec::new();
     let mut speaker = None;

@@ -18,8 +18,7 @@ pub struct SessionRecord {
     pub player: Option<String>,
 }
 
-/// A hash of the client's key or player, the `user` field and the profile. A request finds only the Sessions of its
-/// own.
+/// A hash of the client's key or player, the `user` field and the profile. A request finds only Sessions of its own.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct ScopeHash(pub u64);
 

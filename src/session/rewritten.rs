@@ -6,7 +6,7 @@ use super::align::{agreement, align};
 use super::anchor::{EDIT_RESEMBLANCE, marked_reply};
 use super::fingerprint::{resemblance, silence};
 use super::{Anchor, SentHistory, Tree};
-use crate::chat::{NodeId, Outline};
+use crate::chat::{Node, NodeId, Outline};
 use crate::content::Role;
 
 /// How many of the nearest replies are tried, and how many of the newest.
@@ -77,12 +77,10 @@ impl<'a> RewrittenReply<'a> {
         let is_marked = marked_reply(tree, self.history, sent.len()) == Some(candidate.id);
         let parent = tree.outline(candidate.parent)?;
         let follows_previous = sent[..self.index].last().is_some_and(|previous| {
-            let resembles = |parent| resemblance(&previous.message, parent) >= EDIT_RESEMBLANCE;
+            let resembles = |node: &Node| resemblance(&previous.message, node) >= EDIT_RESEMBLANCE;
+            let is_edited = || tree.text(parent.id).is_some_and(|node| resembles(node));
             // Right after a reply, the player has deleted their own line.
-            previous.matches(parent)
-                || is_next
-                    && (previous.role() == Role::Assistant
-                        || tree.text(parent.id).map(|node| &**node).is_some_and(resembles))
+            previous.matches(parent) || is_next && (previous.role() == Role::Assistant || is_edited())
         });
         if own < EDIT_RESEMBLANCE && !follows_previous && !is_marked {
             return None;

@@ -18,8 +18,7 @@ static UNSPACED: LazyLock<Regex> = LazyLock::new(|| {
 });
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("a valid pattern"));
 
-/// Returns the places of the members who answer `line`, in order. With a blank line, the story in `history` just goes
-/// on.
+/// Returns the places of the members who answer `line`, in order. With a blank line, the story just goes on.
 pub fn choose_speakers(
     roster: &Roster,
     settings: GroupSettings,
@@ -45,11 +44,8 @@ pub fn choose_speakers(
         SpeakingOrder::Natural => {
             let cue = since_player.first().map_or(line, |last| &last.message.text);
             let mut chosen = mentioned(roster, &others, cue);
-            chosen.extend(volunteers(
-                roster,
-                others.iter().filter(|index| !chosen.contains(index)).copied().collect(),
-                dice,
-            ));
+            let uncalled = others.iter().filter(|index| !chosen.contains(index)).copied().collect();
+            chosen.extend(volunteers(roster, uncalled, dice));
             let talkative =
                 unmuted.iter().copied().filter(|index| roster.members[*index].talkativeness > 0.0).collect();
             if chosen.is_empty() { draw([&talkative, &unmuted], dice) } else { chosen }
@@ -90,8 +86,7 @@ fn volunteers(roster: &Roster, mut candidates: Vec<usize>, dice: &mut Dice) -> V
     chosen
 }
 
-/// Returns the candidates that any word of their name calls, in the order of the text. A word calls only the first that
-/// has it.
+/// Returns the candidates that any word of their name calls, in the text's order. A shared word calls only the first.
 fn mentioned(roster: &Roster, candidates: &[usize], text: &str) -> Vec<usize> {
     let text = text.to_lowercase();
     let mut mentions = Vec::new();
@@ -138,21 +133,13 @@ mod tests {
     }
 
     fn choose(roster: &Roster, order: SpeakingOrder, said: &[(&str, &str)], line: &str, seed: u32) -> Vec<usize> {
-        let node = |(speaker, text): &(&str, &str)| {
-            Arc::new(Node {
-                speaker: Some((*speaker).into()),
-                message: Message::new(Role::Assistant, *text),
-                ..Node::default()
-            })
+        let node = |&(speaker, text): &(&str, &str)| {
+            let message = Message::new(Role::Assistant, text);
+            Arc::new(Node { speaker: Some(speaker.into()), message, ..Node::default() })
         };
         let history: Vec<_> = said.iter().map(node).collect();
-        choose_speakers(
-            roster,
-            GroupSettings { order, ..GroupSettings::default() },
-            &history,
-            line,
-            &mut Dice::new(seed, ""),
-        )
+        let settings = GroupSettings { order, ..GroupSettings::default() };
+        choose_speakers(roster, settings, &history, line, &mut Dice::new(seed, ""))
     }
 
     #[test]
@@ -170,10 +157,8 @@ mod tests {
         for seed in 0..20 {
             assert_eq!(choose(&roster, SpeakingOrder::Natural, &[("Mira", "Mira calls Pia.")], "", seed), [2]);
             assert_eq!(choose(&roster, SpeakingOrder::Pooled, &[("Pia", "So."), ("Mira", "So.")], "", seed), [1]);
-            assert_ne!(
-                choose(&roster, SpeakingOrder::Pooled, &[("Oren", "So."), ("Pia", "So."), ("Mira", "So.")], "", seed),
-                [0]
-            );
+            let everyone = [("Oren", "So."), ("Pia", "So."), ("Mira", "So.")];
+            assert_ne!(choose(&roster, SpeakingOrder::Pooled, &everyone, "", seed), [0]);
             assert_eq!(choose(&roster, SpeakingOrder::Manual, &[], "", seed).len(), 1);
             assert_eq!(choose(&roster, SpeakingOrder::Manual, &[], "Mira?", seed).len(), 0);
         }

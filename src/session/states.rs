@@ -21,8 +21,7 @@ struct RecentState {
 }
 
 impl RecentStates {
-    /// Returns the nearest known state, and the states on the way from it to `wanted`, each of which has changes of its
-    /// own.
+    /// Returns the nearest known state, and the states on the way from it to `wanted`, each with changes of its own.
     ///
     /// Returns `None` if the tree is damaged.
     pub fn way_to(&self, tree: &Tree, wanted: StateRef) -> Option<(State, Vec<StateRef>)> {

@@ -15,11 +15,6 @@ pub struct PathNode {
 /// Returns the messages of the story, hidden ones included: from the last greeting on, less those that were taken back,
 /// and as scripts and the stage have rewritten them.
 pub fn story_of(path: &[PathNode], state: &State) -> Vec<PathNode> {
-    story_nodes(path, state).map(|(outline, node)| PathNode { outline: *outline, node }).collect()
-}
-
-/// Returns the messages of the story as [`story_of`] does, without copying their outlines.
-pub fn story_nodes<'a>(path: &'a [PathNode], state: &State) -> impl Iterator<Item = (&'a Outline, Arc<Node>)> {
     let mut story: Vec<&PathNode> = Vec::with_capacity(path.len());
     for step in path {
         match step.outline.origin {
@@ -32,13 +27,15 @@ pub fn story_nodes<'a>(path: &'a [PathNode], state: &State) -> impl Iterator<Ite
         }
         story.push(step);
     }
-    story.into_iter().filter_map(|PathNode { outline, node }| match state.game.rewrites.get(&node.id) {
-        None => Some((outline, Arc::clone(node))),
-        Some(None) => None,
-        Some(Some(text)) => {
-            Some((outline, Node { message: node.message.with_text(Arc::clone(text)), ..Node::clone(node) }.into()))
-        }
-    })
+    let as_told = |PathNode { outline, node }: &PathNode| {
+        let node = match state.game.rewrites.get(&node.id) {
+            None => Arc::clone(node),
+            Some(None) => return None,
+            Some(Some(text)) => Node { message: node.message.with_text(Arc::clone(text)), ..Node::clone(node) }.into(),
+        };
+        Some(PathNode { outline: *outline, node })
+    };
+    story.into_iter().filter_map(as_told).collect()
 }
 
 /// Returns whether a greeting is one more member's, and not the beginning of another story.

@@ -71,9 +71,8 @@ fn an_edited_reply_is_found_past_a_deleted_pair() {
     let tree = tree("Hello one Apples two Bananas three Cherries");
     let found = |words| {
         let history = history(words);
-        RewrittenReply::new(&tree, &history, Anchor { node: NodeId(3), covered: 1 }, 2)
-            .choose(&tree)
-            .map(|anchor| anchor.node.0)
+        let rewritten = RewrittenReply::new(&tree, &history, Anchor { node: NodeId(3), covered: 1 }, 2);
+        rewritten.choose(&tree).map(|anchor| anchor.node.0)
     };
     assert_eq!(found("Apples three Plums"), Some(7));
     assert_eq!(found("Apples other Cherries!"), Some(7));

@@ -92,11 +92,8 @@ impl Tree {
 
     /// Returns these nodes with their texts, if all of those have been loaded.
     pub fn with_texts(&self, outlines: &[&Outline]) -> Option<Vec<PathNode>> {
-        let mut nodes = Vec::with_capacity(outlines.len());
-        for outline in outlines {
-            nodes.push(PathNode { outline: **outline, node: Arc::clone(self.text(outline.id)?) });
-        }
-        Some(nodes)
+        let with_text = |&&outline: &&Outline| Some(PathNode { outline, node: Arc::clone(self.text(outline.id)?) });
+        outlines.iter().map(with_text).collect()
     }
 
     /// Returns every node, oldest first.
@@ -147,8 +144,7 @@ impl Tree {
         StateRef { node: id, amendments: self.slot(id).map_or(0, |slot| slot.amendments) }
     }
 
-    /// Returns the node's latest state, then each that it has through copies and edits, back to the node that was
-    /// settled.
+    /// Returns the node's latest state, then each that it has through copies and edits, back to the settled node's.
     pub fn inheritance(&self, id: NodeId) -> impl Iterator<Item = StateRef> {
         std::iter::successors(Some(self.latest(id)), |at| {
             let outline = self.outline(at.node)?;
@@ -161,14 +157,10 @@ impl Tree {
         self.inheritance(id).last().map_or(id, |at| at.node)
     }
 
-    /// Returns what was played on the stage from this node on: the way to the head if that leads through it, or else
-    /// the newest.
+    /// Returns the stage's turns from this node on: the way to the head if that leads through it, or else the newest.
     pub fn stage_turns_after(&self, id: NodeId) -> Vec<&Outline> {
-        let Some(newest) =
-            self.below(id, |node| node.unseen).into_iter().filter(|node| node.unseen).map(|node| node.id).max()
-        else {
-            return Vec::new();
-        };
+        let unseen = self.below(id, |node| node.unseen).into_iter().filter(|node| node.unseen);
+        let Some(newest) = unseen.map(|node| node.id).max() else { return Vec::new() };
         let leads_to_head = id == NodeId::ROOT || self.upwards(self.head).any(|node| node.id == id);
         let last = if leads_to_head { self.head } else { newest };
         let mut way: Vec<_> = self.upwards(last).take_while(|node| node.id != id).collect();

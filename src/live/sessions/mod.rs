@@ -64,14 +64,8 @@ impl Sessions {
 
     /// Returns a Session that exists nowhere else until its first commit.
     pub fn begin(&self, SessionOwner { scope, profile, player, conversation }: SessionOwner) -> OpenSession {
-        let record = SessionRecord {
-            scope,
-            profile,
-            player,
-            conversation,
-            stage_token: ambient::token(),
-            made_ms: ambient::now_ms(),
-        };
+        let stage_token = ambient::token();
+        let record = SessionRecord { scope, profile, player, conversation, stage_token, made_ms: ambient::now_ms() };
         let blank = StoredSession { record, version: 0, tree: Tree::default() };
         OpenSession::new(self, SessionId(ambient::random()), CachedSession::new(blank).into())
     }
@@ -106,7 +100,7 @@ impl Sessions {
         let guard = presence.lock().await;
         let shared = self.store.lock("session", id).await?;
         self.load_other_claims(id, &presence).await?;
-        Ok(WriteLock::new(self.open(id).await?, guard, shared))
+        Ok(WriteLock { session: self.open(id).await?, _shared: shared, _guard: guard })
     }
 
     /// Gives a Session to a player, which ends every link to it.
@@ -165,8 +159,8 @@ impl Sessions {
 
     /// Deletes the Sessions that have gone unused for longer than this.
     pub async fn expire(&self, retention_days: NonZeroU32) -> Result<()> {
-        for id in self.store.sessions_unused_since(ambient::now_ms() - i64::from(retention_days.get()) * DAY_MS).await?
-        {
+        let cutoff_ms = ambient::now_ms() - i64::from(retention_days.get()) * DAY_MS;
+        for id in self.store.sessions_unused_since(cutoff_ms).await? {
             self.delete(id).await?;
         }
         Ok(())

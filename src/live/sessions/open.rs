@@ -33,8 +33,8 @@ pub struct OpenSession {
 /// A Session that nothing else changes for as long as this is held.
 pub struct WriteLock {
     pub session: OpenSession,
-    _shared: SharedLock,
-    _guard: OwnedMutexGuard<()>,
+    pub(super) _shared: SharedLock,
+    pub(super) _guard: OwnedMutexGuard<()>,
 }
 
 pub(super) struct CachedSession {
@@ -202,26 +202,17 @@ impl OpenSession {
         let claim = self.presence.claim(source, after, speaker.clone());
         if let Some(board) = self.sessions.store.claim_board().filter(|_| self.is_stored()) {
             let is_on_stage = source == TurnSource::Stage;
+            let session = self.id;
             let text = String::new();
-            board
-                .post(&SharedClaim {
-                    session: self.id,
-                    node: claim.id,
-                    after,
-                    is_on_stage,
-                    speaker,
-                    text,
-                    is_elsewhere: false,
-                })
-                .await?;
+            let post = SharedClaim { session, node: claim.id, after, is_on_stage, speaker, text, is_elsewhere: false };
+            board.post(&post).await?;
         }
         Ok(claim)
     }
 
     /// Locks a Session that is not stored yet, which nobody else can know of.
     pub async fn lock_new(self) -> WriteLock {
-        let guard = self.presence.lock().await;
-        WriteLock::new(self, guard, SharedLock::default())
+        WriteLock { _guard: self.presence.lock().await, _shared: SharedLock::default(), session: self }
     }
 
     /// Changes what is loaded, and has the cache weigh it again.
@@ -232,10 +223,6 @@ impl OpenSession {
 }
 
 impl WriteLock {
-    pub(super) fn new(session: OpenSession, guard: OwnedMutexGuard<()>, shared: SharedLock) -> Self {
-        Self { session, _shared: shared, _guard: guard }
-    }
-
     /// Stores a commit, and keeps `state` as the one `at` its end. Every change to a Session comes through here.
     pub async fn commit(&self, commit: Commit, at: StateRef, state: &State) -> Result<()> {
         let session = &self.session;

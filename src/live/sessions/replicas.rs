@@ -1,7 +1,6 @@
 //! Letting each replica know of the replies that the others are writing, and of their commits.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::{Presence, ReplyDraft, Sessions, TurnSource};
 use crate::chat::SessionId;
@@ -38,8 +37,7 @@ impl Sessions {
         let presence_of = |id| self.presences.lock().get(&id).and_then(|presence| presence.upgrade());
         board.refresh_claims(|session, node| presence_of(session)?.text_of(node)).await?;
 
-        let watched: Vec<(SessionId, Arc<Presence>)> =
-            self.present().into_iter().filter(|(_, presence)| presence.is_watched()).collect();
+        let watched: Vec<_> = self.present().into_iter().filter(|(_, presence)| presence.is_watched()).collect();
         if watched.is_empty() {
             link.versions.clear();
             return Ok(());

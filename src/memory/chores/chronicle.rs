@@ -138,7 +138,7 @@ impl ChapterWriter<'_> {
     }
 
     /// Makes one call. An answer is paid for even if it holds no chapter.
-    async fn ask(&self, brief: &[Message]) -> (std::result::Result<Arc<str>, ChapterError>, CallTotals) {
+    async fn ask(&self, brief: &[Message]) -> (Result<Arc<str>, ChapterError>, CallTotals) {
         let mut options = Options::streamed();
         options.set_reply_limit(self.answer_tokens);
         let call = ModelCall { options: &options, messages: Messages::Plain { messages: brief, as_sent: None } };

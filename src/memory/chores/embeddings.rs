@@ -1,6 +1,5 @@
 //! Having a model embed the newest message, the passages that were cut, and `vectorized` lore.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::oneshot;
@@ -24,8 +23,7 @@ const BATCH: usize = 32;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 impl Chores {
-    /// Returns the embedding of a turn's message, if there is anything to compare it with and the model answers in
-    /// time.
+    /// Returns the embedding of a turn's message, if there is anything to compare it with and it comes in time.
     ///
     /// Lore that has no embedding yet goes in the same call, so that a small book works from the first turn.
     pub async fn meaning_of(&self, message: Excerpt, branch: &Branch, turn: &Route) -> Option<Vector> {
@@ -99,15 +97,13 @@ struct Embedder {
     turn: Route,
 }
 
-type Embedded<T> = std::result::Result<T, UpstreamError>;
-
 impl Embedder {
     /// Gives the message's embedding to the turn, and keeps those of the lore even if the turn has stopped waiting.
     async fn embed_query(
         self,
         message: Excerpt,
         mut batch: Vec<Excerpt>,
-        answer: oneshot::Sender<Embedded<Vector>>,
+        answer: oneshot::Sender<Result<Vector, UpstreamError>>,
     ) -> Result<()> {
         batch.push(message);
         let (mut vectors, totals) = match self.call(&batch).await {
@@ -122,12 +118,12 @@ impl Embedder {
         _ = answer.send(meaning);
         if !self.session.is_stored() {
             // A new Session is stored only with its first reply.
-            Arc::clone(&self.session.presence).wait(|_| true, ReplyClaim::EXPIRY).await;
+            self.session.presence.wait(|_| true, ReplyClaim::EXPIRY).await;
         }
         self.store(&vectors, totals).await
     }
 
-    async fn call(&self, batch: &[Excerpt]) -> Embedded<(Vec<(TextKey, Vector)>, CallTotals)> {
+    async fn call(&self, batch: &[Excerpt]) -> Result<(Vec<(TextKey, Vector)>, CallTotals), UpstreamError> {
         let route = self.turn.beside(&self.model).await?;
         let texts: Vec<_> = batch.iter().map(|excerpt| &*excerpt.text).collect();
         let vectors = route.embed(&texts).await?;

@@ -93,19 +93,14 @@ impl Chores {
         CallTotals { calls: 1, tokens: reported.map_or(estimated_tokens, |tokens| tokens as usize), paid }
     }
 
-    /// Returns whether a long chore should go on: its Session has been neither deleted nor loaded afresh with another
-    /// memory.
+    /// Returns whether a long chore should go on: its Session is neither deleted nor loaded afresh with another memory.
     async fn is_wanted(&self, session: SessionId, memory: &Arc<StoryMemory>) -> Result<bool> {
         Ok(self.sessions.find(session).await?.is_some_and(|session| Arc::ptr_eq(session.memory(), memory)))
     }
 }
 
 /// Returns the route to the model that writes for the proxy: the profile's `chores`, or else the turn's own.
-pub async fn chores_route(
-    turn: &Route,
-    settings: &Settings,
-    purpose: CallPurpose,
-) -> std::result::Result<Route, UpstreamError> {
+pub async fn chores_route(turn: &Route, settings: &Settings, purpose: CallPurpose) -> Result<Route, UpstreamError> {
     let route = match &settings.chores {
         Some(name) => turn.beside(name).await?,
         None => turn.clone(),
@@ -114,7 +109,7 @@ pub async fn chores_route(
 }
 
 /// Returns the whole text of an answer. Fails once it is over `max_bytes`.
-pub async fn read_text(completion: &mut Completion, max_bytes: usize) -> std::result::Result<String, UpstreamError> {
+pub async fn read_text(completion: &mut Completion, max_bytes: usize) -> Result<String, UpstreamError> {
     let mut text = String::new();
     while let Some(delta) = completion.next().await? {
         text.push_str(&delta.text);
