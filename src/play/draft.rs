@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::assemble::{PromptInputs, TaggedText, build_prompt};
+use crate::assemble::{PromptInputs, TaggedText, WordingCache, build_prompt};
 use crate::chat::{Ending, Instruction, estimate_tokens};
 use crate::live::{Branch, Engine};
 use crate::memory::Chores;
@@ -25,14 +25,11 @@ pub(super) async fn draft(
     let history = branch.history();
     let mut record = new_record(branch, options, route);
     let turn_memory = gather_memory(branch, &history, &mut record, route, chores).await?;
-    let inputs = PromptInputs {
-        history: &history,
-        state: &branch.state,
-        record: &record,
-        client_text: &options.client_text,
-        memory: Some(&turn_memory),
-        wordings: &Default::default(),
-    };
+    let memory = Some(&turn_memory);
+    let client_text = &options.client_text;
+    let wordings = &WordingCache::default();
+    let inputs =
+        PromptInputs { history: &history, state: &branch.state, record: &record, client_text, memory, wordings };
     let assembly = engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
     client.note_upstream(route.name());
     let mut completion = client.unless_gone(send(branch, options, &assembly, route)).await??;
@@ -52,8 +49,7 @@ pub(super) async fn draft(
             earlier: "",
         })
     });
-    let mut collector =
-        ReplyCollector { reader, text: ReplyText::default(), is_streamed: !is_for_player, claim: None, label: "" };
+    let mut collector = ReplyCollector { reader, is_streamed: !is_for_player, ..ReplyCollector::default() };
     let outcome = client.unless_gone(collector.read(&mut completion, engine, client)).await.flatten();
     let (text, _) = collector.finish(engine).await;
     let prompt = assembly.prompt.messages.iter().flat_map(|message| message.fragments());

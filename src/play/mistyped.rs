@@ -1,8 +1,11 @@
 //! Noticing a model name that is a slip for a profile's, which would otherwise play on with no card.
 
-use crate::turn::{Caller, NamedProfile, Result};
+use crate::live::SessionError;
+use crate::turn::{Caller, NamedProfile, ResolvedRequest, Result, TurnError};
+use crate::upstream::Upstreams;
 use crate::upstream::route::Route;
 
+pub const NO_PROFILE: SessionError = SessionError::NotFound("profile; GET /v1/models lists them");
 const MOST_WRONG_LETTERS: usize = 2;
 /// Shorter names are within two letters of too many others.
 const FEWEST_NAME_LETTERS: usize = 6;
@@ -26,8 +29,21 @@ pub async fn meant_profile(named: &NamedProfile, caller: &Caller) -> Result<Opti
     Ok(allowed.filter_map(|name| Some((distance(name)?, name))).min().map(|(_, name)| name.clone()))
 }
 
+/// Fails if a name that is no profile's was meant for one, and so must not go upstream as a plain model.
+pub async fn check_plain_model(resolved: &ResolvedRequest, upstreams: &Upstreams) -> Result<()> {
+    let ResolvedRequest { request, named, .. } = resolved;
+    let needs_profile = request.caller.profile.is_some();
+    let Some(meant) = meant_profile(named, &request.caller).await? else {
+        return if needs_profile { Err(NO_PROFILE.into()) } else { Ok(()) };
+    };
+    if needs_profile || !is_upstreams_own(request.model_name().profile, &resolved.route(None, upstreams).await?).await {
+        return Err(TurnError::Mistyped(meant));
+    }
+    Ok(())
+}
+
 /// Returns whether the upstream has a model of this name: in its settings, or in the list that it gives.
-pub async fn is_upstreams_own(name: &str, route: &Route) -> bool {
+async fn is_upstreams_own(name: &str, route: &Route) -> bool {
     route.configured_model() == Some(name)
         || route.models().await.is_ok_and(|models| models.iter().any(|own| own == name))
 }

@@ -2,21 +2,11 @@
 
 use super::Dispatcher;
 use super::answer::CommandAnswer;
+use super::mistyped::check_plain_model;
 use crate::chat::{Ending, ProviderData, StopReason};
-use crate::session::additions;
-use crate::turn::{
-    Footer, LockedBranch, NoTurn, ReplySink, ResolvedRequest, Result, TurnError, TurnOutcome, TurnQueue,
-};
+use crate::session::{LocalCommand, additions};
+use crate::turn::{Footer, NoTurn, ReplySink, Result, TurnError, TurnOutcome, TurnQueue};
 use crate::upstream::UpstreamError;
-
-/// What came of a request's turns.
-pub enum RoundOutcome {
-    Ended(Ending),
-    /// The request names no profile, and belongs to no Session.
-    NoSession(Box<ResolvedRequest>),
-    /// The request holds no message of the story.
-    NoMessage(Box<ResolvedRequest>, Box<LockedBranch>),
-}
 
 /// What a round has come to so far.
 #[derive(Default)]
@@ -30,12 +20,12 @@ impl Dispatcher {
     /// Plays a request's turns. All of them are stored before the client is sent their footer.
     ///
     /// When a later speaker of a group fails, the earlier parts stand and the footer says so.
-    pub(super) async fn play_round(&self, mut queue: TurnQueue, client: &ReplySink) -> Result<RoundOutcome> {
+    pub(super) async fn play_round(&self, mut queue: TurnQueue, client: &ReplySink) -> Result<Ending> {
         let mut round = Round::default();
         let mut silence = UpstreamError::Empty;
         loop {
             match self.turns.play(&mut queue, client).await {
-                Ok(TurnOutcome::Played { ending, footer }) => {
+                Ok(TurnOutcome::Played(ending, footer)) => {
                     // The client has to answer a call to a tool before anyone can go on.
                     let is_waiting = ending.reason == StopReason::ToolCalls;
                     round.add(ending, *footer);
@@ -44,18 +34,23 @@ impl Dispatcher {
                     }
                 }
                 Ok(TurnOutcome::NoTurn(NoTurn::Finished)) => break,
-                Ok(TurnOutcome::NoTurn(NoTurn::NoSession(request))) => return Ok(RoundOutcome::NoSession(request)),
-                Ok(TurnOutcome::NoTurn(NoTurn::NoMessage(request, locked))) => {
-                    return Ok(RoundOutcome::NoMessage(request, locked));
+                Ok(TurnOutcome::NoTurn(NoTurn::NoSession(resolved))) => {
+                    // A call with no card holds no admission.
+                    drop(queue);
+                    Box::pin(check_plain_model(&resolved, &self.upstreams)).await?;
+                    return self.call_without_card(&resolved, client).await;
+                }
+                Ok(TurnOutcome::NoTurn(NoTurn::NoMessage(resolved, locked))) => {
+                    let start = LocalCommand::Start(String::new());
+                    return Box::pin(self.answer_locally(start, *locked, &resolved, client)).await?.send(client).await;
                 }
                 Ok(TurnOutcome::NoTurn(NoTurn::NoSpeaker(locked))) => {
-                    let answer = Box::pin(CommandAnswer::of_silence(*locked, queue.source)).await?;
-                    return Ok(RoundOutcome::Ended(answer.send(client).await?));
+                    return Box::pin(CommandAnswer::of_silence(*locked, queue.source)).await?.send(client).await;
                 }
                 Err(error) => match (queue.speaker(), error) {
                     (Some(speaker), TurnError::Upstream(cause @ (UpstreamError::Empty | UpstreamError::OutOfTurn))) => {
                         silence = cause;
-                        round.remark(format!("{} had nothing to say", additions::plain(speaker)));
+                        round.footer.notices.push(format!("{} had nothing to say", additions::plain(speaker)));
                     }
                     (Some(speaker), error) if round.ending.is_some() && !matches!(error, TurnError::ClientGone) => {
                         round.fail(speaker, &error);
@@ -67,7 +62,7 @@ impl Dispatcher {
         }
         let ending = round.ending.ok_or(silence)?;
         client.say(round.footer.to_string()).await?;
-        Ok(RoundOutcome::Ended(ending))
+        Ok(ending)
     }
 }
 
@@ -82,16 +77,10 @@ impl Round {
         self.footer.follow_with(footer);
     }
 
-    fn remark(&mut self, text: String) {
-        self.footer.notices.push(text);
-    }
-
     fn fail(&mut self, speaker: &str, error: &TurnError) {
         tracing::warn!("a later speaker of a group failed, so the round ended early");
         let name = additions::plain(speaker);
-        self.remark(format!(
-            "{name} could not answer: {}; `/rp next {name}` asks again",
-            additions::plain(&error.to_string())
-        ));
+        let cause = additions::plain(&error.to_string());
+        self.footer.notices.push(format!("{name} could not answer: {cause}; `/rp next {name}` asks again"));
     }
 }

@@ -1,19 +1,25 @@
 //! Requests that are no turn: titles, summaries and chats with a plain model.
 
+use super::Dispatcher;
 use crate::chat::{Ending, Message, Options, ReplyEvent, estimate_tokens};
 use crate::content::Role;
 use crate::live::Engine;
 use crate::session::Command;
 use crate::session::additions::{self, Mark, MarkKind};
-use crate::turn::{ReplyCollector, ReplySink, ReplyText, Request, Result};
+use crate::turn::{ReplyCollector, ReplySink, Request, RequestKind, ResolvedRequest, Result};
 use crate::upstream::route::Route;
 use crate::wire::{Messages, ModelCall};
 
-/// Sends a request upstream with no card and no state.
-pub async fn pass_through(request: &Request, route: Route, engine: &Engine, client: &ReplySink) -> Result<Ending> {
-    let messages = engine.compute(|| without_ours(&request.chat.messages)).await;
-    let as_sent = request.as_sent.as_deref().filter(|_| messages == request.chat.messages);
-    relay_plain(&messages, as_sent, &request.chat.options, route, engine, client).await
+impl Dispatcher {
+    /// Sends a request upstream with no card and no state.
+    pub(super) async fn call_without_card(&self, resolved: &ResolvedRequest, client: &ReplySink) -> Result<Ending> {
+        client.note_kind(RequestKind::Cardless);
+        let route = resolved.route(resolved.named.profile.as_deref(), &self.upstreams).await?;
+        let Request { chat, as_sent, .. } = &resolved.request;
+        let messages = self.engine.compute(|| without_ours(&chat.messages)).await;
+        let as_sent = as_sent.as_deref().filter(|_| messages == chat.messages);
+        relay_plain(&messages, as_sent, &chat.options, route, &self.engine, client).await
+    }
 }
 
 /// Calls a model with these messages alone, and passes its answer on as it is.
@@ -30,8 +36,7 @@ pub async fn relay_plain(
     let (mut completion, route) = client.unless_gone(route.send_or_fall_back(&call)).await??;
     client.note_upstream(route.name());
     client.send(ReplyEvent::Begin(None)).await?;
-    let mut collector =
-        ReplyCollector { reader: None, text: ReplyText::default(), is_streamed: true, claim: None, label: "" };
+    let mut collector = ReplyCollector { is_streamed: true, ..ReplyCollector::default() };
     let outcome = client.unless_gone(collector.read(&mut completion, engine, client)).await.flatten();
     let texts = messages.iter().map(|message| &*message.text).chain([collector.text.shown.text.as_str()]);
     client.charge(completion.ending().usage, || texts.map(estimate_tokens).sum());
@@ -48,9 +53,8 @@ fn without_ours(messages: &[Message]) -> Vec<Message> {
         let is_answer = message.role == Role::Assistant && (is_answer_due || is_marked_answer());
         is_answer_due = command.as_ref().is_some_and(|command| !command.asks_for_reply() && !command.is_start());
         if command.is_none() && !is_answer {
-            kept.push(
-                additions::without_any(&message.text).map_or_else(|| message.clone(), |text| message.with_text(text)),
-            );
+            let cleaned = additions::without_any(&message.text);
+            kept.push(cleaned.map_or_else(|| message.clone(), |text| message.with_text(text)));
         }
     }
     kept

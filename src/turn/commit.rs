@@ -3,21 +3,15 @@
 use tracing::instrument;
 
 use super::footer::Footer;
-use super::reply::ReplyPlace;
+use super::locate::ReplyPlace;
 use super::settle::SettledReply;
-use crate::live::{Engine, Result, SessionError, StageLinks};
-
-/// What came of storing a reply.
-pub enum ReplyCommit {
-    /// `footer` is what follows it in the client's copy.
-    Stored { footer: Footer },
-    /// The state that it was settled from has been amended since.
-    Outdated,
-}
+use crate::live::{Engine, Result, StageLinks};
 
 /// Stores the reply. It becomes the head, unless a later request has taken the player elsewhere.
+///
+/// Returns its footer. Fails as `Outdated` if the state that it was settled from has been amended since.
 #[instrument(skip_all)]
-pub async fn commit(settled: SettledReply<'_>, engine: &Engine, links: &StageLinks) -> Result<ReplyCommit> {
+pub async fn commit(settled: SettledReply<'_>, engine: &Engine, links: &StageLinks) -> Result<Footer> {
     let SettledReply { reply, mut branch, lock, effects } = settled;
     let is_awaited = match reply.place {
         ReplyPlace::New(_) => true,
@@ -31,11 +25,8 @@ pub async fn commit(settled: SettledReply<'_>, engine: &Engine, links: &StageLin
     if is_awaited {
         branch.select();
     }
-    match branch.commit(&lock).await {
-        Err(SessionError::Outdated) => return Ok(ReplyCommit::Outdated),
-        other => other?,
-    }
+    branch.commit(&lock).await?;
     drop(lock);
-    let Some(effects) = effects else { return Ok(ReplyCommit::Stored { footer: Footer::default() }) };
-    Ok(ReplyCommit::Stored { footer: engine.compute(|| Footer::of_reply(&branch, reply, &effects, links)).await })
+    let Some(effects) = effects else { return Ok(Footer::default()) };
+    Ok(engine.compute(|| Footer::of_reply(&branch, reply, &effects, links)).await)
 }

@@ -29,14 +29,12 @@ impl Continuation {
         let id = last.outline.id;
         let latest =
             if branch.session.is_stored() { branch.session.latest_state(id).await? } else { branch.state.clone() };
-        let reply = story_of(std::slice::from_ref(last), &latest)
-            .pop()
-            .map_or_else(|| Arc::clone(&last.node), |told| told.node);
-        let settled_origin = branch.session.tree(|tree| tree.outline(tree.settled_origin(id)).copied());
+        let told = story_of(std::slice::from_ref(last), &latest).pop();
+        let reply = told.map_or_else(|| Arc::clone(&last.node), |told| told.node);
+        let settled = branch.session.tree(|tree| tree.outline(tree.settled_origin(id)).copied());
         // A greeting, or a reply from elsewhere, was no turn of ours that could be played again.
-        let base = settled_origin
-            .filter(|settled_origin| !matches!(settled_origin.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client))
-            .map(|settled_origin| settled_origin.base);
+        let replayable = settled.filter(|node| !matches!(node.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client));
+        let base = replayable.map(|node| node.base);
         let is_edited = reply.origin == NodeOrigin::Edited || !Arc::ptr_eq(&reply, &last.node);
         let edited_state = is_edited.then(|| latest.variables[Scope::Message].clone());
         let continuation = Self { id, reply, held: Arc::clone(held), base, edited_state };

@@ -18,9 +18,9 @@ mod track;
 use std::sync::Arc;
 
 use crate::chat::Ending;
-use crate::live::{Engine, Sessions, StageLinks};
+use crate::live::{Engine, SessionError, Sessions, StageLinks};
 use crate::memory::Chores;
-use commit::{ReplyCommit, commit};
+use commit::commit;
 pub use error::{Result, TurnError};
 pub use footer::{Footer, with_mark};
 use locate::Location;
@@ -48,11 +48,8 @@ pub struct Turns {
 
 /// What came of asking for a turn.
 pub enum TurnOutcome {
-    /// The reply is stored. `footer` is for the caller to send, below the last reply of its request.
-    Played {
-        ending: Ending,
-        footer: Box<Footer>,
-    },
+    /// The reply is stored. Its footer is for the caller to send, below the last reply of its request.
+    Played(Ending, Box<Footer>),
     NoTurn(NoTurn),
 }
 
@@ -78,10 +75,10 @@ impl Turns {
         let _pace = self.engine.pace_settling().await;
         let footer = loop {
             let settled = Box::pin(settle(&reply, &self.sessions, &self.engine)).await?;
-            match Box::pin(commit(settled, &self.engine, &self.links)).await? {
-                ReplyCommit::Stored { footer } => break footer,
+            match Box::pin(commit(settled, &self.engine, &self.links)).await {
                 // Someone amended the state meanwhile, and the reply's updates belong on top of that.
-                ReplyCommit::Outdated => continue,
+                Err(SessionError::Outdated) => continue,
+                stored => break stored?,
             }
         };
         learn_correction(&reply.node, &self.sessions.store).await;
@@ -90,6 +87,6 @@ impl Turns {
             return Err(failure);
         }
         queue.go_on_after(reply.node.id);
-        Ok(TurnOutcome::Played { ending: reply.ending, footer: footer.into() })
+        Ok(TurnOutcome::Played(reply.ending, footer.into()))
     }
 }

@@ -14,17 +14,15 @@ const MAX_QUOTED_LETTERS: usize = 140;
 
 /// Returns what went wrong in settling the reply at the branch's tip.
 pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects) -> Vec<String> {
-    let mut notices = Vec::from_iter(of_update(branch, effects));
+    let mut notices = Vec::new();
     let shown = &reply.text.shown;
     if shown.text.trim().is_empty() && shown.calls.is_empty() && reply.continuation.is_none() {
-        notices
-            .insert(0, "the model wrote no story this time, only what is for the game; regenerate, or play on".into());
+        notices.push("the model wrote no story this time, only what is for the game; regenerate, or play on".into());
     }
+    notices.extend(of_update(branch, effects));
     if let Repair::Failed(cause) = &reply.repair {
-        notices.push(format!(
-            "the extra call for this reply's update failed, so the game state may be behind: {}",
-            quoted(cause)
-        ));
+        let what = "the extra call for this reply's update failed, so the game state may be behind";
+        notices.push(format!("{what}: {}", quoted(cause)));
     }
     let mut told = effects.before.game.halted.clone();
     told.extend(effects.failed_schema.clone());
@@ -50,9 +48,8 @@ fn of_update(branch: &Branch, effects: &ReplyEffects) -> Option<String> {
         return Some(format!("the card's schema script \"{}\" failed, so the game state was not changed", plain(name)));
     }
     if effects.update.is_cut_off {
-        return Some(
-            "this reply's update was cut off, so the game state may be behind; continue or regenerate it".into(),
-        );
+        let what = "this reply's update was cut off, so the game state may be behind";
+        return Some(format!("{what}; continue or regenerate it"));
     }
     let what = match effects.update.refusals.as_slice() {
         [] => return None,

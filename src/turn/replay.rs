@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Result;
-use crate::assemble::{Assembly, PromptInputs, build_prompt};
+use crate::assemble::{Assembly, PromptInputs, WordingCache, build_prompt};
 use crate::cast::LoadedCast;
 use crate::chat::{NodeId, Prompt, StateRef};
 use crate::content::Layout;
@@ -31,14 +31,8 @@ pub async fn replay(
         None => history_of(&path, &state),
     };
     let client_text = after.layout.client_text.text.as_deref().unwrap_or_default();
-    let inputs = PromptInputs {
-        history: &history,
-        state: &state,
-        record,
-        client_text,
-        memory: None,
-        wordings: &Default::default(),
-    };
+    let wordings = &WordingCache::default();
+    let inputs = PromptInputs { history: &history, state: &state, record, client_text, memory: None, wordings };
     let mut cast = session.casts().load_for(&state.cast, reply.speaker.as_deref()).await?;
     if let Some(layout) = layout {
         cast = session.casts().under_layout(&cast, layout).await?;
@@ -47,8 +41,7 @@ pub async fn replay(
     Ok((assembly, cast))
 }
 
-/// Returns the Session's last prompt, built again if it has left memory. It is only compared with, so a failure gives
-/// none.
+/// Returns the Session's last prompt, rebuilt if it has left memory. It is only compared with, so failing gives none.
 pub(super) async fn last_prompt(session: &OpenSession, engine: &Engine) -> Arc<Prompt> {
     if let Some(prompt) = session.last_prompt() {
         return prompt;

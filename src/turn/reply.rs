@@ -2,10 +2,10 @@
 
 use super::TurnError;
 use super::continuation::Continuation;
-use super::locate::ReplyOptions;
-use crate::chat::{Change, Delta, Ending, Node, NodeId, SessionId};
+use super::locate::{ReplyOptions, ReplyPlace};
+use crate::chat::{Change, Delta, Ending, Node};
 use crate::content::CastEdit;
-use crate::live::{Branch, ReplyClaim};
+use crate::live::ReplyClaim;
 use crate::memory::DueChores;
 use crate::upstream::route::Route;
 
@@ -30,12 +30,6 @@ pub struct ModelReply {
     pub ending: Ending,
 }
 
-/// Where a reply belongs. A stored Session's tree is not held while the provider writes.
-pub enum ReplyPlace {
-    Stored(SessionId, NodeId),
-    New(Box<Branch>),
-}
-
 /// A reply as it is stored, and as the client got it.
 #[derive(Default)]
 pub struct ReplyText {
@@ -53,14 +47,4 @@ pub enum Repair {
     Off,
     Allowed,
     Failed(String),
-}
-
-impl ReplyPlace {
-    /// Returns the id of the reply's Session.
-    pub fn session(&self) -> SessionId {
-        match self {
-            Self::Stored(session, _) => *session,
-            Self::New(branch) => branch.session.id,
-        }
-    }
 }

@@ -49,7 +49,7 @@ pub struct NamedProfile {
     pub name: String,
     /// None if there is none of that name. Its Sessions outlive a profile.
     pub profile: Option<Arc<Profile>>,
-    /// As the caller has it.
+    /// The library as the caller sees it.
     pub library: Library,
 }
 
@@ -101,8 +101,7 @@ impl Request {
         }
     }
 
-    /// Returns a hash of the client's own id for the conversation. One that cannot fill in its template sends that, or
-    /// nothing.
+    /// Returns a hash of the client's own id for the conversation, unless that is empty or an unfilled template.
     pub fn conversation(&self) -> Option<u64> {
         let id = self.caller.conversation.as_ref().filter(|id| !id.is_empty() && !id.contains("{{"))?;
         Some(xxh3_64(id.as_bytes()))
@@ -110,12 +109,9 @@ impl Request {
 
     /// Returns what the client is known to draw, if its signs are known.
     pub fn client(&self) -> Option<RenderLevel> {
-        let signs = ClientSigns {
-            agent: self.caller.agent.as_deref().unwrap_or_default(),
-            title: self.caller.title.as_deref().unwrap_or_default(),
-            tools: self.chat.options.tool_names(),
-        };
-        signs.level()
+        let agent = self.caller.agent.as_deref().unwrap_or_default();
+        let title = self.caller.title.as_deref().unwrap_or_default();
+        ClientSigns { agent, title, tools: self.chat.options.tool_names() }.level()
     }
 
     /// Returns a hash that tells this client from another in the same story.

@@ -3,7 +3,7 @@
 use tracing::instrument;
 
 use super::continuation::Continuation;
-use super::reply::{ModelReply, ReplyPlace};
+use super::reply::ModelReply;
 use crate::chat::{Message, Node, NodeOrigin, PieceId, Scope, State};
 use crate::content::Role;
 use crate::live::{Branch, ClientView, Engine, Result, SessionError, Sessions, WriteLock};
@@ -31,15 +31,8 @@ pub struct ReplyEffects {
 /// Locks the Session and adds the reply to it, on top of any amendments that were made while it was written.
 #[instrument(skip_all)]
 pub async fn settle<'a>(reply: &'a ModelReply, sessions: &Sessions, engine: &Engine) -> Result<SettledReply<'a>> {
-    let (lock, mut branch) = match &reply.place {
-        ReplyPlace::New(branch) => (branch.session.clone().lock_new().await, Branch::clone(branch)),
-        ReplyPlace::Stored(session, tip) => {
-            let lock = sessions.lock(*session).await?;
-            let mut branch = Branch::at(&lock.session, *tip).await?;
-            branch.hand_to(reply.node.speaker.as_deref()).await?;
-            (lock, branch)
-        }
-    };
+    let (mut branch, lock) = reply.place.lock(sessions).await?;
+    branch.hand_to(reply.node.speaker.as_deref()).await?;
     let mut effects = None;
     if reply.failure.is_some() || reply.node.hidden {
         push_unsettled(&mut branch, reply);
@@ -91,10 +84,7 @@ async fn push_settled(branch: &mut Branch, reply: &ModelReply, engine: &Engine) 
     }
     let assembled = branch.state.with_changes(&reply.writes).map_err(|_| SessionError::Damaged)?;
     let assembled = branch.with_edits(assembled, reply.edits.clone()).await?;
-    let (settled, origin) = match &reply.continuation {
-        None => (settle_text(branch, reply, &assembled, &reply.text.story, engine).await?, NodeOrigin::Model),
-        Some(continuation) => settle_continued(branch, reply, continuation, &assembled, engine).await?,
-    };
+    let (settled, origin) = settle_story(branch, reply, &assembled, engine).await?;
 
     let Settlement { text, state, macro_writes, mut problems, edits, failed_schema, update } = settled;
     problems.retain(|problem| reply.node.problems.iter().all(|known| known.piece != problem.piece));
@@ -104,43 +94,35 @@ async fn push_settled(branch: &mut Branch, reply: &ModelReply, engine: &Engine) 
     let state = branch.with_edits(state, edits).await?;
     branch.push(node, client_view(reply, branch), state);
     for amendment in amendments {
-        branch
-            .amend(&amendment.by, branch.state.with_changes(&amendment.changes).map_err(|_| SessionError::Damaged)?)?;
+        let amended = branch.state.with_changes(&amendment.changes).map_err(|_| SessionError::Damaged)?;
+        branch.amend(&amendment.by, amended)?;
     }
     branch.load_cast().await?;
     Ok(ReplyEffects { before, update, failed_schema })
 }
 
-async fn settle_text(
+/// Settles the reply, with its first half if it continues one.
+///
+/// An update that the model writes replaces one that an edit or an early stop has lost.
+async fn settle_story(
     branch: &Branch,
     reply: &ModelReply,
     before: &State,
-    story: &str,
     engine: &Engine,
-) -> Result<Settlement> {
+) -> Result<(Settlement, NodeOrigin)> {
     let earlier = reply.continuation.as_ref().map_or(EarlierHalf::None, Continuation::earlier);
     let earlier_writes = reply.continuation.as_ref().map_or(&[][..], Continuation::unsettled_macro_writes);
     let macro_writes = [earlier_writes, &reply.text.macro_writes].concat();
     let history = branch.history();
     let moment = reply.node.turn.as_ref().map(|record| record.moment).unwrap_or_default();
     let scene = Scene::between_turns(&history, moment);
-    let stored = MessageKind::Reply { macro_writes: &macro_writes, earlier };
-    Ok(engine
-        .pass(&branch.cast, |sandbox| state::settle(branch.cast.game(), sandbox, scene, before, story, stored))
-        .await?)
-}
-
-/// Settles both halves. An update that the model writes replaces one that an edit or an early stop has lost.
-async fn settle_continued(
-    branch: &Branch,
-    reply: &ModelReply,
-    continuation: &Continuation,
-    before: &State,
-    engine: &Engine,
-) -> Result<(Settlement, NodeOrigin)> {
+    let kind = MessageKind::Reply { macro_writes: &macro_writes, earlier };
+    let cast = &branch.cast;
     let story = &reply.text.story;
-    let mut settled = settle_text(branch, reply, before, story, engine).await?;
-    if let EarlierHalf::Settled(_) = continuation.earlier() {
+    let mut settled =
+        engine.pass(cast, |sandbox| state::settle(cast.game(), sandbox, scene, before, story, kind)).await?;
+    let Some(continuation) = &reply.continuation else { return Ok((settled, NodeOrigin::Model)) };
+    if let EarlierHalf::Settled(_) = earlier {
         return Ok((settled, continuation.reply.origin));
     }
     if settled.state.variables.stat_data() != before.variables.stat_data() {
@@ -153,7 +135,7 @@ async fn settle_continued(
     }
     if !continuation.reply.unreached_updates.is_empty() {
         let whole = format!("{story}{}", continuation.reply.unreached_updates);
-        settled = settle_text(branch, reply, before, &whole, engine).await?;
+        settled = engine.pass(cast, |sandbox| state::settle(cast.game(), sandbox, scene, before, &whole, kind)).await?;
     }
     Ok((settled, NodeOrigin::Model))
 }
@@ -162,8 +144,8 @@ fn client_view(reply: &ModelReply, branch: &Branch) -> ClientView {
     // With no mark to set it apart, what went above the reply comes back as part of it.
     let is_set_apart = branch.cast.content().settings.marks || branch.cast.content().is_group();
     let preface = if is_set_apart { "" } else { &reply.options.preface };
-    let held: &str =
-        reply.continuation.as_ref().filter(|_| !reply.node.hidden).map_or("", |continuation| &continuation.held);
+    let continued = reply.continuation.as_ref().filter(|_| !reply.node.hidden);
+    let held = continued.map_or("", |continuation| &continuation.held);
     let shown = &reply.text.shown;
     let clients_copy = shown.to_message(&format!("{held}{preface}{}", shown.text));
     ClientView {

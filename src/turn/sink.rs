@@ -29,19 +29,6 @@ pub struct ReplyCopy {
     has_begun: bool,
 }
 
-impl ReplyCopy {
-    fn note(&mut self, event: &ReplyEvent) {
-        match event {
-            ReplyEvent::Begin(session) => {
-                self.session = *session;
-                self.has_begun = true;
-            }
-            ReplyEvent::Delta(delta) => self.reply.absorb(delta),
-            ReplyEvent::Located(_) | ReplyEvent::Finish(_) => {}
-        }
-    }
-}
-
 /// What the log says of a request. It holds names, and no text of a card or a chat.
 #[derive(Debug, Default, Clone)]
 pub struct RequestSummary {
@@ -140,7 +127,14 @@ impl ReplySink {
             self.summary.lock().session = Some(session);
         }
         if let Some(copy) = self.copy.lock().as_mut() {
-            copy.note(&event);
+            match &event {
+                ReplyEvent::Begin(session) => {
+                    copy.session = *session;
+                    copy.has_begun = true;
+                }
+                ReplyEvent::Delta(delta) => copy.reply.absorb(delta),
+                ReplyEvent::Located(_) | ReplyEvent::Finish(_) => {}
+            }
         }
         self.events.send_timeout(event.into(), SEND_TIMEOUT).await.map_err(|_| TurnError::ClientGone)
     }

@@ -16,8 +16,8 @@ use crate::memory::{chores_route, read_text};
 use crate::reply::without_updates;
 use crate::state::{repair_prompt, repaired_update};
 use crate::text::Scene;
+use crate::upstream::CallPurpose;
 use crate::upstream::route::Route;
-use crate::upstream::{CallPurpose, UpstreamError};
 use crate::wire::{Messages, ModelCall};
 
 /// The player waits for this call with the whole story on the screen.
@@ -91,12 +91,7 @@ async fn prompt(branch: &Branch, effects: &ReplyEffects, engine: &Engine) -> Res
 }
 
 /// Asks the profile's model for `chores` or, if it names none, the model that wrote the reply.
-async fn ask(
-    prompt: &[Message],
-    turn: &Route,
-    settings: &Settings,
-    client: &ReplySink,
-) -> std::result::Result<RepairAnswer, UpstreamError> {
+async fn ask(prompt: &[Message], turn: &Route, settings: &Settings, client: &ReplySink) -> Result<RepairAnswer> {
     let route = chores_route(turn, settings, CallPurpose::Repair).await?;
     let mut options = Options::default();
     options.set_reply_limit(MAX_ANSWER_TOKENS);

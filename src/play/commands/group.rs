@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::settings::adopt;
-use super::{CommandReply, refuse};
+use super::{CommandReply, refuse, verbatim};
 use crate::library::Library;
 use crate::live::{Branch, Result, SessionError};
 use crate::session::{additions, members_named};
-use crate::text::fenced;
 
 /// What a member is to be from now on.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,8 +39,7 @@ fn member(branch: &Branch, argument: &str) -> Result<usize> {
     }
 }
 
-/// Returns the refusal of a command that names no one member. As a notice it cannot be mistaken for a reply, even with
-/// no mark.
+/// Refuses a command that names no one member. A notice cannot be mistaken for a reply, even with no mark.
 pub fn ask_for_name(branch: &Branch) -> SessionError {
     let reason = match branch.cast.content().roster.names(|_| true).as_str() {
         "" => "that command is for groups, and this story has one character".into(),
@@ -53,5 +51,5 @@ pub fn ask_for_name(branch: &Branch) -> SessionError {
 fn listing(branch: &Branch) -> String {
     let members = branch.cast.content().roster.members.iter();
     let lines = members.map(|member| format!("{}{}", member.name, if member.is_muted { " (muted)" } else { "" }));
-    fenced("text", &lines.collect::<Vec<_>>().join("\n"))
+    verbatim(&lines.collect::<Vec<_>>().join("\n"))
 }

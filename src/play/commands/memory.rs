@@ -1,11 +1,10 @@
 //! `/rp remember`, `/rp forget` and `/rp memory`.
 
-use super::{BY_COMMAND, CommandReply, refuse};
+use super::{BY_COMMAND, CommandReply, refuse, verbatim};
 use crate::chat::Chapter;
 use crate::live::{Branch, Result};
 use crate::memory::{MemoryEdit, MemoryReport};
 use crate::store::Store;
-use crate::text::fenced;
 
 /// Pins a fact.
 pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
@@ -20,7 +19,7 @@ pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
         return Err(refuse(format!("Nothing was changed, as that is pin {} already.", index + 1)));
     }
     let number = earlier.len() + 1;
-    let answer = format!("This is in every prompt now, until `/rp forget {number}`:\n\n{}", fenced("text", added));
+    let answer = format!("This is in every prompt now, until `/rp forget {number}`:\n\n{}", verbatim(added));
     branch.amend(BY_COMMAND, state)?;
     Ok(CommandReply::change(answer))
 }
@@ -37,7 +36,7 @@ pub fn forget(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     let removed = pins.remove(index);
     let rest = if pins.is_empty() { "No pin is left.".into() } else { format!("These stay:\n\n{}", numbered(&pins)) };
     branch.amend(BY_COMMAND, MemoryEdit { pins: Some(pins), ..MemoryEdit::default() }.applied_to(branch)?)?;
-    Ok(CommandReply::change(format!("This is no longer pinned:\n\n{}\n\n{rest}", fenced("text", &removed))))
+    Ok(CommandReply::change(format!("This is no longer pinned:\n\n{}\n\n{rest}", verbatim(&removed))))
 }
 
 /// Shows what the story remembers or, given `N TEXT`, corrects a chapter.
@@ -72,23 +71,23 @@ fn index_among(number: &str, count: usize) -> Option<usize> {
 
 fn numbered(pins: &[impl AsRef<str>]) -> String {
     let lines: Vec<_> = pins.iter().zip(1..).map(|(pin, number)| format!("{number}. {}", pin.as_ref())).collect();
-    fenced("text", &lines.join("\n"))
+    verbatim(&lines.join("\n"))
 }
 
 fn describe(report: &MemoryReport) -> String {
     let mut sections = vec![overview(report)];
     if let Some(cause) = &report.chronicle_failure {
-        sections.push(format!("The last chapter failed, and will be tried again:\n\n{}", fenced("text", cause)));
+        sections.push(format!("The last chapter failed, and will be tried again:\n\n{}", verbatim(cause)));
     }
     if let Some(cause) = &report.embedding_failure {
-        sections.push(format!("The embedding model failed, and will be tried again:\n\n{}", fenced("text", cause)));
+        sections.push(format!("The embedding model failed, and will be tried again:\n\n{}", verbatim(cause)));
     }
     sections.push(match report.pins.as_slice() {
         [] => "There are no pins. `/rp remember TEXT` adds one.".into(),
         pins => format!("**Pins**, which `/rp forget N` removes\n\n{}", numbered(pins)),
     });
     if let Some(summary) = &report.summary {
-        sections.push(format!("**The summary that came with the chat**\n\n{}", fenced("text", summary)));
+        sections.push(format!("**The summary that came with the chat**\n\n{}", verbatim(summary)));
     }
     for (chapter, number) in report.chapters.iter().zip(1..) {
         sections.push(chapter_section(&format!("Chapter {number}"), chapter));
@@ -120,7 +119,7 @@ fn overview(report: &MemoryReport) -> String {
 fn chapter_section(title: &str, Chapter { start, end, text }: &Chapter) -> String {
     let body = match &**text {
         "" => "It is empty. A chapter is left so if the provider's filter blocks its messages.".into(),
-        text => fenced("text", text),
+        text => verbatim(text),
     };
     format!("**{title}**, messages {} to {end}\n\n{body}", start.saturating_add(1))
 }

@@ -1,7 +1,6 @@
 //! `/rp` commands. Neither they nor their answers reach the model.
 
 mod group;
-mod help;
 mod memory;
 mod opening;
 mod reload;
@@ -19,7 +18,7 @@ use crate::live::{Result as SessionResult, SessionError, SessionOwner, TurnSourc
 use crate::reply::RenderLevel;
 use crate::session::{LocalCommand, ModelCommand, SessionRecord};
 use crate::text::fenced;
-use crate::turn::{LockedBranch, ReplySink, ResolvedRequest, Result};
+use crate::turn::{LockedBranch, ReplySink, RequestKind, ResolvedRequest, Result};
 use crate::upstream::route::Route;
 use group::Voice;
 
@@ -33,7 +32,7 @@ pub struct CommandContext<'a> {
     listed_key: Option<&'a str>,
     /// What the client is known to draw.
     client: Option<RenderLevel>,
-    /// As the player has it.
+    /// The library as the player sees it.
     library: &'a Library,
     /// None if it has been deleted.
     profile: Option<&'a Profile>,
@@ -47,18 +46,6 @@ pub enum CommandOutcome {
 }
 
 impl<'a> CommandContext<'a> {
-    /// Returns the context of a command that a chat client gives.
-    pub fn of_request(ResolvedRequest { request, named, .. }: &'a ResolvedRequest) -> Self {
-        Self {
-            source: TurnSource::Client,
-            owner: request.owner(&named.name),
-            listed_key: request.caller.listed_key.as_deref(),
-            client: request.client(),
-            library: &named.library,
-            profile: named.profile.as_deref(),
-        }
-    }
-
     /// Returns the context of a command from whoever has the link to a Session's stage.
     pub fn on_stage(record: &SessionRecord, library: &'a Library, profile: Option<&'a Profile>) -> Self {
         let SessionRecord { scope, profile: name, player, conversation, .. } = record.clone();
@@ -76,6 +63,27 @@ impl<'a> CommandContext<'a> {
 }
 
 impl Dispatcher {
+    /// Runs a chat client's command that calls no model.
+    pub(super) async fn answer_locally(
+        &self,
+        command: LocalCommand,
+        locked: LockedBranch,
+        ResolvedRequest { request, named, .. }: &ResolvedRequest,
+        client: &ReplySink,
+    ) -> Result<CommandAnswer> {
+        client.note_kind(RequestKind::Command);
+        client.note_session(&locked.branch.session);
+        let context = CommandContext {
+            source: TurnSource::Client,
+            owner: request.owner(&named.name),
+            listed_key: request.caller.listed_key.as_deref(),
+            client: request.client(),
+            library: &named.library,
+            profile: named.profile.as_deref(),
+        };
+        self.run_command(command, locked, &context).await
+    }
+
     /// Runs a command that calls no model, where its request was located, and stores what it did.
     pub(super) async fn run_command(
         &self,
@@ -95,7 +103,7 @@ impl Dispatcher {
             LocalCommand::Note(text) => settings::note(branch, &text),
             LocalCommand::Persona(name) => settings::persona(branch, &name, library).await,
             LocalCommand::Module(switch) => settings::module(branch, &switch, library).await,
-            LocalCommand::Reload => reload::reload(branch, context.profile, &self.sessions, library, engine).await,
+            LocalCommand::Reload => self.reload(branch, context).await,
             LocalCommand::Lore => Ok(reports::lore(branch, engine).await?),
             LocalCommand::Remember(fact) => memory::remember(branch, &fact),
             LocalCommand::Forget(number) => memory::forget(branch, &number),
@@ -111,8 +119,8 @@ impl Dispatcher {
                 Err(refuse("Write the instruction after it, as in `/rp ooc shorter replies, please`."))
             }
             LocalCommand::NextWithoutName => Err(group::ask_for_name(branch)),
-            LocalCommand::Help => Ok(help::list()),
-            LocalCommand::Unknown(name) => Ok(help::suggest(&name)),
+            LocalCommand::Help => Ok(reports::help()),
+            LocalCommand::Unknown(name) => Ok(reports::suggest(&name)),
         };
         CommandAnswer::conclude(locked, reply.or_else(explain_refusal)?, context.source).await
     }
@@ -136,28 +144,23 @@ impl Dispatcher {
                 }
             },
             ModelCommand::Impersonate(hint) => {
-                return Ok(CommandOutcome::Answered(self.impersonate(locked, &hint, &route, client).await?));
+                let LockedBranch { mut branch, lock, mut options } = locked;
+                // A model can take minutes, and nothing is stored.
+                drop(lock);
+                branch.greet(TurnSource::Client, &self.engine).await?;
+                options.instruction = Some(Instruction::Impersonate(hint.into()));
+                let (text, ending) = draft(&branch, &options, &route, &self.engine, &self.chores, client).await?;
+                let answer = CommandAnswer::of_draft(&branch.session, text.shown.text.trim(), ending)?;
+                return Ok(CommandOutcome::Answered(answer));
             }
         }
         Ok(CommandOutcome::WantsReply(locked.into(), route))
     }
+}
 
-    /// Has the model draft the player's next line.
-    async fn impersonate(
-        &self,
-        locked: LockedBranch,
-        hint: &str,
-        route: &Route,
-        client: &ReplySink,
-    ) -> Result<CommandAnswer> {
-        let LockedBranch { mut branch, lock, mut options } = locked;
-        // A model can take minutes, and nothing is stored.
-        drop(lock);
-        branch.greet(TurnSource::Client, &self.engine).await?;
-        options.instruction = Some(Instruction::Impersonate(hint.into()));
-        let (text, ending) = draft(&branch, &options, route, &self.engine, &self.chores, client).await?;
-        CommandAnswer::of_draft(&branch.session, text.shown.text.trim(), ending)
-    }
+/// Returns text in a fence, so that a client shows it as it is.
+fn verbatim(text: &str) -> String {
+    fenced("text", text)
 }
 
 /// Returns a command's refusal. It is answered in the chat, where the player is looking.
@@ -169,7 +172,7 @@ fn refuse(reason: impl Into<String>) -> SessionError {
 fn explain_refusal(error: SessionError) -> SessionResult<CommandReply> {
     let text = match error {
         SessionError::BadRequest(reason) | SessionError::TooLarge(reason) => reason,
-        SessionError::Disallowed(reason) => format!("Nothing was changed:\n\n{}", fenced("text", &reason)),
+        SessionError::Disallowed(reason) => format!("Nothing was changed:\n\n{}", verbatim(&reason)),
         SessionError::Library(missing @ LibraryError::Missing { .. }) => missing.to_string(),
         other => return Err(other),
     };

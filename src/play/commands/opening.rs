@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse};
-use crate::cast::LoadedCast;
+use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse, verbatim};
 use crate::chat::{NodeId, SessionId};
 use crate::content::{ChatSetup, Content, Kind, Transcript};
 use crate::library::LibraryError;
@@ -12,7 +11,6 @@ use crate::live::{Branch, Result, SessionError, SessionOwner, TurnSource};
 use crate::play::Dispatcher;
 use crate::session::additions::{self, MarkKind};
 use crate::session::{PathNode, SessionRecord};
-use crate::text::fenced;
 use crate::transfer::chat::{import, keep_chapters, waiting_chapters};
 use crate::turn::{self, Footer, LockedBranch, ReplyOptions, halt_notice};
 
@@ -22,10 +20,8 @@ const UNKNOWN_ID: &str = "No imported chat, and no chat of yours with this model
 enum ResumeTarget {
     /// With no node, its head.
     Session(SessionId, Option<NodeId>),
-    Chat {
-        title: String,
-        transcript: Box<Transcript>,
-    },
+    /// An imported chat, and its title.
+    Chat(Box<Transcript>, String),
 }
 
 impl Dispatcher {
@@ -38,8 +34,7 @@ impl Dispatcher {
     ) -> Result<CommandReply> {
         let mut fresh = None;
         if context.source == TurnSource::Client && locked.branch.tip() != NodeId::ROOT {
-            let cast = self.cast_to_begin_with(context, &locked.branch, &ChatSetup::default()).await?;
-            fresh = Some(self.begin(context, cast).await?);
+            fresh = Some(self.begin(context, &locked.branch, &ChatSetup::default()).await?);
         }
         let count = fresh.as_ref().unwrap_or(locked).branch.cast.content().greeting_count();
         let number = if argument.is_empty() { Some(1) } else { argument.parse::<usize>().ok() };
@@ -75,14 +70,14 @@ impl Dispatcher {
         argument: &str,
         context: &CommandContext<'_>,
     ) -> turn::Result<CommandAnswer> {
-        let resume_target = match self.resume_target(argument, context).await {
-            Ok(resume_target) => resume_target,
+        let target = match self.resume_target(argument, context).await {
+            Ok(target) => target,
             Err(error) => return CommandAnswer::conclude(locked, explain_refusal(error)?, context.source).await,
         };
         // Two requests that each held one Session and waited for the other's would wait for ever.
         drop(locked.lock);
         let mut chapters = Vec::new();
-        let (resumed, title) = match resume_target {
+        let (resumed, title) = match target {
             ResumeTarget::Session(id, node) => {
                 let scope = context.owner.scope;
                 if self.sessions.open(id).await?.record().scope != scope {
@@ -92,9 +87,8 @@ impl Dispatcher {
                 let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
                 (LockedBranch { branch, lock, options: ReplyOptions::default() }, None)
             }
-            ResumeTarget::Chat { title, transcript } => {
-                let cast = self.cast_to_begin_with(context, &locked.branch, &transcript.setup).await?;
-                let mut imported = self.begin(context, cast).await?;
+            ResumeTarget::Chat(transcript, title) => {
+                let mut imported = self.begin(context, &locked.branch, &transcript.setup).await?;
                 import(&mut imported.branch, &transcript, &self.engine).await?;
                 chapters = waiting_chapters(&transcript, &imported.branch);
                 (imported, Some(title))
@@ -136,26 +130,16 @@ impl Dispatcher {
             return Err(refuse(UNKNOWN_ID));
         }
         let Content::Chat(transcript) = context.library.content(&item).await? else { return Err(refuse(UNKNOWN_ID)) };
-        Ok(ResumeTarget::Chat { title: item.summary.name, transcript })
+        Ok(ResumeTarget::Chat(transcript, item.summary.name))
     }
 
-    /// Returns the profile as it is now or, if it has been deleted, the cast of the story that the player is leaving.
-    async fn cast_to_begin_with(
-        &self,
-        context: &CommandContext<'_>,
-        left: &Branch,
-        setup: &ChatSetup,
-    ) -> Result<Arc<LoadedCast>> {
-        match context.profile {
-            Some(profile) => Ok(self.sessions.casts.pin_for_chat(context.library, profile, setup).await?),
-            None => Ok(Arc::clone(&left.cast)),
-        }
-    }
-
-    async fn begin(&self, context: &CommandContext<'_>, cast: Arc<LoadedCast>) -> Result<LockedBranch> {
-        let lock = self.sessions.begin(context.owner.clone()).lock_new().await;
-        let branch = Branch::begin(lock.session.clone(), cast, &self.engine).await?;
-        Ok(LockedBranch { branch, lock, options: ReplyOptions::default() })
+    /// Begins a Session with the profile as it is now or, if that is deleted, the cast of the story that is `left`.
+    async fn begin(&self, context: &CommandContext<'_>, left: &Branch, setup: &ChatSetup) -> Result<LockedBranch> {
+        let cast = match context.profile {
+            Some(profile) => self.sessions.casts.pin_for_chat(context.library, profile, setup).await?,
+            None => Arc::clone(&left.cast),
+        };
+        LockedBranch::begin(self.sessions.begin(context.owner.clone()), cast, &self.engine).await
     }
 
     fn recap(&self, branch: &Branch, context: &CommandContext<'_>) -> CommandReply {
@@ -175,11 +159,11 @@ impl Dispatcher {
 }
 
 /// Returns whether the Session is of the owner's scope or, from whichever client, the same player's.
-fn is_theirs(record: &SessionRecord, context: &SessionOwner) -> Result<bool> {
-    let is_same_player = context.player.is_some() && record.player == context.player;
-    if is_same_player && record.profile != context.profile {
-        let model = fenced("text", &record.profile);
+fn is_theirs(record: &SessionRecord, owner: &SessionOwner) -> Result<bool> {
+    let is_same_player = owner.player.is_some() && record.player == owner.player;
+    if is_same_player && record.profile != owner.profile {
+        let model = verbatim(&record.profile);
         return Err(refuse(format!("That chat goes on under another model. Pick this one, and ask again:\n\n{model}")));
     }
-    Ok(is_same_player || record.scope == context.scope)
+    Ok(is_same_player || record.scope == owner.scope)
 }

@@ -2,64 +2,58 @@
 
 use std::sync::Arc;
 
-use super::{BY_COMMAND, CommandReply, refuse};
+use super::{BY_COMMAND, CommandContext, CommandReply, refuse, verbatim};
 use crate::ambient;
 use crate::cast::LoadedCast;
-use crate::content::Profile;
-use crate::library::Library;
-use crate::live::{Branch, Engine, Result, SessionOwner, Sessions};
+use crate::live::{Branch, Result, SessionOwner};
+use crate::play::Dispatcher;
 use crate::state::{RefillReport, refill_state};
-use crate::text::{Scene, fenced};
+use crate::text::Scene;
 
-/// Adopts the profile's files and settings, tries halted pieces again, and says what that changed.
-pub async fn reload(
-    branch: &mut Branch,
-    profile: Option<&Profile>,
-    sessions: &Sessions,
-    library: &Library,
-    engine: &Engine,
-) -> Result<CommandReply> {
-    let profile =
-        profile.ok_or_else(|| refuse("The profile has been deleted, so this story keeps the files it has."))?;
-    let old = Arc::clone(&branch.cast);
-    let cast = sessions.casts.pin_for_chat(library, profile, old.chat_setup()).await?;
-    let unstored = sessions.begin(SessionOwner::default());
-    let fresh = Branch::begin(unstored, cast, engine).await?;
+impl Dispatcher {
+    /// Adopts the profile's files and settings, tries halted pieces again, and says what that changed.
+    pub(super) async fn reload(&self, branch: &mut Branch, context: &CommandContext<'_>) -> Result<CommandReply> {
+        let Some(profile) = context.profile else {
+            return Err(refuse("The profile has been deleted, so this story keeps the files it has."));
+        };
+        let old = Arc::clone(&branch.cast);
+        let cast = self.sessions.casts.pin_for_chat(context.library, profile, old.chat_setup()).await?;
+        let unstored = self.sessions.begin(SessionOwner::default());
+        let fresh = Branch::begin(unstored, cast, &self.engine).await?;
 
-    let mut state = branch.state.clone();
-    let history = branch.history();
-    let scene = Scene::between_turns(&history, ambient::moment());
-    Arc::make_mut(&mut state.game).halted.clear();
-    let refill = |sandbox: &_| refill_state(old.game(), fresh.cast.game(), sandbox, scene, &mut state);
-    let refilled = engine.pass(&fresh.cast, refill).await?;
+        let mut state = branch.state.clone();
+        let history = branch.history();
+        let scene = Scene::between_turns(&history, ambient::moment());
+        Arc::make_mut(&mut state.game).halted.clear();
+        let refill = |sandbox: &_| refill_state(old.game(), fresh.cast.game(), sandbox, scene, &mut state);
+        let refilled = self.engine.pass(&fresh.cast, refill).await?;
 
-    let mut news = differences(&old, &fresh.cast);
-    if !branch.state.game.halted.is_empty() {
-        news.push("halted scripts and templates are tried again".into());
+        let mut news = differences(&old, &fresh.cast);
+        if !branch.state.game.halted.is_empty() {
+            news.push("halted scripts and templates are tried again".into());
+        }
+        news.extend(refilled.added.iter().map(|(path, value)| format!("new variable: {path} = {value}")));
+        branch.cast = Arc::clone(&fresh.cast);
+        let has_changed = branch.amend(BY_COMMAND, state.under_cast(&fresh.state))?;
+        let warning = schema_warning(&refilled);
+        if !has_changed {
+            let text = format!("Nothing was changed, as this story has the profile as it is now.{warning}");
+            return Ok(CommandReply::report(text));
+        }
+        let news = if news.is_empty() { String::new() } else { format!("\n\n{}", verbatim(&news.join("\n"))) };
+        Ok(CommandReply::change(format!("Reloaded. The story goes on with the profile as it is now.{news}{warning}")))
     }
-    news.extend(refilled.added.iter().map(|(path, value)| format!("new variable: {path} = {value}")));
-    branch.cast = Arc::clone(&fresh.cast);
-    let has_changed = branch.amend(BY_COMMAND, state.under_cast(&fresh.state))?;
-    let warning = schema_warning(&refilled);
-    if !has_changed {
-        return Ok(CommandReply::report(format!(
-            "Nothing was changed, as this story has the profile as it is now.{warning}"
-        )));
-    }
-    let news = if news.is_empty() { String::new() } else { format!("\n\n{}", fenced("text", &news.join("\n"))) };
-    Ok(CommandReply::change(format!("Reloaded. The story goes on with the profile as it is now.{news}{warning}")))
 }
 
 fn differences(old: &LoadedCast, new: &LoadedCast) -> Vec<String> {
     let mut news = Vec::new();
     for file in new.files() {
-        match old.files().iter().find(|known| known.id == file.id) {
-            None => news.push(format!("added {}: {}", file.kind.as_str(), file.name)),
-            Some(known) if known.definition != file.definition => {
-                news.push(format!("edited {}: {}", file.kind.as_str(), file.name))
-            }
-            Some(_) => {}
-        }
+        let change = match old.files().iter().find(|known| known.id == file.id) {
+            None => "added",
+            Some(known) if known.definition != file.definition => "edited",
+            Some(_) => continue,
+        };
+        news.push(format!("{change} {}: {}", file.kind.as_str(), file.name));
     }
     let removed = old.files().iter().filter(|known| new.files().iter().all(|file| file.id != known.id));
     news.extend(removed.map(|file| format!("removed {}: {}", file.kind.as_str(), file.name)));
@@ -71,8 +65,6 @@ fn differences(old: &LoadedCast, new: &LoadedCast) -> Vec<String> {
 
 fn schema_warning(refilled: &RefillReport) -> String {
     let Some(refusal) = &refilled.refusal else { return String::new() };
-    let reason = fenced("text", refusal);
-    format!(
-        "\n\nThe card's schema refuses the game state, so no update applies until `/rp set` has mended this:\n\n{reason}"
-    )
+    let what = "The card's schema refuses the game state, so no update applies until `/rp set` has mended this";
+    format!("\n\n{what}:\n\n{}", verbatim(refusal))
 }

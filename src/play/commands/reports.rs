@@ -1,19 +1,22 @@
-//! `/rp lore`, `/rp cost` and `/rp chats`, which only read.
+//! `/rp lore`, `/rp cost`, `/rp chats` and `/rp help`, which only read.
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use strsim::normalized_damerau_levenshtein;
 
-use super::{CommandContext, CommandReply};
+use super::{CommandContext, CommandReply, verbatim};
 use crate::assemble::LoreVerdict;
 use crate::live::{Branch, Engine, Result, SessionOwner, Totals};
+use crate::session::{COMMANDS, CommandSyntax};
 use crate::store::{CallTotals, MemoryCosts, SessionFilter, SessionSummary, Store};
-use crate::text::fenced;
 use crate::turn::{self, replay};
 
 /// How many of the entries that stayed out are named.
 const MAX_LISTED_ENTRIES: usize = 200;
 const MAX_LISTED_CHATS: u32 = 20;
 const PREVIEW_CHARS: usize = 60;
+/// From 0 to 1, how alike a word must be to count as a slip.
+const SLIP_SIMILARITY: f64 = 0.6;
 
 /// Says of each lore entry whether it was in the branch's last prompt, and why.
 pub async fn lore(branch: &Branch, engine: &Engine) -> turn::Result<CommandReply> {
@@ -34,7 +37,7 @@ pub async fn lore(branch: &Branch, engine: &Engine) -> turn::Result<CommandReply
     if lines.len() < verdicts.len() {
         lines.push(format!("and {} more that are out", verdicts.len() - lines.len()));
     }
-    let lines = fenced("text", &lines.join("\n"));
+    let lines = verbatim(&lines.join("\n"));
     Ok(CommandReply::report(format!("{active} of {} lore entries were in the last prompt.\n\n{lines}", verdicts.len())))
 }
 
@@ -99,14 +102,34 @@ pub async fn chats(branch: &Branch, context: &CommandContext<'_>, store: &Store)
     if lines.is_empty() {
         return Ok(CommandReply::report("You have no other chat with this model."));
     }
-    Ok(CommandReply::report(format!(
-        "`/rp resume ID` goes on with one of these:\n\n{}",
-        fenced("text", &lines.join("\n"))
-    )))
+    let list = verbatim(&lines.join("\n"));
+    Ok(CommandReply::report(format!("`/rp resume ID` goes on with one of these:\n\n{list}")))
 }
 
 fn chat_line(id: &str, unix_ms: i64, caption: &str) -> String {
     let day = Timestamp::from_millisecond(unix_ms).unwrap_or_default().to_zoned_datetime(TimeZone::system()).date();
     let words: Vec<_> = caption.split_whitespace().collect();
     format!("{id}  {day}  {}", words.join(" ").chars().take(PREVIEW_CHARS).collect::<String>())
+}
+
+/// Returns the answer to `/rp help`.
+pub fn help() -> CommandReply {
+    CommandReply::report(command_table())
+}
+
+/// Returns the answer to a command that does not exist.
+pub fn suggest(unknown: &str) -> CommandReply {
+    let likeness =
+        |name: &str| if name.starts_with(unknown) { 1.0 } else { normalized_damerau_levenshtein(unknown, name) };
+    let closest = COMMANDS.iter().rev().max_by(|left, right| likeness(left.name).total_cmp(&likeness(right.name)));
+    CommandReply::report(match closest.filter(|closest| likeness(closest.name) >= SLIP_SIMILARITY) {
+        Some(meant) => format!("There is no such command. Did you mean `/rp {}{}`?", meant.name, meant.usage),
+        None => format!("There is no such command.\n\n{}", command_table()),
+    })
+}
+
+fn command_table() -> String {
+    let row = |command: &CommandSyntax| format!("\n| `/rp {}{}` | {} |", command.name, command.usage, command.summary);
+    let rows: String = COMMANDS.iter().map(row).collect();
+    format!("| Command | What it does |\n|---|---|{rows}")
 }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{BY_COMMAND, CommandReply, refuse};
+use super::{BY_COMMAND, CommandReply, refuse, verbatim};
 use crate::chat::State;
 use crate::content::{Module, Note, Persona, Settings};
 use crate::library::Library;
 use crate::live::{Branch, Result};
-use crate::text::fenced;
 
 const MAX_NOTE_BYTES: usize = 32 << 10;
 const MAX_NAME_BYTES: usize = 200;
@@ -24,7 +23,7 @@ pub fn note(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     if argument.is_empty() || (text == current.text && is_being_sent) {
         return Ok(CommandReply::report(match current.text.as_str() {
             "" => "This story has no author's note. `/rp note TEXT` gives it one.".into(),
-            text => format!("The author's note is this, until `/rp note off`:\n\n{}", fenced("text", text)),
+            text => format!("The author's note is this, until `/rp note off`:\n\n{}", verbatim(text)),
         }));
     }
     let mut state = branch.state.clone();
@@ -33,21 +32,19 @@ pub fn note(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     branch.amend(BY_COMMAND, state)?;
     Ok(CommandReply::change(match text {
         "" => "The author's note has been removed.".into(),
-        text => format!("The author's note is now:\n\n{}", fenced("text", text)),
+        text => format!("The author's note is now:\n\n{}", verbatim(text)),
     }))
 }
 
 /// Shows or changes who the player is: a persona from the library, or else just a name.
 pub async fn persona(branch: &mut Branch, argument: &str, library: &Library) -> Result<CommandReply> {
     let settings = branch.cast.content().settings.clone();
-    let current = fenced("text", settings.persona.spoken_name());
+    let current = verbatim(settings.persona.spoken_name());
     if argument.is_empty() {
         let names: Vec<_> = library.persona_names().await?.into_iter().map(|(_, name)| name).collect();
         let others = match names.as_slice() {
             [] => "`/rp persona NAME` changes that.".into(),
-            names => {
-                format!("`/rp persona NAME` takes any name, or one of these:\n\n{}", fenced("text", &names.join("\n")))
-            }
+            names => format!("`/rp persona NAME` takes any name, or one of these:\n\n{}", verbatim(&names.join("\n"))),
         };
         return Ok(CommandReply::report(format!("You are playing as:\n\n{current}\n\n{others}")));
     }
@@ -57,12 +54,11 @@ pub async fn persona(branch: &mut Branch, argument: &str, library: &Library) -> 
     let known = library.persona_named(argument).await?;
     let remark = if known.is_some() { "" } else { "\n\nThe library has no such persona, so it has no description." };
     if known.as_ref().map_or(settings.persona.name == argument, |known| *known == settings.persona) {
-        return Ok(CommandReply::report(format!(
-            "Nothing was changed, as you are playing as this already:\n\n{current}"
-        )));
+        let text = format!("Nothing was changed, as you are playing as this already:\n\n{current}");
+        return Ok(CommandReply::report(text));
     }
     let persona = known.unwrap_or_else(|| Persona { name: argument.into(), ..Persona::default() });
-    let name = fenced("text", persona.spoken_name());
+    let name = verbatim(persona.spoken_name());
     adopt(branch, Settings { persona, ..settings }, library).await?;
     Ok(CommandReply::change(format!("From here on you are playing as:\n\n{name}{remark}")))
 }
@@ -86,10 +82,8 @@ pub async fn module(branch: &mut Branch, argument: &str, library: &Library) -> R
         [] => return Err(refuse("The preset has no prompt of that name. `/rp module` lists them.")),
         several => {
             let choices: Vec<_> = several.iter().map(|module| format!("{}  {}", module.id, module.name)).collect();
-            let choices = fenced("text", &choices.join("\n"));
-            return Err(refuse(format!(
-                "Several prompts match. Write more of the name, or the id before it:\n\n{choices}"
-            )));
+            let advice = "Several prompts match. Write more of the name, or the id before it";
+            return Err(refuse(format!("{advice}:\n\n{}", verbatim(&choices.join("\n")))));
         }
     };
     if module.enabled == enabled {
@@ -98,10 +92,8 @@ pub async fn module(branch: &mut Branch, argument: &str, library: &Library) -> R
     let mut settings = cast.content().settings.clone();
     settings.modules.insert(module.id.clone(), enabled);
     adopt(branch, settings, library).await?;
-    Ok(CommandReply::change(format!(
-        "Switched for this story:\n\n{}",
-        listing([&Module { enabled, ..module.clone() }])
-    )))
+    let switched = listing([&Module { enabled, ..module.clone() }]);
+    Ok(CommandReply::change(format!("Switched for this story:\n\n{switched}")))
 }
 
 /// Returns the modules with this id, else with this name, else with a name that holds it.
@@ -121,7 +113,7 @@ fn listing<'a>(modules: impl IntoIterator<Item = &'a Module>) -> String {
         let name = if module.name.trim().is_empty() { &module.id } else { &module.name };
         format!("{} {name}", if module.enabled { "on " } else { "off" })
     };
-    fenced("text", &modules.into_iter().map(line).collect::<Vec<_>>().join("\n"))
+    verbatim(&modules.into_iter().map(line).collect::<Vec<_>>().join("\n"))
 }
 
 /// Goes on with other settings.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{BY_COMMAND, CommandReply, refuse};
+use super::{BY_COMMAND, CommandReply, refuse, verbatim};
 use crate::ambient;
 use crate::chat::{Scope, VariablePath};
 use crate::live::{Branch, Engine, Result};
@@ -35,7 +35,7 @@ pub async fn set(branch: &mut Branch, argument: &str, engine: &Engine) -> Result
     let game = branch.cast.game();
     let stored =
         engine.pass(&branch.cast, |sandbox| set_by_hand(game, sandbox, scene, &mut state, &path, value)).await?;
-    let line = fenced("text", &format!("{path} = {stored}"));
+    let line = verbatim(&format!("{path} = {stored}"));
     if state.variables.stat_data() == branch.state.variables.stat_data() {
         return Ok(CommandReply::report(format!("Nothing was changed, as that is its value already.\n\n{line}")));
     }

@@ -85,9 +85,8 @@ impl Dispatcher {
             branch.cast =
                 self.engine.compute(|| branch.cast.variant(|cast| prompt.overrides.apply_to(cast))).await.into();
         }
-        draft(&branch, &ReplyOptions { cut, ..stage_options(&branch) }, &route, &self.engine, &self.chores, client)
-            .await
-            .map(drop)
+        let options = ReplyOptions { cut, ..stage_options(&branch) };
+        draft(&branch, &options, &route, &self.engine, &self.chores, client).await.map(drop)
     }
 }
 
@@ -107,11 +106,8 @@ fn replace_history(branch: &mut Branch, messages: Vec<Message>) {
     // What was cut from the story says nothing of these.
     Arc::make_mut(&mut branch.state.layout).take_cut_from(&Default::default());
     for message in messages {
-        branch.push(
-            Node { message, ..Node::default() },
-            ClientView::without_message(TurnSource::Client),
-            branch.state.clone(),
-        );
+        let view = ClientView::without_message(TurnSource::Client);
+        branch.push(Node { message, ..Node::default() }, view, branch.state.clone());
     }
 }
 

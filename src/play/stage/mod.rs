@@ -10,11 +10,11 @@ use crate::chat::{Instruction, Message, Node, NodeId, NodeOrigin, Options, Sessi
 use crate::content::Role;
 use crate::library::{Library, LibraryError};
 use crate::live::{
-    Admission, Branch, ClientView, OpenSession, ReplyClaim, Result, SessionError, SessionOwner, TurnSource,
+    self, Admission, Branch, ClientView, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
 };
 use crate::session::fingerprint::fingerprint;
 use crate::session::{Command, PathNode, ScopeHash};
-use crate::turn::{self, LockedBranch, ReplyOptions, ReplySink, RequestKind, TurnQueue, TurnStart};
+use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart};
 use crate::upstream::route::Route;
 use crate::upstream::{Account, Destination};
 pub use generate::ScriptPrompt;
@@ -48,32 +48,20 @@ impl StageMove {
 
 impl Dispatcher {
     /// Makes a move at a Session's head, after any reply that is being written there.
-    pub async fn play_on_stage(
-        &self,
-        session: &OpenSession,
-        chosen: StageMove,
-        client: &ReplySink,
-    ) -> turn::Result<()> {
+    pub async fn play_on_stage(&self, session: &OpenSession, chosen: StageMove, client: &ReplySink) -> Result<()> {
         note_stage(session, client);
         let route = if chosen.calls_model() { Some(self.stage_route(session).await?) } else { None };
         let (mut locked, admission) = self.enter(session, client).await?;
-        self.arrange(chosen, &mut locked).await?;
-        match route {
-            Some(route) => self.reply_on_stage(locked.into(), route, admission, client).await,
-            None => {
-                locked.branch.select();
-                Ok(locked.branch.commit(&locked.lock).await?)
-            }
+        self.arrange(chosen, &mut locked.branch, &mut locked.options).await?;
+        if let Some(route) = route {
+            return self.reply_on_stage(locked.into(), route, admission, client).await;
         }
+        locked.branch.select();
+        Ok(locked.branch.commit(&locked.lock).await?)
     }
 
     /// Runs a command at a Session's head, after any reply that is being written there.
-    pub async fn command_on_stage(
-        &self,
-        session: &OpenSession,
-        command: Command,
-        client: &ReplySink,
-    ) -> turn::Result<()> {
+    pub async fn command_on_stage(&self, session: &OpenSession, command: Command, client: &ReplySink) -> Result<()> {
         note_stage(session, client);
         let answer = match command {
             Command::Local(command) => {
@@ -98,7 +86,7 @@ impl Dispatcher {
     }
 
     /// Locks the Session at its head once it is quiet, and then takes a place in the queue.
-    async fn enter(&self, session: &OpenSession, client: &ReplySink) -> turn::Result<(LockedBranch, Admission)> {
+    async fn enter(&self, session: &OpenSession, client: &ReplySink) -> Result<(LockedBranch, Admission)> {
         let locked = client.unless_gone(self.when_quiet(session.id)).await??;
         Ok((locked, self.engine.admit().await?))
     }
@@ -109,7 +97,7 @@ impl Dispatcher {
         route: Route,
         admission: Admission,
         client: &ReplySink,
-    ) -> turn::Result<()> {
+    ) -> Result<()> {
         let session = locked.branch.session.id;
         let before = locked.branch.session.head();
         let asked_at = locked.branch.tip();
@@ -122,7 +110,7 @@ impl Dispatcher {
     }
 
     /// Adds to the branch what the move adds, and says what the model is to be asked for.
-    async fn arrange(&self, chosen: StageMove, LockedBranch { branch, options, .. }: &mut LockedBranch) -> Result<()> {
+    async fn arrange(&self, chosen: StageMove, branch: &mut Branch, options: &mut ReplyOptions) -> live::Result<()> {
         let last = branch.story().pop();
         match chosen {
             StageMove::Say(message) => self.add_unseen(branch, message).await?,
@@ -146,9 +134,8 @@ impl Dispatcher {
             }
             StageMove::Swipe(node) => branch.swipe(&last_reply(last)?, node).await?,
             StageMove::TakeBack(node) => {
-                let moved_on =
-                    || SessionError::BadRequest("that is no longer the last message; delete it again".into());
-                branch.retract(&last.filter(|last| last.node.id == node).ok_or_else(moved_on)?).await?;
+                let moved_on = SessionError::BadRequest("that is no longer the last message; delete it again".into());
+                branch.retract(&last.filter(|last| last.node.id == node).ok_or(moved_on)?).await?;
             }
             StageMove::ChooseGreeting(index) => self.choose_greeting(branch, index).await?,
         }
@@ -156,7 +143,7 @@ impl Dispatcher {
     }
 
     /// Gives the player back the reply that made way for one that never came.
-    async fn move_head_back(&self, id: SessionId, from: NodeId, to: NodeId) -> Result<()> {
+    async fn move_head_back(&self, id: SessionId, from: NodeId, to: NodeId) -> live::Result<()> {
         let lock = self.sessions.lock(id).await?;
         if lock.session.head() != from {
             return Ok(());
@@ -166,28 +153,20 @@ impl Dispatcher {
         branch.commit(&lock).await
     }
 
-    /// Begins a Session for the stage, with one of the card's greetings. It is the library's owner's.
-    pub async fn begin_on_stage(
-        &self,
-        library: &Library,
-        profile_name: &str,
-        greeting: usize,
-    ) -> turn::Result<OpenSession> {
-        let unknown = || LibraryError::NotFound { what: "profile", name: profile_name.into() };
-        let profile = library.profile(profile_name).await?.ok_or_else(unknown)?;
-        let mut owner = SessionOwner {
-            scope: ScopeHash::new(None, None, profile_name),
-            profile: profile_name.into(),
-            ..SessionOwner::default()
-        };
+    /// Begins a Session for the stage, with one of the card's greetings. It belongs to the library's owner.
+    pub async fn begin_on_stage(&self, library: &Library, name: &str, greeting: usize) -> Result<OpenSession> {
+        let unknown = || LibraryError::NotFound { what: "profile", name: name.into() };
+        let profile = library.profile(name).await?.ok_or_else(unknown)?;
+        let mut owner =
+            SessionOwner { scope: ScopeHash::new(None, None, name), profile: name.into(), ..SessionOwner::default() };
         if let Some(player) = library.player() {
-            Account::of_player(&self.sessions.store, Arc::clone(player), profile_name, true)?;
-            owner.scope = ScopeHash::of_player(&player.name, None, profile_name);
+            Account::of_player(&self.sessions.store, Arc::clone(player), name, true)?;
+            owner.scope = ScopeHash::of_player(&player.name, None, name);
             owner.player = Some(player.name.clone());
         }
-        let lock = self.sessions.begin(owner).lock_new().await;
         let cast = self.sessions.casts.pin(library, &profile).await?;
-        let mut branch = Branch::begin(lock.session.clone(), cast, &self.engine).await?;
+        let session = self.sessions.begin(owner);
+        let LockedBranch { mut branch, lock, .. } = LockedBranch::begin(session, cast, &self.engine).await?;
         if greeting > 0 || branch.cast.content().greeting_count() > 0 {
             self.choose_greeting(&mut branch, greeting).await?;
         }
@@ -197,7 +176,7 @@ impl Dispatcher {
     }
 
     /// Returns the upstream and model of the Session's last turn, or else the profile's, on the account of its player.
-    pub async fn stage_route(&self, session: &OpenSession) -> turn::Result<Route> {
+    pub async fn stage_route(&self, session: &OpenSession) -> Result<Route> {
         let library = self.library_of(session).await?;
         let name = &session.record().profile;
         let account = match library.player() {
@@ -219,14 +198,14 @@ impl Dispatcher {
     }
 
     /// Returns the library as the Session's owner has it.
-    async fn library_of(&self, session: &OpenSession) -> Result<Library> {
+    async fn library_of(&self, session: &OpenSession) -> live::Result<Library> {
         let Some(name) = &session.record().player else { return Ok(self.libraries.of(None)) };
         let player = self.sessions.store.player(name).await?.ok_or(SessionError::Damaged)?;
         Ok(self.libraries.of(Some(player.into())))
     }
 
     /// Locks the Session at its head once no reply is being written, or once that reply's claim has expired.
-    async fn when_quiet(&self, id: SessionId) -> Result<LockedBranch> {
+    async fn when_quiet(&self, id: SessionId) -> live::Result<LockedBranch> {
         let presence = self.sessions.presence(id);
         let expiry = tokio::time::Instant::now() + ReplyClaim::EXPIRY;
         let lock = loop {
@@ -241,7 +220,7 @@ impl Dispatcher {
         Ok(LockedBranch { options: stage_options(&branch), branch, lock })
     }
 
-    async fn add_unseen(&self, branch: &mut Branch, message: Message) -> Result<()> {
+    async fn add_unseen(&self, branch: &mut Branch, message: Message) -> live::Result<()> {
         if message.role == Role::User {
             branch.greet(TurnSource::Stage, &self.engine).await?;
         }
@@ -249,7 +228,7 @@ impl Dispatcher {
         branch.push_messages(&[(Node { message, ..Node::default() }, view)], &self.engine).await
     }
 
-    pub(super) async fn choose_greeting(&self, branch: &mut Branch, index: usize) -> Result<()> {
+    pub(super) async fn choose_greeting(&self, branch: &mut Branch, index: usize) -> live::Result<()> {
         if index >= branch.cast.content().greeting_count() {
             return Err(SessionError::NotFound("greeting"));
         }
@@ -276,7 +255,7 @@ fn no_reply() -> SessionError {
     SessionError::BadRequest("the last message is not a reply".into())
 }
 
-fn last_reply(last: Option<PathNode>) -> Result<PathNode> {
+fn last_reply(last: Option<PathNode>) -> live::Result<PathNode> {
     let is_reply = |last: &PathNode| {
         last.outline.role == Role::Assistant && !matches!(last.outline.origin, NodeOrigin::Greeting(_))
     };

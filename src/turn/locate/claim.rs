@@ -1,9 +1,10 @@
-//! A request's place in its Session, and claiming the reply that goes there.
+//! A request's place in its Session, and the claim on the reply that goes there.
 
 use std::sync::Arc;
 
-use crate::chat::{Instruction, NodeId, Options};
-use crate::live::{Admission, Branch, ReplyClaim, Result, TurnSource, WriteLock};
+use crate::cast::LoadedCast;
+use crate::chat::{Instruction, NodeId, Options, SessionId};
+use crate::live::{Admission, Branch, Engine, OpenSession, ReplyClaim, Result, Sessions, WriteLock};
 use crate::reply::RenderLevel;
 use crate::upstream::route::Route;
 
@@ -42,13 +43,6 @@ pub struct ReplyOptions {
     pub label: String,
 }
 
-impl ReplyOptions {
-    /// Returns what holds for a later speaker of the same round.
-    pub fn for_next_part(&self) -> Self {
-        Self { continued: None, preface: String::new(), notices: Vec::new(), ..self.clone() }
-    }
-}
-
 /// A turn whose message is the Session's head, and whose reply others wait for.
 pub struct ClaimedTurn {
     pub branch: Branch,
@@ -62,31 +56,43 @@ pub struct ClaimedTurn {
     pub admission: Option<Admission>,
 }
 
+/// Where a reply belongs. A stored Session's tree is not held while the provider writes.
+pub enum ReplyPlace {
+    Stored(SessionId, NodeId),
+    New(Box<Branch>),
+}
+
+impl ReplyPlace {
+    /// Returns the place at a branch's tip.
+    pub fn of(branch: &Branch) -> Self {
+        let session = &branch.session;
+        if session.is_stored() { Self::Stored(session.id, branch.tip()) } else { Self::New(branch.clone().into()) }
+    }
+
+    /// Returns the id of the reply's Session.
+    pub fn session(&self) -> SessionId {
+        match self {
+            Self::Stored(session, _) => *session,
+            Self::New(branch) => branch.session.id,
+        }
+    }
+
+    /// Locks the Session again, and returns the branch that ends here.
+    pub async fn lock(&self, sessions: &Sessions) -> Result<(Branch, WriteLock)> {
+        match self {
+            Self::New(branch) => Ok((Branch::clone(branch), branch.session.clone().lock_new().await)),
+            Self::Stored(session, tip) => {
+                let lock = sessions.lock(*session).await?;
+                Ok((Branch::at(&lock.session, *tip).await?, lock))
+            }
+        }
+    }
+}
+
 impl LockedBranch {
-    /// Makes the tip the head and claims its reply. A new Session is stored only with that reply.
-    pub async fn claim(
-        mut self,
-        source: TurnSource,
-        route: Route,
-        admission: Option<Admission>,
-    ) -> Result<Box<ClaimedTurn>> {
-        let previous_head = self.branch.session.head();
-        if self.branch.session.is_stored() {
-            self.branch.select();
-            self.branch.commit(&self.lock).await?;
-        }
-        let kept = self.branch.path.len() - usize::from(self.options.continued.is_some());
-        let after = self.branch.path[..kept].last().map_or(NodeId::ROOT, |last| last.outline.id);
-        let claim = self.branch.session.claim(source, after, self.branch.cast.speaker().cloned()).await?;
-        Ok(ClaimedTurn {
-            branch: self.branch,
-            options: self.options,
-            route,
-            claim,
-            previous_head,
-            overflows: 0,
-            admission,
-        }
-        .into())
+    /// Returns the root of a Session that is not stored yet.
+    pub async fn begin(session: OpenSession, cast: Arc<LoadedCast>, engine: &Engine) -> Result<Self> {
+        let lock = session.clone().lock_new().await;
+        Ok(Self { branch: Branch::begin(session, cast, engine).await?, lock, options: ReplyOptions::default() })
     }
 }

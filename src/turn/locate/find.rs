@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use super::Locator;
 use crate::chat::{Message, NodeId, SessionId};
 use crate::content::Role;
 use crate::live::{Engine, OpenSession, ReplyClaim, Result, Sessions, TurnSource};
 use crate::session::additions::{Mark, MarkKind};
 use crate::session::fingerprint::opening;
 use crate::session::parts::Speakers;
-use crate::session::{Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, Tree, judge, unfold};
+use crate::session::{Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, SentMessage, Tree, judge, unfold};
+use crate::turn::Request;
 
 /// Once a reply is found, how many older ones may still offer a longer agreement.
 const SECOND_LOOKS: usize = 3;
@@ -25,6 +27,12 @@ pub struct SessionMatch {
     pub anchor: Anchor,
 }
 
+/// A client's history as it was read, and its place if that is known.
+pub type LocatedHistory = (SentHistory, Option<SessionMatch>);
+type ScoredMatch = (MatchScore, SessionMatch);
+/// The nodes that are indexed under one key.
+type Candidates = Vec<(SessionId, NodeId)>;
+
 /// A search of one scope.
 pub struct SessionSearch<'a> {
     pub scope: ScopeHash,
@@ -35,18 +43,18 @@ pub struct SessionSearch<'a> {
     pub engine: &'a Engine,
 }
 
-impl SessionMatch {
-    /// Returns whether the anchor is the reply at `index`, unchanged.
-    pub fn is_exactly(&self, history: &SentHistory, index: usize) -> bool {
-        let is_same =
-            |tree: &Tree| tree.outline(self.anchor.node).is_some_and(|node| history.messages[index].matches(node));
-        self.anchor.covered == index + 1 && self.session.tree(is_same)
+impl Locator {
+    /// Returns a search among the Sessions that this client has with a profile.
+    pub(super) fn search<'a>(&'a self, request: &Request, profile: &str, speakers: &'a Speakers) -> SessionSearch<'a> {
+        let Self { sessions, engine, .. } = self;
+        let scope = request.scope(profile);
+        SessionSearch { scope, conversation: request.conversation(), speakers, sessions, engine }
     }
 }
 
 impl SessionSearch<'_> {
     /// Reads a request's history and finds its place, after waiting for any reply that belongs in it.
-    pub async fn find_when_quiet(&self, messages: &[Message]) -> Result<(SentHistory, Option<SessionMatch>)> {
+    pub async fn find_when_quiet(&self, messages: &[Message]) -> Result<LocatedHistory> {
         let (history, found) = self.find_folded(messages).await?;
         // A first reply that was stopped is in no stored Session yet, but the mark above it names one.
         let prefaced =
@@ -58,7 +66,11 @@ impl SessionSearch<'_> {
         let presence = self.sessions.presence(id);
         self.sessions.load_other_claims(id, &presence).await?;
         let is_on_stage = |source| source == TurnSource::Stage;
-        let is_known = |index| found.as_ref().is_some_and(|found| found.is_exactly(&history, index));
+        let is_known = |index: usize| {
+            found.as_ref().is_some_and(|SessionMatch { session, anchor }| {
+                anchor.covered == index + 1 && session.tree(|tree| ends_with(tree, &history, *anchor))
+            })
+        };
         if presence.is_busy(is_on_stage) {
             presence.wait(is_on_stage, ReplyClaim::EXPIRY).await;
         } else if presence.is_busy(|_| true) && history.replies().next().is_some_and(|newest| !is_known(newest)) {
@@ -70,14 +82,12 @@ impl SessionSearch<'_> {
     }
 
     /// Finds a history's place. A quotation that opens it is read as a reply only if it is one of ours.
-    async fn find_folded(&self, messages: &[Message]) -> Result<(SentHistory, Option<SessionMatch>)> {
+    async fn find_folded(&self, messages: &[Message]) -> Result<LocatedHistory> {
         if let Some(unfolded) = unfold(messages) {
             let (history, found) = self.find(&unfolded).await?;
-            let quotes_ours = |found: &SessionMatch| {
-                let quoted = history.messages.first();
-                quoted.is_none_or(|quoted| {
-                    found.session.tree(|tree| tree.upwards(found.anchor.node).any(|node| quoted.matches(node)))
-                })
+            let quotes_ours = |SessionMatch { session, anchor }: &SessionMatch| {
+                let Some(quoted) = history.messages.first() else { return true };
+                session.tree(|tree| tree.upwards(anchor.node).any(|node| quoted.matches(node)))
             };
             if found.as_ref().is_some_and(quotes_ours) {
                 return Ok((history, found));
@@ -87,7 +97,7 @@ impl SessionSearch<'_> {
     }
 
     /// Reads a history, and finds its place in this scope.
-    pub async fn find(&self, messages: &[Message]) -> Result<(SentHistory, Option<SessionMatch>)> {
+    pub async fn find(&self, messages: &[Message]) -> Result<LocatedHistory> {
         let mut history = self.engine.compute(|| SentHistory::read(messages).in_parts(self.speakers)).await;
         let marked = match history.mark {
             Some((mark, _)) => self.open(mark.session).await?,
@@ -106,11 +116,9 @@ impl SessionSearch<'_> {
                 .map(|(mark, covered)| SessionMatch { session, anchor: Anchor { node: mark.node, covered } }),
             (None, None) => self.unmarked_answer(&history).await?,
         };
-        let found = match known {
-            Some(known) => Some(self.past_rewritten_replies(&history, known).await?),
-            None => None,
-        };
-        Ok((history, found))
+        let Some(known) = known else { return Ok((history, None)) };
+        let found = self.past_rewritten_replies(&history, known).await?;
+        Ok((history, Some(found)))
     }
 
     async fn open(&self, id: SessionId) -> Result<Option<OpenSession>> {
@@ -119,17 +127,12 @@ impl SessionSearch<'_> {
 
     /// Drops an unmarked answer that opens the history, where the client has cut the command before it.
     async fn drop_leading_answer(&self, history: &mut SentHistory) -> Result<()> {
-        let Some(first) =
-            history.messages.first().filter(|first| first.role() == Role::Assistant && !first.is_greeting)
-        else {
-            return Ok(());
-        };
-        let identity = first.fingerprint();
-        if self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat().is_empty() {
-            return Ok(());
+        let first = history.messages.first().filter(|first| first.role() == Role::Assistant && !first.is_greeting);
+        let Some(identity) = first.map(SentMessage::fingerprint) else { return Ok(()) };
+        if !self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat().is_empty() {
+            history.unmarked_answer.get_or_insert((identity, 1));
+            history.remove(0);
         }
-        history.unmarked_answer.get_or_insert((identity, 1));
-        history.remove(0);
         Ok(())
     }
 
@@ -157,10 +160,10 @@ impl SessionSearch<'_> {
         &self,
         history: &SentHistory,
         within: Option<&OpenSession>,
-    ) -> Result<Option<(MatchScore, SessionMatch)>> {
+    ) -> Result<Option<ScoredMatch>> {
         let replies: Vec<_> = history.replies().collect();
         let (newest, older) = replies.split_at(replies.len().min(1));
-        let mut best: Option<(MatchScore, SessionMatch)> = None;
+        let mut best: Option<ScoredMatch> = None;
         let mut looks_left = SECOND_LOOKS;
         for batch in [newest].into_iter().chain(older.chunks(BATCH)) {
             let is_worth_a_look = |index: &&usize| best.as_ref().is_none_or(|(score, _)| score.agreement <= **index);
@@ -172,9 +175,8 @@ impl SessionSearch<'_> {
                 }
                 looks_left -= usize::from(best.is_some());
                 let found = self.best_of(history, *index, indexed).await?;
-                best = found
-                    .filter(|(score, _)| best.as_ref().is_none_or(|(known, _)| score.agreement > known.agreement))
-                    .or(best);
+                let most = best.as_ref().map(|(score, _)| score.agreement);
+                best = found.filter(|(score, _)| Some(score.agreement) > most).or(best);
             }
         }
         Ok(best)
@@ -204,21 +206,17 @@ impl SessionSearch<'_> {
         &self,
         history: &SentHistory,
         index: usize,
-        indexed: [Candidates; 2],
-    ) -> Result<Option<(MatchScore, SessionMatch)>> {
-        let mut best: Option<(MatchScore, SessionMatch)> = None;
-        for candidates in indexed {
+        lists: [Candidates; 2],
+    ) -> Result<Option<ScoredMatch>> {
+        let mut best: Option<ScoredMatch> = None;
+        for candidates in lists {
             for (id, node) in candidates {
                 let Some(session) = self.open(id).await? else { continue };
-                let Some(parent) = session.tree(|tree| tree.outline(node).map(|outline| outline.parent)) else {
-                    continue;
-                };
-                session.load_texts(&[node, parent]).await?;
+                let Some(outline) = session.tree(|tree| tree.outline(node).copied()) else { continue };
+                session.load_texts(&[node, outline.parent]).await?;
                 let anchor = Anchor { node, covered: index + 1 };
-                let Some(mut score) = self.engine.compute(|| session.tree(|tree| judge(tree, history, anchor))).await
-                else {
-                    continue;
-                };
+                let score = self.engine.compute(|| session.tree(|tree| judge(tree, history, anchor))).await;
+                let Some(mut score) = score else { continue };
                 score.is_same_conversation =
                     self.conversation.is_some() && self.conversation == session.record().conversation;
                 if best.as_ref().is_none_or(|(known, _)| score > *known) {
@@ -238,13 +236,9 @@ impl SessionSearch<'_> {
         for (id, node) in self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat() {
             let Some(session) = self.open(id).await? else { continue };
             let goes_on_there = session.tree(|tree| {
-                let mut since =
-                    tree.upwards(tree.head).take_while(|above| above.id != node).filter(|above| !above.unseen);
-                let next = history.messages.get(covered);
-                since
-                    .by_ref()
-                    .last()
-                    .is_none_or(|first| first.parent == node && next.is_some_and(|next| next.matches(first)))
+                let since = tree.upwards(tree.head).take_while(|above| above.id != node);
+                let Some(first) = since.filter(|above| !above.unseen).last() else { return true };
+                first.parent == node && history.messages.get(covered).is_some_and(|next| next.matches(first))
             });
             if goes_on_there {
                 return Ok(Some(SessionMatch { session, anchor: Anchor { node, covered } }));
@@ -262,11 +256,8 @@ impl SessionSearch<'_> {
                 && anchor == Anchor { node: mark.node, covered }
                 && !session.tree(|tree| ends_with(tree, history, anchor))
         });
-        let known = if is_only_marked && history.replies().any(|index| index < anchor.covered) {
-            Anchor::default()
-        } else {
-            anchor
-        };
+        let is_in_doubt = is_only_marked && history.replies().any(|index| index < anchor.covered);
+        let known = if is_in_doubt { Anchor::default() } else { anchor };
         for index in history.replies().take_while(|index| *index >= known.covered).take(REWRITTEN_REPLIES) {
             let rewritten =
                 self.engine.compute(|| session.tree(|tree| RewrittenReply::new(tree, history, known, index))).await;
@@ -279,13 +270,8 @@ impl SessionSearch<'_> {
     }
 }
 
-/// The nodes that are indexed under one key.
-type Candidates = Vec<(SessionId, NodeId)>;
-
 /// Returns whether the last message up to the anchor is its node's.
 fn ends_with(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
-    history.messages[..anchor.covered]
-        .last()
-        .zip(tree.outline(anchor.node))
-        .is_some_and(|(last, node)| last.matches(node))
+    let last = history.messages[..anchor.covered].last();
+    last.zip(tree.outline(anchor.node)).is_some_and(|(last, node)| last.matches(node))
 }

@@ -2,46 +2,44 @@
 
 use std::sync::Arc;
 
-use super::LockedBranch;
-use super::find::{SessionMatch, SessionSearch};
+use super::find::{LocatedHistory, SessionSearch};
+use super::{Locator, LockedBranch};
 use crate::ambient;
 use crate::chat::{Dice, Node};
 use crate::content::Role;
-use crate::live::{Branch, Engine, Result, Sessions};
+use crate::live::{Branch, Engine, Result};
 use crate::session::parts::{Speakers, labels_in};
-use crate::session::{Graft, ScopeHash, SentHistory, choose_speakers};
-use crate::turn::{NamedProfile, Request};
+use crate::session::{Graft, SentHistory, choose_speakers};
+use crate::turn::ResolvedRequest;
 
-/// Reads a request's history and finds its place.
-///
-/// Only the Session knows who has spoken in it. So every label counts at first, and if one turns out to be no speaker's
-/// the history is read again.
-pub async fn find_by_parts(
-    request: &Request,
-    named: &NamedProfile,
-    scope: ScopeHash,
-    sessions: &Sessions,
-    engine: &Engine,
-) -> Result<(SentHistory, Option<SessionMatch>)> {
-    let messages = &request.chat.messages;
-    let may_be_group = named.profile.as_ref().is_none_or(|profile| profile.is_group());
-    let labels = if may_be_group { engine.compute(|| labels_in(messages)).await } else { Speakers::new() };
-    let search = SessionSearch { scope, conversation: request.conversation(), speakers: &labels, sessions, engine };
-    let (history, found) = search.find_when_quiet(messages).await?;
-    if labels.is_empty() {
-        return Ok((history, found));
-    }
-    let speakers = match (&found, &named.profile) {
-        (Some(found), _) => speakers_in(&Branch::at(&found.session, found.anchor.node).await?),
-        (None, Some(profile)) => {
-            sessions.casts.pin(&named.library, profile).await?.game().vocabulary.members.iter().cloned().collect()
+impl Locator {
+    /// Reads a request's history and finds its place.
+    ///
+    /// Only the Session knows who has spoken in it. So every label counts at first, and if one turns out to be no
+    /// speaker's the history is read again.
+    pub(super) async fn find_by_parts(&self, resolved: &ResolvedRequest) -> Result<LocatedHistory> {
+        let ResolvedRequest { request, named, .. } = resolved;
+        let messages = &request.chat.messages;
+        let may_be_group = named.profile.as_ref().is_none_or(|profile| profile.is_group());
+        let labels = if may_be_group { self.engine.compute(|| labels_in(messages)).await } else { Speakers::new() };
+        let search = self.search(request, &named.name, &labels);
+        let (history, found) = search.find_when_quiet(messages).await?;
+        if labels.is_empty() {
+            return Ok((history, found));
         }
-        (None, None) => Speakers::new(),
-    };
-    if labels.is_subset(&speakers) {
-        return Ok((history, found));
+        let speakers = match (&found, &named.profile) {
+            (Some(found), _) => speakers_in(&Branch::at(&found.session, found.anchor.node).await?),
+            (None, Some(profile)) => {
+                let cast = self.sessions.casts.pin(&named.library, profile).await?;
+                cast.game().vocabulary.members.iter().cloned().collect()
+            }
+            (None, None) => Speakers::new(),
+        };
+        if labels.is_subset(&speakers) {
+            return Ok((history, found));
+        }
+        SessionSearch { speakers: &speakers, ..search }.find_when_quiet(messages).await
     }
-    SessionSearch { speakers: &speakers, ..search }.find_when_quiet(messages).await
 }
 
 /// Returns a group's members, and those who have spoken on the branch and left.
@@ -76,8 +74,7 @@ pub async fn grow(
     Ok(Some(speakers))
 }
 
-/// Returns who is to speak at a branch's tip: whoever was interrupted there, or else those whom the group's order
-/// picks.
+/// Returns who is to speak at a branch's tip: whoever was interrupted there, or else those whom the order picks.
 pub fn speakers_at_tip(LockedBranch { branch, options, .. }: &LockedBranch) -> Vec<Arc<str>> {
     let mut history = branch.history();
     if options.continued.is_some() || history.last().is_some_and(|last| last.message.role == Role::Tool) {

@@ -17,7 +17,7 @@ use crate::content::Profile;
 use crate::live::{Engine, Sessions};
 use crate::upstream::Upstreams;
 use crate::upstream::route::Route;
-pub use claim::{ClaimedTurn, LockedBranch, ReplyOptions};
+pub use claim::{ClaimedTurn, LockedBranch, ReplyOptions, ReplyPlace};
 pub use queue::{TurnQueue, TurnStart};
 
 /// Finds where in which Session a request belongs.
@@ -71,21 +71,6 @@ impl Locator {
             return Ok(Location::NoTurn(NoTurn::NoSpeaker(locked.into())));
         }
         Ok(Location::Turn(queue.claim(locked, route).await?))
-    }
-
-    /// Locks a request's Session at the end of its history. Returns `None` if it has neither a Session nor a profile.
-    pub async fn lock(&self, resolved: &ResolvedRequest) -> Result<Option<LockedBranch>> {
-        let found = history::lock_at_history(&resolved.request, &resolved.named, &self.sessions, &self.engine).await?;
-        let Some((mut locked, history)) = found else { return Ok(None) };
-        let options = &mut locked.options;
-        // Where only the greeting is missing, the client may never have had it as a message.
-        if !self.restores_history && !history.is_resumed && options.restored > 1 {
-            options.cut = options.restored;
-        }
-        if resolved.attached.is_some() {
-            options.instruction.clone_from(&resolved.attached);
-        }
-        Ok(Some(locked))
     }
 
     /// Locks a request's Session as [`Self::lock`] does, and chooses the route of its call to a model.

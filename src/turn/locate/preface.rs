@@ -1,6 +1,6 @@
 //! What a client has missed, or should know about where its request has landed.
 
-use crate::chat::{NodeOrigin, Outline, STAT_DATA};
+use crate::chat::{NodeOrigin, STAT_DATA};
 use crate::content::Role;
 use crate::live::{Branch, Engine};
 use crate::reply::disarm_embeds;
@@ -12,8 +12,7 @@ use crate::turn::with_mark;
 /// How many of the stage's messages a client is shown at once.
 const MAX_QUOTED: usize = 20;
 
-/// Returns what goes above the reply: the greeting that was just made, or else a quotation of what was played on the
-/// stage.
+/// Returns what goes above the reply: the greeting that was just made, or else a quotation of the stage's turns.
 pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine) -> String {
     if let Some(greeting) = greeting {
         let greetings = branch.path.iter().take_while(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
@@ -64,15 +63,12 @@ pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<String
     let last_seen =
         branch.path.iter().rfind(|step| !step.outline.unseen).filter(|step| step.outline.role == Role::Assistant)?;
     let other = branch.session.tree(|tree| {
-        let later = tree.below(last_seen.outline.id, |_| true);
-        let newest =
-            later.into_iter().filter(|node| node.is_seen_reply() && node.device.is_some()).max_by_key(|node| node.id);
-        newest.filter(|newest: &&Outline| newest.device != Some(device)).map(|newest| newest.id)
+        let later = tree.below(last_seen.outline.id, |_| true).into_iter();
+        let newest = later.filter(|node| node.is_seen_reply() && node.device.is_some()).max_by_key(|node| node.id)?;
+        (newest.device != Some(device)).then_some(newest.id)
     })?;
-    Some(format!(
-        "this story has also gone on from here on another device; `/rp resume {}/{}` joins that branch",
-        branch.session.id, other.0
-    ))
+    let place = format!("{}/{}", branch.session.id, other.0);
+    Some(format!("this story has also gone on from here on another device; `/rp resume {place}` joins that branch"))
 }
 
 /// Returns whether a new Session is a game that adopted replies whose updates it cannot know.

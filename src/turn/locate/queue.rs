@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::group::speakers_at_tip;
-use super::{ClaimedTurn, LockedBranch, ReplyOptions};
-use crate::chat::{NodeId, SessionId};
-use crate::live::{Admission, Branch, Result, Sessions, TurnSource};
+use super::{ClaimedTurn, LockedBranch, ReplyOptions, ReplyPlace};
+use crate::chat::NodeId;
+use crate::live::{Admission, Result, Sessions, TurnSource};
 use crate::session::parts::{PART_BREAK, label};
 use crate::turn::ResolvedRequest;
 use crate::upstream::route::Route;
@@ -32,10 +32,7 @@ pub struct TurnQueue {
 /// Who is still to speak in a group, and where.
 struct GroupRound {
     waiting: VecDeque<Arc<str>>,
-    session: SessionId,
-    tip: NodeId,
-    /// The branch of a Session that has no reply yet, and so is stored nowhere.
-    unstored: Option<Branch>,
+    place: ReplyPlace,
     /// For the speakers after the first.
     options: ReplyOptions,
     route: Route,
@@ -56,8 +53,7 @@ impl TurnQueue {
     /// Has the next speaker answer after this reply, which is stored.
     pub fn go_on_after(&mut self, reply: NodeId) {
         if let Some(group) = &mut self.group {
-            group.tip = reply;
-            group.unstored = None;
+            group.place = ReplyPlace::Stored(group.place.session(), reply);
             group.has_part = true;
         }
     }
@@ -68,14 +64,7 @@ impl TurnQueue {
         let Some(group) = self.group.as_ref().filter(|group| !group.waiting.is_empty()) else {
             return Ok(self.first.take());
         };
-        let (lock, branch) = match &group.unstored {
-            Some(branch) => (branch.session.clone().lock_new().await, branch.clone()),
-            None => {
-                let lock = sessions.lock(group.session).await?;
-                let branch = Branch::at(&lock.session, group.tip).await?;
-                (lock, branch)
-            }
-        };
+        let (branch, lock) = group.place.lock(sessions).await?;
         let locked = LockedBranch { branch, lock, options: group.options.clone() };
         Ok(Some(TurnStart::Branch(locked.into(), group.route.clone())))
     }
@@ -87,34 +76,43 @@ impl TurnQueue {
         }
         let speakers = locked.options.speakers.take().unwrap_or_else(|| speakers_at_tip(locked));
         let has_speaker = !speakers.is_empty();
-        let branch = &locked.branch;
+        let options = locked.options.clone();
         self.group = Some(Box::new(GroupRound {
             waiting: speakers.into(),
-            session: branch.session.id,
-            tip: branch.tip(),
-            unstored: (!branch.session.is_stored()).then(|| branch.clone()),
-            options: locked.options.for_next_part(),
+            place: ReplyPlace::of(&locked.branch),
+            options: ReplyOptions { continued: None, preface: String::new(), notices: Vec::new(), ..options },
             route: route.clone(),
             has_part: false,
         }));
         has_speaker
     }
 
-    /// Claims the reply at the branch's tip, in a group for the next speaker.
-    pub(super) async fn claim(&mut self, mut locked: LockedBranch, route: Route) -> Result<Box<ClaimedTurn>> {
+    /// Makes the tip the head and claims its reply, in a group for the next speaker.
+    ///
+    /// A new Session is stored only with that reply.
+    pub(super) async fn claim(&mut self, locked: LockedBranch, route: Route) -> Result<Box<ClaimedTurn>> {
+        let LockedBranch { mut branch, lock, mut options } = locked;
         let mut speaker = None;
         if let Some(group) = &mut self.group
             && let Some(name) = group.waiting.pop_front()
         {
-            locked.branch.hand_to(Some(&name)).await?;
-            if locked.options.continued.is_none() {
+            branch.hand_to(Some(&name)).await?;
+            if options.continued.is_none() {
                 let lead = if group.has_part { PART_BREAK } else { "" };
-                locked.options.label = format!("{lead}{}", label(&name));
+                options.label = format!("{lead}{}", label(&name));
             }
             speaker = Some(name);
         }
-        let turn = locked.claim(self.source, route, self.admission.take()).await?;
+        let previous_head = branch.session.head();
+        if branch.session.is_stored() {
+            branch.select();
+            branch.commit(&lock).await?;
+        }
+        let kept = branch.path.len() - usize::from(options.continued.is_some());
+        let after = branch.path[..kept].last().map_or(NodeId::ROOT, |last| last.outline.id);
+        let claim = branch.session.claim(self.source, after, branch.cast.speaker().cloned()).await?;
         self.speaker = speaker;
-        Ok(turn)
+        let admission = self.admission.take();
+        Ok(ClaimedTurn { branch, options, route, claim, previous_head, overflows: 0, admission }.into())
     }
 }

@@ -3,59 +3,54 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::find::{SessionMatch, SessionSearch};
-use crate::chat::{Node, NodeId, State};
-use crate::live::{Branch, ClientView, Engine, Result, Sessions};
-use crate::session::Anchor;
+use super::find::SessionMatch;
+use super::{Locator, LockedBranch};
+use crate::chat::{Node, NodeId};
+use crate::live::{Branch, ClientView, Result};
 use crate::session::parts::Speakers;
-use crate::turn::{NamedProfile, Request};
+use crate::session::{Anchor, Tree};
+use crate::turn::{NamedProfile, ResolvedRequest};
 
-/// Copies a branch into a new Session, if another profile of the card knows more than `covered` messages.
-pub async fn from_other_profile(
-    request: &Request,
-    named: &NamedProfile,
-    covered: usize,
-    sessions: &Sessions,
-    engine: &Engine,
-) -> Result<Option<SessionMatch>> {
-    let NamedProfile { name, profile: Some(profile), .. } = named else { return Ok(None) };
-    let mut best = None;
-    for other in named.library.profiles_of_same_card(name).await? {
-        let search = SessionSearch {
-            scope: request.scope(&other),
-            conversation: request.conversation(),
-            speakers: &Speakers::new(),
-            sessions,
-            engine,
-        };
-        let (mut history, found) = search.find(&request.chat.messages).await?;
-        let Some(found) = found else { continue };
-        history.mark = None;
-        // Only a reply that a model wrote there, and that a neighbour confirms, is sure to be this story's.
-        let Some((score, known)) = search.newest_known_reply(&history, Some(&found.session)).await? else { continue };
-        let is_written = known
-            .session
-            .tree(|tree| tree.outline(tree.settled_origin(known.anchor.node)).is_some_and(|node| node.is_turn));
-        if is_written
-            && known.anchor.covered > covered
-            && score.agreement > 1
-            && best.as_ref().is_none_or(|(most, _)| score > *most)
-        {
-            best = Some((score, found));
+impl Locator {
+    /// Copies a branch into a new Session, if another profile of the card knows more than `covered` messages.
+    pub(super) async fn copy_from_other_profile(
+        &self,
+        resolved: &ResolvedRequest,
+        covered: usize,
+    ) -> Result<Option<SessionMatch>> {
+        let ResolvedRequest { request, named, .. } = resolved;
+        let speakers = Speakers::new();
+        let NamedProfile { name, profile: Some(profile), .. } = named else { return Ok(None) };
+        let mut best = None;
+        for other in named.library.profiles_of_same_card(name).await? {
+            let search = self.search(request, &other, &speakers);
+            let (mut history, found) = search.find(&request.chat.messages).await?;
+            let Some(found) = found else { continue };
+            history.mark = None;
+            // Only a reply that a model wrote there, and that a neighbour confirms, is sure to be this story's.
+            let Some((score, known)) = search.newest_known_reply(&history, Some(&found.session)).await? else {
+                continue;
+            };
+            let is_turn =
+                |tree: &Tree| tree.outline(tree.settled_origin(known.anchor.node)).is_some_and(|at| at.is_turn);
+            let is_sure = known.session.tree(is_turn) && score.agreement > 1;
+            if is_sure && known.anchor.covered > covered && best.as_ref().is_none_or(|(most, _)| score > *most) {
+                best = Some((score, found));
+            }
         }
-    }
-    let Some((_, SessionMatch { session: old, anchor })) = best else { return Ok(None) };
+        let Some((_, SessionMatch { session: old, anchor })) = best else { return Ok(None) };
 
-    let last = old.tree(|tree| tree.stage_turns_after(anchor.node).last().map_or(anchor.node, |last| last.id));
-    let source = Branch::at(&old, last).await?;
-    let cast = sessions.casts.pin_for_chat(&named.library, profile, source.cast.chat_setup()).await?;
-    let lock = sessions.begin(request.owner(name)).lock_new().await;
-    let mut copy = Branch::begin(lock.session.clone(), cast, engine).await?;
-    let ids = copy_path(&source, &mut copy).await?;
-    copy.select();
-    copy.commit(&lock).await?;
-    let node = ids.get(&anchor.node).copied().unwrap_or_default();
-    Ok(Some(SessionMatch { session: copy.session, anchor: Anchor { node, ..anchor } }))
+        let last = old.tree(|tree| tree.stage_turns_after(anchor.node).last().map_or(anchor.node, |last| last.id));
+        let source = Branch::at(&old, last).await?;
+        let cast = self.sessions.casts.pin_for_chat(&named.library, profile, source.cast.chat_setup()).await?;
+        let session = self.sessions.begin(request.owner(name));
+        let LockedBranch { branch: mut copy, lock, .. } = LockedBranch::begin(session, cast, &self.engine).await?;
+        let ids = copy_path(&source, &mut copy).await?;
+        copy.select();
+        copy.commit(&lock).await?;
+        let node = ids.get(&anchor.node).copied().unwrap_or_default();
+        Ok(Some(SessionMatch { session: copy.session, anchor: Anchor { node, ..anchor } }))
+    }
 }
 
 /// Makes each node again, with its state under the copy's cast. Returns the new id of each.
@@ -68,17 +63,11 @@ async fn copy_path(source: &Branch, copy: &mut Branch) -> Result<BTreeMap<NodeId
         ids.insert(step.outline.id, id);
         texts.insert(step.node.id, id);
         let mut state = source.session.latest_state(step.outline.id).await?.under_cast(&fresh);
-        renumber_rewrites(&mut state, &texts);
+        let rewrites = &mut Arc::make_mut(&mut state.game).rewrites;
+        *rewrites = rewrites.iter().filter_map(|(old, text)| Some((*texts.get(old)?, text.clone()))).collect();
         // The calls to the model stay with the Session that made them.
         let node = Node { id, turn: None, ..Node::clone(&step.node) };
         copy.push(node, ClientView::of(&step.outline), state);
     }
     Ok(ids)
-}
-
-fn renumber_rewrites(state: &mut State, ids: &BTreeMap<NodeId, NodeId>) {
-    if !state.game.rewrites.is_empty() {
-        let rewrites = &mut Arc::make_mut(&mut state.game).rewrites;
-        *rewrites = rewrites.iter().filter_map(|(old, text)| Some((*ids.get(old)?, text.clone()))).collect();
-    }
 }

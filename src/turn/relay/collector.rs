@@ -10,6 +10,7 @@ use crate::upstream::{Completion, UpstreamError};
 const MAX_REPLY_BYTES: usize = 2 << 20;
 
 /// Takes in an answer piece by piece, so that after a failure it holds what got through.
+#[derive(Default)]
 pub struct ReplyCollector<'a> {
     /// None passes the text on as it is.
     pub reader: Option<ReplyReader>,

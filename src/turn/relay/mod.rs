@@ -7,9 +7,9 @@ use std::sync::Arc;
 use tracing::instrument;
 
 use super::continuation::Continuation;
-use super::locate::{ClaimedTurn, ReplyOptions};
+use super::locate::{ClaimedTurn, ReplyOptions, ReplyPlace};
 use super::prepare::PreparedTurn;
-use super::reply::{ModelReply, Repair, ReplyPlace, ReplyText};
+use super::reply::{ModelReply, Repair, ReplyText};
 use super::{ReplySink, Result};
 use crate::assemble::{Assembly, TaggedText};
 use crate::chat::{Node, ReplyEvent, TurnRecord, estimate_tokens};
@@ -39,37 +39,25 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
     turn.admission = None;
     client.note_upstream(turn.route.name());
     client.send(ReplyEvent::Located(session)).await?;
-    let mut completion =
-        match client.unless_gone(Box::pin(send(&turn.branch, &turn.options, &assembly, &turn.route))).await? {
-            Ok(completion) => completion,
-            Err(error) => return try_again(turn, &record, error).await,
-        };
-    let ClaimedTurn { branch, options, route, claim, .. } = *turn;
-    let reader = if route.is_preview() {
-        None
-    } else {
-        Some(reader(&branch, &assembly, &record, &history, continuation.as_ref()))
+    let call = Box::pin(send(&turn.branch, &turn.options, &assembly, &turn.route));
+    let mut completion = match client.unless_gone(call).await? {
+        Ok(completion) => completion,
+        Err(error) => return try_again(turn, &record, error).await,
     };
+    let ClaimedTurn { branch, options, route, claim, .. } = *turn;
+    let reader = (!route.is_preview()).then(|| reader(&branch, &assembly, &record, &history, continuation.as_ref()));
     let writes = assembly.state.changes_since(&branch.state);
     let due = DueChores::new(&branch.cast.content().settings, assembly.cuts, &record);
     let Assembly { prompt, written_lore, problems, edits, .. } = assembly;
     branch.session.set_last_prompt(prompt);
-    let place = if branch.session.is_stored() {
-        ReplyPlace::Stored(session, branch.tip())
-    } else {
-        ReplyPlace::New(branch.clone().into())
-    };
+    let place = ReplyPlace::of(&branch);
     let repair = if branch.cast.content().settings.repair_updates { Repair::Allowed } else { Repair::Off };
     let speaker = branch.cast.speaker().cloned();
     drop((branch, history));
 
-    let mut collector = ReplyCollector {
-        reader,
-        text: ReplyText::default(),
-        is_streamed: options.request.is_streamed(),
-        claim: Some(&claim),
-        label: &options.label,
-    };
+    let is_streamed = options.request.is_streamed();
+    let mut collector =
+        ReplyCollector { reader, text: ReplyText::default(), is_streamed, claim: Some(&claim), label: &options.label };
     let outcome = async {
         client.send(ReplyEvent::Begin(Some(session))).await?;
         client.say(&options.preface).await?;
@@ -93,36 +81,27 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
     record.cost = route.cost(&ending.usage);
     record.adjustments = completion.adjustments();
     let lore = continuation.as_ref().map_or(written_lore, |continuation| continuation.reply.lore.clone());
-    let node = Node {
-        id: claim.id,
-        speaker,
-        hidden: route.is_preview(),
-        lore,
-        problems,
-        turn: Some(record.into()),
-        ..Node::default()
+    let turn = Some(record.into());
+    let node = Node { id: claim.id, speaker, hidden: route.is_preview(), lore, problems, turn, ..Node::default() };
+    let reply = ModelReply {
+        place,
+        options,
+        route,
+        claim,
+        continuation,
+        node,
+        writes,
+        edits,
+        text,
+        failure,
+        repair,
+        due,
+        ending,
     };
-    Ok(RelayOutcome::Replied(
-        ModelReply {
-            place,
-            options,
-            route,
-            claim,
-            continuation,
-            node,
-            writes,
-            edits,
-            text,
-            failure,
-            repair,
-            due,
-            ending,
-        }
-        .into(),
-    ))
+    Ok(RelayOutcome::Replied(reply.into()))
 }
 
-/// Sends a prompt, and returns once the provider has accepted the prompt.
+/// Sends a prompt, and returns once the provider has accepted it.
 pub async fn send(
     branch: &Branch,
     options: &ReplyOptions,

@@ -1,6 +1,4 @@
-//! Building the prompt of a located turn.
-
-mod correction;
+//! Building the prompt of a located turn, fitted by a token estimate that the provider's own counts correct.
 
 use std::sync::Arc;
 
@@ -12,14 +10,18 @@ use super::locate::{ClaimedTurn, ReplyOptions};
 use super::replay::last_prompt;
 use crate::ambient;
 use crate::assemble::{Assembly, PromptInputs, build_prompt, call_chain};
-use crate::chat::{Correction, Generation, Instruction, Node, NodeId, State, StateRef, TurnRecord, checksum, compare};
+use crate::chat::{
+    Correction, Generation, Instruction, Node, NodeId, State, StateRef, Target, TurnRecord, checksum, compare,
+};
 use crate::content::Role;
 use crate::live::{Branch, Engine};
 use crate::memory::{Chores, failure_notices};
 use crate::recall::{PreviousRecall, TurnMemory};
+use crate::store::Store;
 use crate::upstream::route::Route;
-use correction::correction_for;
-pub use correction::learn_correction;
+
+/// A correction that differs from the stored one by less than this many thousandths is not worth a write.
+const LEAST_CHANGE: u16 = 10;
 
 /// A turn whose prompt is ready.
 pub struct PreparedTurn {
@@ -59,14 +61,10 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
     }
     inherit_halts(branch, *previous_head, &mut before).await?;
 
-    let inputs = PromptInputs {
-        history: &history,
-        state: &before,
-        record: &record,
-        client_text: &options.client_text,
-        memory: turn_memory.as_ref(),
-        wordings: branch.session.wordings(),
-    };
+    let client_text = &options.client_text;
+    let memory = turn_memory.as_ref();
+    let wordings = branch.session.wordings();
+    let inputs = PromptInputs { history: &history, state: &before, record: &record, client_text, memory, wordings };
     let mut assembly =
         engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
     let earlier = last_prompt(&branch.session, engine).await;
@@ -157,4 +155,33 @@ async fn inherit_halts(branch: &Branch, previous_head: NodeId, state: &mut State
         Arc::make_mut(&mut state.game).halted.extend(previous.game.halted.iter().cloned());
     }
     Ok(())
+}
+
+/// Returns the correction to fit a prompt for `target` with.
+///
+/// The error depends on the language too, so this story's last count goes before that of any other on the same model.
+async fn correction_for(target: &Target, history: &[Arc<Node>], store: &Store) -> Result<Correction> {
+    let last_turn = history.iter().rev().find_map(|node| node.turn.as_deref());
+    let is_same_model =
+        |turn: &&TurnRecord| turn.target.upstream == target.upstream && turn.target.model == target.model;
+    if let Some(own) = last_turn.filter(is_same_model).and_then(TurnRecord::measured_correction) {
+        return Ok(own);
+    }
+    Ok(store.correction(target).await?.unwrap_or_default())
+}
+
+/// Keeps what a fitted prompt's count shows of its model. The reply is stored already, so a failure is only logged.
+pub async fn learn_correction(reply: &Node, store: &Store) {
+    let Some(record) = reply.turn.as_deref() else { return };
+    let Some(measured) = record.measured_correction() else { return };
+    let keep = async {
+        let known = store.correction(&record.target).await?.unwrap_or_default();
+        if known.0.abs_diff(measured.0) < LEAST_CHANGE {
+            return Ok(());
+        }
+        store.set_correction(&record.target, measured).await
+    };
+    if let Err(error) = keep.await {
+        tracing::warn!(%error, "cannot keep a model's token count");
+    }
 }
