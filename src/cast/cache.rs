@@ -23,7 +23,7 @@ const CACHE_IDLE: Duration = Duration::from_secs(60 * 60);
 pub struct Casts {
     pub(super) store: Arc<Store>,
     pub(super) grants: Arc<Grants>,
-    /// It pays on the `card` benchmark, where compiling takes many times a turn.
+    /// It pays on the `setups` benchmark, where a turn would otherwise compile its cast twice.
     cache: Cache<ContentHash, Arc<LoadedCast>>,
     compiling: Mutex<()>,
 }

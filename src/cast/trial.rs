@@ -1,7 +1,5 @@
 //! A cast with one file as an editor has it. Nothing of it is stored.
 
-use std::sync::Arc;
-
 use tokio::task::block_in_place;
 
 use super::manifest::Manifest;
@@ -50,7 +48,7 @@ impl Casts {
     }
 }
 
-async fn profile_to_try(library: &Library, item: Option<&str>) -> Result<Arc<Profile>> {
+async fn profile_to_try(library: &Library, item: Option<&str>) -> Result<Profile> {
     if let Some(id) = item {
         let names = library.profiles_using(id).await?;
         if let Some(name) = names.iter().find(|name| *name == id).or(names.first())
@@ -60,5 +58,5 @@ async fn profile_to_try(library: &Library, item: Option<&str>) -> Result<Arc<Pro
             return Ok(profile);
         }
     }
-    Ok(library.defaults().await?.resolved.into())
+    Ok(library.defaults().await?.resolved)
 }

@@ -17,7 +17,7 @@ use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use tokio::sync::{Mutex, MutexGuard};
 
-use crate::content::{Kind, Profile, ProfilePatch};
+use crate::content::{Kind, ProfilePatch};
 use crate::import::ImportError;
 use crate::store::{OwnerStore, Player, SharedLock, Store, StoreError};
 pub use backup_sources::{BackupPiece, FieldsFor};
@@ -26,9 +26,6 @@ pub use files::PinnedFile;
 pub use items::{DeletionEffects, ImportOutcome, ImportedItem, ItemDraft, UploadOptions, check_file};
 pub use pictures::Pictures;
 pub use profiles::{Precondition, ProfileFilter, ProfileForm, ProfileView};
-
-const CACHED_PROFILES: u64 = 2_000;
-const CACHED_NAME_LISTS: u64 = 64;
 
 /// Why the library cannot do what was asked.
 #[derive(Debug, thiserror::Error)]
@@ -63,11 +60,6 @@ pub type Result<T, E = LibraryError> = std::result::Result<T, E>;
 pub struct Libraries {
     store: Arc<Store>,
     config_defaults: ProfilePatch,
-    /// By owner and name, each with the store's version at which it was resolved, so that another process's change is
-    /// seen. It pays on the `turn` benchmark, where each request would read and merge three rows.
-    profiles: Cache<(String, String), (i64, Arc<Profile>)>,
-    /// By owner, with the store's version. A request for a plain model would otherwise list every profile.
-    profile_names: Cache<String, (i64, Arc<Vec<String>>)>,
     changing: Mutex<()>,
     importing_backup: Mutex<()>,
 }
@@ -97,8 +89,6 @@ impl Libraries {
         Self {
             store,
             config_defaults: ProfilePatch::default(),
-            profiles: Cache::new(CACHED_PROFILES),
-            profile_names: Cache::new(CACHED_NAME_LISTS),
             changing: Mutex::default(),
             importing_backup: Mutex::default(),
         }

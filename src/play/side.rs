@@ -14,7 +14,7 @@ impl Dispatcher {
     /// Sends a request upstream with no card and no state.
     pub(super) async fn call_without_card(&self, resolved: &ResolvedRequest, client: &ReplySink) -> Result<Ending> {
         client.note_kind(RequestKind::Cardless);
-        let route = resolved.route(resolved.named.profile.as_deref(), &self.upstreams).await?;
+        let route = resolved.route(resolved.named.profile.as_ref(), &self.upstreams).await?;
         let Request { chat, as_sent, .. } = &resolved.request;
         let messages = self.engine.compute(|| without_ours(&chat.messages)).await;
         let as_sent = as_sent.as_deref().filter(|_| messages == chat.messages);

@@ -97,7 +97,7 @@ async fn models(
     let profiles = match &names.profile {
         Some(only) => {
             let unknown = || ApiError::not_found("there is no such profile; GET /v1/models lists them");
-            vec![library.profile_name(only).await?.ok_or_else(unknown)?].into()
+            vec![library.profile_name(only).await?.ok_or_else(unknown)?]
         }
         None => library.profile_names().await?,
     };

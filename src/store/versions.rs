@@ -6,7 +6,6 @@ use super::{Result, Store};
 /// Something that a server keeps in memory, and another process may change.
 #[derive(Clone, Copy)]
 pub enum CacheKind {
-    Profiles,
     Providers,
     Grants,
 }
@@ -14,7 +13,6 @@ pub enum CacheKind {
 impl CacheKind {
     fn as_str(self) -> &'static str {
         match self {
-            Self::Profiles => "profiles",
             Self::Providers => "providers",
             Self::Grants => "grants",
         }

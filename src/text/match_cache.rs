@@ -12,6 +12,8 @@ const ENTRY_BYTES: usize = 200;
 const GROUP_BYTES: usize = 64;
 
 /// The matches as offsets, with no text. The key is a cryptographic hash, so nobody can make two texts collide.
+///
+/// It pays on the `rules` benchmark only where wordings cannot be kept, as when a rule reads a variable.
 static MATCHES: LazyLock<Cache<blake3::Hash, Arc<[Captures]>>> = LazyLock::new(|| {
     let weigh = |_: &_, matches: &Arc<[Captures]>| {
         let groups: usize = matches.iter().map(|found| found.numbered.len() + found.named.len()).sum();

@@ -48,7 +48,7 @@ pub struct NamedProfile {
     /// As the library spells it.
     pub name: String,
     /// None if there is none of that name. Its Sessions outlive a profile.
-    pub profile: Option<Arc<Profile>>,
+    pub profile: Option<Profile>,
     /// The library as the caller sees it.
     pub library: Library,
 }

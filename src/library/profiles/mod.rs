@@ -4,11 +4,9 @@ mod form;
 mod saving;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::{Library, LibraryError, Result};
 use crate::content::{Content, Kind, Persona, PersonaChoice, Profile, ProfilePatch};
-use crate::store::CacheKind;
 use crate::store::library::StoredProfile;
 pub use form::{ProfileForm, ProfileView};
 pub use saving::Precondition;
@@ -80,17 +78,8 @@ impl Library {
     }
 
     /// Returns the profile of exactly this name, with all that it inherits.
-    pub async fn profile(&self, name: &str) -> Result<Option<Arc<Profile>>> {
-        // The version is read first, so that what is cached under it is never older.
-        let version = self.shared.store.version_of(CacheKind::Profiles).await?;
-        let key = (self.rows.owner().to_owned(), name.to_owned());
-        if let Some((_, profile)) = self.shared.profiles.get(&key).filter(|(cached, _)| *cached == version) {
-            return Ok(Some(profile));
-        }
-        let Some(view) = self.profile_view(name).await? else { return Ok(None) };
-        let profile = Arc::new(view.resolved);
-        self.shared.profiles.insert(key, (version, Arc::clone(&profile)));
-        Ok(Some(profile))
+    pub async fn profile(&self, name: &str) -> Result<Option<Profile>> {
+        Ok(self.profile_view(name).await?.map(|view| view.resolved))
     }
 
     /// Returns the profile of exactly this name, and which of its fields are its own.
@@ -100,16 +89,8 @@ impl Library {
     }
 
     /// Returns the names of all profiles, in order.
-    pub async fn profile_names(&self) -> Result<Arc<Vec<String>>> {
-        let version = self.shared.store.version_of(CacheKind::Profiles).await?;
-        if let Some((_, names)) =
-            self.shared.profile_names.get(self.rows.owner()).filter(|(cached, _)| *cached == version)
-        {
-            return Ok(names);
-        }
-        let names = Arc::new(self.rows.profile_names().await?);
-        self.shared.profile_names.insert(self.rows.owner().into(), (version, Arc::clone(&names)));
-        Ok(names)
+    pub async fn profile_names(&self) -> Result<Vec<String>> {
+        Ok(self.rows.profile_names().await?)
     }
 
     /// Returns a profile's own spelling of a name that may differ from it by case. An exact match wins.
@@ -118,12 +99,12 @@ impl Library {
         if names.binary_search_by(|own| own.as_str().cmp(name)).is_ok() {
             return Ok(Some(name.into()));
         }
-        Ok(names.iter().find(|own| differ_only_by_case(own, name)).cloned())
+        Ok(names.into_iter().find(|own| differ_only_by_case(own, name)))
     }
 
     /// Returns the names of the other profiles that play this profile's card.
     pub async fn profiles_of_same_card(&self, name: &str) -> Result<Vec<String>> {
-        let Some(card) = self.profile(name).await?.and_then(|profile| profile.card.clone()) else {
+        let Some(card) = self.profile(name).await?.and_then(|profile| profile.card) else {
             return Ok(Vec::new());
         };
         let mut names = self.rows.profiles_with_card(&card).await?;

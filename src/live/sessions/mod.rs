@@ -45,7 +45,7 @@ pub struct SessionOwner {
 pub struct Sessions {
     pub store: Arc<Store>,
     pub casts: Arc<Casts>,
-    /// It pays on every benchmark of turns, where each request would load its whole tree and history.
+    /// It pays on the `setups` benchmark, where a turn would otherwise load its whole tree and history.
     cache: Cache<SessionId, Arc<CachedSession>>,
     presences: Arc<Mutex<HashMap<SessionId, Weak<Presence>>>>,
 }

@@ -79,7 +79,7 @@ impl Dispatcher {
             listed_key: request.caller.listed_key.as_deref(),
             client: request.client(),
             library: &named.library,
-            profile: named.profile.as_deref(),
+            profile: named.profile.as_ref(),
         };
         self.run_command(command, locked, &context).await
     }

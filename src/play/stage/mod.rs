@@ -68,7 +68,7 @@ impl Dispatcher {
                 let (locked, _admission) = self.enter(session, client).await?;
                 let library = self.library_of(session).await?;
                 let profile = library.profile(&session.record().profile).await?;
-                let context = CommandContext::on_stage(session.record(), &library, profile.as_deref());
+                let context = CommandContext::on_stage(session.record(), &library, profile.as_ref());
                 self.run_command(command, locked, &context).await?
             }
             Command::Model(command) => {

@@ -1,6 +1,5 @@
 //! A worker process. The code it runs has no way out but the questions that the proxy chooses to answer.
 
-mod bytecode;
 #[cfg(all(target_os = "linux", target_pointer_width = "64", target_endian = "little"))]
 mod confinement;
 mod exceptions;

@@ -5,7 +5,6 @@ use rquickjs::{Ctx, Exception, Module, Result};
 use serde_json::json;
 use url::Url;
 
-use super::bytecode;
 use super::link::ask;
 use crate::sandbox::fuel::Fuel;
 use crate::sandbox::{browser_file, built_in_module};
@@ -50,11 +49,11 @@ impl Loader for ModuleLoader {
 pub fn declare<'js>(js: &Ctx<'js>, name: &str, fuel: &Fuel) -> Result<Module<'js>> {
     let own = name.strip_prefix(OWN_FILES).and_then(browser_file).or_else(|| built_in_module(name));
     if let Some(source) = own {
-        return bytecode::declare(js, name, source);
+        return Module::declare(js.clone(), name, source);
     }
     let question = json!({ "content": { "method": "module", "args": name }, "variables": {} });
     match serde_json::from_str::<String>(&ask(js, &question.to_string(), fuel)?) {
-        Ok(source) => bytecode::declare(js, name, &source),
+        Ok(source) => Module::declare(js.clone(), name, source),
         Err(_) => Err(cannot_import(js, name, "it has not been approved and fetched")),
     }
 }

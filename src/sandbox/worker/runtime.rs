@@ -3,11 +3,12 @@
 
 use std::ptr::NonNull;
 
+use rquickjs::context::EvalOptions;
 use rquickjs::{
-    CatchResultExt, Context, Ctx, Error, Exception, Function, Module, Object, Persistent, Promise, Result, Runtime, qjs,
+    CatchResultExt, Context, Ctx, Error, Exception, Function, Module, Object, Persistent, Promise, Result, Runtime,
+    Value, qjs,
 };
 
-use super::bytecode;
 use super::exceptions::classify;
 use super::heap::{Heap, HeapImage};
 use super::link::ask;
@@ -170,9 +171,9 @@ fn natives<'js>(js: &Ctx<'js>, fuel: &Fuel, watchdog: &Watchdog) -> Result<Vec<(
         let watchdog = watchdog.clone();
         move |script: Option<String>| watchdog.blame(script)
     };
-    let evaluate = |js: Ctx<'js>, code: String| bytecode::run(&js, c"template", &code);
+    let evaluate = |js: Ctx<'js>, code: String| run_classic(&js, "template", &code);
     let load_library = |js: Ctx<'js>, name: String| match library(&name) {
-        Ok(code) => bytecode::run(&js, c"library", code),
+        Ok(code) => run_classic(&js, "library", code),
         Err(problem) => Err(Exception::throw_message(&js, &problem)),
     };
     Ok(vec![
@@ -182,6 +183,14 @@ fn natives<'js>(js: &Ctx<'js>, fuel: &Fuel, watchdog: &Watchdog) -> Result<Vec<(
         ("evaluate", Function::new(js.clone(), evaluate)?),
         ("library", Function::new(js.clone(), load_library)?),
     ])
+}
+
+/// Runs a classic script in sloppy mode, and returns its last value.
+fn run_classic<'js>(js: &Ctx<'js>, name: &str, source: &str) -> Result<Value<'js>> {
+    let mut options = EvalOptions::default();
+    options.strict = false;
+    options.filename = Some(name.into());
+    js.eval_with_options(source, options)
 }
 
 /// Starts `main.js`, and returns the functions that Rust must keep.

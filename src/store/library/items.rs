@@ -5,8 +5,8 @@ use super::search::find;
 use super::{Item, OwnerStore, put_blob};
 use crate::chat::ContentHash;
 use crate::content::{Kind, ProfilePatch};
+use crate::store::Result;
 use crate::store::sql::{Db, to_json, values};
-use crate::store::{CacheKind, Result};
 
 /// The bytes that a revision needs, and that the store may not have yet.
 pub type Blobs<'a> = [(&'a ContentHash, &'a [u8])];
@@ -66,7 +66,6 @@ impl OwnerStore {
             if let Some(mut fields) = profile {
                 fields.card = Some(item.id.clone());
                 db.execute(add_profile, values![owner, item.id, to_json(&fields)?])?;
-                CacheKind::Profiles.raise_version(db)?;
             }
             Ok(item)
         })
@@ -93,7 +92,6 @@ impl OwnerStore {
                 db.execute(carry_grants, values![owner, item.id, item.definition])?;
             }
             put_item(db, owner, item, blobs)?;
-            CacheKind::Profiles.raise_version(db)?;
             Ok(true)
         })
         .await

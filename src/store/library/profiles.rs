@@ -2,8 +2,8 @@
 
 use super::{ADMIN, OwnerStore};
 use crate::content::ProfilePatch;
+use crate::store::Result;
 use crate::store::sql::{Db, Row, to_json, values};
-use crate::store::{CacheKind, Result};
 
 const COLUMNS: &str = "name, body, edited, owner <> ?1 AS is_shared";
 /// The profiles that the owner ?1 sees: their own, and the admin's that have no namesake among those.
@@ -53,7 +53,7 @@ pub(super) fn apply(db: Db, owner: &str, changes: &ProfileChanges) -> Result<()>
         let upsert = "INSERT INTO defaults (owner, body) VALUES (?1, ?2) ON CONFLICT (owner) DO UPDATE SET body = ?2";
         db.execute(upsert, values![owner, to_json(defaults)?])?;
     }
-    CacheKind::Profiles.raise_version(db)
+    Ok(())
 }
 
 impl OwnerStore {
