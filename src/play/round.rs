@@ -23,8 +23,8 @@ impl Dispatcher {
     pub(super) async fn play_round(&self, mut queue: TurnQueue, client: &ReplySink) -> Result<Ending> {
         let mut round = Round::default();
         let mut silence = UpstreamError::Empty;
-        loop {
-            match self.turns.play(&mut queue, client).await {
+        while let Some(start) = Box::pin(queue.next_start(&self.sessions)).await? {
+            match self.turns.play(start, &mut queue, client).await {
                 Ok(TurnOutcome::Played(ending, footer)) => {
                     // The client has to answer a call to a tool before anyone can go on.
                     let is_waiting = ending.reason == StopReason::ToolCalls;
@@ -33,18 +33,17 @@ impl Dispatcher {
                         break;
                     }
                 }
-                Ok(TurnOutcome::NoTurn(NoTurn::Finished)) => break,
-                Ok(TurnOutcome::NoTurn(NoTurn::NoSession(resolved))) => {
+                Ok(TurnOutcome::NoTurn(NoTurn::UnknownName(resolved))) => {
                     // A call with no card holds no admission.
                     drop(queue);
                     Box::pin(check_plain_model(&resolved, &self.upstreams)).await?;
                     return self.call_without_card(&resolved, client).await;
                 }
-                Ok(TurnOutcome::NoTurn(NoTurn::NoMessage(resolved, locked))) => {
+                Ok(TurnOutcome::NoTurn(NoTurn::EmptyHistory(resolved, locked))) => {
                     let start = LocalCommand::Start(String::new());
                     return Box::pin(self.answer_locally(start, *locked, &resolved, client)).await?.send(client).await;
                 }
-                Ok(TurnOutcome::NoTurn(NoTurn::NoSpeaker(locked))) => {
+                Ok(TurnOutcome::NoTurn(NoTurn::NobodyDue(locked))) => {
                     return Box::pin(CommandAnswer::of_silence(*locked, queue.source)).await?.send(client).await;
                 }
                 Err(error) => match (queue.speaker(), error) {

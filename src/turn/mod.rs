@@ -57,9 +57,9 @@ impl Turns {
     /// Plays a request's next turn, for a chat client, the stage or a member of a group.
     ///
     /// A reply that breaks off is stored as unfinished and changes no state. Its error is returned once that is done.
-    pub async fn play(&self, queue: &mut TurnQueue, client: &ReplySink) -> Result<TurnOutcome> {
+    pub async fn play(&self, start: TurnStart, queue: &mut TurnQueue, client: &ReplySink) -> Result<TurnOutcome> {
         // The short steps are boxed, or every open stream would keep room for the largest of them.
-        let mut turn = match Box::pin(self.locator.locate(queue, client)).await? {
+        let mut turn = match Box::pin(self.locator.locate(start, queue, client)).await? {
             Location::Turn(turn) => turn,
             Location::NoTurn(reason) => return Ok(TurnOutcome::NoTurn(reason)),
         };

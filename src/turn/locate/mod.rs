@@ -39,28 +39,25 @@ pub enum Location {
 /// Why a request gets no turn.
 pub enum NoTurn {
     /// It names no profile, and belongs to no Session.
-    NoSession(Box<ResolvedRequest>),
+    UnknownName(Box<ResolvedRequest>),
     /// It holds no message of the story.
-    NoMessage(Box<ResolvedRequest>, Box<LockedBranch>),
+    EmptyHistory(Box<ResolvedRequest>, Box<LockedBranch>),
     /// No member of its group is due to answer.
-    NoSpeaker(Box<LockedBranch>),
-    /// It has had all its turns.
-    Finished,
+    NobodyDue(Box<LockedBranch>),
 }
 
 impl Locator {
-    /// Finds the branch of the queue's next turn, makes its tip the Session's head and claims the reply.
+    /// Finds the branch that `start` means, makes its tip the Session's head and claims the reply.
     #[instrument(skip_all)]
-    pub(super) async fn locate(&self, queue: &mut TurnQueue, client: &ReplySink) -> Result<Location> {
-        let (mut locked, route) = match queue.next_start(&self.sessions).await? {
-            None => return Ok(Location::NoTurn(NoTurn::Finished)),
-            Some(TurnStart::Branch(locked, route)) => (*locked, route),
-            Some(TurnStart::Request(request)) => {
+    pub(super) async fn locate(&self, start: TurnStart, queue: &mut TurnQueue, client: &ReplySink) -> Result<Location> {
+        let (mut locked, route) = match start {
+            TurnStart::Branch(locked, route) => (*locked, route),
+            TurnStart::Request(request) => {
                 let Some((locked, route)) = self.lock_with_route(&request).await? else {
-                    return Ok(Location::NoTurn(NoTurn::NoSession(request)));
+                    return Ok(Location::NoTurn(NoTurn::UnknownName(request)));
                 };
                 if locked.options.has_no_message {
-                    return Ok(Location::NoTurn(NoTurn::NoMessage(request, locked.into())));
+                    return Ok(Location::NoTurn(NoTurn::EmptyHistory(request, locked.into())));
                 }
                 client.note_kind(RequestKind::Turn);
                 (locked, route)
@@ -68,7 +65,7 @@ impl Locator {
         };
         client.note_session(&locked.branch.session);
         if !queue.choose_speakers(&mut locked, &route) {
-            return Ok(Location::NoTurn(NoTurn::NoSpeaker(locked.into())));
+            return Ok(Location::NoTurn(NoTurn::NobodyDue(locked.into())));
         }
         Ok(Location::Turn(queue.claim(locked, route).await?))
     }

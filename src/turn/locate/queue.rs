@@ -59,7 +59,7 @@ impl TurnQueue {
     }
 
     /// Returns where the next turn starts, if there is one. For a later speaker it locks the Session again.
-    pub(super) async fn next_start(&mut self, sessions: &Sessions) -> Result<Option<TurnStart>> {
+    pub async fn next_start(&mut self, sessions: &Sessions) -> Result<Option<TurnStart>> {
         self.speaker = None;
         let Some(group) = self.group.as_ref().filter(|group| !group.waiting.is_empty()) else {
             return Ok(self.first.take());
