@@ -35,7 +35,9 @@ pub fn size(value: &Value) -> usize {
 ///
 /// A parsed value takes some fifty times the two bytes of `0,`, so a limit on bytes does not bound memory.
 pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
-    if json.len() <= limit {
+    // Each value but the first follows one of these, and counting them is far quicker than skipping strings.
+    let most_values = || b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum::<usize>();
+    if json.len() <= limit || most_values() <= limit {
         return false;
     }
     let mut values = 0;

@@ -67,7 +67,7 @@ impl<'a> Fields<'a> {
     pub fn text_of(self, name: &str, value: &Value) -> Result<String> {
         match value {
             Value::Null => Ok(String::new()),
-            Value::String(text) => Ok(text.replace('\r', "")),
+            Value::String(text) => Ok(without_carriage_returns(text)),
             other => Err(self.wrong_type(name, "text", other)),
         }
     }
@@ -75,7 +75,7 @@ impl<'a> Fields<'a> {
     /// Returns a list of texts that reach the model.
     pub fn prompts(self, name: &str) -> Result<Vec<String>> {
         let text = |item: &Value| match item {
-            Value::String(text) => Ok(text.replace('\r', "")),
+            Value::String(text) => Ok(without_carriage_returns(text)),
             other => Err(self.wrong_type(name, "a list of texts", other)),
         };
         one_or_many(self.get(&[name])).iter().filter(|item| !item.is_null()).map(text).collect()
@@ -233,4 +233,8 @@ fn describe(value: &Value) -> &'static str {
         Value::Array(_) => "a list",
         Value::Object(_) => "an object",
     }
+}
+
+fn without_carriage_returns(text: &str) -> String {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace('\r', "") } else { text.into() }
 }

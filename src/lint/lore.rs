@@ -63,7 +63,10 @@ pub fn find_bad_keys(target: &LintTarget, report: &mut Report) {
 
 /// Reports an entry that is switched on and has no way to enter a prompt.
 pub fn find_unreachable(content: &Content, target: &LintTarget, report: &mut Report) {
-    let requests: usize = target.prompts().flat_map(|text| REQUESTS.map(|call| text.text.matches(call).count())).sum();
+    let requests: usize = target
+        .prompts()
+        .flat_map(|text| REQUESTS.map(|call| memchr::memmem::find_iter(text.text.as_bytes(), call).count()))
+        .sum();
     let spelled: Vec<_> = target.prompts().flat_map(|text| spelled_titles(text.text)).collect();
     // Code can reach any entry.
     if requests > spelled.len() || content.scripts().iter().any(|script| script.enabled) {

@@ -43,7 +43,7 @@ pub fn find_misused(surveys: &[Surveyed], report: &mut Report) {
 /// Reports an EJS tag that has no end, which costs the whole text.
 pub fn find_unclosed_tags(target: &LintTarget, report: &mut Report) {
     for text in target.prompts() {
-        if let Some(at) = text.text.rfind("<%")
+        if let Some(at) = memchr::memmem::find_iter(text.text.as_bytes(), b"<%").last()
             && let Err(failure) = compile_template(&[Fragment { text: text.text, authored: true }])
         {
             let message = format!("{}, so the whole text is left out", failure.detail);

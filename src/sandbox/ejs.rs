@@ -88,7 +88,7 @@ impl EjsCompiler {
     }
 
     fn read_text<'a>(&mut self, source: &'a str) -> Option<&'a str> {
-        let opening = source.find("<%");
+        let opening = memchr::memmem::find(source.as_bytes(), b"<%");
         self.text(&source[..opening.unwrap_or(source.len())].replace("%%>", "%>"));
         let rest = &source[opening? + "<%".len()..];
         if let Some(rest) = rest.strip_prefix('%') {
