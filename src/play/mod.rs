@@ -8,6 +8,7 @@ mod mistyped;
 mod round;
 mod side;
 mod stage;
+mod transcript;
 
 use std::sync::Arc;
 

@@ -12,6 +12,7 @@ mod graft;
 pub mod parts;
 mod record;
 mod rewritten;
+pub mod saved;
 mod sent;
 mod speakers;
 mod states;

@@ -1,4 +1,4 @@
-//! Chats and whole backups, in and out.
+//! Whole backups in, and chats out. An imported chat waits in the library until `/rp resume` plays it.
 
 pub mod backup;
 pub mod chat;

@@ -9,9 +9,9 @@ use crate::content::{ChatSetup, Content, Kind, Transcript};
 use crate::library::LibraryError;
 use crate::live::{Branch, Result, SessionError, SessionOwner, TurnSource};
 use crate::play::Dispatcher;
+use crate::play::transcript::{import, keep_chapters, waiting_chapters};
 use crate::session::additions::{self, MarkKind};
 use crate::session::{PathNode, SessionRecord};
-use crate::transfer::chat::{import, keep_chapters, waiting_chapters};
 use crate::turn::{self, Footer, LockedBranch, ReplyOptions, halt_notice};
 
 const UNKNOWN_ID: &str = "No imported chat, and no chat of yours with this model, has that id. `/rp chats` lists them.";

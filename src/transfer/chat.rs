@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::saved::{SavedEffects, portable};
 use crate::chat::{Node, Scope, State};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 use crate::live::{Branch, Result};
 use crate::memory::MemoryReport;
 use crate::session::PathNode;
+use crate::session::saved::{SavedEffects, portable};
 use crate::store::Store;
 
 /// Returns the story of a branch, with each reply's other versions as its swipes.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::saved::{SavedEffects, portable};
 use crate::chat::{Chapter, Message, Node, NodeOrigin, STAT_DATA, Scope, State, WrittenLore};
 use crate::content::{Cast, Role, Swipe, Transcript, TranscriptMessage};
 use crate::live::{Branch, ClientView, Engine, OpenSession, Result, SessionError, TurnSource};
 use crate::recall::{ChapterTask, WrittenChapter};
 use crate::session::fingerprint::fingerprint;
+use crate::session::saved::{SavedEffects, portable};
 use crate::store::{CallTotals, Store};
 use crate::text::without_reasoning;
 
