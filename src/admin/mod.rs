@@ -12,6 +12,7 @@ mod visitor;
 
 use std::sync::Arc;
 
+use axum::body::Body;
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::http::request::Parts;
@@ -59,12 +60,12 @@ fn list(items: impl IntoIterator<Item = Value>) -> Json<Value> {
 }
 
 /// Returns a file that a browser saves and never interprets.
-fn download(filename: &str, bytes: Vec<u8>) -> Response {
+fn download(filename: &str, content: impl Into<Body>) -> Response {
     let disposition = format!("attachment; filename*=UTF-8''{}", utf8_percent_encode(filename, NON_ALPHANUMERIC));
     (
         [(CONTENT_TYPE, "application/octet-stream"), (X_CONTENT_TYPE_OPTIONS, "nosniff")],
         [(CONTENT_DISPOSITION, disposition)],
-        bytes,
+        content.into(),
     )
         .into_response()
 }

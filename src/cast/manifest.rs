@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::roster::{self, MemberCard};
-use crate::chat::ContentHash;
+use crate::chat::{ContentHash, raw_json};
 use crate::content::{
-    Book, BookSettings, Card, Cast, CastEdit, ChatSetup, Content, Entry, Kind, Owner, Rule, Script, Settings,
+    Book, BookSettings, Card, Cast, CastEdit, CastEdits, ChatSetup, Content, Entry, Kind, Owner, Script, Settings,
 };
 use crate::library::PinnedFile;
 
@@ -31,19 +31,10 @@ pub struct Manifest {
     #[serde(rename = "modules")]
     pub modules: BTreeMap<String, ContentHash>,
     #[serde(rename = "edits")]
-    edits: Edits,
-}
-
-#[derive(Debug, Default, Clone, Serialize, Deserialize)]
-#[serde(default)]
-struct Edits {
-    /// By book name and uid. None deletes the entry.
-    #[serde(rename = "entries")]
-    entries: BTreeMap<String, BTreeMap<u64, Option<Entry>>>,
-    #[serde(rename = "rules")]
-    rules: BTreeMap<Owner, Vec<Rule>>,
-    #[serde(rename = "scripts")]
-    scripts: BTreeMap<Owner, Vec<Script>>,
+    pub(super) edits: CastEdits,
+    /// Set if the edits began with an imported chat's: the [`script_hash`] of each script that the files have.
+    #[serde(rename = "authored_scripts", skip_serializing_if = "Option::is_none")]
+    pub(super) authored_scripts: Option<BTreeSet<ContentHash>>,
 }
 
 impl Manifest {
@@ -74,19 +65,7 @@ impl Manifest {
 
     /// Records a script's change.
     pub fn edit(&mut self, edit: CastEdit) {
-        match edit {
-            CastEdit::Book { name, put, delete } => {
-                let changes = self.edits.entries.entry(name).or_default();
-                changes.extend(put.into_iter().map(|entry| (entry.uid, Some(entry))));
-                changes.extend(delete.into_iter().map(|uid| (uid, None)));
-            }
-            CastEdit::Rules { owner, rules } => {
-                self.edits.rules.insert(owner, rules);
-            }
-            CastEdit::Scripts { owner, scripts } => {
-                self.edits.scripts.insert(owner, scripts);
-            }
-        }
+        self.edits.record(edit);
     }
 
     /// Returns whether the edit only touches entries, and leaves them in the order of a cast built anew.
@@ -202,8 +181,17 @@ impl Manifest {
         }
     }
 
+    /// Returns whether a script's code may have come from an imported chat, which must not inherit a file's grants.
+    pub fn is_imported(&self, owner: Owner, script: &Script) -> bool {
+        self.authored_scripts.as_ref().is_some_and(|authored| !authored.contains(&script_hash(owner, script)))
+    }
+
     /// Returns the file that a script came from, and the script's id within it.
     pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&PinnedFile, &'a str)> {
+        let mut edited = self.edits.scripts.get(&owner).into_iter().flatten();
+        if edited.any(|script| script.id == script_id && self.is_imported(owner, script)) {
+            return None;
+        }
         let of_kind = |kind| self.files.iter().find(|file| file.kind == kind).map(|file| (file, script_id));
         let qualified = |kind| {
             let (item, id) = script_id.split_once('/')?;
@@ -218,32 +206,7 @@ impl Manifest {
     }
 }
 
-impl Edits {
-    fn apply(&self, cast: &mut Cast) {
-        for (name, changes) in &self.entries {
-            let index = cast.books.iter().position(|book| book.name == *name).unwrap_or(cast.books.len());
-            if index == cast.books.len() {
-                cast.books.push(Book { name: name.clone(), ..Book::default() });
-            }
-            let entries = &mut cast.books[index].entries;
-            let mut changes = changes.clone();
-            *entries =
-                entries.drain(..).filter_map(|entry| changes.remove(&entry.uid).unwrap_or(Some(entry))).collect();
-            entries.extend(changes.into_values().flatten());
-        }
-        for (owner, rules) in &self.rules {
-            match owner {
-                Owner::Global => cast.global_rules.clone_from(rules),
-                Owner::Preset => cast.preset.rules.clone_from(rules),
-                Owner::Character => cast.card.rules.clone_from(rules),
-            }
-        }
-        for (owner, scripts) in &self.scripts {
-            match owner {
-                Owner::Global => cast.global_scripts.clone_from(scripts),
-                Owner::Preset => cast.preset.scripts.scripts.clone_from(scripts),
-                Owner::Character => cast.card.scripts.scripts.clone_from(scripts),
-            }
-        }
-    }
+/// Returns a hash of a script's code, and of the name that it has its grants under.
+pub fn script_hash(owner: Owner, script: &Script) -> ContentHash {
+    ContentHash::of(raw_json(&(owner, &script.id, &script.content)).get().as_bytes())
 }

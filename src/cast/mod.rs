@@ -4,6 +4,7 @@ mod cache;
 mod fetch;
 mod first_prompt;
 mod grants;
+mod imported;
 mod loaded;
 mod manifest;
 mod modules;

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::json::bytes_in_memory;
 use crate::content::Object;
 
 /// A shorter list costs little to write out.
@@ -29,6 +30,15 @@ impl Change {
     pub fn path(&self) -> &[String] {
         let (Self::Set(path, _) | Self::Remove([path]) | Self::Insert(path, ..)) = self;
         path
+    }
+
+    /// Returns roughly what it takes in memory.
+    pub fn bytes_in_memory(&self) -> usize {
+        let of_path: usize = self.path().iter().map(|key| size_of::<String>() + key.len()).sum();
+        match self {
+            Self::Set(_, value) | Self::Insert(_, value, ()) => of_path + bytes_in_memory(value),
+            Self::Remove(_) => of_path + size_of::<Value>(),
+        }
     }
 }
 

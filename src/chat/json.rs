@@ -1,6 +1,7 @@
 //! Measuring and trimming JSON.
 
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::content::Object;
@@ -37,9 +38,11 @@ pub fn size(value: &Value) -> usize {
 pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
     // Each value but the first follows one of these, and counting them is far quicker than skipping strings.
     let most_values = || b",[{".iter().map(|byte| memchr::memchr_iter(*byte, json).count()).sum::<usize>();
-    if json.len() <= limit || most_values() <= limit {
-        return false;
-    }
+    json.len() > limit && most_values() > limit && count_values(json) > limit
+}
+
+/// Returns about how many values a JSON text holds, without parsing it.
+pub fn count_values(json: &[u8]) -> usize {
     let mut values = 0;
     let mut rest = json;
     while let Some((byte, after)) = rest.split_first() {
@@ -49,11 +52,24 @@ pub fn has_more_values_than(json: &[u8], limit: usize) -> bool {
             b'"' => rest = after_string(rest),
             _ => {}
         }
-        if values > limit {
-            return true;
-        }
     }
-    false
+    values
+}
+
+/// Returns roughly what a parsed value takes in memory.
+pub fn bytes_in_memory(value: &Value) -> usize {
+    let inside = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bytes_in_memory).sum(),
+        Value::Object(members) => members.iter().map(|(name, value)| name.len() + bytes_in_memory(value)).sum(),
+        _ => 0,
+    };
+    size_of::<Value>() + inside
+}
+
+/// Returns a value as JSON text, which takes a fraction of the memory that it does when parsed.
+pub fn raw_json(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("our types have only keys that JSON can hold")
 }
 
 /// Returns what follows the string that `rest` is inside of.

@@ -3,6 +3,7 @@
 mod book;
 mod card;
 mod cast;
+mod edits;
 mod group;
 mod note;
 mod patch;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use book::{Book, Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 pub use card::{Asset, Card, DepthPrompt};
 pub use cast::{Cast, CastEdit, Owner};
+pub use edits::CastEdits;
 pub use group::{GroupMode, GroupSettings, Member, Roster, RosterMember, SpeakingOrder};
 pub use note::{CharacterNote, Note, NoteJoin, NotePosition};
 pub use persona::{Persona, PersonaPosition};
@@ -30,7 +32,7 @@ pub use settings::{
     BookSettings, ContinueMode, DepthInjections, Layout, LorePatch, LoreSettings, RecallTokens, Render, Settings,
     SettingsPatch, Status,
 };
-pub use transcript::{ChatSetup, Swipe, Transcript, TranscriptMessage};
+pub use transcript::{ChatSetup, MAX_TITLE_BYTES, Swipe, Transcript, TranscriptMessage};
 
 /// A JSON object, whose members keep their order.
 pub type Object = serde_json::Map<String, serde_json::Value>;

@@ -1,8 +1,12 @@
 //! A saved chat: one line of play, with the swipes beside each message.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{Note, Object, Role};
+
+/// The longest title that a story can have.
+pub const MAX_TITLE_BYTES: usize = 1_000;
 
 /// A chat as a file holds it.
 #[derive(Debug, Default)]
@@ -16,6 +20,10 @@ pub struct Transcript {
     /// The newest summary of the story so far.
     pub summary: Option<String>,
     pub setup: ChatSetup,
+    /// What an export of ours adds about the story as a whole.
+    pub own: Option<serde_json::Value>,
+    /// How many messages an export of ours says that it has, so that a file that was cut off shows it.
+    pub declared_messages: Option<usize>,
     pub messages: Vec<TranscriptMessage>,
 }
 
@@ -62,8 +70,8 @@ pub struct Swipe {
     pub reasoning: String,
     /// When this version was written, if the file says.
     pub sent_ms: Option<i64>,
-    /// The message scope, if the chat was saved with one.
-    pub variables: Option<Object>,
+    /// The message scope, if the line was saved with one. It stays text, as a chat may have thousands.
+    pub variables: Option<Box<RawValue>>,
     /// What an export of ours adds, so that importing it loses nothing and runs nothing again.
-    pub own: Option<serde_json::Value>,
+    pub own: Option<Box<RawValue>>,
 }

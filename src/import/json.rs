@@ -8,7 +8,7 @@ use super::{ImportError, Result};
 use crate::chat::{has_more_values_than, surrogates};
 
 /// The most values in a file. A parsed value takes far more memory than its text, so a limit on bytes is not enough.
-const MAX_VALUES: usize = 2_000_000;
+pub const MAX_VALUES: usize = 2_000_000;
 
 /// A file's text, before it is parsed.
 pub struct Text<'a> {
@@ -40,7 +40,7 @@ impl<'a> Text<'a> {
     /// Refuses text that holds more than `limit` values.
     pub fn check_values(&self, what: &'static str, limit: usize) -> Result<()> {
         if has_more_values_than(self.text.as_bytes(), limit) {
-            return Err(ImportError::TooLarge { what, limit: format!("{limit} JSON values") });
+            return Err(too_many_values(what, limit));
         }
         Ok(())
     }
@@ -77,6 +77,11 @@ pub fn parse(bytes: &[u8]) -> Result<Value> {
     let text = Text::decode(bytes);
     text.check_limits()?;
     text.parse()
+}
+
+/// Returns the error for something that holds more than `limit` values.
+pub fn too_many_values(what: &'static str, limit: usize) -> ImportError {
+    ImportError::TooLarge { what, limit: format!("{limit} JSON values") }
 }
 
 /// Returns the error for text in an encoding that would have to be guessed.

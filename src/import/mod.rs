@@ -27,7 +27,8 @@ use serde_json::Value;
 
 use crate::content::{Content, Kind};
 pub use card::{CardFormat, export_card};
-pub use chat::write_transcript;
+use chat::write_transcript;
+pub use chat::{LineForm, write_header, write_line};
 pub use container::{Container, count_entries, image_type, read_asset, thumbnail};
 pub use document::{editable_document, empty_document, into_editable};
 use fields::Fields;
@@ -184,12 +185,14 @@ fn read_definition(
     report: &mut Report,
 ) -> Result<Definition> {
     let text = json::Text::decode(definition);
-    text.check_limits()?;
     if chat::is_chat(&text) {
+        chat::check_limits(&text)?;
         let chat = chat::read(&text, chat::MessageVariables::Dropped, report)?;
+        let own_name = chat::title_of(&chat);
         let content = Content::Chat(chat.into());
-        return Ok(Definition::Native(ParsedContent { own_name: None, content, document: Value::Null }));
+        return Ok(Definition::Native(ParsedContent { own_name, content, document: Value::Null }));
     }
+    text.check_limits()?;
     card::check_size_before_parsing(&text)?;
     let document = text.parse()?;
     backup::refuse_settings(&document)?;

@@ -1,13 +1,11 @@
 //! Making the nodes of messages that a graft has planned.
 
 use super::{Branch, ClientView, Engine, Result, TurnSource};
-use crate::ambient;
 use crate::chat::{Message, Node, NodeOrigin, StateRef};
 use crate::content::Role;
 use crate::session::fingerprint::{cut_like, is_beginning_of};
 use crate::session::{GraftStep, SentMessage};
-use crate::state::{Settlement, settle_in_order};
-use crate::text::{Scene, without_reasoning};
+use crate::text::without_reasoning;
 
 impl Branch {
     /// Makes a graft's nodes below the tip.
@@ -58,29 +56,6 @@ impl Branch {
             (node, ClientView::new(TurnSource::Client, sent.fingerprint()))
         };
         self.push_messages(&sent.iter().map(stored).collect::<Vec<_>>(), engine).await
-    }
-
-    /// Settles messages in order, and adds them below the tip.
-    pub async fn push_messages(&mut self, mut messages: &[(Node, ClientView)], engine: &Engine) -> Result<()> {
-        while !messages.is_empty() {
-            let all = self.settle_messages(messages.iter().map(|(node, _)| &node.message).collect(), engine).await?;
-            let (done, rest) = messages.split_at(all.len());
-            for ((node, view), settled) in done.iter().zip(all) {
-                let state = self.with_edits(settled.state, settled.edits).await?;
-                let message = node.message.with_text(settled.text);
-                self.push(Node { message, problems: settled.problems, ..node.clone() }, *view, state);
-            }
-            messages = rest;
-        }
-        Ok(())
-    }
-
-    /// Returns what the first of these messages, and as many more as go with one cast, would do below the tip.
-    pub async fn settle_messages(&self, messages: Vec<&Message>, engine: &Engine) -> Result<Vec<Settlement>> {
-        let history = self.history();
-        let scene = Scene::between_turns(&history, ambient::moment());
-        let work = |sandbox: &_| settle_in_order(self.cast.game(), sandbox, scene, &self.state, &messages);
-        Ok(engine.pass(&self.cast, work).await?)
     }
 }
 

@@ -6,9 +6,11 @@ mod engine;
 mod error;
 mod greeting;
 mod grow;
+mod sequence;
 mod sessions;
 mod swipes;
 mod totals;
+mod walk;
 
 pub use branch::{Branch, ClientView, history_of};
 pub use engine::{Admission, Engine};
@@ -18,3 +20,4 @@ pub use sessions::{
     WriteLock,
 };
 pub use totals::Totals;
+pub use walk::StateWalk;

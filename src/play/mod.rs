@@ -6,6 +6,7 @@ mod commands;
 mod draft;
 mod mistyped;
 mod round;
+mod saved_edits;
 mod side;
 mod stage;
 mod transcript;

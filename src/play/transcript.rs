@@ -2,17 +2,25 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Chapter, Message, Node, NodeOrigin, STAT_DATA, Scope, State, WrittenLore};
-use crate::content::{Cast, Role, Swipe, Transcript, TranscriptMessage};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::saved_edits::{EditsNotice, restore_edits};
+use crate::chat::{Change, Chapter, Message, Node, NodeOrigin, Scope, State, StateRef, Variables, WrittenLore};
+use crate::content::{Cast, Object, Role, Swipe, Transcript, TranscriptMessage};
 use crate::live::{Branch, ClientView, Engine, OpenSession, Result, SessionError, TurnSource};
 use crate::recall::{ChapterTask, WrittenChapter};
+use crate::session::PathNode;
 use crate::session::fingerprint::fingerprint;
-use crate::session::saved::{SavedEffects, portable};
+use crate::session::saved::{SavedEffects, SavedStory};
+use crate::state::Settlement;
 use crate::store::{CallTotals, Store};
 use crate::text::without_reasoning;
 
 /// What MVU keeps beside `stat_data`, in a form of its own or derived from it.
 const FOREIGN_VARIABLES: [&str; 4] = ["schema", "display_data", "delta_data", "initialized_lorebooks"];
+/// The most memory that a chat's changes to its state can take. They are all held until the Session is stored.
+const MAX_CHANGES_BYTES: usize = 512 << 20;
 
 /// One version of a line, and the state after it.
 struct LineVersion {
@@ -20,63 +28,77 @@ struct LineVersion {
     state: State,
 }
 
-/// Adds a chat's lines to a new Session.
-pub async fn import(branch: &mut Branch, transcript: &Transcript, engine: &Engine) -> Result<()> {
+/// The member of a message scope that shows it to hold a game's state.
+#[derive(Deserialize)]
+struct StateMarker {
+    stat_data: Option<IgnoredAny>,
+}
+
+/// Adds a chat's lines to a new Session. Returns what the player has to be told of it.
+pub async fn import(branch: &mut Branch, transcript: &Transcript, engine: &Engine) -> Result<Vec<EditsNotice>> {
+    let saved = engine.compute(|| SavedStory::read(transcript)).await.map_err(|_| damaged("its header is damaged"))?;
+    let notices = restore_edits(branch, saved.edits, &transcript.character_name).await?;
+
     let lines = &transcript.messages;
-    let saved_through = lines.iter().rposition(|line| has_saved_state(&line.chosen)).map_or(0, |last| last + 1);
-    let needs_settling = |(index, line): &(usize, &TranscriptMessage)| {
-        let is_unknown = *index >= saved_through || has_macros(&line.chosen.text);
-        is_unknown && !line.hidden && line.chosen.own.is_none()
-    };
-    let mut next = 0;
-    while let Some(line) = lines.get(next) {
-        let run = lines.iter().enumerate().skip(next).take_while(needs_settling);
-        let run: Vec<_> = run.map(|(_, line)| Message::new(line.role, line.chosen.text.as_str())).collect();
-        if run.is_empty() {
-            let chosen = version(branch, line, &line.chosen, branch.state.clone())?;
-            push_line(branch, line, chosen)?;
-            next += 1;
-            continue;
-        }
-        for (line, settled) in lines[next..].iter().zip(branch.settle_messages(run.iter().collect(), engine).await?) {
-            let state = branch.with_edits(settled.state, settled.edits).await?;
-            let mut chosen = version(branch, line, &line.chosen, state)?;
-            // The program that saved the text has applied the rules for stored text already.
-            if has_macros(&line.chosen.text) {
-                chosen.node.message.text = settled.text.into();
-            }
-            push_line(branch, line, chosen)?;
-            next += 1;
-        }
-    }
+    let last_saved = engine.compute(|| lines.iter().rposition(|line| has_saved_state(&line.chosen))).await;
+    let entries = lines.iter().enumerate().map(|(index, line)| {
+        let is_unknown = Some(index) > last_saved || has_macros(&line.chosen.text);
+        let needs_settling = is_unknown && !line.hidden && line.chosen.own.is_none();
+        (line, needs_settling.then(|| Message::new(line.role, line.chosen.text.as_str())))
+    });
+    let mut room = MAX_CHANGES_BYTES;
+    branch.push_in_order(entries, |branch, line, settled| push_line(branch, line, settled, &mut room), engine).await?;
     branch.amend("import", with_header(branch.state.clone(), transcript))?;
-    Ok(())
+    Ok(notices)
 }
 
 /// Adds each version of a line below the tip, in the file's order, and goes on from the chosen one.
-fn push_line(branch: &mut Branch, line: &TranscriptMessage, chosen: LineVersion) -> Result<()> {
-    let parent_at = branch.at;
-    let parent_state = branch.state.clone();
-    let mut versions = Vec::new();
-    for swipe in line.swipes_before.iter().chain(&line.swipes_after) {
-        versions.push(version(branch, line, swipe, parent_state.clone())?);
+fn push_line(
+    branch: &mut Branch,
+    line: &TranscriptMessage,
+    settled: Option<Settlement>,
+    room: &mut usize,
+) -> Result<()> {
+    let state = settled.as_ref().map_or(&branch.state, |settled| &settled.state).clone();
+    let mut chosen = version(branch, line, &line.chosen, state)?;
+    // The program that saved the text has applied the rules for stored text already.
+    if let Some(settled) = settled.filter(|_| has_macros(&line.chosen.text)) {
+        chosen.node.message.text = settled.text.into();
     }
+    let push_swipes = |branch: &mut Branch, swipes: &[Swipe], room: &mut usize| -> Result<()> {
+        for swipe in swipes {
+            let other = version(branch, line, swipe, branch.state.clone())?;
+            push_aside(branch, other, room)?;
+        }
+        Ok(())
+    };
+    push_swipes(branch, &line.swipes_before, room)?;
     let state = chosen.state.clone();
-    versions.insert(line.swipes_before.len(), chosen);
-
-    let mut steps = Vec::new();
-    for LineVersion { node, state } in versions {
-        branch.at = parent_at;
-        branch.state = parent_state.clone();
-        let view = ClientView::new(TurnSource::Client, fingerprint(&node.message));
-        branch.push(node, view, state);
-        steps.extend(branch.path.pop().map(|step| (step, branch.at)));
-    }
-    let (step, at) = steps.swap_remove(line.swipes_before.len());
+    let step = push_aside(branch, chosen, room)?;
+    push_swipes(branch, &line.swipes_after, room)?;
+    branch.at = StateRef::unamended(step.outline.id);
     branch.path.push(step);
-    branch.at = at;
     branch.state = state;
     Ok(())
+}
+
+/// Adds a version below the tip, which stays the tip, and returns its node. Its changes are taken from `room`.
+fn push_aside(branch: &mut Branch, LineVersion { node, state }: LineVersion, room: &mut usize) -> Result<PathNode> {
+    let parent_at = branch.at;
+    let parent_state = branch.state.clone();
+    let view = ClientView::new(TurnSource::Client, fingerprint(&node.message));
+    branch.push(node, view, state);
+    branch.at = parent_at;
+    branch.state = parent_state;
+    let changes = branch.new_nodes().last().into_iter().flat_map(|new| &new.changes);
+    *room = room.checked_sub(changes.map(Change::bytes_in_memory).sum()).ok_or_else(|| {
+        SessionError::TooLarge(format!(
+            "that chat cannot be resumed: its variables change by more than {} MiB in all; \
+             take its oldest lines out of the file, and upload it again",
+            MAX_CHANGES_BYTES >> 20
+        ))
+    })?;
+    branch.path.pop().ok_or(SessionError::Damaged)
 }
 
 /// Returns who said a line, unless that is the player or the one character of a story.
@@ -104,21 +126,27 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         hidden: line.hidden,
         ..Node::default()
     };
-    let saved = swipe.variables.clone().unwrap_or_default();
+    let broken = |_| damaged("its saved state is damaged");
+    let saved = swipe.variables.as_ref().map(|saved| serde_json::from_str::<Object>(saved.get()));
+    let saved = saved.transpose().map_err(broken)?;
     if let Some(effects) = effects {
-        let before = if branch.path.is_empty() { State::default() } else { portable(&state) };
-        let after = before.with_changes(&effects.changes).map_err(|_| damaged("its saved state is damaged"))?;
-        state = State { cast: state.cast, ..portable(&after) };
-        state.variables.replace(Scope::Message, saved);
+        let before = if branch.path.is_empty() { &State::default() } else { &state };
+        let after = effects.state_after(before).map_err(broken)?;
+        state = State { cast: state.cast, ..after };
+        if let Some(saved) = saved {
+            state.variables.replace(Scope::Message, saved);
+        }
         node.lore = effects.lore.into_iter().map(|(piece, text)| WrittenLore { piece, text: text.into() }).collect();
         if let Some(index) = effects.greeting.filter(|_| branch.path.is_empty()) {
             node.origin = NodeOrigin::Greeting(index);
         }
-    } else if !saved.is_empty() {
+    } else if let Some(saved) = saved {
         let own = saved.into_iter().filter(|(name, _)| !FOREIGN_VARIABLES.contains(&name.as_str()));
         state.variables.edit(Scope::Message).extend(own);
     }
-    state.variables.check().map_err(damaged)?;
+    for scope in Scope::ALL.into_iter().filter(|scope| !state.variables.shares(*scope, &branch.state.variables)) {
+        Variables::check_scope(&state.variables[scope]).map_err(damaged)?;
+    }
     Ok(LineVersion { node, state })
 }
 
@@ -134,7 +162,8 @@ fn with_header(mut state: State, transcript: &Transcript) -> State {
 }
 
 fn has_saved_state(swipe: &Swipe) -> bool {
-    swipe.variables.as_ref().is_some_and(|variables| variables.contains_key(STAT_DATA))
+    let marker = swipe.variables.as_ref().and_then(|saved| serde_json::from_str::<StateMarker>(saved.get()).ok());
+    marker.is_some_and(|marker| marker.stat_data.is_some())
 }
 
 fn has_macros(text: &str) -> bool {

@@ -1,19 +1,45 @@
-//! What an export of ours adds to each version of a line. Files outlive releases, so these names never change.
+//! What an export of ours adds to a chat and to each version of a line. Files outlive releases, so these names never change.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::chat::{Change, Chapter, ContentHash, Node, NodeOrigin, PieceId, Scope, State};
-use crate::content::{Object, Swipe};
+use crate::content::{CastEdits, Object, Swipe, Transcript};
 
-/// All that a line did besides writing its message scope, which SillyTavern's format has a place for.
+/// All that belongs to a story as a whole and has no place in SillyTavern's format. It is in the chat's header.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedStory {
+    /// An import names the chat after it, and a resumed chat gives its name to its Session.
+    #[serde(rename = "title", skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// What scripts had changed in the books, rules and scripts by the last line.
+    #[serde(rename = "edits", skip_serializing_if = "CastEdits::is_empty")]
+    pub edits: CastEdits,
+}
+
+/// How a version of a line saves its message scope.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MessageScope {
+    /// In SillyTavern's place for it.
+    #[default]
+    #[serde(rename = "whole")]
+    Whole,
+    /// Among the line's changes, which only we can read.
+    #[serde(rename = "changes")]
+    Changes,
+}
+
+/// All that a line did and SillyTavern's own members do not say.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedEffects {
     /// Which of the card's greetings it is, counted from 0.
     #[serde(rename = "greeting", skip_serializing_if = "Option::is_none")]
     pub greeting: Option<usize>,
+    #[serde(rename = "message_scope", skip_serializing_if = "MessageScope::is_whole")]
+    pub message_scope: MessageScope,
     /// From the [`portable`] state after the line before.
     #[serde(rename = "changes", skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
@@ -25,12 +51,27 @@ pub struct SavedEffects {
     pub chapters: Vec<Chapter>,
 }
 
+impl SavedStory {
+    /// Returns what a chat's header has saved, which is nothing if another program wrote it.
+    pub fn read(transcript: &Transcript) -> serde_json::Result<Self> {
+        transcript.own.as_ref().map_or_else(|| Ok(Self::default()), Self::deserialize)
+    }
+}
+
+impl MessageScope {
+    /// Returns whether the line has the whole scope.
+    pub fn is_whole(&self) -> bool {
+        *self == Self::Whole
+    }
+}
+
 impl SavedEffects {
-    /// Returns the effects of a node that led from one portable state to another.
-    pub fn of(node: &Node, before: &State, after: &State) -> Self {
+    /// Returns the effects of a node that led from one state to another.
+    pub fn of(node: &Node, before: &State, after: &State, message_scope: MessageScope) -> Self {
         Self {
             greeting: if let NodeOrigin::Greeting(index) = node.origin { Some(index) } else { None },
-            changes: after.changes_since(before),
+            message_scope,
+            changes: portable(after, message_scope).changes_since(&portable(before, message_scope)),
             lore: node.lore.iter().map(|lore| (lore.piece.clone(), lore.text.to_arc())).collect(),
             chapters: Vec::new(),
         }
@@ -38,14 +79,22 @@ impl SavedEffects {
 
     /// Returns a line's saved effects, or `None` if another program wrote it.
     pub fn read(swipe: &Swipe) -> Option<Self> {
-        Self::deserialize(swipe.own.as_ref()?).ok()
+        serde_json::from_str(swipe.own.as_ref()?.get()).ok()
+    }
+
+    /// Returns the portable state after the line. It has a message scope only if the line's changes cover that.
+    pub fn state_after(&self, before: &State) -> serde_json::Result<State> {
+        let after = portable(before, self.message_scope).replay(&self.changes)?;
+        Ok(portable(&after, self.message_scope))
     }
 }
 
-/// Returns a state without its message scope, and without what means something only in its own Session.
-pub fn portable(state: &State) -> State {
+/// Returns a state without what means something only in its own Session, and without a message scope that is saved whole.
+fn portable(state: &State, message_scope: MessageScope) -> State {
     let mut state = State { cast: ContentHash::default(), ..state.clone() };
-    state.variables.replace(Scope::Message, Object::new());
+    if message_scope.is_whole() {
+        state.variables.replace(Scope::Message, Object::new());
+    }
     if !state.game.rewrites.is_empty() || !state.game.halted.is_empty() {
         let game = Arc::make_mut(&mut state.game);
         game.rewrites.clear();

@@ -25,4 +25,4 @@ pub use mvu::{UpdateReport, apply_text, is_pair};
 pub use pass::{Pass, RenderedPiece};
 pub use reload::{RefillReport, refill_state};
 pub use repair::{repair_prompt, repaired_update};
-pub use settle::{EarlierHalf, MessageKind, Settlement, open_session, settle, settle_in_order};
+pub use settle::{EarlierHalf, MessageKind, Settlement, open_session, settle};

@@ -98,34 +98,6 @@ pub fn settle(
     })
 }
 
-/// Settles messages that the proxy has not seen, one after another.
-///
-/// It stops after a message whose scripts edit the cast, as the next must be settled with the new one.
-pub fn settle_in_order(
-    game: &Game,
-    sandbox: &Sandbox,
-    scene: Scene,
-    before: &State,
-    messages: &[&Message],
-) -> Result<Vec<Settlement>, SandboxDown> {
-    let mut history = scene.history.to_vec();
-    let mut moment = scene.moment;
-    let mut all: Vec<Settlement> = Vec::new();
-    for message in messages {
-        let before = all.last().map_or(before, |last| &last.state);
-        let scene = Scene::between_turns(&history, moment);
-        let settled = settle(game, sandbox, scene, before, &message.text, MessageKind::Message(message.role))?;
-        history.push(Node { message: message.with_text(Arc::clone(&settled.text)), ..Node::default() }.into());
-        moment.seed = moment.seed.wrapping_add(1);
-        let edits_cast = !settled.edits.is_empty();
-        all.push(settled);
-        if edits_cast {
-            break;
-        }
-    }
-    Ok(all)
-}
-
 /// Finishes settling a message whose rules and macros have run.
 fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: EarlierHalf) -> Settlement {
     let macro_writes = pass.state_after(before).changes_since(before);

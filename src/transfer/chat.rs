@@ -1,82 +1,176 @@
-//! A branch as a saved chat.
+//! A branch as a saved chat, written a piece at a time.
+
+use std::collections::VecDeque;
 
 use serde_json::json;
 
-use crate::chat::{Node, Scope, State};
+use super::snapshots::SnapshotBudget;
+use crate::chat::{Chapter, Node, NodeId, Scope, State, StateRef, raw_json};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
-use crate::live::{Branch, Result};
+use crate::import::{LineForm, write_header, write_line};
+use crate::live::{Branch, Engine, Result, StateWalk};
 use crate::memory::MemoryReport;
 use crate::session::PathNode;
-use crate::session::saved::{SavedEffects, portable};
+use crate::session::saved::{SavedEffects, SavedStory};
 use crate::store::Store;
 
-/// Returns the story of a branch, with each reply's other versions as its swipes.
-pub async fn export(branch: &Branch, store: &Store) -> Result<Transcript> {
-    let mut story = branch.story();
-    story.retain(|step| step.outline.role != Role::Tool && !is_preview(&step.node));
-    let mut messages = Vec::with_capacity(story.len());
-    let mut before = State::default();
-    for (index, step) in story.iter().enumerate() {
-        // What has been left out below the last line may have changed the state.
-        let is_last = index + 1 == story.len();
-        let state = if is_last { branch.state.clone() } else { branch.session.latest_state(step.outline.id).await? };
-        messages.push(line(branch, step, &before, &state).await?);
-        before = portable(&state);
+/// A piece ends with the line that brings it to this size.
+const PIECE_BYTES: usize = 64 << 10;
+/// A story with more text than this has none of it twice, so that its file stays small enough to import.
+const REPEATED_TEXT_BYTES: usize = 4 << 20;
+
+/// The story of a branch on its way to a file, with each reply's other versions as its swipes.
+pub struct ChatExport {
+    branch: Branch,
+    /// All of the chat but its messages.
+    header: Transcript,
+    lines: VecDeque<PlannedLine>,
+    written_lines: usize,
+    /// What has been written and not taken yet.
+    piece: String,
+    states: StateWalk,
+    /// The state after the last line that was written.
+    before: State,
+    budget: SnapshotBudget,
+    /// Chapters that wait for a cut are in no state yet, so the last line carries them.
+    waiting_chapters: Vec<Chapter>,
+    repeats_lone_swipes: bool,
+}
+
+/// A line, with the states as they were when the export began.
+struct PlannedLine {
+    step: PathNode,
+    state: StateRef,
+    /// The other versions, oldest first.
+    swipes: Vec<(NodeId, StateRef)>,
+}
+
+impl ChatExport {
+    /// Plans the export, and writes its header. What is played after this is not in the file.
+    pub async fn begin(branch: Branch, store: &Store, engine: &Engine) -> Result<Self> {
+        let waiting_chapters = MemoryReport::of(&branch, store).await?.waiting;
+        let title = store.title(branch.session.id).await?;
+        let plan = || {
+            let lines = plan_lines(&branch);
+            let wanted = lines.iter().flat_map(|line| line.swipes.iter().map(|(_, at)| *at).chain([line.state]));
+            let states = StateWalk::through(&branch.session, wanted);
+            let header = header(&branch, title, lines.len());
+            let text_bytes: usize = lines.iter().map(|line| line.step.node.message.text.len()).sum();
+            Self {
+                piece: write_header(&header, lines.front().map(|first| first.step.node.made_ms)),
+                budget: SnapshotBudget::new(lines.len(), &branch.state),
+                repeats_lone_swipes: text_bytes <= REPEATED_TEXT_BYTES,
+                written_lines: 0,
+                before: State::default(),
+                branch,
+                header,
+                lines,
+                states,
+                waiting_chapters,
+            }
+        };
+        Ok(engine.compute(plan).await)
     }
-    // Chapters that wait for a cut are in no state yet, so the last line carries them.
-    let chapters = MemoryReport::of(branch, store).await?.waiting;
-    if let Some(last) = messages.last_mut()
-        && let Some(effects) = SavedEffects::read(&last.chosen)
-    {
-        last.chosen.own = Some(json!(SavedEffects { chapters, ..effects }));
+
+    /// Returns the file's next lines, or `None` at its end.
+    pub async fn next_piece(&mut self, engine: &Engine) -> Result<Option<String>> {
+        while self.piece.len() < PIECE_BYTES
+            && let Some(line) = self.lines.pop_front()
+        {
+            self.write(line, engine).await?;
+        }
+        Ok(Some(std::mem::take(&mut self.piece)).filter(|piece| !piece.is_empty()))
     }
+
+    /// Adds one line to the piece.
+    async fn write(&mut self, PlannedLine { step, state, swipes }: PlannedLine, engine: &Engine) -> Result<()> {
+        let after = self.states.state(state).await?;
+        let mut line = engine.compute(|| self.without_swipes(&step, &after)).await;
+        for (id, state) in swipes {
+            let node = self.branch.session.node(id).await?;
+            if is_preview(&node) {
+                continue;
+            }
+            let state = self.states.state(state).await?;
+            let save = || {
+                let effects = SavedEffects::of(&node, &self.before, &state, self.budget.for_swipe(&state));
+                swipe(&node, &state, &effects)
+            };
+            let side = if id < step.outline.original() { &mut line.swipes_before } else { &mut line.swipes_after };
+            side.push(engine.compute(save).await);
+        }
+        let form = LineForm { is_last: self.lines.is_empty(), repeats_lone_swipe: self.repeats_lone_swipes };
+        self.piece += &engine.compute(|| write_line(&self.header, &line, form)).await;
+        self.written_lines += 1;
+        self.before = after;
+        Ok(())
+    }
+
+    /// Returns the next line with only its chosen version, which leads to the state `after`.
+    fn without_swipes(&mut self, PathNode { outline, node }: &PathNode, after: &State) -> TranscriptMessage {
+        let mut effects = SavedEffects::of(node, &self.before, after, self.budget.for_line(self.written_lines, after));
+        if self.lines.is_empty() {
+            effects.chapters = std::mem::take(&mut self.waiting_chapters);
+        }
+        let card_file = node.speaker.as_ref().and_then(|name| self.branch.cast.card_of(name));
+        TranscriptMessage {
+            role: outline.role,
+            hidden: node.hidden,
+            speaker: node.speaker.as_deref().unwrap_or_default().into(),
+            card_file: card_file.map(|file| format!("{}.png", file.link_name)),
+            sent_ms: Some(node.made_ms),
+            chosen: swipe(node, after, &effects),
+            ..TranscriptMessage::default()
+        }
+    }
+}
+
+/// Returns the lines of a branch's story.
+fn plan_lines(branch: &Branch) -> VecDeque<PlannedLine> {
+    let latest = |id| branch.session.tree(|tree| tree.latest(id));
+    let plan = |step: PathNode| {
+        let chosen = step.outline.original();
+        let versions = if step.outline.role == Role::Assistant { branch.swipes_of(chosen) } else { Vec::new() };
+        let swipes = versions.into_iter().filter(|id| *id != chosen).map(|id| (id, latest(id))).collect();
+        PlannedLine { state: latest(step.outline.id), step, swipes }
+    };
+    let is_told = |step: &PathNode| step.outline.role != Role::Tool && !is_preview(&step.node);
+    let mut lines: VecDeque<_> = branch.story().into_iter().filter(is_told).map(plan).collect();
+    // What has been left out below the last line may have changed the state.
+    if let Some(last) = lines.back_mut() {
+        last.state = branch.at;
+    }
+    lines
+}
+
+/// Returns all of a chat of so many lines but its messages.
+fn header(branch: &Branch, title: Option<String>, lines: usize) -> Transcript {
     let names = &branch.cast.game().vocabulary;
-    Ok(Transcript {
+    Transcript {
         user_name: names.user.to_string(),
         character_name: names.character.to_string(),
         variables: branch.state.variables[Scope::Chat].clone(),
         note: branch.state.settings.note.clone(),
         summary: branch.state.layout.summary.as_deref().map(Into::into),
         setup: branch.cast.chat_setup().clone(),
-        messages,
-    })
+        own: Some(json!(SavedStory { title, edits: branch.cast.edits().clone() })),
+        declared_messages: Some(lines),
+        messages: Vec::new(),
+    }
 }
 
-async fn line(branch: &Branch, step: &PathNode, before: &State, after: &State) -> Result<TranscriptMessage> {
-    let card_file = step.node.speaker.as_ref().and_then(|name| branch.cast.card_of(name));
-    let mut line = TranscriptMessage {
-        role: step.outline.role,
-        hidden: step.node.hidden,
-        speaker: step.node.speaker.as_deref().unwrap_or_default().into(),
-        card_file: card_file.map(|file| format!("{}.png", file.link_name)),
-        sent_ms: Some(step.node.made_ms),
-        chosen: swipe(&step.node, before, after),
-        ..TranscriptMessage::default()
-    };
-    if step.outline.role != Role::Assistant {
-        return Ok(line);
-    }
-    let chosen = step.outline.original();
-    for id in branch.swipes_of(chosen).into_iter().filter(|id| *id != chosen) {
-        let node = branch.session.node(id).await?;
-        if !is_preview(&node) {
-            let side = if id < chosen { &mut line.swipes_before } else { &mut line.swipes_after };
-            side.push(swipe(&node, before, &branch.session.latest_state(id).await?));
-        }
-    }
-    Ok(line)
-}
-
-fn swipe(node: &Node, before: &State, after: &State) -> Swipe {
+/// Returns one version of a line, which leads to the state `after`.
+fn swipe(node: &Node, after: &State, effects: &SavedEffects) -> Swipe {
     Swipe {
         text: node.message.text.to_string(),
         sent_ms: Some(node.made_ms),
-        variables: Some(after.variables[Scope::Message].clone()),
-        own: Some(json!(SavedEffects::of(node, before, &portable(after)))),
+        variables: effects.message_scope.is_whole().then(|| raw_json(&after.variables[Scope::Message])),
+        own: Some(raw_json(effects)),
         ..Swipe::default()
     }
 }
 
+/// Returns whether a node shows a prompt, in place of a reply to it.
 fn is_preview(node: &Node) -> bool {
     node.hidden && node.turn.is_some()
 }

@@ -35,7 +35,10 @@ export async function versioned(route, options) {
 export async function download(route) {
   const response = await send(route);
   const name = decodeURIComponent(response.headers.get("content-disposition")?.split("''")[1] ?? "download");
-  const href = URL.createObjectURL(await response.blob());
+  const file = await response.blob().catch(() => {
+    throw new RequestError("the download broke off, so nothing was saved. Try again.", 0);
+  });
+  const href = URL.createObjectURL(file);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

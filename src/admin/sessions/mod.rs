@@ -1,5 +1,6 @@
 //! `/admin/api/sessions`.
 
+mod export;
 mod listing;
 mod memory;
 mod state;
@@ -19,17 +20,14 @@ use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{OwnerLibrary, Query, download};
+use super::{OwnerLibrary, Query};
 use crate::chat::NodeId;
+use crate::content::MAX_TITLE_BYTES;
 use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
-use crate::import::write_transcript;
-use crate::live::{Branch, Engine, OpenSession, SessionError, Sessions, StageLinks};
+use crate::live::{Branch, OpenSession, SessionError, Sessions, StageLinks};
 use crate::play::Dispatcher;
 use crate::store::Store;
-use crate::transfer;
 pub use turns::describe_prompt;
-
-const MAX_TITLE_BYTES: usize = 1_000;
 
 /// Returns the routes. Those of one Session are only for its player and the admin.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
@@ -39,7 +37,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/sessions/{id}/story", get(story::get))
         .route("/sessions/{id}/memory", get(memory::get).patch(memory::patch))
         .route("/sessions/{id}/turns/{number}", get(turns::get))
-        .route("/sessions/{id}/export", get(export))
+        .route("/sessions/{id}/export", get(export::get))
         .route_layer(from_fn_with_state(Arc::clone(app), open_own_session))
         .route("/sessions", get(listing::get).post(begin))
 }
@@ -129,10 +127,4 @@ async fn rename(Extension(session): OwnSession, Part(store): Part<Store>, body: 
 async fn delete(Extension(session): OwnSession, Part(sessions): Part<Sessions>) -> ApiResult<StatusCode> {
     sessions.delete(session.id).await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-async fn export(BranchAt(branch): BranchAt, Part(store): Part<Store>, Part(engine): Part<Engine>) -> ApiResult {
-    let transcript = transfer::chat::export(&branch, &store).await?;
-    let lines = engine.compute(|| write_transcript(&transcript)).await;
-    Ok(download(&format!("{}-{}.jsonl", branch.session.record().profile, branch.session.id), lines.into()))
 }

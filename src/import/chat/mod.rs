@@ -1,6 +1,7 @@
 //! SillyTavern's chat files: a header line, then a line for each message.
 
 mod dates;
+mod limits;
 mod lines;
 mod write;
 
@@ -9,10 +10,12 @@ use serde_json::Value;
 use super::fields::Fields;
 use super::json::Text;
 use super::{Report, Result};
-use crate::content::{ChatSetup, Note, NotePosition, Role, Swipe, Transcript, TranscriptMessage};
+use crate::chat::raw_json;
+use crate::content::{ChatSetup, MAX_TITLE_BYTES, Note, NotePosition, Role, Swipe, Transcript, TranscriptMessage};
 pub use dates::read_date;
+pub use limits::check_limits;
 pub use lines::{has_header, is_chat};
-pub use write::write_transcript;
+pub use write::{LineForm, write_header, write_line, write_transcript};
 
 /// What newer files have in the header in place of the two names.
 const NO_NAME: &str = "unused";
@@ -49,6 +52,13 @@ pub fn read(text: &Text, variables: MessageVariables, report: &mut Report) -> Re
             report.warn(format!("line {first} and {more} more are cut off or are not messages, and are left out"));
         }
     }
+    let found = transcript.messages.len();
+    if let Some(declared) = transcript.declared_messages.filter(|declared| found < *declared) {
+        report.warn(format!(
+            "the file has only {found} of the {declared} messages that were exported; \
+             unless you took the others out, it is cut off, so export it again"
+        ));
+    }
     let names = [(Role::User, &mut transcript.user_name), (Role::Assistant, &mut transcript.character_name)];
     for (role, name) in names.into_iter().filter(|(_, name)| name.is_empty()) {
         if let Some(first) = transcript.messages.iter().find(|message| message.role == role) {
@@ -56,6 +66,13 @@ pub fn read(text: &Text, variables: MessageVariables, report: &mut Report) -> Re
         }
     }
     Ok(transcript)
+}
+
+/// Returns the title that an export of ours gives a chat, cut to the length that a story's can have.
+pub fn title_of(transcript: &Transcript) -> Option<String> {
+    let title = Fields::of(transcript.own.as_ref()?).label(&["title"])?;
+    let title = title[..title.floor_char_boundary(MAX_TITLE_BYTES)].trim();
+    (!title.is_empty()).then(|| title.into())
 }
 
 /// Returns the note position that has this number in SillyTavern.
@@ -89,6 +106,8 @@ fn read_header(header: Fields, report: &mut Report) -> Result<Transcript> {
             examples: metadata.prompt(&["mes_example"])?.trim().into(),
             system_prompt: metadata.prompt(&["system_prompt"])?.trim().into(),
         },
+        own: metadata.get(&["agentrp"]).cloned(),
+        declared_messages: header.count(&["agentrp_messages"], report),
         ..Transcript::default()
     })
 }
@@ -123,8 +142,8 @@ fn read_message(
         let mut swipe = Swipe { text, reasoning, sent_ms: read_date(&details["send_date"]), ..Swipe::default() };
         if variables == MessageVariables::Kept {
             let saved = line["variables"].get(index).or_else(|| line["variables"].get(index.to_string()));
-            swipe.variables = saved.and_then(Value::as_object).filter(|saved| !saved.is_empty()).cloned();
-            swipe.own = line["agentrp"].get(index).filter(|own| own.is_object()).cloned();
+            swipe.variables = saved.and_then(Value::as_object).filter(|saved| !saved.is_empty()).map(raw_json);
+            swipe.own = line["agentrp"].get(index).filter(|own| own.is_object()).map(raw_json);
         }
         Ok(swipe)
     };

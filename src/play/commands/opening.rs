@@ -89,7 +89,8 @@ impl Dispatcher {
             }
             ResumeTarget::Chat(transcript, title) => {
                 let mut imported = self.begin(context, &locked.branch, &transcript.setup).await?;
-                import(&mut imported.branch, &transcript, &self.engine).await?;
+                let notices = import(&mut imported.branch, &transcript, &self.engine).await?;
+                imported.options.notices.extend(notices.iter().map(ToString::to_string));
                 chapters = waiting_chapters(&transcript, &imported.branch);
                 (imported, Some(title))
             }

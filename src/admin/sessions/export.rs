@@ -1,0 +1,27 @@
+//! Sending a branch as a chat file while it is being written.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use futures_util::{TryStreamExt, stream};
+
+use super::BranchAt;
+use crate::admin::download;
+use crate::http::{ApiResult, Part};
+use crate::live::{Engine, Result};
+use crate::store::Store;
+use crate::transfer::chat::ChatExport;
+
+/// Returns the file. A failure on the way breaks the connection off, so that no client takes a part for the whole.
+pub(super) async fn get(BranchAt(branch): BranchAt, Part(store): Part<Store>, Part(engine): Part<Engine>) -> ApiResult {
+    let session = branch.session.id;
+    let filename = format!("{}-{session}.jsonl", branch.session.record().profile);
+    let export = ChatExport::begin(branch, &store, &engine).await?;
+    let next = |(mut export, engine): (ChatExport, Arc<Engine>)| async move {
+        let piece = export.next_piece(&engine).await?;
+        Result::<_>::Ok(piece.map(|piece| (piece, (export, engine))))
+    };
+    let pieces = stream::try_unfold((export, engine), next)
+        .inspect_err(move |error| tracing::warn!(%session, %error, "an export was broken off"));
+    Ok(download(&filename, Body::from_stream(pieces)))
+}
