@@ -48,7 +48,7 @@ export const storyHandlers = {
 
   async rewrite(frame, { messageId, text }) {
     requireScript(frame);
-    await story.write("rewrite", { node: nodeOf(messageId), text });
+    await story.write("rewrite", { node: nodeOf(messageId), text, by: "script" });
     await story.refresh();
   },
 

@@ -1,7 +1,8 @@
-// Editing and deleting a message.
+// Editing, hiding and deleting a message.
 
 import { ask } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
+import { iconButton } from "./icons.js";
 import { play } from "./play.js";
 import { story } from "./story.js";
 
@@ -20,9 +21,10 @@ export function editor({ node, text }, close) {
   async function save() {
     try {
       if (!box.value.trim()) throw new Error("A message cannot be empty. Cancel, and delete it instead.");
-      if (box.value !== text) await story.write("rewrite", { node, text: box.value });
+      if (box.value !== text) play.noteSetbacks(await story.write("rewrite", { node, text: box.value }));
       await story.refresh();
       close();
+      play.show();
     } catch (error) {
       failure.textContent = /** @type {Error} */ (error).message;
       failure.hidden = false;
@@ -42,6 +44,13 @@ export function editor({ node, text }, close) {
     h("span", { class: "muted" }, hint),
   );
   return h("div", { class: "editor" }, box, failure, buttons);
+}
+
+/** @type {(message: StagedMessage) => HTMLElement[]} Whether the model reads a message, and the button that changes that. */
+export function hidingControls({ node, isHidden, canUnhide }) {
+  if (!isHidden) return [iconButton("hide", "Hide from the model", () => play.act("hide", { node }))];
+  const badge = h("span", { class: "badge", title: "The model does not read it." }, "hidden");
+  return canUnhide ? [badge, iconButton("unhide", "Show to the model", () => play.act("unhide", { node }))] : [badge];
 }
 
 /** @param {StagedMessage} message Deleted if the player agrees. */

@@ -1,7 +1,7 @@
 // One message. It shows as plain text until it nears the view, and gives up its frames when it leaves.
 
 import { fill, h } from "../common/dom.js";
-import { deleteMessage, editor } from "./editing.js";
+import { deleteMessage, editor, hidingControls } from "./editing.js";
 import { Frame, frames } from "./frame.js";
 import { chooseGreeting } from "./greetings.js";
 import { iconButton } from "./icons.js";
@@ -52,16 +52,30 @@ export class Entry {
     this.id = id;
     this.content = h("div", { class: "content" }, plain(message.text.slice(0, PLAIN_LENGTH)));
     this.editButton = iconButton("edit", "Edit", () => this.#edit());
+    this.hiding = h("span", { class: "hiding" }, hidingControls(message));
     const hasChoice = (message.swipes?.length ?? 0) > 1;
     const head = byline(
       message,
       message.isUnfinished &&
         h("span", { class: "badge", title: "It has not changed the game's state." }, "unfinished"),
       hasChoice && h("button", { class: "quiet other-greetings", onclick: chooseGreeting }, "Greetings"),
+      this.hiding,
       this.editButton,
       iconButton("delete", "Delete", () => deleteMessage(this.message)),
     );
     this.element = h("article", { class: message.role }, head, this.content);
+  }
+
+  /** @type {(message: StagedMessage, id: number) => void} Takes on the message as a new view has it. */
+  update(message, id) {
+    if (message.isHidden !== this.message.isHidden) {
+      const hadFocus = this.hiding.contains(document.activeElement);
+      this.hiding.replaceChildren(...hidingControls(message));
+      if (hadFocus) this.hiding.querySelector("button")?.focus();
+    }
+    this.message = message;
+    this.id = id;
+    if (this.isNear) this.load();
   }
 
   #edit() {

@@ -46,8 +46,9 @@ class Play extends EventTarget {
   /**
    * Makes a move, unless one is under way. A failure goes to the note.
    * @param {Move} move
+   * @param {"regenerate" | "continue"} [mend] What finishes the move if it leaves the start of a reply.
    */
-  async make(move) {
+  async make(move, mend = "regenerate") {
     if (this.#underWay) return;
     this.#underWay = new AbortController();
     const { signal } = this.#underWay;
@@ -62,16 +63,16 @@ class Play extends EventTarget {
     // If the proxy is out of reach, the header says so.
     await Promise.allSettled([story.refresh()]);
     this.#underWay = null;
-    if (failure) this.note = { text: failure, retry: () => this.#retry(move, last) };
+    if (failure) this.note = { text: failure, retry: () => this.#retry(move, mend, last) };
     this.show();
   }
 
-  /** @type {(move: Move, before: import("./story.js").StagedMessage | undefined) => Promise<void>} */
-  #retry(move, before) {
+  /** @type {(move: Move, mend: "regenerate" | "continue", before?: import("./story.js").StagedMessage) => Promise<void>} */
+  #retry(move, mend, before) {
     const last = story.view.messages.at(-1);
-    if (last?.node === before?.node) return this.make(move);
+    if (last?.node === before?.node) return this.make(move, mend);
     // Part of the move was made: the player's line is there, and perhaps the start of a reply.
-    return this.reply(last?.role === "assistant" ? "regenerate" : "trigger");
+    return this.reply(last?.role === "assistant" ? mend : "trigger");
   }
 
   /**
@@ -91,12 +92,12 @@ class Play extends EventTarget {
 
   /** @param {Parameters<Play["askModel"]>[0]} action A move in which the model writes. */
   reply(action) {
-    return this.make((signal) => this.askModel(action, signal));
+    return this.make((signal) => this.askModel(action, signal), action === "continue" ? action : "regenerate");
   }
 
   /** @type {(action: string, details: Dict) => Promise<void>} A move that calls no model. */
   act(action, details) {
-    return this.make((signal) => story.run(action, details, signal));
+    return this.make(async (signal) => this.noteSetbacks(await story.run(action, details, signal)));
   }
 }
 

@@ -11,6 +11,8 @@ import { request } from "../common/request.js";
  * @property {string} name Who says it.
  * @property {string} [portrait] Which of the `images` shows them.
  * @property {boolean} [isUnfinished]
+ * @property {boolean} isHidden Whether the model does not read it.
+ * @property {boolean} canUnhide Whether it was the player who hid it.
  * @property {number[]} [versions] For the last reply: its swipes, oldest first.
  * @property {number} [version] Which of those it is.
  * @property {Dict} [variables]

@@ -39,9 +39,7 @@ function remove(entry) {
 function place(message, id, next) {
   const known = entries.get(message.node);
   if (known) {
-    known.message = message;
-    known.id = id;
-    if (known.isNear) known.load();
+    known.update(message, id);
     return known;
   }
   const entry = new Entry(message, id);

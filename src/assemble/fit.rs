@@ -10,7 +10,7 @@ use super::room::Room;
 use super::{CompiledCast, PromptInputs, call_chain, chain, depth_steps, memory};
 use crate::chat::{LayoutState, estimate_tokens};
 use crate::content::{Layout, Role};
-use crate::recall::Cuts;
+use crate::recall::{Cuts, told_through};
 
 /// The share of the room for history that is in use just after a cut, in percent.
 const KEPT_PERCENT: usize = 60;
@@ -101,7 +101,7 @@ impl Fitter<'_, '_> {
         }
         let spare = self.room.prompt.saturating_sub(self.plan.tokens() + self.history_from(self.start));
         let chapter_tokens = self.history_room() * (100 - KEPT_PERCENT) / 100;
-        let cuts = Cuts { current: self.start, next: self.foresee_cut(), chapter_tokens };
+        let cuts = Cuts { current: self.start, next: self.foresee_cut(), chapter_tokens, ..Cuts::default() };
         let recall_tokens = (self.recall_budget() > 0).then(|| self.recall_reserve().min(spare));
         Ok(FitResult { room: Some(self.room), cuts, recall_tokens })
     }
@@ -135,7 +135,7 @@ impl Fitter<'_, '_> {
         self.tell_story();
         self.start = self.chapter_end().unwrap_or_else(|| self.cut_point(self.history_room() * KEPT_PERCENT / 100));
         self.layout.dropped_messages = self.start;
-        if self.layout.chronicle.last().is_some_and(|last| last.end >= self.start) {
+        if told_through(&self.layout.chronicle) >= self.start {
             self.layout.summary = None;
         }
         self.tell_story();

@@ -48,7 +48,7 @@ pub fn arrange(
     plan.injections = join_injections(plan.injections);
     plan.background_place = place_for_background(&plan, cast.layout());
     add_client_text(&mut plan, layout_state);
-    plan.background.push(own_text::pins(&inputs.state.settings.pins));
+    plan.background.push(own_text::pins(&inputs.settings.pins));
     take_prefill(&mut plan, inputs);
     if cast.layout() == Layout::Auto && plan.prefill.first().is_some_and(|block| block.depth() == Some(0)) {
         // Nothing of ours comes between the newest line and depth 0, and nothing can follow a prefill.

@@ -8,7 +8,7 @@ use super::block::{Block, Piece};
 use super::history::Line;
 use super::{PromptInputs, own_text};
 use crate::chat::{LayoutState, NodeId, PieceId, Quote, Target, estimate_tokens};
-use crate::recall::{CUE_MESSAGES, Cuts, Search, shared_words};
+use crate::recall::{CUE_MESSAGES, ChronicleComposer, Cuts, Search, shared_words};
 use crate::text::Vocabulary;
 
 /// What the tags and the sentence around the quotations take.
@@ -31,10 +31,30 @@ pub(super) fn story_so_far(layout: &LayoutState, target: &Target) -> Arc<str> {
     texts.join("\n\n").into()
 }
 
+/// Has the chronicle and the cut follow edits of the history, and takes on the chapters that replace lost ones.
+pub(super) fn follow_edits(inputs: PromptInputs, layout: &mut LayoutState) {
+    if layout.dropped_messages > 0 || !layout.chronicle.is_empty() {
+        composer(inputs).follow_edits(layout);
+    }
+    if layout.lacks_chapters {
+        renew_chronicle(inputs, layout);
+    }
+}
+
+/// Notes where fitting has left the cut.
+pub(super) fn mark_cut(inputs: PromptInputs, layout: &mut LayoutState) {
+    let kept = &inputs.history[..inputs.history.len().min(layout.dropped_messages + 1)];
+    ChronicleComposer::new(kept, &inputs.settings.chapters).mark_cut(layout);
+}
+
+fn composer(inputs: PromptInputs<'_>) -> ChronicleComposer<'_> {
+    ChronicleComposer::new(inputs.history, &inputs.settings.chapters)
+}
+
 /// Takes on the chapters that have been written since the last cut.
 pub(super) fn renew_chronicle(inputs: PromptInputs, layout: &mut LayoutState) {
     if let Some(turn_memory) = inputs.memory {
-        layout.chronicle = turn_memory.chronicle(&layout.chronicle, inputs.history, layout.dropped_messages);
+        layout.chronicle = turn_memory.chronicle(&layout.chronicle, &composer(inputs), layout.dropped_messages);
     } else if let Some(recorded) = &inputs.record.recollection.chronicle {
         layout.chronicle.clone_from(recorded);
     }

@@ -1,4 +1,4 @@
-//! From a cast, a history, a state and the record of a turn to a prompt.
+//! From a cast, a history, a state, the story's settings and the record of a turn to a prompt.
 //!
 //! Everything is evaluated once, in the order its author meant. A layout then only moves finished pieces.
 
@@ -32,7 +32,8 @@ mod tests;
 use std::sync::Arc;
 
 use crate::chat::{
-    Generation, LayoutState, Node, PieceError, Prompt, Recollection, State, Timers, TurnRecord, WrittenLore,
+    Generation, LayoutState, Node, PieceError, Prompt, Recollection, State, StorySettings, Timers, TurnRecord,
+    WrittenLore,
 };
 use crate::content::{CastEdit, Layout};
 use crate::recall::{Cuts, TurnMemory};
@@ -53,6 +54,7 @@ pub struct PromptInputs<'a> {
     /// From the greeting to the message to answer, the reply to continue or the last result of a call chain.
     pub history: &'a [Arc<Node>],
     pub state: &'a State,
+    pub settings: &'a StorySettings,
     pub record: &'a TurnRecord,
     /// The client's own system messages, joined.
     pub client_text: &'a str,
@@ -129,6 +131,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let mut timers = inputs.state.game.timers.clone();
     let mut layout_state = LayoutState::clone(&inputs.state.layout);
     layout_state.client_text.update(inputs.client_text);
+    memory::follow_edits(inputs, &mut layout_state);
     let story = memory::story_so_far(&layout_state, &record.target);
     pass.expander().summary = Arc::clone(&story);
     let by_meaning = inputs.memory.map_or(&record.recollection.lore, |turn_memory| &turn_memory.lore);
@@ -138,7 +141,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let mut lines = history::lines(cast, pass, record, inputs.wordings);
     let fields = modules::resolve_fields(pass);
     let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut timers, &layout_state);
-    let note = note::evaluate(pass, inputs.state.settings.note.as_ref());
+    let note = note::evaluate(pass, inputs.settings.note.as_ref());
     let blocks = modules::evaluate(cast, pass, &fields, &lore.active, note, injected);
     let mut plan = layout::arrange(cast, pass, blocks, inputs, &mut layout_state);
     plan.set_story(Arc::clone(&story));
@@ -151,6 +154,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let chain_start = lines.len();
     lines.extend(call_chain(inputs.history).iter().map(|node| history::Line::of_call_chain(node)));
     let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut layout_state)?;
+    memory::mark_cut(inputs, &mut layout_state);
     let (lines, chain) = lines.split_at_mut(chain_start);
     recollection.quotes =
         memory::choose_quotes(lines, fitted.cuts, fitted.recall_tokens, &cast.game.vocabulary, inputs);
@@ -161,7 +165,8 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     }
     let has_stale_summary = pass.expander().has_printed_summary && plan.story != story;
 
-    let cut = fitted.cuts.current;
+    let cuts = Cuts { lacks_chapters: layout_state.lacks_chapters, ..fitted.cuts };
+    let cut = cuts.current;
     if cast.layout() == Layout::Auto {
         anchors::place(&mut plan, cast, lines, cut, &mut layout_state);
     }
@@ -184,7 +189,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
         problems: pass.expander().errors.problems.clone(),
         edits: pass.take_edits(),
         recalled,
-        cuts: fitted.cuts,
+        cuts,
         recollection,
         has_stale_summary,
     })

@@ -12,7 +12,7 @@ pub struct DueNote {
     pub note: Note,
 }
 
-/// Expands the branch's note, or else the profile's. Returns `None` if it is not due.
+/// Expands the story's note, or else the profile's. Returns `None` if it is not due.
 pub fn evaluate(pass: &mut Pass, own: Option<&Note>) -> Option<DueNote> {
     let note = pass.game().cast.settings.note_with(own).unwrap_or_default();
     let expander = pass.expander();

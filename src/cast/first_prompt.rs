@@ -34,6 +34,7 @@ pub fn first_prompt(cast: &LoadedCast, sandbox: &Sandbox, line: &str) -> Result<
     let inputs = PromptInputs {
         history: &history,
         state: &state,
+        settings: &Default::default(),
         record: &record,
         client_text: "",
         memory: None,

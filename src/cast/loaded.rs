@@ -51,6 +51,11 @@ impl LoadedCast {
         Self::new(self.hash.clone(), cast, self.manifest.clone(), self.source_bytes)
     }
 
+    /// Returns whether the two differ in no more than their persona, switches, mutes and scripts' edits.
+    pub fn has_basis_of(&self, other: &Self) -> bool {
+        self.manifest.has_basis_of(&other.manifest)
+    }
+
     /// Returns the compiled rules, scripts and initial state.
     pub fn game(&self) -> &Game {
         &self.compiled.game

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::roster::{self, MemberCard};
 use crate::chat::{ContentHash, raw_json};
 use crate::content::{
-    Book, BookSettings, Card, Cast, CastEdit, CastEdits, ChatSetup, Content, Entry, Kind, Owner, Script, Settings,
+    Book, BookSettings, Card, Cast, CastEdit, CastEdits, ChatSetup, Content, Entry, Kind, Owner, Persona, Script,
+    Settings,
 };
 use crate::library::PinnedFile;
 
@@ -54,6 +55,62 @@ impl Manifest {
             self.files.push(file);
         }
         is_new
+    }
+
+    /// Adds the book of its persona, unless that plays anyway.
+    pub fn add_persona_book(&mut self, book: PinnedFile) {
+        let id = book.id.clone();
+        if self.add(book) {
+            self.persona_book = Some(id);
+        }
+    }
+
+    /// Returns its file of a library item.
+    pub fn file(&self, id: &str) -> Option<&PinnedFile> {
+        self.files.iter().find(|file| file.id == id)
+    }
+
+    /// Returns whether the two differ in no more than their persona, switches, mutes and scripts' edits.
+    pub fn has_basis_of(&self, other: &Self) -> bool {
+        let basis = |manifest: &Self| {
+            let mut settings = manifest.settings.clone();
+            settings.persona = Persona::default();
+            settings.modules.clear();
+            for member in &mut settings.members {
+                member.muted = false;
+            }
+            let files = manifest.files.iter().filter(|file| Some(&file.id) != manifest.persona_book.as_ref());
+            (settings, files.cloned().collect::<Vec<_>>())
+        };
+        basis(self) == basis(other)
+    }
+
+    /// Returns it as it was before any script changed it.
+    pub fn without_edits(&self) -> Self {
+        Self { edits: CastEdits::default(), ..self.clone() }
+    }
+
+    /// Takes on the scripts' changes to `old`. Lists of rules and scripts that replace those of other files stay behind.
+    pub fn take_edits_of(&mut self, old: &Self) {
+        let CastEdits { entries, mut rules, mut scripts } = old.edits.clone();
+        for (name, changes) in entries {
+            self.edits.entries.entry(name).or_default().extend(changes);
+        }
+        let has_same = |kind| {
+            let ids = |manifest: &Self| {
+                manifest.files.iter().filter(|file| file.kind == kind).map(|file| file.id.clone()).collect::<Vec<_>>()
+            };
+            ids(self) == ids(old)
+        };
+        let applies = |owner: &Owner, global| match owner {
+            Owner::Character => true,
+            Owner::Preset => has_same(Kind::Preset),
+            Owner::Global => has_same(global),
+        };
+        rules.retain(|owner, _| applies(owner, Kind::Regex));
+        scripts.retain(|owner, _| applies(owner, Kind::Script));
+        self.edits.rules.extend(rules);
+        self.edits.scripts.extend(scripts);
     }
 
     /// Returns the stored bytes that the cast needs.

@@ -1,10 +1,11 @@
-//! Pinning a profile as a cast.
+//! Pinning a profile as a cast, and laying a story's own choices over it.
 
 use std::sync::Arc;
 
 use super::manifest::Manifest;
 use super::{Casts, LoadedCast};
-use crate::content::{ChatSetup, Kind, Profile, Settings};
+use crate::chat::CastChoices;
+use crate::content::{CastEdit, ChatSetup, Kind, Profile};
 use crate::library::{Library, PinnedFile, Result};
 
 impl Casts {
@@ -35,32 +36,71 @@ impl Casts {
         self.with_approved_modules(cast).await
     }
 
-    /// Returns the cast with other settings, and with the book of its new persona in place of the old one's.
-    pub async fn with_settings(
+    /// Returns a pinned profile with what the player has chosen in place of its own.
+    ///
+    /// A chosen preset, or persona's book, is the one that `current` plays. Only if it lacks that is the library asked.
+    pub async fn with_choices(
         &self,
         library: &Library,
-        cast: &LoadedCast,
-        settings: Settings,
+        pinned: &LoadedCast,
+        choices: &CastChoices,
+        current: Option<&LoadedCast>,
     ) -> Result<Arc<LoadedCast>> {
-        let mut manifest = cast.manifest.clone();
-        let has_other_persona = settings.persona != manifest.settings.persona;
-        manifest.settings = settings;
-        if has_other_persona {
+        let current = current.map(|cast| &cast.manifest);
+        let mut manifest = pinned.manifest.clone();
+        if let Some(persona) = &choices.persona {
             manifest.chat.persona.clear();
-            if let Some(id) = manifest.persona_book.take() {
-                manifest.files.retain(|file| file.id != id);
+            manifest.settings.persona = persona.clone();
+            let old_book = manifest.persona_book.take();
+            manifest.files.retain(|file| Some(&file.id) != old_book.as_ref());
+            let playing = current.filter(|current| current.settings.persona == *persona);
+            match playing.and_then(|playing| playing.file(playing.persona_book.as_ref()?)) {
+                Some(book) => manifest.add_persona_book(book.clone()),
+                None => add_persona_book(library, &mut manifest).await?,
             }
-            add_persona_book(library, &mut manifest).await?;
+        }
+        let other_preset = choices.preset.as_ref().filter(|id| manifest.file(id).is_none());
+        if let Some(id) = other_preset {
+            let preset = match current.and_then(|current| current.file(id)) {
+                Some(playing) => playing.clone(),
+                None => PinnedFile::from(&library.item_of_kind(id, Kind::Preset).await?),
+            };
+            manifest.files.retain(|file| file.kind != Kind::Preset);
+            manifest.add(preset);
+            // The profile's switches were made for its own preset.
+            manifest.settings.modules.clear();
+        }
+        manifest.settings.modules.extend(choices.modules.clone());
+        for member in &mut manifest.settings.members {
+            member.muted = choices.muted.get(&member.card).copied().unwrap_or(member.muted);
+        }
+        let cast = self.save(&manifest).await?;
+        if other_preset.is_some() { self.with_approved_modules(cast).await } else { Ok(cast) }
+    }
+
+    /// Returns `cast` with the edits that its scripts make as they start, and over those the ones that `old` had.
+    pub async fn with_edits_of(
+        &self,
+        cast: &LoadedCast,
+        at_start: Vec<CastEdit>,
+        old: Option<&LoadedCast>,
+    ) -> Result<Arc<LoadedCast>> {
+        let mut manifest = cast.manifest.without_edits();
+        for edit in at_start {
+            manifest.edit(edit);
+        }
+        let Some(old) = old else { return self.save(&manifest).await };
+        manifest.take_edits_of(&old.manifest);
+        if old.manifest.authored_scripts.is_some() {
+            return self.with_imported_edits(cast, manifest.edits).await;
         }
         self.save(&manifest).await
     }
 }
 
 async fn add_persona_book(library: &Library, manifest: &mut Manifest) -> Result<()> {
-    if let Some(book) = library.linked(Kind::Book, &manifest.settings.persona.book).await?
-        && manifest.add(PinnedFile::from(&book))
-    {
-        manifest.persona_book = Some(book.id);
+    if let Some(book) = library.linked(Kind::Book, &manifest.settings.persona.book).await? {
+        manifest.add_persona_book(PinnedFile::from(&book));
     }
     Ok(())
 }

@@ -56,6 +56,13 @@ pub(super) fn compact_diff(path: Vec<String>, before: &Object, after: &Object) -
     differ.changes
 }
 
+/// Returns a change for each value that differs, whatever the order of keys. A list counts as one value.
+pub fn leaf_diff(before: &Object, after: &Object) -> Vec<Change> {
+    let mut differ = Differ { path: Vec::new(), changes: Vec::new(), shifts_lists: false };
+    differ.leaves(before, after);
+    differ.changes
+}
+
 struct Differ {
     path: Vec<String>,
     changes: Vec<Change>,
@@ -84,6 +91,23 @@ impl Differ {
             self.path.push(key.clone());
             self.values(before.get(key), value);
             self.path.pop();
+        }
+    }
+
+    fn leaves(&mut self, before: &Object, after: &Object) {
+        for key in before.keys().filter(|key| !after.contains_key(*key)) {
+            self.changes.push(Change::Remove([self.path_to(key)]));
+        }
+        for (key, value) in after {
+            match (before.get(key), value) {
+                (Some(Value::Object(before)), Value::Object(after)) => {
+                    self.path.push(key.clone());
+                    self.leaves(before, after);
+                    self.path.pop();
+                }
+                (old, new) if old == Some(new) => {}
+                _ => self.changes.push(Change::Set(self.path_to(key), value.clone())),
+            }
         }
     }
 

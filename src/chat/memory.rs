@@ -19,7 +19,14 @@ pub struct Chapter {
     pub end: usize,
     #[serde(rename = "text")]
     pub text: Arc<str>,
+    /// Of the messages that it covers. None until it has been seen beside them.
+    #[serde(rename = "key", skip_serializing_if = "Option::is_none")]
+    pub key: Option<SpanKey>,
 }
+
+/// A hash of the roles and texts of some messages in a row, by which they are found again wherever they stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SpanKey(pub u64);
 
 /// What memory gave one prompt. With it, the prompt can be built again whatever has been written or embedded since.
 #[derive(Debug, Default, Clone, PartialEq)]

@@ -20,6 +20,10 @@ pub struct Outline {
     pub fingerprint: Fingerprint,
     /// Of the exact text that the client is expected to send back, which is quicker to compare with.
     pub digest: Fingerprint,
+    /// For a player's line that the client had stamped with a time, the fingerprint without that.
+    pub unstamped: Option<Fingerprint>,
+    /// For a player's line, whether a command stood just before it in the client's history, or a greeting did.
+    pub has_lead_in: bool,
     /// Made where the chat client could not see it, on the stage.
     pub unseen: bool,
     /// Whether it has the record of a call to a model.
@@ -85,7 +89,7 @@ pub enum NodeOrigin {
 #[derive(Debug, Clone)]
 pub struct Amendment {
     pub made_ms: i64,
-    /// Who made it: `command`, `admin`, `stage`, `script` or `import`.
+    /// Who made it: `command`, `admin`, `stage`, `script`, `import`, `client` or `settings`.
     pub by: String,
     pub changes: Vec<Change>,
 }

@@ -10,16 +10,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::change::compact_diff;
-use super::{Change, Chapter, ContentHash, NodeId, PieceId, Scope, Variables, apply_changes, diff};
-use crate::content::{Note, Object};
+use super::{Change, Chapter, ContentHash, NodeId, PieceId, Scope, Setting, SpanKey, Variables, apply_changes, diff};
+use crate::content::Object;
 
-/// The cast and the variables at one node, and the three things that ride on the tree beside them.
+/// The cast and the variables at one node, and what else belongs to its branch.
 #[derive(Debug, Default, Clone)]
 pub struct State {
     pub cast: ContentHash,
     pub variables: Variables,
     pub game: Arc<GameState>,
-    pub settings: Arc<StorySettings>,
     pub layout: Arc<LayoutState>,
 }
 
@@ -41,18 +40,35 @@ pub struct GameState {
     /// What listeners have injected or, with `false`, withdrawn, in the sandbox's own form.
     #[serde(rename = "injections")]
     pub injections: BTreeMap<String, Value>,
+    /// The revision of the story's settings that this state has caught up with.
+    #[serde(rename = "settings_revision")]
+    pub settings_revision: usize,
+    /// The player's first line and its reply, for as long as the client seems to have deleted them.
+    #[serde(rename = "deleted_opening")]
+    pub deleted_opening: Vec<NodeId>,
+    /// Hashes of the updates that were typed into edits, so that the player is told of each once.
+    #[serde(rename = "typed_updates")]
+    pub typed_updates: Vec<u64>,
+    #[serde(rename = "untold")]
+    pub untold: Untold,
 }
 
-/// What the player has set for the story.
+/// What the player is yet to be told. It waits here, because the reply that would tell them may fail.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct StorySettings {
-    /// The author's note of this branch. None leaves it to the profile.
-    #[serde(rename = "note")]
-    pub note: Option<Note>,
-    /// The player's own facts, which are in every prompt.
-    #[serde(rename = "pins")]
-    pub pins: Vec<Arc<str>>,
+pub struct Untold {
+    /// Variables whose values by hand went with a reply that had changed them too.
+    #[serde(rename = "overruled")]
+    pub overruled: BTreeSet<String>,
+    /// Variables whose values by hand were set on a far branch.
+    #[serde(rename = "left_behind")]
+    pub left_behind: BTreeSet<String>,
+    /// Settings that were made on a far branch.
+    #[serde(rename = "inherited")]
+    pub inherited: Vec<Setting>,
+    /// Whether an edit had an update in it.
+    #[serde(rename = "has_typed_update")]
+    pub has_typed_update: bool,
 }
 
 /// The layout's bookkeeping along a branch: what moves, what was cut and where lore sits. Nobody sees it.
@@ -83,12 +99,18 @@ pub struct LayoutState {
     /// The summary that an imported chat brought. It serves until the chronicle covers what has been cut.
     #[serde(rename = "summary")]
     pub summary: Option<Arc<str>>,
-    /// The chapters that the last cut found written, each beginning where the one before ends.
+    /// The chapters that the last cut found written, in story order.
     #[serde(rename = "chronicle")]
     pub chronicle: Vec<Chapter>,
+    /// Whether a chapter has left the chronicle, so that those which replace it come in with no wait for a cut.
+    #[serde(rename = "lacks_chapters")]
+    pub lacks_chapters: bool,
+    /// Of the two messages between which the cut lies.
+    #[serde(rename = "cut_key")]
+    pub cut_key: Option<SpanKey>,
 }
 
-/// The JSON form of a [`State`], in which its three parts share one object.
+/// The JSON form of a [`State`], in which its two parts share one object.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct StoredState {
@@ -139,6 +161,8 @@ impl LayoutState {
         self.depths_at = other.depths_at;
         self.summary.clone_from(&other.summary);
         self.chronicle.clone_from(&other.chronicle);
+        self.lacks_chapters = other.lacks_chapters;
+        self.cut_key = other.cut_key;
     }
 }
 
@@ -164,7 +188,6 @@ impl State {
             changes.extend(compact_diff(path, &earlier.variables[scope], &self.variables[scope]));
         }
         changes.extend(changes_of_part(&earlier.game, &self.game));
-        changes.extend(changes_of_part(&earlier.settings, &self.settings));
         changes.extend(changes_of_part(&earlier.layout, &self.layout));
         changes
     }
@@ -175,9 +198,7 @@ impl State {
     pub fn under_cast(mut self, fresh: &Self) -> Self {
         if self.cast != fresh.cast {
             self.cast = fresh.cast.clone();
-            let game = Arc::make_mut(&mut self.game);
-            game.halted.clear();
-            game.injections.clear();
+            Arc::make_mut(&mut self.game).halted.clear();
             let layout = Arc::make_mut(&mut self.layout);
             layout.moving.clear();
             layout.awake_lore.clear();
@@ -200,7 +221,7 @@ impl State {
             return Ok(self.clone());
         }
         let mut memory = Object::new();
-        for mut part in [json!(self.game), json!(self.settings), json!(self.layout)] {
+        for mut part in [json!(self.game), json!(self.layout)] {
             memory.extend(part.as_object_mut().map(std::mem::take).unwrap_or_default());
         }
         let mut value = json!({ "cast": self.cast, "variables": self.variables });
@@ -211,7 +232,6 @@ impl State {
             cast,
             variables,
             game: Deserialize::deserialize(&memory)?,
-            settings: Deserialize::deserialize(&memory)?,
             layout: Deserialize::deserialize(&memory)?,
         })
     }
@@ -226,10 +246,10 @@ fn changes_of_part<T: PartialEq + Serialize>(earlier: &Arc<T>, later: &Arc<T>) -
 
 #[test]
 fn each_part_is_stored_under_its_released_name() {
-    let stored = json!({ "rewrites": { "7": "Edited." }, "pins": ["A fact."], "dropped_messages": 3 });
+    let stored = json!({ "rewrites": { "7": "Edited." }, "dropped_messages": 3 });
     let state = State::default().with_changes(&[Change::Set(vec!["memory".into()], stored)]).unwrap();
     assert_eq!(state.game.rewrites[&NodeId(7)].as_deref(), Some("Edited."));
     let changes = state.changes_since(&State::default());
     let paths: Vec<_> = changes.iter().map(|change| change.path()[..2].join("/")).collect();
-    assert_eq!(paths, ["memory/rewrites", "memory/pins", "memory/dropped_messages"]);
+    assert_eq!(paths, ["memory/rewrites", "memory/dropped_messages"]);
 }

@@ -13,6 +13,8 @@ pub struct TurnRecord {
     pub generation: Generation,
     /// The state that the prompt was built from.
     pub from: StateRef,
+    /// The revision of the story's settings that it was built with.
+    pub settings_revision: usize,
     /// The reply that this turn continued.
     pub continued: Option<NodeId>,
     /// How many messages the client had cut off and the proxy was told not to restore.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::json::{depth, size};
+use super::{Change, apply_changes};
 use crate::content::Object;
 
 /// The message variable that holds a game's state.
@@ -71,6 +72,15 @@ impl Variables {
     /// Gives the scope these variables.
     pub fn replace(&mut self, scope: Scope, variables: Object) {
         *self.slot(scope) = variables.into();
+    }
+
+    /// Makes one change to a scope's variables. One whose parent is missing does nothing.
+    pub fn apply(&mut self, scope: Scope, change: &Change) {
+        let mut variables = Value::Object(std::mem::take(self.edit(scope)));
+        apply_changes(&mut variables, [change]);
+        if let Value::Object(changed) = variables {
+            self.replace(scope, changed);
+        }
     }
 
     /// Returns whether neither has written to the scope since one was copied from the other.

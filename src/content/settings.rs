@@ -77,7 +77,7 @@ patchable! {
 }
 
 impl Settings {
-    /// Returns the author's note to send: the branch's own or else the profile's, joined with the character's.
+    /// Returns the author's note to send: the story's own or else the profile's, joined with the character's.
     pub fn note_with(&self, own: Option<&Note>) -> Option<Note> {
         let note = own.or(self.note.as_ref()).cloned();
         match &self.character_note {

@@ -29,19 +29,25 @@ impl BranchEditor {
     /// Stores `state` as an amendment made by `by`.
     pub async fn store(mut self, by: &str, state: State) -> Result<Branch> {
         self.branch.amend(by, state)?;
+        self.commit().await
+    }
+
+    /// Stores what has been done to the branch.
+    pub async fn commit(mut self) -> Result<Branch> {
         self.branch.commit(&self.lock).await?;
         Ok(self.branch)
     }
 
     /// Stores a state that a person wrote, which has to pass the card's schema if its `stat_data` differs.
-    pub async fn store_by_hand(self, by: &str, mut state: State, engine: &Engine) -> Result<Branch> {
+    pub async fn store_by_hand(mut self, by: &str, mut state: State, engine: &Engine) -> Result<Branch> {
         let Branch { cast, state: before, .. } = &self.branch;
         if state.variables.stat_data() != before.variables.stat_data() {
             let history = self.branch.history();
             let scene = Scene::between_turns(&history, ambient::moment());
             engine.pass(cast, |sandbox| conform_by_hand(cast.game(), sandbox, scene, &mut state)).await?;
         }
-        self.store(by, state).await
+        self.branch.amend_by_hand(by, state)?;
+        self.commit().await
     }
 
     /// Renders a template with `data` as its local variables, and stores what it writes.

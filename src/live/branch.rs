@@ -6,17 +6,19 @@ use super::{Engine, OpenSession, Result, SessionError, TurnSource, WriteLock};
 use crate::ambient;
 use crate::cast::LoadedCast;
 use crate::chat::{
-    Amendment, Change, Fingerprint, GameState, Lineage, Node, NodeId, NodeOrigin, Outline, State, StateRef,
+    Amendment, Change, ContentHash, Fingerprint, GameState, Lineage, Node, NodeId, NodeOrigin, Outline, Setting, State,
+    StateRef, StoryCasts, StorySettings,
 };
-use crate::content::CastEdit;
+use crate::content::{CastEdit, Role};
 use crate::reply::client_copy;
+use crate::session::decoration::unstamped;
 use crate::session::fingerprint::{digest, opening};
-use crate::session::{Lookup, PathNode, story_of};
-use crate::state::open_session;
-use crate::store::{Commit, NewNode};
+use crate::session::{Lookup, PathNode, SentMessage, history_of, story_of};
+use crate::state::{Settlement, open_session};
+use crate::store::{CommandRun, Commit, NewNode};
 use crate::text::{Expander, Scene};
 
-/// The path to one node, its *tip*, with the state and cast there.
+/// The path to one node, its *tip*, with the state and cast there and the story's settings.
 #[derive(Clone)]
 pub struct Branch {
     pub session: OpenSession,
@@ -26,7 +28,8 @@ pub struct Branch {
     pub state: State,
     /// Where `state` is kept.
     pub at: StateRef,
-    pending: Commit,
+    pub settings: Arc<StorySettings>,
+    pub(super) pending: Commit,
 }
 
 /// Whether the chat client has seen a message, and how the message is recognised if it comes back.
@@ -38,6 +41,9 @@ pub struct ClientView {
     pub fingerprint: Fingerprint,
     /// Of the exact text that the client holds, if that is not the node's own.
     pub digest: Option<Fingerprint>,
+    /// For a player's line, what [`Outline`] keeps under these names.
+    pub unstamped: Option<Fingerprint>,
+    pub has_lead_in: bool,
     /// A hash of how the client that asked for it names itself.
     pub device: Option<u32>,
 }
@@ -45,7 +51,7 @@ pub struct ClientView {
 impl ClientView {
     /// Returns the view of a message that is recognised by `fingerprint`.
     pub fn new(source: TurnSource, fingerprint: Fingerprint) -> Self {
-        Self { source, fingerprint, digest: None, device: None }
+        Self { source, fingerprint, digest: None, unstamped: None, has_lead_in: false, device: None }
     }
 
     /// Returns the view of a node that no client will send back.
@@ -53,25 +59,25 @@ impl ClientView {
         Self::new(source, Fingerprint::default())
     }
 
-    /// Returns the view that a stored node was made with.
-    pub fn of(outline: &Outline) -> Self {
-        let source = if outline.unseen { TurnSource::Stage } else { TurnSource::Client };
-        let digest = Some(outline.digest).filter(|digest| *digest != Fingerprint::default());
-        Self { source, fingerprint: outline.fingerprint, digest, device: outline.device }
+    /// Returns the view of a message that a chat client has sent.
+    pub fn of(sent: &SentMessage) -> Self {
+        let view = Self::new(TurnSource::Client, sent.fingerprint());
+        let unstamped = if sent.role() == Role::User { unstamped(&sent.message) } else { None };
+        Self { unstamped, has_lead_in: sent.has_lead_in, ..view }
     }
 }
 
 impl Branch {
     /// Returns the root of a new Session.
     pub async fn begin(session: OpenSession, cast: Arc<LoadedCast>, engine: &Engine) -> Result<Self> {
-        let game = GameState { seed: ambient::random() as u32, ..GameState::default() };
-        let blank = State { cast: cast.hash.clone(), game: game.into(), ..State::default() };
-        let scene = Scene::between_turns(&[], ambient::moment());
-        let opened = engine.pass(&cast, |sandbox| open_session(cast.game(), sandbox, scene, &blank)).await?;
-
+        let opened = opening_of(&cast, engine).await?;
         let pending = Commit { record: Some(session.record().clone()), ..Commit::default() };
-        let mut branch =
-            Self { session, cast, path: Vec::new(), state: State::default(), at: StateRef::default(), pending };
+        let (state, at, settings) = Default::default();
+        let mut branch = Self { session, cast, path: Vec::new(), state, at, settings, pending };
+        let profile = branch.session.record().profile.clone();
+        let current = branch.cast.hash.clone();
+        let pinned = [(profile.clone(), current.clone())].into();
+        branch.revise(Setting::Profile, |settings| settings.casts = StoryCasts { pinned, profile, current });
         let state = branch.with_edits(opened.state, opened.edits).await?;
         let root = Node { problems: opened.problems, ..Node::default() };
         branch.push(root, ClientView::without_message(TurnSource::Client), state);
@@ -88,7 +94,7 @@ impl Branch {
         let state = session.state(at).await?;
         let cast = session.casts().load(&state.cast).await?;
         let pending = Commit { expected: vec![at], ..Commit::default() };
-        Ok(Self { session: session.clone(), cast, path, state, at, pending })
+        Ok(Self { session: session.clone(), cast, path, state, at, settings: session.settings(), pending })
     }
 
     /// Returns the branch at the Session's head, which is where the player is.
@@ -103,12 +109,12 @@ impl Branch {
 
     /// Returns the story so far, as the player has it.
     pub fn story(&self) -> Vec<PathNode> {
-        story_of(&self.path, &self.state)
+        story_of(&self.path, &self.state.game, &self.settings)
     }
 
     /// Returns the story so far, as the model and scripts get it.
     pub fn history(&self) -> Vec<Arc<Node>> {
-        history_of(&self.path, &self.state)
+        history_of(&self.path, &self.state.game, &self.settings)
     }
 
     /// Runs work that expands macros at the tip, with the variables of `state`.
@@ -135,9 +141,13 @@ impl Branch {
 
     /// Makes `cast` the one that the state names.
     pub async fn load_cast(&mut self) -> Result<()> {
-        if self.state.cast != self.cast.hash {
-            self.cast =
-                self.session.casts().load_for(&self.state.cast, self.cast.speaker().map(|name| &**name)).await?;
+        self.use_cast(&self.state.cast.clone()).await
+    }
+
+    /// Makes `cast` the one with this hash, for the same speaker.
+    pub async fn use_cast(&mut self, hash: &ContentHash) -> Result<()> {
+        if *hash != self.cast.hash {
+            self.cast = self.session.casts().load_for(hash, self.cast.speaker().map(|name| &**name)).await?;
         }
         Ok(())
     }
@@ -198,6 +208,8 @@ impl Branch {
             lineage,
             fingerprint: view.fingerprint,
             digest: view.digest.unwrap_or_else(|| digest(&node.message)),
+            unstamped: view.unstamped,
+            has_lead_in: view.has_lead_in,
             unseen: view.source == TurnSource::Stage,
             is_turn: node.turn.is_some(),
             device: view.device,
@@ -225,8 +237,8 @@ impl Branch {
         }
         let context = self.path.last().map(|parent| parent.outline.fingerprint).unwrap_or_default();
         let beginning = if outline.is_turn && outline.original() == outline.id { opening(&node.message) } else { None };
-        let scope = self.session.record().scope;
-        [outline.fingerprint].into_iter().chain(beginning).map(|key| scope.reply(key, context)).collect()
+        let keys = [outline.fingerprint].into_iter().chain(beginning);
+        keys.flat_map(|key| self.session.record().scopes().map(move |scope| scope.reply(key, context))).collect()
     }
 
     /// Makes `state` the tip's, as an amendment made by `by`. Nodes below keep theirs. Returns whether it differs.
@@ -259,14 +271,22 @@ impl Branch {
         self.pending.lookups.push((self.tip(), lookup));
     }
 
+    /// Keeps a command's answer for when it is sent again at the same `place`, once committed.
+    pub fn keep_command_run(&mut self, place: u64, run: CommandRun) {
+        self.pending.command_run = Some((place, run));
+    }
+
     /// Stores what has been added, all or none.
     pub async fn commit(&mut self, lock: &WriteLock) -> Result<()> {
         let commit = std::mem::replace(&mut self.pending, Commit { expected: vec![self.at], ..Commit::default() });
-        if commit.is_empty() { Ok(()) } else { lock.commit(commit, self.at, &self.state).await }
+        if commit.is_empty() { Ok(()) } else { lock.commit(commit, self.at, &self.state, &self.settings).await }
     }
 }
 
-/// Returns the messages of a path that the model and scripts get.
-pub fn history_of(path: &[PathNode], state: &State) -> Vec<Arc<Node>> {
-    story_of(path, state).into_iter().map(|step| step.node).filter(|node| !node.hidden).collect()
+/// Returns what a Session begins with under a cast. That is its first revision of the settings.
+pub(super) async fn opening_of(cast: &LoadedCast, engine: &Engine) -> Result<Settlement> {
+    let game = GameState { seed: ambient::random() as u32, settings_revision: 1, ..GameState::default() };
+    let blank = State { cast: cast.hash.clone(), game: game.into(), ..State::default() };
+    let scene = Scene::between_turns(&[], ambient::moment());
+    Ok(engine.pass(cast, |sandbox| open_session(cast.game(), sandbox, scene, &blank)).await?)
 }

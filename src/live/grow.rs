@@ -1,16 +1,17 @@
 //! Making the nodes of messages that a graft has planned.
 
-use super::{Branch, ClientView, Engine, Result, TurnSource};
-use crate::chat::{Message, Node, NodeOrigin, StateRef};
+use super::{Branch, ClientView, Engine, Result};
+use crate::chat::{Message, Node, NodeOrigin, Setting, StateRef};
 use crate::content::Role;
 use crate::session::fingerprint::{cut_like, is_beginning_of};
-use crate::session::{GraftStep, SentMessage};
+use crate::session::{GraftStep, SentMessage, updates};
 use crate::text::without_reasoning;
 
 impl Branch {
     /// Makes a graft's nodes below the tip.
     pub async fn grow(&mut self, steps: &[GraftStep<'_>], engine: &Engine) -> Result<()> {
-        let is_new = |step: &GraftStep| matches!(step, GraftStep::Adopt(_));
+        let first = self.path.len();
+        let is_new = |step: &GraftStep| step.adopted().is_some();
         for run in steps.chunk_by(|left, right| is_new(left) == is_new(right)) {
             let adopted: Vec<_> = run.iter().filter_map(|step| step.adopted()).collect();
             if adopted.is_empty() {
@@ -19,7 +20,25 @@ impl Branch {
                 self.adopt(&adopted, engine).await?;
             }
         }
+        self.hand_on_settings(steps, first);
         Ok(())
+    }
+
+    /// Keeps a message hidden under its new node. A line that was only settled again keeps its stage edit too.
+    fn hand_on_settings(&mut self, steps: &[GraftStep<'_>], first: usize) {
+        for (index, step) in steps.iter().enumerate() {
+            let (GraftStep::Edit(sent, old) | GraftStep::Adopt(sent, Some(old))) = *step else { continue };
+            let Some(old) = self.session.tree(|tree| tree.outline(old).copied()) else { continue };
+            let new = self.path[first + index].node.id;
+            let is_hidden = self.settings.hidden.contains(&old.original());
+            let edit = self.settings.edits.get(&old.original()).filter(|_| sent.matches(&old)).cloned();
+            if is_hidden || edit.is_some() {
+                self.revise(Setting::Messages(Vec::new()), |settings| {
+                    settings.hidden.extend(is_hidden.then_some(new));
+                    settings.edits.extend(edit.map(|text| (new, text)));
+                });
+            }
+        }
     }
 
     /// Makes copies and edits. Only the last one's state is needed.
@@ -31,8 +50,7 @@ impl Branch {
             base = self.session.tree(|tree| tree.latest(known.outline.id));
             match step {
                 GraftStep::Edit(sent, _) => {
-                    let view = ClientView::new(TurnSource::Client, sent.fingerprint());
-                    self.push_inheriting(edited(&sent.message, &known.node), view, base);
+                    self.push_inheriting(edited(&sent.message, &known.node), ClientView::of(sent), base);
                 }
                 _ => self.push_copy(known),
             }
@@ -53,17 +71,17 @@ impl Branch {
             let raw = &sent.message.text;
             let text = if sent.role() == Role::Assistant { without_reasoning(raw) } else { (**raw).into() };
             let node = Node { message: sent.message.with_text(text), speaker: sent.speaker.clone(), ..Node::default() };
-            (node, ClientView::new(TurnSource::Client, sent.fingerprint()))
+            (node, ClientView::of(sent))
         };
         self.push_messages(&sent.iter().map(stored).collect::<Vec<_>>(), engine).await
     }
 }
 
-/// Returns the node for the client's version of a reply.
+/// Returns the node for the client's version of a reply, which keeps the old one's update blocks.
 fn edited(sent: &Message, old: &Node) -> Node {
     let mut node = Node {
         origin: NodeOrigin::Edited,
-        message: sent.with_text(without_reasoning(&sent.text)),
+        message: sent.with_text(updates::with_blocks_of(&old.message.text, &without_reasoning(&sent.text))),
         speaker: old.speaker.clone(),
         hidden: old.hidden,
         lore: old.lore.clone(),

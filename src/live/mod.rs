@@ -2,17 +2,20 @@
 
 mod amend;
 mod branch;
+mod catch_up;
 mod engine;
 mod error;
 mod greeting;
 mod grow;
+mod messages;
 mod sequence;
 mod sessions;
+mod settings;
 mod swipes;
 mod totals;
 mod walk;
 
-pub use branch::{Branch, ClientView, history_of};
+pub use branch::{Branch, ClientView};
 pub use engine::{Admission, Engine};
 pub use error::{Result, SessionError};
 pub use sessions::{

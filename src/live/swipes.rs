@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Branch, ClientView, Result, SessionError, TurnSource};
-use crate::chat::{Node, NodeId, NodeOrigin, Outline, State};
+use crate::chat::{Node, NodeId, NodeOrigin, Outline};
 use crate::content::Role;
-use crate::session::{PathNode, Tree};
+use crate::session::{PathNode, Tree, standing_steps};
 
 impl Branch {
     /// Returns a reply's versions, oldest first: its siblings, and those of any reply that was taken back for it.
@@ -18,15 +18,26 @@ impl Branch {
         Vec::from_iter(self.session.tree(originals))
     }
 
-    /// Takes back the story's last message. The state is the one before it, with the cast and rewrites of now.
+    /// Takes back the story's last message. The state is the one before it, with the scripts' edits of now.
     pub async fn retract(&mut self, last: &PathNode) -> Result<()> {
         let now = self.state.clone();
         let before = self.session.tree(|tree| Some(tree.outline(tree.settled_origin(last.outline.id))?.base));
         self.switch_to(before.ok_or(SessionError::Damaged)?).await?;
-        let mut state = State { cast: now.cast, ..self.state.clone() };
-        Arc::make_mut(&mut state.game).rewrites.clone_from(&now.game.rewrites);
-        let node = Node { origin: NodeOrigin::Retraction, hidden: true, ..Node::default() };
-        self.push(node, ClientView::without_message(TurnSource::Stage), state);
+        let mut state = self.state.clone();
+        // Otherwise catching up has to see the cast that this state was made for.
+        if !self.settings.is_recast_since(state.game.settings_revision) {
+            state.cast = now.cast;
+        }
+        let game = Arc::make_mut(&mut state.game);
+        game.rewrites.clone_from(&now.game.rewrites);
+        game.deleted_opening.clone_from(&now.game.deleted_opening);
+        // Messages that were deleted may lie below it.
+        let steps = standing_steps(&self.path);
+        let below = steps.iter().rev().take_while(|step| step.outline.id != last.outline.id).count();
+        for _ in 0..=below {
+            let node = Node { origin: NodeOrigin::Retraction, hidden: true, ..Node::default() };
+            self.push(node, ClientView::without_message(TurnSource::Stage), state.clone());
+        }
         self.load_cast().await
     }
 

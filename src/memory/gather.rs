@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Chores, load_chapters, load_embeddings};
-use crate::chat::Node;
+use crate::chat::{Chapter, LayoutState, Node, StorySettings};
 use crate::live::{Branch, Result};
 use crate::recall::{Excerpt, PreviousRecall, TurnMemory};
 use crate::upstream::route::Route;
@@ -43,6 +43,17 @@ impl Chores {
         }
         Ok(turn_memory)
     }
+}
+
+/// Says so if a chapter that the player corrected has left the chronicle, between `before` and `after` a prompt.
+pub fn lost_correction_notice(before: &LayoutState, after: &LayoutState, settings: &StorySettings) -> Option<String> {
+    let is_corrected = |chapter: &&Chapter| chapter.key.is_some_and(|key| settings.chapters.contains_key(&key));
+    // A merge, which takes a correction in, leaves no chapter lacking.
+    let is_lost = |old: &Chapter| after.lacks_chapters && after.chronicle.iter().all(|new| new.key != old.key);
+    before.chronicle.iter().filter(is_corrected).any(is_lost).then(|| {
+        "messages have changed under a chapter that you corrected, so it is being written again; `/rp memory` shows it"
+            .into()
+    })
 }
 
 /// Returns what the player should be told, once, of chores that keep failing.

@@ -7,13 +7,21 @@ mod report;
 
 use tokio::task::block_in_place;
 
-use crate::live::{OpenSession, Result};
-use crate::recall::Embeddings;
+use crate::chat::LayoutState;
+use crate::live::{Branch, OpenSession, Result};
+use crate::recall::{ChronicleComposer, Embeddings};
 use crate::store::Store;
 pub use chores::{Chores, DueChores, chores_route, read_text};
-pub use edit::MemoryEdit;
-pub use gather::failure_notices;
+pub use edit::{MemoryEdit, correct_chapters, set_pins};
+pub use gather::{failure_notices, lost_correction_notice};
 pub use report::MemoryReport;
+
+/// Returns the branch's chronicle and cut as its next prompt will find them, after any edits and corrections.
+pub fn current_layout(branch: &Branch) -> LayoutState {
+    let mut layout = LayoutState::clone(&branch.state.layout);
+    ChronicleComposer::new(&branch.history(), &branch.settings.chapters).follow_edits(&mut layout);
+    layout
+}
 
 /// Reads the Session's chapters from the store, unless they are in memory and no other replica can have added one.
 async fn load_chapters(session: &OpenSession, store: &Store) -> Result<()> {

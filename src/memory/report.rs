@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use tokio::task::block_in_place;
 
-use super::load_chapters;
+use super::{current_layout, load_chapters};
 use crate::chat::Chapter;
 use crate::content::RecallTokens;
 use crate::live::{Branch, Result};
+use crate::recall::ChronicleComposer;
 use crate::store::Store;
 
 /// The memory of one branch.
@@ -20,7 +21,7 @@ pub struct MemoryReport {
     /// The one that an imported chat brought, while it serves.
     pub summary: Option<Arc<str>>,
     pub chapters: Vec<Chapter>,
-    /// Written, and in no prompt before the next cut.
+    /// Written, and in no prompt yet.
     pub waiting: Vec<Chapter>,
     /// How many passages and lore entries are known to lack an embedding.
     pub unembedded: usize,
@@ -35,7 +36,9 @@ impl MemoryReport {
     pub async fn of(branch: &Branch, store: &Store) -> Result<Self> {
         load_chapters(&branch.session, store).await?;
         let memory = branch.session.memory();
-        let layout = &branch.state.layout;
+        let layout = block_in_place(|| current_layout(branch));
+        let waiting =
+            || memory.waiting(&layout.chronicle, &ChronicleComposer::new(&branch.history(), &branch.settings.chapters));
         let settings = &branch.cast.content().settings.memory;
         let is_embedding = settings.embeddings.as_ref() == Some(&memory.embeddings.lock().model);
         let count_unembedded = || {
@@ -46,10 +49,10 @@ impl MemoryReport {
             cut: layout.dropped_messages,
             has_recall: settings.recall_tokens != RecallTokens::Fixed(0),
             has_chronicle: settings.chronicle,
-            pins: branch.state.settings.pins.clone(),
+            pins: branch.settings.pins.clone(),
             summary: layout.summary.clone(),
             chapters: layout.chronicle.clone(),
-            waiting: memory.waiting(&layout.chronicle, &branch.history()),
+            waiting: waiting(),
             unembedded: if is_embedding { count_unembedded() } else { 0 },
             chronicle_failure: memory.chronicle_backoff.last_failure(),
             embedding_failure: memory.embedding_backoff.last_failure().or_else(|| memory.query_backoff.last_failure()),

@@ -40,6 +40,11 @@ impl CommandReply {
         Self { text: text.into(), footer: Footer::default(), mark, needs_session: true }
     }
 
+    /// Returns the answer's text, if its command has changed something.
+    pub fn text_of_change(&self) -> Option<&str> {
+        self.needs_session.then_some(&self.text)
+    }
+
     /// Returns this answer, which shows a message of the story, with what goes below that.
     pub fn with_footer(self, footer: Footer) -> Self {
         Self { footer, ..self }

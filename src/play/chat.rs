@@ -9,6 +9,7 @@ use crate::content::Role;
 use crate::library::Library;
 use crate::live::{Admission, TurnSource};
 use crate::session::Command;
+use crate::session::decoration::undecorate_commands;
 use crate::turn::{
     NamedProfile, ReplySink, Request, RequestKind, ResolvedRequest, Result, TurnError, TurnQueue, TurnStart,
 };
@@ -23,6 +24,7 @@ impl Dispatcher {
             self.call_without_card(&resolved, client).await?
         } else {
             if resolved.named.profile.is_some() {
+                undecorate_commands(&mut resolved.request.chat.messages);
                 resolved.attached = take_attached(&mut resolved.request);
             }
             self.play(resolved, admission, client).await?

@@ -28,8 +28,8 @@ pub(super) async fn draft(
     let memory = Some(&turn_memory);
     let client_text = &options.client_text;
     let wordings = &WordingCache::default();
-    let inputs =
-        PromptInputs { history: &history, state: &branch.state, record: &record, client_text, memory, wordings };
+    let Branch { state, settings, .. } = branch;
+    let inputs = PromptInputs { history: &history, state, settings, record: &record, client_text, memory, wordings };
     let assembly = engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
     client.note_upstream(route.name());
     let mut completion = client.unless_gone(send(branch, options, &assembly, route)).await??;

@@ -6,7 +6,7 @@ mod commands;
 mod draft;
 mod mistyped;
 mod round;
-mod saved_edits;
+mod saved_story;
 mod side;
 mod stage;
 mod transcript;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::saved_edits::{EditsNotice, restore_edits};
+use super::saved_story::{ImportNotice, restore_edits, restore_settings};
 use crate::chat::{Change, Chapter, Message, Node, NodeOrigin, Scope, State, StateRef, Variables, WrittenLore};
 use crate::content::{Cast, Object, Role, Swipe, Transcript, TranscriptMessage};
+use crate::library::Library;
 use crate::live::{Branch, ClientView, Engine, OpenSession, Result, SessionError, TurnSource};
 use crate::recall::{ChapterTask, WrittenChapter};
 use crate::session::PathNode;
@@ -35,9 +36,16 @@ struct StateMarker {
 }
 
 /// Adds a chat's lines to a new Session. Returns what the player has to be told of it.
-pub async fn import(branch: &mut Branch, transcript: &Transcript, engine: &Engine) -> Result<Vec<EditsNotice>> {
+pub async fn import(
+    branch: &mut Branch,
+    transcript: &Transcript,
+    library: &Library,
+    engine: &Engine,
+) -> Result<Vec<ImportNotice>> {
     let saved = engine.compute(|| SavedStory::read(transcript)).await.map_err(|_| damaged("its header is damaged"))?;
-    let notices = restore_edits(branch, saved.edits, &transcript.character_name).await?;
+    let mut notices = Vec::from_iter(restore_settings(branch, &saved, transcript, library).await?);
+    branch.catch_up(engine).await?;
+    notices.extend(restore_edits(branch, saved.edits, &transcript.character_name).await?);
 
     let lines = &transcript.messages;
     let last_saved = engine.compute(|| lines.iter().rposition(|line| has_saved_state(&line.chosen))).await;
@@ -48,6 +56,13 @@ pub async fn import(branch: &mut Branch, transcript: &Transcript, engine: &Engin
     });
     let mut room = MAX_CHANGES_BYTES;
     branch.push_in_order(entries, |branch, line, settled| push_line(branch, line, settled, &mut room), engine).await?;
+    let is_hidden =
+        |line: &TranscriptMessage| line.hidden && SavedEffects::read(&line.chosen).is_some_and(|own| own.is_hidden);
+    let hidden = branch.path.iter().zip(lines).filter(|(_, line)| is_hidden(line)).map(|(step, _)| step.node.id);
+    let hidden: Vec<_> = hidden.collect();
+    if !hidden.is_empty() {
+        branch.hide(hidden);
+    }
     branch.amend("import", with_header(branch.state.clone(), transcript))?;
     Ok(notices)
 }
@@ -123,7 +138,7 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         origin: if is_reply { NodeOrigin::Edited } else { NodeOrigin::Client },
         message: Message::new(line.role, text),
         speaker: speaker_of(branch, line),
-        hidden: line.hidden,
+        hidden: line.hidden && !effects.as_ref().is_some_and(|effects| effects.is_hidden),
         ..Node::default()
     };
     let broken = |_| damaged("its saved state is damaged");
@@ -133,6 +148,7 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         let before = if branch.path.is_empty() { &State::default() } else { &state };
         let after = effects.state_after(before).map_err(broken)?;
         state = State { cast: state.cast, ..after };
+        Arc::make_mut(&mut state.game).settings_revision = branch.settings.revision();
         if let Some(saved) = saved {
             state.variables.replace(Scope::Message, saved);
         }
@@ -152,9 +168,6 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
 
 fn with_header(mut state: State, transcript: &Transcript) -> State {
     state.variables.edit(Scope::Chat).extend(transcript.variables.clone());
-    if let Some(note) = &transcript.note {
-        Arc::make_mut(&mut state.settings).note = Some(note.clone());
-    }
     if let Some(summary) = &transcript.summary {
         Arc::make_mut(&mut state.layout).summary = Some(summary.as_str().into());
     }
@@ -178,7 +191,7 @@ fn damaged(cause: &str) -> SessionError {
 pub fn waiting_chapters(transcript: &Transcript, branch: &Branch) -> Vec<WrittenChapter> {
     let saved = transcript.messages.last().and_then(|last| SavedEffects::read(&last.chosen)).unwrap_or_default();
     let history = branch.history();
-    let written = |Chapter { start, end, text }| {
+    let written = |Chapter { start, end, text, .. }| {
         (start < end && end <= history.len()).then(|| ChapterTask::Summarize(start..end).to_chapter(&history, text))
     };
     saved.chapters.into_iter().filter_map(written).collect()

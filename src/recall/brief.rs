@@ -27,7 +27,7 @@ impl ChapterSize {
 }
 
 impl ChapterTask {
-    /// Returns the messages that ask for this chapter. The last of `chronicle` tells the writer who is who.
+    /// Returns the messages that ask for this chapter. The chapter before it in `chronicle` tells the writer who is who.
     pub fn brief(
         &self,
         chronicle: &[Chapter],
@@ -38,7 +38,8 @@ impl ChapterTask {
         let mut request = String::new();
         let (source, task) = match self {
             Self::Summarize(messages) => {
-                if let Some(last) = chronicle.last().filter(|last| !last.text.is_empty()) {
+                let before = chronicle.iter().rfind(|chapter| chapter.end <= messages.start);
+                if let Some(last) = before.filter(|last| !last.text.is_empty()) {
                     let earlier = beginning(&last.text, size.source_tokens / 4);
                     request = format!("Your notes on the part before, which you need not repeat:\n{earlier}\n\n");
                 }

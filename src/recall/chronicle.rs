@@ -1,11 +1,10 @@
-//! Which chapters belong to a branch, and which one is to be written next.
+//! Which chapter is to be written next.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::Xxh3Default;
-
 use super::meaning::TextKey;
+use super::spans::SpanKeys;
 use crate::chat::{Chapter, Node, estimate_tokens};
 use crate::content::Role;
 
@@ -40,6 +39,8 @@ pub struct Cuts {
     pub next: Option<usize>,
     /// How much history one cut takes.
     pub chapter_tokens: usize,
+    /// Whether messages that were cut have lost their chapter.
+    pub lacks_chapters: bool,
 }
 
 /// A chapter as a model wrote it. It belongs to every branch that has the text which it was written from.
@@ -59,39 +60,6 @@ pub enum ChapterTask {
     Merge(Vec<Chapter>),
 }
 
-/// Returns `current` and the later chapters that were written for this history, with the written merges applied.
-pub fn compose(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
-    let mut chapters = extend(current, written, history);
-    while let Some((merged, run)) = written.iter().find_map(|merged| Some((merged, merged_run(merged, &chapters)?))) {
-        chapters.splice(run, [merged.chapter.clone()]);
-    }
-    chapters
-}
-
-/// Returns `current`, then the chapters that were written for the messages of this history after it.
-pub fn extend(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
-    let mut chapters = current.to_vec();
-    loop {
-        let covered = chapters.last().map_or(0, |last| last.end);
-        let follows = |next: &&WrittenChapter| {
-            let Chapter { start, end, .. } = next.chapter;
-            start == covered
-                && end > start
-                && history.get(start..end).is_some_and(|told| key_of_messages(told) == next.source)
-        };
-        let Some(next) = written.iter().find(follows) else { return chapters };
-        chapters.push(next.chapter.clone());
-    }
-}
-
-/// Returns the range of the chapters that `merged` was made from, if they are all here.
-fn merged_run(merged: &WrittenChapter, chapters: &[Chapter]) -> Option<Range<usize>> {
-    let first = chapters.iter().position(|chapter| chapter.start == merged.chapter.start)?;
-    let last = chapters.iter().position(|chapter| chapter.end == merged.chapter.end)?;
-    let is_source = first < last && key_of_chapters(&chapters[first..=last]) == merged.source;
-    if is_source { Some(first..last + 1) } else { None }
-}
-
 impl ChapterTask {
     /// Returns whether it catches up with messages that were cut before they were summed up.
     pub fn is_backlog(&self, cuts: Cuts) -> bool {
@@ -100,8 +68,9 @@ impl ChapterTask {
 
     /// Returns the next messages to sum up, if any are due: as many as the model can read, and at least one.
     pub fn summarize(chronicle: &[Chapter], history: &[Arc<Node>], cuts: Cuts, size: ChapterSize) -> Option<Self> {
-        let covered = chronicle.last().map_or(0, |last| last.end);
-        let due = cuts.next.unwrap_or(cuts.current).min(history.len());
+        let covered = told_through(chronicle);
+        let gap_end = chronicle.iter().map(|chapter| chapter.start).find(|start| *start > covered);
+        let due = gap_end.unwrap_or(cuts.next.unwrap_or(cuts.current)).min(history.len());
         let longest = size.source_tokens.min(cuts.chapter_tokens * 2);
         let mut tokens = 0;
         let mut turn_start = None;
@@ -116,7 +85,8 @@ impl ChapterTask {
         }
         // A few messages that a cut took beyond its chapter wait for the next one.
         let is_for_next_cut = cuts.next.is_some() && covered <= cuts.current;
-        if covered >= due || (!is_for_next_cut && tokens < cuts.chapter_tokens / 2) {
+        let may_wait = gap_end.is_none() && !is_for_next_cut && !cuts.lacks_chapters;
+        if covered >= due || (may_wait && tokens < cuts.chapter_tokens / 2) {
             return None;
         }
         Some(Self::Summarize(covered..due))
@@ -126,7 +96,8 @@ impl ChapterTask {
     pub fn merge(chronicle: &[Chapter], ChapterSize { context, source_tokens }: ChapterSize) -> Option<Self> {
         let size = |chapter: &Chapter| estimate_tokens(&chapter.text);
         let total: usize = chronicle.iter().map(size).sum();
-        if total <= context / CONTEXT_PER_CHRONICLE || chronicle.len() < 2 {
+        let has_gap = chronicle.last().is_some_and(|last| last.end > told_through(chronicle));
+        if total <= context / CONTEXT_PER_CHRONICLE || chronicle.len() < 2 || has_gap {
             return None;
         }
         let mut count = 2;
@@ -141,29 +112,25 @@ impl ChapterTask {
     /// Returns the chapter that this task makes of a model's answer.
     pub fn to_chapter(&self, history: &[Arc<Node>], text: Arc<str>) -> WrittenChapter {
         let (start, end, source) = match self {
-            Self::Summarize(messages) => (messages.start, messages.end, key_of_messages(&history[messages.clone()])),
+            Self::Summarize(messages) => {
+                let key = SpanKeys::of(&history[messages.clone()]).key(0..messages.len());
+                (messages.start, messages.end, TextKey(key.map_or(0, |key| key.0)))
+            }
             Self::Merge(chapters) => {
                 let start = chapters.first().map_or(0, |first| first.start);
                 (start, chapters.last().map_or(0, |last| last.end), key_of_chapters(chapters))
             }
         };
-        WrittenChapter { chapter: Chapter { start, end, text }, source }
+        WrittenChapter { chapter: Chapter { start, end, text, key: None }, source }
     }
 }
 
-fn key_of_messages(messages: &[Arc<Node>]) -> TextKey {
-    key_of_texts(messages.iter().flat_map(|node| [node.message.role.as_str(), &node.message.text]))
+/// Returns how many messages, from the first on, the chapters tell of without a gap.
+pub fn told_through(chapters: &[Chapter]) -> usize {
+    chapters.iter().fold(0, |told, chapter| if chapter.start == told { chapter.end } else { told })
 }
 
-fn key_of_chapters(chapters: &[Chapter]) -> TextKey {
-    key_of_texts(chapters.iter().map(|chapter| &*chapter.text))
-}
-
-fn key_of_texts<'a>(texts: impl Iterator<Item = &'a str>) -> TextKey {
-    let mut hasher = Xxh3Default::new();
-    for text in texts {
-        hasher.update(&(text.len() as u64).to_le_bytes());
-        hasher.update(text.as_bytes());
-    }
-    TextKey(hasher.digest())
+/// Returns the key under which a merge of these chapters is stored.
+pub(super) fn key_of_chapters(chapters: &[Chapter]) -> TextKey {
+    TextKey::of_all(chapters.iter().map(|chapter| &*chapter.text))
 }

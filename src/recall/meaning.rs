@@ -45,6 +45,16 @@ pub struct Embeddings {
 }
 
 impl TextKey {
+    /// Returns the key of several texts in a row.
+    pub fn of_all<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        for text in texts {
+            hasher.update(&(text.len() as u64).to_le_bytes());
+            hasher.update(text.as_bytes());
+        }
+        Self(hasher.digest())
+    }
+
     /// Returns the key of this text.
     pub fn of(text: &str) -> Self {
         Self(xxh3_64(text.as_bytes()))

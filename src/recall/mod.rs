@@ -5,10 +5,12 @@
 mod backoff;
 mod brief;
 mod chronicle;
+mod composer;
 mod index;
 mod meaning;
 mod passages;
 mod rank;
+mod spans;
 mod words;
 
 #[cfg(test)]
@@ -19,13 +21,15 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::chat::{Chapter, Node, PieceId, Quote, Recollection, SharedText};
+use crate::chat::{Chapter, PieceId, Quote, Recollection, SharedText};
 pub use backoff::Backoff;
-pub use chronicle::{ChapterSize, ChapterTask, Cuts, WrittenChapter};
+pub use chronicle::{ChapterSize, ChapterTask, Cuts, WrittenChapter, told_through};
+pub use composer::ChronicleComposer;
 use index::PassageIndex;
 pub use meaning::{Embeddings, Excerpt, TextKey, Vector};
 pub use passages::beginning;
 pub use rank::Search;
+pub use spans::SpanKeys;
 pub use words::shared_words;
 
 /// How many of the newest messages make up a query.
@@ -74,15 +78,16 @@ impl StoryMemory {
         chapters + index + self.embeddings.lock().bytes()
     }
 
-    /// Returns the `current` chronicle, extended and merged with the chapters that have been written for this history.
-    pub fn chronicle(&self, current: &[Chapter], history: &[Arc<Node>]) -> Vec<Chapter> {
-        chronicle::compose(current, self.chapters.lock().as_deref().unwrap_or_default(), history)
+    /// Returns the `current` chronicle, extended and merged with the chapters that have been written for its history.
+    pub fn chronicle(&self, current: &[Chapter], composer: &ChronicleComposer) -> Vec<Chapter> {
+        composer.compose(current, self.chapters.lock().as_deref().unwrap_or_default())
     }
 
-    /// Returns the chapters that have been written for what follows the `current` chronicle, and wait for a cut.
-    pub fn waiting(&self, current: &[Chapter], history: &[Arc<Node>]) -> Vec<Chapter> {
-        let written = self.chapters.lock();
-        chronicle::extend(current, written.as_deref().unwrap_or_default(), history).split_off(current.len())
+    /// Returns the chapters that have been written for what the `current` chronicle lacks, and are in no prompt yet.
+    pub fn waiting(&self, current: &[Chapter], composer: &ChronicleComposer) -> Vec<Chapter> {
+        let mut chapters = composer.extend(current, self.chapters.lock().as_deref().unwrap_or_default());
+        chapters.retain(|chapter| !current.contains(chapter));
+        chapters
     }
 
     /// Returns up to `limit` of these lore entries that have no embedding yet.
@@ -105,10 +110,10 @@ impl StoryMemory {
 
 impl TurnMemory {
     /// Returns the chronicle that follows `current`, for a turn that cuts the history beyond message `cut`.
-    pub fn chronicle(&self, current: &[Chapter], history: &[Arc<Node>], cut: usize) -> Vec<Chapter> {
+    pub fn chronicle(&self, current: &[Chapter], composer: &ChronicleComposer, cut: usize) -> Vec<Chapter> {
         match self.previous.as_ref().filter(|previous| previous.cut > cut) {
             Some(previous) => previous.recollection.chronicle.as_deref().unwrap_or(current).to_vec(),
-            None => self.story.chronicle(current, history),
+            None => self.story.chronicle(current, composer),
         }
     }
 

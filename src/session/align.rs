@@ -56,6 +56,14 @@ pub fn agreement(partners: &[Partner]) -> usize {
     partners.iter().filter(|partner| matches!(partner, Partner::Same(_))).count()
 }
 
+/// Returns how many of the replies and greetings that were sent are on the path unchanged.
+pub fn held_replies(path: &[&Outline], sent: &[SentMessage]) -> usize {
+    let is_held = |(message, partner): &(&SentMessage, Partner)| {
+        message.role() == Role::Assistant && matches!(partner, Partner::Same(_))
+    };
+    sent.iter().zip(align(path, sent)).filter(is_held).count()
+}
+
 fn find_same(above: &[(usize, &Outline)], message: &SentMessage, previous: Option<&SentMessage>) -> Option<usize> {
     let nearest = above.len().checked_sub(1)?;
     if message.matches(above[nearest].1) {

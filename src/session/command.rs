@@ -23,7 +23,10 @@ pub enum LocalCommand {
     Forget(String),
     Memory(String),
     Persona(String),
+    Preset(String),
     Module(String),
+    Hide(String),
+    Unhide(String),
     Mute(String),
     Unmute(String),
     Lore,
@@ -69,11 +72,16 @@ pub const COMMANDS: &[CommandSyntax] = &[
     syntax("memory", " [N TEXT]", "Shows the pins and the chapters, or corrects chapter N", |text| {
         Local::Memory(text).into()
     }),
+    syntax("hide", " TEXT", "Hides from the model every message so far that holds TEXT", |text| {
+        Local::Hide(text).into()
+    }),
+    syntax("unhide", " [TEXT]", "Lets the model read them again", |text| Local::Unhide(text).into()),
     syntax("ooc", " TEXT", "Gives an instruction for the next reply only", |text| {
         if text.is_empty() { Local::OocWithoutText.into() } else { Command::Model(Model::Ooc(text)) }
     }),
     syntax("impersonate", " [HINT]", "Drafts your next line", |text| Command::Model(Model::Impersonate(text))),
     syntax("persona", " [NAME]", "Shows or changes who you are in this story", |text| Local::Persona(text).into()),
+    syntax("preset", " [NAME]", "Lists the presets, or switches this story's", |text| Local::Preset(text).into()),
     syntax("module", " [NAME on/off]", "Lists or switches the preset's prompts for this story", |text| {
         Local::Module(text).into()
     }),
@@ -85,7 +93,7 @@ pub const COMMANDS: &[CommandSyntax] = &[
     syntax("lore", "", "Shows which lore was in the last prompt, and why", |_| Local::Lore.into()),
     syntax("cost", "", "Shows what this story has cost, and what the cache saved", |_| Local::Cost.into()),
     syntax("stage", "", "Links to the page with the card's own interface", |_| Local::Stage.into()),
-    syntax("reload", "", "Adopts the profile as it is now", |_| Local::Reload.into()),
+    syntax("reload", "", "Adopts the profile as it is now, and keeps your settings", |_| Local::Reload.into()),
     syntax("chats", "", "Lists your other chats with this character", |_| Local::Chats.into()),
     syntax("resume", " ID", "Continues one of those", |text| Local::Resume(text).into()),
     syntax("help", "", "Shows this list", |_| Local::Help.into()),

@@ -17,6 +17,8 @@ pub struct Graft<'a> {
     pub steps: Vec<GraftStep<'a>>,
     /// How many nodes at the start of the path the client cut off.
     pub restored: usize,
+    /// Those of them that the player seems to have deleted: their first line, with or without its reply.
+    pub deleted_opening: Vec<NodeId>,
 }
 
 /// One node of the path that the client means.
@@ -26,21 +28,21 @@ pub enum GraftStep<'a> {
     Copy(NodeId),
     /// The client's text, with the state of this reply.
     Edit(&'a SentMessage, NodeId),
-    /// A message that has to be settled.
-    Adopt(&'a SentMessage),
+    /// A message that has to be settled, and the line that it takes the place of, if any.
+    Adopt(&'a SentMessage, Option<NodeId>),
 }
 
 impl<'a> GraftStep<'a> {
     /// Returns the message, if it is new to the tree.
     pub fn adopted(self) -> Option<&'a SentMessage> {
-        if let Self::Adopt(sent) = self { Some(sent) } else { None }
+        if let Self::Adopt(sent, _) = self { Some(sent) } else { None }
     }
 
     /// Returns the node whose state it takes, if it is a copy or an edit.
     pub fn known(self) -> Option<NodeId> {
         match self {
             Self::Copy(known) | Self::Edit(_, known) => Some(known),
-            Self::Adopt(_) => None,
+            Self::Adopt(..) => None,
         }
     }
 }
@@ -58,13 +60,14 @@ impl<'a> Graft<'a> {
             (Some(preface), Some(greeting)) if !preface.matches(greeting) => {
                 wanted[0] = GraftStep::Edit(preface, greeting.id)
             }
-            (Some(preface), None) if path.is_empty() => wanted.push(GraftStep::Adopt(preface)),
+            (Some(preface), None) if path.is_empty() => wanted.push(GraftStep::Adopt(preface, None)),
             _ => {}
         }
         wanted.extend(known_steps(tree, &path, known, &partners, restored));
         wanted.extend(later_steps(tree, history, anchor.node, rest));
 
-        let mut graft = Self { restored, ..Self::default() };
+        let deleted_opening = deleted_opening(&path, restored, history);
+        let mut graft = Self { restored, deleted_opening, ..Self::default() };
         for step in wanted {
             let existing = if graft.steps.is_empty() { existing_child(tree, graft.stock, step) } else { None };
             match existing {
@@ -74,6 +77,28 @@ impl<'a> Graft<'a> {
         }
         graft
     }
+
+    /// Returns the steps up to the last that the tree knows, and the new messages after those.
+    pub fn known_and_new(&self) -> (&[GraftStep<'a>], &[GraftStep<'a>]) {
+        self.steps.split_at(self.steps.iter().rposition(|step| step.known().is_some()).map_or(0, |last| last + 1))
+    }
+}
+
+/// Returns the first line and its reply, if the client lacks the line and nothing else but that reply.
+///
+/// A client that cuts its history looks the same for one turn. Its next request lacks more.
+fn deleted_opening(path: &[&Outline], restored: usize, history: &SentHistory) -> Vec<NodeId> {
+    let (lacking, held) = path.split_at(restored);
+    let greetings = lacking.iter().take_while(|node| matches!(node.origin, NodeOrigin::Greeting(_))).count();
+    let Some((line, replies)) = lacking[greetings..].split_first() else { return Vec::new() };
+    let is_one_exchange = line.role == Role::User && replies.iter().all(|node| node.role != Role::User);
+    let first_sent = history.messages.first();
+    let lacks_command = line.has_lead_in
+        || held.first().zip(first_sent).is_some_and(|(next, sent)| next.has_lead_in && !sent.has_lead_in);
+    if !is_one_exchange || lacks_command || history.is_resumed || lacking.iter().any(|node| node.unseen) {
+        return Vec::new();
+    }
+    lacking[greetings..].iter().map(|node| node.original()).collect()
 }
 
 /// Returns the steps for the messages up to the anchor, with the nodes between them that no client holds.
@@ -100,7 +125,8 @@ fn known_steps<'a>(
                 let swipe = tree.children(old.parent).rfind(|sibling| message.matches(sibling));
                 swipe.map_or(GraftStep::Edit(message, old.id), |swipe| GraftStep::Copy(swipe.id))
             }
-            Partner::Replaced(_) | Partner::None => GraftStep::Adopt(message),
+            Partner::Replaced(position) => GraftStep::Adopt(message, Some(path[position].id)),
+            Partner::None => GraftStep::Adopt(message, None),
         });
     }
     // A command's mark leads to the stage turns that it was given after.
@@ -153,8 +179,10 @@ fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a
         if message.role() == Role::User {
             last = last.map(|last| catch_up(tree, last, &mut steps));
         }
-        last = last.and_then(|last| existing_child(tree, last, GraftStep::Adopt(message)));
-        steps.push(last.map_or(GraftStep::Adopt(message), GraftStep::Copy));
+        let settled_before = |last| tree.children(last).rfind(|child| !child.unseen && message.matches(child));
+        let adoption = GraftStep::Adopt(message, last.and_then(settled_before).map(|child| child.id));
+        last = last.and_then(|last| existing_child(tree, last, adoption));
+        steps.push(last.map_or(adoption, GraftStep::Copy));
     }
     if let Some(last) = last.filter(|_| history.command.is_some()) {
         catch_up(tree, last, &mut steps);
@@ -185,7 +213,7 @@ fn existing_child(tree: &Tree, parent: NodeId, step: GraftStep) -> Option<NodeId
         GraftStep::Edit(sent, like) => {
             tree.children(parent).rfind(|child| sent.matches(child) && child.base == tree.latest(like))
         }
-        GraftStep::Adopt(sent) => tree
+        GraftStep::Adopt(sent, _) => tree
             .children(parent)
             .rfind(|child| !child.unseen && sent.matches(child) && child.base == tree.latest(parent)),
     };

@@ -5,11 +5,14 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::chat::Fingerprint;
 
-/// Whose a Session is. It changes only when the Session is handed over, or its links are ended.
+/// Whose a Session is. It changes when the Session is handed over or goes on under another profile, or its links end.
 #[derive(Debug, Clone)]
 pub struct SessionRecord {
+    /// Of the profile that it was last played under.
     pub scope: ScopeHash,
     pub profile: String,
+    /// Of the other profiles that its owner has played it under.
+    pub other_scopes: Vec<ScopeHash>,
     pub stage_token: String,
     /// A hash of the client's own id for the conversation.
     pub conversation: Option<u64>,
@@ -28,6 +31,31 @@ pub struct Lookup {
     pub key: u64,
     /// The message before it, which ranks entries that share a key.
     pub context: Fingerprint,
+}
+
+impl SessionRecord {
+    /// Returns every scope in which a request finds the Session.
+    pub fn scopes(&self) -> impl Iterator<Item = ScopeHash> {
+        [self.scope].into_iter().chain(self.other_scopes.iter().copied())
+    }
+
+    /// Returns whether a request of this scope finds the Session.
+    pub fn is_in(&self, scope: ScopeHash) -> bool {
+        self.scopes().any(|own| own == scope)
+    }
+
+    /// Has the same owner go on under a profile. The scopes so far still find the Session.
+    pub fn switch_profile(&mut self, profile: &str, scope: ScopeHash) {
+        self.other_scopes = self.scopes().filter(|own| *own != scope).collect();
+        self.scope = scope;
+        self.profile = profile.into();
+    }
+
+    /// Makes this the only scope that finds the Session.
+    pub fn hand_over(&mut self, scope: ScopeHash) {
+        self.other_scopes.clear();
+        self.scope = scope;
+    }
 }
 
 impl ScopeHash {

@@ -1,10 +1,15 @@
 //! What an export of ours adds to a chat and to each version of a line. Files outlive releases, so these names never change.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::chat::{Change, Chapter, ContentHash, Node, NodeOrigin, PieceId, Scope, State};
+use crate::chat::{
+    CastChoices, Change, Chapter, ContentHash, GameState, Node, NodeOrigin, PieceId, Scope, SpanKey, State,
+    apply_changes,
+};
 use crate::content::{CastEdits, Object, Swipe, Transcript};
 
 /// All that belongs to a story as a whole and has no place in SillyTavern's format. It is in the chat's header.
@@ -17,6 +22,13 @@ pub struct SavedStory {
     /// What scripts had changed in the books, rules and scripts by the last line.
     #[serde(rename = "edits", skip_serializing_if = "CastEdits::is_empty")]
     pub edits: CastEdits,
+    #[serde(rename = "pins", skip_serializing_if = "Vec::is_empty")]
+    pub pins: Vec<Arc<str>>,
+    #[serde(rename = "choices")]
+    pub choices: CastChoices,
+    /// The player's own texts for chapters.
+    #[serde(rename = "chapters", skip_serializing_if = "BTreeMap::is_empty")]
+    pub chapters: BTreeMap<SpanKey, Arc<str>>,
 }
 
 /// How a version of a line saves its message scope.
@@ -40,6 +52,9 @@ pub struct SavedEffects {
     pub greeting: Option<usize>,
     #[serde(rename = "message_scope", skip_serializing_if = "MessageScope::is_whole")]
     pub message_scope: MessageScope,
+    /// Whether the player hid it here, so that `/rp unhide` shows it again.
+    #[serde(rename = "hidden", skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden: bool,
     /// From the [`portable`] state after the line before.
     #[serde(rename = "changes", skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
@@ -54,8 +69,23 @@ pub struct SavedEffects {
 impl SavedStory {
     /// Returns what a chat's header has saved, which is nothing if another program wrote it.
     pub fn read(transcript: &Transcript) -> serde_json::Result<Self> {
-        transcript.own.as_ref().map_or_else(|| Ok(Self::default()), Self::deserialize)
+        match &transcript.own {
+            Some(own) => Self::deserialize(own),
+            None => Ok(Self { pins: pins_among_changes(transcript)?, ..Self::default() }),
+        }
     }
+}
+
+/// Returns the pins of a chat that 0.2.0 exported, which saved them as changes to the state.
+fn pins_among_changes(transcript: &Transcript) -> serde_json::Result<Vec<Arc<str>>> {
+    let mut state = json!({ "memory": { "pins": [] } });
+    for effects in transcript.messages.iter().filter_map(|line| SavedEffects::read(&line.chosen)) {
+        apply_changes(
+            &mut state,
+            effects.changes.iter().filter(|change| change.path().iter().any(|key| key == "pins")),
+        );
+    }
+    Deserialize::deserialize(&state["memory"]["pins"])
 }
 
 impl MessageScope {
@@ -71,6 +101,7 @@ impl SavedEffects {
         Self {
             greeting: if let NodeOrigin::Greeting(index) = node.origin { Some(index) } else { None },
             message_scope,
+            is_hidden: false,
             changes: portable(after, message_scope).changes_since(&portable(before, message_scope)),
             lore: node.lore.iter().map(|lore| (lore.piece.clone(), lore.text.to_arc())).collect(),
             chapters: Vec::new(),
@@ -95,10 +126,7 @@ fn portable(state: &State, message_scope: MessageScope) -> State {
     if message_scope.is_whole() {
         state.variables.replace(Scope::Message, Object::new());
     }
-    if !state.game.rewrites.is_empty() || !state.game.halted.is_empty() {
-        let game = Arc::make_mut(&mut state.game);
-        game.rewrites.clear();
-        game.halted.clear();
-    }
+    let GameState { seed, timers, injections, .. } = GameState::clone(&state.game);
+    state.game = GameState { seed, timers, injections, ..GameState::default() }.into();
     state
 }

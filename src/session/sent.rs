@@ -1,22 +1,30 @@
 //! The history that a client sent, with system text, commands and our additions taken out of it.
 
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::additions::{self, Mark, MarkKind};
-use super::fingerprint::{digest, fingerprint};
+use super::decoration::unstamped;
+use super::fingerprint::{digest, essence, fingerprint};
 use super::parts::{self, Speakers};
-use super::{Command, LocalCommand};
-use crate::chat::{Fingerprint, Message, Outline};
+use super::{Command, LocalCommand, Tree};
+use crate::chat::{Fingerprint, Message, NodeId, Outline};
 use crate::content::Role;
 
 /// One message of the story, as the client holds it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct SentMessage {
     pub message: Message,
     /// A greeting's text is the same in many chats, so it identifies none.
     pub is_greeting: bool,
     /// In a group, whose part it is.
     pub speaker: Option<Arc<str>>,
+    /// For a player's line, whether a command stands before it or, if it is the first, anything does.
+    pub has_lead_in: bool,
+    /// For a player's line in a history where all have a time on them, the fingerprint without that.
+    pub unstamped: Option<Fingerprint>,
     digest: Fingerprint,
     fingerprint: OnceLock<Fingerprint>,
 }
@@ -36,12 +44,26 @@ pub struct SentHistory {
     pub system_text: String,
     /// The command that ends the request, if one does.
     pub command: Option<Command>,
+    pub command_place: Option<CommandPlace>,
+    /// Whether the client put a time or a name on its replies, which has been taken off.
+    pub is_decorated: bool,
+    /// Whether a command has come since the player's last line.
+    follows_command: bool,
+}
+
+/// Tells a command that is sent again, as by a regenerate, from the same one given once more.
+#[derive(Debug, Clone, Copy)]
+pub struct CommandPlace {
+    /// A hash of the commands and answers between the story's last message and this command.
+    pub asides: u64,
+    /// Of the command itself.
+    pub digest: Fingerprint,
 }
 
 impl SentMessage {
     /// Returns a message that is no greeting.
     pub fn new(message: Message) -> Self {
-        Self { digest: digest(&message), message, is_greeting: false, speaker: None, fingerprint: OnceLock::new() }
+        Self { digest: digest(&message), message, ..Self::default() }
     }
 
     fn greeting(message: Message) -> Self {
@@ -60,7 +82,9 @@ impl SentMessage {
 
     /// Returns whether this is that node's message. Most come back exactly as they were given, and need no normalising.
     pub fn matches(&self, node: &Outline) -> bool {
-        self.role() == node.role && (self.digest == node.digest || self.fingerprint() == node.fingerprint)
+        let is_restamped = || self.unstamped.is_some() && self.unstamped == node.unstamped;
+        self.role() == node.role
+            && (self.digest == node.digest || self.fingerprint() == node.fingerprint || is_restamped())
     }
 
     /// Returns this reply with the next as its continuation, which some clients keep as a message of its own.
@@ -83,15 +107,50 @@ impl SentHistory {
             last_spoken.filter(|last| messages[*last].role == Role::Assistant).map_or(messages.len(), |last| last + 1);
         let mut history = Self::default();
         let mut system = Vec::new();
+        let mut asides = Vec::new();
         for message in &messages[..end] {
             if message.role == Role::System {
                 system.push(message.text.trim());
-            } else {
-                history.add(message);
+                continue;
+            }
+            let length = history.messages.len();
+            history.add(message);
+            asides.push(message);
+            if history.messages.len() != length {
+                asides.clear();
             }
         }
+        if let Some(command) = asides.pop().filter(|_| history.command.is_some()) {
+            let asides = asides.iter().fold(0, |hash, aside| xxh3_64_with_seed(essence(aside).as_bytes(), hash));
+            history.command_place = Some(CommandPlace { asides, digest: digest(command) });
+        }
+        history.note_stamps();
         system.retain(|text| !text.is_empty());
         Self { system_text: system.join("\n\n"), ..history }
+    }
+
+    /// Gives the player's lines their second fingerprints, if every one has a time on it.
+    fn note_stamps(&mut self) {
+        let lines = self.messages.iter().rev().filter(|sent| sent.role() == Role::User);
+        let Some(keys) = lines.map(|line| unstamped(&line.message)).collect::<Option<Vec<_>>>() else { return };
+        for (line, key) in self.messages.iter_mut().rev().filter(|sent| sent.role() == Role::User).zip(keys) {
+            line.unstamped = Some(key);
+        }
+    }
+
+    /// Has a line count as edited if it alone has another time than above `tip`. A client would have changed them all.
+    pub fn discount_lone_stamp(&mut self, tree: &Tree, tip: NodeId) {
+        if self.is_decorated || self.messages.iter().all(|sent| sent.unstamped.is_none()) {
+            return;
+        }
+        let as_sent: HashSet<_> = tree.upwards(tip).map(|node| node.fingerprint).collect();
+        let unstamped: HashSet<_> = tree.upwards(tip).filter_map(|node| node.unstamped).collect();
+        let mut restamped = self.messages.iter_mut().filter(|sent| {
+            sent.unstamped.is_some_and(|key| unstamped.contains(&key)) && !as_sent.contains(&sent.fingerprint())
+        });
+        if let (Some(only), None) = (restamped.next(), restamped.next()) {
+            only.unstamped = None;
+        }
     }
 
     /// Returns the history with each part of a group's rounds as a message of its own.
@@ -149,9 +208,14 @@ impl SentHistory {
             Role::User => self.command = Command::parse(&message.text),
             Role::System | Role::Tool => {}
         }
-        if self.command.is_none() {
-            self.messages.push(SentMessage::new(message.clone()));
+        if self.command.is_some() {
+            self.follows_command = true;
+            return;
         }
+        let is_first_line = self.messages.iter().all(|earlier| earlier.role() == Role::Assistant);
+        let follows_opening = is_first_line && (self.is_resumed || !self.messages.is_empty());
+        let has_lead_in = std::mem::take(&mut self.follows_command) || follows_opening;
+        self.messages.push(SentMessage { has_lead_in, ..SentMessage::new(message.clone()) });
     }
 
     fn add_reply(&mut self, message: &Message, answered: Option<&Command>) {

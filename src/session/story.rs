@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Node, NodeOrigin, Outline, State};
+use crate::chat::{GameState, Node, NodeOrigin, Outline, StorySettings};
 
 /// A node of a path, with its text.
 #[derive(Debug, Clone)]
@@ -12,30 +12,50 @@ pub struct PathNode {
     pub node: Arc<Node>,
 }
 
-/// Returns the messages of the story, hidden ones included: from the last greeting on, less those that were taken back,
-/// and as scripts and the stage have rewritten them.
-pub fn story_of(path: &[PathNode], state: &State) -> Vec<PathNode> {
-    let mut story: Vec<&PathNode> = Vec::with_capacity(path.len());
+/// Returns the messages of the story, hidden ones included, as the player and scripts have edited them.
+pub fn story_of(path: &[PathNode], game: &GameState, settings: &StorySettings) -> Vec<PathNode> {
+    standing_steps(path).into_iter().filter_map(|step| as_told(step, game, settings)).collect()
+}
+
+/// Returns the messages of a path that the model and scripts get.
+pub fn history_of(path: &[PathNode], game: &GameState, settings: &StorySettings) -> Vec<Arc<Node>> {
+    story_of(path, game, settings).into_iter().map(|step| step.node).filter(|node| !node.hidden).collect()
+}
+
+/// Returns the steps from the last greeting on, less those that were taken back.
+pub fn standing_steps(path: &[PathNode]) -> Vec<&PathNode> {
+    let mut steps: Vec<&PathNode> = Vec::with_capacity(path.len());
     for step in path {
         match step.outline.origin {
             NodeOrigin::Retraction => {
-                story.pop();
+                steps.pop();
                 continue;
             }
-            NodeOrigin::Greeting(_) if !joins_greetings(step, &story) => story.clear(),
+            NodeOrigin::Greeting(_) if !joins_greetings(step, &steps) => steps.clear(),
             _ => {}
         }
-        story.push(step);
+        steps.push(step);
     }
-    let as_told = |PathNode { outline, node }: &PathNode| {
-        let node = match state.game.rewrites.get(&node.id) {
-            None => Arc::clone(node),
-            Some(None) => return None,
-            Some(Some(text)) => Node { message: node.message.with_text(Arc::clone(text)), ..Node::clone(node) }.into(),
-        };
-        Some(PathNode { outline: *outline, node })
-    };
-    story.into_iter().filter_map(as_told).collect()
+    steps
+}
+
+/// Returns a message as it was edited or hidden, or `None` if it was deleted.
+fn as_told(step: &PathNode, game: &GameState, settings: &StorySettings) -> Option<PathNode> {
+    let id = step.node.id;
+    if game.deleted_opening.contains(&id) {
+        return None;
+    }
+    let mut told = step.clone();
+    if let Some(edit) = settings.edits.get(&id).or(game.rewrites.get(&id)) {
+        Arc::make_mut(&mut told.node).message.text = edit.clone()?.into();
+    }
+    if settings.hidden.contains(&id) {
+        let node = Arc::make_mut(&mut told.node);
+        node.hidden = true;
+        // With its record it would count as a preview.
+        node.turn = None;
+    }
+    Some(told)
 }
 
 /// Returns whether a greeting is one more member's, and not the beginning of another story.

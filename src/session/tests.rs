@@ -43,7 +43,7 @@ fn plan(tree: &Tree, words: &str, node: u32, covered: usize) -> String {
     let steps = graft.steps.iter().map(|step| match step {
         GraftStep::Copy(known) => format!(", copy {}", known.0),
         GraftStep::Edit(sent, like) => format!(", {} as {}", sent.message.text, like.0),
-        GraftStep::Adopt(sent) => format!(", {}", sent.message.text),
+        GraftStep::Adopt(sent, _) => format!(", {}", sent.message.text),
     });
     format!("restore {}, at {}{}", graft.restored, graft.stock.0, steps.collect::<String>())
 }

@@ -8,7 +8,7 @@ use axum::extract::{Path, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::amendments::{BY_STAGE, Patch, edit_cast, rewrite, write_variables};
+use super::amendments::{Author, BY_STAGE, Patch, edit_cast, hide, rewrite, unhide, write_variables};
 use super::generate;
 use super::grants::GrantRequest;
 use super::scripts::{StorageWrite, write_storage};
@@ -54,6 +54,14 @@ enum Action {
     Rewrite {
         node: NodeId,
         text: Option<Arc<str>>,
+        #[serde(default)]
+        by: Author,
+    },
+    Hide {
+        node: NodeId,
+    },
+    Unhide {
+        node: NodeId,
     },
     Edit(CastEdit),
     ParseMessage {
@@ -109,7 +117,9 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
         Action::Variables { scope, node, patch } => {
             write_variables(sessions, session, scope, node, &patch).await.map(nothing)
         }
-        Action::Rewrite { node, text } => rewrite(sessions, session, node, text).await.map(nothing),
+        Action::Rewrite { node, text, by } => rewrite(sessions, session, node, text, by).await.map(Value::from),
+        Action::Hide { node } => hide(sessions, session, node).await.map(nothing),
+        Action::Unhide { node } => unhide(sessions, session, node).await.map(nothing),
         Action::Edit(edit) => edit_cast(sessions, session, edit).await.map(nothing),
         Action::ParseMessage { text, variables } => {
             Ok(app.engine.compute(|| apply_text(&text, variables)).await.into())

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::chat::{NodeId, Scope, apply_changes, diff};
+use crate::chat::{NodeId, Scope, Untold, apply_changes, diff};
 use crate::content::{CastEdit, Object, Role};
 use crate::http::ApiResult;
 use crate::live::{Branch, OpenSession, Sessions};
+use crate::session::additions;
+use crate::turn::untold_notices;
 
 /// How the stage's amendments are signed.
 pub const BY_STAGE: &str = "stage";
@@ -60,18 +62,49 @@ pub async fn write_variables(
     Ok(())
 }
 
-/// Gives a message another text, or with `None` hides it. What it did to the state stays.
+/// Who changes a message's text.
+#[derive(Default, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Author {
+    /// Their edit holds on every branch.
+    #[default]
+    Player,
+    /// Its rewrite is part of the branch's game.
+    Script,
+}
+
+/// Gives a message another text, or with `None` deletes it. What it did to the state stays. Returns any notice.
 pub async fn rewrite(
     sessions: &Sessions,
     session: &OpenSession,
     message: NodeId,
     text: Option<Arc<str>>,
-) -> ApiResult<()> {
-    let original = session.node(message).await?.id;
-    let editor = sessions.edit(session.id, None).await?;
-    let mut state = editor.branch.state.clone();
-    Arc::make_mut(&mut state.game).rewrites.insert(original, text);
-    editor.store(BY_STAGE, state).await?;
+    author: Author,
+) -> ApiResult<String> {
+    let mut editor = sessions.edit(session.id, None).await?;
+    let mut untold = Untold::default();
+    match author {
+        Author::Player => untold = editor.branch.edit_message(message, text).await?,
+        Author::Script => editor.branch.rewrite_message(BY_STAGE, message, text).await?,
+    }
+    editor.commit().await?;
+    Ok(additions::notice(&untold_notices(&untold).join("; ")))
+}
+
+/// Keeps a message from the model.
+pub async fn hide(sessions: &Sessions, session: &OpenSession, message: NodeId) -> ApiResult<()> {
+    let mut editor = sessions.edit(session.id, None).await?;
+    let id = editor.branch.hideable(message).await?;
+    editor.branch.hide(vec![id]);
+    editor.commit().await?;
+    Ok(())
+}
+
+/// Lets the model read a message that the player hid.
+pub async fn unhide(sessions: &Sessions, session: &OpenSession, message: NodeId) -> ApiResult<()> {
+    let mut editor = sessions.edit(session.id, None).await?;
+    editor.branch.unhide(vec![session.node(message).await?.id]);
+    editor.commit().await?;
     Ok(())
 }
 

@@ -51,6 +51,8 @@ async fn list_messages(branch: &Branch) -> ApiResult<Vec<Value>> {
     for (index, step) in story.iter().enumerate() {
         let depth = story.len() - 1 - index;
         let mut message = describe_staged(step, &branch.cast);
+        message["isHidden"] = json!(step.node.hidden);
+        message["canUnhide"] = json!(branch.settings.hidden.contains(&step.node.id));
         if depth < MESSAGES_WITH_VARIABLES {
             message["variables"] = json!(state_after(branch, step, depth).await?.variables[Scope::Message]);
         }
@@ -121,7 +123,7 @@ pub async fn message(
     branch.hand_to(step.node.speaker.as_deref()).await?;
     let state = state_after(&branch, &step, depth).await?;
     let draw = || {
-        if step.node.hidden {
+        if step.node.hidden && !branch.settings.hidden.contains(&step.node.id) {
             // A preview is shown whole, with no rule applied.
             return vec![Section::Prose(prose_html(&step.node.message.text))];
         }

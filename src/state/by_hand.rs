@@ -12,6 +12,9 @@ use crate::text::Scene;
 
 type Result<T, E = ManualEditError> = std::result::Result<T, E>;
 
+/// An unknown path is compared with every one that the state has.
+const MAX_PATH_BYTES: usize = 1 << 10;
+
 /// Why a change by hand was not made.
 #[derive(Debug, thiserror::Error)]
 pub enum ManualEditError {
@@ -46,9 +49,15 @@ pub fn set_by_hand(
     path: &VariablePath,
     text: &str,
 ) -> Result<Value> {
+    if path.0.iter().map(String::len).sum::<usize>() > MAX_PATH_BYTES {
+        return Err("a path can have 1 KiB".into());
+    }
     let typed = mvu::parse_value_or_sum(text);
     let mut data = state.variables.stat_data().cloned().unwrap_or_else(|| serde_json::json!({}));
     let place = mvu::place_for(&data, path, &typed)?;
+    if place.get(&data).is_none() && !may_grow(game, sandbox, scene, state, &place, &typed)? {
+        return Err(ManualEditError::Refused(unknown_path(&data, &place)));
+    }
     let slot = place.make(&mut data).ok_or("the path runs through a value that has no members")?;
     *slot = read_like(slot, text.trim(), typed)?;
     if !data.is_object() {
@@ -58,6 +67,53 @@ pub fn set_by_hand(
     let stored = place.get(&data).cloned().ok_or("the card's schema has no such variable")?;
     state.variables.edit(Scope::Message).insert(STAT_DATA.into(), data);
     Ok(stored)
+}
+
+/// Returns whether the card lets a new variable be made at `place`: by its schema or, with none, by its markers.
+fn may_grow(
+    game: &Game,
+    sandbox: &Sandbox,
+    scene: Scene,
+    state: &State,
+    place: &VariablePath,
+    value: &Value,
+) -> Result<bool> {
+    let Some(mut data) = state.variables.stat_data().cloned() else { return Ok(false) };
+    let by_markers = mvu::has_open_parent(&state.variables[Scope::Message], place);
+    if let Some(slot) = place.make(&mut data) {
+        slot.clone_from(value);
+    }
+    Ok(Pass::run(game, sandbox, scene, state, |pass| {
+        pass.start_scripts(StartupWrites::Discard);
+        if !pass.registrations.has_schema {
+            return by_markers;
+        }
+        // If the schema refuses it, the player gets its own reason next.
+        pass.validate(&data).map_or(true, |parsed| place.get(&parsed).is_some())
+    })?)
+}
+
+/// Says that the state has no such variable, and names the one that is most like it.
+fn unknown_path(data: &Value, place: &VariablePath) -> String {
+    let typed = place.to_string().to_lowercase();
+    let typed_key = place.0.last().map(|key| key.to_lowercase()).unwrap_or_default();
+    let mut nearest = (0.0, None);
+    let mut pending = vec![(VariablePath::default(), data)];
+    while let Some((path, value)) = pending.pop() {
+        for (key, member) in value.as_object().into_iter().flatten() {
+            let path = VariablePath([&path.0[..], std::slice::from_ref(key)].concat());
+            let likeness = strsim::jaro_winkler(&typed, &path.to_string().to_lowercase())
+                + strsim::jaro_winkler(&typed_key, &key.to_lowercase());
+            if likeness > nearest.0 || nearest.1.is_none() {
+                nearest = (likeness, Some(path.clone()));
+            }
+            pending.push((path, member));
+        }
+    }
+    match nearest.1 {
+        Some(nearest) => format!("the game state has no {place}, and the nearest is {nearest}"),
+        None => "this story has no game state".into(),
+    }
 }
 
 fn conformed(game: &Game, sandbox: &Sandbox, scene: Scene, state: &State, data: &Value) -> Result<Value> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
+use super::settings::{CommandRun, NewRevision, insert_revision, put_command_run};
 use super::sql::{Db, to_json, values};
 use super::{Result, Store};
 use crate::chat::{Amendment, Change, Node, NodeId, Outline, SessionId, StateRef};
@@ -27,6 +28,9 @@ pub struct Commit {
     pub nodes: Vec<NewNode>,
     /// Each with the state that it leads to.
     pub amendments: Vec<(StateRef, Amendment)>,
+    pub revisions: Vec<NewRevision>,
+    /// With the place in the chat where it was given.
+    pub command_run: Option<(u64, CommandRun)>,
     pub lookups: Vec<(NodeId, Lookup)>,
     /// None leaves the head where it is.
     pub head: Option<NodeId>,
@@ -45,7 +49,9 @@ pub enum CommitOutcome {
 impl Commit {
     /// Returns whether it would change nothing.
     pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty() && self.amendments.is_empty() && self.lookups.is_empty() && self.head.is_none()
+        let Self { nodes, amendments, revisions, command_run, lookups, head, .. } = self;
+        let adds_nothing = nodes.is_empty() && amendments.is_empty() && revisions.is_empty() && lookups.is_empty();
+        adds_nothing && command_run.is_none() && head.is_none()
     }
 }
 
@@ -95,10 +101,17 @@ fn insert_rows(db: Db, session: SessionId, commit: &Commit) -> Result<()> {
         let sql = "INSERT INTO amendments (session, node, number, body) VALUES (?, ?, ?, ?)";
         db.execute(sql, values![session, at.node, at.amendments, body])?;
     }
+    for revision in &commit.revisions {
+        insert_revision(db, session, revision)?;
+    }
+    if let Some((place, run)) = &commit.command_run {
+        put_command_run(db, session, *place, run)?;
+    }
     insert_lookups(db, session, &commit.lookups)?;
     let of_nodes = commit.nodes.iter().flat_map(|node| &node.changes);
     let of_amendments = commit.amendments.iter().flat_map(|(_, amendment)| &amendment.changes);
-    for cast in of_nodes.chain(of_amendments).filter_map(new_cast) {
+    let of_settings = commit.revisions.iter().flat_map(|revision| &revision.casts).map(|hash| &*hash.0);
+    for cast in of_nodes.chain(of_amendments).filter_map(new_cast).chain(of_settings) {
         let sql = "INSERT INTO session_casts (session, cast_hash) VALUES (?, ?) ON CONFLICT DO NOTHING";
         db.execute(sql, values![session, cast])?;
     }

@@ -2,6 +2,8 @@
 //!
 //! Format 2 left what format 1 had stored as it was, and read that by rules of its own. Here it is rewritten, once.
 
+mod settings;
+
 use serde_json::{Value, json};
 
 use super::Result;
@@ -31,7 +33,7 @@ pub fn migrate(db: Db) -> Result<()> {
             db.execute("UPDATE casts SET manifest = ? WHERE hash = ?", values![to_json(&manifest)?, hash])?;
         }
     }
-    Ok(())
+    settings::migrate(db)
 }
 
 /// Removes the reasoning that format 1 stored as part of a reply, as format 2 did for an imported chat.

@@ -42,7 +42,8 @@ impl Store {
     pub async fn chapters(&self, session: SessionId) -> Result<Vec<WrittenChapter>> {
         let sql = "SELECT source, first, beyond, text FROM chapters WHERE session = ? ORDER BY rowid";
         let read = |row: &Row| {
-            let chapter = Chapter { start: row.get("first")?, end: row.get("beyond")?, text: row.get("text")? };
+            let (start, end) = (row.get("first")?, row.get("beyond")?);
+            let chapter = Chapter { start, end, text: row.get("text")?, key: None };
             Ok(WrittenChapter { chapter, source: TextKey(row.get("source")?) })
         };
         self.all(sql, values![session], read).await
@@ -58,12 +59,17 @@ impl Store {
         let sql = "INSERT INTO chapters (session, source, first, beyond, text) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT DO NOTHING";
         self.add_to_memory(session, FOR_CHAPTERS, totals, |db| {
-            if let Some(WrittenChapter { chapter: Chapter { start, end, text }, source }) = written {
+            if let Some(WrittenChapter { chapter: Chapter { start, end, text, .. }, source }) = written {
                 db.execute(sql, values![session, source.0, start, end, text])?;
             }
             Ok(())
         })
         .await
+    }
+
+    /// Deletes the chapters of all of a Session's branches. What they cost stays counted.
+    pub async fn delete_chapters(&self, session: SessionId) -> Result<()> {
+        self.execute("DELETE FROM chapters WHERE session = ?", values![session]).await
     }
 
     /// Returns what one model has embedded for a Session, oldest first.

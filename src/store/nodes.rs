@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
+use super::settings::read_settings;
 use super::sql::{Db, Row, values};
 use super::{Result, Store};
-use crate::chat::{Amendment, Change, Node, NodeId, Outline, SessionId, StateRef};
+use crate::chat::{Amendment, Change, Node, NodeId, Outline, SessionId, StateRef, StorySettings};
 use crate::session::{SessionRecord, Tree};
 
 /// Passing over this many rows costs less than another statement.
@@ -16,6 +17,7 @@ pub struct StoredSession {
     pub record: SessionRecord,
     pub version: i64,
     pub tree: Tree,
+    pub settings: StorySettings,
 }
 
 impl Store {
@@ -25,37 +27,14 @@ impl Store {
         self.read_by_key(|db| db.optional(sql, values![session], |row| row.get("version"))).await
     }
 
-    /// Returns the Session with every node's outline, or `None` if there is no such Session.
+    /// Returns the Session with its settings and every node's outline, or `None` if there is no such Session.
     pub async fn session(&self, session: SessionId) -> Result<Option<StoredSession>> {
-        let read = |row: &Row| {
-            let mut tree = Tree::default();
-            tree.head = row.get("head")?;
-            Ok(StoredSession { record: row.json::<SessionRow>("body")?.into(), version: row.get("version")?, tree })
-        };
-        self.read_snapshot(|db| {
-            let found = db.optional("SELECT body, version, head FROM sessions WHERE id = ?", values![session], read)?;
-            let Some(mut stored) = found else { return Ok(None) };
-            let outlines = "SELECT id, outline FROM nodes WHERE session = ? ORDER BY rowid";
-            db.each(outlines, values![session], |row| {
-                stored.tree.insert(read_outline(row)?);
-                Ok(())
-            })?;
-            let amended = "SELECT node FROM amendments WHERE session = ?";
-            for node in db.all(amended, values![session], |row| row.get("node"))? {
-                stored.tree.amend(node);
-            }
-            Ok(Some(stored))
-        })
-        .await
+        self.read_snapshot(|db| read_session(db, session)).await
     }
 
     /// Returns these nodes, which must not be copies, in no order. Returns `None` if the Session has been deleted.
     pub async fn nodes(&self, session: SessionId, ids: &[NodeId]) -> Result<Option<Vec<Node>>> {
-        let read = |row: &Row| {
-            let details = row.json::<Option<DetailsRow>>("details")?.unwrap_or_default();
-            Ok(details.into_node(&read_outline(row)?, row.get("text")?))
-        };
-        let found = self.read(|db| by_node(db, "outline, details, text", session, ids.iter().copied(), read)).await?;
+        let found = self.read(|db| read_nodes(db, session, ids)).await?;
         let is_complete = ids.iter().all(|id| found.contains_key(id));
         Ok(if is_complete { Some(found.into_values().collect()) } else { None })
     }
@@ -79,6 +58,32 @@ impl Store {
     pub async fn amendments(&self, session: SessionId, states: &[StateRef]) -> Result<Option<Vec<Amendment>>> {
         self.read(|db| states.iter().map(|at| amendment_to(db, session, *at)).collect()).await
     }
+}
+
+/// Reads a Session without its texts.
+pub(super) fn read_session(db: Db, session: SessionId) -> Result<Option<StoredSession>> {
+    let read = |row: &Row| Ok((row.json::<SessionRow>("body")?, row.get("version")?, row.get("head")?));
+    let found = db.optional("SELECT body, version, head FROM sessions WHERE id = ?", values![session], read)?;
+    let Some((record, version, head)) = found else { return Ok(None) };
+    let mut tree = Tree::default();
+    tree.head = head;
+    db.each("SELECT id, outline FROM nodes WHERE session = ? ORDER BY rowid", values![session], |row| {
+        tree.insert(read_outline(row)?);
+        Ok(())
+    })?;
+    for node in db.all("SELECT node FROM amendments WHERE session = ?", values![session], |row| row.get("node"))? {
+        tree.amend(node);
+    }
+    Ok(Some(StoredSession { record: record.into(), version, tree, settings: read_settings(db, session, None)? }))
+}
+
+/// Reads those of these nodes that exist. None may be a copy.
+pub(super) fn read_nodes(db: Db, session: SessionId, ids: &[NodeId]) -> Result<HashMap<NodeId, Node>> {
+    let read = |row: &Row| {
+        let details = row.json::<Option<DetailsRow>>("details")?.unwrap_or_default();
+        Ok(details.into_node(&read_outline(row)?, row.get("text")?))
+    };
+    by_node(db, "outline, details, text", session, ids.iter().copied(), read)
 }
 
 /// Reads the id and these columns of some nodes. Ids that lie close together are asked for in one statement.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde_json::json;
 
 use super::snapshots::SnapshotBudget;
-use crate::chat::{Chapter, Node, NodeId, Scope, State, StateRef, raw_json};
+use crate::chat::{Chapter, Node, NodeId, Scope, State, StateRef, StorySettings, raw_json};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 use crate::import::{LineForm, write_header, write_line};
 use crate::live::{Branch, Engine, Result, StateWalk};
@@ -109,6 +109,7 @@ impl ChatExport {
     /// Returns the next line with only its chosen version, which leads to the state `after`.
     fn without_swipes(&mut self, PathNode { outline, node }: &PathNode, after: &State) -> TranscriptMessage {
         let mut effects = SavedEffects::of(node, &self.before, after, self.budget.for_line(self.written_lines, after));
+        effects.is_hidden = self.branch.settings.hidden.contains(&node.id);
         if self.lines.is_empty() {
             effects.chapters = std::mem::take(&mut self.waiting_chapters);
         }
@@ -146,14 +147,16 @@ fn plan_lines(branch: &Branch) -> VecDeque<PlannedLine> {
 /// Returns all of a chat of so many lines but its messages.
 fn header(branch: &Branch, title: Option<String>, lines: usize) -> Transcript {
     let names = &branch.cast.game().vocabulary;
+    let StorySettings { pins, choices, chapters, .. } = StorySettings::clone(&branch.settings);
+    let story = SavedStory { title, edits: branch.cast.edits().clone(), pins, choices, chapters };
     Transcript {
         user_name: names.user.to_string(),
         character_name: names.character.to_string(),
         variables: branch.state.variables[Scope::Chat].clone(),
-        note: branch.state.settings.note.clone(),
+        note: branch.settings.note.clone(),
         summary: branch.state.layout.summary.as_deref().map(Into::into),
         setup: branch.cast.chat_setup().clone(),
-        own: Some(json!(SavedStory { title, edits: branch.cast.edits().clone() })),
+        own: Some(json!(story)),
         declared_messages: Some(lines),
         messages: Vec::new(),
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Amendment, Change, Node, NodeId, NodeOrigin, Scope, StateRef};
+use crate::chat::{Amendment, Change, Node, NodeId, NodeOrigin, Scope, State, StateRef, StorySettings};
 use crate::content::Object;
 use crate::live::{Branch, Result};
-use crate::session::story_of;
+use crate::session::{story_of, updates};
 use crate::state::EarlierHalf;
 
 /// The reply that a turn goes on with.
@@ -18,8 +18,17 @@ pub struct Continuation {
     pub held: Arc<str>,
     /// The state that the joined reply is settled from. None is the reply's own latest.
     base: Option<StateRef>,
-    /// For an edited reply, the message scope that it was given.
-    pub edited_state: Option<Object>,
+    /// Set if the player has edited it.
+    pub edit: Option<EditedHalf>,
+}
+
+/// An edited reply, whose update counts only if its continuation brings none.
+pub struct EditedHalf {
+    /// Its text without its update blocks.
+    words: String,
+    pub blocks: String,
+    /// The message scope that it was given.
+    pub variables: Object,
 }
 
 impl Continuation {
@@ -27,17 +36,19 @@ impl Continuation {
     pub async fn begin(branch: &mut Branch, held: &Arc<str>) -> Result<Option<Self>> {
         let Some(last) = branch.path.last() else { return Ok(None) };
         let id = last.outline.id;
-        let latest =
-            if branch.session.is_stored() { branch.session.latest_state(id).await? } else { branch.state.clone() };
-        let told = story_of(std::slice::from_ref(last), &latest).pop();
+        let told = story_of(std::slice::from_ref(last), &branch.state.game, &branch.settings).pop();
         let reply = told.map_or_else(|| Arc::clone(&last.node), |told| told.node);
         let settled = branch.session.tree(|tree| tree.outline(tree.settled_origin(id)).copied());
         // A greeting, or a reply from elsewhere, was no turn of ours that could be played again.
         let replayable = settled.filter(|node| !matches!(node.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client));
         let base = replayable.map(|node| node.base);
         let is_edited = reply.origin == NodeOrigin::Edited || !Arc::ptr_eq(&reply, &last.node);
-        let edited_state = is_edited.then(|| latest.variables[Scope::Message].clone());
-        let continuation = Self { id, reply, held: Arc::clone(held), base, edited_state };
+        let edit = is_edited.then(|| EditedHalf {
+            words: updates::without_blocks(&reply.message.text).into(),
+            blocks: updates::blocks(&reply.message.text),
+            variables: branch.state.variables[Scope::Message].clone(),
+        });
+        let continuation = Self { id, reply, held: Arc::clone(held), base, edit };
         continuation.rewind(branch).await?;
         Ok(Some(continuation))
     }
@@ -50,10 +61,22 @@ impl Continuation {
         }
     }
 
+    /// Returns the state to build the prompt from. It has the `continued` state's cast if the player changed that.
+    pub fn prompt_state(rewound: &State, continued: &State, settings: &StorySettings) -> State {
+        if settings.is_recast_since(rewound.game.settings_revision) {
+            return State { cast: continued.cast.clone(), ..rewound.clone() };
+        }
+        rewound.clone()
+    }
+
     /// Returns the first half, for settling.
     pub fn earlier(&self) -> EarlierHalf<'_> {
         let text = &self.reply.message.text;
-        if self.base.is_some() { EarlierHalf::Unsettled(text) } else { EarlierHalf::Settled(text) }
+        match (self.base, &self.edit) {
+            (None, _) => EarlierHalf::Settled(text),
+            (Some(_), None) => EarlierHalf::Unsettled(text),
+            (Some(_), Some(edit)) => EarlierHalf::Unsettled(&edit.words),
+        }
     }
 
     /// Returns what the first half's macros wrote, if rewinding has undone that. It is stored with them expanded.

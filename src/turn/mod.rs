@@ -25,7 +25,7 @@ pub use error::{Result, TurnError};
 pub use footer::{Footer, with_mark};
 use locate::Location;
 pub use locate::{Locator, LockedBranch, NoTurn, ReplyOptions, TurnQueue, TurnStart};
-pub use notices::halt_notice;
+pub use notices::{halt_notice, untold_notices};
 pub use prepare::{gather_memory, new_record};
 use prepare::{learn_correction, prepare};
 use relay::{RelayOutcome, relay};

@@ -15,7 +15,7 @@ use crate::chat::{
 };
 use crate::content::Role;
 use crate::live::{Branch, Engine};
-use crate::memory::{Chores, failure_notices};
+use crate::memory::{Chores, failure_notices, lost_correction_notice};
 use crate::recall::{PreviousRecall, TurnMemory};
 use crate::store::Store;
 use crate::upstream::route::Route;
@@ -38,6 +38,7 @@ pub struct PreparedTurn {
 pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chores) -> Result<PreparedTurn> {
     let ClaimedTurn { branch, options, route, previous_head, .. } = &mut *turn;
     let history = branch.history();
+    let at_tip = branch.state.clone();
     let continuation = match &options.continued {
         Some(held) => Continuation::begin(branch, held).await?,
         None => None,
@@ -45,12 +46,14 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
     let mut record = new_record(branch, options, route);
     record.continued = continuation.as_ref().map(|continuation| continuation.id);
 
-    let mut before = branch.state.clone();
+    let mut before = Continuation::prompt_state(&branch.state, &at_tip, &branch.settings);
+    branch.use_cast(&before.cast).await?;
     let first_call = call_chain(&history).iter().find_map(|node| node.turn.as_deref());
     let mut turn_memory = None;
     if let Some(first) = first_call {
         // The prompt above a call chain stays as it was for the first call.
-        record = TurnRecord { target: record.target, continued: None, ..first.clone() };
+        let TurnRecord { target, settings_revision, .. } = record;
+        record = TurnRecord { target, settings_revision, continued: None, ..first.clone() };
         before = branch.session.state(first.from).await?;
         if route.has_estimated_context(branch.session.id) {
             record.correction = Correction::default();
@@ -64,7 +67,9 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
     let client_text = &options.client_text;
     let memory = turn_memory.as_ref();
     let wordings = branch.session.wordings();
-    let inputs = PromptInputs { history: &history, state: &before, record: &record, client_text, memory, wordings };
+    let settings = &branch.settings;
+    let inputs =
+        PromptInputs { history: &history, state: &before, settings, record: &record, client_text, memory, wordings };
     let mut assembly =
         engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
     let earlier = last_prompt(&branch.session, engine).await;
@@ -75,6 +80,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
             record.reuse = compare(&assembly.prompt, &earlier);
         })
         .await;
+    options.notices.extend(lost_correction_notice(&before.layout, &assembly.state.layout, &branch.settings));
     if first_call.is_some() {
         // The first call has made these writes already.
         assembly.state = branch.state.clone();
@@ -99,6 +105,7 @@ pub fn new_record(branch: &Branch, options: &ReplyOptions, route: &Route) -> Tur
         target: route.target(branch.session.id, cast, options.request.reply_tokens(&cast.preset.sampling)),
         generation,
         from: branch.at,
+        settings_revision: branch.settings.revision(),
         cut: options.cut,
         restored: options.restored,
         instruction: options.instruction.clone(),
@@ -140,7 +147,8 @@ async fn earlier_attempt(branch: &Branch, record: &TurnRecord) -> Result<Option<
         branch.session.tree(|tree| tree.children(branch.tip()).rfind(|reply| reply.is_turn).map(|reply| reply.id));
     let Some(reply) = newest else { return Ok(None) };
     let is_same_call = |turn: &Arc<TurnRecord>| {
-        turn.from == record.from && turn.target == record.target && turn.cut == record.cut && turn.continued.is_none()
+        let is_same_story = turn.from == record.from && turn.settings_revision == record.settings_revision;
+        is_same_story && turn.target == record.target && turn.cut == record.cut && turn.continued.is_none()
     };
     Ok(branch.session.node(reply).await?.turn.clone().filter(is_same_call).map(|turn| (reply, turn)))
 }

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::Result;
+use super::continuation::Continuation;
 use crate::assemble::{Assembly, PromptInputs, WordingCache, build_prompt};
 use crate::cast::LoadedCast;
 use crate::chat::{NodeId, Prompt, StateRef};
 use crate::content::Layout;
-use crate::live::{Engine, OpenSession, SessionError, history_of};
+use crate::live::{Engine, OpenSession, SessionError};
+use crate::session::history_of;
 
 /// Returns the prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
 ///
@@ -26,13 +28,19 @@ pub async fn replay(
     let after = session.state(StateRef::unamended(reply.id)).await?;
     Arc::make_mut(&mut state.game).halted.clone_from(&after.game.halted);
 
+    let settings = &session.settings_at(record.settings_revision).await?;
     let history = match record.continued {
-        Some(continued) => history_of(&path, &session.latest_state(continued).await?),
-        None => history_of(&path, &state),
+        Some(continued) => {
+            let continued = session.latest_state(continued).await?;
+            state = Continuation::prompt_state(&state, &continued, settings);
+            history_of(&path, &continued.game, settings)
+        }
+        None => history_of(&path, &state.game, settings),
     };
     let client_text = after.layout.client_text.text.as_deref().unwrap_or_default();
     let wordings = &WordingCache::default();
-    let inputs = PromptInputs { history: &history, state: &state, record, client_text, memory: None, wordings };
+    let inputs =
+        PromptInputs { history: &history, state: &state, settings, record, client_text, memory: None, wordings };
     let mut cast = session.casts().load_for(&state.cast, reply.speaker.as_deref()).await?;
     if let Some(layout) = layout {
         cast = session.casts().under_layout(&cast, layout).await?;

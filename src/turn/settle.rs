@@ -8,6 +8,7 @@ use crate::chat::{Message, Node, NodeOrigin, PieceId, Scope, State};
 use crate::content::Role;
 use crate::live::{Branch, ClientView, Engine, Result, SessionError, Sessions, WriteLock};
 use crate::session::fingerprint::{digest, fingerprint};
+use crate::session::updates;
 use crate::state::{self, EarlierHalf, MessageKind, Settlement, UpdateReport};
 use crate::text::Scene;
 
@@ -64,7 +65,11 @@ fn push_unsettled(branch: &mut Branch, reply: &ModelReply) {
             node.message = Message::new(Role::Assistant, reply.text.story.as_str());
             branch.push(node, view, branch.state.clone());
         }
-        Some(Continuation { reply: first_half, .. }) => {
+        Some(Continuation { reply: first_half, edit, .. }) => {
+            // Its update is still the one that the next continuation replaces.
+            if edit.is_some() {
+                node.origin = NodeOrigin::Edited;
+            }
             node.message = Message::new(Role::Assistant, format!("{}{}", first_half.message.text, reply.text.story));
             node.macro_writes.splice(..0, first_half.macro_writes.iter().cloned());
             node.unreached_updates.clone_from(&first_half.unreached_updates);
@@ -83,6 +88,7 @@ async fn push_settled(branch: &mut Branch, reply: &ModelReply, engine: &Engine) 
         continuation.rewind(branch).await?;
     }
     let assembled = branch.state.with_changes(&reply.writes).map_err(|_| SessionError::Damaged)?;
+    branch.use_cast(&assembled.cast).await?;
     let assembled = branch.with_edits(assembled, reply.edits.clone()).await?;
     let (settled, origin) = settle_story(branch, reply, &assembled, engine).await?;
 
@@ -97,13 +103,15 @@ async fn push_settled(branch: &mut Branch, reply: &ModelReply, engine: &Engine) 
         let amended = branch.state.with_changes(&amendment.changes).map_err(|_| SessionError::Damaged)?;
         branch.amend(&amendment.by, amended)?;
     }
+    // The footer tells of it, from the state before.
+    branch.take_untold()?;
     branch.load_cast().await?;
     Ok(ReplyEffects { before, update, failed_schema })
 }
 
 /// Settles the reply, with its first half if it continues one.
 ///
-/// An update that the model writes replaces one that an edit or an early stop has lost.
+/// An update that the model writes replaces that of an edited reply, or one that an early stop has lost.
 async fn settle_story(
     branch: &Branch,
     reply: &ModelReply,
@@ -128,8 +136,9 @@ async fn settle_story(
     if settled.state.variables.stat_data() != before.variables.stat_data() {
         return Ok((settled, NodeOrigin::Model));
     }
-    if let Some(edited) = &continuation.edited_state {
-        settled.state.variables.replace(Scope::Message, edited.clone());
+    if let Some(edit) = &continuation.edit {
+        settled.text = format!("{}{}", updates::without_blocks(&settled.text), edit.blocks).into();
+        settled.state.variables.replace(Scope::Message, edit.variables.clone());
         settled.update = UpdateReport::default();
         return Ok((settled, NodeOrigin::Edited));
     }
@@ -148,10 +157,6 @@ fn client_view(reply: &ModelReply, branch: &Branch) -> ClientView {
     let held = continued.map_or("", |continuation| &continuation.held);
     let shown = &reply.text.shown;
     let clients_copy = shown.to_message(&format!("{held}{preface}{}", shown.text));
-    ClientView {
-        source: reply.claim.source,
-        fingerprint: fingerprint(&clients_copy),
-        digest: Some(digest(&clients_copy)),
-        device: reply.options.device,
-    }
+    let view = ClientView::new(reply.claim.source, fingerprint(&clients_copy));
+    ClientView { digest: Some(digest(&clients_copy)), device: reply.options.device, ..view }
 }

@@ -47,7 +47,10 @@ export async function memoryView({ id }) {
     const isCorrected = (/** @type {Dict} */ { text }, /** @type {number} */ index) =>
       text !== stored.chapters[index]?.text;
     const pins = changed.pins?.filter((/** @type {string} */ pin) => pin.trim());
-    return api(route, { method: "PATCH", json: { ...changed, pins, chapters: changed.chapters?.filter(isCorrected) } });
+    const corrected = changed.chapters?.filter(isCorrected);
+    // An empty list would clear them all.
+    const chapters = corrected?.length ? corrected : undefined;
+    return api(route, { method: "PATCH", json: { ...changed, pins, chapters } });
   };
   const changes = sessionDraft({
     value,

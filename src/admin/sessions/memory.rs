@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::{BranchAt, NodeQuery, OwnSession};
 use crate::admin::Query;
+use crate::chat::Chapter;
 use crate::http::{ApiResult, Part, read_json};
-use crate::live::{Branch, Sessions};
+use crate::live::{Branch, Engine, Sessions};
 use crate::memory::{MemoryEdit, MemoryReport};
 use crate::store::{CallTotals, Store};
 
@@ -21,13 +22,15 @@ pub(super) async fn patch(
     Extension(session): OwnSession,
     Part(sessions): Part<Sessions>,
     Part(store): Part<Store>,
+    Part(engine): Part<Engine>,
     Query(at): Query<NodeQuery>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
     let edit: MemoryEdit = read_json(body).await?;
-    let editor = sessions.edit(session.id, at.node).await?;
-    let state = edit.applied_to(&editor.branch)?;
-    describe(&editor.store("admin", state).await?, &store).await
+    let mut editor = sessions.edit(session.id, at.node).await?;
+    edit.apply_to(&mut editor.branch, &store).await?;
+    editor.branch.catch_up(&engine).await?;
+    describe(&editor.commit().await?, &store).await
 }
 
 async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {
@@ -39,10 +42,17 @@ async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {
         "chronicle": report.has_chronicle,
         "pins": report.pins,
         "summary": report.summary,
-        "chapters": report.chapters,
-        "waiting": report.waiting,
+        "chapters": describe_chapters(&report.chapters),
+        "waiting": describe_chapters(&report.waiting),
         "unembedded": report.unembedded,
         "failures": { "chronicle": report.chronicle_failure, "embeddings": report.embedding_failure },
         "cost": { "calls": calls, "tokens": tokens, "paid": paid },
     })))
+}
+
+fn describe_chapters(chapters: &[Chapter]) -> Value {
+    chapters
+        .iter()
+        .map(|Chapter { start, end, text, .. }| json!({ "start": start, "end": end, "text": text }))
+        .collect()
 }

@@ -209,6 +209,7 @@ impl Story {
             let inputs = PromptInputs {
                 history: &history,
                 state: &state,
+                settings: &Default::default(),
                 record: &record,
                 client_text: "",
                 memory: None,

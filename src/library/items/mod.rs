@@ -40,13 +40,18 @@ impl Library {
     }
 
     /// Returns the item that a profile names in the place of a `kind`.
-    pub(super) async fn item_of_kind(&self, id: &str, kind: Kind) -> Result<Item> {
+    pub async fn item_of_kind(&self, id: &str, kind: Kind) -> Result<Item> {
         let item = self.rows.item(id).await?.ok_or_else(|| LibraryError::Missing { kind, id: id.into() })?;
         let found = item.summary.kind;
         if found != kind {
             return Err(LibraryError::Invalid(format!("{id:?} is a {}, not a {}", found.noun(), kind.noun())));
         }
         Ok(item)
+    }
+
+    /// Returns the id and the name of each item of a kind.
+    pub async fn names(&self, kind: Kind) -> Result<Vec<(String, String)>> {
+        Ok(self.rows.item_names(kind).await?.into_iter().collect())
     }
 
     /// Returns the item that another file means by `name`. An empty name means none.

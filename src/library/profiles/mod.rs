@@ -153,11 +153,6 @@ impl Library {
             None => Ok(None),
         }
     }
-
-    /// Returns the id and the name of each library persona.
-    pub async fn persona_names(&self) -> Result<Vec<(String, String)>> {
-        Ok(self.rows.item_names(Kind::Persona).await?.into_iter().collect())
-    }
 }
 
 fn differ_only_by_case(left: &str, right: &str) -> bool {

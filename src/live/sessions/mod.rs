@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use super::{Result, SessionError};
 use crate::ambient;
 use crate::cast::Casts;
-use crate::chat::SessionId;
+use crate::chat::{SessionId, StorySettings};
 use crate::session::{ScopeHash, SessionRecord, Tree};
 use crate::store::{Store, StoredSession};
 pub use links::StageLinks;
@@ -64,9 +64,16 @@ impl Sessions {
 
     /// Returns a Session that exists nowhere else until its first commit.
     pub fn begin(&self, SessionOwner { scope, profile, player, conversation }: SessionOwner) -> OpenSession {
-        let stage_token = ambient::token();
-        let record = SessionRecord { scope, profile, player, conversation, stage_token, made_ms: ambient::now_ms() };
-        let blank = StoredSession { record, version: 0, tree: Tree::default() };
+        let record = SessionRecord {
+            scope,
+            profile,
+            other_scopes: Vec::new(),
+            player,
+            conversation,
+            stage_token: ambient::token(),
+            made_ms: ambient::now_ms(),
+        };
+        let blank = StoredSession { record, version: 0, tree: Tree::default(), settings: StorySettings::default() };
         OpenSession::new(self, SessionId(ambient::random()), CachedSession::new(blank).into())
     }
 
@@ -106,7 +113,7 @@ impl Sessions {
     /// Gives a Session to a player, which ends every link to it.
     pub async fn give(&self, id: SessionId, player: &str) -> Result<()> {
         self.reassign(id, |record| {
-            record.scope = ScopeHash::of_player(player, None, &record.profile);
+            record.hand_over(ScopeHash::of_player(player, None, &record.profile));
             record.player = Some(player.into());
             record.stage_token = ambient::token();
         })
@@ -118,7 +125,7 @@ impl Sessions {
         let lock = self.lock(id).await?;
         let mut record = lock.session.record().clone();
         change(&mut record);
-        self.store.reassign(id, lock.session.record().scope, record).await?;
+        self.store.reassign(id, lock.session.record(), record).await?;
         lock.session.presence.signal();
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::{Presence, ReplyClaim, Sessions, TurnSource};
 use crate::ambient;
 use crate::assemble::WordingCache;
 use crate::cast::Casts;
-use crate::chat::{Amendment, Change, Node, NodeId, Outline, Prompt, SessionId, State, StateRef};
+use crate::chat::{Amendment, Change, Node, NodeId, Outline, Prompt, SessionId, State, StateRef, StorySettings};
 use crate::live::{Result, SessionError};
 use crate::recall::StoryMemory;
 use crate::session::{PathNode, RecentStates, SessionRecord, Tree};
@@ -20,6 +20,8 @@ const DELETED: SessionError = SessionError::NotFound("Session");
 /// Roughly, what an empty Session takes, and a part of a prompt besides its text.
 const SESSION_BYTES: usize = 4_096;
 const PART_BYTES: usize = 200;
+/// Roughly, what a revision of the settings adds to them.
+const REVISION_BYTES: usize = 1_000;
 
 /// A Session that is in use. It holds at least every commit made before it was opened.
 #[derive(Clone)]
@@ -47,13 +49,15 @@ pub(super) struct CachedSession {
 struct LoadedParts {
     version: i64,
     tree: Tree,
+    settings: Arc<StorySettings>,
     states: RecentStates,
     last_prompt: Option<Arc<Prompt>>,
 }
 
 impl CachedSession {
-    pub(super) fn new(StoredSession { record, version, tree }: StoredSession) -> Self {
-        let loaded = LoadedParts { version, tree, states: RecentStates::default(), last_prompt: None };
+    pub(super) fn new(StoredSession { record, version, tree, settings }: StoredSession) -> Self {
+        let settings = settings.into();
+        let loaded = LoadedParts { version, tree, settings, states: RecentStates::default(), last_prompt: None };
         Self { record, memory: Arc::default(), wordings: WordingCache::default(), loaded: loaded.into() }
     }
 
@@ -65,7 +69,8 @@ impl CachedSession {
         let loaded = self.loaded.lock();
         let messages = loaded.last_prompt.as_ref().map_or(0, |prompt| prompt.messages.len());
         let caches = self.memory.bytes() + self.wordings.bytes();
-        SESSION_BYTES + loaded.tree.bytes() + loaded.states.bytes() + messages * PART_BYTES + caches
+        let settings = loaded.settings.revision() * REVISION_BYTES;
+        SESSION_BYTES + loaded.tree.bytes() + settings + loaded.states.bytes() + messages * PART_BYTES + caches
     }
 }
 
@@ -111,6 +116,20 @@ impl OpenSession {
     /// Looks at the tree, which is locked meanwhile.
     pub fn tree<T>(&self, look: impl FnOnce(&Tree) -> T) -> T {
         look(&self.cached.loaded.lock().tree)
+    }
+
+    /// Returns the story's settings as they are now.
+    pub fn settings(&self) -> Arc<StorySettings> {
+        Arc::clone(&self.cached.loaded.lock().settings)
+    }
+
+    /// Returns the story's settings as they were after so many revisions.
+    pub async fn settings_at(&self, revision: usize) -> Result<Arc<StorySettings>> {
+        let now = self.settings();
+        if now.revision() == revision {
+            return Ok(now);
+        }
+        Ok(self.sessions.store.settings_at(self.id, revision).await?.into())
     }
 
     /// Returns the node that the last request selected or made.
@@ -223,8 +242,14 @@ impl OpenSession {
 }
 
 impl WriteLock {
-    /// Stores a commit, and keeps `state` as the one `at` its end. Every change to a Session comes through here.
-    pub async fn commit(&self, commit: Commit, at: StateRef, state: &State) -> Result<()> {
+    /// Stores a commit, which leaves these `settings` and `state` `at` its end. Every change to a Session comes here.
+    pub async fn commit(
+        &self,
+        commit: Commit,
+        at: StateRef,
+        state: &State,
+        settings: &Arc<StorySettings>,
+    ) -> Result<()> {
         let session = &self.session;
         let version = match session.sessions.store.commit(session.id, &commit, ambient::now_ms()).await? {
             CommitOutcome::Stored(version) => version,
@@ -244,6 +269,9 @@ impl WriteLock {
             }
             for (amended, _) in commit.amendments {
                 loaded.tree.amend(amended.node);
+            }
+            if !commit.revisions.is_empty() {
+                loaded.settings = Arc::clone(settings);
             }
             loaded.tree.head = commit.head.unwrap_or(loaded.tree.head);
             loaded.states.remember(at, state);

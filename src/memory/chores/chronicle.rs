@@ -9,8 +9,8 @@ use super::{Chores, chores_route, note_failure, read_text};
 use crate::ambient;
 use crate::chat::{Ending, Message, Node, Options, StopReason, estimate_tokens};
 use crate::live::{Branch, Result};
-use crate::memory::load_chapters;
-use crate::recall::{ChapterSize, ChapterTask, Cuts, WrittenChapter};
+use crate::memory::{current_layout, load_chapters};
+use crate::recall::{ChapterSize, ChapterTask, ChronicleComposer, Cuts, WrittenChapter};
 use crate::store::CallTotals;
 use crate::upstream::route::Route;
 use crate::upstream::{CallPurpose, UpstreamError};
@@ -43,6 +43,8 @@ enum ChapterError {
     Filtered,
     #[error("the model wrote nothing, or only reasoning; set the profile's `chores` to another model")]
     Empty,
+    #[error("the model ran into its token limit before the chapter's end; set the profile's `chores` to another model")]
+    CutOff,
     #[error(transparent)]
     Upstream(UpstreamError),
 }
@@ -120,7 +122,8 @@ impl ChapterWriter<'_> {
     /// Returns what to write next, and the messages that ask for it.
     fn next_task(&self) -> Option<(ChapterTask, [Message; 2])> {
         let memory = self.branch.session.memory();
-        let chronicle = memory.chronicle(&self.branch.state.layout.chronicle, &self.history);
+        let composer = ChronicleComposer::new(&self.history, &self.branch.settings.chapters);
+        let chronicle = memory.chronicle(&current_layout(&self.branch).chronicle, &composer);
         let merge = ChapterTask::merge(&chronicle, self.size);
         let summarize = ChapterTask::summarize(&chronicle, &self.history, self.cuts, self.size);
         // A merge that keeps failing must not hold up new chapters.
@@ -155,6 +158,7 @@ impl ChapterWriter<'_> {
             Err(error) => Err(error.into()),
             Ok(_) if *reason == StopReason::Filtered => Err(ChapterError::Filtered),
             Ok(text) if text.is_empty() => Err(ChapterError::Empty),
+            Ok(_) if *reason == StopReason::Length => Err(ChapterError::CutOff),
             Ok(text) => Ok(text),
         };
         (chapter, totals)

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::settings::adopt;
 use super::{CommandReply, refuse, verbatim};
+use crate::chat::Setting;
 use crate::library::Library;
-use crate::live::{Branch, Result, SessionError};
+use crate::live::{Branch, Engine, Result, SessionError};
 use crate::session::{additions, members_named};
 
 /// What a member is to be from now on.
@@ -21,14 +21,22 @@ pub fn called(branch: &Branch, argument: &str) -> Result<Arc<str>> {
 }
 
 /// Mutes a member, or lets it speak again.
-pub async fn switch(branch: &mut Branch, argument: &str, voice: Voice, library: &Library) -> Result<CommandReply> {
+pub async fn switch(
+    branch: &mut Branch,
+    argument: &str,
+    voice: Voice,
+    library: &Library,
+    engine: &Engine,
+) -> Result<CommandReply> {
     let index = member(branch, argument)?;
-    let mut settings = branch.cast.content().settings.clone();
-    if settings.members[index].muted == (voice == Voice::Muted) {
+    let member = branch.cast.content().settings.members[index].clone();
+    if member.muted == (voice == Voice::Muted) {
         return Ok(CommandReply::report(format!("Nothing was changed, as it is so already:\n\n{}", listing(branch))));
     }
-    settings.members[index].muted = voice == Voice::Muted;
-    adopt(branch, settings, library).await?;
+    let mut choices = branch.settings.choices.clone();
+    choices.muted.insert(member.card, voice == Voice::Muted);
+    branch.choose(Setting::Mutes, choices, library).await?;
+    branch.catch_up(engine).await?;
     Ok(CommandReply::change(format!("The group is now:\n\n{}", listing(branch))))
 }
 

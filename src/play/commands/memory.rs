@@ -1,32 +1,34 @@
 //! `/rp remember`, `/rp forget` and `/rp memory`.
 
-use super::{BY_COMMAND, CommandReply, refuse, verbatim};
+use std::sync::Arc;
+
+use super::{CommandReply, refuse, verbatim};
 use crate::chat::Chapter;
 use crate::live::{Branch, Result};
-use crate::memory::{MemoryEdit, MemoryReport};
+use crate::memory::{MemoryReport, correct_chapters, current_layout, set_pins};
 use crate::store::Store;
+use crate::text::Template;
 
 /// Pins a fact.
 pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
     if fact.is_empty() {
         return Err(refuse("Write the fact after it, as in `/rp remember My sister is called Isolde`."));
     }
-    let mut pins = branch.state.settings.pins.clone();
-    pins.push(fact.into());
-    let state = MemoryEdit { pins: Some(pins), ..MemoryEdit::default() }.applied_to(branch)?;
-    let Some((added, earlier)) = state.settings.pins.split_last() else { return Err(refuse("Nothing was changed.")) };
-    if let Some(index) = earlier.iter().position(|pin| pin == added) {
+    let names = &branch.cast.game().vocabulary;
+    let fact: Arc<str> = Template::fill_names(fact, &names.character, &names.user).into();
+    let mut pins = branch.settings.pins.clone();
+    if let Some(index) = pins.iter().position(|pin| *pin == fact) {
         return Err(refuse(format!("Nothing was changed, as that is pin {} already.", index + 1)));
     }
-    let number = earlier.len() + 1;
-    let answer = format!("This is in every prompt now, until `/rp forget {number}`:\n\n{}", verbatim(added));
-    branch.amend(BY_COMMAND, state)?;
+    let answer = format!("This is in every prompt now, until `/rp forget {}`:\n\n{}", pins.len() + 1, verbatim(&fact));
+    pins.push(fact);
+    set_pins(branch, &pins)?;
     Ok(CommandReply::change(answer))
 }
 
 /// Removes the pin with this number.
 pub fn forget(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
-    let mut pins = branch.state.settings.pins.clone();
+    let mut pins = branch.settings.pins.clone();
     if pins.is_empty() {
         return Err(refuse("This story has no pins, so nothing was changed. `/rp remember TEXT` adds one."));
     }
@@ -35,7 +37,7 @@ pub fn forget(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     };
     let removed = pins.remove(index);
     let rest = if pins.is_empty() { "No pin is left.".into() } else { format!("These stay:\n\n{}", numbered(&pins)) };
-    branch.amend(BY_COMMAND, MemoryEdit { pins: Some(pins), ..MemoryEdit::default() }.applied_to(branch)?)?;
+    set_pins(branch, &pins)?;
     Ok(CommandReply::change(format!("This is no longer pinned:\n\n{}\n\n{rest}", verbatim(&removed))))
 }
 
@@ -44,7 +46,7 @@ pub async fn memory(branch: &mut Branch, argument: &str, store: &Store) -> Resul
     if argument.is_empty() {
         return Ok(CommandReply::report(describe(&MemoryReport::of(branch, store).await?)));
     }
-    let chapters = &branch.state.layout.chronicle;
+    let chapters = current_layout(branch).chronicle;
     if chapters.is_empty() {
         return Err(refuse("This story has no chapter to correct yet. `/rp remember TEXT` pins a fact."));
     }
@@ -57,10 +59,10 @@ pub async fn memory(branch: &mut Branch, argument: &str, store: &Store) -> Resul
     }
     let corrected = Chapter { text: text.trim().into(), ..chapters[index] };
     let shown = chapter_section(&format!("Chapter {number}"), &corrected);
-    let state = MemoryEdit { chapters: Some(vec![corrected]), ..MemoryEdit::default() }.applied_to(branch)?;
-    if !branch.amend(BY_COMMAND, state)? {
+    if corrected == chapters[index] {
         return Err(refuse("Nothing was changed, as the chapter says that already."));
     }
+    correct_chapters(branch, &[corrected])?;
     Ok(CommandReply::change(format!("The model reads your version from now on.\n\n{shown}")))
 }
 
@@ -116,7 +118,7 @@ fn overview(report: &MemoryReport) -> String {
     format!("{reach} {means}")
 }
 
-fn chapter_section(title: &str, Chapter { start, end, text }: &Chapter) -> String {
+fn chapter_section(title: &str, Chapter { start, end, text, .. }: &Chapter) -> String {
     let body = match &**text {
         "" => "It is empty. A chapter is left so if the provider's filter blocks its messages.".into(),
         text => verbatim(text),

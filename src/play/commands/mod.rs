@@ -1,8 +1,11 @@
 //! `/rp` commands. Neither they nor their answers reach the model.
 
 mod group;
+mod hiding;
 mod memory;
+mod once;
 mod opening;
+mod preset;
 mod reload;
 mod reports;
 mod settings;
@@ -18,7 +21,7 @@ use crate::live::{Result as SessionResult, SessionError, SessionOwner, TurnSourc
 use crate::reply::RenderLevel;
 use crate::session::{LocalCommand, ModelCommand, SessionRecord};
 use crate::text::fenced;
-use crate::turn::{LockedBranch, ReplySink, RequestKind, ResolvedRequest, Result};
+use crate::turn::{LockedBranch, ReplySink, RequestKind, ResolvedRequest, Result, untold_notices};
 use crate::upstream::route::Route;
 use group::Voice;
 
@@ -91,6 +94,13 @@ impl Dispatcher {
         mut locked: LockedBranch,
         context: &CommandContext<'_>,
     ) -> Result<CommandAnswer> {
+        locked.options.notices.extend(untold_notices(&locked.branch.take_untold()?));
+        let place = once::PlaceInChat::of(&command, &locked);
+        if let Some(place) = place
+            && let Some(reply) = place.earlier_answer(&mut locked, &self.sessions.store).await?
+        {
+            return CommandAnswer::conclude(locked, reply, context.source).await;
+        }
         let branch = &mut locked.branch;
         let library = context.library;
         let engine = &self.engine;
@@ -99,9 +109,12 @@ impl Dispatcher {
             LocalCommand::Start(number) => self.start(&mut locked, &number, context).await,
             LocalCommand::Resume(id) => return self.resume(locked, &id, context).await,
             LocalCommand::State => Ok(variables::show(branch)),
-            LocalCommand::Set(assignment) => variables::set(branch, &assignment, engine).await,
+            LocalCommand::Set(assignment) => variables::set(branch, &assignment, context.source, engine).await,
             LocalCommand::Note(text) => settings::note(branch, &text),
             LocalCommand::Persona(name) => settings::persona(branch, &name, library).await,
+            LocalCommand::Preset(name) => preset::preset(branch, &name, library).await,
+            LocalCommand::Hide(text) => hiding::hide(branch, &text),
+            LocalCommand::Unhide(text) => hiding::unhide(branch, &text),
             LocalCommand::Module(switch) => settings::module(branch, &switch, library).await,
             LocalCommand::Reload => self.reload(branch, context).await,
             LocalCommand::Lore => Ok(reports::lore(branch, engine).await?),
@@ -113,8 +126,8 @@ impl Dispatcher {
             LocalCommand::Stage => {
                 Ok(CommandReply::change(format!("[The stage of this story]({})", self.links.of(&branch.session))))
             }
-            LocalCommand::Mute(name) => group::switch(branch, &name, Voice::Muted, library).await,
-            LocalCommand::Unmute(name) => group::switch(branch, &name, Voice::Unmuted, library).await,
+            LocalCommand::Mute(name) => group::switch(branch, &name, Voice::Muted, library, engine).await,
+            LocalCommand::Unmute(name) => group::switch(branch, &name, Voice::Unmuted, library, engine).await,
             LocalCommand::OocWithoutText => {
                 Err(refuse("Write the instruction after it, as in `/rp ooc shorter replies, please`."))
             }
@@ -122,7 +135,12 @@ impl Dispatcher {
             LocalCommand::Help => Ok(reports::help()),
             LocalCommand::Unknown(name) => Ok(reports::suggest(&name)),
         };
-        CommandAnswer::conclude(locked, reply.or_else(explain_refusal)?, context.source).await
+        let reply = reply.or_else(explain_refusal)?;
+        locked.branch.catch_up(engine).await?;
+        if let Some(place) = place {
+            place.keep(&reply, &mut locked.branch);
+        }
+        CommandAnswer::conclude(locked, reply, context.source).await
     }
 
     /// Runs a command that needs a model, or says which reply of the story is to answer it.

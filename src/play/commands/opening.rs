@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse, verbatim};
-use crate::chat::{NodeId, SessionId};
+use crate::chat::{CastChoices, NodeId, NodeOrigin, SessionId, Setting, StorySettings};
 use crate::content::{ChatSetup, Content, Kind, Transcript};
 use crate::library::LibraryError;
 use crate::live::{Branch, Result, SessionError, SessionOwner, TurnSource};
@@ -43,7 +43,9 @@ impl Dispatcher {
         if index.is_none() && count > 0 {
             return Err(refuse(additions::notice(&format!("this card's greetings are numbered 1 to {count}")).trim()));
         }
-        if let Some(fresh) = fresh {
+        let mut notices = Vec::new();
+        if let Some(mut fresh) = fresh {
+            notices.extend(self.pass_on_settings(&locked.branch, &mut fresh.branch, context).await?);
             *locked = fresh;
         }
         let branch = &mut locked.branch;
@@ -57,10 +59,37 @@ impl Dispatcher {
         }
         let shown = branch.open_with(index, TurnSource::Client, &self.engine).await?;
         let shown = shown.ok_or(SessionError::NotFound("greeting"))?;
-        locked.options.notices = branch.clashes();
+        notices.extend(branch.clashes());
+        locked.options.notices = notices;
         locked.options.notices.extend(halt_notice(branch, &BTreeSet::new()));
         let footer = self.engine.compute(|| self.footer(branch, branch.path.last(), context)).await;
         Ok(CommandReply::marked(shown, MarkKind::Greeting).with_footer(footer))
+    }
+
+    /// Gives a new story the settings of one that had only its greeting. For any other, says what stays with it.
+    async fn pass_on_settings(
+        &self,
+        old: &Branch,
+        new: &mut Branch,
+        context: &CommandContext<'_>,
+    ) -> Result<Option<String>> {
+        let StorySettings { note, pins, choices, .. } = StorySettings::clone(&old.settings);
+        if note.is_none() && pins.is_empty() && choices == CastChoices::default() {
+            return Ok(None);
+        }
+        if old.path.iter().any(|step| !matches!(step.outline.origin, NodeOrigin::Greeting(_))) {
+            let resume = format!("`/rp resume {}`", old.session.id);
+            return Ok(Some(format!(
+                "this is a new story; what you set stays with the last one, which {resume} goes on with"
+            )));
+        }
+        new.choose(Setting::Imported, choices, context.library).await?;
+        new.revise(Setting::Imported, |settings| {
+            settings.note = note;
+            settings.pins = pins;
+        });
+        new.catch_up(&self.engine).await?;
+        Ok(None)
     }
 
     /// Goes to the end of an imported chat or of another Session, and answers with its last message.
@@ -81,7 +110,7 @@ impl Dispatcher {
             ResumeTarget::Session(id, node) => {
                 let scope = context.owner.scope;
                 if self.sessions.open(id).await?.record().scope != scope {
-                    self.sessions.reassign(id, |record| record.scope = scope).await?;
+                    self.sessions.reassign(id, |record| record.hand_over(scope)).await?;
                 }
                 let lock = self.sessions.lock(id).await?;
                 let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
@@ -89,7 +118,7 @@ impl Dispatcher {
             }
             ResumeTarget::Chat(transcript, title) => {
                 let mut imported = self.begin(context, &locked.branch, &transcript.setup).await?;
-                let notices = import(&mut imported.branch, &transcript, &self.engine).await?;
+                let notices = import(&mut imported.branch, &transcript, context.library, &self.engine).await?;
                 imported.options.notices.extend(notices.iter().map(ToString::to_string));
                 chapters = waiting_chapters(&transcript, &imported.branch);
                 (imported, Some(title))

@@ -2,39 +2,31 @@
 
 use std::sync::Arc;
 
-use super::{BY_COMMAND, CommandContext, CommandReply, refuse, verbatim};
-use crate::ambient;
+use super::{CommandContext, CommandReply, refuse, verbatim};
 use crate::cast::LoadedCast;
-use crate::live::{Branch, Result, SessionOwner};
+use crate::chat::Scope;
+use crate::live::{Branch, Result};
 use crate::play::Dispatcher;
-use crate::state::{RefillReport, refill_state};
-use crate::text::Scene;
+use crate::state::RefillReport;
 
 impl Dispatcher {
-    /// Adopts the profile's files and settings, tries halted pieces again, and says what that changed.
+    /// Adopts the profile's files and settings under the story's own, tries halted pieces again, and says what that changed.
     pub(super) async fn reload(&self, branch: &mut Branch, context: &CommandContext<'_>) -> Result<CommandReply> {
         let Some(profile) = context.profile else {
             return Err(refuse("The profile has been deleted, so this story keeps the files it has."));
         };
         let old = Arc::clone(&branch.cast);
-        let cast = self.sessions.casts.pin_for_chat(context.library, profile, old.chat_setup()).await?;
-        let unstored = self.sessions.begin(SessionOwner::default());
-        let fresh = Branch::begin(unstored, cast, &self.engine).await?;
+        let before = branch.state.clone();
+        branch.reload(profile, context.library).await?;
+        let refilled = branch.catch_up(&self.engine).await?;
 
-        let mut state = branch.state.clone();
-        let history = branch.history();
-        let scene = Scene::between_turns(&history, ambient::moment());
-        Arc::make_mut(&mut state.game).halted.clear();
-        let refill = |sandbox: &_| refill_state(old.game(), fresh.cast.game(), sandbox, scene, &mut state);
-        let refilled = self.engine.pass(&fresh.cast, refill).await?;
-
-        let mut news = differences(&old, &fresh.cast);
-        if !branch.state.game.halted.is_empty() {
+        let mut news = differences(&old, &branch.cast);
+        if !before.game.halted.is_empty() {
             news.push("halted scripts and templates are tried again".into());
         }
         news.extend(refilled.added.iter().map(|(path, value)| format!("new variable: {path} = {value}")));
-        branch.cast = Arc::clone(&fresh.cast);
-        let has_changed = branch.amend(BY_COMMAND, state.under_cast(&fresh.state))?;
+        let is_same = |scope| before.variables[scope] == branch.state.variables[scope];
+        let has_changed = !news.is_empty() || old.hash != branch.cast.hash || !Scope::ALL.into_iter().all(is_same);
         let warning = schema_warning(&refilled);
         if !has_changed {
             let text = format!("Nothing was changed, as this story has the profile as it is now.{warning}");

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use super::{BY_COMMAND, CommandReply, refuse, verbatim};
-use crate::chat::State;
-use crate::content::{Module, Note, Persona, Settings};
+use super::{CommandReply, refuse, verbatim};
+use crate::chat::Setting;
+use crate::content::{Kind, Module, Note, Persona};
 use crate::library::Library;
 use crate::live::{Branch, Result};
 
+/// The argument that has a choice follow the profile again.
+pub const RESET: &str = "reset";
 const MAX_NOTE_BYTES: usize = 32 << 10;
 const MAX_NAME_BYTES: usize = 200;
 
-/// Shows, sets or removes the author's note of this branch.
+/// Shows, sets or removes the story's author's note.
 pub fn note(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     let inherited = branch.cast.content().settings.note.as_ref();
-    let current = branch.state.settings.note.as_ref().or(inherited).cloned().unwrap_or_default();
+    let current = branch.settings.note.as_ref().or(inherited).cloned().unwrap_or_default();
     if argument.len() > MAX_NOTE_BYTES {
         return Err(refuse(format!("A note can have {} KiB, so nothing was changed.", MAX_NOTE_BYTES >> 10)));
     }
@@ -26,10 +28,8 @@ pub fn note(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
             text => format!("The author's note is this, until `/rp note off`:\n\n{}", verbatim(text)),
         }));
     }
-    let mut state = branch.state.clone();
-    Arc::make_mut(&mut state.settings).note =
-        Some(Note { text: text.into(), interval: current.interval.max(1), ..current });
-    branch.amend(BY_COMMAND, state)?;
+    let note = Note { text: text.into(), interval: current.interval.max(1), ..current };
+    branch.revise(Setting::Note, |settings| settings.note = Some(note));
     Ok(CommandReply::change(match text {
         "" => "The author's note has been removed.".into(),
         text => format!("The author's note is now:\n\n{}", verbatim(text)),
@@ -38,10 +38,10 @@ pub fn note(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
 
 /// Shows or changes who the player is: a persona from the library, or else just a name.
 pub async fn persona(branch: &mut Branch, argument: &str, library: &Library) -> Result<CommandReply> {
-    let settings = branch.cast.content().settings.clone();
-    let current = verbatim(settings.persona.spoken_name());
+    let persona = branch.cast.content().settings.persona.clone();
+    let current = verbatim(persona.spoken_name());
     if argument.is_empty() {
-        let names: Vec<_> = library.persona_names().await?.into_iter().map(|(_, name)| name).collect();
+        let names: Vec<_> = library.names(Kind::Persona).await?.into_iter().map(|(_, name)| name).collect();
         let others = match names.as_slice() {
             [] => "`/rp persona NAME` changes that.".into(),
             names => format!("`/rp persona NAME` takes any name, or one of these:\n\n{}", verbatim(&names.join("\n"))),
@@ -52,14 +52,24 @@ pub async fn persona(branch: &mut Branch, argument: &str, library: &Library) -> 
         return Err(refuse("Write only the name. A persona with a description is made in the console."));
     }
     let known = library.persona_named(argument).await?;
-    let remark = if known.is_some() { "" } else { "\n\nThe library has no such persona, so it has no description." };
-    if known.as_ref().map_or(settings.persona.name == argument, |known| *known == settings.persona) {
+    let mut choices = branch.settings.choices.clone();
+    let mut remark = "";
+    choices.persona = match known {
+        None if argument.eq_ignore_ascii_case(RESET) => None,
+        None if persona.name == argument => Some(persona.clone()),
+        None => {
+            remark = "\n\nThe library has no such persona, so it has no description.";
+            Some(Persona { name: argument.into(), ..Persona::default() })
+        }
+        known => known,
+    };
+    if choices == branch.settings.choices {
         let text = format!("Nothing was changed, as you are playing as this already:\n\n{current}");
         return Ok(CommandReply::report(text));
     }
-    let persona = known.unwrap_or_else(|| Persona { name: argument.into(), ..Persona::default() });
-    let name = verbatim(persona.spoken_name());
-    adopt(branch, Settings { persona, ..settings }, library).await?;
+    let pinned = branch.pinned_cast().await?;
+    let name = verbatim(choices.persona.as_ref().unwrap_or(&pinned.content().settings.persona).spoken_name());
+    branch.choose(Setting::Persona, choices, library).await?;
     Ok(CommandReply::change(format!("From here on you are playing as:\n\n{name}{remark}")))
 }
 
@@ -77,7 +87,7 @@ pub async fn module(branch: &mut Branch, argument: &str, library: &Library) -> R
         "off" => false,
         _ => return Ok(CommandReply::report(format!("{usage}\n\n{}", listing(modules.iter())))),
     };
-    let module = match modules_named(modules, name.trim()).as_slice() {
+    let module = match best_matches(modules, name.trim(), |module| (&module.id, &module.name)).as_slice() {
         [module] => *module,
         [] => return Err(refuse("The preset has no prompt of that name. `/rp module` lists them.")),
         several => {
@@ -89,22 +99,22 @@ pub async fn module(branch: &mut Branch, argument: &str, library: &Library) -> R
     if module.enabled == enabled {
         return Ok(CommandReply::report(format!("Nothing was changed, as it is so already:\n\n{}", listing([module]))));
     }
-    let mut settings = cast.content().settings.clone();
-    settings.modules.insert(module.id.clone(), enabled);
-    adopt(branch, settings, library).await?;
+    let mut choices = branch.settings.choices.clone();
+    choices.modules.insert(module.id.clone(), enabled);
+    branch.choose(Setting::Modules, choices, library).await?;
     let switched = listing([&Module { enabled, ..module.clone() }]);
     Ok(CommandReply::change(format!("Switched for this story:\n\n{switched}")))
 }
 
-/// Returns the modules with this id, else with this name, else with a name that holds it.
-fn modules_named<'a>(modules: &'a [Module], name: &str) -> Vec<&'a Module> {
+/// Returns the items with this id, else with this name, else with a name that holds it.
+pub fn best_matches<'a, T>(items: &'a [T], name: &str, id_and_name: fn(&T) -> (&String, &String)) -> Vec<&'a T> {
     let wanted = name.to_lowercase();
-    let tests: [&dyn Fn(&&Module) -> bool; 3] = [
-        &|module| module.id.eq_ignore_ascii_case(name),
-        &|module| module.name.trim().to_lowercase() == wanted,
-        &|module| module.name.to_lowercase().contains(&wanted),
+    let tests: [&dyn Fn(&&T) -> bool; 3] = [
+        &|item| id_and_name(item).0.eq_ignore_ascii_case(name),
+        &|item| id_and_name(item).1.trim().to_lowercase() == wanted,
+        &|item| id_and_name(item).1.to_lowercase().contains(&wanted),
     ];
-    let mut matches = tests.into_iter().map(|test| modules.iter().filter(test).collect::<Vec<_>>());
+    let mut matches = tests.into_iter().map(|test| items.iter().filter(test).collect::<Vec<_>>());
     matches.find(|found| !found.is_empty()).unwrap_or_default()
 }
 
@@ -114,11 +124,4 @@ fn listing<'a>(modules: impl IntoIterator<Item = &'a Module>) -> String {
         format!("{} {name}", if module.enabled { "on " } else { "off" })
     };
     verbatim(&modules.into_iter().map(line).collect::<Vec<_>>().join("\n"))
-}
-
-/// Goes on with other settings.
-pub async fn adopt(branch: &mut Branch, settings: Settings, library: &Library) -> Result<()> {
-    branch.cast = branch.session.casts().with_settings(library, &branch.cast, settings).await?;
-    branch.amend(BY_COMMAND, State { cast: branch.cast.hash.clone(), ..branch.state.clone() })?;
-    Ok(())
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{BY_COMMAND, CommandReply, refuse, verbatim};
 use crate::ambient;
 use crate::chat::{Scope, VariablePath};
-use crate::live::{Branch, Engine, Result};
+use crate::live::{Branch, Engine, Result, TurnSource};
 use crate::state::set_by_hand;
 use crate::text::{Scene, fenced, visible_yaml};
 
@@ -26,7 +26,7 @@ pub fn show(branch: &Branch) -> CommandReply {
 }
 
 /// Changes one value of the game state, if the card's schema allows it.
-pub async fn set(branch: &mut Branch, argument: &str, engine: &Engine) -> Result<CommandReply> {
+pub async fn set(branch: &mut Branch, argument: &str, source: TurnSource, engine: &Engine) -> Result<CommandReply> {
     let (path, value) =
         path_and_value(argument).ok_or_else(|| refuse("Write a path and a value, as in `/rp set mira.trust 40`."))?;
     let history = branch.history();
@@ -39,7 +39,11 @@ pub async fn set(branch: &mut Branch, argument: &str, engine: &Engine) -> Result
     if state.variables.stat_data() == branch.state.variables.stat_data() {
         return Ok(CommandReply::report(format!("Nothing was changed, as that is its value already.\n\n{line}")));
     }
-    branch.amend(BY_COMMAND, state)?;
+    match source {
+        // The command is part of the chat, and goes where the reply before it goes.
+        TurnSource::Client => drop(branch.amend(BY_COMMAND, state)?),
+        TurnSource::Stage => branch.amend_by_hand(BY_COMMAND, state)?,
+    }
     Ok(CommandReply::change(format!("Done.\n\n{line}")))
 }
 

@@ -77,9 +77,8 @@ impl Dispatcher {
             self.add_unseen(&mut branch, Message::new(Role::User, input)).await?;
         }
         if let Some(text) = author_note {
-            let note = branch.cast.content().settings.note_with(branch.state.settings.note.as_ref());
-            Arc::make_mut(&mut branch.state.settings).note =
-                Some(Note { text: text.clone(), ..note.unwrap_or_default() });
+            let note = branch.cast.content().settings.note_with(branch.settings.note.as_ref());
+            Arc::make_mut(&mut branch.settings).note = Some(Note { text: text.clone(), ..note.unwrap_or_default() });
         }
         if prompt.overrides.changes_cast() {
             branch.cast =

@@ -13,8 +13,8 @@ use crate::live::{
     self, Admission, Branch, ClientView, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
 };
 use crate::session::fingerprint::fingerprint;
-use crate::session::{Command, PathNode, ScopeHash};
-use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart};
+use crate::session::{Command, PathNode, ScopeHash, additions};
+use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart, untold_notices};
 use crate::upstream::route::Route;
 use crate::upstream::{Account, Destination};
 pub use generate::ScriptPrompt;
@@ -52,12 +52,17 @@ impl Dispatcher {
         note_stage(session, client);
         let route = if chosen.calls_model() { Some(self.stage_route(session).await?) } else { None };
         let (mut locked, admission) = self.enter(session, client).await?;
+        // A line is followed at once by the move that answers it, whose footer does the telling.
+        let is_line = matches!(chosen, StageMove::Say(_));
         self.arrange(chosen, &mut locked.branch, &mut locked.options).await?;
+        locked.branch.catch_up(&self.engine).await?;
         if let Some(route) = route {
             return self.reply_on_stage(locked.into(), route, admission, client).await;
         }
+        let notices = if is_line { Vec::new() } else { untold_notices(&locked.branch.take_untold()?) };
         locked.branch.select();
-        Ok(locked.branch.commit(&locked.lock).await?)
+        locked.branch.commit(&locked.lock).await?;
+        client.say(additions::notice(&notices.join("; "))).await
     }
 
     /// Runs a command at a Session's head, after any reply that is being written there.
@@ -87,8 +92,10 @@ impl Dispatcher {
 
     /// Locks the Session at its head once it is quiet, and then takes a place in the queue.
     async fn enter(&self, session: &OpenSession, client: &ReplySink) -> Result<(LockedBranch, Admission)> {
-        let locked = client.unless_gone(self.when_quiet(session.id)).await??;
-        Ok((locked, self.engine.admit().await?))
+        let mut locked = client.unless_gone(self.when_quiet(session.id)).await??;
+        let admission = self.engine.admit().await?;
+        locked.branch.catch_up(&self.engine).await?;
+        Ok((locked, admission))
     }
 
     async fn reply_on_stage(
@@ -127,6 +134,7 @@ impl Dispatcher {
             }
             StageMove::Continue => {
                 let reply = last.filter(|last| last.outline.role == Role::Assistant).ok_or_else(no_reply)?;
+                branch.check_continuable(reply.node.id)?;
                 if !reply.outline.unseen || branch.tip() != reply.outline.id {
                     branch.put_in_place(&reply, &reply).await?;
                 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Chapter, Message, Node, estimate_tokens};
+use crate::chat::{Chapter, LayoutState, Message, Node, estimate_tokens};
 use crate::content::Role;
-use crate::recall::chronicle::compose;
-use crate::recall::{ChapterSize, ChapterTask, Cuts, WrittenChapter};
+use crate::recall::{ChapterSize, ChapterTask, ChronicleComposer, Cuts, WrittenChapter};
 
 const SIZE: ChapterSize = ChapterSize { context: 6_000, source_tokens: 3_000 };
 
@@ -16,6 +15,10 @@ fn history(length: usize) -> Vec<Arc<Node>> {
         Arc::new(Node { message: Message::new(role, format!("{number:>400}")), ..Node::default() })
     };
     (0..length).map(node).collect()
+}
+
+fn compose(current: &[Chapter], written: &[WrittenChapter], history: &[Arc<Node>]) -> Vec<Chapter> {
+    ChronicleComposer::new(history, &Default::default()).compose(current, written)
 }
 
 /// Does every task, with chapters of 250 tokens, and returns what was written.
@@ -37,7 +40,7 @@ fn spans(chapters: &[Chapter]) -> Vec<(usize, usize)> {
 #[test]
 fn a_chapter_is_written_only_when_a_cut_is_near() {
     let history = history(50);
-    let far = Cuts { current: 0, next: None, chapter_tokens: 2_000 };
+    let far = Cuts { current: 0, chapter_tokens: 2_000, ..Cuts::default() };
     assert!(write_all(&history, far).is_empty());
     let written = write_all(&history, Cuts { next: Some(20), ..far });
     assert_eq!(spans(&compose(&[], &written, &history)), [(0, 20)]);
@@ -46,7 +49,7 @@ fn a_chapter_is_written_only_when_a_cut_is_near() {
 #[test]
 fn a_backlog_is_told_without_gaps_and_merged_to_a_sixth_of_the_context() {
     let history = history(1_000);
-    let written = write_all(&history, Cuts { current: 960, next: None, chapter_tokens: 2_000 });
+    let written = write_all(&history, Cuts { current: 960, chapter_tokens: 2_000, ..Cuts::default() });
     let chronicle = compose(&[], &written, &history);
     assert_eq!((chronicle[0].start, chronicle.last().unwrap().end), (0, 960));
     assert!(chronicle.is_sorted_by(|left, right| left.end == right.start));
@@ -56,18 +59,32 @@ fn a_backlog_is_told_without_gaps_and_merged_to_a_sixth_of_the_context() {
 #[test]
 fn a_branch_has_only_the_chapters_of_its_own_text() {
     let mut history = history(70);
-    let written = write_all(&history, Cuts { current: 60, next: None, chapter_tokens: 1_000 });
+    let written = write_all(&history, Cuts { current: 60, chapter_tokens: 1_000, ..Cuts::default() });
     assert_eq!(spans(&compose(&[], &written, &history)), [(0, 20), (20, 40), (40, 60)]);
     history[25] = Arc::new(Node { message: Message::new(Role::Assistant, "Another swipe."), ..Node::default() });
-    assert_eq!(spans(&compose(&[], &written, &history)), [(0, 20)]);
+    assert_eq!(spans(&compose(&[], &written, &history)), [(0, 20), (40, 60)]);
+}
+
+#[test]
+fn a_deletion_drops_one_chapter_and_moves_the_others_and_the_cut() {
+    let mut history = history(70);
+    let cuts = Cuts { current: 60, chapter_tokens: 1_000, ..Cuts::default() };
+    let chronicle = compose(&[], &write_all(&history, cuts), &history);
+    let mut layout = LayoutState { chronicle, dropped_messages: 60, ..LayoutState::default() };
+    ChronicleComposer::new(&history, &Default::default()).mark_cut(&mut layout);
+    history.drain(22..38);
+    ChronicleComposer::new(&history, &Default::default()).follow_edits(&mut layout);
+    assert_eq!((spans(&layout.chronicle), layout.dropped_messages), (vec![(0, 20), (24, 44)], 44));
+    let next = ChapterTask::summarize(&layout.chronicle, &history, Cuts { current: 44, ..cuts }, SIZE);
+    assert_eq!(next, Some(ChapterTask::Summarize(20..24)));
 }
 
 #[test]
 fn a_merge_does_not_undo_a_correction() {
     let history = history(110);
-    let written = write_all(&history, Cuts { current: 100, next: None, chapter_tokens: 1_000 });
+    let written = write_all(&history, Cuts { current: 100, chapter_tokens: 1_000, ..Cuts::default() });
     assert_eq!(compose(&[], &written, &history)[0].end, 40);
-    let corrected = [Chapter { start: 0, end: 20, text: "As the player tells it.".into() }];
+    let corrected = [Chapter { start: 0, end: 20, text: "As the player tells it.".into(), key: None }];
     assert_eq!(compose(&corrected, &written, &history)[0], corrected[0]);
 }
 

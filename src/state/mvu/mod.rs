@@ -231,6 +231,14 @@ pub fn place_for(data: &Value, path: &VariablePath, value: &Value) -> Result<Var
     Ok(place)
 }
 
+/// Returns whether the markers let the nearest container above `place`, which the state lacks, gain members.
+pub fn has_open_parent(variables: &Object, place: &VariablePath) -> bool {
+    let shape = variables.get(SHAPE).and_then(|shape| ContainerRules::deserialize(shape).ok()).unwrap_or_default();
+    let data = variables.get(STAT_DATA).unwrap_or(&Value::Null);
+    let mut above = (0..place.0.len()).rev().map(|length| VariablePath(place.0[..length].to_vec()));
+    above.find(|parent| parent.get(data).is_some()).is_some_and(|parent| shape.container(&parent).is_open)
+}
+
 /// Returns whether the value is a `[value, description]` pair.
 pub fn is_pair(value: &Value) -> bool {
     matches!(value.as_array().map(Vec::as_slice), Some([_, Value::String(_)]))

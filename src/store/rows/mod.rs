@@ -12,7 +12,7 @@ mod turn;
 pub use message::ExtrasRow;
 pub use node::DetailsRow;
 pub use outline::{OriginRow, OutlineRow};
-pub use session::{AmendmentRow, SessionRow};
+pub use session::{AmendmentRow, RevisionRow, SessionRow};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -22,6 +22,10 @@ pub struct OutlineRow {
     #[serde(skip_serializing_if = "is_default")]
     digest: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
+    unstamped: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    lead_in: bool,
+    #[serde(skip_serializing_if = "is_default")]
     unseen: bool,
     #[serde(skip_serializing_if = "is_default")]
     turn: bool,
@@ -76,6 +80,8 @@ impl From<&Outline> for OutlineRow {
             },
             fingerprint: outline.fingerprint.0,
             digest: (outline.digest != outline.fingerprint).then_some(outline.digest.0),
+            unstamped: outline.unstamped.map(|fingerprint| fingerprint.0),
+            lead_in: outline.has_lead_in,
             unseen: outline.unseen,
             turn: outline.is_turn,
             device: outline.device,
@@ -101,6 +107,8 @@ impl OutlineRow {
             },
             fingerprint: Fingerprint(self.fingerprint),
             digest: Fingerprint(self.digest.unwrap_or(self.fingerprint)),
+            unstamped: self.unstamped.map(Fingerprint),
+            has_lead_in: self.lead_in,
             unseen: self.unseen,
             is_turn: self.turn,
             device: self.device,

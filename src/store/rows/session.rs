@@ -1,8 +1,8 @@
-//! The stored forms of a Session's record and of an amendment.
+//! The stored forms of a Session's record, an amendment and a revision of its settings.
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Amendment, Change};
+use crate::chat::{Amendment, Change, Revision};
 use crate::session::{ScopeHash, SessionRecord};
 
 /// The stored form of a [`SessionRecord`].
@@ -10,6 +10,8 @@ use crate::session::{ScopeHash, SessionRecord};
 pub struct SessionRow {
     scope: u64,
     profile: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_scopes: Vec<u64>,
     stage_token: String,
     conversation: Option<u64>,
     made_ms: i64,
@@ -25,15 +27,27 @@ pub struct AmendmentRow {
     changes: Vec<Change>,
 }
 
+/// The stored form of a [`Revision`], with what it changed.
+#[derive(Serialize, Deserialize)]
+pub struct RevisionRow {
+    #[serde(flatten)]
+    pub revision: Revision,
+    pub changes: Vec<Change>,
+}
+
 impl From<SessionRecord> for SessionRow {
-    fn from(SessionRecord { scope, profile, stage_token, conversation, made_ms, player }: SessionRecord) -> Self {
-        Self { scope: scope.0, profile, stage_token, conversation, made_ms, player }
+    fn from(record: SessionRecord) -> Self {
+        let SessionRecord { scope, profile, other_scopes, stage_token, conversation, made_ms, player } = record;
+        let other_scopes = other_scopes.iter().map(|scope| scope.0).collect();
+        Self { scope: scope.0, profile, other_scopes, stage_token, conversation, made_ms, player }
     }
 }
 
 impl From<SessionRow> for SessionRecord {
-    fn from(SessionRow { scope, profile, stage_token, conversation, made_ms, player }: SessionRow) -> Self {
-        Self { scope: ScopeHash(scope), profile, stage_token, conversation, made_ms, player }
+    fn from(row: SessionRow) -> Self {
+        let SessionRow { scope, profile, other_scopes, stage_token, conversation, made_ms, player } = row;
+        let other_scopes = other_scopes.into_iter().map(ScopeHash).collect();
+        Self { scope: ScopeHash(scope), profile, other_scopes, stage_token, conversation, made_ms, player }
     }
 }
 

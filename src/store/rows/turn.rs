@@ -20,6 +20,7 @@ pub struct TurnRow {
     #[serde(skip_serializing_if = "is_default")]
     generation: GenerationRow,
     from: (u32, usize),
+    settings: usize,
     #[serde(skip_serializing_if = "is_default")]
     continued: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
@@ -127,6 +128,7 @@ impl From<TurnRecord> for TurnRow {
                 Generation::Impersonate => GenerationRow::Impersonate,
             },
             from: (record.from.node.0, record.from.amendments),
+            settings: record.settings_revision,
             continued: record.continued.map(|node| node.0),
             cut: record.cut,
             restored: record.restored,
@@ -169,6 +171,7 @@ impl From<TurnRow> for TurnRecord {
                 GenerationRow::Impersonate => Generation::Impersonate,
             },
             from: StateRef { node: NodeId(row.from.0), amendments: row.from.1 },
+            settings_revision: row.settings,
             continued: row.continued.map(NodeId),
             cut: row.cut,
             restored: row.restored,

@@ -6,6 +6,7 @@ use crate::cast::LoadedCast;
 use crate::chat::{Instruction, NodeId, Options, SessionId};
 use crate::live::{Admission, Branch, Engine, OpenSession, ReplyClaim, Result, Sessions, WriteLock};
 use crate::reply::RenderLevel;
+use crate::session::CommandPlace;
 use crate::upstream::route::Route;
 
 /// A request's place in its Session, which is locked. Nothing of it is stored yet.
@@ -23,6 +24,8 @@ pub struct ReplyOptions {
     /// The client's own system messages, joined.
     pub client_text: String,
     pub instruction: Option<Instruction>,
+    /// Where in a client's chat the command stands that ends its request.
+    pub command: Option<CommandPlace>,
     /// Whether the request holds no message of the story, as when a client sends only its system text.
     pub has_no_message: bool,
     /// The reply to continue, as the client holds it.

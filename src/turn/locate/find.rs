@@ -44,10 +44,14 @@ pub struct SessionSearch<'a> {
 }
 
 impl Locator {
-    /// Returns a search among the Sessions that this client has with a profile.
-    pub(super) fn search<'a>(&'a self, request: &Request, profile: &str, speakers: &'a Speakers) -> SessionSearch<'a> {
+    /// Returns a client's search among the Sessions of one scope.
+    pub(super) fn search<'a>(
+        &'a self,
+        request: &Request,
+        scope: ScopeHash,
+        speakers: &'a Speakers,
+    ) -> SessionSearch<'a> {
         let Self { sessions, engine, .. } = self;
-        let scope = request.scope(profile);
         SessionSearch { scope, conversation: request.conversation(), speakers, sessions, engine }
     }
 }
@@ -97,7 +101,7 @@ impl SessionSearch<'_> {
     }
 
     /// Reads a history, and finds its place in this scope.
-    pub async fn find(&self, messages: &[Message]) -> Result<LocatedHistory> {
+    async fn find(&self, messages: &[Message]) -> Result<LocatedHistory> {
         let mut history = self.engine.compute(|| SentHistory::read(messages).in_parts(self.speakers)).await;
         let marked = match history.mark {
             Some((mark, _)) => self.open(mark.session).await?,
@@ -122,7 +126,7 @@ impl SessionSearch<'_> {
     }
 
     async fn open(&self, id: SessionId) -> Result<Option<OpenSession>> {
-        Ok(self.sessions.find(id).await?.filter(|session| session.record().scope == self.scope))
+        Ok(self.sessions.find(id).await?.filter(|session| session.record().is_in(self.scope)))
     }
 
     /// Drops an unmarked answer that opens the history, where the client has cut the command before it.

@@ -5,24 +5,28 @@ use std::sync::Arc;
 use super::find::{LocatedHistory, SessionSearch};
 use super::{Locator, LockedBranch};
 use crate::ambient;
-use crate::chat::{Dice, Node};
+use crate::chat::{Dice, Message, Node};
 use crate::content::Role;
 use crate::live::{Branch, Engine, Result};
 use crate::session::parts::{Speakers, labels_in};
-use crate::session::{Graft, SentHistory, choose_speakers};
+use crate::session::{GraftStep, ScopeHash, SentHistory, choose_speakers};
 use crate::turn::ResolvedRequest;
 
 impl Locator {
-    /// Reads a request's history and finds its place.
+    /// Reads a request's history and finds its place in one scope.
     ///
     /// Only the Session knows who has spoken in it. So every label counts at first, and if one turns out to be no
     /// speaker's the history is read again.
-    pub(super) async fn find_by_parts(&self, resolved: &ResolvedRequest) -> Result<LocatedHistory> {
+    pub(super) async fn find_by_parts(
+        &self,
+        resolved: &ResolvedRequest,
+        messages: &[Message],
+        scope: ScopeHash,
+    ) -> Result<LocatedHistory> {
         let ResolvedRequest { request, named, .. } = resolved;
-        let messages = &request.chat.messages;
         let may_be_group = named.profile.as_ref().is_none_or(|profile| profile.is_group());
         let labels = if may_be_group { self.engine.compute(|| labels_in(messages)).await } else { Speakers::new() };
-        let search = self.search(request, &named.name, &labels);
+        let search = self.search(request, scope, &labels);
         let (history, found) = search.find_when_quiet(messages).await?;
         if labels.is_empty() {
             return Ok((history, found));
@@ -51,22 +55,22 @@ fn speakers_in(branch: &Branch) -> Speakers {
     branch.cast.game().vocabulary.members.iter().chain(spoken).cloned().collect()
 }
 
-/// Makes a graft's nodes. If it ends in a new line for a group, returns who answers that.
+/// Makes a graft's last nodes. If they end in a new line for a group, returns who answers that.
 ///
 /// They are chosen before the line is settled, because its macros and rules are those of the first speaker.
 pub async fn grow(
     branch: &mut Branch,
-    graft: &Graft<'_>,
+    steps: &[GraftStep<'_>],
     history: &SentHistory,
     engine: &Engine,
 ) -> Result<Option<Vec<Arc<str>>>> {
     let is_asking = branch.cast.content().is_group() && history.command.is_none();
-    let line = graft.steps.last().and_then(|last| last.adopted()).filter(|line| is_asking && line.role() == Role::User);
+    let line = steps.last().and_then(|last| last.adopted()).filter(|line| is_asking && line.role() == Role::User);
     let Some(line) = line else {
-        branch.grow(&graft.steps, engine).await?;
+        branch.grow(steps, engine).await?;
         return Ok(None);
     };
-    let (earlier, last) = graft.steps.split_at(graft.steps.len() - 1);
+    let (earlier, last) = steps.split_at(steps.len() - 1);
     branch.grow(earlier, engine).await?;
     let speakers = engine.compute(|| speakers_after(branch, &branch.history(), &line.message.text)).await;
     branch.hand_to(speakers.first().map(|first| &**first)).await?;

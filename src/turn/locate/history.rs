@@ -1,14 +1,23 @@
 //! Making a chat client's history a path of its Session's tree.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::find::SessionMatch;
-use super::{Locator, LockedBranch, ReplyOptions, group, preface};
+use super::{Locator, LockedBranch, ReplyOptions, edits, group, preface};
 use crate::chat::{Instruction, Message};
 use crate::content::Role;
-use crate::live::{Branch, Result, TurnSource, history_of};
-use crate::session::{Anchor, Graft, Tree, additions};
+use crate::live::{Branch, Engine, Result, TurnSource};
+use crate::session::{Anchor, Graft, SentHistory, Tree, additions, history_of};
 use crate::turn::{ResolvedRequest, halt_notice};
+
+/// What came of making a graft's nodes.
+struct Grown {
+    /// The client's copy of the greeting, if one was made.
+    greeting: Option<String>,
+    /// In a group, who answers the new line.
+    speakers: Option<Vec<Arc<str>>>,
+}
 
 impl Locator {
     /// Finds a request's Session, or begins one, locks it, and makes the client's history a path of its tree.
@@ -17,17 +26,16 @@ impl Locator {
     pub async fn lock(&self, resolved: &ResolvedRequest) -> Result<Option<LockedBranch>> {
         let Self { sessions, engine, .. } = self;
         let ResolvedRequest { request, named, attached, .. } = resolved;
-        let (history, mut found) = self.find_by_parts(resolved).await?;
-        let covered = found.as_ref().map_or(0, |found| found.anchor.covered);
-        if history.replies().next().is_some_and(|newest| newest >= covered) {
-            found = self.copy_from_other_profile(resolved, covered).await?.or(found);
-        }
+        let (mut history, found) = self.find(resolved).await?;
         let is_unknown = found.is_none();
         let (lock, mut branch, graft) = match (found, &named.profile) {
             (Some(SessionMatch { session, anchor }), _) => {
+                self.enter(resolved, &session).await?;
                 let lock = sessions.lock(session.id).await?;
+                lock.session.tree(|tree| history.discount_lone_stamp(tree, anchor.node));
                 let graft = engine.compute(|| lock.session.tree(|tree| Graft::plan(tree, &history, anchor))).await;
-                let branch = Branch::at(&lock.session, graft.stock).await?;
+                let mut branch = Branch::at(&lock.session, graft.stock).await?;
+                branch.switch_profile(&named.name, named.profile.as_ref(), &named.library).await?;
                 (lock, branch, graft)
             }
             (None, Some(profile)) => {
@@ -39,13 +47,9 @@ impl Locator {
         };
 
         let known_halts = if is_unknown { BTreeSet::new() } else { branch.state.game.halted.clone() };
-        let opens_with_player = match graft.steps.first() {
-            Some(first) => first.adopted().is_some_and(|sent| sent.role() != Role::Assistant),
-            None => history.command.as_ref().is_some_and(|command| command.asks_for_reply()),
-        };
-        let greeting = if opens_with_player { branch.greet(TurnSource::Client, engine).await? } else { None };
         let fork = preface::fork_notice(&branch, &graft, request.device());
-        let speakers = group::grow(&mut branch, &graft, &history, engine).await?;
+        let Grown { greeting, speakers } = grow(&mut branch, &graft, &history, engine).await?;
+        let restored = &branch.path[..graft.restored.min(branch.path.len())];
 
         let last = history.messages.last().map(|last| &last.message).filter(|_| history.command.is_none());
         let mut options = ReplyOptions {
@@ -53,9 +57,10 @@ impl Locator {
             client_text: history.system_text.clone(),
             instruction: attached.clone().or(last.is_some_and(is_empty_line).then_some(Instruction::GoOn)),
             continued: last.filter(|last| last.role == Role::Assistant).map(|last| last.text.to_arc()),
-            restored: history_of(&branch.path[..graft.restored.min(branch.path.len())], &branch.state).len(),
+            restored: history_of(restored, &branch.state.game, &branch.settings).len(),
             preface: preface::preface(&branch, greeting.filter(|_| history.replies().next().is_none()), engine).await,
             notices: fork.into_iter().chain(halt_notice(&branch, &known_halts)).collect(),
+            command: history.command_place,
             has_no_message: history.messages.is_empty(),
             client: request.client(),
             device: Some(request.device()),
@@ -63,6 +68,9 @@ impl Locator {
             ..ReplyOptions::default()
         };
         options.notices.extend(branch.clashes());
+        if let Some(last) = branch.path.last().filter(|_| options.continued.is_some()) {
+            branch.check_continuable(last.node.id)?;
+        }
         // A continuation that touched our link or mark would break it.
         let last_spoken = request.chat.messages.iter().rfind(|message| message.role != Role::System);
         if last_spoken.is_some_and(|last| last.role == Role::Assistant && additions::ends_with_any(&last.text)) {
@@ -77,6 +85,25 @@ impl Locator {
         }
         Ok(Some(LockedBranch { branch, lock, options }))
     }
+}
+
+/// Makes a graft's nodes. The state catches up with the story's settings before any new message is settled.
+async fn grow(branch: &mut Branch, graft: &Graft<'_>, history: &SentHistory, engine: &Engine) -> Result<Grown> {
+    let (known, new) = graft.known_and_new();
+    let opens_with_player = match graft.steps.first() {
+        Some(first) => first.adopted().is_some_and(|sent| sent.role() != Role::Assistant),
+        None => history.command.as_ref().is_some_and(|command| command.asks_for_reply()),
+    };
+    if known.is_empty() {
+        branch.catch_up(engine).await?;
+    }
+    let greeting = if opens_with_player { branch.greet(TurnSource::Client, engine).await? } else { None };
+    branch.grow(known, engine).await?;
+    branch.catch_up(engine).await?;
+    let speakers = group::grow(branch, new, history, engine).await?;
+    edits::set_deleted_opening(branch, &graft.deleted_opening)?;
+    engine.compute(|| edits::note_typed_updates(branch, history)).await?;
+    Ok(Grown { greeting, speakers })
 }
 
 fn is_empty_line(message: &Message) -> bool {

@@ -1,12 +1,14 @@
 //! From a request to the branch that it means, with its reply claimed.
 
 mod claim;
+mod edits;
+mod elsewhere;
 mod find;
 mod group;
 mod history;
 mod preface;
 mod queue;
-mod switch;
+mod readings;
 
 use std::sync::Arc;
 

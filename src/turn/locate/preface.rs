@@ -43,7 +43,7 @@ fn quote(branch: &Branch, since: &[PathNode]) -> String {
     if since.first().is_some_and(|first| first.outline.origin == NodeOrigin::Retraction) {
         paragraphs.push("*The reply before this was taken back.*".into());
     }
-    let story = story_of(since, &branch.state);
+    let story = story_of(since, &branch.state.game, &branch.settings);
     let missed: Vec<_> = story.iter().filter(is_missed).collect();
     let (earlier, latest) = missed.split_at(missed.len().saturating_sub(MAX_QUOTED));
     if !earlier.is_empty() {

@@ -1,0 +1,104 @@
+//! Changing a story's settings, which then hold on every branch.
+
+use std::sync::Arc;
+
+use super::{Branch, Result};
+use crate::cast::LoadedCast;
+use crate::chat::{CastChoices, Revision, Scope, Setting, State, StorySettings, leaf_diff};
+use crate::content::Profile;
+use crate::library::{Library, LibraryError};
+use crate::store::NewRevision;
+
+impl Branch {
+    /// Changes the story's settings, once committed. The state follows them at the next [`Self::catch_up`].
+    pub fn revise(&mut self, setting: Setting, change: impl FnOnce(&mut StorySettings)) {
+        let revision = Revision { node: self.tip(), setting };
+        let settings = Arc::make_mut(&mut self.settings);
+        let changes = settings.revise(revision.clone(), change);
+        let casts = settings.casts.pinned.values().chain([&settings.casts.current]).cloned().collect();
+        self.pending.revisions.push(NewRevision { number: settings.revision(), revision, changes, casts });
+    }
+
+    /// Amends the tip with variables that were set outside the chat, so that they outlive a regenerate or a swipe.
+    pub fn amend_by_hand(&mut self, by: &str, mut state: State) -> Result<()> {
+        let changes = |scope| leaf_diff(&self.state.variables[scope], &state.variables[scope]);
+        let in_scope = |scope| changes(scope).into_iter().map(move |change| (scope, change));
+        let values: Vec<_> = Scope::ALL.into_iter().flat_map(in_scope).collect();
+        if !values.is_empty() && self.tip() == self.session.head() {
+            let has_caught_up = state.game.settings_revision == self.settings.revision();
+            self.revise(Setting::Values(values), |_| {});
+            if has_caught_up {
+                Arc::make_mut(&mut state.game).settings_revision = self.settings.revision();
+            }
+        }
+        self.amend(by, state).map(drop)
+    }
+
+    /// Has the story go on with other choices of persona, preset, modules or mutes.
+    pub async fn choose(&mut self, setting: Setting, choices: CastChoices, library: &Library) -> Result<()> {
+        let casts = self.session.casts();
+        let pinned = self.pinned_cast().await?;
+        let current = casts.load(&self.settings.casts.current).await?;
+        let cast = casts.with_choices(library, &pinned, &choices, Some(&current)).await?;
+        self.revise(setting, |settings| {
+            settings.choices = choices;
+            settings.casts.current = cast.hash.clone();
+        });
+        Ok(())
+    }
+
+    /// Has the story go on under a profile of its card, which is pinned if this is the first time.
+    pub async fn switch_profile(&mut self, name: &str, profile: Option<&Profile>, library: &Library) -> Result<()> {
+        if self.settings.casts.profile == name {
+            return Ok(());
+        }
+        let casts = self.session.casts();
+        let pinned = match (self.settings.casts.pinned.get(name), profile) {
+            (Some(hash), _) => casts.load(hash).await?,
+            (None, Some(profile)) => {
+                casts.pin_for_chat(library, profile, self.pinned_cast().await?.chat_setup()).await?
+            }
+            // It has been deleted since a reload, so the story keeps what it has.
+            (None, None) => return Ok(()),
+        };
+        let current = casts.load(&self.settings.casts.current).await?;
+        let cast = casts.with_choices(library, &pinned, &self.settings.choices, Some(&current)).await?;
+        self.revise(Setting::Profile, |settings| {
+            settings.casts.pinned.insert(name.into(), pinned.hash.clone());
+            settings.casts.profile = name.into();
+            settings.casts.current = cast.hash.clone();
+        });
+        Ok(())
+    }
+
+    /// Pins the story's profile again, and what the player chose. Its other profiles are pinned when next played.
+    pub async fn reload(&mut self, profile: &Profile, library: &Library) -> Result<()> {
+        let casts = self.session.casts();
+        let pinned = casts.pin_for_chat(library, profile, self.pinned_cast().await?.chat_setup()).await?;
+        let mut choices = self.settings.choices.clone();
+        if let Some(persona) = &mut choices.persona
+            && let Some(revised) = library.persona_named(&persona.name).await?
+        {
+            *persona = revised;
+        }
+        let cast = match casts.with_choices(library, &pinned, &choices, None).await {
+            // The chosen preset has been deleted, and the story keeps its copy.
+            Err(LibraryError::Missing { .. }) => {
+                casts.with_choices(library, &pinned, &choices, Some(&self.cast)).await?
+            }
+            other => other?,
+        };
+        self.revise(Setting::Reload, |settings| {
+            settings.choices = choices;
+            settings.casts.pinned = [(settings.casts.profile.clone(), pinned.hash.clone())].into();
+            settings.casts.current = cast.hash.clone();
+        });
+        Ok(())
+    }
+
+    /// Returns the story's profile as it was pinned, without the player's choices.
+    pub async fn pinned_cast(&self) -> Result<Arc<LoadedCast>> {
+        let casts = &self.settings.casts;
+        Ok(self.session.casts().load(casts.pinned.get(&casts.profile).unwrap_or(&casts.current)).await?)
+    }
+}

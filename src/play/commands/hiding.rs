@@ -1,0 +1,71 @@
+//! `/rp hide` and `/rp unhide`.
+
+use super::{CommandReply, refuse, verbatim};
+use crate::live::{Branch, Result};
+use crate::session::{PathNode, updates};
+
+const MAX_LISTED: usize = 20;
+const PREVIEW_CHARS: usize = 60;
+
+/// Hides from the model every message so far that holds the text, in any case.
+pub fn hide(branch: &mut Branch, text: &str) -> Result<CommandReply> {
+    if text.is_empty() {
+        return Err(refuse("Write a few words of the message after it, as in `/rp hide my real name`."));
+    }
+    let mut found = holding(branch, text);
+    let has_hidden_one = found.iter().any(|(_, step)| step.node.hidden);
+    found.retain(|(_, step)| !step.node.hidden && !step.node.message.is_in_call_chain());
+    if found.is_empty() {
+        let reason = if has_hidden_one { "every message with that is hidden already" } else { "no message holds that" };
+        return Err(refuse(format!("Nothing was changed, as {reason}.")));
+    }
+    branch.hide(found.iter().map(|(_, step)| step.node.id).collect());
+    let what = "The model no longer reads these, until `/rp unhide`. The game state stays as it is";
+    Ok(CommandReply::change(format!("{what}:\n\n{}", listing(&found))))
+}
+
+/// Lets the model read the messages that the player hid or, given a text, those of them that hold it.
+pub fn unhide(branch: &mut Branch, text: &str) -> Result<CommandReply> {
+    let mut found = holding(branch, text);
+    found.retain(|(_, step)| branch.settings.hidden.contains(&step.node.id));
+    if found.is_empty() {
+        let which = if text.is_empty() { "" } else { " that holds that" };
+        return Err(refuse(format!("Nothing was changed, as you have hidden no message here{which}.")));
+    }
+    let mut ids: Vec<_> = found.iter().map(|(_, step)| step.node.id).collect();
+    if text.is_empty() {
+        // Other swipes may have hidden messages too.
+        ids = branch.settings.hidden.iter().copied().collect();
+    }
+    branch.unhide(ids);
+    Ok(CommandReply::change(format!("The model reads these again:\n\n{}", listing(&found))))
+}
+
+/// Returns the messages that hold the text, each with its number in the story.
+fn holding(branch: &Branch, text: &str) -> Vec<(usize, PathNode)> {
+    let wanted = one_line(text).to_lowercase();
+    (1..).zip(branch.story()).filter(|(_, step)| words_of(step).to_lowercase().contains(&wanted)).collect()
+}
+
+fn words_of(step: &PathNode) -> String {
+    one_line(&updates::without_blocks(&step.node.message.text))
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn listing(messages: &[(usize, PathNode)]) -> String {
+    let line = |(number, step): &(usize, PathNode)| {
+        let words = words_of(step);
+        match words.char_indices().nth(PREVIEW_CHARS) {
+            Some((end, _)) => format!("{number}. {}…", &words[..end]),
+            None => format!("{number}. {words}"),
+        }
+    };
+    let mut lines: Vec<_> = messages.iter().take(MAX_LISTED).map(line).collect();
+    if lines.len() < messages.len() {
+        lines.push(format!("and {} more", messages.len() - lines.len()));
+    }
+    verbatim(&lines.join("\n"))
+}

@@ -1,0 +1,54 @@
+//! Running a command once. Sent again at the same place, as by a regenerate, it repeats its answer.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::CommandReply;
+use crate::chat::NodeId;
+use crate::live::{Branch, Result};
+use crate::session::LocalCommand;
+use crate::store::{CommandRun, Store};
+use crate::turn::LockedBranch;
+
+/// A command, and where it stands in a client's chat.
+#[derive(Clone, Copy)]
+pub struct PlaceInChat {
+    place: u64,
+    command: u64,
+}
+
+impl PlaceInChat {
+    /// Returns the place of a chat client's command, unless that may as well run again.
+    pub fn of(command: &LocalCommand, LockedBranch { branch, options, .. }: &LockedBranch) -> Option<Self> {
+        // These lead to a Session or a page, and their answers hold marks and links that may have ended.
+        if matches!(command, LocalCommand::Start(_) | LocalCommand::Resume(_) | LocalCommand::Stage) {
+            return None;
+        }
+        let sent = options.command?;
+        let last_seen = branch.path.iter().rfind(|step| !step.outline.unseen).map_or(NodeId::ROOT, |step| step.node.id);
+        Some(Self { place: xxh3_64_with_seed(&last_seen.0.to_le_bytes(), sent.asides), command: sent.digest.0 })
+    }
+
+    /// Returns the answer that the command got here before, if it did.
+    pub async fn earlier_answer(self, locked: &mut LockedBranch, store: &Store) -> Result<Option<CommandReply>> {
+        let LockedBranch { branch, options, .. } = locked;
+        let Some(run) = store.command_run(branch.session.id, self.place).await? else { return Ok(None) };
+        if run.command != self.command {
+            return Ok(None);
+        }
+        if (run.revision, run.amendments) != (branch.settings.revision(), branch.at.amendments) {
+            let advice =
+                "this command has run here before, and more has changed since; send it once more to run it again";
+            options.notices.push(advice.into());
+        }
+        Ok(Some(CommandReply::change(run.answer)))
+    }
+
+    /// Keeps the answer, if its command has changed something.
+    pub fn keep(self, reply: &CommandReply, branch: &mut Branch) {
+        let Some(answer) = reply.text_of_change() else { return };
+        let revision = branch.settings.revision();
+        let run =
+            CommandRun { command: self.command, answer: answer.into(), revision, amendments: branch.at.amendments };
+        branch.keep_command_run(self.place, run);
+    }
+}

@@ -1,0 +1,98 @@
+//! Finding a story that was played under another profile of its card, or before its player had a key.
+
+use super::Locator;
+use super::find::{LocatedHistory, SessionMatch};
+use crate::chat::{Message, NodeOrigin};
+use crate::live::{OpenSession, Result};
+use crate::session::parts::Speakers;
+use crate::session::{Graft, MatchScore, ScopeHash, SentHistory, SessionRecord, Tree};
+use crate::turn::ResolvedRequest;
+
+/// A scope besides its own in which a request may find its story.
+#[derive(Clone, Copy)]
+enum OtherScope {
+    /// Its own key's, under another profile.
+    Own(ScopeHash),
+    /// The one that it would have with no key.
+    Keyless(ScopeHash),
+}
+
+impl Locator {
+    /// Returns the best place outside the request's scope that is sure, and knows more than `covered` messages.
+    pub(super) async fn find_elsewhere(
+        &self,
+        resolved: &ResolvedRequest,
+        messages: &[Message],
+        covered: usize,
+    ) -> Result<Option<LocatedHistory>> {
+        let mut best: Option<(MatchScore, LocatedHistory)> = None;
+        for other in other_scopes(resolved).await? {
+            let (OtherScope::Own(scope) | OtherScope::Keyless(scope)) = other;
+            let (history, Some(found)) = self.find_by_parts(resolved, messages, scope).await? else { continue };
+            let Some((score, known)) = self.surest_reply(resolved, scope, &history, &found.session).await? else {
+                continue;
+            };
+            let may_take = matches!(other, OtherScope::Own(_)) || is_from_start(&history, &found);
+            if may_take && known > covered && best.as_ref().is_none_or(|(most, _)| score > *most) {
+                best = Some((score, (history, Some(found))));
+            }
+        }
+        Ok(best.map(|(_, located)| located))
+    }
+
+    /// Returns the score of a reply that a model wrote and a neighbour confirms, and how many messages lead up to it.
+    async fn surest_reply(
+        &self,
+        resolved: &ResolvedRequest,
+        scope: ScopeHash,
+        history: &SentHistory,
+        session: &OpenSession,
+    ) -> Result<Option<(MatchScore, usize)>> {
+        let mut unmarked = history.clone();
+        unmarked.mark = None;
+        let speakers = Speakers::new();
+        let search = self.search(&resolved.request, scope, &speakers);
+        let Some((score, known)) = search.newest_known_reply(&unmarked, Some(session)).await? else { return Ok(None) };
+        let is_turn = |tree: &Tree| tree.outline(tree.settled_origin(known.anchor.node)).is_some_and(|at| at.is_turn);
+        Ok((known.session.tree(is_turn) && score.agreement > 1).then_some((score, known.anchor.covered)))
+    }
+
+    /// Makes the request's scope and profile those of a Session that it has found.
+    pub(super) async fn enter(&self, resolved: &ResolvedRequest, session: &OpenSession) -> Result<()> {
+        let ResolvedRequest { request, named, .. } = resolved;
+        let scope = request.scope(&named.name);
+        let record = session.record();
+        if record.scope == scope {
+            return Ok(());
+        }
+        let is_own = record.is_in(scope) || record.scope == request.scope(&record.profile);
+        let enter = |record: &mut SessionRecord| {
+            record.switch_profile(&named.name, scope);
+            if !is_own {
+                record.hand_over(scope);
+            }
+        };
+        self.sessions.reassign(session.id, enter).await
+    }
+}
+
+async fn other_scopes(ResolvedRequest { request, named, .. }: &ResolvedRequest) -> Result<Vec<OtherScope>> {
+    let profiles = named.library.profiles_of_same_card(&named.name).await?;
+    let mut scopes: Vec<_> = profiles.iter().map(|name| OtherScope::Own(request.scope(name))).collect();
+    if request.caller.listed_key.is_some() {
+        let user = request.chat.options.user();
+        let keyless = |name: &String| OtherScope::Keyless(ScopeHash::new(None, user.as_ref(), name));
+        scopes.extend([&named.name].into_iter().chain(&profiles).map(keyless));
+    }
+    Ok(scopes)
+}
+
+/// Returns whether the history lacks nothing at its start that a client could hold.
+fn is_from_start(history: &SentHistory, SessionMatch { session, anchor }: &SessionMatch) -> bool {
+    session.tree(|tree| {
+        let restored = Graft::plan(tree, history, *anchor).restored;
+        tree.path(anchor.node)[..restored]
+            .iter()
+            .all(|node| node.unseen || matches!(node.origin, NodeOrigin::Greeting(_)))
+    })
+}
