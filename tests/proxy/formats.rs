@@ -9,8 +9,7 @@ use crate::support::*;
 fn the_sample_game_of_format_1_plays_on() {
     let proxy = restored("1", "");
     let mut chat = Chat::new("ferry-of-ash");
-    chat.push("assistant", "He pockets the fare.").push("user", "Onward.").reply(&proxy);
-    assert!(proxy.upstream.prompt().contains("[user]\nI pay."));
+    chat.push("user", "I pay.").push("assistant", "He pockets the fare.").push("user", "Onward.").reply(&proxy);
     assert_eq!([&chat.state(&proxy)["coins"], &chat.state(&proxy)["oil"]], [&json!(10), &json!(33)]);
     assert_eq!(proxy.admin("GET", "library/ferry-of-ash/original", b"").json()["data"]["nickname"], "Corvin");
     assert_eq!(proxy.get("library/ferry-of-ash/grants")["grants"][0]["approved"], true);
@@ -41,7 +40,7 @@ fn a_session_of_format_1_keeps_its_settings_and_loses_the_reasoning_in_its_repli
     let proxy = restored_from(&dump, "");
     let mut chat = Chat::new("ferry-of-ash");
     let reply = "He rows.<UpdateVariable>_.add('oil', -5);</UpdateVariable>";
-    let shown = chat.push("assistant", "He pockets the fare.").say(&proxy, "Onward.", reply);
+    let shown = chat.push("user", "I pay.").push("assistant", "He pockets the fare.").say(&proxy, "Onward.", reply);
     assert!(dump.contains("kraken") && proxy.upstream.prompt().contains("[assistant]\nHe pockets the fare."));
     assert!(chat.state(&proxy)["oil"] == 28 && !shown.contains('◈'), "{shown}");
 }

@@ -25,6 +25,7 @@ mod scripts;
 mod sessions;
 mod setup;
 mod state;
+mod story;
 #[path = "../support/mod.rs"]
 mod support;
 mod warm_and_cold;

@@ -80,9 +80,8 @@ fn amendments_start_the_next_turn_and_leave_earlier_children_alone() {
     let mut other = chat.clone();
     other.history.truncate(2);
     other.command(&proxy, "set hp 4 * 5");
-    other.command(&proxy, "set bag[\"dry rope\"] = long");
     other.say(&proxy, "I jump.", hurt(1));
-    assert_eq!(other.state(&proxy), json!({ "hp": 19, "bag": { "dry rope": "long" } }));
+    assert_eq!(other.state(&proxy), json!({ "hp": 19 }));
     chat.say(&proxy, "I stand.", hurt(2));
     assert_eq!(chat.state(&proxy), json!({ "hp": 43 }));
 

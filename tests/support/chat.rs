@@ -1,7 +1,7 @@
 //! A client that keeps what it was shown and sends it back, as chat interfaces do.
 
 use std::io::{BufRead, BufReader};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
@@ -15,6 +15,8 @@ pub struct Chat {
     pub history: Vec<Value>,
     /// Only this many of the last messages are sent.
     pub window: usize,
+    /// What each message is sent as, with `TEXT` for itself and `#` for a number that no other request has.
+    pub decoration: Option<&'static str>,
     pub session: String,
 }
 
@@ -25,6 +27,7 @@ impl Chat {
             headers: Vec::new(),
             history: Vec::new(),
             window: usize::MAX,
+            decoration: None,
             session: String::new(),
         }
     }
@@ -49,10 +52,15 @@ impl Chat {
     }
 
     pub fn body(&self) -> Value {
-        merged(
-            json!({ "messages": self.history[self.history.len().saturating_sub(self.window)..] }),
-            self.fields.clone(),
-        )
+        static REQUESTS: AtomicUsize = AtomicUsize::new(0);
+        let mut messages = self.history[self.history.len().saturating_sub(self.window)..].to_vec();
+        if let Some(form) = self.decoration {
+            let form = form.replace('#', &REQUESTS.fetch_add(1, Ordering::SeqCst).to_string());
+            for message in &mut messages {
+                message["content"] = form.replace("TEXT", message["content"].as_str().unwrap()).into();
+            }
+        }
+        merged(json!({ "messages": messages }), self.fields.clone())
     }
 
     pub fn request(&mut self, proxy: &Proxy) -> Response {
@@ -120,6 +128,18 @@ impl Chat {
         let session = proxy.get(&format!("sessions/{}", self.session));
         let url = format!("{}/actions", session["stage_url"].as_str().unwrap());
         proxy.call("POST", &url, &[], action.to_string().as_bytes())
+    }
+
+    /// Returns the messages that this chat's stage lists.
+    pub fn staged(&self, proxy: &Proxy) -> Vec<Value> {
+        let session = proxy.get(&format!("sessions/{}", self.session));
+        let view = proxy.call("GET", &format!("{}/view", session["stage_url"].as_str().unwrap()), &[], b"").ok().json();
+        view["messages"].as_array().unwrap().clone()
+    }
+
+    /// Reads or changes one part of this chat's Session.
+    pub fn admin(&self, proxy: &Proxy, method: &str, part: &str, body: &Value) -> Value {
+        proxy.admin(method, &format!("sessions/{}/{part}", self.session), body.to_string().as_bytes()).ok().json()
     }
 
     pub fn state(&self, proxy: &Proxy) -> Value {

@@ -42,6 +42,23 @@ pub fn plain_card() -> Value {
     card(&[], json!({}))
 }
 
+/// A preset whose main prompt is `text`, with a switched-off prompt `verse` that says VERSE.
+pub fn preset(text: &str) -> Value {
+    let marker = |id: &str| json!({ "identifier": id, "marker": true });
+    let prompt =
+        |id: &str, content: &str| json!({ "identifier": id, "name": id, "role": "system", "content": content });
+    let prompts = [prompt("main", text), prompt("verse", "VERSE"), marker("charDescription"), marker("chatHistory")];
+    let order = prompts
+        .iter()
+        .map(|prompt| json!({ "identifier": prompt["identifier"], "enabled": prompt["name"] != "verse" }));
+    json!({ "prompts": prompts, "prompt_order": [{ "character_id": 100_001, "order": order.collect::<Value>() }] })
+}
+
+/// Returns each match of a pattern, in order.
+pub fn found(pattern: &str, text: &str) -> Vec<String> {
+    regex::Regex::new(pattern).unwrap().find_iter(text).map(|found| found.as_str().into()).collect()
+}
+
 pub fn initvar(content: &str) -> Value {
     json!({ "comment": "[initvar]", "content": content, "enabled": false })
 }

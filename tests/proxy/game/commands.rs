@@ -55,8 +55,8 @@ fn a_persona_is_changed_for_this_story_only() {
     let mut chat = proxy.started(&game_card(), json!({}));
     chat.say(&proxy, "I jump.", hurt("You fall.", 5));
     assert!(chat.command(&proxy, "persona").contains("Sam"));
-    assert!(chat.command(&proxy, "persona Sam").starts_with("Nothing was changed"));
     chat.command(&proxy, "persona Wren");
+    assert!(chat.command(&proxy, "persona Wren").starts_with("Nothing was changed"));
     chat.say(&proxy, "Again.", hurt("You fall again.", 5));
     assert_eq!((copies(&proxy, "lighthouse for Wren"), &chat.state(&proxy)["hp"]), (1, &json!(40)));
     Chat::new(chat.model()).say(&proxy, "Hello.", "Evening.");

@@ -36,7 +36,7 @@ fn an_edit_on_one_device_and_moving_to_another_are_no_forks() {
 }
 
 #[test]
-fn another_profile_of_the_card_goes_on_with_the_state_and_leaves_the_old_session() {
+fn another_profile_of_the_card_goes_on_in_the_same_session() {
     let proxy = Proxy::start();
     let mut old = proxy.started(&game_card(), json!({}));
     old.say(&proxy, "I jump.", hurt("You fall.", 5));
@@ -45,7 +45,7 @@ fn another_profile_of_the_card_goes_on_with_the_state_and_leaves_the_old_session
     assert_eq!(new.say(&proxy, "Again.", hurt("You fall again.", 5)), "You fall again.\n\n◈ `hp 45 → 40`");
     assert!(proxy.upstream.prompt().contains("lighthouse for Wren"));
     new.say(&proxy, "Once more.", hurt("You drop.", 5));
-    assert_eq!([&old.state(&proxy)["hp"], &new.state(&proxy)["hp"]], [45, 35]);
+    assert_eq!((&new.session, &new.state(&proxy)["hp"]), (&old.session, &json!(35)));
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn each_client_gets_its_form_and_the_model_gets_none() {
 
         chat.history[3]["content"] = shown.replace("fall", "tumble").into();
         chat.say(&proxy, "Again.", hurt("You fall again.", 5));
-        assert_eq!(replies(&proxy), ["You tumble."]);
+        assert_eq!(replies(&proxy), ["You tumble.<UpdateVariable>_.add('hp', -5);</UpdateVariable>"]);
         assert_eq!(chat.state(&proxy)["hp"], 40);
     }
 }

@@ -30,7 +30,7 @@ fn a_status_reaches_no_model_through_an_edit_a_side_request_or_unknown_history()
         let session = chat.session.clone();
         chat.history[3]["content"] = shown.replace("fall", "tumble").into();
         chat.say(&proxy, "Again.", hurt("You fall again.", 5));
-        assert_eq!(replies(&proxy), ["You tumble."]);
+        assert_eq!(replies(&proxy), ["You tumble.<UpdateVariable>_.add('hp', -5);</UpdateVariable>"]);
         assert_eq!((&chat.session, &chat.state(&proxy)["hp"]), (&session, &json!(40)));
 
         for model in ["mock-model", proxy.chat(&plain_card(), json!({})).model()] {

@@ -1,10 +1,12 @@
-//! Whatever two players do at once, the model gets the history that each means, and the state that goes with it.
+//! Whatever two players do at once, the model gets the history and the settings that each means, and their state.
 
+mod chapters;
 mod group;
 mod line;
 mod player;
+mod settings;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -12,6 +14,7 @@ use serde_json::json;
 
 use crate::support::*;
 use player::Player;
+use settings::{Change, Settings, Way};
 
 /// Places count back from the last line, and are taken modulo the story's length.
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +38,11 @@ enum Move {
     Look,
     Set,
     PlayOnStage,
+    Change(Change, Way),
+    SwitchProfile,
+    /// Regenerates the answer to the last command.
+    RepeatCommand,
+    SetAndRegenerate,
     Restart,
 }
 
@@ -68,28 +76,60 @@ fn moves() -> impl Strategy<Value = Move> {
         1 => Just(Move::Look),
         2 => Just(Move::Set),
         2 => Just(Move::PlayOnStage),
+        12 => (changes(), prop::sample::select(&[Way::Client, Way::Stage, Way::Api][..]))
+            .prop_map(|(change, way)| Move::Change(change, way)),
+        3 => Just(Move::SwitchProfile),
+        2 => Just(Move::RepeatCommand),
+        1 => Just(Move::SetAndRegenerate),
         1 => Just(Move::Restart),
     ]
 }
 
-/// `WALKS=N` takes another number of walks than the usual.
+fn changes() -> impl Strategy<Value = Change> {
+    use Change::{Forget, Module, Note, Persona, Preset, Reload, Remember, Unhide};
+    prop_oneof![
+        6 => prop::sample::select(vec![Note, Remember, Remember, Forget, Persona, Preset, Module, Reload, Unhide]),
+        3 => Just(Change::Gold),
+        2 => (0..5_usize).prop_map(Change::Reword),
+        1 => (0..5_usize).prop_map(Change::Delete),
+        2 => (0..5_usize).prop_map(Change::Hide),
+    ]
+}
+
+/// `WALKS=N` takes another number of walks than the usual, and `SEED=N` other walks.
 fn runner(usual: u32) -> TestRunner {
     let cases = std::env::var("WALKS").map_or(usual, |walks| walks.parse().unwrap());
-    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })
+    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
+    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() })
 }
 
 #[test]
 fn any_mix_of_moves_gives_the_history_and_state_that_each_player_means() {
     let proxy = RefCell::new(Proxy::start());
-    let walks = prop::collection::vec((0..2_usize, moves()), 1..36);
-    let outcome = runner(100).run(&walks, |walk| {
+    let presets = ["PRESET-0", "PRESET-1", "PRESET-2"].map(|name| {
+        let path = format!("library?filename={name}.json");
+        proxy.borrow().admin("POST", &path, preset(name).to_string().as_bytes()).ok().json()["id"].take()
+    });
+    let decorations = prop::sample::select(&[None, None, Some("[# min ago] TEXT"), Some("TEXT\n\n(# min ago)")][..]);
+    let walks = (decorations, prop::collection::vec((prop::bool::weighted(0.3), moves()), 1..40));
+    let cards = Cell::new(0);
+    let outcome = runner(100).run(&walks, |(decoration, walk)| {
         let proxy = &mut *proxy.borrow_mut();
         proxy.upstream.answers.lock().clear();
-        let chat = proxy.chat(&card(&[initvar("hp: 500")], json!({})), json!({ "upstream": "verbatim" }));
-        let mut players = ["Ann", "Bo"].map(|name| Player::start(proxy, chat.clone(), name));
+        let card = card(
+            &[initvar("hp: 500\ngold: 0")],
+            json!({ "character_version": cards.replace(cards.get() + 1).to_string() }),
+        );
+        let profiles = [("Sam", 0), ("Kit", 1)].map(|(persona, preset)| {
+            let settings = json!({ "upstream": "verbatim", "persona": { "name": persona }, "preset": presets[preset] });
+            [proxy.chat(&card, settings).model().into(), persona.into(), format!("PRESET-{preset}")]
+        });
+        let chat = Chat { decoration, ..Chat::new(&profiles[0][0]) };
+        let mut players =
+            ["Ann", "Bo"].map(|name| Player::start(proxy, chat.clone(), name, Settings::under(profiles.clone())));
         let last = Move::Send(Outcome::Finished);
-        for (who, chosen) in walk.into_iter().chain([(0, last), (1, last)]) {
-            players[who].make(proxy, chosen);
+        for (is_second, chosen) in walk.into_iter().chain([(false, last), (true, last)]) {
+            players[usize::from(is_second)].make(proxy, chosen);
         }
         Ok(())
     });

@@ -60,7 +60,7 @@ const ROUTES: &[(&str, &str, Reach)] = &[
 ];
 
 /// Each with an argument that names something of Ann's, if it can.
-const COMMANDS: &str = "start|state|set hp 1|note|persona|persona {name}|module|reload|lore|remember this|forget 1|memory|cost|\
+const COMMANDS: &str = "start|state|set hp 1|note|persona|persona {name}|preset|hide a|unhide|module|reload|lore|remember this|forget 1|memory|cost|\
     chats|stage|resume {session}|resume {chat}|ooc hush|impersonate|next Mira|mute Mira|unmute Mira|help";
 
 /// The smallest GIF.

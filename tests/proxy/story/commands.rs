@@ -1,0 +1,152 @@
+//! The story's settings, and the commands that make them.
+
+use super::*;
+
+const SETTINGS: &str = r"(NOTE|PIN|PRESET)-\w+|VERSE|for Wren|PLUM";
+
+#[test]
+fn every_setting_survives_export_and_import() {
+    let proxy = Proxy::start();
+    add_preset(&proxy, "PRESET-SONNET");
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "My number is PLUM.", "Noted.");
+    for command in ["preset sonnet", "module verse on", "persona Wren", "note NOTE-A", "remember PIN-A", "hide plum"] {
+        chat.command(&proxy, command);
+    }
+    let mut again = exported_and_resumed(&proxy, &chat);
+    again.say(&proxy, "Go on.", "Fog.");
+    let mut got = in_prompt(&proxy, SETTINGS);
+    got.sort();
+    assert_eq!(got, ["NOTE-A", "PIN-A", "PRESET-SONNET", "VERSE", "for Wren"]);
+    for command in ["unhide", "preset reset", "persona reset", "note off", "forget 1"] {
+        again.command(&proxy, command);
+    }
+    again.say(&proxy, "And on.", "More fog.");
+    assert_eq!(in_prompt(&proxy, SETTINGS), ["PLUM"]);
+}
+
+#[test]
+fn the_pins_of_a_chat_that_the_last_release_exported_are_kept() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.chat(&plain_card(), json!({}));
+    let line = |change: Value| json!({ "name": "Mira", "mes": "So.", "extra": { "agentrp": { "changes": [change] } } });
+    let lines = [
+        json!({ "user_name": "Sam", "character_name": "Mira", "chat_metadata": {} }),
+        line(json!([["memory", "pins", "0"], "PIN-A"])),
+        line(json!([["memory", "pins", "1"], "PIN-B"])),
+    ];
+    proxy.admin("POST", "library?filename=old.jsonl", lines.map(|line| line.to_string()).join("\n").as_bytes()).ok();
+    chat.command(&proxy, "resume old");
+    chat.say(&proxy, "Go on.", "Fog.");
+    assert_eq!(in_prompt(&proxy, SETTINGS), ["PIN-A", "PIN-B"]);
+}
+
+#[test]
+fn another_greeting_keeps_the_settings_and_a_new_story_says_where_they_stay() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.command(&proxy, "remember PIN-A");
+    chat.command(&proxy, "persona Wren");
+    chat.command(&proxy, "start 2");
+    on_stage(&proxy, &chat, "note NOTE-A");
+    chat.act(&proxy, &json!({ "chooseGreeting": { "index": 0 } })).ok();
+    chat.say(&proxy, "Hello.", "Fog.");
+    assert_eq!(in_prompt(&proxy, SETTINGS).len(), 3, "{}", proxy.upstream.prompt());
+    let old = chat.session.clone();
+    assert!(chat.command(&proxy, "start").contains(&format!("/rp resume {old}")));
+}
+
+#[test]
+fn a_command_runs_once_at_its_place_and_again_at_the_next() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    for pin in ["A", "B", "C", "D"] {
+        chat.command(&proxy, &format!("remember PIN-{pin}"));
+    }
+    chat.window = 2;
+    let answer = chat.command(&proxy, "forget 1");
+    chat.history.pop();
+    assert_eq!(chat.reply(&proxy), answer);
+    chat.command(&proxy, "forget 1");
+    on_stage(&proxy, &chat, "note NOTE-A");
+    chat.history.pop();
+    assert!(chat.reply(&proxy).contains("send it once more"));
+    chat.say(&proxy, "Go on.", "Fog.");
+    assert_eq!(in_prompt(&proxy, r"PIN-\w"), ["PIN-C", "PIN-D"]);
+}
+
+#[test]
+fn a_clone_is_told_once_of_a_setting_from_a_far_branch_even_if_its_first_try_fails() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "One.", "First.");
+    let mut clone = chat.clone();
+    chat.say(&proxy, "Two.", "Second.");
+    chat.say(&proxy, "Three.", "Third.");
+    chat.command(&proxy, "note NOTE-A");
+    assert_eq!(chat.say(&proxy, "Four.", "Fourth."), "Fourth.");
+    proxy.upstream.will(Answer::Status(500, "{}".into()));
+    assert_eq!(clone.push("user", "Elsewhere.").request(&proxy).status, 500);
+    proxy.upstream.will("So.");
+    assert!(clone.reply(&proxy).contains("holds here too: the author's note"));
+    assert_eq!(clone.say(&proxy, "And?", "Well."), "Well.");
+    assert_eq!(in_prompt(&proxy, SETTINGS), ["NOTE-A"]);
+}
+
+#[test]
+fn the_inspector_shows_each_turn_with_the_settings_that_it_had() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "My number is PLUM.", "Noted.");
+    for command in ["note NOTE-A", "hide plum", "persona Wren"] {
+        on_stage(&proxy, &chat, command);
+    }
+    chat.continue_with(&proxy, " Twice.");
+    assert_eq!(in_prompt(&proxy, SETTINGS), ["for Wren", "NOTE-A"]);
+    on_stage(&proxy, &chat, "note off");
+    assert_eq!([1, 2].map(|number| chat.turn(&proxy, number)["exact"].take()), [true, true]);
+}
+
+#[test]
+fn a_reload_holds_after_a_regenerate_and_brings_its_new_variables() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&game_card(), json!({}));
+    chat.say(&proxy, "I jump.", hurt("You fall.", 5));
+    let revised = card(&[initvar("hp: 50\nplace: quay\noil: 3")], json!({ "description": "REVISED" }));
+    proxy.put(&format!("library/{}", proxy.add(&game_card())), &revised);
+    on_stage(&proxy, &chat, "reload");
+    chat.regenerate(&proxy, hurt("You land.", 1));
+    assert_eq!(in_prompt(&proxy, "REVISED").len(), 1);
+    assert_eq!(chat.state(&proxy), json!({ "hp": 49, "place": "quay", "oil": 3 }));
+}
+
+#[test]
+fn a_mute_holds_after_a_swipe() {
+    let proxy = Proxy::start();
+    let members = ["Mira", "Oren"].map(|name| json!({ "card": proxy.add(&card(&[], json!({ "name": name }))) }));
+    proxy.put("profiles/pair", &json!({ "members": members, "group": { "order": "list" } }));
+    let mut chat = Chat::new("pair");
+    chat.command(&proxy, "start");
+    proxy.upstream.will("The lamp.");
+    chat.say(&proxy, "Any news?", "The nets.");
+    on_stage(&proxy, &chat, "mute Oren");
+    assert_eq!(chat.regenerate(&proxy, "The fog."), "**Mira:** The fog.");
+}
+
+#[test]
+fn a_session_of_format_2_takes_its_settings_from_its_head() {
+    let proxy = restored("2-stories", "");
+    let story = &read_json("tests/formats/2-stories.json")["game"];
+    let mut chat = Chat::new(story["fields"]["model"].as_str().unwrap());
+    chat.fields = merged(story["fields"].clone(), chat.fields);
+    chat.history = story["history"].as_array().unwrap()[..2].to_vec();
+    chat.say(&proxy, "Back to before the commands.", "So.");
+    assert_eq!(chat.session, story["session"]);
+    assert_eq!(in_prompt(&proxy, "a debt|Keep it short").len(), 2);
+
+    let group = &read_json("tests/formats/2-stories.json")["group"];
+    let mut chat = Chat::new(group["fields"]["model"].as_str().unwrap());
+    chat.history = group["history"].as_array().unwrap().clone();
+    chat.command(&proxy, "reload");
+    assert!(chat.command(&proxy, "mute Mira").starts_with("Nothing was changed"));
+}
