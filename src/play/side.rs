@@ -43,7 +43,7 @@ pub async fn relay_plain(
     outcome.map(|()| completion.ending().clone())
 }
 
-/// Commands, marks and links are not for a provider: a stage link is the key to its Session.
+/// Returns the messages without commands, their answers and our footers, none of which is part of the talk.
 fn without_ours(messages: &[Message]) -> Vec<Message> {
     let mut kept = Vec::with_capacity(messages.len());
     let mut is_answer_due = false;

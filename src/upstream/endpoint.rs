@@ -12,6 +12,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::pool::ProviderBody;
+use super::scrub::without_links_and_marks;
 use super::secrets::CallSecrets;
 use super::{AGENT, Account, Upstream, UpstreamError};
 use crate::config::UpstreamConfig;
@@ -81,9 +82,9 @@ impl Endpoint {
         self.read_json(self.request(Method::GET, url, Bytes::new()).await?).await
     }
 
-    /// Sends JSON to a path below `base_url`. Returns once the headers of a success have arrived.
+    /// Sends JSON, less our links and marks, to a path below `base_url`. Returns once a success's headers have come.
     pub async fn post(&self, path: &str, body: Bytes) -> Result<Response<ProviderBody>, UpstreamError> {
-        self.request(Method::POST, self.config().base_url.join(path), body).await
+        self.request(Method::POST, self.config().base_url.join(path), without_links_and_marks(body)).await
     }
 
     /// Reads an answer that is JSON and no error.

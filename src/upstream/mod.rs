@@ -15,6 +15,7 @@ mod quirks;
 mod retry;
 pub mod route;
 pub mod saved;
+mod scrub;
 mod secrets;
 mod vault;
 
