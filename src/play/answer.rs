@@ -3,6 +3,7 @@
 use crate::chat::{Ending, Message, ReplyEvent, SessionId, Usage};
 use crate::content::Role;
 use crate::live::{OpenSession, TurnSource};
+use crate::reply::disarm_embeds;
 use crate::session::additions::{self, MarkKind};
 use crate::session::fingerprint::fingerprint;
 use crate::turn::{Footer, LockedBranch, ReplySink, Result, with_mark};
@@ -27,7 +28,7 @@ pub struct CommandAnswer {
 impl CommandReply {
     /// Returns the answer of a command that has changed nothing.
     pub fn report(text: impl Into<String>) -> Self {
-        Self { text: text.into(), footer: Footer::default(), mark: MarkKind::Answer, needs_session: false }
+        Self { needs_session: false, ..Self::change(text) }
     }
 
     /// Returns the answer of a command whose work has to be stored.
@@ -37,7 +38,8 @@ impl CommandReply {
 
     /// Returns an answer that has to be stored, and says more of the history than where the command was given.
     pub fn marked(text: impl Into<String>, mark: MarkKind) -> Self {
-        Self { text: text.into(), footer: Footer::default(), mark, needs_session: true }
+        // Answers quote cards, and some clients look for an embed even inside a fence.
+        Self { text: disarm_embeds(&text.into()), footer: Footer::default(), mark, needs_session: true }
     }
 
     /// Returns this answer, which shows a message of the story, with what goes below that.

@@ -2,7 +2,10 @@
 //!
 //! Only the proxy may send such a block. A forged one would run anyone's HTML in the player's client.
 
+use regex::regex;
+
 use super::Flow;
+use crate::chat::Delta;
 
 const OPENING: &[u8] = b"<details";
 /// A tag that has not ended by then is disarmed without waiting for the rest.
@@ -10,7 +13,7 @@ const MAX_TAG_BYTES: usize = 1 << 10;
 
 /// Holds text back from a `<details` to its `>`.
 #[derive(Default, Clone)]
-pub(super) struct EmbedGuard {
+pub struct EmbedGuard {
     held: String,
 }
 
@@ -22,7 +25,7 @@ enum TagSafety {
 
 impl EmbedGuard {
     /// Takes more text, and returns as much as has been made safe.
-    pub fn push(&mut self, text: &str, flow: Flow) -> String {
+    pub(super) fn push(&mut self, text: &str, flow: Flow) -> String {
         self.held.push_str(text);
         let mut safe = String::new();
         let mut copied = 0;
@@ -44,11 +47,22 @@ impl EmbedGuard {
         self.held.drain(..end);
         safe
     }
+
+    /// Takes a piece of reasoning, and returns as much as has been made safe. None is held once the story begins.
+    pub fn push_reasoning(&mut self, delta: &Delta) -> String {
+        let has_story_begun = !delta.text.is_empty() || !delta.calls.is_empty();
+        self.push(&delta.reasoning, if has_story_begun { Flow::End } else { Flow::More })
+    }
+
+    /// Takes the rest of a text, and returns all that is left of it, made safe.
+    pub fn finish(mut self, text: &str) -> String {
+        self.push(text, Flow::End)
+    }
 }
 
 /// Returns the text with every block that could embed a page turned into plain text. Other `<details>` stay.
 pub fn disarm_embeds(text: &str) -> String {
-    EmbedGuard::default().push(text, Flow::End)
+    EmbedGuard::default().finish(text)
 }
 
 fn classify(text: &[u8], flow: Flow) -> TagSafety {
@@ -69,15 +83,19 @@ fn classify(text: &[u8], flow: Flow) -> TagSafety {
 /// Returns whether a tag, up to its first `>`, names no embed and really ends there, outside of any quotes.
 fn is_plain(tag: &[u8]) -> bool {
     let tag = String::from_utf8_lossy(tag).to_ascii_lowercase();
-    let is_balanced = |quote| tag.matches(quote).count() % 2 == 0;
-    !tag.contains("embeds") && !tag.contains("tool_calls") && is_balanced('"') && is_balanced('\'')
+    let has_closed_quotes = regex!(r#"^(?:[^"']|"[^"]*"|'[^']*')*$"#).is_match(&tag);
+    !tag.contains("embeds") && !tag.contains("tool_calls") && has_closed_quotes
 }
 
 #[test]
 fn only_a_block_that_could_embed_is_disarmed() {
-    for armed in
-        [r#"<DETAILS type="tool_calls">"#, "<details\nembeds='x'>", r#"<details a=">" embeds="x">"#, "<details a"]
-    {
+    for armed in [
+        r#"<DETAILS type="tool_calls">"#,
+        "<details\nembeds='x'>",
+        r#"<details a=">" embeds="x">"#,
+        "<details a",
+        r#"<details a='"' b=">" embeds="x">"#,
+    ] {
         assert_eq!(disarm_embeds(armed), armed.replacen('<', "&lt;", 1));
     }
     let plain = r#"<details open class="a"><summary>embeds</summary></details> <det"#;

@@ -13,7 +13,7 @@ mod tags;
 
 pub use blocks::{client_copy, teaser, without_updates};
 pub use display::{Section, display_text, has_html, prose_html, render};
-pub use embeds::disarm_embeds;
+pub use embeds::{EmbedGuard, disarm_embeds};
 #[cfg(any(test, fuzzing))]
 pub use filter::{Filter, Segment};
 pub use level::{ClientSigns, RenderLevel};

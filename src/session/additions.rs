@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::chat::{NodeId, SessionId};
-use crate::reply::{PANEL_PATTERN, STATUS_PATTERN};
+use crate::reply::{PANEL_PATTERN, STATUS_PATTERN, disarm_embeds};
 
 /// How the answer to `/rp resume` begins.
 pub const RESUMED: &str = "*Resumed after";
@@ -70,7 +70,7 @@ pub fn notice(text: &str) -> String {
     if text.is_empty() {
         return String::new();
     }
-    format!("\n\n*(agentrp: {})*", text.replace(['(', ')'], ""))
+    format!("\n\n*(agentrp: {})*", disarm_embeds(&text.replace(['(', ')'], "")))
 }
 
 /// Returns only the letters, digits and plain punctuation of an untrusted name.

@@ -11,16 +11,39 @@ use crate::content::Role;
 /// What stands between two parts.
 pub const PART_BREAK: &str = "\n\n";
 
+/// The longest name in a label.
+const MAX_NAME_CHARS: usize = 200;
+
 /// A label that opens a line, or a fence, inside which none counts.
-static LABEL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^\*\*([^\n]{1,200}?):\*\*(?: |$)|```").expect("a valid pattern"));
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?m)^\*\*([^\n]{{1,{MAX_NAME_CHARS}}}?):\*\*(?: |$)|```")).expect("a valid pattern")
+});
 
 /// The names that may open a part.
 pub type Speakers = BTreeSet<Arc<str>>;
 
 /// Returns what opens a speaker's part.
 pub fn label(speaker: &str) -> String {
-    format!("**{speaker}:** ")
+    format!("**{}:** ", shown_name(speaker))
+}
+
+/// Returns a card's name as a label shows it. Letters that could begin a tag, link or fence become look-alikes.
+fn shown_name(name: &str) -> String {
+    let inert = |letter: char| match letter {
+        '<' => '‹',
+        '>' => '›',
+        '`' => '\'',
+        '*' => '∗',
+        '\\' => '∖',
+        _ if letter.is_control() => ' ',
+        _ => letter,
+    };
+    name.replace("](", "] (").chars().take(MAX_NAME_CHARS).map(inert).collect()
+}
+
+/// Returns the speaker that a label names. Rounds from before names were made inert have the name as it is.
+fn speaker_of<'a>(labelled: &str, speakers: &'a Speakers) -> Option<&'a Arc<str>> {
+    speakers.get(labelled).or_else(|| speakers.iter().find(|speaker| shown_name(speaker) == labelled))
 }
 
 /// Returns every name that opens a line of a reply as a speaker's would.
@@ -43,7 +66,8 @@ pub(super) fn split<'a>(text: &'a str, speakers: &Speakers) -> Vec<(Option<Arc<s
             None => !is_in_fence,
             Some(_) => is_in_fence && text[whole.end()..].contains("```"),
         };
-        let Some(next) = found.get(1).and_then(|name| speakers.get(name.as_str())).filter(|_| !is_in_fence) else {
+        let Some(next) = found.get(1).and_then(|name| speaker_of(name.as_str(), speakers)).filter(|_| !is_in_fence)
+        else {
             continue;
         };
         let before = text[start..whole.start()].trim();
@@ -65,4 +89,16 @@ fn a_round_is_split_at_its_speakers_labels_alone() {
         split(text, &speakers).into_iter().map(|(speaker, text)| format!("{}|{text}", speaker.unwrap())).collect();
     assert_eq!(parts, ["Mira|Hm.\n**Time:** dusk\n```\n**Old Oren:** 3\n```", "Old Oren|So "]);
     assert_eq!(split("No label.", &speakers), [(None, "No label.")]);
+}
+
+#[test]
+fn any_name_gets_an_inert_label_that_leads_back_to_it() {
+    for name in ["<details embeds='x'>\n", "a:** b", "```", "![x](http://a.example)", &"long ".repeat(60)] {
+        let speakers = ["Mira", name].map(Arc::from).into();
+        assert!(!label(name).contains(['<', '`', '\n']) && !label(name).contains("]("), "{name}");
+        let round = format!("{}Hm.{PART_BREAK}{}So.", label("Mira"), label(name));
+        assert_eq!(split(&round, &speakers), [(Some("Mira".into()), "Hm."), (Some(name.into()), "So.")]);
+    }
+    assert_eq!(label("[GM] Zoë (2)"), "**[GM] Zoë (2):** ");
+    assert_eq!(split("**<Oren>:** So.", &["<Oren>".into()].into()), [(Some("<Oren>".into()), "So.")]);
 }

@@ -6,6 +6,7 @@ use super::{CallPurpose, Completion, Destination, UpstreamError};
 use crate::chat::{Cost, Prompt, SessionId, Target, Usage};
 use crate::config::{PREVIEW, UpstreamConfig};
 use crate::content::Cast;
+use crate::reply::disarm_embeds;
 use crate::text::fenced;
 use crate::wire::{Messages, ModelCall};
 
@@ -144,6 +145,6 @@ fn preview(messages: &Messages) -> String {
         Messages::Plain { messages, .. } => &Prompt::of_messages(messages),
     };
     let messages = prompt.messages.iter().map(|message| format!("[{}]\n{}", message.role.as_str(), message.text()));
-    let listed = messages.collect::<Vec<_>>().join("\n\n");
+    let listed = disarm_embeds(&messages.collect::<Vec<_>>().join("\n\n"));
     format!("No model was called. This is the prompt that would have been sent:\n\n{}", fenced("text", &listed))
 }

@@ -182,3 +182,16 @@ fn a_round_in_which_everyone_speaks_for_the_player_says_so() {
     let error = chat.push("user", "News?").request(&proxy).error();
     assert!(error.contains("only what someone else says"), "{error}");
 }
+
+#[test]
+fn a_group_game_began_afresh_only_if_it_had_replies_that_are_not_known() {
+    let proxy = Proxy::start();
+    let members = ["Mira", "Oren", "Pia"].map(|name| member(&proxy, name, &[initvar("hp: 50")], json!({})));
+    let new = group(&proxy, &members, json!({ "order": "list" }));
+    let mut greeted = new.clone();
+    greeted.push("assistant", "**Mira:** I am Mira.\n\n**Oren:** I am Oren.\n\n**Pia:** I am Pia.");
+    let mut played = greeted.clone();
+    played.push("user", "Long ago.").push("assistant", "**Mira:** Elsewhere.");
+    let is_afresh = |mut chat: Chat| chat.say(&proxy, "News?", "Fog.").contains("began afresh");
+    assert_eq!([played, new, greeted].map(is_afresh), [true, false, false]);
+}

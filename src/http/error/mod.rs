@@ -12,6 +12,7 @@ use axum::{Extension, Json};
 use serde_json::{Value, json};
 
 use crate::live::SessionError;
+use crate::reply::disarm_embeds;
 use crate::store::StoreError;
 use crate::turn::TurnError;
 
@@ -74,7 +75,9 @@ impl ApiError {
             500.. => "server_error",
             _ => "invalid_request_error",
         };
-        json!({ "error": { "message": self.message, "type": kind, "code": self.provider_code.as_deref().unwrap_or(self.code) } })
+        // It may quote a card or a provider, and some clients show it as a reply.
+        let message = disarm_embeds(&self.message);
+        json!({ "error": { "message": message, "type": kind, "code": self.provider_code.as_deref().unwrap_or(self.code) } })
     }
 }
 

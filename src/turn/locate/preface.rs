@@ -5,6 +5,7 @@ use crate::content::Role;
 use crate::live::{Branch, Engine};
 use crate::reply::disarm_embeds;
 use crate::session::additions::{self, MarkKind};
+use crate::session::parts::label;
 use crate::session::{Graft, PathNode, story_of};
 use crate::store::NewNode;
 use crate::turn::with_mark;
@@ -36,7 +37,7 @@ fn quote(branch: &Branch, since: &[PathNode]) -> String {
     let quoted = |step: &PathNode| {
         let own = if step.outline.role == Role::User { &names.user } else { &names.character };
         let speaker = step.node.speaker.as_ref().unwrap_or(own);
-        format!("**{speaker}:** {}", branch.client_copy(&step.node.message.text, &branch.state).trim())
+        label(speaker) + branch.client_copy(&step.node.message.text, &branch.state).trim()
     };
     let is_missed = |step: &&PathNode| step.outline.unseen && !step.node.hidden;
     let mut paragraphs = vec![additions::PLAYED_ON_STAGE.to_owned()];
@@ -73,11 +74,15 @@ pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<String
 
 /// Returns whether a new Session is a game that adopted replies whose updates it cannot know.
 pub fn began_afresh(branch: &Branch) -> bool {
-    let adopted_reply = |step: &PathNode| step.outline.role == Role::Assistant;
-    let opening = branch.new_nodes().iter().take(2);
+    let is_reply = |step: &PathNode| step.outline.role == Role::Assistant;
+    // A group opens with a greeting from each member.
+    let leading = branch.path.iter().take_while(|step| is_reply(step)).count();
+    let opening_length = if branch.cast.content().is_group() { leading.max(1) } else { 1 };
+    // The root comes first.
+    let opening = branch.new_nodes().iter().take(1 + opening_length);
     let has_changed =
         |node: &&NewNode| node.changes.iter().any(|change| change.path().iter().any(|key| key == STAT_DATA));
     branch.state.variables.stat_data().is_some()
-        && branch.path.iter().skip(1).any(adopted_reply)
+        && branch.path.iter().skip(opening_length).any(is_reply)
         && branch.new_nodes().iter().filter(has_changed).count() == opening.filter(has_changed).count()
 }

@@ -2,7 +2,7 @@
 
 use crate::chat::Delta;
 use crate::live::{Engine, ReplyClaim};
-use crate::reply::{Reading, ReplyReader};
+use crate::reply::{EmbedGuard, Reading, ReplyReader};
 use crate::turn::{ReplySink, ReplyText, Result};
 use crate::upstream::{Completion, UpstreamError};
 
@@ -20,6 +20,8 @@ pub struct ReplyCollector<'a> {
     pub claim: Option<&'a ReplyClaim>,
     /// Goes to the client before the first words, and is no part of the reply. It is empty once it has gone.
     pub label: &'a str,
+    /// Clients draw reasoning as they do the story, and the reader sees only what came as text.
+    pub reasoning_guard: EmbedGuard,
 }
 
 impl ReplyCollector<'_> {
@@ -39,6 +41,7 @@ impl ReplyCollector<'_> {
                 delta.text = read.text;
                 if self.is_streamed {
                     delta.reasoning.push_str(&read.reasoning);
+                    delta.reasoning = self.reasoning_guard.push_reasoning(&delta);
                 }
             }
             self.text.shown.absorb(&delta);
@@ -54,7 +57,7 @@ impl ReplyCollector<'_> {
 
     /// Returns the reply, and what the client has yet to be sent of it.
     pub async fn finish(self, engine: &Engine) -> (ReplyText, Delta) {
-        let Self { reader, mut text, is_streamed, mut label, .. } = self;
+        let Self { reader, mut text, is_streamed, mut label, reasoning_guard, .. } = self;
         let mut last = Delta::default();
         match reader {
             None => text.story.clone_from(&text.shown.text),
@@ -64,11 +67,11 @@ impl ReplyCollector<'_> {
                 text.was_cut = reading.was_cut;
                 text.macro_writes = reading.macro_writes;
                 if is_streamed {
-                    text.shown.absorb(&reading.last);
-                    last = reading.last;
+                    last = Delta { reasoning: reasoning_guard.finish(&reading.last.reasoning), ..reading.last };
+                    text.shown.absorb(&last);
                 } else {
                     text.shown.text = reading.shown;
-                    text.shown.reasoning.push_str(&reading.reasoning);
+                    text.shown.reasoning = reasoning_guard.finish(&(text.shown.reasoning + &reading.reasoning));
                 }
             }
         }

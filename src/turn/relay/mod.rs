@@ -9,7 +9,7 @@ use tracing::instrument;
 use super::continuation::Continuation;
 use super::locate::{ClaimedTurn, ReplyOptions, ReplyPlace};
 use super::prepare::PreparedTurn;
-use super::reply::{ModelReply, Repair, ReplyText};
+use super::reply::{ModelReply, Repair};
 use super::{ReplySink, Result};
 use crate::assemble::{Assembly, TaggedText};
 use crate::chat::{Node, ReplyEvent, TurnRecord, estimate_tokens};
@@ -57,7 +57,7 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
 
     let is_streamed = options.request.is_streamed();
     let mut collector =
-        ReplyCollector { reader, text: ReplyText::default(), is_streamed, claim: Some(&claim), label: &options.label };
+        ReplyCollector { reader, is_streamed, claim: Some(&claim), label: &options.label, ..ReplyCollector::default() };
     let outcome = async {
         client.send(ReplyEvent::Begin(Some(session))).await?;
         client.say(&options.preface).await?;
