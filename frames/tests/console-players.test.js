@@ -4,18 +4,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { button, link, openAt, tidyUp } from "./console-helpers.js";
+import { answer, button, link, openAt, tidyUp } from "./console-helpers.js";
 import { card, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
 
-const keyOf = (page, name) =>
-  page
-    .locator(".panel", { hasText: `${name}’s key` })
-    .locator(".copy code")
-    .first()
-    .textContent();
+const keyOf = (page, title) =>
+  page.getByRole("heading", { name: title }).locator("..").locator(".copy code").first().textContent();
+const modelsStatus = async (key) =>
+  (await fetch(`${world.url}/v1/models`, { headers: { authorization: `Bearer ${key}` } })).status;
 
 async function signIn(key) {
   const page = await world.open(`${world.url}/player`);
@@ -33,7 +31,7 @@ test("two players share the host's cards and nothing of each other's", async () 
   await admin.getByLabel("Name", { exact: true }).fill("Ann");
   await admin.getByLabel("Tokens a day").fill("50000");
   await button(admin, "Make the player").click();
-  const [hostKey, annKey] = [await keyOf(admin, "Host"), await keyOf(admin, "Ann")];
+  const [hostKey, annKey] = [await keyOf(admin, "Your host key"), await keyOf(admin, "Ann’s key")];
 
   const session = hosts.session;
   await Object.assign(hosts, { key: hostKey }).say("And after.", "Still you.");
@@ -55,12 +53,11 @@ test("two players share the host's cards and nothing of each other's", async () 
   await link(ann, "Account").click();
   await ann.getByText("of 50,000").waitFor();
 
-  const host = await signIn(hostKey);
-  await link(host, "Library").click();
-  await host.locator(".tile").first().waitFor();
-  assert.equal(await host.getByText("Secret Pia").count(), 0);
+  await link(admin, "Library").click();
+  await admin.locator(".tile").first().waitFor();
+  assert.equal(await admin.getByText("Secret Pia").count(), 0);
 
-  await link(admin, "Done").click();
+  await link(admin, "Players").click();
   const [download] = await Promise.all([
     admin.waitForEvent("download"),
     button(admin, "Download all days as CSV").click(),
@@ -72,4 +69,20 @@ test("two players share the host's cards and nothing of each other's", async () 
   await admin.locator(".badge", { hasText: "revoked" }).waitFor();
   await ann.reload();
   await ann.getByText("That key was not accepted").waitFor();
+});
+
+test("the host makes a key, finds it listed, and revokes it", async () => {
+  const admin = await openAt(world, "players");
+  await button(admin, "New host key").click();
+  await admin.getByRole("dialog").getByLabel("Name").fill("My phone");
+  await answer(admin, "Make the key");
+  const key = await keyOf(admin, "Your host key");
+  assert.equal(await modelsStatus(key), 200);
+
+  await admin.reload();
+  await button(admin, "Revoke My phone").click();
+  assert.equal(await admin.getByText(key).count(), 0);
+  await answer(admin, "Revoke");
+  await button(admin, "Revoke My phone").waitFor({ state: "detached" });
+  assert.equal(await modelsStatus(key), 401);
 });

@@ -1,5 +1,6 @@
 //! The admin face: the console and `/admin/api`, and the part of both that a player has at `/player`.
 
+mod keys;
 mod ledger;
 mod library;
 mod me;
@@ -23,13 +24,13 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::http::{ApiError, ApiResult, App, Shared, browser_file, page};
+use crate::http::{ApiError, ApiResult, App, Shared, browser_file, page, sync_before_answering};
 use visitor::{OwnerLibrary, require_admin, require_player};
 
 /// Returns the pages, and both APIs behind their guards.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let of_owner = library::router().merge(profiles::router()).merge(sessions::router(app)).merge(ledger::router());
-    let of_admin = library::admin_router().merge(setup::router()).merge(players::router());
+    let of_admin = library::admin_router().merge(setup::router()).merge(players::router()).merge(keys::router());
     let admin = Router::new()
         .nest("/admin/api", of_owner.clone().merge(of_admin))
         .route("/metrics", get(async |State(app): Shared| app.metrics.render()))
@@ -45,6 +46,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/player", console.clone())
         .route("/player/", console)
         .route("/admin/files/{*path}", get(browser_file))
+        .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
         .route_layer(Extension(Arc::new(library::Imports::default())))
         .route_layer(from_fn_with_state(Arc::clone(app), check_origin))
 }

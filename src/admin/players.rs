@@ -10,6 +10,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::keys::{check_name, new_key};
 use super::list;
 use crate::ambient;
 use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
@@ -18,8 +19,6 @@ use crate::live::Sessions;
 use crate::store::players::Limits;
 use crate::store::{Player, Store};
 use crate::upstream::{Upstreams, utc_day};
-
-const MAX_NAME_CHARS: usize = 64;
 
 /// Returns the routes that make, limit and revoke players.
 pub fn router() -> Router<Arc<App>> {
@@ -83,13 +82,7 @@ struct NewPlayer {
 async fn make(State(app): Shared, body: Body) -> ApiResult<(StatusCode, Json<Value>)> {
     let NewPlayer { name, limits } = read_json(body).await?;
     let limits = checked(limits.unwrap_or_default())?;
-    let is_unfit = |letter: char| letter == '/' || letter.is_control();
-    let is_dots = name.chars().all(|letter| letter == '.');
-    if name.trim() != name || is_dots || name.chars().count() > MAX_NAME_CHARS || name.contains(is_unfit) {
-        return Err(ApiError::bad_request(format!(
-            "a player's name has 1 to {MAX_NAME_CHARS} characters, no /, and no space at either end"
-        )));
-    }
+    check_name(&name, "a player's")?;
     let key = new_key();
     if !app.store.add_player(&name, &key, &limits, ambient::now_ms()).await? {
         let message = format!("there is already a player named {name:?}; give them a new key, or choose another name");
@@ -133,10 +126,6 @@ async fn set_key(app: &App, name: &str, key: Option<&str>) -> ApiResult<()> {
     Ok(())
 }
 
-fn new_key() -> String {
-    format!("rp-{}", ambient::token())
-}
-
 async fn with_key(app: &App, name: &str, key: String) -> ApiResult<Json<Value>> {
     let mut described = describe(app, &named(&app.store, name).await?).await?;
     described["key"] = key.into();
@@ -150,8 +139,6 @@ enum ShareRequest {
     Session(String),
     /// An imported chat or a persona.
     Item(String),
-    /// What the host played before there were keys: those Sessions, and the personas.
-    Keyless {},
 }
 
 async fn give(
@@ -164,17 +151,17 @@ async fn give(
     let player = named(&store, &name).await?;
     Ok(Json(match read_json(body).await? {
         ShareRequest::Session(id) => {
-            sessions.give(sessions.by_id(&id).await?.id, &name).await?;
+            let session = sessions.by_id(&id).await?;
+            let profile = &session.record().profile;
+            if !player.limits.allows_profile(profile) {
+                return Err(ApiError::bad_request(format!(
+                    "{name} could not play this Session, as their `profiles` limit does not list {profile:?}; \
+                     add it there, and give the Session again"
+                )));
+            }
+            sessions.give(session.id, &name).await?;
             json!({ "id": id })
         }
         ShareRequest::Item(id) => json!({ "id": libraries.host().give(&id, player).await?.id }),
-        ShareRequest::Keyless {} => {
-            let ids = store.keyless_sessions().await?;
-            for id in &ids {
-                sessions.give(*id, &name).await?;
-            }
-            libraries.host().give_personas(&player).await?;
-            json!({ "sessions": ids.len() })
-        }
     }))
 }

@@ -14,15 +14,21 @@ use crate::transfer::backup::{self, Backup, BackupTotals, SkippedFile};
 
 /// Imports backups, data folders and single files. Fails if a single file is refused; a backup only skips such files.
 pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>) -> Result<()> {
-    let store = Store::open(&config.data_dir, config.database_url.as_ref()).await?;
-    let library = Arc::new(Libraries::new(store.into())).host();
+    let store = Arc::new(Store::open(&config.data_dir, config.database_url.as_ref()).await?);
+    let library = Arc::new(Libraries::new(Arc::clone(&store))).host();
+    let outcome = import_paths(&library, paths, user).await;
+    store.sync().await?;
+    outcome
+}
+
+async fn import_paths(library: &HostLibrary, paths: &[PathBuf], user: Option<&str>) -> Result<()> {
     let mut files = Vec::new();
     let mut has_backup = false;
     for path in paths {
         match backup_at(path, user).map_err(|error| format!("{}: {error}", path.display()))? {
             Some(backup) => {
                 has_backup = true;
-                import_backup(&library, backup).await?;
+                import_backup(library, backup).await?;
             }
             None => files.extend(files_under(path)),
         }
@@ -30,7 +36,7 @@ pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>) -> Resu
     match files.as_slice() {
         [] if has_backup => Ok(()),
         [] => Err("found no files to import".into()),
-        _ => import_files(&library, &files).await,
+        _ => import_files(library, &files).await,
     }
 }
 

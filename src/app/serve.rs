@@ -46,6 +46,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let is_token_ours = config.admin_token.is_none();
     let retention_days = config.chat.retention_days;
     let app = Arc::new(build(config, &side_url).await?);
+    end_links_of_removed_keys(&app).await?;
     if path.is_none() && app.store.is_new {
         app.libraries.host().add_samples().await?;
     }
@@ -149,7 +150,19 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
 async fn reload(app: &App, path: Option<&Path>) -> Result<()> {
     let config = Config::load(path)?;
     *app.keys.write() = keys_of(&config)?;
+    end_links_of_removed_keys(app).await?;
     Ok(app.upstreams.configure(config.upstreams, &app.store).await?)
+}
+
+/// Ends the stage links of the keys that have left `client_keys` since the config was last read.
+async fn end_links_of_removed_keys(app: &App) -> Result<()> {
+    let listed = app.keys.read().clients.clone();
+    if app.store.set_listed_keys(&listed).await? {
+        app.store.sync().await?;
+        app.sessions.signal_all();
+        tracing::info!("a key has left `client_keys`, so its stage links have ended");
+    }
+    Ok(())
 }
 
 fn keys_of(config: &Config) -> Result<Keys> {

@@ -1,6 +1,7 @@
 //! What the three HTTP faces share: the running proxy, errors, guards, bodies and the listener loop.
 
 mod body;
+mod durable;
 mod ending;
 mod error;
 mod files;
@@ -24,6 +25,7 @@ use crate::library::{Libraries, Pictures};
 use crate::live::{Engine, Sessions, StageLinks};
 use crate::play::Dispatcher;
 pub use body::{read_body, read_json, unless_stalled};
+pub use durable::sync_before_answering;
 pub use ending::{RequestRecord, in_request_span, record_ending};
 pub use error::ApiError;
 pub use files::{browser_file, image, page};

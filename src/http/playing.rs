@@ -18,6 +18,8 @@ pub struct TurnEvents {
 
 impl App {
     /// Starts `turn` as a task that a shutdown waits for, and notes in `record` how it went.
+    ///
+    /// Its events end only once all that it stored is on the disk, for which it pays with one sync at most.
     pub fn play<F>(
         self: &Arc<Self>,
         record: Arc<RequestRecord>,
@@ -31,8 +33,10 @@ impl App {
         let (ended, outcome) = oneshot::channel();
         // Unboxed, the task would keep room for it twice: before it starts, and while it runs.
         let turn = Box::pin(turn(Arc::clone(self), Arc::clone(&sink)));
+        let store = Arc::clone(&self.store);
         let task = async move {
-            let result = turn.await.map_err(ApiError::from);
+            let played = turn.await.map_err(ApiError::from);
+            let result = played.and(store.sync().await.map_err(ApiError::from));
             record.conclude(result.as_ref().map_or_else(|error| error.code, |()| "ok"), sink.summary());
             drop(record);
             _ = ended.send(result);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{HostLibrary, Library, LibraryError, Result};
 use crate::chat::ContentHash;
-use crate::content::{Kind, PersonaChoice, ProfilePatch};
-use crate::store::library::{ItemFilter, ProfileChanges};
+use crate::content::Kind;
+use crate::store::library::ItemFilter;
 use crate::store::{Item, Player};
 
 impl HostLibrary {
@@ -25,24 +25,6 @@ impl HostLibrary {
         let definition = self.shared.store.blob(&item.definition).await?;
         let blobs = [(&item.original, &original[..]), (&item.definition, &definition[..])];
         Ok(theirs.rows.add_item(Item { revision: 1, source: None, ..item.clone() }, &blobs, None).await?)
-    }
-
-    /// Gives a player every persona, and has them play as the default one.
-    pub async fn give_personas(&self, player: &Arc<Player>) -> Result<()> {
-        let default = self.defaults().await?.resolved;
-        let mut persona = PersonaChoice::Written(default.settings.persona.clone());
-        for id in self.rows.item_names(Kind::Persona).await?.into_keys() {
-            let copy = self.give(&id, Arc::clone(player)).await?;
-            if default.persona_id == Some(id) {
-                persona = PersonaChoice::Library(copy.id);
-            }
-        }
-        if default.settings.persona.name.is_empty() {
-            return Ok(());
-        }
-        let defaults = ProfilePatch { persona: Some(persona), ..ProfilePatch::default() };
-        let changes = ProfileChanges { defaults: Some(defaults), ..ProfileChanges::default() };
-        Ok(self.shared.of(Some(Arc::clone(player))).rows.change_profiles(&changes).await?)
     }
 }
 

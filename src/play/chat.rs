@@ -8,7 +8,7 @@ use crate::config::split_attachment;
 use crate::content::Role;
 use crate::library::Library;
 use crate::live::{Admission, TurnSource};
-use crate::session::Command;
+use crate::session::{Command, LocalCommand};
 use crate::turn::{
     NamedProfile, ReplySink, Request, RequestKind, ResolvedRequest, Result, TurnError, TurnQueue, TurnStart,
 };
@@ -70,7 +70,11 @@ impl Dispatcher {
         let locator = &self.turns.locator;
         match command {
             Command::Local(command) => {
-                if let Some(locked) = locator.lock(&resolved).await? {
+                let mut locked = locator.lock(&resolved).await?;
+                if locked.is_none() && matches!(command, LocalCommand::Resume(_) | LocalCommand::Chats) {
+                    locked = self.begin_without_profile(&resolved).await?;
+                }
+                if let Some(locked) = locked {
                     return self.answer_locally(command, locked, &resolved, client).await.map(CommandOutcome::Answered);
                 }
             }
@@ -82,6 +86,7 @@ impl Dispatcher {
                 }
             }
         }
+        self.check_not_only_given(&resolved).await?;
         let meant = meant_profile(&resolved.named, &resolved.request.caller).await?;
         Err(meant.map_or(NO_PROFILE.into(), TurnError::Mistyped))
     }

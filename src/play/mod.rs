@@ -4,6 +4,7 @@ mod answer;
 mod chat;
 mod commands;
 mod draft;
+mod missing_profile;
 mod mistyped;
 mod round;
 mod side;

@@ -36,6 +36,7 @@ impl Dispatcher {
                 Ok(TurnOutcome::NoTurn(NoTurn::UnknownName(resolved))) => {
                     // A call with no card holds no admission.
                     drop(queue);
+                    Box::pin(self.check_not_only_given(&resolved)).await?;
                     Box::pin(check_plain_model(&resolved, &self.upstreams)).await?;
                     return self.call_without_card(&resolved, client).await;
                 }

@@ -11,7 +11,8 @@ use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::respond::SESSION_HEADER;
-use crate::http::{ApiError, ApiResult, RequestRecord, Shared, bearer, header};
+use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, bearer, header};
+use crate::store::HostKeyStatus;
 use crate::turn::Caller;
 
 const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
@@ -39,7 +40,7 @@ pub fn cors() -> CorsLayer {
         .max_age(PREFLIGHT_LIFE)
 }
 
-/// Works out who is asking. Once there are `client_keys` or players, it refuses whoever is neither.
+/// Works out who is asking. Once there are `client_keys` or players, it refuses whoever has no known key.
 pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> ApiResult {
     app.catch_up().await?;
     let headers = request.headers();
@@ -50,16 +51,7 @@ pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> 
         title: text_of("x-title"),
         ..Caller::default()
     };
-    let key = bearer(headers);
-    if !app.needs_client_key().await? {
-        caller.forwarded_key = key.map(String::from);
-    } else if key.is_some_and(|offered| app.keys.read().clients.iter().any(|key| key.matches(offered))) {
-        caller.listed_key = key.map(String::from);
-    } else {
-        let message = "the API key is neither a player's nor one of the proxy's `client_keys`; ask its host for one";
-        let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
-        caller.player = Some(app.store.player_with_key(key.ok_or_else(unknown)?).await?.ok_or_else(unknown)?.into());
-    }
+    identify(&app, bearer(headers), &mut caller).await?;
     if let Some(player) = &caller.player
         && let Some(record) = request.extensions().get::<Arc<RequestRecord>>()
     {
@@ -67,4 +59,36 @@ pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> 
     }
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
+}
+
+/// Notes in `caller` whose key this is. The host is the same owner with a host key as with no key at all.
+async fn identify(app: &App, key: Option<&str>, caller: &mut Caller) -> ApiResult<()> {
+    let refusal = |message| ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
+    if let Some(key) = key {
+        if app.keys.read().clients.iter().any(|listed| listed.matches(key)) {
+            caller.listed_key = Some(key.into());
+            return Ok(());
+        }
+        if let Some(player) = app.store.player_with_key(key).await? {
+            caller.player = Some(player.into());
+            return Ok(());
+        }
+        match app.store.host_key_status(key).await? {
+            HostKeyStatus::Valid => {
+                caller.has_host_key = true;
+                return Ok(());
+            }
+            HostKeyStatus::Revoked => {
+                return Err(refusal("this host key has been revoked; make another on the console's Players page"));
+            }
+            HostKeyStatus::Unknown => {}
+        }
+    }
+    if app.needs_client_key().await? {
+        return Err(refusal(
+            "the API key is not a player's, a host key or one of the proxy's `client_keys`; ask its host for one",
+        ));
+    }
+    caller.forwarded_key = key.map(String::from);
+    Ok(())
 }

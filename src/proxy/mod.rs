@@ -5,6 +5,7 @@ mod respond;
 mod responses;
 mod stream;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::body::Body;
@@ -19,6 +20,7 @@ use tokio::task::block_in_place;
 use crate::ambient;
 use crate::http::{ApiError, ApiResult, App, Part, RequestRecord, Shared, read_body, record_ending};
 use crate::library::Libraries;
+use crate::store::Store;
 use crate::turn::{Caller, Request};
 use crate::wire::RequestError;
 use crate::wire::openai::{CompletionWriter, read_request};
@@ -90,16 +92,22 @@ fn describe(name: &str) -> Value {
 
 async fn models(
     Part(libraries): Part<Libraries>,
+    Part(store): Part<Store>,
     Path(names): Path<PathNames>,
     Extension(caller): Extension<Caller>,
 ) -> ApiResult<Json<Value>> {
     let library = libraries.of(caller.player.clone());
-    let profiles = match &names.profile {
+    let given = given_profiles(&store, &caller).await?;
+    let profiles = match names.profile {
         Some(only) => {
             let unknown = || ApiError::not_found("there is no such profile; GET /v1/models lists them");
-            vec![library.profile_name(only).await?.ok_or_else(unknown)?]
+            BTreeSet::from([library
+                .profile_name(&only)
+                .await?
+                .or_else(|| given.get(&only).cloned())
+                .ok_or_else(unknown)?])
         }
-        None => library.profile_names().await?,
+        None => library.profile_names().await?.into_iter().chain(given).collect(),
     };
     let listed = profiles.iter().filter(|name| may_play(&caller, name)).map(|name| describe(name));
     Ok(Json(json!({ "object": "list", "data": listed.collect::<Value>() })))
@@ -107,15 +115,23 @@ async fn models(
 
 async fn model(
     Part(libraries): Part<Libraries>,
+    Part(store): Part<Store>,
     Path(names): Path<PathNames>,
     Extension(caller): Extension<Caller>,
 ) -> ApiResult<Json<Value>> {
     let model = names.model.unwrap_or_default();
     let profile = names.profile.as_deref().or(model.split('@').next()).unwrap_or_default();
-    match libraries.of(caller.player.clone()).profile_name(profile).await? {
+    let given = given_profiles(&store, &caller).await?.take(profile);
+    match libraries.of(caller.player.clone()).profile_name(profile).await?.or(given) {
         Some(name) if may_play(&caller, &name) => Ok(Json(describe(&model))),
         _ => Err(ApiError::not_found("there is no such model; GET /v1/models lists them")),
     }
+}
+
+/// Returns the model names of the Sessions that the caller was given. Many clients can pick only a name that is listed.
+async fn given_profiles(store: &Store, caller: &Caller) -> ApiResult<BTreeSet<String>> {
+    let Some(player) = &caller.player else { return Ok(BTreeSet::new()) };
+    Ok(store.given_profiles(&player.name).await?.into_iter().collect())
 }
 
 fn may_play(caller: &Caller, profile: &str) -> bool {

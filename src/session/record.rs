@@ -16,6 +16,15 @@ pub struct SessionRecord {
     pub made_ms: i64,
     /// The player that it belongs to, and who pays for it.
     pub player: Option<String>,
+    /// Set if a chat client of the host's played it. The scope does not tell that once there is a `user` in it.
+    pub is_hosts: bool,
+}
+
+impl SessionRecord {
+    /// Returns whether the Session is known to be the host's, and so neither a player's nor a listed key's.
+    pub fn belongs_to_host(&self) -> bool {
+        self.is_hosts || self.scope == ScopeHash::new(None, None, &self.profile)
+    }
 }
 
 /// A hash of the client's key or player, the `user` field and the profile. A request finds only Sessions of its own.

@@ -25,7 +25,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use serde::Deserialize;
 
-use crate::http::{ApiError, ApiResult, App, Shared, browser_file};
+use crate::http::{ApiError, ApiResult, App, Shared, browser_file, sync_before_answering};
 use crate::live::Branch;
 
 /// Returns every route of the side port.
@@ -38,6 +38,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/e/{token}/message", get(embed::message))
         .route("/e/{token}/portrait", get(embed::portrait))
         .route_layer(from_fn_with_state(Arc::clone(app), allow_any_origin));
+    let synced = from_fn_with_state(Arc::clone(app), sync_before_answering);
     Router::new()
         .route("/frame", get(pages::frame))
         .route("/carrier", get(pages::carrier))
@@ -49,7 +50,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/s/{token}/messages/{node}", get(view::message))
         .route("/s/{token}/images/{which}", get(view::picture))
         .route("/s/{token}/script", post(scripts::prepare))
-        .route("/s/{token}/actions", post(actions::act))
+        .route("/s/{token}/actions", post(actions::act).route_layer(synced))
         .route("/s/{token}/generate", post(generate::stream))
         .route_layer(from_fn_with_state(Arc::clone(app), require_own_origin))
         .merge(for_any_origin)

@@ -2,7 +2,9 @@
 
 mod commit;
 mod format_3;
+mod gifts;
 mod grants;
+mod keys;
 pub mod ledger;
 pub mod library;
 mod memory;
@@ -29,6 +31,7 @@ use std::path::{Path, PathBuf};
 
 pub use commit::{Commit, CommitOutcome, NewNode};
 pub use grants::Grant;
+pub use keys::{HostKey, HostKeyStatus};
 pub use library::{Item, OwnerStore, Summary};
 pub use memory::{CallTotals, MemoryCosts};
 pub use nodes::StoredSession;
@@ -74,6 +77,8 @@ pub enum StoreError {
     Backup { path: PathBuf, cause: String },
     #[error("nothing was copied: {0}")]
     Copy(String),
+    #[error("the disk failed to confirm what was stored ({0}), so a power cut could lose it; check the disk")]
+    Unsynced(std::io::Error),
     #[error("the stored data is damaged; restore a backup")]
     Damaged,
     #[error("the database failed: {0}")]
@@ -140,6 +145,15 @@ impl Store {
     /// It lies in the data folder, since the system's folder for such files is often held in memory.
     pub fn scratch_file(&self) -> Result<File> {
         tempfile::tempfile_in(&self.folder).map_err(|source| StoreError::Folder { path: self.folder.clone(), source })
+    }
+
+    /// Waits until all that has been stored would outlive a power cut. Call it before telling anyone that it is stored.
+    pub async fn sync(&self) -> Result<()> {
+        match &self.backend {
+            Backend::Sqlite(sqlite) => sqlite.sync().await,
+            // The server has done so before it answered each commit.
+            Backend::Postgres(_) => Ok(()),
+        }
     }
 
     /// Runs queries that need not agree with each other.

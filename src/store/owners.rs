@@ -30,14 +30,6 @@ impl Store {
         })
         .await
     }
-
-    /// Returns the Sessions that were played with no key and no `user`.
-    pub async fn keyless_sessions(&self) -> Result<Vec<SessionId>> {
-        let sql = "SELECT id, body FROM sessions WHERE player IS NULL";
-        let sessions = self.all(sql, &[], read_record).await?;
-        let is_keyless = |record: &SessionRecord| record.scope == ScopeHash::new(None, None, &record.profile);
-        Ok(sessions.iter().filter(|(_, record)| is_keyless(record)).map(|(id, _)| *id).collect())
-    }
 }
 
 fn read_record(row: &Row) -> Result<(SessionId, SessionRecord)> {
@@ -48,6 +40,19 @@ fn read_record(row: &Row) -> Result<(SessionId, SessionRecord)> {
 pub(super) fn end_links_of(db: Db, player: &str) -> Result<()> {
     for (session, record) in db.all("SELECT id, body FROM sessions WHERE player = ?", values![player], read_record)? {
         put_record(db, session, SessionRecord { stage_token: ambient::token(), ..record })?;
+    }
+    Ok(())
+}
+
+/// Ends the links to every Session that has no player, unless it surely belongs to one of the `spared`.
+///
+/// Those are keys of `client_keys`, and `None` is the host. A scope is a hash, so the owner of a Session that was
+/// played with a `user` cannot be told, and its links end too.
+pub(super) fn end_links_without_player(db: Db, spared: &[Option<&str>]) -> Result<()> {
+    for (session, record) in db.all("SELECT id, body FROM sessions WHERE player IS NULL", &[], read_record)? {
+        if spared.iter().all(|key| record.scope != ScopeHash::new(*key, None, &record.profile)) {
+            put_record(db, session, SessionRecord { stage_token: ambient::token(), ..record })?;
+        }
     }
     Ok(())
 }

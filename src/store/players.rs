@@ -5,11 +5,11 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
+use super::keys::hash_of;
 use super::owners::end_links_of;
 use super::sql::{Db, Row, to_json, values};
 use super::value::SqlValue;
 use super::{Result, Store};
-use crate::chat::ContentHash;
 
 const COLUMNS: &str = "name, key_hash IS NULL AS is_revoked, made_ms, limits, provider_keys";
 const DEFAULT_UPLOAD_MIB: u32 = 200;
@@ -70,11 +70,6 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
-/// Returns a key's hash. Keys are long and random, so it needs no salt.
-fn hash_of(key: &str) -> ContentHash {
-    ContentHash::of(key.as_bytes())
-}
-
 impl Store {
     /// Returns whether a player has ever been made.
     pub async fn has_players(&self) -> Result<bool> {
@@ -100,7 +95,7 @@ impl Store {
 
     /// Returns the player whose key this is.
     pub async fn player_with_key(&self, key: &str) -> Result<Option<Player>> {
-        self.read(|db| find(db, "key_hash", values![hash_of(key)])).await
+        self.read_by_key(|db| find(db, "key_hash", values![hash_of(key)])).await
     }
 
     /// Replaces a player's limits.

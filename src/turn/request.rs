@@ -31,7 +31,9 @@ pub struct Caller {
     pub player: Option<Arc<Player>>,
     /// One of `client_keys`. It separates players and is never forwarded.
     pub listed_key: Option<String>,
-    /// The client's key when there is no such list, for an upstream that has none of its own.
+    /// Whether it has a host key, which is never forwarded.
+    pub has_host_key: bool,
+    /// The client's key when none is needed here, for an upstream that has none of its own.
     pub forwarded_key: Option<String>,
     /// `x-agentrp-conversation`.
     pub conversation: Option<String>,
@@ -98,7 +100,14 @@ impl Request {
             profile: profile.into(),
             player: self.caller.player.as_ref().map(|player| player.name.clone()),
             conversation: self.conversation(),
+            is_hosts: self.caller.player.is_none() && self.caller.listed_key.is_none(),
         }
+    }
+
+    /// Returns whether it is surely the host who asks. With no key, a `user` may be anyone who shares their client.
+    pub fn is_from_host(&self) -> bool {
+        let Caller { player, listed_key, has_host_key, .. } = &self.caller;
+        *has_host_key || (player.is_none() && listed_key.is_none() && self.chat.options.user().is_none())
     }
 
     /// Returns a hash of the client's own id for the conversation, unless that is empty or an unfilled template.

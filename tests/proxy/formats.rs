@@ -65,6 +65,7 @@ fn postgresql_is_migrated_from_format_2() {
     let config = proxy.config();
     // As the rows of a story that began in format 1 are.
     let ageing = "DELETE FROM format WHERE format = 3;
+        DROP TABLE host_keys, listed_keys, given_sessions;
         UPDATE nodes SET text = '<think>A kraken.</think>' || text WHERE text = 'Only fog.';
         UPDATE casts SET manifest = (manifest::jsonb #- '{settings,status}')::text";
     run_sql_in(config.split('\'').find(|value| value.starts_with("postgres://")).unwrap(), ageing);

@@ -142,7 +142,8 @@ fn a_data_folder_is_copied_whole_and_its_stories_go_on() {
     let mut chat = old.chat(&game(), json!({})).with_header(old.player("Ann", Value::Null));
     chat.say(&old, "NUL\0 and \u{1}.", hurt(1).as_str());
     chat.command(&old, "set hp 7");
-    let before = ["library", "profiles", "players", "ledger", "sessions"].map(|route| old.get(route));
+    old.host_key("phone");
+    let before = ["library", "profiles", "players", "keys", "ledger", "sessions"].map(|route| old.get(route));
     let config = format!("database_url = '{}'\n{}", new_database().unwrap(), old.config());
     std::fs::write(old.folder.path().join("new.toml"), &config).unwrap();
     let folder = old.folder.path().to_owned();
@@ -160,7 +161,7 @@ fn a_data_folder_is_copied_whole_and_its_stories_go_on() {
         assert!(String::from_utf8_lossy(&copied.stdout).lines().any(|told| told.starts_with(&line)), "{line}");
     }
     let new = Proxy::configured(old.upstream.clone(), &config, &[]);
-    assert_eq!(["library", "profiles", "players", "ledger", "sessions"].map(|route| new.get(route)), before);
+    assert_eq!(["library", "profiles", "players", "keys", "ledger", "sessions"].map(|route| new.get(route)), before);
     chat.say(&new, "Again.", hurt(2).as_str());
     assert!(chat.state(&new)["hp"] == 6 && new.upstream.prompt().contains("NUL\0 and \u{1}."));
 }

@@ -107,6 +107,12 @@ impl Proxy {
         ("authorization", format!("Bearer {}", made["key"].as_str().unwrap()).leak())
     }
 
+    /// Makes a host key, and gives the header with it.
+    pub fn host_key(&self, name: &str) -> (&'static str, &'static str) {
+        let made = self.admin("POST", "keys", json!({ "name": name }).to_string().as_bytes()).ok().json();
+        ("authorization", format!("Bearer {}", made["key"].as_str().unwrap()).leak())
+    }
+
     pub fn kill(&mut self) {
         _ = self.process.kill();
         self.process.wait().unwrap();

@@ -3,11 +3,12 @@
 import { h } from "../../common/dom.js";
 import { binder } from "../forms/binding.js";
 import { flagField, textField } from "../forms/fields.js";
-import { api, path, send } from "../shell/api.js";
+import { api, listOf } from "../shell/api.js";
 import { action, copyable, linkButton } from "../widgets/buttons.js";
 import { refill } from "../widgets/focus.js";
 import { sentence } from "../widgets/format.js";
 import { heading, note, panel, row, stack } from "../widgets/layout.js";
+import { makeHostKey } from "./host-keys.js";
 import { limitsPanel } from "./limits.js";
 
 /** @typedef {import("../shell/api.js").Dict} Dict */
@@ -25,19 +26,20 @@ export const keyPanel = ({ name, key, warnings }) =>
 
 /** @type {(at: import("../forms/binding.js").Binder) => HTMLElement} */
 function firstPlayerPanel(at) {
-  const hint = "That player gets your Sessions and personas. Put the new key in your chat client, and play on.";
+  const hint = "It plays your Sessions and personas. Put it in your chat client, and play on.";
   return panel(
     "This ends playing without a key",
     note("Once there is a player, every chat client needs a key, yours too."),
-    flagField("Also make a player for me", at("wantsOwn"), { hint }),
-    textField("My name", at("ownName")),
+    flagField("Also make a host key for me", at("wantsOwn"), { hint }),
+    textField("What to call the key", at("ownName")),
   );
 }
 
 /** @type {import("../shell/router.js").Page} */
 export async function newPlayerPage() {
   const isKeyless = !(await api("setup")).needs_client_key;
-  const wish = { name: "", wantsOwn: isKeyless, ownName: "Host" };
+  const hasHostKey = (await listOf("keys")).length > 0;
+  const wish = { name: "", wantsOwn: isKeyless && !hasHostKey, ownName: "My chat client" };
   const limits = {};
   const at = binder(wish, () => {});
   const form = h("form", { class: "stack", onsubmit: (/** @type {Event} */ event) => event.preventDefault() });
@@ -47,10 +49,8 @@ export async function newPlayerPage() {
     if (!form.reportValidity()) return;
     // The host's comes first, so that no failure leaves them locked out.
     if (wish.wantsOwn) {
-      const own = await api("players", { json: { name: wish.ownName.trim() } });
+      keys.append(await makeHostKey(wish.ownName));
       wish.wantsOwn = false;
-      keys.append(keyPanel(own));
-      await send(path`players/${own.name}/gifts`, { json: { keyless: {} } });
     }
     keys.append(keyPanel(await api("players", { json: { name: wish.name.trim(), limits } })));
     refill(form, row(linkButton("Done", "#/players", "primary")));

@@ -11,6 +11,7 @@ import { action, linkButton } from "../widgets/buttons.js";
 import { sentence, when } from "../widgets/format.js";
 import { badge, folded, heading, note, panel, row } from "../widgets/layout.js";
 import { longList } from "../widgets/long-list.js";
+import { hostKeysPanel } from "./host-keys.js";
 import { ledgerPanel } from "./ledger.js";
 import { limitsPanel, usagePanel } from "./limits.js";
 import { keyPanel } from "./new.js";
@@ -36,9 +37,10 @@ export async function playersPage() {
   const top = heading("Players", linkButton("New player", "#/new-player", "primary"));
   if (players.length === 0) {
     const advice = "A player has a key, limits and stories of their own, and plays your cards on your provider.";
-    return [top, emptyState("Nobody else plays here yet", advice)];
+    return [top, emptyState("Nobody else plays here yet", advice), await hostKeysPanel()];
   }
-  return [top, longList("lines", players, line), await ledgerPanel(["player", "profile", "model", "day"])];
+  const ledger = await ledgerPanel(["player", "profile", "model", "day"]);
+  return [top, longList("lines", players, line), await hostKeysPanel(), ledger];
 }
 
 /** @type {(player: Dict) => HTMLElement} */

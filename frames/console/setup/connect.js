@@ -8,7 +8,7 @@ import { note, panel } from "../widgets/layout.js";
 
 async function adminsKey() {
   const { needs_client_key: needsKey } = await api("setup");
-  return needsKey ? "A player's key, or one of the config's client_keys" : "Any text will do";
+  return needsKey ? "A host key from the Players page, or one of the config's client_keys" : "Any text will do";
 }
 
 /** @type {(profile?: string) => Promise<HTMLElement>} */

@@ -38,6 +38,8 @@ pub struct SessionOwner {
     pub player: Option<String>,
     /// A hash of the client's own id for the conversation.
     pub conversation: Option<u64>,
+    /// Whether they play with a host key, or with no key.
+    pub is_hosts: bool,
 }
 
 /// Every Session. A clone is the same.
@@ -63,9 +65,10 @@ impl Sessions {
     }
 
     /// Returns a Session that exists nowhere else until its first commit.
-    pub fn begin(&self, SessionOwner { scope, profile, player, conversation }: SessionOwner) -> OpenSession {
+    pub fn begin(&self, SessionOwner { scope, profile, player, conversation, is_hosts }: SessionOwner) -> OpenSession {
         let stage_token = ambient::token();
-        let record = SessionRecord { scope, profile, player, conversation, stage_token, made_ms: ambient::now_ms() };
+        let made_ms = ambient::now_ms();
+        let record = SessionRecord { scope, profile, player, conversation, is_hosts, stage_token, made_ms };
         let blank = StoredSession { record, version: 0, tree: Tree::default() };
         OpenSession::new(self, SessionId(ambient::random()), CachedSession::new(blank).into())
     }
@@ -108,9 +111,11 @@ impl Sessions {
         self.reassign(id, |record| {
             record.scope = ScopeHash::of_player(player, None, &record.profile);
             record.player = Some(player.into());
+            record.is_hosts = false;
             record.stage_token = ambient::token();
         })
-        .await
+        .await?;
+        Ok(self.store.mark_given(id).await?)
     }
 
     /// Changes whose a Session is.

@@ -30,6 +30,7 @@ pub struct CommandContext<'a> {
     source: TurnSource,
     owner: SessionOwner,
     listed_key: Option<&'a str>,
+    is_from_host: bool,
     /// What the client is known to draw.
     client: Option<RenderLevel>,
     /// The library as the player sees it.
@@ -48,9 +49,9 @@ pub enum CommandOutcome {
 impl<'a> CommandContext<'a> {
     /// Returns the context of a command from whoever has the link to a Session's stage.
     pub fn on_stage(record: &SessionRecord, library: &'a Library, profile: Option<&'a Profile>) -> Self {
-        let SessionRecord { scope, profile: name, player, conversation, .. } = record.clone();
-        let owner = SessionOwner { scope, profile: name, player, conversation };
-        Self { source: TurnSource::Stage, owner, listed_key: None, client: None, library, profile }
+        let SessionRecord { scope, profile: name, player, conversation, is_hosts, .. } = record.clone();
+        let owner = SessionOwner { scope, profile: name, player, conversation, is_hosts };
+        Self { source: TurnSource::Stage, owner, listed_key: None, is_from_host: false, client: None, library, profile }
     }
 
     /// Fails on the stage, whose link opens one Session and must not lead to the player's others.
@@ -77,6 +78,7 @@ impl Dispatcher {
             source: TurnSource::Client,
             owner: request.owner(&named.name),
             listed_key: request.caller.listed_key.as_deref(),
+            is_from_host: request.is_from_host(),
             client: request.client(),
             library: &named.library,
             profile: named.profile.as_ref(),

@@ -79,9 +79,13 @@ impl Dispatcher {
         let mut chapters = Vec::new();
         let (resumed, title) = match target {
             ResumeTarget::Session(id, node) => {
-                let scope = context.owner.scope;
+                let SessionOwner { scope, is_hosts, .. } = context.owner;
                 if self.sessions.open(id).await?.record().scope != scope {
-                    self.sessions.reassign(id, |record| record.scope = scope).await?;
+                    let take_over = |record: &mut SessionRecord| {
+                        record.scope = scope;
+                        record.is_hosts = is_hosts;
+                    };
+                    self.sessions.reassign(id, take_over).await?;
                 }
                 let lock = self.sessions.lock(id).await?;
                 let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
@@ -111,7 +115,7 @@ impl Dispatcher {
         let (id, node) = argument.split_once('/').map_or((argument, None), |(id, node)| (id, Some(node)));
         if let Ok(id) = id.parse()
             && let Some(session) = self.sessions.find(id).await?
-            && is_theirs(session.record(), &context.owner)?
+            && is_theirs(session.record(), context)?
         {
             let node = node.map(|node| node.parse().map(NodeId)).transpose().map_err(|_| refuse(UNKNOWN_ID))?;
             if node.is_some_and(|node| session.tree(|tree| tree.outline(node).is_none())) {
@@ -158,12 +162,13 @@ impl Dispatcher {
     }
 }
 
-/// Returns whether the Session is of the owner's scope or, from whichever client, the same player's.
-fn is_theirs(record: &SessionRecord, owner: &SessionOwner) -> Result<bool> {
+/// Returns whether the Session is of the caller's scope or, from whichever client, the same player's or the host's.
+fn is_theirs(record: &SessionRecord, CommandContext { owner, is_from_host, .. }: &CommandContext) -> Result<bool> {
     let is_same_player = owner.player.is_some() && record.player == owner.player;
-    if is_same_player && record.profile != owner.profile {
+    let is_same_person = is_same_player || (*is_from_host && record.belongs_to_host());
+    if is_same_person && record.profile != owner.profile {
         let model = verbatim(&record.profile);
         return Err(refuse(format!("That chat goes on under another model. Pick this one, and ask again:\n\n{model}")));
     }
-    Ok(is_same_player || record.scope == owner.scope)
+    Ok(is_same_person || record.scope == owner.scope)
 }

@@ -186,6 +186,7 @@ impl Dispatcher {
         if let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id))
             && let Some(record) = &session.node(last).await?.turn
             && self.upstreams.check_name(&record.target.upstream).is_ok()
+            && library.player().is_none_or(|player| player.limits.allows_upstream(&record.target.upstream))
         {
             let Target { upstream, model, .. } = &record.target;
             let to = Destination { upstream: Some(upstream), model: Some(model), requested: None };

@@ -8,7 +8,7 @@ mod locks;
 use std::sync::Arc;
 use std::time::Duration;
 
-use deadpool_postgres::{ClientWrapper, Manager, Pool, PoolError, Runtime};
+use deadpool_postgres::{ClientWrapper, Hook, HookError, Manager, Pool, PoolError, Runtime};
 use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 use tokio_postgres::NoTls;
@@ -28,6 +28,10 @@ pub use locks::{SharedLock, lock_key};
 pub const BEGIN: &str = "BEGIN";
 /// The statement that begins a transaction that reads the data as it was at one moment.
 pub const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
+/// Has a connection's commits wait for the server's disk. Every other value of the setting does so already.
+const SYNC_COMMITS: &str =
+    "SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'";
 
 /// The migration to each format, from the first that PostgreSQL held. Only ever append to this list.
 const MIGRATIONS: [(usize, Migration); 2] = [(2, make_tables), (3, format_3::migrate)];
@@ -87,6 +91,9 @@ fn pool(url: &Secret) -> Result<Pool> {
     };
     let builder = Pool::builder(manager).max_size(CONNECTIONS).runtime(Runtime::Tokio1);
     let builder = builder.create_timeout(Some(CONNECT_TIMEOUT)).wait_timeout(Some(2 * SILENCE_TIMEOUT));
+    let builder = builder.post_create(Hook::async_fn(|client, _| {
+        Box::pin(async move { client.batch_execute(SYNC_COMMITS).await.map_err(HookError::Backend) })
+    }));
     builder.build().map_err(|error| StoreError::Database(error.to_string()))
 }
 

@@ -15,6 +15,8 @@ pub struct SessionRow {
     made_ms: i64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     player: Option<String>,
+    #[serde(default)]
+    is_hosts: bool,
 }
 
 /// The stored form of an [`Amendment`].
@@ -26,14 +28,16 @@ pub struct AmendmentRow {
 }
 
 impl From<SessionRecord> for SessionRow {
-    fn from(SessionRecord { scope, profile, stage_token, conversation, made_ms, player }: SessionRecord) -> Self {
-        Self { scope: scope.0, profile, stage_token, conversation, made_ms, player }
+    fn from(
+        SessionRecord { scope, profile, stage_token, conversation, made_ms, player, is_hosts }: SessionRecord,
+    ) -> Self {
+        Self { scope: scope.0, profile, stage_token, conversation, made_ms, player, is_hosts }
     }
 }
 
 impl From<SessionRow> for SessionRecord {
-    fn from(SessionRow { scope, profile, stage_token, conversation, made_ms, player }: SessionRow) -> Self {
-        Self { scope: ScopeHash(scope), profile, stage_token, conversation, made_ms, player }
+    fn from(SessionRow { scope, profile, stage_token, conversation, made_ms, player, is_hosts }: SessionRow) -> Self {
+        Self { scope: ScopeHash(scope), profile, stage_token, conversation, made_ms, player, is_hosts }
     }
 }
 

@@ -8,6 +8,7 @@ use tokio::sync::{Mutex, Semaphore};
 use tokio::task::block_in_place;
 
 use super::reserve::Reserve;
+use super::sync::{GroupSync, sync_log};
 use super::{DATABASE, Db, Result, StoreError, schema};
 
 /// How long a write waits for another program's lock.
@@ -21,6 +22,7 @@ pub struct Sqlite {
     reader_slots: Semaphore,
     /// Readers are opened when they are first needed.
     idle_readers: parking_lot::Mutex<Vec<Connection>>,
+    group_sync: GroupSync,
     pub(super) reserve: Reserve,
 }
 
@@ -57,7 +59,8 @@ impl Sqlite {
         };
         let writer = Mutex::new(Writer { connection, was_locked_out: false });
         let reader_slots = Semaphore::new(READERS);
-        Ok((Self { path, writer, reader_slots, idle_readers: parking_lot::Mutex::default(), reserve }, is_new))
+        let idle_readers = parking_lot::Mutex::default();
+        Ok((Self { path, writer, reader_slots, idle_readers, group_sync: GroupSync::default(), reserve }, is_new))
     }
 
     /// Runs queries against one snapshot of the database, without waiting for any write.
@@ -89,7 +92,11 @@ impl Sqlite {
         // Time in the queue behind a write that was locked out counts, or the waits would add up.
         let waited = if writer.was_locked_out { arrived.elapsed() } else { Duration::ZERO };
         writer.connection.busy_timeout(BUSY_TIMEOUT.saturating_sub(waited))?;
+        let changes_before = writer.connection.total_changes();
         let result = block_in_place(|| work(&mut writer.connection));
+        if writer.connection.total_changes() != changes_before {
+            self.group_sync.note_commit();
+        }
         writer.was_locked_out = matches!(result, Err(StoreError::Locked));
         result
     }
@@ -105,6 +112,11 @@ impl Sqlite {
         .await
     }
 
+    /// Waits until every commit so far is on the disk. Other writes go on meanwhile.
+    pub async fn sync(&self) -> Result<()> {
+        self.group_sync.wait(|| sync_log(&self.path)).await.map_err(StoreError::Unsynced)
+    }
+
     fn open_reader(&self) -> rusqlite::Result<Connection> {
         let connection = connect(&self.path)?;
         connection.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -1024;")?;
@@ -117,7 +129,7 @@ fn open_writer(path: &Path) -> Result<(Connection, bool)> {
     let mut connection = connect(path)?;
     connection.execute_batch("PRAGMA secure_delete = ON")?;
     let is_new = schema::migrate(&mut connection, &schema::MIGRATIONS)?;
-    // In WAL mode, NORMAL survives any crash of the program, and a power cut loses only the last commits.
+    // In WAL mode, NORMAL survives any crash of the program, and a power cut loses only what `sync` has not covered.
     connection.execute_batch(
         "PRAGMA journal_mode = WAL;
          PRAGMA synchronous = NORMAL;

@@ -5,6 +5,7 @@ mod erase;
 mod format_2;
 mod reserve;
 mod schema;
+mod sync;
 
 use std::fs::{File, TryLockError};
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! Players: their keys, what they may spend, and what they can reach.
 
+mod gifts;
+mod host_keys;
 mod limits;
 mod ownership;
 mod reach;
@@ -29,12 +31,11 @@ fn the_first_player_ends_keyless_use_and_listed_keys_keep_working() {
     let proxy = Proxy::start();
     let mut host = proxy.started(&plain_card(), json!({}));
     host.say(&proxy, "Hello.", "Good evening, keeper.");
-    let key = proxy.player("Host", Value::Null);
+    proxy.player("Ann", Value::Null);
     assert_eq!(host.clone().push("user", "More.").request(&proxy).status, 401);
 
-    post(&proxy, "players/Host/gifts", &json!({ "keyless": {} }));
     let session = host.session.clone();
-    let mut host = host.with_header(key);
+    let mut host = host.with_header(proxy.host_key("phone"));
     host.say(&proxy, "More.", "Still you.");
     assert_eq!(host.session, session);
 

@@ -1,0 +1,87 @@
+//! `/admin/api/keys`: the keys with which the host plays from anywhere.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::routing::{delete, get};
+use axum::{Json, Router};
+use serde::{Deserialize, Serialize};
+
+use crate::ambient;
+use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::store::{HostKey, Store};
+
+const MAX_NAME_CHARS: usize = 64;
+
+/// Returns the routes that make, list and revoke host keys.
+pub fn router() -> Router<Arc<App>> {
+    Router::new().route("/keys", get(list).post(make)).route("/keys/{name}", delete(revoke))
+}
+
+/// Returns a key that has never been used, for the host or a player.
+pub fn new_key() -> String {
+    format!("rp-{}", ambient::token())
+}
+
+/// Fails unless `name` can stand in a route's path. `whose` is for the message, as in "a player's".
+pub fn check_name(name: &str, whose: &str) -> ApiResult<()> {
+    let is_unfit = |letter: char| letter == '/' || letter.is_control();
+    let is_dots = name.chars().all(|letter| letter == '.');
+    if name.trim() != name || is_dots || name.chars().count() > MAX_NAME_CHARS || name.contains(is_unfit) {
+        return Err(ApiError::bad_request(format!(
+            "{whose} name has 1 to {MAX_NAME_CHARS} characters, no /, and no space at either end"
+        )));
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct KeyRequest {
+    name: String,
+}
+
+#[derive(Serialize)]
+struct NewKey {
+    name: String,
+    key: String,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "object", rename = "list")]
+struct KeyList {
+    data: Vec<KeySummary>,
+}
+
+#[derive(Serialize)]
+struct KeySummary {
+    name: String,
+    made_ms: i64,
+}
+
+async fn list(Part(store): Part<Store>) -> ApiResult<Json<KeyList>> {
+    let summary = |HostKey { name, made_ms }| KeySummary { name, made_ms };
+    Ok(Json(KeyList { data: store.host_keys().await?.into_iter().map(summary).collect() }))
+}
+
+async fn make(Part(store): Part<Store>, body: Body) -> ApiResult<(StatusCode, Json<NewKey>)> {
+    let KeyRequest { name } = read_json(body).await?;
+    check_name(&name, "a host key's")?;
+    let key = new_key();
+    if !store.add_host_key(&name, &key, ambient::now_ms()).await? {
+        let message = format!("there is already a host key named {name:?}; revoke it, or choose another name");
+        return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", message));
+    }
+    Ok((StatusCode::CREATED, Json(NewKey { name, key })))
+}
+
+async fn revoke(State(app): Shared, Path(name): Path<String>) -> ApiResult<StatusCode> {
+    let listed = app.keys.read().clients.clone();
+    if !app.store.revoke_host_key(&name, &listed).await? {
+        return Err(ApiError::not_found(format!("there is no host key named {name:?}")));
+    }
+    app.sessions.signal_all();
+    Ok(StatusCode::NO_CONTENT)
+}

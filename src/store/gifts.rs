@@ -1,0 +1,25 @@
+//! The Sessions that the admin has given to players.
+
+use super::sql::{Db, values};
+use super::{Result, Store};
+use crate::chat::SessionId;
+
+/// Makes the table that format 3 has for given Sessions.
+pub(super) fn make_table(db: Db) -> Result<()> {
+    let sql = "CREATE TABLE given_sessions (session BIGINT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE)";
+    db.execute(sql, &[]).map(drop)
+}
+
+impl Store {
+    /// Records that a Session came to its player as a gift.
+    pub async fn mark_given(&self, session: SessionId) -> Result<()> {
+        self.execute("INSERT INTO given_sessions (session) VALUES (?) ON CONFLICT DO NOTHING", values![session]).await
+    }
+
+    /// Returns the names of the profiles of the Sessions that a player was given, which their library may lack.
+    pub async fn given_profiles(&self, player: &str) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT profile FROM given_sessions JOIN sessions ON id = session
+            WHERE player = ? ORDER BY profile";
+        self.all(sql, values![player], |row| row.get("profile")).await
+    }
+}
