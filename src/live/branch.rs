@@ -231,7 +231,10 @@ impl Branch {
     /// Stage turns get none, as no client has seen them. Nor does a chat's opening message, which is the same in many.
     fn lookups_of(&self, NewNode { outline, node, .. }: &NewNode) -> Vec<Lookup> {
         let is_greeting = matches!(outline.origin, NodeOrigin::Greeting(_));
-        let is_opening = (outline.parent == NodeId::ROOT || is_greeting) && !outline.is_turn;
+        // A group's client may bring a greeting from each member.
+        let is_brought_first =
+            outline.origin == NodeOrigin::Client && self.path.iter().all(|step| step.outline.role == Role::Assistant);
+        let is_opening = (outline.parent == NodeId::ROOT || is_greeting || is_brought_first) && !outline.is_turn;
         if !outline.is_seen_reply() || is_opening {
             return Vec::new();
         }

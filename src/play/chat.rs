@@ -8,8 +8,8 @@ use crate::config::split_attachment;
 use crate::content::Role;
 use crate::library::Library;
 use crate::live::{Admission, TurnSource};
-use crate::session::Command;
 use crate::session::decoration::undecorate_commands;
+use crate::session::{Command, LocalCommand};
 use crate::turn::{
     NamedProfile, ReplySink, Request, RequestKind, ResolvedRequest, Result, TurnError, TurnQueue, TurnStart,
 };
@@ -24,7 +24,7 @@ impl Dispatcher {
             self.call_without_card(&resolved, client).await?
         } else {
             if resolved.named.profile.is_some() {
-                undecorate_commands(&mut resolved.request.chat.messages);
+                resolved.has_decorated_command = undecorate_commands(&mut resolved.request.chat.messages);
                 resolved.attached = take_attached(&mut resolved.request);
             }
             self.play(resolved, admission, client).await?
@@ -43,7 +43,7 @@ impl Dispatcher {
             None => Ok(Account::of_client(request.caller.forwarded_key.as_deref())),
         };
         match account {
-            Ok(account) => Ok(ResolvedRequest { request, named, account, attached: None }.into()),
+            Ok(account) => Ok(ResolvedRequest { request, named, account, attached: None, has_decorated_command: false }.into()),
             Err(error) => Err(meant_profile(&named, &request.caller).await?.map_or(error.into(), TurnError::Mistyped)),
         }
     }
@@ -72,7 +72,11 @@ impl Dispatcher {
         let locator = &self.turns.locator;
         match command {
             Command::Local(command) => {
-                if let Some(locked) = locator.lock(&resolved).await? {
+                let mut locked = locator.lock(&resolved).await?;
+                if locked.is_none() && matches!(command, LocalCommand::Resume(_) | LocalCommand::Chats) {
+                    locked = self.begin_without_profile(&resolved).await?;
+                }
+                if let Some(locked) = locked {
                     return self.answer_locally(command, locked, &resolved, client).await.map(CommandOutcome::Answered);
                 }
             }
@@ -84,6 +88,7 @@ impl Dispatcher {
                 }
             }
         }
+        self.check_not_only_given(&resolved).await?;
         let meant = meant_profile(&resolved.named, &resolved.request.caller).await?;
         Err(meant.map_or(NO_PROFILE.into(), TurnError::Mistyped))
     }

@@ -27,12 +27,13 @@ const FIGURES: &str = concat!(
     r"(?: ?(?i:[ap]m|utc|gmt)\b|Z|[-+]\d\d:?\d\d)*|\d{4}-\d\d-\d\d|\d{10,19}"
 );
 
-/// Each form of what may open a message, with what sets it apart. The first that fits counts.
+/// The forms of what may open a message, with what sets each apart. The last is a whole line.
 static OPENINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-    let line = r"[^\n]{0,60}\d[^\n]{0,40}\n";
     let name = r"[^\n]{1,40}?(?::\s|：)";
+    let line = r"[^\n]{0,60}\d[^\n]{0,40}\n";
     [ENCLOSED, FIGURES, name, line].map(|form| pattern(&format!(r"^\s*(?:{form})(?: ?[-–—|:] )?\s*")))
 });
+/// The forms of what may end a message. The last is a whole line.
 static ENDINGS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     let line = r"\n[^\n]{1,80}";
     [ENCLOSED, FIGURES, line].map(|form| pattern(&format!(r"(?: [-–—|@] )?\s*(?:{form})\s*$")))
@@ -40,25 +41,37 @@ static ENDINGS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
 /// What a decoration must hold to count as a time.
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\d|\b(?:now|ago|today|yesterday)\b|刚刚"));
 
+/// One guess at what a client has put around a message.
+#[derive(Clone, Copy, Default)]
+struct Decoration {
+    before: usize,
+    after: usize,
+    /// Whether a whole line is taken off, where a part of it could be.
+    takes_lines: bool,
+}
+
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
 }
 
 /// Returns the messages as they would be without each decoration that all their replies could have.
-pub fn undecorated_readings(messages: &[Message]) -> Vec<Vec<Message>> {
+///
+/// `has_decorated_command` says that one was taken off a command, which shows that the client does decorate.
+pub fn undecorated_readings(messages: &[Message], has_decorated_command: bool) -> Vec<Vec<Message>> {
     let of_role = |role| messages.iter().filter(move |message| message.role == role && !message.text.is_empty());
     // One reply alone could have been edited so.
-    let has_one_reply = of_role(Role::Assistant).nth(1).is_none();
+    let needs_no_line = has_decorated_command || of_role(Role::Assistant).nth(1).is_some();
     let mut readings = Vec::new();
-    for after in 0..=MOST_AFTER {
-        for before in usize::from(after == 0)..=MOST_BEFORE {
-            let fits = |message: &Message| strip(&message.text, before, after).is_some();
-            if of_role(Role::Assistant).all(fits) && (!has_one_reply || of_role(Role::User).any(fits)) {
-                let read = |message: &Message| match strip(&message.text, before, after) {
-                    Some(text) if message.role == Role::Assistant => message.with_text(text),
-                    _ => message.clone(),
-                };
-                readings.push(messages.iter().map(read).collect());
+    for guess in Decoration::all() {
+        let fits = |message: &Message| guess.strip(&message.text).is_some();
+        if of_role(Role::Assistant).all(fits) && (needs_no_line || of_role(Role::User).any(fits)) {
+            let read = |message: &Message| match guess.strip(&message.text) {
+                Some(text) if message.role == Role::Assistant => message.with_text(text),
+                _ => message.clone(),
+            };
+            let reading: Vec<_> = messages.iter().map(read).collect();
+            if reading != messages && !readings.contains(&reading) {
+                readings.push(reading);
             }
         }
     }
@@ -67,71 +80,85 @@ pub fn undecorated_readings(messages: &[Message]) -> Vec<Vec<Message>> {
 
 /// Returns the fingerprint of a player's line without the times around it, or `None` if it has none.
 pub fn unstamped(line: &Message) -> Option<Fingerprint> {
+    let by_parts = Decoration::default();
     let mut text = &*line.text;
     let mut kept = String::new();
-    let mut has_time = false;
     for _ in 0..MOST_BEFORE {
-        let Some((opening, rest)) = split_opening(text) else { break };
-        if TIME.is_match(opening) {
-            has_time = true;
-        } else {
+        let Some((opening, rest)) = by_parts.split_opening(text) else { break };
+        if !TIME.is_match(opening) {
             kept.push_str(opening);
         }
         text = rest;
     }
-    if let Some(rest) = without_ending(text) {
-        has_time = true;
-        text = rest;
-    }
-    has_time.then(|| fingerprint(&line.with_text(kept + text)))
+    kept.push_str(by_parts.without_ending(text).unwrap_or(text));
+    (kept.len() < line.text.len()).then(|| fingerprint(&line.with_text(kept)))
 }
 
-/// Leaves only the command in each of the player's messages that is a decorated one.
-pub fn undecorate_commands(messages: &mut [Message]) {
-    let is_command = |text: &&str| Command::parse(text).is_some();
-    let ends_in_time = |line: &Message| without_ending(&line.text).is_some();
-    // A command's own argument may end in a time, so that goes only if the player's other messages have one too.
-    let lines = || messages.iter().rev().filter(|message| message.role == Role::User);
-    let all_end_in_times = lines().all(ends_in_time) && lines().any(|line| !takes_any_text(&line.text));
-    for line in messages.iter_mut().filter(|line| line.role == Role::User && line.text.contains("/rp")) {
-        let Some(mut command) = (0..=MOST_BEFORE).filter_map(|count| strip(&line.text, count, 0)).find(is_command)
-        else {
-            continue;
-        };
+/// Leaves only the command in each of the player's messages that is a decorated one. Returns whether any was.
+pub fn undecorate_commands(messages: &mut [Message]) -> bool {
+    let by_lines = Decoration { takes_lines: true, ..Decoration::default() };
+    let ends_in_time = |message: &Message| by_lines.without_ending(&message.text).is_some();
+    // A command's own argument may end in a time, so that goes only if the other messages have one too.
+    let spoken = || messages.iter().rev().filter(|message| message.role != Role::System);
+    let could_not_mean_it = |message: &Message| command_in(&message.text).is_none_or(|(_, command)| command.is_start());
+    let all_end_in_times = spoken().filter(|message| message.role == Role::User).all(ends_in_time)
+        && spoken().any(|message| ends_in_time(message) && could_not_mean_it(message));
+    let mut has_decorated_one = false;
+    for line in messages.iter_mut().filter(|line| line.role == Role::User) {
+        let Some((mut text, _)) = command_in(&line.text) else { continue };
         if all_end_in_times {
-            command = without_ending(command).filter(is_command).unwrap_or(command);
+            text = by_lines.without_ending(text).unwrap_or(text);
         }
-        *line = line.with_text(command);
+        if text.len() < line.text.len() {
+            *line = line.with_text(text);
+            has_decorated_one = true;
+        }
     }
+    has_decorated_one
 }
 
-/// Returns whether a message is a command whose argument may well end in a number or a time.
-fn takes_any_text(message: &str) -> bool {
-    let command = (0..=MOST_BEFORE).find_map(|count| Command::parse(strip(message, count, 0)?));
-    command.is_some_and(|command| !command.is_start())
-}
-
-fn strip(mut text: &str, before: usize, after: usize) -> Option<&str> {
-    for _ in 0..before {
-        text = split_opening(text)?.1;
+/// Returns the command in a message, and the text from where it begins, if only decorations stand before that.
+fn command_in(message: &str) -> Option<(&str, Command)> {
+    if !message.contains('/') {
+        return None;
     }
-    for _ in 0..after {
-        text = without_ending(text)?;
+    let mut texts = Decoration::all().filter(|guess| guess.after == 0).filter_map(|guess| guess.strip(message));
+    texts.find_map(|text| Some((text, Command::parse(text)?)))
+}
+
+impl Decoration {
+    /// Returns every guess, the least first.
+    fn all() -> impl Iterator<Item = Self> {
+        let counts = (0..=MOST_AFTER).flat_map(|after| (0..=MOST_BEFORE).map(move |before| (before, after)));
+        counts.flat_map(|(before, after)| [false, true].map(|takes_lines| Self { before, after, takes_lines }))
     }
-    Some(text)
-}
 
-/// Returns what could be a decoration at the start of a text, and the rest, of which there must be some.
-fn split_opening(text: &str) -> Option<(&str, &str)> {
-    let mut splits = OPENINGS.iter().filter_map(|opening| Some(text.split_at(opening.find(text)?.end())));
-    splits.find(|(_, rest)| !rest.is_empty())
-}
+    fn strip(self, mut text: &str) -> Option<&str> {
+        for _ in 0..self.before {
+            text = self.split_opening(text)?.1;
+        }
+        for _ in 0..self.after {
+            text = self.without_ending(text)?;
+        }
+        Some(text)
+    }
 
-/// Returns a text without the time at its end, if it has one and more than that.
-fn without_ending(text: &str) -> Option<&str> {
-    let mut endings = ENDINGS.iter().filter_map(|ending| ending.find(text));
-    let time = endings.find(|ending| ending.start() > 0 && TIME.is_match(ending.as_str()))?;
-    Some(&text[..time.start()])
+    /// Returns what could be a decoration at the start of a text, and the rest, of which there must be some.
+    fn split_opening(self, text: &str) -> Option<(&str, &str)> {
+        let mut splits = self.in_order(&*OPENINGS).filter_map(|opening| Some(text.split_at(opening.find(text)?.end())));
+        splits.find(|(_, rest)| !rest.is_empty())
+    }
+
+    /// Returns a text without the time at its end, if it has one and more than that.
+    fn without_ending(self, text: &str) -> Option<&str> {
+        let mut endings = self.in_order(&*ENDINGS).filter_map(|ending| ending.find(text));
+        let time = endings.find(|ending| ending.start() > 0 && TIME.is_match(ending.as_str()))?;
+        Some(&text[..time.start()])
+    }
+
+    fn in_order(self, forms: &[Regex]) -> impl Iterator<Item = &Regex> {
+        forms.last().filter(|_| self.takes_lines).into_iter().chain(forms)
+    }
 }
 
 #[cfg(test)]
@@ -163,7 +190,7 @@ mod tests {
         for form in FORMS {
             let sent = replies.map(|reply| decorated(form, "1", Role::Assistant, reply));
             let bare = replies.map(|reply| Message::new(Role::Assistant, reply));
-            assert!(undecorated_readings(&sent).contains(&bare.to_vec()), "{form}");
+            assert!(undecorated_readings(&sent, false).contains(&bare.to_vec()), "{form}");
         }
     }
 

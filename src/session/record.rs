@@ -19,6 +19,8 @@ pub struct SessionRecord {
     pub made_ms: i64,
     /// The player that it belongs to, and who pays for it.
     pub player: Option<String>,
+    /// Set if a chat client of the host's played it. The scope does not tell that once there is a `user` in it.
+    pub is_hosts: bool,
 }
 
 /// A hash of the client's key or player, the `user` field and the profile. A request finds only Sessions of its own.
@@ -44,6 +46,11 @@ impl SessionRecord {
         self.scopes().any(|own| own == scope)
     }
 
+    /// Returns whether the Session is known to be the host's, and so neither a player's nor a listed key's.
+    pub fn belongs_to_host(&self) -> bool {
+        self.is_hosts || self.scope == ScopeHash::new(None, None, &self.profile)
+    }
+
     /// Has the same owner go on under a profile. The scopes so far still find the Session.
     pub fn switch_profile(&mut self, profile: &str, scope: ScopeHash) {
         self.other_scopes = self.scopes().filter(|own| *own != scope).collect();
@@ -51,10 +58,10 @@ impl SessionRecord {
         self.profile = profile.into();
     }
 
-    /// Makes this the only scope that finds the Session.
-    pub fn hand_over(&mut self, scope: ScopeHash) {
+    /// Makes its current scope the only one that finds the Session, and says whether that is the host's.
+    pub fn hand_over(&mut self, is_hosts: bool) {
         self.other_scopes.clear();
-        self.scope = scope;
+        self.is_hosts = is_hosts;
     }
 }
 

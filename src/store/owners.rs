@@ -64,6 +64,19 @@ pub(super) fn end_links_of(db: Db, player: &str) -> Result<()> {
     Ok(())
 }
 
+/// Ends the links to every Session that has no player, unless it surely belongs to one of the `spared`.
+///
+/// Those are keys of `client_keys`, and `None` is the host. A scope is a hash, so the owner of a Session that was
+/// played with a `user` cannot be told, and its links end too.
+pub(super) fn end_links_without_player(db: Db, spared: &[Option<&str>]) -> Result<()> {
+    for (session, record) in db.all("SELECT id, body FROM sessions WHERE player IS NULL", &[], read_record)? {
+        if spared.iter().all(|key| record.scope != ScopeHash::new(*key, None, &record.profile)) {
+            put_record(db, session, SessionRecord { stage_token: ambient::token(), ..record })?;
+        }
+    }
+    Ok(())
+}
+
 fn put_record(db: Db, session: SessionId, record: SessionRecord) -> Result<()> {
     let sql = "UPDATE sessions SET body = ?, profile = ?, scope = ?, player = ?, version = version + 1 WHERE id = ?";
     let body = to_json(&SessionRow::from(record.clone()))?;

@@ -38,6 +38,8 @@ pub struct SessionOwner {
     pub player: Option<String>,
     /// A hash of the client's own id for the conversation.
     pub conversation: Option<u64>,
+    /// Whether they play with a host key, or with no key.
+    pub is_hosts: bool,
 }
 
 /// Every Session. A clone is the same.
@@ -63,13 +65,14 @@ impl Sessions {
     }
 
     /// Returns a Session that exists nowhere else until its first commit.
-    pub fn begin(&self, SessionOwner { scope, profile, player, conversation }: SessionOwner) -> OpenSession {
+    pub fn begin(&self, SessionOwner { scope, profile, player, conversation, is_hosts }: SessionOwner) -> OpenSession {
         let record = SessionRecord {
             scope,
             profile,
             other_scopes: Vec::new(),
             player,
             conversation,
+            is_hosts,
             stage_token: ambient::token(),
             made_ms: ambient::now_ms(),
         };
@@ -113,11 +116,13 @@ impl Sessions {
     /// Gives a Session to a player, which ends every link to it.
     pub async fn give(&self, id: SessionId, player: &str) -> Result<()> {
         self.reassign(id, |record| {
-            record.hand_over(ScopeHash::of_player(player, None, &record.profile));
+            record.scope = ScopeHash::of_player(player, None, &record.profile);
             record.player = Some(player.into());
+            record.hand_over(false);
             record.stage_token = ambient::token();
         })
-        .await
+        .await?;
+        Ok(self.store.mark_given(id).await?)
     }
 
     /// Changes whose a Session is.

@@ -21,7 +21,7 @@ use crate::live::{Result as SessionResult, SessionError, SessionOwner, TurnSourc
 use crate::reply::RenderLevel;
 use crate::session::{LocalCommand, ModelCommand, SessionRecord};
 use crate::text::fenced;
-use crate::turn::{LockedBranch, ReplySink, RequestKind, ResolvedRequest, Result, untold_notices};
+use crate::turn::{LockedBranch, ReplySink, Request, RequestKind, ResolvedRequest, Result, untold_notices};
 use crate::upstream::route::Route;
 use group::Voice;
 
@@ -32,7 +32,8 @@ const BY_COMMAND: &str = "command";
 pub struct CommandContext<'a> {
     source: TurnSource,
     owner: SessionOwner,
-    listed_key: Option<&'a str>,
+    /// None on the stage.
+    request: Option<&'a Request>,
     /// What the client is known to draw.
     client: Option<RenderLevel>,
     /// The library as the player sees it.
@@ -51,17 +52,21 @@ pub enum CommandOutcome {
 impl<'a> CommandContext<'a> {
     /// Returns the context of a command from whoever has the link to a Session's stage.
     pub fn on_stage(record: &SessionRecord, library: &'a Library, profile: Option<&'a Profile>) -> Self {
-        let SessionRecord { scope, profile: name, player, conversation, .. } = record.clone();
-        let owner = SessionOwner { scope, profile: name, player, conversation };
-        Self { source: TurnSource::Stage, owner, listed_key: None, client: None, library, profile }
+        let SessionRecord { scope, profile: name, player, conversation, is_hosts, .. } = record.clone();
+        let owner = SessionOwner { scope, profile: name, player, conversation, is_hosts };
+        Self { source: TurnSource::Stage, owner, request: None, client: None, library, profile }
     }
 
-    /// Fails on the stage, whose link opens one Session and must not lead to the player's others.
-    fn check_not_on_stage(&self) -> SessionResult<()> {
-        match self.source {
-            TurnSource::Client => Ok(()),
-            TurnSource::Stage => Err(refuse("That command works in a chat client only.")),
-        }
+    /// Returns the chat client's request. Fails on the stage, whose link must not lead to the player's other Sessions.
+    fn client_request(&self) -> SessionResult<&'a Request> {
+        self.request.ok_or_else(|| refuse("That command works in a chat client only."))
+    }
+
+    /// Returns the names of this profile and of the others of its card, which share their stories.
+    async fn profiles_of_card(&self) -> SessionResult<Vec<String>> {
+        let mut names = self.library.profiles_of_same_card(&self.owner.profile).await?;
+        names.push(self.owner.profile.clone());
+        Ok(names)
     }
 }
 
@@ -79,7 +84,7 @@ impl Dispatcher {
         let context = CommandContext {
             source: TurnSource::Client,
             owner: request.owner(&named.name),
-            listed_key: request.caller.listed_key.as_deref(),
+            request: Some(request),
             client: request.client(),
             library: &named.library,
             profile: named.profile.as_ref(),

@@ -7,14 +7,15 @@ use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse
 use crate::chat::{CastChoices, NodeId, NodeOrigin, SessionId, Setting, StorySettings};
 use crate::content::{ChatSetup, Content, Kind, Transcript};
 use crate::library::LibraryError;
-use crate::live::{Branch, Result, SessionError, SessionOwner, TurnSource};
+use crate::live::{Branch, Result, SessionError, TurnSource};
 use crate::play::Dispatcher;
 use crate::play::transcript::{import, keep_chapters, waiting_chapters};
 use crate::session::additions::{self, MarkKind};
 use crate::session::{PathNode, SessionRecord};
-use crate::turn::{self, Footer, LockedBranch, ReplyOptions, halt_notice};
+use crate::turn::{self, Footer, LockedBranch, ReplyOptions, Request, halt_notice};
 
-const UNKNOWN_ID: &str = "No imported chat, and no chat of yours with this model, has that id. `/rp chats` lists them.";
+const UNKNOWN_ID: &str =
+    "No imported chat, and no chat of yours with this character, has that id. `/rp chats` lists them.";
 
 /// What `/rp resume` goes on with.
 enum ResumeTarget {
@@ -108,12 +109,12 @@ impl Dispatcher {
         let mut chapters = Vec::new();
         let (resumed, title) = match target {
             ResumeTarget::Session(id, node) => {
-                let scope = context.owner.scope;
-                if self.sessions.open(id).await?.record().scope != scope {
-                    self.sessions.reassign(id, |record| record.hand_over(scope)).await?;
-                }
+                let profile = &context.owner.profile;
+                self.turns.locator.enter(context.client_request()?, profile, &self.sessions.open(id).await?).await?;
                 let lock = self.sessions.lock(id).await?;
-                let branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
+                let mut branch = Branch::at(&lock.session, node.unwrap_or(lock.session.head())).await?;
+                branch.switch_profile(profile, context.profile, context.library).await?;
+                branch.catch_up(&self.engine).await?;
                 (LockedBranch { branch, lock, options: ReplyOptions::default() }, None)
             }
             ResumeTarget::Chat(transcript, title) => {
@@ -136,12 +137,12 @@ impl Dispatcher {
 
     /// Reads `SESSION`, `SESSION/NODE` or an imported chat's id.
     async fn resume_target(&self, argument: &str, context: &CommandContext<'_>) -> Result<ResumeTarget> {
-        context.check_not_on_stage()?;
+        let request = context.client_request()?;
         let argument = argument.trim_matches('`');
         let (id, node) = argument.split_once('/').map_or((argument, None), |(id, node)| (id, Some(node)));
         if let Ok(id) = id.parse()
             && let Some(session) = self.sessions.find(id).await?
-            && is_theirs(session.record(), &context.owner)?
+            && is_theirs(session.record(), request, &context.profiles_of_card().await?)?
         {
             let node = node.map(|node| node.parse().map(NodeId)).transpose().map_err(|_| refuse(UNKNOWN_ID))?;
             if node.is_some_and(|node| session.tree(|tree| tree.outline(node).is_none())) {
@@ -154,7 +155,7 @@ impl Dispatcher {
             Ok(_) | Err(LibraryError::NotFound { .. }) => return Err(refuse(UNKNOWN_ID)),
             Err(error) => return Err(error.into()),
         };
-        if let Some(key) = context.listed_key
+        if let Some(key) = &request.caller.listed_key
             && !context.library.claim_chat(&item.id, key).await?
         {
             return Err(refuse(UNKNOWN_ID));
@@ -188,12 +189,19 @@ impl Dispatcher {
     }
 }
 
-/// Returns whether the Session is of the owner's scope or, from whichever client, the same player's.
-fn is_theirs(record: &SessionRecord, owner: &SessionOwner) -> Result<bool> {
-    let is_same_player = owner.player.is_some() && record.player == owner.player;
-    if is_same_player && record.profile != owner.profile {
+/// Returns whether the Session is this client's or, from whichever client, the same player's or the host's.
+///
+/// Fails if it is, and was last played under none of these `profiles`.
+fn is_theirs(record: &SessionRecord, request: &Request, profiles: &[String]) -> Result<bool> {
+    if profiles.iter().any(|profile| record.is_in(request.scope(profile))) {
+        return Ok(true);
+    }
+    let is_same_player =
+        request.caller.player.as_ref().is_some_and(|player| record.player.as_ref() == Some(&player.name));
+    let is_same_person = is_same_player || (request.is_from_host() && record.belongs_to_host());
+    if is_same_person && !profiles.contains(&record.profile) {
         let model = verbatim(&record.profile);
         return Err(refuse(format!("That chat goes on under another model. Pick this one, and ask again:\n\n{model}")));
     }
-    Ok(is_same_player || record.scope == owner.scope)
+    Ok(is_same_person)
 }

@@ -1,5 +1,7 @@
 //! `/rp lore`, `/rp cost`, `/rp chats` and `/rp help`, which only read.
 
+use std::cmp::Reverse;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use strsim::normalized_damerau_levenshtein;
@@ -79,28 +81,35 @@ fn totals_line(purpose: &str, CallTotals { calls, tokens, paid }: CallTotals) ->
     (calls > 0).then(|| format!("{purpose}: {calls} {noun} of {tokens} tokens in all{price}"))
 }
 
-/// Lists the player's most recent Sessions with this profile, and the chats that were imported for it.
+/// Lists the player's most recent Sessions with this card, and the chats that were imported for this profile.
 pub async fn chats(branch: &Branch, context: &CommandContext<'_>, store: &Store) -> Result<CommandReply> {
-    context.check_not_on_stage()?;
-    let SessionOwner { scope, profile, player, .. } = &context.owner;
-    let filter = SessionFilter {
-        scope: Some(*scope).filter(|_| player.is_none()),
-        player: player.as_deref(),
-        profile: Some(profile),
-        limit: MAX_LISTED_CHATS + 1,
-        ..SessionFilter::default()
-    };
+    let request = context.client_request()?;
+    let SessionOwner { profile, player, .. } = &context.owner;
+    let mut sessions = Vec::new();
+    for name in context.profiles_of_card().await? {
+        let filter = SessionFilter {
+            scope: player.is_none().then(|| request.scope(&name)),
+            player: player.as_deref(),
+            profile: Some(&name),
+            limit: MAX_LISTED_CHATS + 1,
+            ..SessionFilter::default()
+        };
+        sessions.extend(store.sessions(&filter).await?);
+    }
+    sessions.sort_by_key(|session| Reverse(session.used_ms));
+    sessions.truncate(MAX_LISTED_CHATS as usize + 1);
     let mut lines = Vec::new();
-    for SessionSummary { id, used_ms, title, preview, .. } in store.sessions(&filter).await? {
+    for SessionSummary { id, used_ms, title, preview, .. } in sessions {
         if id != branch.session.id {
             lines.push(chat_line(&id.to_string(), used_ms, &title.unwrap_or(preview)));
         }
     }
-    for chat in context.library.chats_to_resume(profile, context.listed_key, MAX_LISTED_CHATS).await? {
+    for chat in context.library.chats_to_resume(profile, request.caller.listed_key.as_deref(), MAX_LISTED_CHATS).await?
+    {
         lines.push(chat_line(&chat.id, chat.summary.added_ms, &format!("imported: {}", chat.summary.name)));
     }
     if lines.is_empty() {
-        return Ok(CommandReply::report("You have no other chat with this model."));
+        return Ok(CommandReply::report("You have no other chat with this character."));
     }
     let list = verbatim(&lines.join("\n"));
     Ok(CommandReply::report(format!("`/rp resume ID` goes on with one of these:\n\n{list}")))

@@ -17,6 +17,8 @@ pub struct SessionRow {
     made_ms: i64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     player: Option<String>,
+    #[serde(default)]
+    is_hosts: bool,
 }
 
 /// The stored form of an [`Amendment`].
@@ -37,17 +39,18 @@ pub struct RevisionRow {
 
 impl From<SessionRecord> for SessionRow {
     fn from(record: SessionRecord) -> Self {
-        let SessionRecord { scope, profile, other_scopes, stage_token, conversation, made_ms, player } = record;
+        let SessionRecord { scope, profile, other_scopes, stage_token, conversation, made_ms, player, is_hosts } =
+            record;
         let other_scopes = other_scopes.iter().map(|scope| scope.0).collect();
-        Self { scope: scope.0, profile, other_scopes, stage_token, conversation, made_ms, player }
+        Self { scope: scope.0, profile, other_scopes, stage_token, conversation, made_ms, player, is_hosts }
     }
 }
 
 impl From<SessionRow> for SessionRecord {
     fn from(row: SessionRow) -> Self {
-        let SessionRow { scope, profile, other_scopes, stage_token, conversation, made_ms, player } = row;
+        let SessionRow { scope, profile, other_scopes, stage_token, conversation, made_ms, player, is_hosts } = row;
         let other_scopes = other_scopes.into_iter().map(ScopeHash).collect();
-        Self { scope: ScopeHash(scope), profile, other_scopes, stage_token, conversation, made_ms, player }
+        Self { scope: ScopeHash(scope), profile, other_scopes, stage_token, conversation, made_ms, player, is_hosts }
     }
 }
 

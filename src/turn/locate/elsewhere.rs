@@ -6,7 +6,7 @@ use crate::chat::{Message, NodeOrigin};
 use crate::live::{OpenSession, Result};
 use crate::session::parts::Speakers;
 use crate::session::{Graft, MatchScore, ScopeHash, SentHistory, SessionRecord, Tree};
-use crate::turn::ResolvedRequest;
+use crate::turn::{Request, ResolvedRequest};
 
 /// A scope besides its own in which a request may find its story.
 #[derive(Clone, Copy)]
@@ -57,19 +57,18 @@ impl Locator {
         Ok((known.session.tree(is_turn) && score.agreement > 1).then_some((score, known.anchor.covered)))
     }
 
-    /// Makes the request's scope and profile those of a Session that it has found.
-    pub(super) async fn enter(&self, resolved: &ResolvedRequest, session: &OpenSession) -> Result<()> {
-        let ResolvedRequest { request, named, .. } = resolved;
-        let scope = request.scope(&named.name);
+    /// Makes a request's scope and profile those of a Session that it may play.
+    pub async fn enter(&self, request: &Request, profile: &str, session: &OpenSession) -> Result<()> {
+        let owner = request.owner(profile);
         let record = session.record();
-        if record.scope == scope {
+        if record.scope == owner.scope {
             return Ok(());
         }
-        let is_own = record.is_in(scope) || record.scope == request.scope(&record.profile);
+        let is_same_client = record.is_in(owner.scope) || record.scope == request.scope(&record.profile);
         let enter = |record: &mut SessionRecord| {
-            record.switch_profile(&named.name, scope);
-            if !is_own {
-                record.hand_over(scope);
+            record.switch_profile(profile, owner.scope);
+            if !is_same_client {
+                record.hand_over(owner.is_hosts);
             }
         };
         self.sessions.reassign(session.id, enter).await

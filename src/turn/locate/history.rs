@@ -30,7 +30,7 @@ impl Locator {
         let is_unknown = found.is_none();
         let (lock, mut branch, graft) = match (found, &named.profile) {
             (Some(SessionMatch { session, anchor }), _) => {
-                self.enter(resolved, &session).await?;
+                self.enter(request, &named.name, &session).await?;
                 let lock = sessions.lock(session.id).await?;
                 lock.session.tree(|tree| history.discount_lone_stamp(tree, anchor.node));
                 let graft = engine.compute(|| lock.session.tree(|tree| Graft::plan(tree, &history, anchor))).await;

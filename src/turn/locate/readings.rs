@@ -18,7 +18,7 @@ impl Locator {
             return Ok(best);
         }
         let mut most = known_replies(&best);
-        for reading in self.engine.compute(|| undecorated_readings(messages)).await {
+        for reading in self.engine.compute(|| undecorated_readings(messages, resolved.has_decorated_command)).await {
             let mut located = self.find_in_any_scope(resolved, &reading).await?;
             let known = known_replies(&located);
             if known > most {

@@ -29,7 +29,7 @@ fn every_setting_survives_export_and_import() {
 fn the_pins_of_a_chat_that_the_last_release_exported_are_kept() {
     let proxy = Proxy::start();
     let mut chat = proxy.chat(&plain_card(), json!({}));
-    let line = |change: Value| json!({ "name": "Mira", "mes": "So.", "extra": { "agentrp": { "changes": [change] } } });
+    let line = |change: Value| json!({ "name": "Mira", "mes": "So.", "agentrp": [{ "changes": [change] }] });
     let lines = [
         json!({ "user_name": "Sam", "character_name": "Mira", "chat_metadata": {} }),
         line(json!([["memory", "pins", "0"], "PIN-A"])),
@@ -136,17 +136,21 @@ fn a_mute_holds_after_a_swipe() {
 #[test]
 fn a_session_of_format_2_takes_its_settings_from_its_head() {
     let proxy = restored("2-stories", "");
-    let story = &read_json("tests/formats/2-stories.json")["game"];
-    let mut chat = Chat::new(story["fields"]["model"].as_str().unwrap());
-    chat.fields = merged(story["fields"].clone(), chat.fields);
-    chat.history = story["history"].as_array().unwrap()[..2].to_vec();
+    let stories = read_json("tests/formats/2-stories.json");
+    let chat_of = |story: &Value| {
+        let key = format!("Bearer {}", story["key"].as_str().unwrap()).leak();
+        let mut chat = Chat::new("").with_header(("authorization", key));
+        chat.fields = merged(chat.fields, story["fields"].clone());
+        chat.history = story["history"].as_array().unwrap().clone();
+        chat
+    };
+    let mut chat = chat_of(&stories["game"]);
+    chat.history.truncate(2);
     chat.say(&proxy, "Back to before the commands.", "So.");
-    assert_eq!(chat.session, story["session"]);
+    assert_eq!(chat.session, stories["game"]["session"]);
     assert_eq!(in_prompt(&proxy, "a debt|Keep it short").len(), 2);
 
-    let group = &read_json("tests/formats/2-stories.json")["group"];
-    let mut chat = Chat::new(group["fields"]["model"].as_str().unwrap());
-    chat.history = group["history"].as_array().unwrap().clone();
+    let mut chat = chat_of(&stories["group"]);
     chat.command(&proxy, "reload");
     assert!(chat.command(&proxy, "mute Mira").starts_with("Nothing was changed"));
 }

@@ -52,7 +52,7 @@ fn a_new_variable_is_made_only_where_the_card_allows_it() {
 fn a_schema_decides_which_variables_may_be_made() {
     let proxy = Proxy::start();
     let script =
-        "import { registerMvuSchema } from 'https://cdn.jsdelivr.net/gh/StageDog/tavern_resource/dist/util/mvu_zod.js';
+        "import { registerMvuSchema } from 'https://testingcf.jsdelivr.net/gh/StageDog/tavern_resource/dist/util/mvu_zod.js';
         $(() => registerMvuSchema(z.object({ hp: z.number(), bag: z.record(z.string(), z.number()) })));";
     let mut chat = proxy.started(&card(&[initvar("hp: 5\nbag: {}")], scripts(&[script])), json!({}));
     assert!(chat.command(&proxy, "set ph 1").contains("the nearest is hp"));
