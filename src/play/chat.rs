@@ -43,7 +43,9 @@ impl Dispatcher {
             None => Ok(Account::of_client(request.caller.forwarded_key.as_deref())),
         };
         match account {
-            Ok(account) => Ok(ResolvedRequest { request, named, account, attached: None, has_decorated_command: false }.into()),
+            Ok(account) => {
+                Ok(ResolvedRequest { request, named, account, attached: None, has_decorated_command: false }.into())
+            }
             Err(error) => Err(meant_profile(&named, &request.caller).await?.map_or(error.into(), TurnError::Mistyped)),
         }
     }

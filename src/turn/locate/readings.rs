@@ -6,7 +6,7 @@ use crate::chat::Message;
 use crate::content::Role;
 use crate::live::Result;
 use crate::session::decoration::undecorated_readings;
-use crate::session::held_replies;
+use crate::session::{SentHistory, held_replies};
 use crate::turn::ResolvedRequest;
 
 impl Locator {
@@ -14,17 +14,17 @@ impl Locator {
     pub(super) async fn find(&self, resolved: &ResolvedRequest) -> Result<LocatedHistory> {
         let messages = &resolved.request.chat.messages;
         let mut best = self.find_in_any_scope(resolved, messages).await?;
-        if knows_newest_reply(&best) {
+        let mut most = self.engine.compute(|| known_replies(&best)).await;
+        if most == sent_replies(&best.0) {
             return Ok(best);
         }
-        let mut most = known_replies(&best);
         for reading in self.engine.compute(|| undecorated_readings(messages, resolved.has_decorated_command)).await {
             let mut located = self.find_in_any_scope(resolved, &reading).await?;
-            let known = known_replies(&located);
+            let known = self.engine.compute(|| known_replies(&located)).await;
             if known > most {
                 located.0.is_decorated = true;
                 (best, most) = (located, known);
-                if knows_newest_reply(&best) {
+                if most == sent_replies(&best.0) {
                     break;
                 }
             }
@@ -45,20 +45,17 @@ impl Locator {
     }
 }
 
-/// Returns whether the history's last reply or greeting, if it has one, is the one that it was found by.
-fn knows_newest_reply((history, found): &LocatedHistory) -> bool {
-    let Some(newest) = history.messages.iter().rposition(|sent| sent.role() == Role::Assistant) else { return true };
-    let Some(SessionMatch { session, anchor }) = found.as_ref().filter(|found| found.anchor.covered > newest) else {
-        return false;
-    };
-    session.tree(|tree| {
-        tree.upwards(anchor.node)
-            .find(|node| node.is_seen_reply())
-            .is_some_and(|node| history.messages[newest].matches(node))
-    })
+/// Returns how many replies and greetings the history has.
+fn sent_replies(history: &SentHistory) -> usize {
+    history.messages.iter().chain(&history.preface).filter(|sent| sent.role() == Role::Assistant).count()
 }
 
+/// Returns how many of the history's replies and greetings are on the path that was found, unchanged.
 fn known_replies((history, found): &LocatedHistory) -> usize {
     let Some(SessionMatch { session, anchor }) = found else { return 0 };
-    session.tree(|tree| held_replies(&tree.path(anchor.node), &history.messages[..anchor.covered]))
+    session.tree(|tree| {
+        let path = tree.path(anchor.node);
+        let knows_preface = history.preface.as_ref().zip(path.first()).is_some_and(|(sent, first)| sent.matches(first));
+        held_replies(&path, &history.messages[..anchor.covered]) + usize::from(knows_preface)
+    })
 }

@@ -54,7 +54,7 @@ fn a_decorated_history_keeps_its_session_its_state_and_its_prefix() {
             chat.say(&proxy, "I jump.", hurt("You fall.", 1));
             assert_eq!((&chat.session, &chat.state(&proxy)["hp"]), (&session, &json!(50 - turn)), "{form}");
             let history = proxy.upstream.messages();
-            assert!(history.starts_with(&lines), "{form}: {history:?}");
+            assert_eq!(history[..lines.len()], lines, "{form}");
             lines = history[..history.len() - 1].to_vec();
         }
         assert!(chat.command(&proxy, "state").contains("hp: 45"), "{form}");
