@@ -5,6 +5,7 @@ mod access;
 mod clients;
 mod command_line;
 mod conversation;
+mod export;
 mod faults;
 mod folders;
 mod formats;
