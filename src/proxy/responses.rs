@@ -16,7 +16,7 @@ use crate::content::Role;
 use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_body};
 use crate::live::Admission;
 use crate::store::Store;
-use crate::store::responses::{ResponseOwner, ResponseRecord};
+use crate::store::responses::{ResponseOwner, ResponseRecord, SessionlessResponse};
 use crate::turn::{Caller, ReplySink, Request, TurnError};
 use crate::wire::limits;
 use crate::wire::responses::{Input, ResponseId, ResponsesWriter, UnknownItemError, read_request};
@@ -28,9 +28,9 @@ const UNKNOWN_ID_ADVICE: &str = "an id works only with the key and `user` that m
 /// A request's messages, with every id replaced by what it stands for.
 struct FollowedInput {
     messages: Vec<Message>,
-    /// The responses that the ids belong to.
-    named: Vec<ResponseId>,
-    /// The Session of one of those.
+    /// The responses that the ids belong to, as far as they have no Session.
+    sessionless: Vec<SessionlessResponse>,
+    /// The Session of one of the others.
     session: Option<SessionId>,
 }
 
@@ -98,7 +98,7 @@ async fn follow_ids(
             "the history that these ids stand for is over the limit of {limit} MiB; send only its last messages"
         )));
     }
-    Ok(FollowedInput { messages, named, session: found.session })
+    Ok(FollowedInput { messages, sessionless: found.sessionless, session: found.session })
 }
 
 /// Keeps what the client was shown however the reply ended, as a client names a stopped reply like any other.
@@ -111,7 +111,7 @@ async fn answer_and_keep(
     owner: ResponseOwner,
     input: FollowedInput,
 ) -> Result<(), TurnError> {
-    // A side request quotes a story without belonging to its Session, so its text would outlive a deletion.
+    // A side request quotes a story without belonging to its Session, and no client goes on from one.
     let is_side_request = request.is_side_request(&app.dispatcher.side_requests);
     let history = if is_side_request { Vec::new() } else { input.messages };
     client.copy_reply();
@@ -124,7 +124,7 @@ async fn answer_and_keep(
         made_ms: ambient::now_ms(),
         history,
         reply: sent.reply.to_message(&sent.reply.text),
-        named: input.named,
+        sessionless: input.sessionless,
     };
     let kept = app.store.put_response(record).await;
     outcome.and(kept.map_err(TurnError::from))

@@ -14,6 +14,7 @@ use crate::text::without_reasoning;
 
 /// Brings the rows of format 2 to format 3.
 pub fn migrate(db: Db) -> Result<()> {
+    super::responses::seal_responses(db)?;
     take_reasoning_out_of_replies(db)?;
     // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.
     let old = r#""depth_injections":"depth""#;

@@ -66,11 +66,56 @@ fn postgresql_is_migrated_from_format_2() {
     // As the rows of a story that began in format 1 are.
     let ageing = "DELETE FROM format WHERE format = 3;
         UPDATE nodes SET text = '<think>A kraken.</think>' || text WHERE text = 'Only fog.';
-        UPDATE casts SET manifest = (manifest::jsonb #- '{settings,status}')::text";
-    run_sql_in(config.split('\'').find(|value| value.starts_with("postgres://")).unwrap(), ageing);
+        UPDATE casts SET manifest = (manifest::jsonb #- '{settings,status}')::text;
+        DROP TABLE response_rows;
+        CREATE TABLE response_messages (hash BYTEA PRIMARY KEY, earlier BYTEA, session BIGINT, made_ms BIGINT, body TEXT);
+        CREATE TABLE responses (
+            id TEXT PRIMARY KEY, owner BYTEA, session BIGINT, made_ms BIGINT, system BYTEA, history BYTEA, reply TEXT
+        );";
+    let ageing = format!("{ageing}{}", chain_of_format_2(|hex| format!("'\\x{hex}'")));
+    run_sql_in(config.split('\'').find(|value| value.starts_with("postgres://")).unwrap(), &ageing);
     proxy.restart();
     assert_eq!(chat.say(&proxy, "I jump.", "Ouch.<UpdateVariable>_.add('hp', -1);</UpdateVariable>"), "Ouch.");
     assert!(proxy.upstream.prompt().contains("[assistant]\nOnly fog."));
+    assert_chain_goes_on(&proxy);
+}
+
+/// Returns the rows of the response `old`, whose history is a system message and 300 others, in format 2.
+fn chain_of_format_2(bytes: fn(&str) -> String) -> String {
+    let hash = |number: usize| bytes(&format!("{number:064x}"));
+    let owner = blake3::Hash::from(blake3::derive_key("agentrp-proxy responses", b"[null,null]"));
+    let never_old = i64::MAX;
+    let mut sql = String::new();
+    for number in 0..=300 {
+        let earlier = if number > 1 { hash(number - 1) } else { "NULL".into() };
+        let body = json!({ "role": if number == 0 { "system" } else { "user" }, "text": format!("OLD-{number}") });
+        sql += &format!(
+            "INSERT INTO response_messages (hash, earlier, made_ms, body) VALUES ({}, {earlier}, {never_old}, '{body}');",
+            hash(number)
+        );
+    }
+    let reply = json!({ "role": "assistant", "text": "OLD-301" });
+    let ends = [bytes(&owner.to_hex()), hash(0), hash(300)].join(", ");
+    sql + &format!(
+        "INSERT INTO responses (id, owner, system, history, made_ms, reply) VALUES ('old', {ends}, {never_old}, '{reply}');"
+    )
+}
+
+/// Follows the response of `chain_of_format_2`, which must stand for all of its messages in order.
+fn assert_chain_goes_on(proxy: &Proxy) {
+    let body = json!({ "model": "plain", "input": "On.", "previous_response_id": "resp_old" });
+    proxy.call("POST", "/v1/responses", &[], body.to_string().as_bytes()).ok();
+    let prompt = proxy.upstream.prompt();
+    let sent: Vec<_> = prompt.split_whitespace().filter(|word| word.starts_with("OLD-")).collect();
+    assert_eq!(sent, Vec::from_iter((0..=301).map(|number| format!("OLD-{number}"))));
+}
+
+#[test]
+fn a_responses_chain_of_format_2_goes_on_and_is_sealed() {
+    let dump = read_dump("2-stories") + "DELETE FROM players;" + &chain_of_format_2(|hex| format!("X'{hex}'"));
+    let proxy = restored_from(&dump, "");
+    assert_chain_goes_on(&proxy);
+    assert!(!String::from_utf8_lossy(&std::fs::read(proxy.database()).unwrap()).contains("OLD-"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::store::{Result, StoreError, lock_folder};
 /// Every table that lasts, each after those that it refers to.
 const TABLES: &str = "blobs items revisions item_blobs chat_claims profiles defaults versions moved_fields casts \
     cast_blobs grants fetched script_storage sessions session_casts nodes amendments lookups chapters embeddings \
-    memory_calls token_corrections response_messages responses saved_providers players ledger";
+    memory_calls token_corrections response_rows saved_providers players ledger";
 
 /// A column as PostgreSQL has it.
 struct Column {

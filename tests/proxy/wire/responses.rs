@@ -181,3 +181,45 @@ fn a_request_that_cannot_be_served_is_told_why() {
         assert!(response.status == status && response.error().contains(cause), "{}", response.error());
     }
 }
+
+#[test]
+fn a_request_that_quotes_a_story_leaves_none_of_it_on_the_disk() {
+    let mut proxy = Proxy::on_sqlite();
+    let mut chat = proxy.chat(&game_card(), json!({}));
+    chat.say(&proxy, "My number is PLUM.", "Noted.");
+    let requests = [(chat.model(), "### Task:\nGenerate a title"), ("plain", "Name this talk")].map(|(model, task)| {
+        proxy.upstream.will("All about PLUM");
+        respond(&proxy, &mut Chat::new(model), json!({ "input": format!("{task}: My number is PLUM.") }))
+    });
+    proxy.admin("DELETE", &format!("sessions/{}", chat.session), b"").ok();
+    for file in std::fs::read_dir(proxy.database().parent().unwrap()).unwrap() {
+        let bytes = std::fs::read(file.unwrap().path()).unwrap();
+        let ids = requests.iter().map(|response| &response["id"].as_str().unwrap()["resp_".len()..]);
+        assert!(ids.chain(["PLUM"]).all(|text| !String::from_utf8_lossy(&bytes).contains(text)));
+    }
+    proxy.restart();
+    respond(&proxy, &mut Chat::new("plain"), json!({ "input": "Shorter.", "previous_response_id": requests[1]["id"] }));
+    assert!(proxy.upstream.prompt().contains("Name this talk"));
+}
+
+#[test]
+fn a_turn_writes_a_few_rows_however_its_history_differs_from_the_last() {
+    let proxy = Proxy::on_sqlite();
+    let database = rusqlite::Connection::open(proxy.database()).unwrap();
+    let counter = "CREATE TABLE writes (one);
+        CREATE TRIGGER added AFTER INSERT ON response_rows BEGIN INSERT INTO writes (one) VALUES (1); END;
+        CREATE TRIGGER renewed AFTER UPDATE ON response_rows BEGIN INSERT INTO writes (one) VALUES (1); END;";
+    database.execute_batch(counter).unwrap();
+    let mut input: Vec<_> = (0..1_000).map(|number| user(&format!("Line {number}."))).collect();
+    let writes_for = |fields: Value| {
+        let response = respond(&proxy, &mut Chat::new("plain"), fields);
+        (database.execute("DELETE FROM writes", []).unwrap(), response)
+    };
+    let (_, first) = writes_for(json!({ "input": input }));
+    let followed = writes_for(json!({ "input": "On.", "previous_response_id": first["id"] })).0;
+    input.drain(..3);
+    let cut = writes_for(json!({ "input": input })).0;
+    input.insert(1, json!({ "role": "system", "content": "It is Tuesday." }));
+    let changed = writes_for(json!({ "input": input })).0;
+    assert!([followed, cut, changed].iter().all(|rows| (1..40).contains(rows)), "{followed} {cut} {changed}");
+}
