@@ -38,6 +38,38 @@ test("a Session is found by its text, renamed, read by branch, and exported whol
   assert.equal((await resumed.state()).stat_data.hp, 43);
 });
 
+test("a long story is read, searched and inspected in parts", async () => {
+  const chat = await world.play(card({}));
+  await chat.say("First.", "An early try.");
+  await chat.regenerate("Another early try.");
+  for (let turn = 3; turn <= 205; turn++) await chat.say(`Step ${turn}.`, `Stair ${turn} creaks.`);
+  const page = await openAt(world, "sessions");
+  const asked = [];
+  page.on("request", (request) => asked.push(new URL(request.url()).pathname));
+  await page.goto(`${world.url}/admin#/sessions/${chat.session}`);
+  await button(page, "Show earlier messages (359)").click();
+  await button(page, "Show earlier messages (159)").click();
+  await page.getByText("Version 2 of 2").click();
+  await page.getByText("This is a branch that was left.").waitFor();
+  await page.getByText("Version 1 of 2").click();
+  await button(page, "Show later messages (359)").click();
+  await eventually(async () => assert.equal(await page.locator("article").count(), 250));
+  await page.getByLabel("Find in this story").fill("creaks 205");
+  await eventually(async () => assert.deepEqual(await page.locator(".prose").allTextContents(), ["Stair 205 creaks."]));
+
+  await button(page, "Inspect").click();
+  await page.getByRole("heading", { name: "Turn 205", exact: true }).waitFor();
+  await button(page, "Earlier turns").click();
+  await page.getByRole("heading", { name: "Turn 5", exact: true }).waitFor();
+  await page.getByRole("heading", { name: "Tokens sent in turns 1 to 5" }).waitFor();
+  await button(page, "Later turns").click();
+  await page.getByRole("heading", { name: "Turn 6", exact: true }).waitFor();
+  assert.deepEqual(
+    asked.filter((route) => route.endsWith(chat.session) || route.endsWith("/story")),
+    [],
+  );
+});
+
 test("a turn shows its changes, its lore and, in words, where the cache ended", async () => {
   const chat = await world.play(card({ entries: [GULLS] }));
   await chat.say("Hello.", "Well met.");

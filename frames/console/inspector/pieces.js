@@ -40,18 +40,21 @@ const NAMES = {
   "preset:continue_nudge_prompt": "the preset's request to continue",
 };
 
-/** @type {(node: Dict | undefined) => string} */
-function messageName(node) {
-  if (!node) return "a message";
-  const excerpt = [...node.text.replace(/\s+/g, " ").trim()];
+/** @type {(message: Dict | undefined) => string} */
+function messageName(message) {
+  if (!message) return "a message";
+  const excerpt = [...message.text.replace(/\s+/g, " ").trim()];
   const quoted = excerpt.slice(0, EXCERPT_LENGTH).join("") + (excerpt.length > EXCERPT_LENGTH ? "…" : "");
-  return `${node.role === "user" ? "your message" : "the reply"} “${quoted}”`;
+  return `${message.role === "user" ? "your message" : "the reply"} “${quoted}”`;
 }
 
-/** @type {(known: {lore?: Dict[], nodes?: Dict[]}) => (piece: string) => string} */
-export function pieceNamer({ lore = [], nodes = [] }) {
+/** @type {(known: {lore?: Dict[], prompt?: Dict[]}) => (piece: string) => string} */
+export function pieceNamer({ lore = [], prompt = [] }) {
   const titles = new Map(lore.map(({ piece, title }) => [piece, title]));
-  const messages = new Map(nodes.map((node) => [`message:${node.id}`, node]));
+  /** @type {Map<string, Dict>} */
+  const messages = new Map(
+    prompt.flatMap(({ role, parts }) => parts.map((/** @type {Dict} */ { piece, text }) => [piece, { role, text }])),
+  );
   return (piece) => {
     if (Object.hasOwn(NAMES, piece)) return NAMES[piece];
     const [, kind, which = ""] = /^([^:]*):?(.*)$/s.exec(piece) ?? [];

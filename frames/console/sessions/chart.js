@@ -5,16 +5,15 @@ import { panel } from "../widgets/layout.js";
 
 /** @typedef {import("../shell/api.js").Dict} Dict */
 
-const MOST_BARS = 200;
 const BYTES_PER_TOKEN = 4;
 
 /**
  * Where the provider reports no cached tokens, the share that repeats the last request stands in.
- * @param {Dict[]} allTurns
+ * @param {Dict[]} turns Consecutive ones.
+ * @param {number} turnCount How many the Session has.
  * @param {(node: number) => void} choose
  */
-export function chart(allTurns, choose) {
-  const turns = allTurns.slice(-MOST_BARS);
+export function chart(turns, turnCount, choose) {
   const sizes = turns.map(
     ({ usage, prompt_bytes: bytes }) => usage.prompt_tokens ?? Math.round(bytes / BYTES_PER_TOKEN),
   );
@@ -32,7 +31,9 @@ export function chart(allTurns, choose) {
     return bar;
   });
   return panel(
-    allTurns.length > MOST_BARS ? `Tokens sent in the last ${MOST_BARS} turns` : "Tokens sent in each turn",
+    turns.length < turnCount
+      ? `Tokens sent in turns ${turns[0].number} to ${turns.at(-1)?.number}`
+      : "Tokens sent in each turn",
     h(
       "div",
       { class: "row muted" },

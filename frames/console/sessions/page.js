@@ -11,10 +11,9 @@ import { action } from "../widgets/buttons.js";
 import { count, when } from "../widgets/format.js";
 import { heading, note } from "../widgets/layout.js";
 import { tabs } from "../widgets/tabs.js";
-import { branchesOf } from "./branches.js";
 import { memoryView } from "./memory.js";
 import { stateEditor } from "./state.js";
-import { storyOf, storyView } from "./story.js";
+import { storyView, windowOf } from "./story.js";
 import { figures } from "./totals.js";
 import { turnsView } from "./turns.js";
 
@@ -28,10 +27,11 @@ async function rename({ id, title }) {
   await refresh();
 }
 
-/** @type {(session: Dict, branches: import("./branches.js").Branches, end: number) => Promise<void>} */
-async function exportBranch(session, { hasForks }, end) {
-  const { id, newest } = session;
-  const size = async (/** @type {number} */ node) => count((await storyOf(session, node)).length, "message");
+/** @type {(session: Dict, end: number) => Promise<void>} */
+async function exportBranch(session, end) {
+  const { id, newest, has_forks: hasForks } = session;
+  const size = async (/** @type {number} */ node) =>
+    count((await windowOf(session, { node, limit: 0 })).total, "message");
   const ends = new Map([[`The current story (${await size(newest)})`, newest]]);
   if (end !== newest) ends.set(`The branch being read (${await size(end)})`, end);
   const explanation = "A SillyTavern chat file holds one branch, from its start to its end.";
@@ -40,8 +40,8 @@ async function exportBranch(session, { hasForks }, end) {
 }
 
 /** @type {(session: Dict) => Promise<void>} */
-async function remove({ id, nodes }) {
-  const effect = `Its ${count(nodes.length - 1, "message")}, state, pins and chapters are erased for good. A chat client that goes on begins a new Session from its own copy.`;
+async function remove({ id, message_count: messages }) {
+  const effect = `Its ${count(messages, "message")}, state, pins and chapters are erased for good. A chat client that goes on begins a new Session from its own copy.`;
   if (!(await ask("Delete this Session?", effect, ["Delete"]))) return;
   const leaveFor = pageExit();
   await send(path`sessions/${id}`, { method: "DELETE" });
@@ -50,8 +50,7 @@ async function remove({ id, nodes }) {
 
 /** @type {import("../shell/router.js").Page} */
 export async function sessionPage(id) {
-  const session = await api(path`sessions/${id}`);
-  const branches = branchesOf(session);
+  const session = await api(path`sessions/${id}/summary`);
   const reading = { end: session.newest };
   /** @type {number | undefined} */
   let inspected;
@@ -61,8 +60,8 @@ export async function sessionPage(id) {
   };
   const views = tabs(
     {
-      Story: () => storyView(session, branches, reading, inspect),
-      Turns: () => turnsView(session, branches, inspected),
+      Story: () => storyView(session, reading, inspect),
+      Turns: () => turnsView(session, inspected),
       State: () => stateEditor(session),
       Memory: () => memoryView(session),
     },
@@ -78,7 +77,7 @@ export async function sessionPage(id) {
       ),
       action("Rename", () => rename(session)),
       await giveButton({ session: id }),
-      action("Export", () => exportBranch(session, branches, reading.end)),
+      action("Export", () => exportBranch(session, reading.end)),
       action("Delete", () => remove(session), { class: "danger" }),
     ),
     note(
@@ -86,8 +85,8 @@ export async function sessionPage(id) {
       `, ${session.player ? `${session.player}’s, ` : ""}begun ${when(session.made_ms)}. To go on in another chat, send `,
       h("code", {}, `/rp resume ${id}`),
     ),
-    session.turns.length > 0 && figures(session.totals),
-    session.turns.length > 0 &&
+    session.turn_count > 0 && figures(session.totals),
+    session.turn_count > 0 &&
       session.totals.cost === null &&
       note("Give the provider its prices to see what this costs."),
     views.element,

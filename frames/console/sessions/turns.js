@@ -7,11 +7,12 @@ import { pieceNamer } from "../inspector/pieces.js";
 import { problemsPanel } from "../inspector/problems.js";
 import { promptView } from "../inspector/prompt.js";
 import { recallPanel } from "../inspector/recall.js";
-import { api, path } from "../shell/api.js";
+import { api, listOf, path } from "../shell/api.js";
+import { action } from "../widgets/buttons.js";
 import { refill } from "../widgets/focus.js";
 import { percent, sentence } from "../widgets/format.js";
 import { whenSettled } from "../widgets/latest.js";
-import { bullets, note, panel, stack, table } from "../widgets/layout.js";
+import { bullets, note, panel, row, stack, table } from "../widgets/layout.js";
 import { chart } from "./chart.js";
 import { figures } from "./totals.js";
 
@@ -19,6 +20,10 @@ import { figures } from "./totals.js";
 /** @typedef {(piece: string) => string} Namer */
 
 const MOST_VALUE_LENGTH = 300;
+const TURNS_PER_PAGE = 200;
+
+/** @type {(session: Dict, node: number) => Promise<Dict>} Fetches one node. */
+const nodeOf = ({ id }, node) => api(path`sessions/${id}/nodes/${node}`);
 
 /** @type {(node: Dict) => HTMLElement | false} */
 function changesPanel({ changes, amendments }) {
@@ -51,7 +56,7 @@ function summaryPanel(turn, nameOf) {
 /** @type {(session: Dict, node: Dict) => Promise<HTMLElement>} */
 async function details(session, node) {
   const turn = node.turn && (await api(path`sessions/${session.id}/turns/${node.turn}`));
-  const nameOf = pieceNamer({ nodes: session.nodes, lore: turn?.lore });
+  const nameOf = pieceNamer({ prompt: turn?.prompt, lore: turn?.lore });
   const facts = stack(
     turn ? summaryPanel(turn, nameOf) : note("No model was called for this message, so it has no prompt."),
     problemsPanel(node.problems, nameOf),
@@ -77,33 +82,53 @@ async function details(session, node) {
 
 /**
  * @param {Dict} session
- * @param {import("./branches.js").Branches} branches
  * @param {number | undefined} first The node to show first. Unset is the last turn.
  */
-export function turnsView(session, branches, first) {
-  let chosen = first ?? session.turns.at(-1)?.node;
-  if (chosen === undefined) return note("No model has been called in this Session yet.");
-  const menu = h("div", { class: "narrow" });
+export async function turnsView(session, first) {
+  const { id, turn_count: turnCount } = session;
+  if (first === undefined && turnCount === 0) return note("No model has been called in this Session yet.");
+  const overview = stack();
   const shown = h("div");
-  const load = whenSettled(() => details(session, branches.byId.get(chosen) ?? {}), {
+  /** @type {Dict[]} The page that is drawn. */
+  let turns = [];
+  /** @type {number} */
+  let chosen;
+  const load = whenSettled(async () => details(session, await nodeOf(session, chosen)), {
     show: (content) => fill(shown, content),
     fail: (error) => fill(shown, h("p", { class: "error" }, sentence(error.message))),
     pauseMs: 0,
   });
-  /** @type {[number, string][]} */
-  const choices = session.turns.map((/** @type {Dict} */ { number, node }) => [
-    node,
-    `${number}. ${branches.byId.get(node)?.text.slice(0, 60)}`,
-  ]);
-  if (!choices.some(([node]) => node === chosen)) choices.unshift([chosen, "A message with no turn"]);
+
+  /** @param {number} number Fetches this turn's page, and returns its node. Pages are counted back from the last turn. */
+  async function turnTo(number) {
+    const last = turnCount - Math.floor((turnCount - number) / TURNS_PER_PAGE) * TURNS_PER_PAGE;
+    const offset = Math.max(0, last - TURNS_PER_PAGE);
+    turns = await listOf(path`sessions/${id}/turns?offset=${offset}&limit=${last - offset}`);
+    return turns.find((turn) => turn.number === number)?.node;
+  }
+
+  /** @type {(label: string, number: number) => HTMLElement | false} Returns a button to a turn, if there is such a one. */
+  const pageButton = (label, number) =>
+    number >= 1 && number <= turnCount && action(label, async () => choose(await turnTo(number)));
 
   /** @param {number} node */
   function choose(node) {
     chosen = node;
-    refill(menu, choiceField("Turn", { get: () => chosen, set: choose }, choices));
+    /** @type {[number, string][]} */
+    const choices = turns.map((turn) => [turn.node, `${turn.number}. ${turn.preview}`]);
+    if (!turns.some((turn) => turn.node === node)) choices.unshift([node, "The message being inspected"]);
+    refill(
+      overview,
+      turns.length > 1 && chart(turns, turnCount, choose),
+      h("div", { class: "narrow" }, choiceField("Turn", { get: () => chosen, set: choose }, choices)),
+      turns.length < turnCount &&
+        row(pageButton("Earlier turns", turns[0].number - 1), pageButton("Later turns", turns.at(-1)?.number + 1)),
+    );
     load();
   }
 
-  choose(chosen);
-  return stack(session.turns.length > 1 && chart(session.turns, choose), menu, shown);
+  const number = first === undefined ? turnCount : (await nodeOf(session, first)).turn;
+  const reply = await turnTo(number ?? turnCount);
+  choose(first ?? reply);
+  return stack(overview, shown);
 }

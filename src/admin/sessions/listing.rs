@@ -5,12 +5,11 @@ use regex::{Regex, escape};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::unless_blank;
+use super::{checked_search, unless_blank};
 use crate::admin::{OwnerLibrary, Page, Query, list};
-use crate::http::{ApiError, ApiResult, Part};
+use crate::http::{ApiResult, Part};
 use crate::store::{SessionFilter, SessionSummary, Store};
 
-const MAX_QUERY_CHARS: usize = 200;
 const CHARS_BEFORE_MATCH: usize = 24;
 const CHARS_AFTER_MATCH: usize = 120;
 
@@ -29,10 +28,7 @@ pub(super) async fn get(
     Query(only): Query<SessionQuery>,
 ) -> ApiResult<Json<Value>> {
     let (offset, limit) = page.bounds();
-    let text = unless_blank(only.q.as_deref());
-    if text.is_some_and(|text| text.chars().count() > MAX_QUERY_CHARS) {
-        return Err(ApiError::bad_request(format!("a search can have {MAX_QUERY_CHARS} characters")));
-    }
+    let text = checked_search(only.q.as_deref())?;
     let filter = SessionFilter {
         text,
         profile: unless_blank(only.profile.as_deref()),

@@ -3,8 +3,11 @@
 mod export;
 mod listing;
 mod memory;
+mod messages;
+mod nodes;
 mod state;
 mod story;
+mod summary;
 mod tree;
 mod turns;
 
@@ -29,13 +32,19 @@ use crate::play::Dispatcher;
 use crate::store::Store;
 pub use turns::describe_prompt;
 
+const MAX_QUERY_CHARS: usize = 200;
+
 /// Returns the routes. Those of one Session are only for its player and the admin.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     Router::new()
         .route("/sessions/{id}", get(tree::get).patch(rename).delete(delete))
+        .route("/sessions/{id}/summary", get(summary::get))
+        .route("/sessions/{id}/nodes/{node}", get(nodes::get))
+        .route("/sessions/{id}/messages", get(messages::get))
         .route("/sessions/{id}/state", get(state::get).put(state::put))
         .route("/sessions/{id}/story", get(story::get))
         .route("/sessions/{id}/memory", get(memory::get).patch(memory::patch))
+        .route("/sessions/{id}/turns", get(turns::list))
         .route("/sessions/{id}/turns/{number}", get(turns::get))
         .route("/sessions/{id}/export", get(export::get))
         .route_layer(from_fn_with_state(Arc::clone(app), open_own_session))
@@ -100,6 +109,15 @@ impl<S: Send + Sync> FromRequestParts<S> for BranchAt {
 
 fn unless_blank(text: Option<&str>) -> Option<&str> {
     text.map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// Returns the text of a search, unless it is blank. Fails if it is too long.
+fn checked_search(text: Option<&str>) -> ApiResult<Option<&str>> {
+    let text = unless_blank(text);
+    if text.is_some_and(|text| text.chars().count() > MAX_QUERY_CHARS) {
+        return Err(ApiError::bad_request(format!("a search can have {MAX_QUERY_CHARS} characters")));
+    }
+    Ok(text)
 }
 
 /// Begins a Session to be played on the stage.

@@ -50,6 +50,7 @@ const ROUTES: &[(&str, &str, Reach)] = &[
     ("GET", "/library/{id} /library/{id}/original /library/{id}/export /library/{id}/entries", Owner),
     ("GET", "/library/{id}/document /library/{id}/revisions /library/{id}/deletion /library/{id}/grants", Owner),
     ("GET", "/sessions/{id} /sessions/{id}/state /sessions/{id}/story /sessions/{id}/memory", Owner),
+    ("GET", "/sessions/{id}/summary /sessions/{id}/messages /sessions/{id}/nodes/{node} /sessions/{id}/turns", Owner),
     ("GET", "/sessions/{id}/turns/{number} /sessions/{id}/export /profiles/{name}", Owner),
     ("PUT", "/library/{id}/portrait", Owner),
     ("GET", "/library/{id}/portrait", Owner),
