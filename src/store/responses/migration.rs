@@ -28,11 +28,11 @@ pub fn seal_responses(db: Db) -> Result<()> {
     db.execute("CREATE INDEX response_rows_by_session ON response_rows (session, used_ms)", &[])?;
 
     // A link's hash covers every message up to its own, and is stored nowhere after this, so it serves as its key.
-    move_rows(db, "response_messages", "hash", |row| {
+    move_rows(db, "response_messages", ("hash", "earlier, body"), |row| {
         let parts = Vec::from_iter(row.get::<Option<_>>("earlier")?.map(RowKey));
         Ok((RowKey(row.get("hash")?), Chunk { parts, bytes: format!("{}\n", row.get::<String>("body")?).into() }))
     })?;
-    move_rows(db, "responses", "id", |row| {
+    move_rows(db, "responses", ("id", "owner, system, history, reply"), |row| {
         let ends: [Option<_>; 2] = [row.get("system")?, row.get("history")?];
         let parts = ends.into_iter().flatten().map(RowKey).collect();
         let key = ResponseOwner(row.get("owner")?).key_of(&ResponseId(row.get("id")?));
@@ -41,8 +41,16 @@ pub fn seal_responses(db: Db) -> Result<()> {
 }
 
 /// Seals each row of a table as the chunk that `convert` makes of it, and drops the table.
-fn move_rows(db: Db, table: &str, unique: &str, convert: fn(&Row) -> Result<(RowKey, Chunk)>) -> Result<()> {
-    let select = format!("SELECT * FROM {table} ORDER BY {unique} LIMIT {ROWS_PER_READ}");
+///
+/// `convert` is given the table's `unique` column and these `others`.
+fn move_rows(
+    db: Db,
+    table: &str,
+    (unique, others): (&str, &str),
+    convert: fn(&Row) -> Result<(RowKey, Chunk)>,
+) -> Result<()> {
+    let select =
+        format!("SELECT {unique}, {others}, session, made_ms FROM {table} ORDER BY {unique} LIMIT {ROWS_PER_READ}");
     let delete = format!("DELETE FROM {table} WHERE {unique} IN (SELECT {unique} FROM ({select}) AS moved)");
     loop {
         let rows = db.all(&select, &[], |row| Ok((convert(row)?, row.get("session")?, row.get("made_ms")?)))?;
