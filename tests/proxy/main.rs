@@ -6,6 +6,7 @@ mod clients;
 mod command_line;
 mod conversation;
 mod durability;
+mod export;
 mod faults;
 mod folders;
 mod forged_embeds;
