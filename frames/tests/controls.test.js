@@ -123,6 +123,42 @@ test("a stopped reply keeps its words and changes nothing until it is continued"
   assert.deepEqual([await hp(chat), await page.locator("article").count()], [35, 5]);
 });
 
+test("trying again after a continuation broke off goes on with the reply", async () => {
+  const { page } = await oneTurn();
+  world.upstream.replies.push([" Far, ", null]);
+  await press(page, "Continue");
+  await page.locator("#note.failure").waitFor();
+  world.upstream.replies.push("very far.");
+  await press(page, "Try again");
+  await message(page, /You fall\.\s*Far,\s*very far\./).waitFor();
+});
+
+test("a hidden message stays on the page and out of the prompt, until it is shown again", async () => {
+  const { page } = await oneTurn();
+  await press(message(page, "I jump."), "Hide from the model");
+  await message(page, "I jump.").getByText("hidden").waitFor();
+  await idle(page);
+  await send(page, "Well?", "So.");
+  await shows(page, ["Morning.", "I jump.", "You fall.", "Well?", "So."]);
+  assert.doesNotMatch(world.prompt(), /I jump/);
+  await press(message(page, "I jump."), "Show to the model");
+  await message(page, "I jump.").getByText("hidden").waitFor({ state: "detached" });
+  await idle(page);
+  world.upstream.replies.push("Thus.");
+  await press(page, "Regenerate");
+  await message(page, "Thus.").waitFor();
+  assert.match(world.prompt(), /I jump/);
+});
+
+test("an update that is typed into an edit gets a note", async () => {
+  const { chat, page } = await oneTurn();
+  await press(message(page, "You fall."), "Edit");
+  await page.getByLabel("Message text").fill(hurt("You soar.", 1));
+  await press(page, "Save");
+  await page.locator("#note", { hasText: "was not applied" }).waitFor();
+  assert.equal(await hp(chat), 40);
+});
+
 test("an empty box lets the story go on", async () => {
   const { page } = await oneTurn();
   world.upstream.replies.push("Rain begins.");

@@ -39,8 +39,9 @@ async function startUpstream() {
     }
     response.setHeader("content-type", "text/event-stream");
     const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
-    // A reply is text, or a list of texts and promises to wait for.
+    // A reply is text, or a list of texts and promises to wait for. At a null it breaks off.
     for (const part of [upstream.replies.shift() ?? "Unscripted."].flat()) {
+      if (part === null) return response.end();
       if (typeof part === "string") send({ choices: [{ delta: { content: part } }] });
       else await part;
     }

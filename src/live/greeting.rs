@@ -8,7 +8,7 @@ use crate::chat::{Message, Node, NodeId, NodeOrigin, State};
 use crate::content::Role;
 use crate::session::fingerprint::{fingerprint, resemblance};
 use crate::session::parts::{PART_BREAK, label};
-use crate::session::{SentMessage, additions};
+use crate::session::{PathNode, SentMessage, additions};
 use crate::state::{MessageKind, Settlement, is_clash, settle};
 use crate::text::{Scene, Template};
 
@@ -107,6 +107,17 @@ impl Branch {
             return Ok(None);
         }
         self.open_with(0, source, engine).await
+    }
+
+    /// Returns the client's copy of the greetings that the story opens with, if it has any.
+    pub fn shown_greetings(&self) -> Option<String> {
+        let story = self.story();
+        let greetings = story.iter().take_while(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
+        let shown = |step: &PathNode| {
+            let text = self.client_copy(&step.node.message.text, &self.state);
+            step.node.speaker.as_deref().map_or_else(|| text.clone(), |speaker| label(speaker) + text.trim())
+        };
+        Some(greetings.map(shown).collect::<Vec<_>>().join(PART_BREAK)).filter(|shown| !shown.is_empty())
     }
 
     /// Returns a notice for each variable that two members of a new Session begin with different values.

@@ -5,18 +5,30 @@ use std::sync::Arc;
 use super::{Branch, Result};
 use crate::cast::LoadedCast;
 use crate::chat::{CastChoices, Revision, Scope, Setting, State, StorySettings, leaf_diff};
-use crate::content::Profile;
+use crate::content::{Profile, Role};
 use crate::library::{Library, LibraryError};
 use crate::store::NewRevision;
 
 impl Branch {
     /// Changes the story's settings, once committed. The state follows them at the next [`Self::catch_up`].
     pub fn revise(&mut self, setting: Setting, change: impl FnOnce(&mut StorySettings)) {
+        if !matches!(setting, Setting::Profile | Setting::Imported) {
+            self.index_first_line();
+        }
         let revision = Revision { node: self.tip(), setting };
         let settings = Arc::make_mut(&mut self.settings);
         let changes = settings.revise(revision.clone(), change);
         let casts = settings.casts.pinned.values().chain([&settings.casts.current]).cloned().collect();
         self.pending.revisions.push(NewRevision { number: settings.revision(), revision, changes, casts });
+    }
+
+    /// Lets a regenerate of the story's first reply find the Session, which no reply in its request would.
+    fn index_first_line(&mut self) {
+        let mut lines = self.path.iter().map(|step| step.outline).filter(|outline| outline.role == Role::User);
+        if let (Some(first), None) = (lines.next(), lines.next()) {
+            let lookup = self.session.record().scope.first_line(first.unstamped.unwrap_or(first.fingerprint));
+            self.pending.lookups.push((first.id, lookup));
+        }
     }
 
     /// Amends the tip with variables that were set outside the chat, so that they outlive a regenerate or a swipe.

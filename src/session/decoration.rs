@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Command;
 use super::fingerprint::fingerprint;
+use super::{Command, additions};
 use crate::chat::{Fingerprint, Message};
 use crate::content::Role;
 
@@ -40,6 +40,17 @@ static ENDINGS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
 });
 /// What a decoration must hold to count as a time.
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\d|\b(?:now|ago|today|yesterday)\b|刚刚"));
+/// What is surely a time, even where nothing encloses it.
+static CLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"{FIGURES}|\d \w+ ago")));
+
+/// A history with one decoration taken off each of its replies.
+pub struct Reading {
+    pub messages: Vec<Message>,
+    /// Whether each of the player's lines has such a decoration too.
+    pub is_on_lines_too: bool,
+    /// Whether it is a time, and not only a name.
+    pub is_time: bool,
+}
 
 /// One guess at what a client has put around a message.
 #[derive(Clone, Copy, Default)]
@@ -55,43 +66,49 @@ fn pattern(source: &str) -> Regex {
 }
 
 /// Returns the messages as they would be without each decoration that all their replies could have.
-///
-/// `has_decorated_command` says that one was taken off a command, which shows that the client does decorate.
-pub fn undecorated_readings(messages: &[Message], has_decorated_command: bool) -> Vec<Vec<Message>> {
+pub fn undecorated_readings(messages: &[Message]) -> Vec<Reading> {
     let of_role = |role| messages.iter().filter(move |message| message.role == role && !message.text.is_empty());
-    // One reply alone could have been edited so.
-    let needs_no_line = has_decorated_command || of_role(Role::Assistant).nth(1).is_some();
-    let mut readings = Vec::new();
-    for guess in Decoration::all() {
+    let mut readings: Vec<Reading> = Vec::new();
+    for guess in Decoration::all().filter(|guess| guess.before + guess.after > 0) {
         let fits = |message: &Message| guess.strip(&message.text).is_some();
-        if of_role(Role::Assistant).all(fits) && (needs_no_line || of_role(Role::User).any(fits)) {
-            let read = |message: &Message| match guess.strip(&message.text) {
-                Some(text) if message.role == Role::Assistant => message.with_text(text),
-                _ => message.clone(),
+        if !of_role(Role::Assistant).all(fits) {
+            continue;
+        }
+        let read = |message: &Message| match guess.strip(&message.text) {
+            Some(text) if message.role == Role::Assistant => message.with_text(text),
+            _ => message.clone(),
+        };
+        let undecorated: Vec<_> = messages.iter().map(read).collect();
+        if readings.iter().all(|known| known.messages != undecorated) {
+            let lines: Vec<_> = of_role(Role::User).filter(|line| Command::parse(&line.text).is_none()).collect();
+            let is_on_lines_too = !lines.is_empty() && lines.into_iter().all(fits);
+            let lost_time = |(sent, read): (&Message, &Message)| {
+                TIME.find_iter(&sent.text).count() > TIME.find_iter(&read.text).count()
             };
-            let reading: Vec<_> = messages.iter().map(read).collect();
-            if reading != messages && !readings.contains(&reading) {
-                readings.push(reading);
-            }
+            let mut replies = messages.iter().zip(&undecorated).filter(|(sent, _)| sent.role == Role::Assistant);
+            let is_time = replies.next_back().is_some_and(lost_time);
+            readings.push(Reading { messages: undecorated, is_on_lines_too, is_time });
         }
     }
     readings
 }
 
-/// Returns the fingerprint of a player's line without the times around it, or `None` if it has none.
+/// Returns the fingerprint of a player's line without the time before it or else after it, or `None` if it has none.
+///
+/// Only one time is taken off, since a second would be the player's own.
 pub fn unstamped(line: &Message) -> Option<Fingerprint> {
     let by_parts = Decoration::default();
     let mut text = &*line.text;
-    let mut kept = String::new();
     for _ in 0..MOST_BEFORE {
         let Some((opening, rest)) = by_parts.split_opening(text) else { break };
-        if !TIME.is_match(opening) {
-            kept.push_str(opening);
+        let is_enclosed_time = OPENINGS[0].is_match(opening) && TIME.is_match(opening);
+        if is_enclosed_time || CLOCK.is_match(opening) {
+            let names = &line.text[..line.text.len() - text.len()];
+            return Some(fingerprint(&line.with_text(format!("{names}{rest}"))));
         }
         text = rest;
     }
-    kept.push_str(by_parts.without_ending(text).unwrap_or(text));
-    (kept.len() < line.text.len()).then(|| fingerprint(&line.with_text(kept)))
+    by_parts.without_ending(&line.text).map(|text| fingerprint(&line.with_text(text)))
 }
 
 /// Leaves only the command in each of the player's messages that is a decorated one. Returns whether any was.
@@ -153,7 +170,8 @@ impl Decoration {
     fn without_ending(self, text: &str) -> Option<&str> {
         let mut endings = self.in_order(&*ENDINGS).filter_map(|ending| ending.find(text));
         let time = endings.find(|ending| ending.start() > 0 && TIME.is_match(ending.as_str()))?;
-        Some(&text[..time.start()])
+        // Our own marks and statuses hold figures too.
+        (!additions::ends_with_any(text)).then(|| &text[..time.start()])
     }
 
     fn in_order(self, forms: &[Regex]) -> impl Iterator<Item = &Regex> {
@@ -190,7 +208,7 @@ mod tests {
         for form in FORMS {
             let sent = replies.map(|reply| decorated(form, "1", Role::Assistant, reply));
             let bare = replies.map(|reply| Message::new(Role::Assistant, reply));
-            assert!(undecorated_readings(&sent, false).contains(&bare.to_vec()), "{form}");
+            assert!(undecorated_readings(&sent).iter().any(|reading| reading.messages == bare), "{form}");
         }
     }
 
@@ -200,6 +218,8 @@ mod tests {
             let key = |digit, text| unstamped(&decorated(form, digit, Role::User, text)).unwrap();
             assert_eq!(key("1", "*nods* I wait."), key("2", "*nods* I wait."), "{form}");
             assert_ne!(key("1", "*nods* I wait."), key("1", "*bows* I wait."), "{form}");
+            assert_ne!(key("1", "I pay 5: so.\nI roll 5"), key("2", "I pay 6: so.\nI roll 5"), "{form}");
+            assert_ne!(key("1", "I roll (5)"), key("2", "I roll (6)"), "{form}");
         }
     }
 

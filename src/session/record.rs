@@ -86,6 +86,12 @@ impl ScopeHash {
         Lookup { key: xxh3_64_with_seed(&fingerprint.0.to_le_bytes(), self.0), context }
     }
 
+    /// Returns the index entry of a story's first line.
+    pub fn first_line(self, fingerprint: Fingerprint) -> Lookup {
+        // A fingerprint holds its message's role, so no reply has the same entry.
+        self.reply(fingerprint, Fingerprint::default())
+    }
+
     /// Returns the index entry of a command's answer that carries no mark.
     pub fn answer(self, fingerprint: Fingerprint) -> Lookup {
         Self(!self.0).reply(fingerprint, Fingerprint::default())

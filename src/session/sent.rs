@@ -45,8 +45,8 @@ pub struct SentHistory {
     /// The command that ends the request, if one does.
     pub command: Option<Command>,
     pub command_place: Option<CommandPlace>,
-    /// Whether the client put a time or a name on its replies, which has been taken off.
-    pub is_decorated: bool,
+    /// Whether the client put a time on its replies, which has been taken off.
+    pub has_stamped_replies: bool,
     /// Whether a command has come since the player's last line.
     follows_command: bool,
 }
@@ -140,7 +140,7 @@ impl SentHistory {
 
     /// Has a line count as edited if it alone has another time than above `tip`. A client would have changed them all.
     pub fn discount_lone_stamp(&mut self, tree: &Tree, tip: NodeId) {
-        if self.is_decorated || self.messages.iter().all(|sent| sent.unstamped.is_none()) {
+        if self.has_stamped_replies || self.messages.iter().all(|sent| sent.unstamped.is_none()) {
             return;
         }
         let as_sent: HashSet<_> = tree.upwards(tip).map(|node| node.fingerprint).collect();

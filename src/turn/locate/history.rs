@@ -97,7 +97,12 @@ async fn grow(branch: &mut Branch, graft: &Graft<'_>, history: &SentHistory, eng
     if known.is_empty() {
         branch.catch_up(engine).await?;
     }
-    let greeting = if opens_with_player { branch.greet(TurnSource::Client, engine).await? } else { None };
+    let mut greeting = if opens_with_player { branch.greet(TurnSource::Client, engine).await? } else { None };
+    // The greeting stood above the first reply, and went with it.
+    let is_first_again = history.messages.len() == 1 && history.mark.is_none() && history.unmarked_answer.is_none();
+    if is_first_again && history.messages[0].role() == Role::User && greeting.is_none() {
+        greeting = engine.compute(|| branch.shown_greetings()).await;
+    }
     branch.grow(known, engine).await?;
     branch.catch_up(engine).await?;
     let speakers = group::grow(branch, new, history, engine).await?;

@@ -4,6 +4,7 @@ mod claim;
 mod edits;
 mod elsewhere;
 mod find;
+mod first_line;
 mod group;
 mod history;
 mod preface;

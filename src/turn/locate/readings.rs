@@ -2,10 +2,11 @@
 
 use super::Locator;
 use super::find::{LocatedHistory, SessionMatch};
-use crate::chat::Message;
+use crate::chat::{Message, NodeOrigin};
 use crate::content::Role;
 use crate::live::Result;
 use crate::session::decoration::undecorated_readings;
+use crate::session::fingerprint::is_beginning_of;
 use crate::session::{SentHistory, held_replies};
 use crate::turn::ResolvedRequest;
 
@@ -14,17 +15,19 @@ impl Locator {
     pub(super) async fn find(&self, resolved: &ResolvedRequest) -> Result<LocatedHistory> {
         let messages = &resolved.request.chat.messages;
         let mut best = self.find_in_any_scope(resolved, messages).await?;
-        let mut most = self.engine.compute(|| known_replies(&best)).await;
-        if most == sent_replies(&best.0) {
+        let mut fewest = self.engine.compute(|| unknown_replies(&best)).await;
+        if fewest == 0 {
             return Ok(best);
         }
-        for reading in self.engine.compute(|| undecorated_readings(messages, resolved.has_decorated_command)).await {
-            let mut located = self.find_in_any_scope(resolved, &reading).await?;
-            let known = self.engine.compute(|| known_replies(&located)).await;
-            if known > most {
-                located.0.is_decorated = true;
-                (best, most) = (located, known);
-                if most == sent_replies(&best.0) {
+        for reading in self.engine.compute(|| undecorated_readings(messages)).await {
+            let mut located = self.find_in_any_scope(resolved, &reading.messages).await?;
+            let unknown = self.engine.compute(|| unknown_replies(&located)).await;
+            // One reply alone could have been edited so.
+            let least_gain = if reading.is_on_lines_too || resolved.has_decorated_command { 1 } else { 2 };
+            if unknown + least_gain <= fewest {
+                located.0.has_stamped_replies = reading.is_time;
+                (best, fewest) = (located, unknown);
+                if fewest == 0 {
                     break;
                 }
             }
@@ -33,8 +36,11 @@ impl Locator {
     }
 
     async fn find_in_any_scope(&self, resolved: &ResolvedRequest, messages: &[Message]) -> Result<LocatedHistory> {
-        let (history, found) =
-            self.find_by_parts(resolved, messages, resolved.request.scope(&resolved.named.name)).await?;
+        let scope = resolved.request.scope(&resolved.named.name);
+        let (history, mut found) = self.find_by_parts(resolved, messages, scope).await?;
+        if found.is_none() {
+            found = self.find_by_first_line(&resolved.request, scope, &history).await?;
+        }
         let covered = found.as_ref().map_or(0, |found| found.anchor.covered);
         if history.replies().next().is_some_and(|newest| newest >= covered)
             && let Some(elsewhere) = self.find_elsewhere(resolved, messages, covered).await?
@@ -45,17 +51,22 @@ impl Locator {
     }
 }
 
-/// Returns how many replies and greetings the history has.
-fn sent_replies(history: &SentHistory) -> usize {
-    history.messages.iter().chain(&history.preface).filter(|sent| sent.role() == Role::Assistant).count()
+/// Returns how many of the history's replies and greetings are new or changed.
+fn unknown_replies((history, found): &LocatedHistory) -> usize {
+    let sent = history.messages.iter().chain(&history.preface).filter(|sent| sent.role() == Role::Assistant).count();
+    sent.saturating_sub(found.as_ref().map_or(0, |found| known_replies(history, found)))
 }
 
-/// Returns how many of the history's replies and greetings are on the path that was found, unchanged.
-fn known_replies((history, found): &LocatedHistory) -> usize {
-    let Some(SessionMatch { session, anchor }) = found else { return 0 };
+/// Returns how many of the history's replies and greetings are on the path that was found, whole or stopped.
+fn known_replies(history: &SentHistory, SessionMatch { session, anchor }: &SessionMatch) -> usize {
     session.tree(|tree| {
         let path = tree.path(anchor.node);
         let knows_preface = history.preface.as_ref().zip(path.first()).is_some_and(|(sent, first)| sent.matches(first));
-        held_replies(&path, &history.messages[..anchor.covered]) + usize::from(knows_preface)
+        let sent = &history.messages[..anchor.covered];
+        let is_stopped = sent.last().zip(path.last()).is_some_and(|(last, node)| {
+            let is_cut_short = || tree.text(node.id).is_some_and(|text| is_beginning_of(&last.message, text));
+            node.origin == NodeOrigin::Unfinished && !last.matches(node) && is_cut_short()
+        });
+        held_replies(&path, sent) + usize::from(knows_preface) + usize::from(is_stopped)
     })
 }

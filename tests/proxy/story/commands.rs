@@ -154,3 +154,19 @@ fn a_session_of_format_2_takes_its_settings_from_its_head() {
     chat.command(&proxy, "reload");
     assert!(chat.command(&proxy, "mute Mira").starts_with("Nothing was changed"));
 }
+
+#[test]
+fn settings_outlive_a_regenerate_of_the_very_first_reply() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.chat(&game_card(), json!({}));
+    let mut other = chat.clone();
+    chat.say(&proxy, "Hello.", "Evening.");
+    let session = chat.session.clone();
+    chat.admin(&proxy, "PATCH", "memory", &json!({ "pins": ["PIN-A"] }));
+    on_stage(&proxy, &chat, "set place tower");
+    assert!(chat.regenerate(&proxy, "Morning.").starts_with("Come in, Sam."));
+    assert_eq!((&chat.session, in_prompt(&proxy, "PIN-A|tower").len()), (&session, 2));
+    chat.say(&proxy, "And?", "So.");
+    other.say(&proxy, "Hello.", "Evening.");
+    assert_eq!((&chat.session, other.session == session), (&session, false));
+}
