@@ -71,12 +71,10 @@ fn find_same(above: &[(usize, &Outline)], message: &SentMessage, previous: Optio
     }
     let follows_previous =
         |at: usize| previous.zip(at.checked_sub(1)).is_some_and(|(previous, before)| previous.matches(above[before].1));
-    if above[nearest].1.role == message.role() && follows_previous(nearest) {
-        return None;
-    }
-    let is_believable = |at: usize| {
-        message.role() == Role::Assistant || nearest - at < NEARBY || previous.is_none() || follows_previous(at)
-    };
+    let could_be_edit = above[nearest].1.role == message.role() && follows_previous(nearest);
+    let needs_no_neighbour =
+        |at: usize| message.role() == Role::Assistant || nearest - at < NEARBY || previous.is_none();
+    let is_believable = |at: usize| follows_previous(at) || (!could_be_edit && needs_no_neighbour(at));
     (0..nearest).rev().take(REACH).find(|at| message.matches(above[*at].1) && is_believable(*at))
 }
 

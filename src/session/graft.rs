@@ -66,7 +66,7 @@ impl<'a> Graft<'a> {
         wanted.extend(known_steps(tree, &path, known, &partners, restored));
         wanted.extend(later_steps(tree, history, anchor.node, rest));
 
-        let deleted_opening = deleted_opening(&path, restored, history);
+        let deleted_opening = deleted_opening(tree, &path, restored, history);
         let mut graft = Self { restored, deleted_opening, ..Self::default() };
         for step in wanted {
             let existing = if graft.steps.is_empty() { existing_child(tree, graft.stock, step) } else { None };
@@ -87,13 +87,14 @@ impl<'a> Graft<'a> {
 /// Returns the first line and its reply, if the client lacks the line and nothing else but that reply.
 ///
 /// A client that cuts its history looks the same for one turn. Its next request lacks more.
-fn deleted_opening(path: &[&Outline], restored: usize, history: &SentHistory) -> Vec<NodeId> {
+fn deleted_opening(tree: &Tree, path: &[&Outline], restored: usize, history: &SentHistory) -> Vec<NodeId> {
     let (lacking, held) = path.split_at(restored);
     let greetings = lacking.iter().take_while(|node| matches!(node.origin, NodeOrigin::Greeting(_))).count();
     let Some((line, replies)) = lacking[greetings..].split_first() else { return Vec::new() };
     let is_one_exchange = line.role == Role::User && replies.iter().all(|node| node.role != Role::User);
     let first_sent = history.messages.first();
-    let lacks_command = line.has_lead_in
+    // This line may have moved up, into the place of one that was deleted.
+    let lacks_command = tree.children(line.parent).any(|first| first.has_lead_in)
         || held.first().zip(first_sent).is_some_and(|(next, sent)| next.has_lead_in && !sent.has_lead_in);
     if !is_one_exchange || lacks_command || history.is_resumed || lacking.iter().any(|node| node.unseen) {
         return Vec::new();

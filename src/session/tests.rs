@@ -60,6 +60,12 @@ fn a_graft_keeps_what_it_knows() {
 }
 
 #[test]
+fn a_reply_is_itself_and_no_edit_of_one_that_followed_the_same_words() {
+    let tree = tree("Hello on First on Second three Third");
+    assert_eq!(plan(&tree, "Hello on First three Third", 7, 5), "restore 0, at 3, copy 6, copy 7");
+}
+
+#[test]
 fn stage_turns_stay_with_the_reply_that_quoted_them() {
     let tree = tree("Hello aside* Aside* one First more* More*");
     assert_eq!(plan(&tree, "Hello one First two", 5, 3), "restore 0, at 7, two");

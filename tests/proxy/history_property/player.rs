@@ -137,7 +137,9 @@ impl Player {
 
     /// Gives whether it did. The stage's turns go with the lines around them, which is tested apart.
     fn delete(&mut self, start: usize, end: usize) -> bool {
-        if !self.is_within_reach(start) || self.story[start - 1..end].iter().any(|line| !line.staged.is_empty()) {
+        // Of two lines with the same words, either may be the one that went.
+        let around = &self.story[start.saturating_sub(2)..end];
+        if !self.is_within_reach(start) || around.iter().any(|line| !line.staged.is_empty()) {
             return false;
         }
         self.settings.may_lose_gold |= !self.story[end..].iter().any(|line| line.is_reply);
