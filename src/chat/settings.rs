@@ -38,6 +38,9 @@ pub struct StorySettings {
     /// Oldest first. Revision N is the Nth of them.
     #[serde(skip)]
     pub revisions: Vec<Revision>,
+    /// Roughly, what all of this takes in memory.
+    #[serde(skip)]
+    pub bytes: usize,
 }
 
 /// What the player has chosen in place of the profile's own. All else follows the profile of the turn.
@@ -103,9 +106,18 @@ pub enum Setting {
     /// The summary that came with the chat got this text, or was removed.
     Summary(Option<Arc<str>>),
     /// Variables were set by hand, outside the chat.
-    Values(Vec<(Scope, Change)>),
+    Values(Arc<[(Scope, Change)]>),
     /// They came from another story, an imported chat or data of an earlier format.
     Imported,
+}
+
+impl Revision {
+    /// Returns roughly what it adds in memory, with the changes that it made.
+    fn bytes_with(&self, changes: &[Change]) -> usize {
+        let values: &[_] = if let Setting::Values(values) = &self.setting { values } else { &[] };
+        let all = changes.iter().chain(values.iter().map(|(_, change)| change));
+        size_of::<Self>() + all.map(Change::bytes_in_memory).sum::<usize>()
+    }
 }
 
 impl StorySettings {
@@ -113,8 +125,9 @@ impl StorySettings {
     pub fn from_revisions(stored: Vec<(Revision, Vec<Change>)>) -> Result<Self, serde_json::Error> {
         let mut value = json!(Self::default());
         apply_changes(&mut value, stored.iter().flat_map(|(_, changes)| changes));
+        let bytes = stored.iter().map(|(revision, changes)| revision.bytes_with(changes)).sum();
         let revisions = stored.into_iter().map(|(revision, _)| revision).collect();
-        Ok(Self { revisions, ..serde_json::from_value(value)? })
+        Ok(Self { revisions, bytes, ..serde_json::from_value(value)? })
     }
 
     /// Returns the number of the newest revision.
@@ -140,8 +153,10 @@ impl StorySettings {
     pub fn revise(&mut self, revision: Revision, change: impl FnOnce(&mut Self)) -> Vec<Change> {
         let before = json!(self);
         change(self);
+        let changes = diff(&before, &json!(self));
+        self.bytes += revision.bytes_with(&changes);
         self.revisions.push(revision);
-        diff(&before, &json!(self))
+        changes
     }
 }
 

@@ -38,7 +38,7 @@ impl Branch {
         let values: Vec<_> = Scope::ALL.into_iter().flat_map(in_scope).collect();
         if !values.is_empty() && self.tip() == self.session.head() {
             let has_caught_up = state.game.settings_revision == self.settings.revision();
-            self.revise(Setting::Values(values), |_| {});
+            self.revise(Setting::Values(values.into()), |_| {});
             if has_caught_up {
                 Arc::make_mut(&mut state.game).settings_revision = self.settings.revision();
             }
@@ -84,7 +84,7 @@ impl Branch {
     }
 
     /// Pins the story's profile again, and what the player chose. Its other profiles are pinned when next played.
-    pub async fn reload(&mut self, profile: &Profile, library: &Library) -> Result<()> {
+    pub async fn reload(&mut self, name: &str, profile: &Profile, library: &Library) -> Result<()> {
         let casts = self.session.casts();
         let pinned = casts.pin_for_chat(library, profile, self.pinned_cast().await?.chat_setup()).await?;
         let mut choices = self.settings.choices.clone();
@@ -102,7 +102,8 @@ impl Branch {
         };
         self.revise(Setting::Reload, |settings| {
             settings.choices = choices;
-            settings.casts.pinned = [(settings.casts.profile.clone(), pinned.hash.clone())].into();
+            settings.casts.pinned = [(name.into(), pinned.hash.clone())].into();
+            settings.casts.profile = name.into();
             settings.casts.current = cast.hash.clone();
         });
         Ok(())

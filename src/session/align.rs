@@ -1,6 +1,6 @@
 //! Lining up the client's messages with one path of the tree, from the newest backwards.
 
-use super::SentMessage;
+use super::{SentMessage, Tree};
 use crate::chat::Outline;
 use crate::content::Role;
 
@@ -56,12 +56,17 @@ pub fn agreement(partners: &[Partner]) -> usize {
     partners.iter().filter(|partner| matches!(partner, Partner::Same(_))).count()
 }
 
-/// Returns how many of the replies and greetings that were sent are on the path unchanged.
-pub fn held_replies(path: &[&Outline], sent: &[SentMessage]) -> usize {
+/// Returns how many of the replies and greetings that were sent are on the path, as they are there or were first written.
+pub fn held_replies(tree: &Tree, path: &[&Outline], sent: &[SentMessage]) -> usize {
     let is_held = |(message, partner): &(&SentMessage, Partner)| {
-        message.role() == Role::Assistant && matches!(partner, Partner::Same(_))
+        message.role() == Role::Assistant && partner.position().is_some_and(|at| is_version_of(tree, message, path[at]))
     };
     sent.iter().zip(align(path, sent)).filter(is_held).count()
+}
+
+/// Returns whether a message is the node's, or that of the node which this one is an edit of.
+pub fn is_version_of(tree: &Tree, message: &SentMessage, node: &Outline) -> bool {
+    message.matches(node) || tree.outline(tree.settled_origin(node.id)).is_some_and(|first| message.matches(first))
 }
 
 fn find_same(above: &[(usize, &Outline)], message: &SentMessage, previous: Option<&SentMessage>) -> Option<usize> {

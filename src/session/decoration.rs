@@ -15,6 +15,8 @@ use crate::content::Role;
 /// How many decorations may stand before a message, and how many after it.
 const MOST_BEFORE: usize = 3;
 const MOST_AFTER: usize = 2;
+/// No decoration is longer.
+const LONGEST_BYTES: usize = 80;
 
 /// A short text in brackets or tags.
 const ENCLOSED: &str = concat!(
@@ -27,16 +29,21 @@ const FIGURES: &str = concat!(
     r"(?: ?(?i:[ap]m|utc|gmt)\b|Z|[-+]\d\d:?\d\d)*|\d{4}-\d\d-\d\d|\d{10,19}"
 );
 
+/// Any few words that end in a number, with the signs after it.
+const FIRST_NUMBER: &str = r"[^\n\d]{0,40}\d(?:[\d:./, -]*\d)?[^\s\w]*(?: [^\s\w]+)?\s";
+/// A number with signs around it.
+const LAST_NUMBER: &str = r"\s[^\s\w]+\d\S{0,30}";
+
 /// The forms of what may open a message, with what sets each apart. The last is a whole line.
-static OPENINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+static OPENINGS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     let name = r"[^\n]{1,40}?(?::\s|：)";
     let line = r"[^\n]{0,60}\d[^\n]{0,40}\n";
-    [ENCLOSED, FIGURES, name, line].map(|form| pattern(&format!(r"^\s*(?:{form})(?: ?[-–—|:] )?\s*")))
+    [ENCLOSED, FIGURES, name, FIRST_NUMBER, line].map(|form| pattern(&format!(r"^\s*(?:{form})(?: ?[-–—|:] )?\s*")))
 });
 /// The forms of what may end a message. The last is a whole line.
-static ENDINGS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+static ENDINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     let line = r"\n[^\n]{1,80}";
-    [ENCLOSED, FIGURES, line].map(|form| pattern(&format!(r"(?: [-–—|@] )?\s*(?:{form})\s*$")))
+    [ENCLOSED, FIGURES, LAST_NUMBER, line].map(|form| pattern(&format!(r"(?: [-–—|@] )?\s*(?:{form})\s*$")))
 });
 /// What a decoration must hold to count as a time.
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\d|\b(?:now|ago|today|yesterday)\b|刚刚"));
@@ -108,7 +115,20 @@ pub fn unstamped(line: &Message) -> Option<Fingerprint> {
         }
         text = rest;
     }
-    by_parts.without_ending(&line.text).map(|text| fingerprint(&line.with_text(text)))
+    if let Some(text) = by_parts.without_ending(&line.text) {
+        return Some(fingerprint(&line.with_text(text)));
+    }
+    // The words before a bare number may well be the player's.
+    let (opening, rest) = line.text.split_at(OPENINGS[3].find(&line.text)?.end());
+    Some(fingerprint(&line.with_text(opening.replace(|letter: char| letter.is_ascii_digit(), "") + rest)))
+}
+
+/// Returns whether a text is nothing but a time, as a client would put after a message.
+pub fn is_time(text: &str) -> bool {
+    let is_enclosed = ENDINGS[0].find(text).is_some_and(|found| found.start() == 0);
+    text.trim().lines().count() == 1
+        && text.len() <= LONGEST_BYTES
+        && (CLOCK.is_match(text) || is_enclosed && TIME.is_match(text))
 }
 
 /// Leaves only the command in each of the player's messages that is a decorated one. Returns whether any was.

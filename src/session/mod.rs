@@ -24,7 +24,7 @@ mod tests;
 mod tree;
 pub mod updates;
 
-pub use align::held_replies;
+pub use align::{held_replies, is_version_of};
 pub use anchor::{Anchor, MatchScore, judge};
 pub use command::{COMMANDS, Command, CommandSyntax, LocalCommand, ModelCommand};
 pub use graft::{Graft, GraftStep};

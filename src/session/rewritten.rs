@@ -25,6 +25,8 @@ pub struct RewrittenReply<'a> {
 #[derive(PartialEq, PartialOrd)]
 struct Likeness {
     agreement: usize,
+    /// Whether it has the same place in a history of which every message has changed, as a decoration would do.
+    is_in_place: bool,
     /// 0 for a text that is no more alike than any other.
     clear_resemblance: f64,
     is_marked: bool,
@@ -82,11 +84,16 @@ impl<'a> RewrittenReply<'a> {
             // Right after a reply, the player has deleted their own line.
             previous.matches(parent) || is_next && (previous.role() == Role::Assistant || is_edited())
         });
-        if own < EDIT_RESEMBLANCE && !follows_previous && !is_marked {
+        let above = tree.path(candidate.parent);
+        let agreement = agreement(&align(&above, &sent[..self.index]));
+        let sent_above = self.index + usize::from(self.history.preface.is_some());
+        let is_in_place = agreement == 0 && above.iter().filter(|node| !node.unseen).count() == sent_above;
+        if own < EDIT_RESEMBLANCE && !follows_previous && !is_marked && !is_in_place {
             return None;
         }
         Some(Likeness {
-            agreement: agreement(&align(&tree.path(candidate.parent), &sent[..self.index])),
+            agreement,
+            is_in_place,
             clear_resemblance: if own < EDIT_RESEMBLANCE { 0.0 } else { own },
             is_marked,
             is_next,

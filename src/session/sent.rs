@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::additions::{self, Mark, MarkKind};
-use super::decoration::unstamped;
+use super::decoration::{is_time, unstamped};
 use super::fingerprint::{digest, essence, fingerprint};
 use super::parts::{self, Speakers};
 use super::{Command, LocalCommand, Tree};
@@ -25,7 +25,8 @@ pub struct SentMessage {
     pub has_lead_in: bool,
     /// For a player's line in a history where all have a time on them, the fingerprint without that.
     pub unstamped: Option<Fingerprint>,
-    digest: Fingerprint,
+    /// Of the exact text.
+    pub digest: Fingerprint,
     fingerprint: OnceLock<Fingerprint>,
 }
 
@@ -244,7 +245,7 @@ impl SentHistory {
             MarkKind::Greeting => false,
             MarkKind::Preface | MarkKind::Missed => true,
             // The player pressed continue on the answer, which continued the reply before it.
-            MarkKind::Answer | MarkKind::Resumed => !after.trim().is_empty(),
+            MarkKind::Answer | MarkKind::Resumed => !after.trim().is_empty() && !is_time(after),
         };
         if has_reply {
             self.messages.push(SentMessage::new(message.with_text(after.trim_start())));

@@ -20,8 +20,6 @@ const DELETED: SessionError = SessionError::NotFound("Session");
 /// Roughly, what an empty Session takes, and a part of a prompt besides its text.
 const SESSION_BYTES: usize = 4_096;
 const PART_BYTES: usize = 200;
-/// Roughly, what a revision of the settings adds to them.
-const REVISION_BYTES: usize = 1_000;
 
 /// A Session that is in use. It holds at least every commit made before it was opened.
 #[derive(Clone)]
@@ -69,7 +67,7 @@ impl CachedSession {
         let loaded = self.loaded.lock();
         let messages = loaded.last_prompt.as_ref().map_or(0, |prompt| prompt.messages.len());
         let caches = self.memory.bytes() + self.wordings.bytes();
-        let settings = loaded.settings.revision() * REVISION_BYTES;
+        let settings = loaded.settings.bytes;
         SESSION_BYTES + loaded.tree.bytes() + settings + loaded.states.bytes() + messages * PART_BYTES + caches
     }
 }

@@ -17,7 +17,7 @@ impl Dispatcher {
         };
         let old = Arc::clone(&branch.cast);
         let before = branch.state.clone();
-        branch.reload(profile, context.library).await?;
+        branch.reload(&context.owner.profile, profile, context.library).await?;
         let refilled = branch.catch_up(&self.engine).await?;
 
         let mut news = differences(&old, &branch.cast);

@@ -1,6 +1,6 @@
 //! What a client's edits and deletions mean for a branch, beyond the nodes that they make.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -30,8 +30,9 @@ pub fn note_typed_updates(branch: &mut Branch, history: &SentHistory) -> Result<
         return Ok(());
     }
     let known: HashMap<_, _> = branch.path.iter().map(|step| (step.outline.fingerprint, step)).collect();
+    let unchanged: HashSet<_> = branch.path.iter().map(|step| step.outline.digest).collect();
     let mut typed = Vec::new();
-    for sent in replies {
+    for sent in replies.filter(|sent| !unchanged.contains(&sent.digest)) {
         // A reply that the client brought was settled with all that it holds.
         let Some(step) = known.get(&sent.fingerprint()).filter(|step| step.outline.origin != NodeOrigin::Client) else {
             continue;

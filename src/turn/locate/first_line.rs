@@ -31,7 +31,8 @@ impl Locator {
             return Ok(None);
         };
         let Some(session) = self.sessions.find(id).await? else { return Ok(None) };
-        let has_same_greetings = |tree: &Tree| held_replies(&tree.path(node), &history.messages) == greetings.len();
+        let has_same_greetings =
+            |tree: &Tree| held_replies(tree, &tree.path(node), &history.messages) == greetings.len();
         let is_same_chat = session.record().conversation == request.conversation()
             && session.tree(|tree| is_still_at(tree, node) && has_same_greetings(tree));
         Ok(is_same_chat.then_some(SessionMatch { session, anchor: Anchor { node, covered: history.messages.len() } }))

@@ -7,7 +7,7 @@ use crate::content::Role;
 use crate::live::Result;
 use crate::session::decoration::undecorated_readings;
 use crate::session::fingerprint::is_beginning_of;
-use crate::session::{SentHistory, held_replies};
+use crate::session::{SentHistory, held_replies, is_version_of};
 use crate::turn::ResolvedRequest;
 
 impl Locator {
@@ -15,19 +15,19 @@ impl Locator {
     pub(super) async fn find(&self, resolved: &ResolvedRequest) -> Result<LocatedHistory> {
         let messages = &resolved.request.chat.messages;
         let mut best = self.find_in_any_scope(resolved, messages).await?;
-        let mut fewest = self.engine.compute(|| unknown_replies(&best)).await;
-        if fewest == 0 {
+        let mut most = self.engine.compute(|| known_replies(&best)).await;
+        if most == sent_replies(&best.0) {
             return Ok(best);
         }
         for reading in self.engine.compute(|| undecorated_readings(messages)).await {
             let mut located = self.find_in_any_scope(resolved, &reading.messages).await?;
-            let unknown = self.engine.compute(|| unknown_replies(&located)).await;
+            let known = self.engine.compute(|| known_replies(&located)).await;
             // One reply alone could have been edited so.
             let least_gain = if reading.is_on_lines_too || resolved.has_decorated_command { 1 } else { 2 };
-            if unknown + least_gain <= fewest {
+            if known >= most + least_gain {
                 located.0.has_stamped_replies = reading.is_time;
-                (best, fewest) = (located, unknown);
-                if fewest == 0 {
+                (best, most) = (located, known);
+                if most == sent_replies(&best.0) {
                     break;
                 }
             }
@@ -51,22 +51,23 @@ impl Locator {
     }
 }
 
-/// Returns how many of the history's replies and greetings are new or changed.
-fn unknown_replies((history, found): &LocatedHistory) -> usize {
-    let sent = history.messages.iter().chain(&history.preface).filter(|sent| sent.role() == Role::Assistant).count();
-    sent.saturating_sub(found.as_ref().map_or(0, |found| known_replies(history, found)))
+/// Returns how many replies and greetings the history has.
+fn sent_replies(history: &SentHistory) -> usize {
+    history.messages.iter().chain(&history.preface).filter(|sent| sent.role() == Role::Assistant).count()
 }
 
 /// Returns how many of the history's replies and greetings are on the path that was found, whole or stopped.
-fn known_replies(history: &SentHistory, SessionMatch { session, anchor }: &SessionMatch) -> usize {
+fn known_replies((history, found): &LocatedHistory) -> usize {
+    let Some(SessionMatch { session, anchor }) = found else { return 0 };
     session.tree(|tree| {
         let path = tree.path(anchor.node);
-        let knows_preface = history.preface.as_ref().zip(path.first()).is_some_and(|(sent, first)| sent.matches(first));
+        let knows_preface =
+            history.preface.as_ref().zip(path.first()).is_some_and(|(sent, first)| is_version_of(tree, sent, first));
         let sent = &history.messages[..anchor.covered];
         let is_stopped = sent.last().zip(path.last()).is_some_and(|(last, node)| {
             let is_cut_short = || tree.text(node.id).is_some_and(|text| is_beginning_of(&last.message, text));
             node.origin == NodeOrigin::Unfinished && !last.matches(node) && is_cut_short()
         });
-        held_replies(&path, sent) + usize::from(knows_preface) + usize::from(is_stopped)
+        held_replies(tree, &path, sent) + usize::from(knows_preface) + usize::from(is_stopped)
     })
 }

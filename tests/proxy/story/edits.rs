@@ -128,3 +128,33 @@ fn hiding_says_which_messages_it_hid() {
     chat.say(&proxy, "Four.", "So.");
     assert_eq!(in_prompt(&proxy, "Three|Third"), ["Third"]);
 }
+
+#[test]
+fn a_decoration_of_any_form_loses_no_state() {
+    let proxy = Proxy::start();
+    for form in ["~#~ TEXT", "TEXT ~#~", "On request # => TEXT", "Message x#x follows. TEXT", "TEXT Sent #th."] {
+        let mut chat = Chat { decoration: Some(form), ..proxy.started(&game_card(), json!({})) };
+        for turn in 1..7 {
+            chat.say(
+                &proxy,
+                &format!("I try door {turn}."),
+                hurt(&format!("Door {turn} swings open and hits you."), 1),
+            );
+            assert_eq!(chat.state(&proxy)["hp"], 50 - turn, "{form}");
+        }
+    }
+}
+
+#[test]
+fn edits_of_several_replies_that_open_with_figures_are_kept() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&game_card(), json!({}));
+    for turn in 1..4 {
+        chat.say(&proxy, &format!("I try door {turn}."), hurt(&format!("Door {turn} hits you."), 1));
+    }
+    for reply in [3, 5, 7] {
+        chat.history[reply]["content"] = text_of(&chat.history[reply]).replace("hits", "misses").into();
+    }
+    chat.say(&proxy, "I try door 4.", "It is locked.");
+    assert_eq!((in_prompt(&proxy, "misses").len(), &chat.state(&proxy)["hp"]), (3, &json!(47)));
+}
