@@ -8,7 +8,7 @@ use crate::content::CastEdits;
 use crate::library::Result;
 
 impl Casts {
-    /// Returns the cast with these edits in place of its own. Only scripts whose code is their file's keep their grants.
+    /// Returns the cast with these edits for its own. Only scripts whose code is their file's keep their grants.
     pub async fn with_imported_edits(&self, cast: &LoadedCast, edits: CastEdits) -> Result<Arc<LoadedCast>> {
         let mut manifest = cast.manifest.clone();
         manifest.edits = CastEdits::default();

@@ -90,7 +90,7 @@ impl Manifest {
         Self { edits: CastEdits::default(), ..self.clone() }
     }
 
-    /// Takes on the scripts' changes to `old`. Lists of rules and scripts that replace those of other files stay behind.
+    /// Takes on the scripts' changes to `old`. Lists that replace the rules or scripts of other files stay behind.
     pub fn take_edits_of(&mut self, old: &Self) {
         let CastEdits { entries, mut rules, mut scripts } = old.edits.clone();
         for (name, changes) in entries {

@@ -135,6 +135,11 @@ impl StorySettings {
         self.revisions.len()
     }
 
+    /// Returns whether the player has set a note or a pin, or made a choice.
+    pub fn has_any(&self) -> bool {
+        self.note.is_some() || !self.pins.is_empty() || self.choices != CastChoices::default()
+    }
+
     /// Returns the revisions after this one.
     pub fn revisions_since(&self, revision: usize) -> &[Revision] {
         self.revisions.get(revision..).unwrap_or_default()

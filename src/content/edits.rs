@@ -1,4 +1,4 @@
-//! What scripts have changed in a cast. Stored casts and exported chats hold this, so its serialised names never change.
+//! What scripts have changed in a cast. Stored casts and exported chats hold this, so its names never change.
 
 use std::collections::BTreeMap;
 

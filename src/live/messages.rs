@@ -58,11 +58,14 @@ impl Branch {
         self.revise(Setting::Messages(ids.clone()), |settings| settings.hidden.retain(|id| !ids.contains(id)));
     }
 
-    /// Fails if a reply is hidden, so that the model could not go on with it.
+    /// Fails if a reply is hidden or deleted, so that the model could not go on with it.
     pub fn check_continuable(&self, id: NodeId) -> Result<()> {
         if self.settings.hidden.contains(&id) {
             let advice = "that reply is hidden from the model; send a message, or `/rp unhide` and continue it then";
             return Err(SessionError::BadRequest(advice.into()));
+        }
+        if self.settings.edits.get(&id).is_some_and(Option::is_none) {
+            return Err(SessionError::BadRequest("that reply was deleted on the stage; send a message".into()));
         }
         Ok(())
     }

@@ -22,12 +22,12 @@ impl Branch {
         self.pending.revisions.push(NewRevision { number: settings.revision(), revision, changes, casts });
     }
 
-    /// Lets a regenerate of the story's first reply find the Session, which no reply in its request would.
+    /// Lets a regenerate of the story's greeting or first reply find the Session, which no reply in its request would.
     fn index_first_line(&mut self) {
         let mut lines = self.path.iter().map(|step| step.outline).filter(|outline| outline.role == Role::User);
-        if let (Some(first), None) = (lines.next(), lines.next()) {
-            let lookup = self.session.record().scope.first_line(first.unstamped.unwrap_or(first.fingerprint));
-            self.pending.lookups.push((first.id, lookup));
+        let (node, fingerprint) = lines.next().map(|first| (first.id, first.fingerprint)).unwrap_or_default();
+        if lines.next().is_none() {
+            self.pending.lookups.push((node, self.session.record().scope.first_line(fingerprint)));
         }
     }
 
@@ -55,6 +55,16 @@ impl Branch {
         self.revise(setting, |settings| {
             settings.choices = choices;
             settings.casts.current = cast.hash.clone();
+        });
+        Ok(())
+    }
+
+    /// Takes on the note, pins and choices of another story, which has had no more than its beginning.
+    pub async fn copy_settings(&mut self, other: &StorySettings, library: &Library) -> Result<()> {
+        self.choose(Setting::Imported, other.choices.clone(), library).await?;
+        self.revise(Setting::Imported, |settings| {
+            settings.note.clone_from(&other.note);
+            settings.pins.clone_from(&other.pins);
         });
         Ok(())
     }

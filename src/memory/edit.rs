@@ -75,7 +75,8 @@ pub fn correct_chapters(branch: &mut Branch, corrected: &[Chapter]) -> Result<()
         }
         let Some(known) = chronicle.iter().find(|known| known.start == *start && known.end == *end) else {
             return Err(SessionError::BadRequest(format!(
-                "no chapter has the `start` {start} and the `end` {end}; it may have been merged, so read the memory again"
+                "no chapter has the `start` {start} and the `end` {end}; \
+                 it may have been merged, so read the memory again"
             )));
         };
         texts.extend(known.key.filter(|_| *known.text != *text.trim()).map(|key| (key, text.trim().into())));

@@ -27,7 +27,7 @@ impl ChapterSize {
 }
 
 impl ChapterTask {
-    /// Returns the messages that ask for this chapter. The chapter before it in `chronicle` tells the writer who is who.
+    /// Returns the messages that ask for this chapter. The one before it in `chronicle` tells the writer who is who.
     pub fn brief(
         &self,
         chronicle: &[Chapter],

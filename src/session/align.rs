@@ -56,7 +56,7 @@ pub fn agreement(partners: &[Partner]) -> usize {
     partners.iter().filter(|partner| matches!(partner, Partner::Same(_))).count()
 }
 
-/// Returns how many of the replies and greetings that were sent are on the path, as they are there or were first written.
+/// Returns how many of the sent replies and greetings are on the path, as they are there or were first written.
 pub fn held_replies(tree: &Tree, path: &[&Outline], sent: &[SentMessage]) -> usize {
     let is_held = |(message, partner): &(&SentMessage, Partner)| {
         message.role() == Role::Assistant && partner.position().is_some_and(|at| is_version_of(tree, message, path[at]))

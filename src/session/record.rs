@@ -86,7 +86,7 @@ impl ScopeHash {
         Lookup { key: xxh3_64_with_seed(&fingerprint.0.to_le_bytes(), self.0), context }
     }
 
-    /// Returns the index entry of a story's first line.
+    /// Returns the index entry of a story's first line or, with no fingerprint, of one that has no line yet.
     pub fn first_line(self, fingerprint: Fingerprint) -> Lookup {
         // A fingerprint holds its message's role, so no reply has the same entry.
         self.reply(fingerprint, Fingerprint::default())

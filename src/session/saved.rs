@@ -1,4 +1,4 @@
-//! What an export of ours adds to a chat and to each version of a line. Files outlive releases, so these names never change.
+//! What an export of ours adds to a chat and its lines. Files outlive releases, so these names never change.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -120,7 +120,7 @@ impl SavedEffects {
     }
 }
 
-/// Returns a state without what means something only in its own Session, and without a message scope that is saved whole.
+/// Returns a state without what means something only in its own Session, or a message scope that is saved whole.
 fn portable(state: &State, message_scope: MessageScope) -> State {
     let mut state = State { cast: ContentHash::default(), ..state.clone() };
     if message_scope.is_whole() {

@@ -194,6 +194,13 @@ impl SentHistory {
         (0..self.messages.len()).rev().filter(is_reply)
     }
 
+    /// Returns whether it is a line of the player's, with nothing before it but greetings that the client brought.
+    pub fn is_only_first_line(&self) -> bool {
+        let Some((line, before)) = self.messages.split_last() else { return false };
+        let has_command = self.mark.is_some() || self.unmarked_answer.is_some() || self.command.is_some();
+        line.role() == Role::User && before.iter().all(|sent| sent.role() == Role::Assistant) && !has_command
+    }
+
     /// Takes a message out, as if the client had not sent it.
     pub fn remove(&mut self, index: usize) {
         self.messages.remove(index);

@@ -124,6 +124,8 @@ fn an_export_that_fails_on_the_way_does_not_pass_for_a_whole_file() {
     let mut chat = proxy.chat(&game(3_000_000), json!({ "status": "off" }));
     add_exchanges(&mut chat, 200, &" word".repeat(10_000));
     chat.say(&proxy, "On.", "Fog.");
+    // A turn that is this slow may begin its stream before it can name its Session.
+    chat.session = proxy.get("sessions")["data"][0]["id"].as_str().unwrap().into();
     // The file is larger than a connection's buffers, so its end is not written yet.
     let mut file = download(&proxy, &chat);
     proxy.admin("DELETE", &format!("sessions/{}", chat.session), b"").ok();

@@ -1,6 +1,7 @@
 //! `/rp` commands. Neither they nor their answers reach the model.
 
 mod group;
+mod handover;
 mod hiding;
 mod memory;
 mod once;

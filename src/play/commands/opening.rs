@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::handover::{Handover, hand_over};
 use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse, verbatim};
-use crate::chat::{CastChoices, NodeId, NodeOrigin, SessionId, Setting, StorySettings};
+use crate::chat::{NodeId, SessionId};
 use crate::content::{ChatSetup, Content, Kind, Transcript};
 use crate::library::LibraryError;
 use crate::live::{Branch, Result, SessionError, TurnSource};
@@ -44,10 +45,12 @@ impl Dispatcher {
         if index.is_none() && count > 0 {
             return Err(refuse(additions::notice(&format!("this card's greetings are numbered 1 to {count}")).trim()));
         }
-        let mut notices = Vec::new();
+        let mut handover = Handover::default();
         if let Some(mut fresh) = fresh {
-            notices.extend(self.pass_on_settings(&locked.branch, &mut fresh.branch, context).await?);
+            handover = hand_over(&locked.branch, &mut fresh.branch, context.library, &self.engine).await?;
             *locked = fresh;
+        } else if !locked.branch.session.is_stored() {
+            handover.stays_with = self.turns.locator.unplayed_story(context.owner.scope).await?;
         }
         let branch = &mut locked.branch;
         let Some(index) = index else {
@@ -60,37 +63,12 @@ impl Dispatcher {
         }
         let shown = branch.open_with(index, TurnSource::Client, &self.engine).await?;
         let shown = shown.ok_or(SessionError::NotFound("greeting"))?;
-        notices.extend(branch.clashes());
-        locked.options.notices = notices;
+        handover.set_values(branch)?;
+        locked.options.notices = branch.clashes();
+        locked.options.notices.extend(handover.notice());
         locked.options.notices.extend(halt_notice(branch, &BTreeSet::new()));
         let footer = self.engine.compute(|| self.footer(branch, branch.path.last(), context)).await;
         Ok(CommandReply::marked(shown, MarkKind::Greeting).with_footer(footer))
-    }
-
-    /// Gives a new story the settings of one that had only its greeting. For any other, says what stays with it.
-    async fn pass_on_settings(
-        &self,
-        old: &Branch,
-        new: &mut Branch,
-        context: &CommandContext<'_>,
-    ) -> Result<Option<String>> {
-        let StorySettings { note, pins, choices, .. } = StorySettings::clone(&old.settings);
-        if note.is_none() && pins.is_empty() && choices == CastChoices::default() {
-            return Ok(None);
-        }
-        if old.path.iter().any(|step| !matches!(step.outline.origin, NodeOrigin::Greeting(_))) {
-            let resume = format!("`/rp resume {}`", old.session.id);
-            return Ok(Some(format!(
-                "this is a new story; what you set stays with the last one, which {resume} goes on with"
-            )));
-        }
-        new.choose(Setting::Imported, choices, context.library).await?;
-        new.revise(Setting::Imported, |settings| {
-            settings.note = note;
-            settings.pins = pins;
-        });
-        new.catch_up(&self.engine).await?;
-        Ok(None)
     }
 
     /// Goes to the end of an imported chat or of another Session, and answers with its last message.

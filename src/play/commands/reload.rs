@@ -10,7 +10,7 @@ use crate::play::Dispatcher;
 use crate::state::RefillReport;
 
 impl Dispatcher {
-    /// Adopts the profile's files and settings under the story's own, tries halted pieces again, and says what that changed.
+    /// Adopts the profile under the story's own settings, tries halted pieces again, and says what that changed.
     pub(super) async fn reload(&self, branch: &mut Branch, context: &CommandContext<'_>) -> Result<CommandReply> {
         let Some(profile) = context.profile else {
             return Err(refuse("The profile has been deleted, so this story keeps the files it has."));

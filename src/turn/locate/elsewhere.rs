@@ -1,9 +1,13 @@
 //! Finding a story that was played under another profile of its card, or before its player had a key.
 
+use std::sync::Arc;
+
 use super::Locator;
 use super::find::{LocatedHistory, SessionMatch};
-use crate::chat::{Message, NodeOrigin};
+use crate::chat::{Message, NodeOrigin, Outline, StorySettings};
+use crate::content::Role;
 use crate::live::{OpenSession, Result};
+use crate::session::additions::Mark;
 use crate::session::parts::Speakers;
 use crate::session::{Graft, MatchScore, ScopeHash, SentHistory, SessionRecord, Tree};
 use crate::turn::{Request, ResolvedRequest};
@@ -32,7 +36,7 @@ impl Locator {
             let Some((score, known)) = self.surest_reply(resolved, scope, &history, &found.session).await? else {
                 continue;
             };
-            let may_take = matches!(other, OtherScope::Own(_)) || is_from_start(&history, &found);
+            let may_take = matches!(other, OtherScope::Own(_)) || is_from_start(&history, &found).await?;
             if may_take && known > covered && best.as_ref().is_none_or(|(most, _)| score > *most) {
                 best = Some((score, (history, Some(found))));
             }
@@ -55,6 +59,21 @@ impl Locator {
         let Some((score, known)) = search.newest_known_reply(&unmarked, Some(session)).await? else { return Ok(None) };
         let is_turn = |tree: &Tree| tree.outline(tree.settled_origin(known.anchor.node)).is_some_and(|at| at.is_turn);
         Ok((known.session.tree(is_turn) && score.agreement > 1).then_some((score, known.anchor.covered)))
+    }
+
+    /// Returns the settings of the story that the request's newest mark names, if that is its own under another profile.
+    ///
+    /// No reply has led there, so a new Session begins. But the player still sees the commands that made them.
+    pub(super) async fn settings_under_other_profile(
+        &self,
+        ResolvedRequest { request, named, .. }: &ResolvedRequest,
+    ) -> Result<Option<Arc<StorySettings>>> {
+        let mut replies = request.chat.messages.iter().rev().filter(|message| message.role == Role::Assistant);
+        let Some((_, mark, _)) = replies.find_map(|reply| Mark::split(&reply.text)) else { return Ok(None) };
+        let Some(session) = self.sessions.find(mark.session).await? else { return Ok(None) };
+        let profiles = named.library.profiles_of_same_card(&named.name).await?;
+        let is_own = profiles.iter().any(|profile| session.record().is_in(request.scope(profile)));
+        Ok(Some(session.settings()).filter(|settings| is_own && settings.has_any()))
     }
 
     /// Makes a request's scope and profile those of a Session that it may play.
@@ -86,12 +105,14 @@ async fn other_scopes(ResolvedRequest { request, named, .. }: &ResolvedRequest) 
     Ok(scopes)
 }
 
-/// Returns whether the history lacks nothing at its start that a client could hold.
-fn is_from_start(history: &SentHistory, SessionMatch { session, anchor }: &SessionMatch) -> bool {
-    session.tree(|tree| {
+/// Returns whether the history lacks nothing at its start that the client was known to hold.
+async fn is_from_start(history: &SentHistory, SessionMatch { session, anchor }: &SessionMatch) -> Result<bool> {
+    let deleted = session.latest_state(anchor.node).await?.game.deleted_opening.clone();
+    let was_not_held = |node: &&Outline| {
+        node.unseen || matches!(node.origin, NodeOrigin::Greeting(_)) || deleted.contains(&node.original())
+    };
+    Ok(session.tree(|tree| {
         let restored = Graft::plan(tree, history, *anchor).restored;
-        tree.path(anchor.node)[..restored]
-            .iter()
-            .all(|node| node.unseen || matches!(node.origin, NodeOrigin::Greeting(_)))
-    })
+        tree.path(anchor.node)[..restored].iter().all(was_not_held)
+    }))
 }

@@ -235,8 +235,11 @@ impl SessionSearch<'_> {
     }
 
     /// Returns the newest Session that gave the history's unmarked answer and has not gone another way since.
+    ///
+    /// If all have, the player has changed the line after it, and the newest counts.
     async fn unmarked_answer(&self, history: &SentHistory) -> Result<Option<SessionMatch>> {
         let Some((identity, covered)) = history.unmarked_answer else { return Ok(None) };
+        let mut newest = None;
         for (id, node) in self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat() {
             let Some(session) = self.open(id).await? else { continue };
             let goes_on_there = session.tree(|tree| {
@@ -244,11 +247,14 @@ impl SessionSearch<'_> {
                 let Some(first) = since.filter(|above| !above.unseen).last() else { return true };
                 first.parent == node && history.messages.get(covered).is_some_and(|next| next.matches(first))
             });
+            let found = SessionMatch { session, anchor: Anchor { node, covered } };
             if goes_on_there {
-                return Ok(Some(SessionMatch { session, anchor: Anchor { node, covered } }));
+                return Ok(Some(found));
             }
+            newest.get_or_insert(found);
         }
-        Ok(None)
+        // A history with replies that no Session knows comes from elsewhere.
+        Ok(newest.filter(|_| history.replies().next().is_none()))
     }
 
     /// Moves the anchor on to the newest reply that the player has only edited.

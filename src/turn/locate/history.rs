@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::find::SessionMatch;
-use super::{Locator, LockedBranch, ReplyOptions, edits, group, preface};
+use super::{Locator, LockedBranch, ReplyOptions, edits, first_line, group, preface};
 use crate::chat::{Instruction, Message};
 use crate::content::Role;
 use crate::live::{Branch, Engine, Result, TurnSource};
@@ -28,6 +28,7 @@ impl Locator {
         let ResolvedRequest { request, named, attached, .. } = resolved;
         let (mut history, found) = self.find(resolved).await?;
         let is_unknown = found.is_none();
+        let is_first_line_again = found.as_ref().is_some_and(|found| first_line::has_found(&history, found));
         let (lock, mut branch, graft) = match (found, &named.profile) {
             (Some(SessionMatch { session, anchor }), _) => {
                 self.enter(request, &named.name, &session).await?;
@@ -40,7 +41,10 @@ impl Locator {
             }
             (None, Some(profile)) => {
                 let cast = sessions.casts.pin(&named.library, profile).await?;
-                let begun = LockedBranch::begin(sessions.begin(request.owner(&named.name)), cast, engine).await?;
+                let mut begun = LockedBranch::begin(sessions.begin(request.owner(&named.name)), cast, engine).await?;
+                if let Some(settings) = self.settings_under_other_profile(resolved).await? {
+                    begun.branch.copy_settings(&settings, &named.library).await?;
+                }
                 (begun.lock, begun.branch, Graft::plan(&Tree::default(), &history, Anchor::default()))
             }
             (None, None) => return Ok(None),
@@ -68,6 +72,10 @@ impl Locator {
             ..ReplyOptions::default()
         };
         options.notices.extend(branch.clashes());
+        if is_first_line_again {
+            let what = "this is the first line of a story in which you have set something, so that story goes on";
+            options.notices.push(format!("{what}; `/rp start` begins a new one"));
+        }
         if let Some(last) = branch.path.last().filter(|_| options.continued.is_some()) {
             branch.check_continuable(last.node.id)?;
         }
@@ -99,8 +107,7 @@ async fn grow(branch: &mut Branch, graft: &Graft<'_>, history: &SentHistory, eng
     }
     let mut greeting = if opens_with_player { branch.greet(TurnSource::Client, engine).await? } else { None };
     // The greeting stood above the first reply, and went with it.
-    let is_first_again = history.messages.len() == 1 && history.mark.is_none() && history.unmarked_answer.is_none();
-    if is_first_again && history.messages[0].role() == Role::User && greeting.is_none() {
+    if history.is_only_first_line() && history.messages.len() == 1 && greeting.is_none() {
         greeting = engine.compute(|| branch.shown_greetings()).await;
     }
     branch.grow(known, engine).await?;

@@ -44,10 +44,13 @@ fn the_pins_of_a_chat_that_the_last_release_exported_are_kept() {
 #[test]
 fn another_greeting_keeps_the_settings_and_a_new_story_says_where_they_stay() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&plain_card(), json!({}));
+    let mut chat = proxy.started(&game_card(), json!({}));
     chat.command(&proxy, "remember PIN-A");
     chat.command(&proxy, "persona Wren");
+    chat.command(&proxy, "set place tower");
+    assert!(Chat::new(chat.model()).command(&proxy, "start 2").contains(&format!("/rp resume {}", chat.session)));
     chat.command(&proxy, "start 2");
+    assert_eq!(chat.state(&proxy)["place"], "tower");
     on_stage(&proxy, &chat, "note NOTE-A");
     chat.act(&proxy, &json!({ "chooseGreeting": { "index": 0 } })).ok();
     chat.say(&proxy, "Hello.", "Fog.");
@@ -164,9 +167,21 @@ fn settings_outlive_a_regenerate_of_the_very_first_reply() {
     let session = chat.session.clone();
     chat.admin(&proxy, "PATCH", "memory", &json!({ "pins": ["PIN-A"] }));
     on_stage(&proxy, &chat, "set place tower");
-    assert!(chat.regenerate(&proxy, "Morning.").starts_with("Come in, Sam."));
+    let shown = chat.regenerate(&proxy, "Morning.");
+    assert!(shown.starts_with("Come in, Sam.") && shown.contains("that story goes on"), "{shown}");
     assert_eq!((&chat.session, in_prompt(&proxy, "PIN-A|tower").len()), (&session, 2));
     chat.say(&proxy, "And?", "So.");
     other.say(&proxy, "Hello.", "Evening.");
     assert_eq!((&chat.session, other.session == session), (&session, false));
+}
+
+#[test]
+fn without_marks_a_reworded_first_line_keeps_the_settings() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({ "marks": false }));
+    chat.command(&proxy, "note NOTE-A");
+    proxy.upstream.will(Answer::Status(500, "{}".into()));
+    assert_eq!(chat.clone().push("user", "First.").request(&proxy).status, 500);
+    chat.say(&proxy, "Reworded.", "So.");
+    assert_eq!(in_prompt(&proxy, SETTINGS), ["NOTE-A"]);
 }

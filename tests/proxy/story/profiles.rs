@@ -29,12 +29,14 @@ fn each_profile_stays_as_it_was_first_played_and_lists_the_story() {
 }
 
 #[test]
-fn a_greeting_alone_finds_no_story_of_another_profile() {
+fn a_greeting_alone_finds_no_story_of_another_profile_and_yet_loses_no_setting() {
     let proxy = Proxy::start();
-    let started = proxy.started(&game_card(), json!({}));
+    let mut started = proxy.started(&game_card(), json!({}));
+    started.command(&proxy, "note NOTE-A");
     let mut chat = Chat { fields: proxy.chat(&game_card(), json!({})).fields, ..started.clone() };
     chat.say(&proxy, "Hello.", "Evening.");
     assert_ne!(chat.session, started.session);
+    assert_eq!(in_prompt(&proxy, "NOTE-A").len(), 1);
 }
 
 #[test]

@@ -1,0 +1,49 @@
+//! What `/rp start` takes from the story that it leaves, if that has had only its greeting.
+
+use super::BY_COMMAND;
+use crate::chat::{Change, NodeOrigin, SessionId};
+use crate::library::Library;
+use crate::live::{Branch, Engine, Result, SessionError};
+
+/// What is left to do once the new story has its greeting.
+#[derive(Default)]
+pub struct Handover {
+    /// What the player had set by hand.
+    values: Vec<Change>,
+    /// A story whose settings the new one does not get.
+    pub stays_with: Option<SessionId>,
+}
+
+/// Gives a `new` story the settings of an `old` one that has only its greeting.
+pub async fn hand_over(old: &Branch, new: &mut Branch, library: &Library, engine: &Engine) -> Result<Handover> {
+    if old.path.iter().any(|step| !matches!(step.outline.origin, NodeOrigin::Greeting(_))) {
+        return Ok(Handover { stays_with: old.settings.has_any().then_some(old.session.id), ..Handover::default() });
+    }
+    if !old.session.is_stored() {
+        return Ok(Handover::default());
+    }
+    if old.settings.has_any() {
+        new.copy_settings(&old.settings, library).await?;
+        new.catch_up(engine).await?;
+    }
+    let mut amendments = old.session.amendments(old.session.tree(|tree| tree.latest(old.tip()))).await?;
+    // What the card's own interface wrote belongs to the old greeting.
+    amendments.retain(|amendment| amendment.by != "stage");
+    let changes = amendments.into_iter().flat_map(|amendment| amendment.changes);
+    let values = changes.filter(|change| change.path().first().is_some_and(|part| part == "variables")).collect();
+    Ok(Handover { values, stays_with: None })
+}
+
+impl Handover {
+    /// Sets the values again, over those of the new greeting.
+    pub fn set_values(&self, branch: &mut Branch) -> Result<()> {
+        let state = branch.state.with_changes(&self.values).map_err(|_| SessionError::Damaged)?;
+        branch.amend(BY_COMMAND, state).map(drop)
+    }
+
+    /// Says where the player's settings have stayed, if they are not in the new story.
+    pub fn notice(&self) -> Option<String> {
+        let resume = format!("`/rp resume {}`", self.stays_with?);
+        Some(format!("this is a new story; what you set stays with the last one, which {resume} goes on with"))
+    }
+}
