@@ -11,7 +11,6 @@ use crate::chat::{
 };
 use crate::content::{CastEdit, Role};
 use crate::reply::client_copy;
-use crate::session::decoration::unstamped;
 use crate::session::fingerprint::{digest, opening};
 use crate::session::{Lookup, PathNode, SentMessage, history_of, story_of};
 use crate::state::{Settlement, open_session};
@@ -62,8 +61,7 @@ impl ClientView {
     /// Returns the view of a message that a chat client has sent.
     pub fn of(sent: &SentMessage) -> Self {
         let view = Self::new(TurnSource::Client, sent.fingerprint());
-        let unstamped = if sent.role() == Role::User { unstamped(&sent.message) } else { None };
-        Self { unstamped, has_lead_in: sent.has_lead_in, ..view }
+        Self { unstamped: sent.unstamped(), has_lead_in: sent.has_lead_in, ..view }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Making the nodes of messages that a graft has planned.
 
 use super::{Branch, ClientView, Engine, Result};
-use crate::chat::{Message, Node, NodeOrigin, Outline, Setting, StateRef};
+use crate::chat::{Message, Node, NodeOrigin, Setting, StateRef};
 use crate::content::Role;
 use crate::session::fingerprint::{cut_like, is_beginning_of};
 use crate::session::{GraftStep, SentMessage, updates};
@@ -29,10 +29,9 @@ impl Branch {
         for (index, step) in steps.iter().enumerate() {
             let (GraftStep::Edit(sent, old) | GraftStep::Adopt(sent, Some(old))) = *step else { continue };
             let Some(old) = self.session.tree(|tree| tree.outline(old).copied()) else { continue };
-            let Outline { id: new, unstamped, .. } = self.path[first + index].outline;
-            let is_same = sent.matches(&old) || (unstamped.is_some() && unstamped == old.unstamped);
+            let new = self.path[first + index].outline.id;
             let is_hidden = self.settings.hidden.contains(&old.original());
-            let edit = self.settings.edits.get(&old.original()).filter(|_| is_same).cloned();
+            let edit = self.settings.edits.get(&old.original()).filter(|_| sent.may_be_restamp_of(&old)).cloned();
             if is_hidden || edit.is_some() {
                 self.revise(Setting::Messages(Vec::new()), |settings| {
                     settings.hidden.extend(is_hidden.then_some(new));

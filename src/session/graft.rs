@@ -180,7 +180,8 @@ fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a
         if message.role() == Role::User {
             last = last.map(|last| catch_up(tree, last, &mut steps));
         }
-        let settled_before = |last| tree.children(last).rfind(|child| !child.unseen && message.matches(child));
+        let settled_before =
+            |last| tree.children(last).rfind(|child| !child.unseen && message.may_be_restamp_of(child));
         let adoption = GraftStep::Adopt(message, last.and_then(settled_before).map(|child| child.id));
         last = last.and_then(|last| existing_child(tree, last, adoption));
         steps.push(last.map_or(adoption, GraftStep::Copy));

@@ -23,8 +23,9 @@ pub struct SentMessage {
     pub speaker: Option<Arc<str>>,
     /// For a player's line, whether a command stands before it or, if it is the first, anything does.
     pub has_lead_in: bool,
-    /// For a player's line in a history where all have a time on them, the fingerprint without that.
-    pub unstamped: Option<Fingerprint>,
+    /// Set if a line with another time on it is surely another line.
+    keeps_its_stamp: bool,
+    unstamped: OnceLock<Option<Fingerprint>>,
     /// Of the exact text.
     pub digest: Fingerprint,
     fingerprint: OnceLock<Fingerprint>,
@@ -81,11 +82,21 @@ impl SentMessage {
         *self.fingerprint.get_or_init(|| fingerprint(&self.message))
     }
 
+    /// Returns, for a player's line with a time on it, the fingerprint without that.
+    pub fn unstamped(&self) -> Option<Fingerprint> {
+        *self.unstamped.get_or_init(|| if self.role() == Role::User { unstamped(&self.message) } else { None })
+    }
+
     /// Returns whether this is that node's message. Most come back exactly as they were given, and need no normalising.
     pub fn matches(&self, node: &Outline) -> bool {
-        let is_restamped = || self.unstamped.is_some() && self.unstamped == node.unstamped;
+        let is_restamped = || node.unstamped.is_some() && !self.keeps_its_stamp && self.unstamped() == node.unstamped;
         self.role() == node.role
             && (self.digest == node.digest || self.fingerprint() == node.fingerprint || is_restamped())
+    }
+
+    /// Returns whether this is that node's message, or would be but for the time on it.
+    pub fn may_be_restamp_of(&self, node: &Outline) -> bool {
+        self.matches(node) || (node.unstamped.is_some() && self.unstamped() == node.unstamped)
     }
 
     /// Returns this reply with the next as its continuation, which some clients keep as a message of its own.
@@ -125,32 +136,25 @@ impl SentHistory {
             let asides = asides.iter().fold(0, |hash, aside| xxh3_64_with_seed(essence(aside).as_bytes(), hash));
             history.command_place = Some(CommandPlace { asides, digest: digest(command) });
         }
-        history.note_stamps();
         system.retain(|text| !text.is_empty());
         Self { system_text: system.join("\n\n"), ..history }
     }
 
-    /// Gives the player's lines their second fingerprints, if every one has a time on it.
-    fn note_stamps(&mut self) {
-        let lines = self.messages.iter().rev().filter(|sent| sent.role() == Role::User);
-        let Some(keys) = lines.map(|line| unstamped(&line.message)).collect::<Option<Vec<_>>>() else { return };
-        for (line, key) in self.messages.iter_mut().rev().filter(|sent| sent.role() == Role::User).zip(keys) {
-            line.unstamped = Some(key);
-        }
-    }
-
-    /// Has a line count as edited if it alone has another time than above `tip`. A client would have changed them all.
-    pub fn discount_lone_stamp(&mut self, tree: &Tree, tip: NodeId) {
-        if self.has_stamped_replies || self.messages.iter().all(|sent| sent.unstamped.is_none()) {
-            return;
-        }
-        let as_sent: HashSet<_> = tree.upwards(tip).map(|node| node.fingerprint).collect();
-        let unstamped: HashSet<_> = tree.upwards(tip).filter_map(|node| node.unstamped).collect();
-        let mut restamped = self.messages.iter_mut().filter(|sent| {
-            sent.unstamped.is_some_and(|key| unstamped.contains(&key)) && !as_sent.contains(&sent.fingerprint())
-        });
-        if let (Some(only), None) = (restamped.next(), restamped.next()) {
-            only.unstamped = None;
+    /// Has lines with other times than above `tip` count as edited, unless the client has evidently stamped them all.
+    pub fn discount_stamps(&mut self, tree: &Tree, tip: NodeId) {
+        let stamped: Vec<_> = tree.upwards(tip).filter(|node| node.unstamped.is_some()).collect();
+        let as_sent: HashSet<_> = stamped.iter().flat_map(|node| [node.digest, node.fingerprint]).collect();
+        let unstamped: HashSet<_> = stamped.iter().filter_map(|node| node.unstamped).collect();
+        let lines = || self.messages.iter().filter(|sent| sent.role() == Role::User);
+        let is_restamped = |line: &&SentMessage| {
+            !as_sent.contains(&line.digest)
+                && line.unstamped().is_some_and(|key| unstamped.contains(&key))
+                && !as_sent.contains(&line.fingerprint())
+        };
+        let has_several = !stamped.is_empty() && lines().filter(is_restamped).nth(1).is_some();
+        let is_stamped = (self.has_stamped_replies || has_several) && lines().all(|line| line.unstamped().is_some());
+        for sent in &mut self.messages {
+            sent.keeps_its_stamp = !is_stamped;
         }
     }
 

@@ -33,7 +33,7 @@ impl Locator {
             (Some(SessionMatch { session, anchor }), _) => {
                 self.enter(request, &named.name, &session).await?;
                 let lock = sessions.lock(session.id).await?;
-                lock.session.tree(|tree| history.discount_lone_stamp(tree, anchor.node));
+                engine.compute(|| lock.session.tree(|tree| history.discount_stamps(tree, anchor.node))).await;
                 let graft = engine.compute(|| lock.session.tree(|tree| Graft::plan(tree, &history, anchor))).await;
                 let mut branch = Branch::at(&lock.session, graft.stock).await?;
                 branch.switch_profile(&named.name, named.profile.as_ref(), &named.library).await?;

@@ -42,7 +42,7 @@ pub struct Settings {
     preset: Option<String>,
     has_verse: bool,
     pub gold: i64,
-    /// Whether the player has gone back further than a regenerate does.
+    /// Whether the player has gone back further than a regenerate does, since they set it.
     pub may_lose_gold: bool,
     is_notice_due: bool,
 }
@@ -77,7 +77,6 @@ impl Settings {
         assert!(gold == self.gold || self.may_lose_gold, "the gold is {gold}, not {}", self.gold);
         self.is_notice_due |= gold != self.gold;
         self.gold = gold;
-        self.may_lose_gold = false;
         if let Some(footer) = footer {
             assert!(!std::mem::take(&mut self.is_notice_due) || footer.contains("`gold`"), "{footer}");
         }
@@ -113,6 +112,7 @@ impl Player {
             Change::Gold if way == Way::Client => return,
             Change::Gold => {
                 settings.gold = number;
+                settings.may_lose_gold = false;
                 format!("set gold {number}")
             }
             Change::Reword(back) | Change::Delete(back) | Change::Hide(back) => {
