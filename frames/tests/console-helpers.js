@@ -36,14 +36,15 @@ export function writeFiles(world, files) {
 export const bytesOf = (content) =>
   Buffer.from(typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content));
 
-/** Drags files or folders from the disk onto the page, as the browser itself reports that. */
-export async function drop(page, files) {
+const MIDDLE = { x: 300, y: 300 };
+
+/** Drags files or folders from the disk onto the page, as the browser itself reports that, and lets go at `end`. */
+export async function drop(page, files, end = MIDDLE) {
   const session = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", {
       type,
-      x: 300,
-      y: 300,
+      ...(type === "drop" ? end : MIDDLE),
       data: { items: [], files, dragOperationsMask: 1 },
     });
   }

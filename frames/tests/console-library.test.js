@@ -62,6 +62,13 @@ test("a dropped data folder is imported as a backup", async () => {
   assert.match(world.prompt(), /Fen-LORE/);
 });
 
+test("a file that is let go just as it reaches another part of the page is taken", async () => {
+  const folder = writeFiles(world, { "Eddies.json": { entries: [{ content: "Eddies.", constant: true }] } });
+  const page = await openAt(world, "library");
+  await drop(page, [join(folder, "Eddies.json")], { x: 20, y: 20 });
+  await report(page).getByText("1 added").waitFor();
+});
+
 test("of a SillyTavern folder only what is imported leaves the browser", () => {
   const wanted = ["settings.json", "characters/a.png", "chats/a/b.jsonl"].map((path) => `ST/data/wren/${path}`);
   const others = [

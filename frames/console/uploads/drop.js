@@ -41,13 +41,14 @@ async function take(transfer) {
 
 /** Starts to take drops. */
 export function acceptDrops() {
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+  // A drop that comes just as the element under the pointer changes is allowed by `dragenter` alone.
+  for (const type of /** @type {const} */ (["dragenter", "dragover", "dragleave", "drop"])) {
     const onDrag = (/** @type {DragEvent} */ event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       // An editor would otherwise take the file as text.
       event.stopPropagation();
-      document.body.classList.toggle("dropping", type === "dragover");
+      document.body.classList.toggle("dropping", type === "dragenter" || type === "dragover");
       if (type === "drop") take(event.dataTransfer).catch(toast);
     };
     addEventListener(type, onDrag, { capture: true });
