@@ -1,6 +1,7 @@
 //! Settings, validated once.
 
 mod overrides;
+mod providers;
 mod secrets;
 mod side_requests;
 mod upstream;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use toml::Spanned;
 
+pub use providers::{Hosting, Provider};
 use secrets::{SecretFile, given_or_read, read_keys};
 pub use side_requests::{Patterns, split_attachment};
 pub use upstream::{CacheMarks, CacheTtl, Dialect, PREVIEW, Prices, Shape, UpstreamConfig};
