@@ -146,13 +146,13 @@ fn write_for_providers(messages: &[Message], options: &Options, as_sent: Option<
     let base_url = String::from("http://localhost/v1").try_into().expect("it is a URL");
     let config = UpstreamConfig::new("main".into(), base_url).expect("it is a name");
     let prompt = &Prompt::of_messages(messages);
-    let roleplay = Messages::Roleplay { prompt, session: SessionId(1), sampling: &Object::new(), allows_tools: true };
+    let roleplay = Messages::Roleplay { prompt, session: SessionId(1) };
     for messages in [Messages::Plain { messages, as_sent }, roleplay] {
         for dialect in DIALECTS {
             let traits = ModelTraits { marks: Some(wire::Marks::Anthropic), ..ModelTraits::default() };
             let draft =
                 BodyDraft { config: &config, model: "m", traits, options: options.clone(), adjustments: Vec::new() };
-            assert_json(&wire::protocol(dialect).write_request(draft, &messages).bytes);
+            assert_json(&wire::protocol(dialect).write_request(draft, &messages).take_bytes());
         }
     }
 }

@@ -47,7 +47,7 @@ enum LedgerFormat {
 async fn ledger(Part(store): Part<Store>, owner: OwnerLibrary, Query(wanted): Query<LedgerQuery>) -> ApiResult {
     let to = date_or(wanted.to, utc_day(ambient::now_ms()))?;
     let from = date_or(wanted.from, to.saturating_sub((USUAL_DAYS - 1).days()))?;
-    let lines = store.ledger(owner.player_name(), from, to).await?;
+    let lines = store.ledger(owner.player_name(), from, to, ambient::now_ms()).await?;
     tokio::task::block_in_place(|| match wanted.format {
         LedgerFormat::Json => Ok(list(lines.iter().map(|line| json!(line))).into_response()),
         LedgerFormat::Csv => to_csv(lines).map(|bytes| download(&format!("ledger-{from}-{to}.csv"), bytes)),

@@ -3,6 +3,7 @@
 mod keys;
 mod ledger;
 mod library;
+mod limits;
 mod me;
 mod players;
 mod profiles;

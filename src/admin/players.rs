@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::keys::{check_name, new_key};
+use super::limits::check_limits;
 use super::list;
 use crate::ambient;
 use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
@@ -56,11 +57,15 @@ pub async fn describe(app: &App, player: &Arc<Player>) -> ApiResult<Value> {
     }))
 }
 
-/// Says so if a limit on cost cannot hold.
+/// Says so if a limit on cost closes an upstream.
 fn unpriced(upstreams: &Upstreams, limits: &Limits) -> Option<String> {
     limits.monthly_cost?;
-    let free = upstreams.configs().find(|config| config.prices.is_none() && limits.allows_upstream(&config.name))?;
-    Some(format!("the upstream {:?} has no `prices`, so its calls do not count toward `monthly_cost`", free.name))
+    let unpriced =
+        upstreams.configs().find(|config| config.prices.is_none() && limits.allows_upstream(&config.name))?;
+    Some(format!(
+        "the upstream {:?} has no `prices`, so `monthly_cost` refuses its calls; set them, to 0 if it is free",
+        unpriced.name
+    ))
 }
 
 async fn players(Part(store): Part<Store>) -> ApiResult<Json<Value>> {
@@ -81,7 +86,8 @@ struct NewPlayer {
 
 async fn make(State(app): Shared, body: Body) -> ApiResult<(StatusCode, Json<Value>)> {
     let NewPlayer { name, limits } = read_json(body).await?;
-    let limits = checked(limits.unwrap_or_default())?;
+    let limits = limits.unwrap_or_default();
+    check_limits(&app, &limits, None).await?;
     check_name(&name, "a player's")?;
     let key = new_key();
     if !app.store.add_player(&name, &key, &limits, ambient::now_ms()).await? {
@@ -97,15 +103,10 @@ async fn set_limits(State(app): Shared, Path(name): Path<String>, body: Body) ->
     let limits = sent.get_mut("limits").map(Value::take).unwrap_or(sent);
     let limits: Option<Limits> = serde_path_to_error::deserialize(limits)
         .map_err(|error| ApiError::bad_request(format!("the limits are wrong: {error}")))?;
-    app.store.set_limits(&name, &checked(limits.unwrap_or_default())?).await?;
+    let limits = limits.unwrap_or_default();
+    check_limits(&app, &limits, Some(named(&app.store, &name).await?)).await?;
+    app.store.set_limits(&name, &limits).await?;
     player(State(app), Path(name)).await
-}
-
-fn checked(limits: Limits) -> ApiResult<Limits> {
-    if limits.monthly_cost.is_some_and(|cost| cost < 0.0) {
-        return Err(ApiError::bad_request("`monthly_cost` cannot be below 0"));
-    }
-    Ok(limits)
 }
 
 async fn revoke(State(app): Shared, Path(name): Path<String>) -> ApiResult<StatusCode> {

@@ -35,6 +35,8 @@ use crate::{admin, ambient, proxy, stage};
 const UPLOAD_SLOTS: usize = 2;
 /// How long running replies get to finish. A second signal ends them at once.
 const GRACE: Duration = Duration::from_secs(5 * 60);
+/// How long the calls that have ended then get to reach the ledger.
+const LEDGER_GRACE: Duration = Duration::from_secs(10);
 
 /// Serves until it is asked to stop. `path` is the file that the config came from, if it came from one.
 pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
@@ -46,6 +48,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let is_token_ours = config.admin_token.is_none();
     let retention_days = config.chat.retention_days;
     let app = Arc::new(build(config, &side_url).await?);
+    app.store.charge_calls_of_last_run().await?;
     end_links_of_removed_keys(&app).await?;
     if path.is_none() && app.store.is_new {
         app.libraries.host().add_samples().await?;
@@ -75,6 +78,10 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
         _ = tokio::time::timeout(GRACE, app.tasks.wait()) => {}
         () = async { while let Signal::Reload = signals.next().await {} } => {}
     }
+    if app.tasks.is_empty() {
+        // Whatever is not entered by then is charged as it was reserved.
+        _ = tokio::time::timeout(LEDGER_GRACE, app.upstreams.finish_bookkeeping()).await;
+    }
     Ok(())
 }
 
@@ -99,7 +106,7 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         sessions: sessions.clone(),
         tasks: tasks.clone(),
         stopping: stopping.clone(),
-        meter: Arc::new(metrics.token_meter()),
+        count_tokens: Arc::new(metrics.token_meter()),
     };
     let hosts = Hosts::new(&config);
     let locator = Locator {

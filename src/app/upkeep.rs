@@ -30,6 +30,7 @@ async fn tidy_data(app: &App, retention_days: Option<NonZeroU32>) -> Result<(), 
     if let Some(days) = retention_days {
         app.sessions.expire(days).await?;
     }
+    app.store.charge_abandoned_calls(ambient::now_ms()).await?;
     app.store.delete_expired_responses(ambient::now_ms()).await?;
     Ok(app.store.collect_garbage(ambient::now_ms()).await?)
 }

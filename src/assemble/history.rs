@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::CompiledCast;
 use super::wording::{self, Wording, WordingCache};
-use crate::chat::{Extras, Node, Part, PromptMessage, SharedText, TurnRecord, WrittenLore, Zone, estimate_tokens};
+use crate::chat::{Extras, Node, Part, PromptMessage, SharedText, TurnRecord, WrittenLore, Zone};
 use crate::content::{Names, Role};
 use crate::state::Pass;
 use crate::text::{Passage, Vocabulary};
@@ -51,12 +51,6 @@ pub fn usual_exchange(lines: &[Line]) -> usize {
     sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0).max(LEAST_EXCHANGE_TOKENS)
 }
 
-/// Returns the estimated size of a message's tool calls, with the reasoning that goes back with them.
-pub fn call_tokens(extras: &Extras) -> usize {
-    let calls = extras.calls.iter().map(|call| estimate_tokens(&call.name) + estimate_tokens(&call.arguments));
-    calls.sum::<usize>() + estimate_tokens(&extras.reasoning)
-}
-
 impl<'a> Line<'a> {
     fn new(node: &'a Node, wording: Arc<Wording>) -> Self {
         let text = wording.text.clone();
@@ -93,7 +87,7 @@ impl<'a> Line<'a> {
     /// Returns its estimated size, with the lore before it.
     pub fn tokens(&self) -> usize {
         let lore: usize = self.lore.iter().map(|lore| lore.text.tokens()).sum();
-        let size = |extras: &Extras| extras.attachments.len() * TOKENS_PER_ATTACHMENT + call_tokens(extras);
+        let size = |extras: &Extras| extras.attachments.len() * TOKENS_PER_ATTACHMENT + extras.call_tokens();
         TOKENS_PER_MESSAGE + self.text.tokens() + self.extras.as_deref().map_or(0, size) + lore
     }
 

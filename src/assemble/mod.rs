@@ -43,6 +43,7 @@ use crate::text::Scene;
 pub use chain::call_chain;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
+pub use history::TOKENS_PER_MESSAGE;
 pub use lore::{LoreVerdict, Verdicts};
 pub use memory::RecalledQuotes;
 pub use tagged::TaggedText;
@@ -77,8 +78,8 @@ pub struct Assembly {
     pub problems: Vec<PieceError>,
     /// What scripts changed in the books, rules and scripts. It counts from the next prompt on.
     pub edits: Vec<CastEdit>,
-    /// The limit to set on the reply, if the one that was asked for does not fit beside this prompt.
-    pub reply_limit: Option<usize>,
+    /// The tokens that are left for the reply beside this prompt, if it is known what the upstream takes.
+    pub reply_room: Option<usize>,
     /// The passages that the prompt quotes.
     pub recalled: RecalledQuotes,
     /// Where the history begins, and where it soon will.
@@ -181,7 +182,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     prompt.messages.extend(chain.iter().map(chain::to_message));
     lore.check_verdicts_against(&prompt);
     Ok(Assembly {
-        reply_limit: fitted.room.and_then(|room| room.reply_limit(&prompt)),
+        reply_room: fitted.room.and_then(|room| room.left_beside(&prompt)),
         prompt,
         state: state_after(pass, inputs.state, timers, layout_state),
         written_lore,

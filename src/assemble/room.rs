@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::history::{TOKENS_PER_MESSAGE, call_tokens};
-use crate::chat::{Correction, Node, Prompt, PromptMessage, Target, TurnRecord};
+use super::history::TOKENS_PER_MESSAGE;
+use crate::chat::{Correction, Extras, Node, Prompt, PromptMessage, Target, TurnRecord};
 use crate::content::Role;
 
 /// Room left for the estimate's own error, in percent.
@@ -59,13 +59,12 @@ impl Room {
         self
     }
 
-    /// Returns all that the prompt leaves of what the upstream takes, if that is less than the limit asked for.
-    pub fn reply_limit(self, prompt: &Prompt) -> Option<usize> {
-        let asked_limit = self.asked_limit?;
+    /// Returns all that the prompt leaves of what the upstream takes, or `None` if that is unknown.
+    pub fn left_beside(self, prompt: &Prompt) -> Option<usize> {
         let most = self.most?;
         let taken = estimate_prompt(prompt)
             .map_or(self.context, |tokens| self.correction.counted(tokens) * 100 / (100 - MARGIN_PERCENT));
-        Some(most.saturating_sub(taken).max(self.reply)).filter(|limit| *limit < asked_limit)
+        Some(most.saturating_sub(taken).max(self.reply))
     }
 }
 
@@ -88,7 +87,7 @@ pub fn estimate_prompt(prompt: &Prompt) -> Option<usize> {
             return None;
         }
         let text: usize = message.parts.iter().map(|part| part.text.tokens()).sum();
-        Some(TOKENS_PER_MESSAGE + text + extras.map_or(0, call_tokens))
+        Some(TOKENS_PER_MESSAGE + text + extras.map_or(0, Extras::call_tokens))
     };
     prompt.messages.iter().map(size).sum()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ProviderData, SharedText, is_default};
+use super::{ProviderData, SharedText, estimate_tokens, is_default};
 use crate::content::Role;
 
 /// What one speaker said, with its text parts joined.
@@ -50,6 +50,12 @@ pub struct ToolCall {
 }
 
 impl Extras {
+    /// Returns the estimated size of the calls, and of the reasoning that goes back with them.
+    pub fn call_tokens(&self) -> usize {
+        let calls = self.calls.iter().map(|call| estimate_tokens(&call.name) + estimate_tokens(&call.arguments));
+        calls.sum::<usize>() + estimate_tokens(&self.reasoning)
+    }
+
     /// Returns these extras as a message holds them.
     pub fn unless_empty(self) -> Option<Arc<Self>> {
         (!is_default(&self)).then(|| self.into())

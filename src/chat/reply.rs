@@ -1,9 +1,8 @@
-//! A reply as it is written: its pieces, how it ends, and what it cost.
+//! A reply as it is written: its pieces, and how it ends.
 
 use serde_json::Value;
 
-use super::{Extras, Message, ProviderData, SessionId, ToolCall};
-use crate::config::Prices;
+use super::{Extras, Message, ProviderData, SessionId, ToolCall, Usage};
 use crate::content::Role;
 
 /// What a turn tells whoever is waiting for it, in this order.
@@ -54,31 +53,6 @@ pub enum StopReason {
     Filtered,
     /// In the provider's own word.
     Other(String),
-}
-
-/// The provider's own figures. None is unknown.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub struct Usage {
-    /// Those read from the cache and written to it included.
-    pub prompt_tokens: Option<u64>,
-    pub cached_tokens: Option<u64>,
-    pub cache_write_tokens: Option<u64>,
-    pub completion_tokens: Option<u64>,
-}
-
-/// What some calls to models took, however they ended.
-#[derive(Debug, Default, Clone, Copy)]
-pub struct Spending {
-    pub usage: Usage,
-    /// An estimate for the calls whose provider reported nothing, such as those that were stopped.
-    pub unreported_tokens: u64,
-}
-
-/// What a call cost at its upstream's `prices`, and how much more it would have cost with no cache.
-#[derive(Debug, Default, Clone, Copy, PartialEq)]
-pub struct Cost {
-    pub paid: f64,
-    pub saved: f64,
 }
 
 impl Delta {
@@ -141,52 +115,4 @@ impl CallFragment {
         self.call.arguments.push_str(&next.call.arguments);
         self.call.provider_data.absorb(&next.call.provider_data);
     }
-}
-
-impl Usage {
-    /// Returns the prompt's tokens that were neither read from the cache nor written to it.
-    pub fn fresh_tokens(&self) -> Option<u64> {
-        // Some gateways leave the cache's share out of `prompt_tokens`.
-        let less_read = self.prompt_tokens?.saturating_sub(self.cached_tokens.unwrap_or(0));
-        Some(less_read.saturating_sub(self.cache_write_tokens.unwrap_or(0)))
-    }
-
-    /// Returns what these tokens cost. Returns `None` if the prompt's size is unknown.
-    pub fn cost(&self, prices: &Prices) -> Option<Cost> {
-        let millions = |tokens: Option<u64>| tokens.unwrap_or(0) as f64 / 1e6;
-        let fresh = millions(Some(self.fresh_tokens()?));
-        let read = millions(self.cached_tokens);
-        let written = millions(self.cache_write_tokens);
-        let for_cache = read * prices.cached + written * prices.cache_write;
-        Some(Cost {
-            paid: fresh * prices.input + for_cache + millions(self.completion_tokens) * prices.output,
-            saved: (read + written) * prices.input - for_cache,
-        })
-    }
-}
-
-impl std::ops::AddAssign for Usage {
-    /// Adds the figures. One stays unknown only if it is unknown on both sides.
-    fn add_assign(&mut self, other: Self) {
-        let sum = |own: Option<u64>, more: Option<u64>| own.into_iter().chain(more).reduce(u64::saturating_add);
-        self.prompt_tokens = sum(self.prompt_tokens, other.prompt_tokens);
-        self.cached_tokens = sum(self.cached_tokens, other.cached_tokens);
-        self.cache_write_tokens = sum(self.cache_write_tokens, other.cache_write_tokens);
-        self.completion_tokens = sum(self.completion_tokens, other.completion_tokens);
-    }
-}
-
-#[test]
-fn a_call_is_priced_by_its_kinds_of_tokens() {
-    let prices = Prices { input: 4.0, cached: 0.5, cache_write: 5.0, output: 20.0 };
-    let millions = |count: u64| Some(count * 1_000_000);
-    let usage = Usage {
-        prompt_tokens: millions(10),
-        cached_tokens: millions(7),
-        cache_write_tokens: millions(2),
-        completion_tokens: millions(1),
-    };
-    assert_eq!(usage.cost(&prices), Some(Cost { paid: 37.5, saved: 22.5 }));
-    assert_eq!(Usage { prompt_tokens: millions(1), ..usage }.fresh_tokens(), Some(0));
-    assert_eq!(Usage::default().cost(&prices), None);
 }

@@ -1,5 +1,6 @@
 //! What a client asks for.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
@@ -20,12 +21,15 @@ pub struct ChatRequest {
 
 /// A request's settings: typed where the proxy reads them, and raw where it only passes them on.
 ///
-/// Presets, `drop_fields` and `providers.toml` call a field by its Chat Completions name, so fields are changed only by
-/// name. A value that does not fit its field's type is passed on raw, for the provider to judge.
+/// Presets, `drop_fields` and the model rules call a field by its Chat Completions name, so all but the reply's limit
+/// are changed only by name. A value that does not fit its field's type is passed on raw, for the provider to judge.
 #[derive(Debug, Default, Clone, Serialize)]
 pub struct Options {
-    max_tokens: Option<usize>,
-    max_completion_tokens: Option<usize>,
+    /// The most tokens that the reply may take, thinking included. Clients send 0 or -1 for none.
+    #[serde(skip)]
+    pub reply_limit: Option<NonZeroUsize>,
+    #[serde(skip)]
+    pub limit_field: LimitField,
     stream: Option<bool>,
     stream_options: Option<StreamOptions>,
     user: Option<Value>,
@@ -34,13 +38,25 @@ pub struct Options {
     pub reasoning_effort: Option<String>,
     /// Anthropic's own setting, which beats `reasoning_effort` there.
     pub thinking: Option<Value>,
+    /// OpenRouter's own setting.
+    reasoning: Option<Value>,
     pub tools: Option<Arc<[Object]>>,
     pub tool_choice: Option<Value>,
     pub parallel_tool_calls: Option<bool>,
     pub response_format: Option<Value>,
-    /// Every field as it was written, in the order that they were set, which is how the inspector lists them.
+    /// Every field but the limit as it was written, in the order that they were set, which is how the inspector lists them.
     #[serde(skip)]
     written: Vec<(String, Box<RawValue>)>,
+}
+
+/// Which of its two Chat Completions names a reply's limit goes by.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LimitField {
+    #[default]
+    MaxTokens,
+    /// The newer name, which counts if a client uses both.
+    MaxCompletionTokens,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -56,6 +72,21 @@ struct StreamOptions {
 enum Stop {
     One(String),
     Many(Vec<String>),
+}
+
+impl LimitField {
+    /// Returns the field of this name, if it is one.
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::MaxTokens, Self::MaxCompletionTokens].into_iter().find(|field| field.as_str() == name)
+    }
+
+    /// Returns its name in a request.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::MaxTokens => "max_tokens",
+            Self::MaxCompletionTokens => "max_completion_tokens",
+        }
+    }
 }
 
 impl Options {
@@ -103,33 +134,6 @@ impl Options {
         tools.iter().map(|tool| tool.get("function")?["name"].as_str()).collect::<Option<_>>().unwrap_or_default()
     }
 
-    /// Returns the client's limit on the reply, under the newer name if it used both. It may be 0.
-    pub fn reply_limit(&self) -> Option<usize> {
-        self.max_completion_tokens.or(self.max_tokens)
-    }
-
-    /// Returns the most tokens that the reply may take: the client's figure, or else the one in a preset's `sampling`.
-    pub fn reply_tokens(&self, sampling: &Object) -> Option<usize> {
-        self.reply_limit().or_else(|| sampling.get("max_tokens")?.as_u64()?.try_into().ok())
-    }
-
-    /// Sets the most tokens that the reply may take, under the name that the client used.
-    pub fn set_reply_limit(&mut self, tokens: usize) {
-        let name = if self.has("max_completion_tokens") { "max_completion_tokens" } else { "max_tokens" };
-        self.remove("max_tokens");
-        self.set(name, tokens);
-    }
-
-    /// Sets each field of a preset's `sampling` that the client left unset.
-    pub fn add_preset(&mut self, sampling: &Object) {
-        for (name, value) in sampling {
-            let is_set = self.has(name) || (name == "max_tokens" && self.reply_limit().is_some());
-            if !is_set {
-                self.set(name, value);
-            }
-        }
-    }
-
     /// Returns the value of the field with this name, or `None` if it is absent, null or of another type.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         parse(self.json_of(name)?)
@@ -147,6 +151,9 @@ impl Options {
 
     /// Adds a field as a client wrote it. Of several with one name, the last counts.
     pub fn push(&mut self, name: String, json: Box<RawValue>) {
+        if let Some(field) = LimitField::named(&name) {
+            return self.read_reply_limit(field, json.get());
+        }
         // A provider must not find another value than the one that the proxy acts on.
         if self.set_typed(&name, json.get()) {
             self.written.retain(|(own, _)| *own != name);
@@ -175,21 +182,31 @@ impl Options {
         (typed, self.written)
     }
 
-    fn json_of(&self, name: &str) -> Option<&str> {
+    /// Takes any positive number as the limit, as providers do: `300.0` and `"300"` too.
+    fn read_reply_limit(&mut self, field: LimitField, json: &str) {
+        let tokens = parse::<f64>(json).or_else(|| parse::<String>(json)?.trim().parse().ok());
+        let Some(limit) = tokens.and_then(|tokens| NonZeroUsize::new(tokens as u32 as usize)) else { return };
+        if field == LimitField::MaxCompletionTokens || self.limit_field == LimitField::MaxTokens {
+            self.reply_limit = Some(limit);
+            self.limit_field = field;
+        }
+    }
+
+    /// Returns the field with this name as it was written.
+    pub fn json_of(&self, name: &str) -> Option<&str> {
         self.written.iter().rfind(|(own, _)| own == name).map(|(_, json)| json.get())
     }
 
     /// Sets a typed field, or unsets it if the JSON is null or of another type. Returns whether one has this name.
     fn set_typed(&mut self, name: &str, json: &str) -> bool {
         match name {
-            "max_tokens" => self.max_tokens = parse(json),
-            "max_completion_tokens" => self.max_completion_tokens = parse(json),
             "stream" => self.stream = parse(json),
             "stream_options" => self.stream_options = parse(json),
             "user" => self.user = parse(json),
             "stop" => self.stop = parse(json),
             "reasoning_effort" => self.reasoning_effort = parse(json),
             "thinking" => self.thinking = parse(json),
+            "reasoning" => self.reasoning = parse(json),
             "tools" => self.tools = parse(json),
             "tool_choice" => self.tool_choice = parse(json),
             "parallel_tool_calls" => self.parallel_tool_calls = parse(json),

@@ -99,7 +99,7 @@ pub struct Target {
     pub context_tokens: Option<usize>,
     /// The most that the upstream is known to take.
     pub most_tokens: Option<usize>,
-    /// The limit that the client or the preset set on the reply.
+    /// The limit that the client or the preset set on the reply, with any room to think.
     pub reply_tokens: Option<usize>,
 }
 

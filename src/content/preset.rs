@@ -36,6 +36,8 @@ pub struct Preset {
     pub squash_system: bool,
     /// Request fields that apply unless the client sets them.
     pub sampling: Object,
+    /// Whether it has "request model reasoning" off, which switches off the thinking of models that have a switch.
+    pub skips_thinking: bool,
     /// The context size that it states, which [`super::Cast::context_tokens`] may ignore.
     pub context_tokens: Option<usize>,
     pub rules: Vec<Rule>,
@@ -106,6 +108,13 @@ pub enum Names {
     InContent,
 }
 
+impl Preset {
+    /// Returns its limit on a reply's story.
+    pub fn reply_tokens(&self) -> Option<usize> {
+        self.sampling.get("max_tokens")?.as_u64()?.try_into().ok()
+    }
+}
+
 impl Default for Preset {
     /// Returns the bare order, for a profile that names no preset.
     fn default() -> Self {
@@ -121,6 +130,7 @@ impl Default for Preset {
             continue_nudge: String::new(),
             names: Names::default(),
             squash_system: false,
+            skips_thinking: false,
             sampling: Object::new(),
             context_tokens: None,
             rules: Vec::new(),

@@ -7,6 +7,7 @@ use tracing::Instrument;
 
 use super::{ApiError, ApiResult, App, RequestRecord};
 use crate::chat::ReplyEvent;
+use crate::store::Store;
 use crate::turn::{ReplySink, TurnError};
 
 /// The listening end of a turn. Dropping it stops the reply.
@@ -36,6 +37,7 @@ impl App {
         let store = Arc::clone(&self.store);
         let task = async move {
             let played = turn.await.map_err(ApiError::from);
+            count_other_calls(&sink, &store).await;
             let result = played.and(store.sync().await.map_err(ApiError::from));
             record.conclude(result.as_ref().map_or_else(|error| error.code, |()| "ok"), sink.summary());
             drop(record);
@@ -44,6 +46,15 @@ impl App {
         };
         self.tasks.spawn(task.in_current_span());
         TurnEvents { events, outcome }
+    }
+}
+
+/// Adds to the request's Session the calls that no turn's record holds. A failure here must not cost the reply.
+async fn count_other_calls(sink: &ReplySink, store: &Store) {
+    if let Some(session) = sink.summary().session
+        && let Err(error) = store.add_session_calls(session, &sink.meter.take_unrecorded()).await
+    {
+        tracing::warn!(%error, "some calls to models are missing from a Session's totals");
     }
 }
 

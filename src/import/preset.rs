@@ -55,6 +55,7 @@ pub fn read(document: &Value, report: &mut Report) -> Result<Preset> {
             _ => Names::OfMembers,
         },
         squash_system: preset.is_set(&["squash_system_messages"], report),
+        skips_thinking: preset.flag(&["show_thoughts"], report) == Some(false),
         sampling: read_sampling(preset, report),
         context_tokens: preset.count(&["openai_max_context"], report),
         rules: extensions.get(&["regex_scripts"]).map_or(Ok(Vec::new()), |list| rules::read(list, report))?,

@@ -1,5 +1,6 @@
 //! One owner's items, revisions, links and profiles.
 
+mod access;
 mod backup_sources;
 mod export;
 mod files;
@@ -43,6 +44,9 @@ pub enum LibraryError {
     Outdated(String),
     #[error("the {what} {name:?} is the host's, and only the host can change it; make a copy of your own")]
     Shared { what: &'static str, name: String },
+    /// What a player's limits do not allow.
+    #[error("{0}")]
+    NotAllowed(String),
     #[error("{0}")]
     Invalid(String),
 }

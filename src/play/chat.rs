@@ -38,8 +38,8 @@ impl Dispatcher {
         if named.profile.is_some() {
             client.note_profile(&named.name);
         }
-        let account = match request.caller.player.clone() {
-            Some(player) => Account::of_player(&self.sessions.store, player, &named.name, named.profile.is_some()),
+        let account = match request.caller.player {
+            Some(_) => named.library.account(&named.name, named.profile.as_ref()).await,
             None => Ok(Account::of_client(request.caller.forwarded_key.as_deref())),
         };
         match account {

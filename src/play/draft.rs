@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::assemble::{PromptInputs, TaggedText, WordingCache, build_prompt};
-use crate::chat::{Ending, Instruction, estimate_tokens};
+use crate::chat::{Ending, Instruction};
 use crate::live::{Branch, Engine};
 use crate::memory::Chores;
 use crate::reply::{ReplyContext, ReplyReader};
@@ -32,7 +32,7 @@ pub(super) async fn draft(
     let inputs = PromptInputs { history: &history, state, settings, record: &record, client_text, memory, wordings };
     let assembly = engine.pass(&branch.cast, |sandbox| build_prompt(&branch.cast.compiled, sandbox, inputs)).await?;
     client.note_upstream(route.name());
-    let mut completion = client.unless_gone(send(branch, options, &assembly, route)).await??;
+    let mut completion = client.unless_gone(send(branch, options, &assembly, route, client)).await??;
 
     let game = branch.cast.game();
     let is_for_player = matches!(options.instruction, Some(Instruction::Impersonate(_)));
@@ -52,7 +52,5 @@ pub(super) async fn draft(
     let mut collector = ReplyCollector { reader, is_streamed: !is_for_player, ..ReplyCollector::default() };
     let outcome = client.unless_gone(collector.read(&mut completion, engine, client)).await.flatten();
     let (text, _) = collector.finish(engine).await;
-    let prompt = assembly.prompt.messages.iter().flat_map(|message| message.fragments());
-    client.charge(completion.ending().usage, || prompt.chain([text.story.as_str()]).map(estimate_tokens).sum());
     outcome.map(|()| (text, completion.ending().clone()))
 }

@@ -1,14 +1,14 @@
 //! Requests that are no turn: titles, summaries and chats with a plain model.
 
 use super::Dispatcher;
-use crate::chat::{Ending, Message, Options, ReplyEvent, estimate_tokens};
+use crate::chat::{Ending, Message, Options, ReplyEvent};
 use crate::content::Role;
 use crate::live::Engine;
 use crate::session::Command;
 use crate::session::additions::{self, Mark, MarkKind};
 use crate::turn::{ReplyCollector, ReplySink, Request, RequestKind, ResolvedRequest, Result};
+use crate::upstream::ModelCall;
 use crate::upstream::route::Route;
-use crate::wire::{Messages, ModelCall};
 
 impl Dispatcher {
     /// Sends a request upstream with no card and no state.
@@ -31,15 +31,13 @@ pub async fn relay_plain(
     engine: &Engine,
     client: &ReplySink,
 ) -> Result<Ending> {
-    let call = ModelCall { options, messages: Messages::Plain { messages, as_sent } };
+    let call = ModelCall::plain(messages, as_sent, options, &client.meter);
     client.note_upstream(route.name());
     let (mut completion, route) = client.unless_gone(route.send_or_fall_back(&call)).await??;
     client.note_upstream(route.name());
     client.send(ReplyEvent::Begin(None)).await?;
     let mut collector = ReplyCollector { is_streamed: true, ..ReplyCollector::default() };
     let outcome = client.unless_gone(collector.read(&mut completion, engine, client)).await.flatten();
-    let texts = messages.iter().map(|message| &*message.text).chain([collector.text.shown.text.as_str()]);
-    client.charge(completion.ending().usage, || texts.map(estimate_tokens).sum());
     outcome.map(|()| completion.ending().clone())
 }
 

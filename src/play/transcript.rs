@@ -15,7 +15,7 @@ use crate::session::PathNode;
 use crate::session::fingerprint::fingerprint;
 use crate::session::saved::{SavedEffects, SavedStory};
 use crate::state::Settlement;
-use crate::store::{CallTotals, Store};
+use crate::store::Store;
 use crate::text::without_reasoning;
 
 /// What MVU keeps beside `stat_data`, in a form of its own or derived from it.
@@ -200,7 +200,7 @@ pub fn waiting_chapters(transcript: &Transcript, branch: &Branch) -> Vec<Written
 /// Gives a newly stored Session the chapters that its file brought. They cost it nothing.
 pub async fn keep_chapters(session: &OpenSession, chapters: &[WrittenChapter], store: &Store) -> Result<()> {
     for chapter in chapters {
-        store.add_chapter(session.id, Some(chapter), CallTotals::default()).await?;
+        store.add_chapter(session.id, chapter).await?;
     }
     Ok(())
 }

@@ -1,10 +1,21 @@
 //! What players have spent, and what the calls that are under way may still come to.
 
+use std::time::Duration;
+
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::players::player_named;
 use super::sql::{Db, Row, values};
-use super::{Result, Store};
+use super::value::SqlValue;
+use super::{Player, Result, Store, StoreError};
+
+/// How long a server may go on offering a call's entry. Until then its reservation is kept apart, to be replaced.
+pub const ENTRY_PATIENCE: Duration = Duration::from_secs(60 * 60);
+
+/// The columns of a [`LedgerLine`], which both tables have.
+const LINE: &str = "day, player, profile, upstream, model, own_key, \
+    calls, prompt_tokens, cached_tokens, completion_tokens, cost";
 
 /// A day's calls by one player to one model under one profile. The serialised names are those of the API.
 #[derive(Debug, Default, Clone, Serialize)]
@@ -25,13 +36,12 @@ pub struct LedgerLine {
     pub cost: f64,
 }
 
-/// A call that is under way, with the most that it is expected to take of the host's money.
+/// A call that is under way.
 pub struct OpenCall {
     pub id: u64,
     pub is_chore: bool,
-    pub tokens: u64,
-    pub cost: f64,
-    pub expires_ms: i64,
+    /// The most that it can come to. This is charged if its server dies.
+    pub most: LedgerLine,
 }
 
 /// What counts against a player's limits. Calls on their own provider key are only among `running`.
@@ -45,18 +55,42 @@ pub struct PlayerUsage {
     pub reserved_cost: f64,
 }
 
+/// Makes the table of open calls that format 3 has. Format 2's did not say whose line of the ledger each belongs to.
+pub(super) fn make_open_calls(db: Db) -> Result<()> {
+    let table = "CREATE TABLE open_calls (
+        id BIGINT PRIMARY KEY, is_chore BOOLEAN NOT NULL, expires_ms BIGINT NOT NULL,
+        day TEXT NOT NULL, player TEXT NOT NULL, profile TEXT NOT NULL, upstream TEXT NOT NULL, model TEXT NOT NULL,
+        own_key BOOLEAN NOT NULL, calls BIGINT NOT NULL, prompt_tokens BIGINT NOT NULL, cached_tokens BIGINT NOT NULL,
+        completion_tokens BIGINT NOT NULL, cost DOUBLE PRECISION NOT NULL
+    )";
+    for sql in ["DROP TABLE open_calls", table, "CREATE INDEX open_calls_by_player ON open_calls (player)"] {
+        db.execute(sql, &[])?;
+    }
+    Ok(())
+}
+
+/// Returns a table of all that is spent: the ledger, and the reservations that had lapsed at the time `?4`.
+fn spent() -> String {
+    format!("(SELECT {LINE} FROM ledger UNION ALL SELECT {LINE} FROM open_calls WHERE expires_ms <= ?4) AS lines")
+}
+
 fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<PlayerUsage> {
     // One statement, so that a call which ends meanwhile is counted exactly once.
-    let sql = "SELECT tokens_today, cost_this_month, running, reserved_tokens, reserved_cost FROM (
+    let sql = &format!(
+        "SELECT tokens_today, cost_this_month, running, reserved_tokens, reserved_cost FROM (
             SELECT coalesce(sum(cost), 0) AS cost_this_month, CAST(
                 coalesce(sum(prompt_tokens + completion_tokens) FILTER (WHERE day = ?2), 0) AS BIGINT
             ) AS tokens_today
-            FROM ledger WHERE player = ?1 AND day >= ?3 AND NOT own_key
+            FROM {} WHERE player = ?1 AND day >= ?3 AND NOT own_key
         ) AS spent, (
             SELECT count(*) FILTER (WHERE NOT is_chore) AS running,
-                CAST(coalesce(sum(tokens), 0) AS BIGINT) AS reserved_tokens, coalesce(sum(cost), 0) AS reserved_cost
+                coalesce(sum(cost) FILTER (WHERE NOT own_key), 0) AS reserved_cost, CAST(
+                    coalesce(sum(prompt_tokens + completion_tokens) FILTER (WHERE NOT own_key), 0) AS BIGINT
+                ) AS reserved_tokens
             FROM open_calls WHERE player = ?1 AND expires_ms > ?4
-        ) AS reserved";
+        ) AS reserved",
+        spent()
+    );
     db.one(sql, values![player, today.to_string(), today.first_of_month().to_string(), now_ms], |row| {
         Ok(PlayerUsage {
             tokens_today: row.get("tokens_today")?,
@@ -74,23 +108,25 @@ impl Store {
         self.read(|db| read_usage(db, player, today, now_ms)).await
     }
 
-    /// Records a call as under way, or returns the refusal of `check`. A player's calls are checked one at a time.
+    /// Reserves a call until `expires_ms`, unless `check` refuses it. A player's calls are checked one at a time.
     pub async fn open_call<E>(
         &self,
-        player: &str,
-        call: &OpenCall,
+        OpenCall { id, is_chore, most }: &OpenCall,
         (today, now_ms): (Date, i64),
-        check: impl FnOnce(PlayerUsage) -> Option<E>,
-    ) -> Result<Option<E>> {
-        let insert = "INSERT INTO open_calls (id, player, is_chore, tokens, cost, expires_ms)
-            VALUES (?, ?, ?, ?, ?, ?)";
+        expires_ms: i64,
+        check: impl FnOnce(&Player, PlayerUsage) -> std::result::Result<(), E>,
+    ) -> Result<std::result::Result<(), E>> {
+        let insert = format!(
+            "INSERT INTO open_calls ({LINE}, id, is_chore, expires_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        );
         self.write(|db| {
-            db.lock_until_commit("player", player)?;
-            let refusal = check(read_usage(db, player, today, now_ms)?);
-            if refusal.is_none() {
-                db.execute(insert, values![call.id, player, call.is_chore, call.tokens, call.cost, call.expires_ms])?;
+            db.lock_until_commit("player", &most.player)?;
+            let player = player_named(db, &most.player)?.ok_or(StoreError::Damaged)?;
+            let verdict = check(&player, read_usage(db, &player.name, today, now_ms)?);
+            if verdict.is_ok() {
+                db.execute(&insert, &[&cells(most)[..], values![id, is_chore, expires_ms]].concat())?;
             }
-            Ok(refusal)
+            Ok(verdict)
         })
         .await
     }
@@ -100,47 +136,73 @@ impl Store {
         self.execute("UPDATE open_calls SET expires_ms = ? WHERE id = ?", values![expires_ms, id]).await
     }
 
-    /// Ends a call, and adds what it took to the ledger unless the provider refused it.
+    /// Replaces a reservation with what its call took, or with nothing. Doing so a second time changes nothing.
     pub async fn close_call(&self, id: u64, charge: Option<&LedgerLine>) -> Result<()> {
-        let add = "INSERT INTO ledger AS sums (
-                player, day, profile, upstream, model, own_key,
-                calls, prompt_tokens, cached_tokens, completion_tokens, cost
-            ) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-            ON CONFLICT (player, day, profile, upstream, model, own_key) DO UPDATE
-            SET calls = sums.calls + ?7, prompt_tokens = sums.prompt_tokens + ?8,
-                cached_tokens = sums.cached_tokens + ?9, completion_tokens = sums.completion_tokens + ?10,
-                cost = sums.cost + ?11";
         self.write(|db| {
-            db.execute("DELETE FROM open_calls WHERE id = ?", values![id])?;
-            let Some(line) = charge else { return Ok(()) };
-            let key = values![line.player, line.day, line.profile, line.upstream, line.model, line.own_key];
-            let sums = values![line.calls, line.prompt_tokens, line.cached_tokens, line.completion_tokens, line.cost];
-            db.execute(add, &[&key[..], sums].concat()).map(drop)
+            let was_open = db.execute("DELETE FROM open_calls WHERE id = ?", values![id])? > 0;
+            charge.filter(|_| was_open).map_or(Ok(()), |line| add_line(db, line))
         })
         .await
     }
 
-    /// Returns the lines from one day to another, both included, of one player or of all.
-    pub async fn ledger(&self, player: Option<&str>, from: Date, to: Date) -> Result<Vec<LedgerLine>> {
-        let sql = "SELECT day, player, profile, upstream, model, own_key,
-                calls, prompt_tokens, cached_tokens, completion_tokens, cost
-            FROM ledger WHERE day BETWEEN ?1 AND ?2 AND (?3 IS NULL OR player = ?3)
-            ORDER BY day, player, profile, upstream, model";
-        let read = |row: &Row| {
-            Ok(LedgerLine {
-                day: row.get("day")?,
-                player: row.get("player")?,
-                profile: row.get("profile")?,
-                upstream: row.get("upstream")?,
-                model: row.get("model")?,
-                own_key: row.get("own_key")?,
-                calls: row.get("calls")?,
-                prompt_tokens: row.get("prompt_tokens")?,
-                cached_tokens: row.get("cached_tokens")?,
-                completion_tokens: row.get("completion_tokens")?,
-                cost: row.get("cost")?,
-            })
-        };
-        self.all(sql, values![from.to_string(), to.to_string(), player], read).await
+    /// Charges for good the reservations that no server can still replace.
+    pub async fn charge_abandoned_calls(&self, now_ms: i64) -> Result<()> {
+        self.charge_calls_that_lapse_by(now_ms - ENTRY_PATIENCE.as_millis() as i64).await
     }
+
+    /// Charges every reservation, unless replicas may hold some. It is for a server that has just started.
+    pub async fn charge_calls_of_last_run(&self) -> Result<()> {
+        if self.is_shared() { Ok(()) } else { self.charge_calls_that_lapse_by(i64::MAX).await }
+    }
+
+    async fn charge_calls_that_lapse_by(&self, time_ms: i64) -> Result<()> {
+        let sql = format!("DELETE FROM open_calls WHERE expires_ms <= ? RETURNING {LINE}");
+        self.write(|db| db.all(&sql, values![time_ms], read_line)?.iter().try_for_each(|line| add_line(db, line))).await
+    }
+
+    /// Returns the lines from one day to another, both included, of one player or of all.
+    pub async fn ledger(&self, player: Option<&str>, from: Date, to: Date, now_ms: i64) -> Result<Vec<LedgerLine>> {
+        let counts = ["calls", "prompt_tokens", "cached_tokens", "completion_tokens"];
+        let sums = counts.map(|column| format!("CAST(sum({column}) AS BIGINT) AS {column}")).join(", ");
+        let key = "day, player, profile, upstream, model, own_key";
+        let sql = format!(
+            "SELECT {key}, {sums}, sum(cost) AS cost FROM {}
+            WHERE day BETWEEN ?1 AND ?2 AND (?3 IS NULL OR player = ?3) GROUP BY {key} ORDER BY {key}",
+            spent()
+        );
+        self.all(&sql, values![from.to_string(), to.to_string(), player, now_ms], read_line).await
+    }
+}
+
+fn add_line(db: Db, line: &LedgerLine) -> Result<()> {
+    let sql = format!(
+        "INSERT INTO ledger AS sums ({LINE}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+        ON CONFLICT (player, day, profile, upstream, model, own_key) DO UPDATE
+        SET calls = sums.calls + ?7, prompt_tokens = sums.prompt_tokens + ?8, cached_tokens = sums.cached_tokens + ?9,
+            completion_tokens = sums.completion_tokens + ?10, cost = sums.cost + ?11"
+    );
+    db.execute(&sql, &cells(line)).map(drop)
+}
+
+/// Returns a line's values, in the order of [`LINE`].
+fn cells(line: &LedgerLine) -> Vec<SqlValue<'_>> {
+    let key = values![line.day, line.player, line.profile, line.upstream, line.model, line.own_key];
+    let sums = values![line.calls, line.prompt_tokens, line.cached_tokens, line.completion_tokens, line.cost];
+    [&key[..], sums].concat()
+}
+
+fn read_line(row: &Row) -> Result<LedgerLine> {
+    Ok(LedgerLine {
+        day: row.get("day")?,
+        player: row.get("player")?,
+        profile: row.get("profile")?,
+        upstream: row.get("upstream")?,
+        model: row.get("model")?,
+        own_key: row.get("own_key")?,
+        calls: row.get("calls")?,
+        prompt_tokens: row.get("prompt_tokens")?,
+        cached_tokens: row.get("cached_tokens")?,
+        completion_tokens: row.get("completion_tokens")?,
+        cost: row.get("cost")?,
+    })
 }

@@ -31,6 +31,8 @@ pub struct Player {
 pub struct Limits {
     pub profiles: Option<Vec<String>>,
     pub upstreams: Option<Vec<String>>,
+    /// Each as `UPSTREAM/MODEL`. These come on top of the models that the host offers to all.
+    pub models: Option<Vec<String>>,
     pub max_tokens: Option<NonZeroU32>,
     pub concurrent: Option<u32>,
     pub daily_tokens: Option<u64>,
@@ -43,6 +45,11 @@ impl Limits {
     /// Returns the player's quota for uploads, in bytes.
     pub fn upload_bytes(&self) -> u64 {
         u64::from(self.upload_mib.unwrap_or(DEFAULT_UPLOAD_MIB)) << 20
+    }
+
+    /// Returns whether there is an end to what the player may spend.
+    pub fn has_budget(&self) -> bool {
+        self.daily_tokens.is_some() || self.monthly_cost.is_some()
     }
 
     /// Returns whether the player may play the profile, or call the plain model, of this name.
@@ -70,6 +77,11 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
+/// Returns the player of this name, revoked or not.
+pub(super) fn player_named(db: Db, name: &str) -> Result<Option<Player>> {
+    find(db, "name", values![name])
+}
+
 impl Store {
     /// Returns whether a player has ever been made.
     pub async fn has_players(&self) -> Result<bool> {
@@ -90,7 +102,7 @@ impl Store {
 
     /// Returns the player of this name, revoked or not.
     pub async fn player(&self, name: &str) -> Result<Option<Player>> {
-        self.read(|db| find(db, "name", values![name])).await
+        self.read(|db| player_named(db, name)).await
     }
 
     /// Returns the player whose key this is.
@@ -116,7 +128,7 @@ impl Store {
     pub async fn set_provider_key(&self, name: &str, upstream: &str, sealed_key: Option<Vec<u8>>) -> Result<()> {
         self.write(|db| {
             db.lock_until_commit("player", name)?;
-            let mut keys = find(db, "name", values![name])?.map(|player| player.provider_keys).unwrap_or_default();
+            let mut keys = player_named(db, name)?.map(|player| player.provider_keys).unwrap_or_default();
             match sealed_key {
                 Some(sealed_key) => keys.insert(upstream.into(), sealed_key),
                 None => keys.remove(upstream),

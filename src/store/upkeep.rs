@@ -34,7 +34,6 @@ impl Store {
             db.lock_until_commit("blobs", "")?;
             db.execute(unused_casts, values![now_ms - CAST_GRACE_MS])?;
             db.execute("DELETE FROM fetched WHERE fetched_ms < ?", values![now_ms - FETCHED_LIFE_MS])?;
-            db.execute("DELETE FROM open_calls WHERE expires_ms < ?", values![now_ms])?;
             db.execute(unused_blobs, &[])
         })
         .await?;

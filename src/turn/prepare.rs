@@ -102,7 +102,7 @@ pub fn new_record(branch: &Branch, options: &ReplyOptions, route: &Route) -> Tur
     let cast = branch.cast.content();
     TurnRecord {
         moment: ambient::moment(),
-        target: route.target(branch.session.id, cast, options.request.reply_tokens(&cast.preset.sampling)),
+        target: route.target(branch.session.id, cast, route.reply_tokens(&options.request, &cast.preset)),
         generation,
         from: branch.at,
         settings_revision: branch.settings.revision(),

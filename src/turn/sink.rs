@@ -6,8 +6,9 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
 use super::{Result, TurnError};
-use crate::chat::{Delta, ReplyEvent, SessionId, Spending, Usage};
+use crate::chat::{Delta, ReplyEvent, SessionId, Spending};
 use crate::live::OpenSession;
+use crate::upstream::Meter;
 
 const QUEUED_EVENTS: usize = 16;
 /// A client that reads nothing for this long is treated as gone.
@@ -17,6 +18,7 @@ const SEND_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct ReplySink {
     events: mpsc::Sender<Box<ReplyEvent>>,
     summary: Mutex<RequestSummary>,
+    pub meter: Meter,
     /// None unless a copy was asked for.
     copy: Mutex<Option<ReplyCopy>>,
 }
@@ -71,12 +73,12 @@ impl ReplySink {
     /// Returns a sink and its events. Dropping the receiver stops the reply.
     pub fn channel() -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
         let (events, receiver) = mpsc::channel(QUEUED_EVENTS);
-        (Self { events, summary: Mutex::default(), copy: Mutex::default() }, receiver)
+        (Self { events, summary: Mutex::default(), meter: Meter::default(), copy: Mutex::default() }, receiver)
     }
 
     /// Returns what is known of the request so far.
     pub fn summary(&self) -> RequestSummary {
-        self.summary.lock().clone()
+        RequestSummary { spending: self.meter.total(), ..self.summary.lock().clone() }
     }
 
     /// Keeps a copy of what is sent from now on.
@@ -110,15 +112,6 @@ impl ReplySink {
     /// Notes the upstream that the request is being sent to.
     pub fn note_upstream(&self, name: &str) {
         self.summary.lock().upstream = Some(name.into());
-    }
-
-    /// Counts one call to a model: as its provider reported it, or else by `estimate`.
-    pub fn charge(&self, usage: Usage, estimate: impl FnOnce() -> usize) {
-        let spending = &mut self.summary.lock().spending;
-        spending.usage += usage;
-        if usage == Usage::default() {
-            spending.unreported_tokens += estimate() as u64;
-        }
     }
 
     /// Sends an event. Fails if the client has gone, or has stopped reading.

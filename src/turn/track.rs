@@ -1,6 +1,5 @@
 //! One small extra call to a model, for the update that a game's reply has left out.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::timeout;
@@ -9,28 +8,21 @@ use tracing::instrument;
 use super::reply::{ModelReply, Repair};
 use super::settle::{ReplyEffects, SettledReply, settle};
 use super::{ReplySink, Result};
-use crate::chat::{Cost, Message, Options, estimate_tokens};
+use crate::chat::{CallPurpose, Message, Options};
 use crate::content::Settings;
 use crate::live::{Branch, Engine, Sessions};
 use crate::memory::{chores_route, read_text};
 use crate::reply::without_updates;
 use crate::state::{repair_prompt, repaired_update};
 use crate::text::Scene;
-use crate::upstream::CallPurpose;
+use crate::upstream::ModelCall;
 use crate::upstream::route::Route;
-use crate::wire::{Messages, ModelCall};
 
 /// The player waits for this call with the whole story on the screen.
 const MAX_WAIT: Duration = Duration::from_secs(45);
-/// An update is short, but some models reason first.
+/// An update is short, but a model that is not known to think may do so first.
 const MAX_ANSWER_TOKENS: usize = 2_048;
 const MAX_ANSWER_BYTES: usize = 64 << 10;
-
-/// A model's answer to the repair prompt.
-struct RepairAnswer {
-    text: String,
-    cost: Option<Cost>,
-}
 
 /// Gives a reply that has no usable update one from a second call, if the profile allows that.
 ///
@@ -55,14 +47,7 @@ pub async fn track(reply: &mut ModelReply, sessions: &Sessions, engine: &Engine,
         Ok(Err(error)) => return give_up(reply, error.to_string()),
         Err(_) => return give_up(reply, format!("no answer in {} seconds", MAX_WAIT.as_secs())),
     };
-    if let Some(record) = &mut reply.node.turn
-        && let Some(cost) = answer.cost
-    {
-        let sum = Arc::make_mut(record).cost.get_or_insert_default();
-        sum.paid += cost.paid;
-        sum.saved += cost.saved;
-    }
-    let Some(update) = repaired_update(&answer.text) else {
+    let Some(update) = repaired_update(&answer) else {
         return give_up(reply, "the answer held no update".into());
     };
     let story = without_updates(&reply.text.story, branch.cast.held_tags(&branch.state));
@@ -91,14 +76,10 @@ async fn prompt(branch: &Branch, effects: &ReplyEffects, engine: &Engine) -> Res
 }
 
 /// Asks the profile's model for `chores` or, if it names none, the model that wrote the reply.
-async fn ask(prompt: &[Message], turn: &Route, settings: &Settings, client: &ReplySink) -> Result<RepairAnswer> {
+async fn ask(prompt: &[Message], turn: &Route, settings: &Settings, client: &ReplySink) -> Result<String> {
     let route = chores_route(turn, settings, CallPurpose::Repair).await?;
-    let mut options = Options::default();
-    options.set_reply_limit(MAX_ANSWER_TOKENS);
-    let call = ModelCall { options: &options, messages: Messages::Plain { messages: prompt, as_sent: None } };
-    let (mut completion, route) = route.send_or_fall_back(&call).await?;
-    let text = read_text(&mut completion, MAX_ANSWER_BYTES).await?;
-    let usage = completion.ending().usage;
-    client.charge(usage, || prompt.iter().map(|message| message.text.tokens()).sum::<usize>() + estimate_tokens(&text));
-    Ok(RepairAnswer { text, cost: route.cost(&usage) })
+    let options = Options::default();
+    let call = ModelCall::of_proxy(prompt, &options, MAX_ANSWER_TOKENS, &client.meter);
+    let (mut completion, _) = route.send_or_fall_back(&call).await?;
+    Ok(read_text(&mut completion, MAX_ANSWER_BYTES).await?)
 }

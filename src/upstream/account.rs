@@ -1,9 +1,10 @@
-//! On whose behalf a model is called, and which upstreams and keys they may use.
+//! On whose behalf a model is called, and which upstreams, models and keys they may use.
 
 use std::sync::Arc;
 
 use super::{KeyVault, UpstreamError};
 use crate::config::UpstreamConfig;
+use crate::store::players::Limits;
 use crate::store::{Player, Store};
 
 /// Who pays for a call. The default is the host, who has no limits and no ledger.
@@ -14,11 +15,30 @@ pub struct Account {
     pub(super) player: Option<Arc<PlayerAccount>>,
 }
 
-pub(super) struct PlayerAccount {
+/// A player at one profile.
+pub struct PlayerAccount {
     pub store: Arc<Store>,
     pub player: Arc<Player>,
     /// Empty for a plain model.
     pub profile: String,
+    /// What the host's profiles and defaults name, and every player may so call.
+    pub offered: Vec<ModelChoice>,
+}
+
+/// A model that a setting names.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ModelChoice {
+    /// None is the default one.
+    pub upstream: Option<String>,
+    pub model: String,
+}
+
+impl ModelChoice {
+    /// Reads `UPSTREAM/MODEL`. Returns `None` if it names no model.
+    pub fn parse(name: &str) -> Option<Self> {
+        let (upstream, model) = name.split_once('/').filter(|(_, model)| !model.is_empty())?;
+        Some(Self { upstream: Some(upstream.into()), model: model.into() })
+    }
 }
 
 impl Account {
@@ -27,22 +47,12 @@ impl Account {
         Self { client_key: key.map(Into::into), player: None }
     }
 
-    /// Returns a player's account at a profile, if they may play it. `is_profile` is false for a plain model's name.
-    pub fn of_player(
-        store: &Arc<Store>,
-        player: Arc<Player>,
-        name: &str,
-        is_profile: bool,
-    ) -> Result<Self, UpstreamError> {
-        if player.is_revoked {
-            let message = format!("the player {:?} has been revoked; ask the host", player.name);
-            return Err(UpstreamError::NotAllowed(message));
+    /// Returns a player's account, unless they have been revoked.
+    pub fn of_player(account: PlayerAccount) -> Result<Self, UpstreamError> {
+        if account.player.is_revoked {
+            return Err(revoked(&account.player));
         }
-        if !player.limits.allows_profile(name) {
-            return Err(not_listed("profiles", name, player.limits.profiles.as_deref()));
-        }
-        let profile = if is_profile { name.into() } else { String::new() };
-        Ok(Self { client_key: None, player: Some(PlayerAccount { store: Arc::clone(store), player, profile }.into()) })
+        Ok(Self { client_key: None, player: Some(account.into()) })
     }
 
     /// Returns this account without the client's key, which another upstream must not be sent.
@@ -50,16 +60,21 @@ impl Account {
         Self { client_key: None, player: self.player.clone() }
     }
 
-    /// Returns the most tokens that one reply may take.
-    pub(super) fn max_tokens(&self) -> Option<usize> {
-        Some(self.player.as_ref()?.player.limits.max_tokens?.get() as usize)
+    /// Returns the player's name, or `None` if it is no player's account.
+    pub(super) fn player_name(&self) -> Option<&str> {
+        Some(&self.player.as_ref()?.player.name)
+    }
+
+    /// Returns the player's limits, or `None` if it is no player's account.
+    pub(super) fn limits(&self) -> Option<&Limits> {
+        Some(&self.player.as_ref()?.player.limits)
     }
 
     /// Fails unless the account may use the upstream with this name.
     pub(super) fn check_upstream(&self, name: &str) -> Result<(), UpstreamError> {
-        match self.player.as_ref().map(|account| &account.player.limits) {
+        match self.limits() {
             Some(limits) if !limits.allows_upstream(name) => {
-                Err(not_listed("upstreams", name, limits.upstreams.as_deref()))
+                Err(UpstreamError::NotAllowed(not_listed("upstreams", name, limits.upstreams.as_deref())))
             }
             _ => Ok(()),
         }
@@ -78,8 +93,24 @@ impl Account {
     }
 }
 
-fn not_listed(limit: &str, name: &str, listed: Option<&[String]>) -> UpstreamError {
+impl PlayerAccount {
+    /// Returns whether the host, or the player's `models` limit, names this model of an upstream.
+    pub(super) fn is_offered(&self, upstream: &str, is_default: bool, model: &str) -> bool {
+        let listed = self.player.limits.models.iter().flatten().filter_map(|name| ModelChoice::parse(name));
+        let is_it = |choice: &ModelChoice| {
+            choice.model == model && choice.upstream.as_ref().map_or(is_default, |name| name == upstream)
+        };
+        self.offered.iter().cloned().chain(listed).any(|choice| is_it(&choice))
+    }
+}
+
+/// Returns the refusal of a player who has been revoked.
+pub(super) fn revoked(player: &Player) -> UpstreamError {
+    UpstreamError::NotAllowed(format!("the player {:?} has been revoked; ask the host", player.name))
+}
+
+/// Returns the sentence that refuses a name which one of a player's lists lacks.
+pub fn not_listed(limit: &str, name: &str, listed: Option<&[String]>) -> String {
     let listed = listed.filter(|listed| !listed.is_empty()).map_or_else(|| "none".into(), |listed| listed.join(", "));
-    let message = format!("your `{limit}` limit does not list {name:?}; it allows {listed}. The host can change that");
-    UpstreamError::NotAllowed(message)
+    format!("your `{limit}` limit does not list {name:?}; it allows {listed}. The host can change that")
 }

@@ -1,6 +1,7 @@
 //! Reading a provider's answer, streamed or not, within limits of size and silence.
 
 use std::pin::Pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -8,12 +9,13 @@ use hyper::Response;
 use hyper::header::CONTENT_TYPE;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
-use super::UpstreamError;
-use super::charge::Charge;
 use super::endpoint::{Endpoint, next_data, read_limited};
+use super::gate::{Charge, OutgoingRequest};
 use super::pool::ProviderBody;
+use super::provider_route::ProviderRoute;
+use super::{KnownModel, UpstreamError};
 use crate::ambient;
-use crate::chat::{Delta, Ending};
+use crate::chat::{Delta, Ending, StopReason};
 use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
 
 /// With framing, which is about fifty times the text.
@@ -30,8 +32,8 @@ pub struct Completion {
     ahead: Option<Box<Delta>>,
     ending: Ending,
     adjustments: Vec<String>,
-    /// Set for a player, until the answer has ended.
-    pub(super) charge: Option<Charge>,
+    /// None if no provider was called.
+    charge: Option<Box<Charge>>,
 }
 
 struct AnswerSource {
@@ -43,6 +45,8 @@ struct AnswerSource {
     timer: Pin<Box<Sleep>>,
     /// Whether more than pings has come since the timer was set.
     has_progressed: bool,
+    /// Set while a model that was not expected to think has written nothing of its answer.
+    silent_model: Option<Arc<KnownModel>>,
 }
 
 impl Completion {
@@ -52,7 +56,13 @@ impl Completion {
     }
 
     /// Returns an answer whose headers have arrived.
-    pub(super) fn of_response(response: Response<ProviderBody>, endpoint: Endpoint, adjustments: Vec<String>) -> Self {
+    pub(super) fn of_response(
+        response: Response<ProviderBody>,
+        route: &ProviderRoute,
+        request: &OutgoingRequest,
+        charge: Charge,
+    ) -> Self {
+        let endpoint = route.endpoint.clone();
         let kind = response.headers().get(CONTENT_TYPE).map_or(&[][..], |kind| kind.as_bytes());
         let form = if kind.starts_with(b"text/event-stream") { AnswerForm::Stream } else { AnswerForm::Whole };
         let source = AnswerSource {
@@ -61,24 +71,18 @@ impl Completion {
             received: 0,
             timer: Box::pin(sleep(endpoint.config().timeout())),
             has_progressed: false,
+            silent_model: (!request.is_thinking).then(|| Arc::clone(&route.model)),
             endpoint,
         };
-        Self { source: Some(source.into()), adjustments, ..Self::default() }
+        let adjustments = request.adjustments.clone();
+        Self { source: Some(source.into()), adjustments, charge: Some(charge.into()), ..Self::default() }
     }
 
     /// Returns the next piece of the reply, or `None` at a proper end. A stream that merely stops is an error.
-    ///
-    /// Nothing is lost if the wait for it is given up.
     pub async fn next(&mut self) -> Result<Option<Delta>, UpstreamError> {
         let piece = self.read().await;
-        let delta = piece.as_ref().ok().and_then(Option::as_ref);
-        if let Some(charge) = &mut self.charge {
-            charge.record(delta, self.ending.usage);
-        }
-        if delta.is_none()
-            && let Some(charge) = self.charge.take()
-        {
-            charge.close().await;
+        if !matches!(piece, Ok(Some(_))) {
+            self.settle().await;
         }
         piece
     }
@@ -87,8 +91,8 @@ impl Completion {
         if let Some(delta) = self.ahead.take() {
             return Ok(Some(*delta));
         }
-        let Some(source) = &mut self.source else { return Ok(None) };
-        let delta = source.next(&mut self.ending).await?;
+        let (Some(source), Some(charge)) = (&mut self.source, &mut self.charge) else { return Ok(None) };
+        let delta = source.next(&mut self.ending, charge).await.inspect_err(|_| charge.note_failure())?;
         if delta.is_none()
             && let Some(source) = self.source.take()
             && matches!(source.reader.form(), AnswerForm::Stream)
@@ -109,15 +113,31 @@ impl Completion {
         self.adjustments.clone()
     }
 
+    /// Notes that a turn's record holds the usage of [`Self::ending`], which the call's meter then leaves out.
+    pub fn mark_recorded(&mut self) {
+        if let Some(charge) = &mut self.charge {
+            charge.mark_recorded();
+        }
+    }
+
+    /// Enters the call in its player's ledger.
+    pub(super) async fn settle(&mut self) {
+        if let Some(charge) = &mut self.charge {
+            charge.settle().await;
+        }
+    }
+
     /// Waits for the first piece, and keeps it for `next`. Returns whether there is one.
+    ///
+    /// Nothing is lost if the wait is given up.
     pub(super) async fn has_output(&mut self) -> Result<bool, UpstreamError> {
-        self.ahead = self.next().await?.map(Box::new);
+        self.ahead = self.read().await?.map(Box::new);
         Ok(self.ahead.is_some())
     }
 }
 
 impl AnswerSource {
-    async fn next(&mut self, ending: &mut Ending) -> Result<Option<Delta>, UpstreamError> {
+    async fn next(&mut self, ending: &mut Ending, charge: &mut Charge) -> Result<Option<Delta>, UpstreamError> {
         loop {
             let chunk = match self.reader.step().map_err(|error| self.endpoint.secrets().answer_error(error))? {
                 AnswerStep::Chunk(chunk) => *chunk,
@@ -128,6 +148,16 @@ impl AnswerSource {
                 }
             };
             self.has_progressed |= chunk.reason.is_some() || !chunk.delta.is_empty();
+            charge.count_output(&chunk.delta);
+            if let Some((usage, _)) = chunk.usage {
+                charge.count_report(usage);
+            }
+            if !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty() {
+                self.silent_model = None;
+            }
+            if let (Some(StopReason::Length), Some(model)) = (&chunk.reason, &self.silent_model) {
+                model.note_thinking_unasked();
+            }
             if let Some(delta) = chunk.record_in(ending) {
                 return Ok(Some(delta));
             }

@@ -1,5 +1,6 @@
 //! Learning how much a model's context holds: by asking the provider, and from its refusals.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use tokio::time::{Instant, timeout};
 
 use super::UpstreamError;
 use super::endpoint::Endpoint;
+use super::rules::ModelRules;
 use crate::chat::SessionId;
 use crate::wire::{Overflow, catalog};
 
@@ -39,10 +41,12 @@ struct KnownSize {
     asked_at: Option<Instant>,
     /// The limit that an overflow last stated.
     stated: Option<usize>,
+    /// The limit last stated to each player. It binds nobody else, since an error can echo its request.
+    stated_to_players: HashMap<String, usize>,
 }
 
 /// The size of a prompt that overflowed, by our estimate.
-pub struct PromptSize {
+pub struct RefusedPrompt {
     pub tokens: usize,
     pub reply_tokens: usize,
     /// The context that it was fitted to.
@@ -71,15 +75,16 @@ impl Default for ContextSize {
 }
 
 impl ContextSize {
-    /// Returns the most that a Session's prompts may take, given the size in the config.
-    pub fn tokens(&self, configured: Option<usize>, session: SessionId) -> Option<usize> {
+    /// Returns the most that the model is known to take from the host or a player, given the size in the config.
+    pub fn tokens(&self, configured: Option<usize>, player: Option<&str>) -> Option<usize> {
         let known = self.known.lock();
-        [configured.or(known.listed), known.stated, self.guesses.get(&session)].into_iter().flatten().min()
+        let stated_to_player = player.and_then(|player| known.stated_to_players.get(player).copied());
+        [configured.or(known.listed), known.stated, stated_to_player].into_iter().flatten().min()
     }
 
-    /// Returns whether that size is what an overflow showed to fit by our estimate, and not the provider's own figure.
-    pub fn is_estimated(&self, session: SessionId) -> bool {
-        self.guesses.contains_key(&session)
+    /// Returns what an overflow has shown to fit in a Session, by our estimate.
+    pub fn guess(&self, session: SessionId) -> Option<usize> {
+        self.guesses.get(&session)
     }
 
     /// Asks the provider. Only the first time does the caller wait for that.
@@ -110,23 +115,28 @@ impl ContextSize {
             tracing::info!(upstream = endpoint.config().name, context_tokens = listed, "learnt a model's context size");
             known.listed = listed;
             known.stated = None;
+            known.stated_to_players.clear();
             self.guesses.invalidate_all();
         }
     }
 
-    /// Works out a context that the prompt does not fit, for its Session. A limit that the provider states binds all.
-    pub fn shrink(&self, overflow: Overflow, prompt: &PromptSize, session: SessionId) -> ReducedLimits {
-        let reduced = reduce_limits(overflow, prompt);
+    /// Keeps the limit that a provider has stated to the host or to a player.
+    pub fn keep_stated(&self, limit: usize, player: Option<&str>) {
         let mut known = self.known.lock();
-        known.stated = overflow.limit.or(known.stated);
-        if known.stated != Some(reduced.context) {
-            self.guesses.insert(session, reduced.context);
+        match player {
+            Some(player) => _ = known.stated_to_players.insert(player.into(), limit),
+            None => known.stated = Some(limit),
         }
-        reduced
+    }
+
+    /// Keeps a size that was worked out from one Session's overflow.
+    pub fn keep_guess(&self, tokens: usize, session: SessionId) {
+        self.guesses.insert(session, tokens);
     }
 }
 
-fn reduce_limits(overflow: Overflow, prompt: &PromptSize) -> ReducedLimits {
+/// Returns a context that a refused prompt does not fit.
+pub fn reduce_limits(overflow: Overflow, prompt: &RefusedPrompt) -> ReducedLimits {
     // The provider may count more tokens than we do.
     let in_our_tokens = overflow.limit.map(|limit| match overflow.prompt_tokens {
         Some(counted) if counted > prompt.tokens => limit.saturating_mul(prompt.tokens) / counted,
@@ -145,7 +155,9 @@ fn reduce_limits(overflow: Overflow, prompt: &PromptSize) -> ReducedLimits {
 
 async fn probe(endpoint: &Endpoint, model: &str) -> ProbeOutcome {
     let base_url = &endpoint.config().base_url;
-    let description = match endpoint.get(base_url.join(&endpoint.protocol().context_path(model))).await {
+    let own_path = ModelRules::of(endpoint.config(), model).last(|rule| rule.context_path.clone());
+    let path = own_path.unwrap_or_else(|| endpoint.protocol().context_path(model));
+    let description = match endpoint.get(base_url.join(&path)).await {
         Err(UpstreamError::Unreachable { .. } | UpstreamError::OutOfFiles) => return ProbeOutcome::TooEarly,
         // llama.cpp answers 503 while it loads.
         Err(UpstreamError::Refused { status, .. }) if matches!(status.as_u16(), 401 | 503) => {
@@ -180,19 +192,18 @@ mod tests {
             (None, None, 20_000, 0, 16_000, None),
             (Some(8_000), None, 1_000, 30_000, 8_000, Some(4_000)),
         ] {
-            let prompt = PromptSize { tokens, reply_tokens, context: None };
+            let prompt = RefusedPrompt { tokens, reply_tokens, context: None };
             let overflow = Overflow { limit, prompt_tokens: counted };
             assert_eq!(reduce_limits(overflow, &prompt), ReducedLimits { context, reply_limit });
         }
     }
 
     #[test]
-    fn a_guess_binds_its_own_session_and_a_stated_limit_binds_all() {
-        let mostly_pictures = PromptSize { tokens: 10_000, reply_tokens: 0, context: None };
-        for (limit, sizes) in [(None, [Some(8_000), None]), (Some(80_000), [Some(8_000), Some(80_000)])] {
-            let size = ContextSize::default();
-            size.shrink(Overflow { limit, prompt_tokens: Some(100_000) }, &mostly_pictures, SessionId(1));
-            assert_eq!([1, 2].map(|session| size.tokens(None, SessionId(session))), sizes);
-        }
+    fn what_a_player_is_told_binds_nobody_else() {
+        let size = ContextSize::default();
+        size.keep_stated(80_000, None);
+        size.keep_stated(100, Some("Ann"));
+        let sizes = [None, Some("Ann"), Some("Bo")].map(|player| size.tokens(Some(200_000), player));
+        assert_eq!(sizes, [80_000, 100, 80_000].map(Some));
     }
 }

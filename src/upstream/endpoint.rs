@@ -7,28 +7,23 @@ use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Body;
 use hyper::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER, USER_AGENT};
-use hyper::{Method, Request, Response};
+use hyper::http::request;
+use hyper::{Request, Response};
 use serde_json::Value;
 use tokio::time::timeout;
 
+use super::gate::GatePass;
 use super::pool::ProviderBody;
-use super::scrub::without_links_and_marks;
 use super::secrets::CallSecrets;
 use super::{AGENT, Account, Upstream, UpstreamError};
+use crate::chat::CallPurpose;
 use crate::config::UpstreamConfig;
+use crate::store::Player;
 use crate::wire::{self, AnswerError, Protocol, ProviderError};
 
 const MAX_JSON_BYTES: usize = 32 << 20;
 const MAX_ERROR_BYTES: usize = 256 << 10;
 const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// Why the proxy calls a model on its own. The provider is told in `x-agentrp-purpose`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum CallPurpose {
-    Chronicle,
-    Repair,
-    Embedding,
-}
 
 /// An upstream, and who calls it for what.
 #[derive(Clone)]
@@ -37,23 +32,13 @@ pub struct Endpoint {
     pub account: Account,
     /// A player's key, which is used in place of the upstream's.
     pub own_key: Option<Arc<str>>,
-    pub purpose: Option<CallPurpose>,
-}
-
-impl CallPurpose {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Chronicle => "chronicle",
-            Self::Repair => "repair",
-            Self::Embedding => "embedding",
-        }
-    }
+    pub purpose: CallPurpose,
 }
 
 impl Endpoint {
     /// Returns the endpoint for calls to an upstream on this account.
     pub fn new(upstream: Arc<Upstream>, account: Account) -> Self {
-        Self { upstream, account, own_key: None, purpose: None }
+        Self { upstream, account, own_key: None, purpose: CallPurpose::Reply }
     }
 
     /// Returns the upstream's settings.
@@ -64,6 +49,11 @@ impl Endpoint {
     /// Returns the API that the upstream speaks.
     pub fn protocol(&self) -> &'static dyn Protocol {
         wire::protocol(self.config().dialect)
+    }
+
+    /// Returns the player whose calls the host's key pays for, if it is a player's who has no key of their own.
+    pub fn player_on_hosts_key(&self) -> Option<&Player> {
+        self.account.player.as_ref().filter(|_| self.own_key.is_none()).map(|account| &*account.player)
     }
 
     /// Returns the secrets of a call, to be hidden wherever the provider repeats them.
@@ -77,14 +67,33 @@ impl Endpoint {
         wire::catalog::read_models(&list).ok_or(UpstreamError::Garbled)
     }
 
-    /// Fetches JSON from a URL on the upstream's host.
-    pub async fn get(&self, url: String) -> Result<Value, UpstreamError> {
-        self.read_json(self.request(Method::GET, url, Bytes::new()).await?).await
+    /// Returns the name of the only model that the provider lists.
+    pub async fn sole_model(&self) -> Result<&str, UpstreamError> {
+        let ask = async || match self.models().await.map(<[String; 1]>::try_from) {
+            Ok(Ok([model])) => Ok(model),
+            Err(error) if error.is_transient() => Err(error),
+            _ => Err(UpstreamError::NoModel(self.config().name.clone())),
+        };
+        Ok(self.upstream.sole_model.get_or_try_init(ask).await?)
     }
 
-    /// Sends JSON, less our links and marks, to a path below `base_url`. Returns once a success's headers have come.
-    pub async fn post(&self, path: &str, body: Bytes) -> Result<Response<ProviderBody>, UpstreamError> {
-        self.request(Method::POST, self.config().base_url.join(path), without_links_and_marks(body)).await
+    /// Fetches JSON from a URL on the upstream's host.
+    pub async fn get(&self, url: String) -> Result<Value, UpstreamError> {
+        self.read_json(self.send(Request::get(url), Bytes::new()).await?).await
+    }
+
+    /// Sends JSON to a path below `base_url`, or below its host. Returns once a success's headers have come.
+    pub async fn post(
+        &self,
+        path: &str,
+        headers: &[(&str, String)],
+        body: Bytes,
+        _: GatePass,
+    ) -> Result<Response<ProviderBody>, UpstreamError> {
+        let base_url = &self.config().base_url;
+        let url = if path.starts_with('/') { format!("{}{path}", base_url.origin()) } else { base_url.join(path) };
+        let head = headers.iter().fold(Request::post(url), |head, (name, value)| head.header(*name, value));
+        self.send(head, body).await
     }
 
     /// Reads an answer that is JSON and no error.
@@ -100,11 +109,11 @@ impl Endpoint {
     }
 
     /// Sends a request, and returns a success. Redirects are not followed, so the key goes only to the configured host.
-    async fn request(&self, method: Method, url: String, body: Bytes) -> Result<Response<ProviderBody>, UpstreamError> {
+    async fn send(&self, head: request::Builder, body: Bytes) -> Result<Response<ProviderBody>, UpstreamError> {
         let config = self.config();
-        let request = Request::builder().method(method).uri(url).body(Full::new(body));
+        let request = head.body(Full::new(body));
         let mut request = request.map_err(|error| UpstreamError::of_connection(&config.name, &error))?;
-        *request.headers_mut() = self.headers();
+        request.headers_mut().extend(self.headers());
         let response = timeout(config.timeout(), self.upstream.pool.send(request)).await;
         let response = response.map_err(|_| UpstreamError::Timeout(config.timeout()))?;
         let response = response.map_err(|error| UpstreamError::of_connection(&config.name, &*error))?;
@@ -127,8 +136,8 @@ impl Endpoint {
         for (name, value) in self.protocol().fixed_headers() {
             headers.insert(*name, HeaderValue::from_static(value));
         }
-        if let Some(purpose) = self.purpose {
-            headers.insert("x-agentrp-purpose", HeaderValue::from_static(purpose.as_str()));
+        if self.purpose != CallPurpose::Reply {
+            headers.insert("x-agentrp-purpose", HeaderValue::from_static(self.purpose.as_str()));
         }
         if let Some(key) = self.key() {
             let (name, value) = self.protocol().key_header(key);

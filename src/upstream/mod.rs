@@ -1,56 +1,55 @@
 //! The client for model providers.
 
 mod account;
-mod charge;
 mod completion;
 mod connect;
 mod context;
 mod endpoint;
 mod error;
-mod fields;
-mod limits;
+mod fit;
+mod gate;
+mod known_model;
+mod meter;
 mod pool;
 mod provider_route;
-mod quirks;
-mod retry;
 pub mod route;
+mod rules;
 pub mod saved;
 mod scrub;
 mod secrets;
+mod trial;
 mod vault;
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use moka::sync::Cache;
 use parking_lot::RwLock;
 use tokio::sync::OnceCell;
+use tokio_util::task::TaskTracker;
 
-use crate::chat::{Message, Options};
 use crate::config::{PREVIEW, UpstreamConfig};
-use crate::content::Role;
-use crate::wire::{self, Messages, ModelCall};
-pub use account::Account;
+use crate::wire;
+pub use account::{Account, ModelChoice, PlayerAccount, not_listed};
 pub use completion::Completion;
 use connect::Connector;
 pub use connect::{HttpClient, public_client};
-use context::ContextSize;
 use endpoint::Endpoint;
-pub use endpoint::{CallPurpose, read_limited};
+pub use endpoint::read_limited;
 pub use error::{UpstreamError, describe_causes};
-pub use limits::utc_day;
+pub use fit::WantedOptions;
+pub use gate::{ModelCall, utc_day};
+use known_model::KnownModel;
+pub use meter::Meter;
 use pool::ConnectionPool;
 use provider_route::ProviderRoute;
-use quirks::ProviderQuirks;
 use route::Route;
+use rules::ModelRules;
 pub use vault::{KeyVault, VaultError};
 
 /// The `User-Agent` of every request that the proxy makes.
 pub const AGENT: &str = concat!("agentrp-proxy/", env!("CARGO_PKG_VERSION"));
 /// For each upstream. Clients choose the names.
 const MAX_KNOWN_MODELS: u64 = 256;
-/// The least that OpenAI's reasoning models accept.
-const TRIAL_REPLY_TOKENS: usize = 16;
 
 /// Every provider that the proxy can call. A clone is the same list.
 #[derive(Clone)]
@@ -62,6 +61,8 @@ pub struct Upstreams {
     /// The store's version of the providers that `saved` was made from.
     saved_version: Arc<tokio::sync::Mutex<Option<i64>>>,
     vault: Arc<KeyVault>,
+    /// The tasks that enter players' calls in the ledger.
+    bookkeeping: TaskTracker,
 }
 
 /// Which model a call is for. What is unset is the default.
@@ -84,18 +85,19 @@ struct Upstream {
     models: Cache<String, Arc<KnownModel>>,
 }
 
-struct KnownModel {
-    name: String,
-    quirks: ProviderQuirks,
-    context: Arc<ContextSize>,
-}
-
 impl Upstreams {
     /// Returns a list that is empty until [`Self::configure`].
     pub fn new(vault: KeyVault) -> Self {
         let connector = connect::provider_connector();
         let vault = Arc::new(vault);
-        Self { connector, configured: Arc::default(), saved: Arc::default(), saved_version: Arc::default(), vault }
+        Self {
+            connector,
+            configured: Arc::default(),
+            saved: Arc::default(),
+            saved_version: Arc::default(),
+            vault,
+            bookkeeping: TaskTracker::new(),
+        }
     }
 
     /// Returns the settings of each upstream, in order.
@@ -119,37 +121,23 @@ impl Upstreams {
 
     /// Returns the route to the chosen model, else the upstream's own, else the requested, else the only one listed.
     async fn route_through(&self, endpoint: Endpoint, to: Destination<'_>) -> Result<Route, UpstreamError> {
-        let upstream = Arc::clone(&endpoint.upstream);
+        let upstream = &endpoint.upstream;
         let model = match to.model.or(upstream.config.model.as_deref()).or(to.requested) {
             Some(model) => model,
-            None => match upstream.sole_model.get_or_try_init(|| sole_model(&endpoint)).await {
+            None => match endpoint.sole_model().await {
                 Ok(model) => model,
                 // The call will fail in the same way, and that leads to the fallback.
                 Err(error) if error.calls_for_fallback() && upstream.config.fallback.is_some() => "default",
                 Err(error) => return Err(error),
             },
         };
-        Ok(Route(Some(ProviderRoute::new(self, endpoint, model).await)))
+        Ok(Route(Some(ProviderRoute::new(self, endpoint.clone(), model).await?)))
     }
 
-    /// Asks a provider that is not listed for its models. That costs nothing.
-    pub async fn list_models(&self, config: &UpstreamConfig) -> Result<Vec<String>, UpstreamError> {
-        Endpoint::new(self.open(config.clone()), Account::default()).models().await
-    }
-
-    /// Asks a provider that is not listed for a reply of a few tokens, which tests its key and its model.
-    pub async fn try_out(&self, config: &UpstreamConfig) -> Result<(), UpstreamError> {
-        let mut config = config.clone();
-        // So that the provider is not asked for the size.
-        config.context_tokens = Some(NonZeroUsize::MAX);
-        let endpoint = Endpoint::new(self.open(config), Account::default());
-        let route = self.route_through(endpoint, Destination::default()).await?;
-        let mut options = Options::default();
-        options.set_reply_limit(TRIAL_REPLY_TOKENS);
-        let messages = Messages::Plain { messages: &[Message::new(Role::User, "Say OK.")], as_sent: None };
-        let mut completion = route.send(&ModelCall { options: &options, messages }).await?;
-        while completion.next().await?.is_some() {}
-        Ok(())
+    /// Returns once every player's call that has ended is in the ledger.
+    pub async fn finish_bookkeeping(&self) {
+        self.bookkeeping.close();
+        self.bookkeeping.wait().await;
     }
 
     fn open(&self, config: UpstreamConfig) -> Arc<Upstream> {
@@ -158,7 +146,7 @@ impl Upstreams {
         }
         Arc::new(Upstream {
             pool: ConnectionPool::new(self.connector.clone()),
-            key_header: ProviderQuirks::of(&config, "").key_header,
+            key_header: ModelRules::of(&config, "").last(|rule| rule.key_header.as_deref()),
             config: config.into(),
             sole_model: OnceCell::new(),
             models: Cache::new(MAX_KNOWN_MODELS),
@@ -184,17 +172,6 @@ impl Upstreams {
 
 impl Upstream {
     fn model(&self, name: &str) -> Arc<KnownModel> {
-        self.models.get_with_by_ref(name, || {
-            let quirks = ProviderQuirks::of(&self.config, name);
-            Arc::new(KnownModel { name: name.into(), quirks, context: Arc::default() })
-        })
-    }
-}
-
-async fn sole_model(endpoint: &Endpoint) -> Result<String, UpstreamError> {
-    match endpoint.models().await.map(<[String; 1]>::try_from) {
-        Ok(Ok([model])) => Ok(model),
-        Err(error) if error.is_transient() => Err(error),
-        _ => Err(UpstreamError::NoModel(endpoint.config().name.clone())),
+        self.models.get_with_by_ref(name, || KnownModel::new(&self.config, name).into())
     }
 }

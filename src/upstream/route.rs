@@ -1,14 +1,15 @@
 //! The way to one model, or to `preview`, and on to its fallbacks.
 
 use super::endpoint::Endpoint;
+use super::fit::{Ceilings, WantedOptions, fit};
 use super::provider_route::ProviderRoute;
-use super::{CallPurpose, Completion, Destination, UpstreamError};
-use crate::chat::{Cost, Prompt, SessionId, Target, Usage};
+use super::{Completion, Destination, Meter, ModelCall, UpstreamError, gate};
+use crate::chat::{CallPurpose, Cost, Options, Prompt, SessionId, Target, Usage};
 use crate::config::{PREVIEW, UpstreamConfig};
-use crate::content::Cast;
+use crate::content::{Cast, Preset};
 use crate::reply::disarm_embeds;
 use crate::text::fenced;
-use crate::wire::{Messages, ModelCall};
+use crate::wire::Messages;
 
 /// One model of one upstream, and the key to call it with. None is `preview`.
 #[derive(Clone)]
@@ -34,11 +35,8 @@ impl Route {
     }
 
     /// Returns this route, marked for a call that the proxy makes on its own.
-    pub fn with_purpose(mut self, purpose: CallPurpose) -> Self {
-        if let Some(route) = &mut self.0 {
-            route.endpoint.purpose = Some(purpose);
-        }
-        self
+    pub fn with_purpose(self, purpose: CallPurpose) -> Self {
+        Self(self.0.map(|route| route.for_purpose(purpose)))
     }
 
     /// Returns the route to `UPSTREAM/MODEL`, for a chore that a turn on this route gives rise to.
@@ -60,7 +58,7 @@ impl Route {
 
     /// Returns what a Session's prompt for this route must be fitted to.
     pub fn target(&self, session: SessionId, cast: &Cast, reply_tokens: Option<usize>) -> Target {
-        let most_tokens = self.0.as_ref().and_then(|route| route.most_tokens(session));
+        let most_tokens = self.0.as_ref().and_then(|route| route.most_tokens(Some(session)));
         let own_size = cast.context_tokens(self.config().and_then(|config| config.context_tokens));
         Target {
             upstream: self.name().into(),
@@ -72,6 +70,15 @@ impl Route {
         }
     }
 
+    /// Returns the limit that a turn with these options asks for, with any room to think.
+    pub fn reply_tokens(&self, options: &Options, preset: &Preset) -> Option<usize> {
+        let given = options.reply_limit.map(usize::from).or(preset.reply_tokens())?;
+        let Some(route) = &self.0 else { return Some(given) };
+        let wanted = WantedOptions { preset: Some(preset), ..WantedOptions::only(options) };
+        let draft = fit(wanted, route.endpoint.config(), &route.model, &Ceilings::default());
+        Some(draft.options.reply_limit.map_or(given, usize::from))
+    }
+
     /// Returns what a call cost, or `None` if the upstream has no `prices` or the provider gave no figures.
     pub fn cost(&self, usage: &Usage) -> Option<Cost> {
         usage.cost(&self.config()?.prices?)
@@ -80,13 +87,7 @@ impl Route {
     /// Sends a call, and returns once the provider accepts it, after any `retries`. Dropping the result cancels it.
     pub async fn send(&self, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
         let Some(route) = &self.0 else { return Ok(Completion::of_text(preview(&call.messages))) };
-        let outcome = route.send_on_account(call).await;
-        if let Err(UpstreamError::Overflow { figures, .. }) = &outcome
-            && let Messages::Roleplay { prompt, sampling, session, .. } = call.messages
-        {
-            route.learn_from(*figures, prompt, call.options.reply_tokens(sampling), session);
-        }
-        outcome
+        gate::ask_for_reply(route, call).await
     }
 
     /// Sends a call that suits any model, to one fallback after another if need be. Returns the route that took it too.
@@ -109,9 +110,16 @@ impl Route {
         let account = route.endpoint.account.without_client_key();
         account.check_upstream(name).ok()?;
         let endpoint = Endpoint::new(route.upstreams.find(Some(name)).ok()??, account);
-        let Ok(Self(Some(mut next))) = route.upstreams.route_through(endpoint, Destination::default()).await else {
-            tracing::warn!(upstream = name, "the fallback has no `model`, and did not list exactly one");
-            return None;
+        let mut next = match route.upstreams.route_through(endpoint, Destination::default()).await {
+            Ok(Self(next)) => next?,
+            Err(UpstreamError::NotAllowed(cause)) => {
+                tracing::warn!(upstream = name, cause, "the fallback is closed to this player");
+                return None;
+            }
+            Err(_) => {
+                tracing::warn!(upstream = name, "the fallback has no `model`, and did not list exactly one");
+                return None;
+            }
         };
         tracing::warn!(upstream = self.name(), fallback = name, "the provider failed, so its fallback is asked");
         next.endpoint.purpose = route.endpoint.purpose;
@@ -128,9 +136,9 @@ impl Route {
     }
 
     /// Returns one vector for each text, from one request.
-    pub async fn embed(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<f32>>, UpstreamError> {
+    pub async fn embed(&self, texts: &[&str], meter: &Meter) -> Result<Vec<Vec<f32>>, UpstreamError> {
         let route = self.0.as_ref().ok_or_else(|| UpstreamError::NoModel(PREVIEW.into()))?;
-        route.embed(&texts.iter().map(AsRef::as_ref).collect::<Vec<_>>()).await
+        gate::ask_for_embeddings(&route.clone().for_purpose(CallPurpose::Embedding), texts, meter).await
     }
 
     fn config(&self) -> Option<&UpstreamConfig> {

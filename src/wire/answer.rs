@@ -18,6 +18,8 @@ pub struct Chunk {
     pub usage: Option<(Usage, ProviderData)>,
     /// The provider's name for the filter that stopped the reply.
     pub(super) filter: Option<String>,
+    /// Why the reply ends here unfinished. The reader reports that last, since the usage may follow.
+    pub(super) failure: Option<AnswerError>,
 }
 
 /// Whether an answer comes as events or in one piece.
@@ -44,6 +46,8 @@ pub struct AnswerReader {
     is_closed: bool,
     has_story: bool,
     has_finished: bool,
+    /// What the answer ends with, once a chunk has said that the reply failed.
+    failure: Option<AnswerError>,
 }
 
 enum Framing {
@@ -76,7 +80,7 @@ impl AnswerReader {
             AnswerForm::Stream => Framing::Events(EventSplitter::default(), Mender::default()),
             AnswerForm::Whole => Framing::Whole(Vec::new()),
         };
-        Self { form, framing, parser, is_closed: false, has_story: false, has_finished: false }
+        Self { form, framing, parser, is_closed: false, has_story: false, has_finished: false, failure: None }
     }
 
     /// Takes the next bytes, after [`AnswerStep::NeedsBytes`].
@@ -116,19 +120,36 @@ impl AnswerReader {
 
     /// Returns the next step of the answer. A stream that merely stops is an error.
     pub fn step(&mut self) -> Result<AnswerStep, AnswerError> {
-        let step = self.read_step()?;
-        match &step {
-            AnswerStep::Chunk(chunk) => {
-                self.has_story |= !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty();
-                self.has_finished |= chunk.reason.is_some();
-                if chunk.reason == Some(StopReason::Filtered) && !self.has_story {
-                    return Err(AnswerError::Blocked(chunk.filter.as_deref().unwrap_or("content_filter").into()));
+        let mut step = self.read_step()?;
+        match &mut step {
+            AnswerStep::Chunk(chunk) => self.follow(chunk),
+            AnswerStep::End => {
+                self.framing = Framing::Ended;
+                if let Some(failure) = &self.failure {
+                    return Err(failure.clone());
                 }
             }
-            AnswerStep::End => self.framing = Framing::Ended,
             AnswerStep::NeedsBytes => {}
         }
         Ok(step)
+    }
+
+    /// Notes how far a chunk takes the reply. Of a failure with no story to show, only the usage is kept.
+    fn follow(&mut self, chunk: &mut Chunk) {
+        self.has_story |= !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty();
+        let mut failure = chunk.failure.take();
+        if chunk.reason == Some(StopReason::Filtered) && !self.has_story {
+            failure = Some(AnswerError::Blocked(chunk.filter.as_deref().unwrap_or("content_filter").into()));
+        }
+        self.has_finished |= chunk.reason.is_some() || failure.is_some();
+        if failure.is_none() {
+            return;
+        }
+        self.failure = failure;
+        // Nothing of an unstreamed answer has been passed on, so it can be asked for again.
+        if !self.has_story || matches!(self.form, AnswerForm::Whole) {
+            chunk.delta = Delta::default();
+        }
     }
 
     fn read_step(&mut self) -> Result<AnswerStep, AnswerError> {

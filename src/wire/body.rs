@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::Messages;
 use super::marks::{MarkPlan, Marks};
 use super::settings::BodySettings;
+use super::{Messages, RequestBody, quoted};
 use crate::chat::{Message, Options, PieceId, Prompt, PromptMessage};
 use crate::config::UpstreamConfig;
 use crate::content::Role;
@@ -19,8 +18,7 @@ const CONTINUE: &str =
 const PLUMBING_FIELDS: [&str; 7] =
     ["n", "user", "stream_options", "store", "metadata", "prompt_cache_key", "safety_identifier"];
 /// The options that every native API takes.
-const COMMON_OPTIONS: [&str; 9] =
-    ["stream", "temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "stop", "tools", "tool_choice"];
+const COMMON_OPTIONS: [&str; 7] = ["stream", "temperature", "top_p", "top_k", "stop", "tools", "tool_choice"];
 
 /// A call on its way to becoming a body.
 pub struct BodyDraft<'a> {
@@ -39,18 +37,18 @@ pub struct ModelTraits {
     pub marks: Option<Marks>,
     /// The field that routes a conversation to the same cache.
     pub cache_key: Option<&'static str>,
-    /// Whether it sends usage unasked, and refuses the option that asks for it.
-    pub refuses_stream_options: bool,
-    pub refuses_prefill: bool,
+    /// The header that does so.
+    pub cache_header: Option<&'static str>,
+    pub prefill: Prefill,
     pub refuses_system_text: bool,
     /// Whether it refuses `name` and reasoning in a message.
     pub wants_bare_messages: bool,
-    /// None for a model that is not known to think.
+    /// None for a model whose thinking has no known control.
     pub thinking: Option<ThinkingControl>,
     pub thinks_by_default: bool,
 }
 
-/// How a native API is told how much to think.
+/// How a model is told how much to think.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ThinkingControl {
@@ -58,14 +56,25 @@ pub enum ThinkingControl {
     Budget,
     /// By the name of an effort.
     Level,
+    /// Only whether to, by `thinking`.
+    Switch,
 }
 
-/// A finished request.
-pub struct RequestBody {
-    /// Relative to the upstream's `base_url`, with any query.
-    pub path: String,
-    pub bytes: Bytes,
-    pub adjustments: Vec<String>,
+/// What a model needs to go on from an unfinished message of its own.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Prefill {
+    /// The message as it is.
+    #[default]
+    Plain,
+    /// No whitespace at its end.
+    Trimmed,
+    /// `partial: true` on it.
+    Partial,
+    /// `prefix: true` on it, and the request below `/beta`.
+    Prefix,
+    /// An instruction after it, since the last word must be the user's.
+    Refused,
 }
 
 /// A prompt as it goes to a provider.
@@ -74,22 +83,6 @@ pub(super) struct OutgoingPrompt<'a> {
     /// The Chat Completions request that holds exactly these messages, if there is one.
     pub as_sent: Option<&'a [u8]>,
     pub marks: MarkPlan,
-}
-
-#[derive(Serialize)]
-struct Body<P> {
-    #[serde(flatten)]
-    prompt: P,
-    #[serde(flatten)]
-    settings: BodySettings,
-}
-
-impl RequestBody {
-    /// Returns a request whose body is this value.
-    pub(super) fn new(path: String, body: impl Serialize) -> Self {
-        let bytes = serde_json::to_vec(&body).expect("every key is a string");
-        Self { path, bytes: bytes.into(), adjustments: Vec::new() }
-    }
 }
 
 impl BodyDraft<'_> {
@@ -105,18 +98,25 @@ impl BodyDraft<'_> {
                 OutgoingPrompt { prompt: Cow::Borrowed(prompt), as_sent: None, marks: marks.unwrap_or_default() }
             }
         };
-        if self.traits.refuses_prefill && ends_in_prefill(&outgoing.prompt) {
+        if self.traits.prefill != Prefill::Plain && ends_in_blank(&outgoing.prompt) {
+            outgoing.prompt.to_mut().messages.pop();
+            outgoing.as_sent = None;
+        }
+        if self.traits.prefill == Prefill::Plain || !ends_in_prefill(&outgoing.prompt) {
+            return outgoing;
+        }
+        outgoing.as_sent = None;
+        if self.traits.prefill == Prefill::Refused {
             let piece = PieceId::new("proxy", "continue");
             let instruction = PromptMessage::of_history(piece, &Message::new(Role::User, CONTINUE));
             outgoing.prompt.to_mut().messages.push(instruction);
-            outgoing.as_sent = None;
             self.note("asked the model to continue its last message, since it takes no prefill");
         }
         outgoing
     }
 
     /// Tells the inspector of a change, once.
-    pub(super) fn note(&mut self, adjustment: &str) {
+    pub fn note(&mut self, adjustment: &str) {
         if !self.adjustments.iter().any(|known| known == adjustment) {
             self.adjustments.push(adjustment.into());
         }
@@ -131,23 +131,14 @@ impl BodyDraft<'_> {
         }
     }
 
-    /// Returns the request, with the host's overrides applied. `prompt` is in the API's own form.
-    pub(super) fn finish(mut self, path: String, prompt: impl Serialize, mut settings: BodySettings) -> RequestBody {
-        let dropped = settings.apply_overrides(self.config);
-        if !dropped.is_empty() {
-            self.adjustments.push(format!("dropped {}: listed in `drop_fields`", quoted(&dropped)));
-        }
-        RequestBody { adjustments: self.adjustments, ..RequestBody::new(path, Body { prompt, settings }) }
+    /// Returns the request. `prompt` is in the API's own form.
+    pub(super) fn finish(self, path: String, prompt: impl Serialize, settings: BodySettings) -> RequestBody {
+        RequestBody { settings, adjustments: self.adjustments, ..RequestBody::new(path, prompt) }
     }
 }
 
-/// Returns names of fields as a list in a sentence.
-pub fn quoted(names: &[impl AsRef<str>]) -> String {
-    names.iter().map(|name| format!("`{:.64}`", name.as_ref())).collect::<Vec<_>>().join(", ")
-}
-
 /// Returns the tokens to think with at an effort, for a model that is given a number.
-pub(super) fn thinking_budget(effort: &str) -> u64 {
+pub fn thinking_budget(effort: &str) -> usize {
     match effort {
         "none" => 0,
         "minimal" => 1_024,
@@ -158,6 +149,13 @@ pub(super) fn thinking_budget(effort: &str) -> u64 {
     }
 }
 
-fn ends_in_prefill(prompt: &Prompt) -> bool {
+/// Returns whether the last message is the model's own and holds nothing, which is a prefill to a provider.
+fn ends_in_blank(prompt: &Prompt) -> bool {
+    let is_blank = |last: &PromptMessage| last.extras.is_none() && last.text().trim().is_empty();
+    prompt.messages.last().is_some_and(|last| last.role == Role::Assistant && is_blank(last))
+}
+
+/// Returns whether the model is to go on from a last message of its own.
+pub(super) fn ends_in_prefill(prompt: &Prompt) -> bool {
     prompt.messages.last().is_some_and(|last| last.role == Role::Assistant && !last.text().trim().is_empty())
 }

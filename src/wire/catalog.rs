@@ -3,6 +3,8 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use crate::chat::Usage;
+
 /// Clients choose the model, so its name must not be able to leave its place in a path.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 /// Where each server's description of a model gives its context size.
@@ -15,7 +17,7 @@ const CONTEXT_POINTERS: [&str; 8] = [
     "/context_length",
     // vLLM
     "/max_model_len",
-    // Groq
+    // Groq and DeepSeek
     "/context_window",
     // llama.cpp
     "/default_generation_settings/n_ctx",
@@ -76,6 +78,12 @@ pub fn read_embeddings(answer: &Value) -> Option<Vec<Vec<f32>>> {
         numbers.iter().map(|number| Some(number.as_f64()? as f32)).collect()
     };
     items.into_iter().map(vector).collect()
+}
+
+/// Returns what a provider reports of a call for embeddings. Gemini reports nothing.
+pub fn read_embedding_usage(answer: &Value) -> Usage {
+    let tokens = answer["usage"]["prompt_tokens"].as_u64().or(answer["usage"]["total_tokens"].as_u64());
+    Usage { prompt_tokens: tokens, ..Usage::default() }
 }
 
 #[cfg(test)]

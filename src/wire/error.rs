@@ -9,14 +9,14 @@ use serde_json::Value;
 use crate::chat::surrogates;
 
 /// Each way to say that a prompt is too long. `limit` is the context's size, and `prompt` the provider's count.
-const OVERFLOW_WORDINGS: [&str; 11] = [
+const OVERFLOW_WORDINGS: [&str; 16] = [
     // Anthropic
     r"prompt is too long: (?<prompt>\d+) tokens > (?<limit>\d+)",
     r"exceed context limit: (?<prompt>\d+) \+ \d+ > (?<limit>\d+)",
     // Gemini
     r"(?:\((?<prompt>\d+)\) exceeds the )?maximum number of tokens allowed \(?(?<limit>\d+)",
     // OpenAI, DeepSeek, OpenRouter and vLLM
-    r"maximum context length is (?<limit>\d+)(?:.*?resulted in (?<prompt>\d+))?",
+    r"maximum context length (?:is|of) (?<limit>\d+)(?:.*?resulted in (?<prompt>\d+))?",
     r"maximum model length of (?<limit>\d+)",
     // Mistral
     r"(?:contains (?<prompt>\d+) tokens.*?)?model with (?<limit>\d+) maximum context length",
@@ -27,11 +27,19 @@ const OVERFLOW_WORDINGS: [&str; 11] = [
     r"greater than the context length",
     // xAI
     r"maximum prompt length is (?<limit>\d+)",
+    // Kimi
+    r"exceeded model token limit: (?<limit>\d+)",
+    // Together and SGLang
+    r"(?:\((?<prompt>\d+) tokens\) is )?longer than the model's context length \((?<limit>\d+)",
+    // OpenAI, MiniMax, Bedrock, Groq and Ollama, with no figures
     r"exceeds the context window|context_length_exceeded",
+    r"context window exceeds limit|input is too long for requested model",
+    r"reduce the length of the messages",
+    r"longer than the context length|exceeds the context length",
 ];
 
 /// Why a provider's answer gives no reply.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum AnswerError {
     /// It holds this error, though its status was 200.
     Embedded(Value),
@@ -162,6 +170,12 @@ fn read_overflow(text: &str, error: &Value) -> Option<Overflow> {
     Some(Overflow { limit: figure("limit", "n_ctx"), prompt_tokens: figure("prompt", "n_prompt_tokens") })
 }
 
+/// Returns the longest reply that the balance pays for, if the message of a 402 states it as OpenRouter's does.
+pub fn affordable_tokens(message: &str) -> Option<usize> {
+    let (_, rest) = message.split_once("can only afford ")?;
+    rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -184,6 +198,13 @@ mod tests {
             ("The number of tokens to keep is greater than the context length", None, None),
             ("This model's maximum prompt length is 8 but the request contains 9 tokens.", Some(8), None),
             ("Your input exceeds the context window of this model.", None, None),
+            ("Invalid request: Your request exceeded model token limit: 8 (requested: 9)", Some(8), None),
+            ("Requested token count exceeds the model's maximum context length of 8 tokens.", Some(8), None),
+            ("The input (9 tokens) is longer than the model's context length (8 tokens).", Some(8), Some(9)),
+            ("invalid params, context window exceeds limit (2013)", None, None),
+            ("Input is too long for requested model.", None, None),
+            ("Please reduce the length of the messages or completion.", None, None),
+            ("the prompt is longer than the context length currently available to the model", None, None),
         ] {
             let overflow = ProviderError::of(&json!({ "error": message })).overflow;
             assert_eq!(overflow, Some(Overflow { limit, prompt_tokens }), "{message}");

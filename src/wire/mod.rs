@@ -12,6 +12,7 @@ mod marks;
 mod media;
 pub mod openai;
 mod protocol;
+mod request;
 pub mod responses;
 mod settings;
 #[cfg(test)]
@@ -20,16 +21,16 @@ mod tools;
 mod turns;
 
 pub use answer::{AnswerForm, AnswerReader, AnswerStep, Chunk, parse_answer};
-pub use body::{BodyDraft, ModelTraits, RequestBody, ThinkingControl, quoted};
-pub use error::{AnswerError, Overflow, ProviderError};
+pub use body::{BodyDraft, ModelTraits, Prefill, ThinkingControl, thinking_budget};
+pub use error::{AnswerError, Overflow, ProviderError, affordable_tokens};
 pub use marks::Marks;
 pub use protocol::Protocol;
+pub use request::{LEAST_STORY_TOKENS, RequestBody, quoted};
 
 use serde_json::Value;
 
-use crate::chat::{Delta, Ending, Message, Options, Prompt, SessionId};
+use crate::chat::{Delta, Ending, Message, Prompt, SessionId};
 use crate::config::Dialect;
-use crate::content::Object;
 
 /// Returns the implementation of a dialect. No other code tells dialects apart.
 pub fn protocol(dialect: Dialect) -> &'static dyn Protocol {
@@ -40,13 +41,7 @@ pub fn protocol(dialect: Dialect) -> &'static dyn Protocol {
     }
 }
 
-/// What to ask of a model.
-pub struct ModelCall<'a> {
-    pub options: &'a Options,
-    pub messages: Messages<'a>,
-}
-
-/// The messages of a [`ModelCall`].
+/// The messages of a call to a model.
 #[derive(Clone, Copy)]
 pub enum Messages<'a> {
     /// A request with no card.
@@ -56,13 +51,7 @@ pub enum Messages<'a> {
         as_sent: Option<&'a [u8]>,
     },
     /// A turn of a story.
-    Roleplay {
-        prompt: &'a Prompt,
-        session: SessionId,
-        /// The preset's values, which apply where the client sets none.
-        sampling: &'a Object,
-        allows_tools: bool,
-    },
+    Roleplay { prompt: &'a Prompt, session: SessionId },
 }
 
 /// Why a client's request was not read.

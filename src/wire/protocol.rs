@@ -19,13 +19,13 @@ pub trait Protocol: Sync {
         None
     }
 
-    /// Returns the kind of cache mark to send, given the kind that the config or `providers.toml` asks for.
+    /// Returns the kind of cache mark to send, given the kind that the config or the model rules ask for.
     fn cache_marks(&self, wanted: Option<Marks>) -> Option<Marks> {
         wanted
     }
 
-    /// Returns whether the API refuses a prefill while the model thinks.
-    fn refuses_prefill_while_thinking(&self) -> bool {
+    /// Returns whether the API refuses a request that sets no limit on the reply.
+    fn needs_reply_limit(&self) -> bool {
         false
     }
 

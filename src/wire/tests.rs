@@ -38,51 +38,60 @@ fn options_of(fields: &str) -> Options {
 fn body_for(dialect: Dialect, options: Options) -> String {
     let config = &toml::from_str("name = 'a'\nbase_url = 'http://localhost/v1'").unwrap();
     let draft = BodyDraft { config, model: "m", traits: ModelTraits::default(), options, adjustments: Vec::new() };
-    let request = protocol(dialect).write_request(draft, &Messages::Plain { messages: &[], as_sent: None });
-    String::from_utf8(request.bytes.into()).unwrap()
+    let mut request = protocol(dialect).write_request(draft, &Messages::Plain { messages: &[], as_sent: None });
+    String::from_utf8(request.take_bytes().into()).unwrap()
 }
 
 #[test]
-fn only_a_whole_number_is_a_reply_limit_and_the_newer_name_wins() {
+fn any_positive_number_is_a_reply_limit_and_the_newer_name_wins() {
+    let older = |tokens| Some(("max_tokens", tokens));
     for (fields, limit) in [
-        (r#""max_tokens":0"#, Some(0)),
+        (r#""max_tokens":0"#, None),
         (r#""max_tokens":-1"#, None),
-        (r#""max_tokens":1.5"#, None),
-        (r#""max_tokens":5000000000"#, Some(5_000_000_000)),
-        (r#""max_tokens":1e30"#, None),
         (r#""max_tokens":null"#, None),
-        (r#""max_tokens":"7""#, None),
-        (r#""max_completion_tokens":5,"max_tokens":7"#, Some(5)),
-        (r#""max_completion_tokens":0,"max_tokens":7"#, Some(0)),
-        (r#""max_completion_tokens":"5","max_tokens":7"#, Some(7)),
-        (r#""max_tokens":5,"max_tokens":7"#, Some(7)),
-        (r#""max_tokens":"5","max_tokens":7"#, Some(7)),
-        (r#""max_tokens":5,"max_tokens":null"#, None),
+        (r#""max_tokens":"many""#, None),
+        (r#""max_tokens":300.0"#, older(300)),
+        (r#""max_tokens":"7""#, older(7)),
+        (r#""max_tokens":1e30"#, older(u32::MAX)),
+        (r#""max_tokens":5,"max_tokens":7"#, older(7)),
+        (r#""max_completion_tokens":0,"max_tokens":7"#, older(7)),
+        (r#""max_completion_tokens":5,"max_tokens":7"#, Some(("max_completion_tokens", 5))),
     ] {
-        let options = options_of(fields);
-        assert_eq!(options.reply_limit(), limit, "{fields}");
-        let sent = |dialect| serde_json::from_str::<Value>(&body_for(dialect, options.clone())).unwrap();
-        let unchanged = format!(r#"{{"messages":[],"model":"m",{fields}}}"#);
-        assert_eq!(sent(Openai), serde_json::from_str::<Value>(&unchanged).unwrap());
-        let positive = limit.filter(|tokens| *tokens > 0);
-        assert_eq!(sent(Anthropic)["max_tokens"], positive.unwrap_or(8_192), "{fields}");
-        assert_eq!(sent(Gemini)["generationConfig"]["maxOutputTokens"], json!(positive), "{fields}");
+        let sent = |dialect| serde_json::from_str::<Value>(&body_for(dialect, options_of(fields))).unwrap();
+        let mut wanted = json!({ "messages": [], "model": "m" });
+        if let Some((name, tokens)) = limit {
+            wanted[name] = tokens.into();
+        }
+        assert_eq!(sent(Openai), wanted, "{fields}");
+        let tokens = json!(limit.map(|(_, tokens)| tokens));
+        assert_eq!(sent(Anthropic)["max_tokens"], tokens, "{fields}");
+        assert_eq!(sent(Gemini)["generationConfig"]["maxOutputTokens"], tokens, "{fields}");
     }
 }
 
 #[test]
-fn our_limit_takes_the_clients_name_and_other_fields_keep_their_spelling() {
+fn other_fields_keep_their_spelling() {
     let odd = r#""seed":1,"seed":18446744073709551616,"min_p":0.10,"stop":[1],"stream":"yes","user":null"#;
-    for (fields, sent) in [
-        (r#""max_tokens":-1"#, r#""max_tokens":9"#),
-        (r#""max_tokens":7,"max_completion_tokens":"5""#, r#""max_completion_tokens":9"#),
-        (r#""max_completion_tokens":null"#, r#""max_tokens":9,"max_completion_tokens":null"#),
-        (odd, &format!(r#""max_tokens":9,{odd}"#)),
-    ] {
-        let mut options = options_of(fields);
-        options.set_reply_limit(9);
-        assert_eq!(body_for(Openai, options), format!(r#"{{"messages":[],"model":"m",{sent}}}"#));
+    assert_eq!(body_for(Openai, options_of(odd)), format!(r#"{{"messages":[],"model":"m",{odd}}}"#));
+}
+
+#[test]
+fn an_interrupted_reply_is_cut_and_geminis_continuation_is_no_filter() {
+    for reason in ["error", "insufficient_system_resource", "aborted", "network_error"] {
+        let choice = json!({ "choices": [{ "delta": { "content": "She opens the do" }, "finish_reason": reason }] });
+        assert_eq!(read(Openai, Whole, &choice.to_string()), Err(AnswerError::Cut), "{reason}");
+        assert_eq!(read(Openai, Stream, &format!("data: {choice}\n\ndata: [DONE]\n\n")), Err(AnswerError::Cut));
     }
+    let answer = r#"{"candidates":[{"finishReason":"CONTINUATION"}]}"#;
+    assert_eq!(read(Gemini, Whole, answer).unwrap().1.reason, StopReason::Length);
+}
+
+#[test]
+fn kimis_usage_is_found_in_its_choice() {
+    let usage = json!({ "prompt_tokens": 9, "completion_tokens": 2, "cached_tokens": 5 });
+    let event = json!({ "choices": [{ "delta": {}, "finish_reason": "stop", "usage": usage }] });
+    let usage = read(Openai, Stream, &format!("data: {event}\n\n")).unwrap().1.usage;
+    assert_eq!([usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens], [9, 5, 2].map(Some));
 }
 
 /// Asserts that a recorded greeting has its text, its ending and these figures, wherever it is split.

@@ -67,7 +67,8 @@ fn postgresql_is_migrated_from_format_2() {
         DROP TABLE settings_revisions, command_runs, host_keys, listed_keys, given_sessions;
         UPDATE nodes SET text = '<think>A kraken.</think>' || text WHERE text = 'Only fog.';
         UPDATE casts SET manifest = (manifest::jsonb #- '{settings,status}')::text;
-        DROP TABLE response_rows;
+        DROP TABLE response_rows, session_calls;
+        CREATE TABLE memory_calls (session BIGINT, purpose TEXT, calls BIGINT, tokens BIGINT, paid DOUBLE PRECISION);
         CREATE TABLE response_messages (hash BYTEA PRIMARY KEY, earlier BYTEA, session BIGINT, made_ms BIGINT, body TEXT);
         CREATE TABLE responses (
             id TEXT PRIMARY KEY, owner BYTEA, session BIGINT, made_ms BIGINT, system BYTEA, history BYTEA, reply TEXT

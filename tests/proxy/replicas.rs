@@ -154,7 +154,7 @@ fn a_data_folder_is_copied_whole_and_its_stories_go_on() {
     assert!(copied.status.success(), "{}", String::from_utf8_lossy(&copied.stderr));
     assert!(String::from_utf8_lossy(&copy().stderr).contains("name an empty one"));
 
-    let lasting = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'open_calls'";
+    let lasting = "SELECT name FROM sqlite_schema WHERE type = 'table'";
     let database = rusqlite::Connection::open(old.database()).unwrap();
     for table in database.prepare(lasting).unwrap().query_map([], |row| row.get::<_, String>(0)).unwrap() {
         let line = format!("{}: ", table.unwrap());

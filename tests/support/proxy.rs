@@ -71,13 +71,16 @@ impl Proxy {
         let upstreams = upstreams.map(|(name, more)| {
             format!("[[upstreams]]\nname = '{name}'\nbase_url = '{base_url}'\nmodel = 'mock-model'\n{more}\n")
         });
+        Self::with_upstreams(upstream, settings, &upstreams.concat(), environment)
+    }
+
+    /// `tables` are all of its `[[upstreams]]`.
+    pub fn with_upstreams(upstream: Arc<Upstream>, settings: &str, tables: &str, environment: &[(&str, &str)]) -> Self {
         let database = if settings.contains("data_dir") { None } else { new_database() };
         let database =
             database.map(|url| format!("database_url = '{url}'\nsecret_file = 'secret'")).unwrap_or_default();
-        let config = format!(
-            "listen = '127.0.0.1:0'\n{database}\n{settings}\n[admin]\ntoken = 'test-admin-token'\n{}",
-            upstreams.concat()
-        );
+        let config =
+            format!("listen = '127.0.0.1:0'\n{database}\n{settings}\n[admin]\ntoken = 'test-admin-token'\n{tables}");
         Self::configured(upstream, &config, environment)
     }
 

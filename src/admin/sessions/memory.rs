@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use super::{BranchAt, NodeQuery, OwnSession};
 use crate::admin::Query;
-use crate::chat::Chapter;
+use crate::chat::{Chapter, Spending};
 use crate::http::{ApiResult, Part, read_json};
 use crate::live::{Branch, Engine, Sessions};
 use crate::memory::{MemoryEdit, MemoryReport};
-use crate::store::{CallTotals, Store};
+use crate::store::Store;
 
 /// Returns the memory at a node, with its amendments.
 pub(super) async fn get(BranchAt(branch): BranchAt, Part(store): Part<Store>) -> ApiResult<Json<Value>> {
@@ -35,7 +35,12 @@ pub(super) async fn patch(
 
 async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {
     let report = MemoryReport::of(branch, store).await?;
-    let CallTotals { calls, tokens, paid } = store.memory_costs(branch.session.id).await?.total();
+    let mut spent = Spending::default();
+    for (purpose, spending) in store.session_calls(branch.session.id).await? {
+        if purpose.is_chore() {
+            spent += spending;
+        }
+    }
     Ok(Json(json!({
         "cut": report.cut,
         "recall": report.has_recall,
@@ -46,7 +51,7 @@ async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {
         "waiting": describe_chapters(&report.waiting),
         "unembedded": report.unembedded,
         "failures": { "chronicle": report.chronicle_failure, "embeddings": report.embedding_failure },
-        "cost": { "calls": calls, "tokens": tokens, "paid": paid },
+        "cost": { "calls": spent.calls, "tokens": spent.tokens(), "paid": spent.cost.map(|cost| cost.paid) },
     })))
 }
 

@@ -6,7 +6,7 @@ use axum::{Extension, Json};
 use serde::Serialize;
 
 use super::OwnSession;
-use crate::chat::{NodeId, SessionId};
+use crate::chat::{NodeId, SessionId, Spending};
 use crate::http::{ApiResult, Part};
 use crate::live::{OpenSession, Result, StageLinks, Totals};
 use crate::store::Store;
@@ -32,14 +32,16 @@ pub(super) struct Summary {
     has_forks: bool,
 }
 
-/// What a Session has used and cost. What no provider has reported is null.
+/// What all of a Session's calls have used and cost. What no provider has reported is null.
 #[derive(Serialize)]
 struct TotalsBody {
-    turns: usize,
+    turns: u64,
     prompt_tokens: Option<u64>,
     cached_tokens: Option<u64>,
     fresh_tokens: Option<u64>,
     completion_tokens: Option<u64>,
+    /// An estimate of what the other figures lack.
+    unreported_tokens: u64,
     cost: Option<f64>,
     saved: Option<f64>,
 }
@@ -70,7 +72,7 @@ impl Summary {
             made_ms: session.record().made_ms,
             stage_url: links.of(session),
             newest,
-            totals: Totals::of(session).await?.into(),
+            totals: Totals::of(session, store).await?.into(),
             message_count,
             turn_count: session.tree(|tree| tree.turns().count()),
             has_forks: session.tree(|tree| tree.upwards(newest).count()) < message_count,
@@ -79,13 +81,15 @@ impl Summary {
 }
 
 impl From<Totals> for TotalsBody {
-    fn from(Totals { turns, usage, cost }: Totals) -> Self {
+    fn from(totals: Totals) -> Self {
+        let Spending { usage, unreported_tokens, cost, .. } = totals.sum();
         Self {
-            turns,
+            turns: totals.turns.calls,
             prompt_tokens: usage.prompt_tokens,
             cached_tokens: usage.cached_tokens,
             fresh_tokens: usage.fresh_tokens(),
             completion_tokens: usage.completion_tokens,
+            unreported_tokens,
             cost: cost.map(|cost| cost.paid),
             saved: cost.map(|cost| cost.saved),
         }

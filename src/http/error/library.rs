@@ -19,7 +19,7 @@ impl From<LibraryError> for ApiError {
     fn from(error: LibraryError) -> Self {
         match error {
             LibraryError::Import(error) => error.into(),
-            LibraryError::Shared { .. } => Self::forbidden(error),
+            LibraryError::Shared { .. } | LibraryError::NotAllowed(_) => Self::forbidden(error),
             LibraryError::NotFound { .. } => Self::not_found(error),
             LibraryError::Missing { .. } | LibraryError::Invalid(_) => Self::bad_request(error),
             LibraryError::Outdated(_) => Self::new(StatusCode::PRECONDITION_FAILED, "precondition_failed", error),

@@ -53,8 +53,9 @@ impl Library {
         let _changing = self.begin_change().await?;
         let before = self.profile_view(name).await?;
         expected.check(&format!("the profile {name:?}"), before.as_ref().map(ProfileView::version).as_deref())?;
-        let given_before = before.map(|view| view.given).unwrap_or_default();
-        let view = self.accept(form, self.resolver().await?, &given_before).await?;
+        let (given_before, before) = before.map(|view| (view.given, view.resolved)).unzip();
+        let view = self.accept(form, self.resolver().await?, &given_before.unwrap_or_default()).await?;
+        self.check_saving(name, &view.resolved, before.as_ref()).await?;
         let is_group = view.given.settings.members.is_some() && view.resolved.card.is_none();
         if is_group && !view.resolved.is_group() {
             return Err(LibraryError::wrong_profile(

@@ -7,19 +7,17 @@ use tokio::task::block_in_place;
 
 use super::{Chores, chores_route, note_failure, read_text};
 use crate::ambient;
-use crate::chat::{Ending, Message, Node, Options, StopReason, estimate_tokens};
+use crate::chat::{CallPurpose, Message, Node, Options, StopReason};
 use crate::live::{Branch, Result};
 use crate::memory::{current_layout, load_chapters};
 use crate::recall::{ChapterSize, ChapterTask, ChronicleComposer, Cuts, WrittenChapter};
-use crate::store::CallTotals;
 use crate::upstream::route::Route;
-use crate::upstream::{CallPurpose, UpstreamError};
-use crate::wire::{Messages, ModelCall};
+use crate::upstream::{Meter, ModelCall, UpstreamError};
 
 /// So a long imported story is told as it is played, and one message never runs up a large bill.
 const MOST_CALLS_PER_TURN: usize = 4;
 const BACKLOG_PAUSE: Duration = Duration::from_secs(1);
-/// Far more than a chapter, because a model's reasoning counts too.
+/// Far more than a chapter, because a model that is not known to think may do so.
 const MOST_ANSWER_TOKENS: usize = 8_192;
 const MAX_ANSWER_BYTES: usize = 1 << 20;
 /// Text that a provider's filter blocks after this many failures gets an empty chapter, so that later ones can follow.
@@ -95,13 +93,15 @@ impl ChapterWriter<'_> {
                     break;
                 }
             }
-            let (outcome, totals) = self.ask(&brief).await;
+            let meter = Meter::default();
+            let outcome = self.ask(&brief, &meter).await;
+            self.chores.count_calls(session, meter.take_unrecorded()).await?;
             let may_pass_over =
                 matches!(task, ChapterTask::Summarize(_)) && backoff.failures() >= FAILURES_BEFORE_PASSING_OVER;
             match outcome {
-                Ok(text) => self.keep(task.to_chapter(&self.history, text), totals).await?,
+                Ok(text) => self.keep(task.to_chapter(&self.history, text)).await?,
                 Err(ChapterError::Filtered) if may_pass_over => {
-                    self.keep(task.to_chapter(&self.history, "".into()), totals).await?;
+                    self.keep(task.to_chapter(&self.history, "".into())).await?;
                 }
                 Err(ChapterError::Upstream(error)) if error.is_overflow() && call < MOST_CALLS_PER_TURN => {
                     self.size.source_tokens /= 2;
@@ -109,9 +109,6 @@ impl ChapterWriter<'_> {
                 }
                 Err(error) => {
                     note_failure(backoff, session, "chronicle", error.to_string());
-                    if totals.calls > 0 {
-                        self.chores.sessions.store.add_chapter(session, None, totals).await?;
-                    }
                     break;
                 }
             }
@@ -132,35 +129,24 @@ impl ChapterWriter<'_> {
         Some((task, brief))
     }
 
-    async fn keep(&self, written: WrittenChapter, totals: CallTotals) -> Result<()> {
+    async fn keep(&self, written: WrittenChapter) -> Result<()> {
         let session = &self.branch.session;
-        self.chores.sessions.store.add_chapter(session.id, Some(&written), totals).await?;
+        self.chores.sessions.store.add_chapter(session.id, &written).await?;
         session.memory().chapters.lock().get_or_insert_default().push(written);
         session.memory().chronicle_backoff.succeeded();
         Ok(())
     }
 
-    /// Makes one call. An answer is paid for even if it holds no chapter.
-    async fn ask(&self, brief: &[Message]) -> (Result<Arc<str>, ChapterError>, CallTotals) {
-        let mut options = Options::streamed();
-        options.set_reply_limit(self.answer_tokens);
-        let call = ModelCall { options: &options, messages: Messages::Plain { messages: brief, as_sent: None } };
-        let (mut completion, route) = match self.route.clone().send_or_fall_back(&call).await {
-            Ok(accepted) => accepted,
-            Err(error) => return (Err(error.into()), CallTotals::default()),
-        };
-        let answer = read_text(&mut completion, MAX_ANSWER_BYTES).await;
-        let Ending { usage, reason, .. } = completion.ending();
-        let texts = brief.iter().map(|message| &*message.text).chain(answer.as_deref().ok());
-        let paid = route.cost(usage).map(|cost| cost.paid);
-        let totals = self.chores.charge(*usage, texts.map(estimate_tokens).sum(), paid);
-        let chapter = match answer.map(|answer| self.size.trim(&answer)) {
-            Err(error) => Err(error.into()),
-            Ok(_) if *reason == StopReason::Filtered => Err(ChapterError::Filtered),
-            Ok(text) if text.is_empty() => Err(ChapterError::Empty),
-            Ok(_) if *reason == StopReason::Length => Err(ChapterError::CutOff),
-            Ok(text) => Ok(text),
-        };
-        (chapter, totals)
+    async fn ask(&self, brief: &[Message], meter: &Meter) -> Result<Arc<str>, ChapterError> {
+        let options = Options::streamed();
+        let call = ModelCall::of_proxy(brief, &options, self.answer_tokens, meter);
+        let (mut completion, _) = self.route.clone().send_or_fall_back(&call).await?;
+        let text = self.size.trim(&read_text(&mut completion, MAX_ANSWER_BYTES).await?);
+        match completion.ending().reason {
+            StopReason::Filtered => Err(ChapterError::Filtered),
+            _ if text.is_empty() => Err(ChapterError::Empty),
+            StopReason::Length => Err(ChapterError::CutOff),
+            _ => Ok(text),
+        }
     }
 }

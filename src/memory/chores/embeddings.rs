@@ -9,13 +9,11 @@ use tokio::time::timeout;
 use super::{Chores, note_failure};
 use crate::ambient;
 use crate::cast::LoadedCast;
-use crate::chat::{Usage, estimate_tokens};
 use crate::live::{Branch, OpenSession, ReplyClaim, Result};
 use crate::memory::load_embeddings;
 use crate::recall::{Excerpt, TextKey, Vector};
-use crate::store::CallTotals;
-use crate::upstream::UpstreamError;
 use crate::upstream::route::Route;
+use crate::upstream::{Meter, UpstreamError};
 
 /// The most that Hugging Face's embedding server takes by default.
 const BATCH: usize = 32;
@@ -35,7 +33,7 @@ impl Chores {
             return None;
         }
         let (answer, answered) = oneshot::channel();
-        let embedder = Embedder { chores: self.clone(), session: branch.session.clone(), model, turn: turn.clone() };
+        let embedder = Embedder::new(self, &branch.session, model, turn);
         self.spawn(|_| embedder.embed_query(message, lore, answer));
         let cause = match timeout(PATIENCE, answered).await {
             Ok(Ok(Ok(meaning))) => {
@@ -64,14 +62,16 @@ impl Chores {
             let stored = store.embeddings(session.id, &model).await?;
             memory.embeddings.lock().extend(stored);
         }
-        let embedder = Embedder { chores: self.clone(), session: session.clone(), model, turn: turn.clone() };
+        let embedder = Embedder::new(self, session, model, turn);
         loop {
             let mut batch = memory.unembedded_lore(cast.compiled.lore_excerpts(), BATCH);
             batch.extend(block_in_place(|| memory.unembedded(BATCH - batch.len())));
             if batch.is_empty() {
                 return Ok(());
             }
-            let (vectors, totals) = match embedder.call(&batch).await {
+            let outcome = embedder.call(&batch).await;
+            embedder.count_calls().await?;
+            let vectors = match outcome {
                 Ok(embedded) => embedded,
                 Err(error) => {
                     note_failure(&memory.embedding_backoff, session.id, "embedding", error.to_string());
@@ -79,7 +79,7 @@ impl Chores {
                 }
             };
             memory.embedding_backoff.succeeded();
-            embedder.store(&vectors, totals).await?;
+            embedder.store(&vectors).await?;
             if !embedder.remember(vectors) || !self.is_wanted(session.id, memory).await? {
                 return Ok(());
             }
@@ -95,9 +95,14 @@ struct Embedder {
     model: String,
     /// The route of the turn that gave rise to the work.
     turn: Route,
+    meter: Meter,
 }
 
 impl Embedder {
+    fn new(chores: &Chores, session: &OpenSession, model: String, turn: &Route) -> Self {
+        Self { chores: chores.clone(), session: session.clone(), model, turn: turn.clone(), meter: Meter::default() }
+    }
+
     /// Gives the message's embedding to the turn, and keeps those of the lore even if the turn has stopped waiting.
     async fn embed_query(
         self,
@@ -106,11 +111,11 @@ impl Embedder {
         answer: oneshot::Sender<Result<Vector, UpstreamError>>,
     ) -> Result<()> {
         batch.push(message);
-        let (mut vectors, totals) = match self.call(&batch).await {
+        let mut vectors = match self.call(&batch).await {
             Ok(embedded) => embedded,
             Err(error) => {
                 _ = answer.send(Err(error));
-                return Ok(());
+                return self.count_calls().await;
             }
         };
         let meaning = vectors.pop().map(|(_, meaning)| meaning).ok_or(UpstreamError::Garbled);
@@ -120,22 +125,29 @@ impl Embedder {
             // A new Session is stored only with its first reply.
             self.session.presence.wait(|_| true, ReplyClaim::EXPIRY).await;
         }
-        self.store(&vectors, totals).await
+        self.count_calls().await?;
+        self.store(&vectors).await
     }
 
-    async fn call(&self, batch: &[Excerpt]) -> Result<(Vec<(TextKey, Vector)>, CallTotals), UpstreamError> {
+    async fn call(&self, batch: &[Excerpt]) -> Result<Vec<(TextKey, Vector)>, UpstreamError> {
         let route = self.turn.beside(&self.model).await?;
         let texts: Vec<_> = batch.iter().map(|excerpt| &*excerpt.text).collect();
-        let vectors = route.embed(&texts).await?;
+        let vectors = route.embed(&texts, &self.meter).await?;
         if vectors.iter().any(|vector| vector.is_empty() || vector.len() != vectors[0].len()) {
             return Err(UpstreamError::Garbled);
         }
-        let tokens = texts.iter().copied().map(estimate_tokens).sum();
+        Ok(batch.iter().zip(vectors).map(|(excerpt, values)| (excerpt.key, Vector::new(&values))).collect())
+    }
+
+    async fn count_calls(&self) -> Result<()> {
+        let mut calls = self.meter.take_unrecorded();
         // The prices of the turn's own upstream are those of its chat model.
-        let read = Usage { prompt_tokens: Some(tokens as u64), ..Usage::default() };
-        let cost = route.cost(&read).filter(|_| route.name() != self.turn.name());
-        let totals = self.chores.charge(Usage::default(), tokens, cost.map(|cost| cost.paid));
-        Ok((batch.iter().zip(vectors).map(|(excerpt, values)| (excerpt.key, Vector::new(&values))).collect(), totals))
+        if self.model.split('/').next() == Some(self.turn.name()) {
+            for spending in calls.values_mut() {
+                spending.cost = None;
+            }
+        }
+        self.chores.count_calls(self.session.id, calls).await
     }
 
     /// Adds to the embeddings in memory. Returns false if the Session has changed to another model meanwhile.
@@ -148,7 +160,7 @@ impl Embedder {
         is_same_model
     }
 
-    async fn store(&self, vectors: &[(TextKey, Vector)], totals: CallTotals) -> Result<()> {
-        Ok(self.chores.sessions.store.add_embeddings(self.session.id, &self.model, vectors, totals).await?)
+    async fn store(&self, vectors: &[(TextKey, Vector)]) -> Result<()> {
+        Ok(self.chores.sessions.store.add_embeddings(self.session.id, &self.model, vectors).await?)
     }
 }

@@ -3,6 +3,7 @@
 mod chronicle;
 mod embeddings;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
@@ -10,13 +11,12 @@ use tokio_util::task::TaskTracker;
 use tracing::{Instrument, info_span};
 
 use crate::ambient;
-use crate::chat::{NodeId, SessionId, Spending, TurnRecord, Usage};
+use crate::chat::{CallPurpose, NodeId, SessionId, Spending, TurnRecord};
 use crate::content::Settings;
 use crate::live::{Branch, Result, SessionError, Sessions};
 use crate::recall::{Backoff, Cuts, StoryMemory};
-use crate::store::CallTotals;
 use crate::upstream::route::Route;
-use crate::upstream::{CallPurpose, Completion, UpstreamError};
+use crate::upstream::{Completion, UpstreamError};
 
 /// Runs chores in the background. A clone is the same.
 #[derive(Clone)]
@@ -25,8 +25,8 @@ pub struct Chores {
     pub tasks: TaskTracker,
     /// A shutdown does not wait for a chore, since a later turn takes it up again.
     pub stopping: CancellationToken,
-    /// Is told what each call took.
-    pub meter: Arc<dyn Fn(&Spending) + Send + Sync>,
+    /// Adds what calls took to the metrics.
+    pub count_tokens: Arc<dyn Fn(&Spending) + Send + Sync>,
 }
 
 /// What a turn's prompt says of the work that memory needs.
@@ -85,12 +85,12 @@ impl Chores {
         });
     }
 
-    /// Counts one call in the metrics, and returns it as a Session's bill takes it.
-    fn charge(&self, usage: Usage, estimated_tokens: usize, paid: Option<f64>) -> CallTotals {
-        let reported = usage.prompt_tokens.map(|read| read.saturating_add(usage.completion_tokens.unwrap_or(0)));
-        let unreported_tokens = if reported.is_some() { 0 } else { estimated_tokens as u64 };
-        (self.meter)(&Spending { usage, unreported_tokens });
-        CallTotals { calls: 1, tokens: reported.map_or(estimated_tokens, |tokens| tokens as usize), paid }
+    /// Counts a chore's calls in the metrics, and in its Session's totals.
+    async fn count_calls(&self, session: SessionId, calls: BTreeMap<CallPurpose, Spending>) -> Result<()> {
+        for spending in calls.values() {
+            (self.count_tokens)(spending);
+        }
+        Ok(self.sessions.store.add_session_calls(session, &calls).await?)
     }
 
     /// Returns whether a long chore should go on: its Session is neither deleted nor loaded afresh with another memory.

@@ -8,9 +8,10 @@ use strsim::normalized_damerau_levenshtein;
 
 use super::{CommandContext, CommandReply, verbatim};
 use crate::assemble::LoreVerdict;
+use crate::chat::{CallPurpose, Spending};
 use crate::live::{Branch, Engine, Result, SessionOwner, Totals};
 use crate::session::{COMMANDS, CommandSyntax};
-use crate::store::{CallTotals, MemoryCosts, SessionFilter, SessionSummary, Store};
+use crate::store::{SessionFilter, SessionSummary, Store};
 use crate::turn::{self, replay};
 
 /// How many of the entries that stayed out are named.
@@ -45,11 +46,12 @@ pub async fn lore(branch: &Branch, engine: &Engine) -> turn::Result<CommandReply
 
 /// Adds up the Session's calls to models, on every branch.
 pub async fn cost(branch: &Branch, store: &Store) -> Result<CommandReply> {
-    let Totals { turns, usage, cost } = Totals::of(&branch.session).await?;
-    if turns == 0 {
+    let totals = Totals::of(&branch.session, store).await?;
+    let Spending { calls, usage, unreported_tokens, cost } = totals.sum();
+    if calls == 0 {
         return Ok(CommandReply::report("No model has been called for this story yet."));
     }
-    let mut lines = vec![format!("Replies, regenerated ones included: {turns}")];
+    let mut lines = vec![format!("Replies, regenerated ones included: {}", totals.turns.calls)];
     match usage.prompt_tokens {
         Some(sent) => {
             let cached = usage.cached_tokens.unwrap_or(0).min(sent);
@@ -58,6 +60,9 @@ pub async fn cost(branch: &Branch, store: &Store) -> Result<CommandReply> {
         }
         None => lines.push("The provider has not reported any tokens".into()),
     }
+    if unreported_tokens > 0 {
+        lines.push(format!("Tokens with no count from the provider, as in a stopped reply: about {unreported_tokens}"));
+    }
     match cost {
         Some(cost) if cost.saved < 0.0 => {
             lines.push(format!("Cost: {:.4}, of which {:.4} went to fill the cache", cost.paid, -cost.saved))
@@ -65,20 +70,22 @@ pub async fn cost(branch: &Branch, store: &Store) -> Result<CommandReply> {
         Some(cost) => lines.push(format!("Cost: {:.4}; the cache saved {:.4}", cost.paid, cost.saved)),
         None => lines.push("To see the cost, give the provider its `prices` in the console or the config".into()),
     }
-    let bill = store.memory_costs(branch.session.id).await?;
-    let MemoryCosts { chapters, embeddings } = bill;
-    lines.extend(totals_line("Chapters of the chronicle", chapters));
-    lines.extend(totals_line("Embeddings", embeddings));
-    if let (Some(replies), Some(memory)) = (cost, bill.total().paid) {
-        lines.push(format!("Cost with memory: {:.4}", replies.paid + memory));
-    }
+    lines.extend(totals.others.iter().filter_map(|(purpose, spending)| share_line(*purpose, spending)));
     Ok(CommandReply::report(format!("- {}", lines.join("\n- "))))
 }
 
-fn totals_line(purpose: &str, CallTotals { calls, tokens, paid }: CallTotals) -> Option<String> {
-    let price = paid.map(|paid| format!(", costing {paid:.4}")).unwrap_or_default();
+/// Returns the line for the part of the totals that went to other calls than the replies.
+fn share_line(purpose: CallPurpose, spending: &Spending) -> Option<String> {
+    let what = match purpose {
+        CallPurpose::Reply => "Drafts, scripts' requests and failed tries",
+        CallPurpose::Repair => "Repairs of updates",
+        CallPurpose::Chronicle => "Chapters of the chronicle",
+        CallPurpose::Embedding => "Embeddings",
+    };
+    let calls = spending.calls;
+    let price = spending.cost.map(|cost| format!(", costing {:.4}", cost.paid)).unwrap_or_default();
     let noun = if calls == 1 { "call" } else { "calls" };
-    (calls > 0).then(|| format!("{purpose}: {calls} {noun} of {tokens} tokens in all{price}"))
+    (calls > 0).then(|| format!("{what}: {calls} {noun} of {} tokens in all{price}, included above", spending.tokens()))
 }
 
 /// Lists the player's most recent Sessions with this card, and the chats that were imported for this profile.

@@ -2,12 +2,10 @@
 
 mod generate;
 
-use std::sync::Arc;
-
 use super::Dispatcher;
 use super::commands::{CommandContext, CommandOutcome};
 use crate::chat::{Instruction, Message, Node, NodeId, NodeOrigin, Options, SessionId, Target};
-use crate::content::Role;
+use crate::content::{Profile, Role};
 use crate::library::{Library, LibraryError};
 use crate::live::{
     self, Admission, Branch, ClientView, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
@@ -16,7 +14,7 @@ use crate::session::fingerprint::fingerprint;
 use crate::session::{Command, PathNode, ScopeHash, additions};
 use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart, untold_notices};
 use crate::upstream::route::Route;
-use crate::upstream::{Account, Destination};
+use crate::upstream::{Destination, UpstreamError};
 pub use generate::ScriptPrompt;
 
 /// Something that the player, or a card's interface, does on the stage.
@@ -167,8 +165,8 @@ impl Dispatcher {
         let profile = library.profile(name).await?.ok_or_else(unknown)?;
         let mut owner =
             SessionOwner { scope: ScopeHash::new(None, None, name), profile: name.into(), ..SessionOwner::default() };
+        library.account(name, Some(&profile)).await?;
         if let Some(player) = library.player() {
-            Account::of_player(&self.sessions.store, Arc::clone(player), name, true)?;
             owner.scope = ScopeHash::of_player(&player.name, None, name);
             owner.player = Some(player.name.clone());
         }
@@ -187,20 +185,19 @@ impl Dispatcher {
     pub async fn stage_route(&self, session: &OpenSession) -> Result<Route> {
         let library = self.library_of(session).await?;
         let name = &session.record().profile;
-        let account = match library.player() {
-            Some(player) => Account::of_player(&self.sessions.store, Arc::clone(player), name, true)?,
-            None => Account::default(),
-        };
+        // A Session outlives its profile, and then plays the cast that it pinned.
+        let profile = library.profile(name).await?.unwrap_or(Profile { is_shared: true, ..Profile::default() });
+        let account = library.account(name, Some(&profile)).await?;
         if let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id))
             && let Some(record) = &session.node(last).await?.turn
-            && self.upstreams.check_name(&record.target.upstream).is_ok()
-            && library.player().is_none_or(|player| player.limits.allows_upstream(&record.target.upstream))
         {
             let Target { upstream, model, .. } = &record.target;
             let to = Destination { upstream: Some(upstream), model: Some(model), requested: None };
-            return Ok(self.upstreams.route(to, &account).await?);
+            match self.upstreams.route(to, &account).await {
+                Err(UpstreamError::Unknown { .. } | UpstreamError::NotAllowed(_)) => {}
+                route => return Ok(route?),
+            }
         }
-        let profile = library.profile(name).await?.unwrap_or_default();
         let to =
             Destination { upstream: profile.upstream.as_deref(), model: profile.model.as_deref(), requested: None };
         Ok(self.upstreams.route(to, &account).await?)

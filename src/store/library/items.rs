@@ -40,14 +40,20 @@ fn put_item(db: Db, owner: &str, item: &Item, blobs: &Blobs) -> Result<()> {
 }
 
 /// Returns the item's id or, if the owner sees another of that name, a numbered one.
-fn free_id(db: Db, owner: &str, item: &Item) -> Result<String> {
+///
+/// A card never takes a name that is `listed` in its player's limit, since its profile would then be allowed.
+fn free_id(db: Db, owner: &str, item: &Item, listed: &[String]) -> Result<String> {
     // A profile that outlived its card leaves its name free for a card to come back under.
     let has_profile = "SELECT 1 FROM profiles WHERE owner IN (?1, '') AND name = ?2
         AND NOT (?3 AND owner = ?1 AND coalesce(card, '') = ?2)";
     let is_card = item.summary.kind == Kind::Card;
     let mut id = item.id.clone();
     let mut number = 1;
-    while find(db, "id = ?2", values![owner, id])?.is_some() || db.exists(has_profile, values![owner, id, is_card])? {
+    let is_listed = |id: &str| is_card && listed.iter().any(|name| name.to_lowercase() == id.to_lowercase());
+    while is_listed(&id)
+        || find(db, "id = ?2", values![owner, id])?.is_some()
+        || db.exists(has_profile, values![owner, id, is_card])?
+    {
         number += 1;
         id = format!("{}-{number}", item.id);
     }
@@ -61,7 +67,8 @@ impl OwnerStore {
         let add_profile = "INSERT INTO profiles (owner, name, card, body, edited) VALUES (?1, ?2, ?2, ?3, FALSE)
             ON CONFLICT DO NOTHING";
         self.write(|db| {
-            item.id = free_id(db, owner, &item)?;
+            let listed = self.player.as_ref().and_then(|player| player.limits.profiles.as_deref());
+            item.id = free_id(db, owner, &item, listed.unwrap_or_default())?;
             put_item(db, owner, &item, blobs)?;
             if let Some(mut fields) = profile {
                 fields.card = Some(item.id.clone());

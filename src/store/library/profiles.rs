@@ -80,6 +80,15 @@ impl OwnerStore {
         self.store.all(&sql, values![self.owner(), card], |row| row.get("name")).await
     }
 
+    /// Returns the fields of each of the admin's profiles that may choose a model.
+    pub async fn shared_model_choices(&self) -> Result<Vec<ProfilePatch>> {
+        // Most of a large library's profiles choose none, and need not be parsed.
+        let sql = r#"SELECT body FROM profiles WHERE owner = ? AND (
+            body LIKE '%"model"%' OR body LIKE '%"upstream"%' OR body LIKE '%"chores"%' OR body LIKE '%"embeddings"%'
+        )"#;
+        self.store.all(sql, values![ADMIN], |row| row.json("body")).await
+    }
+
     /// Returns the profile with exactly this name.
     pub async fn profile(&self, name: &str) -> Result<Option<StoredProfile>> {
         let sql = format!("SELECT {COLUMNS} FROM profiles WHERE name = ?2 AND {VISIBLE}");

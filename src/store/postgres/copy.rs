@@ -15,8 +15,8 @@ use crate::store::{Result, StoreError, lock_folder};
 /// Every table that lasts, each after those that it refers to.
 const TABLES: &str = "blobs items revisions item_blobs chat_claims profiles defaults versions moved_fields casts \
     cast_blobs grants fetched script_storage sessions session_casts nodes amendments lookups chapters embeddings \
-    settings_revisions command_runs memory_calls token_corrections response_rows saved_providers players ledger \
-    host_keys listed_keys given_sessions";
+    settings_revisions command_runs session_calls token_corrections response_rows saved_providers players ledger \
+    open_calls host_keys listed_keys given_sessions";
 
 /// A column as PostgreSQL has it.
 struct Column {

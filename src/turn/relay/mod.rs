@@ -12,14 +12,14 @@ use super::prepare::PreparedTurn;
 use super::reply::{ModelReply, Repair};
 use super::{ReplySink, Result};
 use crate::assemble::{Assembly, TaggedText};
-use crate::chat::{Node, ReplyEvent, TurnRecord, estimate_tokens};
+use crate::chat::{Node, ReplyEvent, TurnRecord};
 use crate::live::{Branch, Engine};
 use crate::memory::DueChores;
 use crate::reply::{ReplyContext, ReplyReader};
 use crate::text::Scene;
 use crate::upstream::route::Route;
-use crate::upstream::{Completion, UpstreamError};
-use crate::wire::{Messages, ModelCall};
+use crate::upstream::{Completion, ModelCall, UpstreamError, WantedOptions};
+use crate::wire::Messages;
 pub use collector::ReplyCollector;
 
 const MAX_OVERFLOWS: usize = 4;
@@ -39,7 +39,7 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
     turn.admission = None;
     client.note_upstream(turn.route.name());
     client.send(ReplyEvent::Located(session)).await?;
-    let call = Box::pin(send(&turn.branch, &turn.options, &assembly, &turn.route));
+    let call = Box::pin(send(&turn.branch, &turn.options, &assembly, &turn.route, client));
     let mut completion = match client.unless_gone(call).await? {
         Ok(completion) => completion,
         Err(error) => return try_again(turn, &record, error).await,
@@ -66,7 +66,6 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
     let outcome = client.unless_gone(outcome).await.flatten();
     let (text, last) = collector.finish(engine).await;
     let ending = completion.ending().clone();
-    client.charge(ending.usage, || record.estimated_tokens + estimate_tokens(&text.story));
     let is_empty = text.story.trim().is_empty() && text.shown.calls.is_empty();
     let failure = match outcome {
         Err(error) if is_empty => return Err(error),
@@ -77,6 +76,7 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
         Err(error) => Some(error),
     };
 
+    completion.mark_recorded();
     record.usage = ending.usage;
     record.cost = route.cost(&ending.usage);
     record.adjustments = completion.adjustments();
@@ -107,19 +107,16 @@ pub async fn send(
     options: &ReplyOptions,
     assembly: &Assembly,
     route: &Route,
+    client: &ReplySink,
 ) -> std::result::Result<Completion, UpstreamError> {
-    let mut fields = options.request.clone();
-    if let Some(limit) = assembly.reply_limit {
-        fields.set_reply_limit(limit);
-    }
     let content = branch.cast.content();
-    let messages = Messages::Roleplay {
-        prompt: &assembly.prompt,
-        session: branch.session.id,
-        sampling: &content.preset.sampling,
+    let wanted = WantedOptions {
+        preset: Some(&content.preset),
         allows_tools: content.settings.tools,
+        ..WantedOptions::only(&options.request)
     };
-    route.send(&ModelCall { options: &fields, messages }).await
+    let messages = Messages::Roleplay { prompt: &assembly.prompt, session: branch.session.id };
+    route.send(&ModelCall { messages, wanted, reply_room: assembly.reply_room, meter: &client.meter }).await
 }
 
 async fn try_again(mut turn: Box<ClaimedTurn>, record: &TurnRecord, error: UpstreamError) -> Result<RelayOutcome> {

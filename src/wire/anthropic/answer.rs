@@ -130,7 +130,13 @@ impl MessageReader {
         let filter = details["explanation"].as_str().or(details["category"].as_str()).unwrap_or("refusal");
         let reason = ending["stop_reason"].as_str().map(read_reason);
         let report = openai::report_of(usage, None);
-        Chunk { delta: Delta::default(), reason, usage: Some((usage, report)), filter: Some(filter.into()) }
+        Chunk {
+            delta: Delta::default(),
+            reason,
+            usage: Some((usage, report)),
+            filter: Some(filter.into()),
+            failure: None,
+        }
     }
 }
 

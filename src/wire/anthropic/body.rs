@@ -1,5 +1,7 @@
 //! Writing a request's settings.
 
+use std::num::NonZeroUsize;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -9,10 +11,6 @@ use crate::wire::settings::BodySettings;
 use crate::wire::tools::{self, Function, ToolChoice};
 use crate::wire::{BodyDraft, ThinkingControl};
 
-/// The API requires a limit. Every current model allows this one.
-const DEFAULT_REPLY_TOKENS: u64 = 8_192;
-/// The most that every model with a thinking budget allows.
-const MAX_BUDGETED_TOKENS: u64 = 32_000;
 /// The options that this API takes for every model, besides the common ones. The last three are its own.
 const OWN_OPTIONS: [&str; 5] =
     ["reasoning_effort", "parallel_tool_calls", "thinking", "output_config", "stop_sequences"];
@@ -26,7 +24,7 @@ struct Settings<'a> {
     top_k: Option<Value>,
     output_config: Option<Value>,
     thinking: Option<Value>,
-    max_tokens: u64,
+    max_tokens: Option<NonZeroUsize>,
     stop_sequences: Option<Value>,
     tools: Option<Vec<Tool<'a>>>,
     tool_choice: Option<Value>,
@@ -45,18 +43,11 @@ pub fn settings(draft: &mut BodyDraft) -> BodySettings {
     let effort = options.reasoning_effort.as_deref();
     let thinking = draft.config.extra_body.0.get("thinking").or(options.thinking.as_ref()).cloned();
     let thinking = thinking.or_else(|| thinking_for(effort, draft));
-    let budget = thinking.as_ref().and_then(|thinking| thinking["budget_tokens"].as_u64()).unwrap_or(0);
-    let max_tokens = max_tokens(options.reply_limit(), budget, draft);
     let stop_sequences = stop_sequences(options.stops(), draft).or_else(|| options.get("stop_sequences"));
 
     let tools: Vec<_> = tools::functions(&options).map(Tool::new).collect();
     let tools = if tools.is_empty() { None } else { Some(tools) };
-    let mut choice = ToolChoice::of(&options);
-    let has_budget = thinking.as_ref().is_some_and(|thinking| thinking["type"] == "enabled");
-    if tools.is_some() && has_budget && matches!(choice, ToolChoice::Required | ToolChoice::Function(_)) {
-        draft.note("changed `tool_choice` to auto: Claude takes no forced call together with a thinking budget");
-        choice = ToolChoice::Auto;
-    }
+    let choice = ToolChoice::of(&options);
 
     let mut output_config = options.get("output_config");
     if draft.traits.thinking == Some(ThinkingControl::Level)
@@ -71,7 +62,7 @@ pub fn settings(draft: &mut BodyDraft) -> BodySettings {
     }
 
     draft.note_unused(&options, |name| OWN_OPTIONS.contains(&name) || (name == "response_format" && format.is_some()));
-    BodySettings::new(Settings {
+    let settings = Settings {
         model: draft.model,
         stream: options.get("stream"),
         temperature: options.get("temperature"),
@@ -79,37 +70,25 @@ pub fn settings(draft: &mut BodyDraft) -> BodySettings {
         top_k: options.get("top_k"),
         output_config,
         thinking,
-        max_tokens,
+        max_tokens: options.reply_limit,
         stop_sequences,
         tool_choice: tools.is_some().then(|| tool_choice(choice, options.parallel_tool_calls)),
         tools,
-    })
+    };
+    BodySettings::new(settings, "max_tokens")
 }
 
 /// Returns the `thinking` that stands for an effort, or `None` if it can be left out.
 fn thinking_for(effort: Option<&str>, draft: &BodyDraft) -> Option<Value> {
     // Newer models send their thinking empty unless it is asked for.
     let adaptive = json!({ "type": "adaptive", "display": "summarized" });
+    let has_levels = draft.traits.thinking == Some(ThinkingControl::Level);
     match effort {
         Some("none") => Some(json!({ "type": "disabled" })),
-        Some(_) if draft.traits.thinking == Some(ThinkingControl::Level) => Some(adaptive),
+        Some(_) if has_levels => Some(adaptive),
         Some(effort) => Some(json!({ "type": "enabled", "budget_tokens": thinking_budget(effort) })),
-        None if draft.traits.thinks_by_default => Some(adaptive),
+        None if has_levels && draft.traits.thinks_by_default => Some(adaptive),
         None => None,
-    }
-}
-
-/// Returns the API's limit, which includes the thinking and must be above its budget.
-fn max_tokens(reply_limit: Option<usize>, budget: u64, draft: &mut BodyDraft) -> u64 {
-    let beyond_budget =
-        |tokens: u64| budget.saturating_add(tokens).min(MAX_BUDGETED_TOKENS.max(budget.saturating_add(1_024)));
-    match reply_limit.map(|tokens| tokens as u64) {
-        None | Some(0) => beyond_budget(DEFAULT_REPLY_TOKENS),
-        Some(tokens) if tokens > budget => tokens,
-        Some(tokens) => {
-            draft.note("raised `max_tokens` by the thinking budget, which Claude counts within it");
-            beyond_budget(tokens)
-        }
     }
 }
 

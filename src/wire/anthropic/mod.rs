@@ -27,7 +27,7 @@ impl Protocol for Anthropic {
         Some(Marks::Anthropic)
     }
 
-    fn refuses_prefill_while_thinking(&self) -> bool {
+    fn needs_reply_limit(&self) -> bool {
         true
     }
 

@@ -17,12 +17,13 @@ impl CandidateReader {
     /// Reads a stream's event, or a whole answer.
     pub fn read(&mut self, json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
         let answer = parse_answer(json)?;
+        let usage = read_usage(&answer["usageMetadata"]);
         let feedback = &answer["promptFeedback"];
         if let Some(reason) = feedback["blockReason"].as_str() {
-            return Err(AnswerError::Blocked(with_harms(reason, &feedback["safetyRatings"])));
+            let failure = Some(AnswerError::Blocked(with_harms(reason, &feedback["safetyRatings"])));
+            return Ok(Chunk { usage, failure, ..Chunk::default() });
         }
         let candidate = &answer["candidates"][0];
-        let usage = read_usage(&answer["usageMetadata"]);
         if candidate.is_null() && usage.is_none() && matches!(form, AnswerForm::Whole) {
             return Err(AnswerError::Garbled);
         }
@@ -38,8 +39,12 @@ impl CandidateReader {
             }
         }
         let finish = candidate["finishReason"].as_str();
-        let reason = finish.map(|name| self.read_reason(name)).transpose()?.flatten();
-        Ok(Chunk { delta, reason, usage, filter: finish.map(|name| with_harms(name, &candidate["safetyRatings"])) })
+        let filter = finish.map(|name| with_harms(name, &candidate["safetyRatings"]));
+        let chunk = Chunk { delta, usage, filter, ..Chunk::default() };
+        Ok(match self.read_reason(finish.unwrap_or_default()) {
+            Ok(reason) => Chunk { reason, ..chunk },
+            Err(failure) => Chunk { failure: Some(failure), ..chunk },
+        })
     }
 
     fn read_call(&mut self, part: &Value) -> CallFragment {
@@ -65,7 +70,7 @@ impl CandidateReader {
             "" | "FINISH_REASON_UNSPECIFIED" => None,
             "STOP" if self.calls > 0 => Some(StopReason::ToolCalls),
             "STOP" => Some(StopReason::Finished),
-            "MAX_TOKENS" => Some(StopReason::Length),
+            "MAX_TOKENS" | "CONTINUATION" => Some(StopReason::Length),
             "MALFORMED_FUNCTION_CALL" | "MALFORMED_RESPONSE" | "UNEXPECTED_TOOL_CALL" | "TOO_MANY_TOOL_CALLS" => {
                 let message = format!("Gemini gave up on its reply ({name}); regenerate it");
                 return Err(AnswerError::Embedded(message.into()));

@@ -1,5 +1,7 @@
 //! Writing a request's settings.
 
+use std::num::NonZeroUsize;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -32,7 +34,7 @@ struct GenerationConfig<'a> {
     top_p: Option<Value>,
     top_k: Option<Value>,
     seed: Option<i32>,
-    max_output_tokens: Option<usize>,
+    max_output_tokens: Option<NonZeroUsize>,
     stop_sequences: Option<Vec<&'a String>>,
     response_mime_type: Option<&'a str>,
     response_json_schema: Option<&'a Value>,
@@ -64,7 +66,7 @@ pub fn settings(draft: &mut BodyDraft) -> BodySettings {
         settings.tools = Some(json!([{ "functionDeclarations": declarations }]));
         settings.tool_config = Some(json!({ "functionCallingConfig": calling_config(ToolChoice::of(&options)) }));
     }
-    BodySettings::new(settings)
+    BodySettings::new(settings, "generationConfig.maxOutputTokens")
 }
 
 fn generation_config<'a>(options: &'a Options, draft: &mut BodyDraft) -> GenerationConfig<'a> {
@@ -81,7 +83,7 @@ fn generation_config<'a>(options: &'a Options, draft: &mut BodyDraft) -> Generat
         top_k: options.get("top_k"),
         // The API's seed has 32 bits and a sign.
         seed: options.get::<i128>("seed").map(|seed| seed.rem_euclid(1 << 31) as i32),
-        max_output_tokens: options.reply_limit().filter(|tokens| *tokens > 0),
+        max_output_tokens: options.reply_limit,
         stop_sequences: if stops.is_empty() { None } else { Some(stops) },
         response_mime_type: format.map(|_| "application/json"),
         response_json_schema: format.and_then(|format| format.pointer("/json_schema/schema")),
@@ -98,7 +100,7 @@ fn thinking_config(effort: Option<&str>, control: ThinkingControl, draft: &BodyD
     match (effort, control) {
         (None, _) if configured["thinkingBudget"] == 0 => json!({}),
         (None, _) if is_set_by_host || draft.traits.thinks_by_default => json!({ "includeThoughts": true }),
-        (None, _) => json!({}),
+        (None, _) | (_, ThinkingControl::Switch) => json!({}),
         (Some("none"), ThinkingControl::Budget) => json!({ "thinkingBudget": 0 }),
         (Some(effort), ThinkingControl::Budget) => {
             json!({ "includeThoughts": true, "thinkingBudget": thinking_budget(effort) })

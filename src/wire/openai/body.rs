@@ -7,13 +7,15 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::parts::write_call;
-use crate::chat::{Attachment, ContentHash, PromptMessage, SessionId, surrogates};
+use crate::chat::{Attachment, ContentHash, Options, PromptMessage, SessionId, surrogates};
 use crate::content::{Object, Role};
-use crate::wire::body::OutgoingPrompt;
+use crate::wire::body::{OutgoingPrompt, ends_in_prefill};
 use crate::wire::settings::BodySettings;
-use crate::wire::{BodyDraft, Marks, Messages, ModelTraits, RequestBody, anthropic};
+use crate::wire::{BodyDraft, Marks, Messages, ModelTraits, Prefill, RequestBody, anthropic};
 
 const PATH: &str = "chat/completions";
+/// Where DeepSeek takes a prefill.
+const BETA_PATH: &str = "/beta/chat/completions";
 
 /// The member of a request that carries the prompt.
 #[derive(Serialize, Deserialize)]
@@ -70,32 +72,73 @@ struct Picture<'a> {
 /// Writes the request for a reply. Every option is passed on, and so are messages that the proxy has not changed.
 pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
     let outgoing = draft.prepare(messages);
-    if let Messages::Roleplay { session, .. } = *messages {
-        ask_for_caching_and_usage(&mut draft, session);
-    }
-    let (typed, raw) = std::mem::take(&mut draft.options).into_fields();
-    let members = [("model".to_owned(), draft.model.into())].into_iter().chain(typed).collect();
-    let settings = BodySettings { members, raw };
+    let headers = match *messages {
+        Messages::Roleplay { session, .. } => ask_for_caching(&mut draft, session),
+        Messages::Plain { .. } => Vec::new(),
+    };
+    let settings = settings(std::mem::take(&mut draft.options), draft.model);
+    let is_beta = draft.traits.prefill == Prefill::Prefix && ends_in_prefill(&outgoing.prompt);
+    let path = if is_beta { BETA_PATH } else { PATH };
 
     if !draft.traits.wants_bare_messages
         && let Some(Ok(as_sent)) = outgoing.as_sent.map(str::from_utf8)
         && let Ok(prompt) = serde_json::from_str::<WirePrompt<&RawValue>>(&surrogates::mend(as_sent))
     {
-        return draft.finish(PATH.into(), prompt, settings);
+        return draft.finish(path.into(), prompt, settings);
     }
-    let prompt = WirePrompt { messages: wire_messages(&outgoing, draft.traits) };
-    draft.finish(PATH.into(), prompt, settings)
+    let mut messages = wire_messages(&outgoing, draft.traits);
+    if let Some(last) = messages.last_mut().filter(|_| ends_in_prefill(&outgoing.prompt)) {
+        mark_prefill(last, draft.traits.prefill);
+    }
+    RequestBody { headers, ..draft.finish(path.into(), WirePrompt { messages }, settings) }
 }
 
-fn ask_for_caching_and_usage(BodyDraft { options, traits, .. }: &mut BodyDraft, session: SessionId) {
+fn settings(options: Options, model: &str) -> BodySettings {
+    let limit_path = options.limit_field.as_str();
+    let limit = options.reply_limit.map(|tokens| (limit_path.to_owned(), tokens.get().into()));
+    let (typed, raw) = options.into_fields();
+    let members = [("model".to_owned(), model.into())].into_iter().chain(limit).chain(typed).collect();
+    BodySettings { members, raw, limit_path }
+}
+
+/// Sets the fields that lead a story's turns to one cache, and returns the headers that do so.
+fn ask_for_caching(
+    BodyDraft { options, traits, .. }: &mut BodyDraft,
+    session: SessionId,
+) -> Vec<(&'static str, String)> {
+    let key = || ContentHash::of(&session.0.to_le_bytes()).0[..32].to_owned();
     if let Some(field) = traits.cache_key.filter(|field| !options.has(field)) {
-        options.set(field, &ContentHash::of(&session.0.to_le_bytes()).0[..32]);
+        options.set(field, key());
     }
     if traits.marks == Some(Marks::Openai) && !options.has("prompt_cache_options") {
         options.set("prompt_cache_options", json!({ "mode": "explicit" }));
     }
-    if options.is_streamed() && !traits.refuses_stream_options {
-        options.ask_for_usage();
+    Vec::from_iter(traits.cache_header.map(|name| (name, key())))
+}
+
+/// Makes the last message one that the model goes on from.
+fn mark_prefill(last: &mut WireMessage, prefill: Prefill) {
+    match prefill {
+        Prefill::Plain | Prefill::Refused => {}
+        Prefill::Partial => _ = last.provider_data.insert("partial".into(), true.into()),
+        Prefill::Prefix => _ = last.provider_data.insert("prefix".into(), true.into()),
+        Prefill::Trimmed => {
+            if let Some(text) = last.content.as_mut().and_then(Content::text_mut) {
+                *text = text.trim_end().to_owned().into();
+            }
+        }
+    }
+}
+
+impl<'a> Content<'a> {
+    fn text_mut(&mut self) -> Option<&mut Cow<'a, str>> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Parts(parts) => match parts.first_mut()? {
+                Part::Text { text, .. } => Some(text),
+                _ => None,
+            },
+        }
     }
 }
 

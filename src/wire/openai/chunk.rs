@@ -4,9 +4,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::parts::{take_calls, take_text};
-use crate::chat::{Delta, ProviderData, StopReason, Usage};
+use super::usage::read_usage;
+use crate::chat::{Delta, ProviderData, StopReason};
 use crate::content::Object;
 use crate::wire::{AnswerError, AnswerForm, Chunk, error, parse_answer};
+
+/// Each `finish_reason` of a reply that the provider broke off: at OpenRouter, DeepSeek, vLLM and Z.ai.
+const INTERRUPTIONS: [&str; 5] = ["error", "insufficient_system_resource", "aborted", "abort", "network_error"];
 
 /// Other top-level members are never passed on: Open WebUI, for one, would run an `event`.
 #[derive(Deserialize)]
@@ -25,6 +29,8 @@ struct WireChoice {
     message: Option<Object>,
     finish_reason: Option<String>,
     logprobs: Option<Value>,
+    /// Where Kimi puts it.
+    usage: Option<Value>,
     #[serde(default)]
     error: Value,
 }
@@ -35,31 +41,32 @@ pub fn read_chunk(json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
         parse_answer(json)?;
         return Err(AnswerError::Garbled);
     };
-    let choice = wire.choices.into_iter().flatten().next();
+    let mut choice = wire.choices.into_iter().flatten().next();
     if choice.is_none() || error::is_error(&wire.error) {
         // The slower reading, which knows every form of error.
         parse_answer(json)?;
     }
-    let usage = wire.usage.and_then(|usage| read_usage(usage, wire.timings.as_ref()));
+    let report = wire.usage.or_else(|| choice.as_mut()?.usage.take());
+    let usage = report.and_then(|usage| read_usage(usage, wire.timings.as_ref()));
     let choice = match (choice, form) {
         (Some(choice), _) => choice,
         (None, AnswerForm::Stream) => return Ok(Chunk { usage, ..Chunk::default() }),
         (None, AnswerForm::Whole) => return Err(AnswerError::Garbled),
     };
     if error::is_error(&choice.error) {
-        return Err(AnswerError::Embedded(choice.error));
+        return Ok(Chunk { usage, failure: Some(AnswerError::Embedded(choice.error)), ..Chunk::default() });
     }
+    let is_interrupted = choice.finish_reason.as_deref().is_some_and(|reason| INTERRUPTIONS.contains(&reason));
     let reason = match choice.finish_reason.as_deref() {
         None | Some("") => None,
-        Some("error") => return Err(AnswerError::Cut),
         Some("stop") => Some(StopReason::Finished),
-        Some("length") => Some(StopReason::Length),
+        Some("length" | "model_context_window_exceeded") => Some(StopReason::Length),
         Some("tool_calls") => Some(StopReason::ToolCalls),
-        Some("content_filter") => Some(StopReason::Filtered),
+        Some("content_filter" | "sensitive") => Some(StopReason::Filtered),
         Some(other) => Some(StopReason::Other(other.into())),
     };
     let delta = Delta { logprobs: choice.logprobs, ..read_delta(choice.delta.or(choice.message).unwrap_or_default()) };
-    Ok(Chunk { delta, reason, usage, filter: None })
+    Ok(Chunk { delta, reason, usage, filter: None, failure: is_interrupted.then_some(AnswerError::Cut) })
 }
 
 fn read_delta(mut members: Object) -> Delta {
@@ -96,41 +103,4 @@ fn text_in(value: &Value) -> String {
         Value::Array(parts) => parts.iter().map(text_in).collect(),
         _ => value.as_str().or(value["text"].as_str()).or(value["summary"].as_str()).unwrap_or_default().into(),
     }
-}
-
-fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, ProviderData)> {
-    report.as_object()?;
-    if let Some(cached) = timings.and_then(|timings| timings.get("cache_n"))
-        && report["prompt_tokens_details"].is_null()
-    {
-        report["prompt_tokens_details"] = json!({ "cached_tokens": cached });
-    }
-    let first = |pointers: &[&str]| pointers.iter().find_map(|pointer| report.pointer(pointer)?.as_u64());
-    let cached = ["/prompt_tokens_details/cached_tokens", "/prompt_cache_hit_tokens", "/cache_read_input_tokens"];
-    let usage = Usage {
-        prompt_tokens: first(&["/prompt_tokens"]),
-        cached_tokens: first(&cached),
-        cache_write_tokens: first(&["/prompt_tokens_details/cache_write_tokens", "/cache_creation_input_tokens"]),
-        completion_tokens: first(&["/completion_tokens"]),
-    };
-    Some((usage, ProviderData(serde_json::from_value(report).ok()?)))
-}
-
-/// Returns figures as a Chat Completions report of usage. It is empty if the prompt's size is unknown.
-pub fn report_of(usage: Usage, reasoning_tokens: Option<u64>) -> ProviderData {
-    let Some(prompt) = usage.prompt_tokens else { return ProviderData::default() };
-    let completion = usage.completion_tokens.unwrap_or(0);
-    let mut report = json!({
-        "prompt_tokens": prompt,
-        "completion_tokens": completion,
-        "total_tokens": prompt.saturating_add(completion),
-        "prompt_tokens_details": {
-            "cached_tokens": usage.cached_tokens.unwrap_or(0),
-            "cache_write_tokens": usage.cache_write_tokens.unwrap_or(0),
-        },
-    });
-    if let Some(tokens) = reasoning_tokens {
-        report["completion_tokens_details"] = json!({ "reasoning_tokens": tokens });
-    }
-    ProviderData(serde_json::from_value(report).unwrap_or_default())
 }

@@ -5,10 +5,11 @@ mod chunk;
 mod parts;
 mod request;
 mod response;
+mod usage;
 
-pub(super) use chunk::report_of;
 pub use request::read_request;
 pub use response::CompletionWriter;
+pub(super) use usage::report_of;
 
 use super::{AnswerForm, AnswerReader, BodyDraft, Messages, Protocol, RequestBody};
 

@@ -5,8 +5,8 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::chunk::report_of;
 use super::parts::write_call;
+use super::usage::report_of;
 use crate::chat::{CallFragment, Delta, Ending, Options, StopReason};
 use crate::content::Object;
 use crate::wire::ReplyWriter;

@@ -9,9 +9,9 @@ mod settings;
 use std::cell::{Cell, RefCell};
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::json;
 
+use crate::seeded::runner;
 use crate::support::*;
 use player::Player;
 use settings::{Change, Settings, Way};
@@ -94,13 +94,6 @@ fn changes() -> impl Strategy<Value = Change> {
         1 => (0..5_usize).prop_map(Change::Delete),
         2 => (0..5_usize).prop_map(Change::Hide),
     ]
-}
-
-/// `WALKS=N` takes another number of walks than the usual, and `SEED=N` other walks.
-fn runner(usual: u32) -> TestRunner {
-    let cases = std::env::var("WALKS").map_or(usual, |walks| walks.parse().unwrap());
-    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
-    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() })
 }
 
 #[test]

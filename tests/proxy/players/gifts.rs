@@ -52,7 +52,7 @@ fn the_host_resumes_a_story_whose_profile_is_deleted() {
 fn a_session_is_not_given_to_a_player_whose_limits_forbid_it() {
     let proxy = Proxy::start();
     let chat = proxy.started(&plain_card(), json!({}));
-    proxy.player("Bo", json!({ "profiles": ["other"] }));
+    proxy.player("Bo", json!({ "profiles": [] }));
     let refused = proxy.admin("POST", "players/Bo/gifts", json!({ "session": chat.session }).to_string().as_bytes());
     assert!(refused.status == 400 && refused.error().contains(chat.model()));
     assert!(proxy.get(&format!("sessions/{}", chat.session))["player"].is_null());

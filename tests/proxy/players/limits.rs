@@ -117,7 +117,7 @@ fn an_own_key_is_used_in_place_of_the_hosts_and_never_for_a_fallback() {
 #[test]
 fn the_ledger_outlives_a_session_and_its_csv_keeps_text_as_text() {
     let proxy = Proxy::start();
-    let key = proxy.player("=Änn, \"the\" first", Value::Null);
+    let key = proxy.player("=Änn, \"the\" first", json!({ "models": ["main/+cmd"] }));
     let mut chat = proxy.chat(&plain_card(), json!({})).with_header(key).through("main/+cmd");
     chat.say(&proxy, "Hello.", "Good evening.");
     chat.say(&proxy, "More.", "And more.");

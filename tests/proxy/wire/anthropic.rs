@@ -50,18 +50,19 @@ fn a_turn_is_marked_priced_and_sent_only_what_is_accepted() {
 fn an_effort_becomes_each_models_own_thinking() {
     let proxy = claude("");
     let adaptive = json!({ "type": "adaptive", "display": "summarized" });
-    for (model, effort, thinking, output, max_tokens) in [
-        ("claude-haiku-4-5", json!("low"), json!({ "type": "enabled", "budget_tokens": 2048 }), json!(null), 2348),
-        ("claude-sonnet-4-6", json!("xhigh"), adaptive.clone(), json!({ "effort": "high" }), 300),
-        ("claude-opus-5", json!(null), adaptive.clone(), json!(null), 300),
-        ("claude-opus-5", json!("none"), json!({ "type": "disabled" }), json!(null), 300),
-        ("claude-fable-5-1", json!("none"), adaptive, json!({ "effort": "low" }), 300),
+    for (model, effort, thinking, output) in [
+        ("claude-haiku-4-5", json!("low"), json!({ "type": "enabled", "budget_tokens": 2048 }), json!(null)),
+        ("claude-sonnet-4-6", json!("xhigh"), adaptive.clone(), json!({ "effort": "high" })),
+        ("claude-opus-5", json!(null), adaptive.clone(), json!(null)),
+        ("claude-opus-5", json!("none"), json!({ "type": "disabled" }), json!(null)),
+        ("claude-fable-5-1", json!("none"), adaptive, json!({ "effort": "low" })),
     ] {
         let mut chat = Chat::new("plain").through(&format!("main/{model}"));
-        chat.fields = merged(chat.fields, json!({ "reasoning_effort": effort, "max_tokens": 300, "temperature": 0.5 }));
+        chat.fields =
+            merged(chat.fields, json!({ "reasoning_effort": effort, "max_tokens": 3000, "temperature": 0.5 }));
         chat.say(&proxy, "Hello.", said("Hi."));
         let sent = proxy.upstream.last();
-        let wanted = [&thinking, &output, &json!(max_tokens), &Value::Null];
+        let wanted = [&thinking, &output, &json!(3000), &Value::Null];
         assert_eq!(
             [&sent["thinking"], &sent["output_config"], &sent["max_tokens"], &sent["temperature"]],
             wanted,

@@ -11,7 +11,7 @@ fn a_turn_is_sent_only_what_is_accepted() {
     let settings = "dialect = 'gemini'\ndrop_fields = ['generationConfig.topK']\nextra_body = { generationConfig = { mediaResolution = 'LOW' } }";
     let proxy = Proxy::with("", settings);
     let mut chat = proxy.started(&plain_card(), json!({})).through("main/models/gemini-2.5-flash");
-    let fields = json!({ "top_p": 0.9, "top_k": 40, "presence_penalty": 1, "seed": u64::MAX, "max_tokens": 300, "stop": "END", "reasoning_effort": "low" });
+    let fields = json!({ "top_p": 0.9, "top_k": 40, "presence_penalty": 1, "seed": u64::MAX, "max_tokens": 3000, "stop": "END", "reasoning_effort": "low" });
     chat.fields = merged(chat.fields, fields);
     proxy.upstream.will(recording("litellm.gemini"));
     assert_eq!(chat.push("user", pictured("Look.")).reply(&proxy), "Hello! How can I help");
@@ -21,7 +21,7 @@ fn a_turn_is_sent_only_what_is_accepted() {
     assert!(head.starts_with("post /v1/models/gemini-2.5-flash:streamgeneratecontent?alt=sse "), "{head}");
     assert!(head.contains(&format!("x-goog-api-key: {UPSTREAM_KEY}")) && !head.contains("authorization"));
     let thinking = json!({ "includeThoughts": true, "thinkingBudget": 2048 });
-    let config = json!({ "topP": 0.9, "seed": i32::MAX, "maxOutputTokens": 300, "stopSequences": ["END"], "thinkingConfig": thinking, "mediaResolution": "LOW" });
+    let config = json!({ "topP": 0.9, "seed": i32::MAX, "maxOutputTokens": 3000, "stopSequences": ["END"], "thinkingConfig": thinking, "mediaResolution": "LOW" });
     assert_eq!(sent["generationConfig"], config);
     assert!(sent["systemInstruction"].to_string().contains("keeps the lighthouse"));
     assert_eq!(sent["contents"][1], json!({ "role": "model", "parts": [{ "text": "Come in, Sam." }] }));

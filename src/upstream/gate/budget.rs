@@ -4,8 +4,8 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
-use crate::store::Player;
 use crate::store::ledger::PlayerUsage;
+use crate::store::players::Limits;
 
 /// A call that is under way will have ended or shrunk by then.
 const SOON_SECONDS: i64 = 5;
@@ -26,34 +26,34 @@ pub fn utc_day(unix_ms: i64) -> Date {
 }
 
 impl LimitError {
-    /// Returns the error if the player has as many calls under way as they may.
-    pub(super) fn of_concurrency(player: &Player, usage: PlayerUsage) -> Option<Self> {
-        let most = player.limits.concurrent.filter(|most| usage.running >= *most)?;
-        Some(Self::transient(format!("you have reached your `concurrent` limit of {most} replies at a time")))
+    /// Fails if the player has as many calls under way as they may.
+    pub(super) fn check_concurrency(limits: &Limits, usage: PlayerUsage) -> Result<(), Self> {
+        let Some(most) = limits.concurrent.filter(|most| usage.running >= *most) else { return Ok(()) };
+        Err(Self::transient(format!("you have reached your `concurrent` limit of {most} replies at a time")))
     }
 
-    /// Returns the error if the host's key pays for no more of the player's calls.
-    pub(super) fn of_budget(player: &Player, usage: PlayerUsage, now_ms: i64) -> Option<Self> {
+    /// Fails if the host's key pays for no more of the player's calls.
+    pub(super) fn check_budget(limits: &Limits, usage: PlayerUsage, now_ms: i64) -> Result<(), Self> {
         let today = utc_day(now_ms);
         let until = |what: String, day: Date| {
             let reset = TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default();
             let message = format!("you have used {what}; it resets on {day} at 00:00 UTC");
             Self { message, is_transient: false, retry_after_seconds: (reset.as_second() - now_ms / 1_000).max(1) }
         };
-        let monthly = player.limits.monthly_cost.unwrap_or(f64::INFINITY);
-        let daily = player.limits.daily_tokens.unwrap_or(u64::MAX);
+        let monthly = limits.monthly_cost.unwrap_or(f64::INFINITY);
+        let daily = limits.daily_tokens.unwrap_or(u64::MAX);
         if usage.cost_this_month >= monthly {
             let next_month = today.last_of_month().saturating_add(1.day());
-            Some(until(format!("your `monthly_cost` limit of {monthly}"), next_month))
+            Err(until(format!("your `monthly_cost` limit of {monthly}"), next_month))
         } else if usage.tokens_today >= daily {
-            Some(until(format!("your `daily_tokens` limit of {daily}"), today.saturating_add(1.day())))
+            Err(until(format!("your `daily_tokens` limit of {daily}"), today.saturating_add(1.day())))
         } else if usage.cost_this_month + usage.reserved_cost >= monthly {
             let cause = format!("replies that are under way may use up your `monthly_cost` limit of {monthly}");
-            Some(Self::transient(cause))
+            Err(Self::transient(cause))
         } else if usage.tokens_today.saturating_add(usage.reserved_tokens) >= daily {
-            Some(Self::transient(format!("replies that are under way may use up your `daily_tokens` limit of {daily}")))
+            Err(Self::transient(format!("replies that are under way may use up your `daily_tokens` limit of {daily}")))
         } else {
-            None
+            Ok(())
         }
     }
 

@@ -4,8 +4,8 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use hyper::header::HeaderValue;
 
-use super::UpstreamError;
 use crate::ambient;
+use crate::upstream::UpstreamError;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// How far a pause may lie from its backoff, as a share of that.

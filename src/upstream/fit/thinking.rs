@@ -1,0 +1,159 @@
+//! Whether a model thinks in a call, and how much.
+
+use serde_json::{Value, json};
+
+use super::{Ceilings, TOOL_FIELDS, remove};
+use crate::content::Preset;
+use crate::upstream::rules::ModelRules;
+use crate::wire::{BodyDraft, LEAST_STORY_TOKENS, ThinkingControl, thinking_budget};
+
+pub const EFFORT: &str = "reasoning_effort";
+const THINKING: &str = "thinking";
+/// From the least to the most.
+const EFFORTS: [&str; 7] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
+/// Under a lower limit, thinking is likely to use it all up.
+const FEWEST_TOKENS_TO_THINK: usize = 2_048;
+/// The room to think in, for a model that is not held to a number of tokens.
+const USUAL_THINKING_TOKENS: usize = 16_000;
+
+/// Takes on a preset's thinking, unless the client has its own or the model is not known to have such a setting.
+pub fn add_presets(draft: &mut BodyDraft, preset: &Preset, rules: &ModelRules) {
+    if [EFFORT, THINKING, "reasoning"].iter().any(|name| draft.options.has(name)) {
+        return;
+    }
+    if preset.skips_thinking && draft.traits.thinking == Some(ThinkingControl::Switch) {
+        return draft.options.set(EFFORT, "none");
+    }
+    let Some(effort) = preset.sampling.get(EFFORT) else { return };
+    draft.options.set(EFFORT, effort);
+    if efforts(rules).is_none() {
+        remove(draft, &[EFFORT], "it is the preset's, and this model is not known to take one");
+    }
+}
+
+/// Changes what the options say of thinking into what the model takes, and what `ceilings` leave room for.
+pub fn fit(draft: &mut BodyDraft, rules: &ModelRules, ceilings: &Ceilings) {
+    translate(draft, rules);
+    choose_effort(draft, rules);
+    fit_budget(draft, rules, ceilings);
+    if !is_thinking(draft) {
+        return;
+    }
+    if let Some(ceiling) = ceilings.binding.filter(|ceiling| ceiling.tokens < FEWEST_TOKENS_TO_THINK) {
+        turn_down(draft, rules);
+        draft.note(&format!("turned thinking down, since it counts within {} tokens, {}", ceiling.tokens, ceiling.why));
+    }
+    if draft.options.has("tools")
+        && let Some((true, who)) = rules.ruling(|rule| rule.refuses_tools_while_thinking)
+    {
+        if can_stop_thinking(rules) {
+            turn_down(draft, rules);
+            draft.note(&format!("switched thinking off: {who} takes no tools while it thinks"));
+        } else {
+            remove(draft, &TOOL_FIELDS, "this model takes none on Chat Completions");
+        }
+    }
+}
+
+/// Returns whether the model thinks in this call. The host's `extra_body` beats the options.
+pub fn is_thinking(draft: &BodyDraft) -> bool {
+    let setting = |name: &str| setting(draft, name).unwrap_or_default();
+    let reasoning = setting("reasoning");
+    let is_effort = |effort: &Value| effort.as_str().map(|effort| effort != "none");
+    let answers = [
+        setting(THINKING)["type"].as_str().map(|kind| kind != "disabled"),
+        setting("generationConfig")["thinkingConfig"]["thinkingBudget"].as_i64().map(|budget| budget != 0),
+        setting("chat_template_kwargs")["enable_thinking"].as_bool(),
+        setting("enable_thinking").as_bool(),
+        reasoning["enabled"].as_bool(),
+        is_effort(&reasoning["effort"]),
+        is_effort(&setting(EFFORT)),
+    ];
+    answers.into_iter().flatten().next().unwrap_or(draft.traits.thinks_by_default)
+}
+
+/// Returns how many tokens the model may need to think with, if it thinks.
+pub fn room(draft: &BodyDraft) -> usize {
+    let stated = setting(draft, THINKING).and_then(|thinking| thinking["budget_tokens"].as_u64());
+    if let Some(budget) = stated {
+        return budget.try_into().unwrap_or(usize::MAX);
+    }
+    match (draft.options.reasoning_effort.as_deref().map(thinking_budget), draft.traits.thinking) {
+        (Some(budget), Some(ThinkingControl::Budget)) => budget,
+        (by_effort, _) => by_effort.unwrap_or(0).max(USUAL_THINKING_TOKENS),
+    }
+}
+
+fn setting(draft: &BodyDraft, name: &str) -> Option<Value> {
+    draft.config.extra_body.0.get(name).cloned().or_else(|| draft.options.get(name))
+}
+
+fn efforts(rules: &ModelRules) -> Option<(&'static [String], &'static str)> {
+    rules.ruling(|rule| rule.efforts.as_deref())
+}
+
+fn can_stop_thinking(rules: &ModelRules) -> bool {
+    efforts(rules).is_none_or(|(efforts, _)| efforts.iter().any(|effort| effort == "none"))
+}
+
+/// Rewords a setting that is in another model's terms.
+fn translate(draft: &mut BodyDraft, rules: &ModelRules) {
+    let kind = draft.options.thinking.as_ref().map_or(Value::Null, |thinking| thinking["type"].clone());
+    if draft.traits.thinking == Some(ThinkingControl::Switch) {
+        if draft.options.reasoning_effort.as_deref() == Some("none") {
+            turn_down(draft, rules);
+        }
+    } else if kind == "disabled" && !can_stop_thinking(rules) {
+        turn_down(draft, rules);
+        draft.note("asked for the least thinking, since this model cannot have it switched off");
+    } else if kind == "enabled"
+        && let Some((true, who)) = rules.ruling(|rule| rule.refuses_thinking_budget)
+    {
+        draft.options.set(THINKING, json!({ "type": "adaptive", "display": "summarized" }));
+        draft.note(&format!("changed `{THINKING}` to adaptive: a budget is refused by {who}"));
+    }
+}
+
+/// Moves the effort to the nearest that the model has. Thinking is switched off only by asking for that.
+fn choose_effort(draft: &mut BodyDraft, rules: &ModelRules) {
+    let rank = |effort: &str| EFFORTS.iter().position(|known| *known == effort);
+    let (Some(effort), Some((accepted, who))) = (&draft.options.reasoning_effort, efforts(rules)) else { return };
+    let Some(wanted) = rank(effort) else {
+        return remove(draft, &[EFFORT], &format!("{who} has no such level"));
+    };
+    let ranks = accepted.iter().filter_map(|effort| rank(effort)).filter(|rank| *rank > 0 || wanted == 0);
+    if let Some(nearest) = ranks.min_by_key(|rank| rank.abs_diff(wanted)).filter(|nearest| *nearest != wanted) {
+        draft.options.set(EFFORT, EFFORTS[nearest]);
+        draft.note(&format!("changed `{EFFORT}` to {}, the nearest for {who}", EFFORTS[nearest]));
+    }
+}
+
+/// Lowers an effort that stands for more tokens than the reply may take, which a provider would refuse.
+fn fit_budget(draft: &mut BodyDraft, rules: &ModelRules, ceilings: &Ceilings) {
+    let asked = draft.options.reply_limit.map(usize::from);
+    let Some(limit) = ceilings.lowest().map(|ceiling| ceiling.tokens).into_iter().chain(asked).min() else { return };
+    let fits = |effort: &str| effort == "none" || thinking_budget(effort) + LEAST_STORY_TOKENS <= limit;
+    let has_budget = draft.traits.thinking == Some(ThinkingControl::Budget);
+    if !has_budget || draft.options.reasoning_effort.as_deref().is_none_or(fits) {
+        return;
+    }
+    let Some((accepted, _)) = efforts(rules) else { return };
+    if let Some(effort) = accepted.iter().rfind(|effort| fits(effort)).or(accepted.first()) {
+        draft.options.set(EFFORT, effort);
+        draft.note(&format!("lowered `{EFFORT}` to {effort}, since thinking counts within a limit of {limit}"));
+    }
+}
+
+/// Switches thinking off or, where the model cannot do that, to its least.
+fn turn_down(draft: &mut BodyDraft, rules: &ModelRules) {
+    for name in [EFFORT, THINKING, "reasoning"] {
+        draft.options.remove(name);
+    }
+    if draft.traits.thinking == Some(ThinkingControl::Switch) {
+        draft.options.set(THINKING, json!({ "type": "disabled" }));
+    } else if draft.traits.thinks_by_default
+        && let Some(([least, ..], _)) = efforts(rules)
+    {
+        draft.options.set(EFFORT, least);
+    }
+}
