@@ -16,7 +16,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use toml::Spanned;
 
-pub use providers::{Hosting, Provider};
+pub use providers::Provider;
 use secrets::{SecretFile, given_or_read, read_keys};
 pub use side_requests::{Patterns, split_attachment};
 pub use upstream::{CacheMarks, CacheTtl, Dialect, PREVIEW, Prices, Shape, UpstreamConfig};
@@ -237,6 +237,22 @@ mod tests {
             let error = parse(&text).unwrap_err();
             assert!(error.contains(wanted), "{error}");
         }
+    }
+
+    #[test]
+    fn an_upstream_with_no_dialect_speaks_that_of_its_address() {
+        let dialect = |base_url: &str, more: &str| {
+            parse(&format!("[[upstreams]]\nname = 'a'\nbase_url = '{base_url}'\n{more}")).unwrap().upstreams[0].dialect
+        };
+        assert_eq!(dialect("https://api.anthropic.com/v1", ""), Dialect::Anthropic);
+        assert_eq!(dialect("https://api.anthropic.com/v1/messages/", ""), Dialect::Anthropic);
+        assert_eq!(dialect("https://api.anthropic.com/v1", "dialect = 'openai'"), Dialect::Openai);
+        assert_eq!(dialect("https://generativelanguage.googleapis.com/v1beta/", ""), Dialect::Gemini);
+        assert_eq!(dialect("https://generativelanguage.googleapis.com/v1beta/openai", ""), Dialect::Openai);
+        assert_eq!(dialect("https://gateway.example/v1", ""), Dialect::Openai);
+
+        let environment = |name: &str| (name == "OPENAI_BASE_URL").then(|| "https://api.anthropic.com/v1".to_owned());
+        assert_eq!(Config::parse("", Path::new(""), &environment).unwrap().upstreams[0].dialect, Dialect::Anthropic);
     }
 
     #[test]

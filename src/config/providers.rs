@@ -58,6 +58,16 @@ impl Provider {
         let host = base_url.host().trim_end_matches('.');
         Self::all().iter().find(|provider| provider.hosts.iter().any(|known| is_at_or_below(host, known)))
     }
+
+    /// Returns the dialect to speak at an address for which none is given.
+    ///
+    /// The path counts too, since Gemini has an endpoint for Chat Completions below its own.
+    pub(super) fn dialect_at(base_url: &BaseUrl) -> Dialect {
+        let has_same_path = |provider: &&Self| {
+            BaseUrl::try_from(provider.base_url.clone()).is_ok_and(|own| own.path() == base_url.path())
+        };
+        Self::at(base_url).filter(has_same_path).map_or(Dialect::Openai, |provider| provider.dialect)
+    }
 }
 
 fn is_at_or_below(host: &str, domain: &str) -> bool {

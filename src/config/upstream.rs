@@ -4,13 +4,13 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::Path;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 use toml::Spanned;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
 use super::secrets::{SecretFile, given_or_read};
-use super::{BaseUrl, Environment, Secret, SpannedError};
+use super::{BaseUrl, Environment, Provider, Secret, SpannedError};
 
 /// The built-in upstream, which answers with the prompt it was given.
 pub const PREVIEW: &str = "preview";
@@ -18,12 +18,15 @@ const MAX_RETRIES: u32 = 10;
 
 /// One `[[upstreams]]` table. `docs/configuration.md` describes each key.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub struct UpstreamConfig {
     pub name: String,
     pub base_url: BaseUrl,
-    #[serde(default)]
+    /// The one that was given, or else the one that is known to be spoken at `base_url`.
+    #[serde(skip)]
     pub dialect: Dialect,
+    #[serde(rename = "dialect")]
+    given_dialect: Option<Dialect>,
     pub api_key: Option<Secret>,
     api_key_env: Option<Spanned<String>>,
     api_key_file: Option<SecretFile>,
@@ -125,12 +128,21 @@ impl TryFrom<RawPrices> for Prices {
     }
 }
 
+impl<'de> Deserialize<'de> for UpstreamConfig {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // `remote = "Self"` has made the derived reader an inherent function, which is the one that this calls.
+        let mut upstream = Self::deserialize(deserializer)?;
+        upstream.dialect = upstream.given_dialect.unwrap_or_else(|| Provider::dialect_at(&upstream.base_url));
+        Ok(upstream)
+    }
+}
+
 impl UpstreamConfig {
     /// Returns an upstream with every other setting at its default, or what is wrong with the name.
     pub fn new(name: String, base_url: BaseUrl) -> Result<Self, String> {
         check_name(&name)?;
         let table = json!({ "name": name, "base_url": base_url.as_str() });
-        let defaults = Self::deserialize(table).map_err(|error| error.to_string())?;
+        let defaults: Self = serde_json::from_value(table).map_err(|error| error.to_string())?;
         // Reading a URL a second time could cut another endpoint off its path.
         Ok(Self { base_url, ..defaults })
     }

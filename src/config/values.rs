@@ -58,6 +58,11 @@ impl BaseUrl {
         self.0.host_str().unwrap_or_default()
     }
 
+    /// Returns the path, with no slash at its end.
+    pub fn path(&self) -> &str {
+        self.0.path().trim_end_matches('/')
+    }
+
     /// Returns the values in the query.
     pub fn query_values(&self) -> impl Iterator<Item = String> {
         self.0.query_pairs().map(|(_, value)| value.into_owned())
@@ -70,12 +75,12 @@ impl BaseUrl {
 
     /// Returns the URL with `path` appended. Both queries are kept: the base's is where Azure wants its API version.
     pub fn join(&self, path: &str) -> String {
-        self.with_path(self.0.path().trim_end_matches('/'), path)
+        self.with_path(self.path(), path)
     }
 
     /// Returns the URL with `path` in place of a final `/v1`, or else appended. Both queries are kept.
     pub fn beside(&self, path: &str) -> String {
-        let base = self.0.path().trim_end_matches('/');
+        let base = self.path();
         self.with_path(base.strip_suffix("/v1").unwrap_or(base), path)
     }
 
