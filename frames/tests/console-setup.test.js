@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, button, link, openAt, tidyUp } from "./console-helpers.js";
+import { answer, box, button, link, openAt, tidyUp } from "./console-helpers.js";
 import { ADMIN_TOKEN, startWorld } from "./harness.js";
 
 const world = await startWorld({ hasProvider: false });
@@ -19,13 +19,13 @@ test("a token is taken with the curly quotes it was pasted in, and a damaged one
 test("from the first start to the first reply", async () => {
   world.upstream.key = "sk-the-right-key";
   const page = await openAt(world, "");
-  await page.getByLabel("Provider").selectOption("Another, compatible with OpenAI");
-  await page.getByLabel("Address").fill(world.upstream.url);
+  await page.getByLabel("Provider").selectOption("Another, at any address");
+  await box(page, "Address").fill(world.upstream.url);
   await page.getByLabel("API key").fill("sk-a-wrong-key");
   await page.keyboard.press("Tab");
   await button(page, "mock-model").click();
   await button(page, "Test and save").click();
-  await page.getByText("Not connected. The provider did not accept the key").waitFor();
+  await page.getByText("Not saved. The provider did not accept the key").waitFor();
   assert.equal(await page.evaluate(() => document.activeElement.textContent), "Test and save");
 
   await page.getByLabel("API key").fill("“sk-the-right-key”");
@@ -59,4 +59,81 @@ test("a provider is changed without its key being typed again, and removed", asy
   await button(page, "Remove").click();
   await answer(page, "Remove");
   await page.getByRole("heading", { name: "Welcome" }).waitFor();
+});
+
+const PHONE = { viewport: { width: 360, height: 740 } };
+const savedAs = async (name) => (await world.admin("GET", "upstreams")).data.find((saved) => saved.name === name);
+
+async function saveAndList(page) {
+  await button(page, "Test and save").click();
+  await page.getByRole("heading", { name: "Providers" }).waitFor();
+}
+
+test("the form offers the proxy's own list, and any dialect at another address", async () => {
+  const page = await openAt(world, "new-provider");
+  const choice = page.getByLabel("Provider", { exact: true });
+  await choice.selectOption("Azure OpenAI");
+  const names = (await world.admin("GET", "providers")).data.map(({ name }) => name);
+  assert.deepEqual((await choice.locator("option").allTextContents()).slice(1, -1), names);
+  assert.equal(await box(page, "Address").inputValue(), "");
+
+  await choice.selectOption("Another, at any address");
+  await box(page, "Address").fill(world.upstream.url);
+  await page.getByLabel("It speaks").selectOption("Anthropic's Messages");
+  await box(page, "Model").fill("claude");
+  await button(page, "Test and save").click();
+  await page.getByText("Not saved.").waitFor();
+  assert.equal(world.upstream.lastCall.path, "/v1/messages");
+});
+
+test("on a phone, more settings are saved, outlive a change, and the provider becomes the default", async () => {
+  world.upstream.key = undefined;
+  await world.admin("PUT", "upstreams/first", { base_url: world.upstream.url, model: "first-model" });
+  const page = await openAt(world, "new-provider", PHONE);
+  await page.getByLabel("Provider", { exact: true }).selectOption("Ollama");
+  await box(page, "Address").fill(world.upstream.url);
+  await box(page, "Model").fill("second-model");
+  await page.getByText("More settings", { exact: true }).click();
+  await page.getByLabel("Retries").fill("2");
+  await page.getByLabel("If it fails, ask").selectOption("first");
+  await page.getByLabel("Longest wait").fill("30");
+  await page.getByLabel("Shape of the prompt").selectOption("Verbatim: as assembled");
+  await page.getByLabel("Cache marks").selectOption("None");
+  await page.getByLabel("Claude keeps").selectOption("1 hour");
+  await page.getByLabel("Fields to drop").fill("seed, top_k");
+  await box(page, "Fields to add").fill("knob = 1");
+  await button(page, "Test and save").click();
+  await page.getByText("Not saved. Mend the fields to add").waitFor();
+  await box(page, "Fields to add").fill('{"knob": 1}');
+  for (const name of ["X-Kept", "X-Removed"]) {
+    await button(page, "Add a header").click();
+    await page.keyboard.insertText(name);
+    await page.getByLabel("Its value").last().fill("a-secret");
+  }
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await saveAndList(page);
+
+  await page.locator(".panel", { hasText: "second-model" }).getByRole("link", { name: "Change" }).click();
+  await page.getByText("More settings", { exact: true }).click();
+  assert.equal(await page.getByLabel("Fields to drop").inputValue(), "seed, top_k");
+  await button(page, "Remove this header").last().click();
+  await page.getByLabel("Longest wait").fill("");
+  await page.getByLabel("Retries").fill("11");
+  await page.getByText("More settings", { exact: true }).click();
+  await button(page, "Test and save").click();
+  await page.getByLabel("Retries").fill("3");
+  await saveAndList(page);
+  const saved = await savedAs("ollama");
+  const wanted = {
+    ...{ retries: 3, fallback: "first", shape: "verbatim", cache_marks: "none", cache_ttl: "1h" },
+    ...{ drop_fields: ["seed", "top_k"], extra_body: { knob: 1 }, header_names: ["x-kept"] },
+  };
+  assert.deepEqual(saved, { ...saved, ...wanted });
+  assert.equal(saved.timeout_seconds, undefined);
+
+  await button(page, "Make ollama the default").click();
+  await button(page, "Make first the default").waitFor();
+  await world.chatWith("a-plain-model").say("Hello.", "Hi.");
+  const { model, knob } = world.upstream.requests.at(-1);
+  assert.deepEqual([model, knob, world.upstream.lastCall.headers["x-kept"]], ["second-model", 1, "a-secret"]);
 });

@@ -30,6 +30,7 @@ async function startUpstream() {
   upstream.server = http.createServer(async (request, response) => {
     if (request.method === "GET") return response.end(JSON.stringify({ data: [{ id: "mock-model" }] }));
     upstream.requests.push(await json(request));
+    upstream.lastCall = { path: request.url, headers: request.headers };
     if (upstream.key && request.headers.authorization !== `Bearer ${upstream.key}`) {
       return response.writeHead(401).end(JSON.stringify({ error: { message: "Incorrect API key" } }));
     }

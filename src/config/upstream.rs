@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use toml::Spanned;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
@@ -147,6 +147,30 @@ impl UpstreamConfig {
         Ok(Self { base_url, ..defaults })
     }
 
+    /// Returns the upstream that a JSON object describes with the keys of `[[upstreams]]`, or what is wrong with it.
+    ///
+    /// Keys that read this machine's files or environment are refused, since the object may come from the admin API.
+    pub fn from_json(name: &str, mut table: Map<String, Value>) -> Result<Self, String> {
+        if let Some(key) = ["api_key_env", "api_key_file"].into_iter().find(|key| table.contains_key(*key)) {
+            return Err(format!("only the config file takes `{key}`, which reads the host's machine; send `api_key`"));
+        }
+        table.insert("name".into(), name.into());
+        let upstream: Self =
+            serde_path_to_error::deserialize(Value::Object(table)).map_err(|error| error.to_string())?;
+        upstream.check()?;
+        Ok(upstream)
+    }
+
+    /// Fails if it has a `fallback` that is not another of these upstreams.
+    pub fn check_fallback(&self, names: &[String]) -> Result<(), String> {
+        if let Some(fallback) = &self.fallback
+            && (*fallback == self.name || !names.contains(fallback))
+        {
+            return Err(format!("this upstream's `fallback` is {fallback:?}, but no other upstream has that `name`"));
+        }
+        Ok(())
+    }
+
     /// Returns the longest silence to sit through. The default suits providers that queue requests for ten minutes.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout_seconds.map_or(600, |seconds| seconds.get().min(86_400)))
@@ -177,21 +201,22 @@ impl UpstreamConfig {
         Ok(())
     }
 
-    /// Checks this upstream. `names` are those of all upstreams, and the first `earlier` of them come before this one.
-    fn check(&self, names: &[String], earlier: usize) -> Result<(), String> {
+    /// Checks what does not depend on the other upstreams.
+    fn check(&self) -> Result<(), String> {
         check_name(&self.name)?;
-        if names[..earlier].contains(&self.name) {
-            return Err(name_in_use(&self.name));
-        }
         if self.retries > MAX_RETRIES {
             return Err(format!("this upstream's `retries` can be at most {MAX_RETRIES}"));
         }
-        if let Some(fallback) = &self.fallback
-            && (*fallback == self.name || !names.contains(fallback))
-        {
-            return Err(format!("this upstream's `fallback` is {fallback:?}, but no other upstream has that `name`"));
-        }
         Ok(())
+    }
+
+    /// Checks an upstream of the config. `names` are those of all, and the first `earlier` of them come before this one.
+    fn check_among(&self, names: &[String], earlier: usize) -> Result<(), String> {
+        self.check()?;
+        if names[..earlier].contains(&self.name) {
+            return Err(name_in_use(&self.name));
+        }
+        self.check_fallback(names)
     }
 }
 
@@ -224,7 +249,7 @@ pub(super) fn validate(
     for entry in listed {
         let span = entry.span();
         let mut upstream = entry.into_inner();
-        upstream.check(&names, upstreams.len()).map_err(|problem| SpannedError(Some(span), problem))?;
+        upstream.check_among(&names, upstreams.len()).map_err(|problem| SpannedError(Some(span), problem))?;
         upstream.read_key(folder, environment)?;
         upstreams.push(upstream);
     }

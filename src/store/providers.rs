@@ -1,67 +1,99 @@
 //! What is known of providers: those that were set up in the console, and how their models count tokens.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-use super::sql::{Row, to_json, values};
+use serde_json::{Map, Value};
+
+use super::sql::{Db, Row, to_json, values};
 use super::{CacheKind, Result, Store};
 use crate::chat::{Correction, Target};
-use crate::config::{Dialect, Prices};
 
-/// A provider as it is stored.
+/// A provider as it is stored. The store never sees a secret of one in the clear.
 #[derive(Debug, Clone)]
 pub struct ProviderRow {
     /// The upstream's name.
     pub name: String,
-    pub settings: ProviderSettings,
-    /// Its key, encrypted. The store never sees a key itself.
+    /// The other keys of `[[upstreams]]` that it was given, less the secrets. So their names are part of the data's format.
+    pub settings: Map<String, Value>,
+    /// Its key, encrypted.
     pub sealed_key: Option<Vec<u8>>,
+    /// The values of its headers, encrypted, by their names in lower case.
+    pub sealed_headers: BTreeMap<String, Vec<u8>>,
 }
 
-/// The upstream keys that the console can set. They mean what they do in the config.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ProviderSettings {
-    #[serde(rename = "base_url")]
-    pub base_url: String,
-    #[serde(rename = "dialect")]
-    pub dialect: Dialect,
-    /// The model for profiles that name none.
-    #[serde(rename = "model")]
-    pub model: Option<String>,
-    /// Unset is learnt from the provider.
-    #[serde(rename = "context_tokens")]
-    pub context_tokens: Option<std::num::NonZeroUsize>,
-    /// For a million tokens.
-    #[serde(rename = "prices")]
-    pub prices: Option<Prices>,
+impl ProviderRow {
+    /// Returns the address for which its secrets were sealed.
+    pub fn base_url(&self) -> &str {
+        self.settings.get("base_url").and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// Returns the name of its fallback, if it has one.
+    pub fn fallback(&self) -> Option<&str> {
+        self.settings.get("fallback").and_then(Value::as_str)
+    }
+}
+
+/// Adds what format 3 has for providers: their headers, and which is the default.
+pub(super) fn extend_tables(db: Db) -> Result<()> {
+    db.execute("ALTER TABLE saved_providers ADD COLUMN sealed_headers TEXT NOT NULL DEFAULT '{}'", &[])?;
+    // It has one row at most, which may name an upstream of the config.
+    db.execute("CREATE TABLE default_upstream (name TEXT PRIMARY KEY)", &[]).map(drop)
 }
 
 impl Store {
     /// Returns the saved providers, oldest first.
     pub async fn providers(&self) -> Result<Vec<ProviderRow>> {
-        let sql = "SELECT name, settings, sealed_key FROM saved_providers ORDER BY rowid";
+        let sql = "SELECT name, settings, sealed_key, sealed_headers FROM saved_providers ORDER BY rowid";
         let read = |row: &Row| {
-            let settings = row.json("settings")?;
-            Ok(ProviderRow { name: row.get("name")?, settings, sealed_key: row.get("sealed_key")? })
+            Ok(ProviderRow {
+                name: row.get("name")?,
+                settings: row.json("settings")?,
+                sealed_key: row.get("sealed_key")?,
+                sealed_headers: row.json("sealed_headers")?,
+            })
         };
         self.all(sql, &[], read).await
     }
 
     /// Adds a provider at the end, or replaces the one of its name in its place.
     pub async fn put_provider(&self, provider: &ProviderRow) -> Result<()> {
-        let sql = "INSERT INTO saved_providers (name, settings, sealed_key) VALUES (?1, ?2, ?3)
-            ON CONFLICT (name) DO UPDATE SET settings = ?2, sealed_key = ?3";
+        let sql = "INSERT INTO saved_providers (name, settings, sealed_key, sealed_headers) VALUES (?1, ?2, ?3, ?4)
+            ON CONFLICT (name) DO UPDATE SET settings = ?2, sealed_key = ?3, sealed_headers = ?4";
+        let ProviderRow { name, settings, sealed_key, sealed_headers } = provider;
         self.write(|db| {
-            db.execute(sql, values![provider.name, to_json(&provider.settings)?, provider.sealed_key])?;
+            db.execute(sql, values![name, to_json(settings)?, sealed_key, to_json(sealed_headers)?])?;
             CacheKind::Providers.raise_version(db)
         })
         .await
     }
 
-    /// Deletes a provider with its key, and returns whether there was one.
+    /// Deletes a provider with its secrets and its place as the default, and returns whether there was one.
     pub async fn delete_provider(&self, name: &str) -> Result<bool> {
         self.write(|db| {
+            if db.execute("DELETE FROM saved_providers WHERE name = ?", values![name])? == 0 {
+                return Ok(false);
+            }
+            db.execute("DELETE FROM default_upstream WHERE name = ?", values![name])?;
             CacheKind::Providers.raise_version(db)?;
-            Ok(db.execute("DELETE FROM saved_providers WHERE name = ?", values![name])? > 0)
+            Ok(true)
+        })
+        .await
+    }
+
+    /// Returns the name of the upstream that was chosen as the default, if one was.
+    pub async fn default_upstream(&self) -> Result<Option<String>> {
+        self.optional("SELECT name FROM default_upstream", &[], |row| row.get("name")).await
+    }
+
+    /// Chooses the default upstream or, with `None`, leaves that to their order.
+    pub async fn set_default_upstream(&self, name: Option<&str>) -> Result<()> {
+        self.write(|db| {
+            db.lock_until_commit("default upstream", "")?;
+            db.execute("DELETE FROM default_upstream", &[])?;
+            if let Some(name) = name {
+                db.execute("INSERT INTO default_upstream (name) VALUES (?)", values![name])?;
+            }
+            CacheKind::Providers.raise_version(db)
         })
         .await
     }

@@ -14,7 +14,7 @@ mod provider_route;
 mod quirks;
 mod retry;
 pub mod route;
-pub mod saved;
+mod saved;
 mod scrub;
 mod secrets;
 mod vault;
@@ -56,9 +56,11 @@ const TRIAL_REPLY_TOKENS: usize = 16;
 #[derive(Clone)]
 pub struct Upstreams {
     connector: Connector,
-    /// Those of the config, then those that the console has saved. The first is the default.
+    /// Those of the config, then those that the console has saved.
     configured: Arc<RwLock<Vec<Arc<Upstream>>>>,
     saved: Arc<RwLock<Vec<Arc<Upstream>>>>,
+    /// The name of the default, if the admin has chosen one. Otherwise it is the first.
+    chosen_default: Arc<RwLock<Option<String>>>,
     /// The store's version of the providers that `saved` was made from.
     saved_version: Arc<tokio::sync::Mutex<Option<i64>>>,
     vault: Arc<KeyVault>,
@@ -95,10 +97,17 @@ impl Upstreams {
     pub fn new(vault: KeyVault) -> Self {
         let connector = connect::provider_connector();
         let vault = Arc::new(vault);
-        Self { connector, configured: Arc::default(), saved: Arc::default(), saved_version: Arc::default(), vault }
+        Self {
+            connector,
+            configured: Arc::default(),
+            saved: Arc::default(),
+            chosen_default: Arc::default(),
+            saved_version: Arc::default(),
+            vault,
+        }
     }
 
-    /// Returns the settings of each upstream, in order.
+    /// Returns the settings of each upstream, the default first.
     pub fn configs(&self) -> impl Iterator<Item = Arc<UpstreamConfig>> + use<> {
         self.listed().into_iter().map(|upstream| Arc::clone(&upstream.config))
     }
@@ -166,7 +175,10 @@ impl Upstreams {
     }
 
     fn listed(&self) -> Vec<Arc<Upstream>> {
-        [&self.configured.read()[..], &self.saved.read()].concat()
+        let mut listed = [&self.configured.read()[..], &self.saved.read()].concat();
+        let chosen = self.chosen_default.read();
+        listed.sort_by_key(|upstream| chosen.as_ref() != Some(&upstream.config.name));
+        listed
     }
 
     /// Returns the upstream with this name, or the default for no name. Returns `None` for `preview`.

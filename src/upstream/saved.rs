@@ -1,10 +1,13 @@
 //! Keeping the running upstreams in step with the config, and with the providers that the console has saved.
 
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
 use tokio::task::block_in_place;
 
 use super::{Upstreams, VaultError};
-use crate::config::{BaseUrl, Secret, UpstreamConfig};
-use crate::store::providers::{ProviderRow, ProviderSettings};
+use crate::config::{ExtraHeaders, Secret, UpstreamConfig};
+use crate::store::providers::ProviderRow;
 use crate::store::{CacheKind, Store, StoreError};
 
 impl Upstreams {
@@ -32,9 +35,39 @@ impl Upstreams {
                 Err(problem) => tracing::warn!(upstream = row.name, problem, "a saved provider is not in use"),
             }
         }
+        let chosen_default = store.default_upstream().await?;
         *self.saved.write() = saved;
+        *self.chosen_default.write() = chosen_default;
         *known = Some(version);
+        self.warn_of_missing_upstreams();
         Ok(())
+    }
+
+    /// Warns of each name that was saved for an upstream which has since left the config, or cannot be used.
+    fn warn_of_missing_upstreams(&self) {
+        let names = self.names();
+        for config in self.configs() {
+            if let Err(problem) = config.check_fallback(&names) {
+                tracing::warn!(upstream = config.name, problem, "a saved provider has lost its fallback");
+            }
+        }
+        if let Some(chosen) = self.chosen_default.read().as_ref().filter(|chosen| !names.contains(chosen)) {
+            tracing::warn!(upstream = chosen, "the chosen default is not in use, so the first upstream stands in");
+        }
+    }
+
+    /// Makes an upstream the default. Choosing the first withdraws the choice, so that the config's order counts again.
+    pub async fn make_default(&self, name: &str, store: &Store) -> Result<(), StoreError> {
+        let first_configured = self.configured.read().first().cloned();
+        let first = first_configured.or_else(|| self.saved.read().first().cloned());
+        let is_first = first.is_some_and(|first| first.config.name == name);
+        store.set_default_upstream((!is_first).then_some(name)).await?;
+        self.catch_up(store).await
+    }
+
+    /// Returns the name of each upstream that is in use, besides `preview`.
+    pub fn names(&self) -> Vec<String> {
+        self.configs().map(|config| config.name.clone()).collect()
     }
 
     /// Returns whether the config or the environment has an upstream of this name, which the console cannot change.
@@ -42,41 +75,47 @@ impl Upstreams {
         self.configured.read().iter().any(|upstream| upstream.config.name == name)
     }
 
-    /// Returns a stored provider with its key, or why it cannot be used.
+    /// Returns a stored provider with its secrets, or why it cannot be used.
     pub fn open_saved(&self, row: &ProviderRow) -> Result<UpstreamConfig, String> {
         if self.is_configured(&row.name) {
             return Err("the config has an upstream of the same name, which is used instead".into());
         }
-        let open = |sealed| block_in_place(|| self.vault.open(sealed, &row.settings.base_url));
-        let key = row.sealed_key.as_deref().map(open);
-        to_config(&row.name, &row.settings, key.transpose().map_err(|error| error.to_string())?)
+        let mut config = UpstreamConfig::from_json(&row.name, row.settings.clone())?;
+        if let Some(sealed) = &row.sealed_key {
+            config.api_key = Some(self.unseal(sealed, row).map_err(|error| error.to_string())?);
+        }
+        let mut headers = BTreeMap::new();
+        for (name, sealed) in &row.sealed_headers {
+            let value = self.unseal(sealed, row).map_err(|error| format!("the header {name}: {error}"))?;
+            headers.insert(name.clone(), value);
+        }
+        config.headers = ExtraHeaders::try_from(headers)?;
+        Ok(config)
+    }
+
+    /// Returns the row that stores an upstream. `settings` are the keys that it was given, less the secrets.
+    pub fn to_row(&self, config: &UpstreamConfig, mut settings: Map<String, Value>) -> Result<ProviderRow, VaultError> {
+        // The secrets open only for the address as it is spelt here.
+        settings.insert("base_url".into(), config.base_url.as_str().into());
+        let sealed_key = config.api_key.as_ref().map(|key| self.seal(key, config)).transpose()?;
+        let mut sealed_headers = BTreeMap::new();
+        for (name, value) in &config.headers.0 {
+            sealed_headers.insert(name.to_string(), self.seal_bytes(value.as_bytes(), config)?);
+        }
+        Ok(ProviderRow { name: config.name.clone(), settings, sealed_key, sealed_headers })
     }
 
     /// Encrypts a key, so that it opens only for this upstream's address.
     pub fn seal(&self, key: &Secret, config: &UpstreamConfig) -> Result<Vec<u8>, VaultError> {
-        block_in_place(|| self.vault.seal(key, config.base_url.as_str()))
+        self.seal_bytes(key.expose().as_bytes(), config)
     }
-}
 
-/// Returns the upstream that these settings describe, or what is wrong with them.
-pub fn to_config(name: &str, settings: &ProviderSettings, key: Option<Secret>) -> Result<UpstreamConfig, String> {
-    let base_url = BaseUrl::try_from(settings.base_url.trim().to_owned());
-    let mut config = UpstreamConfig::new(name.into(), base_url.map_err(|problem| format!("the address: {problem}"))?)?;
-    config.api_key = key;
-    config.dialect = settings.dialect;
-    config.model = settings.model.clone().filter(|model| !model.is_empty());
-    config.context_tokens = settings.context_tokens;
-    config.prices = settings.prices;
-    Ok(config)
-}
+    fn seal_bytes(&self, plain: &[u8], config: &UpstreamConfig) -> Result<Vec<u8>, VaultError> {
+        block_in_place(|| self.vault.seal(plain, config.base_url.as_str()))
+    }
 
-/// Returns the part of an upstream that the console can set.
-pub fn settings_of(config: &UpstreamConfig) -> ProviderSettings {
-    ProviderSettings {
-        base_url: config.base_url.as_str().into(),
-        dialect: config.dialect,
-        model: config.model.clone(),
-        context_tokens: config.context_tokens,
-        prices: config.prices,
+    /// Decrypts the key, or the value of a header, of a stored provider.
+    pub fn unseal(&self, sealed: &[u8], row: &ProviderRow) -> Result<Secret, VaultError> {
+        block_in_place(|| self.vault.open(sealed, row.base_url()))
     }
 }

@@ -54,8 +54,8 @@ impl KeyVault {
         }
     }
 
-    /// Encrypts the key of the provider at `base_url`.
-    pub fn seal(&self, key: &Secret, base_url: &str) -> Result<Vec<u8>, VaultError> {
+    /// Encrypts the key, or the value of a header, of the provider at `base_url`.
+    pub fn seal(&self, plain: &[u8], base_url: &str) -> Result<Vec<u8>, VaultError> {
         let secret = match (self.secret()?, self) {
             (Some(secret), _) => secret,
             (None, Self::InFile(path)) => {
@@ -65,7 +65,7 @@ impl KeyVault {
         };
         let mut nonce = [0; NONCE_LEN];
         SystemRandom::new().fill(&mut nonce).map_err(|_| VaultError::Cipher)?;
-        let mut sealed = key.expose().as_bytes().to_vec();
+        let mut sealed = plain.to_vec();
         cipher(&secret)?
             .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::from(base_url), &mut sealed)
             .map_err(|_| VaultError::Cipher)?;
@@ -115,11 +115,11 @@ fn cipher(secret: &str) -> Result<LessSafeKey, VaultError> {
 #[test]
 fn a_key_opens_only_with_its_secret_and_for_its_address() {
     let vault = |secret: &str| KeyVault::Given(Secret::try_from(secret.to_owned()).unwrap());
-    let key = Secret::try_from("sk-plain".to_owned()).unwrap();
-    let sealed = vault("one").seal(&key, "https://a.example/v1").unwrap();
+    let key = b"sk-plain";
+    let sealed = vault("one").seal(key, "https://a.example/v1").unwrap();
 
     assert_eq!(vault("one\r\n").open(&sealed, "https://a.example/v1").unwrap().expose(), "sk-plain");
-    assert_ne!(vault("one").seal(&key, "https://a.example/v1").unwrap(), sealed);
+    assert_ne!(vault("one").seal(key, "https://a.example/v1").unwrap(), sealed);
     assert!(vault("two").open(&sealed, "https://a.example/v1").is_err());
     assert!(vault("one").open(&sealed, "https://b.example/v1").is_err());
     assert!(vault("one").open(&sealed[..5], "https://a.example/v1").is_err());

@@ -28,6 +28,22 @@ fn the_revisions_and_the_ledger_of_format_2_are_kept() {
 }
 
 #[test]
+fn a_provider_of_format_2_opens_whole() {
+    let settings = json!({
+        "base_url": "http://127.0.0.1:9/v1",
+        "dialect": "anthropic",
+        "model": "old-model",
+        "context_tokens": null,
+        "prices": { "input": 3.0, "cached": 0.3, "cache_write": 3.75, "output": 15.0 },
+    });
+    let row = format!("INSERT INTO saved_providers VALUES ('old', '{settings}', NULL);");
+    let proxy = restored_from(&(read_dump("2-stories") + &row), "");
+    let listed = proxy.get("upstreams");
+    let old = listed["data"].as_array().unwrap().iter().find(|upstream| upstream["name"] == "old").unwrap();
+    assert_eq!(merged(old.clone(), settings), *old);
+}
+
+#[test]
 fn a_profile_of_format_2_that_said_depth_for_keep_still_opens() {
     let dump = read_dump("2-stories").replace(r#"'{"card":"pia"}'"#, r#"'{"card":"pia","depth_injections":"depth"}'"#);
     let profile = restored_from(&dump, "").get("profiles/pia");
@@ -64,7 +80,8 @@ fn postgresql_is_migrated_from_format_2() {
     let config = proxy.config();
     // As the rows of a story that began in format 1 are.
     let ageing = "DELETE FROM format WHERE format = 3;
-        DROP TABLE settings_revisions, command_runs, host_keys, listed_keys, given_sessions;
+        DROP TABLE settings_revisions, command_runs, host_keys, listed_keys, given_sessions, default_upstream;
+        ALTER TABLE saved_providers DROP COLUMN sealed_headers;
         UPDATE nodes SET text = '<think>A kraken.</think>' || text WHERE text = 'Only fog.';
         UPDATE casts SET manifest = (manifest::jsonb #- '{settings,status}')::text;
         DROP TABLE response_rows;

@@ -2,20 +2,29 @@
 
 import { fill, h } from "../../common/dom.js";
 import { binder, converted } from "../forms/binding.js";
-import { choiceField, fields, numberField, textField } from "../forms/fields.js";
-import { api, path } from "../shell/api.js";
+import { choiceField, textField } from "../forms/fields.js";
+import { api, listOf, path } from "../shell/api.js";
 import { secretFault, tidySecret } from "../shell/token.js";
 import { forgetChanges, guardChanges } from "../shell/unsaved.js";
 import { action } from "../widgets/buttons.js";
 import { sentence } from "../widgets/format.js";
-import { folded, note, row, stack } from "../widgets/layout.js";
-import { PROVIDERS } from "./catalogue.js";
+import { folded, row, stack } from "../widgets/layout.js";
 import { modelChooser } from "./models.js";
+import { addressFields, failureFields, promptFields, requestFields, sizeAndPriceFields } from "./settings.js";
 
 /** @typedef {import("../shell/api.js").Dict} Dict */
-/** @typedef {import("./catalogue.js").Provider} Provider */
 
-const PRICES = { input: "Input", cached: "Cached input", cache_write: "Written to the cache", output: "Output" };
+/**
+ * @typedef {object} Provider One that the proxy knows by name.
+ * @property {string} id
+ * @property {string} name
+ * @property {string} base_url An example, unless it is shared.
+ * @property {string} [dialect]
+ * @property {"shared" | "dedicated" | "local"} hosting
+ */
+
+/** @type {Provider} */
+const CUSTOM = { id: "custom", name: "Another, at any address", base_url: "", hosting: "local" };
 
 /** @type {(wanted: string, upstreams: Dict[]) => string} */
 function freeName(wanted, upstreams) {
@@ -24,7 +33,7 @@ function freeName(wanted, upstreams) {
   return name;
 }
 
-/** @type {(settings: Dict) => Dict} */
+/** @type {(settings: Dict) => Dict} The API keeps the saved value of each key that is not sent. */
 function toBody({ prices, api_key: key, ...rest }) {
   const fault = secretFault(key ?? "");
   if (fault) throw new Error(`That is not the key. ${fault}`);
@@ -36,24 +45,20 @@ function toBody({ prices, api_key: key, ...rest }) {
   return { ...rest, api_key: key || null, prices: given.length > 0 ? Object.fromEntries(given) : null };
 }
 
-/** @type {(at: import("../forms/binding.js").Binder) => HTMLElement} */
-const sizeAndPrices = (at) =>
-  folded("Context size and prices (optional)", () => [
-    numberField("Context size, in tokens", at("context_tokens"), {
-      min: 1,
-      step: 1,
-      hint: "Empty keeps a story to its preset's size or 65,536, within the provider's. Set it for Ollama, which drops in silence what does not fit.",
-    }),
-    note("With prices for a million tokens, each Session shows what it cost and what the cache saved."),
-    fields(Object.entries(PRICES).map(([name, label]) => numberField(label, at(`prices.${name}`), { min: 0 }))),
-  ]);
+/** @type {(provider: Provider, stored: Dict | undefined) => Dict} What the form sends if nothing is changed. */
+function firstSettings(provider, stored) {
+  if (stored) return { prices: { ...stored.prices } };
+  return { base_url: provider.hosting === "dedicated" ? "" : provider.base_url, dialect: provider.dialect };
+}
 
-/** @type {(name: string, provider: Provider, stored: Dict, onSaved: () => unknown) => HTMLElement} */
-function connectionFields(name, provider, stored, onSaved) {
-  const { base_url = provider.baseUrl, dialect = provider.dialect, model, context_tokens, prices } = stored;
-  const settings = { base_url, dialect, model, context_tokens, prices };
+/** @type {(provider: Provider, upstreams: Dict[], stored: Dict | undefined, onSaved: () => unknown) => HTMLElement} */
+function connectionFields(provider, upstreams, stored, onSaved) {
+  const name = stored?.name ?? freeName(provider.id, upstreams);
+  const settings = firstSettings(provider, stored);
   let isChanged = false;
-  const at = binder(settings, () => (isChanged = true));
+  const changeAt = binder(settings, () => (isChanged = true));
+  /** @type {import("../forms/binding.js").Binder} */
+  const at = (key) => converted(changeAt(key), (changed) => changed ?? stored?.[key]);
   const route = path`upstreams/${name}`;
   const chooser = modelChooser(
     at("model"),
@@ -61,42 +66,54 @@ function connectionFields(name, provider, stored, onSaved) {
   );
   const status = h("span", { class: "grow muted", role: "status" });
   const connect = async () => {
-    if (!status.closest("form")?.reportValidity()) return;
+    const form = status.closest("form");
+    if (!form?.reportValidity()) return;
     fill(status, "Asking the model for a word. This gives up after 20 seconds.");
     try {
+      const fault = form.querySelector(".blocks-saving")?.textContent;
+      if (fault) throw new Error(`Mend the fields to add, under More settings. ${fault}`);
       await api(route, { method: "PUT", json: toBody(settings) });
     } catch (error) {
-      fill(status, h("span", { class: "error" }, `Not connected. ${sentence(/** @type {Error} */ (error).message)}`));
+      fill(status, h("span", { class: "error" }, `Not saved. ${sentence(/** @type {Error} */ (error).message)}`));
       return;
     }
     forgetChanges();
     await onSaved();
   };
-  const keyAdvice = provider.isOwn ? "Only if it asks for one" : "";
+  const hasUsualAddress = provider.hosting === "shared";
+  const needsKey = provider.hosting !== "local";
+  const keyAdvice = needsKey ? "" : "Only if it asks for one";
+  const otherNames = upstreams.map((upstream) => upstream.name).filter((other) => other !== name);
   guardChanges(() => isChanged && status.isConnected);
   return stack(
-    provider.isOwn &&
-      textField("Address", at("base_url"), {
-        type: "url",
-        required: true,
-        hint: "Its base URL, which usually ends in /v1.",
-      }),
+    !hasUsualAddress && addressFields(at, provider.base_url),
     textField(
       "API key",
       converted(at("api_key"), () => "", tidySecret),
       {
         type: "password",
         autocomplete: "off",
-        required: !provider.isOwn && !stored.has_key,
-        placeholder: stored.has_key ? "Unchanged" : keyAdvice,
+        required: needsKey && !stored?.has_key,
+        placeholder: stored?.has_key ? "Unchanged" : keyAdvice,
         hint: "It is stored encrypted, is sent only to this provider, and is never shown again.",
         onchange: chooser.list,
       },
     ),
     chooser.element,
-    sizeAndPrices(at),
+    folded("Context size and prices (optional)", () => sizeAndPriceFields(at)),
+    folded("More settings", () => [
+      ...(hasUsualAddress ? addressFields(at, provider.base_url) : []),
+      failureFields(at, otherNames),
+      promptFields(at),
+      ...requestFields(at, stored?.header_names ?? []),
+    ]),
     row(action("Test and save", connect, { class: "primary" }), status),
   );
+}
+
+/** @type {(event: Event) => void} A browser cannot point at a wrong field while its section is folded. */
+function unfoldInvalid({ target }) {
+  /** @type {Element} */ (target).closest("details")?.setAttribute("open", "");
 }
 
 /**
@@ -104,19 +121,20 @@ function connectionFields(name, provider, stored, onSaved) {
  * @param {Dict | undefined} stored The one to change, if this is not a new one.
  * @param {() => unknown} onSaved
  */
-export function providerForm(upstreams, stored, onSaved) {
+export async function providerForm(upstreams, stored, onSaved) {
+  const known = /** @type {Provider[]} */ (await listOf("providers"));
   const form = h("form", { class: "stack narrow", onsubmit: (/** @type {Event} */ event) => event.preventDefault() });
+  form.addEventListener("invalid", unfoldInvalid, { capture: true });
   if (stored) {
-    const known = PROVIDERS.find(({ baseUrl }) => baseUrl === stored.base_url);
-    const provider = known ?? { name: stored.name, title: stored.name, baseUrl: stored.base_url, isOwn: true };
-    fill(form, connectionFields(stored.name, provider, stored, onSaved));
+    const provider = known.find(({ base_url: address }) => address === stored.base_url) ?? CUSTOM;
+    fill(form, connectionFields(provider, upstreams, stored, onSaved));
     return form;
   }
   const rest = h("div");
   // The fields start afresh, so that one provider's key is never sent to another.
   const set = (/** @type {Provider | null} */ provider) =>
-    fill(rest, provider && connectionFields(freeName(provider.name, upstreams), provider, {}, onSaved));
-  const choices = PROVIDERS.map((provider) => /** @type {[unknown, string]} */ ([provider, provider.title]));
+    fill(rest, provider && connectionFields(provider, upstreams, undefined, onSaved));
+  const choices = [...known, CUSTOM].map((provider) => /** @type {[unknown, string]} */ ([provider, provider.name]));
   fill(form, choiceField("Provider", { get: () => null, set }, [[null, "Choose one"], ...choices]), rest);
   return form;
 }

@@ -35,7 +35,7 @@ export async function homePage() {
     panel(
       "Choose who runs the model",
       note("The proxy plays your cards in any chat client. It needs one provider to write the replies."),
-      providerForm(upstreams, undefined, () => leaveFor("#/connected")),
+      await providerForm(upstreams, undefined, () => leaveFor("#/connected")),
     ),
     note(
       h("a", { href: "#/library" }, "Skip this for now"),
@@ -59,7 +59,7 @@ async function remove({ name }) {
   const users = (await listOf("profiles")).filter(({ upstream }) => upstream === name);
   const effect =
     users.length > 0 ? ` ${count(users.length, "profile")} will not play until given another provider.` : "";
-  if (!(await ask(`Remove ${name}?`, `Its stored key is deleted.${effect}`, ["Remove"]))) return;
+  if (!(await ask(`Remove ${name}?`, `Its stored key and settings are deleted.${effect}`, ["Remove"]))) return;
   await send(path`upstreams/${name}`, { method: "DELETE" });
   await refresh();
 }
@@ -74,9 +74,15 @@ const changeButtons = (upstream) => [
 const unusablePanel = (upstream) =>
   panel(upstream.name, h("p", { class: "error" }, `Not in use: ${upstream.problem}.`), row(changeButtons(upstream)));
 
-/** @type {(upstream: Dict, index: number) => HTMLElement} */
-function providerPanel(upstream, index) {
-  const { name, host, model, has_key: hasKey, source } = upstream;
+/** @type {(upstream: Dict) => Promise<void>} */
+async function makeDefault({ name }) {
+  await send(path`upstreams/${name}/default`, { method: "POST" });
+  await refresh();
+}
+
+/** @type {(upstream: Dict) => HTMLElement} */
+function providerPanel(upstream) {
+  const { name, host, model, has_key: hasKey, is_default: isDefault, source, warning } = upstream;
   const status = h("span", { class: "muted grow", role: "status" });
   const test = async () => {
     fill(status, "Asking the model for a word…");
@@ -91,10 +97,17 @@ function providerPanel(upstream, index) {
     note(
       [host, model ?? "no model chosen", hasKey ? "has a key" : "uses the chat client's key"].join(" · "),
       " ",
-      index === 0 && badge("default"),
+      isDefault && badge("default"),
     ),
+    warning && h("p", { class: "error" }, sentence(warning)),
     source === "config" && note("It comes from the config file or the environment, and is changed there."),
-    row(action("Test", test, { ariaLabel: `Test ${name}` }), source === "console" && changeButtons(upstream), status),
+    row(
+      action("Test", test, { ariaLabel: `Test ${name}` }),
+      !isDefault &&
+        action("Make it the default", () => makeDefault(upstream), { ariaLabel: `Make ${name} the default` }),
+      source === "console" && changeButtons(upstream),
+      status,
+    ),
   );
 }
 
@@ -105,9 +118,7 @@ export async function providersPage() {
   return [
     heading("Providers", linkButton("Add a provider", "#/new-provider", "primary")),
     note("Who runs the model. A profile uses the default provider unless it, or the defaults, name another."),
-    ...upstreams.map((upstream, index) =>
-      upstream.problem ? unusablePanel(upstream) : providerPanel(upstream, index),
-    ),
+    ...upstreams.map((upstream) => (upstream.problem ? unusablePanel(upstream) : providerPanel(upstream))),
   ];
 }
 
@@ -117,6 +128,6 @@ export async function providerPage(name) {
   const upstreams = await allProviders();
   const stored = upstreams.find((upstream) => upstream.name === name && upstream.source === "console");
   if (name && !stored) throw new Error(`No provider named “${name}” was set up here.`);
-  const form = providerForm(upstreams, stored, () => leaveFor("#/providers"));
+  const form = await providerForm(upstreams, stored, () => leaveFor("#/providers"));
   return [heading(name || "Add a provider"), h("section", { class: "panel" }, form)];
 }

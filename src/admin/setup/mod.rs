@@ -1,8 +1,9 @@
 //! `/admin/api/upstreams` and `/admin/api/setup`: connecting providers, and what a chat client needs to know.
 
+mod form;
+mod listing;
 mod probe;
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use axum::body::Body;
@@ -10,84 +11,54 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::list;
-use crate::config::{Dialect, PREVIEW, Prices, Secret, UpstreamConfig};
+use crate::config::{PREVIEW, Provider};
 use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
 use crate::store::Store;
-use crate::store::providers::{ProviderRow, ProviderSettings};
-use crate::upstream::{Upstreams, saved};
+use crate::upstream::Upstreams;
+use form::{ProviderDraft, ProviderForm};
+use listing::{RunningUpstream, UnusableProvider};
 use probe::within_patience;
 
 /// Returns the routes that list, test, save and delete providers.
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/setup", get(setup))
+        .route("/providers", get(known_providers))
         .route("/upstreams", get(upstreams))
         .route("/upstreams/{name}", put(save).delete(delete))
+        .route("/upstreams/{name}/default", post(make_default))
         .route("/upstreams/{name}/models", post(models))
         .route("/upstreams/{name}/test", post(test))
 }
 
-/// What the provider form sends.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ProviderForm {
-    base_url: String,
-    api_key: Option<Secret>,
-    dialect: Option<Dialect>,
-    model: Option<String>,
-    context_tokens: Option<NonZeroUsize>,
-    prices: Option<Prices>,
-}
-
-/// Returns the upstream that a form describes. With no key it keeps the saved one, unless its origin changed.
-async fn read_form(upstreams: &Upstreams, name: &str, body: Body) -> ApiResult<UpstreamConfig> {
+/// Returns the provider that a request's form makes of the one that is saved under this name, if any is.
+async fn read_form(upstreams: &Upstreams, store: &Store, name: &str, body: Body) -> ApiResult<ProviderDraft> {
     if upstreams.is_configured(name) {
         let message = format!("the config has an upstream named {name:?}; change it there, or choose another name");
         return Err(ApiError::bad_request(message));
     }
-    let ProviderForm { base_url, api_key, dialect, model, context_tokens, prices } = read_json(body).await?;
-    let settings = ProviderSettings { base_url, dialect: dialect.unwrap_or_default(), model, context_tokens, prices };
-    let mut config = saved::to_config(name, &settings, api_key).map_err(ApiError::bad_request)?;
-    if config.api_key.is_none() {
-        let running = upstreams.configs().find(|running| running.name == name);
-        let unmoved = running.filter(|running| running.base_url.origin() == config.base_url.origin());
-        config.api_key = unmoved.and_then(|running| running.api_key.clone());
-    }
-    Ok(config)
-}
-
-fn describe(config: &UpstreamConfig, upstreams: &Upstreams) -> Value {
-    let is_configured = upstreams.is_configured(&config.name);
-    // A configured address may hold a secret in its query.
-    let mut described =
-        if is_configured { json!({ "model": config.model }) } else { json!(saved::settings_of(config)) };
-    described["name"] = json!(config.name);
-    described["host"] = json!(config.base_url.host());
-    described["has_prices"] = json!(config.prices.is_some());
-    described["has_key"] = json!(config.api_key.is_some());
-    described["source"] = json!(if is_configured { "config" } else { "console" });
-    described
+    let form: ProviderForm = read_json(body).await?;
+    let saved = store.providers().await?.into_iter().find(|row| row.name == name);
+    form.over(name, saved.as_ref(), upstreams).map_err(ApiError::bad_request)
 }
 
 async fn setup(State(app): Shared) -> ApiResult<Json<Value>> {
-    let mut unusable = Vec::new();
-    for row in app.store.providers().await? {
-        if let Err(problem) = app.upstreams.open_saved(&row) {
-            let mut described = json!(row.settings);
-            described["name"] = json!(row.name);
-            described["problem"] = json!(problem);
-            unusable.push(described);
-        }
-    }
+    let rows = app.store.providers().await?;
+    let unusable: Vec<_> = rows.iter().filter_map(|row| UnusableProvider::of(row, &app.upstreams)).collect();
     Ok(Json(json!({ "needs_client_key": app.needs_client_key().await?, "unusable_providers": unusable })))
 }
 
-async fn upstreams(Part(upstreams): Part<Upstreams>) -> Json<Value> {
-    list(upstreams.configs().map(|config| describe(&config, &upstreams)).chain([json!({ "name": PREVIEW })]))
+async fn known_providers() -> Json<Value> {
+    list(Provider::all().iter().map(|provider| json!(provider)))
+}
+
+async fn upstreams(Part(upstreams): Part<Upstreams>, Part(store): Part<Store>) -> ApiResult<Json<Value>> {
+    let rows = store.providers().await?;
+    let running = upstreams.configs().map(|config| json!(RunningUpstream::new(&config, &rows, &upstreams)));
+    Ok(list(running.chain([json!({ "name": PREVIEW })])))
 }
 
 async fn save(
@@ -95,16 +66,21 @@ async fn save(
     Part(store): Part<Store>,
     Path(name): Path<String>,
     body: Body,
-) -> ApiResult<Json<Value>> {
-    let config = read_form(&upstreams, &name, body).await?;
-    if config.model.is_none() {
+) -> ApiResult<Json<RunningUpstream>> {
+    let ProviderDraft { config, settings } = read_form(&upstreams, &store, &name, body).await?;
+    if config.model.as_deref().is_none_or(str::is_empty) {
         return Err(ApiError::bad_request("choose a `model`"));
     }
-    within_patience(upstreams.try_out(&config)).await?;
-    let sealed_key = config.api_key.as_ref().map(|key| upstreams.seal(key, &config)).transpose()?;
-    store.put_provider(&ProviderRow { name, settings: saved::settings_of(&config), sealed_key }).await?;
+    // An unusable provider counts, so that two which fall back on each other can be given their keys again.
+    let mut names = upstreams.names();
+    names.extend(store.providers().await?.into_iter().map(|row| row.name));
+    config.check_fallback(&names).map_err(ApiError::bad_request)?;
+
+    within_patience(probe::try_once(&upstreams, config.clone())).await?;
+    let row = upstreams.to_row(&config, settings)?;
+    store.put_provider(&row).await?;
     upstreams.catch_up(&store).await?;
-    Ok(Json(describe(&config, &upstreams)))
+    Ok(Json(RunningUpstream::new(&config, &[row], &upstreams)))
 }
 
 async fn delete(
@@ -112,6 +88,12 @@ async fn delete(
     Part(upstreams): Part<Upstreams>,
     Path(name): Path<String>,
 ) -> ApiResult<StatusCode> {
+    let rows = store.providers().await?;
+    let is_last_of_its_name = rows.iter().any(|row| row.name == name) && !upstreams.is_configured(&name);
+    if is_last_of_its_name && let Some(other) = rows.iter().find(|row| row.fallback() == Some(&name)) {
+        let message = format!("{name:?} is the fallback of {:?}; change that provider first", other.name);
+        return Err(ApiError::new(StatusCode::CONFLICT, "in_use", message));
+    }
     if !store.delete_provider(&name).await? {
         return Err(ApiError::not_found(format!("no provider named {name:?} was saved in the console")));
     }
@@ -119,9 +101,26 @@ async fn delete(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn models(Part(upstreams): Part<Upstreams>, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let config = read_form(&upstreams, &name, body).await?;
-    Ok(Json(json!({ "models": within_patience(upstreams.list_models(&config)).await? })))
+async fn make_default(
+    Part(store): Part<Store>,
+    Part(upstreams): Part<Upstreams>,
+    Path(name): Path<String>,
+) -> ApiResult<StatusCode> {
+    if !upstreams.names().contains(&name) {
+        return Err(ApiError::not_found(format!("no provider named {name:?} is in use")));
+    }
+    upstreams.make_default(&name, &store).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn models(
+    Part(upstreams): Part<Upstreams>,
+    Part(store): Part<Store>,
+    Path(name): Path<String>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
+    let draft = read_form(&upstreams, &store, &name, body).await?;
+    Ok(Json(json!({ "models": within_patience(upstreams.list_models(&draft.config)).await? })))
 }
 
 async fn test(Part(upstreams): Part<Upstreams>, Path(name): Path<String>) -> ApiResult<Json<Value>> {

@@ -24,8 +24,15 @@ pub async fn try_listed(upstreams: &Upstreams, name: &str) -> Result<Vec<String>
         Err(error) => return Err(error),
     };
     config.model = config.model.or_else(|| models.first().cloned());
-    upstreams.try_out(&config).await?;
+    try_once(upstreams, config).await?;
     Ok(models)
+}
+
+/// Makes a tiny call to a provider's model. Retries would hide its error behind a timeout, and a fallback altogether.
+pub async fn try_once(upstreams: &Upstreams, mut config: UpstreamConfig) -> Result<(), UpstreamError> {
+    config.retries = 0;
+    config.fallback = None;
+    upstreams.try_out(&config).await
 }
 
 /// Returns the call's answer within [`PATIENCE`], or else its cause and fix in the form's words.
@@ -59,6 +66,9 @@ fn explain(error: &UpstreamError) -> String {
         }
         UpstreamError::Unreachable { cause, .. } => {
             format!("nothing answers at that address ({cause}); check it, and that the provider is running")
+        }
+        UpstreamError::Empty => {
+            "the model answered with no text; choose another, or check the fields that are added and dropped".into()
         }
         other => other.to_string(),
     }

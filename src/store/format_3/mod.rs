@@ -18,6 +18,7 @@ use crate::text::without_reasoning;
 pub fn migrate(db: Db) -> Result<()> {
     super::keys::make_tables(db)?;
     super::gifts::make_table(db)?;
+    super::providers::extend_tables(db)?;
     super::responses::seal_responses(db)?;
     take_reasoning_out_of_replies(db)?;
     // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.
