@@ -30,8 +30,10 @@ test("two players share the host's cards and nothing of each other's", async () 
   await admin.getByText("This ends playing without a key").waitFor();
   await admin.getByLabel("Name", { exact: true }).fill("Ann");
   await admin.getByLabel("Tokens a day").fill("50000");
+  await admin.getByLabel("Other models that they may call").fill("main/vendor/large:free, main/small");
   await button(admin, "Make the player").click();
   const [hostKey, annKey] = [await keyOf(admin, "Your host key"), await keyOf(admin, "Ann’s key")];
+  assert.deepEqual((await world.admin("GET", "players/Ann")).limits.models, ["main/vendor/large:free", "main/small"]);
 
   const session = hosts.session;
   await Object.assign(hosts, { key: hostKey }).say("And after.", "Still you.");

@@ -31,6 +31,7 @@ pub struct Player {
 pub struct Limits {
     pub profiles: Option<Vec<String>>,
     pub upstreams: Option<Vec<String>>,
+    pub models: Option<Vec<String>>,
     pub max_tokens: Option<NonZeroU32>,
     pub concurrent: Option<u32>,
     pub daily_tokens: Option<u64>,

@@ -22,16 +22,22 @@ export function limitsPanel(limits, onChange) {
   const whole = { min: 0, step: 1 };
   return panel(
     "Limits",
-    note("An empty field is no limit. Days and months begin at 00:00 UTC."),
+    note("An empty field is no limit, unless it says otherwise. Days and months begin at 00:00 UTC."),
     fields(
       numberField("Tokens a day", at("daily_tokens"), { ...whole, hint: "Sent and written together." }),
-      numberField("Cost a month", at("monthly_cost"), { min: 0, hint: "At the providers' prices." }),
+      numberField("Cost a month", at("monthly_cost"), {
+        min: 0,
+        hint: "At the providers' prices. One that has none is refused; give a free one prices of 0.",
+      }),
       numberField("Replies at a time", at("concurrent"), whole),
       numberField("Tokens in one reply", at("max_tokens"), { ...whole, min: 1 }),
       numberField("Uploads, in MiB", at("upload_mib"), { ...whole, hint: "200 if empty." }),
     ),
     wordsField("Only these profiles", list("profiles"), { hint: "Names, with commas between them." }),
     wordsField("Only these providers", list("upstreams"), { hint: "It binds fallbacks and memory too." }),
+    wordsField("Other models that they may call", list("models"), {
+      hint: "Each as PROVIDER/MODEL. If empty, they have only the models that your providers and profiles name.",
+    }),
   );
 }
 
