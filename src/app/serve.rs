@@ -154,13 +154,15 @@ async fn reload(app: &App, path: Option<&Path>) -> Result<()> {
     Ok(app.upstreams.configure(config.upstreams, &app.store).await?)
 }
 
-/// Ends the stage links of the keys that have left `client_keys` since the config was last read.
+/// Ends the stage links of the keys that have left `client_keys` since the config was last read, or of keyless use.
 async fn end_links_of_removed_keys(app: &App) -> Result<()> {
     let listed = app.keys.read().clients.clone();
     if app.store.set_listed_keys(&listed).await? {
         app.store.sync().await?;
         app.sessions.signal_all();
-        tracing::info!("a key has left `client_keys`, so its stage links have ended");
+        tracing::info!(
+            "a key has left `client_keys`, or keyless use has ended, and its stage links have ended with it"
+        );
     }
     Ok(())
 }

@@ -24,6 +24,7 @@ use crate::config::Secret;
 use crate::library::{Libraries, Pictures};
 use crate::live::{Engine, Sessions, StageLinks};
 use crate::play::Dispatcher;
+use crate::store::StoreError;
 pub use body::{read_body, read_json, unless_stalled};
 pub use durable::sync_before_answering;
 pub use ending::{RequestRecord, in_request_span, record_ending};
@@ -81,7 +82,7 @@ impl App {
     }
 
     /// Returns whether a chat client needs a key that is known here.
-    pub async fn needs_client_key(&self) -> ApiResult<bool> {
+    pub async fn needs_client_key(&self) -> Result<bool, StoreError> {
         let has_list = !self.keys.read().clients.is_empty();
         Ok(has_list || self.store.has_players().await?)
     }

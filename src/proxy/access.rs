@@ -12,10 +12,21 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::respond::SESSION_HEADER;
 use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, bearer, header};
-use crate::store::HostKeyStatus;
-use crate::turn::Caller;
+use crate::live::Admission;
+use crate::store::{HostKeyStatus, Player, StoreError};
+use crate::turn::{self, Caller, ReplySink, TurnError};
 
 const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
+
+/// What a client's key, or its lack of one, is worth here.
+enum KeyStatus {
+    Listed,
+    Player(Arc<Player>),
+    Host,
+    NotNeeded,
+    /// With the reason.
+    Refused(&'static str),
+}
 
 /// Refuses a host or a page that the config does not list. CORS alone would let such a page's request through.
 pub async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
@@ -46,12 +57,13 @@ pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> 
     let headers = request.headers();
     let text_of = |name: &str| header(headers, name).map(String::from);
     let mut caller = Caller {
+        key: bearer(headers).map(String::from),
         conversation: text_of("x-agentrp-conversation"),
         agent: text_of("user-agent"),
         title: text_of("x-title"),
         ..Caller::default()
     };
-    identify(&app, bearer(headers), &mut caller).await?;
+    identify(&app, &mut caller).await?;
     if let Some(player) = &caller.player
         && let Some(record) = request.extensions().get::<Arc<RequestRecord>>()
     {
@@ -62,33 +74,62 @@ pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> 
 }
 
 /// Notes in `caller` whose key this is. The host is the same owner with a host key as with no key at all.
-async fn identify(app: &App, key: Option<&str>, caller: &mut Caller) -> ApiResult<()> {
-    let refusal = |message| ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
+async fn identify(app: &App, caller: &mut Caller) -> ApiResult<()> {
+    match status_of(app, caller.key.as_deref()).await? {
+        KeyStatus::Listed => {
+            app.store.note_listed_key(caller.key.as_deref()).await?;
+            caller.listed_key.clone_from(&caller.key);
+        }
+        KeyStatus::Player(player) => caller.player = Some(player),
+        KeyStatus::Host => caller.has_host_key = true,
+        KeyStatus::NotNeeded => {
+            app.store.note_listed_key(None).await?;
+            caller.forwarded_key.clone_from(&caller.key);
+        }
+        KeyStatus::Refused(reason) => return Err(ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", reason)),
+    }
+    Ok(())
+}
+
+async fn status_of(app: &App, key: Option<&str>) -> Result<KeyStatus, StoreError> {
     if let Some(key) = key {
         if app.keys.read().clients.iter().any(|listed| listed.matches(key)) {
-            caller.listed_key = Some(key.into());
-            return Ok(());
+            return Ok(KeyStatus::Listed);
         }
         if let Some(player) = app.store.player_with_key(key).await? {
-            caller.player = Some(player.into());
-            return Ok(());
+            return Ok(KeyStatus::Player(player.into()));
         }
         match app.store.host_key_status(key).await? {
-            HostKeyStatus::Valid => {
-                caller.has_host_key = true;
-                return Ok(());
-            }
+            HostKeyStatus::Valid => return Ok(KeyStatus::Host),
             HostKeyStatus::Revoked => {
-                return Err(refusal("this host key has been revoked; make another on the console's Players page"));
+                return Ok(KeyStatus::Refused(
+                    "this host key has been revoked; make another on the console's Players page",
+                ));
             }
             HostKeyStatus::Unknown => {}
         }
     }
     if app.needs_client_key().await? {
-        return Err(refusal(
+        return Ok(KeyStatus::Refused(
             "the API key is not a player's, a host key or one of the proxy's `client_keys`; ask its host for one",
         ));
     }
-    caller.forwarded_key = key.map(String::from);
-    Ok(())
+    Ok(KeyStatus::NotNeeded)
+}
+
+/// Answers a request. If its key has ended meanwhile, so does any link that the answer may hold.
+pub async fn answer(
+    app: &App,
+    request: turn::Request,
+    admission: Admission,
+    client: &ReplySink,
+) -> Result<(), TurnError> {
+    let key = request.caller.key.clone();
+    let outcome = app.dispatcher.answer(request, admission, client).await;
+    if let Some(session) = client.summary().session
+        && let KeyStatus::Refused(_) = status_of(app, key.as_deref()).await?
+    {
+        app.sessions.end_links(session).await?;
+    }
+    outcome
 }

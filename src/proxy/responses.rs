@@ -9,7 +9,7 @@ use axum::extract::{Path, State};
 use serde_json::json;
 
 use super::respond::Responder;
-use super::{MAX_REQUEST_BYTES, PathNames, check_model, parse};
+use super::{MAX_REQUEST_BYTES, PathNames, access, check_model, parse};
 use crate::ambient;
 use crate::chat::{ChatRequest, Message, SessionId};
 use crate::content::Role;
@@ -65,7 +65,7 @@ pub async fn create(
             answer_and_keep(&app, request, admission, &client, id, owner, input).await
         })
     } else {
-        app.play(record, async |app, client| app.dispatcher.answer(request, admission, &client).await)
+        app.play(record, async |app, client| access::answer(&app, request, admission, &client).await)
     };
     let responder = Responder::new(writer, events);
     if is_streamed { responder.streamed().await } else { responder.whole().await }
@@ -115,7 +115,7 @@ async fn answer_and_keep(
     let is_side_request = request.is_side_request(&app.dispatcher.side_requests);
     let history = if is_side_request { Vec::new() } else { input.messages };
     client.copy_reply();
-    let outcome = app.dispatcher.answer(request, admission, client).await;
+    let outcome = access::answer(app, request, admission, client).await;
     let Some(sent) = client.take_copy() else { return outcome };
     let record = ResponseRecord {
         id,

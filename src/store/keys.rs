@@ -2,9 +2,12 @@
 
 use super::owners::end_links_without_player;
 use super::sql::{Db, Row, values};
-use super::{Result, Store};
+use super::{Result, Store, players};
 use crate::chat::ContentHash;
 use crate::config::Secret;
+
+/// Stands in `listed_keys` for use with no key, for as long as that is allowed. No real key is empty.
+const NO_KEY: &str = "";
 
 /// A key with which the host plays from anywhere.
 #[derive(Debug)]
@@ -32,6 +35,19 @@ pub(super) fn make_tables(db: Db) -> Result<()> {
 /// Returns a key's hash. Keys are long and random, so it needs no salt.
 pub(super) fn hash_of(key: &str) -> ContentHash {
     ContentHash::of(key.as_bytes())
+}
+
+/// Ends every link that could have been given with no key, if that has been allowed until now.
+pub(super) fn end_keyless_use(db: Db) -> Result<()> {
+    db.lock_until_commit("listed keys", "")?;
+    if db.execute("DELETE FROM listed_keys WHERE key_hash = ?", values![hash_of(NO_KEY)])? > 0 {
+        end_links_without_player(db, &[])?;
+    }
+    Ok(())
+}
+
+fn record_listed_key(db: Db, hash: &ContentHash) -> Result<()> {
+    db.execute("INSERT INTO listed_keys (key_hash) VALUES (?) ON CONFLICT DO NOTHING", values![hash]).map(drop)
 }
 
 impl Store {
@@ -75,25 +91,48 @@ impl Store {
 
     /// Records the config's `client_keys`, and ends the links of any that it had before and lacks now.
     ///
-    /// Returns whether there was such a key.
+    /// Use with no key counts as such a key while there are no `client_keys` and no players. Returns whether one has ended.
     pub async fn set_listed_keys(&self, listed: &[Secret]) -> Result<bool> {
-        let hashes: Vec<_> = listed.iter().map(|key| hash_of(key.expose())).collect();
         self.write(|db| {
             db.lock_until_commit("listed keys", "")?;
-            let mut removed = db.all("SELECT key_hash FROM listed_keys", &[], |row| row.get::<String>("key_hash"))?;
-            removed.retain(|known| hashes.iter().all(|hash| *hash.0 != **known));
+            let mut hashes: Vec<_> = listed.iter().map(|key| hash_of(key.expose())).collect();
+            if listed.is_empty() && !players::exist(db)? {
+                hashes.push(hash_of(NO_KEY));
+            }
+            let mut removed =
+                db.all("SELECT key_hash FROM listed_keys", &[], |row| row.get::<ContentHash>("key_hash"))?;
+            removed.retain(|known| !hashes.contains(known));
             for hash in &removed {
                 db.execute("DELETE FROM listed_keys WHERE key_hash = ?", values![hash])?;
             }
             for hash in &hashes {
-                db.execute("INSERT INTO listed_keys (key_hash) VALUES (?) ON CONFLICT DO NOTHING", values![hash])?;
+                record_listed_key(db, hash)?;
             }
-            if !removed.is_empty() {
-                let spared: Vec<_> = listed.iter().map(|key| Some(key.expose())).chain([None]).collect();
-                end_links_without_player(db, &spared)?;
+            if removed.is_empty() {
+                return Ok(false);
             }
-            Ok(!removed.is_empty())
+            let mut spared: Vec<_> = listed.iter().map(|key| Some(key.expose())).collect();
+            if !removed.contains(&hash_of(NO_KEY)) {
+                spared.push(None);
+            }
+            end_links_without_player(db, &spared)?;
+            Ok(true)
         })
         .await
+    }
+
+    /// Notes that this replica has let in one of its `client_keys` or, with `None`, a client with no key.
+    ///
+    /// Another replica may have ended that key already. The links that it gets here then end at the next start or reload.
+    pub async fn note_listed_key(&self, key: Option<&str>) -> Result<()> {
+        if !self.is_shared() {
+            return Ok(());
+        }
+        let hash = hash_of(key.unwrap_or(NO_KEY));
+        let sql = "SELECT 1 FROM listed_keys WHERE key_hash = ?";
+        if !self.read_by_key(|db| db.exists(sql, values![hash])).await? {
+            self.write(|db| record_listed_key(db, &hash)).await?;
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::hash_of;
+use super::keys::{end_keyless_use, hash_of};
 use super::owners::end_links_of;
 use super::sql::{Db, Row, to_json, values};
 use super::value::SqlValue;
@@ -71,17 +71,29 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
+/// Returns whether a player has ever been made.
+pub(super) fn exist(db: Db) -> Result<bool> {
+    db.exists("SELECT 1 FROM players LIMIT 1", &[])
+}
+
 impl Store {
     /// Returns whether a player has ever been made.
     pub async fn has_players(&self) -> Result<bool> {
-        self.read_by_key(|db| db.exists("SELECT 1 FROM players LIMIT 1", &[])).await
+        self.read_by_key(exist).await
     }
 
-    /// Makes a player with this key. Returns `false` if the name is taken.
+    /// Makes a player with this key, which ends keyless use and its links. Returns `false` if the name is taken.
     pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<bool> {
         let sql = "INSERT INTO players (name, key_hash, made_ms, limits, provider_keys) VALUES (?, ?, ?, ?, '{}')
             ON CONFLICT DO NOTHING";
-        Ok(self.write(|db| db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])).await? > 0)
+        self.write(|db| {
+            if db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])? == 0 {
+                return Ok(false);
+            }
+            end_keyless_use(db)?;
+            Ok(true)
+        })
+        .await
     }
 
     /// Returns every player, oldest first.

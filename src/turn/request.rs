@@ -27,6 +27,8 @@ pub struct Request {
 /// What the HTTP request says about who is asking.
 #[derive(Debug, Default, Clone)]
 pub struct Caller {
+    /// The key that it has, of whatever kind.
+    pub key: Option<String>,
     /// The player whose key it has.
     pub player: Option<Arc<Player>>,
     /// One of `client_keys`. It separates players and is never forwarded.

@@ -3,6 +3,7 @@
 use subtle::ConstantTimeEq;
 
 use super::{OpenSession, Sessions};
+use crate::ambient;
 use crate::chat::{NodeId, SessionId};
 use crate::live::{Result, SessionError};
 
@@ -29,6 +30,14 @@ impl StageLinks {
 }
 
 impl Sessions {
+    /// Ends every link to a Session, if it is stored.
+    pub async fn end_links(&self, id: SessionId) -> Result<()> {
+        match self.reassign(id, |record| record.stage_token = ambient::token()).await {
+            Err(SessionError::NotFound(_)) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Returns the Session that a stage link opens.
     pub async fn by_stage_token(&self, token: &str) -> Result<OpenSession> {
         let (id, secret) = token.split_at_checked(SessionId::DIGITS).ok_or(DEAD_LINK)?;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Locator;
 use super::find::{LocatedHistory, SessionMatch};
+use crate::ambient;
 use crate::chat::{Message, NodeOrigin, Outline, StorySettings};
 use crate::content::Role;
 use crate::live::{OpenSession, Result};
@@ -88,6 +89,10 @@ impl Locator {
             record.switch_profile(profile, owner.scope);
             if !is_same_client {
                 record.hand_over(owner.is_hosts);
+                if request.caller.listed_key.is_some() {
+                    // It was the host's, and revoking a host key would no longer end the links that were given so far.
+                    record.stage_token = ambient::token();
+                }
             }
         };
         self.sessions.reassign(session.id, enter).await

@@ -1,19 +1,6 @@
-//! The host's own keys, and the links that end with a key.
+//! The host's own keys.
 
 use super::*;
-
-fn view(proxy: &Proxy, link: &str) -> u16 {
-    proxy.call("GET", &format!("{link}/view"), &[], b"").status
-}
-
-fn played(proxy: &Proxy, key: Key, user: Value) -> Chat {
-    let mut chat = proxy.chat(&plain_card(), json!({})).with_header(key);
-    if !user.is_null() {
-        chat.fields["user"] = user;
-    }
-    chat.say(proxy, "Hello.", "Good evening, keeper.");
-    chat
-}
 
 #[test]
 fn a_host_key_plays_the_hosts_stories_opens_nothing_else_and_is_not_passed_on() {
@@ -74,42 +61,4 @@ fn the_host_resumes_their_own_stories_from_any_client_and_nobody_elses() {
     for other in [("authorization", "Bearer listed"), proxy.player("Ann", Value::Null)] {
         assert!(!is_resumed(&played(&proxy, other, json!("phone")), "phone"));
     }
-}
-
-#[test]
-fn revoking_a_host_key_ends_the_hosts_links_and_no_one_elses() {
-    let proxy = Proxy::with("client_keys = ['listed']", "");
-    let [phone, laptop] = ["phone", "laptop"].map(|name| proxy.host_key(name));
-    let mut chats = [
-        played(&proxy, laptop, Value::Null),
-        played(&proxy, phone, json!("me")),
-        played(&proxy, ("authorization", "Bearer listed"), Value::Null),
-        played(&proxy, proxy.player("Ann", Value::Null), Value::Null),
-    ];
-    let links = chats.each_ref().map(|chat| stage_url(&proxy, chat));
-    proxy.admin("DELETE", "keys/phone", b"").ok();
-    assert_eq!(links.map(|link| view(&proxy, &link)), [404, 404, 200, 200]);
-    let new_link = stage_url(&proxy, &chats[0]);
-    assert!(chats[0].command(&proxy, "stage").contains(&new_link) && view(&proxy, &new_link) == 200);
-}
-
-#[test]
-fn a_key_that_leaves_the_config_takes_its_links_along() {
-    let mut proxy = Proxy::with("client_keys = ['first', 'second']", "");
-    let chats = [
-        played(&proxy, ("authorization", "Bearer first"), Value::Null),
-        played(&proxy, ("authorization", "Bearer first"), json!("me")),
-        played(&proxy, ("authorization", "Bearer second"), Value::Null),
-        played(&proxy, proxy.host_key("phone"), Value::Null),
-    ];
-    // The port changes with each start.
-    let tokens =
-        |proxy: &Proxy| chats.each_ref().map(|chat| stage_url(proxy, chat).rsplit('/').next().unwrap().to_owned());
-    let before = tokens(&proxy);
-    proxy.restart();
-    assert_eq!(tokens(&proxy), before);
-    std::fs::write(proxy.folder.path().join("config.toml"), proxy.config().replace("'first', ", "")).unwrap();
-    proxy.restart();
-    let kept: Vec<_> = tokens(&proxy).iter().map(|token| before.contains(token)).collect();
-    assert_eq!(kept, [false, false, true, true]);
 }

@@ -3,6 +3,7 @@
 mod gifts;
 mod host_keys;
 mod limits;
+mod links;
 mod ownership;
 mod reach;
 
@@ -24,6 +25,15 @@ fn post(proxy: &Proxy, path: &str, body: &Value) -> Value {
 
 fn stage_url(proxy: &Proxy, chat: &Chat) -> String {
     proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap().into()
+}
+
+fn played(proxy: &Proxy, key: Key, user: Value) -> Chat {
+    let mut chat = proxy.chat(&plain_card(), json!({})).with_header(key);
+    if !user.is_null() {
+        chat.fields["user"] = user;
+    }
+    chat.say(proxy, "Hello.", "Good evening, keeper.");
+    chat
 }
 
 #[test]
