@@ -55,8 +55,8 @@ class Script {
   }
 
   async start() {
-    const { key, name, policy, buttons } = this.listed;
-    const { obstacle, source, modules, ...details } = await call("script", { json: { key } });
+    const { key, name, buttons } = this.listed;
+    const { obstacle, source, policy, modules, ...details } = await call("script", { json: { key } });
     if (this.isStopped) return;
     if (obstacle) return this.fail("blocked", `It cannot start: ${obstacle}.`);
     let { settings } = details;

@@ -118,11 +118,13 @@ impl Casts {
             contents.push(block_in_place(|| import::reopen(&definition, file.kind, &file.name))?);
         }
         let mut cast = manifest.build(contents, speaker);
+        let rewritten_scripts = manifest.rewritten_scripts(&cast);
+        manifest.apply_edits(&mut cast);
         for (url, module) in &manifest.modules {
             let source = self.store.blob(module).await?;
             source_bytes += source.len();
             cast.modules.insert(url.clone(), String::from_utf8_lossy(&source).into());
         }
-        Ok(block_in_place(|| LoadedCast::new(hash, cast, manifest, source_bytes)))
+        Ok(block_in_place(|| LoadedCast::new(hash, cast, manifest, rewritten_scripts, source_bytes)))
     }
 }

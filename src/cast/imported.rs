@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::manifest::script_hash;
 use super::{Casts, LoadedCast};
 use crate::content::CastEdits;
 use crate::library::Result;
@@ -11,10 +10,7 @@ impl Casts {
     /// Returns the cast with these edits for its own. Only scripts whose code is their file's keep their grants.
     pub async fn with_imported_edits(&self, cast: &LoadedCast, edits: CastEdits) -> Result<Arc<LoadedCast>> {
         let mut manifest = cast.manifest.clone();
-        manifest.edits = CastEdits::default();
-        let unedited = self.save(&manifest).await?;
-        let authored = unedited.content().scripts().map(|(owner, script)| script_hash(owner, script));
-        manifest.authored_scripts = Some(authored.collect());
+        manifest.has_imported_edits = true;
         manifest.edits = edits;
         // A module is pinned for every script, so those that were approved for replaced ones have to go.
         manifest.modules.clear();
@@ -26,10 +22,5 @@ impl LoadedCast {
     /// Returns what scripts have changed in it.
     pub fn edits(&self) -> &CastEdits {
         &self.manifest.edits
-    }
-
-    /// Returns whether it runs code that an imported chat brought.
-    pub fn has_imported_scripts(&self) -> bool {
-        self.content().scripts().any(|(owner, script)| script.enabled && self.manifest.is_imported(owner, script))
     }
 }

@@ -1,5 +1,6 @@
 //! A cast that is compiled and ready to play.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::manifest::Manifest;
@@ -17,17 +18,25 @@ pub struct LoadedCast {
     /// What of the state its replies show.
     pub disclosure: Arc<Disclosure>,
     pub(super) manifest: Manifest,
+    /// The owner and id of each script whose code is not its file's, but another script's or an imported chat's.
+    rewritten_scripts: BTreeSet<(Owner, String)>,
     pub(super) source_bytes: usize,
     /// Without game state, and with it.
     held_tags: [Arc<HeldTags>; 2],
 }
 
 impl LoadedCast {
-    pub(super) fn new(hash: ContentHash, cast: Cast, manifest: Manifest, source_bytes: usize) -> Self {
+    pub(super) fn new(
+        hash: ContentHash,
+        cast: Cast,
+        manifest: Manifest,
+        rewritten_scripts: BTreeSet<(Owner, String)>,
+        source_bytes: usize,
+    ) -> Self {
         let compiled = CompiledCast::new(cast);
         let held_tags = [false, true].map(|has_state| HeldTags::new(&compiled.game.rules, has_state).into());
         let disclosure = Disclosure::new(&compiled.game.rules).into();
-        Self { hash, compiled, disclosure, manifest, source_bytes, held_tags }
+        Self { hash, compiled, disclosure, manifest, rewritten_scripts, source_bytes, held_tags }
     }
 
     /// Returns the cast of a manifest that differs only in its lore entries. It shares all else that was compiled.
@@ -39,6 +48,7 @@ impl LoadedCast {
             compiled: self.compiled.with_lore_of(self.game().with_edited_entries(content)),
             disclosure: Arc::clone(&self.disclosure),
             manifest,
+            rewritten_scripts: self.rewritten_scripts.clone(),
             source_bytes: self.source_bytes,
             held_tags: self.held_tags.clone(),
         }
@@ -48,7 +58,7 @@ impl LoadedCast {
     pub fn variant(&self, change: impl FnOnce(&mut Cast)) -> Self {
         let mut cast = self.content().clone();
         change(&mut cast);
-        Self::new(self.hash.clone(), cast, self.manifest.clone(), self.source_bytes)
+        Self::new(self.hash.clone(), cast, self.manifest.clone(), self.rewritten_scripts.clone(), self.source_bytes)
     }
 
     /// Returns whether the two differ in no more than their persona, switches, mutes and scripts' edits.
@@ -105,7 +115,21 @@ impl LoadedCast {
     }
 
     /// Returns the file that a script came from, and the script's id within it.
+    ///
+    /// A script whose code has been rewritten has none, and so has no grants.
     pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&PinnedFile, &'a str)> {
+        if self.is_rewritten(owner, script_id) {
+            return None;
+        }
         self.manifest.home_of(owner, script_id)
+    }
+
+    /// Returns whether it runs code that none of its files has.
+    pub fn has_rewritten_scripts(&self) -> bool {
+        self.content().scripts().any(|(owner, script)| script.enabled && self.is_rewritten(owner, &script.id))
+    }
+
+    fn is_rewritten(&self, owner: Owner, script_id: &str) -> bool {
+        self.rewritten_scripts.contains(&(owner, script_id.into()))
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::roster::{self, MemberCard};
-use crate::chat::{ContentHash, raw_json};
+use crate::chat::ContentHash;
 use crate::content::{
     Book, BookSettings, Card, Cast, CastEdit, CastEdits, ChatSetup, Content, Entry, Kind, Owner, Persona, Script,
     Settings,
@@ -33,9 +33,9 @@ pub struct Manifest {
     pub modules: BTreeMap<String, ContentHash>,
     #[serde(rename = "edits")]
     pub(super) edits: CastEdits,
-    /// Set if the edits began with an imported chat's: the [`script_hash`] of each script that the files have.
-    #[serde(rename = "authored_scripts", skip_serializing_if = "Option::is_none")]
-    pub(super) authored_scripts: Option<BTreeSet<ContentHash>>,
+    /// Whether the edits began with an imported chat's.
+    #[serde(rename = "has_imported_edits", skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_imported_edits: bool,
 }
 
 impl Manifest {
@@ -134,12 +134,24 @@ impl Manifest {
         put.iter().all(|Entry { uid, .. }| uids.contains(uid) || (Some(uid) > uids.last() && !was_deleted(uid)))
     }
 
+    /// Returns the owner and id of each script whose code the edits have written, given the cast as its files have it.
+    pub fn rewritten_scripts(&self, authored: &Cast) -> BTreeSet<(Owner, String)> {
+        let originals: BTreeSet<_> =
+            authored.scripts().map(|(owner, script)| (owner, &script.id, &script.content)).collect();
+        let mut rewritten = BTreeSet::new();
+        for (&owner, scripts) in &self.edits.scripts {
+            let changed = scripts.iter().filter(|script| !originals.contains(&(owner, &script.id, &script.content)));
+            rewritten.extend(changed.map(|script| (owner, script.id.clone())));
+        }
+        rewritten
+    }
+
     /// Makes the scripts' changes. Those that `cast` has already change nothing.
     pub fn apply_edits(&self, cast: &mut Cast) {
         self.edits.apply(cast);
     }
 
-    /// Returns the cast, less its modules. `contents` go with `files`, and `speaker` is a member's place.
+    /// Returns the cast, less its modules and its scripts' edits. `contents` go with `files`, and `speaker` is a member's place.
     pub fn build(&self, contents: Vec<Content>, speaker: Option<usize>) -> Cast {
         let mut cast = Cast { settings: self.settings.clone(), ..Cast::default() };
         cast.card.name = "Narrator".into();
@@ -174,7 +186,6 @@ impl Manifest {
             cast.card = only.card;
         }
         self.override_for_chat(&mut cast.card);
-        self.edits.apply(&mut cast);
         cast
     }
 
@@ -238,17 +249,8 @@ impl Manifest {
         }
     }
 
-    /// Returns whether a script's code may have come from an imported chat, which must not inherit a file's grants.
-    pub fn is_imported(&self, owner: Owner, script: &Script) -> bool {
-        self.authored_scripts.as_ref().is_some_and(|authored| !authored.contains(&script_hash(owner, script)))
-    }
-
-    /// Returns the file that a script came from, and the script's id within it.
+    /// Returns the file that a script's id belongs to, and that id within it.
     pub fn home_of<'a>(&self, owner: Owner, script_id: &'a str) -> Option<(&PinnedFile, &'a str)> {
-        let mut edited = self.edits.scripts.get(&owner).into_iter().flatten();
-        if edited.any(|script| script.id == script_id && self.is_imported(owner, script)) {
-            return None;
-        }
         let of_kind = |kind| self.files.iter().find(|file| file.kind == kind).map(|file| (file, script_id));
         let qualified = |kind| {
             let (item, id) = script_id.split_once('/')?;
@@ -261,9 +263,4 @@ impl Manifest {
             Owner::Global => qualified(Kind::Script),
         }
     }
-}
-
-/// Returns a hash of a script's code, and of the name that it has its grants under.
-pub fn script_hash(owner: Owner, script: &Script) -> ContentHash {
-    ContentHash::of(raw_json(&(owner, &script.id, &script.content)).get().as_bytes())
 }

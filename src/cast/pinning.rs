@@ -91,7 +91,7 @@ impl Casts {
         }
         let Some(old) = old else { return self.save(&manifest).await };
         manifest.take_edits_of(&old.manifest);
-        if old.manifest.authored_scripts.is_some() {
+        if old.manifest.has_imported_edits {
             return self.with_imported_edits(cast, manifest.edits).await;
         }
         self.save(&manifest).await

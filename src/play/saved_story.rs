@@ -77,7 +77,7 @@ pub async fn restore_edits(branch: &mut Branch, mut edits: CastEdits, character:
     if drops_rules || drops_scripts {
         notices.push(ImportNotice::SwitchedOff);
     }
-    if branch.cast.has_imported_scripts() {
+    if branch.cast.has_rewritten_scripts() {
         notices.push(ImportNotice::WithoutGrants);
     }
     Ok(notices)

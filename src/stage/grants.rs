@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::scripts::find_script;
+use super::find_script;
 use crate::cast::{Grants, LoadedCast, Permissions, ResourceClass};
 use crate::content::{Kind, Owner, Script};
 use crate::http::{ApiError, ApiResult};
@@ -25,7 +25,7 @@ pub async fn frontend_permissions(grants: &Grants, cast: &LoadedCast) -> ApiResu
     Ok(all)
 }
 
-/// Returns one script's grants. A script that another script made has none.
+/// Returns one script's grants. A script that another script made or rewrote has none.
 pub async fn script_permissions(
     grants: &Grants,
     cast: &LoadedCast,

@@ -25,6 +25,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use serde::Deserialize;
 
+use crate::cast::LoadedCast;
+use crate::chat::PieceId;
+use crate::content::{Owner, Script};
 use crate::http::{ApiError, ApiResult, App, Shared, browser_file, sync_before_answering};
 use crate::live::Branch;
 
@@ -88,4 +91,11 @@ impl FromRequestParts<Arc<App>> for StageHead {
         let Path(StagePath { token }) = Path::from_request_parts(parts, app).await.map_err(ApiError::bad_request)?;
         Ok(Self(Branch::at_head(&app.sessions.by_stage_token(&token).await?).await?))
     }
+}
+
+/// Returns the enabled script that the view lists under `key`.
+fn find_script<'a>(cast: &'a LoadedCast, key: &str) -> ApiResult<(Owner, &'a Script)> {
+    let mut scripts = cast.content().scripts();
+    let found = scripts.find(|(owner, script)| script.enabled && PieceId::script(*owner, script).as_str() == key);
+    found.ok_or_else(|| ApiError::not_found("there is no such script"))
 }

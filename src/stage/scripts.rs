@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::StageHead;
 use super::amendments::{BY_STAGE, Patch};
-use crate::cast::{Casts, LoadedCast};
-use crate::chat::{ContentHash, PieceId};
+use super::grants::{describe_permissions, script_permissions};
+use super::{StageHead, find_script};
+use crate::cast::{Casts, Grants, LoadedCast};
+use crate::chat::ContentHash;
 use crate::content::{Kind, Object, Owner, Script};
 use crate::http::{ApiError, ApiResult, Part, read_json};
 use crate::live::{OpenSession, Sessions};
@@ -32,11 +33,12 @@ pub struct StorageWrite {
     patch: Patch,
 }
 
-/// Returns a script's source, modules and storage, or the `obstacle` that stops it. Modules that are new get pinned.
+/// Returns a script's source, grants, modules and storage, or the `obstacle` that stops it. New modules get pinned.
 pub async fn prepare(
     StageHead(branch): StageHead,
     Part(sessions): Part<Sessions>,
     Part(casts): Part<Casts>,
+    Part(grants): Part<Grants>,
     Part(store): Part<Store>,
     body: Body,
 ) -> ApiResult<Json<Value>> {
@@ -61,6 +63,8 @@ pub async fn prepare(
     let namespace = |script| namespace(&branch.session, &branch.cast, owner, script);
     Ok(Json(json!({
         "source": script.source(),
+        // The view's may be those of code that has been overwritten since.
+        "policy": describe_permissions(&script_permissions(&grants, &branch.cast, owner, script).await?),
         "isClassic": is_classic(script.source()),
         "modules": modules,
         "storage": store.script_storage(&namespace(Some(script))).await?,
@@ -85,13 +89,6 @@ pub async fn write_storage(
         return Err(ApiError::too_large(format!("a script's storage is limited to {} MiB", MAX_STORAGE_BYTES >> 20)));
     }
     Ok(())
-}
-
-/// Returns the enabled script that the view lists under `key`.
-pub fn find_script<'a>(cast: &'a LoadedCast, key: &str) -> ApiResult<(Owner, &'a Script)> {
-    let mut scripts = cast.content().scripts();
-    let found = scripts.find(|(owner, script)| script.enabled && PieceId::script(*owner, script).as_str() == key);
-    found.ok_or_else(|| ApiError::not_found("there is no such script"))
 }
 
 /// Returns the key of the storage of one player, card, preset and owner: one script's or, with `None`, all of theirs.

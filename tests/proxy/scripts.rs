@@ -138,3 +138,39 @@ mod lost_workers {
         assert_scripted(&proxy, &chat, &shown);
     }
 }
+
+#[test]
+fn a_script_keeps_its_grants_only_while_its_code_is_its_files() {
+    let mut proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[], scripts(&["/* granted */", "/* other */"])), json!({}));
+    let grant = json!({ "script": "0", "class": "connect", "origin": "https://granted.example", "approved": true });
+    let grants = json!({ "grants": [grant], "compatibility_mode": true });
+    proxy.admin("PATCH", "library/mira/grants", grants.to_string().as_bytes()).ok();
+    let with_grants = |proxy: &Proxy, chat: &Chat| -> Vec<bool> {
+        let stage = proxy.get(&format!("sessions/{}/summary", chat.session))["stage_url"].take();
+        let call = |method, path, body: &str| {
+            proxy.call(method, &format!("{}/{path}", stage.as_str().unwrap()), &[], body.as_bytes()).ok().json()
+        };
+        let has_grants = |listed: &Value| {
+            let policy = &listed["policy"];
+            let has_any = policy["isCompatibilityMode"] == true || policy.to_string().contains("granted.example");
+            assert_eq!(call("POST", "script", &json!({ "key": listed["key"] }).to_string())["policy"], *policy);
+            has_any
+        };
+        call("GET", "view", "")["scripts"].as_array().unwrap().iter().map(has_grants).collect()
+    };
+    let write = |proxy: &Proxy, chat: &Chat, code: &[&str]| {
+        let script = |(id, code): (usize, _)| json!({ "id": id.to_string(), "name": "Renamed", "enabled": true, "content": code });
+        let edit = json!({ "owner": "character", "scripts": Value::from_iter(code.iter().enumerate().map(script)) });
+        chat.act(proxy, &json!({ "edit": { "scripts": edit } })).ok();
+    };
+
+    write(&proxy, &chat, &["/* overwritten */", "/* other */", "/* added */"]);
+    assert_eq!(with_grants(&proxy, &chat), [false, true, false]);
+    proxy.restart();
+    assert_eq!(with_grants(&proxy, &chat), [false, true, false]);
+    write(&proxy, &chat, &["/* granted */", "/* granted */"]);
+    assert_eq!(with_grants(&proxy, &chat), [true, false]);
+    chat.command(&proxy, "reload");
+    assert_eq!(with_grants(&proxy, &chat), [true, true]);
+}
