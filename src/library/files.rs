@@ -82,6 +82,20 @@ impl Library {
         Ok(items.iter().map(PinnedFile::from).collect())
     }
 
+    /// Returns whether the cards among `files` are this profile's, at any revision. Another owner's can have the same ids.
+    pub async fn has_cards_of(&self, profile: &Profile, files: &[PinnedFile]) -> Result<bool> {
+        let host = self.shared.host();
+        let owner = if profile.is_shared { &*host } else { self };
+        let mut pinned: Vec<_> = files.iter().filter(|file| file.kind == Kind::Card).collect();
+        for id in profile.card.iter().chain(profile.settings.members.iter().map(|member| &member.card)) {
+            let revisions = owner.revisions(id).await?;
+            let is_revision = |file: &&PinnedFile| revisions.iter().any(|item| item.definition == file.definition);
+            let Some(place) = pinned.iter().position(is_revision) else { return Ok(false) };
+            pinned.swap_remove(place);
+        }
+        Ok(pinned.is_empty())
+    }
+
     /// Returns each member's card, and then the books that those link to.
     async fn items_of_members(&self, profile: &Profile) -> Result<Vec<Item>> {
         check_size(profile).map_err(LibraryError::wrong_profile)?;

@@ -77,6 +77,7 @@ impl Branch {
         let casts = self.session.casts();
         let pinned = match (self.settings.casts.pinned.get(name), profile) {
             (Some(hash), _) => casts.load(hash).await?,
+            (None, Some(profile)) if self.is_gift_with_other_card(profile, library).await? => return Ok(()),
             (None, Some(profile)) => {
                 casts.pin_for_chat(library, profile, self.pinned_cast().await?.chat_setup()).await?
             }
@@ -117,6 +118,14 @@ impl Branch {
             settings.casts.current = cast.hash.clone();
         });
         Ok(())
+    }
+
+    /// Returns whether the story was a gift, and its new player's profile plays another card than it does.
+    pub async fn is_gift_with_other_card(&self, profile: &Profile, library: &Library) -> Result<bool> {
+        if !self.session.was_given().await? {
+            return Ok(false);
+        }
+        Ok(!library.has_cards_of(profile, self.cast.files()).await?)
     }
 
     /// Returns the story's profile as it was pinned, without the player's choices.

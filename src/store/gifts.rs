@@ -16,6 +16,11 @@ impl Store {
         self.execute("INSERT INTO given_sessions (session) VALUES (?) ON CONFLICT DO NOTHING", values![session]).await
     }
 
+    /// Returns whether a Session came to its player as a gift.
+    pub async fn was_given(&self, session: SessionId) -> Result<bool> {
+        self.read_by_key(|db| db.exists("SELECT 1 FROM given_sessions WHERE session = ?", values![session])).await
+    }
+
     /// Returns the names of the profiles of the Sessions that a player was given, which their library may lack.
     pub async fn given_profiles(&self, player: &str) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT profile FROM given_sessions JOIN sessions ON id = session

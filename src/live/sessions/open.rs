@@ -91,6 +91,11 @@ impl OpenSession {
         &self.sessions.casts
     }
 
+    /// Returns whether it came to its player as a gift.
+    pub async fn was_given(&self) -> Result<bool> {
+        Ok(self.sessions.store.was_given(self.id).await?)
+    }
+
     /// Returns the caches behind recall.
     pub fn memory(&self) -> &Arc<StoryMemory> {
         &self.cached.memory

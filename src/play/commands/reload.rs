@@ -15,6 +15,12 @@ impl Dispatcher {
         let Some(profile) = context.profile else {
             return Err(refuse("The profile has been deleted, so this story keeps the files it has."));
         };
+        if branch.is_gift_with_other_card(profile, context.library).await? {
+            return Err(refuse(
+                "This story was given to you, and your profile of this name has another card, \
+                 so the story keeps the files it has.",
+            ));
+        }
         let old = Arc::clone(&branch.cast);
         let before = branch.state.clone();
         branch.reload(&context.owner.profile, profile, context.library).await?;

@@ -80,3 +80,40 @@ fn all_that_was_played_with_no_key_can_be_given_at_once() {
     chat.say(&proxy, "More.", "Still you.");
     assert_eq!(chat.session, session);
 }
+
+#[test]
+fn a_given_session_keeps_its_card_under_the_recipients_profile_of_the_same_name() {
+    let proxy = Proxy::start();
+    let [ann, bo] = ["Ann", "Bo"].map(|name| proxy.player(name, Value::Null));
+    let pia = |description: &str| card(&[], json!({ "name": "Pia", "description": description }));
+    call(&proxy, ann, "POST", "library", &pia("Pia mends nets.")).ok();
+    call(&proxy, bo, "POST", "library", &pia("Pia robs banks.")).ok();
+    call(&proxy, bo, "PUT", "profiles/second", &json!({ "card": "pia" })).ok();
+    let mut anns = Chat::new("pia").with_header(ann);
+    anns.say(&proxy, "Hello.", "Good evening.");
+    post(&proxy, "players/Bo/gifts", &json!({ "session": anns.session }));
+
+    for model in ["pia", "second"] {
+        let mut chat = Chat::new(model).with_header(bo);
+        chat.command(&proxy, &format!("resume {}", anns.session));
+        let answer = chat.command(&proxy, "reload");
+        chat.say(&proxy, "What do you do?", "This and that.");
+        assert!(chat.session == anns.session && proxy.upstream.prompt().contains("mends nets"), "{model}");
+        assert!(answer.contains("keeps the files it has"), "{answer}");
+    }
+}
+
+#[test]
+fn a_given_session_reloads_a_card_that_the_host_shares_and_has_edited() {
+    let proxy = Proxy::start();
+    let pia = |description: &str| card(&[], json!({ "name": "Pia", "description": description }));
+    proxy.add(&pia("Pia mends nets."));
+    let mut chat = Chat::new("pia");
+    chat.say(&proxy, "Hello.", "Good evening.");
+    let mut chat = chat.with_header(proxy.player("Bo", Value::Null));
+    post(&proxy, "players/Bo/gifts", &json!({ "session": chat.session }));
+    proxy.put("library/pia", &pia("Pia mends sails."));
+    assert!(chat.command(&proxy, "reload").contains("edited card"));
+    chat.say(&proxy, "What do you do?", "This and that.");
+    assert!(proxy.upstream.prompt().contains("mends sails"));
+}
