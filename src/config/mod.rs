@@ -1,5 +1,6 @@
 //! Settings, validated once.
 
+mod dialect;
 mod overrides;
 mod providers;
 mod secrets;
@@ -16,11 +17,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use toml::Spanned;
 
+pub use dialect::Dialect;
 pub use overrides::ExtraHeaders;
 pub use providers::Provider;
 use secrets::{SecretFile, given_or_read, read_keys};
 pub use side_requests::{Patterns, split_attachment};
-pub use upstream::{CacheMarks, CacheTtl, Dialect, PREVIEW, Prices, Shape, UpstreamConfig};
+pub use upstream::{CacheMarks, CacheTtl, PREVIEW, Prices, Shape, UpstreamConfig};
 use values::{Address, WebOrigin};
 pub use values::{BaseUrl, Secret};
 

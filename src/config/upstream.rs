@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
 use super::secrets::{SecretFile, given_or_read};
-use super::{BaseUrl, Environment, Provider, Secret, SpannedError};
+use super::{BaseUrl, Dialect, Environment, Provider, Secret, SpannedError};
 
 /// The built-in upstream, which answers with the prompt it was given.
 pub const PREVIEW: &str = "preview";
@@ -49,19 +49,6 @@ pub struct UpstreamConfig {
     pub fallback: Option<String>,
     pub prices: Option<Prices>,
     timeout_seconds: Option<NonZeroU64>,
-}
-
-/// The protocol that a provider speaks.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Dialect {
-    /// Chat Completions.
-    #[default]
-    Openai,
-    /// Messages.
-    Anthropic,
-    /// `generateContent`.
-    Gemini,
 }
 
 /// How a prompt's messages are arranged for a provider.

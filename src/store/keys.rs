@@ -2,7 +2,7 @@
 
 use super::owners::end_links_without_player;
 use super::sql::{Db, Row, values};
-use super::{Result, Store, players};
+use super::{Result, Store};
 use crate::chat::ContentHash;
 use crate::config::Secret;
 
@@ -35,6 +35,11 @@ pub(super) fn make_tables(db: Db) -> Result<()> {
 /// Returns a key's hash. Keys are long and random, so it needs no salt.
 pub(super) fn hash_of(key: &str) -> ContentHash {
     ContentHash::of(key.as_bytes())
+}
+
+/// Returns whether a player has ever been made, after which every client needs a key.
+pub(super) fn has_players(db: Db) -> Result<bool> {
+    db.exists("SELECT 1 FROM players LIMIT 1", &[])
 }
 
 /// Ends every link that could have been given with no key, if that has been allowed until now.
@@ -96,7 +101,7 @@ impl Store {
         self.write(|db| {
             db.lock_until_commit("listed keys", "")?;
             let mut hashes: Vec<_> = listed.iter().map(|key| hash_of(key.expose())).collect();
-            if listed.is_empty() && !players::exist(db)? {
+            if listed.is_empty() && !has_players(db)? {
                 hashes.push(hash_of(NO_KEY));
             }
             let mut removed =

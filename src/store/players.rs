@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::{end_keyless_use, hash_of};
+use super::keys::{end_keyless_use, has_players, hash_of};
 use super::owners::end_links_of;
 use super::sql::{Db, Row, to_json, values};
 use super::value::SqlValue;
@@ -71,15 +71,10 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
-/// Returns whether a player has ever been made.
-pub(super) fn exist(db: Db) -> Result<bool> {
-    db.exists("SELECT 1 FROM players LIMIT 1", &[])
-}
-
 impl Store {
     /// Returns whether a player has ever been made.
     pub async fn has_players(&self) -> Result<bool> {
-        self.read_by_key(exist).await
+        self.read_by_key(has_players).await
     }
 
     /// Makes a player with this key, which ends keyless use and its links. Returns `false` if the name is taken.

@@ -1,0 +1,16 @@
+//! The APIs that the proxy can speak to a provider.
+
+use serde::{Deserialize, Serialize};
+
+/// The protocol that a provider speaks.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    /// Chat Completions.
+    #[default]
+    Openai,
+    /// Messages.
+    Anthropic,
+    /// `generateContent`.
+    Gemini,
+}
