@@ -71,6 +71,7 @@ async function saveAndList(page) {
 
 test("the form offers the proxy's own list, and any dialect at another address", async () => {
   const page = await openAt(world, "new-provider");
+  await page.getByRole("heading", { name: "Add a provider" }).waitFor();
   const choice = page.getByLabel("Provider", { exact: true });
   await choice.selectOption("Azure OpenAI");
   const names = (await world.admin("GET", "providers")).data.map(({ name }) => name);

@@ -30,17 +30,21 @@ fn the_revisions_and_the_ledger_of_format_2_are_kept() {
 #[test]
 fn a_provider_of_format_2_opens_whole() {
     let settings = json!({
-        "base_url": "http://127.0.0.1:9/v1",
+        "base_url": "http://127.0.0.1:43039/v1",
         "dialect": "anthropic",
         "model": "old-model",
         "context_tokens": null,
         "prices": { "input": 3.0, "cached": 0.3, "cache_write": 3.75, "output": 15.0 },
     });
-    let row = format!("INSERT INTO saved_providers VALUES ('old', '{settings}', NULL);");
-    let proxy = restored_from(&(read_dump("2-stories") + &row), "");
+    // Sealed for that address, with the secret below.
+    let sealed_key = "DD9492A3E10E6E235698F2AA18B5F0F05290A73A00BE02358395EF1A217164D66BB5";
+    let row = format!("INSERT INTO saved_providers VALUES ('old', '{settings}', X'{sealed_key}');");
+    let mut proxy = restored_from(&(read_dump("2-stories") + &row), "");
+    proxy.restart_as(command(proxy.folder.path()).env("AGENTRP_SECRET", "shared by the replicas"));
     let listed = proxy.get("upstreams");
     let old = listed["data"].as_array().unwrap().iter().find(|upstream| upstream["name"] == "old").unwrap();
     assert_eq!(merged(old.clone(), settings), *old);
+    assert_eq!(old["has_key"], true);
 }
 
 #[test]
