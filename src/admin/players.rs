@@ -94,6 +94,8 @@ async fn make(State(app): Shared, body: Body) -> ApiResult<(StatusCode, Json<Val
         let message = format!("there is already a player named {name:?}; give them a new key, or choose another name");
         return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", message));
     }
+    // The first player ends the links of keyless use, and open stages are to learn that.
+    app.sessions.signal_all();
     Ok((StatusCode::CREATED, with_key(&app, &name, key).await?))
 }
 

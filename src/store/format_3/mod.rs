@@ -20,6 +20,7 @@ pub fn migrate(db: Db) -> Result<()> {
     super::gifts::make_table(db)?;
     super::ledger::make_open_calls(db)?;
     super::session_calls::make_table(db)?;
+    super::providers::extend_tables(db)?;
     super::responses::seal_responses(db)?;
     take_reasoning_out_of_replies(db)?;
     // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.
