@@ -68,6 +68,11 @@ impl BaseUrl {
         self.0.query_pairs().map(|(_, value)| value.into_owned())
     }
 
+    /// Returns whether the query has a member that is named like a key.
+    pub fn holds_key(&self) -> bool {
+        self.0.query_pairs().any(|(name, _)| ["key", "token"].iter().any(|end| name.to_lowercase().ends_with(end)))
+    }
+
     /// Returns the scheme, host and port, as a browser writes them.
     pub fn origin(&self) -> String {
         self.0.origin().ascii_serialization()

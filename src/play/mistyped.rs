@@ -2,8 +2,8 @@
 
 use crate::live::SessionError;
 use crate::turn::{Caller, NamedProfile, ResolvedRequest, Result, TurnError};
-use crate::upstream::Upstreams;
 use crate::upstream::route::Route;
+use crate::upstream::{UpstreamError, Upstreams};
 
 pub const NO_PROFILE: SessionError = SessionError::NotFound("profile; GET /v1/models lists them");
 const MOST_WRONG_LETTERS: usize = 2;
@@ -36,10 +36,14 @@ pub async fn check_plain_model(resolved: &ResolvedRequest, upstreams: &Upstreams
     let Some(meant) = meant_profile(named, &request.caller).await? else {
         return if needs_profile { Err(NO_PROFILE.into()) } else { Ok(()) };
     };
-    if needs_profile || !is_upstreams_own(request.model_name().profile, &resolved.route(None, upstreams).await?).await {
+    if needs_profile {
         return Err(TurnError::Mistyped(meant));
     }
-    Ok(())
+    match resolved.route(None, upstreams).await {
+        Ok(route) if is_upstreams_own(request.model_name().profile, &route).await => Ok(()),
+        Ok(_) | Err(UpstreamError::NotAllowed(_)) => Err(TurnError::Mistyped(meant)),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// Returns whether the upstream has a model of this name: in its settings, or in the list that it gives.

@@ -85,6 +85,11 @@ impl Account {
         let name = &config.name;
         let sealed = self.player.as_ref().and_then(|account| account.player.provider_keys.get(name));
         let Some(sealed) = sealed else { return Ok(None) };
+        if config.base_url.holds_key() {
+            let message =
+                format!("the address of {name:?} holds the host's key, so yours cannot be used; delete it at /player");
+            return Err(UpstreamError::NotAllowed(message));
+        }
         let Ok(key) = vault.open(sealed, config.base_url.as_str()) else {
             let message = format!("your own key for {name:?} can no longer be read; enter it again at /player");
             return Err(UpstreamError::NotAllowed(message));

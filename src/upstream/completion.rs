@@ -92,7 +92,7 @@ impl Completion {
             return Ok(Some(*delta));
         }
         let (Some(source), Some(charge)) = (&mut self.source, &mut self.charge) else { return Ok(None) };
-        let delta = source.next(&mut self.ending, charge).await.inspect_err(|_| charge.note_failure())?;
+        let delta = source.next(&mut self.ending, charge).await.inspect_err(|_| charge.tally.note_failure())?;
         if delta.is_none()
             && let Some(source) = self.source.take()
             && matches!(source.reader.form(), AnswerForm::Stream)
@@ -127,12 +127,15 @@ impl Completion {
         }
     }
 
-    /// Waits for the first piece, and keeps it for `next`. Returns whether there is one.
-    ///
-    /// Nothing is lost if the wait is given up.
-    pub(super) async fn has_output(&mut self) -> Result<bool, UpstreamError> {
+    /// Waits for the first piece, and keeps it for `next`. Nothing is lost if the wait is given up.
+    pub(super) async fn read_ahead(&mut self) -> Result<(), UpstreamError> {
         self.ahead = self.read().await?.map(Box::new);
-        Ok(self.ahead.is_some())
+        Ok(())
+    }
+
+    /// Returns whether the answer has ended with nothing left to hand out.
+    pub(super) fn is_empty(&self) -> bool {
+        self.source.is_none() && self.ahead.is_none()
     }
 }
 
@@ -148,9 +151,9 @@ impl AnswerSource {
                 }
             };
             self.has_progressed |= chunk.reason.is_some() || !chunk.delta.is_empty();
-            charge.count_output(&chunk.delta);
+            charge.tally.count_output(&chunk.delta);
             if let Some((usage, _)) = chunk.usage {
-                charge.count_report(usage);
+                charge.tally.count_report(usage);
             }
             if !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty() {
                 self.silent_model = None;

@@ -15,15 +15,16 @@ use tokio::time::timeout;
 use super::gate::GatePass;
 use super::pool::ProviderBody;
 use super::secrets::CallSecrets;
-use super::{AGENT, Account, Upstream, UpstreamError};
+use super::{AGENT, Account, PlayerAccount, Upstream, UpstreamError};
 use crate::chat::CallPurpose;
 use crate::config::UpstreamConfig;
-use crate::store::Player;
 use crate::wire::{self, AnswerError, Protocol, ProviderError};
 
 const MAX_JSON_BYTES: usize = 32 << 20;
 const MAX_ERROR_BYTES: usize = 256 << 10;
 const ERROR_BODY_TIMEOUT: Duration = Duration::from_secs(10);
+/// Where providers look for a key.
+const KEY_HEADERS: [&str; 4] = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
 
 /// An upstream, and who calls it for what.
 #[derive(Clone)]
@@ -51,9 +52,14 @@ impl Endpoint {
         wire::protocol(self.config().dialect)
     }
 
-    /// Returns the player whose calls the host's key pays for, if it is a player's who has no key of their own.
-    pub fn player_on_hosts_key(&self) -> Option<&Player> {
-        self.account.player.as_ref().filter(|_| self.own_key.is_none()).map(|account| &*account.player)
+    /// Returns the account of the player who calls, unless they pay with a key of their own.
+    pub fn player_on_hosts_key(&self) -> Option<&PlayerAccount> {
+        self.account.player.as_deref().filter(|_| self.own_key.is_none())
+    }
+
+    /// Returns whether a call counts toward a player's budget.
+    pub fn is_on_budget(&self) -> bool {
+        self.player_on_hosts_key().is_some_and(|account| account.player.limits.has_budget())
     }
 
     /// Returns the secrets of a call, to be hidden wherever the provider repeats them.
@@ -146,7 +152,14 @@ impl Endpoint {
                 insert_secret(&mut headers, name, key);
             }
         }
-        headers.extend(self.config().headers.0.clone());
+        let mut added = self.config().headers.0.clone();
+        if self.own_key.is_some() {
+            // Or the host would pay for a call that counts toward no budget.
+            for name in KEY_HEADERS {
+                added.remove(name);
+            }
+        }
+        headers.extend(added);
         headers
     }
 }

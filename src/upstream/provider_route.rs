@@ -81,7 +81,7 @@ impl ProviderRoute {
 
 /// Fails if the host's key would pay for a player's call to a model that the host did not offer, or at no known price.
 async fn check_allowed(upstreams: &Upstreams, endpoint: &Endpoint, model: &str) -> Result<(), UpstreamError> {
-    let (Some(account), None) = (&endpoint.account.player, &endpoint.own_key) else { return Ok(()) };
+    let Some(account) = endpoint.player_on_hosts_key() else { return Ok(()) };
     let config = endpoint.config();
     let name = &config.name;
     if account.player.limits.monthly_cost.is_some() && config.prices.is_none() {

@@ -19,6 +19,8 @@ pub enum Answer {
     Events(Vec<Value>),
     /// Sends the text, then waits for a signal or a hang-up before it finishes.
     Held(String, Receiver<()>),
+    /// Waits for a signal before it sends anything.
+    Late(String, Receiver<()>),
     Status(u16, String),
     /// Exactly these bytes, and then silence.
     Raw(&'static str),
@@ -177,6 +179,10 @@ impl Upstream {
                     chunk(socket, ": waiting\n\n")?;
                 }
                 finish(socket, &ending)
+            }
+            Answer::Late(text, signal) => {
+                _ = signal.recv();
+                self.answer(Some(Answer::Text(text)), request, socket)
             }
             Answer::Endless(data) => {
                 begin(socket, &[]).and_then(|()| std::iter::repeat(&data).try_for_each(|data| chunk(socket, data)))

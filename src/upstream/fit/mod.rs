@@ -1,5 +1,6 @@
 //! Fitting a call's options to its model: the client's over the preset's, less what the model is known to refuse.
 
+mod ceilings;
 mod reply_limit;
 #[cfg(test)]
 mod tests;
@@ -13,7 +14,7 @@ use crate::chat::{LimitField, Options};
 use crate::config::UpstreamConfig;
 use crate::content::Preset;
 use crate::wire::{BodyDraft, quoted};
-pub use reply_limit::{Ceiling, Ceilings};
+pub use ceilings::{Ceiling, Ceilings};
 pub use thinking::is_thinking;
 
 const TOOL_FIELDS: [&str; 5] = ["tools", "tool_choice", "parallel_tool_calls", "functions", "function_call"];

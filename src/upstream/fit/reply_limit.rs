@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::{WantedOptions, is_thinking, thinking};
+use super::{Ceiling, Ceilings, WantedOptions, is_thinking, thinking};
 use crate::chat::LimitField;
 use crate::content::Preset;
 use crate::upstream::KnownModel;
@@ -11,44 +11,19 @@ use crate::wire::{self, BodyDraft, LEAST_STORY_TOKENS};
 /// The limit on a story that must have one and was given none. Every current model allows it.
 const DEFAULT_STORY_TOKENS: usize = 8_192;
 
-/// The most tokens that a reply may take, for some reason.
-#[derive(Debug, Clone, Copy)]
-pub struct Ceiling {
-    pub tokens: usize,
-    /// Ends a sentence of the inspector.
-    pub why: &'static str,
-}
-
-/// What bounds a reply, besides its model.
-#[derive(Debug, Default, Clone, Copy)]
-pub struct Ceilings {
-    /// What the prompt leaves of the context. It lowers a limit, and adds none.
-    pub context: Option<Ceiling>,
-    /// What a player or a balance allows. With one, the call always has a limit.
-    pub binding: Option<Ceiling>,
-    /// Whether a call that has no limit gets the default one, and not `binding` itself.
-    pub prefers_default: bool,
-}
-
-impl Ceilings {
-    /// Returns the lower of the two.
-    pub fn lowest(&self) -> Option<Ceiling> {
-        self.context.into_iter().chain(self.binding).min_by_key(|ceiling| ceiling.tokens)
-    }
-}
-
 /// Sets the limit: the client's own, or else the story's with room to think, and at most each ceiling.
 pub fn fit(draft: &mut BodyDraft, wanted: WantedOptions, model: &KnownModel, ceilings: &Ceilings) {
-    let asked = draft.options.reply_limit.map(usize::from);
-    let mut limit = asked.or_else(|| limit_with_room(draft, wanted, model, ceilings));
-    if ceilings.binding.is_none() && is_dropped(draft, draft.options.limit_field) && limit.take().is_some() {
-        draft.note("dropped the reply's limit: listed in `drop_fields`");
+    let asked = draft.options.reply_limit.take().map(usize::from);
+    let asked = asked.or_else(|| limit_with_room(draft, wanted, model, ceilings));
+    if ceilings.binding.is_none() {
+        if asked.is_none() {
+            return;
+        }
+        if is_dropped(draft, draft.options.limit_field) {
+            return draft.note("dropped `max_tokens`: listed in `drop_fields`");
+        }
     }
-    choose_field(draft, model, ceilings);
-    let Some(mut limit) = limit.or(ceilings.binding.map(|ceiling| ceiling.tokens)) else {
-        draft.options.reply_limit = None;
-        return;
-    };
+    let mut limit = asked.unwrap_or(usize::MAX);
     if let Some(Ceiling { tokens, why }) = ceilings.lowest().filter(|ceiling| ceiling.tokens < limit) {
         limit = tokens;
         draft.note(&format!("lowered `max_tokens` to {limit}, {why}"));
@@ -58,6 +33,7 @@ pub fn fit(draft: &mut BodyDraft, wanted: WantedOptions, model: &KnownModel, cei
         draft.note(&format!("lowered `max_tokens` to {limit}, the most for {who}"));
     }
     draft.options.reply_limit = NonZeroUsize::new(limit.max(1));
+    choose_field(draft, model, ceilings);
 }
 
 /// Returns the limit of a call whose client set none, if it is to have one.

@@ -6,11 +6,14 @@ mod request;
 mod reservation;
 mod retry;
 mod size;
+mod tally;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use hyper::Response;
 use tokio::time::{sleep, timeout};
+use tracing::Instrument;
 
 use super::fit::WantedOptions;
 use super::pool::ProviderBody;
@@ -65,10 +68,11 @@ impl<'a> ModelCall<'a> {
 pub async fn ask_for_reply(route: &ProviderRoute, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
     let config = route.endpoint.config();
     let mut affordable = None;
-    let mut request = OutgoingRequest::for_reply(route, call, affordable);
+    let mut request = Arc::new(OutgoingRequest::for_reply(route, call, affordable));
     let mut retries = 0;
     loop {
-        let error = match attempt(route, call, &request).await {
+        let error = match attempt(route, &request, call.meter).await {
+            Ok(completion) if completion.is_empty() && call.awaits_story() => UpstreamError::Empty,
             Ok(completion) => return Ok(completion),
             Err(error) => error,
         };
@@ -80,7 +84,7 @@ pub async fn ask_for_reply(route: &ProviderRoute, call: &ModelCall<'_>) -> Resul
                 "the provider's balance is low, so a shorter reply is asked for"
             );
             affordable = Some(tokens);
-            request = OutgoingRequest::for_reply(route, call, affordable);
+            request = OutgoingRequest::for_reply(route, call, affordable).into();
         } else if let Some(pause) = retry::pause_after(&error, retries).filter(|_| retries < config.retries) {
             let pause_ms = pause.as_millis();
             tracing::info!(upstream = config.name, pause_ms, "the provider failed, and is asked again");
@@ -106,8 +110,8 @@ pub async fn ask_for_embeddings(
     let (response, mut charge) = send(route, &OutgoingRequest::for_embeddings(route, texts), meter).await?;
     let answer = route.endpoint.read_json(response).await;
     match &answer {
-        Ok(answer) => charge.count_report(catalog::read_embedding_usage(answer)),
-        Err(_) => charge.note_failure(),
+        Ok(answer) => charge.tally.count_report(catalog::read_embedding_usage(answer)),
+        Err(_) => charge.tally.note_failure(),
     }
     charge.settle().await;
     catalog::read_embeddings(&answer?).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
@@ -116,24 +120,35 @@ pub async fn ask_for_embeddings(
 /// Sends a request once. A failure under a 200 counts as a refusal until the first output, so that is awaited too.
 async fn attempt(
     route: &ProviderRoute,
-    call: &ModelCall<'_>,
-    request: &OutgoingRequest,
+    request: &Arc<OutgoingRequest>,
+    meter: &Meter,
 ) -> Result<Completion, UpstreamError> {
-    let (response, charge) = send(route, request, call.meter).await?;
-    let mut completion = Completion::of_response(response, route, request, charge);
+    if route.endpoint.is_on_budget() && !request.is_streamed {
+        // A provider finishes and bills such a reply even if we hang up, and only its end says what that came to.
+        let bookkeeping = &route.upstreams.bookkeeping;
+        let (route, request, meter) = (route.clone(), Arc::clone(request), meter.clone());
+        let to_the_end = async move { begin(&route, &request, &meter, Duration::MAX).await };
+        return bookkeeping.spawn(to_the_end.in_current_span()).await.map_err(|_| UpstreamError::Cut)?;
+    }
     let config = route.endpoint.config();
-    let has_output = if config.retries > 0 || config.fallback.is_some() {
-        completion.has_output().await
-    } else {
-        timeout(EARLY_ERROR_WAIT, completion.has_output()).await.unwrap_or(Ok(true))
-    };
-    let error = match has_output {
-        Ok(false) if call.awaits_story() => UpstreamError::Empty,
-        Ok(_) => return Ok(completion),
-        Err(error) => error,
-    };
-    completion.settle().await;
-    Err(error)
+    let patience = if config.retries > 0 || config.fallback.is_some() { Duration::MAX } else { EARLY_ERROR_WAIT };
+    begin(route, request, meter, patience).await
+}
+
+/// Sends a request, and waits for at most `patience` for its first output.
+async fn begin(
+    route: &ProviderRoute,
+    request: &OutgoingRequest,
+    meter: &Meter,
+    patience: Duration,
+) -> Result<Completion, UpstreamError> {
+    let (response, charge) = send(route, request, meter).await?;
+    let mut completion = Completion::of_response(response, route, request, charge);
+    let outcome = timeout(patience, completion.read_ahead()).await.unwrap_or(Ok(()));
+    if outcome.is_err() || completion.is_empty() {
+        completion.settle().await;
+    }
+    outcome.map(|()| completion)
 }
 
 /// Reserves the most that a request can cost, and sends it. One that the provider refuses costs nothing.
@@ -146,7 +161,7 @@ async fn send(
     match route.endpoint.post(&request.path, &request.headers, request.bytes.clone(), GatePass(())).await {
         Ok(response) => Ok((response, charge)),
         Err(error) => {
-            charge.note_failure();
+            charge.tally.note_failure();
             charge.settle().await;
             Err(error)
         }

@@ -23,6 +23,7 @@ pub struct OutgoingRequest {
     pub adjustments: Vec<String>,
     pub prompt: PromptSize,
     pub reply_limit: Option<usize>,
+    pub is_streamed: bool,
     /// Whether the model is expected to think.
     pub is_thinking: bool,
 }
@@ -37,7 +38,8 @@ impl OutgoingRequest {
         if endpoint.player_on_hosts_key().is_some() {
             keep_to_the_price(&mut draft);
         }
-        if draft.options.is_streamed() && needs_usage(route, call) && route.model.rules.allows("stream_options") {
+        let is_streamed = draft.options.is_streamed();
+        if is_streamed && needs_usage(route, call) && route.model.rules.allows("stream_options") {
             draft.options.ask_for_usage();
         }
         let is_thinking = fit::is_thinking(&draft);
@@ -49,7 +51,7 @@ impl OutgoingRequest {
             body.set_reply_limit(body.reply_limit().or(fitted_limit).unwrap_or(tokens).min(tokens));
         }
         body.keep_thinking_within_limit();
-        Self { is_thinking, ..Self::of_body(body, prompt) }
+        Self { is_streamed, is_thinking, ..Self::of_body(body, prompt) }
     }
 
     /// Writes the request for the embeddings of `texts`.
@@ -62,14 +64,14 @@ impl OutgoingRequest {
         let reply_limit = body.reply_limit();
         let bytes = without_links_and_marks(body.take_bytes());
         let RequestBody { path, headers, adjustments, .. } = body;
-        Self { path, headers, bytes, adjustments, prompt, reply_limit, is_thinking: false }
+        Self { path, headers, bytes, adjustments, prompt, reply_limit, is_streamed: false, is_thinking: false }
     }
 }
 
 fn ceilings(route: &ProviderRoute, call: &ModelCall, prompt: PromptSize, affordable: Option<usize>) -> Ceilings {
     let ceiling = |tokens: Option<usize>, why| tokens.map(|tokens| Ceiling { tokens, why });
     let of_player = route.endpoint.account.limits().and_then(|limits| limits.max_tokens);
-    let has_budget = route.endpoint.player_on_hosts_key().is_some_and(|player| player.limits.has_budget());
+    let has_budget = route.endpoint.is_on_budget();
     let binding = [
         ceiling(of_player.map(|tokens| tokens.get() as usize), "the player's `max_tokens` limit"),
         ceiling(affordable, "all that the provider's balance pays for"),

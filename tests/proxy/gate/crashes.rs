@@ -1,5 +1,7 @@
-//! A call is charged once, whatever becomes of the server or the database meanwhile.
+//! A call is charged once, whatever becomes of its client, the server or the database meanwhile.
 
+use std::io::Write;
+use std::net::TcpStream;
 use std::sync::mpsc;
 
 use super::*;
@@ -65,6 +67,24 @@ fn an_entry_whose_commit_went_through_is_not_made_again() {
     );
     release.send(()).unwrap();
     reply.read_to_vec().unwrap();
+    assert_eq!(Vec::from_iter(ledger(&proxy).into_values()), [[1, 11, 5, 7]]);
+}
+
+#[test]
+fn an_unstreamed_reply_on_a_budget_is_charged_in_full_though_its_client_has_left() {
+    let proxy = Proxy::start();
+    let (name, key) = proxy.player("Ann", json!({ "daily_tokens": 100_000 }));
+    let (release, held) = mpsc::channel();
+    proxy.upstream.will(Answer::Late("Slowly.".into(), held));
+    let body = json!({ "model": "plain", "messages": [{ "role": "user", "content": "Hello." }] }).to_string();
+    let mut client = TcpStream::connect(proxy.url.trim_start_matches("http://")).unwrap();
+    let head = format!("POST /v1/chat/completions HTTP/1.1\r\nhost: localhost\r\n{name}: {key}");
+    write!(client, "{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).unwrap();
+    wait_until(|| !proxy.upstream.requests.lock().is_empty());
+    drop(client);
+    wait_until(|| proxy.log().contains("client_gone"));
+    release.send(()).unwrap();
+    wait_until(|| spent(&proxy) > 0);
     assert_eq!(Vec::from_iter(ledger(&proxy).into_values()), [[1, 11, 5, 7]]);
 }
 

@@ -35,7 +35,9 @@ fn an_upstream_with_no_model_offers_the_only_one_that_it_lists() {
     let table = format!("[[upstreams]]\nname = 'local'\nbase_url = 'http://127.0.0.1:{}/v1'", upstream.port);
     let proxy = Proxy::with_upstreams(upstream, "", &table, &[]);
     let key = proxy.player("Ann", Value::Null);
-    assert_eq!(["mock-model", "dear"].map(|model| ask(&proxy, &Chat::new(model).with_header(key)).status), [200, 403]);
+    proxy.put("profiles/lighthouse", &json!({}));
+    let status = |model| ask(&proxy, &Chat::new(model).with_header(key)).status;
+    assert_eq!(["mock-model", "dear", "lighthuose"].map(status), [200, 403, 404]);
 }
 
 #[test]
@@ -86,7 +88,7 @@ fn the_profiles_limit_binds_their_cards() {
     assert_eq!(ask(&proxy, &chat).status, 200);
     for (path, profile) in [
         (path.as_str(), json!({ "card": other_id })),
-        (&path, json!({ "members": [own_card, other_id] })),
+        (&path, json!({ "members": [{ "card": own_card }, { "card": other_id }] })),
         (&path, json!({})),
         ("profiles/PROFILE-0", json!({ "card": other_id })),
         ("profiles/gone", json!({ "card": other_id })),
@@ -113,4 +115,23 @@ fn a_limit_takes_no_name_that_means_nothing() {
     }
     proxy.admin("DELETE", "profiles/mira", b"").ok();
     save(json!({ "profiles": ["Mira"], "concurrent": 1 })).ok();
+}
+
+#[test]
+fn a_key_of_their_own_never_has_the_hosts_go_along() {
+    let upstream = Upstream::start(None);
+    let table = |name: &str, query: &str, more: &str| {
+        let base_url = format!("http://127.0.0.1:{}/v1{query}", upstream.port);
+        format!("[[upstreams]]\nname = '{name}'\nbase_url = '{base_url}'\nmodel = 'm'\n{more}\n")
+    };
+    let tables =
+        table("headed", "", "headers = { Authorization = 'Bearer sk-host' }") + &table("queried", "?key=sk-host", "");
+    let proxy = Proxy::with_upstreams(Arc::clone(&upstream), "", &tables, &[]);
+    let key = proxy.player("Ann", json!({ "daily_tokens": 0 }));
+    let statuses = ["headed", "queried"].map(|name| {
+        put_as(&proxy, key, &format!("me/keys/{name}"), &json!({ "api_key": "sk-made-up" })).ok();
+        ask(&proxy, &Chat::new("plain").through(name).with_header(key)).status
+    });
+    assert_eq!(statuses, [200, 403]);
+    assert!(upstream.requests.lock().iter().all(|(head, _)| head.contains("sk-made-up") && !head.contains("sk-host")));
 }

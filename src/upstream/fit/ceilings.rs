@@ -1,0 +1,27 @@
+//! What a reply must stay under, whatever limit was asked for.
+
+/// The most tokens that a reply may take, for some reason.
+#[derive(Debug, Clone, Copy)]
+pub struct Ceiling {
+    pub tokens: usize,
+    /// Ends a sentence of the inspector.
+    pub why: &'static str,
+}
+
+/// What bounds a reply, besides its model.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Ceilings {
+    /// What the prompt leaves of the context. It lowers a limit, and adds none.
+    pub context: Option<Ceiling>,
+    /// What a player or a balance allows. With one, the call always has a limit.
+    pub binding: Option<Ceiling>,
+    /// Whether a call that has no limit gets the default one, and not `binding` itself.
+    pub prefers_default: bool,
+}
+
+impl Ceilings {
+    /// Returns the lower of the two.
+    pub fn lowest(&self) -> Option<Ceiling> {
+        self.context.into_iter().chain(self.binding).min_by_key(|ceiling| ceiling.tokens)
+    }
+}
