@@ -10,6 +10,7 @@ mod cast;
 mod chat;
 mod config;
 mod content;
+mod fairness;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod http;

@@ -22,6 +22,7 @@ const ROWS: &[&[&str]] = &[
     &["reply"],
     &["session"],
     &["ambient"],
+    &["fairness"],
     &["store"],
     &["upstream"],
     &["library"],
