@@ -70,6 +70,8 @@ pub enum StoreError {
     Locked,
     #[error("the database cannot be reached ({0}); try again in a moment, and if this lasts check `database_url`")]
     Unreachable(String),
+    #[error("`database_url` is wrong: {0}")]
+    Url(String),
     #[error(
         "that would take your uploads past their limit of {} MiB; delete something, or ask the host for more",
         .0 >> 20

@@ -222,7 +222,7 @@ impl OpenSession {
             let session = self.id;
             let text = String::new();
             let post = SharedClaim { session, node: claim.id, after, is_on_stage, speaker, text, is_elsewhere: false };
-            board.post(&post).await?;
+            board.post(post).await?;
         }
         Ok(claim)
     }

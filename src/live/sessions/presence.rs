@@ -42,7 +42,7 @@ pub struct ReplyDraft {
 /// Says that a reply is being written, until it is dropped.
 pub struct ReplyClaim {
     presence: Arc<Presence>,
-    /// The id that the reply will have.
+    /// The id that the reply will have, unless another replica has missed the claim and taken it.
     pub id: NodeId,
     pub source: TurnSource,
 }
@@ -94,7 +94,7 @@ impl Presence {
 
     /// Returns the text so far of a reply that is being written here.
     pub(super) fn text_of(&self, id: NodeId) -> Option<String> {
-        self.replies.borrow().iter().find(|reply| reply.id == id && !reply.is_elsewhere).map(|reply| reply.text.clone())
+        self.replies.borrow().iter().find(|reply| reply.is_local(id)).map(|reply| reply.text.clone())
     }
 
     /// Replaces what is known of the replies that other replicas are writing.
@@ -113,6 +113,13 @@ impl Presence {
     }
 }
 
+impl ReplyDraft {
+    /// Returns whether it is the reply with this id that is being written here.
+    fn is_local(&self, id: NodeId) -> bool {
+        self.id == id && !self.is_elsewhere
+    }
+}
+
 impl ReplyClaim {
     /// How long others wait for a reply before they go on without it.
     pub const EXPIRY: Duration = Duration::from_secs(5 * 60);
@@ -120,7 +127,7 @@ impl ReplyClaim {
     /// Lets open stages see the reply as far as it has got.
     pub fn show(&self, shown: &str) {
         self.presence.replies.send_modify(|replies| {
-            if let Some(draft) = replies.iter_mut().find(|draft| draft.id == self.id) {
+            if let Some(draft) = replies.iter_mut().find(|draft| draft.is_local(self.id)) {
                 draft.text.push_str(shown.get(draft.text.len()..).unwrap_or_default());
             }
         });
@@ -129,6 +136,6 @@ impl ReplyClaim {
 
 impl Drop for ReplyClaim {
     fn drop(&mut self) {
-        self.presence.replies.send_modify(|replies| replies.retain(|reply| reply.id != self.id));
+        self.presence.replies.send_modify(|replies| replies.retain(|reply| !reply.is_local(self.id)));
     }
 }

@@ -1,4 +1,7 @@
 //! The table in which replicas post the replies that they are writing.
+//!
+//! A crash of the database empties it. Each replica then posts its own again, and a reply whose id was taken meanwhile
+//! is stored under another.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,6 +26,7 @@ const UNSTORED: &str =
 pub struct ClaimBoard<'a>(pub(in crate::store) &'a Postgres);
 
 /// A reply that a replica is writing.
+#[derive(Clone)]
 pub struct SharedClaim {
     pub session: SessionId,
     /// The id that the reply will have.
@@ -38,14 +42,20 @@ pub struct SharedClaim {
 
 impl ClaimBoard<'_> {
     /// Posts a reply that this replica begins.
-    pub async fn post(&self, claim: &SharedClaim) -> Result<()> {
+    pub async fn post(&self, claim: SharedClaim) -> Result<()> {
+        self.0.run(|db| self.insert(db, &claim)).await?;
+        self.0.posted.lock().push(claim);
+        Ok(())
+    }
+
+    /// Adds a claim's row, unless its Session is gone or another reply has its id.
+    fn insert(&self, db: Db, claim: &SharedClaim) -> Result<()> {
         let sql = format!(
             "INSERT INTO claims (session, node, replica, after, on_stage, speaker, expires)
-             VALUES (?, ?, ?, ?, ?, ?, {EXPIRY})"
+             SELECT id, ?2, ?3, ?4, ?5, ?6, {EXPIRY} FROM sessions WHERE id = ?1 ON CONFLICT DO NOTHING"
         );
         let SharedClaim { session, node, after, is_on_stage, speaker, .. } = claim;
-        let replica = self.0.replica;
-        self.0.run(|db| db.execute(&sql, values![session, node, replica, after, is_on_stage, speaker]).map(drop)).await
+        db.execute(&sql, values![session, node, self.0.replica, after, is_on_stage, speaker]).map(drop)
     }
 
     /// Returns the replies that have been posted in a Session, and not stored.
@@ -70,7 +80,8 @@ impl ClaimBoard<'_> {
         self.0.run(watch).await
     }
 
-    /// Renews this replica's claims, publishes the text of those that are watched, and deletes those that have ended.
+    /// Renews this replica's claims, publishes the text of those that are watched, deletes those that have ended, and
+    /// posts again those that the table has lost.
     ///
     /// `text_of` returns a reply's text so far, or `None` if it has ended.
     pub async fn refresh_claims(&self, text_of: impl Fn(SessionId, NodeId) -> Option<String>) -> Result<()> {
@@ -79,14 +90,23 @@ impl ClaimBoard<'_> {
         let delete = "DELETE FROM claims WHERE session = ? AND node = ?";
         let select = "SELECT session, node, watched FROM claims WHERE replica = ?";
         let read = |row: &Row| Ok((row.get("session")?, row.get("node")?, row.get("watched")?));
+        let mut missing = {
+            let mut posted = self.0.posted.lock();
+            posted.retain(|claim| text_of(claim.session, claim.node).is_some());
+            posted.iter().map(|claim| ((claim.session, claim.node), claim.clone())).collect::<HashMap<_, _>>()
+        };
         let refresh = |db: Db| {
             let own: Vec<(SessionId, NodeId, bool)> = db.all(select, values![self.0.replica], read)?;
             for &(session, node, is_watched) in &own {
+                missing.remove(&(session, node));
                 match text_of(session, node) {
                     None => db.execute(delete, values![session, node])?,
                     Some(text) if is_watched => db.execute(publish, values![session, node, text])?,
                     Some(_) => continue,
                 };
+            }
+            for claim in missing.values() {
+                self.insert(db, claim)?;
             }
             if !own.is_empty() {
                 db.execute(&renew, values![self.0.replica])?;

@@ -4,33 +4,67 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::error::Error;
 use std::fmt::Write;
+use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::BytesMut;
-use deadpool_postgres::Object;
+use deadpool::managed::{Object, PoolError};
 use futures_util::TryStreamExt;
 use tokio::runtime::Handle;
-use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
 use tokio_postgres::{Row, Statement};
 
+use super::Postgres;
+use super::connect::Connector;
+use super::control::Control;
+use super::errors::no_answer;
+use super::heartbeat::Heartbeat;
+use crate::fairness::Slot;
 use crate::store::value::SqlValue;
 use crate::store::{Result, StoreError};
 
 /// PostgreSQL's text cannot hold NUL. It is stored as this character and `0`, and this one as itself and `1`.
 const ESCAPE: char = '\u{1}';
+/// The slowest link to the server that large values are given time for.
+const MIN_BYTES_PER_SECOND: usize = 512 << 10;
+/// How long a connection is waited for while the server is busy with all of them.
+const POOL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A connection from the pool. Its calls block, so they belong off the async workers.
 pub struct Connection {
-    /// Taken only when it is dropped.
-    client: Option<Object>,
+    client: Object<Connector>,
+    control: Arc<Control>,
+    heartbeat: Arc<Heartbeat>,
+    /// How long the server may work on one statement.
+    patience: Duration,
     runtime: Handle,
     is_in_transaction: Cell<bool>,
+    _slot: Slot,
 }
 
 impl Connection {
-    /// Wraps a client. It must be called inside the runtime that drives it.
-    pub(super) fn new(client: Object) -> Self {
-        Self { client: Some(client), runtime: Handle::current(), is_in_transaction: Cell::new(false) }
+    /// Waits for a connection, on which the server may work on a statement for as long as `patience`.
+    pub(super) async fn take(postgres: &Postgres, patience: Duration) -> Result<Self> {
+        let taking = async {
+            let busy = |_| StoreError::Unreachable("all connections to it are busy".into());
+            let slot = tokio::time::timeout(POOL_TIMEOUT, postgres.slots.take()).await.map_err(busy)?;
+            match postgres.pool.get().await {
+                Ok(client) => Ok((slot, client)),
+                Err(PoolError::Backend(error)) => Err(error),
+                Err(other) => Err(StoreError::Database(other.to_string())),
+            }
+        };
+        // Boxed, or every future that may use the store would keep room for a handshake.
+        let (slot, client) = Box::pin(postgres.heartbeat.unless_silent(taking)).await?;
+        Ok(Self {
+            client,
+            control: Arc::clone(&postgres.control),
+            heartbeat: Arc::clone(&postgres.heartbeat),
+            patience,
+            runtime: Handle::current(),
+            is_in_transaction: Cell::new(false),
+            _slot: slot,
+        })
     }
 
     /// Runs `work` in the transaction that `begin` opens, and commits it unless `work` fails.
@@ -45,39 +79,66 @@ impl Connection {
 
     /// Runs statements that have no parameters.
     pub(super) fn execute_batch(&self, sql: &str) -> Result<()> {
-        Ok(self.runtime.block_on(self.client().batch_execute(sql))?)
+        self.wait(&[], self.client.driver.batch_execute(sql))
     }
 
     /// Runs a statement, and returns how many rows it changed.
     pub fn execute(&self, sql: &str, values: &[SqlValue]) -> Result<u64> {
-        self.runtime.block_on(async { Ok(self.client().execute_raw(&self.prepare(sql, values).await?, values).await?) })
+        let statement = self.prepare(sql, values)?;
+        self.wait(values, self.client.driver.execute_raw(&statement, values))
     }
 
     /// Runs a query, and hands each row to `visit` as it arrives.
     pub fn each(&self, sql: &str, values: &[SqlValue], visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<()> {
-        let statement = self.runtime.block_on(self.prepare(sql, values))?;
-        let mut rows = std::pin::pin!(self.runtime.block_on(self.client().query_raw(&statement, values))?);
-        while let Some(row) = self.runtime.block_on(rows.try_next())? {
+        let statement = self.prepare(sql, values)?;
+        let mut rows = std::pin::pin!(self.wait(values, self.client.driver.query_raw(&statement, values))?);
+        while let Some(row) = self.wait(&[], rows.try_next())? {
             visit(&row)?;
         }
         Ok(())
     }
 
-    async fn prepare(&self, sql: &str, values: &[SqlValue<'_>]) -> Result<Statement> {
+    fn prepare(&self, sql: &str, values: &[SqlValue<'_>]) -> Result<Statement> {
         let types: Vec<_> = values.iter().map(type_of).collect();
-        Ok(self.client().prepare_typed_cached(&with_dollars(sql), &types).await?)
+        self.wait(&[], self.client.driver.prepare_typed_cached(&with_dollars(sql), &types))
     }
 
-    fn client(&self) -> &Object {
-        self.client.as_ref().expect("a connection has its client until it is dropped")
+    /// Blocks until the answer to a message with these values has come. Abandons the connection if none will.
+    fn wait<T>(
+        &self,
+        sent: &[SqlValue],
+        answer: impl Future<Output = std::result::Result<T, tokio_postgres::Error>>,
+    ) -> Result<T> {
+        if !self.client.is_usable() {
+            return Err(StoreError::Unreachable("the connection has ended".into()));
+        }
+        let time_to_arrive =
+            Duration::from_secs((sent.iter().map(length_of).sum::<usize>() / MIN_BYTES_PER_SECOND) as u64);
+        let given_up = async {
+            let lost = self.heartbeat.until_lost(self.client.process.pid, time_to_arrive);
+            match tokio::time::timeout(self.patience, lost).await {
+                Ok(()) => no_answer(),
+                Err(_) => StoreError::Unreachable("it did not finish a statement in time".into()),
+            }
+        };
+        self.runtime.block_on(async {
+            tokio::select! {
+                biased;
+                answer = answer => Ok(answer?),
+                error = given_up => {
+                    self.control.abandon(&self.client);
+                    Err(error)
+                }
+            }
+        })
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        // Closing it ends the transaction, which the pool's next user would otherwise inherit.
-        if let Some(client) = self.client.take_if(|_| self.is_in_transaction.get()) {
-            drop(Object::take(client));
+        // The pool's next user would otherwise inherit the transaction.
+        if self.is_in_transaction.get() {
+            self.control.abandon(&self.client);
         }
     }
 }
@@ -103,6 +164,15 @@ fn type_of(value: &SqlValue) -> Type {
         SqlValue::Real(_) => Type::FLOAT8,
         SqlValue::Text(_) => Type::TEXT,
         SqlValue::Bytes(_) => Type::BYTEA,
+    }
+}
+
+/// Returns how many bytes a value has, if it can have many.
+fn length_of(value: &SqlValue) -> usize {
+    match value {
+        SqlValue::Text(Some(text)) => text.len(),
+        SqlValue::Bytes(Some(bytes)) => bytes.len(),
+        _ => 0,
     }
 }
 
@@ -145,30 +215,6 @@ impl ToSql for SqlValue<'_> {
     }
 
     to_sql_checked!();
-}
-
-/// Returns the server's message without its details, which could quote chat text.
-pub(super) fn describe(error: &tokio_postgres::Error) -> String {
-    match (error.as_db_error(), error.source()) {
-        (Some(error), _) => error.message().into(),
-        (None, Some(cause)) => cause.to_string(),
-        (None, None) => error.to_string(),
-    }
-}
-
-impl From<tokio_postgres::Error> for StoreError {
-    fn from(error: tokio_postgres::Error) -> Self {
-        let is_io = error.source().is_some_and(|cause| cause.is::<std::io::Error>());
-        // Lost connections, a server that is starting or stopping, and one that has become a standby.
-        let is_transient =
-            |state: &SqlState| ["08", "57P", "25006", "40"].iter().any(|class| state.code().starts_with(class));
-        let cause = describe(&error);
-        match error.code() {
-            Some(&SqlState::DISK_FULL) => Self::Full,
-            state if is_io || error.is_closed() || state.is_some_and(is_transient) => Self::Unreachable(cause),
-            _ => Self::Database(cause),
-        }
-    }
 }
 
 #[test]

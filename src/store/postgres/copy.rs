@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::OpenFlags;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{BEGIN, Postgres};
+use super::Postgres;
 use crate::config::Secret;
 use crate::store::sql::{Db, Row, values};
 use crate::store::sqlite::{DATABASE, Sqlite};
@@ -50,7 +50,7 @@ pub async fn copy_from_sqlite(folder: &Path, url: &Secret, report: impl Fn(&str,
         }
         Ok(())
     };
-    postgres.transact(BEGIN, copy_all).await
+    postgres.transact_at_length(copy_all).await
 }
 
 /// Copies a table's rows, checks them, and returns how many there are.

@@ -1,23 +1,31 @@
-//! Locks among replicas. They all hang on one connection, so those of a replica that dies are let go at once.
+//! Locks among replicas. They all hang on the control connection, so those of a replica that dies are let go at once.
+//!
+//! They also end with that connection while their holder goes on, so a commit checks for itself what it depends on.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use deadpool_postgres::{ClientWrapper, Object};
 use tokio_postgres::types::Type;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Postgres;
-use crate::store::Result;
+use super::connect::Client;
+use super::control::Control;
+use crate::store::{Result, StoreError};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
-/// Has the server notice within half a minute that a replica's machine is gone.
-const WATCH_PEER: &str = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3";
 
 /// A lock that keeps other replicas out until it is dropped.
 #[derive(Default)]
-pub struct SharedLock(Option<(Arc<ClientWrapper>, i64)>);
+pub struct SharedLock(Option<HeldLock>);
+
+struct HeldLock {
+    control: Arc<Control>,
+    /// The control connection as it was when the lock was taken.
+    client: Arc<Client>,
+    key: i64,
+}
 
 /// Returns the number of the advisory lock of this kind and name.
 pub fn lock_key(kind: &str, name: &str) -> i64 {
@@ -39,33 +47,21 @@ impl Postgres {
 
     /// Takes a lock. Returns `None` if another replica has it.
     pub async fn try_lock(&self, key: i64) -> Result<Option<SharedLock>> {
-        let client = self.lock_connection().await?;
+        let control = Arc::clone(&self.control);
+        let client = self.heartbeat.unless_silent(Box::pin(control.client())).await?;
         // In a task of its own, so that a lock whose taker has gone meanwhile is dropped and not lost.
         let taking = tokio::spawn(async move {
-            let sql = "SELECT pg_try_advisory_lock($1) AS is_taken";
-            let row = client.query_typed_one(sql, &[(&key, Type::INT8)]).await?;
-            let is_taken: bool = row.try_get("is_taken")?;
-            Ok(is_taken.then(|| SharedLock(Some((client, key)))))
+            let rows = control.ask(&client, "SELECT WHERE pg_try_advisory_lock($1)", &[(&key, Type::INT8)]).await?;
+            Ok((!rows.is_empty()).then(|| SharedLock(Some(HeldLock { control, client, key }))))
         });
-        taking.await.unwrap_or(Ok(None))
-    }
-
-    async fn lock_connection(&self) -> Result<Arc<ClientWrapper>> {
-        if let Some(client) = self.lock_holder.lock().await.clone().filter(|client| !client.is_closed()) {
-            return Ok(client);
-        }
-        let client = Arc::new(Object::take(self.pool.get().await?));
-        client.batch_execute(WATCH_PEER).await?;
-        let mut current = self.lock_holder.lock().await;
-        current.take_if(|current| current.is_closed());
-        Ok(Arc::clone(current.get_or_insert(client)))
+        taking.await.map_err(|error| StoreError::Database(error.to_string()))?
     }
 }
 
 impl Drop for SharedLock {
     fn drop(&mut self) {
-        let Some((client, key)) = self.0.take() else { return };
+        let Some(HeldLock { control, client, key }) = self.0.take() else { return };
         // This fails only with the connection, which lets go of the lock too.
-        tokio::spawn(async move { client.query_typed("SELECT pg_advisory_unlock($1)", &[(&key, Type::INT8)]).await });
+        tokio::spawn(async move { control.ask(&client, "SELECT pg_advisory_unlock($1)", &[(&key, Type::INT8)]).await });
     }
 }
