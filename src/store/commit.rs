@@ -41,7 +41,7 @@ pub struct Commit {
 pub enum CommitOutcome {
     /// The Session now has this version.
     Stored(i64),
-    /// An expected state has been amended, so nothing was written.
+    /// Another writer has amended an expected state, or taken a new row's number, so nothing was written.
     Outdated,
     Deleted,
 }
@@ -59,7 +59,9 @@ impl Store {
     /// Writes a commit, unless what it was worked out from has changed.
     pub async fn commit(&self, session: SessionId, commit: &Commit, now_ms: i64) -> Result<CommitOutcome> {
         self.write(|db| {
-            if !is_current(db, session, &commit.expected)? {
+            // The Session's own lock may have ended unnoticed, with the connection that held it.
+            db.lock_until_commit("commit", &session.to_string())?;
+            if !is_current(db, session, &commit.expected)? || has_taken_number(db, session, commit)? {
                 return Ok(CommitOutcome::Outdated);
             }
             let Some(version) = advance(db, session, commit, now_ms)? else { return Ok(CommitOutcome::Deleted) };
@@ -90,6 +92,18 @@ fn is_current(db: Db, session: SessionId, expected: &[StateRef]) -> Result<bool>
         }
     }
     Ok(true)
+}
+
+/// Returns whether a stored node or revision has a number within the range of the commit's own.
+fn has_taken_number(db: Db, session: SessionId, commit: &Commit) -> Result<bool> {
+    if let (Some(first), Some(last)) = (commit.nodes.first(), commit.nodes.last()) {
+        let sql = "SELECT 1 FROM nodes WHERE session = ? AND id BETWEEN ? AND ? LIMIT 1";
+        if db.exists(sql, values![session, first.outline.id, last.outline.id])? {
+            return Ok(true);
+        }
+    }
+    let Some(first) = commit.revisions.first() else { return Ok(false) };
+    db.exists("SELECT 1 FROM settings_revisions WHERE session = ? AND number = ?", values![session, first.number])
 }
 
 fn insert_rows(db: Db, session: SessionId, commit: &Commit) -> Result<()> {

@@ -74,9 +74,9 @@ impl Turns {
         Box::pin(track(&mut reply, &self.sessions, &self.engine, client)).await?;
         let _pace = self.engine.pace_settling().await;
         let footer = loop {
-            let settled = Box::pin(settle(&reply, &self.sessions, &self.engine)).await?;
+            let settled = Box::pin(settle(&mut reply, &self.sessions, &self.engine)).await?;
             match Box::pin(commit(settled, &self.engine, &self.links)).await {
-                // Someone amended the state meanwhile, and the reply's updates belong on top of that.
+                // Someone wrote to the Session meanwhile, and the reply belongs on top of that.
                 Err(SessionError::Outdated) => continue,
                 stored => break stored?,
             }

@@ -31,8 +31,12 @@ pub struct ReplyEffects {
 
 /// Locks the Session and adds the reply to it, on top of any amendments that were made while it was written.
 #[instrument(skip_all)]
-pub async fn settle<'a>(reply: &'a ModelReply, sessions: &Sessions, engine: &Engine) -> Result<SettledReply<'a>> {
+pub async fn settle<'a>(reply: &'a mut ModelReply, sessions: &Sessions, engine: &Engine) -> Result<SettledReply<'a>> {
     let (mut branch, lock) = reply.place.lock(sessions).await?;
+    if branch.session.tree(|tree| tree.outline(reply.node.id).is_some()) {
+        // A crash of the database lost the claim, and another replica has taken its id since.
+        reply.node.id = branch.session.presence.reserve_node();
+    }
     branch.hand_to(reply.node.speaker.as_deref()).await?;
     let mut effects = None;
     if reply.failure.is_some() || reply.node.hidden {
