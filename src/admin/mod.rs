@@ -49,6 +49,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/admin/files/{*path}", get(browser_file))
         .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
         .route_layer(Extension(Arc::new(library::Imports::default())))
+        .route_layer(Extension(Arc::new(library::Uploads::new(Arc::clone(&app.store)))))
         .route_layer(from_fn_with_state(Arc::clone(app), check_origin))
 }
 

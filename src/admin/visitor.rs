@@ -11,6 +11,7 @@ use axum::response::IntoResponse;
 use serde::Deserialize;
 
 use super::Query;
+use crate::fairness::CallerId;
 use crate::http::{ApiError, ApiResult, Shared, bearer};
 use crate::library::Library;
 use crate::store::Player;
@@ -55,7 +56,7 @@ pub async fn require_admin(
         Some(name) => Some(super::players::named(&app.store, &name).await?),
         None => None,
     };
-    admit(State(app), player, request, next).await
+    admit(State(app), CallerId::Admin, player, request, next).await
 }
 
 /// Lets a player in, to their own library.
@@ -64,14 +65,21 @@ pub async fn require_player(State(app): Shared, request: Request, next: Next) ->
     let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
     let player =
         app.store.player_with_key(bearer(request.headers()).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
-    admit(State(app), Some(player.into()), request, next).await
+    let caller = CallerId::Player(player.name.as_str().into());
+    admit(State(app), caller, Some(player.into()), request, next).await
 }
 
-async fn admit(State(app): Shared, player: Option<Arc<Player>>, mut request: Request, next: Next) -> ApiResult {
+async fn admit(
+    State(app): Shared,
+    caller: CallerId,
+    player: Option<Arc<Player>>,
+    mut request: Request,
+    next: Next,
+) -> ApiResult {
     // The metrics are wanted most when the database is away.
     if request.uri().path() != "/metrics" {
         app.catch_up().await?;
     }
     request.extensions_mut().insert(OwnerLibrary(app.libraries.of(player)));
-    Ok(([(CACHE_CONTROL, "no-store")], next.run(request).await).into_response())
+    Ok(([(CACHE_CONTROL, "no-store")], app.traffic.serve(caller, request, next).await?).into_response())
 }

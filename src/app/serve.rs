@@ -13,7 +13,6 @@ use axum::middleware::from_fn;
 use axum::response::Redirect;
 use axum::routing::get;
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -21,7 +20,7 @@ use super::signals::{Signal, Signals};
 use super::{Result, upkeep, welcome};
 use crate::cast::{Casts, Grants};
 use crate::config::{Config, Secret};
-use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared};
+use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared, Traffic};
 use crate::library::{Libraries, Pictures};
 use crate::live::{Engine, Sessions, StageLinks};
 use crate::memory::Chores;
@@ -32,7 +31,11 @@ use crate::turn::{Locator, Turns};
 use crate::upstream::{KeyVault, Upstreams};
 use crate::{admin, ambient, proxy, stage};
 
-const UPLOAD_SLOTS: usize = 2;
+/// The limit on open files is raised to this if it is lower, as far as the system allows.
+const WANTED_OPEN_FILES: u64 = 16_384;
+const USUAL_OPEN_FILES: usize = 1_024;
+/// Containers allow a million, whose connections would not fit in memory.
+const MAX_OPEN_FILES: u16 = u16::MAX;
 /// How long running replies get to finish. A second signal ends them at once.
 const GRACE: Duration = Duration::from_secs(5 * 60);
 
@@ -139,11 +142,22 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         links,
         dispatcher: dispatcher.into(),
         allowed_origins: config.allowed_origins,
-        upload_slots: Semaphore::new(UPLOAD_SLOTS),
+        traffic: Traffic::new(open_files()),
         metrics,
         tasks,
         stopping,
     })
+}
+
+/// Returns how many files and connections the process can keep open, after raising its limit.
+fn open_files() -> usize {
+    match rlimit::increase_nofile_limit(WANTED_OPEN_FILES) {
+        Ok(limit) => u16::try_from(limit).unwrap_or(MAX_OPEN_FILES).into(),
+        Err(error) => {
+            tracing::warn!(%error, "cannot raise the limit on open files, so the proxy takes fewer connections");
+            USUAL_OPEN_FILES
+        }
+    }
 }
 
 /// Takes the upstreams and the keys from the config as it is now. Calls under way finish on the old ones.

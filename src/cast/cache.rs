@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use moka::sync::Cache;
-use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 
 use super::manifest::Manifest;
 use super::{Grants, LoadedCast};
 use crate::chat::ContentHash;
 use crate::content::{CastEdit, Layout};
+use crate::fairness::Slots;
 use crate::library::{Result, cache_of_bytes};
 use crate::store::Store;
 use crate::store::library::Blobs;
@@ -25,14 +25,14 @@ pub struct Casts {
     pub(super) grants: Arc<Grants>,
     /// It pays on the `setups` benchmark, where a turn would otherwise compile its cast twice.
     cache: Cache<ContentHash, Arc<LoadedCast>>,
-    compiling: Mutex<()>,
+    compiling: Slots,
 }
 
 impl Casts {
     /// Opens the casts in a store. `grants` decide which modules their scripts may import.
     pub fn new(store: Arc<Store>, grants: Arc<Grants>) -> Self {
         let cache = cache_of_bytes(CACHE_BYTES, CACHE_IDLE, |cast: &Arc<LoadedCast>| cast.source_bytes);
-        Self { store, grants, cache, compiling: Mutex::default() }
+        Self { store, grants, cache, compiling: Slots::new(1) }
     }
 
     /// Frees what has gone unused. The cache does not run on its own.
@@ -90,7 +90,7 @@ impl Casts {
             return Ok(cast);
         }
         // One at a time, so that a crowd arriving after a restart compiles each cast once.
-        let _compiling = self.compiling.lock().await;
+        let _compiling = self.compiling.take().await;
         if let Some(cast) = self.cache.get(&key) {
             return Ok(cast);
         }

@@ -6,16 +6,18 @@ mod ending;
 mod error;
 mod files;
 mod guard;
+mod idle;
 mod linger;
 mod listen;
 mod metrics;
+mod pace;
 mod parts;
 mod playing;
+mod traffic;
 
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -24,7 +26,7 @@ use crate::config::Secret;
 use crate::library::{Libraries, Pictures};
 use crate::live::{Engine, Sessions, StageLinks};
 use crate::play::Dispatcher;
-pub use body::{read_body, read_json, unless_stalled};
+pub use body::{IncomingBody, read_body, read_json};
 pub use durable::sync_before_answering;
 pub use ending::{RequestRecord, in_request_span, record_ending};
 pub use error::ApiError;
@@ -32,8 +34,10 @@ pub use files::{browser_file, image, page};
 pub use guard::{Hosts, bearer, header};
 pub use listen::serve;
 pub use metrics::Metrics;
+pub use pace::Pace;
 pub use parts::Part;
 pub use playing::TurnEvents;
+pub use traffic::Traffic;
 
 /// How a guard gets the whole [`App`], or a handler that starts a task. Others take each [`Part`] that they use.
 pub type Shared = axum::extract::State<Arc<App>>;
@@ -61,8 +65,7 @@ pub struct App {
     pub hosts: Hosts,
     pub keys: RwLock<Keys>,
     pub allowed_origins: Vec<String>,
-    /// Each upload is held in memory whole, so only a few are read at a time.
-    pub upload_slots: Semaphore,
+    pub traffic: Traffic,
     pub metrics: Metrics,
     /// Connections and turns, which a shutdown waits for.
     pub tasks: TaskTracker,

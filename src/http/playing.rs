@@ -7,6 +7,7 @@ use tracing::Instrument;
 
 use super::{ApiError, ApiResult, App, RequestRecord};
 use crate::chat::ReplyEvent;
+use crate::fairness::CallerId;
 use crate::turn::{ReplySink, TurnError};
 
 /// The listening end of a turn. Dropping it stops the reply.
@@ -42,7 +43,7 @@ impl App {
             _ = ended.send(result);
             drop(sink);
         };
-        self.tasks.spawn(task.in_current_span());
+        self.tasks.spawn(CallerId::current().scope(task).in_current_span());
         TurnEvents { events, outcome }
     }
 }

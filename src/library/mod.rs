@@ -15,9 +15,10 @@ use std::time::Duration;
 
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::Mutex;
 
 use crate::content::{Kind, ProfilePatch};
+use crate::fairness::{Slot, Slots};
 use crate::import::ImportError;
 use crate::store::{OwnerStore, Player, SharedLock, Store, StoreError};
 pub use backup_sources::{BackupPiece, FieldsFor};
@@ -60,7 +61,7 @@ pub type Result<T, E = LibraryError> = std::result::Result<T, E>;
 pub struct Libraries {
     store: Arc<Store>,
     config_defaults: ProfilePatch,
-    changing: Mutex<()>,
+    changing: Slots,
     importing_backup: Mutex<()>,
 }
 
@@ -89,7 +90,7 @@ impl Libraries {
         Self {
             store,
             config_defaults: ProfilePatch::default(),
-            changing: Mutex::default(),
+            changing: Slots::new(1),
             importing_backup: Mutex::default(),
         }
     }
@@ -122,8 +123,8 @@ impl Library {
     }
 
     /// Keeps other changes out, from reading what a change depends on until it is stored.
-    async fn begin_change(&self) -> Result<(MutexGuard<'_, ()>, SharedLock)> {
-        Ok((self.shared.changing.lock().await, self.shared.store.lock("library", self.rows.owner()).await?))
+    async fn begin_change(&self) -> Result<(Slot, SharedLock)> {
+        Ok((self.shared.changing.take().await, self.shared.store.lock("library", self.rows.owner()).await?))
     }
 }
 

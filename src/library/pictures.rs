@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use moka::sync::Cache;
-use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 
 use super::items::read_content;
 use super::{PinnedFile, Result, cache_of_bytes};
 use crate::chat::ContentHash;
 use crate::content::{Asset, Card};
+use crate::fairness::Slots;
 use crate::import;
 use crate::store::{Item, Store};
 
@@ -26,7 +26,7 @@ pub struct Pictures {
     archives: Cache<ContentHash, Arc<Vec<u8>>>,
     /// By the file that holds the picture, and the width. A page of cards would otherwise decode every one in full.
     thumbnails: Cache<(ContentHash, u32), Vec<u8>>,
-    decoding: Mutex<()>,
+    decoding: Slots,
 }
 
 impl Pictures {
@@ -36,7 +36,7 @@ impl Pictures {
             store,
             archives: cache_of_bytes(ARCHIVE_CACHE_BYTES, ARCHIVE_IDLE, |bytes| bytes.len()),
             thumbnails: cache_of_bytes(THUMBNAIL_CACHE_BYTES, THUMBNAIL_IDLE, Vec::len),
-            decoding: Mutex::default(),
+            decoding: Slots::new(1),
         }
     }
 
@@ -71,7 +71,7 @@ impl Pictures {
             return Ok(Some(known));
         }
         // One at a time, so that a page of cards leaves the other cores to turns.
-        let _decoding = self.decoding.lock().await;
+        let _decoding = self.decoding.take().await;
         let Some(whole) = self.portrait_of(item).await? else { return Ok(None) };
         let Some(small) = block_in_place(|| import::thumbnail(&whole, width)) else { return Ok(Some(whole)) };
         self.thumbnails.insert(key, small.clone());

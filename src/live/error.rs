@@ -20,7 +20,7 @@ pub enum SessionError {
     NotFound(&'static str),
     #[error("{0}")]
     TooLarge(String),
-    #[error("the proxy has more turns waiting than it can take; try again in a few seconds")]
+    #[error("the proxy has as many turns waiting as it can take with this key; try again in a few seconds")]
     Overloaded,
     #[error("another program changed this Session at the same moment, so nothing was stored; try again")]
     Outdated,

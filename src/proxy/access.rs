@@ -11,6 +11,7 @@ use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::respond::SESSION_HEADER;
+use crate::fairness::CallerId;
 use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, bearer, header};
 use crate::store::HostKeyStatus;
 use crate::turn::Caller;
@@ -57,8 +58,13 @@ pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> 
     {
         record.note_player(&player.name);
     }
+    let id = match (&caller.player, &caller.listed_key) {
+        (Some(player), _) => CallerId::Player(player.name.as_str().into()),
+        (None, Some(key)) => CallerId::of_listed_key(key),
+        (None, None) => CallerId::Host,
+    };
     request.extensions_mut().insert(caller);
-    Ok(next.run(request).await)
+    app.traffic.serve(id, request, next).await
 }
 
 /// Notes in `caller` whose key this is. The host is the same owner with a host key as with no key at all.

@@ -6,6 +6,7 @@
 mod actions;
 mod activity;
 mod amendments;
+mod caller;
 mod embed;
 mod generate;
 mod grants;
@@ -32,16 +33,15 @@ use crate::live::Branch;
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     // Frames and embeds have no origin, so what they load is open to all.
     let for_any_origin = Router::new()
-        .route("/files/{*path}", get(browser_file))
-        .route("/e/frame", get(pages::embedded_frame))
         .route("/e/{token}", get(pages::embed))
         .route("/e/{token}/message", get(embed::message))
         .route("/e/{token}/portrait", get(embed::portrait))
+        .route_layer(from_fn_with_state(Arc::clone(app), caller::by_embed_link))
+        .route("/files/{*path}", get(browser_file))
+        .route("/e/frame", get(pages::embedded_frame))
         .route_layer(from_fn_with_state(Arc::clone(app), allow_any_origin));
     let synced = from_fn_with_state(Arc::clone(app), sync_before_answering);
     Router::new()
-        .route("/frame", get(pages::frame))
-        .route("/carrier", get(pages::carrier))
         .route("/s/{token}", get(pages::stage))
         .route("/s/{token}/activity", get(activity::current))
         .route("/s/{token}/events", get(activity::stream))
@@ -52,6 +52,9 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/s/{token}/script", post(scripts::prepare))
         .route("/s/{token}/actions", post(actions::act).route_layer(synced))
         .route("/s/{token}/generate", post(generate::stream))
+        .route_layer(from_fn_with_state(Arc::clone(app), caller::by_stage_link))
+        .route("/frame", get(pages::frame))
+        .route("/carrier", get(pages::carrier))
         .route_layer(from_fn_with_state(Arc::clone(app), require_own_origin))
         .merge(for_any_origin)
         .route_layer(map_response(uncached_by_default))

@@ -2,9 +2,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod callers;
 mod clients;
 mod command_line;
 mod conversation;
+mod database;
 mod durability;
 mod export;
 mod faults;

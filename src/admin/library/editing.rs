@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post, put};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::describe;
+use super::receiving::Uploads;
 use crate::admin::versions::{ExpectedVersion, versioned};
 use crate::admin::{OwnerLibrary, Query, list};
 use crate::content::Kind;
-use crate::http::{ApiError, ApiResult, App, Shared, read_body};
+use crate::http::{ApiError, ApiResult, App};
 use crate::import::{self, MAX_FILE_BYTES};
 use crate::library::DeletionEffects;
 use crate::store::Item;
@@ -62,28 +63,26 @@ struct NameQuery {
 }
 
 async fn revise(
-    State(app): Shared,
+    Extension(uploads): Extension<Arc<Uploads>>,
     OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
     Query(naming): Query<NameQuery>,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
 ) -> ApiResult {
-    let _slot = app.upload_slots.acquire().await;
-    let bytes = read_body(body, MAX_FILE_BYTES).await?;
-    Ok(saved(&library.revise(&id, &bytes, naming.name.as_deref(), &expected).await?))
+    let file = uploads.receive_file(body, MAX_FILE_BYTES).await?;
+    Ok(saved(&library.revise(&id, &file.bytes, naming.name.as_deref(), &expected).await?))
 }
 
 async fn set_portrait(
-    State(app): Shared,
+    Extension(uploads): Extension<Arc<Uploads>>,
     OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
     ExpectedVersion(expected): ExpectedVersion,
     body: Body,
 ) -> ApiResult {
-    let _slot = app.upload_slots.acquire().await;
-    let picture = read_body(body, MAX_PORTRAIT_BYTES).await?;
-    Ok(saved(&library.set_portrait(&id, &picture, &expected).await?))
+    let picture = uploads.receive_file(body, MAX_PORTRAIT_BYTES).await?;
+    Ok(saved(&library.set_portrait(&id, &picture.bytes, &expected).await?))
 }
 
 async fn revisions(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult<Json<Value>> {

@@ -14,6 +14,7 @@ use tokio::task::block_in_place;
 use tokio_util::task::TaskTracker;
 
 use super::describe;
+use crate::fairness::CallerId;
 use crate::http::{ApiError, ApiResult};
 use crate::library::{HostLibrary, LibraryError};
 use crate::transfer::backup::{Backup, BackupReport, BackupTotals, SkippedFile, import_backup};
@@ -67,11 +68,11 @@ impl Imports {
     pub async fn run(&self, tasks: &TaskTracker, library: HostLibrary, backup: Backup, filename: String) -> ApiResult {
         let run = self.begin(filename, backup.file_count());
         let (sender, receiver) = oneshot::channel();
-        tasks.spawn(async move {
+        tasks.spawn(CallerId::current().scope(async move {
             let result = import_backup(&library, backup, &|| run.lock().done += 1).await;
             run.lock().end(&result);
             _ = sender.send(result);
-        });
+        }));
         let report = receiver.await.map_err(|_| ApiError::crashed())??;
         let totals = report.totals();
         let status = if totals.added > 0 { StatusCode::CREATED } else { StatusCode::OK };

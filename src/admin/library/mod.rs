@@ -2,10 +2,12 @@
 
 mod describe;
 mod editing;
+mod form;
 mod grants;
 mod imports;
 mod reading;
 mod receiving;
+mod spool;
 mod trial;
 mod upload;
 
@@ -15,6 +17,7 @@ use axum::Router;
 
 use crate::http::App;
 pub use imports::Imports;
+pub use receiving::Uploads;
 
 /// Returns the routes, below `/admin/api`.
 pub fn router() -> Router<Arc<App>> {

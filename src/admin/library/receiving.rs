@@ -1,94 +1,152 @@
-//! Receiving an upload. An archive goes to disk as it arrives, since a backup can be larger than memory.
+//! Receiving an upload. It goes to disk as it arrives, so a slow one holds nothing that another needs.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
 
-use axum::body::{Body, HttpBody};
-use axum::extract::{FromRequest, Multipart, Request};
-use axum::http::header::CONTENT_TYPE;
-use http_body_util::BodyExt;
+use axum::body::Body;
+use axum::extract::Request;
 use tokio::task::block_in_place;
 
-use crate::http::{ApiError, ApiResult, header, unless_stalled};
+use super::form::{is_form, open_form};
+use super::spool::Spool;
+use crate::fairness::{Slot, Slots};
+use crate::http::{ApiError, ApiResult, IncomingBody};
 use crate::import::{ImportError, MAX_FILE_BYTES};
-use crate::store::{Store, StoreError};
+use crate::store::Store;
 use crate::transfer::backup::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
 
 const ARCHIVE_MAGIC: &[u8] = b"PK";
+const ARRIVING_PER_CALLER: usize = 4;
+const IN_MEMORY: usize = 2;
+const IN_MEMORY_PER_CALLER: usize = 1;
+const SLOT_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+
+/// Where all uploads come in.
+pub struct Uploads {
+    store: Arc<Store>,
+    /// These bound what a caller has on disk.
+    arriving: Slots,
+    /// A file is imported whole, and takes several times its size then.
+    in_memory: Slots,
+}
 
 /// What an upload turned out to be.
 pub enum Upload {
-    File(Vec<u8>),
+    File(UploadedFile),
     Backup(Box<Backup>),
 }
 
-/// One file as it arrives.
-struct Intake<'a> {
-    store: &'a Store,
+/// A file that has arrived. Others wait to be read into memory until it is dropped.
+pub struct UploadedFile {
+    pub bytes: Vec<u8>,
+    _slot: Slot,
+}
+
+/// One file as it arrives, which may be larger if it is an archive.
+struct Intake {
+    spool: Spool,
     /// The length that the request announced, or 0.
     announced: u64,
     /// The most that an archive may take.
     limit: u64,
-    bytes: Vec<u8>,
-    archive: Option<Spool>,
+    /// As many of its first bytes as tell an archive.
+    opening: Vec<u8>,
 }
 
-/// A nameless file that takes at most `limit` bytes.
-struct Spool {
-    file: File,
-    length: u64,
-    limit: u64,
-}
-
-/// Reads raw bytes, or a form with one file. Also returns the name that a form has for it.
-pub async fn receive(
-    request: Request,
-    store: &Store,
-    limit: u64,
-    user: Option<&str>,
-) -> ApiResult<(Upload, Option<String>)> {
-    let mut intake = Intake { store, announced: 0, limit, bytes: Vec::new(), archive: None };
-    let mut filename = None;
-    if is_form(&request) {
-        let mut form = open_form(request).await?;
-        filename = intake.read_form(&mut form).await?;
-    } else {
-        let mut body = request.into_body();
-        intake.announced = body.size_hint().lower();
-        intake.read_body(&mut body).await?;
+impl Uploads {
+    /// Returns a place for uploads, in the store's folder.
+    pub fn new(store: Arc<Store>) -> Self {
+        let arriving = Slots::for_each_caller(ARRIVING_PER_CALLER);
+        Self { store, arriving, in_memory: Slots::with_share(IN_MEMORY, IN_MEMORY_PER_CALLER) }
     }
-    Ok((block_in_place(|| intake.finish(user))?, filename))
+
+    /// Waits for a turn at importing a file, which has arrived whole.
+    pub async fn wait_for_memory(&self) -> ApiResult<Slot> {
+        wait_for(&self.in_memory).await
+    }
+
+    /// Reads raw bytes. More than `limit` are refused as soon as that is known.
+    pub async fn receive_file(&self, body: Body, limit: usize) -> ApiResult<UploadedFile> {
+        let _arriving = wait_for(&self.arriving).await?;
+        let mut body = IncomingBody::new(body);
+        let mut spool = Spool::open(&self.store)?;
+        while let Some(chunk) = body.next_within(limit).await? {
+            spool.append(&chunk)?;
+        }
+        let slot = self.wait_for_memory().await?;
+        Ok(UploadedFile { bytes: spool.into_bytes()?, _slot: slot })
+    }
+
+    /// Reads raw bytes or a form with one file, which may be an archive of up to `limit` bytes.
+    ///
+    /// Also returns the name that a form has for it.
+    pub async fn receive(
+        &self,
+        request: Request,
+        limit: u64,
+        user: Option<&str>,
+    ) -> ApiResult<(Upload, Option<String>)> {
+        let _arriving = wait_for(&self.arriving).await?;
+        let mut intake = Intake { spool: Spool::open(&self.store)?, announced: 0, limit, opening: Vec::new() };
+        let mut filename = None;
+        if is_form(&request) {
+            filename = intake.read_form(request).await?;
+        } else {
+            intake.read_body(IncomingBody::new(request.into_body())).await?;
+        }
+        let slot = self.wait_for_memory().await?;
+        Ok((intake.finish(user, slot)?, filename))
+    }
+
+    /// Reads a form whose files are named by their paths, and finds the data folder among them.
+    pub async fn receive_folder(&self, request: Request, user: Option<&str>) -> ApiResult<Backup> {
+        let _arriving = wait_for(&self.arriving).await?;
+        let (mut form, mut watch) = open_form(request).await?;
+        let mut spool = Spool::open(&self.store)?;
+        let mut listed = Vec::new();
+        while let Some(mut field) = watch.wait(form.next_field()).await? {
+            if listed.len() == MAX_BACKUP_FILES {
+                return Err(ApiError::too_large(format!("the folder is over the limit of {MAX_BACKUP_FILES} files")));
+            }
+            let start = spool.length();
+            while let Some(chunk) = watch.wait(field.chunk()).await? {
+                check_archive_size(spool.length() + chunk.len() as u64, MAX_BACKUP_BYTES)?;
+                spool.append(&chunk)?;
+            }
+            listed.push((field.file_name().unwrap_or_default().replace('\\', "/"), start..spool.length()));
+        }
+        let file = spool.file()?;
+        let _slot = self.wait_for_memory().await?;
+        let found = block_in_place(|| Backup::joined(file, listed, user))?;
+        let refusal = "this is no data folder of SillyTavern's, which has settings.json beside `characters`";
+        Ok(found.ok_or_else(|| ImportError::Invalid(refusal.into()))?)
+    }
 }
 
-/// Reads a form whose files are named by their paths, and finds the data folder among them.
-pub async fn receive_folder(request: Request, store: &Store, user: Option<&str>) -> ApiResult<Backup> {
-    let mut form = open_form(request).await?;
-    let mut spool = Spool::open(store, MAX_BACKUP_BYTES)?;
-    let listed = spool.append_files(&mut form).await?;
-    let found = block_in_place(|| Backup::joined(spool.file, listed, user))?;
-    let refusal = "this is no data folder of SillyTavern's, which has settings.json beside `characters`";
-    Ok(found.ok_or_else(|| ImportError::Invalid(refusal.into()))?)
+async fn wait_for(slots: &Slots) -> ApiResult<Slot> {
+    let refusal = "earlier uploads are still under way; send this one again when they have ended";
+    tokio::time::timeout(SLOT_TIMEOUT, slots.take()).await.map_err(|_| ApiError::overloaded(refusal))
 }
 
-impl Intake<'_> {
-    async fn read_body(&mut self, body: &mut Body) -> ApiResult<()> {
-        while let Some(frame) = unless_stalled(body.frame()).await? {
-            let frame = frame.map_err(|_| ApiError::bad_request("the request's body was cut off"))?;
-            self.push(&frame.into_data().unwrap_or_default())?;
+impl Intake {
+    async fn read_body(&mut self, mut body: IncomingBody) -> ApiResult<()> {
+        self.announced = body.announced;
+        while let Some(chunk) = body.next().await? {
+            self.push(&chunk)?;
         }
         Ok(())
     }
 
-    async fn read_form(&mut self, form: &mut Multipart) -> ApiResult<Option<String>> {
+    async fn read_form(&mut self, request: Request) -> ApiResult<Option<String>> {
+        let (mut form, mut watch) = open_form(request).await?;
         let not_one = || ApiError::bad_request("the form must hold exactly one file");
         let mut found = None;
-        while let Some(mut field) = unless_stalled(form.next_field()).await?.map_err(ApiError::bad_request)? {
+        while let Some(mut field) = watch.wait(form.next_field()).await? {
             let is_file = field.file_name().is_some() || field.name() == Some("file");
             if is_file && found.replace(field.file_name().map(String::from)).is_some() {
                 return Err(not_one());
             }
-            while let Some(chunk) = unless_stalled(field.chunk()).await?.map_err(ApiError::bad_request)? {
+            while let Some(chunk) = watch.wait(field.chunk()).await? {
                 if is_file {
                     self.push(&chunk)?;
                 }
@@ -98,72 +156,28 @@ impl Intake<'_> {
     }
 
     fn push(&mut self, chunk: &[u8]) -> ApiResult<()> {
-        if let Some(archive) = &mut self.archive {
-            return archive.append(chunk);
+        self.opening.extend(chunk.iter().take(ARCHIVE_MAGIC.len() - self.opening.len()));
+        let expected = self.announced.max(self.spool.length() + chunk.len() as u64);
+        if self.opening == ARCHIVE_MAGIC {
+            check_archive_size(expected, self.limit)?;
+        } else if self.opening.len() == ARCHIVE_MAGIC.len() && expected > MAX_FILE_BYTES as u64 {
+            return Err(ImportError::too_many_bytes("the file", MAX_FILE_BYTES).into());
         }
-        self.bytes.extend_from_slice(chunk);
-        if self.bytes.starts_with(ARCHIVE_MAGIC) {
-            check_archive_size(self.announced, self.limit)?;
-            return self.archive.insert(Spool::open(self.store, self.limit)?).append(&std::mem::take(&mut self.bytes));
-        }
-        if self.bytes.len() >= ARCHIVE_MAGIC.len() {
-            let expected = self.announced.max(self.bytes.len() as u64);
-            if expected > MAX_FILE_BYTES as u64 {
-                return Err(ImportError::too_many_bytes("the file", MAX_FILE_BYTES).into());
+        self.spool.append(chunk)
+    }
+
+    fn finish(self, user: Option<&str>, slot: Slot) -> ApiResult<Upload> {
+        if self.opening == ARCHIVE_MAGIC {
+            let file = self.spool.file()?;
+            if let Some(backup) = block_in_place(|| Backup::in_archive(file, user))? {
+                return Ok(Upload::Backup(backup.into()));
             }
-            self.bytes.reserve(expected as usize - self.bytes.len());
-        }
-        Ok(())
-    }
-
-    fn finish(self, user: Option<&str>) -> ApiResult<Upload> {
-        let Some(Spool { mut file, length, .. }) = self.archive else { return Ok(Upload::File(self.bytes)) };
-        if let Some(backup) = Backup::in_archive(file.try_clone().map_err(disk_failure)?, user)? {
-            return Ok(Upload::Backup(backup.into()));
-        }
-        if length > MAX_FILE_BYTES as u64 {
-            return Err(ImportError::no_backup().into());
-        }
-        let mut bytes = Vec::new();
-        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(disk_failure)?;
-        Ok(Upload::File(bytes))
-    }
-}
-
-impl Spool {
-    fn open(store: &Store, limit: u64) -> ApiResult<Self> {
-        Ok(Self { file: store.scratch_file()?, length: 0, limit })
-    }
-
-    fn append(&mut self, chunk: &[u8]) -> ApiResult<()> {
-        self.length += chunk.len() as u64;
-        check_archive_size(self.length, self.limit)?;
-        block_in_place(|| self.file.write_all(chunk)).map_err(disk_failure)
-    }
-
-    /// Returns each file's path, and its range here.
-    async fn append_files(&mut self, form: &mut Multipart) -> ApiResult<Vec<(String, Range<u64>)>> {
-        let mut listed = Vec::new();
-        while let Some(mut field) = unless_stalled(form.next_field()).await?.map_err(ApiError::bad_request)? {
-            if listed.len() == MAX_BACKUP_FILES {
-                return Err(ApiError::too_large(format!("the folder is over the limit of {MAX_BACKUP_FILES} files")));
+            if self.spool.length() > MAX_FILE_BYTES as u64 {
+                return Err(ImportError::no_backup().into());
             }
-            let start = self.length;
-            while let Some(chunk) = unless_stalled(field.chunk()).await?.map_err(ApiError::bad_request)? {
-                self.append(&chunk)?;
-            }
-            listed.push((field.file_name().unwrap_or_default().replace('\\', "/"), start..self.length));
         }
-        Ok(listed)
+        Ok(Upload::File(UploadedFile { bytes: self.spool.into_bytes()?, _slot: slot }))
     }
-}
-
-fn is_form(request: &Request) -> bool {
-    header(request.headers(), CONTENT_TYPE).is_some_and(|kind| kind.starts_with("multipart/form-data"))
-}
-
-async fn open_form(request: Request) -> ApiResult<Multipart> {
-    Multipart::from_request(request, &()).await.map_err(ApiError::bad_request)
 }
 
 fn check_archive_size(bytes: u64, limit: u64) -> ApiResult<()> {
@@ -177,8 +191,4 @@ fn check_archive_size(bytes: u64, limit: u64) -> ApiResult<()> {
         )));
     }
     Ok(())
-}
-
-fn disk_failure(_: io::Error) -> ApiError {
-    StoreError::Full.into()
 }

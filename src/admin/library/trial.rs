@@ -5,11 +5,12 @@ use std::sync::Arc;
 use axum::body::Body;
 use axum::extract::State;
 use axum::routing::post;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::receiving::Uploads;
 use crate::admin::OwnerLibrary;
 use crate::admin::sessions::describe_prompt;
 use crate::cast::first_prompt;
@@ -39,9 +40,14 @@ struct RuleTrial {
     text: String,
 }
 
-async fn document(State(app): Shared, OwnerLibrary(library): OwnerLibrary, body: Body) -> ApiResult<Json<Value>> {
+async fn document(
+    State(app): Shared,
+    Extension(uploads): Extension<Arc<Uploads>>,
+    OwnerLibrary(library): OwnerLibrary,
+    body: Body,
+) -> ApiResult<Json<Value>> {
     let DocumentTrial { document, item, line } = read_json(body).await?;
-    let _slot = app.upload_slots.acquire().await;
+    let _slot = uploads.wait_for_memory().await?;
     let (cast, report) = app.casts.trial(&library, document.get().as_bytes(), item.as_deref()).await?;
     let assembly =
         app.engine.pass(&cast, |sandbox| first_prompt(&cast, sandbox, &line)).await.map_err(TurnError::from)?;

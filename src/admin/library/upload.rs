@@ -13,9 +13,9 @@ use tokio::task::block_in_place;
 
 use super::describe;
 use super::imports::Imports;
-use super::receiving::{Upload, receive, receive_folder};
+use super::receiving::{Upload, Uploads};
 use crate::admin::{OwnerLibrary, Query, list};
-use crate::http::{ApiError, ApiResult, App, Shared, read_body};
+use crate::http::{ApiError, ApiResult, App, Shared};
 use crate::import::MAX_FILE_BYTES;
 use crate::library::{ImportOutcome, UploadOptions, check_file};
 use crate::transfer::backup::MAX_BACKUP_BYTES;
@@ -37,13 +37,13 @@ pub fn admin_router() -> Router<Arc<App>> {
 async fn upload(
     State(app): Shared,
     OwnerLibrary(library): OwnerLibrary,
+    Extension(uploads): Extension<Arc<Uploads>>,
     Extension(imports): Extension<Arc<Imports>>,
     Query(mut options): Query<UploadOptions>,
     request: Request,
 ) -> ApiResult {
-    let slot = app.upload_slots.acquire().await;
     let limit = if library.player().is_some() { MAX_FILE_BYTES as u64 } else { MAX_BACKUP_BYTES };
-    let (upload, own_name) = receive(request, &app.store, limit, options.user.as_deref()).await?;
+    let (upload, own_name) = uploads.receive(request, limit, options.user.as_deref()).await?;
     if options.filename.is_empty() {
         options.filename = own_name.unwrap_or_default();
     }
@@ -51,11 +51,10 @@ async fn upload(
         Upload::Backup(backup) => {
             let refusal = "only the host can import a whole backup; add its cards, books and chats as files";
             let host = library.as_host().ok_or_else(|| ApiError::forbidden(refusal))?;
-            drop(slot);
             imports.run(&app.tasks, host, *backup, options.filename).await
         }
-        Upload::File(bytes) => {
-            let imported = library.add(&bytes, &options).await?;
+        Upload::File(file) => {
+            let imported = library.add(&file.bytes, &options).await?;
             let status = if imported.outcome == ImportOutcome::Added { StatusCode::CREATED } else { StatusCode::OK };
             Ok((status, Json(describe::imported(&imported))).into_response())
         }
@@ -64,13 +63,12 @@ async fn upload(
 
 async fn upload_folder(
     State(app): Shared,
+    Extension(uploads): Extension<Arc<Uploads>>,
     Extension(imports): Extension<Arc<Imports>>,
     Query(options): Query<UploadOptions>,
     request: Request,
 ) -> ApiResult {
-    let slot = app.upload_slots.acquire().await;
-    let backup = receive_folder(request, &app.store, options.user.as_deref()).await?;
-    drop(slot);
+    let backup = uploads.receive_folder(request, options.user.as_deref()).await?;
     imports.run(&app.tasks, app.libraries.host(), backup, options.filename).await
 }
 
@@ -82,10 +80,13 @@ async fn samples(OwnerLibrary(library): OwnerLibrary) -> ApiResult<Json<Value>> 
     Ok(list(library.add_samples().await?.iter().map(describe::imported)))
 }
 
-async fn check(State(app): Shared, Query(options): Query<UploadOptions>, body: Body) -> ApiResult<Json<Value>> {
-    let _slot = app.upload_slots.acquire().await;
-    let bytes = read_body(body, MAX_FILE_BYTES).await?;
-    let checked = block_in_place(|| check_file(&bytes, &options.filename))?;
+async fn check(
+    Extension(uploads): Extension<Arc<Uploads>>,
+    Query(options): Query<UploadOptions>,
+    body: Body,
+) -> ApiResult<Json<Value>> {
+    let file = uploads.receive_file(body, MAX_FILE_BYTES).await?;
+    let checked = block_in_place(|| check_file(&file.bytes, &options.filename))?;
     let mut answer = json!(checked.report);
     answer["kind"] = json!(checked.kind);
     answer["name"] = checked.name.into();

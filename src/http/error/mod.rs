@@ -60,6 +60,11 @@ impl ApiError {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
 
+    /// Returns a 503: the request can be sent again once others have ended.
+    pub fn overloaded(message: impl ToString) -> Self {
+        Self { retry_after: Some(OVERLOAD_PAUSE), ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", message) }
+    }
+
     /// Returns a 500 for work that ended without an answer, which means that it panicked.
     pub fn crashed() -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the request ended unexpectedly; see the proxy's log")
@@ -105,10 +110,7 @@ impl From<SessionError> for ApiError {
         match error {
             SessionError::BadRequest(_) => Self::bad_request(error),
             SessionError::Disallowed(_) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_state", error),
-            SessionError::Overloaded => Self {
-                retry_after: Some(OVERLOAD_PAUSE),
-                ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", error)
-            },
+            SessionError::Overloaded => Self::overloaded(error),
             SessionError::Outdated => Self::new(StatusCode::CONFLICT, "session_changed", error),
             SessionError::NotFound(_) => Self::not_found(error),
             SessionError::TooLarge(_) => Self::too_large(error),

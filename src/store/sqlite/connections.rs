@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, TransactionBehavior};
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 
 use super::reserve::Reserve;
 use super::sync::{GroupSync, sync_log};
 use super::{DATABASE, Db, Result, StoreError, schema};
+use crate::fairness::Slots;
 
 /// How long a write waits for another program's lock.
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -19,7 +20,9 @@ const READERS: usize = 4;
 pub struct Sqlite {
     path: PathBuf,
     writer: Mutex<Writer>,
-    reader_slots: Semaphore,
+    /// Has callers take turns at the writer.
+    writer_slot: Slots,
+    reader_slots: Slots,
     /// Readers are opened when they are first needed.
     idle_readers: parking_lot::Mutex<Vec<Connection>>,
     group_sync: GroupSync,
@@ -58,14 +61,16 @@ impl Sqlite {
             }
         };
         let writer = Mutex::new(Writer { connection, was_locked_out: false });
-        let reader_slots = Semaphore::new(READERS);
+        let writer_slot = Slots::new(1);
+        let reader_slots = Slots::new(READERS);
         let idle_readers = parking_lot::Mutex::default();
-        Ok((Self { path, writer, reader_slots, idle_readers, group_sync: GroupSync::default(), reserve }, is_new))
+        let group_sync = GroupSync::default();
+        Ok((Self { path, writer, writer_slot, reader_slots, idle_readers, group_sync, reserve }, is_new))
     }
 
     /// Runs queries against one snapshot of the database, without waiting for any write.
     pub async fn read<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
-        let _slot = self.reader_slots.acquire().await;
+        let _slot = self.reader_slots.take().await;
         block_in_place(|| {
             let idle = self.idle_readers.lock().pop();
             let mut connection = if let Some(idle) = idle { idle } else { self.open_reader()? };
@@ -88,6 +93,7 @@ impl Sqlite {
     /// Runs `work` on the one connection that may write, after the writes that came before it.
     pub(super) async fn write<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let arrived = Instant::now();
+        let _slot = self.writer_slot.take().await;
         let mut writer = self.writer.lock().await;
         // Time in the queue behind a write that was locked out counts, or the waits would add up.
         let waited = if writer.was_locked_out { arrived.elapsed() } else { Duration::ZERO };
