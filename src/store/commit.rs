@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
 use super::settings::{CommandRun, NewRevision, insert_revision, put_command_run};
 use super::sql::{Db, to_json, values};
-use super::{Result, Store};
+use super::{Result, Store, StoreError};
 use crate::chat::{Amendment, Change, Node, NodeId, Outline, SessionId, StateRef};
 use crate::session::{Lookup, SessionRecord};
 
@@ -57,8 +57,11 @@ impl Commit {
 
 impl Store {
     /// Writes a commit, unless what it was worked out from has changed.
+    ///
+    /// If it fails as `Unreachable` nothing was stored, and as `Unconfirmed` all of it may have been.
     pub async fn commit(&self, session: SessionId, commit: &Commit, now_ms: i64) -> Result<CommitOutcome> {
-        self.write(|db| {
+        let mut is_written = false;
+        let write = |db: Db| {
             // The Session's own lock may have ended unnoticed, with the connection that held it.
             db.lock_until_commit("commit", &session.to_string())?;
             if !is_current(db, session, &commit.expected)? || has_taken_number(db, session, commit)? {
@@ -66,9 +69,13 @@ impl Store {
             }
             let Some(version) = advance(db, session, commit, now_ms)? else { return Ok(CommitOutcome::Deleted) };
             insert_rows(db, session, commit)?;
+            is_written = true;
             Ok(CommitOutcome::Stored(version))
-        })
-        .await
+        };
+        match self.write(write).await {
+            Err(StoreError::Unreachable(cause)) if is_written => Err(StoreError::Unconfirmed(cause)),
+            outcome => outcome,
+        }
     }
 }
 

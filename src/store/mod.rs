@@ -70,6 +70,8 @@ pub enum StoreError {
     Locked,
     #[error("the database cannot be reached ({0}); try again in a moment, and if this lasts check `database_url`")]
     Unreachable(String),
+    #[error("the database went away ({0}) before it confirmed the change; see whether it was made, or try again")]
+    Unconfirmed(String),
     #[error("`database_url` is wrong: {0}")]
     Url(String),
     #[error(

@@ -11,6 +11,7 @@ mod relay;
 mod replay;
 mod reply;
 mod request;
+mod retries;
 mod settle;
 mod sink;
 mod track;
@@ -18,7 +19,7 @@ mod track;
 use std::sync::Arc;
 
 use crate::chat::Ending;
-use crate::live::{Engine, SessionError, Sessions, StageLinks};
+use crate::live::{Engine, Sessions, StageLinks};
 use crate::memory::Chores;
 use commit::commit;
 pub use error::{Result, TurnError};
@@ -33,6 +34,7 @@ pub use relay::{ReplyCollector, send};
 pub use replay::replay;
 pub use reply::ReplyText;
 pub use request::{Caller, NamedProfile, Request, ResolvedRequest};
+use retries::CommitRetries;
 use settle::settle;
 pub use sink::{ReplySink, RequestKind, RequestSummary};
 use track::track;
@@ -73,12 +75,15 @@ impl Turns {
         };
         Box::pin(track(&mut reply, &self.sessions, &self.engine, client)).await?;
         let _pace = self.engine.pace_settling().await;
+        let mut retries = CommitRetries::start();
         let footer = loop {
-            let settled = Box::pin(settle(&mut reply, &self.sessions, &self.engine)).await?;
-            match Box::pin(commit(settled, &self.engine, &self.links)).await {
-                // Someone wrote to the Session meanwhile, and the reply belongs on top of that.
-                Err(SessionError::Outdated) => continue,
-                stored => break stored?,
+            let stored = match Box::pin(settle(&mut reply, &self.sessions, &self.engine)).await {
+                Ok(settled) => Box::pin(commit(settled, &self.engine, &self.links)).await,
+                Err(error) => Err(error),
+            };
+            match stored {
+                Ok(footer) => break footer,
+                Err(error) => retries.after(error).await?,
             }
         };
         learn_correction(&reply.node, &self.sessions.store).await;

@@ -11,10 +11,11 @@ use super::settle::{ReplyEffects, SettledReply, settle};
 use super::{ReplySink, Result};
 use crate::chat::{Cost, Message, Options, estimate_tokens};
 use crate::content::Settings;
-use crate::live::{Branch, Engine, Sessions};
+use crate::live::{Branch, Engine, SessionError, Sessions};
 use crate::memory::{chores_route, read_text};
 use crate::reply::without_updates;
 use crate::state::{repair_prompt, repaired_update};
+use crate::store::StoreError;
 use crate::text::Scene;
 use crate::upstream::CallPurpose;
 use crate::upstream::route::Route;
@@ -43,7 +44,10 @@ pub async fn track(reply: &mut ModelReply, sessions: &Sessions, engine: &Engine,
         return Ok(());
     }
     // A trial, of which nothing is stored. Only settling tells whether the commands are any good.
-    let SettledReply { branch, effects, lock, .. } = settle(reply, sessions, engine).await?;
+    let SettledReply { branch, effects, lock, .. } = match settle(reply, sessions, engine).await {
+        Err(SessionError::Store(away @ StoreError::Unreachable(_))) => return give_up(reply, away.to_string()),
+        settled => settled?,
+    };
     drop(lock);
     let Some(effects) = effects.filter(|effects| effects.update.needs_repair()) else { return Ok(()) };
     let prompt = prompt(&branch, &effects, engine).await?;

@@ -129,7 +129,7 @@ impl From<StoreError> for ApiError {
         }
         tracing::error!(%error, "the store failed");
         match error {
-            StoreError::Unreachable(_) => Self {
+            StoreError::Unreachable(_) | StoreError::Unconfirmed(_) => Self {
                 retry_after: Some(OVERLOAD_PAUSE),
                 ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "database_unreachable", error)
             },

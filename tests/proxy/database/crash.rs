@@ -86,6 +86,25 @@ fn a_reply_under_way_is_claimed_again_after_a_crash() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_reply_that_ends_while_the_database_restarts_is_stored() {
+    let server = Server::start();
+    let proxy = proxy_on(&server.url());
+    let not_stored_yet = proxy.chat(&card(&[initvar("hp: 50")], json!({})), json!({}));
+    for (earlier, chat) in [game(&proxy), not_stored_yet].iter().enumerate() {
+        let played = std::thread::scope(|scope| {
+            let (release, playing) = begin_reply(scope, &proxy, chat, 1);
+            server.crash();
+            drop(release);
+            wait_until(|| proxy.log().matches("a reply waits for the database").count() > earlier);
+            server.launch();
+            playing.join().unwrap()
+        });
+        assert_eq!(played.state(&proxy)["hp"], 49);
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn two_replicas_that_both_believe_they_hold_the_lock_lose_no_reply() {
     let url = new_database().unwrap();
     let first = proxy_on(&url);

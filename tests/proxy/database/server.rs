@@ -36,13 +36,17 @@ impl Server {
         std::os::unix::fs::chown(&path, Some(data.metadata().unwrap().uid()), None).unwrap();
     }
 
-    /// Ends it with no checkpoint, as a crash does, and starts it again.
-    pub fn crash_and_restart(&self) {
+    /// Ends it with no checkpoint, as a crash does.
+    pub fn crash(&self) {
         self.run("pg_ctl", "stop --mode immediate");
+    }
+
+    pub fn crash_and_restart(&self) {
+        self.crash();
         self.launch();
     }
 
-    fn launch(&self) {
+    pub fn launch(&self) {
         let (port, sockets) = (self.port, self.folder.path().display());
         let settings = format!("port = {port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = '{sockets}'");
         self.write("postgresql.conf", &format!("{settings}\nfsync = off"));
