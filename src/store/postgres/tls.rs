@@ -15,7 +15,7 @@ use x509_cert::der::oid::db::rfc4519::COMMON_NAME;
 use x509_cert::der::{Decode, Encode};
 use x509_cert::ext::pkix::SubjectAltName;
 use x509_cert::ext::pkix::name::GeneralName;
-use x509_cert::{Certificate, TbsCertificate};
+use x509_cert::{Certificate, TbsCertificate, Version};
 
 use super::url::{RootSource, SslMode};
 use crate::store::{Result, StoreError};
@@ -60,6 +60,9 @@ pub fn describe(error: &rustls::Error) -> String {
     match error {
         rustls::Error::InvalidCertificate(CertificateError::NotValidForName) => {
             "its certificate is for another host; use the name in it, or `sslmode=verify-ca`".into()
+        }
+        rustls::Error::InvalidCertificate(CertificateError::ApplicationVerificationFailure) => {
+            "its certificate is older than X.509's version 3; issue it again, with a `subjectAltName`".into()
         }
         rustls::Error::InvalidCertificate(cause) => {
             format!("its certificate is not trusted: {cause}; `sslrootcert` must name the authority that signed it")
@@ -114,10 +117,14 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> TlsResult<ServerCertVerified> {
         let Some(roots) = &self.roots else { return Ok(ServerCertVerified::assertion()) };
+        let fields = fields_of(certificate)?;
+        if fields.version != Version::V3 {
+            return Err(CertificateError::ApplicationVerificationFailure.into());
+        }
         let parsed = ParsedCertificate::try_from(certificate)?;
         if roots.certificates.contains(certificate) {
             // A server may be its own authority, which the web's rules forbid.
-            check_dates(&fields_of(certificate)?, now)?;
+            check_dates(&fields, now)?;
         } else {
             verify_server_cert_signed_by_trust_anchor(
                 &parsed,
@@ -127,10 +134,7 @@ impl ServerCertVerifier for Verifier {
                 self.algorithms.all,
             )?;
         }
-        if self.checks_name
-            && verify_server_name(&parsed, host).is_err()
-            && !has_legacy_name(&fields_of(certificate)?, host)?
-        {
+        if self.checks_name && verify_server_name(&parsed, host).is_err() && !has_legacy_name(&fields, host)? {
             return Err(CertificateError::NotValidForName.into());
         }
         Ok(ServerCertVerified::assertion())
