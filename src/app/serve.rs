@@ -13,6 +13,7 @@ use axum::middleware::from_fn;
 use axum::response::Redirect;
 use axum::routing::get;
 use tokio::net::TcpListener;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -58,9 +59,10 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let routes = proxy::router(&app).merge(admin::router(&app)).route("/", get(async || Redirect::to("/admin")));
     tokio::spawn(http::serve(Arc::clone(&app), main, finish(routes, &app)));
     tokio::spawn(http::serve(Arc::clone(&app), side, finish(stage::router(&app), &app)));
-    tokio::spawn(upkeep::keep_tidy(Arc::clone(&app), retention_days));
+    let mut upkeep = JoinSet::new();
+    upkeep.spawn(upkeep::keep_tidy(Arc::clone(&app), retention_days));
     if app.store.is_shared() {
-        tokio::spawn(upkeep::keep_in_step(Arc::clone(&app)));
+        upkeep.spawn(upkeep::keep_in_step(Arc::clone(&app)));
     }
     // Nobody may be reading our output, and that is no reason to stop.
     _ = std::io::stdout().write_all(welcome::banner(&app, &main_url, &side_url, is_token_ours).await?.as_bytes());
@@ -78,6 +80,9 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
         _ = tokio::time::timeout(GRACE, app.tasks.wait()) => {}
         () = async { while let Signal::Reload = signals.next().await {} } => {}
     }
+    // A task that is blocked on the database must not outlive the runtime.
+    app.store.close();
+    upkeep.shutdown().await;
     Ok(())
 }
 

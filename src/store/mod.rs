@@ -117,6 +117,13 @@ impl Store {
         Ok(Self { backend, folder: folder.into(), is_new })
     }
 
+    /// Stops waiting for a database server, so that the program can end. SQLite's work ends by itself.
+    pub fn close(&self) {
+        if let Backend::Postgres(postgres) = &self.backend {
+            postgres.close();
+        }
+    }
+
     /// Returns whether other servers may be using the same data.
     pub fn is_shared(&self) -> bool {
         matches!(self.backend, Backend::Postgres(_))

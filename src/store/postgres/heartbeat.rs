@@ -23,7 +23,7 @@ const WHO_IS_SERVED: &str =
 /// What is known of the server, for as long as this is kept.
 pub struct Heartbeat {
     latest: watch::Receiver<Beat>,
-    _task: AbortOnDropHandle<()>,
+    task: AbortOnDropHandle<()>,
 }
 
 /// One answer of the server's.
@@ -37,7 +37,7 @@ impl Heartbeat {
     /// Starts asking. Fails if the first question gets no answer.
     pub async fn start(control: Arc<Control>) -> Result<Self> {
         let (sender, latest) = watch::channel(beat(&control).await?);
-        Ok(Self { latest, _task: AbortOnDropHandle::new(tokio::spawn(keep_beating(control, sender))) })
+        Ok(Self { latest, task: AbortOnDropHandle::new(tokio::spawn(keep_beating(control, sender))) })
     }
 
     /// Waits for `work` unless the server is silent, or falls silent meanwhile.
@@ -68,8 +68,13 @@ impl Heartbeat {
         }
     }
 
+    /// Stops asking, which ends every wait.
+    pub fn stop(&self) {
+        self.task.abort();
+    }
+
     fn is_silent(&self) -> bool {
-        self.latest.borrow().at.elapsed() >= SILENCE
+        self.task.is_finished() || self.latest.borrow().at.elapsed() >= SILENCE
     }
 }
 

@@ -70,6 +70,11 @@ impl Postgres {
         Ok((postgres, is_new))
     }
 
+    /// Has all work fail, within a second if it is under way.
+    pub fn close(&self) {
+        self.heartbeat.stop();
+    }
+
     /// Runs `work` on a connection of its own, outside any transaction.
     pub async fn run<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         let connection = Connection::take(self, STATEMENT_TIMEOUT).await?;

@@ -6,7 +6,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 use serde_json::json;
 
 use super::server::Server;
-use super::{Connection, proxy_on};
+use super::{Connection, proxy_on, signal};
 use crate::support::*;
 
 fn game(proxy: &Proxy) -> Chat {
@@ -30,11 +30,6 @@ fn begin_reply<'scope>(
     });
     wait_until(|| proxy.upstream.answers.lock().is_empty());
     (release, playing)
-}
-
-fn signal(proxy: &Proxy, name: &str) {
-    let kill = format!("kill -{name} {}", proxy.process.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 fn wait_until_healthy(proxy: &Proxy) {

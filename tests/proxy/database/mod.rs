@@ -20,6 +20,12 @@ fn proxy_on(url: &str) -> Proxy {
     Proxy::configured(model.upstream.clone(), &config_for(url, &model), &[])
 }
 
+/// Sends a proxy the signal of this name.
+fn signal(proxy: &Proxy, name: &str) {
+    let kill = format!("kill -{name} {}", proxy.process.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 /// A connection of the test's own, which keeps its locks until it is dropped.
 struct Connection {
     client: tokio_postgres::Client,

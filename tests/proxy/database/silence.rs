@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::relay::Relay;
-use super::{Connection, proxy_on};
+use super::{Connection, proxy_on, signal};
 use crate::support::*;
 
 /// Longer than the 15 seconds that the manual gives a silent database.
@@ -27,6 +27,12 @@ fn health(proxy: &Proxy) -> u16 {
 fn turn(proxy: &Proxy, chat: &Chat) -> u16 {
     let body = merged(chat.clone().push("user", "Hello.").body(), json!({ "stream": false }));
     status_of("POST", &format!("{}/v1/chat/completions", proxy.url), &body.to_string())
+}
+
+#[track_caller]
+fn assert_ends_well(proxy: &mut Proxy) {
+    wait_until(|| proxy.process.try_wait().unwrap().is_some());
+    assert!(proxy.process.wait().unwrap().success() && !proxy.log().contains("panicked"), "{}", proxy.log());
 }
 
 #[test]
@@ -107,14 +113,24 @@ fn the_proxy_stops_when_asked_and_does_not_hang_at_its_start() {
         let ending = scope.spawn(|| turn(&proxy, &chat));
         wait_until(|| proxy.upstream.answers.lock().is_empty());
         relay.lose_all();
-        let kill = format!("kill {}", proxy.process.id());
-        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        signal(&proxy, "TERM");
         drop(release);
         assert_eq!(ending.join().unwrap(), 503);
     });
-    wait_until(|| proxy.process.try_wait().unwrap().is_some());
-    assert!(proxy.process.wait().unwrap().success() && !proxy.log().contains("panicked"), "{}", proxy.log());
+    assert_ends_well(&mut proxy);
 
     let restarted = command(proxy.folder.path()).args(["--config", "config.toml"]).output().unwrap();
     assert!(String::from_utf8_lossy(&restarted.stderr).contains("does not answer"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_proxy_stops_while_its_upkeep_waits_for_the_database() {
+    let url = new_database().unwrap();
+    let mut proxy = proxy_on(&url);
+    let blocker = Connection::to(&url);
+    blocker.run("BEGIN; LOCK claims");
+    blocker.wait_until_blocking();
+    signal(&proxy, "TERM");
+    assert_ends_well(&mut proxy);
 }
