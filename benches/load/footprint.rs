@@ -18,7 +18,7 @@ fn megabytes(proxy: &Proxy, measure: &str) -> f64 {
     kilobytes.unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
 }
 
-/// Needs `ulimit -n` of 4,096 or more.
+/// Needs `ulimit -n` of 8,192 or more.
 pub fn memory() {
     for messages in [20, 200] {
         let proxy = proxy_to(provider(Duration::from_millis(60)));
