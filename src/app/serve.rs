@@ -39,6 +39,8 @@ const USUAL_OPEN_FILES: usize = 1_024;
 const MAX_OPEN_FILES: u16 = u16::MAX;
 /// How long running replies get to finish. A second signal ends them at once.
 const GRACE: Duration = Duration::from_secs(5 * 60);
+/// How long the calls that have ended then get to reach the ledger.
+const LEDGER_GRACE: Duration = Duration::from_secs(10);
 
 /// Serves until it is asked to stop. `path` is the file that the config came from, if it came from one.
 pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
@@ -50,6 +52,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let is_token_ours = config.admin_token.is_none();
     let retention_days = config.chat.retention_days;
     let app = Arc::new(build(config, &side_url).await?);
+    app.store.charge_calls_of_last_run().await?;
     end_links_of_removed_keys(&app).await?;
     if path.is_none() && app.store.is_new {
         app.libraries.host().add_samples().await?;
@@ -80,6 +83,10 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
         _ = tokio::time::timeout(GRACE, app.tasks.wait()) => {}
         () = async { while let Signal::Reload = signals.next().await {} } => {}
     }
+    if app.tasks.is_empty() {
+        // Whatever is not entered by then is charged as it was reserved.
+        _ = tokio::time::timeout(LEDGER_GRACE, app.upstreams.finish_bookkeeping()).await;
+    }
     // A task that is blocked on the database must not outlive the runtime.
     app.store.close();
     upkeep.shutdown().await;
@@ -107,7 +114,7 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         sessions: sessions.clone(),
         tasks: tasks.clone(),
         stopping: stopping.clone(),
-        meter: Arc::new(metrics.token_meter()),
+        count_tokens: Arc::new(metrics.token_meter()),
     };
     let hosts = Hosts::new(&config);
     let locator = Locator {
@@ -173,13 +180,15 @@ async fn reload(app: &App, path: Option<&Path>) -> Result<()> {
     Ok(app.upstreams.configure(config.upstreams, &app.store).await?)
 }
 
-/// Ends the stage links of the keys that have left `client_keys` since the config was last read.
+/// Ends the stage links of the keys that have left `client_keys` since the config was last read, or of keyless use.
 async fn end_links_of_removed_keys(app: &App) -> Result<()> {
     let listed = app.keys.read().clients.clone();
     if app.store.set_listed_keys(&listed).await? {
         app.store.sync().await?;
         app.sessions.signal_all();
-        tracing::info!("a key has left `client_keys`, so its stage links have ended");
+        tracing::info!(
+            "a key has left `client_keys`, or keyless use has ended, and its stage links have ended with it"
+        );
     }
     Ok(())
 }

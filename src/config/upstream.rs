@@ -4,13 +4,13 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::Path;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
 use toml::Spanned;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
 use super::secrets::{SecretFile, given_or_read};
-use super::{BaseUrl, Environment, Secret, SpannedError};
+use super::{BaseUrl, Dialect, Environment, Provider, Secret, SpannedError};
 
 /// The built-in upstream, which answers with the prompt it was given.
 pub const PREVIEW: &str = "preview";
@@ -18,12 +18,15 @@ const MAX_RETRIES: u32 = 10;
 
 /// One `[[upstreams]]` table. `docs/configuration.md` describes each key.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub struct UpstreamConfig {
     pub name: String,
     pub base_url: BaseUrl,
-    #[serde(default)]
+    /// The one that was given, or else the one that is known to be spoken at `base_url`.
+    #[serde(skip)]
     pub dialect: Dialect,
+    #[serde(rename = "dialect")]
+    given_dialect: Option<Dialect>,
     pub api_key: Option<Secret>,
     api_key_env: Option<Spanned<String>>,
     api_key_file: Option<SecretFile>,
@@ -46,19 +49,6 @@ pub struct UpstreamConfig {
     pub fallback: Option<String>,
     pub prices: Option<Prices>,
     timeout_seconds: Option<NonZeroU64>,
-}
-
-/// The protocol that a provider speaks.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Dialect {
-    /// Chat Completions.
-    #[default]
-    Openai,
-    /// Messages.
-    Anthropic,
-    /// `generateContent`.
-    Gemini,
 }
 
 /// How a prompt's messages are arranged for a provider.
@@ -125,14 +115,47 @@ impl TryFrom<RawPrices> for Prices {
     }
 }
 
+impl<'de> Deserialize<'de> for UpstreamConfig {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // `remote = "Self"` has made the derived reader an inherent function, which is the one that this calls.
+        let mut upstream = Self::deserialize(deserializer)?;
+        upstream.dialect = upstream.given_dialect.unwrap_or_else(|| Provider::dialect_at(&upstream.base_url));
+        Ok(upstream)
+    }
+}
+
 impl UpstreamConfig {
     /// Returns an upstream with every other setting at its default, or what is wrong with the name.
     pub fn new(name: String, base_url: BaseUrl) -> Result<Self, String> {
         check_name(&name)?;
         let table = json!({ "name": name, "base_url": base_url.as_str() });
-        let defaults = Self::deserialize(table).map_err(|error| error.to_string())?;
+        let defaults: Self = serde_json::from_value(table).map_err(|error| error.to_string())?;
         // Reading a URL a second time could cut another endpoint off its path.
         Ok(Self { base_url, ..defaults })
+    }
+
+    /// Returns the upstream that a JSON object describes with the keys of `[[upstreams]]`, or what is wrong with it.
+    ///
+    /// Keys that read this machine's files or environment are refused, since the object may come from the admin API.
+    pub fn from_json(name: &str, mut table: Map<String, Value>) -> Result<Self, String> {
+        if let Some(key) = ["api_key_env", "api_key_file"].into_iter().find(|key| table.contains_key(*key)) {
+            return Err(format!("only the config file takes `{key}`, which reads the host's machine; send `api_key`"));
+        }
+        table.insert("name".into(), name.into());
+        let upstream: Self =
+            serde_path_to_error::deserialize(Value::Object(table)).map_err(|error| error.to_string())?;
+        upstream.check()?;
+        Ok(upstream)
+    }
+
+    /// Fails if it has a `fallback` that is not another of these upstreams.
+    pub fn check_fallback(&self, names: &[String]) -> Result<(), String> {
+        if let Some(fallback) = &self.fallback
+            && (*fallback == self.name || !names.contains(fallback))
+        {
+            return Err(format!("this upstream's `fallback` is {fallback:?}, but no other upstream has that `name`"));
+        }
+        Ok(())
     }
 
     /// Returns the longest silence to sit through. The default suits providers that queue requests for ten minutes.
@@ -165,21 +188,22 @@ impl UpstreamConfig {
         Ok(())
     }
 
-    /// Checks this upstream. `names` are those of all upstreams, and the first `earlier` of them come before this one.
-    fn check(&self, names: &[String], earlier: usize) -> Result<(), String> {
+    /// Checks what does not depend on the other upstreams.
+    fn check(&self) -> Result<(), String> {
         check_name(&self.name)?;
-        if names[..earlier].contains(&self.name) {
-            return Err(name_in_use(&self.name));
-        }
         if self.retries > MAX_RETRIES {
             return Err(format!("this upstream's `retries` can be at most {MAX_RETRIES}"));
         }
-        if let Some(fallback) = &self.fallback
-            && (*fallback == self.name || !names.contains(fallback))
-        {
-            return Err(format!("this upstream's `fallback` is {fallback:?}, but no other upstream has that `name`"));
-        }
         Ok(())
+    }
+
+    /// Checks an upstream of the config. `names` are those of all, and the first `earlier` of them come before this one.
+    fn check_among(&self, names: &[String], earlier: usize) -> Result<(), String> {
+        self.check()?;
+        if names[..earlier].contains(&self.name) {
+            return Err(name_in_use(&self.name));
+        }
+        self.check_fallback(names)
     }
 }
 
@@ -212,7 +236,7 @@ pub(super) fn validate(
     for entry in listed {
         let span = entry.span();
         let mut upstream = entry.into_inner();
-        upstream.check(&names, upstreams.len()).map_err(|problem| SpannedError(Some(span), problem))?;
+        upstream.check_among(&names, upstreams.len()).map_err(|problem| SpannedError(Some(span), problem))?;
         upstream.read_key(folder, environment)?;
         upstreams.push(upstream);
     }

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::hash_of;
+use super::keys::{end_keyless_use, has_players, hash_of};
 use super::owners::end_links_of;
 use super::sql::{Db, Row, to_json, values};
 use super::value::SqlValue;
@@ -31,6 +31,8 @@ pub struct Player {
 pub struct Limits {
     pub profiles: Option<Vec<String>>,
     pub upstreams: Option<Vec<String>>,
+    /// Each as `UPSTREAM/MODEL`. These come on top of the models that the host offers to all.
+    pub models: Option<Vec<String>>,
     pub max_tokens: Option<NonZeroU32>,
     pub concurrent: Option<u32>,
     pub daily_tokens: Option<u64>,
@@ -43,6 +45,11 @@ impl Limits {
     /// Returns the player's quota for uploads, in bytes.
     pub fn upload_bytes(&self) -> u64 {
         u64::from(self.upload_mib.unwrap_or(DEFAULT_UPLOAD_MIB)) << 20
+    }
+
+    /// Returns whether there is an end to what the player may spend.
+    pub fn has_budget(&self) -> bool {
+        self.daily_tokens.is_some() || self.monthly_cost.is_some()
     }
 
     /// Returns whether the player may play the profile, or call the plain model, of this name.
@@ -70,17 +77,29 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
+/// Returns the player of this name, revoked or not.
+pub(super) fn player_named(db: Db, name: &str) -> Result<Option<Player>> {
+    find(db, "name", values![name])
+}
+
 impl Store {
     /// Returns whether a player has ever been made.
     pub async fn has_players(&self) -> Result<bool> {
-        self.read_by_key(|db| db.exists("SELECT 1 FROM players LIMIT 1", &[])).await
+        self.read_by_key(has_players).await
     }
 
-    /// Makes a player with this key. Returns `false` if the name is taken.
+    /// Makes a player with this key, which ends keyless use and its links. Returns `false` if the name is taken.
     pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<bool> {
         let sql = "INSERT INTO players (name, key_hash, made_ms, limits, provider_keys) VALUES (?, ?, ?, ?, '{}')
             ON CONFLICT DO NOTHING";
-        Ok(self.write(|db| db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])).await? > 0)
+        self.write(|db| {
+            if db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])? == 0 {
+                return Ok(false);
+            }
+            end_keyless_use(db)?;
+            Ok(true)
+        })
+        .await
     }
 
     /// Returns every player, oldest first.
@@ -90,7 +109,7 @@ impl Store {
 
     /// Returns the player of this name, revoked or not.
     pub async fn player(&self, name: &str) -> Result<Option<Player>> {
-        self.read(|db| find(db, "name", values![name])).await
+        self.read(|db| player_named(db, name)).await
     }
 
     /// Returns the player whose key this is.
@@ -116,7 +135,7 @@ impl Store {
     pub async fn set_provider_key(&self, name: &str, upstream: &str, sealed_key: Option<Vec<u8>>) -> Result<()> {
         self.write(|db| {
             db.lock_until_commit("player", name)?;
-            let mut keys = find(db, "name", values![name])?.map(|player| player.provider_keys).unwrap_or_default();
+            let mut keys = player_named(db, name)?.map(|player| player.provider_keys).unwrap_or_default();
             match sealed_key {
                 Some(sealed_key) => keys.insert(upstream.into(), sealed_key),
                 None => keys.remove(upstream),
