@@ -117,6 +117,11 @@ impl Store {
         Ok(Self { backend, folder: folder.into(), is_new })
     }
 
+    /// Returns whether the database has been away for longer than a restart takes.
+    pub fn is_down(&self) -> bool {
+        matches!(&self.backend, Backend::Postgres(postgres) if postgres.is_silent())
+    }
+
     /// Stops waiting for a database server, so that the program can end. SQLite's work ends by itself.
     pub fn close(&self) {
         if let Backend::Postgres(postgres) = &self.backend {

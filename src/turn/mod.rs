@@ -83,7 +83,7 @@ impl Turns {
             };
             match stored {
                 Ok(footer) => break footer,
-                Err(error) => retries.after(error).await?,
+                Err(error) => retries.after(error, &self.sessions.store).await?,
             }
         };
         learn_correction(&reply.node, &self.sessions.store).await;

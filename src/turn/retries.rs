@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use crate::live::{Result, SessionError};
-use crate::store::StoreError;
+use crate::store::{Store, StoreError};
 
 /// Long enough for a database to restart. The reply has been paid for, and the player has read it.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -24,11 +24,12 @@ impl CommitRetries {
     }
 
     /// Returns when it is time for the next try, or fails with `error` if there is to be none.
-    pub async fn after(&mut self, error: SessionError) -> Result<()> {
+    pub async fn after(&mut self, error: SessionError, store: &Store) -> Result<()> {
+        let may_wait = Instant::now() < self.deadline && !store.is_down();
         match error {
             // Someone wrote to the Session meanwhile, and the reply belongs on top of that.
             SessionError::Outdated => Ok(()),
-            SessionError::Store(StoreError::Unreachable(cause)) if Instant::now() < self.deadline => {
+            SessionError::Store(StoreError::Unreachable(cause)) if may_wait => {
                 if !std::mem::replace(&mut self.has_waited, true) {
                     tracing::warn!(cause, "a reply waits for the database");
                 }

@@ -73,7 +73,8 @@ impl Heartbeat {
         self.task.abort();
     }
 
-    fn is_silent(&self) -> bool {
+    /// Returns whether the server has not answered for so long that nothing waits for it any more.
+    pub fn is_silent(&self) -> bool {
         self.task.is_finished() || self.latest.borrow().at.elapsed() >= SILENCE
     }
 }

@@ -70,6 +70,11 @@ impl Postgres {
         Ok((postgres, is_new))
     }
 
+    /// Returns whether the server has not answered for so long that all work fails at once.
+    pub fn is_silent(&self) -> bool {
+        self.heartbeat.is_silent()
+    }
+
     /// Has all work fail, within a second if it is under way.
     pub fn close(&self) {
         self.heartbeat.stop();
