@@ -101,16 +101,10 @@ fn a_socks_proxy_carries_all_but_plain_http_to_a_host_nearby() {
 #[cfg(target_os = "linux")]
 #[test]
 fn running_out_of_file_descriptors_is_named() {
-    const LIMIT: usize = 64;
-    let mut proxy = Proxy::with("data_dir = 'data'", "context_tokens = 8000");
-    let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", &format!(r#"ulimit -n {LIMIT}; exec "$0" "$@""#), env!("CARGO_BIN_EXE_agentrp-proxy")]);
-    proxy.restart_as(limited.current_dir(proxy.folder.path()));
+    let proxy = Proxy::with("data_dir = 'data'", "context_tokens = 8000");
     // This opens the client's connection and the database's, but none to the provider.
     Chat::new("plain@preview").push("user", "Hello.").reply(&proxy);
-    let address = proxy.url.trim_start_matches("http://");
-    let _idle: Vec<_> = (0..LIMIT).map(|_| TcpStream::connect(address).unwrap()).collect();
-    wait_until(|| std::fs::read_dir(format!("/proc/{}/fd", proxy.process.id())).unwrap().count() >= LIMIT);
+    rlimit::prlimit(proxy.process.id().try_into().unwrap(), rlimit::Resource::NOFILE, Some((0, 0)), None).unwrap();
     let response = ask(&proxy);
     assert!(response.status == 503 && response.error().contains("file descriptors"), "{}", response.error());
 }
