@@ -13,7 +13,7 @@ use axum::middleware::from_fn;
 use axum::response::Redirect;
 use axum::routing::get;
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -21,7 +21,7 @@ use super::signals::{Signal, Signals};
 use super::{Result, upkeep, welcome};
 use crate::cast::{Casts, Grants};
 use crate::config::{Config, Secret};
-use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared};
+use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared, Traffic};
 use crate::library::{Libraries, Pictures};
 use crate::live::{Engine, Sessions, StageLinks};
 use crate::memory::Chores;
@@ -32,7 +32,11 @@ use crate::turn::{Locator, Turns};
 use crate::upstream::{KeyVault, Upstreams};
 use crate::{admin, ambient, proxy, stage};
 
-const UPLOAD_SLOTS: usize = 2;
+/// The limit on open files is raised to this if it is lower, as far as the system allows.
+const WANTED_OPEN_FILES: u64 = 16_384;
+const USUAL_OPEN_FILES: usize = 1_024;
+/// Containers allow a million, whose connections would not fit in memory.
+const MAX_OPEN_FILES: u16 = u16::MAX;
 /// How long running replies get to finish. A second signal ends them at once.
 const GRACE: Duration = Duration::from_secs(5 * 60);
 /// How long the calls that have ended then get to reach the ledger.
@@ -58,9 +62,10 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let routes = proxy::router(&app).merge(admin::router(&app)).route("/", get(async || Redirect::to("/admin")));
     tokio::spawn(http::serve(Arc::clone(&app), main, finish(routes, &app)));
     tokio::spawn(http::serve(Arc::clone(&app), side, finish(stage::router(&app), &app)));
-    tokio::spawn(upkeep::keep_tidy(Arc::clone(&app), retention_days));
+    let mut upkeep = JoinSet::new();
+    upkeep.spawn(upkeep::keep_tidy(Arc::clone(&app), retention_days));
     if app.store.is_shared() {
-        tokio::spawn(upkeep::keep_in_step(Arc::clone(&app)));
+        upkeep.spawn(upkeep::keep_in_step(Arc::clone(&app)));
     }
     // Nobody may be reading our output, and that is no reason to stop.
     _ = std::io::stdout().write_all(welcome::banner(&app, &main_url, &side_url, is_token_ours).await?.as_bytes());
@@ -82,6 +87,9 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
         // Whatever is not entered by then is charged as it was reserved.
         _ = tokio::time::timeout(LEDGER_GRACE, app.upstreams.finish_bookkeeping()).await;
     }
+    // A task that is blocked on the database must not outlive the runtime.
+    app.store.close();
+    upkeep.shutdown().await;
     Ok(())
 }
 
@@ -146,11 +154,22 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         links,
         dispatcher: dispatcher.into(),
         allowed_origins: config.allowed_origins,
-        upload_slots: Semaphore::new(UPLOAD_SLOTS),
+        traffic: Traffic::new(open_files()),
         metrics,
         tasks,
         stopping,
     })
+}
+
+/// Returns how many files and connections the process can keep open, after raising its limit.
+fn open_files() -> usize {
+    match rlimit::increase_nofile_limit(WANTED_OPEN_FILES) {
+        Ok(limit) => u16::try_from(limit).unwrap_or(MAX_OPEN_FILES).into(),
+        Err(error) => {
+            tracing::warn!(%error, "cannot raise the limit on open files, so the proxy takes fewer connections");
+            USUAL_OPEN_FILES
+        }
+    }
 }
 
 /// Takes the upstreams and the keys from the config as it is now. Calls under way finish on the old ones.

@@ -7,6 +7,7 @@ use tracing::Instrument;
 
 use super::{ApiError, ApiResult, App, RequestRecord};
 use crate::chat::ReplyEvent;
+use crate::fairness::CallerId;
 use crate::store::Store;
 use crate::turn::{ReplySink, TurnError};
 
@@ -44,7 +45,7 @@ impl App {
             _ = ended.send(result);
             drop(sink);
         };
-        self.tasks.spawn(task.in_current_span());
+        self.tasks.spawn(CallerId::current().scope(task).in_current_span());
         TurnEvents { events, outcome }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
 use super::settings::{CommandRun, NewRevision, insert_revision, put_command_run};
 use super::sql::{Db, to_json, values};
-use super::{Result, Store};
+use super::{Result, Store, StoreError};
 use crate::chat::{Amendment, Change, Node, NodeId, Outline, SessionId, StateRef};
 use crate::session::{Lookup, SessionRecord};
 
@@ -41,7 +41,7 @@ pub struct Commit {
 pub enum CommitOutcome {
     /// The Session now has this version.
     Stored(i64),
-    /// An expected state has been amended, so nothing was written.
+    /// Another writer has amended an expected state, or taken a new row's number, so nothing was written.
     Outdated,
     Deleted,
 }
@@ -57,16 +57,25 @@ impl Commit {
 
 impl Store {
     /// Writes a commit, unless what it was worked out from has changed.
+    ///
+    /// If it fails as `Unreachable` nothing was stored, and as `Unconfirmed` all of it may have been.
     pub async fn commit(&self, session: SessionId, commit: &Commit, now_ms: i64) -> Result<CommitOutcome> {
-        self.write(|db| {
-            if !is_current(db, session, &commit.expected)? {
+        let mut is_written = false;
+        let write = |db: Db| {
+            // The Session's own lock may have ended unnoticed, with the connection that held it.
+            db.lock_until_commit("commit", &session.to_string())?;
+            if !is_current(db, session, &commit.expected)? || has_taken_number(db, session, commit)? {
                 return Ok(CommitOutcome::Outdated);
             }
             let Some(version) = advance(db, session, commit, now_ms)? else { return Ok(CommitOutcome::Deleted) };
             insert_rows(db, session, commit)?;
+            is_written = true;
             Ok(CommitOutcome::Stored(version))
-        })
-        .await
+        };
+        match self.write(write).await {
+            Err(StoreError::Unreachable(cause)) if is_written => Err(StoreError::Unconfirmed(cause)),
+            outcome => outcome,
+        }
     }
 }
 
@@ -90,6 +99,18 @@ fn is_current(db: Db, session: SessionId, expected: &[StateRef]) -> Result<bool>
         }
     }
     Ok(true)
+}
+
+/// Returns whether a stored node or revision has a number within the range of the commit's own.
+fn has_taken_number(db: Db, session: SessionId, commit: &Commit) -> Result<bool> {
+    if let (Some(first), Some(last)) = (commit.nodes.first(), commit.nodes.last()) {
+        let sql = "SELECT 1 FROM nodes WHERE session = ? AND id BETWEEN ? AND ? LIMIT 1";
+        if db.exists(sql, values![session, first.outline.id, last.outline.id])? {
+            return Ok(true);
+        }
+    }
+    let Some(first) = commit.revisions.first() else { return Ok(false) };
+    db.exists("SELECT 1 FROM settings_revisions WHERE session = ? AND number = ?", values![session, first.number])
 }
 
 fn insert_rows(db: Db, session: SessionId, commit: &Commit) -> Result<()> {

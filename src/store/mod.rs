@@ -70,6 +70,10 @@ pub enum StoreError {
     Locked,
     #[error("the database cannot be reached ({0}); try again in a moment, and if this lasts check `database_url`")]
     Unreachable(String),
+    #[error("the database went away ({0}) before it confirmed the change; see whether it was made, or try again")]
+    Unconfirmed(String),
+    #[error("`database_url` is wrong: {0}")]
+    Url(String),
     #[error(
         "that would take your uploads past their limit of {} MiB; delete something, or ask the host for more",
         .0 >> 20
@@ -111,6 +115,18 @@ impl Store {
             None => Sqlite::open(folder).map(|(opened, is_new)| (Backend::Sqlite(opened.into()), is_new))?,
         };
         Ok(Self { backend, folder: folder.into(), is_new })
+    }
+
+    /// Returns whether the database has been away for longer than a restart takes.
+    pub fn is_down(&self) -> bool {
+        matches!(&self.backend, Backend::Postgres(postgres) if postgres.is_silent())
+    }
+
+    /// Stops waiting for a database server, so that the program can end. SQLite's work ends by itself.
+    pub fn close(&self) {
+        if let Backend::Postgres(postgres) = &self.backend {
+            postgres.close();
+        }
     }
 
     /// Returns whether other servers may be using the same data.
