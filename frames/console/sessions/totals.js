@@ -15,6 +15,7 @@ export function figures({
   cached_tokens: cached,
   fresh_tokens: fresh,
   completion_tokens: written,
+  unreported_tokens: unreported,
   cost,
   saved,
 }) {
@@ -27,6 +28,7 @@ export function figures({
     sent > 0 && isKnown(cached) && figure("From the cache", percent(Math.min(1, cached / sent))),
     sent > 0 && isKnown(fresh) && figure("Fresh tokens", fresh.toLocaleString()),
     written > 0 && figure("Tokens written", written.toLocaleString()),
+    unreported > 0 && figure("Not counted by the provider", `about ${unreported.toLocaleString()} tokens`),
     isKnown(cost) && figure("Cost", money(cost)),
     isKnown(saved) && figure(saved < 0 ? "Paid to fill the cache" : "Saved by the cache", money(Math.abs(saved))),
   );

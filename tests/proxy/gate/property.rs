@@ -6,12 +6,13 @@ use std::io::{BufRead, BufReader};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::provider::{FIRST_WORDS, STOP_WORD};
+use super::provider::{HELD_LIMIT, HELD_WORDS};
 use super::*;
 
 /// Each upstream is named after its dialect. Some of the models think, by a budget or by default.
 const ROUTES: [&str; 6] =
     ["openai", "openai/gpt-5", "anthropic", "anthropic/claude-opus-5", "gemini", "gemini/gemini-3.6-flash"];
+const TITLE_REQUEST: &str = "### Task:\nGenerate a title.";
 
 #[derive(Debug, Clone, Copy)]
 enum Ask {
@@ -24,7 +25,8 @@ enum Ask {
     Responses,
     OnStage,
     Script,
-    Stopped,
+    StoppedTurn,
+    StoppedTitle,
 }
 
 #[derive(Debug, Clone)]
@@ -45,7 +47,7 @@ enum Budget {
 
 fn steps() -> impl Strategy<Value = Step> {
     use Ask::*;
-    let asks = select(&[Turn, LateTurn, Draft, Title, Responses, OnStage, Script, Stopped][..]);
+    let asks = select(&[Turn, LateTurn, Draft, Title, Responses, OnStage, Script, StoppedTurn, StoppedTitle][..]);
     let fields = select(vec![
         json!({}),
         json!({ "max_tokens": 0 }),
@@ -94,26 +96,28 @@ fn take_step(proxy: &Proxy, story: &Chat, Step { ask, route, is_streamed, fields
             chat.push("user", "And now?").request(proxy).status
         }
         Ask::Draft => chat.push("user", "/rp impersonate").request(proxy).status,
-        Ask::Title => chat.push("user", "### Task:\nGenerate a title.").request(proxy).status,
+        Ask::Title => chat.push("user", TITLE_REQUEST).request(proxy).status,
         Ask::Responses => {
             let body = json!({ "model": chat.model(), "input": "Any news from the harbour?", "stream": is_streamed });
             proxy.call("POST", "/v1/responses", &chat.headers, body.to_string().as_bytes()).status
         }
         Ask::OnStage => chat.act(proxy, &json!({ "goOn": {} })).status,
         Ask::Script => chat.act(proxy, &json!({ "generate": { "input": "Name the gull." } })).status,
-        Ask::Stopped => {
-            chat.fields["stream"] = true.into();
-            let body = chat.push("user", format!("### Task:\nGenerate a title. {STOP_WORD}")).body();
-            let as_turn = body.to_string().replace("### Task:\\nGenerate a title.", "Go on.");
-            let body = if *is_streamed { as_turn } else { body.to_string() };
-            let response = proxy.open("POST", "/v1/chat/completions", &chat.headers, body.as_bytes()).unwrap();
-            let status = response.status().as_u16();
-            let mut lines = BufReader::new(response.into_body().into_reader()).lines();
-            lines.find(|line| line.as_ref().unwrap().contains(&FIRST_WORDS[..3]));
-            status
-        }
+        Ask::StoppedTurn => ask_and_stop(proxy, story.clone().through(route).push("user", "Go on.")),
+        Ask::StoppedTitle => ask_and_stop(proxy, story.clone().through(route).push("user", TITLE_REQUEST)),
     };
     assert!([200, 400, 402, 429, 500, 502].contains(&status), "{status}");
+}
+
+/// Hangs up at the model's first words, and returns the status.
+fn ask_and_stop(proxy: &Proxy, chat: &Chat) -> u16 {
+    let body = merged(chat.body(), json!({ "max_tokens": HELD_LIMIT })).to_string();
+    let (head, body) = proxy.open("POST", "/v1/chat/completions", &chat.headers, body.as_bytes()).unwrap().into_parts();
+    // Words of an earlier reply may be quoted first.
+    let is_from_model = |line: &str| line.contains(&format!("\"content\":\"{HELD_WORDS}\""));
+    let is_stopped = BufReader::new(body.into_reader()).lines().map(Result::unwrap).any(|line| is_from_model(&line));
+    assert_eq!(is_stopped, head.status == 200);
+    head.status.as_u16()
 }
 
 #[test]
@@ -124,8 +128,9 @@ fn the_ledger_is_the_providers_bill_and_no_budget_is_passed_by_more_than_one_cal
     let profile = proxy.chat(&card(&[initvar("hp: 50")], json!({})), settings);
     let clients = prop::collection::vec(prop::collection::vec(steps(), 1..4), 1..6);
     let cases = (budgets(), prop::option::of(100..9_000_u64), clients, prop::collection::vec(outcomes(), 30));
+    // The books run on from case to case, so a failed one cannot be shrunk.
     let players = Cell::new(0);
-    let outcome = runner(25).run(&cases, |(budget, max_tokens, clients, outcomes)| {
+    let outcome = runner(25).run(&cases.no_shrink(), |(budget, max_tokens, clients, outcomes)| {
         let name = format!("player-{}", players.replace(players.get() + 1));
         let mut limits = json!({ "max_tokens": max_tokens, "models": [ROUTES[1], ROUTES[3], ROUTES[5]] });
         match budget {

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use crate::support::{found, read_request};
 
-/// A stream whose newest line holds this is held open after its first words, until the proxy hangs up.
-pub const STOP_WORD: &str = "HALT";
-pub const FIRST_WORDS: &str = "The tide turns.";
+/// A stream with this limit is held open after [`HELD_WORDS`], until the proxy hangs up.
+pub const HELD_LIMIT: u64 = 77;
+pub const HELD_WORDS: &str = "Slowly";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -151,15 +151,13 @@ impl Call {
         let is_streamed = body["stream"] == true || head.contains("alt=sse");
         let limits = ["/max_tokens", "/max_completion_tokens", "/generationConfig/maxOutputTokens"];
         let prompt = ["system", "systemInstruction", "messages", "contents", "input"].map(|name| body.get(name));
-        let newest = ["messages", "contents"].iter().find_map(|name| body[name].as_array()?.last());
+        let limit = limits.iter().filter_map(|path| body.pointer(path)?.as_u64()).max();
         Self {
             model: first(r"/models/[\w.-]+", "/models/").unwrap_or_else(|| body["model"].as_str().unwrap().into()),
             gets_usage: !is_streamed || body["stream_options"]["include_usage"] == true,
-            limit: limits.iter().filter_map(|path| body.pointer(path)?.as_u64()).max(),
+            limit,
             prompt: prompt.iter().flatten().map(|part| part.to_string().len() as u64 / 6 + 1).sum(),
-            is_held: is_streamed
-                && purpose == "reply"
-                && newest.is_some_and(|last| last.to_string().contains(STOP_WORD)),
+            is_held: is_streamed && limit == Some(HELD_LIMIT),
             dialect,
             purpose,
             is_streamed,
@@ -168,7 +166,11 @@ impl Call {
 
     /// Each dialect's stream gives running figures, so that a reply which breaks off has been reported too.
     fn answer(&self, outcome: Outcome, [_, prompt, cached, written]: Figures) -> Vec<Value> {
-        let text = if matches!(outcome, Outcome::Empty(_) | Outcome::Blocked) { "" } else { FIRST_WORDS };
+        let text = match outcome {
+            _ if self.is_held => HELD_WORDS,
+            Outcome::Empty(_) | Outcome::Blocked => "",
+            _ => "The tide turns.",
+        };
         let reason = |[finished, interrupted, blocked]: [&'static str; 3]| match outcome {
             Outcome::Cut(_) => None,
             Outcome::Interrupted(_) => Some(interrupted),
