@@ -1,12 +1,13 @@
 //! Running a turn apart from its connection, so that a client that hangs up cannot cut a commit short.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tokio::sync::{mpsc, oneshot};
 use tracing::Instrument;
 
 use super::{ApiError, ApiResult, App, RequestRecord};
-use crate::chat::ReplyEvent;
+use crate::chat::{CallPurpose, ReplyEvent, SessionId, Spending};
 use crate::fairness::CallerId;
 use crate::store::Store;
 use crate::turn::{ReplySink, TurnError};
@@ -36,14 +37,23 @@ impl App {
         // Unboxed, the task would keep room for it twice: before it starts, and while it runs.
         let turn = Box::pin(turn(Arc::clone(self), Arc::clone(&sink)));
         let store = Arc::clone(&self.store);
+        let count_tokens = self.metrics.token_meter();
         let task = async move {
             let played = turn.await.map_err(ApiError::from);
-            count_other_calls(&sink, &store).await;
+            add_to_totals(&store, sink.summary().session, &sink.meter.take_unrecorded()).await;
             let result = played.and(store.sync().await.map_err(ApiError::from));
             record.conclude(result.as_ref().map_or_else(|error| error.code, |()| "ok"), sink.summary());
             drop(record);
             _ = ended.send(result);
+            let session = sink.summary().session;
+            let meter = sink.meter.clone();
             drop(sink);
+            meter.wait_for_calls().await;
+            let late_calls = meter.take_unrecorded();
+            for spending in late_calls.values() {
+                count_tokens(spending);
+            }
+            add_to_totals(&store, session, &late_calls).await;
         };
         self.tasks.spawn(CallerId::current().scope(task).in_current_span());
         TurnEvents { events, outcome }
@@ -51,9 +61,9 @@ impl App {
 }
 
 /// Adds to the request's Session the calls that no turn's record holds. A failure here must not cost the reply.
-async fn count_other_calls(sink: &ReplySink, store: &Store) {
-    if let Some(session) = sink.summary().session
-        && let Err(error) = store.add_session_calls(session, &sink.meter.take_unrecorded()).await
+async fn add_to_totals(store: &Store, session: Option<SessionId>, calls: &BTreeMap<CallPurpose, Spending>) {
+    if let Some(session) = session
+        && let Err(error) = store.add_session_calls(session, calls).await
     {
         tracing::warn!(%error, "some calls to models are missing from a Session's totals");
     }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Library, LibraryError, Result};
+use super::{Library, LibraryError, PinnedFile, Result};
+use crate::chat::SessionId;
 use crate::content::{Kind, Profile, ProfilePatch};
 use crate::upstream::{Account, ModelChoice, PlayerAccount, not_listed};
 
@@ -26,7 +27,7 @@ impl Library {
         // A listed name that the host lacks is a profile of the player's, which the host has allowed as it is.
         if let Some(own) = profile.filter(|profile| !profile.is_shared)
             && self.listed_names().is_some()
-            && self.shared.host().profile_name(name).await?.is_some()
+            && self.cards_of_hosts(name).await?.is_some()
         {
             self.check_cards(name, own).await?;
         }
@@ -45,19 +46,50 @@ impl Library {
         self.player()?.limits.profiles.as_deref()
     }
 
+    /// Fails if a player's Session under a name of the host's has pinned cards that their limit does not allow.
+    pub async fn check_story(&self, name: &str, session: SessionId, files: &[PinnedFile]) -> Result<()> {
+        if self.listed_names().is_none() {
+            return Ok(());
+        }
+        let cards = files.iter().filter(|file| file.kind == Kind::Card).map(|file| file.id.clone()).collect();
+        let Some(namesake) = self.cards_of_hosts(name).await? else { return Ok(()) };
+        if cards == namesake || self.are_listed(&cards).await? || self.shared.store.was_given(session).await? {
+            return Ok(());
+        }
+        Err(LibraryError::NotAllowed(format!(
+            "this story plays a card that your `profiles` limit does not allow; send `/rp reload` to go on with the \
+             card that {name:?} has now, or ask the host to list a profile of this one"
+        )))
+    }
+
+    /// Returns the cards of the host's profile of this name in any case, or `None` if the host has none.
+    async fn cards_of_hosts(&self, name: &str) -> Result<Option<BTreeSet<String>>> {
+        let host = self.shared.host();
+        let mut profile = host.profile(name).await?;
+        if profile.is_none()
+            && let Some(spelling) = host.profile_name(name).await?
+        {
+            profile = host.profile(&spelling).await?;
+        }
+        Ok(profile.as_ref().map(cards_of))
+    }
+
+    /// Returns whether the host's profiles that the limit lists have all these cards or, for no cards, one has none.
+    async fn are_listed(&self, cards: &BTreeSet<String>) -> Result<bool> {
+        let mut listed = Vec::new();
+        for name in self.listed_names().unwrap_or_default() {
+            listed.extend(self.cards_of_hosts(name).await?);
+        }
+        if cards.is_empty() {
+            return Ok(listed.contains(cards));
+        }
+        Ok(cards.iter().all(|card| listed.iter().any(|own| own.contains(card))))
+    }
+
     /// Fails unless a player's own profile plays only cards of the host's profiles that their limit lists.
     async fn check_cards(&self, name: &str, own: &Profile) -> Result<()> {
-        let host = self.shared.host();
-        let mut allowed = BTreeSet::new();
-        let mut allows_none = false;
-        for listed in self.listed_names().unwrap_or_default() {
-            let Some(spelling) = host.profile_name(listed).await? else { continue };
-            let Some(profile) = host.profile(&spelling).await? else { continue };
-            allows_none |= cards_of(&profile).is_empty();
-            allowed.extend(cards_of(&profile));
-        }
         let cards = cards_of(own);
-        let mut is_allowed = cards.is_subset(&allowed) && (allows_none || !cards.is_empty());
+        let mut is_allowed = self.are_listed(&cards).await?;
         for id in &cards {
             // The player's own item of that id hides the host's.
             is_allowed = is_allowed && self.item_of_kind(id, Kind::Card).await?.is_shared;

@@ -22,6 +22,8 @@ use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
 const MAX_STREAM_BYTES: usize = 128 << 20;
 /// How long to wait for the usage that follows the reason for stopping.
 const USAGE_TIMEOUT: Duration = Duration::from_secs(2);
+/// A model that writes no word within a limit of this size has thought it away.
+const TELLING_LIMIT: usize = 64;
 
 /// A provider's answer, as it arrives.
 #[derive(Default)]
@@ -65,13 +67,14 @@ impl Completion {
         let endpoint = route.endpoint.clone();
         let kind = response.headers().get(CONTENT_TYPE).map_or(&[][..], |kind| kind.as_bytes());
         let form = if kind.starts_with(b"text/event-stream") { AnswerForm::Stream } else { AnswerForm::Whole };
+        let has_room_for_words = request.reply_limit.is_some_and(|tokens| tokens >= TELLING_LIMIT);
         let source = AnswerSource {
             body: response.into_body(),
             reader: endpoint.protocol().answer_reader(form, ambient::random()),
             received: 0,
             timer: Box::pin(sleep(endpoint.config().timeout())),
             has_progressed: false,
-            silent_model: (!request.is_thinking).then(|| Arc::clone(&route.model)),
+            silent_model: (!request.is_thinking && has_room_for_words).then(|| Arc::clone(&route.model)),
             endpoint,
         };
         let adjustments = request.adjustments.clone();
@@ -92,7 +95,7 @@ impl Completion {
             return Ok(Some(*delta));
         }
         let (Some(source), Some(charge)) = (&mut self.source, &mut self.charge) else { return Ok(None) };
-        let delta = source.next(&mut self.ending, charge).await.inspect_err(|_| charge.tally.note_failure())?;
+        let delta = source.next(&mut self.ending, charge).await.inspect_err(|error| charge.note_failure(error))?;
         if delta.is_none()
             && let Some(source) = self.source.take()
             && matches!(source.reader.form(), AnswerForm::Stream)
@@ -142,6 +145,7 @@ impl Completion {
 impl AnswerSource {
     async fn next(&mut self, ending: &mut Ending, charge: &mut Charge) -> Result<Option<Delta>, UpstreamError> {
         loop {
+            let had_finished = self.reader.has_finished();
             let chunk = match self.reader.step().map_err(|error| self.endpoint.secrets().answer_error(error))? {
                 AnswerStep::Chunk(chunk) => *chunk,
                 AnswerStep::End => return Ok(None),
@@ -150,7 +154,7 @@ impl AnswerSource {
                     continue;
                 }
             };
-            self.has_progressed |= chunk.reason.is_some() || !chunk.delta.is_empty();
+            self.has_progressed |= self.reader.has_finished() != had_finished || !chunk.delta.is_empty();
             charge.tally.count_output(&chunk.delta);
             if let Some((usage, _)) = chunk.usage {
                 charge.tally.count_report(usage);

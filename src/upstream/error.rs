@@ -8,7 +8,7 @@ use hyper::header::HeaderValue;
 
 use super::gate::LimitError;
 use crate::store::StoreError;
-use crate::wire::{self, Overflow};
+use crate::wire::Overflow;
 
 /// `ENFILE` and `EMFILE` on Unix, and `WSAEMFILE` on Windows.
 const OUT_OF_FILES: &[i32] = if cfg!(windows) { &[10024] } else { &[23, 24] };
@@ -85,14 +85,6 @@ impl UpstreamError {
             Self::Refused { status, .. } => status.is_server_error() || matches!(status.as_u16(), 408 | 429),
             Self::Unreachable { .. } | Self::OutOfFiles | Self::Timeout(_) | Self::Empty | Self::Cut => true,
             _ => false,
-        }
-    }
-
-    /// Returns the longest reply that the provider's balance pays for, if it has refused a longer one.
-    pub(super) fn affordable_tokens(&self) -> Option<usize> {
-        match self {
-            Self::Refused { status: StatusCode::PAYMENT_REQUIRED, message, .. } => wire::affordable_tokens(message),
-            _ => None,
         }
     }
 

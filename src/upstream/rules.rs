@@ -56,6 +56,8 @@ pub struct ModelRule {
     /// Whether `thinking` with `budget_tokens` is refused.
     pub refuses_thinking_budget: Option<bool>,
     pub refuses_tools_while_thinking: Option<bool>,
+    /// Whether a model's switch is thrown by an effort of `none`, and not by `thinking`.
+    pub switches_by_effort: Option<bool>,
     /// A header that gets the key too.
     pub key_header: Option<String>,
     /// The path that gives context sizes, if it is not the dialect's usual one.
@@ -187,7 +189,7 @@ fn version_in(name: &str) -> Option<Version> {
 }
 
 fn short_number(word: &str) -> Option<u32> {
-    let digits = word.strip_suffix('o').unwrap_or(word);
+    let digits = word.strip_suffix(['o', 'v']).unwrap_or(word);
     digits.parse().ok().filter(|_| digits.len() <= 2)
 }
 
@@ -204,6 +206,7 @@ mod tests {
             ("gpt-4o-mini", Some((4, 0))),
             ("gpt-5.10", Some((5, 10))),
             ("gemini-flash-latest", None),
+            ("glm-4.6v", Some((4, 6))),
             ("kimi-k2.5", Some((2, 5))),
             ("kimi-k2-0905-preview", Some((2, 0))),
             ("deepseek-v3p2", Some((3, 2))),

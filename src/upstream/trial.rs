@@ -33,7 +33,8 @@ impl Upstreams {
         let mut text = String::new();
         while let Some(delta) = completion.next().await? {
             text.push_str(&delta.text);
-            if text.len() >= ENOUGH_BYTES {
+            let may_be_reasoning = text.trim_start().starts_with(['<', '[']);
+            if text.trim().len() >= ENOUGH_BYTES && !may_be_reasoning {
                 return Ok(());
             }
         }

@@ -44,6 +44,7 @@ pub struct AnswerReader {
     framing: Framing,
     parser: ChunkParser,
     is_closed: bool,
+    has_output: bool,
     has_story: bool,
     has_finished: bool,
     /// What the answer ends with, once a chunk has said that the reply failed.
@@ -80,7 +81,16 @@ impl AnswerReader {
             AnswerForm::Stream => Framing::Events(EventSplitter::default(), Mender::default()),
             AnswerForm::Whole => Framing::Whole(Vec::new()),
         };
-        Self { form, framing, parser, is_closed: false, has_story: false, has_finished: false, failure: None }
+        Self {
+            form,
+            framing,
+            parser,
+            is_closed: false,
+            has_output: false,
+            has_story: false,
+            has_finished: false,
+            failure: None,
+        }
     }
 
     /// Takes the next bytes, after [`AnswerStep::NeedsBytes`].
@@ -120,7 +130,7 @@ impl AnswerReader {
 
     /// Returns the next step of the answer. A stream that merely stops is an error.
     pub fn step(&mut self) -> Result<AnswerStep, AnswerError> {
-        let mut step = self.read_step()?;
+        let mut step = self.read_step().map_err(|error| self.failure.clone().unwrap_or(error))?;
         match &mut step {
             AnswerStep::Chunk(chunk) => self.follow(chunk),
             AnswerStep::End => {
@@ -136,6 +146,11 @@ impl AnswerReader {
 
     /// Notes how far a chunk takes the reply. Of a failure with no story to show, only the usage is kept.
     fn follow(&mut self, chunk: &mut Chunk) {
+        if self.failure.is_some() {
+            chunk.delta = Delta::default();
+            return;
+        }
+        self.has_output |= !chunk.delta.is_empty();
         self.has_story |= !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty();
         let mut failure = chunk.failure.take();
         if chunk.reason == Some(StopReason::Filtered) && !self.has_story {
@@ -144,6 +159,10 @@ impl AnswerReader {
         self.has_finished |= chunk.reason.is_some() || failure.is_some();
         if failure.is_none() {
             return;
+        }
+        // No usage follows a refusal, and some providers do not close the stream.
+        if !self.has_output && matches!(failure, Some(AnswerError::Embedded(_))) {
+            self.framing = Framing::Ended;
         }
         self.failure = failure;
         // Nothing of an unstreamed answer has been passed on, so it can be asked for again.

@@ -176,6 +176,14 @@ pub fn affordable_tokens(message: &str) -> Option<usize> {
     rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }
 
+/// Returns the highest limit that the model takes, if a refusal of the limit `sent` states one.
+pub fn accepted_limit(message: &str, sent: usize) -> Option<usize> {
+    static FIELD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)max_?(completion_?|output_?|new_?)?tokens").expect("a test reads it"));
+    let numbers = message.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    numbers.filter(|tokens| *tokens < sent).max().filter(|_| FIELD.is_match(message))
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -210,6 +218,17 @@ mod tests {
             assert_eq!(overflow, Some(Overflow { limit, prompt_tokens }), "{message}");
         }
         assert_eq!(ProviderError::of(&json!({ "error": "max_tokens is too large" })).overflow, None);
+    }
+
+    #[test]
+    fn a_refused_limit_gives_the_highest_that_is_taken() {
+        for (message, tokens) in [
+            ("max_tokens is too large: 8192. This model supports at most 4096 completion tokens", Some(4_096)),
+            ("Invalid max_tokens value, the valid range of max_tokens is [1, 8000]", Some(8_000)),
+            ("Invalid image at index 1000", None),
+        ] {
+            assert_eq!(accepted_limit(message, 8_192), tokens, "{message}");
+        }
     }
 
     #[test]

@@ -22,7 +22,7 @@ mod turns;
 
 pub use answer::{AnswerForm, AnswerReader, AnswerStep, Chunk, parse_answer};
 pub use body::{BodyDraft, ModelTraits, Prefill, ThinkingControl, thinking_budget};
-pub use error::{AnswerError, Overflow, ProviderError, affordable_tokens};
+pub use error::{AnswerError, Overflow, ProviderError, accepted_limit, affordable_tokens};
 pub use marks::Marks;
 pub use protocol::Protocol;
 pub use request::{LEAST_STORY_TOKENS, RequestBody, quoted};

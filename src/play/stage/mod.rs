@@ -188,6 +188,8 @@ impl Dispatcher {
         // A Session outlives its profile, and then plays the cast that it pinned.
         let profile = library.profile(name).await?.unwrap_or(Profile { is_shared: true, ..Profile::default() });
         let account = library.account(name, Some(&profile)).await?;
+        let cast = session.casts().load(&session.latest_state(session.head()).await?.cast).await?;
+        library.check_story(name, session.id, cast.files()).await?;
         if let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id))
             && let Some(record) = &session.node(last).await?.turn
         {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use tracing::instrument;
 
-use super::{ReplySink, RequestKind, ResolvedRequest, Result};
+use super::{NamedProfile, ReplySink, RequestKind, ResolvedRequest, Result};
 use crate::content::Profile;
 use crate::live::{Engine, Sessions};
 use crate::upstream::Upstreams;
@@ -82,6 +82,9 @@ impl Locator {
         };
         // Choosing a route may call the provider, so it comes before the lock.
         let route = resolved.route(Some(profile), &self.upstreams).await?;
-        Ok(self.lock(resolved).await?.map(|locked| (locked, route)))
+        let Some(locked) = self.lock(resolved).await? else { return Ok(None) };
+        let NamedProfile { name, library, .. } = &resolved.named;
+        library.check_story(name, locked.branch.session.id, locked.branch.cast.files()).await?;
+        Ok(Some((locked, route)))
     }
 }

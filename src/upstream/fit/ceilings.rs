@@ -11,8 +11,8 @@ pub struct Ceiling {
 /// What bounds a reply, besides its model.
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Ceilings {
-    /// What the prompt leaves of the context. It lowers a limit, and adds none.
-    pub context: Option<Ceiling>,
+    /// What the provider takes beside this prompt. It lowers a limit, and adds none.
+    pub technical: Option<Ceiling>,
     /// What a player or a balance allows. With one, the call always has a limit.
     pub binding: Option<Ceiling>,
     /// Whether a call that has no limit gets the default one, and not `binding` itself.
@@ -22,6 +22,6 @@ pub struct Ceilings {
 impl Ceilings {
     /// Returns the lower of the two.
     pub fn lowest(&self) -> Option<Ceiling> {
-        self.context.into_iter().chain(self.binding).min_by_key(|ceiling| ceiling.tokens)
+        self.technical.into_iter().chain(self.binding).min_by_key(|ceiling| ceiling.tokens)
     }
 }

@@ -36,6 +36,11 @@ impl<'a> WantedOptions<'a> {
     pub fn only(options: &'a Options) -> Self {
         Self { options, preset: None, answer_tokens: None, allows_tools: true }
     }
+
+    /// Returns the proxy's or the preset's limit, which leaves thinking out.
+    pub fn story_tokens(self) -> Option<usize> {
+        self.answer_tokens.or(self.preset.and_then(Preset::reply_tokens))
+    }
 }
 
 /// Returns a call with the options that its model accepts, and a limit on its reply that is under all `ceilings`.

@@ -4,11 +4,10 @@ use std::num::NonZeroUsize;
 
 use super::{Ceiling, Ceilings, WantedOptions, is_thinking, thinking};
 use crate::chat::LimitField;
-use crate::content::Preset;
 use crate::upstream::KnownModel;
 use crate::wire::{self, BodyDraft, LEAST_STORY_TOKENS};
 
-/// The limit on a story that must have one and was given none. Every current model allows it.
+/// The limit on a story that must have one and was given none. Nearly every model allows it.
 const DEFAULT_STORY_TOKENS: usize = 8_192;
 
 /// Sets the limit: the client's own, or else the story's with room to think, and at most each ceiling.
@@ -43,7 +42,7 @@ fn limit_with_room(
     model: &KnownModel,
     ceilings: &Ceilings,
 ) -> Option<usize> {
-    let given = wanted.answer_tokens.or(wanted.preset.and_then(Preset::reply_tokens));
+    let given = wanted.story_tokens();
     let needs_one = match ceilings.binding {
         Some(_) => ceilings.prefers_default,
         None => wire::protocol(draft.config.dialect).needs_reply_limit(),

@@ -89,16 +89,19 @@ fn each_model_gets_the_samplers_that_it_accepts() {
 fn a_model_that_thinks_gets_room_on_top_of_a_presets_limit_and_not_of_a_clients() {
     let limit = json!({ "max_tokens": 300 });
     let thinkers = "claude-sonnet-5-6 gemini-3.6-flash gpt-5 ~openai/gpt-latest deepseek-flash deepseek-v4-pro \
-        deepseek-r1:14b kimi-k2.5 kimi-k2-thinking kimi-k3 glm-4.7 glm-5.3 grok-4 qwen3:8b MiniMax-M3 gpt-oss-120b";
+        deepseek-r1:14b kimi-k2.5 kimi-k2-thinking kimi-k3 glm-4.6v glm-5.3 deepseek-r1t2-chimera grok-4 qwen3:8b MiniMax-M3 gpt-oss-120b";
     for model in thinkers.split_whitespace() {
         assert_eq!(Turn::of_preset(limit.clone()).limit(model), Some(16_300), "{model}");
         assert_eq!(Turn::of_client(limit.clone()).limit(model), Some(300), "{model}");
     }
     let others = "mistral-nemo claude-sonnet-4-6 gpt-4o deepseek-chat deepseek-v3.2 kimi-k2-0905 glm-4-32b \
-        grok-4-fast-non-reasoning qwen3-30b-a3b-instruct";
+        grok-4-fast-non-reasoning qwen3-30b-a3b-instruct eva-qwen-72b qwen3-235b-a22b-2507 kimi-latest";
     for model in others.split_whitespace() {
         assert_eq!(Turn::of_preset(limit.clone()).limit(model), Some(300), "{model}");
     }
+    assert_eq!(Turn::of_preset(json!({ "max_tokens": 400 })).limit("gpt-5.2-chat-latest"), Some(16_384));
+    let by_client = Turn { client: json!({ "reasoning": { "max_tokens": 4_000 } }), ..Turn::of_preset(limit) };
+    assert_eq!(by_client.limit("claude-sonnet-4-5"), Some(4_300));
     let on_a_budget = Turn::of_preset(json!({ "max_tokens": 300, "reasoning_effort": "low" }));
     assert_eq!(on_a_budget.limit("claude-sonnet-4-5"), Some(2_348));
 }
@@ -117,6 +120,10 @@ fn a_preset_that_asks_for_no_reasoning_switches_it_off_where_there_is_a_switch()
     for model in ["deepseek-flash", "kimi-k2.6", "glm-4.7"] {
         assert_eq!(turn.fields(GATEWAY, model), json!({ "max_tokens": 300, "thinking": { "type": "disabled" } }));
     }
+    assert_eq!(
+        turn.fields("openrouter.ai", "deepseek/deepseek-v4-pro"),
+        json!({ "max_tokens": 300, "reasoning_effort": "none" })
+    );
     assert_eq!(turn.fields(GATEWAY, "kimi-k3"), json!({ "max_tokens": 16_684, "reasoning_effort": "high" }));
 }
 
@@ -173,6 +180,11 @@ fn newer_models_get_no_setting_that_they_have_given_up() {
     let budgeted = Turn::of_client(json!({ "thinking": { "type": "enabled", "budget_tokens": 2_000 } }));
     assert_eq!(budgeted.fields(GATEWAY, "claude-opus-4-7")["thinking"]["type"], "adaptive");
 
+    let unwilling = Turn::of_client(json!({ "reasoning": { "enabled": false }, "temperature": 0.5 }));
+    assert_eq!(unwilling.fields("openrouter.ai", "openai/gpt-5"), json!({ "reasoning_effort": "minimal" }));
+
+    let with_none = Turn::of_client(json!({ "tools": [], "reasoning_effort": "high" }));
+    assert_eq!(with_none.fields(GATEWAY, "gpt-6-sol"), with_none.client);
     let with_tools = Turn::of_client(json!({ "tools": tools }));
     assert_eq!(with_tools.fields(GATEWAY, "gpt-6-sol"), json!({ "tools": tools, "reasoning_effort": "none" }));
     assert_eq!(with_tools.fields(GATEWAY, "gpt-6-astra"), json!({}));

@@ -22,7 +22,8 @@ pub fn add_presets(draft: &mut BodyDraft, preset: &Preset, rules: &ModelRules) {
         return;
     }
     if preset.skips_thinking && draft.traits.thinking == Some(ThinkingControl::Switch) {
-        return draft.options.set(EFFORT, "none");
+        turn_down(draft, rules);
+        return;
     }
     let Some(effort) = preset.sampling.get(EFFORT) else { return };
     draft.options.set(EFFORT, effort);
@@ -34,16 +35,19 @@ pub fn add_presets(draft: &mut BodyDraft, preset: &Preset, rules: &ModelRules) {
 /// Changes what the options say of thinking into what the model takes, and what `ceilings` leave room for.
 pub fn fit(draft: &mut BodyDraft, rules: &ModelRules, ceilings: &Ceilings) {
     translate(draft, rules);
-    choose_effort(draft, rules);
+    if draft.traits.thinking != Some(ThinkingControl::Switch) || is_thinking(draft) {
+        choose_effort(draft, rules);
+    }
     fit_budget(draft, rules, ceilings);
     if !is_thinking(draft) {
         return;
     }
-    if let Some(ceiling) = ceilings.binding.filter(|ceiling| ceiling.tokens < FEWEST_TOKENS_TO_THINK) {
-        turn_down(draft, rules);
+    if let Some(ceiling) = ceilings.binding.filter(|ceiling| ceiling.tokens < FEWEST_TOKENS_TO_THINK)
+        && turn_down(draft, rules)
+    {
         draft.note(&format!("turned thinking down, since it counts within {} tokens, {}", ceiling.tokens, ceiling.why));
     }
-    if draft.options.has("tools")
+    if draft.options.tools.as_ref().is_some_and(|tools| !tools.is_empty())
         && let Some((true, who)) = rules.ruling(|rule| rule.refuses_tools_while_thinking)
     {
         if can_stop_thinking(rules) {
@@ -67,6 +71,7 @@ pub fn is_thinking(draft: &BodyDraft) -> bool {
         setting("enable_thinking").as_bool(),
         reasoning["enabled"].as_bool(),
         is_effort(&reasoning["effort"]),
+        reasoning["max_tokens"].as_u64().map(|budget| budget > 0),
         is_effort(&setting(EFFORT)),
     ];
     answers.into_iter().flatten().next().unwrap_or(draft.traits.thinks_by_default)
@@ -75,7 +80,7 @@ pub fn is_thinking(draft: &BodyDraft) -> bool {
 /// Returns how many tokens the model may need to think with, if it thinks.
 pub fn room(draft: &BodyDraft) -> usize {
     let stated = setting(draft, THINKING).and_then(|thinking| thinking["budget_tokens"].as_u64());
-    if let Some(budget) = stated {
+    if let Some(budget) = stated.or_else(|| setting(draft, "reasoning")?["max_tokens"].as_u64()) {
         return budget.try_into().unwrap_or(usize::MAX);
     }
     match (draft.options.reasoning_effort.as_deref().map(thinking_budget), draft.traits.thinking) {
@@ -99,11 +104,17 @@ fn can_stop_thinking(rules: &ModelRules) -> bool {
 /// Rewords a setting that is in another model's terms.
 fn translate(draft: &mut BodyDraft, rules: &ModelRules) {
     let kind = draft.options.thinking.as_ref().map_or(Value::Null, |thinking| thinking["type"].clone());
+    let reasoning: Value = draft.options.get("reasoning").unwrap_or_default();
+    let wants_none = kind == "disabled" || reasoning["enabled"] == false || reasoning["effort"] == "none";
     if draft.traits.thinking == Some(ThinkingControl::Switch) {
         if draft.options.reasoning_effort.as_deref() == Some("none") {
             turn_down(draft, rules);
+            // A gateway may know only the client's own word for it.
+            if efforts(rules).is_none() {
+                draft.options.set(EFFORT, "none");
+            }
         }
-    } else if kind == "disabled" && !can_stop_thinking(rules) {
+    } else if wants_none && !can_stop_thinking(rules) {
         turn_down(draft, rules);
         draft.note("asked for the least thinking, since this model cannot have it switched off");
     } else if kind == "enabled"
@@ -144,16 +155,21 @@ fn fit_budget(draft: &mut BodyDraft, rules: &ModelRules, ceilings: &Ceilings) {
     }
 }
 
-/// Switches thinking off or, where the model cannot do that, to its least.
-fn turn_down(draft: &mut BodyDraft, rules: &ModelRules) {
+/// Switches thinking off or, where the model cannot do that, to its least. Returns `false` if no way is known.
+fn turn_down(draft: &mut BodyDraft, rules: &ModelRules) -> bool {
+    let has_switch = draft.traits.thinking == Some(ThinkingControl::Switch);
+    let setting = match efforts(rules) {
+        _ if has_switch && rules.last(|rule| rule.switches_by_effort) == Some(true) => Some((EFFORT, json!("none"))),
+        _ if has_switch => Some((THINKING, json!({ "type": "disabled" }))),
+        _ if !draft.traits.thinks_by_default => None,
+        Some(([least, ..], _)) => Some((EFFORT, json!(least))),
+        _ => return false,
+    };
     for name in [EFFORT, THINKING, "reasoning"] {
         draft.options.remove(name);
     }
-    if draft.traits.thinking == Some(ThinkingControl::Switch) {
-        draft.options.set(THINKING, json!({ "type": "disabled" }));
-    } else if draft.traits.thinks_by_default
-        && let Some(([least, ..], _)) = efforts(rules)
-    {
-        draft.options.set(EFFORT, least);
+    if let Some((name, value)) = setting {
+        draft.options.set(name, value);
     }
+    true
 }

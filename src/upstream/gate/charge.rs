@@ -1,11 +1,12 @@
 //! One attempt at a call, from its reservation until the ledger and the caller's meter have it.
 
 use tokio::time::Instant;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use super::OutgoingRequest;
 use super::reservation::Reservation;
-use super::tally::Tally;
-use crate::chat::{CallPurpose, Spending};
+use super::tally::{Progress, Tally};
+use crate::chat::{CallPurpose, Cost, Spending, Usage};
 use crate::config::Prices;
 use crate::upstream::provider_route::ProviderRoute;
 use crate::upstream::{Meter, UpstreamError};
@@ -20,6 +21,8 @@ pub struct Charge {
     prices: Option<Prices>,
     /// Whether a turn's record holds what the provider reported.
     is_recorded: bool,
+    is_streamed: bool,
+    _under_way: TaskTrackerToken,
 }
 
 impl Charge {
@@ -30,15 +33,25 @@ impl Charge {
         meter: &Meter,
     ) -> Result<Self, UpstreamError> {
         let reservation = Reservation::make(route, request).await?;
-        let thinking_since = request.is_thinking.then(Instant::now);
+        let unseen_since = (request.is_thinking || !request.is_streamed)
+            .then(Instant::now)
+            .filter(|_| route.endpoint.purpose != CallPurpose::Embedding);
         Ok(Self {
-            tally: Tally::new(request.prompt.tokens(), request.reply_limit, thinking_since),
+            tally: Tally::new(request.prompt.tokens(), request.reply_limit, unseen_since),
             reservation,
             meter: meter.clone(),
             purpose: route.endpoint.purpose,
             prices: route.endpoint.config().prices,
             is_recorded: false,
+            is_streamed: request.is_streamed,
+            _under_way: meter.calls().token(),
         })
+    }
+
+    /// Notes how the attempt has failed. Giving up on an unstreamed reply is a stop, since the provider writes on.
+    pub fn note_failure(&mut self, error: &UpstreamError) {
+        let is_stop = !self.is_streamed && matches!(error, UpstreamError::Timeout(_));
+        self.tally.note_end(if is_stop { Progress::Stopped } else { Progress::Failed });
     }
 
     /// Notes that the provider's figures are kept with a turn, so that they are not counted for its Session twice.
@@ -48,7 +61,7 @@ impl Charge {
 
     /// Enters an attempt that has ended in the ledger, and returns once the player's next call will find it there.
     pub async fn settle(&mut self) {
-        self.tally.note_end();
+        self.tally.note_end(Progress::Ended);
         if let Some(reservation) = self.reservation.take() {
             reservation.replace_with(self.tally.billed()).wait().await;
         }
@@ -63,13 +76,16 @@ impl Drop for Charge {
         }
         let Some(billed) = billed else { return };
         let usage = self.tally.reported();
-        // An embedding has no output and no cache, so its estimate is good enough to price.
-        let priced = if self.purpose == CallPurpose::Embedding { billed } else { usage };
-        let cost = self.prices.and_then(|prices| priced.cost(&prices));
+        let cost_of = |usage: Usage| usage.cost(&self.prices?);
         let unreported_tokens = billed.tokens().saturating_sub(usage.tokens());
-        let spending = Spending { calls: 1, usage, unreported_tokens, cost };
-        let unrecorded =
-            if self.is_recorded { Spending { unreported_tokens, ..Spending::default() } } else { spending };
+        let spending = Spending { calls: 1, usage, unreported_tokens, cost: cost_of(billed) };
+        let mut unrecorded = spending;
+        if self.is_recorded {
+            let recorded = cost_of(usage).unwrap_or_default().paid;
+            let cost = spending.cost.map(|cost| Cost { paid: cost.paid - recorded, saved: 0.0 });
+            unrecorded =
+                Spending { unreported_tokens, cost: cost.filter(|_| unreported_tokens > 0), ..Spending::default() };
+        }
         self.meter.add(self.purpose, spending, unrecorded);
     }
 }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod charge;
+mod refusals;
 mod request;
 mod reservation;
 mod retry;
@@ -21,9 +22,10 @@ use super::provider_route::ProviderRoute;
 use super::{Completion, Meter, UpstreamError};
 use crate::chat::{Message, Options};
 use crate::content::Role;
-use crate::wire::{LEAST_STORY_TOKENS, Messages, catalog};
+use crate::wire::{Messages, catalog};
 pub use budget::{LimitError, utc_day};
 pub use charge::Charge;
+use refusals::LimitRefusals;
 pub use request::OutgoingRequest;
 pub use size::PromptSize;
 
@@ -67,8 +69,8 @@ impl<'a> ModelCall<'a> {
 /// Asks a model for a reply, and returns once the provider accepts that, after any retries.
 pub async fn ask_for_reply(route: &ProviderRoute, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
     let config = route.endpoint.config();
-    let mut affordable = None;
-    let mut request = Arc::new(OutgoingRequest::for_reply(route, call, affordable));
+    let mut refusals = LimitRefusals::default();
+    let mut request = Arc::new(OutgoingRequest::for_reply(route, call, &refusals));
     let mut retries = 0;
     loop {
         let error = match attempt(route, &request, call.meter).await {
@@ -76,28 +78,27 @@ pub async fn ask_for_reply(route: &ProviderRoute, call: &ModelCall<'_>) -> Resul
             Ok(completion) => return Ok(completion),
             Err(error) => error,
         };
-        let is_worth_asking = |tokens: &usize| affordable.is_none() && *tokens >= LEAST_STORY_TOKENS;
-        if let Some(tokens) = error.affordable_tokens().filter(is_worth_asking) {
-            tracing::info!(
-                upstream = config.name,
-                tokens,
-                "the provider's balance is low, so a shorter reply is asked for"
-            );
-            affordable = Some(tokens);
-            request = OutgoingRequest::for_reply(route, call, affordable).into();
-        } else if let Some(pause) = retry::pause_after(&error, retries).filter(|_| retries < config.retries) {
-            let pause_ms = pause.as_millis();
-            tracing::info!(upstream = config.name, pause_ms, "the provider failed, and is asked again");
-            sleep(pause).await;
-            retries += 1;
-        } else {
-            if let (UpstreamError::Overflow { figures, .. }, Messages::Roleplay { session, .. }) =
-                (&error, call.messages)
-            {
-                route.learn_from(*figures, request.prompt, request.reply_limit, session);
+        if refusals.learn_from(&error, call, request.prompt, request.reply_limit) {
+            let shorter = OutgoingRequest::for_reply(route, call, &refusals);
+            // The host's `extra_body` may fix the limit.
+            if shorter.reply_limit != request.reply_limit {
+                tracing::info!(
+                    upstream = config.name,
+                    "the provider refused the reply's limit, and is sent a lower one"
+                );
+                request = shorter.into();
+                continue;
             }
-            return Err(error);
         }
+        if let (UpstreamError::Overflow { figures, .. }, Messages::Roleplay { session, .. }) = (&error, call.messages) {
+            route.learn_from(*figures, request.prompt, request.reply_limit, session);
+        }
+        let Some(pause) = retry::pause_after(&error, retries).filter(|_| retries < config.retries) else {
+            return Err(error);
+        };
+        tracing::info!(upstream = config.name, pause_ms = pause.as_millis(), "the provider failed, and is asked again");
+        sleep(pause).await;
+        retries += 1;
     }
 }
 
@@ -111,7 +112,7 @@ pub async fn ask_for_embeddings(
     let answer = route.endpoint.read_json(response).await;
     match &answer {
         Ok(answer) => charge.tally.count_report(catalog::read_embedding_usage(answer)),
-        Err(_) => charge.tally.note_failure(),
+        Err(error) => charge.note_failure(error),
     }
     charge.settle().await;
     catalog::read_embeddings(&answer?).filter(|vectors| vectors.len() == texts.len()).ok_or(UpstreamError::Garbled)
@@ -125,10 +126,10 @@ async fn attempt(
 ) -> Result<Completion, UpstreamError> {
     if route.endpoint.is_on_budget() && !request.is_streamed {
         // A provider finishes and bills such a reply even if we hang up, and only its end says what that came to.
-        let bookkeeping = &route.upstreams.bookkeeping;
+        let calls = meter.calls();
         let (route, request, meter) = (route.clone(), Arc::clone(request), meter.clone());
         let to_the_end = async move { begin(&route, &request, &meter, Duration::MAX).await };
-        return bookkeeping.spawn(to_the_end.in_current_span()).await.map_err(|_| UpstreamError::Cut)?;
+        return calls.spawn(to_the_end.in_current_span()).await.map_err(|_| UpstreamError::Cut)?;
     }
     let config = route.endpoint.config();
     let patience = if config.retries > 0 || config.fallback.is_some() { Duration::MAX } else { EARLY_ERROR_WAIT };
@@ -161,7 +162,7 @@ async fn send(
     match route.endpoint.post(&request.path, &request.headers, request.bytes.clone(), GatePass(())).await {
         Ok(response) => Ok((response, charge)),
         Err(error) => {
-            charge.tally.note_failure();
+            charge.note_failure(&error);
             charge.settle().await;
             Err(error)
         }

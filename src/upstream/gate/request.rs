@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::{ModelCall, PromptSize};
+use super::{LimitRefusals, ModelCall, PromptSize};
 use crate::chat::CallPurpose;
 use crate::content::Object;
 use crate::upstream::fit::{self, Ceiling, Ceilings};
@@ -29,11 +29,11 @@ pub struct OutgoingRequest {
 }
 
 impl OutgoingRequest {
-    /// Writes the request for a reply. `affordable` is the longest that the provider has said its balance pays for.
-    pub(super) fn for_reply(route: &ProviderRoute, call: &ModelCall, affordable: Option<usize>) -> Self {
+    /// Writes the request for a reply.
+    pub(super) fn for_reply(route: &ProviderRoute, call: &ModelCall, refusals: &LimitRefusals) -> Self {
         let endpoint = &route.endpoint;
         let prompt = PromptSize::of_call(call);
-        let ceilings = ceilings(route, call, prompt, affordable);
+        let ceilings = ceilings(route, call, prompt, refusals);
         let mut draft = fit::fit(call.wanted, endpoint.config(), &route.model, &ceilings);
         if endpoint.player_on_hosts_key().is_some() {
             keep_to_the_price(&mut draft);
@@ -68,18 +68,22 @@ impl OutgoingRequest {
     }
 }
 
-fn ceilings(route: &ProviderRoute, call: &ModelCall, prompt: PromptSize, affordable: Option<usize>) -> Ceilings {
+fn ceilings(route: &ProviderRoute, call: &ModelCall, prompt: PromptSize, refusals: &LimitRefusals) -> Ceilings {
     let ceiling = |tokens: Option<usize>, why| tokens.map(|tokens| Ceiling { tokens, why });
     let of_player = route.endpoint.account.limits().and_then(|limits| limits.max_tokens);
     let has_budget = route.endpoint.is_on_budget();
     let binding = [
         ceiling(of_player.map(|tokens| tokens.get() as usize), "the player's `max_tokens` limit"),
-        ceiling(affordable, "all that the provider's balance pays for"),
+        ceiling(refusals.affordable, "all that the provider's balance pays for"),
         ceiling(has_budget.then_some(MOST_BUDGETED_TOKENS), "the most on a budget"),
     ];
     let room = context_room(route, call, prompt).into_iter().chain(route.reduced_reply_limit()).min();
+    let technical = [
+        ceiling(room, "to leave the prompt room in the context"),
+        ceiling(refusals.lowered, "since the provider refused more"),
+    ];
     Ceilings {
-        context: ceiling(room, "to leave the prompt room in the context"),
+        technical: technical.into_iter().flatten().min_by_key(|ceiling| ceiling.tokens),
         binding: binding.into_iter().flatten().min_by_key(|ceiling| ceiling.tokens),
         prefers_default: has_budget && of_player.is_none(),
     }

@@ -6,8 +6,8 @@ use tokio::time::Instant;
 
 use crate::chat::{Delta, Usage, estimate_tokens};
 
-/// How fast a model is taken to think. Many show none of it, and say how much it was only at the end.
-const THINKING_TOKENS_PER_SECOND: u64 = 50;
+/// How fast a model is taken to write what we do not see: its thinking, or a reply that is not streamed.
+const UNSEEN_TOKENS_PER_SECOND: u64 = 50;
 
 /// What has come of an attempt so far.
 #[derive(Debug)]
@@ -17,34 +17,38 @@ pub struct Tally {
     reported: Usage,
     /// Our count of the output that came after the provider last counted it.
     uncounted_output: u64,
-    thinking: Thinking,
+    unseen: UnseenOutput,
     progress: Progress,
 }
 
+/// The time before the answer begins.
 #[derive(Debug, Clone, Copy)]
-enum Thinking {
+enum UnseenOutput {
     Since(Instant),
     /// With our count of the tokens that the answer has had since.
     Over(Duration, u64),
 }
 
+/// How far an attempt has come.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Progress {
-    /// If it is billed like this, it was stopped.
+pub enum Progress {
+    /// One that is billed like this was dropped, and so stopped.
     UnderWay,
+    Stopped,
     Ended,
+    /// That costs nothing, unless the provider has written or reported something.
     Failed,
 }
 
 impl Tally {
-    /// Returns the tally of a request that has just been sent. `thinking_since` is `None` if the model does not think.
-    pub fn new(estimated_prompt: usize, reply_limit: Option<usize>, thinking_since: Option<Instant>) -> Self {
+    /// Returns the tally of a request that has just been sent. `unseen_since` is `None` if all output is seen at once.
+    pub fn new(estimated_prompt: usize, reply_limit: Option<usize>, unseen_since: Option<Instant>) -> Self {
         Self {
             estimated_prompt: estimated_prompt as u64,
             reply_limit: reply_limit.map_or(u64::MAX, |tokens| tokens as u64),
             reported: Usage::default(),
             uncounted_output: 0,
-            thinking: thinking_since.map_or(Thinking::Over(Duration::ZERO, 0), Thinking::Since),
+            unseen: unseen_since.map_or(UnseenOutput::Over(Duration::ZERO, 0), UnseenOutput::Since),
             progress: Progress::UnderWay,
         }
     }
@@ -54,10 +58,10 @@ impl Tally {
         let arguments = delta.calls.iter().map(|fragment| &fragment.call.arguments);
         let answer = arguments.chain([&delta.text]).map(|text| estimate_tokens(text) as u64).sum::<u64>();
         self.uncounted_output += answer + estimate_tokens(&delta.reasoning) as u64;
-        self.thinking = match self.thinking {
-            Thinking::Since(start) if answer > 0 => Thinking::Over(start.elapsed(), answer),
-            Thinking::Since(start) => Thinking::Since(start),
-            Thinking::Over(took, earlier) => Thinking::Over(took, earlier + answer),
+        self.unseen = match self.unseen {
+            UnseenOutput::Since(start) if answer > 0 => UnseenOutput::Over(start.elapsed(), answer),
+            UnseenOutput::Since(start) => UnseenOutput::Since(start),
+            UnseenOutput::Over(took, earlier) => UnseenOutput::Over(took, earlier + answer),
         };
     }
 
@@ -73,15 +77,10 @@ impl Tally {
         self.reported = usage;
     }
 
-    /// Notes that the provider has failed. That costs nothing, unless it has written or reported something.
-    pub fn note_failure(&mut self) {
-        self.progress = Progress::Failed;
-    }
-
-    /// Notes that no more is to come.
-    pub fn note_end(&mut self) {
+    /// Notes how the attempt has ended, unless that is known already.
+    pub fn note_end(&mut self, end: Progress) {
         if self.progress == Progress::UnderWay {
-            self.progress = Progress::Ended;
+            self.progress = end;
         }
     }
 
@@ -98,19 +97,19 @@ impl Tally {
         let prompt = self.reported.prompt_tokens.filter(|tokens| *tokens > 0).unwrap_or(self.estimated_prompt);
         let mut output = self.reported.completion_tokens.unwrap_or(0).saturating_add(self.uncounted_output);
         let is_count_behind = self.uncounted_output > 0 || self.reported.completion_tokens.is_none();
-        if self.progress == Progress::UnderWay && is_count_behind {
+        if matches!(self.progress, Progress::UnderWay | Progress::Stopped) && is_count_behind {
             output = output.max(self.output_by_time());
         }
         Some(Usage { prompt_tokens: Some(prompt), completion_tokens: Some(output), ..self.reported })
     }
 
-    /// Returns the output with thinking counted by how long it took.
+    /// Returns the output with what was not seen counted by how long it took.
     fn output_by_time(&self) -> u64 {
-        let (took, answer) = match self.thinking {
-            Thinking::Since(start) => (start.elapsed(), 0),
-            Thinking::Over(took, answer) => (took, answer),
+        let (took, answer) = match self.unseen {
+            UnseenOutput::Since(start) => (start.elapsed(), 0),
+            UnseenOutput::Over(took, answer) => (took, answer),
         };
-        (took.as_secs() * THINKING_TOKENS_PER_SECOND + answer).min(self.reply_limit)
+        (took.as_secs() * UNSEEN_TOKENS_PER_SECOND + answer).min(self.reply_limit)
     }
 }
 
@@ -126,7 +125,7 @@ mod tests {
     fn a_report_beats_our_count_of_all_that_came_before_it() {
         let mut tally = Tally::new(90, None, None);
         assert_eq!(tally.billed(), Some(usage(90, 0)));
-        tally.note_failure();
+        tally.note_end(Progress::Failed);
         assert_eq!(tally.billed(), None);
         for (output, report, billed) in [
             (5, usage(0, 0), usage(90, 5)),

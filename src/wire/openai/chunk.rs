@@ -21,6 +21,8 @@ struct WireChunk {
     error: Value,
     /// llama.cpp's own report.
     timings: Option<Value>,
+    /// Holds Groq's `usage`.
+    x_groq: Option<Object>,
 }
 
 #[derive(Deserialize)]
@@ -42,20 +44,19 @@ pub fn read_chunk(json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
         return Err(AnswerError::Garbled);
     };
     let mut choice = wire.choices.into_iter().flatten().next();
-    if choice.is_none() || error::is_error(&wire.error) {
-        // The slower reading, which knows every form of error.
-        parse_answer(json)?;
-    }
-    let report = wire.usage.or_else(|| choice.as_mut()?.usage.take());
+    let report = wire.usage.or_else(|| choice.as_mut()?.usage.take()).or_else(|| wire.x_groq?.remove("usage"));
     let usage = report.and_then(|usage| read_usage(usage, wire.timings.as_ref()));
-    let choice = match (choice, form) {
-        (Some(choice), _) => choice,
-        (None, AnswerForm::Stream) => return Ok(Chunk { usage, ..Chunk::default() }),
-        (None, AnswerForm::Whole) => return Err(AnswerError::Garbled),
+    // The slower reading knows every form of error.
+    let may_be_error = choice.is_none() || error::is_error(&wire.error);
+    let failure = if may_be_error { parse_answer(json).err() } else { None };
+    let choice = match (failure, choice, form) {
+        (None, Some(choice), _) if !error::is_error(&choice.error) => choice,
+        (None, None, AnswerForm::Stream) => return Ok(Chunk { usage, ..Chunk::default() }),
+        (failure, choice, _) => {
+            let failure = failure.or(choice.map(|choice| AnswerError::Embedded(choice.error)));
+            return Ok(Chunk { usage, failure: failure.or(Some(AnswerError::Garbled)), ..Chunk::default() });
+        }
     };
-    if error::is_error(&choice.error) {
-        return Ok(Chunk { usage, failure: Some(AnswerError::Embedded(choice.error)), ..Chunk::default() });
-    }
     let is_interrupted = choice.finish_reason.as_deref().is_some_and(|reason| INTERRUPTIONS.contains(&reason));
     let reason = match choice.finish_reason.as_deref() {
         None | Some("") => None,

@@ -74,9 +74,11 @@ fn an_entry_whose_commit_went_through_is_not_made_again() {
 fn an_unstreamed_reply_on_a_budget_is_charged_in_full_though_its_client_has_left() {
     let proxy = Proxy::start();
     let (name, key) = proxy.player("Ann", json!({ "daily_tokens": 100_000 }));
+    let mut chat = proxy.chat(&plain_card(), json!({})).with_header((name, key));
+    chat.command(&proxy, "start");
     let (release, held) = mpsc::channel();
     proxy.upstream.will(Answer::Late("Slowly.".into(), held));
-    let body = json!({ "model": "plain", "messages": [{ "role": "user", "content": "Hello." }] }).to_string();
+    let body = merged(chat.push("user", "Hello.").body(), json!({ "stream": false })).to_string();
     let mut client = TcpStream::connect(proxy.url.trim_start_matches("http://")).unwrap();
     let head = format!("POST /v1/chat/completions HTTP/1.1\r\nhost: localhost\r\n{name}: {key}");
     write!(client, "{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).unwrap();
@@ -85,7 +87,39 @@ fn an_unstreamed_reply_on_a_budget_is_charged_in_full_though_its_client_has_left
     wait_until(|| proxy.log().contains("client_gone"));
     release.send(()).unwrap();
     wait_until(|| spent(&proxy) > 0);
+    wait_until(|| proxy.get(&format!("sessions/{}/summary", chat.session))["totals"]["completion_tokens"] == 7);
     assert_eq!(Vec::from_iter(ledger(&proxy).into_values()), [[1, 11, 5, 7]]);
+}
+
+#[test]
+fn an_unstreamed_reply_that_times_out_is_charged_as_a_stopped_one() {
+    let proxy = Proxy::with("", "timeout_seconds = 1");
+    let mut chat = Chat::new("plain").with_header(proxy.player("Ann", json!({ "daily_tokens": 50 })));
+    chat.fields["stream"] = false.into();
+    let (_never, held) = mpsc::channel();
+    proxy.upstream.will(Answer::Late("Slowly.".into(), held));
+    assert_eq!([ask(&proxy, &chat).status, ask(&proxy, &chat).status], [504, 429]);
+}
+
+#[test]
+fn usage_is_charged_wherever_a_failed_answer_has_it() {
+    let proxy = Proxy::start();
+    let chat = Chat::new("plain").with_header(proxy.player("Ann", Value::Null));
+    let usage = json!({ "prompt_tokens": 1_000, "completion_tokens": 3_000 });
+    let words = Answer::delta(json!({ "content": "Some words." }));
+    let error = merged(Answer::end("error"), json!({ "error": { "code": 502, "message": "Gone." } }));
+    let report = json!({ "choices": [], "usage": usage });
+    for answer in [
+        Answer::Events(vec![words.clone(), merged(error.clone(), json!({ "usage": usage }))]),
+        Answer::Events(vec![words.clone(), error, report.clone()]),
+        Answer::Events(vec![words, merged(Answer::end("aborted"), json!({ "x_groq": { "usage": usage } }))]),
+        Answer::Status(200, report.to_string()),
+    ] {
+        let before = spent(&proxy);
+        proxy.upstream.will(answer);
+        assert_ne!(ask(&proxy, &chat).error(), "");
+        assert_eq!(spent(&proxy) - before, 4_000);
+    }
 }
 
 #[cfg(unix)]

@@ -135,3 +135,22 @@ fn a_key_of_their_own_never_has_the_hosts_go_along() {
     assert_eq!(statuses, [200, 403]);
     assert!(upstream.requests.lock().iter().all(|(head, _)| head.contains("sk-made-up") && !head.contains("sk-host")));
 }
+
+#[test]
+fn a_story_that_began_with_another_card_stops_until_it_is_reloaded() {
+    let proxy = Proxy::start();
+    let key = proxy.player("Ann", Value::Null);
+    let mut chat = proxy.chat(&plain_card(), json!({})).with_header(key);
+    let other = proxy.add(&card(&[], json!({ "name": "Other", "description": "NOT-THIS" })));
+    let path = format!("profiles/{}", chat.model());
+    put_as(&proxy, key, &path, &json!({ "card": other })).ok();
+    chat.say(&proxy, "Hello.", "Good evening.");
+    proxy.put("players/Ann", &json!({ "profiles": [chat.model()] }));
+    proxy.call("DELETE", &format!("/player/api/{path}"), &[key], b"").ok();
+
+    assert!(ask(&proxy, &chat).error().contains("/rp reload"));
+    assert_eq!(chat.act(&proxy, &json!({ "goOn": {} })).status, 403);
+    chat.command(&proxy, "reload");
+    chat.say(&proxy, "Hello again.", "Good night.");
+    assert!(proxy.upstream.prompt().contains("Good evening.") && !proxy.upstream.prompt().contains("NOT-THIS"));
+}

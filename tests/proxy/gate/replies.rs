@@ -18,8 +18,11 @@ fn a_low_balance_gets_a_shorter_reply_and_one_that_pays_for_none_fails_the_conso
 
     proxy.upstream.will(low(40));
     assert_eq!(ask(&proxy, &chat).status, 402);
-    for (answer, cause) in [(low(40), "needs credit"), ("".into(), "no text"), ("<think>Hm.</think>".into(), "no text")]
-    {
+    for (answer, cause) in [
+        (low(40), "needs credit"),
+        ("".into(), "no text"),
+        (format!("<think>{}</think>", "Hm. ".repeat(400)).as_str().into(), "no text"),
+    ] {
         proxy.upstream.will(answer);
         let error = proxy.admin("POST", "upstreams/main/test", b"").error();
         assert!(error.contains(cause), "{error}");
@@ -31,6 +34,10 @@ fn a_model_that_is_found_to_think_gets_room_for_that_on_the_next_try() {
     let proxy = Proxy::start();
     let short = proxy.add(&merged(preset("Be brief."), json!({ "openai_max_tokens": 300 })));
     let chat = proxy.started(&plain_card(), json!({ "preset": short }));
+    let mut tiny = Chat::new("plain");
+    tiny.fields["max_tokens"] = 1.into();
+    proxy.upstream.will(Answer::Events(vec![Answer::end("length")]));
+    ask(&proxy, &tiny).ok();
     proxy.upstream.will(Answer::Events(vec![Answer::delta(json!({ "reasoning": "Hm" })), Answer::end("length")]));
     let limits = [(); 2].map(|()| {
         ask(&proxy, &chat);
@@ -68,4 +75,30 @@ fn a_refused_attachment_cuts_no_later_prompt_of_its_own_story_either() {
     proxy.upstream.answers.lock().clear();
     chat.say(&proxy, "Never mind.", "More fog.");
     assert!(proxy.upstream.prompt().contains("Day 0."));
+}
+
+#[test]
+fn a_limit_that_the_proxy_added_gives_way_before_the_call_fails_or_the_story_is_cut() {
+    let proxy = Proxy::start();
+    let key = proxy.player("Ann", json!({ "daily_tokens": 100_000, "models": ["main/qwen3-32b"] }));
+    let short = proxy.add(&merged(preset("Be brief."), json!({ "openai_max_tokens": 300 })));
+    let mut story = proxy.chat(&plain_card(), json!({ "preset": short })).through("main/qwen3-32b");
+    for day in 0..30 {
+        story.push("user", format!("Day {day}.")).push("assistant", "Waves roll in. ".repeat(60));
+    }
+    for (chat, cause, limit) in [
+        (Chat::new("plain"), "max_tokens is too large: 8192. This model supports at most 4000 tokens", 4_000),
+        (Chat::new("plain"), "This model's maximum context length is 8192 tokens.", 4_096),
+        (story, "context window exceeds limit", 4_075),
+    ] {
+        proxy.upstream.will(refusal(400, cause));
+        ask(&proxy, &chat.with_header(key)).ok();
+        assert_eq!(proxy.upstream.last()["max_tokens"], limit);
+    }
+    assert!(proxy.upstream.prompt().contains("Day 0."));
+
+    let mut own_limit = Chat::new("plain").with_header(key);
+    own_limit.fields["max_tokens"] = 5_000.into();
+    proxy.upstream.will(refusal(400, "max_tokens must be at most 4000"));
+    assert_eq!(ask(&proxy, &own_limit).status, 400);
 }

@@ -33,10 +33,11 @@ fn chapters_embeddings_repairs_drafts_and_failed_tries_are_in_the_totals() {
 
 #[test]
 fn a_stopped_reply_that_was_never_counted_is_given_as_an_estimate() {
-    let proxy = Proxy::start();
+    let proxy = Proxy::with("", PRICES);
     let mut chat = proxy.started(&plain_card(), json!({}));
     chat.push("user", "Hello.").stop_after(&proxy, "A long tale begins", "begins");
     let totals = || proxy.get(&format!("sessions/{}/summary", chat.session))["totals"].take();
     wait_until(|| totals()["unreported_tokens"].as_u64() > Some(0));
     assert_eq!([&totals()["turns"], &totals()["prompt_tokens"]], [&json!(1), &Value::Null]);
+    assert_eq!(totals()["cost"].as_f64().map(f64::round), totals()["unreported_tokens"].as_f64());
 }

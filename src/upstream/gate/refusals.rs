@@ -1,0 +1,71 @@
+//! Finding a limit on the reply that a provider takes, from its refusals of a higher one. Those cost nothing.
+
+use hyper::StatusCode;
+
+use super::{ModelCall, PromptSize};
+use crate::upstream::UpstreamError;
+use crate::wire::{self, LEAST_STORY_TOKENS, Messages};
+
+const MAX_REFUSALS: usize = 4;
+/// What is kept of the room that the proxy has added to a limit, before the prompt is cut instead.
+const LEAST_ADDED_TOKENS: usize = 2_048;
+
+/// What one call's refusals have shown.
+#[derive(Debug, Default)]
+pub struct LimitRefusals {
+    /// The longest reply that the provider's balance pays for.
+    pub affordable: Option<usize>,
+    /// The limit to try next, after one that was too high for the model or its context.
+    pub lowered: Option<usize>,
+    count: usize,
+}
+
+impl LimitRefusals {
+    /// Takes in the error of a call that had the limit `sent`. Returns whether a lower limit may cure it.
+    pub fn learn_from(
+        &mut self,
+        error: &UpstreamError,
+        call: &ModelCall,
+        prompt: PromptSize,
+        sent: Option<usize>,
+    ) -> bool {
+        let is_of_use = |tokens: &usize| (LEAST_STORY_TOKENS..sent.unwrap_or(usize::MAX)).contains(tokens);
+        if self.count == MAX_REFUSALS {
+            return false;
+        }
+        if let Some(tokens) = affordable(error).filter(is_of_use) {
+            self.affordable = Some(tokens);
+        } else if let Some(tokens) = lowered(error, call, prompt, sent).filter(is_of_use) {
+            self.lowered = Some(tokens);
+        } else {
+            return false;
+        }
+        self.count += 1;
+        true
+    }
+}
+
+fn affordable(error: &UpstreamError) -> Option<usize> {
+    let UpstreamError::Refused { status: StatusCode::PAYMENT_REQUIRED, message, .. } = error else { return None };
+    wire::affordable_tokens(message)
+}
+
+/// Returns the next limit to try. A client's own is left for the client to correct.
+fn lowered(error: &UpstreamError, call: &ModelCall, prompt: PromptSize, sent: Option<usize>) -> Option<usize> {
+    let sent = sent.filter(|_| call.wanted.options.reply_limit.is_none())?;
+    let overflow = match error {
+        UpstreamError::Overflow { figures, .. } => figures,
+        UpstreamError::Refused {
+            status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY, message, ..
+        } => {
+            return wire::accepted_limit(message, sent);
+        }
+        _ => return None,
+    };
+    match (overflow.limit, call.messages) {
+        // The turn is fitted to that size, limit and all.
+        (Some(_), Messages::Roleplay { .. }) => None,
+        (Some(context), Messages::Plain { .. }) => Some(context.saturating_sub(prompt.with_margin()).min(sent / 2)),
+        (None, _) => Some((sent / 4).max(call.wanted.story_tokens().unwrap_or(0) + LEAST_ADDED_TOKENS)),
+    }
+}
