@@ -22,6 +22,8 @@ use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
 const MAX_STREAM_BYTES: usize = 128 << 20;
 /// How long to wait for the usage that follows the reason for stopping.
 const USAGE_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long to wait for it if a player's ledger would otherwise get an estimate.
+const LEDGER_USAGE_TIMEOUT: Duration = Duration::from_secs(10);
 /// A model that writes no word within a limit of this size has thought it away.
 const TELLING_LIMIT: usize = 64;
 
@@ -150,7 +152,9 @@ impl AnswerSource {
                 AnswerStep::Chunk(chunk) => *chunk,
                 AnswerStep::End => return Ok(None),
                 AnswerStep::NeedsBytes => {
-                    self.feed_reader().await?;
+                    let is_owed_usage =
+                        ending.usage.completion_tokens.is_none() && self.endpoint.account.player.is_some();
+                    self.feed_reader(if is_owed_usage { LEDGER_USAGE_TIMEOUT } else { USAGE_TIMEOUT }).await?;
                     continue;
                 }
             };
@@ -171,8 +175,8 @@ impl AnswerSource {
         }
     }
 
-    async fn feed_reader(&mut self) -> Result<(), UpstreamError> {
-        match self.read_data().await {
+    async fn feed_reader(&mut self, usage_timeout: Duration) -> Result<(), UpstreamError> {
+        match self.read_data(usage_timeout).await {
             Ok(Some(data)) => {
                 self.received += data.len();
                 if self.received > MAX_STREAM_BYTES {
@@ -189,8 +193,8 @@ impl AnswerSource {
         Ok(())
     }
 
-    async fn read_data(&mut self) -> Result<Option<Bytes>, UpstreamError> {
-        let silence = if self.reader.has_finished() { USAGE_TIMEOUT } else { self.endpoint.config().timeout() };
+    async fn read_data(&mut self, usage_timeout: Duration) -> Result<Option<Bytes>, UpstreamError> {
+        let silence = if self.reader.has_finished() { usage_timeout } else { self.endpoint.config().timeout() };
         if std::mem::take(&mut self.has_progressed) {
             self.timer.as_mut().reset(Instant::now() + silence);
         }
