@@ -47,7 +47,8 @@ async function startUpstream() {
       else await part;
     }
     const tokens = upstream.requests.slice(-2).map(({ messages }) => Math.round(JSON.stringify(messages).length / 4));
-    const usage = { prompt_tokens: tokens.at(-1), prompt_tokens_details: { cached_tokens: Math.min(...tokens) >> 1 } };
+    const details = { cached_tokens: Math.min(...tokens) >> 1 };
+    const usage = { prompt_tokens: tokens.at(-1), completion_tokens: 7, prompt_tokens_details: details };
     send({ choices: [{ delta: {}, finish_reason: "stop" }], usage });
     response.end("data: [DONE]\n\n");
   });
