@@ -54,7 +54,14 @@ impl Endpoint {
 
     /// Returns the account of the player who calls, unless they pay with a key of their own.
     pub fn player_on_hosts_key(&self) -> Option<&PlayerAccount> {
-        self.account.player.as_deref().filter(|_| self.own_key.is_none())
+        self.account.player.as_deref().filter(|_| !self.is_paid_by_player())
+    }
+
+    /// Returns whether a player's own key pays. It does not at the host's keyless local server, which takes any key.
+    pub fn is_paid_by_player(&self) -> bool {
+        let config = self.config();
+        let has_key = config.api_key.is_some() || KEY_HEADERS.iter().any(|name| config.headers.0.contains_key(*name));
+        self.own_key.is_some() && (has_key || config.base_url.as_str().starts_with("https:"))
     }
 
     /// Returns whether a call counts toward a player's budget.

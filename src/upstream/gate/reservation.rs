@@ -54,7 +54,7 @@ impl Reservation {
             profile: account.profile.clone(),
             upstream: endpoint.config().name.clone(),
             model: route.model.name.chars().take(MAX_MODEL_CHARS).collect(),
-            own_key: endpoint.own_key.is_some(),
+            own_key: endpoint.is_paid_by_player(),
             ..LedgerLine::default()
         };
         let prices = endpoint.config().prices;

@@ -154,3 +154,12 @@ fn a_story_that_began_with_another_card_stops_until_it_is_reloaded() {
     chat.say(&proxy, "Hello again.", "Good night.");
     assert!(proxy.upstream.prompt().contains("Good evening.") && !proxy.upstream.prompt().contains("NOT-THIS"));
 }
+
+#[test]
+fn a_made_up_key_lifts_no_limit_at_a_local_server_that_needs_none() {
+    let proxy = Proxy::start();
+    let key = proxy.player("Ann", json!({ "daily_tokens": 10 }));
+    put_as(&proxy, key, "me/keys/keyless", &json!({ "api_key": "sk-made-up" })).ok();
+    let status = |route| ask(&proxy, &Chat::new("plain").through(route).with_header(key)).status;
+    assert_eq!(["keyless/dear", "keyless", "keyless"].map(status), [403, 200, 429]);
+}
