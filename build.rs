@@ -11,6 +11,9 @@ const WITHOUT_NPM: &str = "AGENTRP_NO_NPM";
 fn main() -> io::Result<ExitCode> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     println!("cargo::rerun-if-env-changed={WITHOUT_NPM}");
+    for language in ["en", "zh"] {
+        println!("cargo::rerun-if-changed=locales/{language}/proxy");
+    }
     for name in SOURCE_FOLDERS.into_iter().chain(LIBRARY_INPUTS) {
         println!("cargo::rerun-if-changed=frames/{name}");
     }

@@ -33,6 +33,7 @@ mod transfer;
 mod turn;
 mod upstream;
 mod wire;
+mod words;
 
 pub use app::main;
 

@@ -1,23 +1,24 @@
 //! `/admin/api/keys`: the keys with which the host plays from anywhere.
 
-use std::sync::Arc;
-
+use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::routing::{delete, get};
-use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
+use super::List;
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::http::{ApiError, ApiResult, Part, Routes, Shared, read_json};
 use crate::store::{HostKey, Store};
+use crate::words::phrase;
 
 const MAX_NAME_CHARS: usize = 64;
 
 /// Returns the routes that make, list and revoke host keys.
-pub fn router() -> Router<Arc<App>> {
-    Router::new().route("/keys", get(list).post(make)).route("/keys/{name}", delete(revoke))
+pub fn router() -> Routes {
+    Routes::new().routes(routes!(list, make)).routes(routes!(revoke))
 }
 
 /// Returns a key that has never been used, for the host or a player.
@@ -37,35 +38,33 @@ pub fn check_name(name: &str, whose: &str) -> ApiResult<()> {
     Ok(())
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct KeyRequest {
     name: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct NewKey {
     name: String,
     key: String,
 }
 
-#[derive(Serialize)]
-#[serde(tag = "object", rename = "list")]
-struct KeyList {
-    data: Vec<KeySummary>,
-}
-
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct KeySummary {
     name: String,
     made_ms: i64,
 }
 
-async fn list(Part(store): Part<Store>) -> ApiResult<Json<KeyList>> {
+/// Lists the host keys, by name.
+#[utoipa::path(get, path = "/keys", tag = "players", responses((status = OK, body = inline(List<KeySummary>))))]
+async fn list(Part(store): Part<Store>) -> ApiResult<Json<List<KeySummary>>> {
     let summary = |HostKey { name, made_ms }| KeySummary { name, made_ms };
-    Ok(Json(KeyList { data: store.host_keys().await?.into_iter().map(summary).collect() }))
+    Ok(Json(store.host_keys().await?.into_iter().map(summary).collect()))
 }
 
+/// Makes a host key. This is the only time that it is shown.
+#[utoipa::path(post, path = "/keys", tag = "players", request_body = KeyRequest, responses((status = CREATED, body = NewKey)))]
 async fn make(Part(store): Part<Store>, body: Body) -> ApiResult<(StatusCode, Json<NewKey>)> {
     let KeyRequest { name } = read_json(body).await?;
     check_name(&name, "a host key's")?;
@@ -77,10 +76,12 @@ async fn make(Part(store): Part<Store>, body: Body) -> ApiResult<(StatusCode, Js
     Ok((StatusCode::CREATED, Json(NewKey { name, key })))
 }
 
+/// Revokes a host key, and ends the stage links that it made.
+#[utoipa::path(delete, path = "/keys/{name}", tag = "players", responses((status = NO_CONTENT)))]
 async fn revoke(State(app): Shared, Path(name): Path<String>) -> ApiResult<StatusCode> {
     let listed = app.keys.read().clients.clone();
     if !app.store.revoke_host_key(&name, &listed).await? {
-        return Err(ApiError::not_found(format!("there is no host key named {name:?}")));
+        return Err(ApiError::not_found(phrase!("no-such-host-key", name = name)));
     }
     app.sessions.signal_all();
     Ok(StatusCode::NO_CONTENT)

@@ -1,8 +1,5 @@
 //! The ledger, as JSON and as CSV.
 
-use std::sync::Arc;
-
-use axum::Router;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use jiff::ToSpan;
@@ -12,7 +9,7 @@ use serde_json::json;
 
 use super::{OwnerLibrary, Query, download, list};
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, Part};
+use crate::http::{ApiError, ApiResult, Part, Routes};
 use crate::store::Store;
 use crate::store::ledger::LedgerLine;
 use crate::upstream::utc_day;
@@ -24,8 +21,8 @@ const HEADER: &str =
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 /// Returns the route. A player gets only their own lines.
-pub fn router() -> Router<Arc<App>> {
-    Router::new().route("/ledger", get(ledger))
+pub fn router() -> Routes {
+    Routes::new().route("/ledger", get(ledger))
 }
 
 #[derive(Deserialize)]

@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::{get, put};
-use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{OwnerLibrary, list, players};
 use crate::config::{PREVIEW, Secret};
-use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::http::{ApiError, ApiResult, Part, Routes, Shared, read_json};
 use crate::store::{Player, Store};
 use crate::upstream::Upstreams;
 
 const MAX_KEY_BYTES: usize = 4_096;
 
 /// Returns the routes, below `/player/api`.
-pub fn router() -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/me", get(me))
         .route("/me/keys/{upstream}", put(set_key).delete(delete_key))
         .route("/upstreams", get(upstreams))

@@ -5,6 +5,7 @@ mod ledger;
 mod library;
 mod limits;
 mod me;
+mod openapi;
 mod players;
 mod profiles;
 mod sessions;
@@ -23,22 +24,27 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
 
-use crate::http::{ApiError, ApiResult, App, Shared, browser_file, page, sync_before_answering};
+use crate::http::{ApiError, ApiResult, App, Routes, Shared, browser_file, page, sync_before_answering};
+pub use openapi::document;
 use visitor::{OwnerLibrary, require_admin, require_player};
+
+const ADMIN_API: &str = "/admin/api";
+const PLAYER_API: &str = "/player/api";
 
 /// Returns the pages, and both APIs behind their guards.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
-    let of_owner = library::router().merge(profiles::router()).merge(sessions::router(app)).merge(ledger::router());
-    let of_admin = library::admin_router().merge(setup::router()).merge(players::router()).merge(keys::router());
     let admin = Router::new()
-        .nest("/admin/api", of_owner.clone().merge(of_admin))
+        .nest(ADMIN_API, owners_routes().merge(admins_routes()).into())
         .route("/metrics", get(async |State(app): Shared| app.metrics.render()))
         .route_layer(from_fn_with_state(Arc::clone(app), require_admin));
     let player = Router::new()
-        .nest("/player/api", of_owner.merge(me::router()))
+        .nest(PLAYER_API, owners_routes().merge(me::router()).into())
         .route_layer(from_fn_with_state(Arc::clone(app), require_player));
     let console = get(async || page("console/index.html"));
     admin
@@ -54,11 +60,37 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route_layer(from_fn_with_state(Arc::clone(app), check_origin))
 }
 
+/// Returns the routes that the admin and each player have, for their own things.
+fn owners_routes() -> Routes {
+    library::router().merge(profiles::router()).merge(sessions::router()).merge(ledger::router())
+}
+
+/// Returns the routes that only the admin has.
+fn admins_routes() -> Routes {
+    let routes = library::admin_router().merge(setup::router()).merge(players::router()).merge(keys::router());
+    routes.routes(routes!(openapi::get))
+}
+
 async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
     app.hosts.check_own_origin(request.headers())?;
     Ok(next.run(request).await)
 }
 
+/// A list, as OpenAI's API writes one.
+#[derive(Serialize, ToSchema)]
+struct List<T> {
+    /// Always `list`.
+    object: &'static str,
+    data: Vec<T>,
+}
+
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self { object: "list", data: items.into_iter().collect() }
+    }
+}
+
+// TRANSITIONAL
 fn list(items: impl IntoIterator<Item = Value>) -> Json<Value> {
     Json(json!({ "object": "list", "data": Value::from_iter(items) }))
 }
@@ -87,9 +119,12 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     }
 }
 
-#[derive(serde::Deserialize)]
+#[derive(serde::Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 struct Page {
+    /// How many to pass over.
     offset: Option<u32>,
+    /// 100 by default, and 1,000 at most.
     limit: Option<u32>,
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
-use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ use super::keys::{check_name, new_key};
 use super::limits::check_limits;
 use super::list;
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::http::{ApiError, ApiResult, App, Part, Routes, Shared, read_json};
 use crate::library::Libraries;
 use crate::live::Sessions;
 use crate::store::players::Limits;
@@ -22,8 +22,8 @@ use crate::store::{Player, Store};
 use crate::upstream::{Upstreams, utc_day};
 
 /// Returns the routes that make, limit and revoke players.
-pub fn router() -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/players", get(players).post(make))
         .route("/players/{name}", get(player).put(set_limits).delete(revoke))
         .route("/players/{name}/key", post(replace_key))

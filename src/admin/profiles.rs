@@ -1,25 +1,23 @@
 //! `/admin/api/profiles` and `/admin/api/defaults`.
 
-use std::sync::Arc;
-
+use axum::Json;
 use axum::body::Body;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::routing::get;
-use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::versions::{ExpectedVersion, versioned};
 use super::{Query, list};
 use crate::admin::OwnerLibrary;
-use crate::http::{ApiError, ApiResult, App, Part, read_json};
+use crate::http::{ApiError, ApiResult, Part, Routes, read_json};
 use crate::library::{ProfileFilter, ProfileForm, ProfileView, search_words};
 use crate::upstream::Upstreams;
 
 /// Returns the routes, below `/admin/api`.
-pub fn router() -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/profiles", get(profiles))
         .route("/profiles/{name}", get(profile).put(put_profile).delete(delete))
         .route("/defaults", get(defaults).put(put_defaults))

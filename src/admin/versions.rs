@@ -7,7 +7,7 @@ use axum::extract::FromRequestParts;
 use axum::http::header::{ETAG, IF_MATCH, IF_NONE_MATCH};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use serde_json::Value;
+use serde::Serialize;
 
 use crate::http::header;
 use crate::library::Precondition;
@@ -32,6 +32,6 @@ impl<S: Sync> FromRequestParts<S> for ExpectedVersion {
 }
 
 /// Returns an answer that a later save can name in `If-Match`.
-pub fn versioned(version: &str, body: Value) -> Response {
+pub fn versioned(version: &str, body: impl Serialize) -> Response {
     ([(ETAG, format!("\"{version}\""))], Json(body)).into_response()
 }

@@ -9,17 +9,18 @@ mod upkeep;
 mod welcome;
 
 use std::error::Error;
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use serde::Serialize;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt::format::FmtSpan;
 
 use crate::config::{Config, LogFormat};
-use crate::{sandbox, store};
+use crate::{admin, sandbox, stage, store};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -59,6 +60,12 @@ enum Command {
     },
     /// Copy the SQLite data in `data_dir` into the empty PostgreSQL database at `database_url`, and check the copy.
     CopyToPostgres,
+    /// Print the OpenAPI document of the admin API.
+    Openapi {
+        /// Print that of the routes which only the stage's own pages call.
+        #[arg(long, hide = true)]
+        stage: bool,
+    },
     #[command(name = sandbox::WORKER_COMMAND, hide = true)]
     Worker,
 }
@@ -75,8 +82,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
-    if matches!(command, Some(Command::Worker)) {
-        return sandbox::serve();
+    match command {
+        Some(Command::Worker) => return sandbox::serve(),
+        Some(Command::Openapi { stage: true }) => return print_json(&stage::document()),
+        Some(Command::Openapi { stage: false }) => return print_json(&admin::document()),
+        _ => {}
     }
     let config = Config::load(path.as_deref())?;
     start_logging(config.log_format);
@@ -102,6 +112,10 @@ fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
         Some(Command::Backup { target }) => Ok(store::back_up(&config.data_dir, &target)?),
         _ => runtime.block_on(serve::run(config, path.as_deref())),
     }
+}
+
+fn print_json(document: &impl Serialize) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(document)?)?)
 }
 
 fn start_logging(format: LogFormat) {

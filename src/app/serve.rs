@@ -225,6 +225,7 @@ fn finish(routes: Router<Arc<App>>, app: &Arc<App>) -> Router {
         .route("/healthz", get(async |State(app): Shared| app.catch_up().await.map(|()| "ok\n")))
         .fallback(unknown)
         .method_not_allowed_fallback(wrong_method)
+        .layer(from_fn(http::word_errors))
         .layer(from_fn(http::in_request_span))
         .with_state(Arc::clone(app))
 }

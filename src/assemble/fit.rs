@@ -236,3 +236,10 @@ impl Fitter<'_, '_> {
         self.used().saturating_sub(self.room.prompt)
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for DoesNotFit {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

@@ -26,6 +26,13 @@ mod tagged;
 mod texts;
 mod wording;
 
+// TRANSITIONAL
+impl crate::words::Worded for AssemblyError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}
+
 #[cfg(test)]
 mod tests;
 

@@ -150,3 +150,10 @@ fn only_public_addresses_pass() {
         }
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for FetchError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

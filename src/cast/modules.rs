@@ -127,3 +127,10 @@ impl Casts {
         })
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for ModuleError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

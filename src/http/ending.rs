@@ -10,8 +10,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tracing::{Instrument, Span, field, info_span};
 
-use super::error::ErrorCode;
-use super::{App, Shared};
+use super::{ApiError, App, Shared};
 use crate::turn::RequestSummary;
 
 /// Stands for one request under way. The request has ended when the last holder lets go of it.
@@ -89,7 +88,7 @@ pub async fn record_ending(State(app): Shared, mut request: Request, next: Next)
     let record = RequestRecord::begin(&app);
     request.extensions_mut().insert(Arc::clone(&record));
     let response = next.run(request).await;
-    if let Some(ErrorCode(code)) = response.extensions().get() {
+    if let Some(ApiError { code, .. }) = response.extensions().get() {
         record.conclude(code, RequestSummary::default());
     }
     response

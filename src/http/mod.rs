@@ -1,12 +1,14 @@
 //! What the three HTTP faces share: the running proxy, errors, guards, bodies and the listener loop.
 
 mod body;
+mod description;
 mod durable;
 mod ending;
 mod error;
 mod files;
 mod guard;
 mod idle;
+mod language;
 mod linger;
 mod listen;
 mod metrics;
@@ -28,11 +30,13 @@ use crate::live::{Engine, Sessions, StageLinks};
 use crate::play::Dispatcher;
 use crate::store::StoreError;
 pub use body::{IncomingBody, read_body, read_json};
+pub use description::{Routes, described};
 pub use durable::sync_before_answering;
 pub use ending::{RequestRecord, in_request_span, record_ending};
-pub use error::ApiError;
+pub use error::{ApiError, ErrorBody};
 pub use files::{browser_file, image, page};
 pub use guard::{Hosts, bearer, header};
+pub use language::word_errors;
 pub use listen::serve;
 pub use metrics::Metrics;
 pub use pace::Pace;

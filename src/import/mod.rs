@@ -17,6 +17,13 @@ mod report;
 mod rules;
 mod scripts;
 
+// TRANSITIONAL
+impl crate::words::Worded for ImportError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}
+
 #[cfg(test)]
 mod tests;
 

@@ -150,3 +150,10 @@ where
         .time_to_idle(idle)
         .build()
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for LibraryError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

@@ -42,3 +42,10 @@ impl From<ManualEditError> for SessionError {
         }
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for SessionError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

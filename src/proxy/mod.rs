@@ -24,6 +24,7 @@ use crate::store::Store;
 use crate::turn::{Caller, Request};
 use crate::wire::RequestError;
 use crate::wire::openai::{CompletionWriter, read_request};
+use crate::words::Language;
 use respond::Responder;
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
@@ -60,6 +61,7 @@ async fn chat(
     Path(names): Path<PathNames>,
     Extension(record): Extension<Arc<RequestRecord>>,
     Extension(caller): Extension<Caller>,
+    language: Language,
     body: Body,
 ) -> ApiResult {
     let caller = Caller { profile: names.profile, ..caller };
@@ -71,7 +73,7 @@ async fn chat(
     let is_streamed = chat.options.is_streamed();
     let request = Request { chat, caller, as_sent: Some(body) };
     let events = app.play(record, async |app, client| access::answer(&app, request, admission, &client).await);
-    let responder = Responder::new(writer, events);
+    let responder = Responder::new(writer, events, language);
     if is_streamed { responder.streamed().await } else { responder.whole().await }
 }
 

@@ -7,6 +7,7 @@ use axum::response::IntoResponse;
 use crate::chat::{Delta, Ending, ReplyEvent, SessionId};
 use crate::http::{ApiError, ApiResult, TurnEvents};
 use crate::wire::ReplyWriter;
+use crate::words::Language;
 
 /// Names the Session that a response belongs to.
 pub const SESSION_HEADER: HeaderName = HeaderName::from_static("x-agentrp-session");
@@ -15,6 +16,8 @@ pub const SESSION_HEADER: HeaderName = HeaderName::from_static("x-agentrp-sessio
 pub struct Responder<W> {
     events: TurnEvents,
     pub writer: W,
+    /// Of a failure that comes once the stream has begun.
+    pub language: Language,
     session: Option<SessionId>,
     /// Held back until the turn's task is over, so that a client that sees the end finds everything stored.
     ending: Option<Ending>,
@@ -22,8 +25,8 @@ pub struct Responder<W> {
 
 impl<W: ReplyWriter + Send + 'static> Responder<W> {
     /// Answers with `events`, in the format of `writer`.
-    pub fn new(writer: W, events: TurnEvents) -> Self {
-        Self { events, writer, session: None, ending: None }
+    pub fn new(writer: W, events: TurnEvents, language: Language) -> Self {
+        Self { events, writer, language, session: None, ending: None }
     }
 
     /// Returns the response, once the turn has ended.

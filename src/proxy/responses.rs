@@ -20,6 +20,7 @@ use crate::store::responses::{ResponseOwner, ResponseRecord, SessionlessResponse
 use crate::turn::{Caller, ReplySink, Request, TurnError};
 use crate::wire::limits;
 use crate::wire::responses::{Input, ResponseId, ResponsesWriter, UnknownItemError, read_request};
+use crate::words::Language;
 
 /// Why an id may lead nowhere, and what the client can do.
 const UNKNOWN_ID_ADVICE: &str = "an id works only with the key and `user` that made it, until its Session is deleted; \
@@ -40,6 +41,7 @@ pub async fn create(
     Path(names): Path<PathNames>,
     Extension(record): Extension<Arc<RequestRecord>>,
     Extension(caller): Extension<Caller>,
+    language: Language,
     body: Body,
 ) -> ApiResult {
     let caller = Caller { profile: names.profile, ..caller };
@@ -67,7 +69,7 @@ pub async fn create(
     } else {
         app.play(record, async |app, client| access::answer(&app, request, admission, &client).await)
     };
-    let responder = Responder::new(writer, events);
+    let responder = Responder::new(writer, events, language);
     if is_streamed { responder.streamed().await } else { responder.whole().await }
 }
 

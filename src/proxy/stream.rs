@@ -6,6 +6,7 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use serde_json::json;
 use tokio::time::{Instant, Interval, interval_at, timeout};
 
 use super::respond::Responder;
@@ -72,7 +73,7 @@ impl<W: ReplyWriter + Send + 'static> EventStream<W> {
                 return false;
             }
             Some(Err(error)) => {
-                responder.writer.fail(output, &error.to_json()["error"]);
+                responder.writer.fail(output, &json!(error.body(responder.language).error));
                 return false;
             }
         }

@@ -52,3 +52,10 @@ impl Failure {
         Self { category, detail: detail.into() }
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for SandboxDown {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

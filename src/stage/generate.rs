@@ -13,16 +13,17 @@ use crate::chat::ReplyEvent;
 use crate::http::{ApiResult, App, RequestRecord, Shared, TurnEvents, read_json};
 use crate::live::OpenSession;
 use crate::play::ScriptPrompt;
+use crate::words::Language;
 
 /// Streams the reply as JSON objects, one to a line: `{text}` for each piece, and `{error}` last if it fails.
-pub async fn stream(State(app): Shared, Path(token): Path<String>, body: Body) -> ApiResult {
+pub async fn stream(State(app): Shared, Path(token): Path<String>, language: Language, body: Body) -> ApiResult {
     let session = app.sessions.by_stage_token(&token).await?;
     let events = start(&app, session, read_json(body).await?);
-    let lines = futures_util::stream::unfold(Some(events), async |events| {
+    let lines = futures_util::stream::unfold(Some(events), move |events| async move {
         let mut events = events?;
         let (line, rest) = match next_text(&mut events).await.transpose()? {
             Ok(text) => (json!({ "text": text }), Some(events)),
-            Err(error) => (error.to_json(), None),
+            Err(error) => (json!(error.body(language)), None),
         };
         Some((Ok::<_, Infallible>(format!("{line}\n")), rest))
     });

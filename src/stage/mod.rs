@@ -25,11 +25,12 @@ use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use serde::Deserialize;
+use utoipa::openapi::OpenApi;
 
 use crate::cast::LoadedCast;
 use crate::chat::PieceId;
 use crate::content::{Owner, Script};
-use crate::http::{ApiError, ApiResult, App, Shared, browser_file, sync_before_answering};
+use crate::http::{ApiError, ApiResult, App, Routes, Shared, browser_file, described, sync_before_answering};
 use crate::live::Branch;
 
 /// Returns every route of the side port.
@@ -63,6 +64,11 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route_layer(map_response(uncached_by_default))
 }
 
+/// Returns the OpenAPI document from which the pages' types are made. Only our own pages call these routes.
+pub fn document() -> OpenApi {
+    described("agentrp-proxy's stage", Routes::new().into_openapi())
+}
+
 async fn require_own_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
     app.hosts.check_stage_origin(request.headers())?;
     app.catch_up().await?;
@@ -91,7 +97,8 @@ impl FromRequestParts<Arc<App>> for StageHead {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
-        let Path(StagePath { token }) = Path::from_request_parts(parts, app).await.map_err(ApiError::bad_request)?;
+        let Path(StagePath { token }) =
+            Path::from_request_parts(parts, app).await.map_err(|error| ApiError::bad_request(error.body_text()))?;
         Ok(Self(Branch::at_head(&app.sessions.by_stage_token(&token).await?).await?))
     }
 }

@@ -132,3 +132,10 @@ fn read_like(current: &Value, text: &str, typed: Value) -> Result<Value, &'stati
         _ => Ok(typed),
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for ManualEditError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

@@ -25,6 +25,13 @@ mod upkeep;
 mod value;
 mod versions;
 
+// TRANSITIONAL
+impl crate::words::Worded for StoreError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}
+
 #[cfg(test)]
 mod tests;
 

@@ -37,3 +37,10 @@ impl From<AssemblyError> for TurnError {
         }
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for TurnError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

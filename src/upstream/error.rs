@@ -101,3 +101,10 @@ pub fn describe_causes(mut error: &dyn Error) -> String {
     }
     error.to_string()
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for UpstreamError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

@@ -124,3 +124,10 @@ fn a_key_opens_only_with_its_secret_and_for_its_address() {
     assert!(vault("one").open(&sealed, "https://b.example/v1").is_err());
     assert!(vault("one").open(&sealed[..5], "https://a.example/v1").is_err());
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for VaultError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

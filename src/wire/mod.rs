@@ -15,6 +15,14 @@ mod protocol;
 mod request;
 pub mod responses;
 mod settings;
+
+// TRANSITIONAL
+impl crate::words::Worded for RequestError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}
+
 #[cfg(test)]
 mod tests;
 mod tools;

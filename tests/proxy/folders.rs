@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 /// A folder may use only those in rows above its own.
 const ROWS: &[&[&str]] = &[
+    &["words"],
     &["config"],
     &["content"],
     &["chat"],

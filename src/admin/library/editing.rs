@@ -7,7 +7,7 @@ use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post, put};
-use axum::{Extension, Json, Router};
+use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -16,7 +16,7 @@ use super::receiving::Uploads;
 use crate::admin::versions::{ExpectedVersion, versioned};
 use crate::admin::{OwnerLibrary, Query, list};
 use crate::content::Kind;
-use crate::http::{ApiError, ApiResult, App};
+use crate::http::{ApiError, ApiResult, Routes};
 use crate::import::{self, MAX_FILE_BYTES};
 use crate::library::DeletionEffects;
 use crate::store::Item;
@@ -24,8 +24,8 @@ use crate::store::Item;
 const MAX_PORTRAIT_BYTES: usize = 16 << 20;
 
 /// Returns the routes that an editor uses.
-pub fn router() -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/templates/{kind}", get(template))
         .route("/library/{id}", put(revise).delete(delete))
         .route("/library/{id}/document", get(document))
@@ -36,7 +36,7 @@ pub fn router() -> Router<Arc<App>> {
 }
 
 async fn template(Path(kind): Path<String>) -> ApiResult<Json<Value>> {
-    let kind: Kind = serde_json::from_value(kind.into()).map_err(ApiError::not_found)?;
+    let kind: Kind = serde_json::from_value(kind.into()).map_err(|error| ApiError::not_found(error.to_string()))?;
     Ok(Json(import::empty_document(kind)?))
 }
 

@@ -39,7 +39,7 @@ pub async fn open_form(request: Request) -> ApiResult<(Multipart, FormWatch)> {
             Ok(chunk)
         }))
     });
-    Ok((Multipart::from_request(request, &()).await.map_err(ApiError::bad_request)?, watch))
+    Ok((Multipart::from_request(request, &()).await.map_err(|error| ApiError::bad_request(error.to_string()))?, watch))
 }
 
 impl FormWatch {
@@ -52,7 +52,7 @@ impl FormWatch {
             Err(_) if arrived > MAX_UNPARSED_BYTES => Err(ApiError::bad_request(
                 "the form's next part does not begin; check the `boundary` in its Content-Type",
             )),
-            outcome => outcome.map_err(ApiError::bad_request),
+            outcome => outcome.map_err(|error| ApiError::bad_request(error.to_string())),
         }
     }
 }

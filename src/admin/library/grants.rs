@@ -1,27 +1,25 @@
 //! Deciding what an item may load from outside.
 
-use std::sync::Arc;
-
+use axum::Json;
 use axum::body::Body;
 use axum::extract::Path;
 use axum::routing::{get, patch};
-use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::admin::OwnerLibrary;
 use crate::cast::Grants;
-use crate::http::{ApiResult, App, Part, read_json};
+use crate::http::{ApiResult, Part, Routes, read_json};
 use crate::store::Grant;
 
 /// Returns the route that shows an item's grants.
-pub fn router() -> Router<Arc<App>> {
-    Router::new().route("/library/{id}/grants", get(list))
+pub fn router() -> Routes {
+    Routes::new().route("/library/{id}/grants", get(list))
 }
 
 /// Returns the route that decides an item's grants.
-pub fn admin_router() -> Router<Arc<App>> {
-    Router::new().route("/library/{id}/grants", patch(decide))
+pub fn admin_router() -> Routes {
+    Routes::new().route("/library/{id}/grants", patch(decide))
 }
 
 async fn list(

@@ -11,20 +11,16 @@ mod spool;
 mod trial;
 mod upload;
 
-use std::sync::Arc;
-
-use axum::Router;
-
-use crate::http::App;
+use crate::http::Routes;
 pub use imports::Imports;
 pub use receiving::Uploads;
 
 /// Returns the routes, below `/admin/api`.
-pub fn router() -> Router<Arc<App>> {
+pub fn router() -> Routes {
     reading::router().merge(upload::router()).merge(editing::router()).merge(grants::router()).merge(trial::router())
 }
 
 /// Returns the library's routes that a player does not have.
-pub fn admin_router() -> Router<Arc<App>> {
+pub fn admin_router() -> Routes {
     upload::admin_router().merge(grants::admin_router())
 }

@@ -1,12 +1,11 @@
 //! Listing and downloading items.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::Path;
 use axum::response::IntoResponse;
 use axum::routing::get;
-use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -14,14 +13,14 @@ use serde_json::{Value, json};
 use super::describe;
 use crate::admin::{OwnerLibrary, Page, Query, download, list};
 use crate::content::Kind;
-use crate::http::{ApiResult, App, Part, image};
+use crate::http::{ApiResult, Part, Routes, image};
 use crate::import::CardFormat;
 use crate::library::{ExportFormat, Pictures, search_words};
 use crate::store::library::{ItemFilter, ItemOrder, ItemPage};
 
 /// Returns the routes that change nothing.
-pub fn router() -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/library", get(items))
         .route("/library/{id}", get(item))
         .route("/library/{id}/original", get(original))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::Body;
 use axum::extract::State;
 use axum::routing::post;
-use axum::{Extension, Json, Router};
+use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -14,15 +14,15 @@ use super::receiving::Uploads;
 use crate::admin::OwnerLibrary;
 use crate::admin::sessions::describe_prompt;
 use crate::cast::first_prompt;
-use crate::http::{ApiResult, App, Part, Shared, read_json};
+use crate::http::{ApiResult, Part, Routes, Shared, read_json};
 use crate::import::read_rule;
 use crate::live::Engine;
 use crate::text::try_rule;
 use crate::turn::TurnError;
 
 /// Returns the routes of an editor's trials.
-pub fn router() -> Router<Arc<App>> {
-    Router::new().route("/trial", post(document)).route("/trial/rule", post(rule))
+pub fn router() -> Routes {
+    Routes::new().route("/trial", post(document)).route("/trial/rule", post(rule))
 }
 
 #[derive(Deserialize)]

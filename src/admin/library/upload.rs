@@ -7,7 +7,7 @@ use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
-use axum::{Extension, Json, Router};
+use axum::{Extension, Json};
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
@@ -15,14 +15,14 @@ use super::describe;
 use super::imports::Imports;
 use super::receiving::{Upload, Uploads};
 use crate::admin::{OwnerLibrary, Query, list};
-use crate::http::{ApiError, ApiResult, App, Shared};
+use crate::http::{ApiError, ApiResult, Routes, Shared};
 use crate::import::MAX_FILE_BYTES;
 use crate::library::{ImportOutcome, UploadOptions, check_file};
 use crate::transfer::backup::MAX_BACKUP_BYTES;
 
 /// Returns the routes that add items, and the one that only checks a file.
-pub fn router() -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/library", post(upload))
         .route("/samples", post(samples))
         .route("/check", post(check))
@@ -30,8 +30,8 @@ pub fn router() -> Router<Arc<App>> {
 }
 
 /// Returns the routes of backups.
-pub fn admin_router() -> Router<Arc<App>> {
-    Router::new().route("/imports", get(imports).post(upload_folder)).layer(DefaultBodyLimit::disable())
+pub fn admin_router() -> Routes {
+    Routes::new().route("/imports", get(imports).post(upload_folder)).layer(DefaultBodyLimit::disable())
 }
 
 async fn upload(

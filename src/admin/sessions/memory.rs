@@ -1,7 +1,7 @@
 //! Reading and correcting a Session's pins and chapters.
 
+use axum::Json;
 use axum::body::Body;
-use axum::{Extension, Json};
 use serde_json::{Value, json};
 
 use super::{BranchAt, NodeQuery, OwnSession};
@@ -19,7 +19,7 @@ pub(super) async fn get(BranchAt(branch): BranchAt, Part(store): Part<Store>) ->
 
 /// Changes the pins, the summary and the chapters that the body names.
 pub(super) async fn patch(
-    Extension(session): OwnSession,
+    OwnSession(session): OwnSession,
     Part(sessions): Part<Sessions>,
     Part(store): Part<Store>,
     Part(engine): Part<Engine>,

@@ -1,6 +1,6 @@
 //! A window of one branch's story, with what a reader needs to move among branches.
 
-use axum::{Extension, Json};
+use axum::Json;
 use serde::{Deserialize, Serialize};
 
 use super::nodes::OriginBody;
@@ -64,7 +64,7 @@ struct Version {
 
 /// Returns the messages from `offset` on. With no offset they are those around `through`, or else the last.
 pub(super) async fn get(
-    Extension(session): OwnSession,
+    OwnSession(session): OwnSession,
     Part(engine): Part<Engine>,
     Query(page): Query<Page>,
     Query(WindowQuery { node, through, q }): Query<WindowQuery>,

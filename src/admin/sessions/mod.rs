@@ -13,20 +13,19 @@ mod turns;
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::body::Body;
-use axum::extract::{FromRequestParts, Path, Request, State};
+use axum::extract::{FromRequestParts, Path};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::middleware::{Next, from_fn_with_state};
 use axum::routing::get;
-use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{OwnerLibrary, Query};
 use crate::chat::NodeId;
 use crate::content::MAX_TITLE_BYTES;
-use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::http::{ApiError, ApiResult, App, Part, Routes, read_json};
 use crate::live::{Branch, OpenSession, SessionError, Sessions, StageLinks};
 use crate::play::Dispatcher;
 use crate::store::Store;
@@ -35,8 +34,8 @@ pub use turns::describe_prompt;
 const MAX_QUERY_CHARS: usize = 200;
 
 /// Returns the routes. Those of one Session are only for its player and the admin.
-pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/sessions/{id}", get(tree::get).patch(rename).delete(delete))
         .route("/sessions/{id}/summary", get(summary::get))
         .route("/sessions/{id}/nodes/{node}", get(nodes::get))
@@ -47,7 +46,6 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/sessions/{id}/turns", get(turns::list))
         .route("/sessions/{id}/turns/{number}", get(turns::get))
         .route("/sessions/{id}/export", get(export::get))
-        .route_layer(from_fn_with_state(Arc::clone(app), open_own_session))
         .route("/sessions", get(listing::get).post(begin))
 }
 
@@ -56,24 +54,22 @@ struct SessionPath {
     id: String,
 }
 
-/// Opens the Session in the path for its handler. Another player's is refused as if there were none.
-async fn open_own_session(
-    State(app): Shared,
-    owner: OwnerLibrary,
-    Path(path): Path<SessionPath>,
-    mut request: Request,
-    next: Next,
-) -> ApiResult {
-    let session = app.sessions.by_id(&path.id).await?;
-    if owner.player_name().is_some_and(|player| session.record().player.as_deref() != Some(player)) {
-        return Err(SessionError::NotFound("Session").into());
-    }
-    request.extensions_mut().insert(session);
-    Ok(next.run(request).await)
-}
+/// The Session in the path. Another player's is refused as if there were none.
+struct OwnSession(OpenSession);
 
-/// How a handler gets the Session in its path.
-type OwnSession = Extension<OpenSession>;
+impl FromRequestParts<Arc<App>> for OwnSession {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let owner = OwnerLibrary::from_request_parts(parts, app).await?;
+        let path = Path::<SessionPath>::from_request_parts(parts, app).await;
+        let session = app.sessions.by_id(&path.map_err(|error| ApiError::bad_request(error.body_text()))?.id).await?;
+        if owner.player_name().is_some_and(|player| session.record().player.as_deref() != Some(player)) {
+            return Err(SessionError::NotFound("Session").into());
+        }
+        Ok(Self(session))
+    }
+}
 
 #[derive(Deserialize)]
 struct NodeQuery {
@@ -97,13 +93,13 @@ struct NewTitle {
 /// The branch at the `node` that the query names, or else at the Session's head.
 struct BranchAt(Branch);
 
-impl<S: Send + Sync> FromRequestParts<S> for BranchAt {
+impl FromRequestParts<Arc<App>> for BranchAt {
     type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> ApiResult<Self> {
-        let Query(NodeQuery { node }) = Query::from_request_parts(parts, state).await?;
-        let session: &OpenSession = parts.extensions.get().ok_or_else(ApiError::crashed)?;
-        Ok(Self(Branch::at(session, node.unwrap_or(session.head())).await?))
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let OwnSession(session) = OwnSession::from_request_parts(parts, app).await?;
+        let Query(NodeQuery { node }) = Query::from_request_parts(parts, app).await?;
+        Ok(Self(Branch::at(&session, node.unwrap_or(session.head())).await?))
     }
 }
 
@@ -132,7 +128,7 @@ async fn begin(
     Ok((StatusCode::CREATED, Json(json!({ "id": session.id, "stage_url": links.of(&session) }))))
 }
 
-async fn rename(Extension(session): OwnSession, Part(store): Part<Store>, body: Body) -> ApiResult<Json<Value>> {
+async fn rename(OwnSession(session): OwnSession, Part(store): Part<Store>, body: Body) -> ApiResult<Json<Value>> {
     let NewTitle { title } = read_json(body).await?;
     let title = unless_blank(title.as_deref());
     if title.is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
@@ -142,7 +138,7 @@ async fn rename(Extension(session): OwnSession, Part(store): Part<Store>, body: 
     Ok(Json(json!({ "id": session.id, "title": title })))
 }
 
-async fn delete(Extension(session): OwnSession, Part(sessions): Part<Sessions>) -> ApiResult<StatusCode> {
+async fn delete(OwnSession(session): OwnSession, Part(sessions): Part<Sessions>) -> ApiResult<StatusCode> {
     sessions.delete(session.id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

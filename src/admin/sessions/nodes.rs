@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::Path;
-use axum::{Extension, Json};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -67,7 +67,7 @@ struct AmendmentBody {
 
 /// Returns the node that the path names.
 pub(super) async fn get(
-    Extension(session): OwnSession,
+    OwnSession(session): OwnSession,
     Part(engine): Part<Engine>,
     Path((_, id)): Path<(String, String)>,
 ) -> ApiResult<Json<NodeBody>> {

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use axum::Json;
 use axum::body::Body;
-use axum::{Extension, Json};
 use serde_json::{Value, json};
 
 use super::{BranchAt, NodeQuery, OwnSession};
@@ -23,7 +23,7 @@ pub(super) async fn get(BranchAt(branch): BranchAt) -> ApiResult<Json<Value>> {
 
 /// Replaces the members and scopes that the body names. Null removes a member.
 pub(super) async fn put(
-    Extension(session): OwnSession,
+    OwnSession(session): OwnSession,
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
     Query(at): Query<NodeQuery>,

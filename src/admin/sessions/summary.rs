@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{Extension, Json};
+use axum::Json;
 use serde::Serialize;
 
 use super::OwnSession;
@@ -48,7 +48,7 @@ struct TotalsBody {
 
 /// Returns a Session's summary.
 pub(super) async fn get(
-    Extension(session): OwnSession,
+    OwnSession(session): OwnSession,
     Part(store): Part<Store>,
     Part(links): Part<StageLinks>,
 ) -> ApiResult<Json<Summary>> {

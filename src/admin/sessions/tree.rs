@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use axum::Json;
 use axum::response::IntoResponse;
-use axum::{Extension, Json};
 use serde::Serialize;
 
 use super::OwnSession;
@@ -26,7 +26,7 @@ struct TreeBody {
 
 /// Returns every node and every turn of a Session.
 pub(super) async fn get(
-    Extension(session): OwnSession,
+    OwnSession(session): OwnSession,
     Part(store): Part<Store>,
     Part(links): Part<StageLinks>,
     Part(engine): Part<Engine>,

@@ -1,7 +1,7 @@
 //! The inspector: a Session's calls to models, and one of them with its prompt built again.
 
+use axum::Json;
 use axum::extract::Path;
-use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -65,7 +65,7 @@ struct ListedTurn {
 }
 
 /// Returns a page of turns, oldest first.
-pub(super) async fn list(Extension(session): OwnSession, Query(page): Query<Page>) -> ApiResult<Json<TurnList>> {
+pub(super) async fn list(OwnSession(session): OwnSession, Query(page): Query<Page>) -> ApiResult<Json<TurnList>> {
     let (offset, limit) = page.bounds();
     let replies = session.nodes(|tree| tree.turns().skip(offset as usize).take(limit as usize).collect()).await?;
     let listed = replies.iter().zip(offset as usize + 1..).filter_map(|(reply, number)| {
@@ -77,7 +77,7 @@ pub(super) async fn list(Extension(session): OwnSession, Query(page): Query<Page
 
 /// Returns turn `number`, counted from 1.
 pub(super) async fn get(
-    Extension(session): OwnSession,
+    OwnSession(session): OwnSession,
     Part(engine): Part<Engine>,
     Path((_, number)): Path<(String, String)>,
     Query(LayoutQuery { layout }): Query<LayoutQuery>,

@@ -4,18 +4,16 @@ mod form;
 mod listing;
 mod probe;
 
-use std::sync::Arc;
-
+use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post, put};
-use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use super::list;
 use crate::config::{PREVIEW, Provider};
-use crate::http::{ApiError, ApiResult, App, Part, Shared, read_json};
+use crate::http::{ApiError, ApiResult, Part, Routes, Shared, read_json};
 use crate::store::Store;
 use crate::upstream::Upstreams;
 use form::{ProviderDraft, ProviderForm};
@@ -23,8 +21,8 @@ use listing::{RunningUpstream, UnusableProvider};
 use probe::within_patience;
 
 /// Returns the routes that list, test, save and delete providers.
-pub fn router() -> Router<Arc<App>> {
-    Router::new()
+pub fn router() -> Routes {
+    Routes::new()
         .route("/setup", get(setup))
         .route("/providers", get(known_providers))
         .route("/upstreams", get(upstreams))

@@ -5,63 +5,78 @@
 mod library;
 mod upstream;
 
+use axum::Extension;
 use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
-use serde_json::{Value, json};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::live::SessionError;
 use crate::reply::disarm_embeds;
 use crate::store::StoreError;
 use crate::turn::TurnError;
+use crate::words::{Language, Phrase, Worded};
 
 /// How long a client that found the queue full should wait, in seconds.
 const OVERLOAD_PAUSE: HeaderValue = HeaderValue::from_static("5");
 
 /// A failure as OpenAI would report it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct ApiError {
     pub status: StatusCode,
     /// Ours, and so safe to log.
     pub code: &'static str,
-    message: String,
+    message: Phrase,
     provider_code: Option<String>,
     retry_after: Option<HeaderValue>,
 }
 
-/// Tells middleware which error a response was made from.
-#[derive(Clone, Copy)]
-pub(super) struct ErrorCode(pub &'static str);
+/// The body of every answer that is an error.
+#[derive(Serialize, ToSchema)]
+pub struct ErrorBody {
+    pub error: ErrorDetail,
+}
+
+/// What went wrong.
+#[derive(Serialize, ToSchema)]
+pub struct ErrorDetail {
+    /// The cause and the fix, in the language of `Accept-Language`.
+    message: String,
+    #[serde(rename = "type")]
+    kind: &'static str,
+    /// The same in every language, for programs to match on.
+    code: String,
+}
 
 impl ApiError {
     /// Returns an error whose `message` names the cause and the fix.
-    pub fn new(status: StatusCode, code: &'static str, message: impl ToString) -> Self {
-        Self { status, code, message: message.to_string(), provider_code: None, retry_after: None }
+    pub fn new(status: StatusCode, code: &'static str, message: impl Worded) -> Self {
+        Self { status, code, message: message.phrase(), provider_code: None, retry_after: None }
     }
 
     /// Returns a 400: the request has to be changed.
-    pub fn bad_request(message: impl ToString) -> Self {
+    pub fn bad_request(message: impl Worded) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "invalid_request", message)
     }
 
     /// Returns a 404: what the request names does not exist.
-    pub fn not_found(message: impl ToString) -> Self {
+    pub fn not_found(message: impl Worded) -> Self {
         Self::new(StatusCode::NOT_FOUND, "not_found", message)
     }
 
     /// Returns a 403: the caller may not do this.
-    pub fn forbidden(message: impl ToString) -> Self {
+    pub fn forbidden(message: impl Worded) -> Self {
         Self::new(StatusCode::FORBIDDEN, "forbidden", message)
     }
 
     /// Returns a 413: the input is past a stated limit.
-    pub fn too_large(message: impl ToString) -> Self {
+    pub fn too_large(message: impl Worded) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
 
     /// Returns a 503: the request can be sent again once others have ended.
-    pub fn overloaded(message: impl ToString) -> Self {
+    pub fn overloaded(message: impl Worded) -> Self {
         Self { retry_after: Some(OVERLOAD_PAUSE), ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", message) }
     }
 
@@ -71,7 +86,7 @@ impl ApiError {
     }
 
     /// Returns the body of the response, or the last event of a stream.
-    pub fn to_json(&self) -> Value {
+    pub fn body(&self, language: Language) -> ErrorBody {
         let kind = match self.status.as_u16() {
             _ if self.code.starts_with("upstream") => "upstream_error",
             401 => "authentication_error",
@@ -81,15 +96,23 @@ impl ApiError {
             _ => "invalid_request_error",
         };
         // It may quote a card or a provider, and some clients show it as a reply.
-        let message = disarm_embeds(&self.message);
-        json!({ "error": { "message": message, "type": kind, "code": self.provider_code.as_deref().unwrap_or(self.code) } })
+        let message = disarm_embeds(&language.say(&self.message)).into();
+        let code = self.provider_code.as_deref().unwrap_or(self.code).into();
+        ErrorBody { error: ErrorDetail { message, kind, code } }
     }
 }
 
+impl Worded for ApiError {
+    fn phrase(&self) -> Phrase {
+        self.message.clone()
+    }
+}
+
+/// The response has no body until [`super::word_errors`] gives it one.
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let retry_after = self.retry_after.clone().map(|delay| [(RETRY_AFTER, delay)]);
-        (self.status, retry_after, Extension(ErrorCode(self.code)), Json(self.to_json())).into_response()
+        (self.status, retry_after, Extension(self), ()).into_response()
     }
 }
 

@@ -5,12 +5,13 @@ use axum::http::StatusCode;
 use super::ApiError;
 use crate::upstream::{UpstreamError, VaultError};
 use crate::wire::RequestError;
+use crate::words::Worded;
 
 impl From<UpstreamError> for ApiError {
     fn from(error: UpstreamError) -> Self {
         match error {
             UpstreamError::Refused { status, message, code, retry_after } => {
-                Self { status, code: "upstream_refused", message, provider_code: code, retry_after }
+                Self { status, code: "upstream_refused", message: message.phrase(), provider_code: code, retry_after }
             }
             UpstreamError::Unknown { .. } | UpstreamError::NoModel(_) => {
                 Self::new(StatusCode::BAD_REQUEST, "model_not_found", error)

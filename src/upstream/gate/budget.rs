@@ -62,3 +62,10 @@ impl LimitError {
         Self { message, is_transient: true, retry_after_seconds: SOON_SECONDS }
     }
 }
+
+// TRANSITIONAL
+impl crate::words::Worded for LimitError {
+    fn phrase(&self) -> crate::words::Phrase {
+        crate::words::Phrase::verbatim(self)
+    }
+}

@@ -1,0 +1,1 @@
+export const routeReference = (document) => `# Routes\n${Object.keys(document.paths).length}\n`;

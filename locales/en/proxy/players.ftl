@@ -1,0 +1,1 @@
+no-such-host-key = There is no host key named “{ $name }”.

@@ -1,0 +1,1 @@
+no-such-host-key = 没有名为“{ $name }”的主机密钥。

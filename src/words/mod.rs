@@ -1,0 +1,11 @@
+//! What the proxy says to people: codes with arguments, which become words at the edge.
+//!
+//! The words are in `locales/LANGUAGE/proxy`, as Fluent catalogues.
+
+mod catalogue;
+mod language;
+mod phrase;
+
+pub use language::Language;
+pub(crate) use phrase::phrase;
+pub use phrase::{Argument, Phrase, ToArgument, Worded};
