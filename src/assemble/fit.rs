@@ -11,6 +11,7 @@ use super::{CompiledCast, PromptInputs, call_chain, chain, depth_steps, memory};
 use crate::chat::{LayoutState, estimate_tokens};
 use crate::content::{Layout, Role};
 use crate::recall::{Cuts, told_through};
+use crate::words::{Phrase, Worded, phrase};
 
 /// The share of the room for history that is in use just after a cut, in percent.
 const KEPT_PERCENT: usize = 60;
@@ -23,15 +24,19 @@ const FEWEST_EXCHANGES: usize = 3;
 
 /// The prompt is too large even with no history but the newest turn.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "the prompt cannot fit: card, preset and lore take about {cast} tokens, the newest message {message} and the reply \
-     {reply}, but the context holds {context}. Raise the upstream's `context_tokens`, or lower `world_info.budget_tokens`"
-)]
+#[error("{}", self.phrase())]
 pub struct DoesNotFit {
     cast: usize,
     message: usize,
     reply: usize,
     context: usize,
+}
+
+impl Worded for DoesNotFit {
+    fn phrase(&self) -> Phrase {
+        let Self { cast, message, reply, context } = self;
+        phrase!("story-does-not-fit", cast = cast, message = message, reply = reply, context = context)
+    }
 }
 
 /// Where the history now begins, and what is left for quoting the part before.
@@ -234,12 +239,5 @@ impl Fitter<'_, '_> {
 
     fn excess(&self) -> usize {
         self.used().saturating_sub(self.room.prompt)
-    }
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for DoesNotFit {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
     }
 }

@@ -10,6 +10,7 @@ use super::{PromptInputs, own_text};
 use crate::chat::{LayoutState, NodeId, PieceId, Quote, Target, estimate_tokens};
 use crate::recall::{CUE_MESSAGES, ChronicleComposer, Cuts, Search, shared_words};
 use crate::text::Vocabulary;
+use crate::words::{Phrase, phrase};
 
 /// What the tags and the sentence around the quotations take.
 const FRAME_TOKENS: usize = 24;
@@ -111,7 +112,8 @@ pub struct RecallVerdict {
     pub rank: usize,
     /// A stable name for programs: `words`, `meaning` or `neighbour`.
     pub verdict: &'static str,
-    pub reason: String,
+    #[serde(serialize_with = "Phrase::as_english")] // TRANSITIONAL
+    pub reason: Phrase,
 }
 
 impl RecalledQuotes {
@@ -151,11 +153,11 @@ impl RecalledQuotes {
         let explain = |RecalledPassage { quote, node, speaker, text }: &RecalledPassage| {
             let words = shared_words(text, &self.cue);
             let (verdict, reason) = if quote.is_by_meaning {
-                ("meaning", "its meaning is close to that of the newest message".into())
+                ("meaning", phrase!("verdict-meaning"))
             } else if words.is_empty() {
-                ("neighbour", "it stands near a passage that matched".into())
+                ("neighbour", phrase!("verdict-neighbour"))
             } else {
-                ("words", format!("it shares words with the newest messages: {}", words.join(", ")))
+                ("words", phrase!("verdict-words", words = words))
             };
             let rank = quote.rank;
             RecallVerdict { node: *node, speaker: speaker.clone(), text: text.clone(), rank, verdict, reason }

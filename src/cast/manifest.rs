@@ -4,13 +4,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::roster::{self, MemberCard};
 use crate::chat::ContentHash;
 use crate::content::{
-    Book, BookSettings, Card, Cast, CastEdit, CastEdits, ChatSetup, Content, Entry, Kind, Owner, Persona, Script,
-    Settings,
+    Book, BookSettings, Card, Cast, CastEdit, CastEdits, ChatSetup, Content, Entry, Kind, LanguageChoice, Owner,
+    Persona, Script, Settings,
 };
 use crate::library::PinnedFile;
 
@@ -21,7 +21,7 @@ pub struct Manifest {
     /// The card first, or the members' cards in list order.
     #[serde(rename = "files")]
     pub files: Vec<PinnedFile>,
-    #[serde(rename = "settings")]
+    #[serde(rename = "settings", serialize_with = "write_settings")]
     pub settings: Settings,
     #[serde(rename = "chat")]
     pub chat: ChatSetup,
@@ -36,6 +36,17 @@ pub struct Manifest {
     /// Whether the edits began with an imported chat's.
     #[serde(rename = "has_imported_edits", skip_serializing_if = "std::ops::Not::not")]
     pub(super) has_imported_edits: bool,
+}
+
+/// Leaves out a `language` of `auto`, so that a cast which format 2 stored without one keeps its hash.
+fn write_settings<S: Serializer>(settings: &Settings, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut stored = serde_json::json!(settings);
+    if settings.language == LanguageChoice::Auto
+        && let Some(members) = stored.as_object_mut()
+    {
+        members.shift_remove("language");
+    }
+    stored.serialize(serializer)
 }
 
 impl Manifest {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::PieceId;
+use crate::words::Phrase;
 
 /// Which piece failed, and how.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,7 +13,8 @@ pub struct PieceError {
     pub piece: PieceId,
     pub category: Category,
     /// May quote the card, so it goes to the inspector and never to a log.
-    pub detail: String,
+    #[serde(serialize_with = "Phrase::as_english")] // TRANSITIONAL
+    pub detail: Phrase,
 }
 
 /// These names are stable: programs may match on them.

@@ -29,8 +29,8 @@ pub use profile::{PersonaChoice, Profile, ProfilePatch, add_id};
 pub use rule::{PatternMacros, Rule, Source};
 pub use script::{Button, Script, ScriptTree};
 pub use settings::{
-    BookSettings, ContinueMode, DepthInjections, Layout, LorePatch, LoreSettings, RecallTokens, Render, Settings,
-    SettingsPatch, Status,
+    BookSettings, ContinueMode, DepthInjections, LanguageChoice, Layout, LorePatch, LoreSettings, RecallTokens, Render,
+    Settings, SettingsPatch, Status,
 };
 pub use transcript::{ChatSetup, MAX_TITLE_BYTES, Swipe, Transcript, TranscriptMessage};
 

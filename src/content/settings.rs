@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::patch::{self, Patch, patchable};
 use super::{CharacterNote, GroupSettings, Member, Note, Object, Persona};
+use crate::words::Language;
 
 patchable! {
     /// The part of a profile that a Session pins beside its files.
@@ -29,6 +30,8 @@ patchable! {
         pub chores: Option<String> = None,
         pub status: Status = Status::Changes,
         pub render: Render = Render::Auto,
+        /// The language of commands' answers and of notices. Text for the model stays English.
+        pub language: LanguageChoice = LanguageChoice::Auto,
         /// Whether greetings and the answers to commands end with a hidden mark.
         pub marks: bool = true,
         /// Whether a game reply with no usable update gets one more model call.
@@ -134,6 +137,29 @@ pub enum Render {
     Auto,
     Html,
     Embed,
+}
+
+/// The language in which the proxy speaks to a story's player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LanguageChoice {
+    /// The one that the client's `Accept-Language` prefers, or else English.
+    #[serde(rename = "auto")]
+    Auto,
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "zh")]
+    Chinese,
+}
+
+impl LanguageChoice {
+    /// Returns the language to speak to a client that prefers `accepted`.
+    pub fn or(self, accepted: Language) -> Language {
+        match self {
+            Self::Auto => accepted,
+            Self::English => Language::English,
+            Self::Chinese => Language::Chinese,
+        }
+    }
 }
 
 /// Whose own scan depth, budget and recursion switch apply. It is written `false`, `true` or `"all"`.

@@ -11,6 +11,7 @@ use crate::chat::{CallPurpose, ReplyEvent, SessionId, Spending};
 use crate::fairness::CallerId;
 use crate::store::Store;
 use crate::turn::{ReplySink, TurnError};
+use crate::words::Language;
 
 /// The listening end of a turn. Dropping it stops the reply.
 pub struct TurnEvents {
@@ -26,12 +27,13 @@ impl App {
     pub fn play<F>(
         self: &Arc<Self>,
         record: Arc<RequestRecord>,
+        language: Language,
         turn: impl FnOnce(Arc<Self>, Arc<ReplySink>) -> F,
     ) -> TurnEvents
     where
         F: Future<Output = Result<(), TurnError>> + Send + 'static,
     {
-        let (sink, events) = ReplySink::channel();
+        let (sink, events) = ReplySink::channel(language);
         let sink = Arc::new(sink);
         let (ended, outcome) = oneshot::channel();
         // Unboxed, the task would keep room for it twice: before it starts, and while it runs.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Engine, OpenSession, Result, SessionError, TurnSource, WriteLock};
+use super::{Engine, Missing, OpenSession, Result, SessionError, TurnSource, WriteLock};
 use crate::ambient;
 use crate::cast::LoadedCast;
 use crate::chat::{
@@ -16,6 +16,7 @@ use crate::session::{Lookup, PathNode, SentMessage, history_of, story_of};
 use crate::state::{Settlement, open_session};
 use crate::store::{CommandRun, Commit, NewNode};
 use crate::text::{Expander, Scene};
+use crate::words::{Language, Phrase};
 
 /// The path to one node, its *tip*, with the state and cast there and the story's settings.
 #[derive(Clone)]
@@ -87,7 +88,7 @@ impl Branch {
     /// Returns the branch at a stored node, with all its amendments.
     pub async fn at(session: &OpenSession, node: NodeId) -> Result<Self> {
         let latest = session.tree(|tree| tree.outline(node).map(|_| tree.latest(node)));
-        let at = latest.ok_or(SessionError::NotFound("message"))?;
+        let at = latest.ok_or(SessionError::NotFound(Missing::Message))?;
         let path = session.nodes(|tree| tree.path(node)).await?;
         let state = session.state(at).await?;
         let cast = session.casts().load(&state.cast).await?;
@@ -98,6 +99,11 @@ impl Branch {
     /// Returns the branch at the Session's head, which is where the player is.
     pub async fn at_head(session: &OpenSession) -> Result<Self> {
         Self::at(session, session.head()).await
+    }
+
+    /// Returns the language of commands and notices, for a client that prefers `accepted`.
+    pub fn language(&self, accepted: Language) -> Language {
+        self.cast.content().settings.language.or(accepted)
     }
 
     /// Returns the last node of the path.
@@ -244,7 +250,7 @@ impl Branch {
 
     /// Makes `state` the tip's, as an amendment made by `by`. Nodes below keep theirs. Returns whether it differs.
     pub fn amend(&mut self, by: &str, state: State) -> Result<bool> {
-        state.variables.check().map_err(|problem| SessionError::TooLarge(problem.into()))?;
+        state.variables.check().map_err(|problem| SessionError::TooLarge(Phrase::verbatim(problem)))?;
         let changes = state.changes_since(&self.state);
         if changes.is_empty() {
             return Ok(false);

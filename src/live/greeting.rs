@@ -124,7 +124,10 @@ impl Branch {
     pub fn clashes(&self) -> Vec<String> {
         let root = self.new_nodes().first().filter(|first| first.outline.id == NodeId::ROOT);
         let problems = root.into_iter().flat_map(|root| &root.node.problems);
-        problems.filter(|problem| is_clash(&problem.piece)).map(|problem| additions::plain(&problem.detail)).collect()
+        problems
+            .filter(|problem| is_clash(&problem.piece))
+            .map(|problem| additions::plain(&problem.detail.to_string()))
+            .collect()
     }
 }
 

@@ -6,6 +6,7 @@ use super::{Branch, Result, SessionError};
 use crate::chat::{NodeId, Setting, Untold};
 use crate::content::Role;
 use crate::session::updates;
+use crate::words::phrase;
 
 impl Branch {
     /// Gives a message another text on every branch or, with `None`, deletes it. A reply keeps its update blocks.
@@ -61,11 +62,10 @@ impl Branch {
     /// Fails if a reply is hidden or deleted, so that the model could not go on with it.
     pub fn check_continuable(&self, id: NodeId) -> Result<()> {
         if self.settings.hidden.contains(&id) {
-            let advice = "that reply is hidden from the model; send a message, or `/rp unhide` and continue it then";
-            return Err(SessionError::BadRequest(advice.into()));
+            return Err(SessionError::BadRequest(phrase!("story-reply-hidden")));
         }
         if self.settings.edits.get(&id).is_some_and(Option::is_none) {
-            return Err(SessionError::BadRequest("that reply was deleted on the stage; send a message".into()));
+            return Err(SessionError::BadRequest(phrase!("story-reply-deleted")));
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ impl Branch {
     pub async fn hideable(&self, id: NodeId) -> Result<NodeId> {
         let node = self.session.node(id).await?;
         if node.message.is_in_call_chain() {
-            return Err(SessionError::BadRequest("a tool's call and its result cannot be hidden".into()));
+            return Err(SessionError::BadRequest(phrase!("story-cannot-hide-tool")));
         }
         Ok(node.id)
     }

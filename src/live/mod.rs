@@ -17,7 +17,7 @@ mod walk;
 
 pub use branch::{Branch, ClientView};
 pub use engine::{Admission, Engine};
-pub use error::{Result, SessionError};
+pub use error::{Missing, Result, SessionError};
 pub use sessions::{
     OpenSession, Presence, ReplicaLink, ReplyClaim, ReplyDraft, SessionOwner, Sessions, StageLinks, TurnSource,
     WriteLock,

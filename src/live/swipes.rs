@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Branch, ClientView, Result, SessionError, TurnSource};
+use super::{Branch, ClientView, Missing, Result, SessionError, TurnSource};
 use crate::chat::{Node, NodeId, NodeOrigin, Outline};
 use crate::content::Role;
 use crate::session::{PathNode, Tree, standing_steps};
@@ -44,7 +44,7 @@ impl Branch {
     /// Puts another of its versions in the last reply's place.
     pub async fn swipe(&mut self, last: &PathNode, chosen: NodeId) -> Result<()> {
         if !self.swipes_of(last.outline.id).contains(&chosen) {
-            return Err(SessionError::NotFound("swipe of the last reply"));
+            return Err(SessionError::NotFound(Missing::Swipe));
         }
         // The newest copy has had the latest amendments.
         let newest = |tree: &Tree| {

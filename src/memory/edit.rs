@@ -9,6 +9,7 @@ use crate::chat::{Chapter, Setting};
 use crate::live::{Branch, Result, SessionError};
 use crate::store::Store;
 use crate::text::Template;
+use crate::words::phrase;
 
 /// All of a story's pins together. They are in every prompt and are never cut.
 const MAX_PIN_BYTES: usize = 16 << 10;
@@ -34,7 +35,7 @@ impl MemoryEdit {
         }
         if let Some(summary) = self.summary {
             if summary.len() > MAX_CHAPTER_BYTES {
-                return Err(too_large("A summary", MAX_CHAPTER_BYTES));
+                return Err(SessionError::TooLarge(phrase!("memory-summary-too-large", kib = MAX_CHAPTER_BYTES >> 10)));
             }
             let summary = Some(summary.trim()).filter(|summary| !summary.is_empty()).map(Arc::from);
             if summary != branch.state.layout.summary {
@@ -57,7 +58,7 @@ pub fn set_pins(branch: &mut Branch, pins: &[Arc<str>]) -> Result<()> {
     let pins: Vec<_> = filled.filter(|pin| !pin.is_empty()).map(Arc::from).collect();
     // An imported chat may be over the limit already, and has to be able to shed pins.
     if size_of_pins(&pins) > MAX_PIN_BYTES.max(size_of_pins(&branch.settings.pins)) {
-        return Err(too_large("A story's pins", MAX_PIN_BYTES));
+        return Err(SessionError::TooLarge(phrase!("memory-pins-too-large", kib = MAX_PIN_BYTES >> 10)));
     }
     if pins != branch.settings.pins {
         branch.revise(Setting::Pins, |settings| settings.pins = pins);
@@ -71,13 +72,10 @@ pub fn correct_chapters(branch: &mut Branch, corrected: &[Chapter]) -> Result<()
     let mut texts = Vec::new();
     for Chapter { start, end, text, .. } in corrected {
         if text.len() > MAX_CHAPTER_BYTES {
-            return Err(too_large("A chapter", MAX_CHAPTER_BYTES));
+            return Err(SessionError::TooLarge(phrase!("memory-chapter-too-large", kib = MAX_CHAPTER_BYTES >> 10)));
         }
         let Some(known) = chronicle.iter().find(|known| known.start == *start && known.end == *end) else {
-            return Err(SessionError::BadRequest(format!(
-                "no chapter has the `start` {start} and the `end` {end}; \
-                 it may have been merged, so read the memory again"
-            )));
+            return Err(SessionError::BadRequest(phrase!("memory-no-such-chapter", start = start, end = end)));
         };
         texts.extend(known.key.filter(|_| *known.text != *text.trim()).map(|key| (key, text.trim().into())));
     }
@@ -97,8 +95,4 @@ async fn clear_chapters(branch: &mut Branch, store: &Store) -> Result<()> {
 
 fn size_of_pins(pins: &[Arc<str>]) -> usize {
     pins.iter().map(|pin| pin.len()).sum()
-}
-
-fn too_large(what: &str, limit: usize) -> SessionError {
-    SessionError::TooLarge(format!("{what} can have {} KiB, so nothing was changed.", limit >> 10))
 }

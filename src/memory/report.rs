@@ -10,6 +10,7 @@ use crate::content::RecallTokens;
 use crate::live::{Branch, Result};
 use crate::recall::ChronicleComposer;
 use crate::store::Store;
+use crate::words::Phrase;
 
 /// The memory of one branch.
 pub struct MemoryReport {
@@ -26,9 +27,9 @@ pub struct MemoryReport {
     /// How many passages and lore entries are known to lack an embedding.
     pub unembedded: usize,
     /// Why the last call for a chapter failed, if it did.
-    pub chronicle_failure: Option<String>,
+    pub chronicle_failure: Option<Phrase>,
     /// Why the last call for an embedding failed, if it did.
-    pub embedding_failure: Option<String>,
+    pub embedding_failure: Option<Phrase>,
 }
 
 impl MemoryReport {

@@ -4,6 +4,7 @@ use super::Dispatcher;
 use crate::live::{Branch, SessionError, SessionOwner};
 use crate::store::SessionFilter;
 use crate::turn::{LockedBranch, ResolvedRequest, Result};
+use crate::words::phrase;
 
 impl Dispatcher {
     /// Returns an unstored Session in which a new chat can ask for the caller's others under this model name.
@@ -34,9 +35,7 @@ impl Dispatcher {
     ) -> Result<()> {
         let Some(player) = &request.caller.player else { return Ok(()) };
         if self.sessions.store.given_profiles(&player.name).await?.contains(&named.name) {
-            let advice = "this model only goes on with a story that you were given; \
-                          send `/rp chats` for its id, and then `/rp resume ID`";
-            return Err(SessionError::BadRequest(advice.into()).into());
+            return Err(SessionError::BadRequest(phrase!("story-only-given")).into());
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! Noticing a model name that is a slip for a profile's, which would otherwise play on with no card.
 
-use crate::live::SessionError;
+use crate::live::{Missing, SessionError};
 use crate::turn::{Caller, NamedProfile, ResolvedRequest, Result, TurnError};
 use crate::upstream::route::Route;
 use crate::upstream::{UpstreamError, Upstreams};
 
-pub const NO_PROFILE: SessionError = SessionError::NotFound("profile; GET /v1/models lists them");
+pub const NO_PROFILE: SessionError = SessionError::NotFound(Missing::Profile);
 const MOST_WRONG_LETTERS: usize = 2;
 /// Shorter names are within two letters of too many others.
 const FEWEST_NAME_LETTERS: usize = 6;

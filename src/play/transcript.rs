@@ -17,6 +17,7 @@ use crate::session::saved::{SavedEffects, SavedStory};
 use crate::state::Settlement;
 use crate::store::Store;
 use crate::text::without_reasoning;
+use crate::words::Phrase;
 
 /// What MVU keeps beside `stat_data`, in a form of its own or derived from it.
 const FOREIGN_VARIABLES: [&str; 4] = ["schema", "display_data", "delta_data", "initialized_lorebooks"];
@@ -107,11 +108,11 @@ fn push_aside(branch: &mut Branch, LineVersion { node, state }: LineVersion, roo
     branch.state = parent_state;
     let changes = branch.new_nodes().last().into_iter().flat_map(|new| &new.changes);
     *room = room.checked_sub(changes.map(Change::bytes_in_memory).sum()).ok_or_else(|| {
-        SessionError::TooLarge(format!(
+        SessionError::TooLarge(Phrase::Verbatim(format!(
             "that chat cannot be resumed: its variables change by more than {} MiB in all; \
              take its oldest lines out of the file, and upload it again",
             MAX_CHANGES_BYTES >> 20
-        ))
+        )))
     })?;
     branch.path.pop().ok_or(SessionError::Damaged)
 }
@@ -184,7 +185,7 @@ fn has_macros(text: &str) -> bool {
 }
 
 fn damaged(cause: &str) -> SessionError {
-    SessionError::BadRequest(format!("that chat cannot be resumed: {cause}; export it again"))
+    SessionError::BadRequest(Phrase::Verbatim(format!("that chat cannot be resumed: {cause}; export it again")))
 }
 
 /// Returns the chapters that waited for a cut when a chat was saved. It has been imported as `branch`.

@@ -16,6 +16,7 @@ use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, bearer, heade
 use crate::live::Admission;
 use crate::store::{HostKeyStatus, Player, StoreError};
 use crate::turn::{self, Caller, ReplySink, TurnError};
+use crate::words::Language;
 
 const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
 
@@ -53,7 +54,7 @@ pub fn cors() -> CorsLayer {
 }
 
 /// Works out who is asking. Once there are `client_keys` or players, it refuses whoever has no known key.
-pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> ApiResult {
+pub async fn check_key(State(app): Shared, language: Language, mut request: Request, next: Next) -> ApiResult {
     app.catch_up().await?;
     let headers = request.headers();
     let text_of = |name: &str| header(headers, name).map(String::from);
@@ -62,6 +63,7 @@ pub async fn check_key(State(app): Shared, mut request: Request, next: Next) -> 
         conversation: text_of("x-agentrp-conversation"),
         agent: text_of("user-agent"),
         title: text_of("x-title"),
+        language,
         ..Caller::default()
     };
     identify(&app, &mut caller).await?;

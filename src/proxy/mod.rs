@@ -72,7 +72,8 @@ async fn chat(
     let writer = CompletionWriter::new(&chat.model, &chat.options, ambient::random(), ambient::now_ms());
     let is_streamed = chat.options.is_streamed();
     let request = Request { chat, caller, as_sent: Some(body) };
-    let events = app.play(record, async |app, client| access::answer(&app, request, admission, &client).await);
+    let events =
+        app.play(record, language, async |app, client| access::answer(&app, request, admission, &client).await);
     let responder = Responder::new(writer, events, language);
     if is_streamed { responder.streamed().await } else { responder.whole().await }
 }

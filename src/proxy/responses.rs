@@ -63,11 +63,11 @@ pub async fn create(
     let chat = ChatRequest { model: asked.model, messages, options: asked.options };
     let request = Request { chat, caller, as_sent: None };
     let events = if asked.is_stored {
-        app.play(record, async move |app, client| {
+        app.play(record, language, async move |app, client| {
             answer_and_keep(&app, request, admission, &client, id, owner, input).await
         })
     } else {
-        app.play(record, async |app, client| access::answer(&app, request, admission, &client).await)
+        app.play(record, language, async |app, client| access::answer(&app, request, admission, &client).await)
     };
     let responder = Responder::new(writer, events, language);
     if is_streamed { responder.streamed().await } else { responder.whole().await }

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use crate::words::Phrase;
+
 const FIRST_PAUSE_MS: i64 = 2_000;
 const MAX_PAUSE_MS: i64 = 15 * 60_000;
 /// Fewer failures in a row are not worth a word to the player.
@@ -18,7 +20,7 @@ struct BackoffState {
     is_running: bool,
     failures: u32,
     resumes_ms: i64,
-    last_failure: Option<String>,
+    last_failure: Option<Phrase>,
     has_alarmed: bool,
 }
 
@@ -50,7 +52,7 @@ impl Backoff {
     }
 
     /// Notes a call that failed, and why. The pause doubles with each in a row.
-    pub fn failed(&self, now_ms: i64, cause: String) {
+    pub fn failed(&self, now_ms: i64, cause: Phrase) {
         let mut state = self.0.lock();
         state.resumes_ms = now_ms + (FIRST_PAUSE_MS << state.failures.min(16)).min(MAX_PAUSE_MS);
         state.failures += 1;
@@ -71,7 +73,7 @@ impl Backoff {
     }
 
     /// Returns why the last call failed, if it did.
-    pub fn last_failure(&self) -> Option<String> {
+    pub fn last_failure(&self) -> Option<Phrase> {
         self.0.lock().last_failure.clone()
     }
 }
@@ -90,7 +92,7 @@ fn the_pause_doubles_and_the_player_is_told_once() {
     drop(permit);
     let mut alarms = Vec::new();
     for pause in [2_000, 4_000, 8_000, 16_000] {
-        backoff.failed(0, "Overloaded".into());
+        backoff.failed(0, Phrase::verbatim("Overloaded"));
         assert!(backoff.begin(pause - 1).is_none() && backoff.begin(pause).is_some());
         alarms.push(backoff.take_alarm());
     }

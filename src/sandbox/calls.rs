@@ -91,7 +91,7 @@ pub enum Unanswered {
 
 impl From<Failure> for Unanswered {
     fn from(failure: Failure) -> Self {
-        Self::Error(failure.detail)
+        Self::Error(failure.detail.to_string())
     }
 }
 

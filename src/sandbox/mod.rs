@@ -19,6 +19,7 @@ mod worker;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Category;
+use crate::words::{Phrase, Worded};
 pub use assets::{browser_file, library};
 pub use calls::{CallError, Host, Question, SandboxCall, Unanswered};
 pub use ejs::{Fragment, compile_template};
@@ -43,13 +44,13 @@ pub struct SandboxDown(pub String);
 pub struct Failure {
     pub category: Category,
     /// May quote the card, so it never goes to a log.
-    pub detail: String,
+    pub detail: Phrase,
 }
 
 impl Failure {
     /// Returns a failure of that category, explained by `detail`.
-    pub fn new(category: Category, detail: impl Into<String>) -> Self {
-        Self { category, detail: detail.into() }
+    pub fn new(category: Category, detail: impl Worded) -> Self {
+        Self { category, detail: detail.phrase() }
     }
 }
 

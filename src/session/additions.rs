@@ -7,6 +7,7 @@ use regex::Regex;
 
 use crate::chat::{NodeId, SessionId};
 use crate::reply::{PANEL_PATTERN, STATUS_PATTERN, disarm_embeds};
+use crate::words::Language;
 
 /// How the answer to `/rp resume` begins.
 pub const RESUMED: &str = "*Resumed after";
@@ -71,6 +72,11 @@ pub fn notice(text: &str) -> String {
         return String::new();
     }
     format!("\n\n*(agentrp: {})*", disarm_embeds(&text.replace(['(', ')'], "")))
+}
+
+/// Returns the quiet line that these notices share, or nothing if there are none.
+pub fn notices(notices: &[String], language: Language) -> String {
+    notice(&Vec::from_iter(notices.iter().map(|each| language.say(each))).join("; "))
 }
 
 /// Returns only the letters, digits and plain punctuation of an untrusted name.

@@ -20,6 +20,7 @@ use crate::play::{ScriptPrompt, StageMove};
 use crate::reply::prose_html;
 use crate::session::Command;
 use crate::state::apply_text;
+use crate::words::Language;
 
 /// The body of a request: `{NAME: {…}}`. `docs/stage.md` says what each does.
 #[derive(Deserialize)]
@@ -89,16 +90,21 @@ enum Action {
 }
 
 /// Carries out one action, and answers with its result. For a move, that is the text that a chat client would get.
-pub async fn act(State(app): Shared, Path(token): Path<String>, body: Body) -> ApiResult<Json<Value>> {
+pub async fn act(
+    State(app): Shared,
+    Path(token): Path<String>,
+    language: Language,
+    body: Body,
+) -> ApiResult<Json<Value>> {
     let session = app.sessions.by_stage_token(&token).await?;
     let action = read_json(body).await?;
-    Ok(Json(perform(&app, &session, action).await?))
+    Ok(Json(perform(&app, &session, action, language).await?))
 }
 
-async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiResult<Value> {
+async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language: Language) -> ApiResult<Value> {
     let sessions = &app.sessions;
     let grants = &app.grants;
-    let play = async |chosen| make_move(app, session, chosen).await.map(Value::from);
+    let play = async |chosen| make_move(app, session, chosen, language).await.map(Value::from);
     let cast = async || Branch::at_head(session).await.map(|branch| branch.cast);
     let nothing = |()| Value::from("");
     match action {
@@ -113,11 +119,13 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
         Action::Swipe { node } => play(StageMove::Swipe(node)).await,
         Action::TakeBack { node } => play(StageMove::TakeBack(node)).await,
         Action::ChooseGreeting { index } => play(StageMove::ChooseGreeting(index)).await,
-        Action::Command { text } => command(app, session, &text).await,
+        Action::Command { text } => command(app, session, &text, language).await,
         Action::Variables { scope, node, patch } => {
             write_variables(sessions, session, scope, node, &patch).await.map(nothing)
         }
-        Action::Rewrite { node, text, by } => rewrite(sessions, session, node, text, by).await.map(Value::from),
+        Action::Rewrite { node, text, by } => {
+            rewrite(sessions, session, node, text, by, language).await.map(Value::from)
+        }
         Action::Hide { node } => hide(sessions, session, node).await.map(nothing),
         Action::Unhide { node } => unhide(sessions, session, node).await.map(nothing),
         Action::Edit(edit) => edit_cast(sessions, session, edit).await.map(nothing),
@@ -128,7 +136,9 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
             let editor = sessions.edit(session.id, None).await?;
             Ok(editor.evaluate(BY_STAGE, &text, &data, &app.engine).await?.into())
         }
-        Action::Generate(prompt) => generate::start(app, session.clone(), *prompt).text().await.map(Value::from),
+        Action::Generate(prompt) => {
+            generate::start(app, session.clone(), *prompt, language).text().await.map(Value::from)
+        }
         Action::Models {} => Ok(app.dispatcher.stage_route(session).await?.models().await?.into()),
         Action::Blocked { wish, origin } => wish.request(&origin, grants, &*cast().await?).await.map(nothing),
         Action::Redirected { wish, url } => wish.request_redirect(&url, grants, &*cast().await?).await.map(Value::from),
@@ -137,9 +147,9 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action) -> ApiRe
 }
 
 /// Makes a move and returns its text. Hanging up stops its reply, just as it does for a chat client.
-async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove) -> ApiResult<String> {
+async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove, language: Language) -> ApiResult<String> {
     let session = session.clone();
-    app.play(RequestRecord::begin(app), async move |app, sink| {
+    app.play(RequestRecord::begin(app), language, async move |app, sink| {
         app.dispatcher.play_on_stage(&session, chosen, &sink).await
     })
     .text()
@@ -147,13 +157,13 @@ async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove) -> 
 }
 
 /// Returns the answer as one of `reply` (it is part of the story), `suggestion` (a line for the input box) and `html`.
-async fn command(app: &Arc<App>, session: &OpenSession, line: &str) -> ApiResult<Value> {
+async fn command(app: &Arc<App>, session: &OpenSession, line: &str, language: Language) -> ApiResult<Value> {
     let command = Command::parse(line).ok_or_else(|| ApiError::bad_request("a command begins with /rp"))?;
     let is_reply = command.asks_for_reply();
     let is_from_model = matches!(command, Command::Model(_));
     let session = session.clone();
     let run = async move |app: Arc<App>, sink: Arc<_>| app.dispatcher.command_on_stage(&session, command, &sink).await;
-    let text = app.play(RequestRecord::begin(app), run).text().await?;
+    let text = app.play(RequestRecord::begin(app), language, run).text().await?;
     Ok(match (is_reply, is_from_model) {
         (true, _) => json!({ "reply": text }),
         (false, true) => json!({ "suggestion": text }),

@@ -11,6 +11,7 @@ use crate::http::ApiResult;
 use crate::live::{Branch, OpenSession, Sessions};
 use crate::session::additions;
 use crate::turn::untold_notices;
+use crate::words::Language;
 
 /// How the stage's amendments are signed.
 pub const BY_STAGE: &str = "stage";
@@ -80,6 +81,7 @@ pub async fn rewrite(
     message: NodeId,
     text: Option<Arc<str>>,
     author: Author,
+    accepted: Language,
 ) -> ApiResult<String> {
     let mut editor = sessions.edit(session.id, None).await?;
     let mut untold = Untold::default();
@@ -87,8 +89,9 @@ pub async fn rewrite(
         Author::Player => untold = editor.branch.edit_message(message, text).await?,
         Author::Script => editor.branch.rewrite_message(BY_STAGE, message, text).await?,
     }
+    let language = editor.branch.language(accepted);
     editor.commit().await?;
-    Ok(additions::notice(&untold_notices(&untold).join("; ")))
+    Ok(additions::notices(&untold_notices(&untold), language))
 }
 
 /// Keeps a message from the model.

@@ -18,7 +18,7 @@ use crate::words::Language;
 /// Streams the reply as JSON objects, one to a line: `{text}` for each piece, and `{error}` last if it fails.
 pub async fn stream(State(app): Shared, Path(token): Path<String>, language: Language, body: Body) -> ApiResult {
     let session = app.sessions.by_stage_token(&token).await?;
-    let events = start(&app, session, read_json(body).await?);
+    let events = start(&app, session, read_json(body).await?, language);
     let lines = futures_util::stream::unfold(Some(events), move |events| async move {
         let mut events = events?;
         let (line, rest) = match next_text(&mut events).await.transpose()? {
@@ -31,8 +31,10 @@ pub async fn stream(State(app): Shared, Path(token): Path<String>, language: Lan
 }
 
 /// Has the model answer a script's prompt.
-pub fn start(app: &Arc<App>, session: OpenSession, prompt: ScriptPrompt) -> TurnEvents {
-    app.play(RequestRecord::begin(app), async move |app, sink| app.dispatcher.generate(&session, prompt, &sink).await)
+pub fn start(app: &Arc<App>, session: OpenSession, prompt: ScriptPrompt, language: Language) -> TurnEvents {
+    app.play(RequestRecord::begin(app), language, async move |app, sink| {
+        app.dispatcher.generate(&session, prompt, &sink).await
+    })
 }
 
 async fn next_text(events: &mut TurnEvents) -> ApiResult<Option<String>> {

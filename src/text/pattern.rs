@@ -66,7 +66,7 @@ impl Pattern {
 
     fn syntax_error(&self) -> Option<String> {
         let failure = self.original.find("").err().filter(|failure| failure.category == Category::Syntax)?;
-        Some(failure.detail)
+        Some(failure.detail.to_string())
     }
 
     /// Returns the pattern without its slashes and flags.
@@ -224,7 +224,7 @@ mod tests {
         let mut failure = || Pattern::of_rule("/(?=a)(a+)+$/").is_match(&text, &mut shared).unwrap_err();
         let failures: Vec<_> = (0..40).map(|_| failure()).collect();
         assert!(failures.iter().all(|failure| failure.category == Category::Timeout));
-        assert_eq!(failures.iter().filter(|failure| failure.detail.contains("without end")).count(), 4);
+        assert_eq!(failures.iter().filter(|failure| failure.detail.to_string().contains("without end")).count(), 4);
         assert!(Pattern::of_rule("/(?<=a)!/").is_match(&text, &mut shared).unwrap());
     }
 }

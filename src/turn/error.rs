@@ -3,24 +3,33 @@
 use crate::assemble::{AssemblyError, DoesNotFit};
 use crate::live::SessionError;
 use crate::upstream::UpstreamError;
+use crate::words::{Phrase, Worded, phrase};
 
 /// What a turn and its steps return.
 pub type Result<T> = std::result::Result<T, TurnError>;
 
 /// A failure that ends a request. Its text is for whoever made the request.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum TurnError {
-    #[error(transparent)]
     Session(SessionError),
     /// Holds the name of the profile that was probably meant.
-    #[error("there is no model of that name; did you mean {0:?}? Choose it as the model in your client")]
     Mistyped(String),
-    #[error(transparent)]
     DoesNotFit(#[from] DoesNotFit),
-    #[error(transparent)]
     Upstream(#[from] UpstreamError),
-    #[error("the client went away")]
     ClientGone,
+}
+
+impl Worded for TurnError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::Session(error) => error.phrase(),
+            Self::Mistyped(meant) => phrase!("story-mistyped-model", meant = meant),
+            Self::DoesNotFit(error) => error.phrase(),
+            Self::Upstream(error) => error.phrase(),
+            Self::ClientGone => phrase!("story-client-gone"),
+        }
+    }
 }
 
 impl<E: Into<SessionError>> From<E> for TurnError {
@@ -35,12 +44,5 @@ impl From<AssemblyError> for TurnError {
             AssemblyError::DoesNotFit(error) => error.into(),
             AssemblyError::Sandbox(error) => error.into(),
         }
-    }
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for TurnError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
     }
 }

@@ -8,7 +8,7 @@ use crate::assemble::{Assembly, PromptInputs, WordingCache, build_prompt};
 use crate::cast::LoadedCast;
 use crate::chat::{NodeId, Prompt, StateRef};
 use crate::content::Layout;
-use crate::live::{Engine, OpenSession, SessionError};
+use crate::live::{Engine, Missing, OpenSession, SessionError};
 use crate::session::history_of;
 
 /// Returns the prompt of the turn that wrote `reply`, or its original, and the cast that it was built from.
@@ -21,7 +21,7 @@ pub async fn replay(
     engine: &Engine,
 ) -> Result<(Assembly, Arc<LoadedCast>)> {
     let reply = session.node(reply).await?;
-    let record = reply.turn.as_deref().ok_or(SessionError::NotFound("turn"))?;
+    let record = reply.turn.as_deref().ok_or(SessionError::NotFound(Missing::Turn))?;
     let parent = session.tree(|tree| tree.outline(reply.id).map(|outline| outline.parent)).unwrap_or_default();
     let path = session.nodes(|tree| tree.path(record.continued.unwrap_or(parent))).await?;
     let mut state = session.state(record.from).await?;

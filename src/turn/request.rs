@@ -15,6 +15,7 @@ use crate::session::ScopeHash;
 use crate::store::Player;
 use crate::upstream::route::Route;
 use crate::upstream::{Account, Destination, UpstreamError, Upstreams};
+use crate::words::Language;
 
 /// What a chat client asks for.
 pub struct Request {
@@ -45,6 +46,8 @@ pub struct Caller {
     pub agent: Option<String>,
     /// `X-Title`, by which some clients name themselves.
     pub title: Option<String>,
+    /// The one that `Accept-Language` prefers.
+    pub language: Language,
 }
 
 /// The profile that a request names.

@@ -9,6 +9,7 @@ use super::{Result, TurnError};
 use crate::chat::{Delta, ReplyEvent, SessionId, Spending};
 use crate::live::OpenSession;
 use crate::upstream::Meter;
+use crate::words::Language;
 
 const QUEUED_EVENTS: usize = 16;
 /// A client that reads nothing for this long is treated as gone.
@@ -19,6 +20,8 @@ pub struct ReplySink {
     events: mpsc::Sender<Box<ReplyEvent>>,
     summary: Mutex<RequestSummary>,
     pub meter: Meter,
+    /// The one that the request's `Accept-Language` prefers.
+    pub language: Language,
     /// None unless a copy was asked for.
     copy: Mutex<Option<ReplyCopy>>,
 }
@@ -71,9 +74,12 @@ impl RequestKind {
 
 impl ReplySink {
     /// Returns a sink and its events. Dropping the receiver stops the reply.
-    pub fn channel() -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
+    pub fn channel(language: Language) -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
         let (events, receiver) = mpsc::channel(QUEUED_EVENTS);
-        (Self { events, summary: Mutex::default(), meter: Meter::default(), copy: Mutex::default() }, receiver)
+        (
+            Self { events, summary: Mutex::default(), meter: Meter::default(), language, copy: Mutex::default() },
+            receiver,
+        )
     }
 
     /// Returns what is known of the request so far.

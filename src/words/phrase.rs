@@ -51,6 +51,11 @@ impl Phrase {
     pub fn verbatim(text: impl ToString) -> Self {
         Self::Verbatim(text.to_string())
     }
+
+    /// TRANSITIONAL: serialises it as English, for a body that is not worded yet.
+    pub fn as_english<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl fmt::Display for Phrase {

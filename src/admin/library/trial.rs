@@ -64,6 +64,6 @@ async fn rule(Part(engine): Part<Engine>, body: Body) -> ApiResult<Json<Value>> 
     let rule = read_rule(&rule)?;
     Ok(Json(match engine.compute(|| try_rule(&rule, &text)).await {
         Ok((output, matches)) => json!({ "output": output, "matches": matches }),
-        Err(failure) => json!({ "problem": failure.detail }),
+        Err(failure) => json!({ "problem": failure.detail.to_string() }),
     }))
 }

@@ -50,7 +50,7 @@ async fn describe(branch: &Branch, store: &Store) -> ApiResult<Json<Value>> {
         "chapters": describe_chapters(&report.chapters),
         "waiting": describe_chapters(&report.waiting),
         "unembedded": report.unembedded,
-        "failures": { "chronicle": report.chronicle_failure, "embeddings": report.embedding_failure },
+        "failures": { "chronicle": report.chronicle_failure.map(|cause| cause.to_string()), "embeddings": report.embedding_failure.map(|cause| cause.to_string()) },
         "cost": { "calls": spent.calls, "tokens": spent.tokens(), "paid": spent.cost.map(|cost| cost.paid) },
     })))
 }

@@ -26,7 +26,7 @@ use super::{OwnerLibrary, Query};
 use crate::chat::NodeId;
 use crate::content::MAX_TITLE_BYTES;
 use crate::http::{ApiError, ApiResult, App, Part, Routes, read_json};
-use crate::live::{Branch, OpenSession, SessionError, Sessions, StageLinks};
+use crate::live::{Branch, Missing, OpenSession, SessionError, Sessions, StageLinks};
 use crate::play::Dispatcher;
 use crate::store::Store;
 pub use turns::describe_prompt;
@@ -65,7 +65,7 @@ impl FromRequestParts<Arc<App>> for OwnSession {
         let path = Path::<SessionPath>::from_request_parts(parts, app).await;
         let session = app.sessions.by_id(&path.map_err(|error| ApiError::bad_request(error.body_text()))?.id).await?;
         if owner.player_name().is_some_and(|player| session.record().player.as_deref() != Some(player)) {
-            return Err(SessionError::NotFound("Session").into());
+            return Err(SessionError::NotFound(Missing::Session).into());
         }
         Ok(Self(session))
     }

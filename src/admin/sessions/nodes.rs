@@ -11,7 +11,7 @@ use super::OwnSession;
 use crate::chat::{Amendment, Change, NodeId, NodeOrigin, PieceError, SharedText, StateRef};
 use crate::content::Role;
 use crate::http::{ApiResult, Part};
-use crate::live::{Engine, OpenSession, Result, SessionError};
+use crate::live::{Engine, Missing, OpenSession, Result, SessionError};
 use crate::session::PathNode;
 
 /// A node as it is stored.
@@ -71,7 +71,7 @@ pub(super) async fn get(
     Part(engine): Part<Engine>,
     Path((_, id)): Path<(String, String)>,
 ) -> ApiResult<Json<NodeBody>> {
-    let missing = || SessionError::NotFound("message");
+    let missing = || SessionError::NotFound(Missing::Message);
     let id = NodeId(id.parse().map_err(|_| missing())?);
     let step = session.nodes(|tree| Vec::from_iter(tree.outline(id))).await?.pop().ok_or_else(missing)?;
     let changes = session.changes(&[StateRef::unamended(id)]).await?.pop().unwrap_or_default();

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::entry::IndexedEntry;
 use crate::chat::{Category, PieceId};
 use crate::content::{Book, Cast, Entry};
+use crate::words::{Phrase, phrase};
 
 /// What let an entry in, or kept it out.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,7 +52,8 @@ pub struct LoreVerdict {
     pub active: bool,
     /// A stable name for programs.
     pub verdict: &'static str,
-    pub reason: String,
+    #[serde(serialize_with = "Phrase::as_english")] // TRANSITIONAL
+    pub reason: Phrase,
 }
 
 /// Returns each entry of the cast, with its book and that book's place.
@@ -118,32 +120,31 @@ impl Verdict {
         )
     }
 
-    fn explain(&self) -> (&'static str, String) {
-        let (name, reason) = match self {
-            Self::Key(key) => return ("key", format!("the key \"{key}\" matched")),
-            Self::Recursion(key) => return ("recursion", format!("the key \"{key}\" matched by recursion")),
-            Self::LostInGroup(group) => return ("group", format!("another entry of the group \"{group}\" won")),
-            Self::Failed(Some(category)) => return ("failed", format!("its key or template failed ({category})")),
-            Self::Failed(None) => ("failed", "its key or template failed"),
-            Self::Constant => ("constant", "it is constant"),
-            Self::Meaning => ("meaning", "its meaning is close to that of the newest message"),
-            Self::Written => ("written", "it sleeps, but the layout `append` leaves it in the history"),
-            Self::Unplaced => ("unplaced", "the preset has no place for it, or it went with the example dialogue"),
-            Self::Sticky => ("sticky", "it is still sticky"),
-            Self::Disabled => ("disabled", "it is disabled"),
-            Self::OtherCharacter => ("character", "it is for another character"),
-            Self::OtherGreeting => ("greeting", "it is for another greeting"),
-            Self::OtherTrigger => ("trigger", "it is for another kind of turn"),
-            Self::Delayed => ("delay", "it waits for a later message"),
-            Self::Cooldown => ("cooldown", "it is on cooldown"),
-            Self::ContextFull => ("context", "it gives way to a full context"),
-            Self::AwaitsRecursion => ("awaits_recursion", "it waits for recursion"),
-            Self::NoKey => ("no_key", "no key matched"),
-            Self::SecondaryKeys => ("secondary_keys", "its secondary keys ruled it out"),
-            Self::Unlucky => ("probability", "it lost its probability roll"),
-            Self::BookBudget => ("book_budget", "its book's budget was full"),
-            Self::SessionBudget => ("budget", "the lore budget was full"),
-        };
-        (name, reason.into())
+    fn explain(&self) -> (&'static str, Phrase) {
+        match self {
+            Self::Key(key) => ("key", phrase!("verdict-key", key = key)),
+            Self::Recursion(key) => ("recursion", phrase!("verdict-recursion", key = key)),
+            Self::LostInGroup(group) => ("group", phrase!("verdict-group", group = group)),
+            Self::Failed(Some(category)) => ("failed", phrase!("verdict-failed-by", category = category.to_string())),
+            Self::Failed(None) => ("failed", phrase!("verdict-failed")),
+            Self::Constant => ("constant", phrase!("verdict-constant")),
+            Self::Meaning => ("meaning", phrase!("verdict-meaning")),
+            Self::Written => ("written", phrase!("verdict-written")),
+            Self::Unplaced => ("unplaced", phrase!("verdict-unplaced")),
+            Self::Sticky => ("sticky", phrase!("verdict-sticky")),
+            Self::Disabled => ("disabled", phrase!("verdict-disabled")),
+            Self::OtherCharacter => ("character", phrase!("verdict-character")),
+            Self::OtherGreeting => ("greeting", phrase!("verdict-greeting")),
+            Self::OtherTrigger => ("trigger", phrase!("verdict-trigger")),
+            Self::Delayed => ("delay", phrase!("verdict-delay")),
+            Self::Cooldown => ("cooldown", phrase!("verdict-cooldown")),
+            Self::ContextFull => ("context", phrase!("verdict-context")),
+            Self::AwaitsRecursion => ("awaits_recursion", phrase!("verdict-awaits-recursion")),
+            Self::NoKey => ("no_key", phrase!("verdict-no-key")),
+            Self::SecondaryKeys => ("secondary_keys", phrase!("verdict-secondary-keys")),
+            Self::Unlucky => ("probability", phrase!("verdict-probability")),
+            Self::BookBudget => ("book_budget", phrase!("verdict-book-budget")),
+            Self::SessionBudget => ("budget", phrase!("verdict-budget")),
+        }
     }
 }

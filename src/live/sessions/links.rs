@@ -5,9 +5,9 @@ use subtle::ConstantTimeEq;
 use super::{OpenSession, Sessions};
 use crate::ambient;
 use crate::chat::{NodeId, SessionId};
-use crate::live::{Result, SessionError};
+use crate::live::{Missing, Result, SessionError};
 
-const DEAD_LINK: SessionError = SessionError::NotFound("Session");
+const DEAD_LINK: SessionError = SessionError::NotFound(Missing::Session);
 /// In hexadecimal digits.
 const EMBED_SECRET_LENGTH: usize = 32;
 

@@ -18,6 +18,7 @@ use super::{Result, SessionError};
 use crate::ambient;
 use crate::cast::Casts;
 use crate::chat::{SessionId, StorySettings};
+use crate::live::Missing;
 use crate::session::{ScopeHash, SessionRecord, Tree};
 use crate::store::{Store, StoredSession};
 pub use links::StageLinks;
@@ -96,12 +97,12 @@ impl Sessions {
 
     /// Returns a Session as it is stored now. Fails if there is none.
     pub async fn open(&self, id: SessionId) -> Result<OpenSession> {
-        self.find(id).await?.ok_or(SessionError::NotFound("Session"))
+        self.find(id).await?.ok_or(SessionError::NotFound(Missing::Session))
     }
 
     /// Returns the Session with the id in a URL or a command.
     pub async fn by_id(&self, id: &str) -> Result<OpenSession> {
-        self.open(id.parse().map_err(|_| SessionError::NotFound("Session"))?).await
+        self.open(id.parse().map_err(|_| SessionError::NotFound(Missing::Session))?).await
     }
 
     /// Waits for the Session's other writers, then opens it as they left it.

@@ -11,12 +11,12 @@ use crate::ambient;
 use crate::assemble::WordingCache;
 use crate::cast::Casts;
 use crate::chat::{Amendment, Change, Node, NodeId, Outline, Prompt, SessionId, State, StateRef, StorySettings};
-use crate::live::{Result, SessionError};
+use crate::live::{Missing, Result, SessionError};
 use crate::recall::StoryMemory;
 use crate::session::{PathNode, RecentStates, SessionRecord, Tree};
 use crate::store::{Commit, CommitOutcome, SharedClaim, SharedLock, StoredSession};
 
-const DELETED: SessionError = SessionError::NotFound("Session");
+const DELETED: SessionError = SessionError::NotFound(Missing::Session);
 /// Roughly, what an empty Session takes, and a part of a prompt besides its text.
 const SESSION_BYTES: usize = 4_096;
 const PART_BYTES: usize = 200;
@@ -171,7 +171,7 @@ impl OpenSession {
     /// Returns one node's text, which for a copy is its original's.
     pub async fn node(&self, id: NodeId) -> Result<Arc<Node>> {
         self.load_texts(&[id]).await?;
-        self.tree(|tree| tree.text(id).cloned()).ok_or(SessionError::NotFound("message"))
+        self.tree(|tree| tree.text(id).cloned()).ok_or(SessionError::NotFound(Missing::Message))
     }
 
     /// Returns a state, rebuilt from the nearest one that was recently in use.

@@ -13,6 +13,7 @@ use crate::memory::{current_layout, load_chapters};
 use crate::recall::{ChapterSize, ChapterTask, ChronicleComposer, Cuts, WrittenChapter};
 use crate::upstream::route::Route;
 use crate::upstream::{Meter, ModelCall, UpstreamError};
+use crate::words::{Phrase, Worded, phrase};
 
 /// So a long imported story is told as it is played, and one message never runs up a large bill.
 const MOST_CALLS_PER_TURN: usize = 4;
@@ -35,16 +36,22 @@ struct ChapterWriter<'a> {
 }
 
 /// Why a call gave no chapter.
-#[derive(Debug, thiserror::Error)]
 enum ChapterError {
-    #[error("the provider's filter blocked the text; set the profile's `chores` to a model that accepts it")]
     Filtered,
-    #[error("the model wrote nothing, or only reasoning; set the profile's `chores` to another model")]
     Empty,
-    #[error("the model ran into its token limit before the chapter's end; set the profile's `chores` to another model")]
     CutOff,
-    #[error(transparent)]
     Upstream(UpstreamError),
+}
+
+impl Worded for ChapterError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::Filtered => phrase!("memory-chapter-filtered"),
+            Self::Empty => phrase!("memory-chapter-empty"),
+            Self::CutOff => phrase!("memory-chapter-cut-off"),
+            Self::Upstream(error) => error.phrase(),
+        }
+    }
 }
 
 impl From<UpstreamError> for ChapterError {
@@ -67,7 +74,7 @@ impl Chores {
         let route = match chores_route(turn, &branch.cast.content().settings, CallPurpose::Chronicle).await {
             Ok(route) => route,
             Err(error) => {
-                note_failure(&backoff, branch.session.id, "chronicle", error.to_string());
+                note_failure(&backoff, branch.session.id, "chronicle", error);
                 return Ok(());
             }
         };
@@ -108,7 +115,7 @@ impl ChapterWriter<'_> {
                     self.answer_tokens = (self.answer_tokens / 2).max(self.size.tokens());
                 }
                 Err(error) => {
-                    note_failure(backoff, session, "chronicle", error.to_string());
+                    note_failure(backoff, session, "chronicle", error);
                     break;
                 }
             }

@@ -14,6 +14,7 @@ use crate::memory::load_embeddings;
 use crate::recall::{Excerpt, TextKey, Vector};
 use crate::upstream::route::Route;
 use crate::upstream::{Meter, UpstreamError};
+use crate::words::{Worded, phrase};
 
 /// The most that Hugging Face's embedding server takes by default.
 const BATCH: usize = 32;
@@ -40,10 +41,10 @@ impl Chores {
                 memory.query_backoff.succeeded();
                 return Some(meaning);
             }
-            Ok(Ok(Err(error))) => error.to_string(),
+            Ok(Ok(Err(error))) => error.phrase(),
             // The proxy is stopping.
             Ok(Err(_)) => return None,
-            Err(_) => "the model took over a second for one message; set `memory.embeddings` to a quicker one".into(),
+            Err(_) => phrase!("memory-embedding-slow"),
         };
         note_failure(&memory.query_backoff, branch.session.id, "embedding", cause);
         None
@@ -74,7 +75,7 @@ impl Chores {
             let vectors = match outcome {
                 Ok(embedded) => embedded,
                 Err(error) => {
-                    note_failure(&memory.embedding_backoff, session.id, "embedding", error.to_string());
+                    note_failure(&memory.embedding_backoff, session.id, "embedding", error);
                     return Ok(());
                 }
             };

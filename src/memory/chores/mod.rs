@@ -17,6 +17,7 @@ use crate::live::{Branch, Result, SessionError, Sessions};
 use crate::recall::{Backoff, Cuts, StoryMemory};
 use crate::upstream::route::Route;
 use crate::upstream::{Completion, UpstreamError};
+use crate::words::Worded;
 
 /// Runs chores in the background. A clone is the same.
 #[derive(Clone)]
@@ -121,7 +122,7 @@ pub async fn read_text(completion: &mut Completion, max_bytes: usize) -> Result<
 }
 
 /// Pauses a chore that failed. Its cause may quote the story, so that goes to the player and not to the log.
-fn note_failure(backoff: &Backoff, session: SessionId, chore: &'static str, cause: String) {
+fn note_failure(backoff: &Backoff, session: SessionId, chore: &'static str, cause: impl Worded) {
     tracing::warn!(%session, chore, "a chore failed and will be tried again; `/rp memory` or the console says why");
-    backoff.failed(ambient::now_ms(), cause);
+    backoff.failed(ambient::now_ms(), cause.phrase());
 }

@@ -79,10 +79,11 @@ fn numbered(pins: &[impl AsRef<str>]) -> String {
 fn describe(report: &MemoryReport) -> String {
     let mut sections = vec![overview(report)];
     if let Some(cause) = &report.chronicle_failure {
-        sections.push(format!("The last chapter failed, and will be tried again:\n\n{}", verbatim(cause)));
+        sections.push(format!("The last chapter failed, and will be tried again:\n\n{}", verbatim(&cause.to_string())));
     }
     if let Some(cause) = &report.embedding_failure {
-        sections.push(format!("The embedding model failed, and will be tried again:\n\n{}", verbatim(cause)));
+        sections
+            .push(format!("The embedding model failed, and will be tried again:\n\n{}", verbatim(&cause.to_string())));
     }
     sections.push(match report.pins.as_slice() {
         [] => "There are no pins. `/rp remember TEXT` adds one.".into(),

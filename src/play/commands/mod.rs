@@ -24,6 +24,7 @@ use crate::session::{LocalCommand, ModelCommand, SessionRecord};
 use crate::text::fenced;
 use crate::turn::{LockedBranch, ReplySink, Request, RequestKind, ResolvedRequest, Result, untold_notices};
 use crate::upstream::route::Route;
+use crate::words::Phrase;
 use group::Voice;
 
 /// How amendments that commands make are signed.
@@ -189,14 +190,14 @@ fn verbatim(text: &str) -> String {
 
 /// Returns a command's refusal. It is answered in the chat, where the player is looking.
 fn refuse(reason: impl Into<String>) -> SessionError {
-    SessionError::BadRequest(reason.into())
+    SessionError::BadRequest(Phrase::Verbatim(reason.into()))
 }
 
 /// Returns the answer for an error that the player can mend. Any other error stays one.
 fn explain_refusal(error: SessionError) -> SessionResult<CommandReply> {
     let text = match error {
-        SessionError::BadRequest(reason) | SessionError::TooLarge(reason) => reason,
-        SessionError::Disallowed(reason) => format!("Nothing was changed:\n\n{}", verbatim(&reason)),
+        SessionError::BadRequest(reason) | SessionError::TooLarge(reason) => reason.to_string(),
+        SessionError::Disallowed(reason) => format!("Nothing was changed:\n\n{}", verbatim(&reason.to_string())),
         SessionError::Library(missing @ LibraryError::Missing { .. }) => missing.to_string(),
         other => return Err(other),
     };

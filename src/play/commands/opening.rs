@@ -8,7 +8,7 @@ use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse
 use crate::chat::{NodeId, SessionId};
 use crate::content::{ChatSetup, Content, Kind, Transcript};
 use crate::library::LibraryError;
-use crate::live::{Branch, Result, SessionError, TurnSource};
+use crate::live::{Branch, Missing, Result, SessionError, TurnSource};
 use crate::play::Dispatcher;
 use crate::play::transcript::{import, keep_chapters, waiting_chapters};
 use crate::session::additions::{self, MarkKind};
@@ -62,7 +62,7 @@ impl Dispatcher {
             return Ok(CommandReply::change(""));
         }
         let shown = branch.open_with(index, TurnSource::Client, &self.engine).await?;
-        let shown = shown.ok_or(SessionError::NotFound("greeting"))?;
+        let shown = shown.ok_or(SessionError::NotFound(Missing::Greeting))?;
         handover.set_values(branch)?;
         locked.options.notices = branch.clashes();
         locked.options.notices.extend(handover.notice());

@@ -8,13 +8,14 @@ use crate::chat::{Instruction, Message, Node, NodeId, NodeOrigin, Options, Sessi
 use crate::content::{Profile, Role};
 use crate::library::{Library, LibraryError};
 use crate::live::{
-    self, Admission, Branch, ClientView, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
+    self, Admission, Branch, ClientView, Missing, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
 };
 use crate::session::fingerprint::fingerprint;
 use crate::session::{Command, PathNode, ScopeHash, additions};
 use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart, untold_notices};
 use crate::upstream::route::Route;
 use crate::upstream::{Destination, UpstreamError};
+use crate::words::phrase;
 pub use generate::ScriptPrompt;
 
 /// Something that the player, or a card's interface, does on the stage.
@@ -60,7 +61,7 @@ impl Dispatcher {
         let notices = if is_line { Vec::new() } else { untold_notices(&locked.branch.take_untold()?) };
         locked.branch.select();
         locked.branch.commit(&locked.lock).await?;
-        client.say(additions::notice(&notices.join("; "))).await
+        client.say(additions::notices(&notices, locked.language())).await
     }
 
     /// Runs a command at a Session's head, after any reply that is being written there.
@@ -91,6 +92,7 @@ impl Dispatcher {
     /// Locks the Session at its head once it is quiet, and then takes a place in the queue.
     async fn enter(&self, session: &OpenSession, client: &ReplySink) -> Result<(LockedBranch, Admission)> {
         let mut locked = client.unless_gone(self.when_quiet(session.id)).await??;
+        locked.options.accepted_language = client.language;
         let admission = self.engine.admit().await?;
         locked.branch.catch_up(&self.engine).await?;
         Ok((locked, admission))
@@ -120,7 +122,7 @@ impl Dispatcher {
         match chosen {
             StageMove::Say(message) => self.add_unseen(branch, message).await?,
             StageMove::Answer if last.as_ref().is_none_or(|last| last.outline.role == Role::Assistant) => {
-                return Err(SessionError::BadRequest("there is no message to answer; send one first".into()));
+                return Err(SessionError::BadRequest(phrase!("story-nothing-to-answer")));
             }
             StageMove::Answer => {}
             StageMove::GoOn => options.instruction = Some(Instruction::GoOn),
@@ -140,7 +142,7 @@ impl Dispatcher {
             }
             StageMove::Swipe(node) => branch.swipe(&last_reply(last)?, node).await?,
             StageMove::TakeBack(node) => {
-                let moved_on = SessionError::BadRequest("that is no longer the last message; delete it again".into());
+                let moved_on = SessionError::BadRequest(phrase!("story-no-longer-last"));
                 branch.retract(&last.filter(|last| last.node.id == node).ok_or(moved_on)?).await?;
             }
             StageMove::ChooseGreeting(index) => self.choose_greeting(branch, index).await?,
@@ -238,7 +240,7 @@ impl Dispatcher {
 
     pub(super) async fn choose_greeting(&self, branch: &mut Branch, index: usize) -> live::Result<()> {
         if index >= branch.cast.content().greeting_count() {
-            return Err(SessionError::NotFound("greeting"));
+            return Err(SessionError::NotFound(Missing::Greeting));
         }
         if branch.session.is_stored() {
             let root = branch.session.tree(|tree| tree.latest(NodeId::ROOT));
@@ -260,7 +262,7 @@ fn stage_options(branch: &Branch) -> ReplyOptions {
 }
 
 fn no_reply() -> SessionError {
-    SessionError::BadRequest("the last message is not a reply".into())
+    SessionError::BadRequest(phrase!("story-last-is-no-reply"))
 }
 
 fn last_reply(last: Option<PathNode>) -> live::Result<PathNode> {

@@ -8,6 +8,7 @@ use super::is_default;
 use super::message::ExtrasRow;
 use super::turn::TurnRow;
 use crate::chat::{Category, Change, Extras, Message, Node, Outline, PieceError, PieceId, TurnRecord, WrittenLore};
+use crate::words::Phrase;
 
 /// The stored form of a [`Node`], less its outline and text.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -41,7 +42,7 @@ struct LoreRow {
 struct ProblemRow {
     piece: PieceId,
     category: Category,
-    detail: String,
+    detail: Phrase,
 }
 
 impl DetailsRow {

@@ -8,6 +8,7 @@ use crate::live::{Admission, Branch, Engine, OpenSession, ReplyClaim, Result, Se
 use crate::reply::RenderLevel;
 use crate::session::CommandPlace;
 use crate::upstream::route::Route;
+use crate::words::Language;
 
 /// A request's place in its Session, which is locked. Nothing of it is stored yet.
 pub struct LockedBranch {
@@ -40,6 +41,8 @@ pub struct ReplyOptions {
     pub device: Option<u32>,
     /// What the client is known to draw.
     pub client: Option<RenderLevel>,
+    /// The one that the client prefers. The profile's `language` comes before it.
+    pub accepted_language: Language,
     /// In a group, who is to speak, if that is decided already.
     pub speakers: Option<Vec<Arc<str>>>,
     /// What opens a member's part, once that has any text.
@@ -93,6 +96,11 @@ impl ReplyPlace {
 }
 
 impl LockedBranch {
+    /// Returns the language in which the request is answered.
+    pub fn language(&self) -> Language {
+        self.branch.language(self.options.accepted_language)
+    }
+
     /// Returns the root of a Session that is not stored yet.
     pub async fn begin(session: OpenSession, cast: Arc<LoadedCast>, engine: &Engine) -> Result<Self> {
         let lock = session.clone().lock_new().await;

@@ -67,6 +67,7 @@ impl Locator {
             command: history.command_place,
             has_no_message: history.messages.is_empty(),
             client: request.client(),
+            accepted_language: request.caller.language,
             device: Some(request.device()),
             speakers,
             ..ReplyOptions::default()
