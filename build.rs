@@ -1,39 +1,57 @@
-//! Gathers the JavaScript that the binary embeds: ours from `frames/`, and the libraries from npm.
+//! Gathers the browser code that the binary embeds: card frames as they are, our pages bundled, and libraries from npm.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
-const SOURCE_FOLDERS: [&str; 8] = ["api", "common", "console", "embed", "frame", "imports", "sandbox", "stage"];
+/// The folders of `frames/` that run beside card code, and are embedded as they are.
+const PLAIN_FOLDERS: [&str; 4] = ["api", "frame", "imports", "sandbox"];
+const PAGE_FOLDERS: [&str; 3] = ["console", "embed", "stage"];
 const LIBRARY_INPUTS: [&str; 3] = ["package.json", "package-lock.json", "bundle-libraries.js"];
+const PAGE_BUNDLER: &str = "bundle-pages.js";
+const UNBUILT_PAGE: &str = "frames/unbuilt.html";
 const WITHOUT_NPM: &str = "AGENTRP_NO_NPM";
 
 fn main() -> io::Result<ExitCode> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     println!("cargo::rerun-if-env-changed={WITHOUT_NPM}");
-    for language in ["en", "zh"] {
-        println!("cargo::rerun-if-changed=locales/{language}/proxy");
-    }
-    for name in SOURCE_FOLDERS.into_iter().chain(LIBRARY_INPUTS) {
+    println!("cargo::rerun-if-changed=locales");
+    println!("cargo::rerun-if-changed={UNBUILT_PAGE}");
+    for name in source_folders().chain(LIBRARY_INPUTS).chain([PAGE_BUNDLER]) {
         println!("cargo::rerun-if-changed=frames/{name}");
     }
-    _ = fs::remove_dir_all(out.join("frames"));
-    for name in SOURCE_FOLDERS {
+    empty_folder(&out.join("frames"))?;
+    for name in PLAIN_FOLDERS {
         copy_folder(&Path::new("frames").join(name), &out.join("frames").join(name))?;
     }
     if env::var_os(WITHOUT_NPM).is_some_and(|value| value == "1") {
-        return clear_libraries(&out).map(|()| ExitCode::SUCCESS);
+        return leave_out_pages(&out).map(|()| ExitCode::SUCCESS);
     }
     if let Err(error) = install_libraries(&out) {
-        eprintln!("Cannot install the libraries that cards and the console need: {error}");
-        eprintln!("Install Node.js 20 or later with npm, or set {WITHOUT_NPM}=1 for a binary without them.");
+        eprintln!("Cannot install the libraries that cards and the pages need: {error}");
+        eprintln!("Install Node.js 20 or later with npm, or set {WITHOUT_NPM}=1 for a binary with the API alone.");
+        return Ok(ExitCode::FAILURE);
+    }
+    if let Err(error) = bundle_pages(&out) {
+        eprintln!("Cannot bundle the pages: {error}");
         return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)
 }
 
+fn source_folders() -> impl Iterator<Item = &'static str> {
+    PLAIN_FOLDERS.into_iter().chain(PAGE_FOLDERS).chain(["common"])
+}
+
+fn empty_folder(folder: &Path) -> io::Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    fs::create_dir_all(folder)
+}
+
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to)?;
+    empty_folder(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() {
@@ -45,22 +63,31 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn clear_libraries(out: &Path) -> io::Result<()> {
-    _ = fs::remove_file(out.join("installed-from"));
-    _ = fs::remove_dir_all(out.join("libraries"));
-    fs::create_dir_all(out.join("libraries"))
+/// Embeds no libraries, and in place of each page one that says how to get it.
+fn leave_out_pages(out: &Path) -> io::Result<()> {
+    empty_folder(&out.join("workshop"))?;
+    empty_folder(&out.join("libraries"))?;
+    for name in PAGE_FOLDERS {
+        let folder = out.join("frames").join(name);
+        fs::create_dir_all(&folder)?;
+        fs::copy(UNBUILT_PAGE, folder.join("index.html"))?;
+    }
+    Ok(())
 }
 
+/// Installs the packages and bundles the cards' libraries, unless that was done from the same inputs.
+///
+/// A build may write only to `out`, so npm works in a copy of the project there.
 fn install_libraries(out: &Path) -> io::Result<()> {
     let inputs = LIBRARY_INPUTS.iter().map(|name| fs::read(Path::new("frames").join(name)));
     let inputs = inputs.collect::<io::Result<Vec<_>>>()?;
-    let stamp = out.join("installed-from");
+    let workshop = out.join("workshop/frames");
+    let stamp = workshop.join("installed-from");
     if fs::read(&stamp).is_ok_and(|installed| installed == inputs.concat()) {
         return Ok(());
     }
-    clear_libraries(out)?;
-    let workshop = out.join("npm");
-    fs::create_dir_all(&workshop)?;
+    empty_folder(&workshop)?;
+    empty_folder(&out.join("libraries"))?;
     for (name, bytes) in LIBRARY_INPUTS.iter().zip(&inputs) {
         fs::write(workshop.join(name), bytes)?;
     }
@@ -69,8 +96,17 @@ fn install_libraries(out: &Path) -> io::Result<()> {
         .args(["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"])
         .current_dir(&workshop))?;
     run(Command::new("node").arg("bundle-libraries.js").arg(out.join("libraries")).current_dir(&workshop))?;
-    fs::remove_dir_all(workshop)?;
     fs::write(stamp, inputs.concat())
+}
+
+fn bundle_pages(out: &Path) -> io::Result<()> {
+    let workshop = out.join("workshop/frames");
+    copy_folder(Path::new("locales"), &out.join("workshop/locales"))?;
+    for name in source_folders() {
+        copy_folder(&Path::new("frames").join(name), &workshop.join(name))?;
+    }
+    fs::copy(Path::new("frames").join(PAGE_BUNDLER), workshop.join(PAGE_BUNDLER))?;
+    run(Command::new("node").arg(PAGE_BUNDLER).arg(out.join("frames")).current_dir(&workshop))
 }
 
 fn run(command: &mut Command) -> io::Result<()> {

@@ -1,5 +1,4 @@
-// Run by build.rs, beside a fresh node_modules: writes each card library as one classic script, and the
-// console's editor as one module.
+// Run by build.rs, beside a fresh node_modules: writes each card library as one classic script.
 
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -48,18 +47,3 @@ for (const [name, global] of Object.entries({ lodash: "_", zod: "z", yaml: "YAML
   const source = `const {${locals}} = globalThis.${global}; export {${exported}}; export default globalThis.${global};`;
   writeFileSync(join(folder, `${name}.exports.js`), source);
 }
-
-const editor = `
-  export { EditorState } from "@codemirror/state";
-  export { Decoration, EditorView, MatchDecorator, ViewPlugin, keymap } from "@codemirror/view";
-  export { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-  export { searchKeymap } from "@codemirror/search";
-  export { unifiedMergeView } from "@codemirror/merge";
-  export { syntaxHighlighting } from "@codemirror/language";
-  export { json } from "@codemirror/lang-json";
-  export { classHighlighter } from "@lezer/highlight";
-  export { stringify as toYaml } from "yaml";`;
-buildSync({
-  stdin: { contents: editor, resolveDir: process.cwd() },
-  ...{ bundle: true, minify: true, format: "esm", legalComments: "eof", outfile: join(folder, "editor.js") },
-});

@@ -1,7 +1,9 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
+  { ignores: ["generated"] },
   js.configs.recommended,
   {
     rules: {
@@ -11,6 +13,11 @@ export default [
       "no-nested-ternary": "error",
       "no-sequences": ["error", { allowInParentheses: false }],
     },
+  },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.{ts,tsx}"] })),
+  {
+    files: ["**/*.{ts,tsx}"],
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_+$" }] },
   },
   // `api`, `imports` and `sandbox` also run in QuickJS, so they get no browser globals.
   { files: ["{common,console,embed,frame,stage}/**"], languageOptions: { globals: globals.browser } },

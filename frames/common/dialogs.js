@@ -1,6 +1,7 @@
 // Toasts and modal questions.
 
 import { h } from "./dom.js";
+import { t } from "./words.js";
 
 const TOAST_MS = 3500;
 const MAX_TOASTS = 3;
@@ -29,7 +30,7 @@ export function ask(title, body, choices) {
   const buttons = choices.map((label, index) =>
     h("button", { value: String(index), class: index === 0 ? "primary" : "" }, label),
   );
-  const cancel = h("button", { value: "" }, "Cancel");
+  const cancel = h("button", { value: "" }, t("common-cancel"));
   const form = h(
     "form",
     { method: "dialog" },

@@ -1,5 +1,7 @@
 // Building DOM without ever parsing text as HTML.
 
+import { t } from "./words.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
 /**
@@ -52,7 +54,7 @@ export const emptyState = (title, ...advice) => h("div", { class: "empty" }, h("
 export function stateView(value) {
   if (typeof value !== "object" || value === null) return h("span", {}, String(value));
   const members = Object.entries(value).filter(([key]) => !key.startsWith("$"));
-  if (members.length === 0) return h("span", { class: "muted" }, "none");
+  if (members.length === 0) return h("span", { class: "muted" }, t("common-none"));
   if (Array.isArray(value))
     return h(
       "ul",

@@ -1,5 +1,7 @@
 // Calling the proxy.
 
+import { language, t } from "./words.js";
+
 export class RequestError extends Error {
   /**
    * @param {string} message
@@ -12,16 +14,20 @@ export class RequestError extends Error {
 }
 
 /**
- * @param {string} url
- * @param {RequestInit & {json?: unknown}} [options]
- * @returns {Promise<Response>} Only a successful one.
+ * Calls the proxy in the page's language, and throws a `RequestError` unless it answers with success.
+ * @param {string | Request} target
+ * @param {RequestInit & {json?: unknown}} [options] `json` is a body to post.
+ * @returns {Promise<Response>}
  */
-export async function request(url, { json, ...options } = {}) {
+export async function request(target, { json, ...options } = {}) {
   const sent = json === undefined ? options : { method: "POST", ...options, body: JSON.stringify(json) };
-  const response = await fetch(url, sent).catch((error) => {
-    throw error.name === "AbortError" ? error : new RequestError("The proxy does not answer. Is it running?", 0);
+  const outgoing = new Request(target, sent);
+  outgoing.headers.set("accept-language", language());
+  const response = await fetch(outgoing).catch((error) => {
+    throw error.name === "AbortError" ? error : new RequestError(t("common-no-answer"), 0);
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
-  throw new RequestError(answer?.error?.message ?? `The proxy answered ${response.status}.`, response.status);
+  const { status } = response;
+  throw new RequestError(answer?.error?.message ?? t("common-bad-answer", { status }), status);
 }

@@ -11,6 +11,7 @@ import { delimiter, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { IS_LIVE, LIVE_ARGUMENTS, serveWorkingTree } from "./live-frames.js";
 
 export const ADMIN_TOKEN = "browser-test-admin-token";
 const ROOT = join(import.meta.dirname, "../..");
@@ -86,7 +87,7 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
   const proxy = spawn(binary, ["--config", join(folder, "config.toml")], { env, stdio: ["ignore", "pipe", "inherit"] });
   const [, url] = /Base URL +(\S+)\/v1/.exec(await once(proxy.stdout, "data"));
   // No name resolves, so nothing that a page asks for can leave this machine.
-  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...LIVE_ARGUMENTS];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
 
   async function admin(method, path, body) {
@@ -103,6 +104,7 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
   async function open(address, options = {}) {
     const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
     context.setDefaultTimeout(20_000);
+    if (IS_LIVE) await serveWorkingTree(context);
     const page = await context.newPage();
     await page.goto(address);
     return page;
