@@ -26,14 +26,12 @@ pub fn new_key() -> String {
     format!("rp-{}", ambient::token())
 }
 
-/// Fails unless `name` can stand in a route's path. `whose` is for the message, as in "a player's".
-pub fn check_name(name: &str, whose: &str) -> ApiResult<()> {
+/// Fails unless `name` can stand in a route's path.
+pub fn check_name(name: &str) -> ApiResult<()> {
     let is_unfit = |letter: char| letter == '/' || letter.is_control();
     let is_dots = name.chars().all(|letter| letter == '.');
     if name.trim() != name || is_dots || name.chars().count() > MAX_NAME_CHARS || name.contains(is_unfit) {
-        return Err(ApiError::bad_request(format!(
-            "{whose} name has 1 to {MAX_NAME_CHARS} characters, no /, and no space at either end"
-        )));
+        return Err(ApiError::bad_request(phrase!("key-bad-name", limit = MAX_NAME_CHARS)));
     }
     Ok(())
 }
@@ -56,21 +54,21 @@ struct KeySummary {
     made_ms: i64,
 }
 
-/// Lists the host keys, by name.
+/// Lists the host keys, oldest first.
 #[utoipa::path(get, path = "/keys", tag = "players", responses((status = OK, body = inline(List<KeySummary>))))]
 async fn list(Part(store): Part<Store>) -> ApiResult<Json<List<KeySummary>>> {
     let summary = |HostKey { name, made_ms }| KeySummary { name, made_ms };
     Ok(Json(store.host_keys().await?.into_iter().map(summary).collect()))
 }
 
-/// Makes a host key. This is the only time that it is shown.
+/// Makes a host key. This is the only time that it is shown. 409 if the name is taken, in any case.
 #[utoipa::path(post, path = "/keys", tag = "players", request_body = KeyRequest, responses((status = CREATED, body = NewKey)))]
 async fn make(Part(store): Part<Store>, body: Body) -> ApiResult<(StatusCode, Json<NewKey>)> {
     let KeyRequest { name } = read_json(body).await?;
-    check_name(&name, "a host key's")?;
+    check_name(&name)?;
     let key = new_key();
     if !store.add_host_key(&name, &key, ambient::now_ms()).await? {
-        let message = format!("there is already a host key named {name:?}; revoke it, or choose another name");
+        let message = phrase!("host-key-name-taken", name = name);
         return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", message));
     }
     Ok((StatusCode::CREATED, Json(NewKey { name, key })))

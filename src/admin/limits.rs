@@ -5,31 +5,38 @@ use std::sync::Arc;
 use crate::http::{ApiError, ApiResult, App};
 use crate::store::players::Limits;
 use crate::store::{Player, SessionFilter};
-use crate::upstream::ModelChoice;
+use crate::upstream::{ModelChoice, Upstreams};
+use crate::words::{Phrase, phrase};
 
 /// Fails unless each value is possible and each name means something. A name that `player` has already may stay.
 pub async fn check_limits(app: &App, limits: &Limits, player: Option<Arc<Player>>) -> ApiResult<()> {
     if limits.monthly_cost.is_some_and(|cost| cost < 0.0) {
-        return Err(ApiError::bad_request("`monthly_cost` cannot be below 0"));
+        return Err(ApiError::bad_request(phrase!("limits-negative-cost")));
     }
     let before = player.as_ref().map(|player| player.limits.clone()).unwrap_or_default();
     for name in added(&limits.models, &before.models) {
         let Some(ModelChoice { upstream: Some(upstream), .. }) = ModelChoice::parse(name) else {
-            return Err(ApiError::bad_request(format!("`models`: write {name:?} as UPSTREAM/MODEL")));
+            return Err(ApiError::bad_request(phrase!("limits-model-without-provider", model = name)));
         };
-        app.upstreams.check_name(&upstream).map_err(|error| ApiError::bad_request(format!("`models`: {error}")))?;
+        app.upstreams.check_name(&upstream).map_err(ApiError::bad_request)?;
     }
     let library = app.libraries.of(player);
     for name in added(&limits.profiles, &before.profiles) {
         let is_profile = library.profile_name(name).await?.is_some() || has_sessions(app, name).await?;
         if !is_profile && !is_plain_model(app, limits, name).await? {
-            return Err(ApiError::bad_request(format!(
-                "`profiles`: there is no profile named {name:?}; check its spelling or, if it is a plain model, \
-                 list it in `models` too"
-            )));
+            return Err(ApiError::bad_request(phrase!("limits-unknown-profile", name = name)));
         }
     }
     Ok(())
+}
+
+/// Returns a warning for each upstream that a limit on cost closes, since it has no prices.
+pub fn warnings(upstreams: &Upstreams, limits: &Limits) -> Vec<Phrase> {
+    if limits.monthly_cost.is_none() {
+        return Vec::new();
+    }
+    let unpriced = upstreams.configs().filter(|config| config.prices.is_none() && limits.allows_upstream(&config.name));
+    unpriced.map(|config| phrase!("limits-unpriced-provider", provider = config.name)).collect()
 }
 
 fn added<'a>(names: &'a Option<Vec<String>>, before: &'a Option<Vec<String>>) -> impl Iterator<Item = &'a String> {

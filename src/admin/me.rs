@@ -6,52 +6,74 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::routing::{get, put};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::routing::get;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
-use super::{OwnerLibrary, list, players};
+use super::players::{self, PlayerDetail};
+use super::{List, OwnerLibrary};
 use crate::config::{PREVIEW, Secret};
 use crate::http::{ApiError, ApiResult, Part, Routes, Shared, read_json};
 use crate::store::{Player, Store};
 use crate::upstream::Upstreams;
+use crate::words::{Language, phrase};
 
 const MAX_KEY_BYTES: usize = 4_096;
 
 /// Returns the routes, below `/player/api`.
 pub fn router() -> Routes {
-    Routes::new()
-        .route("/me", get(me))
-        .route("/me/keys/{upstream}", put(set_key).delete(delete_key))
-        .route("/upstreams", get(upstreams))
+    let described = Routes::new().routes(routes!(me)).routes(routes!(upstreams)).routes(routes!(set_key, delete_key));
+    // The document has room for one route of this path, and that is the admin's.
+    described.route("/upstreams", get(upstreams))
 }
 
 fn player_of(OwnerLibrary(library): &OwnerLibrary) -> ApiResult<&Arc<Player>> {
     library.player().ok_or_else(ApiError::crashed)
 }
 
-async fn me(State(app): Shared, owner: OwnerLibrary) -> ApiResult<Json<Value>> {
-    let mut described = players::describe(&app, player_of(&owner)?).await?;
+/// Gives the player whose key is sent, with their limits and usage.
+#[utoipa::path(get, path = "/me", tag = "players", responses((status = OK, body = PlayerDetail)))]
+async fn me(State(app): Shared, language: Language, owner: OwnerLibrary) -> ApiResult<Json<PlayerDetail>> {
+    let mut described = players::describe(&app, player_of(&owner)?, language).await?;
     // They are advice for the host.
-    described["warnings"] = json!([]);
+    described.warnings.clear();
     Ok(Json(described))
 }
 
-/// Returns the upstreams that the player may call.
-async fn upstreams(Part(upstreams): Part<Upstreams>, owner: OwnerLibrary) -> ApiResult<Json<Value>> {
-    let limits = &player_of(&owner)?.limits;
-    let configs = upstreams.configs().filter(|config| limits.allows_upstream(&config.name));
-    let real =
-        configs.map(|config| json!({ "name": config.name, "host": config.base_url.host(), "model": config.model }));
-    Ok(list(real.chain(limits.allows_upstream(PREVIEW).then(|| json!({ "name": PREVIEW })))))
+/// An upstream that a player may call. `preview` has only a name.
+#[derive(Serialize, ToSchema)]
+struct AllowedUpstream {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    host: Option<String>,
+    /// The model that it plays unless another is named.
+    #[schema(required)]
+    model: Option<String>,
 }
 
-#[derive(Deserialize)]
+/// Lists the upstreams that the player may call. `GET /player/api/upstreams` gives the same.
+#[utoipa::path(get, path = "/me/upstreams", tag = "players", responses((status = OK, body = inline(List<AllowedUpstream>))))]
+async fn upstreams(Part(upstreams): Part<Upstreams>, owner: OwnerLibrary) -> ApiResult<Json<List<AllowedUpstream>>> {
+    let limits = &player_of(&owner)?.limits;
+    let providers = upstreams.configs().map(|config| AllowedUpstream {
+        name: config.name.clone(),
+        host: Some(config.base_url.host().into()),
+        model: config.model.clone(),
+    });
+    let preview = AllowedUpstream { name: PREVIEW.into(), host: None, model: None };
+    Ok(Json(providers.chain([preview]).filter(|upstream| limits.allows_upstream(&upstream.name)).collect()))
+}
+
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct OwnKey {
+    #[schema(value_type = String)]
     api_key: Secret,
 }
 
+/// Saves the player's own key for an upstream.
+#[utoipa::path(put, path = "/me/keys/{upstream}", tag = "players", request_body = OwnKey, responses((status = NO_CONTENT)))]
 async fn set_key(
     Part(upstreams): Part<Upstreams>,
     Part(store): Part<Store>,
@@ -61,16 +83,17 @@ async fn set_key(
 ) -> ApiResult<StatusCode> {
     let player = player_of(&owner)?;
     let config = upstreams.configs().find(|config| config.name == upstream && player.limits.allows_upstream(&upstream));
-    let config =
-        config.ok_or_else(|| ApiError::not_found(format!("the host lists no upstream named {upstream:?} for you")))?;
+    let config = config.ok_or_else(|| ApiError::not_found(phrase!("own-key-unknown-provider", provider = upstream)))?;
     let OwnKey { api_key } = read_json(body).await?;
     if api_key.expose().len() > MAX_KEY_BYTES {
-        return Err(ApiError::too_large(format!("a key can have {MAX_KEY_BYTES} characters")));
+        return Err(ApiError::too_large(phrase!("own-key-too-long", limit = MAX_KEY_BYTES)));
     }
     store.set_provider_key(&player.name, &upstream, Some(upstreams.seal(&api_key, &config)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// Deletes the player's own key for an upstream.
+#[utoipa::path(delete, path = "/me/keys/{upstream}", tag = "players", responses((status = NO_CONTENT)))]
 async fn delete_key(
     Part(store): Part<Store>,
     owner: OwnerLibrary,

@@ -1,5 +1,6 @@
 //! The admin face: the console and `/admin/api`, and the part of both that a player has at `/player`.
 
+mod gifts;
 mod keys;
 mod ledger;
 mod library;
@@ -68,7 +69,7 @@ fn owners_routes() -> Routes {
 /// Returns the routes that only the admin has.
 fn admins_routes() -> Routes {
     let routes = library::admin_router().merge(setup::router()).merge(players::router()).merge(keys::router());
-    routes.routes(routes!(openapi::get))
+    routes.merge(gifts::router()).routes(routes!(openapi::get))
 }
 
 async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {

@@ -6,175 +6,180 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::routing::{get, post};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::keys::{check_name, new_key};
-use super::limits::check_limits;
-use super::list;
+use super::{List, limits};
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, Part, Routes, Shared, read_json};
-use crate::library::Libraries;
-use crate::live::Sessions;
+use crate::http::{ApiError, ApiResult, App, Routes, Shared, read_json};
 use crate::store::players::Limits;
 use crate::store::{Player, Store};
-use crate::upstream::{Upstreams, utc_day};
+use crate::upstream::utc_day;
+use crate::words::{Language, phrase};
 
 /// Returns the routes that make, limit and revoke players.
 pub fn router() -> Routes {
-    Routes::new()
-        .route("/players", get(players).post(make))
-        .route("/players/{name}", get(player).put(set_limits).delete(revoke))
-        .route("/players/{name}/key", post(replace_key))
-        .route("/players/{name}/gifts", post(give))
+    Routes::new().routes(routes!(list, make)).routes(routes!(get, set_limits, revoke)).routes(routes!(replace_key))
 }
 
 /// Returns the player of this name.
 pub async fn named(store: &Store, name: &str) -> ApiResult<Arc<Player>> {
-    let unknown = || ApiError::not_found(format!("there is no player named {name:?}"));
+    let unknown = || ApiError::not_found(phrase!("player-unknown", name = name));
     Ok(store.player(name).await?.ok_or_else(unknown)?.into())
 }
 
-/// Returns a player with their limits, and what counts against those.
-pub async fn describe(app: &App, player: &Arc<Player>) -> ApiResult<Value> {
+/// A player with their limits, and what counts against those.
+#[derive(Serialize, ToSchema)]
+pub struct PlayerDetail {
+    name: String,
+    /// Whether they have no key.
+    revoked: bool,
+    made_ms: i64,
+    limits: Limits,
+    usage: LimitUsage,
+    /// The most bytes that their library may hold.
+    upload_quota: u64,
+    /// The upstreams for which they have set a key of their own.
+    own_keys: Vec<String>,
+    /// What the host should mend in the limits.
+    pub warnings: Vec<String>,
+}
+
+/// How much of each limit is used.
+#[derive(Serialize, ToSchema)]
+struct LimitUsage {
+    daily_tokens: u64,
+    monthly_cost: f64,
+    concurrent: u32,
+    upload_bytes: u64,
+}
+
+/// Returns a player as the API gives them.
+pub async fn describe(app: &App, player: &Arc<Player>, language: Language) -> ApiResult<PlayerDetail> {
     let now_ms = ambient::now_ms();
-    let player_usage = app.store.player_usage(&player.name, utc_day(now_ms), now_ms).await?;
-    Ok(json!({
-        "name": player.name,
-        "revoked": player.is_revoked,
-        "made_ms": player.made_ms,
-        "limits": player.limits,
-        "usage": {
-            "daily_tokens": player_usage.tokens_today,
-            "monthly_cost": player_usage.cost_this_month,
-            "concurrent": player_usage.running,
-            "upload_bytes": app.libraries.of(Some(Arc::clone(player))).used_bytes().await?,
+    let usage = app.store.player_usage(&player.name, utc_day(now_ms), now_ms).await?;
+    let warnings = limits::warnings(&app.upstreams, &player.limits);
+    Ok(PlayerDetail {
+        name: player.name.clone(),
+        revoked: player.is_revoked,
+        made_ms: player.made_ms,
+        limits: player.limits.clone(),
+        usage: LimitUsage {
+            daily_tokens: usage.tokens_today,
+            monthly_cost: usage.cost_this_month,
+            concurrent: usage.running,
+            upload_bytes: app.libraries.of(Some(Arc::clone(player))).used_bytes().await?,
         },
-        "upload_quota": player.limits.upload_bytes(),
-        "own_keys": Vec::from_iter(player.provider_keys.keys()),
-        "warnings": Vec::from_iter(unpriced(&app.upstreams, &player.limits)),
-    }))
+        upload_quota: player.limits.upload_bytes(),
+        own_keys: player.provider_keys.keys().cloned().collect(),
+        warnings: warnings.iter().map(|warning| language.say(warning)).collect(),
+    })
 }
 
-/// Says so if a limit on cost closes an upstream.
-fn unpriced(upstreams: &Upstreams, limits: &Limits) -> Option<String> {
-    limits.monthly_cost?;
-    let unpriced =
-        upstreams.configs().find(|config| config.prices.is_none() && limits.allows_upstream(&config.name))?;
-    Some(format!(
-        "the upstream {:?} has no `prices`, so `monthly_cost` refuses its calls; set them, to 0 if it is free",
-        unpriced.name
-    ))
+/// Lists the players, oldest first.
+#[utoipa::path(get, path = "/players", tag = "players", responses((status = OK, body = inline(List<PlayerDetail>))))]
+async fn list(State(app): Shared, language: Language) -> ApiResult<Json<List<PlayerDetail>>> {
+    let mut described = Vec::new();
+    for player in app.store.players().await? {
+        described.push(describe(&app, &player.into(), language).await?);
+    }
+    Ok(Json(List::from_iter(described)))
 }
 
-async fn players(Part(store): Part<Store>) -> ApiResult<Json<Value>> {
-    let brief = |player: Player| json!({ "name": player.name, "revoked": player.is_revoked, "made_ms": player.made_ms, "limits": player.limits });
-    Ok(list(store.players().await?.into_iter().map(brief)))
+/// Gives a player with their limits and usage.
+#[utoipa::path(get, path = "/players/{name}", tag = "players", responses((status = OK, body = PlayerDetail)))]
+async fn get(State(app): Shared, language: Language, Path(name): Path<String>) -> ApiResult<Json<PlayerDetail>> {
+    Ok(Json(describe(&app, &named(&app.store, &name).await?, language).await?))
 }
 
-async fn player(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
-    Ok(Json(describe(&app, &named(&app.store, &name).await?).await?))
-}
-
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewPlayer {
     name: String,
     limits: Option<Limits>,
 }
 
-async fn make(State(app): Shared, body: Body) -> ApiResult<(StatusCode, Json<Value>)> {
+#[derive(Serialize, ToSchema)]
+struct PlayerWithKey {
+    #[serde(flatten)]
+    player: PlayerDetail,
+    /// This is the only time that it is shown.
+    key: String,
+}
+
+/// Makes a player. The first one ends keyless use. 409 if the name is taken, in any case.
+#[utoipa::path(post, path = "/players", tag = "players", request_body = NewPlayer, responses((status = CREATED, body = PlayerWithKey)))]
+async fn make(State(app): Shared, language: Language, body: Body) -> ApiResult<(StatusCode, Json<PlayerWithKey>)> {
     let NewPlayer { name, limits } = read_json(body).await?;
     let limits = limits.unwrap_or_default();
-    check_limits(&app, &limits, None).await?;
-    check_name(&name, "a player's")?;
+    limits::check_limits(&app, &limits, None).await?;
+    check_name(&name)?;
     let key = new_key();
     if !app.store.add_player(&name, &key, &limits, ambient::now_ms()).await? {
-        let message = format!("there is already a player named {name:?}; give them a new key, or choose another name");
-        return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", message));
+        return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", phrase!("player-name-taken", name = name)));
     }
     // The first player ends the links of keyless use, and open stages are to learn that.
     app.sessions.signal_all();
-    Ok((StatusCode::CREATED, with_key(&app, &name, key).await?))
+    let Json(player) = get(State(app), language, Path(name)).await?;
+    Ok((StatusCode::CREATED, Json(PlayerWithKey { player, key })))
 }
 
-/// Takes `{limits}`, which is how `GET` gives them, or the limits alone.
-async fn set_limits(State(app): Shared, Path(name): Path<String>, body: Body) -> ApiResult<Json<Value>> {
-    let mut sent: Value = read_json(body).await?;
-    let limits = sent.get_mut("limits").map(Value::take).unwrap_or(sent);
-    let limits: Option<Limits> = serde_path_to_error::deserialize(limits)
-        .map_err(|error| ApiError::bad_request(format!("the limits are wrong: {error}")))?;
-    let limits = limits.unwrap_or_default();
-    check_limits(&app, &limits, Some(named(&app.store, &name).await?)).await?;
+/// The limits under `limits`, which is how `GET` gives them. They may also be sent alone.
+#[derive(Deserialize, ToSchema)]
+#[serde(try_from = "Value")]
+struct LimitsRequest {
+    limits: Limits,
+}
+
+impl TryFrom<Value> for LimitsRequest {
+    type Error = serde_path_to_error::Error<serde_json::Error>;
+
+    fn try_from(mut sent: Value) -> Result<Self, Self::Error> {
+        let limits = sent.get_mut("limits").map(Value::take).unwrap_or(sent);
+        let limits: Option<Limits> = serde_path_to_error::deserialize(limits)?;
+        Ok(Self { limits: limits.unwrap_or_default() })
+    }
+}
+
+/// Replaces a player's limits.
+#[utoipa::path(put, path = "/players/{name}", tag = "players", request_body = LimitsRequest, responses((status = OK, body = PlayerDetail)))]
+async fn set_limits(
+    State(app): Shared,
+    language: Language,
+    Path(name): Path<String>,
+    body: Body,
+) -> ApiResult<Json<PlayerDetail>> {
+    let LimitsRequest { limits } = read_json(body).await?;
+    limits::check_limits(&app, &limits, Some(named(&app.store, &name).await?)).await?;
     app.store.set_limits(&name, &limits).await?;
-    player(State(app), Path(name)).await
+    get(State(app), language, Path(name)).await
 }
 
+/// Revokes a player's key, and ends their stage links. Nothing of theirs is deleted.
+#[utoipa::path(delete, path = "/players/{name}", tag = "players", responses((status = NO_CONTENT)))]
 async fn revoke(State(app): Shared, Path(name): Path<String>) -> ApiResult<StatusCode> {
     set_key(&app, &name, None).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Gives a player a new key, which also lets a revoked one back in.
-async fn replace_key(State(app): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
+/// Gives a player a new key, which also lets a revoked one back in. Their old key and stage links end.
+#[utoipa::path(post, path = "/players/{name}/key", tag = "players", responses((status = OK, body = PlayerWithKey)))]
+async fn replace_key(
+    State(app): Shared,
+    language: Language,
+    Path(name): Path<String>,
+) -> ApiResult<Json<PlayerWithKey>> {
     let key = new_key();
     set_key(&app, &name, Some(&key)).await?;
-    with_key(&app, &name, key).await
+    let Json(player) = get(State(app), language, Path(name)).await?;
+    Ok(Json(PlayerWithKey { player, key }))
 }
 
 async fn set_key(app: &App, name: &str, key: Option<&str>) -> ApiResult<()> {
     app.store.set_player_key(&named(&app.store, name).await?.name, key).await?;
     app.sessions.signal_all();
     Ok(())
-}
-
-async fn with_key(app: &App, name: &str, key: String) -> ApiResult<Json<Value>> {
-    let mut described = describe(app, &named(&app.store, name).await?).await?;
-    described["key"] = key.into();
-    Ok(Json(described))
-}
-
-/// The body of a request: `{NAME: …}`.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum ShareRequest {
-    Session(String),
-    /// An imported chat or a persona.
-    Item(String),
-    /// What was played before there were keys: those Sessions, and the personas.
-    Keyless {},
-}
-
-async fn give(
-    Part(store): Part<Store>,
-    Part(sessions): Part<Sessions>,
-    Part(libraries): Part<Libraries>,
-    Path(name): Path<String>,
-    body: Body,
-) -> ApiResult<Json<Value>> {
-    let player = named(&store, &name).await?;
-    Ok(Json(match read_json(body).await? {
-        ShareRequest::Session(id) => {
-            let session = sessions.by_id(&id).await?;
-            let profile = &session.record().profile;
-            if !player.limits.allows_profile(profile) {
-                return Err(ApiError::bad_request(format!(
-                    "{name} could not play this Session, as their `profiles` limit does not list {profile:?}; \
-                     add it there, and give the Session again"
-                )));
-            }
-            sessions.give(session.id, &name).await?;
-            json!({ "id": id })
-        }
-        ShareRequest::Item(id) => json!({ "id": libraries.host().give(&id, player).await?.id }),
-        ShareRequest::Keyless {} => {
-            let ids = store.keyless_sessions().await?;
-            for id in &ids {
-                sessions.give(*id, &name).await?;
-            }
-            libraries.host().give_personas(&player).await?;
-            json!({ "sessions": ids.len() })
-        }
-    }))
 }

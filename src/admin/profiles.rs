@@ -4,55 +4,95 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::Path;
 use axum::http::StatusCode;
-use axum::routing::get;
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
 
 use super::versions::{ExpectedVersion, versioned};
-use super::{Query, list};
-use crate::admin::OwnerLibrary;
+use super::{List, OwnerLibrary, Query};
 use crate::http::{ApiError, ApiResult, Part, Routes, read_json};
-use crate::library::{ProfileFilter, ProfileForm, ProfileView, search_words};
+use crate::library::{ProfileFilter, ProfileForm, ProfileView, ResolvedProfile, search_words};
 use crate::upstream::Upstreams;
+use crate::words::phrase;
 
 /// Returns the routes, below `/admin/api`.
 pub fn router() -> Routes {
     Routes::new()
-        .route("/profiles", get(profiles))
-        .route("/profiles/{name}", get(profile).put(put_profile).delete(delete))
-        .route("/defaults", get(defaults).put(put_defaults))
+        .routes(routes!(profiles))
+        .routes(routes!(profile, put_profile, delete))
+        .routes(routes!(defaults, put_defaults))
 }
 
-fn describe(name: &str, view: &ProfileView) -> Value {
-    let mut described = view.to_json();
-    described["name"] = name.into();
-    described
+#[derive(Serialize, ToSchema)]
+struct NamedProfile {
+    /// The model name under which a chat client plays it.
+    name: String,
+    #[serde(flatten)]
+    profile: ResolvedProfile,
 }
 
-#[derive(Default, Deserialize)]
+impl NamedProfile {
+    fn new(name: String, view: &ProfileView) -> Self {
+        Self { name, profile: view.describe() }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct ProfileList {
+    #[serde(flatten)]
+    #[schema(inline)]
+    page: List<NamedProfile>,
+    /// How many match, on all pages.
+    total: usize,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
 #[serde(default)]
+#[into_params(parameter_in = Query)]
 struct ProfileQuery {
+    /// Words that must all be in its name or its card's.
     q: String,
+    /// The library id of its card.
     card: Option<String>,
+    /// How many to pass over.
     offset: u32,
+    /// Unset, all are given.
     limit: Option<u32>,
 }
 
-async fn profiles(OwnerLibrary(library): OwnerLibrary, Query(search): Query<ProfileQuery>) -> ApiResult<Json<Value>> {
-    let ProfileQuery { q, card, offset, limit } = search;
+/// Lists profiles, by name.
+#[utoipa::path(get, path = "/profiles", tag = "profiles", params(ProfileQuery), responses((status = OK, body = ProfileList)))]
+async fn profiles(
+    OwnerLibrary(library): OwnerLibrary,
+    Query(ProfileQuery { q, card, offset, limit }): Query<ProfileQuery>,
+) -> ApiResult<Json<ProfileList>> {
     let filter = ProfileFilter { words: search_words(&q), card, offset, limit };
     let (views, total) = library.find_profiles(&filter).await?;
-    let mut answer = tokio::task::block_in_place(|| list(views.iter().map(|(name, view)| describe(name, view))));
-    answer["total"] = total.into();
-    Ok(answer)
+    let named = views.into_iter().map(|(name, view)| NamedProfile::new(name, &view));
+    Ok(Json(ProfileList { page: tokio::task::block_in_place(|| named.collect()), total }))
 }
 
+/// Gives a profile with all that it inherits, and an `ETag`.
+#[utoipa::path(get, path = "/profiles/{name}", tag = "profiles", responses((status = OK, body = NamedProfile)))]
 async fn profile(OwnerLibrary(library): OwnerLibrary, Path(name): Path<String>) -> ApiResult {
-    let unknown = || ApiError::not_found(format!("there is no profile named {name:?}"));
+    let unknown = || ApiError::not_found(phrase!("profile-unknown", name = name));
     let view = library.profile_view(&name).await?.ok_or_else(unknown)?;
-    Ok(versioned(&view.version(), describe(&name, &view)))
+    Ok(versioned(&view.version(), NamedProfile::new(name, &view)))
 }
 
+/// Makes or replaces a profile. A player who saves one of the host's gets their own, which hides that.
+///
+/// With `own`, it stores the fields named there and any that differ from the inherited value. Without `own`, it
+/// stores every field that is not null. A new name that differs from another profile's only by case gets 409.
+#[utoipa::path(
+    put, path = "/profiles/{name}", tag = "profiles", request_body = ProfileForm,
+    params(
+        ("name" = String, Path),
+        ("if-match" = Option<String>, Header, description = "The `ETag` that was read. 412 if it is stale."),
+        ("if-none-match" = Option<String>, Header, description = "`*` gives 412 if the profile exists."),
+    ),
+    responses((status = OK, body = NamedProfile)),
+)]
 async fn put_profile(
     Part(upstreams): Part<Upstreams>,
     OwnerLibrary(library): OwnerLibrary,
@@ -61,19 +101,29 @@ async fn put_profile(
     body: Body,
 ) -> ApiResult {
     let view = library.put_profile(&name, read_form(&upstreams, body).await?, &expected).await?;
-    Ok(versioned(&view.version(), describe(&name, &view)))
+    Ok(versioned(&view.version(), NamedProfile::new(name, &view)))
 }
 
+/// Deletes a profile. Its Sessions stay, with the files that they pinned.
+#[utoipa::path(delete, path = "/profiles/{name}", tag = "profiles", responses((status = NO_CONTENT)))]
 async fn delete(OwnerLibrary(library): OwnerLibrary, Path(name): Path<String>) -> ApiResult<StatusCode> {
     library.delete_profile(&name).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// Gives what every profile inherits, and an `ETag`.
+#[utoipa::path(get, path = "/defaults", tag = "profiles", responses((status = OK, body = ResolvedProfile)))]
 async fn defaults(OwnerLibrary(library): OwnerLibrary) -> ApiResult {
     let view = library.defaults().await?;
-    Ok(versioned(&view.version(), view.to_json()))
+    Ok(versioned(&view.version(), view.describe()))
 }
 
+/// Replaces the defaults. They have a profile's fields less `card` and `members`, and a player's only `persona`.
+#[utoipa::path(
+    put, path = "/defaults", tag = "profiles", request_body = ProfileForm,
+    params(("if-match" = Option<String>, Header, description = "The `ETag` that was read. 412 if it is stale.")),
+    responses((status = OK, body = ResolvedProfile)),
+)]
 async fn put_defaults(
     Part(upstreams): Part<Upstreams>,
     OwnerLibrary(library): OwnerLibrary,
@@ -81,12 +131,11 @@ async fn put_defaults(
     body: Body,
 ) -> ApiResult {
     let view = library.put_defaults(read_form(&upstreams, body).await?, &expected).await?;
-    Ok(versioned(&view.version(), view.to_json()))
+    Ok(versioned(&view.version(), view.describe()))
 }
 
 async fn read_form(upstreams: &Upstreams, body: Body) -> ApiResult<ProfileForm> {
-    let form = ProfileForm::read(read_json(body).await?)
-        .map_err(|problem| ApiError::bad_request(format!("the profile is wrong: {problem}")))?;
+    let form = ProfileForm::read(read_json(body).await?).map_err(ApiError::bad_request)?;
     for upstream in form.upstreams() {
         upstreams.check_name(upstream)?;
     }

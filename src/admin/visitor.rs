@@ -15,6 +15,7 @@ use crate::fairness::CallerId;
 use crate::http::{ApiError, ApiResult, Shared, bearer};
 use crate::library::Library;
 use crate::store::Player;
+use crate::words::phrase;
 
 /// The library that a request works on: the player's whose key it has, or the one that the admin names.
 #[derive(Clone)]
@@ -49,8 +50,7 @@ pub async fn require_admin(
     next: Next,
 ) -> ApiResult {
     if !bearer(request.headers()).is_some_and(|token| app.keys.read().admin.matches(token)) {
-        let message = "send the admin token as `Authorization: Bearer TOKEN`; the proxy prints it when it starts";
-        return Err(ApiError::new(StatusCode::UNAUTHORIZED, "invalid_admin_token", message));
+        return Err(ApiError::new(StatusCode::UNAUTHORIZED, "invalid_admin_token", phrase!("visitor-not-admin")));
     }
     let player = match whose?.0.player {
         Some(name) => Some(super::players::named(&app.store, &name).await?),
@@ -61,8 +61,7 @@ pub async fn require_admin(
 
 /// Lets a player in, to their own library.
 pub async fn require_player(State(app): Shared, request: Request, next: Next) -> ApiResult {
-    let message = "send your player key as `Authorization: Bearer KEY`; the host can give you a new one";
-    let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", message);
+    let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", phrase!("visitor-not-player"));
     let player =
         app.store.player_with_key(bearer(request.headers()).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
     let caller = CallerId::Player(player.name.as_str().into());

@@ -101,7 +101,7 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
     let grants = Arc::new(Grants::new(Arc::clone(&store), config.allow_private_imports));
     grants.catch_up().await?;
     let casts = Arc::new(Casts::new(Arc::clone(&store), Arc::clone(&grants)));
-    let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config)));
+    let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config), config.currency.clone()));
     upstreams.configure(config.upstreams.clone(), &store).await?;
     let link_to = |path| config.stage_url.as_ref().map_or_else(|| format!("{side_url}/{path}"), |url| url.join(path));
     let links = Arc::new(StageLinks { stages: link_to("s/"), embeds: link_to("e/") });

@@ -1,5 +1,6 @@
 //! Settings, validated once.
 
+mod currency;
 mod dialect;
 mod overrides;
 mod providers;
@@ -17,6 +18,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use toml::Spanned;
 
+pub use currency::Currency;
 pub use dialect::Dialect;
 pub use overrides::ExtraHeaders;
 pub use providers::Provider;
@@ -55,6 +57,7 @@ pub struct Config {
     pub allow_private_imports: bool,
     pub chat: ChatConfig,
     pub log_format: LogFormat,
+    pub currency: Currency,
     /// The `[defaults]` table as it was written. Its keys are a profile's, so the library checks them.
     pub defaults: Map<String, Value>,
     /// The providers. The first is the default; with none, `preview` is.
@@ -92,6 +95,7 @@ struct ConfigFile {
     allowed_origins: Vec<WebOrigin>,
     allowed_hosts: Vec<String>,
     log_format: LogFormat,
+    currency: Currency,
     admin: AdminSection,
     stage: StageSection,
     chat: ChatSection,
@@ -198,6 +202,7 @@ impl ConfigFile {
             chat: ChatConfig { restore_history: restore_history.unwrap_or(true), side_requests, retention_days },
             defaults: self.defaults,
             log_format: self.log_format,
+            currency: self.currency,
             upstreams: upstream::validate(self.upstreams, folder, environment)?,
         })
     }
@@ -224,6 +229,7 @@ mod tests {
         let upstream = "[[upstreams]]\nname = 'a'\nbase_url = 'http://localhost/v1'\n";
         for (text, wanted) in [
             ("\nlisen = 1".to_owned(), "line 2: unknown field `lisen`"),
+            ("currency = '$'".to_owned(), "line 1: `currency`: expected a code of three letters"),
             ("listen = 'nowhere'".to_owned(), "line 1: `listen`: expected an address"),
             ("\n\nlisten = '0.0.0.0:80'".to_owned(), "line 3: `listen` is open to other machines"),
             (format!("{upstream}shape = 'loose'"), "line 4: `shape`: unknown variant"),

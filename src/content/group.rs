@@ -1,12 +1,14 @@
 //! Several cards in one chat.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{DepthPrompt, Entry, Slot};
 
 /// One card of a group.
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = GroupMember)]
 pub struct Member {
     /// A library id.
     #[serde(rename = "card")]
@@ -19,7 +21,7 @@ pub struct Member {
 }
 
 /// Who speaks in a group, and what each speaker is told.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GroupSettings {
     #[serde(rename = "order")]
@@ -31,7 +33,7 @@ pub struct GroupSettings {
 }
 
 /// How the speakers of a round are chosen.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum SpeakingOrder {
     #[default]
@@ -42,7 +44,7 @@ pub enum SpeakingOrder {
 }
 
 /// Whether a speaker's prompt has every member's card, or only its own.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum GroupMode {
     #[default]

@@ -16,6 +16,7 @@ mod settings;
 mod transcript;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 pub use book::{Book, Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 pub use card::{Asset, Card, DepthPrompt};
@@ -29,8 +30,8 @@ pub use profile::{PersonaChoice, Profile, ProfilePatch, add_id};
 pub use rule::{PatternMacros, Rule, Source};
 pub use script::{Button, Script, ScriptTree};
 pub use settings::{
-    BookSettings, ContinueMode, DepthInjections, LanguageChoice, Layout, LorePatch, LoreSettings, RecallTokens, Render,
-    Settings, SettingsPatch, Status,
+    BookSettings, ContinueMode, DepthInjections, LanguageChoice, Layout, LorePatch, LoreSettings, MemorySettings,
+    RecallTokens, Render, Settings, SettingsPatch, Status,
 };
 pub use transcript::{ChatSetup, MAX_TITLE_BYTES, Swipe, Transcript, TranscriptMessage};
 
@@ -38,7 +39,7 @@ pub use transcript::{ChatSetup, MAX_TITLE_BYTES, Swipe, Transcript, TranscriptMe
 pub type Object = serde_json::Map<String, serde_json::Value>;
 
 /// Who speaks a message.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     #[default]

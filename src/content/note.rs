@@ -1,12 +1,14 @@
 //! The author's note: an instruction that stays with a chat.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Role;
 
 /// An author's note, and where and how often it is sent.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = AuthorsNote)]
 pub struct Note {
     #[serde(rename = "text")]
     pub text: String,
@@ -36,7 +38,7 @@ impl Note {
 }
 
 /// Where an author's note goes.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum NotePosition {
     /// After the main prompt.
@@ -48,7 +50,7 @@ pub enum NotePosition {
 }
 
 /// What one character adds to the note of each of its chats.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CharacterNote {
     #[serde(rename = "text")]
@@ -58,7 +60,7 @@ pub struct CharacterNote {
 }
 
 /// How a character's note meets the chat's.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum NoteJoin {
     #[default]

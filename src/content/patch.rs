@@ -84,10 +84,10 @@ macro_rules! patchable {
         }
     ) => {
         $(#[$attribute])*
-        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
         #[serde(default)]
         pub struct $whole {
-            $($(#[$field_attribute])* pub $field: $kind,)*
+            $($(#[$field_attribute])* #[schema(required)] pub $field: $kind,)*
         }
 
         impl Default for $whole {

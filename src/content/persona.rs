@@ -1,12 +1,13 @@
 //! Who the player is.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Role;
 use super::patch::is_default;
 
 /// The player's name and description.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Persona {
     #[serde(rename = "name")]
@@ -28,7 +29,7 @@ impl Persona {
 }
 
 /// Where a persona's description goes. `{{persona}}` gives it wherever that is.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "at", rename_all = "snake_case")]
 pub enum PersonaPosition {
     /// At the preset's marker.

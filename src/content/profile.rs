@@ -1,6 +1,7 @@
 //! A profile, and how the fields that it was given lie over those that it inherits.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::patch::{Patch, is_default};
 use super::{Member, Persona, Settings, SettingsPatch};
@@ -11,18 +12,31 @@ pub type IdList = Option<Vec<String>>;
 type Choice = Option<Option<String>>;
 
 /// The library items and settings behind one model name, all filled in. Its default has the built-in values.
-#[derive(Debug, Default, Clone, PartialEq, Serialize)]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Profile {
+    /// A library id. A group has `members` instead.
+    #[schema(required)]
     pub card: Option<String>,
+    /// Library ids, in order.
     pub books: Vec<String>,
+    /// A library id.
+    #[schema(required)]
     pub preset: Option<String>,
+    /// Library ids of regex packs, in order. At most 16.
     pub regex: Vec<String>,
+    /// Library ids, in order.
     pub scripts: Vec<String>,
-    /// The library item that the settings' persona was read from, if it came from one.
+    /// The library item that `persona` was read from, if it came from one.
+    #[schema(required)]
     pub persona_id: Option<String>,
     #[serde(flatten)]
+    #[schema(inline)]
     pub settings: Settings,
+    /// Used when the model name has no `@`. Unset, it is the default one.
+    #[schema(required)]
     pub upstream: Option<String>,
+    /// Used when the model name has no `@`. Unset, it is the upstream's own.
+    #[schema(required)]
     pub model: Option<String>,
     /// Whether it is the admin's and a player plays it, so that its ids are the admin's too.
     #[serde(skip)]
@@ -65,9 +79,10 @@ pub struct ProfilePatch {
 }
 
 /// Who the player is in a profile.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged, expecting = "expected a library id, or an object with a `name` and a `description`")]
 pub enum PersonaChoice {
+    /// A library id.
     Library(String),
     Written(Persona),
 }

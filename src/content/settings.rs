@@ -8,6 +8,9 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Type};
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use super::patch::{self, Patch, patchable};
 use super::{CharacterNote, GroupSettings, Member, Note, Object, Persona};
@@ -19,6 +22,7 @@ patchable! {
         pub persona: Persona = Persona::default(),
         pub layout: Layout = Layout::Auto,
         /// The size that the story plays in. Unset, the upstream or the preset says.
+        #[schema(value_type = Option<usize>, minimum = 1)]
         pub context_tokens: Option<NonZeroUsize> = None,
         /// Whether the client's tools are passed on.
         pub tools: bool = false,
@@ -44,6 +48,7 @@ patchable! {
         pub note: Option<Note> = None,
         pub character_note: Option<CharacterNote> = None,
         /// What the global scope holds when a Session begins.
+        #[schema(value_type = BTreeMap<String, Value>)]
         pub global_variables: Object = Object::new(),
         /// Whether the book inside the card plays. A cast has this applied already.
         pub card_book: bool = true,
@@ -58,11 +63,13 @@ patchable! {
     /// How lore is scanned for, where an entry does not say.
     #[derive(Copy)]
     pub struct LoreSettings as LorePatch {
+        /// How many of the latest messages are searched for keys.
         pub scan_depth: usize = 2,
         pub recursive: bool = true,
         pub case_sensitive: bool = false,
         pub match_whole_words: bool = true,
         pub include_names: bool = true,
+        /// A hard cap. Unset, it is 4,096 plus what the constant entries need.
         pub budget_tokens: Option<usize> = None,
         /// In a cast, the books that this does not cover have had their settings cleared.
         pub book_settings: BookSettings = BookSettings::None,
@@ -73,6 +80,7 @@ patchable! {
     /// How what was cut from the context stays within reach.
     pub struct MemorySettings as MemoryPatch {
         pub recall_tokens: RecallTokens = RecallTokens::Auto,
+        /// Whether chapters are written of what is cut.
         pub chronicle: bool = true,
         /// The embedding model, as `UPSTREAM/MODEL`.
         pub embeddings: Option<String> = None,
@@ -91,7 +99,7 @@ impl Settings {
 }
 
 /// Where content goes in the prompt.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
     /// The cheapest order of exactly the text of `Authored`.
@@ -105,7 +113,7 @@ pub enum Layout {
 }
 
 /// Where text goes that its author placed inside the chat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DepthInjections {
     Keep,
@@ -113,7 +121,7 @@ pub enum DepthInjections {
 }
 
 /// How the model is asked to go on with a reply.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ContinueMode {
     Instruction,
@@ -121,8 +129,9 @@ pub enum ContinueMode {
 }
 
 /// What a reply shows of the state.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = StatusDetail)]
 pub enum Status {
     Off,
     Changes,
@@ -130,8 +139,9 @@ pub enum Status {
 }
 
 /// The richest form that the client gets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = RenderLevel)]
 pub enum Render {
     Text,
     Auto,
@@ -140,7 +150,7 @@ pub enum Render {
 }
 
 /// The language in which the proxy speaks to a story's player.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub enum LanguageChoice {
     /// The one that the client's `Accept-Language` prefers, or else English.
     #[serde(rename = "auto")]
@@ -195,6 +205,14 @@ impl From<BookSettings> for Value {
     }
 }
 
+impl PartialSchema for BookSettings {
+    fn schema() -> RefOr<Schema> {
+        value_or_word(Type::Boolean, "all")
+    }
+}
+
+impl ToSchema for BookSettings {}
+
 /// The room for recalled passages. It is written as a number, or `"auto"`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "Value")]
@@ -233,4 +251,18 @@ impl From<RecallTokens> for Value {
             RecallTokens::Fixed(tokens) => tokens.into(),
         }
     }
+}
+
+impl PartialSchema for RecallTokens {
+    fn schema() -> RefOr<Schema> {
+        value_or_word(Type::Integer, "auto")
+    }
+}
+
+impl ToSchema for RecallTokens {}
+
+/// Returns the schema of a setting that is written as a value of one type, or as one word.
+fn value_or_word(kind: Type, word: &str) -> RefOr<Schema> {
+    let word = ObjectBuilder::new().schema_type(Type::String).enum_values(Some([word]));
+    OneOfBuilder::new().item(ObjectBuilder::new().schema_type(kind)).item(word).into()
 }

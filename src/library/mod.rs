@@ -27,7 +27,7 @@ pub use export::ExportFormat;
 pub use files::PinnedFile;
 pub use items::{DeletionEffects, ImportOutcome, ImportedItem, ItemDraft, UploadOptions, check_file};
 pub use pictures::Pictures;
-pub use profiles::{Precondition, ProfileFilter, ProfileForm, ProfileView};
+pub use profiles::{Precondition, ProfileFilter, ProfileForm, ProfileView, ResolvedProfile};
 
 /// Why the library cannot do what was asked.
 #[derive(Debug, thiserror::Error)]
@@ -42,7 +42,9 @@ pub enum LibraryError {
     Missing { kind: Kind, id: String },
     /// A save that would overwrite what its sender has not seen.
     #[error("{0}")]
-    Outdated(String),
+    Outdated(crate::words::Phrase),
+    #[error("{0}")]
+    InvalidProfile(crate::words::Phrase),
     #[error("the {what} {name:?} is the host's, and only the host can change it; make a copy of your own")]
     Shared { what: &'static str, name: String },
     /// What a player's limits do not allow.
@@ -154,6 +156,9 @@ where
 // TRANSITIONAL
 impl crate::words::Worded for LibraryError {
     fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
+        match self {
+            Self::Outdated(phrase) | Self::InvalidProfile(phrase) => phrase.clone(),
+            _ => crate::words::Phrase::verbatim(self),
+        }
     }
 }

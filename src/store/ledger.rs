@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::players::player_named;
 use super::sql::{Db, Row, values};
@@ -17,8 +18,8 @@ pub const ENTRY_PATIENCE: Duration = Duration::from_secs(60 * 60);
 const LINE: &str = "day, player, profile, upstream, model, own_key, \
     calls, prompt_tokens, cached_tokens, completion_tokens, cost";
 
-/// A day's calls by one player to one model under one profile. The serialised names are those of the API.
-#[derive(Debug, Default, Clone, Serialize)]
+/// A day's calls by one player to one model under one profile.
+#[derive(Debug, Default, Clone, Serialize, ToSchema)]
 pub struct LedgerLine {
     /// `YYYY-MM-DD`, in UTC.
     pub day: String,

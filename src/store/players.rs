@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::keys::{end_keyless_use, has_players, hash_of};
 use super::owners::end_links_of;
@@ -25,19 +26,28 @@ pub struct Player {
     pub provider_keys: BTreeMap<String, Vec<u8>>,
 }
 
-/// What a player may use. Unset is no limit. The serialised names are those of the API, and part of the data's format.
-#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+// The serialised names are those of the API, and part of the data's format.
+/// What a player may use. Unset is no limit.
+#[derive(Debug, Default, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = PlayerLimits)]
 pub struct Limits {
+    /// The profiles and plain models that they may use.
     pub profiles: Option<Vec<String>>,
+    /// The upstreams that they may call, also as a fallback, for chores and for embeddings.
     pub upstreams: Option<Vec<String>>,
     /// Each as `UPSTREAM/MODEL`. These come on top of the models that the host offers to all.
     pub models: Option<Vec<String>>,
+    /// The longest reply, thinking included.
+    #[schema(value_type = Option<u32>, minimum = 1)]
     pub max_tokens: Option<NonZeroU32>,
+    /// Calls under way at once, less background chores.
     pub concurrent: Option<u32>,
+    /// Prompt and completion tokens in a UTC day.
     pub daily_tokens: Option<u64>,
+    /// Cost in a UTC month, by the upstreams' prices.
     pub monthly_cost: Option<f64>,
-    /// Unset is the usual quota.
+    /// The size of their library. Unset is 200.
     pub upload_mib: Option<u32>,
 }
 

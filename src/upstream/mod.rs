@@ -27,7 +27,7 @@ use parking_lot::RwLock;
 use tokio::sync::OnceCell;
 use tokio_util::task::TaskTracker;
 
-use crate::config::{PREVIEW, UpstreamConfig};
+use crate::config::{Currency, PREVIEW, UpstreamConfig};
 use crate::wire;
 pub use account::{Account, ModelChoice, PlayerAccount, not_listed};
 pub use completion::Completion;
@@ -54,6 +54,8 @@ const MAX_KNOWN_MODELS: u64 = 256;
 /// Every provider that the proxy can call. A clone is the same list.
 #[derive(Clone)]
 pub struct Upstreams {
+    /// What their prices are in.
+    pub currency: Currency,
     connector: Connector,
     /// Those of the config, then those that the console has saved.
     configured: Arc<RwLock<Vec<Arc<Upstream>>>>,
@@ -89,10 +91,11 @@ struct Upstream {
 
 impl Upstreams {
     /// Returns a list that is empty until [`Self::configure`].
-    pub fn new(vault: KeyVault) -> Self {
+    pub fn new(vault: KeyVault, currency: Currency) -> Self {
         let connector = connect::provider_connector();
         let vault = Arc::new(vault);
         Self {
+            currency,
             connector,
             configured: Arc::default(),
             saved: Arc::default(),

@@ -21,7 +21,9 @@ impl From<LibraryError> for ApiError {
             LibraryError::Import(error) => error.into(),
             LibraryError::Shared { .. } | LibraryError::NotAllowed(_) => Self::forbidden(error),
             LibraryError::NotFound { .. } => Self::not_found(error),
-            LibraryError::Missing { .. } | LibraryError::Invalid(_) => Self::bad_request(error),
+            LibraryError::Missing { .. } | LibraryError::Invalid(_) | LibraryError::InvalidProfile(_) => {
+                Self::bad_request(error)
+            }
             LibraryError::Outdated(_) => Self::new(StatusCode::PRECONDITION_FAILED, "precondition_failed", error),
             LibraryError::Store(error) => error.into(),
         }

@@ -92,7 +92,7 @@ impl Library {
 
     async fn item_as_expected(&self, id: &str, expected: &Precondition) -> Result<Item> {
         let item = self.own_item(id).await?;
-        expected.check(&format!("the {} {id:?}", item.summary.kind.noun()), Some(&item.version()))?;
+        expected.check(Some(&item.version()))?;
         Ok(item)
     }
 
@@ -111,10 +111,7 @@ impl Library {
         next.summary.saved_ms = Some(ambient::now_ms());
         next.summary.cause = cause;
         if !self.rows.revise_item(&next, blobs).await? {
-            return Err(LibraryError::Outdated(format!(
-                "{:?} was saved by someone else meanwhile; try again",
-                next.id
-            )));
+            return Err(LibraryError::Outdated(crate::words::phrase!("save-changed-meanwhile")));
         }
         Ok(next)
     }

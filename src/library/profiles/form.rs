@@ -1,10 +1,13 @@
 //! A profile as the admin reads and writes it: resolved values, with the names of those that are its own.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use crate::chat::ContentHash;
 use crate::content::{Object, Persona, PersonaChoice, Profile, ProfilePatch, Settings, SettingsPatch};
+use crate::words::{Phrase, phrase};
 
 /// What a profile or the defaults were given, and what that resolves to.
 pub struct ProfileView {
@@ -12,25 +15,40 @@ pub struct ProfileView {
     pub resolved: Profile,
 }
 
+/// The values that a profile or the defaults come to, with all that they inherit.
+#[derive(Serialize, ToSchema)]
+pub struct ResolvedProfile {
+    #[serde(flatten)]
+    #[schema(inline)]
+    profile: Profile,
+    /// There, and true, if a player is looking at a profile of the host's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    shared: bool,
+    /// The fields that are not inherited, such as `card` and `world_info.scan_depth`.
+    own: Vec<String>,
+    /// Library ids that it would inherit, and leaves out.
+    without: Vec<String>,
+}
+
 impl ProfileView {
     /// Returns the form that the admin API gives.
-    pub fn to_json(&self) -> Value {
-        let mut described = json!(self.resolved);
-        if self.resolved.persona_id.is_some() {
-            let persona = &self.resolved.settings.persona;
-            described["persona"] = json!({ "name": persona.name, "description": persona.description });
+    pub fn describe(&self) -> ResolvedProfile {
+        let mut profile = self.resolved.clone();
+        if profile.persona_id.is_some() {
+            let Persona { name, description, .. } = profile.settings.persona;
+            profile.settings.persona = Persona { name, description, ..Persona::default() };
         }
-        if self.resolved.is_shared {
-            described["shared"] = true.into();
+        ResolvedProfile {
+            shared: profile.is_shared,
+            profile,
+            own: self.given.names(),
+            without: self.given.without.clone(),
         }
-        described["own"] = self.given.names().into();
-        described["without"] = json!(self.given.without);
-        described
     }
 
-    /// Returns a text that changes whenever [`Self::to_json`] does.
+    /// Returns a text that changes whenever [`Self::describe`] does.
     pub fn version(&self) -> String {
-        ContentHash::of(self.to_json().to_string().as_bytes()).0[..16].into()
+        ContentHash::of(json!(self.describe()).to_string().as_bytes()).0[..16].into()
     }
 }
 
@@ -44,7 +62,7 @@ pub struct ProfileForm {
 
 impl ProfileForm {
     /// Checks the names and types of the fields. An error names the one that is wrong.
-    pub fn read(mut body: Object) -> Result<Self, String> {
+    pub fn read(mut body: Object) -> Result<Self, Phrase> {
         body.shift_remove("name");
         body.shift_remove("shared");
         let own: Option<Vec<String>> = take(&mut body, "own")?;
@@ -94,11 +112,11 @@ impl ProfileForm {
 }
 
 /// Checks the settings alone, since serde names no unknown or wrong field within a flattened struct.
-fn check_fields(body: &Object) -> Result<(), String> {
+fn check_fields(body: &Object) -> Result<(), Phrase> {
     let Value::Object(known) = json!(Profile::default()) else { return Ok(()) };
     if let Some(unknown) = body.keys().find(|name| !known.contains_key(*name)) {
         let nearest = known.keys().min_by_key(|name| strsim::osa_distance(name, unknown)).cloned().unwrap_or_default();
-        return Err(format!("unknown field `{unknown}`; the nearest is `{nearest}`"));
+        return Err(phrase!("profile-unknown-field", field = unknown, nearest = nearest));
     }
     let built_in = json!(Settings::default());
     let is_setting =
@@ -107,12 +125,16 @@ fn check_fields(body: &Object) -> Result<(), String> {
     parse::<SettingsPatch>(settings.collect()).map(drop)
 }
 
-fn parse<T: DeserializeOwned>(value: Value) -> Result<T, String> {
-    serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
+fn parse<T: DeserializeOwned>(value: Value) -> Result<T, Phrase> {
+    serde_path_to_error::deserialize(value).map_err(|error| wrong_field(&error.path().to_string(), error.inner()))
 }
 
-fn take<T: DeserializeOwned>(body: &mut Object, name: &str) -> Result<Option<T>, String> {
-    serde_json::from_value(body.shift_remove(name).unwrap_or_default()).map_err(|error| format!("{name}: {error}"))
+fn take<T: DeserializeOwned>(body: &mut Object, name: &str) -> Result<Option<T>, Phrase> {
+    serde_json::from_value(body.shift_remove(name).unwrap_or_default()).map_err(|error| wrong_field(name, &error))
+}
+
+fn wrong_field(field: &str, error: &serde_json::Error) -> Phrase {
+    phrase!("profile-wrong-field", field = field, detail = Phrase::verbatim(error))
 }
 
 fn drop_nulls(value: &mut Value) {

@@ -1,6 +1,7 @@
 //! Profiles and the defaults that they inherit.
 
 mod form;
+mod form_schema;
 mod saving;
 
 use std::collections::HashMap;
@@ -8,7 +9,7 @@ use std::collections::HashMap;
 use super::{Library, LibraryError, Result};
 use crate::content::{Content, Kind, Persona, PersonaChoice, Profile, ProfilePatch};
 use crate::store::library::StoredProfile;
-pub use form::{ProfileForm, ProfileView};
+pub use form::{ProfileForm, ProfileView, ResolvedProfile};
 pub use saving::Precondition;
 
 /// Which profiles to list.

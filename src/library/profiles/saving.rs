@@ -4,6 +4,7 @@ use super::{ProfileForm, ProfileView, Resolver};
 use crate::content::{Object, Profile, ProfilePatch};
 use crate::library::{Libraries, Library, LibraryError, Result};
 use crate::store::library::{ProfileChanges, StoredProfile};
+use crate::words::{Phrase, phrase};
 
 const MAX_NAME_BYTES: usize = 128;
 const MAX_REGEX_PACKS: usize = 16;
@@ -20,24 +21,25 @@ pub enum Precondition {
 }
 
 impl Precondition {
-    /// Refuses the save unless it holds for `what`, which now has the version `found`.
-    pub(in crate::library) fn check(&self, what: &str, found: Option<&str>) -> Result<()> {
+    /// Refuses the save unless it holds for what is stored, which has the version `found`.
+    pub(in crate::library) fn check(&self, found: Option<&str>) -> Result<()> {
         let problem = match (self, found) {
-            (Self::Absent, Some(_)) => "exists already; choose another name",
-            (Self::Present | Self::Version(_), None) => "has been deleted since it was read",
+            (Self::Absent, Some(_)) => phrase!("save-name-taken"),
+            (Self::Present | Self::Version(_), None) => phrase!("save-deleted-meanwhile"),
             (Self::Version(versions), Some(found)) if !versions.iter().any(|version| version == found) => {
-                "has changed since it was read; read it again, and repeat the edit"
+                phrase!("save-changed-meanwhile")
             }
             _ => return Ok(()),
         };
-        Err(LibraryError::Outdated(format!("{what} {problem}")))
+        Err(LibraryError::Outdated(problem))
     }
 }
 
 impl Libraries {
     /// Gives every profile the config's `[defaults]`, which lie under the stored ones.
     pub fn with_defaults(mut self, defaults: Object) -> Result<Self> {
-        let wrong = |problem| LibraryError::Invalid(format!("[defaults] in the config is wrong: {problem}"));
+        let wrong =
+            |problem: Phrase| LibraryError::InvalidProfile(phrase!("profile-config-defaults", problem = problem));
         let nothing = ProfilePatch::default();
         let given = ProfileForm::read(defaults).map_err(wrong)?.into_given(&nothing, &nothing);
         check_inheritable(&given).map_err(wrong)?;
@@ -52,15 +54,13 @@ impl Library {
         check_name(name)?;
         let _changing = self.begin_change().await?;
         let before = self.profile_view(name).await?;
-        expected.check(&format!("the profile {name:?}"), before.as_ref().map(ProfileView::version).as_deref())?;
+        expected.check(before.as_ref().map(ProfileView::version).as_deref())?;
         let (given_before, before) = before.map(|view| (view.given, view.resolved)).unzip();
         let view = self.accept(form, self.resolver().await?, &given_before.unwrap_or_default()).await?;
         self.check_saving(name, &view.resolved, before.as_ref()).await?;
         let is_group = view.given.settings.members.is_some() && view.resolved.card.is_none();
         if is_group && !view.resolved.is_group() {
-            return Err(LibraryError::wrong_profile(
-                "the group has no members; add a card to `members`, or leave that out".into(),
-            ));
+            return Err(LibraryError::InvalidProfile(phrase!("profile-no-members")));
         }
         let stored = StoredProfile { name: name.into(), fields: view.given.clone(), is_edited: true, is_shared: false };
         self.rows.change_profiles(&ProfileChanges { put: vec![stored], ..ProfileChanges::default() }).await?;
@@ -71,13 +71,11 @@ impl Library {
     pub async fn put_defaults(&self, form: ProfileForm, expected: &Precondition) -> Result<ProfileView> {
         let _changing = self.begin_change().await?;
         let before = self.defaults().await?;
-        expected.check("the set of defaults", Some(&before.version()))?;
+        expected.check(Some(&before.version()))?;
         let view = self.accept(form, self.defaults_resolver().await?, &before.given).await?;
-        check_inheritable(&view.given).map_err(LibraryError::Invalid)?;
+        check_inheritable(&view.given).map_err(LibraryError::InvalidProfile)?;
         if self.player().is_some() && view.given.names().iter().any(|name| name != "persona") {
-            return Err(LibraryError::Invalid(
-                "a player's defaults hold only the `persona`; set the rest in a profile".into(),
-            ));
+            return Err(LibraryError::InvalidProfile(phrase!("profile-player-defaults")));
         }
         let changes = ProfileChanges { defaults: Some(view.given.clone()), ..ProfileChanges::default() };
         self.rows.change_profiles(&changes).await?;
@@ -111,7 +109,7 @@ impl Library {
         }
         let given = form.into_given(&resolver.inherited, before);
         let view = resolver.view(given).await?;
-        check_values(&view.resolved).map_err(LibraryError::Invalid)?;
+        check_values(&view.resolved).map_err(LibraryError::InvalidProfile)?;
         self.files_of(&view.resolved).await?;
         Ok(view)
     }
@@ -120,16 +118,14 @@ impl Library {
 fn check_name(name: &str) -> Result<()> {
     let is_unfit = |letter: char| matches!(letter, '@' | '/') || letter.is_control();
     if name.trim() != name || !(1..=MAX_NAME_BYTES).contains(&name.len()) || name.contains(is_unfit) {
-        return Err(LibraryError::Invalid(format!(
-            "a profile's name has 1 to {MAX_NAME_BYTES} bytes, no @ or /, and no space at either end"
-        )));
+        return Err(LibraryError::InvalidProfile(phrase!("profile-bad-name", limit = MAX_NAME_BYTES)));
     }
     Ok(())
 }
 
-fn check_values(profile: &Profile) -> Result<(), String> {
+fn check_values(profile: &Profile) -> Result<(), Phrase> {
     if profile.regex.len() > MAX_REGEX_PACKS {
-        return Err(format!("a profile can have at most {MAX_REGEX_PACKS} regex packs, the defaults' included"));
+        return Err(phrase!("profile-too-many-packs", limit = MAX_REGEX_PACKS));
     }
     if profile
         .settings
@@ -138,17 +134,17 @@ fn check_values(profile: &Profile) -> Result<(), String> {
         .filter_map(|member| member.talkativeness)
         .any(|chance| !(0.0..=1.0).contains(&chance))
     {
-        return Err("a member's `talkativeness` is a number from 0 to 1".into());
+        return Err(phrase!("profile-bad-talkativeness"));
     }
     if profile.settings.group.max_speakers == Some(0) {
-        return Err("`group.max_speakers` is at least 1".into());
+        return Err(phrase!("profile-no-speakers"));
     }
     Ok(())
 }
 
-fn check_inheritable(given: &ProfilePatch) -> Result<(), String> {
+fn check_inheritable(given: &ProfilePatch) -> Result<(), Phrase> {
     if given.card.is_some() || !given.members().is_empty() {
-        return Err("`card` and `members` belong in a profile, not in the defaults".into());
+        return Err(phrase!("profile-card-in-defaults"));
     }
     Ok(())
 }

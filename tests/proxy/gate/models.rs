@@ -106,8 +106,8 @@ fn a_limit_takes_no_name_that_means_nothing() {
     proxy.put("profiles/mira", &json!({}));
     proxy.player("Ann", json!({ "profiles": ["Mira", "mock-model", "big"], "models": ["main/big"] }));
     for (limits, cause) in [
-        (json!({ "profiles": ["mria"] }), "no profile named \"mria\""),
-        (json!({ "models": ["big"] }), "UPSTREAM/MODEL"),
+        (json!({ "profiles": ["mria"] }), "no profile named “mria”"),
+        (json!({ "models": ["big"] }), "PROVIDER/MODEL"),
         (json!({ "models": ["mian/big"] }), "no upstream named \"mian\""),
     ] {
         let refusal = save(limits);
