@@ -33,7 +33,7 @@ function requireQuiet() {
 /** @type {Record<string, import("./frame.js").Handler>} */
 export const storyHandlers = {
   setInput: (_, { text }) => composer.fill(String(text)),
-  parseMessage: (_, details) => story.run("parseMessage", details),
+  parseMessage: async (_, details) => (await story.run("parseMessage", details)).variables,
 
   send(_, __, hasGesture) {
     requireClick(hasGesture);
@@ -56,7 +56,7 @@ export const storyHandlers = {
     const result = await story.write("evalTemplate", { text, data });
     story.wroteAt = performance.now();
     await story.refresh();
-    return result;
+    return result.text;
   },
 
   variables({ plan, isScript }, { scope, messageId, before, after }) {

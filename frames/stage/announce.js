@@ -2,7 +2,7 @@
 
 import { frames } from "./frame.js";
 
-/** @typedef {import("./story.js").View} View */
+/** @typedef {import("./schemas.d.ts").View} View */
 
 /** @type {(name: string, ...args: unknown[]) => void} Sends every frame one of a turn's events. */
 export function announce(name, ...args) {

@@ -42,7 +42,7 @@ export async function noteBlocked({ plan }, details) {
   if (isForNothing || reported.has(report) || reported.size >= MAX_REPORTS) return;
   reported.add(report);
   const wanted = { script, class: resourceClass };
-  const origin = isRedirect ? await story.run("redirected", { ...wanted, url }) : url.origin;
+  const origin = isRedirect ? (await story.run("redirected", { ...wanted, url: url.href })).origin : url.origin;
   if (!origin) return;
   if (!isRedirect) await story.run("blocked", { ...wanted, origin });
   const wish = { script, name: script ? name : "the card", resourceClass, origin };

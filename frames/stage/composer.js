@@ -16,9 +16,10 @@ let pressedAt = -Infinity;
 
 /** @type {(line: string, signal: AbortSignal) => Promise<void>} */
 async function sendCommand(line, signal) {
-  const { html, suggestion, reply } = await story.run("command", { text: line }, signal);
+  const result = await story.run("command", { text: line }, signal);
+  const { html, suggestion } = result;
   if (input.value.trim() === line) composer.fill(suggestion ?? "");
-  if (reply) play.noteSetbacks(reply);
+  play.noteSetbacks(result);
   if (html) play.setNote({ html });
 }
 

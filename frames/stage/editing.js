@@ -6,7 +6,7 @@ import { iconButton } from "./icons.js";
 import { play } from "./play.js";
 import { story } from "./story.js";
 
-/** @typedef {import("./story.js").StagedMessage} StagedMessage */
+/** @typedef {import("./schemas.d.ts").StagedMessage} StagedMessage */
 
 /**
  * A box in which to rewrite a message. It stays open if saving fails, so that nothing is lost.

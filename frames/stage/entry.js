@@ -8,7 +8,7 @@ import { iconButton } from "./icons.js";
 import { mountSection, pictureData, wantsPortrait } from "./panel.js";
 import { base, call, story } from "./story.js";
 
-/** @typedef {import("./story.js").StagedMessage} StagedMessage */
+/** @typedef {import("./schemas.d.ts").StagedMessage} StagedMessage */
 /** @typedef {{html: string, replaces: boolean, frame?: Frame}} Override What a script has drawn on a message. */
 
 const OWN_WRITE_MS = 2000;

@@ -46,7 +46,7 @@ async function* pieces(prompt, signal) {
 export const generationHandlers = {
   async models(frame) {
     await requireApproval(frame, "list the models");
-    return story.run("models", {});
+    return (await story.run("models", {})).models;
   },
 
   async generate(frame, { prompt, id, isStreamed }) {

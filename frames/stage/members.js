@@ -16,8 +16,9 @@ let shown = "";
 function callOn(name) {
   goToEnd();
   return play.make(async (signal) => {
-    const { reply = "" } = await story.run("command", { text: `/rp next ${name}` }, signal);
-    play.noteSetbacks(reply);
+    const result = await story.run("command", { text: `/rp next ${name}` }, signal);
+    play.noteSetbacks(result);
+    if (result.html) play.setNote({ html: result.html });
   });
 }
 

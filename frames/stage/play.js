@@ -2,7 +2,7 @@
 
 import { story } from "./story.js";
 
-/** @typedef {import("../api/host.js").Dict} Dict */
+/** @import { ActionResult, Actions, Draft, StagedMessage } from "./schemas.d.ts" */
 /** @typedef {(signal: AbortSignal) => Promise<unknown>} Move */
 /**
  * @typedef {object} Note A word to the player about their last move.
@@ -11,15 +11,12 @@ import { story } from "./story.js";
  * @property {() => void} [retry] Set if the move failed.
  */
 
-/** The proxy's word to the player, at the end of a reply. */
-const NOTICE = /\*\(agentrp: ([^()]*)\)\*/g;
-
 class Play extends EventTarget {
   /** @type {AbortController | null} */
   #underWay = null;
   /** @type {Note | null} */
   note = null;
-  /** @type {import("./follow.js").Draft | null} The reply that is being written, for whomever. */
+  /** @type {Draft | null} The reply that is being written, for whomever. */
   draft = null;
 
   /** Whether a move of this page's is under way. */
@@ -67,7 +64,7 @@ class Play extends EventTarget {
     this.show();
   }
 
-  /** @type {(move: Move, mend: "regenerate" | "continue", before?: import("./story.js").StagedMessage) => Promise<void>} */
+  /** @type {(move: Move, mend: "regenerate" | "continue", before?: StagedMessage) => Promise<void>} */
   #retry(move, mend, before) {
     const last = story.view.messages.at(-1);
     if (last?.node === before?.node) return this.make(move, mend);
@@ -84,10 +81,9 @@ class Play extends EventTarget {
     this.noteSetbacks(await story.run(action, {}, signal));
   }
 
-  /** @param {string} reply As a chat client would get it. What it says went wrong goes to the note. */
-  noteSetbacks(reply) {
-    const notices = [...reply.matchAll(NOTICE)].map(([, notice]) => notice);
-    if (notices.length > 0) this.note = { text: `Note: ${notices.join("; ")}.` };
+  /** @param {ActionResult} result What it says went wrong goes to the note. */
+  noteSetbacks({ notices }) {
+    if (notices.length > 0) this.note = { html: notices.join("") };
   }
 
   /** @param {Parameters<Play["askModel"]>[0]} action A move in which the model writes. */
@@ -95,7 +91,12 @@ class Play extends EventTarget {
     return this.make((signal) => this.askModel(action, signal), action === "continue" ? action : "regenerate");
   }
 
-  /** @type {(action: string, details: Dict) => Promise<void>} A move that calls no model. */
+  /**
+   * Makes a move that calls no model.
+   * @template {keyof Actions} Name
+   * @param {Name} action
+   * @param {Actions[Name]} details
+   */
   act(action, details) {
     return this.make(async (signal) => this.noteSetbacks(await story.run(action, details, signal)));
   }

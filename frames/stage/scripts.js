@@ -6,7 +6,7 @@ import { Frame, problemOf } from "./frame.js";
 import { call, story } from "./story.js";
 import { setOverride } from "./transcript.js";
 
-/** @typedef {import("./story.js").View["scripts"][number]} Listed */
+/** @typedef {import("./schemas.d.ts").View["scripts"][number]} Listed */
 
 const MAX_BUTTONS = 32;
 const MAX_OVERRIDE_LENGTH = 1 << 20;

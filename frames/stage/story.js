@@ -2,45 +2,26 @@
 
 import { request } from "../common/request.js";
 
-/** @typedef {import("../api/host.js").Dict} Dict */
-/** @typedef {import("./policy.js").Policy} Policy */
-/** @typedef {import("./frame.js").CauseKind} CauseKind */
-/**
- * @typedef {object} Staged What the stage knows of a message besides its text.
- * @property {number} node
- * @property {string} name Who says it.
- * @property {string} [portrait] Which of the `images` shows them.
- * @property {boolean} [isUnfinished]
- * @property {boolean} isHidden Whether the model does not read it.
- * @property {boolean} canUnhide Whether it was the player who hid it.
- * @property {number[]} [versions] For the last reply: its swipes, oldest first.
- * @property {number} [version] Which of those it is.
- * @property {Dict} [variables]
- */
-/** @typedef {import("../api/host.js").Message & Staged} StagedMessage */
-/**
- * @typedef {object} View
- * @property {string} title
- * @property {import("../api/host.js").Host["setting"]} setting
- * @property {string} cast
- * @property {boolean} hasPortrait
- * @property {{kind: string, name: string}[]} assets
- * @property {import("./members.js").Member[]} members Empty unless it is a group.
- * @property {Policy} policy
- * @property {Record<string, Dict>} variables
- * @property {StagedMessage[]} messages
- * @property {{key: string, name: string, buttons: Dict[], policy: Policy, version: string}[]} scripts
- */
+/** @import { ActionResult, Actions, Answers, View } from "./schemas.d.ts" */
+/** @import { CauseKind } from "./frame.js" */
 
 /** The stage's own address, which its routes begin with. */
 export const base = location.pathname;
 
-/** @type {(path: string, options?: Parameters<typeof request>[1]) => Promise<any>} Calls one of the stage's routes. */
-export const call = async (path, options) => (await request(`${base}/${path}`, options)).json();
+/**
+ * Calls one of the stage's routes.
+ * @template {keyof Answers} Path
+ * @param {Path} path
+ * @param {Parameters<typeof request>[1]} [options]
+ * @returns {Promise<Answers[Path]>}
+ */
+export async function call(path, options) {
+  return (await request(`${base}/${path}`, options)).json();
+}
 
 class Story {
   /** @type {View} Set by the first refresh, before anything reads it. */
-  view = /** @type {any} */ (undefined);
+  view = /** @type {never} */ (undefined);
   /** @type {(earlier: View | undefined, cause: CauseKind) => Promise<void>} */
   onChange = async () => {};
   /** When this page last wrote variables. A frame need not be restarted for its own write. */
@@ -49,7 +30,8 @@ class Story {
   #cause = "sandbox";
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  #content = { cast: "", loading: Promise.resolve({}) };
+  /** @type {{cast: string, loading: Promise<Answers["content"]>} | undefined} */
+  #content;
 
   /**
    * Reads and writes go in order, so that a view never lacks a write that was made before it was asked for.
@@ -76,8 +58,10 @@ class Story {
 
   /**
    * Takes an action that is over at once.
-   * @param {string} action
-   * @param {Dict} details
+   * @template {keyof Actions} Name
+   * @param {Name} action
+   * @param {Actions[Name]} details
+   * @returns {Promise<ActionResult>}
    */
   write(action, details) {
     if (action === "variables") this.wroteAt = performance.now();
@@ -89,9 +73,11 @@ class Story {
 
   /**
    * Takes an action that may wait for a model. It starts after the writes so far, and holds up none.
-   * @param {string} action
-   * @param {Dict} details
+   * @template {keyof Actions} Name
+   * @param {Name} action
+   * @param {Actions[Name]} details
    * @param {AbortSignal} [signal]
+   * @returns {Promise<ActionResult>}
    */
   async run(action, details, signal) {
     await this.written();
@@ -103,11 +89,11 @@ class Story {
     return this.#queue;
   }
 
-  /** @returns {Promise<Record<string, any[]>>} The books, rules and scripts. */
+  /** Returns the books, rules and scripts. */
   content() {
-    if (this.#content.cast === this.view.cast) return this.#content.loading;
+    if (this.#content?.cast === this.view.cast) return this.#content.loading;
     const loading = call("content").catch((error) => {
-      this.#content.cast = "";
+      this.#content = undefined;
       throw error;
     });
     this.#content = { cast: this.view.cast, loading };

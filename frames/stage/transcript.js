@@ -35,7 +35,7 @@ function remove(entry) {
   entries.delete(entry.message.node);
 }
 
-/** @type {(message: import("./story.js").StagedMessage, id: number, next: Element) => Entry} */
+/** @type {(message: import("./schemas.d.ts").StagedMessage, id: number, next: Element) => Entry} */
 function place(message, id, next) {
   const known = entries.get(message.node);
   if (known) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use utoipa::ToSchema;
 
 use super::json::{depth, size};
 use super::{Change, apply_changes};
@@ -18,8 +19,9 @@ pub const MAX_DEPTH: usize = 48;
 const MAX_SCOPE_BYTES: usize = 4 << 20;
 
 /// What a variable belongs to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = VariableScope)]
 pub enum Scope {
     Global,
     Preset,
@@ -52,14 +54,21 @@ impl Scope {
 }
 
 /// The variables of every [`Scope`].
-#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = ScopedVariables)]
 pub struct Variables {
+    #[schema(required)]
     global: Arc<Object>,
+    #[schema(required)]
     preset: Arc<Object>,
+    #[schema(required)]
     character: Arc<Object>,
+    #[schema(required)]
     chat: Arc<Object>,
+    #[schema(required)]
     message: Arc<Object>,
+    #[schema(required)]
     script: Arc<Object>,
 }
 

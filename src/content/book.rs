@@ -1,6 +1,7 @@
 //! A world book: entries, and when and where each enters the prompt.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Role;
 
@@ -15,8 +16,9 @@ pub struct Book {
 }
 
 /// One piece of lore. Scripts' edits are stored in this form, so its serialised names never change.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = LoreEntry)]
 pub struct Entry {
     pub uid: u64,
     pub title: String,
@@ -98,8 +100,9 @@ impl Entry {
 }
 
 /// What the secondary keys must do once a primary key matches.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = LoreLogic)]
 pub enum Logic {
     #[default]
     AndAny,
@@ -109,8 +112,9 @@ pub enum Logic {
 }
 
 /// Text outside the chat that an entry asks to be matched against.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = LoreScanField)]
 pub enum ScanField {
     Persona,
     Description,
@@ -121,8 +125,9 @@ pub enum ScanField {
 }
 
 /// Where an entry's text goes in the prompt.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "at", rename_all = "snake_case")]
+#[schema(as = LorePosition)]
 pub enum Position {
     #[default]
     BeforeCharacter,
@@ -145,8 +150,9 @@ pub enum Position {
 }
 
 /// How an entry takes part when entries wake each other.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = LoreRecursion)]
 pub struct Recursion {
     /// Other entries cannot wake this one.
     pub excluded: bool,
@@ -157,8 +163,9 @@ pub struct Recursion {
 }
 
 /// The inclusion groups of an entry. Of each group, only one entry is sent.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = LoreGroup)]
 pub struct Group {
     pub names: Vec<String>,
     pub overrides: bool,
@@ -173,8 +180,9 @@ impl Default for Group {
 }
 
 /// An entry's timed effects, counted in messages; 0 is off.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = LoreTiming)]
 pub struct Timing {
     pub sticky: usize,
     pub cooldown: usize,
@@ -182,8 +190,9 @@ pub struct Timing {
 }
 
 /// What must hold, besides the keys, for an entry to be considered.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = LoreConditions)]
 pub struct Conditions {
     pub suppressed: bool,
     /// Generation types; empty means all.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Book, Role, Rule, ScriptTree};
 
@@ -76,7 +77,8 @@ pub struct DepthPrompt {
 }
 
 /// An image inside a card's archive.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[schema(as = CardAsset)]
 pub struct Asset {
     /// `icon`, `background`, `emotion` or `expression`.
     pub kind: String,

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Book, Card, Entry, Preset, Roster, Rule, Script, Settings};
 
@@ -33,8 +34,9 @@ pub struct Cast {
 }
 
 /// Whose rule or script something is. They run in this order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = PieceOwner)]
 pub enum Owner {
     Global,
     Preset,
@@ -95,7 +97,7 @@ fn by_owner<T>(lists: [&Vec<T>; 3]) -> impl Iterator<Item = (Owner, &T)> {
 }
 
 /// A script's change to its Session's own copy of the content.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum CastEdit {
     Book { name: String, put: Vec<Entry>, delete: Vec<u64> },

@@ -1,10 +1,12 @@
 //! A find-and-replace rule.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 /// A regex rule. Scripts' edits are stored in this form, so its serialised names never change.
-#[derive(Debug, Default, Clone, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = RegexRule)]
 pub struct Rule {
     pub id: String,
     pub name: String,
@@ -24,8 +26,9 @@ pub struct Rule {
 }
 
 /// Whose text a rule applies to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = RuleSource)]
 pub enum Source {
     User,
     Assistant,
@@ -33,7 +36,7 @@ pub enum Source {
 }
 
 /// What becomes of the macros in a rule's pattern.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum PatternMacros {
     #[default]

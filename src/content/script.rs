@@ -1,6 +1,7 @@
 //! Tavern Helper scripts.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Object;
 
@@ -13,8 +14,9 @@ pub struct ScriptTree {
 }
 
 /// One script. Scripts' edits are stored in this form, so its serialised names never change.
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = CardScript)]
 pub struct Script {
     pub id: String,
     pub name: String,
@@ -27,8 +29,9 @@ pub struct Script {
 }
 
 /// A button that a script shows on the stage.
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = ScriptButton)]
 pub struct Button {
     pub name: String,
     pub visible: bool,

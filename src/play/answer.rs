@@ -76,13 +76,14 @@ impl CommandAnswer {
     }
 
     /// Stores a line that no member of a group is due to answer, and says how to call one.
-    pub async fn of_silence(locked: LockedBranch, source: TurnSource) -> Result<Self> {
+    pub async fn of_silence(locked: LockedBranch, source: TurnSource, client: &ReplySink) -> Result<Self> {
         let members = &locked.branch.cast.content().roster.members;
         let advice = if members.iter().all(|member| member.is_muted) {
             "everyone is muted; `/rp next NAME` calls a member, and `/rp unmute NAME` lets one speak again"
         } else {
             "nobody is due to speak; `/rp next NAME` calls a member"
         };
+        client.note_notices(&[advice]);
         let text = format!("{}{}", locked.options.preface, additions::notice(advice).trim_start());
         Self::conclude(locked, CommandReply::change(text), source).await
     }

@@ -20,7 +20,7 @@ use crate::live::{Engine, Sessions, StageLinks};
 use crate::memory::Chores;
 use crate::turn::Turns;
 use crate::upstream::Upstreams;
-pub use stage::{ScriptPrompt, StageMove};
+pub use stage::{ScriptPrompt, StageCommandEnd, StageMove};
 
 /// Works out what a request from a chat client or the stage asks for, and sees it through.
 pub struct Dispatcher {

@@ -45,7 +45,10 @@ impl Dispatcher {
                     return Box::pin(self.answer_locally(start, *locked, &resolved, client)).await?.send(client).await;
                 }
                 Ok(TurnOutcome::NoTurn(NoTurn::NobodyDue(locked))) => {
-                    return Box::pin(CommandAnswer::of_silence(*locked, queue.source)).await?.send(client).await;
+                    return Box::pin(CommandAnswer::of_silence(*locked, queue.source, client))
+                        .await?
+                        .send(client)
+                        .await;
                 }
                 Err(error) => match (queue.speaker(), error) {
                     (Some(speaker), TurnError::Upstream(cause @ (UpstreamError::Empty | UpstreamError::OutOfTurn))) => {
@@ -61,6 +64,7 @@ impl Dispatcher {
             }
         }
         let ending = round.ending.ok_or(silence)?;
+        client.note_notices(&round.footer.notices);
         client.say(round.footer.to_string()).await?;
         Ok(ending)
     }

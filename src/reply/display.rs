@@ -2,6 +2,7 @@
 
 use regex::regex;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::HeldTags;
 use super::blocks::without_hidden;
@@ -13,8 +14,9 @@ use crate::text::{Expander, Passage, Rules, Template, View};
 const PLACEHOLDER: &str = "<StatusPlaceHolderImpl/>";
 
 /// A part of a displayed message, by how it must be shown.
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(tag = "kind", content = "html", rename_all = "lowercase")]
+#[schema(as = MessageSection)]
 pub enum Section {
     /// Markdown only, which is safe inside the page.
     Prose(String),

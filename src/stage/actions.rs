@@ -4,113 +4,115 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use super::amendments::{Author, BY_STAGE, Patch, edit_cast, hide, rewrite, unhide, write_variables};
 use super::generate;
 use super::grants::GrantRequest;
+use super::links::{LinkPath, StageSession};
+use super::moves::{ActionResult, make_move, run_command};
 use super::scripts::{StorageWrite, write_storage};
 use crate::chat::{Message, NodeId, Scope};
 use crate::content::{CastEdit, Object, Role};
-use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_json};
+use crate::http::{ApiError, ApiResult, App, Shared, read_json};
 use crate::live::{Branch, OpenSession};
 use crate::play::{ScriptPrompt, StageMove};
-use crate::reply::prose_html;
-use crate::session::Command;
 use crate::state::apply_text;
-use crate::words::Language;
+use crate::words::{Language, phrase};
 
-/// The body of a request: `{NAME: {…}}`. `docs/stage.md` says what each does.
-#[derive(Deserialize)]
+/// One thing to do, as `{NAME: {…}}`.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = StageAction)]
 #[serde(rename_all = "camelCase")]
 enum Action {
-    Say {
-        role: Role,
-        text: String,
-    },
+    /// Adds a message, and asks for no reply.
+    Say { role: Role, text: String },
+    /// Has the model answer the last message.
     Trigger {},
+    /// Has the model go on, with no new line from the player.
     GoOn {},
+    /// Has the model write the last reply anew.
     Regenerate {},
+    /// Has the model lengthen the last reply.
     Continue {},
-    Swipe {
-        node: NodeId,
-    },
-    TakeBack {
-        node: NodeId,
-    },
-    ChooseGreeting {
-        index: usize,
-    },
-    Command {
-        text: String,
-    },
+    /// Puts another of the last reply's versions in its place.
+    Swipe { node: NodeId },
+    /// Deletes the last message, and what it did to the state.
+    TakeBack { node: NodeId },
+    /// Begins the story again from a greeting, counted from 0.
+    ChooseGreeting { index: usize },
+    /// Runs a line that begins with `/rp`.
+    Command { text: String },
+    /// Writes variables, at a message or else at the head.
     Variables {
         scope: Scope,
         node: Option<NodeId>,
         #[serde(flatten)]
         patch: Patch,
     },
+    /// Gives a message another text or, with none, deletes it.
     Rewrite {
         node: NodeId,
         text: Option<Arc<str>>,
         #[serde(default)]
         by: Author,
     },
-    Hide {
-        node: NodeId,
-    },
-    Unhide {
-        node: NodeId,
-    },
+    /// Keeps a message from the model.
+    Hide { node: NodeId },
+    /// Lets the model read a hidden message again.
+    Unhide { node: NodeId },
+    /// Changes the Session's own copy of a book, its rules or its scripts.
     Edit(CastEdit),
-    ParseMessage {
-        text: String,
-        variables: Object,
-    },
+    /// Applies the updates in a text to these variables, and stores nothing.
+    ParseMessage { text: String, variables: Object },
+    /// Runs an EJS template.
     EvalTemplate {
         text: String,
         #[serde(default)]
         data: Object,
     },
+    /// Has the model answer a script's prompt.
     Generate(Box<ScriptPrompt>),
+    /// Lists the models of the story's provider.
     Models {},
+    /// Has the console offer a grant for an origin.
     Blocked {
         #[serde(flatten)]
         wish: GrantRequest,
         origin: String,
     },
+    /// Has the console offer a grant for the origin that an approved address leads to.
     Redirected {
         #[serde(flatten)]
         wish: GrantRequest,
         url: String,
     },
+    /// Writes to a script's storage.
     Store(StorageWrite),
 }
 
-/// Carries out one action, and answers with its result. For a move, that is the text that a chat client would get.
+/// Carries out one action.
+#[utoipa::path(post, path = "/s/{token}/actions", params(LinkPath), request_body = Action, responses((status = OK, body = ActionResult)))]
 pub async fn act(
     State(app): Shared,
-    Path(token): Path<String>,
+    StageSession(session): StageSession,
     language: Language,
     body: Body,
-) -> ApiResult<Json<Value>> {
-    let session = app.sessions.by_stage_token(&token).await?;
+) -> ApiResult<Json<ActionResult>> {
     let action = read_json(body).await?;
     Ok(Json(perform(&app, &session, action, language).await?))
 }
 
-async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language: Language) -> ApiResult<Value> {
+async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language: Language) -> ApiResult<ActionResult> {
     let sessions = &app.sessions;
     let grants = &app.grants;
-    let play = async |chosen| make_move(app, session, chosen, language).await.map(Value::from);
+    let play = async |chosen| make_move(app, session, chosen, language).await;
     let cast = async || Branch::at_head(session).await.map(|branch| branch.cast);
-    let nothing = |()| Value::from("");
+    let nothing = |()| ActionResult::default();
     match action {
-        Action::Say { role: Role::Tool, .. } => {
-            Err(ApiError::bad_request("a tool's result cannot come from the stage"))
-        }
+        Action::Say { role: Role::Tool, .. } => Err(ApiError::bad_request(phrase!("stage-no-tool-results"))),
         Action::Say { role, text } => play(StageMove::Say(Message::new(role, text))).await,
         Action::Trigger {} => play(StageMove::Answer).await,
         Action::GoOn {} => play(StageMove::GoOn).await,
@@ -119,54 +121,37 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language
         Action::Swipe { node } => play(StageMove::Swipe(node)).await,
         Action::TakeBack { node } => play(StageMove::TakeBack(node)).await,
         Action::ChooseGreeting { index } => play(StageMove::ChooseGreeting(index)).await,
-        Action::Command { text } => command(app, session, &text, language).await,
+        Action::Command { text } => run_command(app, session, &text, language).await,
         Action::Variables { scope, node, patch } => {
             write_variables(sessions, session, scope, node, &patch).await.map(nothing)
         }
         Action::Rewrite { node, text, by } => {
-            rewrite(sessions, session, node, text, by, language).await.map(Value::from)
+            let notices = rewrite(sessions, session, node, text, by).await?;
+            ActionResult::of_notices(&notices, session, language).await
         }
         Action::Hide { node } => hide(sessions, session, node).await.map(nothing),
         Action::Unhide { node } => unhide(sessions, session, node).await.map(nothing),
         Action::Edit(edit) => edit_cast(sessions, session, edit).await.map(nothing),
         Action::ParseMessage { text, variables } => {
-            Ok(app.engine.compute(|| apply_text(&text, variables)).await.into())
+            let variables = app.engine.compute(|| apply_text(&text, variables)).await;
+            Ok(ActionResult { variables: Some(variables), ..ActionResult::default() })
         }
         Action::EvalTemplate { text, data } => {
             let editor = sessions.edit(session.id, None).await?;
-            Ok(editor.evaluate(BY_STAGE, &text, &data, &app.engine).await?.into())
+            Ok(ActionResult::of_text(editor.evaluate(BY_STAGE, &text, &data, &app.engine).await?))
         }
         Action::Generate(prompt) => {
-            generate::start(app, session.clone(), *prompt, language).text().await.map(Value::from)
+            generate::start(app, session.clone(), *prompt, language).text().await.map(ActionResult::of_text)
         }
-        Action::Models {} => Ok(app.dispatcher.stage_route(session).await?.models().await?.into()),
+        Action::Models {} => {
+            let models = app.dispatcher.stage_route(session).await?.models().await?;
+            Ok(ActionResult { models: Some(models), ..ActionResult::default() })
+        }
         Action::Blocked { wish, origin } => wish.request(&origin, grants, &*cast().await?).await.map(nothing),
-        Action::Redirected { wish, url } => wish.request_redirect(&url, grants, &*cast().await?).await.map(Value::from),
+        Action::Redirected { wish, url } => {
+            let origin = wish.request_redirect(&url, grants, &*cast().await?).await?;
+            Ok(ActionResult { origin, ..ActionResult::default() })
+        }
         Action::Store(write) => write_storage(&app.store, session, &*cast().await?, &write).await.map(nothing),
     }
-}
-
-/// Makes a move and returns its text. Hanging up stops its reply, just as it does for a chat client.
-async fn make_move(app: &Arc<App>, session: &OpenSession, chosen: StageMove, language: Language) -> ApiResult<String> {
-    let session = session.clone();
-    app.play(RequestRecord::begin(app), language, async move |app, sink| {
-        app.dispatcher.play_on_stage(&session, chosen, &sink).await
-    })
-    .text()
-    .await
-}
-
-/// Returns the answer as one of `reply` (it is part of the story), `suggestion` (a line for the input box) and `html`.
-async fn command(app: &Arc<App>, session: &OpenSession, line: &str, language: Language) -> ApiResult<Value> {
-    let command = Command::parse(line).ok_or_else(|| ApiError::bad_request("a command begins with /rp"))?;
-    let is_reply = command.asks_for_reply();
-    let is_from_model = matches!(command, Command::Model(_));
-    let session = session.clone();
-    let run = async move |app: Arc<App>, sink: Arc<_>| app.dispatcher.command_on_stage(&session, command, &sink).await;
-    let text = app.play(RequestRecord::begin(app), language, run).text().await?;
-    Ok(match (is_reply, is_from_model) {
-        (true, _) => json!({ "reply": text }),
-        (false, true) => json!({ "suggestion": text }),
-        (false, false) => json!({ "html": prose_html(&text) }),
-    })
 }

@@ -4,20 +4,21 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value;
+use utoipa::ToSchema;
 
 use crate::chat::{NodeId, Scope, Untold, apply_changes, diff};
 use crate::content::{CastEdit, Object, Role};
 use crate::http::ApiResult;
 use crate::live::{Branch, OpenSession, Sessions};
-use crate::session::additions;
 use crate::turn::untold_notices;
-use crate::words::Language;
+use crate::words::{Phrase, Worded};
 
 /// How the stage's amendments are signed.
 pub const BY_STAGE: &str = "stage";
 
 /// A write to an object. Only the difference is applied, so a write that two pages both make counts once.
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
+#[schema(as = ObjectPatch)]
 pub struct Patch {
     before: Value,
     after: Value,
@@ -64,8 +65,9 @@ pub async fn write_variables(
 }
 
 /// Who changes a message's text.
-#[derive(Default, Clone, Copy, Deserialize)]
+#[derive(Default, Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = RewriteAuthor)]
 pub enum Author {
     /// Their edit holds on every branch.
     #[default]
@@ -74,24 +76,22 @@ pub enum Author {
     Script,
 }
 
-/// Gives a message another text, or with `None` deletes it. What it did to the state stays. Returns any notice.
+/// Gives a message another text, or with `None` deletes it. What it did to the state stays. Returns any notices.
 pub async fn rewrite(
     sessions: &Sessions,
     session: &OpenSession,
     message: NodeId,
     text: Option<Arc<str>>,
     author: Author,
-    accepted: Language,
-) -> ApiResult<String> {
+) -> ApiResult<Vec<Phrase>> {
     let mut editor = sessions.edit(session.id, None).await?;
     let mut untold = Untold::default();
     match author {
         Author::Player => untold = editor.branch.edit_message(message, text).await?,
         Author::Script => editor.branch.rewrite_message(BY_STAGE, message, text).await?,
     }
-    let language = editor.branch.language(accepted);
     editor.commit().await?;
-    Ok(additions::notices(&untold_notices(&untold), language))
+    Ok(untold_notices(&untold).iter().map(Worded::phrase).collect())
 }
 
 /// Keeps a message from the model.

@@ -3,7 +3,7 @@
 use axum::extract::{Path, Request, State};
 use axum::middleware::Next;
 
-use super::StagePath;
+use super::links::LinkPath;
 use crate::fairness::CallerId;
 use crate::http::{ApiResult, App, Shared};
 use crate::live::{OpenSession, SessionError};
@@ -12,7 +12,7 @@ use crate::session::ScopeHash;
 /// Serves a request that has a stage's token in its path.
 pub(super) async fn by_stage_link(
     State(app): Shared,
-    Path(path): Path<StagePath>,
+    Path(path): Path<LinkPath>,
     request: Request,
     next: Next,
 ) -> ApiResult {
@@ -23,7 +23,7 @@ pub(super) async fn by_stage_link(
 /// Serves a request that has an embed's token in its path.
 pub(super) async fn by_embed_link(
     State(app): Shared,
-    Path(path): Path<StagePath>,
+    Path(path): Path<LinkPath>,
     request: Request,
     next: Next,
 ) -> ApiResult {

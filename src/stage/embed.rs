@@ -1,45 +1,70 @@
 //! What an embed in a chat client reads: one message's panels and state.
 
+use std::collections::BTreeMap;
+
 use axum::Json;
 use axum::extract::Path;
-use serde_json::{Value, json};
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::grants::{describe_permissions, frontend_permissions};
-use super::view::{describe_setting, modules_of, portrait_of};
+use super::grants::{FramePolicy, frontend_permissions};
+use super::links::{LinkPath, open_embed};
+use super::message::{modules_of, no_such_message};
+use super::pictures::portrait_of;
+use super::scripts::FrameModule;
+use super::view::StorySetting;
 use crate::cast::Grants;
-use crate::chat::Scope;
-use crate::http::{ApiError, ApiResult, Part};
+use crate::chat::{Scope, Variables};
+use crate::http::{ApiResult, Part};
 use crate::library::Pictures;
 use crate::live::{Branch, Engine, Sessions};
-use crate::reply::panels;
+use crate::reply::{Section, panels};
+use crate::state::CardMessage;
 
-/// Returns the message's panels, and all that their frames may know.
+/// One message's panels, and all that their frames may know.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EmbeddedMessage {
+    title: String,
+    setting: StorySetting,
+    policy: FramePolicy,
+    sections: Vec<Section>,
+    /// The built-in modules that its frontends import, by URL.
+    modules: BTreeMap<String, FrameModule>,
+    variables: Variables,
+    message: CardMessage,
+    /// Its place in the story, from 0.
+    message_id: usize,
+}
+
+/// Returns the message that an embed's link shows.
+#[utoipa::path(get, path = "/e/{token}/message", params(LinkPath), responses((status = OK, body = EmbeddedMessage)))]
 pub async fn message(
     Part(sessions): Part<Sessions>,
     Part(engine): Part<Engine>,
     Part(grants): Part<Grants>,
-    Path(token): Path<String>,
-) -> ApiResult<Json<Value>> {
+    Path(LinkPath { token }): Path<LinkPath>,
+) -> ApiResult<Json<EmbeddedMessage>> {
     let branch = at_embedded(&sessions, &token).await?;
     let cast = &branch.cast;
     let history = branch.history();
-    let node = history.last().ok_or_else(|| ApiError::not_found("that message has been deleted"))?;
+    let node = history.last().ok_or_else(no_such_message)?;
     let tags = cast.held_tags(&branch.state);
     let draw = || branch.with_expander(&branch.state, |expander| panels(node, tags, &cast.game().rules, expander));
     let sections = engine.compute(draw).await;
     let mut variables = branch.state.variables.clone();
     // What scripts keep for themselves is no frontend's to read.
     variables.edit(Scope::Script).clear();
-    Ok(Json(json!({
-        "title": cast.content().card.name,
-        "setting": describe_setting(cast),
-        "policy": describe_permissions(&frontend_permissions(&grants, cast).await?),
-        "sections": sections,
-        "modules": modules_of(&sections),
-        "variables": variables,
-        "message": cast.game().describe_message(node),
-        "messageId": history.len() - 1,
-    })))
+    Ok(Json(EmbeddedMessage {
+        title: cast.content().card.name.clone(),
+        setting: StorySetting::of(cast),
+        policy: frontend_permissions(&grants, cast).await?.into(),
+        modules: modules_of(&sections),
+        sections,
+        variables,
+        message: cast.game().describe_message(node),
+        message_id: history.len() - 1,
+    }))
 }
 
 /// Returns the card's own picture, which many panels show.
@@ -52,7 +77,7 @@ pub async fn portrait(
 }
 
 async fn at_embedded(sessions: &Sessions, token: &str) -> ApiResult<Branch> {
-    let (session, node) = sessions.by_embed_token(token).await?;
+    let (session, node) = open_embed(sessions, token).await?;
     let mut branch = Branch::at(&session, node).await?;
     branch.hand_to(session.node(node).await?.speaker.as_deref()).await?;
     Ok(branch)

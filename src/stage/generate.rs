@@ -1,31 +1,48 @@
 //! A card's own calls to the model, which are not part of the story.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use serde_json::json;
+use serde::Serialize;
+use utoipa::ToSchema;
 
+use super::links::{LinkPath, StageSession};
 use crate::chat::ReplyEvent;
-use crate::http::{ApiResult, App, RequestRecord, Shared, TurnEvents, read_json};
+use crate::http::{ApiResult, App, ErrorBody, RequestRecord, Shared, TurnEvents, read_json};
 use crate::live::OpenSession;
 use crate::play::ScriptPrompt;
 use crate::words::Language;
 
-/// Streams the reply as JSON objects, one to a line: `{text}` for each piece, and `{error}` last if it fails.
-pub async fn stream(State(app): Shared, Path(token): Path<String>, language: Language, body: Body) -> ApiResult {
-    let session = app.sessions.by_stage_token(&token).await?;
+/// One line of a reply that is streamed to a script.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum GeneratedLine {
+    Piece {
+        text: String,
+    },
+    /// The last line, if the reply fails.
+    Failure(ErrorBody),
+}
+
+/// Streams the model's reply to a script's prompt, as JSON objects, one to a line.
+#[utoipa::path(post, path = "/s/{token}/generate", params(LinkPath), request_body = ScriptPrompt, responses((status = OK, body = GeneratedLine, content_type = "application/x-ndjson")))]
+pub async fn stream(
+    State(app): Shared,
+    StageSession(session): StageSession,
+    language: Language,
+    body: Body,
+) -> ApiResult {
     let events = start(&app, session, read_json(body).await?, language);
     let lines = futures_util::stream::unfold(Some(events), move |events| async move {
         let mut events = events?;
         let (line, rest) = match next_text(&mut events).await.transpose()? {
-            Ok(text) => (json!({ "text": text }), Some(events)),
-            Err(error) => (json!(error.body(language)), None),
+            Ok(text) => (GeneratedLine::Piece { text }, Some(events)),
+            Err(error) => (GeneratedLine::Failure(error.body(language)), None),
         };
-        Some((Ok::<_, Infallible>(format!("{line}\n")), rest))
+        Some((serde_json::to_string(&line).map(|line| line + "\n"), rest))
     });
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
 }

@@ -1,15 +1,54 @@
 //! What a Session's frames may load, and asking the admin for what they were refused.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::find_script;
 use crate::cast::{Grants, LoadedCast, Permissions, ResourceClass};
 use crate::content::{Kind, Owner, Script};
 use crate::http::{ApiError, ApiResult};
+use crate::words::phrase;
+
+/// The grants that the page makes a frame's Content Security Policy from.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FramePolicy {
+    /// Any HTTPS origin, and `eval`.
+    is_compatibility_mode: bool,
+    origins: ApprovedOrigins,
+}
+
+/// The origins that are approved for each class of file.
+#[derive(Serialize, ToSchema)]
+struct ApprovedOrigins {
+    script: Vec<String>,
+    style: Vec<String>,
+    font: Vec<String>,
+    image: Vec<String>,
+    media: Vec<String>,
+    frame: Vec<String>,
+    connect: Vec<String>,
+}
+
+impl From<Permissions> for FramePolicy {
+    fn from(permissions: Permissions) -> Self {
+        let approved = |class| permissions.origins(class).map(String::from).collect();
+        let origins = ApprovedOrigins {
+            script: approved(ResourceClass::Script),
+            style: approved(ResourceClass::Style),
+            font: approved(ResourceClass::Font),
+            image: approved(ResourceClass::Image),
+            media: approved(ResourceClass::Media),
+            frame: approved(ResourceClass::Frame),
+            connect: approved(ResourceClass::Connect),
+        };
+        Self { is_compatibility_mode: permissions.is_compatibility_mode, origins }
+    }
+}
 
 /// Who wants to load which class of file.
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
+#[schema(as = FrameWish)]
 pub struct GrantRequest {
     /// A script's key. None stands for the frontends.
     script: Option<String>,
@@ -36,12 +75,6 @@ pub async fn script_permissions(
     Ok(grants.permissions(file, id).await?)
 }
 
-/// Grants as the page reads them, to make a frame's policy from.
-pub fn describe_permissions(permissions: &Permissions) -> Value {
-    let origins = ResourceClass::ALL.map(|class| (class.as_str(), permissions.origins(class).collect::<Value>()));
-    json!({ "isCompatibilityMode": permissions.is_compatibility_mode, "origins": Value::from_iter(origins) })
-}
-
 impl GrantRequest {
     /// Has the console offer a grant for `origin`. A frontend's is in the card's name, or else in the first file's.
     pub async fn request(&self, origin: &str, grants: &Grants, cast: &LoadedCast) -> ApiResult<()> {
@@ -49,7 +82,7 @@ impl GrantRequest {
             Some(key) => find_script(cast, key).map(|(owner, script)| cast.home_of(owner, &script.id))?,
             None => cast.files().iter().find(|file| file.kind != Kind::Book).map(|file| (file, "")),
         };
-        let (file, script) = home.ok_or_else(|| ApiError::not_found("nothing in this story can hold a grant"))?;
+        let (file, script) = home.ok_or_else(|| ApiError::not_found(phrase!("stage-nothing-holds-grants")))?;
         Ok(grants.request(file, script, self.class, origin).await?)
     }
 

@@ -1,31 +1,71 @@
 //! Getting one script ready for its frame, and keeping what it stores.
 
+use std::collections::BTreeMap;
+
 use axum::Json;
 use axum::body::Body;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use url::Url;
+use utoipa::ToSchema;
 
 use super::amendments::{BY_STAGE, Patch};
-use super::grants::{describe_permissions, script_permissions};
-use super::{StageHead, find_script};
-use crate::cast::{Casts, Grants, LoadedCast};
+use super::find_script;
+use super::grants::{FramePolicy, script_permissions};
+use super::links::{LinkPath, StageHead};
+use crate::cast::LoadedCast;
 use crate::chat::ContentHash;
 use crate::content::{Kind, Object, Owner, Script};
-use crate::http::{ApiError, ApiResult, Part, read_json};
-use crate::live::{OpenSession, Sessions};
+use crate::http::{ApiError, ApiResult, Shared, read_json};
+use crate::live::OpenSession;
 use crate::sandbox::{Import, built_in_module, find_imports, is_classic};
 use crate::store::Store;
+use crate::words::{Language, phrase};
 
 const MAX_STORAGE_BYTES: usize = 4 << 20;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct ScriptRequest {
+    /// The script's key in the view.
     key: String,
 }
 
+/// A script that can start, or why it cannot.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum PreparedScript {
+    Ready(Box<ReadyScript>),
+    Blocked { obstacle: String },
+}
+
+/// All that a script's frame starts with.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadyScript {
+    source: String,
+    /// The view's may be those of code that has been overwritten since.
+    policy: FramePolicy,
+    /// Whether it is run as a classic script, and not as a module.
+    is_classic: bool,
+    /// All that it imports, by URL.
+    modules: BTreeMap<String, FrameModule>,
+    /// Its `localforage`.
+    storage: Object,
+    /// The `extension_settings` that it shares with its owner's other scripts.
+    settings: Object,
+}
+
+/// Code that a frame may import.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameModule {
+    source: String,
+    is_classic: bool,
+}
+
 /// A script's write to its `localforage`, or to the `extension_settings` that it shares with its owner's other scripts.
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 pub struct StorageWrite {
     script: String,
     shared: bool,
@@ -33,43 +73,43 @@ pub struct StorageWrite {
     patch: Patch,
 }
 
-/// Returns a script's source, grants, modules and storage, or the `obstacle` that stops it. New modules get pinned.
+/// Gets a script ready for its frame. Modules that are new to the Session get pinned.
+#[utoipa::path(post, path = "/s/{token}/script", params(LinkPath), request_body = ScriptRequest, responses((status = OK, body = PreparedScript)))]
 pub async fn prepare(
+    State(app): Shared,
     StageHead(branch): StageHead,
-    Part(sessions): Part<Sessions>,
-    Part(casts): Part<Casts>,
-    Part(grants): Part<Grants>,
-    Part(store): Part<Store>,
+    language: Language,
     body: Body,
-) -> ApiResult<Json<Value>> {
+) -> ApiResult<Json<PreparedScript>> {
+    let casts = &app.sessions.casts;
     let ScriptRequest { key } = read_json(body).await?;
     let (owner, script) = find_script(&branch.cast, &key)?;
     let fetched = match casts.resolve_imports(&branch.cast, owner, script).await? {
         Ok(fetched) => fetched,
-        Err(obstacle) => return Ok(Json(json!({ "obstacle": obstacle.to_string() }))),
+        Err(obstacle) => return Ok(Json(PreparedScript::Blocked { obstacle: language.say(&obstacle.to_string()) })),
     };
-    let editor = sessions.edit(branch.session.id, None).await?;
+    let editor = app.sessions.edit(branch.session.id, None).await?;
     let cast = casts.with_modules(editor.branch.cast.clone(), fetched.clone()).await?;
     let pinned = editor.adopt(BY_STAGE, cast).await?.cast;
 
-    let mut modules = Object::from_iter(built_in_modules(script.source()));
+    let mut modules = BTreeMap::from_iter(built_in_modules(script.source()));
     for (url, _) in fetched {
         if let Some(source) = pinned.content().modules.get(&url) {
             modules.extend(built_in_modules(source));
-            let module = json!({ "source": with_absolute_imports(&url, source), "isClassic": is_classic(source) });
+            let module = FrameModule { source: with_absolute_imports(&url, source), is_classic: is_classic(source) };
             modules.insert(url, module);
         }
     }
     let namespace = |script| namespace(&branch.session, &branch.cast, owner, script);
-    Ok(Json(json!({
-        "source": script.source(),
-        // The view's may be those of code that has been overwritten since.
-        "policy": describe_permissions(&script_permissions(&grants, &branch.cast, owner, script).await?),
-        "isClassic": is_classic(script.source()),
-        "modules": modules,
-        "storage": store.script_storage(&namespace(Some(script))).await?,
-        "settings": store.script_storage(&namespace(None)).await?,
-    })))
+    let ready = ReadyScript {
+        source: script.source().into(),
+        policy: script_permissions(&app.grants, &branch.cast, owner, script).await?.into(),
+        is_classic: is_classic(script.source()),
+        modules,
+        storage: app.store.script_storage(&namespace(Some(script))).await?,
+        settings: app.store.script_storage(&namespace(None)).await?,
+    };
+    Ok(Json(PreparedScript::Ready(ready.into())))
 }
 
 /// Makes the write, unless the storage would then be too large.
@@ -86,7 +126,7 @@ pub async fn write_storage(
         json!(stored).to_string().len() <= MAX_STORAGE_BYTES
     };
     if !store.change_script_storage(&namespace, write_if_it_fits).await? {
-        return Err(ApiError::too_large(format!("a script's storage is limited to {} MiB", MAX_STORAGE_BYTES >> 20)));
+        return Err(ApiError::too_large(phrase!("stage-storage-full", mebibytes = MAX_STORAGE_BYTES >> 20)));
     }
     Ok(())
 }
@@ -100,8 +140,11 @@ fn namespace(session: &OpenSession, cast: &LoadedCast, owner: Owner, script: Opt
 }
 
 /// Returns the modules among those that `source` imports which the binary answers itself, by URL.
-pub fn built_in_modules(source: &str) -> impl Iterator<Item = (String, Value)> {
-    literal_imports(source).filter_map(|url| built_in_module(&url).map(|source| (url, json!({ "source": source }))))
+pub fn built_in_modules(source: &str) -> impl Iterator<Item = (String, FrameModule)> {
+    literal_imports(source).filter_map(|url| {
+        let module = FrameModule { source: built_in_module(&url)?.into(), is_classic: false };
+        Some((url, module))
+    })
 }
 
 fn literal_imports(source: &str) -> impl Iterator<Item = String> + use<> {

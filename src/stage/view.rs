@@ -1,204 +1,227 @@
-//! What the stage page reads.
+//! The story as the stage page reads it.
+
+use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::Path;
-use serde_json::{Value, json};
+use axum::response::IntoResponse;
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::StageHead;
-use super::grants::{describe_permissions, frontend_permissions, script_permissions};
-use super::scripts::built_in_modules;
+use super::grants::{FramePolicy, frontend_permissions, script_permissions};
+use super::links::{LinkPath, StageHead};
+use super::message::state_after;
+use super::pictures::{MEMBER, PORTRAIT, has_portrait};
 use crate::cast::{Casts, Grants, LoadedCast};
-use crate::chat::{self, ContentHash, NodeId, NodeOrigin, PieceId, Scope};
-use crate::content::{Kind, Role};
-use crate::http::{ApiError, ApiResult, Part, image};
-use crate::library::Pictures;
-use crate::live::{Branch, Engine};
-use crate::reply::{Section, display_text, prose_html, render};
+use crate::chat::{ContentHash, NodeId, NodeOrigin, PieceId, Scope, Variables};
+use crate::content::{Asset, Button, Object, Role};
+use crate::http::{ApiResult, Part};
+use crate::live::Branch;
 use crate::session::PathNode;
-use crate::state::{describe_books, describe_rules, describe_scripts};
+use crate::state::{CardMessage, NamedBook, OwnedRule, OwnedScript, describe_books, describe_rules, describe_scripts};
+use crate::words::{Language, phrase};
 
 /// Scripts read variables synchronously, so the last few messages' come with the story.
 const MESSAGES_WITH_VARIABLES: usize = 8;
-/// The name of the card's own picture among the `images`.
-const PORTRAIT: &str = "portrait";
-/// With its place after it, the name of a member's picture.
-const MEMBER: &str = "member-";
+
+/// The branch that the player is on.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StageView {
+    title: String,
+    setting: StorySetting,
+    /// Changes whenever the content does.
+    #[schema(value_type = String)]
+    cast: ContentHash,
+    has_portrait: bool,
+    /// Empty unless it is a group.
+    members: Vec<StagedMember>,
+    /// Each is among the `images`, under its index.
+    assets: Vec<Asset>,
+    /// What frontends may load.
+    policy: FramePolicy,
+    variables: Variables,
+    messages: Vec<StagedMessage>,
+    /// Those that are enabled.
+    scripts: Vec<StagedScript>,
+}
+
+/// The names that the card API needs.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StorySetting {
+    character: Arc<str>,
+    user: Arc<str>,
+    #[schema(required)]
+    primary_book: Option<String>,
+}
+
+/// A message as text, with what the stage knows of it.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct StagedMessage {
+    #[serde(flatten)]
+    message: CardMessage,
+    node: NodeId,
+    /// Who says it.
+    name: String,
+    /// Which of the `images` shows them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    portrait: Option<&'static str>,
+    is_unfinished: bool,
+    /// Whether the model does not read it.
+    is_hidden: bool,
+    /// Whether it was the player who hid it.
+    can_unhide: bool,
+    /// For the last few messages: the message variables after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    variables: Option<Object>,
+    /// For the last reply: its swipes, oldest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    versions: Option<Vec<NodeId>>,
+    /// Which of the `versions` it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    version: Option<usize>,
+}
+
+/// A member of a group.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct StagedMember {
+    name: String,
+    is_muted: bool,
+    /// Which of the `images` shows them.
+    #[schema(required)]
+    portrait: Option<String>,
+}
+
+/// A script that the page is to run.
+#[derive(Serialize, ToSchema)]
+struct StagedScript {
+    #[schema(value_type = String)]
+    key: PieceId,
+    name: String,
+    buttons: Vec<Button>,
+    policy: FramePolicy,
+    /// Changes whenever its code does.
+    #[schema(value_type = String)]
+    version: ContentHash,
+}
+
+/// The books, rules and scripts, as the card API reads them.
+#[derive(Serialize, ToSchema)]
+struct StoryContent<'c> {
+    books: Vec<NamedBook<'c>>,
+    rules: Vec<OwnedRule<'c>>,
+    scripts: Vec<OwnedScript<'c>>,
+}
 
 /// Returns the branch that the player is on, as text. Each message's HTML is fetched when it comes into view.
+#[utoipa::path(get, path = "/s/{token}/view", params(LinkPath), responses((status = OK, body = StageView)))]
 pub async fn story(
     StageHead(branch): StageHead,
     Part(casts): Part<Casts>,
     Part(grants): Part<Grants>,
-) -> ApiResult<Json<Value>> {
+    language: Language,
+) -> ApiResult<Json<StageView>> {
     let cast = &branch.cast;
-    Ok(Json(json!({
-        "title": cast.content().card.name,
-        "setting": describe_setting(cast),
-        "cast": cast.hash,
-        "hasPortrait": has_portrait(cast),
-        "members": list_members(&casts, cast).await?,
-        "assets": cast.content().card.assets,
-        "policy": describe_permissions(&frontend_permissions(&grants, cast).await?),
-        "variables": branch.state.variables,
-        "messages": list_messages(&branch).await?,
-        "scripts": list_scripts(&grants, cast).await?,
-    })))
+    Ok(Json(StageView {
+        title: cast.content().card.name.clone(),
+        setting: StorySetting::of(cast),
+        cast: cast.hash.clone(),
+        has_portrait: has_portrait(cast),
+        members: list_members(&casts, cast).await?,
+        assets: cast.content().card.assets.clone(),
+        policy: frontend_permissions(&grants, cast).await?.into(),
+        variables: branch.state.variables.clone(),
+        messages: list_messages(&branch, language).await?,
+        scripts: list_scripts(&grants, cast).await?,
+    }))
 }
 
-async fn list_messages(branch: &Branch) -> ApiResult<Vec<Value>> {
+/// Returns the books, rules and scripts.
+#[utoipa::path(get, path = "/s/{token}/content", params(LinkPath), responses((status = OK, body = StoryContent)))]
+pub async fn content(StageHead(branch): StageHead) -> ApiResult {
+    let cast = branch.cast.content();
+    let content =
+        StoryContent { books: describe_books(cast), rules: describe_rules(cast), scripts: describe_scripts(cast) };
+    Ok(Json(content).into_response())
+}
+
+impl StorySetting {
+    /// Returns the names in a cast.
+    pub fn of(cast: &LoadedCast) -> Self {
+        let names = &cast.game().vocabulary;
+        let primary_book = cast.content().primary_book().map(|book| book.name.clone());
+        Self { character: Arc::clone(&names.character), user: Arc::clone(&names.user), primary_book }
+    }
+}
+
+async fn list_messages(branch: &Branch, language: Language) -> ApiResult<Vec<StagedMessage>> {
     let story = branch.story();
     let mut messages = Vec::with_capacity(story.len());
     for (index, step) in story.iter().enumerate() {
         let depth = story.len() - 1 - index;
-        let mut message = describe_staged(step, &branch.cast);
-        message["isHidden"] = json!(step.node.hidden);
-        message["canUnhide"] = json!(branch.settings.hidden.contains(&step.node.id));
+        let mut message = describe_staged(step, branch, language);
         if depth < MESSAGES_WITH_VARIABLES {
-            message["variables"] = json!(state_after(branch, step, depth).await?.variables[Scope::Message]);
+            message.variables = Some(state_after(branch, step, depth).await?.variables[Scope::Message].clone());
         }
         if depth == 0 && step.outline.role == Role::Assistant && !matches!(step.node.origin, NodeOrigin::Greeting(_)) {
             let versions = branch.swipes_of(step.outline.id);
-            message["version"] = json!(versions.iter().position(|version| *version == step.node.id));
-            message["versions"] = json!(versions);
+            message.version = versions.iter().position(|version| *version == step.node.id);
+            message.versions = Some(versions);
         }
         messages.push(message);
     }
     Ok(messages)
 }
 
-fn describe_staged(step: &PathNode, cast: &LoadedCast) -> Value {
+fn describe_staged(step: &PathNode, branch: &Branch, language: Language) -> StagedMessage {
+    let cast = &branch.cast;
     let names = &cast.game().vocabulary;
-    let mut message = cast.game().describe_message(&step.node);
-    message["node"] = json!(step.node.id);
-    message["isUnfinished"] = json!(step.node.origin == NodeOrigin::Unfinished);
-    message["name"] = match step.outline.role {
-        Role::User => json!(names.user),
-        Role::Assistant => json!(step.node.speaker.as_ref().unwrap_or(&names.character)),
-        Role::System => json!("Narrator"),
-        Role::Tool => json!("Tool"),
+    let name = match step.outline.role {
+        Role::User => names.user.to_string(),
+        Role::Assistant => step.node.speaker.as_ref().unwrap_or(&names.character).to_string(),
+        Role::System => language.say(&phrase!("stage-narrator")),
+        Role::Tool => language.say(&phrase!("stage-tool")),
     };
-    if step.outline.role == Role::Assistant && has_portrait(cast) {
-        message["portrait"] = json!(PORTRAIT);
+    StagedMessage {
+        message: cast.game().describe_message(&step.node),
+        node: step.node.id,
+        name,
+        portrait: (step.outline.role == Role::Assistant && has_portrait(cast)).then_some(PORTRAIT),
+        is_unfinished: step.node.origin == NodeOrigin::Unfinished,
+        is_hidden: step.node.hidden,
+        can_unhide: branch.settings.hidden.contains(&step.node.id),
+        variables: None,
+        versions: None,
+        version: None,
     }
-    message
 }
 
-async fn list_members(casts: &Casts, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
+async fn list_members(casts: &Casts, cast: &LoadedCast) -> ApiResult<Vec<StagedMember>> {
     let mut members = Vec::new();
     for (place, member) in cast.content().roster.members.iter().enumerate() {
         let own = casts.load_for(&cast.hash, Some(&member.name)).await?;
         let portrait = has_portrait(&own).then(|| format!("{MEMBER}{place}"));
-        members.push(json!({ "name": member.name, "isMuted": member.is_muted, "portrait": portrait }));
+        members.push(StagedMember { name: member.name.to_string(), is_muted: member.is_muted, portrait });
     }
     Ok(members)
 }
 
-async fn list_scripts(grants: &Grants, cast: &LoadedCast) -> ApiResult<Vec<Value>> {
+async fn list_scripts(grants: &Grants, cast: &LoadedCast) -> ApiResult<Vec<StagedScript>> {
     let mut scripts = Vec::new();
     for (owner, script) in cast.content().scripts().filter(|(_, script)| script.enabled) {
-        scripts.push(json!({
-            "key": PieceId::script(owner, script),
-            "name": script.name,
-            "buttons": script.buttons,
-            "policy": describe_permissions(&script_permissions(grants, cast, owner, script).await?),
-            "version": ContentHash::of(script.content.as_bytes()),
-        }));
+        scripts.push(StagedScript {
+            key: PieceId::script(owner, script),
+            name: script.name.clone(),
+            buttons: script.buttons.clone(),
+            policy: script_permissions(grants, cast, owner, script).await?.into(),
+            version: ContentHash::of(script.content.as_bytes()),
+        });
     }
     Ok(scripts)
-}
-
-/// Returns the books, rules and scripts, as the card API reads them.
-pub async fn content(StageHead(branch): StageHead) -> ApiResult<Json<Value>> {
-    let cast = branch.cast.content();
-    Ok(Json(json!({ "books": describe_books(cast), "rules": describe_rules(cast), "scripts": describe_scripts(cast) })))
-}
-
-/// Returns one message as sections of HTML, with its variables.
-pub async fn message(
-    StageHead(mut branch): StageHead,
-    Part(engine): Part<Engine>,
-    Path((_, node)): Path<(String, String)>,
-) -> ApiResult<Json<Value>> {
-    let (depth, step) = find_message(&branch, NodeId(node.parse().map_err(|_| no_such_message())?))?;
-    branch.hand_to(step.node.speaker.as_deref()).await?;
-    let state = state_after(&branch, &step, depth).await?;
-    let draw = || {
-        if step.node.hidden && !branch.settings.hidden.contains(&step.node.id) {
-            // A preview is shown whole, with no rule applied.
-            return vec![Section::Prose(prose_html(&step.node.message.text))];
-        }
-        let tags = branch.cast.held_tags(&state);
-        let rules = &branch.cast.game().rules;
-        render(&branch.with_expander(&state, |expander| display_text(&step.node, depth, tags, rules, expander)))
-    };
-    let sections = engine.compute(draw).await;
-    let variables = &state.variables[Scope::Message];
-    Ok(Json(json!({ "sections": sections, "modules": modules_of(&sections), "variables": variables })))
-}
-
-/// Returns one of the card's pictures. `which` is `portrait`, `member-PLACE`, or an asset's index.
-pub async fn picture(
-    StageHead(branch): StageHead,
-    Part(pictures): Part<Pictures>,
-    Part(casts): Part<Casts>,
-    Path((_, which)): Path<(String, String)>,
-) -> ApiResult {
-    let cast = branch.cast;
-    if which == PORTRAIT {
-        return portrait_of(&pictures, &cast).await;
-    }
-    let place = which.strip_prefix(MEMBER).and_then(|place| place.parse::<usize>().ok());
-    if let Some(member) = place.and_then(|place| cast.content().roster.members.get(place)) {
-        return portrait_of(&pictures, &*casts.load_for(&cast.hash, Some(&member.name)).await?).await;
-    }
-    let asset = which.parse().ok().and_then(|index: usize| cast.content().card.assets.get(index));
-    match (cast.file_of_kind(Kind::Card), asset) {
-        (Some(file), Some(asset)) => image(pictures.image(file, asset).await?),
-        _ => image(None),
-    }
-}
-
-/// Returns the card's own picture, as a response.
-pub async fn portrait_of(pictures: &Pictures, cast: &LoadedCast) -> ApiResult {
-    match cast.card_file() {
-        Some(file) => image(pictures.portrait(file, &cast.content().card).await?),
-        None => image(None),
-    }
-}
-
-fn has_portrait(cast: &LoadedCast) -> bool {
-    cast.card_file().is_some_and(|file| file.has_portrait(&cast.content().card))
-}
-
-/// Returns the names that the card API needs.
-pub fn describe_setting(cast: &LoadedCast) -> Value {
-    let names = &cast.game().vocabulary;
-    let primary_book = cast.content().primary_book().map(|book| &book.name);
-    json!({ "character": names.character, "user": names.user, "primaryBook": primary_book })
-}
-
-/// Returns the built-in modules that the frontends among these sections import, by URL.
-pub fn modules_of(sections: &[Section]) -> Value {
-    let documents = sections.iter().filter_map(|section| match section {
-        Section::Frontend(html) => Some(html),
-        Section::Prose(_) | Section::Styled(_) => None,
-    });
-    documents.flat_map(|html| built_in_modules(html)).collect()
-}
-
-/// Returns the message that the view lists as `node`, and how many follow it.
-fn find_message(branch: &Branch, node: NodeId) -> ApiResult<(usize, PathNode)> {
-    branch.story().into_iter().rev().enumerate().find(|(_, step)| step.node.id == node).ok_or_else(no_such_message)
-}
-
-fn no_such_message() -> ApiError {
-    ApiError::not_found("that message is no longer part of the story")
-}
-
-/// Returns the state after a message. The last has the head's, which may have been amended since.
-async fn state_after(branch: &Branch, step: &PathNode, depth: usize) -> ApiResult<chat::State> {
-    if depth == 0 {
-        return Ok(branch.state.clone());
-    }
-    Ok(branch.session.latest_state(step.outline.id).await?)
 }

@@ -48,7 +48,7 @@ impl Host for Bridge<'_> {
         match question {
             Question::MessageCount => Ok(self.messages().count().into()),
             Question::Messages { from, count } => {
-                Ok(self.messages().skip(from).take(count).map(|node| game.describe_message(node)).collect())
+                Ok(self.messages().skip(from).take(count).map(|node| json!(game.describe_message(node))).collect())
             }
             Question::Entry { book, entry } => {
                 let entry = game.cast.books.get(book).and_then(|book| book.entries.get(entry));
@@ -96,9 +96,9 @@ pub(super) fn answer_about_cast(question: &Question, game: &Game) -> Option<Valu
             let script = game.scripts.get(name).map(|script| script.source.as_str());
             Some(json!(script.or(cast.modules.get(name).map(|source| &**source))))
         }
-        Question::Scripts => Some(describe_scripts(cast)),
-        Question::Books => Some(describe_books(cast)),
-        Question::Rules => Some(describe_rules(cast)),
+        Question::Scripts => Some(json!(describe_scripts(cast))),
+        Question::Books => Some(json!(describe_books(cast))),
+        Question::Rules => Some(json!(describe_rules(cast))),
         Question::Titles => Some(cast.books.iter().map(titles).collect()),
         _ => None,
     }

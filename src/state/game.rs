@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::scripts::HeadlessScripts;
-use super::{describe_books, describe_rules};
+use super::{CardMessage, describe_books, describe_rules};
 use crate::chat::{Node, NodeOrigin, PieceId};
 use crate::content::Cast;
 use crate::text::{Rules, Template, Vocabulary};
@@ -66,14 +66,15 @@ impl Game {
     }
 
     /// Returns a message's role and text, as the card API reads them. A greeting has every greeting too, as its swipes.
-    pub fn describe_message(&self, node: &Node) -> Value {
-        let mut described = json!({ "role": node.message.role, "text": node.message.text });
+    pub fn describe_message(&self, node: &Node) -> CardMessage {
+        let mut described =
+            CardMessage { role: node.message.role, text: node.message.text.to_string(), swipes: None, swipe: None };
         if let NodeOrigin::Greeting(index) = node.origin {
             let names = &self.vocabulary;
             let greetings = self.cast.card.greetings.iter();
-            described["swipes"] =
-                greetings.map(|text| Template::fill_names(text, &names.character, &names.user)).collect();
-            described["swipe"] = index.into();
+            described.swipes =
+                Some(greetings.map(|text| Template::fill_names(text, &names.character, &names.user)).collect());
+            described.swipe = Some(index);
         }
         described
     }

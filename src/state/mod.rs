@@ -16,7 +16,7 @@ mod settle;
 mod warm_up;
 
 pub use by_hand::{ManualEditError, conform_by_hand, set_by_hand};
-pub use describe::{describe_books, describe_rules, describe_scripts};
+pub use describe::{CardMessage, NamedBook, OwnedRule, OwnedScript, describe_books, describe_rules, describe_scripts};
 pub use evaluate::evaluate_template;
 pub use game::Game;
 pub use initial::is_clash;

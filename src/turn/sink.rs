@@ -9,7 +9,7 @@ use super::{Result, TurnError};
 use crate::chat::{Delta, ReplyEvent, SessionId, Spending};
 use crate::live::OpenSession;
 use crate::upstream::Meter;
-use crate::words::Language;
+use crate::words::{Language, Phrase, Worded};
 
 const QUEUED_EVENTS: usize = 16;
 /// A client that reads nothing for this long is treated as gone.
@@ -24,6 +24,7 @@ pub struct ReplySink {
     pub language: Language,
     /// None unless a copy was asked for.
     copy: Mutex<Option<ReplyCopy>>,
+    notices: Mutex<Vec<Phrase>>,
 }
 
 /// All that a sink was given of a reply.
@@ -76,10 +77,15 @@ impl ReplySink {
     /// Returns a sink and its events. Dropping the receiver stops the reply.
     pub fn channel(language: Language) -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
         let (events, receiver) = mpsc::channel(QUEUED_EVENTS);
-        (
-            Self { events, summary: Mutex::default(), meter: Meter::default(), language, copy: Mutex::default() },
-            receiver,
-        )
+        let sink = Self {
+            events,
+            summary: Mutex::default(),
+            meter: Meter::default(),
+            language,
+            copy: Mutex::default(),
+            notices: Mutex::default(),
+        };
+        (sink, receiver)
     }
 
     /// Returns what is known of the request so far.
@@ -118,6 +124,16 @@ impl ReplySink {
     /// Notes the upstream that the request is being sent to.
     pub fn note_upstream(&self, name: &str) {
         self.summary.lock().upstream = Some(name.into());
+    }
+
+    /// Notes what the player is told below the reply. The stage shows that apart from the story.
+    pub fn note_notices(&self, notices: &[impl Worded]) {
+        self.notices.lock().extend(notices.iter().map(Worded::phrase));
+    }
+
+    /// Returns the notices so far, and forgets them.
+    pub fn take_notices(&self) -> Vec<Phrase> {
+        std::mem::take(&mut self.notices.lock())
     }
 
     /// Sends an event. Fails if the client has gone, or has stopped reading.

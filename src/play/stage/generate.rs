@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use utoipa::ToSchema;
 
 use super::{note_stage, stage_options};
 use crate::chat::{Message, Node, Options};
@@ -15,7 +16,7 @@ use crate::text::Template;
 use crate::turn::{ReplyOptions, ReplySink, Result};
 
 /// The story's own prompt with a script's changes, or else `messages` and nothing more.
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 pub struct ScriptPrompt {
     /// A line of the player's, to add at the end.
     input: Option<String>,
@@ -26,7 +27,7 @@ pub struct ScriptPrompt {
     messages: Option<Vec<ScriptMessage>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct ScriptMessage {
     role: Role,
     content: String,
@@ -35,8 +36,8 @@ struct ScriptMessage {
 }
 
 /// Texts that stand in for parts of the prompt, under Tavern Helper's names. An empty one leaves its part out.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default, Deserialize, ToSchema)]
+#[schema(as = PromptOverrides)]
 struct Overrides {
     char_description: Option<String>,
     char_personality: Option<String>,
@@ -45,11 +46,11 @@ struct Overrides {
     dialogue_examples: Option<String>,
     world_info_before: Option<String>,
     world_info_after: Option<String>,
+    #[serde(default)]
     chat_history: HistoryOverrides,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default, Deserialize, ToSchema)]
 struct HistoryOverrides {
     with_depth_entries: Option<bool>,
     author_note: Option<String>,

@@ -11,7 +11,7 @@ use crate::live::{
     self, Admission, Branch, ClientView, Missing, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
 };
 use crate::session::fingerprint::fingerprint;
-use crate::session::{Command, PathNode, ScopeHash, additions};
+use crate::session::{Command, PathNode, ScopeHash};
 use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart, untold_notices};
 use crate::upstream::route::Route;
 use crate::upstream::{Destination, UpstreamError};
@@ -34,6 +34,14 @@ pub enum StageMove {
     TakeBack(NodeId),
     /// Begins the story again from a greeting, counted from 0. What was played stays in the tree.
     ChooseGreeting(usize),
+}
+
+/// What a command on the stage has come to.
+pub enum StageCommandEnd {
+    /// The text that was sent is its answer, and no part of the story.
+    Answered,
+    /// The model has written a reply in the story.
+    Replied,
 }
 
 impl StageMove {
@@ -61,11 +69,17 @@ impl Dispatcher {
         let notices = if is_line { Vec::new() } else { untold_notices(&locked.branch.take_untold()?) };
         locked.branch.select();
         locked.branch.commit(&locked.lock).await?;
-        client.say(additions::notices(&notices, locked.language())).await
+        client.note_notices(&notices);
+        Ok(())
     }
 
     /// Runs a command at a Session's head, after any reply that is being written there.
-    pub async fn command_on_stage(&self, session: &OpenSession, command: Command, client: &ReplySink) -> Result<()> {
+    pub async fn command_on_stage(
+        &self,
+        session: &OpenSession,
+        command: Command,
+        client: &ReplySink,
+    ) -> Result<StageCommandEnd> {
         note_stage(session, client);
         let answer = match command {
             Command::Local(command) => {
@@ -81,12 +95,14 @@ impl Dispatcher {
                 match self.run_model_command(command, locked, TurnSource::Stage, route, client).await? {
                     CommandOutcome::Answered(answer) => answer,
                     CommandOutcome::WantsReply(locked, route) => {
-                        return self.reply_on_stage(locked, route, admission, client).await;
+                        self.reply_on_stage(locked, route, admission, client).await?;
+                        return Ok(StageCommandEnd::Replied);
                     }
                 }
             }
         };
-        answer.send(client).await.map(drop)
+        answer.send(client).await?;
+        Ok(StageCommandEnd::Answered)
     }
 
     /// Locks the Session at its head once it is quiet, and then takes a place in the queue.

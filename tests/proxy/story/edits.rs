@@ -90,7 +90,7 @@ fn an_update_that_is_typed_into_an_edit_is_told_of_once_and_reaches_nothing() {
 
         let node = &chat.staged(&proxy)[2]["node"];
         let told = chat.act(&proxy, &json!({ "rewrite": { "node": node, "text": format!("You fly.{typed}") } })).json();
-        assert!(told.as_str().unwrap().contains("was not applied"));
+        assert!(told["notices"][0].as_str().unwrap().contains("was not applied"));
         assert_eq!(chat.staged(&proxy)[2]["text"], "You fly.<UpdateVariable>_.add('hp', -5);</UpdateVariable>");
     }
 }

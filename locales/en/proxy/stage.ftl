@@ -1,0 +1,9 @@
+stage-dead-link = This link does not work. It may be incomplete, the key that made it may have been revoked or replaced, or its story may have been deleted.
+stage-narrator = Narrator
+stage-tool = Tool
+stage-no-such-message = That message is no longer part of the story.
+stage-no-such-script = That script is no longer part of the story, or has been switched off.
+stage-not-a-command = A command begins with /rp.
+stage-no-tool-results = A tool’s result cannot be added from the stage.
+stage-nothing-holds-grants = Nothing in this story can be given a grant.
+stage-storage-full = A script can store at most { $mebibytes } MiB.

@@ -1,0 +1,9 @@
+stage-dead-link = 此链接无法使用。可能是链接不完整、生成它的密钥已被撤销或更换，也可能是故事已被删除。
+stage-narrator = 旁白
+stage-tool = 工具
+stage-no-such-message = 这条消息已不在故事中。
+stage-no-such-script = 这个脚本已不在故事中，或已被停用。
+stage-not-a-command = 命令以 /rp 开头。
+stage-no-tool-results = 不能从舞台添加工具的结果。
+stage-nothing-holds-grants = 这个故事里没有可以授权的对象。
+stage-storage-full = 每个脚本最多只能存储 { $mebibytes } MiB。
