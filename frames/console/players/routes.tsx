@@ -1,0 +1,3 @@
+import type { Route } from "../shell/index.ts";
+
+export const routes: Route[] = [];

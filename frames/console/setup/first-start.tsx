@@ -1,0 +1,3 @@
+import type { ComponentChildren } from "preact";
+
+export const FirstStart = ({ children }: { children: ComponentChildren }) => <>{children}</>;

@@ -1,0 +1,21 @@
+// How an area offers its pages.
+
+import type { ComponentType } from "preact";
+import type { Role } from "./role.ts";
+
+export type Section = "sessions" | "library" | "profiles" | "providers" | "players" | "account" | "help";
+
+export interface PageProps {
+  /** What `:id` stands for in the address, decoded. It is empty if the address has none. */
+  id: string;
+}
+
+export interface Route {
+  /** The address after `#`, such as `/library`, `/library/:id` or `/new-profile/:id?`. */
+  path: string;
+  /** The link of the navigation that is marked while the page shows. */
+  section: Section;
+  page: ComponentType<PageProps>;
+  /** The one role that has this page. By default both have it. */
+  only?: Role;
+}

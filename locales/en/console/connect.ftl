@@ -1,0 +1,9 @@
+connect-title = In your chat client
+connect-about = Add a connection of the kind “OpenAI-compatible” in Open WebUI, Cherry Studio, LobeChat or any other client.
+connect-base-url = Base URL
+connect-key = API key
+connect-key-own = The key that you signed in with
+connect-key-host = A host key from the Players page, or a client key from the config file
+connect-key-any = Any text will do
+connect-model = Model
+connect-models = Each of your cards then appears there as a model. Pick one, and say hello.

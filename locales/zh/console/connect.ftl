@@ -1,0 +1,9 @@
+connect-title = 在聊天客户端中
+connect-about = 在 Open WebUI、Cherry Studio、LobeChat 或其他客户端中，添加一个“OpenAI 兼容”类型的连接。
+connect-base-url = 接口地址
+connect-key = API 密钥
+connect-key-own = 你登录时使用的密钥
+connect-key-host = “玩家”页面中的主机密钥，或配置文件中的客户端密钥
+connect-key-any = 随便填写即可
+connect-model = 模型
+connect-models = 之后，你的每张角色卡都会作为一个模型出现在那里。选一个，打声招呼吧。
