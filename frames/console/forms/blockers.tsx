@@ -1,0 +1,42 @@
+// What stops a form from being saved, where the browser's own validation cannot see it.
+
+import { createContext } from "preact";
+import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
+
+interface Block {
+  message: string;
+  /** Whether it stands for text that the user typed, which the form's value does not hold. */
+  holdsText: boolean;
+}
+
+export interface Blockers {
+  all: Block[];
+  /** Returns the function that takes `block` away again. */
+  add: (block: Block) => () => void;
+}
+
+export const AddBlocker = createContext<Blockers["add"] | undefined>(undefined);
+
+/** Collects the `Blocker`s of one form. */
+export function useBlockers(): Blockers {
+  const [all, setAll] = useState<Block[]>([]);
+  const add = useMemo(
+    () => (block: Block) => {
+      setAll((blocks) => [...blocks, block]);
+      return () => setAll((blocks) => blocks.filter((each) => each !== block));
+    },
+    [],
+  );
+  return { all, add };
+}
+
+/** Shows a sentence, and stops the form around it from being saved. */
+export function Blocker({ children: message, holdsText = false }: { children: string; holdsText?: boolean }) {
+  const add = useContext(AddBlocker);
+  useLayoutEffect(() => add?.({ message, holdsText }), [add, message, holdsText]);
+  return (
+    <p class={holdsText ? "error" : "muted"} role="status">
+      {message}
+    </p>
+  );
+}
