@@ -14,13 +14,18 @@ const HOME = "/sessions";
 interface Match {
   route: Route;
   id: string;
+  part: string;
 }
 
 export function useCurrentRoute(routes: Route[], path: string): Match | undefined {
   const { parser } = useRouter();
   for (const route of routes.filter(({ only = ROLE }) => only === ROLE)) {
-    const [isMatch, params] = matchRoute<{ id?: string }>(parser, route.path, path === "/" ? HOME : path);
-    if (isMatch) return { route, id: decoded(params.id ?? "") };
+    const [isMatch, params] = matchRoute<{ id?: string; part?: string }>(
+      parser,
+      route.path,
+      path === "/" ? HOME : path,
+    );
+    if (isMatch) return { route, id: decoded(params.id ?? ""), part: decoded(params.part ?? "") };
   }
   return undefined;
 }
@@ -28,7 +33,7 @@ export function useCurrentRoute(routes: Route[], path: string): Match | undefine
 export function CurrentPage({ match, isHome }: { match: Match | undefined; isHome: boolean }) {
   const [crash, retry] = useErrorBoundary((error) => reportError(error));
   if (crash) return <Failure error={crash} onRetry={retry} />;
-  const page = match ? <match.route.page id={match.id} /> : <NoSuchPage />;
+  const page = match ? <match.route.page id={match.id} part={match.part} /> : <NoSuchPage />;
   return isHome && !isPlayer ? <FirstStart>{page}</FirstStart> : page;
 }
 

@@ -8,6 +8,8 @@ export type Section = "sessions" | "library" | "profiles" | "providers" | "playe
 export interface PageProps {
   /** What `:id` stands for in the address, decoded. It is empty if the address has none. */
   id: string;
+  /** What `:part` stands for, in the address of something that belongs to `id`. */
+  part?: string;
 }
 
 export interface Route {

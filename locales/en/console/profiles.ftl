@@ -1,0 +1,2 @@
+profile-play = Play
+profile-play-named = Play { $name }
