@@ -9,9 +9,9 @@ use tokio::task::block_in_place;
 use super::manifest::Manifest;
 use super::{Grants, LoadedCast};
 use crate::chat::ContentHash;
-use crate::content::{CastEdit, Layout};
+use crate::content::{CastEdit, Kind, Layout};
 use crate::fairness::Slots;
-use crate::library::{Result, cache_of_bytes};
+use crate::library::{PinnedFile, Result, cache_of_bytes};
 use crate::store::Store;
 use crate::store::library::Blobs;
 use crate::{ambient, import};
@@ -73,6 +73,12 @@ impl Casts {
     /// Returns the cast that has this hash, compiled.
     pub async fn load(&self, hash: &ContentHash) -> Result<Arc<LoadedCast>> {
         self.cached(hash, None).await
+    }
+
+    /// Returns the cards of the cast that has this hash, in order, without compiling it.
+    pub async fn cards_of(&self, hash: &ContentHash) -> Result<Vec<PinnedFile>> {
+        let manifest: Manifest = self.store.manifest(hash).await?;
+        Ok(manifest.files.into_iter().filter(|file| file.kind == Kind::Card).collect())
     }
 
     /// Returns the cast that one member of a group speaks with. Any other name gives the one for between replies.

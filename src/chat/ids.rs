@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 use crate::content::{Owner, Script};
 
 /// A Session's random id.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, ToSchema)]
+#[schema(value_type = String)]
 pub struct SessionId(pub u64);
 
 impl SessionId {
@@ -61,7 +62,8 @@ impl ContentHash {
 }
 
 /// Names one card field, module, lore entry, rule or script of a cast, as `kind:which`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[schema(value_type = String)]
 pub struct PieceId(Arc<str>);
 
 impl PieceId {

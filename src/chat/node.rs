@@ -81,6 +81,8 @@ pub enum NodeOrigin {
     Unfinished,
     /// The player's rewrite of a reply.
     Edited,
+    /// A reply that came in a saved chat.
+    Imported,
     /// No message: it takes back the one before it, which a chat client may still hold.
     Retraction,
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Extras, Message, PieceId, SharedText};
 use crate::content::Role;
@@ -39,7 +40,7 @@ pub struct Part {
 }
 
 /// The three stretches of a prompt: what stays, what grows, and what changes with each turn.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Zone {
     Prefix,

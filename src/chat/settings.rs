@@ -35,6 +35,9 @@ pub struct StorySettings {
     /// The player's own text for the chapter that covers these messages.
     #[serde(rename = "chapters")]
     pub chapters: BTreeMap<SpanKey, Arc<str>>,
+    /// The names that the player has given up, each under the last node that was made while they had it.
+    #[serde(rename = "former_names")]
+    pub former_names: BTreeMap<NodeId, Arc<str>>,
     /// Oldest first. Revision N is the Nth of them.
     #[serde(skip)]
     pub revisions: Vec<Revision>,
@@ -138,6 +141,11 @@ impl StorySettings {
     /// Returns whether the player has set a note or a pin, or made a choice.
     pub fn has_any(&self) -> bool {
         self.note.is_some() || !self.pins.is_empty() || self.choices != CastChoices::default()
+    }
+
+    /// Returns the name that the player had when a node was made, if they have changed it since.
+    pub fn former_name_at(&self, node: NodeId) -> Option<&Arc<str>> {
+        self.former_names.range(node..).next().map(|(_, name)| name)
     }
 
     /// Returns the revisions after this one.

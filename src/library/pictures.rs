@@ -6,13 +6,12 @@ use std::time::Duration;
 use moka::sync::Cache;
 use tokio::task::block_in_place;
 
-use super::items::read_content;
 use super::{PinnedFile, Result, cache_of_bytes};
 use crate::chat::ContentHash;
 use crate::content::{Asset, Card};
 use crate::fairness::Slots;
 use crate::import;
-use crate::store::{Item, Store};
+use crate::store::Store;
 
 const ARCHIVE_CACHE_BYTES: u64 = 96 << 20;
 const ARCHIVE_IDLE: Duration = Duration::from_secs(60);
@@ -56,23 +55,24 @@ impl Pictures {
         }
     }
 
-    /// Returns an item's portrait, if it is a card that has one.
-    pub async fn portrait_of(&self, item: &Item) -> Result<Option<Vec<u8>>> {
-        match read_content(&self.store, item).await?.card() {
-            Some(card) => self.portrait(&item.into(), card).await,
+    /// Returns a file's portrait, if it is a card that has one.
+    pub async fn portrait_of(&self, file: &PinnedFile) -> Result<Option<Vec<u8>>> {
+        let definition = self.store.blob(&file.definition).await?;
+        match block_in_place(|| import::reopen(&definition, file.kind, &file.name))?.card() {
+            Some(card) => self.portrait(file, card).await,
             None => Ok(None),
         }
     }
 
     /// Returns the portrait at most `width` wide, or as it is if it cannot be decoded.
-    pub async fn thumbnail(&self, item: &Item, width: u32) -> Result<Option<Vec<u8>>> {
-        let key = (item.summary.portrait.clone().unwrap_or_else(|| item.artwork().file), width);
+    pub async fn thumbnail(&self, file: &PinnedFile, width: u32) -> Result<Option<Vec<u8>>> {
+        let key = (file.portrait.as_ref().unwrap_or(&file.artwork).clone(), width);
         if let Some(known) = self.thumbnails.get(&key) {
             return Ok(Some(known));
         }
         // One at a time, so that a page of cards leaves the other cores to turns.
         let _decoding = self.decoding.take().await;
-        let Some(whole) = self.portrait_of(item).await? else { return Ok(None) };
+        let Some(whole) = self.portrait_of(file).await? else { return Ok(None) };
         let Some(small) = block_in_place(|| import::thumbnail(&whole, width)) else { return Ok(Some(whole)) };
         self.thumbnails.insert(key, small.clone());
         Ok(Some(small))

@@ -3,12 +3,23 @@
 use std::sync::Arc;
 
 use super::{Branch, Result, SessionError};
-use crate::chat::{NodeId, Setting, Untold};
+use crate::chat::{Node, NodeId, Setting, Untold};
 use crate::content::Role;
 use crate::session::updates;
 use crate::words::phrase;
 
 impl Branch {
+    /// Returns the name that a message was written under. A narrator's line and a tool's result may have none.
+    pub fn author_of<'a>(&'a self, node: &'a Node) -> Option<&'a Arc<str>> {
+        let names = &self.cast.game().vocabulary;
+        let usual = match node.message.role {
+            Role::User => self.settings.former_name_at(node.id).or(Some(&names.user)),
+            Role::Assistant => Some(&names.character),
+            Role::System | Role::Tool => None,
+        };
+        node.speaker.as_ref().or(usual)
+    }
+
     /// Gives a message another text on every branch or, with `None`, deletes it. A reply keeps its update blocks.
     ///
     /// Returns what the player is to be told of it.

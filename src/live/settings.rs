@@ -52,9 +52,26 @@ impl Branch {
         let pinned = self.pinned_cast().await?;
         let current = casts.load(&self.settings.casts.current).await?;
         let cast = casts.with_choices(library, &pinned, &choices, Some(&current)).await?;
+        self.go_on_with(&cast, setting, |settings| settings.choices = choices).await
+    }
+
+    /// Revises the settings so that `cast` is the story's. The lines so far keep the name that they were written under.
+    async fn go_on_with(
+        &mut self,
+        cast: &LoadedCast,
+        setting: Setting,
+        change: impl FnOnce(&mut StorySettings),
+    ) -> Result<()> {
+        let before = self.session.casts().load(&self.settings.casts.current).await?;
+        let name = &before.game().vocabulary.user;
+        let stored = self.session.tree(|tree| tree.highest());
+        let last_node = self.new_nodes().iter().map(|new| new.outline.id).chain(stored).max().unwrap_or_default();
         self.revise(setting, |settings| {
-            settings.choices = choices;
+            change(settings);
             settings.casts.current = cast.hash.clone();
+            if *name != cast.game().vocabulary.user {
+                settings.former_names.entry(last_node).or_insert_with(|| Arc::clone(name));
+            }
         });
         Ok(())
     }
@@ -86,12 +103,11 @@ impl Branch {
         };
         let current = casts.load(&self.settings.casts.current).await?;
         let cast = casts.with_choices(library, &pinned, &self.settings.choices, Some(&current)).await?;
-        self.revise(Setting::Profile, |settings| {
+        self.go_on_with(&cast, Setting::Profile, |settings| {
             settings.casts.pinned.insert(name.into(), pinned.hash.clone());
             settings.casts.profile = name.into();
-            settings.casts.current = cast.hash.clone();
-        });
-        Ok(())
+        })
+        .await
     }
 
     /// Pins the story's profile again, and what the player chose. Its other profiles are pinned when next played.
@@ -111,13 +127,12 @@ impl Branch {
             }
             other => other?,
         };
-        self.revise(Setting::Reload, |settings| {
+        self.go_on_with(&cast, Setting::Reload, |settings| {
             settings.choices = choices;
             settings.casts.pinned = [(name.into(), pinned.hash.clone())].into();
             settings.casts.profile = name.into();
-            settings.casts.current = cast.hash.clone();
-        });
-        Ok(())
+        })
+        .await
     }
 
     /// Returns whether the story was a gift, and its new player's profile plays another card than it does.

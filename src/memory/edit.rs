@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-
 use super::current_layout;
 use crate::chat::{Chapter, Setting};
 use crate::live::{Branch, Result, SessionError};
@@ -16,8 +14,7 @@ const MAX_PIN_BYTES: usize = 16 << 10;
 const MAX_CHAPTER_BYTES: usize = 32 << 10;
 
 /// What to change in a story's memory. What is None stays.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Default)]
 pub struct MemoryEdit {
     /// The whole new list.
     pub pins: Option<Vec<Arc<str>>>,

@@ -136,7 +136,7 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
     let text = if is_reply && effects.is_none() { without_reasoning(&swipe.text) } else { swipe.text.as_str().into() };
     let mut node = Node {
         made_ms: swipe.sent_ms.or(line.sent_ms).unwrap_or_default(),
-        origin: if is_reply { NodeOrigin::Edited } else { NodeOrigin::Client },
+        origin: if is_reply { NodeOrigin::Imported } else { NodeOrigin::Client },
         message: Message::new(line.role, text),
         speaker: speaker_of(branch, line),
         hidden: line.hidden && !effects.as_ref().is_some_and(|effects| effects.is_hidden),

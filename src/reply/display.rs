@@ -44,7 +44,7 @@ impl Section {
 /// Returns the text after every display rule. The expander holds the variables as of this message.
 pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
     let message = &node.message;
-    let is_reply = matches!(node.origin, NodeOrigin::Model | NodeOrigin::Edited);
+    let is_reply = matches!(node.origin, NodeOrigin::Model | NodeOrigin::Edited | NodeOrigin::Imported);
     let wants_status = is_reply && expander.variables.stat_data().is_some() && !message.text.contains(PLACEHOLDER);
     let text = if wants_status { format!("{}\n\n{PLACEHOLDER}", message.text).into() } else { message.text.to_arc() };
     let shown = rules.apply_one(View::Display, Passage::new(text, message.role, Some(depth)), expander).text;

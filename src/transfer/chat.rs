@@ -117,7 +117,7 @@ impl ChatExport {
         TranscriptMessage {
             role: outline.role,
             hidden: node.hidden,
-            speaker: node.speaker.as_deref().unwrap_or_default().into(),
+            speaker: self.branch.author_of(node).map(ToString::to_string).unwrap_or_default(),
             card_file: card_file.map(|file| format!("{}.png", file.link_name)),
             sent_ms: Some(node.made_ms),
             chosen: swipe(node, after, &effects),

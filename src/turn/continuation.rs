@@ -42,7 +42,9 @@ impl Continuation {
         // A greeting, or a reply from elsewhere, was no turn of ours that could be played again.
         let replayable = settled.filter(|node| !matches!(node.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client));
         let base = replayable.map(|node| node.base);
-        let is_edited = reply.origin == NodeOrigin::Edited || !Arc::ptr_eq(&reply, &last.node);
+        // Neither has the state that its text alone would give.
+        let is_edited =
+            matches!(reply.origin, NodeOrigin::Edited | NodeOrigin::Imported) || !Arc::ptr_eq(&reply, &last.node);
         let edit = is_edited.then(|| EditedHalf {
             words: updates::without_blocks(&reply.message.text).into(),
             blocks: updates::blocks(&reply.message.text),

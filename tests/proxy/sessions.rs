@@ -1,5 +1,6 @@
 //! Finding, naming, beginning and reading Sessions through the admin API.
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -21,7 +22,8 @@ fn a_search_ignores_case_in_any_script_and_quotes_its_match() {
     chat.say(&proxy, "We rode for nine long days and nights to Москва by sledge.", "Is it [far]?");
 
     let found = search(&proxy, "%D0%BC%D0%9E%D1%81%D0%BA%D0%B2%D0%B0");
-    let expected = json!({ "before": "… long days and nights to ", "match": "Москва", "after": " by sledge." });
+    let expected =
+        json!({ "node": 2, "before": "… long days and nights to ", "match": "Москва", "after": " by sledge." });
     assert_eq!(found[0]["found"], expected);
     assert_eq!(search(&proxy, "%5BFAR%5D%3F").len(), 1);
     for wildcard in ["n*e", "n%3Fne", "%5Bn%5Dine", "%5E"] {
@@ -114,4 +116,167 @@ fn a_window_of_messages_is_at_the_end_at_an_offset_or_around_a_version() {
     assert_eq!([&version["number"], &version["count"]], [2, 2]);
     let left = window(&format!("through={}&limit=3", version["next"]));
     assert_eq!(place(&left), json!([2, 9, false, ["Stair 1 creaks.", "Step 2.", "Stair 2 creaks."]]));
+}
+
+#[test]
+fn a_search_finds_every_word_anywhere_in_a_story_or_on_its_row() {
+    let proxy = Proxy::start();
+    let id = proxy.add(&card(&[], json!({ "name": "Élodie 林" })));
+    proxy.put("profiles/harbour", &json!({ "card": id }));
+    let mut chat = Chat::new("harbour");
+    chat.say(&proxy, "A cormorant dives for the brass key.", "灯塔里有一把钥匙。");
+    chat.say(&proxy, "The brass is cold.", "So is the tide.");
+    proxy.admin("PATCH", &format!("sessions/{}", chat.session), br#"{"title": "The Crossing"}"#).ok();
+    proxy.started(&card(&[], json!({})), json!({})).say(&proxy, "Another cormorant.", "Quite.");
+
+    let hits = |words: &str| {
+        let listed = search(&proxy, &utf8_percent_encode(words, NON_ALPHANUMERIC).to_string());
+        Value::from_iter(listed.iter().map(|row| json!([row["id"], row["found"]["node"]])))
+    };
+    for (words, node) in [
+        ("éLODIE", None),
+        ("林", None),
+        ("HARBOUR crossing", None),
+        ("key  CORMORANT", Some(2)),
+        ("brass", Some(4)),
+        ("brass dives", Some(2)),
+        ("tide cormorant", Some(5)),
+        ("钥匙\u{3000}灯塔", Some(3)),
+        ("élodie cormorant", Some(2)),
+    ] {
+        assert_eq!(hits(words), json!([[chat.session, node]]), "{words}");
+    }
+    assert_eq!(hits("cormorant").as_array().unwrap().len(), 2);
+    assert_eq!(hits("tide quite"), json!([]));
+}
+
+#[test]
+fn a_row_has_its_characters_portrait_and_stage_also_once_the_card_is_gone() {
+    let proxy = Proxy::start();
+    let picture = std::fs::read("docs/stage.png").unwrap();
+    let id = proxy.add(&card(&[], json!({})));
+    let mut plain = Chat::new(&id);
+    plain.say(&proxy, "Hello.", "Well met.");
+    proxy.admin("PUT", &format!("library/{id}/portrait"), &picture).ok();
+    let mut chat = Chat::new(&id);
+    chat.say(&proxy, "I wave.", "She waves back.");
+    proxy.admin("DELETE", &format!("library/{id}"), b"").ok();
+
+    let row = &search(&proxy, "wave")[0];
+    let summary = chat.admin(&proxy, "GET", "summary", &Value::Null);
+    assert_eq!(json!([row["characters"], row["preview"]]), json!([["Mira"], "She waves back."]));
+    assert_eq!([&row["characters"], &row["stage_url"]], [&summary["characters"], &summary["stage_url"]]);
+    let route = |chat: &Chat| format!("sessions/{}/portrait?width=64", chat.session);
+    assert!(proxy.admin("GET", &route(&chat), b"").ok().header("content-type").starts_with("image/"));
+    assert_eq!(proxy.admin("GET", &route(&plain), b"").status, 204);
+    let player = proxy.player("Ada", json!({}));
+    assert_eq!(proxy.call("GET", &format!("/player/api/{}", route(&chat)), &[player], b"").status, 404);
+}
+
+#[test]
+fn a_line_keeps_the_name_that_it_was_written_under() {
+    let mut proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    chat.say(&proxy, "One.", "First.");
+    chat.command(&proxy, "persona Nobody");
+    chat.command(&proxy, "persona Ada");
+    chat.say(&proxy, "Two.", "Second.");
+    chat.command(&proxy, "persona Bo");
+    chat.say(&proxy, "Three.", "Third.");
+    proxy.restart();
+    let names = ["Mira", "Sam", "Mira", "Ada", "Mira", "Bo", "Mira"];
+    let speakers = |chat: &Chat| {
+        let story = chat.admin(&proxy, "GET", "story", &Value::Null);
+        Value::from_iter(story["data"].as_array().unwrap().iter().map(|message| message["speaker"].clone()))
+    };
+    assert_eq!(speakers(&chat), json!(names));
+
+    let file = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok().text();
+    let lines = file.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()["name"].take());
+    assert_eq!(Value::from_iter(lines), json!(names));
+    let saved = proxy.admin("POST", "library?filename=saved.jsonl", file.as_bytes()).ok().json();
+    let mut resumed = Chat::new(chat.model());
+    resumed.command(&proxy, &format!("resume {}", saved["id"].as_str().unwrap()));
+    assert_eq!(speakers(&resumed), json!(names));
+}
+
+fn origins(proxy: &Proxy, session: &str) -> Value {
+    let window = proxy.get(&format!("sessions/{session}/messages"));
+    window["data"].as_array().unwrap().iter().map(|message| message["origin"].clone()).collect()
+}
+
+#[test]
+fn an_imported_reply_is_not_an_edited_one() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    chat.say(&proxy, "I knock.", "Nobody answers the door of the lighthouse.");
+    let file = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok().text();
+    let saved = proxy.admin("POST", "library?filename=saved.jsonl", file.as_bytes()).ok().json();
+    let mut resumed = Chat::new(chat.model());
+    resumed.command(&proxy, &format!("resume {}", saved["id"].as_str().unwrap()));
+    assert_eq!(origins(&proxy, &resumed.session), json!([{ "greeting": 0 }, "client", "imported"]));
+}
+
+#[test]
+fn single_values_are_set_and_only_on_the_version_that_was_seen() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[initvar("hp: 50\ngold: 3\nbag: [rope]\nmood: calm")], json!({})), json!({}));
+    let version = |chat: &Chat| chat.admin(&proxy, "GET", "summary", &Value::Null)["version"].take();
+    let seen = version(&chat);
+    chat.say(&proxy, "I jump.", "Ouch.\n<UpdateVariable>_.add('hp', -1);</UpdateVariable>");
+    let patch = |version: &Value, changes: Value| {
+        let route = format!("sessions/{}/state?version={version}", chat.session);
+        proxy.admin("PATCH", &route, json!({ "changes": changes }).to_string().as_bytes())
+    };
+    let set =
+        |keys: &[&str], value: Value| json!({ "path": ([&["message", "stat_data"], keys].concat()), "value": value });
+    assert_eq!(patch(&seen, json!([set(&["gold"], json!(9))])).status, 409);
+    for nowhere in
+        [set(&["no", "such"], json!(1)), set(&["bag", "5"], json!(1)), set(&[], json!(1)), json!({ "path": [] })]
+    {
+        assert_eq!(patch(&version(&chat), json!([set(&["gold"], json!(9)), nowhere])).status, 400);
+    }
+    assert_eq!(chat.state(&proxy)["gold"], 3);
+
+    let remove = json!({ "path": ["message", "stat_data", "mood"] });
+    let changes = json!([set(&["gold"], Value::Null), set(&["bag", "1"], json!("lamp")), remove]);
+    let stored = patch(&version(&chat), changes).ok().json();
+    assert_eq!(stored["stat_data"], json!({ "hp": 49, "gold": null, "bag": ["rope", "lamp"] }));
+}
+
+#[test]
+fn a_session_is_not_deleted_with_messages_that_its_caller_has_not_seen() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    chat.say(&proxy, "One.", "First.");
+    chat.say(&proxy, "Two.", "Second.");
+    let delete = |seen| proxy.admin("DELETE", &format!("sessions/{}?message_count={seen}", chat.session), b"");
+    let refusal = delete(3);
+    assert!(refusal.status == 409 && refusal.error().contains("5 messages"));
+    assert_eq!(search(&proxy, "second").len(), 1);
+    assert_eq!(delete(5).status, 204);
+    assert!(search(&proxy, "second").is_empty());
+}
+
+#[test]
+fn imported_replies_of_earlier_formats_are_told_from_edited_ones() {
+    let proxy = restored("1-stories", "");
+    let origin = |session: i64, node| proxy.get(&format!("sessions/{session:016x}/nodes/{node}"))["origin"].take();
+    assert_eq!(origin(-1_524_222_811_450_364_795, 9), "edited");
+    assert_eq!([origin(5_836_178_832_880_558_652, 3), origin(5_836_178_832_880_558_652, 4)], ["imported"; 2]);
+}
+
+#[test]
+fn a_story_of_format_2_is_listed_with_its_characters_and_keeps_its_earlier_names() {
+    // The group's last command has become one that changed the persona too.
+    let rename = |row: &str| match row.starts_with(r#"INSERT INTO "casts" VALUES('9f949189"#) {
+        true => row.replace(r#""persona":{"name":"Sam""#, r#""persona":{"name":"Ada""#),
+        false => row.into(),
+    };
+    let proxy = restored_from(&Vec::from_iter(read_dump("2-stories").lines().map(rename)).join("\n"), "");
+    let row = &search(&proxy, "pia+mira+evening")[0];
+    assert_eq!(row["characters"], json!(["Mira", "Pia"]));
+    let route = format!("sessions/{}", row["id"].as_str().unwrap());
+    assert_eq!(proxy.get(&route)["user"], "Ada");
+    assert!(story(&proxy, &format!("{route}/story")).contains(&"Sam: Evening, both.".into()));
 }

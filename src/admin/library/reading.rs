@@ -112,8 +112,8 @@ async fn portrait(
 ) -> ApiResult {
     let item = library.item(&id).await?;
     match width {
-        Some(width) => image(pictures.thumbnail(&item, width).await?),
-        None => image(pictures.portrait_of(&item).await?),
+        Some(width) => image(pictures.thumbnail(&(&item).into(), width).await?),
+        None => image(pictures.portrait_of(&(&item).into()).await?),
     }
 }
 

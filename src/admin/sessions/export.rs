@@ -5,14 +5,23 @@ use std::sync::Arc;
 use axum::body::Body;
 use futures_util::{TryStreamExt, stream};
 
-use super::BranchAt;
+use super::{BranchAt, NodeQuery, SessionPath};
 use crate::admin::download;
 use crate::http::{ApiResult, Part};
 use crate::live::{Engine, Result};
 use crate::store::Store;
 use crate::transfer::chat::ChatExport;
 
-/// Returns the file. A failure on the way breaks the connection off, so that no client takes a part for the whole.
+/// Streams one branch as SillyTavern's JSONL.
+///
+/// A failure on the way breaks the connection off, so that no client takes a part for the whole.
+#[utoipa::path(
+    get,
+    path = "/sessions/{id}/export",
+    tag = "sessions",
+    params(SessionPath, NodeQuery),
+    responses((status = OK, body = String, content_type = "application/octet-stream")),
+)]
 pub(super) async fn get(BranchAt(branch): BranchAt, Part(store): Part<Store>, Part(engine): Part<Engine>) -> ApiResult {
     let session = branch.session.id;
     let filename = format!("{}-{session}.jsonl", branch.session.record().profile);

@@ -2,31 +2,77 @@
 
 use axum::Json;
 use regex::{Regex, escape};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use super::{checked_search, unless_blank};
-use crate::admin::{OwnerLibrary, Page, Query, list};
+use crate::admin::{List, OwnerLibrary, Page, Query};
+use crate::chat::{NodeId, SessionId};
 use crate::http::{ApiResult, Part};
-use crate::store::{SessionFilter, SessionSummary, Store};
+use crate::live::StageLinks;
+use crate::reply::teaser;
+use crate::store::{FoundMessage, SessionFilter, SessionSummary, Store};
 
 const CHARS_BEFORE_MATCH: usize = 24;
 const CHARS_AFTER_MATCH: usize = 120;
 
 /// The parameters that narrow the list.
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub(super) struct SessionQuery {
+    /// Words that must all be somewhere in its messages, its title or the names on its row, in any case.
     q: Option<String>,
+    /// Only those that were last played under this profile.
     profile: Option<String>,
 }
 
-/// Returns a page of Sessions, most recently used first.
+/// One Session of a list.
+#[derive(Serialize, ToSchema)]
+pub(super) struct ListedSession {
+    id: SessionId,
+    profile: String,
+    #[schema(required)]
+    player: Option<String>,
+    #[schema(required)]
+    title: Option<String>,
+    /// The names of the cards that it plays: several for a group, and none if the client brings the character.
+    characters: Vec<String>,
+    stage_url: String,
+    made_ms: i64,
+    used_ms: i64,
+    /// How its newest message begins.
+    preview: String,
+    /// Null unless a message has a word of the search.
+    #[schema(required)]
+    found: Option<SearchHit>,
+}
+
+/// A word of a search, with the text around it.
+#[derive(Serialize, ToSchema)]
+struct SearchHit {
+    /// The newest of the messages that have the most words of the search.
+    node: NodeId,
+    before: String,
+    #[serde(rename = "match")]
+    word: String,
+    after: String,
+}
+
+/// Lists Sessions, most recently used first.
+#[utoipa::path(
+    get,
+    path = "/sessions",
+    tag = "sessions",
+    params(SessionQuery, Page),
+    responses((status = OK, body = inline(List<ListedSession>))),
+)]
 pub(super) async fn get(
     Part(store): Part<Store>,
+    Part(links): Part<StageLinks>,
     owner: OwnerLibrary,
     Query(page): Query<Page>,
     Query(only): Query<SessionQuery>,
-) -> ApiResult<Json<Value>> {
+) -> ApiResult<Json<List<ListedSession>>> {
     let (offset, limit) = page.bounds();
     let text = checked_search(only.q.as_deref())?;
     let filter = SessionFilter {
@@ -38,25 +84,35 @@ pub(super) async fn get(
         limit,
     };
     let sessions = store.sessions(&filter).await?;
-    let wanted = text.and_then(|text| Regex::new(&format!("(?i){}", escape(text))).ok());
-    Ok(list(sessions.iter().map(|session| describe(session, wanted.as_ref()))))
+    let wanted = text.and_then(any_word_of);
+    Ok(Json(sessions.into_iter().map(|session| describe(session, wanted.as_ref(), &links)).collect()))
 }
 
-fn describe(session: &SessionSummary, wanted: Option<&Regex>) -> Value {
-    json!({
-        "id": session.id,
-        "profile": session.record.profile,
-        "player": session.record.player,
-        "title": session.title,
-        "made_ms": session.record.made_ms,
-        "used_ms": session.used_ms,
-        "preview": session.preview,
-        "found": session.found.as_deref().zip(wanted).and_then(|(message, wanted)| excerpt(message, wanted)),
-    })
+fn describe(session: SessionSummary, wanted: Option<&Regex>, links: &StageLinks) -> ListedSession {
+    ListedSession {
+        id: session.id,
+        stage_url: links.of_record(session.id, &session.record),
+        profile: session.record.profile,
+        player: session.record.player,
+        title: session.title,
+        characters: session.characters,
+        made_ms: session.record.made_ms,
+        used_ms: session.used_ms,
+        preview: session.preview,
+        found: session.found.zip(wanted).and_then(|(message, wanted)| excerpt(&message, wanted)),
+    }
 }
 
-/// Returns the first match, and the words around it.
-fn excerpt(message: &str, wanted: &Regex) -> Option<Value> {
+/// Returns an expression that matches any word of a search, in any case.
+fn any_word_of(search: &str) -> Option<Regex> {
+    let words: Vec<_> = search.split_whitespace().map(escape).collect();
+    Regex::new(&format!("(?i){}", words.join("|"))).ok()
+}
+
+/// Returns the first match, and the words around it. An update block is quoted only if the match is in it.
+fn excerpt(FoundMessage { node, text }: &FoundMessage, wanted: &Regex) -> Option<SearchHit> {
+    let story = teaser(text);
+    let message = if wanted.is_match(&story) { &story } else { text };
     let found = wanted.find(message)?;
     let earlier = &message[..found.start()];
     let before = match earlier.char_indices().nth_back(CHARS_BEFORE_MATCH) {
@@ -64,5 +120,5 @@ fn excerpt(message: &str, wanted: &Regex) -> Option<Value> {
         _ => earlier.into(),
     };
     let after: String = message[found.end()..].chars().take(CHARS_AFTER_MATCH).collect();
-    Some(json!({ "before": before, "match": found.as_str(), "after": after }))
+    Some(SearchHit { node: *node, before, word: found.as_str().into(), after })
 }

@@ -2,58 +2,66 @@
 
 use axum::Json;
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
-use super::nodes::OriginBody;
+use super::nodes::MessageOrigin;
 use super::story::{ShownMessage, show};
-use super::{OwnSession, checked_search};
-use crate::admin::{Page, Query};
+use super::{OwnSession, SessionPath, checked_search};
+use crate::admin::{List, Page, Query};
 use crate::chat::{NodeId, NodeOrigin, Outline};
 use crate::http::{ApiError, ApiResult, Part};
 use crate::live::{Branch, Engine};
 use crate::session::{PathNode, Tree};
 use crate::text::Expander;
+use crate::words::phrase;
 
 /// Which branch to read, and which of its messages.
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub(super) struct WindowQuery {
-    /// The branch ends here. Unset is the head.
+    /// The branch ends here. Unset is the newest node.
     node: Option<NodeId>,
-    /// The branch leads through here, to the head or else to its newest end.
+    /// In place of `node`: the branch leads through here, to the newest node if it can.
     through: Option<NodeId>,
     /// Words that a message must all have, in any case.
     q: Option<String>,
 }
 
 /// Some consecutive messages of those that were asked for.
-#[derive(Serialize)]
-#[serde(tag = "object", rename = "list")]
-pub(super) struct Window {
+#[derive(Serialize, ToSchema)]
+pub(super) struct StoryWindow {
     /// The last node of the branch.
     end: NodeId,
-    /// Whether that is the head.
+    /// Whether that is the newest node.
     is_current: bool,
     /// How many messages come before the first of these.
     offset: usize,
+    /// How many there are in all that match.
     total: usize,
-    data: Vec<WindowMessage>,
+    #[serde(flatten)]
+    #[schema(inline)]
+    messages: List<WindowMessage>,
 }
 
 /// A message, with where it came from.
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct WindowMessage {
     #[serde(flatten)]
     shown: ShownMessage,
-    origin: OriginBody,
+    origin: MessageOrigin,
+    /// Whether it was played on the stage.
     unseen: bool,
     has_problems: bool,
+    #[schema(required)]
     cost: Option<f64>,
     /// Null if nothing was written in its place.
-    version: Option<Version>,
+    #[schema(required)]
+    version: Option<MessageVersion>,
 }
 
 /// A message's place among those that were written after the same one.
-#[derive(Serialize)]
-struct Version {
+#[derive(Serialize, ToSchema)]
+struct MessageVersion {
     /// Counted from 1.
     number: usize,
     count: usize,
@@ -62,16 +70,23 @@ struct Version {
     next: NodeId,
 }
 
-/// Returns the messages from `offset` on. With no offset they are those around `through`, or else the last.
+/// Gives some messages of one branch. With no `offset` they are those around `through`, or else the last.
+#[utoipa::path(
+    get,
+    path = "/sessions/{id}/messages",
+    tag = "sessions",
+    params(SessionPath, WindowQuery, Page),
+    responses((status = OK, body = StoryWindow)),
+)]
 pub(super) async fn get(
     OwnSession(session): OwnSession,
     Part(engine): Part<Engine>,
     Query(page): Query<Page>,
     Query(WindowQuery { node, through, q }): Query<WindowQuery>,
-) -> ApiResult<Json<Window>> {
+) -> ApiResult<Json<StoryWindow>> {
     let search = checked_search(q.as_deref())?.unwrap_or_default().to_lowercase();
     let end = match (node, through) {
-        (Some(_), Some(_)) => return Err(ApiError::bad_request("`node` and `through` each name a branch; give one")),
+        (Some(_), Some(_)) => return Err(ApiError::bad_request(phrase!("sessions-two-branches"))),
         (None, Some(through)) => session.tree(|tree| end_below(tree, through)),
         (node, None) => node.unwrap_or(session.head()),
     };
@@ -86,8 +101,8 @@ pub(super) async fn get(
         let middle = story.iter().position(|step| Some(step.outline.id) == through);
         let usual_offset = middle.map_or(last_offset, |middle| middle.saturating_sub(limit / 2).min(last_offset));
         let offset = page.offset.map_or(usual_offset, |offset| offset as usize);
-        let data = story.iter().skip(offset).take(limit).map(|step| describe(&branch, step, expander)).collect();
-        Window { end, is_current: end == session.head(), offset, total: story.len(), data }
+        let messages = story.iter().skip(offset).take(limit).map(|step| describe(&branch, step, expander)).collect();
+        StoryWindow { end, is_current: end == session.head(), offset, total: story.len(), messages }
     };
     Ok(Json(engine.compute(|| branch.with_expander(&branch.state, read)).await))
 }
@@ -120,10 +135,10 @@ fn describe(branch: &Branch, step: &PathNode, expander: &mut Expander) -> Window
 }
 
 /// Returns a message's place among its siblings, if it has any.
-fn version_of(tree: &Tree, message: &Outline) -> Option<Version> {
+fn version_of(tree: &Tree, message: &Outline) -> Option<MessageVersion> {
     let siblings = tree.children(message.parent).filter(|sibling| sibling.origin != NodeOrigin::Retraction);
     let versions: Vec<_> = siblings.map(|sibling| sibling.id).collect();
     let number = versions.iter().position(|id| *id == message.id)? + 1;
     let count = versions.len();
-    (count > 1).then(|| Version { number, count, first: versions[0], next: versions[number % count] })
+    (count > 1).then(|| MessageVersion { number, count, first: versions[0], next: versions[number % count] })
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use axum::Json;
 use serde::Serialize;
-use serde_json::{Value, json};
+use utoipa::ToSchema;
 
-use super::BranchAt;
-use crate::admin::list;
+use super::{BranchAt, NodeQuery, SessionPath};
+use crate::admin::List;
 use crate::chat::NodeId;
 use crate::content::Role;
 use crate::http::{ApiResult, Part};
@@ -17,29 +17,34 @@ use crate::session::PathNode;
 use crate::text::Expander;
 
 /// A message as a chat client shows it.
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(super) struct ShownMessage {
     node: NodeId,
     role: Role,
+    /// The name that it was written under.
+    #[schema(required)]
     speaker: Option<Arc<str>>,
     pub text: String,
     hidden: bool,
 }
 
-/// Returns the messages down to a node as a chat client shows them: as rewritten, and less those that were taken back.
-pub(super) async fn get(BranchAt(branch): BranchAt, Part(engine): Part<Engine>) -> ApiResult<Json<Value>> {
-    let tell = |expander: &mut Expander| list(branch.story().iter().map(|step| json!(show(&branch, step, expander))));
+/// Gives one branch as a chat client shows it: as rewritten, and less the messages that were taken back.
+#[utoipa::path(
+    get,
+    path = "/sessions/{id}/story",
+    tag = "sessions",
+    params(SessionPath, NodeQuery),
+    responses((status = OK, body = inline(List<ShownMessage>))),
+)]
+pub(super) async fn get(BranchAt(branch): BranchAt, Part(engine): Part<Engine>) -> ApiResult<Json<List<ShownMessage>>> {
+    let tell =
+        |expander: &mut Expander| Json(branch.story().iter().map(|step| show(&branch, step, expander)).collect());
     Ok(engine.compute(|| branch.with_expander(&branch.state, tell)).await)
 }
 
 /// Returns one message of a branch's story as it is shown.
 pub(super) fn show(branch: &Branch, PathNode { outline, node }: &PathNode, expander: &mut Expander) -> ShownMessage {
     let game = branch.cast.game();
-    let usual_speaker = match outline.role {
-        Role::User => Some(&game.vocabulary.user),
-        Role::Assistant => Some(&game.vocabulary.character),
-        Role::System | Role::Tool => None,
-    };
     let text = match outline.role {
         Role::Assistant => client_copy(&node.message.text, branch.cast.held_tags(&branch.state), &game.rules, expander),
         _ => node.message.text.to_string(),
@@ -47,7 +52,7 @@ pub(super) fn show(branch: &Branch, PathNode { outline, node }: &PathNode, expan
     ShownMessage {
         node: outline.id,
         role: outline.role,
-        speaker: node.speaker.as_ref().or(usual_speaker).cloned(),
+        speaker: branch.author_of(node).cloned(),
         text: text.trim().into(),
         hidden: node.hidden,
     }

@@ -4,26 +4,35 @@ use std::sync::Arc;
 
 use axum::Json;
 use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::OwnSession;
+use super::{OwnSession, SessionPath};
 use crate::chat::{NodeId, SessionId, Spending};
+use crate::content::Kind;
 use crate::http::{ApiResult, Part};
 use crate::live::{OpenSession, Result, StageLinks, Totals};
 use crate::store::Store;
 
 /// A Session without its nodes and turns.
-#[derive(Serialize)]
-pub(super) struct Summary {
+#[derive(Serialize, ToSchema)]
+pub(super) struct SessionSummary {
     id: SessionId,
     profile: String,
+    #[schema(required)]
     player: Option<String>,
+    #[schema(required)]
     title: Option<String>,
     character: Arc<str>,
+    /// The names of the cards that it plays, as in the list.
+    characters: Vec<String>,
     user: Arc<str>,
     made_ms: i64,
     stage_url: String,
+    /// The node where the player is.
     newest: NodeId,
-    totals: TotalsBody,
+    /// Grows with every change to its messages, state or settings.
+    version: i64,
+    totals: SessionTotals,
     /// On every branch.
     message_count: usize,
     /// Previews count here, and not in the totals.
@@ -33,45 +42,68 @@ pub(super) struct Summary {
 }
 
 /// What all of a Session's calls have used and cost. What no provider has reported is null.
-#[derive(Serialize)]
-struct TotalsBody {
+#[derive(Serialize, ToSchema)]
+struct SessionTotals {
     turns: u64,
+    #[schema(required)]
     prompt_tokens: Option<u64>,
+    #[schema(required)]
     cached_tokens: Option<u64>,
+    #[schema(required)]
     fresh_tokens: Option<u64>,
+    #[schema(required)]
     completion_tokens: Option<u64>,
-    /// An estimate of what the other figures lack.
+    /// An estimate of the tokens that no provider reported, which `cost` includes.
     unreported_tokens: u64,
+    #[schema(required)]
     cost: Option<f64>,
+    #[schema(required)]
     saved: Option<f64>,
 }
 
-/// Returns a Session's summary.
+/// Sums a Session up. It is cheap to ask again, to learn whether the Session has changed.
+#[utoipa::path(
+    get,
+    path = "/sessions/{id}/summary",
+    tag = "sessions",
+    params(SessionPath),
+    responses((status = OK, body = SessionSummary)),
+)]
 pub(super) async fn get(
     OwnSession(session): OwnSession,
     Part(store): Part<Store>,
     Part(links): Part<StageLinks>,
-) -> ApiResult<Json<Summary>> {
-    Ok(Json(Summary::of(&session, &store, &links).await?))
+) -> ApiResult<Json<SessionSummary>> {
+    Ok(Json(SessionSummary::of(&session, &store, &links).await?))
 }
 
-impl Summary {
+/// Returns how many messages a Session has, on all its branches.
+pub(super) fn count_messages(session: &OpenSession) -> usize {
+    session.tree(|tree| tree.outlines().skip(1).count())
+}
+
+impl SessionSummary {
     /// Reads it at the Session's head.
     pub(super) async fn of(session: &OpenSession, store: &Store, links: &StageLinks) -> Result<Self> {
+        // It is read first, so that whoever follows it misses nothing.
+        let version = session.version();
         let newest = session.head();
         let cast = session.casts().load(&session.latest_state(newest).await?.cast).await?;
         let names = &cast.game().vocabulary;
-        let message_count = session.tree(|tree| tree.outlines().skip(1).count());
+        let cards = cast.files().iter().filter(|file| file.kind == Kind::Card);
+        let message_count = count_messages(session);
         Ok(Self {
             id: session.id,
             profile: session.record().profile.clone(),
             player: session.record().player.clone(),
             title: store.title(session.id).await?,
             character: Arc::clone(&names.character),
+            characters: cards.map(|card| card.name.clone()).collect(),
             user: Arc::clone(&names.user),
             made_ms: session.record().made_ms,
             stage_url: links.of(session),
             newest,
+            version,
             totals: Totals::of(session, store).await?.into(),
             message_count,
             turn_count: session.tree(|tree| tree.turns().count()),
@@ -80,7 +112,7 @@ impl Summary {
     }
 }
 
-impl From<Totals> for TotalsBody {
+impl From<Totals> for SessionTotals {
     fn from(totals: Totals) -> Self {
         let Spending { usage, unreported_tokens, cost, .. } = totals.sum();
         Self {

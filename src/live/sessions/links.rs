@@ -6,6 +6,7 @@ use super::{OpenSession, Sessions};
 use crate::ambient;
 use crate::chat::{NodeId, SessionId};
 use crate::live::{Missing, Result, SessionError};
+use crate::session::SessionRecord;
 
 const DEAD_LINK: SessionError = SessionError::NotFound(Missing::Session);
 /// In hexadecimal digits.
@@ -20,7 +21,12 @@ pub struct StageLinks {
 impl StageLinks {
     /// Returns the link to a Session's stage. Whoever has it can play the Session.
     pub fn of(&self, session: &OpenSession) -> String {
-        format!("{}{}{}", self.stages, session.id, session.record().stage_token)
+        self.of_record(session.id, session.record())
+    }
+
+    /// Returns the link to the stage of a Session that is not open.
+    pub fn of_record(&self, session: SessionId, record: &SessionRecord) -> String {
+        format!("{}{session}{}", self.stages, record.stage_token)
     }
 
     /// Returns the link to a message's embed. Whoever has it can read that message and its state.

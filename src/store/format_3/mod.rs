@@ -4,11 +4,13 @@
 
 mod settings;
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::Result;
 use super::library::read_blob;
-use super::sql::{Db, to_json, values};
+use super::sql::{Db, Row, to_json, values};
 use crate::chat::{NodeId, SessionId};
 use crate::content::{Content, Kind};
 use crate::import;
@@ -22,7 +24,9 @@ pub fn migrate(db: Db) -> Result<()> {
     super::session_calls::make_table(db)?;
     super::providers::extend_tables(db)?;
     super::responses::seal_responses(db)?;
+    super::listing::extend_table(db)?;
     take_reasoning_out_of_replies(db)?;
+    mark_imported_replies(db)?;
     // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.
     let old = r#""depth_injections":"depth""#;
     let new = r#""depth_injections":"keep""#;
@@ -63,6 +67,27 @@ fn take_reasoning_out_of_replies(db: Db) -> Result<()> {
         let text: String = db.one(select, values![session, node], |row| row.get("text"))?;
         let story = without_reasoning(&text).into_owned();
         db.execute("UPDATE nodes SET text = ? WHERE session = ? AND id = ?", values![story, session, node])?;
+    }
+    Ok(())
+}
+
+/// Tells imported replies from edited ones, which format 2 stored alike.
+///
+/// An edit has the state of the reply that it replaces or else the record of a turn, and an imported reply has neither.
+fn mark_imported_replies(db: Db) -> Result<()> {
+    let sql = r#"SELECT session, id, original, outline FROM nodes WHERE outline LIKE '%"edited"%' ORDER BY id"#;
+    let read = |row: &Row| Ok((row.get("session")?, row.get("id")?, row.get("original")?, row.json("outline")?));
+    let edited: Vec<(SessionId, NodeId, NodeId, Value)> = db.all(sql, &[], read)?;
+    let mut imported = HashSet::new();
+    for (session, node, original, mut outline) in edited {
+        if outline["lineage"].is_null() && outline["turn"] != true {
+            imported.insert((session, node));
+        }
+        if imported.contains(&(session, original)) {
+            outline["origin"] = "imported".into();
+            let update = "UPDATE nodes SET outline = ? WHERE session = ? AND id = ?";
+            db.execute(update, values![to_json(&outline)?, session, node])?;
+        }
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::chat::{
     Amendment, CastChoices, Change, Chapter, ContentHash, GameState, Node, NodeId, Outline, Revision, SessionId,
     Setting, SpanKey, StateRef, StoryCasts, StorySettings, apply_changes,
 };
-use crate::content::Note;
+use crate::content::{Note, Persona};
 use crate::recall::{SpanKeys, TextKey};
 use crate::session::{PathNode, Tree, history_of};
 use crate::store::nodes::{read_nodes, read_session};
@@ -69,6 +69,7 @@ fn migrate_session(db: Db, session: SessionId) -> Result<()> {
     let memory = OldMemory::deserialize(&head["memory"]).map_err(|_| StoreError::Damaged)?;
     let (pinned, choices) = split_cast(db, &tree, &states)?;
     let chapters = rekey_chapters(db, session, &tree, &memory)?;
+    let former_names = former_names(db, &tree, &states)?;
     writer.revise(|settings| {
         let pinned = [(record.profile.clone(), pinned)].into();
         let casts = StoryCasts { pinned, profile: record.profile, current: cast_of(head) };
@@ -78,6 +79,7 @@ fn migrate_session(db: Db, session: SessionId) -> Result<()> {
         settings.chapters.extend(chapters);
         settings.choices = choices;
         settings.casts = casts;
+        settings.former_names = former_names;
     })
 }
 
@@ -192,6 +194,24 @@ fn split_cast(db: Db, tree: &Tree, states: &OldStates) -> Result<(ContentHash, C
         }
     }
     Ok((pinned.0, choices))
+}
+
+/// Returns the names that the player has given up on the way to the head, each under the last node that had it.
+fn former_names(db: Db, tree: &Tree, states: &OldStates) -> Result<BTreeMap<NodeId, Arc<str>>> {
+    // Each cast with the last node that was made under it, newest first. The head may have been amended since.
+    let made = ancestry(tree).filter(|at| at.amendments == 0);
+    let wanted = [tree.latest(tree.head)].into_iter().chain(made);
+    let mut casts: Vec<_> = wanted.filter_map(|at| Some((at.node, cast_of(states.get(&at)?)))).collect();
+    casts.dedup_by(|(_, earlier), (_, later)| earlier == later);
+    let mut names = Vec::new();
+    for (node, hash) in casts {
+        let manifest: Value =
+            db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json("manifest"))?;
+        let persona = Persona::deserialize(&manifest["settings"]["persona"]).unwrap_or_default();
+        names.push((node, Arc::<str>::from(persona.spoken_name())));
+    }
+    names.dedup_by(|(_, earlier), (_, later)| earlier == later);
+    Ok(names.into_iter().skip(1).collect())
 }
 
 /// Returns the head's state, and each that it was made from.

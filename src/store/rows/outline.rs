@@ -46,6 +46,7 @@ pub enum OriginRow {
     Model,
     Unfinished,
     Edited,
+    Imported,
     Retraction,
 }
 
@@ -71,6 +72,7 @@ impl From<&Outline> for OutlineRow {
                 NodeOrigin::Model => OriginRow::Model,
                 NodeOrigin::Unfinished => OriginRow::Unfinished,
                 NodeOrigin::Edited => OriginRow::Edited,
+                NodeOrigin::Imported => OriginRow::Imported,
                 NodeOrigin::Retraction => OriginRow::Retraction,
             },
             lineage: match outline.lineage {
@@ -125,6 +127,7 @@ impl From<OriginRow> for NodeOrigin {
             OriginRow::Model => Self::Model,
             OriginRow::Unfinished => Self::Unfinished,
             OriginRow::Edited => Self::Edited,
+            OriginRow::Imported => Self::Imported,
             OriginRow::Retraction => Self::Retraction,
         }
     }

@@ -35,8 +35,7 @@ pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine)
 fn quote(branch: &Branch, since: &[PathNode]) -> String {
     let names = &branch.cast.game().vocabulary;
     let quoted = |step: &PathNode| {
-        let own = if step.outline.role == Role::User { &names.user } else { &names.character };
-        let speaker = step.node.speaker.as_ref().unwrap_or(own);
+        let speaker = branch.author_of(&step.node).unwrap_or(&names.character);
         label(speaker) + branch.client_copy(&step.node.message.text, &branch.state).trim()
     };
     let is_missed = |step: &&PathNode| step.outline.unseen && !step.node.hidden;

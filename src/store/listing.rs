@@ -1,0 +1,181 @@
+//! Listing and searching Sessions, from their rows alone.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+use super::rows::SessionRow;
+use super::sql::{Db, Row, values};
+use super::value::Parameter;
+use super::{Result, Store};
+use crate::chat::{ContentHash, NodeId, SessionId};
+use crate::content::Kind;
+use crate::session::{ScopeHash, SessionRecord};
+
+/// The number of the parameter that holds a search's first word.
+const FIRST_WORD: usize = 6;
+
+/// Which Sessions to list.
+#[derive(Debug, Default)]
+pub struct SessionFilter<'a> {
+    /// Words that must all be somewhere in the Session's messages, title or names, in any case.
+    pub text: Option<&'a str>,
+    pub profile: Option<&'a str>,
+    pub scope: Option<ScopeHash>,
+    pub player: Option<&'a str>,
+    pub offset: u32,
+    pub limit: u32,
+}
+
+/// One line of a list of Sessions.
+#[derive(Debug)]
+pub struct SessionSummary {
+    pub id: SessionId,
+    pub used_ms: i64,
+    pub record: SessionRecord,
+    pub title: Option<String>,
+    /// The names of the cards that it plays.
+    pub characters: Vec<String>,
+    /// The beginning of the head's message.
+    pub preview: String,
+    pub found: Option<FoundMessage>,
+}
+
+/// The newest of the messages that hold the most words of a search.
+#[derive(Debug)]
+pub struct FoundMessage {
+    pub node: NodeId,
+    pub text: String,
+}
+
+/// What is read of a cast's manifest.
+#[derive(Deserialize)]
+struct ManifestRow {
+    #[serde(default)]
+    files: Vec<FileRow>,
+}
+
+#[derive(Deserialize)]
+struct FileRow {
+    kind: Kind,
+    name: String,
+}
+
+/// Adds the columns that repeat, for lists, what a Session's settings say.
+pub(super) fn extend_table(db: Db) -> Result<()> {
+    db.execute("ALTER TABLE sessions ADD COLUMN cast_hash TEXT", &[])?;
+    // One name a line.
+    db.execute("ALTER TABLE sessions ADD COLUMN card_names TEXT NOT NULL DEFAULT ''", &[]).map(drop)
+}
+
+/// Records the cast that a Session is played with from now on.
+pub(super) fn note_cast(db: Db, session: SessionId, cast: &str) -> Result<()> {
+    let read = |row: &Row| row.json::<ManifestRow>("manifest");
+    let manifest = db.optional("SELECT manifest FROM casts WHERE hash = ?", values![cast], read)?;
+    let cards = manifest.into_iter().flat_map(|manifest| manifest.files).filter(|file| file.kind == Kind::Card);
+    let names: Vec<_> = cards.map(|card| card.name.replace('\n', " ")).collect();
+    let names = names.join("\n");
+    db.execute("UPDATE sessions SET cast_hash = ?, card_names = ? WHERE id = ?", values![cast, names, session])
+        .map(drop)
+}
+
+impl Store {
+    /// Returns a page of Sessions, most recently used first.
+    pub async fn sessions(&self, filter: &SessionFilter<'_>) -> Result<Vec<SessionSummary>> {
+        let scope = filter.scope.map(|scope| scope.0.to_string());
+        let words: BTreeSet<_> = filter.text.into_iter().flat_map(str::split_whitespace).collect();
+        self.read(|db| {
+            let patterns: Vec<_> = words.iter().map(|word| pattern_of(db, word)).collect();
+            let mut parameters = values![filter.profile, scope, filter.player, filter.limit, filter.offset].to_vec();
+            parameters.extend(patterns.iter().map(Parameter::to_value));
+            db.all(&list_query(db, words.len()), &parameters, read_summary)
+        })
+        .await
+    }
+
+    /// Returns the player that a Session belongs to and the cast that it is played with, if there is such a Session.
+    pub async fn player_and_cast(&self, session: SessionId) -> Result<Option<(Option<String>, ContentHash)>> {
+        let sql = "SELECT player, cast_hash FROM sessions WHERE id = ? AND cast_hash IS NOT NULL";
+        self.optional(sql, values![session], |row| Ok((row.get("player")?, row.get("cast_hash")?))).await
+    }
+}
+
+/// Returns the statement that lists Sessions, for a search with so many words.
+fn list_query(db: Db, words: usize) -> String {
+    let operator = if let Db::Sqlite(_) = db { "GLOB" } else { "~" };
+    let mut has_every_word = String::new();
+    let mut words_held = String::from("0");
+    for number in FIRST_WORD..FIRST_WORD + words {
+        let holds = format!("{operator} ?{number}");
+        // A player's own list does not show their name.
+        has_every_word += &format!(
+            " AND (
+                title {holds} OR card_names {holds} OR profile {holds} OR (?3 IS NULL AND player {holds})
+                OR EXISTS (SELECT 1 FROM nodes WHERE session = sessions.id AND text {holds})
+            )"
+        );
+        words_held += &format!(" + CASE WHEN text {holds} THEN 1 ELSE 0 END");
+    }
+    // A message may have been copied to a later branch, and is then found there.
+    let (found, joined) = match words {
+        0 => ("NULL AS found_node, NULL AS found_text", String::new()),
+        _ => (
+            "(SELECT max(id) FROM nodes WHERE session = page.id AND original = found.id) AS found_node,
+             found.text AS found_text",
+            format!(
+                "LEFT JOIN nodes AS found ON found.session = page.id AND found.id = (
+                    SELECT id FROM nodes WHERE session = page.id AND {words_held} > 0
+                    ORDER BY {words_held} DESC, id DESC LIMIT 1
+                )"
+            ),
+        ),
+    };
+    format!(
+        "SELECT page.id, used_ms, body, title, card_names, (
+             SELECT substr(shown.text, 1, 240) FROM nodes JOIN nodes AS shown USING (session)
+             WHERE session = page.id AND nodes.id = page.head AND shown.id = nodes.original
+         ) AS preview, {found} FROM (
+             SELECT id, used_ms, body, title, card_names, head FROM sessions
+             WHERE (?1 IS NULL OR profile = ?1) AND (?2 IS NULL OR scope = ?2) AND (?3 IS NULL OR player = ?3)
+             {has_every_word}
+             ORDER BY used_ms DESC LIMIT ?4 OFFSET ?5
+         ) AS page {joined} ORDER BY used_ms DESC"
+    )
+}
+
+fn read_summary(row: &Row) -> Result<SessionSummary> {
+    let found = match row.get::<Option<String>>("found_text")? {
+        Some(text) => Some(FoundMessage { node: row.get("found_node")?, text }),
+        None => None,
+    };
+    Ok(SessionSummary {
+        id: row.get("id")?,
+        used_ms: row.get("used_ms")?,
+        record: row.json::<SessionRow>("body")?.into(),
+        title: row.get("title")?,
+        characters: row.get::<String>("card_names")?.lines().map(Into::into).collect(),
+        preview: crate::reply::teaser(&row.get::<Option<String>>("preview")?.unwrap_or_default()),
+        found,
+    })
+}
+
+/// Returns the pattern that finds a word in any case. `LIKE` and `lower` may know only ASCII's cases.
+fn pattern_of(db: Db, word: &str) -> String {
+    let in_any_case = |literal: fn(char) -> String| -> String {
+        let class = |letter: char| {
+            let upper = letter.to_uppercase().next().unwrap_or(letter);
+            let lower = letter.to_lowercase().next().unwrap_or(letter);
+            if upper == lower { literal(letter) } else { format!("[{letter}{upper}{lower}]") }
+        };
+        word.chars().map(class).collect()
+    };
+    match db {
+        Db::Sqlite(_) => {
+            let literal = |letter| if "*?[".contains(letter) { format!("[{letter}]") } else { String::from(letter) };
+            format!("*{}*", in_any_case(literal))
+        }
+        Db::Postgres(_) => {
+            in_any_case(|letter| if letter.is_ascii_punctuation() { format!("\\{letter}") } else { letter.into() })
+        }
+    }
+}
