@@ -15,10 +15,11 @@ import { IS_LIVE, LIVE_ARGUMENTS, serveWorkingTree } from "./live-frames.js";
 
 export const ADMIN_TOKEN = "browser-test-admin-token";
 const ROOT = join(import.meta.dirname, "../..");
+const BINARY = process.env.AGENTRP_BIN ?? join(ROOT, "target/debug/agentrp-proxy");
 
 export const sample = (name) => JSON.parse(readFileSync(join(ROOT, "samples", name), "utf8"));
 
-function findChromium() {
+export function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
   return process.env.CHROMIUM ?? onPath.find(existsSync) ?? assert.fail("put chromium on PATH, or set CHROMIUM");
@@ -79,13 +80,27 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
   const folder = mkdtempSync(join(tmpdir(), "agentrp-"));
   const [upstream, outside] = [await startUpstream(), await startOutside(folder)];
   const provider = `[[upstreams]]\nname = "main"\nbase_url = "${upstream.url}"\napi_key = "test-key"\nmodel = "mock-model"`;
-  const config = `listen = "127.0.0.1:0"\n[admin]\ntoken = "${ADMIN_TOKEN}"\n[stage]\nallow_private_imports = ${allowsPrivateImports}
-    ${hasProvider ? provider : ""}`;
-  writeFileSync(join(folder, "config.toml"), config);
-  const binary = process.env.AGENTRP_BIN ?? join(ROOT, "target/debug/agentrp-proxy");
   const env = { SSL_CERT_FILE: outside.cert, AGENTRP_LOG: "warn" };
-  const proxy = spawn(binary, ["--config", join(folder, "config.toml")], { env, stdio: ["ignore", "pipe", "inherit"] });
-  const [, url] = /Base URL +(\S+)\/v1/.exec(await once(proxy.stdout, "data"));
+  let proxy;
+
+  /** Returns the addresses of its two listeners. */
+  async function startProxy(address, sideAddress) {
+    const config = `listen = "${address}"\n[admin]\ntoken = "${ADMIN_TOKEN}"
+      [stage]\nlisten = "${sideAddress}"\nallow_private_imports = ${allowsPrivateImports}
+      ${hasProvider ? provider : ""}`;
+    writeFileSync(join(folder, "config.toml"), config);
+    proxy = spawn(BINARY, ["--config", join(folder, "config.toml")], { env, stdio: ["ignore", "pipe", "inherit"] });
+    const banner = String(await once(proxy.stdout, "data"));
+    return [/Base URL +http:\/\/([^/]+)/.exec(banner)[1], /Stage +http:\/\/([^/\s]+)/.exec(banner)[1]];
+  }
+
+  async function stopProxy() {
+    proxy.kill("SIGKILL");
+    await once(proxy, "exit");
+  }
+
+  const addresses = await startProxy("127.0.0.1:0", "127.0.0.1:0");
+  const url = `http://${addresses[0]}`;
   // No name resolves, so nothing that a page asks for can leave this machine.
   const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...LIVE_ARGUMENTS];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
@@ -150,11 +165,19 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
       await chat.say("/rp start");
       return chat;
     },
+    /** Kills the proxy, does what is to happen `meanwhile`, and starts it again on the same data and ports. */
+    async restart(meanwhile = async () => {}) {
+      await stopProxy();
+      try {
+        await meanwhile();
+      } finally {
+        await startProxy(...addresses);
+      }
+    },
     closePages: () => Promise.all(browser.contexts().map((context) => context.close())),
     async stop() {
       await browser.close();
-      proxy.kill("SIGKILL");
-      await once(proxy, "exit");
+      await stopProxy();
       for (const { server } of [upstream, outside]) server.close().closeAllConnections();
       rmSync(folder, { recursive: true });
     },
