@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { assertAccessible } from "./accessibility.js";
 import { answer, box, button, link, openAt, tidyUp } from "./console-helpers.js";
-import { ADMIN_TOKEN, startWorld } from "./harness.js";
+import { ADMIN_TOKEN, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld({ hasProvider: false });
 tidyUp(world);
@@ -11,7 +12,8 @@ test("a token is taken with the curly quotes it was pasted in, and a damaged one
   await page.getByLabel("Admin token").fill(ADMIN_TOKEN.replace("-", "–"));
   await page.keyboard.press("Enter");
   await page.getByText("It holds the character “–”").waitFor();
-  await page.keyboard.insertText(`“${ADMIN_TOKEN}” `);
+  await assertAccessible(page);
+  await page.getByLabel("Admin token").fill(`“${ADMIN_TOKEN}” `);
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: "Welcome" }).waitFor();
 });
@@ -19,7 +21,7 @@ test("a token is taken with the curly quotes it was pasted in, and a damaged one
 test("from the first start to the first reply", async () => {
   world.upstream.key = "sk-the-right-key";
   const page = await openAt(world, "");
-  await page.getByLabel("Provider").selectOption("Another, at any address");
+  await page.getByLabel("Provider", { exact: true }).selectOption("Another, at any address");
   await box(page, "Address").fill(world.upstream.url);
   await page.getByLabel("API key").fill("sk-a-wrong-key");
   await page.keyboard.press("Tab");
@@ -27,11 +29,13 @@ test("from the first start to the first reply", async () => {
   await button(page, "Test and save").click();
   await page.getByText("Not saved. The provider did not accept the key").waitFor();
   assert.equal(await page.evaluate(() => document.activeElement.textContent), "Test and save");
+  await assertAccessible(page);
 
   await page.getByLabel("API key").fill("“sk-the-right-key”");
-  await button(page, "Test and save").click();
+  await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: "Connected" }).waitFor();
   assert.equal(await page.locator(".copy code").textContent(), `${world.url}/v1`);
+  await assertAccessible(page);
 
   await link(page, "Go to the library").click();
   await button(page, "Add two sample cards").click();
@@ -51,11 +55,12 @@ test("a provider is changed without its key being typed again, and removed", asy
   });
   const page = await openAt(world, "providers");
   await link(page, "Change").click();
-  await page.getByLabel("Model").fill("another-model");
+  await box(page, "Model").fill("another-model");
   await button(page, "Test and save").click();
   await button(page, "Test custom").click();
   await page.getByText("Connected: the model answered.").waitFor();
   assert.equal(world.upstream.requests.at(-1).model, "another-model");
+  await assertAccessible(page);
   await button(page, "Remove").click();
   await answer(page, "Remove");
   await page.getByRole("heading", { name: "Welcome" }).waitFor();
@@ -80,7 +85,7 @@ test("the form offers the proxy's own list, and any dialect at another address",
 
   await choice.selectOption("Another, at any address");
   await box(page, "Address").fill(world.upstream.url);
-  await page.getByLabel("It speaks").selectOption("Anthropic's Messages");
+  await page.getByLabel("API format").selectOption("Anthropic Messages");
   await box(page, "Model").fill("claude");
   await button(page, "Test and save").click();
   await page.getByText("Not saved.").waitFor();
@@ -96,7 +101,7 @@ test("on a phone, more settings are saved, outlive a change, and the provider be
   await box(page, "Model").fill("second-model");
   await page.getByText("More settings", { exact: true }).click();
   await page.getByLabel("Retries").fill("2");
-  await page.getByLabel("If it fails, ask").selectOption("first");
+  await page.getByLabel("Fallback provider").selectOption("first");
   await page.getByLabel("Longest wait").fill("30");
   await page.getByLabel("Shape of the prompt").selectOption("Verbatim: as assembled");
   await page.getByLabel("Cache marks").selectOption("None");
@@ -104,7 +109,7 @@ test("on a phone, more settings are saved, outlive a change, and the provider be
   await page.getByLabel("Fields to drop").fill("seed, top_k");
   await box(page, "Fields to add").fill("knob = 1");
   await button(page, "Test and save").click();
-  await page.getByText("Not saved. Mend the fields to add").waitFor();
+  await page.getByText(/Not saved\..*Fields to add/).waitFor();
   await box(page, "Fields to add").fill('{"knob": 1}');
   for (const name of ["X-Kept", "X-Removed"]) {
     await button(page, "Add a header").click();
@@ -112,6 +117,7 @@ test("on a phone, more settings are saved, outlive a change, and the provider be
     await page.getByLabel("Its value").last().fill("a-secret");
   }
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await assertAccessible(page);
   await saveAndList(page);
 
   await page.locator(".panel", { hasText: "second-model" }).getByRole("link", { name: "Change" }).click();
@@ -132,9 +138,51 @@ test("on a phone, more settings are saved, outlive a change, and the provider be
   assert.deepEqual(saved, { ...saved, ...wanted });
   assert.equal(saved.timeout_seconds, undefined);
 
-  await button(page, "Make ollama the default").click();
-  await button(page, "Make first the default").waitFor();
+  const makeDefault = (name) => button(page.getByRole("region", { name }), "Make it the default");
+  await makeDefault("ollama").click();
+  await makeDefault("first").waitFor();
   await world.chatWith("a-plain-model").say("Hello.", "Hi.");
   const { model, knob } = world.upstream.requests.at(-1);
   assert.deepEqual([model, knob, world.upstream.lastCall.headers["x-kept"]], ["second-model", 1, "a-secret"]);
+});
+
+test("prices are saved whole or not at all, and can be taken away", async () => {
+  await world.admin("PUT", "upstreams/priced", { base_url: world.upstream.url, model: "a" });
+  const page = await openAt(world, "providers/priced");
+  const price = (name) => page.getByLabel(name, { exact: true });
+  await page.getByText("Context size and prices").click();
+  await price("Input").fill("0.5");
+  await page.keyboard.press("Enter");
+  await page.getByText("Give the prices of both “Input” and “Output”, or none.").waitFor();
+  await price("Output").fill("2");
+  await saveAndList(page);
+  assert.deepEqual((await savedAs("priced")).prices, { input: 0.5, output: 2 });
+
+  await link(page.getByRole("region", { name: "priced" }), "Change").click();
+  await page.getByText("Context size and prices").click();
+  await price("Input").fill("");
+  await price("Output").fill("");
+  await saveAndList(page);
+  assert.equal((await savedAs("priced")).has_prices, false);
+});
+
+test("a key that was typed for one provider is not kept for the next", async () => {
+  const page = await openAt(world, "new-provider");
+  const choice = page.getByLabel("Provider", { exact: true });
+  await choice.selectOption("Another, at any address");
+  await box(page, "Address").fill(world.upstream.url);
+  await page.getByLabel("API key").fill("sk-for-the-first");
+  await choice.selectOption("Ollama");
+  await eventually(async () => assert.equal(await page.getByLabel("API key").inputValue(), ""));
+});
+
+test("the proxy's refusal names a field as the form does", async () => {
+  await world.admin("PUT", "upstreams/strict", { base_url: world.upstream.url, model: "a" });
+  const page = await openAt(world, "providers/strict");
+  await page.getByText("More settings", { exact: true }).click();
+  await page.getByLabel("Fields to drop").fill("messages");
+  await page.keyboard.press("Enter");
+  const refusal = await page.getByText("Not saved.").textContent();
+  assert.match(refusal, /Fields to drop/i);
+  assert.doesNotMatch(refusal, /`|drop_fields/);
 });
