@@ -104,7 +104,9 @@ export function JsonField({
   return (
     <div class="field">
       <CodeField {...field} syntax="json" value={text} onChange={type} />
-      {wrong?.text === text && <Blocker holdsText>{wrong.fault}</Blocker>}
+      {wrong?.text === text && (
+        <Blocker holdsText>{t("form-json-fault-in", { fault: wrong.fault, field: field.label })}</Blocker>
+      )}
     </div>
   );
 }
