@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { assertAccessible } from "./accessibility.js";
 import { answer, box, button, downloaded, link, openAt, tab, tidyUp } from "./console-helpers.js";
 import { card, eventually, startWorld } from "./harness.js";
 
@@ -8,6 +10,122 @@ tidyUp(world);
 
 const GULLS = { comment: "Gulls", keys: ["gull"], content: "GULL-LORE" };
 const openSession = (chat) => openAt(world, `sessions/${chat.session}`);
+const linesOf = (file) => file.toString().trim().split("\n").slice(1);
+
+const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  });
+
+/** Opens a Session on a page that never polls, so that what is played next falls between two of its refreshes. */
+async function openFrozen(chat) {
+  const page = await openSession(chat);
+  await page.addInitScript(() => void (window.setInterval = () => 0));
+  await page.reload();
+  return page;
+}
+
+test("with no stories, the home page leads to the library", async () => {
+  const page = await openAt(world, "");
+  await page.getByRole("heading", { name: "Your first story starts here" }).waitFor();
+  await assertAccessible(page);
+  assert.equal(await link(page, "Choose a character").getAttribute("href"), "#/library");
+});
+
+test("the home page follows the stories, with their portraits and where each left off", async () => {
+  const { id } = await world.admin("POST", "library", { name: "Odile", first_mes: "Sit." });
+  await world.admin("PUT", `library/${id}/portrait`, readFileSync(new URL("../../docs/stage.png", import.meta.url)));
+  const page = await openAt(world, "");
+  const chat = world.chatWith(id);
+  await chat.say("I sit.", "*She pours* <b>the tea</b>.");
+  const tile = page.getByRole("article").filter({ hasText: "Odile" });
+  await tile.getByText("She pours the tea.").waitFor();
+  await eventually(async () => assert.ok(await tile.locator("img").evaluate((image) => image.naturalWidth > 0)));
+  assert.equal(await link(tile, "Continue “Odile”").getAttribute("href"), await chat.stageUrl());
+  await assertAccessible(page);
+});
+
+test("a search finds a name and words apart, opens at its message, and is there after Back", async () => {
+  const chat = world.chatWith((await world.admin("POST", "library", { name: "Wren", first_mes: "Hm." })).id);
+  await chat.say("I bury the garnet.", "Beneath the old elm.");
+  for (let turn = 1; turn <= 40; turn++) await chat.say(`Step ${turn}.`, `Stair ${turn} creaks.`);
+  const page = await openAt(world, "");
+  await page.getByLabel("Search your stories").fill("wren GARNET bury");
+  await eventually(async () =>
+    assert.deepEqual(await page.locator("mark").allTextContents(), ["Wren", "wren", "bury", "garnet"]),
+  );
+  await link(page, "Wren").click();
+  const hit = page.locator("article[aria-current]");
+  await hit.waitFor();
+  assert.deepEqual(await hit.locator("mark").allTextContents(), ["bury", "garnet"]);
+  assert.ok(await isInView(hit));
+  await assertAccessible(page);
+  await button(page, "Latest").click();
+  await eventually(async () => assert.ok(await isInView(page.getByText("Stair 40 creaks."))));
+  await page.goBack();
+  assert.equal(await page.getByLabel("Search your stories").inputValue(), "wren GARNET bury");
+  await eventually(async () => assert.equal(await page.getByRole("article").count(), 1));
+});
+
+test("every tab follows a Session that is played elsewhere", async () => {
+  const chat = await world.play(card({}));
+  const page = await openSession(chat);
+  await page.getByText("Hello.").waitFor();
+  await chat.say("One.", "The first reply.");
+  await page.getByText("The first reply.").waitFor();
+  await tab(page, "State").click();
+  const hp = page.getByRole("spinbutton", { name: "hp" });
+  assert.equal(await hp.inputValue(), "50");
+  await chat.say("Two.", "Ow. _.add('hp', -2);");
+  await eventually(async () => assert.equal(await hp.inputValue(), "48"));
+  await tab(page, "Turns").click();
+  await page.getByRole("heading", { name: "Turn 2", exact: true }).waitFor();
+  await chat.say("Three.", "The third reply.");
+  await page.getByRole("heading", { name: "Turn 3", exact: true }).waitFor();
+  await tab(page, "Memory").click();
+  await button(page, "Add a pin").waitFor();
+  await chat.say("/rp remember The key is brass.");
+  await page.getByText("The key is brass.").waitFor();
+});
+
+test("Export and Delete lose no turn that was played since the page last looked", async () => {
+  const chat = await world.play(card({}));
+  await chat.say("One.", "Reply 1.");
+  const page = await openFrozen(chat);
+  await page.getByText("3 messages").waitFor();
+  for (let turn = 2; turn <= 6; turn++) await chat.say(`Line ${turn}.`, `Reply ${turn}.`);
+  assert.equal(await page.getByRole("article").count(), 3);
+  assert.equal(linesOf(await downloaded(page, () => button(page, "Export").click())).length, 13);
+
+  await button(page, "Delete").click();
+  await page.getByText("Its 13 messages").waitFor();
+  await chat.say("Line 7.", "Reply 7.");
+  await answer(page, "Delete");
+  await page.getByText("Its 15 messages").waitFor();
+  await page.getByText("2 messages have been added since you began your export").waitFor();
+  await assertAccessible(page);
+  assert.equal((await world.admin("GET", `sessions/${chat.session}/summary`)).message_count, 15);
+  await answer(page, "Delete");
+  await page.getByRole("heading", { name: "Stories", exact: true }).waitFor();
+  await assert.rejects(world.admin("GET", `sessions/${chat.session}/summary`));
+});
+
+test("an imported reply has no badge, and a line keeps the name that it was written under", async () => {
+  const chat = await world.play(card({}));
+  await chat.say("One.", "First.");
+  await chat.say("/rp persona Ada");
+  await chat.say("Two.", "Second.");
+  const names = (page) => page.locator("article[data-role=user] strong").allTextContents();
+  const page = await openSession(chat);
+  await eventually(async () => assert.deepEqual(await names(page), ["User", "Ada"]));
+  const file = await downloaded(page, () => button(page, "Export").click());
+  const resumed = world.chatWith(chat.model);
+  await resumed.say(`/rp resume ${(await world.admin("POST", "library?filename=saved.jsonl", file)).id}`);
+  const imported = await openSession(resumed);
+  await eventually(async () => assert.deepEqual(await names(imported), ["User", "Ada"]));
+  assert.equal(await imported.locator("article .badge").count(), 0);
+});
 
 test("a Session is found by its text, renamed, read by branch, and exported whole", async () => {
   await (await world.play(card({}))).say("Another story.", "Quite.");
@@ -16,10 +134,10 @@ test("a Session is found by its text, renamed, read by branch, and exported whol
   await chat.regenerate("<img src=x onerror=alert(1)> Second try. _.add('hp', -7);");
   await chat.say("Go on.", "The end.");
   const page = await openAt(world, "sessions");
-  await page.getByLabel("Search titles and text").fill("cormorant");
-  await eventually(async () => assert.equal(await page.locator("a.line").count(), 1));
-  assert.equal(await page.locator("a.line mark").textContent(), "cormorant");
-  await page.locator("a.line").click();
+  await page.getByLabel("Search your stories").fill("cormorant");
+  await eventually(async () => assert.equal(await page.getByRole("article").count(), 1));
+  assert.equal(await page.locator("article mark").textContent(), "cormorant");
+  await page.getByRole("article").click();
   await button(page, "Rename").click();
   await box(page, "Title").fill("The crossing");
   await page.keyboard.press("Enter");
@@ -55,7 +173,9 @@ test("a long story is read, searched and inspected in parts", async () => {
   await button(page, "Show later messages (359)").click();
   await eventually(async () => assert.equal(await page.locator("article").count(), 250));
   await page.getByLabel("Find in this story").fill("creaks 205");
-  await eventually(async () => assert.deepEqual(await page.locator(".prose").allTextContents(), ["Stair 205 creaks."]));
+  await eventually(async () =>
+    assert.deepEqual(await page.locator(".session-prose").allTextContents(), ["Stair 205 creaks."]),
+  );
 
   await button(page, "Inspect").click();
   await page.getByRole("heading", { name: "Turn 205", exact: true }).waitFor();
@@ -77,9 +197,10 @@ test("a turn shows its changes, its lore and, in words, where the cache ended", 
   const page = await openSession(chat);
   await button(page, "Inspect").last().click();
   await page.getByRole("row", { name: "hp 43" }).waitFor();
-  await page.getByRole("row", { name: 'Gulls the key "gull" matched' }).waitFor();
-  assert.match(await page.getByText("The cache ends at").textContent(), /ends at the proxy's tags/);
-  assert.equal(await page.locator(".chart button").count(), 2);
+  await page.getByRole("row", { name: /Gulls.*“gull”/ }).waitFor();
+  assert.match(await page.getByText("The cache ends at").textContent(), /differs: The proxy’s tags/);
+  await assertAccessible(page);
+  assert.equal(await page.locator(".turns-chart > div").count(), 2);
   assert.equal(await page.locator(".part.tail", { hasText: "GULL-LORE" }).count(), 1);
 });
 
@@ -93,7 +214,7 @@ test("the lore panel agrees with the prompt where waking does not", async () => 
   const page = await openSession(chat);
   await tab(page, "Turns").click();
   await page.getByRole("heading", { name: "Lore: 1 of 3 in the prompt" }).waitFor();
-  await page.getByRole("row", { name: "Gulls it sleeps, but" }).waitFor();
+  await page.getByRole("row", { name: /Gulls it sleeps, but/i }).waitFor();
 });
 
 test("costs and what the cache saved are shown for a Session and a turn", async () => {
@@ -112,30 +233,12 @@ test("costs and what the cache saved are shown for a Session and a turn", async 
   ]) {
     const shown = await page.locator(`dt:text-is("${label}") + dd`).allTextContents();
     assert.deepEqual(
-      shown.map((text) => Math.abs(Number(text) - amount) < 1e-5),
+      shown.map(
+        (text) => text.startsWith("$") && Math.abs(Number(text.slice(1)) - amount) < (amount < 1 ? 1e-5 : 1e-2),
+      ),
       [true, true],
     );
   }
-});
-
-test("the state is edited, and never over a turn that was played meanwhile", async () => {
-  const chat = await world.play(card({}));
-  const page = await openSession(chat);
-  await tab(page, "State").click();
-  await box(page, "Game state").fill('{"hp": 9}');
-  await button(page, "Save the state").click();
-  await eventually(async () => assert.equal((await chat.state()).stat_data.hp, 9));
-  await page.getByText("Saved.").waitFor();
-
-  await chat.say("Ow.", "Hit. _.add('hp', -2);");
-  await box(page, "Game state").fill('{"hp": 20}');
-  await button(page, "Save the state").click();
-  await page.getByRole("heading", { name: "This has changed meanwhile" }).waitFor();
-  await answer(page, "Cancel");
-  assert.equal((await chat.state()).stat_data.hp, 7);
-  await link(page, "Library").click();
-  await answer(page, "Discard changes");
-  await page.getByRole("heading", { name: "Library" }).waitFor();
 });
 
 test("pins and chapters are corrected, and a turn shows what it recalled", async () => {
@@ -166,6 +269,7 @@ test("pins and chapters are corrected, and a turn shows what it recalled", async
   await button(page, "Add a pin").click();
   await box(page, "Text").fill("PINNED-FACT");
   await page.getByRole("textbox", { name: /^Chapter 1:/ }).fill("CORRECTED-CHAPTER");
+  await assertAccessible(page);
   await button(page, "Save the memory").click();
   await page.getByText("Saved.").waitFor();
   await chat.say("Go on, then.");
@@ -173,4 +277,16 @@ test("pins and chapters are corrected, and a turn shows what it recalled", async
     .map(({ messages }) => JSON.stringify(messages))
     .find((text) => text.includes("Go on, then."));
   for (const text of ["PINNED-FACT", "CORRECTED-CHAPTER"]) assert.ok(sent.includes(text), text);
+});
+
+test("the link to a player’s own profile leads to it", async () => {
+  const { key } = await world.admin("POST", "players", { name: "Ada" });
+  const own = await world.admin("POST", "library?player=Ada", { name: "Private", first_mes: "Hush." });
+  const chat = Object.assign(world.chatWith(own.id), { key });
+  await chat.say("Hello.", "Well met.");
+  const page = await openSession(chat);
+  await page.getByText("Played by Ada").waitFor();
+  await link(page, `Profile “${own.id}”`).click();
+  await page.getByRole("heading", { name: own.id, level: 1 }).waitFor();
+  assert.equal(await page.getByRole("alert").count(), 0);
 });

@@ -191,13 +191,17 @@ fn a_line_keeps_the_name_that_it_was_written_under() {
     };
     assert_eq!(speakers(&chat), json!(names));
 
-    let file = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok().text();
+    let file = export(&proxy, &chat);
     let lines = file.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()["name"].take());
     assert_eq!(Value::from_iter(lines), json!(names));
     let saved = proxy.admin("POST", "library?filename=saved.jsonl", file.as_bytes()).ok().json();
     let mut resumed = Chat::new(chat.model());
     resumed.command(&proxy, &format!("resume {}", saved["id"].as_str().unwrap()));
     assert_eq!(speakers(&resumed), json!(names));
+}
+
+fn export(proxy: &Proxy, chat: &Chat) -> String {
+    String::from_utf8(proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok().body).unwrap()
 }
 
 fn origins(proxy: &Proxy, session: &str) -> Value {
@@ -210,7 +214,7 @@ fn an_imported_reply_is_not_an_edited_one() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&card(&[], json!({})), json!({}));
     chat.say(&proxy, "I knock.", "Nobody answers the door of the lighthouse.");
-    let file = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok().text();
+    let file = export(&proxy, &chat);
     let saved = proxy.admin("POST", "library?filename=saved.jsonl", file.as_bytes()).ok().json();
     let mut resumed = Chat::new(chat.model());
     resumed.command(&proxy, &format!("resume {}", saved["id"].as_str().unwrap()));

@@ -16,6 +16,8 @@ interface PictureProps {
   class?: string;
 }
 
+const NO_CONTENT = 204;
+
 const hueOf = (name: string) => [...name].reduce((sum, letter) => sum + letter.charCodeAt(0) * 37, 0) % 360;
 
 /** An initial on a colour, until the picture comes into view, or if there is none. */
@@ -32,7 +34,7 @@ export function Picture({ name, route, shape = "card", class: own = "" }: Pictur
       observer.disconnect();
       try {
         const response = await send(new Request(`${API}${route}`, { signal: leaving.signal }));
-        setOutcome({ route, file: await response.blob() });
+        setOutcome({ route, file: response.status === NO_CONTENT ? undefined : await response.blob() });
       } catch (error) {
         if (!leaving.signal.aborted) setOutcome({ route, failure: messageOf(error) });
       }
