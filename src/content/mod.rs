@@ -64,8 +64,9 @@ impl Role {
 }
 
 /// What a library item is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = ItemKind)]
 pub enum Kind {
     Card,
     Book,

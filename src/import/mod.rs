@@ -106,8 +106,17 @@ pub struct ImportedFile<'a> {
 /// A further thing that a file holds, as a file of its own.
 #[derive(Debug)]
 pub struct Companion {
-    pub filename: String,
+    /// What other files call it, and its name unless it has one of its own.
+    pub name: String,
+    pub extension: &'static str,
     pub bytes: Vec<u8>,
+}
+
+impl Companion {
+    /// Returns the name of its file.
+    pub fn filename(&self) -> String {
+        file_name(&self.name, self.extension)
+    }
 }
 
 /// Reads a file of any supported kind. `filename` only names content that has no name of its own.
@@ -138,6 +147,11 @@ pub fn reopen(definition: &[u8], kind: Kind, name: &str) -> Result<Content> {
 /// Returns a file's name without its folders and its last extension, or `None` if nothing is left.
 pub fn stem_of(filename: &str) -> Option<&str> {
     Path::new(filename).file_stem()?.to_str().filter(|stem| !stem.trim().is_empty())
+}
+
+/// Returns a name for the file of something. A name cannot be read back from it, as it has no slashes.
+pub fn file_name(name: &str, extension: &str) -> String {
+    format!("{}.{extension}", name.replace(['/', '\\'], "-"))
 }
 
 fn import_hinted<'a>(

@@ -1,6 +1,7 @@
 //! What an import has to say about a file that it accepts.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{ImportError, Result, Validation};
 
@@ -42,8 +43,9 @@ pub struct Finding {
 }
 
 /// The kinds of mistake that are looked for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = FindingCheck)]
 pub enum Check {
     Macro,
     Variable,

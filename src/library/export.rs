@@ -1,6 +1,5 @@
 //! An item as a file for another program.
 
-use serde::Deserialize;
 use tokio::task::block_in_place;
 
 use super::{Library, LibraryError, Pictures, Result};
@@ -9,12 +8,10 @@ use crate::import::{self, CardFormat};
 use crate::store::Item;
 
 /// What an item can be exported as.
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy)]
 pub enum ExportFormat {
     /// The JSON that SillyTavern reads, for an item of any kind.
     Json,
-    #[serde(untagged)]
     Card(CardFormat),
 }
 

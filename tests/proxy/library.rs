@@ -102,3 +102,37 @@ fn a_chat_moves_in_and_out_with_its_swipes_and_variables() {
     assert_eq!((&saved[3]["mes"], saved[3]["swipes"].as_array().unwrap().len()), (&json!("B"), 3));
     assert_eq!(saved[5]["variables"][0]["stat_data"]["hp"], 4);
 }
+
+#[test]
+fn a_name_that_looks_like_a_path_is_kept_whole() {
+    let proxy = Proxy::start();
+    for kind in ["card", "book", "preset", "regex", "persona"] {
+        let mut document = proxy.get(&format!("templates/{kind}"));
+        match kind {
+            "card" => document["data"]["name"] = json!("Mira"),
+            "regex" => document = json!([{ "scriptName": "a", "findRegex": "a", "replaceString": "b" }]),
+            _ => {}
+        }
+        let route = "library?new=true&name=Sonnet%203.7%20%2F%20Opus";
+        let made = proxy.admin("POST", route, document.to_string().as_bytes()).json();
+        assert_eq!([&made["name"], &made["filename"]], ["Sonnet 3.7 / Opus", "Sonnet 3.7 - Opus.json"], "{made}");
+        if kind == "preset" {
+            let route = format!("library/{}", made["id"].as_str().unwrap());
+            let saved = proxy.admin("PUT", &route, format!("{document:#}").as_bytes()).json();
+            assert_eq!((&saved["name"], &saved["revision"]), (&made["name"], &json!(2)));
+        }
+    }
+}
+
+#[test]
+fn each_part_of_a_module_has_the_modules_whole_name() {
+    let proxy = Proxy::start();
+    let module = json!({
+        "type": "risuModule",
+        "name": "Day / Night",
+        "lorebook": [{ "key": "sun", "content": "It is bright." }],
+        "regex": [{ "comment": "dusk", "in": "sun", "out": "moon", "type": "editoutput" }],
+    });
+    let book = proxy.admin("POST", "library", module.to_string().as_bytes()).json();
+    assert_eq!([&book["name"], &book["also"][0]["name"]], ["Day / Night"; 2], "{book}");
+}

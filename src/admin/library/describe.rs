@@ -1,90 +1,108 @@
 //! Items as the admin API gives them.
 
-use serde_json::value::{RawValue, to_raw_value};
-use serde_json::{Value, json};
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use crate::content::{Content, Rule, Script};
-use crate::library::ImportedItem;
+use super::findings::ItemReport;
+use crate::content::Kind;
+use crate::import::Container;
+use crate::library::{ImportOutcome, ImportedItem};
 use crate::store::Item;
+use crate::store::library::RevisionCause;
+use crate::words::Language;
 
-/// Returns what lists say of an item.
-pub fn item(item: &Item) -> Value {
-    let summary = &item.summary;
-    let mut described = json!({
-        "id": item.id,
-        "kind": summary.kind,
-        "name": summary.name,
-        "revision": item.revision,
-        "hash": item.original,
-        "warnings": summary.report.warnings,
-        "findings": summary.report.findings,
-        "inert": summary.report.inert,
-        "creator": summary.creator,
-        "tags": item.tags(),
-        "has_portrait": item.has_portrait(),
-        "filename": summary.filename,
-        "container": summary.container,
-        "bytes": summary.bytes,
-        "added_ms": summary.added_ms,
-        "saved_ms": summary.saved_ms.unwrap_or(summary.added_ms),
-        "cause": summary.cause,
-    });
-    for (name, count) in [("entries", summary.entries), ("rules", summary.rules), ("messages", summary.messages)] {
-        if let Some(count) = count {
-            described[name] = count.into();
+/// What is known of one revision of an item without reading its content.
+#[derive(Serialize, ToSchema)]
+pub struct LibraryItem {
+    /// A card also becomes a profile of this name.
+    id: String,
+    kind: Kind,
+    name: String,
+    /// Counted from 1.
+    revision: u32,
+    /// The BLAKE3 hash of its file, in hex.
+    hash: String,
+    #[serde(flatten)]
+    report: ItemReport,
+    creator: String,
+    tags: Vec<String>,
+    has_portrait: bool,
+    filename: String,
+    container: Container,
+    /// The size of its file.
+    bytes: usize,
+    added_ms: i64,
+    saved_ms: i64,
+    cause: RevisionCause,
+    /// How many lore entries a card or a book has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    entries: Option<usize>,
+    /// How many rules a regex pack has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    rules: Option<usize>,
+    /// How many messages a chat has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    messages: Option<usize>,
+    /// True if it is the host's, and a player is reading it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    shared: bool,
+    /// The profile that an imported chat belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    profile: Option<String>,
+}
+
+/// An item, and what became of the file that it came from.
+#[derive(Serialize, ToSchema)]
+pub struct UploadedItem {
+    #[serde(flatten)]
+    item: LibraryItem,
+    outcome: ImportOutcome,
+    /// The further things that the file held.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(no_recursion)]
+    also: Vec<UploadedItem>,
+}
+
+impl LibraryItem {
+    /// Describes an item, with its report in `language`.
+    pub fn of(item: &Item, language: Language) -> Self {
+        let summary = &item.summary;
+        Self {
+            id: item.id.clone(),
+            kind: summary.kind,
+            name: summary.name.clone(),
+            revision: item.revision,
+            hash: item.original.0.to_string(),
+            report: ItemReport::of(&summary.report, language),
+            creator: summary.creator.clone(),
+            tags: item.tags().into_iter().map(Into::into).collect(),
+            has_portrait: item.has_portrait(),
+            filename: summary.filename.clone(),
+            container: summary.container,
+            bytes: summary.bytes,
+            added_ms: summary.added_ms,
+            saved_ms: summary.saved_ms.unwrap_or(summary.added_ms),
+            cause: summary.cause,
+            entries: summary.entries,
+            rules: summary.rules,
+            messages: summary.messages,
+            shared: item.is_shared,
+            profile: summary.profile.clone(),
         }
     }
-    if item.is_shared {
-        described["shared"] = true.into();
-    }
-    if let Some(profile) = &summary.profile {
-        described["profile"] = profile.as_str().into();
-    }
-    described
 }
 
-/// Returns an item, and what became of the file that it came from.
-pub fn imported(imported: &ImportedItem) -> Value {
-    let mut described = item(&imported.item);
-    described["outcome"] = json!(imported.outcome);
-    if !imported.also.is_empty() {
-        described["also"] = imported.also.iter().map(self::imported).collect();
-    }
-    described
-}
-
-/// Returns thousands of descriptions as text, which takes a fraction of the memory that their values do.
-pub fn compactly(descriptions: impl Iterator<Item = Value>) -> Vec<Box<RawValue>> {
-    descriptions.filter_map(|described| to_raw_value(&described).ok()).collect()
-}
-
-/// Returns what an item's own page shows of its content.
-pub fn details(content: &Content) -> Value {
-    match content {
-        Content::Card(card) => json!({
-            "creator": card.creator,
-            "creator_notes": card.creator_notes,
-            "description": card.description,
-            "greetings": card.greetings,
-        }),
-        Content::Preset(preset) => {
-            let modules = preset.modules.iter();
-            let modules =
-                modules.map(|module| json!({ "id": module.id, "name": module.name, "enabled": module.enabled }));
-            json!({ "modules": Value::from_iter(modules) })
+impl UploadedItem {
+    /// Describes all that one file led to.
+    pub fn of(imported: &ImportedItem, language: Language) -> Self {
+        Self {
+            item: LibraryItem::of(&imported.item, language),
+            outcome: imported.outcome,
+            also: imported.also.iter().map(|other| Self::of(other, language)).collect(),
         }
-        Content::Persona(persona) => json!({ "description": persona.description }),
-        Content::Chat(chat) => json!({ "character": chat.character_name, "messages": chat.messages.len() }),
-        Content::Book(_) | Content::Regex(_) | Content::Script(_) => json!({}),
     }
-}
-
-/// Returns the rules and scripts in an item, each with its switch.
-pub fn parts(content: &Content) -> Value {
-    let rule = |rule: &Rule| json!({ "name": rule.name, "enabled": rule.enabled });
-    let script = |script: &Script| json!({ "id": script.id, "name": script.name, "enabled": script.enabled });
-    json!({
-        "rules": content.rules().iter().map(rule).collect::<Value>(),
-        "scripts": content.scripts().iter().map(script).collect::<Value>(),
-    })
 }

@@ -10,6 +10,7 @@ use axum::http::header::CONTENT_TYPE;
 use futures_util::StreamExt;
 
 use crate::http::{ApiError, ApiResult, Pace, header};
+use crate::words::{Phrase, phrase};
 
 /// The parser keeps all that it is given until it finds the end of a boundary or a heading.
 const MAX_UNPARSED_BYTES: usize = 1 << 20;
@@ -39,7 +40,7 @@ pub async fn open_form(request: Request) -> ApiResult<(Multipart, FormWatch)> {
             Ok(chunk)
         }))
     });
-    Ok((Multipart::from_request(request, &()).await.map_err(|error| ApiError::bad_request(error.to_string()))?, watch))
+    Ok((Multipart::from_request(request, &()).await.map_err(unreadable)?, watch))
 }
 
 impl FormWatch {
@@ -49,10 +50,12 @@ impl FormWatch {
         let arrived = self.unparsed.swap(0, Ordering::Relaxed);
         self.pace.count(arrived);
         match outcome {
-            Err(_) if arrived > MAX_UNPARSED_BYTES => Err(ApiError::bad_request(
-                "the form's next part does not begin; check the `boundary` in its Content-Type",
-            )),
-            outcome => outcome.map_err(|error| ApiError::bad_request(error.to_string())),
+            Err(_) if arrived > MAX_UNPARSED_BYTES => Err(ApiError::bad_request(phrase!("library-api-form-boundary"))),
+            outcome => outcome.map_err(unreadable),
         }
     }
+}
+
+fn unreadable(error: impl ToString) -> ApiError {
+    ApiError::bad_request(phrase!("library-api-form-unreadable", reason = Phrase::verbatim(error)))
 }

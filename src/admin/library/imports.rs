@@ -3,21 +3,18 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use axum::Json;
-use axum::http::StatusCode;
-use axum::response::IntoResponse;
 use parking_lot::Mutex;
 use serde::Serialize;
-use serde_json::value::RawValue;
 use tokio::sync::oneshot;
-use tokio::task::block_in_place;
 use tokio_util::task::TaskTracker;
+use utoipa::ToSchema;
 
-use super::describe;
+use super::backup_report::SkippedUpload;
 use crate::fairness::CallerId;
 use crate::http::{ApiError, ApiResult};
 use crate::library::{HostLibrary, LibraryError};
 use crate::transfer::backup::{Backup, BackupReport, BackupTotals, SkippedFile, import_backup};
+use crate::words::{Language, Phrase, Worded, phrase};
 
 const REMEMBERED: usize = 8;
 
@@ -25,9 +22,9 @@ const REMEMBERED: usize = 8;
 #[derive(Default)]
 pub struct Imports(Mutex<VecDeque<Arc<Mutex<ImportRun>>>>);
 
-/// One import, as `GET /imports` gives it.
-#[derive(Default, Clone, Serialize)]
-pub struct ImportRun {
+/// One import, in no language yet.
+#[derive(Default)]
+struct ImportRun {
     id: u64,
     filename: String,
     state: ImportState,
@@ -35,11 +32,31 @@ pub struct ImportRun {
     total: usize,
     totals: Option<BackupTotals>,
     skipped: Vec<SkippedFile>,
+    notes: Vec<Phrase>,
+    error: Option<Phrase>,
+}
+
+/// How far the import of a backup is.
+#[derive(Serialize, ToSchema)]
+pub struct ImportProgress {
+    id: u64,
+    /// Empty for a data folder.
+    filename: String,
+    state: ImportState,
+    /// How many of its files have been read.
+    done: usize,
+    total: usize,
+    /// Null until it is done.
+    #[schema(required)]
+    totals: Option<BackupTotals>,
+    skipped: Vec<SkippedUpload>,
     notes: Vec<String>,
+    /// Why it failed.
+    #[schema(required)]
     error: Option<String>,
 }
 
-#[derive(Default, Clone, Copy, Serialize)]
+#[derive(Default, Clone, Copy, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum ImportState {
     #[default]
@@ -48,24 +65,20 @@ enum ImportState {
     Failed,
 }
 
-#[derive(Serialize)]
-struct ImportAnswer<'a> {
-    kind: &'static str,
-    items: Vec<Box<RawValue>>,
-    profiles: &'a [String],
-    skipped: &'a [SkippedFile],
-    notes: &'a [String],
-    totals: BackupTotals,
-}
-
 impl Imports {
     /// Returns the latest imports as they are now.
-    pub fn list(&self) -> Vec<ImportRun> {
-        self.0.lock().iter().map(|run| run.lock().clone()).collect()
+    pub fn list(&self, language: Language) -> Vec<ImportProgress> {
+        self.0.lock().iter().map(|run| run.lock().progress(language)).collect()
     }
 
-    /// Imports a backup and answers with its report. The import goes on if the client leaves.
-    pub async fn run(&self, tasks: &TaskTracker, library: HostLibrary, backup: Backup, filename: String) -> ApiResult {
+    /// Imports a backup and returns its report. The import goes on if the client leaves.
+    pub async fn run(
+        &self,
+        tasks: &TaskTracker,
+        library: HostLibrary,
+        backup: Backup,
+        filename: String,
+    ) -> ApiResult<BackupReport> {
         let run = self.begin(filename, backup.file_count());
         let (sender, receiver) = oneshot::channel();
         tasks.spawn(CallerId::current().scope(async move {
@@ -73,14 +86,7 @@ impl Imports {
             run.lock().end(&result);
             _ = sender.send(result);
         }));
-        let report = receiver.await.map_err(|_| ApiError::crashed())??;
-        let totals = report.totals();
-        let status = if totals.added > 0 { StatusCode::CREATED } else { StatusCode::OK };
-        let BackupReport { items, profiles, skipped, notes } = &report;
-        Ok(block_in_place(|| {
-            let items = describe::compactly(items.iter().map(describe::imported));
-            (status, Json(ImportAnswer { kind: "backup", items, profiles, skipped, notes, totals })).into_response()
-        }))
+        Ok(receiver.await.map_err(|_| ApiError::crashed())??)
     }
 
     fn begin(&self, filename: String, total: usize) -> Arc<Mutex<ImportRun>> {
@@ -102,13 +108,27 @@ impl ImportRun {
                 self.state = ImportState::Done;
                 self.totals = Some(totals);
                 self.skipped.clone_from(&report.skipped);
-                self.notes.clone_from(&report.notes);
+                self.notes = report.notes.iter().map(Worded::phrase).collect();
             }
             Err(error) => {
                 tracing::warn!(%error, "the import of a backup stopped");
                 self.state = ImportState::Failed;
-                self.error = Some(format!("{error}. What was imported stays, and importing again adds the rest"));
+                self.error = Some(phrase!("library-api-import-stopped", cause = error));
             }
+        }
+    }
+
+    fn progress(&self, language: Language) -> ImportProgress {
+        ImportProgress {
+            id: self.id,
+            filename: self.filename.clone(),
+            state: self.state,
+            done: self.done,
+            total: self.total,
+            totals: self.totals.clone(),
+            skipped: self.skipped.iter().map(|file| SkippedUpload::of(file, language)).collect(),
+            notes: self.notes.iter().map(|note| language.say(note)).collect(),
+            error: self.error.as_ref().map(|error| language.say(error)),
         }
     }
 }

@@ -1,7 +1,12 @@
 //! `/admin/api/library`, and the routes that fill it.
 
+mod backup_report;
+mod contents;
+mod deletion;
 mod describe;
+mod downloads;
 mod editing;
+mod findings;
 mod form;
 mod grants;
 mod imports;
@@ -17,7 +22,13 @@ pub use receiving::Uploads;
 
 /// Returns the routes, below `/admin/api`.
 pub fn router() -> Routes {
-    reading::router().merge(upload::router()).merge(editing::router()).merge(grants::router()).merge(trial::router())
+    reading::router()
+        .merge(downloads::router())
+        .merge(upload::router())
+        .merge(editing::router())
+        .merge(deletion::router())
+        .merge(grants::router())
+        .merge(trial::router())
 }
 
 /// Returns the library's routes that a player does not have.

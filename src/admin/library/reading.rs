@@ -1,54 +1,64 @@
-//! Listing and downloading items.
+//! Listing and reading items.
 
 use std::collections::BTreeMap;
 
 use axum::Json;
 use axum::extract::Path;
 use axum::response::IntoResponse;
-use axum::routing::get;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
-use serde_json::{Value, json};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
 
-use super::describe;
-use crate::admin::{OwnerLibrary, Page, Query, download, list};
-use crate::content::Kind;
-use crate::http::{ApiResult, Part, Routes, image};
-use crate::import::CardFormat;
-use crate::library::{ExportFormat, Pictures, search_words};
+use super::contents::{ItemDetails, ItemParts};
+use super::describe::LibraryItem;
+use crate::admin::{List, OwnerLibrary, Page, Query};
+use crate::content::{Entry, Kind};
+use crate::http::{ApiResult, Routes};
+use crate::library::search_words;
 use crate::store::library::{ItemFilter, ItemOrder, ItemPage};
+use crate::words::Language;
 
-/// Returns the routes that change nothing.
+/// Returns the routes that list and show items.
 pub fn router() -> Routes {
-    Routes::new()
-        .route("/library", get(items))
-        .route("/library/{id}", get(item))
-        .route("/library/{id}/original", get(original))
-        .route("/library/{id}/export", get(export))
-        .route("/library/{id}/portrait", get(portrait))
-        .route("/library/{id}/entries", get(entries))
+    Routes::new().routes(routes!(items)).routes(routes!(item)).routes(routes!(entries))
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 #[serde(default)]
 struct LibraryQuery {
+    /// Words in the id, name, creator, tags or file name.
     q: String,
     kind: Option<Kind>,
+    /// Only the chats of this profile.
     profile: Option<String>,
+    #[param(inline)]
     sort: ItemOrder,
+    /// How many to pass over.
     offset: u32,
+    /// Without it, all are given.
     limit: Option<u32>,
 }
 
-#[derive(Serialize)]
-struct Listing {
+/// Some of the items that match.
+#[derive(Serialize, ToSchema)]
+struct LibraryListing {
+    /// Always `list`.
     object: &'static str,
-    data: Vec<Box<RawValue>>,
+    data: Vec<LibraryItem>,
+    /// How many match in all.
     total: u32,
+    /// How many of each kind match, whichever `kind` was asked for.
     kinds: BTreeMap<String, u32>,
 }
 
-async fn items(OwnerLibrary(library): OwnerLibrary, Query(search): Query<LibraryQuery>) -> ApiResult {
+/// Lists the items, newest first.
+#[utoipa::path(get, path = "/library", tag = "library", params(LibraryQuery), responses((status = OK, body = LibraryListing)))]
+async fn items(
+    OwnerLibrary(library): OwnerLibrary,
+    language: Language,
+    Query(search): Query<LibraryQuery>,
+) -> ApiResult {
     let LibraryQuery { q, kind, profile, sort, offset, limit } = search;
     let filter = ItemFilter { kind, words: search_words(&q), profile, order: sort, offset, limit };
     let ItemPage { items, counts } = library.items(&filter).await?;
@@ -57,73 +67,51 @@ async fn items(OwnerLibrary(library): OwnerLibrary, Query(search): Query<Library
         None => counts.values().sum(),
     };
     Ok(tokio::task::block_in_place(|| {
-        let data = describe::compactly(items.into_iter().map(|item| describe::item(&item)));
-        Json(Listing { object: "list", data, total, kinds: counts }).into_response()
+        let data = items.into_iter().map(|item| LibraryItem::of(&item, language)).collect();
+        Json(LibraryListing { object: "list", data, total, kinds: counts }).into_response()
     }))
 }
 
-async fn item(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult<Json<Value>> {
+/// An item with what it holds.
+#[derive(Serialize, ToSchema)]
+struct LibraryItemInFull {
+    #[serde(flatten)]
+    item: LibraryItem,
+    details: ItemDetails,
+    parts: ItemParts,
+    /// The names of the profiles that use it.
+    profiles: Vec<String>,
+}
+
+/// Shows an item.
+#[utoipa::path(get, path = "/library/{id}", tag = "library", responses((status = OK, body = LibraryItemInFull)))]
+async fn item(
+    OwnerLibrary(library): OwnerLibrary,
+    language: Language,
+    Path(id): Path<String>,
+) -> ApiResult<Json<LibraryItemInFull>> {
     let item = library.item(&id).await?;
     let content = library.content(&item).await?;
-    let mut described = describe::item(&item);
-    described["details"] = describe::details(&content);
-    described["parts"] = describe::parts(&content);
-    described["profiles"] = library.profiles_using(&id).await?.into();
-    Ok(Json(described))
+    Ok(Json(LibraryItemInFull {
+        item: LibraryItem::of(&item, language),
+        details: ItemDetails::from(&content),
+        parts: ItemParts::from(&content),
+        profiles: library.profiles_using(&id).await?,
+    }))
 }
 
-async fn original(OwnerLibrary(library): OwnerLibrary, Path(id): Path<String>) -> ApiResult {
-    let item = library.item(&id).await?;
-    let filename = if item.summary.filename.is_empty() { &id } else { &item.summary.filename };
-    Ok(download(filename, library.original(&item).await?))
-}
-
-#[derive(Deserialize)]
-struct FormatQuery {
-    format: ExportFormat,
-}
-
-async fn export(
-    Part(pictures): Part<Pictures>,
-    OwnerLibrary(library): OwnerLibrary,
-    Path(id): Path<String>,
-    Query(FormatQuery { format }): Query<FormatQuery>,
-) -> ApiResult {
-    let item = library.item(&id).await?;
-    let extension = match format {
-        ExportFormat::Card(CardFormat::Png) => "png",
-        ExportFormat::Card(CardFormat::Charx) => "charx",
-        _ if item.summary.kind == Kind::Chat => "jsonl",
-        _ => "json",
-    };
-    Ok(download(&format!("{id}.{extension}"), library.export(&item, format, &pictures).await?))
-}
-
-#[derive(Deserialize)]
-struct WidthQuery {
-    width: Option<u32>,
-}
-
-async fn portrait(
-    Part(pictures): Part<Pictures>,
-    OwnerLibrary(library): OwnerLibrary,
-    Path(id): Path<String>,
-    Query(WidthQuery { width }): Query<WidthQuery>,
-) -> ApiResult {
-    let item = library.item(&id).await?;
-    match width {
-        Some(width) => image(pictures.thumbnail(&(&item).into(), width).await?),
-        None => image(pictures.portrait_of(&(&item).into()).await?),
-    }
-}
-
+/// Lists the lore of a card or a book.
+#[utoipa::path(
+    get, path = "/library/{id}/entries", tag = "library", params(Page),
+    responses((status = OK, body = inline(List<Entry>))),
+)]
 async fn entries(
     OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
     Query(page): Query<Page>,
-) -> ApiResult<Json<Value>> {
+) -> ApiResult<Json<List<Entry>>> {
     let content = library.content(&library.item(&id).await?).await?;
     let (offset, limit) = page.bounds();
     let entries = content.book().into_iter().flat_map(|book| &book.entries);
-    Ok(list(entries.skip(offset as usize).take(limit as usize).map(|entry| json!(entry))))
+    Ok(Json(entries.skip(offset as usize).take(limit as usize).cloned().collect()))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::Request;
+use axum::http::StatusCode;
 use tokio::task::block_in_place;
 
 use super::form::{is_form, open_form};
@@ -14,6 +15,7 @@ use crate::http::{ApiError, ApiResult, IncomingBody};
 use crate::import::{ImportError, MAX_FILE_BYTES};
 use crate::store::Store;
 use crate::transfer::backup::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
+use crate::words::phrase;
 
 const ARCHIVE_MAGIC: &[u8] = b"PK";
 const ARRIVING_PER_CALLER: usize = 4;
@@ -106,7 +108,7 @@ impl Uploads {
         let mut listed = Vec::new();
         while let Some(mut field) = watch.wait(form.next_field()).await? {
             if listed.len() == MAX_BACKUP_FILES {
-                return Err(ApiError::too_large(format!("the folder is over the limit of {MAX_BACKUP_FILES} files")));
+                return Err(ApiError::too_large(phrase!("library-api-too-many-files", limit = MAX_BACKUP_FILES)));
             }
             let start = spool.length();
             while let Some(chunk) = watch.wait(field.chunk()).await? {
@@ -118,14 +120,16 @@ impl Uploads {
         let file = spool.file()?;
         let _slot = self.wait_for_memory().await?;
         let found = block_in_place(|| Backup::joined(file, listed, user))?;
-        let refusal = "this is no data folder of SillyTavern's, which has settings.json beside `characters`";
-        Ok(found.ok_or_else(|| ImportError::Invalid(refusal.into()))?)
+        found.ok_or_else(|| {
+            ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_file", phrase!("library-api-no-data-folder"))
+        })
     }
 }
 
 async fn wait_for(slots: &Slots) -> ApiResult<Slot> {
-    let refusal = "earlier uploads are still under way; send this one again when they have ended";
-    tokio::time::timeout(SLOT_TIMEOUT, slots.take()).await.map_err(|_| ApiError::overloaded(refusal))
+    tokio::time::timeout(SLOT_TIMEOUT, slots.take())
+        .await
+        .map_err(|_| ApiError::overloaded(phrase!("library-api-uploads-busy")))
 }
 
 impl Intake {
@@ -139,7 +143,7 @@ impl Intake {
 
     async fn read_form(&mut self, request: Request) -> ApiResult<Option<String>> {
         let (mut form, mut watch) = open_form(request).await?;
-        let not_one = || ApiError::bad_request("the form must hold exactly one file");
+        let not_one = || ApiError::bad_request(phrase!("library-api-form-needs-one-file"));
         let mut found = None;
         while let Some(mut field) = watch.wait(form.next_field()).await? {
             let is_file = field.file_name().is_some() || field.name() == Some("file");
@@ -186,9 +190,7 @@ fn check_archive_size(bytes: u64, limit: u64) -> ApiResult<()> {
     }
     if bytes > MAX_BACKUP_BYTES {
         let limit = MAX_BACKUP_BYTES >> 30;
-        return Err(ApiError::too_large(format!(
-            "the backup is over the limit of {limit} GiB; run `agentrp-proxy import` on it, which has no such limit"
-        )));
+        return Err(ApiError::too_large(phrase!("library-api-backup-too-large", limit = limit)));
     }
     Ok(())
 }

@@ -2,93 +2,141 @@
 
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
-use axum::response::IntoResponse;
-use axum::routing::{get, post};
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
 
-use super::describe;
-use super::imports::Imports;
+use super::backup_report::ImportReport;
+use super::describe::UploadedItem;
+use super::imports::{ImportProgress, Imports};
 use super::receiving::{Upload, Uploads};
-use crate::admin::{OwnerLibrary, Query, list};
+use crate::admin::{List, OwnerLibrary, Query};
 use crate::http::{ApiError, ApiResult, Routes, Shared};
 use crate::import::MAX_FILE_BYTES;
-use crate::library::{ImportOutcome, UploadOptions, check_file};
-use crate::transfer::backup::MAX_BACKUP_BYTES;
+use crate::library::{ImportOutcome, UploadOptions};
+use crate::transfer::backup::{BackupReport, MAX_BACKUP_BYTES};
+use crate::words::{Language, phrase};
 
-/// Returns the routes that add items, and the one that only checks a file.
+/// Returns the routes that add items.
 pub fn router() -> Routes {
-    Routes::new()
-        .route("/library", post(upload))
-        .route("/samples", post(samples))
-        .route("/check", post(check))
-        .layer(DefaultBodyLimit::disable())
+    Routes::new().routes(routes!(upload)).routes(routes!(samples)).layer(DefaultBodyLimit::disable())
 }
 
 /// Returns the routes of backups.
 pub fn admin_router() -> Routes {
-    Routes::new().route("/imports", get(imports).post(upload_folder)).layer(DefaultBodyLimit::disable())
+    Routes::new().routes(routes!(imports, upload_folder)).layer(DefaultBodyLimit::disable())
 }
 
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(default)]
+struct UploadQuery {
+    /// The name of the file. Less its folders and its extension, it names content that has no name of its own.
+    filename: String,
+    /// What to call the item, whatever its file says.
+    name: Option<String>,
+    /// Refuses a card that departs from its specification.
+    strict: bool,
+    /// Makes an item even if another has the same bytes.
+    new: bool,
+    /// Whose folder to take from a backup that has several.
+    user: Option<String>,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(default)]
+struct FolderQuery {
+    /// What `GET /imports` calls it.
+    filename: String,
+    /// Whose folder to take, if it has several.
+    user: Option<String>,
+}
+
+/// What became of an upload.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum UploadResult {
+    File(Box<UploadedItem>),
+    Backup(Box<ImportReport>),
+}
+
+/// Adds one file, sent as raw bytes or as a form. Its kind is read from its content.
+///
+/// The host may also send a SillyTavern backup of up to 4 GiB, and gets the import's report.
+#[utoipa::path(
+    post, path = "/library", tag = "library", params(UploadQuery),
+    request_body(content((Value = "application/json"), ("application/octet-stream"), ("multipart/form-data"))),
+    responses(
+        (status = CREATED, description = "Something was added", body = UploadResult),
+        (status = OK, description = "Nothing was added", body = UploadResult),
+    ),
+)]
 async fn upload(
     State(app): Shared,
     OwnerLibrary(library): OwnerLibrary,
+    language: Language,
     Extension(uploads): Extension<Arc<Uploads>>,
     Extension(imports): Extension<Arc<Imports>>,
-    Query(mut options): Query<UploadOptions>,
+    Query(query): Query<UploadQuery>,
     request: Request,
 ) -> ApiResult {
+    let UploadQuery { filename, name, strict, new, user } = query;
     let limit = if library.player().is_some() { MAX_FILE_BYTES as u64 } else { MAX_BACKUP_BYTES };
-    let (upload, own_name) = uploads.receive(request, limit, options.user.as_deref()).await?;
-    if options.filename.is_empty() {
-        options.filename = own_name.unwrap_or_default();
-    }
+    let (upload, filename_in_form) = uploads.receive(request, limit, user.as_deref()).await?;
+    let filename = if filename.is_empty() { filename_in_form.unwrap_or_default() } else { filename };
     match upload {
         Upload::Backup(backup) => {
-            let refusal = "only the host can import a whole backup; add its cards, books and chats as files";
-            let host = library.as_host().ok_or_else(|| ApiError::forbidden(refusal))?;
-            imports.run(&app.tasks, host, *backup, options.filename).await
+            let host =
+                library.as_host().ok_or_else(|| ApiError::forbidden(phrase!("library-api-backup-needs-host")))?;
+            Ok(reported(&imports.run(&app.tasks, host, *backup, filename).await?, language))
         }
         Upload::File(file) => {
-            let imported = library.add(&file.bytes, &options).await?;
+            let imported = library.add(&file.bytes, &UploadOptions { filename, name, strict, new }).await?;
             let status = if imported.outcome == ImportOutcome::Added { StatusCode::CREATED } else { StatusCode::OK };
-            Ok((status, Json(describe::imported(&imported))).into_response())
+            Ok((status, Json(UploadResult::File(UploadedItem::of(&imported, language).into()))).into_response())
         }
     }
 }
 
+/// Imports SillyTavern's data folder from a form, in which each file is named by its relative path.
+#[utoipa::path(
+    post, path = "/imports", tag = "library", params(FolderQuery), request_body(content(("multipart/form-data"))),
+    responses(
+        (status = CREATED, description = "Something was added", body = ImportReport),
+        (status = OK, description = "Nothing was added", body = ImportReport),
+    ),
+)]
 async fn upload_folder(
     State(app): Shared,
+    language: Language,
     Extension(uploads): Extension<Arc<Uploads>>,
     Extension(imports): Extension<Arc<Imports>>,
-    Query(options): Query<UploadOptions>,
+    Query(FolderQuery { filename, user }): Query<FolderQuery>,
     request: Request,
 ) -> ApiResult {
-    let backup = uploads.receive_folder(request, options.user.as_deref()).await?;
-    imports.run(&app.tasks, app.libraries.host(), backup, options.filename).await
+    let backup = uploads.receive_folder(request, user.as_deref()).await?;
+    Ok(reported(&imports.run(&app.tasks, app.libraries.host(), backup, filename).await?, language))
 }
 
-async fn imports(Extension(imports): Extension<Arc<Imports>>) -> Json<Value> {
-    list(imports.list().iter().map(|run| json!(run)))
+fn reported(report: &BackupReport, language: Language) -> Response {
+    let status = if report.totals().added > 0 { StatusCode::CREATED } else { StatusCode::OK };
+    block_in_place(|| (status, Json(UploadResult::Backup(ImportReport::of(report, language).into()))).into_response())
 }
 
-async fn samples(OwnerLibrary(library): OwnerLibrary) -> ApiResult<Json<Value>> {
-    Ok(list(library.add_samples().await?.iter().map(describe::imported)))
+/// Lists the last 8 imports of backups since the proxy started, newest first. An import goes on if its client leaves.
+#[utoipa::path(get, path = "/imports", tag = "library", responses((status = OK, body = inline(List<ImportProgress>))))]
+async fn imports(Extension(imports): Extension<Arc<Imports>>, language: Language) -> Json<List<ImportProgress>> {
+    Json(imports.list(language).into_iter().collect())
 }
 
-async fn check(
-    Extension(uploads): Extension<Arc<Uploads>>,
-    Query(options): Query<UploadOptions>,
-    body: Body,
-) -> ApiResult<Json<Value>> {
-    let file = uploads.receive_file(body, MAX_FILE_BYTES).await?;
-    let checked = block_in_place(|| check_file(&file.bytes, &options.filename))?;
-    let mut answer = json!(checked.report);
-    answer["kind"] = json!(checked.kind);
-    answer["name"] = checked.name.into();
-    Ok(Json(answer))
+/// Adds the sample cards, and lists them.
+#[utoipa::path(post, path = "/samples", tag = "library", responses((status = OK, body = inline(List<UploadedItem>))))]
+async fn samples(OwnerLibrary(library): OwnerLibrary, language: Language) -> ApiResult<Json<List<UploadedItem>>> {
+    Ok(Json(library.add_samples().await?.iter().map(|sample| UploadedItem::of(sample, language)).collect()))
 }

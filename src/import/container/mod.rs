@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::foreign::{backyard, yaml};
 use super::{Companion, ImportError, Report, Result};
@@ -24,8 +25,9 @@ pub const BASE64: GeneralPurpose = GeneralPurpose::new(
 const RISU_MODULE_MAGIC: [u8; 2] = [111, 0];
 
 /// The format of an uploaded file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = FileContainer)]
 pub enum Container {
     Json,
     Yaml,

@@ -8,7 +8,7 @@ pub mod yaml;
 
 use serde_json::Value;
 
-use super::{Companion, ImportError, Report, Result, persona, stem_of, write_transcript};
+use super::{Companion, ImportError, Report, Result, persona, write_transcript};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 
 /// A file that holds more things than this is surely not what it seems.
@@ -29,7 +29,7 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
     } else if let Some(transcripts) = chats::read(document, report)? {
         chat_files(&transcripts, stem.unwrap_or("chat"))
     } else if let Some(personas) = persona::split_export(document) {
-        let file = |(avatar, persona)| Companion { filename: format!("{avatar}.json"), bytes: to_file(&persona) };
+        let file = |(avatar, persona)| Companion { name: avatar, extension: "json", bytes: to_file(&persona) };
         // A persona is named by its document, and not after its avatar.
         return Ok(Some(Conversion { name: None, ..into_conversion(personas.into_iter().map(file).collect())? }));
     } else if is_webui_card(document) {
@@ -40,7 +40,7 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
     into_conversion(parts).map(Some)
 }
 
-/// Makes the first part the main one, named after its file, and the rest its companions.
+/// Makes the first part the main one, with its name, and the rest its companions.
 fn into_conversion(mut parts: Vec<Companion>) -> Result<Conversion> {
     if parts.len() > MAX_PARTS {
         return Err(ImportError::TooLarge { what: "the file", limit: format!("{MAX_PARTS} chats or personas") });
@@ -49,7 +49,7 @@ fn into_conversion(mut parts: Vec<Companion>) -> Result<Conversion> {
         return Err(ImportError::invalid("this export holds nothing that can be played; export it again"));
     }
     let first = parts.remove(0);
-    Ok(Conversion { name: stem_of(&first.filename).map(Into::into), definition: first.bytes, companions: parts })
+    Ok(Conversion { name: Some(first.name), definition: first.bytes, companions: parts })
 }
 
 /// Returns whether the document is text-generation-webui's card, which mostly comes as YAML.
@@ -76,14 +76,9 @@ fn to_file(document: &Value) -> Vec<u8> {
 fn chat_files(transcripts: &[Transcript], name: &str) -> Vec<Companion> {
     let file = |(index, transcript): (usize, &Transcript)| {
         let number = if index == 0 { String::new() } else { format!(" {}", index + 1) };
-        let filename = file_name(&format!("{name}{number}"), "jsonl");
-        Companion { filename, bytes: write_transcript(transcript).into() }
+        Companion { name: format!("{name}{number}"), extension: "jsonl", bytes: write_transcript(transcript).into() }
     };
     transcripts.iter().filter(|transcript| !transcript.messages.is_empty()).enumerate().map(file).collect()
-}
-
-fn file_name(name: &str, extension: &str) -> String {
-    format!("{}.{extension}", name.replace('/', "-"))
 }
 
 fn plain_message(role: Role, text: String) -> TranscriptMessage {

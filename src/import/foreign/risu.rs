@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{file_name, to_file};
+use super::to_file;
 use crate::import::fields::Fields;
 use crate::import::{Companion, Report, Result};
 
@@ -26,11 +26,11 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
     let entries = convert_lore(lore, report)?;
     if !entries.is_empty() {
         let book = json!({ "name": name, "entries": entries });
-        parts.push(Companion { filename: file_name(&name, "json"), bytes: to_file(&book) });
+        parts.push(Companion { name: name.clone(), extension: "json", bytes: to_file(&book) });
     }
     let rules = convert_rules(rules, report);
     if !rules.is_empty() {
-        parts.push(Companion { filename: file_name(&name, "json"), bytes: to_file(&rules.into()) });
+        parts.push(Companion { name, extension: "json", bytes: to_file(&rules.into()) });
     }
     Ok(Some(parts))
 }

@@ -1,7 +1,8 @@
 //! Adding one file, and linking it with those that it names or that name it.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tokio::task::block_in_place;
+use utoipa::ToSchema;
 
 use super::ItemDraft;
 use crate::content::{Content, Kind, ProfilePatch, add_id};
@@ -16,20 +17,19 @@ const SAMPLES: [(&str, &str); 2] = [
 ];
 
 /// How to take a file.
-#[derive(Debug, Default, Clone, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Default, Clone)]
 pub struct UploadOptions {
     pub filename: String,
+    /// What to call the item, whatever its file says.
+    pub name: Option<String>,
     /// Whether to refuse a card that departs from its specification.
     pub strict: bool,
     /// Whether to make an item even if another has the same bytes.
     pub new: bool,
-    /// Whose folder to take from a backup that has several.
-    pub user: Option<String>,
 }
 
 /// What became of a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ImportOutcome {
     Added,
@@ -58,9 +58,12 @@ impl Library {
     pub async fn add(&self, bytes: &[u8], options: &UploadOptions) -> Result<ImportedItem> {
         let validation = if options.strict { Validation::Strict } else { Validation::Lenient };
         let mut draft = block_in_place(|| ItemDraft::read(bytes, &options.filename, validation))?;
+        if let Some(name) = options.name.as_deref().map(str::trim).filter(|name| !name.is_empty()) {
+            draft.name_new_item(name);
+        }
         let companions = std::mem::take(&mut draft.companions);
-        let read = companions.iter().map(|file| ItemDraft::read(&file.bytes, &file.filename, Validation::Lenient));
-        let others: Vec<_> = block_in_place(|| read.collect::<Result<_, _>>())?;
+        let others: Vec<_> =
+            block_in_place(|| companions.iter().map(ItemDraft::of_companion).collect::<Result<_, _>>())?;
 
         let _changing = self.begin_change().await?;
         let mut imported = self.store_unless_known(draft, options).await?;

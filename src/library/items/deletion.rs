@@ -1,6 +1,7 @@
 //! Deleting an item, and what that does to the profiles that use it.
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::ambient;
 use crate::content::Kind;
@@ -8,7 +9,7 @@ use crate::library::{Library, LibraryError, Result};
 use crate::store::library::{ItemFilter, ProfileChanges, StoredProfile};
 
 /// What deleting an item does besides.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 pub struct DeletionEffects {
     /// Those that were made for the card and never edited.
     pub deleted_profiles: Vec<String>,

@@ -35,8 +35,8 @@ pub struct DraftBlobs<'a>(Vec<(ContentHash, Cow<'a, [u8]>)>);
 pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> {
     let mut draft = ItemDraft::read(bytes, filename, Validation::Lenient)?;
     draft.examine();
-    for Companion { filename, bytes } in &draft.companions {
-        for finding in check_file(bytes, filename)?.report.findings {
+    for companion in &draft.companions {
+        for finding in check_file(&companion.bytes, &companion.filename())?.report.findings {
             draft.item.summary.report.add_finding(finding);
         }
     }
@@ -59,6 +59,16 @@ impl<'a> ItemDraft<'a> {
     /// Reads a file that must be of one kind.
     pub fn read_as(bytes: &'a [u8], filename: &str, kind: Kind) -> Result<Self, ImportError> {
         Ok(Self::of(import::import_as(bytes, filename, kind)?, bytes, filename))
+    }
+
+    /// Reads one of the further things that a file holds.
+    pub fn of_companion(companion: &'a Companion) -> Result<Self, ImportError> {
+        let mut draft = Self::read(&companion.bytes, &companion.filename(), Validation::Lenient)?;
+        if !draft.has_own_name {
+            draft.rename(&companion.name);
+        }
+        draft.item.link_name.clone_from(&companion.name);
+        Ok(draft)
     }
 
     fn of(imported: ImportedFile<'a>, bytes: &'a [u8], filename: &str) -> Self {
@@ -110,6 +120,21 @@ impl<'a> ItemDraft<'a> {
     pub fn rename(&mut self, name: &str) {
         self.item.id = slug(name, self.item.summary.kind.as_str());
         self.item.summary.name = name.into();
+    }
+
+    /// Names an item that is yet to be added. If it came in no named file, that is named after it.
+    pub fn name_new_item(&mut self, name: &str) {
+        self.rename(name);
+        if self.item.summary.filename.is_empty() {
+            self.item.summary.filename = import::file_name(name, self.extension());
+            self.item.link_name = name.into();
+        }
+    }
+
+    /// Returns the extension that suits its file, without the dot.
+    pub fn extension(&self) -> &'static str {
+        let summary = &self.item.summary;
+        if summary.kind == Kind::Chat { "jsonl" } else { summary.container.extension() }
     }
 
     /// Looks for likely mistakes, and adds them to the item's report.

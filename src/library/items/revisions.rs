@@ -124,8 +124,6 @@ pub(in crate::library) fn read_revision<'a>(current: &Item, bytes: &'a [u8]) -> 
     if !draft.has_own_name {
         draft.rename(&current.summary.name);
     }
-    let summary = &mut draft.item.summary;
-    let extension = if summary.kind == Kind::Chat { "jsonl" } else { summary.container.extension() };
-    summary.filename = format!("{stem}.{extension}");
+    draft.item.summary.filename = import::file_name(stem, draft.extension());
     Ok(draft)
 }

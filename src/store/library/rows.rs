@@ -1,6 +1,7 @@
 //! An item as it is stored. The serialised names are part of the data's format.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::chat::ContentHash;
 use crate::content::Kind;
@@ -103,7 +104,7 @@ pub struct TavernTag {
 }
 
 /// What made a revision.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RevisionCause {
     #[default]

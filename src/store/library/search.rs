@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use utoipa::ToSchema;
+
 use super::{BackupSource, Item, OwnerStore};
 use crate::chat::ContentHash;
 use crate::content::Kind;
@@ -37,7 +39,7 @@ pub struct ItemFilter {
 }
 
 /// The order of a list of items.
-#[derive(Debug, Default, Clone, Copy, serde::Deserialize)]
+#[derive(Debug, Default, Clone, Copy, serde::Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ItemOrder {
     #[default]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::library::{ImportOutcome, ImportedItem};
 
@@ -25,12 +26,13 @@ pub struct SkippedFile {
 }
 
 /// How many files had each outcome, and how many items there are of each kind.
-#[derive(Debug, Default, Clone, Serialize)]
+#[derive(Debug, Default, Clone, Serialize, ToSchema)]
 pub struct BackupTotals {
     pub added: usize,
     pub revised: usize,
     pub known: usize,
     pub skipped: usize,
+    #[schema(value_type = BTreeMap<String, usize>)]
     pub kinds: BTreeMap<&'static str, usize>,
 }
 

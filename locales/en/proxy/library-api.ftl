@@ -1,0 +1,11 @@
+library-api-no-such-kind = The library holds no such thing as “{ $kind }”.
+library-api-revision-is-a-number = A revision is named by its number, counted from 1.
+library-api-import-stopped = { $cause } What was imported stays, and importing again adds the rest.
+library-api-backup-needs-host = Only the host can import a whole backup. Add its cards, world books and chats as files.
+library-api-backup-too-large = The backup is larger than { $limit } GiB. Import it with the command “agentrp-proxy import”, which has no such limit.
+library-api-too-many-files = The folder has more than { $limit } files. Import it in parts.
+library-api-no-data-folder = This is not a data folder of SillyTavern’s. Choose the one that has “settings.json” beside “characters”.
+library-api-uploads-busy = Earlier uploads are still under way. Send this one again when they have ended.
+library-api-form-needs-one-file = The form must hold exactly one file.
+library-api-form-boundary = The form’s next part does not begin. Check the boundary in its Content-Type header.
+library-api-form-unreadable = The form cannot be read, so send it again. The reason given is: { $reason }

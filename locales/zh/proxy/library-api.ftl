@@ -1,0 +1,11 @@
+library-api-no-such-kind = 资料库里没有“{ $kind }”这种类型。
+library-api-revision-is-a-number = 历史版本用编号表示，从 1 开始。
+library-api-import-stopped = { $cause }已导入的内容会保留，再导入一次即可补上其余部分。
+library-api-backup-needs-host = 只有主机可以导入整个备份。请把其中的角色卡、世界书和聊天记录作为单独的文件添加。
+library-api-backup-too-large = 备份超过了 { $limit } GiB。请用命令“agentrp-proxy import”导入，它没有这个限制。
+library-api-too-many-files = 文件夹里的文件超过了 { $limit } 个。请分批导入。
+library-api-no-data-folder = 这不是 SillyTavern 的数据文件夹。请选择同时含有“settings.json”和“characters”的那个文件夹。
+library-api-uploads-busy = 之前的上传还没有结束。请等它们结束后再发送这个文件。
+library-api-form-needs-one-file = 表单里必须正好有一个文件。
+library-api-form-boundary = 找不到表单下一部分的开头。请检查 Content-Type 请求头里的 boundary。
+library-api-form-unreadable = 无法读取表单，请重新发送。给出的原因是：{ $reason }
