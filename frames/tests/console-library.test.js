@@ -1,117 +1,97 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { zipSync } from "fflate";
-import { sortDrop } from "../console/uploads/folders.js";
-import { answer, button, bytesOf, downloaded, drop, link, openAt, tidyUp, writeFiles } from "./console-helpers.js";
-import { ADMIN_TOKEN, card, eventually, frontend, sample, startWorld } from "./harness.js";
+import { assertAccessible } from "./accessibility.js";
+import { answer, button, link, openAt, tab, tidyUp } from "./console-helpers.js";
+import { card, eventually, frontend, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
 
-const report = (page) => page.getByRole("region", { name: "Import" });
+const panel = (page, name) => page.getByRole("region", { name, exact: true });
 
-/** The files of a SillyTavern data folder with one card, which is linked to a book and has a chat. */
-async function dataFolder(name) {
-  const { id } = await world.admin("POST", "library", {
-    spec: "chara_card_v2",
-    data: { name, first_mes: "Hi.", extensions: { world: `${name} lore` } },
-  });
-  const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
-  const png = Buffer.from(
-    await (await fetch(`${world.url}/admin/api/library/${id}/export?format=png`, { headers })).arrayBuffer(),
-  );
-  await world.admin("DELETE", `library/${id}`);
-  const lines = [
-    { user_name: "Wren", character_name: name },
-    { name, is_user: false, mes: `${name} was here.` },
-  ];
-  return {
-    "settings.json": { power_user: {} },
-    "secrets.json": { api_key_openai: "sk-never-sent" },
-    [`characters/${name}.png`]: png,
-    [`characters/Broken ${name}.png`]: png.subarray(0, 40),
-    [`worlds/${name} lore.json`]: { entries: { 0: { uid: 0, content: `${name}-LORE`, constant: true } } },
-    [`chats/${name}/first.jsonl`]: lines.map((line) => JSON.stringify(line)).join("\n"),
+test("an empty library offers the samples, and shows them as a gallery", async () => {
+  const page = await openAt(world, "library");
+  await page.getByRole("heading", { name: "Your library is empty" }).waitFor();
+  await assertAccessible(page);
+  await button(page, "Add two sample cards").click();
+  await tab(page, "Cards 2").waitFor();
+  await eventually(async () => assert.equal(await page.locator(".library-tile").count(), 2));
+  await assertAccessible(page);
+  await button(page, "New").click();
+  await assertAccessible(page);
+  await link(page.getByRole("dialog"), "World book").click();
+  await page.waitForURL(/#\/new\/book$/);
+});
+
+test("a card's page shows the character, with Play first and its text as text", async () => {
+  const data = {
+    name: "Isolde",
+    creator: "Ann",
+    tags: ["sea & sky"],
+    description: `{{char}} tends the light for {{user}}.${"\n".repeat(30)}The end.`,
+    creator_notes: '<img src="x"><b>Bold</b>',
+    first_mes: "First hello.",
+    alternate_greetings: ["Second hello."],
   };
-}
+  const { id } = await world.admin("POST", "library", { spec: "chara_card_v2", data });
+  const page = await openAt(world, `library/${id}`);
+  await page.getByText("by Ann").waitFor();
+  assert.equal(await page.getByRole("main").getByRole("button").first().textContent(), "Play");
+  await panel(page, "Creator’s notes").getByText(data.creator_notes).waitFor();
+  await panel(page, "Description").getByText("Isolde tends the light for your name.").waitFor();
+  await button(page, "Read more").click();
+  await button(page, "Show less").waitFor();
+  await button(page, "Next greeting").click();
+  await panel(page, "Greetings").getByText("Second hello.").waitFor();
+  await panel(page, "Greetings").getByText("/rp start 2").waitFor();
+  await assertAccessible(page);
 
-test("a dropped backup gives totals that outlast the page, plays, and adds nothing a second time", async () => {
-  const files = Object.entries(await dataFolder("Marsh")).map(([path, content]) => [path, bytesOf(content)]);
-  const backup = join(writeFiles(world, { "backup.zip": zipSync(Object.fromEntries(files)) }), "backup.zip");
-  const page = await openAt(world, "library");
-  await drop(page, [backup]);
-  await report(page).getByText("3 added, 1 skipped").waitFor();
-  await report(page).getByText("1 card, 1 world book, 1 chat").waitFor();
-  await page.locator(".tile", { hasText: "Marsh" }).click();
-  await page.getByRole("heading", { name: "Chats that you brought" }).waitFor();
-  await report(page).getByText("characters/Broken Marsh.png: ").waitFor();
-  await world.chatWith("marsh").say("Hello.");
-  assert.match(world.prompt(), /Marsh-LORE/);
-
-  await drop(page, [backup]);
-  await report(page).getByText("3 already in the library, 1 skipped").waitFor();
+  await link(page, "sea & sky").click();
+  await tab(page, "Cards 1").waitFor();
+  assert.equal(await page.getByLabel("Search the library").inputValue(), "sea & sky");
 });
 
-test("a dropped data folder is imported as a backup", async () => {
-  const files = Object.entries(await dataFolder("Fen")).map(([path, content]) => [`default-user/${path}`, content]);
-  const page = await openAt(world, "library");
-  await drop(page, [join(writeFiles(world, Object.fromEntries(files)), "default-user")]);
-  await report(page).getByText("3 added, 1 skipped").waitFor();
-  await world.chatWith("fen").say("Hello.");
-  assert.match(world.prompt(), /Fen-LORE/);
+test("a card's real warning comes first, and fields that it lacks raise no alarm", async () => {
+  const add = (data) => world.admin("POST", "library", { spec: "chara_card_v2", data: { first_mes: "Hi.", ...data } });
+  const sparse = await add({ name: "Sparse" });
+  const wanting = await add({ name: "Wanting", extensions: { world: "Lost atlas" } });
+  const page = await openAt(world, `library/${wanting.id}`);
+  const lines = panel(page, "Worth knowing").getByRole("listitem");
+  assert.match(await lines.first().textContent(), /Lost atlas/);
+  assert.equal(await lines.count(), 1);
+  await assertAccessible(page);
+
+  await page.goto(`${world.url}/admin#/library/${sparse.id}`);
+  await page.getByRole("heading", { name: "Sparse" }).waitFor();
+  await page.getByText("Filled in with defaults").click();
+  await page.getByText(sparse.warnings.at(-1)).waitFor();
+  assert.equal(await panel(page, "Worth knowing").count(), 0);
 });
 
-test("a file that is let go just as it reaches another part of the page is taken", async () => {
-  const folder = writeFiles(world, { "Eddies.json": { entries: [{ content: "Eddies.", constant: true }] } });
-  const page = await openAt(world, "library");
-  await drop(page, [join(folder, "Eddies.json")], { x: 20, y: 20 });
-  await report(page).getByText("1 added").waitFor();
-});
-
-test("of a SillyTavern folder only what is imported leaves the browser", () => {
-  const wanted = ["settings.json", "characters/a.png", "chats/a/b.jsonl"].map((path) => `ST/data/wren/${path}`);
-  const others = [
-    "ST/data/wren/secrets.json",
-    "ST/data/wren/backups/settings_1.json",
-    "ST/package.json",
-    "x/.DS_Store",
+test("each kind of item has a page, and Back returns to the same list", async () => {
+  const lines = [
+    { user_name: "Wren", character_name: "Mira" },
+    { name: "Mira", is_user: false, mes: "Hi." },
   ];
-  const dropped = [...wanted, ...others, "x/card.png"].map((path) => ({
-    path,
-    file: { name: path.split("/").at(-1) },
-  }));
-  const { data, loose } = sortDrop(dropped);
-  assert.deepEqual(
-    [data, loose].map((files) => files.map(({ path }) => path)),
-    [wanted, ["x/card.png"]],
-  );
-});
-
-test("a folder of loose files links a card to its book, names a bad file, and tells namesakes apart", async () => {
-  const twin = (creator) => ({
-    spec: "chara_card_v2",
-    data: { name: "Twin", creator, first_mes: "Hi.", extensions: { world: "Tides" } },
-  });
-  const folder = writeFiles(world, {
-    "a.json": twin("Ann"),
-    "more/b.json": twin("Bo"),
-    "more/Tides.json": { entries: [{ content: "TIDE-LORE", constant: true }] },
-    "cut.json": JSON.stringify(sample("odile.json")).slice(0, 99),
-  });
-  const page = await openAt(world, "library");
-  await drop(page, [folder]);
-  await report(page).getByText("3 added, 1 skipped").waitFor();
-  await report(page)
-    .getByText(/cut\.json: the file is cut off/)
-    .waitFor();
-  await button(page, "Close").click();
-  await page.getByLabel("Search the library").fill("twin");
-  await eventually(async () => assert.equal(await page.locator(".tile").count(), 2));
-  await page.locator(".tile", { hasText: "by Bo" }).click();
-  assert.equal(JSON.parse(await downloaded(page, () => button(page, "V2 JSON").click())).data.creator, "Bo");
-  await world.chatWith("twin").say("Hello.");
-  assert.match(world.prompt(), /TIDE-LORE/);
+  const items = [
+    ["Quay", { entries: [{ comment: "Cranes", keys: ["crane"], content: "Tall." }] }, "Cranes"],
+    ["Quay 3.7 / Opus", await world.admin("GET", "templates/preset"), "Modules"],
+    ["Quay rules", [{ scriptName: "Trim", findRegex: "a", replaceString: "b" }], "Trim"],
+    ["Quay hand", { type: "persona", name: "Quay hand", description: "Hauls rope." }, "Hauls rope."],
+    ["Quay talk", Buffer.from(lines.map((line) => JSON.stringify(line)).join("\n")), "/rp resume quay-talk"],
+  ];
+  for (const [name, file] of items) await world.admin("POST", `library?name=${encodeURIComponent(name)}`, file);
+  const page = await openAt(world, "library?q=quay");
+  const tabs = ["World books 1", "Presets 1", "Regex packs 1", "Personas 1", "Chats 1"];
+  for (const [index, [name, , shown]] of items.entries()) {
+    await tab(page, tabs[index]).click();
+    await page.getByRole("link", { name }).click();
+    await page.getByRole("heading", { name, exact: true }).waitFor();
+    await page.getByText(shown).first().waitFor();
+    await assertAccessible(page);
+    await page.goBack();
+    await page.getByRole("tab", { name: tabs[index], selected: true }).waitFor();
+  }
 });
 
 test("a card's page names its own profile, and a deletion says what it affects", async () => {
@@ -124,11 +104,12 @@ test("a card's page names its own profile, and a deletion says what it affects",
   assert.equal(await page.locator(".copy", { hasText: "Model" }).locator("code").textContent(), id);
 
   await page.goto(`${world.url}/admin#/library/${book.id}`);
-  await page.getByRole("heading", { name: "Reeds" }).waitFor();
+  await page.getByRole("heading", { name: "Reeds", level: 1 }).waitFor();
   await button(page, "Delete").click();
-  await page.getByText("It is taken out of the profile a-first-in-order.").waitFor();
+  await page.getByText("It is taken out of the profile “a-first-in-order”.").waitFor();
+  await assertAccessible(page);
   await answer(page, "Delete");
-  await page.getByRole("heading", { name: "Library" }).waitFor();
+  await page.getByRole("heading", { name: "Library", exact: true }).waitFor();
   assert.deepEqual((await world.admin("GET", "profiles/a-first-in-order")).books, []);
 });
 
@@ -151,8 +132,8 @@ test("grants are listed by class, approved and revoked, and a failed change does
 
   await page.route("**/grants", (route) => route.abort());
   await origin.click();
-  await page.getByText("The proxy does not answer").waitFor();
-  assert.ok(await origin.isChecked());
+  await page.getByText("The proxy does not answer").first().waitFor();
+  await eventually(async () => assert.ok(await origin.isChecked()));
 });
 
 test("a long library is loaded as far as it is read", async () => {
@@ -163,7 +144,7 @@ test("a long library is loaded as far as it is read", async () => {
   await link(page, "Library").click();
   await page.getByLabel("Search the library").fill("crowd");
   await page.getByRole("tab", { name: "Cards 70" }).waitFor();
-  assert.equal(await page.locator(".tile").count(), 60);
-  await page.locator(".tile").last().scrollIntoViewIfNeeded();
-  await eventually(async () => assert.equal(await page.locator(".tile").count(), 70));
+  await eventually(async () => assert.equal(await page.locator(".library-tile").count(), 60));
+  await page.locator(".library-tile").last().scrollIntoViewIfNeeded();
+  await eventually(async () => assert.equal(await page.locator(".library-tile").count(), 70));
 });

@@ -1,0 +1,28 @@
+// Reading the library.
+
+import { useQuery } from "@tanstack/preact-query";
+import { api, bodyOf, type Schemas } from "../shell/index.ts";
+
+export type Item = Schemas["LibraryItem"];
+export type ItemInFull = Schemas["LibraryItemInFull"];
+export type Kind = Schemas["ItemKind"];
+
+interface ItemFilter {
+  kind: Kind;
+  q?: string;
+  sort?: "newest" | "name";
+  profile?: string;
+}
+
+/** Returns the options of a call that is about one item. */
+export const ofItem = (id: string) => ({ params: { path: { id } } });
+
+export const useItem = (id: string) =>
+  useQuery({ queryKey: ["item", id], queryFn: () => bodyOf(api.GET("/library/{id}", ofItem(id))) });
+
+/** Returns what a `PagedList` needs to list the items that match. */
+export const pagedItems = (filter: ItemFilter) => ({
+  queryKey: ["items", filter],
+  load: async (page: { offset: number; limit: number }, signal: AbortSignal) =>
+    (await bodyOf(api.GET("/library", { params: { query: { ...filter, ...page } }, signal }))).data,
+});

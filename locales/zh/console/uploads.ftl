@@ -1,0 +1,32 @@
+uploads-title = 导入
+uploads-drop-here = 松开即可加入资料库
+uploads-unreadable = 浏览器无法读取“{ $path }”，因此没有导入任何内容。请重新拖入，或使用“添加文件”。
+uploads-data-folder = SillyTavern 的数据文件夹
+uploads-progress = 导入进度
+uploads-sending = 正在发送 { $name }
+uploads-sending-one-of = 第 { $number } 个文件，共 { $count } 个：{ $name }
+uploads-importing = 正在导入 { $name }：{ $done } / { $total }
+uploads-proxy-stopped = 导入还没结束，代理就停止了。再拖入一次即可补上其余部分。
+uploads-close = 关闭
+
+uploads-comma = ，
+uploads-nothing = 没有可导入的内容
+uploads-total-added = 新增 { $count } 项
+uploads-total-revised = 更新 { $count } 项
+uploads-total-known = 已有 { $count } 项
+uploads-total-skipped = 跳过 { $count } 项
+uploads-outcome-added = 已添加
+uploads-outcome-revised = 已更新
+uploads-outcome-known = 已存在
+uploads-skipped = 跳过的文件及原因（{ $count }）
+uploads-imported = 已导入（{ $count }）
+uploads-noted = 值得留意（{ $count }）
+
+uploads-count-card = { $count } 张角色卡
+uploads-count-book = { $count } 本世界书
+uploads-count-preset = { $count } 个预设
+uploads-count-persona = { $count } 个用户设定
+uploads-count-regex = { $count } 个正则包
+uploads-count-script = { $count } 个脚本
+uploads-count-chat = { $count } 份聊天记录
+uploads-groups = { $count } 个群聊
