@@ -32,8 +32,11 @@ const THEME = EditorView.theme({
   ".cm-button, .cm-textfield": { background: "var(--panel)", color: "inherit" },
   ".macro, .tok-propertyName": { color: "var(--accent)" },
   ".template, .tok-number, .tok-bool": { color: "var(--warm)" },
-  ".macro": { background: "var(--sunken)", borderRadius: "3px" },
+  ".macro": { background: "var(--accent-soft)", borderRadius: "3px" },
   ".cm-collapsedLines": { background: "var(--sunken) !important", color: "var(--muted) !important" },
+  // Few fonts have the zigzag that CodeMirror draws here.
+  ".cm-collapsedLines::before, .cm-collapsedLines::after": { display: "none" },
+  ".cm-deletedChunk": { padding: "0 0.8rem !important" },
   ".cm-deletedChunk, .cm-deletedText": { background: `${tint("--danger")} !important` },
   ".cm-changedLine, .cm-changedText": { background: `${tint("--good")} !important` },
 });

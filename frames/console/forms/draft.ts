@@ -36,7 +36,8 @@ export interface Draft<Value> extends Bound<Value> {
 interface State<Value> {
   base: Stored<Value>;
   value: Value;
-  message?: string;
+  /** Words what came of the last save, in the language that the page has when it is drawn. */
+  report?: () => string;
 }
 
 const unchanged = <Value>(base: Stored<Value>): State<Value> => ({ base, value: base.value });
@@ -59,12 +60,12 @@ export function useDraft<Value>({ stored, load, save, savedMessage }: DraftOptio
   }
 
   /** Returns what is stored now, and what to say of it. */
-  async function readBack(sent: Value): Promise<{ base: Stored<Value>; message: string }> {
+  async function readBack(sent: Value): Promise<{ base: Stored<Value>; report: () => string }> {
     try {
       const base = load ? await load() : { value: sent };
-      return { base, message: savedMessage?.(base.value, sent) ?? t("form-saved") };
+      return { base, report: () => savedMessage?.(base.value, sent) ?? t("form-saved") };
     } catch {
-      return { base: { ...state.base, value: sent }, message: t("form-saved-not-read") };
+      return { base: { ...state.base, value: sent }, report: () => t("form-saved-not-read") };
     }
   }
 
@@ -73,17 +74,19 @@ export function useDraft<Value>({ stored, load, save, savedMessage }: DraftOptio
     isSaving.current = true;
     try {
       if (!(await saveUnlessStale({ value: sent, base: state.base, load, save }))) return;
-      const { base, message } = await readBack(sent);
+      const { base, report } = await readBack(sent);
       seen.current = latest.current;
       // What was typed while the save was under way stays.
-      setState(({ value }) => (value === sent ? { base, value: base.value, message } : { base, value }));
+      setState(({ value }) => (value === sent ? { base, value: base.value, report } : { base, value }));
     } finally {
       isSaving.current = false;
     }
   }
 
   return {
-    ...state,
+    base: state.base,
+    value: state.value,
+    message: state.report?.(),
     onChange: (value) => setState(({ base }) => ({ base, value })),
     isDirty,
     discard() {

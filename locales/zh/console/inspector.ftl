@@ -12,7 +12,7 @@ inspector-role-tool = 工具
 
 ## Lore and recall
 
-inspector-lore = 世界书：{ $count } 个条目中有 { $sent } 个在提示词里
+inspector-lore = 世界书：已加入 { $sent } / { $count } 条
 inspector-lore-none = 这次的提示词里没有任何条目。
 inspector-lore-sent = 在提示词里
 inspector-lore-woken = 已触发，但不在提示词里
