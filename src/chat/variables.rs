@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use super::json::{depth, size};
 use super::{Change, apply_changes};
 use crate::content::Object;
+use crate::words::{Phrase, phrase};
 
 /// The message variable that holds a game's state.
 pub const STAT_DATA: &str = "stat_data";
@@ -103,17 +104,21 @@ impl Variables {
     }
 
     /// Fails, saying why, if these are too large or too deep to store.
-    pub fn check(&self) -> Result<(), &'static str> {
+    pub fn check(&self) -> Result<(), Phrase> {
         Scope::ALL.into_iter().try_for_each(|scope| Self::check_scope(&self[scope]))
     }
 
     /// Says why one scope's variables are too large or too deep, if they are.
-    pub fn check_scope(variables: &Object) -> Result<(), &'static str> {
+    pub fn check_scope(variables: &Object) -> Result<(), Phrase> {
         if variables.values().any(|value| depth(value) > MAX_DEPTH + 1) {
-            return Err("variables cannot be nested more than 48 levels deep");
+            return Err(phrase!("state-variables-too-deep", levels = MAX_DEPTH));
         }
         let bytes: usize = variables.iter().map(|(name, value)| name.len() + size(value)).sum();
-        if bytes > MAX_SCOPE_BYTES { Err("the variables of one scope cannot be over 4 MiB") } else { Ok(()) }
+        if bytes > MAX_SCOPE_BYTES {
+            Err(phrase!("state-variables-too-large", mib = MAX_SCOPE_BYTES >> 20))
+        } else {
+            Ok(())
+        }
     }
 
     fn slot(&mut self, scope: Scope) -> &mut Arc<Object> {

@@ -16,7 +16,7 @@ use crate::session::{Lookup, PathNode, SentMessage, history_of, story_of};
 use crate::state::{Settlement, open_session};
 use crate::store::{CommandRun, Commit, NewNode};
 use crate::text::{Expander, Scene};
-use crate::words::{Language, Phrase};
+use crate::words::Language;
 
 /// The path to one node, its *tip*, with the state and cast there and the story's settings.
 #[derive(Clone)]
@@ -250,7 +250,7 @@ impl Branch {
 
     /// Makes `state` the tip's, as an amendment made by `by`. Nodes below keep theirs. Returns whether it differs.
     pub fn amend(&mut self, by: &str, state: State) -> Result<bool> {
-        state.variables.check().map_err(|problem| SessionError::TooLarge(Phrase::verbatim(problem)))?;
+        state.variables.check().map_err(SessionError::TooLarge)?;
         let changes = state.changes_since(&self.state);
         if changes.is_empty() {
             return Ok(false);

@@ -61,7 +61,7 @@ impl Worded for SessionError {
 impl From<ManualEditError> for SessionError {
     fn from(error: ManualEditError) -> Self {
         match error {
-            ManualEditError::Refused(reason) => Self::Disallowed(Phrase::verbatim(reason)),
+            ManualEditError::Refused(reason) => Self::Disallowed(reason),
             ManualEditError::Sandbox(error) => error.into(),
         }
     }

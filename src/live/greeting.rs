@@ -8,7 +8,7 @@ use crate::chat::{Message, Node, NodeId, NodeOrigin, State};
 use crate::content::Role;
 use crate::session::fingerprint::{fingerprint, resemblance};
 use crate::session::parts::{PART_BREAK, label};
-use crate::session::{PathNode, SentMessage, additions};
+use crate::session::{Notice, PathNode, SentMessage};
 use crate::state::{MessageKind, Settlement, is_clash, settle};
 use crate::text::{Scene, Template};
 
@@ -121,12 +121,12 @@ impl Branch {
     }
 
     /// Returns a notice for each variable that two members of a new Session begin with different values.
-    pub fn clashes(&self) -> Vec<String> {
+    pub fn clashes(&self) -> Vec<Notice> {
         let root = self.new_nodes().first().filter(|first| first.outline.id == NodeId::ROOT);
         let problems = root.into_iter().flat_map(|root| &root.node.problems);
         problems
             .filter(|problem| is_clash(&problem.piece))
-            .map(|problem| additions::plain(&problem.detail.to_string()))
+            .map(|problem| Notice::Clash { detail: problem.detail.clone() })
             .collect()
     }
 }

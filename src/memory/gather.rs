@@ -6,6 +6,7 @@ use super::{Chores, load_chapters, load_embeddings};
 use crate::chat::{Chapter, LayoutState, Node, StorySettings};
 use crate::live::{Branch, Result};
 use crate::recall::{Excerpt, PreviousRecall, TurnMemory};
+use crate::session::Notice;
 use crate::upstream::route::Route;
 
 impl Chores {
@@ -46,26 +47,23 @@ impl Chores {
 }
 
 /// Says so if a chapter that the player corrected has left the chronicle, between `before` and `after` a prompt.
-pub fn lost_correction_notice(before: &LayoutState, after: &LayoutState, settings: &StorySettings) -> Option<String> {
+pub fn lost_correction_notice(before: &LayoutState, after: &LayoutState, settings: &StorySettings) -> Option<Notice> {
     let is_corrected = |chapter: &&Chapter| chapter.key.is_some_and(|key| settings.chapters.contains_key(&key));
     // A merge, which takes a correction in, leaves no chapter lacking.
     let is_lost = |old: &Chapter| after.lacks_chapters && after.chronicle.iter().all(|new| new.key != old.key);
-    before.chronicle.iter().filter(is_corrected).any(is_lost).then(|| {
-        "messages have changed under a chapter that you corrected, so it is being written again; `/rp memory` shows it"
-            .into()
-    })
+    before.chronicle.iter().filter(is_corrected).any(is_lost).then_some(Notice::CorrectionLost)
 }
 
 /// Returns what the player should be told, once, of chores that keep failing.
-pub fn failure_notices(branch: &Branch) -> Vec<String> {
+pub fn failure_notices(branch: &Branch) -> Vec<Notice> {
     let memory = branch.session.memory();
     let mut notices = Vec::new();
     if memory.chronicle_backoff.take_alarm() {
-        notices.push("this story's chapters cannot be written; `/rp memory` says why".into());
+        notices.push(Notice::ChaptersFailing);
     }
     let alarms = [memory.embedding_backoff.take_alarm(), memory.query_backoff.take_alarm()];
     if alarms.contains(&true) {
-        notices.push("the embedding model keeps failing, so recall goes by words; `/rp memory` says why".into());
+        notices.push(Notice::EmbeddingsFailing);
     }
     notices
 }

@@ -25,7 +25,9 @@ impl Dispatcher {
         let newest = sessions.find(|listed| is_by_scope || player.is_some() || listed.record.belongs_to_host());
         let Some(newest) = newest else { return Ok(None) };
         let cast = Branch::at_head(&self.sessions.open(newest.id).await?).await?.cast;
-        Ok(Some(LockedBranch::begin(self.sessions.begin(owner), cast, &self.engine).await?))
+        let mut begun = LockedBranch::begin(self.sessions.begin(owner), cast, &self.engine).await?;
+        begun.options.accepted_language = resolved.request.caller.language;
+        Ok(Some(begun))
     }
 
     /// Fails if a player has this model name only from a Session that they were given, so that no chat plays cardless.

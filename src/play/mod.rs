@@ -2,6 +2,7 @@
 
 mod answer;
 mod chat;
+mod command_reply;
 mod commands;
 mod draft;
 mod missing_profile;

@@ -4,9 +4,10 @@ use super::Dispatcher;
 use super::answer::CommandAnswer;
 use super::mistyped::check_plain_model;
 use crate::chat::{Ending, ProviderData, StopReason};
-use crate::session::{LocalCommand, additions};
+use crate::session::{LocalCommand, Notice};
 use crate::turn::{Footer, NoTurn, ReplySink, Result, TurnError, TurnOutcome, TurnQueue};
 use crate::upstream::UpstreamError;
+use crate::words::Worded;
 
 /// What a round has come to so far.
 #[derive(Default)]
@@ -53,7 +54,7 @@ impl Dispatcher {
                 Err(error) => match (queue.speaker(), error) {
                     (Some(speaker), TurnError::Upstream(cause @ (UpstreamError::Empty | UpstreamError::OutOfTurn))) => {
                         silence = cause;
-                        round.footer.notices.push(format!("{} had nothing to say", additions::plain(speaker)));
+                        round.footer.notices.push(Notice::SpeakerSilent { speaker: speaker.into() });
                     }
                     (Some(speaker), error) if round.ending.is_some() && !matches!(error, TurnError::ClientGone) => {
                         round.fail(speaker, &error);
@@ -65,7 +66,7 @@ impl Dispatcher {
         }
         let ending = round.ending.ok_or(silence)?;
         client.note_notices(&round.footer.notices);
-        client.say(round.footer.to_string()).await?;
+        client.say(round.footer.words(queue.language())).await?;
         Ok(ending)
     }
 }
@@ -83,8 +84,6 @@ impl Round {
 
     fn fail(&mut self, speaker: &str, error: &TurnError) {
         tracing::warn!("a later speaker of a group failed, so the round ended early");
-        let name = additions::plain(speaker);
-        let cause = additions::plain(&error.to_string());
-        self.footer.notices.push(format!("{name} could not answer: {cause}; `/rp next {name}` asks again"));
+        self.footer.notices.push(Notice::SpeakerFailed { speaker: speaker.into(), cause: error.phrase() });
     }
 }

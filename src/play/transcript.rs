@@ -5,19 +5,19 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::saved_story::{ImportNotice, restore_edits, restore_settings};
+use super::saved_story::{restore_edits, restore_settings};
 use crate::chat::{Change, Chapter, Message, Node, NodeOrigin, Scope, State, StateRef, Variables, WrittenLore};
 use crate::content::{Cast, Object, Role, Swipe, Transcript, TranscriptMessage};
 use crate::library::Library;
 use crate::live::{Branch, ClientView, Engine, OpenSession, Result, SessionError, TurnSource};
 use crate::recall::{ChapterTask, WrittenChapter};
-use crate::session::PathNode;
 use crate::session::fingerprint::fingerprint;
 use crate::session::saved::{SavedEffects, SavedStory};
+use crate::session::{Notice, PathNode};
 use crate::state::Settlement;
 use crate::store::Store;
 use crate::text::without_reasoning;
-use crate::words::Phrase;
+use crate::words::phrase;
 
 /// What MVU keeps beside `stat_data`, in a form of its own or derived from it.
 const FOREIGN_VARIABLES: [&str; 4] = ["schema", "display_data", "delta_data", "initialized_lorebooks"];
@@ -42,8 +42,11 @@ pub async fn import(
     transcript: &Transcript,
     library: &Library,
     engine: &Engine,
-) -> Result<Vec<ImportNotice>> {
-    let saved = engine.compute(|| SavedStory::read(transcript)).await.map_err(|_| damaged("its header is damaged"))?;
+) -> Result<Vec<Notice>> {
+    let saved = engine
+        .compute(|| SavedStory::read(transcript))
+        .await
+        .map_err(|_| SessionError::BadRequest(phrase!("story-chat-header-damaged")))?;
     let mut notices = Vec::from_iter(restore_settings(branch, &saved, transcript, library).await?);
     branch.catch_up(engine).await?;
     notices.extend(restore_edits(branch, saved.edits, &transcript.character_name).await?);
@@ -107,13 +110,9 @@ fn push_aside(branch: &mut Branch, LineVersion { node, state }: LineVersion, roo
     branch.at = parent_at;
     branch.state = parent_state;
     let changes = branch.new_nodes().last().into_iter().flat_map(|new| &new.changes);
-    *room = room.checked_sub(changes.map(Change::bytes_in_memory).sum()).ok_or_else(|| {
-        SessionError::TooLarge(Phrase::Verbatim(format!(
-            "that chat cannot be resumed: its variables change by more than {} MiB in all; \
-             take its oldest lines out of the file, and upload it again",
-            MAX_CHANGES_BYTES >> 20
-        )))
-    })?;
+    *room = room
+        .checked_sub(changes.map(Change::bytes_in_memory).sum())
+        .ok_or_else(|| SessionError::TooLarge(phrase!("story-chat-too-large", mib = MAX_CHANGES_BYTES >> 20)))?;
     branch.path.pop().ok_or(SessionError::Damaged)
 }
 
@@ -142,7 +141,7 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         hidden: line.hidden && !effects.as_ref().is_some_and(|effects| effects.is_hidden),
         ..Node::default()
     };
-    let broken = |_| damaged("its saved state is damaged");
+    let broken = |_| SessionError::BadRequest(phrase!("story-chat-state-damaged"));
     let saved = swipe.variables.as_ref().map(|saved| serde_json::from_str::<Object>(saved.get()));
     let saved = saved.transpose().map_err(broken)?;
     if let Some(effects) = effects {
@@ -162,7 +161,8 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         state.variables.edit(Scope::Message).extend(own);
     }
     for scope in Scope::ALL.into_iter().filter(|scope| !state.variables.shares(*scope, &branch.state.variables)) {
-        Variables::check_scope(&state.variables[scope]).map_err(damaged)?;
+        Variables::check_scope(&state.variables[scope])
+            .map_err(|cause| SessionError::BadRequest(phrase!("story-chat-variables-refused", cause = cause)))?;
     }
     Ok(LineVersion { node, state })
 }
@@ -182,10 +182,6 @@ fn has_saved_state(swipe: &Swipe) -> bool {
 
 fn has_macros(text: &str) -> bool {
     text.contains("{{")
-}
-
-fn damaged(cause: &str) -> SessionError {
-    SessionError::BadRequest(Phrase::Verbatim(format!("that chat cannot be resumed: {cause}; export it again")))
 }
 
 /// Returns the chapters that waited for a cut when a chat was saved. It has been imported as `branch`.

@@ -1,18 +1,21 @@
 //! What the proxy adds to the client's copy of a message, written so that it can be recognised and taken out again.
+//!
+//! Each addition is known by its form and not by its words, which may be in any language.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::notice::Notice;
 use crate::chat::{NodeId, SessionId};
-use crate::reply::{PANEL_PATTERN, STATUS_PATTERN, disarm_embeds};
-use crate::words::Language;
+use crate::reply::{PANEL_PATTERN, STATUS_PATTERN};
+use crate::words::{Language, phrase};
 
-/// How the answer to `/rp resume` begins.
-pub const RESUMED: &str = "*Resumed after";
-/// How a quotation of the stage's turns begins.
-pub const PLAYED_ON_STAGE: &str = "*Played on the stage:*";
+/// The label by which releases up to 0.2.0 knew the link below a reply. Clients' histories hold it.
+const RELEASED_LINK_LABEL: &str = "Open the stage";
+/// Ends that link's label in any other words. The answer to `/rp stage` has none, as it tells its Session from others.
+const LINK_SIGN: char = '↗';
 
 /// A link definition that Markdown renderers hide. It ends the text it speaks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,8 +42,8 @@ pub enum MarkKind {
 static MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[//\]:\s*#\s*\(rp:([0-9a-f]{16})([gpmar])([0-9]{1,9})\)").expect("a valid pattern"));
 static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
-    let link = r"\[Open the stage\]\([^\s()]*\)";
-    let notice = r"\*\(agentrp: [^()]*\)\*";
+    let link = format!(r"\[{RELEASED_LINK_LABEL}\]\([^\s()]*\)|\[[^\[\]]*{LINK_SIGN}\]\([^\s()]*/s/[0-9a-f]+\)");
+    let notice = r"\*\(agentrp:(?:[^()`]|`[^`]*`)*\)\*";
     Regex::new(&format!(r"\s*(?:{link}|{notice}|{STATUS_PATTERN}|{PANEL_PATTERN})")).expect("a valid pattern")
 });
 
@@ -62,26 +65,32 @@ impl Mark {
 }
 
 /// Returns the link that ends a reply with HTML.
-pub fn stage_link(url: &str) -> String {
-    format!("\n\n[Open the stage]({url})")
-}
-
-/// Returns a quiet word to the player, or nothing if `text` is empty. A card's names must go through [`plain`] first.
-pub fn notice(text: &str) -> String {
-    if text.is_empty() {
-        return String::new();
+pub fn stage_link(url: &str, language: Language) -> String {
+    let label = language.say(&phrase!("reply-open-stage"));
+    if label == RELEASED_LINK_LABEL {
+        format!("\n\n[{label}]({url})")
+    } else {
+        format!("\n\n[{label} {LINK_SIGN}]({url})")
     }
-    format!("\n\n*(agentrp: {})*", disarm_embeds(&text.replace(['(', ')'], "")))
 }
 
 /// Returns the quiet line that these notices share, or nothing if there are none.
-pub fn notices(notices: &[String], language: Language) -> String {
-    notice(&Vec::from_iter(notices.iter().map(|each| language.say(each))).join("; "))
+pub fn notices(notices: &[Notice], language: Language) -> String {
+    if notices.is_empty() {
+        return String::new();
+    }
+    let worded: Vec<_> = notices.iter().map(|notice| notice.words(language)).collect();
+    format!("\n\n*(agentrp: {})*", worded.join(&language.say(&phrase!("notice-separator"))))
 }
 
-/// Returns only the letters, digits and plain punctuation of an untrusted name.
-pub fn plain(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric() || " ,.;'-".contains(*letter)).collect()
+/// Returns the line that opens the answer to `/rp resume`, if that went to a story of so many messages.
+pub fn resumption(messages: usize, language: Language) -> String {
+    format!("*{}*", language.say(&phrase!("reply-resumed", count = messages)))
+}
+
+/// Returns whether an answer to `/rp resume`, less its footers, opens with a [`resumption`]. No refusal is in italics.
+pub fn is_resumption(answer: &str) -> bool {
+    answer.trim_start().starts_with('*')
 }
 
 /// Returns whether the text could hold any addition. Nearly all text fails this quick test.

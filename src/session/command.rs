@@ -3,6 +3,8 @@
 use LocalCommand as Local;
 use ModelCommand as Model;
 
+use crate::words::{Phrase, phrase};
+
 const PREFIX: &str = "/rp";
 
 /// A message that begins with `/rp`. Each text in it is what followed the command's name, trimmed.
@@ -53,54 +55,71 @@ pub enum ModelCommand {
 /// How a command is written, and what `/rp help` says of it.
 pub struct CommandSyntax {
     pub name: &'static str,
-    /// What follows the name, with a space before it.
-    pub usage: &'static str,
-    pub summary: &'static str,
+    /// What follows the name.
+    pub arguments: Option<Help>,
+    pub summary: Help,
     parse: Parser,
 }
 
+type Help = fn() -> Phrase;
 type Parser = fn(String) -> Command;
+
+const MAYBE_NUMBER: Option<Help> = Some(|| phrase!("help-takes-maybe-number"));
+const PATH_VALUE: Option<Help> = Some(|| phrase!("help-takes-path-value"));
+const MAYBE_TEXT: Option<Help> = Some(|| phrase!("help-takes-maybe-text"));
+const TEXT: Option<Help> = Some(|| phrase!("help-takes-text"));
+const NUMBER: Option<Help> = Some(|| phrase!("help-takes-number"));
+const MAYBE_NUMBER_TEXT: Option<Help> = Some(|| phrase!("help-takes-maybe-number-text"));
+const MAYBE_HINT: Option<Help> = Some(|| phrase!("help-takes-maybe-hint"));
+const MAYBE_NAME: Option<Help> = Some(|| phrase!("help-takes-maybe-name"));
+const MAYBE_SWITCH: Option<Help> = Some(|| phrase!("help-takes-maybe-switch"));
+const NAME: Option<Help> = Some(|| phrase!("help-takes-name"));
+const ID: Option<Help> = Some(|| phrase!("help-takes-id"));
 
 /// Every command, in the order of `/rp help`. Nothing else turns a name into a [`Command`].
 pub const COMMANDS: &[CommandSyntax] = &[
-    syntax("start", " [n]", "Begins the story with greeting n", |text| Local::Start(text).into()),
-    syntax("state", "", "Shows the game state", |_| Local::State.into()),
-    syntax("set", " PATH VALUE", "Changes one value, as in `/rp set mira.trust 40`", |text| Local::Set(text).into()),
-    syntax("note", " [TEXT]", "Shows or sets the author's note; `off` removes it", |text| Local::Note(text).into()),
-    syntax("remember", " TEXT", "Pins a fact, which is then in every prompt", |text| Local::Remember(text).into()),
-    syntax("forget", " N", "Removes pin N", |text| Local::Forget(text).into()),
-    syntax("memory", " [N TEXT]", "Shows the pins and the chapters, or corrects chapter N", |text| {
-        Local::Memory(text).into()
-    }),
-    syntax("hide", " TEXT", "Hides from the model every message so far that holds TEXT", |text| {
-        Local::Hide(text).into()
-    }),
-    syntax("unhide", " [TEXT]", "Lets the model read them again", |text| Local::Unhide(text).into()),
-    syntax("ooc", " TEXT", "Gives an instruction for the next reply only", |text| {
-        if text.is_empty() { Local::OocWithoutText.into() } else { Command::Model(Model::Ooc(text)) }
-    }),
-    syntax("impersonate", " [HINT]", "Drafts your next line", |text| Command::Model(Model::Impersonate(text))),
-    syntax("persona", " [NAME]", "Shows or changes who you are in this story", |text| Local::Persona(text).into()),
-    syntax("preset", " [NAME]", "Lists the presets, or switches this story's", |text| Local::Preset(text).into()),
-    syntax("module", " [NAME on/off]", "Lists or switches the preset's prompts for this story", |text| {
-        Local::Module(text).into()
-    }),
-    syntax("next", " NAME", "Has that member of a group speak", |text| {
-        if text.is_empty() { Local::NextWithoutName.into() } else { Command::Model(Model::Next(text)) }
-    }),
-    syntax("mute", " NAME", "Keeps a member from speaking unasked", |text| Local::Mute(text).into()),
-    syntax("unmute", " NAME", "Lets them speak again", |text| Local::Unmute(text).into()),
-    syntax("lore", "", "Shows which lore was in the last prompt, and why", |_| Local::Lore.into()),
-    syntax("cost", "", "Shows what this story has cost, and what the cache saved", |_| Local::Cost.into()),
-    syntax("stage", "", "Links to the page with the card's own interface", |_| Local::Stage.into()),
-    syntax("reload", "", "Adopts the profile as it is now, and keeps your settings", |_| Local::Reload.into()),
-    syntax("chats", "", "Lists your other chats with this character", |_| Local::Chats.into()),
-    syntax("resume", " ID", "Continues one of those", |text| Local::Resume(text).into()),
-    syntax("help", "", "Shows this list", |_| Local::Help.into()),
+    syntax("start", MAYBE_NUMBER, || phrase!("help-start"), |text| Local::Start(text).into()),
+    syntax("state", None, || phrase!("help-state"), |_| Local::State.into()),
+    syntax("set", PATH_VALUE, || phrase!("help-set"), |text| Local::Set(text).into()),
+    syntax("note", MAYBE_TEXT, || phrase!("help-note"), |text| Local::Note(text).into()),
+    syntax("remember", TEXT, || phrase!("help-remember"), |text| Local::Remember(text).into()),
+    syntax("forget", NUMBER, || phrase!("help-forget"), |text| Local::Forget(text).into()),
+    syntax("memory", MAYBE_NUMBER_TEXT, || phrase!("help-memory"), |text| Local::Memory(text).into()),
+    syntax("hide", TEXT, || phrase!("help-hide"), |text| Local::Hide(text).into()),
+    syntax("unhide", MAYBE_TEXT, || phrase!("help-unhide"), |text| Local::Unhide(text).into()),
+    syntax(
+        "ooc",
+        TEXT,
+        || phrase!("help-ooc"),
+        |text| {
+            if text.is_empty() { Local::OocWithoutText.into() } else { Command::Model(Model::Ooc(text)) }
+        },
+    ),
+    syntax("impersonate", MAYBE_HINT, || phrase!("help-impersonate"), |text| Command::Model(Model::Impersonate(text))),
+    syntax("persona", MAYBE_NAME, || phrase!("help-persona"), |text| Local::Persona(text).into()),
+    syntax("preset", MAYBE_NAME, || phrase!("help-preset"), |text| Local::Preset(text).into()),
+    syntax("module", MAYBE_SWITCH, || phrase!("help-module"), |text| Local::Module(text).into()),
+    syntax(
+        "next",
+        NAME,
+        || phrase!("help-next"),
+        |text| {
+            if text.is_empty() { Local::NextWithoutName.into() } else { Command::Model(Model::Next(text)) }
+        },
+    ),
+    syntax("mute", NAME, || phrase!("help-mute"), |text| Local::Mute(text).into()),
+    syntax("unmute", NAME, || phrase!("help-unmute"), |text| Local::Unmute(text).into()),
+    syntax("lore", None, || phrase!("help-lore"), |_| Local::Lore.into()),
+    syntax("cost", None, || phrase!("help-cost"), |_| Local::Cost.into()),
+    syntax("stage", None, || phrase!("help-stage"), |_| Local::Stage.into()),
+    syntax("reload", None, || phrase!("help-reload"), |_| Local::Reload.into()),
+    syntax("chats", None, || phrase!("help-chats"), |_| Local::Chats.into()),
+    syntax("resume", ID, || phrase!("help-resume"), |text| Local::Resume(text).into()),
+    syntax("help", None, || phrase!("help-help"), |_| Local::Help.into()),
 ];
 
-const fn syntax(name: &'static str, usage: &'static str, summary: &'static str, parse: Parser) -> CommandSyntax {
-    CommandSyntax { name, usage, summary, parse }
+const fn syntax(name: &'static str, arguments: Option<Help>, summary: Help, parse: Parser) -> CommandSyntax {
+    CommandSyntax { name, arguments, summary, parse }
 }
 
 impl From<LocalCommand> for Command {

@@ -268,9 +268,7 @@ impl SentHistory {
         // A refusal is all notice, so nothing is left of it here.
         if command.is_start() && !answer.text.trim().is_empty() {
             self.restart_with_greeting(answer);
-        } else if matches!(command, Command::Local(LocalCommand::Resume(_)))
-            && answer.text.trim_start().starts_with(additions::RESUMED)
-        {
+        } else if matches!(command, Command::Local(LocalCommand::Resume(_))) && additions::is_resumption(&answer.text) {
             *self = Self { is_resumed: true, ..Self::default() };
         }
         self.unmarked_answer = Some((identity, self.messages.len()));

@@ -10,8 +10,8 @@ use crate::chat::{NodeId, Scope, Untold, apply_changes, diff};
 use crate::content::{CastEdit, Object, Role};
 use crate::http::ApiResult;
 use crate::live::{Branch, OpenSession, Sessions};
+use crate::session::Notice;
 use crate::turn::untold_notices;
-use crate::words::{Phrase, Worded};
 
 /// How the stage's amendments are signed.
 pub const BY_STAGE: &str = "stage";
@@ -83,7 +83,7 @@ pub async fn rewrite(
     message: NodeId,
     text: Option<Arc<str>>,
     author: Author,
-) -> ApiResult<Vec<Phrase>> {
+) -> ApiResult<Vec<Notice>> {
     let mut editor = sessions.edit(session.id, None).await?;
     let mut untold = Untold::default();
     match author {
@@ -91,7 +91,7 @@ pub async fn rewrite(
         Author::Script => editor.branch.rewrite_message(BY_STAGE, message, text).await?,
     }
     editor.commit().await?;
-    Ok(untold_notices(&untold).iter().map(Worded::phrase).collect())
+    Ok(untold_notices(&untold))
 }
 
 /// Keeps a message from the model.

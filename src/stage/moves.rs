@@ -11,8 +11,8 @@ use crate::http::{ApiError, ApiResult, App, RequestRecord};
 use crate::live::{Branch, OpenSession};
 use crate::play::{StageCommandEnd, StageMove};
 use crate::reply::prose_html;
-use crate::session::Command;
-use crate::words::{Language, Phrase, phrase};
+use crate::session::{Command, Notice};
+use crate::words::{Language, phrase};
 
 /// What an action has come to. Apart from `notices`, each member is only for the actions that it names.
 #[derive(Default, Serialize, ToSchema)]
@@ -47,13 +47,13 @@ pub struct ActionResult {
 
 impl ActionResult {
     /// Returns the result of an action that has only these notices to tell.
-    pub async fn of_notices(notices: &[Phrase], session: &OpenSession, accepted: Language) -> ApiResult<Self> {
+    pub async fn of_notices(notices: &[Notice], session: &OpenSession, accepted: Language) -> ApiResult<Self> {
         if notices.is_empty() {
             return Ok(Self::default());
         }
         let language = Branch::at_head(session).await?.language(accepted);
         Ok(Self {
-            notices: notices.iter().map(|notice| prose_html(&language.say(notice))).collect(),
+            notices: notices.iter().map(|notice| prose_html(&notice.words(language))).collect(),
             ..Self::default()
         })
     }

@@ -9,6 +9,7 @@ use super::{Game, Pass, mvu};
 use crate::chat::{STAT_DATA, Scope, State, VariablePath};
 use crate::sandbox::{Sandbox, SandboxDown};
 use crate::text::Scene;
+use crate::words::{Phrase, Worded, phrase};
 
 type Result<T, E = ManualEditError> = std::result::Result<T, E>;
 
@@ -17,17 +18,25 @@ const MAX_PATH_BYTES: usize = 1 << 10;
 
 /// Why a change by hand was not made.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum ManualEditError {
-    /// The reason, for the player.
-    #[error("{0}")]
-    Refused(String),
-    #[error(transparent)]
+    /// Holds the reason.
+    Refused(Phrase),
     Sandbox(#[from] SandboxDown),
 }
 
-impl From<&str> for ManualEditError {
-    fn from(reason: &str) -> Self {
-        Self::Refused(reason.into())
+impl Worded for ManualEditError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::Refused(reason) => reason.clone(),
+            Self::Sandbox(error) => error.phrase(),
+        }
+    }
+}
+
+impl From<Phrase> for ManualEditError {
+    fn from(reason: Phrase) -> Self {
+        Self::Refused(reason)
     }
 }
 
@@ -50,7 +59,7 @@ pub fn set_by_hand(
     text: &str,
 ) -> Result<Value> {
     if path.0.iter().map(String::len).sum::<usize>() > MAX_PATH_BYTES {
-        return Err("a path can have 1 KiB".into());
+        return Err(phrase!("state-path-too-long").into());
     }
     let typed = mvu::parse_value_or_sum(text);
     let mut data = state.variables.stat_data().cloned().unwrap_or_else(|| serde_json::json!({}));
@@ -58,13 +67,13 @@ pub fn set_by_hand(
     if place.get(&data).is_none() && !may_grow(game, sandbox, scene, state, &place, &typed)? {
         return Err(ManualEditError::Refused(unknown_path(&data, &place)));
     }
-    let slot = place.make(&mut data).ok_or("the path runs through a value that has no members")?;
+    let slot = place.make(&mut data).ok_or(phrase!("state-path-through-value"))?;
     *slot = read_like(slot, text.trim(), typed)?;
     if !data.is_object() {
-        return Err("the state as a whole must stay an object".into());
+        return Err(phrase!("state-whole-not-object").into());
     }
     let data = conformed(game, sandbox, scene, state, &data)?;
-    let stored = place.get(&data).cloned().ok_or("the card's schema has no such variable")?;
+    let stored = place.get(&data).cloned().ok_or(phrase!("state-not-in-schema"))?;
     state.variables.edit(Scope::Message).insert(STAT_DATA.into(), data);
     Ok(stored)
 }
@@ -94,7 +103,7 @@ fn may_grow(
 }
 
 /// Says that the state has no such variable, and names the one that is most like it.
-fn unknown_path(data: &Value, place: &VariablePath) -> String {
+fn unknown_path(data: &Value, place: &VariablePath) -> Phrase {
     let typed = place.to_string().to_lowercase();
     let typed_key = place.0.last().map(|key| key.to_lowercase()).unwrap_or_default();
     let mut nearest = (0.0, None);
@@ -111,8 +120,8 @@ fn unknown_path(data: &Value, place: &VariablePath) -> String {
         }
     }
     match nearest.1 {
-        Some(nearest) => format!("the game state has no {place}, and the nearest is {nearest}"),
-        None => "this story has no game state".into(),
+        Some(nearest) => phrase!("state-unknown-path", path = place.to_string(), nearest = nearest.to_string()),
+        None => phrase!("state-none"),
     }
 }
 
@@ -125,17 +134,10 @@ fn conformed(game: &Game, sandbox: &Sandbox, scene: Scene, state: &State, data: 
 }
 
 /// Reads text as the type of the old value, so that `10-12` is a room in one place and a sum in another.
-fn read_like(current: &Value, text: &str, typed: Value) -> Result<Value, &'static str> {
+fn read_like(current: &Value, text: &str, typed: Value) -> Result<Value, Phrase> {
     match current {
         Value::String(_) if !text.starts_with(['"', '\'', '[', '{']) => Ok(text.into()),
-        Value::Number(_) if typed.is_string() => Err("that variable holds a number"),
+        Value::Number(_) if typed.is_string() => Err(phrase!("state-holds-number")),
         _ => Ok(typed),
-    }
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for ManualEditError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
     }
 }

@@ -6,6 +6,7 @@ use crate::chat::{PieceId, State};
 use crate::content::Object;
 use crate::sandbox::{Failure, Sandbox};
 use crate::text::{Scene, Template};
+use crate::words::phrase;
 
 /// Renders `text` with the members of `data` as local variables. Returns the result and the state after its writes.
 pub fn evaluate_template(
@@ -19,7 +20,7 @@ pub fn evaluate_template(
     let outcome = Pass::run(game, sandbox, scene, state, |pass| {
         let piece = PieceId::new("stage", "template");
         if let Some(category) = pass.expander().errors.category_of(&piece) {
-            return Err(Failure::new(category, "it ran away"));
+            return Err(Failure::new(category, phrase!("state-ran-away")));
         }
         // Templates can use the globals that scripts provide.
         pass.start_scripts(StartupWrites::Discard);
@@ -33,7 +34,5 @@ pub fn evaluate_template(
             }
         }
     })?;
-    outcome.map_err(|failure| {
-        ManualEditError::Refused(format!("the template failed ({}): {}", failure.category, failure.detail))
-    })
+    outcome.map_err(|failure| ManualEditError::Refused(phrase!("state-template-failed", detail = failure.detail)))
 }

@@ -11,6 +11,7 @@ use crate::chat::{Category, PieceId};
 use crate::content::Object;
 use crate::sandbox::Failure;
 use crate::text::Expander;
+use crate::words::phrase;
 
 /// The kind of piece under which a variable that two members of a group begin with is reported.
 const CLASH: &str = "initvar";
@@ -60,8 +61,7 @@ pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander:
             } else if let (Some(Some(first)), Some(second)) = (owners.get(&key), &book.member)
                 && data[&key] != value
             {
-                let clash =
-                    format!("{first} and {second} both begin with the variable {key}, and {first}'s value holds");
+                let clash = phrase!("state-clash", first = first, second = second, variable = key);
                 expander.errors.record(&PieceId::new(CLASH, &key), Failure::new(Category::Rejected, clash));
             }
         }

@@ -10,6 +10,7 @@ use super::pass::{FailedCall, Registrations};
 use crate::chat::{Category, PieceId, Scope, Variables};
 use crate::content::Role;
 use crate::sandbox::{Failure, SandboxCall};
+use crate::words::{Phrase, phrase};
 
 /// Text that a script asked to have in the prompt.
 #[derive(Debug, Deserialize)]
@@ -98,12 +99,12 @@ impl<'a> Pass<'a> {
     }
 
     /// Returns the data as the registered schema makes it, or why the schema refuses it.
-    pub(super) fn validate(&mut self, data: &Value) -> Result<Value, String> {
+    pub(super) fn validate(&mut self, data: &Value) -> Result<Value, Phrase> {
         let is_shared = self.game().cast.is_group();
         let mut verdict = self.call_scripts(&SandboxCall::Validate { data, is_shared }).unwrap_or_default();
         match verdict.get_mut("data") {
             Some(parsed) => Ok(parsed.take()),
-            None => Err(verdict["issue"].as_str().unwrap_or("the schema failed").into()),
+            None => Err(verdict["issue"].as_str().map_or(phrase!("state-schema-failed"), Phrase::verbatim)),
         }
     }
 
@@ -122,7 +123,7 @@ impl<'a> Pass<'a> {
             Ok(mut report) => {
                 self.registrations = Registrations::deserialize(&report).unwrap_or_default();
                 for (script, detail) in Vec::<(PieceId, String)>::deserialize(&report["failures"]).unwrap_or_default() {
-                    self.expander().errors.record(&script, Failure::new(Category::Exception, detail));
+                    self.expander().errors.record(&script, Failure::new(Category::Exception, Phrase::Verbatim(detail)));
                 }
                 report.get_mut("value").map(Value::take)
             }

@@ -21,7 +21,7 @@ pub use evaluate::evaluate_template;
 pub use game::Game;
 pub use initial::is_clash;
 pub use listeners::ScriptInjection;
-pub use mvu::{UpdateReport, apply_text, is_pair};
+pub use mvu::{Refusal, UpdateReport, apply_text, is_pair};
 pub use pass::{Pass, RenderedPiece};
 pub use reload::{RefillReport, refill_state};
 pub use repair::{repair_prompt, repaired_update};

@@ -14,6 +14,7 @@ use crate::chat::{Category, GameState, PieceId, Scope, State, Variables};
 use crate::content::{CastEdit, Object};
 use crate::sandbox::{CallError, Failure, Lease, Sandbox, SandboxCall, SandboxDown, compile_template};
 use crate::text::{Expander, Expansion, PieceErrors, Scene};
+use crate::words::phrase;
 
 /// Across all of a pass's pieces and reruns, so that a card with hundreds of slow ones still gets its turn.
 const PASS_CPU_TIME: Duration = Duration::from_secs(10);
@@ -217,10 +218,10 @@ impl<'a> Pass<'a> {
         let unavailable = |detail| FailedCall { failure: Failure::new(Category::Unavailable, detail), script: None };
         self.enter_sandbox();
         if self.cpu_time_left.is_zero() {
-            return Err(unavailable("earlier pieces used up this turn's computing time"));
+            return Err(unavailable(phrase!("state-no-time-left")));
         }
         let PassRuntime::Leased(lease) = &mut self.runtime else {
-            return Err(unavailable("the pass is to run again"));
+            return Err(unavailable(phrase!("state-runs-again")));
         };
         let variables = self.bridge.expander.variables.clone();
         let spent_before = lease.cpu_time();
@@ -239,7 +240,7 @@ impl<'a> Pass<'a> {
             }
             Err(CallError::Down(down)) => {
                 self.runtime = PassRuntime::Lost(down);
-                Err(unavailable("the pass is to run again"))
+                Err(unavailable(phrase!("state-runs-again")))
             }
         }
     }

@@ -9,6 +9,7 @@ use crate::chat::{NodeOrigin, STAT_DATA, Scope, State, VariablePath};
 use crate::content::Object;
 use crate::sandbox::{Sandbox, SandboxDown};
 use crate::text::{Expander, Scene, Template};
+use crate::words::Phrase;
 
 /// What [`refill_state`] did.
 #[derive(Debug, Default)]
@@ -16,7 +17,7 @@ pub struct RefillReport {
     /// The keys that `stat_data` has gained, each with its value.
     pub added: Vec<(VariablePath, Value)>,
     /// Why the new schema refuses the state even so. It will refuse every update too, until the player mends that.
-    pub refusal: Option<String>,
+    pub refusal: Option<Phrase>,
 }
 
 /// Gives `state` the keys that `new` begins with and `old` did not, and makes it what the new schema makes of it.

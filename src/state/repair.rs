@@ -1,11 +1,12 @@
 //! Asking a model for the update that a reply left out, and reading its answer.
 
 use super::listeners::StartupWrites;
-use super::{Game, Pass, mvu};
+use super::{Game, Pass, Refusal, mvu};
 use crate::chat::{Message, PieceId, State, estimate_tokens};
 use crate::content::Role;
 use crate::sandbox::{Sandbox, SandboxDown};
 use crate::text::{Scene, Template, visible_yaml, without_reasoning};
+use crate::words::Language;
 
 const TASK: &str = "You keep the state of a story game. Work out how the newest reply changes the state. \
     Answer with one block and nothing else, listing only the changes. Leave the block empty if nothing changed.
@@ -30,7 +31,7 @@ pub fn repair_prompt(
     scene: Scene,
     before: &State,
     reply: &str,
-    refusals: &[String],
+    refusals: &[Refusal],
 ) -> Result<Vec<Message>, SandboxDown> {
     let rules = Pass::run(game, sandbox, scene, before, update_rules)?;
     let task = if rules.is_empty() { TASK.into() } else { format!("{TASK}\n\n<rules>\n{rules}</rules>") };
@@ -43,6 +44,7 @@ pub fn repair_prompt(
     }
     case += &format!("<reply>\n{}\n</reply>", ending(reply));
     if !refusals.is_empty() {
+        let refusals: Vec<_> = refusals.iter().map(|refusal| Language::English.say(refusal)).collect();
         case += &format!("\nThe reply's own update failed:\n{}", ending(&refusals.join("\n")));
     }
     Ok(vec![Message::new(Role::System, task), Message::new(Role::User, case)])

@@ -1,8 +1,6 @@
 //! What the proxy adds below the client's copy of a message: the status, the card's panels, notices and a link.
 //!
-//! [`additions`] knows each of these by sight, and takes it out again when it comes back as history.
-
-use std::fmt;
+//! [`additions`] knows each of these by its form, and takes it out again when it comes back as history.
 
 use super::notices;
 use super::reply::ModelReply;
@@ -11,18 +9,19 @@ use crate::chat::{NodeId, NodeOrigin, State};
 use crate::content::Status;
 use crate::live::{Branch, StageLinks, TurnSource};
 use crate::reply::{self, RenderLevel};
-use crate::session::PathNode;
 use crate::session::additions::{self, Mark, MarkKind};
+use crate::session::{Notice, PathNode};
+use crate::words::Language;
 
-/// The additions to one message. Its [`fmt::Display`] is the text that goes after it.
+/// The additions to one message.
 #[derive(Default)]
 pub struct Footer {
     /// One line of changes for each speaker, or a single table.
     status: Vec<String>,
     has_whole_state: bool,
     panel: Option<String>,
-    /// Sentences for the player, which share one quiet line.
-    pub notices: Vec<String>,
+    /// These share one quiet line.
+    pub notices: Vec<Notice>,
     /// Set if the stage shows something that the client does not get.
     stage_url: Option<String>,
 }
@@ -32,9 +31,14 @@ impl Footer {
     pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects, links: &StageLinks) -> Self {
         let options = &reply.options;
         let mut footer = match branch.path.last() {
-            Some(last) if reply.claim.source == TurnSource::Client => {
-                Self::of_message(branch, last, &effects.before, options.client, links)
-            }
+            Some(last) if reply.claim.source == TurnSource::Client => Self::of_message(
+                branch,
+                last,
+                &effects.before,
+                options.client,
+                branch.language(options.accepted_language),
+                links,
+            ),
             // The stage draws the state and the panels itself.
             _ => Self::default(),
         };
@@ -59,10 +63,12 @@ impl Footer {
         message: &PathNode,
         before: &State,
         client: Option<RenderLevel>,
+        language: Language,
         links: &StageLinks,
     ) -> Self {
         let has_whole_state = branch.cast.content().settings.status == Status::Full;
-        let mut footer = Self { status: Vec::from_iter(status(branch, before)), has_whole_state, ..Self::default() };
+        let mut footer =
+            Self { status: Vec::from_iter(status(branch, before, language)), has_whole_state, ..Self::default() };
         if !has_html(branch, message) {
             return footer;
         }
@@ -76,12 +82,13 @@ impl Footer {
                     let panels = reply::inline_panels(&message.node, tags, rules, expander);
                     lacks_frontend = panels.has_frontend;
                     if !panels.html.is_empty() {
-                        footer.panel = Some(reply::html_block(&panels.html));
+                        footer.panel = Some(reply::html_block(&panels.html, language));
                     }
                 }
                 RenderLevel::Embed => {
                     if !reply::panels(&message.node, tags, rules, expander).is_empty() {
-                        footer.panel = Some(reply::embed_block(&links.embed(&branch.session, message.outline.id)));
+                        footer.panel =
+                            Some(reply::embed_block(&links.embed(&branch.session, message.outline.id), language));
                     }
                 }
             }
@@ -106,23 +113,20 @@ impl Footer {
             }
         }
     }
-}
 
-impl fmt::Display for Footer {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        for block in self.status.iter().chain(&self.panel) {
-            write!(formatter, "\n\n{block}")?;
-        }
-        formatter.write_str(&additions::notice(&self.notices.join("; ")))?;
+    /// Returns the text that goes after the message.
+    pub fn words(&self, language: Language) -> String {
+        let mut text: String = self.status.iter().chain(&self.panel).flat_map(|block| ["\n\n", block]).collect();
+        text += &additions::notices(&self.notices, language);
         if let Some(url) = &self.stage_url {
-            formatter.write_str(&additions::stage_link(url))?;
+            text += &additions::stage_link(url, language);
         }
-        Ok(())
+        text
     }
 }
 
 /// Returns as much of the branch's game state as the profile's `status` asks for.
-fn status(branch: &Branch, before: &State) -> Option<String> {
+fn status(branch: &Branch, before: &State, language: Language) -> Option<String> {
     let after = branch.state.variables.stat_data()?;
     let before = before.variables.stat_data().unwrap_or(after);
     let write = match branch.cast.content().settings.status {
@@ -132,7 +136,7 @@ fn status(branch: &Branch, before: &State) -> Option<String> {
         Status::Full => reply::state_table,
     };
     let disclosure = &branch.cast.disclosure;
-    write(&disclosure.shown(before), &disclosure.shown(after), &branch.cast.game().vocabulary)
+    write(&disclosure.shown(before), &disclosure.shown(after), &branch.cast.game().vocabulary, language)
 }
 
 /// Returns whether the stage shows more of the message than Markdown can.

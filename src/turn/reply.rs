@@ -8,6 +8,7 @@ use crate::content::CastEdit;
 use crate::live::ReplyClaim;
 use crate::memory::DueChores;
 use crate::upstream::route::Route;
+use crate::words::Phrase;
 
 /// A reply that has ended, well or badly, with what settling it needs.
 pub struct ModelReply {
@@ -46,5 +47,5 @@ pub struct ReplyText {
 pub enum Repair {
     Off,
     Allowed,
-    Failed(String),
+    Failed(Phrase),
 }

@@ -8,8 +8,9 @@ use tokio::sync::mpsc;
 use super::{Result, TurnError};
 use crate::chat::{Delta, ReplyEvent, SessionId, Spending};
 use crate::live::OpenSession;
+use crate::session::Notice;
 use crate::upstream::Meter;
-use crate::words::{Language, Phrase, Worded};
+use crate::words::Language;
 
 const QUEUED_EVENTS: usize = 16;
 /// A client that reads nothing for this long is treated as gone.
@@ -24,7 +25,7 @@ pub struct ReplySink {
     pub language: Language,
     /// None unless a copy was asked for.
     copy: Mutex<Option<ReplyCopy>>,
-    notices: Mutex<Vec<Phrase>>,
+    notices: Mutex<Vec<Notice>>,
 }
 
 /// All that a sink was given of a reply.
@@ -127,12 +128,12 @@ impl ReplySink {
     }
 
     /// Notes what the player is told below the reply. The stage shows that apart from the story.
-    pub fn note_notices(&self, notices: &[impl Worded]) {
-        self.notices.lock().extend(notices.iter().map(Worded::phrase));
+    pub fn note_notices(&self, notices: &[Notice]) {
+        self.notices.lock().extend_from_slice(notices);
     }
 
     /// Returns the notices so far, and forgets them.
-    pub fn take_notices(&self) -> Vec<Phrase> {
+    pub fn take_notices(&self) -> Vec<Notice> {
         std::mem::take(&mut self.notices.lock())
     }
 

@@ -18,6 +18,7 @@ use crate::store::StoreError;
 use crate::text::Scene;
 use crate::upstream::ModelCall;
 use crate::upstream::route::Route;
+use crate::words::{Phrase, Worded, phrase};
 
 /// The player waits for this call with the whole story on the screen.
 const MAX_WAIT: Duration = Duration::from_secs(45);
@@ -37,7 +38,7 @@ pub async fn track(reply: &mut ModelReply, sessions: &Sessions, engine: &Engine,
     }
     // A trial, of which nothing is stored. Only settling tells whether the commands are any good.
     let SettledReply { branch, effects, lock, .. } = match settle(reply, sessions, engine).await {
-        Err(SessionError::Store(away @ StoreError::Unreachable(_))) => return give_up(reply, away.to_string()),
+        Err(SessionError::Store(away @ StoreError::Unreachable(_))) => return give_up(reply, away.phrase()),
         settled => settled?,
     };
     drop(lock);
@@ -48,18 +49,18 @@ pub async fn track(reply: &mut ModelReply, sessions: &Sessions, engine: &Engine,
     let Ok(outcome) = client.unless_gone(timeout(MAX_WAIT, call)).await else { return Ok(()) };
     let answer = match outcome {
         Ok(Ok(answer)) => answer,
-        Ok(Err(error)) => return give_up(reply, error.to_string()),
-        Err(_) => return give_up(reply, format!("no answer in {} seconds", MAX_WAIT.as_secs())),
+        Ok(Err(error)) => return give_up(reply, error.phrase()),
+        Err(_) => return give_up(reply, phrase!("story-repair-too-slow", seconds = MAX_WAIT.as_secs())),
     };
     let Some(update) = repaired_update(&answer) else {
-        return give_up(reply, "the answer held no update".into());
+        return give_up(reply, phrase!("story-repair-empty"));
     };
     let story = without_updates(&reply.text.story, branch.cast.held_tags(&branch.state));
     reply.text.story = format!("{}\n{update}", story.trim_end());
     Ok(())
 }
 
-fn give_up(reply: &mut ModelReply, cause: String) -> Result<()> {
+fn give_up(reply: &mut ModelReply, cause: Phrase) -> Result<()> {
     // The cause may quote the provider, so only the player gets it.
     tracing::warn!(upstream = reply.route.name(), "a reply's update could not be repaired");
     reply.repair = Repair::Failed(cause);

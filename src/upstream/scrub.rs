@@ -22,7 +22,11 @@ static OURS: LazyLock<Regex> = LazyLock::new(|| {
     let slash = r"(?:\\*/|(?i:\\+u002f|%2f|&#x2f;|&#47;))";
     let space = r"(?:\s|\\+n)*";
     let mark = format!(r"(?:\[{slash}{slash}\]:\s*#\s*)?\(rp:[0-9a-f]{{16}}[gpmar][0-9]{{1,9}}\)");
-    let labelled = r"\[(?:Open the stage|The stage of this story)\]\([^\s()]*\)";
+    let labelled = format!(
+        r"\[[^\[\]\n]*\]\([^\s()]*{slash}s{slash}[0-9a-f]{{{},{}}}\)",
+        TOKEN_DIGITS.start(),
+        TOKEN_DIGITS.end()
+    );
     let summary = format!(r"{space}<summary>[^<>]*<{slash}summary>");
     let embed = format!(r"<details\s[^<>]*agentrp-panel[^<>]*>(?:{summary})?(?:{space}<{slash}details>)?");
     let base = format!(r"https?(?::|%3[Aa]){slash}{slash}(?:[A-Za-z0-9.:_~%\[\]-]|{slash})*?");
@@ -70,6 +74,7 @@ mod tests {
     use crate::chat::{NodeId, SessionId};
     use crate::reply::embed_block;
     use crate::session::additions::{Mark, MarkKind, stage_link};
+    use crate::words::Language::{Chinese, English};
 
     const TOKEN: &str = "0123456789abcdef0123456789abcdef0123456789abcdef";
 
@@ -80,11 +85,20 @@ mod tests {
         body["text"].as_str().unwrap().into()
     }
 
-    fn ours() -> [String; 6] {
+    fn ours() -> [String; 8] {
         let stage = format!("https://play.example:8788/rp/s/{TOKEN}");
         let embed = format!("http://[::1]:8788/e/{TOKEN}-12");
         let mark = Mark { kind: MarkKind::Answer, session: SessionId(7), node: NodeId(3) }.after("");
-        [stage_link(&stage), format!("[The stage of this story]({stage})"), embed_block(&embed), mark, stage, embed]
+        [
+            stage_link(&stage, English),
+            stage_link(&stage, Chinese),
+            format!("[The stage of this story]({stage})"),
+            embed_block(&embed, English),
+            embed_block(&embed, Chinese),
+            mark,
+            stage,
+            embed,
+        ]
     }
 
     #[test]

@@ -18,3 +18,10 @@ story-last-is-no-reply = The last message is not a reply.
 story-reply-hidden = That reply is hidden from the model; send a message, or send /rp unhide and continue it then.
 story-reply-deleted = That reply was deleted on the stage; send a message.
 story-cannot-hide-tool = A tool's call and its result cannot be hidden.
+
+story-chat-too-large = That chat cannot be resumed: its variables change by more than { $mib } MiB in all; take its oldest lines out of the file, and upload it again.
+story-chat-header-damaged = That chat cannot be resumed: its header is damaged; export it again.
+story-chat-state-damaged = That chat cannot be resumed: its saved state is damaged; export it again.
+story-chat-variables-refused = That chat cannot be resumed; export it again. { $cause }
+story-repair-too-slow = no answer in { $seconds } seconds
+story-repair-empty = the answer held no update

@@ -18,3 +18,10 @@ story-last-is-no-reply = 最后一条消息不是回复。
 story-reply-hidden = 这条回复已对模型隐藏；请发送一条新消息，或先发送 /rp unhide 再续写。
 story-reply-deleted = 这条回复已在舞台上被删除，请发送一条新消息。
 story-cannot-hide-tool = 工具调用及其结果不能隐藏。
+
+story-chat-too-large = 无法继续这个聊天：它的变量改动合计超过 { $mib } MiB。请从文件中删去最早的一些消息，然后重新上传。
+story-chat-header-damaged = 无法继续这个聊天：它的文件头已损坏，请重新导出。
+story-chat-state-damaged = 无法继续这个聊天：它保存的状态已损坏，请重新导出。
+story-chat-variables-refused = 无法继续这个聊天，请重新导出。{ $cause }
+story-repair-too-slow = { $seconds } 秒内没有回应
+story-repair-empty = 回答中没有更新

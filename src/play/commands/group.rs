@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{CommandReply, refuse, verbatim};
+use super::{CommandReply, Paragraph};
 use crate::chat::Setting;
 use crate::library::Library;
-use crate::live::{Branch, Engine, Result, SessionError};
-use crate::session::{additions, members_named};
+use crate::live::{Branch, Engine, Result};
+use crate::session::{Notice, members_named};
+use crate::words::{Phrase, phrase};
 
 /// What a member is to be from now on.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,9 +16,9 @@ pub enum Voice {
     Unmuted,
 }
 
-/// Returns the name of the member that `/rp next` calls.
-pub fn called(branch: &Branch, argument: &str) -> Result<Arc<str>> {
-    Ok(Arc::clone(&branch.cast.game().vocabulary.members[member(branch, argument)?]))
+/// Returns the name of the member that `/rp next` calls, if it names just one.
+pub fn called(branch: &Branch, argument: &str) -> Option<Arc<str>> {
+    Some(Arc::clone(&branch.cast.game().vocabulary.members[member(branch, argument)?]))
 }
 
 /// Mutes a member, or lets it speak again.
@@ -28,36 +29,40 @@ pub async fn switch(
     library: &Library,
     engine: &Engine,
 ) -> Result<CommandReply> {
-    let index = member(branch, argument)?;
+    let Some(index) = member(branch, argument) else { return Ok(ask_for_name(branch)) };
     let member = branch.cast.content().settings.members[index].clone();
     if member.muted == (voice == Voice::Muted) {
-        return Ok(CommandReply::report(format!("Nothing was changed, as it is so already:\n\n{}", listing(branch))));
+        return Ok(CommandReply::report(phrase!("command-so-already")).then(listing(branch)));
     }
     let mut choices = branch.settings.choices.clone();
     choices.muted.insert(member.card, voice == Voice::Muted);
     branch.choose(Setting::Mutes, choices, library).await?;
     branch.catch_up(engine).await?;
-    Ok(CommandReply::change(format!("The group is now:\n\n{}", listing(branch))))
+    Ok(CommandReply::change(phrase!("command-group-now")).then(listing(branch)))
 }
 
-fn member(branch: &Branch, argument: &str) -> Result<usize> {
+fn member(branch: &Branch, argument: &str) -> Option<usize> {
     match members_named(&branch.cast.content().roster, argument).as_slice() {
-        [only] => Ok(*only),
-        _ => Err(ask_for_name(branch)),
+        [only] => Some(*only),
+        _ => None,
     }
 }
 
-/// Refuses a command that names no one member. A notice cannot be mistaken for a reply, even with no mark.
-pub fn ask_for_name(branch: &Branch) -> SessionError {
-    let reason = match branch.cast.content().roster.names(|_| true).as_str() {
-        "" => "that command is for groups, and this story has one character".into(),
-        names => format!("name one of the group's members: {}", additions::plain(names)),
-    };
-    refuse(additions::notice(&reason).trim())
+/// Returns the answer to a command that names no one member.
+pub fn ask_for_name(branch: &Branch) -> CommandReply {
+    CommandReply::report(match branch.cast.game().vocabulary.members.as_slice() {
+        [] => Notice::NotAGroup,
+        members => Notice::NoSuchMember { members: members.to_vec() },
+    })
 }
 
-fn listing(branch: &Branch) -> String {
+fn listing(branch: &Branch) -> Paragraph {
     let members = branch.cast.content().roster.members.iter();
-    let lines = members.map(|member| format!("{}{}", member.name, if member.is_muted { " (muted)" } else { "" }));
-    verbatim(&lines.collect::<Vec<_>>().join("\n"))
+    Paragraph::listing(members.map(|member| {
+        if member.is_muted {
+            phrase!("command-group-muted", name = member.name)
+        } else {
+            Phrase::verbatim(&member.name)
+        }
+    }))
 }

@@ -4,6 +4,7 @@ use super::BY_COMMAND;
 use crate::chat::{Change, NodeOrigin, SessionId};
 use crate::library::Library;
 use crate::live::{Branch, Engine, Result, SessionError};
+use crate::session::Notice;
 
 /// What is left to do once the new story has its greeting.
 #[derive(Default)]
@@ -42,8 +43,7 @@ impl Handover {
     }
 
     /// Says where the player's settings have stayed, if they are not in the new story.
-    pub fn notice(&self) -> Option<String> {
-        let resume = format!("`/rp resume {}`", self.stays_with?);
-        Some(format!("this is a new story; what you set stays with the last one, which {resume} goes on with"))
+    pub fn notice(&self) -> Option<Notice> {
+        self.stays_with.map(|session| Notice::SettingsStayWith { session })
     }
 }

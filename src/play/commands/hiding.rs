@@ -1,8 +1,9 @@
 //! `/rp hide` and `/rp unhide`.
 
-use super::{CommandReply, refuse, verbatim};
+use super::{CommandReply, Paragraph, refuse};
 use crate::live::{Branch, Result};
 use crate::session::{PathNode, updates};
+use crate::words::{Phrase, phrase};
 
 const MAX_LISTED: usize = 20;
 const PREVIEW_CHARS: usize = 60;
@@ -10,18 +11,20 @@ const PREVIEW_CHARS: usize = 60;
 /// Hides from the model every message so far that holds the text, in any case.
 pub fn hide(branch: &mut Branch, text: &str) -> Result<CommandReply> {
     if text.is_empty() {
-        return Err(refuse("Write a few words of the message after it, as in `/rp hide my real name`."));
+        return Err(refuse(phrase!("command-hide-usage")));
     }
     let mut found = holding(branch, text);
     let has_hidden_one = found.iter().any(|(_, step)| step.node.hidden);
     found.retain(|(_, step)| !step.node.hidden && !step.node.message.is_in_call_chain());
     if found.is_empty() {
-        let reason = if has_hidden_one { "every message with that is hidden already" } else { "no message holds that" };
-        return Err(refuse(format!("Nothing was changed, as {reason}.")));
+        return Err(refuse(if has_hidden_one {
+            phrase!("command-hide-already")
+        } else {
+            phrase!("command-hide-no-match")
+        }));
     }
     branch.hide(found.iter().map(|(_, step)| step.node.id).collect());
-    let what = "The model no longer reads these, until `/rp unhide`. The game state stays as it is";
-    Ok(CommandReply::change(format!("{what}:\n\n{}", listing(&found))))
+    Ok(CommandReply::change(phrase!("command-hide-done")).then(listing(&found)))
 }
 
 /// Lets the model read the messages that the player hid or, given a text, those of them that hold it.
@@ -29,8 +32,11 @@ pub fn unhide(branch: &mut Branch, text: &str) -> Result<CommandReply> {
     let mut found = holding(branch, text);
     found.retain(|(_, step)| branch.settings.hidden.contains(&step.node.id));
     if found.is_empty() {
-        let which = if text.is_empty() { "" } else { " that holds that" };
-        return Err(refuse(format!("Nothing was changed, as you have hidden no message here{which}.")));
+        return Err(refuse(if text.is_empty() {
+            phrase!("command-unhide-none")
+        } else {
+            phrase!("command-unhide-no-match")
+        }));
     }
     let mut ids: Vec<_> = found.iter().map(|(_, step)| step.node.id).collect();
     if text.is_empty() {
@@ -38,7 +44,7 @@ pub fn unhide(branch: &mut Branch, text: &str) -> Result<CommandReply> {
         ids = branch.settings.hidden.iter().copied().collect();
     }
     branch.unhide(ids);
-    Ok(CommandReply::change(format!("The model reads these again:\n\n{}", listing(&found))))
+    Ok(CommandReply::change(phrase!("command-unhide-done")).then(listing(&found)))
 }
 
 /// Returns the messages that hold the text, each with its number in the story.
@@ -55,7 +61,7 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn listing(messages: &[(usize, PathNode)]) -> String {
+fn listing(messages: &[(usize, PathNode)]) -> Paragraph {
     let line = |(number, step): &(usize, PathNode)| {
         let words = words_of(step);
         match words.char_indices().nth(PREVIEW_CHARS) {
@@ -63,9 +69,9 @@ fn listing(messages: &[(usize, PathNode)]) -> String {
             None => format!("{number}. {words}"),
         }
     };
-    let mut lines: Vec<_> = messages.iter().take(MAX_LISTED).map(line).collect();
+    let mut lines: Vec<_> = messages.iter().take(MAX_LISTED).map(line).map(Phrase::Verbatim).collect();
     if lines.len() < messages.len() {
-        lines.push(format!("and {} more", messages.len() - lines.len()));
+        lines.push(phrase!("command-hide-more", count = messages.len() - lines.len()));
     }
-    verbatim(&lines.join("\n"))
+    Paragraph::Listing(lines)
 }

@@ -2,68 +2,72 @@
 
 use std::sync::Arc;
 
-use super::{CommandReply, refuse, verbatim};
+use super::{CommandReply, Paragraph, refuse};
 use crate::chat::Chapter;
 use crate::live::{Branch, Result};
 use crate::memory::{MemoryReport, correct_chapters, current_layout, set_pins};
 use crate::store::Store;
 use crate::text::Template;
+use crate::words::{Phrase, phrase};
 
 /// Pins a fact.
 pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
     if fact.is_empty() {
-        return Err(refuse("Write the fact after it, as in `/rp remember My sister is called Isolde`."));
+        return Err(refuse(phrase!("command-remember-usage")));
     }
     let names = &branch.cast.game().vocabulary;
     let fact: Arc<str> = Template::fill_names(fact, &names.character, &names.user).into();
     let mut pins = branch.settings.pins.clone();
     if let Some(index) = pins.iter().position(|pin| *pin == fact) {
-        return Err(refuse(format!("Nothing was changed, as that is pin {} already.", index + 1)));
+        return Err(refuse(phrase!("command-remember-already", number = index + 1)));
     }
-    let answer = format!("This is in every prompt now, until `/rp forget {}`:\n\n{}", pins.len() + 1, verbatim(&fact));
-    pins.push(fact);
+    pins.push(Arc::clone(&fact));
     set_pins(branch, &pins)?;
-    Ok(CommandReply::change(answer))
+    Ok(CommandReply::change(phrase!("command-remember-done", number = pins.len())).then(Paragraph::quoting(fact)))
 }
 
 /// Removes the pin with this number.
 pub fn forget(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     let mut pins = branch.settings.pins.clone();
     if pins.is_empty() {
-        return Err(refuse("This story has no pins, so nothing was changed. `/rp remember TEXT` adds one."));
+        return Err(refuse(phrase!("command-forget-none")));
     }
     let Some(index) = index_among(argument, pins.len()) else {
-        return Err(refuse(format!("Write a pin's number after it, as in `/rp forget 1`:\n\n{}", numbered(&pins))));
+        return Ok(CommandReply::report(phrase!("command-forget-usage")).then(numbered(&pins)));
     };
     let removed = pins.remove(index);
-    let rest = if pins.is_empty() { "No pin is left.".into() } else { format!("These stay:\n\n{}", numbered(&pins)) };
     set_pins(branch, &pins)?;
-    Ok(CommandReply::change(format!("This is no longer pinned:\n\n{}\n\n{rest}", verbatim(&removed))))
+    let reply = CommandReply::change(phrase!("command-forget-done")).then(Paragraph::quoting(removed));
+    if pins.is_empty() {
+        return Ok(reply.then(phrase!("command-forget-none-left")));
+    }
+    Ok(reply.then(phrase!("command-forget-rest")).then(numbered(&pins)))
 }
 
 /// Shows what the story remembers or, given `N TEXT`, corrects a chapter.
 pub async fn memory(branch: &mut Branch, argument: &str, store: &Store) -> Result<CommandReply> {
     if argument.is_empty() {
-        return Ok(CommandReply::report(describe(&MemoryReport::of(branch, store).await?)));
+        return Ok(describe(&MemoryReport::of(branch, store).await?));
     }
     let chapters = current_layout(branch).chronicle;
     if chapters.is_empty() {
-        return Err(refuse("This story has no chapter to correct yet. `/rp remember TEXT` pins a fact."));
+        return Err(refuse(phrase!("command-chapter-none")));
     }
     let (number, text) = argument.split_once(char::is_whitespace).unwrap_or((argument, ""));
     let Some(index) = index_among(number, chapters.len()) else {
-        return Err(refuse(format!("Write `/rp memory N TEXT`, where N is a chapter from 1 to {}.", chapters.len())));
+        return Err(refuse(phrase!("command-chapter-usage", count = chapters.len())));
     };
     if text.is_empty() {
-        return Ok(CommandReply::report(chapter_section(&format!("Chapter {number}"), &chapters[index])));
+        let [heading, text] = chapter_section(index, &chapters[index]);
+        return Ok(CommandReply::report(heading).then(text));
     }
     let corrected = Chapter { text: text.trim().into(), ..chapters[index] };
-    let shown = chapter_section(&format!("Chapter {number}"), &corrected);
+    let shown = chapter_section(index, &corrected);
     if corrected == chapters[index] {
-        return Err(refuse("Nothing was changed, as the chapter says that already."));
+        return Err(refuse(phrase!("command-chapter-already")));
     }
     correct_chapters(branch, &[corrected])?;
-    Ok(CommandReply::change(format!("The model reads your version from now on.\n\n{shown}")))
+    Ok(CommandReply::change(phrase!("command-chapter-corrected")).then_all(shown))
 }
 
 /// Returns the index of an item that the player counted from 1.
@@ -71,58 +75,57 @@ fn index_among(number: &str, count: usize) -> Option<usize> {
     number.parse::<usize>().ok()?.checked_sub(1).filter(|index| *index < count)
 }
 
-fn numbered(pins: &[impl AsRef<str>]) -> String {
-    let lines: Vec<_> = pins.iter().zip(1..).map(|(pin, number)| format!("{number}. {}", pin.as_ref())).collect();
-    verbatim(&lines.join("\n"))
+fn numbered(pins: &[Arc<str>]) -> Paragraph {
+    Paragraph::listing(pins.iter().zip(1..).map(|(pin, number)| Phrase::Verbatim(format!("{number}. {pin}"))))
 }
 
-fn describe(report: &MemoryReport) -> String {
-    let mut sections = vec![overview(report)];
+fn describe(report: &MemoryReport) -> CommandReply {
+    let mut paragraphs = Vec::new();
     if let Some(cause) = &report.chronicle_failure {
-        sections.push(format!("The last chapter failed, and will be tried again:\n\n{}", verbatim(&cause.to_string())));
+        paragraphs.extend([phrase!("command-memory-chapter-failed").into(), Paragraph::listing([cause])]);
     }
     if let Some(cause) = &report.embedding_failure {
-        sections
-            .push(format!("The embedding model failed, and will be tried again:\n\n{}", verbatim(&cause.to_string())));
+        paragraphs.extend([phrase!("command-memory-embedding-failed").into(), Paragraph::listing([cause])]);
     }
-    sections.push(match report.pins.as_slice() {
-        [] => "There are no pins. `/rp remember TEXT` adds one.".into(),
-        pins => format!("**Pins**, which `/rp forget N` removes\n\n{}", numbered(pins)),
-    });
+    match report.pins.as_slice() {
+        [] => paragraphs.push(phrase!("command-memory-no-pins").into()),
+        pins => paragraphs.extend([phrase!("command-memory-pins").into(), numbered(pins)]),
+    }
     if let Some(summary) = &report.summary {
-        sections.push(format!("**The summary that came with the chat**\n\n{}", verbatim(summary)));
+        paragraphs.extend([phrase!("command-memory-summary").into(), Paragraph::quoting(summary)]);
     }
-    for (chapter, number) in report.chapters.iter().zip(1..) {
-        sections.push(chapter_section(&format!("Chapter {number}"), chapter));
+    for (index, chapter) in report.chapters.iter().enumerate() {
+        paragraphs.extend(chapter_section(index, chapter));
     }
     if !report.chapters.is_empty() {
-        sections.push("`/rp memory N TEXT` gives chapter N another text.".into());
+        paragraphs.push(phrase!("command-memory-how-to-correct").into());
     }
-    sections.extend(report.waiting.iter().map(|chapter| chapter_section("Ready for the next cut", chapter)));
-    sections.join("\n\n")
+    for chapter in &report.waiting {
+        let heading = phrase!("command-memory-waiting", first = chapter.start.saturating_add(1), last = chapter.end);
+        paragraphs.extend([heading.into(), text_of(chapter)]);
+    }
+    CommandReply::report(overview(report)).then_all(paragraphs)
 }
 
-fn overview(report: &MemoryReport) -> String {
-    let reach = match report.cut {
-        0 => "The model still reads the whole story.".into(),
-        cut => format!("The model no longer reads the first {cut} messages."),
-    };
+fn overview(report: &MemoryReport) -> Phrase {
     let means = match (report.has_recall, report.has_chronicle) {
-        (true, true) => "What is cut is summarised in chapters, and quoted when it matters.",
-        (true, false) => "What is cut is quoted when it matters. The profile's `memory.chronicle` is off.",
-        (false, true) => "What is cut is summarised in chapters. The profile's `memory.recall_tokens` is 0.",
-        (false, false) => {
-            "What is cut is forgotten. To keep it, set the profile's `memory.recall_tokens` and `memory.chronicle`, \
-             then send `/rp reload`."
-        }
+        (true, true) => phrase!("command-memory-both"),
+        (true, false) => phrase!("command-memory-recall-only"),
+        (false, true) => phrase!("command-memory-chapters-only"),
+        (false, false) => phrase!("command-memory-neither"),
     };
-    format!("{reach} {means}")
+    phrase!("command-memory-overview", cut = report.cut, means = means)
 }
 
-fn chapter_section(title: &str, Chapter { start, end, text, .. }: &Chapter) -> String {
-    let body = match &**text {
-        "" => "It is empty. A chapter is left so if the provider's filter blocks its messages.".into(),
-        text => verbatim(text),
-    };
-    format!("**{title}**, messages {} to {end}\n\n{body}", start.saturating_add(1))
+fn chapter_section(index: usize, chapter: &Chapter) -> [Paragraph; 2] {
+    let first = chapter.start.saturating_add(1);
+    [phrase!("command-memory-chapter", number = index + 1, first = first, last = chapter.end).into(), text_of(chapter)]
+}
+
+fn text_of(chapter: &Chapter) -> Paragraph {
+    if chapter.text.is_empty() {
+        phrase!("command-memory-chapter-empty").into()
+    } else {
+        Paragraph::quoting(&chapter.text)
+    }
 }

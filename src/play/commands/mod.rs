@@ -2,6 +2,7 @@
 
 mod group;
 mod handover;
+mod help;
 mod hiding;
 mod memory;
 mod once;
@@ -13,7 +14,8 @@ mod settings;
 mod variables;
 
 use super::Dispatcher;
-use super::answer::{CommandAnswer, CommandReply};
+use super::answer::CommandAnswer;
+use super::command_reply::{CommandReply, Paragraph};
 use super::draft::draft;
 use crate::chat::Instruction;
 use crate::content::Profile;
@@ -21,10 +23,9 @@ use crate::library::{Library, LibraryError};
 use crate::live::{Result as SessionResult, SessionError, SessionOwner, TurnSource};
 use crate::reply::RenderLevel;
 use crate::session::{LocalCommand, ModelCommand, SessionRecord};
-use crate::text::fenced;
 use crate::turn::{LockedBranch, ReplySink, Request, RequestKind, ResolvedRequest, Result, untold_notices};
 use crate::upstream::route::Route;
-use crate::words::Phrase;
+use crate::words::{Phrase, Worded, phrase};
 use group::Voice;
 
 /// How amendments that commands make are signed.
@@ -61,7 +62,7 @@ impl<'a> CommandContext<'a> {
 
     /// Returns the chat client's request. Fails on the stage, whose link must not lead to the player's other Sessions.
     fn client_request(&self) -> SessionResult<&'a Request> {
-        self.request.ok_or_else(|| refuse("That command works in a chat client only."))
+        self.request.ok_or_else(|| refuse(phrase!("command-client-only")))
     }
 
     /// Returns the names of this profile and of the others of its card, which share their stories.
@@ -131,21 +132,19 @@ impl Dispatcher {
             LocalCommand::Cost => reports::cost(branch, store).await,
             LocalCommand::Chats => reports::chats(branch, context, store).await,
             LocalCommand::Stage => {
-                Ok(CommandReply::change(format!("[The stage of this story]({})", self.links.of(&branch.session))))
+                Ok(CommandReply::change(phrase!("command-stage", url = self.links.of(&branch.session))))
             }
             LocalCommand::Mute(name) => group::switch(branch, &name, Voice::Muted, library, engine).await,
             LocalCommand::Unmute(name) => group::switch(branch, &name, Voice::Unmuted, library, engine).await,
-            LocalCommand::OocWithoutText => {
-                Err(refuse("Write the instruction after it, as in `/rp ooc shorter replies, please`."))
-            }
-            LocalCommand::NextWithoutName => Err(group::ask_for_name(branch)),
-            LocalCommand::Help => Ok(reports::help()),
-            LocalCommand::Unknown(name) => Ok(reports::suggest(&name)),
+            LocalCommand::OocWithoutText => Err(refuse(phrase!("command-ooc-usage"))),
+            LocalCommand::NextWithoutName => Ok(group::ask_for_name(branch)),
+            LocalCommand::Help => Ok(help::help()),
+            LocalCommand::Unknown(name) => Ok(help::suggest(&name)),
         };
         let reply = reply.or_else(explain_refusal)?;
         locked.branch.catch_up(engine).await?;
         if let Some(place) = place {
-            place.keep(&reply, &mut locked.branch);
+            place.keep(&reply, &mut locked);
         }
         CommandAnswer::conclude(locked, reply, context.source).await
     }
@@ -162,10 +161,10 @@ impl Dispatcher {
         match command {
             ModelCommand::Ooc(text) => locked.options.instruction = Some(Instruction::OutOfCharacter(text.into())),
             ModelCommand::Next(name) => match group::called(&locked.branch, &name) {
-                Ok(speaker) => locked.options.speakers = Some(vec![speaker]),
-                Err(error) => {
-                    let answer = CommandAnswer::conclude(locked, explain_refusal(error)?, source).await?;
-                    return Ok(CommandOutcome::Answered(answer));
+                Some(speaker) => locked.options.speakers = Some(vec![speaker]),
+                None => {
+                    let reply = group::ask_for_name(&locked.branch);
+                    return CommandAnswer::conclude(locked, reply, source).await.map(CommandOutcome::Answered);
                 }
             },
             ModelCommand::Impersonate(hint) => {
@@ -183,23 +182,18 @@ impl Dispatcher {
     }
 }
 
-/// Returns text in a fence, so that a client shows it as it is.
-fn verbatim(text: &str) -> String {
-    fenced("text", text)
-}
-
 /// Returns a command's refusal. It is answered in the chat, where the player is looking.
-fn refuse(reason: impl Into<String>) -> SessionError {
-    SessionError::BadRequest(Phrase::Verbatim(reason.into()))
+fn refuse(reason: Phrase) -> SessionError {
+    SessionError::BadRequest(reason)
 }
 
 /// Returns the answer for an error that the player can mend. Any other error stays one.
 fn explain_refusal(error: SessionError) -> SessionResult<CommandReply> {
-    let text = match error {
-        SessionError::BadRequest(reason) | SessionError::TooLarge(reason) => reason.to_string(),
-        SessionError::Disallowed(reason) => format!("Nothing was changed:\n\n{}", verbatim(&reason.to_string())),
-        SessionError::Library(missing @ LibraryError::Missing { .. }) => missing.to_string(),
-        other => return Err(other),
-    };
-    Ok(CommandReply::report(text))
+    let unchanged = |reason| CommandReply::report(phrase!("command-unchanged")).then(Paragraph::Listing(vec![reason]));
+    match error {
+        SessionError::BadRequest(reason) | SessionError::TooLarge(reason) => Ok(CommandReply::report(reason)),
+        SessionError::Disallowed(reason) => Ok(unchanged(reason)),
+        SessionError::Library(missing @ LibraryError::Missing { .. }) => Ok(unchanged(missing.phrase())),
+        other => Err(other),
+    }
 }

@@ -4,10 +4,11 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::CommandReply;
 use crate::chat::NodeId;
-use crate::live::{Branch, Result};
-use crate::session::LocalCommand;
+use crate::live::Result;
+use crate::session::{LocalCommand, Notice};
 use crate::store::{CommandRun, Store};
 use crate::turn::LockedBranch;
+use crate::words::Phrase;
 
 /// A command, and where it stands in a client's chat.
 #[derive(Clone, Copy)]
@@ -36,19 +37,20 @@ impl PlaceInChat {
             return Ok(None);
         }
         if (run.revision, run.amendments) != (branch.settings.revision(), branch.at.amendments) {
-            let advice =
-                "this command has run here before, and more has changed since; send it once more to run it again";
-            options.notices.push(advice.into());
+            options.notices.push(Notice::CommandRanBefore);
         }
-        Ok(Some(CommandReply::change(run.answer)))
+        Ok(Some(CommandReply::change(Phrase::Verbatim(run.answer))))
     }
 
     /// Keeps the answer, if its command has changed something.
-    pub fn keep(self, reply: &CommandReply, branch: &mut Branch) {
-        let Some(answer) = reply.text_of_change() else { return };
+    pub fn keep(self, reply: &CommandReply, locked: &mut LockedBranch) {
+        if !reply.is_change {
+            return;
+        }
+        let answer = reply.words(locked.language());
+        let branch = &mut locked.branch;
         let revision = branch.settings.revision();
-        let run =
-            CommandRun { command: self.command, answer: answer.into(), revision, amendments: branch.at.amendments };
+        let run = CommandRun { command: self.command, answer, revision, amendments: branch.at.amendments };
         branch.keep_command_run(self.place, run);
     }
 }

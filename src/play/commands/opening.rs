@@ -4,19 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::handover::{Handover, hand_over};
-use super::{CommandAnswer, CommandContext, CommandReply, explain_refusal, refuse, verbatim};
+use super::{CommandAnswer, CommandContext, CommandReply, Paragraph, explain_refusal, refuse};
 use crate::chat::{NodeId, SessionId};
 use crate::content::{ChatSetup, Content, Kind, Transcript};
 use crate::library::LibraryError;
 use crate::live::{Branch, Missing, Result, SessionError, TurnSource};
 use crate::play::Dispatcher;
 use crate::play::transcript::{import, keep_chapters, waiting_chapters};
-use crate::session::additions::{self, MarkKind};
-use crate::session::{PathNode, SessionRecord};
+use crate::session::additions::MarkKind;
+use crate::session::{Notice, PathNode, SessionRecord};
+use crate::text::fenced;
 use crate::turn::{self, Footer, LockedBranch, ReplyOptions, Request, halt_notice};
-
-const UNKNOWN_ID: &str =
-    "No imported chat, and no chat of yours with this character, has that id. `/rp chats` lists them.";
+use crate::words::{Phrase, phrase};
 
 /// What `/rp resume` goes on with.
 enum ResumeTarget {
@@ -43,23 +42,23 @@ impl Dispatcher {
         let index = number.and_then(|number| number.checked_sub(1)).filter(|index| *index < count);
         // These answers are notices, which a client without marks cannot mistake for a greeting.
         if index.is_none() && count > 0 {
-            return Err(refuse(additions::notice(&format!("this card's greetings are numbered 1 to {count}")).trim()));
+            return Ok(CommandReply::report(Notice::NoSuchGreeting { count }));
         }
         let mut handover = Handover::default();
         if let Some(mut fresh) = fresh {
             handover = hand_over(&locked.branch, &mut fresh.branch, context.library, &self.engine).await?;
+            fresh.options.accepted_language = locked.options.accepted_language;
             *locked = fresh;
         } else if !locked.branch.session.is_stored() {
             handover.stays_with = self.turns.locator.unplayed_story(context.owner.scope).await?;
         }
         let branch = &mut locked.branch;
         let Some(index) = index else {
-            let notice = additions::notice("this card has no greeting; write the first message");
-            return Ok(CommandReply::marked(notice.trim(), MarkKind::Resumed));
+            return Ok(CommandReply::marked(Notice::NoGreeting, MarkKind::Resumed));
         };
         if context.source == TurnSource::Stage {
             self.choose_greeting(branch, index).await?;
-            return Ok(CommandReply::change(""));
+            return Ok(CommandReply::change(Phrase::verbatim("")));
         }
         let shown = branch.open_with(index, TurnSource::Client, &self.engine).await?;
         let shown = shown.ok_or(SessionError::NotFound(Missing::Greeting))?;
@@ -67,8 +66,8 @@ impl Dispatcher {
         locked.options.notices = branch.clashes();
         locked.options.notices.extend(handover.notice());
         locked.options.notices.extend(halt_notice(branch, &BTreeSet::new()));
-        let footer = self.engine.compute(|| self.footer(branch, branch.path.last(), context)).await;
-        Ok(CommandReply::marked(shown, MarkKind::Greeting).with_footer(footer))
+        let footer = self.engine.compute(|| self.footer(locked, locked.branch.path.last(), context)).await;
+        Ok(CommandReply::marked(Phrase::Verbatim(shown), MarkKind::Greeting).with_footer(footer))
     }
 
     /// Goes to the end of an imported chat or of another Session, and answers with its last message.
@@ -85,7 +84,7 @@ impl Dispatcher {
         // Two requests that each held one Session and waited for the other's would wait for ever.
         drop(locked.lock);
         let mut chapters = Vec::new();
-        let (resumed, title) = match target {
+        let (mut resumed, title) = match target {
             ResumeTarget::Session(id, node) => {
                 let profile = &context.owner.profile;
                 self.turns.locator.enter(context.client_request()?, profile, &self.sessions.open(id).await?).await?;
@@ -98,13 +97,14 @@ impl Dispatcher {
             ResumeTarget::Chat(transcript, title) => {
                 let mut imported = self.begin(context, &locked.branch, &transcript.setup).await?;
                 let notices = import(&mut imported.branch, &transcript, context.library, &self.engine).await?;
-                imported.options.notices.extend(notices.iter().map(ToString::to_string));
+                imported.options.notices.extend(notices);
                 chapters = waiting_chapters(&transcript, &imported.branch);
                 (imported, Some(title))
             }
         };
+        resumed.options.accepted_language = locked.options.accepted_language;
         let session = resumed.branch.session.clone();
-        let recap = self.engine.compute(|| self.recap(&resumed.branch, context)).await;
+        let recap = self.engine.compute(|| self.recap(&resumed, context)).await;
         let answer = CommandAnswer::conclude(resumed, recap, context.source).await?;
         if let Some(title) = title {
             self.sessions.store.put_title(session.id, Some(&title)).await?;
@@ -122,23 +122,23 @@ impl Dispatcher {
             && let Some(session) = self.sessions.find(id).await?
             && is_theirs(session.record(), request, &context.profiles_of_card().await?)?
         {
-            let node = node.map(|node| node.parse().map(NodeId)).transpose().map_err(|_| refuse(UNKNOWN_ID))?;
+            let node = node.map(|node| node.parse().map(NodeId)).transpose().map_err(|_| unknown_id())?;
             if node.is_some_and(|node| session.tree(|tree| tree.outline(node).is_none())) {
-                return Err(refuse(UNKNOWN_ID));
+                return Err(unknown_id());
             }
             return Ok(ResumeTarget::Session(id, node));
         }
         let item = match context.library.item(argument).await {
             Ok(item) if item.summary.kind == Kind::Chat => item,
-            Ok(_) | Err(LibraryError::NotFound { .. }) => return Err(refuse(UNKNOWN_ID)),
+            Ok(_) | Err(LibraryError::NotFound { .. }) => return Err(unknown_id()),
             Err(error) => return Err(error.into()),
         };
         if let Some(key) = &request.caller.listed_key
             && !context.library.claim_chat(&item.id, key).await?
         {
-            return Err(refuse(UNKNOWN_ID));
+            return Err(unknown_id());
         }
-        let Content::Chat(transcript) = context.library.content(&item).await? else { return Err(refuse(UNKNOWN_ID)) };
+        let Content::Chat(transcript) = context.library.content(&item).await? else { return Err(unknown_id()) };
         Ok(ResumeTarget::Chat(transcript, item.summary.name))
     }
 
@@ -151,20 +151,26 @@ impl Dispatcher {
         LockedBranch::begin(self.sessions.begin(context.owner.clone()), cast, &self.engine).await
     }
 
-    fn recap(&self, branch: &Branch, context: &CommandContext<'_>) -> CommandReply {
+    fn recap(&self, locked: &LockedBranch, context: &CommandContext<'_>) -> CommandReply {
+        let branch = &locked.branch;
         let mut story = branch.story();
         story.retain(|step| !step.node.hidden);
         let last =
             story.last().map(|last| branch.client_copy(&last.node.message.text, &branch.state)).unwrap_or_default();
-        let text = format!("{} {} messages.*\n\n{}", additions::RESUMED, story.len(), last.trim());
-        CommandReply::marked(text, MarkKind::Resumed).with_footer(self.footer(branch, story.last(), context))
+        CommandReply::marked(Paragraph::Resumed { messages: story.len() }, MarkKind::Resumed)
+            .then(Phrase::verbatim(last.trim()))
+            .with_footer(self.footer(locked, story.last(), context))
     }
 
     /// Returns what goes below the message that an answer shows, if it shows one.
-    fn footer(&self, branch: &Branch, shown: Option<&PathNode>, context: &CommandContext<'_>) -> Footer {
+    fn footer(&self, locked: &LockedBranch, shown: Option<&PathNode>, context: &CommandContext<'_>) -> Footer {
         let Some(shown) = shown else { return Footer::default() };
-        Footer::of_message(branch, shown, &branch.state, context.client, &self.links)
+        Footer::of_message(&locked.branch, shown, &locked.branch.state, context.client, locked.language(), &self.links)
     }
+}
+
+fn unknown_id() -> SessionError {
+    refuse(phrase!("command-resume-unknown"))
 }
 
 /// Returns whether the Session is this client's or, from whichever client, the same player's or the host's.
@@ -178,8 +184,7 @@ fn is_theirs(record: &SessionRecord, request: &Request, profiles: &[String]) -> 
         request.caller.player.as_ref().is_some_and(|player| record.player.as_ref() == Some(&player.name));
     let is_same_person = is_same_player || (request.is_from_host() && record.belongs_to_host());
     if is_same_person && !profiles.contains(&record.profile) {
-        let model = verbatim(&record.profile);
-        return Err(refuse(format!("That chat goes on under another model. Pick this one, and ask again:\n\n{model}")));
+        return Err(refuse(phrase!("command-resume-other-model", model = fenced("text", &record.profile))));
     }
     Ok(is_same_person)
 }

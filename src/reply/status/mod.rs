@@ -11,13 +11,17 @@ mod tests;
 use serde_json::Value;
 
 use crate::text::{Template, Vocabulary};
+use crate::words::{Language, phrase};
 pub use disclosure::Disclosure;
 use rows::{NOTHING, RowChange, StatusRow, status_rows};
 
 /// A pattern for all that [`changes_line`] and [`state_table`] write, however a client spaces the parts.
 pub const STATUS_PATTERN: &str = concat!(
     r"◈\s*`[^`\n]*`(?:\s*·\s*`[^`\n]*`)*",
-    r"|\|\s*◈ State\s*\|\s*Value\s*\|\s*\|[ |:-]+\|(?:\s*\|\s*`[^`\n]*`\s*\|\s*`[^`\n]*`\s*\|)*",
+    // A table has headings in any language. Its rows of code spans tell it from one of a model's own.
+    r"|\|\s*◈[^|`\n]*\|[^|`\n]*\|\s*\|[ |:-]+\|(?:\s*\|\s*`[^`\n]*`\s*\|\s*`[^`\n]*`\s*\|)+",
+    // Stored fingerprints leave out the head that releases up to 0.2.0 wrote, even where it has lost its rows.
+    r"|\|\s*◈ State\s*\|\s*Value\s*\|\s*\|[ |:-]+\|",
 );
 const MAX_CHANGES: usize = 8;
 const MAX_TABLE_ROWS: usize = 30;
@@ -26,7 +30,7 @@ const MAX_VALUE_LETTERS: usize = 60;
 const BAR_CELLS: usize = 10;
 
 /// Returns a line such as ``◈ `hp 50 → 45` ``, or `None` if nothing that a player may see has changed.
-pub fn changes_line(before: &Value, after: &Value, names: &Vocabulary) -> Option<String> {
+pub fn changes_line(before: &Value, after: &Value, names: &Vocabulary, language: Language) -> Option<String> {
     let changed: Vec<_> = status_rows(before, after).into_iter().filter(|row| row.change.is_some()).collect();
     if changed.is_empty() {
         return None;
@@ -34,13 +38,13 @@ pub fn changes_line(before: &Value, after: &Value, names: &Vocabulary) -> Option
     let part = |row: &StatusRow| code_span(&format!("{} {}", name_of(row, names), value_of(row, names)));
     let mut parts: Vec<String> = changed.iter().take(MAX_CHANGES).map(part).collect();
     if changed.len() > MAX_CHANGES {
-        parts.push(code_span(&format!("{} more: /rp state", changed.len() - MAX_CHANGES)));
+        parts.push(code_span(&language.say(&phrase!("reply-more-changes", count = changed.len() - MAX_CHANGES))));
     }
     Some(format!("◈ {}", parts.join(" · ")))
 }
 
 /// Returns a table of the state, or `None` if it is empty. Changed values are the last to be left out of a long one.
-pub fn state_table(before: &Value, after: &Value, names: &Vocabulary) -> Option<String> {
+pub fn state_table(before: &Value, after: &Value, names: &Vocabulary, language: Language) -> Option<String> {
     let mut rows = status_rows(before, after);
     rows.retain(|row| row.change.is_some() || row.value != NOTHING);
     if rows.is_empty() {
@@ -51,7 +55,9 @@ pub fn state_table(before: &Value, after: &Value, names: &Vocabulary) -> Option<
     by_importance.truncate(MAX_TABLE_ROWS);
     by_importance.sort_unstable();
 
-    let mut table = String::from("| ◈ State | Value |\n|---|---|");
+    let [name, value] =
+        [phrase!("reply-state-heading"), phrase!("reply-value-heading")].map(|head| language.say(&head));
+    let mut table = format!("| ◈ {name} | {value} |\n|---|---|");
     for row in by_importance.into_iter().map(|index| &rows[index]) {
         let value = match row.change {
             Some(RowChange::Items { .. }) => format!("{} ({})", clipped(&row.value, names), value_of(row, names)),
@@ -60,7 +66,8 @@ pub fn state_table(before: &Value, after: &Value, names: &Vocabulary) -> Option<
         table += &format!("\n| {} | {} |", code_span(&name_of(row, names)), code_span(&value));
     }
     if rows.len() > MAX_TABLE_ROWS {
-        table += &format!("\n| `{} more` | `/rp state` |", rows.len() - MAX_TABLE_ROWS);
+        let more = language.say(&phrase!("reply-more-rows", count = rows.len() - MAX_TABLE_ROWS));
+        table += &format!("\n| `{more}` | `/rp state` |");
     }
     Some(table)
 }

@@ -13,7 +13,7 @@ fn names() -> Vocabulary {
 }
 
 fn line(before: Value, after: Value) -> Option<String> {
-    changes_line(&before, &after, &names())
+    changes_line(&before, &after, &names(), Language::English)
 }
 
 #[test]
@@ -56,13 +56,13 @@ fn a_number_has_a_bar_only_if_the_state_tells_its_range() {
         "| `oil.current` | `█░░░░░░░░░ 1` |",
         "| `oil.max` | `10` |",
     ];
-    assert_eq!(state_table(&state(50), &state(40), &names()).unwrap(), rows.join("\n"));
+    assert_eq!(state_table(&state(50), &state(40), &names(), Language::English).unwrap(), rows.join("\n"));
 }
 
 #[test]
 fn a_large_state_is_cut_short_and_keeps_its_changes() {
     let state = |value: fn(usize) -> usize| Value::from_iter((0..100).map(|key| (format!("v{key}"), value(key))));
-    let table = state_table(&state(|_| 0), &state(|key| key / 99), &names()).unwrap();
+    let table = state_table(&state(|_| 0), &state(|key| key / 99), &names(), Language::English).unwrap();
     assert!(table.ends_with("| `v28` | `0` |\n| `v99` | `0 → 1` |\n| `70 more` | `/rp state` |"), "{table}");
     assert!(line(state(|_| 0), state(|_| 1)).unwrap().ends_with("`v7 0 → 1` · `92 more: /rp state`"));
 }
@@ -106,13 +106,14 @@ proptest! {
     #[test]
     fn any_name_and_value_stay_text_and_can_be_taken_out_again(
         texts in prop::array::uniform2(r"([`|\\\n\r *◈·]|<img src=x>|!\[x\]\(y\)|<think>|a){0,8}"),
+        language in prop::sample::select(&[Language::English, Language::Chinese][..]),
     ) {
         static WHOLE: std::sync::LazyLock<Regex> =
             std::sync::LazyLock::new(|| Regex::new(&format!("^(?:{STATUS_PATTERN})$")).unwrap());
         let [key, value] = texts;
         let after = json!({ key: format!("v{value}") });
         for write in [changes_line, state_table] {
-            let status = write(&json!({}), &after, &names()).unwrap();
+            let status = write(&json!({}), &after, &names(), language).unwrap();
             prop_assert!(WHOLE.is_match(&status) && !status.contains("<think>"), "{}", status);
             for event in Parser::new_ext(&status, Options::ENABLE_TABLES) {
                 let is_active = matches!(

@@ -9,11 +9,9 @@ use super::shape::{ContainerPolicy, ContainerRules};
 use super::value::{merge, parse_value, parse_value_or_sum, unquote};
 use crate::chat::{MAX_DEPTH, STAT_DATA, VariablePath, depth, number};
 use crate::text::round_sum;
+use crate::words::{Phrase, phrase};
 
-type Result<T> = std::result::Result<T, &'static str>;
-
-const MISSING: &str = "the path does not exist";
-const CLOSED: &str = "the container is not extensible";
+type Result<T> = std::result::Result<T, Phrase>;
 
 /// What limits a command.
 pub enum UpdateRules<'a> {
@@ -47,7 +45,7 @@ impl Applied {
 impl<'a> CommandRunner<'a> {
     /// Applies the command, or says why it cannot be applied.
     pub fn apply(&mut self, command: &UpdateCommand) -> Result<Applied> {
-        let (path, rest) = command.args.split_first().ok_or("it has no arguments")?;
+        let (path, rest) = command.args.split_first().ok_or(phrase!("state-no-arguments"))?;
         let path = self.path(path)?;
         let parse = if self.is_plain() { parse_value_or_sum } else { parse_value };
         let mut values: Vec<_> = rest.iter().map(|text| parse(text)).collect();
@@ -60,7 +58,7 @@ impl<'a> CommandRunner<'a> {
             (Verb::Insert, Some(value), key) => self.insert(&path, key, value).map(|new| (Value::Null, new))?,
             (Verb::Delete, which, _) => (self.remove(&path, which)?, Value::Null),
             (Verb::Move, Some(_), None) => self.relocate(&path, &self.path(&rest[0])?)?,
-            _ => return Err("it has the wrong number of arguments"),
+            _ => return Err(phrase!("state-wrong-arguments")),
         };
         Ok(Applied { path, old, new })
     }
@@ -73,7 +71,9 @@ impl<'a> CommandRunner<'a> {
         let path = VariablePath::parse(unquote(text.trim()));
         match self.rules {
             UpdateRules::Plain { .. } => Ok(path),
-            UpdateRules::Schema { .. } if path.0.iter().any(|key| key.starts_with('_')) => Err("the path is read-only"),
+            UpdateRules::Schema { .. } if path.0.iter().any(|key| key.starts_with('_')) => {
+                Err(phrase!("state-read-only"))
+            }
             UpdateRules::Schema { .. } => Ok(without_root_name(path)),
         }
     }
@@ -87,17 +87,17 @@ impl<'a> CommandRunner<'a> {
 
     fn set(&mut self, path: &VariablePath, mut value: Value) -> Result<(Value, Value)> {
         if path.0.is_empty() && !value.is_object() {
-            return Err("the root must stay an object");
+            return Err(phrase!("state-root-not-object"));
         }
         let slot = match self.rules {
-            UpdateRules::Schema { .. } => path.make(self.data).ok_or(MISSING)?,
+            UpdateRules::Schema { .. } => path.make(self.data).ok_or(phrase!("state-no-path"))?,
             UpdateRules::Plain { shape, .. } => {
-                let slot = path.get_mut(self.data).ok_or(MISSING)?;
+                let slot = path.get_mut(self.data).ok_or(phrase!("state-no-path"))?;
                 let slot = if shape.sets_strictly() || replaces_whole(slot, &value) { slot } else { pair_value(slot) };
                 if slot.is_number()
                     && let Value::String(text) = &value
                 {
-                    value = number(parse_number(text).ok_or("a number was expected")?);
+                    value = number(parse_number(text).ok_or(phrase!("state-number-expected"))?);
                 }
                 slot
             }
@@ -108,8 +108,8 @@ impl<'a> CommandRunner<'a> {
     fn add(&mut self, path: &VariablePath, amount: &Value) -> Result<(Value, Value)> {
         let is_plain = self.is_plain();
         let amount = amount.as_f64().or_else(|| amount.as_str().filter(|_| !is_plain).and_then(parse_number));
-        let amount = amount.ok_or("the amount is not a number")?;
-        let slot = path.get_mut(self.data).ok_or(MISSING)?;
+        let amount = amount.ok_or(phrase!("state-amount-not-number"))?;
+        let slot = path.get_mut(self.data).ok_or(phrase!("state-no-path"))?;
         let slot = if is_plain { pair_value(slot) } else { slot };
         let sum = match &*slot {
             Value::Number(current) => {
@@ -118,7 +118,7 @@ impl<'a> CommandRunner<'a> {
             Value::String(date) if is_plain => later(date, amount).map(Value::from),
             _ => None,
         };
-        let sum = sum.ok_or("the value is neither a number nor a date")?;
+        let sum = sum.ok_or(phrase!("state-cannot-add"))?;
         Ok((std::mem::replace(slot, sum.clone()), sum))
     }
 
@@ -127,12 +127,12 @@ impl<'a> CommandRunner<'a> {
         let is_plain = self.is_plain();
         let key = key.as_ref().map(as_text);
         if !is_plain && key.as_ref().is_some_and(|key| key.starts_with('_')) {
-            return Err("the path is read-only");
+            return Err(phrase!("state-read-only"));
         }
         let container = match &self.rules {
-            UpdateRules::Plain { .. } => path.get_mut(self.data).ok_or(MISSING)?,
+            UpdateRules::Plain { .. } => path.get_mut(self.data).ok_or(phrase!("state-no-path"))?,
             UpdateRules::Schema { new_container } => {
-                let slot = path.make(self.data).ok_or(MISSING)?;
+                let slot = path.make(self.data).ok_or(phrase!("state-no-path"))?;
                 if slot.is_null() {
                     slot.clone_from(new_container);
                 }
@@ -143,7 +143,9 @@ impl<'a> CommandRunner<'a> {
             (Value::Array(items), key, value) if rules.is_open => {
                 let index = match key.as_deref() {
                     None | Some("-") => items.len(),
-                    Some(index) => position(index, items.len()).ok_or("the index is not a number")?.min(items.len()),
+                    Some(index) => {
+                        position(index, items.len()).ok_or(phrase!("state-index-not-number"))?.min(items.len())
+                    }
                 };
                 items.insert(index, from_template(rules.template, value));
             }
@@ -152,8 +154,8 @@ impl<'a> CommandRunner<'a> {
             }
             (Value::Object(members), None, Value::Object(more)) if !is_plain => members.extend(more),
             (object @ Value::Object(_), None, more @ Value::Object(_)) if rules.is_open => merge(object, more),
-            (Value::Array(_) | Value::Object(_), ..) if !rules.is_open => return Err(CLOSED),
-            _ => return Err("that cannot be inserted there"),
+            (Value::Array(_) | Value::Object(_), ..) if !rules.is_open => return Err(phrase!("state-closed")),
+            _ => return Err(phrase!("state-cannot-insert")),
         }
         Ok(value)
     }
@@ -162,27 +164,27 @@ impl<'a> CommandRunner<'a> {
         let is_by_path = which.is_none();
         let (parent, which) = match which {
             Some(which) => (path.clone(), which),
-            None => path.split_last().map(|(parent, key)| (parent, key.into())).ok_or("the root cannot be removed")?,
+            None => path.split_last().map(|(parent, key)| (parent, key.into())).ok_or(phrase!("state-root-removed"))?,
         };
         let rules = self.container(&parent);
-        match parent.get_mut(self.data).ok_or(MISSING)? {
-            _ if !rules.is_open => Err(CLOSED),
+        match parent.get_mut(self.data).ok_or(phrase!("state-no-path"))? {
+            _ if !rules.is_open => Err(phrase!("state-closed")),
             Value::Array(items) => {
                 let index = if which.is_number() || is_by_path {
                     as_text(&which).parse().ok().filter(|index| *index < items.len())
                 } else {
                     items.iter().position(|item| *item == which)
                 };
-                index.map(|index| items.remove(index)).ok_or("there is no such element")
+                index.map(|index| items.remove(index)).ok_or(phrase!("state-no-element"))
             }
-            Value::Object(_) if rules.requires(&as_text(&which)) => Err("the member is required"),
-            Value::Object(members) => members.shift_remove(&as_text(&which)).ok_or(MISSING),
-            _ => Err(MISSING),
+            Value::Object(_) if rules.requires(&as_text(&which)) => Err(phrase!("state-required")),
+            Value::Object(members) => members.shift_remove(&as_text(&which)).ok_or(phrase!("state-no-path")),
+            _ => Err(phrase!("state-no-path")),
         }
     }
 
     fn relocate(&mut self, from: &VariablePath, to: &VariablePath) -> Result<(Value, Value)> {
-        let (parent, key) = to.split_last().ok_or("nothing can be moved to the root")?;
+        let (parent, key) = to.split_last().ok_or(phrase!("state-moved-to-root"))?;
         let untouched = self.data.clone();
         let moved = self.remove(from, None).and_then(|value| {
             check_depth(to, &value)?;
@@ -197,7 +199,7 @@ impl<'a> CommandRunner<'a> {
 
 /// Refuses a value that would make the state too deep to store.
 pub fn check_depth(path: &VariablePath, value: &Value) -> Result<()> {
-    if path.0.len() + depth(value) < MAX_DEPTH { Ok(()) } else { Err("the value would be nested too deeply") }
+    if path.0.len() + depth(value) < MAX_DEPTH { Ok(()) } else { Err(phrase!("state-too-deep")) }
 }
 
 /// Returns the path without a leading `stat_data`.

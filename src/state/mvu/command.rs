@@ -1,13 +1,13 @@
 //! Finding update commands in a message, in both dialects.
 
-use std::fmt::Display;
-
 use regex::regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::refusal::Refusal;
 use super::value::parse_document;
 use crate::chat::VariablePath;
+use crate::words::{Phrase, phrase};
 
 /// The most commands that are read in one message.
 pub const MAX_COMMANDS: usize = 1_000;
@@ -39,13 +39,8 @@ pub enum Verb {
     Move,
 }
 
-/// Returns the problem, after the beginning of the text that has it.
-pub fn blame(written: &str, problem: impl Display) -> String {
-    format!("{}: {problem}", &written[..written.floor_char_boundary(200)])
-}
-
 /// Returns the commands in text order, and what looked like a command but could not be read.
-pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
+pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<Refusal>) {
     let opening = regex!(r"_\.(set|add|insert|assign|remove|unset|delete)\(|<(/?)(?i-u:json_?patch)>");
     let mut commands = Vec::new();
     let mut problems = Vec::new();
@@ -64,7 +59,7 @@ pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
                 }
                 None => {
                     wasted += text.len() - from;
-                    problems.push(format!("a call of _.{} is unfinished or lacks its semicolon", verb.as_str()));
+                    problems.push(Refusal::unreadable(phrase!("state-call-unfinished", verb = verb.as_str())));
                 }
             },
             (None, false) => block_start = Some((from, commands.len())),
@@ -81,7 +76,9 @@ pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<String>) {
                             }
                         }
                     }
-                    Err(problem) => problems.push(format!("a JSONPatch block was skipped: {problem}")),
+                    Err(problem) => {
+                        problems.push(Refusal::unreadable(phrase!("state-patch-skipped", reason = problem)))
+                    }
                 }
             }
         }
@@ -139,24 +136,24 @@ fn split_arguments(text: &str) -> Option<(Vec<String>, &str)> {
 }
 
 /// Returns each operation as a command, or else why it is none.
-fn read_patch(block: &str) -> Result<Vec<Result<UpdateCommand, String>>, String> {
+fn read_patch(block: &str) -> Result<Vec<Result<UpdateCommand, Refusal>>, Phrase> {
     let operations = match parse_document(block)? {
         Value::Array(operations) => operations,
         Value::Null => Vec::new(),
         Value::Object(members) if members.is_empty() => Vec::new(),
-        _ => return Err("it is not a list".into()),
+        _ => return Err(phrase!("state-not-a-list")),
     };
     let read = |operation: &Value| {
-        let unknown = || blame(&operation.to_string(), "there is no such operation, or it lacks its value");
+        let unknown = || Refusal::of(&operation.to_string(), phrase!("state-no-operation"));
         Ok(read_operation(operation)?.ok_or_else(unknown))
     };
     operations.iter().map(read).collect()
 }
 
 /// Reads an operation. Returns `None` if MVU does not have it, or it lacks its value.
-fn read_operation(operation: &Value) -> Result<Option<UpdateCommand>, &'static str> {
+fn read_operation(operation: &Value) -> Result<Option<UpdateCommand>, Phrase> {
     let pointer = |name: &str| operation[name].as_str().map(VariablePath::from_pointer);
-    let path = pointer("path").or_else(|| pointer("to")).ok_or("one of its members has no path")?;
+    let path = pointer("path").or_else(|| pointer("to")).ok_or(phrase!("state-operation-without-path"))?;
     let value = operation["value"].to_string();
     let (verb, args) = match (operation["op"].as_str(), path.split_last(), pointer("from")) {
         (Some("replace" | "delta" | "insert" | "add"), ..) if operation.get("value").is_none() => return Ok(None),

@@ -3,6 +3,7 @@
 mod apply;
 mod command;
 mod plain;
+mod refusal;
 mod report;
 mod shape;
 mod value;
@@ -17,8 +18,10 @@ use super::Pass;
 use crate::chat::{Category, PieceId, STAT_DATA, Scope, VariablePath};
 use crate::content::{Object, Role};
 use crate::sandbox::Failure;
+use crate::words::{Phrase, phrase};
 use apply::{Applied, CommandRunner, UpdateRules};
-use command::{UpdateCommand, Verb, blame};
+use command::{UpdateCommand, Verb};
+pub use refusal::Refusal;
 pub use report::UpdateReport;
 use report::{BlockEnding, block_content, block_ending};
 use shape::ContainerRules;
@@ -90,7 +93,7 @@ fn apply_message(pass: &mut Pass, text: &str, role: Role, before: &Object) -> Up
         is_missing,
     };
     if report.is_cut_off {
-        refusals.push("an update block is never closed".into());
+        refusals.push(Refusal::unreadable(phrase!("state-never-closed")));
     }
     for refusal in refusals {
         pass.expander().errors.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
@@ -136,7 +139,7 @@ fn apply_plain(
     commands: &[UpdateCommand],
     variables: &mut Object,
     mut after_each: impl FnMut(Applied, &mut Value),
-) -> Vec<String> {
+) -> Vec<Refusal> {
     let mut shape = variables.get(SHAPE).and_then(|shape| ContainerRules::deserialize(shape).ok()).unwrap_or_default();
     let before = variables.get(STAT_DATA).cloned().unwrap_or_else(|| json!({}));
     let mut data = before.clone();
@@ -151,7 +154,7 @@ fn apply_plain(
                 }
                 after_each(applied, &mut data);
             }
-            Err(problem) => refusals.push(blame(&command.full_match, problem)),
+            Err(problem) => refusals.push(Refusal::of(&command.full_match, problem)),
         }
     }
     shape.absorb(&mut data);
@@ -160,7 +163,7 @@ fn apply_plain(
 }
 
 /// Tries each command on a copy, keeps it if the whole state still fits the schema, and returns why others did not.
-fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &mut Object) -> Vec<String> {
+fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &mut Object) -> Vec<Refusal> {
     let mut refusals = Vec::new();
     let Some(data) = variables.get_mut(STAT_DATA) else { return refusals };
     for command in commands {
@@ -176,7 +179,7 @@ fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &m
         }
         match outcome {
             Ok(accepted) => *data = accepted,
-            Err(problem) => refusals.push(blame(&command.full_match, problem)),
+            Err(problem) => refusals.push(Refusal::of(&command.full_match, problem)),
         }
     }
     refusals
@@ -185,9 +188,9 @@ fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &m
 /// Returns the data as the card's schema makes it, if there is one, or why that cannot be had.
 ///
 /// The schema's result is laid over the data, so that root keys unknown to the schema survive.
-pub fn conform(pass: &mut Pass, mut data: Value) -> Result<Value, String> {
+pub fn conform(pass: &mut Pass, mut data: Value) -> Result<Value, Phrase> {
     if pass.failed_schema().is_some() {
-        return Err("the card's schema script fails, so no change can be checked".into());
+        return Err(phrase!("state-schema-fails"));
     }
     if pass.registrations.has_schema
         && let Value::Object(parsed) = pass.validate(&data)?
@@ -213,7 +216,7 @@ pub fn as_one_block(text: &str) -> Option<String> {
 }
 
 /// Returns where in the game state `value` goes if it is set at `path`. A `[value, description]` pair stays a pair.
-pub fn place_for(data: &Value, path: &VariablePath, value: &Value) -> Result<VariablePath, &'static str> {
+pub fn place_for(data: &Value, path: &VariablePath, value: &Value) -> Result<VariablePath, Phrase> {
     apply::check_depth(path, value)?;
     let mut place = apply::without_root_name(path.clone());
     let current = place.get(data);

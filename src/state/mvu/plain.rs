@@ -8,9 +8,11 @@ use serde_json::Value;
 use super::apply::without_root_name;
 use super::command::{self, MAX_COMMANDS, UpdateCommand, Verb};
 use super::is_pair;
+use super::refusal::Refusal;
 use super::report::blocks;
 use super::value::{parse_document, parse_value, unquote};
 use crate::chat::{MAX_DEPTH, VariablePath};
+use crate::words::{Phrase, phrase};
 
 /// What a block may hold beside its update: the model's reasoning, a greeting's data, wrappers, fences and comments.
 static NO_UPDATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,11 +25,11 @@ static NO_UPDATE: LazyLock<Regex> = LazyLock::new(|| {
 struct Reading<'a> {
     data: &'a Value,
     commands: Vec<UpdateCommand>,
-    problems: Vec<String>,
+    problems: Vec<Refusal>,
 }
 
 /// Reads the blocks that have no command as sets of values that `data` has. Also returns what could not be read so.
-pub fn parse(text: &str, data: &Value) -> (Vec<UpdateCommand>, Vec<String>) {
+pub fn parse(text: &str, data: &Value) -> (Vec<UpdateCommand>, Vec<Refusal>) {
     let mut reading = Reading { data, commands: Vec::new(), problems: Vec::new() };
     let (closed, _) = blocks(text);
     for block in closed {
@@ -48,7 +50,7 @@ impl Reading<'_> {
                     self.set(joined(&VariablePath::default(), &key), value);
                 }
             }
-            Some(_) => self.refuse(content, "this is no command"),
+            Some(_) => self.refuse(content, phrase!("state-no-command")),
             None => self.read_lines(content),
         }
     }
@@ -60,7 +62,7 @@ impl Reading<'_> {
         let mut lines = content.lines().filter(|line| !line.trim().is_empty()).peekable();
         while let Some(line) = lines.next() {
             let Some((_, [indent, key, value])) = assignment.captures(line).map(|found| found.extract()) else {
-                self.refuse(line, "this is no command");
+                self.refuse(line, phrase!("state-no-command"));
                 continue;
             };
             parents.retain(|(own_indent, _)| *own_indent < indent.len());
@@ -68,7 +70,7 @@ impl Reading<'_> {
             let has_children = lines.peek().is_some_and(|next| next.len() - next.trim_start().len() > indent.len());
             match value.trim() {
                 "" if has_children && parents.len() < MAX_DEPTH => parents.push((indent.len(), path)),
-                "" => self.refuse(line, "it gives no value"),
+                "" => self.refuse(line, phrase!("state-no-value")),
                 value => {
                     let value = read_value(value, path.get(self.data));
                     self.set(path, value);
@@ -79,7 +81,7 @@ impl Reading<'_> {
 
     fn set(&mut self, mut path: VariablePath, value: Value) {
         let written = format!("{path}: {value}");
-        let Some(mut current) = path.get(self.data) else { return self.refuse(&written, "the path does not exist") };
+        let Some(mut current) = path.get(self.data) else { return self.refuse(&written, phrase!("state-no-path")) };
         if is_pair(current) && (!value.is_array() || (current[0].is_array() && !value[0].is_array())) {
             path.0.push("0".into());
             current = &current[0];
@@ -91,7 +93,7 @@ impl Reading<'_> {
                 }
             }
             _ if !current.is_null() && std::mem::discriminant(current) != std::mem::discriminant(&value) => {
-                self.refuse(&written, "the value is of another kind than the one that is there");
+                self.refuse(&written, phrase!("state-other-kind"));
             }
             _ if self.has_room() => {
                 let args = vec![path.to_string(), value.to_string()];
@@ -101,9 +103,9 @@ impl Reading<'_> {
         }
     }
 
-    fn refuse(&mut self, written: &str, problem: &str) {
+    fn refuse(&mut self, written: &str, reason: Phrase) {
         if self.has_room() {
-            self.problems.push(command::blame(written.trim(), problem));
+            self.problems.push(Refusal::of(written.trim(), reason));
         }
     }
 

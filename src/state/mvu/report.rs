@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::refusal::Refusal;
+
 /// What became of a message's update commands. All is zero and false in a cast with no game state.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct UpdateReport {
     pub applied: usize,
-    /// Each command that could not be read, or that the rules or the schema turned down, with the reason.
-    pub refusals: Vec<String>,
+    pub refusals: Vec<Refusal>,
     /// An update block begins and never ends.
     pub is_cut_off: bool,
     /// A reply has neither a command nor a block. An empty block says that nothing changed, and is not missing.

@@ -6,6 +6,7 @@ use serde_saphyr::options::DuplicateKeyPolicy;
 use crate::chat::{MAX_DEPTH, depth, number};
 use crate::content::Object;
 use crate::text::evaluate_sum;
+use crate::words::{Phrase, phrase};
 
 /// Parses one argument of a command, which may be a sum.
 pub fn parse_value_or_sum(text: &str) -> Value {
@@ -34,12 +35,12 @@ pub fn unquote(text: &str) -> &str {
 }
 
 /// Parses a block of JSON, nearly JSON or YAML, perhaps in a Markdown fence.
-pub fn parse_document(text: &str) -> Result<Value, String> {
+pub fn parse_document(text: &str) -> Result<Value, Phrase> {
     let text = text.trim_start_matches(['\r', '\n']).trim_end();
     let fenced = text.trim_start().strip_prefix("```").map(|rest| rest.trim_start_matches(char::is_alphanumeric));
     let text = fenced.map_or(text, |inside| inside.trim_end_matches('`'));
     if !is_shallow(text) {
-        return Err(format!("it is nested more than {MAX_DEPTH} levels deep"));
+        return Err(phrase!("state-document-too-deep", levels = MAX_DEPTH));
     }
     let json = Some(text.trim()).filter(|text| text.starts_with(['{', '['])).and_then(|text| {
         json5::from_str(text).ok().or_else(|| serde_json::from_str(&jsonrepair_rs::jsonrepair(text).ok()?).ok())
@@ -48,24 +49,24 @@ pub fn parse_document(text: &str) -> Result<Value, String> {
 }
 
 /// Returns the object that an `[initvar]` entry or an `<initvar>` block holds.
-pub fn parse_initial_data(text: &str) -> Result<Object, String> {
+pub fn parse_initial_data(text: &str) -> Result<Object, Phrase> {
     let lowered = text.to_ascii_lowercase();
     let tags = lowered.find("<initvar>").zip(lowered.rfind("</initvar>"));
     let wrapped = tags.and_then(|(start, end)| text.get(start + "<initvar>".len()..end));
     match parse_document(wrapped.unwrap_or(text))? {
         Value::Object(data) if data.values().all(|value| depth(value) < MAX_DEPTH) => Ok(data),
         Value::Null => Ok(Object::new()),
-        _ => Err("initial data must be an object of moderate depth".into()),
+        _ => Err(phrase!("state-initial-not-object")),
     }
 }
 
-fn parse_yaml(text: &str) -> Result<Value, String> {
+fn parse_yaml(text: &str) -> Result<Value, Phrase> {
     let options = serde_saphyr::options! {
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         strict_booleans: true,
         with_snippet: false,
     };
-    serde_saphyr::from_str_with_options(text, options).map_err(|error| error.to_string())
+    serde_saphyr::from_str_with_options(text, options).map_err(Phrase::verbatim)
 }
 
 /// Returns whether the text is shallow enough for the parsers that recurse without a bound of their own.

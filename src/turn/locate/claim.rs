@@ -6,7 +6,7 @@ use crate::cast::LoadedCast;
 use crate::chat::{Instruction, NodeId, Options, SessionId};
 use crate::live::{Admission, Branch, Engine, OpenSession, ReplyClaim, Result, Sessions, WriteLock};
 use crate::reply::RenderLevel;
-use crate::session::CommandPlace;
+use crate::session::{CommandPlace, Notice};
 use crate::upstream::route::Route;
 use crate::words::Language;
 
@@ -37,7 +37,7 @@ pub struct ReplyOptions {
     /// What the client has not seen and gets above the reply: the greeting, or turns from the stage.
     pub preface: String,
     /// What the player is to be told below the reply.
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
     pub device: Option<u32>,
     /// What the client is known to draw.
     pub client: Option<RenderLevel>,

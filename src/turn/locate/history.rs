@@ -8,7 +8,7 @@ use super::{Locator, LockedBranch, ReplyOptions, edits, first_line, group, prefa
 use crate::chat::{Instruction, Message};
 use crate::content::Role;
 use crate::live::{Branch, Engine, Result, TurnSource};
-use crate::session::{Anchor, Graft, SentHistory, Tree, additions, history_of};
+use crate::session::{Anchor, Graft, Notice, SentHistory, Tree, additions, history_of};
 use crate::turn::{ResolvedRequest, halt_notice};
 
 /// What came of making a graft's nodes.
@@ -55,6 +55,7 @@ impl Locator {
         let Grown { greeting, speakers } = grow(&mut branch, &graft, &history, engine).await?;
         let restored = &branch.path[..graft.restored.min(branch.path.len())];
 
+        let greeting = greeting.filter(|_| history.replies().next().is_none());
         let last = history.messages.last().map(|last| &last.message).filter(|_| history.command.is_none());
         let mut options = ReplyOptions {
             request: request.chat.options.clone(),
@@ -62,7 +63,7 @@ impl Locator {
             instruction: attached.clone().or(last.is_some_and(is_empty_line).then_some(Instruction::GoOn)),
             continued: last.filter(|last| last.role == Role::Assistant).map(|last| last.text.to_arc()),
             restored: history_of(restored, &branch.state.game, &branch.settings).len(),
-            preface: preface::preface(&branch, greeting.filter(|_| history.replies().next().is_none()), engine).await,
+            preface: preface::preface(&branch, greeting, branch.language(request.caller.language), engine).await,
             notices: fork.into_iter().chain(halt_notice(&branch, &known_halts)).collect(),
             command: history.command_place,
             has_no_message: history.messages.is_empty(),
@@ -74,8 +75,7 @@ impl Locator {
         };
         options.notices.extend(branch.clashes());
         if is_first_line_again {
-            let what = "this is the first line of a story in which you have set something, so that story goes on";
-            options.notices.push(format!("{what}; `/rp start` begins a new one"));
+            options.notices.push(Notice::FirstLineAgain);
         }
         if let Some(last) = branch.path.last().filter(|_| options.continued.is_some()) {
             branch.check_continuable(last.node.id)?;
@@ -86,7 +86,7 @@ impl Locator {
             options.preface.insert_str(0, "\n\n");
         }
         if is_unknown && preface::began_afresh(&branch) {
-            options.notices.push("this chat's earlier replies are not known here, so the game began afresh".into());
+            options.notices.push(Notice::BeganAfresh);
         }
         // Where only the greeting is missing, the client may never have had it as a message.
         if !self.restores_history && !history.is_resumed && options.restored > 1 {

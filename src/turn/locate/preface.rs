@@ -4,17 +4,18 @@ use crate::chat::{NodeOrigin, STAT_DATA};
 use crate::content::Role;
 use crate::live::{Branch, Engine};
 use crate::reply::disarm_embeds;
-use crate::session::additions::{self, MarkKind};
+use crate::session::additions::MarkKind;
 use crate::session::parts::label;
-use crate::session::{Graft, PathNode, story_of};
+use crate::session::{Graft, Notice, PathNode, story_of};
 use crate::store::NewNode;
 use crate::turn::with_mark;
+use crate::words::{Language, phrase};
 
 /// How many of the stage's messages a client is shown at once.
 const MAX_QUOTED: usize = 20;
 
 /// Returns what goes above the reply: the greeting that was just made, or else a quotation of the stage's turns.
-pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine) -> String {
+pub async fn preface(branch: &Branch, greeting: Option<String>, language: Language, engine: &Engine) -> String {
     if let Some(greeting) = greeting {
         let greetings = branch.path.iter().take_while(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
         let last = greetings.last().map(|last| last.outline.id).unwrap_or_default();
@@ -28,26 +29,26 @@ pub async fn preface(branch: &Branch, greeting: Option<String>, engine: &Engine)
     if !since.iter().any(|step| step.outline.unseen) {
         return String::new();
     }
-    let quotation = engine.compute(|| quote(branch, since)).await;
+    let quotation = engine.compute(|| quote(branch, since, language)).await;
     with_mark(branch, &disarm_embeds(&quotation), MarkKind::Missed, branch.tip()) + "\n\n"
 }
 
-fn quote(branch: &Branch, since: &[PathNode]) -> String {
+fn quote(branch: &Branch, since: &[PathNode], language: Language) -> String {
     let names = &branch.cast.game().vocabulary;
     let quoted = |step: &PathNode| {
         let speaker = branch.author_of(&step.node).unwrap_or(&names.character);
         label(speaker) + branch.client_copy(&step.node.message.text, &branch.state).trim()
     };
     let is_missed = |step: &&PathNode| step.outline.unseen && !step.node.hidden;
-    let mut paragraphs = vec![additions::PLAYED_ON_STAGE.to_owned()];
+    let mut paragraphs = vec![language.say(&phrase!("reply-played-on-stage"))];
     if since.first().is_some_and(|first| first.outline.origin == NodeOrigin::Retraction) {
-        paragraphs.push("*The reply before this was taken back.*".into());
+        paragraphs.push(language.say(&phrase!("reply-taken-back")));
     }
     let story = story_of(since, &branch.state.game, &branch.settings);
     let missed: Vec<_> = story.iter().filter(is_missed).collect();
     let (earlier, latest) = missed.split_at(missed.len().saturating_sub(MAX_QUOTED));
     if !earlier.is_empty() {
-        paragraphs.push(format!("*{} earlier messages are on the stage.*", earlier.len()));
+        paragraphs.push(language.say(&phrase!("reply-earlier-on-stage", count = earlier.len())));
     }
     paragraphs.extend(latest.iter().copied().map(quoted));
     as_quotation(&paragraphs.join("\n\n"))
@@ -58,7 +59,7 @@ fn as_quotation(text: &str) -> String {
 }
 
 /// Says so if the request branches off where another device has played on. On the same device that is an edit.
-pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<String> {
+pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<Notice> {
     graft.steps.first()?.adopted().filter(|sent| sent.role() == Role::User)?;
     let last_seen =
         branch.path.iter().rfind(|step| !step.outline.unseen).filter(|step| step.outline.role == Role::Assistant)?;
@@ -67,8 +68,7 @@ pub fn fork_notice(branch: &Branch, graft: &Graft, device: u32) -> Option<String
         let newest = later.filter(|node| node.is_seen_reply() && node.device.is_some()).max_by_key(|node| node.id)?;
         (newest.device != Some(device)).then_some(newest.id)
     })?;
-    let place = format!("{}/{}", branch.session.id, other.0);
-    Some(format!("this story has also gone on from here on another device; `/rp resume {place}` joins that branch"))
+    Some(Notice::Forked { session: branch.session.id, node: other })
 }
 
 /// Returns whether a new Session is a game that adopted replies whose updates it cannot know.

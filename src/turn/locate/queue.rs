@@ -10,6 +10,7 @@ use crate::live::{Admission, Result, Sessions, TurnSource};
 use crate::session::parts::{PART_BREAK, label};
 use crate::turn::ResolvedRequest;
 use crate::upstream::route::Route;
+use crate::words::Language;
 
 /// What a turn is located from.
 pub enum TurnStart {
@@ -27,6 +28,7 @@ pub struct TurnQueue {
     admission: Option<Admission>,
     group: Option<Box<GroupRound>>,
     speaker: Option<Arc<str>>,
+    language: Language,
 }
 
 /// Who is still to speak in a group, and where.
@@ -42,12 +44,24 @@ struct GroupRound {
 impl TurnQueue {
     /// Returns the queue of a request that has been admitted.
     pub fn new(first: TurnStart, source: TurnSource, admission: Admission) -> Self {
-        Self { source, first: Some(first), admission: Some(admission), group: None, speaker: None }
+        Self {
+            source,
+            first: Some(first),
+            admission: Some(admission),
+            group: None,
+            speaker: None,
+            language: Language::default(),
+        }
     }
 
     /// Returns the member of a group whose turn was begun last, unless locating that turn failed.
     pub fn speaker(&self) -> Option<&str> {
         self.speaker.as_deref()
+    }
+
+    /// Returns the language of the turn that was begun last.
+    pub fn language(&self) -> Language {
+        self.language
     }
 
     /// Has the next speaker answer after this reply, which is stored.
@@ -91,6 +105,7 @@ impl TurnQueue {
     ///
     /// A new Session is stored only with that reply.
     pub(super) async fn claim(&mut self, locked: LockedBranch, route: Route) -> Result<Box<ClaimedTurn>> {
+        self.language = locked.language();
         let LockedBranch { mut branch, lock, mut options } = locked;
         let mut speaker = None;
         if let Some(group) = &mut self.group
