@@ -56,6 +56,8 @@ pub struct Node {
     pub message: Message,
     /// Which member of a group said it.
     pub speaker: Option<Arc<str>>,
+    /// What the model thought before it wrote a reply. Only the player reads it.
+    pub reasoning: Option<Arc<str>>,
     /// Kept for the player, and in no prompt.
     pub hidden: bool,
     /// What a reply's own macros wrote, for a continuation to write again.

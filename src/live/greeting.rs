@@ -101,6 +101,29 @@ impl Branch {
         Ok(Some(parts.join(PART_BREAK)))
     }
 
+    /// Gives the greetings that have just been added the edits that the player made to them when they were last chosen.
+    pub async fn restore_greeting_edits(&mut self) -> Result<()> {
+        for greeting in self.story() {
+            let edited: Vec<_> = self.session.tree(|tree| {
+                let outlines = self.settings.edits.keys().filter_map(|id| tree.outline(*id));
+                outlines.filter(|outline| outline.origin == greeting.outline.origin).map(|outline| outline.id).collect()
+            });
+            let mut newest = None;
+            for id in edited {
+                let earlier = self.session.node(id).await?;
+                // A reload may have put another greeting in this place.
+                let is_alike = resemblance(&greeting.node.message, &earlier) >= EDITED_GREETING;
+                if is_alike && earlier.speaker == greeting.node.speaker {
+                    newest = newest.max(Some(id));
+                }
+            }
+            if let Some(Some(text)) = newest.and_then(|id| self.settings.edits.get(&id)).cloned() {
+                self.put_edit(greeting.node.id, Some(text));
+            }
+        }
+        Ok(())
+    }
+
     /// Opens a story that has no message yet with the first greeting. Returns the client's copy, if it did.
     pub async fn greet(&mut self, source: TurnSource, engine: &Engine) -> Result<Option<String>> {
         if self.tip() != NodeId::ROOT {

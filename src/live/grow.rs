@@ -83,6 +83,7 @@ fn edited(sent: &Message, old: &Node) -> Node {
         origin: NodeOrigin::Edited,
         message: sent.with_text(updates::with_blocks_of(&old.message.text, &without_reasoning(&sent.text))),
         speaker: old.speaker.clone(),
+        reasoning: old.reasoning.clone(),
         hidden: old.hidden,
         lore: old.lore.clone(),
         macro_writes: old.macro_writes.clone(),

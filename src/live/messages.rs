@@ -52,7 +52,7 @@ impl Branch {
         self.amend(by, state).map(drop)
     }
 
-    fn put_edit(&mut self, id: NodeId, text: Option<Arc<str>>) {
+    pub(super) fn put_edit(&mut self, id: NodeId, text: Option<Arc<str>>) {
         if self.settings.edits.get(&id) != Some(&text) {
             self.revise(Setting::Messages(vec![id]), |settings| {
                 settings.edits.insert(id, text);

@@ -59,7 +59,8 @@ impl Tree {
             Attachment::Other(part) => part.bytes(),
         });
         let lore = node.lore.iter().map(|lore| lore.text.len());
-        self.bytes += NODE_BYTES + node.message.text.len() + attachments.chain(lore).sum::<usize>();
+        let reasoning = node.reasoning.as_deref().map(str::len);
+        self.bytes += NODE_BYTES + node.message.text.len() + attachments.chain(lore).chain(reasoning).sum::<usize>();
         self.slots[position].node = Some(node);
     }
 

@@ -35,6 +35,8 @@ enum Action {
     GoOn {},
     /// Has the model write the last reply anew.
     Regenerate {},
+    /// Has the speakers of a group's last `round` speak again, from this part on.
+    RegenerateFrom { node: NodeId },
     /// Has the model lengthen the last reply.
     Continue {},
     /// Puts another of the last reply's versions in its place.
@@ -117,6 +119,7 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language
         Action::Trigger {} => play(StageMove::Answer).await,
         Action::GoOn {} => play(StageMove::GoOn).await,
         Action::Regenerate {} => play(StageMove::Regenerate).await,
+        Action::RegenerateFrom { node } => play(StageMove::RegenerateFrom(node)).await,
         Action::Continue {} => play(StageMove::Continue).await,
         Action::Swipe { node } => play(StageMove::Swipe(node)).await,
         Action::TakeBack { node } => play(StageMove::TakeBack(node)).await,

@@ -12,6 +12,7 @@ use tokio::sync::watch;
 use utoipa::ToSchema;
 
 use super::links::{LinkPath, open_stage};
+use crate::chat::NodeId;
 use crate::http::{ApiResult, App, Shared};
 use crate::live::{OpenSession, Presence, ReplyDraft};
 
@@ -33,13 +34,27 @@ pub struct Activity {
 #[serde(rename_all = "camelCase")]
 #[schema(as = StageDraft)]
 struct Draft {
+    /// What the view will list it as.
+    node: NodeId,
     /// Its text so far.
     reply: String,
+    /// What the model has thought so far.
+    reasoning: String,
+    /// Whether `reply` and `reasoning` hold only what follows those of the stream's last event.
+    is_increment: bool,
     /// In a group, whose part it is.
     #[schema(required)]
     speaker: Option<Arc<str>>,
     /// Whether it lengthens the last message.
     is_continuation: bool,
+}
+
+/// How many bytes of a draft a stream has sent.
+#[derive(Clone, Copy)]
+struct SentDraft {
+    node: NodeId,
+    reply: usize,
+    reasoning: usize,
 }
 
 /// Returns how things stand now, for a page that holds no stream.
@@ -57,7 +72,7 @@ pub async fn stream(State(app): Shared, Path(LinkPath { token }): Path<LinkPath>
     let mut drafts = presence.watch();
     drafts.mark_changed();
     let grants = app.grants.changes.subscribe();
-    let watcher = Watcher { app, token, _presence: presence, drafts, grants };
+    let watcher = Watcher { app, token, _presence: presence, drafts, grants, sent: None };
     let events = futures_util::stream::unfold(watcher, async |mut watcher| {
         let event = Event::default().json_data(watcher.next_activity().await?);
         Some((event, watcher))
@@ -72,6 +87,7 @@ struct Watcher {
     _presence: Arc<Presence>,
     drafts: watch::Receiver<Vec<ReplyDraft>>,
     grants: watch::Receiver<i64>,
+    sent: Option<SentDraft>,
 }
 
 impl Watcher {
@@ -82,7 +98,25 @@ impl Watcher {
             () = self.app.stopping.cancelled() => return None,
         }
         tokio::time::sleep(EVENT_PAUSE).await;
-        describe(&self.app, &self.token, &mut self.drafts).await.ok()
+        let mut activity = describe(&self.app, &self.token, &mut self.drafts).await.ok()?;
+        self.sent = activity.draft.as_mut().map(|draft| draft.leave_out(self.sent));
+        Some(activity)
+    }
+}
+
+impl Draft {
+    /// Drops what has been sent of it already, so that a long reply crosses the network once. Returns its whole size.
+    fn leave_out(&mut self, sent: Option<SentDraft>) -> SentDraft {
+        let whole = SentDraft { node: self.node, reply: self.reply.len(), reasoning: self.reasoning.len() };
+        if let Some(sent) = sent.filter(|sent| sent.node == self.node)
+            && let Some(reply) = self.reply.get(sent.reply..)
+            && let Some(reasoning) = self.reasoning.get(sent.reasoning..)
+        {
+            self.reply = reply.into();
+            self.reasoning = reasoning.into();
+            self.is_increment = true;
+        }
+        whole
     }
 }
 
@@ -103,6 +137,13 @@ fn describe_draft(draft: &ReplyDraft, session: &OpenSession) -> Option<Draft> {
         if tree.outline(draft.id).is_some() || (is_continuation && draft.after != head.parent) {
             return None;
         }
-        Some(Draft { reply: draft.text.clone(), speaker: draft.speaker.clone(), is_continuation })
+        Some(Draft {
+            node: draft.id,
+            reply: draft.text.clone(),
+            reasoning: draft.reasoning.clone(),
+            is_increment: false,
+            speaker: draft.speaker.clone(),
+            is_continuation,
+        })
     })
 }

@@ -1,6 +1,7 @@
 //! One message of the story, drawn as HTML.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::Path;
@@ -9,12 +10,12 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::links::{LinkPath, StageHead};
 use super::scripts::{FrameModule, built_in_modules};
-use crate::chat::{self, NodeId, Scope};
-use crate::content::Object;
+use crate::chat::{self, Message, NodeId, Scope};
+use crate::content::{Object, Role};
 use crate::http::{ApiError, ApiResult, Part};
 use crate::live::{Branch, Engine};
 use crate::reply::{Section, display_text, prose_html, render};
-use crate::session::PathNode;
+use crate::session::{PathNode, updates};
 use crate::words::phrase;
 
 #[derive(Deserialize, IntoParams)]
@@ -32,6 +33,11 @@ pub struct DrawnMessage {
     modules: BTreeMap<String, FrameModule>,
     /// The message variables after it.
     variables: Object,
+    /// What the model thought before it wrote it.
+    #[schema(required)]
+    reasoning: Option<Arc<str>>,
+    /// Its text for the player to edit. A reply's update blocks are left out, since an edit keeps them.
+    editable: String,
 }
 
 /// Returns one message as sections of HTML, with its variables.
@@ -55,7 +61,10 @@ pub async fn drawn(
     };
     let sections = engine.compute(draw).await;
     let variables = state.variables[Scope::Message].clone();
-    Ok(Json(DrawnMessage { modules: modules_of(&sections), sections, variables }))
+    let Message { role, text, .. } = &step.node.message;
+    let editable = if *role == Role::Assistant { updates::without_blocks(text).into() } else { text.to_string() };
+    let reasoning = step.node.reasoning.clone();
+    Ok(Json(DrawnMessage { modules: modules_of(&sections), sections, variables, reasoning, editable }))
 }
 
 /// Returns the built-in modules that the frontends among these sections import, by URL.

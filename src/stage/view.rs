@@ -16,7 +16,7 @@ use crate::chat::{ContentHash, NodeId, NodeOrigin, PieceId, Scope, Variables};
 use crate::content::{Asset, Button, Object, Role};
 use crate::http::{ApiResult, Part};
 use crate::live::Branch;
-use crate::session::PathNode;
+use crate::session::{PathNode, last_round};
 use crate::state::{CardMessage, NamedBook, OwnedRule, OwnedScript, describe_books, describe_rules, describe_scripts};
 use crate::words::{Language, phrase};
 
@@ -41,6 +41,8 @@ pub struct StageView {
     policy: FramePolicy,
     variables: Variables,
     messages: Vec<StagedMessage>,
+    /// The replies at the story's end that answer one request: in a group, one for each speaker.
+    round: Vec<NodeId>,
     /// Those that are enabled.
     scripts: Vec<StagedScript>,
 }
@@ -69,6 +71,8 @@ struct StagedMessage {
     #[schema(nullable = false)]
     portrait: Option<&'static str>,
     is_unfinished: bool,
+    /// Whether the player has rewritten it on the stage.
+    is_edited: bool,
     /// Whether the model does not read it.
     is_hidden: bool,
     /// Whether it was the player who hid it.
@@ -128,6 +132,7 @@ pub async fn story(
     language: Language,
 ) -> ApiResult<Json<StageView>> {
     let cast = &branch.cast;
+    let story = branch.story();
     Ok(Json(StageView {
         title: cast.content().card.name.clone(),
         setting: StorySetting::of(cast),
@@ -137,7 +142,8 @@ pub async fn story(
         assets: cast.content().card.assets.clone(),
         policy: frontend_permissions(&grants, cast).await?.into(),
         variables: branch.state.variables.clone(),
-        messages: list_messages(&branch, language).await?,
+        messages: list_messages(&branch, &story, language).await?,
+        round: last_round(&story).iter().map(|part| part.node.id).collect(),
         scripts: list_scripts(&grants, cast).await?,
     }))
 }
@@ -160,8 +166,7 @@ impl StorySetting {
     }
 }
 
-async fn list_messages(branch: &Branch, language: Language) -> ApiResult<Vec<StagedMessage>> {
-    let story = branch.story();
+async fn list_messages(branch: &Branch, story: &[PathNode], language: Language) -> ApiResult<Vec<StagedMessage>> {
     let mut messages = Vec::with_capacity(story.len());
     for (index, step) in story.iter().enumerate() {
         let depth = story.len() - 1 - index;
@@ -194,6 +199,7 @@ fn describe_staged(step: &PathNode, branch: &Branch, language: Language) -> Stag
         name,
         portrait: (step.outline.role == Role::Assistant && has_portrait(cast)).then_some(PORTRAIT),
         is_unfinished: step.node.origin == NodeOrigin::Unfinished,
+        is_edited: branch.settings.edits.contains_key(&step.node.id),
         is_hidden: step.node.hidden,
         can_unhide: branch.settings.hidden.contains(&step.node.id),
         variables: None,

@@ -71,9 +71,11 @@ impl Game {
             CardMessage { role: node.message.role, text: node.message.text.to_string(), swipes: None, swipe: None };
         if let NodeOrigin::Greeting(index) = node.origin {
             let names = &self.vocabulary;
-            let greetings = self.cast.card.greetings.iter();
-            described.swipes =
-                Some(greetings.map(|text| Template::fill_names(text, &names.character, &names.user)).collect());
+            let roster = &self.cast.roster;
+            let member = node.speaker.as_ref().and_then(|name| roster.members.get(roster.position(name)?));
+            let greetings = member.map_or(&self.cast.card.greetings, |member| &member.greetings).iter();
+            let character = node.speaker.as_ref().unwrap_or(&names.character);
+            described.swipes = Some(greetings.map(|text| Template::fill_names(text, character, &names.user)).collect());
             described.swipe = Some(index);
         }
         described

@@ -7,3 +7,4 @@ stage-not-a-command = A command begins with /rp.
 stage-no-tool-results = A tool’s result cannot be added from the stage.
 stage-nothing-holds-grants = Nothing in this story can be given a grant.
 stage-storage-full = A script can store at most { $mebibytes } MiB.
+stage-not-in-last-round = The story has moved on, so that reply can no longer be regenerated.

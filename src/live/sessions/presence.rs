@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 
-use crate::chat::NodeId;
+use crate::chat::{Delta, NodeId};
 
 /// Shared by all who use a Session at one time. It holds no tree, so a waiting stream can keep it.
 #[derive(Default)]
@@ -35,6 +35,8 @@ pub struct ReplyDraft {
     pub speaker: Option<Arc<str>>,
     /// What the client has been shown.
     pub text: String,
+    /// What the model has thought so far. Other replicas are not told it.
+    pub reasoning: String,
     /// Whether another replica is writing it.
     pub is_elsewhere: bool,
 }
@@ -65,7 +67,8 @@ impl Presence {
     pub(super) fn claim(self: &Arc<Self>, source: TurnSource, after: NodeId, speaker: Option<Arc<str>>) -> ReplyClaim {
         let id = self.reserve_node();
         self.replies.send_modify(|replies| {
-            replies.push(ReplyDraft { id, source, after, speaker, text: String::new(), is_elsewhere: false })
+            let (text, reasoning) = Default::default();
+            replies.push(ReplyDraft { id, source, after, speaker, text, reasoning, is_elsewhere: false });
         });
         ReplyClaim { presence: Arc::clone(self), id, source }
     }
@@ -125,10 +128,11 @@ impl ReplyClaim {
     pub const EXPIRY: Duration = Duration::from_secs(5 * 60);
 
     /// Lets open stages see the reply as far as it has got.
-    pub fn show(&self, shown: &str) {
+    pub fn show(&self, shown: &Delta) {
         self.presence.replies.send_modify(|replies| {
             if let Some(draft) = replies.iter_mut().find(|draft| draft.is_local(self.id)) {
-                draft.text.push_str(shown.get(draft.text.len()..).unwrap_or_default());
+                draft.text.push_str(shown.text.get(draft.text.len()..).unwrap_or_default());
+                draft.reasoning.push_str(shown.reasoning.get(draft.reasoning.len()..).unwrap_or_default());
             }
         });
     }

@@ -60,7 +60,7 @@ fn merge_claims(presence: &Presence, claims: Vec<SharedClaim>) {
         presence.reserve_through(node);
         if is_elsewhere {
             let source = if is_on_stage { TurnSource::Stage } else { TurnSource::Client };
-            drafts.push(ReplyDraft { id: node, source, after, speaker, text, is_elsewhere });
+            drafts.push(ReplyDraft { id: node, source, after, speaker, text, reasoning: String::new(), is_elsewhere });
         }
     }
     presence.set_elsewhere(drafts);

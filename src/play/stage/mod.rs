@@ -11,7 +11,7 @@ use crate::live::{
     self, Admission, Branch, ClientView, Missing, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
 };
 use crate::session::fingerprint::fingerprint;
-use crate::session::{Command, PathNode, ScopeHash};
+use crate::session::{Command, PathNode, ScopeHash, instruction_of, last_round};
 use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart, untold_notices};
 use crate::upstream::route::Route;
 use crate::upstream::{Destination, UpstreamError};
@@ -27,6 +27,8 @@ pub enum StageMove {
     /// Has the model go on with the story, with no new line from the player.
     GoOn,
     Regenerate,
+    /// Takes back a part of a group's last round and those after it, and has the same members speak again.
+    RegenerateFrom(NodeId),
     Continue,
     /// Puts another of the last reply's swipes in its place.
     Swipe(NodeId),
@@ -47,7 +49,7 @@ pub enum StageCommandEnd {
 impl StageMove {
     fn calls_model(&self) -> bool {
         match self {
-            Self::Answer | Self::GoOn | Self::Regenerate | Self::Continue => true,
+            Self::Answer | Self::GoOn | Self::Regenerate | Self::RegenerateFrom(_) | Self::Continue => true,
             Self::Say(_) | Self::Swipe(_) | Self::TakeBack(_) | Self::ChooseGreeting(_) => false,
         }
     }
@@ -142,11 +144,13 @@ impl Dispatcher {
             }
             StageMove::Answer => {}
             StageMove::GoOn => options.instruction = Some(Instruction::GoOn),
-            StageMove::Regenerate => {
-                let reply = last_reply(last)?;
-                options.instruction = reply.node.turn.as_ref().and_then(|record| record.instruction.clone());
-                options.speakers = reply.node.speaker.clone().map(|speaker| vec![speaker]);
-                branch.retract(&reply).await?;
+            StageMove::Regenerate => make_way(&[last_reply(last)?], branch, options).await?,
+            StageMove::RegenerateFrom(node) => {
+                let story = branch.story();
+                let round = last_round(&story);
+                let first = round.iter().position(|part| part.node.id == node);
+                let first = first.ok_or_else(|| SessionError::BadRequest(phrase!("stage-not-in-last-round")))?;
+                make_way(&round[first..], branch, options).await?;
             }
             StageMove::Continue => {
                 let reply = last.filter(|last| last.outline.role == Role::Assistant).ok_or_else(no_reply)?;
@@ -161,7 +165,10 @@ impl Dispatcher {
                 let moved_on = SessionError::BadRequest(phrase!("story-no-longer-last"));
                 branch.retract(&last.filter(|last| last.node.id == node).ok_or(moved_on)?).await?;
             }
-            StageMove::ChooseGreeting(index) => self.choose_greeting(branch, index).await?,
+            StageMove::ChooseGreeting(index) => {
+                self.choose_greeting(branch, index).await?;
+                branch.restore_greeting_edits().await?;
+            }
         }
         Ok(())
     }
@@ -275,6 +282,14 @@ fn note_stage(session: &OpenSession, client: &ReplySink) {
 fn stage_options(branch: &Branch) -> ReplyOptions {
     let client_text = branch.state.layout.client_text.text.as_deref().unwrap_or_default().into();
     ReplyOptions { request: Options::streamed(), client_text, ..ReplyOptions::default() }
+}
+
+/// Takes back the story's last replies, and asks for new ones from their speakers.
+async fn make_way(replies: &[PathNode], branch: &mut Branch, options: &mut ReplyOptions) -> live::Result<()> {
+    let first = replies.first().ok_or_else(no_reply)?;
+    options.instruction = instruction_of(first).cloned();
+    options.speakers = replies.iter().map(|reply| reply.node.speaker.clone()).collect();
+    branch.retract(first).await
 }
 
 fn no_reply() -> SessionError {

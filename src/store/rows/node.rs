@@ -19,6 +19,8 @@ pub struct DetailsRow {
     #[serde(skip_serializing_if = "is_default")]
     speaker: Option<Arc<str>>,
     #[serde(skip_serializing_if = "is_default")]
+    reasoning: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "is_default")]
     hidden: bool,
     #[serde(skip_serializing_if = "is_default")]
     macro_writes: Vec<Change>,
@@ -53,6 +55,7 @@ impl DetailsRow {
         let row = Self {
             extras: node.message.extras.as_deref().map(|extras| Extras::clone(extras).into()),
             speaker: node.speaker.clone(),
+            reasoning: node.reasoning.clone(),
             hidden: node.hidden,
             macro_writes: node.macro_writes.clone(),
             unreached_updates: node.unreached_updates.clone(),
@@ -74,6 +77,7 @@ impl DetailsRow {
             origin: outline.origin,
             message: Message { role: outline.role, text: text.into(), extras },
             speaker: self.speaker,
+            reasoning: self.reasoning,
             hidden: self.hidden,
             macro_writes: self.macro_writes,
             unreached_updates: self.unreached_updates,

@@ -46,7 +46,7 @@ impl ReplyCollector<'_> {
             }
             self.text.shown.absorb(&delta);
             if let Some(claim) = self.claim {
-                claim.show(&self.text.shown.text);
+                claim.show(&self.text.shown);
             }
             if self.is_streamed {
                 client.pass_on(labelled(delta, &mut self.label)).await?;

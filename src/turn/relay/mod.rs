@@ -82,7 +82,9 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
     record.adjustments = completion.adjustments();
     let lore = continuation.as_ref().map_or(written_lore, |continuation| continuation.reply.lore.clone());
     let turn = Some(record.into());
-    let node = Node { id: claim.id, speaker, hidden: route.is_preview(), lore, problems, turn, ..Node::default() };
+    let reasoning = whole_reasoning(continuation.as_ref(), &text.shown.reasoning);
+    let hidden = route.is_preview();
+    let node = Node { id: claim.id, speaker, reasoning, hidden, lore, problems, turn, ..Node::default() };
     let reply = ModelReply {
         place,
         options,
@@ -117,6 +119,13 @@ pub async fn send(
     };
     let messages = Messages::Roleplay { prompt: &assembly.prompt, session: branch.session.id };
     route.send(&ModelCall { messages, wanted, reply_room: assembly.reply_room, meter: &client.meter }).await
+}
+
+/// Returns a reply's reasoning, after that of the half which it continues.
+fn whole_reasoning(continuation: Option<&Continuation>, reasoning: &str) -> Option<Arc<str>> {
+    let earlier = continuation.and_then(|continuation| continuation.reply.reasoning.as_deref()).unwrap_or_default();
+    let joined = format!("{earlier}\n\n{}", reasoning.trim());
+    Some(joined.trim()).filter(|whole| !whole.is_empty()).map(Arc::from)
 }
 
 async fn try_again(mut turn: Box<ClaimedTurn>, record: &TurnRecord, error: UpstreamError) -> Result<RelayOutcome> {
