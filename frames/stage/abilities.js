@@ -4,8 +4,8 @@ import { requireClick, requirePlayersLine } from "./asking.js";
 import { composer } from "./composer.js";
 import { mayBeginAgain } from "./greetings.js";
 import { play } from "./play.js";
+import { goToEnd } from "./scrolling.js";
 import { story } from "./story.js";
-import { goToEnd } from "./transcript.js";
 
 /** @typedef {import("./frame.js").Frame} Frame */
 

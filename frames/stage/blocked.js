@@ -1,6 +1,7 @@
 // The origins that frames were refused, which wait for approval in the console.
 
 import { fill, find, h } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { story } from "./story.js";
 
 /** @typedef {{script?: string, name: string, resourceClass: string, origin: string}} Wish */
@@ -22,11 +23,12 @@ export function updateBlocked() {
   for (const [key, wish] of waiting) {
     if (isSettled(wish)) waiting.delete(key);
   }
-  const items = [...waiting.values()].map(({ name, resourceClass, origin }) =>
-    h("li", {}, h("code", {}, origin), ` ${resourceClass}, for ${name}`),
-  );
-  const advice = "These were blocked. Approve them in the console, under Library, on the card's page.";
-  fill(find("#requests"), h("h2", {}, "Waiting for approval"), h("p", { class: "muted" }, advice), h("ul", {}, items));
+  const items = [...waiting.values()].map(({ script, name, resourceClass, origin }) => {
+    const what = t(`story-class-${resourceClass}`);
+    const purpose = script ? t("story-request-of-script", { what, name }) : t("story-request-of-card", { what });
+    return h("li", {}, h("span", {}, origin), h("span", { class: "muted" }, purpose));
+  });
+  fill(find("#requests ul"), items);
   find("#requests").hidden = items.length === 0;
 }
 
@@ -45,7 +47,7 @@ export async function noteBlocked({ plan }, details) {
   const origin = isRedirect ? (await story.run("redirected", { ...wanted, url: url.href })).origin : url.origin;
   if (!origin) return;
   if (!isRedirect) await story.run("blocked", { ...wanted, origin });
-  const wish = { script, name: script ? name : "the card", resourceClass, origin };
+  const wish = { script, name, resourceClass, origin };
   waiting.set(JSON.stringify(wish), wish);
   updateBlocked();
 }

@@ -1,12 +1,15 @@
 // The input box, with Send and Stop.
 
 import { find } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { play } from "./play.js";
+import { goToEnd } from "./scrolling.js";
 import { base, story } from "./story.js";
-import { goToEnd } from "./transcript.js";
 
 /** The second half of a double click must not land on whatever the first half put under it. */
 const DOUBLE_CLICK_MS = 500;
+/** Safari marks the Enter that confirms an input method's text with this code alone. */
+const INPUT_METHOD_KEY = 229;
 const COMMAND = /^\/rp(\s|$)/i;
 /** @type {HTMLTextAreaElement} */
 const input = find("#input");
@@ -30,12 +33,16 @@ async function sendLine(line, signal) {
   await play.askModel("trigger", signal);
 }
 
+function buttonLabel() {
+  if (play.isBusy) return t("story-stop");
+  if (input.value.trim()) return t("story-send");
+  return t(story.view?.messages.at(-1)?.role === "user" ? "story-reply" : "story-go-on");
+}
+
 function showButton() {
-  const isAnswered = story.view?.messages.at(-1)?.role !== "user";
-  if (play.isBusy) button.textContent = "Stop";
-  else if (input.value.trim()) button.textContent = "Send";
-  else button.textContent = isAnswered ? "Go on" : "Reply";
-  button.classList.toggle("primary", button.textContent === "Send");
+  const label = buttonLabel();
+  if (button.textContent !== label) button.textContent = label;
+  button.classList.toggle("primary", !play.isBusy && input.value.trim() !== "");
   button.disabled = !story.view;
 }
 
@@ -70,9 +77,11 @@ button.onclick = ({ timeStamp }) => {
 input.onkeydown = (event) => {
   // A phone's keyboard has no other way to begin a new line.
   const isTouch = matchMedia("(pointer: coarse)").matches;
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing || isTouch) return;
+  const isNewLine = event.shiftKey || (isTouch && !event.ctrlKey && !event.metaKey);
+  const isForInputMethod = event.isComposing || event.keyCode === INPUT_METHOD_KEY;
+  if (event.key !== "Enter" || isNewLine || isForInputMethod) return;
   event.preventDefault();
-  if (input.value.trim()) composer.send();
+  if (story.view && input.value.trim()) composer.send();
 };
 input.oninput = onInput;
 input.value = sessionStorage.getItem(base) ?? "";

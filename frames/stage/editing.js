@@ -1,65 +1,133 @@
-// Editing, hiding and deleting a message.
+// The boxes in which messages are rewritten. What is typed in one stays until the player saves or discards it.
 
 import { ask } from "../common/dialogs.js";
-import { h } from "../common/dom.js";
-import { iconButton } from "./icons.js";
+import { fill, h } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { play } from "./play.js";
-import { story } from "./story.js";
-
-/** @typedef {import("./schemas.d.ts").StagedMessage} StagedMessage */
+import { base, story } from "./story.js";
 
 /**
- * A box in which to rewrite a message. It stays open if saving fails, so that nothing is lost.
- * @param {StagedMessage} message
- * @param {() => void} close
- * @returns {HTMLElement}
+ * @typedef {object} Edit
+ * @property {number} node
+ * @property {string} stored The message's text when the edit began.
+ * @property {string} original What the box began with.
+ * @property {string} text What it holds.
  */
-export function editor({ node, text }, close) {
-  const box = h("textarea", { value: text, "aria-label": "Message text" });
-  const failure = h("p", { class: "problem error", role: "alert", hidden: true });
 
-  async function save() {
-    try {
-      if (!box.value.trim()) throw new Error("A message cannot be empty. Cancel, and delete it instead.");
-      if (box.value !== text) play.noteSetbacks(await story.write("rewrite", { node, text: box.value }));
-      await story.refresh();
-      close();
-      play.show();
-    } catch (error) {
-      failure.textContent = /** @type {Error} */ (error).message;
-      failure.hidden = false;
-    }
+const STORAGE_KEY = `${base} edits`;
+/** @type {Map<number, Editor>} The open ones, by node. */
+export const editors = new Map();
+
+/** A phone may discard the tab, so edits outlive a reload. */
+function remember() {
+  const unsaved = [...editors.values()].filter((editor) => editor.isChanged);
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(unsaved.map((editor) => editor.edit)));
+}
+
+class Editor {
+  box = h("textarea");
+  #warning = h("p", { class: "warning", role: "status" });
+  #failure = h("p", { class: "problem error", role: "alert", hidden: true });
+  #save = h("button", { class: "primary", onclick: () => this.save() });
+  #cancel = h("button", { onclick: () => this.close() });
+  #hint = h("span", { class: "muted" });
+  element = h(
+    "div",
+    { class: "editor" },
+    this.#warning,
+    this.box,
+    this.#failure,
+    h("div", { class: "row" }, this.#save, this.#cancel, this.#hint),
+  );
+  onClose = () => {};
+
+  /** @param {Edit} edit */
+  constructor(edit) {
+    this.edit = edit;
+    this.box.value = edit.text;
+    this.box.oninput = () => {
+      edit.text = this.box.value;
+      remember();
+    };
+    this.box.onkeydown = ({ key, ctrlKey, metaKey, isComposing }) => {
+      if (isComposing) return;
+      if (key === "Enter" && (ctrlKey || metaKey)) this.save();
+      if (key === "Escape" && !this.isChanged) this.close();
+    };
+    editors.set(edit.node, this);
   }
 
-  box.onkeydown = ({ key, ctrlKey, metaKey }) => {
-    if (key === "Enter" && (ctrlKey || metaKey)) save();
-    if (key === "Escape" && box.value === text) close();
-  };
-  const hint = story.view.variables.message.stat_data && "An edit changes the text, never the game's state.";
-  const buttons = h(
-    "div",
-    { class: "row" },
-    h("button", { class: "primary", onclick: save }, "Save"),
-    h("button", { onclick: close }, "Cancel"),
-    h("span", { class: "muted" }, hint),
+  get isChanged() {
+    return this.edit.text !== this.edit.original;
+  }
+
+  /** Says what has become of its message since the edit began. */
+  update() {
+    const { messages, variables } = story.view;
+    const message = messages.find(({ node }) => node === this.edit.node);
+    const isOvertaken = message && message.text !== this.edit.stored;
+    fill(this.#warning, !message && t("story-edit-stranded"), isOvertaken && t("story-edit-overtaken"));
+    this.box.ariaLabel = t("story-edit-box");
+    this.#save.textContent = t("story-save");
+    this.#cancel.textContent = t(message ? "common-cancel" : "story-discard");
+    this.#hint.textContent = variables.message.stat_data ? t("story-edit-hint") : "";
+  }
+
+  /** @returns {Promise<boolean>} Whether it was saved. If not, the box stays open and says why. */
+  async save() {
+    const { node, text } = this.edit;
+    try {
+      if (!text.trim()) throw new Error(t("story-edit-empty"));
+      if (this.isChanged) play.noteSetbacks(await story.write("rewrite", { node, text }));
+    } catch (error) {
+      this.#failure.textContent = /** @type {Error} */ (error).message;
+      this.#failure.hidden = false;
+      return false;
+    }
+    this.close();
+    // If the proxy is out of reach by now, the header says so.
+    await Promise.allSettled([story.refresh()]);
+    play.show();
+    return true;
+  }
+
+  close() {
+    editors.delete(this.edit.node);
+    remember();
+    this.element.remove();
+    this.onClose();
+  }
+}
+
+/**
+ * Returns a message's editor, which is opened with `text` if it is not open.
+ * @param {import("./schemas.d.ts").StagedMessage} message
+ * @param {string} text
+ */
+export function editorOf(message, text) {
+  // A text box turns every line break into this one.
+  const original = text.replace(/\r\n?/g, "\n");
+  return (
+    editors.get(message.node) ?? new Editor({ node: message.node, stored: message.text, original, text: original })
   );
-  return h("div", { class: "editor" }, box, failure, buttons);
 }
 
-/** @type {(message: StagedMessage) => HTMLElement[]} Whether the model reads a message, and the button that changes that. */
-export function hidingControls({ node, isHidden, canUnhide }) {
-  if (!isHidden) return [iconButton("hide", "Hide from the model", () => play.act("hide", { node }))];
-  const badge = h("span", { class: "badge", title: "The model does not read it." }, "hidden");
-  return canUnhide ? [badge, iconButton("unhide", "Show to the model", () => play.act("unhide", { node }))] : [badge];
+/**
+ * Asks what is to become of unsaved edits to messages that are about to leave the story.
+ * @param {number[]} nodes
+ * @returns {Promise<boolean>} Whether the move may go ahead.
+ */
+export async function settleEdits(nodes) {
+  const unsaved = nodes.flatMap((node) => editors.get(node) ?? []).filter((editor) => editor.isChanged);
+  if (unsaved.length === 0) return true;
+  const [save, discard] = [t("story-save"), t("story-discard")];
+  const answer = await ask(t("story-unsaved-title"), t("story-unsaved", { count: unsaved.length }), [save, discard]);
+  if (answer === null) return false;
+  for (const editor of unsaved) {
+    if (answer === discard) editor.close();
+    else if (!(await editor.save())) return false;
+  }
+  return true;
 }
 
-/** @param {StagedMessage} message Deleted if the player agrees. */
-export async function deleteMessage({ node }) {
-  const isLast = story.view.messages.at(-1)?.node === node;
-  const effect = isLast
-    ? "The story goes back to before it, and so does the game's state."
-    : "The model will no longer see it. The game's state stays as it is.";
-  if (!(await ask("Delete this message?", effect, ["Delete"]))) return;
-  if (isLast) await play.act("takeBack", { node });
-  else await play.act("rewrite", { node, text: null });
-}
+for (const edit of JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]")) new Editor(edit);

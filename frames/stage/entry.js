@@ -1,35 +1,32 @@
-// One message. It shows as plain text until it nears the view, and gives up its frames when it leaves.
+// One message. It is drawn in full only near the view, and gives up its frames when it leaves.
 
 import { fill, h } from "../common/dom.js";
-import { deleteMessage, editor, hidingControls } from "./editing.js";
+import { language } from "../common/words.js";
+import { MessageByline } from "./byline.js";
+import { editorOf } from "./editing.js";
 import { Frame, frames } from "./frame.js";
-import { chooseGreeting } from "./greetings.js";
-import { iconButton } from "./icons.js";
-import { mountSection, pictureData, wantsPortrait } from "./panel.js";
-import { base, call, story } from "./story.js";
+import { proseOf } from "./markdown.js";
+import { pictureData, wantsPortrait } from "./panel.js";
+import { ReasoningFold } from "./reasoning.js";
+import { mountForReading } from "./sections.js";
+import { authorOf, portraitUrl } from "./speakers.js";
+import { call, story } from "./story.js";
 
-/** @typedef {import("./schemas.d.ts").StagedMessage} StagedMessage */
+/** @import { DrawnMessage, StagedMessage } from "./schemas.d.ts" */
 /** @typedef {{html: string, replaces: boolean, frame?: Frame}} Override What a script has drawn on a message. */
 
 const OWN_WRITE_MS = 2000;
 /** About how long a frame takes to start and tell its height. */
 const MOUNTING_MS = 500;
-const PLAIN_LENGTH = 1000;
+const RETRY_MS = 1000;
+const STAND_IN_LENGTH = 4000;
+/** Only the proxy knows which of a card's tags hide what they hold. */
+const FIRST_MARKUP = /<|```/;
 
-/** @type {(text: string) => HTMLElement} Text, shown as it is. */
-export const plain = (text) => h("div", { class: "plain" }, text);
-
-/** @type {(speaker: {name: string, portrait?: string}) => HTMLElement} A member of a group has a picture of their own. */
-export function avatar({ name, portrait }) {
-  const picture = portrait ?? story.view.members.find((member) => member.name === name)?.portrait;
-  return picture
-    ? h("img", { class: "avatar", alt: "", src: `${base}/images/${picture}` })
-    : h("span", { class: "avatar", "aria-hidden": "true" }, [...name][0]);
-}
-
-/** @type {(speaker: {name: string, portrait?: string}, ...more: import("../common/dom.js").Child[]) => HTMLElement} */
-export function byline(speaker, ...more) {
-  return h("div", { class: "byline" }, avatar(speaker), h("h2", { class: "grow" }, speaker.name), more);
+/** @type {(text: string, isInSight: boolean) => HTMLElement} Returns what shows of a message until its HTML has come. */
+function standIn(text, isInSight) {
+  const [words] = text.slice(0, STAND_IN_LENGTH).split(FIRST_MARKUP, 1);
+  return isInSight ? proseOf(words) : h("div", { class: "plain" }, words);
 }
 
 /** A message on the page. */
@@ -42,50 +39,50 @@ export class Entry {
   /** @type {Map<string, Override>} By script. */
   #overrides = new Map();
   #loads = 0;
+  #byline = new MessageByline(() => this.edit());
+  /** @type {ReasoningFold | undefined} */
+  #fold;
+  /** @type {string | undefined} Known once it has been loaded as it now stands. */
+  #editable;
 
   /**
    * @param {StagedMessage} message
    * @param {number} id Its place in the story.
+   * @param {{fold: ReasoningFold, prose: Element[]}} [draft] What the player saw of it while it was written.
    */
-  constructor(message, id) {
+  constructor(message, id, draft) {
     this.message = message;
     this.id = id;
-    this.content = h("div", { class: "content" }, plain(message.text.slice(0, PLAIN_LENGTH)));
-    this.editButton = iconButton("edit", "Edit", () => this.#edit());
-    this.hiding = h("span", { class: "hiding" }, hidingControls(message));
-    const hasChoice = (message.swipes?.length ?? 0) > 1;
-    const head = byline(
-      message,
-      message.isUnfinished &&
-        h("span", { class: "badge", title: "It has not changed the game's state." }, "unfinished"),
-      hasChoice && h("button", { class: "quiet other-greetings", onclick: chooseGreeting }, "Greetings"),
-      this.hiding,
-      this.editButton,
-      iconButton("delete", "Delete", () => deleteMessage(this.message)),
-    );
-    this.element = h("article", { class: message.role }, head, this.content);
+    this.#fold = draft?.fold;
+    const isAtEnd = id >= story.view.messages.length - 2;
+    this.content = h("div", { class: "content" }, draft?.prose ?? standIn(message.text, isAtEnd));
+    this.element = h("article", { class: message.role }, this.#byline.element, this.#fold?.element, this.content);
+    this.update(message, id);
   }
 
   /** @type {(message: StagedMessage, id: number) => void} Takes on the message as a new view has it. */
   update(message, id) {
-    if (message.isHidden !== this.message.isHidden) {
-      const hadFocus = this.hiding.contains(document.activeElement);
-      this.hiding.replaceChildren(...hidingControls(message));
-      if (hadFocus) this.hiding.querySelector("button")?.focus();
-    }
+    if (message.text !== this.message.text) this.#editable = undefined;
     this.message = message;
     this.id = id;
+    this.element.classList.toggle("is-hidden", message.isHidden);
+    this.#byline.update(message);
     if (this.isNear) this.load();
   }
 
-  #edit() {
-    if (this.element.querySelector(".editor")) return;
-    const box = editor(this.message, () => {
-      box.remove();
-      this.editButton.focus();
-    });
-    this.content.before(box);
-    box.querySelector("textarea")?.focus();
+  /** Opens its editor, and gives that the focus. */
+  async edit() {
+    if (this.#editable === undefined) await this.load();
+    const editor = editorOf(this.message, this.#editable ?? this.message.text);
+    editor.update();
+    this.showEditor(editor);
+    editor.box.focus();
+  }
+
+  /** @param {ReturnType<typeof editorOf>} editor */
+  showEditor(editor) {
+    editor.onClose = () => this.#byline.focusEdit();
+    if (editor.element.parentElement !== this.element) this.content.before(editor.element);
   }
 
   /** @param {boolean} isNear Whether it is near enough to the view to have its frames. */
@@ -115,24 +112,41 @@ export class Entry {
   /** Fetches its HTML, and shows that if it is new. */
   async load() {
     const load = ++this.#loads;
-    const { node, portrait: picture } = this.message;
+    const picture = portraitUrl(authorOf(this.message));
+    const isWanted = () => load === this.#loads && this.isNear;
     let answer;
     let portrait;
     try {
-      answer = await call(`messages/${node}`);
-      if (picture && wantsPortrait(answer.sections)) portrait = await pictureData(`${base}/images/${picture}`);
+      answer = await call(`messages/${this.message.node}`);
+      if (picture && wantsPortrait(answer.sections)) portrait = await pictureData(picture);
     } catch {
-      // It has left the story or the proxy is away. The next view puts that right.
+      // Either it has left the story, and the next view takes it away, or the header says that the proxy is away.
+      setTimeout(() => isWanted() && this.load(), RETRY_MS);
       return;
     }
-    if (load === this.#loads && this.isNear) this.#mount(answer, portrait);
+    if (load === this.#loads) this.#editable = answer.editable;
+    if (!isWanted()) return;
+    this.#showReasoning(answer.reasoning ?? "");
+    this.#mount(answer, portrait);
   }
 
-  /** @type {(answer: {sections: import("./panel.js").Section[], modules: object, variables: object}, portrait?: string) => void} */
+  /** @param {string} reasoning */
+  #showReasoning(reasoning) {
+    if (reasoning && !this.#fold) {
+      this.#fold = new ReasoningFold();
+      this.#byline.element.after(this.#fold.element);
+    }
+    this.#fold?.show(reasoning);
+  }
+
+  /** @type {(answer: DrawnMessage, portrait?: string) => void} */
   #mount({ sections, modules, variables }, portrait) {
     const { title, policy } = story.view;
     const was = this.#mounted;
-    this.#mounted = { look: JSON.stringify([sections, policy, this.id]), variables: JSON.stringify(variables) };
+    this.#mounted = {
+      look: JSON.stringify([sections, policy, this.id, language()]),
+      variables: JSON.stringify(variables),
+    };
     // Most status bars read the state once, so they start again when someone else changes it.
     const isOwnWrite = performance.now() - story.wroteAt < OWN_WRITE_MS;
     if (was.look === this.#mounted.look && (was.variables === this.#mounted.variables || isOwnWrite)) return;
@@ -140,7 +154,7 @@ export class Entry {
     if (this.#frames.length > 0) this.#holdHeight();
     for (const frame of this.#frames) frame.destroy();
     const plan = { name: title, policy, modules, variables, messageId: this.id, details: { portrait } };
-    const mounted = sections.map((section) => mountSection(section, plan));
+    const mounted = sections.map((section) => mountForReading(section, plan));
     this.#frames = mounted.flatMap(({ frame }) => frame ?? []);
     fill(
       this.content,

@@ -11,6 +11,13 @@ import { base, call } from "./story.js";
 const POLL_MS = 1000;
 const otherTabs = new BroadcastChannel("stage stream");
 
+/** @type {(event: Activity, last?: Activity) => Activity} A stream sends each part of a reply once. */
+function madeWhole({ version, draft }, last) {
+  if (!draft?.isIncrement || !last?.draft) return { version, draft };
+  const { reply, reasoning } = last.draft;
+  return { version, draft: { ...draft, reply: reply + draft.reply, reasoning: reasoning + draft.reasoning } };
+}
+
 /**
  * Follows the Session until `onFailure` says to stop.
  * @param {(activity: Activity) => Promise<void>} onActivity Called for one at a time, and only for the newest.
@@ -53,7 +60,12 @@ export function follow(onActivity, onFailure) {
   function openStream() {
     if (stream || !wantsStream || !isFollowing) return;
     stream = new EventSource(`${base}/events`);
-    stream.onmessage = ({ data }) => receive(JSON.parse(data));
+    /** @type {Activity | undefined} */
+    let last;
+    stream.onmessage = ({ data }) => {
+      last = madeWhole(JSON.parse(data), last);
+      receive(last);
+    };
     // Asking tells a lost connection from a deleted Session, which a stream does not.
     stream.onerror = closeStream;
   }

@@ -1,39 +1,76 @@
-// Choosing which of a card's greetings the story begins with.
+// Choosing which greeting the story begins with. In a group, one choice holds for every member.
 
 import { ask } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { askOnce } from "./asking.js";
+import { settleEdits } from "./editing.js";
+import { proseOf } from "./markdown.js";
 import { play } from "./play.js";
 import { story } from "./story.js";
 
 const OPENING_LENGTH = 220;
-const WARNING = "The story begins again. What you have played stays in the Session, and the console still shows it.";
 
-/** @returns {Promise<boolean>} Whether the story may begin again. The player is asked if there is more than a greeting. */
-export async function mayBeginAgain() {
-  if (story.view.messages.length <= 1) return true;
-  return (await askOnce("Begin again from another greeting?", WARNING, ["Begin again"])) !== null;
+/** Returns the greetings that open the story: one, or one for each member. */
+function greetings() {
+  const { messages } = story.view;
+  const end = messages.findIndex((message) => !message.swipes);
+  return end < 0 ? messages : messages.slice(0, end);
 }
 
-/** @type {(greeting: string) => string} Its first words, without markup. */
+const hasPlayed = () => story.view.messages.length > greetings().length;
+const settleAll = () => settleEdits(story.view.messages.map(({ node }) => node));
+
+/** Returns how many greetings there are to choose from, and which is chosen. A member with too few uses their first. */
+export function greetingChoice() {
+  const count = Math.max(0, ...greetings().map(({ swipes }) => swipes?.length ?? 0));
+  return { count, chosen: Math.max(0, ...greetings().map(({ swipe }) => swipe ?? 0)) };
+}
+
+/** @returns {Promise<boolean>} Whether a card may begin the story again. The player is asked if anything would go. */
+export async function mayBeginAgain() {
+  if (hasPlayed()) {
+    const answer = await askOnce(t("story-begin-again-title"), t("story-begin-again-effect"), [t("story-begin-again")]);
+    if (answer === null) return false;
+  }
+  return document.querySelector("dialog[open]") === null && settleAll();
+}
+
+/** @param {number} index */
+export async function swipeToGreeting(index) {
+  if (await settleAll()) await play.act("chooseGreeting", { index });
+}
+
+/** @type {(greeting: string) => string} Returns its first words, without markup or updates. */
 function opening(greeting) {
-  const { body } = new DOMParser().parseFromString(greeting.replace(/```[^]*?```/g, ""), "text/html");
-  for (const code of body.querySelectorAll("script, style")) code.remove();
-  const words = (body.textContent ?? "").replace(/[*#]/g, "").replace(/\s+/g, " ").trim();
-  if (!words) return "(No text)";
-  return words.length > OPENING_LENGTH ? `${words.slice(0, OPENING_LENGTH)}…` : words;
+  const prose = proseOf(greeting.replace(/<(updatevariable|initvar)>[^]*?(<\/\1>|$)/gi, ""));
+  for (const code of prose.querySelectorAll("pre, .loading")) code.remove();
+  const letters = [...(prose.textContent ?? "").replace(/\s+/g, " ").trim()];
+  if (letters.length === 0) return t("story-greeting-without-text");
+  return letters.slice(0, OPENING_LENGTH).join("") + (letters.length > OPENING_LENGTH ? "…" : "");
+}
+
+/** @type {(index: number) => HTMLElement[]} Returns how a choice begins, with a line for each member of a group. */
+function preview(index) {
+  const isGroup = story.view.members.length > 0;
+  return greetings().map(({ name, swipes }) =>
+    h("span", {}, isGroup && h("b", {}, name), " ", opening(swipes?.[index] ?? swipes?.[0] ?? "")),
+  );
 }
 
 /** Lists the greetings, and begins with the one that the player picks. */
 export async function chooseGreeting() {
-  const { messages } = story.view;
-  const { swipes = [], swipe } = messages[0];
-  const options = swipes.map((_, index) => h("input", { type: "radio", name: "greeting", checked: index === swipe }));
-  const rows = options.map((option, index) =>
-    h("label", { class: "greeting" }, option, h("span", {}, h("b", {}, `${index + 1}. `), opening(swipes[index]))),
+  if (play.isBusy) return;
+  const { count, chosen } = greetingChoice();
+  const options = Array.from({ length: count }, (_, index) =>
+    h("input", { type: "radio", name: "greeting", checked: index === chosen }),
   );
-  const warning = messages.length > 1 && h("p", { class: "muted" }, WARNING);
-  const answer = await ask("Choose a greeting", [h("div", { class: "greetings" }, rows), warning], ["Begin with it"]);
+  const rows = options.map((option, index) => h("label", { class: "greeting" }, option, h("span", {}, preview(index))));
+  const warning = hasPlayed() && h("p", { class: "muted" }, t("story-begin-again-effect"));
+  const body = [h("div", { class: "greetings" }, rows), warning];
+  const asking = ask(t("story-choose-greeting"), body, [t("story-begin-with-it")]);
+  options[chosen]?.focus();
+  if (!(await asking)) return;
   const index = options.findIndex((option) => option.checked);
-  if (answer && (index !== swipe || messages.length > 1)) await play.act("chooseGreeting", { index });
+  if (index !== chosen || hasPlayed()) await swipeToGreeting(index);
 }

@@ -1,6 +1,7 @@
 // The stage: joins its parts, follows its Session, and tells the frames what has happened.
 
 import { emptyState, fill, find } from "../common/dom.js";
+import { onLanguageChange } from "../common/words.js";
 import { storyHandlers } from "./abilities.js";
 import { announce, announceChanges } from "./announce.js";
 import { askingHandlers } from "./asking.js";
@@ -9,8 +10,12 @@ import "./controls.js";
 import { follow } from "./follow.js";
 import { frames, venue } from "./frame.js";
 import { generationHandlers } from "./generate.js";
-import { updateMembers } from "./members.js";
+import "./keys.js";
+import { labelPage } from "./labels.js";
+import "./members.js";
+import "./note.js";
 import { play } from "./play.js";
+import "./scene.js";
 import { updateScripts } from "./scripts.js";
 import { sharedGlobals, sharingHandlers } from "./sharing.js";
 import { updateSide } from "./side.js";
@@ -28,13 +33,26 @@ venue.handlers = {
   blocked: noteBlocked,
 };
 
-story.onChange = async (earlier, cause) => {
+function showView() {
   updateSide();
   updateBlocked();
   updateTranscript();
   updateScripts();
-  updateMembers();
   play.show();
+}
+
+labelPage();
+play.show();
+onLanguageChange(() => {
+  labelPage();
+  if (!story.view || !find("#story")) return;
+  showView();
+  // The proxy words a few names. If it is out of reach, the header says so.
+  Promise.allSettled([story.refresh()]);
+});
+
+story.onChange = async (earlier, cause) => {
+  showView();
   await Promise.all([...frames].map((frame) => frame.update(cause)));
   if (earlier) announceChanges(earlier, story.view);
 };

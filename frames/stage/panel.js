@@ -1,19 +1,22 @@
 // One section of a message on the page, and under it the reason if it does not work.
 
 import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { Frame, problemOf, venue } from "./frame.js";
+import { loadingSign } from "./loading.js";
 
 /** @typedef {{kind: "prose" | "styled" | "frontend", html: string}} Section */
 
+/** @type {(section: Section) => boolean} Only a frame has the card's grants, so prose with a picture gets one too. */
+export const needsFrame = ({ kind, html }) => kind !== "prose" || html.includes("<img");
+
 /**
- * Why a frame was refused an address, and what can be done about it.
+ * Returns why a frame was refused an address, and what can be done about it.
  * @param {unknown} url
  */
 function blockedAdvice(url) {
   const { origin, protocol } = new URL(String(url));
-  return protocol === "https:"
-    ? `This part of the card needs a file from ${origin}, which was blocked. Approve it on the card's page in the console.`
-    : `This part of the card needs a file from ${origin}. Only HTTPS addresses can be approved.`;
+  return t(protocol === "https:" ? "story-panel-needs-approval" : "story-panel-needs-https", { origin });
 }
 
 /**
@@ -23,31 +26,32 @@ function blockedAdvice(url) {
  * @returns {{element: HTMLElement, frame?: Frame}}
  */
 export function mountSection({ kind, html }, plan) {
-  // Only a frame has the card's grants, so prose with a picture gets one too.
-  if (kind === "prose" && !html.includes("<img")) {
+  if (!needsFrame({ kind, html })) {
     // The proxy has sanitised it, and the page's own policy allows no inline code.
     const element = h("div", { class: "prose", innerHTML: html });
     for (const link of element.querySelectorAll("a")) link.target = "_blank";
     return { element };
   }
   const failure = h("p", { class: "problem error", role: "status", hidden: true });
-  const blocked = h("p", { class: "problem", hidden: true });
+  const advice = h("p");
+  const blocked = h("details", { class: "problem", hidden: true }, h("summary", {}, t("story-panel-blocked")), advice);
+  const blank = h("p", { class: "blank" }, t("story-panel-blank"));
   /** @type {Record<string, import("./frame.js").Handler>} */
   const handlers = {
     lifecycle(_, report) {
       const problem = problemOf(report);
-      if (problem) failure.textContent = `This part of the card failed. ${problem}`;
+      if (problem) failure.textContent = t("story-panel-failed", { problem });
       // One that starts late has not failed after all.
       failure.hidden = !problem && !frame.element.dataset.failed;
     },
     blocked(_, details, hasGesture) {
-      blocked.textContent = blockedAdvice(details.url);
+      advice.textContent = blockedAdvice(details.url);
       blocked.hidden = false;
       return venue.handlers.blocked?.(frame, details, hasGesture);
     },
   };
   const frame = new Frame({ ...plan, kind: kind === "frontend" ? kind : "styled", html, handlers });
-  return { element: h("div", { class: "section" }, frame.element, failure, blocked), frame };
+  return { element: h("div", { class: "section" }, frame.element, loadingSign(), blank, failure, blocked), frame };
 }
 
 /**

@@ -1,49 +1,92 @@
-// What surrounds the story: title, pictures and state.
+// The drawer beside the story: its state, its scripts, and how the stage looks.
 
 import { fill, find, h, stateView } from "../common/dom.js";
-import { base, story } from "./story.js";
+import { LANGUAGES, language, languageName, setLanguage, t } from "../common/words.js";
+import { story } from "./story.js";
 
-/**
- * The asset that the state or the newest reply names, or else the default one.
- * @param {string[]} kinds
- * @returns {string | undefined}
- */
-function pictureOf(kinds) {
-  const { assets, messages, variables } = story.view;
-  const scene =
-    `${JSON.stringify(variables.message.stat_data ?? "")} ${messages.findLast(({ role }) => role === "assistant")?.text}`.toLowerCase();
-  const own = assets.filter(({ kind }) => kinds.includes(kind));
-  const mention = (/** @type {{name: string}} */ { name }) =>
-    name.length > 1 && name !== "main" ? scene.lastIndexOf(name.toLowerCase()) : -1;
-  const [named] = own.filter((asset) => mention(asset) >= 0).sort((a, b) => mention(b) - mention(a));
-  const chosen = named ?? own.find(({ name }) => ["main", "neutral", "default"].includes(name)) ?? own[0];
-  return chosen && `${base}/images/${assets.indexOf(chosen)}`;
-}
+const PICTURE_KEY = "agentrp-stage-picture";
+const DRAWER_KEY = "agentrp-stage-drawer";
+/** How the portrait can be shown. The first is the default. */
+const PICTURE_MODES = ["beside", "backdrop", "none"];
+/** As in stage.css. Below this width the drawer covers the story. */
+const hasRoom = matchMedia("(width >= 60rem)");
 
-/** @type {(image: HTMLImageElement, source: string | undefined) => void} */
-function show(image, source) {
-  image.hidden = !source;
-  if (source && image.getAttribute("src") !== source) image.src = source;
-}
+/** @type {HTMLElement} */
+const drawer = find("#side");
+/** @type {HTMLButtonElement} */
+const toggle = find("#toggle");
+/** @type {HTMLSelectElement} */
+const languages = find("#language");
+/** @type {HTMLSelectElement} */
+const pictures = find("#picture");
 
-/** Shows the view's title, pictures and state. */
-export function updateSide() {
-  const { title, hasPortrait, variables } = story.view;
-  document.title = title;
-  find("#title").textContent = title;
-  const portrait = hasPortrait ? `${base}/images/portrait` : undefined;
-  const background = pictureOf(["background"]);
-  show(find("#emotion"), pictureOf(["emotion", "expression"]) ?? portrait);
-  find("main").style.backgroundImage = background ? `url("${background}")` : "";
-  const state = variables.message.stat_data;
-  fill(
-    find("#state"),
-    h("h2", {}, "State"),
-    state ? stateView(state) : h("span", { class: "muted" }, "This story keeps no game state."),
-  );
-}
-
-find("#toggle").onclick = () => {
-  const isOpen = find("#side").classList.toggle("open");
-  find("#toggle").ariaExpanded = String(isOpen);
+/** A browser may refuse a page its storage, and a choice then lasts as long as the page. */
+const choices = {
+  /** @param {string} key */
+  get(key) {
+    try {
+      return localStorage.getItem(key);
+    } catch {
+      return null;
+    }
+  },
+  /** @type {(key: string, value: string) => void} */
+  set(key, value) {
+    try {
+      localStorage.setItem(key, value);
+    } catch {
+      // See above.
+    }
+  },
 };
+
+/** @param {boolean} isOpen */
+function setOpen(isOpen) {
+  drawer.hidden = !isOpen;
+  toggle.ariaExpanded = String(isOpen);
+  if (hasRoom.matches) choices.set(DRAWER_KEY, isOpen ? "open" : "closed");
+}
+
+/** Shows the view's title and state. */
+export function updateSide() {
+  const { title, members, variables } = story.view;
+  const names = new Intl.ListFormat(language()).format(members.map(({ name }) => name));
+  document.title = names || title;
+  find("#title").textContent = document.title;
+  const state = variables.message.stat_data;
+  find("#state").hidden = !state;
+  fill(find("#values"), state ? stateView(state) : null);
+}
+
+/** Words the drawer's choices in the page's language. */
+export function labelChoices() {
+  for (const option of pictures.options) option.text = t(`story-picture-${option.value}`);
+  languages.value = language();
+}
+
+fill(
+  languages,
+  LANGUAGES.map((value) => h("option", { value, lang: value }, languageName(value))),
+);
+languages.onchange = () => setLanguage(languages.value);
+
+fill(
+  pictures,
+  PICTURE_MODES.map((value) => h("option", { value })),
+);
+pictures.value = PICTURE_MODES.find((mode) => mode === choices.get(PICTURE_KEY)) ?? PICTURE_MODES[0];
+document.body.dataset.picture = pictures.value;
+pictures.onchange = () => {
+  document.body.dataset.picture = pictures.value;
+  choices.set(PICTURE_KEY, pictures.value);
+};
+
+toggle.onclick = () => setOpen(toggle.ariaExpanded !== "true");
+for (const element of [drawer, toggle]) {
+  element.onkeydown = ({ key }) => {
+    if (key !== "Escape") return;
+    setOpen(false);
+    toggle.focus();
+  };
+}
+setOpen(hasRoom.matches && choices.get(DRAWER_KEY) === "open");

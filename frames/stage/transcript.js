@@ -1,24 +1,21 @@
-// The list of messages, the reply that is being written, and keeping the end in sight.
+// The list of messages.
 
-import { emptyState, fill, find, h } from "../common/dom.js";
-import { Entry, byline, plain } from "./entry.js";
-import { play } from "./play.js";
+import { emptyState, find } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { draftPlace, takeDraft } from "./draft.js";
+import { editors } from "./editing.js";
+import { Entry } from "./entry.js";
+import { scroller } from "./scrolling.js";
 import { story } from "./story.js";
 
-/** Within so many pixels of the end, the view follows the story. */
-const FOLLOW_DISTANCE = 120;
-/** @type {HTMLElement} */
-const scroller = find("#scroller");
+/** @typedef {import("./schemas.d.ts").StagedMessage} StagedMessage */
+
 /** @type {HTMLElement} */
 const list = find("#story");
 /** @type {Map<number, Entry>} By node. */
 const entries = new Map();
 /** @type {WeakMap<Element, Entry>} */
 const entryOf = new WeakMap();
-const draftView = list.appendChild(h("div", { "aria-busy": "true" }));
-const draftText = plain("");
-/** @type {string | null} */
-let draftSpeaker = null;
 
 const nearView = new IntersectionObserver(
   (changes) => {
@@ -32,17 +29,20 @@ function remove(entry) {
   entry.setNear(false);
   entry.element.remove();
   nearView.unobserve(entry.element);
+  entryOf.delete(entry.element);
   entries.delete(entry.message.node);
 }
 
-/** @type {(message: import("./schemas.d.ts").StagedMessage, id: number, next: Element) => Entry} */
-function place(message, id, next) {
+/** @type {(message: StagedMessage, id: number, next: Element, replaced?: Entry) => Entry} */
+function place(message, id, next, replaced) {
   const known = entries.get(message.node);
   if (known) {
     known.update(message, id);
     return known;
   }
-  const entry = new Entry(message, id);
+  const draft = takeDraft(message.node);
+  const firstHalf = draft?.isContinuation && replaced ? replaced.content.querySelectorAll(":scope > .prose") : [];
+  const entry = new Entry(message, id, draft && { fold: draft.fold, prose: [...firstHalf, draft.prose.element] });
   entries.set(message.node, entry);
   entryOf.set(entry.element, entry);
   next.before(entry.element);
@@ -50,19 +50,40 @@ function place(message, id, next) {
   return entry;
 }
 
+/** Puts each editor on its message or, if that has left the story with words unsaved, below the story. */
+function placeEditors() {
+  for (const [node, editor] of editors) {
+    const entry = entries.get(node);
+    const hadFocus = document.activeElement === editor.box;
+    if (entry) entry.showEditor(editor);
+    else if (!editor.isChanged) editor.close();
+    else if (editor.element.parentElement?.id !== "stranded") find("#stranded").append(editor.element);
+    editor.update();
+    if (hadFocus) editor.box.focus({ preventScroll: true });
+  }
+}
+
 /** Shows the view's messages. Moving a frame would reload it, so only new ones are placed. */
 export function updateTranscript() {
   const { messages } = story.view;
   const nodes = new Set(messages.map(({ node }) => node));
-  for (const [node, entry] of entries) {
-    if (!nodes.has(node)) remove(entry);
-  }
-  list.querySelector(".empty")?.remove();
+  const gone = new Map(
+    [...entries.values()].filter(({ message }) => !nodes.has(message.node)).map((each) => [each.id, each]),
+  );
   /** @type {Element} */
-  let next = draftView;
-  for (const [id, message] of [...messages.entries()].reverse()) next = place(message, id, next).element;
-  if (messages.length === 0)
-    list.prepend(emptyState("The story has not begun", "Write the first message here, or in your chat client."));
+  let next = draftPlace;
+  for (const [id, message] of [...messages.entries()].reverse()) next = place(message, id, next, gone.get(id)).element;
+  for (const entry of gone.values()) entries.delete(entry.message.node);
+  placeEditors();
+  for (const entry of gone.values()) remove(entry);
+  list.querySelector(":scope > .empty")?.remove();
+  if (messages.length === 0) list.prepend(emptyState(t("story-not-begun"), t("story-not-begun-advice")));
+}
+
+/** Opens the editor of the player's last line, if they have written one. */
+export function editLastLine() {
+  const line = story.view.messages.findLast(({ role }) => role === "user");
+  if (line) entries.get(line.node)?.edit();
 }
 
 /** @type {(script: string, messageId: number | null, override: import("./entry.js").Override) => void} With null, for every message. */
@@ -70,39 +91,4 @@ export function setOverride(script, messageId, override) {
   for (const entry of entries.values()) {
     if (messageId === null || entry.id === messageId) entry.showOverride(script, override);
   }
-}
-
-function showDraft() {
-  const { draft } = play;
-  if (!draft) return fill(draftView);
-  draftText.textContent = draft.reply || "…";
-  if (draftText.isConnected && draft.speaker === draftSpeaker) return;
-  draftSpeaker = draft.speaker;
-  const { setting, hasPortrait } = story.view;
-  const speaker = { name: setting.character, portrait: hasPortrait ? "portrait" : undefined };
-  const head = !draft.isContinuation && byline(draft.speaker ? { name: draft.speaker } : speaker);
-  fill(draftView, h("article", { class: "assistant draft" }, head, draftText));
-}
-
-let isFollowing = true;
-let lastTop = 0;
-
-function keepEndInSight() {
-  if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
-}
-
-scroller.onscroll = () => {
-  const isAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < FOLLOW_DISTANCE;
-  isFollowing = isAtEnd || (isFollowing && scroller.scrollTop >= lastTop);
-  lastTop = scroller.scrollTop;
-};
-const sizes = new ResizeObserver(keepEndInSight);
-sizes.observe(find("#column"));
-sizes.observe(scroller);
-play.addEventListener("change", showDraft);
-
-/** Scrolls to the end of the story, and stays there as it grows. */
-export function goToEnd() {
-  isFollowing = true;
-  keepEndInSight();
 }

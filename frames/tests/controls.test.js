@@ -3,24 +3,11 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { card, eventually, gate, press, startWorld, tap } from "./harness.js";
+import { PHONE, assertFits, box, hp, hurt, idle, message, shows } from "./stage-helpers.js";
 
 const world = await startWorld();
 afterEach(() => world.closePages());
 after(() => world.stop());
-
-const PHONE = { viewport: { width: 375, height: 667 } };
-const hurt = (words, points) => `${words}\n<UpdateVariable>_.add('hp', -${points});</UpdateVariable>`;
-const message = (page, text) => page.locator("article:not(.draft)", { hasText: text });
-const box = (page) => page.getByLabel("Your message");
-const idle = (page) => page.locator("#send:not(:text('Stop'))").waitFor();
-const hp = async (chat) => (await chat.state()).stat_data.hp;
-
-/** Waits until the page shows exactly these messages, and no move is under way. */
-async function shows(page, texts) {
-  const shown = async () => (await page.locator("article .content").allInnerTexts()).map((text) => text.trim());
-  await eventually(async () => assert.deepEqual(await shown(), texts));
-  await idle(page);
-}
 
 /** A story of one turn, played in a chat client and then opened on the stage. */
 async function oneTurn() {
@@ -219,10 +206,7 @@ test("a line that was being typed outlives a reload, and nothing is wider than t
   await page.reload();
   await shows(page, ["Morning.", "I jump.", "You fall."]);
   assert.equal(await box(page).inputValue(), "Half a thou");
-  for (const button of await page.locator("button:visible").all()) {
-    const { x, width } = await button.boundingBox();
-    assert.ok(x >= 0 && x + width <= PHONE.viewport.width, await button.innerText());
-  }
+  await assertFits(page);
 });
 
 test("eight tabs of one browser all follow the story and can play", async () => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { card, eventually, frontend, gate, press, startWorld, tap } from "./harness.js";
 
-const world = await startWorld();
+const world = await startWorld({ opensDrawer: true });
 afterEach(() => world.closePages());
 after(() => world.stop());
 

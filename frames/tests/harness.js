@@ -42,10 +42,11 @@ async function startUpstream() {
     }
     response.setHeader("content-type", "text/event-stream");
     const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
-    // A reply is text, or a list of texts and promises to wait for. At a null it breaks off.
+    // A reply is text, or a list of texts, `{reasoning}` and promises to wait for. At a null it breaks off.
     for (const part of [upstream.replies.shift() ?? "Unscripted."].flat()) {
       if (part === null) return response.end();
       if (typeof part === "string") send({ choices: [{ delta: { content: part } }] });
+      else if (part.reasoning) send({ choices: [{ delta: { reasoning_content: part.reasoning } }] });
       else await part;
     }
     const tokens = upstream.requests.slice(-2).map(({ messages }) => Math.round(JSON.stringify(messages).length / 4));
@@ -76,7 +77,12 @@ async function serveFiles(key, cert) {
   return Object.assign(outside, { origin: `https://127.0.0.1:${await listen(outside.server)}` });
 }
 
-export async function startWorld({ allowsPrivateImports = true, hasProvider = true } = {}) {
+/** Runs in the page. A stage then shows its scripts and approvals from the start, with no click that a card could use. */
+function rememberOpenDrawer() {
+  if (location.pathname.startsWith("/s/")) localStorage.setItem("agentrp-stage-drawer", "open");
+}
+
+export async function startWorld({ allowsPrivateImports = true, hasProvider = true, opensDrawer = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "agentrp-"));
   const [upstream, outside] = [await startUpstream(), await startOutside(folder)];
   const provider = `[[upstreams]]\nname = "main"\nbase_url = "${upstream.url}"\napi_key = "test-key"\nmodel = "mock-model"`;
@@ -120,6 +126,7 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
     const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
     context.setDefaultTimeout(20_000);
     if (IS_LIVE) await serveWorkingTree(context);
+    if (opensDrawer) await context.addInitScript(rememberOpenDrawer);
     const page = await context.newPage();
     await page.goto(address);
     return page;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { ADMIN_TOKEN, card, eventually, frontend, sample, startWorld } from "./harness.js";
 
-const world = await startWorld();
+const world = await startWorld({ opensDrawer: true });
 afterEach(() => world.closePages());
 after(() => world.stop());
 
