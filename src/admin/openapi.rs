@@ -5,7 +5,7 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, Secur
 use utoipa::openapi::{OpenApi, Server};
 
 use super::{ADMIN_API, PLAYER_API, admins_routes, me, owners_routes};
-use crate::http::{Routes, described};
+use crate::http::{Routes, described, operations_of};
 
 /// Returns the OpenAPI document. Each operation's `servers` say who has it.
 pub fn document() -> OpenApi {
@@ -21,11 +21,8 @@ pub fn document() -> OpenApi {
 
 fn under(prefixes: &[&str], routes: Routes) -> OpenApi {
     let mut document = routes.into_openapi();
-    for path in document.paths.paths.values_mut() {
-        let operations = [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete];
-        for operation in operations.into_iter().flatten() {
-            operation.servers = Some(prefixes.iter().map(|prefix| Server::new(*prefix)).collect());
-        }
+    for operation in operations_of(&mut document) {
+        operation.servers = Some(prefixes.iter().map(|prefix| Server::new(*prefix)).collect());
     }
     document
 }

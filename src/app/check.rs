@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Result;
 use super::files::{files_under, name_of, print_line, read_file};
 use crate::library::check_file;
+use crate::words::Worded;
 
 /// Prints what an import would say about each file. Fails if any has a finding or would be refused.
 pub fn run(paths: &[PathBuf]) -> Result<()> {
@@ -16,9 +17,9 @@ pub fn run(paths: &[PathBuf]) -> Result<()> {
             Ok(checked) => {
                 let report = &checked.report;
                 let verdict = if report.findings.is_empty() { "no likely mistake" } else { "has likely mistakes" };
-                print_line(&format!("{shown}: {} {:?}, {verdict}", checked.kind.noun(), checked.name));
+                print_line(&format!("{shown}: {} {:?}, {verdict}", checked.kind.phrase(), checked.name));
                 for finding in &report.findings {
-                    print_line(&format!("  {finding}"));
+                    print_line(&format!("  {}", finding.phrase()));
                 }
                 for warning in report.warnings_without_place() {
                     print_line(&format!("  warning: {warning}"));

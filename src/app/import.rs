@@ -54,7 +54,7 @@ async fn import_backup(library: &HostLibrary, backup: Backup) -> Result<()> {
         print_line(&format!("skipped {path}: {reason}"));
     }
     for note in &report.notes {
-        print_line(note);
+        print_line(&note.to_string());
     }
     let BackupTotals { added, revised, known, skipped, kinds } = report.totals();
     let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
@@ -106,7 +106,7 @@ fn describe(ImportedItem { item, outcome, .. }: &ImportedItem) -> String {
     let warnings = match item.summary.report.warnings.as_slice() {
         [] => String::new(),
         [only] => format!(" (warning: {only})"),
-        [first, more @ ..] => format!(" (warning: {first}; and {} more, which the console lists)", more.len()),
+        [first, more @ ..] => format!(" (warning: {first} The console lists {} more.)", more.len()),
     };
     format!("{verb} {} {}{warnings}", item.summary.kind.as_str(), item.id)
 }

@@ -30,6 +30,7 @@ use crate::sandbox::Sandbox;
 use crate::store::{self, Store};
 use crate::turn::{Locator, Turns};
 use crate::upstream::{KeyVault, Upstreams};
+use crate::words::phrase;
 use crate::{admin, ambient, proxy, stage};
 
 /// The limit on open files is raised to this if it is lower, as far as the system allows.
@@ -215,11 +216,13 @@ async fn bind(address: SocketAddr, setting: &str) -> Result<TcpListener> {
 }
 
 fn finish(routes: Router<Arc<App>>, app: &Arc<App>) -> Router {
-    let unknown = async |uri: Uri| {
-        ApiError::not_found(format!("there is no route {}; a chat client's base URL ends in /v1", uri.path()))
-    };
+    let unknown = async |uri: Uri| ApiError::not_found(phrase!("request-no-route", path = uri.path()));
     let wrong_method = async |method: Method| {
-        ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", format!("this route does not take {method}"))
+        ApiError::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "wrong_method",
+            phrase!("request-wrong-method", method = method.as_str()),
+        )
     };
     routes
         .route("/healthz", get(async |State(app): Shared| app.catch_up().await.map(|()| "ok\n")))

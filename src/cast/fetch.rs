@@ -13,7 +13,8 @@ use url::Url;
 
 use super::permissions::https_origin;
 use super::{Permissions, ResourceClass};
-use crate::upstream::{AGENT, HttpClient, UpstreamError, describe_causes, public_client, read_limited};
+use crate::upstream::{AGENT, HttpClient, UpstreamError, public_client, read_limited};
+use crate::words::{Phrase, Worded, phrase};
 
 const MAX_MODULE_BYTES: usize = 8 << 20;
 const MAX_REDIRECTS: usize = 3;
@@ -31,11 +32,19 @@ pub struct Fetcher {
 
 /// Why a module could not be had.
 #[derive(Debug, Clone, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum FetchError {
-    #[error("it redirects to {0}, which has not been approved")]
     Unapproved(String),
-    #[error("{0}")]
-    Other(String),
+    Other(Phrase),
+}
+
+impl Worded for FetchError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::Unapproved(origin) => phrase!("fetch-redirect-unapproved", origin = origin),
+            Self::Other(cause) => cause.clone(),
+        }
+    }
 }
 
 impl Fetcher {
@@ -66,7 +75,7 @@ impl Fetcher {
         }
         let fetched = tokio::time::timeout(DEADLINE, self.download(url, permissions)).await;
         fetched
-            .unwrap_or_else(|_| Err(FetchError::Other("it took too long".into())))
+            .unwrap_or_else(|_| Err(FetchError::Other(phrase!("fetch-too-slow"))))
             .inspect_err(|failure| self.failures.insert(url.into(), failure.clone()))
     }
 
@@ -86,8 +95,8 @@ impl Fetcher {
     async fn download(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchError> {
         let response = self.follow(url.into(), ResourceClass::Script, permissions).await?;
         read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(|error| match error {
-            UpstreamError::TooLong(limit) => FetchError::Other(format!("it is over the limit of {} MiB", limit >> 20)),
-            _ => FetchError::Other("the download was cut off".into()),
+            UpstreamError::TooLong(limit) => FetchError::Other(phrase!("fetch-too-large", limit = limit >> 20)),
+            _ => FetchError::Other(phrase!("fetch-cut-off")),
         })
     }
 
@@ -100,22 +109,21 @@ impl Fetcher {
         use FetchError::{Other, Unapproved};
         let client = self.client.get_or_init(|| public_client(self.guard));
         for _ in 0..=MAX_REDIRECTS {
-            let origin =
-                https_origin(&url).ok_or_else(|| Other("it redirects to an address that is not HTTPS".into()))?;
+            let origin = https_origin(&url).ok_or_else(|| Other(phrase!("fetch-redirect-not-https")))?;
             if !permissions.allows(class, &origin) {
                 return Err(Unapproved(origin));
             }
             let request = Request::get(&url).header(USER_AGENT, AGENT).body(Default::default());
-            let request = request.map_err(|error| Other(error.to_string()))?;
-            let response = client.request(request).await.map_err(|error| Other(describe_causes(&error)))?;
+            let request = request.map_err(|error| Other(Phrase::of_cause(&error)))?;
+            let response = client.request(request).await.map_err(|error| Other(Phrase::of_cause(&error)))?;
             if response.status().is_success() {
                 return Ok(response);
             }
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             let next = location.and_then(|location| Url::parse(&url).ok()?.join(location.to_str().ok()?).ok());
-            url = next.ok_or_else(|| Other(format!("the server answered {}", response.status())))?.into();
+            url = next.ok_or_else(|| Other(phrase!("fetch-status", status = response.status().to_string())))?.into();
         }
-        Err(Other("it redirects too often".into()))
+        Err(Other(phrase!("fetch-too-many-redirects")))
     }
 }
 
@@ -148,12 +156,5 @@ fn only_public_addresses_pass() {
         for address in addresses.split_whitespace() {
             assert_eq!(is_public(address.parse().unwrap()), wanted, "{address}");
         }
-    }
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for FetchError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
     }
 }

@@ -10,6 +10,7 @@ use super::{Permissions, ResourceClass, preflight};
 use crate::content::Content;
 use crate::library::{LibraryError, PinnedFile, Result};
 use crate::store::{CacheKind, Grant, Item, Store};
+use crate::words::phrase;
 
 /// The origin of the one grant that stands for compatibility mode.
 const ANYWHERE: &str = "*";
@@ -26,9 +27,7 @@ fn checked(grant: Grant) -> Result<Grant> {
     let is_known = ResourceClass::ALL.iter().any(|class| class.as_str() == grant.class);
     match https_origin(&grant.origin).filter(|_| is_known) {
         Some(origin) => Ok(Grant { origin, ..grant }),
-        None => Err(LibraryError::Invalid(
-            "a grant needs an https:// origin and a class: script, style, font, image, media, frame or connect".into(),
-        )),
+        None => Err(LibraryError::Invalid(phrase!("grant-invalid"))),
     }
 }
 

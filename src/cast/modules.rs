@@ -13,6 +13,7 @@ use crate::chat::ContentHash;
 use crate::content::{Owner, Script};
 use crate::library::{PinnedFile, Result};
 use crate::sandbox::{Import, built_in_module, find_imports};
+use crate::words::{Phrase, Worded, phrase};
 
 const MAX_MODULES_PER_SCRIPT: usize = 64;
 /// A new Session takes a stored copy this young instead of fetching again.
@@ -20,17 +21,25 @@ const FRESH_MS: i64 = 24 * 60 * 60 * 1000;
 
 /// Why a script cannot start.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum ModuleError {
-    #[error("it imports {0:?}, and only complete HTTPS URLs can be imported")]
     NotHttps(String),
-    #[error("it imports a computed address, which cannot be checked beforehand")]
     Computed,
-    #[error("it imports from {0}, which has not been approved")]
     Unapproved(String),
-    #[error("its import from {origin} could not be fetched: {reason}")]
-    Unfetched { origin: String, reason: String },
-    #[error("it imports more than {MAX_MODULES_PER_SCRIPT} modules")]
+    Unfetched { origin: String, reason: Phrase },
     TooMany,
+}
+
+impl Worded for ModuleError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::NotHttps(address) => phrase!("module-not-https", address = address),
+            Self::Computed => phrase!("module-computed"),
+            Self::Unapproved(origin) => phrase!("module-unapproved", origin = origin),
+            Self::Unfetched { origin, reason } => phrase!("module-unfetched", origin = origin, reason = reason),
+            Self::TooMany => phrase!("module-too-many", limit = MAX_MODULES_PER_SCRIPT),
+        }
+    }
 }
 
 /// The modules of one script, or what stands in the way.
@@ -122,15 +131,8 @@ impl Casts {
                 if let FetchError::Unapproved(next) = &failure {
                     self.grants.request(file, script, ResourceClass::Script, next).await?;
                 }
-                stored.map(|(hash, _)| hash).ok_or(ModuleError::Unfetched { origin, reason: failure.to_string() })
+                stored.map(|(hash, _)| hash).ok_or(ModuleError::Unfetched { origin, reason: failure.phrase() })
             }
         })
-    }
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for ModuleError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
     }
 }

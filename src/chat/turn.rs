@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Cost, Moment, NodeId, PieceId, Recollection, StateRef, Usage};
 use crate::config::Shape;
+use crate::words::Phrase;
 
 /// One call to a model.
 #[derive(Debug, Default, Clone, PartialEq)]
@@ -33,7 +34,7 @@ pub struct TurnRecord {
     /// None if the upstream has no `prices`.
     pub cost: Option<Cost>,
     /// What was dropped from the request, or renamed, because the provider is known to refuse it.
-    pub adjustments: Vec<String>,
+    pub adjustments: Vec<Phrase>,
     pub reuse: Reuse,
 }
 

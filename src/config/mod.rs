@@ -20,11 +20,11 @@ use toml::Spanned;
 
 pub use currency::Currency;
 pub use dialect::Dialect;
-pub use overrides::ExtraHeaders;
+pub use overrides::{DropFields, ExtraBody, ExtraHeaders};
 pub use providers::Provider;
 use secrets::{SecretFile, given_or_read, read_keys};
 pub use side_requests::{Patterns, split_attachment};
-pub use upstream::{CacheMarks, CacheTtl, PREVIEW, Prices, Shape, UpstreamConfig};
+pub use upstream::{CacheMarks, CacheTtl, GivenPrices, PREVIEW, Prices, Shape, UpstreamConfig};
 use values::{Address, WebOrigin};
 pub use values::{BaseUrl, Secret};
 

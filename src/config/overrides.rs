@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::Secret;
+use crate::words::{Phrase, phrase};
 
 /// The members that carry the prompt, in any dialect.
 const PROMPT_FIELDS: [&str; 4] = ["messages", "system", "contents", "systemInstruction"];
@@ -28,42 +29,42 @@ pub struct ExtraBody(pub Map<String, Value>);
 #[serde(try_from = "BTreeMap<String, Secret>")]
 pub struct ExtraHeaders(pub HeaderMap);
 
-fn refuse_prompt_fields<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+fn refuse_prompt_fields<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<(), Phrase> {
     match names.into_iter().find(|name| PROMPT_FIELDS.iter().any(|field| name.split('.').next() == Some(field))) {
-        Some(name) => Err(format!("{name:?} carries the prompt, which only a card or a preset can change; remove it")),
+        Some(name) => Err(phrase!("setting-prompt-field", name = name)),
         None => Ok(()),
     }
 }
 
 impl TryFrom<Vec<String>> for DropFields {
-    type Error = String;
+    type Error = Phrase;
 
-    fn try_from(names: Vec<String>) -> Result<Self, String> {
+    fn try_from(names: Vec<String>) -> Result<Self, Phrase> {
         refuse_prompt_fields(&names)?;
         Ok(Self(names))
     }
 }
 
 impl TryFrom<Map<String, Value>> for ExtraBody {
-    type Error = String;
+    type Error = Phrase;
 
-    fn try_from(members: Map<String, Value>) -> Result<Self, String> {
+    fn try_from(members: Map<String, Value>) -> Result<Self, Phrase> {
         refuse_prompt_fields(members.keys())?;
         Ok(Self(members))
     }
 }
 
 impl TryFrom<BTreeMap<String, Secret>> for ExtraHeaders {
-    type Error = String;
+    type Error = Phrase;
 
-    fn try_from(given: BTreeMap<String, Secret>) -> Result<Self, String> {
+    fn try_from(given: BTreeMap<String, Secret>) -> Result<Self, Phrase> {
         let mut headers = HeaderMap::new();
         for (name, value) in given {
-            let name = HeaderName::try_from(name).map_err(|_| "a header's name cannot hold spaces or colons")?;
+            let name = HeaderName::try_from(name).map_err(|_| phrase!("setting-bad-header-name"))?;
             if FRAMING_HEADERS.contains(&name.as_str()) {
-                return Err(format!("the header {name} is the proxy's to set; remove it"));
+                return Err(phrase!("setting-own-header", name = name.as_str()));
             }
-            let mut value = HeaderValue::try_from(value.expose()).map_err(|error| error.to_string())?;
+            let mut value = HeaderValue::try_from(value.expose()).map_err(|_| phrase!("setting-bad-secret"))?;
             value.set_sensitive(true);
             headers.insert(name, value);
         }

@@ -3,23 +3,27 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{BaseUrl, Dialect};
 
 /// A service or a program that runs models.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = KnownProvider)]
 pub struct Provider {
     /// What the model rules call it, and the name that the console gives its upstream.
     pub id: String,
     /// What people call it.
     pub name: String,
-    /// Its address. Unless it is [`Hosting::Shared`], this is an example.
+    /// Its address. Unless its hosting is shared, this is an example.
     pub base_url: String,
     /// What it speaks at `base_url`.
     #[serde(default)]
+    #[schema(required)]
     pub dialect: Dialect,
     #[serde(default)]
+    #[schema(required)]
     pub hosting: Hosting,
     /// The hosts that it is known by, each with those below it. A program that runs anywhere has none.
     #[serde(default)]
@@ -27,7 +31,7 @@ pub struct Provider {
 }
 
 /// Where a provider runs, which tells what its user must be asked for.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Hosting {
     /// All customers have the same address, and need a key.

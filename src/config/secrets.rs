@@ -34,7 +34,7 @@ pub(super) fn read_keys(file: &SecretFile, folder: &Path) -> Result<Vec<Secret>,
     let bytes = std::fs::read(&path).map_err(|error| fault(format!("cannot read {}: {error}", path.display())))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-    lines.map(|line| Secret::try_from(line.to_owned()).map_err(fault)).collect()
+    lines.map(|line| Secret::try_from(line.to_owned()).map_err(|problem| fault(problem.to_string()))).collect()
 }
 
 #[test]

@@ -7,10 +7,12 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 use toml::Spanned;
+use utoipa::ToSchema;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
 use super::secrets::{SecretFile, given_or_read};
 use super::{BaseUrl, Dialect, Environment, Provider, Secret, SpannedError};
+use crate::words::{Phrase, phrase};
 
 /// The built-in upstream, which answers with the prompt it was given.
 pub const PREVIEW: &str = "preview";
@@ -52,7 +54,7 @@ pub struct UpstreamConfig {
 }
 
 /// How a prompt's messages are arranged for a provider.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     /// One system message, then roles that alternate.
@@ -63,7 +65,7 @@ pub enum Shape {
 }
 
 /// Which kind of cache mark a provider is sent.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum CacheMarks {
     #[default]
@@ -74,7 +76,7 @@ pub enum CacheMarks {
 }
 
 /// How long Claude keeps what a mark covers.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 pub enum CacheTtl {
     #[default]
     #[serde(rename = "5m")]
@@ -85,7 +87,7 @@ pub enum CacheTtl {
 
 /// What a million tokens cost, in any currency.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "RawPrices")]
+#[serde(try_from = "GivenPrices")]
 pub struct Prices {
     pub input: f64,
     pub cached: f64,
@@ -93,23 +95,26 @@ pub struct Prices {
     pub output: f64,
 }
 
-#[derive(Deserialize)]
+/// What a million tokens cost, as it is written.
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct RawPrices {
+pub struct GivenPrices {
     input: f64,
+    /// As `input`, if it is left out.
     cached: Option<f64>,
+    /// As `input`, if it is left out.
     cache_write: Option<f64>,
     output: f64,
 }
 
-impl TryFrom<RawPrices> for Prices {
-    type Error = &'static str;
+impl TryFrom<GivenPrices> for Prices {
+    type Error = Phrase;
 
-    fn try_from(RawPrices { input, cached, cache_write, output }: RawPrices) -> Result<Self, Self::Error> {
+    fn try_from(GivenPrices { input, cached, cache_write, output }: GivenPrices) -> Result<Self, Self::Error> {
         let cached = cached.unwrap_or(input);
         let cache_write = cache_write.unwrap_or(input);
         if [input, cached, cache_write, output].iter().any(|price| !price.is_finite() || *price < 0.0) {
-            return Err("a price is what a million tokens cost, and cannot be below 0");
+            return Err(phrase!("setting-bad-price"));
         }
         Ok(Self { input, cached, cache_write, output })
     }
@@ -126,10 +131,10 @@ impl<'de> Deserialize<'de> for UpstreamConfig {
 
 impl UpstreamConfig {
     /// Returns an upstream with every other setting at its default, or what is wrong with the name.
-    pub fn new(name: String, base_url: BaseUrl) -> Result<Self, String> {
+    pub fn new(name: String, base_url: BaseUrl) -> Result<Self, Phrase> {
         check_name(&name)?;
         let table = json!({ "name": name, "base_url": base_url.as_str() });
-        let defaults: Self = serde_json::from_value(table).map_err(|error| error.to_string())?;
+        let defaults: Self = serde_json::from_value(table).map_err(Phrase::verbatim)?;
         // Reading a URL a second time could cut another endpoint off its path.
         Ok(Self { base_url, ..defaults })
     }
@@ -137,23 +142,23 @@ impl UpstreamConfig {
     /// Returns the upstream that a JSON object describes with the keys of `[[upstreams]]`, or what is wrong with it.
     ///
     /// Keys that read this machine's files or environment are refused, since the object may come from the admin API.
-    pub fn from_json(name: &str, mut table: Map<String, Value>) -> Result<Self, String> {
+    pub fn from_json(name: &str, mut table: Map<String, Value>) -> Result<Self, Phrase> {
         if let Some(key) = ["api_key_env", "api_key_file"].into_iter().find(|key| table.contains_key(*key)) {
-            return Err(format!("only the config file takes `{key}`, which reads the host's machine; send `api_key`"));
+            return Err(phrase!("setting-config-only", key = key));
         }
         table.insert("name".into(), name.into());
-        let upstream: Self =
-            serde_path_to_error::deserialize(Value::Object(table)).map_err(|error| error.to_string())?;
+        let upstream: Self = serde_path_to_error::deserialize(Value::Object(table))
+            .map_err(|error| phrase!("setting-unreadable", detail = error.to_string()))?;
         upstream.check()?;
         Ok(upstream)
     }
 
     /// Fails if it has a `fallback` that is not another of these upstreams.
-    pub fn check_fallback(&self, names: &[String]) -> Result<(), String> {
+    pub fn check_fallback(&self, names: &[String]) -> Result<(), Phrase> {
         if let Some(fallback) = &self.fallback
             && (*fallback == self.name || !names.contains(fallback))
         {
-            return Err(format!("this upstream's `fallback` is {fallback:?}, but no other upstream has that `name`"));
+            return Err(phrase!("setting-bad-fallback", name = fallback));
         }
         Ok(())
     }
@@ -172,7 +177,11 @@ impl UpstreamConfig {
             None => return Ok(None),
         };
         let base_url = base_url.try_into().map_err(|problem| format!("OPENAI_BASE_URL: {problem}"))?;
-        Ok(Some(Self { api_key, model: environment("OPENAI_MODEL"), ..Self::new("main".into(), base_url)? }))
+        Ok(Some(Self {
+            api_key,
+            model: environment("OPENAI_MODEL"),
+            ..Self::new("main".into(), base_url).map_err(|problem| problem.to_string())?
+        }))
     }
 
     fn read_key(&mut self, folder: &Path, environment: Environment) -> Result<(), SpannedError> {
@@ -184,21 +193,21 @@ impl UpstreamConfig {
         }
         let key = environment(variable.get_ref());
         let key = key.ok_or_else(|| fault(format!("the environment variable {} is not set", variable.get_ref())))?;
-        self.api_key = Some(key.try_into().map_err(fault)?);
+        self.api_key = Some(key.try_into().map_err(|problem: Phrase| fault(problem.to_string()))?);
         Ok(())
     }
 
     /// Checks what does not depend on the other upstreams.
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), Phrase> {
         check_name(&self.name)?;
         if self.retries > MAX_RETRIES {
-            return Err(format!("this upstream's `retries` can be at most {MAX_RETRIES}"));
+            return Err(phrase!("setting-too-many-retries", limit = MAX_RETRIES));
         }
         Ok(())
     }
 
     /// Checks an upstream of the config. `names` are those of all, and the first `earlier` of them come before this one.
-    fn check_among(&self, names: &[String], earlier: usize) -> Result<(), String> {
+    fn check_among(&self, names: &[String], earlier: usize) -> Result<(), Phrase> {
         self.check()?;
         if names[..earlier].contains(&self.name) {
             return Err(name_in_use(&self.name));
@@ -207,9 +216,9 @@ impl UpstreamConfig {
     }
 }
 
-fn check_name(name: &str) -> Result<(), String> {
+fn check_name(name: &str) -> Result<(), Phrase> {
     if name.is_empty() || name.contains(['@', '/']) {
-        return Err("an upstream's `name` cannot be empty or hold @ or /".into());
+        return Err(phrase!("setting-bad-name"));
     }
     if name == PREVIEW {
         return Err(name_in_use(name));
@@ -217,8 +226,8 @@ fn check_name(name: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn name_in_use(name: &str) -> String {
-    format!("there is already an upstream named {name:?}; change this `name`")
+fn name_in_use(name: &str) -> Phrase {
+    phrase!("setting-name-in-use", name = name)
 }
 
 /// Checks the listed upstreams and reads their keys. If none is listed, the environment may describe one.
@@ -236,7 +245,9 @@ pub(super) fn validate(
     for entry in listed {
         let span = entry.span();
         let mut upstream = entry.into_inner();
-        upstream.check_among(&names, upstreams.len()).map_err(|problem| SpannedError(Some(span), problem))?;
+        upstream
+            .check_among(&names, upstreams.len())
+            .map_err(|problem| SpannedError(Some(span), problem.to_string()))?;
         upstream.read_key(folder, environment)?;
         upstreams.push(upstream);
     }

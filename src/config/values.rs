@@ -7,6 +7,8 @@ use serde::Deserialize;
 use subtle::ConstantTimeEq;
 use url::Url;
 
+use crate::words::{Phrase, phrase};
+
 /// A key or token. It compares in constant time and does not print.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
@@ -25,12 +27,12 @@ impl Secret {
 }
 
 impl TryFrom<String> for Secret {
-    type Error = String;
+    type Error = Phrase;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Phrase> {
         let text = text.trim();
         if text.is_empty() || !text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
-            return Err("a key or token must be printable ASCII and not empty".into());
+            return Err(phrase!("setting-bad-secret"));
         }
         Ok(Self(text.into()))
     }
@@ -101,13 +103,13 @@ impl BaseUrl {
 }
 
 impl TryFrom<String> for BaseUrl {
-    type Error = String;
+    type Error = Phrase;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Phrase> {
         let url = Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut url = url.ok_or("expected a URL that begins with http:// or https://")?;
+        let mut url = url.ok_or(phrase!("setting-bad-address"))?;
         if !url.username().is_empty() || url.password().is_some() {
-            return Err("the URL must not hold a user name or password".into());
+            return Err(phrase!("setting-address-has-password"));
         }
         // Providers' pages show the whole endpoint, and people paste it.
         let path = url.path().trim_end_matches('/').to_owned();

@@ -18,6 +18,8 @@ mod transcript;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::words::{Phrase, Worded, phrase};
+
 pub use book::{Book, Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 pub use card::{Asset, Card, DepthPrompt};
 pub use cast::{Cast, CastEdit, Owner};
@@ -90,12 +92,18 @@ impl Kind {
             Self::Chat => "chat",
         }
     }
+}
 
-    /// Returns what people call it.
-    pub fn noun(self) -> &'static str {
+impl Worded for Kind {
+    fn phrase(&self) -> Phrase {
         match self {
-            Self::Regex => "regex pack",
-            other => other.as_str(),
+            Self::Card => phrase!("kind-card"),
+            Self::Book => phrase!("kind-book"),
+            Self::Preset => phrase!("kind-preset"),
+            Self::Regex => phrase!("kind-regex"),
+            Self::Script => phrase!("kind-script"),
+            Self::Persona => phrase!("kind-persona"),
+            Self::Chat => phrase!("kind-chat"),
         }
     }
 }

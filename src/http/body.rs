@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use super::traffic::count_body;
 use super::{ApiError, ApiResult, Pace};
 use crate::chat::has_more_values_than;
+use crate::words::phrase;
 
 const MAX_JSON_BYTES: usize = 8 << 20;
 const MAX_JSON_VALUES: usize = 500_000;
@@ -28,7 +29,7 @@ impl IncomingBody {
     /// Returns the next chunk, or `None` at the end.
     pub async fn next(&mut self) -> ApiResult<Option<Bytes>> {
         let Some(frame) = self.pace.wait(self.body.frame()).await? else { return Ok(None) };
-        let frame = frame.map_err(|_| ApiError::bad_request("the request's body was cut off"))?;
+        let frame = frame.map_err(|_| ApiError::bad_request(phrase!("request-cut-off")))?;
         let chunk = frame.into_data().unwrap_or_default();
         self.pace.count(chunk.len());
         Ok(Some(chunk))
@@ -45,7 +46,7 @@ impl IncomingBody {
     /// Returns how long the whole body is at least. Fails if that is over `limit`.
     fn least_length(&self, limit: usize) -> ApiResult<usize> {
         let length = usize::try_from(self.announced.max(self.pace.received())).ok().filter(|length| *length <= limit);
-        length.ok_or_else(|| ApiError::too_large(format!("the request is over the limit of {} MiB", limit >> 20)))
+        length.ok_or_else(|| ApiError::too_large(phrase!("request-too-large", limit = limit >> 20)))
     }
 }
 
@@ -66,8 +67,8 @@ pub async fn read_body(body: Body, limit: usize) -> ApiResult<Bytes> {
 pub async fn read_json<T: DeserializeOwned>(body: Body) -> ApiResult<T> {
     let bytes = read_body(body, MAX_JSON_BYTES).await?;
     if has_more_values_than(&bytes, MAX_JSON_VALUES) {
-        return Err(ApiError::too_large(format!("the JSON body has more than {MAX_JSON_VALUES} values")));
+        return Err(ApiError::too_large(phrase!("request-too-many-values", limit = MAX_JSON_VALUES)));
     }
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(&bytes))
-        .map_err(|error| ApiError::bad_request(format!("the JSON body is wrong: {error}")))
+        .map_err(|error| ApiError::bad_request(phrase!("request-bad-json", detail = error.to_string())))
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use utoipa::openapi::{ContentBuilder, Info, OpenApi, Ref, ResponseBuilder};
+use axum::http::StatusCode;
+use utoipa::openapi::path::Operation;
+use utoipa::openapi::{ContentBuilder, Info, OpenApi, Ref, RefOr, ResponseBuilder};
 use utoipa::{OpenApi as _, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
@@ -19,15 +21,27 @@ struct Shared;
 pub fn described(title: &str, mut document: OpenApi) -> OpenApi {
     let body = ContentBuilder::new().schema(Some(Ref::from_schema_name(ErrorBody::name()))).build();
     let error = ResponseBuilder::new().description("A failure").content("application/json", body).build();
-    for path in document.paths.paths.values_mut() {
-        let operations = [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete];
-        for operation in operations.into_iter().flatten() {
-            // These are the handlers' names, which are neither unique nor promised.
-            operation.operation_id = None;
-            operation.responses.responses.insert("default".into(), error.clone().into());
+    for operation in operations_of(&mut document) {
+        // These are the handlers' names, which are neither unique nor promised.
+        operation.operation_id = None;
+        for (status, response) in &mut operation.responses.responses {
+            // OpenAPI requires a description.
+            if let RefOr::T(response) = response
+                && response.description.is_empty()
+            {
+                let reason = status.parse().ok().and_then(|status: StatusCode| status.canonical_reason());
+                response.description = reason.unwrap_or(status).into();
+            }
         }
+        operation.responses.responses.insert("default".into(), error.clone().into());
     }
     document.merge(Shared::openapi());
     document.info = Info::new(title, env!("CARGO_PKG_VERSION"));
     document
+}
+
+/// Returns every method of every path.
+pub fn operations_of(document: &mut OpenApi) -> impl Iterator<Item = &mut Operation> {
+    let paths = document.paths.paths.values_mut();
+    paths.flat_map(|path| [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete]).flatten()
 }

@@ -7,6 +7,7 @@ use axum::http::header::{
 use axum::response::{IntoResponse, Response};
 
 use super::{ApiError, ApiResult};
+use crate::words::phrase;
 use crate::{import, sandbox};
 
 /// Returns one of our own pages, which never runs inline code and is never framed.
@@ -38,7 +39,7 @@ pub async fn browser_file(Path(path): Path<String>) -> ApiResult {
 pub fn image(bytes: Option<Vec<u8>>) -> ApiResult {
     let (kind, bytes) = bytes
         .and_then(|bytes| Some((import::image_type(&bytes)?, bytes)))
-        .ok_or_else(|| ApiError::not_found("there is no such picture"))?;
+        .ok_or_else(|| ApiError::not_found(phrase!("request-no-picture")))?;
     Ok(typed(kind, "private, max-age=3600", bytes))
 }
 

@@ -8,6 +8,7 @@ use axum::http::uri::Authority;
 
 use super::{ApiError, ApiResult};
 use crate::config::Config;
+use crate::words::phrase;
 
 /// The names under which this proxy may be reached.
 pub struct Hosts {
@@ -37,7 +38,7 @@ impl Hosts {
         let is_known = host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
             || self.names.iter().any(|name| name.eq_ignore_ascii_case(host));
         if !is_known {
-            return Err(ApiError::forbidden(format!("the host {host:?} is not allowed; add it to `allowed_hosts`")));
+            return Err(ApiError::forbidden(phrase!("request-host-not-allowed", host = host)));
         }
         Ok(())
     }
@@ -47,7 +48,7 @@ impl Hosts {
         self.check(headers)?;
         let origin_host = header(headers, ORIGIN).and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
         if headers.contains_key(ORIGIN) && (origin_host.is_none() || origin_host != header(headers, HOST)) {
-            return Err(ApiError::forbidden("only this proxy's own pages may make this request"));
+            return Err(ApiError::forbidden(phrase!("request-foreign-page")));
         }
         Ok(())
     }

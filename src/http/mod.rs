@@ -30,7 +30,7 @@ use crate::live::{Engine, Sessions, StageLinks};
 use crate::play::Dispatcher;
 use crate::store::StoreError;
 pub use body::{IncomingBody, read_body, read_json};
-pub use description::{Routes, described};
+pub use description::{Routes, described, operations_of};
 pub use durable::sync_before_answering;
 pub use ending::{RequestRecord, in_request_span, record_ending};
 pub use error::{ApiError, ErrorBody};

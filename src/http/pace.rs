@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 use tokio::time::{Instant, timeout_at};
 
 use super::{ApiError, ApiResult};
+use crate::words::phrase;
 
 const SILENCE: Duration = Duration::from_secs(30);
 /// How long a body may take before [`MIN_BYTES_PER_SECOND`] counts.
@@ -39,9 +40,8 @@ impl Pace {
     pub async fn wait<T>(&self, next: impl Future<Output = T>) -> ApiResult<T> {
         let earned = self.began + HEAD_START + Duration::from_secs(self.received / MIN_BYTES_PER_SECOND);
         let silent = Instant::now() + SILENCE;
-        let cause = if earned < silent { "arrived too slowly" } else { "stopped arriving" };
         timeout_at(earned.min(silent), next).await.map_err(|_| {
-            let message = format!("the request's body {cause}; check the connection, and send it again");
+            let message = if earned < silent { phrase!("request-too-slow") } else { phrase!("request-stalled") };
             ApiError::new(StatusCode::REQUEST_TIMEOUT, "timeout", message)
         })
     }

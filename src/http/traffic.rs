@@ -13,6 +13,7 @@ use hyper::body::{Frame, SizeHint};
 use super::idle::{Connection, ConnectionUse, IdleConnections};
 use super::{ApiError, ApiResult};
 use crate::fairness::{Budget, CallerId, Share, ShareUsedUp};
+use crate::words::phrase;
 
 /// For the bodies of requests, and of answers that their clients have yet to read.
 const BODY_BYTES: usize = 512 << 20;
@@ -60,9 +61,8 @@ impl Traffic {
     }
 
     async fn serve_current(&self, request: Request, next: Next) -> ApiResult {
-        let place = self.open_requests.take(1).map_err(|ShareUsedUp| {
-            ApiError::overloaded("too many requests are open with this key; let some end, and try again")
-        })?;
+        let place =
+            self.open_requests.take(1).map_err(|ShareUsedUp| ApiError::overloaded(phrase!("request-too-many-open")))?;
         let connection = request.extensions().get().map(Connection::begin_use);
         let may_be_repeated = request.method().is_safe();
         let response = BODY_SHARE.scope(self.body_bytes.empty_share().into(), next.run(request)).await;
@@ -84,7 +84,7 @@ pub(super) fn count_body(bytes: usize) -> ApiResult<()> {
 }
 
 fn too_many_bytes(_: ShareUsedUp) -> ApiError {
-    ApiError::overloaded("too much is being sent or fetched with this key at once; let some of it end, and try again")
+    ApiError::overloaded(phrase!("request-too-much-traffic"))
 }
 
 impl HttpBody for CountedBody {

@@ -7,6 +7,7 @@ use super::fields::{body, one_or_many};
 use super::json::Text;
 use super::{ImportError, Result, card};
 use crate::content::{Kind, Preset, Slot};
+use crate::words::phrase;
 
 /// Returns an item's definition in the shape that editors know. It reads the same as the definition.
 pub fn editable_document(definition: &[u8], kind: Kind, name: &str) -> Result<Value> {
@@ -80,5 +81,5 @@ fn empty_preset() -> Value {
 }
 
 fn no_document() -> ImportError {
-    ImportError::invalid("a chat has no document to edit; resume it with `/rp resume`, or download its original")
+    ImportError::Invalid(phrase!("import-chat-not-editable"))
 }

@@ -4,15 +4,16 @@
 
 use serde_json::Value;
 
-use super::{ImportError, Report, Result};
+use super::{ImportError, Place, Report, Result};
 use crate::content::{Object, Role};
+use crate::words::{Phrase, phrase};
 
 /// A JSON value that is read as an object.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
     value: &'a Value,
     /// How messages refer to this object.
-    place: &'a str,
+    place: Place<'a>,
 }
 
 /// The type that a specification demands of a field.
@@ -28,11 +29,11 @@ pub enum FieldType {
 impl<'a> Fields<'a> {
     /// Returns the fields of a value. Any value but an object has no fields.
     pub fn of(value: &'a Value) -> Self {
-        Self { value, place: "" }
+        Self { value, place: Place::Document }
     }
 
     /// Returns these fields with `place` as the name by which messages refer to their object.
-    pub fn at(self, place: &'a str) -> Self {
+    pub fn at(self, place: Place<'a>) -> Self {
         Self { place, ..self }
     }
 
@@ -68,7 +69,7 @@ impl<'a> Fields<'a> {
         match value {
             Value::Null => Ok(String::new()),
             Value::String(text) => Ok(without_carriage_returns(text)),
-            other => Err(self.wrong_type(name, "text", other)),
+            other => Err(self.wrong_type(name, phrase!("type-text"), other)),
         }
     }
 
@@ -76,7 +77,7 @@ impl<'a> Fields<'a> {
     pub fn prompts(self, name: &str) -> Result<Vec<String>> {
         let text = |item: &Value| match item {
             Value::String(text) => Ok(without_carriage_returns(text)),
-            other => Err(self.wrong_type(name, "a list of texts", other)),
+            other => Err(self.wrong_type(name, phrase!("type-texts"), other)),
         };
         one_or_many(self.get(&[name])).iter().filter(|item| !item.is_null()).map(text).collect()
     }
@@ -112,7 +113,7 @@ impl<'a> Fields<'a> {
 
     /// Returns a number, which may be written as text.
     pub fn number(self, names: &[&str], report: &mut Report) -> Option<f64> {
-        self.convert(names, "a number", report, as_number)
+        self.convert(names, || phrase!("type-number"), report, as_number)
     }
 
     /// Returns a whole number, or `None` for a negative one, which tools write for "unset".
@@ -122,7 +123,7 @@ impl<'a> Fields<'a> {
 
     /// Returns a flag, which may be written as a number or as text.
     pub fn flag(self, names: &[&str], report: &mut Report) -> Option<bool> {
-        self.convert(names, "true or false", report, |value| as_number(value).map(|number| number != 0.0))
+        self.convert(names, || phrase!("type-flag"), report, |value| as_number(value).map(|number| number != 0.0))
     }
 
     /// Returns whether a flag is there and true.
@@ -132,55 +133,57 @@ impl<'a> Fields<'a> {
 
     /// Returns a role, which may be written as its name or as SillyTavern's number.
     pub fn role(self, names: &[&str], report: &mut Report) -> Role {
-        let role = self.convert(names, "a role", report, |value| {
-            match scalar_text(value)?.to_lowercase().trim().trim_end_matches(".0") {
+        let role = self.convert(
+            names,
+            || phrase!("type-role"),
+            report,
+            |value| match scalar_text(value)?.to_lowercase().trim().trim_end_matches(".0") {
                 "0" | "system" => Some(Role::System),
                 "1" | "user" => Some(Role::User),
                 "2" | "assistant" | "model" => Some(Role::Assistant),
                 _ => None,
-            }
-        });
+            },
+        );
         role.unwrap_or_default()
     }
 
     /// Notes each required field that is missing or of another type.
     pub fn require(self, required: &[(&str, FieldType)], report: &mut Report) {
         for &(name, expected) in required {
-            let deviation = match (self.value.get(name), expected) {
-                (None, _) => "is missing".into(),
+            match (self.value.get(name), expected) {
+                (None | Some(Value::Null), _) => report.add_missing(self.place.field(name)),
                 (Some(Value::String(_)), FieldType::Text)
                 | (Some(Value::Number(_)), FieldType::Number)
                 | (Some(Value::Bool(_)), FieldType::Flag)
                 | (Some(Value::Array(_)), FieldType::List)
-                | (Some(Value::Object(_)), FieldType::Object) => continue,
-                (Some(other), _) => format!("is {}", describe(other)),
-            };
-            report.add_deviation(format!("{} {deviation}", self.name(name)));
+                | (Some(Value::Object(_)), FieldType::Object) => {}
+                (Some(other), _) => {
+                    let field = self.place.field(name);
+                    report.add_unreadable(phrase!("import-field-is", field = field, found = describe(other)));
+                }
+            }
         }
     }
 
     fn convert<T>(
         self,
         names: &[&str],
-        wanted: &str,
+        wanted: fn() -> Phrase,
         report: &mut Report,
         read: impl Fn(&Value) -> Option<T>,
     ) -> Option<T> {
         let (name, value) = self.find(names)?;
         let converted = read(value);
         if converted.is_none() {
-            report.add_deviation(format!("{} is not {wanted}", self.name(name)));
+            report.add_unreadable(phrase!("import-field-is-not", field = self.place.field(name), wanted = wanted()));
         }
         converted
     }
 
     /// Returns the error for a field that has another type than `wanted`.
-    pub fn wrong_type(self, name: &str, wanted: &str, found: &Value) -> ImportError {
-        ImportError::Invalid(format!("{} must be {wanted}, but is {}", self.name(name), describe(found)))
-    }
-
-    fn name(self, name: &str) -> String {
-        if self.place.is_empty() { format!("`{name}`") } else { format!("`{name}` of {}", self.place) }
+    pub fn wrong_type(self, name: &str, wanted: Phrase, found: &Value) -> ImportError {
+        let field = self.place.field(name);
+        ImportError::Invalid(phrase!("import-wrong-type", field = field, wanted = wanted, found = describe(found)))
     }
 }
 
@@ -224,14 +227,14 @@ fn trimmed(items: impl Iterator<Item = impl AsRef<str>>) -> Vec<String> {
     items.map(|item| item.as_ref().trim().to_owned()).filter(|item| !item.is_empty()).collect()
 }
 
-fn describe(value: &Value) -> &'static str {
+fn describe(value: &Value) -> Phrase {
     match value {
-        Value::Null => "null",
-        Value::Bool(_) => "true or false",
-        Value::Number(_) => "a number",
-        Value::String(_) => "text",
-        Value::Array(_) => "a list",
-        Value::Object(_) => "an object",
+        Value::Null => phrase!("type-null"),
+        Value::Bool(_) => phrase!("type-flag"),
+        Value::Number(_) => phrase!("type-number"),
+        Value::String(_) => phrase!("type-text"),
+        Value::Array(_) => phrase!("type-list"),
+        Value::Object(_) => phrase!("type-object"),
     }
 }
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::{ImportError, Result};
+use super::{ImportError, Measured, Result};
 use crate::chat::{has_more_values_than, surrogates};
+use crate::words::phrase;
 
 /// The most values in a file. A parsed value takes far more memory than its text, so a limit on bytes is not enough.
 pub const MAX_VALUES: usize = 2_000_000;
@@ -34,11 +35,11 @@ impl<'a> Text<'a> {
 
     /// Refuses text that would take too much memory once parsed.
     pub fn check_limits(&self) -> Result<()> {
-        self.check_values("the file", MAX_VALUES)
+        self.check_values(Measured::File, MAX_VALUES)
     }
 
     /// Refuses text that holds more than `limit` values.
-    pub fn check_values(&self, what: &'static str, limit: usize) -> Result<()> {
+    pub fn check_values(&self, what: Measured, limit: usize) -> Result<()> {
         if has_more_values_than(self.text.as_bytes(), limit) {
             return Err(too_many_values(what, limit));
         }
@@ -48,25 +49,24 @@ impl<'a> Text<'a> {
     /// Parses the one JSON value that the text holds.
     pub fn parse(&self) -> Result<Value> {
         let message = match self.text.trim_start().chars().next() {
-            None => "the file is empty".into(),
-            Some('<') => "this is an HTML or XML page; download the file itself, not the page that shows it".into(),
+            None => phrase!("import-empty"),
+            Some('<') => phrase!("import-web-page"),
             Some('{' | '[') => match serde_json::from_str(&self.text) {
                 Err(error) if error.is_eof() => {
                     let line = error.line();
-                    format!("the file is cut off: its JSON stops unfinished at line {line}; download it again")
+                    phrase!("import-json-cut-off", line = line)
                 }
                 _ if self.is_damaged => return Err(not_utf8()),
                 Ok(document) => return Ok(document),
                 Err(error) if error.to_string().starts_with("recursion limit") => {
-                    "the JSON is nested more than 128 levels deep".into()
+                    phrase!("import-json-too-deep")
                 }
-                Err(error) if error.to_string().starts_with("trailing characters") => format!(
-                    "the file goes on after its JSON, at line {}, but is not a chat; upload its parts one by one",
-                    error.line()
-                ),
-                Err(error) => format!("the JSON is not valid: {error}"),
+                Err(error) if error.to_string().starts_with("trailing characters") => {
+                    phrase!("import-json-goes-on", line = error.line())
+                }
+                Err(error) => phrase!("import-bad-json", detail = error.to_string()),
             },
-            Some(_) => "this is not a JSON, PNG, WebP or CHARX file, nor a YAML card or a Backyard archive".into(),
+            Some(_) => phrase!("import-unknown-format"),
         };
         Err(ImportError::Invalid(message))
     }
@@ -80,11 +80,11 @@ pub fn parse(bytes: &[u8]) -> Result<Value> {
 }
 
 /// Returns the error for something that holds more than `limit` values.
-pub fn too_many_values(what: &'static str, limit: usize) -> ImportError {
-    ImportError::TooLarge { what, limit: format!("{limit} JSON values") }
+pub fn too_many_values(what: Measured, limit: usize) -> ImportError {
+    ImportError::TooLarge(phrase!("import-too-many-values", what = what, limit = limit))
 }
 
 /// Returns the error for text in an encoding that would have to be guessed.
 pub fn not_utf8() -> ImportError {
-    ImportError::invalid("the text is not UTF-8; save the file as UTF-8")
+    ImportError::Invalid(phrase!("import-not-utf8"))
 }

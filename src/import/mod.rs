@@ -12,17 +12,11 @@ mod fields;
 mod foreign;
 mod json;
 mod persona;
+mod places;
 mod preset;
 mod report;
 mod rules;
 mod scripts;
-
-// TRANSITIONAL
-impl crate::words::Worded for ImportError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
-    }
-}
 
 #[cfg(test)]
 mod tests;
@@ -33,6 +27,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::content::{Content, Kind};
+use crate::words::{Phrase, Worded, phrase};
 pub use card::{CardFormat, export_card};
 use chat::write_transcript;
 pub use chat::{LineForm, write_header, write_line};
@@ -40,6 +35,7 @@ pub use container::{Container, count_entries, image_type, read_asset, thumbnail}
 pub use document::{editable_document, empty_document, into_editable};
 use fields::Fields;
 use foreign::Conversion;
+use places::{Measured, Place};
 pub use report::{Check, Finding, Report};
 pub use rules::read_rule;
 
@@ -50,28 +46,32 @@ const MAX_DEFINITION_BYTES: usize = 8 * MIB;
 
 /// Why a file is refused.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum ImportError {
-    #[error("{what} is over the limit of {limit}")]
-    TooLarge { what: &'static str, limit: String },
-    #[error("{0}")]
-    Invalid(String),
+    TooLarge(Phrase),
+    Invalid(Phrase),
+}
+
+impl Worded for ImportError {
+    fn phrase(&self) -> Phrase {
+        let (Self::TooLarge(phrase) | Self::Invalid(phrase)) = self;
+        phrase.clone()
+    }
 }
 
 impl ImportError {
-    /// Returns the error for something that has more than `limit` bytes.
-    pub fn too_many_bytes(what: &'static str, limit: usize) -> Self {
-        Self::TooLarge { what, limit: format!("{} MiB", limit / MIB) }
+    /// Returns the error for a file that has more than `limit` bytes.
+    pub fn file_too_large(limit: usize) -> Self {
+        Self::too_many_bytes(Measured::File, limit)
     }
 
     /// Returns the error for an archive that is too large for anything but a backup, and is not one.
     pub fn no_backup() -> Self {
-        let what = "this archive is cut off, or has no settings.json beside a `characters` folder, \
-                    so it is no backup; any other file";
-        Self::too_many_bytes(what, MAX_FILE_BYTES)
+        Self::TooLarge(phrase!("import-no-backup", limit = MAX_FILE_BYTES / MIB))
     }
 
-    fn invalid(message: impl Into<String>) -> Self {
-        Self::Invalid(message.into())
+    fn too_many_bytes(what: Measured, limit: usize) -> Self {
+        Self::TooLarge(phrase!("import-too-many-bytes", what = what, limit = limit / MIB))
     }
 }
 
@@ -129,7 +129,7 @@ pub fn import_as<'a>(bytes: &'a [u8], filename: &str, kind: Kind) -> Result<Impo
     let imported = import_hinted(bytes, filename, Validation::Lenient, Some(kind))?;
     let found = imported.content.kind();
     if found != kind {
-        return Err(ImportError::Invalid(format!("this file holds a {}, not a {}", found.noun(), kind.noun())));
+        return Err(ImportError::Invalid(phrase!("import-other-kind", found = found, wanted = kind)));
     }
     Ok(imported)
 }
@@ -160,7 +160,7 @@ fn import_hinted<'a>(
     validation: Validation,
     hint: Option<Kind>,
 ) -> Result<ImportedFile<'a>> {
-    check_size("the file", bytes.len(), MAX_FILE_BYTES)?;
+    check_size(Measured::File, bytes.len(), MAX_FILE_BYTES)?;
     let mut report = Report::default();
     let container::UnpackedFile { container, mut definition, mut companions } = container::unpack(bytes, &mut report)?;
     let stem = stem_of(filename);
@@ -222,7 +222,7 @@ fn read_definition(
     }
     let kind = identify(&document, hint).ok_or_else(unknown_document)?;
     match kind {
-        Kind::Card => check_size("the card's definition", definition.len(), MAX_DEFINITION_BYTES)?,
+        Kind::Card => check_size(Measured::Definition, definition.len(), MAX_DEFINITION_BYTES)?,
         Kind::Regex => rules::check_pack_size(definition.len(), &document)?,
         _ => {}
     }
@@ -270,11 +270,9 @@ fn read(kind: Kind, document: &Value, fallback_name: &str, report: &mut Report) 
 }
 
 fn unknown_document() -> ImportError {
-    ImportError::invalid(
-        "this is JSON, but not a card, world book, Chat Completion preset, regex pack, script, persona or chat",
-    )
+    ImportError::Invalid(phrase!("import-unknown-json"))
 }
 
-fn check_size(what: &'static str, size: usize, limit: usize) -> Result<()> {
+fn check_size(what: Measured, size: usize, limit: usize) -> Result<()> {
     if size > limit { Err(ImportError::too_many_bytes(what, limit)) } else { Ok(()) }
 }

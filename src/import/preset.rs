@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::fields::{Fields, body};
-use super::{Report, Result, rules, scripts};
+use super::{Place, Report, Result, rules, scripts};
 use crate::content::{Injection, Module, Names, Object, Preset, Slot};
+use crate::words::phrase;
 
 /// The list that SillyTavern plays from; the one numbered 100000 is a leftover.
 const LIVE_ORDER: &str = "100001";
@@ -75,11 +76,11 @@ fn read_modules(preset: Fields, report: &mut Report) -> Result<Vec<Module>> {
         match prompts.get(&id) {
             Some(&prompt) => modules.push(read_module(prompt, id, enabled, report)?),
             None if Slot::of(&id) != Slot::Text => modules.push(Module { enabled, ..Module::marker(&id) }),
-            None => report.warn("`prompt_order` names modules that the preset does not have"),
+            None => report.warn(phrase!("import-order-names-unknown")),
         }
     }
     if prompts.keys().any(|id| !seen.contains(id)) {
-        report.add_inert("modules that are not in `prompt_order`");
+        report.add_inert(phrase!("inert-unordered-modules"));
     }
     Ok(modules)
 }
@@ -92,7 +93,7 @@ fn read_order(preset: Fields, report: &mut Report) -> Vec<(String, bool)> {
         // The prompt manager's own export holds the steps directly.
         Some(_) => lists,
         None => {
-            report.warn("the preset has no `prompt_order`, so the default order is used");
+            report.warn(phrase!("import-no-order"));
             return Preset::default().modules.into_iter().map(|module| (module.id, true)).collect();
         }
     };
@@ -102,8 +103,8 @@ fn read_order(preset: Fields, report: &mut Report) -> Vec<(String, bool)> {
 
 fn read_module(prompt: Fields, id: String, enabled: bool, report: &mut Report) -> Result<Module> {
     let name = prompt.label(&["name"]).unwrap_or_else(|| id.clone());
-    let content = prompt.at(&format!("module {name:?}")).prompt(&["content"])?;
-    let prompt = prompt.at("a module");
+    let content = prompt.at(Place::NamedModule(&name)).prompt(&["content"])?;
+    let prompt = prompt.at(Place::Module);
     let is_in_chat = prompt.count(&["injection_position"], report) == Some(1);
     let injection = is_in_chat.then(|| Injection {
         depth: prompt.count(&["injection_depth"], report).unwrap_or(4),
@@ -134,7 +135,7 @@ fn read_sampling(preset: Fields, report: &mut Report) -> Object {
         if levels.contains(&level) {
             sampling.insert(name.into(), level.into());
         } else {
-            report.add_inert(format!("`{name}`, whose value is none of {}", levels.join(", ")));
+            report.add_inert(phrase!("inert-unknown-level", name = name, levels = levels));
         }
     }
     sampling
@@ -142,21 +143,19 @@ fn read_sampling(preset: Fields, report: &mut Report) -> Object {
 
 fn report_inert(preset: Fields, report: &mut Report) {
     if preset.get(&["proxy_password", "custom_include_headers"]).is_some() {
-        report.warn(
-            "the file holds a proxy's password or headers, which stay in its original; remove them before sharing it",
-        );
+        report.warn(phrase!("import-holds-password"));
     }
     if preset.get(&["chat_completion_source"]).is_some() {
-        report.add_inert("connection and model settings (the upstream's apply)");
+        report.add_inert(phrase!("inert-connection"));
     }
     for name in ["assistant_prefill", "send_if_empty", "impersonation_prompt"] {
         if preset.get(&[name]).is_some() {
-            report.add_inert(format!("`{name}`"));
+            report.add_inert(Place::Document.field(name));
         }
     }
     for (name, _) in preset.child(&["extensions"]).members() {
         if !matches!(name.as_str(), "regex_scripts" | "tavern_helper" | "TavernHelper_scripts") {
-            report.add_inert(format!("`extensions.{name}`"));
+            report.add_inert(Place::Document.field(&format!("extensions.{name}")));
         }
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{ImportError, Result, Validation};
+use crate::words::{Phrase, Worded, phrase};
 
 const MAX_LINES: usize = 100;
 const MAX_FINDINGS: usize = 40;
@@ -11,17 +12,21 @@ const MAX_FINDINGS: usize = 40;
 /// What may not play as its author meant. It is stored with the item.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Report {
+    /// The one on missing fields is the last, since it matters least and nearly every card has it.
     #[serde(rename = "warnings")]
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Phrase>,
     /// What is kept in the original but has no effect.
     #[serde(rename = "inert")]
-    pub inert: Vec<String>,
+    pub inert: Vec<Phrase>,
     /// The warnings that have a place.
     #[serde(rename = "findings", default)]
     pub findings: Vec<Finding>,
-    /// Departures from the file's specification, which only strict validation refuses.
+    /// The fields that the file's specification requires and that it lacks. Only strict validation refuses that.
     #[serde(skip)]
-    deviations: Vec<String>,
+    missing: Vec<Phrase>,
+    /// A sentence on each field whose value cannot be used. Only strict validation refuses that.
+    #[serde(skip)]
+    unreadable: Vec<Phrase>,
 }
 
 /// A likely mistake, and where it is.
@@ -31,7 +36,7 @@ pub struct Finding {
     pub check: Check,
     /// For people, such as `lore entry "Tides"`.
     #[serde(rename = "place")]
-    pub place: String,
+    pub place: Phrase,
     /// A JSON Pointer into the item's editable document.
     #[serde(rename = "pointer")]
     pub pointer: String,
@@ -39,7 +44,7 @@ pub struct Finding {
     #[serde(rename = "line")]
     pub line: Option<usize>,
     #[serde(rename = "message")]
-    pub message: String,
+    pub message: Phrase,
 }
 
 /// The kinds of mistake that are looked for.
@@ -56,11 +61,11 @@ pub enum Check {
     Template,
 }
 
-impl std::fmt::Display for Finding {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl Worded for Finding {
+    fn phrase(&self) -> Phrase {
         match self.line {
-            Some(line) => write!(formatter, "{}, line {line}: {}", self.place, self.message),
-            None => write!(formatter, "{}: {}", self.place, self.message),
+            Some(line) => phrase!("finding-at-line", place = self.place, line = line, message = self.message),
+            None => phrase!("finding", place = self.place, message = self.message),
         }
     }
 }
@@ -69,10 +74,10 @@ impl Report {
     /// Adds a finding, which is a warning too.
     pub fn add_finding(&mut self, finding: Finding) {
         if !self.has_enough_findings() && !self.findings.contains(&finding) {
-            self.warnings.push(finding.to_string());
+            self.insert_warning(finding.phrase());
             self.findings.push(finding);
             if self.has_enough_findings() {
-                self.warnings.push(format!("only the first {MAX_FINDINGS} likely mistakes are listed"));
+                self.insert_warning(phrase!("findings-cut-short", limit = MAX_FINDINGS));
             }
         }
     }
@@ -83,40 +88,70 @@ impl Report {
     }
 
     /// Returns the warnings that are not findings.
-    pub fn warnings_without_place(&self) -> impl Iterator<Item = &String> {
-        let placed: Vec<_> = self.findings.iter().map(Finding::to_string).collect();
-        self.warnings.iter().filter(move |warning| !placed.contains(warning))
+    pub fn warnings_without_place(&self) -> impl Iterator<Item = &Phrase> {
+        // By their words, since format 2 stored a finding's warning as one sentence.
+        let placed: Vec<_> = self.findings.iter().map(|finding| finding.phrase().to_string()).collect();
+        self.warnings.iter().filter(move |warning| !placed.contains(&warning.to_string()))
     }
 
     /// Adds a warning, unless it is there already.
-    pub fn warn(&mut self, warning: impl Into<String>) {
-        push_once(&mut self.warnings, warning.into());
+    pub fn warn(&mut self, warning: Phrase) {
+        if has_room_for(&self.warnings, &warning) {
+            self.insert_warning(warning);
+        }
+    }
+
+    fn insert_warning(&mut self, warning: Phrase) {
+        let ends_in_defaults = self.warnings.last().is_some_and(|last| last.code() == defaults_used(&[]).code());
+        self.warnings.insert(self.warnings.len() - usize::from(ends_in_defaults), warning);
     }
 
     /// Lists something that is kept in the original but has no effect.
-    pub(super) fn add_inert(&mut self, what: impl Into<String>) {
-        push_once(&mut self.inert, what.into());
+    pub(super) fn add_inert(&mut self, what: Phrase) {
+        push_once(&mut self.inert, what);
     }
 
-    /// Records a departure from the file's specification.
-    pub(super) fn add_deviation(&mut self, deviation: String) {
-        push_once(&mut self.deviations, deviation);
+    /// Records that a required field is missing or null.
+    pub(super) fn add_missing(&mut self, field: Phrase) {
+        push_once(&mut self.missing, field);
     }
 
-    /// Turns the deviations into warnings or, under strict validation, into an error.
+    /// Records that a field's value cannot be used.
+    pub(super) fn add_unreadable(&mut self, fault: Phrase) {
+        push_once(&mut self.unreadable, fault);
+    }
+
+    /// Turns the departures from the specification into warnings or, under strict validation, into an error.
     pub(super) fn finish(&mut self, validation: Validation) -> Result<()> {
-        if validation == Validation::Strict && !self.deviations.is_empty() {
-            let found = self.deviations.join("; ");
-            return Err(ImportError::Invalid(format!("{found}. Import without strict validation to use defaults")));
+        let missing = std::mem::take(&mut self.missing);
+        let unreadable = std::mem::take(&mut self.unreadable);
+        if validation == Validation::Strict {
+            let lacks = missing.iter().map(|field| phrase!("import-field-is-missing", field = field));
+            let faults: Vec<_> = lacks.chain(unreadable).collect();
+            if faults.is_empty() {
+                return Ok(());
+            }
+            return Err(ImportError::Invalid(phrase!("import-not-strictly-valid", faults = faults)));
         }
-        self.warnings.extend(self.deviations.drain(..).map(|deviation| format!("{deviation}; the default is used")));
+        self.warnings.extend(unreadable.iter().map(|fault| phrase!("import-default-used", fault = fault)));
+        if !missing.is_empty() {
+            self.warnings.push(defaults_used(&missing));
+        }
         Ok(())
     }
 }
 
+fn defaults_used(fields: &[Phrase]) -> Phrase {
+    phrase!("import-defaults-used", fields = fields)
+}
+
 /// Adds a line unless it is there or the list is full. The entries of one book often share their mistakes.
-fn push_once(lines: &mut Vec<String>, line: String) {
-    if lines.len() < MAX_LINES && !lines.contains(&line) {
+fn push_once(lines: &mut Vec<Phrase>, line: Phrase) {
+    if has_room_for(lines, &line) {
         lines.push(line);
     }
+}
+
+fn has_room_for(lines: &[Phrase], line: &Phrase) -> bool {
+    lines.len() < MAX_LINES && !lines.contains(line)
 }

@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::fields::{Fields, as_number, one_or_many};
-use super::{ImportError, MIB, Report, Result, check_size};
+use super::{ImportError, MIB, Measured, Place, Report, Result, check_size};
 use crate::content::{PatternMacros, Rule, Source};
+use crate::words::phrase;
 
 const MAX_PACK_BYTES: usize = 2 * MIB;
 /// The most rules that one pack may have.
@@ -18,20 +19,20 @@ pub fn is_pack(document: &Value) -> bool {
 /// Refuses a pack that has too many bytes or rules.
 pub fn check_pack_size(bytes: usize, document: &Value) -> Result<()> {
     if one_or_many(Some(document)).len() > MAX_PACK_RULES {
-        return Err(ImportError::TooLarge { what: "the regex pack", limit: format!("{MAX_PACK_RULES} rules") });
+        return Err(ImportError::TooLarge(phrase!("import-too-many-rules", limit = MAX_PACK_RULES)));
     }
-    check_size("the regex pack", bytes, MAX_PACK_BYTES)
+    check_size(Measured::RegexPack, bytes, MAX_PACK_BYTES)
 }
 
 /// Reads a rule or a list of them.
 pub fn read(list: &Value, report: &mut Report) -> Result<Vec<Rule>> {
     let rules = one_or_many(Some(list)).iter().filter(|rule| rule.is_object()).enumerate();
-    rules.map(|(index, rule)| read_listed(Fields::of(rule).at("a regex rule"), index, report)).collect()
+    rules.map(|(index, rule)| read_listed(Fields::of(rule).at(Place::Rule), index, report)).collect()
 }
 
 /// Reads one rule that is being edited.
 pub fn read_rule(rule: &Value) -> Result<Rule> {
-    read_listed(Fields::of(rule).at("the rule"), 0, &mut Report::default())
+    read_listed(Fields::of(rule).at(Place::Rule), 0, &mut Report::default())
 }
 
 fn read_listed(rule: Fields, index: usize, report: &mut Report) -> Result<Rule> {
@@ -41,7 +42,7 @@ fn read_listed(rule: Fields, index: usize, report: &mut Report) -> Result<Rule> 
             Some(1) => sources.push(Source::User),
             Some(2) => sources.push(Source::Assistant),
             Some(5) => sources.push(Source::Lore),
-            _ => report.add_inert("regex placements for slash commands and reasoning"),
+            _ => report.add_inert(phrase!("inert-placements")),
         }
     }
     Ok(Rule {

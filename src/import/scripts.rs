@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::Report;
 use super::fields::{Fields, one_or_many};
+use super::{Place, Report};
 use crate::content::{Button, Script, ScriptTree};
 
 /// Returns whether the document is a script, a folder of them, or a list of those.
@@ -56,7 +56,7 @@ pub fn read_list(items: &[Value], report: &mut Report) -> Vec<Script> {
 
 fn flatten(items: &[Value], scripts: &mut Vec<Script>, report: &mut Report) {
     for item in items.iter().filter(|item| item.is_object()) {
-        let fields = Fields::of(item).at("a script");
+        let fields = Fields::of(item).at(Place::Script);
         if item["type"] == "folder" {
             let is_enabled = fields.flag(&["enabled"], report).unwrap_or(item.get("value").is_some());
             let first = scripts.len();

@@ -81,7 +81,7 @@ fn a_cut_png_imports_only_if_its_card_is_whole() {
     let png = png_with(&[("tEXt", "Chara", &card_json("Mira"))], BeforePixels);
     let (card, report) = read_card(&png[..png.len() - 20]);
     assert_eq!(card.name, "Mira");
-    assert!(report.warnings[0].contains("cut off"));
+    assert!(report.warnings[0].to_string().contains("cut off"));
     assert!(refusal(&png[..60]).contains("PNG is cut off"));
 }
 
@@ -144,7 +144,7 @@ fn gaps_get_defaults_unless_validation_is_strict() {
     let bytes = card.to_string();
     let (card, report) = read_card(bytes.as_bytes());
     assert_eq!((card.name.as_str(), card.depth_prompt.depth), ("From File", 4));
-    assert_eq!(report.inert, ["`extensions.chub`"]);
+    assert_eq!(Vec::from_iter(report.inert.iter().map(ToString::to_string)), ["“extensions.chub”"]);
     let strict = import(bytes.as_bytes(), "a.json", Validation::Strict).unwrap_err().to_string();
     assert!(strict.contains("`character_book` is null"), "{strict}");
 }
@@ -175,7 +175,7 @@ fn limits_are_refused_as_too_large() {
     let huge_png = png_with(&[("zTXt", "chara", &huge)], BeforePixels);
     for bytes in [huge.to_string().into(), huge_png, zip_of(&crowd), pack.to_string().into()] {
         let error = import(&bytes, "file", Validation::Lenient).unwrap_err();
-        assert!(matches!(error, ImportError::TooLarge { .. }), "{error}");
+        assert!(matches!(error, ImportError::TooLarge(_)), "{error}");
     }
 }
 

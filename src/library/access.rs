@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::{Library, LibraryError, PinnedFile, Result};
 use crate::chat::SessionId;
 use crate::content::{Kind, Profile, ProfilePatch};
-use crate::upstream::{Account, ModelChoice, PlayerAccount, not_listed};
+use crate::upstream::{Account, ModelChoice, PlayerAccount, listed_or_none};
+use crate::words::{Worded, phrase};
 
 impl Library {
     /// Returns the account of this library's owner at a profile or, with no `profile`, at a plain model.
@@ -20,9 +21,13 @@ impl Library {
             profile: if profile.is_some() { name.into() } else { String::new() },
             offered: self.offered_models().await?,
         };
-        let account = Account::of_player(account).map_err(|error| LibraryError::NotAllowed(error.to_string()))?;
+        let account = Account::of_player(account).map_err(|error| LibraryError::NotAllowed(error.phrase()))?;
         if !player.limits.allows_profile(name) {
-            return Err(LibraryError::NotAllowed(not_listed("profiles", name, player.limits.profiles.as_deref())));
+            return Err(LibraryError::NotAllowed(phrase!(
+                "limit-profile-not-listed",
+                name = name,
+                listed = listed_or_none(player.limits.profiles.as_deref())
+            )));
         }
         // A listed name that the host lacks is a profile of the player's, which the host has allowed as it is.
         if let Some(own) = profile.filter(|profile| !profile.is_shared)
@@ -56,10 +61,7 @@ impl Library {
         if cards == namesake || self.are_listed(&cards).await? || self.shared.store.was_given(session).await? {
             return Ok(());
         }
-        Err(LibraryError::NotAllowed(format!(
-            "this story plays a card that your `profiles` limit does not allow; send `/rp reload` to go on with the \
-             card that {name:?} has now, or ask the host to list a profile of this one"
-        )))
+        Err(LibraryError::NotAllowed(phrase!("limit-story-card", name = name)))
     }
 
     /// Returns the cards of the host's profile of this name in any case, or `None` if the host has none.
@@ -97,10 +99,7 @@ impl Library {
         if is_allowed {
             return Ok(());
         }
-        Err(LibraryError::NotAllowed(format!(
-            "your `profiles` limit allows {name:?} only with the host's cards of the profiles that it lists; \
-             choose one of those for it, or delete your own profile of that name"
-        )))
+        Err(LibraryError::NotAllowed(phrase!("limit-profile-cards", name = name)))
     }
 
     /// Returns the models that the host's profiles and defaults name.

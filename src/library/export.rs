@@ -6,6 +6,7 @@ use super::{Library, LibraryError, Pictures, Result};
 use crate::content::{Content, Kind};
 use crate::import::{self, CardFormat};
 use crate::store::Item;
+use crate::words::phrase;
 
 /// What an item can be exported as.
 #[derive(Debug, Clone, Copy)]
@@ -29,7 +30,7 @@ impl Library {
 
     async fn export_card(&self, item: &Item, format: CardFormat, pictures: &Pictures) -> Result<Vec<u8>> {
         let Content::Card(card) = self.content(item).await? else {
-            return Err(LibraryError::Invalid("only a card can be exported in that format; ask for `json`".into()));
+            return Err(LibraryError::Invalid(phrase!("export-only-cards")));
         };
         let portrait = pictures.portrait(&item.into(), &card).await?;
         let definition = self.shared.store.blob(&item.definition).await?;

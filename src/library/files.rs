@@ -7,6 +7,7 @@ use crate::chat::ContentHash;
 use crate::content::{Card, Content, Kind, Profile, Roster};
 use crate::import::Container;
 use crate::store::Item;
+use crate::words::{Phrase, phrase};
 
 /// One revision of a library item, as a cast pins it. The serialised names are part of the data's format.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -110,7 +111,7 @@ impl Library {
                 return Err(LibraryError::wrong_profile(namesakes(other, &member.card, card.spoken_name())));
             }
             if name.contains('\n') {
-                let problem = format!("the name of the member {:?} has a line break; edit its card", member.card);
+                let problem = phrase!("group-name-has-break", card = member.card);
                 return Err(LibraryError::wrong_profile(problem));
             }
             names.push((name, &member.card));
@@ -122,20 +123,20 @@ impl Library {
     }
 }
 
-fn check_size(profile: &Profile) -> Result<(), String> {
+fn check_size(profile: &Profile) -> Result<(), Phrase> {
     let count = profile.settings.members.len();
     if count > Roster::MAX_MEMBERS {
-        return Err(format!("a group can have {} members, and this has {count}", Roster::MAX_MEMBERS));
+        return Err(phrase!("group-too-large", limit = Roster::MAX_MEMBERS, count = count));
     }
     if count > 0 && profile.card.is_some() {
-        return Err("it has both a `card` and `members`; list the card among the members".into());
+        return Err(phrase!("group-has-card"));
     }
     Ok(())
 }
 
-fn namesakes(first: &str, second: &str, name: &str) -> String {
+fn namesakes(first: &str, second: &str, name: &str) -> Phrase {
     if first == second {
-        return format!("{first:?} is among its members twice; list it once");
+        return phrase!("group-member-twice", card = first);
     }
-    format!("the members {first:?} and {second:?} are both called {name:?}; give one another name or a nickname")
+    phrase!("group-namesakes", first = first, second = second, name = name)
 }

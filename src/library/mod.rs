@@ -22,6 +22,7 @@ use crate::content::{Kind, ProfilePatch};
 use crate::fairness::{Slot, Slots};
 use crate::import::ImportError;
 use crate::store::{OwnerStore, Player, SharedLock, Store, StoreError};
+use crate::words::{Phrase, Worded, phrase};
 pub use backup_sources::{BackupPiece, FieldsFor};
 pub use export::ExportFormat;
 pub use files::PinnedFile;
@@ -31,32 +32,42 @@ pub use profiles::{Precondition, ProfileFilter, ProfileForm, ProfileView, Resolv
 
 /// Why the library cannot do what was asked.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum LibraryError {
-    #[error(transparent)]
     Import(#[from] ImportError),
-    #[error(transparent)]
     Store(#[from] StoreError),
-    #[error("there is no {what} named {name:?}")]
-    NotFound { what: &'static str, name: String },
-    #[error("the profile's {} {id:?} is not in the library; upload it, or choose another", kind.noun())]
-    Missing { kind: Kind, id: String },
+    NotFound(Phrase),
+    Missing {
+        kind: Kind,
+        id: String,
+    },
     /// A save that would overwrite what its sender has not seen.
-    #[error("{0}")]
-    Outdated(crate::words::Phrase),
-    #[error("{0}")]
-    InvalidProfile(crate::words::Phrase),
-    #[error("the {what} {name:?} is the host's, and only the host can change it; make a copy of your own")]
-    Shared { what: &'static str, name: String },
+    Outdated(Phrase),
+    /// The host's, which a player tried to change.
+    Shared(Phrase),
     /// What a player's limits do not allow.
-    #[error("{0}")]
-    NotAllowed(String),
-    #[error("{0}")]
-    Invalid(String),
+    NotAllowed(Phrase),
+    Invalid(Phrase),
+}
+
+impl Worded for LibraryError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::Import(error) => error.phrase(),
+            Self::Store(error) => error.phrase(),
+            Self::Missing { kind, id } => phrase!("library-missing", kind = kind, id = id),
+            Self::NotFound(phrase)
+            | Self::Outdated(phrase)
+            | Self::Shared(phrase)
+            | Self::NotAllowed(phrase)
+            | Self::Invalid(phrase) => phrase.clone(),
+        }
+    }
 }
 
 impl LibraryError {
-    fn wrong_profile(problem: String) -> Self {
-        Self::Invalid(format!("the profile is wrong: {problem}"))
+    fn wrong_profile(problem: impl Worded) -> Self {
+        Self::Invalid(phrase!("library-wrong-profile", problem = problem))
     }
 }
 
@@ -151,14 +162,4 @@ where
         .eviction_policy(EvictionPolicy::lru())
         .time_to_idle(idle)
         .build()
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for LibraryError {
-    fn phrase(&self) -> crate::words::Phrase {
-        match self {
-            Self::Outdated(phrase) | Self::InvalidProfile(phrase) => phrase.clone(),
-            _ => crate::words::Phrase::verbatim(self),
-        }
-    }
 }

@@ -7,14 +7,14 @@ use crate::chat::ContentHash;
 use crate::content::{Kind, PersonaChoice, ProfilePatch};
 use crate::store::library::{ItemFilter, ProfileChanges};
 use crate::store::{Item, Player};
+use crate::words::phrase;
 
 impl HostLibrary {
     /// Gives a player a copy of a chat or a persona, unless they have one. Returns the copy.
     pub async fn give(&self, id: &str, player: Arc<Player>) -> Result<Item> {
         let item = self.item(id).await?;
         if !matches!(item.summary.kind, Kind::Chat | Kind::Persona) {
-            let noun = item.summary.kind.noun();
-            return Err(LibraryError::Invalid(format!("{id:?} is a {noun}, which every player has already")));
+            return Err(LibraryError::Invalid(phrase!("library-shared-already", id = id, kind = item.summary.kind)));
         }
         let theirs = self.shared.of(Some(player));
         let _changing = theirs.begin_change().await?;

@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use regex::{Match, Regex};
 
 use super::texts::LintTarget;
-use super::{CPU_TIME, suggestion};
+use super::{CPU_TIME, with_suggestion};
 use crate::content::{Card, Content, Entry};
 use crate::import::{Check, Report};
 use crate::sandbox::{Backtracking, CpuBudget};
 use crate::text::Pattern;
+use crate::words::phrase;
 
 /// A `getwi` whose title is spelled out, and whose book is left to the card.
 static SPELLED_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,8 +42,8 @@ pub fn find_missing_titles(content: &Content, target: &LintTarget, report: &mut 
         for wanted in spelled_titles(text.text).filter(|wanted| !titles.contains(wanted.as_str())) {
             let title = wanted.as_str();
             if !report.has_enough_findings() && !budget.is_spent() && matches_none(title) {
-                let hint = suggestion(title, titles.iter().copied());
-                let message = format!("getwi asks for {title:?}, and no lore entry here has that title{hint}");
+                let message = phrase!("lint-no-title", title = title);
+                let message = with_suggestion(message, title, titles.iter().copied());
                 report.add_finding(text.finding(wanted.start(), Check::LoreTitle, message));
             }
         }
@@ -54,7 +55,7 @@ pub fn find_bad_keys(target: &LintTarget, report: &mut Report) {
     for (part, entry) in &target.entries {
         for key in entry.keys.iter().chain(&entry.secondary_keys).filter(|key| !key.contains("{{")) {
             if let Some(problem) = Pattern::key_error(key) {
-                let message = format!("the key {key} is no valid pattern ({problem}), so it counts as plain text");
+                let message = phrase!("lint-bad-key", key = key, problem = problem);
                 report.add_finding(part.finding(Check::Pattern, message));
             }
         }
@@ -75,7 +76,7 @@ pub fn find_unreachable(content: &Content, target: &LintTarget, report: &mut Rep
     let requested: BTreeSet<_> = spelled.iter().map(Match::as_str).collect();
     for (part, entry) in &target.entries {
         if waits_for_no_key(entry) && !requested.contains(entry.title.as_str()) {
-            let message = "it has no key and is not constant, so it never enters the prompt".into();
+            let message = phrase!("lint-unreachable");
             report.add_finding(part.finding(Check::UnreachableEntry, message));
         }
     }

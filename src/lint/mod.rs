@@ -18,6 +18,7 @@ use serde_json::Value;
 use crate::content::{Content, Kind};
 use crate::import::{self, Report};
 use crate::text::survey_macros;
+use crate::words::{Phrase, phrase};
 use texts::LintTarget;
 
 /// Looking takes several times a definition's size in memory.
@@ -31,7 +32,7 @@ pub fn examine(content: &Content, document: Value, bytes: usize, report: &mut Re
         return;
     }
     if bytes > MAX_EXAMINED_BYTES {
-        report.warn(format!("it has over {} MiB, so it was not checked for mistakes", MAX_EXAMINED_BYTES >> 20));
+        report.warn(phrase!("lint-too-large", limit = MAX_EXAMINED_BYTES >> 20));
         return;
     }
     let document = import::into_editable(document, content.kind(), "");
@@ -47,19 +48,19 @@ pub fn examine(content: &Content, document: Value, bytes: usize, report: &mut Re
     rules::find_idle(content, &target, report);
 }
 
-/// Returns the end of a message that proposes the one of `known` that `written` is a likely slip for, if there is one.
-fn suggestion<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
+/// Returns `message`, followed by the one of `known` that `written` is a likely slip for, if there is one.
+fn with_suggestion<'a>(message: Phrase, written: &str, known: impl Iterator<Item = &'a str>) -> Phrase {
     const MAX_NAME_BYTES: usize = 100;
     const MAX_CANDIDATES: usize = 2_000;
     if written.len() > MAX_NAME_BYTES {
-        return String::new();
+        return message;
     }
     let candidates = known.filter(|name| name.len() <= MAX_NAME_BYTES && *name != written).take(MAX_CANDIDATES);
     let scored = candidates.map(|name| (strsim::osa_distance(&written.to_lowercase(), &name.to_lowercase()), name));
     match scored.min() {
         Some((distance, name)) if distance <= 2 && distance * 3 <= written.chars().count() => {
-            format!("; did you mean {name:?}?")
+            phrase!("lint-suggestion", message = message, name = name)
         }
-        _ => String::new(),
+        _ => message,
     }
 }

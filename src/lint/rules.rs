@@ -10,6 +10,7 @@ use crate::content::{Content, Rule, Source};
 use crate::import::{Check, Report};
 use crate::sandbox::{Backtracking, CpuBudget};
 use crate::text::Pattern;
+use crate::words::phrase;
 
 /// What replies hold without the card's asking: reasoning, and what MVU adds.
 const USUAL_WORDS: &str = "thinking statusplaceholderimpl updatevariable jsonpatch analysis initvar";
@@ -26,7 +27,7 @@ static PATTERN_PARTS: LazyLock<Regex> = LazyLock::new(|| {
 pub fn find_bad_patterns(target: &LintTarget, report: &mut Report) {
     for (part, rule) in target.rules.iter().filter(|(_, rule)| has_fixed_pattern(rule)) {
         if let Some(problem) = Pattern::rule_error(&rule.find) {
-            let message = format!("its pattern is not valid ({problem}), so the rule never runs");
+            let message = phrase!("lint-bad-pattern", problem = problem);
             report.add_finding(part.member("findRegex").finding(Check::Pattern, message));
         }
     }
@@ -48,7 +49,7 @@ pub fn find_idle(content: &Content, target: &LintTarget, report: &mut Report) {
             && let Some(word) = missing_word(pattern.source(), &shown, budget)
             && target.prompts().all(|text| misses(text.text))
         {
-            let message = format!("it matches nothing in the card's own text, where {word:?} never occurs");
+            let message = phrase!("lint-idle-rule", word = word);
             report.add_finding(part.member("findRegex").finding(Check::IdleRule, message));
         }
         // A later rule may work on what this one writes.

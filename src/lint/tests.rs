@@ -44,8 +44,8 @@ fn each_planted_mistake_is_found_at_its_place() {
             (Check::IdleRule, "/data/extensions/regex_scripts/1/findRegex", None),
         ]
     );
-    for (index, meant) in [(0, "{{user}}?"), (2, r#""weather"?"#), (3, r#""Reef"?"#)] {
-        assert!(found[index].message.ends_with(meant), "{}", found[index].message);
+    for (index, meant) in [(0, "“{{user}}”?"), (2, "“weather”?"), (3, "“Reef”?")] {
+        assert!(found[index].message.to_string().ends_with(meant), "{}", found[index].message);
     }
 }
 

@@ -5,22 +5,12 @@ use serde_json::Value;
 use crate::content::{Content, Entry, Rule};
 use crate::import::{Check, Finding};
 use crate::text::MacroSurvey;
-
-const CARD_FIELDS: [(&str, &str); 8] = [
-    ("description", "description"),
-    ("personality", "personality"),
-    ("scenario", "scenario"),
-    ("first_mes", "first greeting"),
-    ("mes_example", "example dialogue"),
-    ("system_prompt", "system prompt"),
-    ("post_history_instructions", "post-history instructions"),
-    ("extensions/depth_prompt/prompt", "character's note"),
-];
+use crate::words::{Phrase, phrase};
 
 /// A part of a file, as people and as programs name it.
 #[derive(Clone)]
 pub struct DocumentPart {
-    place: String,
+    place: Phrase,
     pointer: String,
 }
 
@@ -44,24 +34,24 @@ pub struct LintTarget<'a> {
 }
 
 impl DocumentPart {
-    fn new(place: impl Into<String>, pointer: String) -> Self {
-        Self { place: place.into(), pointer }
+    fn new(place: Phrase, pointer: String) -> Self {
+        Self { place, pointer }
     }
 
     /// Returns one member of this part.
     pub fn member(&self, name: &str) -> Self {
-        Self::new(&self.place, format!("{}/{name}", self.pointer))
+        Self::new(self.place.clone(), format!("{}/{name}", self.pointer))
     }
 
     /// Returns a finding about the part as a whole.
-    pub fn finding(&self, check: Check, message: String) -> Finding {
+    pub fn finding(&self, check: Check, message: Phrase) -> Finding {
         Finding { check, place: self.place.clone(), pointer: self.pointer.clone(), line: None, message }
     }
 }
 
 impl AuthoredText<'_> {
     /// Returns a finding at a byte offset of the text.
-    pub fn finding(&self, at: usize, check: Check, message: String) -> Finding {
+    pub fn finding(&self, at: usize, check: Check, message: Phrase) -> Finding {
         let line = self.text.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1;
         Finding { line: Some(line), ..self.part.finding(check, message) }
     }
@@ -76,12 +66,14 @@ impl<'a> LintTarget<'a> {
                 (card_parts(document), "/data/character_book/entries", "/data/extensions/regex_scripts")
             }
             Content::Preset(_) => (preset_parts(document), "/entries", "/extensions/regex_scripts"),
-            Content::Persona(_) => (vec![DocumentPart::new("description", "/description".into())], "/entries", ""),
+            Content::Persona(_) => {
+                (vec![DocumentPart::new(phrase!("place-description"), "/description".into())], "/entries", "")
+            }
             _ => (Vec::new(), "/entries", ""),
         };
         let read_entries = content.book().into_iter().flat_map(|book| &book.entries);
         for (key, entry) in keys_of(document.pointer(entries)).into_iter().zip(read_entries) {
-            let part = DocumentPart::new(format!("lore entry {:?}", entry.label()), format!("{entries}/{key}"));
+            let part = DocumentPart::new(phrase!("place-entry", title = entry.label()), format!("{entries}/{key}"));
             parts.push(part.member("content"));
             target.entries.push((part, entry));
         }
@@ -91,7 +83,7 @@ impl<'a> LintTarget<'a> {
             }
         }
         for (index, rule) in content.rules().iter().enumerate() {
-            let part = DocumentPart::new(format!("rule {:?}", rule.name), format!("{rules}/{index}"));
+            let part = DocumentPart::new(phrase!("place-rule", name = rule.name), format!("{rules}/{index}"));
             let replacement = part.member("replaceString");
             target.texts.push(AuthoredText { part: replacement, text: &rule.replace, is_replacement: true });
             target.rules.push((part, rule));
@@ -106,17 +98,28 @@ impl<'a> LintTarget<'a> {
 }
 
 fn card_parts(document: &Value) -> Vec<DocumentPart> {
-    let fields = CARD_FIELDS.into_iter().map(|(field, place)| DocumentPart::new(place, format!("/data/{field}")));
+    let fields = [
+        ("description", phrase!("place-description")),
+        ("personality", phrase!("place-personality")),
+        ("scenario", phrase!("place-scenario")),
+        ("first_mes", phrase!("place-first-greeting")),
+        ("mes_example", phrase!("place-examples")),
+        ("system_prompt", phrase!("place-system-prompt")),
+        ("post_history_instructions", phrase!("place-post-history")),
+        ("extensions/depth_prompt/prompt", phrase!("place-characters-note")),
+    ];
+    let fields = fields.into_iter().map(|(field, place)| DocumentPart::new(place, format!("/data/{field}")));
     let greetings = 0..document["data"]["alternate_greetings"].as_array().map_or(0, Vec::len);
-    let greeting =
-        |index| DocumentPart::new(format!("greeting {}", index + 2), format!("/data/alternate_greetings/{index}"));
+    let greeting = |index: usize| {
+        DocumentPart::new(phrase!("place-greeting", number = index + 2), format!("/data/alternate_greetings/{index}"))
+    };
     fields.chain(greetings.map(greeting)).collect()
 }
 
 fn preset_parts(document: &Value) -> Vec<DocumentPart> {
     let part = |(index, prompt): (usize, &Value)| {
         let name = prompt["name"].as_str().or(prompt["identifier"].as_str()).unwrap_or_default();
-        DocumentPart::new(format!("module {name:?}"), format!("/prompts/{index}/content"))
+        DocumentPart::new(phrase!("place-module", name = name), format!("/prompts/{index}/content"))
     };
     document["prompts"].as_array().into_iter().flatten().enumerate().map(part).collect()
 }

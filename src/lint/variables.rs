@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::suggestion;
 use super::texts::{LintTarget, Surveyed};
+use super::with_suggestion;
 use crate::chat::STAT_DATA;
 use crate::content::Content;
 use crate::import::{Check, Report};
+use crate::words::phrase;
 
 /// A template's read of a name that is spelled out, with no default.
 static TEMPLATE_READ: LazyLock<Regex> =
@@ -42,8 +43,8 @@ pub fn find_unset(content: &Content, target: &LintTarget, surveys: &[Surveyed], 
         let in_templates = TEMPLATE_READ.captures_iter(text.text).filter_map(|found| found.get(1));
         for (at, name) in by_macros.chain(in_templates.map(|name| (name.start(), name.as_str()))) {
             if !report.has_enough_findings() && !setters.may_set(name) && reported.insert(name) {
-                let hint = suggestion(name, setters.names.iter().copied());
-                let message = format!("nothing in this {} sets the variable {name:?}{hint}", content.kind().noun());
+                let message = phrase!("lint-unset-variable", kind = content.kind(), name = name);
+                let message = with_suggestion(message, name, setters.names.iter().copied());
                 report.add_finding(text.finding(at, Check::Variable, message));
             }
         }

@@ -16,7 +16,7 @@ use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, bearer, heade
 use crate::live::Admission;
 use crate::store::{HostKeyStatus, Player, StoreError};
 use crate::turn::{self, Caller, ReplySink, TurnError};
-use crate::words::Language;
+use crate::words::{Language, Phrase, phrase};
 
 const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
 
@@ -27,7 +27,7 @@ enum KeyStatus {
     Host,
     NotNeeded,
     /// With the reason.
-    Refused(&'static str),
+    Refused(Phrase),
 }
 
 /// Refuses a host or a page that the config does not list. CORS alone would let such a page's request through.
@@ -37,8 +37,7 @@ pub async fn check_origin(State(app): Shared, request: Request, next: Next) -> A
         && app.allowed_origins.iter().all(|allowed| allowed != origin)
     {
         let origin = json!(String::from_utf8_lossy(origin.as_bytes()));
-        let advice = format!("to allow it, put this line at the top of the config: allowed_origins = [{origin}]");
-        return Err(ApiError::forbidden(format!("this page's origin may not call the proxy; {advice}")));
+        return Err(ApiError::forbidden(phrase!("request-origin-not-allowed", origin = origin.to_string())));
     }
     Ok(next.run(request).await)
 }
@@ -110,17 +109,13 @@ async fn status_of(app: &App, key: Option<&str>) -> Result<KeyStatus, StoreError
         match app.store.host_key_status(key).await? {
             HostKeyStatus::Valid => return Ok(KeyStatus::Host),
             HostKeyStatus::Revoked => {
-                return Ok(KeyStatus::Refused(
-                    "this host key has been revoked; make another on the console's Players page",
-                ));
+                return Ok(KeyStatus::Refused(phrase!("key-revoked")));
             }
             HostKeyStatus::Unknown => {}
         }
     }
     if app.needs_client_key().await? {
-        return Ok(KeyStatus::Refused(
-            "the API key is not a player's, a host key or one of the proxy's `client_keys`; ask its host for one",
-        ));
+        return Ok(KeyStatus::Refused(phrase!("key-unknown")));
     }
     Ok(KeyStatus::NotNeeded)
 }

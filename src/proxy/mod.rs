@@ -24,7 +24,7 @@ use crate::store::Store;
 use crate::turn::{Caller, Request};
 use crate::wire::RequestError;
 use crate::wire::openai::{CompletionWriter, read_request};
-use crate::words::Language;
+use crate::words::{Language, phrase};
 use respond::Responder;
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
@@ -84,7 +84,7 @@ fn parse<T>(body: &[u8], read: impl FnOnce(&[u8]) -> Result<T, RequestError>) ->
 
 fn check_model(model: &str, caller: &Caller) -> ApiResult<()> {
     if model.is_empty() && caller.profile.is_none() {
-        return Err(ApiError::bad_request("`model` is missing; GET /v1/models lists them"));
+        return Err(ApiError::bad_request(phrase!("request-no-model")));
     }
     Ok(())
 }
@@ -103,7 +103,7 @@ async fn models(
     let given = given_profiles(&store, &caller).await?;
     let profiles = match names.profile {
         Some(only) => {
-            let unknown = || ApiError::not_found("there is no such profile; GET /v1/models lists them");
+            let unknown = || ApiError::not_found(phrase!("request-no-such-profile"));
             BTreeSet::from([library
                 .profile_name(&only)
                 .await?
@@ -127,7 +127,7 @@ async fn model(
     let given = given_profiles(&store, &caller).await?.take(profile);
     match libraries.of(caller.player.clone()).profile_name(profile).await?.or(given) {
         Some(name) if may_play(&caller, &name) => Ok(Json(describe(&model))),
-        _ => Err(ApiError::not_found("there is no such model; GET /v1/models lists them")),
+        _ => Err(ApiError::not_found(phrase!("request-no-such-model"))),
     }
 }
 
@@ -142,7 +142,5 @@ fn may_play(caller: &Caller, profile: &str) -> bool {
 }
 
 async fn refuse_text_completion() -> ApiError {
-    ApiError::not_found(
-        "this proxy does not do text completion; set the client to chat completion, which calls /v1/chat/completions",
-    )
+    ApiError::not_found(phrase!("request-text-completion"))
 }

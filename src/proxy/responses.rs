@@ -20,11 +20,7 @@ use crate::store::responses::{ResponseOwner, ResponseRecord, SessionlessResponse
 use crate::turn::{Caller, ReplySink, Request, TurnError};
 use crate::wire::limits;
 use crate::wire::responses::{Input, ResponseId, ResponsesWriter, UnknownItemError, read_request};
-use crate::words::Language;
-
-/// Why an id may lead nowhere, and what the client can do.
-const UNKNOWN_ID_ADVICE: &str = "an id works only with the key and `user` that made it, until its Session is deleted; \
-                                 send the earlier messages as text, as clients do when `store` is false";
+use crate::words::{Language, phrase};
 
 /// A request's messages, with every id replaced by what it stands for.
 struct FollowedInput {
@@ -85,20 +81,24 @@ async fn follow_ids(
     let mut messages = Vec::new();
     if let Some(previous) = &previous {
         let history = store.response_history(owner, previous).await?;
-        let (history, reply) = history.zip(found.replies.get(previous)).ok_or_else(|| {
-            ApiError::not_found(format!("`previous_response_id` names no response to follow: {UNKNOWN_ID_ADVICE}"))
-        })?;
+        let (history, reply) = history
+            .zip(found.replies.get(previous))
+            .ok_or_else(|| ApiError::not_found(phrase!("response-unknown", advice = phrase!("response-id-advice"))))?;
         messages = history;
         messages.push(reply.clone());
     }
-    let unknown = |UnknownItemError(id)| ApiError::not_found(format!("there is no item {id:.80}: {UNKNOWN_ID_ADVICE}"));
+    let unknown = |UnknownItemError(id)| {
+        ApiError::not_found(phrase!(
+            "response-item-unknown",
+            id = format!("{id:.80}"),
+            advice = phrase!("response-id-advice")
+        ))
+    };
     messages.extend(input.into_messages(&found.replies).map_err(unknown)?);
     limits::check_messages(messages.len())?;
     if messages.iter().map(|message| message.text.len()).sum::<usize>() > MAX_REQUEST_BYTES {
         let limit = MAX_REQUEST_BYTES >> 20;
-        return Err(ApiError::too_large(format!(
-            "the history that these ids stand for is over the limit of {limit} MiB; send only its last messages"
-        )));
+        return Err(ApiError::too_large(phrase!("response-history-too-large", limit = limit)));
     }
     Ok(FollowedInput { messages, sessionless: found.sessionless, session: found.session })
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::Failure;
 use crate::chat::Category;
+use crate::words::phrase;
 
 /// A stretch of a template. Only what an author wrote can open a tag or be code.
 #[derive(Debug, Clone, Copy)]
@@ -155,7 +156,7 @@ impl EjsCompiler {
 
     fn finish(mut self) -> Result<CompiledTemplate, Failure> {
         if self.tag.is_some() {
-            return Err(Failure::new(Category::Syntax, "a <% tag is never closed"));
+            return Err(Failure::new(Category::Syntax, phrase!("failure-unclosed-tag")));
         }
         self.emit_text();
         let body = &self.compiled.code;

@@ -10,6 +10,7 @@ use super::protocol::{CALL_CPU_TIME, Footprint, FromWorker, SnapshotKey, ToWorke
 use super::{CallError, CpuBudget, Failure, Host, Question, Sandbox, SandboxCall, SandboxDown, Unanswered};
 use crate::chat::Category;
 use crate::content::Object;
+use crate::words::phrase;
 
 /// A worker is sure to give memory back only by ending, so one whose heap has grown past this is not used again.
 const MAX_REUSED_HEAP_BYTES: usize = 32 << 20;
@@ -82,7 +83,7 @@ impl Lease<'_> {
                         self.worker = Some(worker);
                     }
                     if failure.category == Category::Unavailable && answering.is_spent() {
-                        failure = Failure::new(Category::Timeout, "it asks the proxy for too much");
+                        failure = Failure::new(Category::Timeout, phrase!("failure-asks-too-much"));
                     }
                     return Err(CallError::Piece { failure, script });
                 }

@@ -19,7 +19,7 @@ mod worker;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Category;
-use crate::words::{Phrase, Worded};
+use crate::words::{Phrase, Worded, phrase};
 pub use assets::{browser_file, library};
 pub use calls::{CallError, Host, Question, SandboxCall, Unanswered};
 pub use ejs::{Fragment, compile_template};
@@ -34,10 +34,17 @@ pub use worker::serve;
 
 /// Workers keep dying, or none will start. That is the proxy's fault, and never a card's.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error(
-    "the sandbox that runs this card's scripts is not working ({0}); try again, and if it persists see the proxy's log"
-)]
-pub struct SandboxDown(pub String);
+#[error("{0}")]
+pub struct SandboxDown(
+    /// The cause, for the log.
+    pub String,
+);
+
+impl Worded for SandboxDown {
+    fn phrase(&self) -> Phrase {
+        phrase!("sandbox-down")
+    }
+}
 
 /// Why one piece of a card could not be evaluated. It is that piece's own fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,12 +58,5 @@ impl Failure {
     /// Returns a failure of that category, explained by `detail`.
     pub fn new(category: Category, detail: impl Worded) -> Self {
         Self { category, detail: detail.phrase() }
-    }
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for SandboxDown {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
     }
 }

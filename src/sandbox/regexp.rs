@@ -12,6 +12,7 @@ use serde::Deserialize;
 use super::fuel::Fuel;
 use super::{CpuBudget, Failure};
 use crate::chat::Category;
+use crate::words::phrase;
 
 const FUEL: u32 = 2_000;
 /// What every search may use besides, however much others have used.
@@ -132,11 +133,11 @@ impl RegexEngine {
         shared.fuel -= borrowed.saturating_sub(self.fuel.left());
         let json = answer.map_err(|error| {
             if self.fuel.is_spent() && borrowed < FUEL {
-                Failure::new(Category::Timeout, "the pattern backtracks, and others have used up the time for that")
+                Failure::new(Category::Timeout, phrase!("failure-pattern-no-time"))
             } else if self.fuel.is_spent() {
-                Failure::new(Category::Timeout, "the pattern backtracks without end")
+                Failure::new(Category::Timeout, phrase!("failure-pattern-endless"))
             } else if error.contains("memory") {
-                Failure::new(Category::Memory, "the pattern needs too much memory")
+                Failure::new(Category::Memory, phrase!("failure-pattern-memory"))
             } else {
                 Failure::new(Category::Syntax, error.lines().next().unwrap_or_default())
             }

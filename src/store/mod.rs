@@ -26,13 +26,6 @@ mod upkeep;
 mod value;
 mod versions;
 
-// TRANSITIONAL
-impl crate::words::Worded for StoreError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
-    }
-}
-
 #[cfg(test)]
 mod tests;
 
@@ -56,47 +49,52 @@ use value::SqlValue;
 pub use versions::CacheKind;
 
 use crate::config::Secret;
+use crate::words::{Phrase, Worded, phrase};
 
 /// The format of the data that this release writes.
 const FORMAT: usize = 3;
 
 /// Why the data could not be read or written.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum StoreError {
-    #[error("cannot use {}: {source}; check `data_dir`", path.display())]
     Folder { path: PathBuf, source: std::io::Error },
-    #[error("another agentrp-proxy is already using {}; stop it, or set another `data_dir`", .0.display())]
     InUse(PathBuf),
-    #[error("the data has format {found}, and this agentrp-proxy reads up to format {known}; upgrade it")]
     TooNew { found: usize, known: usize },
-    #[error(
-        "the disk that holds the data is full or cannot be written, so nothing was stored; \
-         free some space and try again"
-    )]
     Full,
-    #[error("another program has locked the database, so nothing was stored; close it and try again")]
     Locked,
-    #[error("the database cannot be reached ({0}); try again in a moment, and if this lasts check `database_url`")]
-    Unreachable(String),
-    #[error("the database went away ({0}) before it confirmed the change; see whether it was made, or try again")]
-    Unconfirmed(String),
-    #[error("`database_url` is wrong: {0}")]
+    Unreachable(Phrase),
+    Unconfirmed(Phrase),
     Url(String),
-    #[error(
-        "that would take your uploads past their limit of {} MiB; delete something, or ask the host for more",
-        .0 >> 20
-    )]
     OverQuota(u64),
-    #[error("cannot write the backup {}: {cause}; no file was left there", path.display())]
     Backup { path: PathBuf, cause: String },
-    #[error("nothing was copied: {0}")]
     Copy(String),
-    #[error("the disk failed to confirm what was stored ({0}), so a power cut could lose it; check the disk")]
     Unsynced(std::io::Error),
-    #[error("the stored data is damaged; restore a backup")]
     Damaged,
-    #[error("the database failed: {0}")]
     Database(String),
+}
+
+impl Worded for StoreError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::Folder { path, source } => {
+                phrase!("store-folder", path = path.display().to_string(), cause = Phrase::of_cause(source))
+            }
+            Self::InUse(path) => phrase!("store-in-use", path = path.display().to_string()),
+            Self::TooNew { found, known } => phrase!("store-too-new", found = found, known = known),
+            Self::Full => phrase!("store-full"),
+            Self::Locked => phrase!("store-locked"),
+            Self::Unreachable(cause) => phrase!("store-unreachable", cause = cause),
+            Self::Unconfirmed(cause) => phrase!("store-unconfirmed", cause = cause),
+            Self::Url(fault) => phrase!("store-url", fault = fault),
+            Self::OverQuota(limit) => phrase!("store-over-quota", limit = limit >> 20),
+            Self::Backup { path, cause } => phrase!("store-backup", path = path.display().to_string(), cause = cause),
+            Self::Copy(cause) => phrase!("store-copy", cause = cause),
+            Self::Unsynced(error) => phrase!("store-unsynced", cause = Phrase::of_cause(error)),
+            Self::Damaged => phrase!("store-damaged"),
+            Self::Database(cause) => phrase!("store-failed", cause = cause),
+        }
+    }
 }
 
 type Result<T> = std::result::Result<T, StoreError>;

@@ -9,6 +9,7 @@ use super::match_cache::cached_matches;
 use super::translate::{Quirks, Translation, translate};
 use crate::chat::Category;
 use crate::sandbox::{Backtracking, Captures, CpuBudget, Failure, JsRegex};
+use crate::words::{Phrase, phrase};
 
 const MAX_PROGRAM_BYTES: usize = 1 << 20;
 /// The limit for all matches in one text. Each search is linear, but finding all matches one after another need not be.
@@ -51,22 +52,22 @@ impl Pattern {
     }
 
     /// Returns why a rule with this pattern can never run, if that is so.
-    pub fn rule_error(text: &str) -> Option<String> {
+    pub fn rule_error(text: &str) -> Option<Phrase> {
         Self::of_rule(text).syntax_error()
     }
 
     /// Returns why a key that is written like `/source/flags` counts as plain text, if it does.
-    pub fn key_error(text: &str) -> Option<String> {
+    pub fn key_error(text: &str) -> Option<Phrase> {
         let (source, flags) = split_literal(text, KEY_FLAGS)?;
         if has_bare_slash(source) {
-            return Some(r"a / inside a pattern has to be written \/".into());
+            return Some(phrase!("pattern-bare-slash"));
         }
         Self::new(source, flags).syntax_error()
     }
 
-    fn syntax_error(&self) -> Option<String> {
+    fn syntax_error(&self) -> Option<Phrase> {
         let failure = self.original.find("").err().filter(|failure| failure.category == Category::Syntax)?;
-        Some(failure.detail.to_string())
+        Some(failure.detail)
     }
 
     /// Returns the pattern without its slashes and flags.
@@ -109,7 +110,7 @@ impl Pattern {
             from = text.ceil_char_boundary(whole.end() + usize::from(whole.is_empty()));
             let is_check_due = matches.len() % MATCHES_PER_CHECK == 0;
             if is_check_due && budget.get_or_insert_with(|| CpuBudget::of(CPU_TIME)).is_spent() {
-                return Err(Failure::new(Category::Timeout, "the pattern takes too long"));
+                return Err(Failure::new(Category::Timeout, phrase!("failure-pattern-slow")));
             }
         }
         Ok(matches)

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::chat::{Category, PieceError, PieceId};
 use crate::sandbox::Failure;
+use crate::words::phrase;
 
 const MAX_PROBLEMS: usize = 100;
 
@@ -36,7 +37,7 @@ impl PieceErrors {
     pub fn skips(&mut self, piece: &PieceId) -> bool {
         let is_halted = self.halted.contains(piece);
         if is_halted && self.category_of(piece).is_none() {
-            self.record(piece, Failure::new(Category::Halted, "it ran away earlier; /rp reload tries it again"));
+            self.record(piece, Failure::new(Category::Halted, phrase!("failure-halted")));
         }
         is_halted
     }

@@ -9,6 +9,7 @@ use super::{Expander, Pattern, Scene, Template, Vocabulary};
 use crate::chat::{Category, Moment, PieceId, State};
 use crate::content::{Cast, PatternMacros, Role, Rule, Source};
 use crate::sandbox::{Failure, Fragment};
+use crate::words::phrase;
 
 type Result<T> = std::result::Result<T, Failure>;
 
@@ -223,7 +224,7 @@ impl CompiledRule {
             copied = whole.end;
             moves = moves || replacement.moves;
             if output.len() > text.len() + MAX_GROWTH_BYTES {
-                return Err(Failure::new(Category::Output, "the replacements are too long"));
+                return Err(Failure::new(Category::Output, phrase!("failure-replacements")));
             }
         }
         Ok(Some((output + &text[copied..], moves)))

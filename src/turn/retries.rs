@@ -31,7 +31,7 @@ impl CommitRetries {
             SessionError::Outdated => Ok(()),
             SessionError::Store(StoreError::Unreachable(cause)) if may_wait => {
                 if !std::mem::replace(&mut self.has_waited, true) {
-                    tracing::warn!(cause, "a reply waits for the database");
+                    tracing::warn!(%cause, "a reply waits for the database");
                 }
                 tokio::time::sleep(PAUSE).await;
                 Ok(())

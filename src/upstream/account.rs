@@ -6,6 +6,7 @@ use super::{KeyVault, UpstreamError};
 use crate::config::UpstreamConfig;
 use crate::store::players::Limits;
 use crate::store::{Player, Store};
+use crate::words::{Phrase, phrase};
 
 /// Who pays for a call. The default is the host, who has no limits and no ledger.
 #[derive(Clone, Default)]
@@ -73,9 +74,11 @@ impl Account {
     /// Fails unless the account may use the upstream with this name.
     pub(super) fn check_upstream(&self, name: &str) -> Result<(), UpstreamError> {
         match self.limits() {
-            Some(limits) if !limits.allows_upstream(name) => {
-                Err(UpstreamError::NotAllowed(not_listed("upstreams", name, limits.upstreams.as_deref())))
-            }
+            Some(limits) if !limits.allows_upstream(name) => Err(UpstreamError::NotAllowed(phrase!(
+                "limit-upstream-not-listed",
+                name = name,
+                listed = listed_or_none(limits.upstreams.as_deref())
+            ))),
             _ => Ok(()),
         }
     }
@@ -86,12 +89,11 @@ impl Account {
         let sealed = self.player.as_ref().and_then(|account| account.player.provider_keys.get(name));
         let Some(sealed) = sealed else { return Ok(None) };
         if config.base_url.holds_key() {
-            let message =
-                format!("the address of {name:?} holds the host's key, so yours cannot be used; delete it at /player");
+            let message = phrase!("limit-address-holds-key", name = name);
             return Err(UpstreamError::NotAllowed(message));
         }
         let Ok(key) = vault.open(sealed, config.base_url.as_str()) else {
-            let message = format!("your own key for {name:?} can no longer be read; enter it again at /player");
+            let message = phrase!("limit-own-key-unreadable", name = name);
             return Err(UpstreamError::NotAllowed(message));
         };
         Ok(Some(key.expose().into()))
@@ -111,11 +113,13 @@ impl PlayerAccount {
 
 /// Returns the refusal of a player who has been revoked.
 pub(super) fn revoked(player: &Player) -> UpstreamError {
-    UpstreamError::NotAllowed(format!("the player {:?} has been revoked; ask the host", player.name))
+    UpstreamError::NotAllowed(phrase!("limit-revoked", name = player.name))
 }
 
-/// Returns the sentence that refuses a name which one of a player's lists lacks.
-pub fn not_listed(limit: &str, name: &str, listed: Option<&[String]>) -> String {
-    let listed = listed.filter(|listed| !listed.is_empty()).map_or_else(|| "none".into(), |listed| listed.join(", "));
-    format!("your `{limit}` limit does not list {name:?}; it allows {listed}. The host can change that")
+/// Returns the names that a player's limit allows, for a message.
+pub fn listed_or_none(listed: Option<&[String]>) -> Phrase {
+    match listed {
+        Some(names) if !names.is_empty() => phrase!("limit-listed", names = names),
+        _ => phrase!("limit-none-listed"),
+    }
 }

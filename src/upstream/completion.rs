@@ -17,6 +17,7 @@ use super::{KnownModel, UpstreamError};
 use crate::ambient;
 use crate::chat::{Delta, Ending, StopReason};
 use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
+use crate::words::Phrase;
 
 /// With framing, which is about fifty times the text.
 const MAX_STREAM_BYTES: usize = 128 << 20;
@@ -35,7 +36,7 @@ pub struct Completion {
     /// A piece that has been read but not handed out.
     ahead: Option<Box<Delta>>,
     ending: Ending,
-    adjustments: Vec<String>,
+    adjustments: Vec<Phrase>,
     /// None if no provider was called.
     charge: Option<Box<Charge>>,
 }
@@ -114,7 +115,7 @@ impl Completion {
     }
 
     /// Returns what was dropped from the request or changed in it, in sentences for the inspector.
-    pub fn adjustments(&self) -> Vec<String> {
+    pub fn adjustments(&self) -> Vec<Phrase> {
         self.adjustments.clone()
     }
 

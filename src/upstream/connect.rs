@@ -20,7 +20,7 @@ use rustls::{ClientConfig, RootCertStore};
 use tokio::net::TcpStream;
 use tower_service::Service;
 
-use super::describe_causes;
+use crate::words::{Phrase, phrase};
 
 /// How long opening a connection may take.
 pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -105,7 +105,9 @@ impl Dialer {
     /// Connects through a proxy. One for SOCKS gets the host's name, since hyper would look it up on the async worker.
     async fn dial_through(self, proxy: &Intercept, uri: Uri) -> Result<TokioIo<TcpStream>, BoxError> {
         let address = proxy.uri().clone();
-        let failed = |error: &dyn Error| format!("its proxy {address} failed: {}", describe_causes(error)).into();
+        let failed = |error: &(dyn Error + 'static)| {
+            phrase!("connect-proxy-failed", address = address.to_string(), cause = Phrase::of_cause(error)).into()
+        };
         match address.scheme_str() {
             Some("socks4" | "socks4a") => {
                 SocksV4::new(with_socks_port(&address)?, self.direct).call(uri).await.map_err(|error| failed(&error))
@@ -157,7 +159,7 @@ async fn resolve(uri: &Uri, guard: fn(IpAddr) -> bool) -> Result<Vec<SocketAddr>
     if addresses.iter().all(|address| guard(address.ip())) {
         Ok(addresses)
     } else {
-        Err("its address is not public".into())
+        Err(phrase!("connect-not-public").into())
     }
 }
 
@@ -172,6 +174,6 @@ impl Service<Uri> for Dialer {
 
     fn call(&mut self, uri: Uri) -> Self::Future {
         let dialing = tokio::time::timeout(CONNECT_TIMEOUT, self.clone().dial(uri));
-        Box::pin(async move { dialing.await.map_err(|_| "the connection timed out")? })
+        Box::pin(async move { dialing.await.map_err(|_| phrase!("cause-timed-out"))? })
     }
 }

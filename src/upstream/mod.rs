@@ -29,13 +29,13 @@ use tokio_util::task::TaskTracker;
 
 use crate::config::{Currency, PREVIEW, UpstreamConfig};
 use crate::wire;
-pub use account::{Account, ModelChoice, PlayerAccount, not_listed};
+pub use account::{Account, ModelChoice, PlayerAccount, listed_or_none};
 pub use completion::Completion;
 use connect::Connector;
 pub use connect::{HttpClient, public_client};
 use endpoint::Endpoint;
 pub use endpoint::read_limited;
-pub use error::{UpstreamError, describe_causes};
+pub use error::UpstreamError;
 pub use fit::WantedOptions;
 pub use gate::{ModelCall, utc_day};
 use known_model::KnownModel;
@@ -174,8 +174,9 @@ impl Upstreams {
         if found.is_some() || name == PREVIEW {
             return Ok(found.cloned());
         }
-        let known: Vec<_> = listed.iter().map(|upstream| upstream.config.name.as_str()).chain([PREVIEW]).collect();
-        Err(UpstreamError::Unknown { name: name.into(), known: known.join(", ") })
+        let known: Vec<_> =
+            listed.iter().map(|upstream| upstream.config.name.clone()).chain([PREVIEW.into()]).collect();
+        Err(UpstreamError::Unknown { name: name.into(), known })
     }
 }
 

@@ -20,6 +20,7 @@ use tokio::time::{Instant, timeout};
 use tower_service::Service;
 
 use super::connect::{self, BoxError, CONNECT_TIMEOUT, Connector, HttpClient, IDLE_TIMEOUT};
+use crate::words::phrase;
 
 /// How soon a connection that died in silence is found out.
 const PING_INTERVAL: Duration = Duration::from_secs(60);
@@ -69,7 +70,7 @@ impl ConnectionPool {
     pub async fn send(&self, request: Request<Full<Bytes>>) -> Result<Response<ProviderBody>, BoxError> {
         if request.uri().scheme() == Some(&Scheme::HTTPS) {
             let slot = timeout(2 * CONNECT_TIMEOUT, Box::pin(self.slot(request.uri()))).await;
-            if let Some(slot) = slot.map_err(|_| "the connection timed out")?? {
+            if let Some(slot) = slot.map_err(|_| phrase!("cause-timed-out"))?? {
                 return slot.send(request).await;
             }
         }

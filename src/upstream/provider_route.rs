@@ -10,6 +10,7 @@ use super::gate::PromptSize;
 use super::{KnownModel, UpstreamError, Upstreams};
 use crate::chat::{CallPurpose, SessionId};
 use crate::wire::Overflow;
+use crate::words::phrase;
 
 /// One model of a real provider, which the endpoint's account may call.
 #[derive(Clone)]
@@ -85,10 +86,7 @@ async fn check_allowed(upstreams: &Upstreams, endpoint: &Endpoint, model: &str) 
     let config = endpoint.config();
     let name = &config.name;
     if account.player.limits.monthly_cost.is_some() && config.prices.is_none() {
-        return Err(UpstreamError::NotAllowed(format!(
-            "the upstream {name:?} has no `prices`, so your `monthly_cost` limit cannot be kept; \
-             ask the host to set them, to 0 if it is free"
-        )));
+        return Err(UpstreamError::NotAllowed(phrase!("limit-no-prices", name = name)));
     }
     let is_default = upstreams.find(None)?.is_some_and(|default| default.config.name == *name);
     if config.model.as_deref() == Some(model) || account.is_offered(name, is_default, model) {
@@ -101,8 +99,5 @@ async fn check_allowed(upstreams: &Upstreams, endpoint: &Endpoint, model: &str) 
             _ => {}
         }
     }
-    Err(UpstreamError::NotAllowed(format!(
-        "the host does not offer the model \"{name}/{model:.200}\"; choose another, ask the host to add it to your \
-         `models` limit, or set a key of your own at /player"
-    )))
+    Err(UpstreamError::NotAllowed(phrase!("limit-model-not-offered", model = format!("{name}/{model:.200}"))))
 }

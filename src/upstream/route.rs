@@ -113,7 +113,7 @@ impl Route {
         let mut next = match route.upstreams.route_through(endpoint, Destination::default()).await {
             Ok(Self(next)) => next?,
             Err(UpstreamError::NotAllowed(cause)) => {
-                tracing::warn!(upstream = name, cause, "the fallback is closed to this player");
+                tracing::warn!(upstream = name, %cause, "the fallback is closed to this player");
                 return None;
             }
             Err(_) => {

@@ -9,6 +9,7 @@ use super::{Upstreams, VaultError};
 use crate::config::{ExtraHeaders, Secret, UpstreamConfig};
 use crate::store::providers::ProviderRow;
 use crate::store::{CacheKind, Store, StoreError};
+use crate::words::{Phrase, Worded, phrase};
 
 impl Upstreams {
     /// Puts the config's upstreams in the place of those that it had before.
@@ -32,7 +33,7 @@ impl Upstreams {
         for row in store.providers().await? {
             match self.open_saved(&row) {
                 Ok(config) => saved.push(self.open(config)),
-                Err(problem) => tracing::warn!(upstream = row.name, problem, "a saved provider is not in use"),
+                Err(problem) => tracing::warn!(upstream = row.name, %problem, "a saved provider is not in use"),
             }
         }
         let chosen_default = store.default_upstream().await?;
@@ -48,7 +49,7 @@ impl Upstreams {
         let names = self.names();
         for config in self.configs() {
             if let Err(problem) = config.check_fallback(&names) {
-                tracing::warn!(upstream = config.name, problem, "a saved provider has lost its fallback");
+                tracing::warn!(upstream = config.name, %problem, "a saved provider has lost its fallback");
             }
         }
         if let Some(chosen) = self.chosen_default.read().as_ref().filter(|chosen| !names.contains(chosen)) {
@@ -76,17 +77,19 @@ impl Upstreams {
     }
 
     /// Returns a stored provider with its secrets, or why it cannot be used.
-    pub fn open_saved(&self, row: &ProviderRow) -> Result<UpstreamConfig, String> {
+    pub fn open_saved(&self, row: &ProviderRow) -> Result<UpstreamConfig, Phrase> {
         if self.is_configured(&row.name) {
-            return Err("the config has an upstream of the same name, which is used instead".into());
+            return Err(phrase!("provider-shadowed"));
         }
         let mut config = UpstreamConfig::from_json(&row.name, row.settings.clone())?;
         if let Some(sealed) = &row.sealed_key {
-            config.api_key = Some(self.unseal(sealed, row).map_err(|error| error.to_string())?);
+            config.api_key = Some(self.unseal(sealed, row).map_err(|error| error.phrase())?);
         }
         let mut headers = BTreeMap::new();
         for (name, sealed) in &row.sealed_headers {
-            let value = self.unseal(sealed, row).map_err(|error| format!("the header {name}: {error}"))?;
+            let value = self
+                .unseal(sealed, row)
+                .map_err(|error| phrase!("provider-header-unreadable", name = name, cause = error))?;
             headers.insert(name.clone(), value);
         }
         config.headers = ExtraHeaders::try_from(headers)?;

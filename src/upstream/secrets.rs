@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::UpstreamError;
 use crate::config::UpstreamConfig;
 use crate::wire::{AnswerError, ProviderError};
+use crate::words::{Phrase, phrase};
 
 const MAX_MESSAGE_BYTES: usize = 2_000;
 /// A shorter key, such as `none`, is hidden only where it is a whole word.
@@ -42,11 +43,11 @@ impl CallSecrets {
         retry_after: Option<HeaderValue>,
     ) -> UpstreamError {
         let message = match self.hide(&reported.message) {
-            message if message.is_empty() => format!("the provider answered {status}"),
+            message if message.is_empty() => phrase!("upstream-status", status = status.to_string()),
             message if is_web_page(&message) => {
-                format!("the provider answered {status} with a web page; it may be down, or `base_url` may be wrong")
+                phrase!("upstream-web-page", status = status.to_string())
             }
-            message => message,
+            message => Phrase::verbatim(message),
         };
         if let Some(figures) = reported.overflow {
             return UpstreamError::Overflow { message, figures };
@@ -65,6 +66,7 @@ impl CallSecrets {
                 self.status_error(status.unwrap_or(StatusCode::BAD_GATEWAY), reported, None)
             }
             AnswerError::Blocked(cause) => UpstreamError::Blocked(self.hide(&cause)),
+            AnswerError::GaveUp(cause) => UpstreamError::GaveUp(cause),
             AnswerError::Cut => UpstreamError::Cut,
             AnswerError::Garbled => UpstreamError::Garbled,
             AnswerError::TooLong(limit) => UpstreamError::TooLong(limit),

@@ -9,29 +9,35 @@ use ring::rand::{SecureRandom, SystemRandom};
 
 use crate::ambient;
 use crate::config::{Config, Secret};
+use crate::words::{Phrase, Worded, phrase};
 
 const FILE: &str = "secret";
 
 /// Why a key could not be sealed or opened.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum VaultError {
     /// The secret's file cannot be read or written.
-    #[error("cannot use {}, the secret that protects stored keys: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
     /// The secret is another than the one that sealed the key.
-    #[error(
-        "its key was encrypted with another secret; enter the key again, or bring back the file `{FILE}` in the data \
-         folder or the `secret_file` of the config, and restart"
-    )]
     OtherSecret,
     /// Each replica would make a secret of its own.
-    #[error(
-        "replicas can store a key only with a secret that they share; the host must set `secret_file` in the config"
-    )]
     Unshared,
     /// The operating system gave no randomness.
-    #[error("the key could not be encrypted; try again")]
     Cipher,
+}
+
+impl Worded for VaultError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::File { path, source } => {
+                phrase!("vault-file", path = path.display().to_string(), cause = Phrase::of_cause(source))
+            }
+            Self::OtherSecret => phrase!("vault-other-secret", file = FILE),
+            Self::Unshared => phrase!("vault-unshared"),
+            Self::Cipher => phrase!("vault-cipher"),
+        }
+    }
 }
 
 /// Seals and opens keys. A sealed key is a nonce and ChaCha20-Poly1305's output, and opens only for its own address.
@@ -123,11 +129,4 @@ fn a_key_opens_only_with_its_secret_and_for_its_address() {
     assert!(vault("two").open(&sealed, "https://a.example/v1").is_err());
     assert!(vault("one").open(&sealed, "https://b.example/v1").is_err());
     assert!(vault("one").open(&sealed[..5], "https://a.example/v1").is_err());
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for VaultError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
-    }
 }

@@ -10,6 +10,7 @@ use super::{Messages, RequestBody, quoted};
 use crate::chat::{Message, Options, PieceId, Prompt, PromptMessage};
 use crate::config::UpstreamConfig;
 use crate::content::Role;
+use crate::words::{Phrase, phrase};
 
 /// Stands in for a prefill where the last word must be the user's.
 const CONTINUE: &str =
@@ -27,8 +28,8 @@ pub struct BodyDraft<'a> {
     pub traits: ModelTraits,
     /// The options that the model accepts.
     pub options: Options,
-    /// What has been changed so far, in sentences for the inspector.
-    pub adjustments: Vec<String>,
+    /// What has been changed so far, for the inspector.
+    pub adjustments: Vec<Phrase>,
 }
 
 /// What a model's messages, thinking and caching must be like.
@@ -110,15 +111,15 @@ impl BodyDraft<'_> {
             let piece = PieceId::new("proxy", "continue");
             let instruction = PromptMessage::of_history(piece, &Message::new(Role::User, CONTINUE));
             outgoing.prompt.to_mut().messages.push(instruction);
-            self.note("asked the model to continue its last message, since it takes no prefill");
+            self.note(phrase!("adjusted-prefill"));
         }
         outgoing
     }
 
     /// Tells the inspector of a change, once.
-    pub fn note(&mut self, adjustment: &str) {
-        if !self.adjustments.iter().any(|known| known == adjustment) {
-            self.adjustments.push(adjustment.into());
+    pub fn note(&mut self, adjustment: Phrase) {
+        if !self.adjustments.contains(&adjustment) {
+            self.adjustments.push(adjustment);
         }
     }
 
@@ -127,7 +128,7 @@ impl BodyDraft<'_> {
         let is_known = |name: &str| COMMON_OPTIONS.contains(&name) || PLUMBING_FIELDS.contains(&name) || takes(name);
         let unused: Vec<_> = options.names().filter(|name| options.has(name) && !is_known(name)).collect();
         if !unused.is_empty() {
-            self.note(&format!("dropped {}: this provider's API has no such field", quoted(&unused)));
+            self.note(phrase!("adjusted-unknown-fields", fields = quoted(&unused)));
         }
     }
 

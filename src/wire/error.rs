@@ -45,6 +45,8 @@ pub enum AnswerError {
     Embedded(Value),
     /// A filter stopped the prompt, or the reply before its first word. With the provider's name for the cause.
     Blocked(String),
+    /// The model stopped without a reply, as after a call that it could not write. With its name for the cause.
+    GaveUp(String),
     Cut,
     Garbled,
     /// With the limit, in bytes.

@@ -7,8 +7,6 @@ use crate::chat::Attachment;
 
 /// Enough Base64 to hold any format's signature.
 const SIGNATURE_CHARACTERS: usize = 64;
-/// What the inspector says of an attachment that a provider cannot take.
-pub const LEFT_OUT: &str = "left out an attachment of a kind that this provider does not take";
 /// What a model is given in its place.
 pub const PLACEHOLDER: &str = "[An attachment that cannot be shown.]";
 

@@ -16,13 +16,6 @@ mod request;
 pub mod responses;
 mod settings;
 
-// TRANSITIONAL
-impl crate::words::Worded for RequestError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
-    }
-}
-
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -39,6 +32,7 @@ use serde_json::Value;
 
 use crate::chat::{Delta, Ending, Message, Prompt, SessionId};
 use crate::config::Dialect;
+use crate::words::{Phrase, Worded};
 
 /// Returns the implementation of a dialect. No other code tells dialects apart.
 pub fn protocol(dialect: Dialect) -> &'static dyn Protocol {
@@ -64,11 +58,18 @@ pub enum Messages<'a> {
 
 /// Why a client's request was not read.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase())]
 pub enum RequestError {
-    #[error("{0}")]
-    Invalid(String),
-    #[error("{0}")]
-    TooLarge(String),
+    Invalid(Phrase),
+    TooLarge(Phrase),
+}
+
+impl Worded for RequestError {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::Invalid(phrase) | Self::TooLarge(phrase) => phrase.clone(),
+        }
+    }
 }
 
 /// Writes the response to one request: either [`whole`](Self::whole), or as a stream's events, appended to `output`.

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::settings::BodySettings;
 use crate::config::UpstreamConfig;
+use crate::words::{Phrase, phrase};
 
 /// What thinking must leave of a reply's limit.
 pub const LEAST_STORY_TOKENS: usize = 256;
@@ -25,7 +26,7 @@ pub struct RequestBody {
     pub path: String,
     pub headers: Vec<(&'static str, String)>,
     /// What was dropped or changed, in sentences for the inspector.
-    pub adjustments: Vec<String>,
+    pub adjustments: Vec<Phrase>,
     /// A JSON object, with the members that nothing changes any more.
     pub(super) prompt: Vec<u8>,
     pub(super) settings: BodySettings,
@@ -42,7 +43,11 @@ impl RequestBody {
     pub fn apply_overrides(&mut self, config: &UpstreamConfig) {
         let dropped = self.settings.apply_overrides(config);
         if !dropped.is_empty() {
-            self.adjustments.push(format!("dropped {}: listed in `drop_fields`", quoted(&dropped)));
+            self.adjustments.push(phrase!(
+                "adjusted-dropped",
+                fields = quoted(&dropped),
+                reason = phrase!("dropped-by-host")
+            ));
         }
     }
 
@@ -70,10 +75,10 @@ impl RequestBody {
             let half = limit / 2;
             if half >= fewest {
                 self.settings.set(path, half.into());
-                self.adjustments.push(format!("lowered `{path}` to {half}, since thinking counts within the limit"));
+                self.adjustments.push(phrase!("adjusted-thinking-budget", path = path, tokens = half));
             } else if let Some((setting, _)) = path.rsplit_once('.') {
                 self.settings.remove(setting);
-                self.adjustments.push(format!("dropped `{setting}`: a limit of {limit} leaves no room to think"));
+                self.adjustments.push(phrase!("adjusted-no-room", setting = setting, limit = limit));
             }
         }
     }
@@ -96,7 +101,7 @@ impl RequestBody {
     }
 }
 
-/// Returns names of fields as a list in a sentence.
-pub fn quoted(names: &[impl AsRef<str>]) -> String {
-    names.iter().map(|name| format!("`{:.64}`", name.as_ref())).collect::<Vec<_>>().join(", ")
+/// Returns names of fields, to be listed in a sentence.
+pub fn quoted(names: &[impl AsRef<str>]) -> Vec<Phrase> {
+    names.iter().map(|name| phrase!("field", name = format!("{:.64}", name.as_ref()))).collect()
 }

@@ -3,8 +3,12 @@
 //! The words are in `locales/LANGUAGE/proxy`, as Fluent catalogues.
 
 mod catalogue;
+mod causes;
 mod language;
 mod phrase;
+
+#[cfg(test)]
+mod tests;
 
 pub use language::Language;
 pub(crate) use phrase::phrase;

@@ -52,11 +52,21 @@ impl Phrase {
         Self::Verbatim(text.to_string())
     }
 
+    /// Returns its code, unless it is verbatim.
+    pub fn code(&self) -> Option<&str> {
+        match self {
+            Self::Verbatim(_) => None,
+            Self::Coded { code, .. } => Some(code),
+        }
+    }
+
     /// TRANSITIONAL: serialises it as English, for a body that is not worded yet.
     pub fn as_english<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
+
+impl std::error::Error for Phrase {}
 
 impl fmt::Display for Phrase {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -1,1 +1,16 @@
 list-comma = {", "}
+cause-reported = The system reports “{ $words }”.
+cause-refused = The connection was refused.
+cause-broken = The connection broke off.
+cause-no-route = The network has no way to that address.
+cause-timed-out = The connection timed out.
+cause-no-file = There is no such file or folder.
+cause-denied = The proxy is not allowed to use it.
+cause-disk-full = The disk is full.
+kind-card = card
+kind-book = book
+kind-preset = preset
+kind-regex = regex pack
+kind-script = script
+kind-persona = persona
+kind-chat = chat

@@ -1,1 +1,16 @@
 list-comma = 、
+cause-reported = 系统报告：“{ $words }”。
+cause-refused = 连接被拒绝。
+cause-broken = 连接中断了。
+cause-no-route = 网络无法到达该地址。
+cause-timed-out = 连接超时。
+cause-no-file = 文件或文件夹不存在。
+cause-denied = 代理没有访问权限。
+cause-disk-full = 磁盘已满。
+kind-card = 角色卡
+kind-book = 世界书
+kind-preset = 预设
+kind-regex = 正则包
+kind-script = 脚本
+kind-persona = 用户设定
+kind-chat = 聊天记录

@@ -165,7 +165,7 @@ impl Intake {
         if self.opening == ARCHIVE_MAGIC {
             check_archive_size(expected, self.limit)?;
         } else if self.opening.len() == ARCHIVE_MAGIC.len() && expected > MAX_FILE_BYTES as u64 {
-            return Err(ImportError::too_many_bytes("the file", MAX_FILE_BYTES).into());
+            return Err(ImportError::file_too_large(MAX_FILE_BYTES).into());
         }
         self.spool.append(chunk)
     }
@@ -186,7 +186,7 @@ impl Intake {
 
 fn check_archive_size(bytes: u64, limit: u64) -> ApiResult<()> {
     if bytes > limit && limit < MAX_BACKUP_BYTES {
-        return Err(ImportError::too_many_bytes("the file", limit as usize).into());
+        return Err(ImportError::file_too_large(limit as usize).into());
     }
     if bytes > MAX_BACKUP_BYTES {
         let limit = MAX_BACKUP_BYTES >> 30;

@@ -7,6 +7,7 @@ use axum::http::StatusCode;
 use crate::config::{PREVIEW, UpstreamConfig};
 use crate::http::{ApiError, ApiResult};
 use crate::upstream::{UpstreamError, Upstreams};
+use crate::words::{Phrase, Worded, phrase};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -43,34 +44,34 @@ pub async fn within_patience<T>(call: impl Future<Output = Result<T, UpstreamErr
         Ok(Ok(answer)) => Ok(answer),
         Ok(Err(error)) => Err(ApiError::new(StatusCode::BAD_GATEWAY, "upstream_failed", explain(&error))),
         Err(_) => {
-            let message = format!(
-                "the provider gave no answer in {} seconds; check its address, or try again once its model has loaded",
-                PATIENCE.as_secs()
-            );
+            let message = phrase!("probe-silent", seconds = PATIENCE.as_secs());
             Err(ApiError::new(StatusCode::GATEWAY_TIMEOUT, "upstream_timeout", message))
         }
     }
 }
 
-fn explain(error: &UpstreamError) -> String {
+fn explain(error: &UpstreamError) -> Phrase {
     match error {
         UpstreamError::Refused { status, message, .. } => {
             let advice = match *status {
-                StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "the provider did not accept the key",
-                StatusCode::PAYMENT_REQUIRED => "the account needs credit",
-                StatusCode::NOT_FOUND => "the provider has no such model, or the address is wrong",
-                StatusCode::TOO_MANY_REQUESTS => "the account is over a limit, or needs credit",
-                _ => "the provider refused",
+                StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => phrase!("probe-bad-key"),
+                StatusCode::PAYMENT_REQUIRED => phrase!("probe-no-credit"),
+                StatusCode::NOT_FOUND => phrase!("probe-not-found"),
+                StatusCode::TOO_MANY_REQUESTS => phrase!("probe-over-limit"),
+                _ => phrase!("probe-refused"),
             };
-            format!("{advice} ({message})")
+            match message {
+                Phrase::Verbatim(_) => phrase!("probe-quoted", advice = advice, words = message),
+                Phrase::Coded { .. } => phrase!("probe-explained", advice = advice, cause = message),
+            }
         }
         UpstreamError::Unreachable { cause, .. } => {
-            format!("nothing answers at that address ({cause}); check it, and that the provider is running")
+            phrase!("probe-unreachable", cause = cause)
         }
         UpstreamError::Empty => {
-            "the model answered with no text; choose another, or check the fields that are added and dropped".into()
+            phrase!("probe-empty")
         }
-        other => other.to_string(),
+        other => other.phrase(),
     }
 }
 

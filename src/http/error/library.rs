@@ -9,7 +9,7 @@ use crate::library::LibraryError;
 impl From<ImportError> for ApiError {
     fn from(error: ImportError) -> Self {
         match error {
-            ImportError::TooLarge { .. } => Self::too_large(error),
+            ImportError::TooLarge(_) => Self::too_large(error),
             ImportError::Invalid(_) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_file", error),
         }
     }
@@ -19,11 +19,9 @@ impl From<LibraryError> for ApiError {
     fn from(error: LibraryError) -> Self {
         match error {
             LibraryError::Import(error) => error.into(),
-            LibraryError::Shared { .. } | LibraryError::NotAllowed(_) => Self::forbidden(error),
-            LibraryError::NotFound { .. } => Self::not_found(error),
-            LibraryError::Missing { .. } | LibraryError::Invalid(_) | LibraryError::InvalidProfile(_) => {
-                Self::bad_request(error)
-            }
+            LibraryError::Shared(_) | LibraryError::NotAllowed(_) => Self::forbidden(error),
+            LibraryError::NotFound(_) => Self::not_found(error),
+            LibraryError::Missing { .. } | LibraryError::Invalid(_) => Self::bad_request(error),
             LibraryError::Outdated(_) => Self::new(StatusCode::PRECONDITION_FAILED, "precondition_failed", error),
             LibraryError::Store(error) => error.into(),
         }

@@ -16,7 +16,7 @@ use crate::live::SessionError;
 use crate::reply::disarm_embeds;
 use crate::store::StoreError;
 use crate::turn::TurnError;
-use crate::words::{Language, Phrase, Worded};
+use crate::words::{Language, Phrase, Worded, phrase};
 
 /// How long a client that found the queue full should wait, in seconds.
 const OVERLOAD_PAUSE: HeaderValue = HeaderValue::from_static("5");
@@ -82,7 +82,7 @@ impl ApiError {
 
     /// Returns a 500 for work that ended without an answer, which means that it panicked.
     pub fn crashed() -> Self {
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the request ended unexpectedly; see the proxy's log")
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", phrase!("request-crashed"))
     }
 
     /// Returns the body of the response, or the last event of a stream.

@@ -5,13 +5,12 @@ use axum::http::StatusCode;
 use super::ApiError;
 use crate::upstream::{UpstreamError, VaultError};
 use crate::wire::RequestError;
-use crate::words::Worded;
 
 impl From<UpstreamError> for ApiError {
     fn from(error: UpstreamError) -> Self {
         match error {
             UpstreamError::Refused { status, message, code, retry_after } => {
-                Self { status, code: "upstream_refused", message: message.phrase(), provider_code: code, retry_after }
+                Self { status, code: "upstream_refused", message, provider_code: code, retry_after }
             }
             UpstreamError::Unknown { .. } | UpstreamError::NoModel(_) => {
                 Self::new(StatusCode::BAD_REQUEST, "model_not_found", error)
@@ -38,7 +37,7 @@ impl From<UpstreamError> for ApiError {
             UpstreamError::Empty | UpstreamError::OutOfTurn => {
                 Self::new(StatusCode::BAD_GATEWAY, "upstream_empty_reply", error)
             }
-            UpstreamError::Cut | UpstreamError::Garbled | UpstreamError::TooLong(_) => {
+            UpstreamError::GaveUp(_) | UpstreamError::Cut | UpstreamError::Garbled | UpstreamError::TooLong(_) => {
                 Self::new(StatusCode::BAD_GATEWAY, "upstream_bad_reply", error)
             }
         }

@@ -6,6 +6,7 @@ use crate::content::{GroupMode, GroupSettings, SpeakingOrder};
 use crate::import::fields::Fields;
 use crate::import::json::Text;
 use crate::import::{ImportError, Report, Result, chat, json};
+use crate::words::phrase;
 
 /// One of SillyTavern's groups.
 pub struct TavernGroup {
@@ -25,7 +26,7 @@ impl TavernGroup {
     pub fn read(bytes: &[u8], stem: &str) -> Result<Self> {
         let document = json::parse(bytes)?;
         if !document["members"].is_array() {
-            return Err(ImportError::invalid("this is no group, as it has no list of `members`"));
+            return Err(ImportError::Invalid(phrase!("backup-not-a-group")));
         }
         let group = Fields::of(&document);
         let mut ignored = Report::default();

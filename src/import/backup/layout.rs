@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::import::{ImportError, Result, stem_of};
+use crate::words::phrase;
 
 const SETTINGS: &str = "settings.json";
 const CARDS: &str = "characters/";
@@ -126,9 +127,9 @@ fn parent_of(root: &str) -> &str {
 fn no_such_user(user: &str, roots: &[&str]) -> ImportError {
     let names: Vec<_> = roots.iter().map(|root| name_of(root)).filter(|name| !name.is_empty()).collect();
     if names.is_empty() {
-        return ImportError::invalid("this backup holds one user's files only, so name no user");
+        return ImportError::Invalid(phrase!("backup-one-user"));
     }
-    ImportError::Invalid(format!("there is no folder of a user {user:?} here; the users are {}", names.join(", ")))
+    ImportError::Invalid(phrase!("backup-no-such-user", user = user, names = names))
 }
 
 #[test]

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::container::png;
 use super::{ImportError, Result, json};
 use crate::chat::ContentHash;
+use crate::words::phrase;
 pub use group::TavernGroup;
 pub use layout::{ChatFile, DataFolder, TavernFile};
 pub use presets::{CleanPreset, presets_are_equivalent};
@@ -37,9 +38,7 @@ pub fn hash_of_card(file: &[u8], definition: &[u8]) -> Result<ContentHash> {
 /// Refuses `settings.json` on its own. An old one would pass for a preset, and be stored with its keys.
 pub(super) fn refuse_settings(document: &Value) -> Result<()> {
     if document.get("power_user").is_some() && document.get("main_api").is_some() {
-        return Err(ImportError::invalid(
-            "this is SillyTavern's settings.json, which means nothing alone; upload a backup or the whole data folder",
-        ));
+        return Err(ImportError::Invalid(phrase!("backup-settings-alone")));
     }
     Ok(())
 }

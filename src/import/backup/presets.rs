@@ -7,6 +7,7 @@ use super::{TavernSettings, remove_credentials};
 use crate::content::Object;
 use crate::import::fields::Fields;
 use crate::import::{Report, Result, json, preset};
+use crate::words::{Phrase, phrase};
 
 const SECRETS: [&str; 7] = [
     "proxy_password",
@@ -61,7 +62,7 @@ const RENAMED: [(&str, &str); 8] = [
 /// A preset's file as it is stored here.
 pub struct CleanPreset {
     pub bytes: Vec<u8>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Phrase>,
 }
 
 impl TavernSettings {
@@ -91,18 +92,17 @@ impl TavernSettings {
         remove_credentials(&mut preset);
         if let Some(Value::Object(extensions)) = preset.get_mut("extensions") {
             for name in extensions.keys().filter(|name| !KEPT_EXTENSIONS.contains(&name.as_str())) {
-                warnings
-                    .push(format!("`extensions.{name}` has no effect here, and was left behind as it may hold a key"));
+                warnings.push(phrase!("backup-extension-left", name = name));
             }
             extensions.retain(|name, _| KEPT_EXTENSIONS.contains(&name.as_str()));
         }
         let allows_rules = self.runs_regex() && allows(self.extensions().get(&["preset_allowed_regex.openai"]), stem);
         if !allows_rules && set_in_each(&mut preset, "/extensions/regex_scripts", ("disabled", true)) > 0 {
-            warnings.push("its regex rules were not allowed in SillyTavern, so they are switched off".into());
+            warnings.push(phrase!("backup-preset-rules-off"));
         }
         let allows_scripts = self.runs_helper() && allows(self.helper().get(&["enabled.presets"]), stem);
         if !allows_scripts && set_in_each(&mut preset, "/extensions/tavern_helper/scripts", ("enabled", false)) > 0 {
-            warnings.push("its scripts were not allowed in SillyTavern, so they are switched off".into());
+            warnings.push(phrase!("backup-preset-scripts-off"));
         }
         CleanPreset { bytes: format!("{preset:#}").into(), warnings }
     }

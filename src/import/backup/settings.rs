@@ -6,6 +6,7 @@ use super::{TavernFile, remove_credentials};
 use crate::content::{BookSettings, CharacterNote, LorePatch, Note, NoteJoin, Persona, SettingsPatch};
 use crate::import::fields::Fields;
 use crate::import::{Report, Result, chat, json, persona, rules, scripts};
+use crate::words::{Phrase, phrase};
 
 const UNSUPPORTED_LORE_SETTINGS: [(&str, &str); 3] = [
     ("world_info_min_activations", "Min Activations"),
@@ -136,18 +137,18 @@ impl TavernSettings {
     }
 
     /// Returns a sentence for each setting that was made in SillyTavern and has no effect here.
-    pub fn remarks(&self) -> Vec<String> {
+    pub fn remarks(&self) -> Vec<Phrase> {
         let mut remarks = Vec::new();
         for (name, label) in UNSUPPORTED_LORE_SETTINGS {
             if self.lore().is_set(&[name], &mut Report::default()) {
-                remarks.push(format!("The lore setting {label} has no effect here."));
+                remarks.push(phrase!("backup-lore-setting", label = label));
             }
         }
         if !self.uses_chat_completion() {
-            remarks.push("SillyTavern was not set to Chat Completion, so no preset became the default.".into());
+            remarks.push(phrase!("backup-no-default-preset"));
         }
         if self.extensions().label(&["memory.template"]).is_some_and(|template| template != DEFAULT_SUMMARY_TEMPLATE) {
-            remarks.push("Summaries are sent without your template for Summarize.".into());
+            remarks.push(phrase!("backup-summary-template"));
         }
         remarks
     }

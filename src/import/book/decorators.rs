@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::content::{Entry, Position, Role};
 use crate::import::Report;
+use crate::words::phrase;
 
 /// Long enough to outlast any chat.
 const FOREVER: usize = 1_000_000_000;
@@ -39,7 +40,7 @@ pub fn apply(entry: &mut Entry, report: &mut Report) {
         let is_repeat = !seen.insert(name) && name != "additional_keys";
         understood = is_repeat || apply_one(entry, &mut placement, name, value.trim()).is_some();
         if !understood {
-            report.add_inert(format!("the decorator `@@{name}`"));
+            report.add_inert(phrase!("inert-decorator", name = name));
         }
     }
     entry.content = rest.trim_start_matches('\n').into();

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::{decorators, names};
 use crate::content::{Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 use crate::import::fields::{Fields, as_number};
-use crate::import::{Report, Result};
+use crate::import::{Place, Report, Result};
+use crate::words::phrase;
 
 const SCAN_FIELDS: [(ScanField, [&str; 2]); 6] = [
     (ScanField::Persona, ["matchPersonaDescription", "extensions.match_persona_description"]),
@@ -19,9 +20,8 @@ const EXTENSION_TITLES: [&str; 4] = ["@INJECT", "[GENERATE:", "[RENDER:", "[Init
 
 /// Reads the entry at `index` of its book.
 pub fn read(fields: Fields, index: usize, default_position: &Position, report: &mut Report) -> Result<Entry> {
-    let place = format!("lore entry {}", index + 1);
-    let content = fields.at(&place).prompt(names::CONTENT.all)?;
-    let fields = fields.at("a lore entry");
+    let content = fields.at(Place::NumberedLoreEntry(index + 1)).prompt(names::CONTENT.all)?;
+    let fields = fields.at(Place::LoreEntry);
     let is_selective = is_selective(fields, report);
     let uses_probability = fields.flag(names::USE_PROBABILITY.all, report).unwrap_or(true);
     let probability = fields.number(names::PROBABILITY.all, report).unwrap_or(100.0);
@@ -126,7 +126,7 @@ fn position(fields: Fields, report: &mut Report) -> Option<Position> {
         Some(6) => Position::ExamplesBottom,
         Some(7) => Position::Outlet { name: fields.label(names::OUTLET.all).unwrap_or_default() },
         _ => {
-            report.add_deviation("`position` of a lore entry is not a known position".into());
+            report.add_unreadable(phrase!("import-unknown-position"));
             return None;
         }
     })
@@ -134,14 +134,12 @@ fn position(fields: Fields, report: &mut Report) -> Option<Position> {
 
 fn report_inert(fields: Fields, entry: &Entry, report: &mut Report) {
     if entry.vectorized {
-        report.add_inert(
-            "vector matching, unless a profile sets `memory.embeddings` (such entries still match by their keys)",
-        );
+        report.add_inert(phrase!("inert-vectors"));
     }
     if fields.get(names::AUTOMATION_ID.all).is_some() {
-        report.add_inert("automation ids of lore entries");
+        report.add_inert(phrase!("inert-automation"));
     }
     if let Some(title) = EXTENSION_TITLES.into_iter().find(|title| entry.title.starts_with(title)) {
-        report.add_inert(format!("the special meaning of entry titles that begin `{title}`"));
+        report.add_inert(phrase!("inert-titles", title = title));
     }
 }

@@ -12,6 +12,8 @@ use serde_json::Value;
 use super::fields::{FieldType, Fields, body};
 use super::{Report, Result};
 use crate::content::{Book, Position};
+use crate::import::Place;
+use crate::words::phrase;
 pub use spelling::{Spelling, respell};
 
 /// What the card specification requires of an entry.
@@ -32,9 +34,7 @@ pub fn is_book(document: &Value) -> bool {
 pub fn read_standalone(document: &Value, fallback_name: &str, report: &mut Report) -> Result<Book> {
     let book = read(Fields::of(body(document)), fallback_name, &Position::BeforeCharacter, report)?;
     if book.token_budget.or(book.scan_depth).is_some() {
-        report.add_inert(
-            r#"the book's own budget and scan depth, unless a profile sets `world_info.book_settings = "all"`"#,
-        );
+        report.add_inert(phrase!("inert-book-settings"));
     }
     Ok(book)
 }
@@ -42,19 +42,16 @@ pub fn read_standalone(document: &Value, fallback_name: &str, report: &mut Repor
 /// Reads the book inside a card.
 pub fn read_embedded(value: &Value, fallback_name: &str, report: &mut Report) -> Result<Book> {
     if !value.is_object() && value.as_array().is_none_or(|items| !items.is_empty()) {
-        return Err(Fields::of(value).wrong_type("character_book", "an object", value));
+        return Err(Fields::of(value).wrong_type("character_book", phrase!("type-object"), value));
     }
-    let book = Fields::of(value).at("the card's book");
+    let book = Fields::of(value).at(Place::CardsBook);
     book.require(&[("extensions", FieldType::Object), ("entries", FieldType::List)], report);
     for entry in value["entries"].as_array().into_iter().flatten() {
-        Fields::of(entry).at("a lore entry").require(&ENTRY_FIELDS, report);
+        Fields::of(entry).at(Place::LoreEntry).require(&ENTRY_FIELDS, report);
     }
     let book = read(book, fallback_name, &Position::AfterCharacter, report)?;
     if let Some(budget) = book.token_budget {
-        report.warn(format!(
-            "the book limits its own lore to {budget} tokens a turn; \
-             `world_info.book_settings = false` in a profile lifts that"
-        ));
+        report.warn(phrase!("import-book-budget", budget = budget));
     }
     Ok(book)
 }
@@ -68,7 +65,7 @@ fn listed_entries(book: Fields<'_>) -> Result<Vec<&Value>> {
             members.sort_by_key(|(key, _)| rank_of_key(key));
             members.into_iter().map(|(_, value)| value).collect()
         }
-        Some(other) => return Err(book.wrong_type("entries", "a list or an object", other)),
+        Some(other) => return Err(book.wrong_type("entries", phrase!("type-list-or-object"), other)),
     })
 }
 
@@ -82,7 +79,7 @@ fn read(book: Fields, fallback_name: &str, default_position: &Position, report: 
     let mut entries = Vec::with_capacity(listed.len());
     for (index, value) in listed.into_iter().enumerate().filter(|(_, value)| !value.is_null()) {
         if !value.is_object() {
-            return Err(book.wrong_type("entries", "made of objects", value));
+            return Err(book.wrong_type("entries", phrase!("type-objects"), value));
         }
         entries.push(entry::read(Fields::of(value), index, default_position, report)?);
     }

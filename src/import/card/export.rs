@@ -14,6 +14,7 @@ use crate::import::container::{self, BASE64, archive};
 use crate::import::fields::FieldType;
 use crate::import::json::Text;
 use crate::import::{Container, ImportError, Result, book, card};
+use crate::words::{Phrase, phrase};
 
 /// A version of the card specification.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub fn export_card(
         CardFormat::Png => write_png(portrait, [v3(), v2()]),
         CardFormat::Charx => write_charx(v3(), artwork, portrait),
     };
-    written.map_err(|error| ImportError::Invalid(format!("the card cannot be exported: {error}")))
+    written.map_err(|error| ImportError::Invalid(phrase!("export-failed", cause = Phrase::of_cause(&*error))))
 }
 
 /// Returns the card with every field that this version of the specification requires.

@@ -13,6 +13,8 @@ use super::foreign::risu;
 use super::json::Text;
 use super::{ImportError, MAX_DEFINITION_BYTES, Report, Result, book, check_size, rules, scripts};
 use crate::content::{Asset, Card, DepthPrompt, Rule};
+use crate::import::{Measured, Place};
+use crate::words::phrase;
 pub use export::{CardFormat, Version, complete, export_card};
 
 const V1_FIELDS: [(&str, FieldType); 6] = [
@@ -73,7 +75,7 @@ pub fn check_size_before_parsing(text: &Text) -> Result<()> {
         personality: Option<IgnoredAny>,
         char_name: Option<IgnoredAny>,
     }
-    let what = "the card's definition";
+    let what = Measured::Definition;
     let size_check = check_size(what, text.as_str().len(), MAX_DEFINITION_BYTES);
     let Err(excess) = size_check.and_then(|()| text.check_values(what, MAX_VALUES)) else { return Ok(()) };
     let is_card = serde_json::from_str(text.as_str()).is_ok_and(|found: CardMarkers| {
@@ -100,11 +102,9 @@ pub fn check_not_blank(document: &Value, card: &Card, report: &mut Report) -> Re
         return Ok(());
     }
     if document.get("spec").is_none() && document.get("first_mes").is_none() {
-        return Err(ImportError::invalid(
-            "this file has a name, but no description, greeting or other text in the fields of any card format we know",
-        ));
+        return Err(ImportError::Invalid(phrase!("import-no-card-text")));
     }
-    report.warn("the card has no description, greeting or lore, so the model is told nothing but its name");
+    report.warn(phrase!("import-blank-card"));
     Ok(())
 }
 
@@ -119,7 +119,7 @@ pub fn read(document: &Value, fallback_name: &str, report: &mut Report) -> Resul
     let field = |name| text(name).map(|text| text.trim().to_owned());
     let mut name = field("name")?;
     if name.is_empty() {
-        report.warn("the card has no name, so it is named after its file");
+        report.warn(phrase!("import-nameless-card"));
         name = fallback_name.into();
     }
     let greetings = [text("first_mes")?].into_iter().filter(|first| !first.is_empty());
@@ -182,20 +182,20 @@ fn check_version(document: &Value, data: Fields, report: &mut Report) -> Result<
     }
     if !document["data"].is_object() {
         if data.get(&["name"]).is_none() {
-            return Err(ImportError::invalid("the card has no `data` object, which is where its fields belong"));
+            return Err(ImportError::Invalid(phrase!("import-no-data")));
         }
-        report.add_deviation("`data` is missing".into());
+        report.add_missing(Place::Document.field("data"));
     }
     data.require(&V1_FIELDS, report);
     data.require(&V2_FIELDS, report);
     if body(document).get("character_book").is_some_and(Value::is_null) {
-        report.add_deviation("`character_book` is null".into());
+        report.add_missing(Place::Document.field("character_book"));
     }
     if spec != "chara_card_v2" {
         data.require(&V3_FIELDS, report);
     }
     if version > 3.0 {
-        report.warn(format!("the card's version {version} is newer than 3.0; what was added since may be inactive"));
+        report.warn(phrase!("import-newer-card", version = version.to_string()));
     }
     Ok(())
 }
@@ -213,16 +213,16 @@ fn report_inert(data: Fields, report: &mut Report) {
             || name.starts_with("spec")
     };
     for (name, _) in data.members().filter(|(name, value)| !is_read(name) && has_content(value)) {
-        report.add_inert(format!("`{name}`"));
+        report.add_inert(Place::Document.field(name));
     }
     for (name, value) in data.child(&["extensions"]).members() {
         if !LIVE_EXTENSIONS.contains(&name.as_str()) && name != "risuai" && has_content(value) {
-            report.add_inert(format!("`extensions.{name}`"));
+            report.add_inert(Place::Document.field(&format!("extensions.{name}")));
         }
     }
     for (name, value) in data.child(&["extensions.risuai"]).members() {
         if !LIVE_IN_RISU.contains(&name.as_str()) && has_content(value) {
-            report.add_inert(format!("`extensions.risuai.{name}`"));
+            report.add_inert(Place::Document.field(&format!("extensions.risuai.{name}")));
         }
     }
 }
@@ -234,9 +234,9 @@ fn read_asset(asset: Fields, report: &mut Report) -> Option<Asset> {
         Some(path) if IMAGE_KINDS.contains(&kind.as_str()) => {
             return Some(Asset { kind, name: asset.label(&["name"]).unwrap_or_default(), path: path.into() });
         }
-        Some(_) => report.add_inert(format!("assets of type `{kind}`")),
+        Some(_) => report.add_inert(phrase!("inert-asset-type", kind = kind)),
         None if uri == "ccdefault:" => {}
-        None => report.add_inert("assets that are not inside an archive"),
+        None => report.add_inert(phrase!("inert-outside-assets")),
     }
     None
 }

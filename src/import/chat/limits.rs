@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::chat::count_values;
-use crate::import::Result;
 use crate::import::json::{MAX_VALUES, Text, too_many_values};
+use crate::import::{Measured, Result};
 
 /// The members of a message's line that are kept as text until the line is played.
 #[derive(Default, Deserialize)]
@@ -27,13 +27,13 @@ pub fn check_limits(text: &Text) -> Result<()> {
     for line in lines_of(text) {
         let all = count_values(line.as_bytes());
         if all > MAX_VALUES {
-            return Err(too_many_values("a line of the chat", MAX_VALUES));
+            return Err(too_many_values(Measured::ChatLine, MAX_VALUES));
         }
         let StateMembers { variables, agentrp } = serde_json::from_str(line).unwrap_or_default();
         let of_state: usize = variables.into_iter().chain(agentrp).map(|raw| count_values(raw.get().as_bytes())).sum();
         kept += all.saturating_sub(of_state).max(1);
         if kept > MAX_VALUES {
-            return Err(too_many_values("the chat, less its variables,", MAX_VALUES));
+            return Err(too_many_values(Measured::ChatWithoutVariables, MAX_VALUES));
         }
     }
     Ok(())

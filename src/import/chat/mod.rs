@@ -12,6 +12,8 @@ use super::json::Text;
 use super::{Report, Result};
 use crate::chat::raw_json;
 use crate::content::{ChatSetup, MAX_TITLE_BYTES, Note, NotePosition, Role, Swipe, Transcript, TranscriptMessage};
+use crate::import::Place;
+use crate::words::phrase;
 pub use dates::read_date;
 pub use limits::check_limits;
 pub use lines::{has_header, is_chat};
@@ -46,18 +48,15 @@ pub fn read(text: &Text, variables: MessageVariables, report: &mut Report) -> Re
     }
     match lost_lines.as_slice() {
         [] => {}
-        [only] => report.warn(format!("line {only} is cut off or is not a message, and is left out")),
+        [only] => report.warn(phrase!("import-bad-line", line = only)),
         [first, more @ ..] => {
             let more = more.len();
-            report.warn(format!("line {first} and {more} more are cut off or are not messages, and are left out"));
+            report.warn(phrase!("import-bad-lines", first = first, more = more));
         }
     }
     let found = transcript.messages.len();
     if let Some(declared) = transcript.declared_messages.filter(|declared| found < *declared) {
-        report.warn(format!(
-            "the file has only {found} of the {declared} messages that were exported; \
-             unless you took the others out, it is cut off, so export it again"
-        ));
+        report.warn(phrase!("import-fewer-messages", found = found, declared = declared));
     }
     let names = [(Role::User, &mut transcript.user_name), (Role::Assistant, &mut transcript.character_name)];
     for (role, name) in names.into_iter().filter(|(_, name)| name.is_empty()) {
@@ -86,13 +85,13 @@ pub fn note_position(number: Option<usize>) -> NotePosition {
 
 fn read_header(header: Fields, report: &mut Report) -> Result<Transcript> {
     let name = |field| header.label(&[field]).filter(|name| name != NO_NAME).unwrap_or_default();
-    let metadata = header.child(&["chat_metadata"]).at("the chat's header");
+    let metadata = header.child(&["chat_metadata"]).at(Place::ChatHeader);
     let has_members = |name| metadata.child(&[name]).members().next().is_some();
     if has_members("script_injects") {
-        report.warn("texts that slash commands pinned to the chat are not sent; `/rp note` can take their place");
+        report.warn(phrase!("import-script-injects"));
     }
     if has_members("timedWorldInfo.sticky") || has_members("timedWorldInfo.cooldown") {
-        report.add_inert("sticky and cooldown times that were running (they start afresh)");
+        report.add_inert(phrase!("inert-timers"));
     }
     Ok(Transcript {
         user_name: name("user_name"),
@@ -132,8 +131,7 @@ fn read_message(
     variables: MessageVariables,
     report: &mut Report,
 ) -> Result<TranscriptMessage> {
-    let place = format!("line {number}");
-    let message = Fields::of(line).at(&place);
+    let message = Fields::of(line).at(Place::ChatLine(number));
     // A swipe's date and thought are in `swipe_info`, and the chosen one's are on the line itself.
     let swipe = |index: usize, text: &Value, details: &Value| {
         // Chub wraps a text in an object.
@@ -155,7 +153,7 @@ fn read_message(
     };
     let attachments = ["extra.image", "extra.file", "extra.media", "extra.files"];
     if attachments.iter().any(|name| !message.items(&[name]).is_empty()) {
-        report.add_inert("pictures and files that were attached to messages");
+        report.add_inert(phrase!("inert-attachments"));
     }
     let role = if message.is_set(&["is_user"], report) {
         Role::User

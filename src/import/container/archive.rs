@@ -6,7 +6,8 @@ use zip::ZipArchive;
 
 use super::Container;
 use crate::content::Card;
-use crate::import::{ImportError, MAX_DEFINITION_BYTES, MIB, Report, Result, check_size};
+use crate::import::{ImportError, MAX_DEFINITION_BYTES, MIB, Measured, Report, Result, check_size};
+use crate::words::{Phrase, phrase};
 
 /// Where a CHARX has its card.
 pub const DEFINITION: &str = "card.json";
@@ -24,20 +25,19 @@ pub fn follows_picture(bytes: &[u8]) -> bool {
 
 /// Opens an archive that was accepted earlier.
 pub fn open(bytes: &[u8]) -> Result<Archive<'_>> {
-    ZipArchive::new(Cursor::new(bytes))
-        .map_err(|_| ImportError::invalid("this CHARX or ZIP archive is cut off or damaged; download it again"))
+    ZipArchive::new(Cursor::new(bytes)).map_err(|_| ImportError::Invalid(phrase!("import-damaged-archive")))
 }
 
 /// Opens an archive, unless it has too many entries or would expand too far.
 pub fn open_within_limits(bytes: &[u8]) -> Result<Archive<'_>> {
     // Opening an archive lists its entries in memory, so they are counted first.
     if count_entries(bytes) > MAX_ENTRIES {
-        return Err(ImportError::TooLarge { what: "the archive", limit: format!("{MAX_ENTRIES} entries") });
+        return Err(ImportError::TooLarge(phrase!("import-too-many-entries", limit = MAX_ENTRIES)));
     }
     let archive = open(bytes)?;
     let sizes = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok().map(|entry| entry.size()));
     let expanded = sizes.fold(0, u64::saturating_add).try_into().unwrap_or(usize::MAX);
-    check_size("the archive's expanded size", expanded, MAX_EXPANDED_BYTES)?;
+    check_size(Measured::ExpandedArchive, expanded, MAX_EXPANDED_BYTES)?;
     Ok(archive)
 }
 
@@ -49,16 +49,12 @@ pub fn count_entries(bytes: &[u8]) -> usize {
 /// Returns the JSON of a CHARX's card.
 pub fn read_definition(archive: &mut Archive, report: &mut Report) -> Result<Vec<u8>> {
     if archive.index_for_name("module.risum").is_some() {
-        report
-            .add_inert("RisuAI's `module.risum`, with any regex rules and triggers in it (the card repeats its lore)");
+        report.add_inert(phrase!("inert-risu-module"));
     }
     if archive.index_for_name(DEFINITION).is_none() {
-        return Err(ImportError::invalid(
-            "this is a ZIP archive with no card.json at its root, and no SillyTavern backup; \
-             unpack it and upload the files",
-        ));
+        return Err(ImportError::Invalid(phrase!("import-unknown-archive")));
     }
-    inflate(archive, DEFINITION, "the card's definition", MAX_DEFINITION_BYTES)
+    inflate(archive, DEFINITION, Measured::Definition, MAX_DEFINITION_BYTES)
 }
 
 /// Warns of the card's images that its file does not hold.
@@ -67,27 +63,29 @@ pub fn check_assets(bytes: &[u8], container: Container, card: &Card, report: &mu
     let is_present = |path: &str| archive.as_ref().is_some_and(|archive| archive.index_for_name(path).is_some());
     let missing = card.assets.iter().filter(|asset| !is_present(&asset.path)).count();
     if missing > 0 {
-        report.warn(format!("{missing} of the card's images are not in this file"));
+        report.warn(phrase!("import-missing-images", missing = missing));
     }
     Ok(())
 }
 
 /// Returns one image of a card's archive.
 pub fn read_asset(bytes: &[u8], path: &str) -> Result<Vec<u8>> {
-    inflate(&mut open(bytes)?, path, "the image", MAX_EXPANDED_BYTES)
+    inflate(&mut open(bytes)?, path, Measured::Image, MAX_EXPANDED_BYTES)
 }
 
 /// Returns one entry's bytes, unless there are more than `limit`. Errors call it `what`.
-pub fn inflate(archive: &mut Archive, path: &str, what: &'static str, limit: usize) -> Result<Vec<u8>> {
-    let unreadable = |cause: String| ImportError::Invalid(format!("{what} cannot be read from the archive: {cause}"));
-    let entry = archive.by_name(path).map_err(|error| unreadable(error.to_string()))?;
+pub fn inflate(archive: &mut Archive, path: &str, what: Measured, limit: usize) -> Result<Vec<u8>> {
+    let unreadable = |cause: &(dyn std::error::Error + 'static)| {
+        ImportError::Invalid(phrase!("import-unreadable-entry", what = what, cause = Phrase::of_cause(cause)))
+    };
+    let entry = archive.by_name(path).map_err(|error| unreadable(&error))?;
     let declared = entry.size();
     check_size(what, declared.try_into().unwrap_or(usize::MAX), limit)?;
     let mut bytes = Vec::new();
     // The limits were checked against declared sizes, so nothing may outgrow its own.
-    entry.take(declared + 1).read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
+    entry.take(declared + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
     if bytes.len() as u64 > declared {
-        return Err(ImportError::Invalid(format!("{what} is larger than the archive says; the archive is damaged")));
+        return Err(ImportError::Invalid(phrase!("import-entry-too-long", what = what)));
     }
     Ok(bytes)
 }

@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 
 use super::foreign::{backyard, yaml};
 use super::{Companion, ImportError, Report, Result};
+use crate::words::phrase;
 pub use archive::{check_assets, count_entries, read_asset};
 pub use pixels::{thumbnail, to_png};
 
@@ -76,10 +77,7 @@ pub struct UnpackedFile<'a> {
 /// Finds the definition in a file of any format.
 pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<UnpackedFile<'a>> {
     if bytes.starts_with(&RISU_MODULE_MAGIC) {
-        return Err(ImportError::invalid(
-            "this is a RisuAI .risum module, whose packing only RisuAI's own GPL code reads; \
-             export the module from RisuAI as JSON",
-        ));
+        return Err(ImportError::Invalid(phrase!("import-risum")));
     }
     let alone = |container, definition| Ok(UnpackedFile { container, definition, companions: Vec::new() });
     let Some(found) = infer::get(bytes).filter(|found| found.matcher_type() != infer::MatcherType::Text) else {
@@ -99,7 +97,7 @@ pub fn unpack<'a>(bytes: &'a [u8], report: &mut Report) -> Result<UnpackedFile<'
             alone(Container::Charx, archive::read_definition(&mut archive, report)?.into())
         }
         extension if found.matcher_type() == infer::MatcherType::Image => Err(no_card(&extension.to_uppercase())),
-        other => Err(ImportError::Invalid(format!("this is a .{other} file; upload a JSON, PNG, WebP or CHARX file"))),
+        other => Err(ImportError::Invalid(phrase!("import-other-format", extension = other))),
     }
 }
 
@@ -110,10 +108,7 @@ pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
 }
 
 fn no_card(format: &str) -> ImportError {
-    ImportError::Invalid(format!(
-        "this is a {format} picture with no character card in it; \
-         many sites strip the card from previews, so use their download button"
-    ))
+    ImportError::Invalid(phrase!("import-picture-without-card", format = format))
 }
 
 /// Decodes a picture's card, which is base64 or sometimes plain JSON.
@@ -122,6 +117,6 @@ fn decode_payload(payload: &str) -> Result<Vec<u8>> {
         return Ok(payload.into());
     }
     let compact: Vec<u8> = payload.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    let damaged = |_| ImportError::invalid("the card in this picture is damaged: it is not valid base64");
+    let damaged = |_| ImportError::Invalid(phrase!("import-bad-base64"));
     BASE64.decode(compact).map_err(damaged)
 }

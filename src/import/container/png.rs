@@ -3,7 +3,8 @@
 use png::StreamingDecoder;
 
 use super::{decode_payload, no_card};
-use crate::import::{ImportError, MAX_DEFINITION_BYTES, Report, Result};
+use crate::import::{ImportError, MAX_DEFINITION_BYTES, Measured, Report, Result};
+use crate::words::phrase;
 
 /// The keywords of a card's chunks, in order of preference.
 pub const CARD_KEYWORDS: [&str; 2] = ["ccv3", "chara"];
@@ -52,13 +53,13 @@ pub fn read_definition(png: &[u8], report: &mut Report) -> Result<Vec<u8>> {
         if is_whole(png) {
             return Err(no_card("PNG"));
         }
-        return Err(ImportError::invalid("this PNG is cut off or damaged before any card; download it again"));
+        return Err(ImportError::Invalid(phrase!("import-png-cut-off")));
     };
     if chunk.0.len() > MAX_ENCODED_BYTES {
         return Err(too_large());
     }
     if !is_whole(png) {
-        report.warn("the picture is cut off or damaged, but the card in it is whole");
+        report.warn(phrase!("import-picture-damaged"));
     }
     decode_payload(&read_text(png, chunk)?)
 }
@@ -103,9 +104,9 @@ fn read_text(png: &[u8], chunk: PngChunk) -> Result<String> {
 }
 
 fn too_large() -> ImportError {
-    ImportError::too_many_bytes("the card's definition", MAX_DEFINITION_BYTES)
+    ImportError::too_many_bytes(Measured::Definition, MAX_DEFINITION_BYTES)
 }
 
 fn damaged() -> ImportError {
-    ImportError::invalid("the card in this PNG is damaged; download it again")
+    ImportError::Invalid(phrase!("import-png-card-damaged"))
 }

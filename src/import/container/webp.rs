@@ -3,7 +3,8 @@
 use exif::{Context, In, Tag};
 
 use super::{decode_payload, no_card};
-use crate::import::{ImportError, MAX_DEFINITION_BYTES, Result};
+use crate::import::{ImportError, MAX_DEFINITION_BYTES, Measured, Result};
+use crate::words::phrase;
 
 /// A byte may be written as three digits and a comma.
 const MAX_EXIF_BYTES: usize = MAX_DEFINITION_BYTES * 4;
@@ -15,13 +16,13 @@ pub fn read_definition(bytes: &[u8]) -> Result<Vec<u8>> {
     let declared = bytes.get(4..8).and_then(|size| size.try_into().ok()).map_or(0, u32::from_le_bytes);
     let missing = || {
         if declared as usize > bytes.len() {
-            return ImportError::invalid("this WebP is cut off before any card; download it again");
+            return ImportError::Invalid(phrase!("import-webp-cut-off"));
         }
         no_card("WebP")
     };
     let chunk = riff_chunk(bytes, b"EXIF").ok_or_else(missing)?;
     if chunk.len() > MAX_EXIF_BYTES {
-        return Err(ImportError::too_many_bytes("the card's definition", MAX_DEFINITION_BYTES));
+        return Err(ImportError::too_many_bytes(Measured::Definition, MAX_DEFINITION_BYTES));
     }
     // Its writer kept JPEG's prefix, which the exif crate's own WebP reader does not expect.
     let chunk = chunk.strip_prefix(b"Exif\0\0").unwrap_or(chunk);

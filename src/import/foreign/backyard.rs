@@ -10,7 +10,8 @@ use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
 use crate::import::container::archive::{self, Archive};
 use crate::import::container::{Container, UnpackedFile};
 use crate::import::fields::Fields;
-use crate::import::{ImportError, MAX_DEFINITION_BYTES, Report, Result, card, chat, json};
+use crate::import::{ImportError, MAX_DEFINITION_BYTES, Measured, Place, Report, Result, card, chat, json};
+use crate::words::phrase;
 
 const MANIFEST: &str = "manifest.json";
 const MAX_SCENARIOS: usize = 256;
@@ -31,14 +32,14 @@ pub fn unpack<'a>(archive: &mut Archive, report: &mut Report) -> Result<Unpacked
     let paths = |list| manifest.items(&[list]).iter().filter_map(Value::as_str).collect::<Vec<_>>();
     let characters = paths("characters");
     let Some(character_path) = characters.first() else {
-        return Err(ImportError::invalid("this archive has no card.json, and its manifest.json names no character"));
+        return Err(ImportError::Invalid(phrase!("import-no-character")));
     };
     if characters.len() > 1 {
-        report.warn("the archive has several characters, and only the first is imported");
+        report.warn(phrase!("import-several-characters"));
     }
     let mut scenario_paths = paths("scenarios");
     if scenario_paths.len() > MAX_SCENARIOS {
-        return Err(ImportError::TooLarge { what: "the archive", limit: format!("{MAX_SCENARIOS} scenarios") });
+        return Err(ImportError::TooLarge(phrase!("import-too-many-scenarios", limit = MAX_SCENARIOS)));
     }
     let mut seen = std::collections::HashSet::new();
     scenario_paths.retain(|path| seen.insert(*path));
@@ -58,7 +59,7 @@ pub fn unpack<'a>(archive: &mut Archive, report: &mut Report) -> Result<Unpacked
             data["mes_example"] =
                 examples.iter().map(|example| format!("<START>\n{example}\n")).collect::<String>().into();
         } else if data["scenario"] != narrative {
-            report.add_inert("the settings of scenarios after the first, except in their chats");
+            report.add_inert(phrase!("inert-scenarios"));
         }
         let own_greetings = texts(scenario, "firstMessages")?;
         let mut transcript = read_chat(scenario, own_greetings.first().map_or("", String::as_str))?;
@@ -80,12 +81,12 @@ pub fn unpack<'a>(archive: &mut Archive, report: &mut Report) -> Result<Unpacked
 }
 
 fn read_json(archive: &mut Archive, path: &str) -> Result<Value> {
-    json::parse(&archive::inflate(archive, path, "a file that the manifest names", MAX_DEFINITION_BYTES)?)
+    json::parse(&archive::inflate(archive, path, Measured::ArchivedFile, MAX_DEFINITION_BYTES)?)
 }
 
 fn read_character(character: Fields, path: &str) -> Result<Value> {
     let entry = |item: &Value| {
-        let item = Fields::of(item).at("a lore item");
+        let item = Fields::of(item).at(Place::LoreEntry);
         Ok(json!({ "keys": item.list(&["key"]), "content": text(item, "value")? }))
     };
     let entries = character.items(&["loreItems"]).iter().map(entry).collect::<Result<Vec<_>>>()?;
@@ -117,14 +118,14 @@ fn read_chat(scenario: Fields, greeting: &str) -> Result<Transcript> {
 }
 
 fn read_message(message: &Value) -> Result<TranscriptMessage> {
-    let fields = Fields::of(message).at("a message");
+    let fields = Fields::of(message).at(Place::Message);
     if message["type"] == "human" {
         let sent_ms = chat::read_date(&message["createdAt"]);
         return Ok(TranscriptMessage { sent_ms, ..plain_message(Role::User, text(fields, "text")?) });
     }
     let outputs = fields.items(&["outputs"]);
     let swipe = |output: &Value| {
-        let text = text(Fields::of(output).at("a message"), "text")?;
+        let text = text(Fields::of(output).at(Place::Message), "text")?;
         Ok(Swipe { text, sent_ms: chat::read_date(&output["createdAt"]), ..Swipe::default() })
     };
     let mut swipes = outputs.iter().map(swipe).collect::<Result<Vec<_>>>()?;

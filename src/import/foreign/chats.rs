@@ -6,7 +6,8 @@ use super::{kobold, plain_message, prepend_greeting};
 use crate::content::{Note, Role, Transcript, TranscriptMessage};
 use crate::import::chat::read_date;
 use crate::import::fields::{Fields, one_or_many};
-use crate::import::{Report, Result};
+use crate::import::{Place, Report, Result};
+use crate::words::phrase;
 
 /// What text-generation-webui has in place of the player's line before a greeting.
 const NO_MESSAGE: &str = "<|BEGIN-VISIBLE-CHAT|>";
@@ -51,7 +52,7 @@ fn read_webui(pairs: &[Value]) -> Transcript {
 
 fn read_character_ai(history: &Value) -> Result<Transcript> {
     let message = |message: &Value| {
-        let fields = Fields::of(message).at("a message");
+        let fields = Fields::of(message).at(Place::Message);
         let speaker = fields.label(&["src.name"]).unwrap_or_default();
         let role = role_of(message["src"]["is_human"] == true);
         Ok(TranscriptMessage { speaker, ..plain_message(role, fields.prompt(&["text"])?) })
@@ -61,7 +62,7 @@ fn read_character_ai(history: &Value) -> Result<Transcript> {
 
 fn read_agnai(export: Fields) -> Result<Transcript> {
     let message = |message: &Value| {
-        let fields = Fields::of(message).at("a message");
+        let fields = Fields::of(message).at(Place::Message);
         Ok(TranscriptMessage {
             speaker: fields.label(&["handle", "name"]).unwrap_or_default(),
             sent_ms: read_date(&message["createdAt"]),
@@ -80,7 +81,10 @@ fn read_risu(chat: Fields, report: &mut Report) -> Result<Transcript> {
         Ok(TranscriptMessage {
             hidden: message["disabled"] == true || message["isComment"] == true,
             sent_ms: read_date(&message["time"]),
-            ..plain_message(role_of(message["role"] == "user"), Fields::of(message).at("a message").prompt(&["data"])?)
+            ..plain_message(
+                role_of(message["role"] == "user"),
+                Fields::of(message).at(Place::Message).prompt(&["data"])?,
+            )
         })
     };
     let mut transcript = transcript_of(chat.items(&["message"]).iter().map(message).collect::<Result<_>>()?);
@@ -92,10 +96,10 @@ fn read_risu(chat: Fields, report: &mut Report) -> Result<Transcript> {
         transcript.variables.insert(name.strip_prefix('$').unwrap_or(name).into(), value.clone());
     }
     if !chat.items(&["localLore"]).is_empty() {
-        report.warn("the chat's own lore does not play; export it from RisuAI as a book, and add that to the profile");
+        report.warn(phrase!("import-chat-lore"));
     }
     if chat.get(&["supaMemoryData", "hypaV2Data", "hypaV3Data"]).is_some() {
-        report.add_inert("RisuAI's summaries of the chat");
+        report.add_inert(phrase!("inert-risu-summaries"));
     }
     Ok(transcript)
 }

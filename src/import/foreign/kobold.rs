@@ -6,6 +6,7 @@ use super::plain_message;
 use crate::content::{Note, Role, Transcript, TranscriptMessage};
 use crate::import::fields::Fields;
 use crate::import::{ImportError, Report, Result};
+use crate::words::phrase;
 
 const OPPONENT_SEPARATOR: &str = "||$||";
 const TAGS: &str = r"\{\{\[(?<tag>(?:INPUT|OUTPUT|SYSTEM)(?:_END)?)\]\}\}";
@@ -18,7 +19,7 @@ pub fn read(save: Fields, report: &mut Report) -> Result<Transcript> {
     let names: Vec<_> = opponents.split(OPPONENT_SEPARATOR).chain([player.as_str()]).map(regex::escape).collect();
     let has_tags = text.contains("{{[INPUT]}}") || text.contains("{{[OUTPUT]}}");
     let openings = if has_tags { TAGS.into() } else { format!(r"(?m)^(?<name>{}):", names.join("|")) };
-    let openings = Regex::new(&openings).map_err(|_| ImportError::invalid("the speakers' names are too long"))?;
+    let openings = Regex::new(&openings).map_err(|_| ImportError::Invalid(phrase!("import-long-names")))?;
 
     let mut messages = Vec::new();
     let mut turn = plain_message(Role::Assistant, String::new());
@@ -40,7 +41,7 @@ pub fn read(save: Fields, report: &mut Report) -> Result<Transcript> {
     keep_unless_empty(&mut messages, turn);
 
     if save.get(&["memory"]).is_some() || !save.items(&["worldinfo"]).is_empty() {
-        report.warn("the save's memory and world info do not play; put them in the card or in a book");
+        report.warn(phrase!("import-kobold-memory"));
     }
     let note = save.label(&["authorsnote"]).map(|text| Note { text, ..Note::default() });
     Ok(Transcript { user_name: player, note, messages, ..Transcript::default() })

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::{Companion, ImportError, Report, Result, persona, write_transcript};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
+use crate::words::phrase;
 
 /// A file that holds more things than this is surely not what it seems.
 const MAX_PARTS: usize = 2_000;
@@ -43,10 +44,10 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
 /// Makes the first part the main one, with its name, and the rest its companions.
 fn into_conversion(mut parts: Vec<Companion>) -> Result<Conversion> {
     if parts.len() > MAX_PARTS {
-        return Err(ImportError::TooLarge { what: "the file", limit: format!("{MAX_PARTS} chats or personas") });
+        return Err(ImportError::TooLarge(phrase!("import-too-many-parts", limit = MAX_PARTS)));
     }
     if parts.is_empty() {
-        return Err(ImportError::invalid("this export holds nothing that can be played; export it again"));
+        return Err(ImportError::Invalid(phrase!("import-empty-export")));
     }
     let first = parts.remove(0);
     Ok(Conversion { name: Some(first.name), definition: first.bytes, companions: parts })

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::to_file;
 use crate::import::fields::Fields;
-use crate::import::{Companion, Report, Result};
+use crate::import::{Companion, Place, Report, Result};
+use crate::words::phrase;
 
 /// Returns the book and the regex pack in one of RisuAI's exports, or `None` if the document is not one.
 pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Result<Option<Vec<Companion>>> {
@@ -15,10 +16,15 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
         Some("risuModule") => (export.items(&["lorebook"]), export.items(&["regex"])),
         _ => return Ok(None),
     };
-    let inert = [("trigger", "triggers"), ("assets", "assets"), ("cjs", "code"), ("backgroundEmbedding", "background")];
+    let inert = [
+        ("trigger", phrase!("inert-risu-triggers")),
+        ("assets", phrase!("inert-risu-assets")),
+        ("cjs", phrase!("inert-risu-code")),
+        ("backgroundEmbedding", phrase!("inert-risu-background")),
+    ];
     for (name, what) in inert {
         if !export.items(&[name]).is_empty() {
-            report.add_inert(format!("the module's {what}"));
+            report.add_inert(what);
         }
     }
     let name = export.label(&["name"]).unwrap_or_else(|| stem.unwrap_or("RisuAI").into());
@@ -39,9 +45,9 @@ pub fn convert(document: &Value, stem: Option<&str>, report: &mut Report) -> Res
 fn convert_lore(lore: &[Value], report: &mut Report) -> Result<Vec<Value>> {
     let mut entries = Vec::new();
     for item in lore.iter().filter(|item| item.is_object() && item["mode"] != "folder") {
-        let item = Fields::of(item).at("a lore entry");
+        let item = Fields::of(item).at(Place::LoreEntry);
         let uid = entries.len();
-        let content = item.at(&format!("lore entry {}", uid + 1)).prompt(&["content"])?;
+        let content = item.at(Place::NumberedLoreEntry(uid + 1)).prompt(&["content"])?;
         let mut entry = json!({ "uid": uid, "key": item.list(&["key"]), "content": content });
         entry["comment"] = item.label(&["comment"]).unwrap_or_default().into();
         entry["keysecondary"] = item.list(&["secondkey"]).into();
@@ -73,12 +79,12 @@ fn convert_rule(rule: &Value, report: &mut Report) -> Option<Value> {
         "editoutput" => json!([2]),
         "editprocess" | "editdisplay" => json!([1, 2]),
         _ => {
-            report.add_inert("RisuAI's rules that are switched off or edit translations");
+            report.add_inert(phrase!("inert-risu-idle-rules"));
             return None;
         }
     };
     if replacement.starts_with("@@") {
-        report.add_inert("RisuAI's rules that run an `@@` action");
+        report.add_inert(phrase!("inert-risu-actions"));
         return None;
     }
     let written_flags = fields.label(&["flag"]).filter(|_| rule["ableFlag"] != false).unwrap_or_else(|| "g".into());

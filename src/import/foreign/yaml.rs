@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::import::json::not_utf8;
-use crate::import::{ImportError, MAX_DEFINITION_BYTES, Result, check_size};
+use crate::import::{ImportError, MAX_DEFINITION_BYTES, Measured, Result, check_size};
+use crate::words::phrase;
 
 static CARD_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^["']?(?:context|greeting|first_mes|char_persona|char_greeting|spec)["']? *:"#)
@@ -32,7 +33,7 @@ pub fn to_json(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     if is_damaged {
         return Err(not_utf8());
     }
-    check_size("the card's definition", text.len(), MAX_DEFINITION_BYTES)?;
+    check_size(Measured::Definition, text.len(), MAX_DEFINITION_BYTES)?;
     let mut fields: BTreeMap<String, Value> = serde_saphyr::from_str(&text).map_err(invalid)?;
     let texts: Texts = serde_saphyr::from_str(&text).map_err(invalid)?;
     for (name, text) in [("name", texts.name), ("context", texts.context), ("greeting", texts.greeting)] {
@@ -45,8 +46,8 @@ pub fn to_json(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
 
 /// Returns an error that names only the line, since the parser's own message would quote the card.
 fn invalid(error: serde_saphyr::Error) -> ImportError {
-    let place = error.location().map_or_else(String::new, |location| format!(" at line {}", location.line()));
-    ImportError::Invalid(format!(
-        "the YAML is not valid{place}; check its indentation, and put text that has `: ` or begins with `{{` in quotes"
-    ))
+    ImportError::Invalid(match error.location() {
+        Some(location) => phrase!("import-bad-yaml-at", line = location.line()),
+        None => phrase!("import-bad-yaml"),
+    })
 }

@@ -10,6 +10,7 @@ use crate::import::Validation;
 use crate::library::{Library, Result};
 use crate::store::Item;
 use crate::store::library::ProfileChanges;
+use crate::words::{Phrase, phrase};
 
 const SAMPLES: [(&str, &str); 2] = [
     ("ferry-of-ash.json", include_str!("../../../samples/ferry-of-ash.json")),
@@ -127,7 +128,7 @@ impl Library {
         };
         for (kind, name) in links.into_iter().filter(|(_, name)| !name.is_empty()) {
             if self.linked(kind, name).await?.is_none() {
-                let warning = format!("it names the {} {name:?}, which plays only once that is uploaded", kind.noun());
+                let warning = phrase!("library-dead-link", kind = kind, name = name);
                 draft.item.summary.report.warn(warning);
             }
         }
@@ -138,8 +139,8 @@ impl Library {
     async fn hand_to_waiting_cards(&self, book: &Item) -> Result<()> {
         for mut card in self.rows.cards_waiting_for_book([&book.link_name, &book.summary.name]).await? {
             self.add_to_own_profile(&card.id, &book.id).await?;
-            let warning = missing_book_warning(&card.summary.wanted_book.take().unwrap_or_default());
-            card.summary.report.warnings.retain(|own| *own != warning);
+            let wanted = card.summary.wanted_book.take().unwrap_or_default();
+            card.summary.report.warnings.retain(|warning| !is_about_missing_book(warning, &wanted));
             self.rows.relabel_item(&card).await?;
         }
         Ok(())
@@ -156,6 +157,14 @@ impl Library {
     }
 }
 
-fn missing_book_warning(name: &str) -> String {
-    format!("the card expects a world book named {name:?}; upload it, and it joins the card's profile")
+fn is_about_missing_book(warning: &Phrase, name: &str) -> bool {
+    match warning {
+        // Format 2 stored sentences, with the book's name in quotes.
+        Phrase::Verbatim(sentence) => sentence.contains(&format!("{name:?};")),
+        Phrase::Coded { .. } => *warning == missing_book_warning(name),
+    }
+}
+
+fn missing_book_warning(name: &str) -> Phrase {
+    phrase!("library-book-expected", name = name)
 }

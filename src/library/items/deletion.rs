@@ -7,6 +7,7 @@ use crate::ambient;
 use crate::content::Kind;
 use crate::library::{Library, LibraryError, Result};
 use crate::store::library::{ItemFilter, ProfileChanges, StoredProfile};
+use crate::words::phrase;
 
 /// What deleting an item does besides.
 #[derive(Debug, Default, Serialize, ToSchema)]
@@ -51,9 +52,7 @@ impl Library {
     async fn plan_deletion(&self, id: &str) -> Result<(DeletionEffects, ProfileChanges)> {
         self.own_item(id).await?;
         if self.player().is_none() && self.shared.config_defaults.uses(id) {
-            return Err(LibraryError::Invalid(format!(
-                "every profile has {id:?} from [defaults] in the config; take it out there and restart first"
-            )));
+            return Err(LibraryError::Invalid(phrase!("library-item-in-config", id = id)));
         }
         let mut effects = DeletionEffects::default();
         let mut changes = ProfileChanges::default();

@@ -13,6 +13,7 @@ use crate::lint;
 use crate::sandbox::{Import, find_imports};
 use crate::store::library::RevisionCause;
 use crate::store::{Item, Summary};
+use crate::words::{Phrase, phrase};
 
 /// An item as it would be stored, with the bytes that it needs.
 pub struct ItemDraft<'a> {
@@ -159,7 +160,7 @@ impl<'a> ItemDraft<'a> {
     }
 
     /// Adds a warning to the item's report.
-    pub fn warn(&mut self, warning: impl Into<String>) {
+    pub fn warn(&mut self, warning: Phrase) {
         self.item.summary.report.warn(warning);
     }
 }
@@ -167,7 +168,7 @@ impl<'a> ItemDraft<'a> {
 fn warn_of_computed_imports(card: &Card, report: &mut Report) {
     for script in card.scripts.scripts.iter().filter(|script| script.enabled) {
         if find_imports(script.source()).contains(&Import::Computed) {
-            report.warn(format!("the script {:?} imports from a computed address, which is refused", script.name));
+            report.warn(phrase!("library-computed-import", name = script.name));
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::content::{Content, Kind};
 use crate::import;
 use crate::store::library::{ItemFilter, ItemPage};
 use crate::store::{Item, Store};
+use crate::words::phrase;
 pub use adding::{ImportOutcome, ImportedItem, UploadOptions};
 pub use deletion::DeletionEffects;
 pub use draft::{ItemDraft, check_file};
@@ -27,14 +28,14 @@ impl Library {
 
     /// Returns the current revision of an item.
     pub async fn item(&self, id: &str) -> Result<Item> {
-        self.rows.item(id).await?.ok_or_else(|| LibraryError::NotFound { what: "library item", name: id.into() })
+        self.rows.item(id).await?.ok_or_else(|| LibraryError::NotFound(phrase!("library-no-item", id = id)))
     }
 
     /// Returns an item that is to be changed. Fails if the owner only shares it.
     async fn own_item(&self, id: &str) -> Result<Item> {
         let item = self.item(id).await?;
         if item.is_shared {
-            return Err(LibraryError::Shared { what: item.summary.kind.noun(), name: id.into() });
+            return Err(LibraryError::Shared(phrase!("library-hosts-item", kind = item.summary.kind, id = id)));
         }
         Ok(item)
     }
@@ -44,7 +45,7 @@ impl Library {
         let item = self.rows.item(id).await?.ok_or_else(|| LibraryError::Missing { kind, id: id.into() })?;
         let found = item.summary.kind;
         if found != kind {
-            return Err(LibraryError::Invalid(format!("{id:?} is a {}, not a {}", found.noun(), kind.noun())));
+            return Err(LibraryError::Invalid(phrase!("library-other-kind", id = id, found = found, wanted = kind)));
         }
         Ok(item)
     }

@@ -10,6 +10,7 @@ use crate::import::{self, ImportError};
 use crate::library::{Library, LibraryError, Precondition, Result};
 use crate::store::Item;
 use crate::store::library::{Blobs, RevisionCause};
+use crate::words::phrase;
 
 impl Library {
     /// Saves a file of the same kind as the item's next revision. `name` is for a file that has no name in it.
@@ -49,12 +50,12 @@ impl Library {
     /// Saves a card with another portrait.
     pub async fn set_portrait(&self, id: &str, picture: &[u8], expected: &Precondition) -> Result<Item> {
         if block_in_place(|| import::thumbnail(picture, 1)).is_none() {
-            return Err(ImportError::Invalid("a portrait must be a whole PNG, JPEG, WebP or GIF picture".into()).into());
+            return Err(ImportError::Invalid(phrase!("library-bad-portrait")).into());
         }
         let _changing = self.begin_change().await?;
         let current = self.item_as_expected(id, expected).await?;
         if current.summary.kind != Kind::Card {
-            return Err(LibraryError::Invalid("only a card has a portrait".into()));
+            return Err(LibraryError::Invalid(phrase!("library-only-cards-portrait")));
         }
         let hash = ContentHash::of(picture);
         let mut next = current.clone();
@@ -86,7 +87,7 @@ impl Library {
         if current.revision == revision {
             return Ok(current);
         }
-        let missing = || LibraryError::NotFound { what: "revision", name: format!("{id}/{revision}") };
+        let missing = || LibraryError::NotFound(phrase!("library-no-revision", id = id, revision = revision));
         self.rows.earlier_revision(id, revision).await?.ok_or_else(missing)
     }
 
@@ -111,7 +112,7 @@ impl Library {
         next.summary.saved_ms = Some(ambient::now_ms());
         next.summary.cause = cause;
         if !self.rows.revise_item(&next, blobs).await? {
-            return Err(LibraryError::Outdated(crate::words::phrase!("save-changed-meanwhile")));
+            return Err(LibraryError::Outdated(phrase!("library-saved-meanwhile", id = next.id)));
         }
         Ok(next)
     }

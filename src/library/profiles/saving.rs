@@ -38,8 +38,7 @@ impl Precondition {
 impl Libraries {
     /// Gives every profile the config's `[defaults]`, which lie under the stored ones.
     pub fn with_defaults(mut self, defaults: Object) -> Result<Self> {
-        let wrong =
-            |problem: Phrase| LibraryError::InvalidProfile(phrase!("profile-config-defaults", problem = problem));
+        let wrong = |problem: Phrase| LibraryError::Invalid(phrase!("profile-config-defaults", problem = problem));
         let nothing = ProfilePatch::default();
         let given = ProfileForm::read(defaults).map_err(wrong)?.into_given(&nothing, &nothing);
         check_inheritable(&given).map_err(wrong)?;
@@ -60,7 +59,7 @@ impl Library {
         self.check_saving(name, &view.resolved, before.as_ref()).await?;
         let is_group = view.given.settings.members.is_some() && view.resolved.card.is_none();
         if is_group && !view.resolved.is_group() {
-            return Err(LibraryError::InvalidProfile(phrase!("profile-no-members")));
+            return Err(LibraryError::Invalid(phrase!("profile-no-members")));
         }
         let stored = StoredProfile { name: name.into(), fields: view.given.clone(), is_edited: true, is_shared: false };
         self.rows.change_profiles(&ProfileChanges { put: vec![stored], ..ProfileChanges::default() }).await?;
@@ -73,9 +72,9 @@ impl Library {
         let before = self.defaults().await?;
         expected.check(Some(&before.version()))?;
         let view = self.accept(form, self.defaults_resolver().await?, &before.given).await?;
-        check_inheritable(&view.given).map_err(LibraryError::InvalidProfile)?;
+        check_inheritable(&view.given).map_err(LibraryError::Invalid)?;
         if self.player().is_some() && view.given.names().iter().any(|name| name != "persona") {
-            return Err(LibraryError::InvalidProfile(phrase!("profile-player-defaults")));
+            return Err(LibraryError::Invalid(phrase!("profile-player-defaults")));
         }
         let changes = ProfileChanges { defaults: Some(view.given.clone()), ..ProfileChanges::default() };
         self.rows.change_profiles(&changes).await?;
@@ -86,9 +85,9 @@ impl Library {
     pub async fn delete_profile(&self, name: &str) -> Result<()> {
         let _changing = self.begin_change().await?;
         match self.rows.profile(name).await? {
-            None => return Err(LibraryError::NotFound { what: "profile", name: name.into() }),
+            None => return Err(LibraryError::NotFound(phrase!("library-no-profile", name = name))),
             Some(stored) if stored.is_shared => {
-                return Err(LibraryError::Shared { what: "profile", name: name.into() });
+                return Err(LibraryError::Shared(phrase!("library-hosts-profile", name = name)));
             }
             Some(_) => {}
         }
@@ -109,7 +108,7 @@ impl Library {
         }
         let given = form.into_given(&resolver.inherited, before);
         let view = resolver.view(given).await?;
-        check_values(&view.resolved).map_err(LibraryError::InvalidProfile)?;
+        check_values(&view.resolved).map_err(LibraryError::Invalid)?;
         self.files_of(&view.resolved).await?;
         Ok(view)
     }
@@ -118,7 +117,7 @@ impl Library {
 fn check_name(name: &str) -> Result<()> {
     let is_unfit = |letter: char| matches!(letter, '@' | '/') || letter.is_control();
     if name.trim() != name || !(1..=MAX_NAME_BYTES).contains(&name.len()) || name.contains(is_unfit) {
-        return Err(LibraryError::InvalidProfile(phrase!("profile-bad-name", limit = MAX_NAME_BYTES)));
+        return Err(LibraryError::Invalid(phrase!("profile-bad-name", limit = MAX_NAME_BYTES)));
     }
     Ok(())
 }

@@ -130,7 +130,7 @@ impl Dispatcher {
         }
         let item = match context.library.item(argument).await {
             Ok(item) if item.summary.kind == Kind::Chat => item,
-            Ok(_) | Err(LibraryError::NotFound { .. }) => return Err(unknown_id()),
+            Ok(_) | Err(LibraryError::NotFound(_)) => return Err(unknown_id()),
             Err(error) => return Err(error.into()),
         };
         if let Some(key) = &request.caller.listed_key

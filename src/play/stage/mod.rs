@@ -186,7 +186,7 @@ impl Dispatcher {
 
     /// Begins a Session for the stage, with one of the card's greetings. It belongs to the library's owner.
     pub async fn begin_on_stage(&self, library: &Library, name: &str, greeting: usize) -> Result<OpenSession> {
-        let unknown = || LibraryError::NotFound { what: "profile", name: name.into() };
+        let unknown = || LibraryError::NotFound(phrase!("library-no-profile", name = name));
         let profile = library.profile(name).await?.ok_or_else(unknown)?;
         let mut owner =
             SessionOwner { scope: ScopeHash::new(None, None, name), profile: name.into(), ..SessionOwner::default() };

@@ -4,6 +4,7 @@ use rquickjs::{CaughtError, Exception};
 
 use crate::chat::Category;
 use crate::sandbox::Failure;
+use crate::words::{Phrase, phrase};
 
 const MAX_MESSAGE_BYTES: usize = 300;
 
@@ -11,14 +12,12 @@ const MAX_MESSAGE_BYTES: usize = 300;
 pub fn classify(error: &CaughtError) -> Failure {
     match error {
         CaughtError::Exception(exception) => describe(exception),
-        CaughtError::Error(rquickjs::Error::WouldBlock) => {
-            Failure::new(Category::Exception, "it waits for something that never happens")
-        }
+        CaughtError::Error(rquickjs::Error::WouldBlock) => Failure::new(Category::Exception, phrase!("failure-waits")),
         // QuickJS throws null when it cannot even allocate an error.
         CaughtError::Value(value) if !value.is_null() => {
-            Failure::new(Category::Exception, "it threw a value that is not an error")
+            Failure::new(Category::Exception, phrase!("failure-threw-value"))
         }
-        _ => Failure::new(Category::Memory, "out of memory"),
+        _ => Failure::new(Category::Memory, phrase!("failure-memory")),
     }
 }
 
@@ -36,6 +35,9 @@ fn describe(exception: &Exception) -> Failure {
     let stack = exception.stack().unwrap_or_default();
     let frame = stack.lines().find(|frame| frame.contains("template:") || frame.contains("script:"));
     let line = frame.and_then(|frame| frame.rsplit(':').nth(1)?.parse::<u32>().ok());
-    let place = line.map(|line| format!(" (line {line})")).unwrap_or_default();
-    Failure::new(category, format!("{name}: {}{place}", &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)]))
+    let error = format!("{name}: {}", &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)]);
+    match line {
+        Some(line) => Failure::new(category, phrase!("failure-at-line", error = error, line = line)),
+        None => Failure::new(category, Phrase::verbatim(error)),
+    }
 }

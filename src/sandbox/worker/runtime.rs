@@ -19,6 +19,7 @@ use crate::chat::Category;
 use crate::sandbox::fuel::Fuel;
 use crate::sandbox::protocol::MAX_WORKER_BODY_BYTES;
 use crate::sandbox::{Failure, SnapshotKey, library};
+use crate::words::phrase;
 
 const FUEL: u32 = 5_000;
 const STACK_BYTES: usize = 512 << 10;
@@ -102,13 +103,13 @@ impl ScriptRuntime {
         self.fuel.refill(FUEL);
         let outcome = self.context.with(|js| self.drive(&js, call).catch(&js).map_err(|error| classify(&error)));
         if self.fuel.is_spent() {
-            return Err(Failure::new(Category::Timeout, "it computes without end"));
+            return Err(Failure::new(Category::Timeout, phrase!("failure-endless")));
         }
         if self.fuel.is_cut_off() {
-            return Err(Failure::new(Category::Unavailable, "the call was stopped"));
+            return Err(Failure::new(Category::Unavailable, phrase!("failure-stopped")));
         }
         if outcome.as_ref().is_ok_and(|result| result.len() > MAX_WORKER_BODY_BYTES) {
-            return Err(Failure::new(Category::Output, "it hands over too much data"));
+            return Err(Failure::new(Category::Output, phrase!("failure-too-much-data")));
         }
         outcome
     }

@@ -12,6 +12,7 @@ use super::link;
 use crate::chat::Category;
 use crate::sandbox::Failure;
 use crate::sandbox::protocol::{CALL_CPU_TIME, Footprint, FromWorker};
+use crate::words::phrase;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -73,7 +74,7 @@ fn watch(call: &Mutex<Option<WatchedCall>>) {
             let Some(WatchedCall { began, script }) = &*call else { break };
             if began.elapsed() > CALL_CPU_TIME {
                 let report = FromWorker::Failed {
-                    failure: Failure::new(Category::Killed, "it computed for too long"),
+                    failure: Failure::new(Category::Killed, phrase!("failure-too-long")),
                     script: script.clone(),
                     footprint: Footprint { cpu_time: began.elapsed(), heap_bytes: 0 },
                 };

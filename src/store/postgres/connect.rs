@@ -98,7 +98,7 @@ impl Connector {
         let (client, connection) = self.config.clone().ssl_mode(encryption).connect(self.tls.clone()).await?;
         let task = tokio::spawn(async {
             if let Err(error) = connection.await {
-                tracing::debug!(error = describe(&error), "a connection to the database has ended");
+                tracing::debug!(error = %describe(&error), "a connection to the database has ended");
             }
         });
         Ok(ClientWrapper::new(client, task))

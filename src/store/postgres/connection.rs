@@ -22,6 +22,7 @@ use super::heartbeat::Heartbeat;
 use crate::fairness::Slot;
 use crate::store::value::SqlValue;
 use crate::store::{Result, StoreError};
+use crate::words::phrase;
 
 /// PostgreSQL's text cannot hold NUL. It is stored as this character and `0`, and this one as itself and `1`.
 const ESCAPE: char = '\u{1}';
@@ -46,7 +47,7 @@ impl Connection {
     /// Waits for a connection, on which the server may work on a statement for as long as `patience`.
     pub(super) async fn take(postgres: &Postgres, patience: Duration) -> Result<Self> {
         let taking = async {
-            let busy = |_| StoreError::Unreachable("all connections to it are busy".into());
+            let busy = |_| StoreError::Unreachable(phrase!("store-busy"));
             let slot = tokio::time::timeout(POOL_TIMEOUT, postgres.slots.take()).await.map_err(busy)?;
             match postgres.pool.get().await {
                 Ok(client) => Ok((slot, client)),
@@ -110,7 +111,7 @@ impl Connection {
         answer: impl Future<Output = std::result::Result<T, tokio_postgres::Error>>,
     ) -> Result<T> {
         if !self.client.is_usable() {
-            return Err(StoreError::Unreachable("the connection has ended".into()));
+            return Err(StoreError::Unreachable(phrase!("cause-broken")));
         }
         let time_to_arrive =
             Duration::from_secs((sent.iter().map(length_of).sum::<usize>() / MIN_BYTES_PER_SECOND) as u64);
@@ -118,7 +119,7 @@ impl Connection {
             let lost = self.heartbeat.until_lost(self.client.process.pid, time_to_arrive);
             match tokio::time::timeout(self.patience, lost).await {
                 Ok(()) => no_answer(),
-                Err(_) => StoreError::Unreachable("it did not finish a statement in time".into()),
+                Err(_) => StoreError::Unreachable(phrase!("store-slow")),
             }
         };
         self.runtime.block_on(async {

@@ -6,6 +6,7 @@ use tokio_postgres::error::SqlState;
 
 use super::tls;
 use crate::store::StoreError;
+use crate::words::{Phrase, phrase};
 
 /// The beginnings of the codes for lost connections, a server that is starting or stopping, and one that has become a
 /// standby.
@@ -13,7 +14,7 @@ const TRANSIENT_STATES: [&str; 5] = ["08", "57P", "25006", "25P03", "40"];
 
 /// Returns the error for a wait that has run out.
 pub fn no_answer() -> StoreError {
-    StoreError::Unreachable("it does not answer".into())
+    StoreError::Unreachable(phrase!("store-no-answer"))
 }
 
 /// Returns why the TLS handshake failed, if that is what happened.
@@ -22,14 +23,13 @@ pub fn handshake_failure(error: &tokio_postgres::Error) -> Option<&rustls::Error
 }
 
 /// Returns the server's message without its details, which could quote chat text.
-pub fn describe(error: &tokio_postgres::Error) -> String {
+pub fn describe(error: &tokio_postgres::Error) -> Phrase {
     if let Some(failure) = handshake_failure(error) {
         return tls::describe(failure);
     }
-    match (error.as_db_error(), error.source()) {
-        (Some(error), _) => error.message().into(),
-        (None, Some(cause)) => cause.to_string(),
-        (None, None) => error.to_string(),
+    match error.as_db_error() {
+        Some(error) => phrase!("store-server-says", words = error.message()),
+        None => Phrase::of_cause(error),
     }
 }
 
@@ -41,7 +41,7 @@ impl From<tokio_postgres::Error> for StoreError {
         match error.code() {
             Some(&SqlState::DISK_FULL) => Self::Full,
             state if is_io || error.is_closed() || state.is_some_and(is_transient) => Self::Unreachable(cause),
-            _ => Self::Database(cause),
+            _ => Self::Database(cause.to_string()),
         }
     }
 }

@@ -19,6 +19,7 @@ use x509_cert::{Certificate, TbsCertificate, Version};
 
 use super::url::{RootSource, SslMode};
 use crate::store::{Result, StoreError};
+use crate::words::{Phrase, phrase};
 
 /// Where libpq looks, below the user's home, if there is no `sslrootcert`.
 const DEFAULT_ROOTS: &str = if cfg!(windows) { "AppData/Roaming/postgresql/root.crt" } else { ".postgresql/root.crt" };
@@ -56,18 +57,18 @@ pub fn client_config(mode: SslMode, source: Option<&RootSource>) -> Result<Clien
 }
 
 /// Returns the cause of a failed handshake, with its fix if that is known.
-pub fn describe(error: &rustls::Error) -> String {
+pub fn describe(error: &rustls::Error) -> Phrase {
     match error {
         rustls::Error::InvalidCertificate(CertificateError::NotValidForName) => {
-            "its certificate is for another host; use the name in it, or `sslmode=verify-ca`".into()
+            phrase!("store-certificate-host")
         }
         rustls::Error::InvalidCertificate(CertificateError::ApplicationVerificationFailure) => {
-            "its certificate is older than X.509's version 3; issue it again, with a `subjectAltName`".into()
+            phrase!("store-certificate-old")
         }
         rustls::Error::InvalidCertificate(cause) => {
-            format!("its certificate is not trusted: {cause}; `sslrootcert` must name the authority that signed it")
+            phrase!("store-certificate-untrusted", cause = cause.to_string())
         }
-        other => other.to_string(),
+        other => Phrase::of_cause(other),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::chat::{
     Target, TurnRecord, Usage,
 };
 use crate::config::Shape;
+use crate::words::Phrase;
 
 /// The stored form of a [`TurnRecord`].
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -47,7 +48,7 @@ pub struct TurnRow {
     #[serde(skip_serializing_if = "is_default")]
     cost: Option<(f64, f64)>,
     #[serde(skip_serializing_if = "is_default")]
-    adjustments: Vec<String>,
+    adjustments: Vec<Phrase>,
     reuse: ReuseRow,
 }
 

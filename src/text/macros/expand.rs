@@ -13,6 +13,7 @@ use super::{chance, clock};
 use crate::chat::{Category, Dice, Scope};
 use crate::content::Role;
 use crate::sandbox::Failure;
+use crate::words::phrase;
 
 /// What a call costs even if it prints nothing, which bounds how many there can be.
 const BYTES_PER_CALL: usize = 16;
@@ -60,7 +61,7 @@ impl<'a> Expander<'a> {
                     output.push(Span { text: Arc::clone(text), kind: SpanKind::Authored });
                 }
                 TemplatePart::Call(_) if self.walk.depth >= MAX_DEPTH => {
-                    return Err(Failure::new(Category::Stack, "its macros are nested too deeply"));
+                    return Err(Failure::new(Category::Stack, phrase!("failure-macros-deep")));
                 }
                 TemplatePart::Call(call) => {
                     self.spend(BYTES_PER_CALL)?;

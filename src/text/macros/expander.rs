@@ -10,6 +10,7 @@ use super::tree::Template;
 use crate::chat::{Category, Dice, Scope, State, Variables};
 use crate::sandbox::Failure;
 use crate::text::PieceErrors;
+use crate::words::phrase;
 
 const MAX_BYTES_PER_TEMPLATE: usize = 2 << 20;
 const MAX_BYTES_PER_PASS: usize = 32 << 20;
@@ -104,7 +105,7 @@ impl<'a> Expander<'a> {
             self.pass_bytes += bytes;
         }
         if self.walk.bytes > MAX_BYTES_PER_TEMPLATE || self.pass_bytes > MAX_BYTES_PER_PASS {
-            return Err(Failure::new(Category::Output, "its macros expand to too much text"));
+            return Err(Failure::new(Category::Output, phrase!("failure-macros-large")));
         }
         Ok(())
     }

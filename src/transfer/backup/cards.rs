@@ -7,6 +7,7 @@ use crate::content::{Card, Kind, Member, ProfilePatch};
 use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card};
 use crate::library::{BackupPiece, FieldsFor, ImportedItem, ItemDraft, LibraryError, Result};
 use crate::store::library::TavernTag;
+use crate::words::{Phrase, phrase};
 
 /// A group, and the profile that it became unless none of its members is here.
 pub(super) struct ImportedGroup {
@@ -44,7 +45,7 @@ impl BackupImporter<'_> {
     }
 
     /// Returns the fields of a card's profile, less `card`, and what its player should know about them.
-    fn setup_of(&self, card: &Card, links: &CardLinks) -> (ProfilePatch, Vec<String>) {
+    fn setup_of(&self, card: &Card, links: &CardLinks) -> (ProfilePatch, Vec<Phrase>) {
         let mut warnings = Vec::new();
         let has_own_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
         let mut books = Vec::new();
@@ -52,9 +53,9 @@ impl BackupImporter<'_> {
             match self.id_of(Kind::Book, name) {
                 Some(id) => books.push(id.clone()),
                 None if has_own_lore && *name == card.linked_book => {
-                    warnings.push(format!("its book {name:?} is not in the backup, so the copy in the card plays"));
+                    warnings.push(phrase!("backup-book-missing-copy-plays", name = name));
                 }
-                None => warnings.push(format!("its book {name:?} is not in the backup")),
+                None => warnings.push(phrase!("backup-book-missing", name = name)),
             }
         }
         let books = Some(books).filter(|books| !books.is_empty());
@@ -62,18 +63,18 @@ impl BackupImporter<'_> {
         let mut fields = ProfilePatch { books, persona, ..ProfilePatch::default() };
         let settings = &mut fields.settings;
         settings.character_note = links.note.clone().map(Some);
-        let mut switch_off = |field: &str, cause: &str| {
-            warnings.push(format!("{cause} in SillyTavern, so `{field}` is switched off in its profile"));
+        let mut switch_off = |warning: Phrase| {
+            warnings.push(warning);
             Some(false)
         };
         if has_own_lore && card.linked_book.is_empty() {
-            settings.card_book = switch_off("card_book", "its own book was never linked");
+            settings.card_book = switch_off(phrase!("backup-card-book-off"));
         }
         if card.rules.iter().any(|rule| rule.enabled) && !links.allows_rules {
-            settings.card_rules = switch_off("card_rules", "its regex rules were not allowed");
+            settings.card_rules = switch_off(phrase!("backup-card-rules-off"));
         }
         if card.scripts.scripts.iter().any(|script| script.enabled) && !links.allows_scripts {
-            settings.card_scripts = switch_off("card_scripts", "its scripts were not allowed");
+            settings.card_scripts = switch_off(phrase!("backup-card-scripts-off"));
         }
         (fields, warnings)
     }
@@ -101,11 +102,11 @@ impl BackupImporter<'_> {
             match self.id_of(Kind::Card, stem) {
                 Some(id) if members.iter().any(|member| member.card == *id) => {}
                 Some(id) => members.push(Member { card: id.clone(), muted, talkativeness: None }),
-                None => self.report.notes.push(format!("{file_name}, of the group {name:?}, is not in the backup.")),
+                None => self.report.notes.push(phrase!("backup-member-missing", file = file_name, name = name)),
             }
         }
         if members.is_empty() {
-            return Err(LibraryError::Invalid(format!("the group {name:?} has no member that is in the backup")));
+            return Err(LibraryError::Invalid(phrase!("backup-group-empty", name = name)));
         }
         let persona = self.first_persona(&self.settings.personas_connected_to(&group.id));
         let mut fields = ProfilePatch { persona, ..ProfilePatch::default() };

@@ -5,6 +5,7 @@ use super::cards::ImportedGroup;
 use crate::content::Kind;
 use crate::import::backup::{ChatFile, TavernFile};
 use crate::library::{BackupPiece, Result};
+use crate::words::{Phrase, phrase};
 
 impl BackupImporter<'_> {
     /// Imports the chats with one character. Their folder is their only link to its card.
@@ -12,7 +13,7 @@ impl BackupImporter<'_> {
         for ChatFile { file, card_stem } in chats {
             let bytes = self.read(file);
             let profile = self.id_of(Kind::Card, card_stem).cloned();
-            self.import_chat(file, bytes, profile, &format!("card {card_stem:?}")).await?;
+            self.import_chat(file, bytes, profile, phrase!("backup-chat-lacks-card", name = card_stem)).await?;
         }
         Ok(())
     }
@@ -25,7 +26,13 @@ impl BackupImporter<'_> {
                 Some(imported) => imported.group.with_header(bytes, file.stem()),
                 None => bytes,
             });
-            self.import_chat(file, bytes, owner.and_then(|imported| imported.profile.clone()), "group").await?;
+            self.import_chat(
+                file,
+                bytes,
+                owner.and_then(|imported| imported.profile.clone()),
+                phrase!("backup-chat-lacks-group"),
+            )
+            .await?;
         }
         Ok(())
     }
@@ -35,12 +42,12 @@ impl BackupImporter<'_> {
         file: &TavernFile,
         bytes: Result<Vec<u8>>,
         profile: Option<String>,
-        owner: &str,
+        if_orphaned: Phrase,
     ) -> Result<()> {
         let piece = BackupPiece { kind: Kind::Chat, path: &file.path, link_name: file.stem() };
         self.import_piece(&piece, bytes, |draft| {
             if profile.is_none() {
-                draft.warn(format!("its {owner} is not in the backup; `/rp resume` plays it with any other"));
+                draft.warn(if_orphaned);
             }
             draft.item.summary.profile = profile;
         })

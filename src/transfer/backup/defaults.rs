@@ -6,6 +6,7 @@ use super::BackupImporter;
 use crate::content::{Kind, PersonaChoice, ProfilePatch, add_id};
 use crate::import::backup::{CleanPreset, TavernFile, presets_are_equivalent};
 use crate::library::{BackupPiece, FieldsFor, Result};
+use crate::words::phrase;
 
 const SETTINGS: &str = "settings.json";
 
@@ -31,7 +32,7 @@ impl BackupImporter<'_> {
         for name in self.settings.global_books() {
             match self.id_of(Kind::Book, &name) {
                 Some(id) => add_id(&mut fields.books, id),
-                None => self.report.notes.push(format!("The global book {name:?} is not in the backup.")),
+                None => self.report.notes.push(phrase!("backup-global-book-missing", name = name)),
             }
         }
         for (index, pack) in self.settings.regex_packs().into_iter().enumerate() {

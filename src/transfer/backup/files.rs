@@ -9,6 +9,7 @@ use zip::ZipArchive;
 
 use crate::import::backup::{DataFolder, TavernFile};
 use crate::import::{ImportError, MAX_FILE_BYTES, count_entries};
+use crate::words::{Phrase, phrase};
 
 /// The largest backup that is imported.
 pub const MAX_BACKUP_BYTES: u64 = 4 << 30;
@@ -34,15 +35,14 @@ impl Backup {
     /// Returns the data folder in a ZIP archive, or `None` if the file is no whole archive or holds no such folder.
     pub fn in_archive(mut file: File, user: Option<&str>) -> Result<Option<Self>, ImportError> {
         if entries_in(&mut file).map_err(unreadable)? > MAX_BACKUP_FILES {
-            return Err(ImportError::TooLarge { what: "the archive", limit: format!("{MAX_BACKUP_FILES} entries") });
+            return Err(ImportError::TooLarge(phrase!("import-too-many-entries", limit = MAX_BACKUP_FILES)));
         }
         let Ok(archive) = ZipArchive::new(BufReader::new(file)) else { return Ok(None) };
         let paths: Vec<_> = (0..archive.len()).map(|index| path_in(&archive, index)).collect();
         let Some(folder) = DataFolder::find(&paths, user)? else { return Ok(None) };
         let sizes = (0..archive.len()).filter_map(|index| Some(archive.by_index_data(index).ok()?.size()));
         if sizes.fold(0, u64::saturating_add) > MAX_EXPANDED_BYTES {
-            let limit = format!("{} GiB", MAX_EXPANDED_BYTES >> 30);
-            return Err(ImportError::TooLarge { what: "the backup's expanded size", limit });
+            return Err(ImportError::TooLarge(phrase!("backup-too-large", limit = MAX_EXPANDED_BYTES >> 30)));
         }
         Ok(Some(Self { folder, files: BackupFiles::Archive(archive) }))
     }
@@ -92,12 +92,12 @@ impl BackupFiles {
 
 fn read_within_limit(declared: u64, reader: impl Read) -> Result<Vec<u8>, ImportError> {
     if declared > MAX_FILE_BYTES as u64 {
-        return Err(ImportError::too_many_bytes("the file", MAX_FILE_BYTES));
+        return Err(ImportError::file_too_large(MAX_FILE_BYTES));
     }
     let mut bytes = Vec::with_capacity(declared as usize + 1);
     reader.take(declared + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > declared {
-        return Err(unreadable("it is longer than its listed size"));
+        return Err(unreadable(phrase!("backup-file-too-long")));
     }
     Ok(bytes)
 }
@@ -122,6 +122,6 @@ fn path_in(archive: &ZipArchive<BufReader<File>>, index: usize) -> String {
     name.replace('\\', "/")
 }
 
-fn unreadable(cause: impl std::fmt::Display) -> ImportError {
-    ImportError::Invalid(format!("it cannot be read: {cause}"))
+fn unreadable(cause: impl std::error::Error + 'static) -> ImportError {
+    ImportError::Invalid(phrase!("backup-unreadable", cause = Phrase::of_cause(&cause)))
 }

@@ -18,6 +18,7 @@ use crate::import::backup::{DataFolder, TavernFile, TavernSettings};
 use crate::library::{
     BackupPiece, FieldsFor, HostLibrary, ImportOutcome, ImportedItem, ItemDraft, LibraryError, Result,
 };
+use crate::words::{Worded, phrase};
 use files::BackupFiles;
 pub use files::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
 pub use report::{BackupReport, BackupTotals, SkippedFile};
@@ -66,11 +67,11 @@ pub async fn import_backup(
 impl BackupImporter<'_> {
     fn note_other_users(&mut self, folder: &DataFolder) {
         if let Some(example) = folder.other_users.first() {
-            self.report.notes.push(format!(
-                "This is the folder of the user {}. There is also {}. To choose one, drop that user's own folder, or \
-                 add `--user {example}` to the import command.",
-                folder.user,
-                folder.other_users.join(", "),
+            self.report.notes.push(phrase!(
+                "backup-other-users",
+                user = folder.user,
+                others = folder.other_users,
+                example = example
             ));
         }
     }
@@ -83,9 +84,7 @@ impl BackupImporter<'_> {
                 self.has_settings = true;
             }
             Err(error) => {
-                let lost = "so personas, global books, rules and the default preset are missing";
-                let fix = "put a copy from SillyTavern's `backups` folder in its place, and import again";
-                self.report.skip(&file.path, format!("{error}; {lost}; {fix}"));
+                self.report.skip(&file.path, phrase!("backup-settings-unreadable", cause = error));
             }
         }
     }
@@ -107,7 +106,7 @@ impl BackupImporter<'_> {
             Ok(value) => Ok(Some(value)),
             Err(LibraryError::Store(error)) => Err(error.into()),
             Err(refusal) => {
-                self.report.skip(path, refusal.to_string());
+                self.report.skip(path, refusal.phrase());
                 Ok(None)
             }
         }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::library::{ImportOutcome, ImportedItem};
+use crate::words::Phrase;
 
 /// What became of each file of a backup.
 #[derive(Debug, Default)]
@@ -15,14 +16,14 @@ pub struct BackupReport {
     pub profiles: Vec<String>,
     pub skipped: Vec<SkippedFile>,
     /// What the player should know that belongs to no one file.
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
 }
 
 /// A file that was not imported.
 #[derive(Debug, Clone, Serialize)]
 pub struct SkippedFile {
     pub path: String,
-    pub reason: String,
+    pub reason: Phrase,
 }
 
 /// How many files had each outcome, and how many items there are of each kind.
@@ -51,7 +52,7 @@ impl BackupReport {
         totals
     }
 
-    pub(super) fn skip(&mut self, path: &str, reason: String) {
+    pub(super) fn skip(&mut self, path: &str, reason: Phrase) {
         self.skipped.push(SkippedFile { path: path.into(), reason });
     }
 }

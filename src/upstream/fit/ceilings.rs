@@ -1,11 +1,34 @@
 //! What a reply must stay under, whatever limit was asked for.
 
+use crate::words::{Phrase, Worded, phrase};
+
 /// The most tokens that a reply may take, for some reason.
 #[derive(Debug, Clone, Copy)]
 pub struct Ceiling {
     pub tokens: usize,
-    /// Ends a sentence of the inspector.
-    pub why: &'static str,
+    pub why: CeilingCause,
+}
+
+/// What a [`Ceiling`] comes from.
+#[derive(Debug, Clone, Copy)]
+pub enum CeilingCause {
+    PlayersLimit,
+    Balance,
+    Budget,
+    Context,
+    Refusal,
+}
+
+impl Worded for CeilingCause {
+    fn phrase(&self) -> Phrase {
+        match self {
+            Self::PlayersLimit => phrase!("ceiling-players-limit"),
+            Self::Balance => phrase!("ceiling-balance"),
+            Self::Budget => phrase!("ceiling-budget"),
+            Self::Context => phrase!("ceiling-context"),
+            Self::Refusal => phrase!("ceiling-refusal"),
+        }
+    }
 }
 
 /// What bounds a reply, besides its model.

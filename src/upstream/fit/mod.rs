@@ -14,7 +14,8 @@ use crate::chat::{LimitField, Options};
 use crate::config::UpstreamConfig;
 use crate::content::Preset;
 use crate::wire::{BodyDraft, quoted};
-pub use ceilings::{Ceiling, Ceilings};
+use crate::words::{Phrase, phrase};
+pub use ceilings::{Ceiling, CeilingCause, Ceilings};
 pub use thinking::is_thinking;
 
 const TOOL_FIELDS: [&str; 5] = ["tools", "tool_choice", "parallel_tool_calls", "functions", "function_call"];
@@ -62,7 +63,7 @@ pub fn fit<'a>(
             draft.options.remove(name);
         }
     }
-    remove(&mut draft, &config.drop_fields.0, "listed in `drop_fields`");
+    remove(&mut draft, &config.drop_fields.0, phrase!("dropped-by-host"));
     thinking::fit(&mut draft, &model.rules, ceilings);
     apply_all(&mut draft, &model.rules);
     if is_thinking(&draft) {
@@ -89,7 +90,7 @@ fn apply_all(draft: &mut BodyDraft, rules: &ModelRules) {
     let is_forced = draft.options.tool_choice.as_ref().is_some_and(|choice| choice == "required" || choice.is_object());
     if is_forced && let Some((true, who)) = rules.ruling(|rule| rule.refuses_forced_calls) {
         draft.options.set("tool_choice", "auto");
-        draft.note(&format!("changed `tool_choice` to auto: a forced call is refused by {who}"));
+        draft.note(phrase!("adjusted-tool-choice", who = who));
     }
 }
 
@@ -102,33 +103,33 @@ fn apply(draft: &mut BodyDraft, rule: &ModelRule) {
             && !draft.options.has(new)
         {
             draft.options.set(new, value);
-            draft.note(&format!("renamed `{old}` to `{new}` for {who}"));
+            draft.note(phrase!("adjusted-renamed", old = old, new = new, who = who));
         }
     }
     let refused: Vec<_> = draft.options.names().filter(|name| !rule.allows(name)).map(str::to_owned).collect();
-    remove(draft, &refused, &format!("refused by {who}"));
+    remove(draft, &refused, phrase!("dropped-refused", who = who));
     if let Some([first, second]) = &rule.either {
         let extra_body = &draft.config.extra_body.0;
         let (kept, dropped) = if extra_body.contains_key(second) { (second, first) } else { (first, second) };
         if extra_body.contains_key(kept) || draft.options.has(kept) {
-            remove(draft, &[dropped], &format!("refused by {who} together with `{kept}`"));
+            remove(draft, &[dropped], phrase!("dropped-together", other = kept, who = who));
         }
     }
     for (name, most) in &rule.at_most {
         if draft.options.get::<f64>(name).is_some_and(|value| value > *most) {
             draft.options.set(name, most);
-            draft.note(&format!("lowered `{name}` to {most}, the most for {who}"));
+            draft.note(phrase!("adjusted-lowered", name = name, most = most.to_string(), who = who));
         }
     }
 }
 
 /// Removes fields, and tells the inspector of those that were set.
-pub fn remove(draft: &mut BodyDraft, names: &[impl AsRef<str>], reason: &str) {
+pub fn remove(draft: &mut BodyDraft, names: &[impl AsRef<str>], reason: Phrase) {
     let were_set: Vec<_> = names.iter().filter(|name| draft.options.has(name.as_ref())).collect();
     for name in names {
         draft.options.remove(name.as_ref());
     }
     if !were_set.is_empty() {
-        draft.note(&format!("dropped {}: {reason}", quoted(&were_set)));
+        draft.note(phrase!("adjusted-dropped", fields = quoted(&were_set), reason = reason));
     }
 }

@@ -6,6 +6,7 @@ use super::{Ceiling, Ceilings, WantedOptions, is_thinking, thinking};
 use crate::chat::LimitField;
 use crate::upstream::KnownModel;
 use crate::wire::{self, BodyDraft, LEAST_STORY_TOKENS};
+use crate::words::phrase;
 
 /// The limit on a story that must have one and was given none. Nearly every model allows it.
 const DEFAULT_STORY_TOKENS: usize = 8_192;
@@ -19,17 +20,21 @@ pub fn fit(draft: &mut BodyDraft, wanted: WantedOptions, model: &KnownModel, cei
             return;
         }
         if is_dropped(draft, draft.options.limit_field) {
-            return draft.note("dropped `max_tokens`: listed in `drop_fields`");
+            return draft.note(phrase!(
+                "adjusted-dropped",
+                fields = wire::quoted(&["max_tokens"]),
+                reason = phrase!("dropped-by-host")
+            ));
         }
     }
     let mut limit = asked.unwrap_or(usize::MAX);
     if let Some(Ceiling { tokens, why }) = ceilings.lowest().filter(|ceiling| ceiling.tokens < limit) {
         limit = tokens;
-        draft.note(&format!("lowered `max_tokens` to {limit}, {why}"));
+        draft.note(phrase!("adjusted-limit-lowered", limit = limit, why = why));
     }
     if let Some((most, who)) = model.rules.ruling(|rule| rule.max_reply_tokens).filter(|(most, _)| *most < limit) {
         limit = most;
-        draft.note(&format!("lowered `max_tokens` to {limit}, the most for {who}"));
+        draft.note(phrase!("adjusted-lowered", name = "max_tokens", most = limit, who = who));
     }
     draft.options.reply_limit = NonZeroUsize::new(limit.max(1));
     choose_field(draft, model, ceilings);
@@ -53,7 +58,7 @@ fn limit_with_room(
     }
     let limit = story.max(LEAST_STORY_TOKENS).saturating_add(thinking::room(draft));
     if given.is_some() {
-        draft.note(&format!("raised `max_tokens` from {story} to {limit}, since thinking counts within it"));
+        draft.note(phrase!("adjusted-limit-raised", from = story, to = limit));
     }
     Some(limit)
 }

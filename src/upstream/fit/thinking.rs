@@ -6,6 +6,7 @@ use super::{Ceilings, TOOL_FIELDS, remove};
 use crate::content::Preset;
 use crate::upstream::rules::ModelRules;
 use crate::wire::{BodyDraft, LEAST_STORY_TOKENS, ThinkingControl, thinking_budget};
+use crate::words::phrase;
 
 pub const EFFORT: &str = "reasoning_effort";
 const THINKING: &str = "thinking";
@@ -28,7 +29,7 @@ pub fn add_presets(draft: &mut BodyDraft, preset: &Preset, rules: &ModelRules) {
     let Some(effort) = preset.sampling.get(EFFORT) else { return };
     draft.options.set(EFFORT, effort);
     if efforts(rules).is_none() {
-        remove(draft, &[EFFORT], "it is the preset's, and this model is not known to take one");
+        remove(draft, &[EFFORT], phrase!("dropped-presets-effort"));
     }
 }
 
@@ -45,16 +46,16 @@ pub fn fit(draft: &mut BodyDraft, rules: &ModelRules, ceilings: &Ceilings) {
     if let Some(ceiling) = ceilings.binding.filter(|ceiling| ceiling.tokens < FEWEST_TOKENS_TO_THINK)
         && turn_down(draft, rules)
     {
-        draft.note(&format!("turned thinking down, since it counts within {} tokens, {}", ceiling.tokens, ceiling.why));
+        draft.note(phrase!("adjusted-thinking-down", tokens = ceiling.tokens, why = ceiling.why));
     }
     if draft.options.tools.as_ref().is_some_and(|tools| !tools.is_empty())
         && let Some((true, who)) = rules.ruling(|rule| rule.refuses_tools_while_thinking)
     {
         if can_stop_thinking(rules) {
             turn_down(draft, rules);
-            draft.note(&format!("switched thinking off: {who} takes no tools while it thinks"));
+            draft.note(phrase!("adjusted-thinking-off", who = who));
         } else {
-            remove(draft, &TOOL_FIELDS, "this model takes none on Chat Completions");
+            remove(draft, &TOOL_FIELDS, phrase!("dropped-tools"));
         }
     }
 }
@@ -116,12 +117,12 @@ fn translate(draft: &mut BodyDraft, rules: &ModelRules) {
         }
     } else if wants_none && !can_stop_thinking(rules) {
         turn_down(draft, rules);
-        draft.note("asked for the least thinking, since this model cannot have it switched off");
+        draft.note(phrase!("adjusted-least-thinking"));
     } else if kind == "enabled"
         && let Some((true, who)) = rules.ruling(|rule| rule.refuses_thinking_budget)
     {
         draft.options.set(THINKING, json!({ "type": "adaptive", "display": "summarized" }));
-        draft.note(&format!("changed `{THINKING}` to adaptive: a budget is refused by {who}"));
+        draft.note(phrase!("adjusted-adaptive", who = who));
     }
 }
 
@@ -130,12 +131,12 @@ fn choose_effort(draft: &mut BodyDraft, rules: &ModelRules) {
     let rank = |effort: &str| EFFORTS.iter().position(|known| *known == effort);
     let (Some(effort), Some((accepted, who))) = (&draft.options.reasoning_effort, efforts(rules)) else { return };
     let Some(wanted) = rank(effort) else {
-        return remove(draft, &[EFFORT], &format!("{who} has no such level"));
+        return remove(draft, &[EFFORT], phrase!("dropped-level", who = who));
     };
     let ranks = accepted.iter().filter_map(|effort| rank(effort)).filter(|rank| *rank > 0 || wanted == 0);
     if let Some(nearest) = ranks.min_by_key(|rank| rank.abs_diff(wanted)).filter(|nearest| *nearest != wanted) {
         draft.options.set(EFFORT, EFFORTS[nearest]);
-        draft.note(&format!("changed `{EFFORT}` to {}, the nearest for {who}", EFFORTS[nearest]));
+        draft.note(phrase!("adjusted-effort", effort = EFFORTS[nearest], who = who));
     }
 }
 
@@ -151,7 +152,7 @@ fn fit_budget(draft: &mut BodyDraft, rules: &ModelRules, ceilings: &Ceilings) {
     let Some((accepted, _)) = efforts(rules) else { return };
     if let Some(effort) = accepted.iter().rfind(|effort| fits(effort)).or(accepted.first()) {
         draft.options.set(EFFORT, effort);
-        draft.note(&format!("lowered `{EFFORT}` to {effort}, since thinking counts within a limit of {limit}"));
+        draft.note(phrase!("adjusted-effort-lowered", effort = effort, limit = limit));
     }
 }
 

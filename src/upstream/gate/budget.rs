@@ -6,6 +6,7 @@ use jiff::{Timestamp, ToSpan};
 
 use crate::store::ledger::PlayerUsage;
 use crate::store::players::Limits;
+use crate::words::{Phrase, Worded, phrase};
 
 /// A call that is under way will have ended or shrunk by then.
 const SOON_SECONDS: i64 = 5;
@@ -14,10 +15,16 @@ const SOON_SECONDS: i64 = 5;
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct LimitError {
-    message: String,
+    message: Phrase,
     /// Whether it is only that other calls are under way.
     pub(super) is_transient: bool,
     pub retry_after_seconds: i64,
+}
+
+impl Worded for LimitError {
+    fn phrase(&self) -> Phrase {
+        self.message.clone()
+    }
 }
 
 /// Returns the date in UTC, by which the ledger counts.
@@ -29,43 +36,38 @@ impl LimitError {
     /// Fails if the player has as many calls under way as they may.
     pub(super) fn check_concurrency(limits: &Limits, usage: PlayerUsage) -> Result<(), Self> {
         let Some(most) = limits.concurrent.filter(|most| usage.running >= *most) else { return Ok(()) };
-        Err(Self::transient(format!("you have reached your `concurrent` limit of {most} replies at a time")))
+        Err(Self::transient(phrase!("limit-concurrent", limit = most)))
     }
 
     /// Fails if the host's key pays for no more of the player's calls.
     pub(super) fn check_budget(limits: &Limits, usage: PlayerUsage, now_ms: i64) -> Result<(), Self> {
         let today = utc_day(now_ms);
-        let until = |what: String, day: Date| {
+        let until = |message: Phrase, day: Date| {
             let reset = TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default();
-            let message = format!("you have used {what}; it resets on {day} at 00:00 UTC");
             Self { message, is_transient: false, retry_after_seconds: (reset.as_second() - now_ms / 1_000).max(1) }
         };
         let monthly = limits.monthly_cost.unwrap_or(f64::INFINITY);
         let daily = limits.daily_tokens.unwrap_or(u64::MAX);
         if usage.cost_this_month >= monthly {
             let next_month = today.last_of_month().saturating_add(1.day());
-            Err(until(format!("your `monthly_cost` limit of {monthly}"), next_month))
+            Err(until(
+                phrase!("limit-monthly-used", limit = monthly.to_string(), day = next_month.to_string()),
+                next_month,
+            ))
         } else if usage.tokens_today >= daily {
-            Err(until(format!("your `daily_tokens` limit of {daily}"), today.saturating_add(1.day())))
+            let tomorrow = today.saturating_add(1.day());
+            Err(until(phrase!("limit-daily-used", limit = daily, day = tomorrow.to_string()), tomorrow))
         } else if usage.cost_this_month + usage.reserved_cost >= monthly {
-            let cause = format!("replies that are under way may use up your `monthly_cost` limit of {monthly}");
+            let cause = phrase!("limit-monthly-reserved", limit = monthly.to_string());
             Err(Self::transient(cause))
         } else if usage.tokens_today.saturating_add(usage.reserved_tokens) >= daily {
-            Err(Self::transient(format!("replies that are under way may use up your `daily_tokens` limit of {daily}")))
+            Err(Self::transient(phrase!("limit-daily-reserved", limit = daily)))
         } else {
             Ok(())
         }
     }
 
-    fn transient(cause: String) -> Self {
-        let message = format!("{cause}; try again when one has ended");
+    fn transient(message: Phrase) -> Self {
         Self { message, is_transient: true, retry_after_seconds: SOON_SECONDS }
-    }
-}
-
-// TRANSITIONAL
-impl crate::words::Worded for LimitError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
     }
 }

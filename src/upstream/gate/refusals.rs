@@ -5,6 +5,7 @@ use hyper::StatusCode;
 use super::{ModelCall, PromptSize};
 use crate::upstream::UpstreamError;
 use crate::wire::{self, LEAST_STORY_TOKENS, Messages};
+use crate::words::Phrase;
 
 const MAX_REFUSALS: usize = 4;
 /// What is kept of the room that the proxy has added to a limit, before the prompt is cut instead.
@@ -46,7 +47,10 @@ impl LimitRefusals {
 }
 
 fn affordable(error: &UpstreamError) -> Option<usize> {
-    let UpstreamError::Refused { status: StatusCode::PAYMENT_REQUIRED, message, .. } = error else { return None };
+    let UpstreamError::Refused { status: StatusCode::PAYMENT_REQUIRED, message: Phrase::Verbatim(message), .. } = error
+    else {
+        return None;
+    };
     wire::affordable_tokens(message)
 }
 
@@ -56,7 +60,9 @@ fn lowered(error: &UpstreamError, call: &ModelCall, prompt: PromptSize, sent: Op
     let overflow = match error {
         UpstreamError::Overflow { figures, .. } => figures,
         UpstreamError::Refused {
-            status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY, message, ..
+            status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY,
+            message: Phrase::Verbatim(message),
+            ..
         } => {
             return wire::accepted_limit(message, sent);
         }

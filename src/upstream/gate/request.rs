@@ -5,11 +5,12 @@ use bytes::Bytes;
 use super::{LimitRefusals, ModelCall, PromptSize};
 use crate::chat::CallPurpose;
 use crate::content::Object;
-use crate::upstream::fit::{self, Ceiling, Ceilings};
+use crate::upstream::fit::{self, Ceiling, CeilingCause, Ceilings};
 use crate::upstream::provider_route::ProviderRoute;
 use crate::upstream::rules::raises_the_bill;
 use crate::upstream::scrub::without_links_and_marks;
 use crate::wire::{BodyDraft, LEAST_STORY_TOKENS, Messages, RequestBody};
+use crate::words::{Phrase, phrase};
 
 /// The longest reply on a budget, which no current model exceeds. A reservation of more would mean nothing.
 const MOST_BUDGETED_TOKENS: usize = 128_000;
@@ -20,7 +21,7 @@ pub struct OutgoingRequest {
     pub headers: Vec<(&'static str, String)>,
     /// Less our links and marks.
     pub bytes: Bytes,
-    pub adjustments: Vec<String>,
+    pub adjustments: Vec<Phrase>,
     pub prompt: PromptSize,
     pub reply_limit: Option<usize>,
     pub is_streamed: bool,
@@ -73,15 +74,12 @@ fn ceilings(route: &ProviderRoute, call: &ModelCall, prompt: PromptSize, refusal
     let of_player = route.endpoint.account.limits().and_then(|limits| limits.max_tokens);
     let has_budget = route.endpoint.is_on_budget();
     let binding = [
-        ceiling(of_player.map(|tokens| tokens.get() as usize), "the player's `max_tokens` limit"),
-        ceiling(refusals.affordable, "all that the provider's balance pays for"),
-        ceiling(has_budget.then_some(MOST_BUDGETED_TOKENS), "the most on a budget"),
+        ceiling(of_player.map(|tokens| tokens.get() as usize), CeilingCause::PlayersLimit),
+        ceiling(refusals.affordable, CeilingCause::Balance),
+        ceiling(has_budget.then_some(MOST_BUDGETED_TOKENS), CeilingCause::Budget),
     ];
     let room = context_room(route, call, prompt).into_iter().chain(route.reduced_reply_limit()).min();
-    let technical = [
-        ceiling(room, "to leave the prompt room in the context"),
-        ceiling(refusals.lowered, "since the provider refused more"),
-    ];
+    let technical = [ceiling(room, CeilingCause::Context), ceiling(refusals.lowered, CeilingCause::Refusal)];
     Ceilings {
         technical: technical.into_iter().flatten().min_by_key(|ceiling| ceiling.tokens),
         binding: binding.into_iter().flatten().min_by_key(|ceiling| ceiling.tokens),
@@ -119,5 +117,5 @@ fn keep_to_the_price(draft: &mut BodyDraft) {
         _ => raises_the_bill(name) || !is_plain(name),
     };
     let unfit: Vec<_> = options.names().filter(is_unfit).map(str::to_owned).collect();
-    fit::remove(draft, &unfit, "a player cannot set that on the host's key");
+    fit::remove(draft, &unfit, phrase!("dropped-costly"));
 }

@@ -46,7 +46,12 @@ mod tests {
 
     fn refused(status: u16, retry_after: Option<&'static str>) -> UpstreamError {
         let retry_after = retry_after.map(HeaderValue::from_static);
-        UpstreamError::Refused { status: status.try_into().unwrap(), message: String::new(), code: None, retry_after }
+        UpstreamError::Refused {
+            status: status.try_into().unwrap(),
+            message: crate::words::Phrase::verbatim(""),
+            code: None,
+            retry_after,
+        }
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::wire::body::thinking_budget;
 use crate::wire::settings::BodySettings;
 use crate::wire::tools::{self, Function, ToolChoice};
 use crate::wire::{BodyDraft, ThinkingControl};
+use crate::words::phrase;
 
 /// The options that this API takes for every model, besides the common ones. The last three are its own.
 const OWN_OPTIONS: [&str; 5] =
@@ -95,7 +96,7 @@ fn thinking_for(effort: Option<&str>, draft: &BodyDraft) -> Option<Value> {
 fn stop_sequences(stops: &[String], draft: &mut BodyDraft) -> Option<Value> {
     let kept: Vec<_> = stops.iter().filter(|stop| !stop.trim().is_empty()).collect();
     if kept.len() < stops.len() {
-        draft.note("dropped blank `stop` texts: Claude refuses them");
+        draft.note(phrase!("adjusted-blank-stops"));
     }
     if kept.is_empty() { None } else { Some(json!(kept)) }
 }

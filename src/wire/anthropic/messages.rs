@@ -10,6 +10,7 @@ use crate::wire::BodyDraft;
 use crate::wire::marks::MarkPlan;
 use crate::wire::media::{self, Media};
 use crate::wire::turns::{Dialogue, SpeakerTurn, TurnMessage, TurnPart, arguments_of};
+use crate::words::phrase;
 
 const PICTURE_KINDS: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 
@@ -114,7 +115,7 @@ fn attachment_block<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Bl
             Block::Document { source: Source::Base64 { media_type: kind, data } }
         }
         _ => {
-            draft.note(media::LEFT_OUT);
+            draft.note(phrase!("adjusted-attachment"));
             Block::Text { text: media::PLACEHOLDER, mark: None }
         }
     }

@@ -72,8 +72,7 @@ impl CandidateReader {
             "STOP" => Some(StopReason::Finished),
             "MAX_TOKENS" | "CONTINUATION" => Some(StopReason::Length),
             "MALFORMED_FUNCTION_CALL" | "MALFORMED_RESPONSE" | "UNEXPECTED_TOOL_CALL" | "TOO_MANY_TOOL_CALLS" => {
-                let message = format!("Gemini gave up on its reply ({name}); regenerate it");
-                return Err(AnswerError::Embedded(message.into()));
+                return Err(AnswerError::GaveUp(name.into()));
             }
             // `SAFETY`, `RECITATION`, `PROHIBITED_CONTENT`, `OTHER`, and a list that grows.
             _ => Some(StopReason::Filtered),

@@ -11,6 +11,7 @@ use crate::wire::body::thinking_budget;
 use crate::wire::settings::BodySettings;
 use crate::wire::tools::{self, Function, ToolChoice};
 use crate::wire::{BodyDraft, ThinkingControl};
+use crate::words::phrase;
 
 const MAX_STOPS: usize = 5;
 /// The options that this API takes for every model, besides the common ones.
@@ -73,7 +74,7 @@ fn generation_config<'a>(options: &'a Options, draft: &mut BodyDraft) -> Generat
     let mut stops: Vec<_> = options.stops().iter().filter(|stop| !stop.is_empty()).collect();
     if stops.len() > MAX_STOPS {
         stops.truncate(MAX_STOPS);
-        draft.note("kept only the first five `stop` texts: Gemini takes no more");
+        draft.note(phrase!("adjusted-stops"));
     }
     let format = options.response_format.as_ref().filter(|format| format["type"] != "text");
     let effort = options.reasoning_effort.as_deref();

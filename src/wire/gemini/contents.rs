@@ -9,6 +9,7 @@ use crate::content::Role;
 use crate::wire::BodyDraft;
 use crate::wire::media::{self, Media};
 use crate::wire::turns::{Dialogue, SpeakerTurn, TurnPart, arguments_of};
+use crate::words::phrase;
 
 /// What Gemini takes in place of a signature, for a call that another model made.
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
@@ -103,7 +104,7 @@ fn attachment_part<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Par
         Some(Media::Inline { kind, data }) => Part::InlineData { mime_type: kind, data },
         Some(Media::Link(url)) => Part::FileData { mime_type: picture_kind(url), file_uri: url },
         None => {
-            draft.note(media::LEFT_OUT);
+            draft.note(phrase!("adjusted-attachment"));
             Part::Text(media::PLACEHOLDER)
         }
     }

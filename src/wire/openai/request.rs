@@ -11,17 +11,18 @@ use super::parts::{read_attachment, take_calls, take_text};
 use crate::chat::{Attachment, ChatRequest, Extras, Message, Options, ProviderData, surrogates};
 use crate::content::{Object, Role};
 use crate::wire::{RequestError, limits};
+use crate::words::phrase;
 
 /// Reads the body of `POST /v1/chat/completions`. Its `model` is empty if it names none.
 pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
     limits::check_values(body)?;
     let invalid =
-        |problem: &dyn fmt::Display| RequestError::Invalid(format!("the request is not a chat completion: {problem}"));
+        |problem: &dyn fmt::Display| RequestError::Invalid(phrase!("request-not-chat", detail = problem.to_string()));
     let text = std::str::from_utf8(body).map_err(|error| invalid(&error))?;
     let WireRequest { model, messages, fields } =
         serde_json::from_str(&surrogates::mend(text)).map_err(|error| invalid(&error))?;
     if messages.is_empty() {
-        return Err(invalid(&"`messages` is missing or empty"));
+        return Err(RequestError::Invalid(phrase!("request-no-messages")));
     }
     limits::check_messages(messages.len())?;
     limits::check_fields(fields.len())?;
@@ -30,7 +31,7 @@ pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
         options.push(name, json);
     }
     if options.get::<f64>("n").is_some_and(|n| n > 1.0) {
-        return Err(RequestError::Invalid("`n` must be 1; regenerate for another reply".into()));
+        return Err(RequestError::Invalid(phrase!("request-several-replies")));
     }
     Ok(ChatRequest { model, messages: messages.into_iter().map(read_message).collect(), options })
 }

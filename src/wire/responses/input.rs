@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::ids::{ItemKind, ResponseId};
 use crate::chat::{Attachment, Extras, Message, ProviderData, ToolCall};
 use crate::content::{Object, Role};
+use crate::words::{Phrase, phrase};
 
 /// The items of one request, some of which may only name an earlier reply.
 #[derive(Debug, Default)]
@@ -27,13 +28,15 @@ pub struct UnknownItemError(pub String);
 
 impl Input {
     /// Reads a string or a list of items. The error says what is wrong.
-    pub(super) fn read(input: &Value) -> Result<Self, String> {
+    pub(super) fn read(input: &Value) -> Result<Self, Phrase> {
         let items = match input {
             Value::String(text) => return Ok(Self(vec![InputItem::Message(Message::new(Role::User, &**text))])),
             Value::Array(items) if !items.is_empty() => items,
-            _ => return Err("`input` is missing or empty".into()),
+            _ => return Err(phrase!("input-missing")),
         };
-        let read = |(at, item)| read_item(item).map_err(|problem| format!("`input[{at}]` {problem}"));
+        let read = |(at, item): (usize, _)| {
+            read_item(item).map_err(|problem| phrase!("input-item-wrong", at = at, problem = problem))
+        };
         let items: Vec<_> = items.iter().enumerate().map(read).collect::<Result<_, _>>()?;
         let mut referenced = HashSet::new();
         for item in &items {
@@ -42,7 +45,7 @@ impl Input {
                 && let Some(named) = ResponseId::of_item(id)
                 && !referenced.insert(named)
             {
-                return Err("`input` refers to one item twice".into());
+                return Err(phrase!("input-repeated-item"));
             }
         }
         Ok(Self(items))
@@ -108,12 +111,13 @@ fn add_call(messages: &mut Vec<Message>, call: ToolCall, reasoning: &str) {
     messages.push(message);
 }
 
-fn read_item(item: &Value) -> Result<InputItem, String> {
-    let text = |name: &str| item[name].as_str().map(str::to_owned).ok_or_else(|| format!("has no `{name}`"));
+fn read_item(item: &Value) -> Result<InputItem, Phrase> {
+    let text =
+        |name: &str| item[name].as_str().map(str::to_owned).ok_or_else(|| phrase!("input-lacks-field", name = name));
     let implied = if item["role"].is_null() && item["id"].is_string() { "item_reference" } else { "message" };
     Ok(match item["type"].as_str().unwrap_or(implied) {
         "message" => {
-            let role = serde_json::from_value(item["role"].clone()).map_err(|_| "has no known `role`")?;
+            let role = serde_json::from_value(item["role"].clone()).map_err(|_| phrase!("input-lacks-role"))?;
             InputItem::Message(read_message(role, &item["content"], Extras::default())?)
         }
         "item_reference" => InputItem::Reference(text("id")?),
@@ -129,12 +133,12 @@ fn read_item(item: &Value) -> Result<InputItem, String> {
             InputItem::Message(read_message(Role::Tool, &item["output"], extras)?)
         }
         other => {
-            return Err(format!("is a {other:.40}, which this proxy does not take; turn that tool off in the client"));
+            return Err(phrase!("input-unknown-kind", kind = format!("{other:.40}")));
         }
     })
 }
 
-fn read_message(role: Role, content: &Value, mut extras: Extras) -> Result<Message, String> {
+fn read_message(role: Role, content: &Value, mut extras: Extras) -> Result<Message, Phrase> {
     let text = match content {
         Value::String(text) => text.as_str().into(),
         Value::Array(parts) => {
@@ -142,7 +146,7 @@ fn read_message(role: Role, content: &Value, mut extras: Extras) -> Result<Messa
             extras.attachments = attachments.map(read_attachment).collect::<Result<_, _>>()?;
             join_texts(parts).into()
         }
-        _ => return Err("has no content as text or a list of parts".into()),
+        _ => return Err(phrase!("input-lacks-content")),
     };
     Ok(Message { role, text, extras: extras.unless_empty() })
 }
@@ -152,12 +156,12 @@ fn join_texts(parts: &[Value]) -> String {
 }
 
 /// Reads a picture or a file. A file is kept in its Chat Completions form, which the providers' writers know.
-fn read_attachment(part: &Value) -> Result<Attachment, String> {
+fn read_attachment(part: &Value) -> Result<Attachment, Phrase> {
     if let Some(url) = part["image_url"].as_str() {
         return Ok(Attachment::Picture { url: url.into(), detail: part["detail"].as_str().map(Into::into) });
     }
     if !part["file_data"].is_string() {
-        return Err("has a part with no `text`, `image_url` or `file_data`; this proxy keeps no uploaded files".into());
+        return Err(phrase!("input-unknown-part"));
     }
     let file = json!({ "filename": part["filename"], "file_data": part["file_data"] });
     Ok(Attachment::Other(ProviderData(Object::from_iter([("type".into(), json!("file")), ("file".into(), file)]))))

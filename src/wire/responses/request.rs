@@ -6,6 +6,7 @@ use super::{Input, ResponseId};
 use crate::chat::{Options, surrogates};
 use crate::content::Object;
 use crate::wire::{RequestError, limits};
+use crate::words::phrase;
 
 /// Fields that steer only OpenAI's own service. No provider is sent them.
 const IGNORED_FIELDS: [&str; 7] =
@@ -31,7 +32,7 @@ pub struct ResponsesRequest {
 /// Reads the body of `POST /v1/responses`.
 pub fn read_request(body: &[u8]) -> Result<ResponsesRequest, RequestError> {
     limits::check_values(body)?;
-    let invalid = |problem: String| RequestError::Invalid(format!("this is no request for a response: {problem}"));
+    let invalid = |problem: String| RequestError::Invalid(phrase!("request-not-response", detail = problem));
     let text = str::from_utf8(body).map_err(|error| invalid(error.to_string()))?;
     let mut fields: Object =
         serde_json::from_str(&surrogates::mend(text)).map_err(|error| invalid(error.to_string()))?;
@@ -39,20 +40,19 @@ pub fn read_request(body: &[u8]) -> Result<ResponsesRequest, RequestError> {
     fields.retain(|name, value| !value.is_null() && !IGNORED_FIELDS.contains(&name.as_str()));
     for name in REFUSED_FIELDS {
         if fields.shift_remove(name).is_some_and(|value| value != false) {
-            let fix = "leave it out, and send the history as `input` or `previous_response_id`";
-            return Err(RequestError::Invalid(format!("this proxy does not take `{name}`; {fix}")));
+            return Err(RequestError::Invalid(phrase!("request-refused-field", name = name)));
         }
     }
     let mut take_text = |name: &str| match fields.shift_remove(name) {
         None => Ok(None),
         Some(Value::String(text)) => Ok(Some(text)),
-        Some(_) => Err(invalid(format!("`{name}` must be text"))),
+        Some(_) => Err(RequestError::Invalid(phrase!("request-field-not-text", name = name))),
     };
     Ok(ResponsesRequest {
         model: take_text("model")?.unwrap_or_default(),
         instructions: take_text("instructions")?.filter(|text| !text.is_empty()),
         previous: take_text("previous_response_id")?.map(|id| ResponseId::parse(&id)),
-        input: Input::read(&fields.shift_remove("input").unwrap_or_default()).map_err(invalid)?,
+        input: Input::read(&fields.shift_remove("input").unwrap_or_default()).map_err(RequestError::Invalid)?,
         is_stored: fields.shift_remove("store").is_none_or(|store| store != false),
         options: read_options(fields),
     })

@@ -32,7 +32,7 @@ const ROUTES: &[(&str, &str, Reach)] = &[
     ("GET", "/healthz", Open),
     ("GET", "/admin /admin/ /player /player/ /admin/files/{*path}", Open),
     ("GET", "/frame /carrier /e/frame /files/{*path}", Open),
-    ("GET", "/metrics /setup /providers /imports /players /players/{name}", Admin),
+    ("GET", "/metrics /openapi.json /setup /providers /imports /players /players/{name}", Admin),
     ("POST", "/imports /players /players/{name}/key /players/{name}/gifts", Admin),
     ("POST", "/upstreams/{name}/models /upstreams/{name}/test /upstreams/{name}/default", Admin),
     ("PUT", "/upstreams/{name} /players/{name}", Admin),
@@ -126,7 +126,8 @@ fn the_table_has_every_route_in_the_source() {
     let declaration = Regex::new(r#"(?s)\.route\(\s*"([^"]+)",(.*?)(?:\.route\w*\(|;|\n\})"#).unwrap();
     let method = Regex::new(r"(?:^|[\s.])(get|post|put|patch|delete)\(").unwrap();
     let listed: BTreeSet<_> = routes().map(|(method, path, _)| format!("{method} {path}")).collect();
-    let mut found = 0;
+    let described = Regex::new(r#"#\[utoipa::path\(\s*(\w+),\s*path = "([^"]+)""#).unwrap();
+    let mut found = BTreeSet::new();
     for file in walkdir::WalkDir::new("src").into_iter().flatten() {
         let source = std::fs::read_to_string(file.path()).unwrap_or_default();
         for (start, _) in source.match_indices(".route(") {
@@ -138,13 +139,12 @@ fn the_table_has_every_route_in_the_source() {
             if methods.is_empty() {
                 methods.push("GET".into());
             }
-            for method in methods {
-                found += 1;
-                assert!(listed.contains(&format!("{method} {}", &route[1])), "add {method} {} to the table", &route[1]);
-            }
+            found.extend(methods.iter().map(|method| format!("{method} {}", &route[1])));
         }
+        found
+            .extend(described.captures_iter(&source).map(|route| format!("{} {}", route[1].to_uppercase(), &route[2])));
     }
-    assert!(found >= listed.len(), "only {found} routes were found in the source");
+    assert_eq!(Vec::from_iter(found.symmetric_difference(&listed)), [""; 0], "in only the source or only the table");
 }
 
 #[test]

@@ -1,0 +1,21 @@
+store-folder = The proxy cannot use { $path }. { $cause } Check data_dir in the config file.
+store-in-use = Another agentrp-proxy is already using { $path }. Stop it, or set another data_dir in the config file.
+store-too-new = The data has format { $found }, and this agentrp-proxy reads up to format { $known }, so upgrade it.
+store-full = The disk that holds the data is full or cannot be written, so nothing was stored. Free some space and try again.
+store-locked = Another program has locked the database, so nothing was stored. Close it and try again.
+store-unreachable = The database cannot be reached. { $cause } Try again in a moment. If this lasts, the host should check the database and its address.
+store-unconfirmed = The database went away before it confirmed the change. { $cause } See whether the change was made, or try again.
+store-url = database_url in the config file is wrong: { $fault }.
+store-over-quota = That would take your uploads past their limit of { $limit } MiB. Delete something, or ask the host for more.
+store-backup = The proxy cannot write the backup { $path }: { $cause }. No file was left there.
+store-copy = Nothing was copied: { $cause }.
+store-unsynced = The disk failed to confirm what was stored, so a power cut could lose it. { $cause } Check the disk.
+store-damaged = The stored data is damaged. Restore a backup.
+store-failed = The database failed: { $cause }
+store-server-says = The server says “{ $words }”.
+store-no-answer = It does not answer.
+store-busy = All connections to it are busy.
+store-slow = It did not finish a statement in time.
+store-certificate-host = Its certificate is for another host. Use the name in it, or sslmode=verify-ca.
+store-certificate-old = Its certificate is older than X.509's version 3. Issue it again, with a subjectAltName.
+store-certificate-untrusted = Its certificate is not trusted: { $cause }. The address's sslrootcert must name the authority that signed it.

@@ -1,0 +1,13 @@
+limit-listed = { $names }
+limit-none-listed = 无
+limit-upstream-not-listed = 主机没有向你开放服务商“{ $name }”，可以请主机修改。你可用的服务商：{ $listed }。
+limit-address-holds-key = “{ $name }”的地址里含有主机的密钥，因此无法使用你自己的。请到 /player 删除它。
+limit-own-key-unreadable = 你为“{ $name }”保存的密钥已无法读取。请到 /player 重新输入。
+limit-revoked = 玩家“{ $name }”已被停用。请联系主机。
+limit-no-prices = 服务商“{ $name }”没有设置价格，无法计算你的每月费用限额。请主机设置价格，免费的话设为 0。
+limit-model-not-offered = 主机没有提供模型“{ $model }”。请另选一个、请主机开放，或到 /player 设置自己的密钥。
+limit-concurrent = 你同时进行的回复已达到 { $limit } 条的限额。请等其中一条结束后再试。
+limit-monthly-used = 你本月 { $limit } 的费用限额已用完，将在 { $day } 00:00（UTC）重置。
+limit-daily-used = 你今天 { $limit } Token 的限额已用完，将在 { $day } 00:00（UTC）重置。
+limit-monthly-reserved = 正在生成的回复可能用完你本月 { $limit } 的费用限额。请等其中一条结束后再试。
+limit-daily-reserved = 正在生成的回复可能用完你今天 { $limit } Token 的限额。请等其中一条结束后再试。

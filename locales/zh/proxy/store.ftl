@@ -1,0 +1,21 @@
+store-folder = 代理无法使用 { $path }。{ $cause }请检查配置文件里的 data_dir。
+store-in-use = 另一个 agentrp-proxy 正在使用 { $path }。请停止它，或在配置文件里另设 data_dir。
+store-too-new = 数据的格式版本是 { $found }，而这个 agentrp-proxy 最高只能读取 { $known }，请升级。
+store-full = 存放数据的磁盘已满或无法写入，什么都没有保存。请腾出空间后重试。
+store-locked = 另一个程序锁住了数据库，什么都没有保存。请关闭它后重试。
+store-unreachable = 无法连接数据库。{ $cause }请稍后重试。如果一直如此，主机需要检查数据库及其地址。
+store-unconfirmed = 数据库还没确认这次修改就断开了。{ $cause }请查看修改是否已生效，或重试。
+store-url = 配置文件里的 database_url 有误：{ $fault }。
+store-over-quota = 这会让你上传的文件超过 { $limit } MiB 的限额。请删除一些内容，或请主机提高限额。
+store-backup = 代理无法写入备份 { $path }：{ $cause }。那里没有留下任何文件。
+store-copy = 没有复制任何内容：{ $cause }。
+store-unsynced = 磁盘没能确认已保存的内容，断电时可能丢失。{ $cause }请检查磁盘。
+store-damaged = 保存的数据已损坏。请从备份恢复。
+store-failed = 数据库出错：{ $cause }
+store-server-says = 服务器报告：“{ $words }”。
+store-no-answer = 它没有响应。
+store-busy = 所有连接都在使用中。
+store-slow = 它没能按时执行完一条语句。
+store-certificate-host = 它的证书属于另一个主机名。请使用证书里的名称，或改用 sslmode=verify-ca。
+store-certificate-old = 它的证书早于 X.509 第 3 版。请重新签发，并带上 subjectAltName。
+store-certificate-untrusted = 它的证书不受信任：{ $cause }。地址里的 sslrootcert 必须指向签发它的机构。
