@@ -59,7 +59,8 @@ export function takeDraft(node) {
 
 function showDraft() {
   // A view may have the reply before the activity says that it is done.
-  const draft = play.draft?.node === story.view?.messages.at(-1)?.node ? null : play.draft;
+  const isStored = story.view?.messages.some(({ node }) => node === play.draft?.node);
+  const draft = isStored ? null : play.draft;
   if (draft?.node !== shown?.node) {
     shown?.element.remove();
     shown = draft ? new DraftView(draft) : undefined;

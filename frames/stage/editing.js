@@ -1,8 +1,8 @@
 // The boxes in which messages are rewritten. What is typed in one stays until the player saves or discards it.
 
-import { ask } from "../common/dialogs.js";
 import { fill, h } from "../common/dom.js";
 import { t } from "../common/words.js";
+import { askOnce } from "./asking.js";
 import { play } from "./play.js";
 import { base, story } from "./story.js";
 
@@ -121,7 +121,10 @@ export async function settleEdits(nodes) {
   const unsaved = nodes.flatMap((node) => editors.get(node) ?? []).filter((editor) => editor.isChanged);
   if (unsaved.length === 0) return true;
   const [save, discard] = [t("story-save"), t("story-discard")];
-  const answer = await ask(t("story-unsaved-title"), t("story-unsaved", { count: unsaved.length }), [save, discard]);
+  const answer = await askOnce(t("story-unsaved-title"), t("story-unsaved", { count: unsaved.length }), [
+    save,
+    discard,
+  ]);
   if (answer === null) return false;
   for (const editor of unsaved) {
     if (answer === discard) editor.close();

@@ -33,7 +33,7 @@ export async function mayBeginAgain() {
     const answer = await askOnce(t("story-begin-again-title"), t("story-begin-again-effect"), [t("story-begin-again")]);
     if (answer === null) return false;
   }
-  return document.querySelector("dialog[open]") === null && settleAll();
+  return settleAll();
 }
 
 /** @param {number} index */

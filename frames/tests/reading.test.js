@@ -60,6 +60,26 @@ test("a reply streams as Markdown without its update, and stays where it is when
   assert.equal(await page.evaluate(() => globalThis.texts.size), 1, "the reply vanished or doubled for a moment");
 });
 
+test("a stream sends each part of a reply once, and a page that opens meanwhile has all of it", async () => {
+  const { chat, page } = await stageOf(card({}));
+  await page.evaluate(() => {
+    globalThis.sent = "";
+    const stream = new EventSource(`${location.pathname}/events`);
+    stream.onmessage = ({ data }) => (globalThis.sent += JSON.parse(data).draft?.reply ?? "");
+  });
+  const sent = (text) => eventually(async () => assert.equal(await page.evaluate(() => globalThis.sent), text));
+  const [middle, end] = [gate(), gate()];
+  await enter(page, "Well?", ["雨停了。", middle.opened, "Go now.", end.opened]);
+  await sent("雨停了。");
+  const late = await chat.openStage();
+  await late.locator(".draft", { hasText: "雨停了。" }).waitFor();
+  middle.open();
+  await sent("雨停了。Go now.");
+  for (const tab of [page, late]) await tab.locator(".draft p", { hasText: /^雨停了。Go now\.$/ }).waitFor();
+  end.open();
+  await idle(page);
+});
+
 test("dialogue is set off in a message with HTML too, but not inside the card's own elements", async () => {
   const { page } = await stageOf(card({ greetings: ['"Spoken," she says.\n\n<div>"A sign"</div>'] }));
   const frame = page.frameLocator("article iframe");

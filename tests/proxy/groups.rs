@@ -195,3 +195,23 @@ fn a_group_game_began_afresh_only_if_it_had_replies_that_are_not_known() {
     let is_afresh = |mut chat: Chat| chat.say(&proxy, "News?", "Fog.").contains("began afresh");
     assert_eq!([played, new, greeted].map(is_afresh), [true, false, false]);
 }
+
+#[test]
+fn the_stage_regenerates_from_a_part_of_the_last_round_only() {
+    let proxy = Proxy::start();
+    let mut chat = pair(&proxy, json!({ "order": "list" }));
+    for (line, first, second) in [("News?", "Fog.", "Rain."), ("More?", "Hail.", "Snow.")] {
+        proxy.upstream.will(first);
+        chat.say(&proxy, line, second);
+    }
+    let before = chat.staged(&proxy);
+    let from = |place: usize| chat.act(&proxy, &json!({ "regenerateFrom": { "node": before[place]["node"] } }));
+    for greeting_line_or_earlier_part in [1, 4, 5] {
+        assert!(from(greeting_line_or_earlier_part).error().contains("moved on"));
+    }
+    proxy.upstream.will("Sun.");
+    proxy.upstream.will("Wind.");
+    from(6).ok();
+    let parts: Vec<_> = chat.staged(&proxy)[5..].iter().map(|part| json!([part["name"], part["text"]])).collect();
+    assert_eq!(json!(parts), json!([["Sam", "More?"], ["Mira", "Sun."], ["Орен", "Wind."]]));
+}

@@ -158,3 +158,18 @@ fn edits_of_several_replies_that_open_with_figures_are_kept() {
     chat.say(&proxy, "I try door 4.", "It is locked.");
     assert_eq!((in_prompt(&proxy, "misses").len(), &chat.state(&proxy)["hp"]), (3, &json!(47)));
 }
+
+#[test]
+fn the_reasoning_of_both_halves_of_a_reply_is_kept_for_the_stage_and_not_for_the_model() {
+    let mut proxy = Proxy::start();
+    let mut chat = proxy.started(&game_card(), json!({}));
+    chat.say(&proxy, "I jump.", "<think>Too high.</think>You fall");
+    proxy.upstream.will("<think>Softly.</think> into hay.");
+    chat.act(&proxy, &json!({ "continue": {} })).ok();
+    assert!(!proxy.upstream.prompt().contains("Too high."));
+
+    proxy.restart();
+    let session = proxy.get(&format!("sessions/{}", chat.session));
+    let url = format!("{}/messages/{}", session["stage_url"].as_str().unwrap(), chat.staged(&proxy)[2]["node"]);
+    assert_eq!(proxy.call("GET", &url, &[], b"").ok().json()["reasoning"], "Too high.\n\nSoftly.");
+}
