@@ -1,7 +1,7 @@
 // What has been entered in the provider form, and the request that it makes.
 
 import { useState } from "preact/hooks";
-import { type Bound, isSame } from "../forms/index.ts";
+import { type Bound, isSame, type Json } from "../forms/index.ts";
 import { secretFault, t, tidySecret } from "../shell/index.ts";
 import type { KnownProvider, Provider, ProviderChanges } from "./providers.ts";
 
@@ -17,7 +17,11 @@ export interface Header {
   isSaved: boolean;
 }
 
-type Settings = Omit<ProviderChanges, "prices" | "headers"> & { prices?: Prices | null; headers?: Header[] };
+type Settings = Omit<ProviderChanges, "prices" | "headers" | "extra_body"> & {
+  extra_body?: Record<string, unknown> | Json;
+  prices?: Prices | null;
+  headers?: Header[];
+};
 
 export type FieldOf = <Key extends keyof Settings>(key: Key) => Bound<Settings[Key]>;
 
@@ -36,12 +40,18 @@ export function useChanges(known: KnownProvider, stored: Provider | undefined) {
   return { field, isDirty: !isSame(changes, start), toBody: () => toBody(changes, savedNames) };
 }
 
-function toBody({ api_key: typedKey, prices, headers, ...rest }: Settings, savedNames: string[]): ProviderChanges {
+function toBody(
+  { api_key: typedKey, prices, headers, extra_body: added, ...rest }: Settings,
+  savedNames: string[],
+): ProviderChanges {
   const key = tidySecret(typedKey ?? "");
   const fault = secretFault(key);
   if (fault) throw new Error(t("setup-bad-key", { fault }));
+  if (Array.isArray(added) || (added !== undefined && typeof added !== "object"))
+    throw new Error(t("setup-extra-not-object"));
   return {
     ...rest,
+    extra_body: added,
     api_key: key || null,
     prices: prices && wholePrices(prices),
     headers: headers && headerChanges(headers, savedNames),

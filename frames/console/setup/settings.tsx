@@ -112,14 +112,13 @@ export function PromptFields({ field }: { field: FieldOf }) {
 
 /** What is taken from, and added to, every request. */
 export function RequestFields({ field }: { field: FieldOf }) {
-  const added = field("extra_body");
   return (
     <>
       <WordsField label={t("setup-drop")} hint={t("setup-drop-hint")} autocapitalize="off" {...field("drop_fields")} />
       <JsonField
         label={t("setup-extra")}
         hint={t("setup-extra-hint", { example: '{"thinking": {"type": "disabled"}}' })}
-        {...added}
+        {...field("extra_body")}
       />
       <HeadersField {...field("headers")} />
     </>

@@ -89,6 +89,7 @@ setup-drop = Fields to drop
 setup-drop-hint = With commas between them, as in: seed, generationConfig.topK
 setup-extra = Fields to add
 setup-extra-hint = JSON, as in { $example }
+setup-extra-not-object = “Fields to add” must be a JSON object, in curly brackets.
 setup-headers = Headers
 setup-headers-hint = Their values are stored encrypted, and never shown again.
 setup-header = Header

@@ -88,6 +88,7 @@ setup-drop = 要去除的字段
 setup-drop-hint = 用逗号分隔，例如：seed, generationConfig.topK
 setup-extra = 要添加的字段
 setup-extra-hint = JSON 格式，例如 { $example }
+setup-extra-not-object = “要添加的字段”必须是用花括号括起来的 JSON 对象。
 setup-headers = 请求头
 setup-headers-hint = 它们的值会加密保存，之后不再显示。
 setup-header = 请求头名称
