@@ -23,15 +23,15 @@ use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Extension, Json, Router};
+use axum::{Extension, Router};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::http::{ApiError, ApiResult, App, Routes, Shared, browser_file, page, sync_before_answering};
+use crate::words::phrase;
 pub use openapi::document;
 use visitor::{OwnerLibrary, require_admin, require_player};
 
@@ -91,11 +91,6 @@ impl<T> FromIterator<T> for List<T> {
     }
 }
 
-// TRANSITIONAL
-fn list(items: impl IntoIterator<Item = Value>) -> Json<Value> {
-    Json(json!({ "object": "list", "data": Value::from_iter(items) }))
-}
-
 /// Returns a file that a browser saves and never interprets.
 fn download(filename: &str, content: impl Into<Body>) -> Response {
     let disposition = format!("attachment; filename*=UTF-8''{}", utf8_percent_encode(filename, NON_ALPHANUMERIC));
@@ -116,7 +111,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> ApiResult<Self> {
         axum::extract::Query::try_from_uri(&parts.uri)
             .map(|query| Self(query.0))
-            .map_err(|error| ApiError::bad_request(error.body_text()))
+            .map_err(|error| ApiError::bad_request(phrase!("request-bad-address", detail = error.body_text())))
     }
 }
 

@@ -26,13 +26,6 @@ mod tagged;
 mod texts;
 mod wording;
 
-// TRANSITIONAL
-impl crate::words::Worded for AssemblyError {
-    fn phrase(&self) -> crate::words::Phrase {
-        crate::words::Phrase::verbatim(self)
-    }
-}
-
 #[cfg(test)]
 mod tests;
 

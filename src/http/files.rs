@@ -13,7 +13,7 @@ use crate::{import, sandbox};
 /// Returns one of our own pages, which never runs inline code and is never framed.
 pub fn page(path: &str) -> ApiResult {
     let policy = "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-    let html = sandbox::browser_file(path).ok_or_else(|| ApiError::not_found("there is no such page"))?;
+    let html = sandbox::browser_file(path).ok_or_else(|| ApiError::not_found(phrase!("request-no-file")))?;
     Ok((
         [(CONTENT_SECURITY_POLICY, policy), (REFERRER_POLICY, "no-referrer")],
         typed("text/html; charset=utf-8", "no-store", html),
@@ -31,7 +31,7 @@ pub async fn browser_file(Path(path): Path<String>) -> ApiResult {
     };
     let (kind, text) = kind
         .zip(library.or_else(|| sandbox::browser_file(&path)))
-        .ok_or_else(|| ApiError::not_found("there is no such file"))?;
+        .ok_or_else(|| ApiError::not_found(phrase!("request-no-file")))?;
     Ok(typed(kind, if library.is_some() { "max-age=3600" } else { "no-cache" }, text))
 }
 

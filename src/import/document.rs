@@ -51,7 +51,7 @@ pub fn empty_document(kind: Kind) -> Result<Value> {
         Kind::Book => json!({ "name": "New book", "entries": {} }),
         Kind::Preset => empty_preset(),
         Kind::Regex => json!([{
-            "scriptName": "New rule", "findRegex": "", "replaceString": "", "trimStrings": [], "placement": [2],
+            "scriptName": "", "findRegex": "", "replaceString": "", "trimStrings": [], "placement": [2],
             "disabled": false, "markdownOnly": false, "promptOnly": false, "minDepth": null, "maxDepth": null,
         }]),
         Kind::Script => json!({ "type": "script", "name": "New script", "enabled": true, "content": "" }),

@@ -10,7 +10,7 @@ use super::protocol::{CALL_CPU_TIME, Footprint, FromWorker, SnapshotKey, ToWorke
 use super::{CallError, CpuBudget, Failure, Host, Question, Sandbox, SandboxCall, SandboxDown, Unanswered};
 use crate::chat::Category;
 use crate::content::Object;
-use crate::words::phrase;
+use crate::words::{Phrase, phrase};
 
 /// A worker is sure to give memory back only by ending, so one whose heap has grown past this is not used again.
 const MAX_REUSED_HEAP_BYTES: usize = 32 << 20;
@@ -73,7 +73,7 @@ impl Lease<'_> {
                     self.count(footprint);
                     self.worker = Some(worker);
                     return open(&result, host).map_err(|error| CallError::Piece {
-                        failure: Failure::new(Category::Output, error.to_string()),
+                        failure: Failure::new(Category::Output, Phrase::verbatim(error)),
                         script: None,
                     });
                 }

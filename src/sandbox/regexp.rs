@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::fuel::Fuel;
 use super::{CpuBudget, Failure};
 use crate::chat::Category;
-use crate::words::phrase;
+use crate::words::{Phrase, phrase};
 
 const FUEL: u32 = 2_000;
 /// What every search may use besides, however much others have used.
@@ -75,7 +75,7 @@ impl JsRegex {
     pub fn find_within(&self, text: &str, shared: &mut Backtracking) -> Result<Vec<Captures>, Failure> {
         let found = ENGINE.with_borrow_mut(|slot| {
             let engine = slot.take().map_or_else(RegexEngine::start, Ok);
-            let engine = engine.map_err(|error| Failure::new(Category::Unavailable, error.to_string()))?;
+            let engine = engine.map_err(|error| Failure::new(Category::Unavailable, Phrase::verbatim(error)))?;
             slot.insert(engine).run(self, text, shared)
         })?;
         if found.is_empty() {
@@ -139,10 +139,10 @@ impl RegexEngine {
             } else if error.contains("memory") {
                 Failure::new(Category::Memory, phrase!("failure-pattern-memory"))
             } else {
-                Failure::new(Category::Syntax, error.lines().next().unwrap_or_default())
+                Failure::new(Category::Syntax, Phrase::verbatim(error.lines().next().unwrap_or_default()))
             }
         })?;
-        serde_json::from_str(&json).map_err(|error| Failure::new(Category::Exception, error.to_string()))
+        serde_json::from_str(&json).map_err(|error| Failure::new(Category::Exception, Phrase::verbatim(error)))
     }
 }
 

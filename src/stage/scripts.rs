@@ -86,7 +86,7 @@ pub async fn prepare(
     let (owner, script) = find_script(&branch.cast, &key)?;
     let fetched = match casts.resolve_imports(&branch.cast, owner, script).await? {
         Ok(fetched) => fetched,
-        Err(obstacle) => return Ok(Json(PreparedScript::Blocked { obstacle: language.say(&obstacle.to_string()) })),
+        Err(obstacle) => return Ok(Json(PreparedScript::Blocked { obstacle: language.say(&obstacle) })),
     };
     let editor = app.sessions.edit(branch.session.id, None).await?;
     let cast = casts.with_modules(editor.branch.cast.clone(), fetched.clone()).await?;

@@ -92,20 +92,6 @@ impl<T: Worded + ?Sized> Worded for &T {
     }
 }
 
-// TRANSITIONAL
-impl Worded for str {
-    fn phrase(&self) -> Phrase {
-        Phrase::verbatim(self)
-    }
-}
-
-// TRANSITIONAL
-impl Worded for String {
-    fn phrase(&self) -> Phrase {
-        Phrase::verbatim(self)
-    }
-}
-
 /// A value that can fill a variable of a message.
 pub trait ToArgument {
     /// Returns the value as it is stored.
@@ -123,6 +109,17 @@ impl<T: ToArgument> ToArgument for [T] {
         Argument::List(self.iter().map(T::to_argument).collect())
     }
 }
+
+macro_rules! texts_are_arguments {
+    ($($text:ty),*) => {$(
+        impl ToArgument for $text {
+            fn to_argument(&self) -> Argument {
+                Argument::Phrase(Phrase::verbatim(self))
+            }
+        }
+    )*};
+}
+texts_are_arguments!(str, &str, String, &String);
 
 macro_rules! numbers_are_arguments {
     ($($number:ty),*) => {$(

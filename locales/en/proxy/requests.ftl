@@ -39,3 +39,5 @@ response-id-advice = An id works only with the key and “user” that made it, 
 response-unknown = “previous_response_id” names no response to follow. { $advice }
 response-item-unknown = There is no item { $id }. { $advice }
 response-history-too-large = The history that these ids stand for is over the limit of { $limit } MiB. Send only its last messages.
+request-no-file = There is no such page or file.
+request-bad-address = The request's address is wrong: { $detail }.

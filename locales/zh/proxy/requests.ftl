@@ -39,3 +39,5 @@ response-id-advice = ID 只对生成它的密钥和“user”有效，故事删�
 response-unknown = “previous_response_id”没有对应可以接续的回复。{ $advice }
 response-item-unknown = 没有 { $id } 这一项。{ $advice }
 response-history-too-large = 这些 ID 代表的历史超过了 { $limit } MiB 的上限。请只发送最近的消息。
+request-no-file = 没有这个页面或文件。
+request-bad-address = 请求的地址有误：{ $detail }。

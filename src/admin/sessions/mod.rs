@@ -66,7 +66,14 @@ impl FromRequestParts<Arc<App>> for OwnSession {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
         let owner = OwnerLibrary::from_request_parts(parts, app).await?;
         let path = Path::<SessionPath>::from_request_parts(parts, app).await;
-        let session = app.sessions.by_id(&path.map_err(|error| ApiError::bad_request(error.body_text()))?.id).await?;
+        let session = app
+            .sessions
+            .by_id(
+                &path
+                    .map_err(|error| ApiError::bad_request(phrase!("request-bad-address", detail = error.body_text())))?
+                    .id,
+            )
+            .await?;
         if owner.player_name().is_some_and(|player| session.record().player.as_deref() != Some(player)) {
             return Err(no_such_session());
         }
