@@ -10,6 +10,7 @@ tidyUp(world);
 
 const GULLS = { comment: "Gulls", keys: ["gull"], content: "GULL-LORE" };
 const openSession = (chat) => openAt(world, `sessions/${chat.session}`);
+const sentLore = (page) => page.getByRole("group", { name: "In the prompt", exact: true }).filter({ hasText: "Gulls" });
 const linesOf = (file) => file.toString().trim().split("\n").slice(1);
 
 const isInView = (locator) =>
@@ -197,7 +198,9 @@ test("a turn shows its changes, its lore and, in words, where the cache ended", 
   const page = await openSession(chat);
   await button(page, "Inspect").last().click();
   await page.getByRole("row", { name: "hp 43" }).waitFor();
-  await page.getByRole("row", { name: /Gulls.*“gull”/ }).waitFor();
+  await sentLore(page)
+    .getByText(/the key .gull. matched/i)
+    .waitFor();
   assert.match(await page.getByText("The cache ends at").textContent(), /differs: The proxy’s tags/);
   await assertAccessible(page);
   assert.equal(await page.locator(".turns-chart > div").count(), 2);
@@ -214,7 +217,9 @@ test("the lore panel agrees with the prompt where waking does not", async () => 
   const page = await openSession(chat);
   await tab(page, "Turns").click();
   await page.getByRole("heading", { name: "Lore: 1 of 3 in the prompt" }).waitFor();
-  await page.getByRole("row", { name: /Gulls it sleeps, but/i }).waitFor();
+  await sentLore(page)
+    .getByText(/it sleeps, but/i)
+    .waitFor();
 });
 
 test("costs and what the cache saved are shown for a Session and a turn", async () => {

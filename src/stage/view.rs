@@ -188,7 +188,7 @@ fn describe_staged(step: &PathNode, branch: &Branch, language: Language) -> Stag
     let cast = &branch.cast;
     let names = &cast.game().vocabulary;
     let name = match step.outline.role {
-        Role::User => names.user.to_string(),
+        Role::User => branch.author_of(&step.node).unwrap_or(&names.user).to_string(),
         Role::Assistant => step.node.speaker.as_ref().unwrap_or(&names.character).to_string(),
         Role::System => language.say(&phrase!("stage-narrator")),
         Role::Tool => language.say(&phrase!("stage-tool")),

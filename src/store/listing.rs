@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
-
 use super::rows::SessionRow;
 use super::sql::{Db, Row, values};
 use super::value::Parameter;
 use super::{Result, Store};
 use crate::chat::{ContentHash, NodeId, SessionId};
-use crate::content::Kind;
 use crate::session::{ScopeHash, SessionRecord};
 
 /// The number of the parameter that holds a search's first word.
 const FIRST_WORD: usize = 6;
+/// A node's text as the player has it.
+const TEXT: &str = "coalesce(edited_text, text)";
 
 /// Which Sessions to list.
 #[derive(Debug, Default)]
@@ -48,37 +47,6 @@ pub struct FoundMessage {
     pub text: String,
 }
 
-/// What is read of a cast's manifest.
-#[derive(Deserialize)]
-struct ManifestRow {
-    #[serde(default)]
-    files: Vec<FileRow>,
-}
-
-#[derive(Deserialize)]
-struct FileRow {
-    kind: Kind,
-    name: String,
-}
-
-/// Adds the columns that repeat, for lists, what a Session's settings say.
-pub(super) fn extend_table(db: Db) -> Result<()> {
-    db.execute("ALTER TABLE sessions ADD COLUMN cast_hash TEXT", &[])?;
-    // One name a line.
-    db.execute("ALTER TABLE sessions ADD COLUMN card_names TEXT NOT NULL DEFAULT ''", &[]).map(drop)
-}
-
-/// Records the cast that a Session is played with from now on.
-pub(super) fn note_cast(db: Db, session: SessionId, cast: &str) -> Result<()> {
-    let read = |row: &Row| row.json::<ManifestRow>("manifest");
-    let manifest = db.optional("SELECT manifest FROM casts WHERE hash = ?", values![cast], read)?;
-    let cards = manifest.into_iter().flat_map(|manifest| manifest.files).filter(|file| file.kind == Kind::Card);
-    let names: Vec<_> = cards.map(|card| card.name.replace('\n', " ")).collect();
-    let names = names.join("\n");
-    db.execute("UPDATE sessions SET cast_hash = ?, card_names = ? WHERE id = ?", values![cast, names, session])
-        .map(drop)
-}
-
 impl Store {
     /// Returns a page of Sessions, most recently used first.
     pub async fn sessions(&self, filter: &SessionFilter<'_>) -> Result<Vec<SessionSummary>> {
@@ -111,17 +79,17 @@ fn list_query(db: Db, words: usize) -> String {
         has_every_word += &format!(
             " AND (
                 title {holds} OR card_names {holds} OR profile {holds} OR (?3 IS NULL AND player {holds})
-                OR EXISTS (SELECT 1 FROM nodes WHERE session = sessions.id AND text {holds})
+                OR EXISTS (SELECT 1 FROM nodes WHERE session = sessions.id AND {TEXT} {holds})
             )"
         );
-        words_held += &format!(" + CASE WHEN text {holds} THEN 1 ELSE 0 END");
+        words_held += &format!(" + CASE WHEN {TEXT} {holds} THEN 1 ELSE 0 END");
     }
     // A message may have been copied to a later branch, and is then found there.
     let (found, joined) = match words {
         0 => ("NULL AS found_node, NULL AS found_text", String::new()),
         _ => (
             "(SELECT max(id) FROM nodes WHERE session = page.id AND original = found.id) AS found_node,
-             found.text AS found_text",
+             coalesce(found.edited_text, found.text) AS found_text",
             format!(
                 "LEFT JOIN nodes AS found ON found.session = page.id AND found.id = (
                     SELECT id FROM nodes WHERE session = page.id AND {words_held} > 0
@@ -132,7 +100,8 @@ fn list_query(db: Db, words: usize) -> String {
     };
     format!(
         "SELECT page.id, used_ms, body, title, card_names, (
-             SELECT substr(shown.text, 1, 240) FROM nodes JOIN nodes AS shown USING (session)
+             SELECT substr(coalesce(shown.edited_text, shown.text), 1, 240)
+             FROM nodes JOIN nodes AS shown USING (session)
              WHERE session = page.id AND nodes.id = page.head AND shown.id = nodes.original
          ) AS preview, {found} FROM (
              SELECT id, used_ms, body, title, card_names, head FROM sessions

@@ -7,6 +7,7 @@ mod grants;
 mod keys;
 pub mod ledger;
 pub mod library;
+mod listed_settings;
 mod listing;
 mod memory;
 mod nodes;

@@ -1,12 +1,10 @@
 //! A story's settings as a list of revisions, and the answers of the commands that have run.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::listing::note_cast;
 use super::rows::RevisionRow;
 use super::sql::{Db, to_json, values};
-use super::{Result, Store, StoreError};
+use super::{Result, Store, StoreError, listed_settings};
 use crate::chat::{Change, ContentHash, Revision, SessionId, StorySettings};
 
 /// A revision that is not stored yet.
@@ -57,19 +55,12 @@ pub(super) fn read_settings(db: Db, session: SessionId, last: Option<usize>) -> 
     StorySettings::from_revisions(revisions).map_err(|_| StoreError::Damaged)
 }
 
-/// Writes one revision's row, and what lists show of a cast that it brings.
+/// Writes one revision's row, and what lists show of it.
 pub(super) fn insert_revision(db: Db, session: SessionId, new: &NewRevision) -> Result<()> {
     let body = to_json(&RevisionRow { revision: new.revision.clone(), changes: new.changes.clone() })?;
     let sql = "INSERT INTO settings_revisions (session, number, body) VALUES (?, ?, ?)";
     db.execute(sql, values![session, new.number, body])?;
-    for change in &new.changes {
-        if let Change::Set(path, Value::String(hash)) = change
-            && *path == ["casts", "current"]
-        {
-            note_cast(db, session, hash)?;
-        }
-    }
-    Ok(())
+    new.changes.iter().try_for_each(|change| listed_settings::follow(db, session, change))
 }
 
 /// Writes a command's run, in place of an earlier one at its place.

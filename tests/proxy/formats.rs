@@ -87,6 +87,7 @@ fn postgresql_is_migrated_from_format_2() {
         DROP TABLE settings_revisions, command_runs, host_keys, listed_keys, given_sessions, default_upstream;
         ALTER TABLE saved_providers DROP COLUMN sealed_headers;
         ALTER TABLE sessions DROP COLUMN cast_hash, DROP COLUMN card_names;
+        ALTER TABLE nodes DROP COLUMN edited_text;
         UPDATE nodes SET text = '<think>A kraken.</think>' || text WHERE text = 'Only fog.';
         UPDATE casts SET manifest = (manifest::jsonb #- '{settings,status}')::text;
         DROP TABLE response_rows, session_calls;

@@ -151,6 +151,19 @@ fn a_search_finds_every_word_anywhere_in_a_story_or_on_its_row() {
 }
 
 #[test]
+fn a_list_and_a_search_read_messages_as_the_player_has_edited_them() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    chat.say(&proxy, "I hide the garnet.", "A heron watches.");
+    for (node, text) in [(3, json!("A stork watches.")), (2, Value::Null)] {
+        chat.act(&proxy, &json!({ "rewrite": { "node": node, "text": text } })).ok();
+    }
+    assert!(search(&proxy, "heron").is_empty() && search(&proxy, "garnet").is_empty());
+    let row = &search(&proxy, "stork")[0];
+    assert_eq!(json!([row["preview"], row["found"]["node"]]), json!(["A stork watches.", 3]));
+}
+
+#[test]
 fn a_row_has_its_characters_portrait_and_stage_also_once_the_card_is_gone() {
     let proxy = Proxy::start();
     let picture = std::fs::read("docs/stage.png").unwrap();
@@ -190,6 +203,7 @@ fn a_line_keeps_the_name_that_it_was_written_under() {
         Value::from_iter(story["data"].as_array().unwrap().iter().map(|message| message["speaker"].clone()))
     };
     assert_eq!(speakers(&chat), json!(names));
+    assert_eq!(Value::from_iter(chat.staged(&proxy).iter().map(|message| message["name"].clone())), json!(names));
 
     let file = export(&proxy, &chat);
     let lines = file.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()["name"].take());

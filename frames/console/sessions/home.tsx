@@ -11,6 +11,7 @@ import {
   formatTime,
   Heading,
   LinkButton,
+  matches,
   PagedList,
   SearchBox,
   useSettled,
@@ -40,10 +41,12 @@ export function HomePage({ id: profile }: PageProps) {
         title={profile ? t("home-title-of", { profile }) : t("home-title")}
         back={profile ? { href: "#/", label: t("home-all") } : undefined}
       >
-        <SearchBox label={t("home-search")} value={typed} onChange={setTyped} />
-        <LinkButton href="#/library" icon={Plus}>
-          {t("home-new")}
-        </LinkButton>
+        <div class="home-tools">
+          <SearchBox label={t("home-search")} value={typed} onChange={setTyped} />
+          <LinkButton href="#/library" icon={Plus}>
+            {t("home-new")}
+          </LinkButton>
+        </div>
       </Heading>
       <PagedList
         queryKey={["sessions", profile, q]}
@@ -82,6 +85,9 @@ function StoryTile({ story, search, isLatest }: TileProps) {
   const { id, title, profile, player, preview, found, used_ms: used } = story;
   const address = found ? href`#/sessions/${id}?message=${found.node}&q=${search}` : href`#/sessions/${id}`;
   const excerpt = found ? found.before + found.match + found.after : preview.replace(MARKUP, "").trim();
+  // A profile's name mostly repeats the character's, so it shows only where the search may have found it.
+  const isProfileFound = search.split(/\s+/).some((word) => word && matches(word, [profile]));
+  const names = [title && castOf(story), isProfileFound && profile].filter(Boolean);
   return (
     <article class={isLatest ? "home-story latest" : "home-story"}>
       <CastPicture story={story} />
@@ -95,8 +101,7 @@ function StoryTile({ story, search, isLatest }: TileProps) {
           <time dateTime={new Date(used).toISOString()} title={formatTime(used)}>
             {formatAgo(used)}
           </time>
-          {" · "}
-          <Marked text={title ? castOf(story) : profile} search={search} />
+          <Marked text={names.map((name) => ` · ${name}`).join("")} search={search} />
         </p>
         <p class="home-excerpt clamp">
           <Marked text={excerpt} search={search} />

@@ -24,7 +24,7 @@ pub fn migrate(db: Db) -> Result<()> {
     super::session_calls::make_table(db)?;
     super::providers::extend_tables(db)?;
     super::responses::seal_responses(db)?;
-    super::listing::extend_table(db)?;
+    super::listed_settings::extend_tables(db)?;
     take_reasoning_out_of_replies(db)?;
     mark_imported_replies(db)?;
     // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.

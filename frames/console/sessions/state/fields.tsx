@@ -15,7 +15,7 @@ import {
 import { t } from "../../shell/index.ts";
 import { Button, Fold, IconButton, LongList, showDialog } from "../../widgets/index.ts";
 import { NewValueDialog } from "./new-value.tsx";
-import { blankLike, BLANKS, hasPairShape, isPair, type Kind } from "./values.ts";
+import { blankLike, BLANKS, hasPairShape, isNested, isPair, type Kind } from "./values.ts";
 
 const LONGEST_LINE = 40;
 /** Deeper groups start folded. */
@@ -37,7 +37,10 @@ function useLatest<Value>(value: Value) {
 export function Members({ label, depth, ...group }: Place & Bound<JsonObject>) {
   const latest = useLatest(group);
   const [added, setAdded] = useState<string[]>([]);
-  const names = Object.keys(group.value).filter((name) => !name.startsWith("$") || added.includes(name));
+  const shown = Object.keys(group.value).filter((name) => !name.startsWith("$") || added.includes(name));
+  // Single fields fill rows together, so they come before the groups.
+  const rank = (name: string) => Number(isNested(group.value[name] ?? null));
+  const names = shown.toSorted((one, other) => rank(one) - rank(other));
   const set = (name: string, value: Json) => latest().onChange({ ...latest().value, [name]: value });
   const remove = (gone: string) =>
     group.onChange(Object.fromEntries(Object.entries(group.value).filter(([name]) => name !== gone)));
@@ -119,10 +122,10 @@ function Variable({ label, depth, value, onChange, onRemove }: Place & Bound<Jso
   const [wasPair] = useState(isPair(value));
   const pair = wasPair && hasPairShape(value) ? value : undefined;
   const own = pair ? { value: pair[0], onChange: (first: Json) => onChange([first, pair[1]]) } : { value, onChange };
-  const isNested = typeof own.value === "object" && own.value !== null;
+  const isGroup = typeof own.value === "object" && own.value !== null;
   return (
-    <div class={isNested ? "state-variable nested" : "state-variable"}>
-      {isNested ? (
+    <div class={isGroup ? "state-variable nested" : "state-variable"}>
+      {isGroup ? (
         <Group label={label} hint={pair?.[1]} depth={depth + 1} {...own} />
       ) : (
         <Scalar label={label} hint={pair?.[1]} {...own} />

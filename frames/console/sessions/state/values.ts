@@ -19,6 +19,12 @@ export function isPair(value: Json): boolean {
   return typeof value[0] !== "string" || new TextEncoder().encode(value[1]).length > MOST_ITEM_BYTES;
 }
 
+/** Returns whether a value is drawn as a group of others, and not as one field. */
+export function isNested(value: Json): boolean {
+  const own = hasPairShape(value) && isPair(value) ? value[0] : value;
+  return typeof own === "object" && own !== null;
+}
+
 /** Returns an empty value of the same shape. A pair keeps its description. */
 export function blankLike(value: Json): Json {
   if (hasPairShape(value) && isPair(value)) return [blankLike(value[0]), value[1]];

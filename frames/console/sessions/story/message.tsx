@@ -54,7 +54,7 @@ export function Message({ session, message, search, isChosen, onShowInStory }: M
           <IconButton
             icon={ScanSearch}
             label={t("session-inspect")}
-            onClick={() => setParams({ tab: "turns", turn: String(node) })}
+            onClick={() => setParams({ tab: "turns", turn: String(node), message: String(node) })}
           />
         )}
       </header>

@@ -3,6 +3,7 @@
 import "./turns.css";
 import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import { ChevronLeft, ChevronRight, Coins, ScanSearch } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { ChoiceField, type Choices } from "../../forms/index.ts";
 import { api, bodyOf, t, useParam } from "../../shell/index.ts";
 import { Button, EmptyState, Loaded, Panel } from "../../widgets/index.ts";
@@ -73,6 +74,10 @@ interface ChooserProps {
 }
 
 function Chooser({ session, turns, chosen, onChoose }: ChooserProps) {
+  const row = useRef<HTMLDivElement>(null);
+  const [named] = useParam("turn");
+  // The reader may come from far down the story.
+  useLayoutEffect(() => void (named && row.current?.scrollIntoView()), []);
   if (turns.length === 0) return null;
   const listed: Choices<number> = turns.map(({ node, number, preview }) => [node, `${number}. ${preview}`]);
   const isListed = turns.some(({ node }) => node === chosen);
@@ -86,7 +91,7 @@ function Chooser({ session, turns, chosen, onChoose }: ChooserProps) {
   }
 
   return (
-    <div class="row turns-chooser">
+    <div ref={row} class="row turns-chooser">
       <ChoiceField label={t("turns-turn")} choices={choices} value={chosen} onChange={onChoose} />
       {before >= 1 && (
         <Button icon={ChevronLeft} onClick={() => turnTo(before)}>

@@ -1,0 +1,63 @@
+//! Columns that repeat some of a story's settings, so that a list or a search need not rebuild those.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::sql::{Db, Row, values};
+use super::{Result, StoreError};
+use crate::chat::{Change, SessionId};
+use crate::content::Kind;
+
+/// What is read of a cast's manifest.
+#[derive(Deserialize)]
+struct ManifestRow {
+    #[serde(default)]
+    files: Vec<FileRow>,
+}
+
+#[derive(Deserialize)]
+struct FileRow {
+    kind: Kind,
+    name: String,
+}
+
+/// Adds the columns.
+pub(super) fn extend_tables(db: Db) -> Result<()> {
+    db.execute("ALTER TABLE sessions ADD COLUMN cast_hash TEXT", &[])?;
+    // One name a line.
+    db.execute("ALTER TABLE sessions ADD COLUMN card_names TEXT NOT NULL DEFAULT ''", &[])?;
+    // Null if the player has left the message as it was, and empty if they have deleted it.
+    db.execute("ALTER TABLE nodes ADD COLUMN edited_text TEXT", &[]).map(drop)
+}
+
+/// Brings the columns in step with one change to a Session's settings.
+pub(super) fn follow(db: Db, session: SessionId, change: &Change) -> Result<()> {
+    let path: Vec<_> = change.path().iter().map(String::as_str).collect();
+    match (path.as_slice(), change) {
+        (["casts", "current"], Change::Set(_, Value::String(hash))) => note_cast(db, session, hash),
+        (["edits", node], Change::Set(_, text)) => note_edit(db, session, node, Some(text)),
+        (["edits", node], Change::Remove(_)) => note_edit(db, session, node, None),
+        (["edits"], Change::Set(_, Value::Object(edits))) => {
+            let forget = "UPDATE nodes SET edited_text = NULL WHERE session = ? AND edited_text IS NOT NULL";
+            db.execute(forget, values![session])?;
+            edits.iter().try_for_each(|(node, text)| note_edit(db, session, node, Some(text)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn note_edit(db: Db, session: SessionId, node: &str, edit: Option<&Value>) -> Result<()> {
+    let node: u32 = node.parse().map_err(|_| StoreError::Damaged)?;
+    let text = edit.map(|text| text.as_str().unwrap_or_default());
+    db.execute("UPDATE nodes SET edited_text = ? WHERE session = ? AND id = ?", values![text, session, node]).map(drop)
+}
+
+fn note_cast(db: Db, session: SessionId, cast: &str) -> Result<()> {
+    let read = |row: &Row| row.json::<ManifestRow>("manifest");
+    let manifest = db.optional("SELECT manifest FROM casts WHERE hash = ?", values![cast], read)?;
+    let cards = manifest.into_iter().flat_map(|manifest| manifest.files).filter(|file| file.kind == Kind::Card);
+    let names: Vec<_> = cards.map(|card| card.name.replace('\n', " ")).collect();
+    let names = names.join("\n");
+    db.execute("UPDATE sessions SET cast_hash = ?, card_names = ? WHERE id = ?", values![cast, names, session])
+        .map(drop)
+}
