@@ -51,12 +51,20 @@ function describeRoute({ method, path, summary, description, servers, parameters
     `${summary}${owner}`,
     description,
     bodies.join("\n"),
+    ...Object.values(responses).map(listedType).filter(Boolean).map(membersOf),
     table(["Parameter", "In", "Type", "Meaning"], rows),
   ];
 }
 
+/** Returns the type of a list's items, if it is written out in the answer and has no name. */
+function listedType({ content }) {
+  const items = content?.["application/json"]?.schema?.properties?.data?.items;
+  return items?.properties ? items : undefined;
+}
+
 /** @param {{content: Record<string, {schema?: Schema}>}} body */
 function contentOf({ content }) {
+  if (listedType({ content })) return "a list of these";
   const describe = ([type, { schema }]) => (type === "application/json" ? typeOf(schema) : `\`${type}\``);
   return Object.entries(content).map(describe).join(" or ");
 }
@@ -65,20 +73,25 @@ function contentOf({ content }) {
 function describeType([name, schema]) {
   const parts = schema.allOf ?? [schema];
   const others = parts.filter((part) => !part.properties).map((part) => typeOf(part));
-  const rows = parts.flatMap((part) =>
+  const lead = schema.allOf ? "Has the members of" : "Is";
+  return [
+    `### ${name}`,
+    schema.description,
+    others.length > 0 ? `${lead} ${others.join(", and of ")}.` : undefined,
+    membersOf(schema),
+  ];
+}
+
+/** @param {Schema} schema */
+function membersOf(schema) {
+  const rows = (schema.allOf ?? [schema]).flatMap((part) =>
     Object.entries(part.properties ?? {}).map(([member, type]) => [
       `\`${member}\`${markOf(part, member)}`,
       typeOf(type),
       type.description ?? type.oneOf?.find((choice) => choice.description)?.description,
     ]),
   );
-  const lead = schema.allOf ? "Has the members of" : "Is";
-  return [
-    `### ${name}`,
-    schema.description,
-    others.length > 0 ? `${lead} ${others.join(", and of ")}.` : undefined,
-    table(["Member", "Type", "Meaning"], rows),
-  ];
+  return table(["Member", "Type", "Meaning"], rows);
 }
 
 /** @param {Schema} object @param {string} member */

@@ -11,6 +11,7 @@ import { delimiter, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { answerChecker } from "./described.js";
 import { IS_LIVE, LIVE_ARGUMENTS, serveWorkingTree } from "./live-frames.js";
 
 export const ADMIN_TOKEN = "browser-test-admin-token";
@@ -111,6 +112,18 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
   const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...LIVE_ARGUMENTS];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
 
+  const faultOf = answerChecker(BINARY);
+  const misdescribed = new Set();
+
+  async function checkAnswer(response) {
+    if (response.headers()["content-type"] !== "application/json") return;
+    // A page that has gone on no longer has the body.
+    const body = await response.json().catch(() => undefined);
+    const answer = { method: response.request().method(), url: response.url(), status: response.status(), body };
+    const fault = body && faultOf(answer);
+    if (fault) misdescribed.add(fault);
+  }
+
   async function admin(method, path, body) {
     const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
     const response = await fetch(`${url}/admin/api/${path}`, {
@@ -125,6 +138,7 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
   async function open(address, options = {}) {
     const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
     context.setDefaultTimeout(20_000);
+    context.on("response", checkAnswer);
     if (IS_LIVE) await serveWorkingTree(context);
     if (opensDrawer) await context.addInitScript(rememberOpenDrawer);
     const page = await context.newPage();
@@ -187,6 +201,7 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
       await stopProxy();
       for (const { server } of [upstream, outside]) server.close().closeAllConnections();
       rmSync(folder, { recursive: true });
+      assert.deepEqual([...misdescribed], [], "answers that the OpenAPI documents do not describe");
     },
   };
 }
