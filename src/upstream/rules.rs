@@ -17,7 +17,7 @@ type Version = (u32, u32);
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelRule {
-    /// Whom the inspector names as the cause of a change.
+    /// What the inspector names as the cause of a change. It is not translated, so it is a name and no sentence.
     pub who: String,
     /// A condition: the id of the provider that the upstream's address belongs to.
     provider: Option<String>,

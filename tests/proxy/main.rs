@@ -7,6 +7,7 @@ mod clients;
 mod command_line;
 mod conversation;
 mod database;
+mod described;
 mod durability;
 mod export;
 mod faults;
