@@ -1,5 +1,6 @@
 // The API that cards know from Tavern Helper, defined once for frontends, stage scripts and headless scripts.
 
+import { unsupported } from "./errors.js";
 import { eventFunctions } from "./events.js";
 import { loreFunctions } from "./lore.js";
 import { ScriptMacros, macroFunctions } from "./macros.js";
@@ -21,7 +22,7 @@ import { variableFunctions } from "./variables.js";
  */
 function failingByName(owner, members) {
   const missing = (/** @type {string} */ name) => () => {
-    throw new Error(`${owner}.${name} is not supported`);
+    throw unsupported(`${owner}.${name}`);
   };
   const looksLikeFunction =
     /^(get|set|add|create|delete|update|replace|remove|save|load|open|import|generate|register|execute|reload|trigger)[A-Z]/;
@@ -105,16 +106,16 @@ export function createApi(host, bus, injections, macros = new ScriptMacros()) {
 
     /** @type {(content: any, type?: number, input?: string, options?: Dict) => Promise<string | number | null>} */
     async callGenericPopup(content, type = POPUP_TYPE.TEXT, input = "", { okButton, cancelButton } = {}) {
-      const label = (/** @type {unknown} */ own, /** @type {string} */ fallback) =>
-        typeof own === "string" ? own : fallback;
-      const buttons = [label(okButton, "OK"), ...(type === POPUP_TYPE.CONFIRM ? [label(cancelButton, "No")] : [])];
+      const label = (/** @type {unknown} */ own) => (typeof own === "string" ? own : null);
+      const buttons = [label(okButton), ...(type === POPUP_TYPE.CONFIRM ? [label(cancelButton)] : [])];
       const text = typeof content === "string" ? content : String((content[0] ?? content).outerHTML);
       const answer = await host.request("popup", {
         text,
         buttons,
         input: type === POPUP_TYPE.INPUT ? input : undefined,
       });
-      return answer === null || type === POPUP_TYPE.INPUT ? answer : Number(answer === buttons[0]);
+      if (answer === null) return null;
+      return answer.text ?? Number(answer.button === 0);
     },
   });
   const toast = (/** @type {unknown} */ text, /** @type {unknown} */ title) =>

@@ -1,7 +1,9 @@
 // World books, in Tavern Helper's current shape and its older one. Writes change only the Session's own copy.
 
+import { ApiError } from "./errors.js";
 import { merged } from "./paths.js";
 
+/** @import { Entry } from "./requests.d.ts" */
 /** @typedef {import("./host.js").Dict} Dict */
 
 /** @type {Record<string, string>} */
@@ -15,7 +17,7 @@ const POSITIONS = {
   depth: "at_depth",
 };
 
-/** @type {(entry: Dict) => Dict} The result shares no object with the entry. */
+/** @type {(entry: Entry) => Dict} The result shares no object with the entry. */
 function toPublic({
   uid,
   title,
@@ -44,8 +46,8 @@ function toPublic({
     },
     position: {
       type: POSITIONS[position.at] ?? position.at,
-      role: position.role ?? "system",
-      depth: position.depth ?? 4,
+      role: position.at === "depth" ? position.role : "system",
+      depth: position.at === "depth" ? position.depth : 4,
       order,
     },
     content,
@@ -59,14 +61,14 @@ function toPublic({
   };
 }
 
-/** @type {(shown: Dict, stored: Dict) => Dict} */
+/** @type {(shown: Dict, stored: Entry["position"]) => Entry["position"]} */
 function positionFromPublic({ type, depth, role }, stored) {
   const at = Object.keys(POSITIONS).find((own) => POSITIONS[own] === type) ?? stored.at;
   if (at === "depth") return { at, depth, role };
-  return at === stored.at ? stored : { at };
+  return at === stored.at ? stored : /** @type {Entry["position"]} */ ({ at });
 }
 
-/** @type {(shown: Dict, stored: Dict) => Dict} */
+/** @type {(shown: Dict, stored: Entry) => Entry} */
 function fromPublic(shown, stored) {
   const { uid, name, enabled, strategy, position, content, probability, recursion, effect } = merged(
     toPublic(stored),
@@ -95,6 +97,7 @@ function fromPublic(shown, stored) {
   };
 }
 
+/** @type {Omit<Entry, "uid">} */
 const BLANK = {
   title: "",
   content: "",
@@ -156,10 +159,10 @@ export function loreFunctions(host, eventEmit) {
   const { primaryBook: primary } = host.setting;
   const additional = () => names().filter((name) => name !== primary);
 
-  /** @type {(name: string) => {entries: Dict[]}} */
+  /** @type {(name: string) => {entries: Entry[]}} */
   function book(name) {
     const found = host.read("books").find((book) => book.name === name);
-    if (!found) throw new Error(`there is no world book named "${name}"`);
+    if (!found) throw new ApiError("no-such-book", name, `there is no world book named "${name}"`);
     return found;
   }
 

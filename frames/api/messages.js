@@ -1,13 +1,12 @@
 // The transcript.
 
+import { unsupported } from "./errors.js";
 import { copy } from "./paths.js";
 
 /** @typedef {import("./host.js").Dict} Dict */
-/** @typedef {import("./host.js").Message} Message */
 
 /** @param {import("./host.js").Host} host */
 export function messageFunctions(host) {
-  /** @returns {Message[]} */
   const all = () => host.read("messages");
   const absolute = (/** @type {number} */ id) => (id < 0 ? all().length + id : id);
 
@@ -74,7 +73,7 @@ export function messageFunctions(host) {
     /** @type {(messages: Dict[], options?: {insert_before?: number | "end", insert_at?: number | "end"}) => Promise<void>} */
     async createChatMessages(messages, options = {}) {
       if ((options.insert_before ?? options.insert_at ?? "end") !== "end")
-        throw new Error("createChatMessages can only add at the end");
+        throw unsupported("createChatMessages({ insert_before })");
       await host.request("createMessages", {
         messages: messages.map(({ role, message }) => ({ role, text: String(message) })),
       });

@@ -1,5 +1,8 @@
 // Adding to the prompt, and asking a model directly.
 
+import { unsupported } from "./errors.js";
+
+/** @import { ScriptPrompt } from "./requests.d.ts" */
 /** @typedef {import("./host.js").Dict} Dict */
 /** @typedef {Map<string, {prompt: Dict, script: string | undefined, once: boolean}>} Injections */
 
@@ -24,9 +27,9 @@ export function promptFunctions(host, injections, eventEmit) {
   const keyOf = (/** @type {string} */ id) => `${host.identity().script}/${id}`;
   let generations = 0;
 
-  /** @type {(prompt: Dict, options: Dict) => Promise<string>} The stage sends the stream's events as the text comes. */
+  /** @type {(prompt: ScriptPrompt, options: Dict) => Promise<string>} The stage sends the stream's events as the text comes. */
   async function ask(prompt, { custom_api: custom, should_stream: streams, generation_id: ownId }) {
-    if (custom?.apiurl) throw new Error("generate cannot use `custom_api`; it always asks the story's own upstream");
+    if (custom?.apiurl) throw unsupported("generate({ custom_api })");
     generations += 1;
     const id = ownId ?? keyOf(`${host.identity().messageId}/${generations}`);
     await eventEmit("js_generation_started", id);

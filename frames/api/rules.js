@@ -1,11 +1,15 @@
 // Regex rules. Writes change only the Session's own copy.
 
+/** @import { Owner, Rule, Topics } from "./requests.d.ts" */
 /** @typedef {import("./host.js").Dict} Dict */
-/** @typedef {{type?: string, scope?: string, enable_state?: string}} Which */
+/** @typedef {{type?: Owner | "all", scope?: Owner | "all", enable_state?: string}} Which */
 
-/** @type {(listed: Dict) => Dict} */
+/** @type {Rule["sources"]} */
+const SOURCES = ["user", "assistant", "lore"];
+
+/** @type {(listed: Topics["rules"][number]) => Dict} */
 function toPublic({ owner, rule }) {
-  const reads = (/** @type {string} */ source) => rule.sources.includes(source);
+  const reads = (/** @type {Rule["sources"][number]} */ source) => rule.sources.includes(source);
   return {
     id: rule.id,
     script_name: rule.name,
@@ -27,7 +31,7 @@ function toPublic({ owner, rule }) {
   };
 }
 
-/** @type {(shown: Dict, stored?: Dict) => Dict} */
+/** @type {(shown: Dict, stored?: Rule) => Rule} */
 function fromPublic(
   {
     id,
@@ -43,7 +47,7 @@ function fromPublic(
   },
   stored,
 ) {
-  const sources = Object.entries({ user: source.user_input, assistant: source.ai_output, lore: source.world_info });
+  const isRead = { user: source.user_input, assistant: source.ai_output, lore: source.world_info };
   return {
     ...stored,
     id,
@@ -56,13 +60,14 @@ function fromPublic(
     display: Boolean(destination.display),
     prompt: Boolean(destination.prompt),
     trims: Array.isArray(trim_strings) ? trim_strings : [],
-    sources: sources.filter(([, isRead]) => isRead).map(([name]) => name),
+    sources: SOURCES.filter((name) => isRead[name]),
   };
 }
 
-/** @type {(which: Which) => string[]} */
+/** @type {(which: Which) => Owner[]} */
 function owners({ type, scope = "all" }) {
-  return (type ?? scope) === "all" ? ["global", "character"] : [type ?? scope];
+  const owner = type ?? scope;
+  return owner === "all" ? ["global", "character"] : [owner];
 }
 
 /** @param {import("./host.js").Host} host */

@@ -2,16 +2,16 @@
 
 import { copy } from "./paths.js";
 
+/** @import { Button, Owner, Script } from "./requests.d.ts" */
 /** @typedef {import("./host.js").Dict} Dict */
-/** @typedef {{name: string, visible: boolean}} Button */
 
-/** @type {(nodes: Dict[], isEnabled?: boolean) => Dict[]} */
+/** @type {(nodes: Dict[], isEnabled?: boolean) => Script[]} */
 function flatten(nodes, isEnabled = true) {
   return nodes.flatMap(({ type, scripts, id, name, content, info, data, button, ...node }) => {
     const enabled = isEnabled && Boolean(node.enabled);
     return type === "folder"
       ? flatten(scripts, enabled)
-      : [{ id, name, enabled, content, info, data, buttons: button?.buttons }];
+      : [{ id, name, enabled, content, info, data, buttons: button?.buttons ?? [] }];
   });
 }
 
@@ -20,7 +20,6 @@ function flatten(nodes, isEnabled = true) {
  * @param {(event: string, handle: Function) => unknown} eventOn
  */
 export function scriptFunctions(host, eventOn) {
-  /** @returns {Dict} */
   function own() {
     const found = host.read("scripts").find(({ key }) => key === host.identity().script);
     if (!found) throw new Error("this function works only inside a script");
@@ -29,7 +28,7 @@ export function scriptFunctions(host, eventOn) {
 
   const getButtonEvent = (/** @type {string} */ name) => `${host.identity().script}:${name}`;
 
-  /** @type {(script: Dict, buttons: Button[]) => void} */
+  /** @type {(script: Script, buttons: Button[]) => void} */
   function setButtons(script, buttons) {
     script.buttons = copy(buttons);
     host.request("buttons", { buttons: script.buttons }).catch(host.report);
@@ -38,7 +37,7 @@ export function scriptFunctions(host, eventOn) {
   /** @type {(...args: any[]) => void} The list comes last: older scripts pass their id first. */
   const replaceScriptButtons = (...args) => setButtons(own(), args[args.length - 1]);
 
-  /** @type {(which: {type: string}) => Dict[]} */
+  /** @type {(which: {type: Owner}) => Dict[]} */
   function getScriptTrees({ type }) {
     const scripts = host.read("scripts").filter(({ owner }) => owner === type);
     return copy(
@@ -50,7 +49,7 @@ export function scriptFunctions(host, eventOn) {
     );
   }
 
-  /** @type {(trees: Dict[], which: {type: string}) => Promise<void>} */
+  /** @type {(trees: Dict[], which: {type: Owner}) => Promise<void>} */
   async function replaceScriptTrees(trees, { type: owner }) {
     const all = host.read("scripts");
     const scripts = flatten(trees);
@@ -90,12 +89,11 @@ export function scriptFunctions(host, eventOn) {
 
     /** @type {(...args: any[]) => void} */
     appendInexistentScriptButtons(...args) {
-      const isNew = (/** @type {Button} */ { name }) =>
-        own().buttons.every((/** @type {Button} */ button) => button.name !== name);
+      const isNew = (/** @type {Button} */ { name }) => own().buttons.every((button) => button.name !== name);
       replaceScriptButtons([...own().buttons, ...args[args.length - 1].filter(isNew)]);
     },
 
-    /** @type {(update: (trees: Dict[]) => Dict[] | Promise<Dict[]>, which: {type: string}) => Promise<Dict[]>} */
+    /** @type {(update: (trees: Dict[]) => Dict[] | Promise<Dict[]>, which: {type: Owner}) => Promise<Dict[]>} */
     async updateScriptTreesWith(update, which) {
       await replaceScriptTrees(await update(getScriptTrees(which)), which);
       return getScriptTrees(which);

@@ -1,17 +1,19 @@
 // The slash commands that cards use.
 
-/** @typedef {import("./host.js").Dict} Dict */
+import { unsupported } from "./errors.js";
+
+/** @typedef {Record<string, string>} Options */
 
 /** `name=value`, where the value may be in quotes or a list. */
 const OPTION = /^(\w+)=(?:"([^"]*)"|(\[[^\]]*\]|\S*))\s*/;
 
 /**
  * @param {string} text One command, without its slash.
- * @returns {{name: string, named: Dict, rest: string}}
+ * @returns {{name: string, named: Options, rest: string}}
  */
 function parse(text) {
   const [name] = text.split(/\s/, 1);
-  /** @type {Dict} */
+  /** @type {Options} */
   const named = {};
   let rest = text.slice(name.length).trim();
   for (let option = OPTION.exec(rest); option; option = OPTION.exec(rest)) {
@@ -23,10 +25,10 @@ function parse(text) {
 
 /** @param {import("./host.js").Host} host */
 export function slashFunctions(host) {
-  /** @type {(role: string) => (text: string) => Promise<unknown>} */
+  /** @type {(role: import("./requests.d.ts").Message["role"]) => (text: string) => Promise<unknown>} */
   const speaker = (role) => (text) => host.request("createMessages", { messages: [{ role, text }] });
 
-  /** @type {(scope: "chat" | "global") => (text: string, named: Dict) => string} */
+  /** @type {(scope: "chat" | "global") => (text: string, named: Options) => string} */
   const setter =
     (scope) =>
     (text, { key }) => {
@@ -34,7 +36,7 @@ export function slashFunctions(host) {
       return text;
     };
 
-  /** @type {Record<string, (text: string, named: Dict) => unknown>} */
+  /** @type {Record<string, (text: string, named: Options) => unknown>} */
   const commands = {
     pass: (text) => text,
     send: speaker("user"),
@@ -43,9 +45,17 @@ export function slashFunctions(host) {
     trigger: () => host.request("trigger", {}),
     setinput: (text) => host.request("setInput", { text }),
     echo: (text) => host.request("toast", { text }),
-    popup: (text) => host.request("popup", { text, buttons: ["OK"] }),
-    input: (text, named) => host.request("popup", { text, buttons: ["OK"], input: named.default ?? "" }),
-    buttons: (text, { labels }) => host.request("popup", { text, buttons: JSON.parse(labels) }),
+    async popup(text) {
+      await host.request("popup", { text, buttons: [null] });
+    },
+    async input(text, named) {
+      return (await host.request("popup", { text, buttons: [null], input: named.default ?? "" }))?.text;
+    },
+    async buttons(text, { labels }) {
+      const buttons = JSON.parse(labels).map(String);
+      const answer = await host.request("popup", { text, buttons });
+      return answer && buttons[answer.button];
+    },
     setvar: setter("chat"),
     setglobalvar: setter("global"),
     getvar: (text, { key = text }) => host.variables("chat")[key],
@@ -60,7 +70,7 @@ export function slashFunctions(host) {
       .replace(/^\//, "")
       .split(/(?<!\\)\|\s*\//)) {
       const { name, named, rest } = parse(step);
-      if (!Object.hasOwn(commands, name)) throw new Error(`the slash command /${name} is not supported`);
+      if (!Object.hasOwn(commands, name)) throw unsupported(`/${name}`);
       piped = String((await commands[name](rest.replaceAll("{{pipe}}", piped) || piped, named)) ?? "");
     }
     return piped;

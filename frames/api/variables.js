@@ -4,7 +4,7 @@ import { copy, isDict, merged, unset } from "./paths.js";
 
 /** @typedef {import("./host.js").Host} Host */
 /** @typedef {import("./host.js").Dict} Dict */
-/** @typedef {{type?: import("./host.js").Scope, message_id?: number | "latest"}} Where */
+/** @typedef {{type?: import("./requests.d.ts").Scope, message_id?: number | "latest"}} Where */
 
 const SCOPES = ["global", "preset", "character", "chat", "message", "script"];
 
@@ -29,7 +29,7 @@ export function withoutDisplayData(variables) {
 
 /** @param {Host} host */
 export function variableFunctions(host) {
-  /** @type {(where?: Where) => [import("./host.js").Scope, number | undefined]} */
+  /** @type {(where?: Where) => [import("./requests.d.ts").Scope, number | undefined]} */
   function resolve({ type = "chat", message_id: id = "latest" } = {}) {
     if (!SCOPES.includes(type)) throw new Error(`there are no variables of the type "${type}"`);
     if (type !== "message" || id === "latest" || Number(id) === -1) return [type, undefined];

@@ -7,7 +7,7 @@ import { t } from "./words.js";
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, any>} [properties] `aria-*`, `data-*`, `role` and `list` are attributes; the rest are properties.
+ * @param {Record<string, unknown>} [properties] `aria-*`, `data-*`, `role` and `list` are attributes; the rest are properties.
  * @param {(Child | Child[])[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
@@ -15,7 +15,7 @@ export function h(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   fill(element, ...children);
   for (const [name, value] of Object.entries(properties).filter(([, value]) => value !== undefined)) {
-    if (/^(aria-|data-|role$|list$)/.test(name)) element.setAttribute(name, value);
+    if (/^(aria-|data-|role$|list$)/.test(name)) element.setAttribute(name, String(value));
     else Reflect.set(element, name === "class" ? "className" : name, value);
   }
   return element;
@@ -48,7 +48,7 @@ export const emptyState = (title, ...advice) => h("div", { class: "empty" }, h("
 
 /**
  * Game state as nested lists. Keys that begin with `$` are the card's own bookkeeping.
- * @param {any} value
+ * @param {unknown} value
  * @returns {HTMLElement}
  */
 export function stateView(value) {

@@ -6,10 +6,12 @@ export class RequestError extends Error {
   /**
    * @param {string} message
    * @param {number} status 0 if there was no answer.
+   * @param {string} [code] The proxy's, which is the same in every language.
    */
-  constructor(message, status) {
+  constructor(message, status, code) {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 
@@ -29,5 +31,5 @@ export async function request(target, { json, ...options } = {}) {
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
   const { status } = response;
-  throw new RequestError(answer?.error?.message ?? t("common-bad-answer", { status }), status);
+  throw new RequestError(answer?.error?.message ?? t("common-bad-answer", { status }), status, answer?.error?.code);
 }

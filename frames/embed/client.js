@@ -1,5 +1,6 @@
 // What an embed can ask of the chat client around it, in the messages that Open WebUI takes from its frames.
 
+import { t } from "../common/words.js";
 import { requireClick, requirePlayersLine } from "../stage/asking.js";
 
 /** The line that the card last put in the client's input box. */
@@ -19,7 +20,7 @@ function fillInput(text) {
 
 /** @param {string} text The client asks the player before it sends it. */
 function submit(text) {
-  if (!text.trim()) throw new Error("there is no line to send");
+  if (!text.trim()) throw new Error(t("frames-embed-no-line"));
   line = "";
   tellClient({ type: "input:prompt:submit", text });
 }
@@ -30,7 +31,7 @@ function sendLine(_, __, hasGesture) {
   submit(line);
 }
 
-/** @type {Record<string, import("../stage/frame.js").Handler>} Whatever plays a turn does so as the player's own line. */
+/** @type {import("../stage/frame.js").Handlers} Whatever plays a turn does so as the player's own line. */
 export const clientHandlers = {
   send: sendLine,
   trigger: sendLine,

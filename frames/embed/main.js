@@ -2,7 +2,9 @@
 
 import { fill, find, h } from "../common/dom.js";
 import { request } from "../common/request.js";
+import { t } from "../common/words.js";
 import { askingHandlers } from "../stage/asking.js";
+import { isDeadLink } from "../stage/dead-link.js";
 import { venue } from "../stage/frame.js";
 import { mountSection, pictureData, wantsPortrait } from "../stage/panel.js";
 import { clientHandlers, setHeight } from "./client.js";
@@ -11,8 +13,9 @@ import { clientHandlers, setHeight } from "./client.js";
 const VIEWPORT_HEIGHT = 560;
 const base = location.pathname;
 
+document.title = t("frames-embed-title");
 venue.address = new URL("frame", location.href).href;
-venue.refusal = "a panel in the chat can only read the game; type /rp stage to use it in full";
+venue.refusal = () => t("frames-embed-read-only");
 venue.handlers = {
   ...askingHandlers,
   ...clientHandlers,
@@ -21,7 +24,7 @@ venue.handlers = {
   shareGlobal() {},
   // What a panel writes by itself stays in its frame. Only a write that the player asked for is worth a word.
   variables(_, __, hasGesture) {
-    if (hasGesture) throw new Error(venue.refusal);
+    if (hasGesture) throw new Error(venue.refusal());
   },
 };
 
@@ -45,6 +48,7 @@ function reportHeight() {
 
 async function show() {
   await inSight();
+  /** @type {import("../stage/schemas.d.ts").Schemas["EmbeddedMessage"]} */
   const answer = await (await request(`${base}/message`)).json();
   const { title, setting, policy, sections, modules, variables, message, messageId } = answer;
   const portrait = wantsPortrait(sections) ? await pictureData(`${base}/portrait`) : undefined;
@@ -53,14 +57,16 @@ async function show() {
   const plan = { name: title, policy, modules, messageId, details: { portrait, viewportHeight: VIEWPORT_HEIGHT } };
   fill(
     find("main"),
-    sections.map((/** @type {import("../stage/panel.js").Section} */ section) => mountSection(section, plan).element),
+    sections.map((section) => mountSection(section, plan).element),
   );
 }
 
-/** @param {import("../common/request.js").RequestError} error */
-function showFailure({ status, message }) {
-  const reason = status === 404 ? "Its Session was deleted, or its link has ended." : message;
-  fill(find("main"), h("p", { class: "problem" }, `This panel cannot be shown. ${reason}`));
+/** @param {Error} error */
+function showFailure(error) {
+  const isDead = isDeadLink(error);
+  const words = isDead ? t("frames-embed-dead") : t("frames-embed-failed", { cause: error.message });
+  const retry = h("button", { onclick: () => show().catch(showFailure) }, t("frames-embed-retry"));
+  fill(find("main"), h("p", { class: "problem", role: "status" }, words), !isDead && retry);
 }
 
 await show().catch(showFailure);

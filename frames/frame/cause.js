@@ -4,9 +4,12 @@
 // a write made for those has been counted already. Each way into the frame sets the cause, promises keep it, and timers
 // carry it along.
 
+import { nextClick } from "./clicks.js";
+
 /**
  * @typedef {object} Cause
- * @property {"sandbox" | "player" | "frame"} kind `sandbox` is work that the sandbox's copy of the script does too.
+ * @property {import("./protocol.d.ts").CauseKind} kind
+ * @property {import("./clicks.js").Click} [click] The click that it began with.
  * @property {number} [waited] The milliseconds of timers that led here.
  * @property {() => void} [repeat] Does again what the player did.
  * @property {Map<string, string>} [answers] What the player has said to its questions.
@@ -30,17 +33,19 @@ export function setCause(cause) {
 /**
  * Runs something that the player asked for, in a way that can be repeated once they have answered its questions.
  * @param {() => unknown} work
+ * @param {number} clickCount 2 for the second half of a double click.
  */
-export function runForPlayer(work) {
-  setCause(repeatable(work));
+export function runForPlayer(work, clickCount) {
+  setCause(repeatable(work, clickCount));
   work();
 }
 
-/** @type {(work: () => unknown) => Cause} */
-function repeatable(work) {
+/** @type {(work: () => unknown, clickCount: number) => Cause} */
+function repeatable(work, clickCount) {
   /** @type {Cause} */
   const cause = {
     kind: "player",
+    click: nextClick(clickCount),
     answers: new Map(),
     repeat() {
       setCause(cause);
@@ -53,10 +58,12 @@ function repeatable(work) {
 /** Makes the player the cause of whatever their input sets off. */
 export function watchPlayer() {
   /** @param {Event} event */
-  function notice({ isTrusted, type, target }) {
+  function notice(event) {
+    const { isTrusted, type, target } = event;
     if (!isTrusted) return;
     const clickAgain = () => target?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
-    setCause(type === "click" ? repeatable(clickAgain) : { kind: "player" });
+    if (type === "click") setCause(repeatable(clickAgain, /** @type {MouseEvent} */ (event).detail));
+    else setCause({ kind: "player" });
   }
   for (const type of PLAYER_EVENTS.split(" ")) addEventListener(type, notice, { capture: true, passive: true });
 }

@@ -2,9 +2,8 @@
 
 import { addInputFacade } from "./facades.js";
 import { morph } from "./morph.js";
-import { listen, watchSize } from "./watch.js";
+import { LIBRARY_FOLDER, listen, watchSize } from "./watch.js";
 
-const FILES = new URL("..", import.meta.url).href;
 /** Each library with what gives away that a card uses it. Code from elsewhere may use any. */
 const LIBRARIES = {
   lodash: /./,
@@ -33,7 +32,7 @@ export const withoutTop = (/** @type {string} */ code) =>
 /** @type {(source: string) => string} An address from which the frame can import that module. */
 export const moduleUrl = (source) => URL.createObjectURL(new Blob([withoutTop(source)], { type: "text/javascript" }));
 
-/** @param {import("./main.js").Start} start */
+/** @param {import("./protocol.d.ts").Start} start */
 function head({ kind, policy, html, modules, details }) {
   const code = [html, ...Object.values(modules).map(({ source }) => source)].join("\n");
   const isUsed = (/** @type {[string, RegExp]} */ [name, sign]) =>
@@ -55,7 +54,7 @@ function head({ kind, policy, html, modules, details }) {
       ${details.portrait ? `.char_avatar { background-image: url("${details.portrait}"); }` : ""}
     </style>
     ${imports.length > 0 ? `<script type="importmap">${JSON.stringify({ imports: Object.fromEntries(imports) }).replaceAll("<", "\\u003c")}</script>` : ""}
-    ${libraries.map(([name]) => `<script src="${FILES}libraries/${name}.js"></script>`).join("")}`;
+    ${libraries.map(([name]) => `<script src="${LIBRARY_FOLDER}${name}.js"></script>`).join("")}`;
 }
 
 /**
@@ -64,15 +63,15 @@ function head({ kind, policy, html, modules, details }) {
  */
 function mirrorClicks(channel) {
   channel.handlers.replace = ({ html }) => morph(document.body, html);
-  addEventListener("click", ({ target }) => {
+  addEventListener("click", ({ target, detail }) => {
     const index = [...document.body.querySelectorAll("*")].indexOf(/** @type {Element} */ (target));
-    if (index >= 0) channel.tell("click", { index });
+    if (index >= 0) channel.tell("click", { index, clickCount: detail });
   });
 }
 
 /**
  * Replaces the frame's document with `html`, and waits until it has been parsed.
- * @param {import("./main.js").Start} start
+ * @param {import("./protocol.d.ts").Start} start
  * @param {string} html
  * @param {import("./host.js").FrameHost} host
  */

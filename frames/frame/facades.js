@@ -2,8 +2,6 @@
 
 import { copy } from "../api/paths.js";
 
-/** @typedef {import("../api/host.js").Dict} Dict */
-
 const MAX_STORAGE_LENGTH = 1 << 20;
 
 /** @returns {Storage} It lasts as long as the frame. */
@@ -37,9 +35,9 @@ function memoryStorage() {
 
 /**
  * @param {import("./host.js").FrameHost} host
- * @param {Dict} stored
+ * @param {Record<string, unknown>} stored
  * @param {string} prefix
- * @returns {Dict}
+ * @returns {object}
  */
 function forage(host, stored, prefix) {
   const keys = async () =>
@@ -70,7 +68,7 @@ function forage(host, stored, prefix) {
 /**
  * Gives the frame storage, cookies and `open`.
  * @param {import("./host.js").FrameHost} host
- * @param {Dict} details
+ * @param {import("./protocol.d.ts").StartDetails} details
  */
 export function installFacades(host, { storage, settings }) {
   for (const name of ["localStorage", "sessionStorage"])

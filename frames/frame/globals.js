@@ -6,7 +6,7 @@
 import { get } from "../api/paths.js";
 import { currentCause, setCause } from "./cause.js";
 
-/** @typedef {import("./cause.js").Cause} Cause */
+/** @import { Notifications, SharedGlobal } from "./protocol.d.ts" */
 
 const MAX_DEPTH = 8;
 const MAX_VALUES = 20_000;
@@ -27,13 +27,13 @@ const isNative = (value) =>
 /** @type {(root: unknown) => unknown} As much of a value as can be sent. */
 function describe(root) {
   let room = MAX_VALUES;
-  /** @type {(value: any, path: string[], above: unknown[]) => unknown} */
+  /** @type {(value: unknown, path: string[], above: unknown[]) => unknown} */
   function visit(value, path, above) {
     room -= 1;
     if (typeof value === "function") return { [CALLS]: path };
     if (typeof value !== "object" || value === null) return typeof value === "bigint" ? String(value) : value;
     if (value instanceof EventTarget || above.includes(value) || path.length >= MAX_DEPTH || room < 0) return undefined;
-    const member = (/** @type {string} */ name) => visit(value[name], [...path, name], [...above, value]);
+    const member = (/** @type {string} */ name) => visit(Reflect.get(value, name), [...path, name], [...above, value]);
     if (Array.isArray(value)) return value.map((_, index) => member(String(index)));
     return Object.fromEntries(memberNames(value).map((name) => [name, member(name)]));
   }
@@ -80,7 +80,7 @@ export class SharedGlobals {
     }
   }
 
-  /** @param {{name: string, value: unknown, cause?: Cause["kind"]}} shared */
+  /** @param {SharedGlobal} shared */
   receive({ name, value, cause = "sandbox" }) {
     const isNew = !this.#received.has(name);
     const isTaken = name in window && (isNew || Reflect.get(window, name) !== this.#received.get(name));
@@ -97,7 +97,7 @@ export class SharedGlobals {
     if (isNew) this.#bus.dispatch(`global_${name}_initialized`, [revived]);
   }
 
-  /** @param {{call: number, name: string, path: string[], args: unknown[], cause: Cause["kind"]}} asked */
+  /** @param {Notifications["callGlobal"]} asked */
   async #answer({ call, name, path, args, cause }) {
     setCause({ kind: cause });
     try {

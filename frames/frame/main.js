@@ -12,17 +12,7 @@ import { installQuestions } from "./questions.js";
 import { SCRIPT_PAGE, startScript } from "./script.js";
 import { reportLoggedErrors } from "./watch.js";
 
-/**
- * @typedef {object} Start
- * @property {"frontend" | "styled" | "script"} kind
- * @property {string} policy
- * @property {string} html For a script, its source.
- * @property {Record<string, {source: string, isClassic?: boolean}>} modules
- * @property {import("./host.js").Snapshot} snapshot
- * @property {{script?: string, messageId?: number}} identity
- * @property {{name: string, value: unknown}[]} globals What scripts have shared so far.
- * @property {Record<string, any>} details
- */
+/** @import { Start } from "./protocol.d.ts" */
 
 /** A `data:` frame has a carrier between it and the page. */
 const page = location.protocol === "data:" ? parent.parent : parent;
@@ -57,10 +47,16 @@ function installApi(start, host) {
     setCause({ kind: cause });
     bus.dispatch(name, args);
   };
-  channel.handlers.button = ({ name }) => runForPlayer(() => bus.dispatch(name, []));
+  channel.handlers.button = ({ name, clickCount }) => {
+    if (bus.listeners.has(name)) runForPlayer(() => bus.dispatch(name, []), clickCount);
+    else channel.tell("unheard", {});
+  };
   channel.handlers.snapshot = async ({ snapshot, cause }) => {
     for (const name of host.update(snapshot)) {
-      const entries = (await api.getLorebookEntries(name)).map((/** @type {any} */ entry) => [entry.uid, entry]);
+      const entries = (await api.getLorebookEntries(name)).map((/** @type {{uid: number}} */ entry) => [
+        entry.uid,
+        entry,
+      ]);
       setCause({ kind: cause });
       await bus.dispatch("worldinfo_updated", [name, { entries: Object.fromEntries(entries) }]);
     }

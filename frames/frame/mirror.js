@@ -58,7 +58,7 @@ export function createMirror(host, channel, source) {
     channel.tell("override", { messageId: id, html: holder.innerHTML, replaces });
   }
 
-  /** @type {(id: number) => any} */
+  /** @type {(id: number) => unknown} */
   function retrieveDisplayedMessage(id) {
     outline();
     const mirror = mirrors.get(Number(id));
@@ -81,14 +81,15 @@ export function createMirror(host, channel, source) {
     return Reflect.get(window, "jQuery")(mirror?.element);
   }
 
-  channel.handlers.overrideClick = ({ messageId, index }) => {
+  channel.handlers.overrideClick = ({ messageId, index, clickCount }) => {
     const elements = drawn(messageId).nodes.flatMap((node) =>
       node instanceof Element ? [node, ...node.querySelectorAll("*")] : [],
     );
-    runForPlayer(() => elements[index]?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true })));
+    const click = () => elements[index]?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+    runForPlayer(click, clickCount);
   };
   if (source.includes("retrieveDisplayedMessage")) {
-    channel.handlers.updated = outline;
+    host.onUpdate = outline;
     outline();
   }
 

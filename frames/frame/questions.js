@@ -3,6 +3,7 @@
 // They answer at once, and the page can ask only afterwards. So a question is first answered as if it were cancelled. If
 // the player then agrees, their click is repeated, and this time the question gets their answer.
 
+import { ApiError } from "../api/errors.js";
 import { currentCause } from "./cause.js";
 
 /** @param {import("./host.js").FrameHost} host */
@@ -15,17 +16,17 @@ export function installQuestions(host) {
   function answerTo(name, question) {
     const { answers, repeat } = currentCause();
     if (!answers || !repeat) {
-      host.report(`${name}() was taken as cancelled, because no click led to it. It asked: ${question.text}`);
+      host.report(new ApiError("unasked", question.text, `${name}() was taken as cancelled, as no click led to it`));
       return undefined;
     }
     const key = `${name} ${question.text}`;
     if (answers.has(key)) return answers.get(key);
-    const onAnswer = (/** @type {string | null} */ answer) => {
+    const onAnswer = (/** @type {import("../api/requests.d.ts").PopupAnswer | null} */ answer) => {
       if (answer === null) return;
-      answers.set(key, answer);
+      answers.set(key, answer.text ?? "");
       repeat();
     };
-    host.request("popup", { ...question, buttons: ["OK"] }).then(onAnswer, host.report);
+    host.request("popup", { ...question, buttons: [null] }).then(onAnswer, host.report);
     return undefined;
   }
 

@@ -39,7 +39,7 @@ function watchForPhone(channel) {
 
 /**
  * Runs the script, and waits until it has started.
- * @param {import("./main.js").Start} start
+ * @param {import("./protocol.d.ts").Start} start
  * @param {import("./host.js").FrameHost} host
  */
 export async function startScript({ html: source, modules, details }, host) {

@@ -1,8 +1,11 @@
 // Watching over a card's document: what goes wrong in it, what it is refused, its links and its size.
 
 import { currentCause, watchPlayer } from "./cause.js";
+import { removeWebRtc } from "./webrtc.js";
 
-/** @type {Record<string, string>} The class of grant for each CSP directive. */
+/** Where the libraries that cards use are served. */
+export const LIBRARY_FOLDER = new URL("../libraries/", import.meta.url).href;
+/** @type {Record<string, import("./protocol.d.ts").DetailsOf<"blocked">["class"]>} The class of grant for each CSP directive. */
 const CLASSES = {
   script: "script",
   style: "style",
@@ -21,7 +24,12 @@ const later = setTimeout.bind(window);
  * @param {import("./host.js").FrameHost} host
  */
 export function listen(host) {
+  removeWebRtc(window);
   watchPlayer();
+  const noteMissingLibrary = (/** @type {Event} */ { target }) => {
+    if (target instanceof HTMLScriptElement && target.src.startsWith(LIBRARY_FOLDER)) host.reportUnloaded();
+  };
+  addEventListener("error", noteMissingLibrary, true);
   addEventListener("error", ({ error, message }) => host.report(error ?? message));
   addEventListener("unhandledrejection", ({ reason }) => host.report(reason));
   addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {

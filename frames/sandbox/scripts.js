@@ -99,6 +99,7 @@ export function createScripts(link, native, timers, render) {
       link.touch(scope);
     },
     macros: (text) => (text.includes("{{") || text.includes("<") ? link.ask("macros", text) : text),
+    /** @type {(action: string, details: Dict) => Promise<any>} */
     async request(action, details) {
       if (FOR_THE_STAGE.includes(action)) return null;
       if (FOR_THE_PROXY.includes(action)) return link.ask(action, details);

@@ -2,9 +2,9 @@
 
 /** @param {import("./link.js").Link} link */
 export function chatReaders(link) {
-  /** @returns {import("../api/host.js").Message[]} */
+  /** @returns {import("../api/requests.d.ts").Message[]} */
   const messages = () => link.read("messages");
-  /** @type {(role: string | undefined) => import("../api/host.js").Message[]} */
+  /** @type {(role: string | undefined) => import("../api/requests.d.ts").Message[]} */
   const ofRole = (role) => (role ? messages().filter((message) => message.role === role) : messages());
   const lastId = (/** @type {string} */ role) => messages().findLastIndex((message) => message.role === role);
 

@@ -1,9 +1,11 @@
 // What a frame may do to the story, and on what conditions.
 
+import { t } from "../common/words.js";
 import { requireClick, requirePlayersLine } from "./asking.js";
 import { composer } from "./composer.js";
 import { mayBeginAgain } from "./greetings.js";
 import { play } from "./play.js";
+import { refuseForNow } from "./problems.js";
 import { goToEnd } from "./scrolling.js";
 import { story } from "./story.js";
 
@@ -14,23 +16,24 @@ const TRIGGER_MS = 10_000;
 const mayTriggerUntil = new WeakMap();
 let isAdding = false;
 
-/** @type {(frame: Frame) => void} */
-function requireScript(frame) {
-  if (!frame.isScript) throw new Error("only scripts can do that");
+/** @type {(frame: Frame) => string} Returns the key of the script that a frame runs, and throws for any other. */
+function requireScript({ isScript, plan }) {
+  if (!isScript || !plan.script) throw new Error(t("frames-only-scripts"));
+  return plan.script;
 }
 
 /** @type {(messageId: unknown) => number} */
 function nodeOf(messageId) {
   const message = story.view.messages[Number(messageId)];
-  if (!message) throw new Error("there is no such message");
+  if (!message) throw new Error(t("frames-no-such-message"));
   return message.node;
 }
 
 function requireQuiet() {
-  if (play.isBusy || isAdding) throw new Error("a turn is already being played");
+  if (play.isBusy || isAdding) refuseForNow(t("frames-busy"));
 }
 
-/** @type {Record<string, import("./frame.js").Handler>} */
+/** @type {import("./frame.js").Handlers} */
 export const storyHandlers = {
   setInput: (_, { text }) => composer.fill(String(text)),
   parseMessage: async (_, details) => (await story.run("parseMessage", details)).variables,
@@ -41,9 +44,8 @@ export const storyHandlers = {
     return composer.send();
   },
 
-  store(frame, { before, after }) {
-    requireScript(frame);
-    return story.write("store", { script: frame.plan.script, shared: false, before, after });
+  async store(frame, { before, after }) {
+    await story.write("store", { script: requireScript(frame), shared: false, before, after });
   },
 
   async rewrite(frame, { messageId, text }) {
@@ -59,13 +61,13 @@ export const storyHandlers = {
     return result.text;
   },
 
-  variables({ plan, isScript }, { scope, messageId, before, after }) {
+  async variables({ plan, isScript }, { scope, messageId, before, after }) {
     const isLatest = messageId === undefined || messageId === story.view.messages.length - 1;
     if (!isScript && (scope === "script" || !(isLatest || messageId === plan.messageId)))
-      throw new Error("those variables belong to something else");
+      throw new Error(t("frames-foreign-variables"));
     const within = (/** @type {unknown} */ own) => (scope === "script" ? { [plan.script ?? ""]: own } : own);
     const isNew = scope === "script" && !story.view.variables.script[plan.script ?? ""];
-    return story.write("variables", {
+    await story.write("variables", {
       scope,
       node: isLatest ? null : nodeOf(messageId),
       before: isNew ? {} : within(before),
@@ -104,7 +106,7 @@ export const storyHandlers = {
   },
 
   async edit(frame, edit, hasGesture) {
-    if (!frame.isScript) requireClick(hasGesture && !edit.scripts);
+    if (!frame.isScript) requireClick(hasGesture && !("scripts" in edit));
     await story.write("edit", edit);
     await story.refresh();
   },

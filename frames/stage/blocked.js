@@ -4,7 +4,7 @@ import { fill, find, h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { story } from "./story.js";
 
-/** @typedef {{script?: string, name: string, resourceClass: string, origin: string}} Wish */
+/** @typedef {{script?: string, name: string, resourceClass: import("./schemas.d.ts").ResourceClass, origin: string}} Wish */
 
 const MAX_REPORTS = 64;
 /** @type {Map<string, Wish>} */
@@ -32,10 +32,10 @@ export function updateBlocked() {
   find("#requests").hidden = items.length === 0;
 }
 
-/** @type {import("./frame.js").Handler} Has the console offer a grant for what a frame was refused. */
+/** @type {import("./frame.js").Handler<"blocked">} Has the console offer a grant for what a frame was refused. */
 export async function noteBlocked({ plan }, details) {
   const { script, name, policy } = plan;
-  const resourceClass = String(details.class);
+  const resourceClass = details.class;
   const url = new URL(details.url);
   const isForNothing = url.protocol !== "https:" || (script && ["script", "connect"].includes(resourceClass));
   // A browser names the address that was asked for, and not the one that it led to. The proxy follows it to find out.

@@ -5,17 +5,21 @@
 // it, so an empty page of ours carries it.
 
 import { h } from "../common/dom.js";
+import { FILES, confinedAddress, sources } from "./policy.js";
 
-const SHELL = `<!doctype html><script type="module" src="${new URL("../frame/main.js", import.meta.url)}"></script>`;
+const SHELL = `<!doctype html><script type="module" src="${FILES}frame/main.js"></script>`;
 
 /**
  * @param {HTMLIFrameElement} element
- * @param {string} sites The CSP sources that the script may embed. It can navigate to no others.
+ * @param {import("./schemas.d.ts").Policy} policy The script can navigate to no sites but those that it may embed.
  */
-export function makeCarrier(element, sites) {
-  element.src = new URL("../../carrier", import.meta.url).href;
+export function makeCarrier(element, policy) {
+  const sites = sources("script", policy, "frame").join(" ");
+  element.src = confinedAddress(new URL("../carrier", FILES).href, "script", policy);
   element.onload = () => {
-    const { head, body } = /** @type {Document} */ (element.contentDocument);
+    // The page starts it again when the proxy is back.
+    if (!element.contentDocument) return;
+    const { head, body } = element.contentDocument;
     head.append(h("meta", { httpEquiv: "Content-Security-Policy", content: `frame-src data: ${sites}` }));
     const sandbox = "allow-scripts allow-same-origin allow-forms";
     body.append(h("iframe", { title: element.title, sandbox, src: `data:text/html,${encodeURIComponent(SHELL)}` }));

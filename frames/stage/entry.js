@@ -1,7 +1,8 @@
 // One message. It is drawn in full only near the view, and gives up its frames when it leaves.
 
 import { fill, h } from "../common/dom.js";
-import { language } from "../common/words.js";
+import { RequestError } from "../common/request.js";
+import { language, t } from "../common/words.js";
 import { MessageByline } from "./byline.js";
 import { editorOf } from "./editing.js";
 import { Frame, frames } from "./frame.js";
@@ -39,6 +40,7 @@ export class Entry {
   /** @type {Map<string, Override>} By script. */
   #overrides = new Map();
   #loads = 0;
+  #failure = h("p", { class: "problem error" });
   #byline = new MessageByline(() => this.edit());
   /** @type {ReasoningFold | undefined} */
   #fold;
@@ -119,15 +121,24 @@ export class Entry {
     try {
       answer = await call(`messages/${this.message.node}`);
       if (picture && wantsPortrait(answer.sections)) portrait = await pictureData(picture);
-    } catch {
-      // Either it has left the story, and the next view takes it away, or the header says that the proxy is away.
+    } catch (error) {
+      if (isWanted()) this.#showFailure(/** @type {Error} */ (error));
       setTimeout(() => isWanted() && this.load(), RETRY_MS);
       return;
     }
     if (load === this.#loads) this.#editable = answer.editable;
     if (!isWanted()) return;
+    this.#failure.remove();
     this.#showReasoning(answer.reasoning ?? "");
     this.#mount(answer, portrait);
+  }
+
+  /** @param {Error} error Why its HTML did not come. */
+  #showFailure(error) {
+    // The header says that the proxy is away, and the next view takes away a message that has left the story.
+    if (error instanceof RequestError && (error.status === 0 || error.code === "not_found")) return;
+    this.#failure.textContent = t("frames-message-failed", { cause: error.message });
+    this.content.after(this.#failure);
   }
 
   /** @param {string} reasoning */
@@ -181,11 +192,11 @@ export class Entry {
       frame.plan.html = html;
       frame.tell("replace", { html });
     } else if (this.isNear) {
-      /** @type {import("./frame.js").Handler} */
-      const click = (_, { index }, hasGesture) => {
+      /** @type {import("./frame.js").Handler<"click">} */
+      const click = (_, { index, clickCount }, hasGesture) => {
         if (!hasGesture) return;
         owner.lendClick();
-        owner.tell("overrideClick", { messageId: this.id, index });
+        owner.tell("overrideClick", { messageId: this.id, index, clickCount });
       };
       const { name, policy } = owner.plan;
       frame = new Frame({ kind: "styled", html, script, name, policy, handlers: { click } });

@@ -1,12 +1,11 @@
 // Hearing of changes to the Session.
 //
 // A browser opens only six connections to a host, for all its tabs together. So only the stage that was used last holds a
-// stream, and the others ask every second while they are in sight.
+// stream, and the others ask every second, or as often as the browser lets a tab in the background.
 
 import { base, call } from "./story.js";
 
-/** @typedef {{reply: string, speaker: string | null, isContinuation: boolean}} Draft A reply that is being written. */
-/** @typedef {{version: string, draft: Draft | null}} Activity `version` changes whenever the view does. */
+/** @import { Activity } from "./schemas.d.ts" */
 
 const POLL_MS = 1000;
 const otherTabs = new BroadcastChannel("stage stream");
@@ -20,8 +19,9 @@ function madeWhole({ version, draft }, last) {
 
 /**
  * Follows the Session until `onFailure` says to stop.
- * @param {(activity: Activity) => Promise<void>} onActivity Called for one at a time, and only for the newest.
- * @param {(error: any) => "retry" | "stop"} onFailure
+ * @param {(activity: Activity, contact: "kept" | "regained") => Promise<void>} onActivity Called for one at a time, and
+ *   only for the newest.
+ * @param {(error: Error) => "retry" | "stop"} onFailure
  */
 export function follow(onActivity, onFailure) {
   /** @type {EventSource | null} */
@@ -30,6 +30,7 @@ export function follow(onActivity, onFailure) {
   let unhandled = null;
   let isHandling = false;
   let isFollowing = true;
+  let hasLostContact = false;
   let wantsStream = false;
   let claimedAt = 0;
 
@@ -38,10 +39,11 @@ export function follow(onActivity, onFailure) {
     stream = null;
   }
 
-  /** @param {unknown} error */
+  /** @param {Error} error */
   function fail(error) {
     closeStream();
-    isFollowing = onFailure(error) === "retry";
+    hasLostContact = true;
+    if (isFollowing) isFollowing = onFailure(error) === "retry";
   }
 
   /** @param {Activity} activity */
@@ -49,10 +51,12 @@ export function follow(onActivity, onFailure) {
     unhandled = activity;
     if (isHandling) return;
     isHandling = true;
-    while (unhandled) {
+    while (unhandled && isFollowing) {
       const newest = unhandled;
+      const contact = hasLostContact ? "regained" : "kept";
       unhandled = null;
-      await onActivity(newest).catch(fail);
+      hasLostContact = false;
+      await onActivity(newest, contact).catch(fail);
     }
     isHandling = false;
   }
@@ -66,8 +70,12 @@ export function follow(onActivity, onFailure) {
       last = madeWhole(JSON.parse(data), last);
       receive(last);
     };
-    // Asking tells a lost connection from a deleted Session, which a stream does not.
-    stream.onerror = closeStream;
+    // Asking tells a lost connection from a dead link, which a stream does not.
+    stream.onerror = () => {
+      closeStream();
+      // Some tunnels carry no stream at all, and asking works through them.
+      if (last) hasLostContact = true;
+    };
   }
 
   function claimStream() {
@@ -79,9 +87,7 @@ export function follow(onActivity, onFailure) {
   }
 
   async function poll() {
-    if (!stream && !document.hidden) {
-      await call("activity").then(receive).then(openStream, fail);
-    }
+    if (!stream) await call("activity").then(receive).then(openStream, fail);
     if (isFollowing) setTimeout(poll, POLL_MS);
   }
 

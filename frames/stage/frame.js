@@ -1,27 +1,34 @@
 // Card frames, as the page that holds them sees them. Everything that a frame says is untrusted.
 
 import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { makeCarrier } from "./carrier.js";
-import { FILES, contentSecurityPolicy, sources } from "./policy.js";
+import { FILES, confinedAddress, contentSecurityPolicy, sources } from "./policy.js";
+import { ExplainedRefusal, HANDSHAKE_MS } from "./problems.js";
 
-/** @typedef {import("../api/host.js").Dict} Dict */
-/** @typedef {import("../frame/cause.js").Cause["kind"]} CauseKind */
-/** @typedef {(frame: Frame, details: any, hasGesture: boolean) => unknown} Handler */
+/** @import { Answer, CauseKind, DetailsOf, Envelope, FrameKind, Lifecycle } from "../frame/protocol.d.ts" */
+/** @import { Notifications, Requests, SharedGlobal, Snapshot, Start, StartDetails } from "../frame/protocol.d.ts" */
+/** @import { Modules, Policy } from "./schemas.d.ts" */
+
+/**
+ * @template {keyof Requests} Name
+ * @typedef {(frame: Frame, details: DetailsOf<Name>, hasGesture: boolean) => unknown} Handler
+ */
+/** @typedef {{[Name in keyof Requests]?: Handler<Name>}} Handlers */
 /**
  * @typedef {object} Plan
- * @property {"frontend" | "styled" | "script"} kind
+ * @property {FrameKind} kind
  * @property {string} html
- * @property {import("./policy.js").Policy} policy
+ * @property {Policy} policy
  * @property {string} [script] The script that it runs, or that drew it.
  * @property {string} name
  * @property {number} [messageId]
- * @property {Dict} [variables] Those of its message.
- * @property {Dict} [modules]
- * @property {Dict} [details]
- * @property {Record<string, Handler>} [handlers] Tried before the page's.
+ * @property {Record<string, unknown>} [variables] Those of its message.
+ * @property {Modules} [modules]
+ * @property {StartDetails} [details]
+ * @property {Handlers} [handlers] Tried before the page's.
  */
 
-const HANDSHAKE_MS = 15_000;
 const CLICK_MS = 5000;
 const MAX_HEIGHT = 20_000;
 const MAX_MESSAGE_LENGTH = 8 << 20;
@@ -36,13 +43,13 @@ export const frames = new Set();
 export const venue = {
   /** The empty document that a frame starts as. */
   address: new URL("../frame", FILES).href,
-  /** Why a request that has no handler is refused. */
-  refusal: "it is not available here",
-  /** @type {Record<string, Handler>} */
+  /** Returns why a request that has no handler is refused. */
+  refusal: () => t("frames-not-available"),
+  /** @type {Handlers} */
   handlers: {},
-  /** @type {(frame: Frame) => Promise<unknown>} What the frame may know of the story. */
-  snapshot: async () => ({}),
-  /** @type {() => unknown[]} The globals that scripts have shared. */
+  /** @type {(frame: Frame, occasion: "start" | "change") => Promise<Snapshot | undefined>} */
+  snapshot: async () => undefined,
+  /** @type {() => SharedGlobal[]} The globals that scripts have shared. */
   globals: () => [],
 };
 
@@ -50,23 +57,28 @@ export const venue = {
 export class Frame {
   /** @type {MessagePort | undefined} */
   #port;
-  #hasBegun = false;
+  /** @type {"loading" | "begun" | "stalled"} It has stalled if something that it needs of the proxy did not come. */
+  #phase = "loading";
   #clickedAt = -Infinity;
-  #timeout;
-  #embeddedSites;
+  #timeout = 0;
+  #isCarried;
   #lifetime = new AbortController();
   /** Aborted once the frame is gone. */
   gone = this.#lifetime.signal;
 
   /** @param {Plan} plan */
   constructor(plan) {
+    const { kind, name, policy } = plan;
     this.plan = plan;
-    const properties = { class: plan.kind, title: plan.name, referrerPolicy: "no-referrer", "data-state": "booting" };
-    this.element = h("iframe", properties);
-    this.#embeddedSites = this.isScript ? sources(plan.policy, "frame") : "";
-    if (this.#embeddedSites) makeCarrier(this.element, this.#embeddedSites);
-    else Object.assign(this.element, { sandbox: "allow-scripts allow-forms", src: venue.address });
-    this.#timeout = setTimeout(() => this.#dispatch("lifecycle", { state: "timeout" }, false), HANDSHAKE_MS);
+    this.element = h("iframe", { class: kind, title: name, referrerPolicy: "no-referrer" });
+    this.#isCarried = this.isScript && sources(kind, policy, "frame").length > 0;
+    if (this.#isCarried) {
+      makeCarrier(this.element, policy);
+    } else {
+      this.element.sandbox.add("allow-scripts", "allow-forms");
+      this.element.src = confinedAddress(venue.address, kind, policy);
+    }
+    this.#awaitHello();
     frames.add(this);
   }
 
@@ -74,10 +86,37 @@ export class Frame {
     return this.plan.kind === "script";
   }
 
+  /** Whether it has been given its work, and so can be told things. */
+  get hasStarted() {
+    return this.#port !== undefined;
+  }
+
   /** The window that the card's code runs in. */
   get window() {
     const { contentWindow } = this.element;
-    return this.#embeddedSites ? contentWindow?.[0] : contentWindow;
+    // A carrier that did not load is the browser's error page, which throws at any question but this.
+    if (this.#isCarried) return contentWindow?.length ? contentWindow[0] : null;
+    return contentWindow;
+  }
+
+  #awaitHello() {
+    clearTimeout(this.#timeout);
+    this.#phase = "loading";
+    this.element.dataset.state = "booting";
+    this.#timeout = setTimeout(() => this.#dispatch("lifecycle", { state: "timeout" }, false), HANDSHAKE_MS);
+  }
+
+  /** Loads the frame again if it never got all that it needs of the proxy. */
+  reviveIfStalled() {
+    const { parentNode, nextSibling } = this.element;
+    if (this.#phase === "begun" || !parentNode) return;
+    this.#port?.close();
+    this.#port = undefined;
+    delete this.element.dataset.failed;
+    this.#awaitHello();
+    // Unlike a new address, this ends the old window at once, so that card code cannot say hello in the new one's place.
+    this.element.remove();
+    parentNode.insertBefore(this.element, nextSibling);
   }
 
   /** Takes the frame off the page, which ends its code. */
@@ -91,8 +130,9 @@ export class Frame {
 
   /**
    * Sends the frame a message, unless it has yet to start.
-   * @param {string} action
-   * @param {unknown} details
+   * @template {keyof Notifications} Name
+   * @param {Name} action
+   * @param {Notifications[Name]} details
    */
   tell(action, details) {
     this.#port?.postMessage({ action, details });
@@ -105,16 +145,23 @@ export class Frame {
 
   /** @param {CauseKind} cause What changed the story. The frame is sent it as it is now. */
   async update(cause) {
-    if (this.#port && this.plan.kind !== "styled")
-      this.tell("snapshot", { snapshot: await venue.snapshot(this), cause });
+    const snapshot = this.hasStarted && this.plan.kind !== "styled" && (await venue.snapshot(this, "change"));
+    if (snapshot) this.tell("snapshot", { snapshot, cause });
   }
 
   /** Gives the frame its work. Only its first hello counts: any later one comes from the card's own code. */
   async begin() {
-    if (this.#hasBegun) return;
-    this.#hasBegun = true;
-    const snapshot = this.plan.kind === "styled" ? {} : await venue.snapshot(this);
+    if (this.#phase !== "loading") return;
+    this.#phase = "begun";
     const { kind, html, modules = {}, details, script, messageId, policy } = this.plan;
+    let snapshot;
+    try {
+      if (kind !== "styled") snapshot = await venue.snapshot(this, "start");
+    } catch {
+      this.#dispatch("lifecycle", { state: "unloaded" }, false);
+      return;
+    }
+    /** @type {Start} */
     const start = {
       kind,
       html,
@@ -127,57 +174,50 @@ export class Frame {
     };
     const { port1, port2 } = new MessageChannel();
     this.#port = port1;
-    port1.onmessage = ({ data }) => this.#receive(data);
+    port1.onmessage = async ({ data }) => {
+      const answer = await this.#answer(data);
+      if (data.id) port1.postMessage({ id: data.id, ...answer });
+    };
     this.window?.postMessage(start, "*", [port2]);
   }
 
-  /** @param {any} message */
-  async #receive({ id, action, json, hasGesture }) {
+  /** @type {(request: Envelope) => Promise<Omit<Answer, "id">>} */
+  async #answer({ action, json, hasGesture }) {
     const hasOwnClick = hasGesture === true && navigator.userActivation.isActive;
     const hasLentClick = performance.now() - this.#clickedAt < CLICK_MS;
     try {
-      if (json.length > MAX_MESSAGE_LENGTH) throw new Error("the request is too large");
-      const result = await this.#dispatch(String(action), JSON.parse(json), hasOwnClick || hasLentClick);
-      if (id) this.#port?.postMessage({ id, result });
+      if (json.length > MAX_MESSAGE_LENGTH) throw new Error(t("frames-too-large"));
+      const name = /** @type {keyof Requests} */ (String(action));
+      return { result: await this.#dispatch(name, JSON.parse(json), hasOwnClick || hasLentClick) };
     } catch (error) {
-      if (id) this.#port?.postMessage({ id, error: `${action}: ${/** @type {Error} */ (error).message}` });
+      return { error: /** @type {Error} */ (error).message, isExplained: error instanceof ExplainedRefusal };
     }
   }
 
-  /** @type {(action: string, details: any, hasGesture: boolean) => unknown} */
+  /** @type {<Name extends keyof Requests>(action: Name, details: DetailsOf<Name>, hasGesture: boolean) => unknown} */
   #dispatch(action, details, hasGesture) {
-    if (action === "size") this.#resize(details);
-    if (action === "lifecycle") this.#noteState(details.state);
+    if (action === "size") this.#resize(/** @type {DetailsOf<"size">} */ (details));
+    if (action === "lifecycle") this.#noteState(/** @type {Lifecycle} */ (details));
     const owner = [this.plan.handlers ?? {}, venue.handlers].find((handlers) => Object.hasOwn(handlers, action));
-    if (!owner && !REPORTS.includes(action)) throw new Error(venue.refusal);
-    return owner?.[action](this, details, hasGesture);
+    if (!owner && !REPORTS.includes(action)) throw new Error(venue.refusal());
+    return owner?.[action]?.(this, details, hasGesture);
   }
 
-  /** @param {{height: unknown, hasContent: unknown}} size */
+  /** @param {DetailsOf<"size">} size */
   #resize({ height, hasContent }) {
     this.element.dataset.content = hasContent ? "visible" : "none";
     if (!this.isScript) this.element.style.height = `${Math.min(MAX_HEIGHT, Number(height))}px`;
   }
 
-  /** @param {string} state */
-  #noteState(state) {
+  /** @param {Lifecycle} report */
+  #noteState({ state }) {
     clearTimeout(this.#timeout);
-    if (state === "error") this.element.dataset.failed = "true";
+    if (state === "unloaded") this.#phase = "stalled";
+    if (state === "error" || state === "unloaded") this.element.dataset.failed = "true";
     else if (STATES.includes(state)) this.element.dataset.state = state;
   }
 }
 
-/**
- * What a frame's report of its state means, in the player's words.
- * @param {{state: string, message?: unknown, line?: unknown}} report
- * @returns {string | undefined} Undefined if nothing went wrong.
- */
-export function problemOf({ state, message, line }) {
-  if (state === "timeout") return `It did not start within ${HANDSHAKE_MS / 1000} seconds.`;
-  if (state !== "error" && state !== "failed") return undefined;
-  return `${line ? `Line ${Number(line)}: ` : ""}${String(message).slice(0, 300)}`;
-}
-
 addEventListener("message", ({ source, origin }) => {
-  if (origin === "null") [...frames].find((frame) => frame.window === source)?.begin();
+  if (origin === "null" && source) [...frames].find((frame) => frame.window === source)?.begin();
 });

@@ -1,29 +1,33 @@
 // A frame's own calls to the model, each of which the player has to allow.
 
 import { request } from "../common/request.js";
+import { t } from "../common/words.js";
 import { askOnce } from "./asking.js";
+import { ExplainedRefusal } from "./problems.js";
 import { base, story } from "./story.js";
 
-/** @typedef {import("./frame.js").Frame} Frame */
+/** @import { Frame, Handlers } from "./frame.js" */
+/** @import { Schemas } from "./schemas.d.ts" */
 
 /** @type {Set<string>} Who may do what without asking again, until the page is closed. */
 const standingApprovals = new Set();
 /** @type {Set<{frame: Frame, id: unknown, stopper: AbortController}>} */
 const underWay = new Set();
 
-/** @type {(frame: Frame, wish: string) => Promise<void>} */
+/** @type {(frame: Frame, wish: "generate" | "list-models") => Promise<void>} */
 async function requireApproval({ plan }, wish) {
   const key = JSON.stringify([plan.script, wish]);
   if (standingApprovals.has(key)) return;
-  const choices = ["Allow once", "Allow on this visit"];
-  const answer = await askOnce(`Let “${plan.name}” ${wish}?`, "This uses your provider, and may cost money.", choices);
-  if (!answer) throw new Error("the player did not allow it");
-  if (answer === "Allow on this visit") standingApprovals.add(key);
+  const standing = t("frames-allow-visit");
+  const question = t(`frames-may-${wish}`, { name: plan.name });
+  const answer = await askOnce(question, t("frames-may-cost"), [t("frames-allow-once"), standing]);
+  if (!answer) throw new ExplainedRefusal(t("frames-not-allowed"));
+  if (answer === standing) standingApprovals.add(key);
 }
 
 /**
  * The pieces of a reply, as the model writes them. The proxy sends one JSON object to a line.
- * @param {unknown} prompt
+ * @param {Schemas["ScriptPrompt"]} prompt
  * @param {AbortSignal} signal
  * @returns {AsyncGenerator<string>}
  */
@@ -35,22 +39,24 @@ async function* pieces(prompt, signal) {
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     const lines = (unfinished + read.value).split("\n");
     unfinished = lines.pop() ?? "";
-    for (const { text, error } of lines.map((line) => JSON.parse(line))) {
-      if (error) throw new Error(error.message);
-      yield text;
+    for (const json of lines) {
+      /** @type {Schemas["GeneratedLine"]} */
+      const line = JSON.parse(json);
+      if ("error" in line) throw new Error(line.error.message);
+      yield line.text;
     }
   }
 }
 
-/** @type {Record<string, import("./frame.js").Handler>} */
+/** @type {Handlers} */
 export const generationHandlers = {
   async models(frame) {
-    await requireApproval(frame, "list the models");
+    await requireApproval(frame, "list-models");
     return (await story.run("models", {})).models;
   },
 
   async generate(frame, { prompt, id, isStreamed }) {
-    await requireApproval(frame, "ask the model");
+    await requireApproval(frame, "generate");
     const generation = { frame, id, stopper: new AbortController() };
     /** @type {(name: string, text: string) => void} */
     const emit = (name, text) => frame.tell("event", { name, args: [text, id], cause: "frame" });

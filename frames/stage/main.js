@@ -1,12 +1,13 @@
 // The stage: joins its parts, follows its Session, and tells the frames what has happened.
 
-import { emptyState, fill, find } from "../common/dom.js";
+import { find } from "../common/dom.js";
 import { onLanguageChange } from "../common/words.js";
 import { storyHandlers } from "./abilities.js";
 import { announce, announceChanges } from "./announce.js";
 import { askingHandlers } from "./asking.js";
 import { noteBlocked, updateBlocked } from "./blocked.js";
 import "./controls.js";
+import { isDeadLink, showDeadLink } from "./dead-link.js";
 import { follow } from "./follow.js";
 import { frames, venue } from "./frame.js";
 import { generationHandlers } from "./generate.js";
@@ -16,7 +17,7 @@ import "./members.js";
 import "./note.js";
 import { play } from "./play.js";
 import "./scene.js";
-import { updateScripts } from "./scripts.js";
+import { forgetStalledScripts, updateScripts } from "./scripts.js";
 import { sharedGlobals, sharingHandlers } from "./sharing.js";
 import { updateSide } from "./side.js";
 import { snapshotFor } from "./snapshot.js";
@@ -59,9 +60,15 @@ story.onChange = async (earlier, cause) => {
 
 let shownVersion = "";
 
-/** @param {import("./follow.js").Activity} activity */
-async function showActivity({ version, draft }) {
-  if (version !== shownVersion) await story.refresh();
+/** @type {(activity: import("./schemas.d.ts").Activity, contact: "kept" | "regained") => Promise<void>} */
+async function showActivity({ version, draft }, contact) {
+  if (contact === "regained") {
+    forgetStalledScripts();
+    for (const frame of frames) frame.reviveIfStalled();
+  }
+  if (contact === "regained" || version !== shownVersion) await story.refresh();
+  // A story that a command began has no greeting yet.
+  if (!shownVersion && story.view.messages.length === 0) play.act("greet", {});
   shownVersion = version;
   find("#connection").hidden = true;
   const wasWriting = play.draft !== null;
@@ -71,21 +78,16 @@ async function showActivity({ version, draft }) {
   if (!draft && wasWriting) announce("generation_ended", story.view.messages.length - 1);
 }
 
-/**
- * @param {import("../common/request.js").RequestError} error
- * @returns {"retry" | "stop"}
- */
-function showFailure({ status, message }) {
-  const isDead = status === 404;
-  find("#connection").hidden = isDead;
-  find("#connection").title = message;
-  if (!isDead) return "retry";
-  const advice = "Its Session was deleted, or the link is incomplete. Type /rp stage in your chat for a new one.";
-  for (const frame of frames) frame.destroy();
-  fill(find("main"), emptyState("This stage cannot be shown", advice));
-  find("#side").remove();
-  find("#toggle").remove();
-  return "stop";
+/** @type {(error: Error) => "retry" | "stop"} */
+function showFailure(error) {
+  if (isDeadLink(error)) {
+    for (const frame of frames) frame.destroy();
+    showDeadLink();
+    return "stop";
+  }
+  find("#connection").hidden = false;
+  find("#connection").title = error.message;
+  return "retry";
 }
 
 follow(showActivity, showFailure);

@@ -2,10 +2,11 @@
 
 import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { Frame, problemOf, venue } from "./frame.js";
+import { Frame, venue } from "./frame.js";
 import { loadingSign } from "./loading.js";
+import { problemOf } from "./problems.js";
 
-/** @typedef {{kind: "prose" | "styled" | "frontend", html: string}} Section */
+/** @import { Section } from "./schemas.d.ts" */
 
 /** @type {(section: Section) => boolean} Only a frame has the card's grants, so prose with a picture gets one too. */
 export const needsFrame = ({ kind, html }) => kind !== "prose" || html.includes("<img");
@@ -36,7 +37,7 @@ export function mountSection({ kind, html }, plan) {
   const advice = h("p");
   const blocked = h("details", { class: "problem", hidden: true }, h("summary", {}, t("story-panel-blocked")), advice);
   const blank = h("p", { class: "blank" }, t("story-panel-blank"));
-  /** @type {Record<string, import("./frame.js").Handler>} */
+  /** @type {import("./frame.js").Handlers} */
   const handlers = {
     lifecycle(_, report) {
       const problem = problemOf(report);

@@ -1,8 +1,11 @@
 // Passing events, shared globals and calls to them from one frame to the others.
 
+import { get } from "../api/paths.js";
+import { t } from "../common/words.js";
 import { frames } from "./frame.js";
 
-/** @typedef {import("./frame.js").Frame} Frame */
+/** @import { Notifications } from "../frame/protocol.d.ts" */
+/** @import { Frame, Handlers } from "./frame.js" */
 
 const MAX_GLOBALS = 256;
 /** @type {Map<string, {owner: Frame, value: unknown}>} */
@@ -11,7 +14,7 @@ const globals = new Map();
 const calls = new Map();
 let lastCall = 0;
 
-/** @type {(sender: Frame, action: string, details: unknown) => void} */
+/** @type {<Name extends keyof Notifications>(sender: Frame, action: Name, details: Notifications[Name]) => void} */
 function tellOthers(sender, action, details) {
   for (const frame of frames) {
     if (frame !== sender) frame.tell(action, details);
@@ -21,7 +24,7 @@ function tellOthers(sender, action, details) {
 /** @returns {{name: string, value: unknown}[]} What the running scripts have shared. */
 export const sharedGlobals = () => [...globals].map(([name, { value }]) => ({ name, value }));
 
-/** @type {Record<string, import("./frame.js").Handler>} */
+/** @type {Handlers} */
 export const sharingHandlers = {
   emit: (sender, { name, args, cause }) => tellOthers(sender, "event", { name, args, cause }),
 
@@ -37,11 +40,12 @@ export const sharingHandlers = {
 
   callGlobal(_, { name, path, args, cause }, hasGesture) {
     const shared = globals.get(name);
-    if (!shared) throw new Error(`the script that shared ${name} has stopped`);
+    if (!shared) throw new Error(t("frames-sharer-stopped", { name: String(name) }));
     const { owner, value } = shared;
-    const member = path.reduce((/** @type {any} */ holder, /** @type {string} */ key) => holder?.[key], value);
+    const member = get(value, path);
     // The owner calls whatever it is told to, so only what it offered gets through.
-    if (JSON.stringify(member?.$calls) !== JSON.stringify(path)) throw new Error(`${name} has no such function`);
+    if (JSON.stringify(member?.$calls) !== JSON.stringify(path))
+      throw new Error(t("frames-no-such-function", { name: String(name) }));
     if (hasGesture) owner.lendClick();
     const call = ++lastCall;
     owner.tell("callGlobal", { call, name, path, args, cause });

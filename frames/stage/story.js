@@ -3,7 +3,7 @@
 import { request } from "../common/request.js";
 
 /** @import { ActionResult, Actions, Answers, View } from "./schemas.d.ts" */
-/** @import { CauseKind } from "./frame.js" */
+/** @import { CauseKind } from "../frame/protocol.d.ts" */
 
 /** The stage's own address, which its routes begin with. */
 export const base = location.pathname;

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import http from "node:http";
 import { after, afterEach, test } from "node:test";
+import { assertAccessible } from "./accessibility.js";
 import { card, eventually, frontend, press, sample, startWorld } from "./harness.js";
 
 const CLIENT = `<!doctype html><iframe sandbox="allow-scripts allow-popups allow-downloads" width="600"></iframe><script>
@@ -88,8 +89,34 @@ test("a panel's question can be answered, though the client allows no forms", as
   );
 });
 
-test("the panel of a deleted Session says so", async () => {
+test("a double click sends one line", async () => {
+  const body = `<button onclick="triggerSlash('/send Once. | /trigger')">Go</button>
+    <button onclick="triggerSlash('/setinput Done')">Then</button>`;
+  const { page, shell, panel } = await show((await playEmbedded(card({ greetings: [frontend(body)] }))).greeting);
+  await shell.locator("iframe[data-state=ready]").waitFor();
+  await panel.getByText("Go").dblclick({ delay: 40 });
+  await press(panel, "Then");
+  await eventually(async () => assert.equal((await prompts(page)).at(-1)?.text, "Done"));
+  assert.equal((await prompts(page)).filter(({ type }) => type === "input:prompt:submit").length, 1);
+});
+
+test("a panel that the proxy did not answer for can be tried again, and is accessible", async () => {
+  const { greeting } = await playEmbedded(sample("ferry-of-ash.json"));
+  const page = await world.open("about:blank");
+  await page.route("**/message", (route) => route.abort(), { times: 1 });
+  await page.goto(embedIn(greeting));
+  await page.getByText("The proxy does not answer.").waitFor();
+  await assertAccessible(page);
+  await press(page, "Try again");
+  await page.frameLocator("iframe").getByText("12 coins").waitFor();
+  await assertAccessible(page);
+});
+
+test("a panel whose link has ended says why that may be, in the visitor's language", async () => {
   const { chat, greeting } = await playEmbedded(sample("ferry-of-ash.json"));
   await world.admin("DELETE", `sessions/${chat.session}`);
-  await (await show(greeting)).shell.getByText("Its Session was deleted").waitFor();
+  await (await show(greeting)).shell.getByText("its key was revoked or replaced, or its story was deleted").waitFor();
+  const page = await world.open(embedIn(greeting), { locale: "zh-CN" });
+  await page.getByText("此面板的链接已失效").waitFor();
+  await assertAccessible(page);
 });

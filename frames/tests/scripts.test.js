@@ -172,7 +172,7 @@ test("the send box facade, the extension menu and the phone", async () => {
     $("<button id='mobile-trigger-btn'>phone</button>").on("click", () => $("body").append("<p>Phone is open</p>")).appendTo("body");
     window.parent.__小手机脚本_loaded__ = true;`;
   const page = await (await world.play(card({ scripts: { main: source } }))).openStage();
-  await press(page, "小手机");
+  await press(page, "Phone");
   await page.frameLocator(".window iframe").getByText("Phone is open").waitFor();
   await page.frameLocator(".window iframe").getByText("Quick move").click();
   await eventually(() => assert.match(world.prompt(), /From the menu/));
@@ -187,7 +187,7 @@ test("generation and model lists each need the player's approval", async () => {
   const before = world.upstream.requests.length;
   world.upstream.replies.push("Raw answer", "Story answer");
   await press(page, "Cancel");
-  await toasted(page, "the player did not allow it");
+  await toasted(page, "You did not allow it.");
   await press(page, "Allow on this visit");
   await toasted(page, "Story answer");
   const [raw, inStory, ...more] = world.upstream.requests

@@ -129,5 +129,5 @@ test("a long chat mounts frames only near the view", async () => {
 
 test("a dead link explains itself", async () => {
   const address = await (await world.play(card({}))).stageUrl();
-  await (await world.open(address.slice(0, -1))).getByText("This stage cannot be shown").waitFor();
+  await (await world.open(address.slice(0, -1))).getByText("This link does not open a story").waitFor();
 });

@@ -18,6 +18,6 @@ pub use cache::Casts;
 pub use first_prompt::first_prompt;
 pub use grants::Grants;
 pub use loaded::LoadedCast;
-pub use permissions::{Permissions, ResourceClass};
+pub use permissions::{Permissions, ResourceClass, https_origin};
 #[cfg(test)]
 pub use roster::{MemberCard, form as form_roster};

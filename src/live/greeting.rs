@@ -124,6 +124,21 @@ impl Branch {
         Ok(())
     }
 
+    /// Goes back to the state before any message, so that a greeting can begin the story again.
+    pub async fn reset_state(&mut self) -> Result<()> {
+        if self.session.is_stored() {
+            let root = self.session.tree(|tree| tree.latest(NodeId::ROOT));
+            self.state = self.session.state(root).await?;
+            self.at = root;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the story has anything but greetings that only the stage has shown.
+    pub fn has_begun(&self) -> bool {
+        self.path.iter().any(|step| !step.outline.unseen || !matches!(step.outline.origin, NodeOrigin::Greeting(_)))
+    }
+
     /// Opens a story that has no message yet with the first greeting. Returns the client's copy, if it did.
     pub async fn greet(&mut self, source: TurnSource, engine: &Engine) -> Result<Option<String>> {
         if self.tip() != NodeId::ROOT {

@@ -45,6 +45,8 @@ enum Action {
     TakeBack { node: NodeId },
     /// Begins the story again from a greeting, counted from 0.
     ChooseGreeting { index: usize },
+    /// Opens a story that has never had a message with the first greeting. Any other stays as it is.
+    Greet {},
     /// Runs a line that begins with `/rp`.
     Command { text: String },
     /// Writes variables, at a message or else at the head.
@@ -124,6 +126,7 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language
         Action::Swipe { node } => play(StageMove::Swipe(node)).await,
         Action::TakeBack { node } => play(StageMove::TakeBack(node)).await,
         Action::ChooseGreeting { index } => play(StageMove::ChooseGreeting(index)).await,
+        Action::Greet {} => play(StageMove::Greet).await,
         Action::Command { text } => run_command(app, session, &text, language).await,
         Action::Variables { scope, node, patch } => {
             write_variables(sessions, session, scope, node, &patch).await.map(nothing)

@@ -7,6 +7,7 @@ mod actions;
 mod activity;
 mod amendments;
 mod caller;
+mod confinement;
 mod embed;
 mod generate;
 mod grants;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::HeaderValue;
-use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL};
+use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_DNS_PREFETCH_CONTROL};
 use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -44,7 +45,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/e/{token}/portrait", get(embed::portrait))
         .route_layer(from_fn_with_state(Arc::clone(app), caller::by_embed_link))
         .route("/files/{*path}", get(browser_file))
-        .route("/e/frame", get(pages::embedded_frame))
+        .route("/e/frame", get(confinement::embedded_frame))
         .route_layer(from_fn_with_state(Arc::clone(app), allow_any_origin));
     Router::from(action_routes())
         .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
@@ -52,11 +53,11 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/s/{token}", get(pages::stage))
         .route("/s/{token}/images/{which}", get(pictures::picture))
         .route_layer(from_fn_with_state(Arc::clone(app), caller::by_stage_link))
-        .route("/frame", get(pages::frame))
-        .route("/carrier", get(pages::carrier))
+        .route("/frame", get(confinement::frame))
+        .route("/carrier", get(confinement::carrier))
         .route_layer(from_fn_with_state(Arc::clone(app), require_own_origin))
         .merge(for_any_origin)
-        .route_layer(map_response(uncached_by_default))
+        .route_layer(map_response(with_common_headers))
 }
 
 /// Returns the OpenAPI document from which the pages' types are made. Only our own pages call these routes.
@@ -94,7 +95,9 @@ async fn allow_any_origin(State(app): Shared, request: Request, next: Next) -> A
     Ok(([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")], next.run(request).await).into_response())
 }
 
-async fn uncached_by_default(mut response: Response) -> Response {
+async fn with_common_headers(mut response: Response) -> Response {
+    // The name in a link that a card or a model wrote could carry the story to whoever answers for it.
+    response.headers_mut().insert(X_DNS_PREFETCH_CONTROL, HeaderValue::from_static("off"));
     response.headers_mut().entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }

@@ -1,4 +1,4 @@
-//! The side port's HTML documents, each with the policy that confines it.
+//! The stage's page and an embed's, each with the policy that confines it.
 
 use axum::extract::Path;
 use axum::http::StatusCode;
@@ -9,8 +9,6 @@ use crate::http::{ApiError, ApiResult, Part, page};
 use crate::live::{SessionError, Sessions};
 use crate::sandbox::browser_file;
 
-/// Keeps a frame's origin opaque, however it is opened.
-const SANDBOX: &str = "sandbox allow-scripts allow-forms";
 /// Any page may frame an embed, since a chat client's address is not known. It has no origin even when opened alone.
 const EMBED_POLICY: &str = "default-src 'self'; img-src data:; object-src 'none'; base-uri 'none'; form-action 'none'; \
                             sandbox allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox";
@@ -27,22 +25,8 @@ pub async fn embed(Part(sessions): Part<Sessions>, Path(token): Path<String>) ->
     (status, document("embed/index.html", EMBED_POLICY)).into_response()
 }
 
-/// Returns the empty document that a card's frame starts as on the stage.
-pub async fn frame() -> Response {
-    document("frame/index.html", &format!("{SANDBOX}; frame-ancestors 'self'"))
-}
-
-/// Returns a frame's empty document for an embed, which has no origin and so matches no `frame-ancestors`.
-pub async fn embedded_frame() -> Response {
-    document("embed/frame.html", SANDBOX)
-}
-
-/// Returns an empty page that the stage fills: see `frames/stage/carrier.js`.
-pub async fn carrier() -> Response {
-    document("stage/carrier.html", "frame-ancestors 'self'")
-}
-
-fn document(path: &str, policy: &str) -> Response {
+/// Returns one of our HTML files, under a Content Security Policy.
+pub fn document(path: &str, policy: &str) -> Response {
     let headers = [(CONTENT_SECURITY_POLICY, policy), (REFERRER_POLICY, "no-referrer")];
     (headers, Html(browser_file(path).unwrap_or_default())).into_response()
 }

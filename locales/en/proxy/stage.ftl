@@ -8,3 +8,4 @@ stage-no-tool-results = A tool’s result cannot be added from the stage.
 stage-nothing-holds-grants = Nothing in this story can be given a grant.
 stage-storage-full = A script can store at most { $mebibytes } MiB.
 stage-not-in-last-round = The story has moved on, so that reply can no longer be regenerated.
+stage-not-an-origin = A frame can be given only HTTPS origins.

@@ -8,3 +8,4 @@ stage-no-tool-results = 不能从舞台添加工具的结果。
 stage-nothing-holds-grants = 这个故事里没有可以授权的对象。
 stage-storage-full = 每个脚本最多只能存储 { $mebibytes } MiB。
 stage-not-in-last-round = 故事已经继续，这条回复无法再重新生成。
+stage-not-an-origin = 只能为框架指定 HTTPS 来源。

@@ -34,7 +34,7 @@ impl Dispatcher {
         context: &CommandContext<'_>,
     ) -> Result<CommandReply> {
         let mut fresh = None;
-        if context.source == TurnSource::Client && locked.branch.tip() != NodeId::ROOT {
+        if context.source == TurnSource::Client && locked.branch.has_begun() {
             fresh = Some(self.begin(context, &locked.branch, &ChatSetup::default()).await?);
         }
         let count = fresh.as_ref().unwrap_or(locked).branch.cast.content().greeting_count();
@@ -59,6 +59,9 @@ impl Dispatcher {
         if context.source == TurnSource::Stage {
             self.choose_greeting(branch, index).await?;
             return Ok(CommandReply::change(Phrase::verbatim("")));
+        }
+        if branch.tip() != NodeId::ROOT {
+            branch.reset_state().await?;
         }
         let shown = branch.open_with(index, TurnSource::Client, &self.engine).await?;
         let shown = shown.ok_or(SessionError::NotFound(Missing::Greeting))?;

@@ -36,6 +36,8 @@ pub enum StageMove {
     TakeBack(NodeId),
     /// Begins the story again from a greeting, counted from 0. What was played stays in the tree.
     ChooseGreeting(usize),
+    /// Opens a story that has never had a message, such as one that a command began, with the first greeting.
+    Greet,
 }
 
 /// What a command on the stage has come to.
@@ -50,7 +52,7 @@ impl StageMove {
     fn calls_model(&self) -> bool {
         match self {
             Self::Answer | Self::GoOn | Self::Regenerate | Self::RegenerateFrom(_) | Self::Continue => true,
-            Self::Say(_) | Self::Swipe(_) | Self::TakeBack(_) | Self::ChooseGreeting(_) => false,
+            Self::Say(_) | Self::Swipe(_) | Self::TakeBack(_) | Self::ChooseGreeting(_) | Self::Greet => false,
         }
     }
 }
@@ -165,6 +167,7 @@ impl Dispatcher {
                 let moved_on = SessionError::BadRequest(phrase!("story-no-longer-last"));
                 branch.retract(&last.filter(|last| last.node.id == node).ok_or(moved_on)?).await?;
             }
+            StageMove::Greet => drop(branch.greet(TurnSource::Stage, &self.engine).await?),
             StageMove::ChooseGreeting(index) => {
                 self.choose_greeting(branch, index).await?;
                 branch.restore_greeting_edits().await?;
@@ -265,11 +268,7 @@ impl Dispatcher {
         if index >= branch.cast.content().greeting_count() {
             return Err(SessionError::NotFound(Missing::Greeting));
         }
-        if branch.session.is_stored() {
-            let root = branch.session.tree(|tree| tree.latest(NodeId::ROOT));
-            branch.state = branch.session.state(root).await?;
-            branch.at = root;
-        }
+        branch.reset_state().await?;
         branch.open_with(index, TurnSource::Stage, &self.engine).await.map(drop)
     }
 }
