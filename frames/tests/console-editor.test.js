@@ -137,6 +137,7 @@ test("changes are not lost by leaving, by a stale save, or as JSON that is not v
   await page.keyboard.type("}");
   await button(page, "Save").click();
   await page.getByText("Not saved. This is not valid JSON").waitFor();
+  assert.equal(await box(page, "Name").isEditable(), false);
   await tab(page, "About").click();
   await answer(page, "Cancel");
   await link(page, "Back to its page").click();

@@ -64,6 +64,8 @@ export function Editor({ kind, draft, item }: EditorProps) {
             pattern=".*\S.*"
             autocomplete="off"
             autofocus={!item}
+            // A new name would write the source anew, over text that is not valid yet.
+            readOnly={draft.blockers.all.length > 0}
             {...name}
           />
           <Tabs label={t("editor-sections")} tabs={tabs} chosen={chosen} onChoose={choose}>

@@ -66,7 +66,7 @@ function NewItemEditor({ kind, blank }: { kind: EditableKind; blank: Json }) {
     stored: useMemo(() => ({ value: unnamed(kind, blank) }), [kind, blank]),
     async save(edited) {
       const leaveFor = pageExit();
-      const { id } = await saveNew(named(kind, edited));
+      const id = await saveNew(named(kind, edited));
       leaveFor(href`#/edit/${id}`);
       toast(t("editor-added"));
     },

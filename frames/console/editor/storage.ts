@@ -38,7 +38,9 @@ export function saveRevision(id: string, { name, document }: Edited, version: st
   return bodyOf(api.PUT("/library/{id}", { params, body: document }));
 }
 
-/** Adds an item to the library, even if another has the same content. */
-export function saveNew({ name, document }: Edited) {
-  return bodyOf(api.POST("/library", { params: { query: { new: true, name } }, body: document }));
+/** Adds an item to the library, even if another has the same content, and returns its id. */
+export async function saveNew({ name, document }: Edited): Promise<string> {
+  const added = await bodyOf(api.POST("/library", { params: { query: { new: true, name } }, body: document }));
+  // The route's other answer is a backup's report, and a backup is a zip.
+  return (added as Schemas["UploadedItem"]).id;
 }

@@ -30,13 +30,20 @@ export function useBlockers(): Blockers {
   return { all, add };
 }
 
+interface BlockerProps {
+  children: string;
+  /** What the form's bar says instead, which may be far from here. */
+  inBar?: string;
+  holdsText?: boolean;
+}
+
 /** Shows a sentence, and stops the form around it from being saved. */
-export function Blocker({ children: message, holdsText = false }: { children: string; holdsText?: boolean }) {
+export function Blocker({ children, inBar: message = children, holdsText = false }: BlockerProps) {
   const add = useContext(AddBlocker);
   useLayoutEffect(() => add?.({ message, holdsText }), [add, message, holdsText]);
   return (
     <p class={holdsText ? "error" : "muted"} role="status">
-      {message}
+      {children}
     </p>
   );
 }

@@ -70,13 +70,14 @@ export function CodeField({ label, hint, value, onChange, syntax = "prose" }: Co
 
 const showJson = (value: unknown) => JSON.stringify(value, null, 2);
 
-function readJson(text: string): { value: Json } | { fault: string } {
+/** A fault is worded when it is drawn, since the language can change. */
+function readJson(text: string): { value: Json } | { fault: () => string } {
   try {
     const value: Json = JSON.parse(text);
-    return typeof value === "object" && value !== null ? { value } : { fault: t("form-json-not-object") };
+    return typeof value === "object" && value !== null ? { value } : { fault: () => t("form-json-not-object") };
   } catch (error) {
     const line = /line (\d+)/.exec(String(error))?.[1];
-    return { fault: line ? t("form-json-invalid-at", { line }) : t("form-json-invalid") };
+    return { fault: () => (line ? t("form-json-invalid-at", { line }) : t("form-json-invalid")) };
   }
 }
 
@@ -88,7 +89,7 @@ export function JsonField({
 }: Labelled & { value: unknown; onChange: (json: Json) => void }) {
   const shown = useMemo(() => value ?? {}, [value]);
   const [text, noteTyped] = useTypedText<unknown>(shown, showJson);
-  const [wrong, setWrong] = useState<{ text: string; fault: string }>();
+  const [wrong, setWrong] = useState<{ text: string; fault: () => string }>();
 
   function type(typed: string) {
     const read = readJson(typed);
@@ -105,7 +106,9 @@ export function JsonField({
     <div class="field">
       <CodeField {...field} syntax="json" value={text} onChange={type} />
       {wrong?.text === text && (
-        <Blocker holdsText>{t("form-json-fault-in", { fault: wrong.fault, field: field.label })}</Blocker>
+        <Blocker holdsText inBar={t("form-json-fault-in", { fault: wrong.fault(), field: field.label })}>
+          {wrong.fault()}
+        </Blocker>
       )}
     </div>
   );

@@ -6,7 +6,15 @@ import { syntaxHighlighting } from "@codemirror/language";
 import { unifiedMergeView } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  keymap,
+  lineNumbers,
+  MatchDecorator,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { stringify as toYaml } from "yaml";
 import { t } from "../shell/index.ts";
@@ -104,7 +112,7 @@ export function editText(host: HTMLElement, text: string, syntax: Syntax, onType
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
     description.of([]),
     EditorView.contentAttributes.of({ spellcheck: String(syntax === "prose"), tabindex: "0" }),
-    syntax === "json" ? [json(), syntaxHighlighting(classHighlighter)] : macroColours,
+    syntax === "json" ? [json(), lineNumbers(), syntaxHighlighting(classHighlighter)] : macroColours,
     EditorView.updateListener.of(report),
   ]);
 
