@@ -68,8 +68,8 @@ function onInput() {
   showButton();
 }
 
-button.onclick = ({ timeStamp }) => {
-  if (timeStamp - pressedAt < DOUBLE_CLICK_MS) return;
+button.onclick = ({ timeStamp, detail }) => {
+  if (detail > 1 || timeStamp - pressedAt < DOUBLE_CLICK_MS) return;
   pressedAt = timeStamp;
   if (play.isBusy) play.stop();
   else composer.send();

@@ -22,9 +22,9 @@ fill(bar, swiper, chooser, regenerate, wholeRound, goFurther);
 
 function showControls() {
   const last = story.view?.messages.at(-1);
-  bar.hidden = last?.role !== "assistant" && !play.draft;
+  bar.hidden = last?.role !== "assistant" && !play.unstoredDraft;
   // It keeps its room under a reply that is being written, so that the story does not move when that ends.
-  bar.classList.toggle("waiting", play.draft !== null);
+  bar.classList.toggle("waiting", play.unstoredDraft !== null);
   if (!last) return;
   // Disabled buttons would lose the focus.
   bar.ariaBusy = String(play.isBusy);

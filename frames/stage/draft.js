@@ -7,7 +7,6 @@ import { GrowingProse } from "./markdown.js";
 import { play } from "./play.js";
 import { ReasoningFold } from "./reasoning.js";
 import { speakerOf } from "./speakers.js";
-import { story } from "./story.js";
 
 /** @typedef {import("./schemas.d.ts").Draft} Draft */
 
@@ -58,9 +57,7 @@ export function takeDraft(node) {
 }
 
 function showDraft() {
-  // A view may have the reply before the activity says that it is done.
-  const isStored = story.view?.messages.some(({ node }) => node === play.draft?.node);
-  const draft = isStored ? null : play.draft;
+  const draft = play.unstoredDraft;
   if (draft?.node !== shown?.node) {
     shown?.element.remove();
     shown = draft ? new DraftView(draft) : undefined;

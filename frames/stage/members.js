@@ -70,8 +70,9 @@ function showMembers() {
   }
   bar.hidden = members.length === 0;
   bar.ariaBusy = String(play.isBusy);
+  const speaker = play.unstoredDraft?.speaker;
   for (const [place, { name }] of members.entries()) {
-    bar.children[place].classList.toggle("is-speaking", name === play.draft?.speaker);
+    bar.children[place].classList.toggle("is-speaking", name === speaker);
   }
 }
 

@@ -21,7 +21,7 @@ export function swipes() {
 export async function swipeBy(step) {
   const { count, chosen } = swipes();
   const index = chosen + step;
-  if (play.isBusy || play.draft || index < 0 || index >= count) return;
+  if (play.isBusy || play.unstoredDraft || index < 0 || index >= count) return;
   const node = story.view.messages.at(-1)?.versions?.[index];
   if (node === undefined) await swipeToGreeting(index);
   else if (await settleLast()) await play.act("swipe", { node });

@@ -19,6 +19,12 @@ class Play extends EventTarget {
   /** @type {Draft | null} The reply that is being written, for whomever. */
   draft = null;
 
+  /** The draft, unless the view has it already: a view may come before the activity that says it is done. */
+  get unstoredDraft() {
+    const { draft } = this;
+    return draft && !story.view.messages.some(({ node }) => node === draft.node) ? draft : null;
+  }
+
   /** Whether a move of this page's is under way. */
   get isBusy() {
     return this.#underWay !== null;
