@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import openapiTypescript, { astToString } from "openapi-typescript";
+import ts from "typescript";
 import { routeReference } from "./route-reference.js";
 
 const ROOT = join(import.meta.dirname, "..");
@@ -13,9 +14,18 @@ const BINARY = process.env.AGENTRP_BIN ?? join(ROOT, "target/debug/agentrp-proxy
 /** @param {string[]} flags */
 const describe = (...flags) => execFileSync(BINARY, ["openapi", ...flags], { encoding: "utf8" });
 
+/**
+ * An object that can have no members would otherwise be typed as having any, and so spoil a union that it is in.
+ * @param {import("openapi-typescript").SchemaObject} schema
+ */
+function typeOfEmptyObject(schema) {
+  const isEmpty = "additionalProperties" in schema && schema.additionalProperties === false && !schema.properties;
+  return isEmpty ? ts.factory.createKeywordTypeNode(ts.SyntaxKind.ObjectKeyword) : undefined;
+}
+
 /** @param {string} document */
 async function typesOf(document) {
-  const options = { emptyObjectsUnknown: true, defaultNonNullable: false };
+  const options = { emptyObjectsUnknown: true, defaultNonNullable: false, transform: typeOfEmptyObject };
   const types = await openapiTypescript(JSON.parse(document), options);
   return `// Generated from the proxy's Rust types by \`npm run generate\`. Do not edit.\n\n${astToString(types)}`;
 }

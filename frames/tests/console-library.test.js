@@ -19,7 +19,10 @@ test("an empty library offers the samples, and shows them as a gallery", async (
   await assertAccessible(page);
   await button(page, "New").click();
   await assertAccessible(page);
-  await link(page.getByRole("dialog"), "World book").click();
+  await page
+    .getByRole("dialog")
+    .getByRole("link", { name: /^World book/ })
+    .click();
   await page.waitForURL(/#\/new\/book$/);
 });
 
@@ -31,7 +34,7 @@ test("a card's page shows the character, with Play first and its text as text", 
     description: `{{char}} tends the light for {{user}}.${"\n".repeat(30)}The end.`,
     creator_notes: '<img src="x"><b>Bold</b>',
     first_mes: "First hello.",
-    alternate_greetings: ["Second hello."],
+    alternate_greetings: ["Second hello.<StatusPlaceHolderImpl/>"],
   };
   const { id } = await world.admin("POST", "library", { spec: "chara_card_v2", data });
   const page = await openAt(world, `library/${id}`);
@@ -42,7 +45,7 @@ test("a card's page shows the character, with Play first and its text as text", 
   await button(page, "Read more").click();
   await button(page, "Show less").waitFor();
   await button(page, "Next greeting").click();
-  await panel(page, "Greetings").getByText("Second hello.").waitFor();
+  await panel(page, "Greetings").getByText("Second hello.", { exact: true }).waitFor();
   await panel(page, "Greetings").getByText("/rp start 2").waitFor();
   await assertAccessible(page);
 
@@ -147,4 +150,25 @@ test("a long library is loaded as far as it is read", async () => {
   await eventually(async () => assert.equal(await page.locator(".library-tile").count(), 60));
   await page.locator(".library-tile").last().scrollIntoViewIfNeeded();
   await eventually(async () => assert.equal(await page.locator(".library-tile").count(), 70));
+});
+
+test("a player's own copy of a shared preset has the name that the host gave it", async () => {
+  const preset = { ...(await world.admin("GET", "templates/preset")), temperature: 0.37 };
+  const { id } = await world.admin("POST", "library?filename=old.json", preset);
+  await world.admin("PUT", `library/${id}?name=${encodeURIComponent("Sonnet 3.7 / Opus")}`, preset);
+  const played = await world.admin("POST", "library", card({}));
+  await world.admin("PUT", `profiles/${played.id}`, { card: played.id, preset: id });
+  const { key } = await world.admin("POST", "players", { name: "Ann" });
+  const page = await world.open(`${world.url}/player#token=${key}`);
+  await link(page, "Library").waitFor();
+  await page.goto(`${world.url}/player#/library/${id}`);
+  await page.getByText("Shared by the host").waitFor();
+  assert.equal(await button(page, "Delete").count(), 0);
+  await button(page, "Make my own copy").click();
+  await page.waitForURL(/#\/edit\//);
+  const { data } = await world.admin("GET", "library?player=Ann&kind=preset");
+  assert.deepEqual(
+    data.filter(({ shared }) => !shared).map(({ name }) => name),
+    ["Sonnet 3.7 / Opus"],
+  );
 });

@@ -94,6 +94,17 @@ impl Report {
         self.warnings.iter().filter(move |warning| !placed.contains(&warning.to_string()))
     }
 
+    /// Returns whether a warning only says that fields which the file leaves out have their defaults.
+    pub fn is_about_missing_fields(warning: &Phrase) -> bool {
+        match warning {
+            // Formats 1 and 2 stored a sentence for each field.
+            Phrase::Verbatim(stored) => stored
+                .strip_suffix("; the default is used")
+                .is_some_and(|fault| fault.ends_with(" is missing") || fault.ends_with(" is null")),
+            coded => coded.code() == defaults_used(&[]).code(),
+        }
+    }
+
     /// Adds a warning, unless it is there already.
     pub fn warn(&mut self, warning: Phrase) {
         if has_room_for(&self.warnings, &warning) {
@@ -102,7 +113,7 @@ impl Report {
     }
 
     fn insert_warning(&mut self, warning: Phrase) {
-        let ends_in_defaults = self.warnings.last().is_some_and(|last| last.code() == defaults_used(&[]).code());
+        let ends_in_defaults = self.warnings.last().is_some_and(Self::is_about_missing_fields);
         self.warnings.insert(self.warnings.len() - usize::from(ends_in_defaults), warning);
     }
 

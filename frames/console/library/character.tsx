@@ -14,6 +14,8 @@ import { WarningsPanel } from "./warnings.tsx";
 type Details = Schemas["CardDetails"];
 
 const PORTRAIT_WIDTH = 800;
+/** Where an MVU game draws its panel on the stage. */
+const PANEL_PLACE = "<StatusPlaceHolderImpl/>";
 
 interface CharacterProps {
   card: ItemInFull;
@@ -93,7 +95,7 @@ function Greetings({ details: { greetings, spoken_name: name } }: { details: Det
   );
   return (
     <Panel title={t("library-greetings", { count })} icon={MessageCircle} actions={pager}>
-      <CardText key={index} text={greetings[index]} character={name} />
+      <CardText key={index} text={greetings[index].replaceAll(PANEL_PLACE, "")} character={name} />
       {count > 1 && <p class="muted">{t("library-greeting-command", { command: `/rp start ${index + 1}` })}</p>}
     </Panel>
   );

@@ -1,16 +1,17 @@
 // The lore, modules, rules and scripts in an item.
 
 import { Boxes } from "lucide-preact";
-import { api, bodyOf, type Schemas, t } from "../shell/index.ts";
+import { api, bodyOf, t } from "../shell/index.ts";
 import { Badge, Fold, LongList, PagedList, Panel } from "../widgets/index.ts";
 import { Bullets } from "./findings.tsx";
 import type { ItemInFull } from "./queries.ts";
 
 /** They are folded on a card's page, where the character comes first. */
 export function ContentsPanel({ item }: { item: ItemInFull }) {
-  const { id, kind, entries = 0, details, parts, inert } = item;
+  const { id, kind, entries = 0, details, parts, inert, defaults_used: defaults = [] } = item;
   const modules = "modules" in details ? details.modules : [];
-  if (entries + modules.length + parts.rules.length + parts.scripts.length + inert.length === 0) return null;
+  const lists = [modules, parts.rules, parts.scripts, inert, defaults];
+  if (entries === 0 && lists.every((list) => list.length === 0)) return null;
   return (
     <Panel title={t("library-contents")} icon={Boxes} class="library-contents">
       {entries > 0 && (
@@ -34,26 +35,39 @@ export function ContentsPanel({ item }: { item: ItemInFull }) {
           <Bullets lines={inert} />
         </Fold>
       )}
+      {defaults.length > 0 && (
+        <Fold summary={t("library-defaults-used")}>
+          <Bullets lines={defaults} />
+        </Fold>
+      )}
     </Panel>
   );
 }
 
+async function loadEntries(id: string, query: { offset: number; limit: number }, signal: AbortSignal) {
+  return (await bodyOf(api.GET("/library/{id}/entries", { params: { path: { id }, query }, signal }))).data;
+}
+
 function Lore({ id }: { id: string }) {
-  const load = async (query: { offset: number; limit: number }, signal: AbortSignal) =>
-    (await bodyOf(api.GET("/library/{id}/entries", { params: { path: { id }, query }, signal }))).data;
   return (
-    <PagedList queryKey={["entries", id]} load={load} class="library-parts">
-      {(entry, index) => <LoreEntry key={index} entry={entry} />}
-    </PagedList>
+    <div class="stack library-scrolls">
+      <PagedList
+        queryKey={["entries", id]}
+        load={(page, signal) => loadEntries(id, page, signal)}
+        class="library-parts"
+      >
+        {(entry, index) => <LoreEntry key={index} entry={entry} />}
+      </PagedList>
+    </div>
   );
 }
 
-function LoreEntry({ entry }: { entry: Schemas["LoreEntry"] }) {
-  const { uid, title, enabled, constant, keys, content } = entry;
+function LoreEntry({ entry }: { entry: Awaited<ReturnType<typeof loadEntries>>[number] }) {
+  const { uid, title, enabled, constant, keys = [], content } = entry;
   const summary = (
     <>
       <span class="grow library-line-text">
-        <span class="clip">{title || keys[0] || t("library-entry", { number: String(uid) })}</span>{" "}
+        <span class="clamp">{title || keys[0] || t("library-entry", { number: String(uid) })}</span>{" "}
         {!constant && <span class="muted clip">{keys.join(", ")}</span>}
       </span>
       {!enabled && <Badge>{t("library-off")}</Badge>}
@@ -77,14 +91,16 @@ function Switches({ title, things, isOpen }: SwitchesProps) {
   if (things.length === 0) return null;
   return (
     <Fold summary={title} isOpen={isOpen}>
-      <LongList items={things} class="library-parts">
-        {({ name, enabled }, index) => (
-          <div key={index} class="row">
-            <span class="grow">{name || t("library-unnamed")}</span>
-            {!enabled && <Badge>{t("library-off")}</Badge>}
-          </div>
-        )}
-      </LongList>
+      <div class="stack library-scrolls" role="group" aria-label={title} tabIndex={0}>
+        <LongList items={things} class="library-parts">
+          {({ name, enabled }, index) => (
+            <div key={index} class="row">
+              <span class="grow">{name || t("library-unnamed")}</span>
+              {!enabled && <Badge>{t("library-off")}</Badge>}
+            </div>
+          )}
+        </LongList>
+      </div>
     </Fold>
   );
 }

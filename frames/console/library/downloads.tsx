@@ -24,7 +24,7 @@ export function DownloadsPanel({ item }: { item: Item }) {
     <Panel
       title={t("library-download")}
       icon={Download}
-      about={factLine(filename, t("library-saved", { time: formatTime(saved) }), t("library-id", { id }))}
+      about={factLine(filename, t("library-saved", { time: formatTime(saved) }))}
     >
       <div class="row">
         <Button onClick={saveOriginal}>{t("library-download-original")}</Button>

@@ -70,9 +70,9 @@ function Decisions({ stored: { grants, compatibility_mode: isAllAllowed }, scrip
   function switchOf(grant: Grant) {
     const script = scripts.find(({ id }) => id === grant.script)?.name || grant.script;
     const label = (
-      <>
+      <span class="library-line-text">
         {grant.origin} {script && <span class="muted">{t("grants-for-script", { script })}</span>}
-      </>
+      </span>
     );
     const save = (approved: boolean) => decide({ grants: [{ ...grant, approved }] });
     return <SavedSwitch key={`${grant.origin} ${grant.script}`} label={label} stored={grant.approved} save={save} />;

@@ -73,7 +73,7 @@ function OtherItemPage({ item }: { item: ItemInFull }) {
     <>
       <Heading
         title={item.name}
-        about={factLine(kindName(kind), character, sizeOf(item), item.shared && t("library-shared-by-host"))}
+        about={factLine(kindName(kind), character, sizeOf(item), id, item.shared && t("library-shared-by-host"))}
         back={{ href: href`#/library?tab=${kind}`, label: t("library-title") }}
         picture={<KindMark kind={kind} />}
       >

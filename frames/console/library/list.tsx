@@ -19,7 +19,7 @@ import {
 import { aboutKind, KIND_ICONS, KINDS } from "./kinds.ts";
 import { CardTile, ItemLine } from "./listing.tsx";
 import { NewButton } from "./new-item.tsx";
-import { pagedItems } from "./queries.ts";
+import { type Order, pagedItems } from "./queries.ts";
 
 /** The words of a search, and how many items of each kind have them. */
 interface Found {
@@ -38,6 +38,8 @@ async function countMatches(q: string): Promise<Found> {
 export function LibraryPage() {
   const [typed, setTyped] = useParam("q");
   const q = useSettled(typed.trim());
+  const [order, setOrder] = useParam("sort");
+  const sort = order === "name" ? "name" : "newest";
   const found = useQuery({
     queryKey: ["item-counts", q],
     queryFn: () => countMatches(q),
@@ -48,21 +50,26 @@ export function LibraryPage() {
       <Heading title={t("library-title")}>
         <NewButton />
         <FileButton icon={FolderUp} isFolder onFiles={importChosen}>
-          {t("library-add-folder")}
+          <span class="library-wide-label">{t("library-add-folder")}</span>
         </FileButton>
         <FileButton icon={Upload} kind="primary" multiple onFiles={importChosen}>
           {t("library-add-files")}
         </FileButton>
       </Heading>
-      <SearchBox label={t("library-search")} value={typed} onChange={setTyped} />
-      <Loaded query={found}>{(data) => <Results {...data} />}</Loaded>
+      <div class="row library-bar">
+        <SearchBox label={t("library-search")} value={typed} onChange={setTyped} />
+        <select aria-label={t("library-order")} value={sort} onChange={(event) => setOrder(event.currentTarget.value)}>
+          <option value="newest">{t("library-order-newest")}</option>
+          <option value="name">{t("library-order-name")}</option>
+        </select>
+      </div>
+      <Loaded query={found}>{(data) => <Results {...data} sort={sort} />}</Loaded>
     </>
   );
 }
 
-function Results({ q, counts }: Found) {
+function Results({ q, counts, sort }: Found & { sort: Order }) {
   const [named] = useParam("tab");
-  const [order, setOrder] = useParam("sort");
   const present = KINDS.filter((kind) => counts[kind] > 0);
   const kind = present.find((own) => own === named) ?? present.at(0);
   if (!kind && !q) return <EmptyLibrary />;
@@ -73,16 +80,9 @@ function Results({ q, counts }: Found) {
     title: t(`library-tab-${id}`, { count: formatNumber(counts[id]) }),
     icon: KIND_ICONS[id],
   }));
-  const sort = order === "name" ? "name" : "newest";
   return (
     <Tabs label={t("library-kinds")} tabs={tabs} chosen={kind} onChoose={(tab) => setParams({ tab })}>
-      <div class="row library-bar">
-        <p class="muted">{aboutKind(kind)}</p>
-        <select aria-label={t("library-order")} value={sort} onChange={(event) => setOrder(event.currentTarget.value)}>
-          <option value="newest">{t("library-order-newest")}</option>
-          <option value="name">{t("library-order-name")}</option>
-        </select>
-      </div>
+      <p class="muted library-about">{aboutKind(kind)}</p>
       <PagedList {...pagedItems({ kind, q, sort })} class={kind === "card" ? "library-gallery" : "lines"}>
         {(item) => (kind === "card" ? <CardTile key={item.id} card={item} /> : <ItemLine key={item.id} item={item} />)}
       </PagedList>

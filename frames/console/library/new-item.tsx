@@ -22,11 +22,10 @@ function KindsDialog({ onClose }: { onClose: () => void }) {
     <Dialog title={t("library-new-question")} onClose={onClose}>
       <div class="lines">
         {NEW_KINDS.map((kind) => (
-          <a key={kind} class="line" href={href`#/new/${kind}`} aria-label={kindName(kind)}>
+          <a key={kind} class="line" href={href`#/new/${kind}`}>
             <KindMark kind={kind} />
             <span class="grow library-line-text">
-              <strong>{kindName(kind)}</strong>
-              <span class="muted">{aboutKind(kind)}</span>
+              <strong>{kindName(kind)}</strong> <span class="muted">{aboutKind(kind)}</span>
             </span>
           </a>
         ))}

@@ -6,11 +6,12 @@ import { api, bodyOf, type Schemas } from "../shell/index.ts";
 export type Item = Schemas["LibraryItem"];
 export type ItemInFull = Schemas["LibraryItemInFull"];
 export type Kind = Schemas["ItemKind"];
+export type Order = "newest" | "name";
 
 interface ItemFilter {
   kind: Kind;
   q?: string;
-  sort?: "newest" | "name";
+  sort?: Order;
   profile?: string;
 }
 

@@ -2,16 +2,16 @@
 
 import { useQuery } from "@tanstack/preact-query";
 import { useEffect, useState } from "preact/hooks";
-import { api, bodyOf, isPlayer, refresh, type Schemas, t } from "../shell/index.ts";
+import { api, bodyOf, isPlayer, refresh, t } from "../shell/index.ts";
 import { addOutcome, emptyOutcome, type Outcome } from "./outcomes.ts";
-
-export type ImportRun = Schemas["ImportProgress"];
 
 const POLL_MS = 500;
 
-const isRunning = ({ state }: ImportRun) => state === "running";
-
 const listRuns = async () => (await bodyOf(api.GET("/imports"))).data;
+
+export type ImportRun = Awaited<ReturnType<typeof listRuns>>[number];
+
+const isRunning = ({ state }: ImportRun) => state === "running";
 
 /** Returns the import that is running, if this page's upload has arrived and is waiting for one. */
 export function useOwnImport(hasArrived: boolean): ImportRun | undefined {

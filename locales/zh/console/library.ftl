@@ -81,6 +81,7 @@ library-modules = 模块（{ $count }）
 library-rules = 正则规则（{ $count }）
 library-scripts = 脚本（{ $count }）
 library-inert = 已保留，但在这里不起作用（{ $count }）
+library-defaults-used = 使用了默认值的字段
 library-entry = 条目 { $number }
 library-unnamed = 未命名
 library-off = 已关闭
@@ -102,7 +103,6 @@ library-command = 命令
 library-download = 下载
 library-download-original = 原始文件
 library-saved = 保存于 { $time }
-library-id = ID { $id }
 
 library-delete = 删除
 library-delete-question = 要删除“{ $name }”吗？

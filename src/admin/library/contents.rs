@@ -18,6 +18,7 @@ pub enum ItemDetails {
 
 /// An empty object.
 #[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct NoDetails {}
 
 /// What a card says of its character.

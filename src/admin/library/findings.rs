@@ -13,7 +13,9 @@ pub struct ItemReport {
     warnings: Vec<String>,
     /// The warnings that have a place.
     findings: Vec<ItemFinding>,
-    /// The warnings that have none.
+    /// The warnings that only name fields which the file leaves out.
+    defaults_used: Vec<String>,
+    /// The rest of the warnings.
     other_warnings: Vec<String>,
     /// What is kept in the file but has no effect.
     inert: Vec<String>,
@@ -36,10 +38,13 @@ pub struct ItemFinding {
 impl ItemReport {
     /// Words a report.
     pub fn of(report: &Report, language: Language) -> Self {
+        let (defaults_used, others): (Vec<_>, Vec<_>) =
+            report.warnings_without_place().partition(|warning| Report::is_about_missing_fields(warning));
         Self {
             warnings: report.warnings.iter().map(|warning| language.say(warning)).collect(),
             findings: report.findings.iter().map(|finding| ItemFinding::of(finding, language)).collect(),
-            other_warnings: report.warnings_without_place().map(|warning| language.say(warning)).collect(),
+            defaults_used: defaults_used.into_iter().map(|warning| language.say(warning)).collect(),
+            other_warnings: others.into_iter().map(|warning| language.say(warning)).collect(),
             inert: report.inert.iter().map(|part| language.say(part)).collect(),
         }
     }
@@ -56,4 +61,12 @@ impl ItemFinding {
             message: language.say(&finding.message),
         }
     }
+}
+
+#[test]
+fn missing_fields_that_format_2_stored_are_told_from_a_real_warning() {
+    let (missing, real) = ("`tags` is missing; the default is used", "the card expects a world book");
+    let stored = serde_json::json!({ "warnings": [missing, real], "inert": [] });
+    let report = ItemReport::of(&serde_json::from_value(stored).unwrap(), Language::Chinese);
+    assert_eq!([report.defaults_used, report.other_warnings], [[missing], [real]]);
 }

@@ -53,7 +53,11 @@ struct LibraryListing {
 }
 
 /// Lists the items, newest first.
-#[utoipa::path(get, path = "/library", tag = "library", params(LibraryQuery), responses((status = OK, body = LibraryListing)))]
+#[utoipa::path(
+    get, path = "/library", tag = "library",
+    params(LibraryQuery, ("player" = Option<String>, Query, description = "For the admin: the player whose library to list")),
+    responses((status = OK, body = LibraryListing)),
+)]
 async fn items(
     OwnerLibrary(library): OwnerLibrary,
     language: Language,
@@ -84,7 +88,11 @@ struct LibraryItemInFull {
 }
 
 /// Shows an item.
-#[utoipa::path(get, path = "/library/{id}", tag = "library", responses((status = OK, body = LibraryItemInFull)))]
+#[utoipa::path(
+    get, path = "/library/{id}", tag = "library",
+    params(("player" = Option<String>, Query, description = "For the admin: the player whose item it is")),
+    responses((status = OK, body = LibraryItemInFull)),
+)]
 async fn item(
     OwnerLibrary(library): OwnerLibrary,
     language: Language,
