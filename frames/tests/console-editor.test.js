@@ -35,7 +35,10 @@ async function save(page, revision) {
 async function makeNew(kind) {
   const page = await openAt(world, "library");
   await button(page, "New").click();
-  await link(page.getByRole("dialog"), kind).click();
+  await page
+    .getByRole("dialog")
+    .getByRole("link", { name: new RegExp(`^${kind}`) })
+    .click();
   return page;
 }
 
