@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::block::{Block, Piece};
 use super::history::Line;
 use super::{PromptInputs, own_text};
@@ -103,7 +101,7 @@ struct RecalledPassage {
 }
 
 /// One quoted passage and why it was chosen, for the inspector.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct RecallVerdict {
     pub node: NodeId,
     pub speaker: Option<Arc<str>>,
@@ -112,7 +110,6 @@ pub struct RecallVerdict {
     pub rank: usize,
     /// A stable name for programs: `words`, `meaning` or `neighbour`.
     pub verdict: &'static str,
-    #[serde(serialize_with = "Phrase::as_english")] // TRANSITIONAL
     pub reason: Phrase,
 }
 

@@ -275,3 +275,12 @@ impl Manifest {
         }
     }
 }
+
+#[test]
+fn a_language_is_stored_only_if_one_was_chosen() {
+    let mut manifest = Manifest::default();
+    assert!(!serde_json::to_string(&manifest).unwrap().contains("language"));
+    manifest.settings.language = LanguageChoice::Chinese;
+    let stored: Manifest = serde_json::from_str(&serde_json::to_string(&manifest).unwrap()).unwrap();
+    assert_eq!(stored.settings, manifest.settings);
+}

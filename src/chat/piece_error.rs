@@ -9,12 +9,11 @@ use super::PieceId;
 use crate::words::Phrase;
 
 /// Which piece failed, and how.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PieceError {
     pub piece: PieceId,
     pub category: Category,
     /// May quote the card, so it goes to the inspector and never to a log.
-    #[serde(serialize_with = "Phrase::as_english")] // TRANSITIONAL
     pub detail: Phrase,
 }
 

@@ -114,3 +114,85 @@ pub fn without_any(text: &str) -> Option<String> {
     let cleaned = MARK.replace_all(&without_footers(text), "").into_owned();
     (cleaned.len() < text.len()).then(|| cleaned.trim_end().into())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use pulldown_cmark::{Event, Parser, Tag};
+
+    use super::*;
+    use crate::state::Refusal;
+    use crate::words::Phrase;
+
+    const LANGUAGES: [Language; 2] = [Language::English, Language::Chinese];
+
+    fn notices_about(text: &str) -> Vec<Notice> {
+        let cause = Phrase::verbatim(text);
+        vec![
+            Notice::UpdateRefused { count: 1, first: Refusal::of(text, cause.clone()) },
+            Notice::UpdateRefused {
+                count: 2,
+                first: Refusal::unreadable(phrase!("state-patch-skipped", reason = cause)),
+            },
+            Notice::RepairFailed { cause: cause.clone() },
+            Notice::SchemaFailed { script: text.into() },
+            Notice::Halted { script: Some(text.into()), more: 1 },
+            Notice::Clash { detail: cause.clone() },
+            Notice::Overruled { variables: [text.into()].into() },
+            Notice::NoSuchMember { members: vec![text.into()] },
+            Notice::SpeakerFailed { speaker: format!("a{text}"), cause },
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(100))]
+        #[test]
+        fn a_notice_is_inert_and_is_taken_out_whole(text in r"([`()*\n\\ ]|\)\*|<img src=x>|!\[x\]\(y\)|a){1,8}") {
+            for language in LANGUAGES {
+                let line = notices(&notices_about(&text), language);
+                for line in [line.replace(' ', "\n"), line.clone()] {
+                    let message = format!("She (a) nods.{line} `b` *(c)*");
+                    prop_assert_eq!(without_footers(&message), "She (a) nods. `b` *(c)*");
+                }
+                let is_active = |event: &Event| {
+                    matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Image { .. } | Tag::Link { .. }))
+                };
+                prop_assert!(!Parser::new(&line).any(|event| is_active(&event)), "{}", line);
+            }
+        }
+    }
+
+    #[test]
+    fn no_catalogue_has_a_round_bracket_in_a_notice() {
+        for catalogue in [
+            include_str!("../../locales/en/proxy/notices.md.ftl"),
+            include_str!("../../locales/zh/proxy/notices.md.ftl"),
+            include_str!("../../locales/en/proxy/state.ftl"),
+            include_str!("../../locales/zh/proxy/state.ftl"),
+        ] {
+            assert_eq!(catalogue.lines().find(|line| !line.starts_with('#') && line.contains(['(', ')'])), None);
+        }
+    }
+
+    #[test]
+    fn the_link_below_a_reply_goes_in_any_language_and_other_links_stay() {
+        let url = "http://127.0.0.1:8788/s/0123abcd";
+        for language in LANGUAGES {
+            assert_eq!(without_footers(&format!("Hm.{}", stage_link(url, language))), "Hm.");
+            let answer = language.say(&phrase!("command-stage", url = url));
+            assert_eq!(without_footers(&answer), answer);
+        }
+        assert_eq!(without_footers("[Map ↗](https://a.example/map)"), "[Map ↗](https://a.example/map)");
+    }
+
+    #[test]
+    fn what_releases_wrote_is_known_and_a_models_own_table_stays() {
+        let released = "Hm.\n\n| ◈ State | Value |\n|---|---|\n| `hp` | `5` |\n\n\
+            *(agentrp: a change to the game state was refused, `_.set['a', 1];: the path does not exist`)*\n\n\
+            [Open the stage](http://localhost/s/1)";
+        assert_eq!(without_footers(released), "Hm.");
+        assert!(is_resumption("*Resumed after 3 messages.*\n\nYou did."));
+        let own = "(Later.)\n\n| ◈ 属性 | 值 |\n|---|---|\n| 体力 | 5 |";
+        assert_eq!(without_footers(own), own);
+    }
+}

@@ -59,11 +59,6 @@ impl Phrase {
             Self::Coded { code, .. } => Some(code),
         }
     }
-
-    /// TRANSITIONAL: serialises it as English, for a body that is not worded yet.
-    pub fn as_english<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
 }
 
 impl std::error::Error for Phrase {}

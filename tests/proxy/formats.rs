@@ -28,6 +28,17 @@ fn the_revisions_and_the_ledger_of_format_2_are_kept() {
 }
 
 #[test]
+fn a_problem_that_format_2_stored_in_english_shows_in_any_language() {
+    let detail = "_.set('x', 1);: the path does not exist";
+    let details = json!({ "problems": [{ "piece": "state:update", "category": "rejected", "detail": detail }] });
+    let details = format!("NULL,'{}','I light the lamp.'", details.to_string().replace('\'', "''"));
+    let proxy = restored_from(&read_dump("2-stories").replace("NULL,NULL,'I light the lamp.'", &details), "");
+    let path = format!("/admin/api/sessions/{:016x}/nodes/2", 6_572_297_929_356_573_337_u64);
+    let node = proxy.call("GET", &path, &[ADMIN, ("accept-language", "zh")], b"").ok().json();
+    assert_eq!(node["problems"][0]["detail"], detail);
+}
+
+#[test]
 fn a_provider_of_format_2_opens_whole() {
     let settings = json!({
         "base_url": "http://127.0.0.1:43039/v1",

@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::entry::IndexedEntry;
 use crate::chat::{Category, PieceId};
 use crate::content::{Book, Cast, Entry};
@@ -44,7 +42,7 @@ pub(super) enum Verdict {
 pub struct Verdicts(HashMap<PieceId, Verdict>);
 
 /// One entry's verdict, as the inspector and `/rp lore` show it.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct LoreVerdict {
     pub piece: PieceId,
     pub book: String,
@@ -52,7 +50,6 @@ pub struct LoreVerdict {
     pub active: bool,
     /// A stable name for programs.
     pub verdict: &'static str,
-    #[serde(serialize_with = "Phrase::as_english")] // TRANSITIONAL
     pub reason: Phrase,
 }
 

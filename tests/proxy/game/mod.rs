@@ -2,6 +2,7 @@
 
 mod commands;
 mod devices;
+mod language;
 mod marks;
 mod notices;
 mod panels;

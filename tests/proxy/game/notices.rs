@@ -14,7 +14,7 @@ fn an_update_that_is_cut_off_or_refused_is_told_to_the_player_alone() {
     assert!(notice(&cut).contains("cut off"), "{cut}");
     let refused =
         chat.say(&proxy, "Two.", "You slip.<UpdateVariable>_.add('hp', -1); _.add('place', 1);</UpdateVariable>");
-    assert!(notice(&refused).contains("`_.add['place', 1];: the value is neither a number nor a date`"), "{refused}");
+    assert!(notice(&refused).contains("`_.add('place', 1);`: the value is neither a number nor a date"), "{refused}");
     assert_eq!(chat.say(&proxy, "Three.", "You rest."), "You rest.");
     assert!(!proxy.upstream.prompt().contains("agentrp"));
     assert_eq!(chat.state(&proxy)["hp"], 49);

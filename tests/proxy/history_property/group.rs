@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::runner;
+use super::{language_at, runner};
 use crate::support::*;
 
 const NAMES: [&str; 2] = ["Mira", "Oren"];
@@ -130,7 +130,8 @@ fn any_mix_of_moves_keeps_a_groups_history_and_shared_state() {
         let mut table = Table { chat: Chat::new("pair"), rounds: Vec::new(), counter: 0 };
         table.chat.fields["user"] = fastrand::u64(..).to_string().into();
         table.chat.command(proxy, "start");
-        for chosen in [Move::Send].into_iter().chain(walk).chain([Move::Send]) {
+        for (step, chosen) in [Move::Send].into_iter().chain(walk).chain([Move::Send]).enumerate() {
+            table.chat.headers = vec![language_at(step)];
             table.make(proxy, chosen);
         }
         Ok(())

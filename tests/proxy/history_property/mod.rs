@@ -96,6 +96,16 @@ fn changes() -> impl Strategy<Value = Change> {
     ]
 }
 
+/// Returns the header of a client that changes its language every few moves.
+fn language_at(step: usize) -> (&'static str, &'static str) {
+    ("accept-language", ["zh", "en"][step / 3 % 2])
+}
+
+/// Returns whether a text holds these words, in English or in Chinese.
+fn says(text: &str, words: [&str; 2]) -> bool {
+    words.iter().any(|words| text.contains(words))
+}
+
 #[test]
 fn any_mix_of_moves_gives_the_history_and_state_that_each_player_means() {
     let proxy = RefCell::new(Proxy::start());
@@ -121,8 +131,10 @@ fn any_mix_of_moves_gives_the_history_and_state_that_each_player_means() {
         let mut players =
             ["Ann", "Bo"].map(|name| Player::start(proxy, chat.clone(), name, Settings::under(profiles.clone())));
         let last = Move::Send(Outcome::Finished);
-        for (is_second, chosen) in walk.into_iter().chain([(false, last), (true, last)]) {
-            players[usize::from(is_second)].make(proxy, chosen);
+        for (step, (is_second, chosen)) in walk.into_iter().chain([(false, last), (true, last)]).enumerate() {
+            let player = &mut players[usize::from(is_second)];
+            player.chat.headers = vec![language_at(step)];
+            player.make(proxy, chosen);
         }
         Ok(())
     });

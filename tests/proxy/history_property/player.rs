@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::line::{Line, without_footers};
 use super::settings::Settings;
-use super::{Move, Outcome};
+use super::{Move, Outcome, says};
 use crate::support::*;
 
 pub struct Player {
@@ -179,7 +179,10 @@ impl Player {
         self.chat.admin(proxy, "PUT", "state", &json!({ "stat_data": state }));
         self.regenerate(proxy);
         self.swiped = None;
-        assert!(self.story.last().unwrap().held.contains("`hp` went with the last reply"));
+        assert!(says(
+            &self.story.last().unwrap().held,
+            ["`hp` went with the last reply", "`hp` 手动设置的值随上一条回复"]
+        ));
     }
 
     /// Goes on under the other profile. The first time, only a reply that a neighbour confirms finds the story.
@@ -199,7 +202,7 @@ impl Player {
     fn repeat_command(&mut self, proxy: &Proxy) {
         let Some((command, answer)) = self.story.last_mut().unwrap().commands.pop() else { return };
         // One that changed nothing is answered anew.
-        if command == "/rp state" || answer.contains("othing was changed") {
+        if command == "/rp state" || says(&answer, ["othing was changed", "未作改动"]) {
             return self.story.last_mut().unwrap().commands.push((command, answer));
         }
         let words = |answer: &str| without_footers(answer).split("[//]").next().unwrap().to_owned();

@@ -135,7 +135,7 @@ impl Player {
     fn give(&mut self, proxy: &Proxy, command: &str, way: Way) {
         if way != Way::Client {
             self.chat.act(proxy, &json!({ "command": { "text": format!("/rp {command}") } })).ok();
-        } else if self.command(proxy, command).contains("send it once more") {
+        } else if super::says(&self.command(proxy, command), ["send it once more", "请再发送一遍"]) {
             self.command(proxy, command);
         }
     }
