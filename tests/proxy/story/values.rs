@@ -11,7 +11,7 @@ fn a_value_outlives_the_reply_before_it_unless_that_had_changed_it() {
     chat.admin(&proxy, "PUT", "state", &json!({ "stat_data": { "place": "tower", "hp": 99 } }));
     let shown = chat.regenerate(&proxy, hurt("You land.", 1));
     assert_eq!(chat.state(&proxy), json!({ "hp": 49, "place": "tower" }));
-    assert!(shown.contains("<code>hp</code> went with the last reply") && !shown.contains("`place`"), "{shown}");
+    assert!(shown.contains("`hp` went with the last reply") && !shown.contains("`place`"), "{shown}");
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn a_value_outlives_the_stages_buttons() {
     on_stage(&proxy, &chat, "set hp 1");
     let told = chat.act(&proxy, &json!({ "takeBack": { "node": last() } })).ok().json();
     assert_eq!(chat.state(&proxy), json!({ "hp": 50, "place": "tower" }));
-    assert!(told["notices"][0].as_str().unwrap().contains("`hp` went with the last reply"), "{told}");
+    assert!(told["notices"][0].as_str().unwrap().contains("<code>hp</code> went with the last reply"), "{told}");
 }
 
 #[test]
