@@ -58,7 +58,7 @@ function blocksOf(text) {
  * @param {string} html
  */
 export function inertProse(html) {
-  const prose = DOMPurify.sanitize(html, { ...INERT, RETURN_DOM_FRAGMENT: true });
+  const prose = DOMPurify.sanitize(html, { ...INERT, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
   gatherParagraphs(prose);
   markDialogue(prose);
   return prose;
@@ -76,6 +76,7 @@ function draw({ tokens }) {
 function roundedOff(text) {
   const whole = text.replace(HALF_A_TAG, "").trimEnd();
   const line = whole.slice(whole.lastIndexOf("\n") + 1);
+  /** @type {string[]} */
   const open = [];
   for (const { 0: stars, index } of line.matchAll(/(?<![\\*])\*{1,3}/g)) {
     const next = line[index + stars.length];

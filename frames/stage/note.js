@@ -14,7 +14,7 @@ function showNote() {
   if (note === shown.note && language() === shown.language) return;
   shown = { note, language: language() };
   view.hidden = !note;
-  if (!note) return;
+  if (!note) return fill(view);
   view.classList.toggle("failure", Boolean(note.retry));
   // The proxy has sanitised it, and the page's own policy allows no inline code.
   const words = h(
@@ -24,6 +24,7 @@ function showNote() {
   );
   // Following a link in this tab would leave the story.
   for (const link of words.querySelectorAll("a")) link.target = "_blank";
+  if (note.isNotice) for (const notice of words.children) notice.prepend(h("b", {}, t("story-notice")), " ");
   const retry = note.retry && h("button", { onclick: once(note.retry) }, t("story-try-again"));
   const dismiss = iconButton("close", t("story-dismiss"), () => play.setNote(null));
   fill(view, words, retry, dismiss);

@@ -8,6 +8,7 @@ import { story } from "./story.js";
  * @typedef {object} Note A word to the player about their last move.
  * @property {string} [text]
  * @property {string} [html] Sanitised by the proxy.
+ * @property {boolean} [isNotice] Whether each paragraph is a notice, which is worded as a clause.
  * @property {() => void} [retry] Set if the move failed.
  */
 
@@ -89,7 +90,7 @@ class Play extends EventTarget {
 
   /** @param {ActionResult} result What it says went wrong goes to the note. */
   noteSetbacks({ notices }) {
-    if (notices.length > 0) this.note = { html: notices.join("") };
+    if (notices.length > 0) this.note = { html: notices.join(""), isNotice: true };
   }
 
   /** @param {Parameters<Play["askModel"]>[0]} action A move in which the model writes. */

@@ -197,7 +197,7 @@ test("commands answer below the story, and a drafted line goes into the box", as
 test("the player is told of an update that was refused", async () => {
   const { page } = await oneTurn();
   await send(page, "I climb.", "Up.\n<UpdateVariable>_.add('no.such.path', 1);</UpdateVariable>");
-  await page.locator("#note", { hasText: "game state" }).waitFor();
+  await page.locator("#note", { hasText: /^Note: .*game state/ }).waitFor();
 });
 
 test("a line that was being typed outlives a reload, and nothing is wider than the phone", async () => {

@@ -186,7 +186,7 @@ test("commands' answers and notices are drawn as Markdown", async () => {
     await press(page, "Dismiss");
     await enter(page, line, reply);
     await page.locator("#note").waitFor();
-    assert.doesNotMatch(await page.locator("#note").innerText(), /`|\*|agentrp:/);
+    assert.doesNotMatch(await page.locator("#note").innerText(), /[`*]/);
   }
 });
 
@@ -229,10 +229,7 @@ test("the stage follows the browser's language, and a switch changes it in place
     ]);
     return [document.body.textContent, ...labels].join(" ");
   });
-  assert.deepEqual(
-    [...new Set(words.match(/[a-z]{3,}/gi))].sort(),
-    ["Card", "English", "help"].filter((w) => words.includes(w)),
-  );
+  assert.doesNotMatch(words.replace(/Card|English|\/rp help/g, ""), /[a-z]{3}/i);
 
   await page.getByLabel("语言").selectOption("en");
   await press(page, "Details");

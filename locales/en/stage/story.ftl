@@ -16,6 +16,7 @@ story-stop = Stop
 story-go-on = Go on
 story-reply = Reply
 story-try-again = Try again
+story-notice = Note:
 story-dismiss = Dismiss
 
 ## A message

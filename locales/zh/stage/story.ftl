@@ -16,6 +16,7 @@ story-stop = 停止
 story-go-on = 推进
 story-reply = 获取回复
 story-try-again = 重试
+story-notice = 提示：
 story-dismiss = 关闭提示
 
 ## A message
