@@ -52,7 +52,7 @@ test("a search finds a name and words apart, opens at its message, and is there 
   await chat.say("I bury the garnet.", "Beneath the old elm.");
   for (let turn = 1; turn <= 40; turn++) await chat.say(`Step ${turn}.`, `Stair ${turn} creaks.`);
   const page = await openAt(world, "");
-  await page.getByLabel("Search your stories").fill("wren GARNET bury");
+  await page.getByLabel("Search stories").fill("wren GARNET bury");
   await eventually(async () =>
     assert.deepEqual(await page.locator("mark").allTextContents(), ["Wren", "wren", "bury", "garnet"]),
   );
@@ -65,7 +65,7 @@ test("a search finds a name and words apart, opens at its message, and is there 
   await button(page, "Latest").click();
   await eventually(async () => assert.ok(await isInView(page.getByText("Stair 40 creaks."))));
   await page.goBack();
-  assert.equal(await page.getByLabel("Search your stories").inputValue(), "wren GARNET bury");
+  assert.equal(await page.getByLabel("Search stories").inputValue(), "wren GARNET bury");
   await eventually(async () => assert.equal(await page.getByRole("article").count(), 1));
 });
 
@@ -135,7 +135,7 @@ test("a Session is found by its text, renamed, read by branch, and exported whol
   await chat.regenerate("<img src=x onerror=alert(1)> Second try. _.add('hp', -7);");
   await chat.say("Go on.", "The end.");
   const page = await openAt(world, "sessions");
-  await page.getByLabel("Search your stories").fill("cormorant");
+  await page.getByLabel("Search stories").fill("cormorant");
   await eventually(async () => assert.equal(await page.getByRole("article").count(), 1));
   assert.equal(await page.locator("article mark").textContent(), "cormorant");
   await page.getByRole("article").click();

@@ -27,7 +27,7 @@ interface TableProps {
 
 export function ChangeTable({ changes, headings, nameOf }: TableProps) {
   return (
-    <table>
+    <table class="session-changes">
       <thead>
         <tr>
           <th>{t("session-change-what")}</th>

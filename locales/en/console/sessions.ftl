@@ -3,7 +3,7 @@
 home-title = Stories
 home-title-of = Stories of “{ $profile }”
 home-all = All stories
-home-search = Search your stories
+home-search = Search stories
 home-new = New story
 home-continue-named = Continue “{ $title }”
 home-nothing-found = No story has all of those words

@@ -1,7 +1,7 @@
 // A field for each value of a game's state, whatever its shape.
 
 import { Plus, X } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import {
   type Bound,
   isObject,
@@ -38,9 +38,9 @@ export function Members({ label, depth, ...group }: Place & Bound<JsonObject>) {
   const latest = useLatest(group);
   const [added, setAdded] = useState<string[]>([]);
   const shown = Object.keys(group.value).filter((name) => !name.startsWith("$") || added.includes(name));
-  // Single fields fill rows together, so they come before the groups.
+  // Single fields fill rows together, so they come before the groups. Typing must not move one.
   const rank = (name: string) => Number(isNested(group.value[name] ?? null));
-  const names = shown.toSorted((one, other) => rank(one) - rank(other));
+  const names = useMemo(() => shown.toSorted((one, other) => rank(one) - rank(other)), [JSON.stringify(shown)]);
   const set = (name: string, value: Json) => latest().onChange({ ...latest().value, [name]: value });
   const remove = (gone: string) =>
     group.onChange(Object.fromEntries(Object.entries(group.value).filter(([name]) => name !== gone)));

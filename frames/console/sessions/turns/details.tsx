@@ -65,7 +65,7 @@ function Changes({ node }: { node: SessionNode }) {
   if (rows.length === 0) return null;
   return (
     <Panel title={t("turns-changes")} icon={Dices}>
-      <table>
+      <table class="session-changes">
         <tbody>
           {rows.map(({ path, value, by }, index) => (
             <tr key={index}>
