@@ -204,7 +204,7 @@ test("a turn shows its changes, its lore and, in words, where the cache ended", 
   assert.match(await page.getByText("The cache ends at").textContent(), /differs: The proxy’s tags/);
   await assertAccessible(page);
   assert.equal(await page.locator(".turns-chart > div").count(), 2);
-  assert.equal(await page.locator(".part.tail", { hasText: "GULL-LORE" }).count(), 1);
+  assert.equal(await page.locator(".prompt-part.zone-tail", { hasText: "GULL-LORE" }).count(), 1);
 });
 
 test("the lore panel agrees with the prompt where waking does not", async () => {

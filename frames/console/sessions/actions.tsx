@@ -26,7 +26,7 @@ export function SessionActions({ session }: { session: Session }) {
 
   const rename = () => void showDialog((close) => <RenameDialog session={session} onClose={close} />);
   return (
-    <>
+    <div class="row session-actions">
       <LinkButton href={session.stage_url} target="_blank" rel="noreferrer" kind="primary" icon={Play}>
         {t("session-continue")}
       </LinkButton>
@@ -41,7 +41,7 @@ export function SessionActions({ session }: { session: Session }) {
         label={t("session-delete")}
         onClick={() => remove(session.id, exported.current)}
       />
-    </>
+    </div>
   );
 }
 

@@ -18,10 +18,8 @@ import {
 } from "../widgets/index.ts";
 import { castOf, CastPicture, titleOf } from "./cast.tsx";
 import { Marked } from "./marked.tsx";
+import { plainText } from "./plain-text.ts";
 import type { ListedSession } from "./queries.ts";
-
-/** Styles, tags and Markdown's marks, any of which the end of an excerpt may have cut off. */
-const MARKUP = /<(style|script)\b[^]*?(<\/\1>|$)|<[a-z/!][^>]*(>|$)|```\w*|\*+|^#+ /gim;
 
 /** `id` names a profile, whose stories alone are listed. */
 export function HomePage({ id: profile }: PageProps) {
@@ -84,7 +82,7 @@ interface TileProps {
 function StoryTile({ story, search, isLatest }: TileProps) {
   const { id, title, profile, player, preview, found, used_ms: used } = story;
   const address = found ? href`#/sessions/${id}?message=${found.node}&q=${search}` : href`#/sessions/${id}`;
-  const excerpt = found ? found.before + found.match + found.after : preview.replace(MARKUP, "").trim();
+  const excerpt = found ? found.before + found.match + found.after : plainText(preview);
   // A profile's name mostly repeats the character's, so it shows only where the search may have found it.
   const isProfileFound = search.split(/\s+/).some((word) => word && matches(word, [profile]));
   const names = [title && castOf(story), isProfileFound && profile].filter(Boolean);

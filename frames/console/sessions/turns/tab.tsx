@@ -7,6 +7,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { ChoiceField, type Choices } from "../../forms/index.ts";
 import { api, bodyOf, t, useParam } from "../../shell/index.ts";
 import { Button, EmptyState, Loaded, Panel } from "../../widgets/index.ts";
+import { plainText } from "../plain-text.ts";
 import { about, type ListedTurn, type Session } from "../queries.ts";
 import { Chart } from "./chart.tsx";
 import { TurnDetails } from "./details.tsx";
@@ -79,7 +80,7 @@ function Chooser({ session, turns, chosen, onChoose }: ChooserProps) {
   // The reader may come from far down the story.
   useLayoutEffect(() => void (named && row.current?.scrollIntoView()), []);
   if (turns.length === 0) return null;
-  const listed: Choices<number> = turns.map(({ node, number, preview }) => [node, `${number}. ${preview}`]);
+  const listed: Choices<number> = turns.map(({ node, number, preview }) => [node, `${number}. ${plainText(preview)}`]);
   const isListed = turns.some(({ node }) => node === chosen);
   const choices: Choices<number> = isListed ? listed : [[chosen, t("turns-inspected-message")], ...listed];
   const before = turns[0].number - 1;
