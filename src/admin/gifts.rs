@@ -60,14 +60,14 @@ async fn give(
             if !player.limits.allows_profile(profile) {
                 return Err(ApiError::bad_request(phrase!("gift-profile-not-allowed", name = name, profile = profile)));
             }
-            sessions.give(session.id, &name).await?;
+            sessions.give(session.id, &player.id).await?;
             GiftReceipt::One { id }
         }
         GiftRequest::Item(id) => GiftReceipt::One { id: libraries.host().give(&id, player).await?.id },
         GiftRequest::Keyless {} => {
             let ids = store.keyless_sessions().await?;
             for id in &ids {
-                sessions.give(*id, &name).await?;
+                sessions.give(*id, &player.id).await?;
             }
             libraries.host().give_personas(&player).await?;
             GiftReceipt::Keyless { sessions: ids.len() }

@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 use super::List;
 use crate::ambient;
 use crate::http::{ApiError, ApiResult, Part, Routes, Shared, read_json};
-use crate::store::{HostKey, Store};
+use crate::store::{HostKey, Store, TakenName};
 use crate::words::phrase;
 
 const MAX_NAME_CHARS: usize = 64;
@@ -67,7 +67,7 @@ async fn make(Part(store): Part<Store>, body: Body) -> ApiResult<(StatusCode, Js
     let KeyRequest { name } = read_json(body).await?;
     check_name(&name)?;
     let key = new_key();
-    if !store.add_host_key(&name, &key, ambient::now_ms()).await? {
+    if let Some(TakenName(name)) = store.add_host_key(&name, &key, ambient::now_ms()).await? {
         let message = phrase!("host-key-name-taken", name = name);
         return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", message));
     }

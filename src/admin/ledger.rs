@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use super::visitor::OwnerQuery;
 use super::{List, OwnerLibrary, Query, download};
 use crate::ambient;
 use crate::http::{ApiError, ApiResult, Part, Routes};
@@ -61,13 +62,13 @@ enum LedgerFormat {
 
 /// Gives calls, tokens and cost by day, player, profile, upstream and model. A player gets only their own lines.
 #[utoipa::path(
-    get, path = "/ledger", tag = "players", params(LedgerQuery),
+    get, path = "/ledger", tag = "players", params(LedgerQuery, OwnerQuery),
     responses((status = OK, description = "With `format=csv`, a file of these lines.", body = inline(List<LedgerLine>))),
 )]
 async fn ledger(Part(store): Part<Store>, owner: OwnerLibrary, Query(wanted): Query<LedgerQuery>) -> ApiResult {
     let to = date_or(wanted.to, utc_day(ambient::now_ms()))?;
     let from = date_or(wanted.from, to.saturating_sub((USUAL_DAYS - 1).days()))?;
-    let lines = store.ledger(owner.player_name(), from, to, ambient::now_ms()).await?;
+    let lines = store.ledger(owner.player_id(), from, to, ambient::now_ms()).await?;
     tokio::task::block_in_place(|| match wanted.format {
         LedgerFormat::Json => Ok(Json(List::from_iter(lines)).into_response()),
         LedgerFormat::Csv => to_csv(lines).map(|bytes| download(&format!("ledger-{from}-{to}.csv"), bytes)),

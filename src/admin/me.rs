@@ -12,9 +12,11 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::players::{self, PlayerDetail};
+use super::setup::probe::within_patience;
 use super::{List, OwnerLibrary};
 use crate::config::{PREVIEW, Secret};
 use crate::http::{ApiError, ApiResult, Part, Routes, Shared, read_json};
+use crate::store::players::ProviderKey;
 use crate::store::{Player, Store};
 use crate::upstream::Upstreams;
 use crate::words::{Language, phrase};
@@ -70,9 +72,13 @@ async fn upstreams(Part(upstreams): Part<Upstreams>, owner: OwnerLibrary) -> Api
 struct OwnKey {
     #[schema(value_type = String)]
     api_key: Secret,
+    /// The model to test it on, if the upstream has none of its own. Unset, it is the first that the provider lists.
+    model: Option<String>,
 }
 
-/// Saves the player's own key for an upstream.
+/// Tests the player's own key for an upstream with a tiny call, and saves it if that works. 502 or 504 if not.
+///
+/// The call is repeated with a made-up key. If the provider takes that too, the key is listed in `unproven_keys`.
 #[utoipa::path(put, path = "/me/keys/{upstream}", tag = "players", request_body = OwnKey, responses((status = NO_CONTENT)))]
 async fn set_key(
     Part(upstreams): Part<Upstreams>,
@@ -84,11 +90,16 @@ async fn set_key(
     let player = player_of(&owner)?;
     let config = upstreams.configs().find(|config| config.name == upstream && player.limits.allows_upstream(&upstream));
     let config = config.ok_or_else(|| ApiError::not_found(phrase!("own-key-unknown-provider", provider = upstream)))?;
-    let OwnKey { api_key } = read_json(body).await?;
+    let OwnKey { api_key, model } = read_json(body).await?;
     if api_key.expose().len() > MAX_KEY_BYTES {
         return Err(ApiError::too_large(phrase!("own-key-too-long", limit = MAX_KEY_BYTES)));
     }
-    store.set_provider_key(&player.name, &upstream, Some(upstreams.seal(&api_key, &config)?)).await?;
+    if config.base_url.holds_key() {
+        return Err(ApiError::forbidden(phrase!("own-key-address-has-hosts", provider = upstream)));
+    }
+    let sealed = upstreams.seal(&api_key, &config)?;
+    let is_proven = within_patience(upstreams.try_own_key(&config, &api_key, model)).await?;
+    store.set_provider_key(&player.id, &upstream, Some(ProviderKey { sealed, is_proven })).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -99,6 +110,6 @@ async fn delete_key(
     owner: OwnerLibrary,
     Path(upstream): Path<String>,
 ) -> ApiResult<StatusCode> {
-    store.set_provider_key(&player_of(&owner)?.name, &upstream, None).await?;
+    store.set_provider_key(&player_of(&owner)?.id, &upstream, None).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -8,7 +8,9 @@ mod limits;
 mod me;
 mod openapi;
 mod players;
+mod profile_items;
 mod profiles;
+mod removal;
 mod sessions;
 mod setup;
 mod versions;
@@ -69,7 +71,7 @@ fn owners_routes() -> Routes {
 /// Returns the routes that only the admin has.
 fn admins_routes() -> Routes {
     let routes = library::admin_router().merge(setup::router()).merge(players::router()).merge(keys::router());
-    routes.merge(gifts::router()).routes(routes!(openapi::get))
+    routes.merge(gifts::router()).merge(removal::router()).routes(routes!(openapi::get))
 }
 
 async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {

@@ -16,13 +16,17 @@ use super::{List, limits};
 use crate::ambient;
 use crate::http::{ApiError, ApiResult, App, Routes, Shared, read_json};
 use crate::store::players::Limits;
-use crate::store::{Player, Store};
+use crate::store::{Player, Store, TakenName};
 use crate::upstream::utc_day;
 use crate::words::{Language, phrase};
 
-/// Returns the routes that make, limit and revoke players.
+/// Returns the routes that make, rename, limit and revoke players.
 pub fn router() -> Routes {
-    Routes::new().routes(routes!(list, make)).routes(routes!(get, set_limits, revoke)).routes(routes!(replace_key))
+    Routes::new()
+        .routes(routes!(list, make))
+        .routes(routes!(get, set_limits, revoke))
+        .routes(routes!(rename))
+        .routes(routes!(replace_key))
 }
 
 /// Returns the player of this name.
@@ -44,6 +48,8 @@ pub struct PlayerDetail {
     upload_quota: u64,
     /// The upstreams for which they have set a key of their own.
     own_keys: Vec<String>,
+    /// Those among them that take any key, so that all limits hold there.
+    unproven_keys: Vec<String>,
     /// What the host should mend in the limits.
     pub warnings: Vec<String>,
 }
@@ -60,7 +66,7 @@ struct LimitUsage {
 /// Returns a player as the API gives them.
 pub async fn describe(app: &App, player: &Arc<Player>, language: Language) -> ApiResult<PlayerDetail> {
     let now_ms = ambient::now_ms();
-    let usage = app.store.player_usage(&player.name, utc_day(now_ms), now_ms).await?;
+    let usage = app.store.player_usage(&player.id, utc_day(now_ms), now_ms).await?;
     let warnings = limits::warnings(&app.upstreams, &player.limits);
     Ok(PlayerDetail {
         name: player.name.clone(),
@@ -75,6 +81,7 @@ pub async fn describe(app: &App, player: &Arc<Player>, language: Language) -> Ap
         },
         upload_quota: player.limits.upload_bytes(),
         own_keys: player.provider_keys.keys().cloned().collect(),
+        unproven_keys: player.unproven_keys.iter().cloned().collect(),
         warnings: warnings.iter().map(|warning| language.say(warning)).collect(),
     })
 }
@@ -118,13 +125,37 @@ async fn make(State(app): Shared, language: Language, body: Body) -> ApiResult<(
     limits::check_limits(&app, &limits, None).await?;
     check_name(&name)?;
     let key = new_key();
-    if !app.store.add_player(&name, &key, &limits, ambient::now_ms()).await? {
-        return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", phrase!("player-name-taken", name = name)));
-    }
+    refuse_if_taken(app.store.add_player(&name, &key, &limits, ambient::now_ms()).await?)?;
     // The first player ends the links of keyless use, and open stages are to learn that.
     app.sessions.signal_all();
     let Json(player) = get(State(app), language, Path(name)).await?;
     Ok((StatusCode::CREATED, Json(PlayerWithKey { player, key })))
+}
+
+fn refuse_if_taken(taken: Option<TakenName>) -> ApiResult<()> {
+    let Some(TakenName(name)) = taken else { return Ok(()) };
+    Err(ApiError::new(StatusCode::CONFLICT, "name_taken", phrase!("player-name-taken", name = name)))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PlayerName {
+    name: String,
+}
+
+/// Renames a player, who keeps their key, links, things, limits and ledger. 409 if the name is taken, in any case.
+#[utoipa::path(put, path = "/players/{name}/name", tag = "players", request_body = PlayerName, responses((status = OK, body = PlayerDetail)))]
+async fn rename(
+    State(app): Shared,
+    language: Language,
+    Path(name): Path<String>,
+    body: Body,
+) -> ApiResult<Json<PlayerDetail>> {
+    let player = named(&app.store, &name).await?;
+    let PlayerName { name } = read_json(body).await?;
+    check_name(&name)?;
+    refuse_if_taken(app.store.rename_player(&player, &name).await?)?;
+    get(State(app), language, Path(name)).await
 }
 
 /// The limits under `limits`, which is how `GET` gives them. They may also be sent alone.
@@ -153,8 +184,9 @@ async fn set_limits(
     body: Body,
 ) -> ApiResult<Json<PlayerDetail>> {
     let LimitsRequest { limits } = read_json(body).await?;
-    limits::check_limits(&app, &limits, Some(named(&app.store, &name).await?)).await?;
-    app.store.set_limits(&name, &limits).await?;
+    let player = named(&app.store, &name).await?;
+    limits::check_limits(&app, &limits, Some(Arc::clone(&player))).await?;
+    app.store.set_limits(&player.id, &limits).await?;
     get(State(app), language, Path(name)).await
 }
 
@@ -179,7 +211,7 @@ async fn replace_key(
 }
 
 async fn set_key(app: &App, name: &str, key: Option<&str>) -> ApiResult<()> {
-    app.store.set_player_key(&named(&app.store, name).await?.name, key).await?;
+    app.store.set_player_key(&named(&app.store, name).await?.id, key).await?;
     app.sessions.signal_all();
     Ok(())
 }

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use super::profile_items::ProfileItems;
 use super::versions::{ExpectedVersion, versioned};
+use super::visitor::OwnerQuery;
 use super::{List, OwnerLibrary, Query};
 use crate::http::{ApiError, ApiResult, Part, Routes, read_json};
 use crate::library::{ProfileFilter, ProfileForm, ProfileView, ResolvedProfile, search_words};
@@ -38,10 +40,19 @@ impl NamedProfile {
 }
 
 #[derive(Serialize, ToSchema)]
+struct ListedProfile {
+    #[serde(flatten)]
+    profile: NamedProfile,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    items: Option<ProfileItems>,
+}
+
+#[derive(Serialize, ToSchema)]
 struct ProfileList {
     #[serde(flatten)]
     #[schema(inline)]
-    page: List<NamedProfile>,
+    page: List<ListedProfile>,
     /// How many match, on all pages.
     total: usize,
 }
@@ -58,22 +69,29 @@ struct ProfileQuery {
     offset: u32,
     /// Unset, all are given.
     limit: Option<u32>,
+    /// Whether each gets `items`.
+    items: bool,
 }
 
 /// Lists profiles, by name.
-#[utoipa::path(get, path = "/profiles", tag = "profiles", params(ProfileQuery), responses((status = OK, body = ProfileList)))]
+#[utoipa::path(get, path = "/profiles", tag = "profiles", params(ProfileQuery, OwnerQuery), responses((status = OK, body = ProfileList)))]
 async fn profiles(
     OwnerLibrary(library): OwnerLibrary,
-    Query(ProfileQuery { q, card, offset, limit }): Query<ProfileQuery>,
+    Query(ProfileQuery { q, card, offset, limit, items: wants_items }): Query<ProfileQuery>,
 ) -> ApiResult<Json<ProfileList>> {
     let filter = ProfileFilter { words: search_words(&q), card, offset, limit };
     let (views, total) = library.find_profiles(&filter).await?;
-    let named = views.into_iter().map(|(name, view)| NamedProfile::new(name, &view));
-    Ok(Json(ProfileList { page: tokio::task::block_in_place(|| named.collect()), total }))
+    let mut listed = Vec::new();
+    for (name, view) in views {
+        let items = if wants_items { Some(ProfileItems::of(&view.resolved, &library).await?) } else { None };
+        listed.push(ListedProfile { profile: NamedProfile::new(name, &view), items });
+        tokio::task::coop::consume_budget().await;
+    }
+    Ok(Json(ProfileList { page: List::from_iter(listed), total }))
 }
 
 /// Gives a profile with all that it inherits, and an `ETag`.
-#[utoipa::path(get, path = "/profiles/{name}", tag = "profiles", responses((status = OK, body = NamedProfile)))]
+#[utoipa::path(get, path = "/profiles/{name}", tag = "profiles", params(("name" = String, Path), OwnerQuery), responses((status = OK, body = NamedProfile)))]
 async fn profile(OwnerLibrary(library): OwnerLibrary, Path(name): Path<String>) -> ApiResult {
     let unknown = || ApiError::not_found(phrase!("profile-unknown", name = name));
     let view = library.profile_view(&name).await?.ok_or_else(unknown)?;
@@ -112,7 +130,7 @@ async fn delete(OwnerLibrary(library): OwnerLibrary, Path(name): Path<String>) -
 }
 
 /// Gives what every profile inherits, and an `ETag`.
-#[utoipa::path(get, path = "/defaults", tag = "profiles", responses((status = OK, body = ResolvedProfile)))]
+#[utoipa::path(get, path = "/defaults", tag = "profiles", params(OwnerQuery), responses((status = OK, body = ResolvedProfile)))]
 async fn defaults(OwnerLibrary(library): OwnerLibrary) -> ApiResult {
     let view = library.defaults().await?;
     Ok(versioned(&view.version(), view.describe()))

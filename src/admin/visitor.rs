@@ -9,8 +9,10 @@ use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::IntoResponse;
 use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::Query;
+use crate::chat::PlayerId;
 use crate::fairness::CallerId;
 use crate::http::{ApiError, ApiResult, Shared, bearer};
 use crate::library::Library;
@@ -21,15 +23,17 @@ use crate::words::phrase;
 #[derive(Clone)]
 pub struct OwnerLibrary(pub Library);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct OwnerQuery {
+    /// For the admin: the name of the player whose things these are.
     player: Option<String>,
 }
 
 impl OwnerLibrary {
-    /// Returns the name of its owner, or `None` for the admin, who also reaches every Session.
-    pub fn player_name(&self) -> Option<&str> {
-        self.0.player().map(|player| player.name.as_str())
+    /// Returns the id of its owner, or `None` for the admin, who also reaches every Session.
+    pub fn player_id(&self) -> Option<&PlayerId> {
+        self.0.player().map(|player| &player.id)
     }
 }
 
@@ -64,7 +68,7 @@ pub async fn require_player(State(app): Shared, request: Request, next: Next) ->
     let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", phrase!("visitor-not-player"));
     let player =
         app.store.player_with_key(bearer(request.headers()).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
-    let caller = CallerId::Player(player.name.as_str().into());
+    let caller = CallerId::Player(player.id.0.clone());
     admit(State(app), caller, Some(player.into()), request, next).await
 }
 

@@ -38,6 +38,12 @@ impl Serialize for SessionId {
     }
 }
 
+/// What a player's things are filed under. It outlasts a change of name, and no later player gets it.
+///
+/// It is random, except for a player of format 2, whose id is the name that they had then.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub Arc<str>);
+
 /// A node's number within its Session, in order of creation, with gaps.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 pub struct NodeId(pub u32);

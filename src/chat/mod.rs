@@ -25,7 +25,7 @@ mod variables;
 
 pub use change::{Change, apply_changes, diff, leaf_diff};
 pub use comparison::{checksum, compare};
-pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, SessionId, StateRef};
+pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, PlayerId, SessionId, StateRef};
 pub use json::{count_values, depth, has_more_values_than, raw_json, size as json_size, without_nulls};
 pub use memory::{Chapter, Quote, Recollection, SpanKey};
 pub use message::{Attachment, Extras, Message, ToolCall};

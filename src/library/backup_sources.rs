@@ -50,7 +50,7 @@ impl HostLibrary {
         let wish = slug(group_name, "group");
         let mut name = wish.clone();
         let mut number = 1;
-        while self.rows.profile(&name).await?.is_some() || self.rows.item(&name).await?.is_some() {
+        while self.profile_name(&name).await?.is_some() || self.rows.item(&name).await?.is_some() {
             number += 1;
             name = format!("{wish}-{number}");
         }

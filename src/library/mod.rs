@@ -43,6 +43,7 @@ pub enum LibraryError {
     },
     /// A save that would overwrite what its sender has not seen.
     Outdated(Phrase),
+    NameTaken(Phrase),
     /// The host's, which a player tried to change.
     Shared(Phrase),
     /// What a player's limits do not allow.
@@ -58,6 +59,7 @@ impl Worded for LibraryError {
             Self::Missing { kind, id } => phrase!("library-missing", kind = kind, id = id),
             Self::NotFound(phrase)
             | Self::Outdated(phrase)
+            | Self::NameTaken(phrase)
             | Self::Shared(phrase)
             | Self::NotAllowed(phrase)
             | Self::Invalid(phrase) => phrase.clone(),

@@ -16,7 +16,7 @@ impl Dispatcher {
         let is_by_scope = player.is_none() && !resolved.request.is_from_host();
         let filter = SessionFilter {
             scope: is_by_scope.then_some(*scope),
-            player: player.as_deref(),
+            player: player.as_ref(),
             profile: Some(profile),
             limit: u32::MAX,
             ..SessionFilter::default()
@@ -36,7 +36,7 @@ impl Dispatcher {
         ResolvedRequest { request, named, .. }: &ResolvedRequest,
     ) -> Result<()> {
         let Some(player) = &request.caller.player else { return Ok(()) };
-        if self.sessions.store.given_profiles(&player.name).await?.contains(&named.name) {
+        if self.sessions.store.given_profiles(&player.id).await?.contains(&named.name) {
             return Err(SessionError::BadRequest(phrase!("story-only-given")).into());
         }
         Ok(())

@@ -72,7 +72,7 @@ pub async fn check_key(State(app): Shared, language: Language, mut request: Requ
         record.note_player(&player.name);
     }
     let id = match (&caller.player, &caller.listed_key) {
-        (Some(player), _) => CallerId::Player(player.name.as_str().into()),
+        (Some(player), _) => CallerId::Player(player.id.0.clone()),
         (None, Some(key)) => CallerId::of_listed_key(key),
         (None, None) => CallerId::Host,
     };

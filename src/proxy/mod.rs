@@ -134,7 +134,7 @@ async fn model(
 /// Returns the model names of the Sessions that the caller was given. Many clients can pick only a name that is listed.
 async fn given_profiles(store: &Store, caller: &Caller) -> ApiResult<BTreeSet<String>> {
     let Some(player) = &caller.player else { return Ok(BTreeSet::new()) };
-    Ok(store.given_profiles(&player.name).await?.into_iter().collect())
+    Ok(store.given_profiles(&player.id).await?.into_iter().collect())
 }
 
 fn may_play(caller: &Caller, profile: &str) -> bool {

@@ -45,7 +45,7 @@ pub async fn create(
     let asked = parse(&read_body(body, MAX_REQUEST_BYTES).await?, read_request)?;
     check_model(&asked.model, &caller)?;
     let identity = match &caller.player {
-        Some(player) => json!({ "player": player.name }),
+        Some(player) => json!({ "player": player.id }),
         None => json!(caller.listed_key.as_ref().or(caller.forwarded_key.as_ref())),
     };
     let owner = ResponseOwner::new(&identity, asked.options.user().as_ref());

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::chat::Fingerprint;
+use crate::chat::{Fingerprint, PlayerId};
 
 /// Whose a Session is. It changes when the Session is handed over or goes on under another profile, or its links end.
 #[derive(Debug, Clone)]
@@ -18,7 +18,7 @@ pub struct SessionRecord {
     pub conversation: Option<u64>,
     pub made_ms: i64,
     /// The player that it belongs to, and who pays for it.
-    pub player: Option<String>,
+    pub player: Option<PlayerId>,
     /// Set if a chat client of the host's played it. The scope does not tell that once there is a `user` in it.
     pub is_hosts: bool,
 }
@@ -71,9 +71,9 @@ impl ScopeHash {
         Self::of(&json!([listed_key, user, profile]))
     }
 
-    /// Returns a player's scope, which stays the same when their key is replaced.
-    pub fn of_player(name: &str, user: Option<&Value>, profile: &str) -> Self {
-        Self::of(&json!([{ "player": name }, user, profile]))
+    /// Returns a player's scope, which stays the same when their key or name is replaced.
+    pub fn of_player(player: &PlayerId, user: Option<&Value>, profile: &str) -> Self {
+        Self::of(&json!([{ "player": player }, user, profile]))
     }
 
     fn of(identity: &Value) -> Self {

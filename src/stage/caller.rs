@@ -43,7 +43,7 @@ async fn serve(app: &App, owner: Result<CallerId, SessionError>, request: Reques
 fn owner_of(app: &App, session: &OpenSession) -> CallerId {
     let record = session.record();
     if let Some(player) = &record.player {
-        return CallerId::Player(player.as_str().into());
+        return CallerId::Player(player.0.clone());
     }
     if record.belongs_to_host() {
         return CallerId::Host;

@@ -125,7 +125,7 @@ pub async fn write_storage(
         write.patch.apply_to(stored);
         json!(stored).to_string().len() <= MAX_STORAGE_BYTES
     };
-    if !store.change_script_storage(&namespace, write_if_it_fits).await? {
+    if !store.change_script_storage(&namespace, session.record().player.as_ref(), write_if_it_fits).await? {
         return Err(ApiError::too_large(phrase!("stage-storage-full", mebibytes = MAX_STORAGE_BYTES >> 20)));
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::players::check_present;
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
 use super::settings::{CommandRun, NewRevision, insert_revision, put_command_run};
 use super::sql::{Db, to_json, values};
@@ -82,6 +83,9 @@ impl Store {
 /// Makes or updates the Session's row, and returns its new version, or `None` if there is no such Session.
 fn advance(db: Db, session: SessionId, commit: &Commit, now_ms: i64) -> Result<Option<i64>> {
     if let Some(record) = &commit.record {
+        if let Some(player) = &record.player {
+            check_present(db, player)?;
+        }
         let insert = "INSERT INTO sessions (id, used_ms, body, profile, scope, player) VALUES (?, ?, ?, ?, ?, ?)";
         let body = to_json(&SessionRow::from(record.clone()))?;
         db.execute(insert, values![session, now_ms, body, record.profile, record.scope.0.to_string(), record.player])?;

@@ -2,7 +2,7 @@
 
 use super::sql::{Db, values};
 use super::{Result, Store};
-use crate::chat::SessionId;
+use crate::chat::{PlayerId, SessionId};
 
 /// Makes the table that format 3 has for given Sessions.
 pub(super) fn make_table(db: Db) -> Result<()> {
@@ -22,7 +22,7 @@ impl Store {
     }
 
     /// Returns the names of the profiles of the Sessions that a player was given, which their library may lack.
-    pub async fn given_profiles(&self, player: &str) -> Result<Vec<String>> {
+    pub async fn given_profiles(&self, player: &PlayerId) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT profile FROM given_sessions JOIN sessions ON id = session
             WHERE player = ? ORDER BY profile";
         self.all(sql, values![player], |row| row.get("profile")).await

@@ -1,5 +1,6 @@
 //! The keys that are no player's: host keys, and those of `client_keys`. Only their hashes are stored.
 
+use super::names::{TakenName, find_namesake};
 use super::owners::end_links_without_player;
 use super::sql::{Db, Row, values};
 use super::{Result, Store};
@@ -56,10 +57,17 @@ fn record_listed_key(db: Db, hash: &ContentHash) -> Result<()> {
 }
 
 impl Store {
-    /// Makes a host key. Returns `false` if the name is taken.
-    pub async fn add_host_key(&self, name: &str, key: &str, now_ms: i64) -> Result<bool> {
-        let sql = "INSERT INTO host_keys (key_hash, name, made_ms) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
-        Ok(self.write(|db| db.execute(sql, values![hash_of(key), name, now_ms])).await? > 0)
+    /// Makes a host key. If the name is taken it returns that.
+    pub async fn add_host_key(&self, name: &str, key: &str, now_ms: i64) -> Result<Option<TakenName>> {
+        let sql = "INSERT INTO host_keys (key_hash, name, made_ms) VALUES (?, ?, ?)";
+        self.write(|db| {
+            let taken = find_namesake(db, "host_keys", name, None)?;
+            if taken.is_none() {
+                db.execute(sql, values![hash_of(key), name, now_ms])?;
+            }
+            Ok(taken)
+        })
+        .await
     }
 
     /// Returns the host keys that have not been revoked, oldest first.

@@ -6,10 +6,11 @@ use jiff::civil::Date;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::players::player_named;
+use super::players::player_with_id;
 use super::sql::{Db, Row, values};
 use super::value::SqlValue;
 use super::{Player, Result, Store, StoreError};
+use crate::chat::PlayerId;
 
 /// How long a server may go on offering a call's entry. Until then its reservation is kept apart, to be replaced.
 pub const ENTRY_PATIENCE: Duration = Duration::from_secs(60 * 60);
@@ -23,6 +24,7 @@ const LINE: &str = "day, player, profile, upstream, model, own_key, \
 pub struct LedgerLine {
     /// `YYYY-MM-DD`, in UTC.
     pub day: String,
+    /// Their present name.
     pub player: String,
     /// Empty for a plain model.
     pub profile: String,
@@ -40,6 +42,8 @@ pub struct LedgerLine {
 /// A call that is under way.
 pub struct OpenCall {
     pub id: u64,
+    /// Whose lines of the ledger it joins.
+    pub player: PlayerId,
     pub is_chore: bool,
     /// The most that it can come to. This is charged if its server dies.
     pub most: LedgerLine,
@@ -75,7 +79,7 @@ fn spent() -> String {
     format!("(SELECT {LINE} FROM ledger UNION ALL SELECT {LINE} FROM open_calls WHERE expires_ms <= ?4) AS lines")
 }
 
-fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<PlayerUsage> {
+fn read_usage(db: Db, player: &PlayerId, today: Date, now_ms: i64) -> Result<PlayerUsage> {
     // One statement, so that a call which ends meanwhile is counted exactly once.
     let sql = &format!(
         "SELECT tokens_today, cost_this_month, running, reserved_tokens, reserved_cost FROM (
@@ -105,14 +109,14 @@ fn read_usage(db: Db, player: &str, today: Date, now_ms: i64) -> Result<PlayerUs
 
 impl Store {
     /// Returns what a player has used and reserved of their limits.
-    pub async fn player_usage(&self, player: &str, today: Date, now_ms: i64) -> Result<PlayerUsage> {
+    pub async fn player_usage(&self, player: &PlayerId, today: Date, now_ms: i64) -> Result<PlayerUsage> {
         self.read(|db| read_usage(db, player, today, now_ms)).await
     }
 
     /// Reserves a call until `expires_ms`, unless `check` refuses it. A player's calls are checked one at a time.
     pub async fn open_call<E>(
         &self,
-        OpenCall { id, is_chore, most }: &OpenCall,
+        OpenCall { id, player, is_chore, most }: &OpenCall,
         (today, now_ms): (Date, i64),
         expires_ms: i64,
         check: impl FnOnce(&Player, PlayerUsage) -> std::result::Result<(), E>,
@@ -121,11 +125,11 @@ impl Store {
             "INSERT INTO open_calls ({LINE}, id, is_chore, expires_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         );
         self.write(|db| {
-            db.lock_until_commit("player", &most.player)?;
-            let player = player_named(db, &most.player)?.ok_or(StoreError::Damaged)?;
-            let verdict = check(&player, read_usage(db, &player.name, today, now_ms)?);
+            db.lock_until_commit("player", &player.0)?;
+            let player = player_with_id(db, player)?.ok_or(StoreError::Damaged)?;
+            let verdict = check(&player, read_usage(db, &player.id, today, now_ms)?);
             if verdict.is_ok() {
-                db.execute(&insert, &[&cells(most)[..], values![id, is_chore, expires_ms]].concat())?;
+                db.execute(&insert, &[&cells(&player.id, most)[..], values![id, is_chore, expires_ms]].concat())?;
             }
             Ok(verdict)
         })
@@ -140,8 +144,9 @@ impl Store {
     /// Replaces a reservation with what its call took, or with nothing. Doing so a second time changes nothing.
     pub async fn close_call(&self, id: u64, charge: Option<&LedgerLine>) -> Result<()> {
         self.write(|db| {
-            let was_open = db.execute("DELETE FROM open_calls WHERE id = ?", values![id])? > 0;
-            charge.filter(|_| was_open).map_or(Ok(()), |line| add_line(db, line))
+            let sql = "DELETE FROM open_calls WHERE id = ? RETURNING player";
+            let player = db.optional(sql, values![id], |row| row.get("player"))?;
+            player.zip(charge).map_or(Ok(()), |(player, line)| add_line(db, &player, line))
         })
         .await
     }
@@ -158,36 +163,48 @@ impl Store {
 
     async fn charge_calls_that_lapse_by(&self, time_ms: i64) -> Result<()> {
         let sql = format!("DELETE FROM open_calls WHERE expires_ms <= ? RETURNING {LINE}");
-        self.write(|db| db.all(&sql, values![time_ms], read_line)?.iter().try_for_each(|line| add_line(db, line))).await
+        self.write(|db| {
+            for (player, line) in db.all(&sql, values![time_ms], |row| Ok((row.get("player")?, read_line(row)?)))? {
+                add_line(db, &player, &line)?;
+            }
+            Ok(())
+        })
+        .await
     }
 
     /// Returns the lines from one day to another, both included, of one player or of all.
-    pub async fn ledger(&self, player: Option<&str>, from: Date, to: Date, now_ms: i64) -> Result<Vec<LedgerLine>> {
+    pub async fn ledger(
+        &self,
+        player: Option<&PlayerId>,
+        from: Date,
+        to: Date,
+        now_ms: i64,
+    ) -> Result<Vec<LedgerLine>> {
         let counts = ["calls", "prompt_tokens", "cached_tokens", "completion_tokens"];
         let sums = counts.map(|column| format!("CAST(sum({column}) AS BIGINT) AS {column}")).join(", ");
-        let key = "day, player, profile, upstream, model, own_key";
+        let key = "day, name, profile, upstream, model, own_key";
         let sql = format!(
-            "SELECT {key}, {sums}, sum(cost) AS cost FROM {}
-            WHERE day BETWEEN ?1 AND ?2 AND (?3 IS NULL OR player = ?3) GROUP BY {key} ORDER BY {key}",
+            "SELECT {key}, name AS player, {sums}, sum(cost) AS cost FROM {} JOIN players ON id = lines.player
+            WHERE day BETWEEN ?1 AND ?2 AND (?3 IS NULL OR id = ?3) GROUP BY {key} ORDER BY {key}",
             spent()
         );
         self.all(&sql, values![from.to_string(), to.to_string(), player, now_ms], read_line).await
     }
 }
 
-fn add_line(db: Db, line: &LedgerLine) -> Result<()> {
+fn add_line(db: Db, player: &PlayerId, line: &LedgerLine) -> Result<()> {
     let sql = format!(
         "INSERT INTO ledger AS sums ({LINE}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
         ON CONFLICT (player, day, profile, upstream, model, own_key) DO UPDATE
         SET calls = sums.calls + ?7, prompt_tokens = sums.prompt_tokens + ?8, cached_tokens = sums.cached_tokens + ?9,
             completion_tokens = sums.completion_tokens + ?10, cost = sums.cost + ?11"
     );
-    db.execute(&sql, &cells(line)).map(drop)
+    db.execute(&sql, &cells(player, line)).map(drop)
 }
 
 /// Returns a line's values, in the order of [`LINE`].
-fn cells(line: &LedgerLine) -> Vec<SqlValue<'_>> {
-    let key = values![line.day, line.player, line.profile, line.upstream, line.model, line.own_key];
+fn cells<'a>(player: &'a PlayerId, line: &'a LedgerLine) -> Vec<SqlValue<'a>> {
+    let key = values![line.day, *player, line.profile, line.upstream, line.model, line.own_key];
     let sums = values![line.calls, line.prompt_tokens, line.cached_tokens, line.completion_tokens, line.cost];
     [&key[..], sums].concat()
 }

@@ -6,7 +6,7 @@ use super::rows::SessionRow;
 use super::sql::{Db, Row, values};
 use super::value::Parameter;
 use super::{Result, Store};
-use crate::chat::{ContentHash, NodeId, SessionId};
+use crate::chat::{ContentHash, NodeId, PlayerId, SessionId};
 use crate::session::{ScopeHash, SessionRecord};
 
 /// The number of the parameter that holds a search's first word.
@@ -21,7 +21,7 @@ pub struct SessionFilter<'a> {
     pub text: Option<&'a str>,
     pub profile: Option<&'a str>,
     pub scope: Option<ScopeHash>,
-    pub player: Option<&'a str>,
+    pub player: Option<&'a PlayerId>,
     pub offset: u32,
     pub limit: u32,
 }
@@ -32,6 +32,7 @@ pub struct SessionSummary {
     pub id: SessionId,
     pub used_ms: i64,
     pub record: SessionRecord,
+    pub player_name: Option<String>,
     pub title: Option<String>,
     /// The names of the cards that it plays.
     pub characters: Vec<String>,
@@ -62,7 +63,7 @@ impl Store {
     }
 
     /// Returns the player that a Session belongs to and the cast that it is played with, if there is such a Session.
-    pub async fn player_and_cast(&self, session: SessionId) -> Result<Option<(Option<String>, ContentHash)>> {
+    pub async fn player_and_cast(&self, session: SessionId) -> Result<Option<(Option<PlayerId>, ContentHash)>> {
         let sql = "SELECT player, cast_hash FROM sessions WHERE id = ? AND cast_hash IS NOT NULL";
         self.optional(sql, values![session], |row| Ok((row.get("player")?, row.get("cast_hash")?))).await
     }
@@ -78,7 +79,8 @@ fn list_query(db: Db, words: usize) -> String {
         // A player's own list does not show their name.
         has_every_word += &format!(
             " AND (
-                title {holds} OR card_names {holds} OR profile {holds} OR (?3 IS NULL AND player {holds})
+                title {holds} OR card_names {holds} OR profile {holds}
+                OR (?3 IS NULL AND player IN (SELECT id FROM players WHERE name {holds}))
                 OR EXISTS (SELECT 1 FROM nodes WHERE session = sessions.id AND {TEXT} {holds})
             )"
         );
@@ -100,11 +102,13 @@ fn list_query(db: Db, words: usize) -> String {
     };
     format!(
         "SELECT page.id, used_ms, body, title, card_names, (
+             SELECT name FROM players WHERE players.id = page.player
+         ) AS player_name, (
              SELECT substr(coalesce(shown.edited_text, shown.text), 1, 240)
              FROM nodes JOIN nodes AS shown USING (session)
              WHERE session = page.id AND nodes.id = page.head AND shown.id = nodes.original
          ) AS preview, {found} FROM (
-             SELECT id, used_ms, body, title, card_names, head FROM sessions
+             SELECT id, used_ms, body, title, card_names, head, player FROM sessions
              WHERE (?1 IS NULL OR profile = ?1) AND (?2 IS NULL OR scope = ?2) AND (?3 IS NULL OR player = ?3)
              {has_every_word}
              ORDER BY used_ms DESC LIMIT ?4 OFFSET ?5
@@ -121,6 +125,7 @@ fn read_summary(row: &Row) -> Result<SessionSummary> {
         id: row.get("id")?,
         used_ms: row.get("used_ms")?,
         record: row.json::<SessionRow>("body")?.into(),
+        player_name: row.get("player_name")?,
         title: row.get("title")?,
         characters: row.get::<String>("card_names")?.lines().map(Into::into).collect(),
         preview: crate::reply::teaser(&row.get::<Option<String>>("preview")?.unwrap_or_default()),

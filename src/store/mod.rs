@@ -10,11 +10,13 @@ pub mod library;
 mod listed_settings;
 mod listing;
 mod memory;
+mod names;
 mod nodes;
 mod owners;
 pub mod players;
 mod postgres;
 pub mod providers;
+mod removal;
 pub mod responses;
 mod rows;
 mod script_storage;
@@ -38,10 +40,12 @@ pub use grants::Grant;
 pub use keys::{HostKey, HostKeyStatus};
 pub use library::{Item, OwnerStore, Summary};
 pub use listing::{FoundMessage, SessionFilter, SessionSummary};
+pub use names::{TakenName, differ_only_by_case};
 pub use nodes::StoredSession;
 pub use players::Player;
 use postgres::Postgres;
 pub use postgres::{ClaimBoard, SharedClaim, SharedLock, copy_from_sqlite};
+pub use removal::Belongings;
 pub use settings::{CommandRun, NewRevision};
 use sql::{Db, Row};
 use sqlite::Sqlite;
@@ -68,6 +72,7 @@ pub enum StoreError {
     Unconfirmed(Phrase),
     Url(String),
     OverQuota(u64),
+    PlayerRemoved,
     Backup { path: PathBuf, cause: String },
     Copy(String),
     Unsynced(std::io::Error),
@@ -92,6 +97,7 @@ impl Worded for StoreError {
             Self::Backup { path, cause } => phrase!("store-backup", path = path.display().to_string(), cause = cause),
             Self::Copy(cause) => phrase!("store-copy", cause = cause),
             Self::Unsynced(error) => phrase!("store-unsynced", cause = Phrase::of_cause(error)),
+            Self::PlayerRemoved => phrase!("player-removed"),
             Self::Damaged => phrase!("store-damaged"),
             Self::Database(cause) => phrase!("store-failed", cause = cause),
         }

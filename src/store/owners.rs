@@ -5,7 +5,7 @@ use super::rows::{OutlineRow, SessionRow};
 use super::sql::{Db, Row, to_json, values};
 use super::{Result, Store};
 use crate::ambient;
-use crate::chat::{Fingerprint, NodeId, SessionId};
+use crate::chat::{Fingerprint, NodeId, PlayerId, SessionId};
 use crate::session::{Lookup, ScopeHash, SessionRecord};
 
 impl Store {
@@ -57,7 +57,7 @@ fn read_record(row: &Row) -> Result<(SessionId, SessionRecord)> {
 }
 
 /// Gives each of a player's Sessions a new stage token, which ends every link to them.
-pub(super) fn end_links_of(db: Db, player: &str) -> Result<()> {
+pub(super) fn end_links_of(db: Db, player: &PlayerId) -> Result<()> {
     for (session, record) in db.all("SELECT id, body FROM sessions WHERE player = ?", values![player], read_record)? {
         put_record(db, session, SessionRecord { stage_token: ambient::token(), ..record })?;
     }

@@ -1,29 +1,45 @@
 //! Players: their names, the hashes of their keys, and their limits.
+//!
+//! A removed player keeps a row with no name, so that keyless use never comes back and late writes are refused.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::keys::{end_keyless_use, has_players, hash_of};
+use super::names::{TakenName, find_namesake};
 use super::owners::end_links_of;
 use super::sql::{Db, Row, to_json, values};
 use super::value::SqlValue;
-use super::{Result, Store};
+use super::{Result, Store, StoreError};
+use crate::ambient;
+use crate::chat::PlayerId;
 
-const COLUMNS: &str = "name, key_hash IS NULL AS is_revoked, made_ms, limits, provider_keys";
+const COLUMNS: &str =
+    "id, coalesce(name, '') AS name, key_hash IS NULL AS is_revoked, made_ms, limits, provider_keys, unproven_keys";
 const DEFAULT_UPLOAD_MIB: u32 = 200;
 
-/// A name with a key that can be replaced.
+/// Someone with a name and a key, both of which can be replaced.
 #[derive(Debug, Clone)]
 pub struct Player {
+    pub id: PlayerId,
     pub name: String,
     pub is_revoked: bool,
     pub made_ms: i64,
     pub limits: Limits,
     /// By upstream, encrypted. The store never sees a key itself.
     pub provider_keys: BTreeMap<String, Vec<u8>>,
+    /// The upstreams among those that would have taken any key, so that theirs lifts no limit.
+    pub unproven_keys: BTreeSet<String>,
+}
+
+/// A player's own key for a provider, as it is to be stored.
+pub struct ProviderKey {
+    pub sealed: Vec<u8>,
+    /// Whether the provider tells it from a made-up one.
+    pub is_proven: bool,
 }
 
 // The serialised names are those of the API, and part of the data's format.
@@ -73,13 +89,30 @@ impl Limits {
     }
 }
 
+/// Gives players the id that format 3 has. It is the name under which format 2 filed and hashed their things.
+pub(super) fn extend_tables(db: Db) -> Result<()> {
+    for sql in [
+        "ALTER TABLE players RENAME COLUMN name TO id",
+        "ALTER TABLE players ADD COLUMN name TEXT",
+        "ALTER TABLE players ADD COLUMN unproven_keys TEXT NOT NULL DEFAULT '[]'",
+        "UPDATE players SET name = id",
+        "CREATE UNIQUE INDEX players_by_name ON players (name)",
+        "ALTER TABLE script_storage ADD COLUMN player TEXT",
+    ] {
+        db.execute(sql, &[])?;
+    }
+    Ok(())
+}
+
 fn read_player(row: &Row) -> Result<Player> {
     Ok(Player {
+        id: row.get("id")?,
         name: row.get("name")?,
         is_revoked: row.get("is_revoked")?,
         made_ms: row.get("made_ms")?,
         limits: row.json("limits")?,
         provider_keys: row.json("provider_keys")?,
+        unproven_keys: row.json("unproven_keys")?,
     })
 }
 
@@ -87,9 +120,18 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
     db.optional(&format!("SELECT {COLUMNS} FROM players WHERE {column} = ?"), value, read_player)
 }
 
-/// Returns the player of this name, revoked or not.
-pub(super) fn player_named(db: Db, name: &str) -> Result<Option<Player>> {
-    find(db, "name", values![name])
+/// Returns the player with this id. One who has been removed reads as revoked.
+pub(super) fn player_with_id(db: Db, id: &PlayerId) -> Result<Option<Player>> {
+    find(db, "id", values![id])
+}
+
+/// Fails if a player has been removed, and otherwise keeps that from happening until the transaction ends.
+pub(super) fn check_present(db: Db, id: &PlayerId) -> Result<()> {
+    db.lock_until_commit("player's things", &id.0)?;
+    if db.exists("SELECT 1 FROM players WHERE id = ? AND name IS NULL", values![id])? {
+        return Err(StoreError::PlayerRemoved);
+    }
+    Ok(())
 }
 
 impl Store {
@@ -98,28 +140,57 @@ impl Store {
         self.read_by_key(has_players).await
     }
 
-    /// Makes a player with this key, which ends keyless use and its links. Returns `false` if the name is taken.
-    pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<bool> {
-        let sql = "INSERT INTO players (name, key_hash, made_ms, limits, provider_keys) VALUES (?, ?, ?, ?, '{}')
-            ON CONFLICT DO NOTHING";
+    /// Makes a player with this key, which ends keyless use and its links. If the name is taken it returns that.
+    pub async fn add_player(&self, name: &str, key: &str, limits: &Limits, now_ms: i64) -> Result<Option<TakenName>> {
+        let sql =
+            "INSERT INTO players (id, name, key_hash, made_ms, limits, provider_keys) VALUES (?, ?, ?, ?, ?, '{}')";
         self.write(|db| {
-            if db.execute(sql, values![name, hash_of(key), now_ms, to_json(limits)?])? == 0 {
-                return Ok(false);
+            let taken = find_namesake(db, "players", name, None)?;
+            if taken.is_none() {
+                db.execute(sql, values![ambient::token(), name, hash_of(key), now_ms, to_json(limits)?])?;
+                end_keyless_use(db)?;
             }
-            end_keyless_use(db)?;
-            Ok(true)
+            Ok(taken)
+        })
+        .await
+    }
+
+    /// Gives a player another name. If that is taken it returns it.
+    pub async fn rename_player(&self, player: &Player, name: &str) -> Result<Option<TakenName>> {
+        if player.name == name {
+            return Ok(None);
+        }
+        self.write(|db| {
+            check_present(db, &player.id)?;
+            let taken = find_namesake(db, "players", name, Some(&player.name))?;
+            if taken.is_none() {
+                db.execute("UPDATE players SET name = ? WHERE id = ?", values![name, player.id])?;
+            }
+            Ok(taken)
         })
         .await
     }
 
     /// Returns every player, oldest first.
     pub async fn players(&self) -> Result<Vec<Player>> {
-        self.all(&format!("SELECT {COLUMNS} FROM players ORDER BY made_ms, name"), &[], read_player).await
+        let sql = format!("SELECT {COLUMNS} FROM players WHERE players.name IS NOT NULL ORDER BY made_ms, name");
+        self.all(&sql, &[], read_player).await
     }
 
     /// Returns the player of this name, revoked or not.
     pub async fn player(&self, name: &str) -> Result<Option<Player>> {
-        self.read(|db| player_named(db, name)).await
+        self.read(|db| find(db, "players.name", values![name])).await
+    }
+
+    /// Returns the player with this id. One who has been removed reads as revoked.
+    pub async fn player_with_id(&self, id: &PlayerId) -> Result<Option<Player>> {
+        self.read_by_key(|db| player_with_id(db, id)).await
+    }
+
+    /// Returns the present name of a Session's player, if it has one.
+    pub async fn player_name(&self, id: Option<&PlayerId>) -> Result<Option<String>> {
+        let Some(id) = id else { return Ok(None) };
+        Ok(self.player_with_id(id).await?.map(|player| player.name))
     }
 
     /// Returns the player whose key this is.
@@ -128,29 +199,36 @@ impl Store {
     }
 
     /// Replaces a player's limits.
-    pub async fn set_limits(&self, name: &str, limits: &Limits) -> Result<()> {
-        self.execute("UPDATE players SET limits = ? WHERE name = ?", values![to_json(limits)?, name]).await
+    pub async fn set_limits(&self, id: &PlayerId, limits: &Limits) -> Result<()> {
+        self.execute("UPDATE players SET limits = ? WHERE id = ?", values![to_json(limits)?, id]).await
     }
 
     /// Gives a player another key or, with None, revokes theirs. Either ends their stage links.
-    pub async fn set_player_key(&self, name: &str, key: Option<&str>) -> Result<()> {
+    pub async fn set_player_key(&self, id: &PlayerId, key: Option<&str>) -> Result<()> {
         self.write(|db| {
-            db.execute("UPDATE players SET key_hash = ? WHERE name = ?", values![key.map(hash_of), name])?;
-            end_links_of(db, name)
+            check_present(db, id)?;
+            db.execute("UPDATE players SET key_hash = ? WHERE id = ?", values![key.map(hash_of), id])?;
+            end_links_of(db, id)
         })
         .await
     }
 
-    /// Keeps a player's own encrypted key for an upstream or, with None, deletes it.
-    pub async fn set_provider_key(&self, name: &str, upstream: &str, sealed_key: Option<Vec<u8>>) -> Result<()> {
+    /// Keeps a player's own key for an upstream or, with None, deletes it.
+    pub async fn set_provider_key(&self, id: &PlayerId, upstream: &str, key: Option<ProviderKey>) -> Result<()> {
         self.write(|db| {
-            db.lock_until_commit("player", name)?;
-            let mut keys = player_named(db, name)?.map(|player| player.provider_keys).unwrap_or_default();
-            match sealed_key {
-                Some(sealed_key) => keys.insert(upstream.into(), sealed_key),
-                None => keys.remove(upstream),
-            };
-            db.execute("UPDATE players SET provider_keys = ? WHERE name = ?", values![to_json(&keys)?, name]).map(drop)
+            check_present(db, id)?;
+            let Player { mut provider_keys, mut unproven_keys, .. } =
+                player_with_id(db, id)?.ok_or(StoreError::Damaged)?;
+            provider_keys.remove(upstream);
+            unproven_keys.remove(upstream);
+            if let Some(ProviderKey { sealed, is_proven }) = key {
+                provider_keys.insert(upstream.into(), sealed);
+                if !is_proven {
+                    unproven_keys.insert(upstream.into());
+                }
+            }
+            let sql = "UPDATE players SET provider_keys = ?, unproven_keys = ? WHERE id = ?";
+            db.execute(sql, values![to_json(&provider_keys)?, to_json(&unproven_keys)?, id]).map(drop)
         })
         .await
     }

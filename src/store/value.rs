@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::chat::{ContentHash, NodeId, SessionId};
+use crate::chat::{ContentHash, NodeId, PlayerId, SessionId};
 
 /// A parameter or a cell. Even a null has a type, because PostgreSQL asks for it.
 #[derive(Debug, Clone, PartialEq)]
@@ -83,6 +83,13 @@ impl Parameter for ContentHash {
     }
 }
 
+impl Parameter for PlayerId {
+    const NULL: SqlValue<'static> = str::NULL;
+    fn to_value(&self) -> SqlValue<'_> {
+        self.0.to_value()
+    }
+}
+
 impl<T: Parameter + ?Sized> Parameter for &T {
     const NULL: SqlValue<'static> = T::NULL;
     fn to_value(&self) -> SqlValue<'_> {
@@ -123,6 +130,7 @@ cells! {
     String: SqlValue::Text(text) => text.map(Cow::into_owned);
     Arc<str>: SqlValue::Text(text) => text.map(Arc::from);
     ContentHash: SqlValue::Text(Some(text)) => Some(ContentHash(text.into()));
+    PlayerId: SqlValue::Text(Some(text)) => Some(PlayerId(text.into()));
     Vec<u8>: SqlValue::Bytes(bytes) => bytes.map(Cow::into_owned);
     [u8; 32]: SqlValue::Bytes(Some(bytes)) => (*bytes).try_into().ok();
 }

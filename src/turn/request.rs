@@ -95,7 +95,7 @@ impl Request {
     pub fn scope(&self, profile: &str) -> ScopeHash {
         let user = self.chat.options.user();
         match &self.caller.player {
-            Some(player) => ScopeHash::of_player(&player.name, user.as_ref(), profile),
+            Some(player) => ScopeHash::of_player(&player.id, user.as_ref(), profile),
             None => ScopeHash::new(self.caller.listed_key.as_deref(), user.as_ref(), profile),
         }
     }
@@ -105,7 +105,7 @@ impl Request {
         SessionOwner {
             scope: self.scope(profile),
             profile: profile.into(),
-            player: self.caller.player.as_ref().map(|player| player.name.clone()),
+            player: self.caller.player.as_ref().map(|player| player.id.clone()),
             conversation: self.conversation(),
             is_hosts: self.caller.player.is_none() && self.caller.listed_key.is_none(),
         }

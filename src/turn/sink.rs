@@ -114,11 +114,15 @@ impl ReplySink {
         self.summary.lock().profile = Some(name.into());
     }
 
-    /// Notes the Session that the request belongs to, with its player and profile.
+    /// Notes the name of the player who pays for the request.
+    pub fn note_player(&self, name: &str) {
+        self.summary.lock().player = Some(name.into());
+    }
+
+    /// Notes the Session that the request belongs to, with its profile.
     pub fn note_session(&self, session: &OpenSession) {
         let mut summary = self.summary.lock();
         summary.session = session.is_stored().then_some(session.id);
-        summary.player.clone_from(&session.record().player);
         summary.profile = Some(session.record().profile.clone());
     }
 

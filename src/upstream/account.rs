@@ -61,9 +61,9 @@ impl Account {
         Self { client_key: None, player: self.player.clone() }
     }
 
-    /// Returns the player's name, or `None` if it is no player's account.
-    pub(super) fn player_name(&self) -> Option<&str> {
-        Some(&self.player.as_ref()?.player.name)
+    /// Returns the player's id, or `None` if it is no player's account.
+    pub(super) fn player_id(&self) -> Option<&str> {
+        Some(&self.player.as_ref()?.player.id.0)
     }
 
     /// Returns the player's limits, or `None` if it is no player's account.

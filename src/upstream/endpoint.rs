@@ -57,11 +57,18 @@ impl Endpoint {
         self.account.player.as_deref().filter(|_| !self.is_paid_by_player())
     }
 
-    /// Returns whether a player's own key pays. It does not at the host's keyless local server, which takes any key.
+    /// Returns whether a player's own key pays. It does not at a server that takes any key.
     pub fn is_paid_by_player(&self) -> bool {
+        let player = self.account.player.as_ref().map(|account| &account.player);
+        let is_unproven = player.is_some_and(|player| player.unproven_keys.contains(&self.config().name));
+        self.own_key.is_some() && !is_unproven && !self.is_keyless_local_server()
+    }
+
+    /// Returns whether the host runs it with no key, so that whatever key is sent, the host pays.
+    pub fn is_keyless_local_server(&self) -> bool {
         let config = self.config();
         let has_key = config.api_key.is_some() || KEY_HEADERS.iter().any(|name| config.headers.0.contains_key(*name));
-        self.own_key.is_some() && (has_key || config.base_url.as_str().starts_with("https:"))
+        !has_key && !config.base_url.as_str().starts_with("https:")
     }
 
     /// Returns whether a call counts toward a player's budget.

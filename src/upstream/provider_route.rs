@@ -50,7 +50,7 @@ impl ProviderRoute {
     pub fn most_tokens(&self, session: Option<SessionId>) -> Option<usize> {
         let context = &self.model.context;
         let known =
-            context.tokens(self.endpoint.config().context_tokens.map(usize::from), self.endpoint.account.player_name());
+            context.tokens(self.endpoint.config().context_tokens.map(usize::from), self.endpoint.account.player_id());
         let guessed = session.and_then(|session| context.guess(session));
         let reduced = self.reduced_limits.lock().map(|reduced| reduced.context);
         [known, guessed, reduced].into_iter().flatten().min()
@@ -69,7 +69,7 @@ impl ProviderRoute {
         let upstream = &self.endpoint.config().name;
         tracing::info!(upstream, context_tokens = reduced.context, "a prompt was too long");
         if let Some(limit) = overflow.limit {
-            self.model.context.keep_stated(limit, self.endpoint.account.player_name());
+            self.model.context.keep_stated(limit, self.endpoint.account.player_id());
         }
         // An attachment may be all that was too large, and later turns have none.
         if overflow.limit != Some(reduced.context) && prompt.attachments == 0 {

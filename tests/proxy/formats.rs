@@ -25,6 +25,11 @@ fn the_revisions_and_the_ledger_of_format_2_are_kept() {
     let proxy = restored("2-stories", "");
     assert_eq!(proxy.get("library/mira/revisions")["data"].as_array().unwrap().len(), 2);
     assert_eq!(proxy.get("ledger?from=2026-01-01")["data"][0]["player"], "Sam");
+
+    let things = proxy.get("players/Sam/removal");
+    assert!(things["sessions"] != 0 && things["ledger_calls"] != 0, "{things}");
+    proxy.put("players/Sam/name", &json!({ "name": "Samuel" }));
+    assert_eq!(proxy.get("players/Samuel/removal"), things);
 }
 
 #[test]
@@ -96,6 +101,9 @@ fn postgresql_is_migrated_from_format_2() {
     // As the rows of a story that began in format 1 are.
     let ageing = "DELETE FROM format WHERE format = 3;
         DROP TABLE settings_revisions, command_runs, host_keys, listed_keys, given_sessions, default_upstream;
+        ALTER TABLE players DROP COLUMN name, DROP COLUMN unproven_keys;
+        ALTER TABLE players RENAME COLUMN id TO name;
+        ALTER TABLE script_storage DROP COLUMN player;
         ALTER TABLE saved_providers DROP COLUMN sealed_headers;
         ALTER TABLE sessions DROP COLUMN cast_hash, DROP COLUMN card_names;
         ALTER TABLE nodes DROP COLUMN edited_text;

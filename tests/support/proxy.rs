@@ -110,6 +110,17 @@ impl Proxy {
         ("authorization", format!("Bearer {}", made["key"].as_str().unwrap()).leak())
     }
 
+    /// Saves a player's own key at a provider that refuses a made-up one, and forgets the two calls of that test.
+    pub fn own_key(&self, player: (&str, &str), upstream: &str, key: &str) {
+        self.upstream.will("OK.");
+        self.upstream.will(super::Answer::Status(401, "{}".into()));
+        let body = json!({ "api_key": key }).to_string();
+        self.call("PUT", &format!("/player/api/me/keys/{upstream}"), &[player], body.as_bytes()).ok();
+        let mut requests = self.upstream.requests.lock();
+        let before = requests.len() - 2;
+        requests.truncate(before);
+    }
+
     /// Makes a host key, and gives the header with it.
     pub fn host_key(&self, name: &str) -> (&'static str, &'static str) {
         let made = self.admin("POST", "keys", json!({ "name": name }).to_string().as_bytes()).ok().json();

@@ -16,3 +16,5 @@ own-key-too-long = A key can have at most { $limit } characters.
 
 visitor-not-admin = The admin token is missing or wrong. The proxy prints it when it starts. A program sends it as “Authorization: Bearer TOKEN”.
 visitor-not-player = Your player key is missing, wrong or revoked. The host can give you a new one. A program sends it as “Authorization: Bearer KEY”.
+player-removed = This player has been removed, so nothing was stored.
+own-key-address-has-hosts = The address of “{ $provider }” holds the host's key, so a key of your own cannot be used there.

@@ -13,3 +13,4 @@ profile-card-in-defaults = A card or a group's members belong in a profile, not 
 save-name-taken = That name is taken. Choose another.
 save-deleted-meanwhile = This has been deleted since you opened it.
 save-changed-meanwhile = This has changed since you opened it. Load it again, and repeat your edit.
+profile-name-taken = There is already a profile named “{ $name }”. Choose a name that differs by more than case.

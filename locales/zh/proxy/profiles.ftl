@@ -13,3 +13,4 @@ profile-card-in-defaults = 角色卡和群聊成员只能放在配置档里，�
 save-name-taken = 这个名称已被占用。请换一个。
 save-deleted-meanwhile = 在你打开之后，它已被删除。
 save-changed-meanwhile = 在你打开之后，它已被修改。请重新载入，再做一次修改。
+profile-name-taken = 已有名为“{ $name }”的配置档。请换一个名称，不能只是大小写不同。

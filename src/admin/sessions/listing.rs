@@ -79,7 +79,7 @@ pub(super) async fn get(
         text,
         profile: unless_blank(only.profile.as_deref()),
         scope: None,
-        player: owner.player_name(),
+        player: owner.player_id(),
         offset,
         limit,
     };
@@ -93,7 +93,7 @@ fn describe(session: SessionSummary, wanted: Option<&Regex>, links: &StageLinks)
         id: session.id,
         stage_url: links.of_record(session.id, &session.record),
         profile: session.record.profile,
-        player: session.record.player,
+        player: session.player_name,
         title: session.title,
         characters: session.characters,
         made_ms: session.record.made_ms,

@@ -74,7 +74,7 @@ impl FromRequestParts<Arc<App>> for OwnSession {
                     .id,
             )
             .await?;
-        if owner.player_name().is_some_and(|player| session.record().player.as_deref() != Some(player)) {
+        if owner.player_id().is_some_and(|player| session.record().player.as_ref() != Some(player)) {
             return Err(no_such_session());
         }
         Ok(Self(session))

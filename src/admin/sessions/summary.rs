@@ -95,7 +95,7 @@ impl SessionSummary {
         Ok(Self {
             id: session.id,
             profile: session.record().profile.clone(),
-            player: session.record().player.clone(),
+            player: store.player_name(session.record().player.as_ref()).await?,
             title: store.title(session.id).await?,
             character: Arc::clone(&names.character),
             characters: cards.map(|card| card.name.clone()).collect(),

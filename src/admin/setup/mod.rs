@@ -2,7 +2,7 @@
 
 mod form;
 mod listing;
-mod probe;
+pub(super) mod probe;
 mod settings;
 
 use axum::Json;

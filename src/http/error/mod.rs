@@ -150,6 +150,9 @@ impl From<StoreError> for ApiError {
         if let StoreError::OverQuota(_) = error {
             return Self::too_large(error);
         }
+        if let StoreError::PlayerRemoved = error {
+            return Self::forbidden(error);
+        }
         tracing::error!(%error, "the store failed");
         match error {
             StoreError::Unreachable(_) | StoreError::Unconfirmed(_) => Self {

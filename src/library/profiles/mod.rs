@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use super::{Library, LibraryError, Result};
 use crate::content::{Content, Kind, Persona, PersonaChoice, Profile, ProfilePatch};
+use crate::store::differ_only_by_case;
 use crate::store::library::StoredProfile;
 pub use form::{ProfileForm, ProfileView, ResolvedProfile};
 pub use saving::Precondition;
@@ -154,8 +155,4 @@ impl Library {
             None => Ok(None),
         }
     }
-}
-
-fn differ_only_by_case(left: &str, right: &str) -> bool {
-    left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
 }

@@ -57,6 +57,12 @@ impl Library {
         let (given_before, before) = before.map(|view| (view.given, view.resolved)).unzip();
         let view = self.accept(form, self.resolver().await?, &given_before.unwrap_or_default()).await?;
         self.check_saving(name, &view.resolved, before.as_ref()).await?;
+        // Two that were stored before this was refused can still be saved.
+        if before.is_none()
+            && let Some(namesake) = self.profile_name(name).await?
+        {
+            return Err(LibraryError::NameTaken(phrase!("profile-name-taken", name = namesake)));
+        }
         let is_group = view.given.settings.members.is_some() && view.resolved.card.is_none();
         if is_group && !view.resolved.is_group() {
             return Err(LibraryError::Invalid(phrase!("profile-no-members")));

@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use super::{Result, SessionError};
 use crate::ambient;
 use crate::cast::Casts;
-use crate::chat::{SessionId, StorySettings};
+use crate::chat::{PlayerId, SessionId, StorySettings};
 use crate::live::Missing;
 use crate::session::{ScopeHash, SessionRecord, Tree};
 use crate::store::{Store, StoredSession};
@@ -36,7 +36,7 @@ const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 pub struct SessionOwner {
     pub scope: ScopeHash,
     pub profile: String,
-    pub player: Option<String>,
+    pub player: Option<PlayerId>,
     /// A hash of the client's own id for the conversation.
     pub conversation: Option<u64>,
     /// Whether they play with a host key, or with no key.
@@ -115,10 +115,10 @@ impl Sessions {
     }
 
     /// Gives a Session to a player, which ends every link to it.
-    pub async fn give(&self, id: SessionId, player: &str) -> Result<()> {
+    pub async fn give(&self, id: SessionId, player: &PlayerId) -> Result<()> {
         self.reassign(id, |record| {
             record.scope = ScopeHash::of_player(player, None, &record.profile);
-            record.player = Some(player.into());
+            record.player = Some(player.clone());
             record.hand_over(false);
             record.stage_token = ambient::token();
         })

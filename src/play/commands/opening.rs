@@ -184,7 +184,7 @@ fn is_theirs(record: &SessionRecord, request: &Request, profiles: &[String]) -> 
         return Ok(true);
     }
     let is_same_player =
-        request.caller.player.as_ref().is_some_and(|player| record.player.as_ref() == Some(&player.name));
+        request.caller.player.as_ref().is_some_and(|player| record.player.as_ref() == Some(&player.id));
     let is_same_person = is_same_player || (request.is_from_host() && record.belongs_to_host());
     if is_same_person && !profiles.contains(&record.profile) {
         return Err(refuse(phrase!("command-resume-other-model", model = fenced("text", &record.profile))));

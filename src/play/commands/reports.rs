@@ -106,7 +106,7 @@ pub async fn chats(branch: &Branch, context: &CommandContext<'_>, store: &Store)
     for name in context.profiles_of_card().await? {
         let filter = SessionFilter {
             scope: player.is_none().then(|| request.scope(&name)),
-            player: player.as_deref(),
+            player: player.as_ref(),
             profile: Some(&name),
             limit: MAX_LISTED_CHATS + 1,
             ..SessionFilter::default()

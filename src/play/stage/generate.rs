@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{note_stage, stage_options};
+use super::stage_options;
 use crate::chat::{Message, Node, Options};
 use crate::content::{Book, Cast, Entry, Note, Position, Role};
 use crate::live::{Branch, ClientView, OpenSession, TurnSource};
@@ -60,7 +60,7 @@ struct HistoryOverrides {
 impl Dispatcher {
     /// Has the Session's model answer a script's prompt.
     pub async fn generate(&self, session: &OpenSession, prompt: ScriptPrompt, client: &ReplySink) -> Result<()> {
-        note_stage(session, client);
+        self.note_stage(session, client).await?;
         let route = self.stage_route(session).await?;
         let mut branch = Branch::at_head(session).await?;
         if let Some(messages) = &prompt.messages {

@@ -60,7 +60,7 @@ impl StageMove {
 impl Dispatcher {
     /// Makes a move at a Session's head, after any reply that is being written there.
     pub async fn play_on_stage(&self, session: &OpenSession, chosen: StageMove, client: &ReplySink) -> Result<()> {
-        note_stage(session, client);
+        self.note_stage(session, client).await?;
         let route = if chosen.calls_model() { Some(self.stage_route(session).await?) } else { None };
         let (mut locked, admission) = self.enter(session, client).await?;
         // A line is followed at once by the move that answers it, whose footer does the telling.
@@ -84,7 +84,7 @@ impl Dispatcher {
         command: Command,
         client: &ReplySink,
     ) -> Result<StageCommandEnd> {
-        note_stage(session, client);
+        self.note_stage(session, client).await?;
         let answer = match command {
             Command::Local(command) => {
                 let (locked, _admission) = self.enter(session, client).await?;
@@ -195,8 +195,8 @@ impl Dispatcher {
             SessionOwner { scope: ScopeHash::new(None, None, name), profile: name.into(), ..SessionOwner::default() };
         library.account(name, Some(&profile)).await?;
         if let Some(player) = library.player() {
-            owner.scope = ScopeHash::of_player(&player.name, None, name);
-            owner.player = Some(player.name.clone());
+            owner.scope = ScopeHash::of_player(&player.id, None, name);
+            owner.player = Some(player.id.clone());
         }
         let cast = self.sessions.casts.pin(library, &profile).await?;
         let session = self.sessions.begin(owner);
@@ -233,10 +233,20 @@ impl Dispatcher {
         Ok(self.upstreams.route(to, &account).await?)
     }
 
+    /// Notes for the log that a request is the stage's, and whose.
+    async fn note_stage(&self, session: &OpenSession, client: &ReplySink) -> live::Result<()> {
+        client.note_kind(RequestKind::Stage);
+        client.note_session(session);
+        if let Some(name) = self.sessions.store.player_name(session.record().player.as_ref()).await? {
+            client.note_player(&name);
+        }
+        Ok(())
+    }
+
     /// Returns the library as the Session's owner has it.
     async fn library_of(&self, session: &OpenSession) -> live::Result<Library> {
-        let Some(name) = &session.record().player else { return Ok(self.libraries.of(None)) };
-        let player = self.sessions.store.player(name).await?.ok_or(SessionError::Damaged)?;
+        let Some(id) = &session.record().player else { return Ok(self.libraries.of(None)) };
+        let player = self.sessions.store.player_with_id(id).await?.ok_or(SessionError::Damaged)?;
         Ok(self.libraries.of(Some(player.into())))
     }
 
@@ -271,11 +281,6 @@ impl Dispatcher {
         branch.reset_state().await?;
         branch.open_with(index, TurnSource::Stage, &self.engine).await.map(drop)
     }
-}
-
-fn note_stage(session: &OpenSession, client: &ReplySink) {
-    client.note_kind(RequestKind::Stage);
-    client.note_session(session);
 }
 
 fn stage_options(branch: &Branch) -> ReplyOptions {

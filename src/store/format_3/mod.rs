@@ -19,6 +19,7 @@ use crate::text::without_reasoning;
 /// Brings the rows of format 2 to format 3.
 pub fn migrate(db: Db) -> Result<()> {
     super::keys::make_tables(db)?;
+    super::players::extend_tables(db)?;
     super::gifts::make_table(db)?;
     super::ledger::make_open_calls(db)?;
     super::session_calls::make_table(db)?;

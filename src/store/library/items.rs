@@ -6,6 +6,7 @@ use super::{Item, OwnerStore, put_blob};
 use crate::chat::ContentHash;
 use crate::content::{Kind, ProfilePatch};
 use crate::store::Result;
+use crate::store::differ_only_by_case;
 use crate::store::sql::{Db, to_json, values};
 
 /// The bytes that a revision needs, and that the store may not have yet.
@@ -50,7 +51,12 @@ fn free_id(db: Db, owner: &str, item: &Item, listed: &[String]) -> Result<String
     let mut id = item.id.clone();
     let mut number = 1;
     let is_listed = |id: &str| is_card && listed.iter().any(|name| name.to_lowercase() == id.to_lowercase());
+    // Only a name that someone typed has capitals.
+    let typed: Vec<String> =
+        db.all("SELECT name FROM profiles WHERE owner IN (?, '') AND edited", values![owner], |row| row.get("name"))?;
+    let has_namesake = |id: &str| is_card && typed.iter().any(|name| name != id && differ_only_by_case(name, id));
     while is_listed(&id)
+        || has_namesake(&id)
         || find(db, "id = ?2", values![owner, id])?.is_some()
         || db.exists(has_profile, values![owner, id, is_card])?
     {

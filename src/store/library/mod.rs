@@ -10,6 +10,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::players::check_present;
 use super::sql::{Db, to_json, values};
 use super::{Player, Result, Store, StoreError};
 use crate::chat::ContentHash;
@@ -39,9 +40,9 @@ impl OwnerStore {
         Self { store, player }
     }
 
-    /// Returns the player's name, or an empty one for the admin.
+    /// Returns the player's id, or an empty one for the admin.
     pub fn owner(&self) -> &str {
-        self.player.as_ref().map_or(ADMIN, |player| &player.name)
+        self.player.as_ref().map_or(ADMIN, |player| &player.id.0)
     }
 
     /// Returns how many bytes of their quota the owner has used.
@@ -53,10 +54,11 @@ impl OwnerStore {
     async fn write<T>(&self, work: impl FnOnce(Db) -> Result<T>) -> Result<T> {
         let Some(player) = &self.player else { return self.store.write(work).await };
         let within_quota = |db: Db| {
-            let before = used_bytes(db, &player.name)?;
+            check_present(db, &player.id)?;
+            let before = used_bytes(db, self.owner())?;
             let result = work(db)?;
             let quota = player.limits.upload_bytes();
-            if used_bytes(db, &player.name)? > quota.max(before) {
+            if used_bytes(db, self.owner())? > quota.max(before) {
                 return Err(StoreError::OverQuota(quota));
             }
             Ok(result)

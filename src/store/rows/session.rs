@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Amendment, Change, Revision};
+use crate::chat::{Amendment, Change, PlayerId, Revision};
 use crate::session::{ScopeHash, SessionRecord};
 
 /// The stored form of a [`SessionRecord`].
@@ -16,7 +16,7 @@ pub struct SessionRow {
     conversation: Option<u64>,
     made_ms: i64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    player: Option<String>,
+    player: Option<PlayerId>,
     #[serde(default)]
     is_hosts: bool,
 }

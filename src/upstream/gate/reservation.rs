@@ -50,7 +50,6 @@ impl Reservation {
         let endpoint = &route.endpoint;
         let line = LedgerLine {
             day: utc_day(ambient::now_ms()).to_string(),
-            player: account.player.name.clone(),
             profile: account.profile.clone(),
             upstream: endpoint.config().name.clone(),
             model: route.model.name.chars().take(MAX_MODEL_CHARS).collect(),
@@ -68,6 +67,7 @@ impl Reservation {
         let dearest = prices.map(|prices| Prices { input: prices.input.max(prices.cache_write), ..prices });
         let call = OpenCall {
             id: ambient::random(),
+            player: account.player.id.clone(),
             is_chore: endpoint.purpose.is_chore(),
             most: priced(line, most, dearest),
         };

@@ -25,7 +25,7 @@ fn a_player_calls_only_what_the_host_names_unless_they_pay_themselves() {
     assert!(ask(&proxy, &Chat::new("mine").with_header(key)).ok().text().contains("does not offer"));
     assert!(proxy.upstream.requests.lock().iter().all(|(_, body)| body["model"] != "dear"));
 
-    put_as(&proxy, key, "me/keys/main", &json!({ "api_key": "sk-anns-own" })).ok();
+    proxy.own_key(key, "main", "sk-anns-own");
     assert_eq!(status("main/dear"), 200);
 }
 
@@ -128,11 +128,13 @@ fn a_key_of_their_own_never_has_the_hosts_go_along() {
         table("headed", "", "headers = { Authorization = 'Bearer sk-host' }") + &table("queried", "?key=sk-host", "");
     let proxy = Proxy::with_upstreams(Arc::clone(&upstream), "", &tables, &[]);
     let key = proxy.player("Ann", json!({ "daily_tokens": 0 }));
-    let statuses = ["headed", "queried"].map(|name| {
-        put_as(&proxy, key, &format!("me/keys/{name}"), &json!({ "api_key": "sk-made-up" })).ok();
-        ask(&proxy, &Chat::new("plain").through(name).with_header(key)).status
-    });
-    assert_eq!(statuses, [200, 403]);
+    let own = json!({ "api_key": "sk-made-up" });
+    assert_eq!(put_as(&proxy, key, "me/keys/queried", &own).status, 403);
+    put_as(&proxy, key, "me/keys/headed", &own).ok();
+    assert!(upstream.requests.lock().drain(..).all(|(head, _)| !head.contains("sk-host")));
+
+    proxy.own_key(key, "headed", "sk-made-up");
+    ask(&proxy, &Chat::new("plain").through("headed").with_header(key)).ok();
     assert!(upstream.requests.lock().iter().all(|(head, _)| head.contains("sk-made-up") && !head.contains("sk-host")));
 }
 

@@ -103,7 +103,7 @@ fn lists_bind_names_fallbacks_and_chores_and_max_tokens_is_lowered() {
 fn an_own_key_is_used_in_place_of_the_hosts_and_never_for_a_fallback() {
     let proxy = Proxy::with("", "fallback = 'verbatim'");
     let key = proxy.player("Ann", json!({ "daily_tokens": 10 }));
-    call(&proxy, key, "PUT", "me/keys/main", &json!({ "api_key": "sk-anns-own" })).ok();
+    proxy.own_key(key, "main", "sk-anns-own");
     let mut chat = proxy.chat(&plain_card(), json!({})).with_header(key);
     chat.say(&proxy, "Hello.", "Good evening.");
     proxy.upstream.will(Answer::Status(503, "{}".into()));

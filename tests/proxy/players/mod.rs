@@ -4,8 +4,11 @@ mod gifts;
 mod host_keys;
 mod limits;
 mod links;
+mod names;
+mod own_keys;
 mod ownership;
 mod reach;
+mod removal;
 
 use serde_json::{Value, json};
 
