@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { assertAccessible } from "./accessibility.js";
 import { answer, box, button, link, openAt, pick, tidyUp } from "./console-helpers.js";
 import { card, eventually, startWorld } from "./harness.js";
 
@@ -10,9 +11,13 @@ const add = (filename, content) => world.admin("POST", `library?filename=${filen
 const setting = (page, label) => page.locator(".setting", { has: page.getByLabel(label) });
 
 async function save(page) {
-  const form = await page.locator("main form").elementHandle();
   await button(page, "Save").click();
-  await form.waitForElementState("hidden");
+  await page.getByText("Saved. In a story under way").waitFor();
+}
+
+async function saveNew(page, name) {
+  await button(page, "Save").click();
+  await page.getByRole("heading", { name, level: 1 }).waitFor();
 }
 
 test("a new profile never takes another's name, and plays", async () => {
@@ -28,8 +33,13 @@ test("a new profile never takes another's name, and plays", async () => {
   await page.getByText("There is already a profile named").waitFor();
   assert.deepEqual((await world.admin("GET", `profiles/${id}`)).books, []);
 
+  await box(page, "Name").fill(id.toUpperCase());
+  await box(page, "Name").press("Enter");
+  await page.getByText(`named “${id}”. Choose a name that differs by more than case`).waitFor();
+  await assertAccessible(page);
+
   await box(page, "Name").fill("night shift");
-  await save(page);
+  await saveNew(page, "night shift");
   await world.chatWith("night shift").say("Hello.");
   assert.match(world.prompt(), /Wren[^]*TIDE-LORE/);
 });
@@ -43,12 +53,14 @@ test("a profile follows the defaults, departs from them, and returns to them", a
   await pick(page, "Add a world book", "Everywhere");
   await pick(page, "Choose a persona", "Ash");
   await page.getByLabel("A game's state").selectOption("A table of all of it");
+  await page.getByLabel("Language of commands").selectOption({ index: 2 });
   await save(page);
-  assert.equal((await profile()).persona_id, persona.id);
+  assert.deepEqual([(await profile()).persona_id, (await profile()).language], [persona.id, "zh"]);
+  await assertAccessible(page);
 
   page = await openAt(world, `profiles/${id}`);
-  await button(page, `Remove ${book.id}`).click();
-  await button(page, "Remove the persona").click();
+  await button(page, "Remove Everywhere").click();
+  await button(page, "Remove Ash").click();
   await page.getByLabel("A game's state").selectOption("Is not shown");
   await save(page);
   let stored = await profile();
@@ -63,6 +75,11 @@ test("a profile follows the defaults, departs from them, and returns to them", a
     [stored.books, stored.status, stored.persona.name, stored.own],
     [[book.id], "full", "Ash", ["card"]],
   );
+
+  page = await openAt(world, "defaults");
+  await button(setting(page, "A game's state"), "Reset").click();
+  await save(page);
+  assert.equal(await page.getByLabel("A game's state").locator(":checked").textContent(), "One line of what changed");
   await world.admin("PUT", "defaults", {});
 });
 
@@ -99,11 +116,12 @@ test("a group is built from portraits, in order and with its members' settings",
   for (const name of ["Cedar", "Alder", "Birch"]) await page.getByRole("dialog").getByRole("button", { name }).click();
   await page.getByText("3 cards chosen").waitFor();
   await answer(page, "Done");
-  await button(page, "Move alder earlier").click();
-  await page.getByRole("group", { name: "cedar" }).getByLabel("Muted").check();
-  await page.getByRole("group", { name: "birch" }).getByLabel("Speaks unasked").selectOption("Seldom");
+  await button(page, "Move Alder earlier").click();
+  await page.getByRole("group", { name: "Cedar" }).getByLabel("Muted").check();
+  await page.getByRole("group", { name: "Birch" }).getByLabel("Speaks unasked").selectOption("Seldom");
   await page.getByLabel("Who speaks").selectOption("Everyone, in order");
-  await save(page);
+  await assertAccessible(page);
+  await saveNew(page, "copse");
   const { members, group } = await world.admin("GET", "profiles/copse");
   assert.deepEqual(members, [
     { card: "alder", muted: false, talkativeness: null },
@@ -112,9 +130,38 @@ test("a group is built from portraits, in order and with its members' settings",
   ]);
   assert.deepEqual(group, { order: "list", mode: "join", max_speakers: null });
 
-  await button(page, "Remove cedar").click();
+  await button(page, "Remove Cedar").click();
   await save(page);
   assert.equal((await world.admin("GET", "profiles/copse")).members.length, 2);
+});
+
+test("the folded settings are saved one by one", async () => {
+  const { id } = await add("d.json", card({}));
+  const page = await openAt(world, `profiles/${id}`);
+  for (const fold of ["Lore", "Prompt", "Author's note and variables"])
+    await page.getByText(fold, { exact: true }).click();
+  await page.getByLabel("Messages to search for keys").fill("7");
+  await page.getByLabel("Order of the prompt").selectOption("Exactly SillyTavern's");
+  await box(page, "Author's note of a new story").fill("Keep it brief.");
+  await save(page);
+  const { own, world_info: lore, note } = await world.admin("GET", `profiles/${id}`);
+  assert.deepEqual(own.sort(), ["card", "layout", "note", "world_info.scan_depth"]);
+  assert.deepEqual([lore.scan_depth, note.text, note.depth], [7, "Keep it brief.", 4]);
+  await assertAccessible(page);
+});
+
+test("the list names a profile's card, finds it by that, and loses it once it is deleted", async () => {
+  const { id } = await add("e.json", { name: "Quillon Vane", first_mes: "Hello." });
+  await world.admin("PUT", "profiles/evening", { card: id });
+  const page = await openAt(world, "profiles");
+  await page.getByRole("searchbox").fill("vane quillon");
+  await eventually(async () => assert.equal(await page.locator(".line").count(), 2));
+  await assertAccessible(page);
+  await page.getByRole("link", { name: "evening Quillon Vane" }).click();
+  await button(page, "Delete").click();
+  await answer(page, "Delete");
+  await button(page, `Play ${id}`).waitFor();
+  assert.equal(await button(page, "Play evening").count(), 0);
 });
 
 test("no page is wider than a phone or keeps two columns there, and an untouched form can be left", async () => {
@@ -137,8 +184,8 @@ test("a slow answer for the first page does not take the reader from the page th
   const held = new Promise((resolve) => page.route("**/upstreams", resolve, { times: 1 }));
   await page.evaluate(() => (location.hash = "#/"));
   const route = await held;
-  await link(page, "Sessions").click();
-  await page.getByRole("heading", { name: "Sessions", exact: true }).waitFor();
+  await link(page, "Stories").click();
+  await page.getByRole("heading", { name: "Stories", exact: true }).waitFor();
   await Promise.all([page.waitForEvent("requestfinished", (done) => done === route.request()), route.continue()]);
   await page.evaluate(() => fetch("/healthz"));
   assert.equal(new URL(page.url()).hash, "#/sessions");

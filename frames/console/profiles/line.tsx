@@ -1,0 +1,59 @@
+// A profile in a list.
+
+import { href, type Schemas, t } from "../shell/index.ts";
+import { Badge, Picture } from "../widgets/index.ts";
+import { profileAddress } from "./address.ts";
+import { PlayButton } from "./play.tsx";
+
+interface Props {
+  profile: Schemas["ListedProfile"];
+  /** Whose it is, if the admin is looking at another's. */
+  player?: string;
+}
+
+const MOST_FACES = 3;
+
+/** The portrait of its card, or of a group's first members. */
+function Faces({ profile: { name, items }, player }: Props) {
+  const cards = items?.cards ?? [];
+  if (cards.length === 0) return <Picture name={name} shape="square" />;
+  const query = new URLSearchParams({ width: "320", ...(player && { player }) });
+  return (
+    <span class="profile-faces">
+      {cards.slice(0, MOST_FACES).map(({ id, name, has_portrait: hasPortrait }) => (
+        <Picture
+          key={id}
+          name={name}
+          shape="square"
+          route={hasPortrait ? `${href`/library/${id}/portrait`}?${query}` : undefined}
+        />
+      ))}
+    </span>
+  );
+}
+
+export function ProfileLine({ profile, player }: Props) {
+  const { name, items, members, books, persona, shared } = profile;
+  const facts = [
+    items?.cards.map((card) => card.name).join(t("profile-fact-comma")) || t("profile-fact-no-card"),
+    items?.preset && t("profile-fact-preset", { preset: items.preset.name }),
+    books.length > 0 && t("profile-fact-books", { count: books.length }),
+    persona.name && t("profile-fact-persona", { name: persona.name }),
+  ];
+  return (
+    <div class="line profile-line">
+      <a href={profileAddress(name, player)}>
+        <Faces profile={profile} player={player} />
+        <span class="grow">
+          <span class="row">
+            <strong class="clip">{name}</strong>
+            {members.length > 0 && <Badge tone="accent">{t("profile-fact-group", { count: members.length })}</Badge>}
+            {shared && <Badge>{t("profile-fact-shared")}</Badge>}
+          </span>
+          <span class="muted clip">{facts.filter(Boolean).join(" · ")}</span>
+        </span>
+      </a>
+      {!player && <PlayButton profile={name} isInList />}
+    </div>
+  );
+}
