@@ -51,7 +51,7 @@ impl Account {
     /// Returns a player's account, unless they have been revoked.
     pub fn of_player(account: PlayerAccount) -> Result<Self, UpstreamError> {
         if account.player.is_revoked {
-            return Err(revoked(&account.player));
+            return Err(revoked());
         }
         Ok(Self { client_key: None, player: Some(account.into()) })
     }
@@ -111,9 +111,9 @@ impl PlayerAccount {
     }
 }
 
-/// Returns the refusal of a player who has been revoked.
-pub(super) fn revoked(player: &Player) -> UpstreamError {
-    UpstreamError::NotAllowed(phrase!("limit-revoked", name = player.name))
+/// Returns the refusal of a player who has been revoked or removed.
+pub(super) fn revoked() -> UpstreamError {
+    UpstreamError::NotAllowed(phrase!("limit-revoked"))
 }
 
 /// Returns the names that a player's limit allows, for a message.

@@ -128,7 +128,7 @@ impl Bookkeeper {
         let now_ms = ambient::now_ms();
         let check = |player: &Player, usage: PlayerUsage| {
             if player.is_revoked {
-                return Err(revoked(player));
+                return Err(revoked());
             }
             if !self.call.most.own_key {
                 LimitError::check_budget(&player.limits, usage, now_ms)?;
