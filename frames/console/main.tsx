@@ -1,6 +1,8 @@
 // The console: every area's pages, inside one frame.
 
 import "../common/base.css";
+import "./styles/buttons.css";
+import "./styles/charts.css";
 import "./styles/frame.css";
 import "./styles/layout.css";
 import "./styles/widgets.css";

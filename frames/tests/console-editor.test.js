@@ -59,7 +59,7 @@ test("an edit reaches a running chat on /rp reload, and can be compared and rest
   const page = await openAt(world, `library/${id}`);
   await link(page, "Edit").click();
   await box(page, "Description").fill("She keeps the lighthouse.");
-  await page.getByRole("region", { name: "Prompt", exact: true }).getByText("She keeps the lighthouse.").waitFor();
+  await page.getByRole("group", { name: "Prompt", exact: true }).getByText("She keeps the lighthouse.").waitFor();
   await save(page, 2);
   assert.deepEqual((await documentOf(id)).data.made_up_field, { kept: true });
 
@@ -234,7 +234,7 @@ test("every kind is named where it is made, slash and all, and is renamed there 
     await page.getByRole("heading", { name: /^New / }).waitFor();
     await page
       .getByText("No likely mistake was found.")
-      .or(page.getByRole("region", { name: "Prompt" }))
+      .or(page.getByRole("group", { name: "Prompt" }))
       .first()
       .waitFor();
     await box(page, "Name").press("Enter");
@@ -349,7 +349,7 @@ test("every tab of every editor fits a phone and is accessible", async () => {
   for (const address of [`edit/${id}`, "new/book", "new/preset", "new/persona"]) {
     await page.goto("about:blank");
     await page.goto(`${world.url}/admin#/${address}`);
-    await page.getByRole("region", { name: "Prompt", exact: true }).waitFor();
+    await page.getByRole("group", { name: "Prompt", exact: true }).waitFor();
     for (const each of await page.getByRole("tab").all()) {
       const { x, width } = await each.boundingBox();
       assert.ok(x >= 0 && x + width <= PHONE.viewport.width, await each.textContent());

@@ -2,13 +2,13 @@
 
 import { BookOpen } from "lucide-preact";
 import { type Schemas, t } from "../shell/index.ts";
-import { Fold, LongList, Panel } from "../widgets/index.ts";
+import { Fold, LongList, Panel, ScrollBox } from "../widgets/index.ts";
 
 type Entry = Schemas["InspectedEntry"];
 
 function Entries({ entries, label }: { entries: Entry[]; label: string }) {
   return (
-    <div class="inspected" tabIndex={0} role="group" aria-label={label}>
+    <ScrollBox label={label}>
       <LongList items={entries} class="inspected-lines">
         {({ piece, title, reason }) => (
           <div key={piece} class="inspected-line">
@@ -17,7 +17,7 @@ function Entries({ entries, label }: { entries: Entry[]; label: string }) {
           </div>
         )}
       </LongList>
-    </div>
+    </ScrollBox>
   );
 }
 

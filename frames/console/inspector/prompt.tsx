@@ -1,7 +1,7 @@
 // A prompt, piece by piece.
 
 import { type Schemas, t } from "../shell/index.ts";
-import { LongList } from "../widgets/index.ts";
+import { LongList, ScrollBox } from "../widgets/index.ts";
 import type { PieceNamer } from "./pieces.ts";
 
 const ZONES = ["prefix", "history", "tail"] as const;
@@ -37,7 +37,7 @@ export function PromptView({ prompt, nameOf, breaker }: PromptProps) {
           </li>
         ))}
       </ul>
-      <div class="inspected" tabIndex={0} role="region" aria-label={t("inspector-prompt")}>
+      <ScrollBox label={t("inspector-prompt")}>
         <LongList items={prompt} class="prompt">
           {({ role, parts }, index) => (
             <div key={index} class="prompt-message">
@@ -46,7 +46,7 @@ export function PromptView({ prompt, nameOf, breaker }: PromptProps) {
             </div>
           )}
         </LongList>
-      </div>
+      </ScrollBox>
     </div>
   );
 }

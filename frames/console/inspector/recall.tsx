@@ -2,13 +2,13 @@
 
 import { Quote } from "lucide-preact";
 import { type Schemas, t } from "../shell/index.ts";
-import { Panel } from "../widgets/index.ts";
+import { Panel, ScrollBox } from "../widgets/index.ts";
 
 export function RecallPanel({ recalled = [] }: { recalled?: Schemas["InspectedRecall"][] }) {
   if (recalled.length === 0) return null;
   return (
     <Panel icon={Quote} title={t("inspector-recall")}>
-      <div class="inspected" tabIndex={0} role="group" aria-label={t("inspector-recall")}>
+      <ScrollBox label={t("inspector-recall")}>
         {recalled.map(({ speaker, text, reason }, index) => (
           <div key={index} class="inspected-line">
             <strong>{speaker}</strong>
@@ -16,7 +16,7 @@ export function RecallPanel({ recalled = [] }: { recalled?: Schemas["InspectedRe
             <p class="muted">{reason}</p>
           </div>
         ))}
-      </div>
+      </ScrollBox>
     </Panel>
   );
 }

@@ -2,7 +2,7 @@
 
 import { Boxes } from "lucide-preact";
 import { api, bodyOf, t } from "../shell/index.ts";
-import { Badge, Fold, LongList, PagedList, Panel } from "../widgets/index.ts";
+import { Badge, Fold, LongList, PagedList, Panel, ScrollBox } from "../widgets/index.ts";
 import { Bullets } from "./findings.tsx";
 import type { ItemInFull } from "./queries.ts";
 
@@ -50,7 +50,7 @@ async function loadEntries(id: string, query: { offset: number; limit: number },
 
 function Lore({ id }: { id: string }) {
   return (
-    <div class="stack library-scrolls">
+    <ScrollBox>
       <PagedList
         queryKey={["entries", id]}
         load={(page, signal) => loadEntries(id, page, signal)}
@@ -58,7 +58,7 @@ function Lore({ id }: { id: string }) {
       >
         {(entry, index) => <LoreEntry key={index} entry={entry} />}
       </PagedList>
-    </div>
+    </ScrollBox>
   );
 }
 
@@ -91,7 +91,7 @@ function Switches({ title, things, isOpen }: SwitchesProps) {
   if (things.length === 0) return null;
   return (
     <Fold summary={title} isOpen={isOpen}>
-      <div class="stack library-scrolls" role="group" aria-label={title} tabIndex={0}>
+      <ScrollBox label={title}>
         <LongList items={things} class="library-parts">
           {({ name, enabled }, index) => (
             <div key={index} class="row">
@@ -100,7 +100,7 @@ function Switches({ title, things, isOpen }: SwitchesProps) {
             </div>
           )}
         </LongList>
-      </div>
+      </ScrollBox>
     </Fold>
   );
 }

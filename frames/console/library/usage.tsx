@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/preact-query";
 import { Layers, MessagesSquare, Play, Plus } from "lucide-preact";
 import { api, bodyOf, href, isPlayer, t } from "../shell/index.ts";
-import { CopyBox, LinkButton, LongList, PagedList, Panel } from "../widgets/index.ts";
+import { CopyBox, LinkButton, LongList, PagedList, Panel, ScrollBox } from "../widgets/index.ts";
 import { ItemLine } from "./listing.tsx";
 import { type Item, type ItemInFull, pagedItems } from "./queries.ts";
 
@@ -58,9 +58,9 @@ export function ChatsPanel({ profile }: { profile: string }) {
   if (!counted.data?.total) return null;
   return (
     <Panel title={t("library-chats")} icon={MessagesSquare}>
-      <div class="stack library-scrolls">
+      <ScrollBox>
         <PagedList {...pagedItems(filter)}>{(chat) => <ItemLine key={chat.id} item={chat} />}</PagedList>
-      </div>
+      </ScrollBox>
     </Panel>
   );
 }

@@ -23,10 +23,10 @@ export function LedgerChart({ lines }: { lines: LedgerLine[] }) {
     <div class="stack tight">
       <div class="row muted">
         <span class="grow">{t("ledger-tallest", { tokens: formatNumber(tallest) })}</span>
-        <span class="ledger-key cached">{t("ledger-cached")}</span>
-        <span class="ledger-key">{t("ledger-fresh")}</span>
+        <span class="chart-key cached">{t("ledger-cached")}</span>
+        <span class="chart-key">{t("ledger-fresh")}</span>
       </div>
-      <div class="ledger-chart" role="img" aria-label={t("ledger-chart")}>
+      <div class="bar-chart" role="img" aria-label={t("ledger-chart")}>
         {days.map(({ day, tokens, cached, cost }) => (
           <span
             key={day}

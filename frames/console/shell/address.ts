@@ -27,11 +27,6 @@ const params = new Store(new URLSearchParams());
 export const href = (strings: TemplateStringsArray, ...values: (string | number)[]) =>
   String.raw({ raw: strings }, ...values.map(encodeURIComponent));
 
-/** Goes to an address as a link does, which asks about unsaved changes. */
-export function navigate(address: string) {
-  location.hash = address;
-}
-
 /**
  * Returns a way to leave the current page, without a question, for one that takes its place in the history. It is taken
  * before a request and used after it, and does nothing if the reader has gone elsewhere meanwhile.

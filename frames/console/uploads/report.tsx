@@ -6,7 +6,7 @@ import { kindName, KINDS } from "../library/kinds.ts";
 import { KindMark } from "../library/listing.tsx";
 import { Portrait } from "../library/portrait.tsx";
 import { href, type Schemas, t } from "../shell/index.ts";
-import { Badge, Fold, LongList } from "../widgets/index.ts";
+import { Badge, Fold, LongList, ScrollBox } from "../widgets/index.ts";
 import { type Outcome, totalsOf } from "./outcomes.ts";
 
 const OPEN_UP_TO = 5;
@@ -78,7 +78,7 @@ function Section<Thing>({ title, things, isOpen = things.length <= OPEN_UP_TO, c
   if (things.length === 0) return null;
   return (
     <Fold summary={title} isOpen={isOpen}>
-      <div class="uploads-section" role="group" aria-label={title} tabIndex={0}>
+      <ScrollBox label={title} class="uploads-section">
         <LongList items={things} class="uploads-rows">
           {(thing, index) => (
             <div key={index} class="stack tight">
@@ -86,7 +86,7 @@ function Section<Thing>({ title, things, isOpen = things.length <= OPEN_UP_TO, c
             </div>
           )}
         </LongList>
-      </div>
+      </ScrollBox>
     </Fold>
   );
 }

@@ -101,31 +101,3 @@ export async function confirm({
   const kind = isDangerous ? "danger" : "primary";
   return (await ask({ ...question, choices: [{ value: true, label: action, kind }] })) ?? false;
 }
-
-/** Asks for a line of text, and returns it trimmed, or nothing on Cancel. */
-export function askText(question: Question & { label: string; action: string; value?: string }) {
-  const { title, body, label, action, value } = question;
-  return showDialog<string>((close) => {
-    function submit(event: Event & { currentTarget: HTMLFormElement }) {
-      event.preventDefault();
-      close(String(new FormData(event.currentTarget).get("text")).trim());
-    }
-    return (
-      <Dialog title={title} onClose={close}>
-        {typeof body === "string" ? <p>{body}</p> : body}
-        <form class="stack" onSubmit={submit}>
-          <label class="stack tight">
-            <strong>{label}</strong>
-            <input name="text" required pattern=".*\S.*" autofocus autocomplete="off" defaultValue={value} />
-          </label>
-          <div class="dialog-buttons">
-            <Button onClick={() => close()}>{t("common-cancel")}</Button>
-            <Button type="submit" kind="primary">
-              {action}
-            </Button>
-          </div>
-        </form>
-      </Dialog>
-    );
-  });
-}

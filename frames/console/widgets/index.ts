@@ -3,11 +3,11 @@
 export { toast } from "../../common/dialogs.js";
 export { Button, FileButton, IconButton, LinkButton } from "./buttons.tsx";
 export { CopyBox } from "./copy-box.tsx";
-export { ask, askText, confirm, Dialog, showDialog } from "./dialogs.tsx";
+export { ask, confirm, Dialog, showDialog } from "./dialogs.tsx";
 export { formatAgo, formatDate, formatMoney, formatNumber, formatPercent, formatTime } from "./format.ts";
-export { Badge, EmptyState, Fold, Heading, Notice, Panel, type Tone } from "./layout.tsx";
+export { Badge, EmptyState, Fold, Heading, Notice, Panel, ScrollBox, type Tone } from "./layout.tsx";
 export { LongList, PagedList } from "./lists.tsx";
-export { Failure, Loaded, Loading, messageOf } from "./loaded.tsx";
+export { Failure, Loaded, messageOf } from "./loaded.tsx";
 export { Picture } from "./picture.tsx";
 export { matches, SearchBox, useSettled } from "./search.tsx";
 export { type Tab, Tabs, useTab } from "./tabs.tsx";

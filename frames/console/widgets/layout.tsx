@@ -144,3 +144,20 @@ export function Fold({ summary, isOpen = false, isEager = false, class: own = ""
     </details>
   );
 }
+
+interface ScrollProps {
+  /** With one, the box takes the focus, so that keys can scroll it. It needs one unless it holds links or buttons. */
+  label?: string;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** A box that scrolls past the height `--most`, so that a long list does not keep what follows out of reach. */
+export function ScrollBox({ label, class: own = "", children }: ScrollProps) {
+  const focusable = label ? ({ role: "group", "aria-label": label, tabIndex: 0 } as const) : {};
+  return (
+    <div class={`scroll-box ${own}`} {...focusable}>
+      {children}
+    </div>
+  );
+}

@@ -14,7 +14,7 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 
 const isNotFound = (error: unknown) => error instanceof RequestError && error.status === 404;
 
-export const Loading = () => <div class="loading" role="progressbar" aria-label={t("shell-loading")} />;
+const Loading = () => <div class="loading" role="progressbar" aria-label={t("shell-loading")} />;
 
 export function Failure({ error, onRetry }: { error: unknown; onRetry: () => unknown }) {
   return (

@@ -41,12 +41,12 @@ export function Chart({ turns, chosen, onChoose }: ChartProps) {
     <div class="stack tight">
       <h3>{t("turns-chart", { first: turns[0].number, last: turns[turns.length - 1].number })}</h3>
       {/* The Turn menu is the keyboard's way to the same places. */}
-      <div class="turns-chart" aria-hidden>
+      <div class="bar-chart turns-chart" aria-hidden>
         {turns.map(drawBar)}
       </div>
       <div class="row muted">
-        <span class="turns-key cached">{t("turns-key-cached")}</span>
-        <span class="turns-key">{t("turns-key-fresh")}</span>
+        <span class="chart-key cached">{t("turns-key-cached")}</span>
+        <span class="chart-key">{t("turns-key-fresh")}</span>
         {turns.some(({ usage }) => usage.cached_tokens === null) && t("turns-key-estimated")}
       </div>
     </div>
