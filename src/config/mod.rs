@@ -237,11 +237,11 @@ mod tests {
             (format!("{upstream}api_key_env = 'UNSET'"), "line 4: `api_key_env`: the environment variable UNSET"),
             (format!("{upstream}api_key_file = 'none'"), "line 4: `api_key_file`: cannot read etc/none"),
             (format!("{upstream}cache_ttl = '2h'"), "line 4: `cache_ttl`: unknown variant `2h`, expected `5m` or `1h`"),
-            (format!("{upstream}fallback = 'b'"), "line 1: this upstream's `fallback` is \"b\", but no other"),
-            (format!("{upstream}prices = {{ input = -1, output = 2 }}"), "line 4: `prices`: a price"),
-            (format!("{upstream}drop_fields = ['messages']"), "line 4: `drop_fields`: \"messages\" carries the prompt"),
-            (format!("{upstream}headers = {{ 'a b' = 'c' }}"), "line 4: `headers`: a header's name"),
-            (format!("{upstream}{upstream}"), "line 4: there is already an upstream named \"a\""),
+            (format!("{upstream}fallback = 'b'"), "line 1: Its fallback is “b”, but no other"),
+            (format!("{upstream}prices = {{ input = -1, output = 2 }}"), "line 4: `prices`: A price"),
+            (format!("{upstream}drop_fields = ['messages']"), "line 4: `drop_fields`: “messages” carries the prompt"),
+            (format!("{upstream}headers = {{ 'a b' = 'c' }}"), "line 4: `headers`: A header's name"),
+            (format!("{upstream}{upstream}"), "line 4: There is already a provider named “a”"),
         ] {
             let error = parse(&text).unwrap_err();
             assert!(error.contains(wanted), "{error}");

@@ -105,7 +105,7 @@ fn refusals_say_what_the_file_is() {
     assert!(refusal(br#"{"name": "Mi"#).contains("cut off"));
     assert!(refusal(b"<!doctype html><html>").contains("HTML"));
     assert!(refusal(b"{\"name\": \"caf\xE9\", \"first_mes\": \"\"}").contains("UTF-8"));
-    assert!(refusal(br#"{"name": "A", "first_mes": 7}"#).contains("`first_mes` must be text"));
+    assert!(refusal(br#"{"name": "A", "first_mes": 7}"#).contains("“first_mes” must be text"));
     assert!(refusal(&zip_of(&[("a.txt".into(), vec![])])).contains("no card.json"));
 }
 
@@ -146,7 +146,7 @@ fn gaps_get_defaults_unless_validation_is_strict() {
     assert_eq!((card.name.as_str(), card.depth_prompt.depth), ("From File", 4));
     assert_eq!(Vec::from_iter(report.inert.iter().map(ToString::to_string)), ["“extensions.chub”"]);
     let strict = import(bytes.as_bytes(), "a.json", Validation::Strict).unwrap_err().to_string();
-    assert!(strict.contains("`character_book` is null"), "{strict}");
+    assert!(strict.contains("“character_book” is missing"), "{strict}");
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! The Fluent catalogues inside the binary, and wording a phrase from them.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use include_dir::{Dir, include_dir};
 
-use super::{Argument, Language, Phrase, phrase};
+use super::{Argument, Language, Phrase, Worded, phrase};
 
 type Catalogue = FluentBundle<FluentResource>;
 
@@ -27,8 +28,23 @@ fn load(language: Language, folder: &Dir) -> Catalogue {
     catalogue
 }
 
+impl Language {
+    /// Returns the words for `what` in this language.
+    pub fn say(self, what: &(impl Worded + ?Sized)) -> String {
+        words(self, &what.phrase())
+    }
+}
+
+impl std::error::Error for Phrase {}
+
+impl fmt::Display for Phrase {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&words(Language::English, self))
+    }
+}
+
 /// Returns the phrase in a language. A stored code that this release lacks is shown as it is, with its arguments.
-pub fn words(language: Language, phrase: &Phrase) -> String {
+fn words(language: Language, phrase: &Phrase) -> String {
     let (code, arguments) = match phrase {
         Phrase::Verbatim(text) => return text.clone(),
         Phrase::Coded { code, args } => (code, args),

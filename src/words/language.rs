@@ -1,7 +1,5 @@
 //! The languages that the proxy speaks, and choosing among them.
 
-use super::{Worded, catalogue};
-
 /// A language that has a catalogue.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -30,11 +28,6 @@ impl Language {
             Self::English => "en",
             Self::Chinese => "zh",
         }
-    }
-
-    /// Returns the words for `what` in this language.
-    pub fn say(self, what: &(impl Worded + ?Sized)) -> String {
-        catalogue::words(self, &what.phrase())
     }
 }
 

@@ -2,13 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, catalogue};
-
-/// A message's code with its arguments. This is what is stored, and its [`fmt::Display`] is English.
+/// A message's code with its arguments. This is what is stored, and its `Display` is English.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Phrase {
@@ -58,14 +55,6 @@ impl Phrase {
             Self::Verbatim(_) => None,
             Self::Coded { code, .. } => Some(code),
         }
-    }
-}
-
-impl std::error::Error for Phrase {}
-
-impl fmt::Display for Phrase {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&catalogue::words(Language::English, self))
     }
 }
 

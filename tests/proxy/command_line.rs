@@ -18,7 +18,7 @@ fn a_busy_port_a_busy_folder_and_a_bad_key_each_name_the_fix() {
     let cases = [
         (format!("listen = '{taken}'"), "set `listen` to"),
         (format!("listen = '127.0.0.1:0'\nstage.listen = '{taken}'"), "`listen` under [stage]"),
-        ("listen = '127.0.0.1:0'".into(), "another agentrp-proxy is already using"),
+        ("listen = '127.0.0.1:0'".into(), "Another agentrp-proxy is already using"),
         ("\u{FEFF}# Settings\r\nlisen = 1".into(), "other.toml, line 2: unknown field `lisen`"),
     ];
     for (config, wanted) in cases {
@@ -40,7 +40,7 @@ fn import_walks_a_folder_while_the_proxy_runs() {
     let (succeeded, output) = run(&proxy, &["import", "cards", "--config", "config.toml"]);
     assert!(
         !succeeded
-            && ["a.JSON: added card mira", "b.json: refused: the file is cut off", "1 of 2"]
+            && ["a.JSON: added card mira", "b.json: refused: The file is cut off", "1 of 2"]
                 .iter()
                 .all(|line| output.contains(line)),
         "{output}"

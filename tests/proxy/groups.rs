@@ -104,7 +104,7 @@ fn a_group_that_cannot_be_played_is_refused_with_its_reason() {
     let namesake = member(&proxy, "Mira", &[], json!({ "scenario": "Another." }));
     for (members, reason) in [
         (json!([]), "no members"),
-        (json!([{ "card": "nobody" }]), "\"nobody\" is not in the library"),
+        (json!([{ "card": "nobody" }]), "“nobody” is not in the library"),
         (json!([mira, namesake]), "both called"),
         (json!(vec![&mira; 17]), "16 members"),
     ] {

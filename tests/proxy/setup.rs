@@ -104,8 +104,8 @@ fn under_another_secret_the_proxy_starts_and_asks_for_the_key_again() {
 
     assert!(!names(&proxy).contains(&json!("mine")));
     let problem = proxy.get("setup")["unusable_providers"][0]["problem"].to_string();
-    assert!(problem.contains("enter the key again"), "{problem}");
-    assert!(change(&proxy, "mine", json!({ "retries": 1 })).error().contains("enter the key again"));
+    assert!(problem.contains("Enter the key again"), "{problem}");
+    assert!(change(&proxy, "mine", json!({ "retries": 1 })).error().contains("Enter the key again"));
     save(&proxy, "mine", json!({})).ok();
     assert_eq!(proxy.get("setup")["unusable_providers"], json!([]));
 }
@@ -151,11 +151,11 @@ fn what_the_config_refuses_is_refused_here_and_so_are_the_hosts_files_and_enviro
         (json!({ "cache_ttl": "2h" }), "cache_ttl: unknown variant"),
         (json!({ "extra_body": { "messages": [] } }), "carries the prompt"),
         (json!({ "headers": { "Content-Length": "1" } }), "the proxy's to set"),
-        (json!({ "fallback": "nobody" }), "no other upstream"),
-        (json!({ "fallback": "mine" }), "no other upstream"),
+        (json!({ "fallback": "nobody" }), "no other provider"),
+        (json!({ "fallback": "mine" }), "no other provider"),
         (json!({ "name": "other" }), "cannot be renamed"),
-        (json!({ "api_key_env": "HOME" }), "only the config file"),
-        (json!({ "api_key_file": "secret" }), "only the config file"),
+        (json!({ "api_key_env": "HOME" }), "Only the config file"),
+        (json!({ "api_key_file": "secret" }), "Only the config file"),
     ] {
         let refusal = save(&proxy, "mine", fields);
         assert!(refusal.status == 400 && refusal.error().contains(wanted), "{}", refusal.error());

@@ -138,7 +138,7 @@ fn each_mode_verifies_as_in_libpq() {
     setup.check("127.0.0.1", "sslmode=verify-ca&sslrootcert=ca.pem", Encrypted);
     setup.check("127.0.0.1", "sslmode=require&sslrootcert=ca.pem", Encrypted);
     for mode in ["require", "verify-ca", "verify-full"] {
-        setup.check("localhost", &format!("sslmode={mode}&sslrootcert=other.pem"), Refused("`sslrootcert`"));
+        setup.check("localhost", &format!("sslmode={mode}&sslrootcert=other.pem"), Refused("sslrootcert"));
         setup.check("localhost", &format!("sslmode={mode}&sslrootcert=lost.pem"), Refused("lost.pem"));
     }
     setup.check("localhost", "sslmode=prefer&sslrootcert=other.pem", Plain);
@@ -149,12 +149,12 @@ fn each_mode_verifies_as_in_libpq() {
     setup.check("127.0.0.1", "sslrootcert=system", Refused("another host"));
     setup.check("localhost", "sslrootcert=system&sslmode=require", Refused("verify-full"));
     setup.check("localhost", "sslmode=verify-full", Refused("sslrootcert=system"));
-    setup.check("localhost", "sslmode=verify-full&sslrootcert=other.pem", Refused("`sslrootcert`"));
+    setup.check("localhost", "sslmode=verify-full&sslrootcert=other.pem", Refused("sslrootcert"));
 
     setup.save(".postgresql/root.crt", &setup.authority.pem());
     setup.check("localhost", "sslmode=verify-full", Encrypted);
     setup.save(".postgresql/root.crt", &authority("Other").pem());
-    setup.check("localhost", "sslmode=require", Refused("`sslrootcert`"));
+    setup.check("localhost", "sslmode=require", Refused("sslrootcert"));
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn certificates_are_judged_as_libpq_judges_them() {
     // As PostgreSQL's manual makes one: its own authority.
     let own = authority("localhost");
     setup.serve(&own.pem(), &own.key().serialize_pem());
-    setup.check("localhost", verified, Refused("`sslrootcert`"));
+    setup.check("localhost", verified, Refused("sslrootcert"));
     setup.save("ca.pem", &own.pem());
     setup.check("localhost", verified, Encrypted);
 }

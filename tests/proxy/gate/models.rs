@@ -63,7 +63,7 @@ fn a_cost_limit_closes_an_upstream_that_has_no_prices_also_as_a_fallback() {
     let proxy = Proxy::with("", "prices = { input = 0, output = 0 }\nfallback = 'verbatim'");
     let chat = proxy.chat(&plain_card(), json!({})).with_header(proxy.player("Ann", json!({ "monthly_cost": 1 })));
     let refusal = ask(&proxy, &chat.clone().through("verbatim"));
-    assert!(refusal.status == 403 && refusal.error().contains("`prices`"), "{}", refusal.error());
+    assert!(refusal.status == 403 && refusal.error().contains("no prices"), "{}", refusal.error());
     proxy.upstream.will(Answer::Status(503, "{}".into()));
     assert_eq!([ask(&proxy, &chat).status, ask(&proxy, &chat).status], [503, 200]);
 }
@@ -108,7 +108,7 @@ fn a_limit_takes_no_name_that_means_nothing() {
     for (limits, cause) in [
         (json!({ "profiles": ["mria"] }), "no profile named “mria”"),
         (json!({ "models": ["big"] }), "PROVIDER/MODEL"),
-        (json!({ "models": ["mian/big"] }), "no upstream named \"mian\""),
+        (json!({ "models": ["mian/big"] }), "no upstream named “mian”"),
     ] {
         let refusal = save(limits);
         assert!(refusal.status == 400 && refusal.error().contains(cause), "{}", refusal.error());

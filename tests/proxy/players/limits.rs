@@ -23,6 +23,7 @@ fn a_spent_budget_refuses_every_path_and_says_when_it_resets() {
         chat.say(&proxy, "Hello.", "Good evening.");
         assert_eq!(usage(&proxy)[name].as_f64().unwrap().round(), TOKENS_A_CALL as f64);
 
+        let words = if name == "daily_tokens" { "daily limit" } else { "monthly cost limit" };
         let asking = |model: &str, line: &str| Chat::new(model).with_header(key).push("user", line).request(&proxy);
         let response = json!({ "model": chat.model(), "input": "Hello." }).to_string();
         let refusals = [
@@ -36,7 +37,7 @@ fn a_spent_budget_refuses_every_path_and_says_when_it_resets() {
         ];
         for refusal in refusals {
             assert_eq!(refusal.status, 429, "{}", refusal.error());
-            assert!(refusal.error().contains(name) && refusal.error().contains("resets on"), "{}", refusal.error());
+            assert!(refusal.error().contains(words) && refusal.error().contains("resets on"), "{}", refusal.error());
             assert!(refusal.header("retry-after").parse::<u32>().unwrap() > 0);
         }
         assert_eq!(proxy.upstream.requests.lock().len(), 1);

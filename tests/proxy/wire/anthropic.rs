@@ -43,7 +43,7 @@ fn a_turn_is_marked_priced_and_sent_only_what_is_accepted() {
         (turn["cost"].as_f64().unwrap() - 2.75).abs() < 1e-9 && (turn["saved"].as_f64().unwrap() - 2.25).abs() < 1e-9
     );
     let told = turn["adjustments"].to_string();
-    assert!(["`top_p`", "`temperature`", "`min_p`", "`stop`"].iter().all(|name| told.contains(name)), "{told}");
+    assert!(["“top_p”", "“temperature”", "“min_p”", "“stop”"].iter().all(|name| told.contains(name)), "{told}");
 }
 
 #[test]

@@ -171,11 +171,15 @@ fn a_call_chain_goes_on_by_reference_with_its_signature() {
 fn a_request_that_cannot_be_served_is_told_why() {
     let proxy = Proxy::start();
     for (fields, status, cause) in [
-        (json!({}), 400, "`input` is missing"),
-        (json!({ "input": "Hi.", "model": null }), 400, "`model` is missing"),
-        (json!({ "input": "Hi.", "background": true }), 400, "does not take `background`"),
-        (json!({ "input": [{ "type": "web_search_call" }] }), 400, "`input[0]` is a web_search_call"),
-        (json!({ "input": [{ "type": "item_reference", "id": "msg_1" }] }), 404, "there is no item msg_1"),
+        (json!({}), 400, "“input” is missing"),
+        (json!({ "input": "Hi.", "model": null }), 400, "names no model"),
+        (json!({ "input": "Hi.", "background": true }), 400, "does not take “background”"),
+        (
+            json!({ "input": [{ "type": "web_search_call" }] }),
+            400,
+            "“input[0]” cannot be read. It is a web_search_call",
+        ),
+        (json!({ "input": [{ "type": "item_reference", "id": "msg_1" }] }), 404, "There is no item msg_1"),
     ] {
         let response = send(&proxy, "sam", &merged(json!({ "model": "plain" }), fields));
         assert!(response.status == status && response.error().contains(cause), "{}", response.error());
