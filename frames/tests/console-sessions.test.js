@@ -292,6 +292,6 @@ test("the link to a player’s own profile leads to it", async () => {
   const page = await openSession(chat);
   await page.getByText("Played by Ada").waitFor();
   await link(page, `Profile “${own.id}”`).click();
-  await page.getByRole("heading", { name: own.id, level: 1 }).waitFor();
+  await page.getByRole("heading", { name: own.id, exact: true, level: 1 }).waitFor();
   assert.equal(await page.getByRole("alert").count(), 0);
 });
