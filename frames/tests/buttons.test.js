@@ -15,7 +15,7 @@ const hasStatus = (page, status) =>
 const complaints = (page) => page.locator(".problem:visible, .toast, #note:visible").allTextContents();
 const panelOf = (page) => page.frameLocator("article iframe").first();
 const inPanel = (code) => ({
-  greetings: [frontend(`<button>Knock</button><script>$("button").on("click", async () => { ${code} })</script>`)],
+  greetings: [frontend(`<button id="knock">Knock</button><script>$("#knock").on("click", async () => { ${code} })</script>`)],
 });
 
 async function open(parts, options) {
@@ -59,7 +59,7 @@ for (const [name, [parts, holderIn]] of Object.entries(KNOCKERS)) {
 }
 
 test("both halves of a double click reach a card that counts them", async () => {
-  const page = await open(inPanel(`$("button").text("Knocked " + (window.count = (window.count ?? 0) + 1))`));
+  const page = await open(inPanel(`$("#knock").text("Knocked " + (window.count = (window.count ?? 0) + 1))`));
   await panelOf(page).getByRole("button").dblclick();
   await panelOf(page).getByText("Knocked 2").waitFor();
 });
