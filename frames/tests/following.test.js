@@ -41,7 +41,7 @@ test("what came into view while the proxy was away shows no update block, and is
 test("a message that the proxy fails to draw says why, until it is drawn", async () => {
   const chat = await world.play(card({}));
   const page = await world.open("about:blank");
-  const json = { error: { code: "sandbox_down", message: "The sandbox is down." } };
+  const json = { error: { type: "server_error", code: "sandbox_down", message: "The sandbox is down." } };
   await page.route("**/messages/*", (route) => route.fulfill({ status: 503, json }));
   await page.goto(await chat.stageUrl());
   await message(page, "cannot be shown in full. The sandbox is down.").waitFor();
