@@ -27,15 +27,20 @@ pub async fn hand_over(old: &Branch, new: &mut Branch, library: &Library, engine
         new.copy_settings(&old.settings, library).await?;
         new.catch_up(engine).await?;
     }
-    let mut amendments = old.session.amendments(old.session.tree(|tree| tree.latest(old.tip()))).await?;
-    // What the card's own interface wrote belongs to the old greeting.
-    amendments.retain(|amendment| amendment.by != "stage");
-    let changes = amendments.into_iter().flat_map(|amendment| amendment.changes);
-    let values = changes.filter(|change| change.path().first().is_some_and(|part| part == "variables")).collect();
-    Ok(Handover { values, stays_with: None })
+    Handover::of_values(old).await
 }
 
 impl Handover {
+    /// Returns what the player has set by hand at the greeting that a stored story ends with.
+    pub async fn of_values(old: &Branch) -> Result<Self> {
+        let mut amendments = old.session.amendments(old.session.tree(|tree| tree.latest(old.tip()))).await?;
+        // What the card's own interface wrote belongs to the old greeting.
+        amendments.retain(|amendment| amendment.by != "stage");
+        let changes = amendments.into_iter().flat_map(|amendment| amendment.changes);
+        let values = changes.filter(|change| change.path().first().is_some_and(|part| part == "variables")).collect();
+        Ok(Self { values, stays_with: None })
+    }
+
     /// Sets the values again, over those of the new greeting.
     pub fn set_values(&self, branch: &mut Branch) -> Result<()> {
         let state = branch.state.with_changes(&self.values).map_err(|_| SessionError::Damaged)?;

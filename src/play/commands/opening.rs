@@ -61,6 +61,8 @@ impl Dispatcher {
             return Ok(CommandReply::change(Phrase::verbatim("")));
         }
         if branch.tip() != NodeId::ROOT {
+            // Only the stage has shown a greeting. The story stays in its Session, so that the stage goes on following it.
+            handover = Handover::of_values(branch).await?;
             branch.reset_state().await?;
         }
         let shown = branch.open_with(index, TurnSource::Client, &self.engine).await?;
