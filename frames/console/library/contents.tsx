@@ -8,7 +8,7 @@ import type { ItemInFull } from "./queries.ts";
 
 /** They are folded on a card's page, where the character comes first. */
 export function ContentsPanel({ item }: { item: ItemInFull }) {
-  const { id, kind, entries = 0, details, parts, inert, defaults_used: defaults = [] } = item;
+  const { id, kind, entries = 0, details, parts, inert, defaults_used: defaults } = item;
   const modules = "modules" in details ? details.modules : [];
   const lists = [modules, parts.rules, parts.scripts, inert, defaults];
   if (entries === 0 && lists.every((list) => list.length === 0)) return null;
