@@ -11,9 +11,16 @@ use crate::content::{Content, Module, Rule, Script};
 pub enum ItemDetails {
     Card(CardDetails),
     Preset { modules: Vec<ItemSwitch> },
-    Persona { description: String },
+    Persona(PersonaDetails),
     Chat { character: String, messages: usize },
     Other(NoDetails),
+}
+
+/// What a persona says of the player. It has no other member, which tells it from a card's.
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PersonaDetails {
+    description: String,
 }
 
 /// An empty object.
@@ -74,7 +81,7 @@ impl From<&Content> for ItemDetails {
                 greetings: card.greetings.clone(),
             }),
             Content::Preset(preset) => Self::Preset { modules: preset.modules.iter().map(Into::into).collect() },
-            Content::Persona(persona) => Self::Persona { description: persona.description.clone() },
+            Content::Persona(persona) => Self::Persona(PersonaDetails { description: persona.description.clone() }),
             Content::Chat(chat) => Self::Chat { character: chat.character_name.clone(), messages: chat.messages.len() },
             Content::Book(_) | Content::Regex(_) | Content::Script(_) => Self::Other(NoDetails {}),
         }
