@@ -1,8 +1,11 @@
-// Adding up lines of the ledger.
+// Reading and adding up lines of the ledger.
 
-import type { Schemas } from "../shell/index.ts";
+import { api, bodyOf } from "../shell/index.ts";
 
-export type LedgerLine = Schemas["LedgerLine"];
+export const loadLedger = async (player?: string) =>
+  (await bodyOf(api.GET("/ledger", { params: { query: { player } } }))).data;
+
+export type LedgerLine = Awaited<ReturnType<typeof loadLedger>>[number];
 
 export interface Sum {
   calls: number;

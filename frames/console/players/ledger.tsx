@@ -4,10 +4,10 @@ import { useQuery } from "@tanstack/preact-query";
 import { ChartColumn, Download } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { ChoiceField } from "../forms/index.ts";
-import { api, bodyOf, download, t } from "../shell/index.ts";
+import { api, download, FOLLOW, t } from "../shell/index.ts";
 import { Badge, Button, formatNumber, Loaded, Panel } from "../widgets/index.ts";
 import { formatDay, LedgerChart } from "./ledger-chart.tsx";
-import { type LedgerLine, type Sum, sumOf } from "./ledger-sums.ts";
+import { type LedgerLine, loadLedger, type Sum, sumOf } from "./ledger-sums.ts";
 import { useMoney } from "./money.ts";
 
 type Grouping = "player" | "profile" | "model" | "day";
@@ -17,10 +17,7 @@ const headingOf = (grouping: Grouping) => t(`ledger-by-${grouping}`);
 /** `player` is whose lines the admin wants. */
 export function LedgerPanel({ groupings, player }: { groupings: Grouping[]; player?: string }) {
   const [grouping, setGrouping] = useState(groupings[0]);
-  const ledger = useQuery({
-    queryKey: ["ledger", player],
-    queryFn: () => bodyOf(api.GET("/ledger", { params: { query: { player } } })),
-  });
+  const ledger = useQuery({ queryKey: ["ledger", player], queryFn: () => loadLedger(player), ...FOLLOW });
   return (
     <Panel
       title={t("ledger-title")}
@@ -29,7 +26,7 @@ export function LedgerPanel({ groupings, player }: { groupings: Grouping[]; play
       actions={<LedgerDownload player={player} />}
     >
       <Loaded query={ledger}>
-        {({ data: lines }) =>
+        {(lines) =>
           lines.length === 0 ? (
             <p class="muted">{t("ledger-empty")}</p>
           ) : (

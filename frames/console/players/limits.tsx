@@ -57,13 +57,13 @@ export function LimitsPanel({ limits }: { limits: Bound<Limits> }) {
         <WordsField
           label={t("limits-profiles")}
           hint={t("limits-profiles-hint")}
-          placeholder={limits.value.profiles ? t("common-none") : t("limits-all")}
+          placeholder={limits.value.profiles ? t("profile-none") : t("limits-all")}
           {...list("profiles")}
         />
         <WordsField
           label={t("limits-providers")}
           hint={t("limits-providers-hint")}
-          placeholder={limits.value.upstreams ? t("common-none") : t("limits-all")}
+          placeholder={limits.value.upstreams ? t("profile-none") : t("limits-all")}
           {...list("upstreams")}
         />
       </Fields>

@@ -4,15 +4,16 @@ import { useQuery } from "@tanstack/preact-query";
 import { Wallet } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Fields, Form, OptionalTextField, TextField } from "../forms/index.ts";
-import { api, bodyOf, refreshed, type Schemas, secretFault, t, tidySecret } from "../shell/index.ts";
+import { api, bodyOf, refreshed, secretFault, t, tidySecret } from "../shell/index.ts";
 import { Button, confirm, Loaded, Notice, Panel } from "../widgets/index.ts";
 import type { Player } from "./queries.ts";
 
-type Provider = Schemas["AllowedUpstream"];
+const loadProviders = async () => (await bodyOf(api.GET("/me/upstreams"))).data.filter(({ host }) => host);
+
+type Provider = Awaited<ReturnType<typeof loadProviders>>[number];
 
 export function OwnKeysPanel({ player }: { player: Player }) {
-  const load = async () => (await bodyOf(api.GET("/me/upstreams"))).data.filter(({ host }) => host);
-  const providers = useQuery({ queryKey: ["own-key-providers"], queryFn: load });
+  const providers = useQuery({ queryKey: ["own-key-providers"], queryFn: loadProviders });
   if (providers.data?.length === 0) return null;
   return (
     <Panel title={t("own-keys-title")} icon={Wallet} about={t("own-keys-about")}>

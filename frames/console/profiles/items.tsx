@@ -65,7 +65,7 @@ export function OneItem({ sheet: { player }, kind, label, hint, value: id, onCha
     <FieldGroup label={label} hint={hint}>
       <div class="profile-item">
         {id && kind !== "preset" && <ItemFace id={id} player={player} shape="round" />}
-        {id ? <ItemName id={id} player={player} /> : <span class="grow muted">{t("common-none")}</span>}
+        {id ? <ItemName id={id} player={player} /> : <span class="grow muted">{t("profile-none")}</span>}
         {!player && (
           <Button kind="quiet" aria-label={t(`profile-choose-${kind}`)} onClick={choose}>
             {t("profile-pick")}
@@ -96,7 +96,7 @@ export function ManyItems({ sheet: { player }, kind, value: ids, onChange }: Man
           {!player && <RemoveButton id={id} onClick={() => onChange(ids.filter((other) => other !== id))} />}
         </div>
       ))}
-      {player && ids.length === 0 && <span class="muted">{t("common-none")}</span>}
+      {player && ids.length === 0 && <span class="muted">{t("profile-none")}</span>}
       {!player && (
         <Button key="add" class="profile-add" icon={Plus} onClick={add}>
           {t(`profile-add-${kind}`)}

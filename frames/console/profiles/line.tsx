@@ -35,6 +35,7 @@ function Faces({ profile: { name, items }, player }: Props) {
 export function ProfileLine({ profile, player }: Props) {
   const { name, items, members, books, persona, shared } = profile;
   const facts = [
+    members.length > 0 && t("profile-fact-group", { count: members.length }),
     items?.cards.map((card) => card.name).join(t("profile-fact-comma")) || t("profile-fact-no-card"),
     items?.preset && t("profile-fact-preset", { preset: items.preset.name }),
     books.length > 0 && t("profile-fact-books", { count: books.length }),
@@ -47,7 +48,6 @@ export function ProfileLine({ profile, player }: Props) {
         <span class="grow">
           <span class="row">
             <strong class="clip">{name}</strong>
-            {members.length > 0 && <Badge tone="accent">{t("profile-fact-group", { count: members.length })}</Badge>}
             {shared && <Badge>{t("profile-fact-shared")}</Badge>}
           </span>
           <span class="muted clip">{facts.filter(Boolean).join(" · ")}</span>

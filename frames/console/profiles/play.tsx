@@ -22,7 +22,7 @@ export function PlayButton({ profile, isInList }: { profile: string; isInList?: 
   const look = isInList ? { "aria-label": t("profile-play-named", { name: profile }) } : { kind: "primary" as const };
   return (
     <Button {...look} icon={Play} onClick={play}>
-      {t("profile-play")}
+      <span>{t("profile-play")}</span>
     </Button>
   );
 }

@@ -115,7 +115,7 @@ export function MemoryPanel({ sheet }: { sheet: Sheet }) {
           name="memory.embeddings"
           label={t("setting-embeddings")}
           hint={t("setting-embeddings-hint")}
-          placeholder={t("common-none")}
+          placeholder={t("profile-none")}
         />
       </Fields>
     </Panel>

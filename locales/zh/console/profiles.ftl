@@ -173,3 +173,4 @@ setting-join-as-replace = 取代故事的注释
 setting-join-as-before = 放在故事的注释之前
 setting-join-as-after = 放在故事的注释之后
 setting-variables = 初始的全局变量
+profile-none = 无
