@@ -15,7 +15,9 @@ const hasStatus = (page, status) =>
 const complaints = (page) => page.locator(".problem:visible, .toast, #note:visible").allTextContents();
 const panelOf = (page) => page.frameLocator("article iframe").first();
 const inPanel = (code) => ({
-  greetings: [frontend(`<button id="knock">Knock</button><script>$("#knock").on("click", async () => { ${code} })</script>`)],
+  greetings: [
+    frontend(`<button id="knock">Knock</button><script>$("#knock").on("click", async () => { ${code} })</script>`),
+  ],
 });
 
 async function open(parts, options) {

@@ -236,6 +236,17 @@ test("the allowlist closes connections ahead and lookups, and granted origins st
   assert.deepEqual(await lookAhead(context, true), { connected: [], lookedUp: [] });
 });
 
+for (const knowsAllowlists of [false, true]) {
+  test(`a frame that tries to leave connects ${knowsAllowlists ? "to nothing" : "ahead, with no allowlist"}`, async (context) => {
+    const listeners = traps(context);
+    const address = await pageWith("frontend", `location.href = "http://127.0.0.1:${await listeners.tcp("left")}/";`);
+    const isRefused = (page) => page.waitForEvent("framenavigated", (frame) => frame.url().startsWith("chrome-error:"));
+    const isDone = knowsAllowlists ? isRefused : () => allReached(listeners, ["left"]);
+    await inBrowser({ knowsAllowlists }, (browser) => visit(browser, address, isDone));
+    assert.deepEqual([...listeners.reached], knowsAllowlists ? [] : ["left"]);
+  });
+}
+
 test("a frame's document says so to other browsers too, and takes only HTTPS origins", async () => {
   const side = new URL(await pageWith("frontend", "")).origin;
   for (const path of ["frame", "e/frame", "carrier"]) {
