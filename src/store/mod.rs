@@ -17,6 +17,7 @@ pub mod players;
 mod postgres;
 pub mod providers;
 mod removal;
+mod removed;
 pub mod responses;
 mod rows;
 mod script_storage;

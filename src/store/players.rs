@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 use super::keys::{end_keyless_use, has_players, hash_of};
 use super::names::{TakenName, find_namesake};
 use super::owners::end_links_of;
+use super::removed::check_present;
 use super::sql::{Db, Row, to_json, values};
 use super::value::SqlValue;
 use super::{Result, Store, StoreError};
@@ -123,15 +124,6 @@ fn find(db: Db, column: &str, value: &[SqlValue]) -> Result<Option<Player>> {
 /// Returns the player with this id. One who has been removed reads as revoked.
 pub(super) fn player_with_id(db: Db, id: &PlayerId) -> Result<Option<Player>> {
     find(db, "id", values![id])
-}
-
-/// Fails if a player has been removed, and otherwise keeps that from happening until the transaction ends.
-pub(super) fn check_present(db: Db, id: &PlayerId) -> Result<()> {
-    db.lock_until_commit("player's things", &id.0)?;
-    if db.exists("SELECT 1 FROM players WHERE id = ? AND name IS NULL", values![id])? {
-        return Err(StoreError::PlayerRemoved);
-    }
-    Ok(())
 }
 
 impl Store {

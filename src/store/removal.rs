@@ -1,6 +1,6 @@
 //! Removing a player, with all that is theirs.
 
-use super::players::check_present;
+use super::removed::check_present;
 use super::sql::values;
 use super::{Result, Store};
 use crate::chat::{PlayerId, SessionId};

@@ -24,6 +24,8 @@ pub struct Continuation {
 
 /// An edited reply, whose update counts only if its continuation brings none.
 pub struct EditedHalf {
+    /// Edited or imported, which the joined reply then is too.
+    pub origin: NodeOrigin,
     /// Its text without its update blocks.
     words: String,
     pub blocks: String,
@@ -43,9 +45,9 @@ impl Continuation {
         let replayable = settled.filter(|node| !matches!(node.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client));
         let base = replayable.map(|node| node.base);
         // Neither has the state that its text alone would give.
-        let is_edited =
-            matches!(reply.origin, NodeOrigin::Edited | NodeOrigin::Imported) || !Arc::ptr_eq(&reply, &last.node);
-        let edit = is_edited.then(|| EditedHalf {
+        let origin = if Arc::ptr_eq(&reply, &last.node) { reply.origin } else { NodeOrigin::Edited };
+        let edit = matches!(origin, NodeOrigin::Edited | NodeOrigin::Imported).then(|| EditedHalf {
+            origin,
             words: updates::without_blocks(&reply.message.text).into(),
             blocks: updates::blocks(&reply.message.text),
             variables: branch.state.variables[Scope::Message].clone(),

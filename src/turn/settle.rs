@@ -71,8 +71,8 @@ fn push_unsettled(branch: &mut Branch, reply: &ModelReply) {
         }
         Some(Continuation { reply: first_half, edit, .. }) => {
             // Its update is still the one that the next continuation replaces.
-            if edit.is_some() {
-                node.origin = NodeOrigin::Edited;
+            if let Some(edit) = edit {
+                node.origin = edit.origin;
             }
             node.message = Message::new(Role::Assistant, format!("{}{}", first_half.message.text, reply.text.story));
             node.macro_writes.splice(..0, first_half.macro_writes.iter().cloned());
@@ -144,7 +144,7 @@ async fn settle_story(
         settled.text = format!("{}{}", updates::without_blocks(&settled.text), edit.blocks).into();
         settled.state.variables.replace(Scope::Message, edit.variables.clone());
         settled.update = UpdateReport::default();
-        return Ok((settled, NodeOrigin::Edited));
+        return Ok((settled, edit.origin));
     }
     if !continuation.reply.unreached_updates.is_empty() {
         let whole = format!("{story}{}", continuation.reply.unreached_updates);

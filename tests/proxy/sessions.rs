@@ -233,6 +233,9 @@ fn an_imported_reply_is_not_an_edited_one() {
     let mut resumed = Chat::new(chat.model());
     resumed.command(&proxy, &format!("resume {}", saved["id"].as_str().unwrap()));
     assert_eq!(origins(&proxy, &resumed.session), json!([{ "greeting": 0 }, "client", "imported"]));
+    proxy.upstream.will(" The lamp turns.");
+    resumed.act(&proxy, &json!({ "continue": {} })).ok();
+    assert_eq!(origins(&proxy, &resumed.session)[2], "imported");
 }
 
 #[test]

@@ -15,10 +15,14 @@ use crate::words::Language;
 #[serde(untagged)]
 pub enum ListedUpstream {
     Running(RunningUpstream),
-    /// `preview`, which answers with the prompt that it was given.
-    BuiltIn {
-        name: &'static str,
-    },
+    BuiltIn { name: BuiltInUpstream },
+}
+
+/// The upstream that answers with the prompt that it was given.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BuiltInUpstream {
+    Preview,
 }
 
 /// A provider that is in use.

@@ -14,13 +14,13 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::List;
-use crate::config::{PREVIEW, Provider};
+use crate::config::Provider;
 use crate::http::{ApiError, ApiResult, Part, Routes, Shared, read_json};
 use crate::store::Store;
 use crate::upstream::Upstreams;
 use crate::words::{Language, phrase};
 use form::{ProviderDraft, ProviderForm};
-use listing::{ListedUpstream, RunningUpstream, UnusableProvider};
+use listing::{BuiltInUpstream, ListedUpstream, RunningUpstream, UnusableProvider};
 use probe::within_patience;
 
 /// Returns the routes that list, test, save and delete providers.
@@ -84,7 +84,8 @@ async fn upstreams(
 ) -> ApiResult<Json<List<ListedUpstream>>> {
     let rows = store.providers().await?;
     let running = upstreams.configs().map(|config| RunningUpstream::new(&config, &rows, &upstreams, language));
-    Ok(Json(running.map(ListedUpstream::Running).chain([ListedUpstream::BuiltIn { name: PREVIEW }]).collect()))
+    let preview = ListedUpstream::BuiltIn { name: BuiltInUpstream::Preview };
+    Ok(Json(running.map(ListedUpstream::Running).chain([preview]).collect()))
 }
 
 /// Tests a provider, with no retry or fallback. Then saves it, and puts it to use.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::players::check_present;
+use super::removed::check_present;
 use super::sql::{Db, to_json, values};
 use super::{Player, Result, Store, StoreError};
 use crate::chat::ContentHash;

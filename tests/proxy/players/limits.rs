@@ -92,7 +92,7 @@ fn lists_bind_names_fallbacks_and_chores_and_max_tokens_is_lowered() {
 
     for (asked, sent) in [(Value::Null, 50), (json!(4000), 50), (json!(-1), 50), (json!(0), 50), (json!(20), 20)] {
         chat.fields["max_tokens"] = asked;
-        assert!(chat.say(&proxy, "Hello.", "No update here.").contains("upstreams"));
+        assert!(chat.say(&proxy, "Hello.", "No update here.").contains("does not allow you the provider"));
         assert_eq!(proxy.upstream.last()["max_tokens"], sent);
     }
     proxy.upstream.will(Answer::Status(503, "{}".into()));

@@ -103,7 +103,7 @@ impl World {
     fn ask(&self, key: Option<Key>, method: &str, base: &str, route: &str) -> Response {
         let id = if route.starts_with("/sessions") { &self.chat.session } else { "pia" };
         let wrong_token = format!("{}{}", self.chat.session, "0".repeat(32));
-        let path = route.replace("{id}", id).replace("{token}", &wrong_token).replace("{*path}", "common/dom.js");
+        let path = route.replace("{id}", id).replace("{token}", &wrong_token).replace("{*path}", "frame/main.js");
         let path = Regex::new(r"\{(number|revision|node|which)\}").unwrap().replace_all(&path, "1");
         let path = Regex::new(r"\{.*?\}").unwrap().replace_all(&path, "pia");
         let body = match (method, route) {
