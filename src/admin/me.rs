@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::get;
+use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::key_tests::KeyTests;
 use super::players::{self, PlayerDetail};
 use super::setup::probe::within_patience;
 use super::{List, OwnerLibrary};
@@ -79,10 +80,12 @@ struct OwnKey {
 /// Tests the player's own key for an upstream with a tiny call, and saves it if that works. 502 or 504 if not.
 ///
 /// The call is repeated with a made-up key. If the provider takes that too, the key is listed in `unproven_keys`.
+/// A player has 20 tests an hour, and then gets 429.
 #[utoipa::path(put, path = "/me/keys/{upstream}", tag = "players", request_body = OwnKey, responses((status = NO_CONTENT)))]
 async fn set_key(
     Part(upstreams): Part<Upstreams>,
     Part(store): Part<Store>,
+    Extension(tests): Extension<Arc<KeyTests>>,
     owner: OwnerLibrary,
     Path(upstream): Path<String>,
     body: Body,
@@ -98,6 +101,7 @@ async fn set_key(
         return Err(ApiError::forbidden(phrase!("own-key-address-has-hosts", provider = upstream)));
     }
     let sealed = upstreams.seal(&api_key, &config)?;
+    tests.admit(&player.id)?;
     let is_proven = within_patience(upstreams.try_own_key(&config, &api_key, model)).await?;
     store.set_provider_key(&player.id, &upstream, Some(ProviderKey { sealed, is_proven })).await?;
     Ok(StatusCode::NO_CONTENT)

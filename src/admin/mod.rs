@@ -1,6 +1,7 @@
 //! The admin face: the console and `/admin/api`, and the part of both that a player has at `/player`.
 
 mod gifts;
+mod key_tests;
 mod keys;
 mod ledger;
 mod library;
@@ -58,6 +59,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/player/", console)
         .route("/admin/files/{*path}", get(browser_file))
         .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
+        .route_layer(Extension(Arc::new(key_tests::KeyTests::default())))
         .route_layer(Extension(Arc::new(library::Imports::default())))
         .route_layer(Extension(Arc::new(library::Uploads::new(Arc::clone(&app.store)))))
         .route_layer(from_fn_with_state(Arc::clone(app), check_origin))

@@ -58,7 +58,7 @@ impl Dispatcher {
                 CommandOutcome::Answered(answer) => return answer.send(client).await,
                 CommandOutcome::WantsReply(locked, route) => {
                     client.note_kind(RequestKind::Turn);
-                    TurnStart::Branch(locked, route)
+                    TurnStart::Branch(locked, route.into())
                 }
             },
         };

@@ -168,7 +168,7 @@ fn listed(variables: &BTreeSet<String>) -> Phrase {
 /// Returns a reason as it is if all of its words are the catalogue's, and otherwise quoted.
 fn inert(reason: &Phrase, language: Language) -> String {
     match reason {
-        Phrase::Coded { args, .. } if args.is_empty() => language.say(reason),
+        Phrase::Coded(coded) if coded.args.is_empty() => language.say(reason),
         _ => quoted(&language.say(reason)),
     }
 }

@@ -47,7 +47,7 @@ impl fmt::Display for Phrase {
 fn words(language: Language, phrase: &Phrase) -> String {
     let (code, arguments) = match phrase {
         Phrase::Verbatim(text) => return text.clone(),
-        Phrase::Coded { code, args } => (code, args),
+        Phrase::Coded(coded) => (&coded.code, &coded.args),
     };
     let catalogue = match language {
         Language::English => &ENGLISH,

@@ -12,4 +12,4 @@ mod tests;
 
 pub use language::Language;
 pub(crate) use phrase::phrase;
-pub use phrase::{Argument, Phrase, ToArgument, Worded};
+pub use phrase::{Argument, CodedPhrase, Phrase, ToArgument, Worded};

@@ -11,11 +11,15 @@ use serde::{Deserialize, Serialize};
 pub enum Phrase {
     /// Words that are the same in every language: a provider's, a script's, or those that format 2 stored.
     Verbatim(String),
-    Coded {
-        code: Cow<'static, str>,
-        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-        args: BTreeMap<Cow<'static, str>, Argument>,
-    },
+    Coded(Box<CodedPhrase>),
+}
+
+/// A message of the catalogues.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CodedPhrase {
+    pub code: Cow<'static, str>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub args: BTreeMap<Cow<'static, str>, Argument>,
 }
 
 /// What fills a variable of a message. Text stays text: it is never read as Fluent.
@@ -35,10 +39,10 @@ macro_rules! phrase {
     ($code:literal $(, $name:ident = $value:expr)* $(,)?) => {{
         #[allow(unused_imports)]
         use $crate::words::ToArgument as _;
-        $crate::words::Phrase::Coded {
+        $crate::words::Phrase::Coded(Box::new($crate::words::CodedPhrase {
             code: $code.into(),
             args: [$((stringify!($name).into(), (&$value).to_argument())),*].into(),
-        }
+        }))
     }};
 }
 pub(crate) use phrase;
@@ -53,7 +57,7 @@ impl Phrase {
     pub fn code(&self) -> Option<&str> {
         match self {
             Self::Verbatim(_) => None,
-            Self::Coded { code, .. } => Some(code),
+            Self::Coded(coded) => Some(&coded.code),
         }
     }
 }

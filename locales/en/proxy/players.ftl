@@ -18,3 +18,4 @@ visitor-not-admin = The admin token is missing or wrong. The proxy prints it whe
 visitor-not-player = Your player key is missing, wrong or revoked. The host can give you a new one. A program sends it as “Authorization: Bearer KEY”.
 player-removed = This player has been removed, so nothing was stored.
 own-key-address-has-hosts = The address of “{ $provider }” holds the host's key, so a key of your own cannot be used there.
+own-key-too-many-tests = You have tried { $limit } keys within an hour. Wait up to an hour, and enter this one again.

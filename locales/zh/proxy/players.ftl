@@ -18,3 +18,4 @@ visitor-not-admin = 管理员令牌缺失或有误。代理启动时会显示它
 visitor-not-player = 你的玩家密钥缺失、有误或已被吊销。主机可以给你一个新的。程序应以“Authorization: Bearer 密钥”的形式发送。
 player-removed = 该玩家已被移除，因此没有保存任何内容。
 own-key-address-has-hosts = “{ $provider }”的地址中含有主机的密钥，因此无法使用你自己的密钥。
+own-key-too-many-tests = 你一小时内已经试了 { $limit } 次密钥。请最多等一小时，再重新输入。

@@ -106,7 +106,6 @@ pub(super) async fn get(
 pub(super) async fn patch(
     OwnSession(session): OwnSession,
     Part(sessions): Part<Sessions>,
-    Part(store): Part<Store>,
     Part(engine): Part<Engine>,
     Query(at): Query<NodeQuery>,
     Query(seen): Query<VersionQuery>,
@@ -116,9 +115,9 @@ pub(super) async fn patch(
     let edit = MemoryEdit::from(read_json::<MemoryRequest>(body).await?);
     let mut editor = sessions.edit(session.id, at.node).await?;
     seen.check(&editor.branch.session)?;
-    edit.apply_to(&mut editor.branch, &store).await?;
+    edit.apply_to(&mut editor.branch, &sessions.store).await?;
     editor.branch.catch_up(&engine).await?;
-    describe(&editor.commit().await?, &store, language).await
+    describe(&editor.commit().await?, &sessions.store, language).await
 }
 
 async fn describe(branch: &Branch, store: &Store, language: Language) -> ApiResult<Json<SessionMemory>> {

@@ -62,7 +62,7 @@ fn explain(error: &UpstreamError) -> Phrase {
             };
             match message {
                 Phrase::Verbatim(_) => phrase!("probe-quoted", advice = advice, words = message),
-                Phrase::Coded { .. } => phrase!("probe-explained", advice = advice, cause = message),
+                Phrase::Coded(_) => phrase!("probe-explained", advice = advice, cause = message),
             }
         }
         UpstreamError::Unreachable { cause, .. } => {

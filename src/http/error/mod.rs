@@ -96,7 +96,7 @@ impl ApiError {
             _ => "invalid_request_error",
         };
         // It may quote a card or a provider, and some clients show it as a reply.
-        let message = disarm_embeds(&language.say(&self.message)).into();
+        let message = disarm_embeds(&language.say(&self.message));
         let code = self.provider_code.as_deref().unwrap_or(self.code).into();
         ErrorBody { error: ErrorDetail { message, kind, code } }
     }

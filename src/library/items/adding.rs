@@ -161,7 +161,7 @@ fn is_about_missing_book(warning: &Phrase, name: &str) -> bool {
     match warning {
         // Format 2 stored sentences, with the book's name in quotes.
         Phrase::Verbatim(sentence) => sentence.contains(&format!("{name:?};")),
-        Phrase::Coded { .. } => *warning == missing_book_warning(name),
+        Phrase::Coded(_) => *warning == missing_book_warning(name),
     }
 }
 

@@ -128,7 +128,7 @@ impl Dispatcher {
         let session = locked.branch.session.id;
         let before = locked.branch.session.head();
         let asked_at = locked.branch.tip();
-        let queue = TurnQueue::new(TurnStart::Branch(locked, route), TurnSource::Stage, admission);
+        let queue = TurnQueue::new(TurnStart::Branch(locked, route.into()), TurnSource::Stage, admission);
         let played = self.play_round(queue, client).await.map(drop);
         if played.is_err() && asked_at != before {
             self.move_head_back(session, asked_at, before).await?;

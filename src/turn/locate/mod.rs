@@ -54,7 +54,7 @@ impl Locator {
     #[instrument(skip_all)]
     pub(super) async fn locate(&self, start: TurnStart, queue: &mut TurnQueue, client: &ReplySink) -> Result<Location> {
         let (mut locked, route) = match start {
-            TurnStart::Branch(locked, route) => (*locked, route),
+            TurnStart::Branch(locked, route) => (*locked, *route),
             TurnStart::Request(request) => {
                 let Some((locked, route)) = self.lock_with_route(&request).await? else {
                     return Ok(Location::NoTurn(NoTurn::UnknownName(request)));

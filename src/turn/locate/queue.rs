@@ -17,7 +17,7 @@ pub enum TurnStart {
     /// A chat client's history. The request is let go once the tree holds that, since a reply can take minutes.
     Request(Box<ResolvedRequest>),
     /// A branch that a command, the stage or an earlier speaker has led to.
-    Branch(Box<LockedBranch>, Route),
+    Branch(Box<LockedBranch>, Box<Route>),
 }
 
 /// The turns that one request has yet to get.
@@ -80,7 +80,7 @@ impl TurnQueue {
         };
         let (branch, lock) = group.place.lock(sessions).await?;
         let locked = LockedBranch { branch, lock, options: group.options.clone() };
-        Ok(Some(TurnStart::Branch(locked.into(), group.route.clone())))
+        Ok(Some(TurnStart::Branch(locked.into(), group.route.clone().into())))
     }
 
     /// Decides who speaks, on a group's first turn. Returns whether anyone does, as a lone character always will.

@@ -57,3 +57,13 @@ fn a_busy_provider_proves_nothing_about_a_key() {
     }
     assert_eq!(keys(&proxy), json!([[], []]));
 }
+
+#[test]
+fn a_player_cannot_have_keys_tested_without_end() {
+    let proxy = Proxy::start();
+    let ann = proxy.player("Ann", Value::Null);
+    let statuses: Vec<_> = (0..21).map(|_| save(&proxy, ann, "sk-anything-at-all").status).collect();
+    assert_eq!(statuses, [[204].repeat(20), vec![429]].concat());
+    assert_eq!(proxy.upstream.requests.lock().len(), 40);
+    assert_eq!(save(&proxy, proxy.player("Bo", Value::Null), "sk-anything-at-all").status, 204);
+}
