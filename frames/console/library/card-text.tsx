@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../shell/index.ts";
-import { Button } from "../widgets/index.ts";
+import { Button, withEmphasis } from "../widgets/index.ts";
 
 const NAME_MACROS = /(\{\{(?:char|user)\}\})/i;
 
@@ -31,7 +31,7 @@ export function CardText({ text, character }: { text: string; character?: string
   return (
     <div class="library-text">
       <div ref={box} class="text" data-open={isOpen || undefined} data-cut={isCut || undefined}>
-        {text.trim().split(NAME_MACROS).map(withName)}
+        {withEmphasis(text.trim(), (run) => run.split(NAME_MACROS).map(withName))}
       </div>
       {(isCut || isOpen) && (
         <Button kind="quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

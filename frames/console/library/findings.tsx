@@ -19,7 +19,7 @@ export function FindingList({ findings, onSelect }: FindingsProps) {
   return (
     <ul class="bullets">
       {findings.map((finding, index) => (
-        <li key={index}>
+        <li key={index} class="library-finding">
           {onSelect ? (
             <Button kind="link" onClick={() => onSelect(finding)}>
               {placeOf(finding)}

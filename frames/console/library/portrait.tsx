@@ -3,7 +3,7 @@
 import type { ComponentProps } from "preact";
 import { href } from "../shell/index.ts";
 import { Picture } from "../widgets/index.ts";
-import { type Item, useItem } from "./queries.ts";
+import type { Item } from "./queries.ts";
 
 interface Look extends Pick<ComponentProps<typeof Picture>, "shape" | "class"> {
   /** How many pixels wide a picture to fetch. The size that it is drawn at comes from CSS. */
@@ -16,9 +16,4 @@ export function Portrait({ item, width, ...look }: Look & { item: Portrayed }) {
   // The time of the save makes it another route when the picture may have changed.
   const route = href`/library/${item.id}/portrait?width=${width}&v=${item.saved_ms}`;
   return <Picture name={item.name} route={item.has_portrait ? route : undefined} {...look} />;
-}
-
-/** The portrait of a card that is known only by its id. */
-export function CardPortrait({ id, name = id, ...look }: Look & { id: string; name?: string }) {
-  return <Portrait item={useItem(id).data ?? { id, name, has_portrait: false, saved_ms: 0 }} {...look} />;
 }

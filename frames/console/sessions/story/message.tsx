@@ -3,13 +3,12 @@
 import { EyeOff, Repeat, ScanSearch, TriangleAlert } from "lucide-preact";
 import { useMoney } from "../../players/money.ts";
 import { setParams, t } from "../../shell/index.ts";
-import { Badge, Button, Fold, IconButton, Picture } from "../../widgets/index.ts";
+import { Badge, Button, Fold, IconButton, Picture, withEmphasis } from "../../widgets/index.ts";
 import { portraitRoute } from "../cast.tsx";
 import { Marked } from "../marked.tsx";
 import type { Session, WindowMessage } from "../queries.ts";
 
 const HTML_PAGE = /^(```html|(```\s*)?<(!doctype|html|body))/i;
-const EMPHASIS = /(\*\*[^*\n]+\*\*|\*[^*\n]+\*)/;
 
 interface MessageProps {
   session: Session;
@@ -95,9 +94,5 @@ function Body({ text, search }: { text: string; search: string }) {
       </Fold>
     );
   }
-  const parts = text.split(EMPHASIS).map((part, index) => {
-    if (index % 2 === 0) return marked(part);
-    return part.startsWith("**") ? <strong>{marked(part.slice(2, -2))}</strong> : <em>{marked(part.slice(1, -1))}</em>;
-  });
-  return <div class="session-prose text">{parts}</div>;
+  return <div class="session-prose text">{withEmphasis(text, marked)}</div>;
 }
