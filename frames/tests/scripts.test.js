@@ -236,7 +236,7 @@ test("an import waits for its grant, is fetched once, is pinned, and restarts on
 });
 
 test("the fetcher refuses big modules, unapproved redirects and, by default, private addresses", async () => {
-  const guarded = await startWorld({ allowsPrivateImports: false });
+  const guarded = await startWorld({ allowsPrivateImports: false, opensDrawer: true });
   world.outside.files["/big.js"] = " ".repeat(9 << 20);
   world.outside.files["/moved.js"] = (response) =>
     response.writeHead(302, { location: `${guarded.outside.origin}/a.js` }).end();
