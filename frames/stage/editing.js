@@ -28,6 +28,8 @@ class Editor {
   box = h("textarea");
   #warning = h("p", { class: "warning", role: "status" });
   #failure = h("p", { class: "problem error", role: "alert", hidden: true });
+  /** @type {Promise<boolean> | undefined} */
+  #saving;
   #save = h("button", { class: "primary", onclick: () => this.save() });
   #cancel = h("button", { onclick: () => this.close() });
   #hint = h("span", { class: "muted" });
@@ -74,14 +76,22 @@ class Editor {
   }
 
   /** @returns {Promise<boolean>} Whether it was saved. If not, the box stays open and says why. */
-  async save() {
+  save() {
+    this.#saving ??= this.#store().finally(() => (this.#saving = undefined));
+    return this.#saving;
+  }
+
+  async #store() {
     const { node, text } = this.edit;
+    // What was typed from here on would go with the box.
+    this.box.readOnly = true;
     try {
       if (!text.trim()) throw new Error(t("story-edit-empty"));
       if (this.isChanged) play.noteSetbacks(await story.write("rewrite", { node, text }));
     } catch (error) {
       this.#failure.textContent = /** @type {Error} */ (error).message;
       this.#failure.hidden = false;
+      this.box.readOnly = false;
       return false;
     }
     this.close();

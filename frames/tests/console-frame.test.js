@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { answer, box, button, link, openAt, tidyUp } from "./console-helpers.js";
+import { answer, box, button, link, openAt, tab, tidyUp } from "./console-helpers.js";
 import { ADMIN_TOKEN, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld();
@@ -102,4 +102,25 @@ test("a name with signs in it has a working address, and a wrong address says so
   await page.goto(`${world.url}/admin#/no-such-page/%`);
   await title(page, "Page not found").waitFor();
   await assertAccessible(page);
+});
+
+test("arrow keys, Home and End move among tabs", async () => {
+  const chat = await world.play({ name: "Tabitha", first_mes: "Hello." });
+  const page = await openAt(world, `sessions/${chat.session}`);
+  await tab(page, "Story").focus();
+  const moves = { ArrowRight: "State", End: "Turns", Home: "Story", ArrowLeft: "Turns" };
+  for (const [key, name] of Object.entries(moves)) {
+    await page.keyboard.press(key);
+    await tab(page, name).and(page.locator("[aria-selected=true]:focus")).waitFor();
+  }
+});
+
+test("a form is still guarded while its save waits for an answer", async () => {
+  const { id } = await world.admin("POST", "library", { type: "persona", name: "Sam", description: "Tall." });
+  const page = await openAt(world, `edit/${id}`);
+  await box(page, "Name").fill("Samuel");
+  await world.admin("PUT", `library/${id}`, { type: "persona", name: "Sam", description: "Short." });
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").waitFor();
+  assert.equal(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))), false);
 });

@@ -282,6 +282,15 @@ test("pins and chapters are corrected, and a turn shows what it recalled", async
     .map(({ messages }) => JSON.stringify(messages))
     .find((text) => text.includes("Go on, then."));
   for (const text of ["PINNED-FACT", "CORRECTED-CHAPTER"]) assert.ok(sent.includes(text), text);
+
+  await page.getByRole("textbox", { name: /^Chapter 1:/ }).fill("CORRECTED-TOO-LATE");
+  await button(page, "Add a pin").click();
+  await box(page, "Text").last().fill("SECOND-PIN");
+  await world.admin("PATCH", `sessions/${chat.session}/memory`, { chapters: [] });
+  await button(page, "Drop this correction").click();
+  await button(page, "Save the memory").click();
+  await page.getByText("Saved.").waitFor();
+  assert.deepEqual((await memory()).pins, ["PINNED-FACT", "SECOND-PIN"]);
 });
 
 test("the link to a player’s own profile leads to it", async () => {

@@ -18,6 +18,8 @@ const CASES = [
   ["items that both removed", ["a", "b", "c"], ["b", "c"], ["a", "b"], ["b"], false],
   ["an item that has moved", ["a", "b"], ["a", "B"], ["b"], ["B"], false],
   ["equal items in their places", [0, 0, 0], [0, 0, 5], [3, 0, 0, 1], [3, 0, 5, 1], false],
+  ["one of several equal items", [10, 10, 10], [10, 10, 15], [10, 10, 8], [10, 10, 15], true],
+  ["one of several equal items, in a list that grew", [0, 0], [0, 5], [0, 3, 1], [0, 5], true],
   ["members of one item", [{ a: 1, b: 1 }], [{ a: 2, b: 1 }], [{ a: 1, b: 3 }], [{ a: 2, b: 3 }], false],
   ["a pair’s value", [1, "text"], [2, "text"], [3, "text"], [2, "text"], true],
   ["a name that objects inherit", {}, { constructor: 1 }, { b: 2 }, { b: 2, constructor: 1 }, false],

@@ -138,6 +138,7 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         origin: if is_reply { NodeOrigin::Imported } else { NodeOrigin::Client },
         message: Message::new(line.role, text),
         speaker: speaker_of(branch, line),
+        reasoning: (is_reply && !swipe.reasoning.is_empty()).then(|| swipe.reasoning.as_str().into()),
         hidden: line.hidden && !effects.as_ref().is_some_and(|effects| effects.is_hidden),
         ..Node::default()
     };

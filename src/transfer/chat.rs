@@ -169,7 +169,7 @@ fn swipe(node: &Node, after: &State, effects: &SavedEffects) -> Swipe {
         sent_ms: Some(node.made_ms),
         variables: effects.message_scope.is_whole().then(|| raw_json(&after.variables[Scope::Message])),
         own: Some(raw_json(effects)),
-        ..Swipe::default()
+        reasoning: node.reasoning.as_deref().unwrap_or_default().into(),
     }
 }
 

@@ -61,6 +61,19 @@ fn add_exchanges(chat: &mut Chat, count: usize, padding: &str) {
 }
 
 #[test]
+fn a_reply_keeps_its_reasoning_in_an_export_and_when_that_is_resumed() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "I jump.", "<think>Too high.</think>You fall.");
+    let lines = export(&proxy, &chat);
+    assert_eq!(lines[3]["extra"]["reasoning"], "Too high.");
+    let (mut resumed, _) = resume(&proxy, chat.model(), &lines);
+    assert_eq!(export(&proxy, &resumed)[3]["extra"]["reasoning"], "Too high.");
+    resumed.say(&proxy, "I get up.", "It hurts.");
+    assert!(!proxy.upstream.prompt().contains("Too high."));
+}
+
+#[test]
 fn a_large_state_is_on_some_lines_and_comes_back_on_all() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&game(400_000), json!({ "status": "off" }));

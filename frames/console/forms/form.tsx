@@ -4,7 +4,7 @@ import { Save } from "lucide-preact";
 import { type ComponentChildren, Fragment } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { t, useUnsavedGuard } from "../shell/index.ts";
-import { Button, confirm } from "../widgets/index.ts";
+import { Button, confirm, isAsking } from "../widgets/index.ts";
 import { AddBlocker, useBlockers } from "./blockers.tsx";
 import type { Draft } from "./draft.ts";
 import { type Submission, useSubmission } from "./submission.ts";
@@ -91,7 +91,8 @@ export function DraftForm<Value>({ draft, saveLabel, children }: DraftFormProps<
   const submission = useSubmission(draft.save, draft.blockers);
   const form = useSaveKey();
   const isSending = useRef(false);
-  useUnsavedGuard(() => draft.isDirty && !isSending.current);
+  // A save may lead to another page. One that waits for an answer has stored nothing yet.
+  useUnsavedGuard(() => draft.isDirty && (!isSending.current || isAsking()));
   useEffect(submission.clearFailure, [draft.value, draft.discards, draft.blockers.all.length]);
 
   async function submit(event: Event) {

@@ -3,10 +3,10 @@
 import { useQuery } from "@tanstack/preact-query";
 import { BookMarked, Pin } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import { CodeField, DraftForm, isSame, member, TextsEditor } from "../forms/index.ts";
+import { Blocker, CodeField, DraftForm, isSame, member, TextsEditor } from "../forms/index.ts";
 import { useMoney } from "../players/money.ts";
 import { api, bodyOf, FOLLOW, type Schemas, t } from "../shell/index.ts";
-import { Fold, Loaded, Notice, Panel } from "../widgets/index.ts";
+import { Button, Fold, Loaded, Notice, Panel } from "../widgets/index.ts";
 import { useSessionDraft } from "./draft.tsx";
 import { about, type Session } from "./queries.ts";
 
@@ -66,7 +66,19 @@ function MemoryForm({ id, memory }: { id: string; memory: Memory }) {
   function chapterField(key: string, index: number) {
     const { start, end } = spanOf(key);
     const label = t("memory-chapter", { number: index + 1, first: start + 1, last: end });
-    return <CodeField key={key} label={label} {...member(chapters, key)} />;
+    const drop = () =>
+      chapters.onChange(Object.fromEntries(Object.entries(chapters.value).filter(([of]) => of !== key)));
+    return (
+      <div key={key} class="stack tight">
+        <CodeField label={label} {...member(chapters, key)} />
+        {!(key in draft.base.value.chapters) && (
+          <div class="row">
+            <Blocker>{t("memory-chapter-gone")}</Blocker>
+            <Button onClick={drop}>{t("memory-drop-correction")}</Button>
+          </div>
+        )}
+      </div>
+    );
   }
 
   return (

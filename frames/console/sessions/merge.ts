@@ -87,6 +87,9 @@ function exchangeItems({ base, mine, theirs }: Versions<Json[]>): Json[] | undef
   const added = without(mine, base);
   const removed = without(base, mine);
   if (added.length === 0 && removed.length === 0) return undefined;
+  // Among equal items, only its place tells which one I rewrote.
+  const hasTwin = (gone: Json) => base.filter((item) => isSame(item, gone)).length > 1;
+  if (added.length > 0 && removed.some(hasTwin)) return undefined;
   const merged = [...theirs];
   for (const gone of removed) {
     const index = merged.findIndex((item) => isSame(item, gone));

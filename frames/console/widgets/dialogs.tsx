@@ -56,6 +56,9 @@ export function OpenDialogs() {
   return useStore(shown).map(({ key, draw }) => <Fragment key={key}>{draw()}</Fragment>);
 }
 
+/** Returns whether a dialog of `showDialog` waits for its answer. */
+export const isAsking = () => shown.value.length > 0;
+
 /** Closes every dialog of `showDialog` with no answer. */
 export function dismissDialogs() {
   for (const { dismiss } of shown.value) dismiss();

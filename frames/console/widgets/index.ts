@@ -3,7 +3,7 @@
 export { toast } from "../../common/dialogs.js";
 export { Button, FileButton, IconButton, LinkButton } from "./buttons.tsx";
 export { CopyBox } from "./copy-box.tsx";
-export { ask, confirm, Dialog, showDialog } from "./dialogs.tsx";
+export { ask, confirm, Dialog, isAsking, showDialog } from "./dialogs.tsx";
 export { withEmphasis } from "./emphasis.tsx";
 export { formatAgo, formatDate, formatMoney, formatNumber, formatPercent, formatTime } from "./format.ts";
 export { Badge, EmptyState, Fold, Heading, Notice, Panel, ScrollBox, type Tone } from "./layout.tsx";

@@ -120,7 +120,7 @@ command-reload-edited = edited { $kind }: { $name }
 command-reload-removed = removed { $kind }: { $name }
 command-reload-setting =
     changed setting: { $setting ->
-        [context_tokens] context size
+        [context_tokens] size of a prompt
         [depth_injections] text at a depth
         [continue_mode] how a reply is continued
         [world_info] lore

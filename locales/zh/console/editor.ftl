@@ -210,7 +210,7 @@ editor-rule-matches = 共 { $count } 处匹配。结果如下：
 
 ## Scripts
 
-editor-scripts-note = 酒馆助手脚本，例如游戏状态的结构定义。
+editor-scripts-note = 酒馆助手脚本，例如游戏状态的变量结构。
 editor-script-add = 添加脚本
 editor-script-numbered = 脚本 { $number }
 editor-script-folder = 文件夹

@@ -13,7 +13,7 @@ shell-token = 管理员令牌
 shell-token-advice = 请打开代理启动时显示的链接，或粘贴其数据文件夹中“admin-token”文件里的令牌。如果配置文件设置了令牌，请使用那一个，不要带引号。
 shell-token-refused = 该令牌未通过验证。
 shell-key = 你的密钥
-shell-key-advice = 主机管理员给你的密钥，你的聊天客户端用的也是它。
+shell-key-advice = 管理员给你的密钥，你的聊天客户端用的也是它。
 shell-key-refused = 该密钥未通过验证。
 shell-stray-character = 其中含有字符“{ $character }”，而密钥和令牌都不会有这个字符。请从最初显示它的地方重新复制。
 

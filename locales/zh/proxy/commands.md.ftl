@@ -88,8 +88,8 @@ command-memory-chapter-empty = 这个章节是空的。如果服务商的过滤�
 command-note-none = 这个故事没有作者注释。`/rp note 内容` 可以添加。
 command-note-removed = 作者注释已移除。
 command-persona-only-name = 请只写名字。带描述的用户设定需要在控制台中创建。
-command-module-no-preset = 这个故事没有预设，所以没有可以开关的提示词。
-command-module-unknown = 预设中没有这个名称的提示词。`/rp module` 可以列出它们。
+command-module-no-preset = 这个故事没有预设，所以没有可以开关的模块。
+command-module-unknown = 预设中没有这个名称的模块。`/rp module` 可以列出它们。
 command-note-too-large = 作者注释最多 { $kib } KiB，未作改动。
 command-note-is = 在你发送 `/rp note off` 之前，作者注释是：
 command-note-now = 作者注释现在是：
@@ -103,7 +103,7 @@ command-module-off = 关 { $name }
 command-persona-is = 你扮演的是：
 command-persona-usage = `/rp persona 名字` 可以更换。
 command-persona-choices = `/rp persona 名字` 可以使用任何名字，也可以从下面选一个：
-command-module-several = 有多条提示词符合。请把名称写得更完整，或者写出名称前面的 ID：
+command-module-several = 有多个模块符合。请把名称写得更完整，或者写出名称前面的 ID：
 
 ## /rp reload
 
@@ -128,8 +128,8 @@ command-reload-removed = 移除了{ $kind }：{ $name }
 command-reload-setting =
     设置有变：{ $setting ->
         [persona] 用户设定
-        [layout] 提示词布局
-        [context_tokens] 上下文长度
+        [layout] 提示词的顺序
+        [context_tokens] 提示词长度
         [tools] 工具
         [depth_injections] 按深度插入的文字
         [continue_mode] 续写方式
@@ -145,7 +145,7 @@ command-reload-setting =
         [members] 群聊成员
         [group] 群聊
         [note] 作者注释
-        [character_note] 角色注释
+        [character_note] 该角色专属的注释
         [global_variables] 全局变量
         [card_book] 角色卡的世界书
         [card_rules] 角色卡的正则

@@ -1,7 +1,7 @@
 library-api-no-such-kind = 资料库里没有“{ $kind }”这种类型。
 library-api-revision-is-a-number = 历史版本用编号表示，从 1 开始。
 library-api-import-stopped = { $cause }已导入的内容会保留，再导入一次即可补上其余部分。
-library-api-backup-needs-host = 只有主机可以导入整个备份。请把其中的角色卡、世界书和聊天记录作为单独的文件添加。
+library-api-backup-needs-host = 只有管理员可以导入整个备份。请把其中的角色卡、世界书和聊天记录作为单独的文件添加。
 library-api-backup-too-large = 备份超过了 { $limit } GiB。请用命令“agentrp-proxy import”导入，它没有这个限制。
 library-api-too-many-files = 文件夹里的文件超过了 { $limit } 个。请分批导入。
 library-api-no-data-folder = 这不是 SillyTavern 的数据文件夹。请选择同时含有“settings.json”和“characters”的那个文件夹。

@@ -1,11 +1,11 @@
 limit-listed = { $names }
 limit-none-listed = 无
-limit-upstream-not-listed = 主机没有向你开放服务商“{ $name }”，可以请主机修改。你可用的服务商：{ $listed }。
-limit-address-holds-key = “{ $name }”的地址里含有主机的密钥，因此无法使用你自己的。请到 /player 删除它。
+limit-upstream-not-listed = 管理员没有向你开放服务商“{ $name }”，可以请管理员修改。你可用的服务商：{ $listed }。
+limit-address-holds-key = “{ $name }”的地址里含有管理员的密钥，因此无法使用你自己的。请到 /player 删除它。
 limit-own-key-unreadable = 你为“{ $name }”保存的密钥已无法读取。请到 /player 重新输入。
-limit-revoked = 该玩家的密钥已被吊销。请联系主机。
-limit-no-prices = 服务商“{ $name }”没有设置价格，无法计算你的每月费用限额。请主机设置价格，免费的话设为 0。
-limit-model-not-offered = 主机没有提供模型“{ $model }”。请另选一个、请主机开放，或到 /player 设置自己的密钥。
+limit-revoked = 该玩家的密钥已被吊销。请联系管理员。
+limit-no-prices = 服务商“{ $name }”没有设置价格，无法计算你的每月费用限额。请管理员设置价格，免费的话设为 0。
+limit-model-not-offered = 管理员没有提供模型“{ $model }”。请另选一个、请管理员开放，或到 /player 设置自己的密钥。
 limit-concurrent = 你同时进行的回复已达到 { $limit } 条的限额。请等其中一条结束后再试。
 limit-monthly-used = 你本月 { $limit } 的费用限额已用完，将在 { $day } 00:00（UTC）重置。
 limit-daily-used = 你今天 { $limit } Token 的限额已用完，将在 { $day } 00:00（UTC）重置。

@@ -11,11 +11,11 @@ limits-unknown-profile = 没有名为“{ $name }”的配置档。请检查拼�
 limits-unpriced-provider = 服务商“{ $provider }”没有设置价格，因此费用限额会拒绝对它的所有调用。请设置价格，免费则填 0。
 ledger-bad-day = 日期请写成 2027-01-31 这样的格式。
 
-own-key-unknown-provider = 主机没有向你提供名为“{ $provider }”的服务商。
+own-key-unknown-provider = 管理员没有向你提供名为“{ $provider }”的服务商。
 own-key-too-long = 密钥最多 { $limit } 个字符。
 
 visitor-not-admin = 管理员令牌缺失或有误。代理启动时会显示它。程序应以“Authorization: Bearer 令牌”的形式发送。
-visitor-not-player = 你的玩家密钥缺失、有误或已被吊销。主机可以给你一个新的。程序应以“Authorization: Bearer 密钥”的形式发送。
+visitor-not-player = 你的玩家密钥缺失、有误或已被吊销。管理员可以给你一个新的。程序应以“Authorization: Bearer 密钥”的形式发送。
 player-removed = 该玩家已被移除，因此没有保存任何内容。
-own-key-address-has-hosts = “{ $provider }”的地址中含有主机的密钥，因此无法使用你自己的密钥。
+own-key-address-has-hosts = “{ $provider }”的地址中含有管理员的密钥，因此无法使用你自己的密钥。
 own-key-too-many-tests = 你一小时内已经试了 { $limit } 次密钥。请最多等一小时，再重新输入。

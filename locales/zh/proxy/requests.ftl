@@ -24,13 +24,13 @@ request-too-slow = 请求内容传得太慢。请检查网络后重新发送。
 request-stalled = 请求内容传到一半就停了。请检查网络后重新发送。
 request-crashed = 请求意外中止。请查看代理的日志。
 request-no-picture = 没有这张图片。
-request-host-not-allowed = 代理不接受通过“{ $host }”这个域名访问。主机可以把它加入配置文件的 allowed_hosts。
+request-host-not-allowed = 代理不接受通过“{ $host }”这个域名访问。管理员可以把它加入配置文件的 allowed_hosts。
 request-foreign-page = 只有本代理自己的页面才能发出这个请求。
 request-too-many-open = 这个密钥同时进行的请求太多。请等一些结束后再试。
 request-too-much-traffic = 这个密钥同时收发的数据太多。请等一部分结束后再试。
 request-origin-not-allowed = 这个网页的来源无权调用代理。要允许它，请在配置文件开头加上这一行：allowed_origins = [{ $origin }]
-key-revoked = 这个主机密钥已被撤销。请在控制台的“玩家”页面另建一个。
-key-unknown = 代理不认识这个 API 密钥。请向主机索要玩家密钥或主机密钥。
+key-revoked = 这个主机密钥已被吊销。请在控制台的“玩家”页面另建一个。
+key-unknown = 代理不认识这个 API 密钥。请向管理员索要玩家密钥或主机密钥。
 request-no-model = 请求没有指定模型。请在客户端里从 /v1/models 的列表中选一个。
 request-no-such-profile = 没有这个配置档。GET /v1/models 会列出全部配置档。
 request-no-such-model = 没有这个模型。GET /v1/models 会列出全部模型。

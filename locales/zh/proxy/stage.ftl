@@ -1,4 +1,4 @@
-stage-dead-link = 此链接无法使用。可能是链接不完整、生成它的密钥已被撤销或更换，也可能是故事已被删除。
+stage-dead-link = 此链接无法使用。可能是链接不完整、生成它的密钥已被吊销或更换，也可能是故事已被删除。
 stage-narrator = 旁白
 stage-tool = 工具
 stage-no-such-message = 这条消息已不在故事中。

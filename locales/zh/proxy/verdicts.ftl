@@ -26,5 +26,5 @@ verdict-budget = 世界书总预算已用完
 
 ## Why a passage was recalled.
 
-verdict-neighbour = 它紧挨着一个匹配到的段落
+verdict-neighbour = 它紧挨着一个匹配到的片段
 verdict-words = 它与最近的消息有相同的词：{ $words }

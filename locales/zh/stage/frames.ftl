@@ -2,7 +2,7 @@
 
 frames-dead-link-title = 此链接打不开任何故事
 frames-dead-link-causes = 原因是以下之一：
-frames-dead-link-key = 生成此链接的密钥已被撤销或更换。故事仍然保留着。
+frames-dead-link-key = 生成此链接的密钥已被吊销或更换。故事仍然保留着。
 frames-dead-link-deleted = 故事已被删除。
 frames-dead-link-incomplete = 链接没有复制完整。
 frames-dead-link-advice = 要获取新链接，请在该故事的聊天中输入 /rp stage，或在控制台中打开该故事。
@@ -11,7 +11,7 @@ frames-dead-link-unsent = 你刚才写的内容
 ## Panels inside a chat client
 
 frames-embed-title = 角色卡面板
-frames-embed-dead = 此面板的链接已失效：对应的密钥已被撤销或更换，或故事已被删除。如果故事还在，可以输入 /rp stage 查看。
+frames-embed-dead = 此面板的链接已失效：对应的密钥已被吊销或更换，或故事已被删除。如果故事还在，可以输入 /rp stage 查看。
 frames-embed-failed = 无法显示此面板。{ $cause }
 frames-embed-retry = 重试
 frames-embed-read-only = 聊天中的面板只能查看游戏。输入 /rp stage 即可使用全部功能。
