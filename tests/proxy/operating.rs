@@ -43,7 +43,7 @@ fn a_backup_is_its_owners_alone_and_a_failed_one_leaves_no_file() {
             .output()
             .unwrap()
     };
-    assert!(String::from_utf8_lossy(&back_up("1024").stderr).contains("no file was left"));
+    assert!(String::from_utf8_lossy(&back_up("1024").stderr).contains("No file was left"));
     assert_eq!(std::fs::read_dir(&backups).unwrap().count(), 0);
     assert!(back_up("unlimited").status.success());
     assert_eq!(backups.join("copy.db").metadata().unwrap().permissions().mode() & 0o777, 0o600);
