@@ -11,7 +11,7 @@ test("a token is taken with the curly quotes it was pasted in, and a damaged one
   const page = await world.open(`${world.url}/admin`);
   await page.getByLabel("Admin token").fill(ADMIN_TOKEN.replace("-", "–"));
   await page.keyboard.press("Enter");
-  await page.getByText("It holds the character “–”").waitFor();
+  await page.getByRole("alert").getByText("It holds the character “–”").waitFor();
   await assertAccessible(page);
   await page.getByLabel("Admin token").fill(`“${ADMIN_TOKEN}” `);
   await page.keyboard.press("Enter");

@@ -163,6 +163,7 @@ test("a page that is loaded during an import follows it to its report", async ()
     totals: null,
     skipped: [],
     notes: [],
+    error: null,
   };
   const totals = { added: 9, revised: 0, known: 0, skipped: 0, kinds: { card: 9 } };
   for (const [last, said] of [

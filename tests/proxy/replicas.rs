@@ -143,7 +143,13 @@ fn a_data_folder_is_copied_whole_and_its_stories_go_on() {
     chat.say(&old, "NUL\0 and \u{1}.", hurt(1).as_str());
     chat.command(&old, "set hp 7");
     old.host_key("phone");
-    let before = ["library", "profiles", "players", "keys", "ledger", "sessions"].map(|route| old.get(route));
+    // Each proxy has a side port of its own.
+    let port = regex::Regex::new(r":\d+/s/").unwrap();
+    let listings = |proxy: &Proxy| {
+        let routes = ["library", "profiles", "players", "keys", "ledger", "sessions"];
+        routes.map(|route| port.replace_all(&proxy.get(route).to_string(), "/s/").into_owned())
+    };
+    let before = listings(&old);
     let config = format!("database_url = '{}'\n{}", new_database().unwrap(), old.config());
     std::fs::write(old.folder.path().join("new.toml"), &config).unwrap();
     let folder = old.folder.path().to_owned();
@@ -161,7 +167,7 @@ fn a_data_folder_is_copied_whole_and_its_stories_go_on() {
         assert!(String::from_utf8_lossy(&copied.stdout).lines().any(|told| told.starts_with(&line)), "{line}");
     }
     let new = Proxy::configured(old.upstream.clone(), &config, &[]);
-    assert_eq!(["library", "profiles", "players", "keys", "ledger", "sessions"].map(|route| new.get(route)), before);
+    assert_eq!(listings(&new), before);
     chat.say(&new, "Again.", hurt(2).as_str());
     assert!(chat.state(&new)["hp"] == 6 && new.upstream.prompt().contains("NUL\0 and \u{1}."));
 }
