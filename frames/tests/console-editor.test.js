@@ -288,6 +288,17 @@ test("a save changes the fields that were touched, and no other", async () => {
   assert.deepEqual(await documentOf(id), expected);
 });
 
+test("a save keeps every digit of a long number", async () => {
+  const file = '{"type": "persona", "name": "Long", "description": "", "author_id": 1234567890123456789}';
+  const { id } = await world.admin("POST", "library", Buffer.from(file));
+  const page = await openAt(world, `edit/${id}`);
+  await box(page, "Name").fill("Longer");
+  await page.keyboard.press("Enter");
+  await page.getByText(/^Saved/).waitFor();
+  await tab(page, "Source").click();
+  await page.getByText("1234567890123456789").waitFor();
+});
+
 test("a preset's modules are moved and removed, and the orders that are not played stay", async () => {
   const prompts = ["Ash", "Birch", "Cedar", "Unlisted"].map((name) => ({ identifier: name, name, content: name }));
   const steps = (...names) => names.map((identifier) => ({ identifier, enabled: true }));

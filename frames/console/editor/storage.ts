@@ -1,6 +1,6 @@
 // Reading and saving what an editor works on.
 
-import type { Json, Stored } from "../forms/index.ts";
+import { type Json, parseJson, type Stored } from "../forms/index.ts";
 import { ofItem } from "../library/queries.ts";
 import { api, bodyOf, type Schemas, versioned } from "../shell/index.ts";
 
@@ -19,13 +19,14 @@ export interface StoredItem {
 const asJson = (parsed: unknown) => parsed as Json;
 
 export async function loadForEditing(id: string): Promise<StoredItem> {
-  const { value, version } = await versioned(api.GET("/library/{id}/document", ofItem(id)));
+  const { value, version } = await versioned(api.GET("/library/{id}/document", { ...ofItem(id), parseAs: "text" }));
   const item = await bodyOf(api.GET("/library/{id}", ofItem(id)));
-  return { item, stored: { value: { name: item.name, document: asJson(value) }, version } };
+  return { item, stored: { value: { name: item.name, document: parseJson(value) }, version } };
 }
 
 export async function loadRevision(id: string, revision: number): Promise<Json> {
-  return asJson(await bodyOf(api.GET("/library/{id}/document", { params: { path: { id }, query: { revision } } })));
+  const params = { path: { id }, query: { revision } };
+  return parseJson(await bodyOf(api.GET("/library/{id}/document", { params, parseAs: "text" })));
 }
 
 export async function loadBlank(kind: Schemas["ItemKind"]): Promise<Json> {

@@ -5,7 +5,7 @@ import { t } from "../shell/index.ts";
 import { Blocker } from "./blockers.tsx";
 import type { Syntax, TextEditor } from "./codemirror.ts";
 import { TextAreaField } from "./inputs.tsx";
-import type { Json } from "./json.ts";
+import { type Json, parseJson } from "./json.ts";
 import { Hint, type Labelled } from "./layout.tsx";
 import { useTypedText } from "./typed-text.ts";
 
@@ -73,7 +73,7 @@ const showJson = (value: unknown) => JSON.stringify(value, null, 2);
 /** A fault is worded when it is drawn, since the language can change. */
 function readJson(text: string): { value: Json } | { fault: () => string } {
   try {
-    const value: Json = JSON.parse(text);
+    const value = parseJson(text);
     return typeof value === "object" && value !== null ? { value } : { fault: () => t("form-json-not-object") };
   } catch (error) {
     const line = /line (\d+)/.exec(String(error))?.[1];

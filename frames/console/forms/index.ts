@@ -11,7 +11,7 @@ export type { Stored } from "./conflict.tsx";
 export { type Draft, useDraft } from "./draft.ts";
 export { DraftForm, Form, mayHideFields } from "./form.tsx";
 export { NumberField, OptionalTextField, TextAreaField, TextField, WordsField } from "./inputs.tsx";
-export { isObject, isSame, type Json, type JsonObject } from "./json.ts";
+export { isObject, isSame, type Json, type JsonObject, parseJson } from "./json.ts";
 export { Field, FieldGroup, Fields } from "./layout.tsx";
 export { ListEditor, TextsEditor } from "./list-editor.tsx";
 export type { Caption } from "./list-member.tsx";

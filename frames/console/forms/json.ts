@@ -6,6 +6,21 @@ export interface JsonObject {
   [member: string]: Json | undefined;
 }
 
+declare global {
+  interface JSON {
+    /** Browsers from before 2025 may lack it. */
+    rawJSON?(text: string): JsonObject;
+  }
+}
+
+/** Reads JSON. An integer that a JavaScript number would round, such as a long id, is written again as it came. */
+export function parseJson(text: string): Json {
+  return JSON.parse(text, (_, value: Json, context?: { source?: string }) => {
+    const isLong = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+    return isLong && context?.source && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
+  });
+}
+
 /** Returns whether `value` is an object that is not a list. */
 export function isObject(value: Json | undefined): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
