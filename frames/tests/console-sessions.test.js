@@ -95,6 +95,7 @@ test("Export and Delete lose no turn that was played since the page last looked"
   await chat.say("One.", "Reply 1.");
   const page = await openFrozen(chat);
   await page.getByText("3 messages").waitFor();
+  await page.getByRole("article").getByText("Reply 1.").waitFor();
   for (let turn = 2; turn <= 6; turn++) await chat.say(`Line ${turn}.`, `Reply ${turn}.`);
   assert.equal(await page.getByRole("article").count(), 3);
   assert.equal(linesOf(await downloaded(page, () => button(page, "Export").click())).length, 13);
