@@ -1,5 +1,6 @@
 //! The admin face: the console and `/admin/api`, and the part of both that a player has at `/player`.
 
+mod export;
 mod gifts;
 mod key_tests;
 mod keys;
@@ -50,7 +51,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let player = Router::new()
         .nest(PLAYER_API, owners_routes().merge(me::router()).into())
         .route_layer(from_fn_with_state(Arc::clone(app), require_player));
-    let console = get(async || page("console/index.html"));
+    let console = get(async |State(app): Shared| page("console/index.html", Some(&app.links.trial())));
     admin
         .merge(player)
         .route("/admin", console.clone())
@@ -60,6 +61,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/admin/files/{*path}", get(browser_file))
         .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
         .route_layer(Extension(Arc::new(key_tests::KeyTests::default())))
+        .route_layer(Extension(Arc::new(export::Exports::default())))
         .route_layer(Extension(Arc::new(library::Imports::default())))
         .route_layer(Extension(Arc::new(library::Uploads::new(Arc::clone(&app.store)))))
         .route_layer(from_fn_with_state(Arc::clone(app), check_origin))
@@ -67,7 +69,8 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
 
 /// Returns the routes that the admin and each player have, for their own things.
 fn owners_routes() -> Routes {
-    library::router().merge(profiles::router()).merge(sessions::router()).merge(ledger::router())
+    let routes = library::router().merge(profiles::router()).merge(sessions::router()).merge(ledger::router());
+    routes.routes(routes!(export::get))
 }
 
 /// Returns the routes that only the admin has.

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use super::Result;
 use super::files::{files_under, name_of, print_line, read_file};
 use crate::library::check_file;
+use crate::sandbox::Sandbox;
 use crate::words::Worded;
 
 /// Prints what an import would say about each file. Fails if any has a finding or would be refused.
 pub fn run(paths: &[PathBuf]) -> Result<()> {
     let files: Vec<_> = paths.iter().flat_map(|path| files_under(path)).collect();
+    let sandbox = Sandbox::new(std::env::current_exe()?);
     let mut faulty = 0;
     for path in &files {
         let shown = path.display();
-        match read_file(path).and_then(|bytes| Ok(check_file(&bytes, &name_of(path))?)) {
+        match read_file(path).and_then(|bytes| Ok(check_file(&bytes, &name_of(path), &sandbox)?.summary)) {
             Ok(checked) => {
                 let report = &checked.report;
                 let verdict = if report.findings.is_empty() { "no likely mistake" } else { "has likely mistakes" };

@@ -1,34 +1,42 @@
 //! The `import` command.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Result;
+use super::data::Data;
 use super::files::{backup_at, files_under, name_of, print_line, read_file};
-use crate::config::Config;
-use crate::library::{HostLibrary, ImportOutcome, ImportedItem, Libraries, Library, UploadOptions};
-use crate::store::Store;
+use crate::library::{HostLibrary, ImportOutcome, ImportedItem, Links, UploadMode, UploadOptions};
 use crate::transfer::backup::{self, Backup, BackupTotals, SkippedFile};
+use crate::transfer::download::Download;
 
-/// Imports backups, data folders and single files. Fails if a single file is refused; a backup only skips such files.
-pub async fn run(config: &Config, paths: &[PathBuf], user: Option<&str>) -> Result<()> {
-    let store = Arc::new(Store::open(&config.data_dir, config.database_url.as_ref()).await?);
-    let library = Arc::new(Libraries::new(Arc::clone(&store))).host();
-    let outcome = import_paths(&library, paths, user).await;
-    store.sync().await?;
+/// Imports backups, data folders, files and addresses. Fails if a single file is refused; a backup only skips such files.
+pub async fn run(data: &Data, paths: &[PathBuf], user: Option<&str>, mode: &UploadMode) -> Result<()> {
+    let outcome = import_paths(data, paths, user, mode).await;
+    data.store.sync().await?;
     outcome
 }
 
-async fn import_paths(library: &HostLibrary, paths: &[PathBuf], user: Option<&str>) -> Result<()> {
+/// Returns what was typed for a path, if it is a web address.
+pub fn address_in(path: &Path) -> Option<&str> {
+    let is_address =
+        |text: &&str| text.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(char::is_alphabetic));
+    path.to_str().filter(is_address)
+}
+
+async fn import_paths(data: &Data, paths: &[PathBuf], user: Option<&str>, mode: &UploadMode) -> Result<()> {
     let mut files = Vec::new();
     let mut has_backup = false;
     for path in paths {
+        if address_in(path).is_some() {
+            files.push(path.clone());
+            continue;
+        }
         match backup_at(path, user).map_err(|error| format!("{}: {error}", path.display()))? {
             Some(backup) => {
                 has_backup = true;
-                import_backup(library, backup).await?;
+                import_backup(&data.libraries.host(), backup).await?;
             }
             None => files.extend(files_under(path)),
         }
@@ -36,7 +44,7 @@ async fn import_paths(library: &HostLibrary, paths: &[PathBuf], user: Option<&st
     match files.as_slice() {
         [] if has_backup => Ok(()),
         [] => Err("found no files to import".into()),
-        _ => import_files(library, &files).await,
+        _ => import_files(data, &files, mode).await,
     }
 }
 
@@ -44,8 +52,9 @@ async fn import_backup(library: &HostLibrary, backup: Backup) -> Result<()> {
     let progress = progress_bar(backup.file_count())?;
     let report = backup::import_backup(library, backup, &|| progress.inc(1)).await?;
     progress.finish_and_clear();
+    let links = library.links_of(&report.stored_items()).await?;
     for imported in report.items.iter().filter(|imported| imported.outcome != ImportOutcome::Known) {
-        print_line(&describe(imported));
+        print_line(&describe(imported, &links));
     }
     for name in &report.profiles {
         print_line(&format!("group {name}"));
@@ -65,48 +74,79 @@ async fn import_backup(library: &HostLibrary, backup: Backup) -> Result<()> {
     Ok(())
 }
 
-async fn import_files(library: &Library, files: &[PathBuf]) -> Result<()> {
+async fn import_files(data: &Data, files: &[PathBuf], mode: &UploadMode) -> Result<()> {
+    let library = data.libraries.host();
     let progress = progress_bar(files.len())?;
     let mut failures = 0;
+    let mut linking = Vec::new();
     for file in files {
-        let lines = match import_file(library, file).await {
-            Ok(imported) => [&imported].into_iter().chain(&imported.also).map(describe).collect(),
+        match import_file(data, file, mode.clone()).await {
+            // What it names may be among the files that are still to come.
+            Ok(imported) if imported.items().iter().any(|item| item.summary.links != Default::default()) => {
+                linking.push((file, imported));
+            }
+            Ok(imported) => progress.suspend(|| print_result(file, &imported, &Links::default())),
             Err(error) => {
                 failures += 1;
-                vec![format!("refused: {error}")]
+                progress.suspend(|| print_line(&format!("{}: refused: {error}", file.display())));
             }
-        };
-        for line in lines {
-            progress.suspend(|| print_line(&format!("{}: {line}", file.display())));
         }
         progress.inc(1);
     }
     progress.finish_and_clear();
+    for (file, imported) in &linking {
+        print_result(file, imported, &library.links_of(&imported.items()).await?);
+    }
     if failures > 0 {
         return Err(format!("{failures} of {} files were refused", files.len()).into());
     }
     Ok(())
 }
 
-async fn import_file(library: &Library, path: &Path) -> Result<ImportedItem> {
-    let options = UploadOptions { filename: name_of(path), ..UploadOptions::default() };
-    Ok(library.add(&read_file(path)?, &options).await?)
+/// Imports one file, from the disk or from its address.
+pub async fn import_file(data: &Data, path: &Path, mode: UploadMode) -> Result<ImportedItem> {
+    let (filename, bytes) = match address_in(path) {
+        Some(address) => {
+            let mut download = Download::begin(&data.grants.fetcher, address).await?;
+            let mut bytes = Vec::new();
+            while let Some(chunk) = download.next().await? {
+                bytes.extend(chunk);
+            }
+            (download.filename, bytes)
+        }
+        None => (name_of(path), read_file(path)?),
+    };
+    Ok(data.libraries.host().add(&bytes, &UploadOptions { filename, mode, ..UploadOptions::default() }).await?)
 }
 
 fn progress_bar(files: usize) -> Result<ProgressBar> {
     Ok(ProgressBar::new(files as u64).with_style(ProgressStyle::with_template("{bar:40} {pos}/{len}")?))
 }
 
-fn describe(ImportedItem { item, outcome, .. }: &ImportedItem) -> String {
+fn print_result(file: &Path, imported: &ImportedItem, links: &Links) {
+    for imported in [imported].into_iter().chain(&imported.also) {
+        print_line(&format!("{}: {}", file.display(), describe(imported, links)));
+        for note in &imported.notes {
+            print_line(&format!("  {note}"));
+        }
+    }
+}
+
+/// Returns what became of a file, in a few words.
+pub fn outcome_of(ImportedItem { item, outcome, .. }: &ImportedItem) -> String {
     let verb = match outcome {
         ImportOutcome::Added => "added",
         ImportOutcome::Revised => "updated",
         ImportOutcome::Known => "already had",
     };
-    let warnings = match item.summary.report.warnings.as_slice() {
+    format!("{verb} {} {}", item.summary.kind.as_str(), item.id)
+}
+
+fn describe(imported: &ImportedItem, links: &Links) -> String {
+    let warnings = match links.report_of(&imported.item).warnings.as_slice() {
         [] => String::new(),
         [only] => format!(" (warning: {only})"),
         [first, more @ ..] => format!(" (warning: {first} The console lists {} more.)", more.len()),
     };
-    format!("{verb} {} {}{warnings}", item.summary.kind.as_str(), item.id)
+    outcome_of(imported) + &warnings
 }

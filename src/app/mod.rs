@@ -1,11 +1,14 @@
 //! The command line.
 
 mod check;
+mod data;
+mod export;
 mod files;
 mod import;
 mod serve;
 mod signals;
 mod upkeep;
+mod watch;
 mod welcome;
 
 use std::error::Error;
@@ -20,7 +23,9 @@ use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt::format::FmtSpan;
 
 use crate::config::{Config, LogFormat};
+use crate::library::UploadMode;
 use crate::{admin, sandbox, stage, store};
+use data::{Data, IfMissing};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -34,19 +39,36 @@ struct Arguments {
     /// The settings file. Without one, OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL choose the model.
     #[arg(long, short, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// The data folder, whatever the settings say [default: data]
+    #[arg(long, global = true, value_name = "FOLDER")]
+    data_dir: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Add a SillyTavern backup or data folder, or cards, books, presets and other files, to the library.
+    /// Add a SillyTavern backup or data folder, an export, or cards, books, presets and other files, to the library.
     Import {
-        #[arg(required = true, value_name = "FILE|FOLDER")]
+        #[arg(required = true, value_name = "FILE|FOLDER|URL")]
         paths: Vec<PathBuf>,
+        /// Make each file a revision of the item of its kind and name.
+        #[arg(long)]
+        replace: bool,
+        /// Replace again on each save, and reload the open stories that play the file.
+        #[arg(long, conflicts_with = "user")]
+        watch: bool,
         /// Whose folder to take from a SillyTavern that has several users [default: default-user]
         #[arg(long, value_name = "HANDLE")]
         user: Option<String>,
+    },
+    /// Write the library, the profiles and every story as one ZIP archive that SillyTavern reads too. It has no secrets.
+    Export {
+        #[arg(value_name = "NEW_FILE")]
+        target: PathBuf,
+        /// Write only this player's things.
+        #[arg(long, value_name = "NAME")]
+        player: Option<String>,
     },
     /// List the likely mistakes in cards, books, presets and regex packs. Nothing is stored.
     Check {
@@ -81,23 +103,43 @@ pub fn main() -> ExitCode {
     )
 }
 
-fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
+fn run(Arguments { config: path, data_dir, command }: Arguments) -> Result<()> {
     match command {
         Some(Command::Worker) => return sandbox::serve(),
         Some(Command::Openapi { stage: true }) => return print_json(&stage::document()),
         Some(Command::Openapi { stage: false }) => return print_json(&admin::document()),
         _ => {}
     }
-    let config = Config::load(path.as_deref())?;
+    let mut config = Config::load(path.as_deref())?;
+    // Otherwise the folder depends on where the command is typed, and a new one is likelier a slip than a wish.
+    let if_missing = if path.is_some() || data_dir.is_some() { IfMissing::Make } else { IfMissing::Refuse };
+    config.data_dir = data_dir.unwrap_or(config.data_dir);
     start_logging(config.log_format);
     let runtime =
         tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(THREAD_STACK_BYTES).build()?;
     match command {
-        Some(Command::Import { paths, user }) => runtime.block_on(import::run(&config, &paths, user.as_deref())),
+        Some(Command::Import { paths, replace, watch, user }) => {
+            data::announce(&config, if_missing)?;
+            let data = runtime.block_on(Data::open(&config))?;
+            if watch {
+                return runtime.block_on(watch::run(&data, &paths));
+            }
+            let mode = if replace { UploadMode::Replace } else { UploadMode::AddUnlessKnown };
+            runtime.block_on(import::run(&data, &paths, user.as_deref(), &mode))
+        }
+        Some(Command::Export { target, .. } | Command::Backup { target }) if target.exists() => {
+            Err(format!("{} already exists; name a new file", target.display()).into())
+        }
+        Some(Command::Export { target, player }) => {
+            data::announce(&config, IfMissing::Refuse)?;
+            let data = runtime.block_on(Data::open(&config))?;
+            runtime.block_on(export::run(data, &target, player.as_deref()))
+        }
         Some(Command::Check { paths }) => check::run(&paths),
         Some(Command::CopyToPostgres) => {
             let url =
                 config.database_url.as_ref().ok_or("set `database_url` in the config, and pass that with --config")?;
+            files::print_line(&format!("Data: {}", std::path::absolute(&config.data_dir)?.display()));
             let report = |table: &str, rows| files::print_line(&format!("{table}: {rows}"));
             runtime.block_on(store::copy_from_sqlite(&config.data_dir, url, report))?;
             files::print_line("All of it was copied, and reads back the same.");
@@ -106,10 +148,10 @@ fn run(Arguments { config: path, command }: Arguments) -> Result<()> {
         Some(Command::Backup { .. }) if config.database_url.is_some() => {
             Err("this data is in PostgreSQL; back it up with pg_dump".into())
         }
-        Some(Command::Backup { target }) if target.exists() => {
-            Err(format!("{} already exists; name a new file", target.display()).into())
+        Some(Command::Backup { target }) => {
+            data::announce(&config, IfMissing::Refuse)?;
+            Ok(store::back_up(&config.data_dir, &target)?)
         }
-        Some(Command::Backup { target }) => Ok(store::back_up(&config.data_dir, &target)?),
         _ => runtime.block_on(serve::run(config, path.as_deref())),
     }
 }

@@ -17,21 +17,18 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::data::{self, Data};
 use super::signals::{Signal, Signals};
 use super::{Result, upkeep, welcome};
-use crate::cast::{Casts, Grants};
 use crate::config::{Config, Secret};
 use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared, Traffic};
-use crate::library::{Libraries, Pictures};
-use crate::live::{Engine, Sessions, StageLinks};
+use crate::live::StageLinks;
 use crate::memory::Chores;
 use crate::play::Dispatcher;
-use crate::sandbox::Sandbox;
-use crate::store::{self, Store};
 use crate::turn::{Locator, Turns};
 use crate::upstream::{KeyVault, Upstreams};
 use crate::words::phrase;
-use crate::{admin, ambient, proxy, stage};
+use crate::{admin, ambient, proxy, stage, store};
 
 /// The limit on open files is raised to this if it is lower, as far as the system allows.
 const WANTED_OPEN_FILES: u64 = 16_384;
@@ -51,6 +48,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let side_url = welcome::url_of(side.local_addr()?);
     let _claim = config.database_url.is_none().then(|| store::lock_folder(&config.data_dir)).transpose()?;
     let is_token_ours = config.admin_token.is_none();
+    let data_place = data::place_of(&config)?;
     let retention_days = config.chat.retention_days;
     let app = Arc::new(build(config, &side_url).await?);
     app.store.charge_calls_of_last_run().await?;
@@ -65,11 +63,13 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     tokio::spawn(http::serve(Arc::clone(&app), side, finish(stage::router(&app), &app)));
     let mut upkeep = JoinSet::new();
     upkeep.spawn(upkeep::keep_tidy(Arc::clone(&app), retention_days));
+    upkeep.spawn(upkeep::answer_reload_requests(Arc::clone(&app)));
     if app.store.is_shared() {
         upkeep.spawn(upkeep::keep_in_step(Arc::clone(&app)));
     }
     // Nobody may be reading our output, and that is no reason to stop.
-    _ = std::io::stdout().write_all(welcome::banner(&app, &main_url, &side_url, is_token_ours).await?.as_bytes());
+    _ = std::io::stdout()
+        .write_all(welcome::banner(&app, &main_url, &side_url, &data_place, is_token_ours).await?.as_bytes());
 
     while let Signal::Reload = signals.next().await {
         match reload(&app, path).await {
@@ -97,17 +97,12 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
 /// Makes the parts of a running proxy, and joins them.
 async fn build(config: Config, side_url: &str) -> Result<App> {
     let keys = keys_of(&config)?;
-    let store = Arc::new(Store::open(&config.data_dir, config.database_url.as_ref()).await?);
-    let libraries = Arc::new(Libraries::new(Arc::clone(&store)).with_defaults(config.defaults.clone())?);
-    let grants = Arc::new(Grants::new(Arc::clone(&store), config.allow_private_imports));
+    let Data { store, libraries, pictures, grants, casts, sessions, engine } = Data::open(&config).await?;
     grants.catch_up().await?;
-    let casts = Arc::new(Casts::new(Arc::clone(&store), Arc::clone(&grants)));
     let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config), config.currency.clone()));
     upstreams.configure(config.upstreams.clone(), &store).await?;
     let link_to = |path| config.stage_url.as_ref().map_or_else(|| format!("{side_url}/{path}"), |url| url.join(path));
     let links = Arc::new(StageLinks { stages: link_to("s/"), embeds: link_to("e/") });
-    let engine = Arc::new(Engine::new(Sandbox::new(std::env::current_exe()?)));
-    let sessions = Sessions::new(Arc::clone(&store), Arc::clone(&casts));
     let metrics = Metrics::default();
     let tasks = TaskTracker::new();
     let stopping = CancellationToken::new();
@@ -144,7 +139,7 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
     Ok(App {
         hosts,
         keys: keys.into(),
-        pictures: Pictures::new(Arc::clone(&store)).into(),
+        pictures,
         store,
         libraries,
         casts,

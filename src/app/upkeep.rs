@@ -11,6 +11,7 @@ use crate::live::{ReplicaLink, SessionError};
 const TIDY_EVERY: Duration = Duration::from_secs(10 * 60);
 /// Also how far a stage lags behind a reply that another replica writes.
 const EXCHANGE_EVERY: Duration = Duration::from_millis(200);
+const RELOADS_EVERY: Duration = Duration::from_millis(500);
 
 /// Frees idle memory and deletes old data, for as long as the server runs.
 pub async fn keep_tidy(app: Arc<App>, retention_days: Option<NonZeroU32>) {
@@ -33,6 +34,24 @@ async fn tidy_data(app: &App, retention_days: Option<NonZeroU32>) -> Result<(), 
     app.store.charge_abandoned_calls(ambient::now_ms()).await?;
     app.store.delete_expired_responses(ambient::now_ms()).await?;
     Ok(app.store.collect_garbage(ambient::now_ms()).await?)
+}
+
+/// Reloads the stories that `import --watch` asks for.
+pub async fn answer_reload_requests(app: Arc<App>) {
+    loop {
+        tokio::time::sleep(RELOADS_EVERY).await;
+        // A database that is away is reported by all else that needs it, and whoever asked is told of no answer.
+        for item in app.store.take_reload_requests(ambient::now_ms()).await.unwrap_or_default() {
+            if let Err(error) = reload_stories(&app, &item).await {
+                tracing::warn!(item, %error, "cannot reload the stories of a file that was saved");
+            }
+        }
+    }
+}
+
+async fn reload_stories(app: &App, item: &str) -> Result<(), SessionError> {
+    let counts = app.sessions.reload_stories_of(item, &app.libraries.host(), &app.engine).await?;
+    Ok(app.store.answer_reload_request(item, counts).await?)
 }
 
 /// Keeps this replica in step with the others.

@@ -19,7 +19,7 @@ pub fn url_of(mut address: SocketAddr) -> String {
 }
 
 /// Returns what is printed at the start. A token from the config is left out, since this may end up in a log.
-pub async fn banner(app: &App, url: &str, stage_url: &str, shows_token: bool) -> Result<String> {
+pub async fn banner(app: &App, url: &str, stage_url: &str, data_place: &str, shows_token: bool) -> Result<String> {
     let token = if shows_token {
         format!("#token={}", utf8_percent_encode(app.keys.read().admin.expose(), NON_ALPHANUMERIC))
     } else {
@@ -44,6 +44,6 @@ pub async fn banner(app: &App, url: &str, stage_url: &str, shows_token: bool) ->
     };
     let version = env!("CARGO_PKG_VERSION");
     Ok(format!(
-        "agentrp-proxy {version}\n  Base URL  {url}/v1\n  Console   {url}/admin{token}\n  Stage     {stage_url} (/rp stage in a chat gives its link)\n  Upstream  {upstream}\n{next_step}\n"
+        "agentrp-proxy {version}\n  Base URL  {url}/v1\n  Console   {url}/admin{token}\n  Stage     {stage_url} (/rp stage in a chat gives its link)\n  Upstream  {upstream}\n  Data      {data_place}\n{next_step}\n"
     ))
 }

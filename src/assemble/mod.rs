@@ -20,6 +20,7 @@ mod output;
 mod own_text;
 mod plan;
 mod printout;
+mod rehearsal;
 mod room;
 mod shape;
 mod tagged;
@@ -46,6 +47,7 @@ pub use fit::DoesNotFit;
 pub use history::TOKENS_PER_MESSAGE;
 pub use lore::{LoreVerdict, Verdicts};
 pub use memory::RecalledQuotes;
+pub use rehearsal::Rehearsal;
 pub use tagged::TaggedText;
 pub use wording::WordingCache;
 

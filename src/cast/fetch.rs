@@ -1,4 +1,4 @@
-//! Downloading a module from an address that a card chose.
+//! Downloading from an address that a card or a player chose.
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, OnceLock};
@@ -90,6 +90,13 @@ impl Fetcher {
             Ok(Err(FetchError::Unapproved(origin))) => Some(origin),
             _ => None,
         }
+    }
+
+    /// Asks for a file at any HTTPS address that the guard lets through. Its body is left to the caller.
+    pub async fn open(&self, url: &str) -> Result<Response<Incoming>, FetchError> {
+        let anywhere = Permissions { is_compatibility_mode: true, ..Permissions::default() };
+        let opened = tokio::time::timeout(DEADLINE, self.follow(url.into(), ResourceClass::Connect, &anywhere)).await;
+        opened.unwrap_or_else(|_| Err(FetchError::Other(phrase!("fetch-too-slow"))))
     }
 
     async fn download(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchError> {

@@ -7,7 +7,7 @@ use tokio::sync::watch;
 use super::fetch::Fetcher;
 use super::permissions::https_origin;
 use super::{Permissions, ResourceClass, preflight};
-use crate::content::Content;
+use crate::content::{Content, Kind};
 use crate::library::{LibraryError, PinnedFile, Result};
 use crate::store::{CacheKind, Grant, Item, Store};
 use crate::words::phrase;
@@ -18,7 +18,8 @@ const ANYWHERE: &str = "*";
 /// The grants of every file.
 pub struct Grants {
     store: Arc<Store>,
-    pub(super) fetcher: Fetcher,
+    /// It reaches private hosts if the config allows that.
+    pub fetcher: Fetcher,
     /// The store's version of the grants, as far as it is known here. It signals open stages.
     pub changes: watch::Sender<i64>,
 }
@@ -94,6 +95,15 @@ impl Grants {
             approved: false,
         })?;
         Ok(self.store.request_grant(&file.definition, &grant).await?)
+    }
+
+    /// Returns the grants of the card, the preset and the regex packs together, since any may have made a frontend.
+    pub async fn frontend_permissions(&self, files: &[PinnedFile]) -> Result<Permissions> {
+        let mut all = Permissions::default();
+        for file in files.iter().filter(|file| matches!(file.kind, Kind::Card | Kind::Preset | Kind::Regex)) {
+            all.extend(self.permissions(file, "").await?);
+        }
+        Ok(all)
     }
 
     /// Returns what one script of a file has been granted. `script` is empty for the file's frontends.

@@ -50,13 +50,9 @@ fn write_settings<S: Serializer>(settings: &Settings, serializer: S) -> Result<S
 }
 
 impl Manifest {
-    /// Returns a manifest with each of these files once.
+    /// Returns a manifest of these files.
     pub fn new(settings: Settings, files: Vec<PinnedFile>) -> Self {
-        let mut manifest = Self { settings, ..Self::default() };
-        for file in files {
-            manifest.add(file);
-        }
-        manifest
+        Self { settings, files, ..Self::default() }
     }
 
     /// Adds a file unless it is there, and returns whether it was added.

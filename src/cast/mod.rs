@@ -2,7 +2,6 @@
 
 mod cache;
 mod fetch;
-mod first_prompt;
 mod grants;
 mod imported;
 mod loaded;
@@ -15,9 +14,10 @@ mod roster;
 mod trial;
 
 pub use cache::Casts;
-pub use first_prompt::first_prompt;
+pub use fetch::Fetcher;
 pub use grants::Grants;
 pub use loaded::LoadedCast;
 pub use permissions::{Permissions, ResourceClass, https_origin};
 #[cfg(test)]
 pub use roster::{MemberCard, form as form_roster};
+pub use trial::TrialCast;

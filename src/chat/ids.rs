@@ -98,6 +98,11 @@ impl PieceId {
         Self::new("proxy", "tag")
     }
 
+    /// Returns its kind, and what follows the colon.
+    pub fn parts(&self) -> (&str, &str) {
+        self.0.split_once(':').unwrap_or((&self.0, ""))
+    }
+
     /// Returns whether this is the id of a lore entry.
     pub fn is_lore(&self) -> bool {
         self.0.starts_with("lore:")

@@ -41,6 +41,9 @@ pub struct Profile {
     /// Whether it is the admin's and a player plays it, so that its ids are the admin's too.
     #[serde(skip)]
     pub is_shared: bool,
+    /// Its `without`, which also keeps out a book that its card links to.
+    #[serde(skip)]
+    pub left_out: Vec<String>,
 }
 
 impl Profile {
@@ -149,6 +152,12 @@ impl ProfilePatch {
                 add_id(list, id);
             }
         }
+        self.without.retain(|id| after.without.contains(id) || !before.without.contains(id));
+        for id in after.without.iter().filter(|id| !before.without.contains(id)) {
+            if !self.without.contains(id) {
+                self.without.push(id.clone());
+            }
+        }
     }
 
     /// Takes these fields as a whole profile that was read and is sent back, and keeps only what it does not inherit.
@@ -233,15 +242,18 @@ impl ProfilePatch {
         [&mut self.preset, &mut self.upstream, &mut self.model]
     }
 
-    fn has_member(&self, id: &str) -> bool {
+    /// Returns whether this item is a member of the group.
+    pub(super) fn has_member(&self, id: &str) -> bool {
         self.members().iter().any(|member| member.card == id)
     }
 
-    fn has_preset(&self, id: &str) -> bool {
+    /// Returns whether this item is the preset.
+    pub(super) fn has_preset(&self, id: &str) -> bool {
         matches!(&self.preset, Some(Some(chosen)) if chosen == id)
     }
 
-    fn has_persona(&self, id: &str) -> bool {
+    /// Returns whether this item is the persona.
+    pub(super) fn has_persona(&self, id: &str) -> bool {
         matches!(&self.persona, Some(PersonaChoice::Library(chosen)) if chosen == id)
     }
 

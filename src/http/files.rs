@@ -10,12 +10,16 @@ use super::{ApiError, ApiResult};
 use crate::words::phrase;
 use crate::{import, sandbox};
 
-/// Returns one of our own pages, which never runs inline code and is never framed.
-pub fn page(path: &str) -> ApiResult {
-    let policy = "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// Returns one of our own pages, which never runs inline code and is never framed. It may frame the address `framed`.
+pub fn page(path: &str, framed: Option<&str>) -> ApiResult {
+    let frames = framed.map(|address| format!("; frame-src {address}")).unwrap_or_default();
+    let policy = format!(
+        "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'none'; \
+         frame-ancestors 'none'{frames}"
+    );
     let html = sandbox::browser_file(path).ok_or_else(|| ApiError::not_found(phrase!("request-no-file")))?;
     Ok((
-        [(CONTENT_SECURITY_POLICY, policy), (REFERRER_POLICY, "no-referrer")],
+        [(CONTENT_SECURITY_POLICY, policy.as_str()), (REFERRER_POLICY, "no-referrer")],
         typed("text/html; charset=utf-8", "no-store", html),
     )
         .into_response())

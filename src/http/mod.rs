@@ -6,6 +6,7 @@ mod durable;
 mod ending;
 mod error;
 mod files;
+pub mod frames;
 mod guard;
 mod idle;
 mod language;

@@ -59,6 +59,9 @@ pub enum Check {
     IdleRule,
     UnreachableEntry,
     Template,
+    Script,
+    InitialState,
+    Link,
 }
 
 impl Worded for Finding {
@@ -80,6 +83,13 @@ impl Report {
                 self.insert_warning(phrase!("findings-cut-short", limit = MAX_FINDINGS));
             }
         }
+    }
+
+    /// Removes the findings in one part of the document, and their warnings.
+    pub fn drop_findings_below(&mut self, pointer: &str) {
+        let dropped = self.findings.extract_if(.., |finding| finding.pointer.starts_with(pointer));
+        let dropped: Vec<_> = dropped.map(|finding| finding.phrase().to_string()).collect();
+        self.warnings.retain(|warning| dropped.is_empty() || !dropped.contains(&warning.to_string()));
     }
 
     /// Returns whether further findings would be dropped.

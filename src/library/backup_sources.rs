@@ -1,14 +1,21 @@
 //! Storing what a backup holds, so that importing it again changes only what changed there.
 
+use serde_json::{Value, json};
 use tokio::sync::MutexGuard;
-use tokio::task::block_in_place;
 
 use super::items::slug;
 use super::{HostLibrary, ImportOutcome, ImportedItem, ItemDraft, Result};
 use crate::chat::ContentHash;
 use crate::content::{Kind, ProfilePatch};
+use crate::import::{Conflict, Merged, merge_documents};
 use crate::store::library::{BackupSource, ProfileChanges, RevisionCause, StoredProfile};
 use crate::store::{Item, SharedLock};
+use crate::words::{Phrase, phrase};
+
+/// The fields in which the changes of both sides are always kept.
+const LISTS: [&str; 3] = ["books", "regex", "scripts"];
+/// Of a setting's value in a note.
+const MAX_QUOTED_LETTERS: usize = 200;
 
 /// One file of a backup, or a part of its settings.
 pub struct BackupPiece<'a> {
@@ -24,6 +31,8 @@ pub struct BackupPiece<'a> {
 pub enum FieldsFor<'a> {
     Defaults,
     Profile(&'a str),
+    /// A profile that counts as its owner's work, and so outlives its card.
+    EditedProfile(&'a str),
 }
 
 impl HostLibrary {
@@ -47,8 +56,12 @@ impl HostLibrary {
         if let Some((Some(name), _)) = self.rows.backup_fields(path).await? {
             return Ok(name);
         }
-        let wish = slug(group_name, "group");
-        let mut name = wish.clone();
+        self.free_profile_name(&slug(group_name, "group")).await
+    }
+
+    /// Returns `wish` or, if a profile or an item has that name, a numbered one.
+    pub(super) async fn free_profile_name(&self, wish: &str) -> Result<String> {
+        let mut name = wish.to_owned();
         let mut number = 1;
         while self.profile_name(&name).await?.is_some() || self.rows.item(&name).await?.is_some() {
             number += 1;
@@ -58,75 +71,139 @@ impl HostLibrary {
     }
 
     /// Stores a draft as a new item or as a revision of the one from the same path. `hash` tells whether it changed.
+    ///
+    /// An item that has had its bytes becomes that file's, unless it came from another that `is_in_backup` too.
     pub async fn store_from_backup(
         &self,
         piece: &BackupPiece<'_>,
         hash: ContentHash,
         mut draft: ItemDraft<'_>,
+        is_in_backup: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<ImportedItem> {
-        let known = self.rows.item_from_source(piece.path).await?;
-        let is_unchanged =
-            known.as_ref().and_then(|known| known.source.as_ref()).is_some_and(|source| source.hash == hash);
-        if !is_unchanged {
-            block_in_place(|| draft.examine());
-            self.warn_of_dead_links(&mut draft).await?;
-        }
         draft.item.source = Some(BackupSource { path: piece.path.into(), hash });
         draft.item.link_name = piece.link_name.into();
         draft.item.summary.cause = RevisionCause::Backup;
-        let (mut item, blobs) = draft.into_stored();
-
-        let _changing = self.begin_change().await?;
-        if let Some(mut known) = known {
-            if !is_unchanged {
-                let revised = self.supersede(&known, item, &blobs.list(), RevisionCause::Backup).await?;
-                return Ok(ImportedItem::alone(revised, ImportOutcome::Revised));
+        if let Some(mut known) = self.rows.item_from_source(piece.path).await? {
+            if known.source != draft.item.source {
+                let revisions = self.revisions(&known.id).await?;
+                let from_backup = revisions.iter().find(|revision| revision.summary.cause == RevisionCause::Backup);
+                return self.merge(&known, from_backup.or(revisions.last()).unwrap_or(&known), draft).await;
             }
-            if known.summary.tavern_tags != item.summary.tavern_tags {
-                known.summary.tavern_tags = item.summary.tavern_tags;
+            if known.summary.tavern_tags != draft.item.summary.tavern_tags {
+                known.summary.tavern_tags = draft.item.summary.tavern_tags;
+                let _changing = self.begin_change().await?;
                 self.rows.relabel_item(&known).await?;
             }
             return Ok(ImportedItem::alone(known, ImportOutcome::Known));
         }
-        let uploaded = self.rows.item_with_original(&item.original).await?;
-        if let Some(uploaded) = uploaded.filter(|uploaded| uploaded.source.is_none()) {
-            item.id = uploaded.id;
-            item.revision = uploaded.revision;
-            item.summary.added_ms = uploaded.summary.added_ms;
-            item.summary.portrait = uploaded.summary.portrait;
-            self.rows.relabel_item(&item).await?;
-            return Ok(ImportedItem::alone(item, ImportOutcome::Known));
+        self.examine(&mut draft).await;
+        let is_free = |item: &Item| item.source.as_ref().is_none_or(|source| !is_in_backup(&source.path));
+        match self.item_with_file(&draft).await?.filter(is_free) {
+            Some(uploaded) => self.adopt(uploaded, draft.item).await,
+            None => self.add_from_backup(draft).await,
         }
-        let profile = if piece.kind == Kind::Card { Some(Default::default()) } else { None };
-        Ok(ImportedItem::alone(self.rows.add_item(item, &blobs.list(), profile).await?, ImportOutcome::Added))
+    }
+
+    /// Adds a draft, in the places of the item that it had been if that was deleted.
+    pub(super) async fn add_from_backup(&self, mut draft: ItemDraft<'_>) -> Result<ImportedItem> {
+        let _changing = self.begin_change().await?;
+        let deleted = self.claim_old_id(&mut draft.item).await?;
+        let (item, blobs) = draft.into_stored();
+        let item = self.rows.write_items(|writer| writer.add(item, &blobs.list())).await?;
+        let mut imported = ImportedItem::alone(item, ImportOutcome::Added);
+        self.put_back(&mut imported, deleted).await?;
+        Ok(imported)
+    }
+
+    /// Has an item that has had the bytes of a backup's file stand for that file. What was changed here stays.
+    async fn adopt(&self, mut item: Item, mut file: Item) -> Result<ImportedItem> {
+        if item.original == file.original && item.summary.cause != RevisionCause::Edit {
+            file.summary.added_ms = item.summary.added_ms;
+            file.summary.portrait = item.summary.portrait;
+            file.summary.artwork = item.summary.artwork;
+            if item.revision > 1 {
+                file.summary.cause = item.summary.cause;
+            }
+            item.summary = file.summary;
+        } else {
+            item.summary.tavern_tags = file.summary.tavern_tags;
+        }
+        item.source = file.source;
+        item.link_name = file.link_name;
+        let _changing = self.begin_change().await?;
+        self.rows.relabel_item(&item).await?;
+        Ok(ImportedItem::alone(item, ImportOutcome::Known))
     }
 
     /// Makes the changes that `fields` have had since the last import, and leaves alone what was changed only here.
-    pub async fn follow_backup_fields(&self, path: &str, target: FieldsFor<'_>, fields: &ProfilePatch) -> Result<()> {
+    ///
+    /// Returns a note on the settings that had been changed here too, and are now the backup's.
+    pub async fn follow_backup_fields(
+        &self,
+        path: &str,
+        target: FieldsFor<'_>,
+        fields: &ProfilePatch,
+    ) -> Result<Option<Phrase>> {
         let _changing = self.begin_change().await?;
         let before = self.rows.backup_fields(path).await?.map(|(_, fields)| fields);
         if before.as_ref() == Some(fields) {
-            return Ok(());
+            return Ok(None);
         }
         let before = before.unwrap_or_default();
         let mut changes = ProfileChanges::default();
-        match target {
+        let note = match target {
             FieldsFor::Defaults => {
                 let mut here = self.rows.defaults().await?;
-                here.follow(&before, fields);
+                let replaced = follow(&mut here, &before, fields);
                 changes.defaults = Some(here);
+                replaced.map(|settings| phrase!("backup-defaults-replaced", settings = settings))
             }
-            FieldsFor::Profile(name) => {
+            FieldsFor::Profile(name) | FieldsFor::EditedProfile(name) => {
                 let stored = self.rows.profile(name).await?;
-                let is_edited = stored.as_ref().is_some_and(|stored| stored.is_edited);
+                let is_edited = matches!(target, FieldsFor::EditedProfile(_))
+                    || stored.as_ref().is_some_and(|stored| stored.is_edited);
                 let mut here = stored.map(|stored| stored.fields).unwrap_or_default();
                 if here.card.is_some() && here.card != fields.card {
-                    return Ok(());
+                    return Ok(None);
                 }
-                here.follow(&before, fields);
+                let replaced = follow(&mut here, &before, fields);
                 changes.put.push(StoredProfile { name: name.into(), fields: here, is_edited, is_shared: false });
+                replaced.map(|settings| phrase!("backup-profile-replaced", name = name, settings = settings))
             }
-        }
-        Ok(self.rows.put_backup_fields(path, fields, &changes).await?)
+        };
+        self.rows.put_backup_fields(path, fields, &changes).await?;
+        Ok(note)
     }
+}
+
+/// Makes a backup's changes to the fields `here`. Returns the values that had been chosen here and gave way, if any.
+fn follow(here: &mut ProfilePatch, before: &ProfilePatch, after: &ProfilePatch) -> Option<Vec<Phrase>> {
+    let chosen = as_json(here);
+    let Merged { document, conflicts } = merge_documents(&as_json(before), &chosen, &as_json(after));
+    here.follow(before, after);
+    // Within one setting, such as a group's members or a note, only the merged document has the changes of both.
+    if let Ok(merged) = serde_json::from_value::<ProfilePatch>(document) {
+        here.settings = merged.settings;
+    }
+    let followed = as_json(here);
+    let has_given_way = |conflict: &Conflict| {
+        !conflict.ours.is_null()
+            && conflict
+                .trail
+                .first()
+                .is_some_and(|field| chosen[field] != followed[field] && !LISTS.contains(&&**field))
+    };
+    let describe = |Conflict { trail, ours }: Conflict| {
+        let value: String = ours.to_string().chars().take(MAX_QUOTED_LETTERS).collect();
+        phrase!("backup-setting-was", field = trail.join("."), value = value)
+    };
+    Some(Vec::from_iter(conflicts.into_iter().filter(has_given_way).map(describe))).filter(|all| !all.is_empty())
+}
+
+/// Returns the fields with every section there, so that one which is left out has lost only its own members.
+fn as_json(fields: &ProfilePatch) -> Value {
+    let mut value = json!(fields);
+    value["world_info"] = json!(fields.settings.world_info);
+    value["memory"] = json!(fields.settings.memory);
+    value
 }

@@ -18,7 +18,7 @@ pub struct PinnedFile {
     pub kind: Kind,
     #[serde(rename = "name")]
     pub name: String,
-    /// What other files call it.
+    /// What other files call it. For a linked book, that is exactly what its card calls it.
     #[serde(rename = "link_name", default)]
     pub link_name: String,
     /// Set for a file from a backup: the ids of its tags there.
@@ -63,24 +63,52 @@ impl PinnedFile {
 }
 
 impl Library {
-    /// Returns a profile's files as they are now, cards first. Fails, with the reason, if it cannot be played.
+    /// Returns a profile's files as they are now: its cards, the books that those link to, and what it names itself.
+    ///
+    /// Fails, with the reason, if it cannot be played.
     pub async fn files_of(&self, profile: &Profile) -> Result<Vec<PinnedFile>> {
         let host = self.shared.host();
         let owner = if profile.is_shared { &*host } else { self };
-        let mut items = owner.items_of_members(profile).await?;
+        check_size(profile).map_err(LibraryError::wrong_profile)?;
+        let cards = match &profile.card {
+            Some(id) => vec![owner.item_of_kind(id, Kind::Card).await?],
+            None => owner.cards_of_members(profile).await?,
+        };
+        let mut files: Vec<_> = cards.iter().map(PinnedFile::from).collect();
+        let mut items = Vec::new();
+        for card in &cards {
+            if let Some((book, file)) = owner.pin_linked_book(card, profile).await?
+                && !files.contains(&file)
+            {
+                files.push(file);
+                items.push(book);
+            }
+        }
         let wanted = [
-            (Kind::Card, profile.card.as_slice()),
-            (Kind::Book, &profile.books),
+            (Kind::Book, profile.books.as_slice()),
             (Kind::Preset, profile.preset.as_slice()),
             (Kind::Regex, &profile.regex),
             (Kind::Script, &profile.scripts),
         ];
         for (kind, ids) in wanted {
             for id in ids {
-                items.push(owner.item_of_kind(id, kind).await?);
+                let item = owner.item_of_kind(id, kind).await?;
+                if items.iter().all(|known| !known.is_same_as(&item)) {
+                    files.push(PinnedFile::from(&item));
+                    items.push(item);
+                }
             }
         }
-        Ok(items.iter().map(PinnedFile::from).collect())
+        Ok(files)
+    }
+
+    /// Returns the book that a card links to, unless the profile leaves it out, and its file under the card's name for it.
+    pub async fn pin_linked_book(&self, card: &Item, profile: &Profile) -> Result<Option<(Item, PinnedFile)>> {
+        let book = self.linked_book(card).await?.filter(|book| !profile.left_out.contains(&book.id));
+        Ok(book.zip(card.summary.links.book.clone()).map(|(book, link_name)| {
+            let file = PinnedFile { link_name, ..PinnedFile::from(&book) };
+            (book, file)
+        }))
     }
 
     /// Returns whether the cards among `files` are this profile's, at any revision. Another owner's can have the same ids.
@@ -97,12 +125,10 @@ impl Library {
         Ok(pinned.is_empty())
     }
 
-    /// Returns each member's card, and then the books that those link to.
-    async fn items_of_members(&self, profile: &Profile) -> Result<Vec<Item>> {
-        check_size(profile).map_err(LibraryError::wrong_profile)?;
+    /// Returns each member's card. Fails if the model could not tell them apart.
+    async fn cards_of_members(&self, profile: &Profile) -> Result<Vec<Item>> {
         let mut names: Vec<(String, &str)> = Vec::new();
         let mut cards = Vec::new();
-        let mut books = Vec::new();
         for member in &profile.settings.members {
             let item = self.item_of_kind(&member.card, Kind::Card).await?;
             let Content::Card(card) = self.content(&item).await? else { continue };
@@ -116,9 +142,7 @@ impl Library {
             }
             names.push((name, &member.card));
             cards.push(item);
-            books.extend(self.linked(Kind::Book, &card.linked_book).await?);
         }
-        cards.extend(books);
         Ok(cards)
     }
 }

@@ -5,8 +5,10 @@ mod backup_sources;
 mod export;
 mod files;
 mod items;
+mod links;
 mod pictures;
 mod profiles;
+mod restoring;
 mod sharing;
 
 use std::hash::Hash;
@@ -21,21 +23,25 @@ use tokio::sync::Mutex;
 use crate::content::{Kind, ProfilePatch};
 use crate::fairness::{Slot, Slots};
 use crate::import::ImportError;
+use crate::sandbox::Sandbox;
 use crate::store::{OwnerStore, Player, SharedLock, Store, StoreError};
 use crate::words::{Phrase, Worded, phrase};
 pub use backup_sources::{BackupPiece, FieldsFor};
 pub use export::ExportFormat;
 pub use files::PinnedFile;
-pub use items::{DeletionEffects, ImportOutcome, ImportedItem, ItemDraft, UploadOptions, check_file};
+pub use items::{DeletionEffects, ImportOutcome, ImportedItem, ItemDraft, UploadMode, UploadOptions, check_file};
+pub use links::Links;
 pub use pictures::Pictures;
 pub use profiles::{Precondition, ProfileFilter, ProfileForm, ProfileView, ResolvedProfile};
+
+const EXAMINED_AT_ONCE: usize = 2;
 
 /// Why the library cannot do what was asked.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.phrase())]
 pub enum LibraryError {
     Import(#[from] ImportError),
-    Store(#[from] StoreError),
+    Store(#[source] StoreError),
     NotFound(Phrase),
     Missing {
         kind: Kind,
@@ -67,6 +73,15 @@ impl Worded for LibraryError {
     }
 }
 
+impl From<StoreError> for LibraryError {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::SavedMeanwhile(_) => Self::Outdated(error.phrase()),
+            other => Self::Store(other),
+        }
+    }
+}
+
 impl LibraryError {
     fn wrong_profile(problem: impl Worded) -> Self {
         Self::Invalid(phrase!("library-wrong-profile", problem = problem))
@@ -80,6 +95,9 @@ pub type Result<T, E = LibraryError> = std::result::Result<T, E>;
 pub struct Libraries {
     store: Arc<Store>,
     config_defaults: ProfilePatch,
+    sandbox: Arc<Sandbox>,
+    /// A file with code in it is tried out, which takes a worker that turns could have had.
+    examining: Slots,
     changing: Slots,
     importing_backup: Mutex<()>,
 }
@@ -105,10 +123,12 @@ impl Deref for HostLibrary {
 
 impl Libraries {
     /// Opens the libraries in a store. Profiles inherit nothing from the config until [`Self::with_defaults`].
-    pub fn new(store: Arc<Store>) -> Self {
+    pub fn new(store: Arc<Store>, sandbox: Arc<Sandbox>) -> Self {
         Self {
             store,
             config_defaults: ProfilePatch::default(),
+            sandbox,
+            examining: Slots::with_share(EXAMINED_AT_ONCE, 1),
             changing: Slots::new(1),
             importing_backup: Mutex::default(),
         }

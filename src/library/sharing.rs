@@ -18,13 +18,14 @@ impl HostLibrary {
         }
         let theirs = self.shared.of(Some(player));
         let _changing = theirs.begin_change().await?;
-        if let Some(known) = theirs.rows.item_with_original(&item.original).await? {
+        if let Some(known) = theirs.rows.items_with_original(&item.original, 1).await?.pop() {
             return Ok(known);
         }
         let original = self.shared.store.blob(&item.original).await?;
         let definition = self.shared.store.blob(&item.definition).await?;
         let blobs = [(&item.original, &original[..]), (&item.definition, &definition[..])];
-        Ok(theirs.rows.add_item(Item { revision: 1, source: None, ..item.clone() }, &blobs, None).await?)
+        let copy = Item { revision: 1, source: None, ..item.clone() };
+        Ok(theirs.rows.write_items(|writer| writer.add(copy, &blobs)).await?)
     }
 
     /// Gives a player every persona, and has them play as the default one.

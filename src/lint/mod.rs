@@ -1,11 +1,13 @@
-//! Looking for an author's likely mistakes, without running any of their code.
+//! Looking for an author's likely mistakes, by reading their file and then by playing its first turn.
 //!
 //! `check`, an import and the editor all come here, so they find the same.
 
+mod failures;
 mod lore;
 mod macros;
 mod rules;
 mod texts;
+mod trial;
 mod variables;
 
 #[cfg(test)]
@@ -17,6 +19,7 @@ use serde_json::Value;
 
 use crate::content::{Content, Kind};
 use crate::import::{self, Report};
+use crate::sandbox::Sandbox;
 use crate::text::survey_macros;
 use crate::words::{Phrase, phrase};
 use texts::LintTarget;
@@ -27,8 +30,8 @@ const MAX_EXAMINED_BYTES: usize = 8 << 20;
 const CPU_TIME: Duration = Duration::from_secs(1);
 
 /// Adds to `report` the mistakes in `content`, which was read from `document`, a definition of so many `bytes`.
-pub fn examine(content: &Content, document: Value, bytes: usize, report: &mut Report) {
-    if matches!(content.kind(), Kind::Chat | Kind::Script) {
+pub fn examine(content: &Content, document: Value, bytes: usize, sandbox: &Sandbox, report: &mut Report) {
+    if content.kind() == Kind::Chat {
         return;
     }
     if bytes > MAX_EXAMINED_BYTES {
@@ -38,8 +41,10 @@ pub fn examine(content: &Content, document: Value, bytes: usize, report: &mut Re
     let document = import::into_editable(document, content.kind(), "");
     let target = LintTarget::of(content, &document);
     let surveys: Vec<_> = target.texts.iter().map(|text| (text, survey_macros(text.text))).collect();
-    macros::find_misused(&surveys, report);
     macros::find_unclosed_tags(&target, report);
+    // Before the lesser mistakes, which may fill the report.
+    trial::find_failures(content, &document, &target, sandbox, report);
+    macros::find_misused(&surveys, report);
     variables::find_unset(content, &target, &surveys, report);
     lore::find_missing_titles(content, &target, report);
     lore::find_bad_keys(&target, report);

@@ -2,9 +2,12 @@ use serde_json::{Value, json};
 
 use crate::import::{Check, Finding};
 use crate::library::check_file;
+use crate::sandbox::Sandbox;
 
 fn findings(document: &Value) -> Vec<Finding> {
-    check_file(document.to_string().as_bytes(), "sample.json").unwrap().report.findings
+    // No worker starts from here, so this is what reading alone finds. `tests/proxy/shelf` has the trials.
+    let sandbox = Sandbox::new("unused".into());
+    check_file(document.to_string().as_bytes(), "sample.json", &sandbox).unwrap().summary.report.findings
 }
 
 fn card(data: Value) -> Value {
@@ -34,8 +37,8 @@ fn each_planted_mistake_is_found_at_its_place() {
     assert_eq!(
         places,
         [
-            (Check::Macro, "/data/alternate_greetings/0", Some(3)),
             (Check::Template, "/data/character_book/entries/2/content", Some(2)),
+            (Check::Macro, "/data/alternate_greetings/0", Some(3)),
             (Check::Variable, "/data/description", Some(2)),
             (Check::LoreTitle, "/data/character_book/entries/0/content", Some(1)),
             (Check::Pattern, "/data/character_book/entries/0", None),
@@ -44,7 +47,7 @@ fn each_planted_mistake_is_found_at_its_place() {
             (Check::IdleRule, "/data/extensions/regex_scripts/1/findRegex", None),
         ]
     );
-    for (index, meant) in [(0, "“{{user}}”?"), (2, "“weather”?"), (3, "“Reef”?")] {
+    for (index, meant) in [(1, "“{{user}}”?"), (2, "“weather”?"), (3, "“Reef”?")] {
         assert!(found[index].message.to_string().ends_with(meant), "{}", found[index].message);
     }
 }

@@ -8,7 +8,7 @@ use crate::text::MacroSurvey;
 use crate::words::{Phrase, phrase};
 
 /// A part of a file, as people and as programs name it.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct DocumentPart {
     place: Phrase,
     pointer: String,
@@ -34,8 +34,14 @@ pub struct LintTarget<'a> {
 }
 
 impl DocumentPart {
-    fn new(place: Phrase, pointer: String) -> Self {
+    /// Returns the part at a JSON Pointer, which people know as `place`.
+    pub fn new(place: Phrase, pointer: String) -> Self {
         Self { place, pointer }
+    }
+
+    /// Returns whether it is a member of this name, or lies within one.
+    pub fn is_in(&self, member: &str) -> bool {
+        self.pointer.split('/').any(|step| step == member)
     }
 
     /// Returns one member of this part.

@@ -1,6 +1,7 @@
 //! Where a turn's synchronous work runs, and how many turns may wait for it.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::task::block_in_place;
@@ -21,7 +22,7 @@ const PACE_SLOT_TIME: Duration = Duration::from_millis(250);
 
 /// Runs work off the async workers, a bounded amount at a time, with callers taking turns.
 pub struct Engine {
-    sandbox: Sandbox,
+    sandbox: Arc<Sandbox>,
     /// One for each core. A lone caller may use them all, as such work is short and the next caller goes first.
     computing: Slots,
     /// One for each worker process. Such work mostly waits for its worker, so it takes none of `computing`.
@@ -55,7 +56,7 @@ impl PaceSlot {
 
 impl Engine {
     /// Returns an engine as wide as the machine.
-    pub fn new(sandbox: Sandbox) -> Self {
+    pub fn new(sandbox: Arc<Sandbox>) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Self {
             sandbox,
@@ -103,7 +104,7 @@ impl Engine {
 
 #[tokio::test(start_paused = true)]
 async fn a_full_queue_refuses_until_a_place_is_given_back() {
-    let engine = Engine::new(Sandbox::new("unused".into()));
+    let engine = Engine::new(Sandbox::new("unused".into()).into());
     let mut admitted = Vec::new();
     for _ in 0..MAX_WAITING / 2 {
         admitted.push(engine.admit().await.unwrap());

@@ -8,6 +8,7 @@ mod error;
 mod greeting;
 mod grow;
 mod messages;
+mod reloading;
 mod sequence;
 mod sessions;
 mod settings;

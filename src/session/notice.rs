@@ -34,6 +34,12 @@ pub enum Notice {
         script: Option<String>,
         more: usize,
     },
+    /// A template, or the initial values, failed for the first time on this branch.
+    PieceFailed {
+        name: String,
+        cause: Phrase,
+        more: usize,
+    },
     /// Two members of a group begin with different values of a variable.
     Clash {
         detail: Phrase,
@@ -109,6 +115,9 @@ impl Notice {
                 phrase!("notice-script-halted", script = plain(script), more = more)
             }
             Self::Halted { script: None, more } => phrase!("notice-template-halted", more = more),
+            Self::PieceFailed { name, cause, more } => {
+                phrase!("notice-piece-failed", name = quoted(name), cause = quoted(&language.say(cause)), more = more)
+            }
             Self::Clash { detail } => Phrase::Verbatim(plain(&language.say(detail))),
             Self::BeganAfresh => phrase!("notice-began-afresh"),
             Self::Overruled { variables } => phrase!("notice-overruled", variables = listed(variables)),

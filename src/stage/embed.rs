@@ -1,41 +1,18 @@
 //! What an embed in a chat client reads: one message's panels and state.
 
-use std::collections::BTreeMap;
-
 use axum::Json;
 use axum::extract::Path;
-use serde::Serialize;
-use utoipa::ToSchema;
 
-use super::grants::{FramePolicy, frontend_permissions};
 use super::links::{LinkPath, open_embed};
-use super::message::{modules_of, no_such_message};
+use super::message::no_such_message;
 use super::pictures::portrait_of;
-use super::scripts::FrameModule;
-use super::view::StorySetting;
+use crate::ambient;
 use crate::cast::Grants;
-use crate::chat::{Scope, Variables};
+use crate::http::frames::EmbeddedMessage;
 use crate::http::{ApiResult, Part};
 use crate::library::Pictures;
 use crate::live::{Branch, Engine, Sessions};
-use crate::reply::{Section, panels};
-use crate::state::CardMessage;
-
-/// One message's panels, and all that their frames may know.
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct EmbeddedMessage {
-    title: String,
-    setting: StorySetting,
-    policy: FramePolicy,
-    sections: Vec<Section>,
-    /// The built-in modules that its frontends import, by URL.
-    modules: BTreeMap<String, FrameModule>,
-    variables: Variables,
-    message: CardMessage,
-    /// Its place in the story, from 0.
-    message_id: usize,
-}
+use crate::text::Scene;
 
 /// Returns the message that an embed's link shows.
 #[utoipa::path(get, path = "/e/{token}/message", params(LinkPath), responses((status = OK, body = EmbeddedMessage)))]
@@ -46,25 +23,11 @@ pub async fn message(
     Path(LinkPath { token }): Path<LinkPath>,
 ) -> ApiResult<Json<EmbeddedMessage>> {
     let branch = at_embedded(&sessions, &token).await?;
-    let cast = &branch.cast;
+    let permissions = grants.frontend_permissions(branch.cast.files()).await?;
     let history = branch.history();
-    let node = history.last().ok_or_else(no_such_message)?;
-    let tags = cast.held_tags(&branch.state);
-    let draw = || branch.with_expander(&branch.state, |expander| panels(node, tags, &cast.game().rules, expander));
-    let sections = engine.compute(draw).await;
-    let mut variables = branch.state.variables.clone();
-    // What scripts keep for themselves is no frontend's to read.
-    variables.edit(Scope::Script).clear();
-    Ok(Json(EmbeddedMessage {
-        title: cast.content().card.name.clone(),
-        setting: StorySetting::of(cast),
-        policy: frontend_permissions(&grants, cast).await?.into(),
-        modules: modules_of(&sections),
-        sections,
-        variables,
-        message: cast.game().describe_message(node),
-        message_id: history.len() - 1,
-    }))
+    let scene = Scene::between_turns(&history, ambient::moment());
+    let message = engine.compute(|| EmbeddedMessage::of_last(&branch.cast, scene, &branch.state, permissions)).await;
+    message.map(Json).ok_or_else(no_such_message)
 }
 
 /// Returns the card's own picture, which many panels show.

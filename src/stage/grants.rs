@@ -1,6 +1,6 @@
 //! What a Session's frames may load, and asking the admin for what they were refused.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::find_script;
@@ -9,43 +9,6 @@ use crate::content::{Kind, Owner, Script};
 use crate::http::{ApiError, ApiResult};
 use crate::words::phrase;
 
-/// The grants that the page makes a frame's Content Security Policy from.
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct FramePolicy {
-    /// Any HTTPS origin, and `eval`.
-    is_compatibility_mode: bool,
-    origins: ApprovedOrigins,
-}
-
-/// The origins that are approved for each class of file.
-#[derive(Serialize, ToSchema)]
-struct ApprovedOrigins {
-    script: Vec<String>,
-    style: Vec<String>,
-    font: Vec<String>,
-    image: Vec<String>,
-    media: Vec<String>,
-    frame: Vec<String>,
-    connect: Vec<String>,
-}
-
-impl From<Permissions> for FramePolicy {
-    fn from(permissions: Permissions) -> Self {
-        let approved = |class| permissions.origins(class).map(String::from).collect();
-        let origins = ApprovedOrigins {
-            script: approved(ResourceClass::Script),
-            style: approved(ResourceClass::Style),
-            font: approved(ResourceClass::Font),
-            image: approved(ResourceClass::Image),
-            media: approved(ResourceClass::Media),
-            frame: approved(ResourceClass::Frame),
-            connect: approved(ResourceClass::Connect),
-        };
-        Self { is_compatibility_mode: permissions.is_compatibility_mode, origins }
-    }
-}
-
 /// Who wants to load which class of file.
 #[derive(Deserialize, ToSchema)]
 #[schema(as = FrameWish)]
@@ -53,15 +16,6 @@ pub struct GrantRequest {
     /// A script's key. None stands for the frontends.
     script: Option<String>,
     class: ResourceClass,
-}
-
-/// Returns the grants of the card, the preset and the regex packs together, since any of them may have made a frontend.
-pub async fn frontend_permissions(grants: &Grants, cast: &LoadedCast) -> ApiResult<Permissions> {
-    let mut all = Permissions::default();
-    for file in cast.files().iter().filter(|file| matches!(file.kind, Kind::Card | Kind::Preset | Kind::Regex)) {
-        all.extend(grants.permissions(file, "").await?);
-    }
-    Ok(all)
 }
 
 /// Returns one script's grants. A script that another script made or rewrote has none.
@@ -93,7 +47,7 @@ impl GrantRequest {
                 let (owner, script) = find_script(cast, key)?;
                 script_permissions(grants, cast, owner, script).await?
             }
-            None => frontend_permissions(grants, cast).await?,
+            None => grants.frontend_permissions(cast.files()).await?,
         };
         let origin = grants.unapproved_redirect(url, self.class, &permissions).await;
         if let Some(origin) = &origin {

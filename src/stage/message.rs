@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::links::{LinkPath, StageHead};
-use super::scripts::{FrameModule, built_in_modules};
 use crate::chat::{self, Message, NodeId, Scope};
 use crate::content::{Object, Role};
+use crate::http::frames::{FrameModule, modules_of};
 use crate::http::{ApiError, ApiResult, Part};
 use crate::live::{Branch, Engine};
 use crate::reply::{Section, display_text, prose_html, render};
@@ -65,15 +65,6 @@ pub async fn drawn(
     let editable = if *role == Role::Assistant { updates::without_blocks(text).into() } else { text.to_string() };
     let reasoning = step.node.reasoning.clone();
     Ok(Json(DrawnMessage { modules: modules_of(&sections), sections, variables, reasoning, editable }))
-}
-
-/// Returns the built-in modules that the frontends among these sections import, by URL.
-pub fn modules_of(sections: &[Section]) -> BTreeMap<String, FrameModule> {
-    let documents = sections.iter().filter_map(|section| match section {
-        Section::Frontend(html) => Some(html),
-        Section::Prose(_) | Section::Styled(_) => None,
-    });
-    documents.flat_map(|html| built_in_modules(html)).collect()
 }
 
 /// Returns the message that the view lists as `node`, and how many follow it.

@@ -45,6 +45,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/e/{token}/portrait", get(embed::portrait))
         .route_layer(from_fn_with_state(Arc::clone(app), caller::by_embed_link))
         .route("/files/{*path}", get(browser_file))
+        .route("/e/trial", get(pages::trial))
         .route("/e/frame", get(confinement::embedded_frame))
         .route_layer(from_fn_with_state(Arc::clone(app), allow_any_origin));
     Router::from(action_routes())

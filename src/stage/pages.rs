@@ -16,13 +16,18 @@ const EMBED_POLICY: &str = "default-src 'self'; img-src data:; object-src 'none'
 /// Returns a Session's stage. A dead link gets the page too, which explains it better than JSON would.
 pub async fn stage(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> ApiResult {
     let status = status_of(sessions.by_stage_token(&token).await);
-    Ok((status, page("stage/index.html")?).into_response())
+    Ok((status, page("stage/index.html", None)?).into_response())
 }
 
 /// Returns the page that holds one message's panels inside a chat client.
 pub async fn embed(Part(sessions): Part<Sessions>, Path(token): Path<String>) -> Response {
     let status = status_of(sessions.by_embed_token(&token).await);
     (status, document("embed/index.html", EMBED_POLICY)).into_response()
+}
+
+/// Returns the page to which the console hands the panels of a trial. It holds nothing, and can read nothing.
+pub async fn trial() -> Response {
+    document("embed/index.html", EMBED_POLICY)
 }
 
 /// Returns one of our HTML files, under a Content Security Policy.

@@ -12,14 +12,15 @@ use utoipa::ToSchema;
 
 use super::amendments::{BY_STAGE, Patch};
 use super::find_script;
-use super::grants::{FramePolicy, script_permissions};
+use super::grants::script_permissions;
 use super::links::{LinkPath, StageHead};
 use crate::cast::LoadedCast;
 use crate::chat::ContentHash;
 use crate::content::{Kind, Object, Owner, Script};
+use crate::http::frames::{FrameModule, FramePolicy, built_in_modules, literal_imports};
 use crate::http::{ApiError, ApiResult, Shared, read_json};
 use crate::live::OpenSession;
-use crate::sandbox::{Import, built_in_module, find_imports, is_classic};
+use crate::sandbox::is_classic;
 use crate::store::Store;
 use crate::words::{Language, phrase};
 
@@ -54,14 +55,6 @@ pub struct ReadyScript {
     storage: Object,
     /// The `extension_settings` that it shares with its owner's other scripts.
     settings: Object,
-}
-
-/// Code that a frame may import.
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct FrameModule {
-    source: String,
-    is_classic: bool,
 }
 
 /// A script's write to its `localforage`, or to the `extension_settings` that it shares with its owner's other scripts.
@@ -137,18 +130,6 @@ fn namespace(session: &OpenSession, cast: &LoadedCast, owner: Owner, script: Opt
     let script = script.map(|script| &script.id);
     let identity = json!([session.record().scope.0, definition(Kind::Card), definition(Kind::Preset), owner, script]);
     ContentHash::of(identity.to_string().as_bytes()).0.to_string()
-}
-
-/// Returns the modules among those that `source` imports which the binary answers itself, by URL.
-pub fn built_in_modules(source: &str) -> impl Iterator<Item = (String, FrameModule)> {
-    literal_imports(source).filter_map(|url| {
-        let module = FrameModule { source: built_in_module(&url)?.into(), is_classic: false };
-        Some((url, module))
-    })
-}
-
-fn literal_imports(source: &str) -> impl Iterator<Item = String> + use<> {
-    find_imports(source).into_iter().filter_map(Import::literal)
 }
 
 /// Makes a module's imports absolute, since a frame loads it from a blob.

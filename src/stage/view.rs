@@ -1,19 +1,18 @@
 //! The story as the stage page reads it.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::grants::{FramePolicy, frontend_permissions, script_permissions};
+use super::grants::script_permissions;
 use super::links::{LinkPath, StageHead};
 use super::message::state_after;
 use super::pictures::{MEMBER, PORTRAIT, has_portrait};
 use crate::cast::{Casts, Grants, LoadedCast};
 use crate::chat::{ContentHash, NodeId, NodeOrigin, PieceId, Scope, Variables};
 use crate::content::{Asset, Button, Object, Role};
+use crate::http::frames::{FramePolicy, StorySetting};
 use crate::http::{ApiResult, Part};
 use crate::live::Branch;
 use crate::session::{PathNode, last_round};
@@ -45,16 +44,6 @@ pub struct StageView {
     round: Vec<NodeId>,
     /// Those that are enabled.
     scripts: Vec<StagedScript>,
-}
-
-/// The names that the card API needs.
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct StorySetting {
-    character: Arc<str>,
-    user: Arc<str>,
-    #[schema(required)]
-    primary_book: Option<String>,
 }
 
 /// A message as text, with what the stage knows of it.
@@ -140,7 +129,7 @@ pub async fn story(
         has_portrait: has_portrait(cast),
         members: list_members(&casts, cast).await?,
         assets: cast.content().card.assets.clone(),
-        policy: frontend_permissions(&grants, cast).await?.into(),
+        policy: grants.frontend_permissions(cast.files()).await?.into(),
         variables: branch.state.variables.clone(),
         messages: list_messages(&branch, &story, language).await?,
         round: last_round(&story).iter().map(|part| part.node.id).collect(),
@@ -155,15 +144,6 @@ pub async fn content(StageHead(branch): StageHead) -> ApiResult {
     let content =
         StoryContent { books: describe_books(cast), rules: describe_rules(cast), scripts: describe_scripts(cast) };
     Ok(Json(content).into_response())
-}
-
-impl StorySetting {
-    /// Returns the names in a cast.
-    pub fn of(cast: &LoadedCast) -> Self {
-        let names = &cast.game().vocabulary;
-        let primary_book = cast.content().primary_book().map(|book| book.name.clone());
-        Self { character: Arc::clone(&names.character), user: Arc::clone(&names.user), primary_book }
-    }
 }
 
 async fn list_messages(branch: &Branch, story: &[PathNode], language: Language) -> ApiResult<Vec<StagedMessage>> {

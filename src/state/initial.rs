@@ -20,7 +20,7 @@ static INITVAR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?is)<initvar>(.*?)</initvar>").expect("a valid pattern"));
 
 /// Returns whether a greeting has an `<initvar>` block.
-pub(super) fn has_initial_data(greeting: &str) -> bool {
+pub fn has_initial_data(greeting: &str) -> bool {
     INITVAR.is_match(greeting)
 }
 
@@ -71,7 +71,7 @@ pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander:
 
 /// Returns whether a problem with this piece is a variable that two members of a group begin with different values.
 pub fn is_clash(piece: &PieceId) -> bool {
-    piece.as_str().split_once(':').is_some_and(|(kind, _)| kind == CLASH)
+    piece.parts().0 == CLASH
 }
 
 fn merge_text(data: &mut Value, piece: &PieceId, text: &str, expander: &mut Expander) {

@@ -71,7 +71,8 @@ impl HeadlessScripts {
     }
 }
 
-fn template_code(text: &str) -> impl Iterator<Item = &str> {
+/// Returns what stands inside the EJS tags of a text.
+pub fn template_code(text: &str) -> impl Iterator<Item = &str> {
     text.split("<%").skip(1).filter_map(|tag| tag.split("%>").next())
 }
 

@@ -62,6 +62,13 @@ impl Store {
         .await
     }
 
+    /// Returns a player's Sessions or, with `None`, those of no player, that were used since a time. Oldest first.
+    pub async fn sessions_of(&self, player: Option<&PlayerId>, since_ms: i64) -> Result<Vec<SessionId>> {
+        let sql =
+            "SELECT id FROM sessions WHERE coalesce(player, '') = coalesce(?, '') AND used_ms >= ? ORDER BY used_ms";
+        self.all(sql, values![player, since_ms], |row| row.get("id")).await
+    }
+
     /// Returns the player that a Session belongs to and the cast that it is played with, if there is such a Session.
     pub async fn player_and_cast(&self, session: SessionId) -> Result<Option<(Option<PlayerId>, ContentHash)>> {
         let sql = "SELECT player, cast_hash FROM sessions WHERE id = ? AND cast_hash IS NOT NULL";

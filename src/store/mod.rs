@@ -16,6 +16,7 @@ mod owners;
 pub mod players;
 mod postgres;
 pub mod providers;
+mod reloads;
 mod removal;
 mod removed;
 pub mod responses;
@@ -46,11 +47,12 @@ pub use nodes::StoredSession;
 pub use players::Player;
 use postgres::Postgres;
 pub use postgres::{ClaimBoard, SharedClaim, SharedLock, copy_from_sqlite};
+pub use reloads::ReloadCounts;
 pub use removal::Belongings;
 pub use settings::{CommandRun, NewRevision};
 use sql::{Db, Row};
 use sqlite::Sqlite;
-pub use sqlite::{back_up, lock_folder};
+pub use sqlite::{DATABASE, back_up, lock_folder};
 use value::SqlValue;
 pub use versions::CacheKind;
 
@@ -74,6 +76,7 @@ pub enum StoreError {
     Url(String),
     OverQuota(u64),
     PlayerRemoved,
+    SavedMeanwhile(String),
     Backup { path: PathBuf, cause: String },
     Copy(String),
     Unsynced(std::io::Error),
@@ -99,6 +102,7 @@ impl Worded for StoreError {
             Self::Copy(cause) => phrase!("store-copy", cause = cause),
             Self::Unsynced(error) => phrase!("store-unsynced", cause = Phrase::of_cause(error)),
             Self::PlayerRemoved => phrase!("player-removed"),
+            Self::SavedMeanwhile(id) => phrase!("library-saved-meanwhile", id = id),
             Self::Damaged => phrase!("store-damaged"),
             Self::Database(cause) => phrase!("store-failed", cause = cause),
         }

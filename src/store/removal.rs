@@ -6,9 +6,10 @@ use super::{Result, Store};
 use crate::chat::{PlayerId, SessionId};
 
 /// Each table that has a player's rows, with the column that says so. The rows that refer to those go with them.
-const OWNED: [(&str, &str); 8] = [
+const OWNED: [(&str, &str); 9] = [
     ("sessions", "player"),
     ("items", "owner"),
+    ("deleted_items", "owner"),
     ("moved_fields", "owner"),
     ("profiles", "owner"),
     ("defaults", "owner"),

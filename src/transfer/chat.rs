@@ -1,6 +1,6 @@
 //! A branch as a saved chat, written a piece at a time.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use serde_json::json;
 
@@ -35,6 +35,8 @@ pub struct ChatExport {
     /// Chapters that wait for a cut are in no state yet, so the last line carries them.
     waiting_chapters: Vec<Chapter>,
     repeats_lone_swipes: bool,
+    /// The stem of each card's file, by its id, where that is not its link name.
+    card_stems: HashMap<String, String>,
 }
 
 /// A line, with the states as they were when the export began.
@@ -60,6 +62,7 @@ impl ChatExport {
                 piece: write_header(&header, lines.front().map(|first| first.step.node.made_ms)),
                 budget: SnapshotBudget::new(lines.len(), &branch.state),
                 repeats_lone_swipes: text_bytes <= REPEATED_TEXT_BYTES,
+                card_stems: HashMap::new(),
                 written_lines: 0,
                 before: State::default(),
                 branch,
@@ -70,6 +73,12 @@ impl ChatExport {
             }
         };
         Ok(engine.compute(plan).await)
+    }
+
+    /// Has the lines of a group name their speakers' cards by these stems, which are given by library id.
+    pub fn name_card_files(&mut self, stems: &HashMap<String, String>) {
+        let named = self.branch.cast.files().iter().filter_map(|file| stems.get_key_value(&file.id));
+        self.card_stems = named.map(|(id, stem)| (id.clone(), stem.clone())).collect();
     }
 
     /// Returns the file's next lines, or `None` at its end.
@@ -118,7 +127,8 @@ impl ChatExport {
             role: outline.role,
             hidden: node.hidden,
             speaker: self.branch.author_of(node).map(ToString::to_string).unwrap_or_default(),
-            card_file: card_file.map(|file| format!("{}.png", file.link_name)),
+            card_file: card_file
+                .map(|file| format!("{}.png", self.card_stems.get(&file.id).unwrap_or(&file.link_name))),
             sent_ms: Some(node.made_ms),
             chosen: swipe(node, after, &effects),
             ..TranscriptMessage::default()

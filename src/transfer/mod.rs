@@ -2,4 +2,7 @@
 
 pub mod backup;
 pub mod chat;
+pub mod download;
+pub mod export;
+mod index;
 mod snapshots;

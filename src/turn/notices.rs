@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::reply::{ModelReply, Repair};
 use super::settle::ReplyEffects;
-use crate::chat::{PieceId, Untold};
+use crate::chat::{Category, PieceError, PieceId, Untold};
+use crate::content::Cast;
 use crate::live::Branch;
 use crate::session::Notice;
 
@@ -22,7 +23,39 @@ pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects) -> 
     let mut told = effects.before.game.halted.clone();
     told.extend(effects.failed_schema.clone());
     notices.extend(halt_notice(branch, &told));
+    notices.extend(of_failed_pieces(branch));
     notices
+}
+
+/// Names the texts that have failed since the reply before the branch's last, unless they had failed so before.
+fn of_failed_pieces(branch: &Branch) -> Option<Notice> {
+    let (_, above) = branch.path.split_last()?;
+    let last_reply = above.iter().rposition(|step| step.node.turn.is_some());
+    let (told, new) = branch.path.split_at(last_reply.map_or(0, |index| index + 1));
+    let is_told = |problem: &PieceError| {
+        let mut earlier = told.iter().flat_map(|step| &step.node.problems);
+        earlier.any(|known| known.piece == problem.piece && known.category == problem.category)
+    };
+    let failures = new.iter().flat_map(|step| &step.node.problems);
+    let mut failures = failures.filter(|problem| is_failed_text(problem) && !is_told(problem)).peekable();
+    let first = *failures.peek()?;
+    let pieces: BTreeSet<_> = failures.map(|problem| &problem.piece).collect();
+    let name = name_of(branch.cast.content(), &first.piece);
+    Some(Notice::PieceFailed { name, cause: first.detail.clone(), more: pieces.len() - 1 })
+}
+
+/// Returns whether a text of an author's was left out. One that ran away is told of as halted.
+fn is_failed_text(problem: &PieceError) -> bool {
+    matches!(problem.piece.parts().0, "card" | "greeting" | "lore" | "module" | "preset")
+        && matches!(problem.category, Category::Syntax | Category::Exception | Category::Stack | Category::Output)
+}
+
+/// Returns the title of a lore entry, or else the piece's id.
+fn name_of(cast: &Cast, piece: &PieceId) -> String {
+    let books = cast.books.iter().enumerate();
+    let mut entries = books.flat_map(|(index, book)| book.entries.iter().map(move |entry| (index, entry)));
+    let entry = entries.find(|(index, entry)| PieceId::lore(*index, entry.uid) == *piece);
+    entry.map_or_else(|| piece.to_string(), |(_, entry)| entry.label().to_string())
 }
 
 /// Names what is halted on the branch, apart from the pieces that the player has been `told` of.

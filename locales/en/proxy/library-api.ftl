@@ -9,3 +9,4 @@ library-api-uploads-busy = Earlier uploads are still under way. Send this one ag
 library-api-form-needs-one-file = The form must hold exactly one file.
 library-api-form-boundary = The form’s next part does not begin. Check the boundary in its Content-Type header.
 library-api-form-unreadable = The form cannot be read, so send it again. The reason given is: { $reason }
+library-api-new-and-replace = A file cannot both be a new item and replace one. Send only one of new and replace.

@@ -62,3 +62,8 @@ notice-setting-profile = the reloaded profile
 notice-setting-messages = edited or hidden messages
 notice-setting-chapters = the chapters
 notice-setting-other = other settings
+notice-piece-failed =
+    { $more ->
+        [0] the text { $name } failed and was left out: { $cause }
+       *[other] the text { $name } and { $more } more failed and were left out: { $cause }
+    }

@@ -15,7 +15,7 @@ group-has-card = 它同时有角色卡和成员。请把这张角色卡列入成
 group-member-twice = “{ $card }”在成员里出现了两次。请只保留一个。
 group-namesakes = 成员“{ $first }”和“{ $second }”都叫“{ $name }”。请给其中一位改名或设置昵称。
 library-dead-link = 它引用了{ $kind }“{ $name }”，上传之后才会生效。
-library-book-expected = 这张角色卡需要名为“{ $name }”的世界书。上传后会自动加入它的配置档。
+library-book-expected = 这张角色卡需要名为“{ $name }”的世界书。上传后，它就会随角色卡生效。
 library-item-in-config = 配置文件的 [defaults] 让所有配置档都使用“{ $id }”。请先在那里去掉它并重启。
 library-computed-import = 脚本“{ $name }”从动态拼出的地址导入代码，这会被拒绝。
 library-other-kind = “{ $id }”是{ $found }，不是{ $wanted }。
@@ -36,3 +36,31 @@ module-computed = 它要导入动态拼出的地址，无法事先检查。
 module-unapproved = 它要从尚未获准的 { $origin } 导入代码。
 module-unfetched = 无法从 { $origin } 获取它要导入的代码。{ $reason }
 module-too-many = 它导入的模块超过了 { $limit } 个。
+library-own-lore-plays = 资料库里没有它的世界书“{ $name }”，所以使用角色卡里的副本。
+inert-own-lore = 角色卡里的设定条目，因为生效的是它链接的世界书“{ $name }”
+library-known-edited = 它后来在这里被修改过，修改保持不变。这个文件的版本在它的历史里。
+library-replace-which = 有多个项目都叫“{ $name }”：{ $ids }。请重命名或删除其余的，或在控制台里编辑你想替换的那个。
+library-back-in-defaults = 它已回到默认设置里，和删除之前一样。
+library-back-in-profiles =
+    { $more ->
+        [0] 它已回到删除之前所在的配置档：{ $names }。
+       *[other] 它已回到删除之前所在的配置档：{ $names }，以及另外 { $more } 个。
+    }
+library-not-back-in-profile = 它无法回到配置档“{ $name }”。{ $cause }
+library-merge-kept = 它在这里和备份里都被修改过，现在两边的修改都已保留。
+library-merge-conflict =
+    { $more ->
+        [0] 两边修改了同一处，现在使用备份的版本：{ $fields }。你的版本在它的历史里，是第 { $revision } 版。
+       *[other] 两边修改了同一处，现在使用备份的版本：{ $fields }，以及另外 { $more } 处。你的版本在它的历史里，是第 { $revision } 版。
+    }
+library-merge-replaced = 它在这里和备份里都被修改过，现在使用备份的版本。你的版本在它的历史里，是第 { $revision } 版。
+library-merge-portrait-stays = 备份里有它的新图片，你在这里选的图片保持不变。备份的图片在它的历史里。
+download-not-https = 这不是 HTTPS 地址。请复制文件的完整地址，从 https:// 开始。
+download-is-a-page = 这个地址指向的是网页，不是文件。请复制网页上下载链接的地址，或者先下载文件再上传。
+download-failed = 无法获取文件。请检查地址，或者先下载文件再上传。{ $cause }
+download-too-slow = 用时超过 { $minutes } 分钟。
+export-what-item = { $kind }“{ $id }”
+export-what-story = 故事 { $id }
+export-left-out = 无法导出{ $what }。{ $cause }
+trial-state-refused = 角色卡不接受这个状态：{ $reason }
+trial-update-cut-off = 更新块没有闭合。

@@ -9,3 +9,4 @@ library-api-uploads-busy = 之前的上传还没有结束。请等它们结束�
 library-api-form-needs-one-file = 表单里必须正好有一个文件。
 library-api-form-boundary = 找不到表单下一部分的开头。请检查 Content-Type 请求头里的 boundary。
 library-api-form-unreadable = 无法读取表单，请重新发送。给出的原因是：{ $reason }
+library-api-new-and-replace = 文件不能既是新项目又替换已有项目。new 和 replace 只能发送一个。

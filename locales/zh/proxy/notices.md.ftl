@@ -62,3 +62,8 @@ notice-setting-profile = 重新载入的配置档
 notice-setting-messages = 编辑或隐藏的消息
 notice-setting-chapters = 章节
 notice-setting-other = 其他设置
+notice-piece-failed =
+    { $more ->
+        [0] 文本 { $name } 出错，已被略过：{ $cause }
+       *[other] 文本 { $name } 和另外 { $more } 项出错，已被略过：{ $cause }
+    }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::describe::UploadedItem;
+use crate::library::Links;
 use crate::transfer::backup::{BackupReport, BackupTotals, SkippedFile};
 use crate::words::Language;
 
@@ -16,7 +17,7 @@ pub struct ImportReport {
     /// The profiles that its groups became.
     profiles: Vec<String>,
     skipped: Vec<SkippedUpload>,
-    /// What the player should know that belongs to no one file.
+    /// What the player should know besides each item's warnings.
     notes: Vec<String>,
     totals: BackupTotals,
 }
@@ -37,10 +38,10 @@ pub struct SkippedUpload {
 
 impl ImportReport {
     /// Words a report.
-    pub fn of(report: &BackupReport, language: Language) -> Self {
+    pub fn of(report: &BackupReport, links: &Links, language: Language) -> Self {
         Self {
             kind: ReportKind::Backup,
-            items: report.items.iter().map(|imported| UploadedItem::of(imported, language)).collect(),
+            items: report.items.iter().map(|imported| UploadedItem::of(imported, links, language)).collect(),
             profiles: report.profiles.clone(),
             skipped: report.skipped.iter().map(|file| SkippedUpload::of(file, language)).collect(),
             notes: report.notes.iter().map(|note| language.say(note)).collect(),

@@ -5,8 +5,9 @@ use utoipa::ToSchema;
 
 use super::findings::ItemReport;
 use crate::content::Kind;
+use crate::http::ApiResult;
 use crate::import::Container;
-use crate::library::{ImportOutcome, ImportedItem};
+use crate::library::{ImportOutcome, ImportedItem, Library, Links};
 use crate::store::Item;
 use crate::store::library::RevisionCause;
 use crate::words::Language;
@@ -34,10 +35,14 @@ pub struct LibraryItem {
     added_ms: i64,
     saved_ms: i64,
     cause: RevisionCause,
-    /// How many lore entries a card or a book has.
+    /// How many lore entries a book has, or a card plays.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     entries: Option<usize>,
+    /// The book that its link leads to. A card plays that in place of the lore inside it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    linked_book: Option<LinkedBook>,
     /// How many rules a regex pack has.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -55,12 +60,27 @@ pub struct LibraryItem {
     profile: Option<String>,
 }
 
+/// The book that a link leads to.
+#[derive(Serialize, ToSchema)]
+pub struct LinkedBook {
+    id: String,
+    name: String,
+}
+
+impl From<&Item> for LinkedBook {
+    fn from(book: &Item) -> Self {
+        Self { id: book.id.clone(), name: book.summary.name.clone() }
+    }
+}
+
 /// An item, and what became of the file that it came from.
 #[derive(Serialize, ToSchema)]
 pub struct UploadedItem {
     #[serde(flatten)]
     item: LibraryItem,
     outcome: ImportOutcome,
+    /// What this import did besides, or left undone.
+    notes: Vec<String>,
     /// The further things that the file held.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(no_recursion)]
@@ -68,16 +88,22 @@ pub struct UploadedItem {
 }
 
 impl LibraryItem {
+    /// Describes one item, after following its links.
+    pub async fn read(item: &Item, library: &Library, language: Language) -> ApiResult<Self> {
+        Ok(Self::of(item, &library.links_of(&[item]).await?, language))
+    }
+
     /// Describes an item, with its report in `language`.
-    pub fn of(item: &Item, language: Language) -> Self {
+    pub fn of(item: &Item, links: &Links, language: Language) -> Self {
         let summary = &item.summary;
+        let book = links.book_of(item);
         Self {
             id: item.id.clone(),
             kind: summary.kind,
             name: summary.name.clone(),
             revision: item.revision,
             hash: item.original.0.to_string(),
-            report: ItemReport::of(&summary.report, language),
+            report: ItemReport::of(&links.report_of(item), language),
             creator: summary.creator.clone(),
             tags: item.tags().into_iter().map(Into::into).collect(),
             has_portrait: item.has_portrait(),
@@ -87,7 +113,8 @@ impl LibraryItem {
             added_ms: summary.added_ms,
             saved_ms: summary.saved_ms.unwrap_or(summary.added_ms),
             cause: summary.cause,
-            entries: summary.entries,
+            entries: summary.entries.and(book.unwrap_or(item).summary.entries),
+            linked_book: book.map(Into::into),
             rules: summary.rules,
             messages: summary.messages,
             shared: item.is_shared,
@@ -98,11 +125,12 @@ impl LibraryItem {
 
 impl UploadedItem {
     /// Describes all that one file led to.
-    pub fn of(imported: &ImportedItem, language: Language) -> Self {
+    pub fn of(imported: &ImportedItem, links: &Links, language: Language) -> Self {
         Self {
-            item: LibraryItem::of(&imported.item, language),
+            item: LibraryItem::of(&imported.item, links, language),
             outcome: imported.outcome,
-            also: imported.also.iter().map(|other| Self::of(other, language)).collect(),
+            notes: imported.notes.iter().map(|note| language.say(note)).collect(),
+            also: imported.also.iter().map(|other| Self::of(other, links, language)).collect(),
         }
     }
 }

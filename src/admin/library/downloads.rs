@@ -45,7 +45,7 @@ enum FileFormat {
     Charx,
 }
 
-/// Gives an item as a file for another program. Fields that we do not know are kept.
+/// Gives an item as a file for another program. Fields that we do not know are kept, and a card has the lore that it plays.
 #[utoipa::path(
     get, path = "/library/{id}/export", tag = "library", params(FormatQuery),
     responses((status = OK, content_type = "application/octet-stream")),
@@ -71,7 +71,7 @@ async fn export(
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct WidthQuery {
-    /// Asks for a JPEG no wider than this.
+    /// Asks for it no wider than this: as a JPEG or, if it is transparent, a PNG.
     width: Option<u32>,
 }
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::Path;
-use axum::response::Response;
 use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::Value;
@@ -18,6 +17,7 @@ use crate::admin::{List, OwnerLibrary, Query};
 use crate::content::Kind;
 use crate::http::{ApiError, ApiResult, Routes};
 use crate::import::{self, MAX_FILE_BYTES};
+use crate::library::Library;
 use crate::store::Item;
 use crate::words::{Language, phrase};
 
@@ -93,7 +93,7 @@ async fn revise(
     body: Body,
 ) -> ApiResult {
     let file = uploads.receive_file(body, MAX_FILE_BYTES).await?;
-    Ok(saved(&library.revise(&id, &file.bytes, naming.name.as_deref(), &expected).await?, language))
+    saved(&library.revise(&id, &file.bytes, naming.name.as_deref(), &expected).await?, &library, language).await
 }
 
 /// Saves a card with another portrait: a PNG, JPEG, WebP or GIF of up to 16 MiB.
@@ -112,7 +112,7 @@ async fn set_portrait(
     body: Body,
 ) -> ApiResult {
     let picture = uploads.receive_file(body, MAX_PORTRAIT_BYTES).await?;
-    Ok(saved(&library.set_portrait(&id, &picture.bytes, &expected).await?, language))
+    saved(&library.set_portrait(&id, &picture.bytes, &expected).await?, &library, language).await
 }
 
 /// Lists an item's revisions, newest first.
@@ -125,7 +125,9 @@ async fn revisions(
     language: Language,
     Path(id): Path<String>,
 ) -> ApiResult<Json<List<LibraryItem>>> {
-    Ok(Json(library.revisions(&id).await?.iter().map(|revision| LibraryItem::of(revision, language)).collect()))
+    let revisions = library.revisions(&id).await?;
+    let links = library.links_of(&Vec::from_iter(&revisions)).await?;
+    Ok(Json(revisions.iter().map(|revision| LibraryItem::of(revision, &links, language)).collect()))
 }
 
 /// Saves an earlier revision again as the newest.
@@ -145,9 +147,9 @@ async fn restore(
     ExpectedVersion(expected): ExpectedVersion,
 ) -> ApiResult {
     let revision = revision.parse().map_err(|_| ApiError::not_found(phrase!("library-api-revision-is-a-number")))?;
-    Ok(saved(&library.restore(&id, revision, &expected).await?, language))
+    saved(&library.restore(&id, revision, &expected).await?, &library, language).await
 }
 
-fn saved(item: &Item, language: Language) -> Response {
-    versioned(&item.version(), LibraryItem::of(item, language))
+async fn saved(item: &Item, library: &Library, language: Language) -> ApiResult {
+    Ok(versioned(&item.version(), LibraryItem::read(item, library, language).await?))
 }

@@ -70,8 +70,9 @@ async fn items(
         Some(kind) => counts.get(kind.as_str()).copied().unwrap_or(0),
         None => counts.values().sum(),
     };
+    let links = library.links_of(&Vec::from_iter(&items)).await?;
     Ok(tokio::task::block_in_place(|| {
-        let data = items.into_iter().map(|item| LibraryItem::of(&item, language)).collect();
+        let data = items.into_iter().map(|item| LibraryItem::of(&item, &links, language)).collect();
         Json(LibraryListing { object: "list", data, total, kinds: counts }).into_response()
     }))
 }
@@ -101,14 +102,14 @@ async fn item(
     let item = library.item(&id).await?;
     let content = library.content(&item).await?;
     Ok(Json(LibraryItemInFull {
-        item: LibraryItem::of(&item, language),
+        item: LibraryItem::read(&item, &library, language).await?,
         details: ItemDetails::from(&content),
         parts: ItemParts::from(&content),
-        profiles: library.profiles_using(&id).await?,
+        profiles: library.profiles_using(&item).await?,
     }))
 }
 
-/// Lists the lore of a card or a book.
+/// Lists the lore of a book, or the lore that a card plays.
 #[utoipa::path(
     get, path = "/library/{id}/entries", tag = "library", params(Page),
     responses((status = OK, body = inline(List<Entry>))),
@@ -118,7 +119,9 @@ async fn entries(
     Path(id): Path<String>,
     Query(page): Query<Page>,
 ) -> ApiResult<Json<List<Entry>>> {
-    let content = library.content(&library.item(&id).await?).await?;
+    let item = library.item(&id).await?;
+    let linked = library.linked_book(&item).await?.filter(|_| item.summary.kind == Kind::Card);
+    let content = library.content(&linked.unwrap_or(item)).await?;
     let (offset, limit) = page.bounds();
     let entries = content.book().into_iter().flat_map(|book| &book.entries);
     Ok(Json(entries.skip(offset as usize).take(limit as usize).cloned().collect()))

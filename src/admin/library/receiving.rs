@@ -10,11 +10,13 @@ use tokio::task::block_in_place;
 
 use super::form::{is_form, open_form};
 use super::spool::Spool;
+use crate::cast::Fetcher;
 use crate::fairness::{Slot, Slots};
 use crate::http::{ApiError, ApiResult, IncomingBody};
 use crate::import::{ImportError, MAX_FILE_BYTES};
 use crate::store::Store;
 use crate::transfer::backup::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
+use crate::transfer::download::Download;
 use crate::words::phrase;
 
 const ARCHIVE_MAGIC: &[u8] = b"PK";
@@ -30,6 +32,8 @@ pub struct Uploads {
     arriving: Slots,
     /// A file is imported whole, and takes several times its size then.
     in_memory: Slots,
+    /// Reaches only public addresses.
+    fetcher: Fetcher,
 }
 
 /// What an upload turned out to be.
@@ -59,7 +63,8 @@ impl Uploads {
     /// Returns a place for uploads, in the store's folder.
     pub fn new(store: Arc<Store>) -> Self {
         let arriving = Slots::for_each_caller(ARRIVING_PER_CALLER);
-        Self { store, arriving, in_memory: Slots::with_share(IN_MEMORY, IN_MEMORY_PER_CALLER) }
+        let in_memory = Slots::with_share(IN_MEMORY, IN_MEMORY_PER_CALLER);
+        Self { store, arriving, in_memory, fetcher: Fetcher::new(false) }
     }
 
     /// Waits for a turn at importing a file, which has arrived whole.
@@ -98,6 +103,18 @@ impl Uploads {
         }
         let slot = self.wait_for_memory().await?;
         Ok((intake.finish(user, slot)?, filename))
+    }
+
+    /// Downloads one file from a public address, or from any that the `trusted` fetcher reaches. Also returns its name.
+    pub async fn fetch(&self, url: &str, trusted: Option<&Fetcher>) -> ApiResult<(Upload, Option<String>)> {
+        let _arriving = wait_for(&self.arriving).await?;
+        let mut download = Download::begin(trusted.unwrap_or(&self.fetcher), url).await?;
+        let mut spool = Spool::open(&self.store)?;
+        while let Some(chunk) = download.next().await? {
+            spool.append(&chunk)?;
+        }
+        let slot = self.wait_for_memory().await?;
+        Ok((Upload::File(UploadedFile { bytes: spool.into_bytes()?, _slot: slot }), Some(download.filename)))
     }
 
     /// Reads a form whose files are named by their paths, and finds the data folder among them.

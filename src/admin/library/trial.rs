@@ -8,24 +8,25 @@ use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tokio::task::block_in_place;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use super::describe::LinkedBook;
 use super::findings::{ItemFinding, ItemReport};
 use super::receiving::Uploads;
 use crate::admin::sessions::{
     InspectedEntry, InspectedMessage, InspectedProblem, describe_lore, describe_problems, describe_prompt,
 };
 use crate::admin::{OwnerLibrary, Query};
-use crate::cast::first_prompt;
-use crate::content::Kind;
+use crate::ambient;
+use crate::cast::TrialCast;
+use crate::content::{Kind, Object};
+use crate::http::frames::EmbeddedMessage;
 use crate::http::{ApiResult, Part, Routes, Shared, read_json};
 use crate::import::{MAX_FILE_BYTES, read_rule};
-use crate::library::check_file;
 use crate::live::Engine;
-use crate::text::try_rule;
-use crate::turn::TurnError;
+use crate::text::{Scene, try_rule};
+use crate::turn::SampleTurn;
 use crate::words::Language;
 
 /// Returns the routes of an editor's trials.
@@ -45,6 +46,9 @@ struct CheckQuery {
 struct FileCheck {
     kind: Kind,
     name: String,
+    /// The book that its link leads to.
+    #[schema(required)]
+    linked_book: Option<LinkedBook>,
     #[serde(flatten)]
     report: ItemReport,
 }
@@ -57,16 +61,20 @@ struct FileCheck {
 )]
 async fn check(
     Extension(uploads): Extension<Arc<Uploads>>,
+    OwnerLibrary(library): OwnerLibrary,
     language: Language,
     Query(CheckQuery { filename }): Query<CheckQuery>,
     body: Body,
 ) -> ApiResult<Json<FileCheck>> {
     let file = uploads.receive_file(body, MAX_FILE_BYTES).await?;
-    let checked = block_in_place(|| check_file(&file.bytes, &filename.unwrap_or_default()))?;
-    Ok(Json(FileCheck { kind: checked.kind, name: checked.name, report: ItemReport::of(&checked.report, language) }))
+    let item = library.check(&file.bytes, &filename.unwrap_or_default()).await?;
+    let links = library.links_of(&[&item]).await?;
+    let report = ItemReport::of(&links.report_of(&item), language);
+    let linked_book = links.book_of(&item).map(Into::into);
+    Ok(Json(FileCheck { kind: item.summary.kind, name: item.summary.name, linked_book, report }))
 }
 
-/// A document to try, and a line to try it with.
+/// A document to try, and a turn to try it with.
 #[derive(Deserialize, ToSchema)]
 struct DocumentTrial {
     #[schema(value_type = Value)]
@@ -76,18 +84,42 @@ struct DocumentTrial {
     /// What the player says after the greeting.
     #[serde(default)]
     line: String,
+    /// The game's state before that line, in place of the initial one. It passes through the card's schema.
+    #[schema(value_type = Option<HashMap<String, Value>>)]
+    state: Option<Object>,
+    /// What the model might answer, with its update.
+    #[serde(default)]
+    reply: String,
 }
 
-/// The prompt that a document leads to.
+/// What a document leads to.
 #[derive(Serialize, ToSchema)]
 struct TrialResult {
     findings: Vec<ItemFinding>,
     prompt: Vec<InspectedMessage>,
     lore: Vec<InspectedEntry>,
     problems: Vec<InspectedProblem>,
+    /// The game's state before the line. Null if the card has none.
+    #[schema(required, value_type = Option<HashMap<String, Value>>)]
+    state_before: Option<Value>,
+    /// The game's state after the reply or, without one, after the line.
+    #[schema(required, value_type = Option<HashMap<String, Value>>)]
+    state: Option<Value>,
+    /// Why each part of the reply's update that was not applied was not.
+    refusals: Vec<String>,
+    /// The card's panels for the reply or, without one, for the greeting. Null if it has none there.
+    #[schema(required)]
+    panel: Option<TrialPanel>,
 }
 
-/// Builds the prompt for a first line, under a profile that uses `item`, with `document` in that item's place.
+/// A card's panels, and the page that shows them once it is posted the `message`.
+#[derive(Serialize, ToSchema)]
+struct TrialPanel {
+    url: String,
+    message: EmbeddedMessage,
+}
+
+/// Plays a first turn under a profile that uses `item`, with `document` in that item's place.
 ///
 /// It stores nothing and calls no model.
 #[utoipa::path(
@@ -101,16 +133,24 @@ async fn document(
     language: Language,
     body: Body,
 ) -> ApiResult<Json<TrialResult>> {
-    let DocumentTrial { document, item, line } = read_json(body).await?;
+    let DocumentTrial { document, item, line, state, reply } = read_json(body).await?;
     let _slot = uploads.wait_for_memory().await?;
-    let (cast, report) = app.casts.trial(&library, document.get().as_bytes(), item.as_deref()).await?;
-    let assembly =
-        app.engine.pass(&cast, |sandbox| first_prompt(&cast, sandbox, &line)).await.map_err(TurnError::from)?;
+    let TrialCast { cast, report, granted_files } =
+        app.casts.trial(&library, document.get().as_bytes(), item.as_deref()).await?;
+    let permissions = app.grants.frontend_permissions(&granted_files).await?;
+    let sample = SampleTurn { state, line: &line, reply: &reply };
+    let turn = app.engine.pass(&cast, |sandbox| sample.play(&cast, sandbox)).await?;
+    let scene = Scene::between_turns(&turn.shown_history, ambient::moment());
+    let message = app.engine.compute(|| EmbeddedMessage::of_last(&cast, scene, &turn.shown_state, permissions)).await;
     Ok(Json(TrialResult {
         findings: report.findings.iter().map(|finding| ItemFinding::of(finding, language)).collect(),
-        prompt: describe_prompt(&assembly.prompt),
-        lore: describe_lore(&assembly, &cast, language),
-        problems: describe_problems(&assembly.problems, language),
+        prompt: describe_prompt(&turn.assembly.prompt),
+        lore: describe_lore(&turn.assembly, &cast, language),
+        problems: describe_problems(&turn.problems, language),
+        state_before: turn.before.variables.stat_data().cloned(),
+        state: turn.after.variables.stat_data().cloned(),
+        refusals: turn.refusals.iter().map(|refusal| language.say(refusal)).collect(),
+        panel: message.filter(EmbeddedMessage::has_panel).map(|message| TrialPanel { url: app.links.trial(), message }),
     }))
 }
 

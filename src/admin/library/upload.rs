@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
@@ -18,7 +18,7 @@ use super::receiving::{Upload, Uploads};
 use crate::admin::{List, OwnerLibrary, Query};
 use crate::http::{ApiError, ApiResult, Routes, Shared};
 use crate::import::MAX_FILE_BYTES;
-use crate::library::{ImportOutcome, UploadOptions};
+use crate::library::{ImportOutcome, Library, UploadMode, UploadOptions};
 use crate::transfer::backup::{BackupReport, MAX_BACKUP_BYTES};
 use crate::words::{Language, phrase};
 
@@ -44,6 +44,10 @@ struct UploadQuery {
     strict: bool,
     /// Makes an item even if another has the same bytes.
     new: bool,
+    /// Makes the file a revision of the item of its kind and name, if there is one.
+    replace: bool,
+    /// The HTTPS address of a file to fetch, in place of a body.
+    url: Option<String>,
     /// Whose folder to take from a backup that has several.
     user: Option<String>,
 }
@@ -66,9 +70,9 @@ enum UploadResult {
     Backup(Box<ImportReport>),
 }
 
-/// Adds one file, sent as raw bytes or as a form. Its kind is read from its content.
+/// Adds one file, sent as raw bytes or as a form, or fetched from `url`. Its kind is read from its content.
 ///
-/// The host may also send a SillyTavern backup of up to 4 GiB, and gets the import's report.
+/// The host may also send a SillyTavern backup or an export of up to 4 GiB, and gets the import's report.
 #[utoipa::path(
     post, path = "/library", tag = "library", params(UploadQuery),
     request_body(content((Value = "application/json"), ("application/octet-stream"), ("multipart/form-data"))),
@@ -86,20 +90,32 @@ async fn upload(
     Query(query): Query<UploadQuery>,
     request: Request,
 ) -> ApiResult {
-    let UploadQuery { filename, name, strict, new, user } = query;
-    let limit = if library.player().is_some() { MAX_FILE_BYTES as u64 } else { MAX_BACKUP_BYTES };
-    let (upload, filename_in_form) = uploads.receive(request, limit, user.as_deref()).await?;
-    let filename = if filename.is_empty() { filename_in_form.unwrap_or_default() } else { filename };
+    let UploadQuery { filename, name, strict, new, replace, url, user } = query;
+    let mode = match (new, replace) {
+        (false, false) => UploadMode::AddUnlessKnown,
+        (true, false) => UploadMode::AddAnyway,
+        (false, true) => UploadMode::Replace,
+        (true, true) => return Err(ApiError::bad_request(phrase!("library-api-new-and-replace"))),
+    };
+    let is_players = library.player().is_some();
+    let limit = if is_players { MAX_FILE_BYTES as u64 } else { MAX_BACKUP_BYTES };
+    let (upload, own_filename) = match url {
+        // What the config allows the host's cards to reach, a player's address must not.
+        Some(url) => uploads.fetch(&url, (!is_players).then_some(&app.grants.fetcher)).await?,
+        None => uploads.receive(request, limit, user.as_deref()).await?,
+    };
+    let filename = if filename.is_empty() { own_filename.unwrap_or_default() } else { filename };
     match upload {
         Upload::Backup(backup) => {
             let host =
                 library.as_host().ok_or_else(|| ApiError::forbidden(phrase!("library-api-backup-needs-host")))?;
-            Ok(reported(&imports.run(&app.tasks, host, *backup, filename).await?, language))
+            reported(&imports.run(&app.tasks, host, *backup, filename).await?, &library, language).await
         }
         Upload::File(file) => {
-            let imported = library.add(&file.bytes, &UploadOptions { filename, name, strict, new }).await?;
+            let imported = library.add(&file.bytes, &UploadOptions { filename, name, strict, mode }).await?;
+            let links = library.links_of(&imported.items()).await?;
             let status = if imported.outcome == ImportOutcome::Added { StatusCode::CREATED } else { StatusCode::OK };
-            Ok((status, Json(UploadResult::File(UploadedItem::of(&imported, language).into()))).into_response())
+            Ok((status, Json(UploadResult::File(UploadedItem::of(&imported, &links, language).into()))).into_response())
         }
     }
 }
@@ -121,12 +137,15 @@ async fn upload_folder(
     request: Request,
 ) -> ApiResult {
     let backup = uploads.receive_folder(request, user.as_deref()).await?;
-    Ok(reported(&imports.run(&app.tasks, app.libraries.host(), backup, filename).await?, language))
+    let host = app.libraries.host();
+    reported(&imports.run(&app.tasks, host.clone(), backup, filename).await?, &host, language).await
 }
 
-fn reported(report: &BackupReport, language: Language) -> Response {
+async fn reported(report: &BackupReport, library: &Library, language: Language) -> ApiResult {
     let status = if report.totals().added > 0 { StatusCode::CREATED } else { StatusCode::OK };
-    block_in_place(|| (status, Json(UploadResult::Backup(ImportReport::of(report, language).into()))).into_response())
+    let links = library.links_of(&report.stored_items()).await?;
+    let result = || UploadResult::Backup(ImportReport::of(report, &links, language).into());
+    Ok(block_in_place(|| (status, Json(result())).into_response()))
 }
 
 /// Lists the last 8 imports of backups since the proxy started, newest first. An import goes on if its client leaves.
@@ -138,5 +157,7 @@ async fn imports(Extension(imports): Extension<Arc<Imports>>, language: Language
 /// Adds the sample cards, and lists them.
 #[utoipa::path(post, path = "/samples", tag = "library", responses((status = OK, body = inline(List<UploadedItem>))))]
 async fn samples(OwnerLibrary(library): OwnerLibrary, language: Language) -> ApiResult<Json<List<UploadedItem>>> {
-    Ok(Json(library.add_samples().await?.iter().map(|sample| UploadedItem::of(sample, language)).collect()))
+    let samples = library.add_samples().await?;
+    let links = library.links_of(&Vec::from_iter(samples.iter().map(|sample| &sample.item))).await?;
+    Ok(Json(samples.iter().map(|sample| UploadedItem::of(sample, &links, language)).collect()))
 }

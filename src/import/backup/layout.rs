@@ -2,10 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::{composed, is_same_name};
 use crate::import::{ImportError, Result, stem_of};
 use crate::words::phrase;
 
-const SETTINGS: &str = "settings.json";
+/// The file of a user's settings.
+pub const SETTINGS: &str = "settings.json";
+/// The file in which an export of ours holds what this layout cannot.
+pub const INDEX: &str = "agentrp.json";
+/// The folder in which an export of ours has the items that SillyTavern gets in another form.
+pub const OWN_FOLDER: &str = "agentrp";
 const CARDS: &str = "characters/";
 const DEFAULT_USER: &str = "default-user";
 
@@ -23,6 +29,8 @@ pub struct DataFolder {
     pub groups: Vec<TavernFile>,
     pub chats: Vec<ChatFile>,
     pub group_chats: Vec<TavernFile>,
+    /// The [`INDEX`] and the files in the [`OWN_FOLDER`].
+    pub ours: Vec<TavernFile>,
 }
 
 /// One file of a data folder.
@@ -60,7 +68,7 @@ impl DataFolder {
     pub fn find(paths: &[String], user: Option<&str>) -> Result<Option<Self>> {
         let roots = roots(paths);
         let Some(outermost) = roots.first() else { return Ok(None) };
-        let named = |user: &str| roots.iter().find(|root| name_of(root) == user);
+        let named = |user: &str| roots.iter().find(|root| is_same_name(name_of(root), user));
         let is_nested = |root: &str| root.starts_with(outermost) && root != *outermost;
         let root = match user {
             None => named(DEFAULT_USER).filter(|root| !is_nested(root)).unwrap_or(outermost),
@@ -73,16 +81,31 @@ impl DataFolder {
             ..Self::default()
         };
         let inside = paths.iter().enumerate().filter_map(|(index, path)| Some((path.strip_prefix(root)?, index)));
-        for (path, index) in inside.collect::<BTreeMap<_, _>>() {
-            folder.add(TavernFile { index, path: path.into() });
+        let inside: BTreeMap<_, _> = inside.collect();
+        for (&written, &index) in &inside {
+            // Linux can hold a file under each spelling, and then they stay two.
+            let path = Some(composed(written)).filter(|path| !inside.contains_key(path.as_str()));
+            folder.add(TavernFile { index, path: path.unwrap_or_else(|| written.into()) });
         }
         Ok(Some(folder))
     }
 
-    /// Returns how many files there are to read, the settings aside.
-    pub fn file_count(&self) -> usize {
-        let Self { books, presets, cards, groups, chats, group_chats, .. } = self;
-        books.len() + presets.len() + cards.len() + groups.len() + chats.len() + group_chats.len()
+    /// Returns the files that there are to read, the settings aside.
+    pub fn files(&self) -> impl Iterator<Item = &TavernFile> {
+        let Self { books, presets, cards, groups, chats, group_chats, ours, .. } = self;
+        [books, presets, cards, groups, group_chats, ours]
+            .into_iter()
+            .flatten()
+            .chain(chats.iter().map(|chat| &chat.file))
+    }
+
+    /// Keeps only the files that `is_wanted` accepts.
+    pub fn retain(&mut self, is_wanted: impl Fn(&TavernFile) -> bool) {
+        let Self { books, presets, cards, groups, chats, group_chats, ours, .. } = self;
+        for files in [books, presets, cards, groups, group_chats, ours] {
+            files.retain(&is_wanted);
+        }
+        chats.retain(|chat| is_wanted(&chat.file));
     }
 
     fn add(&mut self, file: TavernFile) {
@@ -93,6 +116,7 @@ impl DataFolder {
         let extension = file.path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
         match (file.path.split('/').collect::<Vec<_>>().as_slice(), extension.as_str()) {
             ([SETTINGS], _) => self.settings = file,
+            ([INDEX] | [OWN_FOLDER, _], _) if !file.name().is_empty() => self.ours.push(file),
             (["worlds", _], "json") => self.books.push(file),
             (["OpenAI Settings", _], "json" | "settings") => self.presets.push(file),
             (["characters", _], "png" | "webp") => self.cards.push(file),
@@ -107,8 +131,10 @@ impl DataFolder {
 /// Returns the folders that have both settings and cards, outermost first. Each is empty or ends in `/`.
 fn roots(paths: &[String]) -> Vec<&str> {
     let is_folder = |root: &&str| root.is_empty() || root.ends_with('/');
-    let with_cards: BTreeSet<&str> =
+    let mut with_cards: BTreeSet<&str> =
         paths.iter().flat_map(|path| path.match_indices(CARDS).map(|(at, _)| &path[..at])).collect();
+    // An export may have no card, and a browser sends no empty folder.
+    with_cards.extend(paths.iter().filter_map(|path| path.strip_suffix(INDEX)));
     let with_settings = paths.iter().filter_map(|path| path.strip_suffix(SETTINGS)).filter(is_folder);
     let mut roots: Vec<_> =
         with_settings.filter(|root| with_cards.contains(root) && !root.contains("__MACOSX/")).collect();

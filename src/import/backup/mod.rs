@@ -4,17 +4,20 @@ mod group;
 mod layout;
 mod presets;
 mod settings;
+mod writing;
 
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::container::png;
 use super::{ImportError, Result, json};
 use crate::chat::ContentHash;
 use crate::words::phrase;
 pub use group::TavernGroup;
-pub use layout::{ChatFile, DataFolder, TavernFile};
+pub use layout::{ChatFile, DataFolder, INDEX, OWN_FOLDER, SETTINGS, TavernFile};
 pub use presets::{CleanPreset, presets_are_equivalent};
 pub use settings::{CardLinks, TavernSettings};
+pub use writing::{SettingsWriter, blank_avatar, group_file, is_plain_card, without_secrets, world_file};
 
 /// What SillyTavern writes into a card without its author's doing.
 const BOOKKEEPING: [&str; 8] =
@@ -35,6 +38,21 @@ pub fn hash_of_card(file: &[u8], definition: &[u8]) -> Result<ContentHash> {
     Ok(ContentHash::of(&edited))
 }
 
+/// Returns whether two cards' files show the same. Only a PNG can be told from its card, so others count as the same.
+pub fn have_same_picture(left: &[u8], right: &[u8]) -> bool {
+    png::without_cards(left).zip(png::without_cards(right)).is_none_or(|(left, right)| left == right)
+}
+
+/// Returns whether two names of files are the same. macOS spells an accent as a letter of its own, and others do not.
+pub fn is_same_name(left: &str, right: &str) -> bool {
+    left.nfc().eq(right.nfc())
+}
+
+/// Returns a file's name in the one spelling in which names are kept.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
 /// Refuses `settings.json` on its own. An old one would pass for a preset, and be stored with its keys.
 pub(super) fn refuse_settings(document: &Value) -> Result<()> {
     if document.get("power_user").is_some() && document.get("main_api").is_some() {
@@ -44,7 +62,7 @@ pub(super) fn refuse_settings(document: &Value) -> Result<()> {
 }
 
 /// Removes, at any depth, the members that are named like a key or a password.
-fn remove_credentials(value: &mut Value) {
+pub fn remove_credentials(value: &mut Value) {
     match value {
         Value::Object(members) => {
             members.retain(|name, _| {

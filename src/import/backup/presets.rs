@@ -21,7 +21,7 @@ const SECRETS: [&str; 7] = [
 /// Any other extension may keep a key of its own in a preset.
 const KEPT_EXTENSIONS: [&str; 3] = ["regex_scripts", "tavern_helper", "TavernHelper_scripts"];
 /// What is taken of the live settings, which in old files lie among all the others.
-const LIVE_FIELDS: [&str; 24] = [
+pub(super) const LIVE_FIELDS: [&str; 24] = [
     "prompts",
     "prompt_order",
     "extensions",
@@ -48,7 +48,7 @@ const LIVE_FIELDS: [&str; 24] = [
     "chat_completion_source",
 ];
 /// The live settings' names for a preset's fields.
-const RENAMED: [(&str, &str); 8] = [
+pub(super) const RENAMED: [(&str, &str); 8] = [
     ("temp_openai", "temperature"),
     ("freq_pen_openai", "frequency_penalty"),
     ("pres_pen_openai", "presence_penalty"),
@@ -86,10 +86,7 @@ impl TavernSettings {
 
     fn clean(&self, mut preset: Value, stem: &str) -> CleanPreset {
         let mut warnings = Vec::new();
-        if let Value::Object(members) = &mut preset {
-            members.retain(|name, _| !SECRETS.contains(&name.as_str()));
-        }
-        remove_credentials(&mut preset);
+        remove_secrets(&mut preset);
         if let Some(Value::Object(extensions)) = preset.get_mut("extensions") {
             for name in extensions.keys().filter(|name| !KEPT_EXTENSIONS.contains(&name.as_str())) {
                 warnings.push(phrase!("backup-extension-left", name = name));
@@ -106,6 +103,16 @@ impl TavernSettings {
         }
         CleanPreset { bytes: format!("{preset:#}").into(), warnings }
     }
+}
+
+/// Removes the addresses, headers and keys with which a preset's author reached their provider.
+pub(super) fn remove_secrets(preset: &mut Value) {
+    for holder in ["", "/data"] {
+        if let Some(Value::Object(members)) = preset.pointer_mut(holder) {
+            members.retain(|name, _| !SECRETS.contains(&name.as_str()));
+        }
+    }
+    remove_credentials(preset);
 }
 
 /// Sets a flag in each object of a list, and returns how many there are.

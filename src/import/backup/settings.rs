@@ -1,8 +1,9 @@
 //! What `settings.json` says of chats and cards. Only the paths named here are read, so its secrets stay behind.
 
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
-use super::{TavernFile, remove_credentials};
+use super::{TavernFile, is_same_name, remove_credentials};
 use crate::content::{BookSettings, CharacterNote, LorePatch, Note, NoteJoin, Persona, SettingsPatch};
 use crate::import::fields::Fields;
 use crate::import::{Report, Result, chat, json, persona, rules, scripts};
@@ -217,7 +218,9 @@ impl TavernSettings {
     pub fn personas_connected_to(&self, id: &str) -> Vec<String> {
         let is_connected = |details: &Value| {
             let connections = Fields::of(details).items(&["connections"]);
-            connections.iter().any(|connection| Fields::of(connection).label(&["id"]).as_deref() == Some(id))
+            connections
+                .iter()
+                .any(|connection| Fields::of(connection).label(&["id"]).is_some_and(|own| is_same_name(&own, id)))
         };
         let personas = self.fields().child(&["power_user.persona_descriptions"]).members();
         personas.filter(|(_, details)| is_connected(details)).map(|(avatar, _)| avatar.clone()).collect()
@@ -228,17 +231,23 @@ impl TavernSettings {
             let tag = Fields::of(self.fields().items(&["tags"]).iter().find(|tag| tag["id"] == *id)?);
             tag.label(&["id"]).zip(tag.label(&["name"]))
         };
-        self.0["tag_map"][file_name].as_array().into_iter().flatten().filter_map(tag).collect()
+        let tag_map = &self.0["tag_map"];
+        let ids = tag_map.get(file_name).unwrap_or_else(|| &tag_map[file_name.nfd().collect::<String>()]);
+        ids.as_array().into_iter().flatten().filter_map(tag).collect()
     }
 }
 
 fn named<'a>(list: &'a [Value], name: &str) -> Fields<'a> {
-    Fields::of(list.iter().find(|item| item["name"] == name).unwrap_or(&Value::Null))
+    Fields::of(list.iter().find(|item| is_name(&item["name"], name)).unwrap_or(&Value::Null))
 }
 
 /// Returns whether a list of what may run has this name. Settings that have no such list forbid nothing.
 pub(super) fn allows(list: Option<&Value>, name: &str) -> bool {
-    list.and_then(Value::as_array).is_none_or(|names| names.iter().any(|listed| listed == name))
+    list.and_then(Value::as_array).is_none_or(|names| names.iter().any(|listed| is_name(listed, name)))
+}
+
+fn is_name(value: &Value, name: &str) -> bool {
+    value.as_str().is_some_and(|own| is_same_name(own, name))
 }
 
 fn read_character_note(note: Fields) -> Option<CharacterNote> {

@@ -14,7 +14,12 @@ use super::{Report, Result};
 use crate::content::{Book, Position};
 use crate::import::Place;
 use crate::words::phrase;
-pub use spelling::{Spelling, respell};
+pub use spelling::{Spelling, respell, spell_out_positions};
+
+/// The number of the position that an entry with none has, in a book of its own.
+pub const STANDALONE_POSITION: u64 = 0;
+/// The number of the position that an entry with none has, in the book inside a card.
+pub const EMBEDDED_POSITION: u64 = 1;
 
 /// What the card specification requires of an entry.
 pub const ENTRY_FIELDS: [(&str, FieldType); 5] = [

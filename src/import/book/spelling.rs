@@ -48,6 +48,15 @@ pub fn respell(book: &mut Value, spelling: Spelling) {
     };
 }
 
+/// Gives `position` to the entries of a World Info file that have none, as other readers would assume another.
+pub fn spell_out_positions(book: &mut Value, position: u64) {
+    for entry in book["entries"].as_object_mut().into_iter().flat_map(|entries| entries.values_mut()) {
+        if !entry["position"].is_number() {
+            entry["position"] = position.into();
+        }
+    }
+}
+
 fn take_entries(book: &mut Value) -> Vec<Value> {
     match book.get_mut("entries").map(Value::take) {
         Some(Value::Array(items)) => items,

@@ -10,10 +10,10 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::chat::ContentHash;
+use crate::content::Kind;
 use crate::import::container::{self, BASE64, archive};
 use crate::import::fields::FieldType;
-use crate::import::json::Text;
-use crate::import::{Container, ImportError, Result, book, card};
+use crate::import::{Container, ImportError, Result, book, card, into_editable};
 use crate::words::{Phrase, phrase};
 
 /// A version of the card specification.
@@ -35,13 +35,12 @@ pub enum CardFormat {
 
 /// Writes a card's file. `artwork` is the file that holds its pictures, and `portrait` its picture, in any format.
 pub fn export_card(
-    definition: &[u8],
+    document: &Value,
     name: &str,
     artwork: (Container, &[u8]),
     portrait: Option<&[u8]>,
     format: CardFormat,
 ) -> Result<Vec<u8>> {
-    let document = Text::decode(definition).parse()?;
     let v2 = || complete(document.clone(), name, Version::V2);
     let v3 = || complete(document.clone(), name, Version::V3);
     let written = match format {
@@ -51,6 +50,17 @@ pub fn export_card(
         CardFormat::Charx => write_charx(v3(), artwork, portrait),
     };
     written.map_err(|error| ImportError::Invalid(phrase!("export-failed", cause = Phrase::of_cause(&*error))))
+}
+
+/// Puts a book in place of the lore inside a card. Both are in the shape that editors know.
+pub fn embed_book(mut card: Value, mut book: Value, name: &str) -> Value {
+    book::spell_out_positions(&mut book, book::STANDALONE_POSITION);
+    // SillyTavern keeps there the book as it first came out of a card.
+    if let Some(members) = book.as_object_mut() {
+        members.shift_remove("originalData");
+    }
+    card["data"]["character_book"] = book;
+    into_editable(card, Kind::Card, name)
 }
 
 /// Returns the card with every field that this version of the specification requires.
@@ -126,7 +136,8 @@ fn write_png(portrait: Option<&[u8]>, cards: [Value; 2]) -> Result<Vec<u8>, Box<
     Ok(bytes)
 }
 
-fn blank_png() -> Result<Vec<u8>, png::EncodingError> {
+/// Returns a grey picture, for where a file must have one.
+pub fn blank_png() -> Result<Vec<u8>, png::EncodingError> {
     let width = 200;
     let height = 300;
     let mut bytes = Vec::new();

@@ -15,7 +15,7 @@ use super::{ImportError, MAX_DEFINITION_BYTES, Report, Result, book, check_size,
 use crate::content::{Asset, Card, DepthPrompt, Rule};
 use crate::import::{Measured, Place};
 use crate::words::phrase;
-pub use export::{CardFormat, Version, complete, export_card};
+pub use export::{CardFormat, Version, blank_png, complete, embed_book, export_card};
 
 const V1_FIELDS: [(&str, FieldType); 6] = [
     ("name", FieldType::Text),

@@ -17,7 +17,7 @@ use crate::words::phrase;
 pub use dates::read_date;
 pub use limits::check_limits;
 pub use lines::{has_header, is_chat};
-pub use write::{LineForm, write_header, write_line, write_transcript};
+pub use write::{LineForm, position_number, role_number, write_header, write_line, write_transcript};
 
 /// What newer files have in the header in place of the two names.
 const NO_NAME: &str = "unused";

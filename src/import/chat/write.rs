@@ -76,17 +76,9 @@ pub fn write_header(transcript: &Transcript, begun_ms: Option<i64>) -> String {
     let mut metadata = json!({ "variables": transcript.variables });
     if let Some(note) = &transcript.note {
         metadata["note_prompt"] = note.text.as_str().into();
-        metadata["note_position"] = match note.position {
-            NotePosition::AfterMain => 0.into(),
-            NotePosition::InChat => 1.into(),
-            NotePosition::BeforeMain => 2.into(),
-        };
+        metadata["note_position"] = position_number(note.position).into();
         metadata["note_depth"] = note.depth.into();
-        metadata["note_role"] = match note.role {
-            Role::System | Role::Tool => 0.into(),
-            Role::User => 1.into(),
-            Role::Assistant => 2.into(),
-        };
+        metadata["note_role"] = role_number(note.role).into();
         metadata["note_interval"] = note.interval.into();
     }
     let setup = &transcript.setup;
@@ -114,6 +106,24 @@ pub fn write_header(transcript: &Transcript, begun_ms: Option<i64>) -> String {
         header["agentrp_messages"] = count.into();
     }
     format!("{header}\n")
+}
+
+/// Returns SillyTavern's number for where a note goes.
+pub fn position_number(position: NotePosition) -> u8 {
+    match position {
+        NotePosition::AfterMain => 0,
+        NotePosition::InChat => 1,
+        NotePosition::BeforeMain => 2,
+    }
+}
+
+/// Returns SillyTavern's number for a role.
+pub fn role_number(role: Role) -> u8 {
+    match role {
+        Role::System | Role::Tool => 0,
+        Role::User => 1,
+        Role::Assistant => 2,
+    }
 }
 
 /// Returns the line of one message of a chat.

@@ -2,29 +2,53 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageFormat, ImageReader, Limits};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-const MAX_DECODED_BYTES: u64 = 128 << 20;
+/// A phone's photo of 64 megapixels fits.
+const MAX_DECODED_BYTES: u64 = 192 << 20;
 
-/// Returns the picture as a JPEG that is at most `width` wide and twice as high, or `None` if it cannot be decoded.
+/// Returns the picture at most `width` wide and twice as high, or `None` if it cannot be decoded.
+///
+/// It is a JPEG, unless some of it is transparent.
 pub fn thumbnail(picture: &[u8], width: u32) -> Option<Vec<u8>> {
-    let whole = decode(picture)?;
-    let width = width.clamp(1, whole.width());
-    let small = whole.thumbnail(width, width.saturating_mul(2).min(whole.height()));
-    encode(&small.into_rgb8().into(), ImageFormat::Jpeg)
+    let (whole, orientation) = decode(picture)?;
+    let (mut across, mut down) = (width.max(1), width.max(1).saturating_mul(2));
+    if lies_on_its_side(orientation) {
+        std::mem::swap(&mut across, &mut down);
+    }
+    // Turning it only once it is small saves a second copy of a photo.
+    let mut small = whole.thumbnail(across.min(whole.width()), down.min(whole.height()));
+    small.apply_orientation(orientation);
+    let small = small.into_rgba8();
+    if small.pixels().any(|pixel| pixel[3] < u8::MAX) {
+        return encode(&small.into(), ImageFormat::Png);
+    }
+    encode(&DynamicImage::from(small).into_rgb8().into(), ImageFormat::Jpeg)
 }
 
-/// Returns the picture as a PNG, or `None` if it cannot be decoded.
+/// Returns the picture upright as a PNG, or `None` if it cannot be decoded.
 pub fn to_png(picture: &[u8]) -> Option<Vec<u8>> {
-    encode(&decode(picture)?, ImageFormat::Png)
+    let (mut image, orientation) = decode(picture)?;
+    image.apply_orientation(orientation);
+    encode(&image, ImageFormat::Png)
 }
 
-fn decode(picture: &[u8]) -> Option<DynamicImage> {
+/// Returns the pixels as they are stored, and how a camera says that they are to be turned.
+fn decode(picture: &[u8]) -> Option<(DynamicImage, Orientation)> {
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     let mut reader = ImageReader::new(Cursor::new(picture)).with_guessed_format().ok()?;
     reader.limits(limits);
-    reader.decode().ok().filter(|image| image.width() > 0 && image.height() > 0)
+    let mut decoder = reader.into_decoder().ok().filter(|decoder| decoder.total_bytes() <= MAX_DECODED_BYTES)?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let image = DynamicImage::from_decoder(decoder).ok().filter(|image| image.width() > 0 && image.height() > 0)?;
+    Some((image, orientation))
+}
+
+fn lies_on_its_side(orientation: Orientation) -> bool {
+    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH)
 }
 
 fn encode(image: &DynamicImage, format: ImageFormat) -> Option<Vec<u8>> {

@@ -64,6 +64,12 @@ pub fn read_definition(png: &[u8], report: &mut Report) -> Result<Vec<u8>> {
     decode_payload(&read_text(png, chunk)?)
 }
 
+/// Returns whether the picture is whole and has its cards in plain chunks, which are all that most programs read.
+pub fn has_plain_cards(png: &[u8]) -> bool {
+    let mut cards = chunks(png).filter(|chunk| CARD_KEYWORDS.iter().any(|keyword| chunk.has_keyword(keyword)));
+    is_whole(png) && cards.all(|chunk| chunk.is(b"tEXt"))
+}
+
 /// Returns the picture up to its end chunk, without the cards in it, or `None` if it is cut off.
 pub fn without_cards(png: &[u8]) -> Option<Vec<u8>> {
     let mut kept = png.get(..SIGNATURE_BYTES)?.to_vec();

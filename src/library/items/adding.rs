@@ -1,21 +1,25 @@
-//! Adding one file, and linking it with those that it names or that name it.
+//! Adding one file, with all that it holds.
 
 use serde::Serialize;
 use tokio::task::block_in_place;
 use utoipa::ToSchema;
 
 use super::ItemDraft;
-use crate::content::{Content, Kind, ProfilePatch, add_id};
+use super::draft::DraftBlobs;
+use super::revisions::following;
+use crate::content::Kind;
 use crate::import::Validation;
-use crate::library::{Library, Result};
-use crate::store::Item;
-use crate::store::library::ProfileChanges;
+use crate::library::{Library, LibraryError, Result};
+use crate::store::library::{DeletedItem, ItemWriter, RevisionCause};
+use crate::store::{Item, StoreError};
 use crate::words::{Phrase, phrase};
 
 const SAMPLES: [(&str, &str); 2] = [
     ("ferry-of-ash.json", include_str!("../../../samples/ferry-of-ash.json")),
     ("odile.json", include_str!("../../../samples/odile.json")),
 ];
+/// How many namesakes a refusal lists.
+const MAX_NAMED: usize = 5;
 
 /// How to take a file.
 #[derive(Debug, Default, Clone)]
@@ -25,8 +29,20 @@ pub struct UploadOptions {
     pub name: Option<String>,
     /// Whether to refuse a card that departs from its specification.
     pub strict: bool,
-    /// Whether to make an item even if another has the same bytes.
-    pub new: bool,
+    pub mode: UploadMode,
+}
+
+/// What a file has to do with the items that are there.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub enum UploadMode {
+    /// It is added, unless an item has had the same bytes.
+    #[default]
+    AddUnlessKnown,
+    AddAnyway,
+    /// It becomes a revision of the item of its kind and name, or is added if there is none.
+    Replace,
+    /// It becomes a revision of the item with this id whatever its name, if that is still there.
+    ReplaceItem(String),
 }
 
 /// What became of a file.
@@ -43,6 +59,8 @@ pub enum ImportOutcome {
 pub struct ImportedItem {
     pub item: Item,
     pub outcome: ImportOutcome,
+    /// What this import did besides, or left undone.
+    pub notes: Vec<Phrase>,
     /// The further things that the file held, such as a Backyard archive's chats.
     pub also: Vec<ImportedItem>,
 }
@@ -50,8 +68,20 @@ pub struct ImportedItem {
 impl ImportedItem {
     /// Returns the result for a file that held one item.
     pub fn alone(item: Item, outcome: ImportOutcome) -> Self {
-        Self { item, outcome, also: Vec::new() }
+        Self { item, outcome, notes: Vec::new(), also: Vec::new() }
     }
+
+    /// Returns its item, and those of the further things.
+    pub fn items(&self) -> Vec<&Item> {
+        [self].into_iter().chain(&self.also).map(|imported| &imported.item).collect()
+    }
+}
+
+/// One write of an upload.
+enum PlannedWrite<'a> {
+    Nothing(Item),
+    Add(Item, DraftBlobs<'a>),
+    Revise(Item, DraftBlobs<'a>),
 }
 
 impl Library {
@@ -63,18 +93,31 @@ impl Library {
             draft.name_new_item(name);
         }
         let companions = std::mem::take(&mut draft.companions);
-        let others: Vec<_> =
-            block_in_place(|| companions.iter().map(ItemDraft::of_companion).collect::<Result<_, _>>())?;
+        let mut drafts = vec![draft];
+        for companion in &companions {
+            drafts.push(block_in_place(|| ItemDraft::of_companion(companion))?);
+        }
+        for draft in &mut drafts {
+            if options.mode != UploadMode::AddUnlessKnown || self.item_with_file(draft).await?.is_none() {
+                self.examine(draft).await;
+            }
+        }
 
         let _changing = self.begin_change().await?;
-        let mut imported = self.store_unless_known(draft, options).await?;
-        for mut other in others {
-            if imported.item.summary.kind == Kind::Card {
-                other.item.summary.profile = Some(imported.item.id.clone());
-            }
-            imported.also.push(self.store_unless_known(other, options).await?);
+        let mut writes: Vec<PlannedWrite> = Vec::new();
+        let mut deleted: Vec<Option<DeletedItem>> = Vec::new();
+        for mut draft in drafts {
+            let replaced = self.item_to_replace(&draft, &options.mode, &writes).await?;
+            let is_returning = replaced.is_none() && options.mode != UploadMode::AddAnyway;
+            deleted.push(if is_returning { self.claim_old_id(&mut draft.item).await? } else { None });
+            writes.push(self.plan_write(draft, replaced, &options.mode).await?);
         }
-        Ok(imported)
+        let mut all = self.rows.write_items(|writer| write_all(writer, writes, &options.mode)).await?;
+        for (imported, deleted) in all.iter_mut().zip(deleted) {
+            self.put_back(imported, deleted).await?;
+        }
+        let also = all.split_off(1);
+        Ok(ImportedItem { also, ..all.swap_remove(0) })
     }
 
     /// Adds the two cards that come with the program.
@@ -87,84 +130,104 @@ impl Library {
         Ok(items)
     }
 
-    async fn store_unless_known(&self, mut draft: ItemDraft<'_>, options: &UploadOptions) -> Result<ImportedItem> {
-        if !options.new
-            && let Some(known) = self.rows.item_with_original(&draft.item.original).await?
-        {
-            return Ok(ImportedItem::alone(known, ImportOutcome::Known));
-        }
-        block_in_place(|| draft.examine());
-        let books = self.find_linked_book(&mut draft).await?.map(|book| vec![book]);
-        self.warn_of_dead_links(&mut draft).await?;
-        let profile = (draft.content.kind() == Kind::Card).then(|| ProfilePatch { books, ..ProfilePatch::default() });
-        let (item, blobs) = draft.into_stored();
-        let item = self.rows.add_item(item, &blobs.list(), profile).await?;
-        if item.summary.kind == Kind::Book {
-            self.hand_to_waiting_cards(&item).await?;
-        }
-        Ok(ImportedItem::alone(item, ImportOutcome::Added))
+    /// Returns the owner's item that has had a draft's bytes.
+    pub(in crate::library) async fn item_with_file(&self, draft: &ItemDraft<'_>) -> Result<Option<Item>> {
+        Ok(self.rows.items_with_original(&draft.item.original, 1).await?.pop())
     }
 
-    /// Returns the id of the book that a card names. If the library lacks it, the card is marked as waiting for it.
-    pub(super) async fn find_linked_book(&self, draft: &mut ItemDraft<'_>) -> Result<Option<String>> {
-        let Some(card) = draft.content.card().filter(|card| !card.linked_book.is_empty()) else { return Ok(None) };
-        if let Some(book) = self.linked(Kind::Book, &card.linked_book).await? {
-            return Ok(Some(book.id));
-        }
-        let summary = &mut draft.item.summary;
-        summary.wanted_book = Some(card.linked_book.clone());
-        if card.book.is_none() {
-            summary.report.warn(missing_book_warning(&card.linked_book));
-        }
-        Ok(None)
-    }
-
-    /// Warns of a book or a persona that a chat or a persona names, and the library lacks.
-    pub(in crate::library) async fn warn_of_dead_links(&self, draft: &mut ItemDraft<'_>) -> Result<()> {
-        let links = match &draft.content {
-            Content::Chat(chat) => vec![(Kind::Book, &chat.setup.book), (Kind::Persona, &chat.setup.persona)],
-            Content::Persona(persona) => vec![(Kind::Book, &persona.book)],
-            _ => Vec::new(),
-        };
-        for (kind, name) in links.into_iter().filter(|(_, name)| !name.is_empty()) {
-            if self.linked(kind, name).await?.is_none() {
-                let warning = phrase!("library-dead-link", kind = kind, name = name);
-                draft.item.summary.report.warn(warning);
+    /// Returns the item that a draft is to be a revision of, apart from those that `earlier` parts of its file are.
+    async fn item_to_replace(
+        &self,
+        draft: &ItemDraft<'_>,
+        mode: &UploadMode,
+        earlier: &[PlannedWrite<'_>],
+    ) -> Result<Option<Item>> {
+        let summary = &draft.item.summary;
+        match mode {
+            UploadMode::AddUnlessKnown | UploadMode::AddAnyway => return Ok(None),
+            UploadMode::ReplaceItem(id) if earlier.is_empty() => {
+                let item = self.rows.item(id).await?;
+                if let Some(item) = item.filter(|item| !item.is_shared && item.summary.kind == summary.kind) {
+                    return Ok(Some(item));
+                }
             }
+            UploadMode::Replace | UploadMode::ReplaceItem(_) => {}
         }
-        Ok(())
+        let mut namesakes = self.rows.namesakes(summary.kind, &summary.name).await?;
+        namesakes.retain(|item| earlier.iter().all(|write| !write.is_about(item)));
+        if namesakes.len() <= 1 {
+            return Ok(namesakes.pop());
+        }
+        let mut of_this_file = namesakes.iter().filter(|item| item.link_name == draft.item.link_name);
+        if let (Some(only), None) = (of_this_file.next(), of_this_file.next()) {
+            return Ok(Some(only.clone()));
+        }
+        let known = self.item_with_file(draft).await?;
+        if let Some(known) = known.filter(|known| namesakes.iter().any(|item| item.id == known.id)) {
+            return Ok(Some(known));
+        }
+        let ids: Vec<_> = namesakes.iter().take(MAX_NAMED).map(|item| item.id.as_str()).collect();
+        Err(LibraryError::Invalid(phrase!("library-replace-which", name = summary.name, ids = ids)))
     }
 
-    /// Puts a new book into the own profile of each card that arrived before it and names it.
-    async fn hand_to_waiting_cards(&self, book: &Item) -> Result<()> {
-        for mut card in self.rows.cards_waiting_for_book([&book.link_name, &book.summary.name]).await? {
-            self.add_to_own_profile(&card.id, &book.id).await?;
-            let wanted = card.summary.wanted_book.take().unwrap_or_default();
-            card.summary.report.warnings.retain(|warning| !is_about_missing_book(warning, &wanted));
-            self.rows.relabel_item(&card).await?;
+    async fn plan_write<'a>(
+        &self,
+        mut draft: ItemDraft<'a>,
+        replaced: Option<Item>,
+        mode: &UploadMode,
+    ) -> Result<PlannedWrite<'a>> {
+        let Some(current) = replaced else {
+            // Its namesake in bytes may have been deleted since it was passed over.
+            if *mode == UploadMode::AddUnlessKnown && self.item_with_file(&draft).await?.is_none() {
+                self.examine(&mut draft).await;
+            }
+            let (item, blobs) = draft.into_stored();
+            return Ok(PlannedWrite::Add(item, blobs));
+        };
+        if current.original == draft.item.original {
+            return Ok(PlannedWrite::Nothing(current));
         }
-        Ok(())
-    }
-
-    /// Adds a book to the profile that is named after a card, if that still plays the card.
-    pub(super) async fn add_to_own_profile(&self, card: &str, book: &str) -> Result<()> {
-        let Some(mut profile) = self.rows.profile(card).await? else { return Ok(()) };
-        if profile.is_shared || profile.fields.card.as_deref() != Some(card) {
-            return Ok(());
-        }
-        add_id(&mut profile.fields.books, book);
-        Ok(self.rows.change_profiles(&ProfileChanges { put: vec![profile], ..ProfileChanges::default() }).await?)
+        self.continue_item(&current, &mut draft).await?;
+        let (next, blobs) = draft.into_stored();
+        Ok(PlannedWrite::Revise(following(&current, next, RevisionCause::Upload), blobs))
     }
 }
 
-fn is_about_missing_book(warning: &Phrase, name: &str) -> bool {
-    match warning {
-        // Format 2 stored sentences, with the book's name in quotes.
-        Phrase::Verbatim(sentence) => sentence.contains(&format!("{name:?};")),
-        Phrase::Coded(_) => *warning == missing_book_warning(name),
+impl PlannedWrite<'_> {
+    fn is_about(&self, stored: &Item) -> bool {
+        matches!(self, Self::Nothing(item) | Self::Revise(item, _) if item.id == stored.id)
     }
 }
 
-fn missing_book_warning(name: &str) -> Phrase {
-    phrase!("library-book-expected", name = name)
+/// Makes the writes of one file. If the first is a card, the chats that follow are its own.
+fn write_all(
+    writer: &ItemWriter,
+    writes: Vec<PlannedWrite>,
+    mode: &UploadMode,
+) -> Result<Vec<ImportedItem>, StoreError> {
+    let mut all: Vec<ImportedItem> = Vec::new();
+    for write in writes {
+        let card = all.first().map(|first| &first.item).filter(|first| first.summary.kind == Kind::Card);
+        all.push(match write {
+            PlannedWrite::Nothing(item) => ImportedItem::alone(item, ImportOutcome::Known),
+            PlannedWrite::Revise(item, blobs) => {
+                writer.revise(&item, &blobs.list())?;
+                ImportedItem::alone(item, ImportOutcome::Revised)
+            }
+            PlannedWrite::Add(mut item, blobs) => match writer.item_with_original(&item.original)? {
+                Some(known) if *mode != UploadMode::AddAnyway => recognised(known, &item),
+                _ => {
+                    item.summary.profile = card.map(|card| card.id.clone());
+                    ImportedItem::alone(writer.add(item, &blobs.list())?, ImportOutcome::Added)
+                }
+            },
+        });
+    }
+    Ok(all)
+}
+
+/// Returns the result for a file that an item has had, and says so if that has been changed since.
+fn recognised(known: Item, uploaded: &Item) -> ImportedItem {
+    let notes = Vec::from_iter((known.original != uploaded.original).then(|| phrase!("library-known-edited")));
+    ImportedItem { notes, ..ImportedItem::alone(known, ImportOutcome::Known) }
 }

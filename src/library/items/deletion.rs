@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use crate::ambient;
 use crate::content::Kind;
 use crate::library::{Library, LibraryError, Result};
-use crate::store::library::{ItemFilter, ProfileChanges, StoredProfile};
+use crate::store::Item;
+use crate::store::library::{DeletedItem, ItemFilter, ProfileChanges, StoredProfile};
 use crate::words::phrase;
 
 /// What deleting an item does besides.
@@ -23,10 +24,17 @@ pub struct DeletionEffects {
     pub chats: u32,
 }
 
+/// All that follows from deleting an item.
+struct DeletionPlan {
+    effects: DeletionEffects,
+    changes: ProfileChanges,
+    remains: DeletedItem,
+}
+
 impl Library {
     /// Returns what [`Self::delete`] would do besides.
     pub async fn deletion_effects(&self, id: &str) -> Result<DeletionEffects> {
-        let (mut effects, _) = self.plan_deletion(id).await?;
+        let mut effects = self.plan_deletion(&self.own_item(id).await?).await?.effects;
         let chats = ItemFilter { profile: Some(id.into()), limit: Some(0), ..ItemFilter::default() };
         effects.chats = self.items(&chats).await?.counts.get(Kind::Chat.as_str()).copied().unwrap_or(0);
         Ok(effects)
@@ -35,45 +43,62 @@ impl Library {
     /// Deletes an item with its revisions, and takes it out of the profiles and the defaults.
     pub async fn delete(&self, id: &str) -> Result<()> {
         let changing = self.begin_change().await?;
-        let (_, changes) = self.plan_deletion(id).await?;
-        self.rows.delete_item(id, &changes).await?;
+        let item = self.own_item(id).await?;
+        let DeletionPlan { changes, remains, .. } = self.plan_deletion(&item).await?;
+        self.rows.delete_item(&item, &changes, &remains).await?;
         drop(changing);
         Ok(self.shared.store.collect_garbage(ambient::now_ms()).await?)
     }
 
-    /// Returns the names of the profiles that play an item, by their own choice or through the defaults.
-    pub async fn profiles_using(&self, id: &str) -> Result<Vec<String>> {
+    /// Returns the names of the profiles that play an item: by their own choice, the defaults or a card's link.
+    pub async fn profiles_using(&self, item: &Item) -> Result<Vec<String>> {
         let inherited = self.resolver().await?.inherited;
-        let name_if_using = |profile: StoredProfile| profile.fields.over(&inherited).uses(id).then_some(profile.name);
-        let profiles = self.rows.profiles().await?;
-        Ok(tokio::task::block_in_place(|| profiles.into_iter().filter_map(name_if_using).collect()))
+        let cards = self.cards_linked_to(item).await?;
+        let is_using = |profile: &StoredProfile| {
+            profile.fields.over(&inherited).uses(&item.id) || has_by_link(profile, &item.id, &cards)
+        };
+        let profiles = self.rows.profiles().await?.into_iter();
+        Ok(tokio::task::block_in_place(|| profiles.filter(is_using).map(|profile| profile.name).collect()))
     }
 
-    async fn plan_deletion(&self, id: &str) -> Result<(DeletionEffects, ProfileChanges)> {
-        self.own_item(id).await?;
+    async fn plan_deletion(&self, item: &Item) -> Result<DeletionPlan> {
+        let id = item.id.as_str();
         if self.player().is_none() && self.shared.config_defaults.uses(id) {
             return Err(LibraryError::Invalid(phrase!("library-item-in-config", id = id)));
         }
+        let cards = self.cards_linked_to(item).await?;
         let mut effects = DeletionEffects::default();
         let mut changes = ProfileChanges::default();
-        let own = self.rows.profiles().await?.into_iter().filter(|profile| !profile.is_shared);
-        for StoredProfile { name, fields: before, is_edited, .. } in own {
+        let mut placements = Vec::new();
+        for profile in self.rows.profiles().await?.into_iter().filter(|profile| !profile.is_shared) {
+            let StoredProfile { name, fields: before, is_edited, .. } = &profile;
             if before.needs_card(id) && !is_edited {
                 effects.deleted_profiles.push(name.clone());
-                changes.delete.push(name);
+                changes.delete.push(name.clone());
                 continue;
             }
             if before.needs_card(id) {
                 effects.broken_profiles.push(name.clone());
-            } else if before.uses(id) {
+            } else if before.uses(id) || has_by_link(&profile, id, &cards) {
                 effects.changed_profiles.push(name.clone());
             }
             if let Some(after) = before.without_item(id) {
-                changes.put.push(StoredProfile { name, fields: after, is_edited, is_shared: false });
+                placements.push((Some(name.clone()), before.placements_of(id)));
+                changes.put.push(StoredProfile { fields: after, ..profile });
             }
         }
-        changes.defaults = self.rows.defaults().await?.without_item(id);
+        let defaults = self.rows.defaults().await?;
+        changes.defaults = defaults.without_item(id);
         effects.changes_defaults = changes.defaults.is_some();
-        Ok((effects, changes))
+        if effects.changes_defaults {
+            placements.push((None, defaults.placements_of(id)));
+        }
+        Ok(DeletionPlan { effects, changes, remains: DeletedItem { id: id.into(), placements } })
     }
+}
+
+/// Returns whether a profile plays a book through one of the `cards` that link to it.
+fn has_by_link(profile: &StoredProfile, book: &str, cards: &[Item]) -> bool {
+    let plays = |card: &Item| profile.fields.uses(&card.id) && (card.is_shared || !profile.is_shared);
+    cards.iter().any(plays) && profile.fields.without.iter().all(|id| id != book)
 }

@@ -10,8 +10,8 @@ use crate::chat::ContentHash;
 use crate::content::{Card, Content, Kind};
 use crate::import::{self, Companion, ImportError, ImportedFile, Report, Validation};
 use crate::lint;
-use crate::sandbox::{Import, find_imports};
-use crate::store::library::RevisionCause;
+use crate::sandbox::{Import, Sandbox, find_imports};
+use crate::store::library::{Artwork, LinkNames, RevisionCause};
 use crate::store::{Item, Summary};
 use crate::words::{Phrase, phrase};
 
@@ -25,6 +25,8 @@ pub struct ItemDraft<'a> {
     pub companions: Vec<Companion>,
     original: &'a [u8],
     definition: Cow<'a, [u8]>,
+    /// Those that are not in its own file.
+    pictures: Vec<(ContentHash, &'a [u8])>,
     /// None once it has been examined.
     document: Option<Value>,
 }
@@ -33,15 +35,15 @@ pub struct ItemDraft<'a> {
 pub struct DraftBlobs<'a>(Vec<(ContentHash, Cow<'a, [u8]>)>);
 
 /// Returns what an import would say about a file, and about the further things that it holds. Nothing is stored.
-pub fn check_file(bytes: &[u8], filename: &str) -> Result<Summary, ImportError> {
+pub fn check_file(bytes: &[u8], filename: &str, sandbox: &Sandbox) -> Result<Item, ImportError> {
     let mut draft = ItemDraft::read(bytes, filename, Validation::Lenient)?;
-    draft.examine();
+    draft.examine(sandbox);
     for companion in &draft.companions {
-        for finding in check_file(&companion.bytes, &companion.filename())?.report.findings {
+        for finding in check_file(&companion.bytes, &companion.filename(), sandbox)?.summary.report.findings {
             draft.item.summary.report.add_finding(finding);
         }
     }
-    Ok(draft.item.summary)
+    Ok(draft.item)
 }
 
 impl DraftBlobs<'_> {
@@ -91,7 +93,8 @@ impl<'a> ItemDraft<'a> {
             tags: card.map(|card| card.tags.clone()).unwrap_or_default(),
             tavern_tags: Vec::new(),
             profile: None,
-            wanted_book: None,
+            links: LinkNames::of(&content),
+            edits_idle_lore: false,
             filename: filename.into(),
             container,
             artwork: None,
@@ -114,7 +117,8 @@ impl<'a> ItemDraft<'a> {
             is_shared: false,
             summary,
         };
-        Self { item, has_own_name, content, companions, original: bytes, definition, document: Some(document) }
+        let document = Some(document);
+        Self { item, has_own_name, content, companions, original: bytes, definition, pictures: Vec::new(), document }
     }
 
     /// Gives the item a name that is not in its file.
@@ -132,6 +136,31 @@ impl<'a> ItemDraft<'a> {
         }
     }
 
+    /// Gives a card the pictures of another card's file.
+    pub fn set_artwork(&mut self, file: &'a [u8]) -> Result<(), ImportError> {
+        let container = import::import_as(file, "", Kind::Card)?.container;
+        self.item.summary.artwork = Some(Artwork { container, file: self.keep_picture(file) });
+        Ok(())
+    }
+
+    /// Gives a card a picture in place of its own.
+    pub fn set_portrait(&mut self, picture: &'a [u8]) -> Result<(), ImportError> {
+        check_portrait(picture)?;
+        self.item.summary.portrait = Some(self.keep_picture(picture));
+        Ok(())
+    }
+
+    fn keep_picture(&mut self, bytes: &'a [u8]) -> ContentHash {
+        let hash = ContentHash::of(bytes);
+        self.pictures.push((hash.clone(), bytes));
+        hash
+    }
+
+    /// Returns the file that it was read from.
+    pub fn original(&self) -> &'a [u8] {
+        self.original
+    }
+
     /// Returns the extension that suits its file, without the dot.
     pub fn extension(&self) -> &'static str {
         let summary = &self.item.summary;
@@ -139,9 +168,9 @@ impl<'a> ItemDraft<'a> {
     }
 
     /// Looks for likely mistakes, and adds them to the item's report.
-    pub fn examine(&mut self) {
+    pub fn examine(&mut self, sandbox: &Sandbox) {
         if let Some(document) = self.document.take() {
-            lint::examine(&self.content, document, self.definition.len(), &mut self.item.summary.report);
+            lint::examine(&self.content, document, self.definition.len(), sandbox, &mut self.item.summary.report);
         }
     }
 
@@ -151,6 +180,7 @@ impl<'a> ItemDraft<'a> {
         if self.item.definition != self.item.original {
             blobs.push((self.item.definition.clone(), self.definition));
         }
+        blobs.extend(self.pictures.into_iter().map(|(hash, bytes)| (hash, bytes.into())));
         (self.item, DraftBlobs(blobs))
     }
 
@@ -163,6 +193,11 @@ impl<'a> ItemDraft<'a> {
     pub fn warn(&mut self, warning: Phrase) {
         self.item.summary.report.warn(warning);
     }
+}
+
+/// Refuses bytes that are no picture which can be decoded.
+pub(super) fn check_portrait(picture: &[u8]) -> Result<(), ImportError> {
+    import::thumbnail(picture, 1).map(drop).ok_or_else(|| ImportError::Invalid(phrase!("library-bad-portrait")))
 }
 
 fn warn_of_computed_imports(card: &Card, report: &mut Report) {

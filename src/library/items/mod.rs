@@ -3,6 +3,8 @@
 mod adding;
 mod deletion;
 mod draft;
+mod merging;
+mod returning;
 mod revisions;
 
 use serde_json::Value;
@@ -14,7 +16,7 @@ use crate::import;
 use crate::store::library::{ItemFilter, ItemPage};
 use crate::store::{Item, Store};
 use crate::words::phrase;
-pub use adding::{ImportOutcome, ImportedItem, UploadOptions};
+pub use adding::{ImportOutcome, ImportedItem, UploadMode, UploadOptions};
 pub use deletion::DeletionEffects;
 pub use draft::{ItemDraft, check_file};
 
@@ -55,12 +57,21 @@ impl Library {
         Ok(self.rows.item_names(kind).await?.into_iter().collect())
     }
 
-    /// Returns the item that another file means by `name`. An empty name means none.
-    pub async fn linked(&self, kind: Kind, name: &str) -> Result<Option<Item>> {
-        if name.is_empty() {
-            return Ok(None);
-        }
-        Ok(self.rows.linked_item(kind, name).await?)
+    /// Returns the id and the kind of each of the owner's own items, oldest first.
+    pub async fn own_item_ids(&self) -> Result<Vec<(String, Kind)>> {
+        Ok(self.rows.own_item_ids().await?)
+    }
+
+    /// Looks for a draft's likely mistakes, unless that has been done. It may run the draft's code.
+    pub async fn examine(&self, draft: &mut ItemDraft<'_>) {
+        let _examining = self.shared.examining.take().await;
+        block_in_place(|| draft.examine(&self.shared.sandbox));
+    }
+
+    /// Returns what an import would make of a file, with its whole report. Nothing is stored.
+    pub async fn check(&self, bytes: &[u8], filename: &str) -> Result<Item> {
+        let _examining = self.shared.examining.take().await;
+        Ok(block_in_place(|| check_file(bytes, filename, &self.shared.sandbox))?)
     }
 
     /// Returns the bytes that were uploaded or saved.

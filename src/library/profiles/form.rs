@@ -26,7 +26,7 @@ pub struct ResolvedProfile {
     shared: bool,
     /// The fields that are not inherited, such as `card` and `world_info.scan_depth`.
     own: Vec<String>,
-    /// Library ids that it would inherit, and leaves out.
+    /// Library ids that it would inherit, or that its card links to, and that it leaves out.
     without: Vec<String>,
 }
 

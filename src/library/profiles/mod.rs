@@ -12,6 +12,7 @@ use crate::store::differ_only_by_case;
 use crate::store::library::StoredProfile;
 pub use form::{ProfileForm, ProfileView, ResolvedProfile};
 pub use saving::Precondition;
+pub(super) use saving::{check_inheritable, check_name};
 
 /// Which profiles to list.
 #[derive(Debug, Default)]
@@ -45,6 +46,7 @@ impl Resolver<'_> {
     /// Returns what `given` comes to, with all that it inherits.
     pub async fn view(&mut self, given: ProfilePatch) -> Result<ProfileView> {
         let mut resolved = given.over(&self.inherited).into_profile();
+        resolved.left_out.clone_from(&given.without);
         if let Some(id) = &resolved.persona_id {
             if !self.personas.contains_key(id) {
                 self.personas.insert(id.clone(), self.library.persona(id).await?);
@@ -77,6 +79,16 @@ impl Library {
     /// Returns what a profile that gives no field of its own comes to.
     pub async fn defaults(&self) -> Result<ProfileView> {
         self.defaults_resolver().await?.view(self.rows.defaults().await?).await
+    }
+
+    /// Returns the fields that every profile inherits, wherever they were given.
+    pub async fn inherited_fields(&self) -> Result<ProfilePatch> {
+        Ok(self.resolver().await?.inherited)
+    }
+
+    /// Returns every profile that the owner sees, before anything is inherited.
+    pub async fn stored_profiles(&self) -> Result<Vec<StoredProfile>> {
+        Ok(self.rows.profiles().await?)
     }
 
     /// Returns the profile of exactly this name, with all that it inherits.

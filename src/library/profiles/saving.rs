@@ -114,13 +114,23 @@ impl Library {
         }
         let given = form.into_given(&resolver.inherited, before);
         let view = resolver.view(given).await?;
-        check_values(&view.resolved).map_err(LibraryError::Invalid)?;
-        self.files_of(&view.resolved).await?;
+        self.check_playable(&view.resolved).await?;
         Ok(view)
+    }
+
+    /// Fails, with the reason, if a profile with these fields could not be played.
+    pub(in crate::library) async fn check_fields(&self, given: ProfilePatch) -> Result<()> {
+        self.check_playable(&self.resolver().await?.view(given).await?.resolved).await
+    }
+
+    async fn check_playable(&self, profile: &Profile) -> Result<()> {
+        check_values(profile).map_err(LibraryError::Invalid)?;
+        self.files_of(profile).await.map(drop)
     }
 }
 
-fn check_name(name: &str) -> Result<()> {
+/// Refuses a name that a client could not ask for.
+pub(in crate::library) fn check_name(name: &str) -> Result<()> {
     let is_unfit = |letter: char| matches!(letter, '@' | '/') || letter.is_control();
     if name.trim() != name || !(1..=MAX_NAME_BYTES).contains(&name.len()) || name.contains(is_unfit) {
         return Err(LibraryError::Invalid(phrase!("profile-bad-name", limit = MAX_NAME_BYTES)));
@@ -147,7 +157,8 @@ fn check_values(profile: &Profile) -> Result<(), Phrase> {
     Ok(())
 }
 
-fn check_inheritable(given: &ProfilePatch) -> Result<(), Phrase> {
+/// Refuses fields that the defaults cannot have.
+pub(in crate::library) fn check_inheritable(given: &ProfilePatch) -> Result<(), Phrase> {
     if given.card.is_some() || !given.members().is_empty() {
         return Err(phrase!("profile-card-in-defaults"));
     }

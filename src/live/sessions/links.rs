@@ -29,6 +29,11 @@ impl StageLinks {
         format!("{}{session}{}", self.stages, record.stage_token)
     }
 
+    /// Returns the address of the page that shows a trial's panels.
+    pub fn trial(&self) -> String {
+        format!("{}trial", self.embeds)
+    }
+
     /// Returns the link to a message's embed. Whoever has it can read that message and its state.
     pub fn embed(&self, session: &OpenSession, node: NodeId) -> String {
         format!("{}{}{}-{}", self.embeds, session.id, embed_secret(session, node), node.0)

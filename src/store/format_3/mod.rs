@@ -2,6 +2,7 @@
 //!
 //! Format 2 left what format 1 had stored as it was, and read that by rules of its own. Here it is rewritten, once.
 
+mod links;
 mod settings;
 
 use std::collections::HashSet;
@@ -21,6 +22,7 @@ pub fn migrate(db: Db) -> Result<()> {
     super::keys::make_tables(db)?;
     super::players::extend_tables(db)?;
     super::gifts::make_table(db)?;
+    super::reloads::make_table(db)?;
     super::ledger::make_open_calls(db)?;
     super::session_calls::make_table(db)?;
     super::providers::extend_tables(db)?;
@@ -44,6 +46,7 @@ pub fn migrate(db: Db) -> Result<()> {
             db.execute("UPDATE casts SET manifest = ? WHERE hash = ?", values![to_json(&manifest)?, hash])?;
         }
     }
+    links::migrate(db)?;
     settings::migrate(db)
 }
 

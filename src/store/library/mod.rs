@@ -1,6 +1,9 @@
 //! Items, profiles, casts and the bytes behind them.
 
+mod deleted;
+mod ids;
 mod items;
+mod links;
 mod profiles;
 mod rows;
 mod search;
@@ -14,9 +17,11 @@ use super::removed::check_present;
 use super::sql::{Db, to_json, values};
 use super::{Player, Result, Store, StoreError};
 use crate::chat::ContentHash;
-pub use items::Blobs;
+pub use deleted::DeletedItem;
+pub use items::{Blobs, ItemWriter};
+pub use links::{Link, LinkTarget, NameKey};
 pub use profiles::{ProfileChanges, StoredProfile};
-pub use rows::{BackupSource, Item, RevisionCause, Summary, TavernTag};
+pub use rows::{Artwork, BackupSource, Item, LinkNames, RevisionCause, Summary, TavernTag};
 pub use search::{ItemFilter, ItemOrder, ItemPage};
 
 /// The `owner` of the admin's rows.

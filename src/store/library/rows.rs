@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::chat::ContentHash;
-use crate::content::Kind;
+use crate::content::{Content, Kind};
 use crate::import::{Container, Report};
 
 /// One revision of a library item.
@@ -26,10 +26,12 @@ pub struct Item {
 }
 
 /// Where in a backup an item came from.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BackupSource {
+    #[serde(rename = "path")]
     pub path: String,
     /// Changes only when the file has been edited there.
+    #[serde(rename = "hash")]
     pub hash: ContentHash,
 }
 
@@ -58,9 +60,11 @@ pub struct Summary {
     /// The profile that a chat belongs to.
     #[serde(rename = "profile")]
     pub profile: Option<String>,
-    /// The book that a card names, until the library has it.
-    #[serde(rename = "wanted_book")]
-    pub wanted_book: Option<String>,
+    #[serde(rename = "links", default)]
+    pub links: LinkNames,
+    /// Whether this revision changed the lore inside a card while a linked book played in its place.
+    #[serde(rename = "edits_idle_lore", default, skip_serializing_if = "std::ops::Not::not")]
+    pub edits_idle_lore: bool,
     #[serde(rename = "filename")]
     pub filename: String,
     #[serde(rename = "container")]
@@ -83,6 +87,29 @@ pub struct Summary {
     pub saved_ms: Option<i64>,
     #[serde(rename = "cause", default)]
     pub cause: RevisionCause,
+}
+
+/// The names by which a card, a chat or a persona refers to other items.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LinkNames {
+    #[serde(rename = "book", skip_serializing_if = "Option::is_none")]
+    pub book: Option<String>,
+    #[serde(rename = "persona", skip_serializing_if = "Option::is_none")]
+    pub persona: Option<String>,
+}
+
+impl LinkNames {
+    /// Returns the names that some content has. A blank one is none.
+    pub fn of(content: &Content) -> Self {
+        let given = |name: &String| Some(name.clone()).filter(|name| !name.trim().is_empty());
+        match content {
+            Content::Card(card) => Self { book: given(&card.linked_book), persona: None },
+            Content::Persona(persona) => Self { book: given(&persona.book), persona: None },
+            Content::Chat(chat) => Self { book: given(&chat.setup.book), persona: given(&chat.setup.persona) },
+            _ => Self::default(),
+        }
+    }
 }
 
 /// The file that holds a card's pictures.
@@ -113,6 +140,8 @@ pub enum RevisionCause {
     Edit,
     Portrait,
     Restore,
+    /// What a backup changed, joined with what had been changed here.
+    Merge,
 }
 
 impl Item {
@@ -127,6 +156,11 @@ impl Item {
         let container = self.artwork().container;
         let has_own = container.is_picture() || (container.is_archive() && !self.summary.lacks_icon);
         self.summary.kind == Kind::Card && (has_own || self.summary.portrait.is_some())
+    }
+
+    /// Returns whether the two are one item, at any revisions. A player's can have the id of a shared one.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.id == other.id && self.is_shared == other.is_shared
     }
 
     /// Returns a text that changes with every save, and differs from that of a deleted namesake.

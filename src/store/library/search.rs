@@ -11,7 +11,8 @@ use crate::store::Result;
 use crate::store::sql::{Db, Row, values};
 use crate::store::value::{Parameter, SqlValue};
 
-const COLUMNS: &str =
+/// What [`read_item`] reads, for the owner ?1.
+pub(super) const COLUMNS: &str =
     "id, revision, original, definition, summary, link_name, source, source_hash, owner <> ?1 AS is_shared";
 /// The items that the owner ?1 sees: their own, and the admin's that are shared and have no namesake among those.
 const VISIBLE: &str = "owner IN (?1, '') AND (owner = ?1 OR (
@@ -54,7 +55,8 @@ pub struct ItemPage {
     pub counts: BTreeMap<String, u32>,
 }
 
-fn read_item(row: &Row) -> Result<Item> {
+/// Reads a row of [`COLUMNS`].
+pub(super) fn read_item(row: &Row) -> Result<Item> {
     let source = match row.get("source")? {
         Some(path) => Some(BackupSource { path, hash: row.get("source_hash")? }),
         None => None,
@@ -76,6 +78,20 @@ pub(super) fn find(db: Db, condition: &str, values: &[SqlValue]) -> Result<Optio
     db.optional(&format!("SELECT {COLUMNS} FROM items WHERE {VISIBLE} AND {condition} LIMIT 1"), values, read_item)
 }
 
+/// Returns up to `limit` of the owner's items that have these bytes in any revision.
+///
+/// Those that have them now come first, and among them those from no backup.
+pub(super) fn with_original(db: Db, owner: &str, original: &ContentHash, limit: u32) -> Result<Vec<Item>> {
+    // `|| ''` keeps the planner off the owner's index, which holds far more rows than that of `original`.
+    let sql = format!(
+        "SELECT {COLUMNS} FROM items WHERE owner = ?1 AND id IN (
+            SELECT id FROM items WHERE original = ?2 AND owner || '' = ?1
+            UNION SELECT item FROM revisions WHERE original = ?2 AND owner || '' = ?1
+        ) ORDER BY original <> ?2, source IS NOT NULL, rowid LIMIT ?3"
+    );
+    db.all(&sql, values![owner, original, limit], read_item)
+}
+
 /// Returns a `LIKE` pattern that matches any text with this word in it.
 fn like_pattern(word: &str) -> String {
     format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
@@ -87,35 +103,14 @@ impl OwnerStore {
         self.store.read(|db| find(db, "id = ?2", values![self.owner(), id])).await
     }
 
-    /// Returns the owner's item whose current revision is these bytes. One that came from no backup is preferred.
-    pub async fn item_with_original(&self, original: &ContentHash) -> Result<Option<Item>> {
-        let condition = "owner = ?1 AND original = ?2 ORDER BY source IS NOT NULL, rowid";
-        self.store.read(|db| find(db, condition, values![self.owner(), original])).await
+    /// Returns up to `limit` of the owner's items that have these bytes in any revision, the likeliest first.
+    pub async fn items_with_original(&self, original: &ContentHash, limit: u32) -> Result<Vec<Item>> {
+        self.store.read(|db| with_original(db, self.owner(), original, limit)).await
     }
 
     /// Returns the owner's item that came from this path in a backup.
     pub async fn item_from_source(&self, path: &str) -> Result<Option<Item>> {
         self.store.read(|db| find(db, "owner = ?1 AND source = ?2", values![self.owner(), path])).await
-    }
-
-    /// Returns the newest item whose link name, or else own name, is `name`. The owner's come first.
-    pub async fn linked_item(&self, kind: Kind, name: &str) -> Result<Option<Item>> {
-        let by = |db: Db, column: &str| {
-            let condition = format!("kind = ?2 AND {column} = ?3 ORDER BY owner = ?1 DESC, rowid DESC");
-            find(db, &condition, values![self.owner(), kind.as_str(), name])
-        };
-        let by_either = |db: Db| match by(db, "link_name")? {
-            None => by(db, "name"),
-            found => Ok(found),
-        };
-        self.store.read(by_either).await
-    }
-
-    /// Returns the owner's cards that wait for a book of either name.
-    pub async fn cards_waiting_for_book(&self, [first, second]: [&str; 2]) -> Result<Vec<Item>> {
-        // `|| ''` keeps the planner off the owner's index, which holds far more rows than that of `wanted_book`.
-        let sql = format!("SELECT {COLUMNS} FROM items WHERE wanted_book IN (?2, ?3) AND owner || '' = ?1");
-        self.store.all(&sql, values![self.owner(), first, second], read_item).await
     }
 
     /// Returns a page of the items that match, and how many match in all.
@@ -147,6 +142,12 @@ impl OwnerStore {
             Ok(ItemPage { items, counts: counts.into_iter().collect() })
         };
         self.store.read(read_page).await
+    }
+
+    /// Returns the id and the kind of each of the owner's own items, oldest first.
+    pub async fn own_item_ids(&self) -> Result<Vec<(String, Kind)>> {
+        let sql = "SELECT id, '\"' || kind || '\"' AS kind FROM items WHERE owner = ? ORDER BY rowid";
+        self.store.all(sql, values![self.owner()], |row| Ok((row.get("id")?, row.json("kind")?))).await
     }
 
     /// Returns the name of every item of a kind, by id.

@@ -4,7 +4,7 @@ use tokio::task::block_in_place;
 
 use super::BackupImporter;
 use crate::content::{Card, Kind, Member, ProfilePatch};
-use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card};
+use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card, is_same_name};
 use crate::library::{BackupPiece, FieldsFor, ImportedItem, ItemDraft, LibraryError, Result};
 use crate::store::library::TavernTag;
 use crate::words::{Phrase, phrase};
@@ -37,7 +37,7 @@ impl BackupImporter<'_> {
         }
         draft.item.summary.tavern_tags = links.tags.into_iter().map(|(id, name)| TavernTag { id, name }).collect();
 
-        let imported = self.library.store_from_backup(piece, hash, draft).await?;
+        let imported = self.store(piece, hash, draft).await?;
         let id = imported.item.id.as_str();
         fields.card = Some(id.into());
         self.follow(piece.path, FieldsFor::Profile(id), &fields).await?;
@@ -49,13 +49,14 @@ impl BackupImporter<'_> {
         let mut warnings = Vec::new();
         let has_own_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
         let mut books = Vec::new();
-        for name in [&card.linked_book].into_iter().chain(&links.extra_books).filter(|name| !name.is_empty()) {
+        let link = &card.linked_book;
+        if self.has_garbled_names && !link.is_ascii() && self.id_of(Kind::Book, link).is_none() {
+            warnings.push(phrase!("backup-name-garbled", name = link));
+        }
+        for name in links.extra_books.iter().filter(|name| !name.is_empty()) {
             match self.id_of(Kind::Book, name) {
                 Some(id) => books.push(id.clone()),
-                None if has_own_lore && *name == card.linked_book => {
-                    warnings.push(phrase!("backup-book-missing-copy-plays", name = name));
-                }
-                None => warnings.push(phrase!("backup-book-missing", name = name)),
+                None => warnings.push(self.missing(name, phrase!("backup-book-missing", name = name))),
             }
         }
         let books = Some(books).filter(|books| !books.is_empty());
@@ -98,11 +99,14 @@ impl BackupImporter<'_> {
         let mut members: Vec<Member> = Vec::new();
         for file_name in &group.members {
             let stem = crate::import::stem_of(file_name).unwrap_or_default();
-            let muted = group.muted.contains(file_name);
+            let muted = group.muted.iter().any(|muted| is_same_name(muted, file_name));
             match self.id_of(Kind::Card, stem) {
                 Some(id) if members.iter().any(|member| member.card == *id) => {}
                 Some(id) => members.push(Member { card: id.clone(), muted, talkativeness: None }),
-                None => self.report.notes.push(phrase!("backup-member-missing", file = file_name, name = name)),
+                None => {
+                    let note = self.missing(file_name, phrase!("backup-member-missing", file = file_name, name = name));
+                    self.report.notes.push(note);
+                }
             }
         }
         if members.is_empty() {

@@ -3,7 +3,7 @@
 use super::BackupImporter;
 use super::cards::ImportedGroup;
 use crate::content::Kind;
-use crate::import::backup::{ChatFile, TavernFile};
+use crate::import::backup::{ChatFile, TavernFile, is_same_name};
 use crate::library::{BackupPiece, Result};
 use crate::words::{Phrase, phrase};
 
@@ -21,7 +21,8 @@ impl BackupImporter<'_> {
     /// Imports the chats of groups.
     pub(super) async fn import_group_chats(&mut self, chats: &[TavernFile], groups: &[ImportedGroup]) -> Result<()> {
         for file in chats {
-            let owner = groups.iter().find(|imported| imported.group.chats.iter().any(|chat| chat == file.stem()));
+            let owner =
+                groups.iter().find(|imported| imported.group.chats.iter().any(|chat| is_same_name(chat, file.stem())));
             let bytes = self.read(file).map(|bytes| match owner {
                 Some(imported) => imported.group.with_header(bytes, file.stem()),
                 None => bytes,

@@ -4,11 +4,9 @@ use tokio::task::block_in_place;
 
 use super::BackupImporter;
 use crate::content::{Kind, PersonaChoice, ProfilePatch, add_id};
-use crate::import::backup::{CleanPreset, TavernFile, presets_are_equivalent};
+use crate::import::backup::{CleanPreset, SETTINGS, TavernFile, is_same_name, presets_are_equivalent};
 use crate::library::{BackupPiece, FieldsFor, Result};
 use crate::words::phrase;
-
-const SETTINGS: &str = "settings.json";
 
 impl BackupImporter<'_> {
     /// Imports the books, which SillyTavern names after their files.
@@ -32,7 +30,10 @@ impl BackupImporter<'_> {
         for name in self.settings.global_books() {
             match self.id_of(Kind::Book, &name) {
                 Some(id) => add_id(&mut fields.books, id),
-                None => self.report.notes.push(phrase!("backup-global-book-missing", name = name)),
+                None => {
+                    let note = self.missing(&name, phrase!("backup-global-book-missing", name = name));
+                    self.report.notes.push(note);
+                }
             }
         }
         for (index, pack) in self.settings.regex_packs().into_iter().enumerate() {
@@ -54,16 +55,31 @@ impl BackupImporter<'_> {
         Ok(())
     }
 
+    /// Imports the presets and the personas that SillyTavern has added to an export of ours.
+    pub(super) async fn import_newcomers(&mut self, presets: &[TavernFile]) -> Result<()> {
+        for file in presets {
+            let clean = self.read_preset(file);
+            self.import_preset(&file.path, file.stem(), clean).await?;
+        }
+        self.import_personas().await.map(drop)
+    }
+
+    fn read_preset(&mut self, file: &TavernFile) -> Result<CleanPreset> {
+        let bytes = self.read(file)?;
+        Ok(block_in_place(|| self.settings.clean_preset(&bytes, file.stem()))?)
+    }
+
     /// Returns the id of the preset that was in use.
     async fn import_presets(&mut self, presets: &[TavernFile]) -> Result<Option<String>> {
         let live = self.settings.live_preset();
         let mut saved_alike = None;
         for file in presets {
             let stem = file.stem();
-            let read = self.read(file);
-            let clean = read.and_then(|bytes| Ok(block_in_place(|| self.settings.clean_preset(&bytes, stem))?));
+            let clean = self.read_preset(file);
             let is_live = match (&live, &clean) {
-                (Some((name, live)), Ok(saved)) => name == stem && presets_are_equivalent(&live.bytes, &saved.bytes),
+                (Some((name, live)), Ok(saved)) => {
+                    is_same_name(name, stem) && presets_are_equivalent(&live.bytes, &saved.bytes)
+                }
                 _ => false,
             };
             let id = self.import_preset(&file.path, stem, clean).await?;
@@ -95,6 +111,9 @@ impl BackupImporter<'_> {
     /// Returns the persona of new chats, as a profile's field.
     async fn import_personas(&mut self) -> Result<Option<PersonaChoice>> {
         for (avatar, bytes) in self.settings.personas() {
+            if self.id_of(Kind::Persona, &avatar).is_some() {
+                continue;
+            }
             let path = format!("{SETTINGS}/personas/{avatar}.json");
             self.import_piece(&BackupPiece { kind: Kind::Persona, path: &path, link_name: &avatar }, Ok(bytes), |_| {})
                 .await?;

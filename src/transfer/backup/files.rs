@@ -21,6 +21,8 @@ const MAX_EXPANDED_BYTES: u64 = 32 << 30;
 pub struct Backup {
     pub(super) folder: DataFolder,
     pub(super) files: BackupFiles,
+    /// Whether some of its files are named in another encoding than UTF-8, which no archive tells.
+    pub(super) has_garbled_names: bool,
 }
 
 /// Where a backup's files are read from, by their place in the list of its paths.
@@ -44,13 +46,18 @@ impl Backup {
         if sizes.fold(0, u64::saturating_add) > MAX_EXPANDED_BYTES {
             return Err(ImportError::TooLarge(phrase!("backup-too-large", limit = MAX_EXPANDED_BYTES >> 30)));
         }
-        Ok(Some(Self { folder, files: BackupFiles::Archive(archive) }))
+        let is_garbled = |file: &TavernFile| {
+            let entry = archive.by_index_data(file.index);
+            entry.is_ok_and(|entry| str::from_utf8(entry.name_raw()).is_err())
+        };
+        let has_garbled_names = folder.files().any(is_garbled);
+        Ok(Some(Self { folder, files: BackupFiles::Archive(archive), has_garbled_names }))
     }
 
     /// Returns the data folder among files and folders on disk, each with its path as [`DataFolder::find`] takes it.
     pub fn on_disk(listed: Vec<(String, PathBuf)>, user: Option<&str>) -> Result<Option<Self>, ImportError> {
         let (paths, places): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
-        Ok(DataFolder::find(&paths, user)?.map(|folder| Self { folder, files: BackupFiles::Disk(places) }))
+        Ok(DataFolder::find(&paths, user)?.map(|folder| Self::of_files(folder, BackupFiles::Disk(places))))
     }
 
     /// Returns the data folder among files that were written into one, each with its path and its range there.
@@ -60,12 +67,17 @@ impl Backup {
         user: Option<&str>,
     ) -> Result<Option<Self>, ImportError> {
         let (paths, ranges): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
-        Ok(DataFolder::find(&paths, user)?.map(|folder| Self { folder, files: BackupFiles::Joined(file, ranges) }))
+        Ok(DataFolder::find(&paths, user)?.map(|folder| Self::of_files(folder, BackupFiles::Joined(file, ranges))))
+    }
+
+    fn of_files(folder: DataFolder, files: BackupFiles) -> Self {
+        let has_garbled_names = folder.files().any(|file| file.path.contains(char::REPLACEMENT_CHARACTER));
+        Self { folder, files, has_garbled_names }
     }
 
     /// Returns how many files an import reads, the settings aside.
     pub fn file_count(&self) -> usize {
-        self.folder.file_count()
+        self.folder.files().count()
     }
 }
 

@@ -7,18 +7,19 @@ mod chats;
 mod defaults;
 mod files;
 mod report;
+mod restore;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tokio::task::block_in_place;
 
 use crate::chat::ContentHash;
 use crate::content::{Kind, ProfilePatch};
-use crate::import::backup::{DataFolder, TavernFile, TavernSettings};
+use crate::import::backup::{DataFolder, INDEX, SETTINGS, TavernFile, TavernSettings, composed};
 use crate::library::{
     BackupPiece, FieldsFor, HostLibrary, ImportOutcome, ImportedItem, ItemDraft, LibraryError, Result,
 };
-use crate::words::{Worded, phrase};
+use crate::words::{Phrase, Worded, phrase};
 use files::BackupFiles;
 pub use files::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
 pub use report::{BackupReport, BackupTotals, SkippedFile};
@@ -30,6 +31,9 @@ struct BackupImporter<'a> {
     settings: TavernSettings,
     /// False if `settings.json` cannot be read. What an earlier import made of it then stays.
     has_settings: bool,
+    has_garbled_names: bool,
+    /// The path of every file that it has.
+    paths: HashSet<String>,
     /// The library id of each file, by the name that other files link to it with.
     ids: HashMap<(Kind, String), String>,
     report: BackupReport,
@@ -43,22 +47,31 @@ pub async fn import_backup(
     count_file: &(dyn Fn() + Sync),
 ) -> Result<BackupReport> {
     let _alone = library.lock_for_backup().await?;
-    let Backup { folder, files } = backup;
+    let Backup { mut folder, files, has_garbled_names } = backup;
     let mut importer = BackupImporter {
         library,
         files,
         settings: TavernSettings::default(),
         has_settings: false,
+        has_garbled_names,
+        paths: folder.files().map(|file| file.path.clone()).collect(),
         ids: HashMap::new(),
         report: BackupReport::default(),
         count_file,
     };
     importer.note_other_users(&folder);
+    importer.report.notes.extend(has_garbled_names.then(|| phrase!("backup-garbled-names")));
     importer.read_settings(&folder.settings);
+    let restored_groups = importer.restore_export(&mut folder).await?;
     importer.import_books(&folder.books).await?;
-    importer.import_defaults(&folder.presets).await?;
+    if restored_groups.is_some() {
+        importer.import_newcomers(&folder.presets).await?;
+    } else {
+        importer.import_defaults(&folder.presets).await?;
+    }
     importer.import_cards(&folder.cards).await?;
-    let groups = importer.import_groups(&folder.groups).await?;
+    let mut groups = restored_groups.unwrap_or_default();
+    groups.extend(importer.import_groups(&folder.groups).await?);
     importer.import_chats(&folder.chats).await?;
     importer.import_group_chats(&folder.group_chats, &groups).await?;
     Ok(importer.report)
@@ -97,7 +110,19 @@ impl BackupImporter<'_> {
 
     /// Returns the id of what another file links to.
     fn id_of(&self, kind: Kind, link_name: &str) -> Option<&String> {
-        self.ids.get(&(kind, link_name.into()))
+        self.ids.get(&(kind, composed(link_name)))
+    }
+
+    /// Returns what to say of a file that another names and the backup seems to lack, which is `otherwise` if it does.
+    fn missing(&self, name: &str, otherwise: Phrase) -> Phrase {
+        if self.has_garbled_names && !name.is_ascii() { phrase!("backup-name-garbled", name = name) } else { otherwise }
+    }
+
+    /// Stores a file as a new item or as a revision. `hash` tells whether it has changed.
+    async fn store(&self, piece: &BackupPiece<'_>, hash: ContentHash, draft: ItemDraft<'_>) -> Result<ImportedItem> {
+        let is_in_backup =
+            |path: &str| self.paths.contains(path) || path.starts_with(SETTINGS) || path.starts_with(INDEX);
+        self.library.store_from_backup(piece, hash, draft, &is_in_backup).await
     }
 
     /// Reports a file that was refused, and goes on. A failure of the store ends the import.
@@ -129,7 +154,7 @@ impl BackupImporter<'_> {
             let filename = piece.path.rsplit('/').next().unwrap_or_default();
             let mut draft = block_in_place(|| ItemDraft::read_as(&bytes, filename, piece.kind))?;
             label(&mut draft);
-            self.library.store_from_backup(piece, hash, draft).await
+            self.store(piece, hash, draft).await
         };
         let stored = stored.await;
         self.record(piece, stored).await
@@ -140,7 +165,7 @@ impl BackupImporter<'_> {
         let id = match self.unless_refused(piece.path, stored)? {
             Some(imported) => {
                 let id = imported.item.id.clone();
-                self.report.items.push(imported);
+                self.report.add(imported);
                 id
             }
             None => match self.library.item_from_backup(piece.path).await? {
@@ -148,15 +173,16 @@ impl BackupImporter<'_> {
                 None => return Ok(None),
             },
         };
-        self.ids.insert((piece.kind, piece.link_name.into()), id.clone());
+        self.ids.insert((piece.kind, composed(piece.link_name)), id.clone());
         Ok(Some(id))
     }
 
     /// Has a profile or the defaults follow the backup. With no settings to read, what an earlier import gave stays.
-    async fn follow(&self, path: &str, target: FieldsFor<'_>, fields: &ProfilePatch) -> Result<()> {
+    async fn follow(&mut self, path: &str, target: FieldsFor<'_>, fields: &ProfilePatch) -> Result<()> {
         if !self.has_settings && self.library.has_backup_fields(path).await? {
             return Ok(());
         }
-        self.library.follow_backup_fields(path, target, fields).await
+        self.report.notes.extend(self.library.follow_backup_fields(path, target, fields).await?);
+        Ok(())
     }
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::library::{ImportOutcome, ImportedItem};
-use crate::words::Phrase;
+use crate::store::Item;
+use crate::words::{Phrase, phrase};
 
 /// What became of each file of a backup.
 #[derive(Debug, Default)]
@@ -15,7 +16,7 @@ pub struct BackupReport {
     /// The profiles that its groups became.
     pub profiles: Vec<String>,
     pub skipped: Vec<SkippedFile>,
-    /// What the player should know that belongs to no one file.
+    /// What the player should know, with the notes on single items among it.
     pub notes: Vec<Phrase>,
 }
 
@@ -50,6 +51,20 @@ impl BackupReport {
             *totals.kinds.entry(imported.item.summary.kind.as_str()).or_default() += 1;
         }
         totals
+    }
+
+    /// Returns the item of each file that was imported.
+    pub fn stored_items(&self) -> Vec<&Item> {
+        self.items.iter().map(|imported| &imported.item).collect()
+    }
+
+    /// Lists an item. What its import did besides is told with the other notes, where it is not lost among thousands.
+    pub(super) fn add(&mut self, imported: ImportedItem) {
+        let summary = &imported.item.summary;
+        let about_item =
+            |note: &Phrase| phrase!("backup-note-on-item", kind = summary.kind, name = summary.name, note = note);
+        self.notes.extend(imported.notes.iter().map(about_item));
+        self.items.push(imported);
     }
 
     pub(super) fn skip(&mut self, path: &str, reason: Phrase) {

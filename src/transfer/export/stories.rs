@@ -1,0 +1,75 @@
+//! Writing Sessions as chats, each where SillyTavern looks for those of its card or group.
+
+use std::collections::HashSet;
+
+use super::{FolderWriter, Result};
+use crate::chat::SessionId;
+use crate::content::Kind;
+use crate::live::Branch;
+use crate::transfer::chat::ChatExport;
+use crate::transfer::index::ExportedStory;
+
+const NO_CARD: &str = "No card";
+
+impl FolderWriter<'_> {
+    /// Writes the branch that was played last, with the other versions of its replies as swipes.
+    pub(super) async fn write_story(&mut self, id: SessionId) -> Result<()> {
+        let sessions = &self.parts.sessions;
+        let engine = &self.parts.engine;
+        let branch = Branch::at_head(&sessions.open(id).await?).await?;
+        if branch.story().is_empty() {
+            return Ok(());
+        }
+        let profile = branch.session.record().profile.clone();
+        let card = branch.cast.card_file().map(|file| file.id.clone());
+        let title = sessions.store.title(id).await?.unwrap_or_else(|| profile.clone());
+        let mut export = ChatExport::begin(branch, &sessions.store, engine).await?;
+        export.name_card_files(&self.tavern_names);
+
+        // A story outlives its profile, and may still have its card.
+        let home = card.filter(|card| !self.profiles.contains_key(&profile) && self.profiles.contains_key(card));
+        let profile = home.unwrap_or(profile);
+        let path = self.path_for_chat(&profile, &format!("{title} - {id}"));
+        self.archive.begin_file(&path)?;
+        while let Some(piece) = export.next_piece(engine).await? {
+            self.archive.append(piece.as_bytes()).await?;
+        }
+        let file = self.archive.end_file(path);
+        self.index.stories.push(ExportedStory { session: id.to_string(), profile, file });
+        Ok(())
+    }
+
+    /// Returns a new path for a chat of this profile. One that has no card gets a folder that SillyTavern passes over.
+    pub(super) fn path_for_chat(&mut self, profile: &str, name: &str) -> String {
+        let fields = self.profiles.get(profile).map(|stored| &stored.fields);
+        if fields.is_some_and(|fields| !fields.members().is_empty()) {
+            let stem = self.names.stem_in("group chats", name);
+            self.group(profile).1.push(stem.clone());
+            return format!("group chats/{stem}.jsonl");
+        }
+        let card = fields.and_then(|fields| fields.card.as_deref()).unwrap_or(profile);
+        let folder = format!("chats/{}", self.tavern_names.get(card).map_or(NO_CARD, String::as_str));
+        format!("{folder}/{}.jsonl", self.names.stem_in(&folder, name))
+    }
+
+    /// Leaves out the host's profiles that a player has no story or chat of.
+    pub(super) async fn keep_played_profiles(
+        &mut self,
+        sessions: &[SessionId],
+        items: &[(String, Kind)],
+    ) -> Result<()> {
+        let mut played = HashSet::new();
+        for id in sessions {
+            // One that cannot be opened is reported when its turn comes.
+            played.extend(self.parts.sessions.open(*id).await.ok().map(|session| session.record().profile.clone()));
+        }
+        for (id, _) in items.iter().filter(|(_, kind)| *kind == Kind::Chat) {
+            played.extend(self.library.item(id).await.ok().and_then(|chat| chat.summary.profile));
+        }
+        self.profiles.retain(|name, profile| !profile.is_shared || played.contains(name));
+        for profile in self.profiles.values_mut().filter(|profile| profile.is_shared) {
+            profile.fields.persona = None;
+        }
+        Ok(())
+    }
+}
