@@ -25,7 +25,7 @@ pub fn files(bytes: &[u8]) {
         assert!(import::reopen(&file.definition, file.content.kind(), &file.name).is_ok());
         if let crate::content::Content::Card(_) = file.content {
             let original = (file.container, bytes);
-            _ = import::export_card(&file.definition, &file.name, original, Some(bytes), CardFormat::Png);
+            _ = import::export_card(&file.document, &file.name, original, Some(bytes), CardFormat::Png);
         }
     }
 }

@@ -12,10 +12,11 @@ import { clientHandlers, setHeight } from "./client.js";
 /** What a card gets for `100vh`, since the embed's own height follows the card's. */
 const VIEWPORT_HEIGHT = 560;
 const base = location.pathname;
+const isTrial = base.endsWith("/trial");
 
 document.title = t("frames-embed-title");
 venue.address = new URL("frame", location.href).href;
-venue.refusal = () => t("frames-embed-read-only");
+venue.refusal = () => t(isTrial ? "frames-trial-read-only" : "frames-embed-read-only");
 venue.handlers = {
   ...askingHandlers,
   ...clientHandlers,
@@ -46,12 +47,23 @@ function reportHeight() {
   if (!isStarting) setHeight(Math.ceil(document.body.getBoundingClientRect().height));
 }
 
+/** Returns the message of a trial, which is stored nowhere and so comes from the console around this page. */
+function messageFromConsole() {
+  return new Promise((resolve) => {
+    addEventListener("message", ({ source, origin, data }) => {
+      // A card's own frame has no origin, and must not get its code run under a policy of its choosing.
+      if (source === parent && origin !== "null") resolve(data);
+    });
+    parent.postMessage({ type: "trial:ready" }, "*");
+  });
+}
+
 async function show() {
   await inSight();
   /** @type {import("../stage/schemas.d.ts").Schemas["EmbeddedMessage"]} */
-  const answer = await (await request(`${base}/message`)).json();
+  const answer = isTrial ? await messageFromConsole() : await (await request(`${base}/message`)).json();
   const { title, setting, policy, sections, modules, variables, message, messageId } = answer;
-  const portrait = wantsPortrait(sections) ? await pictureData(`${base}/portrait`) : undefined;
+  const portrait = wantsPortrait(sections) && !isTrial ? await pictureData(`${base}/portrait`) : undefined;
   const messages = [...Array(messageId), message];
   venue.snapshot = async () => ({ setting, messages, variables });
   const plan = { name: title, policy, modules, messageId, details: { portrait, viewportHeight: VIEWPORT_HEIGHT } };

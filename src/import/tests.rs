@@ -228,8 +228,7 @@ fn every_export_is_valid_and_keeps_unknown_fields() {
     card["data"]["character_book"] = json!({"entries": [{"content": "Tide.", "inner": {"kept": true}}]});
     let png = png_with(&[("zTXt", "ccv3", &card)], BeforePixels);
     for format in [CardFormat::V2, CardFormat::V3, CardFormat::Png, CardFormat::Charx] {
-        let definition = card.to_string();
-        let file = export_card(definition.as_bytes(), "Mira", (Container::Png, &png), Some(&png), format).unwrap();
+        let file = export_card(&card, "Mira", (Container::Png, &png), Some(&png), format).unwrap();
         let again: Value = serde_json::from_slice(&import(&file, "a", Validation::Strict).unwrap().definition).unwrap();
         assert_eq!(again["outer"], json!([1]));
         assert_eq!(again["data"]["character_book"]["entries"][0]["inner"]["kept"], true);

@@ -28,7 +28,7 @@ fn a_namesake_gets_a_number_and_a_linked_book_is_found() {
     let linked = json!({ "character_book": null, "extensions": { "world": "Coast" } });
     proxy.add(&json!({ "name": "Coast", "entries": [] }));
     assert_eq!([proxy.add(&plain_card()), proxy.add(&card(&[], linked))], ["mira", "mira-2"]);
-    assert_eq!(proxy.get("profiles/mira-2")["books"], json!(["coast"]));
+    assert_eq!(proxy.get("library/mira-2")["linked_book"]["id"], "coast");
 }
 
 #[test]

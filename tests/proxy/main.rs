@@ -33,6 +33,7 @@ mod scripts;
 mod seeded;
 mod sessions;
 mod setup;
+mod shelf;
 mod state;
 mod story;
 #[path = "../support/mod.rs"]

@@ -3,9 +3,8 @@
 import { CodeField, Fields, isObject, type Json, TextField, TextsEditor, WordsField } from "../forms/index.ts";
 import { t } from "../shell/index.ts";
 import { Fold } from "../widgets/index.ts";
-import { BookNameField } from "./book-name.tsx";
-import { EntriesEditor } from "./book.tsx";
-import { asObject, type Members, valueAt, withValueAt } from "./members.ts";
+import { CardLore } from "./card-lore.tsx";
+import { asObject, type Members, valueAt } from "./members.ts";
 import { DepthField, RoleField } from "./roles.tsx";
 import { RulesEditor } from "./rules.tsx";
 import { EmbeddedScripts } from "./scripts.tsx";
@@ -23,10 +22,6 @@ export function cardFields(document: Members): Members {
   }
   return document.amending(repeatAtTop).body();
 }
-
-/** The specification requires a card's book to have `extensions`. */
-const completeBook = (card: Json) =>
-  withValueAt(card, "character_book.extensions", valueAt(card, "character_book.extensions") ?? {});
 
 export function cardSections({ document, opened, portrait }: Subject): Sections {
   const card = cardFields(document);
@@ -53,16 +48,7 @@ export function cardSections({ document, opened, portrait }: Subject): Sections 
     ),
     greetings: () => <Greetings card={card} opened={opened} />,
     instructions: () => <Instructions card={card} />,
-    lore: () => (
-      <>
-        <BookNameField
-          label={t("editor-card-book")}
-          hint={t("editor-card-book-hint")}
-          {...card.text("extensions.world")}
-        />
-        <EntriesEditor {...card.amending(completeBook).json("character_book.entries")} opened={opened} />
-      </>
-    ),
+    lore: () => <CardLore card={card} opened={opened} />,
     rules: () => <RulesEditor {...card.list("extensions.regex_scripts")} opened={opened} />,
     scripts: () => <EmbeddedScripts owner={card} opened={opened} />,
     about: () => (

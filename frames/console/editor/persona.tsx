@@ -2,7 +2,7 @@
 
 import { ChoiceField, CodeField, Fields } from "../forms/index.ts";
 import { t } from "../shell/index.ts";
-import { BookNameField } from "./book-name.tsx";
+import { BookLinkField } from "./book-link.tsx";
 import { DepthField, RoleField } from "./roles.tsx";
 import type { Sections, Subject } from "./sections.ts";
 
@@ -21,7 +21,7 @@ export function personaSections({ document: persona }: Subject): Sections {
           {...persona.text("description")}
         />
         <Fields>
-          <BookNameField
+          <BookLinkField
             label={t("editor-persona-book")}
             hint={t("editor-persona-book-hint")}
             {...persona.text("lorebook")}

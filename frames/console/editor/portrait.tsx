@@ -5,6 +5,7 @@ import { FieldGroup } from "../forms/index.ts";
 import { Portrait } from "../library/portrait.tsx";
 import { ofItem } from "../library/queries.ts";
 import { api, refreshed, type Schemas, t } from "../shell/index.ts";
+import { useDropTarget } from "../uploads/drop.ts";
 import { FileButton, toast } from "../widgets/index.ts";
 
 /** `item` is left out for a card that is not saved yet. */
@@ -20,10 +21,12 @@ export function PortraitField({ item }: { item?: Schemas["LibraryItem"] }) {
     toast(t("editor-portrait-saved"));
   }
 
+  const target = useDropTarget(([picture]) => item && replace(item.id, picture));
+
   return (
-    <FieldGroup label={t("editor-portrait")}>
+    <FieldGroup label={t("editor-portrait")} hint={item && t("editor-portrait-hint")}>
       {item ? (
-        <div class="row editor-portrait">
+        <div class="row editor-portrait" {...target}>
           <Portrait item={item} width={160} />
           <FileButton
             icon={ImageUp}

@@ -4,8 +4,8 @@ import type { InputHTMLAttributes, TextareaHTMLAttributes } from "preact";
 import { Field, type Labelled } from "./layout.tsx";
 import { useTypedText } from "./typed-text.ts";
 
-type Own = "value" | "onChange" | "onInput" | "label" | "list" | "role";
-type InputProps = Labelled & Omit<InputHTMLAttributes<HTMLInputElement>, Own> & { suggestions?: readonly string[] };
+type Own = "value" | "onChange" | "onInput" | "label" | "role";
+type InputProps = Labelled & Omit<InputHTMLAttributes<HTMLInputElement>, Own>;
 
 /** One line of text. */
 export function TextField({
@@ -13,28 +13,17 @@ export function TextField({
   hint,
   value,
   onChange,
-  suggestions,
   ...input
 }: InputProps & { value: string | null | undefined; onChange: (text: string) => void }) {
   return (
     <Field label={label} hint={hint}>
       {(control) => (
-        <>
-          <input
-            {...(input as InputHTMLAttributes<HTMLInputElement>)}
-            {...control}
-            list={suggestions && `${control.id}-list`}
-            value={value ?? ""}
-            onInput={(event) => onChange(event.currentTarget.value)}
-          />
-          {suggestions && (
-            <datalist id={`${control.id}-list`}>
-              {suggestions.map((suggestion) => (
-                <option key={suggestion} value={suggestion} />
-              ))}
-            </datalist>
-          )}
-        </>
+        <input
+          {...(input as InputHTMLAttributes<HTMLInputElement>)}
+          {...control}
+          value={value ?? ""}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
       )}
     </Field>
   );

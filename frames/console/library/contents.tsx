@@ -1,7 +1,7 @@
 // The lore, modules, rules and scripts in an item.
 
 import { Boxes } from "lucide-preact";
-import { api, bodyOf, t } from "../shell/index.ts";
+import { api, bodyOf, href, t } from "../shell/index.ts";
 import { Badge, Fold, LongList, PagedList, Panel, ScrollBox } from "../widgets/index.ts";
 import { Bullets } from "./findings.tsx";
 import type { ItemInFull } from "./queries.ts";
@@ -16,6 +16,9 @@ export function ContentsPanel({ item }: { item: ItemInFull }) {
     <Panel title={t("library-contents")} icon={Boxes} class="library-contents">
       {entries > 0 && (
         <Fold summary={t("library-lore", { count: entries })} isOpen={kind === "book"}>
+          {item.linked_book && (
+            <a href={href`#/library/${item.linked_book.id}`}>{t("library-lore-linked", { name: item.linked_book.name })}</a>
+          )}
           <Lore id={id} />
         </Fold>
       )}

@@ -16,7 +16,9 @@ import {
   Tabs,
   useSettled,
 } from "../widgets/index.ts";
+import { AddressButton } from "./address.tsx";
 import { aboutKind, KIND_ICONS, KINDS } from "./kinds.ts";
+import { ExportButton } from "./leaving.tsx";
 import { CardTile, ItemLine } from "./listing.tsx";
 import { NewButton } from "./new-item.tsx";
 import { type Order, pagedItems } from "./queries.ts";
@@ -48,7 +50,9 @@ export function LibraryPage() {
   return (
     <>
       <Heading title={t("library-title")}>
+        <ExportButton />
         <NewButton />
+        <AddressButton />
         <FileButton icon={FolderUp} isFolder onFiles={importChosen}>
           <span class="library-wide-label">{t("library-add-folder")}</span>
         </FileButton>

@@ -17,6 +17,7 @@ const LISTS = [
 
 export function ContentPanel({ sheet }: { sheet: Sheet }) {
   const preset = bind(sheet, "preset").value;
+  const card = bind(sheet, "card").value;
   return (
     <Panel title={t("profile-content")} icon={BookOpenText}>
       <Fields>
@@ -35,6 +36,7 @@ export function ContentPanel({ sheet }: { sheet: Sheet }) {
           )}
         </Setting>
       </Fields>
+      {card && <LinkedBook sheet={sheet} card={card} />}
       {preset && (
         <Fold summary={t("profile-modules")}>
           <Modules sheet={sheet} preset={preset} />
@@ -48,6 +50,21 @@ export function ContentPanel({ sheet }: { sheet: Sheet }) {
         ))}
       </Fields>
     </Panel>
+  );
+}
+
+/** The book that the card links to, which plays unless the profile leaves it out. */
+function LinkedBook({ sheet: { overrides, player }, card }: { sheet: Sheet; card: string }) {
+  const book = useProfileItem(card, player).data?.linked_book;
+  if (!book) return null;
+  const without = member(overrides, "without");
+  const others = without.value.filter((id) => id !== book.id);
+  return (
+    <SwitchField
+      label={t("profile-linked-book", { name: book.name })}
+      value={others.length === without.value.length}
+      onChange={(isOn) => without.onChange(isOn ? others : [...others, book.id])}
+    />
   );
 }
 

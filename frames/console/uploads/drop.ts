@@ -16,6 +16,7 @@ export function useDrops(): boolean {
     function onDrag(event: DragEvent) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
+      if (event.target instanceof Element && event.target.closest("[data-takes-files]")) return setDragging(false);
       // An editor would otherwise take the file as text.
       event.stopPropagation();
       setDragging(event.type === "dragenter" || event.type === "dragover");
@@ -29,6 +30,22 @@ export function useDrops(): boolean {
     return () => leaving.abort();
   }, []);
   return isDragging;
+}
+
+/** Returns the props of an element that takes the files dropped on it, which are then not imported. */
+export function useDropTarget(onFiles: (files: File[]) => Promise<void> | undefined) {
+  const [isOver, setOver] = useState(false);
+  function onDrop({ dataTransfer }: DragEvent) {
+    setOver(false);
+    if (dataTransfer?.files.length) onFiles([...dataTransfer.files])?.catch(toast);
+  }
+  return {
+    "data-takes-files": true,
+    "data-drag": isOver || undefined,
+    onDragOver: () => setOver(true),
+    onDragLeave: () => setOver(false),
+    onDrop,
+  };
 }
 
 async function take(transfer: DataTransfer) {

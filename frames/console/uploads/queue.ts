@@ -1,6 +1,7 @@
 // Sending what was dropped, one upload after another.
 
-import { href, type Schemas, upload } from "../shell/index.ts";
+import { ofItem } from "../library/queries.ts";
+import { api, bodyOf, href, type Schemas, t, upload } from "../shell/index.ts";
 import { Store } from "../shell/store.ts";
 import { messageOf } from "../widgets/index.ts";
 import { type Dropped, sortDrop } from "./folders.ts";
@@ -33,18 +34,23 @@ addEventListener("beforeunload", (event) => {
 });
 
 /** Imports files, after any that came before. */
-export function importFiles(dropped: Dropped[]): Promise<void> {
+export const importFiles = (dropped: Dropped[]) =>
+  enqueue(jobsFor(dropped), [...new Set(dropped.map(({ path }) => path.split("/")[0]))]);
+
+/** Has the proxy fetch a file and import it, after any that came before. */
+export const importAddress = (address: string) =>
+  enqueue([{ name: address, route: href`/library?url=${address}`, body: new Blob() }], [address]);
+
+function enqueue(jobs: Job[], sources: string[]): Promise<void> {
   // The progress and the report are at the top of the page.
   scrollTo(0, 0);
-  const sent = queue.then(() => sendAll(dropped));
+  const sent = queue.then(() => sendAll(jobs, emptyOutcome(sources)));
   // Its caller hears of a failure, which must not stop later drops.
   queue = sent.catch(() => {});
   return sent;
 }
 
-async function sendAll(dropped: Dropped[]) {
-  const jobs = jobsFor(dropped);
-  const outcome = emptyOutcome([...new Set(dropped.map(({ path }) => path.split("/")[0]))]);
+async function sendAll(jobs: Job[], outcome: Outcome) {
   for (const [index, { name, route, body }] of jobs.entries()) {
     const onProgress = (share: number) => sending.set({ name, index, count: jobs.length, share });
     onProgress(0);
@@ -54,8 +60,19 @@ async function sendAll(dropped: Dropped[]) {
       outcome.skipped.push({ path: name, reason: messageOf(error) });
     }
   }
+  if (jobs.length > 1) await readLinksAgain(outcome.items);
   sending.set(undefined);
   addOutcome(outcome);
+}
+
+/** An item may have been warned of a book or a persona that came later in the same drop. */
+async function readLinksAgain(items: Outcome["items"]) {
+  const last = items.findLastIndex(({ kind, outcome }) => outcome === "added" && ["book", "persona"].includes(kind));
+  for (const item of items.slice(0, Math.max(last, 0))) {
+    if (item.other_warnings.length === 0 || !["card", "chat", "persona"].includes(item.kind)) continue;
+    // If this fails, the report keeps what was true when the file came.
+    Object.assign(item, await bodyOf(api.GET("/library/{id}", ofItem(item.id))).catch(() => ({})));
+  }
 }
 
 function jobsFor(dropped: Dropped[]): Job[] {
@@ -69,7 +86,10 @@ function jobsFor(dropped: Dropped[]): Job[] {
 
 function record(outcome: Outcome, result: Schemas["UploadResult"]) {
   if (result.kind !== "backup") {
-    outcome.items.push(result, ...(result.also ?? []));
+    for (const item of [result, ...(result.also ?? [])]) {
+      outcome.items.push(item);
+      outcome.notes.push(...item.notes.map((note) => t("uploads-note-on-item", { name: item.name, note })));
+    }
     return;
   }
   // A backup may list more than a call can take as arguments.

@@ -81,7 +81,7 @@ editor-card-closing-hint = Sent after the story, just before the reply.
 editor-card-reminder = Reminder
 editor-card-reminder-hint = Sent among the last messages. SillyTavern calls it the character’s note.
 editor-card-book = Linked world book
-editor-card-book-hint = The name of a book in the library that belongs to this card.
+editor-card-book-hint = A linked book plays in place of the lore inside the card.
 editor-card-about-note = None of this is sent to the model.
 editor-card-creator = Creator
 editor-card-version = Version
@@ -132,7 +132,7 @@ editor-entry-vectorized = Meaning wakes it too
 
 editor-persona-description-hint = What the model knows about you. { "{{user}}" } stands for the name above.
 editor-persona-book = World book
-editor-persona-book-hint = The name of one that plays with this persona.
+editor-persona-book-hint = One that plays with this persona.
 
 ## A preset
 
@@ -249,3 +249,30 @@ editor-compare-colours = Red is only in revision { $revision }, and green only i
 editor-restore = Restore
 editor-restore-revision = Restore revision { $revision }
 editor-restored = Revision { $revision } is restored. In a chat under way, send /rp reload.
+editor-link-none = None
+editor-link-missing = “{ $name }”, which is not in the library
+editor-link-choose = Choose a book
+editor-link-remove = Remove the link
+editor-link-edit = Edit the book
+editor-link-plays =
+    { $count ->
+        [one] This card’s lore is the one entry of “{ $name }”. That is what plays, and what is exported with the card.
+       *[other] This card’s lore is the { $count } entries of “{ $name }”. That is what plays, and what is exported with the card.
+    }
+editor-link-own-lore-rests = The lore inside the card is kept, and plays again if you remove the link.
+editor-portrait-hint = Or drop one here.
+editor-cause-merge = Joined with your changes
+editor-trial-reply = Sample reply
+editor-trial-reply-hint = What the model might answer, with its update.
+editor-trial-from-state = Begin from another state
+editor-trial-state = Sample state
+editor-trial-initial-state = Use the initial state
+editor-trial-new-state = The new state
+editor-trial-no-change = Nothing has changed.
+editor-trial-whole-state = All of it
+editor-trial-panel = The card’s panel
+editor-trial-refused =
+    { $count ->
+        [one] One part of the update was refused:
+       *[other] { $count } parts of the update were refused:
+    }

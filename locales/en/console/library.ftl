@@ -162,3 +162,11 @@ library-profiles =
         [one] In { $count } profile
        *[other] In { $count } profiles
     }
+library-add-address = Add from a link
+library-address = Address of the file
+library-address-hint = The link that downloads a card, a book or a preset, not that of its page.
+library-address-add = Add
+library-export = Export everything
+library-export-about = One ZIP file with the library, the profiles and every story, your players’ too. SillyTavern reads it, and so does another proxy like this. It has no keys or passwords.
+library-export-about-player = One ZIP file with your library, your profiles, and your stories with their cards. SillyTavern reads it, and so does a proxy of your own. It has no keys or passwords.
+library-lore-linked = From its linked book, “{ $name }”

@@ -178,3 +178,4 @@ setting-join-as-before = Before the story's note
 setting-join-as-after = After the story's note
 setting-variables = Global variables at the start
 profile-none = None
+profile-linked-book = Play the card’s linked book, “{ $name }”

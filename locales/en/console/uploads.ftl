@@ -62,3 +62,4 @@ uploads-groups =
         [one] { $count } group
        *[other] { $count } groups
     }
+uploads-note-on-item = “{ $name }”: { $note }

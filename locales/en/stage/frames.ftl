@@ -71,3 +71,4 @@ frames-may-list-models = Let “{ $name }” list the models?
 frames-may-cost = This uses your provider, and may cost money.
 frames-allow-once = Allow once
 frames-allow-visit = Allow on this visit
+frames-trial-read-only = A panel in a trial can only read the game. Play the card to use it in full.

@@ -81,7 +81,7 @@ editor-card-closing-hint = 在故事之后、回复之前发送。
 editor-card-reminder = 角色备注
 editor-card-reminder-hint = 插在最后几条消息之间发送，与 SillyTavern 的角色备注相同。
 editor-card-book = 关联的世界书
-editor-card-book-hint = 资料库中属于这张角色卡的世界书的名称。
+editor-card-book-hint = 链接的世界书会代替角色卡里的设定条目生效。
 editor-card-about-note = 这些内容都不会发送给模型。
 editor-card-creator = 作者
 editor-card-version = 版本
@@ -132,7 +132,7 @@ editor-entry-vectorized = 语义相近时也触发
 
 editor-persona-description-hint = 模型对你的了解。{ "{{user}}" } 代表上面的名称。
 editor-persona-book = 世界书
-editor-persona-book-hint = 随这份用户设定一起使用的世界书的名称。
+editor-persona-book-hint = 随这个用户设定一起生效的世界书。
 
 ## A preset
 
@@ -245,3 +245,22 @@ editor-compare-colours = 红色部分只在版本 { $revision } 中，绿色部�
 editor-restore = 恢复
 editor-restore-revision = 恢复版本 { $revision }
 editor-restored = 已恢复版本 { $revision }。在进行中的聊天里，请发送 /rp reload。
+editor-link-none = 无
+editor-link-missing = “{ $name }”（不在资料库里）
+editor-link-choose = 选择世界书
+editor-link-remove = 移除链接
+editor-link-edit = 编辑世界书
+editor-link-plays = 这张角色卡的设定是“{ $name }”的 { $count } 个条目。生效的是它们，随角色卡导出的也是它们。
+editor-link-own-lore-rests = 角色卡里的设定条目仍然保留，移除链接后会重新生效。
+editor-portrait-hint = 也可以把图片拖到这里。
+editor-cause-merge = 已合并你的修改
+editor-trial-reply = 示例回复
+editor-trial-reply-hint = 模型可能给出的回复，连同其中的更新。
+editor-trial-from-state = 从另一个状态开始
+editor-trial-state = 示例状态
+editor-trial-initial-state = 使用初始状态
+editor-trial-new-state = 新的状态
+editor-trial-no-change = 没有任何变化。
+editor-trial-whole-state = 完整状态
+editor-trial-panel = 角色卡的面板
+editor-trial-refused = 更新中有 { $count } 处被拒绝：

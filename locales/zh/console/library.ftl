@@ -128,3 +128,11 @@ library-profiles =
         [0] 还没有配置档使用它
        *[other] 用于 { $count } 个配置档
     }
+library-add-address = 从链接添加
+library-address = 文件的地址
+library-address-hint = 下载角色卡、世界书或预设的链接，不是它所在网页的链接。
+library-address-add = 添加
+library-export = 导出全部
+library-export-about = 一个 ZIP 文件，包含资料库、配置档和所有故事，也包括玩家们的。SillyTavern 能读取它，另一个这样的代理也能。其中没有密钥和密码。
+library-export-about-player = 一个 ZIP 文件，包含你的资料库、配置档，以及你的故事和它们的角色卡。SillyTavern 能读取它，你自己的代理也能。其中没有密钥和密码。
+library-lore-linked = 来自它链接的世界书“{ $name }”

@@ -174,3 +174,4 @@ setting-join-as-before = 放在故事的注释之前
 setting-join-as-after = 放在故事的注释之后
 setting-variables = 初始的全局变量
 profile-none = 无
+profile-linked-book = 使用角色卡链接的世界书“{ $name }”

@@ -30,3 +30,4 @@ uploads-count-regex = { $count } 个正则包
 uploads-count-script = { $count } 个脚本
 uploads-count-chat = { $count } 份聊天记录
 uploads-groups = { $count } 个群聊
+uploads-note-on-item = “{ $name }”：{ $note }

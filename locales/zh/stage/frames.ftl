@@ -71,3 +71,4 @@ frames-may-list-models = 允许“{ $name }”列出模型吗？
 frames-may-cost = 这会使用你的服务商，可能产生费用。
 frames-allow-once = 允许一次
 frames-allow-visit = 本次访问期间都允许
+frames-trial-read-only = 试玩里的面板只能读取游戏。要完整使用它，请开始游玩这张角色卡。

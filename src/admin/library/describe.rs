@@ -62,7 +62,7 @@ pub struct LibraryItem {
 
 /// The book that a link leads to.
 #[derive(Serialize, ToSchema)]
-pub struct LinkedBook {
+struct LinkedBook {
     id: String,
     name: String,
 }

@@ -14,13 +14,13 @@ use super::describe::LibraryItem;
 use crate::admin::{List, OwnerLibrary, Page, Query};
 use crate::content::{Entry, Kind};
 use crate::http::{ApiResult, Routes};
-use crate::library::search_words;
+use crate::library::{Links, search_words};
 use crate::store::library::{ItemFilter, ItemOrder, ItemPage};
 use crate::words::Language;
 
 /// Returns the routes that list and show items.
 pub fn router() -> Routes {
-    Routes::new().routes(routes!(items)).routes(routes!(item)).routes(routes!(entries))
+    Routes::new().routes(routes!(items)).routes(routes!(item)).routes(routes!(entries)).routes(routes!(link))
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -125,4 +125,30 @@ async fn entries(
     let (offset, limit) = page.bounds();
     let entries = content.book().into_iter().flat_map(|book| &book.entries);
     Ok(Json(entries.skip(offset as usize).take(limit as usize).cloned().collect()))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct LinkQuery {
+    /// As a card or a persona has it.
+    name: String,
+}
+
+/// What a link leads to.
+#[derive(Serialize, ToSchema)]
+struct FollowedLink {
+    /// Null if the library has none of that name.
+    #[schema(required)]
+    book: Option<LibraryItem>,
+}
+
+/// Gives the book that a link with this name would lead to.
+#[utoipa::path(get, path = "/link", tag = "library", params(LinkQuery), responses((status = OK, body = FollowedLink)))]
+async fn link(
+    OwnerLibrary(library): OwnerLibrary,
+    language: Language,
+    Query(LinkQuery { name }): Query<LinkQuery>,
+) -> ApiResult<Json<FollowedLink>> {
+    let book = library.linked(Kind::Book, &name).await?;
+    Ok(Json(FollowedLink { book: book.map(|book| LibraryItem::of(&book, &Links::default(), language)) }))
 }

@@ -11,7 +11,6 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::describe::LinkedBook;
 use super::findings::{ItemFinding, ItemReport};
 use super::receiving::Uploads;
 use crate::admin::sessions::{
@@ -46,9 +45,6 @@ struct CheckQuery {
 struct FileCheck {
     kind: Kind,
     name: String,
-    /// The book that its link leads to.
-    #[schema(required)]
-    linked_book: Option<LinkedBook>,
     #[serde(flatten)]
     report: ItemReport,
 }
@@ -68,10 +64,8 @@ async fn check(
 ) -> ApiResult<Json<FileCheck>> {
     let file = uploads.receive_file(body, MAX_FILE_BYTES).await?;
     let item = library.check(&file.bytes, &filename.unwrap_or_default()).await?;
-    let links = library.links_of(&[&item]).await?;
-    let report = ItemReport::of(&links.report_of(&item), language);
-    let linked_book = links.book_of(&item).map(Into::into);
-    Ok(Json(FileCheck { kind: item.summary.kind, name: item.summary.name, linked_book, report }))
+    let report = ItemReport::of(&library.links_of(&[&item]).await?.report_of(&item), language);
+    Ok(Json(FileCheck { kind: item.summary.kind, name: item.summary.name, report }))
 }
 
 /// A document to try, and a turn to try it with.

@@ -30,6 +30,10 @@ impl BackupImporter<'_> {
         let bytes = self.read(file)?;
         let mut draft = block_in_place(|| ItemDraft::read_as(&bytes, file.name(), Kind::Card))?;
         let hash = block_in_place(|| hash_of_card(&bytes, draft.definition()))?;
+        if let Some(link) = draft.item.summary.links.book.as_ref().filter(|link| self.id_of(Kind::Book, link).is_none())
+        {
+            self.note_if_garbled(link);
+        }
         let links = self.settings.links_of(file, &draft.item.summary.name);
         let (mut fields, warnings) = draft.content.card().map(|card| self.setup_of(card, &links)).unwrap_or_default();
         for warning in warnings {
@@ -45,18 +49,15 @@ impl BackupImporter<'_> {
     }
 
     /// Returns the fields of a card's profile, less `card`, and what its player should know about them.
-    fn setup_of(&self, card: &Card, links: &CardLinks) -> (ProfilePatch, Vec<Phrase>) {
+    fn setup_of(&mut self, card: &Card, links: &CardLinks) -> (ProfilePatch, Vec<Phrase>) {
         let mut warnings = Vec::new();
         let has_own_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
         let mut books = Vec::new();
-        let link = &card.linked_book;
-        if self.has_garbled_names && !link.is_ascii() && self.id_of(Kind::Book, link).is_none() {
-            warnings.push(phrase!("backup-name-garbled", name = link));
-        }
         for name in links.extra_books.iter().filter(|name| !name.is_empty()) {
-            match self.id_of(Kind::Book, name) {
-                Some(id) => books.push(id.clone()),
-                None => warnings.push(self.missing(name, phrase!("backup-book-missing", name = name))),
+            match self.id_of(Kind::Book, name).cloned() {
+                Some(id) => books.push(id),
+                None if self.note_if_garbled(name) => {}
+                None => warnings.push(phrase!("backup-book-missing", name = name)),
             }
         }
         let books = Some(books).filter(|books| !books.is_empty());
@@ -100,13 +101,11 @@ impl BackupImporter<'_> {
         for file_name in &group.members {
             let stem = crate::import::stem_of(file_name).unwrap_or_default();
             let muted = group.muted.iter().any(|muted| is_same_name(muted, file_name));
-            match self.id_of(Kind::Card, stem) {
-                Some(id) if members.iter().any(|member| member.card == *id) => {}
-                Some(id) => members.push(Member { card: id.clone(), muted, talkativeness: None }),
-                None => {
-                    let note = self.missing(file_name, phrase!("backup-member-missing", file = file_name, name = name));
-                    self.report.notes.push(note);
-                }
+            match self.id_of(Kind::Card, stem).cloned() {
+                Some(id) if members.iter().any(|member| member.card == id) => {}
+                Some(id) => members.push(Member { card: id, muted, talkativeness: None }),
+                None if self.note_if_garbled(file_name) => {}
+                None => self.report.notes.push(phrase!("backup-member-missing", file = file_name, name = name)),
             }
         }
         if members.is_empty() {

@@ -28,12 +28,10 @@ impl BackupImporter<'_> {
             ..ProfilePatch::default()
         };
         for name in self.settings.global_books() {
-            match self.id_of(Kind::Book, &name) {
-                Some(id) => add_id(&mut fields.books, id),
-                None => {
-                    let note = self.missing(&name, phrase!("backup-global-book-missing", name = name));
-                    self.report.notes.push(note);
-                }
+            match self.id_of(Kind::Book, &name).cloned() {
+                Some(id) => add_id(&mut fields.books, &id),
+                None if self.note_if_garbled(&name) => {}
+                None => self.report.notes.push(phrase!("backup-global-book-missing", name = name)),
             }
         }
         for (index, pack) in self.settings.regex_packs().into_iter().enumerate() {

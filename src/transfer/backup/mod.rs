@@ -19,7 +19,7 @@ use crate::import::backup::{DataFolder, INDEX, SETTINGS, TavernFile, TavernSetti
 use crate::library::{
     BackupPiece, FieldsFor, HostLibrary, ImportOutcome, ImportedItem, ItemDraft, LibraryError, Result,
 };
-use crate::words::{Phrase, Worded, phrase};
+use crate::words::{Worded, phrase};
 use files::BackupFiles;
 pub use files::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
 pub use report::{BackupReport, BackupTotals, SkippedFile};
@@ -113,9 +113,14 @@ impl BackupImporter<'_> {
         self.ids.get(&(kind, composed(link_name)))
     }
 
-    /// Returns what to say of a file that another names and the backup seems to lack, which is `otherwise` if it does.
-    fn missing(&self, name: &str, otherwise: Phrase) -> Phrase {
-        if self.has_garbled_names && !name.is_ascii() { phrase!("backup-name-garbled", name = name) } else { otherwise }
+    /// Returns whether a file that cannot be found by its name may be there under a garbled one, and if so says that.
+    fn note_if_garbled(&mut self, name: &str) -> bool {
+        let may_be_garbled = self.has_garbled_names && !name.is_ascii();
+        let note = phrase!("backup-name-garbled", name = name);
+        if may_be_garbled && !self.report.notes.contains(&note) {
+            self.report.notes.push(note);
+        }
+        may_be_garbled
     }
 
     /// Stores a file as a new item or as a revision. `hash` tells whether it has changed.

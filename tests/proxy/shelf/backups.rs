@@ -1,0 +1,122 @@
+//! A backup that is imported again, or was packed by another system.
+
+use super::*;
+
+fn backup(settings: &Value, card: &Value, book_path: &str, book: &Value) -> Vec<u8> {
+    zip([("settings.json", bytes_of(settings)), ("characters/Mira.png", png_card(card)), (book_path, bytes_of(book))])
+}
+
+fn mira(fields: Value) -> Value {
+    card(
+        &[],
+        merged(json!({ "extensions": { "world": "Coast" }, "personality": "Calm.", "scenario": "A storm." }), fields),
+    )
+}
+
+fn edit(proxy: &Proxy, id: &str, pointer: &str, value: Value) {
+    let mut document = proxy.get(&format!("library/{id}/document"));
+    *document.pointer_mut(pointer).unwrap() = value;
+    proxy.put(&format!("library/{id}"), &document);
+}
+
+#[test]
+fn changes_to_different_fields_are_both_kept_however_often_the_backup_changes() {
+    let proxy = Proxy::start();
+    let import =
+        |fields| upload(&proxy, "", &backup(&json!({}), &mira(fields), "worlds/Coast.json", &book("Coast", "LORE-A")));
+    import(json!({}));
+    edit(&proxy, "mira", "/data/personality", json!("Changed here."));
+    proxy.admin("PUT", "library/mira/portrait", &png_card(&Value::Null)).ok();
+    for scenario in ["Changed there.", "Changed there again."] {
+        let report = import(json!({ "scenario": scenario }));
+        assert_eq!(items(&report["notes"]).count(), 1, "{report}");
+        assert_mentions(&report["notes"], "has the changes of both");
+        let data = &proxy.get("library/mira/document")["data"];
+        assert_eq!(json!([data["personality"], data["scenario"]]), json!(["Changed here.", scenario]));
+        assert_eq!(proxy.admin("GET", "library/mira/portrait", b"").body, png_card(&Value::Null));
+    }
+    assert_eq!(import(json!({ "scenario": "Changed there again." }))["totals"]["revised"], 0);
+}
+
+#[test]
+fn a_change_to_the_same_field_is_named_with_the_revision_that_has_it() {
+    let proxy = Proxy::start();
+    let import = |lore, depth| {
+        let settings = json!({ "world_info_settings": { "world_info_depth": depth } });
+        upload(&proxy, "", &backup(&settings, &mira(json!({})), "worlds/Coast.json", &book("Coast", lore)))
+    };
+    import("LORE-A", 3);
+    edit(&proxy, "coast", "/entries/0/content", json!("LORE-HERE"));
+    proxy.put("defaults", &json!({ "world_info": { "scan_depth": 9, "recursive": false } }));
+    let notes = import("LORE-THERE", 4)["notes"].take();
+    assert_mentions(&notes, "entries › Lore › content. Yours is in its history, as revision 2");
+    assert_mentions(&notes, "world_info.scan_depth (was 9)");
+    assert_eq!(lore(&proxy, "mira"), ["LORE-THERE"]);
+    let lore_settings = &proxy.get("defaults")["world_info"];
+    assert_eq!(json!([lore_settings["scan_depth"], lore_settings["recursive"]]), json!([4, false]));
+}
+
+#[test]
+fn a_card_that_was_uploaded_and_edited_keeps_its_edit_when_its_backup_comes() {
+    let proxy = Proxy::start();
+    upload(&proxy, "", &png_card(&mira(json!({}))));
+    edit(&proxy, "mira", "/data/personality", json!("Changed here."));
+    upload(&proxy, "", &backup(&json!({}), &mira(json!({})), "worlds/Coast.json", &book("Coast", "LORE-A")));
+    assert_eq!(proxy.get("library?kind=card")["total"], 1);
+    assert_eq!(proxy.get("library/mira/document")["data"]["personality"], "Changed here.");
+}
+
+#[test]
+fn names_that_macos_has_decomposed_keep_every_link() {
+    let proxy = Proxy::start();
+    let settings = json!({
+        "world_info_settings": { "world_info": { "globalSelect": ["Été"], "charLore": [{ "name": "Zoé", "extraBooks": ["Île"] }] } },
+        "extension_settings": { "character_allowed_regex": ["Zoé.png"] },
+    });
+    let chat = format!("{}\n{}\n", json!({ "chat_metadata": {} }), json!({ "name": "Zoé", "mes": "Long ago." }));
+    let files = [
+        ("settings.json", bytes_of(&settings)),
+        ("characters/Zoé.png", png_card(&card(&[], json!({ "name": "Zoé", "extensions": { "world": "Forêt" } })))),
+        ("worlds/Forêt.json", bytes_of(&book("", "LORE-LINKED"))),
+        ("worlds/Été.json", bytes_of(&book("", "LORE-GLOBAL"))),
+        ("worlds/Île.json", bytes_of(&book("", "LORE-EXTRA"))),
+        ("chats/Zoé/first.jsonl", chat.into()),
+        ("groups/1.json", bytes_of(&json!({ "name": "Pair", "members": ["Zoé.png"] }))),
+    ];
+    let decomposed = |path: &str| unicode_normalization::UnicodeNormalization::nfd(path).collect::<String>();
+    let report = upload(&proxy, "", &zip(files.iter().map(|(path, bytes)| (decomposed(path), bytes.clone()))));
+    assert_eq!(json!([report["notes"], report["profiles"]]), json!([[], ["pair"]]));
+    let mut played = lore(&proxy, "zoe");
+    played.sort();
+    assert_eq!(played, ["LORE-EXTRA", "LORE-GLOBAL", "LORE-LINKED"]);
+    assert_eq!(proxy.get("library/first")["profile"], "zoe");
+    assert_eq!(upload(&proxy, "", &zip(files))["totals"]["added"], 0);
+}
+
+#[test]
+fn names_that_are_not_utf8_are_named_as_the_cause_and_a_proper_backup_mends_them() {
+    let proxy = Proxy::start();
+    let card = mira(json!({ "extensions": { "world": "港口" } }));
+    let with_book_at = |path| backup(&json!({}), &card, path, &book("", "LORE-PORT"));
+    let mut garbled = with_book_at("worlds/GBK!.json");
+    for at in memchr::memmem::find_iter(&garbled.clone(), b"GBK!") {
+        garbled[at..at + 4].copy_from_slice(b"\xB8\xDB\xBF\xDA");
+    }
+    let report = upload(&proxy, "", &garbled).to_string();
+    assert!(!report.contains("not in the backup"), "{report}");
+    assert_mentions(&report, "“港口” cannot be found, since the backup’s file names are not in UTF-8");
+    assert_eq!(upload(&proxy, "", &with_book_at("worlds/港口.json"))["totals"]["added"], 0);
+    assert_eq!(lore(&proxy, "mira"), ["LORE-PORT"]);
+    assert_eq!(proxy.get("library/mira")["other_warnings"], json!([]));
+}
+
+#[test]
+fn a_global_book_that_was_deleted_is_global_again_with_its_backup() {
+    let proxy = Proxy::start();
+    let settings = json!({ "world_info_settings": { "world_info": { "globalSelect": ["Sea"] } } });
+    let archive = backup(&settings, &plain_card(), "worlds/Sea.json", &book("", "LORE-SEA"));
+    upload(&proxy, "", &archive);
+    delete(&proxy, "sea");
+    assert_mentions(&upload(&proxy, "", &archive)["notes"], "back in the defaults");
+    assert_eq!(lore(&proxy, "mira"), ["LORE-SEA"]);
+}
