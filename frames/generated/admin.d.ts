@@ -53,8 +53,8 @@ export interface paths {
         };
         put?: never;
         /**
-         * Adds one file, sent as raw bytes or as a form. Its kind is read from its content.
-         * @description The host may also send a SillyTavern backup of up to 4 GiB, and gets the import's report.
+         * Adds one file, sent as raw bytes or as a form, or fetched from `url`. Its kind is read from its content.
+         * @description The host may also send a SillyTavern backup or an export of up to 4 GiB, and gets the import's report.
          */
         post: {
             parameters: {
@@ -67,6 +67,10 @@ export interface paths {
                     strict?: boolean;
                     /** @description Makes an item even if another has the same bytes. */
                     new?: boolean;
+                    /** @description Makes the file a revision of the item of its kind and name, if there is one. */
+                    replace?: boolean;
+                    /** @description The HTTPS address of a file to fetch, in place of a body. */
+                    url?: string;
                     /** @description Whose folder to take from a backup that has several. */
                     user?: string;
                 };
@@ -250,7 +254,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Lists the lore of a card or a book. */
+        /** Lists the lore of a book, or the lore that a card plays. */
         get: {
             parameters: {
                 query?: {
@@ -398,6 +402,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Gives the book that a link with this name would lead to. */
+        get: {
+            parameters: {
+                query: {
+                    /** @description As a card or a persona has it. */
+                    name: string;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description OK */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["FollowedLink"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorBody"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/library/{id}/original": {
         parameters: {
             query?: never;
@@ -452,7 +504,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Gives an item as a file for another program. Fields that we do not know are kept. */
+        /** Gives an item as a file for another program. Fields that we do not know are kept, and a card has the lore that it plays. */
         get: {
             parameters: {
                 query: {
@@ -506,7 +558,7 @@ export interface paths {
         get: {
             parameters: {
                 query?: {
-                    /** @description Asks for a JPEG no wider than this. */
+                    /** @description Asks for it no wider than this: as a JPEG or, if it is transparent, a PNG. */
                     width?: number;
                 };
                 header?: never;
@@ -614,6 +666,8 @@ export interface paths {
                             object: string;
                             data: (components["schemas"]["LibraryItem"] & {
                                 outcome: components["schemas"]["ImportOutcome"];
+                                /** @description What this import did besides, or left undone. */
+                                notes: string[];
                                 /** @description The further things that the file held. */
                                 also?: components["schemas"]["UploadedItem"][];
                             })[];
@@ -788,8 +842,10 @@ export interface paths {
                                 /** Format: int64 */
                                 saved_ms: number;
                                 cause: components["schemas"]["RevisionCause"];
-                                /** @description How many lore entries a card or a book has. */
+                                /** @description How many lore entries a book has, or a card plays. */
                                 entries?: number;
+                                /** @description The book that its link leads to. A card plays that in place of the lore inside it. */
+                                linked_book?: components["schemas"]["LinkedBook"];
                                 /** @description How many rules a regex pack has. */
                                 rules?: number;
                                 /** @description How many messages a chat has. */
@@ -1071,7 +1127,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Builds the prompt for a first line, under a profile that uses `item`, with `document` in that item's place.
+         * Plays a first turn under a profile that uses `item`, with `document` in that item's place.
          * @description It stores nothing and calls no model.
          */
         post: {
@@ -2441,6 +2497,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Streams the library, the profiles and every Session as one ZIP archive in SillyTavern's layout, without secrets.
+         * @description A failure on the way breaks the connection off, so that no client takes a part for the whole.
+         */
+        get: {
+            parameters: {
+                query?: {
+                    /** @description For the admin: the player whose things alone to give */
+                    player?: string;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description OK */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/octet-stream": unknown;
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorBody"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/imports": {
         parameters: {
             query?: never;
@@ -3735,6 +3842,16 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @description The origins that are approved for each class of file. */
+        ApprovedOrigins: {
+            script: string[];
+            style: string[];
+            font: string[];
+            image: string[];
+            media: string[];
+            frame: string[];
+            connect: string[];
+        };
         /** @description An author's note, and where and how often it is sent. */
         AuthorsNote: {
             /** @default  */
@@ -3794,6 +3911,15 @@ export interface components {
             /** @description The first message, unless it is empty, then the alternates. */
             greetings: string[];
         };
+        /** @description A message's role and text. */
+        CardMessage: {
+            role: components["schemas"]["Role"];
+            text: string;
+            /** @description For a greeting: every greeting of the card. */
+            swipes?: string[];
+            /** @description For a greeting: which of the `swipes` it is. */
+            swipe?: number;
+        };
         /**
          * @description These names are stable: programs may match on them.
          * @enum {string}
@@ -3840,13 +3966,34 @@ export interface components {
          * @enum {string}
          */
         Dialect: "openai" | "anthropic" | "gemini";
-        /** @description A document to try, and a line to try it with. */
+        /** @description A document to try, and a turn to try it with. */
         DocumentTrial: {
             document: unknown;
             /** @description The item that the document is to replace. Without it, the document is added to the defaults. */
             item?: string | null;
             /** @description What the player says after the greeting. */
             line?: string;
+            /** @description The game's state before that line, in place of the initial one. It passes through the card's schema. */
+            state?: {
+                [key: string]: unknown;
+            } | null;
+            /** @description What the model might answer, with its update. */
+            reply?: string;
+        };
+        /** @description One message's panels, and all that their frames may know. */
+        EmbeddedMessage: {
+            title: string;
+            setting: components["schemas"]["StorySetting"];
+            policy: components["schemas"]["FramePolicy"];
+            sections: components["schemas"]["MessageSection"][];
+            /** @description The built-in modules that its frontends import, by URL. */
+            modules: {
+                [key: string]: components["schemas"]["FrameModule"];
+            };
+            variables: components["schemas"]["ScopedVariables"];
+            message: components["schemas"]["CardMessage"];
+            /** @description Its place in the story, from 0. */
+            messageId: number;
         };
         /** @description The body of every answer that is an error. */
         ErrorBody: {
@@ -3874,7 +4021,22 @@ export interface components {
          * @description The kinds of mistake that are looked for.
          * @enum {string}
          */
-        FindingCheck: "macro" | "variable" | "lore_title" | "pattern" | "idle_rule" | "unreachable_entry" | "template";
+        FindingCheck: "macro" | "variable" | "lore_title" | "pattern" | "idle_rule" | "unreachable_entry" | "template" | "script" | "initial_state" | "link";
+        /** @description What a link leads to. */
+        FollowedLink: {
+            book: components["schemas"]["LibraryItem"] | null;
+        };
+        /** @description Code that a frame may import. */
+        FrameModule: {
+            source: string;
+            isClassic: boolean;
+        };
+        /** @description The grants that the page makes a frame's Content Security Policy from. */
+        FramePolicy: {
+            /** @description Any HTTPS origin, and `eval`. */
+            isCompatibilityMode: boolean;
+            origins: components["schemas"]["ApprovedOrigins"];
+        };
         GiftReceipt: {
             /** @description The id that it has for the player. */
             id: string;
@@ -3960,7 +4122,7 @@ export interface components {
             /** @description The profiles that its groups became. */
             profiles: string[];
             skipped: components["schemas"]["SkippedUpload"][];
-            /** @description What the player should know that belongs to no one file. */
+            /** @description What the player should know besides each item's warnings. */
             notes: string[];
             totals: components["schemas"]["BackupTotals"];
         };
@@ -4110,8 +4272,10 @@ export interface components {
             /** Format: int64 */
             saved_ms: number;
             cause: components["schemas"]["RevisionCause"];
-            /** @description How many lore entries a card or a book has. */
+            /** @description How many lore entries a book has, or a card plays. */
             entries?: number;
+            /** @description The book that its link leads to. A card plays that in place of the lore inside it. */
+            linked_book?: components["schemas"]["LinkedBook"];
             /** @description How many rules a regex pack has. */
             rules?: number;
             /** @description How many messages a chat has. */
@@ -4157,6 +4321,11 @@ export interface components {
         /** @description The limits under `limits`, which is how `GET` gives them. They may also be sent alone. */
         LimitsRequest: {
             limits: components["schemas"]["PlayerLimits"];
+        };
+        /** @description The book that a link leads to. */
+        LinkedBook: {
+            id: string;
+            name: string;
         };
         ListedProfile: components["schemas"]["NamedProfile"] & {
             items?: components["schemas"]["ProfileItems"];
@@ -4357,6 +4526,23 @@ export interface components {
         MessageOrigin: "client" | {
             greeting: number;
         } | "model" | "unfinished" | "edited" | "imported" | "retraction";
+        /** @description A part of a displayed message, by how it must be shown. */
+        MessageSection: {
+            /** @description Markdown only, which is safe inside the page. */
+            html: string;
+            /** @enum {string} */
+            kind: "prose";
+        } | {
+            /** @description Sanitised HTML. It may have styles of its own, so it needs a frame, but it has no scripts. */
+            html: string;
+            /** @enum {string} */
+            kind: "styled";
+        } | {
+            /** @description A whole document, scripts and all, for an isolated frame. */
+            html: string;
+            /** @enum {string} */
+            kind: "frontend";
+        };
         /** @description A message's place among those that were written after the same one. */
         MessageVersion: {
             /** @description Counted from 1. */
@@ -4691,7 +4877,7 @@ export interface components {
             model?: string | null;
             /** @description The fields that are not inherited, such as `card` and `world_info.scan_depth`. */
             own?: string[];
-            /** @description Library ids that it would inherit, and leaves out. */
+            /** @description Library ids that it would inherit, or that its card links to, and that it leaves out. */
             without?: string[];
         };
         ProfileItem: {
@@ -4900,7 +5086,7 @@ export interface components {
             shared?: boolean;
             /** @description The fields that are not inherited, such as `card` and `world_info.scan_depth`. */
             own: string[];
-            /** @description Library ids that it would inherit, and leaves out. */
+            /** @description Library ids that it would inherit, or that its card links to, and that it leaves out. */
             without: string[];
         };
         /**
@@ -4912,7 +5098,7 @@ export interface components {
          * @description What made a revision.
          * @enum {string}
          */
-        RevisionCause: "upload" | "backup" | "edit" | "portrait" | "restore";
+        RevisionCause: "upload" | "backup" | "edit" | "portrait" | "restore" | "merge";
         /**
          * @description Who speaks a message.
          * @enum {string}
@@ -4949,6 +5135,15 @@ export interface components {
         /** @description The settings that a provider was saved with, without its secrets. */
         SavedProviderSettings: components["schemas"]["ProviderSettings"] & {
             header_names: string[];
+        };
+        /** @description The variables of every [`Scope`]. */
+        ScopedVariables: {
+            global: Record<string, unknown>;
+            preset: Record<string, unknown>;
+            character: Record<string, unknown>;
+            chat: Record<string, unknown>;
+            message: Record<string, unknown>;
+            script: Record<string, unknown>;
         };
         /** @description A word of a search, with the text around it. */
         SearchHit: {
@@ -5146,6 +5341,12 @@ export interface components {
          * @enum {string}
          */
         StatusDetail: "off" | "changes" | "full";
+        /** @description The names that the card API needs. */
+        StorySetting: {
+            character: string;
+            user: string;
+            primaryBook: string | null;
+        };
         /** @description Some consecutive messages of those that were asked for. */
         StoryWindow: {
             /** @description Always `list`. */
@@ -5173,12 +5374,28 @@ export interface components {
             /** @description Null or a blank one takes the title away. */
             title?: string | null;
         };
-        /** @description The prompt that a document leads to. */
+        /** @description A card's panels, and the page that shows them once it is posted the `message`. */
+        TrialPanel: {
+            url: string;
+            message: components["schemas"]["EmbeddedMessage"];
+        };
+        /** @description What a document leads to. */
         TrialResult: {
             findings: components["schemas"]["ItemFinding"][];
             prompt: components["schemas"]["InspectedMessage"][];
             lore: components["schemas"]["InspectedEntry"][];
             problems: components["schemas"]["InspectedProblem"][];
+            /** @description The game's state before the line. Null if the card has none. */
+            state_before: {
+                [key: string]: unknown;
+            } | null;
+            /** @description The game's state after the reply or, without one, after the line. */
+            state: {
+                [key: string]: unknown;
+            } | null;
+            /** @description Why each part of the reply's update that was not applied was not. */
+            refusals: string[];
+            panel: components["schemas"]["TrialPanel"] | null;
         };
         /** @description What a turn's record says by itself. */
         TurnFigures: {
@@ -5234,6 +5451,8 @@ export interface components {
         /** @description An item, and what became of the file that it came from. */
         UploadedItem: components["schemas"]["LibraryItem"] & {
             outcome: components["schemas"]["ImportOutcome"];
+            /** @description What this import did besides, or left undone. */
+            notes: string[];
             /** @description The further things that the file held. */
             also?: components["schemas"]["UploadedItem"][];
         };

@@ -92,15 +92,15 @@ impl Fetcher {
         }
     }
 
-    /// Asks for a file at any HTTPS address that the guard lets through. Its body is left to the caller.
-    pub async fn open(&self, url: &str) -> Result<Response<Incoming>, FetchError> {
+    /// Asks for a file at any HTTPS address that the guard lets through. Returns where it was found, and its answer.
+    pub async fn open(&self, url: &str) -> Result<(String, Response<Incoming>), FetchError> {
         let anywhere = Permissions { is_compatibility_mode: true, ..Permissions::default() };
         let opened = tokio::time::timeout(DEADLINE, self.follow(url.into(), ResourceClass::Connect, &anywhere)).await;
         opened.unwrap_or_else(|_| Err(FetchError::Other(phrase!("fetch-too-slow"))))
     }
 
     async fn download(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchError> {
-        let response = self.follow(url.into(), ResourceClass::Script, permissions).await?;
+        let (_, response) = self.follow(url.into(), ResourceClass::Script, permissions).await?;
         read_limited(response.into_body(), MAX_MODULE_BYTES, DEADLINE).await.map_err(|error| match error {
             UpstreamError::TooLong(limit) => FetchError::Other(phrase!("fetch-too-large", limit = limit >> 20)),
             _ => FetchError::Other(phrase!("fetch-cut-off")),
@@ -112,7 +112,7 @@ impl Fetcher {
         mut url: String,
         class: ResourceClass,
         permissions: &Permissions,
-    ) -> Result<Response<Incoming>, FetchError> {
+    ) -> Result<(String, Response<Incoming>), FetchError> {
         use FetchError::{Other, Unapproved};
         let client = self.client.get_or_init(|| public_client(self.guard));
         for _ in 0..=MAX_REDIRECTS {
@@ -124,7 +124,7 @@ impl Fetcher {
             let request = request.map_err(|error| Other(Phrase::of_cause(&error)))?;
             let response = client.request(request).await.map_err(|error| Other(Phrase::of_cause(&error)))?;
             if response.status().is_success() {
-                return Ok(response);
+                return Ok((url, response));
             }
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             let next = location.and_then(|location| Url::parse(&url).ok()?.join(location.to_str().ok()?).ok());

@@ -84,6 +84,11 @@ impl Variables {
         *self.slot(scope) = variables.into();
     }
 
+    /// Gives the scope the variables that it has in `other`, without copying them.
+    pub fn share(&mut self, scope: Scope, other: &Self) {
+        *self.slot(scope) = Arc::clone(other.clone().slot(scope));
+    }
+
     /// Makes one change to a scope's variables. One whose parent is missing does nothing.
     pub fn apply(&mut self, scope: Scope, change: &Change) {
         let mut variables = Value::Object(std::mem::take(self.edit(scope)));

@@ -142,23 +142,24 @@ impl<'a> Parts<'a> {
         !kept.eq(base.order.iter().filter(|id| self.get(id).is_some()))
     }
 
-    /// Returns its own order, with each part that only `other` has after the part that it follows there.
+    /// Returns its own order, with each part that only `other` has before the part that it precedes there.
     fn order_with<'b>(&'b self, other: &'b Self) -> Vec<&'b Identity<'a>> {
         let own: HashSet<_> = self.order.iter().collect();
-        let mut followers: HashMap<Option<&Identity>, Vec<&Identity>> = HashMap::new();
-        let mut leader = None;
+        let mut before: HashMap<&Identity, Vec<&Identity>> = HashMap::new();
+        let mut waiting = Vec::new();
         for id in &other.order {
             if own.contains(id) {
-                leader = Some(id);
+                before.insert(id, std::mem::take(&mut waiting));
             } else {
-                followers.entry(leader).or_default().push(id);
+                waiting.push(id);
             }
         }
-        let mut order = followers.remove(&None).unwrap_or_default();
+        let mut order = Vec::new();
         for id in &self.order {
+            order.extend(before.remove(id).unwrap_or_default());
             order.push(id);
-            order.extend(followers.remove(&Some(id)).unwrap_or_default());
         }
+        order.extend(waiting);
         order
     }
 }

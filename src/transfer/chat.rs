@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use serde_json::json;
 
+use super::credentials::{StateCleaner, without_credentials};
 use super::snapshots::SnapshotBudget;
 use crate::chat::{Chapter, Node, NodeId, Scope, State, StateRef, StorySettings, raw_json};
 use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
@@ -29,6 +30,7 @@ pub struct ChatExport {
     /// What has been written and not taken yet.
     piece: String,
     states: StateWalk,
+    cleaner: Option<StateCleaner>,
     /// The state after the last line that was written.
     before: State,
     budget: SnapshotBudget,
@@ -37,6 +39,16 @@ pub struct ChatExport {
     repeats_lone_swipes: bool,
     /// The stem of each card's file, by its id, where that is not its link name.
     card_stems: HashMap<String, String>,
+}
+
+/// What a chat's file is for.
+#[derive(Clone, Copy)]
+pub enum ChatForm<'a> {
+    Alone,
+    /// It has no credentials, and names cards by the `stems` of their files there, which are given by library id.
+    InArchive {
+        stems: &'a HashMap<String, String>,
+    },
 }
 
 /// A line, with the states as they were when the export began.
@@ -49,20 +61,27 @@ struct PlannedLine {
 
 impl ChatExport {
     /// Plans the export, and writes its header. What is played after this is not in the file.
-    pub async fn begin(branch: Branch, store: &Store, engine: &Engine) -> Result<Self> {
+    pub async fn begin(branch: Branch, form: ChatForm<'_>, store: &Store, engine: &Engine) -> Result<Self> {
+        let is_for_archive = matches!(form, ChatForm::InArchive { .. });
+        let mut card_stems = HashMap::new();
+        if let ChatForm::InArchive { stems } = form {
+            let named = branch.cast.files().iter().filter_map(|file| stems.get_key_value(&file.id));
+            card_stems.extend(named.map(|(id, stem)| (id.clone(), stem.clone())));
+        }
         let waiting_chapters = MemoryReport::of(&branch, store).await?.waiting;
         let title = store.title(branch.session.id).await?;
         let plan = || {
             let lines = plan_lines(&branch);
             let wanted = lines.iter().flat_map(|line| line.swipes.iter().map(|(_, at)| *at).chain([line.state]));
             let states = StateWalk::through(&branch.session, wanted);
-            let header = header(&branch, title, lines.len());
+            let header = header(&branch, title, lines.len(), form);
             let text_bytes: usize = lines.iter().map(|line| line.step.node.message.text.len()).sum();
             Self {
                 piece: write_header(&header, lines.front().map(|first| first.step.node.made_ms)),
                 budget: SnapshotBudget::new(lines.len(), &branch.state),
                 repeats_lone_swipes: text_bytes <= REPEATED_TEXT_BYTES,
-                card_stems: HashMap::new(),
+                card_stems,
+                cleaner: is_for_archive.then(StateCleaner::default),
                 written_lines: 0,
                 before: State::default(),
                 branch,
@@ -75,12 +94,6 @@ impl ChatExport {
         Ok(engine.compute(plan).await)
     }
 
-    /// Has the lines of a group name their speakers' cards by these stems, which are given by library id.
-    pub fn name_card_files(&mut self, stems: &HashMap<String, String>) {
-        let named = self.branch.cast.files().iter().filter_map(|file| stems.get_key_value(&file.id));
-        self.card_stems = named.map(|(id, stem)| (id.clone(), stem.clone())).collect();
-    }
-
     /// Returns the file's next lines, or `None` at its end.
     pub async fn next_piece(&mut self, engine: &Engine) -> Result<Option<String>> {
         while self.piece.len() < PIECE_BYTES
@@ -91,16 +104,24 @@ impl ChatExport {
         Ok(Some(std::mem::take(&mut self.piece)).filter(|piece| !piece.is_empty()))
     }
 
+    async fn state(&mut self, at: StateRef) -> Result<State> {
+        let state = self.states.state(at).await?;
+        Ok(match &mut self.cleaner {
+            Some(cleaner) => cleaner.clean(state),
+            None => state,
+        })
+    }
+
     /// Adds one line to the piece.
     async fn write(&mut self, PlannedLine { step, state, swipes }: PlannedLine, engine: &Engine) -> Result<()> {
-        let after = self.states.state(state).await?;
+        let after = self.state(state).await?;
         let mut line = engine.compute(|| self.without_swipes(&step, &after)).await;
         for (id, state) in swipes {
             let node = self.branch.session.node(id).await?;
             if is_preview(&node) {
                 continue;
             }
-            let state = self.states.state(state).await?;
+            let state = self.state(state).await?;
             let save = || {
                 let effects = SavedEffects::of(&node, &self.before, &state, self.budget.for_swipe(&state));
                 swipe(&node, &state, &effects)
@@ -155,10 +176,16 @@ fn plan_lines(branch: &Branch) -> VecDeque<PlannedLine> {
 }
 
 /// Returns all of a chat of so many lines but its messages.
-fn header(branch: &Branch, title: Option<String>, lines: usize) -> Transcript {
+fn header(branch: &Branch, title: Option<String>, lines: usize, form: ChatForm) -> Transcript {
     let names = &branch.cast.game().vocabulary;
     let StorySettings { pins, choices, chapters, .. } = StorySettings::clone(&branch.settings);
-    let story = SavedStory { title, edits: branch.cast.edits().clone(), pins, choices, chapters };
+    let mut edits = branch.cast.edits().clone();
+    if let ChatForm::InArchive { .. } = form {
+        for script in edits.scripts.values_mut().flatten() {
+            script.data = without_credentials(std::mem::take(&mut script.data));
+        }
+    }
+    let story = SavedStory { title, edits, pins, choices, chapters };
     Transcript {
         user_name: names.user.to_string(),
         character_name: names.character.to_string(),

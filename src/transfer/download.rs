@@ -31,10 +31,10 @@ impl Download {
         let url = Url::parse(address.trim()).ok().filter(|url| https_origin(url.as_str()).is_some());
         let mut url = url.ok_or_else(|| ImportError::Invalid(phrase!("download-not-https")))?;
         url.set_fragment(None);
-        let response = fetcher.open(url.as_str()).await.map_err(failed)?;
+        let (found_at, response) = fetcher.open(url.as_str()).await.map_err(failed)?;
         let disposition =
             response.headers().get(CONTENT_DISPOSITION).map(|value| String::from_utf8_lossy(value.as_bytes()));
-        let filename = filename_of(disposition.as_deref().unwrap_or_default(), &url);
+        let filename = filename_of(disposition.as_deref().unwrap_or_default(), &Url::parse(&found_at).unwrap_or(url));
         let body = response.into_body();
         if body.size_hint().lower() > MAX_FILE_BYTES as u64 {
             return Err(ImportError::file_too_large(MAX_FILE_BYTES));

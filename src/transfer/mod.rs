@@ -2,6 +2,7 @@
 
 pub mod backup;
 pub mod chat;
+mod credentials;
 pub mod download;
 pub mod export;
 mod index;

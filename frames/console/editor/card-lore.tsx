@@ -21,7 +21,9 @@ export function CardLore({ card, opened }: { card: Members; opened?: number }) {
     <>
       <BookLinkField label={t("editor-card-book")} hint={t("editor-card-book-hint")} {...link} />
       <Loaded query={useLinkedBook(link.value)}>
-        {(book) => (book ? <LoreElsewhere book={book} ownCount={ownCount} /> : <EntriesEditor {...entries} opened={opened} />)}
+        {(book) =>
+          book ? <LoreElsewhere book={book} ownCount={ownCount} /> : <EntriesEditor {...entries} opened={opened} />
+        }
       </Loaded>
     </>
   );

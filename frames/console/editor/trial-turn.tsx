@@ -22,7 +22,11 @@ export function StatePanel({ trial: { state, state_before: before, refusals } }:
           <Bullets lines={refusals} />
         </Notice>
       )}
-      {isSame(before, state) ? <p class="muted">{t("editor-trial-no-change")}</p> : <Difference before={before} after={state} />}
+      {isSame(before, state) ? (
+        <p class="muted">{t("editor-trial-no-change")}</p>
+      ) : (
+        <Difference before={before} after={state} />
+      )}
       <Fold summary={t("editor-trial-whole-state")}>
         <ScrollBox label={t("editor-trial-whole-state")}>
           <pre>{JSON.stringify(state, null, 2)}</pre>
@@ -48,7 +52,12 @@ export function CardPanel(props: CardPanelProps) {
   );
 }
 
-function PanelFrame({ panel, onLine, height, onHeight }: CardPanelProps & { height: number; onHeight: (height: number) => void }) {
+function PanelFrame({
+  panel,
+  onLine,
+  height,
+  onHeight,
+}: CardPanelProps & { height: number; onHeight: (height: number) => void }) {
   const frame = useRef<HTMLIFrameElement>(null);
   useLayoutEffect(() => {
     function onMessage({ source, data }: MessageEvent) {
@@ -62,5 +71,7 @@ function PanelFrame({ panel, onLine, height, onHeight }: CardPanelProps & { heig
     addEventListener("message", onMessage);
     return () => removeEventListener("message", onMessage);
   }, []);
-  return <iframe ref={frame} class="editor-trial-frame" title={t("editor-trial-panel")} src={panel.url} style={{ height }} />;
+  return (
+    <iframe ref={frame} class="editor-trial-frame" title={t("editor-trial-panel")} src={panel.url} style={{ height }} />
+  );
 }

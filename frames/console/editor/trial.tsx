@@ -57,7 +57,12 @@ export function TrialPane({ document, item, onFinding }: TrialProps) {
       </Panel>
       <Panel icon={FlaskConical} title={t("editor-trial")}>
         <TextField label={t("editor-trial-line")} hint={t("editor-trial-line-hint")} value={line} onChange={setLine} />
-        <TextAreaField label={t("editor-trial-reply")} hint={t("editor-trial-reply-hint")} value={reply} onChange={setReply} />
+        <TextAreaField
+          label={t("editor-trial-reply")}
+          hint={t("editor-trial-reply-hint")}
+          value={reply}
+          onChange={setReply}
+        />
         {(state ?? trial?.state_before) && (
           <Fold summary={t("editor-trial-from-state")}>
             <JsonField label={t("editor-trial-state")} value={state ?? trial?.state_before} onChange={setState} />

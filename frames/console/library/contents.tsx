@@ -17,7 +17,9 @@ export function ContentsPanel({ item }: { item: ItemInFull }) {
       {entries > 0 && (
         <Fold summary={t("library-lore", { count: entries })} isOpen={kind === "book"}>
           {item.linked_book && (
-            <a href={href`#/library/${item.linked_book.id}`}>{t("library-lore-linked", { name: item.linked_book.name })}</a>
+            <a href={href`#/library/${item.linked_book.id}`}>
+              {t("library-lore-linked", { name: item.linked_book.name })}
+            </a>
           )}
           <Lore id={id} />
         </Fold>

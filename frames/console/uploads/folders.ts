@@ -8,7 +8,8 @@ export interface Dropped {
 
 const SETTINGS = "settings.json";
 /** All that an import reads. The rest, with `secrets.json`, never leaves the browser. */
-const WANTED = /^((settings|agentrp)\.json|(agentrp|characters|worlds|OpenAI Settings|groups|group chats)\/[^/]+|chats\/[^/]+\/[^/]+)$/;
+const WANTED =
+  /^((settings|agentrp)\.json|(agentrp|characters|worlds|OpenAI Settings|groups|group chats)\/[^/]+|chats\/[^/]+\/[^/]+)$/;
 /** What an operating system leaves in folders, and SillyTavern's keys. */
 const UNWANTED = /(^|\/)(\.[^/]*|__MACOSX|node_modules|Thumbs\.db|desktop\.ini|secrets\.json)(\/|$)/;
 
@@ -20,7 +21,9 @@ export function sortDrop(dropped: Dropped[]): { data: Dropped[]; loose: Dropped[
   const roots = dropped
     .filter(({ file }) => file.name === SETTINGS)
     .map(({ path }) => path.slice(0, -SETTINGS.length))
-    .filter((root) => dropped.some(({ path }) => path.startsWith(`${root}characters/`) || path === `${root}agentrp.json`));
+    .filter((root) =>
+      dropped.some(({ path }) => path.startsWith(`${root}characters/`) || path === `${root}agentrp.json`),
+    );
   const outermost = roots.map((root) => root.slice(0, root.indexOf("/") + 1));
   return {
     data: dropped.filter(({ path }) =>

@@ -10,7 +10,7 @@ use crate::admin::download;
 use crate::http::{ApiResult, Part};
 use crate::live::{Engine, Result};
 use crate::store::Store;
-use crate::transfer::chat::ChatExport;
+use crate::transfer::chat::{ChatExport, ChatForm};
 
 /// Streams one branch as SillyTavern's JSONL.
 ///
@@ -25,7 +25,7 @@ use crate::transfer::chat::ChatExport;
 pub(super) async fn get(BranchAt(branch): BranchAt, Part(store): Part<Store>, Part(engine): Part<Engine>) -> ApiResult {
     let session = branch.session.id;
     let filename = format!("{}-{session}.jsonl", branch.session.record().profile);
-    let export = ChatExport::begin(branch, &store, &engine).await?;
+    let export = ChatExport::begin(branch, ChatForm::Alone, &store, &engine).await?;
     let next = |(mut export, engine): (ChatExport, Arc<Engine>)| async move {
         let piece = export.next_piece(&engine).await?;
         Result::<_>::Ok(piece.map(|piece| (piece, (export, engine))))

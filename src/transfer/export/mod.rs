@@ -12,10 +12,11 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
+use super::credentials::without_credentials;
 use super::index::{ExportIndex, ExportedProfile, INDEX_FORMAT};
 use crate::content::{Kind, Profile, ProfilePatch};
 use crate::import::ImportError;
-use crate::import::backup::{INDEX, SETTINGS, SettingsWriter, remove_credentials};
+use crate::import::backup::{INDEX, SETTINGS, SettingsWriter};
 use crate::library::{Libraries, Library, LibraryError, Pictures};
 use crate::live::{Engine, SessionError, Sessions};
 use crate::store::StoreError;
@@ -121,7 +122,7 @@ impl Exporter {
         totals: &mut ExportTotals,
     ) -> Result<()> {
         let defaults = library.defaults().await?.resolved;
-        let fields = without_credentials(library.inherited_fields().await?);
+        let fields = cleaned(library.inherited_fields().await?);
         let mut writer = FolderWriter {
             parts: self,
             library,
@@ -173,7 +174,7 @@ impl FolderWriter<'_> {
         self.write_globals().await?;
         for StoredProfile { name, fields, is_edited, .. } in std::mem::take(&mut self.profiles).into_values() {
             let group = self.write_group(&name, &fields).await?;
-            self.index.profiles.push(ExportedProfile { name, fields: without_credentials(fields), is_edited, group });
+            self.index.profiles.push(ExportedProfile { name, fields: cleaned(fields), is_edited, group });
         }
         self.index.settings = self.archive.add(SETTINGS.into(), &self.settings.to_bytes()).await?.hash;
         let index = serde_json::to_vec_pretty(&self.index).map_err(std::io::Error::from)?;
@@ -224,11 +225,7 @@ impl FolderWriter<'_> {
     }
 }
 
-fn without_credentials(mut fields: ProfilePatch) -> ProfilePatch {
-    if let Some(variables) = &mut fields.settings.global_variables {
-        let mut all = serde_json::Value::from(std::mem::take(variables));
-        remove_credentials(&mut all);
-        *variables = serde_json::from_value(all).unwrap_or_default();
-    }
+fn cleaned(mut fields: ProfilePatch) -> ProfilePatch {
+    fields.settings.global_variables = fields.settings.global_variables.map(without_credentials);
     fields
 }

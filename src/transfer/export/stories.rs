@@ -6,7 +6,7 @@ use super::{FolderWriter, Result};
 use crate::chat::SessionId;
 use crate::content::Kind;
 use crate::live::Branch;
-use crate::transfer::chat::ChatExport;
+use crate::transfer::chat::{ChatExport, ChatForm};
 use crate::transfer::index::ExportedStory;
 
 const NO_CARD: &str = "No card";
@@ -23,8 +23,8 @@ impl FolderWriter<'_> {
         let profile = branch.session.record().profile.clone();
         let card = branch.cast.card_file().map(|file| file.id.clone());
         let title = sessions.store.title(id).await?.unwrap_or_else(|| profile.clone());
-        let mut export = ChatExport::begin(branch, &sessions.store, engine).await?;
-        export.name_card_files(&self.tavern_names);
+        let form = ChatForm::InArchive { stems: &self.tavern_names };
+        let mut export = ChatExport::begin(branch, form, &sessions.store, engine).await?;
 
         // A story outlives its profile, and may still have its card.
         let home = card.filter(|card| !self.profiles.contains_key(&profile) && self.profiles.contains_key(card));

@@ -113,7 +113,7 @@ fn a_trial_takes_a_state_and_a_reply_and_gives_what_they_come_to() {
     assert_eq!(json!([result["state_before"], result["state"]]), json!([{ "hp": 30 }, { "hp": 28 }]));
     assert_mentions(&result["prompt"], "hp: 30");
     assert_eq!((items(&result["refusals"]).count(), &result["problems"]), (1, &json!([])));
-    assert_mentions(&result["panel"]["message"]["sections"], "class=hp");
+    assert_mentions(&result["panel"]["message"]["sections"], ">HP</b>");
     assert_eq!(trial(Value::Null).ok().json()["state"], json!({ "hp": 3 }));
     assert_mentions(&trial(json!({ "hp": -1 })).error(), "does not accept this state");
     assert_eq!(json!([proxy.get("library")["data"], proxy.get("sessions")["data"]]), json!([[], []]));

@@ -12,7 +12,11 @@ fn a_link_follows_the_card_through_edits_and_a_restore() {
     for (link, wanted) in [("attic ", "LORE-ATTIC"), ("", "LORE-OWN"), ("Nowhere", "LORE-OWN")] {
         let document = linking(link);
         let trial = proxy.admin("POST", "trial", &bytes_of(&json!({ "item": "mira", "document": document }))).ok();
-        assert_eq!(found(r"LORE-\w+", &trial.json()["prompt"].to_string()), [wanted], "tried with {link:?}");
+        assert_eq!(
+            BTreeSet::from_iter(found(r"LORE-\w+", &trial.json()["prompt"].to_string())),
+            [wanted.into()].into(),
+            "tried with {link:?}"
+        );
         proxy.put("library/mira", &document);
         assert_eq!(lore(&proxy, "mira"), [wanted], "played with {link:?}");
     }

@@ -63,7 +63,7 @@ fn profiles_keep_the_books_that_their_owner_chose_and_lose_the_copied_link() {
         ("namesake", "LORE-NAMESAKE"),
         ("relinked", "LORE-COAST"),
     ];
-    let sorted_lore = |model| Vec::from_iter(std::collections::BTreeSet::from_iter(lore(&proxy, model))).join(" ");
+    let sorted_lore = |model| Vec::from_iter(BTreeSet::from_iter(lore(&proxy, model))).join(" ");
     for (model, lore) in wanted {
         assert_eq!(sorted_lore(model), lore, "{model}");
     }

@@ -7,6 +7,7 @@ mod links;
 mod migration;
 mod uploads;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read, Write};
 
 use serde_json::{Value, json};
@@ -75,7 +76,7 @@ fn zip<Path: AsRef<str>>(files: impl IntoIterator<Item = (Path, Vec<u8>)>) -> Ve
     archive.finish().unwrap().into_inner()
 }
 
-fn unzip(archive: &[u8]) -> std::collections::BTreeMap<String, Vec<u8>> {
+fn unzip(archive: &[u8]) -> BTreeMap<String, Vec<u8>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
     let count = archive.len();
     let read = |index| {
