@@ -27,7 +27,7 @@ const add = async (document) => (await world.admin("POST", "library", document))
 const book = (name, content) => ({ name, entries: { 0: { uid: 0, constant: true, content } } });
 const prompt = (page) => page.getByRole("group", { name: "Prompt", exact: true });
 
-function linking(name, parts) {
+function linking(name, parts = {}) {
   const made = card(parts);
   made.data.extensions = { ...made.data.extensions, world: name };
   return made;
@@ -78,7 +78,7 @@ test("a card that is dropped with its book is not told to upload it", async () =
 });
 
 test("a picture that is dropped on the portrait becomes it, and is not imported", async () => {
-  const id = await add(card());
+  const id = await add(card({}));
   const page = await openAt(world, `edit/${id}`);
   const { x, y, width, height } = await page.locator(".editor-portrait .picture").boundingBox();
   await drop(page, [join(writeFiles(world, { "face.gif": GIF }), "face.gif")], { x: x + width / 2, y: y + height / 2 });
@@ -132,7 +132,7 @@ test("a card comes by its link on a phone, and a page about it is refused with t
 });
 
 test("the export is downloaded, and dropping it again adds nothing", async () => {
-  await add(card());
+  await add(card({}));
   const page = await openAt(world, "library");
   await button(page, "Export everything").click();
   const archive = await downloaded(page, () => answer(page, "Download"));
@@ -142,7 +142,7 @@ test("the export is downloaded, and dropping it again adds nothing", async () =>
 
 test("a player's link cannot reach the private address that the host's can", async () => {
   const { files, origin, hits } = world.outside;
-  files["/private.json"] = bytesOf(card());
+  files["/private.json"] = bytesOf(card({}));
   await world.admin("POST", "players", { name: "Ann" });
   const route = `library?player=Ann&url=${encodeURIComponent(`${origin}/private.json`)}`;
   await assert.rejects(world.admin("POST", route), /could not be fetched/);

@@ -21,6 +21,7 @@ pub struct Data {
     pub casts: Arc<Casts>,
     pub sessions: Sessions,
     pub engine: Arc<Engine>,
+    configured_upstreams: Vec<String>,
 }
 
 /// What a command does if there is no data where it looks.
@@ -44,10 +45,17 @@ impl Data {
             pictures: Pictures::new(Arc::clone(&store)).into(),
             sessions: Sessions::new(Arc::clone(&store), Arc::clone(&casts)),
             engine: Engine::new(sandbox).into(),
+            configured_upstreams: config.upstreams.iter().map(|upstream| upstream.name.to_string()).collect(),
             store,
             grants,
             casts,
         })
+    }
+
+    /// Returns the names of the upstreams in the config, and of those that were saved in the console.
+    pub async fn upstream_names(&self) -> Result<Vec<String>> {
+        let saved = self.store.providers().await?.into_iter().map(|provider| provider.name);
+        Ok(self.configured_upstreams.iter().cloned().chain(saved).collect())
     }
 }
 

@@ -1,19 +1,28 @@
 //! The `import` command.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Result;
 use super::data::Data;
 use super::files::{backup_at, files_under, name_of, print_line, read_file};
-use crate::library::{HostLibrary, ImportOutcome, ImportedItem, Links, UploadMode, UploadOptions};
+use crate::library::{ImportOutcome, ImportedItem, Links, UploadMode, UploadOptions};
 use crate::transfer::backup::{self, Backup, BackupTotals, SkippedFile};
 use crate::transfer::download::Download;
 
+/// What becomes of the item that has a file's kind and name.
+#[derive(Clone, Copy)]
+pub enum Existing {
+    Keep,
+    Replace,
+}
+
 /// Imports backups, data folders, files and addresses. Fails if a single file is refused; a backup only skips such files.
-pub async fn run(data: &Data, paths: &[PathBuf], user: Option<&str>, mode: &UploadMode) -> Result<()> {
-    let outcome = import_paths(data, paths, user, mode).await;
+pub async fn run(data: &Data, paths: &[PathBuf], user: Option<&str>, existing: Existing) -> Result<()> {
+    let outcome = import_paths(data, paths, user, existing).await;
     data.store.sync().await?;
     outcome
 }
@@ -25,7 +34,7 @@ pub fn address_in(path: &Path) -> Option<&str> {
     path.to_str().filter(is_address)
 }
 
-async fn import_paths(data: &Data, paths: &[PathBuf], user: Option<&str>, mode: &UploadMode) -> Result<()> {
+async fn import_paths(data: &Data, paths: &[PathBuf], user: Option<&str>, existing: Existing) -> Result<()> {
     let mut files = Vec::new();
     let mut has_backup = false;
     for path in paths {
@@ -36,7 +45,7 @@ async fn import_paths(data: &Data, paths: &[PathBuf], user: Option<&str>, mode: 
         match backup_at(path, user).map_err(|error| format!("{}: {error}", path.display()))? {
             Some(backup) => {
                 has_backup = true;
-                import_backup(&data.libraries.host(), backup).await?;
+                import_backup(data, backup).await?;
             }
             None => files.extend(files_under(path)),
         }
@@ -44,13 +53,15 @@ async fn import_paths(data: &Data, paths: &[PathBuf], user: Option<&str>, mode: 
     match files.as_slice() {
         [] if has_backup => Ok(()),
         [] => Err("found no files to import".into()),
-        _ => import_files(data, &files, mode).await,
+        _ => import_files(data, &files, existing).await,
     }
 }
 
-async fn import_backup(library: &HostLibrary, backup: Backup) -> Result<()> {
+async fn import_backup(data: &Data, backup: Backup) -> Result<()> {
+    let library = &data.libraries.host();
+    let upstreams = data.upstream_names().await?;
     let progress = progress_bar(backup.file_count())?;
-    let report = backup::import_backup(library, backup, &|| progress.inc(1)).await?;
+    let report = backup::import_backup(library, backup, &upstreams, &|| progress.inc(1)).await?;
     progress.finish_and_clear();
     let links = library.links_of(&report.stored_items()).await?;
     for imported in report.items.iter().filter(|imported| imported.outcome != ImportOutcome::Known) {
@@ -74,13 +85,20 @@ async fn import_backup(library: &HostLibrary, backup: Backup) -> Result<()> {
     Ok(())
 }
 
-async fn import_files(data: &Data, files: &[PathBuf], mode: &UploadMode) -> Result<()> {
+async fn import_files(data: &Data, files: &[PathBuf], existing: Existing) -> Result<()> {
     let library = data.libraries.host();
     let progress = progress_bar(files.len())?;
     let mut failures = 0;
     let mut linking = Vec::new();
+    let mut claimed = Arc::new(HashSet::new());
     for file in files {
-        match import_file(data, file, mode.clone()).await {
+        let mode = match existing {
+            Existing::Keep => UploadMode::AddUnlessKnown,
+            Existing::Replace => UploadMode::Replace { apart_from: Arc::clone(&claimed) },
+        };
+        let result = import_file(data, file, mode).await;
+        Arc::make_mut(&mut claimed).extend(result.iter().map(|imported| imported.item.id.clone()));
+        match result {
             // What it names may be among the files that are still to come.
             Ok(imported) if imported.items().iter().any(|item| item.summary.links != Default::default()) => {
                 linking.push((file, imported));

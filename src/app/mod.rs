@@ -23,9 +23,9 @@ use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt::format::FmtSpan;
 
 use crate::config::{Config, LogFormat};
-use crate::library::UploadMode;
 use crate::{admin, sandbox, stage, store};
 use data::{Data, IfMissing};
+use import::Existing;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -124,8 +124,8 @@ fn run(Arguments { config: path, data_dir, command }: Arguments) -> Result<()> {
             if watch {
                 return runtime.block_on(watch::run(&data, &paths));
             }
-            let mode = if replace { UploadMode::Replace } else { UploadMode::AddUnlessKnown };
-            runtime.block_on(import::run(&data, &paths, user.as_deref(), &mode))
+            let existing = if replace { Existing::Replace } else { Existing::Keep };
+            runtime.block_on(import::run(&data, &paths, user.as_deref(), existing))
         }
         Some(Command::Export { target, .. } | Command::Backup { target }) if target.exists() => {
             Err(format!("{} already exists; name a new file", target.display()).into())

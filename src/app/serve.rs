@@ -48,6 +48,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     let side_url = welcome::url_of(side.local_addr()?);
     let _claim = config.database_url.is_none().then(|| store::lock_folder(&config.data_dir)).transpose()?;
     let is_token_ours = config.admin_token.is_none();
+    let data_dir = config.data_dir.clone();
     let data_place = data::place_of(&config)?;
     let retention_days = config.chat.retention_days;
     let app = Arc::new(build(config, &side_url).await?);
@@ -72,7 +73,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
         .write_all(welcome::banner(&app, &main_url, &side_url, &data_place, is_token_ours).await?.as_bytes());
 
     while let Signal::Reload = signals.next().await {
-        match reload(&app, path).await {
+        match reload(&app, path, &data_dir).await {
             Ok(()) => tracing::info!("reloaded the upstreams and the keys; other settings need a restart"),
             Err(error) => tracing::error!(%error, "the config was not reloaded, and the old one stays in use"),
         }
@@ -97,7 +98,7 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
 /// Makes the parts of a running proxy, and joins them.
 async fn build(config: Config, side_url: &str) -> Result<App> {
     let keys = keys_of(&config)?;
-    let Data { store, libraries, pictures, grants, casts, sessions, engine } = Data::open(&config).await?;
+    let Data { store, libraries, pictures, grants, casts, sessions, engine, .. } = Data::open(&config).await?;
     grants.catch_up().await?;
     let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config), config.currency.clone()));
     upstreams.configure(config.upstreams.clone(), &store).await?;
@@ -169,8 +170,8 @@ fn open_files() -> usize {
 }
 
 /// Takes the upstreams and the keys from the config as it is now. Calls under way finish on the old ones.
-async fn reload(app: &App, path: Option<&Path>) -> Result<()> {
-    let config = Config::load(path)?;
+async fn reload(app: &App, path: Option<&Path>, data_dir: &Path) -> Result<()> {
+    let config = Config { data_dir: data_dir.into(), ..Config::load(path)? };
     *app.keys.write() = keys_of(&config)?;
     end_links_of_removed_keys(app).await?;
     Ok(app.upstreams.configure(config.upstreams, &app.store).await?)

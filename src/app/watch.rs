@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use tokio::time::{Instant, sleep};
@@ -35,7 +36,7 @@ pub async fn run(data: &Data, paths: &[PathBuf]) -> Result<()> {
     print_line("Watching for saves. Ctrl-C stops it.");
     let mut imported = FileStamps::new();
     let mut seen = stamps_of(paths);
-    let mut ids = HashMap::new();
+    let mut ids: HashMap<PathBuf, String> = HashMap::new();
     loop {
         sleep(LOOK_EVERY).await;
         let now = stamps_of(paths);
@@ -45,7 +46,13 @@ pub async fn run(data: &Data, paths: &[PathBuf]) -> Result<()> {
                 continue;
             }
             // Its item stays the same one even if the author renames it.
-            let mode = ids.get(path).cloned().map_or(UploadMode::Replace, UploadMode::ReplaceItem);
+            let mode = match ids.get(path) {
+                Some(id) => UploadMode::ReplaceItem(id.clone()),
+                None => {
+                    let of_others = ids.iter().filter(|(other, _)| now.contains_key(*other)).map(|(_, id)| id.clone());
+                    UploadMode::Replace { apart_from: Arc::new(of_others.collect()) }
+                }
+            };
             match import_file(data, path, mode).await {
                 Ok(saved) => {
                     ids.insert(path.clone(), saved.item.id.clone());

@@ -152,12 +152,6 @@ impl ProfilePatch {
                 add_id(list, id);
             }
         }
-        self.without.retain(|id| after.without.contains(id) || !before.without.contains(id));
-        for id in after.without.iter().filter(|id| !before.without.contains(id)) {
-            if !self.without.contains(id) {
-                self.without.push(id.clone());
-            }
-        }
     }
 
     /// Takes these fields as a whole profile that was read and is sent back, and keeps only what it does not inherit.
@@ -213,6 +207,12 @@ impl ProfilePatch {
             members.retain(|member| member.card != id);
         }
         if after == *self { None } else { Some(after) }
+    }
+
+    /// Returns the names of the upstreams that the fields send anything to.
+    pub fn upstreams(&self) -> impl Iterator<Item = &str> {
+        let targets = [&self.upstream, &self.settings.chores, &self.settings.memory.embeddings];
+        targets.into_iter().flatten().flatten().filter_map(|target| target.split('/').next())
     }
 
     /// Returns the group's members, if any are given.

@@ -31,8 +31,6 @@ pub struct BackupPiece<'a> {
 pub enum FieldsFor<'a> {
     Defaults,
     Profile(&'a str),
-    /// A profile that counts as its owner's work, and so outlives its card.
-    EditedProfile(&'a str),
 }
 
 impl HostLibrary {
@@ -56,12 +54,8 @@ impl HostLibrary {
         if let Some((Some(name), _)) = self.rows.backup_fields(path).await? {
             return Ok(name);
         }
-        self.free_profile_name(&slug(group_name, "group")).await
-    }
-
-    /// Returns `wish` or, if a profile or an item has that name, a numbered one.
-    pub(super) async fn free_profile_name(&self, wish: &str) -> Result<String> {
-        let mut name = wish.to_owned();
+        let wish = slug(group_name, "group");
+        let mut name = wish.clone();
         let mut number = 1;
         while self.profile_name(&name).await?.is_some() || self.rows.item(&name).await?.is_some() {
             number += 1;
@@ -86,8 +80,7 @@ impl HostLibrary {
         if let Some(mut known) = self.rows.item_from_source(piece.path).await? {
             if known.source != draft.item.source {
                 let revisions = self.revisions(&known.id).await?;
-                let from_backup = revisions.iter().find(|revision| revision.summary.cause == RevisionCause::Backup);
-                return self.merge(&known, from_backup.or(revisions.last()).unwrap_or(&known), draft).await;
+                return self.merge(&known, last_from_backup(&revisions).unwrap_or(&known), draft).await;
             }
             if known.summary.tavern_tags != draft.item.summary.tavern_tags {
                 known.summary.tavern_tags = draft.item.summary.tavern_tags;
@@ -119,6 +112,7 @@ impl HostLibrary {
     async fn adopt(&self, mut item: Item, mut file: Item) -> Result<ImportedItem> {
         if item.original == file.original && item.summary.cause != RevisionCause::Edit {
             file.summary.added_ms = item.summary.added_ms;
+            file.summary.lineage = item.summary.lineage;
             file.summary.portrait = item.summary.portrait;
             file.summary.artwork = item.summary.artwork;
             if item.revision > 1 {
@@ -158,10 +152,9 @@ impl HostLibrary {
                 changes.defaults = Some(here);
                 replaced.map(|settings| phrase!("backup-defaults-replaced", settings = settings))
             }
-            FieldsFor::Profile(name) | FieldsFor::EditedProfile(name) => {
+            FieldsFor::Profile(name) => {
                 let stored = self.rows.profile(name).await?;
-                let is_edited = matches!(target, FieldsFor::EditedProfile(_))
-                    || stored.as_ref().is_some_and(|stored| stored.is_edited);
+                let is_edited = stored.as_ref().is_some_and(|stored| stored.is_edited);
                 let mut here = stored.map(|stored| stored.fields).unwrap_or_default();
                 if here.card.is_some() && here.card != fields.card {
                     return Ok(None);
@@ -174,6 +167,11 @@ impl HostLibrary {
         self.rows.put_backup_fields(path, fields, &changes).await?;
         Ok(note)
     }
+}
+
+/// Returns the one of an item's revisions, given newest first, that its file in a backup last was.
+pub fn last_from_backup(revisions: &[Item]) -> Option<&Item> {
+    revisions.iter().find(|revision| revision.summary.cause == RevisionCause::Backup).or(revisions.last())
 }
 
 /// Makes a backup's changes to the fields `here`. Returns the values that had been chosen here and gave way, if any.

@@ -26,7 +26,7 @@ use crate::import::ImportError;
 use crate::sandbox::Sandbox;
 use crate::store::{OwnerStore, Player, SharedLock, Store, StoreError};
 use crate::words::{Phrase, Worded, phrase};
-pub use backup_sources::{BackupPiece, FieldsFor};
+pub use backup_sources::{BackupPiece, FieldsFor, last_from_backup};
 pub use export::ExportFormat;
 pub use files::PinnedFile;
 pub use items::{DeletionEffects, ImportOutcome, ImportedItem, ItemDraft, UploadMode, UploadOptions, check_file};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{HostLibrary, Library, LibraryError, Result};
+use crate::ambient;
 use crate::chat::ContentHash;
 use crate::content::{Kind, PersonaChoice, ProfilePatch};
 use crate::store::library::{ItemFilter, ProfileChanges};
@@ -24,7 +25,9 @@ impl HostLibrary {
         let original = self.shared.store.blob(&item.original).await?;
         let definition = self.shared.store.blob(&item.definition).await?;
         let blobs = [(&item.original, &original[..]), (&item.definition, &definition[..])];
-        let copy = Item { revision: 1, source: None, ..item.clone() };
+        let mut copy = Item { revision: 1, source: None, ..item.clone() };
+        copy.summary.added_ms = ambient::now_ms();
+        copy.summary.lineage = None;
         Ok(theirs.rows.write_items(|writer| writer.add(copy, &blobs)).await?)
     }
 

@@ -4,9 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::ContentHash;
+use crate::chat::{ContentHash, NodeId};
 use crate::content::{Kind, ProfilePatch};
-use crate::store::library::{BackupSource, TavernTag};
+use crate::store::library::{BackupFields, BackupSource, TavernTag};
 
 /// The format of the index that this release writes.
 pub const INDEX_FORMAT: u32 = 1;
@@ -20,6 +20,8 @@ pub struct ExportIndex {
     pub profiles: Vec<ExportedProfile>,
     pub defaults: ProfilePatch,
     pub stories: Vec<ExportedStory>,
+    #[serde(default)]
+    pub backup_fields: Vec<BackupFields>,
     /// The hash of `settings.json` as it was written.
     pub settings: ContentHash,
     /// The folders under `players/`, each of which is an export of its own.
@@ -46,7 +48,10 @@ pub struct ExportedItem {
     pub link_name: String,
     pub filename: String,
     pub added_ms: i64,
-    /// The hashes of the files that it has been, newest first, by which a library knows it again.
+    pub saved_ms: i64,
+    /// What a library knows it again by.
+    pub lineage: String,
+    /// The hashes of the files that it has been, among which a library finds the last that it has too.
     pub history: Vec<ContentHash>,
     /// The item as it is here.
     pub file: WrittenFile,
@@ -56,6 +61,12 @@ pub struct ExportedItem {
     /// The item as SillyTavern gets it, if that is another file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tavern_file: Option<WrittenFile>,
+    /// What the picture in a card's `tavern_file` looks like, however SillyTavern encodes it anew.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tavern_picture: Option<ContentHash>,
+    /// The path of the item as its backup last had it, if it has been changed since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
     /// The lore inside a card, which SillyTavern plays only from a file of its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lore_file: Option<WrittenFile>,
@@ -90,5 +101,7 @@ pub struct ExportedProfile {
 pub struct ExportedStory {
     pub session: String,
     pub profile: String,
+    /// The id of its last message, and when that was made.
+    pub last_message: (NodeId, i64),
     pub file: WrittenFile,
 }

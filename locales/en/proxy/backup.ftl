@@ -29,7 +29,7 @@ backup-profile-replaced = These settings of the profile “{ $name }” had been
 backup-garbled-names = Some file names in this backup are not in UTF-8, so they may be garbled and lose their links. Import SillyTavern’s own backup (User Settings, Account, Download Backup) or the data folder itself, and they are put right.
 backup-name-garbled = “{ $name }” cannot be found, since the backup’s file names are not in UTF-8.
 restore-no-providers = An export has no providers, keys or approvals of outside files. On a new proxy, set those up again.
-restore-settings-changed = SillyTavern has changed its settings since this export. Its files were taken, but the defaults, profiles, groups and existing personas are those of the export. To take those from SillyTavern too, delete agentrp.json from the backup and import it again.
+restore-settings-changed = SillyTavern has changed its settings since this export. Its files were taken, but the defaults, profiles, groups and existing personas are those of the export. Make any change to those again here.
 restore-players = The things of these players are in the file’s “players” folder, and were not imported: { $names }. To take one’s into your own library, import it again with the user “{ $example }”. To move players with their keys, use the backup command.
 restore-left-out = This export is not whole. { $sentence }
 restore-index-unreadable = It cannot be read ({ $cause }), so the rest is imported as a backup of SillyTavern’s.
@@ -42,3 +42,8 @@ restore-stories-present =
         [one] One of its stories is here already, and was not added again.
        *[other] { $count } of its stories are here already, and were not added again.
     }
+restore-profile-stays = The profile “{ $name }” is set up otherwise here, and stays so. To get the export’s, delete it and import again.
+restore-defaults-stay = These defaults are set otherwise here, and stay so: { $fields }. To get the export’s, reset them and import again.
+restore-defaults-taken = These defaults were not set here, and are now the export’s: { $fields }.
+restore-models-dropped = The export’s defaults name models of providers that this proxy lacks, and those were left out: { $models }. Add the providers, and import again.
+restore-providers-wanted = Some profiles name providers that this proxy lacks: { $names }. Add providers of those names, or choose others in those profiles.

@@ -111,7 +111,7 @@ impl LibraryItem {
             container: summary.container,
             bytes: summary.bytes,
             added_ms: summary.added_ms,
-            saved_ms: summary.saved_ms.unwrap_or(summary.added_ms),
+            saved_ms: item.saved_ms(),
             cause: summary.cause,
             entries: summary.entries.and(book.unwrap_or(item).summary.entries),
             linked_book: book.map(Into::into),

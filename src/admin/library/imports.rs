@@ -6,12 +6,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::oneshot;
-use tokio_util::task::TaskTracker;
 use utoipa::ToSchema;
 
 use super::backup_report::SkippedUpload;
 use crate::fairness::CallerId;
-use crate::http::{ApiError, ApiResult};
+use crate::http::{ApiError, ApiResult, App};
 use crate::library::{HostLibrary, LibraryError};
 use crate::transfer::backup::{Backup, BackupReport, BackupTotals, SkippedFile, import_backup};
 use crate::words::{Language, Phrase, Worded, phrase};
@@ -74,15 +73,16 @@ impl Imports {
     /// Imports a backup and returns its report. The import goes on if the client leaves.
     pub async fn run(
         &self,
-        tasks: &TaskTracker,
+        app: &App,
         library: HostLibrary,
         backup: Backup,
         filename: String,
     ) -> ApiResult<BackupReport> {
         let run = self.begin(filename, backup.file_count());
         let (sender, receiver) = oneshot::channel();
-        tasks.spawn(CallerId::current().scope(async move {
-            let result = import_backup(&library, backup, &|| run.lock().done += 1).await;
+        let upstreams: Vec<_> = app.upstreams.configs().map(|upstream| upstream.name.to_string()).collect();
+        app.tasks.spawn(CallerId::current().scope(async move {
+            let result = import_backup(&library, backup, &upstreams, &|| run.lock().done += 1).await;
             run.lock().end(&result);
             _ = sender.send(result);
         }));

@@ -94,7 +94,7 @@ async fn upload(
     let mode = match (new, replace) {
         (false, false) => UploadMode::AddUnlessKnown,
         (true, false) => UploadMode::AddAnyway,
-        (false, true) => UploadMode::Replace,
+        (false, true) => UploadMode::Replace { apart_from: Arc::default() },
         (true, true) => return Err(ApiError::bad_request(phrase!("library-api-new-and-replace"))),
     };
     let is_players = library.player().is_some();
@@ -109,7 +109,7 @@ async fn upload(
         Upload::Backup(backup) => {
             let host =
                 library.as_host().ok_or_else(|| ApiError::forbidden(phrase!("library-api-backup-needs-host")))?;
-            reported(&imports.run(&app.tasks, host, *backup, filename).await?, &library, language).await
+            reported(&imports.run(&app, host, *backup, filename).await?, &library, language).await
         }
         Upload::File(file) => {
             let imported = library.add(&file.bytes, &UploadOptions { filename, name, strict, mode }).await?;
@@ -138,7 +138,7 @@ async fn upload_folder(
 ) -> ApiResult {
     let backup = uploads.receive_folder(request, user.as_deref()).await?;
     let host = app.libraries.host();
-    reported(&imports.run(&app.tasks, host.clone(), backup, filename).await?, &host, language).await
+    reported(&imports.run(&app, host.clone(), backup, filename).await?, &host, language).await
 }
 
 async fn reported(report: &BackupReport, library: &Library, language: Language) -> ApiResult {

@@ -17,7 +17,9 @@ pub use group::TavernGroup;
 pub use layout::{ChatFile, DataFolder, INDEX, OWN_FOLDER, SETTINGS, TavernFile};
 pub use presets::{CleanPreset, presets_are_equivalent};
 pub use settings::{CardLinks, TavernSettings};
-pub use writing::{SettingsWriter, blank_avatar, group_file, is_plain_card, without_secrets, world_file};
+pub use writing::{
+    SettingsWriter, blank_avatar, group_file, is_plain_card, set_link, without_api_keys, without_secrets, world_file,
+};
 
 /// What SillyTavern writes into a card without its author's doing.
 const BOOKKEEPING: [&str; 8] =
@@ -41,6 +43,12 @@ pub fn hash_of_card(file: &[u8], definition: &[u8]) -> Result<ContentHash> {
 /// Returns whether two cards' files show the same. Only a PNG can be told from its card, so others count as the same.
 pub fn have_same_picture(left: &[u8], right: &[u8]) -> bool {
     png::without_cards(left).zip(png::without_cards(right)).is_none_or(|(left, right)| left == right)
+}
+
+/// Returns a hash of what a picture shows, which a new encoding leaves as it is.
+pub fn hash_of_picture(picture: &[u8]) -> Option<ContentHash> {
+    const WIDTH: u32 = 64;
+    super::thumbnail(picture, WIDTH).map(|small| ContentHash::of(&small))
 }
 
 /// Returns whether two names of files are the same. macOS spells an accent as a letter of its own, and others do not.

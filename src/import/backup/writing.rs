@@ -1,5 +1,9 @@
 //! Writing the files of a data folder as SillyTavern reads them.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use serde_json::{Value, json};
 
 use super::presets::{LIVE_FIELDS, RENAMED, remove_secrets};
@@ -14,6 +18,7 @@ use crate::words::{Phrase, phrase};
 
 /// SillyTavern's own is too small for most cards.
 const CONTEXT_TOKENS: usize = 65_536;
+const LEAST_MEANT_CONTEXT_TOKENS: u64 = 16_384;
 const REPLY_TOKENS: usize = 2_048;
 
 /// A `settings.json` in the making. It has no provider and no key.
@@ -96,10 +101,15 @@ impl SettingsWriter {
         }
         let live = &mut self.0["oai_settings"];
         live["preset_settings_openai"] = stem.into();
+        let context = live["openai_max_context"].take();
         for (theirs, ours) in LIVE_FIELDS.map(|name| (name, name)).into_iter().chain(RENAMED) {
             if let Some(value) = document.get(ours) {
                 live[theirs] = value.clone();
             }
+        }
+        // Many presets still have SillyTavern's first size, which stories here did not play in.
+        if live["openai_max_context"].as_u64().is_none_or(|tokens| tokens < LEAST_MEANT_CONTEXT_TOKENS) {
+            live["openai_max_context"] = context;
         }
     }
 
@@ -224,6 +234,26 @@ pub fn world_file(mut document: Value, kind: Kind, stem: &str) -> Vec<u8> {
     book::spell_out_positions(&mut document, position);
     document["name"] = stem.into();
     format!("{document:#}").into()
+}
+
+/// Sets the name of the book that a card's document links to.
+pub fn set_link(card: &mut Value, book: &str) {
+    match &mut card["data"]["extensions"] {
+        Value::Object(extensions) => _ = extensions.insert("world".into(), book.into()),
+        other => *other = json!({ "world": book }),
+    }
+}
+
+/// Returns JSON or JSONL with an empty text for each value that is named as an API's key or token.
+///
+/// It is for cards and chats, in which a password may be part of the story.
+pub fn without_api_keys(json: &[u8]) -> Cow<'_, [u8]> {
+    // After `],` it is the end of a path in a saved change.
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i-u)((?:api[_-]?key|(?:access|auth)[_-]?token)"(?:\s*:\s*|\],))"(?:[^"\\]|\\.)+""#)
+            .expect("a valid pattern")
+    });
+    KEY.replace_all(json, &b"$1\"\""[..])
 }
 
 /// Returns a definition less any key, password or provider's address in it. One with none keeps its bytes.

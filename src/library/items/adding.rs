@@ -1,5 +1,8 @@
 //! Adding one file, with all that it holds.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use serde::Serialize;
 use tokio::task::block_in_place;
 use utoipa::ToSchema;
@@ -40,9 +43,23 @@ pub enum UploadMode {
     AddUnlessKnown,
     AddAnyway,
     /// It becomes a revision of the item of its kind and name, or is added if there is none.
-    Replace,
+    Replace {
+        /// The items that other files of the same run stand for.
+        apart_from: Arc<HashSet<String>>,
+    },
     /// It becomes a revision of the item with this id whatever its name, if that is still there.
     ReplaceItem(String),
+}
+
+impl UploadMode {
+    /// Returns whether a file may turn out to be this item.
+    fn may_be(&self, item: &Item) -> bool {
+        match self {
+            Self::AddAnyway => false,
+            Self::Replace { apart_from } => !apart_from.contains(&item.id),
+            Self::AddUnlessKnown | Self::ReplaceItem(_) => true,
+        }
+    }
 }
 
 /// What became of a file.
@@ -151,16 +168,19 @@ impl Library {
                     return Ok(Some(item));
                 }
             }
-            UploadMode::Replace | UploadMode::ReplaceItem(_) => {}
+            UploadMode::Replace { .. } | UploadMode::ReplaceItem(_) => {}
         }
         let mut namesakes = self.rows.namesakes(summary.kind, &summary.name).await?;
-        namesakes.retain(|item| earlier.iter().all(|write| !write.is_about(item)));
+        namesakes.retain(|item| mode.may_be(item) && earlier.iter().all(|write| !write.is_about(item)));
         if namesakes.len() <= 1 {
             return Ok(namesakes.pop());
         }
-        let mut of_this_file = namesakes.iter().filter(|item| item.link_name == draft.item.link_name);
-        if let (Some(only), None) = (of_this_file.next(), of_this_file.next()) {
-            return Ok(Some(only.clone()));
+        let is_of_file: [&(dyn Fn(&&Item) -> bool + Sync); 2] =
+            [&|item| item.summary.filename == summary.filename, &|item| item.link_name == draft.item.link_name];
+        for is_of_file in is_of_file {
+            if let [only] = Vec::from_iter(namesakes.iter().filter(is_of_file)).as_slice() {
+                return Ok(Some((*only).clone()));
+            }
         }
         let known = self.item_with_file(draft).await?;
         if let Some(known) = known.filter(|known| namesakes.iter().any(|item| item.id == known.id)) {
@@ -215,7 +235,7 @@ fn write_all(
                 ImportedItem::alone(item, ImportOutcome::Revised)
             }
             PlannedWrite::Add(mut item, blobs) => match writer.item_with_original(&item.original)? {
-                Some(known) if *mode != UploadMode::AddAnyway => recognised(known, &item),
+                Some(known) if mode.may_be(&known) => recognised(known, &item),
                 _ => {
                     item.summary.profile = card.map(|card| card.id.clone());
                     ImportedItem::alone(writer.add(item, &blobs.list())?, ImportOutcome::Added)

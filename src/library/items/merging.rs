@@ -9,8 +9,8 @@ use crate::content::Kind;
 use crate::import::backup::have_same_picture;
 use crate::import::{self, Merged};
 use crate::library::{Library, Result};
-use crate::store::Item;
 use crate::store::library::RevisionCause;
+use crate::store::{Item, Summary};
 use crate::words::{Phrase, phrase};
 
 /// How many of the places that both have changed a note names.
@@ -18,6 +18,8 @@ const MAX_NAMED: usize = 8;
 
 impl Library {
     /// Stores `theirs` as the next revision of an item, and then one with what was changed here since `base`.
+    ///
+    /// It keeps its cause, and its time if it has one.
     pub(in crate::library) async fn merge(
         &self,
         current: &Item,
@@ -41,7 +43,9 @@ impl Library {
             notes.push(phrase!("library-merge-portrait-stays"));
         }
         let (item, their_blobs) = theirs.into_stored();
-        let taken = following(current, item, RevisionCause::Backup);
+        let Summary { cause, saved_ms, .. } = item.summary;
+        let mut taken = following(current, item, cause);
+        taken.summary.saved_ms = saved_ms.or(taken.summary.saved_ms);
         let mut joined = None;
         if let Some(document) = &document {
             let mut draft = block_in_place(|| read_revision(&taken, document))?;

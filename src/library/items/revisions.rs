@@ -122,6 +122,7 @@ pub(super) fn following(current: &Item, mut next: Item, cause: RevisionCause) ->
     next.link_name.clone_from(&current.link_name);
     next.revision = current.revision + 1;
     next.summary.added_ms = current.summary.added_ms;
+    next.summary.lineage.clone_from(&current.summary.lineage);
     next.summary.saved_ms = Some(ambient::now_ms());
     next.summary.cause = cause;
     next

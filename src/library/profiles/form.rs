@@ -85,9 +85,7 @@ impl ProfileForm {
 
     /// Returns the names of the upstreams that the form sends anything to.
     pub fn upstreams(&self) -> impl Iterator<Item = &str> {
-        let ProfilePatch { upstream, settings, .. } = &self.fields;
-        let targets = [upstream, &settings.chores, &settings.memory.embeddings].into_iter().flatten().flatten();
-        targets.filter_map(|target| target.split('/').next())
+        self.fields.upstreams()
     }
 
     /// Stores the persona as a link to `id`, if the form's own copy of it is missing or unchanged.

@@ -20,7 +20,7 @@ use crate::chat::ContentHash;
 pub use deleted::DeletedItem;
 pub use items::{Blobs, ItemWriter};
 pub use links::{Link, LinkTarget, NameKey};
-pub use profiles::{ProfileChanges, StoredProfile};
+pub use profiles::{BackupFields, ProfileChanges, StoredProfile};
 pub use rows::{Artwork, BackupSource, Item, LinkNames, RevisionCause, Summary, TavernTag};
 pub use search::{ItemFilter, ItemOrder, ItemPage};
 

@@ -1,5 +1,7 @@
 //! The fields that profiles and the defaults were given.
 
+use serde::{Deserialize, Serialize};
+
 use super::{ADMIN, OwnerStore};
 use crate::content::ProfilePatch;
 use crate::store::Result;
@@ -20,6 +22,18 @@ pub struct StoredProfile {
     pub is_edited: bool,
     /// Whether it is the admin's, and a player is reading it.
     pub is_shared: bool,
+}
+
+/// The fields that a backup last gave a profile or the defaults. Exports hold this, so its names never change.
+#[derive(Serialize, Deserialize)]
+pub struct BackupFields {
+    #[serde(rename = "source")]
+    pub source: String,
+    /// None for the defaults.
+    #[serde(rename = "profile")]
+    pub profile: Option<String>,
+    #[serde(rename = "fields")]
+    pub fields: ProfilePatch,
 }
 
 /// Changes that are stored together or not at all.
@@ -120,6 +134,21 @@ impl OwnerStore {
         let sql = "SELECT profile, body FROM moved_fields WHERE owner = ? AND source = ?";
         let read = |row: &Row| Ok((row.get("profile")?, row.json("body")?));
         self.store.optional(sql, values![self.owner(), source], read).await
+    }
+
+    /// Returns all the fields that backups last had.
+    pub async fn all_backup_fields(&self) -> Result<Vec<BackupFields>> {
+        let sql = "SELECT source, profile, body FROM moved_fields WHERE owner = ? ORDER BY source";
+        let read = |row: &Row| {
+            Ok(BackupFields { source: row.get("source")?, profile: row.get("profile")?, fields: row.json("body")? })
+        };
+        self.store.all(sql, values![self.owner()], read).await
+    }
+
+    /// Stores what a backup gave another library, unless one has been imported here from the same path.
+    pub async fn add_backup_fields(&self, BackupFields { source, profile, fields }: &BackupFields) -> Result<()> {
+        let sql = "INSERT INTO moved_fields (owner, source, profile, body) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        self.write(|db| db.execute(sql, values![self.owner(), source, profile, to_json(fields)?]).map(drop)).await
     }
 
     /// Stores the change to one profile or to the defaults that follows from a backup's `fields` at `source`.

@@ -82,7 +82,10 @@ pub struct Summary {
     pub bytes: usize,
     #[serde(rename = "added_ms")]
     pub added_ms: i64,
-    /// Unset in a first revision.
+    /// Set if it was restored from an export: the [`Item::lineage`] that it had there.
+    #[serde(rename = "lineage", default, skip_serializing_if = "Option::is_none")]
+    pub lineage: Option<String>,
+    /// Unset in a first revision, unless that was restored.
     #[serde(rename = "saved_ms")]
     pub saved_ms: Option<i64>,
     #[serde(rename = "cause", default)]
@@ -156,6 +159,16 @@ impl Item {
         let container = self.artwork().container;
         let has_own = container.is_picture() || (container.is_archive() && !self.summary.lacks_icon);
         self.summary.kind == Kind::Card && (has_own || self.summary.portrait.is_some())
+    }
+
+    /// Returns what it is known by in any library that it is restored into, whatever its id, name and text become.
+    pub fn lineage(&self) -> String {
+        self.summary.lineage.clone().unwrap_or_else(|| format!("{}-{}", self.id, self.summary.added_ms))
+    }
+
+    /// Returns when this revision was made.
+    pub fn saved_ms(&self) -> i64 {
+        self.summary.saved_ms.unwrap_or(self.summary.added_ms)
     }
 
     /// Returns whether the two are one item, at any revisions. A player's can have the id of a shared one.

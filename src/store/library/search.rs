@@ -1,6 +1,6 @@
 //! Finding and listing the items that an owner sees.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use utoipa::ToSchema;
 
@@ -148,6 +148,13 @@ impl OwnerStore {
     pub async fn own_item_ids(&self) -> Result<Vec<(String, Kind)>> {
         let sql = "SELECT id, '\"' || kind || '\"' AS kind FROM items WHERE owner = ? ORDER BY rowid";
         self.store.all(sql, values![self.owner()], |row| Ok((row.get("id")?, row.json("kind")?))).await
+    }
+
+    /// Returns the id of each of the owner's own items, by its kind and its lineage.
+    pub async fn lineages(&self) -> Result<HashMap<(Kind, String), String>> {
+        let sql = format!("SELECT {COLUMNS} FROM items WHERE owner = ?1");
+        let read = |row: &Row| read_item(row).map(|item| ((item.summary.kind, item.lineage()), item.id));
+        Ok(self.store.all(&sql, values![self.owner()], read).await?.into_iter().collect())
     }
 
     /// Returns the name of every item of a kind, by id.

@@ -32,6 +32,8 @@ struct BackupImporter<'a> {
     /// False if `settings.json` cannot be read. What an earlier import made of it then stays.
     has_settings: bool,
     has_garbled_names: bool,
+    /// The names of this proxy's upstreams.
+    upstreams: &'a [String],
     /// The path of every file that it has.
     paths: HashSet<String>,
     /// The library id of each file, by the name that other files link to it with.
@@ -44,6 +46,7 @@ struct BackupImporter<'a> {
 pub async fn import_backup(
     library: &HostLibrary,
     backup: Backup,
+    upstreams: &[String],
     count_file: &(dyn Fn() + Sync),
 ) -> Result<BackupReport> {
     let _alone = library.lock_for_backup().await?;
@@ -54,6 +57,7 @@ pub async fn import_backup(
         settings: TavernSettings::default(),
         has_settings: false,
         has_garbled_names,
+        upstreams,
         paths: folder.files().map(|file| file.path.clone()).collect(),
         ids: HashMap::new(),
         report: BackupReport::default(),

@@ -1,19 +1,25 @@
 //! Writing cards and groups, so that SillyTavern plays each as its profile does.
 
-use serde_json::{Value, json};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use serde_json::Value;
 use tokio::task::block_in_place;
 
 use super::items::describe;
 use super::{FolderWriter, Result};
 use crate::content::{Kind, PersonaChoice, ProfilePatch};
-use crate::import::CardFormat;
-use crate::import::backup::{CardLinks, group_file, is_plain_card, world_file};
+use crate::import::backup::{
+    CardLinks, group_file, hash_of_picture, is_plain_card, set_link, without_api_keys, world_file,
+};
+use crate::import::{self, CardFormat};
 use crate::store::Item;
 use crate::transfer::index::{ExportedItem, WrittenFile};
 
 impl FolderWriter<'_> {
     /// Writes a card. A file that SillyTavern can take as it is, which most are, is written only once.
-    pub(super) async fn write_card(&mut self, item: &Item) -> Result<ExportedItem> {
+    pub(super) async fn write_card(&mut self, revisions: &[Item], base: Option<&Item>) -> Result<ExportedItem> {
+        let item = &revisions[0];
         let summary = &item.summary;
         // Lore that is for one character names it by this.
         let stem =
@@ -21,30 +27,65 @@ impl FolderWriter<'_> {
         let path = format!("characters/{stem}.png");
         let own_profile = self.profiles.get(&item.id).filter(|profile| profile.fields.card.as_ref() == Some(&item.id));
         let fields = own_profile.map(|profile| profile.fields.over(&self.index.defaults)).unwrap_or_default();
-        let mut document = self.library.document(item).await?;
-        let (book, lore_file) = self.book_of(item, &fields, &document).await?;
-        let original = self.blob(&item.original).await?;
         let definition = self.blob(&item.definition).await?;
+        let mut document =
+            block_in_place(|| import::editable_document(&without_api_keys(&definition), Kind::Card, &summary.name))?;
+        let (book, lore_file) = self.book_of(item, &fields, &document).await?;
+
+        let has_key = self.has_api_key(revisions, base).await?;
+        let original = if has_key { self.rebuilt(item, &document).await? } else { self.blob(&item.original).await? };
         let is_plain = summary.portrait.is_none()
             && (book.is_none() || book == summary.links.book)
             && block_in_place(|| is_plain_card(&original, &definition, &summary.name));
-
         let mut exported;
         if is_plain {
             exported = describe(item, self.archive.add(path, &original).await?);
         } else {
-            exported = describe(item, self.write_own_file(item, summary.container.extension(), &original).await?);
+            let extension = infer::get(&original)
+                .filter(|_| has_key)
+                .map_or(summary.container.extension(), |format| format.extension());
+            exported = describe(item, self.write_own_file(item, extension, &original).await?);
             drop(original);
-            self.write_pictures(item, &mut exported).await?;
             if let Some(book) = book {
                 set_link(&mut document, &book);
             }
             let file = self.library.export_card(item, &document, CardFormat::Png, &self.parts.pictures).await?;
+            exported.tavern_picture = block_in_place(|| hash_of_picture(&file));
             exported.tavern_file = Some(self.archive.add(path, &file).await?);
+        }
+        if !has_key {
+            self.write_earlier_files(item, base, &mut exported).await?;
+        } else if let Some(base) = base {
+            let before = self.blob(&base.definition).await?;
+            exported.base = Some(self.write_own_file(item, "base.json", &without_api_keys(&before)).await?.path);
         }
         let links = self.links_of(item, &fields);
         self.settings.add_card(&stem, links);
         Ok(ExportedItem { tavern_name: Some(stem), lore_file, ..exported })
+    }
+
+    /// Returns whether a script has kept an API's key in any of a card's files that would be written.
+    async fn has_api_key(&self, revisions: &[Item], base: Option<&Item>) -> Result<bool> {
+        let artwork = revisions[0].artwork().file;
+        let of_artwork = revisions.iter().rfind(|revision| revision.original == artwork);
+        let definitions: BTreeSet<_> =
+            [revisions.first(), of_artwork, base].into_iter().flatten().map(|item| &item.definition).collect();
+        for definition in definitions {
+            if let Cow::Owned(_) = without_api_keys(&self.blob(definition).await?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Returns a new file of a card, with this document and all of its pictures.
+    async fn rebuilt(&self, card: &Item, document: &Value) -> Result<Vec<u8>> {
+        let format = match (card.artwork().container.is_archive(), card.has_portrait()) {
+            (true, _) => CardFormat::Charx,
+            (false, true) => CardFormat::Png,
+            (false, false) => CardFormat::V3,
+        };
+        Ok(self.library.export_card(card, document, format, &self.parts.pictures).await?)
     }
 
     /// Returns the stem of the book that a card plays. For the lore inside it, that is a file which is written here.
@@ -54,8 +95,8 @@ impl FolderWriter<'_> {
         fields: &ProfilePatch,
         document: &Value,
     ) -> Result<(Option<String>, Option<WrittenFile>)> {
-        if let Some(book) = self.library.linked_book(card).await? {
-            return Ok((self.tavern_names.get(&book.id).cloned(), None));
+        if let Some(stem) = self.linked_stem(card).await? {
+            return Ok((Some(stem), None));
         }
         let summary = &card.summary;
         if summary.entries.unwrap_or(0) == 0 || fields.settings.card_book == Some(false) {
@@ -68,11 +109,28 @@ impl FolderWriter<'_> {
         Ok((Some(stem), Some(written)))
     }
 
-    async fn write_pictures(&mut self, card: &Item, exported: &mut ExportedItem) -> Result<()> {
+    /// Writes the files that hold a card's pictures, and the one that its backup last had.
+    async fn write_earlier_files(
+        &mut self,
+        card: &Item,
+        base: Option<&Item>,
+        exported: &mut ExportedItem,
+    ) -> Result<()> {
         if let Some(artwork) = &card.summary.artwork {
             let bytes = self.blob(&artwork.file).await?;
             let ending = format!("pictures.{}", artwork.container.extension());
             exported.artwork = Some(self.write_own_file(card, &ending, &bytes).await?.path);
+        }
+        match base {
+            Some(base) if base.original == card.artwork().file => {
+                exported.base = Some(exported.artwork.as_ref().unwrap_or(&exported.file.path).clone());
+            }
+            Some(base) => {
+                let bytes = self.blob(&base.original).await?;
+                let ending = format!("base.{}", base.summary.container.extension());
+                exported.base = Some(self.write_own_file(card, &ending, &bytes).await?.path);
+            }
+            None => {}
         }
         if let Some(portrait) = &card.summary.portrait {
             let bytes = self.blob(portrait).await?;
@@ -126,12 +184,5 @@ impl FolderWriter<'_> {
         // SillyTavern makes its own from the time, and wants digits.
         let id = (self.groups.len() + 1).to_string();
         self.groups.entry(profile.into()).or_insert_with(|| (format!("1{id:0>12}"), Vec::new()))
-    }
-}
-
-fn set_link(card: &mut Value, book: &str) {
-    match &mut card["data"]["extensions"] {
-        Value::Object(extensions) => _ = extensions.insert("world".into(), book.into()),
-        other => *other = json!({ "world": book }),
     }
 }

@@ -5,9 +5,10 @@
 mod archive;
 mod cards;
 mod items;
+mod shared;
 mod stories;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use tokio::sync::mpsc;
@@ -81,6 +82,8 @@ struct FolderWriter<'a> {
     profiles: BTreeMap<String, StoredProfile>,
     /// What SillyTavern calls each item that has been written, by its id.
     tavern_names: HashMap<String, String>,
+    /// The id in the export of each of the host's items that one of the player's hides, by its own id.
+    aliases: HashMap<String, String>,
     /// Each group's id there and the stems of its chats, by its profile's name.
     groups: BTreeMap<String, (String, Vec<String>)>,
     settings: SettingsWriter,
@@ -123,6 +126,10 @@ impl Exporter {
     ) -> Result<()> {
         let defaults = library.defaults().await?.resolved;
         let fields = cleaned(library.inherited_fields().await?);
+        let mut backup_fields = library.all_backup_fields().await?;
+        for moved in &mut backup_fields {
+            moved.fields = cleaned(std::mem::take(&mut moved.fields));
+        }
         let mut writer = FolderWriter {
             parts: self,
             library,
@@ -135,9 +142,16 @@ impl Exporter {
                 .map(|stored| (stored.name.clone(), stored))
                 .collect(),
             tavern_names: HashMap::new(),
+            aliases: HashMap::new(),
             groups: BTreeMap::new(),
             settings: SettingsWriter::new(&defaults.settings),
-            index: ExportIndex { format: INDEX_FORMAT, defaults: fields, players, ..ExportIndex::default() },
+            index: ExportIndex {
+                format: INDEX_FORMAT,
+                defaults: fields,
+                backup_fields,
+                players,
+                ..ExportIndex::default()
+            },
             defaults,
         };
         writer.write().await?;
@@ -179,24 +193,6 @@ impl FolderWriter<'_> {
         self.index.settings = self.archive.add(SETTINGS.into(), &self.settings.to_bytes()).await?.hash;
         let index = serde_json::to_vec_pretty(&self.index).map_err(std::io::Error::from)?;
         self.archive.add(INDEX.into(), &index).await.map(drop)
-    }
-
-    /// Returns the host's items that a player's profiles play, without which their stories could not go on.
-    async fn shared_items(&self, own: &[(String, Kind)]) -> Result<Vec<(String, Kind)>> {
-        let mut known: HashSet<_> = own.iter().map(|(id, _)| id.clone()).collect();
-        let mut shared = Vec::new();
-        for name in self.profiles.keys() {
-            let Ok(Some(profile)) = self.library.profile(name).await else { continue };
-            let files = match self.library.files_of(&profile).await {
-                Err(error @ LibraryError::Store(_)) => return Err(error.into()),
-                // One that cannot be played has no items to bring.
-                other => other.unwrap_or_default(),
-            };
-            shared.extend(
-                files.into_iter().filter(|file| known.insert(file.id.clone())).map(|file| (file.id, file.kind)),
-            );
-        }
-        Ok(shared)
     }
 
     /// Notes a thing that cannot be read, so that all else is still exported. Any other failure ends the export.

@@ -1,10 +1,8 @@
 //! Writing Sessions as chats, each where SillyTavern looks for those of its card or group.
 
-use std::collections::HashSet;
-
 use super::{FolderWriter, Result};
 use crate::chat::SessionId;
-use crate::content::Kind;
+use crate::import::backup::without_api_keys;
 use crate::live::Branch;
 use crate::transfer::chat::{ChatExport, ChatForm};
 use crate::transfer::index::ExportedStory;
@@ -17,9 +15,8 @@ impl FolderWriter<'_> {
         let sessions = &self.parts.sessions;
         let engine = &self.parts.engine;
         let branch = Branch::at_head(&sessions.open(id).await?).await?;
-        if branch.story().is_empty() {
-            return Ok(());
-        }
+        let Some(last) = branch.story().pop() else { return Ok(()) };
+        let last_message = (last.outline.id, last.outline.made_ms);
         let profile = branch.session.record().profile.clone();
         let card = branch.cast.card_file().map(|file| file.id.clone());
         let title = sessions.store.title(id).await?.unwrap_or_else(|| profile.clone());
@@ -32,10 +29,10 @@ impl FolderWriter<'_> {
         let path = self.path_for_chat(&profile, &format!("{title} - {id}"));
         self.archive.begin_file(&path)?;
         while let Some(piece) = export.next_piece(engine).await? {
-            self.archive.append(piece.as_bytes()).await?;
+            self.archive.append(&without_api_keys(piece.as_bytes())).await?;
         }
         let file = self.archive.end_file(path);
-        self.index.stories.push(ExportedStory { session: id.to_string(), profile, file });
+        self.index.stories.push(ExportedStory { session: id.to_string(), profile, last_message, file });
         Ok(())
     }
 
@@ -50,26 +47,5 @@ impl FolderWriter<'_> {
         let card = fields.and_then(|fields| fields.card.as_deref()).unwrap_or(profile);
         let folder = format!("chats/{}", self.tavern_names.get(card).map_or(NO_CARD, String::as_str));
         format!("{folder}/{}.jsonl", self.names.stem_in(&folder, name))
-    }
-
-    /// Leaves out the host's profiles that a player has no story or chat of.
-    pub(super) async fn keep_played_profiles(
-        &mut self,
-        sessions: &[SessionId],
-        items: &[(String, Kind)],
-    ) -> Result<()> {
-        let mut played = HashSet::new();
-        for id in sessions {
-            // One that cannot be opened is reported when its turn comes.
-            played.extend(self.parts.sessions.open(*id).await.ok().map(|session| session.record().profile.clone()));
-        }
-        for (id, _) in items.iter().filter(|(_, kind)| *kind == Kind::Chat) {
-            played.extend(self.library.item(id).await.ok().and_then(|chat| chat.summary.profile));
-        }
-        self.profiles.retain(|name, profile| !profile.is_shared || played.contains(name));
-        for profile in self.profiles.values_mut().filter(|profile| profile.is_shared) {
-            profile.fields.persona = None;
-        }
-        Ok(())
     }
 }

@@ -189,3 +189,17 @@ fn a_command_says_which_data_it_uses_and_makes_none_unasked() {
         assert!(succeeded && printed.starts_with(&format!("Data: {}\n", data.display())), "{printed}");
     }
 }
+
+#[test]
+fn two_files_of_one_name_in_a_folder_stay_two_items() {
+    let proxy = Proxy::start();
+    std::fs::create_dir(proxy.folder.path().join("cards")).unwrap();
+    for version in ["ONE", "TWO"] {
+        for file in ["a", "b"] {
+            let card = card(&[], json!({ "description": format!("LORE-{file}_{version}") }));
+            std::fs::write(proxy.folder.path().join(format!("cards/{file}.json")), card.to_string()).unwrap();
+        }
+        assert!(run(&proxy, &["import", "--replace", "cards"]).0);
+    }
+    assert_eq!([lore(&proxy, "mira"), lore(&proxy, "mira-2")], [["LORE-a_TWO"], ["LORE-b_TWO"]]);
+}

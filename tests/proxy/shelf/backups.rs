@@ -13,12 +13,6 @@ fn mira(fields: Value) -> Value {
     )
 }
 
-fn edit(proxy: &Proxy, id: &str, pointer: &str, value: Value) {
-    let mut document = proxy.get(&format!("library/{id}/document"));
-    *document.pointer_mut(pointer).unwrap() = value;
-    proxy.put(&format!("library/{id}"), &document);
-}
-
 #[test]
 fn changes_to_different_fields_are_both_kept_however_often_the_backup_changes() {
     let proxy = Proxy::start();

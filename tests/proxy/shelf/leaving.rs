@@ -35,10 +35,6 @@ fn furnished() -> Proxy {
     proxy
 }
 
-fn export(proxy: &Proxy) -> Vec<u8> {
-    proxy.admin("GET", "export", b"").ok().body
-}
-
 fn listed(proxy: &Proxy) -> Vec<Value> {
     let describe =
         |item: &Value| json!([item["id"], item["kind"], item["name"], item["has_portrait"], item["added_ms"]]);

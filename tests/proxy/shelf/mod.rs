@@ -5,6 +5,7 @@ mod backups;
 mod leaving;
 mod links;
 mod migration;
+mod restoring;
 mod uploads;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -49,6 +50,16 @@ fn upload(proxy: &Proxy, query: &str, bytes: &[u8]) -> Value {
 
 fn bytes_of(value: &Value) -> Vec<u8> {
     value.to_string().into()
+}
+
+fn export(proxy: &Proxy) -> Vec<u8> {
+    proxy.admin("GET", "export", b"").ok().body
+}
+
+fn edit(proxy: &Proxy, id: &str, pointer: &str, value: Value) {
+    let mut document = proxy.get(&format!("library/{id}/document"));
+    *document.pointer_mut(pointer).unwrap() = value;
+    proxy.put(&format!("library/{id}"), &document);
 }
 
 fn delete(proxy: &Proxy, id: &str) {

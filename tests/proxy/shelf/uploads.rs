@@ -21,7 +21,7 @@ fn the_original_of_an_edited_card_is_known_and_the_edit_stays() {
     proxy.put("library/mira", &card(&[], json!({ "description": "EDITED" })));
     let again = upload(&proxy, "", &bytes_of(&plain_card()));
     assert_eq!(json!([again["id"], again["outcome"], again["revision"]]), json!(["mira", "known", 2]));
-    assert_mentions(&again["notes"], "changed here since");
+    assert_mentions(&again["notes"], "has a later version");
     let replaced = upload(&proxy, "replace=true", &bytes_of(&plain_card()));
     assert_eq!(json!([replaced["outcome"], replaced["revision"]]), json!(["revised", 3]));
 }
