@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { assertAccessible } from "./accessibility.js";
 import {
   answer,
@@ -15,7 +17,7 @@ import {
   tidyUp,
   writeFiles,
 } from "./console-helpers.js";
-import { card, eventually, startWorld } from "./harness.js";
+import { BINARY, card, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
@@ -147,4 +149,12 @@ test("a player's link cannot reach the private address that the host's can", asy
   const route = `library?player=Ann&url=${encodeURIComponent(`${origin}/private.json`)}`;
   await assert.rejects(world.admin("POST", route), /could not be fetched/);
   assert.ok(!hits.includes("/private.json"));
+});
+
+test("the command imports a file by its address too", async () => {
+  const { files, origin, cert } = world.outside;
+  files["/by-command.json"] = bytesOf(book("By command", "Gulls."));
+  const command = ["import", `${origin}/by-command.json`, "--config", join(world.folder, "config.toml")];
+  const { stdout } = await promisify(execFile)(BINARY, command, { env: { SSL_CERT_FILE: cert } });
+  assert.match(stdout, /added book by-command/);
 });

@@ -16,7 +16,7 @@ import { IS_LIVE, LIVE_ARGUMENTS, serveWorkingTree } from "./live-frames.js";
 
 export const ADMIN_TOKEN = "browser-test-admin-token";
 const ROOT = join(import.meta.dirname, "../..");
-const BINARY = process.env.AGENTRP_BIN ?? join(ROOT, "target/debug/agentrp-proxy");
+export const BINARY = process.env.AGENTRP_BIN ?? join(ROOT, "target/debug/agentrp-proxy");
 
 export const sample = (name) => JSON.parse(readFileSync(join(ROOT, "samples", name), "utf8"));
 

@@ -14,7 +14,7 @@ export function AddressButton() {
   }
   return (
     <Button icon={Link} onClick={ask}>
-      <span class="library-wide-label">{t("library-add-address")}</span>
+      {t("library-add-address")}
     </Button>
   );
 }

@@ -14,7 +14,7 @@ async function exportAll() {
 export function ExportButton() {
   return (
     <Button icon={Download} onClick={exportAll}>
-      <span class="library-wide-label">{t("library-export")}</span>
+      {t("library-export")}
     </Button>
   );
 }

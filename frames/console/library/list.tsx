@@ -52,10 +52,10 @@ export function LibraryPage() {
       <Heading title={t("library-title")}>
         <ExportButton />
         <NewButton />
-        <AddressButton />
         <FileButton icon={FolderUp} isFolder onFiles={importChosen}>
           <span class="library-wide-label">{t("library-add-folder")}</span>
         </FileButton>
+        <AddressButton />
         <FileButton icon={Upload} kind="primary" multiple onFiles={importChosen}>
           {t("library-add-files")}
         </FileButton>

@@ -1,18 +1,17 @@
 //! Adding one file, with all that it holds.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use serde::Serialize;
 use tokio::task::block_in_place;
 use utoipa::ToSchema;
 
-use super::ItemDraft;
 use super::draft::DraftBlobs;
 use super::revisions::following;
+use super::{ItemDraft, UploadMode};
 use crate::content::Kind;
 use crate::import::Validation;
-use crate::library::{Library, LibraryError, Result};
+use crate::library::{Library, Result};
 use crate::store::library::{DeletedItem, ItemWriter, RevisionCause};
 use crate::store::{Item, StoreError};
 use crate::words::{Phrase, phrase};
@@ -21,8 +20,6 @@ const SAMPLES: [(&str, &str); 2] = [
     ("ferry-of-ash.json", include_str!("../../../samples/ferry-of-ash.json")),
     ("odile.json", include_str!("../../../samples/odile.json")),
 ];
-/// How many namesakes a refusal lists.
-const MAX_NAMED: usize = 5;
 
 /// How to take a file.
 #[derive(Debug, Default, Clone)]
@@ -33,33 +30,6 @@ pub struct UploadOptions {
     /// Whether to refuse a card that departs from its specification.
     pub strict: bool,
     pub mode: UploadMode,
-}
-
-/// What a file has to do with the items that are there.
-#[derive(Debug, Default, Clone, PartialEq, Eq)]
-pub enum UploadMode {
-    /// It is added, unless an item has had the same bytes.
-    #[default]
-    AddUnlessKnown,
-    AddAnyway,
-    /// It becomes a revision of the item of its kind and name, or is added if there is none.
-    Replace {
-        /// The items that other files of the same run stand for.
-        apart_from: Arc<HashSet<String>>,
-    },
-    /// It becomes a revision of the item with this id whatever its name, if that is still there.
-    ReplaceItem(String),
-}
-
-impl UploadMode {
-    /// Returns whether a file may turn out to be this item.
-    fn may_be(&self, item: &Item) -> bool {
-        match self {
-            Self::AddAnyway => false,
-            Self::Replace { apart_from } => !apart_from.contains(&item.id),
-            Self::AddUnlessKnown | Self::ReplaceItem(_) => true,
-        }
-    }
 }
 
 /// What became of a file.
@@ -123,8 +93,13 @@ impl Library {
         let _changing = self.begin_change().await?;
         let mut writes: Vec<PlannedWrite> = Vec::new();
         let mut deleted: Vec<Option<DeletedItem>> = Vec::new();
+        let mut taken = HashSet::new();
         for mut draft in drafts {
-            let replaced = self.item_to_replace(&draft, &options.mode, &writes).await?;
+            let replaced = match &options.mode {
+                UploadMode::ReplaceItem(id) if writes.is_empty() => self.item_or_namesake(id, &draft).await?,
+                mode => self.namesake_to_replace(&draft, mode, &taken).await?,
+            };
+            taken.extend(replaced.iter().map(|item| item.id.clone()));
             let is_returning = replaced.is_none() && options.mode != UploadMode::AddAnyway;
             deleted.push(if is_returning { self.claim_old_id(&mut draft.item).await? } else { None });
             writes.push(self.plan_write(draft, replaced, &options.mode).await?);
@@ -152,44 +127,6 @@ impl Library {
         Ok(self.rows.items_with_original(&draft.item.original, 1).await?.pop())
     }
 
-    /// Returns the item that a draft is to be a revision of, apart from those that `earlier` parts of its file are.
-    async fn item_to_replace(
-        &self,
-        draft: &ItemDraft<'_>,
-        mode: &UploadMode,
-        earlier: &[PlannedWrite<'_>],
-    ) -> Result<Option<Item>> {
-        let summary = &draft.item.summary;
-        match mode {
-            UploadMode::AddUnlessKnown | UploadMode::AddAnyway => return Ok(None),
-            UploadMode::ReplaceItem(id) if earlier.is_empty() => {
-                let item = self.rows.item(id).await?;
-                if let Some(item) = item.filter(|item| !item.is_shared && item.summary.kind == summary.kind) {
-                    return Ok(Some(item));
-                }
-            }
-            UploadMode::Replace { .. } | UploadMode::ReplaceItem(_) => {}
-        }
-        let mut namesakes = self.rows.namesakes(summary.kind, &summary.name).await?;
-        namesakes.retain(|item| mode.may_be(item) && earlier.iter().all(|write| !write.is_about(item)));
-        if namesakes.len() <= 1 {
-            return Ok(namesakes.pop());
-        }
-        let is_of_file: [&(dyn Fn(&&Item) -> bool + Sync); 2] =
-            [&|item| item.summary.filename == summary.filename, &|item| item.link_name == draft.item.link_name];
-        for is_of_file in is_of_file {
-            if let [only] = Vec::from_iter(namesakes.iter().filter(is_of_file)).as_slice() {
-                return Ok(Some((*only).clone()));
-            }
-        }
-        let known = self.item_with_file(draft).await?;
-        if let Some(known) = known.filter(|known| namesakes.iter().any(|item| item.id == known.id)) {
-            return Ok(Some(known));
-        }
-        let ids: Vec<_> = namesakes.iter().take(MAX_NAMED).map(|item| item.id.as_str()).collect();
-        Err(LibraryError::Invalid(phrase!("library-replace-which", name = summary.name, ids = ids)))
-    }
-
     async fn plan_write<'a>(
         &self,
         mut draft: ItemDraft<'a>,
@@ -210,12 +147,6 @@ impl Library {
         self.continue_item(&current, &mut draft).await?;
         let (next, blobs) = draft.into_stored();
         Ok(PlannedWrite::Revise(following(&current, next, RevisionCause::Upload), blobs))
-    }
-}
-
-impl PlannedWrite<'_> {
-    fn is_about(&self, stored: &Item) -> bool {
-        matches!(self, Self::Nothing(item) | Self::Revise(item, _) if item.id == stored.id)
     }
 }
 

@@ -4,6 +4,7 @@ mod adding;
 mod deletion;
 mod draft;
 mod merging;
+mod replacing;
 mod returning;
 mod revisions;
 
@@ -16,9 +17,10 @@ use crate::import;
 use crate::store::library::{ItemFilter, ItemPage};
 use crate::store::{Item, Store};
 use crate::words::phrase;
-pub use adding::{ImportOutcome, ImportedItem, UploadMode, UploadOptions};
+pub use adding::{ImportOutcome, ImportedItem, UploadOptions};
 pub use deletion::DeletionEffects;
 pub use draft::{ItemDraft, check_file};
+pub use replacing::UploadMode;
 
 const MAX_SLUG_BYTES: usize = 48;
 

@@ -89,10 +89,12 @@ fn with_links(db: Db, row: &Row) -> Result<Value> {
     let Ok(kind @ (Kind::Card | Kind::Persona | Kind::Chat)) = serde_json::from_value(summary["kind"].clone()) else {
         return Ok(summary);
     };
+    let definition = read_blob(db, &row.get::<String>("definition")?)?;
+    // A chat's links are in its header, and its messages can be most of a library.
+    let opening: usize = definition.split_inclusive(|byte| *byte == b'\n').take(2).map(<[u8]>::len).sum();
+    let from_header = (kind == Kind::Chat).then(|| import::reopen(&definition[..opening], kind, "").ok()).flatten();
     // An item that cannot be read says so when it is played, and must not keep all other data from opening.
-    let Ok(content) = import::reopen(&read_blob(db, &row.get::<String>("definition")?)?, kind, "") else {
-        return Ok(summary);
-    };
+    let Some(content) = from_header.or_else(|| import::reopen(&definition, kind, "").ok()) else { return Ok(summary) };
     let links = LinkNames::of(&content);
     let is_about_link = |sentence: &str| {
         let names_book = |book: &String| sentence.starts_with(&format!("its book {book:?} is not in the backup"));

@@ -9,6 +9,8 @@ use crate::content::Kind;
 use crate::store::Result;
 use crate::store::sql::{Db, values};
 
+const MAX_NAMESAKES: u32 = 16;
+
 /// What is the same for two names that differ only by case, Unicode form or outer spaces.
 ///
 /// It is a hash, since a name may be longer than an index allows.
@@ -78,11 +80,17 @@ impl OwnerStore {
         self.store.all(&sql, values![self.owner(), name, link_name], read_item).await
     }
 
-    /// Returns the owner's own items of a kind and a name, oldest first.
-    pub async fn namesakes(&self, kind: Kind, name: &str) -> Result<Vec<Item>> {
-        let sql =
-            format!("SELECT {COLUMNS} FROM items WHERE owner = ?1 AND kind = ?2 AND name_key = ?3 ORDER BY rowid");
-        self.store.all(&sql, values![self.owner(), kind.as_str(), NameKey::of(name).0], read_item).await
+    /// Returns some of the owner's own items that have the kind and the name of this one. Those of its link name are first.
+    pub async fn namesakes(&self, item: &Item) -> Result<Vec<Item>> {
+        let by = |db: Db, condition: &str| {
+            let sql = format!(
+                "SELECT {COLUMNS} FROM items WHERE owner = ?1 AND kind = ?2 AND name_key = ?3 AND link_key {condition} ?4
+                 ORDER BY rowid LIMIT {MAX_NAMESAKES}"
+            );
+            let [name, link_name] = [&item.summary.name, &item.link_name].map(|name| NameKey::of(name).0);
+            db.all(&sql, values![self.owner(), item.summary.kind.as_str(), name, link_name], read_item)
+        };
+        self.store.read(|db| Ok([by(db, "=")?, by(db, "<>")?].concat())).await
     }
 }
 

@@ -203,3 +203,25 @@ fn two_files_of_one_name_in_a_folder_stay_two_items() {
     }
     assert_eq!([lore(&proxy, "mira"), lore(&proxy, "mira-2")], [["LORE-a_TWO"], ["LORE-b_TWO"]]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_reload_of_the_config_stays_in_the_folder_that_was_named() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("config.toml"), "listen = '127.0.0.1:0'\nstage.listen = '127.0.0.1:0'").unwrap();
+    let mut serving = command(folder.path());
+    serving.args(["--config", "config.toml", "--data-dir", "elsewhere"]).env("AGENTRP_LOG", "info");
+    let mut server = serving.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let banner =
+        BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap).find(|line| line.contains("Data"));
+    std::process::Command::new("kill").args(["-HUP", &server.id().to_string()]).status().unwrap();
+    let logged = BufReader::new(server.stderr.take().unwrap())
+        .lines()
+        .map(Result::unwrap)
+        .find(|line| line.contains("reloaded"));
+    server.kill().unwrap();
+    server.wait().unwrap();
+    assert_mentions(&banner.unwrap(), "elsewhere");
+    assert_mentions(&logged.unwrap(), "reloaded the upstreams");
+    assert!(!folder.path().join("data").exists());
+}

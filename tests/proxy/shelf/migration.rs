@@ -55,7 +55,12 @@ fn profiles_keep_the_books_that_their_owner_chose_and_lose_the_copied_link() {
     sql += &profile("namesake", "namesake", &["coast-2"], false);
     sql += &profile("relinked", "relinked", &["attic", "coast"], false);
     sql += &profile("made", "plain", &["coast"], true);
+    let moved = json!({ "card": "chosen", "books": ["coast", "attic", "deleted"] });
+    sql += &format!("INSERT INTO moved_fields VALUES ('', 'characters/Zoe\u{301}.png', 'chosen', '{moved}');");
     let proxy = restored_from(&sql, "");
+    let index: Value = serde_json::from_slice(&unzip(&export(&proxy))["agentrp.json"]).unwrap();
+    let moved = &index["backup_fields"][0];
+    assert_eq!(json!([moved["source"], moved["fields"]["books"]]), json!(["characters/Zoé.png", ["attic"]]));
     let wanted = [
         ("plain", "LORE-COAST"),
         ("chosen", "LORE-ATTIC LORE-COAST"),
