@@ -20,7 +20,7 @@ pub enum Existing {
     Replace,
 }
 
-/// Imports backups, data folders, files and addresses. Fails if a single file is refused; a backup only skips such files.
+/// Imports backups, data folders, files and addresses. Fails if a single file is refused; a backup only skips those.
 pub async fn run(data: &Data, paths: &[PathBuf], user: Option<&str>, existing: Existing) -> Result<()> {
     let outcome = import_paths(data, paths, user, existing).await;
     data.store.sync().await?;

@@ -62,7 +62,7 @@ enum Command {
         #[arg(long, value_name = "HANDLE")]
         user: Option<String>,
     },
-    /// Write the library, the profiles and every story as one ZIP archive that SillyTavern reads too. It has no secrets.
+    /// Write the library, the profiles and every story as one ZIP file that SillyTavern reads too, without keys.
     Export {
         #[arg(value_name = "NEW_FILE")]
         target: PathBuf,

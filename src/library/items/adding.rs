@@ -146,7 +146,9 @@ impl Library {
         }
         self.continue_item(&current, &mut draft).await?;
         let (next, blobs) = draft.into_stored();
-        Ok(PlannedWrite::Revise(following(&current, next, RevisionCause::Upload), blobs))
+        let mut next = following(&current, next, RevisionCause::Upload);
+        self.keep_links_to(&current, &mut next).await?;
+        Ok(PlannedWrite::Revise(next, blobs))
     }
 }
 

@@ -110,7 +110,8 @@ impl Library {
     }
 
     async fn supersede(&self, current: &Item, next: Item, blobs: &Blobs<'_>, cause: RevisionCause) -> Result<Item> {
-        let next = following(current, next, cause);
+        let mut next = following(current, next, cause);
+        self.keep_links_to(current, &mut next).await?;
         self.rows.write_items(|writer| writer.revise(&next, blobs)).await?;
         Ok(next)
     }

@@ -146,3 +146,16 @@ fn what_has_been_chosen_since_a_deletion_stays() {
     assert_eq!(upload(&proxy, "filename=old.json", &bytes_of(&preset("OLD")))["notes"], json!([]));
     assert_eq!(proxy.get("profiles/mira")["preset"], "new");
 }
+
+#[test]
+fn a_book_that_is_renamed_keeps_its_cards_by_its_name_or_by_its_files() {
+    for link in ["Coast", "file"] {
+        let proxy = Proxy::start();
+        upload(&proxy, "filename=file.json", &bytes_of(&book("Coast", "LORE-COAST")));
+        proxy.add(&linking(link));
+        for name in ["Shore", "Strand"] {
+            proxy.put("library/coast", &book(name, "LORE-COAST"));
+            assert_eq!(lore(&proxy, "mira"), ["LORE-COAST"], "{link} after {name}");
+        }
+    }
+}
