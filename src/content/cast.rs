@@ -10,9 +10,10 @@ use utoipa::ToSchema;
 
 use super::{Book, Card, Entry, Preset, Roster, Rule, Script, Settings};
 
-const DEFAULT_CONTEXT_TOKENS: usize = 65_536;
+/// The context that a story plays in if nothing sets one.
+pub const DEFAULT_CONTEXT_TOKENS: usize = 65_536;
 /// The context sizes that a preset really means. A smaller one is a leftover, and a larger one means "no limit".
-const PLAUSIBLE_PRESET_TOKENS: RangeInclusive<usize> = 16_384..=131_072;
+pub const PLAUSIBLE_PRESET_TOKENS: RangeInclusive<usize> = 16_384..=131_072;
 
 /// A card with its books, preset, rules, scripts and settings.
 #[derive(Debug, Default, Clone)]

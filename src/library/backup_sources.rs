@@ -111,6 +111,7 @@ impl HostLibrary {
     /// Has an item that has had the bytes of a backup's file stand for that file. What was changed here stays.
     async fn adopt(&self, mut item: Item, mut file: Item) -> Result<ImportedItem> {
         if item.original == file.original && item.summary.cause != RevisionCause::Edit {
+            file.summary.remember_names_of(&item.summary);
             file.summary.added_ms = item.summary.added_ms;
             file.summary.lineage = item.summary.lineage;
             file.summary.portrait = item.summary.portrait;

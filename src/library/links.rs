@@ -75,20 +75,6 @@ impl Library {
         Ok(Links(links.into_iter().zip(targets).filter_map(|(link, target)| Some((link, target?))).collect()))
     }
 
-    /// Has a book that is renamed in its `next` revision answer to its old name, if that is what its links go by.
-    pub(super) async fn keep_links_to(&self, current: &Item, next: &mut Item) -> Result<()> {
-        if current.summary.kind != Kind::Book || current.summary.name == next.summary.name {
-            return Ok(());
-        }
-        let linking = self.rows.items_naming(current).await?;
-        let names: HashSet<_> =
-            linking.iter().filter_map(|item| item.summary.links.book.as_deref()).map(NameKey::of).collect();
-        if names.contains(&NameKey::of(&current.summary.name)) && !names.contains(&NameKey::of(&current.link_name)) {
-            next.link_name.clone_from(&current.summary.name);
-        }
-        Ok(())
-    }
-
     /// Returns the cards whose link leads to this item.
     pub(super) async fn cards_linked_to(&self, book: &Item) -> Result<Vec<Item>> {
         if book.summary.kind != Kind::Book {

@@ -8,6 +8,7 @@ mod draft;
 mod missing_profile;
 mod mistyped;
 mod round;
+mod sample;
 mod saved_story;
 mod side;
 mod stage;
@@ -21,6 +22,7 @@ use crate::live::{Engine, Sessions, StageLinks};
 use crate::memory::Chores;
 use crate::turn::Turns;
 use crate::upstream::Upstreams;
+pub use sample::SampleTurn;
 pub use stage::{ScriptPrompt, StageCommandEnd, StageMove};
 
 /// Works out what a request from a chat client or the stage asks for, and sees it through.

@@ -46,6 +46,8 @@ pub struct ExportedItem {
     pub kind: Kind,
     pub name: String,
     pub link_name: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_names: Vec<String>,
     pub filename: String,
     pub added_ms: i64,
     pub saved_ms: i64,

@@ -24,8 +24,8 @@ use crate::http::frames::EmbeddedMessage;
 use crate::http::{ApiResult, Part, Routes, Shared, read_json};
 use crate::import::{MAX_FILE_BYTES, read_rule};
 use crate::live::Engine;
+use crate::play::SampleTurn;
 use crate::text::{Scene, try_rule};
-use crate::turn::SampleTurn;
 use crate::words::Language;
 
 /// Returns the routes of an editor's trials.

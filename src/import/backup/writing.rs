@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use super::presets::{LIVE_FIELDS, RENAMED, remove_secrets};
 use super::{CardLinks, remove_credentials};
-use crate::content::{GroupMode, GroupSettings, Kind, NoteJoin, Settings, SpeakingOrder};
+use crate::content::{
+    DEFAULT_CONTEXT_TOKENS, GroupMode, GroupSettings, Kind, NoteJoin, PLAUSIBLE_PRESET_TOKENS, Settings, SpeakingOrder,
+};
 use crate::import::book::{self, Spelling};
 use crate::import::chat::{position_number, role_number};
 use crate::import::container::png;
@@ -16,9 +18,6 @@ use crate::import::fields::one_or_many;
 use crate::import::{ImportError, Report, Result, card, json};
 use crate::words::{Phrase, phrase};
 
-/// SillyTavern's own is too small for most cards.
-const CONTEXT_TOKENS: usize = 65_536;
-const LEAST_MEANT_CONTEXT_TOKENS: u64 = 16_384;
 const REPLY_TOKENS: usize = 2_048;
 
 /// A `settings.json` in the making. It has no provider and no key.
@@ -29,7 +28,7 @@ impl SettingsWriter {
     pub fn new(defaults: &Settings) -> Self {
         let lore = &defaults.world_info;
         let note = defaults.note.clone().unwrap_or_default();
-        let context = defaults.context_tokens.map_or(CONTEXT_TOKENS, usize::from);
+        let context = defaults.context_tokens.map_or(DEFAULT_CONTEXT_TOKENS, usize::from);
         let mut variables = Value::from(defaults.global_variables.clone());
         remove_credentials(&mut variables);
         Self(json!({
@@ -108,7 +107,7 @@ impl SettingsWriter {
             }
         }
         // Many presets still have SillyTavern's first size, which stories here did not play in.
-        if live["openai_max_context"].as_u64().is_none_or(|tokens| tokens < LEAST_MEANT_CONTEXT_TOKENS) {
+        if live["openai_max_context"].as_u64().is_none_or(|tokens| tokens < *PLAUSIBLE_PRESET_TOKENS.start() as u64) {
             live["openai_max_context"] = context;
         }
     }

@@ -146,9 +146,7 @@ impl Library {
         }
         self.continue_item(&current, &mut draft).await?;
         let (next, blobs) = draft.into_stored();
-        let mut next = following(&current, next, RevisionCause::Upload);
-        self.keep_links_to(&current, &mut next).await?;
-        Ok(PlannedWrite::Revise(next, blobs))
+        Ok(PlannedWrite::Revise(following(&current, next, RevisionCause::Upload), blobs))
     }
 }
 

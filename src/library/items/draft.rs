@@ -102,6 +102,7 @@ impl<'a> ItemDraft<'a> {
             lacks_icon: card.is_some_and(|card| card.icon().is_none()),
             bytes: bytes.len(),
             added_ms: ambient::now_ms(),
+            former_names: Vec::new(),
             lineage: None,
             saved_ms: None,
             cause: RevisionCause::Upload,

@@ -45,7 +45,6 @@ impl Library {
         let (item, their_blobs) = theirs.into_stored();
         let Summary { cause, saved_ms, .. } = item.summary;
         let mut taken = following(current, item, cause);
-        self.keep_links_to(current, &mut taken).await?;
         taken.summary.saved_ms = saved_ms.or(taken.summary.saved_ms);
         let mut joined = None;
         if let Some(document) = &document {

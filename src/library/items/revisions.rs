@@ -110,8 +110,7 @@ impl Library {
     }
 
     async fn supersede(&self, current: &Item, next: Item, blobs: &Blobs<'_>, cause: RevisionCause) -> Result<Item> {
-        let mut next = following(current, next, cause);
-        self.keep_links_to(current, &mut next).await?;
+        let next = following(current, next, cause);
         self.rows.write_items(|writer| writer.revise(&next, blobs)).await?;
         Ok(next)
     }
@@ -124,6 +123,7 @@ pub(super) fn following(current: &Item, mut next: Item, cause: RevisionCause) ->
     next.revision = current.revision + 1;
     next.summary.added_ms = current.summary.added_ms;
     next.summary.lineage.clone_from(&current.summary.lineage);
+    next.summary.remember_names_of(&current.summary);
     next.summary.saved_ms = Some(ambient::now_ms());
     next.summary.cause = cause;
     next

@@ -49,6 +49,15 @@ fn change_tables(db: Db) -> Result<()> {
             PRIMARY KEY (owner, id)
         ){strict}"
     );
+    let former_names = format!(
+        "CREATE TABLE former_names (
+            name_key TEXT NOT NULL,
+            owner TEXT NOT NULL,
+            item TEXT NOT NULL,
+            PRIMARY KEY (name_key, owner, item),
+            FOREIGN KEY (owner, item) REFERENCES items ON DELETE CASCADE
+        ){strict}"
+    );
     let statements = [
         "ALTER TABLE items DROP COLUMN wanted_book",
         "ALTER TABLE items ADD COLUMN name_key TEXT NOT NULL DEFAULT ''",
@@ -60,6 +69,8 @@ fn change_tables(db: Db) -> Result<()> {
         "CREATE INDEX revisions_by_original ON revisions (original)",
         "CREATE INDEX edited_profiles ON profiles (owner, name) WHERE edited",
         &deleted_items,
+        &former_names,
+        "CREATE INDEX former_names_by_item ON former_names (owner, item)",
     ];
     for sql in statements {
         db.execute(sql, &[])?;

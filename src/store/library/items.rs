@@ -84,6 +84,10 @@ impl ItemWriter<'_> {
         let book_key = summary.links.book.as_deref().map(|name| NameKey::of(name).0);
         let of_summary = values![kind, summary.name, search, summary.profile, body, name_key, link_key, book_key];
         self.db.execute(upsert, &[&of_item[..], of_summary].concat())?;
+        let keep_name = "INSERT INTO former_names (owner, item, name_key) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+        for name in &summary.former_names {
+            self.db.execute(keep_name, values![owner, item.id, NameKey::of(name).0])?;
+        }
         let keep_blob = "INSERT INTO item_blobs (owner, item, blob_hash) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
         for (hash, _) in blobs {
             self.db.execute(keep_blob, values![owner, item.id, hash])?;

@@ -1,5 +1,7 @@
 //! Finding the item that a file means by a name.
 
+use std::collections::HashSet;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::search::{COLUMNS, read_item};
@@ -43,7 +45,7 @@ impl NameKey {
     }
 }
 
-/// Returns the oldest item of that name or else of that link name, among the owner's and then among the shared ones.
+/// Returns the oldest item of that name, else link name, else former name: among the owner's, and then the shared ones.
 fn follow(db: Db, owner: &str, link: &Link) -> Result<Option<LinkTarget>> {
     let mut libraries = Vec::new();
     if !link.is_shared {
@@ -52,10 +54,11 @@ fn follow(db: Db, owner: &str, link: &Link) -> Result<Option<LinkTarget>> {
     if owner != super::ADMIN && !matches!(link.kind, Kind::Chat | Kind::Persona) {
         libraries.push(super::ADMIN);
     }
+    let had_name = "id IN (SELECT item FROM former_names WHERE name_key = ?4 AND former_names.owner = ?2)";
     for library in libraries {
-        for column in ["name_key", "link_key"] {
+        for has_name in ["name_key = ?4", "link_key = ?4", had_name] {
             let sql = format!(
-                "SELECT {COLUMNS} FROM items WHERE owner = ?2 AND kind = ?3 AND {column} = ?4 ORDER BY rowid LIMIT 2"
+                "SELECT {COLUMNS} FROM items WHERE owner = ?2 AND kind = ?3 AND {has_name} ORDER BY rowid LIMIT 2"
             );
             let mut found = db.all(&sql, values![owner, library, link.kind.as_str(), link.name.0], read_item)?;
             if !found.is_empty() {
@@ -72,12 +75,17 @@ impl OwnerStore {
         self.store.read(|db| links.iter().map(|link| follow(db, self.owner(), link)).collect()).await
     }
 
-    /// Returns the items, the owner's or shared, whose link to a book has the name or the link name of this one.
+    /// Returns the items, the owner's or shared, whose link to a book has one of the names that this one answers to.
     pub async fn items_naming(&self, book: &Item) -> Result<Vec<Item>> {
         // `|| ''` keeps the planner off the owner's index, which holds far more rows than that of `book_key`.
-        let sql = format!("SELECT {COLUMNS} FROM items WHERE book_key IN (?2, ?3) AND owner || '' IN (?1, '')");
-        let [name, link_name] = [&book.summary.name, &book.link_name].map(|name| NameKey::of(name).0);
-        self.store.all(&sql, values![self.owner(), name, link_name], read_item).await
+        let sql = format!("SELECT {COLUMNS} FROM items WHERE book_key = ?2 AND owner || '' IN (?1, '')");
+        let names = [&book.summary.name, &book.link_name].into_iter().chain(&book.summary.former_names);
+        let keys: HashSet<_> = names.map(|name| NameKey::of(name)).collect();
+        let mut items = Vec::new();
+        for key in keys {
+            items.extend(self.store.all(&sql, values![self.owner(), key.0], read_item).await?);
+        }
+        Ok(items)
     }
 
     /// Returns some of the owner's own items that have the kind and the name of this one. Those of its link name are first.

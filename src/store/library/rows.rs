@@ -1,5 +1,7 @@
 //! An item as it is stored. The serialised names are part of the data's format.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -42,6 +44,9 @@ pub struct Summary {
     pub kind: Kind,
     #[serde(rename = "name")]
     pub name: String,
+    /// What a book was called before. Links by those names still lead to it.
+    #[serde(rename = "former_names", default, skip_serializing_if = "Vec::is_empty")]
+    pub former_names: Vec<String>,
     #[serde(flatten)]
     pub report: Report,
     #[serde(rename = "entries")]
@@ -90,6 +95,18 @@ pub struct Summary {
     pub saved_ms: Option<i64>,
     #[serde(rename = "cause", default)]
     pub cause: RevisionCause,
+}
+
+impl Summary {
+    /// Adds the names of an earlier revision to a book's former ones.
+    pub fn remember_names_of(&mut self, earlier: &Self) {
+        if self.kind != Kind::Book {
+            return;
+        }
+        let mut seen = HashSet::from([self.name.clone()]);
+        self.former_names.extend(earlier.former_names.iter().chain([&earlier.name]).cloned());
+        self.former_names.retain(|name| seen.insert(name.clone()));
+    }
 }
 
 /// The names by which a card, a chat or a persona refers to other items.

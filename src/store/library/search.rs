@@ -7,9 +7,9 @@ use utoipa::ToSchema;
 use super::{BackupSource, Item, OwnerStore};
 use crate::chat::ContentHash;
 use crate::content::Kind;
-use crate::store::Result;
 use crate::store::sql::{Db, Row, values};
 use crate::store::value::{Parameter, SqlValue};
+use crate::store::{Result, StoreError};
 
 /// What [`read_item`] reads, for the owner ?1.
 pub(super) const COLUMNS: &str =
@@ -146,8 +146,12 @@ impl OwnerStore {
 
     /// Returns the id and the kind of each of the owner's own items, oldest first.
     pub async fn own_item_ids(&self) -> Result<Vec<(String, Kind)>> {
-        let sql = "SELECT id, '\"' || kind || '\"' AS kind FROM items WHERE owner = ? ORDER BY rowid";
-        self.store.all(sql, values![self.owner()], |row| Ok((row.get("id")?, row.json("kind")?))).await
+        let sql = "SELECT id, kind FROM items WHERE owner = ? ORDER BY rowid";
+        let read = |row: &Row| {
+            let kind = serde_json::from_value(row.get::<String>("kind")?.into()).map_err(|_| StoreError::Damaged)?;
+            Ok((row.get("id")?, kind))
+        };
+        self.store.all(sql, values![self.owner()], read).await
     }
 
     /// Returns the id of each of the owner's own items, by its kind and its lineage.

@@ -137,6 +137,7 @@ pub(super) fn describe(item: &Item, file: WrittenFile) -> ExportedItem {
         kind: summary.kind,
         name: summary.name.clone(),
         link_name: item.link_name.clone(),
+        former_names: summary.former_names.clone(),
         filename: summary.filename.clone(),
         added_ms: summary.added_ms,
         saved_ms: item.saved_ms(),

@@ -29,7 +29,9 @@ impl FolderWriter<'_> {
         Ok(())
     }
 
-    /// Returns the host's items that the profiles play. One that has the id of one of the player's `own` gets another.
+    /// Returns the host's items that the profiles play, or that the player's `own` link to.
+    ///
+    /// One that has the id of one of those gets another.
     pub(super) async fn shared_items(&mut self, own: &[(String, Kind)]) -> Result<Vec<(String, Kind)>> {
         let mut known: HashSet<_> = own.iter().map(|(id, _)| id.clone()).collect();
         let mut shared = Vec::new();
@@ -59,6 +61,11 @@ impl FolderWriter<'_> {
                     shared.push((id, file.kind));
                 }
             }
+        }
+        for (id, _) in own.iter().filter(|(_, kind)| matches!(kind, Kind::Persona | Kind::Chat)) {
+            let Ok(item) = self.library.item(id).await else { continue };
+            let book = self.library.linked_book(&item).await?.filter(|book| known.insert(book.id.clone()));
+            shared.extend(book.map(|book| (book.id, Kind::Book)));
         }
         Ok(shared)
     }

@@ -148,14 +148,20 @@ fn what_has_been_chosen_since_a_deletion_stays() {
 }
 
 #[test]
-fn a_book_that_is_renamed_keeps_its_cards_by_its_name_or_by_its_files() {
-    for link in ["Coast", "file"] {
-        let proxy = Proxy::start();
-        upload(&proxy, "filename=file.json", &bytes_of(&book("Coast", "LORE-COAST")));
-        proxy.add(&linking(link));
-        for name in ["Shore", "Strand"] {
-            proxy.put("library/coast", &book(name, "LORE-COAST"));
-            assert_eq!(lore(&proxy, "mira"), ["LORE-COAST"], "{link} after {name}");
-        }
+fn a_book_that_is_renamed_keeps_every_card_also_through_an_export() {
+    let (proxy, restored) = (Proxy::start(), Proxy::start());
+    let ann = proxy.player("Ann", Value::Null);
+    let linked = |name: &str, link: &str| card(&[], json!({ "name": name, "extensions": { "world": link } }));
+    upload(&proxy, "filename=file.json", &bytes_of(&book("Coast", "LORE-COAST")));
+    proxy.add(&linked("Mira", "Coast"));
+    proxy.add(&linked("Pia", "file"));
+    proxy.put("library/coast", &book("Shore", "LORE-COAST"));
+    proxy.call("POST", "/player/api/library", &[ann], &bytes_of(&linked("Oren", "Shore"))).ok();
+    proxy.put("library/coast", &book("Strand", "LORE-COAST"));
+    assert_mentions(&played(&proxy, Chat::new("oren").with_header(ann)), "LORE-COAST");
+    upload(&restored, "", &export(&proxy));
+    for proxy in [&proxy, &restored] {
+        assert_eq!(proxy.get("library/coast")["profiles"], json!(["mira", "pia"]));
     }
+    assert_eq!([lore(&restored, "mira"), lore(&restored, "pia")], [["LORE-COAST"], ["LORE-COAST"]]);
 }

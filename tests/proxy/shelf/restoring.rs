@@ -179,3 +179,16 @@ fn a_players_export_has_the_hosts_book_that_one_of_theirs_hides() {
     assert_eq!(upload(&own, "", &zip(files))["totals"]["kinds"]["book"], 2);
     assert_eq!(lore(&own, "mira"), ["LORE-HOST"]);
 }
+
+#[test]
+fn a_players_export_has_the_hosts_book_of_their_persona() {
+    let proxy = Proxy::start();
+    let ann = proxy.player("Ann", Value::Null);
+    proxy.add(&book("Coast", "LORE-COAST"));
+    proxy.add(&book("Attic", "LORE-ATTIC"));
+    let persona = json!({ "type": "persona", "name": "Wren", "description": "A smuggler.", "lorebook": "coast" });
+    proxy.call("POST", "/player/api/library", &[ann], &bytes_of(&persona)).ok();
+    let files = unzip(&proxy.call("GET", "/player/api/export", &[ann], b"").ok().body);
+    assert_eq!(Vec::from_iter(files.keys().filter(|path| path.starts_with("worlds/"))), ["worlds/Coast.json"]);
+    assert_mentions(&files["settings.json"].escape_ascii(), "Coast");
+}

@@ -108,6 +108,7 @@ impl Restorer<'_, '_> {
         draft.item.link_name.clone_from(&exported.link_name);
         draft.item.source.clone_from(&exported.source);
         let summary = &mut draft.item.summary;
+        summary.former_names.clone_from(&exported.former_names);
         summary.added_ms = exported.added_ms;
         summary.lineage = Some(exported.lineage.clone());
         summary.tavern_tags.clone_from(&exported.tavern_tags);

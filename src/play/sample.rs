@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::TurnError;
 use crate::ambient;
 use crate::assemble::{Assembly, Rehearsal, TaggedText};
 use crate::cast::LoadedCast;
@@ -12,6 +11,7 @@ use crate::live::SessionError;
 use crate::reply::{ReplyContext, ReplyReader};
 use crate::sandbox::Sandbox;
 use crate::state::{EarlierHalf, ManualEditError, MessageKind, conform_by_hand};
+use crate::turn::TurnError;
 use crate::words::{Phrase, Worded, phrase};
 
 /// What to play after the first greeting.
