@@ -28,9 +28,10 @@ pub fn arrange(
         }
         block.pieces.retain(|piece| !piece.text.is_empty());
     }
-    let state = pass.expander().variables.stat_data().filter(|_| moves_pieces);
+    // A sheet is the player's and not the author's, so it is told under any layout.
+    let state = pass.expander().variables.stat_data().filter(|_| moves_pieces || cast.game.tracking.sheet().is_some());
     let mut additions =
-        state.map(|data| printout::additions(cast.printout, &cast.game.vocabulary, data, &blocks)).unwrap_or_default();
+        state.map(|data| printout::additions(cast.printout, &cast.game, data, &blocks)).unwrap_or_default();
     additions.extend(inputs.record.instruction.iter().map(|asked| own_text::instruction(asked, &cast.game.vocabulary)));
 
     let mut plan = in_authored_order(blocks);

@@ -9,6 +9,7 @@ mod compiled;
 mod depth_steps;
 mod examples;
 mod fit;
+mod game_rules;
 mod history;
 mod layout;
 mod lore;
@@ -39,7 +40,7 @@ use crate::chat::{
 use crate::content::{CastEdit, Layout};
 use crate::recall::{Cuts, TurnMemory};
 use crate::sandbox::{Sandbox, SandboxDown};
-use crate::state::Pass;
+use crate::state::{Game, Pass};
 use crate::text::Scene;
 pub use chain::call_chain;
 pub use compiled::CompiledCast;
@@ -76,6 +77,8 @@ pub struct Assembly {
     pub written_lore: Vec<WrittenLore>,
     /// Why each lore entry is in the prompt or out of it.
     pub verdicts: Verdicts,
+    /// The texts on how a card's own state changes, if a second call may need them.
+    pub game_rules: Vec<Arc<str>>,
     /// The pieces that failed and were left out.
     pub problems: Vec<PieceError>,
     /// What scripts changed in the books, rules and scripts. It counts from the next prompt on.
@@ -144,6 +147,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let mut lines = history::lines(cast, pass, record, inputs.wordings);
     let fields = modules::resolve_fields(pass);
     let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut timers, &layout_state);
+    let game_rules = take_game_rules(&cast.game, inputs.state, &mut lore, &fields);
     let note = note::evaluate(pass, inputs.settings.note.as_ref());
     let blocks = modules::evaluate(cast, pass, &fields, &lore.active, note, injected);
     let mut plan = layout::arrange(cast, pass, blocks, inputs, &mut layout_state);
@@ -189,6 +193,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
         state: state_after(pass, inputs.state, timers, layout_state),
         written_lore,
         verdicts: lore.verdicts,
+        game_rules,
         problems: pass.expander().errors.problems.clone(),
         edits: pass.take_edits(),
         recalled,
@@ -196,6 +201,18 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
         recollection,
         has_stale_summary,
     })
+}
+
+/// Returns the rules that a second call may need. Those that are only for the tracker leave the `lore`.
+fn take_game_rules(game: &Game, state: &State, lore: &mut lore::Lore, fields: &modules::Fields) -> Vec<Arc<str>> {
+    let is_tracked = game.is_tracked(state);
+    let is_needed = game.has_own_state(state) && (is_tracked || game.cast.settings.repair_updates);
+    let Some(data) = state.variables.stat_data().filter(|_| is_needed) else { return Vec::new() };
+    let rules = game_rules::choose(lore, fields, data);
+    if is_tracked {
+        lore.leave_updates_to_tracker();
+    }
+    rules
 }
 
 /// Joins what the pass wrote with what assembly wants to remember.

@@ -10,8 +10,8 @@ use super::block::{Block, Piece};
 use super::own_text;
 use super::texts::prompt_texts;
 use crate::chat::STAT_DATA;
-use crate::content::Cast;
-use crate::text::Vocabulary;
+use crate::content::{Cast, Object};
+use crate::state::{Game, Tracking};
 
 static UPDATE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i-u:<UpdateVariable|json_?patch)|_\.(?:set|add)\(\s*['\x22$]").expect("a valid pattern")
@@ -57,12 +57,17 @@ impl Printout {
 /// Returns the guidance and the state that a game's prompt needs besides its authors' `blocks`.
 ///
 /// An author who teaches updates and prints part of the state has chosen what the model sees.
-pub fn additions(printout: Printout, names: &Vocabulary, data: &Value, blocks: &[Block]) -> Vec<Block> {
+pub fn additions(printout: Printout, game: &Game, data: &Value, blocks: &[Block]) -> Vec<Block> {
+    let names = &game.vocabulary;
+    if game.tracking.sheet().is_some() {
+        let known = without_blanks(data);
+        return if known.is_empty() { Vec::new() } else { vec![own_text::state(&known.into(), names)] };
+    }
     let mut additions = Vec::new();
     if data.as_object().is_none_or(|members| members.is_empty()) {
         return additions;
     }
-    if !printout.teaches_updates {
+    if !printout.teaches_updates && matches!(game.tracking, Tracking::Off) {
         additions.push(own_text::guidance());
     }
     let has_chosen = printout.teaches_updates && printout.prints_state;
@@ -70,6 +75,17 @@ pub fn additions(printout: Printout, names: &Vocabulary, data: &Value, blocks: &
         additions.push(own_text::state(data, names));
     }
     additions
+}
+
+/// Returns a sheet's values, less the texts and lists that are still empty. A model would take those for facts.
+fn without_blanks(data: &Value) -> Object {
+    let is_blank = |value: &Value| match value {
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => false,
+    };
+    members(data).filter(|(_, value)| !is_blank(value)).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 /// Returns whether any text or script of the cast prints a value of the state.

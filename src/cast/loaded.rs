@@ -8,8 +8,9 @@ use crate::assemble::CompiledCast;
 use crate::chat::{ContentHash, State};
 use crate::content::{Cast, ChatSetup, Kind, Owner};
 use crate::library::PinnedFile;
-use crate::reply::{Disclosure, HeldTags};
+use crate::reply::{Disclosure, GamePanel, HeldTags};
 use crate::state::Game;
+use crate::words::Language;
 
 /// A pinned cast, ready to play.
 pub struct LoadedCast {
@@ -35,7 +36,9 @@ impl LoadedCast {
     ) -> Self {
         let compiled = CompiledCast::new(cast);
         let held_tags = [false, true].map(|has_state| HeldTags::new(&compiled.game.rules, has_state).into());
-        let disclosure = Disclosure::new(&compiled.game.rules).into();
+        // No author's panel knows the values of a sheet.
+        let has_sheet = compiled.game.tracking.sheet().is_some();
+        let disclosure = if has_sheet { Arc::default() } else { Disclosure::new(&compiled.game.rules).into() };
         Self { hash, compiled, disclosure, manifest, rewritten_scripts, source_bytes, held_tags }
     }
 
@@ -61,7 +64,7 @@ impl LoadedCast {
         Self::new(self.hash.clone(), cast, self.manifest.clone(), self.rewritten_scripts.clone(), self.source_bytes)
     }
 
-    /// Returns whether the two differ in no more than their persona, switches, mutes and scripts' edits.
+    /// Returns whether the two differ in no more than their persona, switches, mutes, tracker and scripts' edits.
     pub fn has_basis_of(&self, other: &Self) -> bool {
         self.manifest.has_basis_of(&other.manifest)
     }
@@ -78,7 +81,17 @@ impl LoadedCast {
 
     /// Returns the tags that a reply is held back from, in this state.
     pub fn held_tags(&self, state: &State) -> &Arc<HeldTags> {
-        &self.held_tags[usize::from(state.variables.stat_data().is_some())]
+        &self.held_tags[usize::from(self.game().has_own_state(state))]
+    }
+
+    /// Returns our own panel for a tracked story that went from `before` to `after`, unless the card draws its own.
+    pub fn game_panel(&self, before: &State, after: &State, language: Language) -> Option<GamePanel> {
+        if !self.game().is_tracked(after) || self.disclosure.has_panel() {
+            return None;
+        }
+        let after = after.variables.stat_data()?;
+        let before = before.variables.stat_data().unwrap_or(after);
+        GamePanel::new(self.game(), &self.disclosure.shown(before), &self.disclosure.shown(after), language)
     }
 
     /// Returns what its chat has of its own, which an export writes and a reload keeps.

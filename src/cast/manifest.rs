@@ -10,7 +10,7 @@ use super::roster::{self, MemberCard};
 use crate::chat::ContentHash;
 use crate::content::{
     Book, BookSettings, Card, Cast, CastEdit, CastEdits, ChatSetup, Content, Entry, Kind, LanguageChoice, Owner,
-    Persona, Script, Settings,
+    Persona, Script, Settings, Tracker,
 };
 use crate::library::PinnedFile;
 
@@ -38,13 +38,17 @@ pub struct Manifest {
     pub(super) has_imported_edits: bool,
 }
 
-/// Leaves out a `language` of `auto`, so that a cast which format 2 stored without one keeps its hash.
+/// Leaves out the newer settings at their built-in values, so that a cast which format 2 stored keeps its hash.
 fn write_settings<S: Serializer>(settings: &Settings, serializer: S) -> Result<S::Ok, S::Error> {
+    let is_built_in = |name: &str| match name {
+        "language" => settings.language == LanguageChoice::Auto,
+        "tracker" => settings.tracker == Tracker::Off,
+        "choices" => settings.choices == 0,
+        _ => false,
+    };
     let mut stored = serde_json::json!(settings);
-    if settings.language == LanguageChoice::Auto
-        && let Some(members) = stored.as_object_mut()
-    {
-        members.shift_remove("language");
+    if let Some(members) = stored.as_object_mut() {
+        members.retain(|name, _| !is_built_in(name));
     }
     stored.serialize(serializer)
 }
@@ -77,12 +81,14 @@ impl Manifest {
         self.files.iter().find(|file| file.id == id)
     }
 
-    /// Returns whether the two differ in no more than their persona, switches, mutes and scripts' edits.
+    /// Returns whether the two differ in no more than their persona, switches, mutes, tracker and scripts' edits.
     pub fn has_basis_of(&self, other: &Self) -> bool {
         let basis = |manifest: &Self| {
             let mut settings = manifest.settings.clone();
             settings.persona = Persona::default();
             settings.modules.clear();
+            settings.tracker = Tracker::Off;
+            settings.choices = 0;
             for member in &mut settings.members {
                 member.muted = false;
             }
@@ -273,9 +279,12 @@ impl Manifest {
 }
 
 #[test]
-fn a_language_is_stored_only_if_one_was_chosen() {
+fn a_newer_setting_is_stored_only_if_it_was_chosen() {
     let mut manifest = Manifest::default();
-    assert!(!serde_json::to_string(&manifest).unwrap().contains("language"));
+    let stored = serde_json::to_string(&manifest).unwrap();
+    assert!(["language", "tracker", "choices"].iter().all(|name| !stored.contains(name)));
+    manifest.settings.tracker = Tracker::Scene;
+    manifest.settings.choices = 3;
     manifest.settings.language = LanguageChoice::Chinese;
     let stored: Manifest = serde_json::from_str(&serde_json::to_string(&manifest).unwrap()).unwrap();
     assert_eq!(stored.settings, manifest.settings);

@@ -71,6 +71,10 @@ impl Casts {
             manifest.settings.modules.clear();
         }
         manifest.settings.modules.extend(choices.modules.clone());
+        if let Some(tracker) = &choices.tracker {
+            manifest.settings.tracker = tracker.clone();
+        }
+        manifest.settings.choices = choices.suggested_lines.unwrap_or(manifest.settings.choices);
         for member in &mut manifest.settings.members {
             member.muted = choices.muted.get(&member.card).copied().unwrap_or(member.muted);
         }

@@ -15,11 +15,14 @@ mod provider_data;
 mod replay;
 mod reply;
 mod request;
+mod revert;
+mod roll;
 mod settings;
 mod shared_text;
 mod spending;
 mod state;
 pub mod surrogates;
+mod tracking;
 mod turn;
 mod variables;
 
@@ -37,10 +40,12 @@ pub use prompt::{Part, Prompt, PromptMessage, Zone};
 pub use provider_data::ProviderData;
 pub use reply::{CallFragment, Delta, Ending, ReplyEvent, StopReason};
 pub use request::{ChatRequest, LimitField, Options};
-pub use settings::{CastChoices, Revision, Setting, StoryCasts, StorySettings};
+pub use roll::Roll;
+pub use settings::{CastChoices, Revision, Save, Setting, StoryCasts, StorySettings};
 pub use shared_text::{SharedText, estimate_tokens};
 pub use spending::{CallPurpose, Cost, Spending, Usage};
 pub use state::{AwakeLore, GameState, LayoutState, State, Timer, Timers, Untold};
+pub use tracking::{TrackerRecord, TrackerState};
 pub use turn::{Correction, Generation, Instruction, Reuse, Target, TurnRecord};
 pub use variables::{MAX_DEPTH, STAT_DATA, Scope, Variables, number};
 

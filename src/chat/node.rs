@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Fingerprint, Message, NodeId, PieceError, PieceId, SharedText, StateRef, TurnRecord};
+use super::{Change, Fingerprint, Message, NodeId, PieceError, PieceId, Roll, SharedText, StateRef, TurnRecord};
 use crate::content::Role;
 
 /// Where a node stands, and how it is recognised. The root has no message, only the Session's first state.
@@ -66,6 +66,8 @@ pub struct Node {
     pub unreached_updates: String,
     /// Lore that was written into the history just before this reply.
     pub lore: Vec<WrittenLore>,
+    /// For a player's line, the roll that they made for it. Its text tells the model of that.
+    pub roll: Option<Arc<Roll>>,
     pub problems: Vec<PieceError>,
     pub turn: Option<Arc<TurnRecord>>,
 }
@@ -87,13 +89,26 @@ pub enum NodeOrigin {
     Imported,
     /// No message: it takes back the one before it, which a chat client may still hold.
     Retraction,
+    /// No message: it takes back so many before it. In a chat client it is the command that did so.
+    Rewind(usize),
+}
+
+impl NodeOrigin {
+    /// Returns how many messages a node takes back, or `None` if it is a message itself.
+    pub fn takes_back(self) -> Option<usize> {
+        match self {
+            Self::Retraction => Some(1),
+            Self::Rewind(count) => Some(count),
+            _ => None,
+        }
+    }
 }
 
 /// A change made between turns.
 #[derive(Debug, Clone)]
 pub struct Amendment {
     pub made_ms: i64,
-    /// Who made it: `command`, `admin`, `stage`, `script`, `import`, `client` or `settings`.
+    /// Who made it: `command`, `admin`, `stage`, `script`, `import`, `client`, `settings` or `tracker`.
     pub by: String,
     pub changes: Vec<Change>,
 }
@@ -112,6 +127,11 @@ impl Outline {
             Lineage::Copied(original) => original,
             Lineage::Own | Lineage::Inherited => self.id,
         }
+    }
+
+    /// Returns whether this is a command by which a chat client went back.
+    pub fn is_seen_rewind(&self) -> bool {
+        matches!(self.origin, NodeOrigin::Rewind(_)) && !self.unseen
     }
 
     /// Returns whether this is a reply that a chat client was given.

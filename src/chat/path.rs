@@ -40,6 +40,16 @@ impl VariablePath {
         Self(keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect())
     }
 
+    /// Returns the path of one of its members.
+    pub fn child(&self, key: &str) -> Self {
+        Self(self.0.iter().cloned().chain([key.into()]).collect())
+    }
+
+    /// Returns whether either leads through the other, or both to the same place.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(ours, theirs)| ours == theirs)
+    }
+
     /// Returns the path of the parent, and the last key.
     pub fn split_last(&self) -> Option<(Self, &str)> {
         self.0.split_last().map(|(last, parents)| (Self(parents.to_vec()), last.as_str()))

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Change, ContentHash, NodeId, Scope, SpanKey, apply_changes, diff};
-use crate::content::{Note, Persona};
+use super::{Change, ContentHash, NodeId, Scope, SpanKey, StateRef, apply_changes, diff};
+use crate::content::{Note, Persona, Tracker};
 
 /// A story's settings, and the revisions that led to them.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,12 @@ pub struct StorySettings {
     /// The names that the player has given up, each under the last node that was made while they had it.
     #[serde(rename = "former_names")]
     pub former_names: BTreeMap<NodeId, Arc<str>>,
+    /// The paths of the values that no reply changes.
+    #[serde(rename = "locks")]
+    pub locks: Vec<String>,
+    /// Oldest first.
+    #[serde(rename = "saves")]
+    pub saves: Vec<Save>,
     /// Oldest first. Revision N is the Nth of them.
     #[serde(skip)]
     pub revisions: Vec<Revision>,
@@ -61,6 +67,38 @@ pub struct CastChoices {
     /// Whether a member of the group is muted, by its card's library id.
     #[serde(rename = "muted")]
     pub muted: BTreeMap<String, bool>,
+    #[serde(rename = "tracker")]
+    pub tracker: Option<Tracker>,
+    /// In place of the profile's `choices`.
+    #[serde(rename = "suggested_lines")]
+    pub suggested_lines: Option<u8>,
+}
+
+/// A point of the story that the player has named.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Save {
+    #[serde(rename = "name")]
+    pub name: String,
+    #[serde(rename = "node")]
+    pub node: NodeId,
+    /// How many amendments that node had.
+    #[serde(rename = "amendments")]
+    pub amendments: usize,
+    /// The revision of the settings that it was made at.
+    #[serde(rename = "revision")]
+    pub revision: usize,
+}
+
+impl Save {
+    /// Returns where its state is kept.
+    pub fn state(&self) -> StateRef {
+        StateRef { node: self.node, amendments: self.amendments }
+    }
+
+    /// Returns whether it has this name, in any case.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.to_lowercase() == name.to_lowercase()
+    }
 }
 
 /// The casts that a story is played with.
@@ -86,6 +124,9 @@ pub struct Revision {
     pub node: NodeId,
     #[serde(rename = "setting")]
     pub setting: Setting,
+    /// Whether a command in a chat client made it, so that going back past that command reverts it.
+    #[serde(rename = "in_chat", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_chat: bool,
 }
 
 /// What a revision is about. Those that change a branch's state hold all that a branch needs to follow them.
@@ -98,6 +139,10 @@ pub enum Setting {
     Preset,
     Modules,
     Mutes,
+    Tracker,
+    Choices,
+    Locks,
+    Saves,
     /// The story began, or went on under another profile.
     Profile,
     Reload,
@@ -114,7 +159,20 @@ pub enum Setting {
     Imported,
 }
 
+impl Setting {
+    /// Returns whether a story goes on with another cast after such a revision.
+    pub fn changes_cast(&self) -> bool {
+        use Setting::{Choices, Imported, Modules, Mutes, Persona, Preset, Profile, Reload, Tracker};
+        matches!(self, Persona | Preset | Modules | Mutes | Tracker | Choices | Profile | Reload | Imported)
+    }
+}
+
 impl Revision {
+    /// Returns one that was made at `node`, outside of any chat.
+    pub fn new(node: NodeId, setting: Setting) -> Self {
+        Self { node, setting, is_in_chat: false }
+    }
+
     /// Returns roughly what it adds in memory, with the changes that it made.
     fn bytes_with(&self, changes: &[Change]) -> usize {
         let values: &[_] = if let Setting::Values(values) = &self.setting { values } else { &[] };
@@ -138,9 +196,15 @@ impl StorySettings {
         self.revisions.len()
     }
 
-    /// Returns whether the player has set a note or a pin, or made a choice.
+    /// Returns whether the player has set a note, a pin or a lock, or made a choice.
     pub fn has_any(&self) -> bool {
-        self.note.is_some() || !self.pins.is_empty() || self.choices != CastChoices::default()
+        let has_listed = !self.pins.is_empty() || !self.locks.is_empty();
+        self.note.is_some() || has_listed || self.choices != CastChoices::default()
+    }
+
+    /// Returns the save of this name, in any case.
+    pub fn save_named(&self, name: &str) -> Option<&Save> {
+        self.saves.iter().find(|save| save.is_named(name))
     }
 
     /// Returns the name that the player had when a node was made, if they have changed it since.
@@ -155,11 +219,7 @@ impl StorySettings {
 
     /// Returns whether the story has had another cast since this revision.
     pub fn is_recast_since(&self, revision: usize) -> bool {
-        use Setting::{Imported, Modules, Mutes, Persona, Preset, Profile, Reload};
-        let changes_cast = |later: &Revision| {
-            matches!(later.setting, Persona | Preset | Modules | Mutes | Profile | Reload | Imported)
-        };
-        self.revisions_since(revision).iter().any(changes_cast)
+        self.revisions_since(revision).iter().any(|later| later.setting.changes_cast())
     }
 
     /// Makes a revision, and returns the changes to store with it.
@@ -176,7 +236,7 @@ impl StorySettings {
 #[test]
 fn settings_are_rebuilt_from_their_revisions() {
     let mut settings = StorySettings::default();
-    let revision = Revision { node: NodeId(3), setting: Setting::Messages(vec![NodeId(1), NodeId(2)]) };
+    let revision = Revision::new(NodeId(3), Setting::Messages(vec![NodeId(1), NodeId(2)]));
     let first = settings.revise(revision.clone(), |settings| {
         settings.edits.extend([(NodeId(2), None), (NodeId(10), Some("Edited.".into()))]);
         settings.chapters.insert(SpanKey(u64::MAX), "Corrected.".into());

@@ -10,6 +10,7 @@ pub enum CallPurpose {
     /// A client, the stage or a card's script has asked for the text.
     #[default]
     Reply,
+    Tracker,
     Repair,
     Chronicle,
     Embedding,
@@ -46,12 +47,18 @@ pub struct Cost {
 
 impl CallPurpose {
     /// Every purpose.
-    pub const ALL: [Self; 4] = [Self::Reply, Self::Repair, Self::Chronicle, Self::Embedding];
+    pub const ALL: [Self; 5] = [Self::Reply, Self::Tracker, Self::Repair, Self::Chronicle, Self::Embedding];
+
+    /// Returns the purpose of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|purpose| purpose.as_str() == name)
+    }
 
     /// Returns its name in `x-agentrp-purpose`, which is also part of the data's format.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Reply => "reply",
+            Self::Tracker => "tracker",
             Self::Repair => "repair",
             Self::Chronicle => "chronicle",
             Self::Embedding => "embedding",

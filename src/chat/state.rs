@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::change::compact_diff;
-use super::{Change, Chapter, ContentHash, NodeId, PieceId, Scope, Setting, SpanKey, Variables, apply_changes, diff};
+use super::{
+    Change, Chapter, ContentHash, NodeId, PieceId, Scope, Setting, SpanKey, TrackerState, Variables, apply_changes,
+    diff,
+};
 use crate::content::Object;
 
 /// The cast and the variables at one node, and what else belongs to its branch.
@@ -51,6 +54,11 @@ pub struct GameState {
     pub typed_updates: Vec<u64>,
     #[serde(rename = "untold")]
     pub untold: Untold,
+    #[serde(rename = "tracker")]
+    pub tracker: TrackerState,
+    /// How many rolls with no action the player has made.
+    #[serde(rename = "rolls")]
+    pub rolls: u32,
 }
 
 /// What the player is yet to be told. It waits here, because the reply that would tell them may fail.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cost, Moment, NodeId, PieceId, Recollection, StateRef, Usage};
+use super::{Cost, Moment, NodeId, PieceId, Recollection, StateRef, TrackerRecord, Usage};
 use crate::config::Shape;
 use crate::words::Phrase;
 
@@ -36,6 +36,7 @@ pub struct TurnRecord {
     /// What was dropped from the request, or renamed, because the provider is known to refuse it.
     pub adjustments: Vec<Phrase>,
     pub reuse: Reuse,
+    pub tracker: Option<Box<TrackerRecord>>,
 }
 
 /// Text for one reply only. It ends the tail, and is in no later prompt.

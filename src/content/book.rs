@@ -92,6 +92,21 @@ impl Entry {
         self.title.to_lowercase().contains("[initvar]")
     }
 
+    /// Returns whether its title says that it is only for the model that updates the state.
+    pub fn is_only_for_updates(&self) -> bool {
+        self.mvu_tags() == [true, false]
+    }
+
+    /// Returns whether its title says that it is only for the model that writes the story.
+    pub fn is_only_for_story(&self) -> bool {
+        self.mvu_tags() == [false, true]
+    }
+
+    fn mvu_tags(&self) -> [bool; 2] {
+        let title = self.title.to_lowercase();
+        ["[mvu_update]", "[mvu_plot]"].map(|tag| title.contains(tag))
+    }
+
     /// Returns what to call the entry in a list.
     pub fn label(&self) -> String {
         let named = [Some(&self.title), self.keys.first()].into_iter().flatten().find(|name| !name.is_empty());

@@ -14,6 +14,7 @@ mod profile;
 mod rule;
 mod script;
 mod settings;
+mod tracker;
 mod transcript;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,7 @@ pub use settings::{
     BookSettings, ContinueMode, DepthInjections, LanguageChoice, Layout, LorePatch, LoreSettings, MemorySettings,
     RecallTokens, Render, Settings, SettingsPatch, Status,
 };
+pub use tracker::{MAX_CHOICES, Tracker};
 pub use transcript::{ChatSetup, MAX_TITLE_BYTES, Swipe, Transcript, TranscriptMessage};
 
 /// A JSON object, whose members keep their order.

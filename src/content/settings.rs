@@ -13,7 +13,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::patch::{self, Patch, patchable};
-use super::{CharacterNote, GroupSettings, Member, Note, Object, Persona};
+use super::{CharacterNote, GroupSettings, Member, Note, Object, Persona, Tracker};
 use crate::words::Language;
 
 patchable! {
@@ -30,7 +30,7 @@ patchable! {
         pub continue_mode: ContinueMode = ContinueMode::Instruction,
         pub world_info: LoreSettings as LorePatch = LoreSettings::default(),
         pub memory: MemorySettings as MemoryPatch = MemorySettings::default(),
-        /// `UPSTREAM/MODEL` for the chronicle and for repairs. Unset, they go where the turn went.
+        /// `UPSTREAM/MODEL` for the chronicle, the tracker and repairs. Unset, they go where the turn went.
         pub chores: Option<String> = None,
         pub status: Status = Status::Changes,
         pub render: Render = Render::Auto,
@@ -38,6 +38,10 @@ patchable! {
         pub language: LanguageChoice = LanguageChoice::Auto,
         /// Whether greetings and the answers to commands end with a hidden mark.
         pub marks: bool = true,
+        /// What one more model call keeps track of after each reply.
+        pub tracker: Tracker = Tracker::Off,
+        /// How many lines that call suggests to the player, up to 9.
+        pub choices: u8 = 0,
         /// Whether a game reply with no usable update gets one more model call.
         pub repair_updates: bool = false,
         /// Switches for the preset's modules, by identifier. A cast's preset has them applied already.

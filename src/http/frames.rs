@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::cast::{LoadedCast, Permissions, ResourceClass};
 use crate::chat::{Scope, State, Variables};
-use crate::reply::{Section, panels};
+use crate::reply::{GamePanel, Section, panels};
 use crate::sandbox::{Import, built_in_module, find_imports};
 use crate::state::CardMessage;
 use crate::text::{Expander, Scene};
@@ -21,6 +21,11 @@ pub struct EmbeddedMessage {
     setting: StorySetting,
     policy: FramePolicy,
     sections: Vec<Section>,
+    /// The proxy's own panel, if the story is tracked.
+    #[schema(required)]
+    panel: Option<GamePanel>,
+    /// The lines that are suggested after it.
+    choices: Vec<Arc<str>>,
     /// The built-in modules that its frontends import, by URL.
     modules: BTreeMap<String, FrameModule>,
     variables: Variables,
@@ -86,7 +91,13 @@ impl From<Permissions> for FramePolicy {
 
 impl EmbeddedMessage {
     /// Draws the last message of a scene, which led to `state`. Returns `None` if the scene has none.
-    pub fn of_last(cast: &LoadedCast, scene: Scene, state: &State, permissions: Permissions) -> Option<Self> {
+    pub fn of_last(
+        cast: &LoadedCast,
+        scene: Scene,
+        state: &State,
+        panel: Option<GamePanel>,
+        permissions: Permissions,
+    ) -> Option<Self> {
         let game = cast.game();
         let node = scene.history.last()?;
         let sections =
@@ -100,6 +111,8 @@ impl EmbeddedMessage {
             policy: permissions.into(),
             modules: modules_of(&sections),
             sections,
+            panel,
+            choices: state.game.tracker.choices.clone(),
             variables,
             message: game.describe_message(node),
             message_id: scene.history.len() - 1,

@@ -12,7 +12,7 @@ use crate::chat::{
 use crate::content::{CastEdit, Role};
 use crate::reply::client_copy;
 use crate::session::fingerprint::{digest, opening};
-use crate::session::{Lookup, PathNode, SentMessage, history_of, story_of};
+use crate::session::{CommandPlace, Lookup, PathNode, SentMessage, history_of, story_of};
 use crate::state::{Settlement, open_session};
 use crate::store::{CommandRun, Commit, NewNode};
 use crate::text::{Expander, Scene};
@@ -62,7 +62,15 @@ impl ClientView {
     /// Returns the view of a message that a chat client has sent.
     pub fn of(sent: &SentMessage) -> Self {
         let view = Self::new(TurnSource::Client, sent.fingerprint());
-        Self { unstamped: sent.unstamped(), has_lead_in: sent.has_lead_in, ..view }
+        let digest = sent.command.as_ref().map(|_| sent.digest);
+        Self { digest, unstamped: sent.unstamped(), has_lead_in: sent.has_lead_in, ..view }
+    }
+
+    /// Returns the view of a command that stands in the story. It has a `place` in a chat client, and none on the stage.
+    pub fn of_command(place: Option<CommandPlace>) -> Self {
+        let Some(place) = place else { return Self::without_message(TurnSource::Stage) };
+        let view = Self::new(TurnSource::Client, place.fingerprint);
+        Self { digest: Some(place.digest), has_lead_in: place.has_lead_in, ..view }
     }
 }
 

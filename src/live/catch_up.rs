@@ -13,16 +13,30 @@ use crate::chat::{
     Change, NodeId, PieceId, Revision, STAT_DATA, Scope, Setting, State, StateRef, Untold, VariablePath,
 };
 use crate::session::abandoned_replies;
-use crate::state::{RefillReport, refill_state};
+use crate::state::{RefillReport, fit_to_tracker, refill_state};
 use crate::text::Scene;
 
 const BY_SETTINGS: &str = "settings";
+
+/// What becomes of the values that were set by hand since a state was stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ValuesByHand {
+    /// They are set again, if that was within an exchange of here.
+    Follow,
+    /// They stay where they were set, as the player wants the state of a save.
+    Stay,
+}
 
 impl Branch {
     /// Amends the tip so that its state follows every revision of the story's settings.
     ///
     /// Returns what another revision of the card has added to the game state.
     pub async fn catch_up(&mut self, engine: &Engine) -> Result<RefillReport> {
+        self.catch_up_with(ValuesByHand::Follow, engine).await
+    }
+
+    /// Catches up as [`Self::catch_up`] does, with a say in the values that were set by hand.
+    pub async fn catch_up_with(&mut self, values: ValuesByHand, engine: &Engine) -> Result<RefillReport> {
         let mut refilled = RefillReport::default();
         let settings = Arc::clone(&self.settings);
         let known = self.state.game.settings_revision;
@@ -37,7 +51,7 @@ impl Branch {
         }
         let mut untold = state.game.untold.clone();
         for revision in missed {
-            self.follow(revision, &mut state, &mut untold).await?;
+            self.follow(revision, values, &mut state, &mut untold).await?;
         }
         let game = Arc::make_mut(&mut state.game);
         game.settings_revision = settings.revision();
@@ -52,6 +66,7 @@ impl Branch {
         let casts = self.session.casts();
         let old = casts.load(&state.cast).await?;
         let wanted = casts.load(&self.settings.casts.current).await?;
+        fit_to_tracker(wanted.game(), state);
         if !is_reload && wanted.has_basis_of(&old) {
             if wanted.hash != old.hash {
                 state.cast = casts.with_edits_of(&wanted, Vec::new(), Some(&old)).await?.hash.clone();
@@ -72,7 +87,13 @@ impl Branch {
         Ok(refilled)
     }
 
-    async fn follow(&self, revision: &Revision, state: &mut State, untold: &mut Untold) -> Result<()> {
+    async fn follow(
+        &self,
+        revision: &Revision,
+        by_hand: ValuesByHand,
+        state: &mut State,
+        untold: &mut Untold,
+    ) -> Result<()> {
         let abandoned = if revision.node == self.tip() {
             Some(Vec::new())
         } else {
@@ -80,8 +101,10 @@ impl Branch {
             self.session.tree(|tree| abandoned_replies(tree, upwards, revision.node))
         };
         match (&revision.setting, &abandoned) {
-            (Setting::Values(values), Some(replies)) => self.set_again(values, replies, state, untold).await?,
-            (Setting::Values(values), None) => untold.left_behind.extend(values.iter().map(name_of)),
+            (Setting::Values(values), Some(replies)) if by_hand == ValuesByHand::Follow => {
+                self.set_again(values, replies, state, untold).await?;
+            }
+            (Setting::Values(values), _) => untold.left_behind.extend(values.iter().map(name_of)),
             (Setting::Summary(text), _) => Arc::make_mut(&mut state.layout).summary.clone_from(text),
             (Setting::ChaptersCleared, _) => {
                 let layout = Arc::make_mut(&mut state.layout);
@@ -126,7 +149,7 @@ impl Branch {
     fn is_news(&self, setting: &Setting) -> bool {
         match setting {
             Setting::Messages(nodes) => self.path.iter().any(|step| nodes.contains(&step.node.id)),
-            Setting::Profile | Setting::Values(_) | Setting::Imported => false,
+            Setting::Profile | Setting::Values(_) | Setting::Saves | Setting::Imported => false,
             _ => true,
         }
     }

@@ -1,27 +1,57 @@
 //! Making the nodes of messages that a graft has planned.
 
-use super::{Branch, ClientView, Engine, Result};
-use crate::chat::{Message, Node, NodeOrigin, Setting, StateRef};
+use super::{Branch, ClientView, Engine, Result, SessionError};
+use crate::chat::{Message, Node, NodeOrigin, Save, Setting, StateRef};
 use crate::content::Role;
 use crate::session::fingerprint::{cut_like, is_beginning_of};
-use crate::session::{GraftStep, SentMessage, updates};
+use crate::session::{GraftStep, SentMessage, StoryCommand, updates};
 use crate::text::without_reasoning;
+use crate::words::phrase;
+
+/// Each takes time with the length of the story, and only a history from elsewhere has more than one.
+const MAX_NEW_REWINDS: usize = 500;
 
 impl Branch {
     /// Makes a graft's nodes below the tip.
     pub async fn grow(&mut self, steps: &[GraftStep<'_>], engine: &Engine) -> Result<()> {
-        let first = self.path.len();
         let is_new = |step: &GraftStep| step.adopted().is_some();
-        for run in steps.chunk_by(|left, right| is_new(left) == is_new(right)) {
-            let adopted: Vec<_> = run.iter().filter_map(|step| step.adopted()).collect();
-            if adopted.is_empty() {
-                self.carry_over(run).await?;
-            } else {
-                self.adopt(&adopted, engine).await?;
-            }
+        let is_new_rewind = |step: &GraftStep| step.adopted().and_then(rewind_in).is_some();
+        if steps.iter().filter(|step| is_new_rewind(step)).count() > MAX_NEW_REWINDS {
+            return Err(SessionError::TooLarge(phrase!("story-too-many-rewinds", limit = MAX_NEW_REWINDS)));
         }
-        self.hand_on_settings(steps, first);
+        let is_one_run = |left: &GraftStep, right: &GraftStep| {
+            is_new(left) == is_new(right) && !is_new_rewind(left) && !is_new_rewind(right)
+        };
+        for run in steps.chunk_by(is_one_run) {
+            let first = self.path.len();
+            let adopted: Vec<_> = run.iter().filter_map(|step| step.adopted()).collect();
+            match adopted.first().map(|sent| (sent, rewind_in(sent))) {
+                None => self.carry_over(run).await?,
+                Some((_, None)) => self.adopt(&adopted, engine).await?,
+                Some((sent, Some(command))) => {
+                    self.adopt_rewind(command, ClientView::of(sent)).await?;
+                    continue;
+                }
+            }
+            self.hand_on_settings(run, first);
+        }
         Ok(())
+    }
+
+    /// Goes back as a command of the history says, which was given in another Session or has been edited since.
+    async fn adopt_rewind(&mut self, command: &StoryCommand, view: ClientView) -> Result<()> {
+        let tip = self.tip();
+        match command {
+            StoryCommand::Undo(exchanges) => _ = self.undo(*exchanges, view).await?,
+            StoryCommand::Redo => _ = self.take_back_round(view).await?,
+            StoryCommand::Load(name) => {
+                if let Some(point) = self.settings.save_named(name).map(Save::state) {
+                    self.go_to(point, view).await?;
+                }
+            }
+            StoryCommand::Roll { .. } => {}
+        }
+        if self.tip() == tip { self.push_rewind(0, view, self.state.clone()).await } else { Ok(()) }
     }
 
     /// Keeps a message hidden under its new node. A line that was only settled again keeps its stage edit too.
@@ -52,7 +82,13 @@ impl Branch {
                 GraftStep::Edit(sent, _) => {
                     self.push_inheriting(edited(&sent.message, &known.node), ClientView::of(sent), base);
                 }
-                _ => self.push_copy(known),
+                _ => {
+                    let mut copy = known.clone();
+                    if let NodeOrigin::Rewind(count) = known.outline.origin {
+                        copy.outline.origin = NodeOrigin::Rewind(self.recount(&known.outline, count));
+                    }
+                    self.push_copy(&copy);
+                }
             }
         }
         self.state = self.session.state(base).await?;
@@ -67,14 +103,34 @@ impl Branch {
         {
             sent = rest;
         }
-        let stored = |sent: &&SentMessage| {
-            let raw = &sent.message.text;
-            let text = if sent.role() == Role::Assistant { without_reasoning(raw) } else { (**raw).into() };
-            let node = Node { message: sent.message.with_text(text), speaker: sent.speaker.clone(), ..Node::default() };
-            (node, ClientView::of(sent))
-        };
-        self.push_messages(&sent.iter().map(stored).collect::<Vec<_>>(), engine).await
+        let mut messages: Vec<_> = sent.iter().map(|sent| (adopted(sent), ClientView::of(sent))).collect();
+        // Only the message that follows a stored reply can pick one of its choices.
+        if let Some(first) = sent.first()
+            && let Some(line) = self.choice_picked_by(first).await?
+        {
+            messages[0].0.message.text = line.into();
+        }
+        self.push_messages(&messages, engine).await
     }
+}
+
+/// Returns the command in a message, if it is one that goes back.
+fn rewind_in(sent: &SentMessage) -> Option<&StoryCommand> {
+    sent.command.as_ref().map(|command| &command.kind).filter(|kind| !matches!(kind, StoryCommand::Roll { .. }))
+}
+
+/// Returns the node for a message that is new to the tree. A roll that the player has been shown is not made again.
+fn adopted(sent: &SentMessage) -> Node {
+    let raw = &sent.message.text;
+    let (text, roll) = match sent.command.as_ref().map(|command| &command.kind) {
+        Some(StoryCommand::Roll { action, shown: Some(roll) }) => {
+            (roll.after(action).into(), Some(roll.clone().into()))
+        }
+        Some(StoryCommand::Roll { action, shown: None }) => (action.as_str().into(), None),
+        _ if sent.role() == Role::Assistant => (without_reasoning(raw), None),
+        _ => ((**raw).into(), None),
+    };
+    Node { message: sent.message.with_text(text), speaker: sent.speaker.clone(), roll, ..Node::default() }
 }
 
 /// Returns the node for the client's version of a reply, which keeps the old one's update blocks.

@@ -30,7 +30,7 @@ impl Branch {
         let old = told.as_deref().unwrap_or(&original.message.text);
         let mut untold = Untold::default();
         if let Some(edited) = &mut text {
-            let has_state = self.state.variables.stat_data().is_some();
+            let has_state = self.cast.game().has_own_state(&self.state);
             untold.has_typed_update = has_state && !updates::typed(old, edited).is_empty();
             if original.message.role == Role::Assistant {
                 *edited = updates::with_blocks_of(old, edited).into();

@@ -7,8 +7,11 @@ mod engine;
 mod error;
 mod greeting;
 mod grow;
+mod lines;
 mod messages;
 mod reloading;
+mod reverting;
+mod rewind;
 mod sequence;
 mod sessions;
 mod settings;
@@ -17,6 +20,7 @@ mod totals;
 mod walk;
 
 pub use branch::{Branch, ClientView};
+pub use catch_up::ValuesByHand;
 pub use engine::{Admission, Engine};
 pub use error::{Missing, Result, SessionError};
 pub use sessions::{

@@ -15,7 +15,7 @@ impl Branch {
         if !matches!(setting, Setting::Profile | Setting::Imported) {
             self.index_first_line();
         }
-        let revision = Revision { node: self.tip(), setting };
+        let revision = Revision::new(self.tip(), setting);
         let settings = Arc::make_mut(&mut self.settings);
         let changes = settings.revise(revision.clone(), change);
         let casts = settings.casts.pinned.values().chain([&settings.casts.current]).cloned().collect();
@@ -46,7 +46,7 @@ impl Branch {
         self.amend(by, state).map(drop)
     }
 
-    /// Has the story go on with other choices of persona, preset, modules or mutes.
+    /// Has the story go on with other choices of persona, preset, modules, mutes or tracker.
     pub async fn choose(&mut self, setting: Setting, choices: CastChoices, library: &Library) -> Result<()> {
         let casts = self.session.casts();
         let pinned = self.pinned_cast().await?;
@@ -76,12 +76,13 @@ impl Branch {
         Ok(())
     }
 
-    /// Takes on the note, pins and choices of another story, which has had no more than its beginning.
+    /// Takes on the note, pins, locks and choices of another story, which has had no more than its beginning.
     pub async fn copy_settings(&mut self, other: &StorySettings, library: &Library) -> Result<()> {
         self.choose(Setting::Imported, other.choices.clone(), library).await?;
         self.revise(Setting::Imported, |settings| {
             settings.note.clone_from(&other.note);
             settings.pins.clone_from(&other.pins);
+            settings.locks.clone_from(&other.locks);
         });
         Ok(())
     }

@@ -76,7 +76,7 @@ impl Branch {
 
 fn swipes(tree: &Tree, reply: NodeId) -> Vec<&Outline> {
     let mut asked_at = tree.outline(reply).map_or(NodeId::ROOT, |reply| reply.parent);
-    while let Some(retraction) = tree.outline(asked_at).filter(|node| node.origin == NodeOrigin::Retraction)
+    while let Some(retraction) = tree.outline(asked_at).filter(|node| node.origin.takes_back() == Some(1))
         && let Some(retracted) = tree.outline(retraction.parent).filter(|node| node.role == Role::Assistant)
     {
         asked_at = retracted.parent;
@@ -86,7 +86,7 @@ fn swipes(tree: &Tree, reply: NodeId) -> Vec<&Outline> {
     while let Some(parent) = parents.pop() {
         for reply in tree.children(parent).filter(|child| child.role == Role::Assistant) {
             found.push(reply);
-            let retractions = tree.children(reply.id).filter(|child| child.origin == NodeOrigin::Retraction);
+            let retractions = tree.children(reply.id).filter(|child| child.origin.takes_back() == Some(1));
             parents.extend(retractions.map(|child| child.id));
         }
     }

@@ -10,7 +10,7 @@ use crate::content::{Object, Role};
 use crate::live::SessionError;
 use crate::reply::{ReplyContext, ReplyReader};
 use crate::sandbox::Sandbox;
-use crate::state::{EarlierHalf, ManualEditError, MessageKind, conform_by_hand};
+use crate::state::{EarlierHalf, ManualEditError, MessageKind, TrackedReply, conform_by_hand};
 use crate::turn::TurnError;
 use crate::words::{Phrase, Worded, phrase};
 
@@ -65,7 +65,8 @@ impl SampleTurn<'_> {
             });
             reader.push(self.reply);
             let reading = reader.finish();
-            let kind = MessageKind::Reply { macro_writes: &reading.macro_writes, earlier: EarlierHalf::None };
+            let tracked = TrackedReply::default();
+            let kind = MessageKind::Reply { macro_writes: &reading.macro_writes, earlier: EarlierHalf::None, tracked };
             let update = story.add(&reading.story, kind).map_err(SessionError::from)?;
             refusals.extend(update.refusals.iter().map(Worded::phrase));
             refusals.extend(update.is_cut_off.then(|| phrase!("trial-update-cut-off")));

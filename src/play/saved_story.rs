@@ -1,11 +1,13 @@
 //! Taking on what a saved chat has besides its lines: the player's settings, and its scripts' edits.
 
-use crate::chat::{Setting, State};
+use super::commands::{MAX_LOCKS, MAX_SAVE_LETTERS, MAX_SAVES};
+use crate::chat::{Save, Setting, State};
 use crate::content::{CastEdits, Kind, Owner, Transcript};
 use crate::library::Library;
 use crate::live::{Branch, Result};
 use crate::session::Notice;
-use crate::session::saved::SavedStory;
+use crate::session::saved::{SavedEffects, SavedStory};
+use crate::state::check_tracking;
 
 /// Gives a new Session the settings that a chat was saved with.
 pub async fn restore_settings(
@@ -13,17 +15,41 @@ pub async fn restore_settings(
     saved: &SavedStory,
     transcript: &Transcript,
     library: &Library,
-) -> Result<Option<Notice>> {
+) -> Result<Vec<Notice>> {
     let mut choices = saved.choices.clone();
     let presets = library.names(Kind::Preset).await?;
     let missing_preset = choices.preset.take_if(|chosen| presets.iter().all(|(id, _)| id != chosen));
+    let mut notices = Vec::from_iter(missing_preset.map(|_| Notice::ImportMissingPreset));
+    // Its state is of no use without the sheet that it was kept in.
+    let of_its_profile = saved.tracker.clone().filter(|tracker| *tracker != branch.cast.game().tracker_in_effect());
+    choices.tracker = choices.tracker.or(of_its_profile);
+    if let Err(cause) = check_tracking(choices.tracker.as_ref(), choices.suggested_lines) {
+        (choices.tracker, choices.suggested_lines) = (None, None);
+        notices.push(Notice::ImportWrongTracker { cause });
+    }
     branch.choose(Setting::Imported, choices, library).await?;
     branch.revise(Setting::Imported, |settings| {
         settings.note.clone_from(&transcript.note);
         settings.pins.clone_from(&saved.pins);
+        settings.locks = saved.locks.iter().take(MAX_LOCKS).cloned().collect();
         settings.chapters.clone_from(&saved.chapters);
     });
-    Ok(missing_preset.map(|_| Notice::ImportMissingPreset))
+    Ok(notices)
+}
+
+/// Gives a Session that a chat has been imported as the saves that were made after its lines.
+pub fn restore_saves(branch: &mut Branch, transcript: &Transcript) {
+    let revision = branch.settings.revision();
+    let mut saves = Vec::new();
+    for (step, line) in branch.path.iter().zip(&transcript.messages) {
+        let names = SavedEffects::read(&line.chosen).unwrap_or_default().saves;
+        let fitting = names.into_iter().filter(|name| name.chars().count() <= MAX_SAVE_LETTERS);
+        saves.extend(fitting.map(|name| Save { name, node: step.outline.id, amendments: 0, revision }));
+        saves.truncate(MAX_SAVES);
+    }
+    if !saves.is_empty() {
+        branch.revise(Setting::Imported, |settings| settings.saves = saves);
+    }
 }
 
 /// Gives a new Session the edits of a chat with `character`, as far as its profile allows them.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::saved_story::{restore_edits, restore_settings};
+use super::saved_story::{restore_edits, restore_saves, restore_settings};
 use crate::chat::{Change, Chapter, Message, Node, NodeOrigin, Scope, State, StateRef, Variables, WrittenLore};
 use crate::content::{Cast, Object, Role, Swipe, Transcript, TranscriptMessage};
 use crate::library::Library;
@@ -14,7 +14,7 @@ use crate::recall::{ChapterTask, WrittenChapter};
 use crate::session::fingerprint::fingerprint;
 use crate::session::saved::{SavedEffects, SavedStory};
 use crate::session::{Notice, PathNode};
-use crate::state::Settlement;
+use crate::state::{Settlement, fit_to_tracker};
 use crate::store::Store;
 use crate::text::without_reasoning;
 use crate::words::phrase;
@@ -47,7 +47,7 @@ pub async fn import(
         .compute(|| SavedStory::read(transcript))
         .await
         .map_err(|_| SessionError::BadRequest(phrase!("story-chat-header-damaged")))?;
-    let mut notices = Vec::from_iter(restore_settings(branch, &saved, transcript, library).await?);
+    let mut notices = restore_settings(branch, &saved, transcript, library).await?;
     branch.catch_up(engine).await?;
     notices.extend(restore_edits(branch, saved.edits, &transcript.character_name).await?);
 
@@ -67,7 +67,10 @@ pub async fn import(
     if !hidden.is_empty() {
         branch.hide(hidden);
     }
-    branch.amend("import", with_header(branch.state.clone(), transcript))?;
+    engine.compute(|| restore_saves(branch, transcript)).await;
+    let mut state = with_header(branch.state.clone(), transcript);
+    fit_to_tracker(branch.cast.game(), &mut state);
+    branch.amend("import", state)?;
     Ok(notices)
 }
 

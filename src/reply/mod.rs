@@ -1,9 +1,11 @@
 //! The model's text as the player sees it: plain in the chat client, and in full on the stage.
 
 mod blocks;
+mod choices;
 mod display;
 mod embeds;
 mod filter;
+mod game_panel;
 mod level;
 mod markup;
 mod panels;
@@ -12,14 +14,16 @@ mod status;
 mod tags;
 
 pub use blocks::{client_copy, teaser, without_updates};
+pub use choices::{CHOICE_PATTERN, inert_line, numbered_choices};
 pub use display::{Section, display_text, has_html, prose_html, render};
 pub use embeds::{EmbedGuard, disarm_embeds};
 #[cfg(any(test, fuzzing))]
 pub use filter::{Filter, Segment};
+pub use game_panel::GamePanel;
 pub use level::{ClientSigns, RenderLevel};
 pub use panels::{PANEL_PATTERN, embed_block, html_block, inline_panels, panels};
 pub use reader::{Reading, ReplyContext, ReplyReader};
-pub use status::{Disclosure, STATUS_PATTERN, changes_line, code_span, state_table};
+pub use status::{Disclosure, STATUS_PATTERN, changes_line, code_span, outcome_of_roll, roll_line, state_table};
 pub use tags::HeldTags;
 
 /// Whether more of a text is to come, and so whether a step may hold any of it back.

@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::notice::Notice;
 use crate::chat::{NodeId, SessionId};
-use crate::reply::{PANEL_PATTERN, STATUS_PATTERN};
+use crate::reply::{CHOICE_PATTERN, PANEL_PATTERN, STATUS_PATTERN};
 use crate::words::{Language, phrase};
 
 /// The label by which releases up to 0.2.0 knew the link below a reply. Clients' histories hold it.
@@ -44,7 +44,8 @@ static MARK: LazyLock<Regex> =
 static FOOTER: LazyLock<Regex> = LazyLock::new(|| {
     let link = format!(r"\[{RELEASED_LINK_LABEL}\]\([^\s()]*\)|\[[^\[\]]*{LINK_SIGN}\]\([^\s()]*/s/[0-9a-f]+\)");
     let notice = r"\*\(agentrp:(?:[^()`]|`[^`]*`)*\)\*";
-    Regex::new(&format!(r"\s*(?:{link}|{notice}|{STATUS_PATTERN}|{PANEL_PATTERN})")).expect("a valid pattern")
+    let forms = [&link, notice, STATUS_PATTERN, PANEL_PATTERN, CHOICE_PATTERN].join("|");
+    Regex::new(&format!(r"\s*(?:{forms})")).expect("a valid pattern")
 });
 
 impl Mark {
@@ -98,9 +99,14 @@ pub fn may_have_any(text: &str) -> bool {
     memchr::memchr3(b'(', b'<', b'`', text.as_bytes()).is_some()
 }
 
-/// Returns the text without our statuses, panels, notices and links.
+/// Returns the text without our statuses, panels, notices, links and choices.
 pub fn without_footers(text: &str) -> Cow<'_, str> {
     if may_have_any(text) { FOOTER.replace_all(text, "") } else { text.into() }
+}
+
+/// Returns whether an answer has a notice, and nothing but our additions.
+pub fn is_only_notices(answer: &str) -> bool {
+    answer.contains("*(agentrp:") && without_any(answer).is_some_and(|rest| rest.trim().is_empty())
 }
 
 /// Returns whether a footer or a mark is the last thing in the text.
@@ -135,6 +141,9 @@ mod tests {
                 first: Refusal::unreadable(phrase!("state-patch-skipped", reason = cause)),
             },
             Notice::RepairFailed { cause: cause.clone() },
+            Notice::TrackerFailed { cause: cause.clone() },
+            Notice::RollRefused { cause: cause.clone() },
+            Notice::NoSuchSave { names: vec![text.into()] },
             Notice::SchemaFailed { script: text.into() },
             Notice::Halted { script: Some(text.into()), more: 1 },
             Notice::Clash { detail: cause.clone() },
@@ -169,6 +178,8 @@ mod tests {
             include_str!("../../locales/zh/proxy/notices.md.ftl"),
             include_str!("../../locales/en/proxy/state.ftl"),
             include_str!("../../locales/zh/proxy/state.ftl"),
+            include_str!("../../locales/en/proxy/game.ftl"),
+            include_str!("../../locales/zh/proxy/game.ftl"),
         ] {
             assert_eq!(catalogue.lines().find(|line| !line.starts_with('#') && line.contains(['(', ')'])), None);
         }

@@ -149,7 +149,8 @@ fn unheld_nodes_that_stay(path: &[&Outline], partners: &[Partner]) -> Vec<bool> 
     let mut next_is_held = false;
     let mut next_reply_is_held = false;
     for (position, node) in path.iter().enumerate().rev() {
-        if node.unseen || is_silent(node) && !is_held[position] {
+        // A player who tidies a command away does not want back what it took from the story.
+        if node.unseen || (is_silent(node) || node.is_seen_rewind()) && !is_held[position] {
             stays[position] = next_is_held || next_reply_is_held;
             continue;
         }
@@ -180,6 +181,11 @@ fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a
         if message.role() == Role::User {
             last = last.map(|last| catch_up(tree, last, &mut steps));
         }
+        if let Some(rewind) = marked_rewind(tree, history, message) {
+            steps.extend(rewind.iter().map(|node| GraftStep::Copy(node.id)));
+            last = rewind.last().map(|node| node.id);
+            continue;
+        }
         let settled_before =
             |last| tree.children(last).rfind(|child| !child.unseen && message.may_be_restamp_of(child));
         let adoption = GraftStep::Adopt(message, last.and_then(settled_before).map(|child| child.id));
@@ -190,6 +196,16 @@ fn later_steps<'a>(tree: &Tree, history: &SentHistory, anchor: NodeId, rest: &'a
         catch_up(tree, last, &mut steps);
     }
     steps
+}
+
+/// Returns the nodes that a command made in going back, if the mark on its answer leads to them.
+fn marked_rewind<'t>(tree: &'t Tree, history: &SentHistory, message: &SentMessage) -> Option<Vec<&'t Outline>> {
+    let mark = message.command.as_ref()?.mark?;
+    history.mark.filter(|(newest, _)| newest.session == mark.session)?;
+    let loaded = tree.upwards(mark.node).take_while(|node| node.unseen).count();
+    let mut nodes: Vec<_> = tree.upwards(mark.node).take(loaded + 1).collect();
+    nodes.reverse();
+    nodes.first().is_some_and(|first| first.is_seen_rewind() && message.matches(first)).then_some(nodes)
 }
 
 /// Adds what has happened after `node` out of the client's sight, and returns the last of it.
@@ -215,9 +231,11 @@ fn existing_child(tree: &Tree, parent: NodeId, step: GraftStep) -> Option<NodeId
         GraftStep::Edit(sent, like) => {
             tree.children(parent).rfind(|child| sent.matches(child) && child.base == tree.latest(like))
         }
-        GraftStep::Adopt(sent, _) => tree
-            .children(parent)
-            .rfind(|child| !child.unseen && sent.matches(child) && child.base == tree.latest(parent)),
+        GraftStep::Adopt(sent, _) => {
+            // A command has run, and is not run again.
+            let is_current = |child: &Outline| child.base == tree.latest(parent) || sent.command.is_some();
+            tree.children(parent).rfind(|child| !child.unseen && sent.matches(child) && is_current(child))
+        }
     };
     found.map(|child| child.id)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::chat::{NodeId, SessionId, Setting};
 use crate::reply::code_span;
 use crate::state::Refusal;
-use crate::words::{Language, Phrase, phrase};
+use crate::words::{Argument, Language, Phrase, phrase};
 
 /// Of a command or an error that is quoted.
 const MAX_QUOTED_LETTERS: usize = 140;
@@ -25,6 +25,21 @@ pub enum Notice {
     UpdateInEdit,
     RepairFailed {
         cause: Phrase,
+    },
+    TrackerFailed {
+        cause: Phrase,
+    },
+    ChoicesFailed {
+        cause: Phrase,
+    },
+    RollRefused {
+        cause: Phrase,
+    },
+    NothingToUndo,
+    NothingToRedo,
+    /// Holds the names of the newest that there are.
+    NoSuchSave {
+        names: Vec<String>,
     },
     SchemaFailed {
         script: String,
@@ -91,6 +106,9 @@ pub enum Notice {
     ImportSwitchedOff,
     ImportWithoutGrants,
     ImportMissingPreset,
+    ImportWrongTracker {
+        cause: Phrase,
+    },
 }
 
 impl Notice {
@@ -110,6 +128,15 @@ impl Notice {
             }
             Self::UpdateInEdit => phrase!("notice-update-in-edit"),
             Self::RepairFailed { cause } => phrase!("notice-repair-failed", cause = quoted(&language.say(cause))),
+            Self::TrackerFailed { cause } => phrase!("notice-tracker-failed", cause = quoted(&language.say(cause))),
+            Self::ChoicesFailed { cause } => phrase!("notice-choices-failed", cause = quoted(&language.say(cause))),
+            Self::RollRefused { cause } => phrase!("notice-roll-refused", cause = cause_of(cause)),
+            Self::NothingToUndo => phrase!("notice-nothing-to-undo"),
+            Self::NothingToRedo => phrase!("notice-nothing-to-redo"),
+            Self::NoSuchSave { names } if names.is_empty() => phrase!("notice-no-saves"),
+            Self::NoSuchSave { names } => {
+                phrase!("notice-no-such-save", names = Vec::from_iter(names.iter().map(|name| quoted(name))))
+            }
             Self::SchemaFailed { script } => phrase!("notice-schema-failed", script = plain(script)),
             Self::Halted { script: Some(script), more } => {
                 phrase!("notice-script-halted", script = plain(script), more = more)
@@ -123,7 +150,7 @@ impl Notice {
             Self::Overruled { variables } => phrase!("notice-overruled", variables = listed(variables)),
             Self::LeftBehind { variables } => phrase!("notice-left-behind", variables = listed(variables)),
             Self::Inherited { settings } => {
-                let names: BTreeSet<_> = settings.iter().map(|setting| language.say(&name_of(setting))).collect();
+                let names: BTreeSet<_> = settings.iter().map(|setting| language.say(&setting_name(setting))).collect();
                 phrase!("notice-inherited", settings = Vec::from_iter(names))
             }
             Self::Forked { session, node } => phrase!("notice-forked", place = format!("{session}/{}", node.0)),
@@ -149,12 +176,15 @@ impl Notice {
             Self::ImportSwitchedOff => phrase!("notice-import-switched-off"),
             Self::ImportWithoutGrants => phrase!("notice-import-without-grants"),
             Self::ImportMissingPreset => phrase!("notice-import-missing-preset"),
+            Self::ImportWrongTracker { cause } => {
+                phrase!("notice-import-tracker", cause = quoted(&language.say(cause)))
+            }
         })
     }
 }
 
 /// Returns what the player calls a setting.
-fn name_of(setting: &Setting) -> Phrase {
+pub fn setting_name(setting: &Setting) -> Phrase {
     match setting {
         Setting::Note => phrase!("notice-setting-note"),
         Setting::Pins => phrase!("notice-setting-pins"),
@@ -162,10 +192,13 @@ fn name_of(setting: &Setting) -> Phrase {
         Setting::Preset => phrase!("notice-setting-preset"),
         Setting::Modules => phrase!("notice-setting-modules"),
         Setting::Mutes => phrase!("notice-setting-mutes"),
+        Setting::Tracker => phrase!("notice-setting-tracker"),
+        Setting::Choices => phrase!("notice-setting-choices"),
+        Setting::Locks => phrase!("notice-setting-locks"),
         Setting::Profile | Setting::Reload => phrase!("notice-setting-profile"),
         Setting::Messages(_) => phrase!("notice-setting-messages"),
         Setting::Chapters | Setting::ChaptersCleared | Setting::Summary(_) => phrase!("notice-setting-chapters"),
-        Setting::Values(_) | Setting::Imported => phrase!("notice-setting-other"),
+        Setting::Values(_) | Setting::Saves | Setting::Imported => phrase!("notice-setting-other"),
     }
 }
 
@@ -177,7 +210,9 @@ fn listed(variables: &BTreeSet<String>) -> Phrase {
 /// Returns a reason as it is if all of its words are the catalogue's, and otherwise quoted.
 fn inert(reason: &Phrase, language: Language) -> String {
     match reason {
-        Phrase::Coded(coded) if coded.args.is_empty() => language.say(reason),
+        Phrase::Coded(coded) if coded.args.values().all(|value| matches!(value, Argument::Number(_))) => {
+            language.say(reason)
+        }
         _ => quoted(&language.say(reason)),
     }
 }

@@ -1,7 +1,7 @@
 //! Telling a regenerate or a swipe from a move to a far branch, such as a cloned chat makes.
 
-use super::Tree;
-use crate::chat::{Lineage, NodeId, NodeOrigin, Outline};
+use super::{Tree, standing_upwards};
+use crate::chat::{NodeId, NodeOrigin, Outline};
 use crate::content::Role;
 
 /// Returns the replies that a branch lacks of those above `other`, as the nodes that were settled.
@@ -21,21 +21,10 @@ pub fn abandoned_replies<'a>(
 /// Returns the story's newest messages, up to and with the last reply of the exchange before, or else the root.
 fn last_exchange<'a>(tree: &Tree, upwards: impl Iterator<Item = &'a Outline>) -> Vec<(NodeId, Role)> {
     let mut messages = Vec::new();
-    let mut taken_back = 0;
     let mut has_reply = false;
     let mut has_line_above_reply = false;
-    for node in upwards {
-        if node.origin == NodeOrigin::Retraction {
-            taken_back += 1;
-            continue;
-        }
-        if taken_back > 0 {
-            taken_back -= 1;
-            continue;
-        }
-        // A copy or an edit stands for the node whose state it has.
-        let settled = if node.lineage == Lineage::Own { node.id } else { tree.settled_origin(node.base.node) };
-        messages.push((settled, node.role));
+    for node in standing_upwards(upwards) {
+        messages.push((tree.identity_of(node), node.role));
         match node.role {
             Role::Assistant if has_line_above_reply => return messages,
             Role::Assistant => has_reply = true,

@@ -1,4 +1,4 @@
-//! Finding a group's last round in its story.
+//! Finding a story's last round, and its last exchanges.
 
 use super::PathNode;
 use crate::chat::{Instruction, NodeOrigin};
@@ -13,6 +13,28 @@ pub fn last_round(story: &[PathNode]) -> &[PathNode] {
         start -= 1;
     }
     &story[start..]
+}
+
+/// Returns the last `count` exchanges of a story, or as many as it has, and how many that is. Greetings are none.
+pub fn last_exchanges(story: &[PathNode], count: usize) -> (&[PathNode], usize) {
+    let is_opening = |step: &&PathNode| step.outline.role == Role::Assistant && !is_written_reply(step);
+    let last_greeting = story.iter().rposition(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
+    let played = &story[story.iter().take_while(is_opening).count().max(last_greeting.map_or(0, |last| last + 1))..];
+    let mut start = played.len();
+    let mut found = 0;
+    while start > 0 && found < count {
+        start -= last_round(&played[..start]).len();
+        // A reply that calls a tool leads up to the one that ends the exchange.
+        let leads_up = |step: &&PathNode| step.outline.role != Role::Assistant || step.node.message.is_in_call_chain();
+        start -= played[..start].iter().rev().take_while(leads_up).count();
+        found += 1;
+    }
+    (&played[start..], found)
+}
+
+/// Returns whether a message that opens a story is a model's reply, and no greeting that a card or a client brought.
+fn is_written_reply(step: &PathNode) -> bool {
+    step.outline.is_turn || step.outline.origin == NodeOrigin::Imported
 }
 
 /// Returns whether a message is of the same round as the `later` parts.

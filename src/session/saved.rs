@@ -10,7 +10,7 @@ use crate::chat::{
     CastChoices, Change, Chapter, ContentHash, GameState, Node, NodeOrigin, PieceId, Scope, SpanKey, State,
     apply_changes,
 };
-use crate::content::{CastEdits, Object, Swipe, Transcript};
+use crate::content::{CastEdits, Object, Swipe, Tracker, Transcript};
 
 /// All that belongs to a story as a whole and has no place in SillyTavern's format. It is in the chat's header.
 #[derive(Default, Serialize, Deserialize)]
@@ -26,6 +26,11 @@ pub struct SavedStory {
     pub pins: Vec<Arc<str>>,
     #[serde(rename = "choices")]
     pub choices: CastChoices,
+    /// What kept its state, whether the profile or the player chose that.
+    #[serde(rename = "tracker", skip_serializing_if = "Option::is_none")]
+    pub tracker: Option<Tracker>,
+    #[serde(rename = "locks", skip_serializing_if = "Vec::is_empty")]
+    pub locks: Vec<String>,
     /// The player's own texts for chapters.
     #[serde(rename = "chapters", skip_serializing_if = "BTreeMap::is_empty")]
     pub chapters: BTreeMap<SpanKey, Arc<str>>,
@@ -55,6 +60,9 @@ pub struct SavedEffects {
     /// Whether the player hid it here, so that `/rp unhide` shows it again.
     #[serde(rename = "hidden", skip_serializing_if = "std::ops::Not::not")]
     pub is_hidden: bool,
+    /// The names of the saves that were made after it.
+    #[serde(rename = "saves", skip_serializing_if = "Vec::is_empty")]
+    pub saves: Vec<String>,
     /// From the [`portable`] state after the line before.
     #[serde(rename = "changes", skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
@@ -102,6 +110,7 @@ impl SavedEffects {
             greeting: if let NodeOrigin::Greeting(index) = node.origin { Some(index) } else { None },
             message_scope,
             is_hidden: false,
+            saves: Vec::new(),
             changes: portable(after, message_scope).changes_since(&portable(before, message_scope)),
             lore: node.lore.iter().map(|lore| (lore.piece.clone(), lore.text.to_arc())).collect(),
             chapters: Vec::new(),
@@ -126,7 +135,7 @@ fn portable(state: &State, message_scope: MessageScope) -> State {
     if message_scope.is_whole() {
         state.variables.replace(Scope::Message, Object::new());
     }
-    let GameState { seed, timers, injections, .. } = GameState::clone(&state.game);
-    state.game = GameState { seed, timers, injections, ..GameState::default() }.into();
+    let GameState { seed, timers, injections, tracker, .. } = GameState::clone(&state.game);
+    state.game = GameState { seed, timers, injections, tracker, ..GameState::default() }.into();
     state
 }

@@ -9,8 +9,8 @@ use super::additions::{self, Mark, MarkKind};
 use super::decoration::{is_time, unstamped};
 use super::fingerprint::{digest, essence, fingerprint};
 use super::parts::{self, Speakers};
-use super::{Command, LocalCommand, Tree};
-use crate::chat::{Fingerprint, Message, NodeId, Outline};
+use super::{Command, LocalCommand, StoryCommand, Tree};
+use crate::chat::{Fingerprint, Message, NodeId, Outline, Roll};
 use crate::content::Role;
 
 /// One message of the story, as the client holds it.
@@ -23,12 +23,22 @@ pub struct SentMessage {
     pub speaker: Option<Arc<str>>,
     /// For a player's line, whether a command stands before it or, if it is the first, anything does.
     pub has_lead_in: bool,
+    /// Set if it is a command that stands in the story.
+    pub command: Option<Box<SentCommand>>,
     /// Set if a line with another time on it is surely another line.
     keeps_its_stamp: bool,
     unstamped: OnceLock<Option<Fingerprint>>,
     /// Of the exact text.
     pub digest: Fingerprint,
     fingerprint: OnceLock<Fingerprint>,
+}
+
+/// A command of the history that has a node in the tree.
+#[derive(Debug, Clone)]
+pub struct SentCommand {
+    pub kind: StoryCommand,
+    /// That of its answer, which leads to where the command left the story.
+    pub mark: Option<Mark>,
 }
 
 /// What a request says of its story.
@@ -51,6 +61,8 @@ pub struct SentHistory {
     pub has_stamped_replies: bool,
     /// Whether a command has come since the player's last line.
     follows_command: bool,
+    /// The last command as a message, until it is known whether it stands in the story.
+    command_line: SentMessage,
 }
 
 /// Tells a command that is sent again, as by a regenerate, from the same one given once more.
@@ -60,6 +72,9 @@ pub struct CommandPlace {
     pub asides: u64,
     /// Of the command itself.
     pub digest: Fingerprint,
+    pub fingerprint: Fingerprint,
+    /// Whether another command stands just before it, or anything does if it is the player's first message.
+    pub has_lead_in: bool,
 }
 
 impl SentMessage {
@@ -127,14 +142,20 @@ impl SentHistory {
             }
             let length = history.messages.len();
             history.add(message);
-            asides.push(message);
-            if history.messages.len() != length {
+            let has_grown = history.messages.len() != length;
+            if has_grown {
                 asides.clear();
             }
+            if !has_grown || history.command.is_some() {
+                asides.push(message);
+            }
         }
-        if let Some(command) = asides.pop().filter(|_| history.command.is_some()) {
+        if history.command.is_some() {
+            asides.pop();
             let asides = asides.iter().fold(0, |hash, aside| xxh3_64_with_seed(essence(aside).as_bytes(), hash));
-            history.command_place = Some(CommandPlace { asides, digest: digest(command) });
+            let SentMessage { digest, has_lead_in, .. } = history.command_line;
+            let fingerprint = history.command_line.fingerprint();
+            history.command_place = Some(CommandPlace { asides, digest, fingerprint, has_lead_in });
         }
         system.retain(|text| !text.is_empty());
         Self { system_text: system.join("\n\n"), ..history }
@@ -145,7 +166,7 @@ impl SentHistory {
         let stamped: Vec<_> = tree.upwards(tip).filter(|node| node.unstamped.is_some()).collect();
         let as_sent: HashSet<_> = stamped.iter().flat_map(|node| [node.digest, node.fingerprint]).collect();
         let unstamped: HashSet<_> = stamped.iter().filter_map(|node| node.unstamped).collect();
-        let lines = || self.messages.iter().filter(|sent| sent.role() == Role::User);
+        let lines = || self.messages.iter().filter(|sent| sent.role() == Role::User && sent.command.is_none());
         let is_restamped = |line: &&SentMessage| {
             !as_sent.contains(&line.digest)
                 && line.unstamped().is_some_and(|key| unstamped.contains(&key))
@@ -214,20 +235,38 @@ impl SentHistory {
     }
 
     fn add(&mut self, message: &Message) {
-        let answered = self.command.take().filter(|command| !command.asks_for_reply());
+        let earlier = self.command.take();
+        if let Some(command) = &earlier {
+            self.add_story_command(command, Some(&*message.text).filter(|_| message.role == Role::Assistant));
+        }
         match message.role {
-            Role::Assistant => return self.add_reply(message, answered.as_ref()),
+            Role::Assistant => {
+                return self.add_reply(message, earlier.filter(|command| !command.asks_for_reply()).as_ref());
+            }
             Role::User => self.command = Command::parse(&message.text),
             Role::System | Role::Tool => {}
         }
-        if self.command.is_some() {
-            self.follows_command = true;
-            return;
-        }
         let is_first_line = self.messages.iter().all(|earlier| earlier.role() == Role::Assistant);
         let follows_opening = is_first_line && (self.is_resumed || !self.messages.is_empty());
-        let has_lead_in = std::mem::take(&mut self.follows_command) || follows_opening;
-        self.messages.push(SentMessage { has_lead_in, ..SentMessage::new(message.clone()) });
+        let follows_command = std::mem::replace(&mut self.follows_command, self.command.is_some());
+        let sent = SentMessage { has_lead_in: follows_command || follows_opening, ..SentMessage::new(message.clone()) };
+        if self.command.is_some() {
+            self.command_line = sent;
+        } else {
+            self.messages.push(sent);
+        }
+    }
+
+    /// Adds the last command as a message, if it has done something to the story. Its refusal is nothing but a notice.
+    fn add_story_command(&mut self, command: &Command, answer: Option<&str>) {
+        let Some(kind) = command.in_story(answer) else { return };
+        if answer.is_some_and(|answer| additions::is_only_notices(answer) && Roll::shown_in(answer).is_none()) {
+            return;
+        }
+        let mark = answer.and_then(Mark::split).map(|(_, mark, _)| mark).filter(|mark| mark.kind == MarkKind::Answer);
+        let command = Some(SentCommand { kind, mark }.into());
+        self.messages.push(SentMessage { command, ..std::mem::take(&mut self.command_line) });
+        self.follows_command = false;
     }
 
     fn add_reply(&mut self, message: &Message, answered: Option<&Command>) {
@@ -240,6 +279,10 @@ impl SentHistory {
             (None, Some(command)) => self.add_unmarked_answer(message.with_text(text), command),
             // A notice alone stands where no reply was due.
             (None, None) if text.trim().is_empty() && message.extras.is_none() => {}
+            // A roll stands above the reply to it.
+            (None, None) if message.text.starts_with('◈') => {
+                self.messages.push(SentMessage::new(message.with_text(text.trim_start())));
+            }
             (None, None) => self.messages.push(SentMessage::new(message.with_text(text))),
         }
     }

@@ -26,17 +26,43 @@ pub fn history_of(path: &[PathNode], game: &GameState, settings: &StorySettings)
 pub fn standing_steps(path: &[PathNode]) -> Vec<&PathNode> {
     let mut steps: Vec<&PathNode> = Vec::with_capacity(path.len());
     for step in path {
-        match step.outline.origin {
-            NodeOrigin::Retraction => {
-                steps.pop();
-                continue;
-            }
-            NodeOrigin::Greeting(_) if !joins_greetings(step, &steps) => steps.clear(),
-            _ => {}
+        if let Some(count) = step.outline.origin.takes_back() {
+            steps.truncate(steps.len().saturating_sub(count));
+            continue;
+        }
+        if matches!(step.outline.origin, NodeOrigin::Greeting(_)) && !joins_greetings(step, &steps) {
+            steps.clear();
         }
         steps.push(step);
     }
     steps
+}
+
+/// Returns the messages that have not been taken back, of a path that is given from its tip upwards.
+pub fn standing_upwards<'a>(upwards: impl Iterator<Item = &'a Outline>) -> impl Iterator<Item = &'a Outline> {
+    let mut taken_back = 0;
+    upwards.filter(move |node| match node.origin.takes_back() {
+        Some(count) => {
+            taken_back += count;
+            false
+        }
+        None if taken_back > 0 => {
+            taken_back -= 1;
+            false
+        }
+        None => true,
+    })
+}
+
+/// Returns the steps since a chat client was last shown where the story stands, by a reply or by going back.
+pub fn missed_steps(path: &[PathNode]) -> &[PathNode] {
+    let shown = path.iter().rposition(|step| step.outline.is_seen_reply() || step.outline.is_seen_rewind());
+    let Some(shown) = shown else { return path };
+    // The answer to `/rp load` has shown where these copies lead.
+    let is_loaded = |step: &&PathNode| {
+        path[shown].outline.is_seen_rewind() && step.outline.unseen && step.outline.original() != step.outline.id
+    };
+    &path[shown + 1 + path[shown + 1..].iter().take_while(is_loaded).count()..]
 }
 
 /// Returns a message as it was edited or hidden, or `None` if it was deleted.

@@ -158,6 +158,11 @@ impl Tree {
         self.inheritance(id).last().map_or(id, |at| at.node)
     }
 
+    /// Returns the settled node that one stands for, through copies and edits. It need not be in the tree yet.
+    pub fn identity_of(&self, node: &Outline) -> NodeId {
+        if node.lineage == Lineage::Own { node.id } else { self.settled_origin(node.base.node) }
+    }
+
     /// Returns the stage's turns from this node on: the way to the head if that leads through it, or else the newest.
     pub fn stage_turns_after(&self, id: NodeId) -> Vec<&Outline> {
         let unseen = self.below(id, |node| node.unseen).into_iter().filter(|node| node.unseen);

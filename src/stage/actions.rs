@@ -43,6 +43,8 @@ enum Action {
     Swipe { node: NodeId },
     /// Deletes the last message, and what it did to the state.
     TakeBack { node: NodeId },
+    /// Goes on from any message of the Session, such as the end of a stretch on the map.
+    GoTo { node: NodeId },
     /// Begins the story again from a greeting, counted from 0.
     ChooseGreeting { index: usize },
     /// Opens a story that has never had a message with the first greeting. Any other stays as it is.
@@ -125,6 +127,7 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language
         Action::Continue {} => play(StageMove::Continue).await,
         Action::Swipe { node } => play(StageMove::Swipe(node)).await,
         Action::TakeBack { node } => play(StageMove::TakeBack(node)).await,
+        Action::GoTo { node } => play(StageMove::GoTo(node)).await,
         Action::ChooseGreeting { index } => play(StageMove::ChooseGreeting(index)).await,
         Action::Greet {} => play(StageMove::Greet).await,
         Action::Command { text } => run_command(app, session, &text, language).await,

@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::Path;
 
+use super::game::game_panel;
 use super::links::{LinkPath, open_embed};
 use super::message::no_such_message;
 use super::pictures::portrait_of;
@@ -13,6 +14,7 @@ use crate::http::{ApiResult, Part};
 use crate::library::Pictures;
 use crate::live::{Branch, Engine, Sessions};
 use crate::text::Scene;
+use crate::words::Language;
 
 /// Returns the message that an embed's link shows.
 #[utoipa::path(get, path = "/e/{token}/message", params(LinkPath), responses((status = OK, body = EmbeddedMessage)))]
@@ -21,12 +23,15 @@ pub async fn message(
     Part(engine): Part<Engine>,
     Part(grants): Part<Grants>,
     Path(LinkPath { token }): Path<LinkPath>,
+    language: Language,
 ) -> ApiResult<Json<EmbeddedMessage>> {
     let branch = at_embedded(&sessions, &token).await?;
     let permissions = grants.frontend_permissions(branch.cast.files()).await?;
     let history = branch.history();
     let scene = Scene::between_turns(&history, ambient::moment());
-    let message = engine.compute(|| EmbeddedMessage::of_last(&branch.cast, scene, &branch.state, permissions)).await;
+    let panel = game_panel(&branch, language).await?;
+    let draw = || EmbeddedMessage::of_last(&branch.cast, scene, &branch.state, panel, permissions);
+    let message = engine.compute(draw).await;
     message.map(Json).ok_or_else(no_such_message)
 }
 

@@ -9,9 +9,11 @@ mod amendments;
 mod caller;
 mod confinement;
 mod embed;
+mod game;
 mod generate;
 mod grants;
 mod links;
+mod map;
 mod message;
 mod moves;
 mod pages;
@@ -73,6 +75,7 @@ fn story_routes() -> Routes {
         .routes(routes!(view::story))
         .routes(routes!(view::content))
         .routes(routes!(message::drawn))
+        .routes(routes!(map::stretches))
         .routes(routes!(scripts::prepare))
         .routes(routes!(generate::stream))
 }

@@ -5,6 +5,7 @@ use axum::response::IntoResponse;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::game::StagedGame;
 use super::grants::script_permissions;
 use super::links::{LinkPath, StageHead};
 use super::message::state_after;
@@ -39,6 +40,7 @@ pub struct StageView {
     /// What frontends may load.
     policy: FramePolicy,
     variables: Variables,
+    game: StagedGame,
     messages: Vec<StagedMessage>,
     /// The replies at the story's end that answer one request: in a group, one for each speaker.
     round: Vec<NodeId>,
@@ -131,6 +133,7 @@ pub async fn story(
         assets: cast.content().card.assets.clone(),
         policy: grants.frontend_permissions(cast.files()).await?.into(),
         variables: branch.state.variables.clone(),
+        game: StagedGame::of(&branch, language).await?,
         messages: list_messages(&branch, &story, language).await?,
         round: last_round(&story).iter().map(|part| part.node.id).collect(),
         scripts: list_scripts(&grants, cast).await?,

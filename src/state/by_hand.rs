@@ -5,16 +5,14 @@
 use serde_json::Value;
 
 use super::listeners::StartupWrites;
+use super::lookup::{MAX_PATH_BYTES, unknown_path};
 use super::{Game, Pass, mvu};
-use crate::chat::{STAT_DATA, Scope, State, VariablePath};
+use crate::chat::{Change, STAT_DATA, Scope, State, VariablePath, apply_changes};
 use crate::sandbox::{Sandbox, SandboxDown};
 use crate::text::Scene;
 use crate::words::{Phrase, Worded, phrase};
 
 type Result<T, E = ManualEditError> = std::result::Result<T, E>;
-
-/// An unknown path is compared with every one that the state has.
-const MAX_PATH_BYTES: usize = 1 << 10;
 
 /// Why a change by hand was not made.
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +48,8 @@ pub fn conform_by_hand(game: &Game, sandbox: &Sandbox, scene: Scene, state: &mut
 }
 
 /// Sets one value in `stat_data` from the text that the player typed, and returns it as the schema had it stored.
+///
+/// `null` removes an entry of a sheet's list.
 pub fn set_by_hand(
     game: &Game,
     sandbox: &Sandbox,
@@ -63,17 +63,28 @@ pub fn set_by_hand(
     }
     let typed = mvu::parse_value_or_sum(text);
     let mut data = state.variables.stat_data().cloned().unwrap_or_else(|| serde_json::json!({}));
-    let place = mvu::place_for(&data, path, &typed)?;
+    let sheet = game.tracking.sheet();
+    // A sheet has no pairs, so a list of two texts is a list.
+    let is_sheets_list = sheet.is_some() && path.get(&data).is_some();
+    let place = if is_sheets_list { path.clone() } else { mvu::place_for(&data, path, &typed)? };
+    let field = sheet.and_then(|sheet| sheet.field_at(&place));
     if place.get(&data).is_none() && !may_grow(game, sandbox, scene, state, &place, &typed)? {
         return Err(ManualEditError::Refused(unknown_path(&data, &place)));
     }
-    let slot = place.make(&mut data).ok_or(phrase!("state-path-through-value"))?;
-    *slot = read_like(slot, text.trim(), typed)?;
+    let removes_entry = text.trim() == "null" && field.is_some_and(|(_, is_entry)| is_entry);
+    if removes_entry {
+        apply_changes(&mut data, &[Change::Remove([place.0.clone()])]);
+    } else {
+        let slot = place.make(&mut data).ok_or(phrase!("state-path-through-value"))?;
+        let value = read_like(slot, text.trim(), typed)?;
+        *slot = field.map_or(value.clone(), |(field, _)| field.fitted(&value));
+    }
     if !data.is_object() {
         return Err(phrase!("state-whole-not-object").into());
     }
     let data = conformed(game, sandbox, scene, state, &data)?;
-    let stored = place.get(&data).cloned().ok_or(phrase!("state-not-in-schema"))?;
+    let stored = if removes_entry { Some(Value::Null) } else { place.get(&data).cloned() };
+    let stored = stored.ok_or(phrase!("state-not-in-schema"))?;
     state.variables.edit(Scope::Message).insert(STAT_DATA.into(), data);
     Ok(stored)
 }
@@ -87,6 +98,9 @@ fn may_grow(
     place: &VariablePath,
     value: &Value,
 ) -> Result<bool> {
+    if let Some(sheet) = game.tracking.sheet() {
+        return Ok(sheet.field_at(place).is_some());
+    }
     let Some(mut data) = state.variables.stat_data().cloned() else { return Ok(false) };
     let by_markers = mvu::has_open_parent(&state.variables[Scope::Message], place);
     if let Some(slot) = place.make(&mut data) {
@@ -100,29 +114,6 @@ fn may_grow(
         // If the schema refuses it, the player gets its own reason next.
         pass.validate(&data).map_or(true, |parsed| place.get(&parsed).is_some())
     })?)
-}
-
-/// Says that the state has no such variable, and names the one that is most like it.
-fn unknown_path(data: &Value, place: &VariablePath) -> Phrase {
-    let typed = place.to_string().to_lowercase();
-    let typed_key = place.0.last().map(|key| key.to_lowercase()).unwrap_or_default();
-    let mut nearest = (0.0, None);
-    let mut pending = vec![(VariablePath::default(), data)];
-    while let Some((path, value)) = pending.pop() {
-        for (key, member) in value.as_object().into_iter().flatten() {
-            let path = VariablePath([&path.0[..], std::slice::from_ref(key)].concat());
-            let likeness = strsim::jaro_winkler(&typed, &path.to_string().to_lowercase())
-                + strsim::jaro_winkler(&typed_key, &key.to_lowercase());
-            if likeness > nearest.0 || nearest.1.is_none() {
-                nearest = (likeness, Some(path.clone()));
-            }
-            pending.push((path, member));
-        }
-    }
-    match nearest.1 {
-        Some(nearest) => phrase!("state-unknown-path", path = place.to_string(), nearest = nearest.to_string()),
-        None => phrase!("state-none"),
-    }
 }
 
 fn conformed(game: &Game, sandbox: &Sandbox, scene: Scene, state: &State, data: &Value) -> Result<Value> {

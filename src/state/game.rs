@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use serde_json::json;
 
 use super::scripts::HeadlessScripts;
-use super::{CardMessage, describe_books, describe_rules};
+use super::{CardMessage, Tracking, describe_books, describe_rules};
 use crate::chat::{Node, NodeOrigin, PieceId};
 use crate::content::Cast;
 use crate::text::{Rules, Template, Vocabulary};
@@ -15,6 +15,7 @@ pub struct Game {
     pub cast: Cast,
     pub vocabulary: Arc<Vocabulary>,
     pub rules: Arc<Rules>,
+    pub tracking: Tracking,
     /// Each book's `[initvar]` entries, the books in the order in which they claim keys.
     pub(super) initial_data: Vec<InitialData>,
     pub(super) scripts: Arc<HeadlessScripts>,
@@ -35,6 +36,7 @@ impl Game {
         Self {
             vocabulary: Vocabulary::new(&cast).into(),
             rules: Rules::new(&cast).into(),
+            tracking: Tracking::of(&cast),
             initial_data: initial_data(&cast),
             scripts: HeadlessScripts::new(&cast).into(),
             content_hash: OnceLock::new(),
@@ -47,6 +49,7 @@ impl Game {
         Self {
             vocabulary: Arc::clone(&self.vocabulary),
             rules: Arc::clone(&self.rules),
+            tracking: self.tracking.clone(),
             initial_data: initial_data(&cast),
             scripts: Arc::clone(&self.scripts),
             content_hash: OnceLock::new(),

@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 
 use super::initial::{greeting_data, has_initial_data, initial_data};
 use super::listeners::StartupWrites;
-use super::{Game, Pass, UpdateReport, mvu};
+use super::tracker::{fit_to_tracker, keep_locked, note_message};
+use super::{Game, Pass, Refusal, TrackedChanges, TrackerAnswer, UpdateReport, mvu};
 use crate::chat::{Category, Change, Message, Node, NodeOrigin, PieceError, PieceId, STAT_DATA, Scope, State};
-use crate::content::{CastEdit, Role};
+use crate::content::{CastEdit, Object, Role};
 use crate::sandbox::{Failure, Sandbox, SandboxCall, SandboxDown};
 use crate::text::{Passage, Scene, Template, View};
+use crate::words::phrase;
 
 /// How a message comes to be stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +23,14 @@ pub enum MessageKind<'a> {
     /// A message from a client or a script.
     Message(Role),
     /// A model's story as a `ReplyReader` gave it. Its macros have been expanded, and made these writes.
-    Reply { macro_writes: &'a [Change], earlier: EarlierHalf<'a> },
+    Reply { macro_writes: &'a [Change], earlier: EarlierHalf<'a>, tracked: TrackedReply<'a> },
+}
+
+/// What changes the state after a reply besides its own text, and what nothing may change.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct TrackedReply<'a> {
+    pub answer: Option<&'a TrackerAnswer>,
+    pub locks: &'a [String],
 }
 
 /// The stored text that a reply continues.
@@ -61,6 +70,7 @@ pub fn open_session(game: &Game, sandbox: &Sandbox, scene: Scene, blank: &State)
     let own_data =
         own_data.map(|(owner, script)| (PieceId::script(owner, script).to_string(), script.data.clone().into()));
     state.variables.replace(Scope::Script, own_data.collect());
+    fit_to_tracker(game, &mut state);
     Pass::run(game, sandbox, scene, &state, |pass| {
         if let Some(data) = initial_data(game, None, pass.expander()) {
             mvu::initialize(pass.expander().variables.edit(Scope::Message), data);
@@ -86,20 +96,58 @@ pub fn settle(
         MessageKind::Message(role) => {
             let text = apply_stored_rules(pass, text, role);
             let message = Message::new(role, expand_macros(pass, text));
-            settle_message(pass, before, &message, EarlierHalf::None)
+            settle_message(pass, before, &message, EarlierHalf::None, TrackedReply::default())
         }
-        MessageKind::Reply { macro_writes, earlier } => {
+        MessageKind::Reply { macro_writes, earlier, tracked } => {
             if let Ok(written) = before.with_changes(macro_writes) {
                 pass.expander().variables = written.variables;
             }
             let message = Message::new(Role::Assistant, apply_stored_rules(pass, text, Role::Assistant));
-            settle_message(pass, before, &message, earlier)
+            settle_message(pass, before, &message, earlier, tracked)
         }
     })
 }
 
+/// Gives a sheet what the tracker has read between turns. Returns the changes that it refused.
+pub fn apply_first_reading(game: &Game, state: &mut State, tracked: TrackedReply) -> Vec<Refusal> {
+    let (Some(sheet), Some(patch)) = (game.tracking.sheet(), tracked.patch()) else { return Vec::new() };
+    let before = state.variables.clone();
+    let report = sheet.apply(state.variables.edit(Scope::Message).entry(STAT_DATA).or_insert(Value::Null), patch);
+    keep_locked(tracked.locks, &before, &mut state.variables);
+    note_message(game, state, Role::Assistant, tracked.answer, &UpdateReport::default());
+    report.refusals
+}
+
+impl<'a> TrackedReply<'a> {
+    fn patch(self) -> Option<&'a Object> {
+        if let TrackedChanges::Patch(patch) = self.answer?.changes.as_ref()? { Some(patch) } else { None }
+    }
+
+    fn block(self) -> Option<&'a str> {
+        if let TrackedChanges::Block(block) = self.answer?.changes.as_ref()? { Some(block) } else { None }
+    }
+}
+
+/// Applies the tracker's patch to the sheet, and returns the changes that it refused.
+fn patch_sheet(pass: &mut Pass, patch: &Object) -> Vec<Refusal> {
+    let Some(sheet) = pass.game().tracking.sheet() else { return Vec::new() };
+    let expander = pass.expander();
+    let report = sheet.apply(expander.variables.edit(Scope::Message).entry(STAT_DATA).or_insert(Value::Null), patch);
+    let unknown = report.unknown.iter().map(|path| Refusal::of(&path.to_string(), phrase!("tracker-unknown-key")));
+    for refusal in report.refusals.iter().cloned().chain(unknown) {
+        expander.errors.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
+    }
+    report.refusals
+}
+
 /// Finishes settling a message whose rules and macros have run.
-fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: EarlierHalf) -> Settlement {
+fn settle_message(
+    pass: &mut Pass,
+    before: &State,
+    message: &Message,
+    earlier: EarlierHalf,
+    tracked: TrackedReply,
+) -> Settlement {
     let macro_writes = pass.state_after(before).changes_since(before);
     let (done, unsettled) = match earlier {
         EarlierHalf::None => ("", message.text.to_string()),
@@ -108,12 +156,18 @@ fn settle_message(pass: &mut Pass, before: &State, message: &Message, earlier: E
     };
     pass.bridge.arriving = Some(Node { message: message.with_text(format!("{done}{unsettled}")), ..Node::default() });
     pass.start_scripts(StartupWrites::Discard);
-    let (mut update, rewritten) = mvu::update(pass, &unsettled, message.role);
+    let (mut update, rewritten) = mvu::update(pass, &unsettled, tracked.block().unwrap_or_default(), message.role);
+    if let Some(patch) = tracked.patch() {
+        update.refusals.extend(patch_sheet(pass, patch));
+    }
     update.is_missing &= !matches!(earlier, EarlierHalf::Settled(_));
     let is_from_player = message.role == Role::User;
     announce(pass, if is_from_player { &["message_sent"] } else { &["message_received", "generation_ended"] });
     let text = format!("{done}{}", rewritten.unwrap_or(unsettled));
-    Settlement { macro_writes, update, ..finish(pass, before, text.into()) }
+    keep_locked(tracked.locks, &before.variables, &mut pass.expander().variables);
+    let mut settled = Settlement { macro_writes, update, ..finish(pass, before, text.into()) };
+    note_message(pass.game(), &mut settled.state, message.role, tracked.answer, &settled.update);
+    settled
 }
 
 /// Settles a greeting. Only that, which an author wrote, may hold EJS and the macros of scripts.
@@ -137,7 +191,7 @@ fn settle_greeting(pass: &mut Pass, before: &State, text: &str, index: usize) ->
     pass.start_scripts(StartupWrites::KeepNew);
     let text = pass.expand_script_macros(&text).unwrap_or(text);
     begin_with(pass, &text, index);
-    let (_, rewritten) = mvu::update(pass, &text, Role::Assistant);
+    let (_, rewritten) = mvu::update(pass, &text, "", Role::Assistant);
     announce(pass, &["chat_id_changed", "message_swiped"]);
     Settlement { macro_writes, ..finish(pass, before, rewritten.map_or(text, Arc::from)) }
 }

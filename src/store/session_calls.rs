@@ -77,7 +77,7 @@ impl Store {
 
 fn read_sums(row: &Row) -> Result<(CallPurpose, Spending)> {
     let name: String = row.get("purpose")?;
-    let purpose = CallPurpose::ALL.into_iter().find(|purpose| purpose.as_str() == name).ok_or(StoreError::Damaged)?;
+    let purpose = CallPurpose::named(&name).ok_or(StoreError::Damaged)?;
     let usage = Usage {
         prompt_tokens: row.get("prompt_tokens")?,
         cached_tokens: row.get("cached_tokens")?,

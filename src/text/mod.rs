@@ -1,6 +1,7 @@
-//! Macros and regex rules.
+//! Macros, regex rules and dice.
 
 mod arithmetic;
+mod dice;
 mod macros;
 mod match_cache;
 mod pattern;
@@ -12,6 +13,7 @@ mod translate;
 use std::ops::Deref;
 
 pub use arithmetic::{evaluate_sum, round_sum};
+pub use dice::DiceCheck;
 pub use macros::{
     Expander, Expansion, Field, MacroError, MacroExtent, MacroSurvey, MisusedMacro, Resolved, Scene, Template,
     Vocabulary, example_blocks, next_macro, survey_macros, visible_yaml, without_keys,

@@ -7,12 +7,12 @@ use serde_json::json;
 use super::credentials::{StateCleaner, without_credentials};
 use super::snapshots::SnapshotBudget;
 use crate::chat::{Chapter, Node, NodeId, Scope, State, StateRef, StorySettings, raw_json};
-use crate::content::{Role, Swipe, Transcript, TranscriptMessage};
+use crate::content::{Role, Swipe, Tracker, Transcript, TranscriptMessage};
 use crate::import::{LineForm, write_header, write_line};
 use crate::live::{Branch, Engine, Result, StateWalk};
 use crate::memory::MemoryReport;
-use crate::session::PathNode;
 use crate::session::saved::{SavedEffects, SavedStory};
+use crate::session::{PathNode, standing_upwards};
 use crate::store::Store;
 
 /// A piece ends with the line that brings it to this size.
@@ -36,6 +36,8 @@ pub struct ChatExport {
     budget: SnapshotBudget,
     /// Chapters that wait for a cut are in no state yet, so the last line carries them.
     waiting_chapters: Vec<Chapter>,
+    /// The names of the saves, by the message that each was made after.
+    saves: HashMap<NodeId, Vec<String>>,
     repeats_lone_swipes: bool,
     /// The stem of each card's file, by its id, where that is not its link name.
     card_stems: HashMap<String, String>,
@@ -81,6 +83,7 @@ impl ChatExport {
                 budget: SnapshotBudget::new(lines.len(), &branch.state),
                 repeats_lone_swipes: text_bytes <= REPEATED_TEXT_BYTES,
                 card_stems,
+                saves: saves_by_message(&branch),
                 cleaner: is_for_archive.then(StateCleaner::default),
                 written_lines: 0,
                 before: State::default(),
@@ -140,6 +143,8 @@ impl ChatExport {
     fn without_swipes(&mut self, PathNode { outline, node }: &PathNode, after: &State) -> TranscriptMessage {
         let mut effects = SavedEffects::of(node, &self.before, after, self.budget.for_line(self.written_lines, after));
         effects.is_hidden = self.branch.settings.hidden.contains(&node.id);
+        effects.saves =
+            self.saves.remove(&self.branch.session.tree(|tree| tree.identity_of(outline))).unwrap_or_default();
         if self.lines.is_empty() {
             effects.chapters = std::mem::take(&mut self.waiting_chapters);
         }
@@ -175,17 +180,29 @@ fn plan_lines(branch: &Branch) -> VecDeque<PlannedLine> {
     lines
 }
 
+fn saves_by_message(branch: &Branch) -> HashMap<NodeId, Vec<String>> {
+    let mut names: HashMap<_, Vec<_>> = HashMap::new();
+    for save in &branch.settings.saves {
+        let message = branch
+            .session
+            .tree(|tree| standing_upwards(tree.upwards(save.node)).next().map(|last| tree.identity_of(last)));
+        names.entry(message.unwrap_or_default()).or_default().push(save.name.clone());
+    }
+    names
+}
+
 /// Returns all of a chat of so many lines but its messages.
 fn header(branch: &Branch, title: Option<String>, lines: usize, form: ChatForm) -> Transcript {
     let names = &branch.cast.game().vocabulary;
-    let StorySettings { pins, choices, chapters, .. } = StorySettings::clone(&branch.settings);
+    let StorySettings { pins, choices, locks, chapters, .. } = StorySettings::clone(&branch.settings);
     let mut edits = branch.cast.edits().clone();
     if let ChatForm::InArchive { .. } = form {
         for script in edits.scripts.values_mut().flatten() {
             script.data = without_credentials(std::mem::take(&mut script.data));
         }
     }
-    let story = SavedStory { title, edits, pins, choices, chapters };
+    let tracker = Some(branch.cast.game().tracker_in_effect()).filter(|tracker| *tracker != Tracker::Off);
+    let story = SavedStory { title, edits, pins, choices, tracker, locks, chapters };
     Transcript {
         user_name: names.user.to_string(),
         character_name: names.character.to_string(),

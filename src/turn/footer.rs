@@ -1,6 +1,8 @@
-//! What the proxy adds below the client's copy of a message: the status, the card's panels, notices and a link.
+//! What the proxy adds below the client's copy of a message: the status, panels, notices, a link and choices.
 //!
 //! [`additions`] knows each of these by its form, and takes it out again when it comes back as history.
+
+use std::sync::Arc;
 
 use super::notices;
 use super::reply::ModelReply;
@@ -8,15 +10,16 @@ use super::settle::ReplyEffects;
 use crate::chat::{NodeId, NodeOrigin, State};
 use crate::content::Status;
 use crate::live::{Branch, StageLinks, TurnSource};
-use crate::reply::{self, RenderLevel};
+use crate::reply::{self, GamePanel, RenderLevel};
 use crate::session::additions::{self, Mark, MarkKind};
 use crate::session::{Notice, PathNode};
+use crate::text::Expander;
 use crate::words::Language;
 
 /// The additions to one message.
 #[derive(Default)]
 pub struct Footer {
-    /// One line of changes for each speaker, or a single table.
+    /// One line of changes for each speaker, or a table.
     status: Vec<String>,
     has_whole_state: bool,
     panel: Option<String>,
@@ -24,6 +27,7 @@ pub struct Footer {
     pub notices: Vec<Notice>,
     /// Set if the stage shows something that the client does not get.
     stage_url: Option<String>,
+    choices: Vec<Arc<str>>,
 }
 
 impl Footer {
@@ -34,7 +38,7 @@ impl Footer {
             Some(last) if reply.claim.source == TurnSource::Client => Self::of_message(
                 branch,
                 last,
-                &effects.before,
+                Some(&effects.before),
                 options.client,
                 branch.language(options.accepted_language),
                 links,
@@ -55,45 +59,52 @@ impl Footer {
         footer
     }
 
-    /// Returns the footer of the story's last message, which took the state from `before` to the branch's.
+    /// Returns the footer of the story's last message. If that is new, `before` is the state that it began from.
     ///
     /// `client` is what the client is known to draw.
     pub fn of_message(
         branch: &Branch,
         message: &PathNode,
-        before: &State,
+        before: Option<&State>,
         client: Option<RenderLevel>,
         language: Language,
         links: &StageLinks,
     ) -> Self {
-        let has_whole_state = branch.cast.content().settings.status == Status::Full;
-        let mut footer =
-            Self { status: Vec::from_iter(status(branch, before, language)), has_whole_state, ..Self::default() };
-        if !has_html(branch, message) {
-            return footer;
-        }
+        let settings = &branch.cast.content().settings;
+        let level = RenderLevel::choose(settings.render, client);
+        let game_panel = branch.cast.game_panel(before.unwrap_or(&branch.state), &branch.state, language);
+        let mut footer = Self {
+            status: match &game_panel {
+                Some(panel) => status_of_panel(panel, settings.status, level, before.is_none(), language),
+                None => Vec::from_iter(status(branch, before.unwrap_or(&branch.state), language)),
+            },
+            has_whole_state: settings.status == Status::Full,
+            choices: branch.state.game.tracker.choices.clone(),
+            ..Self::default()
+        };
+        let has_html = has_html(branch, message);
         let tags = branch.cast.held_tags(&branch.state);
         let rules = &branch.cast.game().rules;
-        let mut lacks_frontend = false;
-        branch.with_expander(&branch.state, |expander| {
-            match RenderLevel::choose(branch.cast.content().settings.render, client) {
-                RenderLevel::Markdown => {}
-                RenderLevel::Html => {
-                    let panels = reply::inline_panels(&message.node, tags, rules, expander);
-                    lacks_frontend = panels.has_frontend;
-                    if !panels.html.is_empty() {
-                        footer.panel = Some(reply::html_block(&panels.html, language));
-                    }
-                }
-                RenderLevel::Embed => {
-                    if !reply::panels(&message.node, tags, rules, expander).is_empty() {
-                        footer.panel =
-                            Some(reply::embed_block(&links.embed(&branch.session, message.outline.id), language));
-                    }
+        let mut is_shown_whole = false;
+        match level {
+            RenderLevel::Markdown => {}
+            RenderLevel::Html => {
+                let draw = |expander: &mut Expander| reply::inline_panels(&message.node, tags, rules, expander);
+                let own = has_html.then(|| branch.with_expander(&branch.state, draw));
+                is_shown_whole = own.as_ref().is_some_and(|own| !own.html.is_empty() && !own.has_frontend);
+                let html: String =
+                    own.map(|own| own.html).into_iter().chain(game_panel.map(|panel| panel.html())).collect();
+                footer.panel = (!html.is_empty()).then(|| reply::html_block(&html, language));
+            }
+            RenderLevel::Embed => {
+                let has_any = |expander: &mut Expander| !reply::panels(&message.node, tags, rules, expander).is_empty();
+                is_shown_whole = has_html && branch.with_expander(&branch.state, has_any);
+                if is_shown_whole || game_panel.is_some() || !footer.choices.is_empty() {
+                    footer.panel = Some(reply::embed_block(&links.embed(&branch.session, branch.tip()), language));
                 }
             }
-        });
-        if footer.panel.is_none() || lacks_frontend {
+        }
+        if has_html && !is_shown_whole {
             footer.stage_url = Some(links.of(&branch.session));
         }
         footer
@@ -106,6 +117,7 @@ impl Footer {
         }
         self.status.extend(next.status);
         self.panel = next.panel.or(self.panel.take());
+        self.choices = next.choices;
         self.stage_url = next.stage_url.or(self.stage_url.take());
         for notice in next.notices {
             if !self.notices.contains(&notice) {
@@ -121,8 +133,24 @@ impl Footer {
         if let Some(url) = &self.stage_url {
             text += &additions::stage_link(url, language);
         }
-        text
+        text + &reply::numbered_choices(&self.choices)
     }
+}
+
+/// Returns the Markdown of our own panel. Where nothing richer draws that, its table comes with any change or `is_recap`.
+fn status_of_panel(
+    panel: &GamePanel,
+    status: Status,
+    level: RenderLevel,
+    is_recap: bool,
+    language: Language,
+) -> Vec<String> {
+    let has_table = match status {
+        Status::Off => return Vec::new(),
+        Status::Changes => level == RenderLevel::Markdown && (is_recap || !panel.changes.is_empty()),
+        Status::Full => true,
+    };
+    panel.table(language).filter(|_| has_table).into_iter().chain(panel.changes_line(language)).collect()
 }
 
 /// Returns as much of the branch's game state as the profile's `status` asks for.

@@ -37,6 +37,7 @@ pub use request::{Caller, NamedProfile, Request, ResolvedRequest};
 use retries::CommitRetries;
 use settle::settle;
 pub use sink::{ReplySink, RequestKind, RequestSummary};
+pub use track::read_story_so_far;
 use track::track;
 
 /// The parts that turns are played with.
@@ -73,7 +74,7 @@ impl Turns {
                 RelayOutcome::Refused(again) => turn = again,
             }
         };
-        Box::pin(track(&mut reply, &self.sessions, &self.engine, client)).await?;
+        Box::pin(track(&mut reply, queue, &self.sessions, &self.engine, client)).await?;
         let _pace = self.engine.pace_settling().await;
         let mut retries = CommitRetries::start();
         let footer = loop {

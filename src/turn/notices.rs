@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::reply::{ModelReply, Repair};
+use super::reply::ModelReply;
 use super::settle::ReplyEffects;
 use crate::chat::{Category, PieceError, PieceId, Untold};
 use crate::content::Cast;
@@ -17,9 +17,6 @@ pub fn of_reply(branch: &Branch, reply: &ModelReply, effects: &ReplyEffects) -> 
         notices.push(Notice::NoStory);
     }
     notices.extend(of_update(branch, effects));
-    if let Repair::Failed(cause) = &reply.repair {
-        notices.push(Notice::RepairFailed { cause: cause.clone() });
-    }
     let mut told = effects.before.game.halted.clone();
     told.extend(effects.failed_schema.clone());
     notices.extend(halt_notice(branch, &told));

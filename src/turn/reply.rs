@@ -1,5 +1,7 @@
 //! A model's reply between the steps of its turn.
 
+use std::sync::Arc;
+
 use super::TurnError;
 use super::continuation::Continuation;
 use super::locate::{ReplyOptions, ReplyPlace};
@@ -7,8 +9,8 @@ use crate::chat::{Change, Delta, Ending, Node};
 use crate::content::CastEdit;
 use crate::live::ReplyClaim;
 use crate::memory::DueChores;
+use crate::state::TrackerAnswer;
 use crate::upstream::route::Route;
-use crate::words::Phrase;
 
 /// A reply that has ended, well or badly, with what settling it needs.
 pub struct ModelReply {
@@ -26,7 +28,8 @@ pub struct ModelReply {
     pub text: ReplyText,
     /// Why the reply broke off, if it did.
     pub failure: Option<TurnError>,
-    pub repair: Repair,
+    pub due_tracking: DueTracking,
+    pub tracker_answer: Option<TrackerAnswer>,
     pub due: DueChores,
     pub ending: Ending,
 }
@@ -43,9 +46,14 @@ pub struct ReplyText {
     pub was_cut: bool,
 }
 
-/// Whether a reply may have its update repaired, and why that failed if it did.
-pub enum Repair {
-    Off,
-    Allowed,
-    Failed(Phrase),
+/// What a second call may have to do after a reply.
+#[derive(Default)]
+pub struct DueTracking {
+    /// Whether the tracker keeps the game state.
+    pub is_tracked: bool,
+    /// Whether the story has a state of the card's, and the profile has a missing update asked for.
+    pub repairs: bool,
+    pub choices: u8,
+    /// The prompt's texts on how that state changes.
+    pub rules: Vec<Arc<str>>,
 }

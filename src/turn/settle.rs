@@ -9,7 +9,7 @@ use crate::content::Role;
 use crate::live::{Branch, ClientView, Engine, Result, SessionError, Sessions, WriteLock};
 use crate::session::fingerprint::{digest, fingerprint};
 use crate::session::updates;
-use crate::state::{self, EarlierHalf, MessageKind, Settlement, UpdateReport};
+use crate::state::{self, EarlierHalf, MessageKind, Settlement, TrackedReply, UpdateReport};
 use crate::text::Scene;
 
 /// A branch that ends in a new reply, not yet stored.
@@ -128,7 +128,8 @@ async fn settle_story(
     let history = branch.history();
     let moment = reply.node.turn.as_ref().map(|record| record.moment).unwrap_or_default();
     let scene = Scene::between_turns(&history, moment);
-    let kind = MessageKind::Reply { macro_writes: &macro_writes, earlier };
+    let tracked = TrackedReply { answer: reply.tracker_answer.as_ref(), locks: &branch.settings.locks };
+    let kind = MessageKind::Reply { macro_writes: &macro_writes, earlier, tracked };
     let cast = &branch.cast;
     let story = &reply.text.story;
     let mut settled =

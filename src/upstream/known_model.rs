@@ -1,11 +1,17 @@
 //! What is known of one model of one upstream, from the rules and from its answers.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
 
 use super::context::ContextSize;
 use super::rules::ModelRules;
 use crate::config::UpstreamConfig;
+
+/// One that is forgotten costs a refusal, which is free.
+const MAX_REFUSED_FORMATS: usize = 64;
 
 /// A model that has been asked for.
 pub struct KnownModel {
@@ -14,6 +20,8 @@ pub struct KnownModel {
     pub rules_while_thinking: ModelRules,
     pub context: Arc<ContextSize>,
     thinks_unasked: AtomicBool,
+    /// Hashes of schemas, since a provider may take one and refuse another.
+    refused_formats: Mutex<VecDeque<u64>>,
 }
 
 impl KnownModel {
@@ -25,6 +33,21 @@ impl KnownModel {
             rules_while_thinking: ModelRules::while_thinking(config, name),
             context: Arc::default(),
             thinks_unasked: AtomicBool::new(false),
+            refused_formats: Mutex::default(),
+        }
+    }
+
+    /// Returns whether it has refused structured output with this hash, and answered without.
+    pub fn refuses_format(&self, format: u64) -> bool {
+        self.refused_formats.lock().contains(&format)
+    }
+
+    /// Notes that it has refused structured output with this hash, and answered without.
+    pub fn note_refused_format(&self, format: u64) {
+        let mut refused = self.refused_formats.lock();
+        if !refused.contains(&format) {
+            refused.truncate(MAX_REFUSED_FORMATS - 1);
+            refused.push_front(format);
         }
     }
 

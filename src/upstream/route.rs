@@ -24,6 +24,11 @@ impl Route {
         self.config().map_or(PREVIEW, |config| &config.name)
     }
 
+    /// Returns the model's name.
+    pub fn model(&self) -> &str {
+        self.0.as_ref().map_or(PREVIEW, |route| &route.model.name)
+    }
+
     /// Returns the upstream's own `model`, if its settings name one.
     pub fn configured_model(&self) -> Option<&str> {
         self.config()?.model.as_deref()
@@ -62,7 +67,7 @@ impl Route {
         let own_size = cast.context_tokens(self.config().and_then(|config| config.context_tokens));
         Target {
             upstream: self.name().into(),
-            model: self.0.as_ref().map_or(PREVIEW, |route| &route.model.name).into(),
+            model: self.model().into(),
             shape: self.config().map(|config| config.shape).unwrap_or_default(),
             context_tokens: Some(own_size.min(most_tokens.unwrap_or(usize::MAX))),
             most_tokens,

@@ -140,6 +140,7 @@ command-lore-no-prompt = No prompt has been sent yet. Play a turn, then ask agai
 command-cost-none = No model has been called for this story yet.
 command-chats-none = You have no other chat with this character.
 command-cost-of-drafts = Drafts, scripts' requests and failed tries
+command-cost-of-tracker = The tracker and choices
 command-cost-of-repairs = Repairs of updates
 command-cost-of-chapters = Chapters of the chronicle
 command-cost-of-embeddings = Embeddings

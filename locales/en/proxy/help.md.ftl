@@ -3,6 +3,15 @@ help-row = | `{ $usage }` | { $summary } |
 help-usage = /rp { $name } { $arguments }
 help-no-such-command = There is no such command.
 help-did-you-mean = There is no such command. Did you mean `{ $usage }`?
+help-no-such-topic = There is no such topic.
+help-topics = More commands, by topic, or all at once with `/rp help all`:
+help-topic = - `/rp help { $name }`: { $summary }
+help-topic-game = the tracker, choices, dice and the game state
+help-topic-back = going back, and saves
+help-topic-writing = steering the model, your persona and the preset
+help-topic-memory = what the story remembers and forgets
+help-topic-group = who speaks in a group
+help-topic-story = lore, cost, reloading and your other chats
 
 ## What follows a command's name.
 
@@ -17,12 +26,27 @@ help-takes-maybe-name = [NAME]
 help-takes-maybe-switch = [NAME on/off]
 help-takes-name = NAME
 help-takes-id = ID
+help-takes-path = PATH
+help-takes-maybe-path = [PATH]
+help-takes-maybe-topic = [TOPIC]
+help-takes-on-off = [on/off]
+help-takes-dice = DICE [vs N] [ACTION]
 
 ## What each command does.
 
 help-start = Begins the story with greeting n
 help-state = Shows the game state
 help-set = Changes one value, as in `/rp set mira.trust 40`
+help-lock = Keeps replies from changing a value, or lists the locked ones
+help-unlock = Lets replies change it again
+help-track = Keeps track of the scene or, with `adventure`, of health, belongings and quests too
+help-choices = Suggests lines after each reply, for you to pick by number
+help-roll = Rolls dice, as in `/rp roll 1d20+3 vs 12 I leap the gap`
+help-redo = Writes the last reply anew
+help-undo = Takes back the last exchange, or the last n
+help-save = Names this point of the story, or lists the saves
+help-load = Goes on from a save
+help-unsave = Removes a save
 help-note = Shows or sets the author's note; `off` removes it
 help-remember = Pins a fact, which is then in every prompt
 help-forget = Removes pin N
@@ -39,8 +63,8 @@ help-mute = Keeps a member from speaking unasked
 help-unmute = Lets them speak again
 help-lore = Shows which lore was in the last prompt, and why
 help-cost = Shows what this story has cost, and what the cache saved
-help-stage = Links to the page with the card's own interface
+help-stage = Links to the story’s own page, with its panels, buttons and map
 help-reload = Adopts the profile as it is now, and keeps your settings
 help-chats = Lists your other chats with this character
 help-resume = Continues one of those
-help-help = Shows this list
+help-help = Lists the common commands, or those of a topic

@@ -10,6 +10,13 @@ notice-update-refused =
     }
 notice-update-in-edit = an edit changes text and never the game state, so the update in it was not applied; `/rp set` changes a value
 notice-repair-failed = the extra call for this reply's update failed, so the game state may be behind: { $cause }
+notice-tracker-failed = the tracker could not read this turn, and catches up after the next: { $cause }
+notice-choices-failed = no choices could be suggested this time: { $cause }
+notice-roll-refused = nothing was rolled: { $cause }; a roll looks like `/rp roll 2d6+3` or `/rp roll 1d20 adv vs 12 I leap the gap`
+notice-nothing-to-undo = nothing has been played yet, so there is nothing to take back
+notice-nothing-to-redo = the story does not end with a reply of the model’s, so there is none to write again
+notice-no-saves = this story has no saves; `/rp save NAME` makes one
+notice-no-such-save = there is no save of that name; the newest are { $names }
 notice-schema-failed = the card's schema script "{ $script }" failed, so the game state was not changed
 notice-script-halted =
     { $more ->
@@ -49,6 +56,7 @@ notice-import-other-character = what this chat's scripts had changed in its lore
 notice-import-switched-off = the rules or scripts that this chat brought are left out, as this profile has the card's switched off
 notice-import-without-grants = this chat brought scripts that are not in the profile's files, and they can load nothing from outside; `/rp reload` goes back to the files' own
 notice-import-missing-preset = the preset that you chose for this chat is not in the library, so the profile's plays; `/rp preset` lists the others
+notice-import-tracker = this chat’s tracker is left out, and the profile’s plays: { $cause }
 
 ## What the player calls each setting of a story.
 
@@ -58,6 +66,9 @@ notice-setting-persona = the persona
 notice-setting-preset = the preset
 notice-setting-modules = the preset's switches
 notice-setting-mutes = who is muted
+notice-setting-tracker = the tracker
+notice-setting-choices = the choices
+notice-setting-locks = the locked values
 notice-setting-profile = the reloaded profile
 notice-setting-messages = edited or hidden messages
 notice-setting-chapters = the chapters

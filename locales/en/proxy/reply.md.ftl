@@ -6,6 +6,8 @@ reply-state-heading = State
 reply-value-heading = Value
 reply-more-changes = { $count } more: /rp state
 reply-more-rows = { $count } more
+reply-roll-success = success
+reply-roll-failure = failure
 reply-resumed =
     { $count ->
         [one] Resumed after { $count } message.
@@ -13,6 +15,7 @@ reply-resumed =
     }
 reply-played-on-stage = *Played on the stage:*
 reply-taken-back = *The reply before this was taken back.*
+reply-went-back = *The story went on from another point.*
 reply-earlier-on-stage =
     { $count ->
         [one] *{ $count } earlier message is on the stage.*

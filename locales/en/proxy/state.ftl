@@ -37,6 +37,7 @@ state-call-unfinished = a call of _.{ $verb } is unfinished or lacks its semicol
 state-patch-skipped = a JSONPatch block was skipped: { $reason }
 state-document-too-deep = it is nested more than { $levels } levels deep
 state-unknown-path = the game state has no { $path }, and the nearest is { $nearest }
+state-not-a-number = { $path } holds no number
 state-template-failed = the template failed. { $detail }
 state-clash = { $first } and { $second } both begin with the variable { $variable }, and { $first }'s value holds
 

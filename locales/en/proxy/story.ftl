@@ -23,5 +23,4 @@ story-chat-too-large = That chat cannot be resumed: its variables change by more
 story-chat-header-damaged = That chat cannot be resumed: its header is damaged; export it again.
 story-chat-state-damaged = That chat cannot be resumed: its saved state is damaged; export it again.
 story-chat-variables-refused = That chat cannot be resumed; export it again. { $cause }
-story-repair-too-slow = no answer in { $seconds } seconds
-story-repair-empty = the answer held no update
+story-too-many-rewinds = This chat is new here, and goes back more than { $limit } times with /rp undo, redo or load. Import it as a file instead, or begin a new one.

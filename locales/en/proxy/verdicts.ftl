@@ -9,6 +9,7 @@ verdict-constant = it is constant
 verdict-meaning = its meaning is close to that of the newest message
 verdict-written = it sleeps, but the layout “append” leaves it in the history
 verdict-unplaced = the preset has no place for it, or it went with the example dialogue
+verdict-tracker = it is a rule for updates, so it went to the tracker
 verdict-sticky = it is still sticky
 verdict-disabled = it is disabled
 verdict-character = it is for another character

@@ -141,6 +141,8 @@ command-reload-setting =
         [language] 语言
         [marks] 隐藏标记
         [repair_updates] 补写更新
+        [tracker] 追踪器
+        [choices] 选项
         [modules] 预设的开关
         [members] 群聊成员
         [group] 群聊
@@ -160,6 +162,7 @@ command-lore-no-prompt = 还没有发送过提示词。请先玩一个回合再�
 command-cost-none = 这个故事还没有调用过模型。
 command-chats-none = 你与这个角色没有其他聊天。
 command-cost-of-drafts = 草稿、脚本的请求和失败的尝试
+command-cost-of-tracker = 追踪器和选项
 command-cost-of-repairs = 补写更新
 command-cost-of-chapters = 章节
 command-cost-of-embeddings = 嵌入

@@ -3,6 +3,15 @@ help-row = | `{ $usage }` | { $summary } |
 help-usage = /rp { $name } { $arguments }
 help-no-such-command = 没有这条命令。
 help-did-you-mean = 没有这条命令。你想用的是不是 `{ $usage }`？
+help-no-such-topic = 没有这个主题。
+help-topics = 更多命令按主题列出，`/rp help all` 可列出全部：
+help-topic = - `/rp help { $name }`：{ $summary }
+help-topic-game = 追踪器、选项、骰子和游戏状态
+help-topic-back = 回退和存档
+help-topic-writing = 引导模型、用户设定和预设
+help-topic-memory = 故事记住和忘记的内容
+help-topic-group = 群聊中由谁发言
+help-topic-story = 世界书、费用、重新加载和其他对话
 
 ## What follows a command's name.
 
@@ -17,12 +26,27 @@ help-takes-maybe-name = [名称]
 help-takes-maybe-switch = [名称 on/off]
 help-takes-name = 名字
 help-takes-id = ID
+help-takes-path = 路径
+help-takes-maybe-path = [路径]
+help-takes-maybe-topic = [主题]
+help-takes-on-off = [on/off]
+help-takes-dice = 骰子 [vs 目标] [行动]
 
 ## What each command does.
 
 help-start = 用指定的开场白开始故事
 help-state = 显示游戏状态
 help-set = 修改一个值，例如 `/rp set 米拉.好感度 40`
+help-lock = 锁定一个值，让回复无法改动；或列出锁定的值
+help-unlock = 解除锁定
+help-track = 记录场景；用 `adventure` 还会记录生命、物品和任务
+help-choices = 在每条回复之后给出选项，发送编号即可选择
+help-roll = 掷骰子，例如 `/rp roll 1d20+3 vs 12 我跳过缺口`
+help-redo = 重写上一条回复
+help-undo = 撤回最后一轮，或最后若干轮
+help-save = 为当前位置存档，或列出存档
+help-load = 从存档继续
+help-unsave = 删除存档
 help-note = 显示或设置作者注释；`off` 可以移除
 help-remember = 固定一条记忆，之后每次的提示词都会带上它
 help-forget = 移除这条固定记忆
@@ -39,8 +63,8 @@ help-mute = 禁言一位成员，点名时除外
 help-unmute = 解除禁言
 help-lore = 显示上一次的提示词用到了哪些世界书条目及其原因
 help-cost = 显示这个故事的花费，以及缓存节省了多少
-help-stage = 给出舞台的链接，那里有角色卡自带的界面
+help-stage = 给出舞台的链接，那里有面板、按钮和故事地图
 help-reload = 改用最新的配置档，并保留你的设置
 help-chats = 列出你与这个角色的其他聊天
 help-resume = 继续其中一个聊天
-help-help = 显示这份列表
+help-help = 列出常用命令，或某个主题的命令

@@ -10,6 +10,13 @@ notice-update-refused =
     }
 notice-update-in-edit = 编辑只改文字，不改游戏状态，所以其中的更新没有生效；要改数值请用 `/rp set`
 notice-repair-failed = 为这条回复补写更新的额外调用失败了，游戏状态可能没有跟上：{ $cause }
+notice-tracker-failed = 追踪器未能读取这一轮，会在下一轮之后补上：{ $cause }
+notice-choices-failed = 这次没能给出选项：{ $cause }
+notice-roll-refused = 没有掷骰：{ $cause }；写法如 `/rp roll 2d6+3` 或 `/rp roll 1d20 adv vs 12 我跳过缺口`
+notice-nothing-to-undo = 故事还没有开始，没有可以撤回的内容
+notice-nothing-to-redo = 故事的最后一条不是模型的回复，没有可以重写的内容
+notice-no-saves = 这个故事没有存档；`/rp save 名称` 可以存档
+notice-no-such-save = 没有这个名称的存档；最近的存档有 { $names }
 notice-schema-failed = 角色卡的变量结构脚本“{ $script }”出错了，所以游戏状态没有改变
 notice-script-halted =
     { $more ->
@@ -49,6 +56,7 @@ notice-import-other-character = 这个聊天属于另一个角色，所以它的
 notice-import-switched-off = 这个配置档关闭了角色卡的规则或脚本，所以这个聊天带来的规则或脚本没有启用
 notice-import-without-grants = 这个聊天带来了配置档的文件中没有的脚本，它们不能加载任何外部内容；`/rp reload` 可以换回文件自带的脚本
 notice-import-missing-preset = 你为这个聊天选的预设不在资料库中，所以改用配置档的预设；`/rp preset` 可以列出其他预设
+notice-import-tracker = 这个对话的追踪器未被采用，将使用配置档的设置：{ $cause }
 
 ## What the player calls each setting of a story.
 
@@ -58,6 +66,9 @@ notice-setting-persona = 用户设定
 notice-setting-preset = 预设
 notice-setting-modules = 预设的开关
 notice-setting-mutes = 禁言名单
+notice-setting-tracker = 追踪器
+notice-setting-choices = 选项
+notice-setting-locks = 锁定的值
 notice-setting-profile = 重新载入的配置档
 notice-setting-messages = 编辑或隐藏的消息
 notice-setting-chapters = 章节

@@ -37,6 +37,7 @@ state-call-unfinished = 有一处 _.{ $verb } 调用没有写完，或者缺少�
 state-patch-skipped = 跳过了一个 JSONPatch 块：{ $reason }
 state-document-too-deep = 它的嵌套超过了 { $levels } 层
 state-unknown-path = 游戏状态中没有 { $path }，最接近的是 { $nearest }
+state-not-a-number = { $path } 不是数字
 state-template-failed = 模板出错了。{ $detail }
 state-clash = { $first } 和 { $second } 的初始数据都有变量 { $variable }，以 { $first } 的值为准
 

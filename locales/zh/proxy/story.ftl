@@ -23,5 +23,4 @@ story-chat-too-large = 无法继续这个聊天：它的变量改动合计超过
 story-chat-header-damaged = 无法继续这个聊天：它的文件头已损坏，请重新导出。
 story-chat-state-damaged = 无法继续这个聊天：它保存的状态已损坏，请重新导出。
 story-chat-variables-refused = 无法继续这个聊天，请重新导出。{ $cause }
-story-repair-too-slow = { $seconds } 秒内没有回应
-story-repair-empty = 回答中没有更新
+story-too-many-rewinds = 这个对话在这里是新的，而且用 /rp undo、redo 或 load 回退了超过 { $limit } 次。请改为以文件导入，或开始新的对话。

@@ -9,6 +9,7 @@ verdict-constant = 它是常驻条目
 verdict-meaning = 它的含义与最新消息相近
 verdict-written = 它未被触发，但“append”布局把它留在了历史记录里
 verdict-unplaced = 预设里没有它的位置，或者它随对话示例一起被略去了
+verdict-tracker = 这是更新规则，已发给追踪器
 verdict-sticky = 它仍在黏性期内
 verdict-disabled = 它已被禁用
 verdict-character = 它只用于其他角色

@@ -135,7 +135,8 @@ async fn document(
     let sample = SampleTurn { state, line: &line, reply: &reply };
     let turn = app.engine.pass(&cast, |sandbox| sample.play(&cast, sandbox)).await?;
     let scene = Scene::between_turns(&turn.shown_history, ambient::moment());
-    let message = app.engine.compute(|| EmbeddedMessage::of_last(&cast, scene, &turn.shown_state, permissions)).await;
+    let draw = || EmbeddedMessage::of_last(&cast, scene, &turn.shown_state, None, permissions);
+    let message = app.engine.compute(draw).await;
     Ok(Json(TrialResult {
         findings: report.findings.iter().map(|finding| ItemFinding::of(finding, language)).collect(),
         prompt: describe_prompt(&turn.assembly.prompt),

@@ -8,7 +8,7 @@ use super::nodes::MessageOrigin;
 use super::story::{ShownMessage, show};
 use super::{OwnSession, SessionPath, checked_search};
 use crate::admin::{List, Page, Query};
-use crate::chat::{NodeId, NodeOrigin, Outline};
+use crate::chat::{NodeId, Outline};
 use crate::http::{ApiError, ApiResult, Part};
 use crate::live::{Branch, Engine};
 use crate::session::{PathNode, Tree};
@@ -136,7 +136,7 @@ fn describe(branch: &Branch, step: &PathNode, expander: &mut Expander) -> Window
 
 /// Returns a message's place among its siblings, if it has any.
 fn version_of(tree: &Tree, message: &Outline) -> Option<MessageVersion> {
-    let siblings = tree.children(message.parent).filter(|sibling| sibling.origin != NodeOrigin::Retraction);
+    let siblings = tree.children(message.parent).filter(|sibling| sibling.origin.takes_back().is_none());
     let versions: Vec<_> = siblings.map(|sibling| sibling.id).collect();
     let number = versions.iter().position(|id| *id == message.id)? + 1;
     let count = versions.len();

@@ -143,7 +143,7 @@ impl From<NodeOrigin> for MessageOrigin {
             NodeOrigin::Unfinished => Self::Unfinished,
             NodeOrigin::Edited => Self::Edited,
             NodeOrigin::Imported => Self::Imported,
-            NodeOrigin::Retraction => Self::Retraction,
+            NodeOrigin::Retraction | NodeOrigin::Rewind(_) => Self::Retraction,
         }
     }
 }

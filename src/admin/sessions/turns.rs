@@ -11,7 +11,7 @@ use super::inspection::{
 };
 use super::{OwnSession, SessionPath};
 use crate::admin::{List, Page, Query};
-use crate::chat::{Node, NodeId, PieceId, TurnRecord, checksum};
+use crate::chat::{Node, NodeId, PieceId, TrackerRecord, TurnRecord, Usage, checksum};
 use crate::content::Layout;
 use crate::http::{ApiError, ApiResult, Part};
 use crate::live::Engine;
@@ -99,6 +99,28 @@ pub(super) struct InspectedTurn {
     lore: Vec<InspectedEntry>,
     recalled: Vec<InspectedRecall>,
     problems: Vec<InspectedProblem>,
+    /// The call that followed the reply, if one did.
+    #[schema(required)]
+    tracker: Option<InspectedTracker>,
+}
+
+/// A call after a reply, for the tracker's changes, for choices or for a repair.
+#[derive(Serialize, ToSchema)]
+struct InspectedTracker {
+    /// `tracker` or `repair`.
+    purpose: &'static str,
+    upstream: String,
+    model: String,
+    /// How many of the story's messages it was given.
+    messages: usize,
+    usage: TurnUsage,
+    #[schema(required)]
+    cost: Option<f64>,
+    /// As the model wrote it, less its reasoning, and up to 8 KiB.
+    answer: String,
+    /// Why it gave nothing to use.
+    #[schema(required)]
+    failure: Option<String>,
 }
 
 /// Lists a Session's turns, oldest first.
@@ -153,7 +175,29 @@ pub(super) async fn get(
         lore: describe_lore(&assembly, &cast, language),
         recalled: describe_recall(&assembly, language),
         problems: describe_problems(&reply.problems, language),
+        tracker: record.tracker.as_deref().map(|call| InspectedTracker::of(call, language)),
     }))
+}
+
+impl InspectedTracker {
+    fn of(call: &TrackerRecord, language: Language) -> Self {
+        Self {
+            purpose: call.purpose.as_str(),
+            upstream: call.upstream.clone(),
+            model: call.model.clone(),
+            messages: call.messages,
+            usage: call.usage.into(),
+            cost: call.cost.map(|cost| cost.paid),
+            answer: call.answer.clone(),
+            failure: call.failure.as_ref().map(|cause| language.say(cause)),
+        }
+    }
+}
+
+impl From<Usage> for TurnUsage {
+    fn from(Usage { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens }: Usage) -> Self {
+        Self { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens }
+    }
 }
 
 impl TurnFigures {
@@ -165,12 +209,7 @@ impl TurnFigures {
             node: reply.id,
             upstream: target.upstream.clone(),
             model: target.model.clone(),
-            usage: TurnUsage {
-                prompt_tokens: usage.prompt_tokens,
-                cached_tokens: usage.cached_tokens,
-                cache_write_tokens: usage.cache_write_tokens,
-                completion_tokens: usage.completion_tokens,
-            },
+            usage: (*usage).into(),
             fresh_tokens: usage.fresh_tokens(),
             cost: cost.map(|cost| cost.paid),
             saved: cost.map(|cost| cost.saved),

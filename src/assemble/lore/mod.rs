@@ -19,7 +19,7 @@ use super::CompiledCast;
 use super::block::{Occurrence, Piece};
 use super::history::Line;
 use crate::chat::{Dice, LayoutState, PieceId, Prompt, Timers, estimate_tokens};
-use crate::content::{Position, Source};
+use crate::content::{Entry, Position, Source};
 use crate::state::{Pass, RenderedPiece, ScriptInjection};
 use crate::text::{Expander, Passage, Resolved, Rules, View};
 use budget::Budget;
@@ -41,6 +41,8 @@ pub struct Lore<'a> {
 
 /// An entry that enters the prompt, evaluated.
 pub struct ActiveLore<'a> {
+    /// Without its content and keys.
+    pub entry: &'a Entry,
     pub position: &'a Position,
     pub piece: Piece,
 }
@@ -202,7 +204,7 @@ impl<'a> Activation<'_, 'a> {
             let moves = moves || rendered.moves;
             let occurrence = occurrence_of(entry);
             let piece = Piece { text: text.into(), moves, occurrence, ..Piece::rendered(&entry.id, rendered) };
-            active.push(ActiveLore { position: &entry.source.position, piece });
+            active.push(ActiveLore { entry: &entry.source, position: &entry.source.position, piece });
         }
         for (name, is_steady) in &self.index.outlets {
             let is_here = |lore: &&ActiveLore| matches!(lore.position, Position::Outlet { name: own } if own == name);
@@ -216,11 +218,18 @@ impl<'a> Activation<'_, 'a> {
 }
 
 impl Lore<'_> {
+    /// Takes the entries that are only for updates out of the story's prompt.
+    pub fn leave_updates_to_tracker(&mut self) {
+        for lore in self.active.extract_if(.., |lore| lore.entry.is_only_for_updates()) {
+            self.verdicts.overrule(&lore.piece.id, Verdict::ForTracker);
+        }
+    }
+
     /// Makes the verdicts say what the finished prompt holds.
     pub fn check_verdicts_against(&mut self, prompt: &Prompt) {
         let parts = prompt.messages.iter().flat_map(|message| &message.parts);
         let mut present: HashSet<_> = parts.map(|part| &part.piece).filter(|piece| piece.is_lore()).collect();
-        for ActiveLore { position, piece } in &self.active {
+        for ActiveLore { position, piece, .. } in &self.active {
             // An outlet's text is part of the piece that prints it.
             let needs_place = !matches!(position, Position::Outlet { .. }) && !piece.text.trim().is_empty();
             if !present.remove(&piece.id) && needs_place {

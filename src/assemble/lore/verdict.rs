@@ -20,6 +20,8 @@ pub(super) enum Verdict {
     Written,
     /// Awake, but left out with the part of the prompt that it belongs in.
     Unplaced,
+    /// Awake, and sent to the tracker instead.
+    ForTracker,
     Disabled,
     OtherCharacter,
     OtherGreeting,
@@ -128,6 +130,7 @@ impl Verdict {
             Self::Meaning => ("meaning", phrase!("verdict-meaning")),
             Self::Written => ("written", phrase!("verdict-written")),
             Self::Unplaced => ("unplaced", phrase!("verdict-unplaced")),
+            Self::ForTracker => ("tracker", phrase!("verdict-tracker")),
             Self::Sticky => ("sticky", phrase!("verdict-sticky")),
             Self::Disabled => ("disabled", phrase!("verdict-disabled")),
             Self::OtherCharacter => ("character", phrase!("verdict-character")),

@@ -74,7 +74,7 @@ impl ProfileForm {
         }
         for (name, value) in &mut body {
             let is_section = matches!(name.as_str(), "world_info" | "memory");
-            if name != "global_variables" && (own.is_none() || !is_section) {
+            if !matches!(name.as_str(), "global_variables" | "tracker") && (own.is_none() || !is_section) {
                 drop_nulls(value);
             }
         }

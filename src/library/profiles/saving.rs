@@ -3,6 +3,7 @@
 use super::{ProfileForm, ProfileView, Resolver};
 use crate::content::{Object, Profile, ProfilePatch};
 use crate::library::{Libraries, Library, LibraryError, Result};
+use crate::state::check_tracking;
 use crate::store::library::{ProfileChanges, StoredProfile};
 use crate::words::{Phrase, phrase};
 
@@ -154,7 +155,7 @@ fn check_values(profile: &Profile) -> Result<(), Phrase> {
     if profile.settings.group.max_speakers == Some(0) {
         return Err(phrase!("profile-no-speakers"));
     }
-    Ok(())
+    check_tracking(Some(&profile.settings.tracker), Some(profile.settings.choices))
 }
 
 /// Refuses fields that the defaults cannot have.
@@ -162,5 +163,5 @@ pub(in crate::library) fn check_inheritable(given: &ProfilePatch) -> Result<(), 
     if given.card.is_some() || !given.members().is_empty() {
         return Err(phrase!("profile-card-in-defaults"));
     }
-    Ok(())
+    check_tracking(given.settings.tracker.as_ref(), given.settings.choices)
 }

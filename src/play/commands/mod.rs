@@ -1,16 +1,21 @@
 //! `/rp` commands. Neither they nor their answers reach the model.
 
+mod dice;
+mod going_back;
 mod group;
 mod handover;
 mod help;
 mod hiding;
+mod locks;
 mod memory;
 mod once;
 mod opening;
 mod preset;
 mod reload;
 mod reports;
+mod saves;
 mod settings;
+mod tracking;
 mod variables;
 
 use super::Dispatcher;
@@ -21,12 +26,13 @@ use crate::chat::Instruction;
 use crate::content::Profile;
 use crate::library::{Library, LibraryError};
 use crate::live::{Result as SessionResult, SessionError, SessionOwner, TurnSource};
-use crate::reply::RenderLevel;
 use crate::session::{LocalCommand, ModelCommand, SessionRecord};
 use crate::turn::{LockedBranch, ReplySink, Request, RequestKind, ResolvedRequest, Result, untold_notices};
 use crate::upstream::route::Route;
 use crate::words::{Phrase, Worded, phrase};
 use group::Voice;
+pub(super) use locks::MAX_LOCKS;
+pub(super) use saves::{MAX_SAVE_LETTERS, MAX_SAVES};
 
 /// How amendments that commands make are signed.
 const BY_COMMAND: &str = "command";
@@ -36,9 +42,8 @@ pub struct CommandContext<'a> {
     source: TurnSource,
     owner: SessionOwner,
     /// None on the stage.
-    request: Option<&'a Request>,
-    /// What the client is known to draw.
-    client: Option<RenderLevel>,
+    resolved: Option<&'a ResolvedRequest>,
+    sink: &'a ReplySink,
     /// The library as the player sees it.
     library: &'a Library,
     /// None if it has been deleted.
@@ -54,15 +59,20 @@ pub enum CommandOutcome {
 
 impl<'a> CommandContext<'a> {
     /// Returns the context of a command from whoever has the link to a Session's stage.
-    pub fn on_stage(record: &SessionRecord, library: &'a Library, profile: Option<&'a Profile>) -> Self {
+    pub fn on_stage(
+        record: &SessionRecord,
+        library: &'a Library,
+        profile: Option<&'a Profile>,
+        sink: &'a ReplySink,
+    ) -> Self {
         let SessionRecord { scope, profile: name, player, conversation, is_hosts, .. } = record.clone();
         let owner = SessionOwner { scope, profile: name, player, conversation, is_hosts };
-        Self { source: TurnSource::Stage, owner, request: None, client: None, library, profile }
+        Self { source: TurnSource::Stage, owner, resolved: None, sink, library, profile }
     }
 
     /// Returns the chat client's request. Fails on the stage, whose link must not lead to the player's other Sessions.
     fn client_request(&self) -> SessionResult<&'a Request> {
-        self.request.ok_or_else(|| refuse(phrase!("command-client-only")))
+        self.resolved.map(|resolved| &resolved.request).ok_or_else(|| refuse(phrase!("command-client-only")))
     }
 
     /// Returns the names of this profile and of the others of its card, which share their stories.
@@ -79,16 +89,17 @@ impl Dispatcher {
         &self,
         command: LocalCommand,
         locked: LockedBranch,
-        ResolvedRequest { request, named, .. }: &ResolvedRequest,
+        resolved: &ResolvedRequest,
         client: &ReplySink,
     ) -> Result<CommandAnswer> {
+        let ResolvedRequest { request, named, .. } = resolved;
         client.note_kind(RequestKind::Command);
         client.note_session(&locked.branch.session);
         let context = CommandContext {
             source: TurnSource::Client,
             owner: request.owner(&named.name),
-            request: Some(request),
-            client: request.client(),
+            resolved: Some(resolved),
+            sink: client,
             library: &named.library,
             profile: named.profile.as_ref(),
         };
@@ -109,6 +120,8 @@ impl Dispatcher {
         {
             return CommandAnswer::conclude(locked, reply, context.source).await;
         }
+        let switches_tracker = matches!(&command, LocalCommand::Track(argument) if !argument.is_empty());
+        let revision = locked.branch.settings.revision();
         let branch = &mut locked.branch;
         let library = context.library;
         let engine = &self.engine;
@@ -116,6 +129,15 @@ impl Dispatcher {
         let reply = match command {
             LocalCommand::Start(number) => self.start(&mut locked, &number, context).await,
             LocalCommand::Resume(id) => return self.resume(locked, &id, context).await,
+            LocalCommand::Undo(exchanges) => self.undo(&mut locked, exchanges, context).await,
+            LocalCommand::Load(name) => self.load(&mut locked, &name, context).await,
+            LocalCommand::Save(name) => saves::save(branch, &name),
+            LocalCommand::Unsave(name) => Ok(saves::unsave(branch, &name)),
+            LocalCommand::Roll(check) => dice::roll(branch, check),
+            LocalCommand::Track(argument) => tracking::track(branch, &argument, library).await,
+            LocalCommand::Choices(argument) => tracking::choices(branch, &argument, library).await,
+            LocalCommand::Lock(path) => locks::lock(branch, &path),
+            LocalCommand::Unlock(path) => locks::unlock(branch, &path),
             LocalCommand::State => Ok(variables::show(branch)),
             LocalCommand::Set(assignment) => variables::set(branch, &assignment, context.source, engine).await,
             LocalCommand::Note(text) => settings::note(branch, &text),
@@ -138,11 +160,22 @@ impl Dispatcher {
             LocalCommand::Unmute(name) => group::switch(branch, &name, Voice::Unmuted, library, engine).await,
             LocalCommand::OocWithoutText => Err(refuse(phrase!("command-ooc-usage"))),
             LocalCommand::NextWithoutName => Ok(group::ask_for_name(branch)),
-            LocalCommand::Help => Ok(help::help()),
+            LocalCommand::UndoWithoutNumber => Err(refuse(phrase!("command-undo-usage"))),
+            LocalCommand::Help(topic) => Ok(help::help(&topic)),
             LocalCommand::Unknown(name) => Ok(help::suggest(&name)),
         };
-        let reply = reply.or_else(explain_refusal)?;
+        let is_refused = reply.is_err();
+        let mut reply = reply.or_else(explain_refusal)?;
+        if context.source == TurnSource::Client {
+            locked.branch.attribute_to_chat(revision);
+        }
         locked.branch.catch_up(engine).await?;
+        if switches_tracker && !is_refused {
+            locked = Box::pin(self.bring_sheet_up_to_date(locked, context)).await?;
+            if context.source == TurnSource::Client && locked.branch.session.is_stored() {
+                reply = reply.with_footer(engine.compute(|| self.footer(&locked, context)).await);
+            }
+        }
         if let Some(place) = place {
             place.keep(&reply, &mut locked);
         }
@@ -158,7 +191,12 @@ impl Dispatcher {
         route: Route,
         client: &ReplySink,
     ) -> Result<CommandOutcome> {
+        let mut refusal = None;
         match command {
+            ModelCommand::Redo(hint) => refusal = going_back::redo(&mut locked, &hint, &self.engine).await?,
+            ModelCommand::Roll(check) => {
+                refusal = dice::roll_for_action(&mut locked, &check, source, &self.engine).await?
+            }
             ModelCommand::Ooc(text) => locked.options.instruction = Some(Instruction::OutOfCharacter(text.into())),
             ModelCommand::Next(name) => match group::called(&locked.branch, &name) {
                 Some(speaker) => locked.options.speakers = Some(vec![speaker]),
@@ -178,7 +216,12 @@ impl Dispatcher {
                 return Ok(CommandOutcome::Answered(answer));
             }
         }
-        Ok(CommandOutcome::WantsReply(locked.into(), route))
+        match refusal {
+            Some(notice) => CommandAnswer::conclude(locked, CommandReply::report(notice), source)
+                .await
+                .map(CommandOutcome::Answered),
+            None => Ok(CommandOutcome::WantsReply(locked.into(), route)),
+        }
     }
 }
 

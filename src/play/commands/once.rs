@@ -24,6 +24,10 @@ impl PlaceInChat {
         if matches!(command, LocalCommand::Start(_) | LocalCommand::Resume(_) | LocalCommand::Stage) {
             return None;
         }
+        // These make the node that their answers lead to, and run again to the same effect.
+        if matches!(command, LocalCommand::Undo(_) | LocalCommand::Load(_)) {
+            return None;
+        }
         let sent = options.command?;
         let last_seen = branch.path.iter().rfind(|step| !step.outline.unseen).map_or(NodeId::ROOT, |step| step.node.id);
         Some(Self { place: xxh3_64_with_seed(&last_seen.0.to_le_bytes(), sent.asides), command: sent.digest.0 })

@@ -12,7 +12,7 @@ use crate::live::{Branch, Missing, Result, SessionError, TurnSource};
 use crate::play::Dispatcher;
 use crate::play::transcript::{import, keep_chapters, waiting_chapters};
 use crate::session::additions::MarkKind;
-use crate::session::{Notice, PathNode, SessionRecord};
+use crate::session::{Notice, SessionRecord};
 use crate::text::fenced;
 use crate::turn::{self, Footer, LockedBranch, ReplyOptions, Request, halt_notice};
 use crate::words::{Phrase, phrase};
@@ -71,7 +71,7 @@ impl Dispatcher {
         locked.options.notices = branch.clashes();
         locked.options.notices.extend(handover.notice());
         locked.options.notices.extend(halt_notice(branch, &BTreeSet::new()));
-        let footer = self.engine.compute(|| self.footer(locked, locked.branch.path.last(), context)).await;
+        let footer = self.engine.compute(|| self.footer(locked, context)).await;
         Ok(CommandReply::marked(Phrase::Verbatim(shown), MarkKind::Greeting).with_footer(footer))
     }
 
@@ -164,13 +164,16 @@ impl Dispatcher {
             story.last().map(|last| branch.client_copy(&last.node.message.text, &branch.state)).unwrap_or_default();
         CommandReply::marked(Paragraph::Resumed { messages: story.len() }, MarkKind::Resumed)
             .then(Phrase::verbatim(last.trim()))
-            .with_footer(self.footer(locked, story.last(), context))
+            .with_footer(self.footer(locked, context))
     }
 
-    /// Returns what goes below the message that an answer shows, if it shows one.
-    fn footer(&self, locked: &LockedBranch, shown: Option<&PathNode>, context: &CommandContext<'_>) -> Footer {
-        let Some(shown) = shown else { return Footer::default() };
-        Footer::of_message(&locked.branch, shown, &locked.branch.state, context.client, locked.language(), &self.links)
+    /// Returns what goes below an answer that shows where the story stands.
+    pub(super) fn footer(&self, locked: &LockedBranch, context: &CommandContext<'_>) -> Footer {
+        let Some(last) = locked.branch.story().into_iter().rfind(|step| !step.node.hidden) else {
+            return Footer::default();
+        };
+        let client = context.resolved.and_then(|resolved| resolved.request.client());
+        Footer::of_message(&locked.branch, &last, None, client, locked.language(), &self.links)
     }
 }
 

@@ -9,6 +9,7 @@ use super::{CommandContext, CommandReply, Paragraph};
 use crate::assemble::LoreVerdict;
 use crate::chat::{CallPurpose, Spending};
 use crate::live::{Branch, Engine, Result, SessionOwner, Totals};
+use crate::session::standing_steps;
 use crate::store::{SessionFilter, SessionSummary, Store};
 use crate::turn::{self, replay};
 use crate::words::{Phrase, phrase};
@@ -21,7 +22,8 @@ const PREVIEW_CHARS: usize = 60;
 /// Says of each lore entry whether it was in the branch's last prompt, and why.
 pub async fn lore(branch: &Branch, engine: &Engine) -> turn::Result<CommandReply> {
     let last_turn = branch.session.tree(|tree| {
-        let mut written = branch.path.iter().filter_map(|step| tree.outline(tree.settled_origin(step.node.id)));
+        let mut written =
+            standing_steps(&branch.path).into_iter().filter_map(|step| tree.outline(tree.settled_origin(step.node.id)));
         written.rfind(|reply| reply.is_turn).map(|reply| reply.id)
     });
     let Some(reply) = last_turn else {
@@ -84,6 +86,7 @@ fn amount(money: f64) -> String {
 fn share_line(purpose: CallPurpose, spending: &Spending) -> Option<Phrase> {
     let what = match purpose {
         CallPurpose::Reply => phrase!("command-cost-of-drafts"),
+        CallPurpose::Tracker => phrase!("command-cost-of-tracker"),
         CallPurpose::Repair => phrase!("command-cost-of-repairs"),
         CallPurpose::Chronicle => phrase!("command-cost-of-chapters"),
         CallPurpose::Embedding => phrase!("command-cost-of-embeddings"),

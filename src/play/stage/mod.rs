@@ -2,6 +2,8 @@
 
 mod generate;
 
+use std::sync::Arc;
+
 use super::Dispatcher;
 use super::commands::{CommandContext, CommandOutcome};
 use crate::chat::{Instruction, Message, Node, NodeId, NodeOrigin, Options, SessionId, Target};
@@ -34,6 +36,8 @@ pub enum StageMove {
     Swipe(NodeId),
     /// Deletes the last message, and what it did to the state. It is named, since another may have come meanwhile.
     TakeBack(NodeId),
+    /// Goes on from any message of the Session. What was played stays in the tree.
+    GoTo(NodeId),
     /// Begins the story again from a greeting, counted from 0. What was played stays in the tree.
     ChooseGreeting(usize),
     /// Opens a story that has never had a message, such as one that a command began, with the first greeting.
@@ -52,7 +56,12 @@ impl StageMove {
     fn calls_model(&self) -> bool {
         match self {
             Self::Answer | Self::GoOn | Self::Regenerate | Self::RegenerateFrom(_) | Self::Continue => true,
-            Self::Say(_) | Self::Swipe(_) | Self::TakeBack(_) | Self::ChooseGreeting(_) | Self::Greet => false,
+            Self::Say(_)
+            | Self::Swipe(_)
+            | Self::TakeBack(_)
+            | Self::GoTo(_)
+            | Self::ChooseGreeting(_)
+            | Self::Greet => false,
         }
     }
 }
@@ -90,7 +99,7 @@ impl Dispatcher {
                 let (locked, _admission) = self.enter(session, client).await?;
                 let library = self.library_of(session).await?;
                 let profile = library.profile(&session.record().profile).await?;
-                let context = CommandContext::on_stage(session.record(), &library, profile.as_ref());
+                let context = CommandContext::on_stage(session.record(), &library, profile.as_ref(), client);
                 self.run_command(command, locked, &context).await?
             }
             Command::Model(command) => {
@@ -166,6 +175,11 @@ impl Dispatcher {
             StageMove::TakeBack(node) => {
                 let moved_on = SessionError::BadRequest(phrase!("story-no-longer-last"));
                 branch.retract(&last.filter(|last| last.node.id == node).ok_or(moved_on)?).await?;
+            }
+            StageMove::GoTo(node) => {
+                let point = branch.session.tree(|tree| tree.outline(node).map(|_| tree.latest(node)));
+                let point = point.ok_or(SessionError::NotFound(Missing::Message))?;
+                branch.go_to(point, ClientView::without_message(TurnSource::Stage)).await?;
             }
             StageMove::Greet => drop(branch.greet(TurnSource::Stage, &self.engine).await?),
             StageMove::ChooseGreeting(index) => {
@@ -266,9 +280,12 @@ impl Dispatcher {
         Ok(LockedBranch { options: stage_options(&branch), branch, lock })
     }
 
-    async fn add_unseen(&self, branch: &mut Branch, message: Message) -> live::Result<()> {
+    async fn add_unseen(&self, branch: &mut Branch, mut message: Message) -> live::Result<()> {
         if message.role == Role::User {
             branch.greet(TurnSource::Stage, &self.engine).await?;
+            if let Some(line) = branch.state.game.tracker.choice_picked_by(&message.text) {
+                message.text = Arc::clone(line).into();
+            }
         }
         let view = ClientView::new(TurnSource::Stage, fingerprint(&message));
         branch.push_messages(&[(Node { message, ..Node::default() }, view)], &self.engine).await

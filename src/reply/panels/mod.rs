@@ -17,6 +17,7 @@ use super::{HeldTags, Section};
 use crate::chat::{Node, Scope};
 use crate::text::{Expander, Rules};
 pub use blocks::{PANEL_PATTERN, embed_block, html_block};
+pub(super) use inline::for_client_page;
 
 /// A message's panels as HTML for a chat client's own page.
 #[derive(Debug, PartialEq, Eq)]
@@ -62,7 +63,7 @@ pub fn inline_panels(node: &Node, tags: &HeldTags, rules: &Rules, expander: &mut
             Section::Styled(html) | Section::Prose(html) => styled += &html,
         }
     }
-    InlinePanels { html: inline::for_client_page(&styled), has_frontend }
+    InlinePanels { html: for_client_page(&styled), has_frontend }
 }
 
 fn escape_texts(value: &mut Value) {

@@ -57,6 +57,11 @@ impl Disclosure {
         Self { panel }
     }
 
+    /// Returns whether the cast draws its state itself.
+    pub fn has_panel(&self) -> bool {
+        self.panel.is_some()
+    }
+
     /// Returns the game state less what a player is not to see.
     pub fn shown(&self, data: &Value) -> Value {
         match &self.panel {

@@ -10,12 +10,14 @@ mod tests;
 
 use serde_json::Value;
 
+use crate::chat::Roll;
 use crate::text::{Template, Vocabulary};
-use crate::words::{Language, phrase};
+use crate::words::{Language, Phrase, phrase};
 pub use disclosure::Disclosure;
-use rows::{NOTHING, RowChange, StatusRow, status_rows};
+pub(super) use rows::{NOTHING, describe, status_rows};
+use rows::{RowChange, StatusRow};
 
-/// A pattern for all that [`changes_line`] and [`state_table`] write, however a client spaces the parts.
+/// A pattern for all that [`changes_line`], [`roll_line`] and [`state_table`] write, however a client spaces the parts.
 pub const STATUS_PATTERN: &str = concat!(
     r"◈\s*`[^`\n]*`(?:\s*·\s*`[^`\n]*`)*",
     // A table has headings in any language. Its rows of code spans tell it from one of a model's own.
@@ -31,16 +33,43 @@ const BAR_CELLS: usize = 10;
 
 /// Returns a line such as ``◈ `hp 50 → 45` ``, or `None` if nothing that a player may see has changed.
 pub fn changes_line(before: &Value, after: &Value, names: &Vocabulary, language: Language) -> Option<String> {
-    let changed: Vec<_> = status_rows(before, after).into_iter().filter(|row| row.change.is_some()).collect();
-    if changed.is_empty() {
-        return None;
-    }
-    let part = |row: &StatusRow| code_span(&format!("{} {}", name_of(row, names), value_of(row, names)));
-    let mut parts: Vec<String> = changed.iter().take(MAX_CHANGES).map(part).collect();
-    if changed.len() > MAX_CHANGES {
-        parts.push(code_span(&language.say(&phrase!("reply-more-changes", count = changed.len() - MAX_CHANGES))));
-    }
-    Some(format!("◈ {}", parts.join(" · ")))
+    line_of_changes(&change_texts(&status_rows(before, after), names), language)
+}
+
+/// Returns each change among the rows, as in `hp 50 → 45`.
+pub(super) fn change_texts(rows: &[StatusRow], names: &Vocabulary) -> Vec<String> {
+    let changed = rows.iter().filter(|row| row.change.is_some());
+    changed.map(|row| format!("{} {}", name_of(row, names), value_of(row, names))).collect()
+}
+
+/// Returns the first few changes as one line, or `None` if there are none.
+pub(super) fn line_of_changes(changes: &[String], language: Language) -> Option<String> {
+    let more = changes.len().saturating_sub(MAX_CHANGES);
+    let more = (more > 0).then(|| language.say(&phrase!("reply-more-changes", count = more)));
+    (!changes.is_empty()).then(|| line_of(changes.iter().take(MAX_CHANGES).cloned().chain(more)))
+}
+
+/// Returns a line such as ``◈ `🎲 1d20+3 = 14 vs 12` · `success` · `[11] + 3` ``.
+pub fn roll_line(roll: &Roll, language: Language) -> String {
+    let outcome = roll.is_success().map(|is_success| language.say(&outcome_of_roll(is_success)));
+    let working = Some(roll.working.clone()).filter(|working| !working.is_empty());
+    line_of([roll.to_string()].into_iter().chain(outcome).chain(working))
+}
+
+/// Returns the word for how a roll went.
+pub fn outcome_of_roll(is_success: bool) -> Phrase {
+    if is_success { phrase!("reply-roll-success") } else { phrase!("reply-roll-failure") }
+}
+
+fn line_of(parts: impl Iterator<Item = String>) -> String {
+    format!("◈ {}", Vec::from_iter(parts.map(|part| code_span(&part))).join(" · "))
+}
+
+/// Returns the two lines that open a table of the state.
+pub(super) fn table_head(language: Language) -> String {
+    let [name, value] =
+        [phrase!("reply-state-heading"), phrase!("reply-value-heading")].map(|head| language.say(&head));
+    format!("| ◈ {name} | {value} |\n|---|---|")
 }
 
 /// Returns a table of the state, or `None` if it is empty. Changed values are the last to be left out of a long one.
@@ -55,9 +84,7 @@ pub fn state_table(before: &Value, after: &Value, names: &Vocabulary, language: 
     by_importance.truncate(MAX_TABLE_ROWS);
     by_importance.sort_unstable();
 
-    let [name, value] =
-        [phrase!("reply-state-heading"), phrase!("reply-value-heading")].map(|head| language.say(&head));
-    let mut table = format!("| ◈ {name} | {value} |\n|---|---|");
+    let mut table = table_head(language);
     for row in by_importance.into_iter().map(|index| &rows[index]) {
         let value = match row.change {
             Some(RowChange::Items { .. }) => format!("{} ({})", clipped(&row.value, names), value_of(row, names)),
@@ -93,16 +120,20 @@ fn value_of(row: &StatusRow, names: &Vocabulary) -> String {
     }
 }
 
-/// Returns the value, less its end if it is long.
 fn clipped(value: &str, names: &Vocabulary) -> String {
-    let value = Template::fill_names(value, &names.character, &names.user);
+    shortened(&Template::fill_names(value, &names.character, &names.user))
+}
+
+/// Returns a value, less its end if it is long.
+pub(super) fn shortened(value: &str) -> String {
     match value.char_indices().nth(MAX_VALUE_LETTERS) {
         Some((at, _)) => format!("{}…", &value[..at]),
-        None => value,
+        None => value.into(),
     }
 }
 
-fn bar(level: f64) -> String {
+/// Returns a bar of text that is so full, and a space.
+pub(super) fn bar(level: f64) -> String {
     let filled = (level.clamp(0.0, 1.0) * BAR_CELLS as f64).round() as usize;
     format!("{}{} ", "█".repeat(filled), "░".repeat(BAR_CELLS - filled))
 }

@@ -113,7 +113,8 @@ fn surplus(items: &[String], others: &[String]) -> Vec<String> {
     surplus
 }
 
-fn describe(value: &Value) -> String {
+/// Returns a value in plain words.
+pub fn describe(value: &Value) -> String {
     let text = match value {
         Value::Null => String::new(),
         Value::String(text) => text.trim().into(),

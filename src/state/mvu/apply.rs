@@ -42,6 +42,16 @@ impl Applied {
     }
 }
 
+/// Returns the path of what a command changes, down to the key that it inserts or removes.
+pub fn subject_of(command: &UpdateCommand) -> VariablePath {
+    let text = |index: usize| command.args.get(index).map(|argument| unquote(argument.trim()));
+    let path = without_root_name(VariablePath::parse(text(0).unwrap_or_default()));
+    match (command.verb, text(1), command.args.len()) {
+        (Verb::Insert, Some(key), 3) | (Verb::Delete, Some(key), 2) => path.child(key),
+        _ => path,
+    }
+}
+
 impl<'a> CommandRunner<'a> {
     /// Applies the command, or says why it cannot be applied.
     pub fn apply(&mut self, command: &UpdateCommand) -> Result<Applied> {

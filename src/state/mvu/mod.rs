@@ -23,9 +23,9 @@ use apply::{Applied, CommandRunner, UpdateRules};
 use command::{UpdateCommand, Verb};
 pub use refusal::Refusal;
 pub use report::UpdateReport;
-use report::{BlockEnding, block_content, block_ending};
+use report::{BlockEnding, block_content, block_ending, blocks};
 use shape::ContainerRules;
-pub use value::{merge, parse_initial_data, parse_value_or_sum};
+pub use value::{merge, parse_document, parse_initial_data, parse_value_or_sum};
 
 const SHAPE: &str = "$shape";
 /// The leaves that the last message changed, each as `old->new (reason)`.
@@ -47,14 +47,16 @@ pub fn adopt_container_rules(variables: &mut Object, fresh: &Object) {
     }
 }
 
-/// Applies the commands in a message. Also returns the message as a listener rewrote it, if one did.
-pub fn update(pass: &mut Pass, text: &str, role: Role) -> (UpdateReport, Option<String>) {
+/// Applies the commands in a message, then those of the tracker's block that are about other variables.
+///
+/// Also returns the message as a listener rewrote it, if one did.
+pub fn update(pass: &mut Pass, text: &str, tracked: &str, role: Role) -> (UpdateReport, Option<String>) {
     let untouched = pass.expander().variables.clone();
-    if untouched.stat_data().is_none() {
+    if untouched.stat_data().is_none() || pass.game().tracking.sheet().is_some() {
         return (UpdateReport::default(), None);
     }
     let before = &untouched[Scope::Message];
-    let report = apply_message(pass, text, role, before);
+    let report = apply_message(pass, text, tracked, role, before);
     let rewritten = if role == Role::Assistant { offer_rewrite(pass, text, before) } else { None };
     if pass.failed_schema().is_some() {
         pass.expander().variables = untouched;
@@ -63,12 +65,26 @@ pub fn update(pass: &mut Pass, text: &str, role: Role) -> (UpdateReport, Option<
     (report, rewritten)
 }
 
-fn apply_message(pass: &mut Pass, text: &str, role: Role, before: &Object) -> UpdateReport {
-    let is_reply = role == Role::Assistant;
+/// Returns a text's commands, and what could not be read as one.
+fn read_commands(text: &str, before: &Object) -> (Vec<UpdateCommand>, Vec<Refusal>) {
     let (mut commands, mut refusals) = command::parse(text);
     let (plain_sets, unread) = plain::parse(text, before.get(STAT_DATA).unwrap_or(&Value::Null));
     commands.extend(plain_sets);
     refusals.extend(unread);
+    (commands, refusals)
+}
+
+fn apply_message(pass: &mut Pass, text: &str, tracked: &str, role: Role, before: &Object) -> UpdateReport {
+    let is_reply = role == Role::Assistant;
+    let (mut commands, mut refusals) = read_commands(text, before);
+    if !tracked.is_empty() {
+        // A card may go on teaching the story's model to write updates, and what both write must count once.
+        let own: Vec<_> = commands.iter().map(apply::subject_of).collect();
+        let (mut more, unread) = read_commands(tracked, before);
+        more.retain(|command| !own.iter().any(|path| path.overlaps(&apply::subject_of(command))));
+        commands.extend(more);
+        refusals.extend(unread);
+    }
     let ending = block_ending(text);
     let is_missing = is_reply && commands.is_empty() && refusals.is_empty() && ending == BlockEnding::NoBlock;
     let unreadable = refusals.len();
@@ -185,10 +201,13 @@ fn apply_under_schema(pass: &mut Pass, commands: &[UpdateCommand], variables: &m
     refusals
 }
 
-/// Returns the data as the card's schema makes it, if there is one, or why that cannot be had.
+/// Returns the data as the sheet or the card's schema makes it, if there is one, or why that cannot be had.
 ///
 /// The schema's result is laid over the data, so that root keys unknown to the schema survive.
 pub fn conform(pass: &mut Pass, mut data: Value) -> Result<Value, Phrase> {
+    if let Some(sheet) = pass.game().tracking.sheet() {
+        return sheet.conform(data);
+    }
     if pass.failed_schema().is_some() {
         return Err(phrase!("state-schema-fails"));
     }
@@ -212,7 +231,19 @@ pub fn as_one_block(text: &str) -> Option<String> {
     if command::parse(text).0.is_empty() && block_ending(text) != BlockEnding::Closed {
         return None;
     }
-    Some(format!("<UpdateVariable>\n{}\n</UpdateVariable>", block_content(text).trim()))
+    Some(in_block(block_content(text).trim()))
+}
+
+/// Returns commands as an update block.
+pub fn in_block(commands: &str) -> String {
+    format!("<UpdateVariable>\n{commands}\n</UpdateVariable>")
+}
+
+/// Returns whether a place in a text lies in an update block or a command.
+pub fn is_within_update(text: &str, at: usize) -> bool {
+    let before = &text[..at];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    blocks(before).1.is_some() || block_ending(before) == BlockEnding::CutOff || line.contains("_.")
 }
 
 /// Returns where in the game state `value` goes if it is set at `path`. A `[value, description]` pair stays a pair.

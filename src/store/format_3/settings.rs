@@ -92,7 +92,7 @@ struct RevisionWriter<'a> {
 
 impl RevisionWriter<'_> {
     fn revise(&mut self, change: impl FnOnce(&mut StorySettings)) -> Result<()> {
-        let revision = Revision { node: self.head, setting: Setting::Imported };
+        let revision = Revision::new(self.head, Setting::Imported);
         let changes = self.settings.revise(revision.clone(), change);
         // States name these casts, so they are kept already.
         let new = NewRevision { number: self.settings.revision(), revision, changes, casts: Vec::new() };

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::is_default;
 use super::message::ExtrasRow;
 use super::turn::TurnRow;
-use crate::chat::{Category, Change, Extras, Message, Node, Outline, PieceError, PieceId, TurnRecord, WrittenLore};
+use crate::chat::{
+    Category, Change, Extras, Message, Node, Outline, PieceError, PieceId, Roll, TurnRecord, WrittenLore,
+};
 use crate::words::Phrase;
 
 /// The stored form of a [`Node`], less its outline and text.
@@ -28,6 +30,8 @@ pub struct DetailsRow {
     unreached_updates: String,
     #[serde(skip_serializing_if = "is_default")]
     lore: Vec<LoreRow>,
+    #[serde(skip_serializing_if = "is_default")]
+    roll: Option<Arc<Roll>>,
     #[serde(skip_serializing_if = "is_default")]
     problems: Vec<ProblemRow>,
     #[serde(skip_serializing_if = "is_default")]
@@ -60,6 +64,7 @@ impl DetailsRow {
             macro_writes: node.macro_writes.clone(),
             unreached_updates: node.unreached_updates.clone(),
             lore: lore.collect(),
+            roll: node.roll.clone(),
             problems: node.problems.iter().cloned().map(problem).collect(),
             turn: node.turn.as_deref().map(|record| TurnRecord::clone(record).into()),
         };
@@ -82,6 +87,7 @@ impl DetailsRow {
             macro_writes: self.macro_writes,
             unreached_updates: self.unreached_updates,
             lore: lore.collect(),
+            roll: self.roll,
             problems: self.problems.into_iter().map(problem).collect(),
             turn: self.turn.map(|turn| Arc::new(turn.into())),
         }

@@ -48,6 +48,7 @@ pub enum OriginRow {
     Edited,
     Imported,
     Retraction,
+    Rewind(usize),
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -74,6 +75,7 @@ impl From<&Outline> for OutlineRow {
                 NodeOrigin::Edited => OriginRow::Edited,
                 NodeOrigin::Imported => OriginRow::Imported,
                 NodeOrigin::Retraction => OriginRow::Retraction,
+                NodeOrigin::Rewind(count) => OriginRow::Rewind(count),
             },
             lineage: match outline.lineage {
                 Lineage::Own => LineageRow::Own,
@@ -129,6 +131,7 @@ impl From<OriginRow> for NodeOrigin {
             OriginRow::Edited => Self::Edited,
             OriginRow::Imported => Self::Imported,
             OriginRow::Retraction => Self::Retraction,
+            OriginRow::Rewind(count) => Self::Rewind(count),
         }
     }
 }

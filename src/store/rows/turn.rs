@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 use crate::chat::{
-    Chapter, Correction, Cost, Generation, Instruction, Moment, NodeId, PieceId, Quote, Recollection, Reuse, StateRef,
-    Target, TurnRecord, Usage,
+    CallPurpose, Chapter, Correction, Cost, Generation, Instruction, Moment, NodeId, PieceId, Quote, Recollection,
+    Reuse, StateRef, Target, TrackerRecord, TurnRecord, Usage,
 };
 use crate::config::Shape;
 use crate::words::Phrase;
@@ -50,6 +50,25 @@ pub struct TurnRow {
     #[serde(skip_serializing_if = "is_default")]
     adjustments: Vec<Phrase>,
     reuse: ReuseRow,
+    #[serde(skip_serializing_if = "is_default")]
+    tracker: Option<TrackerRow>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct TrackerRow {
+    purpose: String,
+    upstream: String,
+    model: String,
+    messages: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    usage: UsageRow,
+    /// Paid and saved.
+    #[serde(skip_serializing_if = "is_default")]
+    cost: Option<(f64, f64)>,
+    answer: String,
+    #[serde(skip_serializing_if = "is_default")]
+    failure: Option<Phrase>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -115,7 +134,6 @@ impl From<TurnRecord> for TurnRow {
     fn from(record: TurnRecord) -> Self {
         let Moment { unix_ms, offset, seed } = record.moment;
         let Target { upstream, model, shape, context_tokens, most_tokens, reply_tokens } = record.target;
-        let Usage { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens } = record.usage;
         let Reuse { bytes, repeated_bytes, broken_by } = record.reuse;
         let Recollection { quotes, chronicle, lore } = record.recollection;
         let quote = |quote: Quote| (quote.message, quote.bytes.start, quote.bytes.end, quote.rank, quote.is_by_meaning);
@@ -145,10 +163,11 @@ impl From<TurnRecord> for TurnRow {
             correction: (!is_default(&record.correction)).then_some(record.correction.0),
             estimated_tokens: record.estimated_tokens,
             prompt_hash: record.prompt_hash,
-            usage: UsageRow { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens },
+            usage: record.usage.into(),
             cost: record.cost.map(|cost| (cost.paid, cost.saved)),
             adjustments: record.adjustments,
             reuse: ReuseRow { bytes, repeated_bytes, broken_by },
+            tracker: record.tracker.map(|call| (*call).into()),
         }
     }
 }
@@ -157,7 +176,6 @@ impl From<TurnRow> for TurnRecord {
     fn from(row: TurnRow) -> Self {
         let MomentRow { unix_ms, offset, seed } = row.moment;
         let TargetRow { upstream, model, shape, context_tokens, most_tokens, reply_tokens } = row.target;
-        let UsageRow { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens } = row.usage;
         let ReuseRow { bytes, repeated_bytes, broken_by } = row.reuse;
         let quote =
             |(message, start, end, rank, is_by_meaning)| Quote { message, bytes: start..end, rank, is_by_meaning };
@@ -186,10 +204,40 @@ impl From<TurnRow> for TurnRecord {
             correction: row.correction.map(Correction).unwrap_or_default(),
             estimated_tokens: row.estimated_tokens,
             prompt_hash: row.prompt_hash,
-            usage: Usage { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens },
+            usage: row.usage.into(),
             cost: row.cost.map(|(paid, saved)| Cost { paid, saved }),
             adjustments: row.adjustments,
             reuse: Reuse { bytes, repeated_bytes, broken_by },
+            tracker: row.tracker.map(|call| Box::new(call.into())),
         }
+    }
+}
+
+impl From<Usage> for UsageRow {
+    fn from(Usage { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens }: Usage) -> Self {
+        Self { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens }
+    }
+}
+
+impl From<UsageRow> for Usage {
+    fn from(UsageRow { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens }: UsageRow) -> Self {
+        Self { prompt_tokens, cached_tokens, cache_write_tokens, completion_tokens }
+    }
+}
+
+impl From<TrackerRecord> for TrackerRow {
+    fn from(record: TrackerRecord) -> Self {
+        let TrackerRecord { purpose, upstream, model, messages, usage, cost, answer, failure } = record;
+        let cost = cost.map(|cost| (cost.paid, cost.saved));
+        Self { purpose: purpose.as_str().into(), upstream, model, messages, usage: usage.into(), cost, answer, failure }
+    }
+}
+
+impl From<TrackerRow> for TrackerRecord {
+    fn from(row: TrackerRow) -> Self {
+        let TrackerRow { purpose, upstream, model, messages, usage, cost, answer, failure } = row;
+        let purpose = CallPurpose::named(&purpose).unwrap_or(CallPurpose::Tracker);
+        let cost = cost.map(|(paid, saved)| Cost { paid, saved });
+        Self { purpose, upstream, model, messages, usage: usage.into(), cost, answer, failure }
     }
 }

@@ -13,6 +13,7 @@ use super::{chance, clock};
 use crate::chat::{Category, Dice, Scope};
 use crate::content::Role;
 use crate::sandbox::Failure;
+use crate::text::dice::roll_for_macro;
 use crate::words::phrase;
 
 /// What a call costs even if it prints nothing, which bounds how many there can be.
@@ -224,7 +225,7 @@ impl<'a> Expander<'a> {
         };
         Ok(match call.name {
             Macro::Roll => {
-                chance::roll(&self.argument(call, 0)?, &mut self.dice).map(|sum| sum.to_string()).unwrap_or_default()
+                roll_for_macro(&self.argument(call, 0)?, &mut self.dice).map(|sum| sum.to_string()).unwrap_or_default()
             }
             Macro::GenerationType => generation.as_str().into(),
             Macro::LastMessage(role) => {

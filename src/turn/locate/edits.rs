@@ -26,7 +26,7 @@ pub fn set_deleted_opening(branch: &mut Branch, deleted: &[NodeId]) -> Result<()
 pub fn note_typed_updates(branch: &mut Branch, history: &SentHistory) -> Result<()> {
     let has_update = |sent: &&SentMessage| sent.role() == Role::Assistant && updates::has_any(&sent.message.text);
     let mut replies = history.messages.iter().filter(has_update).peekable();
-    if branch.state.variables.stat_data().is_none() || replies.peek().is_none() {
+    if !branch.cast.game().has_own_state(&branch.state) || replies.peek().is_none() {
         return Ok(());
     }
     let known: HashMap<_, _> = branch.path.iter().map(|step| (step.outline.fingerprint, step)).collect();

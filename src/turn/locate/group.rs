@@ -72,7 +72,8 @@ pub async fn grow(
     };
     let (earlier, last) = steps.split_at(steps.len() - 1);
     branch.grow(earlier, engine).await?;
-    let speakers = engine.compute(|| speakers_after(branch, &branch.history(), &line.message.text)).await;
+    let text = branch.choice_picked_by(line).await?.unwrap_or_else(|| line.message.text.to_arc());
+    let speakers = engine.compute(|| speakers_after(branch, &branch.history(), &text)).await;
     branch.hand_to(speakers.first().map(|first| &**first)).await?;
     branch.grow(last, engine).await?;
     Ok(Some(speakers))

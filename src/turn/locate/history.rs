@@ -8,7 +8,7 @@ use super::{Locator, LockedBranch, ReplyOptions, edits, first_line, group, prefa
 use crate::chat::{Instruction, Message};
 use crate::content::Role;
 use crate::live::{Branch, Engine, Result, TurnSource};
-use crate::session::{Anchor, Graft, Notice, SentHistory, Tree, additions, history_of};
+use crate::session::{Anchor, Graft, Notice, SentHistory, Tree, additions};
 use crate::turn::{ResolvedRequest, halt_notice};
 
 /// What came of making a graft's nodes.
@@ -53,16 +53,20 @@ impl Locator {
         let known_halts = if is_unknown { BTreeSet::new() } else { branch.state.game.halted.clone() };
         let fork = preface::fork_notice(&branch, &graft, request.device());
         let Grown { greeting, speakers } = grow(&mut branch, &graft, &history, engine).await?;
-        let restored = &branch.path[..graft.restored.min(branch.path.len())];
 
         let greeting = greeting.filter(|_| history.replies().next().is_none());
-        let last = history.messages.last().map(|last| &last.message).filter(|_| history.command.is_none());
+        let last = history.messages.last().filter(|_| history.command.is_none());
+        // The player has pressed continue on the answer to a command that went back.
+        let follows_rewind = last.is_some()
+            && branch.path.iter().rfind(|step| !step.outline.unseen).is_some_and(|step| step.outline.is_seen_rewind());
+        let last = last.map(|last| &last.message);
+        let has_no_line = follows_rewind || last.is_some_and(is_empty_line);
         let mut options = ReplyOptions {
             request: request.chat.options.clone(),
             client_text: history.system_text.clone(),
-            instruction: attached.clone().or(last.is_some_and(is_empty_line).then_some(Instruction::GoOn)),
+            instruction: attached.clone().or(has_no_line.then_some(Instruction::GoOn)),
             continued: last.filter(|last| last.role == Role::Assistant).map(|last| last.text.to_arc()),
-            restored: history_of(restored, &branch.state.game, &branch.settings).len(),
+            restored: restored_messages(&branch, graft.restored),
             preface: preface::preface(&branch, greeting, branch.language(request.caller.language), engine).await,
             notices: fork.into_iter().chain(halt_notice(&branch, &known_halts)).collect(),
             command: history.command_place,
@@ -117,6 +121,13 @@ async fn grow(branch: &mut Branch, graft: &Graft<'_>, history: &SentHistory, eng
     edits::set_deleted_opening(branch, &graft.deleted_opening)?;
     engine.compute(|| edits::note_typed_updates(branch, history)).await?;
     Ok(Grown { greeting, speakers })
+}
+
+/// Returns how many messages of the history lie among the first `nodes` of the path.
+fn restored_messages(branch: &Branch, nodes: usize) -> usize {
+    let Some(last) = branch.path[..nodes.min(branch.path.len())].last() else { return 0 };
+    // Ids rise along a path.
+    branch.story().iter().filter(|step| step.outline.id <= last.outline.id && !step.node.hidden).count()
 }
 
 fn is_empty_line(message: &Message) -> bool {

@@ -6,7 +6,7 @@ use crate::live::{Branch, Engine};
 use crate::reply::disarm_embeds;
 use crate::session::additions::MarkKind;
 use crate::session::parts::label;
-use crate::session::{Graft, Notice, PathNode, story_of};
+use crate::session::{Graft, Notice, PathNode, missed_steps, story_of};
 use crate::store::NewNode;
 use crate::turn::with_mark;
 use crate::words::{Language, phrase};
@@ -24,8 +24,7 @@ pub async fn preface(branch: &Branch, greeting: Option<String>, language: Langua
         return with_mark(branch, &if is_quoted { as_quotation(&greeting) } else { greeting }, MarkKind::Preface, last)
             + "\n\n";
     }
-    let last_seen = branch.path.iter().rposition(|step| step.outline.is_seen_reply());
-    let since = &branch.path[last_seen.map_or(0, |last| last + 1)..];
+    let since = missed_steps(&branch.path);
     if !since.iter().any(|step| step.outline.unseen) {
         return String::new();
     }
@@ -41,7 +40,9 @@ fn quote(branch: &Branch, since: &[PathNode], language: Language) -> String {
     };
     let is_missed = |step: &&PathNode| step.outline.unseen && !step.node.hidden;
     let mut paragraphs = vec![language.say(&phrase!("reply-played-on-stage"))];
-    if since.first().is_some_and(|first| first.outline.origin == NodeOrigin::Retraction) {
+    if since.iter().any(|step| step.outline.origin.takes_back() > Some(1)) {
+        paragraphs.push(language.say(&phrase!("reply-went-back")));
+    } else if since.first().is_some_and(|first| first.outline.origin.takes_back() == Some(1)) {
         paragraphs.push(language.say(&phrase!("reply-taken-back")));
     }
     let story = story_of(since, &branch.state.game, &branch.settings);
@@ -81,7 +82,7 @@ pub fn began_afresh(branch: &Branch) -> bool {
     let opening = branch.new_nodes().iter().take(1 + opening_length);
     let has_changed =
         |node: &&NewNode| node.changes.iter().any(|change| change.path().iter().any(|key| key == STAT_DATA));
-    branch.state.variables.stat_data().is_some()
+    branch.cast.game().has_own_state(&branch.state)
         && branch.path.iter().skip(opening_length).any(is_reply)
         && branch.new_nodes().iter().filter(has_changed).count() == opening.filter(has_changed).count()
 }

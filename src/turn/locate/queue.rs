@@ -39,6 +39,8 @@ struct GroupRound {
     options: ReplyOptions,
     route: Route,
     has_part: bool,
+    /// What the prompts of its speakers so far have said of how the state changes.
+    rules: Vec<Arc<str>>,
 }
 
 impl TurnQueue {
@@ -62,6 +64,22 @@ impl TurnQueue {
     /// Returns the language of the turn that was begun last.
     pub fn language(&self) -> Language {
         self.language
+    }
+
+    /// Returns whether a member of the group is to speak after the turn that was begun last.
+    pub fn has_waiting_speaker(&self) -> bool {
+        self.group.as_ref().is_some_and(|group| !group.waiting.is_empty())
+    }
+
+    /// Takes the game's rules from one speaker's prompt, and returns those of all the round's speakers so far.
+    pub fn gather_rules(&mut self, rules: Vec<Arc<str>>) -> Vec<Arc<str>> {
+        let Some(group) = &mut self.group else { return rules };
+        for rule in rules {
+            if !group.rules.contains(&rule) {
+                group.rules.push(rule);
+            }
+        }
+        group.rules.clone()
     }
 
     /// Has the next speaker answer after this reply, which is stored.
@@ -97,6 +115,7 @@ impl TurnQueue {
             options: ReplyOptions { continued: None, preface: String::new(), notices: Vec::new(), ..options },
             route: route.clone(),
             has_part: false,
+            rules: Vec::new(),
         }));
         has_speaker
     }

@@ -9,13 +9,14 @@ use tracing::instrument;
 use super::continuation::Continuation;
 use super::locate::{ClaimedTurn, ReplyOptions, ReplyPlace};
 use super::prepare::PreparedTurn;
-use super::reply::{ModelReply, Repair};
+use super::reply::{DueTracking, ModelReply};
 use super::{ReplySink, Result};
 use crate::assemble::{Assembly, TaggedText};
-use crate::chat::{Node, ReplyEvent, TurnRecord};
+use crate::chat::{Node, ReplyEvent, State, TurnRecord};
 use crate::live::{Branch, Engine};
 use crate::memory::DueChores;
 use crate::reply::{ReplyContext, ReplyReader};
+use crate::state::Game;
 use crate::text::Scene;
 use crate::upstream::route::Route;
 use crate::upstream::{Completion, ModelCall, UpstreamError, WantedOptions};
@@ -48,12 +49,12 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
     let reader = (!route.is_preview()).then(|| reader(&branch, &assembly, &record, &history, continuation.as_ref()));
     let writes = assembly.state.changes_since(&branch.state);
     let due = DueChores::new(&branch.cast.content().settings, assembly.cuts, &record);
-    let Assembly { prompt, written_lore, problems, edits, .. } = assembly;
+    let Assembly { prompt, state, written_lore, problems, edits, game_rules, .. } = assembly;
     branch.session.set_last_prompt(prompt);
     let place = ReplyPlace::of(&branch);
-    let repair = if branch.cast.content().settings.repair_updates { Repair::Allowed } else { Repair::Off };
+    let due_tracking = due_tracking(branch.cast.game(), &state, game_rules);
     let speaker = branch.cast.speaker().cloned();
-    drop((branch, history));
+    drop((branch, history, state));
 
     let is_streamed = options.request.is_streamed();
     let mut collector =
@@ -96,7 +97,8 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
         edits,
         text,
         failure,
-        repair,
+        due_tracking,
+        tracker_answer: None,
         due,
         ending,
     };
@@ -119,6 +121,12 @@ pub async fn send(
     };
     let messages = Messages::Roleplay { prompt: &assembly.prompt, session: branch.session.id };
     route.send(&ModelCall { messages, wanted, reply_room: assembly.reply_room, meter: &client.meter }).await
+}
+
+fn due_tracking(game: &Game, state: &State, rules: Vec<Arc<str>>) -> DueTracking {
+    let settings = &game.cast.settings;
+    let repairs = settings.repair_updates && game.has_own_state(state);
+    DueTracking { is_tracked: game.is_tracked(state), repairs, choices: settings.choices, rules }
 }
 
 /// Returns a reply's reasoning, after that of the half which it continues.

@@ -2,6 +2,7 @@
 
 mod budget;
 mod charge;
+mod format;
 mod refusals;
 mod request;
 mod reservation;
@@ -67,7 +68,24 @@ impl<'a> ModelCall<'a> {
 }
 
 /// Asks a model for a reply, and returns once the provider accepts that, after any retries.
+///
+/// A call of the proxy's own is made again without structured output, if the provider refuses that.
 pub async fn ask_for_reply(route: &ProviderRoute, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
+    let Some(format) = format::optional_format(route, call) else { return ask_with_retries(route, call).await };
+    if !route.model.refuses_format(format) {
+        match ask_with_retries(route, call).await {
+            Err(error) if format::may_have_caused(&error) => {}
+            outcome => return outcome,
+        }
+    }
+    let options = &Box::new(format::without_format(call));
+    let completion =
+        ask_with_retries(route, &ModelCall { wanted: WantedOptions { options, ..call.wanted }, ..*call }).await?;
+    route.model.note_refused_format(format);
+    Ok(completion)
+}
+
+async fn ask_with_retries(route: &ProviderRoute, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
     let config = route.endpoint.config();
     let mut refusals = LimitRefusals::default();
     let mut request = Arc::new(OutgoingRequest::for_reply(route, call, &refusals));

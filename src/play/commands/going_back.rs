@@ -1,0 +1,131 @@
+//! `/rp undo`, `/rp load` and `/rp redo`.
+//!
+//! Each is refused with nothing but a notice, by which a client's history shows that it has done nothing. Sent again, as
+//! by a regenerate, each starts from the same place, and so comes to the same.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use regex::regex;
+
+use super::saves::no_such_save;
+use super::{BY_COMMAND, CommandContext, CommandReply};
+use crate::chat::{Change, Instruction, STAT_DATA, Setting, State, VariablePath};
+use crate::live::{Branch, ClientView, Engine, Result, TurnSource, ValuesByHand};
+use crate::play::Dispatcher;
+use crate::reply::inert_line;
+use crate::session::{Notice, instruction_of, setting_name};
+use crate::turn::{LockedBranch, untold_notices};
+use crate::words::{Phrase, phrase};
+
+/// How much of its last message an answer quotes, to show where the story stands.
+const QUOTED_LETTERS: usize = 300;
+
+impl Dispatcher {
+    /// Takes back exchanges, and the settings of the commands among them.
+    pub(super) async fn undo(
+        &self,
+        locked: &mut LockedBranch,
+        exchanges: usize,
+        context: &CommandContext<'_>,
+    ) -> Result<CommandReply> {
+        let branch = &mut locked.branch;
+        let path = branch.path.clone();
+        let Some(undone) = branch.undo(exchanges, ClientView::of_command(locked.options.command)).await? else {
+            return Ok(CommandReply::report(Notice::NothingToUndo));
+        };
+        let reverted = branch.revert_commands(&path[undone.from..], 0, context.library).await?;
+        branch.catch_up(&self.engine).await?;
+        self.where_it_stands(locked, phrase!("command-undo-done", count = undone.count), &reverted, context).await
+    }
+
+    /// Goes on from a save, less the settings of the commands that have been given since.
+    pub(super) async fn load(
+        &self,
+        locked: &mut LockedBranch,
+        name: &str,
+        context: &CommandContext<'_>,
+    ) -> Result<CommandReply> {
+        let branch = &mut locked.branch;
+        let Some(save) = branch.settings.save_named(name).cloned() else {
+            return Ok(CommandReply::report(no_such_save(branch)));
+        };
+        let path = branch.path.clone();
+        branch.go_to(save.state(), ClientView::of_command(locked.options.command)).await?;
+        let reverted = branch.revert_commands(&path, save.revision, context.library).await?;
+        branch.catch_up_with(ValuesByHand::Stay, &self.engine).await?;
+        self.where_it_stands(locked, phrase!("command-load-done"), &reverted, context).await
+    }
+
+    /// Returns an answer that says what was done, and shows a chat client the story's last message.
+    async fn where_it_stands(
+        &self,
+        locked: &mut LockedBranch,
+        done: Phrase,
+        reverted: &[Setting],
+        context: &CommandContext<'_>,
+    ) -> Result<CommandReply> {
+        let mut untold = locked.branch.take_untold()?;
+        untold.inherited.retain(|setting| !reverted.contains(setting));
+        locked.options.notices.extend(untold_notices(&untold));
+        let mut reply = CommandReply::change(done);
+        if !reverted.is_empty() {
+            let names: BTreeSet<_> = reverted.iter().map(setting_name).collect();
+            reply = reply.then(phrase!("command-reverted", settings = Vec::from_iter(names)));
+        }
+        let branch = &locked.branch;
+        let last = branch.story().pop().filter(|_| context.source == TurnSource::Client);
+        let Some(last) = last else { return Ok(reply) };
+        let show =
+            || (ending_of(&branch.client_copy(&last.node.message.text, &branch.state)), self.footer(locked, context));
+        let (ending, footer) = self.engine.compute(show).await;
+        Ok(reply.then(phrase!("command-story-stands", ending = ending)).with_footer(footer))
+    }
+}
+
+/// Takes back the last reply, or a group's last round, and asks for another. Returns why it cannot, if it cannot.
+pub async fn redo(locked: &mut LockedBranch, hint: &str, engine: &Engine) -> Result<Option<Notice>> {
+    let LockedBranch { branch, options, .. } = locked;
+    let set_here = values_set_by_commands(branch).await?;
+    let with_those = branch.state.clone();
+    let round = branch.take_back_round(ClientView::of_command(options.command)).await?;
+    let Some(first) = round.first() else { return Ok(Some(Notice::NothingToRedo)) };
+    branch.catch_up(engine).await?;
+    options.speakers = round.iter().map(|part| part.node.speaker.clone()).collect();
+    options.instruction = match instruction_of(first) {
+        earlier if hint.is_empty() => earlier.cloned(),
+        Some(Instruction::OutOfCharacter(earlier)) => {
+            Some(Instruction::OutOfCharacter(format!("{earlier}\n{hint}").into()))
+        }
+        _ => Some(Instruction::OutOfCharacter(Arc::from(hint))),
+    };
+
+    let value_in = |state: &State, path: &VariablePath| path.get(state.variables.stat_data()?).cloned();
+    let lost = set_here.iter().filter(|path| value_in(&branch.state, path) != value_in(&with_those, path));
+    let lost: BTreeSet<_> = lost.map(ToString::to_string).collect();
+    let variables = &lost - &branch.state.game.untold.overruled;
+    if !variables.is_empty() {
+        options.notices.push(Notice::LeftBehind { variables });
+    }
+    Ok(None)
+}
+
+/// Returns the paths that `/rp set` has changed since the last message.
+async fn values_set_by_commands(branch: &Branch) -> Result<Vec<VariablePath>> {
+    let amendments = branch.session.amendments(branch.session.tree(|tree| tree.latest(branch.tip()))).await?;
+    let changes = amendments.iter().filter(|amendment| amendment.by == BY_COMMAND).flat_map(|made| &made.changes);
+    let in_game_state = |change: &Change| match change.path() {
+        [_, _, variable, keys @ ..] if variable == STAT_DATA && !keys.is_empty() => Some(VariablePath(keys.into())),
+        _ => None,
+    };
+    Ok(changes.filter_map(in_game_state).collect())
+}
+
+/// Returns the last words of a message as one inert line.
+fn ending_of(text: &str) -> String {
+    let words = inert_line(&regex!(r"(?s)```.*?```|<style.*?</style>|<[^<>]*>|[*_#]").replace_all(text, ""));
+    match words.char_indices().nth_back(QUOTED_LETTERS) {
+        Some((at, _)) => format!("…{}", words[at..].split_once(' ').map_or(&words[at..], |(_, rest)| rest)),
+        None => words,
+    }
+}
