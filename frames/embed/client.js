@@ -19,7 +19,7 @@ function fillInput(text) {
 }
 
 /** @param {string} text The client asks the player before it sends it. */
-function submit(text) {
+export function submit(text) {
   if (!text.trim()) throw new Error(t("frames-embed-no-line"));
   line = "";
   tellClient({ type: "input:prompt:submit", text });

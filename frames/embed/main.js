@@ -6,8 +6,9 @@ import { t } from "../common/words.js";
 import { askingHandlers } from "../stage/asking.js";
 import { isDeadLink } from "../stage/dead-link.js";
 import { venue } from "../stage/frame.js";
+import { choiceButtons, gamePanel } from "../stage/game-panel.js";
 import { mountSection, pictureData, wantsPortrait } from "../stage/panel.js";
-import { clientHandlers, setHeight } from "./client.js";
+import { clientHandlers, setHeight, submit } from "./client.js";
 
 /** What a card gets for `100vh`, since the embed's own height follows the card's. */
 const VIEWPORT_HEIGHT = 560;
@@ -62,7 +63,7 @@ async function show() {
   await inSight();
   /** @type {import("../stage/schemas.d.ts").Schemas["EmbeddedMessage"]} */
   const answer = isTrial ? await messageFromConsole() : await (await request(`${base}/message`)).json();
-  const { title, setting, policy, sections, modules, variables, message, messageId } = answer;
+  const { title, setting, policy, sections, modules, variables, message, messageId, panel, choices } = answer;
   const portrait = wantsPortrait(sections) && !isTrial ? await pictureData(`${base}/portrait`) : undefined;
   const messages = [...Array(messageId), message];
   venue.snapshot = async () => ({ setting, messages, variables });
@@ -70,6 +71,8 @@ async function show() {
   fill(
     find("main"),
     sections.map((section) => mountSection(section, plan).element),
+    panel && gamePanel(panel),
+    choices.length > 0 && choiceButtons(choices, submit),
   );
 }
 

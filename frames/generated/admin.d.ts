@@ -3986,6 +3986,9 @@ export interface components {
             setting: components["schemas"]["StorySetting"];
             policy: components["schemas"]["FramePolicy"];
             sections: components["schemas"]["MessageSection"][];
+            panel: components["schemas"]["GamePanel"] | null;
+            /** @description The lines that are suggested after it. */
+            choices: string[];
             /** @description The built-in modules that its frontends import, by URL. */
             modules: {
                 [key: string]: components["schemas"]["FrameModule"];
@@ -4036,6 +4039,12 @@ export interface components {
             /** @description Any HTTPS origin, and `eval`. */
             isCompatibilityMode: boolean;
             origins: components["schemas"]["ApprovedOrigins"];
+        };
+        /** @description A game state, laid out for a player. All its texts are untrusted. */
+        GamePanel: {
+            rows: components["schemas"]["PanelRow"][];
+            /** @description What the last reply changed, each as in `Health 100 → 80`. */
+            changes: string[];
         };
         GiftReceipt: {
             /** @description The id that it has for the player. */
@@ -4162,6 +4171,22 @@ export interface components {
             verdict: string;
             reason: string;
         };
+        /** @description A call after a reply, for the tracker's changes, for choices or for a repair. */
+        InspectedTracker: {
+            /** @description `tracker` or `repair`. */
+            purpose: string;
+            upstream: string;
+            model: string;
+            /** @description How many of the story's messages it was given. */
+            messages: number;
+            usage: components["schemas"]["TurnUsage"];
+            /** Format: double */
+            cost: number | null;
+            /** @description As the model wrote it, less its reasoning, and up to 8 KiB. */
+            answer: string;
+            /** @description Why it gave nothing to use. */
+            failure: string | null;
+        };
         /** @description A turn, with its prompt built again from its record. */
         InspectedTurn: components["schemas"]["TurnFigures"] & {
             /** @description Whether this prompt has the hash of the one sent. A turn from before an upgrade may say `false`. */
@@ -4170,6 +4195,7 @@ export interface components {
             lore: components["schemas"]["InspectedEntry"][];
             recalled: components["schemas"]["InspectedRecall"][];
             problems: components["schemas"]["InspectedProblem"][];
+            tracker: components["schemas"]["InspectedTracker"] | null;
         };
         /** @description The texts of an item. Which members it has depends on its kind, and a book, regex pack or script has none. */
         ItemDetails: components["schemas"]["CardDetails"] | {
@@ -4595,6 +4621,30 @@ export interface components {
             /** @description The model to test it on, if the upstream has none of its own. Unset, it is the first that the provider lists. */
             model?: string | null;
         };
+        /** @description One entry of a list. */
+        PanelItem: {
+            name: string;
+            /** @description It may be empty. */
+            note: string;
+            isChanged: boolean;
+            isFinished: boolean;
+        };
+        /** @description One value or list. */
+        PanelRow: {
+            /** @description As `/rp set` and `/rp lock` take it. */
+            path: string;
+            label: string;
+            form: components["schemas"]["RowForm"];
+            /** @description Empty for a list. */
+            text: string;
+            /**
+             * Format: double
+             * @description For a bar: how full it is, from 0 to 1.
+             */
+            level: number;
+            items: components["schemas"]["PanelItem"][];
+            isChanged: boolean;
+        };
         /** @description The player's name and description. */
         Persona: {
             /** @default  */
@@ -4793,7 +4843,7 @@ export interface components {
                 embeddings?: string | null;
             };
             /**
-             * @description `UPSTREAM/MODEL` for the chronicle and for repairs. Unset, they go where the turn went.
+             * @description `UPSTREAM/MODEL` for the chronicle, the tracker and repairs. Unset, they go where the turn went.
              * @default null
              */
             chores?: string | null;
@@ -4811,6 +4861,17 @@ export interface components {
              * @default true
              */
             marks?: boolean;
+            /**
+             * @description What one more model call keeps track of after each reply.
+             * @default off
+             */
+            tracker?: components["schemas"]["Tracker"];
+            /**
+             * Format: int32
+             * @description How many lines that call suggests to the player, up to 9.
+             * @default 0
+             */
+            choices?: number;
             /**
              * @description Whether a game reply with no usable update gets one more model call.
              * @default false
@@ -4998,7 +5059,7 @@ export interface components {
              */
             memory: components["schemas"]["MemorySettings"];
             /**
-             * @description `UPSTREAM/MODEL` for the chronicle and for repairs. Unset, they go where the turn went.
+             * @description `UPSTREAM/MODEL` for the chronicle, the tracker and repairs. Unset, they go where the turn went.
              * @default null
              */
             chores: string | null;
@@ -5016,6 +5077,17 @@ export interface components {
              * @default true
              */
             marks: boolean;
+            /**
+             * @description What one more model call keeps track of after each reply.
+             * @default off
+             */
+            tracker: components["schemas"]["Tracker"];
+            /**
+             * Format: int32
+             * @description How many lines that call suggests to the player, up to 9.
+             * @default 0
+             */
+            choices: number;
             /**
              * @description Whether a game reply with no usable update gets one more model call.
              * @default false
@@ -5104,6 +5176,11 @@ export interface components {
          * @enum {string}
          */
         Role: "system" | "user" | "assistant" | "tool";
+        /**
+         * @description How a row is drawn.
+         * @enum {string}
+         */
+        RowForm: "heading" | "text" | "bar" | "list";
         /** @description A regex rule, and whether its author left it on. */
         RuleSwitch: {
             name: string;
@@ -5373,6 +5450,9 @@ export interface components {
         TitleRequest: {
             /** @description Null or a blank one takes the title away. */
             title?: string | null;
+        };
+        Tracker: ("off" | "scene" | "adventure" | "card") | {
+            [key: string]: unknown;
         };
         /** @description A card's panels, and the page that shows them once it is posted the `message`. */
         TrialPanel: {

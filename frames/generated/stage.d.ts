@@ -243,6 +243,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/s/{token}/map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Returns the stretches that lead to the saves, and to the end of each of the newest branches. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    /** @description The secret of a stage's or an embed's link. */
+                    token: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description OK */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["MapStretch"][];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorBody"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/s/{token}/script": {
         parameters: {
             query?: never;
@@ -548,6 +596,9 @@ export interface components {
             setting: components["schemas"]["StorySetting"];
             policy: components["schemas"]["FramePolicy"];
             sections: components["schemas"]["MessageSection"][];
+            panel: components["schemas"]["GamePanel"] | null;
+            /** @description The lines that are suggested after it. */
+            choices: string[];
             /** @description The built-in modules that its frontends import, by URL. */
             modules: {
                 [key: string]: components["schemas"]["FrameModule"];
@@ -585,6 +636,12 @@ export interface components {
             /** @description A script's key. None stands for the frontends. */
             script?: string | null;
             class: components["schemas"]["ResourceClass"];
+        };
+        /** @description A game state, laid out for a player. All its texts are untrusted. */
+        GamePanel: {
+            rows: components["schemas"]["PanelRow"][];
+            /** @description What the last reply changed, each as in `Health 100 → 80`. */
+            changes: string[];
         };
         /** @description One line of a reply that is streamed to a script. */
         GeneratedLine: {
@@ -816,6 +873,22 @@ export interface components {
             /** @default 0 */
             delay?: number;
         };
+        /** @description A run of messages with no fork and no save inside it. */
+        MapStretch: {
+            /** @description The place in the list of the one that it follows, which comes before it. */
+            parent: number | null;
+            /** @description Its last message, from which `goTo` goes on. */
+            node: components["schemas"]["NodeId"];
+            messages: number;
+            /** @description How its first line of the player's begins. Empty if it has none. */
+            firstLine: string;
+            /** @description How its last message begins. */
+            lastMessage: string;
+            /** @description The names of the saves at its end. */
+            saves: string[];
+            /** @description Whether the player is at its end. */
+            isCurrent: boolean;
+        };
         /** @description A part of a displayed message, by how it must be shown. */
         MessageSection: {
             /** @description Markdown only, which is safe inside the page. */
@@ -858,6 +931,30 @@ export interface components {
             key: string;
             owner: components["schemas"]["PieceOwner"];
             script: components["schemas"]["CardScript"];
+        };
+        /** @description One entry of a list. */
+        PanelItem: {
+            name: string;
+            /** @description It may be empty. */
+            note: string;
+            isChanged: boolean;
+            isFinished: boolean;
+        };
+        /** @description One value or list. */
+        PanelRow: {
+            /** @description As `/rp set` and `/rp lock` take it. */
+            path: string;
+            label: string;
+            form: components["schemas"]["RowForm"];
+            /** @description Empty for a list. */
+            text: string;
+            /**
+             * Format: double
+             * @description For a bar: how full it is, from 0 to 1.
+             */
+            level: number;
+            items: components["schemas"]["PanelItem"][];
+            isChanged: boolean;
         };
         /**
          * @description What becomes of the macros in a rule's pattern.
@@ -952,6 +1049,11 @@ export interface components {
          */
         Role: "system" | "user" | "assistant" | "tool";
         /**
+         * @description How a row is drawn.
+         * @enum {string}
+         */
+        RowForm: "heading" | "text" | "bar" | "list";
+        /**
          * @description Whose text a rule applies to.
          * @enum {string}
          */
@@ -1022,6 +1124,11 @@ export interface components {
         } | {
             /** @description Deletes the last message, and what it did to the state. */
             takeBack: {
+                node: components["schemas"]["NodeId"];
+            };
+        } | {
+            /** @description Goes on from any message of the Session, such as the end of a stretch on the map. */
+            goTo: {
                 node: components["schemas"]["NodeId"];
             };
         } | {
@@ -1130,11 +1237,29 @@ export interface components {
             /** @description What frontends may load. */
             policy: components["schemas"]["FramePolicy"];
             variables: components["schemas"]["ScopedVariables"];
+            game: components["schemas"]["StagedGame"];
             messages: components["schemas"]["StagedMessage"][];
             /** @description The replies at the story's end that answer one request: in a group, one for each speaker. */
             round: components["schemas"]["NodeId"][];
             /** @description Those that are enabled. */
             scripts: components["schemas"]["StagedScript"][];
+        };
+        /** @description The game at the head. */
+        StagedGame: {
+            /** @description The name of what is tracked, which is `own` for a schema. */
+            tracker: string;
+            /** @description The names that `/rp track` takes in this story. */
+            trackers: string[];
+            /**
+             * Format: int32
+             * @description How many lines are suggested after a reply.
+             */
+            choiceCount: number;
+            /** @description Those that follow the last message. */
+            choices: string[];
+            panel: components["schemas"]["GamePanel"] | null;
+            /** @description The paths of the values that no reply changes. */
+            locks: string[];
         };
         /** @description A member of a group. */
         StagedMember: {

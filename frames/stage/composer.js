@@ -47,6 +47,9 @@ function showButton() {
 }
 
 export const composer = {
+  /** Returns what is in the box. */
+  text: () => input.value.trim(),
+
   /** @param {string} text Replaces what is in the box. */
   fill(text) {
     input.value = text;

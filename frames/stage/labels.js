@@ -18,12 +18,15 @@ export function labelPage() {
     "#scripts > summary": t("story-scripts"),
     "#requests > summary": t("story-requests"),
     "#requests > p": t("story-requests-advice"),
+    "[for=tracker]": t("game-tracker"),
+    "[for=choice-count]": t("game-choice-count-label"),
     "[for=language]": t("story-language"),
     "[for=picture]": t("story-picture"),
   };
   const labels = {
     "#scroller": t("story-story"),
     "#members": t("story-members"),
+    "#tools": t("game-tools"),
     "#input": t("story-your-message"),
     "#side": t("story-details"),
   };

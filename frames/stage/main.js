@@ -10,6 +10,7 @@ import "./controls.js";
 import { isDeadLink, showDeadLink } from "./dead-link.js";
 import { follow } from "./follow.js";
 import { frames, venue } from "./frame.js";
+import "./game.js";
 import { generationHandlers } from "./generate.js";
 import "./keys.js";
 import { labelPage } from "./labels.js";
@@ -22,6 +23,7 @@ import { sharedGlobals, sharingHandlers } from "./sharing.js";
 import { updateSide } from "./side.js";
 import { snapshotFor } from "./snapshot.js";
 import { story } from "./story.js";
+import "./tools.js";
 import { updateTranscript } from "./transcript.js";
 
 venue.snapshot = snapshotFor;

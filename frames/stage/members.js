@@ -2,6 +2,7 @@
 
 import { fill, find, h } from "../common/dom.js";
 import { language, t } from "../common/words.js";
+import { giveCommand } from "./commands.js";
 import { icon, once } from "./icons.js";
 import { play } from "./play.js";
 import { goToEnd } from "./scrolling.js";
@@ -17,22 +18,13 @@ let shown = "";
 /** @param {string} name */
 function callOn(name) {
   goToEnd();
-  return play.make(async (signal) => {
-    const result = await story.run("command", { text: `/rp next ${name}` }, signal);
-    play.noteSetbacks(result);
-    if (result.html) play.setNote({ html: result.html });
-  });
+  return giveCommand(`next ${name}`);
 }
 
 /** @param {Member} member */
 function toggleMute({ name, isMuted }) {
-  return play.make(async (signal) => {
-    const { html } = await story.run("command", { text: `/rp ${isMuted ? "unmute" : "mute"} ${name}` }, signal);
-    await story.refresh();
-    // If it has worked, the member's own look says so.
-    const hasWorked = story.view.members.some((member) => member.name === name && member.isMuted !== isMuted);
-    if (!hasWorked) play.setNote({ html });
-  });
+  const hasWorked = () => story.view.members.some((member) => member.name === name && member.isMuted !== isMuted);
+  return giveCommand(`${isMuted ? "unmute" : "mute"} ${name}`, hasWorked);
 }
 
 /** @param {Member} member */

@@ -29,6 +29,7 @@ export interface Answers {
   view: View;
   activity: Activity;
   content: Schemas["StoryContent"];
+  map: Schemas["MapStretch"][];
   script: Schemas["PreparedScript"];
   actions: ActionResult;
   [message: `messages/${number}`]: DrawnMessage;

@@ -4,6 +4,8 @@ import { find } from "../common/dom.js";
 
 /** Within so many pixels of the end, the view follows the story. */
 const FOLLOW_DISTANCE = 120;
+/** So much of the view stays with the story, however tall the game below it is. */
+const STORY_SHARE = 0.35;
 /** @type {HTMLElement} */
 export const scroller = find("#scroller");
 /** @type {HTMLButtonElement} */
@@ -11,13 +13,22 @@ const latest = find("#latest");
 let isFollowing = true;
 let lastTop = 0;
 
-const distanceToEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+/** Returns how far the view is scrolled at the story's end. */
+function endPosition() {
+  const bottom = scroller.scrollHeight - scroller.clientHeight;
+  /** @type {HTMLElement | null} A note lies below the game, and must be seen. */
+  const game = scroller.querySelector("#game:not([hidden]):has(~ #note[hidden])");
+  return game ? Math.min(bottom, Math.floor(game.offsetTop - STORY_SHARE * scroller.clientHeight)) : bottom;
+}
+
+const distanceToEnd = () => endPosition() - scroller.scrollTop;
 
 /** Returns whether the story's end is in sight. */
 export const isAtEnd = () => isFollowing || distanceToEnd() < FOLLOW_DISTANCE;
 
 function keepEndInSight() {
-  if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
+  // The position is rounded, and the story may end between two pixels.
+  if (isFollowing && distanceToEnd() > -1) scroller.scrollTop = endPosition() + 1;
   latest.hidden = isAtEnd();
 }
 

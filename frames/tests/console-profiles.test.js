@@ -44,6 +44,21 @@ test("a new profile never takes another's name, and plays", async () => {
   assert.match(world.prompt(), /Wren[^]*TIDE-LORE/);
 });
 
+test("a profile gets a tracker with a sheet of its own, and the inspector shows its call", async () => {
+  const { id } = await add("tracked.json", { name: "Tracked", first_mes: "Hello." });
+  const page = await openAt(world, `profiles/${id}`);
+  await page.getByLabel("Tracker", { exact: true }).selectOption("A sheet of your own");
+  await page.getByLabel("Suggested lines").selectOption("2 after each reply");
+  await box(page, "Your sheet, as a JSON Schema").waitFor();
+  await assertAccessible(page);
+  await save(page);
+  const chat = world.chatWith(id);
+  world.upstream.replies.push("You pay.", JSON.stringify({ changes: { gold: 7 }, choices: ["I leave.", "I stay."] }));
+  assert.match(await chat.say("I pay."), /10 → 7[^]*I stay\./);
+  const inspector = await openAt(world, `sessions/${chat.session}/turns`);
+  await inspector.getByRole("region", { name: "The tracker’s call" }).getByText('"gold":7').waitFor();
+});
+
 test("a profile follows the defaults, departs from them, and returns to them", async () => {
   const { id } = await add("b.json", card({}));
   const book = await add("Everywhere.json", { entries: [{ content: "GLOBAL-LORE", constant: true }] });

@@ -64,6 +64,19 @@ test("a button sends its line through the chat client", async () => {
   assert.equal(world.upstream.requests.length, before);
 });
 
+test("a tracked card gets our panel, and a choice sends its line through the chat client", async () => {
+  const { id } = await world.admin("POST", "library", { name: "Guide", first_mes: "Hello." });
+  await world.admin("PUT", `profiles/${id}`, { card: id, render: "embed", tracker: "scene", choices: 2 });
+  const answer = { changes: { place: "The pass" }, choices: ["I wait.", "I climb."] };
+  world.upstream.replies.push("Snow falls.", JSON.stringify(answer));
+  const { page, shell } = await show(await world.chatWith(id).say("Where am I?"));
+  await shell.getByRole("region").getByText("The pass").first().waitFor();
+  await press(shell, "2 I climb.");
+  await eventually(async () =>
+    assert.deepEqual(await prompts(page), [{ type: "input:prompt:submit", text: "I climb." }]),
+  );
+});
+
 test("a panel needs a click to touch the input box, and is told that it cannot write", async () => {
   const body = `<button onclick="triggerSlash('/setinput Clicked')">Fill</button>
     <button onclick="insertOrAssignVariables({ stat_data: { hp: 1 } }, { type: 'message' })">Cheat</button>

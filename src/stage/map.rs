@@ -71,5 +71,5 @@ pub async fn stretches(
 async fn quote(session: &OpenSession, settings: &StorySettings, id: NodeId) -> ApiResult<String> {
     let node = session.node(id).await?;
     let text = settings.edits.get(&node.id).map_or(&*node.message.text, |edit| edit.as_deref().unwrap_or_default());
-    Ok(teaser(text).chars().take(QUOTED_LETTERS).collect())
+    Ok(teaser(text).chars().filter(|letter| *letter != '*').take(QUOTED_LETTERS).collect())
 }

@@ -2,6 +2,7 @@
 
 import { AdvancedPanel } from "./advanced.tsx";
 import { ContentPanel, PersonaPanel } from "./content.tsx";
+import { GamePanel } from "./game.tsx";
 import { GroupPanel } from "./group.tsx";
 import type { Sheet } from "./setting.tsx";
 import { MemoryPanel, ModelPanel, RepliesPanel } from "./settings.tsx";
@@ -14,6 +15,7 @@ export function SettingsPanels({ sheet }: { sheet: Sheet }) {
       <PersonaPanel sheet={sheet} />
       <ModelPanel sheet={sheet} />
       <RepliesPanel sheet={sheet} />
+      <GamePanel sheet={sheet} />
       <MemoryPanel sheet={sheet} />
       <AdvancedPanel sheet={sheet} />
     </>

@@ -114,6 +114,24 @@ setting-repair = Ask again for a missing update
 setting-repair-hint = If a reply forgets to update the game, one more small call is made.
 setting-marks = Mark greetings and command answers
 setting-marks-hint = The mark is invisible in most clients. Turn it off if yours shows it.
+setting-game = Game
+setting-game-about = Either one adds a small call after each reply. Together they share it.
+setting-tracker = Tracker
+setting-tracker-hint = A card with a game state of its own keeps that, whichever you choose.
+setting-tracker-is-off = Off
+setting-tracker-is-scene = The scene: place, time and people
+setting-tracker-is-adventure = An adventure: also health, belongings and quests
+setting-tracker-is-card = The card’s own state
+setting-tracker-is-own = A sheet of your own
+setting-tracker-schema = Your sheet, as a JSON Schema
+setting-tracker-schema-hint = Each value needs a “default”. Its “description” tells the model when to change it.
+setting-choices = Suggested lines
+setting-choices-hint = You take one by sending its number.
+setting-choices-count =
+    { $count ->
+        [0] Off
+       *[other] { $count } after each reply
+    }
 setting-memory = Memory
 setting-context = Size of a prompt, in tokens
 setting-context-usual = The provider's, else the preset's, else 65,536
@@ -125,7 +143,7 @@ setting-recall-auto = As many as suit the model
 setting-recall-up-to = Up to { $tokens } tokens
 setting-chronicle = Summarise what no longer fits
 setting-chronicle-hint = A model writes a chapter for each part that is cut.
-setting-chores = Model for chapters and repairs
+setting-chores = Model for chapters, the tracker and repairs
 setting-chores-usual = The story's own
 setting-chores-hint = A cheaper one will do, as PROVIDER/MODEL.
 setting-embeddings = Model that finds passages by meaning

@@ -172,7 +172,7 @@ memory-index-failed = Indexing by meaning failed. { $reason }
 turns-none = No turns yet
 turns-none-advice = Once a model has replied, you can see here what it read and what that cost.
 turns-totals = The whole story
-turns-totals-about = Every call counts: chapters, repairs, drafts and failed tries too.
+turns-totals-about = Every call counts: the tracker, chapters, repairs, drafts and failed tries too.
 turns-no-prices = The cost is not known, because the provider has not been given its prices.
 turns-count = Turns
 turns-sent = Tokens sent
@@ -209,3 +209,12 @@ turns-by-script = Afterwards, by a script
 turns-by-import = Afterwards, by an import
 turns-by-client = Afterwards, by the chat client
 turns-by-settings = Afterwards, by the story’s settings
+turns-by-tracker = Afterwards, by the tracker’s reading of the story
+turns-tracker = The tracker’s call
+turns-repair = The call for a missing update
+turns-tracker-about =
+    { $messages ->
+        [one] { $model } at { $upstream } read 1 message.
+       *[other] { $model } at { $upstream } read { $messages } messages.
+    }
+turns-tracker-failed = It gave nothing to use: { $cause }

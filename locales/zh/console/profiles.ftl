@@ -110,6 +110,24 @@ setting-repair = 缺少变量更新时再问一次
 setting-repair-hint = 如果回复忘了更新游戏状态，会额外进行一次小的调用。
 setting-marks = 标记开场白和命令的回答
 setting-marks-hint = 在多数客户端里标记是看不见的。如果你的客户端会显示它，请关闭。
+setting-game = 游戏
+setting-game-about = 开启任意一项，每条回复后都会多一次小的调用；两项都开启时共用这一次。
+setting-tracker = 追踪器
+setting-tracker-hint = 自带游戏状态的角色卡，无论选哪一种都追踪它自己的状态。
+setting-tracker-is-off = 关闭
+setting-tracker-is-scene = 场景：地点、时间和在场的人
+setting-tracker-is-adventure = 冒险：再加上生命、物品和任务
+setting-tracker-is-card = 角色卡自带的状态
+setting-tracker-is-own = 你自己的状态表
+setting-tracker-schema = 你的状态表（JSON Schema）
+setting-tracker-schema-hint = 每个值都需要“default”。它的“description”告诉模型何时修改。
+setting-choices = 建议的选项
+setting-choices-hint = 发送编号即可选用。
+setting-choices-count =
+    { $count ->
+        [0] 关闭
+       *[other] 每条回复后 { $count } 个
+    }
 setting-memory = 记忆
 setting-context = 提示词长度（Token）
 setting-context-usual = 依次取服务商、预设的设置，否则为 65,536
@@ -121,7 +139,7 @@ setting-recall-auto = 按模型自动决定
 setting-recall-up-to = 最多 { $tokens } Token
 setting-chronicle = 总结装不下的内容
 setting-chronicle-hint = 每裁掉一部分，模型就为它写一个章节。
-setting-chores = 用于章节和补写更新的模型
+setting-chores = 用于章节、追踪器和补写更新的模型
 setting-chores-usual = 与故事相同
 setting-chores-hint = 便宜一些的即可，写成“服务商/模型”。
 setting-embeddings = 按语义查找片段的模型

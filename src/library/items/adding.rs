@@ -16,11 +16,6 @@ use crate::store::library::{DeletedItem, ItemWriter, RevisionCause};
 use crate::store::{Item, StoreError};
 use crate::words::{Phrase, phrase};
 
-const SAMPLES: [(&str, &str); 2] = [
-    ("ferry-of-ash.json", include_str!("../../../samples/ferry-of-ash.json")),
-    ("odile.json", include_str!("../../../samples/odile.json")),
-];
-
 /// How to take a file.
 #[derive(Debug, Default, Clone)]
 pub struct UploadOptions {
@@ -110,16 +105,6 @@ impl Library {
         }
         let also = all.split_off(1);
         Ok(ImportedItem { also, ..all.swap_remove(0) })
-    }
-
-    /// Adds the two cards that come with the program.
-    pub async fn add_samples(&self) -> Result<Vec<ImportedItem>> {
-        let mut items = Vec::new();
-        for (filename, json) in SAMPLES {
-            let options = UploadOptions { filename: filename.into(), ..UploadOptions::default() };
-            items.push(self.add(json.as_bytes(), &options).await?);
-        }
-        Ok(items)
     }
 
     /// Returns the owner's item that has had a draft's bytes.

@@ -7,6 +7,7 @@ mod merging;
 mod replacing;
 mod returning;
 mod revisions;
+mod samples;
 
 use serde_json::Value;
 use tokio::task::block_in_place;

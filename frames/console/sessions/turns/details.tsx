@@ -1,6 +1,6 @@
 // The inspector: what went into one reply, and what it changed.
 
-import { Dices, PenLine, ScrollText } from "lucide-preact";
+import { Dices, PenLine, ScrollText, Swords } from "lucide-preact";
 import { LorePanel, pieceNamer, ProblemsPanel, PromptView, RecallPanel } from "../../inspector/index.ts";
 import { type Schemas, t } from "../../shell/index.ts";
 import { formatPercent, Notice, Panel } from "../../widgets/index.ts";
@@ -10,7 +10,7 @@ import { Figures } from "./figures.tsx";
 type Turn = Schemas["InspectedTurn"];
 type SessionNode = Schemas["SessionNode"];
 
-const AMENDERS = ["command", "admin", "stage", "script", "import", "client", "settings"];
+const AMENDERS = ["command", "admin", "stage", "script", "import", "client", "settings", "tracker"];
 
 export function TurnDetails({ node, turn }: { node: SessionNode; turn: Turn | undefined }) {
   const nameOf = pieceNamer(turn ?? {});
@@ -19,6 +19,7 @@ export function TurnDetails({ node, turn }: { node: SessionNode; turn: Turn | un
       {turn ? <Summary turn={turn} nameOf={nameOf} /> : <Notice>{t("turns-no-call")}</Notice>}
       <ProblemsPanel problems={node.problems} nameOf={nameOf} />
       <Changes node={node} />
+      {turn?.tracker && <TrackerCall call={turn.tracker} />}
       {turn && <LorePanel lore={turn.lore} prompt={turn.prompt} />}
       <RecallPanel recalled={turn?.recalled} />
       <Panel title={t("turns-raw")} icon={PenLine}>
@@ -55,6 +56,18 @@ function Summary({ turn, nameOf }: { turn: Turn; nameOf: (piece: string) => stri
           </ul>
         </div>
       )}
+    </Panel>
+  );
+}
+
+function TrackerCall({ call }: { call: Schemas["InspectedTracker"] }) {
+  const { purpose, upstream, model, messages, usage, cost, answer, failure } = call;
+  const title = t(purpose === "repair" ? "turns-repair" : "turns-tracker");
+  return (
+    <Panel title={title} about={t("turns-tracker-about", { model, upstream, messages })} icon={Swords}>
+      <Figures usage={{ ...usage, cost, saved: null, fresh_tokens: null }} />
+      {failure && <Notice tone="warning">{t("turns-tracker-failed", { cause: failure })}</Notice>}
+      {answer && <div class="text">{answer}</div>}
     </Panel>
   );
 }
