@@ -38,6 +38,7 @@ mod state;
 mod story;
 #[path = "../support/mod.rs"]
 mod support;
+mod table;
 mod warm_and_cold;
 mod wire;
 mod workers;

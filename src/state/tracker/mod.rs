@@ -9,6 +9,7 @@ mod patch;
 mod prompt;
 mod sheet;
 mod switching;
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -21,9 +22,10 @@ use crate::words::{Phrase, phrase};
 pub use answer::{TrackedChanges, TrackerAnswer};
 pub use field::{FieldKind, SheetField, as_number};
 pub use locks::keep_locked;
-pub use prompt::{TrackerQuestion, TrackerTask};
+pub use prompt::TrackerQuestion;
 pub use sheet::Sheet;
 pub use switching::fit_to_tracker;
+pub use task::TrackerTask;
 
 /// What a cast's `tracker` comes to with its card.
 #[derive(Clone)]

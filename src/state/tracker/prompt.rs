@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::TrackerTask;
 use super::field::{FieldKind, SheetField};
 use super::format::response_format;
 use crate::chat::{Message, Options, PieceId, State};
 use crate::content::Role;
 use crate::sandbox::{Sandbox, SandboxDown};
-use crate::state::{Game, Pass, Refusal};
+use crate::state::{Game, Pass};
 use crate::text::{Field, Passage, Scene, Template, View, without_keys};
 use crate::words::Language;
 
@@ -24,19 +25,6 @@ const SUGGESTER: &str = "You help {{user}}, the player of a story game, to decid
 const MAX_FIELD_BYTES: usize = 6 << 10;
 /// Of one message. A longer one loses its beginning.
 const MAX_MESSAGE_BYTES: usize = 16 << 10;
-
-/// What a call is for.
-#[derive(Clone, Copy)]
-pub struct TrackerTask<'a> {
-    pub wants_changes: bool,
-    /// How many lines to suggest.
-    pub choices: u8,
-    /// The card's own texts on how its state changes.
-    pub rules: &'a [Arc<str>],
-    pub locks: &'a [String],
-    /// Why the newest reply's own update was turned down, if it was.
-    pub refusals: &'a [Refusal],
-}
 
 /// A call's messages and options.
 pub struct TrackerQuestion {
@@ -81,10 +69,8 @@ impl TrackerQuestion {
 
 fn instructions(task: &TrackerTask, game: &Game) -> String {
     let mut paragraphs = vec![if task.wants_changes { KEEPER } else { SUGGESTER }.to_owned()];
-    let mut members = Vec::new();
     let mut explanations = Vec::new();
     if task.wants_changes {
-        members.push(r#""changes": {...}"#);
         explanations.push(PATCH.to_owned());
         match game.tracking.sheet() {
             Some(sheet) => paragraphs.push(format!("The state has these values.{}", describe(sheet.root(), 0))),
@@ -92,14 +78,13 @@ fn instructions(task: &TrackerTask, game: &Game) -> String {
         }
     }
     if task.choices > 0 {
-        members.push(r#""choices": [...]"#);
         explanations.push(format!(
             "`choices` has {} different things that {{{{user}}}} could say or do next. \
              Each is one short sentence in the first person, in the story's language.",
             task.choices
         ));
     }
-    paragraphs.push(format!("Answer with one JSON object and nothing else: {{{}}}", members.join(", ")));
+    paragraphs.push(answer_form(task));
     paragraphs.extend(explanations);
     let rules = if task.wants_changes { tagged("rules", &task.rules.join("\n\n")) } else { String::new() };
     rules + &with_names(&paragraphs.join("\n\n"), game)
@@ -117,7 +102,14 @@ fn request(task: &TrackerTask, is_first_reading: bool) -> String {
     if task.wants_changes && !task.locks.is_empty() {
         request += &format!(" These never change: {}.", task.locks.join(", "));
     }
-    request
+    // Told its form only at the start, a small model writes the whole state again, tags and all.
+    format!("{request} {}", answer_form(task))
+}
+
+fn answer_form(task: &TrackerTask) -> String {
+    let members = [(task.wants_changes, r#""changes": {...}"#), (task.choices > 0, r#""choices": [...]"#)];
+    let members = Vec::from_iter(members.into_iter().filter_map(|(is_wanted, member)| is_wanted.then_some(member)));
+    format!("Answer with one JSON object and nothing else: {{{}}}", members.join(", "))
 }
 
 /// Returns a line for each value in a group, and for each of theirs.

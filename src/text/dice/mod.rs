@@ -38,7 +38,7 @@ impl DiceCheck {
         let has_dice = edge.is_none() || regex!(r"^(?i:d?[0-9０-９%])").is_match(rest);
         // A dash with space on both sides opens the action, unless a number follows it.
         let sum = regex!(
-            r"^([^\s+＋-]+(?:(?:\s*[+＋]\s*|\s*-|\s*-\s+[0-9])[^\s+＋-]*)*?)[,:]?(?:\s+([^\s+＋-]|-\s+[^\s0-9])|\s*$)"
+            r"^([^\s+＋-]+(?:(?:\s*[+＋]\s*|\s*-\s+[0-9]|\s*-)[^\s+＋-]*)*?)[,:]?(?:\s+([^\s+＋-]|-\s+[^\s0-9])|\s*$)"
         );
         let written = if has_dice { take(&mut rest, sum).ok_or(phrase!("dice-unreadable"))? } else { USUAL_DICE };
         let formula = Formula::parse(written)?;

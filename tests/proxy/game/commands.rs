@@ -123,7 +123,7 @@ fn a_mistyped_command_suggests_the_right_one_and_reports_no_tokens() {
     for (typed, meant) in [("stat", "state"), ("ntoe hello", "note"), ("imp", "impersonate"), ("modules", "module")] {
         assert!(chat.command(&proxy, typed).contains(&format!("Did you mean `/rp {meant}")), "{typed}");
     }
-    assert!(chat.command(&proxy, "xyzzy").contains("| `/rp help` |"));
+    assert!(chat.command(&proxy, "xyzzy").contains("`/rp help all`"));
     chat.fields["stream"] = false.into();
     assert_eq!(chat.push("user", "/rp help").request(&proxy).json()["usage"]["total_tokens"], 0);
     assert!(proxy.upstream.requests.lock().is_empty());

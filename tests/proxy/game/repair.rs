@@ -33,7 +33,7 @@ fn the_call_is_small_and_goes_to_the_model_for_chores() {
     let [(head, body)] = &proxy.upstream.chores.lock()[..] else { panic!() };
     assert!(head.contains("x-agentrp-purpose: repair") && body["model"] == "small");
     let prompt = body["messages"].to_string();
-    for wanted in ["A fall costs Sam health.", "hp: 49", "I jump.", "You fall."] {
+    for wanted in ["A fall costs Sam health.", r#"hp\":49"#, "I jump.", "You fall."] {
         assert!(prompt.contains(wanted), "{wanted}: {prompt}");
     }
     assert!(!prompt.contains("lighthouse") && !prompt.contains("climb"), "{prompt}");

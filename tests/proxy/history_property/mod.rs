@@ -1,6 +1,7 @@
 //! Whatever two players do at once, the model gets the history and the settings that each means, and their state.
 
 mod chapters;
+mod game;
 mod group;
 mod line;
 mod player;

@@ -48,6 +48,7 @@ const ROUTES: &[(&str, &str, Reach)] = &[
     ("POST", "/chat/completions /responses", Client),
     ("GET", "/e/{token} /s/{token} /s/{token}/view /s/{token}/content /s/{token}/activity /s/{token}/events", Link),
     ("GET", "/s/{token}/messages/{node} /s/{token}/images/{which} /e/{token}/message /e/{token}/portrait", Link),
+    ("GET", "/s/{token}/map", Link),
     ("POST", "/s/{token}/actions /s/{token}/script /s/{token}/generate", Link),
     ("GET", "/me /upstreams /library /profiles /defaults /sessions /ledger /templates/{kind}", Player),
     ("GET", "/me/upstreams /currency /export /link", Player),
@@ -69,7 +70,8 @@ const ROUTES: &[(&str, &str, Reach)] = &[
 
 /// Each with an argument that names something of Ann's, if it can.
 const COMMANDS: &str = "start|state|set hp 1|note|persona|persona {name}|preset|hide a|unhide|module|reload|lore|remember this|forget 1|memory|cost|\
-    chats|stage|resume {session}|resume {chat}|ooc hush|impersonate|next Mira|mute Mira|unmute Mira|help";
+    chats|stage|resume {session}|resume {chat}|ooc hush|impersonate|next Mira|mute Mira|unmute Mira|help|track|choices|\
+    roll 1d6|lock|unlock all|save mine|load mine|unsave mine|redo|undo";
 
 /// The smallest GIF.
 const PICTURE: &[u8] = b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
@@ -192,7 +194,7 @@ fn each_route_reaches_only_what_it_should() {
 #[test]
 fn no_command_shows_another_players_story() {
     let World { proxy, ann, bo, chat } = World::new();
-    let help = Chat::new("mira").with_header(ann).command(&proxy, "help");
+    let help = Chat::new("mira").with_header(ann).command(&proxy, "help all");
     for name in Regex::new(r"/rp (\w+)").unwrap().captures_iter(&help) {
         assert!(COMMANDS.split('|').any(|command| command.starts_with(&name[1])), "add /rp {} to the table", &name[1]);
     }

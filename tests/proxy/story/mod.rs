@@ -33,7 +33,7 @@ fn add_preset(proxy: &Proxy, name: &str) -> Value {
 }
 
 /// Exports a chat, and returns a new one that has resumed it.
-fn exported_and_resumed(proxy: &Proxy, chat: &Chat) -> Chat {
+pub fn exported_and_resumed(proxy: &Proxy, chat: &Chat) -> Chat {
     let saved = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok();
     let id = proxy.admin("POST", "library?filename=saved.jsonl", &saved.body).ok().json()["id"].take();
     let mut again = Chat::new(chat.model());

@@ -1,0 +1,80 @@
+//! Redo, undo and saves. The property test mixes them with every other move.
+
+use super::*;
+
+fn story(proxy: &Proxy) -> Vec<String> {
+    found(r"\b(Line|Reply) \w+", &proxy.upstream.prompt())
+}
+
+#[test]
+fn a_hint_is_for_the_one_reply() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "Line one.", "Reply one.");
+    assert_eq!(chat.say(&proxy, "/rp redo with more rain", "Reply two."), "Reply two.");
+    assert!(story(&proxy) == ["Line one"] && proxy.upstream.prompt().contains("with more rain"));
+    chat.say(&proxy, "Line three.", "Reply three.");
+    assert!(story(&proxy) == ["Line one", "Reply two", "Line three"] && !proxy.upstream.prompt().contains("rain"));
+}
+
+#[test]
+fn with_nothing_to_go_back_to_the_player_is_told() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    for (command, wanted) in [("undo", "nothing to take back"), ("redo", "none to write"), ("load x", "has no saves")] {
+        assert!(chat.command(&proxy, command).contains(wanted), "{command}");
+    }
+    chat.command(&proxy, "save Before the door");
+    assert!(chat.command(&proxy, "load door").contains("Before the door"));
+    assert!(chat.command(&proxy, "load before THE door").contains("Loaded"));
+    chat.command(&proxy, "unsave Before the door");
+    assert!(chat.command(&proxy, "save").contains("has no saves"));
+}
+
+#[test]
+fn a_history_that_went_back_elsewhere_is_read_as_it_was_played() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "Line one.", "Reply one.");
+    chat.say(&proxy, "Line two.", "Reply two.");
+    chat.command(&proxy, "undo");
+    chat.say(&proxy, "/rp redo", "Reply three.");
+    let other = Proxy::start();
+    let mut moved = Chat { history: chat.history, ..other.chat(&plain_card(), json!({})) };
+    moved.say(&other, "Line four.", "Reply four.");
+    assert_eq!(story(&other), ["Line one", "Reply three", "Line four"]);
+}
+
+#[test]
+fn undo_takes_back_what_commands_set_in_those_exchanges() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.command(&proxy, "remember EARLY");
+    chat.say(&proxy, "Line one.", "Reply one.");
+    chat.command(&proxy, "remember LATE");
+    assert!(chat.command(&proxy, "undo").contains("taken back too"));
+    chat.say(&proxy, "Line two.", "Reply two.");
+    assert_eq!(found("EARLY|LATE", &proxy.upstream.prompt()), ["EARLY"]);
+}
+
+#[test]
+fn the_map_has_each_branch_and_save_and_the_story_goes_on_from_any() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "Line one.", "Reply one.");
+    chat.command(&proxy, "save fork");
+    chat.say(&proxy, "Line left.", "Reply dropped.");
+    chat.regenerate(&proxy, "Reply left.");
+    chat.command(&proxy, "load fork");
+    chat.say(&proxy, "Line right.", "Reply right.");
+    let stage = proxy.get(&format!("sessions/{}", chat.session))["stage_url"].take();
+    let map = proxy.call("GET", &format!("{}/map", stage.as_str().unwrap()), &[], b"").ok().json();
+    let brief = |one: &Value| json!([one["parent"], one["lastMessage"], one["saves"], one["isCurrent"]]);
+    assert_eq!(
+        Value::from_iter(map.as_array().unwrap().iter().map(brief)),
+        json!([[null, "Reply one.", ["fork"], false], [0, "Reply left.", [], false], [0, "Reply right.", [], true]])
+    );
+    chat.act(&proxy, &json!({ "goTo": { "node": map[1]["node"] } })).ok();
+    chat.say(&proxy, "Line on.", "Reply on.");
+    assert_eq!(story(&proxy), ["Line one", "Reply one", "Line left", "Reply left", "Line on"]);
+}
