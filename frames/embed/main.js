@@ -71,7 +71,8 @@ async function show() {
   fill(
     find("main"),
     sections.map((section) => mountSection(section, plan).element),
-    panel && gamePanel(panel),
+    // The reply lists the changes itself, just above.
+    panel && gamePanel({ ...panel, changes: [] }),
     choices.length > 0 && choiceButtons(choices, submit),
   );
 }

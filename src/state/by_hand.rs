@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::listeners::StartupWrites;
 use super::lookup::{MAX_PATH_BYTES, unknown_path};
+use super::tracker::is_same_name;
 use super::{Game, Pass, mvu};
 use crate::chat::{Change, STAT_DATA, Scope, State, VariablePath, apply_changes};
 use crate::sandbox::{Sandbox, SandboxDown};
@@ -49,7 +50,7 @@ pub fn conform_by_hand(game: &Game, sandbox: &Sandbox, scene: Scene, state: &mut
 
 /// Sets one value in `stat_data` from the text that the player typed, and returns it as the schema had it stored.
 ///
-/// `null` removes an entry of a sheet's list.
+/// `null`, or a count of 0, removes an entry of a sheet's list.
 pub fn set_by_hand(
     game: &Game,
     sandbox: &Sandbox,
@@ -64,6 +65,7 @@ pub fn set_by_hand(
     let typed = mvu::parse_value_or_sum(text);
     let mut data = state.variables.stat_data().cloned().unwrap_or_else(|| serde_json::json!({}));
     let sheet = game.tracking.sheet();
+    let path = &if sheet.is_some() { spelt_as_in(&data, path) } else { path.clone() };
     // A sheet has no pairs, so a list of two texts is a list.
     let is_sheets_list = sheet.is_some() && path.get(&data).is_some();
     let place = if is_sheets_list { path.clone() } else { mvu::place_for(&data, path, &typed)? };
@@ -71,7 +73,8 @@ pub fn set_by_hand(
     if place.get(&data).is_none() && !may_grow(game, sandbox, scene, state, &place, &typed)? {
         return Err(ManualEditError::Refused(unknown_path(&data, &place)));
     }
-    let removes_entry = text.trim() == "null" && field.is_some_and(|(_, is_entry)| is_entry);
+    let removes_entry =
+        field.is_some_and(|(field, is_entry)| is_entry && (text.trim() == "null" || field.is_used_up(&typed)));
     if removes_entry {
         apply_changes(&mut data, &[Change::Remove([place.0.clone()])]);
     } else {
@@ -87,6 +90,14 @@ pub fn set_by_hand(
     let stored = stored.ok_or(phrase!("state-not-in-schema"))?;
     state.variables.edit(Scope::Message).insert(STAT_DATA.into(), data);
     Ok(stored)
+}
+
+/// Returns the path with each key as the state spells it, so that no list gets one name twice.
+fn spelt_as_in(data: &Value, path: &VariablePath) -> VariablePath {
+    path.0.iter().fold(VariablePath::default(), |above, key| {
+        let members = above.get(data).and_then(Value::as_object).filter(|members| !members.contains_key(key));
+        above.child(members.and_then(|members| members.keys().find(|known| is_same_name(known, key))).unwrap_or(key))
+    })
 }
 
 /// Returns whether the card lets a new variable be made at `place`: by its schema or, with none, by its markers.

@@ -100,7 +100,10 @@ impl Footer {
                 let has_any = |expander: &mut Expander| !reply::panels(&message.node, tags, rules, expander).is_empty();
                 is_shown_whole = has_html && branch.with_expander(&branch.state, has_any);
                 if is_shown_whole || game_panel.is_some() || !footer.choices.is_empty() {
-                    footer.panel = Some(reply::embed_block(&links.embed(&branch.session, branch.tip()), language));
+                    // The embed has them as buttons.
+                    let choices = reply::numbered_choices(&std::mem::take(&mut footer.choices));
+                    let url = links.embed(&branch.session, branch.tip());
+                    footer.panel = Some(reply::embed_block(&url, &choices, language));
                 }
             }
         }
@@ -147,6 +150,8 @@ fn status_of_panel(
 ) -> Vec<String> {
     let has_table = match status {
         Status::Off => return Vec::new(),
+        // The HTML lists the changes itself.
+        Status::Changes if level == RenderLevel::Html => return Vec::new(),
         Status::Changes => level == RenderLevel::Markdown && (is_recap || !panel.changes.is_empty()),
         Status::Full => true,
     };

@@ -19,6 +19,7 @@ command-choices-usage = `/rp choices` takes `on`, `off`, or a number up to { $li
 command-lock-none = No value is locked. `/rp lock PATH` keeps replies from changing one.
 command-lock-list = No reply changes these values, until `/rp unlock PATH` or `/rp unlock all`. `/rp set` still does:
 command-lock-too-many = A story can have { $limit } locks. Lock the value that holds several of them instead.
+command-lock-in-list = The items of { $list } can change places, so only that whole list can be locked.
 command-unlock-unknown = Nothing was changed, as that value is not locked.
 command-roll-outcome = { $roll }: **{ $outcome }**
 command-roll-number = *Roll { $number }*
@@ -28,6 +29,7 @@ command-saves = `/rp load NAME` goes on from one of these:
 command-save-done = Saved. This goes on from here:
 command-save-moved = Saved, in place of the earlier save of this name. This goes on from here:
 command-save-bad-name = A save’s name is one line of at most { $limit } letters.
+command-save-not-begun = The story has not begun, so there is nothing to save yet. Send `/rp start` or your first line.
 command-save-too-many = A story can have { $limit } saves. Use a name again, or remove one with `/rp unsave NAME`.
 command-unsave-done = This save is removed. The story at that point is still on the stage’s map:
 command-undo-usage = `/rp undo` takes back the last exchange, and `/rp undo 3` the last three.
@@ -37,5 +39,6 @@ command-undo-done =
        *[other] The last { $count } exchanges are taken back, and the model no longer reads them.
     }
 command-load-done = Loaded. The story goes on from that save.
+command-load-settings = What your commands have changed since is as it was then: { $settings }.
 command-reverted = What your commands set there is taken back too: { $settings }.
 command-story-stands = > { $ending }

@@ -36,7 +36,9 @@ impl Dispatcher {
         };
         let reverted = branch.revert_commands(&path[undone.from..], 0, context.library).await?;
         branch.catch_up(&self.engine).await?;
-        self.where_it_stands(locked, phrase!("command-undo-done", count = undone.count), &reverted, context).await
+        let done = CommandReply::change(phrase!("command-undo-done", count = undone.count));
+        let done = with_settings(done, &reverted, |names| phrase!("command-reverted", settings = names));
+        self.where_it_stands(locked, done, &reverted, context).await
     }
 
     /// Goes on from a save, less the settings of the commands that have been given since.
@@ -54,25 +56,22 @@ impl Dispatcher {
         branch.go_to(save.state(), ClientView::of_command(locked.options.command)).await?;
         let reverted = branch.revert_commands(&path, save.revision, context.library).await?;
         branch.catch_up_with(ValuesByHand::Stay, &self.engine).await?;
-        self.where_it_stands(locked, phrase!("command-load-done"), &reverted, context).await
+        let done = CommandReply::change(phrase!("command-load-done"));
+        let done = with_settings(done, &reverted, |names| phrase!("command-load-settings", settings = names));
+        self.where_it_stands(locked, done, &reverted, context).await
     }
 
-    /// Returns an answer that says what was done, and shows a chat client the story's last message.
+    /// Ends an answer, and shows a chat client the story's last message.
     async fn where_it_stands(
         &self,
         locked: &mut LockedBranch,
-        done: Phrase,
+        reply: CommandReply,
         reverted: &[Setting],
         context: &CommandContext<'_>,
     ) -> Result<CommandReply> {
         let mut untold = locked.branch.take_untold()?;
         untold.inherited.retain(|setting| !reverted.contains(setting));
         locked.options.notices.extend(untold_notices(&untold));
-        let mut reply = CommandReply::change(done);
-        if !reverted.is_empty() {
-            let names: BTreeSet<_> = reverted.iter().map(setting_name).collect();
-            reply = reply.then(phrase!("command-reverted", settings = Vec::from_iter(names)));
-        }
         let branch = &locked.branch;
         let last = branch.story().pop().filter(|_| context.source == TurnSource::Client);
         let Some(last) = last else { return Ok(reply) };
@@ -81,6 +80,12 @@ impl Dispatcher {
         let (ending, footer) = self.engine.compute(show).await;
         Ok(reply.then(phrase!("command-story-stands", ending = ending)).with_footer(footer))
     }
+}
+
+/// Adds a sentence that names the settings, if there are any.
+fn with_settings(reply: CommandReply, settings: &[Setting], sentence: fn(Vec<Phrase>) -> Phrase) -> CommandReply {
+    let names: BTreeSet<_> = settings.iter().map(setting_name).collect();
+    if names.is_empty() { reply } else { reply.then(sentence(Vec::from_iter(names))) }
 }
 
 /// Takes back the last reply, or a group's last round, and asks for another. Returns why it cannot, if it cannot.

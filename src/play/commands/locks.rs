@@ -1,7 +1,9 @@
 //! `/rp lock` and `/rp unlock`.
 
+use serde_json::Value;
+
 use super::{CommandReply, Paragraph, refuse};
-use crate::chat::Setting;
+use crate::chat::{Setting, VariablePath};
 use crate::live::{Branch, Result, SessionError};
 use crate::state::find_variable;
 use crate::words::{Phrase, phrase};
@@ -14,7 +16,12 @@ pub fn lock(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     if argument.is_empty() {
         return Ok(with_listing(CommandReply::report, branch));
     }
-    let path = find_variable(&branch.state, argument).map_err(SessionError::Disallowed)?.to_string();
+    let path = find_variable(&branch.state, argument).map_err(SessionError::Disallowed)?;
+    // An item's place changes when another leaves, and the lock would pass to its neighbour.
+    if let Some(list) = array_above(&path, branch) {
+        return Err(refuse(phrase!("command-lock-in-list", list = list.to_string())));
+    }
+    let path = path.to_string();
     if branch.settings.locks.contains(&path) {
         return Ok(with_listing(CommandReply::report, branch));
     }
@@ -41,6 +48,13 @@ pub fn unlock(branch: &mut Branch, argument: &str) -> Result<CommandReply> {
     }
     branch.revise(Setting::Locks, |settings| settings.locks = kept);
     Ok(with_listing(CommandReply::change, branch))
+}
+
+/// Returns the outermost array that a path leads into.
+fn array_above(path: &VariablePath, branch: &Branch) -> Option<VariablePath> {
+    let data = branch.state.variables.stat_data()?;
+    let mut above = (1..path.0.len()).map(|length| VariablePath(path.0[..length].into()));
+    above.find(|holder| holder.get(data).is_some_and(Value::is_array))
 }
 
 /// Returns an answer that `opens` with a heading, and goes on with the locked paths.

@@ -1,7 +1,7 @@
 //! `/rp save` and `/rp unsave`.
 
 use super::{CommandReply, Paragraph, refuse};
-use crate::chat::{Save, Setting};
+use crate::chat::{NodeId, Save, Setting};
 use crate::live::{Branch, Result};
 use crate::session::Notice;
 use crate::words::{Phrase, phrase};
@@ -25,6 +25,9 @@ pub fn save(branch: &mut Branch, name: &str) -> Result<CommandReply> {
     }
     if name.chars().count() > MAX_SAVE_LETTERS || name.contains(char::is_control) {
         return Err(refuse(phrase!("command-save-bad-name", limit = MAX_SAVE_LETTERS)));
+    }
+    if branch.tip() == NodeId::ROOT {
+        return Err(refuse(phrase!("command-save-not-begun")));
     }
     let is_taken = branch.settings.save_named(name).is_some();
     if !is_taken && saves.len() >= MAX_SAVES {

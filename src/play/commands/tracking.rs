@@ -26,11 +26,8 @@ pub async fn track(branch: &mut Branch, argument: &str, library: &Library) -> Re
     let wanted = match argument.to_lowercase().as_str() {
         "on" if current != Tracker::Off && game.is_tracked(&branch.state) => current.clone(),
         "on" if !takes_sheet => Tracker::Card,
-        "on" => match &branch.pinned_cast().await?.content().settings.tracker {
-            Tracker::Off | Tracker::Card => Tracker::Scene,
-            of_profile => of_profile.clone(),
-        },
-        _ if argument.starts_with('{') => own_sheet(argument)?,
+        "on" => last_sheet(branch).await?,
+        _ if argument.starts_with(['{', '`']) => own_sheet(argument)?,
         name => Tracker::named(name).ok_or_else(|| refuse(phrase!("command-track-usage")))?,
     };
     match wanted {
@@ -123,7 +120,20 @@ fn apply_reading(branch: &mut Branch, mut answer: TrackerAnswer) -> Result<Optio
     Ok(refusals.first().map(|first| Notice::UpdateRefused { count: refusals.len(), first: first.clone() }))
 }
 
-fn own_sheet(json: &str) -> Result<Tracker> {
+/// Returns the sheet that the story had before it was switched off, or else the profile's, or else the scene.
+async fn last_sheet(branch: &Branch) -> Result<Tracker> {
+    let own = match branch.settings.revisions.iter().rposition(|revision| revision.setting == Setting::Tracker) {
+        Some(earlier_revisions) => branch.session.settings_at(earlier_revisions).await?.choices.tracker.clone(),
+        None => None,
+    };
+    let of_profile = branch.pinned_cast().await?.content().settings.tracker.clone();
+    let mut earlier = own.into_iter().chain([of_profile]);
+    Ok(earlier.find(|tracker| !matches!(tracker, Tracker::Off | Tracker::Card)).unwrap_or(Tracker::Scene))
+}
+
+/// Reads a schema, which may be in a code fence.
+fn own_sheet(written: &str) -> Result<Tracker> {
+    let json = written.trim_matches('`').trim_start_matches("json");
     let wrong = SessionError::Disallowed;
     let schema: serde_json::Value = serde_json::from_str(json).map_err(|error| wrong(Phrase::verbatim(error)))?;
     let tracker = Tracker::Schema(schema.into());

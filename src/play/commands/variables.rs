@@ -4,11 +4,14 @@ use serde_json::{Value, json};
 
 use super::{BY_COMMAND, CommandReply, Paragraph, refuse};
 use crate::ambient;
-use crate::chat::{Scope, VariablePath};
+use crate::chat::{Scope, State, VariablePath};
 use crate::live::{Branch, Engine, Result, TurnSource};
 use crate::state::set_by_hand;
 use crate::text::{Scene, fenced, visible_yaml};
 use crate::words::{Phrase, phrase};
+
+/// How many words a path may have without quotes.
+const MAX_PATH_WORDS: usize = 16;
 
 /// Shows the game state, and the variables that macros keep.
 pub fn show(branch: &Branch) -> CommandReply {
@@ -28,7 +31,8 @@ pub fn show(branch: &Branch) -> CommandReply {
 
 /// Changes one value of the game state, if the card's schema allows it.
 pub async fn set(branch: &mut Branch, argument: &str, source: TurnSource, engine: &Engine) -> Result<CommandReply> {
-    let (path, value) = path_and_value(argument).ok_or_else(|| refuse(phrase!("command-set-usage")))?;
+    let split = with_spaces_in_path(argument, &branch.state).or_else(|| path_and_value(argument));
+    let (path, value) = split.ok_or_else(|| refuse(phrase!("command-set-usage")))?;
     let history = branch.history();
     let scene = Scene::between_turns(&history, ambient::moment());
     let mut state = branch.state.clone();
@@ -45,6 +49,19 @@ pub async fn set(branch: &mut Branch, argument: &str, source: TurnSource, engine
         TurnSource::Stage => branch.amend_by_hand(BY_COMMAND, state)?,
     }
     Ok(CommandReply::change(phrase!("command-set-done")).then(line))
+}
+
+/// Splits after the first words that name a variable, as in `bag.gold coins 8`.
+fn with_spaces_in_path<'a>(argument: &'a str, state: &State) -> Option<(VariablePath, &'a str)> {
+    let data = state.variables.stat_data()?;
+    let is_known = |path: &VariablePath| !path.0.is_empty() && path.get(data).is_some();
+    if path_and_value(argument).is_some_and(|(path, _)| is_known(&path)) {
+        return None;
+    }
+    argument.match_indices([' ', '=']).take(MAX_PATH_WORDS).find_map(|(at, _)| {
+        let (path, value) = (VariablePath::parse(&argument[..at]), argument[at..].trim_start_matches([' ', '=']));
+        (is_known(&path) && !value.is_empty()).then_some((path, value))
+    })
 }
 
 /// Splits at the first space or `=` outside of brackets and quotes.

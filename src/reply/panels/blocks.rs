@@ -7,7 +7,7 @@ use crate::words::{Language, phrase};
 /// A pattern for all that [`html_block`] and [`embed_block`] write, and for the first if a client cuts it short.
 pub const PANEL_PATTERN: &str = concat!(
     r#"<div data-agentrp="panel">[^\n]*?(?:<!--agentrp-->|(?m:$))"#,
-    r#"|<details\s[^<>]*id="agentrp-panel"[^<>]*>(?:\s*<summary>[^<>]*</summary>)?(?:\s*</details>)?"#,
+    r#"|<details\s[^<>]*id="agentrp-panel"[^<>]*>(?:\s*<summary>[^<>]*</summary>)?(?:\s*(?:▸[^<]*)?</details>)?"#,
 );
 
 /// Returns a block that the player can fold, around one line of sanitised HTML.
@@ -21,11 +21,13 @@ pub fn html_block(html: &str, language: Language) -> String {
 }
 
 /// Returns the block in which Open WebUI shows a page that a tool made. Each of its three tags needs its own line.
-pub fn embed_block(url: &str, language: Language) -> String {
+///
+/// `fallback` is Markdown for a client that shows the block as a fold.
+pub fn embed_block(url: &str, fallback: &str, language: Language) -> String {
     let caption = language.say(&phrase!("reply-panel-caption"));
     let embeds = json!([url]).to_string().replace('&', "&amp;").replace('"', "&quot;");
     let attributes = format!(r#"type="tool_calls" done="true" id="agentrp-panel" name="{caption}" embeds="{embeds}""#);
-    format!("<details {attributes}>\n<summary>{caption}</summary>\n</details>")
+    format!("<details {attributes}>\n<summary>{caption}</summary>{fallback}\n</details>")
 }
 
 #[test]
@@ -33,7 +35,7 @@ fn a_block_can_be_taken_out_again_and_leaves_the_story() {
     let pattern = regex::Regex::new(PANEL_PATTERN).unwrap();
     for block in [
         html_block("<details><div>HP</div></details>", Language::English),
-        embed_block("http://127.0.0.1:8788/e/1?a&b", Language::Chinese),
+        embed_block("http://127.0.0.1:8788/e/1?a&b", "\n\n▸ `1` I wait.", Language::Chinese),
     ] {
         for block in [block.replace('\n', " "), block] {
             assert_eq!(pattern.replace(&format!("<details>A</details>{block} B"), ""), "<details>A</details> B");

@@ -6,6 +6,7 @@ use regex::regex;
 use serde_json::{Value, json};
 
 use super::TrackerTask;
+use super::sheet::MAX_SCHEMA_DEPTH;
 use crate::chat::VariablePath;
 use crate::content::Object;
 use crate::state::{Game, is_pair, mvu};
@@ -50,7 +51,7 @@ impl TrackerAnswer {
     }
 }
 
-/// Returns the answer's JSON. An object of the state's own keys counts as its `changes`.
+/// Returns the answer's JSON. An object of the state's own keys counts as its `changes`, under any name or none.
 fn find_object(text: &str, data: &Value) -> Option<Value> {
     let end = text.rfind('}')?;
     let openings = text[..end].match_indices('{').map(|(start, _)| start).take(MAX_OPENINGS);
@@ -64,8 +65,14 @@ fn find_object(text: &str, data: &Value) -> Option<Value> {
         }
         let choices = members.shift_remove("choices");
         let is_whole_answer = text[..start].trim_matches(|letter: char| "`json \r\n".contains(letter)).is_empty();
-        let is_patch = members.keys().any(|key| data.get(key).is_some()) || (members.is_empty() && is_whole_answer);
-        (is_patch || choices.is_some()).then(|| json!({ "changes": members, "choices": choices }))
+        let is_patch = |members: &Object| members.keys().any(|key| data.get(key).is_some());
+        let changes = match members.values().filter_map(Value::as_object).find(|inner| is_patch(inner)) {
+            _ if is_patch(&members) => &members,
+            Some(under_another_name) => under_another_name,
+            None if members.is_empty() && (is_whole_answer || choices.is_some()) => &members,
+            None => return choices.map(|choices| json!({ "changes": false, "choices": choices })),
+        };
+        Some(json!({ "changes": changes, "choices": choices }))
     };
     openings.filter(|start| !mvu::is_within_update(text, *start)).find_map(read)
 }
@@ -74,6 +81,7 @@ fn as_patch(changes: &Value) -> Option<Object> {
     match changes {
         Value::Object(patch) => Some(patch.clone()),
         Value::Null => Some(Object::new()),
+        Value::Array(operations) if changes[0].get("op").is_some() => from_json_patch(operations),
         Value::Array(patches) if patches.iter().all(Value::is_object) => Some(
             patches
                 .iter()
@@ -84,6 +92,25 @@ fn as_patch(changes: &Value) -> Option<Object> {
         ),
         _ => None,
     }
+}
+
+/// Returns the merge patch that does the same as a JSON Patch, if that only sets and removes members of objects.
+fn from_json_patch(operations: &[Value]) -> Option<Object> {
+    let mut patch = json!({});
+    for operation in operations {
+        let value = match operation["op"].as_str()? {
+            "add" | "replace" => operation["value"].clone(),
+            "remove" => Value::Null,
+            _ => return None,
+        };
+        let path = VariablePath::from_pointer(operation["path"].as_str()?);
+        let is_place_in_array = |key: &String| key == "-" || key.parse::<usize>().is_ok();
+        if path.0.len() > MAX_SCHEMA_DEPTH || path.0.iter().any(is_place_in_array) {
+            return None;
+        }
+        *path.make(&mut patch)? = value;
+    }
+    patch.as_object().cloned()
 }
 
 /// Returns the changes to a card's state as one block, whether they came in the card's own syntax or as a patch.
@@ -137,7 +164,7 @@ fn read_choices(answer: &Value, count: u8) -> Vec<Arc<str>> {
     for written in answer["choices"].as_array().into_iter().flatten() {
         let written = written.as_str().or(written["text"].as_str()).unwrap_or_default();
         let line = Vec::from_iter(written.split_whitespace()).join(" ");
-        let line = regex!(r"^(?:[0-9][.)、:]\s+|[-•]\s+)").replace(&line, "");
+        let line = regex!(r"^(?:[0-9][.)、:）．]\s*|[-•]\s+)(\D)").replace(&line, "$1");
         // A button sends its words, which must not be taken for a command or for another choice.
         let is_line = line.contains(char::is_alphabetic) && !line.starts_with('/');
         let is_new = choices.iter().all(|known| **known != *line);

@@ -115,6 +115,11 @@ impl<'a> SheetField<'a> {
         self.get("x-finished").and_then(Value::as_array).is_some_and(|finished| finished.contains(entry))
     }
 
+    /// Returns whether this is a count that begins at 1, and the value leaves none.
+    pub fn is_used_up(self, value: &Value) -> bool {
+        self.range().0 == Some(1.0) && as_number(value).is_some_and(|count| count <= 0.0)
+    }
+
     /// Returns the value as near as it comes to what is asked for: clamped, clipped, and with no unknown keys.
     pub fn fitted(self, value: &Value) -> Value {
         let spelt_otherwise =

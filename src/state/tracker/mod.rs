@@ -20,7 +20,7 @@ use crate::chat::State;
 use crate::content::{Cast, MAX_CHOICES, Role, Tracker};
 use crate::words::{Phrase, phrase};
 pub use answer::{TrackedChanges, TrackerAnswer};
-pub use field::{FieldKind, SheetField, as_number};
+pub use field::{FieldKind, SheetField, as_number, is_same_name};
 pub use locks::keep_locked;
 pub use prompt::TrackerQuestion;
 pub use sheet::Sheet;

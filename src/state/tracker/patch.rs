@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Sheet;
 use super::field::{FieldKind, SheetField, as_number, is_same_name};
-use crate::chat::{Change, VariablePath, apply_changes};
+use crate::chat::{Change, VariablePath, apply_changes, number};
 use crate::content::Object;
 use crate::state::Refusal;
 use crate::words::{Phrase, phrase};
@@ -66,11 +66,12 @@ impl Patcher<'_> {
             (Some(Value::Object(_)), Value::Object(patch), FieldKind::Group | FieldKind::NamedList) => {
                 self.members(place, field, patch);
             }
-            (Some(Value::Object(entries)), Value::Array(names), FieldKind::NamedList)
+            // They may be all the names or only the new ones, so none is removed.
+            (Some(Value::Object(_)), Value::Array(names), FieldKind::NamedList)
                 if names.iter().all(Value::is_string) =>
             {
-                let patch = as_patch(entries, names);
-                self.members(place, field, &patch);
+                let named = names.iter().filter_map(Value::as_str).map(|name| (name.into(), Value::Bool(true)));
+                self.members(place, field, &named.collect());
             }
             (Some(Value::Array(_)), Value::Object(patch), FieldKind::List) => {
                 for (name, change) in removals_first(patch) {
@@ -82,7 +83,7 @@ impl Patcher<'_> {
                 self.set(place, field.fitted(&kept.into()));
                 self.refuse(place, &beyond.into(), full(field));
             }
-            _ => self.set(place, field.fitted(value)),
+            (current, ..) => self.set(place, field.fitted(&stepped(current, field, value))),
         }
     }
 
@@ -92,8 +93,8 @@ impl Patcher<'_> {
         let name: String = name.trim().chars().take(MAX_NAME_LETTERS).collect();
         let known = entries.keys().find(|key| is_same_name(key, &name));
         let place = list.child(known.unwrap_or(&name));
-        let is_used_up = entry.range().0 == Some(1.0) && as_number(value).is_some_and(|count| count <= 0.0);
-        if value.is_null() || is_used_up || name.is_empty() {
+        let value = &stepped(place.get(self.data), entry, value);
+        if value.is_null() || entry.is_used_up(value) || name.is_empty() {
             if known.is_some() {
                 self.make(&place, value, &[Change::Remove([place.0.clone()])]);
             }
@@ -101,7 +102,10 @@ impl Patcher<'_> {
         }
         let is_only_named = *value == true && entry.kind() != FieldKind::Flag;
         if known.is_some() {
-            return if is_only_named { () } else { self.value(&place, entry, value) };
+            if !is_only_named {
+                self.value(&place, entry, value);
+            }
+            return;
         }
         let mut changes = Vec::new();
         if entries.len() >= field.max_entries() {
@@ -178,10 +182,13 @@ fn removals_first(patch: &Object) -> impl Iterator<Item = (&String, &Value)> {
     patch.iter().filter(|(_, value)| value.is_null()).chain(patch.iter().filter(|(_, value)| !value.is_null()))
 }
 
-/// Returns the patch after which an object has just these names.
-fn as_patch(entries: &Object, names: &[Value]) -> Object {
-    let names: Vec<_> = names.iter().filter_map(Value::as_str).collect();
-    let gone = entries.keys().filter(|key| !names.iter().any(|name| is_same_name(key, name)));
-    let gone = gone.map(|key| (key.clone(), Value::Null));
-    gone.chain(names.iter().map(|name| ((*name).into(), Value::Bool(true)))).collect()
+/// Returns a value, or for a step such as `"+10"` the number that it leads to. `"-5"` is one where no value is negative.
+fn stepped(current: Option<&Value>, field: SheetField, value: &Value) -> Value {
+    let is_never_negative = field.range().0.is_some_and(|least| least >= 0.0);
+    let is_step =
+        value.as_str().is_some_and(|text| text.starts_with('+') || (text.starts_with('-') && is_never_negative));
+    match current.and_then(Value::as_f64).zip(as_number(value)) {
+        Some((current, step)) if is_step => number(current + step),
+        _ => value.clone(),
+    }
 }

@@ -10,7 +10,7 @@ use crate::words::{Phrase, phrase};
 
 /// With its references spelt out. It is in every call.
 const MAX_SCHEMA_BYTES: usize = 16 << 10;
-const MAX_SCHEMA_DEPTH: usize = 16;
+pub(super) const MAX_SCHEMA_DEPTH: usize = 16;
 /// The state is in every call and every prompt, so this bounds both.
 const MAX_STATE_BYTES: usize = 16 << 10;
 /// A pattern that compiles to more is refused.

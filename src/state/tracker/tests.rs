@@ -44,6 +44,16 @@ fn values_are_fitted_to_the_sheet() {
 }
 
 #[test]
+fn a_step_counts_from_the_old_value_and_bare_names_remove_nothing() {
+    let start = json!({ "health": 50, "belongings": { "rope": 1, "coins": 10 } });
+    let patch = json!({ "health": "-5", "belongings": { "rope": "-1", "coins": "+2" } });
+    let (data, _) = patched(&ADVENTURE, start.clone(), &patch);
+    assert_eq!((&data["health"], &data["belongings"]), (&json!(45), &json!({ "coins": 12 })));
+    let (data, _) = patched(&ADVENTURE, start, &json!({ "belongings": ["torch", "coins"] }));
+    assert_eq!(data["belongings"], json!({ "rope": 1, "coins": 10, "torch": 1 }));
+}
+
+#[test]
 fn a_wrong_value_is_refused_and_the_others_count() {
     let (data, refusals) = patched(&ADVENTURE, json!({}), &json!({ "health": "poorly", "place": "Ford", "mana": 3 }));
     assert_eq!((&data["health"], &data["place"], data.get("mana")), (&json!(100), &json!("Ford"), None));

@@ -152,7 +152,7 @@ impl Part {
 impl Operand {
     /// Reads a number, or a path such as `strength`, `@stats.strength` or `{strength}`.
     pub fn parse(text: &str) -> Option<Self> {
-        let path = || regex!(r"^[@{]?([\p{L}_][\p{L}\p{M}\p{N}_.]*)\}?$").captures(text);
+        let path = || regex!(r"^[@{]?([\p{L}_$][\p{L}\p{M}\p{N}_$.]*)\}?$").captures(text);
         text.parse().ok().map(Self::Number).or_else(|| Some(Self::Variable(path()?[1].into())))
     }
 

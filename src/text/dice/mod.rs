@@ -5,6 +5,7 @@ mod formula;
 mod tests;
 
 use regex::{Regex, regex};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::chat::{Dice, Roll};
 use crate::words::{Phrase, phrase};
@@ -36,18 +37,21 @@ impl DiceCheck {
         let mut rest = argument.trim();
         let mut edge = take_edge(&mut rest);
         let has_dice = edge.is_none() || regex!(r"^(?i:d?[0-9０-９%])").is_match(rest);
-        // A dash with space on both sides opens the action, unless a number follows it.
-        let sum = regex!(
-            r"^([^\s+＋-]+(?:(?:\s*[+＋]\s*|\s*-\s+[0-9]|\s*-)[^\s+＋-]*)*?)[,:]?(?:\s+([^\s+＋-]|-\s+[^\s0-9])|\s*$)"
-        );
-        let written = if has_dice { take(&mut rest, sum).ok_or(phrase!("dice-unreadable"))? } else { USUAL_DICE };
-        let formula = Formula::parse(written)?;
+        let count = take(&mut rest, regex!(r"^([0-9]+)\s+([dD][0-9%])")).unwrap_or_default();
+        let mut written = count.to_owned() + if has_dice { take_sum(&mut rest)? } else { USUAL_DICE };
         edge = edge.or_else(|| take_edge(&mut rest));
-        let target = take(&mut rest, regex!(r"^(?i:vs\.?|dc)\s*?(-?[0-9]+|\s[^\s,:]+)[,:]?(?:\s+|$)"));
-        let target = target.map(|written| Operand::parse(written.trim()).ok_or(phrase!("dice-unreadable-target")));
+        if edge.is_some() && regex!(r"^(?:[+＋]|-\s*[0-9])").is_match(rest) {
+            written += take_sum(&mut rest)?;
+        }
+        let formula = Formula::parse(&written)?;
+        let target = take_target(&mut rest)?;
         edge = edge.or_else(|| take_edge(&mut rest));
+        // What is left of a formula must not cost a turn as the player's line.
+        if regex!(r"^(?:[+＋<>=≤]|[0-9]*[dD][0-9]+\b)").is_match(rest) {
+            return Err(phrase!("dice-unreadable"));
+        }
         let action = rest.strip_prefix("- ").unwrap_or(rest).trim().into();
-        Ok(Self { formula, edge, target: target.transpose()?, action })
+        Ok(Self { formula, edge, target, action })
     }
 
     /// Makes the roll. Fails if it names a variable that holds no number.
@@ -76,9 +80,27 @@ pub fn roll_for_macro(formula: &str, dice: &mut Dice) -> Option<i64> {
     parsed.throw(dice, &|_| Err(phrase!("dice-unreadable"))).ok().map(|throw| throw.total)
 }
 
+/// A dash with space on both sides opens the action, unless a number follows it.
+fn take_sum<'a>(rest: &mut &'a str) -> Result<&'a str, Phrase> {
+    let sum = regex!(
+        r"(?x)^([^\s+＋,:，：-]* (?: (?:\s*[+＋]\s* | \s*-\s+[0-9] | \s*-) [^\s+＋,:，：-]* )*?)
+        (?: \s*[,:，：]\s* | \s+([^\s+＋-] | -\s+[^\s0-9]) | \s*$ )"
+    );
+    take(rest, sum).ok_or(phrase!("dice-unreadable"))
+}
+
+fn take_target(rest: &mut &str) -> Result<Option<Operand>, Phrase> {
+    let target = regex!(
+        r"(?x)^(?i:vs\.?|dc|ｖｓ|ｄｃ|>=|≥) (\s*-?[0-9０-９]+ | \s+[^\s,:，：]+) (?: \s*[,:，：]\s* | \s+ | $ | (\p{Han}) )"
+    );
+    let read = |written: &str| Operand::parse(&written.trim().nfkc().collect::<String>());
+    take(rest, target).map(|written| read(written).ok_or(phrase!("dice-unreadable-target"))).transpose()
+}
+
 fn take_edge(rest: &mut &str) -> Option<Edge> {
-    let word = take(rest, regex!(r"^(?i:(?:with\s+)?(adv|advantage|dis|disadv|disadvantage))[,:]?(?:\s+|$)"))?;
-    Some(if word.starts_with(['a', 'A']) { Edge::Advantage } else { Edge::Disadvantage })
+    let edge =
+        regex!(r"^(?i:(?:with\s+)?(adv|advantage|dis|disadv|disadvantage|优势|劣势))(?:[,:，：]\s*|\s+|$|([+＋]))");
+    Some(if take(rest, edge)?.starts_with(['a', 'A', '优']) { Edge::Advantage } else { Edge::Disadvantage })
 }
 
 /// Takes a match off the start of `rest`, and returns its first group. A second group only looks ahead.

@@ -21,6 +21,10 @@ fn a_check_is_read_as_players_write_it() {
         ("1d1-@stats.wit", "🎲 1d1-stats.wit = -3", ""),
         ("1d1 with advantage vs 2 I dash\nfor it", "🎲 1d1 adv = 1 vs 2", "I dash\nfor it"),
         ("dis 1d1 discover it", "🎲 1d1 dis = 1", "discover it"),
+        ("2 d1", "🎲 2d1 = 2", ""),
+        ("1d1 adv +5 >= 6 I aim", "🎲 1d1+5 adv = 6 vs 6", "I aim"),
+        ("1d1 优势 vs 12，我跳", "🎲 1d1 adv = 1 vs 12", "我跳"),
+        ("1d1 ｖｓ １２我跳", "🎲 1d1 = 1 vs 12", "我跳"),
         ("２ｄ１＋３ 我跳过去", "🎲 2d1+3 = 5", "我跳过去"),
     ] {
         let roll = rolled(argument, 0).unwrap_or_else(|reason| panic!("{argument}: {reason}"));
@@ -34,6 +38,9 @@ fn a_check_is_read_as_players_write_it() {
 fn what_is_no_roll_is_refused_with_its_cause() {
     let code = |argument: &str| rolled(argument, 0).unwrap_err().code().map(String::from);
     for argument in ["", "I leap", "0d6", "1d0", "d", "2d6+", "2d6++1", "2d6kh3", "2d6dl2", "2d6*2", "1d99999999999"] {
+        assert_eq!(code(argument).as_deref(), Some("dice-unreadable"), "{argument}");
+    }
+    for argument in ["1d20 2d6", "1d20 > 12", "1d20 vs 12 +3"] {
         assert_eq!(code(argument).as_deref(), Some("dice-unreadable"), "{argument}");
     }
     for argument in ["1001d6", "600d6+600d4", "99999999999999d6"] {

@@ -40,6 +40,8 @@ fn an_answer_counts_in_any_usual_wrapping() {
         "Here it is:\n```json\n{\"changes\": {\"health\": 80}}\n```",
         "<think>{\"changes\": {\"health\": 1}}</think>{\"changes\": {\"health\": 80}}",
         "{\"health\": 80}",
+        "{\"state\": {\"health\": 80}, \"choices\": []}",
+        "{\"changes\": [{\"op\": \"replace\", \"path\": \"/health\", \"value\": 80}]}",
         "{changes: {health: 80,},}",
         "{\"changes\": [{\"health\": 80}]} I hope that {this} helps.",
     ] {
@@ -70,7 +72,7 @@ fn a_call_that_fails_is_told_and_the_next_reads_both_turns() {
     let mut chat = adventure(&proxy);
     tracker_changes(&proxy, &json!({}));
     chat.say(&proxy, "I climb.", "You climb.");
-    tracker_says(&proxy, "I cannot help with that.");
+    tracker_says(&proxy, json!({ "verdict": "hurt", "choices": [] }));
     let reply = chat.say(&proxy, "I jump.", "You fall.");
     assert!(reply.starts_with("You fall.") && reply.contains("the tracker could not read this turn"), "{reply}");
     tracker_changes(&proxy, &json!({ "health": 70 }));

@@ -16,11 +16,22 @@ fn last_line(proxy: &Proxy) -> String {
 #[test]
 fn a_number_stands_for_its_line_and_the_model_sees_no_other() {
     let proxy = Proxy::start();
-    let (mut chat, reply) = offering(&proxy, &json!(["1. I open the door.", "I climb the stair."]));
+    let (mut chat, reply) = offering(&proxy, &json!(["1. I open the door.", "2、I climb the stair."]));
     assert!(reply.contains("`1` I open the door.") && reply.contains("`2` I climb the stair."), "{reply}");
     chat.say(&proxy, "2", "Up you go.");
     assert_eq!(last_line(&proxy), "I climb the stair.");
     assert!(!proxy.upstream.prompt().contains("I open"));
+}
+
+#[test]
+fn at_the_level_embed_they_are_only_inside_its_block() {
+    let proxy = Proxy::start();
+    tracker_says(&proxy, json!({ "choices": ["I open the door."] }));
+    let mut chat = proxy.started(&plain_card(), json!({ "choices": 1, "render": "embed" }));
+    let reply = chat.say(&proxy, "Hello.", "A door.");
+    assert!(reply.ends_with("</summary>\n\n▸ `1` I open the door.\n</details>"), "{reply}");
+    chat.say(&proxy, "1", "It opens.");
+    assert!(proxy.upstream.prompt().contains("A door.\n[user]\nI open the door."), "{}", proxy.upstream.prompt());
 }
 
 #[test]

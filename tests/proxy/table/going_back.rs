@@ -24,6 +24,7 @@ fn with_nothing_to_go_back_to_the_player_is_told() {
     for (command, wanted) in [("undo", "nothing to take back"), ("redo", "none to write"), ("load x", "has no saves")] {
         assert!(chat.command(&proxy, command).contains(wanted), "{command}");
     }
+    assert!(Chat::new(chat.model()).command(&proxy, "save early").contains("has not begun"));
     chat.command(&proxy, "save Before the door");
     assert!(chat.command(&proxy, "load door").contains("Before the door"));
     assert!(chat.command(&proxy, "load before THE door").contains("Loaded"));
@@ -52,9 +53,13 @@ fn undo_takes_back_what_commands_set_in_those_exchanges() {
     chat.command(&proxy, "remember EARLY");
     chat.say(&proxy, "Line one.", "Reply one.");
     chat.command(&proxy, "remember LATE");
+    chat.command(&proxy, "save both");
     assert!(chat.command(&proxy, "undo").contains("taken back too"));
     chat.say(&proxy, "Line two.", "Reply two.");
     assert_eq!(found("EARLY|LATE", &proxy.upstream.prompt()), ["EARLY"]);
+    assert!(chat.command(&proxy, "load both").contains("as it was then: the pins"));
+    chat.say(&proxy, "Line three.", "Reply three.");
+    assert_eq!(found("EARLY|LATE", &proxy.upstream.prompt()), ["EARLY", "LATE"]);
 }
 
 #[test]

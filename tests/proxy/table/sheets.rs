@@ -46,6 +46,33 @@ fn a_locked_value_changes_only_by_hand() {
 }
 
 #[test]
+fn a_pasted_sheet_comes_back_with_on_and_an_item_of_its_array_takes_no_lock() {
+    let proxy = Proxy::start();
+    tracker_changes(&proxy, &json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    let sheet = json!({ "type": "object", "properties": { "crew": { "type": "array", "default": ["Ida", "Tam"] } } });
+    for command in [&format!("track ```json\n{sheet}\n```"), "track off", "track on"] {
+        chat.command(&proxy, command);
+    }
+    assert_eq!(chat.state(&proxy), json!({ "crew": ["Ida", "Tam"] }));
+    assert!(chat.command(&proxy, "lock crew.1").contains("only that whole list"));
+}
+
+#[test]
+fn an_entry_is_set_by_its_name_and_a_count_of_0_removes_it() {
+    let proxy = Proxy::start();
+    let mut chat = adventure(&proxy);
+    tracker_changes(&proxy, &json!({ "belongings": { "gold coins": 5, "rope": 2 } }));
+    chat.say(&proxy, "I loot.", "You loot.");
+    for (command, coins) in [("set belongings.gold coins 8", 8), ("set belongings.Gold_coins = 9", 9)] {
+        chat.command(&proxy, command);
+        assert_eq!(chat.state(&proxy)["belongings"], json!({ "gold coins": coins, "rope": 2 }));
+    }
+    chat.command(&proxy, "set belongings.rope 0");
+    assert_eq!(chat.state(&proxy)["belongings"], json!({ "gold coins": 9 }));
+}
+
+#[test]
 fn a_value_set_by_hand_must_fit_the_sheet() {
     let proxy = Proxy::start();
     let mut chat = adventure(&proxy);
