@@ -55,7 +55,8 @@ test("a profile gets a tracker with a sheet of its own, and the inspector shows 
   const chat = world.chatWith(id);
   world.upstream.replies.push("You pay.", JSON.stringify({ changes: { gold: 7 }, choices: ["I leave.", "I stay."] }));
   assert.match(await chat.say("I pay."), /10 → 7[^]*I stay\./);
-  const inspector = await openAt(world, `sessions/${chat.session}/turns`);
+  const inspector = await openAt(world, `sessions/${chat.session}`);
+  await button(inspector, "Inspect").last().click();
   await inspector.getByRole("region", { name: "The tracker’s call" }).getByText('"gold":7').waitFor();
 });
 
