@@ -80,9 +80,13 @@ async function save() {
 }
 
 function showTools() {
+  // A dead link leaves nothing to show.
+  if (!bar.isConnected) return;
   // Disabled buttons would lose the focus.
   bar.ariaBusy = String(play.isBusy);
   for (const button of buttons) relabel(button, t(`game-${button.name}`));
+  // An open edit has a Save of its own.
+  Object.assign(find("#tools [name=save]"), { title: t("game-save-title"), ariaLabel: t("game-save-title") });
 }
 
 fill(bar, buttons);

@@ -140,7 +140,7 @@ test("redo takes a hint, undo goes back, and the map leads to every branch and s
   const page = await chat.openStage(PHONE);
   const opening = ["Hello.", "I knock.", "It opens."];
   await shows(page, opening);
-  await use(page, "Save");
+  await use(page, "Save this point of the story");
   await dialog(page).getByLabel("Name").fill("At the door");
   await page.keyboard.press("Enter");
   await page.locator("#note").getByText("Saved.").waitFor();
