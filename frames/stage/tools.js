@@ -50,8 +50,8 @@ async function roll() {
   lastDice = dice.value.trim();
   const line = action.value.trim();
   const before = lastNode();
-  // The box keeps the line until the proxy has it.
-  composer.fill(line);
+  // The box keeps the line until the proxy has it. A roll with no action leaves what was typed there.
+  if (line) composer.fill(line);
   goToEnd();
   await giveCommand(`roll ${lastDice}${target.value && ` vs ${target.value}`}${line && `: ${line}`}`);
   if (lastNode() !== before && composer.text() === line) composer.fill("");

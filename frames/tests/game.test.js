@@ -108,7 +108,7 @@ test("the drawer switches the tracker and the choices", async () => {
   await panel(page).waitFor({ state: "detached" });
 });
 
-test("a roll takes the typed line as its action, and a wrong one gives the line back", async () => {
+test("a roll takes the typed line as its action, and one that is wrong or has no action leaves the line", async () => {
   const page = await (await begin()).openStage();
   await shows(page, ["Hello."]);
   await box(page).fill("3 orcs get my axe");
@@ -116,6 +116,14 @@ test("a roll takes the typed line as its action, and a wrong one gives the line 
   await dialog(page).getByLabel("Dice").fill("banana");
   await press(dialog(page), "Roll");
   await page.locator("#note").getByText("nothing was rolled").waitFor();
+  await idle(page);
+  assert.equal(await box(page).inputValue(), "3 orcs get my axe");
+
+  await use(page, "Roll");
+  await dialog(page).getByLabel("Dice").fill("1d1");
+  await dialog(page).getByLabel("What you try").fill("");
+  await press(dialog(page), "Roll");
+  await page.locator("#note").getByText("1d1 = 1").waitFor();
   await idle(page);
   assert.equal(await box(page).inputValue(), "3 orcs get my axe");
 
