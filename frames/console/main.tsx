@@ -9,6 +9,7 @@ import "./styles/widgets.css";
 
 import { render } from "preact";
 import { App } from "./app/app.tsx";
+import { routes as connect } from "./connect/routes.tsx";
 import { routes as editor } from "./editor/routes.tsx";
 import { routes as library } from "./library/routes.tsx";
 import { routes as players } from "./players/routes.tsx";
@@ -17,6 +18,6 @@ import { routes as sessions } from "./sessions/routes.tsx";
 import { routes as setup } from "./setup/routes.tsx";
 import { Uploads } from "./uploads/uploads.tsx";
 
-const routes = [...sessions, ...library, ...editor, ...profiles, ...players, ...setup];
+const routes = [...sessions, ...library, ...editor, ...profiles, ...connect, ...players, ...setup];
 
 render(<App routes={routes} AbovePage={Uploads} />, document.body.appendChild(document.createElement("div")));

@@ -1523,7 +1523,7 @@ export interface paths {
                                 profile: string;
                                 player: string | null;
                                 title: string | null;
-                                /** @description The names of the cards that it plays: several for a group, and none if the client brings the character. */
+                                /** @description The names of the cards that it plays: several for a group. With no card, the name that the client gives, if any. */
                                 characters: string[];
                                 stage_url: string;
                                 /** Format: int64 */
@@ -3482,6 +3482,84 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Returns what is allowed on top of the config, and the last few requests and refusals. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description OK */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["AccessView"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorBody"];
+                    };
+                };
+            };
+        };
+        /** Changes what is allowed, with no restart. 422 if the ports cannot be opened. */
+        put: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["AccessForm"];
+                };
+            };
+            responses: {
+                /** @description OK */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["AccessView"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorBody"];
+                    };
+                };
+            };
+        };
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/players/{name}/gifts": {
         parameters: {
             query?: never;
@@ -3842,6 +3920,26 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @description A change. Whatever it leaves out stays as it is. */
+        AccessForm: {
+            allowed_origins?: string[] | null;
+            /** @description A whole address stands for its host. */
+            allowed_hosts?: string[] | null;
+            lan?: boolean | null;
+        };
+        /** @description What is allowed on top of the config, and how connecting has lately gone. */
+        AccessView: {
+            /** @description Pages that may call `/v1`, with a key. */
+            allowed_origins: string[];
+            /** @description Names that the proxy answers to, with a key. They open no admin route. */
+            allowed_hosts: string[];
+            /** @description Whether both ports are open to the local network, with a key. */
+            lan: boolean;
+            config: components["schemas"]["ConfiguredAccess"];
+            /** @description How other machines of the local network reach the proxy, the likeliest way first. Empty if they cannot. */
+            lan_addresses: components["schemas"]["LanAddress"][];
+            recent: components["schemas"]["RecentAccess"];
+        };
         /** @description The origins that are approved for each class of file. */
         ApprovedOrigins: {
             script: string[];
@@ -3931,6 +4029,25 @@ export interface components {
             text?: string;
             /** @default replace */
             join?: components["schemas"]["NoteJoin"];
+        };
+        /** @description A chat client's request. */
+        ClientRequest: {
+            /** Format: int64 */
+            at_ms: number;
+            /** @description False for a look at the models. */
+            is_chat: boolean;
+            origin: string | null;
+            host: string | null;
+            outcome: components["schemas"]["RequestOutcome"];
+            /** @description The Session that it played in. */
+            session: string | null;
+            /** @description What its client was told, if it failed. */
+            problem: string | null;
+        };
+        /** @description What the config allows. It cannot be changed here. */
+        ConfiguredAccess: {
+            allowed_origins: string[];
+            allowed_hosts: string[];
         };
         /**
          * @description How the model is asked to go on with a reply.
@@ -4262,6 +4379,12 @@ export interface components {
         };
         KeyRequest: {
             name: string;
+        };
+        LanAddress: {
+            /** @description What `/v1` follows. */
+            proxy: string;
+            /** @description What replaces the origin of a stage's link. Null if that is `stage.public_url`, or the stage cannot be reached. */
+            stage: string | null;
         };
         /**
          * @description The language in which the proxy speaks to a story's player.
@@ -5008,11 +5131,20 @@ export interface components {
             timeout_seconds?: number | null;
         };
         RecallTokens: number | "auto";
+        /** @description What has come to this process since it started, each newest first. */
+        RecentAccess: {
+            /** @description Those that are allowed by now are left out. */
+            refused_origins: string[];
+            refused_hosts: string[];
+            requests: components["schemas"]["ClientRequest"][];
+        };
         /**
          * @description The richest form that the client gets.
          * @enum {string}
          */
         RenderLevel: "text" | "auto" | "html" | "embed";
+        /** @enum {string} */
+        RequestOutcome: "waiting" | "answered" | "needs_key" | "failed" | "abandoned";
         /** @description The values that a profile or the defaults come to, with all that they inherit. */
         ResolvedProfile: ({
             /**

@@ -404,10 +404,13 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Carries out one action. */
+        /** Carries out one action. A move or a command goes on if the connection drops. */
         post: {
             parameters: {
-                query?: never;
+                query?: {
+                    /** @description Any number of the page's choosing, by which it can `rejoin` a move or a command. */
+                    number?: number;
+                };
                 header?: never;
                 path: {
                     /** @description The secret of a stage's or an embed's link. */
@@ -503,6 +506,8 @@ export interface components {
         ActionResult: {
             /** @description What the player should know of how it went, each as sanitised HTML. */
             notices: string[];
+            /** @description For a move or a command: true if Stop has ended it, perhaps before it began. */
+            stopped?: boolean;
             /** @description For `command`: its answer, as sanitised HTML. */
             html?: string;
             /** @description For `command`: a line for the input box. */
@@ -1117,6 +1122,15 @@ export interface components {
             /** @description Has the model lengthen the last reply. */
             continue: Record<string, unknown>;
         } | {
+            /** @description Ends the moves that are under way, whichever page made them. What the model has written so far is kept. */
+            stop: Record<string, unknown>;
+        } | {
+            /** @description Waits for the move that was sent with this number, and gives its answer once more. */
+            rejoin: {
+                /** Format: int32 */
+                number: number;
+            };
+        } | {
             /** @description Puts another of the last reply's versions in its place. */
             swipe: {
                 node: components["schemas"]["NodeId"];
@@ -1222,6 +1236,8 @@ export interface components {
             speaker: string | null;
             /** @description Whether it lengthens the last message. */
             isContinuation: boolean;
+            /** @description Whether the stage asked for it, and so can stop it. */
+            isOnStage: boolean;
         };
         /** @description The branch that the player is on. */
         StageView: {

@@ -2,6 +2,7 @@
 
 import { play } from "./play.js";
 import { story } from "./story.js";
+import { sendMove } from "./under-way.js";
 
 /**
  * Gives a command as a move. Its answer is shown, unless the page shows by itself that it has worked.
@@ -10,7 +11,7 @@ import { story } from "./story.js";
  */
 export function giveCommand(text, isInSight = () => false) {
   return play.make(async (signal) => {
-    const result = await story.run("command", { text: `/rp ${text}` }, signal);
+    const result = await sendMove("command", { text: `/rp ${text}` }, signal);
     await story.refresh();
     const html = isInSight() ? "" : result.html;
     play.noteSetbacks(result);

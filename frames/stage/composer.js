@@ -5,6 +5,7 @@ import { t } from "../common/words.js";
 import { play } from "./play.js";
 import { goToEnd } from "./scrolling.js";
 import { base, story } from "./story.js";
+import { sendMove } from "./under-way.js";
 
 /** The second half of a double click must not land on whatever the first half put under it. */
 const DOUBLE_CLICK_MS = 500;
@@ -19,7 +20,7 @@ let pressedAt = -Infinity;
 
 /** @type {(line: string, signal: AbortSignal) => Promise<void>} */
 async function sendCommand(line, signal) {
-  const result = await story.run("command", { text: line }, signal);
+  const result = await sendMove("command", { text: line }, signal);
   const { html, suggestion } = result;
   if (input.value.trim() === line) composer.fill(suggestion ?? "");
   play.noteSetbacks(result);
@@ -28,13 +29,13 @@ async function sendCommand(line, signal) {
 
 /** @type {(line: string, signal: AbortSignal) => Promise<void>} The box keeps the line until the proxy has it. */
 async function sendLine(line, signal) {
-  await story.run("say", { role: "user", text: line }, signal);
+  await sendMove("say", { role: "user", text: line }, signal);
   if (input.value.trim() === line) composer.fill("");
   await play.askModel("trigger", signal);
 }
 
 function buttonLabel() {
-  if (play.isBusy) return t("story-stop");
+  if (play.canStop) return t("story-stop");
   if (input.value.trim()) return t("story-send");
   return t(story.view?.messages.at(-1)?.role === "user" ? "story-reply" : "story-go-on");
 }
@@ -42,7 +43,7 @@ function buttonLabel() {
 function showButton() {
   const label = buttonLabel();
   if (button.textContent !== label) button.textContent = label;
-  button.classList.toggle("primary", !play.isBusy && input.value.trim() !== "");
+  button.classList.toggle("primary", !play.canStop && input.value.trim() !== "");
   button.disabled = !story.view;
 }
 
@@ -74,7 +75,7 @@ function onInput() {
 button.onclick = ({ timeStamp, detail }) => {
   if (detail > 1 || timeStamp - pressedAt < DOUBLE_CLICK_MS) return;
   pressedAt = timeStamp;
-  if (play.isBusy) play.stop();
+  if (play.canStop) play.stop();
   else composer.send();
 };
 input.onkeydown = (event) => {

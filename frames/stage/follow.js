@@ -96,6 +96,12 @@ export function follow(onActivity, onFailure) {
     wantsStream = false;
     closeStream();
   };
+  // A stream that died while the phone slept may never say so.
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) return;
+    closeStream();
+    openStream();
+  });
   for (const type of ["focus", "pointerdown", "keydown", "visibilitychange"]) addEventListener(type, claimStream);
   claimStream();
   poll();

@@ -8,6 +8,7 @@ import { iconButton } from "./icons.js";
 import { play } from "./play.js";
 import { goToEnd } from "./scrolling.js";
 import { story } from "./story.js";
+import { sendMove } from "./under-way.js";
 
 const USUAL_CHOICE_COUNTS = [0, 2, 3, 4, 5];
 /** @type {HTMLElement} */
@@ -22,7 +23,7 @@ let shown = "";
 function pick(text) {
   goToEnd();
   return play.make(async (signal) => {
-    await story.run("say", { role: "user", text }, signal);
+    await sendMove("say", { role: "user", text }, signal);
     await play.askModel("trigger", signal);
   });
 }

@@ -12,6 +12,7 @@ import { follow } from "./follow.js";
 import { frames, venue } from "./frame.js";
 import "./game.js";
 import { generationHandlers } from "./generate.js";
+import "./home-screen.js";
 import "./keys.js";
 import { labelPage } from "./labels.js";
 import "./members.js";
@@ -76,6 +77,7 @@ async function showActivity({ version, draft }, contact) {
   const wasWriting = play.draft !== null;
   play.draft = draft;
   play.show();
+  play.rejoin();
   if (draft && !wasWriting) announce("generation_started", "normal");
   if (!draft && wasWriting) announce("generation_ended", story.view.messages.length - 1);
 }

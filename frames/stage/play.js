@@ -1,6 +1,9 @@
 // The player's moves. One is made at a time, and one that fails can be tried again.
 
-import { story } from "./story.js";
+import { toast } from "../common/dialogs.js";
+import { t } from "../common/words.js";
+import { call, story } from "./story.js";
+import { isUnknownMove, rejoinMove, sendMove, unansweredMove } from "./under-way.js";
 
 /** @import { ActionResult, Actions, Draft, StagedMessage } from "./schemas.d.ts" */
 /** @typedef {(signal: AbortSignal) => Promise<unknown>} Move */
@@ -11,6 +14,9 @@ import { story } from "./story.js";
  * @property {boolean} [isNotice] Whether each paragraph is a notice, which is worded as a clause.
  * @property {() => void} [retry] Set if the move failed.
  */
+
+/** @type {(error: unknown) => boolean} */
+const isStop = (error) => error instanceof Error && error.name === "AbortError";
 
 class Play extends EventTarget {
   /** @type {AbortController | null} */
@@ -42,9 +48,37 @@ class Play extends EventTarget {
     this.show();
   }
 
-  /** Ends the move that is under way. What the model has written so far is kept. */
-  stop() {
-    this.#underWay?.abort();
+  /** Whether there is something for Stop to end: a move of this page's, or a reply that any stage has asked for. */
+  get canStop() {
+    return this.isBusy || Boolean(this.unstoredDraft?.isOnStage);
+  }
+
+  /** Ends what is under way. What the model has written so far is kept. */
+  async stop() {
+    const underWay = this.#underWay;
+    try {
+      await call("actions", { json: { stop: {} } });
+    } catch (error) {
+      toast(t("story-not-stopped", { reason: /** @type {Error} */ (error).message }));
+    }
+    underWay?.abort();
+  }
+
+  /** Gets the answer to a move whose connection dropped, if there is one. */
+  rejoin() {
+    const number = unansweredMove();
+    if (number === undefined || this.isBusy) return;
+    const earlier = this.note;
+    this.make(async (signal) => {
+      try {
+        const result = await rejoinMove(number, signal);
+        this.noteSetbacks(result);
+        if (result.html) this.note = { html: result.html };
+      } catch (error) {
+        if (isStop(error)) return;
+        this.note = isUnknownMove(error) ? earlier : { text: /** @type {Error} */ (error).message };
+      }
+    });
   }
 
   /**
@@ -62,7 +96,9 @@ class Play extends EventTarget {
     try {
       await move(signal);
     } catch (error) {
-      if (!signal.aborted) failure = /** @type {Error} */ (error).message;
+      // Another replica may well be writing the reply.
+      const isCarriedOn = isUnknownMove(error) && this.draft;
+      if (!isStop(error) && !isCarriedOn) failure = /** @type {Error} */ (error).message;
     }
     // If the proxy is out of reach, the header says so.
     await Promise.allSettled([story.refresh()]);
@@ -85,7 +121,7 @@ class Play extends EventTarget {
    * @param {AbortSignal} signal
    */
   async askModel(action, signal) {
-    this.noteSetbacks(await story.run(action, {}, signal));
+    this.noteSetbacks(await sendMove(action, {}, signal));
   }
 
   /** @param {ActionResult} result What it says went wrong goes to the note. */
@@ -105,7 +141,7 @@ class Play extends EventTarget {
    * @param {Actions[Name]} details
    */
   act(action, details) {
-    return this.make(async (signal) => this.noteSetbacks(await story.run(action, details, signal)));
+    return this.make(async (signal) => this.noteSetbacks(await sendMove(action, details, signal)));
   }
 }
 

@@ -32,5 +32,6 @@ export interface Answers {
   map: Schemas["MapStretch"][];
   script: Schemas["PreparedScript"];
   actions: ActionResult;
+  [move: `actions?number=${number}`]: ActionResult;
   [message: `messages/${number}`]: DrawnMessage;
 }

@@ -77,11 +77,12 @@ class Story {
    * @param {Name} action
    * @param {Actions[Name]} details
    * @param {AbortSignal} [signal]
+   * @param {number} [number] What a move can be rejoined by.
    * @returns {Promise<ActionResult>}
    */
-  async run(action, details, signal) {
+  async run(action, details, signal, number) {
     await this.written();
-    return call("actions", { json: { [action]: details }, signal });
+    return call(number === undefined ? "actions" : `actions?number=${number}`, { json: { [action]: details }, signal });
   }
 
   /** Waits for the writes so far. */

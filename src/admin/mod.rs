@@ -1,5 +1,6 @@
 //! The admin face: the console and `/admin/api`, and the part of both that a player has at `/player`.
 
+mod access;
 mod export;
 mod gifts;
 mod key_tests;
@@ -21,20 +22,19 @@ mod visitor;
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{FromRequestParts, Request, State};
+use axum::extract::{Request, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
-use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use crate::http::{ApiError, ApiResult, App, Routes, Shared, browser_file, page, sync_before_answering};
+use crate::http::{ApiError, ApiResult, App, Query, Routes, Shared, browser_file, page, sync_before_answering};
+use crate::live::StageLinks;
 use crate::words::phrase;
 pub use openapi::document;
 use visitor::{OwnerLibrary, require_admin, require_player};
@@ -44,20 +44,24 @@ const PLAYER_API: &str = "/player/api";
 
 /// Returns the pages, and both APIs behind their guards.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
+    let console = get(async |links: StageLinks| page("console/index.html", Some(&links.trial())));
     let admin = Router::new()
         .nest(ADMIN_API, owners_routes().merge(admins_routes()).into())
         .route("/metrics", get(async |State(app): Shared| app.metrics.render()))
-        .route_layer(from_fn_with_state(Arc::clone(app), require_admin));
-    let player = Router::new()
-        .nest(PLAYER_API, owners_routes().merge(me::router()).into())
-        .route_layer(from_fn_with_state(Arc::clone(app), require_player));
-    let console = get(async |State(app): Shared| page("console/index.html", Some(&app.links.trial())));
-    admin
-        .merge(player)
+        .route_layer(from_fn_with_state(Arc::clone(app), require_admin))
         .route("/admin", console.clone())
         .route("/admin/", console.clone())
+        .route_layer(from_fn_with_state(Arc::clone(app), refuse_other_machines));
+    let player_api = Router::new()
+        .nest(PLAYER_API, owners_routes().merge(me::router()).into())
+        .route_layer(from_fn_with_state(Arc::clone(app), require_player));
+    let player_page = Router::new()
         .route("/player", console.clone())
         .route("/player/", console)
+        .route_layer(from_fn_with_state(Arc::clone(app), refuse_stage_hosts));
+    admin
+        .merge(player_api)
+        .merge(player_page)
         .route("/admin/files/{*path}", get(browser_file))
         .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
         .route_layer(Extension(Arc::new(key_tests::KeyTests::default())))
@@ -76,11 +80,24 @@ fn owners_routes() -> Routes {
 /// Returns the routes that only the admin has.
 fn admins_routes() -> Routes {
     let routes = library::admin_router().merge(setup::router()).merge(players::router()).merge(keys::router());
-    routes.merge(gifts::router()).merge(removal::router()).routes(routes!(openapi::get))
+    routes.merge(access::router()).merge(gifts::router()).merge(removal::router()).routes(routes!(openapi::get))
 }
 
 async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
-    app.hosts.check_own_origin(request.headers())?;
+    app.access.check_own_origin(request.headers())?;
+    Ok(next.run(request).await)
+}
+
+async fn refuse_other_machines(State(app): Shared, request: Request, next: Next) -> ApiResult {
+    app.access.check_admin(&request)?;
+    Ok(next.run(request).await)
+}
+
+/// A page that keeps a key must not share its origin with the stage, which a tunnel's host serves.
+async fn refuse_stage_hosts(State(app): Shared, request: Request, next: Next) -> ApiResult {
+    if app.access.came_by_added_host(request.headers()) {
+        return Err(ApiError::forbidden(phrase!("request-player-page-by-tunnel")));
+    }
     Ok(next.run(request).await)
 }
 
@@ -107,19 +124,6 @@ fn download(filename: &str, content: impl Into<Body>) -> Response {
         content.into(),
     )
         .into_response()
-}
-
-/// Query parameters, refused in our own error format.
-struct Query<T>(T);
-
-impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> ApiResult<Self> {
-        axum::extract::Query::try_from_uri(&parts.uri)
-            .map(|query| Self(query.0))
-            .map_err(|error| ApiError::bad_request(phrase!("request-bad-address", detail = error.body_text())))
-    }
 }
 
 #[derive(serde::Deserialize, IntoParams)]

@@ -5,6 +5,8 @@ mod data;
 mod export;
 mod files;
 mod import;
+mod ports;
+mod routes;
 mod serve;
 mod signals;
 mod upkeep;
@@ -22,7 +24,7 @@ use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt::format::FmtSpan;
 
-use crate::config::{Config, LogFormat};
+use crate::config::{Address, Config, Flags, LogFormat};
 use crate::{admin, sandbox, stage, store};
 use data::{Data, IfMissing};
 use import::Existing;
@@ -42,6 +44,9 @@ struct Arguments {
     /// The data folder, whatever the settings say [default: data]
     #[arg(long, global = true, value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
+    /// Where to serve, whatever the settings say. The stage takes the next port [default: 127.0.0.1:8787]
+    #[arg(long, value_name = "ADDRESS|PORT")]
+    listen: Option<Address>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -103,17 +108,17 @@ pub fn main() -> ExitCode {
     )
 }
 
-fn run(Arguments { config: path, data_dir, command }: Arguments) -> Result<()> {
+fn run(Arguments { config: path, data_dir, listen, command }: Arguments) -> Result<()> {
     match command {
         Some(Command::Worker) => return sandbox::serve(),
         Some(Command::Openapi { stage: true }) => return print_json(&stage::document()),
         Some(Command::Openapi { stage: false }) => return print_json(&admin::document()),
         _ => {}
     }
-    let mut config = Config::load(path.as_deref())?;
+    let flags = Flags { listen, data_dir };
+    let config = Config::load(path.as_deref(), &flags)?;
     // Otherwise the folder depends on where the command is typed, and a new one is likelier a slip than a wish.
-    let if_missing = if path.is_some() || data_dir.is_some() { IfMissing::Make } else { IfMissing::Refuse };
-    config.data_dir = data_dir.unwrap_or(config.data_dir);
+    let if_missing = if path.is_some() || flags.data_dir.is_some() { IfMissing::Make } else { IfMissing::Refuse };
     start_logging(config.log_format);
     let runtime =
         tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(THREAD_STACK_BYTES).build()?;
@@ -152,7 +157,7 @@ fn run(Arguments { config: path, data_dir, command }: Arguments) -> Result<()> {
             data::announce(&config, IfMissing::Refuse)?;
             Ok(store::back_up(&config.data_dir, &target)?)
         }
-        _ => runtime.block_on(serve::run(config, path.as_deref())),
+        _ => runtime.block_on(serve::run(config, path.as_deref(), flags)),
     }
 }
 

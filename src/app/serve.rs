@@ -1,34 +1,24 @@
 //! Starting and stopping the server.
 
 use std::io::Write;
-use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::extract::State;
-use axum::http::{Method, StatusCode, Uri};
-use axum::middleware::from_fn;
-use axum::response::Redirect;
-use axum::routing::get;
-use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::data::{self, Data};
 use super::signals::{Signal, Signals};
-use super::{Result, upkeep, welcome};
-use crate::config::{Config, Secret};
-use crate::http::{self, ApiError, App, Hosts, Keys, Metrics, Shared, Traffic};
-use crate::live::StageLinks;
+use super::{Result, ports, routes, upkeep, welcome};
+use crate::config::{Config, Flags, Secret};
+use crate::http::{self, Access, App, Keys, Metrics, Tls, Traffic};
 use crate::memory::Chores;
 use crate::play::Dispatcher;
 use crate::turn::{Locator, Turns};
 use crate::upstream::{KeyVault, Upstreams};
-use crate::words::phrase;
-use crate::{admin, ambient, proxy, stage, store};
+use crate::{ambient, store};
 
 /// The limit on open files is raised to this if it is lower, as far as the system allows.
 const WANTED_OPEN_FILES: u64 = 16_384;
@@ -41,17 +31,16 @@ const GRACE: Duration = Duration::from_secs(5 * 60);
 const LEDGER_GRACE: Duration = Duration::from_secs(10);
 
 /// Serves until it is asked to stop. `path` is the file that the config came from, if it came from one.
-pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
-    let main = bind(config.listen, "`listen`").await?;
-    let side = bind(config.stage_listen, "`listen` under [stage]").await?;
-    let main_url = welcome::url_of(main.local_addr()?);
-    let side_url = welcome::url_of(side.local_addr()?);
+pub async fn run(config: Config, path: Option<&Path>, flags: Flags) -> Result<()> {
+    let [(main_port, main), (stage_port, side)] = ports::bind_both(&config).await?;
+    let access = Access::new(&config, main_port, stage_port);
     let _claim = config.database_url.is_none().then(|| store::lock_folder(&config.data_dir)).transpose()?;
     let is_token_ours = config.admin_token.is_none();
-    let data_dir = config.data_dir.clone();
+    // A reload cannot move the data.
+    let flags = Flags { data_dir: Some(config.data_dir.clone()), ..flags };
     let data_place = data::place_of(&config)?;
     let retention_days = config.chat.retention_days;
-    let app = Arc::new(build(config, &side_url).await?);
+    let app = Arc::new(build(config, access).await?);
     app.store.charge_calls_of_last_run().await?;
     end_links_of_removed_keys(&app).await?;
     if path.is_none() && app.store.is_new {
@@ -59,9 +48,10 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
     }
 
     let mut signals = Signals::new()?;
-    let routes = proxy::router(&app).merge(admin::router(&app)).route("/", get(async || Redirect::to("/admin")));
-    tokio::spawn(http::serve(Arc::clone(&app), main, finish(routes, &app)));
-    tokio::spawn(http::serve(Arc::clone(&app), side, finish(stage::router(&app), &app)));
+    for (listener, routes) in [main, side].into_iter().zip(routes::of_both_ports(&app)) {
+        tokio::spawn(http::serve(Arc::clone(&app), listener, routes));
+    }
+    app.access.catch_up(&app.store).await?;
     let mut upkeep = JoinSet::new();
     upkeep.spawn(upkeep::keep_tidy(Arc::clone(&app), retention_days));
     upkeep.spawn(upkeep::answer_reload_requests(Arc::clone(&app)));
@@ -69,12 +59,13 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
         upkeep.spawn(upkeep::keep_in_step(Arc::clone(&app)));
     }
     // Nobody may be reading our output, and that is no reason to stop.
-    _ = std::io::stdout()
-        .write_all(welcome::banner(&app, &main_url, &side_url, &data_place, is_token_ours).await?.as_bytes());
+    _ = std::io::stdout().write_all(welcome::banner(&app, &data_place, is_token_ours).await?.as_bytes());
 
     while let Signal::Reload = signals.next().await {
-        match reload(&app, path, &data_dir).await {
-            Ok(()) => tracing::info!("reloaded the upstreams and the keys; other settings need a restart"),
+        match reload(&app, path, &flags).await {
+            Ok(()) => {
+                tracing::info!("reloaded the upstreams, the keys and any certificate; other settings need a restart")
+            }
             Err(error) => tracing::error!(%error, "the config was not reloaded, and the old one stays in use"),
         }
     }
@@ -96,14 +87,14 @@ pub async fn run(config: Config, path: Option<&Path>) -> Result<()> {
 }
 
 /// Makes the parts of a running proxy, and joins them.
-async fn build(config: Config, side_url: &str) -> Result<App> {
+async fn build(config: Config, access: Access) -> Result<App> {
+    let tls = Tls::default();
+    tls.load(config.tls.as_ref())?;
     let keys = keys_of(&config)?;
     let Data { store, libraries, pictures, grants, casts, sessions, engine, .. } = Data::open(&config).await?;
     grants.catch_up().await?;
     let upstreams = Arc::new(Upstreams::new(KeyVault::new(&config), config.currency.clone()));
     upstreams.configure(config.upstreams.clone(), &store).await?;
-    let link_to = |path| config.stage_url.as_ref().map_or_else(|| format!("{side_url}/{path}"), |url| url.join(path));
-    let links = Arc::new(StageLinks { stages: link_to("s/"), embeds: link_to("e/") });
     let metrics = Metrics::default();
     let tasks = TaskTracker::new();
     let stopping = CancellationToken::new();
@@ -113,20 +104,13 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         stopping: stopping.clone(),
         count_tokens: Arc::new(metrics.token_meter()),
     };
-    let hosts = Hosts::new(&config);
     let locator = Locator {
         sessions: sessions.clone(),
         engine: Arc::clone(&engine),
         upstreams: Arc::clone(&upstreams),
         restores_history: config.chat.restore_history,
     };
-    let turns = Turns {
-        locator,
-        sessions: sessions.clone(),
-        engine: Arc::clone(&engine),
-        chores: chores.clone(),
-        links: Arc::clone(&links),
-    };
+    let turns = Turns { locator, sessions: sessions.clone(), engine: Arc::clone(&engine), chores: chores.clone() };
     let dispatcher = Dispatcher {
         turns,
         sessions: sessions.clone(),
@@ -134,11 +118,11 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         upstreams: Arc::clone(&upstreams),
         engine: Arc::clone(&engine),
         chores,
-        links: Arc::clone(&links),
         side_requests: config.chat.side_requests,
     };
     Ok(App {
-        hosts,
+        access,
+        tls,
         keys: keys.into(),
         pictures,
         store,
@@ -148,9 +132,7 @@ async fn build(config: Config, side_url: &str) -> Result<App> {
         upstreams,
         sessions: sessions.into(),
         engine,
-        links,
         dispatcher: dispatcher.into(),
-        allowed_origins: config.allowed_origins,
         traffic: Traffic::new(open_files()),
         metrics,
         tasks,
@@ -169,10 +151,12 @@ fn open_files() -> usize {
     }
 }
 
-/// Takes the upstreams and the keys from the config as it is now. Calls under way finish on the old ones.
-async fn reload(app: &App, path: Option<&Path>, data_dir: &Path) -> Result<()> {
-    let config = Config { data_dir: data_dir.into(), ..Config::load(path)? };
-    *app.keys.write() = keys_of(&config)?;
+/// Takes the upstreams, the keys and the certificate from the config as it is now. Calls under way finish on the old ones.
+async fn reload(app: &App, path: Option<&Path>, flags: &Flags) -> Result<()> {
+    let config = Config::load(path, flags)?;
+    let keys = keys_of(&config)?;
+    app.tls.load(config.tls.as_ref())?;
+    *app.keys.write() = keys;
     end_links_of_removed_keys(app).await?;
     Ok(app.upstreams.configure(config.upstreams, &app.store).await?)
 }
@@ -202,31 +186,6 @@ fn keys_of(config: &Config) -> Result<Keys> {
         None => stored_token(&config.data_dir)?,
     };
     Ok(Keys { clients: config.client_keys.clone(), admin })
-}
-
-async fn bind(address: SocketAddr, setting: &str) -> Result<TcpListener> {
-    let advice = format!(
-        "set {setting} to another address in a config file (see config.example.toml) and pass it with --config"
-    );
-    Ok(TcpListener::bind(address).await.map_err(|error| format!("cannot listen on {address}: {error}; {advice}"))?)
-}
-
-fn finish(routes: Router<Arc<App>>, app: &Arc<App>) -> Router {
-    let unknown = async |uri: Uri| ApiError::not_found(phrase!("request-no-route", path = uri.path()));
-    let wrong_method = async |method: Method| {
-        ApiError::new(
-            StatusCode::METHOD_NOT_ALLOWED,
-            "wrong_method",
-            phrase!("request-wrong-method", method = method.as_str()),
-        )
-    };
-    routes
-        .route("/healthz", get(async |State(app): Shared| app.catch_up().await.map(|()| "ok\n")))
-        .fallback(unknown)
-        .method_not_allowed_fallback(wrong_method)
-        .layer(from_fn(http::word_errors))
-        .layer(from_fn(http::in_request_span))
-        .with_state(Arc::clone(app))
 }
 
 fn stored_token(folder: &Path) -> Result<Secret> {

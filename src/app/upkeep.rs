@@ -72,6 +72,7 @@ pub async fn keep_in_step(app: Arc<App>) {
 
 async fn exchange(app: &App, link: &mut ReplicaLink) -> Result<(), SessionError> {
     app.sessions.exchange(link).await?;
+    app.access.catch_up(&app.store).await?;
     if app.grants.changes.receiver_count() > 0 {
         app.grants.catch_up().await?;
     }

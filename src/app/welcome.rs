@@ -1,25 +1,16 @@
 //! What a newcomer finds on the first start.
 
-use std::net::{Ipv4Addr, SocketAddr};
-
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
 use super::Result;
 use crate::content::Kind;
-use crate::http::App;
+use crate::http::{App, own_address};
 use crate::store::library::ItemFilter;
 
-/// Returns the URL at which this machine reaches a listener.
-pub fn url_of(mut address: SocketAddr) -> String {
-    if address.ip().is_unspecified() {
-        address.set_ip(Ipv4Addr::LOCALHOST.into());
-    }
-    format!("http://{address}")
-}
-
 /// Returns what is printed at the start. A token from the config is left out, since this may end up in a log.
-pub async fn banner(app: &App, url: &str, stage_url: &str, data_place: &str, shows_token: bool) -> Result<String> {
+pub async fn banner(app: &App, data_place: &str, shows_token: bool) -> Result<String> {
+    let [url, stage_url] = [&app.access.main, &app.access.stage].map(|port| app.url_of(own_address(port.address)));
     let token = if shows_token {
         format!("#token={}", utf8_percent_encode(app.keys.read().admin.expose(), NON_ALPHANUMERIC))
     } else {
@@ -42,8 +33,9 @@ pub async fn banner(app: &App, url: &str, stage_url: &str, data_place: &str, sho
         }
         None => "The library is empty. Drop a card on the console, or run: agentrp-proxy import CARD".into(),
     };
+    let open = if app.access.added().lan { "  Phones    can connect from the local network, with a key\n" } else { "" };
     let version = env!("CARGO_PKG_VERSION");
     Ok(format!(
-        "agentrp-proxy {version}\n  Base URL  {url}/v1\n  Console   {url}/admin{token}\n  Stage     {stage_url} (/rp stage in a chat gives its link)\n  Upstream  {upstream}\n  Data      {data_place}\n{next_step}\n"
+        "agentrp-proxy {version}\n  Base URL  {url}/v1\n  Console   {url}/admin{token}\n  Stage     {stage_url} (/rp stage in a chat gives its link)\n  Upstream  {upstream}\n  Data      {data_place}\n{open}{next_step}\n"
     ))
 }

@@ -170,8 +170,16 @@ fn order(cast: &Cast) -> Vec<Module> {
     if !cast.has_preset
         && let Some(main) = modules.first_mut()
     {
-        main.content = if cast.is_group() { own_text::GROUP_IDENTITY } else { own_text::IDENTITY }.into();
+        main.content = identity(cast).into();
         modules.insert(1, Module { content: own_text::CONTRACT.into(), ..Module::marker("contract") });
     }
     modules
+}
+
+fn identity(cast: &Cast) -> &'static str {
+    match &cast.client_character {
+        Some(names) if names.character.is_empty() => own_text::NAMELESS_IDENTITY,
+        _ if cast.is_group() => own_text::GROUP_IDENTITY,
+        _ => own_text::IDENTITY,
+    }
 }

@@ -99,7 +99,11 @@ impl<'a> Line<'a> {
         let mut text = self.text.clone();
         let mut name = None;
         let is_member = self.node.message.role == Role::Assistant && self.node.speaker.is_some();
+        let client_names = cast.cast().client_character.as_ref().filter(|_| self.node.message.role == Role::User);
         match (cast.cast().preset.names, self.speaker(&cast.game.vocabulary)) {
+            (_, Some(speaker)) if client_names.is_some_and(|names| names.opens_lines) => {
+                text = format!("{speaker}: {text}").into();
+            }
             (Names::OfMembers, Some(speaker)) if is_member => text = format!("{speaker}: {text}").into(),
             (Names::InContent, Some(speaker)) => text = format!("{speaker}: {text}").into(),
             (Names::InField, Some(speaker)) => name = Some(field_name(speaker)),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::block::{Block, BlockKind, BlockPosition, Nesting, Occurrence, Piece};
+use super::client_text::ClientPieces;
 use super::plan::{BackgroundPlace, Plan};
 use super::{CompiledCast, PromptInputs, call_chain, nesting, own_text, printout};
 use crate::chat::{Generation, LayoutState, estimate_tokens};
@@ -18,6 +19,7 @@ pub fn arrange(
     cast: &CompiledCast,
     pass: &mut Pass,
     mut blocks: Vec<Block>,
+    client: ClientPieces,
     inputs: PromptInputs,
     layout_state: &mut LayoutState,
 ) -> Plan {
@@ -48,7 +50,7 @@ pub fn arrange(
     }
     plan.injections = join_injections(plan.injections);
     plan.background_place = place_for_background(&plan, cast.layout());
-    add_client_text(&mut plan, layout_state);
+    client.add_to(&mut plan, inputs.record.generation);
     plan.background.push(own_text::pins(&inputs.settings.pins));
     take_prefill(&mut plan, inputs);
     if cast.layout() == Layout::Auto && plan.prefill.first().is_some_and(|block| block.depth() == Some(0)) {
@@ -187,17 +189,6 @@ fn place_for_background(plan: &Plan, layout: Layout) -> BackgroundPlace {
     }
     let outside = plan.closing.iter().position(|block| nesting::before([block]) == Nesting::Outside);
     BackgroundPlace::AmongClosing(outside.unwrap_or(plan.closing.len()))
-}
-
-fn add_client_text(plan: &mut Plan, layout_state: &LayoutState) {
-    let Some(text) = layout_state.client_text.text.clone().filter(|text| !text.is_empty()) else { return };
-    let block = own_text::client_text(text);
-    if layout_state.client_text.has_changed {
-        plan.background.push(Block { has_own_tags: true, ..block });
-    } else {
-        let before_new_chat = plan.prefix.iter().position(|block| block.kind == BlockKind::NewChat);
-        plan.prefix.insert(before_new_chat.unwrap_or(plan.prefix.len()), block);
-    }
 }
 
 /// Takes the assistant's text that ends the authored order. It opens a new reply, so only such a turn gets it last.

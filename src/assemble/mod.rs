@@ -5,6 +5,7 @@
 mod anchors;
 mod block;
 mod chain;
+mod client_text;
 mod compiled;
 mod depth_steps;
 mod examples;
@@ -34,8 +35,8 @@ mod tests;
 use std::sync::Arc;
 
 use crate::chat::{
-    Generation, LayoutState, Node, PieceError, Prompt, Recollection, State, StorySettings, Timers, TurnRecord,
-    WrittenLore,
+    ClientPrompt, Generation, LayoutState, Node, PieceError, Prompt, Recollection, State, StorySettings, Timers,
+    TurnRecord, WrittenLore,
 };
 use crate::content::{CastEdit, Layout};
 use crate::recall::{Cuts, TurnMemory};
@@ -43,6 +44,7 @@ use crate::sandbox::{Sandbox, SandboxDown};
 use crate::state::{Game, Pass};
 use crate::text::Scene;
 pub use chain::call_chain;
+use client_text::ClientPieces;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use history::TOKENS_PER_MESSAGE;
@@ -60,8 +62,8 @@ pub struct PromptInputs<'a> {
     pub state: &'a State,
     pub settings: &'a StorySettings,
     pub record: &'a TurnRecord,
-    /// The client's own system messages, joined.
-    pub client_text: &'a str,
+    /// None if no chat client has sent anything on this branch.
+    pub client_text: Option<&'a ClientPrompt>,
     /// Where to look for quotes and chapters. With None, those in the record are used.
     pub memory: Option<&'a TurnMemory>,
     pub wordings: &'a WordingCache,
@@ -136,7 +138,10 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let record = inputs.record;
     let mut timers = inputs.state.game.timers.clone();
     let mut layout_state = LayoutState::clone(&inputs.state.layout);
-    layout_state.client_text.update(inputs.client_text);
+    if let Some(sent) = inputs.client_text {
+        layout_state.client_text = client_text::after(&layout_state.client_text, sent);
+    }
+    let client = ClientPieces::new(&layout_state.client_text, cast);
     memory::follow_edits(inputs, &mut layout_state);
     let story = memory::story_so_far(&layout_state, &record.target);
     pass.expander().summary = Arc::clone(&story);
@@ -145,12 +150,12 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
 
     let injected = pass.prepare_prompt();
     let mut lines = history::lines(cast, pass, record, inputs.wordings);
-    let fields = modules::resolve_fields(pass);
+    let fields = modules::resolve_fields(pass, client.description());
     let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut timers, &layout_state);
     let game_rules = take_game_rules(&cast.game, inputs.state, &mut lore, &fields);
     let note = note::evaluate(pass, inputs.settings.note.as_ref());
     let blocks = modules::evaluate(cast, pass, &fields, &lore.active, note, injected);
-    let mut plan = layout::arrange(cast, pass, blocks, inputs, &mut layout_state);
+    let mut plan = layout::arrange(cast, pass, blocks, client, inputs, &mut layout_state);
     plan.set_story(Arc::clone(&story));
     match cast.layout() {
         Layout::Auto => depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut layout_state),

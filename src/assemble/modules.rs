@@ -16,7 +16,12 @@ use crate::text::{Field, Resolved};
 pub type Fields = HashMap<Field, Piece>;
 
 /// Evaluates the card's fields. They come before lore and modules, which therefore see the variables that they set.
-pub fn resolve_fields(pass: &mut Pass) -> Fields {
+///
+/// With no card, the character that the client has `brought` is the description.
+pub fn resolve_fields(pass: &mut Pass, brought: Option<Piece>) -> Fields {
+    if let Some(piece) = &brought {
+        pass.expander().fields.insert(Field::Description, Resolved { text: piece.text.to_arc(), moves: false });
+    }
     let named = [
         (Field::Examples, "mes_example"),
         (Field::Description, "description"),
@@ -33,7 +38,8 @@ pub fn resolve_fields(pass: &mut Pass) -> Fields {
         pass.expander().fields.insert(field, Resolved { text: rendered.text.clone(), moves: rendered.moves });
         (field, Piece::rendered(&id, rendered))
     };
-    named.into_iter().filter(|(field, _)| !vocabulary.field(*field).is_empty()).map(resolve).collect()
+    let written = named.into_iter().filter(|(field, _)| !vocabulary.field(*field).is_empty()).map(resolve);
+    brought.map(|piece| (Field::Description, piece)).into_iter().chain(written).collect()
 }
 
 /// Evaluates the preset's modules, and sets fields, lore, the note and scripts' injections where their authors meant.

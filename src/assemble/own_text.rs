@@ -12,6 +12,8 @@ use crate::text::{Template, Vocabulary, visible_yaml};
 
 /// The main prompt where there is no preset.
 pub const IDENTITY: &str = "You are {{char}} in an interactive story with {{user}}. Write {{char}}'s next reply.";
+/// The main prompt where there is neither a preset nor a card, and the client has not named its character.
+pub const NAMELESS_IDENTITY: &str = "You take part in an interactive story with {{user}}. Write the next reply.";
 /// Says who the model is in a group, where that must not depend on who speaks.
 pub const GROUP_IDENTITY: &str = "You play these characters in an interactive story with {{user}}: {{group}}. \
     Each of your replies is the words and deeds of one of them.";
@@ -60,11 +62,6 @@ pub fn explanation(OwnTag { opening, .. }: OwnTag) -> Block {
          heed it, but never repeat it or write those tags."
     );
     Block::of(Role::System, [Piece::fixed(PieceId::new("proxy", "explanation"), text)])
-}
-
-/// Returns the client's own system messages.
-pub fn client_text(text: Arc<str>) -> Block {
-    Block::of(Role::System, [Piece::fixed(PieceId::new("client", "system"), text)])
 }
 
 /// Returns how to update the state, for a card that does not say.

@@ -82,6 +82,11 @@ impl Plan {
         }
     }
 
+    /// Returns whether one of its pieces holds all of this text.
+    pub fn holds(&self, text: &str) -> bool {
+        self.blocks().flat_map(|block| &block.pieces).any(|piece| piece.text.contains(text))
+    }
+
     fn blocks(&self) -> impl Iterator<Item = &Block> {
         let lists = [&self.prefix, &self.injections, &self.background, &self.deeper, &self.closing, &self.prefill];
         lists.into_iter().flatten().chain(self.anchored.iter().map(|(_, block)| block))

@@ -64,7 +64,7 @@ impl<'a> Rehearsal<'a> {
             state: &self.state,
             settings: &Default::default(),
             record: &TurnRecord { moment: self.moment, ..TurnRecord::default() },
-            client_text: "",
+            client_text: None,
             memory: None,
             wordings: &Default::default(),
         };

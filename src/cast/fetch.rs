@@ -134,7 +134,8 @@ impl Fetcher {
     }
 }
 
-fn is_public(address: IpAddr) -> bool {
+/// Returns whether an address is one of the internet's.
+pub fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(address) => is_public_v4(address),
         IpAddr::V6(address) => match address.segments() {

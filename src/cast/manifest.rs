@@ -14,6 +14,9 @@ use crate::content::{
 };
 use crate::library::PinnedFile;
 
+/// What `{{char}}` prints if neither a card nor the client gives a name.
+const NAMELESS_CHARACTER: &str = "Narrator";
+
 /// All that a cast is built from.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 #[serde(default)]
@@ -167,7 +170,6 @@ impl Manifest {
     /// Returns the cast, less its modules and its scripts' edits. `contents` go with `files`, and `speaker` is a member's place.
     pub fn build(&self, contents: Vec<Content>, speaker: Option<usize>) -> Cast {
         let mut cast = Cast { settings: self.settings.clone(), ..Cast::default() };
-        cast.card.name = "Narrator".into();
         let mut cards = Vec::new();
         let mut standalone = Vec::new();
         for (file, content) in self.files.iter().zip(contents) {
@@ -197,9 +199,21 @@ impl Manifest {
             roster::form(&mut cast, &cards, speaker);
         } else if let Some(only) = cards.pop() {
             cast.card = only.card;
+        } else {
+            self.play_client_character(&mut cast);
         }
         self.override_for_chat(&mut cast.card);
         cast
+    }
+
+    /// Gives a cast with no card the client's names. The client describes its own persona, so ours goes.
+    fn play_client_character(&self, cast: &mut Cast) {
+        let names = &self.chat.client_names;
+        cast.card.name = if names.character.is_empty() { NAMELESS_CHARACTER } else { &names.character }.into();
+        if !names.user.is_empty() && names.user != cast.settings.persona.name {
+            cast.settings.persona = Persona { name: names.user.clone(), ..Persona::default() };
+        }
+        cast.client_character = Some(names.clone());
     }
 
     fn card_as_played(&self, mut card: Card, file: &PinnedFile) -> Card {

@@ -14,7 +14,7 @@ mod roster;
 mod trial;
 
 pub use cache::Casts;
-pub use fetch::Fetcher;
+pub use fetch::{Fetcher, is_public};
 pub use grants::Grants;
 pub use loaded::LoadedCast;
 pub use permissions::{Permissions, ResourceClass, https_origin};

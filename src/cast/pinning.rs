@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::manifest::Manifest;
 use super::{Casts, LoadedCast};
 use crate::chat::CastChoices;
-use crate::content::{CastEdit, ChatSetup, Kind, Profile};
+use crate::content::{CastEdit, ChatSetup, ClientNames, Kind, Profile};
 use crate::library::{Library, PinnedFile, Result};
 
 impl Casts {
@@ -36,6 +36,13 @@ impl Casts {
         self.with_approved_modules(cast).await
     }
 
+    /// Returns a pinned profile with other names for the client's character and its player.
+    pub async fn with_client_names(&self, pinned: &LoadedCast, names: ClientNames) -> Result<Arc<LoadedCast>> {
+        let mut manifest = pinned.manifest.clone();
+        manifest.chat.client_names = names;
+        self.save(&manifest).await
+    }
+
     /// Returns a pinned profile with what the player has chosen in place of its own.
     ///
     /// A chosen preset, or persona's book, is the one that `current` plays. Only if it lacks that is the library asked.
@@ -50,6 +57,7 @@ impl Casts {
         let mut manifest = pinned.manifest.clone();
         if let Some(persona) = &choices.persona {
             manifest.chat.persona.clear();
+            manifest.chat.client_names.user.clear();
             manifest.settings.persona = persona.clone();
             let old_book = manifest.persona_book.take();
             manifest.files.retain(|file| Some(&file.id) != old_book.as_ref());

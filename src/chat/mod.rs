@@ -1,6 +1,7 @@
 //! What a conversation is made of, in no provider's format.
 
 mod change;
+mod client_text;
 mod comparison;
 mod ids;
 mod json;
@@ -27,6 +28,7 @@ mod turn;
 mod variables;
 
 pub use change::{Change, apply_changes, diff, leaf_diff};
+pub use client_text::{ClientPrompt, ClientText, LineRun};
 pub use comparison::{checksum, compare};
 pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, PlayerId, SessionId, StateRef};
 pub use json::{count_values, depth, has_more_values_than, raw_json, size as json_size, without_nulls};

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::change::compact_diff;
 use super::{
-    Change, Chapter, ContentHash, NodeId, PieceId, Scope, Setting, SpanKey, TrackerState, Variables, apply_changes,
-    diff,
+    Change, Chapter, ClientText, ContentHash, NodeId, PieceId, Scope, Setting, SpanKey, TrackerState, Variables,
+    apply_changes, diff,
 };
 use crate::content::Object;
 
@@ -149,16 +149,6 @@ pub struct AwakeLore {
     pub anchor: Option<usize>,
 }
 
-/// The client's own system text.
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ClientText {
-    #[serde(rename = "text")]
-    pub text: Option<Arc<str>>,
-    #[serde(rename = "has_changed")]
-    pub has_changed: bool,
-}
-
 impl LayoutState {
     /// Takes on all that a cut decides, from a state in which it has been made.
     pub fn take_cut_from(&mut self, other: &Self) {
@@ -171,16 +161,6 @@ impl LayoutState {
         self.chronicle.clone_from(&other.chronicle);
         self.lacks_chapters = other.lacks_chapters;
         self.cut_key = other.cut_key;
-    }
-}
-
-impl ClientText {
-    /// Takes this turn's text, and notes if it differs from an earlier one.
-    pub fn update(&mut self, text: &str) {
-        if self.text.as_deref() != Some(text) {
-            self.has_changed = self.text.is_some();
-            self.text = Some(text.into());
-        }
     }
 }
 

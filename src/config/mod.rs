@@ -25,8 +25,9 @@ pub use providers::Provider;
 use secrets::{SecretFile, given_or_read, read_keys};
 pub use side_requests::{Patterns, split_attachment};
 pub use upstream::{CacheMarks, CacheTtl, GivenPrices, PREVIEW, Prices, Shape, UpstreamConfig};
-use values::{Address, WebOrigin};
-pub use values::{BaseUrl, Secret};
+pub use values::{Address, BaseUrl, HostName, Secret, WebOrigin};
+
+const DEFAULT_PORT: u16 = 8787;
 
 /// Why the proxy cannot start with these settings.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +52,7 @@ pub struct Config {
     pub client_keys: Vec<Secret>,
     pub allowed_origins: Vec<String>,
     pub allowed_hosts: Vec<String>,
+    pub tls: Option<TlsFiles>,
     pub admin_token: Option<Secret>,
     pub stage_listen: SocketAddr,
     pub stage_url: Option<BaseUrl>,
@@ -62,6 +64,21 @@ pub struct Config {
     pub defaults: Map<String, Value>,
     /// The providers. The first is the default; with none, `preview` is.
     pub upstreams: Vec<UpstreamConfig>,
+}
+
+/// The settings that the command line gives, which beat the file's.
+#[derive(Debug, Default, Clone)]
+pub struct Flags {
+    pub listen: Option<Address>,
+    pub data_dir: Option<PathBuf>,
+}
+
+/// The PEM files with which both ports speak HTTPS.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TlsFiles {
+    pub certificate_file: PathBuf,
+    pub key_file: PathBuf,
 }
 
 /// How conversations are told apart and kept.
@@ -93,7 +110,8 @@ struct ConfigFile {
     client_keys: Vec<Secret>,
     client_keys_file: Option<SecretFile>,
     allowed_origins: Vec<WebOrigin>,
-    allowed_hosts: Vec<String>,
+    allowed_hosts: Vec<HostName>,
+    tls: Option<TlsFiles>,
     log_format: LogFormat,
     currency: Currency,
     admin: AdminSection,
@@ -135,9 +153,9 @@ type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 impl Config {
     /// Reads the file at `path`, or returns the defaults without one.
-    pub fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
+    pub fn load(path: Option<&Path>, flags: &Flags) -> Result<Self, ConfigError> {
         let environment = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
-        let Some(path) = path else { return Self::parse("", Path::new(""), &environment) };
+        let Some(path) = path else { return Self::parse("", Path::new(""), flags, &environment) };
         let bytes = std::fs::read(path).map_err(|source| ConfigError::Unreadable { path: path.into(), source })?;
         let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
         if damaged {
@@ -145,14 +163,14 @@ impl Config {
             let fault = SpannedError(Some(at..at), "this is not UTF-8; save the file as UTF-8".into());
             return Err(fault.locate(&text, path));
         }
-        Self::parse(&text, path, &environment)
+        Self::parse(&text, path, flags, &environment)
     }
 
-    fn parse(text: &str, path: &Path, environment: Environment) -> Result<Self, ConfigError> {
+    fn parse(text: &str, path: &Path, flags: &Flags, environment: Environment) -> Result<Self, ConfigError> {
         let folder = path.parent().unwrap_or(Path::new(""));
         let file =
             toml::from_str::<ConfigFile>(text).map_err(|error| SpannedError(error.span(), error.message().into()));
-        file.and_then(|file| file.validate(folder, environment)).map_err(|fault| fault.locate(text, path))
+        file.and_then(|file| file.validate(folder, flags, environment)).map_err(|fault| fault.locate(text, path))
     }
 }
 
@@ -170,7 +188,7 @@ impl SpannedError {
 }
 
 impl ConfigFile {
-    fn validate(mut self, folder: &Path, environment: Environment) -> Result<Config, SpannedError> {
+    fn validate(mut self, folder: &Path, flags: &Flags, environment: Environment) -> Result<Config, SpannedError> {
         if let Some(file) = &self.client_keys_file {
             self.client_keys.extend(read_keys(file, folder)?);
         }
@@ -178,23 +196,23 @@ impl ConfigFile {
             None => environment("AGENTRP_SECRET").map(Secret::try_from).transpose(),
             Some(file) => Ok(given_or_read(None, Some(file), folder)?),
         };
-        let listen = self.listen.as_ref().map_or((Ipv4Addr::LOCALHOST, 8787).into(), |address| address.get_ref().0);
-        if !listen.ip().is_loopback() && self.client_keys.is_empty() {
-            let problem = "`listen` is open to other machines, so `client_keys` must list at least one key";
-            return Err(SpannedError(self.listen.map(|address| address.span()), problem.into()));
-        }
+        let listen = self.listen_address(flags)?;
         let ChatSection { restore_history, side_requests, more_side_requests, retention_days } = self.chat;
         let mut side_requests = side_requests.unwrap_or_else(Patterns::known_side_requests);
         side_requests.extend(more_side_requests);
         let side_port = if listen.port() == 0 { 0 } else { listen.port().wrapping_add(1) };
         Ok(Config {
             listen,
-            data_dir: folder.join(self.data_dir.unwrap_or_else(|| "data".into())),
+            data_dir: flags.data_dir.clone().unwrap_or_else(|| folder.join(self.data_dir.unwrap_or("data".into()))),
             database_url: given_or_read(self.database_url, self.database_url_file.as_ref(), folder)?,
             secret: secret.map_err(|problem| SpannedError(None, format!("AGENTRP_SECRET: {problem}")))?,
             client_keys: self.client_keys,
             allowed_origins: self.allowed_origins.into_iter().map(|origin| origin.0).collect(),
-            allowed_hosts: self.allowed_hosts,
+            allowed_hosts: self.allowed_hosts.into_iter().map(|host| host.0).collect(),
+            tls: self.tls.map(|files| TlsFiles {
+                certificate_file: folder.join(files.certificate_file),
+                key_file: folder.join(files.key_file),
+            }),
             admin_token: given_or_read(self.admin.token, self.admin.token_file.as_ref(), folder)?,
             stage_listen: self.stage.listen.map_or((Ipv4Addr::LOCALHOST, side_port).into(), |address| address.0),
             stage_url: self.stage.public_url,
@@ -206,6 +224,22 @@ impl ConfigFile {
             upstreams: upstream::validate(self.upstreams, folder, environment)?,
         })
     }
+
+    fn listen_address(&self, flags: &Flags) -> Result<SocketAddr, SpannedError> {
+        let (Address(address), name, span) = match (flags.listen, &self.listen) {
+            (Some(given), _) => (given, "--listen", None),
+            (None, Some(written)) => (*written.get_ref(), "`listen`", Some(written.span())),
+            (None, None) => return Ok((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into()),
+        };
+        if !address.ip().is_loopback() && self.client_keys.is_empty() {
+            let problem = format!(
+                "{name} is open to other machines, so the config's `client_keys` must list at least one key. \
+                 For a phone at home, leave it as it was, and switch on “Use from my phone” on the console's Connect page"
+            );
+            return Err(SpannedError(span, problem));
+        }
+        Ok(address)
+    }
 }
 
 #[cfg(test)]
@@ -214,7 +248,8 @@ mod tests {
 
     fn parse(text: &str) -> Result<Config, String> {
         let environment = |name: &str| (name == "SET_KEY").then(|| "sk-from-env".to_owned());
-        Config::parse(text, Path::new("etc/config.toml"), &environment).map_err(|error| error.to_string())
+        Config::parse(text, Path::new("etc/config.toml"), &Flags::default(), &environment)
+            .map_err(|error| error.to_string())
     }
 
     #[test]
@@ -261,7 +296,8 @@ mod tests {
         assert_eq!(dialect("https://gateway.example/v1", ""), Dialect::Openai);
 
         let environment = |name: &str| (name == "OPENAI_BASE_URL").then(|| "https://api.anthropic.com/v1".to_owned());
-        assert_eq!(Config::parse("", Path::new(""), &environment).unwrap().upstreams[0].dialect, Dialect::Anthropic);
+        let config = Config::parse("", Path::new(""), &Flags::default(), &environment).unwrap();
+        assert_eq!(config.upstreams[0].dialect, Dialect::Anthropic);
     }
 
     #[test]

@@ -1,13 +1,16 @@
 //! Values that check themselves while being read, so that a fault carries its line.
 
 use std::fmt;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::str::FromStr;
 
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 use url::Url;
 
 use crate::words::{Phrase, phrase};
+
+const MAX_HOST_BYTES: usize = 253;
 
 /// A key or token. It compares in constant time and does not print.
 #[derive(Clone, Deserialize)]
@@ -120,31 +123,66 @@ impl TryFrom<String> for BaseUrl {
     }
 }
 
-/// A host and port to listen on.
-#[derive(Deserialize)]
+/// A host and port to listen on. A port alone is one of this machine's loopback address.
+#[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Address(pub SocketAddr);
+pub struct Address(pub SocketAddr);
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if let Ok(port) = text.trim().parse() {
+            return Ok(Self((Ipv4Addr::LOCALHOST, port).into()));
+        }
+        let addresses = text.trim().to_socket_addrs().into_iter().flatten();
+        addresses.min_by_key(SocketAddr::is_ipv6).map(Self).ok_or("expected an address such as \"127.0.0.1:8787\"")
+    }
+}
 
 impl TryFrom<String> for Address {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let addresses = text.trim().to_socket_addrs().into_iter().flatten();
-        addresses.min_by_key(SocketAddr::is_ipv6).map(Self).ok_or("expected an address such as \"127.0.0.1:8787\"")
+        text.parse()
     }
 }
 
 /// An origin as a browser sends it. Desktop clients use schemes of their own, such as `tauri://localhost`.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct WebOrigin(pub String);
+pub struct WebOrigin(pub String);
 
 impl TryFrom<String> for WebOrigin {
-    type Error = &'static str;
+    type Error = Phrase;
 
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let url = Url::parse(&text).ok().filter(|url| url.has_host() && matches!(url.path(), "" | "/"));
-        let url = url.ok_or("expected an origin such as \"https://chat.example\", with no path")?;
-        Ok(Self(url.as_str().trim_end_matches('/').into()))
+    fn try_from(text: String) -> Result<Self, Phrase> {
+        let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.path(), "" | "/"));
+        let origin = url.and_then(|url| {
+            let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+            Some(format!("{}://{}{port}", url.scheme(), url.host_str().filter(|host| is_one_name(host))?))
+        });
+        origin.map(Self).ok_or_else(|| phrase!("setting-bad-origin"))
     }
+}
+
+/// A host's name in lower case, taken from a bare name or a whole address.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct HostName(pub String);
+
+impl TryFrom<String> for HostName {
+    type Error = Phrase;
+
+    fn try_from(text: String) -> Result<Self, Phrase> {
+        let text = text.trim();
+        let url = if text.contains("://") { Url::parse(text) } else { Url::parse(&format!("http://{text}")) };
+        let host = url.ok().and_then(|url| url.host_str().filter(|host| is_one_name(host)).map(str::to_lowercase));
+        host.map(Self).ok_or_else(|| phrase!("setting-bad-host"))
+    }
+}
+
+/// Returns whether a host is one that DNS could name, and no pattern for many.
+fn is_one_name(host: &str) -> bool {
+    host.len() <= MAX_HOST_BYTES && !host.contains('*')
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Book, Card, Entry, Preset, Roster, Rule, Script, Settings};
+use super::{Book, Card, ClientNames, Entry, Preset, Roster, Rule, Script, Settings};
 
 /// The context that a story plays in if nothing sets one.
 pub const DEFAULT_CONTEXT_TOKENS: usize = 65_536;
@@ -20,6 +20,8 @@ pub const PLAUSIBLE_PRESET_TOKENS: RangeInclusive<usize> = 16_384..=131_072;
 pub struct Cast {
     /// The card without its book, which leads `books`. In a group it is the speaker's, or made of every member's.
     pub card: Card,
+    /// Set if there is no card, so that the client's system text is the character.
+    pub client_character: Option<ClientNames>,
     pub books: Vec<Book>,
     /// Whether the first book is the character's own.
     pub has_primary_book: bool,

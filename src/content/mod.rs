@@ -3,6 +3,7 @@
 mod book;
 mod card;
 mod cast;
+mod client_names;
 mod edits;
 mod group;
 mod note;
@@ -25,6 +26,7 @@ use crate::words::{Phrase, Worded, phrase};
 pub use book::{Book, Conditions, Entry, Group, Logic, Position, Recursion, ScanField, Timing};
 pub use card::{Asset, Card, DepthPrompt};
 pub use cast::{Cast, CastEdit, DEFAULT_CONTEXT_TOKENS, Owner, PLAUSIBLE_PRESET_TOKENS};
+pub use client_names::ClientNames;
 pub use edits::CastEdits;
 pub use group::{GroupMode, GroupSettings, Member, Roster, RosterMember, SpeakingOrder};
 pub use note::{CharacterNote, Note, NoteJoin, NotePosition};

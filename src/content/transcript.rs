@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Note, Object, Role};
+use super::patch::is_default;
+use super::{ClientNames, Note, Object, Role};
 
 /// The longest title that a story can have.
 pub const MAX_TITLE_BYTES: usize = 1_000;
@@ -43,6 +44,9 @@ pub struct ChatSetup {
     pub examples: String,
     #[serde(rename = "system_prompt")]
     pub system_prompt: String,
+    /// They count only with no card.
+    #[serde(rename = "client_names", skip_serializing_if = "is_default")]
+    pub client_names: ClientNames,
 }
 
 /// One line of a chat.

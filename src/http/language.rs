@@ -14,7 +14,7 @@ use super::ApiError;
 use crate::words::Language;
 
 /// Returns the language that a request's `Accept-Language` prefers.
-fn language_of(headers: &HeaderMap) -> Language {
+pub(super) fn language_of(headers: &HeaderMap) -> Language {
     let header = headers.get(ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
     header.map(Language::preferred_by).unwrap_or_default()
 }

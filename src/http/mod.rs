@@ -1,5 +1,6 @@
 //! What the three HTTP faces share: the running proxy, errors, guards, bodies and the listener loop.
 
+mod access;
 mod body;
 mod description;
 mod durable;
@@ -7,16 +8,19 @@ mod ending;
 mod error;
 mod files;
 pub mod frames;
-mod guard;
+mod headers;
 mod idle;
 mod language;
 mod linger;
+mod links;
 mod listen;
 mod metrics;
 mod pace;
 mod parts;
 mod playing;
+mod query;
 mod traffic;
+mod unrouted;
 
 use std::sync::Arc;
 
@@ -27,23 +31,27 @@ use tokio_util::task::TaskTracker;
 use crate::cast::{Casts, Grants};
 use crate::config::Secret;
 use crate::library::{Libraries, Pictures};
-use crate::live::{Engine, Sessions, StageLinks};
+use crate::live::{Engine, Sessions};
 use crate::play::Dispatcher;
 use crate::store::StoreError;
+pub use access::{Access, AccessChange, Arrival, ArrivalOutcome, note_arrival};
 pub use body::{IncomingBody, read_body, read_json};
 pub use description::{Routes, described, operations_of};
 pub use durable::sync_before_answering;
 pub use ending::{RequestRecord, in_request_span, record_ending};
 pub use error::{ApiError, ErrorBody};
 pub use files::{browser_file, image, page};
-pub use guard::{Hosts, bearer, header};
+pub use headers::{SESSION_HEADER, bearer, header};
 pub use language::word_errors;
-pub use listen::serve;
+pub use links::own_address;
+pub use listen::{Listener, Port, Tls, lan_addresses, serve};
 pub use metrics::Metrics;
 pub use pace::Pace;
 pub use parts::Part;
 pub use playing::TurnEvents;
+pub use query::Query;
 pub use traffic::Traffic;
+pub use unrouted::{no_route, wrong_method};
 
 /// How a guard gets the whole [`App`], or a handler that starts a task. Others take each [`Part`] that they use.
 pub type Shared = axum::extract::State<Arc<App>>;
@@ -66,11 +74,10 @@ pub struct App {
     pub upstreams: Arc<crate::upstream::Upstreams>,
     pub sessions: Arc<Sessions>,
     pub engine: Arc<Engine>,
-    pub links: Arc<StageLinks>,
     pub dispatcher: Arc<Dispatcher>,
-    pub hosts: Hosts,
+    pub access: Access,
+    pub tls: Tls,
     pub keys: RwLock<Keys>,
-    pub allowed_origins: Vec<String>,
     pub traffic: Traffic,
     pub metrics: Metrics,
     /// Connections and turns, which a shutdown waits for.

@@ -32,6 +32,5 @@ parts! {
     upstreams: crate::upstream::Upstreams,
     sessions: crate::live::Sessions,
     engine: crate::live::Engine,
-    links: crate::live::StageLinks,
     dispatcher: crate::play::Dispatcher,
 }

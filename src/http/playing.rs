@@ -10,8 +10,7 @@ use super::{ApiError, ApiResult, App, RequestRecord};
 use crate::chat::{CallPurpose, ReplyEvent, SessionId, Spending};
 use crate::fairness::CallerId;
 use crate::store::Store;
-use crate::turn::{ReplySink, TurnError};
-use crate::words::Language;
+use crate::turn::{Audience, ReplySink, TurnError};
 
 /// The listening end of a turn. Dropping it stops the reply.
 pub struct TurnEvents {
@@ -27,13 +26,13 @@ impl App {
     pub fn play<F>(
         self: &Arc<Self>,
         record: Arc<RequestRecord>,
-        language: Language,
+        audience: Audience,
         turn: impl FnOnce(Arc<Self>, Arc<ReplySink>) -> F,
     ) -> TurnEvents
     where
         F: Future<Output = Result<(), TurnError>> + Send + 'static,
     {
-        let (sink, events) = ReplySink::channel(language);
+        let (sink, events) = ReplySink::channel(audience);
         let sink = Arc::new(sink);
         let (ended, outcome) = oneshot::channel();
         // Unboxed, the task would keep room for it twice: before it starts, and while it runs.

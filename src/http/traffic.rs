@@ -60,9 +60,13 @@ impl Traffic {
         caller.scope(self.serve_current(request, next)).await
     }
 
+    /// Counts one more open request of the current caller's until it is dropped, unless they have too many.
+    pub fn take_place(&self) -> ApiResult<Share> {
+        self.open_requests.take(1).map_err(|ShareUsedUp| ApiError::overloaded(phrase!("request-too-many-open")))
+    }
+
     async fn serve_current(&self, request: Request, next: Next) -> ApiResult {
-        let place =
-            self.open_requests.take(1).map_err(|ShareUsedUp| ApiError::overloaded(phrase!("request-too-many-open")))?;
+        let place = self.take_place()?;
         let connection = request.extensions().get().map(Connection::begin_use);
         let may_be_repeated = request.method().is_safe();
         let response = BODY_SHARE.scope(self.body_bytes.empty_share().into(), next.run(request)).await;

@@ -32,7 +32,7 @@ use crate::words::{Phrase, Worded, phrase};
 pub use card::{CardFormat, embed_book, export_card};
 use chat::write_transcript;
 pub use chat::{LineForm, write_header, write_line};
-pub use container::{Container, count_entries, image_type, read_asset, thumbnail};
+pub use container::{Container, count_entries, icon, image_type, read_asset, thumbnail};
 pub use document::{editable_document, empty_document, into_editable};
 use fields::Fields;
 use foreign::Conversion;

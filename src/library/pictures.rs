@@ -78,6 +78,16 @@ impl Pictures {
         Ok(Some(small))
     }
 
+    /// Returns a square PNG that stands for a card, or for a story that has none.
+    pub async fn icon(&self, file: Option<&PinnedFile>, size: u32) -> Result<Option<Vec<u8>>> {
+        let portrait = match file {
+            Some(file) => self.thumbnail(file, size).await?,
+            None => None,
+        };
+        let _decoding = self.decoding.take().await;
+        Ok(block_in_place(|| import::icon(portrait.as_deref(), size)))
+    }
+
     /// Returns one picture of a card's archive, unless the archive lacks it or it is no picture.
     pub async fn image(&self, file: &PinnedFile, asset: &Asset) -> Result<Option<Vec<u8>>> {
         let archive = match self.archives.get(&file.artwork) {

@@ -106,6 +106,7 @@ impl Branch {
             }
             (Setting::Values(values), _) => untold.left_behind.extend(values.iter().map(name_of)),
             (Setting::Summary(text), _) => Arc::make_mut(&mut state.layout).summary.clone_from(text),
+            (Setting::Reload, _) => Arc::make_mut(&mut state.layout).client_text.start_afresh(),
             (Setting::ChaptersCleared, _) => {
                 let layout = Arc::make_mut(&mut state.layout);
                 layout.chronicle.clear();

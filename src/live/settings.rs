@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Branch, Result};
 use crate::cast::LoadedCast;
 use crate::chat::{CastChoices, Revision, Scope, Setting, State, StorySettings, leaf_diff};
-use crate::content::{Profile, Role};
+use crate::content::{ClientNames, Profile, Role};
 use crate::library::{Library, LibraryError};
 use crate::store::NewRevision;
 
@@ -107,6 +107,24 @@ impl Branch {
         self.go_on_with(&cast, Setting::Profile, |settings| {
             settings.casts.pinned.insert(name.into(), pinned.hash.clone());
             settings.casts.profile = name.into();
+        })
+        .await
+    }
+
+    /// Has a story with no card go on under the names that its client now gives.
+    pub async fn take_client_names(&mut self, names: &ClientNames, library: &Library) -> Result<()> {
+        let pinned = self.pinned_cast().await?;
+        let Some(known) = &pinned.content().client_character else { return Ok(()) };
+        let names = names.after(known);
+        if names == *known {
+            return Ok(());
+        }
+        let casts = self.session.casts();
+        let pinned = casts.with_client_names(&pinned, names).await?;
+        let current = casts.load(&self.settings.casts.current).await?;
+        let cast = casts.with_choices(library, &pinned, &self.settings.choices, Some(&current)).await?;
+        self.go_on_with(&cast, Setting::Profile, |settings| {
+            settings.casts.pinned.insert(settings.casts.profile.clone(), pinned.hash.clone());
         })
         .await
     }

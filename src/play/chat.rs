@@ -9,6 +9,7 @@ use crate::content::Role;
 use crate::library::Library;
 use crate::live::{Admission, TurnSource};
 use crate::session::decoration::undecorate_commands;
+use crate::session::site::{self, Character};
 use crate::session::{Command, LocalCommand};
 use crate::turn::{
     NamedProfile, ReplySink, Request, RequestKind, ResolvedRequest, Result, TurnError, TurnQueue, TurnStart,
@@ -23,13 +24,21 @@ impl Dispatcher {
             drop(admission);
             self.call_without_card(&resolved, client).await?
         } else {
-            if resolved.named.profile.is_some() {
-                resolved.has_decorated_command = undecorate_commands(&mut resolved.request.chat.messages);
-                resolved.attached = take_attached(&mut resolved.request);
-            }
+            Box::pin(self.leave_only_story(&mut resolved)).await?;
             self.play(resolved, admission, client).await?
         };
         client.send(ReplyEvent::Finish(ending)).await
+    }
+
+    /// Takes out of a profile's request whatever its client has put around the story.
+    async fn leave_only_story(&self, resolved: &mut ResolvedRequest) -> Result<()> {
+        let Some(profile) = &resolved.named.profile else { return Ok(()) };
+        let has_card = profile.card.is_some() || profile.is_group();
+        let character = if has_card { Character::OfCard } else { Character::OfClient };
+        resolved.site = site::take_apart(&mut resolved.request.chat.messages, character);
+        resolved.has_decorated_command = undecorate_commands(&mut resolved.request.chat.messages);
+        resolved.attached = take_attached(&mut resolved.request);
+        Ok(self.turns.locator.take_prefill(resolved).await?)
     }
 
     /// Finds the profile that a request names, and who pays. Fails for a player who may not use that profile or model.
@@ -43,9 +52,15 @@ impl Dispatcher {
             None => Ok(Account::of_client(request.caller.forwarded_key.as_deref())),
         };
         match account {
-            Ok(account) => {
-                Ok(ResolvedRequest { request, named, account, attached: None, has_decorated_command: false }.into())
+            Ok(account) => Ok(ResolvedRequest {
+                request,
+                named,
+                account,
+                attached: None,
+                site: None,
+                has_decorated_command: false,
             }
+            .into()),
             Err(error) => Err(meant_profile(&named, &request.caller).await?.map_or(error.into(), TurnError::Mistyped)),
         }
     }

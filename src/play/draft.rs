@@ -26,7 +26,7 @@ pub(super) async fn draft(
     let mut record = new_record(branch, options, route);
     let turn_memory = gather_memory(branch, &history, &mut record, route, chores).await?;
     let memory = Some(&turn_memory);
-    let client_text = &options.client_text;
+    let client_text = options.client_text.as_deref();
     let wordings = &WordingCache::default();
     let Branch { state, settings, .. } = branch;
     let inputs = PromptInputs { history: &history, state, settings, record: &record, client_text, memory, wordings };

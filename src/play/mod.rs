@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use crate::config::Patterns;
 use crate::library::Libraries;
-use crate::live::{Engine, Sessions, StageLinks};
+use crate::live::{Engine, Sessions};
 use crate::memory::Chores;
 use crate::turn::Turns;
 use crate::upstream::Upstreams;
@@ -33,7 +33,6 @@ pub struct Dispatcher {
     pub upstreams: Arc<Upstreams>,
     pub engine: Arc<Engine>,
     pub chores: Chores,
-    pub links: Arc<StageLinks>,
     /// What marks a request that a client makes on its own behalf.
     pub side_requests: Patterns,
 }

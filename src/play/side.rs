@@ -4,8 +4,8 @@ use super::Dispatcher;
 use crate::chat::{Ending, Message, Options, ReplyEvent};
 use crate::content::Role;
 use crate::live::Engine;
-use crate::session::Command;
 use crate::session::additions::{self, Mark, MarkKind};
+use crate::session::{Command, site};
 use crate::turn::{ReplyCollector, ReplySink, Request, RequestKind, ResolvedRequest, Result};
 use crate::upstream::ModelCall;
 use crate::upstream::route::Route;
@@ -43,9 +43,11 @@ pub async fn relay_plain(
 
 /// Returns the messages without commands, their answers and our footers, none of which is part of the talk.
 fn without_ours(messages: &[Message]) -> Vec<Message> {
+    let mut messages = messages.to_vec();
+    site::unlabel_commands(&mut messages);
     let mut kept = Vec::with_capacity(messages.len());
     let mut is_answer_due = false;
-    for message in messages {
+    for message in &messages {
         let command = Command::parse(&message.text).filter(|_| message.role == Role::User);
         let is_marked_answer = || Mark::split(&message.text).is_some_and(|(_, mark, _)| mark.kind == MarkKind::Answer);
         let is_answer = message.role == Role::Assistant && (is_answer_due || is_marked_answer());

@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use axum::extract::{Request, State};
 use axum::http::header::{ORIGIN, RETRY_AFTER};
-use axum::http::{Method, StatusCode};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
-use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use super::respond::SESSION_HEADER;
 use crate::fairness::CallerId;
-use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, bearer, header};
+use crate::http::{ApiError, ApiResult, App, RequestRecord, SESSION_HEADER, Shared, bearer, header};
 use crate::live::Admission;
 use crate::store::{HostKeyStatus, Player, StoreError};
 use crate::turn::{self, Caller, ReplySink, TurnError};
@@ -30,30 +29,33 @@ enum KeyStatus {
     Refused(Phrase),
 }
 
-/// Refuses a host or a page that the config does not list. CORS alone would let such a page's request through.
+/// Refuses a page that is not allowed. CORS alone would let its request through.
 pub async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
-    app.hosts.check(request.headers())?;
-    if let Some(origin) = request.headers().get(ORIGIN)
-        && app.allowed_origins.iter().all(|allowed| allowed != origin)
-    {
-        let origin = json!(String::from_utf8_lossy(origin.as_bytes()));
-        return Err(ApiError::forbidden(phrase!("request-origin-not-allowed", origin = origin.to_string())));
+    if let Some(origin) = request.headers().get(ORIGIN) {
+        let origin = String::from_utf8_lossy(origin.as_bytes());
+        if !app.access.allows_origin(&origin) {
+            return Err(ApiError::forbidden(phrase!("request-origin-not-allowed", origin = origin.into_owned())));
+        }
     }
     Ok(next.run(request).await)
 }
 
-/// Returns CORS for the origins that [`check_origin`] lets through. It allows any header, as SDKs add their own.
-pub fn cors() -> CorsLayer {
+/// Returns CORS that lets an allowed page read every answer. It allows any header, as SDKs add their own.
+pub fn cors(app: &Arc<App>) -> CorsLayer {
+    let app = Arc::clone(app);
+    let is_allowed =
+        move |origin: &HeaderValue, _: &Parts| origin.to_str().is_ok_and(|text| app.access.allows_origin(text));
     CorsLayer::new()
-        .allow_origin(AllowOrigin::mirror_request())
+        .allow_origin(AllowOrigin::predicate(is_allowed))
         .allow_headers(AllowHeaders::mirror_request())
         .allow_methods([Method::GET, Method::POST])
         .expose_headers([SESSION_HEADER, RETRY_AFTER])
         .max_age(PREFLIGHT_LIFE)
 }
 
-/// Works out who is asking. Once there are `client_keys` or players, it refuses whoever has no known key.
+/// Works out who is asking. Only this machine may have no known key, and only with no `client_keys` and no players.
 pub async fn check_key(State(app): Shared, language: Language, mut request: Request, next: Next) -> ApiResult {
+    app.access.check_host(request.headers())?;
     app.catch_up().await?;
     let headers = request.headers();
     let text_of = |name: &str| header(headers, name).map(String::from);
@@ -65,7 +67,13 @@ pub async fn check_key(State(app): Shared, language: Language, mut request: Requ
         language,
         ..Caller::default()
     };
-    identify(&app, &mut caller).await?;
+    let status = match status_of(&app, caller.key.as_deref()).await? {
+        KeyStatus::NotNeeded if app.access.is_from_outside(&request) => {
+            KeyStatus::Refused(phrase!("key-needed-outside"))
+        }
+        status => status,
+    };
+    identify(&app, &mut caller, status).await?;
     if let Some(player) = &caller.player
         && let Some(record) = request.extensions().get::<Arc<RequestRecord>>()
     {
@@ -81,8 +89,8 @@ pub async fn check_key(State(app): Shared, language: Language, mut request: Requ
 }
 
 /// Notes in `caller` whose key this is. The host is the same owner with a host key as with no key at all.
-async fn identify(app: &App, caller: &mut Caller) -> ApiResult<()> {
-    match status_of(app, caller.key.as_deref()).await? {
+async fn identify(app: &App, caller: &mut Caller, status: KeyStatus) -> ApiResult<()> {
+    match status {
         KeyStatus::Listed => {
             app.store.note_listed_key(caller.key.as_deref()).await?;
             caller.listed_key.clone_from(&caller.key);

@@ -1,6 +1,7 @@
 //! The OpenAI-compatible face: `/v1` and `/p/PROFILE/v1`.
 
 mod access;
+mod pasted;
 mod respond;
 mod responses;
 mod stream;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Path, State};
+use axum::handler::Handler;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{any, get, post};
 use axum::{Extension, Json, Router};
@@ -18,13 +20,17 @@ use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
 use crate::ambient;
-use crate::http::{ApiError, ApiResult, App, Part, RequestRecord, Shared, read_body, record_ending};
+use crate::http::{
+    ApiError, ApiResult, App, Part, RequestRecord, Shared, no_route, note_arrival, read_body, record_ending,
+    wrong_method,
+};
 use crate::library::Libraries;
 use crate::store::Store;
-use crate::turn::{Caller, Request};
+use crate::turn::{Audience, Caller, Request};
 use crate::wire::RequestError;
 use crate::wire::openai::{CompletionWriter, read_request};
-use crate::words::{Language, phrase};
+use crate::words::phrase;
+pub use pasted::mend_address;
 use respond::Responder;
 
 const MAX_REQUEST_BYTES: usize = 32 << 20;
@@ -39,21 +45,23 @@ struct PathNames {
 
 /// Returns the routes, behind their guards. A request meets the last layer first.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
-    // The CORS layer answers a preflight, but only for a method that has a route.
-    let preflight = async || ();
     let api = Router::new()
-        .route("/chat/completions", post(chat).options(preflight))
-        .route("/models", get(models).options(preflight))
-        .route("/models/{*model}", get(model).options(preflight))
-        .route("/responses", post(responses::create).options(preflight))
+        .route("/chat/completions", post(chat))
+        .route("/models", get(models))
+        .route("/models/{*model}", get(model))
+        .route("/responses", post(responses::create))
         .route("/completions", any(refuse_text_completion));
+    let noting = from_fn_with_state(Arc::clone(app), note_arrival);
     Router::new()
         .nest("/v1", api.clone())
         .nest("/p/{profile}/v1", api)
+        .method_not_allowed_fallback(wrong_method)
         .route_layer(from_fn_with_state(Arc::clone(app), access::check_key))
-        .route_layer(access::cors())
+        .route_layer(access::cors(app))
         .route_layer(from_fn_with_state(Arc::clone(app), access::check_origin))
         .route_layer(from_fn_with_state(Arc::clone(app), record_ending))
+        .route_layer(noting.clone())
+        .fallback(no_route.layer(access::cors(app)).layer(noting))
 }
 
 async fn chat(
@@ -61,7 +69,7 @@ async fn chat(
     Path(names): Path<PathNames>,
     Extension(record): Extension<Arc<RequestRecord>>,
     Extension(caller): Extension<Caller>,
-    language: Language,
+    audience: Audience,
     body: Body,
 ) -> ApiResult {
     let caller = Caller { profile: names.profile, ..caller };
@@ -72,8 +80,9 @@ async fn chat(
     let writer = CompletionWriter::new(&chat.model, &chat.options, ambient::random(), ambient::now_ms());
     let is_streamed = chat.options.is_streamed();
     let request = Request { chat, caller, as_sent: Some(body) };
+    let language = audience.language;
     let events =
-        app.play(record, language, async |app, client| access::answer(&app, request, admission, &client).await);
+        app.play(record, audience, async |app, client| access::answer(&app, request, admission, &client).await);
     let responder = Responder::new(writer, events, language);
     if is_streamed { responder.streamed().await } else { responder.whole().await }
 }

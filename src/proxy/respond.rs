@@ -5,12 +5,9 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 
 use crate::chat::{Delta, Ending, ReplyEvent, SessionId};
-use crate::http::{ApiError, ApiResult, TurnEvents};
+use crate::http::{ApiError, ApiResult, SESSION_HEADER, TurnEvents};
 use crate::wire::ReplyWriter;
 use crate::words::Language;
-
-/// Names the Session that a response belongs to.
-pub const SESSION_HEADER: HeaderName = HeaderName::from_static("x-agentrp-session");
 
 /// The client's end of a turn.
 pub struct Responder<W> {

@@ -17,10 +17,10 @@ use crate::http::{ApiError, ApiResult, App, RequestRecord, Shared, read_body};
 use crate::live::Admission;
 use crate::store::Store;
 use crate::store::responses::{ResponseOwner, ResponseRecord, SessionlessResponse};
-use crate::turn::{Caller, ReplySink, Request, TurnError};
+use crate::turn::{Audience, Caller, ReplySink, Request, TurnError};
 use crate::wire::limits;
 use crate::wire::responses::{Input, ResponseId, ResponsesWriter, UnknownItemError, read_request};
-use crate::words::{Language, phrase};
+use crate::words::phrase;
 
 /// A request's messages, with every id replaced by what it stands for.
 struct FollowedInput {
@@ -37,7 +37,7 @@ pub async fn create(
     Path(names): Path<PathNames>,
     Extension(record): Extension<Arc<RequestRecord>>,
     Extension(caller): Extension<Caller>,
-    language: Language,
+    audience: Audience,
     body: Body,
 ) -> ApiResult {
     let caller = Caller { profile: names.profile, ..caller };
@@ -58,12 +58,13 @@ pub async fn create(
     let messages = instructions.into_iter().chain(input.messages.iter().cloned()).collect();
     let chat = ChatRequest { model: asked.model, messages, options: asked.options };
     let request = Request { chat, caller, as_sent: None };
+    let language = audience.language;
     let events = if asked.is_stored {
-        app.play(record, language, async move |app, client| {
+        app.play(record, audience, async move |app, client| {
             answer_and_keep(&app, request, admission, &client, id, owner, input).await
         })
     } else {
-        app.play(record, language, async |app, client| access::answer(&app, request, admission, &client).await)
+        app.play(record, audience, async |app, client| access::answer(&app, request, admission, &client).await)
     };
     let responder = Responder::new(writer, events, language);
     if is_streamed { responder.streamed().await } else { responder.whole().await }

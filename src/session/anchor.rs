@@ -3,7 +3,7 @@
 use super::align::{agreement, align};
 use super::fingerprint::{essence, is_beginning_of, resemblance};
 use super::{SentHistory, Tree};
-use crate::chat::{NodeId, Outline};
+use crate::chat::{Message, Node, NodeId, Outline};
 
 /// A reply this long is no coincidence, even if its neighbours were edited.
 const DISTINCTIVE_BYTES: usize = 80;
@@ -78,7 +78,12 @@ fn is_recent(tree: &Tree, reply: &Outline) -> bool {
 fn could_follow(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
     let Some(previous) = history.messages[..anchor.covered - 1].last() else { return true };
     let parent = tree.outline(anchor.node).and_then(|outline| tree.text(outline.parent));
-    parent.is_some_and(|parent| resemblance(&previous.message, parent) >= EDIT_RESEMBLANCE)
+    parent.is_some_and(|parent| is_edit_of(&previous.message, parent))
+}
+
+/// Returns whether a message is like enough to the node's to be that, edited or cut short.
+pub fn is_edit_of(message: &Message, node: &Node) -> bool {
+    resemblance(message, node) >= EDIT_RESEMBLANCE
 }
 
 fn has_amendments(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {

@@ -90,11 +90,12 @@ impl<'a> Graft<'a> {
 fn deleted_opening(tree: &Tree, path: &[&Outline], restored: usize, history: &SentHistory) -> Vec<NodeId> {
     let (lacking, held) = path.split_at(restored);
     let greetings = lacking.iter().take_while(|node| matches!(node.origin, NodeOrigin::Greeting(_))).count();
+    let greetings = greetings.max(usize::from(history.keeps_greeting)).min(lacking.len());
     let Some((line, replies)) = lacking[greetings..].split_first() else { return Vec::new() };
     let is_one_exchange = line.role == Role::User && replies.iter().all(|node| node.role != Role::User);
     let first_sent = history.messages.first();
     // This line may have moved up, into the place of one that was deleted.
-    let lacks_command = tree.children(line.parent).any(|first| first.has_lead_in)
+    let lacks_command = (!history.keeps_greeting && tree.children(line.parent).any(|first| first.has_lead_in))
         || held.first().zip(first_sent).is_some_and(|(next, sent)| next.has_lead_in && !sent.has_lead_in);
     if !is_one_exchange || lacks_command || history.is_resumed || lacking.iter().any(|node| node.unseen) {
         return Vec::new();

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::align::{agreement, align};
-use super::anchor::{EDIT_RESEMBLANCE, marked_reply};
+use super::anchor::{EDIT_RESEMBLANCE, is_edit_of, marked_reply};
 use super::fingerprint::{resemblance, silence};
 use super::{Anchor, SentHistory, Tree};
-use crate::chat::{Node, NodeId, Outline};
+use crate::chat::{NodeId, Outline};
 use crate::content::Role;
 
 /// How many of the nearest replies are tried, and how many of the newest.
@@ -79,8 +79,7 @@ impl<'a> RewrittenReply<'a> {
         let is_marked = marked_reply(tree, self.history, sent.len()) == Some(candidate.id);
         let parent = tree.outline(candidate.parent)?;
         let follows_previous = sent[..self.index].last().is_some_and(|previous| {
-            let resembles = |node: &Node| resemblance(&previous.message, node) >= EDIT_RESEMBLANCE;
-            let is_edited = || tree.text(parent.id).is_some_and(|node| resembles(node));
+            let is_edited = || tree.text(parent.id).is_some_and(|node| is_edit_of(&previous.message, node));
             // Right after a reply, the player has deleted their own line.
             previous.matches(parent) || is_next && (previous.role() == Role::Assistant || is_edited())
         });

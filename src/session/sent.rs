@@ -47,6 +47,8 @@ pub struct SentHistory {
     pub messages: Vec<SentMessage>,
     /// The greeting that was shown above the first reply. The client may have cut off messages that came after it.
     pub preface: Option<SentMessage>,
+    /// Whether `preface` is a greeting that the client brought, and keeps when it cuts its history.
+    pub keeps_greeting: bool,
     /// The newest mark, and how many messages lead up to its node.
     pub mark: Option<(Mark, usize)>,
     /// The newest answer that carries no mark, and how many messages lead up to it.

@@ -1,14 +1,16 @@
 //! What the stage page may do to its Session. Whether a frame may ask for it is the page's to decide.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
+use axum::{Extension, Json};
 use serde::Deserialize;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
 use super::amendments::{Author, BY_STAGE, Patch, edit_cast, hide, rewrite, unhide, write_variables};
+use super::detached::DetachedMoves;
 use super::generate;
 use super::grants::GrantRequest;
 use super::links::{LinkPath, StageSession};
@@ -16,11 +18,15 @@ use super::moves::{ActionResult, make_move, run_command};
 use super::scripts::{StorageWrite, write_storage};
 use crate::chat::{Message, NodeId, Scope};
 use crate::content::{CastEdit, Object, Role};
-use crate::http::{ApiError, ApiResult, App, Shared, read_json};
-use crate::live::{Branch, OpenSession};
+use crate::http::{ApiError, ApiResult, App, Query, Shared, read_json};
+use crate::live::{Branch, OpenSession, TurnSource};
 use crate::play::{ScriptPrompt, StageMove};
 use crate::state::apply_text;
-use crate::words::{Language, phrase};
+use crate::turn::Audience;
+use crate::words::phrase;
+
+/// How long Stop waits for a reply to be stored.
+const STOP_TIME: Duration = Duration::from_secs(5);
 
 /// One thing to do, as `{NAME: {…}}`.
 #[derive(Deserialize, ToSchema)]
@@ -39,6 +45,10 @@ enum Action {
     RegenerateFrom { node: NodeId },
     /// Has the model lengthen the last reply.
     Continue {},
+    /// Ends the moves that are under way, whichever page made them. What the model has written so far is kept.
+    Stop {},
+    /// Waits for the move that was sent with this number, and gives its answer once more.
+    Rejoin { number: u32 },
     /// Puts another of the last reply's versions in its place.
     Swipe { node: NodeId },
     /// Deletes the last message, and what it did to the state.
@@ -99,22 +109,42 @@ enum Action {
     Store(StorageWrite),
 }
 
-/// Carries out one action.
-#[utoipa::path(post, path = "/s/{token}/actions", params(LinkPath), request_body = Action, responses((status = OK, body = ActionResult)))]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct MoveQuery {
+    /// Any number of the page's choosing, by which it can `rejoin` a move or a command.
+    number: Option<u32>,
+}
+
+/// Carries out one action. A move or a command goes on if the connection drops.
+#[utoipa::path(post, path = "/s/{token}/actions", params(LinkPath, MoveQuery), request_body = Action, responses((status = OK, body = ActionResult)))]
 pub async fn act(
     State(app): Shared,
     StageSession(session): StageSession,
-    language: Language,
+    Extension(moves): Extension<Arc<DetachedMoves>>,
+    Query(MoveQuery { number }): Query<MoveQuery>,
+    audience: Audience,
     body: Body,
 ) -> ApiResult<Json<ActionResult>> {
     let action = read_json(body).await?;
-    Ok(Json(perform(&app, &session, action, language).await?))
+    Ok(Json(perform(&app, &session, &moves, number, action, audience).await?))
 }
 
-async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language: Language) -> ApiResult<ActionResult> {
+async fn perform(
+    app: &Arc<App>,
+    session: &OpenSession,
+    moves: &Arc<DetachedMoves>,
+    number: Option<u32>,
+    action: Action,
+    audience: Audience,
+) -> ApiResult<ActionResult> {
     let sessions = &app.sessions;
     let grants = &app.grants;
-    let play = async |chosen| make_move(app, session, chosen, language).await;
+    let language = audience.language;
+    let play = async |chosen| {
+        let work = make_move(Arc::clone(app), session.clone(), chosen, audience.clone());
+        moves.run(app, session, number, work).await
+    };
     let cast = async || Branch::at_head(session).await.map(|branch| branch.cast);
     let nothing = |()| ActionResult::default();
     match action {
@@ -130,7 +160,16 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language
         Action::GoTo { node } => play(StageMove::GoTo(node)).await,
         Action::ChooseGreeting { index } => play(StageMove::ChooseGreeting(index)).await,
         Action::Greet {} => play(StageMove::Greet).await,
-        Action::Command { text } => run_command(app, session, &text, language).await,
+        Action::Command { text } => {
+            moves.run(app, session, number, run_command(Arc::clone(app), session.clone(), text, audience)).await
+        }
+        Action::Stop {} => {
+            sessions.stop_stage_moves(session.id).await?;
+            // So that the view which the page loads next has what was written.
+            session.presence.wait(|source| source == TurnSource::Stage, STOP_TIME).await;
+            Ok(ActionResult::default())
+        }
+        Action::Rejoin { number } => moves.rejoin(session.id, number).await,
         Action::Variables { scope, node, patch } => {
             write_variables(sessions, session, scope, node, &patch).await.map(nothing)
         }
@@ -150,7 +189,7 @@ async fn perform(app: &Arc<App>, session: &OpenSession, action: Action, language
             Ok(ActionResult::of_text(editor.evaluate(BY_STAGE, &text, &data, &app.engine).await?))
         }
         Action::Generate(prompt) => {
-            generate::start(app, session.clone(), *prompt, language).text().await.map(ActionResult::of_text)
+            generate::start(app, session.clone(), *prompt, audience).text().await.map(ActionResult::of_text)
         }
         Action::Models {} => {
             let models = app.dispatcher.stage_route(session).await?.models().await?;

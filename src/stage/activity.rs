@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use super::links::{LinkPath, open_stage};
 use crate::chat::NodeId;
 use crate::http::{ApiResult, App, Shared};
-use crate::live::{OpenSession, Presence, ReplyDraft};
+use crate::live::{OpenSession, Presence, ReplyDraft, TurnSource};
 
 /// Changes within this time reach the page as one.
 const EVENT_PAUSE: Duration = Duration::from_millis(40);
@@ -47,6 +47,8 @@ struct Draft {
     speaker: Option<Arc<str>>,
     /// Whether it lengthens the last message.
     is_continuation: bool,
+    /// Whether the stage asked for it, and so can stop it.
+    is_on_stage: bool,
 }
 
 /// How many bytes of a draft a stream has sent.
@@ -144,6 +146,7 @@ fn describe_draft(draft: &ReplyDraft, session: &OpenSession) -> Option<Draft> {
             is_increment: false,
             speaker: draft.speaker.clone(),
             is_continuation,
+            is_on_stage: draft.source == TurnSource::Stage,
         })
     })
 }

@@ -14,7 +14,7 @@ use crate::chat::ReplyEvent;
 use crate::http::{ApiResult, App, ErrorBody, RequestRecord, Shared, TurnEvents, read_json};
 use crate::live::OpenSession;
 use crate::play::ScriptPrompt;
-use crate::words::Language;
+use crate::turn::Audience;
 
 /// One line of a reply that is streamed to a script.
 #[derive(Serialize, ToSchema)]
@@ -32,10 +32,11 @@ enum GeneratedLine {
 pub async fn stream(
     State(app): Shared,
     StageSession(session): StageSession,
-    language: Language,
+    audience: Audience,
     body: Body,
 ) -> ApiResult {
-    let events = start(&app, session, read_json(body).await?, language);
+    let language = audience.language;
+    let events = start(&app, session, read_json(body).await?, audience);
     let lines = futures_util::stream::unfold(Some(events), move |events| async move {
         let mut events = events?;
         let (line, rest) = match next_text(&mut events).await.transpose()? {
@@ -48,8 +49,8 @@ pub async fn stream(
 }
 
 /// Has the model answer a script's prompt.
-pub fn start(app: &Arc<App>, session: OpenSession, prompt: ScriptPrompt, language: Language) -> TurnEvents {
-    app.play(RequestRecord::begin(app), language, async move |app, sink| {
+pub fn start(app: &Arc<App>, session: OpenSession, prompt: ScriptPrompt, audience: Audience) -> TurnEvents {
+    app.play(RequestRecord::begin(app), audience, async move |app, sink| {
         app.dispatcher.generate(&session, prompt, &sink).await
     })
 }

@@ -8,10 +8,12 @@ mod activity;
 mod amendments;
 mod caller;
 mod confinement;
+mod detached;
 mod embed;
 mod game;
 mod generate;
 mod grants;
+mod home_screen;
 mod links;
 mod map;
 mod message;
@@ -23,13 +25,13 @@ mod view;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::HeaderValue;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_DNS_PREFETCH_CONTROL};
 use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use utoipa::openapi::OpenApi;
 use utoipa_axum::routes;
 
@@ -52,15 +54,23 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .route_layer(from_fn_with_state(Arc::clone(app), allow_any_origin));
     Router::from(action_routes())
         .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
+        .route_layer(Extension(Arc::new(detached::DetachedMoves::default())))
         .merge(story_routes())
         .route("/s/{token}", get(pages::stage))
         .route("/s/{token}/images/{which}", get(pictures::picture))
+        .route("/s/{token}/manifest", get(home_screen::manifest))
+        .route("/s/{token}/icon", get(home_screen::icon))
         .route_layer(from_fn_with_state(Arc::clone(app), caller::by_stage_link))
         .route("/frame", get(confinement::frame))
         .route("/carrier", get(confinement::carrier))
         .route_layer(from_fn_with_state(Arc::clone(app), require_own_origin))
         .merge(for_any_origin)
         .route_layer(map_response(with_common_headers))
+}
+
+/// Returns whether a path could be one of this port's.
+pub fn has_path(path: &str) -> bool {
+    matches!(path.split('/').nth(1), Some("s" | "e" | "files" | "frame" | "carrier"))
 }
 
 /// Returns the OpenAPI document from which the pages' types are made. Only our own pages call these routes.
@@ -89,13 +99,13 @@ fn embed_routes() -> Routes {
 }
 
 async fn require_own_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
-    app.hosts.check_stage_origin(request.headers())?;
+    app.access.check_stage_origin(request.headers())?;
     app.catch_up().await?;
     Ok(next.run(request).await)
 }
 
 async fn allow_any_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
-    app.hosts.check(request.headers())?;
+    app.access.check_host(request.headers())?;
     Ok(([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")], next.run(request).await).into_response())
 }
 

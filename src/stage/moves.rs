@@ -12,13 +12,18 @@ use crate::live::{Branch, OpenSession};
 use crate::play::{StageCommandEnd, StageMove};
 use crate::reply::prose_html;
 use crate::session::{Command, Notice};
+use crate::turn::Audience;
 use crate::words::{Language, phrase};
 
 /// What an action has come to. Apart from `notices`, each member is only for the actions that it names.
-#[derive(Default, Serialize, ToSchema)]
+#[derive(Default, Clone, Serialize, ToSchema)]
 pub struct ActionResult {
     /// What the player should know of how it went, each as sanitised HTML.
     pub notices: Vec<String>,
+    /// For a move or a command: true if Stop has ended it, perhaps before it began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub stopped: Option<bool>,
     /// For `command`: its answer, as sanitised HTML.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -62,18 +67,24 @@ impl ActionResult {
     pub fn of_text(text: String) -> Self {
         Self { text: Some(text), ..Self::default() }
     }
+
+    /// Returns the size of what a move or a command has to tell.
+    pub fn text_bytes(&self) -> usize {
+        self.notices.iter().chain(&self.html).chain(&self.suggestion).map(String::len).sum()
+    }
 }
 
-/// Makes a move. Hanging up stops its reply, just as it does for a chat client.
+/// Makes a move. Dropping the future stops its reply.
 pub async fn make_move(
-    app: &Arc<App>,
-    session: &OpenSession,
+    app: Arc<App>,
+    session: OpenSession,
     chosen: StageMove,
-    language: Language,
+    audience: Audience,
 ) -> ApiResult<ActionResult> {
+    let language = audience.language;
     let played = session.clone();
     let (tell, told) = oneshot::channel();
-    let events = app.play(RequestRecord::begin(app), language, async move |app, sink| {
+    let events = app.play(RequestRecord::begin(&app), audience, async move |app, sink| {
         app.dispatcher.play_on_stage(&played, chosen, &sink).await?;
         _ = tell.send(sink.take_notices());
         Ok(())
@@ -81,21 +92,22 @@ pub async fn make_move(
     // The page reads the reply from the story.
     events.text().await?;
     let notices = told.await.map_err(|_| ApiError::crashed())?;
-    ActionResult::of_notices(&notices, session, language).await
+    ActionResult::of_notices(&notices, &session, language).await
 }
 
-/// Runs a line that begins with `/rp`.
+/// Runs a line that begins with `/rp`. Dropping the future stops any reply to it.
 pub async fn run_command(
-    app: &Arc<App>,
-    session: &OpenSession,
-    line: &str,
-    language: Language,
+    app: Arc<App>,
+    session: OpenSession,
+    line: String,
+    audience: Audience,
 ) -> ApiResult<ActionResult> {
-    let command = Command::parse(line).ok_or_else(|| ApiError::bad_request(phrase!("stage-not-a-command")))?;
+    let language = audience.language;
+    let command = Command::parse(&line).ok_or_else(|| ApiError::bad_request(phrase!("stage-not-a-command")))?;
     let is_suggestion = matches!(command, Command::Model(_)) && !command.asks_for_reply();
     let played = session.clone();
     let (tell, told) = oneshot::channel();
-    let events = app.play(RequestRecord::begin(app), language, async move |app, sink| {
+    let events = app.play(RequestRecord::begin(&app), audience, async move |app, sink| {
         let end = app.dispatcher.command_on_stage(&played, command, &sink).await?;
         _ = tell.send((end, sink.take_notices()));
         Ok(())
@@ -103,7 +115,7 @@ pub async fn run_command(
     let text = events.text().await?;
     let (end, notices) = told.await.map_err(|_| ApiError::crashed())?;
     Ok(match end {
-        StageCommandEnd::Replied => ActionResult::of_notices(&notices, session, language).await?,
+        StageCommandEnd::Replied => ActionResult::of_notices(&notices, &session, language).await?,
         StageCommandEnd::Answered if is_suggestion => {
             ActionResult { suggestion: Some(text), ..ActionResult::default() }
         }

@@ -6,13 +6,15 @@ use serde_json::Value;
 use super::sql::{Db, Row, values};
 use super::{Result, StoreError};
 use crate::chat::{Change, SessionId};
-use crate::content::Kind;
+use crate::content::{ChatSetup, Kind};
 
 /// What is read of a cast's manifest.
 #[derive(Deserialize)]
 struct ManifestRow {
     #[serde(default)]
     files: Vec<FileRow>,
+    #[serde(default)]
+    chat: ChatSetup,
 }
 
 #[derive(Deserialize)]
@@ -55,9 +57,14 @@ fn note_edit(db: Db, session: SessionId, node: &str, edit: Option<&Value>) -> Re
 fn note_cast(db: Db, session: SessionId, cast: &str) -> Result<()> {
     let read = |row: &Row| row.json::<ManifestRow>("manifest");
     let manifest = db.optional("SELECT manifest FROM casts WHERE hash = ?", values![cast], read)?;
-    let cards = manifest.into_iter().flat_map(|manifest| manifest.files).filter(|file| file.kind == Kind::Card);
-    let names: Vec<_> = cards.map(|card| card.name.replace('\n', " ")).collect();
-    let names = names.join("\n");
+    let names = manifest.map(character_names).unwrap_or_default();
     db.execute("UPDATE sessions SET cast_hash = ?, card_names = ? WHERE id = ?", values![cast, names, session])
         .map(drop)
+}
+
+/// Returns the names of a cast's cards, one a line, or else that of the client's character.
+fn character_names(ManifestRow { files, chat }: ManifestRow) -> String {
+    let cards = files.into_iter().filter(|file| file.kind == Kind::Card);
+    let names: Vec<_> = cards.map(|card| card.name.replace('\n', " ")).collect();
+    if names.is_empty() { chat.client_names.character } else { names.join("\n") }
 }

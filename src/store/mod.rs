@@ -1,5 +1,6 @@
 //! The only SQL in the program, behind an async interface, on SQLite or PostgreSQL.
 
+mod access;
 mod commit;
 mod format_3;
 mod gifts;
@@ -37,6 +38,7 @@ mod tests;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+pub use access::AddedAccess;
 pub use commit::{Commit, CommitOutcome, NewNode};
 pub use grants::Grant;
 pub use keys::{HostKey, HostKeyStatus};

@@ -8,6 +8,7 @@ use super::{Result, Store};
 pub enum CacheKind {
     Providers,
     Grants,
+    Access,
 }
 
 impl CacheKind {
@@ -15,6 +16,7 @@ impl CacheKind {
         match self {
             Self::Providers => "providers",
             Self::Grants => "grants",
+            Self::Access => "access",
         }
     }
 

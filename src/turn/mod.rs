@@ -19,7 +19,7 @@ mod track;
 use std::sync::Arc;
 
 use crate::chat::Ending;
-use crate::live::{Engine, Sessions, StageLinks};
+use crate::live::{Engine, Sessions};
 use crate::memory::Chores;
 use commit::commit;
 pub use error::{Result, TurnError};
@@ -36,7 +36,7 @@ pub use reply::ReplyText;
 pub use request::{Caller, NamedProfile, Request, ResolvedRequest};
 use retries::CommitRetries;
 use settle::settle;
-pub use sink::{ReplySink, RequestKind, RequestSummary};
+pub use sink::{Audience, ReplySink, RequestKind, RequestSummary};
 pub use track::read_story_so_far;
 use track::track;
 
@@ -46,7 +46,6 @@ pub struct Turns {
     pub sessions: Sessions,
     pub engine: Arc<Engine>,
     pub chores: Chores,
-    pub links: Arc<StageLinks>,
 }
 
 /// What came of asking for a turn.
@@ -79,7 +78,7 @@ impl Turns {
         let mut retries = CommitRetries::start();
         let footer = loop {
             let stored = match Box::pin(settle(&mut reply, &self.sessions, &self.engine)).await {
-                Ok(settled) => Box::pin(commit(settled, &self.engine, &self.links)).await,
+                Ok(settled) => Box::pin(commit(settled, &self.engine, &client.links)).await,
                 Err(error) => Err(error),
             };
             match stored {

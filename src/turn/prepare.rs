@@ -64,7 +64,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
     }
     inherit_halts(branch, *previous_head, &mut before).await?;
 
-    let client_text = &options.client_text;
+    let client_text = options.client_text.as_deref();
     let memory = turn_memory.as_ref();
     let wordings = branch.session.wordings();
     let settings = &branch.settings;

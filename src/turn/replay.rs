@@ -37,7 +37,8 @@ pub async fn replay(
         }
         None => history_of(&path, &state.game, settings),
     };
-    let client_text = after.layout.client_text.text.as_deref().unwrap_or_default();
+    let sent = after.layout.client_text.last();
+    let client_text = sent.as_ref();
     let wordings = &WordingCache::default();
     let inputs =
         PromptInputs { history: &history, state: &state, settings, record, client_text, memory: None, wordings };

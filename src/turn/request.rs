@@ -12,6 +12,7 @@ use crate::library::Library;
 use crate::live::SessionOwner;
 use crate::reply::{ClientSigns, RenderLevel};
 use crate::session::ScopeHash;
+use crate::session::site::SiteParts;
 use crate::store::Player;
 use crate::upstream::route::Route;
 use crate::upstream::{Account, Destination, UpstreamError, Upstreams};
@@ -68,6 +69,8 @@ pub struct ResolvedRequest {
     pub account: Account,
     /// The passages from attached files that the client had wrapped the player's line in.
     pub attached: Option<Instruction>,
+    /// What a roleplay site had put around the story. Every request for a profile with no card is read so.
+    pub site: Option<SiteParts>,
     /// Whether the client had put a time or a name on a command, which has been taken off.
     pub has_decorated_command: bool,
 }
@@ -139,7 +142,12 @@ impl Request {
     /// Returns whether the client asks on its own behalf, as for a title.
     pub fn is_side_request(&self, patterns: &Patterns) -> bool {
         let first_system = self.chat.messages.first().filter(|first| first.role == Role::System);
-        let last = self.chat.messages.last().filter(|last| matches!(last.role, Role::User | Role::System));
+        // A roleplay site adds the player's prefill to its own requests too.
+        let asking = match self.chat.messages.as_slice() {
+            [asking @ .., prefill] if prefill.role == Role::Assistant => asking,
+            all => all,
+        };
+        let last = asking.last().filter(|last| matches!(last.role, Role::User | Role::System));
         last.into_iter().chain(first_system).any(|message| patterns.is_match(message.text.trim_start()))
     }
 }

@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 
 use super::{Result, TurnError};
 use crate::chat::{Delta, ReplyEvent, SessionId, Spending};
-use crate::live::OpenSession;
+use crate::live::{OpenSession, StageLinks};
 use crate::session::Notice;
 use crate::upstream::Meter;
 use crate::words::Language;
@@ -16,6 +16,13 @@ const QUEUED_EVENTS: usize = 16;
 /// A client that reads nothing for this long is treated as gone.
 const SEND_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// What a request says of how it is to be answered.
+#[derive(Clone)]
+pub struct Audience {
+    pub language: Language,
+    pub links: StageLinks,
+}
+
 /// Takes one request's events, and keeps count of what it has spent.
 pub struct ReplySink {
     events: mpsc::Sender<Box<ReplyEvent>>,
@@ -23,6 +30,8 @@ pub struct ReplySink {
     pub meter: Meter,
     /// The one that the request's `Accept-Language` prefers.
     pub language: Language,
+    /// They lead to the stage by the way that the request came.
+    pub links: StageLinks,
     /// None unless a copy was asked for.
     copy: Mutex<Option<ReplyCopy>>,
     notices: Mutex<Vec<Notice>>,
@@ -76,13 +85,14 @@ impl RequestKind {
 
 impl ReplySink {
     /// Returns a sink and its events. Dropping the receiver stops the reply.
-    pub fn channel(language: Language) -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
+    pub fn channel(Audience { language, links }: Audience) -> (Self, mpsc::Receiver<Box<ReplyEvent>>) {
         let (events, receiver) = mpsc::channel(QUEUED_EVENTS);
         let sink = Self {
             events,
             summary: Mutex::default(),
             meter: Meter::default(),
             language,
+            links,
             copy: Mutex::default(),
             notices: Mutex::default(),
         };

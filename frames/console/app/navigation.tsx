@@ -10,6 +10,7 @@ import {
   type LucideIcon,
   PlugZap,
   SlidersHorizontal,
+  Smartphone,
   UsersRound,
 } from "lucide-preact";
 import { language, languageName, LANGUAGES, setLanguage, t } from "../../common/words.js";
@@ -20,12 +21,13 @@ const ICONS: Record<Section, LucideIcon> = {
   sessions: BookOpenText,
   library: LibraryBig,
   profiles: SlidersHorizontal,
+  connect: Smartphone,
   providers: PlugZap,
   players: UsersRound,
   account: CircleUserRound,
   help: CircleHelp,
 };
-const OWN_SECTIONS: Section[] = isPlayer ? ["account"] : ["providers", "players"];
+const OWN_SECTIONS: Section[] = isPlayer ? ["account"] : ["connect", "providers", "players"];
 const SECTIONS: Section[] = ["sessions", "library", "profiles", ...OWN_SECTIONS, "help"];
 
 export function Navigation({ current, hasLinks }: { current: Section | undefined; hasLinks: boolean }) {

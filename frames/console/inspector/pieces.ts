@@ -20,7 +20,7 @@ const NAMED: Partial<Record<string, string[]>> = {
     "persona",
   ],
   chat: ["message"],
-  client: ["system", "message"],
+  client: ["system", "changing", "note", "prefill", "message"],
   memory: ["chronicle", "frame"],
   note: ["author"],
   pin: ["frame"],

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/preact-query";
 import { MessagesSquare } from "lucide-preact";
-import { api, bodyOf, isPlayer, t } from "../shell/index.ts";
+import { api, bodyOf, href, isPlayer, t } from "../shell/index.ts";
 import { CopyBox, Loaded, Panel } from "../widgets/index.ts";
 
 export function ConnectPanel({ profile }: { profile?: string }) {
@@ -14,6 +14,7 @@ export function ConnectPanel({ profile }: { profile?: string }) {
         <div>{isPlayer ? t("connect-key-own") : <AdminsKey />}</div>
       </div>
       {profile ? <CopyBox label={t("connect-model")} value={profile} /> : <p class="muted">{t("connect-models")}</p>}
+      {!isPlayer && <a href={href`#/connect?model=${profile ?? ""}`}>{t("connect-more")}</a>}
     </Panel>
   );
 }

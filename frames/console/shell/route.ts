@@ -3,7 +3,7 @@
 import type { ComponentType } from "preact";
 import type { Role } from "./role.ts";
 
-export type Section = "sessions" | "library" | "profiles" | "providers" | "players" | "account" | "help";
+export type Section = "sessions" | "library" | "profiles" | "connect" | "providers" | "players" | "account" | "help";
 
 export interface PageProps {
   /** What `:id` stands for in the address, decoded. It is empty if the address has none. */

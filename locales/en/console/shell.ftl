@@ -2,6 +2,7 @@ shell-sections = Sections
 shell-section-sessions = Stories
 shell-section-library = Library
 shell-section-profiles = Profiles
+shell-section-connect = Connect
 shell-section-providers = Providers
 shell-section-players = Players
 shell-section-account = Account

@@ -9,3 +9,4 @@ stage-nothing-holds-grants = Nothing in this story can be given a grant.
 stage-storage-full = A script can store at most { $mebibytes } MiB.
 stage-not-in-last-round = The story has moved on, so that reply can no longer be regenerated.
 stage-not-an-origin = A frame can be given only HTTPS origins.
+stage-unknown-move = The connection dropped, and the proxy cannot say what became of your last move. If the story lacks it, try again.

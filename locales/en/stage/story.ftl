@@ -13,6 +13,7 @@ story-your-message = Your message
 story-placeholder = Your line, or /rp help
 story-send = Send
 story-stop = Stop
+story-not-stopped = The reply may still be going on. { $reason }
 story-go-on = Go on
 story-reply = Reply
 story-try-again = Try again

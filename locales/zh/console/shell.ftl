@@ -2,6 +2,7 @@ shell-sections = 栏目
 shell-section-sessions = 故事
 shell-section-library = 资料库
 shell-section-profiles = 配置档
+shell-section-connect = 连接
 shell-section-providers = 服务商
 shell-section-players = 玩家
 shell-section-account = 账户

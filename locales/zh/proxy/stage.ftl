@@ -9,3 +9,4 @@ stage-nothing-holds-grants = 这个故事里没有可以授权的对象。
 stage-storage-full = 每个脚本最多只能存储 { $mebibytes } MiB。
 stage-not-in-last-round = 故事已经继续，这条回复无法再重新生成。
 stage-not-an-origin = 只能为框架指定 HTTPS 来源。
+stage-unknown-move = 连接中断了，代理无法确定你上一步操作的结果。如果故事里没有它，请重试。

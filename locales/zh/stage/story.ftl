@@ -13,6 +13,7 @@ story-your-message = 你的消息
 story-placeholder = 说点什么，或输入 /rp help
 story-send = 发送
 story-stop = 停止
+story-not-stopped = 回复可能仍在继续。{ $reason }
 story-go-on = 推进
 story-reply = 获取回复
 story-try-again = 重试

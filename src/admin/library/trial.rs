@@ -23,7 +23,7 @@ use crate::content::{Kind, Object};
 use crate::http::frames::EmbeddedMessage;
 use crate::http::{ApiResult, Part, Routes, Shared, read_json};
 use crate::import::{MAX_FILE_BYTES, read_rule};
-use crate::live::Engine;
+use crate::live::{Engine, StageLinks};
 use crate::play::SampleTurn;
 use crate::text::{Scene, try_rule};
 use crate::words::Language;
@@ -125,6 +125,7 @@ async fn document(
     Extension(uploads): Extension<Arc<Uploads>>,
     OwnerLibrary(library): OwnerLibrary,
     language: Language,
+    links: StageLinks,
     body: Body,
 ) -> ApiResult<Json<TrialResult>> {
     let DocumentTrial { document, item, line, state, reply } = read_json(body).await?;
@@ -145,7 +146,7 @@ async fn document(
         state_before: turn.before.variables.stat_data().cloned(),
         state: turn.after.variables.stat_data().cloned(),
         refusals: turn.refusals.iter().map(|refusal| language.say(refusal)).collect(),
-        panel: message.filter(EmbeddedMessage::has_panel).map(|message| TrialPanel { url: app.links.trial(), message }),
+        panel: message.filter(EmbeddedMessage::has_panel).map(|message| TrialPanel { url: links.trial(), message }),
     }))
 }
 

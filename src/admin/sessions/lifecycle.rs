@@ -61,7 +61,7 @@ pub(super) struct DeletionQuery {
 )]
 pub(super) async fn begin(
     Part(dispatcher): Part<Dispatcher>,
-    Part(links): Part<StageLinks>,
+    links: StageLinks,
     OwnerLibrary(library): OwnerLibrary,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<NewSession>)> {

@@ -35,7 +35,7 @@ pub(super) struct ListedSession {
     player: Option<String>,
     #[schema(required)]
     title: Option<String>,
-    /// The names of the cards that it plays: several for a group, and none if the client brings the character.
+    /// The names of the cards that it plays: several for a group. With no card, the name that the client gives, if any.
     characters: Vec<String>,
     stage_url: String,
     made_ms: i64,
@@ -68,7 +68,7 @@ struct SearchHit {
 )]
 pub(super) async fn get(
     Part(store): Part<Store>,
-    Part(links): Part<StageLinks>,
+    links: StageLinks,
     owner: OwnerLibrary,
     Query(page): Query<Page>,
     Query(only): Query<SessionQuery>,

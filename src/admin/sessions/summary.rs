@@ -72,7 +72,7 @@ struct SessionTotals {
 pub(super) async fn get(
     OwnSession(session): OwnSession,
     Part(store): Part<Store>,
-    Part(links): Part<StageLinks>,
+    links: StageLinks,
 ) -> ApiResult<Json<SessionSummary>> {
     Ok(Json(SessionSummary::of(&session, &store, &links).await?))
 }
@@ -91,6 +91,7 @@ impl SessionSummary {
         let cast = session.casts().load(&session.latest_state(newest).await?.cast).await?;
         let names = &cast.game().vocabulary;
         let cards = cast.files().iter().filter(|file| file.kind == Kind::Card);
+        let brought = cast.content().client_character.as_ref().map(|names| names.character.clone());
         let message_count = count_messages(session);
         Ok(Self {
             id: session.id,
@@ -98,7 +99,7 @@ impl SessionSummary {
             player: store.player_name(session.record().player.as_ref()).await?,
             title: store.title(session.id).await?,
             character: Arc::clone(&names.character),
-            characters: cards.map(|card| card.name.clone()).collect(),
+            characters: cards.map(|card| card.name.clone()).chain(brought.filter(|name| !name.is_empty())).collect(),
             user: Arc::clone(&names.user),
             made_ms: session.record().made_ms,
             stage_url: links.of(session),

@@ -37,7 +37,7 @@ struct SessionTree {
 pub(super) async fn get(
     OwnSession(session): OwnSession,
     Part(store): Part<Store>,
-    Part(links): Part<StageLinks>,
+    links: StageLinks,
     Part(engine): Part<Engine>,
     language: Language,
 ) -> ApiResult {

@@ -211,7 +211,7 @@ impl Story {
                 state: &state,
                 settings: &Default::default(),
                 record: &record,
-                client_text: "",
+                client_text: None,
                 memory: None,
                 wordings,
             };

@@ -104,6 +104,7 @@ fn read_header(header: Fields, report: &mut Report) -> Result<Transcript> {
             scenario: metadata.prompt(&["scenario"])?.trim().into(),
             examples: metadata.prompt(&["mes_example"])?.trim().into(),
             system_prompt: metadata.prompt(&["system_prompt"])?.trim().into(),
+            ..ChatSetup::default()
         },
         own: metadata.get(&["agentrp"]).cloned(),
         declared_messages: header.count(&["agentrp_messages"], report),

@@ -16,7 +16,7 @@ use super::foreign::{backyard, yaml};
 use super::{Companion, ImportError, Report, Result};
 use crate::words::phrase;
 pub use archive::{check_assets, count_entries, read_asset};
-pub use pixels::{thumbnail, to_png};
+pub use pixels::{icon, thumbnail, to_png};
 
 /// The base64 that pictures hold their cards in, which writers pad or not.
 pub const BASE64: GeneralPurpose = GeneralPurpose::new(

@@ -2,8 +2,9 @@
 
 use std::io::Cursor;
 
+use image::imageops::FilterType;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbImage};
 
 /// A phone's photo of 64 megapixels fits.
 const MAX_DECODED_BYTES: u64 = 192 << 20;
@@ -25,6 +26,28 @@ pub fn thumbnail(picture: &[u8], width: u32) -> Option<Vec<u8>> {
         return encode(&small.into(), ImageFormat::Png);
     }
     encode(&DynamicImage::from(small).into_rgb8().into(), ImageFormat::Jpeg)
+}
+
+/// Returns a square PNG of the top of a portrait, where its face is. With none that can be decoded, it shows a spotlight.
+pub fn icon(portrait: Option<&[u8]>, size: u32) -> Option<Vec<u8>> {
+    let Some((mut whole, orientation)) = portrait.and_then(decode) else {
+        return encode(&spotlight(size).into(), ImageFormat::Png);
+    };
+    whole.apply_orientation(orientation);
+    let side = whole.width().min(whole.height());
+    let square = whole.crop_imm((whole.width() - side) / 2, 0, side, side);
+    encode(&square.resize_exact(size, size, FilterType::Triangle), ImageFormat::Png)
+}
+
+fn spotlight(size: u32) -> RgbImage {
+    const DARK: [f32; 3] = [91.0, 63.0, 181.0];
+    const LIGHT: [f32; 3] = [246.0, 243.0, 238.0];
+    let middle = size as f32 / 2.0;
+    RgbImage::from_fn(size, size, |x, y| {
+        let from_middle = (x as f32 - middle).hypot(y as f32 - middle) / middle;
+        let light = ((0.6 - from_middle) * 5.0).clamp(0.0, 1.0);
+        [0, 1, 2].map(|channel| (DARK[channel] + (LIGHT[channel] - DARK[channel]) * light) as u8).into()
+    })
 }
 
 /// Returns the picture upright as a PNG, or `None` if it cannot be decoded.

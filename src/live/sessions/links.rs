@@ -13,6 +13,7 @@ const DEAD_LINK: SessionError = SessionError::NotFound(Missing::Session);
 const EMBED_SECRET_LENGTH: usize = 32;
 
 /// Makes links to the side port, from the URLs that tokens are appended to.
+#[derive(Clone)]
 pub struct StageLinks {
     pub stages: String,
     pub embeds: String,

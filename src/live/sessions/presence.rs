@@ -15,6 +15,7 @@ pub struct Presence {
     next_node: AtomicU32,
     /// Oldest first. Its receivers also hear of every commit.
     replies: watch::Sender<Vec<ReplyDraft>>,
+    stops: watch::Sender<()>,
 }
 
 /// Where a turn is played.
@@ -88,6 +89,15 @@ impl Presence {
     /// Returns the replies under way. The receiver is also woken by every commit.
     pub fn watch(&self) -> watch::Receiver<Vec<ReplyDraft>> {
         self.replies.subscribe()
+    }
+
+    /// Returns a receiver that is woken when the player next presses Stop on the stage.
+    pub fn stops(&self) -> watch::Receiver<()> {
+        self.stops.subscribe()
+    }
+
+    pub(super) fn stop_stage_moves(&self) {
+        self.stops.send_replace(());
     }
 
     /// Returns whether anyone here follows the replies, or waits for them.

@@ -31,11 +31,23 @@ impl Sessions {
         Ok(())
     }
 
+    /// Stops whatever a Session's stage has asked for, here or on another replica.
+    pub async fn stop_stage_moves(&self, id: SessionId) -> Result<()> {
+        self.presence(id).stop_stage_moves();
+        if let Some(board) = self.store.claim_board() {
+            board.ask_to_stop(id).await?;
+        }
+        Ok(())
+    }
+
     /// Tells the others how this replica's replies stand, and wakes whoever here is following theirs.
     pub async fn exchange(&self, link: &mut ReplicaLink) -> Result<()> {
         let Some(board) = self.store.claim_board() else { return Ok(()) };
         let presence_of = |id| self.presences.lock().get(&id).and_then(|presence| presence.upgrade());
-        board.refresh_claims(|session, node| presence_of(session)?.text_of(node)).await?;
+        let stopped = board.refresh_claims(|session, node| presence_of(session)?.text_of(node)).await?;
+        for presence in stopped.into_iter().filter_map(presence_of) {
+            presence.stop_stage_moves();
+        }
 
         let watched: Vec<_> = self.present().into_iter().filter(|(_, presence)| presence.is_watched()).collect();
         if watched.is_empty() {

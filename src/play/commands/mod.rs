@@ -154,7 +154,7 @@ impl Dispatcher {
             LocalCommand::Cost => reports::cost(branch, store).await,
             LocalCommand::Chats => reports::chats(branch, context, store).await,
             LocalCommand::Stage => {
-                Ok(CommandReply::change(phrase!("command-stage", url = self.links.of(&branch.session))))
+                Ok(CommandReply::change(phrase!("command-stage", url = context.sink.links.of(&branch.session))))
             }
             LocalCommand::Mute(name) => group::switch(branch, &name, Voice::Muted, library, engine).await,
             LocalCommand::Unmute(name) => group::switch(branch, &name, Voice::Unmuted, library, engine).await,

@@ -173,7 +173,7 @@ impl Dispatcher {
             return Footer::default();
         };
         let client = context.resolved.and_then(|resolved| resolved.request.client());
-        Footer::of_message(&locked.branch, &last, None, client, locked.language(), &self.links)
+        Footer::of_message(&locked.branch, &last, None, client, locked.language(), &context.sink.links)
     }
 }
 

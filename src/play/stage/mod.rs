@@ -301,7 +301,7 @@ impl Dispatcher {
 }
 
 fn stage_options(branch: &Branch) -> ReplyOptions {
-    let client_text = branch.state.layout.client_text.text.as_deref().unwrap_or_default().into();
+    let client_text = branch.state.layout.client_text.last().map(Arc::new);
     ReplyOptions { request: Options::streamed(), client_text, ..ReplyOptions::default() }
 }
 

@@ -21,6 +21,8 @@ use crate::text::without_reasoning;
 pub fn migrate(db: Db) -> Result<()> {
     super::keys::make_tables(db)?;
     super::players::extend_tables(db)?;
+    super::access::make_table(db)?;
+    super::postgres::extend_claims(db)?;
     super::gifts::make_table(db)?;
     super::reloads::make_table(db)?;
     super::ledger::make_open_calls(db)?;

@@ -40,6 +40,14 @@ pub struct SharedClaim {
     pub is_elsewhere: bool,
 }
 
+/// Adds the column that format 3 has for a stage's Stop. SQLite has no claims.
+pub fn extend_claims(db: Db) -> Result<()> {
+    if let Db::Postgres(_) = db {
+        db.execute("ALTER TABLE claims ADD COLUMN is_stopped BOOLEAN NOT NULL DEFAULT FALSE", &[])?;
+    }
+    Ok(())
+}
+
 impl ClaimBoard<'_> {
     /// Posts a reply that this replica begins.
     pub async fn post(&self, claim: SharedClaim) -> Result<()> {
@@ -80,26 +88,41 @@ impl ClaimBoard<'_> {
         self.0.run(watch).await
     }
 
+    /// Asks the other replicas to stop the replies that they are writing for a Session's stage.
+    pub async fn ask_to_stop(&self, session: SessionId) -> Result<()> {
+        let sql = "UPDATE claims SET is_stopped = TRUE WHERE session = ? AND replica <> ? AND on_stage";
+        self.0.run(|db| db.execute(sql, values![session, self.0.replica]).map(drop)).await
+    }
+
     /// Renews this replica's claims, publishes the text of those that are watched, deletes those that have ended, and
     /// posts again those that the table has lost.
     ///
-    /// `text_of` returns a reply's text so far, or `None` if it has ended.
-    pub async fn refresh_claims(&self, text_of: impl Fn(SessionId, NodeId) -> Option<String>) -> Result<()> {
+    /// `text_of` returns a reply's text so far, or `None` if it has ended. Returns the Sessions in which a reply that is
+    /// still under way has been asked to stop.
+    pub async fn refresh_claims(
+        &self,
+        text_of: impl Fn(SessionId, NodeId) -> Option<String>,
+    ) -> Result<Vec<SessionId>> {
         let renew = format!("UPDATE claims SET expires = {EXPIRY} WHERE replica = ? AND expires < {RENEWAL}");
         let publish = "UPDATE claims SET text = ?3 WHERE session = ?1 AND node = ?2 AND text <> ?3";
         let delete = "DELETE FROM claims WHERE session = ? AND node = ?";
-        let select = "SELECT session, node, watched FROM claims WHERE replica = ?";
-        let read = |row: &Row| Ok((row.get("session")?, row.get("node")?, row.get("watched")?));
+        let select = "SELECT session, node, watched, is_stopped FROM claims WHERE replica = ?";
+        let read = |row: &Row| Ok((row.get("session")?, row.get("node")?, row.get("watched")?, row.get("is_stopped")?));
         let mut missing = {
             let mut posted = self.0.posted.lock();
             posted.retain(|claim| text_of(claim.session, claim.node).is_some());
             posted.iter().map(|claim| ((claim.session, claim.node), claim.clone())).collect::<HashMap<_, _>>()
         };
         let refresh = |db: Db| {
-            let own: Vec<(SessionId, NodeId, bool)> = db.all(select, values![self.0.replica], read)?;
-            for &(session, node, is_watched) in &own {
+            let own: Vec<(SessionId, NodeId, bool, bool)> = db.all(select, values![self.0.replica], read)?;
+            let mut stopped = Vec::new();
+            for &(session, node, is_watched, is_stopped) in &own {
                 missing.remove(&(session, node));
-                match text_of(session, node) {
+                let text = text_of(session, node);
+                if is_stopped && text.is_some() {
+                    stopped.push(session);
+                }
+                match text {
                     None => db.execute(delete, values![session, node])?,
                     Some(text) if is_watched => db.execute(publish, values![session, node, text])?,
                     Some(_) => continue,
@@ -111,7 +134,7 @@ impl ClaimBoard<'_> {
             if !own.is_empty() {
                 db.execute(&renew, values![self.0.replica])?;
             }
-            Ok(())
+            Ok(stopped)
         };
         self.0.run(refresh).await
     }

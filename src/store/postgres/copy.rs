@@ -16,7 +16,8 @@ use crate::store::{Result, StoreError, lock_folder};
 const TABLES: &str = "blobs items revisions item_blobs chat_claims profiles defaults versions moved_fields casts \
     cast_blobs grants fetched script_storage sessions session_casts nodes amendments lookups chapters embeddings \
     settings_revisions command_runs session_calls token_corrections response_rows saved_providers players ledger \
-    open_calls default_upstream host_keys listed_keys given_sessions deleted_items reload_requests former_names";
+    open_calls default_upstream host_keys listed_keys given_sessions deleted_items reload_requests former_names \
+    added_access";
 
 /// A column as PostgreSQL has it.
 struct Column {

@@ -22,6 +22,7 @@ use super::{FORMAT, Result, StoreError, format_3};
 use crate::ambient;
 use crate::config::Secret;
 use crate::fairness::Slots;
+pub(super) use claims::extend_claims;
 pub use claims::{ClaimBoard, SharedClaim};
 use connect::{Connector, Pool};
 pub use connection::{Connection, read_column};

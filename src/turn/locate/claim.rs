@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cast::LoadedCast;
-use crate::chat::{Instruction, NodeId, Options, SessionId};
+use crate::chat::{ClientPrompt, Instruction, NodeId, Options, SessionId};
 use crate::live::{Admission, Branch, Engine, OpenSession, ReplyClaim, Result, Sessions, WriteLock};
 use crate::reply::RenderLevel;
 use crate::session::{CommandPlace, Notice};
@@ -22,8 +22,8 @@ pub struct LockedBranch {
 pub struct ReplyOptions {
     /// The request's own fields, for the provider.
     pub request: Options,
-    /// The client's own system messages, joined.
-    pub client_text: String,
+    /// On the stage it is what a chat client last sent, if any has.
+    pub client_text: Option<Arc<ClientPrompt>>,
     pub instruction: Option<Instruction>,
     /// Where in a client's chat the command stands that ends its request.
     pub command: Option<CommandPlace>,

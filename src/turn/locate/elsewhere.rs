@@ -56,7 +56,7 @@ impl Locator {
         let mut unmarked = history.clone();
         unmarked.mark = None;
         let speakers = Speakers::new();
-        let search = self.search(&resolved.request, scope, &speakers);
+        let search = self.search(resolved, scope, &speakers);
         let Some((score, known)) = search.newest_known_reply(&unmarked, Some(session)).await? else { return Ok(None) };
         let is_turn = |tree: &Tree| tree.outline(tree.settled_origin(known.anchor.node)).is_some_and(|at| at.is_turn);
         Ok((known.session.tree(is_turn) && score.agreement > 1).then_some((score, known.anchor.covered)))

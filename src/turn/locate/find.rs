@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use super::Locator;
+use super::site::has_other_name;
 use crate::chat::{Message, NodeId, SessionId};
-use crate::content::Role;
+use crate::content::{ClientNames, Role};
 use crate::live::{Engine, OpenSession, ReplyClaim, Result, Sessions, TurnSource};
 use crate::session::additions::{Mark, MarkKind};
 use crate::session::fingerprint::opening;
 use crate::session::parts::Speakers;
 use crate::session::{Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, SentMessage, Tree, judge, unfold};
-use crate::turn::Request;
+use crate::turn::ResolvedRequest;
 
 /// Once a reply is found, how many older ones may still offer a longer agreement.
 const SECOND_LOOKS: usize = 3;
@@ -37,6 +38,8 @@ type Candidates = Vec<(SessionId, NodeId)>;
 pub struct SessionSearch<'a> {
     pub scope: ScopeHash,
     pub conversation: Option<u64>,
+    /// Those that the client gives its own character and its player.
+    pub names: Option<&'a ClientNames>,
     /// The names at which a group's rounds are split into parts.
     pub speakers: &'a Speakers,
     pub sessions: &'a Sessions,
@@ -47,12 +50,13 @@ impl Locator {
     /// Returns a client's search among the Sessions of one scope.
     pub(super) fn search<'a>(
         &'a self,
-        request: &Request,
+        resolved: &'a ResolvedRequest,
         scope: ScopeHash,
         speakers: &'a Speakers,
     ) -> SessionSearch<'a> {
         let Self { sessions, engine, .. } = self;
-        SessionSearch { scope, conversation: request.conversation(), speakers, sessions, engine }
+        let names = resolved.site.as_ref().map(|site| &site.names);
+        SessionSearch { scope, conversation: resolved.request.conversation(), names, speakers, sessions, engine }
     }
 }
 
@@ -104,7 +108,7 @@ impl SessionSearch<'_> {
     async fn find(&self, messages: &[Message]) -> Result<LocatedHistory> {
         let mut history = self.engine.compute(|| SentHistory::read(messages).in_parts(self.speakers)).await;
         let marked = match history.mark {
-            Some((mark, _)) => self.open(mark.session).await?,
+            Some((mark, _)) => self.open(mark.session, &history).await?,
             None => None,
         };
         if marked.is_none() {
@@ -125,8 +129,14 @@ impl SessionSearch<'_> {
         Ok((history, Some(found)))
     }
 
-    async fn open(&self, id: SessionId) -> Result<Option<OpenSession>> {
-        Ok(self.sessions.find(id).await?.filter(|session| session.record().is_in(self.scope)))
+    /// Opens a Session that the history may belong to. Only a mark leads to that of a character with another name.
+    async fn open(&self, id: SessionId, history: &SentHistory) -> Result<Option<OpenSession>> {
+        let found = self.sessions.find(id).await?;
+        let Some(session) = found.filter(|session| session.record().is_in(self.scope)) else { return Ok(None) };
+        match self.names.filter(|_| history.mark.is_none()) {
+            Some(names) if has_other_name(&session, names).await? => Ok(None),
+            _ => Ok(Some(session)),
+        }
     }
 
     /// Drops an unmarked answer that opens the history, where the client has cut the command before it.
@@ -215,7 +225,7 @@ impl SessionSearch<'_> {
         let mut best: Option<ScoredMatch> = None;
         for candidates in lists {
             for (id, node) in candidates {
-                let Some(session) = self.open(id).await? else { continue };
+                let Some(session) = self.open(id, history).await? else { continue };
                 let Some(outline) = session.tree(|tree| tree.outline(node).copied()) else { continue };
                 session.load_texts(&[node, outline.parent]).await?;
                 let anchor = Anchor { node, covered: index + 1 };
@@ -241,7 +251,7 @@ impl SessionSearch<'_> {
         let Some((identity, covered)) = history.unmarked_answer else { return Ok(None) };
         let mut newest = None;
         for (id, node) in self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat() {
-            let Some(session) = self.open(id).await? else { continue };
+            let Some(session) = self.open(id, history).await? else { continue };
             let goes_on_there = session.tree(|tree| {
                 let since = tree.upwards(tree.head).take_while(|above| above.id != node);
                 let Some(first) = since.filter(|above| !above.unseen).last() else { return true };

@@ -4,12 +4,13 @@
 
 use super::Locator;
 use super::find::SessionMatch;
+use super::site::has_other_name;
 use crate::ambient;
 use crate::chat::{Fingerprint, NodeId, SessionId};
 use crate::content::Role;
 use crate::live::{OpenSession, Result};
 use crate::session::{Anchor, Lookup, ScopeHash, SentHistory, Tree, held_replies};
-use crate::turn::Request;
+use crate::turn::ResolvedRequest;
 
 /// After this long, the same line opens a new chat.
 const PATIENCE_MS: i64 = 60 * 60 * 1000;
@@ -18,7 +19,7 @@ impl Locator {
     /// Returns the Session that has got no further than this history's only line, and has had a setting made there.
     pub(super) async fn find_by_first_line(
         &self,
-        request: &Request,
+        ResolvedRequest { request, site, .. }: &ResolvedRequest,
         scope: ScopeHash,
         history: &SentHistory,
     ) -> Result<Option<SessionMatch>> {
@@ -28,6 +29,11 @@ impl Locator {
         let Some((session, node)) = self.newest_under(scope.first_line(line.fingerprint())).await? else {
             return Ok(None);
         };
+        if let Some(site) = site
+            && has_other_name(&session, &site.names).await?
+        {
+            return Ok(None);
+        }
         let has_same_greetings =
             |tree: &Tree| held_replies(tree, &tree.path(node), &history.messages) == greetings.len();
         let is_same_chat = session.record().conversation == request.conversation()

@@ -23,10 +23,10 @@ impl Locator {
         messages: &[Message],
         scope: ScopeHash,
     ) -> Result<LocatedHistory> {
-        let ResolvedRequest { request, named, .. } = resolved;
+        let named = &resolved.named;
         let may_be_group = named.profile.as_ref().is_none_or(|profile| profile.is_group());
         let labels = if may_be_group { self.engine.compute(|| labels_in(messages)).await } else { Speakers::new() };
-        let search = self.search(request, scope, &labels);
+        let search = self.search(resolved, scope, &labels);
         let (history, found) = search.find_when_quiet(messages).await?;
         if labels.is_empty() {
             return Ok((history, found));

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::find::SessionMatch;
-use super::{Locator, LockedBranch, ReplyOptions, edits, first_line, group, preface};
-use crate::chat::{Instruction, Message};
-use crate::content::Role;
+use super::{Locator, LockedBranch, ReplyOptions, edits, first_line, group, preface, site};
+use crate::chat::{ClientPrompt, Instruction, Message};
+use crate::content::{ChatSetup, Role};
 use crate::live::{Branch, Engine, Result, TurnSource};
 use crate::session::{Anchor, Graft, Notice, SentHistory, Tree, additions};
 use crate::turn::{ResolvedRequest, halt_notice};
@@ -25,10 +25,14 @@ impl Locator {
     /// Returns `None` if the request names no profile and belongs to no Session.
     pub async fn lock(&self, resolved: &ResolvedRequest) -> Result<Option<LockedBranch>> {
         let Self { sessions, engine, .. } = self;
-        let ResolvedRequest { request, named, attached, .. } = resolved;
-        let (mut history, found) = self.find(resolved).await?;
+        let ResolvedRequest { request, named, attached, site, .. } = resolved;
+        let site_parts = site.clone().unwrap_or_default();
+        let (mut history, mut found) = self.find(resolved).await?;
         let is_unknown = found.is_none();
         let is_first_line_again = found.as_ref().is_some_and(|found| first_line::has_found(&history, found));
+        if let Some(found) = found.as_mut().filter(|_| site_parts.had_full_stop) {
+            site::set_greeting_apart(&mut history, found);
+        }
         let (lock, mut branch, graft) = match (found, &named.profile) {
             (Some(SessionMatch { session, anchor }), _) => {
                 self.enter(request, &named.name, &session).await?;
@@ -37,10 +41,14 @@ impl Locator {
                 let graft = engine.compute(|| lock.session.tree(|tree| Graft::plan(tree, &history, anchor))).await;
                 let mut branch = Branch::at(&lock.session, graft.stock).await?;
                 branch.switch_profile(&named.name, named.profile.as_ref(), &named.library).await?;
+                if site.is_some() {
+                    branch.take_client_names(&site_parts.names, &named.library).await?;
+                }
                 (lock, branch, graft)
             }
             (None, Some(profile)) => {
-                let cast = sessions.casts.pin(&named.library, profile).await?;
+                let setup = ChatSetup { client_names: site_parts.names, ..ChatSetup::default() };
+                let cast = sessions.casts.pin_for_chat(&named.library, profile, &setup).await?;
                 let mut begun = LockedBranch::begin(sessions.begin(request.owner(&named.name)), cast, engine).await?;
                 if let Some(settings) = self.settings_under_other_profile(resolved).await? {
                     begun.branch.copy_settings(&settings, &named.library).await?;
@@ -54,6 +62,12 @@ impl Locator {
         let fork = preface::fork_notice(&branch, &graft, request.device());
         let Grown { greeting, speakers } = grow(&mut branch, &graft, &history, engine).await?;
 
+        let system = history.system_text.clone();
+        let client_text = ClientPrompt { system, note: site_parts.note, prefill: site_parts.prefill };
+        if history.command.is_some() {
+            site::keep_character(&mut branch, &client_text)?;
+        }
+
         let greeting = greeting.filter(|_| history.replies().next().is_none());
         let last = history.messages.last().filter(|_| history.command.is_none());
         // The player has pressed continue on the answer to a command that went back.
@@ -63,7 +77,7 @@ impl Locator {
         let has_no_line = follows_rewind || last.is_some_and(is_empty_line);
         let mut options = ReplyOptions {
             request: request.chat.options.clone(),
-            client_text: history.system_text.clone(),
+            client_text: Some(client_text.into()),
             instruction: attached.clone().or(has_no_line.then_some(Instruction::GoOn)),
             continued: last.filter(|last| last.role == Role::Assistant).map(|last| last.text.to_arc()),
             restored: restored_messages(&branch, graft.restored),
@@ -112,7 +126,7 @@ async fn grow(branch: &mut Branch, graft: &Graft<'_>, history: &SentHistory, eng
     }
     let mut greeting = if opens_with_player { branch.greet(TurnSource::Client, engine).await? } else { None };
     // The greeting stood above the first reply, and went with it.
-    if history.is_only_first_line() && history.messages.len() == 1 && greeting.is_none() {
+    if history.is_only_first_line() && history.messages.len() == 1 && greeting.is_none() && !history.keeps_greeting {
         greeting = engine.compute(|| branch.shown_greetings()).await;
     }
     branch.grow(known, engine).await?;

@@ -10,6 +10,7 @@ mod history;
 mod preface;
 mod queue;
 mod readings;
+mod site;
 
 use std::sync::Arc;
 

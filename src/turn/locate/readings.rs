@@ -2,6 +2,7 @@
 
 use super::Locator;
 use super::find::{LocatedHistory, SessionMatch};
+use super::site::has_other_character;
 use crate::chat::{Message, NodeOrigin};
 use crate::content::Role;
 use crate::live::Result;
@@ -39,7 +40,12 @@ impl Locator {
         let scope = resolved.request.scope(&resolved.named.name);
         let (history, mut found) = self.find_by_parts(resolved, messages, scope).await?;
         if found.is_none() {
-            found = self.find_by_first_line(&resolved.request, scope, &history).await?;
+            found = self.find_by_first_line(resolved, scope, &history).await?;
+        }
+        if let Some(known) = found.as_ref().filter(|_| resolved.site.is_some())
+            && has_other_character(&history, known).await?
+        {
+            found = None;
         }
         let covered = found.as_ref().map_or(0, |found| found.anchor.covered);
         if history.replies().next().is_some_and(|newest| newest >= covered)

@@ -13,6 +13,9 @@ use crate::content::{Object, Role};
 use crate::wire::{RequestError, limits};
 use crate::words::phrase;
 
+/// Roleplay sites send 0 for these when the player has left them alone, and providers refuse that.
+const UNSET_BY_ZERO: [&str; 2] = ["top_k", "repetition_penalty"];
+
 /// Reads the body of `POST /v1/chat/completions`. Its `model` is empty if it names none.
 pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
     limits::check_values(body)?;
@@ -29,6 +32,11 @@ pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
     let mut options = Options::default();
     for (name, json) in fields {
         options.push(name, json);
+    }
+    for name in UNSET_BY_ZERO {
+        if options.get::<f64>(name) == Some(0.0) {
+            options.remove(name);
+        }
     }
     if options.get::<f64>("n").is_some_and(|n| n > 1.0) {
         return Err(RequestError::Invalid(phrase!("request-several-replies")));

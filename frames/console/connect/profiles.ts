@@ -1,0 +1,30 @@
+// The profiles that a client may be given as its model.
+
+import { useQuery } from "@tanstack/preact-query";
+import { api, bodyOf, type Schemas } from "../shell/index.ts";
+
+export type Profile = Schemas["ListedProfile"];
+
+const PAGE = 1000;
+
+async function readAll(): Promise<Profile[]> {
+  const all: Profile[] = [];
+  for (;;) {
+    const { data } = await bodyOf(api.GET("/profiles", { params: { query: { offset: all.length, limit: PAGE } } }));
+    all.push(...data);
+    if (data.length < PAGE) return all;
+  }
+}
+
+export const useProfiles = () => useQuery({ queryKey: ["all-profiles"], queryFn: readAll });
+
+export const hasCard = ({ card, members }: Profile) => Boolean(card || members?.length);
+
+/** Makes a profile with no card, which plays whatever character its client brings, and returns its name. */
+export async function makeSiteProfile(profiles: Profile[]): Promise<string> {
+  const taken = profiles.map(({ name }) => name.toLowerCase());
+  let name = "site";
+  for (let number = 2; taken.includes(name); number++) name = `site-${number}`;
+  await api.PUT("/profiles/{name}", { params: { path: { name }, header: { "if-none-match": "*" } }, body: {} });
+  return name;
+}

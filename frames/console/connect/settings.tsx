@@ -1,0 +1,126 @@
+// Exactly what to paste into the chosen client.
+
+import { useQuery } from "@tanstack/preact-query";
+import { KeyRound, MessagesSquare } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { ChoiceField, Form, TextField } from "../forms/index.ts";
+import { api, bodyOf, t, useParam } from "../shell/index.ts";
+import { Button, CopyBox, Notice, Panel } from "../widgets/index.ts";
+import { type Access, allow } from "./access.ts";
+import { addressFor, type Client, CLIENTS, nameOf } from "./clients.ts";
+import { hasCard, makeSiteProfile, type Profile } from "./profiles.ts";
+
+export interface ClientProps {
+  access: Access;
+  client: Client;
+  /** The key that has just been made for it. */
+  hostKey: string | undefined;
+  onMakeKey: () => Promise<void>;
+}
+
+interface SettingsProps extends ClientProps {
+  profiles: Profile[];
+  onChoose: (client: string) => void;
+}
+
+/** Returns the origin at which a client reaches the proxy, if it can. A site takes the tunnel that was added last. */
+function originFor({ place }: Client, access: Access): string | undefined {
+  if (place === "phone") return access.lan_addresses[0]?.proxy;
+  const tunnel = access.allowed_hosts.at(-1);
+  return place === "site" && tunnel ? `https://${tunnel}` : location.origin;
+}
+
+export function SettingsPanel({ profiles, onChoose, ...props }: SettingsProps) {
+  const { access, client } = props;
+  const [wanted, setWanted] = useParam("model");
+  const offered = profiles.filter((profile) => client.place !== "site" || !hasCard(profile)).map(({ name }) => name);
+  const model = offered.includes(wanted) ? wanted : offered.at(0);
+  const origin = originFor(client, access);
+
+  async function prepareSite() {
+    if (!model) setWanted(await makeSiteProfile(profiles));
+    await allow("allowed_origins", client.origins ?? []);
+    if (!props.hostKey) await props.onMakeKey();
+  }
+
+  const allowed = [...access.allowed_origins, ...access.config.allowed_origins];
+  const isUnprepared = client.origins && (!model || client.origins.some((own) => !allowed.includes(own)));
+  const clients = CLIENTS.map((each) => [each.id, nameOf(each)] as const);
+  return (
+    <Panel title={t("connect-title")} icon={MessagesSquare}>
+      <ChoiceField label={t("connect-client")} value={client.id} onChange={onChoose} choices={clients} />
+      <p class="muted">{t(`connect-steps-${client.id}`)}</p>
+      {client.place === "site" && <TunnelForm hasTunnel={origin !== location.origin} />}
+      {isUnprepared && (
+        <div class="stack tight">
+          <div class="row">
+            <Button kind="primary" onClick={prepareSite}>
+              {t("connect-prepare", { name: nameOf(client) })}
+            </Button>
+          </div>
+          <small class="hint">{t("connect-prepare-hint")}</small>
+        </div>
+      )}
+      {!origin && <Notice>{t("connect-needs-phone")}</Notice>}
+      {origin && !isUnprepared && (
+        <>
+          {offered.length > 1 && (
+            <ChoiceField
+              label={t("connect-profile")}
+              value={model}
+              onChange={setWanted}
+              choices={offered.map((name) => [name, name] as const)}
+            />
+          )}
+          <CopyBox label={t(`connect-address-${client.path}`)} value={addressFor(client, origin, model ?? "")} />
+          <KeyBox {...props} />
+          {model && client.path !== "profile" && <CopyBox label={t("connect-model")} value={model} />}
+          {!model && <Notice>{t("connect-no-profile")}</Notice>}
+        </>
+      )}
+    </Panel>
+  );
+}
+
+function KeyBox({ client, hostKey, onMakeKey }: ClientProps) {
+  const setup = useQuery({ queryKey: ["setup"], queryFn: () => bodyOf(api.GET("/setup")) });
+  if (hostKey) {
+    return (
+      <div class="stack tight">
+        <CopyBox label={t("connect-key")} value={hostKey} />
+        <small class="hint">{t("connect-key-once")}</small>
+      </div>
+    );
+  }
+  const isNeeded = client.place !== "computer" || setup.data?.needs_client_key !== false;
+  return (
+    <div class="copy">
+      <span class="muted">{t("connect-key")}</span>
+      <div class="row">
+        <span class="grow">{t(isNeeded ? "connect-key-needed" : "connect-key-any")}</span>
+        <Button icon={KeyRound} onClick={onMakeKey}>
+          {t("connect-make-key")}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function TunnelForm({ hasTunnel }: { hasTunnel: boolean }) {
+  const [typed, setTyped] = useState("");
+
+  async function add() {
+    await allow("allowed_hosts", [typed]);
+    setTyped("");
+  }
+
+  return (
+    <div class="stack sunken">
+      <p>{t(hasTunnel ? "connect-tunnel-changed" : "connect-tunnel-about")}</p>
+      <CopyBox label={t("connect-tunnel-command")} value={`cloudflared tunnel --url ${location.origin}`} />
+      <Form onSubmit={add} submitLabel={t("connect-tunnel-use")}>
+        <TextField label={t("connect-tunnel")} value={typed} onChange={setTyped} required spellcheck={false} />
+      </Form>
+    </div>
+  );
+}
