@@ -4,7 +4,7 @@ use super::{Branch, ClientView, Engine, Result, SessionError};
 use crate::chat::{Message, Node, NodeOrigin, Save, Setting, StateRef};
 use crate::content::Role;
 use crate::session::fingerprint::{cut_like, is_beginning_of};
-use crate::session::{GraftStep, SentMessage, StoryCommand, updates};
+use crate::session::{GraftStep, SentCommand, SentMessage, StoryCommand, updates};
 use crate::text::without_reasoning;
 use crate::words::phrase;
 
@@ -39,14 +39,16 @@ impl Branch {
     }
 
     /// Goes back as a command of the history says, which was given in another Session or has been edited since.
-    async fn adopt_rewind(&mut self, command: &StoryCommand, view: ClientView) -> Result<()> {
+    async fn adopt_rewind(&mut self, command: &SentCommand, view: ClientView) -> Result<()> {
         let tip = self.tip();
-        match command {
+        match &command.kind {
             StoryCommand::Undo(exchanges) => _ = self.undo(*exchanges, view).await?,
             StoryCommand::Redo => _ = self.take_back_round(view).await?,
             StoryCommand::Load(name) => {
-                if let Some(point) = self.settings.save_named(name).map(Save::state) {
-                    self.go_to(point, view).await?;
+                match (self.settings.save_named(name).map(Save::state), command.lines_since_save) {
+                    (Some(point), _) => self.go_to(point, view).await?,
+                    (None, Some(lines)) => self.go_to_before(lines, view).await?,
+                    (None, None) => {}
                 }
             }
             StoryCommand::Roll { .. } => {}
@@ -115,8 +117,8 @@ impl Branch {
 }
 
 /// Returns the command in a message, if it is one that goes back.
-fn rewind_in(sent: &SentMessage) -> Option<&StoryCommand> {
-    sent.command.as_ref().map(|command| &command.kind).filter(|kind| !matches!(kind, StoryCommand::Roll { .. }))
+fn rewind_in(sent: &SentMessage) -> Option<&SentCommand> {
+    sent.command.as_deref().filter(|command| !matches!(command.kind, StoryCommand::Roll { .. }))
 }
 
 /// Returns the node for a message that is new to the tree. A roll that the player has been shown is not made again.

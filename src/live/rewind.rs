@@ -41,7 +41,20 @@ impl Branch {
     pub async fn go_to(&mut self, point: StateRef, view: ClientView) -> Result<()> {
         let state = self.session.state(point).await?;
         let path = self.session.nodes(|tree| tree.path(point.node)).await?;
-        let wanted = standing_steps(&path);
+        self.go_to_end_of(&path, state, view).await
+    }
+
+    /// Goes back to where the path stood before its last so many lines from the client, commands that went back included.
+    pub(super) async fn go_to_before(&mut self, lines: usize, view: ClientView) -> Result<()> {
+        let is_line = |index: &usize| self.path[*index].outline.role == Role::User && !self.path[*index].outline.unseen;
+        let Some(end) = (0..self.path.len()).rev().filter(is_line).take(lines).last() else { return Ok(()) };
+        let path = self.path[..end].to_vec();
+        let state = self.latest_state_of(path.last().map_or(NodeId::ROOT, |last| last.outline.id)).await?;
+        self.go_to_end_of(&path, state, view).await
+    }
+
+    async fn go_to_end_of(&mut self, path: &[PathNode], state: State, view: ClientView) -> Result<()> {
+        let wanted = standing_steps(path);
         let ours = standing_steps(&self.path);
         let places: HashMap<_, _> = ours.iter().zip(1..).map(|(step, kept)| (self.identity_of(step), kept)).collect();
         let shared = wanted.iter().enumerate().rev().find_map(|(index, step)| {
@@ -57,7 +70,7 @@ impl Branch {
         for step in lacking {
             self.push_copy(&PathNode { outline: Outline { unseen: true, ..step.outline }, node: step.node.clone() });
         }
-        self.state = self.session.latest_state(last.outline.id).await?;
+        self.state = self.latest_state_of(last.outline.id).await?;
         self.amend("command", state)?;
         self.load_cast().await
     }
@@ -116,6 +129,11 @@ impl Branch {
         let later = upwards.take_while(|node| node.id != first.outline.id).count();
         let state = self.state_before(first).await?;
         self.push_rewind(later + 1, view, state).await
+    }
+
+    /// Returns a node's state with its stored amendments. The node itself need not be stored yet.
+    async fn latest_state_of(&self, node: NodeId) -> Result<State> {
+        self.state_at(self.session.tree(|tree| tree.latest(node))).await
     }
 
     /// Returns a state that may be one of those which are not stored yet.

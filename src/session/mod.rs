@@ -38,7 +38,7 @@ pub use parting::abandoned_replies;
 pub use record::{Lookup, ScopeHash, SessionRecord};
 pub use rewritten::RewrittenReply;
 pub use round::{instruction_of, last_exchanges, last_round};
-pub use sent::{CommandPlace, SentHistory, SentMessage, unfold};
+pub use sent::{CommandPlace, SentCommand, SentHistory, SentMessage, unfold};
 pub use speakers::{choose_speakers, members_named};
 pub use states::RecentStates;
 pub use story::{PathNode, history_of, missed_steps, standing_steps, standing_upwards, story_of};

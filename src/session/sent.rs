@@ -1,6 +1,6 @@
 //! The history that a client sent, with system text, commands and our additions taken out of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -39,6 +39,8 @@ pub struct SentCommand {
     pub kind: StoryCommand,
     /// That of its answer, which leads to where the command left the story.
     pub mark: Option<Mark>,
+    /// For `/rp load`, how many of the player's messages stand between it and its `/rp save`, if the history has that.
+    pub lines_since_save: Option<usize>,
 }
 
 /// What a request says of its story.
@@ -65,6 +67,8 @@ pub struct SentHistory {
     follows_command: bool,
     /// The last command as a message, until it is known whether it stands in the story.
     command_line: SentMessage,
+    /// For each name of a save in lower case, how many messages came before it.
+    saves: HashMap<String, usize>,
 }
 
 /// Tells a command that is sent again, as by a regenerate, from the same one given once more.
@@ -261,12 +265,18 @@ impl SentHistory {
 
     /// Adds the last command as a message, if it has done something to the story. Its refusal is nothing but a notice.
     fn add_story_command(&mut self, command: &Command, answer: Option<&str>) {
+        if let Command::Local(LocalCommand::Save(name)) = command {
+            self.saves.insert(name.to_lowercase(), self.messages.len());
+        }
         let Some(kind) = command.in_story(answer) else { return };
         if answer.is_some_and(|answer| additions::is_only_notices(answer) && Roll::shown_in(answer).is_none()) {
             return;
         }
         let mark = answer.and_then(Mark::split).map(|(_, mark, _)| mark).filter(|mark| mark.kind == MarkKind::Answer);
-        let command = Some(SentCommand { kind, mark }.into());
+        let saved_at = if let StoryCommand::Load(name) = &kind { self.saves.get(&name.to_lowercase()) } else { None };
+        let lines_since_save =
+            saved_at.map(|at| self.messages[*at..].iter().filter(|sent| sent.role() == Role::User).count());
+        let command = Some(SentCommand { kind, mark, lines_since_save }.into());
         self.messages.push(SentMessage { command, ..std::mem::take(&mut self.command_line) });
         self.follows_command = false;
     }

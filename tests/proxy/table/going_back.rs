@@ -83,3 +83,26 @@ fn the_map_has_each_branch_and_save_and_the_story_goes_on_from_any() {
     chat.say(&proxy, "Line on.", "Reply on.");
     assert_eq!(story(&proxy), ["Line one", "Reply one", "Line left", "Reply left", "Line on"]);
 }
+
+#[test]
+fn a_proxy_that_meets_a_chat_for_the_first_time_follows_its_loads() {
+    let [first, second] = [Proxy::start(), Proxy::start()];
+    let mut chat = first.started(&plain_card(), json!({}));
+    second.chat(&plain_card(), json!({}));
+    chat.say(&first, "Line one.", "Reply one.");
+    chat.command(&first, "save Fork");
+    chat.say(&first, "Line left.", "Reply left.");
+    chat.command(&first, "save left");
+    chat.command(&first, "load fork");
+    chat.say(&first, "Line right.", "Reply right.");
+    chat.clone().say(&second, "Line on.", "Reply on.");
+    assert_eq!(story(&second), ["Line one", "Reply one", "Line right", "Reply right", "Line on"]);
+
+    let mut third = Proxy::start();
+    third.chat(&plain_card(), json!({}));
+    chat.command(&first, "load left");
+    chat.say(&third, "Line on.", "Reply on.");
+    third.restart();
+    chat.say(&third, "Line last.", "Reply last.");
+    assert_eq!(story(&third), ["Line one", "Reply one", "Line left", "Reply left", "Line on", "Reply on", "Line last"]);
+}
