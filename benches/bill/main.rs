@@ -9,6 +9,7 @@ mod group;
 mod meaning;
 mod mixes;
 mod play;
+mod site;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
@@ -21,8 +22,9 @@ use support::Proxy;
 const LAYOUTS: [(&str, &str); 4] = [("authored", "verbatim"), ("cached", "main"), ("append", "main"), ("auto", "main")];
 
 fn main() {
+    site::compare();
     let Some(folder) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) else {
-        println!("bill: skipped, as it needs a folder of cards: cargo bench --bench bill -- FOLDER");
+        println!("The rest is skipped, as it needs a folder of cards: cargo bench --bench bill -- FOLDER");
         return;
     };
     let proxy = Proxy::start();

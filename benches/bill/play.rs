@@ -19,6 +19,13 @@ pub struct Bill {
 }
 
 impl Bill {
+    /// Counts a prompt, of which the cache holds what it shares with the start of the `earlier` one.
+    pub fn add(&mut self, prompt: &str, earlier: &str) {
+        let shared = prompt.chars().zip(earlier.chars()).take_while(|(now, before)| now == before).count();
+        self.cached += prompt.chars().take(shared).map(tokens).sum::<f64>();
+        self.fresh += prompt.chars().skip(shared).map(tokens).sum::<f64>();
+    }
+
     /// In fresh tokens, if a cached one costs this share of that.
     pub fn cost(self, cached_price: f64) -> f64 {
         self.fresh + self.cached * cached_price
@@ -53,9 +60,7 @@ pub fn play(proxy: &Proxy, mix: &Mix, layout: &str, upstream: &str) -> (Chat, Bi
         }
         chat.say(proxy, &line, reply.as_str());
         let prompt = proxy.upstream.prompt();
-        let shared = prompt.chars().zip(earlier.chars()).take_while(|(now, before)| now == before).count();
-        bill.cached += prompt.chars().take(shared).map(tokens).sum::<f64>();
-        bill.fresh += prompt.chars().skip(shared).map(tokens).sum::<f64>();
+        bill.add(&prompt, &earlier);
         earlier = prompt;
         proxy.upstream.requests.lock().clear();
     }
@@ -63,7 +68,7 @@ pub fn play(proxy: &Proxy, mix: &Mix, layout: &str, upstream: &str) -> (Chat, Bi
 }
 
 /// A quarter of a token for ASCII, a half for Cyrillic or Greek, and a whole one for Chinese.
-fn tokens(letter: char) -> f64 {
+pub fn tokens(letter: char) -> f64 {
     f64::from(1 << letter.len_utf8()) / 8.0
 }
 
