@@ -4048,6 +4048,8 @@ export interface components {
         ConfiguredAccess: {
             allowed_origins: string[];
             allowed_hosts: string[];
+            /** @description Whether `listen` is open to other machines, whatever `lan` says. */
+            listens_outside: boolean;
         };
         /**
          * @description How the model is asked to go on with a reply.

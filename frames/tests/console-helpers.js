@@ -69,3 +69,10 @@ export function tidyUp(world) {
   });
   after(() => world.stop());
 }
+
+/** Returns the value that a copy box with this label offers. */
+export const copied = (page, label) =>
+  page
+    .locator(".copy", { has: page.getByText(label, { exact: true }) })
+    .locator("code")
+    .textContent();

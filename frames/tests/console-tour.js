@@ -68,7 +68,7 @@ export async function stockForTour(world) {
     ...["", `sessions-of/${game}`, `sessions/${chat.session}`, "library"],
     ...[game, book, preset, regex, persona].flatMap((id) => [`library/${id}`, `edit/${id}`]),
     ...["new/book", "profiles", `profiles/${game}`, "profiles/crossing", "new-profile", "new-group", "defaults"],
-    ...["providers", "providers/openrouter", "new-provider", "connected"],
+    ...["providers", "providers/openrouter", "new-provider", "connected", "connect?client=janitor"],
     ...["players", "players/Ada", `players/Ada/profiles/${own}`, "new-player", "help"],
   ];
   const player = [

@@ -44,6 +44,8 @@ struct AccessView {
 struct ConfiguredAccess {
     allowed_origins: Vec<String>,
     allowed_hosts: Vec<String>,
+    /// Whether `listen` is open to other machines, whatever `lan` says.
+    listens_outside: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -168,6 +170,7 @@ fn describe(app: &App, language: Language) -> AccessView {
         config: ConfiguredAccess {
             allowed_origins: access.configured_origins.clone(),
             allowed_hosts: access.configured_hosts.clone(),
+            listens_outside: !access.main.is_for_this_machine(),
         },
         lan_addresses: describe_lan(app, added.lan),
         recent,

@@ -8,6 +8,7 @@ use axum::http::header::{ORIGIN, RETRY_AFTER};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
+use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use crate::fairness::CallerId;
@@ -34,7 +35,7 @@ pub async fn check_origin(State(app): Shared, request: Request, next: Next) -> A
     if let Some(origin) = request.headers().get(ORIGIN) {
         let origin = String::from_utf8_lossy(origin.as_bytes());
         if !app.access.allows_origin(&origin) {
-            return Err(ApiError::forbidden(phrase!("request-origin-not-allowed", origin = origin.into_owned())));
+            return Err(ApiError::forbidden(phrase!("request-origin-not-allowed", origin = json!(origin).to_string())));
         }
     }
     Ok(next.run(request).await)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::chat::{
-    CastChoices, Change, Chapter, ContentHash, GameState, Node, NodeOrigin, PieceId, Scope, SpanKey, State,
+    CastChoices, Change, Chapter, ClientText, ContentHash, GameState, Node, NodeOrigin, PieceId, Scope, SpanKey, State,
     apply_changes,
 };
 use crate::content::{CastEdits, Object, Swipe, Tracker, Transcript};
@@ -130,6 +130,8 @@ impl SavedEffects {
 }
 
 /// Returns a state without what means something only in its own Session, or a message scope that is saved whole.
+///
+/// Nor has it the client's text: many of a roleplay site's authors keep their characters' definitions private.
 fn portable(state: &State, message_scope: MessageScope) -> State {
     let mut state = State { cast: ContentHash::default(), ..state.clone() };
     if message_scope.is_whole() {
@@ -137,5 +139,6 @@ fn portable(state: &State, message_scope: MessageScope) -> State {
     }
     let GameState { seed, timers, injections, tracker, .. } = GameState::clone(&state.game);
     state.game = GameState { seed, timers, injections, tracker, ..GameState::default() }.into();
+    Arc::make_mut(&mut state.layout).client_text = ClientText::default();
     state
 }

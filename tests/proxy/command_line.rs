@@ -15,8 +15,13 @@ fn run(proxy: &Proxy, arguments: &[&str]) -> (bool, String) {
 fn a_busy_port_a_busy_folder_and_a_bad_key_each_name_the_fix() {
     let proxy = Proxy::on_sqlite();
     let taken = proxy.url.trim_start_matches("http://");
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let cases = [
-        (format!("listen = '{taken}'"), "set `listen` to"),
+        (format!("listen = '{taken}'"), "another agentrp-proxy is already running"),
+        (
+            format!("listen = '{}'", silent.local_addr().unwrap()),
+            "another program is using that port; stop it, or choose",
+        ),
         (format!("listen = '127.0.0.1:0'\nstage.listen = '{taken}'"), "`listen` under [stage]"),
         ("listen = '127.0.0.1:0'".into(), "Another agentrp-proxy is already using"),
         ("\u{FEFF}# Settings\r\nlisen = 1".into(), "other.toml, line 2: unknown field `lisen`"),

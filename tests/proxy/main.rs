@@ -27,6 +27,7 @@ mod outgoing_links;
 mod players;
 mod prompts;
 mod providers;
+mod reach;
 mod replicas;
 mod sandbox;
 mod scripts;

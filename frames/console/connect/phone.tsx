@@ -6,7 +6,7 @@ import { useState } from "preact/hooks";
 import { ChoiceField, SwitchField } from "../forms/index.ts";
 import { titleOf } from "../sessions/cast.tsx";
 import type { ListedSession } from "../sessions/queries.ts";
-import { api, bodyOf, refreshed, type Schemas, t, useParam } from "../shell/index.ts";
+import { api, bodyOf, FOLLOW, refreshed, type Schemas, t, useParam } from "../shell/index.ts";
 import { Button, CopyBox, formatAgo, Notice, Panel, toast } from "../widgets/index.ts";
 import { type Access, changeAccess } from "./access.ts";
 import { rikkaHubCode } from "./clients.ts";
@@ -63,6 +63,7 @@ export function PhonePanel({ access, profiles, hostKey, onMakeKey }: PhoneProps)
         value={switchingTo ?? access.lan}
         onChange={(isOn) => switchingTo === undefined && turn(isOn)}
       />
+      {access.config.listens_outside && <Notice>{t("connect-open-by-config")}</Notice>}
       {access.lan && !address && <Notice tone="warning">{t("connect-no-network")}</Notice>}
       {access.lan && address && (
         <>
@@ -104,7 +105,7 @@ export function PhonePanel({ access, profiles, hostKey, onMakeKey }: PhoneProps)
 }
 
 function StageCode({ address, playable }: { address: Address; playable: string[] }) {
-  const stories = useQuery({ queryKey: ["own-stories"], queryFn: readOwnStories });
+  const stories = useQuery({ queryKey: ["own-stories"], queryFn: readOwnStories, ...FOLLOW });
   const [chosen, choose] = useState<string>();
   const story = stories.data?.find(({ id }) => id === chosen) ?? stories.data?.[0];
   const link = story && (address.stage ? address.stage + new URL(story.stage_url).pathname : story.stage_url);

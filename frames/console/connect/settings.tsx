@@ -50,7 +50,6 @@ export function SettingsPanel({ profiles, onChoose, ...props }: SettingsProps) {
     <Panel title={t("connect-title")} icon={MessagesSquare}>
       <ChoiceField label={t("connect-client")} value={client.id} onChange={onChoose} choices={clients} />
       <p class="muted">{t(`connect-steps-${client.id}`)}</p>
-      {client.place === "site" && <TunnelForm hasTunnel={origin !== location.origin} />}
       {isUnprepared && (
         <div class="stack tight">
           <div class="row">
@@ -76,6 +75,7 @@ export function SettingsPanel({ profiles, onChoose, ...props }: SettingsProps) {
           <KeyBox {...props} />
           {model && client.path !== "profile" && <CopyBox label={t("connect-model")} value={model} />}
           {!model && <Notice>{t("connect-no-profile")}</Notice>}
+          {client.place === "site" && <TunnelForm hasTunnel={origin !== location.origin} />}
         </>
       )}
     </Panel>
@@ -115,8 +115,9 @@ function TunnelForm({ hasTunnel }: { hasTunnel: boolean }) {
   }
 
   return (
-    <div class="stack sunken">
-      <p>{t(hasTunnel ? "connect-tunnel-changed" : "connect-tunnel-about")}</p>
+    <div class="stack connect-tunnel">
+      <h3>{t("connect-tunnel-title")}</h3>
+      <p class="muted">{t(hasTunnel ? "connect-tunnel-changed" : "connect-tunnel-about")}</p>
       <CopyBox label={t("connect-tunnel-command")} value={`cloudflared tunnel --url ${location.origin}`} />
       <Form onSubmit={add} submitLabel={t("connect-tunnel-use")}>
         <TextField label={t("connect-tunnel")} value={typed} onChange={setTyped} required spellcheck={false} />

@@ -35,7 +35,7 @@ setting-bad-origin = A site is written like “https://chat.example”: its sche
 setting-bad-host = A host is written like “tunnel.example”, or as a whole address, with no “*”.
 request-too-many-open = This key has too many requests open. Let some end, and try again.
 request-too-much-traffic = Too much is being sent or fetched with this key at once. Let some of it end, and try again.
-request-origin-not-allowed = The page at “{ $origin }” may not call the proxy. Its host can allow that with one click on the console's Connect page, or list it under allowed_origins in the config file.
+request-origin-not-allowed = This page may not call the proxy. Its host can allow it with one click on the console's Connect page, or with this line at the top of the config file: allowed_origins = [{ $origin }]
 key-revoked = This host key has been revoked. Make another on the console's Players page.
 key-unknown = The proxy does not know this API key. Ask its host for a player's key or a host key.
 key-needed-outside = From a phone, a site or a tunnel, the API key has to be one of the proxy's own. Make one on the console's Connect page, and paste it into your client.

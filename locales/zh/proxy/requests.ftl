@@ -35,7 +35,7 @@ setting-bad-origin = 网站应写成“https://chat.example”的形式：只有
 setting-bad-host = 主机应写成“tunnel.example”的形式或完整地址，不带“*”。
 request-too-many-open = 这个密钥同时进行的请求太多。请等一些结束后再试。
 request-too-much-traffic = 这个密钥同时收发的数据太多。请等一部分结束后再试。
-request-origin-not-allowed = “{ $origin }”上的页面不能调用代理。管理员可以在控制台的“连接”页一键允许它，或把它写进配置文件的 allowed_origins。
+request-origin-not-allowed = 此页面不能调用代理。管理员可以在控制台的“连接”页一键允许它，或在配置文件开头加上这一行：allowed_origins = [{ $origin }]
 key-revoked = 这个主机密钥已被吊销。请在控制台的“玩家”页面另建一个。
 key-unknown = 代理不认识这个 API 密钥。请向管理员索要玩家密钥或主机密钥。
 key-needed-outside = 从手机、网站或隧道访问时，API 密钥必须是代理自己的密钥。请在控制台的“连接”页生成一个，再粘贴到客户端里。

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::Locator;
-use super::site::has_other_name;
 use crate::chat::{Message, NodeId, SessionId};
 use crate::content::{ClientNames, Role};
 use crate::live::{Engine, OpenSession, ReplyClaim, Result, Sessions, TurnSource};
@@ -294,4 +293,13 @@ impl SessionSearch<'_> {
 fn ends_with(tree: &Tree, history: &SentHistory, anchor: Anchor) -> bool {
     let last = history.messages[..anchor.covered].last();
     last.zip(tree.outline(anchor.node)).is_some_and(|(last, node)| last.matches(node))
+}
+
+/// Returns whether a Session plays a character that its client named otherwise.
+pub async fn has_other_name(session: &OpenSession, names: &ClientNames) -> Result<bool> {
+    if names.character.is_empty() {
+        return Ok(false);
+    }
+    let cast = session.casts().load(&session.settings().casts.current).await?;
+    Ok(cast.content().client_character.as_ref().is_some_and(|known| known.is_other_character(names)))
 }

@@ -3,8 +3,7 @@
 //! Mostly it makes no difference, and a new Session begins. But that must not lose what the player has set meanwhile.
 
 use super::Locator;
-use super::find::SessionMatch;
-use super::site::has_other_name;
+use super::find::{SessionMatch, has_other_name};
 use crate::ambient;
 use crate::chat::{Fingerprint, NodeId, SessionId};
 use crate::content::Role;

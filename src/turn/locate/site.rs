@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::Locator;
 use super::find::{LocatedHistory, SessionMatch};
 use crate::chat::{ClientPrompt, ClientText, Message, State};
-use crate::content::{ClientNames, Role};
-use crate::live::{Branch, OpenSession, Result};
+use crate::content::Role;
+use crate::live::{Branch, Result};
 use crate::session::additions::{self, Mark};
 use crate::session::{Command, SentHistory, is_edit_of, is_version_of};
 use crate::turn::ResolvedRequest;
@@ -53,15 +53,6 @@ async fn is_known_reply((history, found): &LocatedHistory, last: &Message) -> Re
     // A model that repeats its prefill writes a reply which begins with it.
     let was_prefill = *session.latest_state(anchor.node).await?.layout.client_text.prefill == *last.text.trim();
     Ok(!was_prefill && is_edit_of(&sent.message, &*session.node(anchor.node).await?))
-}
-
-/// Returns whether a Session plays a character that its client named otherwise.
-pub async fn has_other_name(session: &OpenSession, names: &ClientNames) -> Result<bool> {
-    if names.character.is_empty() {
-        return Ok(false);
-    }
-    let cast = session.casts().load(&session.settings().casts.current).await?;
-    Ok(cast.content().client_character.as_ref().is_some_and(|known| known.is_other_character(names)))
 }
 
 /// Returns whether a history has both another greeting and another system text than the Session that was found.
