@@ -15,9 +15,6 @@ import { isUnknownMove, rejoinMove, sendMove, unansweredMove } from "./under-way
  * @property {() => void} [retry] Set if the move failed.
  */
 
-/** @type {(error: unknown) => boolean} */
-const isStop = (error) => error instanceof Error && error.name === "AbortError";
-
 class Play extends EventTarget {
   /** @type {AbortController | null} */
   #underWay = null;
@@ -75,8 +72,11 @@ class Play extends EventTarget {
         this.noteSetbacks(result);
         if (result.html) this.note = { html: result.html };
       } catch (error) {
-        if (isStop(error)) return;
-        this.note = isUnknownMove(error) ? earlier : { text: /** @type {Error} */ (error).message };
+        if (!this.#isFailure(error)) return;
+        this.note = {
+          text: /** @type {Error} */ (error).message,
+          retry: isUnknownMove(error) ? earlier?.retry : undefined,
+        };
       }
     });
   }
@@ -96,15 +96,19 @@ class Play extends EventTarget {
     try {
       await move(signal);
     } catch (error) {
-      // Another replica may well be writing the reply.
-      const isCarriedOn = isUnknownMove(error) && this.draft;
-      if (!isStop(error) && !isCarriedOn) failure = /** @type {Error} */ (error).message;
+      if (this.#isFailure(error)) failure = /** @type {Error} */ (error).message;
     }
     // If the proxy is out of reach, the header says so.
     await Promise.allSettled([story.refresh()]);
     this.#underWay = null;
     if (failure) this.note = { text: failure, retry: () => this.#retry(move, mend, last) };
     this.show();
+  }
+
+  /** @type {(error: unknown) => boolean} A move is no failure if it was stopped, or another replica is writing its reply. */
+  #isFailure(error) {
+    const isStop = error instanceof Error && error.name === "AbortError";
+    return !isStop && !(isUnknownMove(error) && this.draft);
   }
 
   /** @type {(move: Move, mend: "regenerate" | "continue", before?: StagedMessage) => Promise<void>} */

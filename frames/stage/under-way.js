@@ -8,8 +8,9 @@ import { base, story } from "./story.js";
 /** Where the number of a move is kept until its answer has come, even if the phone discards the tab. */
 const UNANSWERED = `${base} move`;
 
-/** @type {(error: unknown) => boolean} */
-const hasNoAnswer = (error) => error instanceof RequestError && error.status === 0;
+/** @type {(error: unknown) => boolean} A tunnel that gives up waiting answers with an error that has none of our codes. */
+const hasNoAnswer = (error) =>
+  error instanceof RequestError && (error.status === 0 || (error.status >= 500 && !error.code));
 
 /** @type {(error: unknown) => boolean} Whether the proxy never got the move, or has been restarted since. */
 export const isUnknownMove = (error) => error instanceof RequestError && error.code === "unknown_move";

@@ -79,10 +79,10 @@ test("a site is turned away, let in with one click, and plays through a swipe, a
 test("a tunnel's address goes into what is pasted, and can be taken back", async () => {
   const page = await openAt(world, "connect?client=chub");
   await button(page, "Set up Chub").click();
-  await box(page, "The tunnel’s address").fill("https://Odd-Words.tunnel.example/");
+  await box(page, "The tunnel’s address").fill("https://Odd-Words.tunnel.example:8443/");
   await button(page, "Use this tunnel").click();
   const address = () => copied(page, "Reverse proxy URL");
-  await eventually(async () => assert.equal(await address(), "https://odd-words.tunnel.example/p/site/v1"));
+  await eventually(async () => assert.equal(await address(), "https://odd-words.tunnel.example:8443/p/site/v1"));
   await button(page, "Remove odd-words.tunnel.example").click();
   await eventually(async () => assert.equal(await address(), `${world.url}/p/site/v1`));
 });

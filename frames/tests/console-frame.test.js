@@ -43,8 +43,11 @@ test("a page that cannot be refreshed says so, and keeps what it shows", async (
   const page = await openAt(world, "providers");
   await page.getByRole("region", { name: "main" }).waitFor();
   await page.route("**/admin/api/**", (route) => route.abort());
-  await returnTo(page);
-  await page.getByText("What you see may be out of date. The proxy does not answer.").waitFor();
+  // A fetch that is still on its way stands in for the one that a return asks for.
+  await eventually(async () => {
+    await returnTo(page);
+    assert.ok(await page.getByText("What you see may be out of date. The proxy does not answer.").isVisible());
+  });
   assert.ok(await page.getByRole("region", { name: "main" }).isVisible());
 
   await page.reload();

@@ -84,6 +84,22 @@ test("connections that died in silence are replaced when the page is looked at a
   await isIdle(relay.page);
 });
 
+test("a tunnel that gives up waiting is no failure", async () => {
+  const page = await (await world.play(card({}))).openStage();
+  let timeOut;
+  await page.route(/actions/, (route) => {
+    if (!route.request().postDataJSON().trigger) return route.continue();
+    route.fetch().catch(() => {});
+    timeOut = () => route.fulfill({ status: 524, body: "A timeout occurred" });
+  });
+  const held = await beginReply(page, " and stays.");
+  await timeOut();
+  held.open();
+  await page.getByText("The fog comes and stays.").waitFor();
+  await isIdle(page);
+  assert.equal(await page.locator("#note:visible").count(), 0);
+});
+
 test("a reply goes on through a reload, and any page of the story can stop it", async () => {
   const chat = await world.play(card({}));
   const page = await chat.openStage();

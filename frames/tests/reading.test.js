@@ -235,7 +235,7 @@ test("the stage follows the browser's language, and a switch changes it in place
   await press(page, "Details");
   for (const name of ["Send", "Edit", "Choose a greeting"]) await page.getByRole("button", { name }).waitFor();
   assert.equal(await page.getByLabel("Your message").inputValue(), "写到一半");
-  const asking = page.waitForRequest(/actions$/);
+  const asking = page.waitForRequest(/actions/);
   await enter(page, "/rp help");
   assert.equal((await asking).headers()["accept-language"], "en");
 });

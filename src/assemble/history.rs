@@ -99,11 +99,12 @@ impl<'a> Line<'a> {
         let mut text = self.text.clone();
         let mut name = None;
         let is_member = self.node.message.role == Role::Assistant && self.node.speaker.is_some();
-        let client_names = cast.cast().client_character.as_ref().filter(|_| self.node.message.role == Role::User);
+        // A site had put the name before the line, and the model gets it so.
+        let was_labelled = cast.cast().client_character.is_some()
+            && self.node.message.role == Role::User
+            && self.node.speaker.is_some();
         match (cast.cast().preset.names, self.speaker(&cast.game.vocabulary)) {
-            (_, Some(speaker)) if client_names.is_some_and(|names| names.opens_lines) => {
-                text = format!("{speaker}: {text}").into();
-            }
+            (_, Some(speaker)) if was_labelled => text = format!("{speaker}: {text}").into(),
             (Names::OfMembers, Some(speaker)) if is_member => text = format!("{speaker}: {text}").into(),
             (Names::InContent, Some(speaker)) => text = format!("{speaker}: {text}").into(),
             (Names::InField, Some(speaker)) => name = Some(field_name(speaker)),

@@ -310,6 +310,12 @@ mod tests {
     }
 
     #[test]
+    fn hosts_are_read_as_requests_name_them() {
+        let config = parse("allowed_hosts = ['RP.example:80', 'https://bücher.example/v1', 'fd00::1']").unwrap();
+        assert_eq!(config.allowed_hosts, ["rp.example", "xn--bcher-kva.example", "[fd00::1]"]);
+    }
+
+    #[test]
     fn a_key_comes_from_the_environment_and_is_never_printed() {
         let config = parse("[[upstreams]]\nname='a'\nbase_url='http://localhost/v1/'\napi_key_env='SET_KEY'").unwrap();
         assert_eq!(config.upstreams[0].api_key.as_ref().unwrap().expose(), "sk-from-env");

@@ -1,7 +1,7 @@
 //! Values that check themselves while being read, so that a fault carries its line.
 
 use std::fmt;
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -176,6 +176,9 @@ impl TryFrom<String> for HostName {
 
     fn try_from(text: String) -> Result<Self, Phrase> {
         let text = text.trim();
+        if let Ok(address) = text.parse::<Ipv6Addr>() {
+            return Ok(Self(format!("[{address}]")));
+        }
         let url = if text.contains("://") { Url::parse(text) } else { Url::parse(&format!("http://{text}")) };
         let host = url.ok().and_then(|url| url.host_str().filter(|host| is_one_name(host)).map(str::to_lowercase));
         host.map(Self).ok_or_else(|| phrase!("setting-bad-host"))

@@ -10,18 +10,13 @@ pub struct ClientNames {
     pub character: String,
     #[serde(rename = "user")]
     pub user: String,
-    /// Whether the client opens each of the player's lines with `user`. Lines are stored without, and sent with it.
-    #[serde(rename = "opens_lines")]
-    pub opens_lines: bool,
 }
 
 impl ClientNames {
-    /// Returns these names for a story that has had the `known` ones, which hold on in a client that gives none.
-    pub fn after(&self, known: &Self) -> Self {
-        if !self.character.is_empty() || known.character.is_empty() {
-            return self.clone();
-        }
-        if self.user.is_empty() { known.clone() } else { Self { character: known.character.clone(), ..self.clone() } }
+    /// Returns these names, with the `known` ones in place of those that are empty.
+    pub fn or(&self, known: &Self) -> Self {
+        let given_or = |given: &String, known: &String| if given.is_empty() { known } else { given }.clone();
+        Self { character: given_or(&self.character, &known.character), user: given_or(&self.user, &known.user) }
     }
 
     /// Returns whether both name a character, and not the same one.

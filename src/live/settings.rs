@@ -115,7 +115,7 @@ impl Branch {
     pub async fn take_client_names(&mut self, names: &ClientNames, library: &Library) -> Result<()> {
         let pinned = self.pinned_cast().await?;
         let Some(known) = &pinned.content().client_character else { return Ok(()) };
-        let names = names.after(known);
+        let names = names.or(known);
         if names == *known {
             return Ok(());
         }

@@ -11,6 +11,7 @@ use axum::middleware::Next;
 use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
+use crate::config::WebOrigin;
 use crate::fairness::CallerId;
 use crate::http::{ApiError, ApiResult, App, RequestRecord, SESSION_HEADER, Shared, bearer, header};
 use crate::live::Admission;
@@ -34,6 +35,9 @@ enum KeyStatus {
 pub async fn check_origin(State(app): Shared, request: Request, next: Next) -> ApiResult {
     if let Some(origin) = request.headers().get(ORIGIN) {
         let origin = String::from_utf8_lossy(origin.as_bytes());
+        if WebOrigin::try_from(origin.to_string()).is_err() {
+            return Err(ApiError::forbidden(phrase!("request-origin-unnamed")));
+        }
         if !app.access.allows_origin(&origin) {
             return Err(ApiError::forbidden(phrase!("request-origin-not-allowed", origin = json!(origin).to_string())));
         }

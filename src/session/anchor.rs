@@ -4,6 +4,7 @@ use super::align::{agreement, align};
 use super::fingerprint::{essence, is_beginning_of, resemblance};
 use super::{SentHistory, Tree};
 use crate::chat::{Message, Node, NodeId, Outline};
+use crate::content::Role;
 
 /// A reply this long is no coincidence, even if its neighbours were edited.
 const DISTINCTIVE_BYTES: usize = 80;
@@ -65,6 +66,21 @@ pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Match
         made_ms: outline.made_ms,
         id: anchor.node,
     })
+}
+
+/// Sets the greeting apart if it opens the history, so that what is missing below it counts as cut, and not as deleted.
+///
+/// Returns the anchor as it then is.
+pub fn set_greeting_apart(tree: &Tree, history: &mut SentHistory, anchor: Anchor) -> Anchor {
+    let Some(first) = history.messages.first().filter(|first| first.role() == Role::Assistant) else { return anchor };
+    let is_above_anchor = matches!(tree.path(anchor.node).as_slice(), [top, _, ..] if first.matches(top));
+    if !is_above_anchor || anchor.covered == 0 {
+        return anchor;
+    }
+    history.preface = Some(first.clone());
+    history.keeps_greeting = true;
+    history.remove(0);
+    Anchor { covered: anchor.covered - 1, ..anchor }
 }
 
 /// Returns whether a reply is recent: on the way to the head, or among all replies, as after a swipe.

@@ -83,6 +83,8 @@ pub enum Notice {
     },
     CommandRanBefore,
     NoGreeting,
+    /// `/rp start` was sent from a roleplay site.
+    GreetingIsSites,
     NoSuchGreeting {
         count: usize,
     },
@@ -157,6 +159,7 @@ impl Notice {
             Self::FirstLineAgain => phrase!("notice-first-line-again"),
             Self::SettingsStayWith { session } => phrase!("notice-settings-stay", session = session.to_string()),
             Self::CommandRanBefore => phrase!("notice-command-ran-before"),
+            Self::GreetingIsSites => phrase!("notice-greeting-is-sites"),
             Self::NoGreeting => phrase!("notice-no-greeting"),
             Self::NoSuchGreeting { count } => phrase!("notice-no-such-greeting", count = count),
             Self::CorrectionLost => phrase!("notice-correction-lost"),

@@ -9,6 +9,7 @@ use super::additions::{self, Mark, MarkKind};
 use super::decoration::{is_time, unstamped};
 use super::fingerprint::{digest, essence, fingerprint};
 use super::parts::{self, Speakers};
+use super::site::split_label;
 use super::{Command, LocalCommand, StoryCommand, Tree};
 use crate::chat::{Fingerprint, Message, NodeId, Outline, Roll};
 use crate::content::Role;
@@ -19,7 +20,7 @@ pub struct SentMessage {
     pub message: Message,
     /// A greeting's text is the same in many chats, so it identifies none.
     pub is_greeting: bool,
-    /// In a group, whose part it is.
+    /// In a group, whose part it is. For a line from a roleplay site, the name that opened it.
     pub speaker: Option<Arc<str>>,
     /// For a player's line, whether a command stands before it or, if it is the first, anything does.
     pub has_lead_in: bool,
@@ -211,6 +212,16 @@ impl SentHistory {
         }
         // Several greetings stand above a group's first reply, and its mark leads to the last of them.
         Self { preface: None, ..self }
+    }
+
+    /// Moves the name that opens each of the player's lines out of its text.
+    pub fn take_labels(&mut self) {
+        for sent in self.messages.iter_mut().filter(|sent| sent.role() == Role::User && sent.command.is_none()) {
+            if let Some((name, words)) = split_label(&sent.message.text) {
+                let line = SentMessage::new(sent.message.with_text(words));
+                *sent = SentMessage { speaker: Some(name.into()), has_lead_in: sent.has_lead_in, ..line };
+            }
+        }
     }
 
     fn covered_counts(&mut self) -> impl Iterator<Item = &mut usize> {

@@ -11,6 +11,9 @@ use crate::content::{ClientNames, Role};
 /// How a site opens the note that it adds to the newest line.
 const NOTE_OPENING: &str = "SYSTEM NOTE: Do not include";
 
+/// How many tags of each kind are looked at for the character's name.
+const MAX_TAGS: usize = 16;
+
 /// What has been taken out of a request.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct SiteParts {
@@ -20,6 +23,9 @@ pub struct SiteParts {
     pub prefill: String,
     /// Whether the first line was a full stop, which the greeting follows unless that has been cut.
     pub had_full_stop: bool,
+    /// Whether a name that opens a line is the site's doing, and so is to be kept apart from the player's words.
+    pub has_labels: bool,
+    has_several_personas: bool,
 }
 
 /// Whose character a request plays.
@@ -29,6 +35,14 @@ pub enum Character {
     OfClient,
 }
 
+impl SiteParts {
+    /// Returns the names that replace a story's own. A player who speaks as several personas stays the first of them.
+    pub fn new_names(&self) -> ClientNames {
+        let user = if self.has_several_personas { String::new() } else { self.names.user.clone() };
+        ClientNames { user, ..self.names.clone() }
+    }
+}
+
 /// Leaves only the story in `messages`. Returns `None` if a card is played, and nothing shows that a site sent them.
 pub fn take_apart(messages: &mut Vec<Message>, character: Character) -> Option<SiteParts> {
     let has_tags = has_tags(messages);
@@ -36,17 +50,19 @@ pub fn take_apart(messages: &mut Vec<Message>, character: Character) -> Option<S
         return None;
     }
     let mut parts = SiteParts { had_full_stop: take_full_stop(messages), ..SiteParts::default() };
-    for line in lines_of(messages) {
-        parts.note = take_note(line);
-    }
     let is_site = has_tags || parts.had_full_stop;
     if character == Character::OfClient {
         parts.names = read_names(messages, is_site);
+        parts.has_labels = is_site;
+        parts.has_several_personas =
+            system_texts(messages).any(|text| regex!(r"(?i)<multi[ _]?persona\s*>").is_match(text));
     }
-    if parts.names.opens_lines {
-        take_labels(messages, |_| true);
-    } else if is_site {
-        take_labels(messages, is_for_proxy);
+    if is_site {
+        for line in lines_of(messages) {
+            parts.note = take_note(line);
+        }
+        // A card's story keeps the names in its lines, where they would hide the number of a choice.
+        take_labels(messages, if parts.has_labels { is_command } else { is_for_proxy });
     }
     Some(parts)
 }
@@ -54,8 +70,13 @@ pub fn take_apart(messages: &mut Vec<Message>, character: Character) -> Option<S
 /// Takes the player's name off each command, if a site sent the messages.
 pub fn unlabel_commands(messages: &mut [Message]) {
     if has_tags(messages) {
-        take_labels(messages, |text| Command::parse(text).is_some());
+        take_labels(messages, is_command);
     }
+}
+
+/// Returns a line of these messages without the player's name, if a site sent them.
+pub fn own_words<'a>(line: &'a str, messages: &[Message]) -> Option<&'a str> {
+    split_label(line).filter(|_| has_tags(messages)).map(|(_, words)| words)
 }
 
 fn system_texts(messages: &[Message]) -> impl Iterator<Item = &str> {
@@ -67,7 +88,7 @@ fn lines_of(messages: &mut [Message]) -> impl Iterator<Item = &mut Message> {
 }
 
 fn has_tags(messages: &[Message]) -> bool {
-    let tag = regex!(r"(?i)<(?:[^<>/\n]+['’]s?[ _]|user[ _]?|multi[ _]?)persona\s*>");
+    let tag = regex!(r"(?i)<(?:[^>\n]+['’]s?[ _]|user[ _]?|multi[ _]?)persona\s*>");
     system_texts(messages).any(|text| tag.is_match(text))
 }
 
@@ -93,18 +114,22 @@ fn take_note(line: &mut Message) -> String {
 }
 
 /// Returns the name that opens a line, and the rest.
-fn split_label(line: &str) -> Option<(&str, &str)> {
-    let label = regex!(r"^([^\s/:：][^\n:：]{0,63}?)(?::(?:\s|$)|：)").captures(line)?;
+pub(super) fn split_label(line: &str) -> Option<(&str, &str)> {
+    let label = regex!(r"^([^\s/:][^\n:]{0,63}):(?:\s|$)").captures(line)?;
     Some((label.get(1)?.as_str().trim_end(), line[label.get_match().end()..].trim_start()))
+}
+
+fn is_command(text: &str) -> bool {
+    Command::parse(text).is_some()
 }
 
 /// Returns whether a line is a command or the number of a choice, neither of which the model gets.
 fn is_for_proxy(text: &str) -> bool {
-    Command::parse(text).is_some() || text.trim().parse::<u8>().is_ok()
+    is_command(text) || text.trim().parse::<u8>().is_ok()
 }
 
 /// Takes the name off each line whose own words are `chosen`.
-fn take_labels(messages: &mut [Message], chosen: impl Fn(&str) -> bool) {
+fn take_labels(messages: &mut [Message], chosen: fn(&str) -> bool) {
     for line in lines_of(messages) {
         if let Some((_, words)) = split_label(&line.text).filter(|(_, words)| chosen(words)) {
             *line = line.with_text(words);
@@ -115,29 +140,26 @@ fn take_labels(messages: &mut [Message], chosen: impl Fn(&str) -> bool) {
 fn read_names(messages: &[Message], is_site: bool) -> ClientNames {
     let lines = messages.iter().filter(|message| message.role == Role::User && !is_for_proxy(&message.text));
     let labels: Vec<_> = lines.map(|line| split_label(&line.text).map(|(name, _)| name)).collect();
-    let newest = labels.last().copied().flatten();
-    let is_shared = labels.iter().all(|label| *label == newest);
-    // Elsewhere a line may well begin "Listen:" or "OOC:".
+    // Elsewhere lines may well begin "OOC:" or "I say:", so the system text has to know the name too.
     let is_name = |name: &&str| {
-        let is_plain_name = regex!(r"^[\p{Lu}\p{Lo}][\w'’.-]*(?: [\p{Lu}\p{Lo}][\w'’.-]*){0,2}$").is_match(name);
-        let is_confirmed = is_shared && labels.len() > 1 && system_texts(messages).next().is_some();
-        let is_labelled = labels.iter().all(Option::is_some);
-        (is_site && is_labelled) || (is_confirmed && is_plain_name && *name != "OOC")
+        let is_shared = labels.len() > 1 && labels.iter().all(|label| *label == Some(*name));
+        let is_known =
+            || name.starts_with(char::is_uppercase) && system_texts(messages).any(|text| text.contains(name));
+        if is_site { labels.iter().all(Option::is_some) } else { is_shared && *name != "OOC" && is_known() }
     };
-    let user = newest.filter(is_name);
-    let has_several_personas = system_texts(messages).any(|text| regex!(r"(?i)<multi[ _]?persona\s*>").is_match(text));
+    let user = labels.last().copied().flatten().filter(is_name);
 
-    let tag = regex!(r"(?i)<\s*([^<>/\n]{1,100}?)\s*['’]s?[ _]persona\s*>");
-    let tagged: Vec<_> =
-        system_texts(messages).flat_map(|text| tag.captures_iter(text)).filter_map(|tag| tag.get(1)).take(16).collect();
-    let is_players = |name: &str| name.eq_ignore_ascii_case("user") || labels.contains(&Some(name));
-    let mut tagged = tagged.iter().map(|name| name.as_str());
-    let character = tagged.clone().find(|name| !is_players(name)).or(tagged.next());
-    ClientNames {
-        character: character.unwrap_or_default().into(),
-        user: user.unwrap_or_default().into(),
-        opens_lines: user.is_some() && is_shared && !has_several_personas,
+    // A closing tag is the surer sign, since free text may mention an opening one.
+    let closing = regex!(r"(?i)</\s*([^>\n]{1,100}?)\s*['’]s?[ _]persona\s*>");
+    let opening = regex!(r"(?i)<\s*([^/<>\n][^<>\n]{0,99}?)\s*['’]s?[ _]persona\s*>");
+    let mut tagged = Vec::new();
+    for tag in [closing, opening] {
+        let names = system_texts(messages).flat_map(|text| tag.captures_iter(text)).filter_map(|tag| tag.get(1));
+        tagged.extend(names.map(|name| name.as_str()).filter(|name| !name.contains("{{")).take(MAX_TAGS));
     }
+    let is_players = |name: &str| name.eq_ignore_ascii_case("user") || labels.contains(&Some(name));
+    let character = tagged.iter().find(|name| !is_players(name)).or(tagged.first()).copied();
+    ClientNames { character: character.unwrap_or_default().into(), user: user.unwrap_or_default().into() }
 }
 
 #[cfg(test)]
@@ -168,6 +190,10 @@ mod tests {
             ("<O'Neil's Persona>", "O'Neil"),
             ("<凛's Persona>", "凛"),
             ("<Wren's Persona></Wren's Persona><Odile's Persona>", "Odile"),
+            ("<Ghost // COD's Persona>", "Ghost // COD"),
+            ("<Leon <3's Persona></Leon <3's Persona>", "Leon <3"),
+            ("Obey <Character's Persona>.<Odile's Persona></Odile's Persona>", "Odile"),
+            ("<{{char}}'s Persona>", ""),
             ("<UserPersona>A courier.</UserPersona>", ""),
         ] {
             assert_eq!(names(system, &[".", "Wren: Hello."]), (name.into(), "Wren".into()), "{system}");
@@ -178,29 +204,27 @@ mod tests {
     fn only_the_story_is_left() {
         let last = "dr. wren: Listen: go.\n\nSYSTEM NOTE: Do not include these words: rain";
         let (parts, lines) = read(TAGS, &[".", "dr. wren: /rp note Hi", "dr. wren:", last], Character::OfClient);
-        assert_eq!(lines, ["/rp note Hi", "", "Listen: go."]);
+        assert_eq!(lines, ["/rp note Hi", "dr. wren:", "dr. wren: Listen: go."]);
         assert_eq!(parts.unwrap().note, "SYSTEM NOTE: Do not include these words: rain");
     }
 
     #[test]
-    fn lines_keep_their_names_with_several_personas_or_a_card() {
-        let sent = [".", "Wren: Hello.", "Ash: /rp state", "Ash: Hi."];
-        for character in [Character::OfClient, Character::OfCard] {
-            assert_eq!(read(TAGS, &sent, character).1, ["Wren: Hello.", "/rp state", "Ash: Hi."]);
-        }
-        assert_eq!(names(TAGS, &sent).1, "Ash");
-    }
-
-    #[test]
     fn another_clients_words_are_its_own() {
-        for lines in [&["Listen: go."][..], &["OOC: Slower.", "OOC: Thanks."], &["I say: go.", "I say: no."], &["."]] {
+        for lines in [
+            &["Listen: go."][..],
+            &["OOC: Slower.", "OOC: Thanks."],
+            &["我说：你好", "我说：走"],
+            &["Me: Go.", "Me: No."],
+            &["."],
+            &["Explain SYSTEM NOTE: Do not include this"],
+        ] {
             let (parts, left) = read("Be brief.", lines, Character::OfClient);
             assert_eq!(
                 (parts.unwrap(), left),
                 (SiteParts::default(), lines.iter().map(|line| line.to_string()).collect())
             );
         }
-        assert_eq!(names("Be brief.", &["Wren: Hello.", "Wren: Go."]).1, "Wren");
+        assert_eq!(names("Talk with Wren.", &["Wren: Hello.", "Wren: Go."]).1, "Wren");
         assert_eq!(read("Be brief.", &[".", "Wren: /rp state"], Character::OfCard).0, None);
     }
 }

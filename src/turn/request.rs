@@ -12,7 +12,7 @@ use crate::library::Library;
 use crate::live::SessionOwner;
 use crate::reply::{ClientSigns, RenderLevel};
 use crate::session::ScopeHash;
-use crate::session::site::SiteParts;
+use crate::session::site::{self, SiteParts};
 use crate::store::Player;
 use crate::upstream::route::Route;
 use crate::upstream::{Account, Destination, UpstreamError, Upstreams};
@@ -148,7 +148,9 @@ impl Request {
             all => all,
         };
         let last = asking.last().filter(|last| matches!(last.role, Role::User | Role::System));
-        last.into_iter().chain(first_system).any(|message| patterns.is_match(message.text.trim_start()))
+        let unlabelled = last.and_then(|last| site::own_words(&last.text, asking));
+        let texts = last.into_iter().chain(first_system).map(|message| message.text.trim_start());
+        texts.chain(unlabelled).any(|text| patterns.is_match(text))
     }
 }
 

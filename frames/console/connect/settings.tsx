@@ -23,11 +23,15 @@ interface SettingsProps extends ClientProps {
   onChoose: (client: string) => void;
 }
 
+/** Where the port of the last tunnel is kept, since the proxy keeps only its name. */
+const TUNNEL_PORT = "agentrp-tunnel-port";
+
 /** Returns the origin at which a client reaches the proxy, if it can. A site takes the tunnel that was added last. */
-function originFor({ place }: Client, access: Access): string | undefined {
+function originFor({ place }: Client, access: Access, withPort: string | null): string | undefined {
   if (place === "phone") return access.lan_addresses[0]?.proxy;
   const tunnel = access.allowed_hosts.at(-1);
-  return place === "site" && tunnel ? `https://${tunnel}` : location.origin;
+  if (place !== "site" || !tunnel) return location.origin;
+  return `https://${withPort?.startsWith(`${tunnel}:`) ? withPort : tunnel}`;
 }
 
 export function SettingsPanel({ profiles, onChoose, ...props }: SettingsProps) {
@@ -35,7 +39,13 @@ export function SettingsPanel({ profiles, onChoose, ...props }: SettingsProps) {
   const [wanted, setWanted] = useParam("model");
   const offered = profiles.filter((profile) => client.place !== "site" || !hasCard(profile)).map(({ name }) => name);
   const model = offered.includes(wanted) ? wanted : offered.at(0);
-  const origin = originFor(client, access);
+  const [tunnel, setTunnel] = useState(() => localStorage.getItem(TUNNEL_PORT));
+  const origin = originFor(client, access, tunnel);
+
+  function noteTunnel(host: string) {
+    localStorage.setItem(TUNNEL_PORT, host);
+    setTunnel(host);
+  }
 
   async function prepareSite() {
     if (!model) setWanted(await makeSiteProfile(profiles));
@@ -75,7 +85,7 @@ export function SettingsPanel({ profiles, onChoose, ...props }: SettingsProps) {
           <KeyBox {...props} />
           {model && client.path !== "profile" && <CopyBox label={t("connect-model")} value={model} />}
           {!model && <Notice>{t("connect-no-profile")}</Notice>}
-          {client.place === "site" && <TunnelForm hasTunnel={origin !== location.origin} />}
+          {client.place === "site" && <TunnelForm hasTunnel={origin !== location.origin} onAdded={noteTunnel} />}
         </>
       )}
     </Panel>
@@ -106,11 +116,15 @@ function KeyBox({ client, hostKey, onMakeKey }: ClientProps) {
   );
 }
 
-function TunnelForm({ hasTunnel }: { hasTunnel: boolean }) {
+function TunnelForm({ hasTunnel, onAdded }: { hasTunnel: boolean; onAdded: (host: string) => void }) {
   const [typed, setTyped] = useState("");
 
   async function add() {
-    await allow("allowed_hosts", [typed]);
+    const address = typed.includes("://") ? typed.trim() : `https://${typed.trim()}`;
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    // What is no address goes as it was typed, for the proxy to say why.
+    await allow("allowed_hosts", [url?.hostname ?? typed]);
+    onAdded(url?.host ?? "");
     setTyped("");
   }
 

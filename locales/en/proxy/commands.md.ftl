@@ -110,6 +110,7 @@ command-module-several = Several prompts match. Write more of the name, or the i
 
 command-reload-deleted = The profile has been deleted, so this story keeps the files it has.
 command-reload-unhalted = halted scripts and templates are tried again
+command-reload-client-text = your client's system text is cached as it is now
 command-reload-gift = This story was given to you, and your profile of this name has another card, so the story keeps the files it has.
 command-reload-variable = new variable: { $path } = { $value }
 command-reload-already = Nothing was changed, as this story has the profile as it is now.

@@ -42,6 +42,7 @@ notice-first-line-again = this is the first line of a story in which you have se
 notice-settings-stay = this is a new story; what you set stays with the last one, which `/rp resume { $session }` goes on with
 notice-command-ran-before = this command has run here before, and more has changed since; send it once more to run it again
 notice-no-greeting = this card has no greeting; write the first message
+notice-greeting-is-sites = the site brings this character and its greeting, so just write on; to begin again, start a new chat there
 notice-no-such-greeting = this card's greetings are numbered 1 to { $count }
 notice-correction-lost = messages have changed under a chapter that you corrected, so it is being written again; `/rp memory` shows it
 notice-chapters-failing = this story's chapters cannot be written; `/rp memory` says why

@@ -30,12 +30,13 @@ request-admin-from-outside = The console answers only on the computer that runs 
 request-player-page-by-tunnel = The players' page is not served at a name that was allowed in the console. To serve it here, the proxy's host lists this name under allowed_hosts in the config file.
 request-needs-https = This proxy speaks HTTPS. Begin its address with https://.
 access-too-many = The list is over the limit of { $limit } entries. Remove those that you no longer use.
-access-port-failed = Port { $port } cannot be opened to the local network: { $cause }. Stop the program that uses it, or start the proxy on other ports with --listen.
+access-port-failed = Port { $port } cannot be opened to the local network. Stop the program that uses it, or start the proxy on other ports with --listen. { $cause }
 setting-bad-origin = A site is written like “https://chat.example”: its scheme and its name, with no path and no “*”.
 setting-bad-host = A host is written like “tunnel.example”, or as a whole address, with no “*”.
 request-too-many-open = This key has too many requests open. Let some end, and try again.
 request-too-much-traffic = Too much is being sent or fetched with this key at once. Let some of it end, and try again.
 request-origin-not-allowed = This page may not call the proxy. Its host can allow it with one click on the console's Connect page, or with this line at the top of the config file: allowed_origins = [{ $origin }]
+request-origin-unnamed = This page has no address by which it could be allowed to call the proxy, as when it is opened from a file. Open it from a web server.
 key-revoked = This host key has been revoked. Make another on the console's Players page.
 key-unknown = The proxy does not know this API key. Ask its host for a player's key or a host key.
 key-needed-outside = From a phone, a site or a tunnel, the API key has to be one of the proxy's own. Make one on the console's Connect page, and paste it into your client.

@@ -109,6 +109,7 @@ command-module-several = 有多个模块符合。请把名称写得更完整，�
 
 command-reload-deleted = 配置档已被删除，所以这个故事继续使用它现有的文件。
 command-reload-unhalted = 被停止的脚本和模板会重新尝试
+command-reload-client-text = 客户端的系统文本按现在的内容重新缓存
 command-reload-gift = 这个故事是别人给你的，而你的同名配置档用的是另一张角色卡，所以故事继续使用它现有的文件。
 command-reload-variable = 新变量：{ $path } = { $value }
 command-reload-already = 这个故事用的已经是最新的配置档，未作改动。

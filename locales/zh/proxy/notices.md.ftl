@@ -42,6 +42,7 @@ notice-first-line-again = 这句话是你做过设置的一个故事的第一句
 notice-settings-stay = 这是一个新故事；你的设置留在了上一个故事里，`/rp resume { $session }` 可以继续它
 notice-command-ran-before = 这条命令在这里执行过，之后又有了别的改动；要再次执行，请再发送一遍
 notice-no-greeting = 这张角色卡没有开场白，请由你来写第一条消息
+notice-greeting-is-sites = 这个角色和开场白由网站提供，直接接着写即可；想重新开始，请在网站上新建一个聊天
 notice-no-such-greeting = 这张角色卡的开场白编号是 1 到 { $count }
 notice-correction-lost = 你更正过的一个章节所涵盖的消息变了，所以它正在重写；可以用 `/rp memory` 查看
 notice-chapters-failing = 这个故事的章节无法写出；可以用 `/rp memory` 查看原因

@@ -30,12 +30,13 @@ request-admin-from-outside = 控制台只在运行代理的那台电脑上响应
 request-player-page-by-tunnel = 在控制台里允许的名称不提供玩家页面。如需在这里提供，请管理员把此名称写进配置文件的 allowed_hosts。
 request-needs-https = 此代理使用 HTTPS。请让地址以 https:// 开头。
 access-too-many = 列表超过了 { $limit } 条的上限。请移除不再使用的条目。
-access-port-failed = 无法向局域网开放端口 { $port }：{ $cause }。请停止占用它的程序，或用 --listen 让代理改用其他端口。
+access-port-failed = 无法向局域网开放端口 { $port }。请停止占用它的程序，或用 --listen 让代理改用其他端口。{ $cause }
 setting-bad-origin = 网站应写成“https://chat.example”的形式：只有协议和名称，不带路径，也不带“*”。
 setting-bad-host = 主机应写成“tunnel.example”的形式或完整地址，不带“*”。
 request-too-many-open = 这个密钥同时进行的请求太多。请等一些结束后再试。
 request-too-much-traffic = 这个密钥同时收发的数据太多。请等一部分结束后再试。
 request-origin-not-allowed = 此页面不能调用代理。管理员可以在控制台的“连接”页一键允许它，或在配置文件开头加上这一行：allowed_origins = [{ $origin }]
+request-origin-unnamed = 此页面没有可供允许的地址（例如直接从文件打开），因此不能调用代理。请通过网页服务器打开它。
 key-revoked = 这个主机密钥已被吊销。请在控制台的“玩家”页面另建一个。
 key-unknown = 代理不认识这个 API 密钥。请向管理员索要玩家密钥或主机密钥。
 key-needed-outside = 从手机、网站或隧道访问时，API 密钥必须是代理自己的密钥。请在控制台的“连接”页生成一个，再粘贴到客户端里。

@@ -44,6 +44,7 @@ pub fn after(known: &ClientText, sent: &ClientPrompt) -> ClientText {
     let mut unseen = LineCounts::of(steady.iter().copied());
     let mut lines: Vec<_> = split(&sent.system).into_iter().map(|line| (line, !unseen.take(line))).collect();
     move_enclosed_lines(&mut lines);
+    move_last_fields(&mut lines);
 
     let mut staying = LineCounts::of(lines.iter().filter(|(_, moves)| !moves).map(|(line, _)| *line));
     // They keep their first order, so that a client which shuffles them does not break the cache.
@@ -61,14 +62,32 @@ pub fn after(known: &ClientText, sent: &ClientPrompt) -> ClientText {
 fn move_enclosed_lines(lines: &mut [(&str, bool)]) {
     let Some(first) = lines.iter().position(|(_, moves)| *moves) else { return };
     let last = lines.iter().rposition(|(_, moves)| *moves).unwrap_or(first);
-    let is_short = |(line, _): &(&str, bool)| line.trim_start().chars().nth(SHORT_LINE_LETTERS).is_none();
     for run in lines[first..last].split_mut(|(_, moves)| *moves) {
-        if run.len() <= FEW_LINES && run.iter().all(is_short) {
+        if run.len() <= FEW_LINES && run.iter().all(|(line, _)| is_short(line)) {
             for (_, moves) in run {
                 *moves = true;
             }
         }
     }
+}
+
+/// Moves the few lines such as `Status: dead` that end the text below a moving one of their form. Two entries of lore
+/// may share such a line, and left behind it would seem to be said of someone else.
+fn move_last_fields(lines: &mut [(&str, bool)]) {
+    let Some(last) = lines.iter().rposition(|(_, moves)| *moves) else { return };
+    let is_field = |(line, _): &(&str, bool)| regex!(r"^[^\S\n]*\n[^\n:：<]{1,40}[:：]").is_match(line);
+    let follows_steady_text = lines[..last].iter().any(|(_, moves)| !moves);
+    let (above, rest) = lines.split_at_mut(last + 1);
+    let are_fields = is_field(&above[last]) && rest.iter().all(|line| is_field(line) && is_short(line.0));
+    if follows_steady_text && rest.len() <= FEW_LINES && are_fields {
+        for (_, moves) in rest {
+            *moves = true;
+        }
+    }
+}
+
+fn is_short(line: &str) -> bool {
+    line.trim_start().chars().nth(SHORT_LINE_LETTERS).is_none()
 }
 
 /// Returns a text's lines, each with the white space before it. A tagged block counts as one.
@@ -146,9 +165,16 @@ mod tests {
     fn only_a_few_short_lines_move_with_those_around_them() {
         let around = |middle: &str| after_all(&[&format!("a\n{middle}\nb"), &format!("c\n{middle}\nd")]).0;
         assert_eq!(around("Kind: place\n---"), "");
-        for stays in ["1\n2\n3\n4", &"long ".repeat(20).trim_end().to_owned()] {
+        for stays in ["1\n2\n3\n4", "long ".repeat(20).trim_end()] {
             assert_eq!(around(stays), stays);
         }
+    }
+
+    #[test]
+    fn a_last_field_that_two_entries_share_goes_with_its_entry() {
+        let texts = ["Be kind.\n[Gull]\nSide: foe\nStatus: dead", "Be kind.\n[Mara]\nSide: friend\nStatus: dead"];
+        assert_eq!(after_all(&texts), ("Be kind.".into(), vec!["[Mara]\nSide: friend\nStatus: dead".into()]));
+        assert_eq!(after_all(&["Be kind.\nDay: 1\nBe brief.", "Be kind.\nDay: 2\nBe brief."]).0, "Be kind.\nBe brief.");
     }
 
     #[test]

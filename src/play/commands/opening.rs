@@ -33,6 +33,10 @@ impl Dispatcher {
         argument: &str,
         context: &CommandContext<'_>,
     ) -> Result<CommandReply> {
+        let site = context.resolved.and_then(|resolved| resolved.site.as_ref());
+        if site.is_some_and(|site| site.had_full_stop) && locked.branch.cast.content().client_character.is_some() {
+            return Ok(CommandReply::report(Notice::GreetingIsSites));
+        }
         let mut fresh = None;
         if context.source == TurnSource::Client && locked.branch.has_begun() {
             fresh = Some(self.begin(context, &locked.branch, &ChatSetup::default()).await?);

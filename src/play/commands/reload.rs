@@ -29,6 +29,9 @@ impl Dispatcher {
         if !before.game.halted.is_empty() {
             news.push(phrase!("command-reload-unhalted"));
         }
+        if before.layout.client_text != branch.state.layout.client_text {
+            news.push(phrase!("command-reload-client-text"));
+        }
         news.extend(refilled.added.iter().map(|(path, value)| {
             phrase!("command-reload-variable", path = path.to_string(), value = value.to_string())
         }));

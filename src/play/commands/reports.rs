@@ -119,13 +119,14 @@ pub async fn chats(branch: &Branch, context: &CommandContext<'_>, store: &Store)
     sessions.sort_by_key(|session| Reverse(session.used_ms));
     sessions.truncate(MAX_LISTED_CHATS as usize + 1);
     let mut lines = Vec::new();
-    for SessionSummary { id, used_ms, title, preview, .. } in sessions {
+    // With no card, one profile has the stories of many characters.
+    let names_characters = branch.cast.content().client_character.is_some();
+    for SessionSummary { id, used_ms, title, preview, characters, .. } in sessions {
         if id != branch.session.id {
-            lines.push(Phrase::Verbatim(format!(
-                "{id}  {}  {}",
-                day_of(used_ms),
-                shortened(&title.unwrap_or(preview))
-            )));
+            let mut columns = vec![id.to_string(), day_of(used_ms)];
+            columns.extend(characters.first().filter(|_| names_characters).map(|name| shortened(name)));
+            columns.push(shortened(&title.unwrap_or(preview)));
+            lines.push(Phrase::Verbatim(columns.join("  ")));
         }
     }
     for chat in context.library.chats_to_resume(profile, request.caller.listed_key.as_deref(), MAX_LISTED_CHATS).await?

@@ -9,7 +9,10 @@ use crate::live::{Engine, OpenSession, ReplyClaim, Result, Sessions, TurnSource}
 use crate::session::additions::{Mark, MarkKind};
 use crate::session::fingerprint::opening;
 use crate::session::parts::Speakers;
-use crate::session::{Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, SentMessage, Tree, judge, unfold};
+use crate::session::site::SiteParts;
+use crate::session::{
+    Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, SentMessage, Tree, judge, set_greeting_apart, unfold,
+};
 use crate::turn::ResolvedRequest;
 
 /// Once a reply is found, how many older ones may still offer a longer agreement.
@@ -37,8 +40,7 @@ type Candidates = Vec<(SessionId, NodeId)>;
 pub struct SessionSearch<'a> {
     pub scope: ScopeHash,
     pub conversation: Option<u64>,
-    /// Those that the client gives its own character and its player.
-    pub names: Option<&'a ClientNames>,
+    pub site: Option<&'a SiteParts>,
     /// The names at which a group's rounds are split into parts.
     pub speakers: &'a Speakers,
     pub sessions: &'a Sessions,
@@ -54,8 +56,8 @@ impl Locator {
         speakers: &'a Speakers,
     ) -> SessionSearch<'a> {
         let Self { sessions, engine, .. } = self;
-        let names = resolved.site.as_ref().map(|site| &site.names);
-        SessionSearch { scope, conversation: resolved.request.conversation(), names, speakers, sessions, engine }
+        let site = resolved.site.as_ref();
+        SessionSearch { scope, conversation: resolved.request.conversation(), site, speakers, sessions, engine }
     }
 }
 
@@ -105,7 +107,7 @@ impl SessionSearch<'_> {
 
     /// Reads a history, and finds its place in this scope.
     async fn find(&self, messages: &[Message]) -> Result<LocatedHistory> {
-        let mut history = self.engine.compute(|| SentHistory::read(messages).in_parts(self.speakers)).await;
+        let mut history = self.engine.compute(|| self.read(messages)).await;
         let marked = match history.mark {
             Some((mark, _)) => self.open(mark.session, &history).await?,
             None => None,
@@ -123,28 +125,48 @@ impl SessionSearch<'_> {
                 .map(|(mark, covered)| SessionMatch { session, anchor: Anchor { node: mark.node, covered } }),
             (None, None) => self.unmarked_answer(&history).await?,
         };
-        let Some(known) = known else { return Ok((history, None)) };
+        let Some(mut known) = known else { return Ok((history, None)) };
+        if self.may_keep_greeting() {
+            known.anchor = known.session.tree(|tree| set_greeting_apart(tree, &mut history, known.anchor));
+        }
         let found = self.past_rewritten_replies(&history, known).await?;
         Ok((history, Some(found)))
+    }
+
+    fn read(&self, messages: &[Message]) -> SentHistory {
+        let mut history = SentHistory::read(messages).in_parts(self.speakers);
+        if self.site.is_some_and(|site| site.has_labels) {
+            history.take_labels();
+        }
+        history
+    }
+
+    /// Returns whether the client is a site, which may cut its history below the greeting.
+    fn may_keep_greeting(&self) -> bool {
+        self.site.is_some_and(|site| site.had_full_stop)
     }
 
     /// Opens a Session that the history may belong to. Only a mark leads to that of a character with another name.
     async fn open(&self, id: SessionId, history: &SentHistory) -> Result<Option<OpenSession>> {
         let found = self.sessions.find(id).await?;
         let Some(session) = found.filter(|session| session.record().is_in(self.scope)) else { return Ok(None) };
-        match self.names.filter(|_| history.mark.is_none()) {
-            Some(names) if has_other_name(&session, names).await? => Ok(None),
+        match self.site.filter(|_| history.mark.is_none()) {
+            Some(site) if has_other_name(&session, &site.names).await? => Ok(None),
             _ => Ok(Some(session)),
         }
     }
 
     /// Drops an unmarked answer that opens the history, where the client has cut the command before it.
     async fn drop_leading_answer(&self, history: &mut SentHistory) -> Result<()> {
-        let first = history.messages.first().filter(|first| first.role() == Role::Assistant && !first.is_greeting);
-        let Some(identity) = first.map(SentMessage::fingerprint) else { return Ok(()) };
-        if !self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat().is_empty() {
-            history.unmarked_answer.get_or_insert((identity, 1));
-            history.remove(0);
+        let leading = history.messages.iter().take_while(|sent| sent.role() == Role::Assistant && !sent.is_greeting);
+        let places = if self.may_keep_greeting() { 2 } else { 1 };
+        let identities: Vec<_> = leading.take(places).map(SentMessage::fingerprint).collect();
+        for (index, identity) in identities.into_iter().enumerate() {
+            if !self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat().is_empty() {
+                history.unmarked_answer.get_or_insert((identity, index + 1));
+                history.remove(index);
+                break;
+            }
         }
         Ok(())
     }

@@ -27,12 +27,9 @@ impl Locator {
         let Self { sessions, engine, .. } = self;
         let ResolvedRequest { request, named, attached, site, .. } = resolved;
         let site_parts = site.clone().unwrap_or_default();
-        let (mut history, mut found) = self.find(resolved).await?;
+        let (mut history, found) = self.find(resolved).await?;
         let is_unknown = found.is_none();
         let is_first_line_again = found.as_ref().is_some_and(|found| first_line::has_found(&history, found));
-        if let Some(found) = found.as_mut().filter(|_| site_parts.had_full_stop) {
-            site::set_greeting_apart(&mut history, found);
-        }
         let (lock, mut branch, graft) = match (found, &named.profile) {
             (Some(SessionMatch { session, anchor }), _) => {
                 self.enter(request, &named.name, &session).await?;
@@ -42,7 +39,7 @@ impl Locator {
                 let mut branch = Branch::at(&lock.session, graft.stock).await?;
                 branch.switch_profile(&named.name, named.profile.as_ref(), &named.library).await?;
                 if site.is_some() {
-                    branch.take_client_names(&site_parts.names, &named.library).await?;
+                    branch.take_client_names(&site_parts.new_names(), &named.library).await?;
                 }
                 (lock, branch, graft)
             }
@@ -126,7 +123,7 @@ async fn grow(branch: &mut Branch, graft: &Graft<'_>, history: &SentHistory, eng
     }
     let mut greeting = if opens_with_player { branch.greet(TurnSource::Client, engine).await? } else { None };
     // The greeting stood above the first reply, and went with it.
-    if history.is_only_first_line() && history.messages.len() == 1 && greeting.is_none() && !history.keeps_greeting {
+    if history.is_only_first_line() && history.messages.len() == 1 && greeting.is_none() {
         greeting = engine.compute(|| branch.shown_greetings()).await;
     }
     branch.grow(known, engine).await?;

@@ -63,7 +63,7 @@ pub async fn has_other_character(
     SessionMatch { session, anchor }: &SessionMatch,
 ) -> Result<bool> {
     let greeting = history.messages.first().filter(|first| first.role() == Role::Assistant && history.mark.is_none());
-    let Some(greeting) = greeting else { return Ok(false) };
+    let Some(greeting) = greeting.filter(|_| !history.keeps_greeting) else { return Ok(false) };
     if session.tree(|tree| tree.upwards(anchor.node).any(|node| is_version_of(tree, greeting, node))) {
         return Ok(false);
     }
@@ -72,18 +72,6 @@ pub async fn has_other_character(
     let sent: HashSet<_> = history.system_text.lines().map(str::trim).collect();
     let missing: usize = known.lines().filter(|line| !sent.contains(line.trim())).map(str::len).sum();
     Ok(missing > known.len() / 2 && session.casts().load(&state.cast).await?.content().client_character.is_some())
-}
-
-/// Sets the greeting apart if it opens the history, so that what is missing below it counts as cut, and not as deleted.
-pub fn set_greeting_apart(history: &mut SentHistory, SessionMatch { session, anchor }: &mut SessionMatch) {
-    let Some(first) = history.messages.first().filter(|first| first.role() == Role::Assistant) else { return };
-    let is_greeting = session.tree(|tree| tree.path(anchor.node).first().is_some_and(|top| first.matches(top)));
-    if is_greeting && anchor.covered > 1 {
-        history.preface = Some(first.clone());
-        history.keeps_greeting = true;
-        history.remove(0);
-        anchor.covered -= 1;
-    }
 }
 
 /// Keeps the client's character in a story that has had only commands, so that its stage can play it.

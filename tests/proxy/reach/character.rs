@@ -26,7 +26,7 @@ fn only_changing_lines_leave_the_prefix_and_each_turn_replays_exactly() {
     proxy.restart();
     assert!((1..=4).all(|number| chat.turn(&proxy, number)["exact"] == true));
 
-    chat.command(&proxy, "reload");
+    assert!(chat.command(&proxy, "reload").contains("is cached as it is now"));
     play(&proxy, &mut chat, 4..5);
     assert!(text_of(&proxy.upstream.messages()[0]).contains("GULL\nREEF"));
 }
@@ -64,7 +64,7 @@ fn names_follow_the_site_and_beat_the_profiles_persona() {
         line["content"] = text_of(line).replace("Wren", "Ash").into();
     }
     chat.say(&proxy, "Ash: It is me.", "So it is.");
-    assert_eq!(names(), ["You are Odile in an interactive story with Ash", "Ash: Line 0"]);
+    assert_eq!(names(), ["You are Odile in an interactive story with Ash", "Wren: Line 0"]);
     assert_eq!(chat.session, session);
 }
 
@@ -76,21 +76,62 @@ fn a_character_with_no_name_is_not_called_narrator() {
     assert!(!proxy.upstream.prompt().contains("Narrator"));
 }
 
+/// Says a line with only the last few messages, after the full stop and, if it `keeps_greeting`, that.
+fn say_in_window(proxy: &Proxy, whole: &mut Chat, keeps_greeting: bool, line: &str) {
+    let first_cut = 2 + usize::from(keeps_greeting);
+    let mut sent = whole.clone();
+    sent.history.drain(first_cut..sent.history.len().saturating_sub(3).max(first_cut));
+    if !line.contains("/rp") {
+        proxy.upstream.will(format!("Answer {}", line.rsplit(' ').next().unwrap()).as_str());
+    }
+    sent.push("user", line).reply(proxy);
+    whole.history.extend_from_slice(&sent.history[sent.history.len() - 2..]);
+}
+
 #[test]
 fn cut_history_comes_back_whether_or_not_the_site_keeps_its_greeting() {
-    let proxy = Proxy::start();
-    for (first_cut, name) in [(2, "Odile"), (3, "Bram")] {
-        proxy.put("profiles/site", &json!({}));
-        let mut whole = site_chat(name);
-        for number in 0..8 {
-            let mut sent = whole.clone();
-            sent.history.drain(first_cut..sent.history.len().saturating_sub(4).max(first_cut));
-            play(&proxy, &mut sent, number..number + 1);
-            whole.history.extend_from_slice(&sent.history[sent.history.len() - 2..]);
+    for (keeps_greeting, marks) in [(false, true), (true, true), (false, false), (true, false)] {
+        let proxy = Proxy::start();
+        let mut chat = on_site(&proxy, json!({ "marks": marks }));
+        for line in ["Line 0", "Line 1", "Line 2", "/rp remember PIN", "/rp memory", "Line 3", "Line 4", "Line 5"] {
+            say_in_window(&proxy, &mut chat, keeps_greeting, &format!("Wren: {line}"));
         }
-        let lines = found("The ferry|Line .|Answer 0", &proxy.upstream.prompt()).join(" ");
-        assert_eq!(lines, "The ferry Line 0 Answer 0 Line 1 Line 2 Line 3 Line 4 Line 5 Line 6 Line 7");
+        let sent: Vec<_> = proxy.upstream.messages()[2..].iter().map(text_of).collect();
+        let exchanges = (0..5).flat_map(|number| [format!("Wren: Line {number}"), format!("Answer {number}")]);
+        assert_eq!(
+            sent[..11],
+            Vec::from_iter([GREETING.into()].into_iter().chain(exchanges)),
+            "{keeps_greeting} {marks}"
+        );
+        assert_eq!(found("PIN|Line 5", &sent[11]), ["PIN", "Line 5"]);
     }
+}
+
+#[test]
+fn each_line_keeps_its_own_name_and_several_personas_keep_the_prefix() {
+    for (tag, player) in [("", "Ash"), ("<MultiPersona></MultiPersona>", "Wren")] {
+        let proxy = Proxy::start();
+        let mut chat = on_site(&proxy, json!({}));
+        chat.history[0]["content"] = system_text("Odile", tag).into();
+        let lines =
+            ["Wren: Line 0", "Wren: Line 1", "Ash: Line 2", "Line 3", "Wren: Line 4", "Ash: Line 5", "Ash: Line 6"];
+        for line in lines {
+            say_in_window(&proxy, &mut chat, false, line);
+        }
+        assert_eq!(found(".*Line .", &proxy.upstream.prompt()), lines);
+        assert!(proxy.upstream.prompt().contains(&format!("story with {player}.")));
+    }
+}
+
+#[test]
+fn start_leaves_a_sites_story_alone_and_chats_names_its_characters() {
+    let proxy = Proxy::start();
+    play(&proxy, &mut on_site(&proxy, json!({})), 0..1);
+    let mut chat = site_chat("Bram");
+    assert!(chat.push("user", "Wren: /rp start").reply(&proxy).contains("start a new chat there"));
+    assert!(chat.push("user", "Wren: /rp chats").reply(&proxy).contains("Odile"));
+    play(&proxy, &mut chat, 0..1);
+    assert_eq!(found("The ferry|Line 0|new chat", &proxy.upstream.prompt()), ["The ferry", "Line 0"]);
 }
 
 #[test]
@@ -154,7 +195,7 @@ fn the_stage_plays_the_character_and_nothing_hands_it_out() {
     chat.act(&proxy, &json!({ "say": { "role": "user", "text": "Hello." } })).ok();
     proxy.upstream.will("Evening.");
     chat.act(&proxy, &json!({ "trigger": {} })).ok();
-    assert_eq!(found("She hates|Wren: Hello", &proxy.upstream.prompt()), ["She hates", "Wren: Hello"]);
+    assert_eq!(found("with Wren|She hates|Hello", &proxy.upstream.prompt()), ["with Wren", "She hates", "Hello"]);
 
     let stage = stage_url(&proxy, &chat);
     let shown = ["view", "content"].map(|route| proxy.call("GET", &format!("{stage}/{route}"), &[], b"").ok().body);

@@ -61,7 +61,9 @@ fn its_own_requests_are_no_turns_and_hold_no_commands() {
     let mut chat = on_site(&proxy, json!({}));
     chat.say(&proxy, "Wren: Hello.", "Evening.");
     chat.push("user", "Wren: /rp remember PIN").reply(&proxy);
-    for text in ["Just say TEST", "Rewrite/Enhance this message: i wave", "Create a brief, focused summary of it."] {
+    for text in
+        ["Just say TEST", "Wren: Rewrite/Enhance this message: i wave", "Create a brief, focused summary of it."]
+    {
         let mut asking = chat.clone();
         proxy.upstream.will("Done.");
         asking.push("user", text).push("assistant", "Very well:").reply(&proxy);
