@@ -101,7 +101,8 @@ fn postgresql_is_migrated_from_format_2() {
     // As the rows of a story that began in format 1 are.
     let ageing = "DELETE FROM format WHERE format = 3;
         DROP TABLE settings_revisions, command_runs, host_keys, listed_keys, given_sessions, default_upstream;
-        DROP TABLE deleted_items, reload_requests, former_names;
+        DROP TABLE deleted_items, reload_requests, former_names, added_access;
+        ALTER TABLE claims DROP COLUMN is_stopped;
         DROP INDEX revisions_by_original, edited_profiles;
         ALTER TABLE items DROP COLUMN name_key, DROP COLUMN link_key, DROP COLUMN book_key, ADD COLUMN wanted_book TEXT;
         ALTER TABLE players DROP COLUMN name, DROP COLUMN unproven_keys;
