@@ -56,6 +56,7 @@ impl Branch {
     pub async fn push_rolled_line(
         &mut self,
         action: &str,
+        speaker: Option<Arc<str>>,
         roll: Roll,
         view: ClientView,
         engine: &Engine,
@@ -76,6 +77,7 @@ impl Branch {
         let roll = Arc::new(roll);
         let node = Node {
             message: Message::new(Role::User, roll.after(action)),
+            speaker,
             roll: Some(Arc::clone(&roll)),
             ..Node::default()
         };

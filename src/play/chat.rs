@@ -32,9 +32,10 @@ impl Dispatcher {
 
     /// Takes out of a profile's request whatever its client has put around the story.
     async fn leave_only_story(&self, resolved: &mut ResolvedRequest) -> Result<()> {
-        let Some(profile) = &resolved.named.profile else { return Ok(()) };
-        let has_card = profile.card.is_some() || profile.is_group();
-        let character = if has_card { Character::OfCard } else { Character::OfClient };
+        if resolved.named.profile.is_none() {
+            return Ok(());
+        }
+        let character = if resolved.has_card() { Character::OfCard } else { Character::OfClient };
         resolved.site = site::take_apart(&mut resolved.request.chat.messages, character);
         resolved.has_decorated_command = undecorate_commands(&mut resolved.request.chat.messages);
         resolved.attached = take_attached(&mut resolved.request);

@@ -24,6 +24,8 @@ pub struct Anchor {
 /// How well a node serves as an anchor. Greater is better, field by field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MatchScore {
+    /// False if the client has given the Session's character another name.
+    pub is_same_character: bool,
     /// Whether it has what the commands that follow it in the history have changed.
     has_amendments: bool,
     /// How many of the client's messages it explains.
@@ -54,7 +56,7 @@ pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Match
         agreement(&align(&tree.path(anchor.node), sent)) + usize::from(is_stopped) + usize::from(is_followed);
     let is_confirmed = agreement > 1
         || history.mark.is_some()
-        || essence(&reply.message).len() >= DISTINCTIVE_BYTES
+        || is_distinctive(&reply.message)
         || is_recent(tree, outline) && could_follow(tree, history, anchor);
     let seen_parent = tree.upwards(outline.parent).find(|node| !node.unseen);
     let previous = sent[..sent.len() - 1].last();
@@ -63,9 +65,15 @@ pub fn judge(tree: &Tree, history: &SentHistory, anchor: Anchor) -> Option<Match
         has_amendments: has_amendments(tree, history, anchor),
         agreement,
         is_same_conversation: false,
+        is_same_character: true,
         made_ms: outline.made_ms,
         id: anchor.node,
     })
+}
+
+/// Returns whether a reply is too long for two stories to share by chance.
+pub fn is_distinctive(reply: &Message) -> bool {
+    essence(reply).len() >= DISTINCTIVE_BYTES
 }
 
 /// Sets the greeting apart if it opens the history, so that what is missing below it counts as cut, and not as deleted.

@@ -29,7 +29,7 @@ mod tree;
 pub mod updates;
 
 pub use align::{held_replies, is_version_of};
-pub use anchor::{Anchor, MatchScore, is_edit_of, judge, set_greeting_apart};
+pub use anchor::{Anchor, MatchScore, is_distinctive, is_edit_of, judge, set_greeting_apart};
 pub use command::{Command, CommandSyntax, LocalCommand, ModelCommand, StoryCommand, TOPICS, all_commands};
 pub use graft::{Graft, GraftStep};
 pub use map::{Stretch, story_map};

@@ -2,6 +2,8 @@
 //!
 //! It sends its character as tagged system text, a full stop as the first line, and the player's name before each line.
 
+use std::sync::Arc;
+
 use regex::regex;
 
 use super::Command;
@@ -25,6 +27,8 @@ pub struct SiteParts {
     pub had_full_stop: bool,
     /// Whether a name that opens a line is the site's doing, and so is to be kept apart from the player's words.
     pub has_labels: bool,
+    /// The name that opened the newest line, if `has_labels`.
+    pub speaker: Option<Arc<str>>,
     has_several_personas: bool,
 }
 
@@ -60,6 +64,7 @@ pub fn take_apart(messages: &mut Vec<Message>, character: Character) -> Option<S
     if is_site {
         for line in lines_of(messages) {
             parts.note = take_note(line);
+            parts.speaker = split_label(&line.text).filter(|_| parts.has_labels).map(|(name, _)| name.into());
         }
         // A card's story keeps the names in its lines, where they would hide the number of a choice.
         take_labels(messages, if parts.has_labels { is_command } else { is_for_proxy });

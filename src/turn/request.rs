@@ -155,6 +155,11 @@ impl Request {
 }
 
 impl ResolvedRequest {
+    /// Returns whether it names a profile that has a card, or several.
+    pub fn has_card(&self) -> bool {
+        self.named.profile.as_ref().is_some_and(|profile| profile.card.is_some() || profile.is_group())
+    }
+
     /// Returns the route that the request takes under a profile. With none, its model is asked for by its own name.
     pub async fn route(&self, profile: Option<&Profile>, upstreams: &Upstreams) -> Result<Route, UpstreamError> {
         let name = self.request.model_name();

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/preact-query";
 import { makeHostKey } from "../players/host-keys.tsx";
-import { api, bodyOf, type Schemas } from "../shell/index.ts";
+import { api, bodyOf, freeName, type Schemas } from "../shell/index.ts";
 
 export type Access = Schemas["AccessView"];
 export type AllowedList = "allowed_origins" | "allowed_hosts";
@@ -28,8 +28,6 @@ export async function disallow(list: AllowedList, name: string) {
 
 /** Makes a host key that is named after what it is for, with a number if there has been such a key. */
 export async function makeKeyFor(purpose: string): Promise<string> {
-  const taken = (await bodyOf(api.GET("/keys"))).data.map(({ name }) => name.toLowerCase());
-  let name = purpose;
-  for (let number = 2; taken.includes(name.toLowerCase()); number++) name = `${purpose} ${number}`;
+  const name = freeName(purpose, (await bodyOf(api.GET("/keys"))).data);
   return (await makeHostKey(name)).key;
 }

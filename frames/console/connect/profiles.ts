@@ -1,7 +1,7 @@
 // The profiles that a client may be given as its model.
 
 import { useQuery } from "@tanstack/preact-query";
-import { api, bodyOf, type Schemas } from "../shell/index.ts";
+import { api, bodyOf, freeName, type Schemas } from "../shell/index.ts";
 
 export type Profile = Schemas["ListedProfile"];
 
@@ -22,9 +22,7 @@ export const hasCard = ({ card, members }: Profile) => Boolean(card || members?.
 
 /** Makes a profile with no card, which plays whatever character its client brings, and returns its name. */
 export async function makeSiteProfile(profiles: Profile[]): Promise<string> {
-  const taken = profiles.map(({ name }) => name.toLowerCase());
-  let name = "site";
-  for (let number = 2; taken.includes(name); number++) name = `site-${number}`;
+  const name = freeName("site", profiles);
   await api.PUT("/profiles/{name}", { params: { path: { name }, header: { "if-none-match": "*" } }, body: {} });
   return name;
 }

@@ -2,7 +2,7 @@
 
 import { useRef, useState } from "preact/hooks";
 import { ChoiceField, Form, TextField } from "../forms/index.ts";
-import { api, bodyOf, pageExit, probe, t } from "../shell/index.ts";
+import { api, bodyOf, freeName, pageExit, probe, t } from "../shell/index.ts";
 import { Fold, Loaded } from "../widgets/index.ts";
 import { useChanges } from "./changes.ts";
 import { ModelField, useModelList } from "./models.tsx";
@@ -44,12 +44,6 @@ export function ProviderForm(props: FormProps) {
     );
   }
   return <Loaded query={useKnownProviders()}>{draw}</Loaded>;
-}
-
-function freeName(wanted: string, providers: Provider[]): string {
-  let name = wanted;
-  for (let number = 2; providers.some((provider) => provider.name === name); number++) name = `${wanted}-${number}`;
-  return name;
 }
 
 function Connection({ providers, stored, next, known }: FormProps & { known: KnownProvider }) {

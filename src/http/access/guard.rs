@@ -45,6 +45,12 @@ pub fn is_this_machine(host: &str) -> bool {
     host == "localhost" || address_in(host).is_some_and(|address| address.is_loopback() || address.is_unspecified())
 }
 
+/// Returns whether a page made the request, and not one that was served at the request's own host.
+fn is_from_other_page(headers: &HeaderMap) -> bool {
+    let origin_host = header(headers, ORIGIN).and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
+    headers.contains_key(ORIGIN) && (origin_host.is_none() || origin_host != header(headers, HOST))
+}
+
 impl Access {
     /// Returns whether the config, or its lack of one, has the proxy answer to this name.
     fn is_configured_host(&self, host: &str) -> bool {
@@ -86,8 +92,7 @@ impl Access {
     /// Refuses any page but those of the listener that the request came to.
     pub fn check_own_origin(&self, headers: &HeaderMap) -> ApiResult<()> {
         self.check_host(headers)?;
-        let origin_host = header(headers, ORIGIN).and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
-        if headers.contains_key(ORIGIN) && (origin_host.is_none() || origin_host != header(headers, HOST)) {
+        if is_from_other_page(headers) {
             return Err(ApiError::forbidden(phrase!("request-foreign-page")));
         }
         Ok(())
@@ -124,10 +129,8 @@ impl Access {
             headers.keys().any(|name| FORWARDING_HEADERS.iter().any(|opening| name.as_str().starts_with(opening)));
         // A tunnel for bare TCP adds no header, but its caller names the tunnel's address.
         let is_local_host = host_of(headers).is_some_and(|host| self.is_configured_host(&host));
-        let is_added_origin = header(headers, ORIGIN).is_some_and(|origin| {
-            let is_own = origin.split_once("://").map(|(_, host)| host) == header(headers, HOST);
-            !is_own && self.configured_origins.iter().all(|configured| configured != origin)
-        });
+        let is_configured = |origin: &str| self.configured_origins.iter().any(|configured| configured == origin);
+        let is_added_origin = is_from_other_page(headers) && !header(headers, ORIGIN).is_some_and(is_configured);
         !is_local_peer || is_forwarded || !is_local_host || is_added_origin
     }
 }

@@ -116,12 +116,13 @@ impl Library {
         Ok(names.into_iter().find(|own| differ_only_by_case(own, name)))
     }
 
-    /// Returns the names of the other profiles that play this profile's card.
+    /// Returns the names of the other profiles that play this profile's card or, like it, a client's own character.
     pub async fn profiles_of_same_card(&self, name: &str) -> Result<Vec<String>> {
-        let Some(card) = self.profile(name).await?.and_then(|profile| profile.card) else {
-            return Ok(Vec::new());
+        let mut names = match self.profile(name).await? {
+            Some(Profile { card: Some(card), .. }) => self.rows.profiles_with_card(&card).await?,
+            Some(profile) if !profile.is_group() => self.rows.profiles_without_card().await?,
+            _ => Vec::new(),
         };
-        let mut names = self.rows.profiles_with_card(&card).await?;
         names.retain(|other| other != name);
         Ok(names)
     }

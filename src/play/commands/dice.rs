@@ -42,7 +42,8 @@ pub async fn roll_for_action(
         Ok(roll) => roll,
         Err(cause) => return Ok(Some(Notice::RollRefused { cause })),
     };
-    let roll = branch.push_rolled_line(&check.action, roll, ClientView::of_command(options.command), engine).await?;
+    let view = ClientView::of_command(options.command);
+    let roll = branch.push_rolled_line(&check.action, options.line_speaker.clone(), roll, view, engine).await?;
     if source == TurnSource::Client {
         options.preface += &format!("{}\n\n", roll_line(&roll, language));
     }

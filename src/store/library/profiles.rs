@@ -94,6 +94,17 @@ impl OwnerStore {
         self.store.all(&sql, values![self.owner(), card], |row| row.get("name")).await
     }
 
+    /// Returns the names of the profiles that have neither a card nor members.
+    pub async fn profiles_without_card(&self) -> Result<Vec<String>> {
+        let sql = format!("SELECT {COLUMNS} FROM profiles WHERE coalesce(card, '') = '' AND {VISIBLE} ORDER BY name");
+        let profiles = self.store.all(&sql, values![self.owner()], read_profile).await?;
+        Ok(profiles
+            .into_iter()
+            .filter(|profile| profile.fields.members().is_empty())
+            .map(|profile| profile.name)
+            .collect())
+    }
+
     /// Returns the fields of each of the admin's profiles that may choose a model.
     pub async fn shared_model_choices(&self) -> Result<Vec<ProfilePatch>> {
         // Most of a large library's profiles choose none, and need not be parsed.

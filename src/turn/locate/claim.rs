@@ -27,6 +27,8 @@ pub struct ReplyOptions {
     pub instruction: Option<Instruction>,
     /// Where in a client's chat the command stands that ends its request.
     pub command: Option<CommandPlace>,
+    /// The name that a roleplay site had put before the newest line, or before that command.
+    pub line_speaker: Option<Arc<str>>,
     /// Whether the request holds no message of the story, as when a client sends only its system text.
     pub has_no_message: bool,
     /// The reply to continue, as the client holds it.

@@ -10,7 +10,7 @@ use crate::content::Role;
 use crate::live::{OpenSession, Result};
 use crate::session::additions::Mark;
 use crate::session::parts::Speakers;
-use crate::session::{Graft, MatchScore, ScopeHash, SentHistory, SessionRecord, Tree};
+use crate::session::{Graft, MatchScore, ScopeHash, SentHistory, SessionRecord, Tree, is_distinctive};
 use crate::turn::{Request, ResolvedRequest};
 
 /// A scope besides its own in which a request may find its story.
@@ -37,7 +37,11 @@ impl Locator {
             let Some((score, known)) = self.surest_reply(resolved, scope, &history, &found.session).await? else {
                 continue;
             };
-            let may_take = matches!(other, OtherScope::Own(_)) || is_from_start(&history, &found).await?;
+            let may_take = match other {
+                // With no card, nothing but the reply shows that two profiles play one character.
+                OtherScope::Own(_) => resolved.has_card() || is_distinctive(&history.messages[known - 1].message),
+                OtherScope::Keyless(_) => is_from_start(&history, &found).await?,
+            };
             if may_take && known > covered && best.as_ref().is_none_or(|(most, _)| score > *most) {
                 best = Some((score, (history, Some(found))));
             }

@@ -11,7 +11,8 @@ use crate::session::fingerprint::opening;
 use crate::session::parts::Speakers;
 use crate::session::site::SiteParts;
 use crate::session::{
-    Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, SentMessage, Tree, judge, set_greeting_apart, unfold,
+    Anchor, MatchScore, RewrittenReply, ScopeHash, SentHistory, SentMessage, Tree, is_distinctive, judge,
+    set_greeting_apart, unfold,
 };
 use crate::turn::ResolvedRequest;
 
@@ -109,7 +110,7 @@ impl SessionSearch<'_> {
     async fn find(&self, messages: &[Message]) -> Result<LocatedHistory> {
         let mut history = self.engine.compute(|| self.read(messages)).await;
         let marked = match history.mark {
-            Some((mark, _)) => self.open(mark.session, &history).await?,
+            Some((mark, _)) => self.open(mark.session).await?,
             None => None,
         };
         if marked.is_none() {
@@ -146,13 +147,15 @@ impl SessionSearch<'_> {
         self.site.is_some_and(|site| site.had_full_stop)
     }
 
-    /// Opens a Session that the history may belong to. Only a mark leads to that of a character with another name.
-    async fn open(&self, id: SessionId, history: &SentHistory) -> Result<Option<OpenSession>> {
-        let found = self.sessions.find(id).await?;
-        let Some(session) = found.filter(|session| session.record().is_in(self.scope)) else { return Ok(None) };
+    async fn open(&self, id: SessionId) -> Result<Option<OpenSession>> {
+        Ok(self.sessions.find(id).await?.filter(|session| session.record().is_in(self.scope)))
+    }
+
+    /// Returns whether a Session's character has another name than the client gives, and no mark leads there anyway.
+    async fn is_named_otherwise(&self, session: &OpenSession, history: &SentHistory) -> Result<bool> {
         match self.site.filter(|_| history.mark.is_none()) {
-            Some(site) if has_other_name(&session, &site.names).await? => Ok(None),
-            _ => Ok(Some(session)),
+            Some(site) => has_other_name(session, &site.names).await,
+            None => Ok(false),
         }
     }
 
@@ -246,12 +249,18 @@ impl SessionSearch<'_> {
         let mut best: Option<ScoredMatch> = None;
         for candidates in lists {
             for (id, node) in candidates {
-                let Some(session) = self.open(id, history).await? else { continue };
+                let Some(session) = self.open(id).await? else { continue };
+                let is_named_otherwise = self.is_named_otherwise(&session, history).await?;
+                // An author may rename their character.
+                if is_named_otherwise && !is_distinctive(&history.messages[index].message) {
+                    continue;
+                }
                 let Some(outline) = session.tree(|tree| tree.outline(node).copied()) else { continue };
                 session.load_texts(&[node, outline.parent]).await?;
                 let anchor = Anchor { node, covered: index + 1 };
                 let score = self.engine.compute(|| session.tree(|tree| judge(tree, history, anchor))).await;
                 let Some(mut score) = score else { continue };
+                score.is_same_character = !is_named_otherwise;
                 score.is_same_conversation =
                     self.conversation.is_some() && self.conversation == session.record().conversation;
                 if best.as_ref().is_none_or(|(known, _)| score > *known) {
@@ -272,7 +281,10 @@ impl SessionSearch<'_> {
         let Some((identity, covered)) = history.unmarked_answer else { return Ok(None) };
         let mut newest = None;
         for (id, node) in self.sessions.store.look_up(&[self.scope.answer(identity)], None).await?.concat() {
-            let Some(session) = self.open(id, history).await? else { continue };
+            let Some(session) = self.open(id).await? else { continue };
+            if self.is_named_otherwise(&session, history).await? {
+                continue;
+            }
             let goes_on_there = session.tree(|tree| {
                 let since = tree.upwards(tree.head).take_while(|above| above.id != node);
                 let Some(first) = since.filter(|above| !above.unseen).last() else { return true };

@@ -81,6 +81,7 @@ impl Locator {
             preface: preface::preface(&branch, greeting, branch.language(request.caller.language), engine).await,
             notices: fork.into_iter().chain(halt_notice(&branch, &known_halts)).collect(),
             command: history.command_place,
+            line_speaker: site_parts.speaker,
             has_no_message: history.messages.is_empty(),
             client: request.client(),
             accepted_language: request.caller.language,

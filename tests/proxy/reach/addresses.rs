@@ -26,6 +26,7 @@ fn an_allowed_page_reads_every_answer_at_any_pasted_address() {
         let readers = [&asked, &answer].map(|response| response.header("access-control-allow-origin"));
         assert_eq!((answer.status, readers), (status, [SITE.1; 2]), "{path}");
     }
+    assert!(proxy.call("GET", "/v1/models", &[("origin", "null")], b"").error().contains("opened from a file"));
     let unknown_host = proxy.call("GET", "/v1/models", &[SITE, ("host", "tunnel.example")], b"");
     assert_eq!((unknown_host.status, unknown_host.header("access-control-allow-origin")), (403, SITE.1));
     for (origin, path) in [(("origin", "https://other.example"), "/api/chat"), (SITE, "/admin/api/library")] {
@@ -59,6 +60,15 @@ fn links_lead_back_the_way_that_the_request_came() {
     let statuses = [&tunnel[..], &[]].map(|headers| proxy.call("GET", &path, headers, b"").status);
     assert_eq!(statuses, [200, 404]);
     assert_eq!(proxy.call("GET", "/player", &tunnel, b"").status, 403);
+}
+
+#[test]
+fn an_embed_leads_back_the_way_that_the_request_came() {
+    let proxy = Proxy::start();
+    let card = card(&[], json!({ "first_mes": "```html\n<html><body>HP</body></html>\n```" }));
+    let mut chat = proxy.chat(&card, json!({ "render": "embed" }));
+    chat.headers = vec![proxy.host_key("phone"), ("host", "192.168.1.5:8787")];
+    assert_eq!(found(r"http://[\d.]+:\d+/e/", &chat.command(&proxy, "start")).concat()[..19], *"http://192.168.1.5:");
 }
 
 #[test]

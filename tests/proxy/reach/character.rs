@@ -167,6 +167,51 @@ fn two_characters_are_two_stories_even_if_their_chats_read_alike() {
     assert_eq!((sessions.len(), proxy.get("sessions")["data"].as_array().unwrap().len()), (4, 4));
 }
 
+const LONG_REPLY: &str =
+    "The last courier went into the water up to the waist, and every one of his letters went in with him.";
+
+/// Returns a chat whose pin and first line the site has cut, below a reply that no other story could have.
+fn with_cut_pin(proxy: &Proxy) -> Chat {
+    let mut chat = on_site(proxy, json!({}));
+    chat.push("user", "Wren: /rp remember PIN").reply(proxy);
+    play(proxy, &mut chat, 0..2);
+    chat.say(proxy, "Wren: And then?", LONG_REPLY);
+    chat.history.drain(2..9);
+    chat
+}
+
+#[test]
+fn a_story_outlives_its_characters_renaming() {
+    let proxy = Proxy::start();
+    let mut chat = with_cut_pin(&proxy);
+    chat.history[0]["content"] = system_text("Odette", "").into();
+    play(&proxy, &mut chat, 2..3);
+    assert_eq!(found(r"You are \w+|PIN|Line 0", &proxy.upstream.prompt()), ["You are Odette", "Line 0", "PIN"]);
+}
+
+#[test]
+fn a_story_goes_on_under_another_profile_with_no_card() {
+    let proxy = Proxy::start();
+    let mut chat = with_cut_pin(&proxy);
+    proxy.put("profiles/other", &json!({ "preset": proxy.add(&preset("You voice {{char}}.")) }));
+    chat.fields["model"] = "other".into();
+    play(&proxy, &mut chat, 2..3);
+    assert_eq!(found(r"You voice \w+|PIN|Line 0", &proxy.upstream.prompt()), ["You voice Odile", "Line 0", "PIN"]);
+}
+
+#[test]
+fn two_characters_stay_apart_even_if_their_long_replies_are_the_same() {
+    let proxy = Proxy::start();
+    proxy.put("profiles/site", &json!({}));
+    let mut chats = [site_chat("Odile"), site_chat("Bram")];
+    for _ in 0..3 {
+        for chat in &mut chats {
+            chat.say(&proxy, "Wren: Go on.", LONG_REPLY);
+        }
+        assert_ne!(chats[0].session, chats[1].session);
+    }
+}
+
 #[test]
 fn books_the_tracker_choices_and_dice_work_behind_a_name() {
     let proxy = Proxy::start();
@@ -179,6 +224,7 @@ fn books_the_tracker_choices_and_dice_work_behind_a_name() {
     assert_eq!(chat.state(&proxy)["place"], "Quay");
     chat.say(&proxy, "Wren: 2", "Wise.");
     assert!(chat.say(&proxy, "Wren: /rp roll 1d20 I jump", "Splash.").contains("🎲"));
+    assert!(proxy.upstream.prompt().contains("Wren: I jump"));
     chat.push("user", "Wren: /rp undo").reply(&proxy);
     chat.say(&proxy, "Wren: I stay.", "Good.");
     assert_eq!(

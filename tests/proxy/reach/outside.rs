@@ -84,6 +84,7 @@ fn the_switch_opens_both_ports_or_neither_and_outlasts_a_restart() {
     let in_the_way = std::net::TcpListener::bind(("127.0.0.3", ports(&proxy)[1])).unwrap();
     let refused = proxy.admin("PUT", "access", br#"{"lan":true}"#);
     assert!(refused.error().contains(&format!("Port {} cannot be opened", ports(&proxy)[1])), "{}", refused.error());
+    assert!(!refused.error().contains(".."), "{}", refused.error());
     assert_eq!((are_open(&proxy), &proxy.get("access")["lan"]), ([false; 2], &json!(false)));
     drop(in_the_way);
 

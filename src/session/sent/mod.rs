@@ -1,48 +1,21 @@
 //! The history that a client sent, with system text, commands and our additions taken out of it.
 
+mod message;
+mod quotation;
+
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::additions::{self, Mark, MarkKind};
-use super::decoration::{is_time, unstamped};
-use super::fingerprint::{digest, essence, fingerprint};
+use super::decoration::is_time;
+use super::fingerprint::{essence, fingerprint};
 use super::parts::{self, Speakers};
-use super::site::split_label;
 use super::{Command, LocalCommand, StoryCommand, Tree};
-use crate::chat::{Fingerprint, Message, NodeId, Outline, Roll};
+use crate::chat::{Fingerprint, Message, NodeId, Roll};
 use crate::content::Role;
-
-/// One message of the story, as the client holds it.
-#[derive(Debug, Default, Clone)]
-pub struct SentMessage {
-    pub message: Message,
-    /// A greeting's text is the same in many chats, so it identifies none.
-    pub is_greeting: bool,
-    /// In a group, whose part it is. For a line from a roleplay site, the name that opened it.
-    pub speaker: Option<Arc<str>>,
-    /// For a player's line, whether a command stands before it or, if it is the first, anything does.
-    pub has_lead_in: bool,
-    /// Set if it is a command that stands in the story.
-    pub command: Option<Box<SentCommand>>,
-    /// Set if a line with another time on it is surely another line.
-    keeps_its_stamp: bool,
-    unstamped: OnceLock<Option<Fingerprint>>,
-    /// Of the exact text.
-    pub digest: Fingerprint,
-    fingerprint: OnceLock<Fingerprint>,
-}
-
-/// A command of the history that has a node in the tree.
-#[derive(Debug, Clone)]
-pub struct SentCommand {
-    pub kind: StoryCommand,
-    /// That of its answer, which leads to where the command left the story.
-    pub mark: Option<Mark>,
-    /// For `/rp load`, how many of the player's messages stand between it and its `/rp save`, if the history has that.
-    pub lines_since_save: Option<usize>,
-}
+pub use message::{SentCommand, SentMessage};
+pub use quotation::unfold;
 
 /// What a request says of its story.
 #[derive(Debug, Default, Clone)]
@@ -82,54 +55,6 @@ pub struct CommandPlace {
     pub fingerprint: Fingerprint,
     /// Whether another command stands just before it, or anything does if it is the player's first message.
     pub has_lead_in: bool,
-}
-
-impl SentMessage {
-    /// Returns a message that is no greeting.
-    pub fn new(message: Message) -> Self {
-        Self { digest: digest(&message), message, ..Self::default() }
-    }
-
-    fn greeting(message: Message) -> Self {
-        Self { is_greeting: true, ..Self::new(message) }
-    }
-
-    /// Returns who said it.
-    pub fn role(&self) -> Role {
-        self.message.role
-    }
-
-    /// Returns the message's [`fingerprint`], which is worked out only if it is needed.
-    pub fn fingerprint(&self) -> Fingerprint {
-        *self.fingerprint.get_or_init(|| fingerprint(&self.message))
-    }
-
-    /// Returns, for a player's line with a time on it, the fingerprint without that.
-    pub fn unstamped(&self) -> Option<Fingerprint> {
-        *self.unstamped.get_or_init(|| if self.role() == Role::User { unstamped(&self.message) } else { None })
-    }
-
-    /// Returns whether this is that node's message. Most come back exactly as they were given, and need no normalising.
-    pub fn matches(&self, node: &Outline) -> bool {
-        let is_restamped = || node.unstamped.is_some() && !self.keeps_its_stamp && self.unstamped() == node.unstamped;
-        self.role() == node.role
-            && (self.digest == node.digest || self.fingerprint() == node.fingerprint || is_restamped())
-    }
-
-    /// Returns whether this is that node's message, or would be but for the time on it.
-    pub fn may_be_restamp_of(&self, node: &Outline) -> bool {
-        self.matches(node) || (node.unstamped.is_some() && self.unstamped() == node.unstamped)
-    }
-
-    /// Returns this reply with the next as its continuation, which some clients keep as a message of its own.
-    pub fn joined_with(&self, next: &Self) -> Option<Self> {
-        let is_plain_reply = |sent: &Self| sent.role() == Role::Assistant && sent.message.extras.is_none();
-        if !is_plain_reply(self) || !is_plain_reply(next) || next.speaker.is_some() {
-            return None;
-        }
-        let joined = self.message.with_text(format!("{}\n\n{}", self.message.text, next.message.text));
-        Some(Self { is_greeting: self.is_greeting, speaker: self.speaker.clone(), ..Self::new(joined) })
-    }
 }
 
 impl SentHistory {
@@ -217,9 +142,8 @@ impl SentHistory {
     /// Moves the name that opens each of the player's lines out of its text.
     pub fn take_labels(&mut self) {
         for sent in self.messages.iter_mut().filter(|sent| sent.role() == Role::User && sent.command.is_none()) {
-            if let Some((name, words)) = split_label(&sent.message.text) {
-                let line = SentMessage::new(sent.message.with_text(words));
-                *sent = SentMessage { speaker: Some(name.into()), has_lead_in: sent.has_lead_in, ..line };
+            if let Some(line) = sent.without_label() {
+                *sent = line;
             }
         }
     }
@@ -343,16 +267,4 @@ impl SentHistory {
     fn restart_with_greeting(&mut self, greeting: Message) {
         *self = Self { messages: vec![SentMessage::greeting(greeting)], ..Self::default() };
     }
-}
-
-/// Returns the messages as they were before a client folded a leading reply into the first user message as a quotation.
-pub fn unfold(messages: &[Message]) -> Option<Vec<Message>> {
-    let at = messages.iter().position(|message| message.role != Role::System)?;
-    let first = Some(&messages[at]).filter(|first| first.role == Role::User && first.text.starts_with("> "))?;
-    let quoted_length = first.text.split_inclusive('\n').take_while(|line| line.starts_with('>')).map(str::len).sum();
-    let (quoted, rest) = first.text.split_at(quoted_length);
-    let reply: String =
-        quoted.split_inclusive('\n').map(|line| line.strip_prefix("> ").unwrap_or(&line[1..])).collect();
-    let pair = [Message::new(Role::Assistant, reply), first.with_text(rest.trim_start())];
-    (!rest.trim().is_empty()).then(|| [&messages[..at], &pair, &messages[at + 1..]].concat())
 }
