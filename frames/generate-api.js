@@ -32,8 +32,8 @@ async function typesOf(document) {
 
 const admin = describe();
 const files = {
-  "docs/openapi.json": admin,
-  "docs/routes.md": routeReference(JSON.parse(admin)),
+  "docs/host/openapi.json": admin,
+  "docs/host/routes.md": routeReference(JSON.parse(admin)),
   "frames/generated/admin.d.ts": await typesOf(admin),
   "frames/generated/stage.d.ts": await typesOf(describe("--stage")),
 };

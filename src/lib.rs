@@ -1,6 +1,6 @@
 //! An OpenAI-compatible reverse proxy that plays character cards.
 //!
-//! This crate is a program. Its interfaces are HTTP and the command line; `docs/architecture.md` explains its insides.
+//! This crate is a program. Its interfaces are HTTP and the command line; `docs/contribute/architecture.md` explains its insides.
 
 mod admin;
 mod ambient;

@@ -1,4 +1,4 @@
-//! `cargo bench --bench bill -- FOLDER`: what each layout's prompts cost on real content. See `docs/caching.md`.
+//! `cargo bench --bench bill -- FOLDER`: what each layout's prompts cost on real content. See `docs/host/caching.md`.
 //!
 //! It fails if a prompt of `auto` does not hold the text of `authored`.
 //!

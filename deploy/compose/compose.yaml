@@ -1,4 +1,4 @@
-# PostgreSQL, two replicas, and Caddy in front for TLS. See docs/operations.md.
+# PostgreSQL, two replicas, and Caddy in front for TLS. See docs/host/operations.md.
 name: agentrp
 
 x-replica: &replica

@@ -40,7 +40,7 @@ pub enum ConfigError {
     Environment(String),
 }
 
-/// Every setting. `docs/configuration.md` describes each.
+/// Every setting. `docs/host/configuration.md` describes each.
 #[derive(Debug)]
 pub struct Config {
     pub listen: SocketAddr,

@@ -110,7 +110,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_the_same_providers() {
-        let (_, table) = include_str!("../../docs/clients.md").split_once("| Provider | `base_url` |").unwrap();
+        let (_, table) = include_str!("../../docs/play/clients.md").split_once("| Provider | `base_url` |").unwrap();
         let rows = table.lines().skip(2).take_while(|line| line.starts_with('|'));
         let documented: Vec<Vec<&str>> = rows
             .map(|row| row.split('|').skip(1).take(3).map(|cell| cell.trim_matches([' ', '`'])).collect())

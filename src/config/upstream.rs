@@ -18,7 +18,7 @@ use crate::words::{Phrase, phrase};
 pub const PREVIEW: &str = "preview";
 const MAX_RETRIES: u32 = 10;
 
-/// One `[[upstreams]]` table. `docs/configuration.md` describes each key.
+/// One `[[upstreams]]` table. `docs/host/configuration.md` describes each key.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
 pub struct UpstreamConfig {

@@ -1,4 +1,4 @@
-//! The order of the source folders, as `docs/architecture.md` gives it, and of the files within them.
+//! The order of the source folders, as `docs/contribute/architecture.md` gives it, and of the files within them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -190,7 +190,7 @@ fn the_rows_from_content_to_session_are_synchronous() {
 
 #[test]
 fn the_architecture_page_lists_the_folders_in_this_order() {
-    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
+    let page = std::fs::read_to_string("docs/contribute/architecture.md").unwrap();
     let folder = Regex::new(r"`src/(\w+)`").unwrap();
     let cells = page.lines().filter(|line| line.starts_with("| `src/")).map(|line| line.split('|').nth(1).unwrap());
     let rows: Vec<Vec<_>> =

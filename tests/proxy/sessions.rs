@@ -166,7 +166,7 @@ fn a_list_and_a_search_read_messages_as_the_player_has_edited_them() {
 #[test]
 fn a_row_has_its_characters_portrait_and_stage_also_once_the_card_is_gone() {
     let proxy = Proxy::start();
-    let picture = std::fs::read("docs/stage.png").unwrap();
+    let picture = std::fs::read("docs/pictures/stage.png").unwrap();
     let id = proxy.add(&card(&[], json!({})));
     let mut plain = Chat::new(&id);
     plain.say(&proxy, "Hello.", "Well met.");
