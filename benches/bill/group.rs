@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::meaning;
 use crate::mixes::Mix;
-use crate::play::CONTEXT_TOKENS;
+use crate::short::CONTEXT_TOKENS;
 use crate::support::{Chat, Proxy, read_json};
 
 const MEMBERS: usize = 3;
@@ -12,8 +12,8 @@ const ROUNDS: usize = 30;
 
 /// Takes the mixes three at a time, as groups with their cards and the first one's preset.
 ///
-/// Returns how many prompts were checked against `authored`.
-pub fn compare(proxy: &Proxy, mixes: &[Mix]) -> usize {
+/// Panics if a prompt of `auto` does not hold the text of `authored`.
+pub fn compare(proxy: &Proxy, mixes: &[Mix]) {
     let spoken_name = |card: &&str| {
         let data = &proxy.get(&format!("library/{card}/document"))["data"];
         let nickname = data["nickname"].as_str().filter(|nickname| !nickname.is_empty());
@@ -49,7 +49,7 @@ pub fn compare(proxy: &Proxy, mixes: &[Mix]) -> usize {
         });
         println!("| {} | {} |", cards.join(", "), shares.join(" | "));
     }
-    checked
+    println!("\nAll {checked} prompts of `auto` hold the text of `authored`.\n");
 }
 
 /// Returns every prompt. Every member speaks in every round.

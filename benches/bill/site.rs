@@ -2,16 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::play::{Bill, tokens};
+use crate::prices::{self, Bill, flattened, tokens};
 use crate::support::{Chat, Proxy, read_json, text_of};
 
 const TURNS: usize = 150;
 /// The site wakes lore by the keys in this many of the last messages.
 const SCANNED_MESSAGES: usize = 2;
-/// About as long as a model writes one.
-const CHAPTER_WORDS: usize = 200;
-/// What a written token costs, in fresh ones. Only chapters are counted, since replies cost the same either way.
-const OUTPUT_PRICE: f64 = 5.0;
 
 /// Prints the bill for each of a few context sizes on the site.
 pub fn compare() {
@@ -40,9 +36,7 @@ fn play(window: usize, profile: Value) -> (Bill, Bill) {
     let workload = read_json("tests/workloads/long-chat.json");
     let proxy = Proxy::start();
     proxy.put("profiles/site", &profile);
-    let chapter = "word ".repeat(CHAPTER_WORDS);
-    let chapter_tokens = size_of_text(&chapter);
-    proxy.upstream.does_chores(move |_| chapter.as_str().into());
+    prices::write_chapters(&proxy);
 
     let mut story = vec![message("assistant", &named(&workload["card"]["data"]["first_mes"]))];
     let (mut straight, mut proxied) = (Bill::default(), Bill::default());
@@ -62,10 +56,7 @@ fn play(window: usize, profile: Value) -> (Bill, Bill) {
         proxy.upstream.requests.lock().clear();
     }
     assert_eq!(proxy.get("sessions")["data"].as_array().unwrap().len(), 1);
-    for (_, call) in proxy.upstream.chores.lock().iter() {
-        proxied.add(&flattened(call["messages"].as_array().unwrap()), "");
-        proxied.fresh += chapter_tokens * OUTPUT_PRICE;
-    }
+    proxied.fresh += prices::take_chapters(&proxy);
     (straight, proxied)
 }
 
@@ -88,9 +79,9 @@ fn request(workload: &Value, story: &[Value], window: usize) -> Vec<Value> {
             system += &format!("\n{}", named(&entry["content"]));
         }
     }
-    let mut room = window as f64 - size_of_text(&system);
+    let mut room = window as f64 - tokens(&system);
     let fitting = story.iter().rev().take_while(|message| {
-        room -= size_of_text(&text_of(message));
+        room -= tokens(&text_of(message));
         room >= 0.0
     });
     let kept = &story[story.len() - fitting.count()..];
@@ -103,12 +94,4 @@ fn named(text: &Value) -> String {
 
 fn message(role: &str, text: &str) -> Value {
     json!({ "role": role, "content": text })
-}
-
-fn flattened(messages: &[Value]) -> String {
-    messages.iter().map(|message| format!("[{}]\n{}\n", message["role"], text_of(message))).collect()
-}
-
-fn size_of_text(text: &str) -> f64 {
-    text.chars().map(tokens).sum()
 }
