@@ -26,6 +26,13 @@ const EARLIER_WEIGHT: Range<f32> = 0.1..0.5;
 const EARLIER_TERMS: usize = 12;
 /// A match is weak if it is worth less than this share of the best one, or of one word that occurs nowhere else.
 const WEAK_SHARE: f32 = 0.25;
+/// A long line shares a few words with nearly every passage. So a match is weak, too, unless it is worth this many
+/// times the median one.
+const ABOVE_THE_MEDIAN: f32 = 2.5;
+/// That does not hold where one word alone is worth this share of a word that occurs nowhere else.
+const TELLING_WORD: f32 = 0.8;
+/// Nor does it hold for this many of the best matches, since among a few passages the median says little.
+const ALWAYS_QUOTED: usize = 3;
 /// The commonest words are passed over once this many occurrences have been read. They weigh least and cost most.
 const MAX_OCCURRENCES: usize = 60_000;
 const MAX_CUE_TOKENS: usize = 1_000;
@@ -52,7 +59,15 @@ struct Corpus<'a> {
     passages: &'a [IndexedPassage],
 }
 
-/// Fills the search's budget with the best passages among `numbers`, and returns them in story order.
+/// How well one passage matches by its words.
+#[derive(Default, Clone, Copy)]
+struct WordMatch {
+    score: f32,
+    /// The largest part of the score that comes from one word.
+    best_word: f32,
+}
+
+/// Returns the passages among `numbers` that match well, as far as the search's budget goes, in story order.
 ///
 /// `closeness` says for each of them how near its meaning is to the cue's, from 0 for the usual to 1 for the nearest.
 pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec<f32>>, search: &Search) -> Vec<Quote> {
@@ -64,16 +79,19 @@ pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec
     let terms_of = |text: &str| BTreeSet::from_iter(term_cache.terms(&story_text(beginning(text, MAX_CUE_TOKENS))));
     let cue: Vec<_> = search.cue.iter().map(|text| &**text).map(terms_of).collect();
 
-    let mut scores = corpus.scores(corpus.weigh(&cue));
-    let scale = scores.iter().copied().fold(corpus.rarity(1), f32::max);
+    let matches = corpus.matches(corpus.weigh(&cue));
+    let scale = matches.iter().map(|found| found.score).fold(corpus.rarity(1), f32::max);
+    let mut scores: Vec<_> = matches.iter().map(|found| found.score / scale).collect();
+    let usual = median(scores.clone());
     let by_meaning = closeness.map(|closeness| spread(&closeness)).unwrap_or_default();
-    let mut candidates = Vec::new();
-    for (at, score) in scores.iter_mut().enumerate() {
-        *score = *score / scale + by_meaning.get(at).unwrap_or(&0.0);
-        if *score >= WEAK_SHARE {
-            candidates.push(at);
-        }
+    for (score, part) in scores.iter_mut().zip(&by_meaning) {
+        *score += part;
     }
+    let mut candidates: Vec<_> = (0..scores.len()).filter(|at| scores[*at] >= WEAK_SHARE).collect();
+    let telling = TELLING_WORD * corpus.rarity(1);
+    let stands_out: Vec<_> = (scores.iter().zip(&matches))
+        .map(|(score, found)| *score >= ABOVE_THE_MEDIAN * usual || found.best_word >= telling)
+        .collect();
     let mut names = HashMap::new();
     for &at in &candidates {
         let passage = &corpus.passages[at];
@@ -98,7 +116,8 @@ pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec
     for at in candidates {
         let passage = &corpus.passages[at];
         let tokens = passage.tokens + TOKENS_PER_QUOTE;
-        if tokens <= left && quoted.insert(passage.key) {
+        let is_strong = stands_out[at] || quotes.len() < ALWAYS_QUOTED;
+        if is_strong && tokens <= left && quoted.insert(passage.key) {
             left -= tokens;
             let is_by_meaning = by_meaning.get(at).is_some_and(|part| *part > scores[at] / 2.0);
             let rank = quotes.len() + 1;
@@ -141,13 +160,13 @@ impl Corpus<'_> {
         weights
     }
 
-    fn scores(&self, query: Vec<(Term, f32)>) -> Vec<f32> {
+    fn matches(&self, query: Vec<(Term, f32)>) -> Vec<WordMatch> {
         let count = self.passages.len();
         let terms: usize = self.passages.iter().map(|passage| passage.terms).sum();
         let mean_terms = (terms as f32 / count as f32).max(1.0);
         // Both have a margin on each side, for the neighbours of the first and the last passage.
         let margin = SPREAD.len() / 2;
-        let mut scores = vec![0.0; count + 2 * margin];
+        let mut matches = vec![WordMatch::default(); count + 2 * margin];
         let mut frequencies = vec![0.0_f32; count + 2 * margin];
         let mut allowance = MAX_OCCURRENCES;
         for (term, weight) in query {
@@ -163,12 +182,20 @@ impl Corpus<'_> {
             }
             for near in places().flat_map(|at| at..at + SPREAD.len()) {
                 let frequency = std::mem::take(&mut frequencies[near]);
-                scores[near] += weight * frequency * (SATURATION + 1.0) / (frequency + SATURATION);
+                let worth = weight * frequency * (SATURATION + 1.0) / (frequency + SATURATION);
+                matches[near].score += worth;
+                matches[near].best_word = matches[near].best_word.max(worth);
             }
         }
-        scores.truncate(margin + count);
-        scores.split_off(margin)
+        matches.truncate(margin + count);
+        matches.split_off(margin)
     }
+}
+
+/// Returns the middle one of some values, or the lower of the middle two.
+fn median(mut values: Vec<f32>) -> f32 {
+    let middle = (values.len() - 1) / 2;
+    *values.select_nth_unstable_by(middle, f32::total_cmp).1
 }
 
 /// Returns each value as the mean of those around it, weighted by [`SPREAD`].
