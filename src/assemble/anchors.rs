@@ -2,6 +2,7 @@
 //!
 //! On each turn that it stays awake, anchored lore saves its own size. When it sleeps, it costs one exchange for each
 //! of those turns, since the provider reads them again. So anchoring pays where the lore is large beside an exchange.
+//! Wherever the provider reads the history again anyway, anchors move down to its end, which clears that debt.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,8 @@ use super::CompiledCast;
 use super::block::{Occurrence, Piece};
 use super::history::{Line, usual_exchange};
 use super::plan::Plan;
-use crate::chat::{AwakeLore, LayoutState};
+use crate::chat::{AwakeLore, LayoutState, PieceId};
+use crate::content::Role;
 
 /// An entry of this many exchanges' size is anchored as soon as it wakes.
 const LARGE_EXCHANGES: usize = 2;
@@ -17,7 +19,14 @@ const LARGE_EXCHANGES: usize = 2;
 const SETTLED_MESSAGES: usize = 6;
 
 /// Moves lore from the plan's tail to its anchors. The prompt holds `lines` from `cut` on.
-pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, layout: &mut LayoutState) {
+pub fn place(
+    plan: &mut Plan,
+    cast: &CompiledCast,
+    lines: &[Line],
+    cut: usize,
+    is_read_afresh: bool,
+    layout: &mut LayoutState,
+) {
     let newest = lines.len().saturating_sub(1);
     let mut awake = BTreeMap::new();
     let mut candidates = Vec::new();
@@ -29,9 +38,20 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, l
         let pieces = blocks.flat_map(|block| &block.pieces);
         candidates.extend(pieces.filter(|piece| piece.occurrence == Occurrence::Woken && !piece.moves));
     }
+    let has_slept = |id: &PieceId| candidates.iter().all(|piece| piece.id != *id) && !is_of_another_member(id, cast);
+    let first_gone = layout.awake_lore.iter().filter(|(id, _)| has_slept(id)).filter_map(|(_, lore)| lore.anchor).min();
+    // Under a cache mark, and where the last prompt's tail has left a break in any case.
+    let end = (cut..newest).rfind(|index| lines[*index].node.message.role == Role::User).unwrap_or(newest);
     for piece in &candidates {
         let known = layout.awake_lore.get(&piece.id).copied().unwrap_or(AwakeLore { since: newest, anchor: None });
-        let anchor = known.anchor.filter(|anchor| (cut..=newest).contains(anchor));
+        let mut anchor = known.anchor.filter(|anchor| *anchor <= newest);
+        if let Some(at) = anchor.filter(|at| *at < end) {
+            // Beside the entry that has gone, this one may still be cached. It moves if it is less than its debt.
+            let is_small = || piece.text.tokens() < lines[at..end].iter().map(Line::tokens).sum();
+            if is_read_afresh || at < cut || first_gone.is_some_and(|gone| at > gone || (at == gone && is_small())) {
+                anchor = Some(end);
+            }
+        }
         awake.insert(piece.id.clone(), AwakeLore { since: known.since.min(newest), anchor });
     }
 
@@ -55,9 +75,13 @@ pub fn place(plan: &mut Plan, cast: &CompiledCast, lines: &[Line], cut: usize, l
         }
     }
     plan.anchored.sort_by_key(|(index, _)| *index);
-    // What only another member of a group can wake has not gone to sleep.
-    layout.awake_lore.retain(|id, _| cast.cast().is_group() && !cast.lore.holds(id));
+    layout.awake_lore.retain(|id, _| is_of_another_member(id, cast));
     layout.awake_lore.append(&mut awake);
+}
+
+/// Returns whether only another member of a group can wake this entry, which has then not gone to sleep.
+fn is_of_another_member(id: &PieceId, cast: &CompiledCast) -> bool {
+    cast.cast().is_group() && !cast.lore.holds(id)
 }
 
 /// Entries of one `order` come in the order that they woke in, which differs by turn and would break the cache.

@@ -3,9 +3,9 @@
 //! Such a rule rewrites one more message on every turn, and the provider then reads everything after that message
 //! again. So a message keeps the text that it was cached with, until waiting has cost as much as the change will.
 
-use super::CompiledCast;
 use super::history::Line;
-use crate::chat::{LayoutState, State};
+use super::{CompiledCast, PromptInputs};
+use crate::chat::LayoutState;
 use crate::content::{Role, Rule};
 use crate::state::Pass;
 use crate::text::{Expander, View};
@@ -15,8 +15,14 @@ const LONGEST_LAG: usize = 24;
 /// How many cached tokens cost as much as one fresh token, at most providers.
 const CACHED_PER_FRESH: usize = 10;
 
-/// Gives the lines the text that they had at the last step, unless the next step is due.
-pub fn hold_back(cast: &CompiledCast, pass: &mut Pass, state: &State, lines: &mut [Line], layout: &mut LayoutState) {
+/// Gives the lines the text that they had at the last step, unless the next step is due or the cache has expired.
+pub fn hold_back(
+    cast: &CompiledCast,
+    pass: &mut Pass,
+    inputs: PromptInputs,
+    lines: &mut [Line],
+    layout: &mut LayoutState,
+) {
     let rules = cast.game.rules.of_view(View::Prompt).map(|compiled| &compiled.rule);
     let limited: Vec<_> = rules.filter(|rule| rule.min_depth.is_some() || rule.max_depth.is_some()).collect();
     if limited.is_empty() {
@@ -36,7 +42,7 @@ pub fn hold_back(cast: &CompiledCast, pass: &mut Pass, state: &State, lines: &mu
         }
     }
     // The rules have had their one evaluation, so what their macros write this time is thrown away.
-    let mut scratch = Expander::new(&cast.game.vocabulary, pass.expander().scene, state);
+    let mut scratch = Expander::new(&cast.game.vocabulary, pass.expander().scene, inputs.state);
     scratch.errors = pass.expander().errors.clone();
     cast.game.rules.apply(View::Prompt, &mut passages, &mut scratch);
     for (index, held) in late.into_iter().zip(passages) {
@@ -45,7 +51,7 @@ pub fn hold_back(cast: &CompiledCast, pass: &mut Pass, state: &State, lines: &mu
             line.due_text = Some(std::mem::replace(&mut line.text, held.text.into()));
         }
     }
-    if is_step_due(lines, length - stepped_at) {
+    if inputs.record.cache.has_expired || is_step_due(lines, length - stepped_at) {
         step(lines, length, layout);
     }
 }

@@ -1,6 +1,7 @@
 //! Making a prompt fit the model's context.
 //!
-//! Every cut breaks the provider's cache, so cuts are large, rare and remembered.
+//! Every cut breaks the provider's cache, so cuts are large, rare and remembered. One that is near is made at once if
+//! the cache is lost anyway.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +9,7 @@ use super::history::{Line, usual_exchange};
 use super::plan::Plan;
 use super::room::Room;
 use super::{CompiledCast, PromptInputs, call_chain, chain, depth_steps, memory};
-use crate::chat::{LayoutState, estimate_tokens};
+use crate::chat::{Chapter, LayoutState, estimate_tokens};
 use crate::content::{Layout, Role};
 use crate::recall::{Cuts, told_through};
 use crate::words::{Phrase, Worded, phrase};
@@ -46,6 +47,8 @@ pub struct FitResult {
     pub cuts: Cuts,
     /// None if recall is off. It can be on and have nothing to quote yet.
     pub recall_tokens: Option<usize>,
+    /// Whether the provider has none of this history in its cache.
+    pub is_read_afresh: bool,
 }
 
 struct Fitter<'f, 'a> {
@@ -82,7 +85,7 @@ pub fn fit(
     let before_chain = lines.len() - call_chain(inputs.history).len();
     let Some(room) = room else {
         let cuts = Cuts { current: inputs.record.cut.min(before_chain), ..Cuts::default() };
-        return Ok(FitResult { room, cuts, recall_tokens: None });
+        return Ok(FitResult { room, cuts, recall_tokens: None, is_read_afresh: inputs.record.cache.has_expired });
     };
     let mut fitter = Fitter { cast, plan, lines, room, inputs, layout, start: 0, newest: 0 };
     fitter.newest = (0..before_chain).rfind(|index| fitter.starts_turn(*index)).unwrap_or(0);
@@ -93,11 +96,16 @@ pub fn fit(
 impl Fitter<'_, '_> {
     fn run(mut self) -> Result<FitResult, DoesNotFit> {
         self.make_room();
-        if self.layout.dropped_examples || self.excess() > 0 {
-            self.layout.dropped_examples = true;
+        let earlier = self.start;
+        let drops_examples = !self.layout.dropped_examples && self.excess() > 0;
+        let is_cache_lost = self.inputs.record.cache.has_expired || (drops_examples && self.plan.example_tokens() > 0);
+        self.layout.dropped_examples |= drops_examples;
+        if self.layout.dropped_examples {
             self.plan.drop_examples();
         }
-        if self.excess() > 0 {
+        if self.excess() > 0 || (is_cache_lost && self.may_cut_early()) {
+            self.layout.dropped_examples = true;
+            self.plan.drop_examples();
             self.cut();
             self.squeeze()?;
         }
@@ -108,7 +116,8 @@ impl Fitter<'_, '_> {
         let chapter_tokens = self.history_room() * (100 - KEPT_PERCENT) / 100;
         let cuts = Cuts { current: self.start, next: self.foresee_cut(), chapter_tokens, ..Cuts::default() };
         let recall_tokens = (self.recall_budget() > 0).then(|| self.recall_reserve().min(spare));
-        Ok(FitResult { room: Some(self.room), cuts, recall_tokens })
+        let is_read_afresh = is_cache_lost || self.start != earlier;
+        Ok(FitResult { room: Some(self.room), cuts, recall_tokens, is_read_afresh })
     }
 
     /// Gives the history half of the story's own size beside the cast, once that has left no room for a few turns.
@@ -122,6 +131,17 @@ impl Fitter<'_, '_> {
             self.room = self.room.grown_for(taken + recall + (own_size / 2).max(4 * few_turns));
             self.layout.grown_to = self.room.context;
         }
+    }
+
+    /// Returns whether the next cut is near, and can be made now with no message left untold.
+    fn may_cut_early(&self) -> bool {
+        let is_regenerate = self.inputs.memory.is_some_and(|memory| memory.repeats_cut(self.start));
+        if is_regenerate || self.foresee_cut().is_none() {
+            return false;
+        }
+        let mut renewed = self.layout.clone();
+        memory::renew_chronicle(self.inputs, &mut renewed);
+        !self.cast.cast().settings.memory.chronicle || self.chapter_end(&renewed.chronicle).is_some()
     }
 
     fn cut(&mut self) {
@@ -138,7 +158,9 @@ impl Fitter<'_, '_> {
         // The new chapters take room too, and only the cut itself settles which of them show.
         self.layout.dropped_messages = self.newest;
         self.tell_story();
-        self.start = self.chapter_end().unwrap_or_else(|| self.cut_point(self.history_room() * KEPT_PERCENT / 100));
+        self.start = self
+            .chapter_end(&self.layout.chronicle)
+            .unwrap_or_else(|| self.cut_point(self.history_room() * KEPT_PERCENT / 100));
         self.layout.dropped_messages = self.start;
         if told_through(&self.layout.chronicle) >= self.start {
             self.layout.summary = None;
@@ -180,9 +202,9 @@ impl Fitter<'_, '_> {
     }
 
     /// Returns the end of a chapter that would make a good cut, so that no message is both cut and untold.
-    fn chapter_end(&self) -> Option<usize> {
+    fn chapter_end(&self, chronicle: &[Chapter]) -> Option<usize> {
         let room = self.history_room().max(1);
-        let mut ends = self.layout.chronicle.iter().rev().map(|chapter| chapter.end);
+        let mut ends = chronicle.iter().rev().map(|chapter| chapter.end);
         ends.find(|&end| {
             (self.start + 1..=self.newest).contains(&end)
                 && self.starts_turn(end)

@@ -35,8 +35,8 @@ mod tests;
 use std::sync::Arc;
 
 use crate::chat::{
-    ClientPrompt, Generation, LayoutState, Node, PieceError, Prompt, Recollection, State, StorySettings, Timers,
-    TurnRecord, WrittenLore,
+    CacheLifetime, ClientPrompt, Generation, LayoutState, Node, PieceError, Prompt, Recollection, State, StorySettings,
+    Timers, TurnRecord, WrittenLore,
 };
 use crate::content::{CastEdit, Layout};
 use crate::recall::{Cuts, TurnMemory};
@@ -87,6 +87,8 @@ pub struct Assembly {
     pub edits: Vec<CastEdit>,
     /// The tokens that are left for the reply beside this prompt, if it is known what the upstream takes.
     pub reply_room: Option<usize>,
+    /// What its cache marks are to ask for.
+    pub cache_lifetime: CacheLifetime,
     /// The passages that the prompt quotes.
     pub recalled: RecalledQuotes,
     /// Where the history begins, and where it soon will.
@@ -158,7 +160,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let mut plan = layout::arrange(cast, pass, blocks, client, inputs, &mut layout_state);
     plan.set_story(Arc::clone(&story));
     match cast.layout() {
-        Layout::Auto => depth_steps::hold_back(cast, pass, inputs.state, &mut lines, &mut layout_state),
+        Layout::Auto => depth_steps::hold_back(cast, pass, inputs, &mut lines, &mut layout_state),
         Layout::Append => lore::copies::restore(cast, pass, inputs.state, &lore, &plan, &mut lines),
         Layout::Cached | Layout::Authored => {}
     }
@@ -180,7 +182,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let cuts = Cuts { lacks_chapters: layout_state.lacks_chapters, ..fitted.cuts };
     let cut = cuts.current;
     if cast.layout() == Layout::Auto {
-        anchors::place(&mut plan, cast, lines, cut, &mut layout_state);
+        anchors::place(&mut plan, cast, lines, cut, fitted.is_read_afresh, &mut layout_state);
     }
     let mut written_lore = lore::copies::complete(&mut lines[cut..], std::mem::take(&mut plan.appendable));
     // A continued reply keeps what was written before it, and nothing can be written inside it.
@@ -194,6 +196,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     lore.check_verdicts_against(&prompt);
     Ok(Assembly {
         reply_room: fitted.room.and_then(|room| room.left_beside(&prompt)),
+        cache_lifetime: record.cache.lifetime,
         prompt,
         state: state_after(pass, inputs.state, timers, layout_state),
         written_lore,

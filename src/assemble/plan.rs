@@ -46,7 +46,7 @@ impl Plan {
         self.drop_story();
         let block = self.prefix.iter_mut().find(|block| block.kind == BlockKind::Story);
         if let Some(block) = block.filter(|_| self.printed_story_tokens.is_none() && !story.is_empty()) {
-            block.pieces.push(Piece::fixed(PieceId::new("memory", "chronicle"), Arc::clone(&story)));
+            block.pieces.push(Piece::fixed(PieceId::chronicle(), Arc::clone(&story)));
         }
         self.story = story;
     }

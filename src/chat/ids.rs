@@ -98,6 +98,11 @@ impl PieceId {
         Self::new("proxy", "tag")
     }
 
+    /// Returns the id of the summary and the chapters.
+    pub fn chronicle() -> Self {
+        Self::new("memory", "chronicle")
+    }
+
     /// Returns its kind, and what follows the colon.
     pub fn parts(&self) -> (&str, &str) {
         self.0.split_once(':').unwrap_or((&self.0, ""))

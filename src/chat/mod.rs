@@ -1,5 +1,6 @@
 //! What a conversation is made of, in no provider's format.
 
+mod caching;
 mod change;
 mod client_text;
 mod comparison;
@@ -27,6 +28,7 @@ mod tracking;
 mod turn;
 mod variables;
 
+pub use caching::{CacheLifetime, CacheStatus, CacheTerms};
 pub use change::{Change, apply_changes, diff, leaf_diff};
 pub use client_text::{ClientPrompt, ClientText, LineRun};
 pub use comparison::{checksum, compare};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cost, Moment, NodeId, PieceId, Recollection, StateRef, TrackerRecord, Usage};
+use super::{CacheStatus, Cost, Moment, NodeId, PieceId, Recollection, StateRef, TrackerRecord, Usage};
 use crate::config::Shape;
 use crate::words::Phrase;
 
@@ -26,6 +26,7 @@ pub struct TurnRecord {
     pub recollection: Recollection,
     /// What the prompt was fitted with.
     pub correction: Correction,
+    pub cache: CacheStatus,
     /// The prompt's size by the uncorrected estimate. 0 if it holds something whose size is only a guess.
     pub estimated_tokens: usize,
     /// Lets a replay tell whether it is exact.

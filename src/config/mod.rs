@@ -271,7 +271,10 @@ mod tests {
             (format!("{upstream}context_tokens = 0"), "line 4: `context_tokens`"),
             (format!("{upstream}api_key_env = 'UNSET'"), "line 4: `api_key_env`: the environment variable UNSET"),
             (format!("{upstream}api_key_file = 'none'"), "line 4: `api_key_file`: cannot read etc/none"),
-            (format!("{upstream}cache_ttl = '2h'"), "line 4: `cache_ttl`: unknown variant `2h`, expected `5m` or `1h`"),
+            (
+                format!("{upstream}cache_ttl = '2h'"),
+                "line 4: `cache_ttl`: unknown variant `2h`, expected one of `auto`, `5m`, `1h`",
+            ),
             (format!("{upstream}fallback = 'b'"), "line 1: Its fallback is “b”, but no other"),
             (format!("{upstream}prices = {{ input = -1, output = 2 }}"), "line 4: `prices`: A price"),
             (format!("{upstream}drop_fields = ['messages']"), "line 4: `drop_fields`: “messages” carries the prompt"),

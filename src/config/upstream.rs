@@ -78,7 +78,10 @@ pub enum CacheMarks {
 /// How long Claude keeps what a mark covers.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 pub enum CacheTtl {
+    /// Whichever costs less at the player's pace.
     #[default]
+    #[serde(rename = "auto")]
+    Auto,
     #[serde(rename = "5m")]
     FiveMinutes,
     #[serde(rename = "1h")]

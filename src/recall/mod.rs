@@ -117,6 +117,11 @@ impl TurnMemory {
         }
     }
 
+    /// Returns whether this is a regenerate of a reply whose prompt had lost no more than `cut` messages.
+    pub fn repeats_cut(&self, cut: usize) -> bool {
+        self.previous.as_ref().is_some_and(|previous| previous.cut <= cut)
+    }
+
     /// Returns the passages that best answer the search, in story order. `messages` are the branch's, from its start.
     pub fn quotes(&self, messages: &[&SharedText], search: &Search) -> Vec<Quote> {
         let mut index = self.story.index.lock();

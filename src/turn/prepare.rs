@@ -11,7 +11,8 @@ use super::replay::last_prompt;
 use crate::ambient;
 use crate::assemble::{Assembly, PromptInputs, build_prompt, call_chain};
 use crate::chat::{
-    Correction, Generation, Instruction, Node, NodeId, State, StateRef, Target, TurnRecord, checksum, compare,
+    CacheStatus, Correction, Generation, Instruction, Node, NodeId, State, StateRef, Target, TurnRecord, checksum,
+    compare,
 };
 use crate::content::Role;
 use crate::live::{Branch, Engine};
@@ -113,7 +114,7 @@ pub fn new_record(branch: &Branch, options: &ReplyOptions, route: &Route) -> Tur
     }
 }
 
-/// Returns what memory has for the call that `record` describes, and sets the record's correction.
+/// Returns what memory has for the call that `record` describes, and sets the record's correction and cache.
 ///
 /// A regenerate gets what the reply before it got, whatever has been written, embedded or counted since.
 pub async fn gather_memory(
@@ -130,8 +131,10 @@ pub async fn gather_memory(
             None => correction_for(&record.target, history, &chores.sessions.store).await?,
         };
     }
+    record.cache = CacheStatus::after(history, record.moment, route.cache_terms());
     let mut previous = None;
     if let Some((reply, turn)) = earlier {
+        record.cache = turn.cache;
         let cut = branch.session.state(StateRef::unamended(reply)).await?.layout.dropped_messages;
         previous = Some(PreviousRecall { recollection: turn.recollection.clone(), cut });
     }

@@ -15,7 +15,7 @@ use super::pool::ProviderBody;
 use super::provider_route::ProviderRoute;
 use super::{KnownModel, UpstreamError};
 use crate::ambient;
-use crate::chat::{Delta, Ending, StopReason};
+use crate::chat::{Cost, Delta, Ending, StopReason};
 use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
 use crate::words::Phrase;
 
@@ -82,6 +82,11 @@ impl Completion {
         };
         let adjustments = request.adjustments.clone();
         Self { source: Some(source.into()), adjustments, charge: Some(charge.into()), ..Self::default() }
+    }
+
+    /// Returns what the provider's figures so far cost, or `None` if it gave none or the upstream has no `prices`.
+    pub fn cost(&self) -> Option<Cost> {
+        self.charge.as_ref()?.cost(&self.ending.usage)
     }
 
     /// Returns the next piece of the reply, or `None` at a proper end. A stream that merely stops is an error.

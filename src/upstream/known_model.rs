@@ -8,7 +8,9 @@ use parking_lot::Mutex;
 
 use super::context::ContextSize;
 use super::rules::ModelRules;
-use crate::config::UpstreamConfig;
+use crate::chat::{CacheLifetime, CacheTerms};
+use crate::config::{CacheTtl, UpstreamConfig};
+use crate::wire::Marks;
 
 /// One that is forgotten costs a refusal, which is free.
 const MAX_REFUSED_FORMATS: usize = 64;
@@ -20,6 +22,7 @@ pub struct KnownModel {
     pub rules_while_thinking: ModelRules,
     pub context: Arc<ContextSize>,
     thinks_unasked: AtomicBool,
+    has_refused_an_hour: AtomicBool,
     /// Hashes of schemas, since a provider may take one and refuse another.
     refused_formats: Mutex<VecDeque<u64>>,
 }
@@ -33,6 +36,7 @@ impl KnownModel {
             rules_while_thinking: ModelRules::while_thinking(config, name),
             context: Arc::default(),
             thinks_unasked: AtomicBool::new(false),
+            has_refused_an_hour: AtomicBool::new(false),
             refused_formats: Mutex::default(),
         }
     }
@@ -49,6 +53,25 @@ impl KnownModel {
             refused.truncate(MAX_REFUSED_FORMATS - 1);
             refused.push_front(format);
         }
+    }
+
+    /// Returns how long the upstream keeps this model's prompts.
+    pub fn cache_terms(&self, config: &UpstreamConfig) -> CacheTerms {
+        if self.rules.traits(config).marks != Some(Marks::Anthropic) {
+            return CacheTerms::Unknown;
+        }
+        let offers_an_hour = self.rules.last(|rule| rule.caches_for_an_hour) == Some(true)
+            && !self.has_refused_an_hour.load(Ordering::Relaxed);
+        match config.cache_ttl {
+            CacheTtl::Auto if offers_an_hour => CacheTerms::ByPace,
+            CacheTtl::Auto | CacheTtl::FiveMinutes => CacheTerms::Fixed(CacheLifetime::FiveMinutes),
+            CacheTtl::OneHour => CacheTerms::Fixed(CacheLifetime::OneHour),
+        }
+    }
+
+    /// Notes that its upstream has refused a mark that asked for an hour.
+    pub fn note_refused_hour(&self) {
+        self.has_refused_an_hour.store(true, Ordering::Relaxed);
     }
 
     /// Returns whether it has shown that it needs room to think where the rules expect none.

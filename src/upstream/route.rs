@@ -4,7 +4,7 @@ use super::endpoint::Endpoint;
 use super::fit::{Ceilings, WantedOptions, fit};
 use super::provider_route::ProviderRoute;
 use super::{Completion, Destination, Meter, ModelCall, UpstreamError, gate};
-use crate::chat::{CallPurpose, Cost, Options, Prompt, SessionId, Target, Usage};
+use crate::chat::{CacheTerms, CallPurpose, Options, Prompt, SessionId, Target};
 use crate::config::{PREVIEW, UpstreamConfig};
 use crate::content::{Cast, Preset};
 use crate::reply::disarm_embeds;
@@ -84,9 +84,9 @@ impl Route {
         Some(draft.options.reply_limit.map_or(given, usize::from))
     }
 
-    /// Returns what a call cost, or `None` if the upstream has no `prices` or the provider gave no figures.
-    pub fn cost(&self, usage: &Usage) -> Option<Cost> {
-        usage.cost(&self.config()?.prices?)
+    /// Returns how long the provider keeps a prompt.
+    pub fn cache_terms(&self) -> CacheTerms {
+        self.0.as_ref().map_or(CacheTerms::Unknown, |route| route.model.cache_terms(route.endpoint.config()))
     }
 
     /// Sends a call, and returns once the provider accepts it, after any `retries`. Dropping the result cancels it.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use crate::chat::LimitField;
+use crate::chat::{CacheLifetime, LimitField};
 use crate::config::{CacheMarks, Dialect, Provider, UpstreamConfig};
 use crate::wire::{self, Marks, ModelTraits, Prefill, ThinkingControl};
 
@@ -58,6 +58,8 @@ pub struct ModelRule {
     pub refuses_tools_while_thinking: Option<bool>,
     /// Whether a model's switch is thrown by an effort of `none`, and not by `thinking`.
     pub switches_by_effort: Option<bool>,
+    /// Whether a mark may ask for an hour.
+    pub caches_for_an_hour: Option<bool>,
     /// A header that gets the key too.
     pub key_header: Option<String>,
     /// The path that gives context sizes, if it is not the dialect's usual one.
@@ -149,6 +151,7 @@ impl ModelRules {
         let is_caching = |_: &&str| config.cache_marks != CacheMarks::None;
         ModelTraits {
             marks,
+            cache_lifetime: CacheLifetime::default(),
             cache_key: self.last(|rule| rule.cache_key.as_deref()).or(key_of_marks).filter(is_caching),
             cache_header: self.last(|rule| rule.cache_header.as_deref()).filter(is_caching),
             thinking: self.last(|rule| rule.thinking),

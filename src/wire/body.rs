@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::marks::{MarkPlan, Marks};
 use super::settings::BodySettings;
 use super::{Messages, RequestBody, quoted};
-use crate::chat::{Message, Options, PieceId, Prompt, PromptMessage};
+use crate::chat::{CacheLifetime, Message, Options, PieceId, Prompt, PromptMessage};
 use crate::config::UpstreamConfig;
 use crate::content::Role;
 use crate::words::{Phrase, phrase};
@@ -36,6 +36,8 @@ pub struct BodyDraft<'a> {
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct ModelTraits {
     pub marks: Option<Marks>,
+    /// What marks of Anthropic's kind ask for.
+    pub cache_lifetime: CacheLifetime,
     /// The field that routes a conversation to the same cache.
     pub cache_key: Option<&'static str>,
     /// The header that does so.
@@ -95,7 +97,8 @@ impl BodyDraft<'_> {
                 OutgoingPrompt { prompt, as_sent, marks: MarkPlan::default() }
             }
             Messages::Roleplay { prompt, .. } => {
-                let marks = self.traits.marks.map(|kind| MarkPlan::new(&prompt.messages, kind, self.config.cache_ttl));
+                let marks =
+                    self.traits.marks.map(|kind| MarkPlan::new(&prompt.messages, kind, self.traits.cache_lifetime));
                 OutgoingPrompt { prompt: Cow::Borrowed(prompt), as_sent: None, marks: marks.unwrap_or_default() }
             }
         };

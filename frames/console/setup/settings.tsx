@@ -101,6 +101,7 @@ export function PromptFields({ field }: { field: FieldOf }) {
       <ChoiceField
         label={t("setup-ttl")}
         choices={[
+          ["auto", t("setup-ttl-auto")],
           ["5m", t("setup-ttl-minutes")],
           ["1h", t("setup-ttl-hour")],
         ]}

@@ -83,6 +83,7 @@ setup-marks = Cache marks
 setup-marks-auto = What the model needs
 setup-marks-none = None
 setup-ttl = Claude keeps its cache for
+setup-ttl-auto = Whichever is cheaper at your pace
 setup-ttl-minutes = 5 minutes
 setup-ttl-hour = 1 hour
 setup-drop = Fields to drop

@@ -82,6 +82,7 @@ setup-marks = 缓存标记
 setup-marks-auto = 按模型需要
 setup-marks-none = 不使用
 setup-ttl = Claude 缓存保留时长
+setup-ttl-auto = 按你的节奏自动选更省的
 setup-ttl-minutes = 5 分钟
 setup-ttl-hour = 1 小时
 setup-drop = 要去除的字段

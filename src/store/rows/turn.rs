@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 use crate::chat::{
-    CallPurpose, Chapter, Correction, Cost, Generation, Instruction, Moment, NodeId, PieceId, Quote, Recollection,
-    Reuse, StateRef, Target, TrackerRecord, TurnRecord, Usage,
+    CacheLifetime, CacheStatus, CallPurpose, Chapter, Correction, Cost, Generation, Instruction, Moment, NodeId,
+    PieceId, Quote, Recollection, Reuse, StateRef, Target, TrackerRecord, TurnRecord, Usage,
 };
 use crate::config::Shape;
 use crate::words::Phrase;
@@ -39,6 +39,10 @@ pub struct TurnRow {
     lore_by_meaning: Vec<PieceId>,
     #[serde(skip_serializing_if = "is_default")]
     correction: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
+    cache_expired: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    cached_for_an_hour: bool,
     #[serde(skip_serializing_if = "is_default")]
     estimated_tokens: usize,
     prompt_hash: u32,
@@ -161,6 +165,8 @@ impl From<TurnRecord> for TurnRow {
             chronicle,
             lore_by_meaning: lore,
             correction: (!is_default(&record.correction)).then_some(record.correction.0),
+            cache_expired: record.cache.has_expired,
+            cached_for_an_hour: record.cache.lifetime == CacheLifetime::OneHour,
             estimated_tokens: record.estimated_tokens,
             prompt_hash: record.prompt_hash,
             usage: record.usage.into(),
@@ -202,6 +208,10 @@ impl From<TurnRow> for TurnRecord {
             }),
             recollection: Recollection { quotes, chronicle: row.chronicle, lore: row.lore_by_meaning },
             correction: row.correction.map(Correction).unwrap_or_default(),
+            cache: CacheStatus {
+                has_expired: row.cache_expired,
+                lifetime: if row.cached_for_an_hour { CacheLifetime::OneHour } else { CacheLifetime::FiveMinutes },
+            },
             estimated_tokens: row.estimated_tokens,
             prompt_hash: row.prompt_hash,
             usage: row.usage.into(),

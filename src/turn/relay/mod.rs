@@ -79,7 +79,7 @@ pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) 
 
     completion.mark_recorded();
     record.usage = ending.usage;
-    record.cost = route.cost(&ending.usage);
+    record.cost = completion.cost();
     record.adjustments = completion.adjustments();
     let lore = continuation.as_ref().map_or(written_lore, |continuation| continuation.reply.lore.clone());
     let turn = Some(record.into());
@@ -120,7 +120,8 @@ pub async fn send(
         ..WantedOptions::only(&options.request)
     };
     let messages = Messages::Roleplay { prompt: &assembly.prompt, session: branch.session.id };
-    route.send(&ModelCall { messages, wanted, reply_room: assembly.reply_room, meter: &client.meter }).await
+    let Assembly { reply_room, cache_lifetime, .. } = *assembly;
+    route.send(&ModelCall { messages, wanted, reply_room, cache_lifetime, meter: &client.meter }).await
 }
 
 fn due_tracking(game: &Game, state: &State, rules: Vec<Arc<str>>) -> DueTracking {

@@ -113,7 +113,7 @@ impl TrackerCall {
         (record.upstream, record.model) = (route.name().into(), route.model().into());
         record.answer = without_reasoning(&read_text(&mut completion, MAX_ANSWER_BYTES).await?).trim().into();
         record.usage = completion.ending().usage;
-        record.cost = route.cost(&record.usage);
+        record.cost = completion.cost();
         Ok(completion.ending().reason.clone())
     }
 }

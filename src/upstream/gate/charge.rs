@@ -41,7 +41,7 @@ impl Charge {
             reservation,
             meter: meter.clone(),
             purpose: route.endpoint.purpose,
-            prices: route.endpoint.config().prices,
+            prices: request.prices,
             is_recorded: false,
             is_streamed: request.is_streamed,
             _under_way: meter.calls().token(),
@@ -52,6 +52,11 @@ impl Charge {
     pub fn note_failure(&mut self, error: &UpstreamError) {
         let is_stop = !self.is_streamed && matches!(error, UpstreamError::Timeout(_));
         self.tally.note_end(if is_stop { Progress::Stopped } else { Progress::Failed });
+    }
+
+    /// Returns what these tokens cost in this attempt. Returns `None` with no `prices`, or if their count is unknown.
+    pub fn cost(&self, usage: &Usage) -> Option<Cost> {
+        usage.cost(&self.prices?)
     }
 
     /// Notes that the provider's figures are kept with a turn, so that they are not counted for its Session twice.
@@ -76,12 +81,11 @@ impl Drop for Charge {
         }
         let Some(billed) = billed else { return };
         let usage = self.tally.reported();
-        let cost_of = |usage: Usage| usage.cost(&self.prices?);
         let unreported_tokens = billed.tokens().saturating_sub(usage.tokens());
-        let spending = Spending { calls: 1, usage, unreported_tokens, cost: cost_of(billed) };
+        let spending = Spending { calls: 1, usage, unreported_tokens, cost: self.cost(&billed) };
         let mut unrecorded = spending;
         if self.is_recorded {
-            let recorded = cost_of(usage).unwrap_or_default().paid;
+            let recorded = self.cost(&usage).unwrap_or_default().paid;
             let cost = spending.cost.map(|cost| Cost { paid: cost.paid - recorded, saved: 0.0 });
             unrecorded =
                 Spending { unreported_tokens, cost: cost.filter(|_| unreported_tokens > 0), ..Spending::default() };

@@ -3,6 +3,7 @@
 mod budget;
 mod charge;
 mod format;
+mod lifetime;
 mod refusals;
 mod request;
 mod reservation;
@@ -21,7 +22,7 @@ use super::fit::WantedOptions;
 use super::pool::ProviderBody;
 use super::provider_route::ProviderRoute;
 use super::{Completion, Meter, UpstreamError};
-use crate::chat::{Message, Options};
+use crate::chat::{CacheLifetime, Message, Options};
 use crate::content::Role;
 use crate::wire::{Messages, catalog};
 pub use budget::{LimitError, utc_day};
@@ -43,6 +44,8 @@ pub struct ModelCall<'a> {
     pub wanted: WantedOptions<'a>,
     /// The tokens that the prompt leaves of the model's context, if it was fitted to that.
     pub reply_room: Option<usize>,
+    /// What its marks ask for, if the upstream leaves that to the player's pace.
+    pub cache_lifetime: CacheLifetime,
     /// Is told what each attempt took.
     pub meter: &'a Meter,
 }
@@ -51,13 +54,14 @@ impl<'a> ModelCall<'a> {
     /// Returns a call that the proxy makes on its own, for an answer of at most `answer_tokens`.
     pub fn of_proxy(messages: &'a [Message], options: &'a Options, answer_tokens: usize, meter: &'a Meter) -> Self {
         let wanted = WantedOptions { answer_tokens: Some(answer_tokens), ..WantedOptions::only(options) };
-        Self { messages: Messages::Plain { messages, as_sent: None }, wanted, reply_room: None, meter }
+        Self { wanted, ..Self::plain(messages, None, options, meter) }
     }
 
     /// Returns a call with no card, and with these options alone.
     pub fn plain(messages: &'a [Message], as_sent: Option<&'a [u8]>, options: &'a Options, meter: &'a Meter) -> Self {
         let messages = Messages::Plain { messages, as_sent };
-        Self { messages, wanted: WantedOptions::only(options), reply_room: None, meter }
+        let wanted = WantedOptions::only(options);
+        Self { messages, wanted, reply_room: None, cache_lifetime: CacheLifetime::default(), meter }
     }
 
     /// Returns whether an empty answer is an error. It is not for a side request, or for a message that is continued.
@@ -96,6 +100,15 @@ async fn ask_with_retries(route: &ProviderRoute, call: &ModelCall<'_>) -> Result
             Ok(completion) => return Ok(completion),
             Err(error) => error,
         };
+        if request.is_hour_by_pace && lifetime::is_refusal_of_marks(&error) {
+            tracing::info!(
+                upstream = config.name,
+                "the provider refused to cache for an hour, and is asked for five minutes"
+            );
+            route.model.note_refused_hour();
+            request = OutgoingRequest::for_reply(route, call, &refusals).into();
+            continue;
+        }
         if refusals.learn_from(&error, call, request.prompt, request.reply_limit) {
             let shorter = OutgoingRequest::for_reply(route, call, &refusals);
             // The host's `extra_body` may fix the limit.

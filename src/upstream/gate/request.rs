@@ -2,8 +2,9 @@
 
 use bytes::Bytes;
 
-use super::{LimitRefusals, ModelCall, PromptSize};
+use super::{LimitRefusals, ModelCall, PromptSize, lifetime};
 use crate::chat::CallPurpose;
+use crate::config::Prices;
 use crate::content::Object;
 use crate::upstream::fit::{self, Ceiling, CeilingCause, Ceilings};
 use crate::upstream::provider_route::ProviderRoute;
@@ -27,6 +28,9 @@ pub struct OutgoingRequest {
     pub is_streamed: bool,
     /// Whether the model is expected to think.
     pub is_thinking: bool,
+    /// Whether its marks ask for an hour that the host did not set.
+    pub is_hour_by_pace: bool,
+    pub prices: Option<Prices>,
 }
 
 impl OutgoingRequest {
@@ -36,6 +40,7 @@ impl OutgoingRequest {
         let prompt = PromptSize::of_call(call);
         let ceilings = ceilings(route, call, prompt, refusals);
         let mut draft = fit::fit(call.wanted, endpoint.config(), &route.model, &ceilings);
+        draft.traits.cache_lifetime = lifetime::of_marks(route, call);
         if endpoint.player_on_hosts_key().is_some() {
             keep_to_the_price(&mut draft);
         }
@@ -52,20 +57,32 @@ impl OutgoingRequest {
             body.set_reply_limit(body.reply_limit().or(fitted_limit).unwrap_or(tokens).min(tokens));
         }
         body.keep_thinking_within_limit();
-        Self { is_streamed, is_thinking, ..Self::of_body(body, prompt) }
+        let is_hour_by_pace = lifetime::is_hour_by_pace(route, call);
+        Self { is_streamed, is_thinking, is_hour_by_pace, ..Self::of_body(body, prompt, lifetime::prices(route, call)) }
     }
 
     /// Writes the request for the embeddings of `texts`.
     pub(super) fn for_embeddings(route: &ProviderRoute, texts: &[&str]) -> Self {
         let body = route.endpoint.protocol().write_embedding_request(&route.model.name, texts);
-        Self::of_body(body, PromptSize::of_texts(texts))
+        Self::of_body(body, PromptSize::of_texts(texts), route.endpoint.config().prices)
     }
 
-    fn of_body(mut body: RequestBody, prompt: PromptSize) -> Self {
+    fn of_body(mut body: RequestBody, prompt: PromptSize, prices: Option<Prices>) -> Self {
         let reply_limit = body.reply_limit();
         let bytes = without_links_and_marks(body.take_bytes());
         let RequestBody { path, headers, adjustments, .. } = body;
-        Self { path, headers, bytes, adjustments, prompt, reply_limit, is_streamed: false, is_thinking: false }
+        Self {
+            path,
+            headers,
+            bytes,
+            adjustments,
+            prompt,
+            reply_limit,
+            is_streamed: false,
+            is_thinking: false,
+            is_hour_by_pace: false,
+            prices,
+        }
     }
 }
 

@@ -56,7 +56,7 @@ impl Reservation {
             own_key: endpoint.is_paid_by_player(),
             ..LedgerLine::default()
         };
-        let prices = endpoint.config().prices;
+        let prices = request.prices;
         let unlimited = if endpoint.purpose.is_chore() { 0 } else { USUAL_REPLY_TOKENS };
         let most = Usage {
             prompt_tokens: Some(request.prompt.at_most() as u64),

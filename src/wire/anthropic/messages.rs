@@ -9,7 +9,7 @@ use crate::content::{Object, Role};
 use crate::wire::BodyDraft;
 use crate::wire::marks::MarkPlan;
 use crate::wire::media::{self, Media};
-use crate::wire::turns::{Dialogue, SpeakerTurn, TurnMessage, TurnPart, arguments_of};
+use crate::wire::turns::{Dialogue, SpeakerTurn, TurnPart, arguments_of};
 use crate::words::phrase;
 
 const PICTURE_KINDS: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
@@ -68,7 +68,8 @@ enum Source<'a> {
 impl<'a> WirePrompt<'a> {
     /// Returns a dialogue in this API's form, and notes in `draft` what had to be left out.
     pub fn new(dialogue: &'a Dialogue, marks: &'a MarkPlan, draft: &mut BodyDraft) -> Self {
-        let system = dialogue.system.iter().map(|message| text_block(message, marks)).collect();
+        let system = dialogue.system.iter().flat_map(|message| marks.blocks(message.index, &message.text));
+        let system = system.map(|(text, mark)| Block::Text { text, mark }).collect();
         let mut messages = Vec::new();
         for turn in &dialogue.turns {
             messages.push(WireMessage { role: turn.role, content: blocks_of(turn, marks, draft) });
@@ -86,7 +87,7 @@ fn blocks_of<'a>(turn: &'a SpeakerTurn, marks: &'a MarkPlan, draft: &mut BodyDra
     }
     for part in turn.parts() {
         blocks.push(match part {
-            TurnPart::Text(message) => text_block(message, marks),
+            TurnPart::Text(message) => Block::Text { text: &message.text, mark: marks.at(message.index) },
             TurnPart::Attachment(attachment) => attachment_block(attachment, draft),
             TurnPart::Call { call, .. } => {
                 Block::ToolUse { id: plain_id(&call.id), name: &call.name, input: arguments_of(call) }
@@ -99,10 +100,6 @@ fn blocks_of<'a>(turn: &'a SpeakerTurn, marks: &'a MarkPlan, draft: &mut BodyDra
         });
     }
     blocks
-}
-
-fn text_block<'a>(message: &'a TurnMessage, marks: &'a MarkPlan) -> Block<'a> {
-    Block::Text { text: &message.text, mark: marks.at(message.index) }
 }
 
 fn attachment_block<'a>(attachment: &'a Attachment, draft: &mut BodyDraft) -> Block<'a> {

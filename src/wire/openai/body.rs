@@ -10,6 +10,7 @@ use super::parts::write_call;
 use crate::chat::{Attachment, ContentHash, Options, PromptMessage, SessionId, surrogates};
 use crate::content::{Object, Role};
 use crate::wire::body::{OutgoingPrompt, ends_in_prefill};
+use crate::wire::marks::MarkPlan;
 use crate::wire::settings::BodySettings;
 use crate::wire::{BodyDraft, Marks, Messages, ModelTraits, Prefill, RequestBody, anthropic};
 
@@ -147,7 +148,7 @@ fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<W
     let last_user = messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
     let mut written = Vec::new();
     for (index, message) in messages.iter().enumerate() {
-        let content = content_of(message, outgoing.marks.at(index));
+        let content = content_of(message, index, &outgoing.marks);
         let mut wire = WireMessage { role: message.role, content, ..WireMessage::default() };
         if !traits.wants_bare_messages {
             wire.name = message.name.as_deref();
@@ -172,13 +173,14 @@ fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<W
 }
 
 /// Returns a message's `content`, or `None` for an assistant's that has none.
-fn content_of<'a>(message: &'a PromptMessage, mark: Option<&'a Value>) -> Option<Content<'a>> {
+fn content_of<'a>(message: &'a PromptMessage, index: usize, marks: &'a MarkPlan) -> Option<Content<'a>> {
     let attachments = message.extras.as_ref().map_or(&[][..], |extras| &extras.attachments);
     let text = message.text();
-    if mark.is_none() && attachments.is_empty() {
+    if !marks.is_in(index) && attachments.is_empty() {
         return if text.is_empty() && message.role == Role::Assistant { None } else { Some(Content::Text(text)) };
     }
-    let mut parts = if text.is_empty() { Vec::new() } else { vec![Part::Text { text, mark }] };
+    let blocks = marks.blocks(index, &text).into_iter().filter(|(text, _)| !text.is_empty());
+    let mut parts: Vec<_> = blocks.map(|(text, mark)| Part::Text { text: text.to_owned().into(), mark }).collect();
     parts.extend(attachments.iter().map(|attachment| match attachment {
         Attachment::Picture { url, detail } => Part::ImageUrl { image_url: Picture { url, detail: detail.as_deref() } },
         Attachment::Other(part) => Part::Other(&part.0),
