@@ -18,11 +18,6 @@ pub struct AddedAccess {
     pub lan: bool,
 }
 
-/// Makes the table that format 3 has for it, which holds one row at most.
-pub(super) fn make_table(db: Db) -> Result<()> {
-    db.execute("CREATE TABLE added_access (body TEXT NOT NULL)", &[]).map(drop)
-}
-
 fn read(db: Db) -> Result<AddedAccess> {
     Ok(db.optional("SELECT body FROM added_access", &[], |row| row.json("body"))?.unwrap_or_default())
 }

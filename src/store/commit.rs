@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::removed::check_present;
+use super::removal::check_present;
 use super::rows::{AmendmentRow, DetailsRow, OutlineRow, SessionRow};
 use super::settings::{CommandRun, NewRevision, insert_revision, put_command_run};
 use super::sql::{Db, to_json, values};

@@ -25,14 +25,6 @@ pub enum HostKeyStatus {
     Unknown,
 }
 
-/// Makes the tables that format 3 has for these keys.
-pub(super) fn make_tables(db: Db) -> Result<()> {
-    // A revoked key loses its name and keeps its row, so that it is never taken for a provider's key and passed on.
-    db.execute("CREATE TABLE host_keys (key_hash TEXT PRIMARY KEY, name TEXT UNIQUE, made_ms BIGINT NOT NULL)", &[])?;
-    db.execute("CREATE TABLE listed_keys (key_hash TEXT PRIMARY KEY)", &[])?;
-    Ok(())
-}
-
 /// Returns a key's hash. Keys are long and random, so it needs no salt.
 pub(super) fn hash_of(key: &str) -> ContentHash {
     ContentHash::of(key.as_bytes())

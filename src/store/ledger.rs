@@ -60,20 +60,6 @@ pub struct PlayerUsage {
     pub reserved_cost: f64,
 }
 
-/// Makes the table of open calls that format 3 has. Format 2's did not say whose line of the ledger each belongs to.
-pub(super) fn make_open_calls(db: Db) -> Result<()> {
-    let table = "CREATE TABLE open_calls (
-        id BIGINT PRIMARY KEY, is_chore BOOLEAN NOT NULL, expires_ms BIGINT NOT NULL,
-        day TEXT NOT NULL, player TEXT NOT NULL, profile TEXT NOT NULL, upstream TEXT NOT NULL, model TEXT NOT NULL,
-        own_key BOOLEAN NOT NULL, calls BIGINT NOT NULL, prompt_tokens BIGINT NOT NULL, cached_tokens BIGINT NOT NULL,
-        completion_tokens BIGINT NOT NULL, cost DOUBLE PRECISION NOT NULL
-    )";
-    for sql in ["DROP TABLE open_calls", table, "CREATE INDEX open_calls_by_player ON open_calls (player)"] {
-        db.execute(sql, &[])?;
-    }
-    Ok(())
-}
-
 /// Returns a table of all that is spent: the ledger, and the reservations that had lapsed at the time `?4`.
 fn spent() -> String {
     format!("(SELECT {LINE} FROM ledger UNION ALL SELECT {LINE} FROM open_calls WHERE expires_ms <= ?4) AS lines")

@@ -23,15 +23,6 @@ struct FileRow {
     name: String,
 }
 
-/// Adds the columns.
-pub(super) fn extend_tables(db: Db) -> Result<()> {
-    db.execute("ALTER TABLE sessions ADD COLUMN cast_hash TEXT", &[])?;
-    // One name a line.
-    db.execute("ALTER TABLE sessions ADD COLUMN card_names TEXT NOT NULL DEFAULT ''", &[])?;
-    // Null if the player has left the message as it was, and empty if they have deleted it.
-    db.execute("ALTER TABLE nodes ADD COLUMN edited_text TEXT", &[]).map(drop)
-}
-
 /// Brings the columns in step with one change to a Session's settings.
 pub(super) fn follow(db: Db, session: SessionId, change: &Change) -> Result<()> {
     let path: Vec<_> = change.path().iter().map(String::as_str).collect();

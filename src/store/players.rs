@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::keys::{end_keyless_use, has_players, hash_of};
 use super::names::{TakenName, find_namesake};
 use super::owners::end_links_of;
-use super::removed::check_present;
+use super::removal::check_present;
 use super::sql::{Db, Row, to_json, values};
 use super::value::SqlValue;
 use super::{Result, Store, StoreError};
@@ -88,21 +88,6 @@ impl Limits {
     pub fn allows_upstream(&self, name: &str) -> bool {
         self.upstreams.as_ref().is_none_or(|listed| listed.iter().any(|own| own == name))
     }
-}
-
-/// Gives players the id that format 3 has. It is the name under which format 2 filed and hashed their things.
-pub(super) fn extend_tables(db: Db) -> Result<()> {
-    for sql in [
-        "ALTER TABLE players RENAME COLUMN name TO id",
-        "ALTER TABLE players ADD COLUMN name TEXT",
-        "ALTER TABLE players ADD COLUMN unproven_keys TEXT NOT NULL DEFAULT '[]'",
-        "UPDATE players SET name = id",
-        "CREATE UNIQUE INDEX players_by_name ON players (name)",
-        "ALTER TABLE script_storage ADD COLUMN player TEXT",
-    ] {
-        db.execute(sql, &[])?;
-    }
-    Ok(())
 }
 
 fn read_player(row: &Row) -> Result<Player> {

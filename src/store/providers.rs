@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::sql::{Db, Row, to_json, values};
+use super::sql::{Row, to_json, values};
 use super::{CacheKind, Result, Store};
 use crate::chat::{Correction, Target};
 
@@ -31,13 +31,6 @@ impl ProviderRow {
     pub fn fallback(&self) -> Option<&str> {
         self.settings.get("fallback").and_then(Value::as_str)
     }
-}
-
-/// Adds what format 3 has for providers: their headers, and which is the default.
-pub(super) fn extend_tables(db: Db) -> Result<()> {
-    db.execute("ALTER TABLE saved_providers ADD COLUMN sealed_headers TEXT NOT NULL DEFAULT '{}'", &[])?;
-    // It has one row at most, which may name an upstream of the config.
-    db.execute("CREATE TABLE default_upstream (name TEXT PRIMARY KEY)", &[]).map(drop)
 }
 
 impl Store {

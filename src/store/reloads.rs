@@ -1,6 +1,6 @@
 //! How `import --watch` asks a running server to reload stories. Only that can tell their stages, and hold their locks.
 
-use super::sql::{Db, Row, values};
+use super::sql::{Row, values};
 use super::{Result, Store};
 
 /// A request is forgotten after this long, so that a server which starts later does not act on it.
@@ -11,14 +11,6 @@ const RELOAD_REQUEST_LIFE_MS: i64 = 15_000;
 pub struct ReloadCounts {
     pub reloaded: u32,
     pub failed: u32,
-}
-
-/// Makes the table that format 3 has for these requests.
-pub(super) fn make_table(db: Db) -> Result<()> {
-    let sql = "CREATE TABLE reload_requests (
-        item TEXT PRIMARY KEY, made_ms BIGINT NOT NULL, is_taken BOOLEAN NOT NULL, reloaded BIGINT, failed BIGINT
-    )";
-    db.execute(sql, &[]).map(drop)
 }
 
 impl Store {

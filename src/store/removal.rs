@@ -1,8 +1,7 @@
-//! Removing a player, with all that is theirs.
+//! Removing a player, with all that is theirs, and refusing what would be written for them afterwards.
 
-use super::removed::check_present;
-use super::sql::values;
-use super::{Result, Store};
+use super::sql::{Db, values};
+use super::{Result, Store, StoreError};
 use crate::chat::{PlayerId, SessionId};
 
 /// Each table that has a player's rows, with the column that says so. The rows that refer to those go with them.
@@ -24,6 +23,15 @@ pub struct Belongings {
     pub items: u64,
     pub profiles: u64,
     pub ledger_calls: u64,
+}
+
+/// Fails if a player has been removed, and otherwise keeps that from happening until the transaction ends.
+pub(super) fn check_present(db: Db, id: &PlayerId) -> Result<()> {
+    db.lock_until_commit("player's things", &id.0)?;
+    if db.exists("SELECT 1 FROM players WHERE id = ? AND name IS NULL", values![id])? {
+        return Err(StoreError::PlayerRemoved);
+    }
+    Ok(())
 }
 
 impl Store {

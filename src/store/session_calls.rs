@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::sql::{Db, Row, values};
+use super::sql::{Row, values};
 use super::{Result, Store, StoreError};
 use crate::chat::{CallPurpose, Cost, SessionId, Spending, Usage};
 
@@ -17,22 +17,6 @@ const SUMS: [&str; 8] = [
     "paid",
     "saved",
 ];
-
-/// Makes the table of format 3. Format 2 had such sums for memory alone, and kept no provider's figures.
-pub(super) fn make_table(db: Db) -> Result<()> {
-    let table = "CREATE TABLE session_calls (
-        session BIGINT NOT NULL REFERENCES sessions ON DELETE CASCADE, purpose TEXT NOT NULL, calls BIGINT NOT NULL,
-        prompt_tokens BIGINT, cached_tokens BIGINT, cache_write_tokens BIGINT, completion_tokens BIGINT,
-        unreported_tokens BIGINT NOT NULL, paid DOUBLE PRECISION, saved DOUBLE PRECISION,
-        PRIMARY KEY (session, purpose)
-    )";
-    let take_over = "INSERT INTO session_calls (session, purpose, calls, unreported_tokens, paid)
-        SELECT session, purpose, calls, tokens, paid FROM memory_calls";
-    for sql in [table, take_over, "DROP TABLE memory_calls"] {
-        db.execute(sql, &[])?;
-    }
-    Ok(())
-}
 
 impl Store {
     /// Adds calls to a Session's sums, unless the Session is not stored.

@@ -37,6 +37,14 @@ impl Db<'_> {
         }
     }
 
+    /// Runs statements that have no parameters.
+    pub fn execute_batch(self, sql: &str) -> Result<()> {
+        match self {
+            Self::Sqlite(connection) => Ok(connection.execute_batch(sql)?),
+            Self::Postgres(connection) => connection.execute_batch(sql),
+        }
+    }
+
     /// Hands each row to `visit` as it arrives.
     pub fn each(self, sql: &str, values: &[SqlValue], mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         match self {

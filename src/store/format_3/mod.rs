@@ -10,26 +10,22 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::Result;
-use super::library::read_blob;
+use super::library::{read_blob, read_manifest};
+use super::responses::seal_responses;
 use super::sql::{Db, Row, to_json, values};
-use crate::chat::{NodeId, SessionId};
+use crate::chat::{ContentHash, NodeId, SessionId};
 use crate::content::{Content, Kind};
 use crate::import;
 use crate::text::without_reasoning;
 
 /// Brings the rows of format 2 to format 3.
 pub fn migrate(db: Db) -> Result<()> {
-    super::keys::make_tables(db)?;
-    super::players::extend_tables(db)?;
-    super::access::make_table(db)?;
-    super::postgres::extend_claims(db)?;
-    super::gifts::make_table(db)?;
-    super::reloads::make_table(db)?;
-    super::ledger::make_open_calls(db)?;
-    super::session_calls::make_table(db)?;
-    super::providers::extend_tables(db)?;
-    super::responses::seal_responses(db)?;
-    super::listed_settings::extend_tables(db)?;
+    db.execute_batch(include_str!("tables.sql"))?;
+    // SQLite has no claims.
+    if let Db::Postgres(_) = db {
+        db.execute("ALTER TABLE claims ADD COLUMN is_stopped BOOLEAN NOT NULL DEFAULT FALSE", &[])?;
+    }
+    seal_responses(db)?;
     take_reasoning_out_of_replies(db)?;
     mark_imported_replies(db)?;
     // Format 2 took `depth` for `keep`, and stored a profile's fields as they were sent.
@@ -38,9 +34,8 @@ pub fn migrate(db: Db) -> Result<()> {
     for table in ["profiles", "defaults"] {
         db.execute(&format!("UPDATE {table} SET body = REPLACE(body, ?, ?)"), values![old, new])?;
     }
-    for hash in db.all("SELECT hash FROM casts", &[], |row| row.get::<String>("hash"))? {
-        let mut manifest: Value =
-            db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json("manifest"))?;
+    for hash in db.all("SELECT hash FROM casts", &[], |row| row.get::<ContentHash>("hash"))? {
+        let mut manifest: Value = read_manifest(db, &hash)?;
         if manifest["format"] != "2" {
             spell_out_settings(&mut manifest["settings"]);
             keep_both_books(db, &mut manifest["files"])?;

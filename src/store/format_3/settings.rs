@@ -13,6 +13,7 @@ use crate::chat::{
 use crate::content::{Note, Persona};
 use crate::recall::{SpanKeys, TextKey};
 use crate::session::{PathNode, Tree, history_of};
+use crate::store::library::read_manifest;
 use crate::store::nodes::{read_nodes, read_session};
 use crate::store::rows::AmendmentRow;
 use crate::store::settings::{NewRevision, insert_revision};
@@ -162,15 +163,12 @@ fn record_settings_of_turns(writer: &mut RevisionWriter, tree: &Tree, states: &O
 
 /// Returns the cast that the head's profile was last pinned as, and what the player has chosen since.
 fn split_cast(db: Db, tree: &Tree, states: &OldStates) -> Result<(ContentHash, CastChoices)> {
-    let manifest_of = |hash: &ContentHash| -> Result<Value> {
-        db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json("manifest"))
-    };
     let mut casts: Vec<_> = ancestry(tree).filter_map(|at| states.get(&at)).map(|state| cast_of(state)).collect();
     casts.dedup();
-    let head = manifest_of(casts.first().ok_or(StoreError::Damaged)?)?;
+    let head: Value = read_manifest(db, casts.first().ok_or(StoreError::Damaged)?)?;
     let mut pinned = (casts[0].clone(), head.clone());
     for hash in &casts[1..] {
-        let manifest = manifest_of(hash)?;
+        let manifest = read_manifest(db, hash)?;
         // Only a reload changed more than the player's switches.
         if basis_of(&manifest) != basis_of(&head) {
             break;
@@ -205,8 +203,7 @@ fn former_names(db: Db, tree: &Tree, states: &OldStates) -> Result<BTreeMap<Node
     casts.dedup_by(|(_, earlier), (_, later)| earlier == later);
     let mut names = Vec::new();
     for (node, hash) in casts {
-        let manifest: Value =
-            db.one("SELECT manifest FROM casts WHERE hash = ?", values![hash], |row| row.json("manifest"))?;
+        let manifest: Value = read_manifest(db, &hash)?;
         let persona = Persona::deserialize(&manifest["settings"]["persona"]).unwrap_or_default();
         names.push((node, Arc::<str>::from(persona.spoken_name())));
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::removed::check_present;
+use super::removal::check_present;
 use super::sql::{Db, to_json, values};
 use super::{Player, Result, Store, StoreError};
 use crate::chat::ContentHash;
@@ -94,6 +94,11 @@ pub(super) fn read_blob(db: Db, hash: &str) -> Result<Vec<u8>> {
     db.one("SELECT bytes FROM blobs WHERE hash = ?", values![hash], |row| row.get("bytes"))
 }
 
+/// Returns the manifest that has this hash.
+pub(super) fn read_manifest<T: DeserializeOwned>(db: Db, cast: &ContentHash) -> Result<T> {
+    db.one("SELECT manifest FROM casts WHERE hash = ?", values![cast], |row| row.json("manifest"))
+}
+
 impl Store {
     /// Returns the stored bytes that have this hash.
     pub async fn blob(&self, hash: &ContentHash) -> Result<Vec<u8>> {
@@ -124,7 +129,6 @@ impl Store {
 
     /// Returns the manifest that has this hash.
     pub async fn manifest<T: DeserializeOwned>(&self, cast: &ContentHash) -> Result<T> {
-        self.read(|db| db.one("SELECT manifest FROM casts WHERE hash = ?", values![cast], |row| row.json("manifest")))
-            .await
+        self.read(|db| read_manifest(db, cast)).await
     }
 }

@@ -171,6 +171,11 @@ impl Item {
         self.summary.artwork.clone().unwrap_or_else(own)
     }
 
+    /// Returns the file that holds this revision's pictures, or `None` if that file is only text.
+    pub fn picture_file(&self) -> Option<Artwork> {
+        Some(self.artwork()).filter(|artwork| !artwork.container.is_text())
+    }
+
     /// Returns whether it is a card with a picture.
     pub fn has_portrait(&self) -> bool {
         let container = self.artwork().container;

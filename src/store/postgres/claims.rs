@@ -40,14 +40,6 @@ pub struct SharedClaim {
     pub is_elsewhere: bool,
 }
 
-/// Adds the column that format 3 has for a stage's Stop. SQLite has no claims.
-pub fn extend_claims(db: Db) -> Result<()> {
-    if let Db::Postgres(_) = db {
-        db.execute("ALTER TABLE claims ADD COLUMN is_stopped BOOLEAN NOT NULL DEFAULT FALSE", &[])?;
-    }
-    Ok(())
-}
-
 impl ClaimBoard<'_> {
     /// Posts a reply that this replica begins.
     pub async fn post(&self, claim: SharedClaim) -> Result<()> {

@@ -79,7 +79,7 @@ impl Connection {
     }
 
     /// Runs statements that have no parameters.
-    pub(super) fn execute_batch(&self, sql: &str) -> Result<()> {
+    pub fn execute_batch(&self, sql: &str) -> Result<()> {
         self.wait(&[], self.client.driver.batch_execute(sql))
     }
 

@@ -22,7 +22,6 @@ use super::{FORMAT, Result, StoreError, format_3};
 use crate::ambient;
 use crate::config::Secret;
 use crate::fairness::Slots;
-pub(super) use claims::extend_claims;
 pub use claims::{ClaimBoard, SharedClaim};
 use connect::{Connector, Pool};
 pub use connection::{Connection, read_column};
@@ -37,7 +36,7 @@ pub const BEGIN: &str = "BEGIN";
 pub const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
 /// The migration to each format, from the first that PostgreSQL held. Only ever append to this list.
-const MIGRATIONS: [(usize, Migration); 2] = [(2, make_tables), (3, format_3::migrate)];
+const MIGRATIONS: [(usize, Migration); 2] = [(2, |db| db.execute_batch(include_str!("2.sql"))), (3, format_3::migrate)];
 /// The size of a replica's pool. Its control connection comes on top.
 const CONNECTIONS: usize = 16;
 /// How long a server that answers may work on one statement, or have it wait for a lock.
@@ -113,11 +112,4 @@ fn migrate(db: Db) -> Result<bool> {
         db.execute("INSERT INTO format (format) VALUES (?)", values![format])?;
     }
     Ok(found == 0)
-}
-
-fn make_tables(db: Db) -> Result<()> {
-    if let Db::Postgres(connection) = db {
-        connection.execute_batch(include_str!("2.sql"))?;
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use percent_encoding::percent_decode_str;
-use regex::Regex;
+use regex::regex;
 use tokio_postgres::Config;
 use tokio_postgres::config::Host;
 
@@ -126,9 +126,8 @@ fn split_url(url: &str) -> Parameters<'_> {
 }
 
 fn split_keywords(text: &str) -> Result<Parameters<'_>> {
-    let pattern = |source| Regex::new(source).expect("the pattern is valid");
-    let parameter = pattern(r"(?s)^\s*(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|((?:[^\s\\]|\\.)*))");
-    let escape = pattern(r"(?s)\\(.)");
+    let parameter = regex!(r"(?s)^\s*(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|((?:[^\s\\]|\\.)*))");
+    let escape = regex!(r"(?s)\\(.)");
     let mut list = Vec::new();
     let mut rest = text;
     while !rest.trim().is_empty() {

@@ -1,14 +1,8 @@
 //! The Sessions that the admin has given to players.
 
-use super::sql::{Db, values};
+use super::sql::values;
 use super::{Result, Store};
 use crate::chat::{PlayerId, SessionId};
-
-/// Makes the table that format 3 has for given Sessions.
-pub(super) fn make_table(db: Db) -> Result<()> {
-    let sql = "CREATE TABLE given_sessions (session BIGINT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE)";
-    db.execute(sql, &[]).map(drop)
-}
 
 impl Store {
     /// Records that a Session came to its player as a gift.
