@@ -29,6 +29,9 @@ const SAMPLING: [(&str, &str, Option<f64>); 10] = [
 const LEVELS: [(&str, &[&str]); 2] =
     [("reasoning_effort", &["minimal", "low", "medium", "high", "max"]), ("verbosity", &["low", "medium", "high"])];
 
+/// The members of a preset's `extensions` that play.
+pub const LIVE_EXTENSIONS: [&str; 3] = ["regex_scripts", "tavern_helper", "TavernHelper_scripts"];
+
 /// Returns whether the document has a preset's fields.
 pub fn is_preset(document: &Value) -> bool {
     ["prompts", "prompt_order", "chat_completion_source"].iter().any(|name| body(document).get(name).is_some())
@@ -154,7 +157,7 @@ fn report_inert(preset: Fields, report: &mut Report) {
         }
     }
     for (name, _) in preset.child(&["extensions"]).members() {
-        if !matches!(name.as_str(), "regex_scripts" | "tavern_helper" | "TavernHelper_scripts") {
+        if !LIVE_EXTENSIONS.contains(&name.as_str()) {
             report.add_inert(Place::Document.field(&format!("extensions.{name}")));
         }
     }

@@ -2,26 +2,16 @@
 
 use serde_json::Value;
 
+use super::TavernSettings;
+use super::secrets::remove_secrets;
 use super::settings::allows;
-use super::{TavernSettings, remove_credentials};
 use crate::content::Object;
 use crate::import::fields::Fields;
-use crate::import::{Report, Result, json, preset};
+use crate::import::{Result, json, preset};
 use crate::words::{Phrase, phrase};
 
-const SECRETS: [&str; 7] = [
-    "proxy_password",
-    "reverse_proxy",
-    "custom_url",
-    "custom_include_headers",
-    "custom_include_body",
-    "custom_exclude_body",
-    "azure_base_url",
-];
-/// Any other extension may keep a key of its own in a preset.
-const KEPT_EXTENSIONS: [&str; 3] = ["regex_scripts", "tavern_helper", "TavernHelper_scripts"];
 /// What is taken of the live settings, which in old files lie among all the others.
-pub(super) const LIVE_FIELDS: [&str; 24] = [
+const LIVE_FIELDS: [&str; 24] = [
     "prompts",
     "prompt_order",
     "extensions",
@@ -48,7 +38,7 @@ pub(super) const LIVE_FIELDS: [&str; 24] = [
     "chat_completion_source",
 ];
 /// The live settings' names for a preset's fields.
-pub(super) const RENAMED: [(&str, &str); 8] = [
+const RENAMED: [(&str, &str); 8] = [
     ("temp_openai", "temperature"),
     ("freq_pen_openai", "frequency_penalty"),
     ("pres_pen_openai", "presence_penalty"),
@@ -77,8 +67,8 @@ impl TavernSettings {
         if !self.uses_chat_completion() || live.get("prompts").is_none() {
             return None;
         }
-        let names = LIVE_FIELDS.map(|name| (name, name)).into_iter().chain(RENAMED);
-        let taken: Object = names.filter_map(|(theirs, ours)| Some((ours.into(), live.get(theirs)?.clone()))).collect();
+        let taken: Object =
+            live_names().filter_map(|(theirs, ours)| Some((ours.into(), live.get(theirs)?.clone()))).collect();
         let stem = Fields::of(live).label(&["preset_settings_openai"]).unwrap_or_else(|| "Default".into());
         let preset = self.clean(taken.into(), &stem);
         Some((stem, preset))
@@ -88,10 +78,11 @@ impl TavernSettings {
         let mut warnings = Vec::new();
         remove_secrets(&mut preset);
         if let Some(Value::Object(extensions)) = preset.get_mut("extensions") {
-            for name in extensions.keys().filter(|name| !KEPT_EXTENSIONS.contains(&name.as_str())) {
+            for name in extensions.keys().filter(|name| !preset::LIVE_EXTENSIONS.contains(&name.as_str())) {
                 warnings.push(phrase!("backup-extension-left", name = name));
             }
-            extensions.retain(|name, _| KEPT_EXTENSIONS.contains(&name.as_str()));
+            // Any other extension may keep a key of its own in a preset.
+            extensions.retain(|name, _| preset::LIVE_EXTENSIONS.contains(&name.as_str()));
         }
         let allows_rules = self.runs_regex() && allows(self.extensions().get(&["preset_allowed_regex.openai"]), stem);
         if !allows_rules && set_in_each(&mut preset, "/extensions/regex_scripts", ("disabled", true)) > 0 {
@@ -105,14 +96,9 @@ impl TavernSettings {
     }
 }
 
-/// Removes the addresses, headers and keys with which a preset's author reached their provider.
-pub(super) fn remove_secrets(preset: &mut Value) {
-    for holder in ["", "/data"] {
-        if let Some(Value::Object(members)) = preset.pointer_mut(holder) {
-            members.retain(|name, _| !SECRETS.contains(&name.as_str()));
-        }
-    }
-    remove_credentials(preset);
+/// Returns the name of each field in the live settings, with its name in a preset's file.
+pub(super) fn live_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    LIVE_FIELDS.into_iter().map(|name| (name, name)).chain(RENAMED)
 }
 
 /// Sets a flag in each object of a list, and returns how many there are.
@@ -122,10 +108,4 @@ fn set_in_each(document: &mut Value, list: &str, (name, value): (&str, bool)) ->
         item.insert(name.into(), value.into());
     }
     items.len()
-}
-
-/// Returns whether two presets' files lead to the same requests.
-pub fn presets_are_equivalent(left: &[u8], right: &[u8]) -> bool {
-    let read = |bytes| preset::read(&json::parse(bytes).ok()?, &mut Report::default()).ok();
-    read(left).is_some_and(|left| Some(left) == read(right))
 }

@@ -1,12 +1,8 @@
 //! Writing the files of a data folder as SillyTavern reads them.
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
 use serde_json::{Value, json};
 
-use super::presets::{LIVE_FIELDS, RENAMED, remove_secrets};
+use super::presets::live_names;
 use super::{CardLinks, remove_credentials};
 use crate::content::{
     DEFAULT_CONTEXT_TOKENS, GroupMode, GroupSettings, Kind, NoteJoin, PLAUSIBLE_PRESET_TOKENS, Settings, SpeakingOrder,
@@ -15,7 +11,7 @@ use crate::import::book::{self, Spelling};
 use crate::import::chat::{position_number, role_number};
 use crate::import::container::png;
 use crate::import::fields::one_or_many;
-use crate::import::{ImportError, Report, Result, card, json};
+use crate::import::{ImportError, Report, Result, card};
 use crate::words::{Phrase, phrase};
 
 const REPLY_TOKENS: usize = 2_048;
@@ -101,7 +97,7 @@ impl SettingsWriter {
         let live = &mut self.0["oai_settings"];
         live["preset_settings_openai"] = stem.into();
         let context = live["openai_max_context"].take();
-        for (theirs, ours) in LIVE_FIELDS.map(|name| (name, name)).into_iter().chain(RENAMED) {
+        for (theirs, ours) in live_names() {
             if let Some(value) = document.get(ours) {
                 live[theirs] = value.clone();
             }
@@ -196,9 +192,8 @@ pub fn group_file(
     settings: GroupSettings,
     chats: &[String],
 ) -> Vec<u8> {
-    let files = |only_muted: bool| {
-        Vec::from_iter(members.iter().filter(|(_, muted)| *muted || !only_muted).map(|(file, _)| file))
-    };
+    let files = Vec::from_iter(members.iter().map(|(file, _)| file));
+    let muted = Vec::from_iter(members.iter().filter(|(_, is_muted)| *is_muted).map(|(file, _)| file));
     let strategy = match settings.order {
         SpeakingOrder::Natural => 0,
         SpeakingOrder::List => 1,
@@ -210,8 +205,8 @@ pub fn group_file(
     let group = json!({
         "id": id,
         "name": name,
-        "members": files(false),
-        "disabled_members": files(true),
+        "members": files,
+        "disabled_members": muted,
         "activation_strategy": strategy,
         "generation_mode": if settings.mode == GroupMode::Join { 1 } else { 0 },
         "allow_self_responses": false,
@@ -241,29 +236,6 @@ pub fn set_link(card: &mut Value, book: &str) {
         Value::Object(extensions) => _ = extensions.insert("world".into(), book.into()),
         other => *other = json!({ "world": book }),
     }
-}
-
-/// Returns JSON or JSONL with an empty text for each value that is named as an API's key or token.
-///
-/// It is for cards and chats, in which a password may be part of the story.
-pub fn without_api_keys(json: &[u8]) -> Cow<'_, [u8]> {
-    // After `],` it is the end of a path in a saved change.
-    static KEY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?i-u)((?:api[_-]?key|(?:access|auth)[_-]?token)"(?:\s*:\s*|\],))"(?:[^"\\]|\\.)+""#)
-            .expect("a valid pattern")
-    });
-    KEY.replace_all(json, &b"$1\"\""[..])
-}
-
-/// Returns a definition less any key, password or provider's address in it. One with none keeps its bytes.
-pub fn without_secrets(definition: Vec<u8>, kind: Kind) -> Result<Vec<u8>> {
-    if !matches!(kind, Kind::Preset | Kind::Script) {
-        return Ok(definition);
-    }
-    let whole = json::parse(&definition)?;
-    let mut cleaned = whole.clone();
-    remove_secrets(&mut cleaned);
-    Ok(if cleaned == whole { definition } else { format!("{cleaned:#}").into() })
 }
 
 /// Returns whether SillyTavern reads this definition, under this name, from a card's file as it is.
