@@ -18,6 +18,8 @@ use crate::{ambient, import};
 
 const CACHE_BYTES: u64 = 64 << 20;
 const CACHE_IDLE: Duration = Duration::from_secs(60 * 60);
+/// What a cast counts for in the cache besides its files.
+const BASE_BYTES: usize = 16 << 10;
 
 /// Every cast that has been pinned. A cast has no owner: whoever holds its hash may play it.
 pub struct Casts {
@@ -53,7 +55,7 @@ impl Casts {
             && edits.iter().all(|edit| cast.manifest.can_apply_in_place(edit, cast.content()));
         let mut manifest = cast.manifest.clone();
         for edit in edits {
-            manifest.edit(edit);
+            manifest.edits.record(edit);
         }
         let hash = self.store.put_cast(&manifest, &manifest.blobs(), ambient::now_ms()).await?;
         if !can_share || self.cache.contains_key(&hash) {
@@ -114,7 +116,7 @@ impl Casts {
         unsaved: &Blobs<'_>,
     ) -> Result<LoadedCast> {
         let mut contents = Vec::new();
-        let mut source_bytes = 16 << 10;
+        let mut source_bytes = BASE_BYTES;
         for file in &manifest.files {
             let definition = match unsaved.iter().find(|(hash, _)| **hash == file.definition) {
                 Some((_, bytes)) => bytes.to_vec(),
@@ -125,7 +127,7 @@ impl Casts {
         }
         let mut cast = manifest.build(contents, speaker);
         let rewritten_scripts = manifest.rewritten_scripts(&cast);
-        manifest.apply_edits(&mut cast);
+        manifest.edits.apply(&mut cast);
         for (url, module) in &manifest.modules {
             let source = self.store.blob(module).await?;
             source_bytes += source.len();

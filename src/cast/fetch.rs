@@ -73,10 +73,8 @@ impl Fetcher {
         if let Some(failure) = self.failures.get(url) {
             return Err(failure);
         }
-        let fetched = tokio::time::timeout(DEADLINE, self.download(url, permissions)).await;
-        fetched
-            .unwrap_or_else(|_| Err(FetchError::Other(phrase!("fetch-too-slow"))))
-            .inspect_err(|failure| self.failures.insert(url.into(), failure.clone()))
+        let fetched = in_time(self.download(url, permissions)).await;
+        fetched.inspect_err(|failure| self.failures.insert(url.into(), failure.clone()))
     }
 
     /// Follows an approved address, and returns the first origin on the way that is not. No body is read.
@@ -86,8 +84,8 @@ impl Fetcher {
         class: ResourceClass,
         permissions: &Permissions,
     ) -> Option<String> {
-        match tokio::time::timeout(DEADLINE, self.follow(url.into(), class, permissions)).await {
-            Ok(Err(FetchError::Unapproved(origin))) => Some(origin),
+        match in_time(self.follow(url.into(), class, permissions)).await {
+            Err(FetchError::Unapproved(origin)) => Some(origin),
             _ => None,
         }
     }
@@ -95,8 +93,7 @@ impl Fetcher {
     /// Asks for a file at any HTTPS address that the guard lets through. Returns where it was found, and its answer.
     pub async fn open(&self, url: &str) -> Result<(String, Response<Incoming>), FetchError> {
         let anywhere = Permissions { is_compatibility_mode: true, ..Permissions::default() };
-        let opened = tokio::time::timeout(DEADLINE, self.follow(url.into(), ResourceClass::Connect, &anywhere)).await;
-        opened.unwrap_or_else(|_| Err(FetchError::Other(phrase!("fetch-too-slow"))))
+        in_time(self.follow(url.into(), ResourceClass::Connect, &anywhere)).await
     }
 
     async fn download(&self, url: &str, permissions: &Permissions) -> Result<Vec<u8>, FetchError> {
@@ -132,6 +129,10 @@ impl Fetcher {
         }
         Err(Other(phrase!("fetch-too-many-redirects")))
     }
+}
+
+async fn in_time<T>(work: impl Future<Output = Result<T, FetchError>>) -> Result<T, FetchError> {
+    tokio::time::timeout(DEADLINE, work).await.map_err(|_| FetchError::Other(phrase!("fetch-too-slow")))?
 }
 
 /// Returns whether an address is one of the internet's.

@@ -43,12 +43,12 @@ impl Grants {
         let mut grants = self.store.grants(&item.definition).await?;
         let is_compatibility_mode = grants.iter().any(|grant| grant.origin == ANYWHERE && grant.approved);
         grants.retain(|grant| grant.origin != ANYWHERE);
-        grants.extend(tokio::task::block_in_place(|| preflight::wanted(content)));
-        grants.sort_by(|left, right| right.cmp(left));
-        grants.dedup_by(|later, first| {
-            (&later.script, &later.class, &later.origin) == (&first.script, &first.class, &first.origin)
-        });
-        grants.reverse();
+        let mut undecided = tokio::task::block_in_place(|| preflight::wanted(content));
+        for stored in &grants {
+            undecided.remove(&Grant { approved: false, ..stored.clone() });
+        }
+        grants.extend(undecided);
+        grants.sort();
         Ok((is_compatibility_mode, grants))
     }
 

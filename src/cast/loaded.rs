@@ -45,7 +45,7 @@ impl LoadedCast {
     /// Returns the cast of a manifest that differs only in its lore entries. It shares all else that was compiled.
     pub(super) fn with_edited_entries(&self, hash: ContentHash, manifest: Manifest) -> Self {
         let mut content = self.content().clone();
-        manifest.apply_edits(&mut content);
+        manifest.edits.apply(&mut content);
         Self {
             hash,
             compiled: self.compiled.with_lore_of(self.game().with_edited_entries(content)),

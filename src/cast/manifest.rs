@@ -136,11 +136,6 @@ impl Manifest {
         of_files.chain(self.modules.values()).collect()
     }
 
-    /// Records a script's change.
-    pub fn edit(&mut self, edit: CastEdit) {
-        self.edits.record(edit);
-    }
-
     /// Returns whether the edit only touches entries, and leaves them in the order of a cast built anew.
     pub fn can_apply_in_place(&self, edit: &CastEdit, cast: &Cast) -> bool {
         let CastEdit::Book { name, put, .. } = edit else { return false };
@@ -160,11 +155,6 @@ impl Manifest {
             rewritten.extend(changed.map(|script| (owner, script.id.clone())));
         }
         rewritten
-    }
-
-    /// Makes the scripts' changes. Those that `cast` has already change nothing.
-    pub fn apply_edits(&self, cast: &mut Cast) {
-        self.edits.apply(cast);
     }
 
     /// Returns the cast, less its modules and its scripts' edits. `contents` go with `files`, and `speaker` is a member's place.

@@ -99,7 +99,7 @@ impl Casts {
     ) -> Result<Arc<LoadedCast>> {
         let mut manifest = cast.manifest.without_edits();
         for edit in at_start {
-            manifest.edit(edit);
+            manifest.edits.record(edit);
         }
         let Some(old) = old else { return self.save(&manifest).await };
         manifest.take_edits_of(&old.manifest);

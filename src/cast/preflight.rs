@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::ResourceClass;
 use super::permissions::https_origin;
-use crate::content::{Content, Rule, Script};
+use crate::content::Content;
 use crate::sandbox::{Import, built_in_module, find_imports};
 use crate::store::Grant;
 
@@ -30,32 +30,29 @@ static LEAD_INS: LazyLock<Vec<(Regex, ResourceClass)>> = LazyLock::new(|| {
 
 /// Returns the grants that the content would need for the origins that it mentions.
 pub fn wanted(content: &Content) -> BTreeSet<Grant> {
-    let (greetings, rules, scripts): (&[String], &[Rule], &[Script]) = match content {
-        Content::Card(card) => (&card.greetings, &card.rules, &card.scripts.scripts),
-        Content::Preset(preset) => (&[], &preset.rules, &preset.scripts.scripts),
-        Content::Regex(rules) => (&[], rules, &[]),
-        Content::Script(tree) => (&[], &[], &tree.scripts),
-        Content::Book(_) | Content::Persona(_) | Content::Chat(_) => (&[], &[], &[]),
-    };
-    let markup = greetings
-        .iter()
-        .chain(rules.iter().filter(|rule| rule.enabled && (rule.display || !rule.prompt)).map(|rule| &rule.replace));
-    let for_frontends = markup.flat_map(|text| resources(text)).map(|(class, url)| ("", class, url.to_owned()));
-    let for_scripts = scripts.iter().filter(|script| script.enabled).flat_map(|script| {
-        let imports = find_imports(script.source())
-            .into_iter()
-            .filter_map(Import::literal)
-            .map(|url| (ResourceClass::Script, url));
-        let others = resources(script.source())
-            .filter(|(class, _)| !matches!(class, ResourceClass::Script | ResourceClass::Connect))
-            .map(|(class, url)| (class, url.to_owned()));
-        imports.chain(others).map(|(class, url)| (script.id.as_str(), class, url))
-    });
-    let grant = |(script, class, url): (&str, ResourceClass, String)| {
-        let origin = https_origin(&url).filter(|_| built_in_module(&url).is_none())?;
-        Some(Grant { script: script.into(), class: class.as_str().into(), origin, approved: false })
-    };
-    for_frontends.chain(for_scripts).filter_map(grant).collect()
+    let mut grants = BTreeSet::new();
+    let greetings = content.card().into_iter().flat_map(|card| &card.greetings);
+    let shown = content.rules().iter().filter(|rule| rule.enabled && (rule.display || !rule.prompt));
+    for markup in greetings.chain(shown.map(|rule| &rule.replace)) {
+        grants.extend(resources(markup).filter_map(|(class, url)| grant_for("", class, url)));
+    }
+    for script in content.scripts().iter().filter(|script| script.enabled) {
+        for url in find_imports(script.source()).into_iter().filter_map(Import::literal) {
+            grants.extend(grant_for(&script.id, ResourceClass::Script, &url));
+        }
+        for (class, url) in resources(script.source()) {
+            if !matches!(class, ResourceClass::Script | ResourceClass::Connect) {
+                grants.extend(grant_for(&script.id, class, url));
+            }
+        }
+    }
+    grants
+}
+
+/// Returns the request for a URL's origin, or `None` if it cannot be granted or the binary answers it itself.
+fn grant_for(script: &str, class: ResourceClass, url: &str) -> Option<Grant> {
+    let origin = https_origin(url).filter(|_| built_in_module(url).is_none())?;
+    Some(Grant { script: script.into(), class: class.as_str().into(), origin, approved: false })
 }
 
 fn resources(text: &str) -> impl Iterator<Item = (ResourceClass, &str)> {

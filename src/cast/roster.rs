@@ -28,7 +28,7 @@ pub struct MemberCard<'a> {
     pub book: Option<usize>,
 }
 
-/// Gives a cast that has the group's books, preset and settings its card and its troupe.
+/// Gives a cast that has the group's books, preset and settings its card and its roster.
 pub fn form(cast: &mut Cast, cards: &[MemberCard], speaker: Option<usize>) {
     let is_authored = cast.settings.layout == Layout::Authored;
     let is_joined = cast.settings.group.mode == GroupMode::Join || speaker.is_none();

@@ -5,6 +5,9 @@ use utoipa::ToSchema;
 
 use super::Role;
 
+const UPDATE_TAG: &str = "[mvu_update]";
+const STORY_TAG: &str = "[mvu_plot]";
+
 /// A list of lore entries, with the settings that its author gave it.
 #[derive(Debug, Default, Clone)]
 pub struct Book {
@@ -89,22 +92,21 @@ impl Default for Entry {
 impl Entry {
     /// Returns whether the entry holds a game's initial state. Authors usually disable such an entry.
     pub fn is_initvar(&self) -> bool {
-        self.title.to_lowercase().contains("[initvar]")
+        self.has_tag("[initvar]")
     }
 
     /// Returns whether its title says that it is only for the model that updates the state.
     pub fn is_only_for_updates(&self) -> bool {
-        self.mvu_tags() == [true, false]
+        self.has_tag(UPDATE_TAG) && !self.has_tag(STORY_TAG)
     }
 
     /// Returns whether its title says that it is only for the model that writes the story.
     pub fn is_only_for_story(&self) -> bool {
-        self.mvu_tags() == [false, true]
+        self.has_tag(STORY_TAG) && !self.has_tag(UPDATE_TAG)
     }
 
-    fn mvu_tags(&self) -> [bool; 2] {
-        let title = self.title.to_lowercase();
-        ["[mvu_update]", "[mvu_plot]"].map(|tag| title.contains(tag))
+    fn has_tag(&self, tag: &str) -> bool {
+        self.title.to_lowercase().contains(tag)
     }
 
     /// Returns what to call the entry in a list.

@@ -51,6 +51,16 @@ impl Card {
         if self.nickname.is_empty() { &self.name } else { &self.nickname }
     }
 
+    /// Returns whether the book inside it has any entry.
+    pub fn has_own_lore(&self) -> bool {
+        self.book.as_ref().is_some_and(|book| !book.entries.is_empty())
+    }
+
+    /// Returns whether it links to a book, and has none inside it.
+    pub fn has_lore_elsewhere(&self) -> bool {
+        self.book.is_none() && !self.linked_book.is_empty()
+    }
+
     /// Returns the picture in its archive that stands for the card.
     pub fn icon(&self) -> Option<&Asset> {
         let icons = || self.assets.iter().filter(|asset| asset.kind == "icon");

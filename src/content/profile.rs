@@ -51,6 +51,11 @@ impl Profile {
     pub fn is_group(&self) -> bool {
         !self.settings.members.is_empty()
     }
+
+    /// Returns the library id of its card, or those of its members' cards.
+    pub fn cards(&self) -> impl Iterator<Item = &String> {
+        self.card.iter().chain(self.settings.members.iter().map(|member| &member.card))
+    }
 }
 
 /// The fields that a profile or the defaults were given. This is how they are stored, and sent to the admin API.

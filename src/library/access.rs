@@ -117,6 +117,5 @@ impl Library {
 }
 
 fn cards_of(profile: &Profile) -> BTreeSet<String> {
-    let members = profile.settings.members.iter().map(|member| &member.card);
-    profile.card.iter().chain(members).cloned().collect()
+    profile.cards().cloned().collect()
 }

@@ -67,8 +67,7 @@ impl Library {
     ///
     /// Fails, with the reason, if it cannot be played.
     pub async fn files_of(&self, profile: &Profile) -> Result<Vec<PinnedFile>> {
-        let host = self.shared.host();
-        let owner = if profile.is_shared { &*host } else { self };
+        let owner = self.home_of(profile);
         check_size(profile).map_err(LibraryError::wrong_profile)?;
         let cards = match &profile.card {
             Some(id) => vec![owner.item_of_kind(id, Kind::Card).await?],
@@ -113,16 +112,20 @@ impl Library {
 
     /// Returns whether the cards among `files` are this profile's, at any revision. Another owner's can have the same ids.
     pub async fn has_cards_of(&self, profile: &Profile, files: &[PinnedFile]) -> Result<bool> {
-        let host = self.shared.host();
-        let owner = if profile.is_shared { &*host } else { self };
+        let owner = self.home_of(profile);
         let mut pinned: Vec<_> = files.iter().filter(|file| file.kind == Kind::Card).collect();
-        for id in profile.card.iter().chain(profile.settings.members.iter().map(|member| &member.card)) {
+        for id in profile.cards() {
             let revisions = owner.revisions(id).await?;
             let is_revision = |file: &&PinnedFile| revisions.iter().any(|item| item.definition == file.definition);
             let Some(place) = pinned.iter().position(is_revision) else { return Ok(false) };
             pinned.swap_remove(place);
         }
         Ok(pinned.is_empty())
+    }
+
+    /// Returns the library whose ids a profile names.
+    fn home_of(&self, profile: &Profile) -> Self {
+        if profile.is_shared { self.shared.of(None) } else { self.clone() }
     }
 
     /// Returns each member's card. Fails if the model could not tell them apart.

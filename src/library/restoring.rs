@@ -148,12 +148,16 @@ impl HostLibrary {
             }
         }
         let fields: ProfilePatch = serde_json::from_value(fields).map_err(|_| StoreError::Damaged)?;
-        let mut notes = Vec::from_iter((!kept.is_empty()).then(|| phrase!("restore-defaults-stay", fields = kept)));
+        let mut notes = Vec::new();
+        if !kept.is_empty() {
+            notes.push(phrase!("restore-defaults-stay", fields = kept));
+        }
         if !taken.is_empty() {
             self.check_fields(fields.clone()).await?;
             self.rows.change_profiles(&ProfileChanges { defaults: Some(fields), ..ProfileChanges::default() }).await?;
-            notes
-                .extend((stored != ProfilePatch::default()).then(|| phrase!("restore-defaults-taken", fields = taken)));
+            if stored != ProfilePatch::default() {
+                notes.push(phrase!("restore-defaults-taken", fields = taken));
+            }
         }
         Ok(notes)
     }
@@ -177,8 +181,7 @@ impl HostLibrary {
 
 fn is_alike(revision: &Item, exported: &Item) -> bool {
     let pictures = |item: &Item| {
-        let artwork =
-            Some(item.artwork()).filter(|artwork| item.summary.kind == Kind::Card && !artwork.container.is_text());
+        let artwork = item.picture_file().filter(|_| item.summary.kind == Kind::Card);
         (item.summary.portrait.clone(), artwork.map(|artwork| artwork.file))
     };
     revision.definition == exported.definition

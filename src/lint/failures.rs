@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::texts::{DocumentPart, LintTarget};
 use crate::chat::{Category, PieceError, PieceId};
-use crate::content::{Content, Entry, Script};
+use crate::content::{Card, Content, Entry, Script};
 use crate::import::{Check, Finding, Report};
 use crate::sandbox::{Import, built_in_module, find_imports};
 use crate::state::{has_initial_data, template_code};
@@ -146,7 +146,7 @@ impl<'a> FailureReader<'a> {
 
     /// Returns whether the file is a card whose lore is in a book of its own.
     fn lacks_lore(&self) -> bool {
-        self.content.card().is_some_and(|card| card.book.is_none() && !card.linked_book.is_empty())
+        self.content.card().is_some_and(Card::has_lore_elsewhere)
     }
 
     /// Returns whether some story begins with no other values than those in the file's lore.

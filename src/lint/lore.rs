@@ -27,8 +27,7 @@ fn spelled_titles(text: &str) -> impl Iterator<Item = Match<'_>> {
 
 /// Reports a `getwi` of a title that the file's own book lacks.
 pub fn find_missing_titles(content: &Content, target: &LintTarget, report: &mut Report) {
-    let is_book_elsewhere = |card: &Card| card.book.is_none() && !card.linked_book.is_empty();
-    if content.card().map_or(content.book().is_none(), is_book_elsewhere) {
+    if content.card().map_or(content.book().is_none(), Card::has_lore_elsewhere) {
         return;
     }
     let titles: BTreeSet<_> = target.entries.iter().map(|(_, entry)| entry.title.as_str()).collect();

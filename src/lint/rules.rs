@@ -36,7 +36,7 @@ pub fn find_bad_patterns(target: &LintTarget, report: &mut Report) {
 /// Reports a card's rule for replies that looks for a word which the card never shows the model.
 pub fn find_idle(content: &Content, target: &LintTarget, report: &mut Report) {
     let Some(card) = content.card() else { return };
-    if target.rules.is_empty() || (card.book.is_none() && !card.linked_book.is_empty()) {
+    if target.rules.is_empty() || card.has_lore_elsewhere() {
         return;
     }
     let scripts = content.scripts().iter().map(|script| script.content.as_str());

@@ -1,3 +1,5 @@
+//! Planted mistakes, and sound files that look like them.
+
 use serde_json::{Value, json};
 
 use crate::import::{Check, Finding};

@@ -97,8 +97,7 @@ pub fn check_not_blank(document: &Value, card: &Card, report: &mut Report) -> Re
         &card.depth_prompt.text,
         &card.linked_book,
     ];
-    let has_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
-    if has_lore || texts.into_iter().chain(&card.greetings).any(|text| !text.is_empty()) {
+    if card.has_own_lore() || texts.into_iter().chain(&card.greetings).any(|text| !text.is_empty()) {
         return Ok(());
     }
     if document.get("spec").is_none() && document.get("first_mes").is_none() {

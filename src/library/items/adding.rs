@@ -164,6 +164,9 @@ fn write_all(
 
 /// Returns the result for a file that an item has had, and says so if that has been changed since.
 fn recognised(known: Item, uploaded: &Item) -> ImportedItem {
-    let notes = Vec::from_iter((known.original != uploaded.original).then(|| phrase!("library-known-edited")));
-    ImportedItem { notes, ..ImportedItem::alone(known, ImportOutcome::Known) }
+    let mut imported = ImportedItem::alone(known, ImportOutcome::Known);
+    if imported.item.original != uploaded.original {
+        imported.notes.push(phrase!("library-known-edited"));
+    }
+    imported
 }

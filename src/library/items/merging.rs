@@ -1,6 +1,5 @@
 //! Taking a backup's newer version of an item, and keeping what has been changed here.
 
-use serde_json::Value;
 use tokio::task::block_in_place;
 
 use super::revisions::{following, read_revision};
@@ -32,7 +31,9 @@ impl Library {
         let has_own_picture = has_other_picture(current, base);
         let mut document = None;
         if current.summary.kind == Kind::Chat {
-            notes.extend(is_edited.then(|| phrase!("library-merge-replaced", revision = current.revision)));
+            if is_edited {
+                notes.push(phrase!("library-merge-replaced", revision = current.revision));
+            }
         } else if is_edited || has_own_picture {
             document = self.merge_documents(current, base, &theirs, &mut notes).await?.or_else(|| {
                 let is_renamed = keeps_name(current, base, &theirs.item);
@@ -49,12 +50,13 @@ impl Library {
         let mut joined = None;
         if let Some(document) = &document {
             let mut draft = block_in_place(|| read_revision(&taken, document))?;
-            draft.rename(&if keeps_name(current, base, &taken) { current } else { &taken }.summary.name);
+            let named = if keeps_name(current, base, &taken) { current } else { &taken };
+            draft.rename(&named.summary.name);
             self.examine(&mut draft).await;
             self.continue_item(&taken, &mut draft).await?;
             let (mut item, blobs) = draft.into_stored();
             if has_own_picture {
-                item.summary.artwork = Some(current.artwork()).filter(|artwork| !artwork.container.is_text());
+                item.summary.artwork = current.picture_file();
                 item.summary.portrait.clone_from(&current.summary.portrait);
             }
             joined = Some((following(&taken, item, RevisionCause::Merge), blobs));
@@ -97,7 +99,7 @@ impl Library {
             let more = fields.split_off(fields.len().min(MAX_NAMED)).len();
             notes.push(phrase!("library-merge-conflict", fields = fields, more = more, revision = current.revision));
         }
-        Ok(Some(document).filter(|merged| *merged != theirs).as_ref().map(Value::to_string).map(String::into_bytes))
+        Ok((document != theirs).then(|| document.to_string().into_bytes()))
     }
 
     async fn has_new_picture(&self, theirs: &ItemDraft<'_>, base: &Item) -> Result<bool> {
@@ -113,7 +115,7 @@ impl Library {
 }
 
 fn has_other_picture(current: &Item, base: &Item) -> bool {
-    let has_other_artwork = !current.artwork().container.is_text() && current.artwork().file != base.artwork().file;
+    let has_other_artwork = current.picture_file().is_some_and(|artwork| artwork.file != base.artwork().file);
     current.summary.portrait != base.summary.portrait || has_other_artwork
 }
 

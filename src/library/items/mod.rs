@@ -15,8 +15,8 @@ use tokio::task::block_in_place;
 use super::{Library, LibraryError, Result};
 use crate::content::{Content, Kind};
 use crate::import;
+use crate::store::Item;
 use crate::store::library::{ItemFilter, ItemPage};
-use crate::store::{Item, Store};
 use crate::words::phrase;
 pub use adding::{ImportOutcome, ImportedItem, UploadOptions};
 pub use deletion::DeletionEffects;
@@ -84,7 +84,8 @@ impl Library {
 
     /// Returns what the item holds.
     pub async fn content(&self, item: &Item) -> Result<Content> {
-        read_content(&self.shared.store, item).await
+        let definition = self.shared.store.blob(&item.definition).await?;
+        Ok(block_in_place(|| import::reopen(&definition, item.summary.kind, &item.summary.name))?)
     }
 
     /// Returns the item in the shape that editors work on.
@@ -92,12 +93,6 @@ impl Library {
         let definition = self.shared.store.blob(&item.definition).await?;
         Ok(block_in_place(|| import::editable_document(&definition, item.summary.kind, &item.summary.name))?)
     }
-}
-
-/// Returns what an item holds.
-pub(super) async fn read_content(store: &Store, item: &Item) -> Result<Content> {
-    let definition = store.blob(&item.definition).await?;
-    Ok(block_in_place(|| import::reopen(&definition, item.summary.kind, &item.summary.name))?)
 }
 
 /// Returns a readable id for something of this name, or `fallback` if the name has no letter or digit.

@@ -46,7 +46,9 @@ impl Library {
             match self.check_fields(fields.clone()).await {
                 // The profile may be waiting for other items to come back.
                 Ok(()) | Err(LibraryError::Missing { .. }) => {
-                    rejoined.extend(is_in_play.then_some(name));
+                    if is_in_play {
+                        rejoined.push(name);
+                    }
                     profile.fields = fields;
                     changes.put.push(profile);
                 }

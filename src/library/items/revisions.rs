@@ -41,7 +41,7 @@ impl Library {
         draft.item.summary.edits_idle_lore = self.edits_idle_lore(current, draft).await?;
         let summary = &mut draft.item.summary;
         if summary.container.is_text() && summary.kind == Kind::Card {
-            summary.artwork = Some(current.artwork()).filter(|artwork| !artwork.container.is_text());
+            summary.artwork = current.picture_file();
             summary.portrait.clone_from(&current.summary.portrait);
         }
         summary.tavern_tags.clone_from(&current.summary.tavern_tags);

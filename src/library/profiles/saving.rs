@@ -58,7 +58,7 @@ impl Library {
         let (given_before, before) = before.map(|view| (view.given, view.resolved)).unzip();
         let view = self.accept(form, self.resolver().await?, &given_before.unwrap_or_default()).await?;
         self.check_saving(name, &view.resolved, before.as_ref()).await?;
-        // Two that were stored before this was refused can still be saved.
+        // Data of an earlier format may hold two that differ only by case, and each can still be saved.
         if before.is_none()
             && let Some(namesake) = self.profile_name(name).await?
         {

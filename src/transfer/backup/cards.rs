@@ -51,7 +51,6 @@ impl BackupImporter<'_> {
     /// Returns the fields of a card's profile, less `card`, and what its player should know about them.
     fn setup_of(&mut self, card: &Card, links: &CardLinks) -> (ProfilePatch, Vec<Phrase>) {
         let mut warnings = Vec::new();
-        let has_own_lore = card.book.as_ref().is_some_and(|book| !book.entries.is_empty());
         let mut books = Vec::new();
         for name in links.extra_books.iter().filter(|name| !name.is_empty()) {
             match self.id_of(Kind::Book, name).cloned() {
@@ -69,7 +68,7 @@ impl BackupImporter<'_> {
             warnings.push(warning);
             Some(false)
         };
-        if has_own_lore && card.linked_book.is_empty() {
+        if card.has_own_lore() && card.linked_book.is_empty() {
             settings.card_book = switch_off(phrase!("backup-card-book-off"));
         }
         if card.rules.iter().any(|rule| rule.enabled) && !links.allows_rules {

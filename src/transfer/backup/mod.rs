@@ -64,7 +64,9 @@ pub async fn import_backup(
         count_file,
     };
     importer.note_other_users(&folder);
-    importer.report.notes.extend(has_garbled_names.then(|| phrase!("backup-garbled-names")));
+    if has_garbled_names {
+        importer.report.notes.push(phrase!("backup-garbled-names"));
+    }
     importer.read_settings(&folder.settings);
     let restored_groups = importer.restore_export(&mut folder).await?;
     importer.import_books(&folder.books).await?;

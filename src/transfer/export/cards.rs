@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::task::block_in_place;
 
 use super::items::describe;
-use super::{FolderWriter, Result};
+use super::{ExportedGroup, FolderWriter, Result};
 use crate::content::{Kind, PersonaChoice, ProfilePatch};
 use crate::import::backup::{
     CardLinks, group_file, hash_of_picture, is_plain_card, set_link, without_api_keys, world_file,
@@ -167,7 +167,7 @@ impl FolderWriter<'_> {
         if fields.members().is_empty() {
             return Ok(None);
         }
-        let (id, chats) = self.group(name).clone();
+        let ExportedGroup { id, chats } = self.group(name).clone();
         let file_of = |card: &String| Some(format!("{}.png", self.tavern_names.get(card)?));
         let members: Vec<_> =
             fields.members().iter().filter_map(|member| Some((file_of(&member.card)?, member.muted))).collect();
@@ -179,10 +179,10 @@ impl FolderWriter<'_> {
         Ok(Some(self.archive.add(format!("groups/{id}.json"), &file).await?.path))
     }
 
-    /// Returns a group's id in SillyTavern, and the stems of its chats so far.
-    pub(super) fn group(&mut self, profile: &str) -> &mut (String, Vec<String>) {
+    /// Returns the group of a profile, which gets its id when it is first asked for.
+    pub(super) fn group(&mut self, profile: &str) -> &mut ExportedGroup {
         // SillyTavern makes its own from the time, and wants digits.
-        let id = (self.groups.len() + 1).to_string();
-        self.groups.entry(profile.into()).or_insert_with(|| (format!("1{id:0>12}"), Vec::new()))
+        let id = format!("1{:012}", self.groups.len() + 1);
+        self.groups.entry(profile.into()).or_insert(ExportedGroup { id, chats: Vec::new() })
     }
 }

@@ -84,10 +84,18 @@ struct FolderWriter<'a> {
     tavern_names: HashMap<String, String>,
     /// The id in the export of each of the host's items that one of the player's hides, by its own id.
     aliases: HashMap<String, String>,
-    /// Each group's id there and the stems of its chats, by its profile's name.
-    groups: BTreeMap<String, (String, Vec<String>)>,
+    /// By the name of their profile.
+    groups: BTreeMap<String, ExportedGroup>,
     settings: SettingsWriter,
     index: ExportIndex,
+}
+
+/// A group as SillyTavern is to know it.
+#[derive(Clone)]
+struct ExportedGroup {
+    id: String,
+    /// The stems of the chats that have been written so far.
+    chats: Vec<String>,
 }
 
 impl Exporter {

@@ -41,7 +41,7 @@ impl FolderWriter<'_> {
         let fields = self.profiles.get(profile).map(|stored| &stored.fields);
         if fields.is_some_and(|fields| !fields.members().is_empty()) {
             let stem = self.names.stem_in("group chats", name);
-            self.group(profile).1.push(stem.clone());
+            self.group(profile).chats.push(stem.clone());
             return format!("group chats/{stem}.jsonl");
         }
         let card = fields.and_then(|fields| fields.card.as_deref()).unwrap_or(profile);

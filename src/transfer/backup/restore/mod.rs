@@ -143,7 +143,9 @@ impl Restorer<'_, '_> {
             };
             self.importer.import_piece(&piece, bytes, label).await?;
         }
-        self.importer.report.notes.extend((present > 0).then(|| phrase!("restore-stories-present", count = present)));
+        if present > 0 {
+            self.importer.report.notes.push(phrase!("restore-stories-present", count = present));
+        }
         Ok(())
     }
 }

@@ -27,10 +27,9 @@ impl Restorer<'_, '_> {
         }
         let named: BTreeSet<_> = index.profiles.iter().flat_map(|profile| profile.fields.upstreams()).collect();
         let unknown: Vec<_> = named.into_iter().filter(|name| !self.has_upstream(name)).collect();
-        self.importer
-            .report
-            .notes
-            .extend((!unknown.is_empty()).then(|| phrase!("restore-providers-wanted", names = unknown)));
+        if !unknown.is_empty() {
+            self.importer.report.notes.push(phrase!("restore-providers-wanted", names = unknown));
+        }
         for BackupFields { source, profile, fields } in &index.backup_fields {
             let here = profile.as_ref().and_then(|name| self.profiles.get(name)).cloned();
             if here.is_some() == profile.is_some() {
@@ -57,10 +56,9 @@ impl Restorer<'_, '_> {
         }
         dropped.extend(defaults.settings.chores.take_if(is_unknown).flatten());
         dropped.extend(defaults.settings.memory.embeddings.take_if(is_unknown).flatten());
-        self.importer
-            .report
-            .notes
-            .extend((!dropped.is_empty()).then(|| phrase!("restore-models-dropped", models = dropped)));
+        if !dropped.is_empty() {
+            self.importer.report.notes.push(phrase!("restore-models-dropped", models = dropped));
+        }
         defaults
     }
 
