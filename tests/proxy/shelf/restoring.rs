@@ -192,3 +192,19 @@ fn a_players_export_has_the_hosts_book_of_their_persona() {
     assert_eq!(Vec::from_iter(files.keys().filter(|path| path.starts_with("worlds/"))), ["worlds/Coast.json"]);
     assert_mentions(&files["settings.json"].escape_ascii(), "Coast");
 }
+
+#[test]
+fn a_copy_for_sillytavern_is_reported_if_it_is_damaged_and_not_if_it_is_gone() {
+    let (first, second) = (Proxy::start(), Proxy::start());
+    first.add(&book("Coast", "LORE-COAST"));
+    first.add(&book("Hills", "LORE-HILLS"));
+    let mut files = unzip(&export(&first));
+    files.remove("worlds/Hills.json").unwrap();
+    let mut archive = zip(files);
+    let name = b"worlds/Coast.json";
+    let start = memchr::memmem::find(&archive, name).unwrap() + name.len();
+    archive[start..start + 4].fill(0xFF);
+    let report = upload(&second, "", &archive);
+    assert_eq!(changes(&report), json!([2, 0, 1]), "{report}");
+    assert_eq!(report["skipped"][0]["path"], "worlds/Coast.json");
+}

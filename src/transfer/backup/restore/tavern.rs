@@ -7,7 +7,7 @@ use super::Restorer;
 use super::items::OwnFiles;
 use crate::chat::ContentHash;
 use crate::content::Kind;
-use crate::import::backup::{hash_of_picture, is_same_name, set_link};
+use crate::import::backup::{composed, hash_of_picture, is_same_name, set_link};
 use crate::import::{self, Container, ImportError, stem_of};
 use crate::library::{ImportedItem, Result};
 use crate::transfer::index::{ExportedItem, WrittenFile};
@@ -22,8 +22,8 @@ impl Restorer<'_, '_> {
         own: &OwnFiles,
         id: &str,
     ) -> Result<Option<ImportedItem>> {
-        let changed = self.read_if_changed(exported.tavern_file.as_ref());
-        let lore = self.read_if_changed(exported.lore_file.as_ref());
+        let changed = self.read_if_changed(exported.tavern_file.as_ref())?;
+        let lore = self.read_if_changed(exported.lore_file.as_ref())?;
         let mut artwork = None;
         let mut portrait = own.portrait.as_deref();
         let bytes = match (exported.kind, &changed) {
@@ -51,9 +51,12 @@ impl Restorer<'_, '_> {
     }
 
     /// Returns a file's bytes if they are not those that were written. One that is gone has not changed.
-    fn read_if_changed(&mut self, file: Option<&WrittenFile>) -> Option<Vec<u8>> {
-        let file = file?;
-        self.read(&file.path).ok().filter(|bytes| ContentHash::of(bytes) != file.hash)
+    ///
+    /// One that cannot be read is reported as skipped.
+    fn read_if_changed(&mut self, file: Option<&WrittenFile>) -> Result<Option<Vec<u8>>> {
+        let Some(file) = file.filter(|file| self.files.contains_key(&composed(&file.path))) else { return Ok(None) };
+        let read = self.read(&file.path);
+        Ok(self.importer.unless_refused(&file.path, read)?.filter(|bytes| ContentHash::of(bytes) != file.hash))
     }
 
     /// Returns a card's document with its lore inside it again and its link by the name here, and its own file's format.
