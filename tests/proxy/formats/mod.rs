@@ -1,5 +1,7 @@
 //! Data of every released format opens, and data of a newer one is left alone.
 
+mod format_3;
+
 use serde_json::json;
 
 use crate::support::*;
