@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Converts all-MiniLM-L6-v2 to a GGUF file for llama.cpp. Needs `gguf`, `numpy` and `safetensors`. See docs/play/memory.md.
+"""Converts all-MiniLM-L6-v2 to a GGUF file for llama.cpp. Needs `gguf`, `numpy` and `safetensors`. See docs/contribute/benchmarks.md.
 
 usage: embedding-model.py MODEL_FOLDER OUTPUT
 """

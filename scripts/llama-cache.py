@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Counts the prompt tokens that llama.cpp evaluates again under each layout. See docs/host/caching.md.
+"""Counts the prompt tokens that llama.cpp evaluates again under each layout. See docs/contribute/benchmarks.md.
 
 usage: llama-cache.py BINARY LLAMA_BASE_URL [TURNS]
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Converts SmolLM2-135M-Instruct to an 8-bit GGUF file for llama.cpp. Needs `gguf` and `numpy`. See docs/host/caching.md.
+"""Converts SmolLM2-135M-Instruct to an 8-bit GGUF file for llama.cpp. Needs `gguf` and `numpy`. See docs/contribute/benchmarks.md.
 
 usage: small-model.py MODEL_FOLDER OUTPUT [LAYERS]
 

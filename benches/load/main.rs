@@ -1,6 +1,6 @@
 //! `cargo bench --bench load -- [NAME...]`: the real binary beside its peers, in one run, on loopback. Linux only, for `/proc`.
 //!
-//! nginx and LiteLLM are measured if `nginx` and `litellm` are on PATH. `soak` runs only when it is named.
+//! The peers are measured if `smg`, `nginx` and `litellm` are on PATH. `soak` runs only when it is named.
 #![allow(clippy::unwrap_used)]
 
 mod content;

@@ -35,16 +35,25 @@ pub fn start(upstream: u16) -> Vec<Peer> {
             "model_list: [{{ model_name: mira, litellm_params: {{ model: openai/mock, api_key: none, api_base: 'http://127.0.0.1:{upstream}/v1' }} }}]"
         )
     };
+    let smg = format!(
+        "launch --host 127.0.0.1 --port PORT --prometheus-host 127.0.0.1 --prometheus-port {} --backend openai \
+         --worker-urls http://127.0.0.1:{upstream} --history-backend none --disable-health-check --disable-tokenizer-autoload",
+        free_port()
+    );
     let peers = [
+        launch("smg", &smg, &|_| String::new()),
         launch("nginx", "-p . -e stderr -c config", &nginx),
         launch("litellm", "--config config --host 127.0.0.1 --port PORT", &litellm),
     ];
     peers.into_iter().flatten().collect()
 }
 
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
 fn launch(name: &'static str, arguments: &str, config: &dyn Fn(u16) -> String) -> Option<Peer> {
-    let (folder, port) =
-        (TempDir::new().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port());
+    let (folder, port) = (TempDir::new().unwrap(), free_port());
     std::fs::write(folder.path().join("config"), config(port)).unwrap();
     let mut command = Command::new(name);
     command.env("LITELLM_MASTER_KEY", &*KEY);

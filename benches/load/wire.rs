@@ -51,6 +51,15 @@ fn serve(mut socket: &TcpStream, pace: Duration) -> std::io::Result<()> {
     socket.set_nodelay(true)?;
     let mut reader = BufReader::with_capacity(1 << 16, socket);
     while let Some((head, body)) = read_request(&mut reader) {
+        if head.starts_with("get ") {
+            let models = json!({ "object": "list", "data": [{ "id": "mira", "object": "model" }] }).to_string();
+            write!(
+                socket,
+                "HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{models}",
+                models.len()
+            )?;
+            continue;
+        }
         let number = REPLIES.fetch_add(1, Ordering::Relaxed);
         if memchr::memmem::find(&body, b"\"stream\":true").is_none() {
             let text = format!("{} <UpdateVariable>_.add('hp', 1);</UpdateVariable>", prose(number, 750));

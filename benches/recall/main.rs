@@ -1,6 +1,6 @@
 //! `cargo bench --bench recall -- [LOCOMO_FILE [EMBEDDINGS_BASE_URL]]`: how well and how fast recall works.
 //!
-//! With a file it measures the evidence that is quoted, and without one a story of 10,000 messages. See `docs/play/memory.md`.
+//! With a file it measures the evidence that is quoted, and without one a story of 10,000 messages. See `docs/contribute/benchmarks.md`.
 #![allow(clippy::unwrap_used)]
 
 mod evidence;

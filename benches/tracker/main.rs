@@ -1,4 +1,4 @@
-//! `cargo bench --bench tracker -- BASE_URL MODEL [SETTING ...]`: how well a model tracks. See `docs/play/tracker.md`.
+//! `cargo bench --bench tracker -- BASE_URL MODEL [SETTING ...]`: how well a model tracks. See `docs/contribute/benchmarks.md`.
 //!
 //! Each SETTING is a line of the upstream's config, such as `api_key = 'sk-…'`. The stories are scripted, so only the
 //! tracker's calls go there. `ONLY=odd` or `even` takes half of the exchanges.
