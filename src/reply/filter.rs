@@ -26,11 +26,15 @@ pub struct Filter {
 #[derive(Clone)]
 enum FilterPhase {
     Prose,
-    /// `searched` bytes are known to hold no closing tag.
-    Inside {
-        tag: HeldTag,
-        searched: usize,
-    },
+    Inside { tag: HeldTag, searched: SearchedBytes },
+}
+
+/// How far a block is known to hold no closing tag.
+#[derive(Clone, Copy)]
+struct SearchedBytes {
+    own: usize,
+    /// Of the hidden block that begins there, if one does.
+    inner: usize,
 }
 
 /// What a stretch of a reply is.
@@ -90,10 +94,11 @@ impl FilterPhase {
                     }
                     done += prose;
                     let Some(tag) = tag else { return done };
-                    *self = Self::Inside { searched: tag.opening.len(), tag: tag.clone() };
+                    *self =
+                        Self::Inside { searched: SearchedBytes { own: tag.opening.len(), inner: 0 }, tag: tag.clone() };
                 }
                 Self::Inside { tag, searched } => {
-                    let end = match tag.end_in(rest, searched) {
+                    let end = match tag.end_in(rest, searched, tags) {
                         Some(end) => end,
                         None if flow == Flow::More => return done,
                         None if tag.may_be_mention(rest) => BlockEnd::Mention,
@@ -116,10 +121,11 @@ impl FilterPhase {
 impl HeldTags {
     /// Returns how much of `text` is surely prose, and the tag that follows it, if that is certain too.
     fn next_opening(&self, text: &str, flow: Flow) -> (usize, Option<&HeldTag>) {
-        for at in memchr::memchr_iter(b'<', text.as_bytes()) {
+        let starts = |byte: &u8| self.first_bytes[usize::from(byte.to_ascii_lowercase())];
+        for (at, _) in text.bytes().enumerate().filter(|(_, byte)| starts(byte)) {
             let rest = &text.as_bytes()[at..];
             let is_whole = |tag: &&HeldTag| tag.opening.len() <= rest.len();
-            let mut candidates = self.0.iter().filter(|tag| is_prefix_match(&tag.opening, rest));
+            let mut candidates = self.tags.iter().filter(|tag| is_prefix_match(&tag.opening, rest));
             if let Some(tag) = candidates.find(|tag| flow == Flow::More || is_whole(tag)) {
                 return (at, Some(tag).filter(is_whole));
             }
@@ -136,22 +142,45 @@ enum BlockEnd {
 
 impl HeldTag {
     /// Returns where the block that begins `text` ends, if that is known yet.
-    fn end_in(&self, text: &str, searched: &mut usize) -> Option<BlockEnd> {
+    fn end_in(&self, text: &str, searched: &mut SearchedBytes, tags: &HeldTags) -> Option<BlockEnd> {
         let closing = self.closing.as_deref()?;
         if closing.is_empty() {
             return Some(BlockEnd::At(self.opening.len()));
         }
         let interruptions = if self.may_be_mention(text) { &[self.opening.as_str(), END_OF_THOUGHT][..] } else { &[] };
-        while *searched < text.len() {
-            let rest = &text.as_bytes()[*searched..];
+        while searched.own < text.len() {
+            let rest = &text.as_bytes()[searched.own..];
+            // An update may hold what looks like this block's end.
+            let opens_here = |tag: &&HeldTag| tag.is_hidden && is_prefix_match(&tag.opening, rest);
+            if !self.is_hidden
+                && let Some(inner) = tags.tags.iter().find(opens_here)
+            {
+                searched.own += inner.length_in(&text[searched.own..], &mut searched.inner, tags)?;
+                searched.inner = 0;
+                continue;
+            }
             match [closing].iter().chain(interruptions).find(|wanted| is_prefix_match(wanted, rest)) {
                 Some(wanted) if wanted.len() > rest.len() => return None,
-                Some(wanted) if *wanted == closing => return Some(BlockEnd::At(*searched + closing.len())),
+                Some(wanted) if *wanted == closing => return Some(BlockEnd::At(searched.own + closing.len())),
                 Some(_) => return Some(BlockEnd::Mention),
-                None => *searched += 1,
+                None => searched.own += 1,
             }
         }
         None
+    }
+
+    /// Returns the length of the hidden block or the mention that begins `text`, if that is known yet.
+    fn length_in(&self, text: &str, searched: &mut usize, tags: &HeldTags) -> Option<usize> {
+        if text.len() < self.opening.len() {
+            return None;
+        }
+        let mut progress = SearchedBytes { own: self.opening.len().max(*searched), inner: 0 };
+        let end = self.end_in(text, &mut progress, tags);
+        *searched = progress.own;
+        Some(match end? {
+            BlockEnd::At(end) => end,
+            BlockEnd::Mention => self.opening.len(),
+        })
     }
 
     /// Returns whether the tag that begins `text` may be only mentioned, as models do while planning. A sentence then
@@ -195,6 +224,7 @@ mod tests {
             (r"/<hr>\s*/g", "---"),
             (r"/<plan>.*?<\/plan>|<aside>(a|b)<\/aside>/g", ""),
             (r"/<Status\/>/g", "<div></div>"),
+            (r"/\[GM:.*?\]|<!--[\s\S]*?-->\s*|【密】([^【]*)【\/密】/g", ""),
         ])
     }
 
@@ -243,12 +273,20 @@ mod tests {
         assert_eq!(stream(chunks), ["1---2", "3", "<status_bar>4</status_bar>", ""]);
     }
 
+    #[test]
+    fn what_a_rule_hides_between_two_marks_never_arrives() {
+        let chunks = ["1[G", "M: the butler", " did it]2<!-- x -->3【密】钥匙", "【/密】4 [GM: unclosed"];
+        assert_eq!(stream(chunks), ["1", "", "23", "4 ", "[GM: unclosed"]);
+        let around_update = "[GM: <UpdateVariable>_.set('list[0]', 1);</UpdateVariable>";
+        assert_eq!(stream([around_update]).concat(), "[GM: ");
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(1000))]
         #[test]
         fn streamed_and_unstreamed_text_are_the_same(
             text in "(</?(UpdateVariable|update|mood|JSONPatch|br|think|hr)>|<StatusPlaceHolderImpl/>|\
-                <|<Upd|[a茶 >\n]){0,16}",
+                <|<Upd|\\[GM:|【密】|【/密】|[a茶 >\n\\]]){0,16}",
             size in 1..9_usize,
         ) {
             let letters: Vec<_> = text.chars().collect();

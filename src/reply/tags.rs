@@ -30,7 +30,22 @@ pub struct HeldTag {
 
 /// The kinds of block that a cast's replies may hold.
 #[derive(Debug, Clone)]
-pub struct HeldTags(pub(super) Vec<HeldTag>);
+pub struct HeldTags {
+    pub(super) tags: Vec<HeldTag>,
+    /// For each byte, whether an opening begins with it.
+    pub(super) first_bytes: [bool; 256],
+}
+
+impl FromIterator<HeldTag> for HeldTags {
+    fn from_iter<Tags: IntoIterator<Item = HeldTag>>(tags: Tags) -> Self {
+        let tags = Vec::from_iter(tags);
+        let mut first_bytes = [false; 256];
+        for byte in tags.iter().filter_map(|tag| tag.opening.bytes().next()) {
+            first_bytes[usize::from(byte)] = true;
+        }
+        Self { tags, first_bytes }
+    }
+}
 
 static OPENING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(?:\((?:\?:)?)*\\?<([\w-]+)(\\?>|\\?/>|\\s|\\b|[ \[])").expect("a valid pattern"));
@@ -49,7 +64,7 @@ impl HeldTags {
             Some(["/>", " />"].map(|end| hide(format!("<{}{end}", name[1].to_lowercase()), String::new())))
         });
         let rewritten = client_rules(rules).flat_map(|(_, tags)| tags);
-        Self(blocks.chain([placeholder]).chain(own_placeholders.flatten()).chain(rewritten).collect())
+        blocks.chain([placeholder]).chain(own_placeholders.flatten()).chain(rewritten).collect()
     }
 
     /// Returns the tags of a Session that has game state.
@@ -59,25 +74,48 @@ impl HeldTags {
 
     /// Returns only the tags whose blocks are hidden.
     pub(super) fn hidden(&self) -> Self {
-        Self(self.0.iter().filter(|tag| tag.is_hidden).cloned().collect())
+        self.tags.iter().filter(|tag| tag.is_hidden).cloned().collect()
     }
 
     /// Returns only the tags that hold updates or other variables, and no placeholders.
     pub(super) fn updates(&self) -> Self {
         let has_content = |tag: &&HeldTag| tag.closing.as_ref().is_some_and(|closing| closing.starts_with("</"));
-        Self(self.0.iter().filter(|tag| tag.is_hidden).filter(has_content).cloned().collect())
+        self.tags.iter().filter(|tag| tag.is_hidden).filter(has_content).cloned().collect()
     }
 }
 
-/// Returns the rules that suit a chat client: the pattern begins with a literal tag, and the replacement holds none.
+/// Returns the rules that suit a chat client, each with the blocks that it looks at.
+///
+/// Either the pattern begins with a literal tag and the replacement holds none, or it hides what lies between two marks.
 pub(super) fn client_rules(rules: &Rules) -> impl Iterator<Item = (&CompiledRule, Vec<HeldTag>)> {
     rules.of_view(View::Stored).chain(rules.of_view(View::Display)).filter_map(|compiled| {
         let rule = &compiled.rule;
         let source = compiled.pattern.source();
         let reaches_newest = rule.sources.contains(&Source::Assistant) && rule.min_depth.unwrap_or(0) == 0;
-        let suits = reaches_newest && OPENING.is_match(source) && !ANY_TAG.is_match(&rule.replace);
-        suits.then(|| (compiled, alternatives(source).filter_map(tag_of).collect()))
+        if !reaches_newest || ANY_TAG.is_match(&rule.replace) {
+            return None;
+        }
+        let mut tags = Vec::new();
+        for pattern in alternatives(source) {
+            let tag = if OPENING.is_match(source) { tag_of(pattern) } else { None };
+            tags.extend(tag.or_else(|| marks_of(pattern).filter(|_| rule.replace.trim().is_empty())));
+        }
+        (!tags.is_empty()).then_some((compiled, tags))
     })
+}
+
+/// Returns the block of a pattern such as `\[GM:.*?\]` or `<!--[\s\S]*?-->`: literal text, anything, and literal text.
+fn marks_of(pattern: &str) -> Option<HeldTag> {
+    static MARKED: LazyLock<Regex> = LazyLock::new(|| {
+        let literal = r"(?:\\[[:punct:]]|[^\\^$.|?*+()\[\]{}])+";
+        let padding = r"(?:\\[snr][*+?]|\((?:\?:)?|\))*";
+        let anything = r"(?:\.|\[\\s\\S\]|\[\\S\\s\]|\[\^(?:\\.|[^\]\\])*\])[*+]\??";
+        Regex::new(&format!("^{padding}({literal}){padding}{anything}{padding}({literal}){padding}$"))
+            .expect("a valid pattern")
+    });
+    let (_, marks) = MARKED.captures(pattern)?.extract();
+    let [opening, closing] = marks.map(|mark| regex!(r"\\(.)").replace_all(mark, "$1").to_ascii_lowercase());
+    Some(HeldTag { opening, closing: Some(closing), is_hidden: false })
 }
 
 fn tag_of(pattern: &str) -> Option<HeldTag> {
