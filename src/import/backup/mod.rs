@@ -17,7 +17,7 @@ pub use comparing::{hash_of_card, hash_of_picture, have_same_picture, presets_ar
 pub use group::TavernGroup;
 pub use layout::{ChatFile, DataFolder, INDEX, OWN_FOLDER, SETTINGS, TavernFile};
 pub use presets::CleanPreset;
-pub use secrets::{remove_credentials, without_api_keys, without_secrets};
+pub use secrets::{may_hold_secrets, remove_credentials, without_api_keys, without_secrets};
 pub use settings::{CardLinks, TavernSettings};
 pub use writing::{SettingsWriter, blank_avatar, group_file, is_plain_card, set_link, world_file};
 

@@ -51,9 +51,14 @@ pub(super) fn remove_secrets(preset: &mut Value) {
     remove_credentials(preset);
 }
 
+/// Returns whether [`without_secrets`] looks into items of this kind.
+pub fn may_hold_secrets(kind: Kind) -> bool {
+    matches!(kind, Kind::Preset | Kind::Script)
+}
+
 /// Returns a definition less any key, password or provider's address in it. One with none keeps its bytes.
 pub fn without_secrets(definition: Vec<u8>, kind: Kind) -> Result<Vec<u8>> {
-    if !matches!(kind, Kind::Preset | Kind::Script) {
+    if !may_hold_secrets(kind) {
         return Ok(definition);
     }
     let whole = json::parse(&definition)?;

@@ -15,6 +15,7 @@ use tokio::task::block_in_place;
 use super::{Library, LibraryError, Result};
 use crate::content::{Content, Kind};
 use crate::import;
+use crate::import::backup::{may_hold_secrets, without_secrets};
 use crate::store::Item;
 use crate::store::library::{ItemFilter, ItemPage};
 use crate::words::phrase;
@@ -77,8 +78,11 @@ impl Library {
         Ok(block_in_place(|| check_file(bytes, filename, &self.shared.sandbox))?)
     }
 
-    /// Returns the bytes that were uploaded or saved.
+    /// Returns the bytes that were uploaded or saved. A player gets a preset or a script of the host's less its secrets.
     pub async fn original(&self, item: &Item) -> Result<Vec<u8>> {
+        if item.is_shared && may_hold_secrets(item.summary.kind) {
+            return self.readable_definition(item).await;
+        }
         Ok(self.shared.store.blob(&item.original).await?)
     }
 
@@ -90,8 +94,17 @@ impl Library {
 
     /// Returns the item in the shape that editors work on.
     pub async fn document(&self, item: &Item) -> Result<Value> {
-        let definition = self.shared.store.blob(&item.definition).await?;
+        let definition = self.readable_definition(item).await?;
         Ok(block_in_place(|| import::editable_document(&definition, item.summary.kind, &item.summary.name))?)
+    }
+
+    /// Returns an item's JSON, less its keys and passwords if the owner only shares it.
+    async fn readable_definition(&self, item: &Item) -> Result<Vec<u8>> {
+        let definition = self.shared.store.blob(&item.definition).await?;
+        if !item.is_shared {
+            return Ok(definition);
+        }
+        Ok(block_in_place(|| without_secrets(definition, item.summary.kind))?)
     }
 }
 
