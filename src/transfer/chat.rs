@@ -50,6 +50,8 @@ pub enum ChatForm<'a> {
     /// It has no credentials, and names cards by the `stems` of their files there, which are given by library id.
     InArchive {
         stems: &'a HashMap<String, String>,
+        /// The save that it ends at, unless it is the branch that was played last.
+        save: Option<&'a str>,
     },
 }
 
@@ -66,12 +68,15 @@ impl ChatExport {
     pub async fn begin(branch: Branch, form: ChatForm<'_>, store: &Store, engine: &Engine) -> Result<Self> {
         let is_for_archive = matches!(form, ChatForm::InArchive { .. });
         let mut card_stems = HashMap::new();
-        if let ChatForm::InArchive { stems } = form {
+        if let ChatForm::InArchive { stems, .. } = form {
             let named = branch.cast.files().iter().filter_map(|file| stems.get_key_value(&file.id));
             card_stems.extend(named.map(|(id, stem)| (id.clone(), stem.clone())));
         }
         let waiting_chapters = MemoryReport::of(&branch, store).await?.waiting;
-        let title = store.title(branch.session.id).await?;
+        let mut title = store.title(branch.session.id).await?;
+        if let ChatForm::InArchive { save, .. } = form {
+            title = title.map(|title| title_at(&title, save));
+        }
         let plan = || {
             let lines = plan_lines(&branch);
             let wanted = lines.iter().flat_map(|line| line.swipes.iter().map(|(_, at)| *at).chain([line.state]));
@@ -160,6 +165,11 @@ impl ChatExport {
             ..TranscriptMessage::default()
         }
     }
+}
+
+/// Returns the title of a story's chat that ends at this save.
+pub fn title_at(title: &str, save: Option<&str>) -> String {
+    save.map_or_else(|| title.into(), |save| format!("{title} ({save})"))
 }
 
 /// Returns the lines of a branch's story.

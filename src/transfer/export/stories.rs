@@ -1,38 +1,69 @@
 //! Writing Sessions as chats, each where SillyTavern looks for those of its card or group.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use super::{FolderWriter, Result};
-use crate::chat::SessionId;
+use crate::chat::{NodeId, SessionId, StateRef};
 use crate::import::backup::without_api_keys;
 use crate::live::Branch;
-use crate::transfer::chat::{ChatExport, ChatForm};
+use crate::transfer::chat::{ChatExport, ChatForm, title_at};
 use crate::transfer::index::ExportedStory;
 
 const NO_CARD: &str = "No card";
 
 impl FolderWriter<'_> {
-    /// Writes the branch that was played last, with the other versions of its replies as swipes.
+    /// Writes the branch that was played last, and then each save that lies on another branch, as a chat of its own.
     pub(super) async fn write_story(&mut self, id: SessionId) -> Result<()> {
+        let session = self.parts.sessions.open(id).await?;
+        let head = Branch::at_head(&session).await?;
+        let mut saves = head.settings.saves.clone();
+        let mut written: HashSet<_> = identities(&head).into_iter().collect();
+        self.write_branch(head, None).await?;
+        // The later of two on one branch holds the earlier.
+        saves.sort_by_key(|save| Reverse(save.node));
+        for save in saves {
+            let mut branch = Branch::at(&session, save.node).await?;
+            let messages = identities(&branch);
+            if messages.last().is_none_or(|last| written.contains(last)) {
+                continue;
+            }
+            written.extend(messages);
+            branch.switch_to(StateRef { node: save.node, amendments: save.amendments }).await?;
+            self.write_branch(branch, Some(&save.name)).await?;
+        }
+        Ok(())
+    }
+
+    /// Writes a branch, with the other versions of its replies as swipes. `save` names the save that it ends at.
+    async fn write_branch(&mut self, branch: Branch, save: Option<&str>) -> Result<()> {
+        let id = branch.session.id;
         let sessions = &self.parts.sessions;
         let engine = &self.parts.engine;
-        let branch = Branch::at_head(&sessions.open(id).await?).await?;
         let Some(last) = branch.story().pop() else { return Ok(()) };
         let last_message = (last.outline.id, last.outline.made_ms);
         let profile = branch.session.record().profile.clone();
         let card = branch.cast.card_file().map(|file| file.id.clone());
         let title = sessions.store.title(id).await?.unwrap_or_else(|| profile.clone());
-        let form = ChatForm::InArchive { stems: &self.tavern_names };
+        let form = ChatForm::InArchive { stems: &self.tavern_names, save };
         let mut export = ChatExport::begin(branch, form, &sessions.store, engine).await?;
 
         // A story outlives its profile, and may still have its card.
         let home = card.filter(|card| !self.profiles.contains_key(&profile) && self.profiles.contains_key(card));
         let profile = home.unwrap_or(profile);
-        let path = self.path_for_chat(&profile, &format!("{title} - {id}"));
+        let path = self.path_for_chat(&profile, &format!("{} - {id}", title_at(&title, save)));
         self.archive.begin_file(&path)?;
         while let Some(piece) = export.next_piece(engine).await? {
             self.archive.append(&without_api_keys(piece.as_bytes())).await?;
         }
         let file = self.archive.end_file(path);
-        self.index.stories.push(ExportedStory { session: id.to_string(), profile, last_message, file });
+        self.index.stories.push(ExportedStory {
+            session: id.to_string(),
+            save: save.map(Into::into),
+            profile,
+            last_message,
+            file,
+        });
         Ok(())
     }
 
@@ -48,4 +79,10 @@ impl FolderWriter<'_> {
         let folder = format!("chats/{}", self.tavern_names.get(card).map_or(NO_CARD, String::as_str));
         format!("{folder}/{}.jsonl", self.names.stem_in(&folder, name))
     }
+}
+
+/// Returns the messages of a branch's story, each by the id that its copies and edits share.
+fn identities(branch: &Branch) -> Vec<NodeId> {
+    let story = branch.story();
+    branch.session.tree(|tree| story.iter().map(|step| tree.identity_of(&step.outline)).collect())
 }

@@ -208,3 +208,37 @@ fn a_copy_for_sillytavern_is_reported_if_it_is_damaged_and_not_if_it_is_gone() {
     assert_eq!(changes(&report), json!([2, 0, 1]), "{report}");
     assert_eq!(report["skipped"][0]["path"], "worlds/Coast.json");
 }
+
+#[test]
+fn a_save_on_another_branch_comes_as_a_chat_of_its_own() {
+    let (first, second) = (Proxy::start(), Proxy::start());
+    let mut chat = first.started(&plain_card(), json!({}));
+    chat.say(&first, "I set out.", "The road forks.");
+    chat.command(&first, "save fork");
+    chat.say(&first, "Left.", "A moat.");
+    chat.command(&first, "save moat");
+    chat.say(&first, "I swim.", "A castle.");
+    chat.command(&first, "save castle");
+    chat.command(&first, "load fork");
+    chat.say(&first, "Right.", "A swamp.");
+    let archive = export(&first);
+    let chats = unzip(&archive).into_iter().filter(|(path, _)| path.ends_with(".jsonl"));
+    let places = |bytes: &[u8]| found(r#""mes":"A \w+"#, &String::from_utf8_lossy(bytes)).len();
+    let chats: Vec<_> = chats.map(|(path, bytes)| (path.contains("(castle)"), places(&bytes))).collect();
+    assert_eq!(chats, [(true, 2), (false, 1)]);
+    upload(&second, "", &archive);
+    assert_eq!(second.get("library?kind=chat")["data"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_player_gets_no_password_out_of_the_hosts_preset() {
+    let proxy = Proxy::start();
+    let id = proxy.add(&merged(preset("MAIN"), json!({ "proxy_password": "hunter2" })));
+    let player = proxy.player("ada", json!({}));
+    for part in ["original", "document", "export?format=json"] {
+        let text = |response: Response| String::from_utf8(response.ok().body).unwrap();
+        let theirs = text(proxy.call("GET", &format!("/player/api/library/{id}/{part}"), &[player], b""));
+        assert!(theirs.contains("MAIN") && !theirs.contains("hunter2"), "{part}");
+        assert_mentions(&text(proxy.admin("GET", &format!("library/{id}/{part}"), b"")), "hunter2");
+    }
+}

@@ -16,6 +16,7 @@ use crate::content::Kind;
 use crate::import::backup::{DataFolder, INDEX, TavernFile, composed};
 use crate::import::{ImportError, stem_of};
 use crate::library::{BackupPiece, ItemDraft, Result};
+use crate::transfer::chat::title_at;
 use crate::transfer::index::{ExportIndex, ExportedStory, INDEX_FORMAT};
 use crate::words::{Phrase, phrase};
 
@@ -122,7 +123,7 @@ impl Restorer<'_, '_> {
     /// Imports each story as a chat, unless its Session is here with all that the file has.
     async fn restore_stories(&mut self) -> Result<()> {
         let mut present = 0_usize;
-        for ExportedStory { session, profile, last_message: (node, made_ms), file } in &self.index.stories {
+        for ExportedStory { session, save, profile, last_message: (node, made_ms), file } in &self.index.stories {
             let bytes = self.read(&file.path);
             if let Ok(id) = session.parse()
                 && bytes.as_ref().is_ok_and(|bytes| ContentHash::of(bytes) == file.hash)
@@ -133,8 +134,8 @@ impl Restorer<'_, '_> {
             }
             let name = stem_of(&file.path).unwrap_or(session);
             let profile = self.profile_here(profile);
-            let piece =
-                BackupPiece { kind: Kind::Chat, path: &format!("{INDEX}/stories/{session}.jsonl"), link_name: name };
+            let path = format!("{INDEX}/stories/{}.jsonl", title_at(session, save.as_deref()));
+            let piece = BackupPiece { kind: Kind::Chat, path: &path, link_name: name };
             let label = |draft: &mut ItemDraft| {
                 if !draft.has_own_name {
                     draft.rename(name);
