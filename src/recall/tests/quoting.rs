@@ -63,6 +63,21 @@ fn nothing_is_quoted_for_a_line_that_matches_only_common_words() {
 }
 
 #[test]
+fn a_long_line_brings_back_its_rare_word_and_not_all_that_shares_its_usual_ones() {
+    let usual: Vec<_> =
+        "barge rope salt lantern kettle gull ledger reed sluice chart anchor stove".split(' ').collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut messages: Vec<SharedText> = Vec::new();
+    for number in 0..200 {
+        let [first, second] = [(); 2].map(|()| random.choice(&usual).unwrap());
+        messages.push(format!("The {first} and the {second}, {number}.").into());
+    }
+    messages.insert(90, "The amulet was jade.".into());
+    let quoted = recall(&TurnMemory::default(), &messages, &[&format!("{} amulet", usual.join(" "))], 2_000);
+    assert!(quoted.contains(&"The amulet was jade.".into()) && quoted.len() < 10, "{quoted:?}");
+}
+
+#[test]
 fn the_index_forgets_a_branch_that_was_left() {
     let turn_memory = TurnMemory::default();
     for fact in ["The key is under the pot.", "The key is in the stove.", "The key is under the pot."] {

@@ -1,5 +1,7 @@
 //! Recall, pins and the chronicle, through a running proxy.
 
+mod pauses;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
