@@ -68,8 +68,7 @@ async fn make(Part(store): Part<Store>, body: Body) -> ApiResult<(StatusCode, Js
     check_name(&name)?;
     let key = new_key();
     if let Some(TakenName(name)) = store.add_host_key(&name, &key, ambient::now_ms()).await? {
-        let message = phrase!("host-key-name-taken", name = name);
-        return Err(ApiError::new(StatusCode::CONFLICT, "name_taken", message));
+        return Err(ApiError::name_taken(phrase!("host-key-name-taken", name = name)));
     }
     Ok((StatusCode::CREATED, Json(NewKey { name, key })))
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::key_tests::KeyTests;
+use super::key_test_limit::KeyTestLimit;
 use super::players::{self, PlayerDetail};
 use super::setup::probe::within_patience;
 use super::{List, OwnerLibrary};
@@ -85,7 +85,7 @@ struct OwnKey {
 async fn set_key(
     Part(upstreams): Part<Upstreams>,
     Part(store): Part<Store>,
-    Extension(tests): Extension<Arc<KeyTests>>,
+    Extension(test_limit): Extension<Arc<KeyTestLimit>>,
     owner: OwnerLibrary,
     Path(upstream): Path<String>,
     body: Body,
@@ -101,7 +101,7 @@ async fn set_key(
         return Err(ApiError::forbidden(phrase!("own-key-address-has-hosts", provider = upstream)));
     }
     let sealed = upstreams.seal(&api_key, &config)?;
-    tests.admit(&player.id)?;
+    test_limit.admit(&player.id)?;
     let is_proven = within_patience(upstreams.try_own_key(&config, &api_key, model)).await?;
     store.set_provider_key(&player.id, &upstream, Some(ProviderKey { sealed, is_proven })).await?;
     Ok(StatusCode::NO_CONTENT)

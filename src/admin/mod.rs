@@ -3,7 +3,7 @@
 mod access;
 mod export;
 mod gifts;
-mod key_tests;
+mod key_test_limit;
 mod keys;
 mod ledger;
 mod library;
@@ -64,7 +64,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .merge(player_page)
         .route("/admin/files/{*path}", get(browser_file))
         .route_layer(from_fn_with_state(Arc::clone(app), sync_before_answering))
-        .route_layer(Extension(Arc::new(key_tests::KeyTests::default())))
+        .route_layer(Extension(Arc::new(key_test_limit::KeyTestLimit::default())))
         .route_layer(Extension(Arc::new(export::Exports::default())))
         .route_layer(Extension(Arc::new(library::Imports::default())))
         .route_layer(Extension(Arc::new(library::Uploads::new(Arc::clone(&app.store)))))

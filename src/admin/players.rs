@@ -86,6 +86,11 @@ pub async fn describe(app: &App, player: &Arc<Player>, language: Language) -> Ap
     })
 }
 
+/// Reads a player afresh, and describes them.
+async fn describe_named(app: &App, name: &str, language: Language) -> ApiResult<PlayerDetail> {
+    describe(app, &named(&app.store, name).await?, language).await
+}
+
 /// Lists the players, oldest first.
 #[utoipa::path(get, path = "/players", tag = "players", responses((status = OK, body = inline(List<PlayerDetail>))))]
 async fn list(State(app): Shared, language: Language) -> ApiResult<Json<List<PlayerDetail>>> {
@@ -99,7 +104,7 @@ async fn list(State(app): Shared, language: Language) -> ApiResult<Json<List<Pla
 /// Gives a player with their limits and usage.
 #[utoipa::path(get, path = "/players/{name}", tag = "players", responses((status = OK, body = PlayerDetail)))]
 async fn get(State(app): Shared, language: Language, Path(name): Path<String>) -> ApiResult<Json<PlayerDetail>> {
-    Ok(Json(describe(&app, &named(&app.store, &name).await?, language).await?))
+    describe_named(&app, &name, language).await.map(Json)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -128,13 +133,13 @@ async fn make(State(app): Shared, language: Language, body: Body) -> ApiResult<(
     refuse_if_taken(app.store.add_player(&name, &key, &limits, ambient::now_ms()).await?)?;
     // The first player ends the links of keyless use, and open stages are to learn that.
     app.sessions.signal_all();
-    let Json(player) = get(State(app), language, Path(name)).await?;
+    let player = describe_named(&app, &name, language).await?;
     Ok((StatusCode::CREATED, Json(PlayerWithKey { player, key })))
 }
 
 fn refuse_if_taken(taken: Option<TakenName>) -> ApiResult<()> {
     let Some(TakenName(name)) = taken else { return Ok(()) };
-    Err(ApiError::new(StatusCode::CONFLICT, "name_taken", phrase!("player-name-taken", name = name)))
+    Err(ApiError::name_taken(phrase!("player-name-taken", name = name)))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -155,7 +160,7 @@ async fn rename(
     let PlayerName { name } = read_json(body).await?;
     check_name(&name)?;
     refuse_if_taken(app.store.rename_player(&player, &name).await?)?;
-    get(State(app), language, Path(name)).await
+    describe_named(&app, &name, language).await.map(Json)
 }
 
 /// The limits under `limits`, which is how `GET` gives them. They may also be sent alone.
@@ -187,7 +192,7 @@ async fn set_limits(
     let player = named(&app.store, &name).await?;
     limits::check_limits(&app, &limits, Some(Arc::clone(&player))).await?;
     app.store.set_limits(&player.id, &limits).await?;
-    get(State(app), language, Path(name)).await
+    describe_named(&app, &name, language).await.map(Json)
 }
 
 /// Revokes a player's key, and ends their stage links. Nothing of theirs is deleted.
@@ -206,7 +211,7 @@ async fn replace_key(
 ) -> ApiResult<Json<PlayerWithKey>> {
     let key = new_key();
     set_key(&app, &name, Some(&key)).await?;
-    let Json(player) = get(State(app), language, Path(name)).await?;
+    let player = describe_named(&app, &name, language).await?;
     Ok(Json(PlayerWithKey { player, key }))
 }
 

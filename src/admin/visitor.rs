@@ -14,7 +14,7 @@ use utoipa::IntoParams;
 use super::Query;
 use crate::chat::PlayerId;
 use crate::fairness::CallerId;
-use crate::http::{ApiError, ApiResult, Shared, bearer};
+use crate::http::{ApiError, ApiResult, App, Shared, bearer};
 use crate::library::Library;
 use crate::store::Player;
 use crate::words::phrase;
@@ -34,6 +34,11 @@ impl OwnerLibrary {
     /// Returns the id of its owner, or `None` for the admin, who also reaches every Session.
     pub fn player_id(&self) -> Option<&PlayerId> {
         self.0.player().map(|player| &player.id)
+    }
+
+    /// Returns whether its owner may reach a Session that belongs to `player`.
+    pub fn may_reach(&self, player: Option<&PlayerId>) -> bool {
+        self.player_id().is_none_or(|own| player == Some(own))
     }
 }
 
@@ -60,20 +65,20 @@ pub async fn require_admin(
         Some(name) => Some(super::players::named(&app.store, &name).await?),
         None => None,
     };
-    admit(State(app), CallerId::Admin, player, request, next).await
+    admit(&app, CallerId::Admin, player, request, next).await
 }
 
 /// Lets a player in, to their own library.
 pub async fn require_player(State(app): Shared, request: Request, next: Next) -> ApiResult {
     let unknown = || ApiError::new(StatusCode::UNAUTHORIZED, "invalid_api_key", phrase!("visitor-not-player"));
-    let player =
-        app.store.player_with_key(bearer(request.headers()).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
+    let key = bearer(request.headers()).ok_or_else(unknown)?;
+    let player = app.store.player_with_key(key).await?.ok_or_else(unknown)?;
     let caller = CallerId::Player(player.id.0.clone());
-    admit(State(app), caller, Some(player.into()), request, next).await
+    admit(&app, caller, Some(player.into()), request, next).await
 }
 
 async fn admit(
-    State(app): Shared,
+    app: &App,
     caller: CallerId,
     player: Option<Arc<Player>>,
     mut request: Request,

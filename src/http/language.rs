@@ -5,18 +5,17 @@ use std::convert::Infallible;
 use axum::Json;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::HeaderMap;
-use axum::http::header::ACCEPT_LANGUAGE;
+use axum::http::header::{ACCEPT_LANGUAGE, CONTENT_LENGTH};
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::ApiError;
+use super::{ApiError, header};
 use crate::words::Language;
 
 /// Returns the language that a request's `Accept-Language` prefers.
 pub(super) fn language_of(headers: &HeaderMap) -> Language {
-    let header = headers.get(ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
-    header.map(Language::preferred_by).unwrap_or_default()
+    header(headers, ACCEPT_LANGUAGE).map(Language::preferred_by).unwrap_or_default()
 }
 
 impl<S: Sync> FromRequestParts<S> for Language {
@@ -32,7 +31,7 @@ pub async fn word_errors(language: Language, request: Request, next: Next) -> Re
     let (mut head, body) = next.run(request).await.into_parts();
     match head.extensions.remove::<ApiError>() {
         Some(error) => {
-            head.headers.remove(axum::http::header::CONTENT_LENGTH);
+            head.headers.remove(CONTENT_LENGTH);
             (head, Json(error.body(language))).into_response()
         }
         None => Response::from_parts(head, body),

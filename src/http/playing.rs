@@ -79,13 +79,23 @@ impl TurnEvents {
         }
     }
 
+    /// Returns the next piece of the turn's text, or `None` once it has ended well.
+    pub async fn next_text(&mut self) -> ApiResult<Option<String>> {
+        while let Some(event) = self.next().await? {
+            if let ReplyEvent::Delta(delta) = event
+                && !delta.text.is_empty()
+            {
+                return Ok(Some(delta.text));
+            }
+        }
+        Ok(None)
+    }
+
     /// Waits for the turn to end, and returns all of its text.
     pub async fn text(mut self) -> ApiResult<String> {
         let mut text = String::new();
-        while let Some(event) = self.next().await? {
-            if let ReplyEvent::Delta(delta) = event {
-                text.push_str(&delta.text);
-            }
+        while let Some(piece) = self.next_text().await? {
+            text.push_str(&piece);
         }
         Ok(text)
     }

@@ -121,9 +121,7 @@ async fn status_of(app: &App, key: Option<&str>) -> Result<KeyStatus, StoreError
         }
         match app.store.host_key_status(key).await? {
             HostKeyStatus::Valid => return Ok(KeyStatus::Host),
-            HostKeyStatus::Revoked => {
-                return Ok(KeyStatus::Refused(phrase!("key-revoked")));
-            }
+            HostKeyStatus::Revoked => return Ok(KeyStatus::Refused(phrase!("key-revoked"))),
             HostKeyStatus::Unknown => {}
         }
     }

@@ -1,12 +1,12 @@
 //! The OpenAI-compatible face: `/v1` and `/p/PROFILE/v1`.
 
 mod access;
+mod models;
 mod pasted;
 mod respond;
 mod responses;
 mod stream;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::body::Body;
@@ -14,18 +14,14 @@ use axum::extract::{Path, State};
 use axum::handler::Handler;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{any, get, post};
-use axum::{Extension, Json, Router};
+use axum::{Extension, Router};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
 use crate::ambient;
 use crate::http::{
-    ApiError, ApiResult, App, Part, RequestRecord, Shared, no_route, note_arrival, read_body, record_ending,
-    wrong_method,
+    ApiError, ApiResult, App, RequestRecord, Shared, no_route, note_arrival, read_body, record_ending, wrong_method,
 };
-use crate::library::Libraries;
-use crate::store::Store;
 use crate::turn::{Audience, Caller, Request};
 use crate::wire::RequestError;
 use crate::wire::openai::{CompletionWriter, read_request};
@@ -47,8 +43,8 @@ struct PathNames {
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let api = Router::new()
         .route("/chat/completions", post(chat))
-        .route("/models", get(models))
-        .route("/models/{*model}", get(model))
+        .route("/models", get(models::list))
+        .route("/models/{*model}", get(models::get))
         .route("/responses", post(responses::create))
         .route("/completions", any(refuse_text_completion));
     let noting = from_fn_with_state(Arc::clone(app), note_arrival);
@@ -96,58 +92,6 @@ fn check_model(model: &str, caller: &Caller) -> ApiResult<()> {
         return Err(ApiError::bad_request(phrase!("request-no-model")));
     }
     Ok(())
-}
-
-fn describe(name: &str) -> Value {
-    json!({ "id": name, "object": "model", "created": 0, "owned_by": "agentrp-proxy" })
-}
-
-async fn models(
-    Part(libraries): Part<Libraries>,
-    Part(store): Part<Store>,
-    Path(names): Path<PathNames>,
-    Extension(caller): Extension<Caller>,
-) -> ApiResult<Json<Value>> {
-    let library = libraries.of(caller.player.clone());
-    let given = given_profiles(&store, &caller).await?;
-    let profiles = match names.profile {
-        Some(only) => {
-            let unknown = || ApiError::not_found(phrase!("request-no-such-profile"));
-            BTreeSet::from([library
-                .profile_name(&only)
-                .await?
-                .or_else(|| given.get(&only).cloned())
-                .ok_or_else(unknown)?])
-        }
-        None => library.profile_names().await?.into_iter().chain(given).collect(),
-    };
-    let listed = profiles.iter().filter(|name| may_play(&caller, name)).map(|name| describe(name));
-    Ok(Json(json!({ "object": "list", "data": listed.collect::<Value>() })))
-}
-
-async fn model(
-    Part(libraries): Part<Libraries>,
-    Part(store): Part<Store>,
-    Path(names): Path<PathNames>,
-    Extension(caller): Extension<Caller>,
-) -> ApiResult<Json<Value>> {
-    let model = names.model.unwrap_or_default();
-    let profile = names.profile.as_deref().or(model.split('@').next()).unwrap_or_default();
-    let given = given_profiles(&store, &caller).await?.take(profile);
-    match libraries.of(caller.player.clone()).profile_name(profile).await?.or(given) {
-        Some(name) if may_play(&caller, &name) => Ok(Json(describe(&model))),
-        _ => Err(ApiError::not_found(phrase!("request-no-such-model"))),
-    }
-}
-
-/// Returns the model names of the Sessions that the caller was given. Many clients can pick only a name that is listed.
-async fn given_profiles(store: &Store, caller: &Caller) -> ApiResult<BTreeSet<String>> {
-    let Some(player) = &caller.player else { return Ok(BTreeSet::new()) };
-    Ok(store.given_profiles(&player.id).await?.into_iter().collect())
-}
-
-fn may_play(caller: &Caller, profile: &str) -> bool {
-    caller.player.as_ref().is_none_or(|player| player.limits.allows_profile(profile))
 }
 
 async fn refuse_text_completion() -> ApiError {

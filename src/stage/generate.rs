@@ -10,7 +10,6 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::links::{LinkPath, StageSession};
-use crate::chat::ReplyEvent;
 use crate::http::{ApiResult, App, ErrorBody, RequestRecord, Shared, TurnEvents, read_json};
 use crate::live::OpenSession;
 use crate::play::ScriptPrompt;
@@ -39,7 +38,7 @@ pub async fn stream(
     let events = start(&app, session, read_json(body).await?, audience);
     let lines = futures_util::stream::unfold(Some(events), move |events| async move {
         let mut events = events?;
-        let (line, rest) = match next_text(&mut events).await.transpose()? {
+        let (line, rest) = match events.next_text().await.transpose()? {
             Ok(text) => (GeneratedLine::Piece { text }, Some(events)),
             Err(error) => (GeneratedLine::Failure(error.body(language)), None),
         };
@@ -53,15 +52,4 @@ pub fn start(app: &Arc<App>, session: OpenSession, prompt: ScriptPrompt, audienc
     app.play(RequestRecord::begin(app), audience, async move |app, sink| {
         app.dispatcher.generate(&session, prompt, &sink).await
     })
-}
-
-async fn next_text(events: &mut TurnEvents) -> ApiResult<Option<String>> {
-    while let Some(event) = events.next().await? {
-        if let ReplyEvent::Delta(delta) = event
-            && !delta.text.is_empty()
-        {
-            return Ok(Some(delta.text));
-        }
-    }
-    Ok(None)
 }

@@ -10,7 +10,8 @@ use utoipa_axum::routes;
 use crate::admin::OwnerLibrary;
 use crate::cast::{Grants, ResourceClass};
 use crate::http::{ApiResult, Part, Routes, read_json};
-use crate::store::Grant;
+use crate::library::Library;
+use crate::store::{Grant, Item};
 
 /// Returns the route that shows an item's grants.
 pub fn router() -> Routes {
@@ -64,8 +65,11 @@ async fn list(
     OwnerLibrary(library): OwnerLibrary,
     Path(id): Path<String>,
 ) -> ApiResult<Json<ItemGrants>> {
-    let item = library.item(&id).await?;
-    let (compatibility_mode, grants) = grants.of_item(&item, &library.content(&item).await?).await?;
+    describe(&library.item(&id).await?, &library, &grants).await
+}
+
+async fn describe(item: &Item, library: &Library, grants: &Grants) -> ApiResult<Json<ItemGrants>> {
+    let (compatibility_mode, grants) = grants.of_item(item, &library.content(item).await?).await?;
     let described = |Grant { script, class, origin, approved }| ItemGrant { script, class, origin, approved };
     Ok(Json(ItemGrants { compatibility_mode, grants: grants.into_iter().map(described).collect() }))
 }
@@ -86,5 +90,5 @@ async fn decide(
     let item = library.item(&id).await?;
     let stored = |ItemGrant { script, class, origin, approved }| Grant { script, class, origin, approved };
     grants.decide(&item, decisions.grants.into_iter().map(stored).collect(), decisions.compatibility_mode).await?;
-    list(Part(grants), OwnerLibrary(library), Path(id)).await
+    describe(&item, &library, &grants).await
 }

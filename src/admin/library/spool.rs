@@ -44,6 +44,7 @@ impl Spool {
     }
 }
 
-fn disk_failure(_: io::Error) -> ApiError {
+fn disk_failure(error: io::Error) -> ApiError {
+    tracing::error!(%error, "an upload could not be kept on disk");
     StoreError::Full.into()
 }

@@ -65,16 +65,11 @@ impl FromRequestParts<Arc<App>> for OwnSession {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
         let owner = OwnerLibrary::from_request_parts(parts, app).await?;
-        let path = Path::<SessionPath>::from_request_parts(parts, app).await;
-        let session = app
-            .sessions
-            .by_id(
-                &path
-                    .map_err(|error| ApiError::bad_request(phrase!("request-bad-address", detail = error.body_text())))?
-                    .id,
-            )
-            .await?;
-        if owner.player_id().is_some_and(|player| session.record().player.as_ref() != Some(player)) {
+        let Path(SessionPath { id }) = Path::from_request_parts(parts, app)
+            .await
+            .map_err(|error| ApiError::bad_request(phrase!("request-bad-address", detail = error.body_text())))?;
+        let session = app.sessions.by_id(&id).await?;
+        if !owner.may_reach(session.record().player.as_ref()) {
             return Err(no_such_session());
         }
         Ok(Self(session))

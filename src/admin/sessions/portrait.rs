@@ -44,7 +44,7 @@ pub(super) async fn get(
     // A list asks for many of these, so the Session is not opened.
     let id = id.parse().map_err(|_| no_such_session())?;
     let (player, cast) = store.player_and_cast(id).await?.ok_or_else(no_such_session)?;
-    if owner.player_id().is_some_and(|own| player.as_ref() != Some(own)) {
+    if !owner.may_reach(player.as_ref()) {
         return Err(no_such_session());
     }
     let cards = casts.cards_of(&cast).await?;

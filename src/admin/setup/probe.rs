@@ -65,12 +65,8 @@ fn explain(error: &UpstreamError) -> Phrase {
                 Phrase::Coded(_) => phrase!("probe-explained", advice = advice, cause = message),
             }
         }
-        UpstreamError::Unreachable { cause, .. } => {
-            phrase!("probe-unreachable", cause = cause)
-        }
-        UpstreamError::Empty => {
-            phrase!("probe-empty")
-        }
+        UpstreamError::Unreachable { cause, .. } => phrase!("probe-unreachable", cause = cause),
+        UpstreamError::Empty => phrase!("probe-empty"),
         other => other.phrase(),
     }
 }

@@ -22,7 +22,7 @@ impl From<LibraryError> for ApiError {
             LibraryError::Shared(_) | LibraryError::NotAllowed(_) => Self::forbidden(error),
             LibraryError::NotFound(_) => Self::not_found(error),
             LibraryError::Missing { .. } | LibraryError::Invalid(_) => Self::bad_request(error),
-            LibraryError::NameTaken(_) => Self::new(StatusCode::CONFLICT, "name_taken", error),
+            LibraryError::NameTaken(_) => Self::name_taken(error),
             LibraryError::Outdated(_) => Self::new(StatusCode::PRECONDITION_FAILED, "precondition_failed", error),
             LibraryError::Store(error) => error.into(),
         }

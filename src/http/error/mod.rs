@@ -70,6 +70,11 @@ impl ApiError {
         Self::new(StatusCode::FORBIDDEN, "forbidden", message)
     }
 
+    /// Returns a 409: something else has the name already.
+    pub fn name_taken(message: impl Worded) -> Self {
+        Self::new(StatusCode::CONFLICT, "name_taken", message)
+    }
+
     /// Returns a 413: the input is past a stated limit.
     pub fn too_large(message: impl Worded) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)

@@ -1,6 +1,6 @@
 //! `/rp hide` and `/rp unhide`.
 
-use super::{CommandReply, Paragraph, refuse};
+use super::{CommandReply, Paragraph, one_line, refuse};
 use crate::live::{Branch, Result};
 use crate::session::{PathNode, updates};
 use crate::words::{Phrase, phrase};
@@ -55,10 +55,6 @@ fn holding(branch: &Branch, text: &str) -> Vec<(usize, PathNode)> {
 
 fn words_of(step: &PathNode) -> String {
     one_line(&updates::without_blocks(&step.node.message.text))
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn listing(messages: &[(usize, PathNode)]) -> Paragraph {

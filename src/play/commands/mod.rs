@@ -225,6 +225,11 @@ impl Dispatcher {
     }
 }
 
+/// Returns a text with a single space for each run of white space.
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Returns a command's refusal. It is answered in the chat, where the player is looking.
 fn refuse(reason: Phrase) -> SessionError {
     SessionError::BadRequest(reason)

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{CommandContext, CommandReply, Paragraph};
+use super::{CommandContext, CommandReply, Paragraph, one_line};
 use crate::assemble::LoreVerdict;
 use crate::chat::{CallPurpose, Spending};
 use crate::live::{Branch, Engine, Result, SessionOwner, Totals};
@@ -145,6 +145,5 @@ fn day_of(unix_ms: i64) -> String {
 }
 
 fn shortened(caption: &str) -> String {
-    let words: Vec<_> = caption.split_whitespace().collect();
-    words.join(" ").chars().take(PREVIEW_CHARS).collect()
+    one_line(caption).chars().take(PREVIEW_CHARS).collect()
 }

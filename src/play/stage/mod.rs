@@ -1,48 +1,22 @@
 //! What the stage does to a Session. Its turns are ordinary nodes, marked as unseen by the chat client.
 
 mod generate;
+mod moves;
+mod route;
 
 use std::sync::Arc;
 
 use super::Dispatcher;
 use super::commands::{CommandContext, CommandOutcome};
-use crate::chat::{Instruction, Message, Node, NodeId, NodeOrigin, Options, SessionId, Target};
-use crate::content::{Profile, Role};
+use crate::chat::{NodeId, Options, SessionId};
 use crate::library::{Library, LibraryError};
-use crate::live::{
-    self, Admission, Branch, ClientView, Missing, OpenSession, ReplyClaim, SessionError, SessionOwner, TurnSource,
-};
-use crate::session::fingerprint::fingerprint;
-use crate::session::{Command, PathNode, ScopeHash, instruction_of, last_round};
+use crate::live::{self, Admission, Branch, OpenSession, ReplyClaim, SessionOwner, TurnSource};
+use crate::session::{Command, ScopeHash};
 use crate::turn::{LockedBranch, ReplyOptions, ReplySink, RequestKind, Result, TurnQueue, TurnStart, untold_notices};
 use crate::upstream::route::Route;
-use crate::upstream::{Destination, UpstreamError};
 use crate::words::phrase;
 pub use generate::ScriptPrompt;
-
-/// Something that the player, or a card's interface, does on the stage.
-pub enum StageMove {
-    /// Adds a message, and asks for no reply.
-    Say(Message),
-    /// Has the model answer the last message.
-    Answer,
-    /// Has the model go on with the story, with no new line from the player.
-    GoOn,
-    Regenerate,
-    /// Takes back a part of a group's last round and those after it, and has the same members speak again.
-    RegenerateFrom(NodeId),
-    Continue,
-    /// Puts another of the last reply's swipes in its place.
-    Swipe(NodeId),
-    /// Deletes the last message, and what it did to the state. It is named, since another may have come meanwhile.
-    TakeBack(NodeId),
-    /// Goes on from any message of the Session. What was played stays in the tree.
-    GoTo(NodeId),
-    /// Begins the story again from a greeting, counted from 0. What was played stays in the tree.
-    ChooseGreeting(usize),
-    /// Opens a story that has never had a message, such as one that a command began, with the first greeting.
-    Greet,
-}
+pub use moves::StageMove;
 
 /// What a command on the stage has come to.
 pub enum StageCommandEnd {
@@ -50,20 +24,6 @@ pub enum StageCommandEnd {
     Answered,
     /// The model has written a reply in the story.
     Replied,
-}
-
-impl StageMove {
-    fn calls_model(&self) -> bool {
-        match self {
-            Self::Answer | Self::GoOn | Self::Regenerate | Self::RegenerateFrom(_) | Self::Continue => true,
-            Self::Say(_)
-            | Self::Swipe(_)
-            | Self::TakeBack(_)
-            | Self::GoTo(_)
-            | Self::ChooseGreeting(_)
-            | Self::Greet => false,
-        }
-    }
 }
 
 impl Dispatcher {
@@ -145,51 +105,6 @@ impl Dispatcher {
         played
     }
 
-    /// Adds to the branch what the move adds, and says what the model is to be asked for.
-    async fn arrange(&self, chosen: StageMove, branch: &mut Branch, options: &mut ReplyOptions) -> live::Result<()> {
-        let last = branch.story().pop();
-        match chosen {
-            StageMove::Say(message) => self.add_unseen(branch, message).await?,
-            StageMove::Answer if last.as_ref().is_none_or(|last| last.outline.role == Role::Assistant) => {
-                return Err(SessionError::BadRequest(phrase!("story-nothing-to-answer")));
-            }
-            StageMove::Answer => {}
-            StageMove::GoOn => options.instruction = Some(Instruction::GoOn),
-            StageMove::Regenerate => make_way(&[last_reply(last)?], branch, options).await?,
-            StageMove::RegenerateFrom(node) => {
-                let story = branch.story();
-                let round = last_round(&story);
-                let first = round.iter().position(|part| part.node.id == node);
-                let first = first.ok_or_else(|| SessionError::BadRequest(phrase!("stage-not-in-last-round")))?;
-                make_way(&round[first..], branch, options).await?;
-            }
-            StageMove::Continue => {
-                let reply = last.filter(|last| last.outline.role == Role::Assistant).ok_or_else(no_reply)?;
-                branch.check_continuable(reply.node.id)?;
-                if !reply.outline.unseen || branch.tip() != reply.outline.id {
-                    branch.put_in_place(&reply, &reply).await?;
-                }
-                options.continued = Some(reply.node.message.text.to_arc());
-            }
-            StageMove::Swipe(node) => branch.swipe(&last_reply(last)?, node).await?,
-            StageMove::TakeBack(node) => {
-                let moved_on = SessionError::BadRequest(phrase!("story-no-longer-last"));
-                branch.retract(&last.filter(|last| last.node.id == node).ok_or(moved_on)?).await?;
-            }
-            StageMove::GoTo(node) => {
-                let point = branch.session.tree(|tree| tree.outline(node).map(|_| tree.latest(node)));
-                let point = point.ok_or(SessionError::NotFound(Missing::Message))?;
-                branch.go_to(point, ClientView::without_message(TurnSource::Stage)).await?;
-            }
-            StageMove::Greet => drop(branch.greet(TurnSource::Stage, &self.engine).await?),
-            StageMove::ChooseGreeting(index) => {
-                self.choose_greeting(branch, index).await?;
-                branch.restore_greeting_edits().await?;
-            }
-        }
-        Ok(())
-    }
-
     /// Gives the player back the reply that made way for one that never came.
     async fn move_head_back(&self, id: SessionId, from: NodeId, to: NodeId) -> live::Result<()> {
         let lock = self.sessions.lock(id).await?;
@@ -223,30 +138,6 @@ impl Dispatcher {
         Ok(branch.session)
     }
 
-    /// Returns the upstream and model of the Session's last turn, or else the profile's, on the account of its player.
-    pub async fn stage_route(&self, session: &OpenSession) -> Result<Route> {
-        let library = self.library_of(session).await?;
-        let name = &session.record().profile;
-        // A Session outlives its profile, and then plays the cast that it pinned.
-        let profile = library.profile(name).await?.unwrap_or(Profile { is_shared: true, ..Profile::default() });
-        let account = library.account(name, Some(&profile)).await?;
-        let cast = session.casts().load(&session.latest_state(session.head()).await?.cast).await?;
-        library.check_story(name, session.id, cast.files()).await?;
-        if let Some(last) = session.tree(|tree| tree.turns().next_back().map(|last| last.id))
-            && let Some(record) = &session.node(last).await?.turn
-        {
-            let Target { upstream, model, .. } = &record.target;
-            let to = Destination { upstream: Some(upstream), model: Some(model), requested: None };
-            match self.upstreams.route(to, &account).await {
-                Err(UpstreamError::Unknown { .. } | UpstreamError::NotAllowed(_)) => {}
-                route => return Ok(route?),
-            }
-        }
-        let to =
-            Destination { upstream: profile.upstream.as_deref(), model: profile.model.as_deref(), requested: None };
-        Ok(self.upstreams.route(to, &account).await?)
-    }
-
     /// Notes for the log that a request is the stage's, and whose.
     async fn note_stage(&self, session: &OpenSession, client: &ReplySink) -> live::Result<()> {
         client.note_kind(RequestKind::Stage);
@@ -255,13 +146,6 @@ impl Dispatcher {
             client.note_player(&name);
         }
         Ok(())
-    }
-
-    /// Returns the library as the Session's owner has it.
-    async fn library_of(&self, session: &OpenSession) -> live::Result<Library> {
-        let Some(id) = &session.record().player else { return Ok(self.libraries.of(None)) };
-        let player = self.sessions.store.player_with_id(id).await?.ok_or(SessionError::Damaged)?;
-        Ok(self.libraries.of(Some(player.into())))
     }
 
     /// Locks the Session at its head once no reply is being written, or once that reply's claim has expired.
@@ -279,47 +163,9 @@ impl Dispatcher {
         let branch = Branch::at_head(&lock.session).await?;
         Ok(LockedBranch { options: stage_options(&branch), branch, lock })
     }
-
-    async fn add_unseen(&self, branch: &mut Branch, mut message: Message) -> live::Result<()> {
-        if message.role == Role::User {
-            branch.greet(TurnSource::Stage, &self.engine).await?;
-            if let Some(line) = branch.state.game.tracker.choice_picked_by(&message.text) {
-                message.text = Arc::clone(line).into();
-            }
-        }
-        let view = ClientView::new(TurnSource::Stage, fingerprint(&message));
-        branch.push_messages(&[(Node { message, ..Node::default() }, view)], &self.engine).await
-    }
-
-    pub(super) async fn choose_greeting(&self, branch: &mut Branch, index: usize) -> live::Result<()> {
-        if index >= branch.cast.content().greeting_count() {
-            return Err(SessionError::NotFound(Missing::Greeting));
-        }
-        branch.reset_state().await?;
-        branch.open_with(index, TurnSource::Stage, &self.engine).await.map(drop)
-    }
 }
 
 fn stage_options(branch: &Branch) -> ReplyOptions {
     let client_text = branch.state.layout.client_text.last().map(Arc::new);
     ReplyOptions { request: Options::streamed(), client_text, ..ReplyOptions::default() }
-}
-
-/// Takes back the story's last replies, and asks for new ones from their speakers.
-async fn make_way(replies: &[PathNode], branch: &mut Branch, options: &mut ReplyOptions) -> live::Result<()> {
-    let first = replies.first().ok_or_else(no_reply)?;
-    options.instruction = instruction_of(first).cloned();
-    options.speakers = replies.iter().map(|reply| reply.node.speaker.clone()).collect();
-    branch.retract(first).await
-}
-
-fn no_reply() -> SessionError {
-    SessionError::BadRequest(phrase!("story-last-is-no-reply"))
-}
-
-fn last_reply(last: Option<PathNode>) -> live::Result<PathNode> {
-    let is_reply = |last: &PathNode| {
-        last.outline.role == Role::Assistant && !matches!(last.outline.origin, NodeOrigin::Greeting(_))
-    };
-    last.filter(is_reply).ok_or_else(no_reply)
 }

@@ -16,15 +16,15 @@ use crate::words::phrase;
 const TESTS_AN_HOUR: usize = 20;
 
 /// Each player's tests in the hour since their first.
-pub struct KeyTests(Cache<PlayerId, Arc<AtomicUsize>>);
+pub struct KeyTestLimit(Cache<PlayerId, Arc<AtomicUsize>>);
 
-impl Default for KeyTests {
+impl Default for KeyTestLimit {
     fn default() -> Self {
         Self(Cache::builder().time_to_live(Duration::from_hours(1)).build())
     }
 }
 
-impl KeyTests {
+impl KeyTestLimit {
     /// Counts a test, or refuses it if the player has had too many.
     pub fn admit(&self, player: &PlayerId) -> ApiResult<()> {
         if self.0.get_with_by_ref(player, Arc::default).fetch_add(1, Ordering::Relaxed) >= TESTS_AN_HOUR {
