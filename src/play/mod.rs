@@ -7,6 +7,7 @@ mod commands;
 mod draft;
 mod missing_profile;
 mod mistyped;
+mod preview;
 mod round;
 mod sample;
 mod saved_story;
@@ -22,6 +23,7 @@ use crate::live::{Engine, Sessions};
 use crate::memory::Chores;
 use crate::turn::Turns;
 use crate::upstream::Upstreams;
+pub use preview::fill_blank_previews;
 pub use sample::SampleTurn;
 pub use stage::{ScriptPrompt, StageCommandEnd, StageMove};
 

@@ -164,6 +164,23 @@ fn a_list_and_a_search_read_messages_as_the_player_has_edited_them() {
 }
 
 #[test]
+fn a_preview_is_the_last_message_that_stands() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    chat.say(&proxy, "I hide the garnet.", "A heron watches.");
+    chat.say(&proxy, "I run.", "It follows.");
+    let preview = || search(&proxy, "")[0]["preview"].take();
+
+    chat.command(&proxy, "undo");
+    assert_eq!(preview(), "A heron watches.");
+    assert!(Chat::new(chat.model()).command(&proxy, "chats").contains("A heron watches."));
+    chat.act(&proxy, &json!({ "rewrite": { "node": 3, "text": "A stork watches." } })).ok();
+    assert_eq!(preview(), "A stork watches.");
+    chat.act(&proxy, &json!({ "rewrite": { "node": 3, "text": null } })).ok();
+    assert_eq!(preview(), "I hide the garnet.");
+}
+
+#[test]
 fn a_row_has_its_characters_portrait_and_stage_also_once_the_card_is_gone() {
     let proxy = Proxy::start();
     let picture = std::fs::read("docs/pictures/stage.png").unwrap();

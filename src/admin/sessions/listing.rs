@@ -9,7 +9,8 @@ use super::{checked_search, unless_blank};
 use crate::admin::{List, OwnerLibrary, Page, Query};
 use crate::chat::{NodeId, SessionId};
 use crate::http::{ApiResult, Part};
-use crate::live::StageLinks;
+use crate::live::{Sessions, StageLinks};
+use crate::play::fill_blank_previews;
 use crate::reply::teaser;
 use crate::store::{FoundMessage, SessionFilter, SessionSummary, Store};
 
@@ -68,6 +69,7 @@ struct SearchHit {
 )]
 pub(super) async fn get(
     Part(store): Part<Store>,
+    Part(sessions): Part<Sessions>,
     links: StageLinks,
     owner: OwnerLibrary,
     Query(page): Query<Page>,
@@ -83,9 +85,10 @@ pub(super) async fn get(
         offset,
         limit,
     };
-    let sessions = store.sessions(&filter).await?;
+    let mut listed = store.sessions(&filter).await?;
+    fill_blank_previews(&mut listed, &sessions).await;
     let wanted = text.and_then(any_word_of);
-    Ok(Json(sessions.into_iter().map(|session| describe(session, wanted.as_ref(), &links)).collect()))
+    Ok(Json(listed.into_iter().map(|session| describe(session, wanted.as_ref(), &links)).collect()))
 }
 
 fn describe(session: SessionSummary, wanted: Option<&Regex>, links: &StageLinks) -> ListedSession {

@@ -152,7 +152,7 @@ impl Dispatcher {
             LocalCommand::Forget(number) => memory::forget(branch, &number),
             LocalCommand::Memory(correction) => memory::memory(branch, &correction, store).await,
             LocalCommand::Cost => reports::cost(branch, store).await,
-            LocalCommand::Chats => reports::chats(branch, context, store).await,
+            LocalCommand::Chats => reports::chats(branch, context, &self.sessions).await,
             LocalCommand::Stage => {
                 Ok(CommandReply::change(phrase!("command-stage", url = context.sink.links.of(&branch.session))))
             }

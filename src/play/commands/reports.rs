@@ -8,7 +8,8 @@ use jiff::tz::TimeZone;
 use super::{CommandContext, CommandReply, Paragraph, one_line};
 use crate::assemble::LoreVerdict;
 use crate::chat::{CallPurpose, Spending};
-use crate::live::{Branch, Engine, Result, SessionOwner, Totals};
+use crate::live::{Branch, Engine, Result, SessionOwner, Sessions, Totals};
+use crate::play::fill_blank_previews;
 use crate::session::standing_steps;
 use crate::store::{SessionFilter, SessionSummary, Store};
 use crate::turn::{self, replay};
@@ -102,10 +103,10 @@ fn share_line(purpose: CallPurpose, spending: &Spending) -> Option<Phrase> {
 }
 
 /// Lists the player's most recent Sessions with this card, and the chats that were imported for this profile.
-pub async fn chats(branch: &Branch, context: &CommandContext<'_>, store: &Store) -> Result<CommandReply> {
+pub async fn chats(branch: &Branch, context: &CommandContext<'_>, sessions: &Sessions) -> Result<CommandReply> {
     let request = context.client_request()?;
     let SessionOwner { profile, player, .. } = &context.owner;
-    let mut sessions = Vec::new();
+    let mut listed = Vec::new();
     for name in context.profiles_of_card().await? {
         let filter = SessionFilter {
             scope: player.is_none().then(|| request.scope(&name)),
@@ -114,14 +115,15 @@ pub async fn chats(branch: &Branch, context: &CommandContext<'_>, store: &Store)
             limit: MAX_LISTED_CHATS + 1,
             ..SessionFilter::default()
         };
-        sessions.extend(store.sessions(&filter).await?);
+        listed.extend(sessions.store.sessions(&filter).await?);
     }
-    sessions.sort_by_key(|session| Reverse(session.used_ms));
-    sessions.truncate(MAX_LISTED_CHATS as usize + 1);
+    listed.sort_by_key(|session| Reverse(session.used_ms));
+    listed.truncate(MAX_LISTED_CHATS as usize + 1);
+    fill_blank_previews(&mut listed, sessions).await;
     let mut lines = Vec::new();
     // With no card, one profile has the stories of many characters.
     let names_characters = branch.cast.content().client_character.is_some();
-    for SessionSummary { id, used_ms, title, preview, characters, .. } in sessions {
+    for SessionSummary { id, used_ms, title, preview, characters, .. } in listed {
         if id != branch.session.id {
             let mut columns = vec![id.to_string(), day_of(used_ms)];
             columns.extend(characters.first().filter(|_| names_characters).map(|name| shortened(name)));
