@@ -30,7 +30,10 @@ for (const [name, path] of Object.entries(classicScripts))
 // A frame may load fonts only from data URLs, so the icons travel inside their style sheet.
 const icons = buildSync({
   entryPoints: ["node_modules/@fortawesome/fontawesome-free/css/all.min.css"],
-  ...{ bundle: true, minify: true, write: false, loader: { ".woff2": "dataurl", ".ttf": "empty" } },
+  bundle: true,
+  minify: true,
+  write: false,
+  loader: { ".woff2": "dataurl", ".ttf": "empty" },
 });
 const styleSheet = JSON.stringify(icons.outputFiles[0].text);
 writeFileSync(

@@ -6,7 +6,7 @@
  * @param {string | number | (string | number)[]} path
  * @returns {string[]}
  */
-export function toKeys(path) {
+function toKeys(path) {
   if (Array.isArray(path)) return path.map(String);
   const steps = String(path).matchAll(/\[\s*(["'])(.*?)\1\s*\]|\[([^\]]*)\]|([^.[\]]+)/g);
   return [...steps].map((step) => step[2] ?? step[3] ?? step[4]);

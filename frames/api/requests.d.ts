@@ -9,7 +9,6 @@ export type Scope = Schemas["VariableScope"];
 export type Setting = Schemas["StorySetting"];
 export type Message = Schemas["CardMessage"] & { variables?: Variables };
 export type Owner = Schemas["PieceOwner"];
-export type ScriptMessage = Schemas["ScriptMessage"];
 export type ScriptPrompt = Schemas["ScriptPrompt"];
 
 // The proxy reads these with any member left out, and writes them whole.

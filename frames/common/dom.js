@@ -1,7 +1,5 @@
 // Building DOM without ever parsing text as HTML.
 
-import { t } from "./words.js";
-
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
 /**
@@ -39,31 +37,3 @@ export function fill(element, ...children) {
  * @returns {any} An element that the page's own HTML holds.
  */
 export const find = (selector) => document.querySelector(selector);
-
-/**
- * @param {string} title
- * @param {Child[]} advice
- */
-export const emptyState = (title, ...advice) => h("div", { class: "empty" }, h("h2", {}, title), h("p", {}, advice));
-
-/**
- * Game state as nested lists. Keys that begin with `$` are the card's own bookkeeping.
- * @param {unknown} value
- * @returns {HTMLElement}
- */
-export function stateView(value) {
-  if (typeof value !== "object" || value === null) return h("span", {}, String(value));
-  const members = Object.entries(value).filter(([key]) => !key.startsWith("$"));
-  if (members.length === 0) return h("span", { class: "muted" }, t("common-none"));
-  if (Array.isArray(value))
-    return h(
-      "ul",
-      { class: "state" },
-      value.map((item) => h("li", {}, stateView(item))),
-    );
-  return h(
-    "dl",
-    { class: "state" },
-    members.map(([key, member]) => h("div", {}, h("dt", {}, key), h("dd", {}, stateView(member)))),
-  );
-}

@@ -2,6 +2,7 @@
 
 import { FluentBundle, FluentResource } from "@fluent/bundle";
 import catalogues from "agentrp:catalogues";
+import { keepPreference, readPreference } from "./preferences.js";
 
 const STORAGE_KEY = "agentrp-language";
 const FALLBACK = "en";
@@ -28,11 +29,7 @@ export const languageName = (tag) => new Intl.DisplayNames(tag, { type: "languag
  * @param {string} tag One of `LANGUAGES`.
  */
 export function setLanguage(tag) {
-  try {
-    localStorage.setItem(STORAGE_KEY, tag);
-  } catch {
-    // An embed has no origin, and so no storage. The choice lasts as long as the page.
-  }
+  keepPreference(STORAGE_KEY, tag);
   adopt(tag);
 }
 
@@ -81,13 +78,5 @@ function adopt(tag) {
 
 function preferredLanguage() {
   const browsers = navigator.languages.map((tag) => tag.split("-")[0].toLowerCase());
-  return [rememberedLanguage(), ...browsers].find((tag) => LANGUAGES.includes(tag)) ?? FALLBACK;
-}
-
-function rememberedLanguage() {
-  try {
-    return localStorage.getItem(STORAGE_KEY) ?? "";
-  } catch {
-    return "";
-  }
+  return [readPreference(STORAGE_KEY) ?? "", ...browsers].find((tag) => LANGUAGES.includes(tag)) ?? FALLBACK;
 }

@@ -5,7 +5,7 @@ import { request } from "../common/request.js";
 import { t } from "../common/words.js";
 import { askingHandlers } from "../stage/asking.js";
 import { isDeadLink } from "../stage/dead-link.js";
-import { venue } from "../stage/frame.js";
+import { parentPage } from "../stage/frame.js";
 import { choiceButtons, gamePanel } from "../stage/game-panel.js";
 import { mountSection, pictureData, wantsPortrait } from "../stage/panel.js";
 import { clientHandlers, setHeight, submit } from "./client.js";
@@ -16,9 +16,9 @@ const base = location.pathname;
 const isTrial = base.endsWith("/trial");
 
 document.title = t("frames-embed-title");
-venue.address = new URL("frame", location.href).href;
-venue.refusal = () => t(isTrial ? "frames-trial-read-only" : "frames-embed-read-only");
-venue.handlers = {
+parentPage.address = new URL("frame", location.href).href;
+parentPage.refusal = () => t(isTrial ? "frames-trial-read-only" : "frames-embed-read-only");
+parentPage.handlers = {
   ...askingHandlers,
   ...clientHandlers,
   // No other frame is there to hear it.
@@ -26,7 +26,7 @@ venue.handlers = {
   shareGlobal() {},
   // What a panel writes by itself stays in its frame. Only a write that the player asked for is worth a word.
   variables(_, __, hasGesture) {
-    if (hasGesture) throw new Error(venue.refusal());
+    if (hasGesture) throw new Error(parentPage.refusal());
   },
 };
 
@@ -66,7 +66,7 @@ async function show() {
   const { title, setting, policy, sections, modules, variables, message, messageId, panel, choices } = answer;
   const portrait = wantsPortrait(sections) && !isTrial ? await pictureData(`${base}/portrait`) : undefined;
   const messages = [...Array(messageId), message];
-  venue.snapshot = async () => ({ setting, messages, variables });
+  parentPage.snapshot = async () => ({ setting, messages, variables });
   const plan = { name: title, policy, modules, messageId, details: { portrait, viewportHeight: VIEWPORT_HEIGHT } };
   fill(
     find("main"),

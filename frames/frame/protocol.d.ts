@@ -1,6 +1,6 @@
 // All that passes between a card's frame and the page that holds it.
 
-import type { ApiRequests, Message, Scope, Setting, Topics, Variables } from "../api/requests.d.ts";
+import type { ApiRequests, Message, Scope, Setting, Variables } from "../api/requests.d.ts";
 import type { components } from "../generated/stage.d.ts";
 
 type Schemas = components["schemas"];
@@ -18,8 +18,6 @@ export interface Snapshot {
   /** Left out if the frame has it already, or has no use for it. */
   content?: Schemas["StoryContent"];
 }
-
-export type Content = Omit<Topics, "messages">;
 
 export interface SharedGlobal {
   name: string;

@@ -4,15 +4,15 @@ import { fill, find, h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { story } from "./story.js";
 
-/** @typedef {{script?: string, name: string, resourceClass: import("./schemas.d.ts").ResourceClass, origin: string}} Wish */
+/** @typedef {{script?: string, name: string, resourceClass: import("./schemas.d.ts").ResourceClass, origin: string}} GrantRequest */
 
 const MAX_REPORTS = 64;
-/** @type {Map<string, Wish>} */
+/** @type {Map<string, GrantRequest>} */
 const waiting = new Map();
 /** @type {Set<string>} What the proxy has been told, under which grants. */
 const reported = new Set();
 
-/** @type {(wish: Wish) => boolean} */
+/** @type {(request: GrantRequest) => boolean} */
 function isSettled({ script, resourceClass, origin }) {
   const policy = script ? story.view.scripts.find(({ key }) => key === script)?.policy : story.view.policy;
   return !policy || policy.isCompatibilityMode || policy.origins[resourceClass].includes(origin);
@@ -20,8 +20,8 @@ function isSettled({ script, resourceClass, origin }) {
 
 /** Lists what is still waiting. */
 export function updateBlocked() {
-  for (const [key, wish] of waiting) {
-    if (isSettled(wish)) waiting.delete(key);
+  for (const [key, request] of waiting) {
+    if (isSettled(request)) waiting.delete(key);
   }
   const items = [...waiting.values()].map(({ script, name, resourceClass, origin }) => {
     const what = t(`story-class-${resourceClass}`);
@@ -47,7 +47,7 @@ export async function noteBlocked({ plan }, details) {
   const origin = isRedirect ? (await story.run("redirected", { ...wanted, url: url.href })).origin : url.origin;
   if (!origin) return;
   if (!isRedirect) await story.run("blocked", { ...wanted, origin });
-  const wish = { script, name, resourceClass, origin };
-  waiting.set(JSON.stringify(wish), wish);
+  const request = { script, name, resourceClass, origin };
+  waiting.set(JSON.stringify(request), request);
   updateBlocked();
 }

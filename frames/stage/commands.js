@@ -14,7 +14,7 @@ export function giveCommand(text, isInSight = () => false) {
     const result = await sendMove("command", { text: `/rp ${text}` }, signal);
     await story.refresh();
     const html = isInSight() ? "" : result.html;
-    play.noteSetbacks(result);
+    play.noteNotices(result);
     if (html && !play.note) play.setNote({ html });
   });
 }

@@ -23,7 +23,7 @@ async function sendCommand(line, signal) {
   const result = await sendMove("command", { text: line }, signal);
   const { html, suggestion } = result;
   if (input.value.trim() === line) composer.fill(suggestion ?? "");
-  play.noteSetbacks(result);
+  play.noteNotices(result);
   if (html) play.setNote({ html });
 }
 

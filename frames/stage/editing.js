@@ -87,7 +87,7 @@ class Editor {
     this.box.readOnly = true;
     try {
       if (!text.trim()) throw new Error(t("story-edit-empty"));
-      if (this.isChanged) play.noteSetbacks(await story.write("rewrite", { node, text }));
+      if (this.isChanged) play.noteNotices(await story.write("rewrite", { node, text }));
     } catch (error) {
       this.#failure.textContent = /** @type {Error} */ (error).message;
       this.#failure.hidden = false;
@@ -142,5 +142,8 @@ export async function settleEdits(nodes) {
   }
   return true;
 }
+
+/** Asks about every unsaved edit, before a move that may leave the whole story. */
+export const settleAllEdits = () => settleEdits(story.view.messages.map(({ node }) => node));
 
 for (const edit of JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]")) new Editor(edit);

@@ -40,7 +40,7 @@ const REPORTS = ["size", "lifecycle", "click"];
 export const frames = new Set();
 
 /** What the page does for its frames. The stage and the embed each fill it in. */
-export const venue = {
+export const parentPage = {
   /** The empty document that a frame starts as. */
   address: new URL("../frame", FILES).href,
   /** Returns why a request that has no handler is refused. */
@@ -76,7 +76,7 @@ export class Frame {
       makeCarrier(this.element, policy);
     } else {
       this.element.sandbox.add("allow-scripts", "allow-forms");
-      this.element.src = confinedAddress(venue.address, kind, policy);
+      this.element.src = confinedAddress(parentPage.address, kind, policy);
     }
     this.#awaitHello();
     frames.add(this);
@@ -145,7 +145,7 @@ export class Frame {
 
   /** @param {CauseKind} cause What changed the story. The frame is sent it as it is now. */
   async update(cause) {
-    const snapshot = this.hasStarted && this.plan.kind !== "styled" && (await venue.snapshot(this, "change"));
+    const snapshot = this.hasStarted && this.plan.kind !== "styled" && (await parentPage.snapshot(this, "change"));
     if (snapshot) this.tell("snapshot", { snapshot, cause });
   }
 
@@ -156,7 +156,7 @@ export class Frame {
     const { kind, html, modules = {}, details, script, messageId, policy } = this.plan;
     let snapshot;
     try {
-      if (kind !== "styled") snapshot = await venue.snapshot(this, "start");
+      if (kind !== "styled") snapshot = await parentPage.snapshot(this, "start");
     } catch {
       this.#dispatch("lifecycle", { state: "unloaded" }, false);
       return;
@@ -169,7 +169,7 @@ export class Frame {
       snapshot,
       identity: this.isScript ? { script } : { messageId },
       policy: contentSecurityPolicy(kind, policy),
-      globals: kind === "styled" ? [] : venue.globals(),
+      globals: kind === "styled" ? [] : parentPage.globals(),
       details: { viewportHeight: Math.round(innerHeight * 0.75), ...details },
     };
     const { port1, port2 } = new MessageChannel();
@@ -198,8 +198,8 @@ export class Frame {
   #dispatch(action, details, hasGesture) {
     if (action === "size") this.#resize(/** @type {DetailsOf<"size">} */ (details));
     if (action === "lifecycle") this.#noteState(/** @type {Lifecycle} */ (details));
-    const owner = [this.plan.handlers ?? {}, venue.handlers].find((handlers) => Object.hasOwn(handlers, action));
-    if (!owner && !REPORTS.includes(action)) throw new Error(venue.refusal());
+    const owner = [this.plan.handlers ?? {}, parentPage.handlers].find((handlers) => Object.hasOwn(handlers, action));
+    if (!owner && !REPORTS.includes(action)) throw new Error(parentPage.refusal());
     return owner?.[action]?.(this, details, hasGesture);
   }
 

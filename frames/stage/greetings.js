@@ -4,7 +4,7 @@ import { ask } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { askOnce } from "./asking.js";
-import { settleEdits } from "./editing.js";
+import { settleAllEdits } from "./editing.js";
 import { proseOf } from "./markdown.js";
 import { play } from "./play.js";
 import { story } from "./story.js";
@@ -19,7 +19,6 @@ function greetings() {
 }
 
 const hasPlayed = () => story.view.messages.length > greetings().length;
-const settleAll = () => settleEdits(story.view.messages.map(({ node }) => node));
 
 /** Returns how many greetings there are to choose from, and which is chosen. A member with too few uses their first. */
 export function greetingChoice() {
@@ -33,12 +32,12 @@ export async function mayBeginAgain() {
     const answer = await askOnce(t("story-begin-again-title"), t("story-begin-again-effect"), [t("story-begin-again")]);
     if (answer === null) return false;
   }
-  return settleAll();
+  return settleAllEdits();
 }
 
 /** @param {number} index */
 export async function swipeToGreeting(index) {
-  if (await settleAll()) await play.act("chooseGreeting", { index });
+  if (await settleAllEdits()) await play.act("chooseGreeting", { index });
 }
 
 /** @type {(greeting: string) => string} Returns its first words, without markup or updates. */

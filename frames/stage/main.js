@@ -9,7 +9,7 @@ import { noteBlocked, updateBlocked } from "./blocked.js";
 import "./controls.js";
 import { isDeadLink, showDeadLink } from "./dead-link.js";
 import { follow } from "./follow.js";
-import { frames, venue } from "./frame.js";
+import { frames, parentPage } from "./frame.js";
 import "./game.js";
 import { generationHandlers } from "./generate.js";
 import "./home-screen.js";
@@ -27,9 +27,9 @@ import { story } from "./story.js";
 import "./tools.js";
 import { updateTranscript } from "./transcript.js";
 
-venue.snapshot = snapshotFor;
-venue.globals = sharedGlobals;
-venue.handlers = {
+parentPage.snapshot = snapshotFor;
+parentPage.globals = sharedGlobals;
+parentPage.handlers = {
   ...storyHandlers,
   ...askingHandlers,
   ...generationHandlers,

@@ -4,11 +4,11 @@ import { ask, toast } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { giveCommand } from "./commands.js";
-import { settleEdits } from "./editing.js";
+import { settleAllEdits } from "./editing.js";
 import { icon } from "./icons.js";
 import { play } from "./play.js";
 import { goToEnd } from "./scrolling.js";
-import { call, story } from "./story.js";
+import { call } from "./story.js";
 
 /** @typedef {import("./schemas.d.ts").Schemas["MapStretch"]} Stretch */
 /** @typedef {{option: HTMLInputElement, go: () => Promise<void>}} Stop A point that can be picked. */
@@ -86,7 +86,7 @@ export async function openMap() {
   const asking = ask(t("game-map-title"), body, [t("game-map-go")]);
   picked()?.option.focus();
   picked()?.option.scrollIntoView({ block: "center" });
-  if (!(await asking) || !(await settleEdits(story.view.messages.map(({ node }) => node)))) return;
+  if (!(await asking) || !(await settleAllEdits())) return;
   goToEnd();
   await picked()?.go();
 }

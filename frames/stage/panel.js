@@ -2,7 +2,7 @@
 
 import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { Frame, venue } from "./frame.js";
+import { Frame, parentPage } from "./frame.js";
 import { loadingSign } from "./loading.js";
 import { problemOf } from "./problems.js";
 
@@ -48,7 +48,7 @@ export function mountSection({ kind, html }, plan) {
     blocked(_, details, hasGesture) {
       advice.textContent = blockedAdvice(details.url);
       blocked.hidden = false;
-      return venue.handlers.blocked?.(frame, details, hasGesture);
+      return parentPage.handlers.blocked?.(frame, details, hasGesture);
     },
   };
   const frame = new Frame({ ...plan, kind: kind === "frontend" ? kind : "styled", html, handlers });

@@ -69,7 +69,7 @@ class Play extends EventTarget {
     this.make(async (signal) => {
       try {
         const result = await rejoinMove(number, signal);
-        this.noteSetbacks(result);
+        this.noteNotices(result);
         if (result.html) this.note = { html: result.html };
       } catch (error) {
         if (!this.#isFailure(error)) return;
@@ -125,11 +125,11 @@ class Play extends EventTarget {
    * @param {AbortSignal} signal
    */
   async askModel(action, signal) {
-    this.noteSetbacks(await sendMove(action, {}, signal));
+    this.noteNotices(await sendMove(action, {}, signal));
   }
 
-  /** @param {ActionResult} result What it says went wrong goes to the note. */
-  noteSetbacks({ notices }) {
+  /** @param {ActionResult} result Its notices go to the note. */
+  noteNotices({ notices }) {
     if (notices.length > 0) this.note = { html: notices.join(""), isNotice: true };
   }
 
@@ -145,7 +145,7 @@ class Play extends EventTarget {
    * @param {Actions[Name]} details
    */
   act(action, details) {
-    return this.make(async (signal) => this.noteSetbacks(await sendMove(action, details, signal)));
+    return this.make(async (signal) => this.noteNotices(await sendMove(action, details, signal)));
   }
 }
 

@@ -1,7 +1,9 @@
 // The drawer beside the story: its state, its scripts, and how the stage looks.
 
-import { fill, find, h, stateView } from "../common/dom.js";
+import { fill, find, h } from "../common/dom.js";
+import { keepPreference, readPreference } from "../common/preferences.js";
 import { LANGUAGES, language, languageName, setLanguage, t } from "../common/words.js";
+import { stateView } from "./state-view.js";
 import { story } from "./story.js";
 
 const PICTURE_KEY = "agentrp-stage-picture";
@@ -20,31 +22,11 @@ const languages = find("#language");
 /** @type {HTMLSelectElement} */
 const pictures = find("#picture");
 
-/** A browser may refuse a page its storage, and a choice then lasts as long as the page. */
-const choices = {
-  /** @param {string} key */
-  get(key) {
-    try {
-      return localStorage.getItem(key);
-    } catch {
-      return null;
-    }
-  },
-  /** @type {(key: string, value: string) => void} */
-  set(key, value) {
-    try {
-      localStorage.setItem(key, value);
-    } catch {
-      // See above.
-    }
-  },
-};
-
 /** @param {boolean} isOpen */
 function setOpen(isOpen) {
   drawer.hidden = !isOpen;
   toggle.ariaExpanded = String(isOpen);
-  if (hasRoom.matches) choices.set(DRAWER_KEY, isOpen ? "open" : "closed");
+  if (hasRoom.matches) keepPreference(DRAWER_KEY, isOpen ? "open" : "closed");
 }
 
 /** Shows the view's title and state. */
@@ -74,11 +56,11 @@ fill(
   pictures,
   PICTURE_MODES.map((value) => h("option", { value })),
 );
-pictures.value = PICTURE_MODES.find((mode) => mode === choices.get(PICTURE_KEY)) ?? PICTURE_MODES[0];
+pictures.value = PICTURE_MODES.find((mode) => mode === readPreference(PICTURE_KEY)) ?? PICTURE_MODES[0];
 document.body.dataset.picture = pictures.value;
 pictures.onchange = () => {
   document.body.dataset.picture = pictures.value;
-  choices.set(PICTURE_KEY, pictures.value);
+  keepPreference(PICTURE_KEY, pictures.value);
 };
 
 toggle.onclick = () => setOpen(toggle.ariaExpanded !== "true");
@@ -89,4 +71,4 @@ for (const element of [drawer, toggle]) {
     toggle.focus();
   };
 }
-setOpen(hasRoom.matches && choices.get(DRAWER_KEY) === "open");
+setOpen(hasRoom.matches && readPreference(DRAWER_KEY) === "open");

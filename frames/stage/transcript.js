@@ -1,6 +1,6 @@
 // The list of messages.
 
-import { emptyState, find } from "../common/dom.js";
+import { find, h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { draftPlace, takeDraft } from "./draft.js";
 import { editors } from "./editing.js";
@@ -63,6 +63,9 @@ function placeEditors() {
   }
 }
 
+const emptyStory = () =>
+  h("div", { class: "empty" }, h("h2", {}, t("story-not-begun")), h("p", {}, t("story-not-begun-advice")));
+
 /** Shows the view's messages. Moving a frame would reload it, so only new ones are placed. */
 export function updateTranscript() {
   const { messages } = story.view;
@@ -77,7 +80,7 @@ export function updateTranscript() {
   placeEditors();
   for (const entry of gone.values()) remove(entry);
   list.querySelector(":scope > .empty")?.remove();
-  if (messages.length === 0) list.prepend(emptyState(t("story-not-begun"), t("story-not-begun-advice")));
+  if (messages.length === 0) list.prepend(emptyStory());
 }
 
 /** Opens the editor of the player's last line, if they have written one. */

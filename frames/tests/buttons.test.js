@@ -3,16 +3,16 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { card, frontend, gate, press, startWorld } from "./harness.js";
+import { toasted } from "./stage-helpers.js";
 
 const world = await startWorld();
 afterEach(() => world.closePages());
 after(() => world.stop());
 
 const SEND = `triggerSlash("/send I knock. | /trigger")`;
-const toasted = (page, text) => page.locator(".toast", { hasText: text }).first().waitFor();
 const hasStatus = (page, status) =>
   page.locator("[data-script=main] .badge", { hasText: status }).waitFor({ state: "attached" });
-const complaints = (page) => page.locator(".problem:visible, .toast, #note:visible").allTextContents();
+const problemsShown = (page) => page.locator(".problem:visible, .toast, #note:visible").allTextContents();
 const panelOf = (page) => page.frameLocator("article iframe").first();
 const inPanel = (code) => ({
   greetings: [
@@ -54,7 +54,7 @@ for (const [name, [parts, holderIn]] of Object.entries(KNOCKERS)) {
     reply.open();
     await page.locator("article:not(.draft)", { hasText: "It opens." }).waitFor();
     assert.equal(await page.locator("article.user").count(), 1);
-    assert.deepEqual(await complaints(page), []);
+    assert.deepEqual(await problemsShown(page), []);
     assert.equal(await page.locator("#input").inputValue(), "");
     if (parts.scripts) await hasStatus(page, "running");
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { answer, box, button, link, openAt, tab, tidyUp } from "./console-helpers.js";
+import { answer, box, button, comeBack, link, openAt, tab, tidyUp } from "./console-helpers.js";
 import { card, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld();
@@ -13,7 +13,6 @@ const documentOf = (id) => world.admin("GET", `library/${id}/document`);
 const add = async (document, query = "") => (await world.admin("POST", `library${query}`, document)).id;
 const group = (page, name) => page.getByRole("group", { name, exact: true });
 const unfold = (page, title) => page.getByRole("listitem").getByRole("button", { name: title }).first().click();
-const comeBack = (page) => page.evaluate(() => dispatchEvent(new Event("focus")));
 
 function addCard(fields, parts = {}) {
   const made = card(parts);

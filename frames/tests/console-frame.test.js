@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { answer, box, button, link, openAt, tab, tidyUp } from "./console-helpers.js";
+import { answer, box, button, comeBack, link, openAt, tab, tidyUp } from "./console-helpers.js";
 import { ADMIN_TOKEN, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld();
@@ -13,7 +13,6 @@ const title = (page, name) => page.getByRole("heading", { name, level: 1, exact:
 const section = (page, name) => link(page.getByRole("navigation", { name: "Sections" }), name);
 const addProvider = (name) =>
   world.admin("PUT", `upstreams/${encodeURIComponent(name)}`, { base_url: world.upstream.url, model: "a" });
-const returnTo = (page) => page.evaluate(() => dispatchEvent(new Event("focus")));
 
 test("the browser chooses the language, and the switch overrides it for good", async () => {
   const page = await openAt(world, "help", { locale: "zh-CN" });
@@ -35,7 +34,7 @@ test("a page shows what changed elsewhere once its window has the focus again", 
   const page = await openAt(world, "providers");
   await page.getByRole("region", { name: "main" }).waitFor();
   await addProvider("elsewhere");
-  await returnTo(page);
+  await comeBack(page);
   await page.getByRole("region", { name: "elsewhere" }).waitFor();
 });
 
@@ -45,7 +44,7 @@ test("a page that cannot be refreshed says so, and keeps what it shows", async (
   await page.route("**/admin/api/**", (route) => route.abort());
   // A fetch that is still on its way stands in for the one that a return asks for.
   await eventually(async () => {
-    await returnTo(page);
+    await comeBack(page);
     assert.ok(await page.getByText("What you see may be out of date. The proxy does not answer.").isVisible());
   });
   assert.ok(await page.getByRole("region", { name: "main" }).isVisible());
@@ -80,7 +79,7 @@ test("unsaved changes outlive a token that stops working", async () => {
   const page = await openAt(world, "providers/patient");
   await box(page, "Model").fill("unsaved");
   await page.evaluate(() => localStorage.setItem("agentrp-admin-token", "an-old-token"));
-  await returnTo(page);
+  await comeBack(page);
   await page.getByText("That token was not accepted.").waitFor();
   await page.getByLabel("Admin token").fill(ADMIN_TOKEN);
   await page.keyboard.press("Enter");

@@ -11,6 +11,8 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const link = (page, name) => page.getByRole("link", { name, exact: true });
 export const tab = (page, name) => page.getByRole("tab", { name, exact: true });
 export const box = (page, name) => page.getByRole("textbox", { name, exact: true });
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+export const comeBack = (page) => page.evaluate(() => dispatchEvent(new Event("focus")));
 export const answer = (page, choice) => button(page.getByRole("dialog"), choice).click();
 
 /** Opens the console at `address`. What the page throws, or its policy blocks, fails the test. */

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { answer, button, link, openAt, tab, tidyUp } from "./console-helpers.js";
+import { answer, button, link, openAt, region, tab, tidyUp } from "./console-helpers.js";
 import { card, eventually, frontend, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
-
-const panel = (page, name) => page.getByRole("region", { name, exact: true });
 
 test("an empty library offers the samples, and shows them as a gallery", async () => {
   const page = await openAt(world, "library");
@@ -40,13 +38,13 @@ test("a card's page shows the character, with Play first and its text as text", 
   const page = await openAt(world, `library/${id}`);
   await page.getByText("by Ann").waitFor();
   assert.equal(await page.getByRole("main").getByRole("button").first().textContent(), "Play");
-  await panel(page, "Creator’s notes").getByText(data.creator_notes).waitFor();
-  await panel(page, "Description").getByText("Isolde tends the light for your name.").waitFor();
+  await region(page, "Creator’s notes").getByText(data.creator_notes).waitFor();
+  await region(page, "Description").getByText("Isolde tends the light for your name.").waitFor();
   await button(page, "Read more").click();
   await button(page, "Show less").waitFor();
   await button(page, "Next greeting").click();
-  await panel(page, "Greetings").getByText("Second hello.", { exact: true }).waitFor();
-  await panel(page, "Greetings").getByText("/rp start 2").waitFor();
+  await region(page, "Greetings").getByText("Second hello.", { exact: true }).waitFor();
+  await region(page, "Greetings").getByText("/rp start 2").waitFor();
   await assertAccessible(page);
 
   await link(page, "sea & sky").click();
@@ -59,7 +57,7 @@ test("a card's real warning comes first, and fields that it lacks raise no alarm
   const sparse = await add({ name: "Sparse" });
   const wanting = await add({ name: "Wanting", extensions: { world: "Lost atlas" } });
   const page = await openAt(world, `library/${wanting.id}`);
-  const lines = panel(page, "Worth knowing").getByRole("listitem");
+  const lines = region(page, "Worth knowing").getByRole("listitem");
   assert.match(await lines.first().textContent(), /Lost atlas/);
   assert.equal(await lines.count(), 1);
   await assertAccessible(page);
@@ -68,7 +66,7 @@ test("a card's real warning comes first, and fields that it lacks raise no alarm
   await page.getByRole("heading", { name: "Sparse" }).waitFor();
   await page.getByText("Filled in with defaults").click();
   await page.getByText(sparse.warnings.at(-1)).waitFor();
-  assert.equal(await panel(page, "Worth knowing").count(), 0);
+  assert.equal(await region(page, "Worth knowing").count(), 0);
 });
 
 test("each kind of item has a page, and Back returns to the same list", async () => {

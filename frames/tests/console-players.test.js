@@ -4,13 +4,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { assertAccessible } from "./accessibility.js";
-import { answer, box, button, downloaded, link, openAt, tidyUp } from "./console-helpers.js";
+import { answer, box, button, downloaded, link, openAt, region, tidyUp } from "./console-helpers.js";
 import { card, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
 
-const region = (page, name) => page.getByRole("region", { name, exact: true });
 const keyOf = (page, name) => page.getByRole("region", { name }).locator(".copy code").first().textContent();
 const badge = (within, text) => within.locator(".badge", { hasText: text });
 const makePlayer = async (name, limits) => (await world.admin("POST", "players", { name, limits })).key;

@@ -36,7 +36,11 @@ test("with no stories, the home page leads to the library", async () => {
 
 test("the home page follows the stories, with their portraits and where each left off", async () => {
   const { id } = await world.admin("POST", "library", { name: "Odile", first_mes: "Sit." });
-  await world.admin("PUT", `library/${id}/portrait`, readFileSync(new URL("../../docs/pictures/stage.png", import.meta.url)));
+  await world.admin(
+    "PUT",
+    `library/${id}/portrait`,
+    readFileSync(new URL("../../docs/pictures/stage.png", import.meta.url)),
+  );
   const page = await openAt(world, "");
   const chat = world.chatWith(id);
   await chat.say("I sit.", "*She pours* <b>the tea</b>.");

@@ -6,6 +6,7 @@ import http from "node:http";
 import { after, afterEach, test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
 import { card, eventually, frontend, press, sample, startWorld } from "./harness.js";
+import { pay } from "./stage-helpers.js";
 
 const CLIENT = `<!doctype html><iframe sandbox="allow-scripts allow-popups allow-downloads" width="600"></iframe><script>
   const frame = document.querySelector("iframe");
@@ -24,7 +25,6 @@ await once(client.listen(0, "127.0.0.1"), "listening");
 afterEach(() => world.closePages());
 after(() => world.stop().then(() => client.close()));
 
-const pay = (coins) => `Paid.\n<UpdateVariable>_.add('coins', -${coins});</UpdateVariable>`;
 const embedIn = (reply) => /embeds="\[&quot;(.*?)&quot;\]"/.exec(reply)[1];
 const prompts = (page) => page.evaluate("prompts");
 

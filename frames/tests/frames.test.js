@@ -3,14 +3,13 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { card, eventually, frontend, gate, press, startWorld, tap } from "./harness.js";
+import { onGo, toasted } from "./stage-helpers.js";
 
 const world = await startWorld({ opensDrawer: true });
 afterEach(() => world.closePages());
 after(() => world.stop());
 
 const PIXEL = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"></svg>`;
-const toasted = (page, text) => page.locator(".toast", { hasText: text }).first().waitFor();
-const onGo = (code) => `eventOn(getButtonEvent("Go"), async () => { ${code} });`;
 const servePixel = (response) => response.writeHead(200, { "content-type": "image/svg+xml" }).end(PIXEL);
 const approve = (chat, grant) =>
   world.admin("PATCH", `library/${chat.model}/grants`, { grants: [{ ...grant, approved: true }] });

@@ -112,7 +112,7 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
   const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...LIVE_ARGUMENTS];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
 
-  const faultOf = answerChecker(BINARY);
+  const mismatchOf = answerChecker(BINARY);
   const misdescribed = new Set();
 
   async function checkAnswer(response) {
@@ -120,8 +120,8 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
     // A page that has gone on no longer has the body.
     const body = await response.json().catch(() => undefined);
     const answer = { method: response.request().method(), url: response.url(), status: response.status(), body };
-    const fault = body && faultOf(answer);
-    if (fault) misdescribed.add(fault);
+    const mismatch = body && mismatchOf(answer);
+    if (mismatch) misdescribed.add(mismatch);
   }
 
   async function admin(method, path, body) {
@@ -178,7 +178,13 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
   }
 
   return {
-    ...{ url, folder, upstream, outside, admin, open, chatWith },
+    url,
+    folder,
+    upstream,
+    outside,
+    admin,
+    open,
+    chatWith,
     prompt: () => JSON.stringify(upstream.requests.at(-1).messages),
     openConsole: (options) => open(`${url}/admin#token=${ADMIN_TOKEN}`, options),
     async play(card) {

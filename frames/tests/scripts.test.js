@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { card, eventually, press, startWorld } from "./harness.js";
+import { onGo, toasted } from "./stage-helpers.js";
 
 const world = await startWorld({ opensDrawer: true });
 afterEach(() => world.closePages());
@@ -8,12 +9,10 @@ after(() => world.stop());
 
 const row = (page, name) => page.locator(`[data-script="${name}"]`);
 const running = (page, name) => row(page, name).getByText("running").waitFor();
-const toasted = (page, text) => page.locator(".toast", { hasText: text }).first().waitFor();
-const onButton = (code) => `eventOn(getButtonEvent("Go"), async () => { ${code} });`;
 
 /** Opens a card with one script, and presses its button. */
 async function pressGo(code, more = {}) {
-  const chat = await world.play(card({ scripts: { main: onButton(code) }, buttons: ["Go"], ...more }));
+  const chat = await world.play(card({ scripts: { main: onGo(code) }, buttons: ["Go"], ...more }));
   const page = await chat.openStage();
   await running(page, "main");
   await press(page, "Go");
@@ -50,7 +49,7 @@ test("a frame that never answers times out, and recovers if it does", async () =
 test("a write by both copies of a script, in two tabs, counts once", async () => {
   const count = (name) => `updateVariablesWith((all) => ({ ...all, ${name}: (all.${name} ?? 0) + 1 }));`;
   const source = `$(() => { ${count("loads")} }); eventOn(tavern_events.MESSAGE_RECEIVED, () => { ${count("replies")} toastr.info("seen"); });
-    eventOn(Mvu.events.VARIABLE_UPDATE_ENDED, (now) => { now.stat_data.hp = Math.max(45, now.stat_data.hp); }); ${onButton(count("clicks"))}`;
+    eventOn(Mvu.events.VARIABLE_UPDATE_ENDED, (now) => { now.stat_data.hp = Math.max(45, now.stat_data.hp); }); ${onGo(count("clicks"))}`;
   const chat = await world.play(card({ scripts: { main: source }, buttons: ["Go"] }));
   const tabs = [await chat.openStage(), await chat.openStage()];
   for (const tab of tabs) await running(tab, "main");
@@ -62,7 +61,7 @@ test("a write by both copies of a script, in two tabs, counts once", async () =>
 });
 
 test("scripts share a bus and settings, but no plain globals, variables or storage", async () => {
-  const writer = `window.secret = 1; ${onButton(`replaceVariables({ own: 1 }, { type: "script" }); await localforage.setItem("k", "v");
+  const writer = `window.secret = 1; ${onGo(`replaceVariables({ own: 1 }, { type: "script" }); await localforage.setItem("k", "v");
     extension_settings.theme = "dark"; await saveSettingsDebounced(); await eventEmit("written", 7);`)}
     localforage.getItem("k").then((value) => toastr.info("writer has " + value + " " + getVariables({ type: "script" }).own));`;
   const reader = `const tell = async (heard) => toastr.info(JSON.stringify([heard, typeof secret, getVariables({ type: "script" }), await localforage.getItem("k"), extension_settings]));

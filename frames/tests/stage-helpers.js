@@ -8,6 +8,10 @@ export const PHONE = { viewport: { width: 375, height: 667 } };
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 export const hurt = (words, points) => `${words}\n<UpdateVariable>_.add('hp', -${points});</UpdateVariable>`;
+export const pay = (coins) => `Paid.\n<UpdateVariable>_.add('coins', -${coins});</UpdateVariable>`;
+/** Returns a script that runs `code` when its button Go is pressed. */
+export const onGo = (code) => `eventOn(getButtonEvent("Go"), async () => { ${code} });`;
+export const toasted = (page, text) => page.locator(".toast", { hasText: text }).first().waitFor();
 export const hp = async (chat) => (await chat.state()).stat_data.hp;
 export const message = (page, text) => page.locator("article:not(.draft)", { hasText: text });
 export const box = (page) => page.locator("#input");

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { ADMIN_TOKEN, card, eventually, frontend, sample, startWorld } from "./harness.js";
+import { pay } from "./stage-helpers.js";
 
 const world = await startWorld({ opensDrawer: true });
 afterEach(() => world.closePages());
 after(() => world.stop());
 
-const pay = (coins) => `Paid.\n<UpdateVariable>_.add('coins', -${coins});</UpdateVariable>`;
 const lastFrame = (page) => page.locator("article:last-of-type iframe").last().contentFrame();
 
 test("a status bar follows a regenerate", async () => {

@@ -8,7 +8,7 @@ import { followAddress, visit } from "../shell/address.ts";
 import { queryClient } from "../shell/queries.ts";
 import type { Route } from "../shell/route.ts";
 import { useStore } from "../shell/store.ts";
-import { standing } from "../shell/token.ts";
+import { tokenStatus } from "../shell/token.ts";
 import { dismissDialogs, OpenDialogs } from "../widgets/dialogs.tsx";
 import { focusFirstField } from "../widgets/focus.ts";
 import { Navigation } from "./navigation.tsx";
@@ -22,7 +22,7 @@ export function App({ routes, AbovePage }: { routes: Route[]; AbovePage: () => C
   useLayoutEffect(() => onLanguageChange(() => setDrawnLanguage(language())), []);
 
   const { path, key, scrollY } = useStore(visit);
-  const access = useStore(standing);
+  const access = useStore(tokenStatus);
   const match = useCurrentRoute(routes, path);
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {

@@ -1,14 +1,14 @@
 // The form that asks for the admin token, or for a player's key.
 
 import { useState } from "preact/hooks";
-import { api, isPlayer, refresh, RequestError, secretFault, t } from "../shell/index.ts";
-import { keepToken, standing, storedToken } from "../shell/token.ts";
+import { api, isPlayer, refresh, RequestError, secretError, t } from "../shell/index.ts";
+import { keepToken, storedToken, tokenStatus } from "../shell/token.ts";
 import { Button, Heading, messageOf, Notice } from "../widgets/index.ts";
 
 export function SignIn() {
   const [text, setText] = useState("");
   const [failure, setFailure] = useState<unknown>();
-  const isRefused = failure instanceof RequestError ? failure.status === 401 : standing.value === "refused";
+  const isRefused = failure instanceof RequestError ? failure.status === 401 : tokenStatus.value === "refused";
 
   async function signIn(event: Event) {
     event.preventDefault();
@@ -16,7 +16,7 @@ export function SignIn() {
     try {
       await api.GET("/profiles");
       await refresh();
-      standing.set("trusted");
+      tokenStatus.set("trusted");
     } catch (error) {
       setFailure(error);
     }
@@ -27,7 +27,7 @@ export function SignIn() {
       <Heading title={t("shell-sign-in")} />
       {isRefused && (
         <Notice tone="danger">
-          {t(isPlayer ? "shell-key-refused" : "shell-token-refused")} {secretFault(storedToken())}
+          {t(isPlayer ? "shell-key-refused" : "shell-token-refused")} {secretError(storedToken())}
         </Notice>
       )}
       {!isRefused && failure !== undefined && <Notice tone="danger">{messageOf(failure)}</Notice>}

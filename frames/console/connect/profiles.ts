@@ -5,16 +5,7 @@ import { api, bodyOf, freeName, type Schemas } from "../shell/index.ts";
 
 export type Profile = Schemas["ListedProfile"];
 
-const PAGE = 1000;
-
-async function readAll(): Promise<Profile[]> {
-  const all: Profile[] = [];
-  for (;;) {
-    const { data } = await bodyOf(api.GET("/profiles", { params: { query: { offset: all.length, limit: PAGE } } }));
-    all.push(...data);
-    if (data.length < PAGE) return all;
-  }
-}
+const readAll = async () => (await bodyOf(api.GET("/profiles"))).data;
 
 export const useProfiles = () => useQuery({ queryKey: ["all-profiles"], queryFn: readAll });
 

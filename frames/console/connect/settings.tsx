@@ -1,10 +1,10 @@
 // Exactly what to paste into the chosen client.
 
-import { useQuery } from "@tanstack/preact-query";
 import { KeyRound, MessagesSquare } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { ChoiceField, Form, TextField } from "../forms/index.ts";
-import { api, bodyOf, t, useParam } from "../shell/index.ts";
+import { useSetupStatus } from "../setup/status.ts";
+import { t, useParam } from "../shell/index.ts";
 import { Button, CopyBox, Notice, Panel } from "../widgets/index.ts";
 import { type Access, allow } from "./access.ts";
 import { addressFor, type Client, CLIENTS, nameOf } from "./clients.ts";
@@ -93,7 +93,7 @@ export function SettingsPanel({ profiles, onChoose, ...props }: SettingsProps) {
 }
 
 function KeyBox({ client, hostKey, onMakeKey }: ClientProps) {
-  const setup = useQuery({ queryKey: ["setup"], queryFn: () => bodyOf(api.GET("/setup")) });
+  const setup = useSetupStatus();
   if (hostKey) {
     return (
       <div class="stack tight">
@@ -121,7 +121,7 @@ function TunnelForm({ hasTunnel, onAdded }: { hasTunnel: boolean; onAdded: (host
 
   async function add() {
     const address = typed.includes("://") ? typed.trim() : `https://${typed.trim()}`;
-    const url = URL.canParse(address) ? new URL(address) : undefined;
+    const url = URL.parse(address);
     // What is no address goes as it was typed, for the proxy to say why.
     await allow("allowed_hosts", [url?.hostname ?? typed]);
     onAdded(url?.host ?? "");

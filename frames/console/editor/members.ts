@@ -58,7 +58,7 @@ export function asFlag(value: Found): boolean | null {
 }
 
 /** Returns a list of words, which may be written as one text with commas. */
-export function asWords(value: Found): string[] {
+function asWords(value: Found): string[] {
   const items = typeof value === "string" && !value.startsWith("/") ? value.split(",") : asList(value);
   return items.map((item) => asText(item).trim()).filter(Boolean);
 }

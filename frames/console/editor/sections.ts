@@ -50,7 +50,7 @@ export interface Subject {
 /** An editor's tabs, in order. */
 export type Sections = Partial<Record<SectionId, () => ComponentChildren>>;
 
-export interface Place {
+interface Place {
   section?: SectionId;
   index?: number;
 }

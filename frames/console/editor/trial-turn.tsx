@@ -3,9 +3,8 @@
 import { Gamepad2, PanelTop } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Difference, isSame } from "../forms/index.ts";
-import { Bullets } from "../library/findings.tsx";
 import { type Schemas, t } from "../shell/index.ts";
-import { Fold, Notice, Panel, ScrollBox } from "../widgets/index.ts";
+import { Bullets, Fold, Notice, Panel, ScrollBox } from "../widgets/index.ts";
 
 type Trial = Schemas["TrialResult"];
 

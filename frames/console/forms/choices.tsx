@@ -13,11 +13,10 @@ interface SwitchProps {
   hint?: string;
   value: boolean | null | undefined;
   onChange: (isOn: boolean) => void;
-  disabled?: boolean;
 }
 
 /** On or off. */
-export function SwitchField({ label, hint, value, onChange, disabled }: SwitchProps) {
+export function SwitchField({ label, hint, value, onChange }: SwitchProps) {
   const hintId = useId();
   return (
     <div class="field switch-field">
@@ -26,7 +25,6 @@ export function SwitchField({ label, hint, value, onChange, disabled }: SwitchPr
           type="checkbox"
           role="switch"
           checked={Boolean(value)}
-          disabled={disabled}
           aria-describedby={hint ? hintId : undefined}
           onChange={(event) => onChange(event.currentTarget.checked)}
         />
@@ -41,11 +39,10 @@ interface ChoiceProps<Value> extends Labelled {
   value: Value | null | undefined;
   onChange: (value: Value) => void;
   choices: Choices<Value>;
-  disabled?: boolean;
 }
 
 /** One of several. A value that is not among `choices` is offered too, and no value shows as the first. */
-export function ChoiceField<Value>({ label, hint, value, onChange, choices, disabled }: ChoiceProps<Value>) {
+export function ChoiceField<Value>({ label, hint, value, onChange, choices }: ChoiceProps<Value>) {
   const isChosen = ([choice]: readonly [Value, string]) => isSame(choice ?? null, value ?? null);
   const isKnown = value === null || value === undefined || choices.some(isChosen);
   const offered: Choices<Value> = isKnown ? choices : [...choices, [value, String(value)]];
@@ -54,7 +51,6 @@ export function ChoiceField<Value>({ label, hint, value, onChange, choices, disa
       {(control) => (
         <select
           {...control}
-          disabled={disabled}
           value={Math.max(0, offered.findIndex(isChosen))}
           onChange={(event) => onChange(offered[event.currentTarget.selectedIndex][0])}
         >

@@ -70,14 +70,14 @@ export function CodeField({ label, hint, value, onChange, syntax = "prose" }: Co
 
 const showJson = (value: unknown) => JSON.stringify(value, null, 2);
 
-/** A fault is worded when it is drawn, since the language can change. */
-function readJson(text: string): { value: Json } | { fault: () => string } {
+/** The reason is worded when it is drawn, since the language can change. */
+function readJson(text: string): { value: Json } | { reason: () => string } {
   try {
     const value = parseJson(text);
-    return typeof value === "object" && value !== null ? { value } : { fault: () => t("form-json-not-object") };
+    return typeof value === "object" && value !== null ? { value } : { reason: () => t("form-json-not-object") };
   } catch (error) {
     const line = /line (\d+)/.exec(String(error))?.[1];
-    return { fault: () => (line ? t("form-json-invalid-at", { line }) : t("form-json-invalid")) };
+    return { reason: () => (line ? t("form-json-invalid-at", { line }) : t("form-json-invalid")) };
   }
 }
 
@@ -89,13 +89,13 @@ export function JsonField({
 }: Labelled & { value: unknown; onChange: (json: Json) => void }) {
   const shown = useMemo(() => value ?? {}, [value]);
   const [text, noteTyped] = useTypedText<unknown>(shown, showJson);
-  const [wrong, setWrong] = useState<{ text: string; fault: () => string }>();
+  const [wrong, setWrong] = useState<{ text: string; reason: () => string }>();
 
   function type(typed: string) {
     const read = readJson(typed);
-    if ("fault" in read) {
+    if ("reason" in read) {
       noteTyped(typed, shown);
-      setWrong({ text: typed, fault: read.fault });
+      setWrong({ text: typed, reason: read.reason });
       return;
     }
     noteTyped(typed, read.value);
@@ -106,8 +106,8 @@ export function JsonField({
     <div class="field">
       <CodeField {...field} syntax="json" value={text} onChange={type} />
       {wrong?.text === text && (
-        <Blocker holdsText inBar={t("form-json-fault-in", { fault: wrong.fault(), field: field.label })}>
-          {wrong.fault()}
+        <Blocker holdsText inBar={t("form-json-error-in", { reason: wrong.reason(), field: field.label })}>
+          {wrong.reason()}
         </Blocker>
       )}
     </div>

@@ -7,7 +7,7 @@ import type { Bound } from "./bound.ts";
 import { saveUnlessStale, type Stored } from "./conflict.tsx";
 import { isSame } from "./json.ts";
 
-export interface DraftOptions<Value> {
+interface DraftOptions<Value> {
   /** What the server has. The draft follows it while it holds no change. */
   stored: Stored<Value>;
   /** Reads it afresh. Something new has nothing to read. */

@@ -9,7 +9,7 @@ export interface Labelled {
 }
 
 /** What ties a control to its label and its hint. */
-export interface ControlProps {
+interface ControlProps {
   id: string;
   "aria-describedby"?: string;
 }

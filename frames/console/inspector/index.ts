@@ -3,7 +3,7 @@
 import "./inspector.css";
 
 export { LorePanel } from "./lore.tsx";
-export { type PieceNamer, pieceNamer } from "./pieces.ts";
+export { pieceNamer } from "./pieces.ts";
 export { ProblemsPanel } from "./problems.tsx";
 export { PromptView } from "./prompt.tsx";
 export { RecallPanel } from "./recall.tsx";

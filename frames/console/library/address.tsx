@@ -2,10 +2,10 @@
 
 import { Link } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { Form, TextField } from "../forms/index.ts";
+import { FormDialog, TextField } from "../forms/index.ts";
 import { t } from "../shell/index.ts";
 import { importAddress } from "../uploads/queue.ts";
-import { Button, Dialog, showDialog } from "../widgets/index.ts";
+import { Button, showDialog } from "../widgets/index.ts";
 
 export function AddressButton() {
   async function ask() {
@@ -22,23 +22,22 @@ export function AddressButton() {
 function AddressDialog({ close }: { close: (address?: string) => void }) {
   const [address, setAddress] = useState("");
   return (
-    <Dialog title={t("library-add-address")} onClose={close}>
-      <Form
-        onSubmit={() => close(address.trim())}
-        submitLabel={t("library-address-add")}
-        actions={<Button onClick={() => close()}>{t("common-cancel")}</Button>}
-      >
-        <TextField
-          label={t("library-address")}
-          hint={t("library-address-hint")}
-          type="url"
-          placeholder="https://"
-          required
-          autofocus
-          value={address}
-          onChange={setAddress}
-        />
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={t("library-add-address")}
+      submitLabel={t("library-address-add")}
+      onSubmit={() => close(address.trim())}
+      onClose={close}
+    >
+      <TextField
+        label={t("library-address")}
+        hint={t("library-address-hint")}
+        type="url"
+        placeholder="https://"
+        required
+        autofocus
+        value={address}
+        onChange={setAddress}
+      />
+    </FormDialog>
   );
 }

@@ -2,8 +2,7 @@
 
 import { Boxes } from "lucide-preact";
 import { api, bodyOf, href, t } from "../shell/index.ts";
-import { Badge, Fold, LongList, PagedList, Panel, ScrollBox } from "../widgets/index.ts";
-import { Bullets } from "./findings.tsx";
+import { Badge, Bullets, Fold, LongList, PagedList, Panel, ScrollBox } from "../widgets/index.ts";
 import type { ItemInFull } from "./queries.ts";
 
 /** They are folded on a card's page, where the character comes first. */

@@ -2,8 +2,7 @@
 
 import { language } from "../../common/words.js";
 import { api, bodyOf, href, pageExit, type Schemas, t } from "../shell/index.ts";
-import { confirm } from "../widgets/index.ts";
-import { Bullets } from "./findings.tsx";
+import { Bullets, confirm } from "../widgets/index.ts";
 import { type Item, ofItem } from "./queries.ts";
 
 const MOST_NAMED = 5;

@@ -33,14 +33,3 @@ export function FindingList({ findings, onSelect }: FindingsProps) {
     </ul>
   );
 }
-
-export function Bullets({ lines }: { lines: string[] }) {
-  if (lines.length === 0) return null;
-  return (
-    <ul class="bullets">
-      {lines.map((line, index) => (
-        <li key={index}>{line}</li>
-      ))}
-    </ul>
-  );
-}

@@ -6,8 +6,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { FieldGroup, SwitchField } from "../forms/index.ts";
 import { api, bodyOf, isPlayer, refreshed, type Schemas, t } from "../shell/index.ts";
-import { Button, confirm, Loaded, Panel, toast } from "../widgets/index.ts";
-import { Bullets } from "./findings.tsx";
+import { Bullets, Button, confirm, Loaded, Panel, toast } from "../widgets/index.ts";
 import type { ItemInFull } from "./queries.ts";
 
 type Grants = Schemas["ItemGrants"];

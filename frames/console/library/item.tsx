@@ -13,15 +13,12 @@ import { copyItem } from "./copying.ts";
 import { deleteItem } from "./deletion.tsx";
 import { DownloadsPanel } from "./downloads.tsx";
 import { GrantsPanel } from "./grants.tsx";
-import { factLine, kindName, sizeOf } from "./kinds.ts";
+import { factLine, kindName, KINDS_WITH_GRANTS, sizeOf } from "./kinds.ts";
 import { KindMark } from "./listing.tsx";
-import { type ItemInFull, type Kind, useItem } from "./queries.ts";
+import { type ItemInFull, useItem } from "./queries.ts";
 import { ChatsPanel, ProfilesPanel, ResumePanel, useProfileOf } from "./usage.tsx";
 import { WarningsPanel } from "./warnings.tsx";
 import "./item.css";
-
-/** The kinds besides cards that can load something from another site. */
-const KINDS_WITH_GRANTS: Kind[] = ["preset", "regex", "script"];
 
 export function ItemPage({ id }: PageProps) {
   return (

@@ -16,6 +16,9 @@ import type { Item, Kind } from "./queries.ts";
 /** In the order that they are offered. */
 export const KINDS: Kind[] = ["card", "book", "preset", "persona", "regex", "script", "chat"];
 
+/** Those that can load something from another site. */
+export const KINDS_WITH_GRANTS: Kind[] = ["card", "preset", "regex", "script"];
+
 export const KIND_ICONS: Record<Kind, LucideIcon> = {
   card: Drama,
   book: BookOpen,

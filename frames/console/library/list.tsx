@@ -18,7 +18,7 @@ import {
 } from "../widgets/index.ts";
 import { AddressButton } from "./address.tsx";
 import { aboutKind, KIND_ICONS, KINDS } from "./kinds.ts";
-import { ExportButton } from "./leaving.tsx";
+import { ExportButton } from "./export.tsx";
 import { CardTile, ItemLine } from "./listing.tsx";
 import { NewButton } from "./new-item.tsx";
 import { type Order, pagedItems } from "./queries.ts";

@@ -18,8 +18,12 @@ interface ItemFilter {
 /** Returns the options of a call that is about one item. */
 export const ofItem = (id: string) => ({ params: { path: { id } } });
 
-export const useItem = (id: string) =>
-  useQuery({ queryKey: ["item", id], queryFn: () => bodyOf(api.GET("/library/{id}", ofItem(id))) });
+/** `player` is whose library it is in, if the admin is reading another's. */
+export const useItem = (id: string, player?: string) =>
+  useQuery({
+    queryKey: ["item", id, player],
+    queryFn: () => bodyOf(api.GET("/library/{id}", { params: { path: { id }, query: { player } } })),
+  });
 
 /** Returns what a `PagedList` needs to list the items that match. */
 export const pagedItems = (filter: ItemFilter) => ({

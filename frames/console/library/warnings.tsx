@@ -2,8 +2,8 @@
 
 import { TriangleAlert } from "lucide-preact";
 import { t } from "../shell/index.ts";
-import { Fold, Panel } from "../widgets/index.ts";
-import { Bullets, FindingList } from "./findings.tsx";
+import { Bullets, Fold, Panel } from "../widgets/index.ts";
+import { FindingList } from "./findings.tsx";
 import type { Item } from "./queries.ts";
 
 /** How many warnings, and how many findings, are shown before the fold. */

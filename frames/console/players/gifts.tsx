@@ -2,9 +2,9 @@
 
 import { Gift } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { ChoiceField, Form } from "../forms/index.ts";
+import { ChoiceField, FormDialog } from "../forms/index.ts";
 import { api, t } from "../shell/index.ts";
-import { Button, Dialog, showDialog, toast } from "../widgets/index.ts";
+import { Button, showDialog, toast } from "../widgets/index.ts";
 import { ofPlayer, usePlayers } from "./queries.ts";
 
 type Present = { session: string } | { item: string };
@@ -26,22 +26,18 @@ function GiftDialog({ present, names, onClose }: { present: Present; names: stri
 
   async function give() {
     await api.POST("/players/{name}/gifts", { ...ofPlayer(name), body: present });
-    onClose();
     toast(t("gift-given", { name }));
   }
 
-  const cancel = <Button onClick={() => onClose()}>{t("common-cancel")}</Button>;
   return (
-    <Dialog title={t("gift-title")} onClose={onClose}>
-      <Form onSubmit={give} submitLabel={t("gift-give")} actions={cancel}>
-        <ChoiceField
-          label={t("gift-player")}
-          hint={t("session" in present ? "gift-story-effect" : "gift-item-effect")}
-          choices={names.map((each) => [each, each])}
-          value={name}
-          onChange={setName}
-        />
-      </Form>
-    </Dialog>
+    <FormDialog title={t("gift-title")} submitLabel={t("gift-give")} onSubmit={give} onClose={onClose}>
+      <ChoiceField
+        label={t("gift-player")}
+        hint={t("session" in present ? "gift-story-effect" : "gift-item-effect")}
+        choices={names.map((each) => [each, each])}
+        value={name}
+        onChange={setName}
+      />
+    </FormDialog>
   );
 }

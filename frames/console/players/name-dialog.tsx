@@ -1,9 +1,9 @@
 // Asking for a name that the proxy may refuse.
 
 import { useState } from "preact/hooks";
-import { Form, TextField } from "../forms/index.ts";
+import { FormDialog, TextField } from "../forms/index.ts";
 import { t } from "../shell/index.ts";
-import { Button, Dialog, showDialog } from "../widgets/index.ts";
+import { showDialog } from "../widgets/index.ts";
 
 interface NameQuestion {
   title: string;
@@ -17,18 +17,10 @@ interface NameQuestion {
 function NameDialog({ title, hint, action, value = "", save, onClose }: NameQuestion & { onClose: () => void }) {
   const [name, setName] = useState(value);
 
-  async function submit() {
-    await save(name.trim());
-    onClose();
-  }
-
-  const cancel = <Button onClick={() => onClose()}>{t("common-cancel")}</Button>;
   return (
-    <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={submit} submitLabel={action} actions={cancel}>
-        <TextField label={t("player-name")} hint={hint} value={name} onChange={setName} required autocomplete="off" />
-      </Form>
-    </Dialog>
+    <FormDialog title={title} submitLabel={action} onSubmit={() => save(name.trim())} onClose={onClose}>
+      <TextField label={t("player-name")} hint={hint} value={name} onChange={setName} required autocomplete="off" />
+    </FormDialog>
   );
 }
 

@@ -1,9 +1,9 @@
 // Making a player.
 
-import { useQuery } from "@tanstack/preact-query";
 import { KeyRound } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Form, SwitchField, TextField } from "../forms/index.ts";
+import { useSetupStatus } from "../setup/status.ts";
 import { api, bodyOf, type Schemas, t } from "../shell/index.ts";
 import { Heading, LinkButton, Loaded, Notice, Panel } from "../widgets/index.ts";
 import { makeHostKey, useHostKeys } from "./host-keys.tsx";
@@ -12,7 +12,7 @@ import { HostKeyPanel, type NewKey, PlayerKeyPanel } from "./new-key.tsx";
 import type { Limits } from "./queries.ts";
 
 export function NewPlayerPage() {
-  const setup = useQuery({ queryKey: ["setup"], queryFn: () => bodyOf(api.GET("/setup")) });
+  const setup = useSetupStatus();
   const hostKeys = useHostKeys();
   return (
     <>

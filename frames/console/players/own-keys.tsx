@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/preact-query";
 import { Wallet } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Fields, Form, OptionalTextField, TextField } from "../forms/index.ts";
-import { api, bodyOf, refreshed, secretFault, t, tidySecret } from "../shell/index.ts";
+import { api, bodyOf, refreshed, secretError, t, tidySecret } from "../shell/index.ts";
 import { Button, confirm, Loaded, Notice, Panel } from "../widgets/index.ts";
 import type { Player } from "./queries.ts";
 
@@ -31,8 +31,8 @@ function KeyForm({ provider: { name, host, model: usualModel }, player }: { prov
 
   async function save() {
     const key = tidySecret(typed);
-    const fault = secretFault(key);
-    if (fault) throw new Error(fault);
+    const reason = secretError(key);
+    if (reason) throw new Error(reason);
     await api.PUT("/me/keys/{upstream}", { params, body: { api_key: key, model } });
     await refreshed();
     setTyped("");

@@ -3,12 +3,11 @@
 import { useQuery } from "@tanstack/preact-query";
 import { ShieldCheck, SlidersHorizontal } from "lucide-preact";
 import { GrantsPanel } from "../library/grants.tsx";
-import { useProfileItem } from "../profiles/items.tsx";
+import { KINDS_WITH_GRANTS } from "../library/kinds.ts";
+import { useItem } from "../library/queries.ts";
 import { ProfileLine } from "../profiles/line.tsx";
 import { api, bodyOf, t } from "../shell/index.ts";
 import { Fold, Loaded, LongList, Panel } from "../widgets/index.ts";
-
-const KINDS_THAT_LOAD = ["card", "preset", "regex", "script"] as const;
 
 export function TheirProfilesPanel({ player }: { player: string }) {
   async function load() {
@@ -33,7 +32,7 @@ export function TheirProfilesPanel({ player }: { player: string }) {
 /** Only the admin approves what a player's files may load. */
 export function TheirUploadsPanel({ player }: { player: string }) {
   async function load() {
-    const lists = KINDS_THAT_LOAD.map((kind) => bodyOf(api.GET("/library", { params: { query: { player, kind } } })));
+    const lists = KINDS_WITH_GRANTS.map((kind) => bodyOf(api.GET("/library", { params: { query: { player, kind } } })));
     return (await Promise.all(lists)).flatMap(({ data }) => data).filter(({ shared }) => !shared);
   }
   const query = useQuery({ queryKey: ["player-uploads", player], queryFn: load });
@@ -56,5 +55,5 @@ export function TheirUploadsPanel({ player }: { player: string }) {
 }
 
 function UploadGrants({ id, player }: { id: string; player: string }) {
-  return <Loaded query={useProfileItem(id, player)}>{(item) => <GrantsPanel item={item} owner={player} />}</Loaded>;
+  return <Loaded query={useItem(id, player)}>{(item) => <GrantsPanel item={item} owner={player} />}</Loaded>;
 }

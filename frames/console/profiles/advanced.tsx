@@ -1,10 +1,10 @@
 // The settings that few players need, each kind in a fold.
 
 import { Wrench } from "lucide-preact";
-import { type Bound, ChoiceField, Fields, JsonField, member, NumberField, TextAreaField } from "../forms/index.ts";
+import { type Bound, ChoiceField, Fields, member, NumberField } from "../forms/index.ts";
 import { type Schemas, t } from "../shell/index.ts";
 import { Fold, Panel } from "../widgets/index.ts";
-import { Choice, Flag, Prose } from "./controls.tsx";
+import { Choice, Flag, JsonObjectField, Prose } from "./controls.tsx";
 import { Setting, type Sheet } from "./setting.tsx";
 
 const WHOLE = { min: 0, step: 1 };
@@ -32,7 +32,7 @@ export function AdvancedPanel({ sheet }: { sheet: Sheet }) {
           {({ value, onChange }) => <CharacterNote sheet={sheet} note={{ value: value ?? {}, onChange }} />}
         </Setting>
         <Setting sheet={sheet} name="global_variables">
-          {(variables) => <Variables sheet={sheet} variables={variables} />}
+          {(variables) => <JsonObjectField sheet={sheet} label={t("setting-variables")} {...variables} />}
         </Setting>
       </Fold>
     </Panel>
@@ -135,19 +135,5 @@ function CharacterNote({ sheet, note }: { sheet: Sheet; note: Bound<Schemas["Cha
         {...member(note, "join")}
       />
     </div>
-  );
-}
-
-function Variables({ sheet, variables }: { sheet: Sheet; variables: Bound<Record<string, unknown>> }) {
-  const label = t("setting-variables");
-  if (sheet.player)
-    return <TextAreaField label={label} value={JSON.stringify(variables.value, null, 2)} onChange={() => {}} />;
-  // The proxy refuses a list, and says so.
-  return (
-    <JsonField
-      label={label}
-      value={variables.value}
-      onChange={(json) => variables.onChange(json as Record<string, unknown>)}
-    />
   );
 }

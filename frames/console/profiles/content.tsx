@@ -2,10 +2,11 @@
 
 import { BookOpenText, VenetianMask } from "lucide-preact";
 import { type Bound, Fields, member, SwitchField, TextField } from "../forms/index.ts";
+import { useItem } from "../library/queries.ts";
 import { t } from "../shell/index.ts";
 import { Fold, Loaded, Panel } from "../widgets/index.ts";
 import { Prose } from "./controls.tsx";
-import { ManyItems, OneItem, useProfileItem } from "./items.tsx";
+import { ManyItems, OneItem } from "./items.tsx";
 import type { Settings } from "./overrides.ts";
 import { bind, Setting, type Sheet } from "./setting.tsx";
 
@@ -55,7 +56,7 @@ export function ContentPanel({ sheet }: { sheet: Sheet }) {
 
 /** The book that the card links to, which plays unless the profile leaves it out. */
 function LinkedBook({ sheet: { overrides, player }, card }: { sheet: Sheet; card: string }) {
-  const book = useProfileItem(card, player).data?.linked_book;
+  const book = useItem(card, player).data?.linked_book;
   if (!book) return null;
   const without = member(overrides, "without");
   const others = without.value.filter((id) => id !== book.id);
@@ -70,7 +71,7 @@ function LinkedBook({ sheet: { overrides, player }, card }: { sheet: Sheet; card
 
 function Modules({ sheet, preset }: { sheet: Sheet; preset: string }) {
   return (
-    <Loaded query={useProfileItem(preset, sheet.player)}>
+    <Loaded query={useItem(preset, sheet.player)}>
       {({ details }) => (
         <Setting sheet={sheet} name="modules">
           {(switches) => (

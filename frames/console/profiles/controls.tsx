@@ -5,6 +5,7 @@ import {
   ChoiceField,
   type Choices,
   CodeField,
+  JsonField,
   OptionalTextField,
   SwitchField,
   TextAreaField,
@@ -56,4 +57,16 @@ export function ModelName({
 /** Text with macros. The editor cannot be disabled, so a plain box shows what is only read. */
 export function Prose({ sheet, ...field }: { sheet: Sheet; label: string; hint?: string } & Bound<string | undefined>) {
   return sheet.player ? <TextAreaField {...field} /> : <CodeField {...field} />;
+}
+
+/** An object, as JSON. Like `Prose`, it is a plain box where it is only read. */
+export function JsonObjectField<Value>({
+  sheet,
+  value,
+  onChange,
+  ...words
+}: { sheet: Sheet; label: string; hint?: string } & Bound<Value>) {
+  if (sheet.player) return <TextAreaField {...words} value={JSON.stringify(value, null, 2)} onChange={() => {}} />;
+  // The proxy refuses a list, and says so.
+  return <JsonField {...words} value={value} onChange={(json) => onChange(json as Value)} />;
 }

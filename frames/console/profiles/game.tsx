@@ -1,10 +1,10 @@
 // The settings that make a game of any card: the tracker, and suggested lines.
 
 import { Swords } from "lucide-preact";
-import { type Bound, ChoiceField, Fields, JsonField, TextAreaField } from "../forms/index.ts";
+import { type Bound, ChoiceField, Fields } from "../forms/index.ts";
 import { type Schemas, t } from "../shell/index.ts";
 import { Panel } from "../widgets/index.ts";
-import { Choice } from "./controls.tsx";
+import { Choice, JsonObjectField } from "./controls.tsx";
 import { bind, Setting, type Sheet } from "./setting.tsx";
 
 type Tracker = Schemas["Tracker"];
@@ -21,12 +21,13 @@ const EXAMPLE = {
 };
 
 export function GamePanel({ sheet }: { sheet: Sheet }) {
+  const tracker = bind(sheet, "tracker");
   const counts = CHOICE_COUNTS.map((count) => [count, t("setting-choices-count", { count })] as const);
   return (
     <Panel title={t("setting-game")} about={t("setting-game-about")} icon={Swords}>
       <Fields>
         <Setting sheet={sheet} name="tracker">
-          {(tracker) => <TrackerKind {...tracker} />}
+          {(bound) => <TrackerKind {...bound} />}
         </Setting>
         <Choice
           sheet={sheet}
@@ -36,7 +37,14 @@ export function GamePanel({ sheet }: { sheet: Sheet }) {
           choices={counts}
         />
       </Fields>
-      <OwnSheet {...bind(sheet, "tracker")} isReadOnly={Boolean(sheet.player)} />
+      {typeof tracker.value !== "string" && (
+        <JsonObjectField
+          sheet={sheet}
+          label={t("setting-tracker-schema")}
+          hint={t("setting-tracker-schema-hint")}
+          {...tracker}
+        />
+      )}
     </Panel>
   );
 }
@@ -51,12 +59,4 @@ function TrackerKind({ value, onChange }: Bound<Tracker>) {
       onChange={(kind) => onChange(kind === "own" ? EXAMPLE : kind)}
     />
   );
-}
-
-function OwnSheet({ value, onChange, isReadOnly }: Bound<Tracker> & { isReadOnly: boolean }) {
-  if (typeof value === "string") return null;
-  const words = { label: t("setting-tracker-schema"), hint: t("setting-tracker-schema-hint") };
-  if (isReadOnly) return <TextAreaField {...words} value={JSON.stringify(value, null, 2)} onChange={() => {}} />;
-  // The proxy refuses a list, and says so.
-  return <JsonField {...words} value={value} onChange={(json) => onChange(json as Tracker)} />;
 }

@@ -3,9 +3,10 @@
 import { ArrowLeft, UsersRound } from "lucide-preact";
 import { Blocker, type Bound, ChoiceField, Fields, member, NumberField, SwitchField } from "../forms/index.ts";
 import { pickCards } from "../library/picker.tsx";
+import { useItem } from "../library/queries.ts";
 import { type Schemas, t } from "../shell/index.ts";
 import { Button, IconButton, Panel } from "../widgets/index.ts";
-import { ItemFace, ItemName, RemoveButton, useProfileItem } from "./items.tsx";
+import { ItemFace, ItemName, RemoveButton } from "./items.tsx";
 import { bind, Setting, type Sheet } from "./setting.tsx";
 
 type Member = Schemas["GroupMember"];
@@ -64,7 +65,7 @@ function MemberTile({ members, place, player }: { members: Bound<Member[]>; plac
   const value = members.value[place];
   const own = { value, onChange: (changed: Member) => members.onChange(members.value.with(place, changed)) };
   const others = members.value.toSpliced(place, 1);
-  const name = useProfileItem(value.card, player).data?.name ?? value.card;
+  const name = useItem(value.card, player).data?.name ?? value.card;
   return (
     <div class="group-member" data-muted={value.muted} role="group" aria-label={name}>
       <div class="profile-item">

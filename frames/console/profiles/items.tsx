@@ -1,12 +1,15 @@
 // The library items that a profile names.
 
-import { useQuery } from "@tanstack/preact-query";
 import { Plus, X } from "lucide-preact";
 import { type Bound, FieldGroup } from "../forms/index.ts";
 import { pickItem } from "../library/picker.tsx";
-import { api, bodyOf, href, RequestError, t } from "../shell/index.ts";
-import { Button, IconButton, Picture } from "../widgets/index.ts";
+import { Portrait } from "../library/portrait.tsx";
+import { useItem } from "../library/queries.ts";
+import { href, RequestError, t } from "../shell/index.ts";
+import { Button, IconButton } from "../widgets/index.ts";
 import type { Sheet } from "./setting.tsx";
+
+export const FACE_WIDTH = 320;
 
 interface ItemProps {
   id: string;
@@ -14,22 +17,14 @@ interface ItemProps {
   player?: string;
 }
 
-export const useProfileItem = (id: string, player?: string) =>
-  useQuery({
-    queryKey: ["profile-item", player, id],
-    queryFn: () => bodyOf(api.GET("/library/{id}", { params: { path: { id }, query: { player } } })),
-  });
-
 export function ItemFace({ id, player, shape }: ItemProps & { shape: "square" | "round" }) {
-  const item = useProfileItem(id, player).data;
-  const query = new URLSearchParams({ width: "320", saved: String(item?.saved_ms), ...(player && { player }) });
-  const route = item?.has_portrait ? `${href`/library/${id}/portrait`}?${query}` : undefined;
-  return <Picture name={item?.name ?? id} route={route} shape={shape} />;
+  const item = useItem(id, player).data ?? { id, name: id, has_portrait: false };
+  return <Portrait item={item} width={FACE_WIDTH} player={player} shape={shape} />;
 }
 
 /** An item's name, which leads to its page. */
 export function ItemName({ id, player }: ItemProps) {
-  const { data, error } = useProfileItem(id, player);
+  const { data, error } = useItem(id, player);
   if (error && !data) {
     const isGone = error instanceof RequestError && error.status === 404;
     return <span class="grow error">{isGone ? t("profile-item-gone", { id }) : error.message}</span>;
@@ -44,7 +39,7 @@ export function ItemName({ id, player }: ItemProps) {
 }
 
 export function RemoveButton({ id, onClick }: { id: string; onClick: () => void }) {
-  const name = useProfileItem(id).data?.name ?? id;
+  const name = useItem(id).data?.name ?? id;
   return <IconButton icon={X} label={t("profile-remove-item", { name })} onClick={onClick} />;
 }
 

@@ -1,8 +1,10 @@
 // A profile in a list.
 
-import { href, type Schemas, t } from "../shell/index.ts";
+import { Portrait } from "../library/portrait.tsx";
+import { type Schemas, t } from "../shell/index.ts";
 import { Badge, Picture } from "../widgets/index.ts";
 import { profileAddress } from "./address.ts";
+import { FACE_WIDTH } from "./items.tsx";
 import { PlayButton } from "./play.tsx";
 
 interface Props {
@@ -17,16 +19,10 @@ const MOST_FACES = 3;
 function Faces({ profile: { name, items }, player }: Props) {
   const cards = items?.cards ?? [];
   if (cards.length === 0) return <Picture name={name} shape="square" />;
-  const query = new URLSearchParams({ width: "320", ...(player && { player }) });
   return (
     <span class="profile-faces">
-      {cards.slice(0, MOST_FACES).map(({ id, name, has_portrait: hasPortrait }) => (
-        <Picture
-          key={id}
-          name={name}
-          shape="square"
-          route={hasPortrait ? `${href`/library/${id}/portrait`}?${query}` : undefined}
-        />
+      {cards.slice(0, MOST_FACES).map((card) => (
+        <Portrait key={card.id} item={card} width={FACE_WIDTH} player={player} shape="square" />
       ))}
     </span>
   );

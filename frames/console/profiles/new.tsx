@@ -7,12 +7,12 @@ import { Heading, Loaded, Panel } from "../widgets/index.ts";
 import { bodyFor, type Overrides, settingsOf } from "./overrides.ts";
 import { SettingsPanels } from "./panels.tsx";
 
-interface Wish {
+interface NewProfile {
   name: string;
   overrides: Overrides;
 }
 
-async function make({ name: typed, overrides }: Wish) {
+async function make({ name: typed, overrides }: NewProfile) {
   const name = typed.trim();
   const leaveFor = pageExit();
   try {
@@ -28,7 +28,7 @@ async function make({ name: typed, overrides }: Wish) {
 function NewForm({ title, subject, card }: { title: string; subject: "card" | "group"; card?: string }) {
   const defaults = useQuery({ queryKey: ["new-profile-defaults"], queryFn: () => bodyOf(api.GET("/defaults")) });
   const overrides = card ? { card, without: [] } : { without: [] };
-  const draft = useDraft<Wish>({ stored: { value: { name: "", overrides } }, save: make });
+  const draft = useDraft<NewProfile>({ stored: { value: { name: "", overrides } }, save: make });
   return (
     <>
       <Heading title={title} back={{ href: "#/profiles", label: t("profiles-title") }} />

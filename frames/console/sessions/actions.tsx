@@ -2,10 +2,10 @@
 
 import { Download, Pencil, Play, Trash2 } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import { Form, TextField } from "../forms/index.ts";
+import { FormDialog, TextField } from "../forms/index.ts";
 import { GiveButton } from "../players/gifts.tsx";
 import { api, download, pageExit, RequestError, t, useParam } from "../shell/index.ts";
-import { ask, Button, confirm, Dialog, IconButton, LinkButton, Notice, showDialog } from "../widgets/index.ts";
+import { ask, Button, confirm, IconButton, LinkButton, Notice, showDialog } from "../widgets/index.ts";
 import { titleOf } from "./cast.tsx";
 import { about, readSummary, readWindow, type Session } from "./queries.ts";
 
@@ -50,23 +50,19 @@ function RenameDialog({ session, onClose }: { session: Session; onClose: () => v
 
   async function rename() {
     await api.PATCH("/sessions/{id}", { params: { path: { id: session.id } }, body: { title } });
-    onClose();
   }
 
-  const cancel = <Button onClick={() => onClose()}>{t("common-cancel")}</Button>;
   return (
-    <Dialog title={t("session-rename-title")} onClose={onClose}>
-      <Form onSubmit={rename} submitLabel={t("session-rename")} actions={cancel}>
-        <TextField
-          label={t("session-title")}
-          hint={t("session-title-hint")}
-          maxLength={MOST_TITLE_LENGTH}
-          value={title}
-          onChange={setTitle}
-          autofocus
-        />
-      </Form>
-    </Dialog>
+    <FormDialog title={t("session-rename-title")} submitLabel={t("session-rename")} onSubmit={rename} onClose={onClose}>
+      <TextField
+        label={t("session-title")}
+        hint={t("session-title-hint")}
+        maxLength={MOST_TITLE_LENGTH}
+        value={title}
+        onChange={setTitle}
+        autofocus
+      />
+    </FormDialog>
   );
 }
 

@@ -2,12 +2,12 @@
 
 import { useState } from "preact/hooks";
 import { type Bound, isSame, type Json } from "../forms/index.ts";
-import { secretFault, t, tidySecret } from "../shell/index.ts";
+import { secretError, t, tidySecret } from "../shell/index.ts";
 import type { KnownProvider, Provider, ProviderChanges } from "./providers.ts";
 
 export const PRICE_KINDS = ["input", "cached", "cache_write", "output"] as const;
 
-export type Prices = Partial<Record<(typeof PRICE_KINDS)[number], number | null>>;
+type Prices = Partial<Record<(typeof PRICE_KINDS)[number], number | null>>;
 
 /** A saved header is known only by its name, and an empty value keeps the one that is saved. */
 export interface Header {
@@ -45,8 +45,8 @@ function toBody(
   savedNames: string[],
 ): ProviderChanges {
   const key = tidySecret(typedKey ?? "");
-  const fault = secretFault(key);
-  if (fault) throw new Error(t("setup-bad-key", { fault }));
+  const reason = secretError(key);
+  if (reason) throw new Error(t("setup-bad-key", { reason }));
   if (Array.isArray(added) || (added !== undefined && typeof added !== "object"))
     throw new Error(t("setup-extra-not-object"));
   return {

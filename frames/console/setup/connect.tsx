@@ -1,9 +1,9 @@
 // How to point a chat client at the proxy.
 
-import { useQuery } from "@tanstack/preact-query";
 import { MessagesSquare } from "lucide-preact";
-import { api, bodyOf, href, isPlayer, t } from "../shell/index.ts";
+import { href, isPlayer, t } from "../shell/index.ts";
 import { CopyBox, Loaded, Panel } from "../widgets/index.ts";
+import { useSetupStatus } from "./status.ts";
 
 export function ConnectPanel({ profile }: { profile?: string }) {
   return (
@@ -20,7 +20,7 @@ export function ConnectPanel({ profile }: { profile?: string }) {
 }
 
 function AdminsKey() {
-  const setup = useQuery({ queryKey: ["setup"], queryFn: () => bodyOf(api.GET("/setup")) });
+  const setup = useSetupStatus();
   return (
     <Loaded query={setup}>
       {({ needs_client_key: isNeeded }) => t(isNeeded ? "connect-key-host" : "connect-key-any")}

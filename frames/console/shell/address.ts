@@ -2,7 +2,7 @@
 
 import { refresh } from "./queries.ts";
 import { Store, useStore } from "./store.ts";
-import { keepToken, standing } from "./token.ts";
+import { keepToken, tokenStatus } from "./token.ts";
 import { hasUnsaved, mayLeave } from "./unsaved.ts";
 
 const TOKEN_LINK = "#token=";
@@ -84,7 +84,7 @@ function arrive({ isAfresh }: { isAfresh: boolean }) {
 
 function signInByLink() {
   keepToken(decoded(location.hash.slice(TOKEN_LINK.length)));
-  standing.set("trusted");
+  tokenStatus.set("trusted");
   history.replaceState(null, "", "#/");
   void refresh();
 }

@@ -6,7 +6,7 @@ import { t } from "../../common/words.js";
 import type { components, paths } from "../../generated/admin.d.ts";
 import { refresh } from "./queries.ts";
 import { API } from "./role.ts";
-import { secretFault, standing, storedToken } from "./token.ts";
+import { secretError, storedToken, tokenStatus } from "./token.ts";
 
 export type Schemas = components["schemas"];
 
@@ -35,13 +35,13 @@ export async function send(outgoing: Request): Promise<Response> {
   const token = storedToken();
   try {
     // No header can hold such a token.
-    const fault = secretFault(token);
-    if (fault) throw new RequestError(fault, 401);
+    const reason = secretError(token);
+    if (reason) throw new RequestError(reason, 401);
     outgoing.headers.set("authorization", `Bearer ${token}`);
     return await request(outgoing);
   } catch (error) {
     const isRefusal = error instanceof RequestError && error.status === 401 && outgoing.method === "GET";
-    if (isRefusal && token === storedToken()) standing.set("refused");
+    if (isRefusal && token === storedToken()) tokenStatus.set("refused");
     throw error;
   }
 }

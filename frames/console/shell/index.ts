@@ -8,6 +8,6 @@ export { freeName } from "./names.ts";
 export { FOLLOW, refresh, refreshed } from "./queries.ts";
 export { isPlayer } from "./role.ts";
 export type { PageProps, Route } from "./route.ts";
-export { secretFault, tidySecret } from "./token.ts";
+export { secretError, tidySecret } from "./token.ts";
 export { download, upload } from "./transfers.ts";
 export { mayLeave, useUnsavedGuard } from "./unsaved.ts";

@@ -11,7 +11,7 @@ export const tidySecret = (text: string) =>
   text.replace(/\p{Cf}/gu, "").replace(/^[\s\p{Pi}\p{Pf}„]+|[\s\p{Pi}\p{Pf}]+$/gu, "");
 
 /** Returns why no key or token can be this text, if none can. */
-export function secretFault(secret: string): string | undefined {
+export function secretError(secret: string): string | undefined {
   const stray = /[^ -~]/u.exec(secret);
   return stray ? t("shell-stray-character", { character: stray[0] }) : undefined;
 }
@@ -19,7 +19,7 @@ export function secretFault(secret: string): string | undefined {
 export const storedToken = () => localStorage.getItem(STORAGE_KEY) ?? "";
 
 /** Whether the proxy takes the token, as far as is known. */
-export const standing = new Store<"missing" | "refused" | "trusted">(storedToken() ? "trusted" : "missing");
+export const tokenStatus = new Store<"missing" | "refused" | "trusted">(storedToken() ? "trusted" : "missing");
 
 export function keepToken(text: string) {
   localStorage.setItem(STORAGE_KEY, tidySecret(text));

@@ -1,12 +1,12 @@
 // The outcome of one drop, in words.
 
 import type { ComponentChildren } from "preact";
-import { Bullets, FindingList } from "../library/findings.tsx";
+import { FindingList } from "../library/findings.tsx";
 import { kindName, KINDS } from "../library/kinds.ts";
 import { KindMark } from "../library/listing.tsx";
 import { Portrait } from "../library/portrait.tsx";
 import { href, type Schemas, t } from "../shell/index.ts";
-import { Badge, Fold, LongList, ScrollBox } from "../widgets/index.ts";
+import { Badge, Bullets, Fold, LongList, ScrollBox } from "../widgets/index.ts";
 import { type Outcome, totalsOf } from "./outcomes.ts";
 
 const OPEN_UP_TO = 5;

@@ -128,17 +128,15 @@ interface FoldProps {
   summary: ComponentChildren;
   /** Whether it starts open. */
   isOpen?: boolean;
-  /** Whether its children are drawn before it is first opened, as a form's fields must be to be checked. */
-  isEager?: boolean;
-  class?: string;
   children: ComponentChildren;
 }
 
-export function Fold({ summary, isOpen = false, isEager = false, class: own = "", children }: FoldProps) {
+/** Its children are drawn once it has been opened. */
+export function Fold({ summary, isOpen = false, children }: FoldProps) {
   const [startsOpen] = useState(isOpen);
-  const [isDrawn, setDrawn] = useState(isOpen || isEager);
+  const [isDrawn, setDrawn] = useState(isOpen);
   return (
-    <details class={`fold ${own}`} open={startsOpen} onToggle={() => setDrawn(true)}>
+    <details class="fold" open={startsOpen} onToggle={() => setDrawn(true)}>
       <summary>{summary}</summary>
       {isDrawn && <div class="stack">{children}</div>}
     </details>

@@ -1,4 +1,4 @@
-// Lists of thousands, drawn as far as they are read.
+// Lists. Those that may hold thousands are drawn as far as they are read.
 
 import { keepPreviousData, type QueryKey, useInfiniteQuery } from "@tanstack/preact-query";
 import type { ComponentChildren } from "preact";
@@ -86,5 +86,17 @@ function Rows<Item>(props: ListProps<Item> & { items: Item[]; onMore: (() => unk
         </div>
       )}
     </>
+  );
+}
+
+/** A few sentences, each with a bullet. With none, nothing is drawn. */
+export function Bullets({ lines }: { lines: string[] }) {
+  if (lines.length === 0) return null;
+  return (
+    <ul class="bullets">
+      {lines.map((line, index) => (
+        <li key={index}>{line}</li>
+      ))}
+    </ul>
   );
 }

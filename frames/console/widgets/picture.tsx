@@ -13,7 +13,6 @@ interface PictureProps {
   route?: string;
   /** A `card` is as wide as its place, and the others are as wide as `--size`. */
   shape?: "card" | "square" | "round";
-  class?: string;
 }
 
 const NO_CONTENT = 204;
@@ -21,7 +20,7 @@ const NO_CONTENT = 204;
 const hueOf = (name: string) => [...name].reduce((sum, letter) => sum + letter.charCodeAt(0) * 37, 0) % 360;
 
 /** An initial on a colour, until the picture comes into view, or if there is none. */
-export function Picture({ name, route, shape = "card", class: own = "" }: PictureProps) {
+export function Picture({ name, route, shape = "card" }: PictureProps) {
   const element = useRef<HTMLSpanElement>(null);
   const [outcome, setOutcome] = useState<{ route: string; file?: Blob; failure?: string }>();
   const { file, failure } = outcome?.route === route ? (outcome ?? {}) : {};
@@ -50,7 +49,7 @@ export function Picture({ name, route, shape = "card", class: own = "" }: Pictur
   return (
     <span
       ref={element}
-      class={`picture ${own}`}
+      class="picture"
       data-shape={shape}
       data-initial={[...name.trim()][0]}
       style={{ "--hue": hueOf(name) }}

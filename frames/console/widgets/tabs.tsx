@@ -6,7 +6,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { useParam } from "../shell/address.ts";
 import { mayLeave } from "../shell/unsaved.ts";
 
-export interface Tab<Id extends string = string> {
+interface Tab<Id extends string = string> {
   id: Id;
   title: string;
   icon?: LucideIcon;

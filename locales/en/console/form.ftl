@@ -34,7 +34,7 @@ form-text = Text
 
 form-json-invalid = This is not valid JSON. Look for a missing comma, quote or bracket.
 form-json-invalid-at = This is not valid JSON. Look for a missing comma, quote or bracket near line { $line }.
-form-json-fault-in = { $fault } The mistake is in “{ $field }”.
+form-json-error-in = { $reason } The mistake is in “{ $field }”.
 form-json-not-object = The JSON must be an object or a list.
 form-differences = Differences
 form-difference-not-loaded = The differences could not be shown. Check that the proxy is running.

@@ -34,7 +34,7 @@ form-text = 正文
 
 form-json-invalid = 这不是有效的 JSON。请检查是否缺少逗号、引号或括号。
 form-json-invalid-at = 这不是有效的 JSON。请检查第 { $line } 行附近是否缺少逗号、引号或括号。
-form-json-fault-in = { $fault }错误出在“{ $field }”中。
+form-json-error-in = { $reason }错误出在“{ $field }”中。
 form-json-not-object = JSON 必须是对象或列表。
 form-differences = 差异
 form-difference-not-loaded = 无法显示差异。请确认代理正在运行。

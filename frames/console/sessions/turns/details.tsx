@@ -3,7 +3,7 @@
 import { Dices, PenLine, ScrollText, Swords } from "lucide-preact";
 import { LorePanel, pieceNamer, ProblemsPanel, PromptView, RecallPanel } from "../../inspector/index.ts";
 import { type Schemas, t } from "../../shell/index.ts";
-import { formatPercent, Notice, Panel } from "../../widgets/index.ts";
+import { Bullets, formatPercent, Notice, Panel } from "../../widgets/index.ts";
 import { valueInWords, variableName } from "../changes.tsx";
 import { Figures } from "./figures.tsx";
 
@@ -49,11 +49,7 @@ function Summary({ turn, nameOf }: { turn: Turn; nameOf: (piece: string) => stri
       {adjustments.length > 0 && (
         <div class="stack tight">
           <h3>{t("turns-adjustments")}</h3>
-          <ul class="bullets">
-            {adjustments.map((adjustment) => (
-              <li key={adjustment}>{adjustment}</li>
-            ))}
-          </ul>
+          <Bullets lines={adjustments} />
         </div>
       )}
     </Panel>

@@ -1,4 +1,4 @@
-// Taking everything away in one file.
+// Exporting everything as one file.
 
 import { Download } from "lucide-preact";
 import { api, download, isPlayer, t } from "../shell/index.ts";
