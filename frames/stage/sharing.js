@@ -10,7 +10,7 @@ import { frames } from "./frame.js";
 const MAX_GLOBALS = 256;
 /** @type {Map<string, {owner: Frame, value: unknown}>} */
 const globals = new Map();
-/** @type {Map<number, {owner: Frame, resolve: (result: unknown) => void, reject: (error: Error) => void}>} */
+/** @type {Map<number, {owner: Frame, name: string, resolve: (result: unknown) => void, reject: (error: Error) => void}>} */
 const calls = new Map();
 let lastCall = 0;
 
@@ -18,6 +18,19 @@ let lastCall = 0;
 function tellOthers(sender, action, details) {
   for (const frame of frames) {
     if (frame !== sender) frame.tell(action, details);
+  }
+}
+
+/** @param {string} name */
+const sharerStopped = (name) => new Error(t("frames-sharer-stopped", { name: String(name) }));
+
+/** @type {(name: string, owner: Frame) => void} Forgets a global of a script that has stopped, and fails the calls to it. */
+function withdraw(name, owner) {
+  if (globals.get(name)?.owner === owner) globals.delete(name);
+  for (const [call, waiter] of calls) {
+    if (waiter.owner !== owner || waiter.name !== name) continue;
+    calls.delete(call);
+    waiter.reject(sharerStopped(name));
   }
 }
 
@@ -32,7 +45,7 @@ export const sharingHandlers = {
     // A model can write a frontend, so what one sets stays its own.
     if (!owner.isScript || (globals.size >= MAX_GLOBALS && !globals.has(name))) return;
     if (globals.get(name)?.owner !== owner) {
-      owner.gone.addEventListener("abort", () => globals.get(name)?.owner === owner && globals.delete(name));
+      owner.gone.addEventListener("abort", () => withdraw(name, owner));
     }
     globals.set(name, { owner, value });
     tellOthers(owner, "global", { name, value, cause });
@@ -40,7 +53,7 @@ export const sharingHandlers = {
 
   callGlobal(_, { name, path, args, cause }, hasGesture) {
     const shared = globals.get(name);
-    if (!shared) throw new Error(t("frames-sharer-stopped", { name: String(name) }));
+    if (!shared) throw sharerStopped(name);
     const { owner, value } = shared;
     const member = get(value, path);
     // The owner calls whatever it is told to, so only what it offered gets through.
@@ -49,7 +62,7 @@ export const sharingHandlers = {
     if (hasGesture) owner.lendClick();
     const call = ++lastCall;
     owner.tell("callGlobal", { call, name, path, args, cause });
-    return new Promise((resolve, reject) => calls.set(call, { owner, resolve, reject }));
+    return new Promise((resolve, reject) => calls.set(call, { owner, name, resolve, reject }));
   },
 
   globalResult(frame, { call, result, error }) {

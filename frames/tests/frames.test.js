@@ -136,6 +136,17 @@ test("a global that one script shares can be read and called by another", async 
   await toasted(page, "6 12 set");
 });
 
+test("a call to a shared function fails when its script stops before it has answered", async () => {
+  const user =
+    onGo(`const answer = (await waitGlobalInitialized("Dice")).roll().catch((error) => toastr.info(error.message));
+    await updateScriptTreesWith((trees) => trees.filter(({ name }) => name !== "owner"), { type: "character" });
+    await answer;`);
+  const owner = `initializeGlobal("Dice", { roll: () => new Promise(() => {}) });`;
+  const { page } = await open({ scripts: { user, owner } });
+  await press(page, "Go");
+  await toasted(page, "The script that shared “Dice” has stopped.");
+});
+
 test("a script runs templates and macros of its own", async () => {
   const main = `registerMacroLike(/{{shout::(.*?)}}/g, (_, __, word) => word.toUpperCase());
     ${onGo(`toastr.info(await EjsTemplate.evalTemplate("<% setvar('stat_data.hp', 9) %><%= getvar('stat_data.hp') + more %>", { more: 1 }) + substitudeMacros(" {{shout::hp}}"));`)}`;
