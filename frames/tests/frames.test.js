@@ -3,14 +3,13 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { card, eventually, frontend, gate, press, startWorld, tap } from "./harness.js";
+import { onGo, toasted } from "./stage-helpers.js";
 
 const world = await startWorld({ opensDrawer: true });
 afterEach(() => world.closePages());
 after(() => world.stop());
 
 const PIXEL = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"></svg>`;
-const toasted = (page, text) => page.locator(".toast", { hasText: text }).first().waitFor();
-const onGo = (code) => `eventOn(getButtonEvent("Go"), async () => { ${code} });`;
 const servePixel = (response) => response.writeHead(200, { "content-type": "image/svg+xml" }).end(PIXEL);
 const approve = (chat, grant) =>
   world.admin("PATCH", `library/${chat.model}/grants`, { grants: [{ ...grant, approved: true }] });
@@ -135,6 +134,17 @@ test("a global that one script shares can be read and called by another", async 
   const { page } = await open({ scripts: { user, owner } });
   await press(page, "Go");
   await toasted(page, "6 12 set");
+});
+
+test("a call to a shared function fails when its script stops before it has answered", async () => {
+  const user =
+    onGo(`const answer = (await waitGlobalInitialized("Dice")).roll().catch((error) => toastr.info(error.message));
+    await updateScriptTreesWith((trees) => trees.filter(({ name }) => name !== "owner"), { type: "character" });
+    await answer;`);
+  const owner = `initializeGlobal("Dice", { roll: () => new Promise(() => {}) });`;
+  const { page } = await open({ scripts: { user, owner } });
+  await press(page, "Go");
+  await toasted(page, "The script that shared “Dice” has stopped.");
 });
 
 test("a script runs templates and macros of its own", async () => {

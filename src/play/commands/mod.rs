@@ -152,7 +152,7 @@ impl Dispatcher {
             LocalCommand::Forget(number) => memory::forget(branch, &number),
             LocalCommand::Memory(correction) => memory::memory(branch, &correction, store).await,
             LocalCommand::Cost => reports::cost(branch, store).await,
-            LocalCommand::Chats => reports::chats(branch, context, store).await,
+            LocalCommand::Chats => reports::chats(branch, context, &self.sessions).await,
             LocalCommand::Stage => {
                 Ok(CommandReply::change(phrase!("command-stage", url = context.sink.links.of(&branch.session))))
             }
@@ -223,6 +223,11 @@ impl Dispatcher {
             None => Ok(CommandOutcome::WantsReply(locked.into(), route)),
         }
     }
+}
+
+/// Returns a text with a single space for each run of white space.
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Returns a command's refusal. It is answered in the chat, where the player is looking.
