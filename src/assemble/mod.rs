@@ -45,6 +45,8 @@ use crate::state::{Game, Pass};
 use crate::text::Scene;
 pub use chain::call_chain;
 use client_text::ClientPieces;
+#[cfg(any(test, fuzzing))]
+pub use client_text::after as client_text_after;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use history::TOKENS_PER_MESSAGE;

@@ -1,5 +1,11 @@
 //! Entry points for the targets in `fuzz/`, one for each parser of ours. Not part of any release build.
 
+mod dice;
+mod sites;
+#[cfg(test)]
+mod tests;
+mod tracker;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -16,6 +22,9 @@ use crate::text::{Expander, Pattern, Rules, Scene, Template, Vocabulary};
 use crate::wire::responses::{self, ResponseId, ResponsesWriter};
 use crate::wire::{self, AnswerError, AnswerForm, AnswerStep, BodyDraft, Messages, ModelTraits, ReplyWriter, openai};
 use crate::{import, reply, session, state};
+pub use dice::dice;
+pub use sites::sites;
+pub use tracker::tracker;
 
 const DIALECTS: [Dialect; 3] = [Dialect::Openai, Dialect::Anthropic, Dialect::Gemini];
 
@@ -48,13 +57,7 @@ pub fn patterns(text: &str) {
 
 /// Applies a reply's updates and checks that the state can be stored, then reads the text as a variable's path.
 pub fn commands(text: &str) {
-    let variables = json!({
-        "stat_data": { "a": 1, "b": [1, "pair"], "c": { "d": "2031-04-09" } },
-        "$shape": { "meta": { "recursiveExtensible": true } },
-    });
-    let after = state::apply_text(text, serde_json::from_value::<Object>(variables).unwrap_or_default());
-    let stored = serde_json::from_str::<Value>(&json!(after).to_string());
-    assert!(stored.is_ok_and(|stored| stored["stat_data"].is_object()));
+    assert_storable(&json!(state::apply_text(text, card_variables())));
     let path = VariablePath::parse(text);
     assert_eq!(VariablePath::parse(&path.to_string()), path);
 }
@@ -157,73 +160,19 @@ fn write_for_providers(messages: &[Message], options: &Options, as_sent: Option<
     }
 }
 
-fn assert_json(bytes: &[u8]) {
-    assert!(bytes.starts_with(b"{") && serde_json::from_slice::<serde::de::IgnoredAny>(bytes).is_ok());
+fn card_variables() -> Object {
+    let variables = json!({
+        "stat_data": { "a": 1, "b": [1, "pair"], "c": { "d": "2031-04-09" } },
+        "$shape": { "meta": { "recursiveExtensible": true } },
+    });
+    serde_json::from_value(variables).expect("it is an object")
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
+fn assert_storable(variables: &Value) {
+    let stored = serde_json::from_str::<Value>(&variables.to_string());
+    assert!(stored.is_ok_and(|stored| stored["stat_data"].is_object()));
+}
 
-    use super::*;
-
-    /// Stands for a string's content in the tokens that are whole documents.
-    const PLACEHOLDER: &str = "TEXT";
-
-    /// Returns the dictionary's tokens as libFuzzer reads them.
-    fn tokens() -> Vec<String> {
-        // Its escapes are those of JSON5, except that `\xNN` is a byte and not a character.
-        let unescape = |line| {
-            let bytes = json5::from_str::<String>(line).unwrap().chars().map(|byte| byte as u8).collect();
-            String::from_utf8(bytes).unwrap()
-        };
-        include_str!("../fuzz/tokens.dict").lines().filter(|line| !line.starts_with('#')).map(unescape).collect()
-    }
-
-    /// Returns a strategy for a run of tokens, followed by each of the dictionary's documents with that run in it.
-    fn inputs() -> impl Strategy<Value = Vec<String>> {
-        let documents: Vec<_> = tokens().into_iter().filter(|token| token.contains(PLACEHOLDER)).collect();
-        proptest::collection::vec(proptest::sample::select(tokens()), 1..16).prop_map(move |tokens| {
-            let text = tokens.concat();
-            let quoted = json!(text).to_string();
-            let filled = documents.iter().map(|document| document.replace(PLACEHOLDER, &quoted[1..quoted.len() - 1]));
-            [text].into_iter().chain(filled).collect()
-        })
-    }
-
-    #[test]
-    fn the_dictionary_is_unescaped() {
-        for token in ["\"entries\":", "```\n", "茶", "\\ud83d"] {
-            assert!(tokens().iter().any(|own| own == token), "{token}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(128))]
-        #[test]
-        fn every_target_holds_on_mixed_tokens(inputs in inputs()) {
-            for input in inputs {
-                for target in [files, answers, bodies] {
-                    target(input.as_bytes());
-                }
-                for target in [macros, patterns, commands, templates, replies, requests] {
-                    target(&input);
-                }
-            }
-        }
-
-        #[test]
-        fn every_target_that_reads_documents_gets_a_valid_one_in_each_case(inputs in inputs()) {
-            let inputs = || inputs.iter().map(String::as_bytes);
-            prop_assert!(inputs().any(|input| import::import(input, "file", Validation::Lenient).is_ok()));
-            prop_assert!(inputs().any(|input| openai::read_request(input).is_ok()));
-            prop_assert!(inputs().any(|input| responses::read_request(input).is_ok()));
-            for dialect in DIALECTS {
-                let has_text = |input| {
-                    read_answer(dialect, AnswerForm::Whole, [input]).is_ok_and(|(reply, _)| !reply.text.is_empty())
-                };
-                prop_assert!(inputs().any(has_text), "{dialect:?}");
-            }
-        }
-    }
+fn assert_json(bytes: &[u8]) {
+    assert!(bytes.starts_with(b"{") && serde_json::from_slice::<serde::de::IgnoredAny>(bytes).is_ok());
 }
