@@ -83,6 +83,18 @@ fn depth_is_bounded() {
     assert_eq!(after(json!({"a": 1}), &text), json!({"a": 1}));
 }
 
+#[test]
+fn a_bracket_in_a_string_or_a_comment_neither_hides_depth_nor_adds_any() {
+    for level in [r#"["]","#, r"['\']',", "[/*]*/", "[//]\n", "[//]\u{2028}"] {
+        let deep = level.repeat(20_000);
+        assert_eq!(parse_document(&deep).unwrap_err().code(), Some("state-document-too-deep"), "{level}");
+        assert!(parse_document(&format!("a: {deep}")).is_err(), "{level}");
+        assert!(value::parse_value(&deep).is_string(), "{level}");
+    }
+    let brackets = "[".repeat(100);
+    assert_eq!(parse_document(&format!("{{a: '{brackets}'}}")), Ok(json!({ "a": brackets })));
+}
+
 proptest! {
     #![proptest_config(crate::seeded(2000))]
     #[test]

@@ -1,5 +1,6 @@
 //! Reading the values that authors and models write. Nothing is ever run as code.
 
+use regex::{Match, regex};
 use serde_json::Value;
 use serde_saphyr::options::DuplicateKeyPolicy;
 
@@ -39,13 +40,17 @@ pub fn parse_document(text: &str) -> Result<Value, Phrase> {
     let text = text.trim_start_matches(['\r', '\n']).trim_end();
     let fenced = text.trim_start().strip_prefix("```").map(|rest| rest.trim_start_matches(char::is_alphanumeric));
     let text = fenced.map_or(text, |inside| inside.trim_end_matches('`'));
-    if !is_shallow(text) {
-        return Err(phrase!("state-document-too-deep", levels = MAX_DEPTH));
+    let json = text.trim();
+    if json.starts_with(['{', '[']) {
+        if !is_shallow(json) {
+            return Err(phrase!("state-document-too-deep", levels = MAX_DEPTH));
+        }
+        let repaired = || serde_json::from_str(&jsonrepair_rs::jsonrepair(json).ok()?).ok();
+        if let Some(value) = json5::from_str(json).ok().or_else(repaired) {
+            return Ok(normalize(value));
+        }
     }
-    let json = Some(text.trim()).filter(|text| text.starts_with(['{', '['])).and_then(|text| {
-        json5::from_str(text).ok().or_else(|| serde_json::from_str(&jsonrepair_rs::jsonrepair(text).ok()?).ok())
-    });
-    json.map_or_else(|| parse_yaml(text), Ok).map(normalize)
+    parse_yaml(text).map(normalize)
 }
 
 /// Returns the object that an `[initvar]` entry or an `<initvar>` block holds.
@@ -69,14 +74,17 @@ fn parse_yaml(text: &str) -> Result<Value, Phrase> {
     serde_saphyr::from_str_with_options(text, options).map_err(Phrase::verbatim)
 }
 
-/// Returns whether the text is shallow enough for the parsers that recurse without a bound of their own.
+/// Returns whether the text is shallow enough for the JSON5 parser, which recurses without a bound of its own.
 fn is_shallow(text: &str) -> bool {
-    let step = |depth: usize, byte| match byte {
-        b'[' | b'{' => Some(depth + 1).filter(|depth| *depth <= MAX_DEPTH),
-        b']' | b'}' => Some(depth.saturating_sub(1)),
+    // A bracket in a string or a comment closes nothing.
+    let token =
+        regex!(r#"(?s)[\[\]{}]|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|//[^\n\r\u2028\u2029]*|/\*.*?(?:\*/|\z)"#);
+    let step = |depth: usize, token: Match| match token.as_str() {
+        "[" | "{" => Some(depth + 1).filter(|depth| *depth <= MAX_DEPTH),
+        "]" | "}" => Some(depth.saturating_sub(1)),
         _ => Some(depth),
     };
-    text.bytes().try_fold(0, step).is_some()
+    token.find_iter(text).try_fold(0, step).is_some()
 }
 
 /// Makes `3.0` and `3` equal, since JavaScript has one kind of number.
