@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::Sheet;
 use super::field::{FieldKind, SheetField, as_number, is_same_name};
-use crate::chat::{Change, VariablePath, apply_changes, number};
+use super::sheet::check_size;
+use crate::chat::{Change, VariablePath, apply_changes, json_size, number};
 use crate::content::Object;
 use crate::state::Refusal;
 use crate::words::{Phrase, phrase};
@@ -24,8 +25,8 @@ pub struct PatchReport {
 struct Patcher<'a> {
     sheet: &'a Sheet,
     data: &'a mut Value,
-    /// How much is wrong with the state already, as there may be in one that was imported.
-    faults: usize,
+    /// What is wrong with the state already, as something may be in one that was imported.
+    errors: Vec<Phrase>,
     tries_left: usize,
     report: PatchReport,
 }
@@ -34,9 +35,9 @@ impl Sheet {
     /// Applies each member of a patch that the schema accepts, once it has been fitted to that.
     pub fn apply(&self, data: &mut Value, patch: &Object) -> PatchReport {
         self.complete(data);
-        let faults = self.faults(data).len();
+        let errors = self.errors(data).collect();
         let report = PatchReport::default();
-        let mut patcher = Patcher { sheet: self, data, faults, tries_left: MAX_CHANGES, report };
+        let mut patcher = Patcher { sheet: self, data, errors, tries_left: MAX_CHANGES, report };
         patcher.members(&VariablePath::default(), self.root(), patch);
         patcher.report
     }
@@ -157,11 +158,16 @@ impl Patcher<'_> {
         self.tries_left = self.tries_left.checked_sub(1).ok_or(phrase!("tracker-too-many-changes"))?;
         let mut changed = self.data.clone();
         apply_changes(&mut changed, changes);
-        let mut faults = self.sheet.faults(&changed);
-        if faults.len() > self.faults {
-            return Err(faults.swap_remove(0));
+        // A state that is too large already may still shrink.
+        if json_size(&changed) > json_size(self.data) {
+            check_size(&changed)?;
         }
-        self.faults = faults.len();
+        let mut errors: Vec<_> = self.sheet.errors(&changed).collect();
+        if errors.len() > self.errors.len() {
+            let first_new = errors.iter().position(|error| !self.errors.contains(error));
+            return Err(errors.swap_remove(first_new.unwrap_or_default()));
+        }
+        self.errors = errors;
         *self.data = changed;
         Ok(())
     }

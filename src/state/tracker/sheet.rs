@@ -39,6 +39,7 @@ impl Sheet {
             return Err(phrase!("tracker-schema-no-object"));
         }
         let initial = root.initial().map_err(|path| wrong_at(&path, phrase!("tracker-schema-no-default")))?;
+        check_size(&initial)?;
         if let Err(error) = validator.validate(&initial) {
             let place = VariablePath(place_of(&error)).to_string();
             return Err(phrase!("tracker-schema-bad-default", place = place, reason = Phrase::verbatim(&error)));
@@ -63,10 +64,8 @@ impl Sheet {
     /// Returns a state with every key of the sheet, or why the sheet refuses it.
     pub fn conform(&self, mut data: Value) -> Result<Value, Phrase> {
         self.complete(&mut data);
-        match self.faults(&data).into_iter().next() {
-            Some(fault) => Err(fault),
-            None => Ok(data),
-        }
+        self.check(&data)?;
+        Ok(data)
     }
 
     /// Gives a state the keys that it lacks, at their defaults.
@@ -81,17 +80,27 @@ impl Sheet {
         }
     }
 
-    /// Returns all that is wrong with a state.
-    pub(super) fn faults(&self, data: &Value) -> Vec<Phrase> {
-        if json_size(data) > MAX_STATE_BYTES {
-            return vec![phrase!("tracker-state-too-large", kib = MAX_STATE_BYTES >> 10)];
-        }
-        let fault = |error: ValidationError| match place_of(&error).as_slice() {
+    /// Fails if a state is too large, or the schema refuses it.
+    pub(super) fn check(&self, data: &Value) -> Result<(), Phrase> {
+        check_size(data)?;
+        self.errors(data).next().map_or(Ok(()), Err)
+    }
+
+    /// Returns all that the schema finds wrong with a state.
+    pub(super) fn errors<'a>(&'a self, data: &'a Value) -> impl Iterator<Item = Phrase> {
+        self.validator.iter_errors(data).map(|error| match place_of(&error).as_slice() {
             [] => Phrase::verbatim(&error),
             place => Phrase::Verbatim(format!("{}: {error}", VariablePath(place.into()))),
-        };
-        self.validator.iter_errors(data).map(fault).collect()
+        })
     }
+}
+
+/// Fails if a state is larger than a tracked one may be.
+pub(super) fn check_size(data: &Value) -> Result<(), Phrase> {
+    if json_size(data) > MAX_STATE_BYTES {
+        return Err(phrase!("tracker-state-too-large", kib = MAX_STATE_BYTES >> 10));
+    }
+    Ok(())
 }
 
 /// Spells out a schema's references within a budget, so that checking a value takes a bounded time.

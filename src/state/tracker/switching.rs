@@ -46,7 +46,7 @@ fn with_sheet(mut others: Object, sheet: &Sheet, tracker: &mut TrackerState) -> 
         let mut with_earlier = data.clone();
         let is_kept = tracker.parked.get(key).is_some_and(|earlier| {
             with_earlier.insert(key.clone(), earlier.clone());
-            sheet.faults(&with_earlier.clone().into()).is_empty()
+            sheet.check(&with_earlier.clone().into()).is_ok()
         });
         if is_kept {
             data = with_earlier;

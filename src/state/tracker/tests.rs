@@ -93,6 +93,29 @@ fn a_state_stays_within_its_size() {
 }
 
 #[test]
+fn a_state_that_is_wrong_already_gets_no_worse() {
+    let notes = json!({ "type": "object", "default": {} });
+    let count = json!({ "type": "integer", "default": 0 });
+    let sheet = sheet_of(&json!({ "gold": count, "hp": count, "notes": notes }));
+
+    let many = Value::from_iter((0..45).map(|number| (number.to_string(), "x".repeat(480))));
+    let (data, refusals) = patched(&sheet, json!({ "gold": "some" }), &json!({ "hp": "poorly", "notes": many }));
+    assert!(data.to_string().len() <= 16 << 10);
+    assert!(!refusals[0].contains("gold") && refusals[1].contains("16 KiB"), "{refusals:?}");
+
+    let too_large = json!({ "hp": 1_000, "notes": many });
+    let (data, refusals) = patched(&sheet, too_large, &json!({ "hp": "a", "notes": { "0": null, "new": "a" } }));
+    assert_eq!((&data["hp"], data["notes"].as_object().unwrap().len(), refusals.len()), (&json!(1_000), 44, 2));
+}
+
+#[test]
+fn a_schema_whose_defaults_are_too_large_for_a_state_is_refused() {
+    let default = Value::from_iter((1_000..3_000).map(|number| (number.to_string(), 0)));
+    let fault = fault_in(&json!({ "properties": { "notes": { "default": default } } }));
+    assert!(fault.contains("a tracked state can have 16 KiB"), "{fault}");
+}
+
+#[test]
 fn references_within_a_schema_are_followed() {
     let bar = json!({ "type": "integer", "minimum": 0, "maximum": 10, "default": 10 });
     let properties = json!({ "hp": { "$ref": "#/$defs/bar" }, "mp": { "$ref": "#/$defs/bar", "default": 2 } });
