@@ -10,7 +10,7 @@ use crate::session::fingerprint::{fingerprint, resemblance};
 use crate::session::parts::{PART_BREAK, label};
 use crate::session::{Notice, PathNode, SentMessage};
 use crate::state::{MessageKind, Settlement, is_clash, settle};
-use crate::text::{Scene, Template};
+use crate::text::Scene;
 
 /// The resemblance from which a text counts as a greeting that was edited, or whose dice fell otherwise.
 const EDITED_GREETING: f64 = 0.8;
@@ -42,8 +42,7 @@ impl Branch {
 
     fn likeliest_greeting(&self, message: &Message) -> Option<usize> {
         let names = &self.cast.game().vocabulary;
-        let fill = |text: &String| Template::fill_names(text, &names.character, &names.user);
-        let likeness = |text| resemblance(message, &reply_node(&fill(text)));
+        let likeness = |text: &String| resemblance(message, &reply_node(&names.fill_names(text)));
         let scored = self.cast.content().card.greetings.iter().map(likeness).enumerate().rev();
         scored.max_by(|left, right| left.1.total_cmp(&right.1)).map(|(index, _)| index)
     }

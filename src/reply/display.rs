@@ -8,7 +8,7 @@ use super::HeldTags;
 use super::blocks::without_hidden;
 use super::markup::{self, Styles};
 use crate::chat::{Node, NodeOrigin};
-use crate::text::{Expander, Passage, Rules, Template, View};
+use crate::text::{Expander, Passage, Rules, View};
 
 /// Where MVU cards put their status bar. The model never writes it; a display rule replaces it.
 const PLACEHOLDER: &str = "<StatusPlaceHolderImpl/>";
@@ -56,7 +56,7 @@ pub fn display_text(node: &Node, depth: usize, tags: &HeldTags, rules: &Rules, e
             DisplayStretch::Frontend(source) => cleaned += source,
         }
     }
-    Template::fill_names(&cleaned, &expander.vocabulary.character, &expander.vocabulary.user)
+    expander.vocabulary.fill_names(&cleaned)
 }
 
 /// Returns whether the stage shows more of this text than Markdown can.

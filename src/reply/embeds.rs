@@ -6,8 +6,9 @@ use regex::regex;
 
 use super::Flow;
 use crate::chat::Delta;
+use crate::text::{PrefixMatch, match_prefix};
 
-const OPENING: &[u8] = b"<details";
+const OPENING: &str = "<details";
 /// A tag that has not ended by then is disarmed without waiting for the rest.
 const MAX_TAG_BYTES: usize = 1 << 10;
 
@@ -31,7 +32,7 @@ impl EmbedGuard {
         let mut copied = 0;
         let mut end = self.held.len();
         for at in memchr::memchr_iter(b'<', self.held.as_bytes()) {
-            match classify(&self.held.as_bytes()[at..], flow) {
+            match classify(&self.held[at..], flow) {
                 TagSafety::Harmless => {}
                 TagSafety::MayEmbed => {
                     safe.extend([&self.held[copied..at], "&lt;"]);
@@ -65,16 +66,16 @@ pub fn disarm_embeds(text: &str) -> String {
     EmbedGuard::default().finish(text)
 }
 
-fn classify(text: &[u8], flow: Flow) -> TagSafety {
-    let length = text.len().min(OPENING.len());
-    if !text[..length].eq_ignore_ascii_case(&OPENING[..length]) {
-        return TagSafety::Harmless;
+fn classify(text: &str, flow: Flow) -> TagSafety {
+    match match_prefix(text, OPENING) {
+        PrefixMatch::Whole => {}
+        PrefixMatch::Partial if flow == Flow::More => return TagSafety::Incomplete,
+        PrefixMatch::Partial | PrefixMatch::Mismatch => return TagSafety::Harmless,
     }
-    let window = &text[..text.len().min(MAX_TAG_BYTES)];
+    let window = &text.as_bytes()[..text.len().min(MAX_TAG_BYTES)];
     match memchr::memchr(b'>', window) {
         Some(end) if is_plain(&window[..end]) => TagSafety::Harmless,
         None if flow == Flow::More && window.len() < MAX_TAG_BYTES => TagSafety::Incomplete,
-        None if length < OPENING.len() => TagSafety::Harmless,
         // One that is left open could be completed by whatever is added after it.
         _ => TagSafety::MayEmbed,
     }

@@ -6,6 +6,7 @@ mod macros;
 mod match_cache;
 mod pattern;
 mod piece_errors;
+mod prefix;
 mod reasoning;
 mod rules;
 mod translate;
@@ -16,10 +17,11 @@ pub use arithmetic::{evaluate_sum, round_sum};
 pub use dice::DiceCheck;
 pub use macros::{
     Expander, Expansion, Field, MacroError, MacroExtent, MacroSurvey, MisusedMacro, Resolved, Scene, Template,
-    Vocabulary, example_blocks, next_macro, survey_macros, visible_yaml, without_keys,
+    Vocabulary, example_blocks, is_hidden_key, next_macro, survey_macros, visible_yaml, without_keys,
 };
 pub use pattern::{Pattern, PatternSet};
 pub use piece_errors::PieceErrors;
+pub use prefix::{PrefixMatch, match_prefix};
 pub use reasoning::{ReasoningSplitter, SplitEvent, without_reasoning};
 pub use rules::{CompiledRule, Passage, RuleOutcome, Rules, View, try_rule};
 

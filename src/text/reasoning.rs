@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::{PrefixMatch, match_prefix};
+
 /// An opening bracket and its closing one, in lower case.
 struct Brackets {
     opening: &'static str,
@@ -54,14 +56,6 @@ enum SplitPhase {
     },
 }
 
-/// How a text that may go on compares with a bracket.
-#[derive(PartialEq)]
-enum BracketMatch {
-    Whole,
-    Partial,
-    Mismatch,
-}
-
 impl ReasoningSplitter {
     /// Takes the next chunk, and calls `emit` with all that is now certain.
     pub fn push(&mut self, chunk: &str, emit: &mut impl FnMut(SplitEvent)) {
@@ -99,12 +93,12 @@ impl ReasoningSplitter {
             SplitPhase::Beginning => self.begin(text),
             SplitPhase::Story => self.read_story(text, emit),
             SplitPhase::Reasoning { closing, text: so_far } => {
-                if match_bracket(text, closing) == BracketMatch::Whole {
+                if match_prefix(text, closing) == PrefixMatch::Whole {
                     let length = closing.len();
                     self.phase = if self.has_story { SplitPhase::Story } else { SplitPhase::Beginning };
                     return Some(length);
                 }
-                let may_close = |at: &usize| match_bracket(&text[*at..], closing) != BracketMatch::Mismatch;
+                let may_close = |at: &usize| match_prefix(&text[*at..], closing) != PrefixMatch::Mismatch;
                 let reasoning = &text[..bracket_starts(text).find(may_close).unwrap_or(text.len())];
                 if reasoning.is_empty() {
                     return None;
@@ -120,10 +114,10 @@ impl ReasoningSplitter {
         let first = text.trim_start();
         let blank = text.len() - first.len();
         for brackets in &BRACKETS {
-            match match_bracket(first, brackets.opening) {
-                BracketMatch::Whole => return Some(blank + self.open(brackets)),
-                BracketMatch::Partial => return None,
-                BracketMatch::Mismatch => {}
+            match match_prefix(first, brackets.opening) {
+                PrefixMatch::Whole => return Some(blank + self.open(brackets)),
+                PrefixMatch::Partial => return None,
+                PrefixMatch::Mismatch => {}
             }
         }
         self.phase = SplitPhase::Story;
@@ -135,15 +129,15 @@ impl ReasoningSplitter {
         if !self.follows_backtick {
             for brackets in BRACKETS.iter().filter(|brackets| !brackets.is_also_story) {
                 let closing =
-                    if self.has_reasoned { BracketMatch::Mismatch } else { match_bracket(text, brackets.closing) };
-                match (match_bracket(text, brackets.opening), closing) {
-                    (BracketMatch::Whole, _) => return Some(self.open(brackets)),
-                    (_, BracketMatch::Whole) => {
+                    if self.has_reasoned { PrefixMatch::Mismatch } else { match_prefix(text, brackets.closing) };
+                match (match_prefix(text, brackets.opening), closing) {
+                    (PrefixMatch::Whole, _) => return Some(self.open(brackets)),
+                    (_, PrefixMatch::Whole) => {
                         emit(SplitEvent::LoneClosing(&text[..brackets.closing.len()]));
                         *self = Self { has_reasoned: true, ..Self::default() };
                         return Some(brackets.closing.len());
                     }
-                    (BracketMatch::Partial, _) | (_, BracketMatch::Partial) => return None,
+                    (PrefixMatch::Partial, _) | (_, PrefixMatch::Partial) => return None,
                     _ => {}
                 }
             }
@@ -166,21 +160,10 @@ fn bracket_starts(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr2_iter(b'<', b'[', text.as_bytes())
 }
 
-fn match_bracket(text: &str, bracket: &str) -> BracketMatch {
-    let length = text.len().min(bracket.len());
-    if !text.as_bytes()[..length].eq_ignore_ascii_case(&bracket.as_bytes()[..length]) {
-        BracketMatch::Mismatch
-    } else if length == bracket.len() {
-        BracketMatch::Whole
-    } else {
-        BracketMatch::Partial
-    }
-}
-
 /// Returns a whole reply without its reasoning: one that a client sent as history, or that a chat file holds.
 pub fn without_reasoning(text: &str) -> Cow<'_, str> {
     let brackets = || BRACKETS.iter().flat_map(|pair| [pair.opening, pair.closing]);
-    let is_bracket = |rest: &str| brackets().any(|own| match_bracket(rest, own) == BracketMatch::Whole);
+    let is_bracket = |rest: &str| brackets().any(|own| match_prefix(rest, own) == PrefixMatch::Whole);
     if !bracket_starts(text).any(|at| is_bracket(&text[at..])) {
         return text.into();
     }

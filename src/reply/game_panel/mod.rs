@@ -8,13 +8,12 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::status::{change_texts, status_rows};
+use super::status::{change_texts, limit_rows, status_rows};
 use crate::chat::VariablePath;
 use crate::state::Game;
-use crate::text::Template;
 use crate::words::Language;
 
-/// A card's state can have hundreds of values. Those that have changed are the last to be left out.
+/// A card's state can have hundreds of values.
 const MAX_ROWS: usize = 24;
 
 /// A game state, laid out for a player. All its texts are untrusted.
@@ -71,9 +70,7 @@ impl GamePanel {
             Some(sheet) => of_sheet::panel(sheet, before, after, language),
             None => of_cards_state(game, before, after),
         };
-        let mut spare = MAX_ROWS.saturating_sub(panel.rows.iter().filter(|row| row.is_changed).count());
-        panel.rows.retain(|row| row.is_changed || spare.checked_sub(1).map(|left| spare = left).is_some());
-        panel.rows.truncate(MAX_ROWS);
+        limit_rows(&mut panel.rows, MAX_ROWS, |row| row.is_changed);
         (!panel.rows.is_empty() || !panel.changes.is_empty()).then_some(panel)
     }
 }
@@ -86,7 +83,7 @@ fn of_cards_state(game: &Game, before: &Value, after: &Value) -> GamePanel {
         label: row.path.join(" · "),
         path: VariablePath(row.path).to_string(),
         form: if row.level.is_some() { RowForm::Bar } else { RowForm::Text },
-        text: Template::fill_names(&row.value, &names.character, &names.user),
+        text: names.fill_names(&row.value),
         level: row.level.unwrap_or(0.0).clamp(0.0, 1.0),
         items: Vec::new(),
         is_changed: row.change.is_some(),

@@ -11,7 +11,7 @@ mod tests;
 use serde_json::Value;
 
 use crate::chat::Roll;
-use crate::text::{Template, Vocabulary};
+use crate::text::Vocabulary;
 use crate::words::{Language, Phrase, phrase};
 pub use disclosure::Disclosure;
 pub(super) use rows::{NOTHING, describe, status_rows};
@@ -79,29 +79,41 @@ pub fn state_table(before: &Value, after: &Value, names: &Vocabulary, language: 
     if rows.is_empty() {
         return None;
     }
-    let mut by_importance: Vec<usize> = (0..rows.len()).collect();
-    by_importance.sort_by_key(|index| rows[*index].change.is_none());
-    by_importance.truncate(MAX_TABLE_ROWS);
-    by_importance.sort_unstable();
+    let left_out = rows.len().saturating_sub(MAX_TABLE_ROWS);
+    limit_rows(&mut rows, MAX_TABLE_ROWS, |row| row.change.is_some());
 
     let mut table = table_head(language);
-    for row in by_importance.into_iter().map(|index| &rows[index]) {
+    for row in &rows {
         let value = match row.change {
             Some(RowChange::Items { .. }) => format!("{} ({})", clipped(&row.value, names), value_of(row, names)),
             _ => format!("{}{}", row.level.map(bar).unwrap_or_default(), value_of(row, names)),
         };
         table += &format!("\n| {} | {} |", code_span(&name_of(row, names)), code_span(&value));
     }
-    if rows.len() > MAX_TABLE_ROWS {
-        let more = language.say(&phrase!("reply-more-rows", count = rows.len() - MAX_TABLE_ROWS));
+    if left_out > 0 {
+        let more = language.say(&phrase!("reply-more-rows", count = left_out));
         table += &format!("\n| `{more}` | `/rp state` |");
     }
     Some(table)
 }
 
+/// Keeps at most `limit` rows, in their order. Those that have changed are the last to go.
+pub(super) fn limit_rows<T>(rows: &mut Vec<T>, limit: usize, is_changed: impl Fn(&T) -> bool) {
+    let room_for_others = limit.saturating_sub(rows.iter().filter(|row| is_changed(row)).count());
+    let mut others = 0;
+    rows.retain(|row| {
+        if is_changed(row) {
+            return true;
+        }
+        others += 1;
+        others <= room_for_others
+    });
+    rows.truncate(limit);
+}
+
 /// Returns the path, less its beginning if it is long.
 fn name_of(row: &StatusRow, names: &Vocabulary) -> String {
-    let name = Template::fill_names(&row.path.join("."), &names.character, &names.user);
+    let name = names.fill_names(&row.path.join("."));
     match name.char_indices().nth_back(MAX_NAME_LETTERS) {
         Some((at, _)) => format!("…{}", &name[at..]),
         None => name,
@@ -121,7 +133,7 @@ fn value_of(row: &StatusRow, names: &Vocabulary) -> String {
 }
 
 fn clipped(value: &str, names: &Vocabulary) -> String {
-    shortened(&Template::fill_names(value, &names.character, &names.user))
+    shortened(&names.fill_names(value))
 }
 
 /// Returns a value, less its end if it is long.

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::content::Object;
 use crate::state::is_pair;
+use crate::text::is_hidden_key;
 
 /// What stands for a value that is absent or empty.
 pub const NOTHING: &str = "–";
@@ -60,7 +61,7 @@ fn add_members(before: &Value, after: &Value, parent: &[String], rows: &mut Vec<
 }
 
 fn keys(value: &Value) -> impl Iterator<Item = &String> {
-    value.as_object().into_iter().flat_map(Object::keys).filter(|key| !key.starts_with('$'))
+    value.as_object().into_iter().flat_map(Object::keys).filter(|key| !is_hidden_key(key))
 }
 
 /// Returns the value of a `[value, description]` pair.

@@ -6,6 +6,7 @@ use super::TrackerTask;
 use super::field::{FieldKind, SheetField};
 use crate::content::Object;
 use crate::state::{Game, is_pair};
+use crate::text::is_hidden_key;
 
 /// Returns the `response_format` of a call about the game state `data`.
 pub fn response_format(task: &TrackerTask, game: &Game, data: &Value) -> Value {
@@ -56,7 +57,7 @@ fn patch_of_card(data: &Value) -> Value {
         Value::Object(_) => json!({ "type": "object", "additionalProperties": true }),
         Value::Array(_) | Value::Null => json!({}),
     };
-    let members = data.as_object().into_iter().flatten().filter(|(key, _)| !key.starts_with('$'));
+    let members = data.as_object().into_iter().flatten().filter(|(key, _)| !is_hidden_key(key));
     let properties: Object = members.map(|(key, value)| (key.clone(), schema_of(value))).collect();
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }

@@ -11,7 +11,7 @@ use crate::chat::{Message, Options, PieceId, State};
 use crate::content::Role;
 use crate::sandbox::{Sandbox, SandboxDown};
 use crate::state::{Game, Pass};
-use crate::text::{Field, Passage, Scene, Template, View, without_keys};
+use crate::text::{Field, Passage, Scene, View, is_hidden_key, without_keys};
 use crate::words::Language;
 
 const KEEPER: &str = "You keep the state of a story game, whose player is {{user}}. You get the state and the part of \
@@ -51,12 +51,12 @@ impl TrackerQuestion {
 
         let mut case = tagged("background", &background);
         if task.wants_changes {
-            case += &tagged("state", &without_keys(data, |key| key.starts_with('$')).to_string());
+            case += &tagged("state", &without_keys(data, is_hidden_key).to_string());
         }
         case += &tagged("story", &story);
         let refusals: Vec<_> = task.refusals.iter().map(|refusal| Language::English.say(refusal)).collect();
         case += &tagged("refused_update", ending(&refusals.join("\n")));
-        case += &with_names(&request(task, is_first_reading), game);
+        case += &game.vocabulary.fill_names(&request(task, is_first_reading));
 
         let mut options = Options::default();
         // Suggestions that are all the likeliest are all alike.
@@ -87,7 +87,7 @@ fn instructions(task: &TrackerTask, game: &Game) -> String {
     paragraphs.push(answer_form(task));
     paragraphs.extend(explanations);
     let rules = if task.wants_changes { tagged("rules", &task.rules.join("\n\n")) } else { String::new() };
-    rules + &with_names(&paragraphs.join("\n\n"), game)
+    rules + &game.vocabulary.fill_names(&paragraphs.join("\n\n"))
 }
 
 /// Returns the words that end the prompt.
@@ -176,10 +176,6 @@ fn transcript(pass: &mut Pass, story: &[(Arc<str>, Message)]) -> String {
         lines.push(format!("{speaker}: {}", ending(&text)));
     }
     lines.join("\n\n")
-}
-
-fn with_names(text: &str, game: &Game) -> String {
-    Template::fill_names(text, &game.vocabulary.character, &game.vocabulary.user)
 }
 
 /// Returns a text between tags, or nothing if it is empty.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::clock;
 use super::expander::{Expander, Result, Walk};
 use super::expansion::{self, Expansion, Span, SpanKind};
 use super::names::{Field, Macro, Operation, lookup};
@@ -9,7 +10,6 @@ use super::scene::{MacroDialect, Resolved, Scene, example_blocks};
 use super::tag::split_shorthand;
 use super::tree::{MacroCall, Template, TemplatePart, possible_writes};
 use super::variables::set_member;
-use super::{chance, clock};
 use crate::chat::{Category, Dice, Scope};
 use crate::content::Role;
 use crate::sandbox::Failure;
@@ -336,7 +336,7 @@ impl<'a> Expander<'a> {
         let is_random = call.name == Macro::Random;
         self.walk.result.moves |= is_random;
         let mut for_session = Dice::new(self.session_seed, &format!("pick {} {}", self.walk.template_hash, call.at));
-        let listed = if call.arguments.len() == 1 { chance::split_list(&self.argument(call, 0)?) } else { Vec::new() };
+        let listed = if call.arguments.len() == 1 { split_list(&self.argument(call, 0)?) } else { Vec::new() };
         let dice = if is_random { &mut self.dice } else { &mut for_session };
         let chosen = dice.below(listed.len().max(call.arguments.len()));
         if let Some(choice) = listed.into_iter().nth(chosen) {
@@ -351,4 +351,11 @@ impl<'a> Expander<'a> {
         }
         Ok(String::new())
     }
+}
+
+/// Splits the list that `{{random}}` or `{{pick}}` chooses from at its commas, except those written `\,`.
+fn split_list(list: &str) -> Vec<String> {
+    let mut previous = ' ';
+    let is_separator = move |letter| std::mem::replace(&mut previous, letter) != '\\' && letter == ',';
+    list.split(is_separator).map(|choice| choice.trim().replace("\\,", ",")).collect()
 }

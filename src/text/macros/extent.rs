@@ -3,6 +3,7 @@
 use super::lex::{Token, tokenize};
 use super::parse::OpenCall;
 use super::tag::{MacroTag, read_tag};
+use crate::text::{PrefixMatch, match_prefix};
 
 /// Braces that have not closed after this many bytes are taken as they are, so that a stream is not held up for good.
 const MAX_EXTENT_BYTES: usize = 4 << 10;
@@ -43,9 +44,10 @@ fn extent_of(text: &str) -> MacroExtent {
         };
     }
     for form in SHORT_FORMS {
-        let length = form.len().min(text.len());
-        if text.as_bytes()[..length].eq_ignore_ascii_case(&form.as_bytes()[..length]) {
-            return if length == form.len() { MacroExtent::Whole(length) } else { MacroExtent::Unfinished };
+        match match_prefix(text, form) {
+            PrefixMatch::Whole => return MacroExtent::Whole(form.len()),
+            PrefixMatch::Partial => return MacroExtent::Unfinished,
+            PrefixMatch::Mismatch => {}
         }
     }
     MacroExtent::Nothing

@@ -2,7 +2,6 @@
 //!
 //! `lex` cuts text into tokens, `parse` makes a `tree` of those, and `expand` makes an [`Expansion`] of the tree.
 
-mod chance;
 mod clock;
 mod expand;
 mod expander;
@@ -28,4 +27,4 @@ pub use names::Field;
 pub use scene::{Resolved, Scene, Vocabulary, example_blocks};
 pub use survey::{MacroError, MacroSurvey, MisusedMacro, survey_macros};
 pub use tree::Template;
-pub use variables::{visible_yaml, without_keys};
+pub use variables::{is_hidden_key, visible_yaml, without_keys};

@@ -105,6 +105,11 @@ impl Vocabulary {
         }
     }
 
+    /// Resolves the name macros in text that is otherwise data.
+    pub fn fill_names(&self, text: &str) -> String {
+        Template::fill_names(text, &self.character, &self.user)
+    }
+
     /// Returns the player's pronoun of that kind.
     pub(super) fn pronoun(&self, pronoun: Pronoun) -> &'static str {
         PRONOUNS[self.pronouns][pronoun as usize]

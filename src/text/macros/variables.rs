@@ -66,7 +66,7 @@ impl Expander<'_> {
             _ if notation == Notation::Yaml => {
                 visible_yaml(value).replace('\n', &format!("\n{}", " ".repeat(column(output))))
             }
-            _ => without_keys(value, is_hidden_from_model).to_string(),
+            _ => without_keys(value, is_hidden_key).to_string(),
         }
     }
 }
@@ -89,7 +89,8 @@ pub fn without_keys(value: &Value, is_hidden: fn(&str) -> bool) -> Value {
     }
 }
 
-fn is_hidden_from_model(key: &str) -> bool {
+/// Returns whether a key of the state is bookkeeping, which neither the model nor the player is shown.
+pub fn is_hidden_key(key: &str) -> bool {
     key.starts_with('$')
 }
 
@@ -98,7 +99,7 @@ pub fn visible_yaml(value: &Value) -> String {
     let options = serde_saphyr::ser_options! {
         yaml_12: true, no_lang_directive: true, compact_list_indent: false, folded_wrap_chars: usize::MAX
     };
-    let visible = without_keys(value, is_hidden_from_model);
+    let visible = without_keys(value, is_hidden_key);
     let yaml = serde_saphyr::to_string_with_options(&visible, options).unwrap_or_else(|_| visible.to_string());
     yaml.trim_end().into()
 }
