@@ -32,8 +32,8 @@ impl Branch {
             *is_in_chat && !matches!(setting, Setting::Saves | Setting::Imported) && is_there()
         };
         let numbered = self.settings.revisions_since(since).iter().zip(since + 1..);
-        let taken_back: Vec<_> = numbered.filter(|(revision, _)| is_taken_back(revision)).collect();
-        let taken_back: Vec<_> = taken_back.into_iter().map(|(made, number)| (made.setting.clone(), number)).collect();
+        let taken_back = numbered.filter(|(revision, _)| is_taken_back(revision));
+        let taken_back: Vec<_> = taken_back.map(|(made, number)| (made.setting.clone(), number)).collect();
 
         let mut reverted = Vec::new();
         for (setting, number) in taken_back.into_iter().rev() {

@@ -48,11 +48,21 @@ impl Branch {
 
     /// Has the story go on with other choices of persona, preset, modules, mutes or tracker.
     pub async fn choose(&mut self, setting: Setting, choices: CastChoices, library: &Library) -> Result<()> {
-        let casts = self.session.casts();
         let pinned = self.pinned_cast().await?;
-        let current = casts.load(&self.settings.casts.current).await?;
-        let cast = casts.with_choices(library, &pinned, &choices, Some(&current)).await?;
+        let cast = self.with_choices(&pinned, &choices, library).await?;
         self.go_on_with(&cast, setting, |settings| settings.choices = choices).await
+    }
+
+    /// Returns a pinned cast with these choices. What they leave as it was is taken from the story's current cast.
+    async fn with_choices(
+        &self,
+        pinned: &LoadedCast,
+        choices: &CastChoices,
+        library: &Library,
+    ) -> Result<Arc<LoadedCast>> {
+        let casts = self.session.casts();
+        let current = casts.load(&self.settings.casts.current).await?;
+        Ok(casts.with_choices(library, pinned, choices, Some(&current)).await?)
     }
 
     /// Revises the settings so that `cast` is the story's. The lines so far keep the name that they were written under.
@@ -102,8 +112,7 @@ impl Branch {
             // It has been deleted since a reload, so the story keeps what it has.
             (None, None) => return Ok(()),
         };
-        let current = casts.load(&self.settings.casts.current).await?;
-        let cast = casts.with_choices(library, &pinned, &self.settings.choices, Some(&current)).await?;
+        let cast = self.with_choices(&pinned, &self.settings.choices, library).await?;
         self.go_on_with(&cast, Setting::Profile, |settings| {
             settings.casts.pinned.insert(name.into(), pinned.hash.clone());
             settings.casts.profile = name.into();
@@ -119,10 +128,8 @@ impl Branch {
         if names == *known {
             return Ok(());
         }
-        let casts = self.session.casts();
-        let pinned = casts.with_client_names(&pinned, names).await?;
-        let current = casts.load(&self.settings.casts.current).await?;
-        let cast = casts.with_choices(library, &pinned, &self.settings.choices, Some(&current)).await?;
+        let pinned = self.session.casts().with_client_names(&pinned, names).await?;
+        let cast = self.with_choices(&pinned, &self.settings.choices, library).await?;
         self.go_on_with(&cast, Setting::Profile, |settings| {
             settings.casts.pinned.insert(settings.casts.profile.clone(), pinned.hash.clone());
         })

@@ -9,7 +9,6 @@ use tokio::task::block_in_place;
 
 use super::{OpenSession, Result, SessionError};
 use crate::chat::{NodeId, State, StateRef};
-use crate::session::Tree;
 
 /// Enough for a story that goes back and forth between its own nodes and those that it was copied from.
 const KEPT_FORKS: usize = 4;
@@ -30,7 +29,7 @@ impl StateWalk {
     pub fn through(session: &OpenSession, wanted: impl Iterator<Item = StateRef>) -> Self {
         let mut passed = HashSet::new();
         let forks =
-            session.tree(|tree| wanted.filter_map(|at| ancestry(tree, at).find(|at| !passed.insert(*at))).collect());
+            session.tree(|tree| wanted.filter_map(|at| tree.ancestry(at).find(|at| !passed.insert(*at))).collect());
         Self { session: session.clone(), forks, kept: VecDeque::new() }
     }
 
@@ -38,7 +37,7 @@ impl StateWalk {
     pub async fn state(&mut self, wanted: StateRef) -> Result<State> {
         let mut way = Vec::new();
         let start = self.session.tree(|tree| {
-            for at in ancestry(tree, wanted) {
+            for at in tree.ancestry(wanted) {
                 if let Some(place) = self.kept.iter().position(|(fork, _)| *fork == at) {
                     return self.kept.remove(place);
                 }
@@ -76,12 +75,4 @@ impl StateWalk {
         self.kept.truncate(KEPT_FORKS - 1);
         self.kept.push_front((fork, state.clone()));
     }
-}
-
-/// Returns a state and those that it is built from, nearest first. Unless the tree is damaged, the root's comes last.
-fn ancestry(tree: &Tree, of: StateRef) -> impl Iterator<Item = StateRef> {
-    std::iter::successors(Some(of), |at| match at.amendments.checked_sub(1) {
-        Some(amendments) => Some(StateRef { amendments, ..*at }),
-        None => tree.outline(at.node).map(|outline| outline.base).filter(|base| base.node < at.node),
-    })
 }

@@ -41,7 +41,7 @@ fn shown_name(name: &str) -> String {
     name.replace("](", "] (").chars().take(MAX_NAME_CHARS).map(inert).collect()
 }
 
-/// Returns the speaker that a label names. Rounds from before names were made inert have the name as it is.
+/// Returns the speaker that a label names. A client's history may also have the name as it is.
 fn speaker_of<'a>(labelled: &str, speakers: &'a Speakers) -> Option<&'a Arc<str>> {
     speakers.get(labelled).or_else(|| speakers.iter().find(|speaker| shown_name(speaker) == labelled))
 }

@@ -16,7 +16,7 @@ const CANDIDATES: usize = 16;
 pub struct RewrittenReply<'a> {
     history: &'a SentHistory,
     index: usize,
-    /// The forebear of the newest reply before it that is known.
+    /// The settled origin of the newest reply before it that is known.
     known: NodeId,
     candidates: Vec<Outline>,
 }

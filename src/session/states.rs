@@ -26,25 +26,20 @@ impl RecentStates {
     /// Returns `None` if the tree is damaged.
     pub fn way_to(&self, tree: &Tree, wanted: StateRef) -> Option<(State, Vec<StateRef>)> {
         let mut way = Vec::new();
-        let mut at = wanted;
-        let known = loop {
+        let mut known = None;
+        for at in tree.ancestry(wanted) {
             if let Some(recent) = self.0.iter().find(|recent| recent.at == at) {
-                break recent.state.clone();
+                known = Some(recent.state.clone());
+                break;
             }
+            tree.outline(at.node)?;
             way.push(at);
-            let base = tree.outline(at.node)?.base;
-            if at.amendments > 0 {
-                at.amendments -= 1;
-            } else if at.node == NodeId::ROOT {
-                break State::default();
-            } else if base.node < at.node {
-                at = base;
-            } else {
-                return None;
-            }
-        };
+        }
         way.reverse();
-        Some((known, way))
+        if known.is_none() && way.first() != Some(&StateRef::unamended(NodeId::ROOT)) {
+            return None;
+        }
+        Some((known.unwrap_or_default(), way))
     }
 
     /// Keeps a state, in place of the one that was used longest ago.

@@ -153,6 +153,14 @@ impl Tree {
         })
     }
 
+    /// Returns a state and those that it is built from, nearest first. The root's comes last, unless the tree is damaged.
+    pub fn ancestry(&self, of: StateRef) -> impl Iterator<Item = StateRef> {
+        std::iter::successors(Some(of), |at| match at.amendments.checked_sub(1) {
+            Some(amendments) => Some(StateRef { amendments, ..*at }),
+            None => self.outline(at.node).map(|outline| outline.base).filter(|base| base.node < at.node),
+        })
+    }
+
     /// Returns the node that was settled, of which this one may be a copy or an edit.
     pub fn settled_origin(&self, id: NodeId) -> NodeId {
         self.inheritance(id).last().map_or(id, |at| at.node)

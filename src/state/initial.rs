@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
 
 use super::{Game, mvu};
 use crate::chat::{Category, PieceId};
@@ -29,11 +28,11 @@ pub(super) fn greeting_data(greeting: &str, index: usize, expander: &mut Expande
     if !has_initial_data(greeting) {
         return None;
     }
-    let mut data = Value::Object(Object::new());
+    let mut data = Object::new();
     for block in INITVAR.captures_iter(greeting) {
         merge_text(&mut data, &PieceId::new("greeting", index + 1), &block[1], expander);
     }
-    serde_json::from_value(data).ok()
+    Some(data)
 }
 
 /// Returns what the books' `[initvar]` entries hold. A greeting's data stands in for the character's own book's.
@@ -47,14 +46,14 @@ pub(super) fn initial_data(game: &Game, from_greeting: Option<Object>, expander:
     let mut data = from_greeting.unwrap_or_default();
     let mut owners = HashMap::new();
     for book in game.initial_data.iter().filter(|book| reads_primary || !book.is_primary) {
-        let mut of_book = Value::Object(Object::new());
+        let mut of_book = Object::new();
         for (id, template) in &book.entries {
             match expander.expand(template) {
                 Ok(expansion) => merge_text(&mut of_book, id, &expansion.text(), expander),
                 Err(failure) => expander.errors.record(id, failure),
             }
         }
-        for (key, value) in serde_json::from_value::<Object>(of_book).unwrap_or_default() {
+        for (key, value) in of_book {
             if !data.contains_key(&key) {
                 owners.insert(key.clone(), book.member.as_deref());
                 data.insert(key, value);
@@ -74,9 +73,9 @@ pub fn is_clash(piece: &PieceId) -> bool {
     piece.parts().0 == CLASH
 }
 
-fn merge_text(data: &mut Value, piece: &PieceId, text: &str, expander: &mut Expander) {
+fn merge_text(data: &mut Object, piece: &PieceId, text: &str, expander: &mut Expander) {
     match mvu::parse_initial_data(text) {
-        Ok(more) => mvu::merge(data, more.into()),
+        Ok(more) => mvu::merge_members(data, more),
         Err(problem) => expander.errors.record(piece, Failure::new(Category::Syntax, problem)),
     }
 }

@@ -1,8 +1,10 @@
 //! Finding the variable that a player means.
 
+use std::collections::VecDeque;
+
 use serde_json::Value;
 
-use super::is_pair;
+use super::mvu::unpaired;
 use super::tracker::as_number;
 use crate::chat::{State, VariablePath};
 use crate::words::{Phrase, phrase};
@@ -30,7 +32,7 @@ pub fn find_variable(state: &State, written: &str) -> Result<VariablePath, Phras
 pub fn number_at(state: &State, written: &str) -> Result<i64, Phrase> {
     let path = find_variable(state, written)?;
     let value = state.variables.stat_data().and_then(|data| path.get(data)).unwrap_or(&Value::Null);
-    let figure = as_number(if is_pair(value) { &value[0] } else { value });
+    let figure = as_number(unpaired(value));
     figure.map(|figure| figure.round() as i64).ok_or_else(|| phrase!("state-not-a-number", path = path.to_string()))
 }
 
@@ -52,7 +54,7 @@ pub(super) fn unknown_path(data: &Value, place: &VariablePath) -> Phrase {
 
 /// Returns the path of every member of every object in the state, the shallow ones first.
 fn all_paths(data: &Value) -> impl Iterator<Item = VariablePath> {
-    let mut pending = std::collections::VecDeque::from([(VariablePath::default(), data)]);
+    let mut pending = VecDeque::from([(VariablePath::default(), data)]);
     let walk = std::iter::from_fn(move || {
         let (path, value) = pending.pop_front()?;
         pending.extend(value.as_object().into_iter().flatten().map(|(key, member)| (path.child(key), member)));

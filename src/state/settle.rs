@@ -131,12 +131,10 @@ impl<'a> TrackedReply<'a> {
 /// Applies the tracker's patch to the sheet, and returns the changes that it refused.
 fn patch_sheet(pass: &mut Pass, patch: &Object) -> Vec<Refusal> {
     let Some(sheet) = pass.game().tracking.sheet() else { return Vec::new() };
-    let expander = pass.expander();
-    let report = sheet.apply(expander.variables.edit(Scope::Message).entry(STAT_DATA).or_insert(Value::Null), patch);
+    let data = pass.expander().variables.edit(Scope::Message).entry(STAT_DATA).or_insert(Value::Null);
+    let report = sheet.apply(data, patch);
     let unknown = report.unknown.iter().map(|path| Refusal::of(&path.to_string(), phrase!("tracker-unknown-key")));
-    for refusal in report.refusals.iter().cloned().chain(unknown) {
-        expander.errors.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
-    }
+    mvu::record_refusals(pass, report.refusals.iter().cloned().chain(unknown));
     report.refusals
 }
 

@@ -14,11 +14,10 @@ use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use parking_lot::Mutex;
 
-use super::{Result, SessionError};
+use super::{Missing, Result, SessionError};
 use crate::ambient;
 use crate::cast::Casts;
 use crate::chat::{PlayerId, SessionId, StorySettings};
-use crate::live::Missing;
 use crate::session::{ScopeHash, SessionRecord, Tree};
 use crate::store::{Store, StoredSession};
 pub use links::StageLinks;

@@ -28,13 +28,13 @@ pub struct CommandRunner<'a> {
 }
 
 /// What a command changed.
-pub struct Applied {
+pub struct AppliedChange {
     pub path: VariablePath,
     pub old: Value,
     pub new: Value,
 }
 
-impl Applied {
+impl AppliedChange {
     /// Returns the change as MVU's `delta_data` words it.
     pub fn describe(&self, reason: &str) -> String {
         let reason = if reason.is_empty() { String::new() } else { format!("({reason})") };
@@ -54,7 +54,7 @@ pub fn subject_of(command: &UpdateCommand) -> VariablePath {
 
 impl<'a> CommandRunner<'a> {
     /// Applies the command, or says why it cannot be applied.
-    pub fn apply(&mut self, command: &UpdateCommand) -> Result<Applied> {
+    pub fn apply(&mut self, command: &UpdateCommand) -> Result<AppliedChange> {
         let (path, rest) = command.args.split_first().ok_or(phrase!("state-no-arguments"))?;
         let path = self.path(path)?;
         let parse = if self.is_plain() { parse_value_or_sum } else { parse_value };
@@ -70,7 +70,7 @@ impl<'a> CommandRunner<'a> {
             (Verb::Move, Some(_), None) => self.relocate(&path, &self.path(&rest[0])?)?,
             _ => return Err(phrase!("state-wrong-arguments")),
         };
-        Ok(Applied { path, old, new })
+        Ok(AppliedChange { path, old, new })
     }
 
     fn is_plain(&self) -> bool {
@@ -103,7 +103,8 @@ impl<'a> CommandRunner<'a> {
             UpdateRules::Schema { .. } => path.make(self.data).ok_or(phrase!("state-no-path"))?,
             UpdateRules::Plain { shape, .. } => {
                 let slot = path.get_mut(self.data).ok_or(phrase!("state-no-path"))?;
-                let slot = if shape.sets_strictly() || replaces_whole(slot, &value) { slot } else { pair_value(slot) };
+                let slot =
+                    if shape.sets_strictly() || replaces_whole(slot, &value) { slot } else { unpaired_mut(slot) };
                 if slot.is_number()
                     && let Value::String(text) = &value
                 {
@@ -120,7 +121,7 @@ impl<'a> CommandRunner<'a> {
         let amount = amount.as_f64().or_else(|| amount.as_str().filter(|_| !is_plain).and_then(parse_number));
         let amount = amount.ok_or(phrase!("state-amount-not-number"))?;
         let slot = path.get_mut(self.data).ok_or(phrase!("state-no-path"))?;
-        let slot = if is_plain { pair_value(slot) } else { slot };
+        let slot = if is_plain { unpaired_mut(slot) } else { slot };
         let sum = match &*slot {
             Value::Number(current) => {
                 current.as_f64().map(|current| number(round_sum(current + amount))).filter(Value::is_number)
@@ -230,7 +231,7 @@ fn replaces_whole(slot: &Value, value: &Value) -> bool {
 }
 
 /// Returns the value in a `[value, description]` pair, or else the slot itself.
-fn pair_value(slot: &mut Value) -> &mut Value {
+fn unpaired_mut(slot: &mut Value) -> &mut Value {
     if super::is_pair(slot) { &mut slot[0] } else { slot }
 }
 

@@ -19,15 +19,14 @@ use crate::chat::{Category, PieceId, STAT_DATA, Scope, VariablePath};
 use crate::content::{Object, Role};
 use crate::sandbox::Failure;
 use crate::words::{Phrase, phrase};
-use apply::{Applied, CommandRunner, UpdateRules};
+use apply::{AppliedChange, CommandRunner, UpdateRules};
 use command::{UpdateCommand, Verb};
 pub use refusal::Refusal;
 pub use report::UpdateReport;
 use report::{BlockEnding, block_content, block_ending, blocks};
-use shape::ContainerRules;
-pub use value::{merge, parse_document, parse_initial_data, parse_value_or_sum};
+use shape::{ContainerRules, SHAPE};
+pub use value::{merge, merge_members, parse_document, parse_initial_data, parse_value_or_sum};
 
-const SHAPE: &str = "$shape";
 /// The leaves that the last message changed, each as `old->new (reason)`.
 const DELTA: &str = "delta_data";
 
@@ -111,13 +110,18 @@ fn apply_message(pass: &mut Pass, text: &str, tracked: &str, role: Role, before:
     if report.is_cut_off {
         refusals.push(Refusal::unreadable(phrase!("state-never-closed")));
     }
-    for refusal in refusals {
-        pass.expander().errors.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
-    }
+    record_refusals(pass, refusals);
     report
 }
 
-fn announce_change(pass: &mut Pass, Applied { path, old, new }: &Applied, data: &mut Value) {
+/// Notes among the pass's problems that these parts of an update were not applied.
+pub fn record_refusals(pass: &mut Pass, refusals: impl IntoIterator<Item = Refusal>) {
+    for refusal in refusals {
+        pass.expander().errors.record(&PieceId::new("state", "update"), Failure::new(Category::Rejected, refusal));
+    }
+}
+
+fn announce_change(pass: &mut Pass, AppliedChange { path, old, new }: &AppliedChange, data: &mut Value) {
     let arguments = || vec![data.clone(), path.to_string().into(), old.clone(), new.clone()];
     if let Some(mut changed) = pass.emit("mag_variable_updated", arguments)
         && changed[0].is_object()
@@ -154,9 +158,9 @@ pub fn emit_with_variables(pass: &mut Pass, event: &str, more: impl FnOnce() -> 
 fn apply_plain(
     commands: &[UpdateCommand],
     variables: &mut Object,
-    mut after_each: impl FnMut(Applied, &mut Value),
+    mut after_each: impl FnMut(AppliedChange, &mut Value),
 ) -> Vec<Refusal> {
-    let mut shape = variables.get(SHAPE).and_then(|shape| ContainerRules::deserialize(shape).ok()).unwrap_or_default();
+    let mut shape = ContainerRules::stored_in(variables);
     let before = variables.get(STAT_DATA).cloned().unwrap_or_else(|| json!({}));
     let mut data = before.clone();
     let mut delta = json!({});
@@ -267,7 +271,7 @@ pub fn place_for(data: &Value, path: &VariablePath, value: &Value) -> Result<Var
 
 /// Returns whether the markers let the nearest container above `place`, which the state lacks, gain members.
 pub fn has_open_parent(variables: &Object, place: &VariablePath) -> bool {
-    let shape = variables.get(SHAPE).and_then(|shape| ContainerRules::deserialize(shape).ok()).unwrap_or_default();
+    let shape = ContainerRules::stored_in(variables);
     let data = variables.get(STAT_DATA).unwrap_or(&Value::Null);
     let mut above = (0..place.0.len()).rev().map(|length| VariablePath(place.0[..length].to_vec()));
     above.find(|parent| parent.get(data).is_some()).is_some_and(|parent| shape.container(&parent).is_open)
@@ -276,4 +280,9 @@ pub fn has_open_parent(variables: &Object, place: &VariablePath) -> bool {
 /// Returns whether the value is a `[value, description]` pair.
 pub fn is_pair(value: &Value) -> bool {
     matches!(value.as_array().map(Vec::as_slice), Some([_, Value::String(_)]))
+}
+
+/// Returns the value in a `[value, description]` pair. Any other is returned as it is.
+pub fn unpaired(value: &Value) -> &Value {
+    if is_pair(value) { &value[0] } else { value }
 }

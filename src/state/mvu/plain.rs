@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::apply::without_root_name;
 use super::command::{self, MAX_COMMANDS, UpdateCommand, Verb};
-use super::is_pair;
 use super::refusal::Refusal;
 use super::report::blocks;
 use super::value::{parse_document, parse_value, unquote};
+use super::{is_pair, unpaired};
 use crate::chat::{MAX_DEPTH, VariablePath};
 use crate::words::{Phrase, phrase};
 
@@ -21,8 +21,8 @@ static NO_UPDATE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// The sets that were read, and the reason for each text that is none.
-struct Reading<'a> {
+/// Collects the sets that were read, and the reason for each text that is none.
+struct PlainReader<'a> {
     data: &'a Value,
     commands: Vec<UpdateCommand>,
     problems: Vec<Refusal>,
@@ -30,18 +30,18 @@ struct Reading<'a> {
 
 /// Reads the blocks that have no command as sets of values that `data` has. Also returns what could not be read so.
 pub fn parse(text: &str, data: &Value) -> (Vec<UpdateCommand>, Vec<Refusal>) {
-    let mut reading = Reading { data, commands: Vec::new(), problems: Vec::new() };
+    let mut reader = PlainReader { data, commands: Vec::new(), problems: Vec::new() };
     let (closed, _) = blocks(text);
     for block in closed {
         let (commands, problems) = command::parse(block);
         if commands.is_empty() && problems.is_empty() {
-            reading.read_block(&NO_UPDATE.replace_all(block, ""));
+            reader.read_block(&NO_UPDATE.replace_all(block, ""));
         }
     }
-    (reading.commands, reading.problems)
+    (reader.commands, reader.problems)
 }
 
-impl Reading<'_> {
+impl PlainReader<'_> {
     fn read_block(&mut self, content: &str) {
         match Some(content).filter(|content| content.trim_start().starts_with(['{', '['])).map(parse_document) {
             Some(Ok(Value::Array(operations))) if operations.is_empty() => {}
@@ -122,7 +122,7 @@ fn joined(parent: &VariablePath, key: &str) -> VariablePath {
 
 /// Reads what follows a colon. Text stays as it is written, and `+2` is no number, since it does not say the new one.
 fn read_value(text: &str, current: Option<&Value>) -> Value {
-    let current = current.map(|current| if is_pair(current) { &current[0] } else { current });
+    let current = current.map(unpaired);
     let value = parse_value(text);
     let is_prose = current.is_some_and(Value::is_string)
         && !text.starts_with(['{', '['])

@@ -8,6 +8,8 @@ use serde_json::Value;
 use crate::chat::VariablePath;
 use crate::content::Object;
 
+/// The message variable that holds the [`ContainerRules`].
+pub const SHAPE: &str = "$shape";
 const OPEN_ARRAY: &str = "$__META_EXTENSIBLE__$";
 /// The key under which all of an array's elements share a shape.
 const ELEMENTS: &str = "[]";
@@ -41,6 +43,11 @@ impl ContainerPolicy<'_> {
 }
 
 impl ContainerRules {
+    /// Returns the rules that these message variables hold.
+    pub fn stored_in(variables: &Object) -> Self {
+        variables.get(SHAPE).and_then(|shape| Self::deserialize(shape).ok()).unwrap_or_default()
+    }
+
     /// Moves the markers out of `data` and into this tree.
     pub fn absorb(&mut self, data: &mut Value) {
         match data {

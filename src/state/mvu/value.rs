@@ -77,8 +77,7 @@ fn parse_yaml(text: &str) -> Result<Value, Phrase> {
 /// Returns whether the text is shallow enough for the JSON5 parser, which recurses without a bound of its own.
 fn is_shallow(text: &str) -> bool {
     // A bracket in a string or a comment closes nothing.
-    let token =
-        regex!(r#"(?s)[\[\]{}]|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|//[^\n\r\u2028\u2029]*|/\*.*?(?:\*/|\z)"#);
+    let token = regex!(r#"(?s)[\[\]{}]|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|//[^\n\r\u2028\u2029]*|/\*.*?(?:\*/|\z)"#);
     let step = |depth: usize, token: Match| match token.as_str() {
         "[" | "{" => Some(depth + 1).filter(|depth| *depth <= MAX_DEPTH),
         "]" | "}" => Some(depth.saturating_sub(1)),
@@ -100,11 +99,14 @@ fn normalize(value: Value) -> Value {
 /// Lays `over` on `base`. Objects merge deeply; anything else, arrays included, is replaced whole.
 pub fn merge(base: &mut Value, over: Value) {
     match (base, over) {
-        (Value::Object(base), Value::Object(over)) => {
-            for (key, value) in over {
-                merge(base.entry(key).or_insert(Value::Null), value);
-            }
-        }
+        (Value::Object(base), Value::Object(over)) => merge_members(base, over),
         (base, over) => *base = over,
+    }
+}
+
+/// Lays each member of `over` on that of `base`, as [`merge`] does.
+pub fn merge_members(base: &mut Object, over: Object) {
+    for (key, value) in over {
+        merge(base.entry(key).or_insert(Value::Null), value);
     }
 }
