@@ -104,13 +104,13 @@ fn a_state_that_is_wrong_already_gets_no_worse() {
     assert!(!refusals[0].contains("gold") && refusals[1].contains("16 KiB"), "{refusals:?}");
 
     let too_large = json!({ "hp": 1_000, "notes": many });
-    let (data, refusals) = patched(&sheet, too_large, &json!({ "hp": "a", "notes": { "0": null, "new": "a" } }));
+    let (data, refusals) = patched(&sheet, too_large, &json!({ "hp": true, "notes": { "0": null, "new": "a" } }));
     assert_eq!((&data["hp"], data["notes"].as_object().unwrap().len(), refusals.len()), (&json!(1_000), 44, 2));
 }
 
 #[test]
 fn a_schema_whose_defaults_are_too_large_for_a_state_is_refused() {
-    let default = Value::from_iter((1_000..3_000).map(|number| (number.to_string(), 0)));
+    let default = Value::from_iter((1_000..3_500).map(|number| (number.to_string(), json!({}))));
     let fault = fault_in(&json!({ "properties": { "notes": { "default": default } } }));
     assert!(fault.contains("a tracked state can have 16 KiB"), "{fault}");
 }
