@@ -12,6 +12,8 @@ const ATTRIBUTES: &str = "class id style open color size face align width height
     for controls loop src viewBox d fill stroke stroke-width points cx cy r x y rx transform xmlns";
 /// The most tags that are read as HTML, since the parser's work grows with the square of their nesting.
 const MAX_TAGS: usize = 10_000;
+/// Markdown makes tags too, one for each `>` of a quotation. What is nested deeper keeps only its text.
+const MAX_MARKDOWN_DEPTH: usize = 100;
 
 static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
     let names = "a|audio|b|blockquote|button|center|details|div|em|font|h[1-6]|hr|i|img|li|ol|p|\
@@ -30,6 +32,21 @@ fn parse(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
 }
 
+fn without_deep_tags<'t>(events: Parser<'t>) -> impl Iterator<Item = Event<'t>> {
+    let mut depth = 0;
+    events.filter(move |event| match event {
+        Event::Start(_) => {
+            depth += 1;
+            depth <= MAX_MARKDOWN_DEPTH
+        }
+        Event::End(_) => {
+            depth -= 1;
+            depth < MAX_MARKDOWN_DEPTH
+        }
+        _ => true,
+    })
+}
+
 /// Returns whether there is presentational HTML outside of code. Tags that a card made up do not count.
 pub fn has_elements(text: &str) -> bool {
     let is_element = |event| matches!(event, Event::Html(html) | Event::InlineHtml(html) if ELEMENT.is_match(&html));
@@ -46,7 +63,7 @@ pub fn to_html(text: &str, styles: Styles) -> String {
         if keeps_styles && rest.starts_with('<') { rest } else { line }
     };
     let text: String = text.split_inclusive('\n').map(unindent).collect();
-    let events = parse(&text).map(|event| match event {
+    let events = without_deep_tags(parse(&text)).map(|event| match event {
         Event::SoftBreak => Event::HardBreak,
         Event::Html(html) | Event::InlineHtml(html) if !has_few_tags => Event::Text(html),
         // A made-up wrapper such as <story> must not swallow the line breaks inside it.
@@ -67,4 +84,11 @@ pub fn to_html(text: &str, styles: Styles) -> String {
         .add_generic_attributes(ATTRIBUTES.split(' '))
         .add_url_schemes(["data"]);
     sanitizer.clean(&html).to_string()
+}
+
+#[test]
+fn markdown_that_is_nested_without_end_keeps_its_text_and_what_follows() {
+    let html = to_html(&format!("{}Deep.\n\nAfter.", "> ".repeat(50_000)), Styles::Drop);
+    assert_eq!(html.matches("<blockquote>").count(), MAX_MARKDOWN_DEPTH);
+    assert!(html.contains("Deep.") && html.ends_with("</blockquote>\n<p>After.</p>\n"), "{html}");
 }
