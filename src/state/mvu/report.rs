@@ -58,7 +58,8 @@ static WRAPPER_TAG: LazyLock<Regex> =
 pub fn block_content(text: &str) -> String {
     let (mut contents, unclosed) = blocks(text);
     contents.extend(unclosed);
-    if contents.is_empty() { WRAPPER_TAG.replace_all(text, "").into() } else { contents.join("\n") }
+    // With nothing in its place, the text on both sides of a stray tag could make another.
+    if contents.is_empty() { WRAPPER_TAG.replace_all(text, "\n").into() } else { contents.join("\n") }
 }
 
 /// Returns the contents of the whole blocks, and of a last one that is never closed.

@@ -77,6 +77,12 @@ fn a_block_with_no_command_sets_what_it_plainly_says_and_reports_the_rest() {
 }
 
 #[test]
+fn taking_out_a_stray_tag_makes_no_other() {
+    let block = as_one_block("</upd</update>ate>_.add('a', 1);").unwrap();
+    assert_eq!(blocks(&block), (vec!["\n</upd\nate>_.add('a', 1);\n"], None));
+}
+
+#[test]
 fn depth_is_bounded() {
     let deep = "[".repeat(50_000);
     let text = format!("_.set('a', {deep}{}); <JSONPatch>{deep}</JSONPatch>", "]".repeat(50_000));
