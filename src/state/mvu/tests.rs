@@ -77,10 +77,28 @@ fn a_block_with_no_command_sets_what_it_plainly_says_and_reports_the_rest() {
 }
 
 #[test]
+fn taking_out_a_stray_tag_makes_no_other() {
+    let block = as_one_block("</upd</update>ate>_.add('a', 1);").unwrap();
+    assert_eq!(blocks(&block), (vec!["\n</upd\nate>_.add('a', 1);\n"], None));
+}
+
+#[test]
 fn depth_is_bounded() {
     let deep = "[".repeat(50_000);
     let text = format!("_.set('a', {deep}{}); <JSONPatch>{deep}</JSONPatch>", "]".repeat(50_000));
     assert_eq!(after(json!({"a": 1}), &text), json!({"a": 1}));
+}
+
+#[test]
+fn a_bracket_in_a_string_or_a_comment_neither_hides_depth_nor_adds_any() {
+    for level in [r#"["]","#, r"['\']',", "[/*]*/", "[//]\n", "[//]\u{2028}"] {
+        let deep = level.repeat(20_000);
+        assert_eq!(parse_document(&deep).unwrap_err().code(), Some("state-document-too-deep"), "{level}");
+        assert!(parse_document(&format!("a: {deep}")).is_err(), "{level}");
+        assert!(value::parse_value(&deep).is_string(), "{level}");
+    }
+    let brackets = "[".repeat(100);
+    assert_eq!(parse_document(&format!("{{a: '{brackets}'}}")), Ok(json!({ "a": brackets })));
 }
 
 proptest! {
