@@ -35,7 +35,7 @@ pub fn read_definition(bytes: &[u8]) -> Result<Vec<u8>> {
     };
     let comment = String::from_utf8_lossy(comment);
     let comment = comment.trim_end_matches('\0');
-    let listed_bytes: Result<Vec<u8>, _> = comment.split(',').map(|byte| byte.trim().parse()).collect();
+    let listed_bytes: Result<Vec<u8>, _> = comment.split(',').map(|byte| byte.trim().parse::<u8>()).collect();
     listed_bytes.or_else(|_| decode_payload(comment).map_err(|_| missing()))
 }
 
