@@ -11,6 +11,7 @@ const LIBRARY_INPUTS: [&str; 3] = ["package.json", "package-lock.json", "bundle-
 const PAGE_BUNDLER: &str = "bundle-pages.js";
 const UNBUILT_PAGE: &str = "frames/unbuilt.html";
 const WITHOUT_NPM: &str = "AGENTRP_NO_NPM";
+const MAIN_STACK_BYTES: usize = 8 << 20;
 
 fn main() -> io::Result<ExitCode> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
@@ -20,6 +21,7 @@ fn main() -> io::Result<ExitCode> {
     for name in source_folders().chain(LIBRARY_INPUTS).chain([PAGE_BUNDLER]) {
         println!("cargo::rerun-if-changed=frames/{name}");
     }
+    enlarge_main_stack();
     empty_folder(&out.join("frames"))?;
     for name in PLAIN_FOLDERS {
         copy_folder(&Path::new("frames").join(name), &out.join("frames").join(name))?;
@@ -37,6 +39,16 @@ fn main() -> io::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Gives the main thread on Windows the stack that it has elsewhere. Workers and commands recurse on it.
+fn enlarge_main_stack() {
+    let target = env::var("TARGET").unwrap_or_default();
+    if target.ends_with("windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{MAIN_STACK_BYTES}");
+    } else if target.contains("windows-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{MAIN_STACK_BYTES}");
+    }
 }
 
 fn source_folders() -> impl Iterator<Item = &'static str> {
