@@ -7,9 +7,10 @@ mod reserve;
 mod schema;
 mod sync;
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::Path;
 
+use fs4::{FileExt, TryLockError};
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql};
 
@@ -27,7 +28,7 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
     make_private_folder(folder)?;
     let unusable = |source| StoreError::Folder { path: folder.into(), source };
     let lock = File::create(folder.join("lock")).map_err(unusable)?;
-    match lock.try_lock() {
+    match FileExt::try_lock(&lock) {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.into())),
         Err(TryLockError::Error(source)) => Err(unusable(source)),
