@@ -16,6 +16,7 @@ mod nodes;
 mod owners;
 pub mod players;
 mod postgres;
+mod private_folder;
 pub mod providers;
 mod reloads;
 mod removal;
@@ -243,8 +244,5 @@ impl Store {
 }
 
 fn make_private_folder(folder: &Path) -> Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(|source| StoreError::Folder { path: folder.into(), source })
+    private_folder::create(folder).map_err(|source| StoreError::Folder { path: folder.into(), source })
 }
