@@ -47,10 +47,11 @@ function defineLazily(global, load) {
 
 /**
  * @param {Native} native
+ * @param {number} minutesEast How far local time is ahead of UTC.
  * @returns {{dispatch: (request: string) => Promise<string>, wake: () => boolean}} The worker calls `wake` whenever
  *   no promise callback is due.
  */
-export function start(native) {
+export function start(native, minutesEast) {
   let loadingLibraries = 0;
   for (const [global, name] of Object.entries(LIBRARIES)) {
     defineLazily(global, () => {
@@ -70,7 +71,7 @@ export function start(native) {
 
   const link = new Link(native.ask);
   const timers = new Timers();
-  pinClockAndChance(() => (loadingLibraries > 0 ? LOADING_MOMENT : link.moment));
+  pinClockAndChance(() => (loadingLibraries > 0 ? LOADING_MOMENT : link.moment), minutesEast);
 
   /** @type {Record<string, (args: any) => unknown>} */
   const calls = {

@@ -1,12 +1,18 @@
 // Replacing the real clock and randomness with the turn's recorded ones.
 
-/** @param {() => import("./link.js").Moment} moment Asked each time, since libraries load before a turn is known. */
-export function pinClockAndChance(moment) {
+import { pinLocalTime } from "./local-time.js";
+
+/**
+ * @param {() => import("./link.js").Moment} moment Asked each time, since libraries load before a turn is known.
+ * @param {number} minutesEast How far local time is ahead of UTC.
+ */
+export function pinClockAndChance(moment, minutesEast) {
   const RealDate = Date;
+  const timeOf = pinLocalTime(minutesEast);
   /** @param {unknown[]} args */
   function PinnedDate(...args) {
     return new.target
-      ? Reflect.construct(RealDate, args.length > 0 ? args : [moment().now], new.target)
+      ? Reflect.construct(RealDate, [args.length > 0 ? timeOf(args) : moment().now], new.target)
       : new RealDate(moment().now).toString();
   }
   Object.assign(PinnedDate, {

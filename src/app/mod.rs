@@ -1,6 +1,8 @@
 //! The command line.
 
 mod check;
+#[cfg(windows)]
+mod console_window;
 mod data;
 mod export;
 mod files;
@@ -14,7 +16,7 @@ mod watch;
 mod welcome;
 
 use std::error::Error;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -27,12 +29,15 @@ use tracing_subscriber::fmt::format::FmtSpan;
 use crate::config::{Address, Config, Flags, LogFormat};
 use crate::{admin, sandbox, stage, store};
 use data::{Data, IfMissing};
+use files::print_line;
 use import::Existing;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Macros and patterns are walked recursively, to a bounded depth.
 const THREAD_STACK_BYTES: usize = 4 << 20;
+/// The exit status for arguments that make no sense.
+const USAGE_STATUS: u8 = 2;
 
 /// Play character cards from any OpenAI-compatible chat client.
 #[derive(Parser)]
@@ -94,23 +99,37 @@ enum Command {
         stage: bool,
     },
     #[command(name = sandbox::WORKER_COMMAND, hide = true)]
-    Worker,
+    Worker {
+        /// Its local time, in seconds east of UTC.
+        #[arg(allow_negative_numbers = true)]
+        utc_offset: i32,
+    },
 }
 
 /// Runs the program with this process's arguments.
 pub fn main() -> ExitCode {
-    run(Arguments::parse()).map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
+    let status = match Arguments::try_parse() {
+        Ok(arguments) => match run(arguments) {
+            Ok(()) => return ExitCode::SUCCESS,
+            Err(error) => {
+                eprintln!("error: {error}");
+                ExitCode::FAILURE
+            }
         },
-        |()| ExitCode::SUCCESS,
-    )
+        Err(usage) if usage.use_stderr() => {
+            _ = usage.print();
+            ExitCode::from(USAGE_STATUS)
+        }
+        Err(help) => help.exit(),
+    };
+    #[cfg(windows)]
+    console_window::hold_open();
+    status
 }
 
 fn run(Arguments { config: path, data_dir, listen, command }: Arguments) -> Result<()> {
     match command {
-        Some(Command::Worker) => return sandbox::serve(),
+        Some(Command::Worker { utc_offset }) => return sandbox::serve(utc_offset),
         Some(Command::Openapi { stage: true }) => return print_json(&stage::document()),
         Some(Command::Openapi { stage: false }) => return print_json(&admin::document()),
         _ => {}
@@ -141,15 +160,7 @@ fn run(Arguments { config: path, data_dir, listen, command }: Arguments) -> Resu
             runtime.block_on(export::run(data, &target, player.as_deref()))
         }
         Some(Command::Check { paths }) => check::run(&paths),
-        Some(Command::CopyToPostgres) => {
-            let url =
-                config.database_url.as_ref().ok_or("set `database_url` in the config, and pass that with --config")?;
-            files::print_line(&format!("Data: {}", std::path::absolute(&config.data_dir)?.display()));
-            let report = |table: &str, rows| files::print_line(&format!("{table}: {rows}"));
-            runtime.block_on(store::copy_from_sqlite(&config.data_dir, url, report))?;
-            files::print_line("All of it was copied, and reads back the same.");
-            Ok(())
-        }
+        Some(Command::CopyToPostgres) => runtime.block_on(copy_to_postgres(&config)),
         Some(Command::Backup { .. }) if config.database_url.is_some() => {
             Err("this data is in PostgreSQL; back it up with pg_dump".into())
         }
@@ -159,6 +170,15 @@ fn run(Arguments { config: path, data_dir, listen, command }: Arguments) -> Resu
         }
         _ => runtime.block_on(serve::run(config, path.as_deref(), flags)),
     }
+}
+
+async fn copy_to_postgres(config: &Config) -> Result<()> {
+    let url = config.database_url.as_ref().ok_or("set `database_url` in the config, and pass that with --config")?;
+    print_line(&format!("Data: {}", std::path::absolute(&config.data_dir)?.display()));
+    let report = |table: &str, rows| print_line(&format!("{table}: {rows}"));
+    store::copy_from_sqlite(&config.data_dir, url, report).await?;
+    print_line("All of it was copied, and reads back the same.");
+    Ok(())
 }
 
 fn print_json(document: &impl Serialize) -> Result<()> {
@@ -178,7 +198,7 @@ fn start_logging(format: LogFormat) {
         .log_internal_errors(false)
         .with_writer(std::io::stderr);
     match format {
-        LogFormat::Text => logger.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Text => logger.with_ansi(console::colors_enabled_stderr()).init(),
         LogFormat::Json => logger.json().flatten_event(true).init(),
     }
 }

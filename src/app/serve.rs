@@ -25,9 +25,7 @@ const WANTED_OPEN_FILES: u64 = 16_384;
 const USUAL_OPEN_FILES: usize = 1_024;
 /// Containers allow a million, whose connections would not fit in memory.
 const MAX_OPEN_FILES: u16 = u16::MAX;
-/// How long running replies get to finish. A second signal ends them at once.
-const GRACE: Duration = Duration::from_secs(5 * 60);
-/// How long the calls that have ended then get to reach the ledger.
+/// How long the calls that have ended get to reach the ledger, when the server stops.
 const LEDGER_GRACE: Duration = Duration::from_secs(10);
 
 /// Serves until it is asked to stop. `path` is the file that the config came from, if it came from one.
@@ -61,29 +59,37 @@ pub async fn run(config: Config, path: Option<&Path>, flags: Flags) -> Result<()
     // Nobody may be reading our output, and that is no reason to stop.
     _ = std::io::stdout().write_all(welcome::banner(&app, &data_place, is_token_ours).await?.as_bytes());
 
-    while let Signal::Reload = signals.next().await {
+    let grace = loop {
+        if let Signal::Stop { grace } = signals.next().await {
+            break grace;
+        }
         match reload(&app, path, &flags).await {
             Ok(()) => {
                 tracing::info!("reloaded the upstreams, the keys and any certificate; other settings need a restart")
             }
             Err(error) => tracing::error!(%error, "the config was not reloaded, and the old one stays in use"),
         }
-    }
+    };
+    finish_replies(&app, grace, &mut signals).await;
+    // A task that is blocked on the database must not outlive the runtime.
+    app.store.close();
+    upkeep.shutdown().await;
+    Ok(())
+}
+
+/// Takes no more requests, and gives running replies `grace` to finish. A second signal to stop ends the wait.
+async fn finish_replies(app: &App, grace: Duration, signals: &mut Signals) {
     tracing::info!("stopping once running replies have finished");
     app.stopping.cancel();
     app.tasks.close();
     tokio::select! {
-        _ = tokio::time::timeout(GRACE, app.tasks.wait()) => {}
+        _ = tokio::time::timeout(grace, app.tasks.wait()) => {}
         () = async { while let Signal::Reload = signals.next().await {} } => {}
     }
     if app.tasks.is_empty() {
         // Whatever is not entered by then is charged as it was reserved.
         _ = tokio::time::timeout(LEDGER_GRACE, app.upstreams.finish_bookkeeping()).await;
     }
-    // A task that is blocked on the database must not outlive the runtime.
-    app.store.close();
-    upkeep.shutdown().await;
-    Ok(())
 }
 
 /// Makes the parts of a running proxy, and joins them.

@@ -22,6 +22,8 @@ pub async fn banner(app: &App, data_place: &str, shows_token: bool) -> Result<St
     );
     let newest_card = ItemFilter { kind: Some(Kind::Card), limit: Some(1), ..ItemFilter::default() };
     let next_step = match app.libraries.host().items(&newest_card).await?.items.first() {
+        // No way to quote JSON works in all the shells of Windows.
+        Some(_) if cfg!(windows) => "Open the console's address in a browser, and leave this window open.".into(),
         Some(card) => {
             let body = json!({ "model": card.id, "messages": [{ "role": "user", "content": "Hello" }] });
             let key = if app.keys.read().clients.is_empty() && !app.store.has_players().await? {
@@ -36,6 +38,13 @@ pub async fn banner(app: &App, data_place: &str, shows_token: bool) -> Result<St
     let open = if app.access.added().lan { "  Phones    can connect from the local network, with a key\n" } else { "" };
     let version = env!("CARGO_PKG_VERSION");
     Ok(format!(
-        "agentrp-proxy {version}\n  Base URL  {url}/v1\n  Console   {url}/admin{token}\n  Stage     {stage_url} (/rp stage in a chat gives its link)\n  Upstream  {upstream}\n  Data      {data_place}\n{open}{next_step}\n"
+        "agentrp-proxy {version}
+  Base URL  {url}/v1
+  Console   {url}/admin{token}
+  Stage     {stage_url} (/rp stage in a chat gives its link)
+  Upstream  {upstream}
+  Data      {data_place}
+{open}{next_step}
+"
     ))
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::process::Worker;
@@ -122,7 +123,7 @@ impl Drop for Lease<'_> {
 }
 
 /// Hands an envelope's scopes to the host, and returns its content.
-fn open<T: for<'de> Deserialize<'de>>(envelope: &str, host: &mut dyn Host) -> serde_json::Result<T> {
+fn open<T: DeserializeOwned>(envelope: &str, host: &mut dyn Host) -> serde_json::Result<T> {
     let Envelope { content, variables } = serde_json::from_str(envelope)?;
     host.receive_scopes(variables);
     Ok(content)

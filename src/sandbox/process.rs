@@ -11,7 +11,7 @@ use super::protocol::{self, FromWorker, ToWorker};
 /// The hidden subcommand that makes this program a worker.
 pub const WORKER_COMMAND: &str = "sandbox-worker";
 
-/// One worker process. Dropping it kills it.
+/// One worker process. Dropping it kills it. If the proxy is killed, it ends on finding its input closed.
 pub struct Worker {
     process: Child,
     input: ChildStdin,
@@ -24,11 +24,11 @@ impl Worker {
     /// Starts `program` as a worker whose local time is `utc_offset` seconds east of UTC.
     pub fn spawn(program: &Path, utc_offset: i32) -> io::Result<Self> {
         let mut command = Command::new(program);
-        command.arg(WORKER_COMMAND).env_clear().env("TZ", posix_zone(utc_offset));
+        command.arg(WORKER_COMMAND).arg(utc_offset.to_string());
+        // `frames/sandbox/local-time.js` counts from a fixed zone.
+        command.env_clear().env("TZ", "UTC0");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // Ctrl-C must not reach workers while running replies finish.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        detach(&mut command);
         let mut process = command.spawn()?;
         let input = process.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
         let output = process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
@@ -73,11 +73,19 @@ impl Drop for Worker {
     }
 }
 
-/// Returns a fixed offset as a value of `TZ`, which counts westwards.
-fn posix_zone(utc_offset: i32) -> String {
-    let sign = if utc_offset > 0 { '-' } else { '+' };
-    let minutes = utc_offset.unsigned_abs() / 60;
-    format!("LOCAL{sign}{}:{:02}", minutes / 60, minutes % 60)
+/// Keeps Ctrl-C from a worker, which running replies still need.
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+/// Keeps Ctrl-C, Ctrl-Break and the closing of the window from a worker, which running replies still need.
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    use std::os::windows::process::CommandExt;
+    command.creation_flags(windows_sys::Win32::System::Threading::DETACHED_PROCESS);
+    // Windows's own libraries look for it.
+    command.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
 }
 
 /// Logs, once for all workers, that they are not confined. Only on Linux are they meant to be.

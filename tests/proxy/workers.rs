@@ -87,6 +87,37 @@ fn a_scripts_globals_never_reach_another_session() {
     assert_eq!(proxy.workers().len(), 1);
 }
 
+#[test]
+fn dates_are_read_written_and_printed_in_the_proxys_zone() {
+    let upstream = Upstream::start(None);
+    let base_url = format!("http://127.0.0.1:{}/v1", upstream.port);
+    let proxy = Proxy::against(upstream, &base_url, "", "", &[("TZ", "NST3:30")]);
+    let midnight = "2024-03-01T03:30:00.000Z";
+    let in_utc = "2024-03-01T00:00:00.000Z";
+    let cases = [
+        ("new Date(2024, 2).toJSON()", midnight),
+        ("new Date('2024-03-01T00:00').toJSON()", midnight),
+        ("new Date('2024/3/1').toJSON()", midnight),
+        ("new Date(['March 1', '2024']).toJSON()", midnight),
+        ("new Date(Date.parse('2024-03-01 00:00')).toJSON()", midnight),
+        ("new Date(new Date(NaN).setFullYear(2024, 2)).toJSON()", midnight),
+        ("new Date(new Date('2024-03-02T01:00Z').setHours(0, 0)).toJSON()", midnight),
+        ("new Date('2024-03-01').toJSON()", in_utc),
+        ("new Date('2024-03-01T08:00+08:00').toJSON()", in_utc),
+        ("new Date('Fri, 01 Mar 2024 00:00:00 GMT').toJSON()", in_utc),
+        ("new Date(String(new Date('2024-03-01'))).toJSON()", in_utc),
+        ("new Date(new Date(1)).getTime()", "1"),
+        ("new Date('2024-03-01').getDate()", "29"),
+        ("new Date('2024-03-01').getUTCDate()", "1"),
+        ("new Date('2024-03-01').getTimezoneOffset()", "210"),
+        ("new Date('2024-03-01')", "Thu Feb 29 2024 20:30:00 GMT-0330"),
+        ("new Date('2024-03-01').toLocaleString()", "02/29/2024, 08:30:00 PM"),
+        ("new Date('soon')", "Invalid Date"),
+    ];
+    let template = cases.map(|(code, _)| format!("<%- {code} %>")).join("|");
+    assert_eq!(render(&proxy, &template), Ok(cases.map(|(_, printed)| printed).join("|")));
+}
+
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod confinement {
     use std::fs::{read_dir, read_to_string};

@@ -157,10 +157,11 @@ impl Listener {
     async fn bind(&mut self, address: SocketAddr) -> io::Result<()> {
         let mut bound = TcpListener::bind(address).await;
         for _ in 1..BIND_TRIES {
-            if bound.is_err() {
-                tokio::time::sleep(PAUSE).await;
-                bound = TcpListener::bind(address).await;
+            if bound.is_ok() {
+                break;
             }
+            tokio::time::sleep(PAUSE).await;
+            bound = TcpListener::bind(address).await;
         }
         self.socket = Some(bound?);
         Ok(())

@@ -23,10 +23,10 @@ mod confinement {
     }
 }
 
-/// Serves passes until the proxy goes away.
-pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
+/// Serves passes until the proxy goes away. Their local time is `utc_offset` seconds east of UTC.
+pub fn serve(utc_offset: i32) -> Result<(), Box<dyn std::error::Error>> {
     let watchdog = Watchdog::start()?;
-    let mut runtime = ScriptRuntime::start(&watchdog)?;
+    let mut runtime = ScriptRuntime::start(&watchdog, utc_offset)?;
     if let Err(reason) = confinement::confine() {
         link::send(&FromWorker::Unconfined, &reason.to_string())?;
     }

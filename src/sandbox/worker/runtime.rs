@@ -53,15 +53,16 @@ struct KeptFunctions {
 }
 
 impl ScriptRuntime {
-    /// Returns a new runtime, which tells `watchdog` whose code it runs.
-    pub fn start(watchdog: &Watchdog) -> Result<Self> {
+    /// Returns a new runtime, which tells `watchdog` whose code it runs. Its local time is `utc_offset` seconds east
+    /// of UTC.
+    pub fn start(watchdog: &Watchdog, utc_offset: i32) -> Result<Self> {
         let heap = Heap::default();
         let runtime = Runtime::new_with_alloc(heap.clone())?;
         runtime.set_max_stack_size(STACK_BYTES);
         let fuel = Fuel::install(&runtime, || false);
         runtime.set_loader(ModuleResolver, ModuleLoader(fuel.clone()));
         let context = Context::full(&runtime)?;
-        let functions = context.with(|js| start_main(&js, natives(&js, &fuel, watchdog)?))?;
+        let functions = context.with(|js| start_main(&js, natives(&js, &fuel, watchdog)?, utc_offset))?;
         // SAFETY: `context` keeps the runtime, and `drop` takes this back before that goes.
         unsafe { heap.set_runtime(NonNull::new(context.get_runtime_ptr())) }
         let bare = heap.save();
@@ -195,13 +196,13 @@ fn run_classic<'js>(js: &Ctx<'js>, name: &str, source: &str) -> Result<Value<'js
 }
 
 /// Starts `main.js`, and returns the functions that Rust must keep.
-fn start_main<'js>(js: &Ctx<'js>, natives: Vec<(&str, Function<'js>)>) -> Result<KeptFunctions> {
+fn start_main<'js>(js: &Ctx<'js>, natives: Vec<(&str, Function<'js>)>, utc_offset: i32) -> Result<KeptFunctions> {
     let native = Object::new(js.clone())?;
     for (name, function) in &natives {
         native.set(*name, function.clone())?;
     }
     let main: Object = Module::import(js, format!("{OWN_FILES}sandbox/main.js"))?.finish()?;
-    let started: Object = main.get::<_, Function>("start")?.call((native,))?;
+    let started: Object = main.get::<_, Function>("start")?.call((native, utc_offset / 60))?;
     let keep = |function: Function<'js>| Persistent::save(js, function);
     Ok(KeptFunctions {
         dispatch: keep(started.get("dispatch")?),
@@ -212,7 +213,7 @@ fn start_main<'js>(js: &Ctx<'js>, natives: Vec<(&str, Function<'js>)>) -> Result
 
 #[test]
 fn nothing_survives_a_rewind_or_a_restore() {
-    let mut runtime = ScriptRuntime::start(&Watchdog::start().unwrap()).unwrap();
+    let mut runtime = ScriptRuntime::start(&Watchdog::start().unwrap(), 0).unwrap();
     let eval = |runtime: &ScriptRuntime, code: &str| runtime.context.with(|js| js.eval::<String, _>(code).unwrap());
     eval(&runtime, "globalThis.early = 'unsaved'");
     runtime.rewind();
