@@ -2,7 +2,6 @@
 name: agentrp
 
 x-replica: &replica
-  build: ../..
   image: agentrp-proxy
   restart: unless-stopped
   stop_grace_period: 310s
@@ -30,8 +29,14 @@ services:
       interval: 2s
       retries: 30
 
-  replica-1: *replica
-  replica-2: *replica
+  # Only one of them builds the image, as two builds of one tag can collide.
+  replica-1:
+    <<: *replica
+    build: ../..
+
+  replica-2:
+    <<: *replica
+    pull_policy: never
 
   front:
     image: caddy:2
