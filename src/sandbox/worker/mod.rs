@@ -18,8 +18,8 @@ use watchdog::Watchdog;
 
 #[cfg(not(all(target_os = "linux", target_pointer_width = "64", target_endian = "little")))]
 mod confinement {
-    pub fn confine() -> Result<(), &'static str> {
-        Err("there is no filter for this kind of machine")
+    pub fn confine() -> std::io::Result<()> {
+        Err(std::io::Error::other("there is no filter for this kind of machine"))
     }
 }
 
