@@ -18,15 +18,15 @@ use watchdog::Watchdog;
 
 #[cfg(not(all(target_os = "linux", target_pointer_width = "64", target_endian = "little")))]
 mod confinement {
-    pub fn confine() -> Result<(), &'static str> {
-        Err("there is no filter for this kind of machine")
+    pub fn confine() -> std::io::Result<()> {
+        Err(std::io::Error::other("there is no filter for this kind of machine"))
     }
 }
 
-/// Serves passes until the proxy goes away.
-pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
+/// Serves passes until the proxy goes away. Their local time is `utc_offset` seconds east of UTC.
+pub fn serve(utc_offset: i32) -> Result<(), Box<dyn std::error::Error>> {
     let watchdog = Watchdog::start()?;
-    let mut runtime = ScriptRuntime::start(&watchdog)?;
+    let mut runtime = ScriptRuntime::start(&watchdog, utc_offset)?;
     if let Err(reason) = confinement::confine() {
         link::send(&FromWorker::Unconfined, &reason.to_string())?;
     }
