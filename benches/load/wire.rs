@@ -36,14 +36,22 @@ fn envelope(kind: &str, choice: Value) -> Value {
 }
 
 /// In the dialect that the request's path asks for.
-fn whole_answer(head: &str, text: &str) -> Value {
+fn whole_answer(head: &str, text: &str, prompt_tokens: usize) -> Value {
+    let reply_tokens = text.len() / 4;
     if head.starts_with("post /v1/messages") {
-        json!({ "type": "message", "role": "assistant", "content": [{ "type": "text", "text": text }], "stop_reason": "end_turn" })
+        let usage = json!({ "input_tokens": prompt_tokens, "output_tokens": reply_tokens });
+        json!({ "type": "message", "role": "assistant", "content": [{ "type": "text", "text": text }], "stop_reason": "end_turn", "usage": usage })
     } else if head.starts_with("post /v1/models/") {
-        json!({ "candidates": [{ "content": { "role": "model", "parts": [{ "text": text }] }, "finishReason": "STOP" }] })
+        let usage = json!({ "promptTokenCount": prompt_tokens, "candidatesTokenCount": reply_tokens });
+        json!({ "usageMetadata": usage, "candidates": [{ "content": { "role": "model", "parts": [{ "text": text }] }, "finishReason": "STOP" }] })
     } else {
         let message = json!({ "role": "assistant", "content": text });
-        envelope("chat.completion", json!({ "index": 0, "message": message, "finish_reason": "stop" }))
+        let mut answer =
+            envelope("chat.completion", json!({ "index": 0, "message": message, "finish_reason": "stop" }));
+        let total_tokens = prompt_tokens + reply_tokens;
+        answer["usage"] =
+            json!({ "prompt_tokens": prompt_tokens, "completion_tokens": reply_tokens, "total_tokens": total_tokens });
+        answer
     }
 }
 
@@ -63,7 +71,7 @@ fn serve(mut socket: &TcpStream, pace: Duration) -> std::io::Result<()> {
         let number = REPLIES.fetch_add(1, Ordering::Relaxed);
         if memchr::memmem::find(&body, b"\"stream\":true").is_none() {
             let text = format!("{} <UpdateVariable>_.add('hp', 1);</UpdateVariable>", prose(number, 750));
-            let answer = whole_answer(&head, &text).to_string();
+            let answer = whole_answer(&head, &text, body.len() / 4).to_string();
             socket.write_all(
                 format!(
                     "HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{answer}",

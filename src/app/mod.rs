@@ -1,5 +1,7 @@
 //! The command line.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod check;
 #[cfg(windows)]
 mod console_window;
@@ -139,6 +141,8 @@ fn run(Arguments { config: path, data_dir, listen, command }: Arguments) -> Resu
     // Otherwise the folder depends on where the command is typed, and a new one is likelier a slip than a wish.
     let if_missing = if path.is_some() || flags.data_dir.is_some() { IfMissing::Make } else { IfMissing::Refuse };
     start_logging(config.log_format);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::limit_arenas();
     let runtime =
         tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(THREAD_STACK_BYTES).build()?;
     match command {

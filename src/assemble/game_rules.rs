@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::block::Piece;
 use super::lore::Lore;
 use super::modules::Fields;
-use crate::text::Field;
+use crate::text::{Field, is_hidden_key};
 
 /// The room for texts that only seem to be rules. Those that are titled so all go.
 const MAX_GUESSED_TOKENS: usize = 3_000;
@@ -64,7 +64,7 @@ fn value_keys(data: &Value) -> BTreeSet<&str> {
         for (key, value) in object.as_object().into_iter().flatten() {
             if value.as_object().is_some_and(|members| !members.is_empty()) {
                 pending.push(value);
-            } else if key.len() > 1 && !key.starts_with('$') && keys.len() < MAX_KEYS {
+            } else if key.len() > 1 && !is_hidden_key(key) && keys.len() < MAX_KEYS {
                 keys.insert(key.as_str());
             }
         }

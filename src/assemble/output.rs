@@ -11,7 +11,12 @@ use crate::content::Role;
 /// Returns the prompt up to the end of its tail. `written` is the lore that this turn writes into the history.
 pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, written: &[WrittenLore]) -> Prompt {
     let squashes = cast.cast().preset.squash_system;
-    let mut output = Output { messages: Vec::new(), tag: cast.own_tag, squashes, is_open: false };
+    let mut output = Output {
+        messages: Vec::with_capacity(lines.len() - cut + plan.prefix.len()),
+        tag: cast.own_tag,
+        squashes,
+        is_open: false,
+    };
     if let BackgroundPlace::AmongClosing(index) = plan.background_place {
         plan.closing.splice(index..index, std::mem::take(&mut plan.background));
     }
@@ -22,7 +27,9 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
         for index in cut..=lines.len() {
             let line = lines.get(index);
             let depth = lines.len() - index;
-            output.push_blocks(line.map(|line| lore_block(&line.lore)), Zone::History);
+            if let Some(line) = line.filter(|line| !line.lore.is_empty()) {
+                output.push_blocks([lore_block(&line.lore)], Zone::History);
+            }
             let here = std::iter::from_fn(|| anchored.next_if(|(at, _)| *at <= index));
             output.push_blocks(here.map(|(_, block)| block), Zone::History);
             while let Some(block) = injections.next_if(|block| block.is_deep() && block.depth() >= Some(depth)) {

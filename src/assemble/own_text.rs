@@ -8,7 +8,7 @@ use super::block::{Block, Piece};
 use super::texts::prompt_texts;
 use crate::chat::{Instruction, PieceId};
 use crate::content::{Cast, Role};
-use crate::text::{Template, Vocabulary, visible_yaml};
+use crate::text::{Vocabulary, visible_yaml};
 
 /// The main prompt where there is no preset.
 pub const IDENTITY: &str = "You are {{char}} in an interactive story with {{user}}. Write {{char}}'s next reply.";
@@ -71,7 +71,7 @@ pub fn guidance() -> Block {
 
 /// Returns the game state, for a card that does not print it.
 pub fn state(data: &Value, names: &Vocabulary) -> Block {
-    let yaml = Template::fill_names(&visible_yaml(data), &names.character, &names.user);
+    let yaml = names.fill_names(&visible_yaml(data));
     Block::ours([Piece::fixed(PieceId::new("state", "current"), format!("Current game state:\n{yaml}"))])
 }
 

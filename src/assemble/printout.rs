@@ -12,6 +12,7 @@ use super::texts::prompt_texts;
 use crate::chat::STAT_DATA;
 use crate::content::{Cast, Object};
 use crate::state::{Game, Tracking};
+use crate::text::is_hidden_key;
 
 static UPDATE_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i-u:<UpdateVariable|json_?patch)|_\.(?:set|add)\(\s*['\x22$]").expect("a valid pattern")
@@ -128,7 +129,7 @@ fn shows_state(piece: &Piece, data: &Value) -> bool {
 }
 
 fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten().filter(|(key, _)| !key.starts_with('$'))
+    value.as_object().into_iter().flatten().filter(|(key, _)| !is_hidden_key(key))
 }
 
 fn shows_values(text: &str, value: &Value, keys: RequiredKeys) -> bool {

@@ -6,7 +6,6 @@ use super::current_layout;
 use crate::chat::{Chapter, Setting};
 use crate::live::{Branch, Result, SessionError};
 use crate::store::Store;
-use crate::text::Template;
 use crate::words::phrase;
 
 /// All of a story's pins together. They are in every prompt and are never cut.
@@ -51,7 +50,7 @@ impl MemoryEdit {
 /// Gives the story these pins, with their names filled in.
 pub fn set_pins(branch: &mut Branch, pins: &[Arc<str>]) -> Result<()> {
     let names = &branch.cast.game().vocabulary;
-    let filled = pins.iter().map(|pin| Template::fill_names(pin.trim(), &names.character, &names.user));
+    let filled = pins.iter().map(|pin| names.fill_names(pin.trim()));
     let pins: Vec<_> = filled.filter(|pin| !pin.is_empty()).map(Arc::from).collect();
     // An imported chat may be over the limit already, and has to be able to shed pins.
     if size_of_pins(&pins) > MAX_PIN_BYTES.max(size_of_pins(&branch.settings.pins)) {

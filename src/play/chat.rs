@@ -22,7 +22,7 @@ impl Dispatcher {
         let mut resolved = Box::pin(self.resolve(request, client)).await?;
         let ending = if resolved.request.is_side_request(&self.side_requests) {
             drop(admission);
-            self.call_without_card(&resolved, client).await?
+            Box::pin(self.call_without_card(&resolved, client)).await?
         } else {
             Box::pin(self.leave_only_story(&mut resolved)).await?;
             self.play(resolved, admission, client).await?

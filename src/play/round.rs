@@ -39,7 +39,7 @@ impl Dispatcher {
                     drop(queue);
                     Box::pin(self.check_not_only_given(&resolved)).await?;
                     Box::pin(check_plain_model(&resolved, &self.upstreams)).await?;
-                    return self.call_without_card(&resolved, client).await;
+                    return Box::pin(self.call_without_card(&resolved, client)).await;
                 }
                 Ok(TurnOutcome::NoTurn(NoTurn::EmptyHistory(resolved, locked))) => {
                     let start = LocalCommand::Start(String::new());

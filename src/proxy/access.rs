@@ -141,9 +141,9 @@ pub async fn answer(
     let key = request.caller.key.clone();
     let outcome = app.dispatcher.answer(request, admission, client).await;
     if let Some(session) = client.summary().session
-        && let KeyStatus::Refused(_) = status_of(app, key.as_deref()).await?
+        && let KeyStatus::Refused(_) = Box::pin(status_of(app, key.as_deref())).await?
     {
-        app.sessions.end_links(session).await?;
+        Box::pin(app.sessions.end_links(session)).await?;
     }
     outcome
 }

@@ -14,12 +14,17 @@ pub struct PathNode {
 
 /// Returns the messages of the story, hidden ones included, as the player and scripts have edited them.
 pub fn story_of(path: &[PathNode], game: &GameState, settings: &StorySettings) -> Vec<PathNode> {
-    standing_steps(path).into_iter().filter_map(|step| as_told(step, game, settings)).collect()
+    let mut story = Vec::with_capacity(path.len());
+    for step in standing_steps(path) {
+        story.extend(as_told(&step.node, game, settings).map(|node| PathNode { outline: step.outline, node }));
+    }
+    story
 }
 
 /// Returns the messages of a path that the model and scripts get.
 pub fn history_of(path: &[PathNode], game: &GameState, settings: &StorySettings) -> Vec<Arc<Node>> {
-    story_of(path, game, settings).into_iter().map(|step| step.node).filter(|node| !node.hidden).collect()
+    let told = standing_steps(path).into_iter().filter_map(|step| as_told(&step.node, game, settings));
+    told.filter(|node| !node.hidden).collect()
 }
 
 /// Returns the steps from the last greeting on, less those that were taken back.
@@ -66,17 +71,17 @@ pub fn missed_steps(path: &[PathNode]) -> &[PathNode] {
 }
 
 /// Returns a message as it was edited or hidden, or `None` if it was deleted.
-fn as_told(step: &PathNode, game: &GameState, settings: &StorySettings) -> Option<PathNode> {
-    let id = step.node.id;
+fn as_told(node: &Arc<Node>, game: &GameState, settings: &StorySettings) -> Option<Arc<Node>> {
+    let id = node.id;
     if game.deleted_opening.contains(&id) {
         return None;
     }
-    let mut told = step.clone();
+    let mut told = Arc::clone(node);
     if let Some(edit) = settings.edits.get(&id).or(game.rewrites.get(&id)) {
-        Arc::make_mut(&mut told.node).message.text = edit.clone()?.into();
+        Arc::make_mut(&mut told).message.text = edit.clone()?.into();
     }
     if settings.hidden.contains(&id) {
-        let node = Arc::make_mut(&mut told.node);
+        let node = Arc::make_mut(&mut told);
         node.hidden = true;
         // With its record it would count as a preview.
         node.turn = None;

@@ -44,7 +44,7 @@ pub use grants::Grant;
 pub use keys::{HostKey, HostKeyStatus};
 pub use library::{Item, OwnerStore, Summary};
 pub use listing::{FoundMessage, SessionFilter, SessionSummary};
-pub use names::{TakenName, differ_only_by_case};
+pub use names::{TakenName, is_same_in_any_case};
 pub use nodes::StoredSession;
 pub use players::Player;
 use postgres::Postgres;

@@ -7,7 +7,7 @@ use super::sql::Db;
 pub struct TakenName(pub String);
 
 /// Returns whether two names are the same but for case. SQL's `lower` may know only ASCII's cases.
-pub fn differ_only_by_case(left: &str, right: &str) -> bool {
+pub fn is_same_in_any_case(left: &str, right: &str) -> bool {
     left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
 }
 
@@ -16,5 +16,5 @@ pub(super) fn find_namesake(db: Db, table: &str, wanted: &str, own: Option<&str>
     db.lock_until_commit("names", table)?;
     let sql = format!("SELECT name FROM {table} WHERE name IS NOT NULL");
     let names = db.all(&sql, &[], |row| row.get::<String>("name"))?;
-    Ok(names.into_iter().find(|name| Some(name.as_str()) != own && differ_only_by_case(name, wanted)).map(TakenName))
+    Ok(names.into_iter().find(|name| Some(name.as_str()) != own && is_same_in_any_case(name, wanted)).map(TakenName))
 }

@@ -86,7 +86,7 @@ impl Turns {
                 Err(error) => retries.after(error, &self.sessions.store).await?,
             }
         };
-        learn_correction(&reply.node, &self.sessions.store).await;
+        Box::pin(learn_correction(&reply.node, &self.sessions.store)).await;
         self.chores.start(reply.due, reply.place.session(), reply.node.id, &reply.route);
         if let Some(failure) = reply.failure.take() {
             return Err(failure);

@@ -36,7 +36,7 @@ pub struct PreparedTurn {
 
 /// Assembles the prompt. The branch is left at the state that the reply starts from, and nothing is stored.
 #[instrument(skip_all)]
-pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chores) -> Result<PreparedTurn> {
+pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chores) -> Result<Box<PreparedTurn>> {
     let ClaimedTurn { branch, options, route, previous_head, .. } = &mut *turn;
     let history = branch.history();
     let at_tip = branch.state.clone();
@@ -88,7 +88,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
         assembly.written_lore.clear();
         assembly.edits.clear();
     }
-    Ok(PreparedTurn { turn, assembly, record, history, continuation })
+    Ok(PreparedTurn { turn, assembly, record, history, continuation }.into())
 }
 
 /// Returns the record of a call that is about to be made from the branch's tip.

@@ -35,6 +35,7 @@ state-none = this story has no game state
 state-holds-number = that variable holds a number
 state-call-unfinished = a call of _.{ $verb } is unfinished or lacks its semicolon
 state-patch-skipped = a JSONPatch block was skipped: { $reason }
+state-too-many-commands = the update is too long, so its end was skipped: a reply can hold { $limit } commands
 state-document-too-deep = it is nested more than { $levels } levels deep
 state-unknown-path = the game state has no { $path }, and the nearest is { $nearest }
 state-not-a-number = { $path } holds no number

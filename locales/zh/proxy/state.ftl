@@ -35,6 +35,7 @@ state-none = 这个故事没有游戏状态
 state-holds-number = 这个变量存放的是数字
 state-call-unfinished = 有一处 _.{ $verb } 调用没有写完，或者缺少分号
 state-patch-skipped = 跳过了一个 JSONPatch 块：{ $reason }
+state-too-many-commands = 更新太长，末尾已被跳过：一条回复最多可含 { $limit } 条命令
 state-document-too-deep = 它的嵌套超过了 { $levels } 层
 state-unknown-path = 游戏状态中没有 { $path }，最接近的是 { $nearest }
 state-not-a-number = { $path } 不是数字

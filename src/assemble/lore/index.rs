@@ -104,7 +104,7 @@ impl LoreIndex {
         let delay_levels = entries.iter().map(|entry| entry.source.recursion.delay_level);
         let unsteady = entries.iter().filter(|entry| !entry.is_steady);
         let excerpt = |entry: &IndexedEntry| {
-            let text = Template::fill_names(contents[entry.number], &game.vocabulary.character, &game.vocabulary.user);
+            let text = game.vocabulary.fill_names(contents[entry.number]);
             Some((entry.id.clone(), Excerpt::of(&text)?))
         };
         let is_embedded = |entry: &&IndexedEntry| cast.settings.memory.embeddings.is_some() && !entry.source.constant;

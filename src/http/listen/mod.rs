@@ -64,7 +64,8 @@ pub async fn serve(app: Arc<App>, mut listener: Listener, router: Router) {
         let evicted = connection.evicted.clone();
         let peer = Peer { address, is_encrypted: false };
         let visit = Visit { peer, connection, router: router.clone(), stopping: app.stopping.clone() };
-        let serving = visit.begin(socket, app.tls.acceptor());
+        // Boxed, or each of the two wrappers below would keep room for it again.
+        let serving = Box::pin(visit.begin(socket, app.tls.acceptor()));
         app.tasks.spawn(shut_out.run_until_cancelled_owned(evicted.run_until_cancelled_owned(serving)));
     }
 }

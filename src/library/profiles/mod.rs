@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::{Library, LibraryError, Result};
 use crate::content::{Content, Kind, Persona, PersonaChoice, Profile, ProfilePatch};
-use crate::store::differ_only_by_case;
+use crate::store::is_same_in_any_case;
 use crate::store::library::StoredProfile;
 pub use form::{ProfileForm, ProfileView, ResolvedProfile};
 pub use saving::Precondition;
@@ -113,7 +113,7 @@ impl Library {
         if names.binary_search_by(|own| own.as_str().cmp(name)).is_ok() {
             return Ok(Some(name.into()));
         }
-        Ok(names.into_iter().find(|own| differ_only_by_case(own, name)))
+        Ok(names.into_iter().find(|own| is_same_in_any_case(own, name)))
     }
 
     /// Returns the names of the other profiles that play this profile's card or, like it, a client's own character.
@@ -162,7 +162,7 @@ impl Library {
     /// Returns the library persona with this id or, whatever its case, this name.
     pub async fn persona_named(&self, name: &str) -> Result<Option<Persona>> {
         let names = self.rows.item_names(Kind::Persona).await?;
-        let by_name = || names.iter().find(|(_, own)| differ_only_by_case(own, name));
+        let by_name = || names.iter().find(|(_, own)| is_same_in_any_case(own, name));
         match names.get_key_value(name).or_else(by_name) {
             Some((id, _)) => Ok(Some(self.persona(id).await?)),
             None => Ok(None),

@@ -7,7 +7,6 @@ use crate::chat::Chapter;
 use crate::live::{Branch, Result};
 use crate::memory::{MemoryReport, correct_chapters, current_layout, set_pins};
 use crate::store::Store;
-use crate::text::Template;
 use crate::words::{Phrase, phrase};
 
 /// Pins a fact.
@@ -16,7 +15,7 @@ pub fn remember(branch: &mut Branch, fact: &str) -> Result<CommandReply> {
         return Err(refuse(phrase!("command-remember-usage")));
     }
     let names = &branch.cast.game().vocabulary;
-    let fact: Arc<str> = Template::fill_names(fact, &names.character, &names.user).into();
+    let fact: Arc<str> = names.fill_names(fact).into();
     let mut pins = branch.settings.pins.clone();
     if let Some(index) = pins.iter().position(|pin| *pin == fact) {
         return Err(refuse(phrase!("command-remember-already", number = index + 1)));

@@ -12,13 +12,19 @@ const MOST_AFTER: usize = 2;
 /// No decoration is longer.
 const LONGEST_BYTES: usize = 80;
 
-/// A short text in brackets or tags.
-const ENCLOSED: &str = concat!(
-    r"\[[^\[\]\n]{1,80}\]|\([^()\n]{1,80}\)|\{[^{}\n]{1,80}\}|【[^】\n]{1,80}】|<!--[^\n]{1,80}?-->|",
-    r"<\w[^<>\n]{0,80}>[^<>\n]{1,80}</[\w-]+>|<[^<>\n]{1,80}>|",
+/// Short texts in brackets or tags, each after the signs that it begins and ends with.
+///
+/// As one pattern they would take a megabyte on each thread that searches any message.
+const ENCLOSED: [(char, char, &str); 7] = [
+    ('[', ']', r"\[[^\[\]\n]{1,80}\]"),
+    ('(', ')', r"\([^()\n]{1,80}\)"),
+    ('{', '}', r"\{[^{}\n]{1,80}\}"),
+    ('【', '】', r"【[^】\n]{1,80}】"),
+    ('<', '>', r"<!--[^\n]{1,80}?-->|<\w[^<>\n]{0,80}>[^<>\n]{1,80}</[\w-]+>|<[^<>\n]{1,80}>"),
     // Emphasis with neither a number nor a colon is how players write actions.
-    r"\*{1,2}[^*\n]{0,80}[\d:][^*\n]{0,80}\*{1,2}|_[^_\n]{0,80}[\d:][^_\n]{0,80}_"
-);
+    ('*', '*', r"\*{1,2}[^*\n]{0,80}[\d:][^*\n]{0,80}\*{1,2}"),
+    ('_', '_', r"_[^_\n]{0,80}[\d:][^_\n]{0,80}_"),
+];
 /// A date or a time in figures.
 const FIGURES: &str = concat!(
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[T, ]*)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?",
@@ -30,17 +36,16 @@ const FIRST_NUMBER: &str = r"[^\n\d]{0,40}\d(?:[\d:./, -]*\d)?[^\s\w]*(?: [^\s\w
 /// A number with signs around it.
 const LAST_NUMBER: &str = r"\s[^\s\w]+\d\S{0,30}";
 
-/// The forms of what may open a message, with what sets each apart. The last is a whole line.
-static OPENINGS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+static ENCLOSED_OPENINGS: LazyLock<[Regex; 7]> = LazyLock::new(|| ENCLOSED.map(|(_, _, form)| opening(form)));
+static ENCLOSED_ENDINGS: LazyLock<[Regex; 7]> = LazyLock::new(|| ENCLOSED.map(|(_, _, form)| ending(form)));
+/// The other forms of what may open a message. The last is a whole line.
+static OPENINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     let name = r"[^\n]{1,40}?(?::\s|：)";
     let line = r"[^\n]{0,60}\d[^\n]{0,40}\n";
-    [ENCLOSED, FIGURES, name, FIRST_NUMBER, line].map(|form| pattern(&format!(r"^\s*(?:{form})(?: ?[-–—|:] )?\s*")))
+    [FIGURES, name, FIRST_NUMBER, line].map(opening)
 });
-/// The forms of what may end a message. The last is a whole line.
-static ENDINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-    let line = r"\n[^\n]{1,80}";
-    [ENCLOSED, FIGURES, LAST_NUMBER, line].map(|form| pattern(&format!(r"(?: [-–—|@] )?\s*(?:{form})\s*$")))
-});
+/// The other forms of what may end a message. The last is a whole line.
+static ENDINGS: LazyLock<[Regex; 3]> = LazyLock::new(|| [FIGURES, LAST_NUMBER, r"\n[^\n]{1,80}"].map(ending));
 /// What a decoration must hold to count as a time.
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\d|\b(?:now|ago|today|yesterday)\b|刚刚"));
 /// What is surely a time, even where nothing encloses it.
@@ -60,6 +65,28 @@ pub struct Guess {
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
+}
+
+/// Returns the pattern of a form that opens a message, with what sets it apart.
+fn opening(form: &str) -> Regex {
+    pattern(&format!(r"^\s*(?:{form})(?: ?[-–—|:] )?\s*"))
+}
+
+/// Returns the pattern of a form that ends a message, with what sets it apart.
+fn ending(form: &str) -> Regex {
+    pattern(&format!(r"(?: [-–—|@] )?\s*(?:{form})\s*$"))
+}
+
+/// Returns the enclosed form that may open this text, if one may.
+fn enclosed_opening(text: &str) -> Option<&'static Regex> {
+    let index = ENCLOSED.iter().position(|(first, _, _)| text.trim_start().starts_with(*first))?;
+    Some(&ENCLOSED_OPENINGS[index])
+}
+
+/// Returns the enclosed form that may end this text, if one may.
+fn enclosed_ending(text: &str) -> Option<&'static Regex> {
+    let index = ENCLOSED.iter().position(|(_, last, _)| text.trim_end().ends_with(*last))?;
+    Some(&ENCLOSED_ENDINGS[index])
 }
 
 impl Guess {
@@ -91,20 +118,26 @@ impl Guess {
 
     /// Returns what could be a decoration at the start of a text, and the rest, of which there must be some.
     pub fn split_opening(self, text: &str) -> Option<(&str, &str)> {
-        let splits = self.in_order(&*OPENINGS).filter_map(|opening| Some(text.split_at(opening.find(text)?.end())));
+        let splits = self
+            .in_order(enclosed_opening(text), &*OPENINGS)
+            .filter_map(|opening| Some(text.split_at(opening.find(text)?.end())));
         split_wrapper(text).into_iter().chain(splits).find(|(_, rest)| !rest.is_empty())
     }
 
     /// Returns a text without the time at its end, if it has one and more than that.
     pub fn without_ending(self, text: &str) -> Option<&str> {
-        let mut endings = self.in_order(&*ENDINGS).filter_map(|ending| ending.find(text));
+        let mut endings = self.in_order(enclosed_ending(text), &*ENDINGS).filter_map(|ending| ending.find(text));
         let time = endings.find(|ending| ending.start() > 0 && TIME.is_match(ending.as_str()))?;
         // Our own marks and statuses hold figures too.
         (!additions::ends_with_any(text)).then(|| &text[..time.start()])
     }
 
-    fn in_order(self, forms: &[Regex]) -> impl Iterator<Item = &Regex> {
-        forms.last().filter(|_| self.takes_lines).into_iter().chain(forms)
+    fn in_order(
+        self,
+        enclosed: Option<&'static Regex>,
+        others: &'static [Regex],
+    ) -> impl Iterator<Item = &'static Regex> {
+        others.last().filter(|_| self.takes_lines).into_iter().chain(enclosed).chain(others)
     }
 }
 
@@ -119,7 +152,8 @@ fn split_wrapper(text: &str) -> Option<(&str, &str)> {
 /// Returns whether a short text is surely a time: one in figures, or anything like one in brackets.
 pub fn is_time(text: &str) -> bool {
     let text = text.trim();
-    let is_enclosed = OPENINGS[0].find(text).is_some_and(|found| found.end() == text.len());
+    let is_enclosed =
+        enclosed_opening(text).and_then(|form| form.find(text)).is_some_and(|found| found.end() == text.len());
     text.lines().count() == 1
         && text.len() <= LONGEST_BYTES
         && (CLOCK.is_match(text) || is_enclosed && TIME.is_match(text))
@@ -132,7 +166,7 @@ pub fn count_times(text: &str) -> usize {
 
 /// Returns a text without the first number in its first few words, if it has one.
 pub fn without_first_number(text: &str) -> Option<String> {
-    let (opening, rest) = text.split_at(OPENINGS[3].find(text)?.end());
+    let (opening, rest) = text.split_at(OPENINGS[2].find(text)?.end());
     Some(without_digits(opening) + rest)
 }
 

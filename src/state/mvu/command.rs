@@ -83,8 +83,13 @@ pub fn parse(text: &str) -> (Vec<UpdateCommand>, Vec<Refusal>) {
             }
         }
     }
+    let is_cut_short =
+        commands.len() > MAX_COMMANDS || wasted > MAX_WASTED_BYTES || opening.find_at(text, from).is_some();
     commands.truncate(MAX_COMMANDS);
     problems.truncate(MAX_COMMANDS);
+    if is_cut_short {
+        problems.insert(0, Refusal::unreadable(phrase!("state-too-many-commands", limit = MAX_COMMANDS)));
+    }
     (commands, problems)
 }
 

@@ -109,3 +109,13 @@ proptest! {
         prop_assert!(data.is_object());
     }
 }
+
+#[test]
+fn commands_past_the_limit_are_not_skipped_in_silence() {
+    use super::command::{MAX_COMMANDS, parse};
+    let counts = |commands: usize| {
+        let (read, problems) = parse(&"_.add('hp', 1);".repeat(commands));
+        (read.len(), problems.len())
+    };
+    assert_eq!([MAX_COMMANDS, MAX_COMMANDS + 1].map(counts), [(MAX_COMMANDS, 0), (MAX_COMMANDS, 1)]);
+}

@@ -3,7 +3,7 @@
 use super::search::find;
 use crate::content::Kind;
 use crate::store::sql::{Db, values};
-use crate::store::{Item, Result, differ_only_by_case};
+use crate::store::{Item, Result, is_same_in_any_case};
 
 /// Returns the item's id or, if the owner sees another of that name, a numbered one.
 ///
@@ -19,8 +19,8 @@ pub fn free_id(db: Db, owner: &str, item: &Item, listed: &[String]) -> Result<St
     let numbered = |number: u64| if number == 1 { item.id.clone() } else { format!("{}-{number}", item.id) };
     let is_taken = |number: u64| {
         let id = numbered(number);
-        Ok((is_card && listed.iter().any(|name| differ_only_by_case(name, &id)))
-            || typed.iter().any(|name| *name != id && differ_only_by_case(name, &id))
+        Ok((is_card && listed.iter().any(|name| is_same_in_any_case(name, &id)))
+            || typed.iter().any(|name| *name != id && is_same_in_any_case(name, &id))
             || find(db, "id = ?2", values![owner, id])?.is_some()
             || db.exists(has_profile, values![owner, id, is_card])?)
     };

@@ -9,10 +9,10 @@ use tracing::instrument;
 use super::continuation::Continuation;
 use super::locate::{ClaimedTurn, ReplyOptions, ReplyPlace};
 use super::prepare::PreparedTurn;
-use super::reply::{DueTracking, ModelReply};
+use super::reply::{DueTracking, ModelReply, ReplyText};
 use super::{ReplySink, Result};
 use crate::assemble::{Assembly, TaggedText};
-use crate::chat::{Node, ReplyEvent, State, TurnRecord};
+use crate::chat::{Ending, Node, ReplyEvent, State, TurnRecord};
 use crate::live::{Branch, Engine};
 use crate::memory::DueChores;
 use crate::reply::{ReplyContext, ReplyReader};
@@ -32,77 +32,99 @@ pub enum RelayOutcome {
     Refused(Box<ClaimedTurn>),
 }
 
+/// What is kept of a turn while its provider writes: no branch, history or prompt.
+struct OpenReply {
+    completion: Completion,
+    reader: Option<ReplyReader>,
+    record: TurnRecord,
+    /// Less all that the answer will bring.
+    reply: Box<ModelReply>,
+}
+
 /// Calls the model, and relays its answer. An answer that fails before it has any text is an error here.
 #[instrument(skip_all)]
-pub async fn relay(prepared: PreparedTurn, engine: &Engine, client: &ReplySink) -> Result<RelayOutcome> {
-    let PreparedTurn { mut turn, assembly, mut record, history, continuation } = prepared;
-    let session = turn.branch.session.id;
+pub async fn relay(mut prepared: Box<PreparedTurn>, engine: &Engine, client: &ReplySink) -> Result<RelayOutcome> {
+    let PreparedTurn { turn, assembly, .. } = &mut *prepared;
     turn.admission = None;
     client.note_upstream(turn.route.name());
-    client.send(ReplyEvent::Located(session)).await?;
-    let call = Box::pin(send(&turn.branch, &turn.options, &assembly, &turn.route, client));
-    let mut completion = match client.unless_gone(call).await? {
-        Ok(completion) => completion,
-        Err(error) => return try_again(turn, &record, error).await,
+    client.send(ReplyEvent::Located(turn.branch.session.id)).await?;
+    let call = Box::pin(send(&turn.branch, &turn.options, assembly, &turn.route, client));
+    let open = match client.unless_gone(call).await? {
+        Ok(completion) => OpenReply::new(*prepared, completion),
+        Err(error) => return Box::pin(try_again(prepared.turn, &prepared.record, error)).await,
     };
-    let ClaimedTurn { branch, options, route, claim, .. } = *turn;
-    let reader = (!route.is_preview()).then(|| reader(&branch, &assembly, &record, &history, continuation.as_ref()));
-    let writes = assembly.state.changes_since(&branch.state);
-    let due = DueChores::new(&branch.cast.content().settings, assembly.cuts, &record);
-    let Assembly { prompt, state, written_lore, problems, edits, game_rules, .. } = assembly;
-    branch.session.set_last_prompt(prompt);
-    let place = ReplyPlace::of(&branch);
-    let due_tracking = due_tracking(branch.cast.game(), &state, game_rules);
-    let speaker = branch.cast.speaker().cloned();
-    drop((branch, history, state));
+    Ok(RelayOutcome::Replied(open.read(engine, client).await?))
+}
 
-    let is_streamed = options.request.is_streamed();
-    let mut collector =
-        ReplyCollector { reader, is_streamed, claim: Some(&claim), label: &options.label, ..ReplyCollector::default() };
-    let outcome = async {
-        client.send(ReplyEvent::Begin(Some(session))).await?;
-        client.say(&options.preface).await?;
-        collector.read(&mut completion, engine, client).await
-    };
-    let outcome = client.unless_gone(outcome).await.flatten();
-    let (text, last) = collector.finish(engine).await;
-    let ending = completion.ending().clone();
-    let is_empty = text.story.trim().is_empty() && text.shown.calls.is_empty();
-    let failure = match outcome {
-        Err(error) if is_empty => return Err(error),
-        Ok(()) if is_empty && continuation.is_none() => {
-            return Err(if text.was_cut { UpstreamError::OutOfTurn } else { UpstreamError::Empty }.into());
-        }
-        Ok(()) => client.pass_on(last).await.err(),
-        Err(error) => Some(error),
-    };
+impl OpenReply {
+    fn new(prepared: PreparedTurn, completion: Completion) -> Box<Self> {
+        let PreparedTurn { turn, assembly, record, history, continuation } = prepared;
+        let ClaimedTurn { branch, options, route, claim, .. } = *turn;
+        let reader =
+            (!route.is_preview()).then(|| reader(&branch, &assembly, &record, &history, continuation.as_ref()));
+        let writes = assembly.state.changes_since(&branch.state);
+        let due = DueChores::new(&branch.cast.content().settings, assembly.cuts, &record);
+        let Assembly { prompt, state, written_lore, problems, edits, game_rules, .. } = assembly;
+        branch.session.set_last_prompt(prompt);
+        let lore = continuation.as_ref().map_or(written_lore, |continuation| continuation.reply.lore.clone());
+        let speaker = branch.cast.speaker().cloned();
+        let node = Node { id: claim.id, speaker, hidden: route.is_preview(), lore, problems, ..Node::default() };
+        let reply = ModelReply {
+            place: ReplyPlace::of(&branch),
+            options,
+            route,
+            claim,
+            continuation,
+            node,
+            writes,
+            edits,
+            text: ReplyText::default(),
+            failure: None,
+            due_tracking: due_tracking(branch.cast.game(), &state, game_rules),
+            tracker_answer: None,
+            due,
+            ending: Ending::default(),
+        };
+        Box::new(Self { completion, reader, record, reply: reply.into() })
+    }
 
-    completion.mark_recorded();
-    record.usage = ending.usage;
-    record.cost = completion.cost();
-    record.adjustments = completion.adjustments();
-    let lore = continuation.as_ref().map_or(written_lore, |continuation| continuation.reply.lore.clone());
-    let turn = Some(record.into());
-    let reasoning = whole_reasoning(continuation.as_ref(), &text.shown.reasoning);
-    let hidden = route.is_preview();
-    let node = Node { id: claim.id, speaker, reasoning, hidden, lore, problems, turn, ..Node::default() };
-    let reply = ModelReply {
-        place,
-        options,
-        route,
-        claim,
-        continuation,
-        node,
-        writes,
-        edits,
-        text,
-        failure,
-        due_tracking,
-        tracker_answer: None,
-        due,
-        ending,
-    };
-    Ok(RelayOutcome::Replied(reply.into()))
+    /// Reads the answer to its end, and passes it on.
+    async fn read(mut self: Box<Self>, engine: &Engine, client: &ReplySink) -> Result<Box<ModelReply>> {
+        let Self { completion, reader, record, reply } = &mut *self;
+        let mut collector = ReplyCollector {
+            reader: reader.take(),
+            is_streamed: reply.options.request.is_streamed(),
+            claim: Some(&reply.claim),
+            label: &reply.options.label,
+            ..ReplyCollector::default()
+        };
+        let outcome = async {
+            client.send(ReplyEvent::Begin(Some(reply.place.session()))).await?;
+            client.say(&reply.options.preface).await?;
+            collector.read(completion, engine, client).await
+        };
+        let outcome = client.unless_gone(outcome).await.flatten();
+        let (text, last) = Box::pin(collector.finish(engine)).await;
+        reply.ending = completion.ending().clone();
+        let is_empty = text.story.trim().is_empty() && text.shown.calls.is_empty();
+        reply.failure = match outcome {
+            Err(error) if is_empty => return Err(error),
+            Ok(()) if is_empty && reply.continuation.is_none() => {
+                return Err(if text.was_cut { UpstreamError::OutOfTurn } else { UpstreamError::Empty }.into());
+            }
+            Ok(()) => client.pass_on(last).await.err(),
+            Err(error) => Some(error),
+        };
+
+        completion.mark_recorded();
+        record.usage = reply.ending.usage;
+        record.cost = completion.cost();
+        record.adjustments = completion.adjustments();
+        reply.node.turn = Some(std::mem::take(record).into());
+        reply.node.reasoning = whole_reasoning(reply.continuation.as_ref(), &text.shown.reasoning);
+        reply.text = text;
+        Ok(self.reply)
+    }
 }
 
 /// Sends a prompt, and returns once the provider has accepted it.

@@ -146,7 +146,7 @@ impl<'a> Content<'a> {
 fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<WireMessage<'a>> {
     let messages = &outgoing.prompt.messages;
     let last_user = messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
-    let mut written = Vec::new();
+    let mut written = Vec::with_capacity(messages.len());
     for (index, message) in messages.iter().enumerate() {
         let content = content_of(message, index, &outgoing.marks);
         let mut wire = WireMessage { role: message.role, content, ..WireMessage::default() };

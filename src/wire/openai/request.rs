@@ -3,12 +3,13 @@
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::parts::{read_attachment, take_calls, take_text};
-use crate::chat::{Attachment, ChatRequest, Extras, Message, Options, ProviderData, surrogates};
+use crate::chat::{Attachment, ChatRequest, Extras, Message, Options, ProviderData, SharedText, surrogates};
 use crate::content::{Object, Role};
 use crate::wire::{RequestError, limits};
 use crate::words::phrase;
@@ -61,11 +62,34 @@ struct WireMessage {
     fields: Object,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected `content` as text or a list of parts")]
+/// Read by hand, since `#[serde(untagged)]` would copy each text twice more.
 enum WireContent {
-    Text(String),
+    Text(SharedText),
     Parts(Vec<Value>),
+}
+
+struct ContentVisitor;
+
+impl<'de> Deserialize<'de> for WireContent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ContentVisitor)
+    }
+}
+
+impl<'de> Visitor<'de> for ContentVisitor {
+    type Value = WireContent;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("`content` as text or a list of parts")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<WireContent, E> {
+        Ok(WireContent::Text(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<WireContent, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(parts)).map(WireContent::Parts)
+    }
 }
 
 impl<'de> Deserialize<'de> for WireRequest {
@@ -97,11 +121,14 @@ fn read_message(WireMessage { role, content, mut fields }: WireMessage) -> Messa
     let (text, attachments) = match content {
         Some(WireContent::Text(text)) => (text, Vec::new()),
         Some(WireContent::Parts(parts)) => read_parts(parts),
-        None => (String::new(), Vec::new()),
+        None => (SharedText::default(), Vec::new()),
     };
+    if fields.is_empty() && attachments.is_empty() {
+        return Message { role, text, extras: None };
+    }
     fields.retain(|_, value| !value.is_null());
     let extras = Extras { attachments, ..read_extras(role, fields) };
-    Message { role, text: text.into(), extras: extras.unless_empty() }
+    Message { role, text, extras: extras.unless_empty() }
 }
 
 fn read_extras(role: Role, mut fields: Object) -> Extras {
@@ -116,7 +143,7 @@ fn read_extras(role: Role, mut fields: Object) -> Extras {
     Extras { name, attachments: Vec::new(), calls, answers, reasoning, provider_data: ProviderData(fields) }
 }
 
-fn read_parts(parts: Vec<Value>) -> (String, Vec<Attachment>) {
+fn read_parts(parts: Vec<Value>) -> (SharedText, Vec<Attachment>) {
     let text_of = |part: &'_ Value| {
         part.as_str().or(part["text"].as_str()).filter(|_| part["type"] != "reasoning").map(str::to_owned)
     };
@@ -125,5 +152,5 @@ fn read_parts(parts: Vec<Value>) -> (String, Vec<Attachment>) {
         .into_iter()
         .filter(|part| !matches!(part["type"].as_str(), Some("text" | "reasoning" | "thinking" | "refusal")))
         .filter_map(|part| serde_json::from_value(part).ok());
-    (text, others.map(read_attachment).collect())
+    (text.into(), others.map(read_attachment).collect())
 }
