@@ -3994,7 +3994,7 @@ export interface components {
          * @description How long Claude keeps what a mark covers.
          * @enum {string}
          */
-        CacheTtl: "5m" | "1h";
+        CacheTtl: "auto" | "5m" | "1h";
         /** @description What a card says of its character. */
         CardDetails: {
             /** @description The name that `{{char}}` prints. */

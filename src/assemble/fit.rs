@@ -1,7 +1,7 @@
 //! Making a prompt fit the model's context.
 //!
-//! Every cut breaks the provider's cache, so cuts are large, rare and remembered. One that is near is made at once if
-//! the cache is lost anyway.
+//! Every cut breaks the provider's cache, so cuts are large, rare and remembered. One whose chapter is ready is made
+//! early if the cache is lost anyway.
 
 use std::ops::RangeInclusive;
 
@@ -133,7 +133,7 @@ impl Fitter<'_, '_> {
         }
     }
 
-    /// Returns whether the next cut is near, and can be made now with no message left untold.
+    /// Returns whether the next cut is near, and its chapter is written.
     fn may_cut_early(&self) -> bool {
         let is_regenerate = self.inputs.memory.is_some_and(|memory| memory.repeats_cut(self.start));
         if is_regenerate || self.foresee_cut().is_none() {
@@ -141,7 +141,7 @@ impl Fitter<'_, '_> {
         }
         let mut renewed = self.layout.clone();
         memory::renew_chronicle(self.inputs, &mut renewed);
-        !self.cast.cast().settings.memory.chronicle || self.chapter_end(&renewed.chronicle).is_some()
+        self.chapter_end(&renewed.chronicle).is_some()
     }
 
     fn cut(&mut self) {

@@ -1,8 +1,6 @@
 //! How long a provider keeps a story's prompts, and what the player's pauses mean for that.
 
-use std::sync::Arc;
-
-use super::{Moment, Node, TurnRecord};
+use super::Moment;
 
 /// How many of the latest pauses show the player's pace.
 const SAMPLED_PAUSES: usize = 40;
@@ -66,19 +64,20 @@ impl CacheLifetime {
 }
 
 impl CacheStatus {
-    /// Returns the status for a call that is made `now`, after the turns of this history.
-    pub fn after(history: &[Arc<Node>], now: Moment, terms: CacheTerms) -> Self {
-        let turns: Vec<&TurnRecord> =
-            history.iter().rev().filter_map(|node| node.turn.as_deref()).take(SAMPLED_PAUSES).collect();
+    /// Returns the status for a call that is made `now`. The story's `earlier` calls come newest first.
+    pub fn after(earlier: impl Iterator<Item = (Moment, Self)>, now: Moment, terms: CacheTerms) -> Self {
+        let earlier: Vec<_> = earlier.take(SAMPLED_PAUSES).collect();
         let mut pauses = Vec::new();
         let mut later = now.unix_ms;
-        for turn in &turns {
-            pauses.push(later.saturating_sub(turn.moment.unix_ms));
-            later = turn.moment.unix_ms;
+        for (moment, _) in &earlier {
+            pauses.push(later.saturating_sub(moment.unix_ms));
+            later = moment.unix_ms;
         }
         let (kept_for, lifetime) = match terms {
             CacheTerms::Fixed(lifetime) => (lifetime, lifetime),
-            CacheTerms::ByPace => (turns.first().map(|last| last.cache.lifetime).unwrap_or_default(), cheaper(&pauses)),
+            CacheTerms::ByPace => {
+                (earlier.first().map(|(_, last)| last.lifetime).unwrap_or_default(), cheaper(&pauses))
+            }
             CacheTerms::Unknown => (CacheLifetime::OneHour, CacheLifetime::default()),
         };
         Self { has_expired: pauses.first().is_some_and(|pause| *pause > kept_for.milliseconds()), lifetime }
@@ -106,9 +105,8 @@ mod tests {
         let mut cache = CacheStatus::default();
         for pause in [0].iter().chain(pauses) {
             moment.unix_ms += pause * 60_000;
-            cache = CacheStatus::after(&history, moment, terms);
-            let turn = Some(TurnRecord { moment, cache, ..TurnRecord::default() }.into());
-            history.push(Arc::new(Node { turn, ..Node::default() }));
+            cache = CacheStatus::after(history.iter().rev().copied(), moment, terms);
+            history.push((moment, cache));
         }
         cache
     }

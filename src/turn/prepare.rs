@@ -131,7 +131,8 @@ pub async fn gather_memory(
             None => correction_for(&record.target, history, &chores.sessions.store).await?,
         };
     }
-    record.cache = CacheStatus::after(history, record.moment, route.cache_terms());
+    let calls = history.iter().rev().filter_map(|node| node.turn.as_deref()).map(|turn| (turn.moment, turn.cache));
+    record.cache = CacheStatus::after(calls, record.moment, route.cache_terms());
     let mut previous = None;
     if let Some((reply, turn)) = earlier {
         record.cache = turn.cache;
