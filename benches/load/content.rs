@@ -37,6 +37,14 @@ pub fn card_with_rules() -> Value {
     card
 }
 
+/// A card with lore and a prompt rule that needs QuickJS and reads the state, so that no wording of a message can be kept.
+pub fn card_with_unsteady_rule() -> Value {
+    let rule = json!({ "findRegex": r"/<(mood)>([\s\S]*?)<\/\1>/g", "replaceString": "[$2 {{getvar::weather}}]", "placement": [2], "promptOnly": true });
+    let mut card = card_with_lore(130);
+    card["data"]["extensions"] = json!({ "regex_scripts": [rule] });
+    card
+}
+
 /// A chat that grows by a turn each time. Each line wakes three lore entries.
 pub struct Story(pub Chat);
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::content::{Story, card_with_lore, card_with_rules, prose};
+use crate::content::{Story, card_with_lore, card_with_rules, card_with_unsteady_rule, prose};
 use crate::support::{Proxy, card, initvar};
 use crate::wire::{Client, median, provider, proxy_to};
 
@@ -49,10 +49,12 @@ pub fn growth() {
 /// Warm turns in a history that prompt rules and our own additions give work in every reply.
 pub fn rules() {
     let proxy = proxy_to(provider(Duration::ZERO));
-    let model = proxy.add(&card_with_rules());
-    for messages in [200, 2_000] {
-        let times = (0..30).flat_map(|_| turns(&proxy, Story::marked_up(&model, messages - 12)));
-        println!("{messages:>5} messages   p50 {:>9.1?}", median(times.collect()));
+    let [steady, unsteady] = [card_with_rules(), card_with_unsteady_rule()].map(|card| proxy.add(&card));
+    for (name, model, messages) in
+        [("eight rules", &steady, 200), ("eight rules", &steady, 2_000), ("one unsteady rule", &unsteady, 200)]
+    {
+        let times = (0..30).flat_map(|_| turns(&proxy, Story::marked_up(model, messages - 12)));
+        println!("{name:<17} {messages:>5} messages   p50 {:>9.1?}", median(times.collect()));
     }
 }
 

@@ -46,6 +46,7 @@ pub async fn run(config: Config, path: Option<&Path>, flags: Flags) -> Result<()
     }
 
     let mut signals = Signals::new()?;
+    app.access.load(&app.store).await?;
     for (listener, routes) in [main, side].into_iter().zip(routes::of_both_ports(&app)) {
         tokio::spawn(http::serve(Arc::clone(&app), listener, routes));
     }

@@ -4,7 +4,7 @@
 //! of those turns, since the provider reads them again. So anchoring pays where the lore is large beside an exchange.
 //! Wherever the provider reads the history again anyway, anchors move down to its end, which clears that debt.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::CompiledCast;
 use super::block::{Occurrence, Piece};
@@ -38,7 +38,8 @@ pub fn place(
         let pieces = blocks.flat_map(|block| &block.pieces);
         candidates.extend(pieces.filter(|piece| piece.occurrence == Occurrence::Woken && !piece.moves));
     }
-    let has_slept = |id: &PieceId| candidates.iter().all(|piece| piece.id != *id) && !is_of_another_member(id, cast);
+    let ids: BTreeSet<_> = candidates.iter().map(|piece| &piece.id).collect();
+    let has_slept = |id: &PieceId| !ids.contains(id) && !is_of_another_member(id, cast);
     let first_gone = layout.awake_lore.iter().filter(|(id, _)| has_slept(id)).filter_map(|(_, lore)| lore.anchor).min();
     // Under a cache mark, and where the last prompt's tail has left a break in any case.
     let end = (cut..newest).rfind(|index| lines[*index].node.message.role == Role::User).unwrap_or(newest);

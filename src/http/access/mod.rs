@@ -54,6 +54,13 @@ impl Access {
         self.added.read().clone()
     }
 
+    /// Takes on the stored origins and hosts, which the first request needs. Only listeners that run can be opened to the network.
+    pub async fn load(&self, store: &Store) -> Result<(), StoreError> {
+        let stored = store.added_access().await?;
+        *self.added.write() = AddedAccess { lan: false, ..stored };
+        Ok(())
+    }
+
     /// Takes on what has been stored since it last looked, in an earlier run or by another replica.
     pub async fn catch_up(&self, store: &Store) -> Result<(), StoreError> {
         let mut version = self.version.lock().await;
