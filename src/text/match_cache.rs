@@ -13,7 +13,7 @@ const GROUP_BYTES: usize = 64;
 
 /// The matches as offsets, with no text. The key is a cryptographic hash, so nobody can make two texts collide.
 ///
-/// No benchmark gains from it: it is for patterns that backtrack in QuickJS, in rules whose results cannot be kept.
+/// It pays on the `rules` benchmark, for a pattern that runs in QuickJS in a rule whose results cannot be kept.
 static MATCHES: LazyLock<Cache<blake3::Hash, Arc<[Captures]>>> = LazyLock::new(|| {
     let weigh = |_: &_, matches: &Arc<[Captures]>| {
         let groups: usize = matches.iter().map(|found| found.numbered.len() + found.named.len()).sum();
