@@ -11,8 +11,8 @@ import { delimiter, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
-import { answerChecker } from "./described.js";
 import { IS_LIVE, LIVE_ARGUMENTS, serveWorkingTree } from "./live-frames.js";
+import { answerChecker } from "./openapi.js";
 
 export const ADMIN_TOKEN = "browser-test-admin-token";
 const ROOT = join(import.meta.dirname, "../..");

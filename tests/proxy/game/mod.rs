@@ -2,12 +2,14 @@
 
 mod commands;
 mod devices;
+mod dice;
 mod language;
 mod marks;
 mod notices;
 mod panels;
 mod repair;
 mod status;
+mod undo_and_saves;
 
 use serde_json::{Value, json};
 

@@ -1,14 +1,14 @@
 //! Players: their keys, what they may spend, and what they can reach.
 
-mod gifts;
 mod host_keys;
 mod limits;
 mod links;
 mod names;
 mod own_keys;
 mod ownership;
-mod reach;
+mod permissions;
 mod removal;
+mod sharing;
 
 use serde_json::{Value, json};
 

@@ -1,11 +1,7 @@
-//! Sites that bring their own character, and reaching the proxy from other pages and machines.
+//! Roleplay sites, which bring their own character.
 
-mod addresses;
 mod character;
-mod https;
-mod outside;
-mod site_requests;
-mod stage;
+mod requests;
 
 use serde_json::{Value, json};
 
@@ -34,8 +30,4 @@ fn on_site(proxy: &Proxy, settings: Value) -> Chat {
 
 fn stage_url(proxy: &Proxy, chat: &Chat) -> String {
     proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap().into()
-}
-
-fn allow(proxy: &Proxy, list: &str, name: &str) {
-    proxy.put("access", &json!({ list: [name] }));
 }

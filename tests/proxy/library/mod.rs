@@ -1,11 +1,13 @@
-//! What is edited is what plays: links, files as people bring them, an author's loop, and leaving.
+//! The library: its items, their revisions and links, and bringing them in and out.
 
 mod authoring;
 mod backups;
-mod leaving;
+mod export;
+mod items;
 mod links;
 mod migration;
 mod restoring;
+mod revisions;
 mod uploads;
 
 use std::collections::{BTreeMap, BTreeSet};

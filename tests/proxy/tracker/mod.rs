@@ -1,9 +1,7 @@
-//! Making a game of any card: the tracker, choices, dice and going back.
+//! The tracker, which gives any card a game state, and the choices that it suggests.
 
 mod calls;
 mod choices;
-mod dice;
-mod going_back;
 mod sheets;
 
 use serde_json::{Value, json};
