@@ -91,3 +91,11 @@ fn a_refusal_that_comes_before_the_body_leaves_the_connection_usable() {
         socket.get_mut().write_all(b"{}").unwrap();
     }
 }
+
+#[test]
+fn a_refused_origin_is_told_the_line_that_lets_it_in() {
+    let list = |proxy: Proxy| proxy.call("GET", "/v1/models", &[("origin", "tauri://localhost")], b"");
+    let refusal = list(Proxy::start()).error();
+    let line = &refusal[refusal.find("allowed_origins =").unwrap()..];
+    assert_eq!(list(Proxy::with(line, "")).status, 200);
+}

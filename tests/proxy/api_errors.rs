@@ -1,4 +1,4 @@
-//! The API's description of itself, and the language of its errors and warnings.
+//! The wording and the language of the API's errors and warnings.
 
 use std::net::TcpListener;
 
@@ -10,15 +10,6 @@ const CHINESE: (&str, &str) = ("accept-language", "zh-CN,zh;q=0.9,en;q=0.8");
 
 fn is_chinese(text: &str) -> bool {
     found(r"\p{Han}", text).len() > 3
-}
-
-#[test]
-fn the_manual_has_the_document_that_is_served_and_every_type_in_it_is_defined() {
-    let document = Proxy::start().get("openapi.json");
-    assert!(document == read_json("docs/host/openapi.json"), "run `npm --prefix frames run generate`");
-    for reference in found(r"/components/schemas/\w+", &document.to_string()) {
-        assert!(document.pointer(&reference).is_some(), "{reference} is not defined");
-    }
 }
 
 #[test]

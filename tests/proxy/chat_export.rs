@@ -230,3 +230,25 @@ fn a_damaged_header_is_refused_with_its_cause() {
     let refusal = chat.push("user", format!("/rp resume {}", item["id"].as_str().unwrap())).request(&proxy);
     assert!(refusal.error().contains("header is damaged"), "{}", refusal.error());
 }
+
+#[test]
+fn a_chat_moves_in_and_out_with_its_swipes_and_variables() {
+    let proxy = Proxy::start();
+    let lines = [
+        json!({ "user_name": "Sam", "character_name": "Mira", "chat_metadata": { "variables": { "mood": "calm" } } }),
+        json!({ "mes": "Hello.", "is_user": true }),
+        json!({ "mes": "Aside.", "is_system": true }),
+        json!({ "mes": "B", "swipes": ["A", "B", "C"], "swipe_id": 1, "variables": [{}, { "stat_data": { "hp": 3 } }, {}] }),
+    ];
+    proxy
+        .admin("POST", "library?filename=saved.jsonl", lines.map(|line| format!("{line}\r\n")).concat().as_bytes())
+        .ok();
+    let mut chat = proxy.chat(&card(&[initvar("hp: 50")], json!({})), json!({}));
+    chat.command(&proxy, "resume saved");
+    chat.say(&proxy, "More.", "_.add('hp', 1);");
+    assert!(proxy.upstream.prompt().contains("[user]\nHello.\n[assistant]\nB\n[user]\nMore."));
+    let saved = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").events();
+    assert_eq!(saved[0]["chat_metadata"]["variables"]["mood"], "calm");
+    assert_eq!((&saved[3]["mes"], saved[3]["swipes"].as_array().unwrap().len()), (&json!("B"), 3));
+    assert_eq!(saved[5]["variables"][0]["stat_data"]["hp"], 4);
+}

@@ -84,3 +84,17 @@ fn sigterm_lets_a_running_reply_finish() {
     stream.into_body().into_reader().read_to_string(&mut body).unwrap();
     assert!(body.ends_with("[DONE]\n\n") && proxy.process.wait().unwrap().success());
 }
+
+#[test]
+fn the_flags_beat_the_config() {
+    let mut proxy = Proxy::on_sqlite();
+    let free = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    std::fs::write(proxy.folder.path().join("config.toml"), proxy.config() + "\n[stage]\nlisten = '0'").unwrap();
+    let mut flagged = command(proxy.folder.path());
+    proxy.restart_as(flagged.args(["--listen", &free.port().to_string(), "--data-dir", "elsewhere"]));
+    assert_eq!(proxy.url, format!("http://{free}"));
+    assert!(proxy.folder.path().join("elsewhere/agentrp.db").exists());
+
+    let output = command(proxy.folder.path()).args(["--listen", "0.0.0.0:0"]).output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("Use from my phone"));
+}

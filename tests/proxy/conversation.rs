@@ -257,3 +257,26 @@ fn a_request_with_only_system_text_begins_the_story_and_calls_no_model() {
     assert!(chat.push("system", "Be brief.").reply(&proxy).starts_with("The lamp is lit."));
     assert_eq!(proxy.get(&format!("sessions/{}", chat.session))["turns"], json!([]));
 }
+
+#[test]
+fn a_mistyped_profile_is_named_to_those_who_may_use_it() {
+    let proxy = Proxy::start();
+    for name in ["wilhelmina", "mock-models", "gpt-5-mine", "short"] {
+        proxy.put(&format!("profiles/{name}"), &json!({}));
+    }
+    proxy.upstream.pages.lock().insert("/v1/models", json!({ "data": [{ "id": "gpt-5-mini" }] }));
+    let ask = |model: &str, headers: &[_]| {
+        let body = json!({ "model": model, "messages": [{ "role": "user", "content": "Hello." }] });
+        let response = proxy.call("POST", "/v1/chat/completions", headers, body.to_string().as_bytes());
+        (response.status, response.error().contains("did you mean \"wilhelmina\""))
+    };
+    for model in ["Wilhemina", "wihlelmnia", "wilhemina@main/other"] {
+        assert_eq!(ask(model, &[]), (404, true), "{model}");
+    }
+    assert!(proxy.upstream.requests.lock().is_empty());
+    for model in ["wilhelm", "mock-model", "gpt-5-mini", "shirt"] {
+        assert_eq!(ask(model, &[]), (200, false), "{model}");
+    }
+    assert_eq!(ask("wilhemina", &[proxy.player("Ann", json!({ "profiles": ["wilhelmina"] }))]), (404, true));
+    assert_eq!(ask("wilhemina", &[proxy.player("Bo", json!({ "profiles": ["short"] }))]), (403, false));
+}

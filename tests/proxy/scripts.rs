@@ -1,4 +1,4 @@
-//! What real cards ask of scripts with no page, and what happens when a worker is lost.
+//! What real cards ask of scripts with no page.
 
 use serde_json::{Value, json};
 
@@ -86,56 +86,6 @@ fn a_script_switches_lore_by_the_greeting_that_was_chosen() {
         chat.command(&proxy, &format!("start {greeting}"));
         chat.say(&proxy, "One.", "First.");
         assert_eq!(["DAY", "NIGHT"].map(|lore| proxy.upstream.prompt().contains(lore)), wanted);
-    }
-}
-
-#[cfg(target_os = "linux")]
-mod lost_workers {
-    use std::process::Command;
-
-    use super::*;
-
-    const DOUBLING: &str = "eventOn(Mvu.events.COMMAND_PARSED, (_, commands) => commands.forEach((command) => (command.args[1] = '-10')));";
-
-    /// Sends a signal to the proxy's child processes, of which there must be some.
-    fn signal_workers(proxy: &Proxy, signal: &str) {
-        let children = proxy.workers().join(" ");
-        assert!(Command::new("sh").arg("-c").arg(format!("kill -{signal} {children}")).status().unwrap().success());
-    }
-
-    fn assert_scripted(proxy: &Proxy, chat: &Chat, shown: &str) {
-        assert_eq!(shown, "You fall.\n\n◈ `hp 50 → 40`");
-        assert_eq!((&chat.state(proxy)["hp"], &chat.turn(proxy, 1)["problems"]), (&json!(40), &json!([])));
-    }
-
-    #[test]
-    fn a_worker_that_is_killed_costs_the_card_nothing_and_the_operator_is_warned() {
-        let proxy = Proxy::start();
-        let mut chat = proxy.started(&card(&[initvar("hp: 50")], scripts(&[DOUBLING])), json!({}));
-        signal_workers(&proxy, "KILL");
-        let shown = chat.say(&proxy, "I jump.", "You fall.<UpdateVariable>_.add('hp', -5);</UpdateVariable>");
-        assert_scripted(&proxy, &chat, &shown);
-        assert!(
-            proxy.log().lines().any(|line| line.contains("WARN") && line.contains("worker died")),
-            "{}",
-            proxy.log()
-        );
-    }
-
-    #[test]
-    fn a_worker_that_the_machine_pauses_halts_no_script() {
-        let proxy = Proxy::start();
-        let mut chat = proxy.started(&card(&[initvar("hp: 50")], scripts(&[DOUBLING])), json!({}));
-        signal_workers(&proxy, "STOP");
-        let shown = std::thread::scope(|scope| {
-            let turn = scope
-                .spawn(|| chat.say(&proxy, "I jump.", "You fall.<UpdateVariable>_.add('hp', -5);</UpdateVariable>"));
-            // Longer than a call may compute.
-            std::thread::sleep(std::time::Duration::from_secs(2));
-            signal_workers(&proxy, "CONT");
-            turn.join().unwrap()
-        });
-        assert_scripted(&proxy, &chat, &shown);
     }
 }
 

@@ -318,3 +318,17 @@ fn a_story_of_format_2_is_listed_with_its_characters_and_keeps_its_earlier_names
     assert_eq!(proxy.get(&route)["user"], "Ada");
     assert!(story(&proxy, &format!("{route}/story")).contains(&"Sam: Evening, both.".into()));
 }
+
+#[test]
+fn old_sessions_go_only_if_retention_is_set() {
+    for (settings, left) in [("", 2), ("chat.retention_days = 30", 1)] {
+        let mut proxy = Proxy::with(&format!("data_dir = 'data'\n{settings}"), "");
+        proxy.started(&plain_card(), json!({}));
+        let database = rusqlite::Connection::open(proxy.database()).unwrap();
+        database.execute_batch("UPDATE sessions SET used_ms = 0; INSERT INTO blobs VALUES ('stray', x'00')").unwrap();
+        proxy.started(&plain_card(), json!({}));
+        proxy.restart();
+        wait_until(|| !database.prepare("SELECT 1 FROM blobs WHERE hash = 'stray'").unwrap().exists([]).unwrap());
+        assert_eq!(proxy.get("sessions")["data"].as_array().unwrap().len(), left);
+    }
+}

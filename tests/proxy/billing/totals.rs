@@ -41,3 +41,15 @@ fn a_stopped_reply_that_was_never_counted_is_given_as_an_estimate() {
     assert_eq!([&totals()["turns"], &totals()["prompt_tokens"]], [&json!(1), &Value::Null]);
     assert_eq!(totals()["cost"].as_f64().map(f64::round), totals()["unreported_tokens"].as_f64());
 }
+
+#[test]
+fn a_session_adds_up_what_its_turns_cost_and_saved() {
+    // The mock reports 11 prompt tokens, 5 of them cached, and 7 of output.
+    let proxy = Proxy::with("", "prices = { input = 2e6, cached = 1e6, output = 3e6 }");
+    let mut chat = proxy.started(&plain_card(), json!({}));
+    chat.say(&proxy, "Hello.", "Hi.");
+    chat.regenerate(&proxy, "Ahoy.");
+    let cost = &proxy.get(&format!("sessions/{}", chat.session))["totals"];
+    assert_eq!(["cost", "saved"].map(|figure| cost[figure].as_f64().unwrap().round()), [76.0, 10.0]);
+    assert!(chat.command(&proxy, "cost").contains("76.00"));
+}

@@ -225,3 +225,34 @@ fn a_reload_of_the_config_stays_in_the_folder_that_was_named() {
     assert_mentions(&logged.unwrap(), "reloaded the upstreams");
     assert!(!folder.path().join("data").exists());
 }
+
+#[test]
+fn a_revision_reaches_a_story_on_reload_and_can_be_restored() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}));
+    proxy.put("library/mira", &card(&[initvar("hp: 9\ngold: 3")], json!({ "description": "EDITED" })));
+    chat.say(&proxy, "Hello.", "Evening.");
+    assert!(!proxy.upstream.prompt().contains("EDITED"));
+    assert!(chat.command(&proxy, "reload").contains("gold = 3"));
+    chat.say(&proxy, "Again.", "Still evening.");
+    assert!(proxy.upstream.prompt().contains("EDITED") && chat.state(&proxy) == json!({ "hp": 50, "gold": 3 }));
+    assert_eq!(proxy.admin("POST", "library/mira/revisions/1/restore", b"").ok().json()["revision"], 3);
+    assert!(!proxy.get("library/mira/document").to_string().contains("EDITED"));
+}
+
+#[test]
+fn the_command_the_report_and_the_editor_give_the_same_findings() {
+    let proxy = Proxy::start();
+    let faulty = card(&[json!({ "keys": ["/(/"], "content": "{{getvar::unset}}" })], json!({ "scenario": "{{usre}}" }));
+    let trial =
+        proxy.admin("POST", "trial", json!({ "document": faulty, "line": "Hi." }).to_string().as_bytes()).ok().json();
+    assert_eq!(proxy.get("library")["data"], json!([]));
+    let findings = proxy.get(&format!("library/{}", proxy.add(&faulty)))["findings"].take();
+    assert_eq!((findings.as_array().unwrap().len(), &trial["findings"]), (3, &findings));
+
+    std::fs::write(proxy.folder.path().join("card.json"), faulty.to_string()).unwrap();
+    let checked = command(proxy.folder.path()).args(["check", "card.json"]).output().unwrap();
+    for finding in findings.as_array().unwrap() {
+        assert!(String::from_utf8_lossy(&checked.stdout).contains(finding["message"].as_str().unwrap()), "{finding}");
+    }
+}

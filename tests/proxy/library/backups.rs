@@ -1,4 +1,4 @@
-//! A backup that is imported again, or was packed by another system.
+//! SillyTavern's backups: imported once, imported again, or packed by another system.
 
 use super::*;
 
@@ -113,4 +113,46 @@ fn a_global_book_that_was_deleted_is_global_again_with_its_backup() {
     delete(&proxy, "sea");
     assert_mentions(&upload(&proxy, "", &archive)["notes"], "back in the defaults");
     assert_eq!(lore(&proxy, "mira"), ["LORE-SEA"]);
+}
+
+/// Returns a backup with a persona, a secret, a card, a broken card, a chat, and a book that says `lore`.
+fn whole_backup(lore: &str) -> Vec<u8> {
+    let settings = json!({
+        "username": "Wren",
+        "user_avatar": "wren.png",
+        "power_user": { "personas": { "wren.png": "Wren" }, "persona_descriptions": { "wren.png": { "description": "A smuggler." } } },
+        "oai_settings": { "proxy_password": "sk-leaked" },
+    });
+    let book = json!({ "entries": { "0": { "uid": 0, "key": ["gull"], "content": lore } } });
+    let chat = [json!({ "user_name": "Wren", "chat_metadata": {} }), json!({ "name": "Mira", "mes": "Long ago." })];
+    let exporter = Proxy::start();
+    exporter.add(&card(&[], json!({ "extensions": { "world": "Coast" } })));
+    zip([
+        ("settings.json", settings.to_string().into()),
+        ("secrets.json", json!({ "api_key_openai": "sk-leaked" }).to_string().into()),
+        ("characters/Mira.png", exporter.admin("GET", "library/mira/export?format=png", b"").ok().body),
+        ("characters/broken.png", "not a picture".into()),
+        ("worlds/Coast.json", book.to_string().into()),
+        ("chats/Mira/first.jsonl", chat.map(|line| format!("{line}\n")).concat().into()),
+    ])
+}
+
+#[test]
+fn a_backup_plays_as_it_did_and_importing_it_again_adds_only_what_changed() {
+    let proxy = Proxy::on_sqlite();
+    let import = |lore| proxy.admin("POST", "library?filename=backup.zip", &whole_backup(lore)).ok().json();
+    let report = import("Gulls are spies.");
+    assert!(report["skipped"].to_string().contains("broken.png"), "{report}");
+    let mut chat = Chat::new("mira");
+    assert!(chat.command(&proxy, "chats").contains("first"));
+    chat.command(&proxy, "resume first");
+    chat.say(&proxy, "A gull.", "So it is.");
+    for wanted in ["lighthouse for Wren", "A smuggler.", "Gulls are spies.", "Long ago."] {
+        assert!(proxy.upstream.prompt().contains(wanted), "{wanted}");
+    }
+    for file in std::fs::read_dir(proxy.folder.path().join("data")).unwrap() {
+        assert!(!String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains("sk-leaked"));
+    }
+    let changes = |report: Value| [report["totals"]["added"].clone(), report["totals"]["revised"].clone()];
+    assert_eq!([changes(import("Gulls are spies.")), changes(import("Gulls are friends."))], [[0, 0], [0, 1]]);
 }

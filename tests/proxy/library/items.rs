@@ -1,4 +1,4 @@
-//! The admin API for files, profiles and Sessions.
+//! Adding and deleting items and profiles through the admin API.
 
 use serde_json::json;
 
@@ -68,42 +68,6 @@ fn a_deleted_card_lives_on_in_its_sessions_and_is_then_collected() {
 }
 
 #[test]
-fn old_sessions_go_only_if_retention_is_set() {
-    for (settings, left) in [("", 2), ("chat.retention_days = 30", 1)] {
-        let mut proxy = Proxy::with(&format!("data_dir = 'data'\n{settings}"), "");
-        proxy.started(&plain_card(), json!({}));
-        let database = rusqlite::Connection::open(proxy.database()).unwrap();
-        database.execute_batch("UPDATE sessions SET used_ms = 0; INSERT INTO blobs VALUES ('stray', x'00')").unwrap();
-        proxy.started(&plain_card(), json!({}));
-        proxy.restart();
-        wait_until(|| !database.prepare("SELECT 1 FROM blobs WHERE hash = 'stray'").unwrap().exists([]).unwrap());
-        assert_eq!(proxy.get("sessions")["data"].as_array().unwrap().len(), left);
-    }
-}
-
-#[test]
-fn a_chat_moves_in_and_out_with_its_swipes_and_variables() {
-    let proxy = Proxy::start();
-    let lines = [
-        json!({ "user_name": "Sam", "character_name": "Mira", "chat_metadata": { "variables": { "mood": "calm" } } }),
-        json!({ "mes": "Hello.", "is_user": true }),
-        json!({ "mes": "Aside.", "is_system": true }),
-        json!({ "mes": "B", "swipes": ["A", "B", "C"], "swipe_id": 1, "variables": [{}, { "stat_data": { "hp": 3 } }, {}] }),
-    ];
-    proxy
-        .admin("POST", "library?filename=saved.jsonl", lines.map(|line| format!("{line}\r\n")).concat().as_bytes())
-        .ok();
-    let mut chat = proxy.chat(&card(&[initvar("hp: 50")], json!({})), json!({}));
-    chat.command(&proxy, "resume saved");
-    chat.say(&proxy, "More.", "_.add('hp', 1);");
-    assert!(proxy.upstream.prompt().contains("[user]\nHello.\n[assistant]\nB\n[user]\nMore."));
-    let saved = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").events();
-    assert_eq!(saved[0]["chat_metadata"]["variables"]["mood"], "calm");
-    assert_eq!((&saved[3]["mes"], saved[3]["swipes"].as_array().unwrap().len()), (&json!("B"), 3));
-    assert_eq!(saved[5]["variables"][0]["stat_data"]["hp"], 4);
-}
-
-#[test]
 fn a_name_that_looks_like_a_path_is_kept_whole() {
     let proxy = Proxy::start();
     for kind in ["card", "book", "preset", "regex", "persona"] {
@@ -135,4 +99,17 @@ fn each_part_of_a_module_has_the_modules_whole_name() {
     });
     let book = proxy.admin("POST", "library", module.to_string().as_bytes()).json();
     assert_eq!([&book["name"], &book["also"][0]["name"]], ["Day / Night"; 2], "{book}");
+}
+
+#[test]
+fn profiles_inherit_the_defaults_less_what_they_are_without() {
+    let proxy = Proxy::start();
+    let [first, second] =
+        ["ONE", "TWO"].map(|lore| proxy.add(&json!({ "entries": { "0": { "constant": true, "content": lore } } })));
+    proxy.put("defaults", &json!({ "books": [first, second], "layout": "auto" }));
+    let mut chat = proxy.chat(&plain_card(), json!({ "without": [second] }));
+    chat.say(&proxy, "Hello.", "Evening.");
+    assert!(proxy.upstream.prompt().contains("ONE") && !proxy.upstream.prompt().contains("TWO"));
+    let route = format!("profiles/{}", chat.model());
+    assert_eq!(proxy.put(&route, &proxy.get(&route))["own"], json!(["card", "persona"]));
 }

@@ -7,7 +7,6 @@ mod items;
 mod links;
 mod migration;
 mod restoring;
-mod revisions;
 mod uploads;
 
 use std::collections::{BTreeMap, BTreeSet};

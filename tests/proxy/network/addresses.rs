@@ -70,17 +70,3 @@ fn an_embed_leads_back_the_way_that_the_request_came() {
     chat.headers = vec![proxy.host_key("phone"), ("host", "192.168.1.5:8787")];
     assert_eq!(found(r"http://[\d.]+:\d+/e/", &chat.command(&proxy, "start")).concat()[..19], *"http://192.168.1.5:");
 }
-
-#[test]
-fn the_flags_beat_the_config() {
-    let mut proxy = Proxy::on_sqlite();
-    let free = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    std::fs::write(proxy.folder.path().join("config.toml"), proxy.config() + "\n[stage]\nlisten = '0'").unwrap();
-    let mut flagged = command(proxy.folder.path());
-    proxy.restart_as(flagged.args(["--listen", &free.port().to_string(), "--data-dir", "elsewhere"]));
-    assert_eq!(proxy.url, format!("http://{free}"));
-    assert!(proxy.folder.path().join("elsewhere/agentrp.db").exists());
-
-    let output = command(proxy.folder.path()).args(["--listen", "0.0.0.0:0"]).output().unwrap();
-    assert!(String::from_utf8(output.stderr).unwrap().contains("Use from my phone"));
-}

@@ -5,7 +5,7 @@ mod https;
 mod phone;
 mod remote_access;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 

@@ -5,8 +5,6 @@ use std::net::TcpStream;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc;
 
-use serde_json::Value;
-
 use super::*;
 
 /// Asks for a reply as move number 7, and hangs up once its first words are written. The sender lets it finish.

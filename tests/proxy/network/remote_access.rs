@@ -1,7 +1,5 @@
 //! What comes from outside this machine needs a key, and never reaches the admin's routes.
 
-use serde_json::Value;
-
 use super::*;
 
 #[test]

@@ -102,15 +102,3 @@ fn macros_in_a_reply_are_shown_expanded() {
         assert_eq!(response.text(), "Mira catches Sam.");
     });
 }
-
-#[test]
-fn a_session_adds_up_what_its_turns_cost_and_saved() {
-    // The mock reports 11 prompt tokens, 5 of them cached, and 7 of output.
-    let proxy = Proxy::with("", "prices = { input = 2e6, cached = 1e6, output = 3e6 }");
-    let mut chat = proxy.started(&plain_card(), json!({}));
-    chat.say(&proxy, "Hello.", "Hi.");
-    chat.regenerate(&proxy, "Ahoy.");
-    let cost = &proxy.get(&format!("sessions/{}", chat.session))["totals"];
-    assert_eq!(["cost", "saved"].map(|figure| cost[figure].as_f64().unwrap().round()), [76.0, 10.0]);
-    assert!(chat.command(&proxy, "cost").contains("76.00"));
-}

@@ -39,11 +39,3 @@ fn an_attachment_turn_is_a_turn_and_its_passages_last_for_one_reply() {
     assert_eq!((&chat.session, &chat.state(&proxy)["hp"]), (&session, &json!(40)));
     assert!(!proxy.upstream.prompt().contains("A reef"));
 }
-
-#[test]
-fn a_refused_origin_is_told_the_line_that_lets_it_in() {
-    let list = |proxy: Proxy| proxy.call("GET", "/v1/models", &[("origin", "tauri://localhost")], b"");
-    let refusal = list(Proxy::start()).error();
-    let line = &refusal[refusal.find("allowed_origins =").unwrap()..];
-    assert_eq!(list(Proxy::with(line, "")).status, 200);
-}
