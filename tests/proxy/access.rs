@@ -26,10 +26,7 @@ fn listed_keys_are_required_separate_players_and_go_nowhere() {
         ["db", "db-wal"].map(|extension| std::fs::read(proxy.database().with_extension(extension)).unwrap()).concat();
     assert!(!String::from_utf8_lossy(&stored).contains("secret-key"));
     wait_until(|| proxy.log().matches("outcome=\"ok\"").count() == 3);
-    let metrics = String::from_utf8(
-        proxy.call("GET", "/metrics", &[("authorization", "Bearer test-admin-token")], b"").ok().body,
-    )
-    .unwrap();
+    let metrics = String::from_utf8(proxy.call("GET", "/metrics", &[ADMIN], b"").ok().body).unwrap();
     assert!(
         metrics.contains("agentrp_requests_total{outcome=\"ok\"} 3")
             && metrics.contains("agentrp_tokens_total{kind=\"cached\"} 15")
@@ -51,7 +48,7 @@ fn without_a_list_the_clients_key_serves_an_upstream_that_has_none() {
                 Chat::new(model).push("user", "Hi.").body().to_string().as_bytes(),
             )
             .ok();
-        assert!(proxy.upstream.requests.lock().last().unwrap().0.contains(&format!("authorization: bearer {wanted}")));
+        assert!(proxy.upstream.last_head().contains(&format!("authorization: bearer {wanted}")));
     }
 }
 
@@ -59,17 +56,14 @@ fn without_a_list_the_clients_key_serves_an_upstream_that_has_none() {
 fn hosts_and_origins_are_checked_on_both_listeners() {
     let mut proxy = Proxy::with("allowed_origins = ['https://chat.example/']\nallowed_hosts = ['rp.example']", "");
     let chat = proxy.started(&plain_card(), json!({}));
-    let stage_url = proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap().to_owned();
+    let stage_url = chat.stage_url(&proxy);
     let headers = [
         ("host", "rp.example:80"),
         ("host", "rebound.example"),
         ("origin", "https://chat.example"),
         ("origin", "null"),
     ];
-    let statuses = |proxy: &Proxy, path| {
-        headers
-            .map(|header| proxy.call("GET", path, &[header, ("authorization", "Bearer test-admin-token")], b"").status)
-    };
+    let statuses = |proxy: &Proxy, path| headers.map(|header| proxy.call("GET", path, &[header, ADMIN], b"").status);
     assert_eq!(statuses(&proxy, "/v1/models"), [200, 403, 200, 403]);
     assert_eq!(statuses(&proxy, "/admin/api/library"), [200, 403, 403, 403]);
     assert_eq!(["/admin/api/library", "/metrics"].map(|path| proxy.call("GET", path, &[], b"").status), [401, 401]);

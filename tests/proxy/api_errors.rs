@@ -6,8 +6,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const CHINESE: (&str, &str) = ("accept-language", "zh-CN,zh;q=0.9,en;q=0.8");
-
 fn is_chinese(text: &str) -> bool {
     found(r"\p{Han}", text).len() > 3
 }

@@ -6,11 +6,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// Returns a reply that takes `damage` from `hp`.
-fn hurt(story: &str, damage: usize) -> String {
-    format!("{story}\n<UpdateVariable>_.add('hp', -{damage});</UpdateVariable>")
-}
-
 /// Returns a card with `hp` at 5,000, and a text of so many bytes in its state.
 fn game(bytes: usize) -> Value {
     card(&[initvar(&json!({ "hp": 5_000, "map": "x".repeat(bytes) }).to_string())], json!({}))
@@ -77,11 +72,11 @@ fn a_reply_keeps_its_reasoning_in_an_export_and_when_that_is_resumed() {
 fn a_large_state_is_on_some_lines_and_comes_back_on_all() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&game(400_000), json!({ "status": "off" }));
-    chat.say(&proxy, "I jump.", &*hurt("You land on rocks.", 30));
-    chat.regenerate(&proxy, &*hurt("You land on straw, and lie there for a while.", 10));
+    chat.say(&proxy, "I jump.", hurt("You land on rocks.", 30));
+    chat.regenerate(&proxy, hurt("You land on straw, and lie there for a while.", 10));
     add_exchanges(&mut chat, 40, "");
-    chat.say(&proxy, "I rest.", &*hurt("You sleep badly.", 5));
-    chat.regenerate(&proxy, &*hurt("You sleep well.", 2));
+    chat.say(&proxy, "I rest.", hurt("You sleep badly.", 5));
+    chat.regenerate(&proxy, hurt("You sleep well.", 2));
 
     let lines = export(&proxy, &chat);
     let whole = lines.iter().filter(|line| line["variables"][0]["stat_data"].is_object()).count();
@@ -100,8 +95,8 @@ fn each_line_and_swipe_has_its_own_state_after_early_edits() {
     let mut proxy = Proxy::start();
     let mut chat = proxy.started(&game(0), json!({}));
     for turn in 1..=8 {
-        chat.say(&proxy, &format!("Step {turn}."), &*hurt(&format!("A bad fall on stair {turn}."), 100));
-        chat.regenerate(&proxy, &*hurt(&format!("A light fall on stair {turn}."), 1));
+        chat.say(&proxy, &format!("Step {turn}."), hurt(&format!("A bad fall on stair {turn}."), 100));
+        chat.regenerate(&proxy, hurt(&format!("A light fall on stair {turn}."), 1));
     }
     for edited in [6, 2] {
         chat.history[edited]["content"] = "A leap.".into();
@@ -200,8 +195,7 @@ fn code_from_a_chat_file_has_no_grants() {
     let grants = json!({ "grants": [grant("0", "https://first.example"), grant("1", "https://second.example")] });
     proxy.admin("PATCH", "library/mira/grants", grants.to_string().as_bytes()).ok();
     let granted = |chat: &Chat| {
-        let stage = proxy.get(&format!("sessions/{}/summary", chat.session))["stage_url"].take();
-        let view = proxy.call("GET", &format!("{}/view", stage.as_str().unwrap()), &[], b"").ok().json().to_string();
+        let view = chat.read_stage(&proxy, "view").to_string();
         ["first.example", "second.example"].map(|origin| view.contains(origin))
     };
     assert_eq!(granted(&chat), [true, true]);

@@ -6,11 +6,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn run(proxy: &Proxy, arguments: &[&str]) -> (bool, String) {
-    let output = command(proxy.folder.path()).args(arguments).output().unwrap();
-    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
-
 #[test]
 fn a_busy_port_a_busy_folder_and_a_bad_key_each_name_the_fix() {
     let proxy = Proxy::on_sqlite();
@@ -28,7 +23,7 @@ fn a_busy_port_a_busy_folder_and_a_bad_key_each_name_the_fix() {
     ];
     for (config, wanted) in cases {
         std::fs::write(proxy.folder.path().join("other.toml"), config).unwrap();
-        let (succeeded, output) = run(&proxy, &["--config", "other.toml"]);
+        let (succeeded, output) = run_in(proxy.folder.path(), &["--config", "other.toml"]);
         assert!(!succeeded && output.contains(wanted), "{output}");
     }
     proxy.started(&plain_card(), json!({}));
@@ -42,7 +37,7 @@ fn import_walks_a_folder_while_the_proxy_runs() {
     for (name, content) in [("a.JSON", &*plain_card().to_string()), ("b.json", "{"), ("notes.txt", "")] {
         std::fs::write(folder.join(name), content).unwrap();
     }
-    let (succeeded, output) = run(&proxy, &["import", "cards", "--config", "config.toml"]);
+    let (succeeded, output) = run_in(proxy.folder.path(), &["import", "cards", "--config", "config.toml"]);
     assert!(
         !succeeded
             && ["a.JSON: added card mira", "b.json: refused: The file is cut off", "1 of 2"]
@@ -58,10 +53,10 @@ fn a_backup_of_a_running_proxy_can_be_played_on() {
     let (proxy, mut restored) = (Proxy::on_sqlite(), Proxy::on_sqlite());
     let mut chat = Chat { window: 2, ..proxy.started(&plain_card(), json!({})) };
     chat.say(&proxy, "Remember me.", "I will.");
-    assert!(run(&proxy, &["backup", "copy.db"]).0 && !run(&proxy, &["backup", "copy.db"]).0);
-    restored.kill();
-    std::fs::remove_dir_all(restored.database().parent().unwrap()).unwrap();
-    std::fs::create_dir(restored.database().parent().unwrap()).unwrap();
+    assert!(
+        run_in(proxy.folder.path(), &["backup", "copy.db"]).0 && !run_in(proxy.folder.path(), &["backup", "copy.db"]).0
+    );
+    restored.kill_and_clear_data();
     std::fs::copy(proxy.folder.path().join("copy.db"), restored.database()).unwrap();
     restored.restart();
     chat.say(&restored, "Well?", "Yes.");
@@ -74,10 +69,8 @@ fn sigterm_lets_a_running_reply_finish() {
     let mut proxy = Proxy::on_sqlite();
     let (mut chat, (release, held)) = (proxy.started(&plain_card(), json!({})), std::sync::mpsc::channel());
     proxy.upstream.will(Answer::Held("Slowly.".into(), held));
-    let stream = proxy
-        .open("POST", "/v1/chat/completions", &[], chat.push("user", "Hello.").body().to_string().as_bytes())
-        .unwrap();
-    std::process::Command::new("sh").args(["-c", &format!("kill {}", proxy.process.id())]).status().unwrap();
+    let stream = chat.push("user", "Hello.").open(&proxy);
+    proxy.signal("TERM");
     wait_until(|| proxy.log().contains("stopping"));
     release.send(()).unwrap();
     let mut body = String::new();

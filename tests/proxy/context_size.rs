@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// Plays one turn after a long history, and gives the prompt's estimated tokens.
+/// Plays one turn after a long history, and returns the prompt's estimated tokens.
 fn size_after_long_history(proxy: &Proxy, card: &Value, settings: Value) -> usize {
     let mut chat = proxy.chat(card, settings);
     for number in 0..500 {

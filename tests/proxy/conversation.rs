@@ -110,9 +110,7 @@ fn hanging_up_cancels_the_call_and_the_reply_is_known_by_its_beginning() {
     let mut chat = proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}));
     let (session, (_release, held)) = (chat.session.clone(), std::sync::mpsc::channel());
     proxy.upstream.will(Answer::Held("You stumble on the stairs _.add('hp', -5); and END".into(), held));
-    let stream = proxy
-        .open("POST", "/v1/chat/completions", &[], chat.push("user", "I run.").body().to_string().as_bytes())
-        .unwrap();
+    let stream = chat.push("user", "I run.").open(&proxy);
     assert!(BufReader::new(stream.into_body().into_reader()).lines().any(|line| line.unwrap().contains("\"D\"")));
     wait_until(|| proxy.upstream.hang_ups.load(Ordering::SeqCst) == 1);
     wait_until(|| proxy.get(&format!("sessions/{session}"))["turns"] != json!([]));

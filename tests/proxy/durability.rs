@@ -42,11 +42,10 @@ fn a_reply_that_cannot_be_synced_ends_in_an_error() {
 #[ignore = "needs PostgreSQL"]
 fn commits_wait_for_the_disk_on_a_server_that_is_set_not_to() {
     let mut proxy = Proxy::start();
-    let config: toml::Table = proxy.config().parse().unwrap();
     let setup =
         "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$;
         ALTER TABLE nodes ADD CHECK (current_setting('synchronous_commit') <> 'off')";
-    run_sql_in(config["database_url"].as_str().unwrap(), setup);
+    proxy.run_sql(setup);
     proxy.restart();
     assert!(proxy.chat(&plain_card(), json!({})).say(&proxy, "Hello.", "Stored.").ends_with("Stored."));
 }

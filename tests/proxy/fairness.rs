@@ -13,22 +13,22 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const CHAT: &str = "/v1/chat/completions";
 
 /// A request that is sent by hand, a part at a time.
-struct Sending(TcpStream);
+struct RawRequest(TcpStream);
 
-impl Sending {
+impl RawRequest {
     /// Sends the head of a request whose body will have `length` bytes. `line` is like `POST /path`.
     fn begin(base_url: &str, line: &str, headers: &[(&str, &str)], length: usize) -> Self {
-        let mut sending = Self::connect(base_url);
+        let mut request = Self::connect(base_url);
         let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-        sending.send(format!("{line} HTTP/1.1\r\nhost: localhost\r\n{headers}content-length: {length}\r\n\r\n"));
-        sending
+        request.send(format!("{line} HTTP/1.1\r\nhost: localhost\r\n{headers}content-length: {length}\r\n\r\n"));
+        request
     }
 
     fn whole(base_url: &str, line: &str, key: (&str, &str), body: &Value) -> Self {
         let body = body.to_string();
-        let mut sending = Self::begin(base_url, line, &[key], body.len());
-        sending.send(body);
-        sending
+        let mut request = Self::begin(base_url, line, &[key], body.len());
+        request.send(body);
+        request
     }
 
     fn connect(base_url: &str) -> Self {
@@ -66,14 +66,14 @@ impl Sending {
 }
 
 /// Returns the refusal of one of these requests, once one has been answered.
-fn first_refusal(requests: &mut [Sending]) -> (u16, String) {
-    wait_until(|| requests.iter().any(Sending::is_answered));
+fn first_refusal(requests: &mut [RawRequest]) -> (u16, String) {
+    wait_until(|| requests.iter().any(RawRequest::is_answered));
     requests.iter_mut().find(|request| request.is_answered()).unwrap().refusal()
 }
 
 fn takes_a_turn(proxy: &Proxy, profile: &str, key: (&str, &str)) -> bool {
     let body = Chat::new(profile).push("user", "Hello.").body();
-    Sending::whole(&proxy.url, &format!("POST {CHAT}"), key, &body).status() == 200
+    RawRequest::whole(&proxy.url, &format!("POST {CHAT}"), key, &body).status() == 200
 }
 
 #[test]
@@ -85,14 +85,14 @@ fn trickling_uploads_hold_up_no_other_and_arrive_in_the_end() {
         let file = card(&[], json!({ "name": format!("Card {number}"), "description": "x".repeat(300_000) }));
         let mut first = file.to_string();
         let line = if number % 3 == 0 { "POST /player/api/check" } else { "POST /player/api/library" };
-        let mut upload = Sending::begin(&proxy.url, line, &[key], first.len());
+        let mut upload = RawRequest::begin(&proxy.url, line, &[key], first.len());
         let rest = first.split_off(1_000);
         upload.send(first);
         trickling.push((upload, rest));
     }
-    assert_eq!(Sending::whole(&proxy.url, "POST /admin/api/library", ADMIN, &plain_card()).status(), 201);
+    assert_eq!(RawRequest::whole(&proxy.url, "POST /admin/api/library", ADMIN, &plain_card()).status(), 201);
     let own = card(&[], json!({ "name": "Cyd's" }));
-    assert_eq!(Sending::whole(&proxy.url, "POST /player/api/library", cyd, &own).status(), 201);
+    assert_eq!(RawRequest::whole(&proxy.url, "POST /player/api/library", cyd, &own).status(), 201);
 
     std::thread::scope(|scope| {
         for (mut upload, rest) in trickling {
@@ -112,7 +112,7 @@ fn unfinished_requests_fill_only_their_own_callers_share_of_the_queue() {
     let [ann, bob] = ["Ann", "Bob"].map(|name| proxy.player(name, Value::Null));
     let [first, second] = ["Bearer first", "Bearer second"].map(|key| ("authorization", key));
     for (crowding, other) in [(ann, bob), (first, second)] {
-        let begin = |_| Sending::begin(&proxy.url, &format!("POST {CHAT}"), &[crowding], 100);
+        let begin = |_| RawRequest::begin(&proxy.url, &format!("POST {CHAT}"), &[crowding], 100);
         let mut stalled: Vec<_> = (0..1_100).map(begin).collect();
         let (status, refusal) = first_refusal(&mut stalled);
         assert!(takes_a_turn(&proxy, &profile, other));
@@ -127,15 +127,15 @@ fn unfinished_bodies_take_only_their_own_callers_share_of_memory() {
     let chat = proxy.chat(&plain_card(), json!({}));
     let mut anns = chat.clone().with_header(ann);
     anns.command(&proxy, "start");
-    let stage = proxy.get(&format!("sessions/{}", anns.session))["stage_url"].take();
-    let (side_url, token) = stage.as_str().unwrap().split_once("/s/").unwrap();
+    let stage = anns.stage_url(&proxy);
+    let (side_url, token) = stage.split_once("/s/").unwrap();
     let routes = [
         (&*proxy.url, format!("POST {CHAT}")),
         (&*proxy.url, "POST /player/api/sessions".into()),
         (side_url, format!("POST /s/{token}/actions")),
     ];
     for (base_url, line) in routes {
-        let mut stalled: Vec<_> = (0..40).map(|_| Sending::begin(base_url, &line, &[ann], 8 << 20)).collect();
+        let mut stalled: Vec<_> = (0..40).map(|_| RawRequest::begin(base_url, &line, &[ann], 8 << 20)).collect();
         let (status, refusal) = first_refusal(&mut stalled);
         assert!(status == 503 && refusal.contains("this key"), "{line}: {refusal}");
         assert!(takes_a_turn(&proxy, chat.model(), bob));
@@ -151,7 +151,7 @@ fn downloads_that_nobody_reads_take_only_their_own_callers_share_of_memory() {
     let id = proxy.add(&card(&[], json!({ "description": "x".repeat(7 << 20) })));
     let line = format!("GET /player/api/library/{id}/original");
     let mut unread = Vec::new();
-    let refused = (0..200).map(|_| Sending::begin(&proxy.url, &line, &[ann], 0)).find_map(|mut download| {
+    let refused = (0..200).map(|_| RawRequest::begin(&proxy.url, &line, &[ann], 0)).find_map(|mut download| {
         let status = download.status();
         unread.push(download);
         Some(status).filter(|status| *status != 200)
@@ -164,7 +164,7 @@ fn downloads_that_nobody_reads_take_only_their_own_callers_share_of_memory() {
 fn a_form_that_never_comes_to_its_file_is_refused() {
     let proxy = Proxy::start();
     let headers = [proxy.player("Ann", Value::Null), ("content-type", "multipart/form-data; boundary=edge")];
-    let mut upload = Sending::begin(&proxy.url, "POST /player/api/library", &headers, 1 << 30);
+    let mut upload = RawRequest::begin(&proxy.url, "POST /player/api/library", &headers, 1 << 30);
     upload.send(vec![b'x'; 8 << 20]);
     let (status, refusal) = upload.refusal();
     assert!(status == 400 && refusal.contains("boundary"), "{refusal}");
@@ -180,15 +180,16 @@ fn neither_strangers_nor_a_player_can_use_up_the_connections() {
     let profile = proxy.add(&plain_card());
     let [ann, bob] = ["Ann", "Bob"].map(|name| proxy.player(name, Value::Null));
     let body = Chat::new(&profile).push("user", "Hello.").body().to_string();
-    let mut slow = Sending::begin(&proxy.url, &format!("POST {CHAT}"), &[bob, ("expect", "100-continue")], body.len());
+    let mut slow =
+        RawRequest::begin(&proxy.url, &format!("POST {CHAT}"), &[bob, ("expect", "100-continue")], body.len());
     assert_eq!(slow.status(), 100);
     slow.0.read_exact(&mut [0; " Continue\r\n\r\n".len()]).unwrap();
 
-    let strangers: Vec<_> = (0..300).map(|_| Sending::connect(&proxy.url)).collect();
+    let strangers: Vec<_> = (0..300).map(|_| RawRequest::connect(&proxy.url)).collect();
     assert!(takes_a_turn(&proxy, &profile, bob));
     let begin = |_| {
         let mut request =
-            Sending::begin(&proxy.url, "POST /player/api/sessions", &[ann, ("expect", "100-continue")], 9);
+            RawRequest::begin(&proxy.url, "POST /player/api/sessions", &[ann, ("expect", "100-continue")], 9);
         (request.status(), request)
     };
     let stalled: Vec<_> = (0..300).map(begin).collect();

@@ -47,7 +47,7 @@ fn every_reply_that_a_client_saw_finish_survives_kill_9_under_load() {
         std::thread::scope(|scope| {
             chats.iter_mut().for_each(|chat| _ = scope.spawn(|| play(chat)));
             wait_until(|| turns.load(Ordering::SeqCst) >= fatal_turn);
-            std::process::Command::new("sh").args(["-c", &format!("kill -9 {}", proxy.process.id())]).status().unwrap();
+            proxy.signal("KILL");
         });
         proxy.restart();
         for chat in &chats {

@@ -60,7 +60,7 @@ fn answers_statuses_previews_and_errors_quote_a_card_inertly() {
         assert_inert(&chat.command(&proxy, command));
     }
     assert_inert(&chat.clone().through("preview").push("user", "Hi.").reply(&proxy));
-    proxy.upstream.will(Answer::Status(400, json!({ "error": { "message": FORGED } }).to_string()));
+    proxy.upstream.will(Answer::refusal(400, FORGED));
     assert_inert(&chat.push("user", "Hi.").request(&proxy).error());
 }
 

@@ -133,7 +133,7 @@ fn a_group_chat_keeps_its_speakers_through_export_and_import() {
     assert!(proxy.upstream.prompt().contains("Mira: Fog.") && proxy.upstream.prompt().contains("Орен: Rain."));
 }
 
-/// Mira and Орен both answer a line about the wreck, twice. Gives the four prompts.
+/// Mira and Орен both answer a line about the wreck, twice. Returns the four prompts.
 fn two_rounds(proxy: &Proxy, miras_lore: &[Value], mode: &str) -> Vec<String> {
     let members = [member(proxy, "Mira", miras_lore, json!({})), member(proxy, "Орен", &[], json!({}))];
     let settings = json!({ "order": "list", "mode": mode });

@@ -14,7 +14,7 @@ fn a_hang_up_reloads_upstreams_and_keys_and_a_bad_config_changes_nothing() {
     let folder = proxy.folder.path();
     let reload = |config: String, logged: &str| {
         std::fs::write(folder.join("config.toml"), config).unwrap();
-        assert!(Command::new("kill").args(["-HUP", &proxy.process.id().to_string()]).status().unwrap().success());
+        proxy.signal("HUP");
         wait_until(|| proxy.log().contains(logged));
     };
     let ask = |key| Chat::new("plain").with_header(("authorization", key)).push("user", "Hi.").request(&proxy).status;

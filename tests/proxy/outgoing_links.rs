@@ -9,7 +9,7 @@ fn no_kind_of_request_carries_a_link_or_a_mark_upstream() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&plain_card(), json!({}));
     let answer = chat.command(&proxy, "stage");
-    let link = proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap().to_owned();
+    let link = chat.stage_url(&proxy);
     let quoted = format!("KEPT {answer} or {link} or {}", json!(answer).to_string().replace('/', r"\/"));
     let function = json!({ "name": "open", "arguments": json!({ "url": link }).to_string() });
     let call = json!({ "id": "1", "type": "function", "function": function });

@@ -21,7 +21,7 @@ fn tls_upstream() -> (Arc<Upstream>, tempfile::NamedTempFile) {
     (Upstream::start(Some(config.unwrap().into())), root)
 }
 
-/// A proxy that joins every tunnel to `port`. Gives its address, and what `greet` learns from each client.
+/// A proxy that joins every tunnel to `port`. Returns its address, and what `greet` learns from each client.
 fn tunnel_to(port: u16, greet: fn(&mut TcpStream) -> String) -> (SocketAddr, Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
@@ -44,7 +44,7 @@ fn greet_in_http(client: &mut TcpStream) -> String {
     head
 }
 
-/// Gives the user, the password and the host, as they were sent.
+/// Returns the user, the password and the host, as they were sent.
 fn greet_in_socks5(client: &mut TcpStream) -> String {
     let mut heard = String::new();
     for answer in [&[5, 2][..], &[1, 0], &[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]] {
@@ -88,7 +88,7 @@ fn a_socks_proxy_carries_all_but_plain_http_to_a_host_nearby() {
     for (upstream, base_url, is_carried) in [
         (upstream, "https://localhost/v1".to_owned(), true),
         (Arc::clone(&plain), "http://provider.test/v1".to_owned(), true),
-        (Arc::clone(&plain), format!("http://127.0.0.1:{}/v1", plain.port), false),
+        (Arc::clone(&plain), plain.base_url(), false),
     ] {
         let (address, tunnels) = tunnel_to(upstream.port, greet_in_socks5);
         let socks = format!("socks5://sam:sesame@{address}");

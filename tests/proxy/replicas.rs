@@ -10,14 +10,8 @@ fn game() -> Value {
     card(&[initvar("hp: 500")], json!({}))
 }
 
-fn hurt(number: usize) -> String {
-    format!("Blow number {number} lands.<UpdateVariable>_.add('hp', -1);</UpdateVariable>")
-}
-
-/// The chat's stage, as one replica serves it.
-fn stage(proxy: &Proxy, chat: &Chat, route: &str) -> Value {
-    let url = proxy.get(&format!("sessions/{}", chat.session))["stage_url"].take();
-    proxy.call("GET", &format!("{}/{route}", url.as_str().unwrap()), &[], b"").ok().json()
+fn blow(number: usize) -> String {
+    hurt(&format!("Blow number {number} lands."), 1)
 }
 
 #[test]
@@ -36,16 +30,16 @@ fn replicas_take_turns_alternately_and_one_may_be_killed_mid_reply() {
             let body = chat.clone().push("user", format!("Line {number}\0.")).body().to_string();
             let _stream = replicas[turn].open("POST", "/v1/chat/completions", &[], body.as_bytes()).unwrap();
             replicas[turn].kill();
-            chat.say(&replicas[1 - turn], &format!("Line {number}\0."), hurt(number).as_str());
+            chat.say(&replicas[1 - turn], &format!("Line {number}\0."), blow(number));
             replicas[turn].restart();
         } else {
-            chat.say(&replicas[turn], &format!("Line {number}\0."), hurt(number).as_str());
+            chat.say(&replicas[turn], &format!("Line {number}\0."), blow(number));
         }
         assert_eq!((&chat.session, &chat.state(&replicas[1 - turn])["hp"]), (&session, &json!(499 - number)));
     }
     let prompt = replicas[0].upstream.prompt();
     assert!(
-        (0..11).all(|number| prompt.contains(&format!("Line {number}\0.\n[assistant]\n{}", hurt(number)))),
+        (0..11).all(|number| prompt.contains(&format!("Line {number}\0.\n[assistant]\n{}", blow(number)))),
         "{prompt}"
     );
 }
@@ -57,13 +51,13 @@ fn a_stage_follows_a_reply_on_another_replica_and_no_write_is_lost() {
     let watching = writing.replica();
     let mut chat = writing.started(&card(&[initvar("hp: 500\ngold: 0")], json!({})), json!({}));
     let (release, held) = mpsc::channel();
-    writing.upstream.will(Answer::Held(hurt(1), held));
+    writing.upstream.will(Answer::Held(blow(1), held));
     let staged = chat.clone();
     std::thread::scope(|scope| {
         // So that a failure in here lets the reply end.
         let release = release;
         scope.spawn(|| chat.push("user", "I jump.").reply(&writing));
-        wait_until(|| stage(&watching, &staged, "activity")["draft"]["reply"] == "Blow number 1 lands.");
+        wait_until(|| staged.read_stage(&watching, "activity")["draft"]["reply"] == "Blow number 1 lands.");
         let write = json!({ "before": { "stat_data": { "gold": 0 } }, "after": { "stat_data": { "gold": 7 } }, "scope": "message" });
         staged.act(&watching, &json!({ "variables": write })).ok();
         let said =
@@ -72,7 +66,7 @@ fn a_stage_follows_a_reply_on_another_replica_and_no_write_is_lost() {
         said.join().unwrap();
     });
     assert_eq!(chat.state(&watching), json!({ "hp": 499, "gold": 7 }));
-    let messages = stage(&writing, &chat, "view")["messages"].take();
+    let messages = chat.read_stage(&writing, "view")["messages"].take();
     assert_eq!((messages.as_array().unwrap().len(), &messages[3]["text"]), (4, &json!("After it.")));
 }
 
@@ -86,13 +80,10 @@ fn edits_providers_limits_and_revocations_hold_on_every_replica_at_once() {
     let ask = |model: &str| Chat::new(model).with_header(key).push("user", "Hello.").request(&second);
     ask(&id).ok();
     first.put(&format!("library/{id}"), &card(&[], json!({ "description": "EDITED" })));
-    let base_url = format!("http://127.0.0.1:{}/v1", first.upstream.port);
+    let base_url = first.upstream.base_url();
     first.put("upstreams/saved", &json!({ "base_url": base_url, "api_key": "sk-saved", "model": "other" }));
     ask(&format!("{id}@saved")).ok();
-    assert!(
-        first.upstream.prompt().contains("EDITED")
-            && first.upstream.requests.lock().last().unwrap().0.contains("sk-saved")
-    );
+    assert!(first.upstream.prompt().contains("EDITED") && first.upstream.last_head().contains("sk-saved"));
 
     let (_never, held) = mpsc::channel();
     first.upstream.will(Answer::Held("Slowly".into(), held));
@@ -106,9 +97,9 @@ fn edits_providers_limits_and_revocations_hold_on_every_replica_at_once() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn replicas_may_start_on_an_empty_database_at_the_same_moment() {
-    let model = Proxy::on_sqlite();
-    let config = format!("database_url = '{}'\n{}", new_database().unwrap(), model.config());
-    let start = || Proxy::configured(model.upstream.clone(), &config, &[]);
+    let template = Proxy::on_sqlite();
+    let config = format!("database_url = '{}'\n{}", new_database().unwrap(), template.config());
+    let start = || Proxy::configured(template.upstream.clone(), &config, &[]);
     let replicas =
         std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(start)).map(|started| started.join().unwrap()));
     let id = replicas[0].add(&plain_card());
@@ -120,7 +111,7 @@ fn replicas_may_start_on_an_empty_database_at_the_same_moment() {
 fn without_the_database_requests_get_503_and_service_returns_by_itself() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&game(), json!({}));
-    chat.say(&proxy, "I jump.", hurt(1).as_str());
+    chat.say(&proxy, "I jump.", blow(1));
     let config = proxy.config();
     let name = &config[config.find("test_").unwrap()..].split('\'').next().unwrap();
     run_sql(&format!("ALTER DATABASE {name} ALLOW_CONNECTIONS false"));
@@ -130,7 +121,7 @@ fn without_the_database_requests_get_503_and_service_returns_by_itself() {
     assert!(refused.error().contains("database") && !refused.header("retry-after").is_empty());
 
     run_sql(&format!("ALTER DATABASE {name} ALLOW_CONNECTIONS true"));
-    proxy.upstream.will(hurt(2).as_str());
+    proxy.upstream.will(blow(2));
     chat.reply(&proxy);
     assert_eq!(chat.state(&proxy)["hp"], 498);
 }
@@ -140,7 +131,7 @@ fn without_the_database_requests_get_503_and_service_returns_by_itself() {
 fn a_data_folder_is_copied_whole_and_its_stories_go_on() {
     let mut old = Proxy::on_sqlite();
     let mut chat = old.chat(&game(), json!({})).with_header(old.player("Ann", Value::Null));
-    chat.say(&old, "NUL\0 and \u{1}.", hurt(1).as_str());
+    chat.say(&old, "NUL\0 and \u{1}.", blow(1));
     chat.command(&old, "set hp 7");
     old.host_key("phone");
     // Each proxy has a side port of its own.
@@ -168,14 +159,14 @@ fn a_data_folder_is_copied_whole_and_its_stories_go_on() {
     }
     let new = Proxy::configured(old.upstream.clone(), &config, &[]);
     assert_eq!(listings(&new), before);
-    chat.say(&new, "Again.", hurt(2).as_str());
+    chat.say(&new, "Again.", blow(2));
     assert!(chat.state(&new)["hp"] == 6 && new.upstream.prompt().contains("NUL\0 and \u{1}."));
 }
 
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn each_chapter_is_written_once_whichever_replica_has_the_turn() {
-    let first = Proxy::with("", "context_tokens = 3000");
+    let first = Proxy::with_small_context();
     let second = first.replica();
     first.upstream.does_chores(|_| "What happened.".into());
     let mut chat = first.started(&plain_card(), json!({}));

@@ -4,10 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn constant(content: &str) -> Value {
-    json!({ "constant": true, "content": content })
-}
-
 fn categories(turn: &Value) -> Vec<&str> {
     let mut problems: Vec<_> = turn["problems"].as_array().unwrap().iter().collect();
     problems.sort_by_key(|problem| problem["piece"].as_str());

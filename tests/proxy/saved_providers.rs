@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Answer, Proxy, Response, command, merged, plain_card};
+use crate::support::*;
 
 const KEY: &str = "sk-typed-into-the-form";
 
 fn form(proxy: &Proxy, fields: Value) -> Value {
-    let base_url = format!("http://127.0.0.1:{}/v1", proxy.upstream.port);
+    let base_url = proxy.upstream.base_url();
     merged(json!({ "base_url": base_url, "api_key": KEY, "model": "chosen-model" }), fields)
 }
 
@@ -27,12 +27,8 @@ fn change(proxy: &Proxy, name: &str, fields: Value) -> Response {
     proxy.admin("PUT", &format!("upstreams/{name}"), fields.to_string().as_bytes())
 }
 
-fn last_head(proxy: &Proxy) -> String {
-    proxy.upstream.requests.lock().last().unwrap().0.clone()
-}
-
 fn last_call_had_key(proxy: &Proxy) -> bool {
-    last_head(proxy).contains(KEY)
+    proxy.upstream.last_head().contains(KEY)
 }
 
 #[test]
@@ -44,13 +40,10 @@ fn a_saved_provider_plays_after_a_restart_and_its_secrets_are_nowhere_in_the_cle
 
     proxy.chat(&plain_card(), json!({})).through("mine").say(&proxy, "Hello", "Hi");
     assert_eq!(proxy.upstream.last()["model"], "chosen-model");
-    assert!(last_head(&proxy).contains(&format!("bearer {KEY}")));
-    assert!(last_head(&proxy).contains(&format!("x-gateway: also-{KEY}")));
+    assert!(proxy.upstream.last_head().contains(&format!("bearer {KEY}")));
+    assert!(proxy.upstream.last_head().contains(&format!("x-gateway: also-{KEY}")));
     assert!(!proxy.get("upstreams").to_string().contains(KEY) && !proxy.log().contains(KEY));
-    for file in std::fs::read_dir(proxy.folder.path().join("data")).unwrap() {
-        let bytes = std::fs::read(file.unwrap().path()).unwrap_or_default();
-        assert!(!String::from_utf8_lossy(&bytes).contains(KEY));
-    }
+    assert!(!proxy.has_on_disk(KEY));
 
     proxy.admin("DELETE", "upstreams/mine", b"").ok();
     assert!(!names(&proxy).contains(&json!("mine")));
@@ -82,8 +75,8 @@ fn a_saved_key_is_kept_by_a_change_but_never_follows_it_to_another_address() {
     save(&proxy, "mine", json!({ "api_key": null, "model": "other" })).ok();
     assert!(last_call_had_key(&proxy));
 
-    let elsewhere = crate::support::Upstream::start(None);
-    let base_url = format!("http://127.0.0.1:{}/v1", elsewhere.port);
+    let elsewhere = Upstream::start(None);
+    let base_url = elsewhere.base_url();
     assert_eq!(save(&proxy, "mine", json!({ "api_key": null, "base_url": base_url })).ok().json()["has_key"], false);
     assert!(elsewhere.requests.lock().iter().all(|(head, _)| !head.contains(KEY)));
 }
@@ -169,11 +162,11 @@ fn headers_are_changed_one_by_one_and_never_follow_to_another_address() {
     save(&proxy, "mine", json!({ "headers": { "X-Kept": "one", "X-Changed": "two", "X-Removed": "three" } })).ok();
     let changed = change(&proxy, "mine", json!({ "headers": { "x-CHANGED": "four", "X-Removed": null } })).ok().json();
     assert_eq!(changed["header_names"], json!(["x-changed", "x-kept"]));
-    let head = last_head(&proxy);
+    let head = proxy.upstream.last_head();
     assert!(head.contains("x-kept: one") && head.contains("x-changed: four") && !head.contains("three"), "{head}");
 
-    let elsewhere = crate::support::Upstream::start(None);
-    let moved = json!({ "base_url": format!("http://127.0.0.1:{}/v1", elsewhere.port) });
+    let elsewhere = Upstream::start(None);
+    let moved = json!({ "base_url": elsewhere.base_url() });
     assert!(change(&proxy, "mine", moved.clone()).error().contains("x-changed was saved for another address"));
     assert_eq!(proxy.admin("POST", "upstreams/mine/models", moved.to_string().as_bytes()).status, 400);
     assert!(elsewhere.requests.lock().is_empty());
@@ -183,7 +176,7 @@ fn headers_are_changed_one_by_one_and_never_follow_to_another_address() {
 #[test]
 fn a_test_is_passed_by_neither_a_retry_nor_the_fallback() {
     let proxy = Proxy::start();
-    proxy.upstream.will(Answer::Status(503, json!({ "error": { "message": "Closed today" } }).to_string()));
+    proxy.upstream.will(Answer::refusal(503, "Closed today"));
     assert!(save(&proxy, "mine", json!({ "retries": 3, "fallback": "main" })).error().contains("Closed today"));
 }
 
@@ -197,7 +190,7 @@ fn a_fallback_cannot_be_deleted_and_one_that_leaves_the_config_is_reported() {
     change(&proxy, "mine", json!({ "fallback": "keyless" })).ok();
     proxy.admin("DELETE", "upstreams/spare", b"").ok();
 
-    std::fs::write(proxy.folder.path().join("config.toml"), proxy.config().replace("'keyless'", "'renamed'")).unwrap();
+    proxy.edit_config("'keyless'", "'renamed'");
     proxy.restart();
     assert!(listed(&proxy, "mine")["warning"].to_string().contains("keyless"));
     assert!(proxy.log().contains("lost its fallback"));
@@ -235,5 +228,5 @@ fn a_replica_takes_on_a_providers_headers_and_the_default() {
     save(&proxy, "mine", json!({ "headers": { "X-Title": "tavern" } })).ok();
     proxy.admin("POST", "upstreams/mine/default", b"").ok();
     replica.chat(&plain_card(), json!({})).say(&replica, "Hello", "Hi");
-    assert!(last_head(&proxy).contains("x-title: tavern"));
+    assert!(proxy.upstream.last_head().contains("x-title: tavern"));
 }

@@ -4,10 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn constant(content: &str) -> Value {
-    json!({ "constant": true, "content": content })
-}
-
 /// The prompt of a first turn, which must have had no problem.
 fn first_prompt(proxy: &Proxy, entries: &[Value], sources: &[&str]) -> String {
     let mut chat = proxy.started(&card(entries, scripts(sources)), json!({}));
@@ -47,9 +43,7 @@ fn scripts_and_templates_share_globals_whichever_starts_first() {
 
 #[test]
 fn a_template_has_the_local_time_that_macros_have() {
-    let upstream = Upstream::start(None);
-    let base_url = format!("http://127.0.0.1:{}/v1", upstream.port);
-    let proxy = Proxy::against(upstream, &base_url, "", "", &[("TZ", "IST-5:30")]);
+    let proxy = Proxy::in_time_zone("IST-5:30");
     let clock = "<% const now = new Date() %>⟦{{datetimeformat::H m}}⟦<%= now.getHours() %> <%= now.getMinutes() %>⟦<%= now.getTimezoneOffset() %>⟦";
     let prompt = first_prompt(&proxy, &[constant(clock)], &[]);
     let parts: Vec<_> = prompt.split('⟦').collect();

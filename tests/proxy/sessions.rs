@@ -18,7 +18,7 @@ fn story(proxy: &Proxy, route: &str) -> Vec<String> {
 #[test]
 fn a_search_ignores_case_in_any_script_and_quotes_its_match() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(&proxy, "We rode for nine long days and nights to Москва by sledge.", "Is it [far]?");
 
     let found = search(&proxy, "%D0%BC%D0%9E%D1%81%D0%BA%D0%B2%D0%B0");
@@ -36,7 +36,7 @@ fn a_search_ignores_case_in_any_script_and_quotes_its_match() {
 #[test]
 fn a_title_is_given_found_and_taken_away() {
     let proxy = Proxy::start();
-    let chat = proxy.started(&card(&[], json!({})), json!({}));
+    let chat = proxy.started(&plain_card(), json!({}));
     let route = format!("sessions/{}", chat.session);
     proxy.admin("PATCH", &route, br#"{"title": " The Crossing "}"#).ok();
     assert_eq!(search(&proxy, "crossing")[0]["title"], "The Crossing");
@@ -47,7 +47,7 @@ fn a_title_is_given_found_and_taken_away() {
 #[test]
 fn a_session_is_begun_for_the_stage_with_any_greeting() {
     let proxy = Proxy::start();
-    let id = proxy.add(&card(&[], json!({})));
+    let id = proxy.add(&plain_card());
     let begun = proxy.admin("POST", "sessions", json!({ "profile": id, "greeting": 1 }).to_string().as_bytes()).ok();
     let route = format!("sessions/{}/story", begun.json()["id"].as_str().unwrap());
     assert_eq!(story(&proxy, &route), ["Mira: You are late."]);
@@ -97,7 +97,7 @@ fn a_session_is_read_in_parts_that_agree_with_the_whole() {
 #[test]
 fn a_window_of_messages_is_at_the_end_at_an_offset_or_around_a_version() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     for turn in 1..=4 {
         chat.say(&proxy, &format!("Step {turn}."), &*format!("Stair {turn} creaks."));
     }
@@ -127,7 +127,7 @@ fn a_search_finds_every_word_anywhere_in_a_story_or_on_its_row() {
     chat.say(&proxy, "A cormorant dives for the brass key.", "灯塔里有一把钥匙。");
     chat.say(&proxy, "The brass is cold.", "So is the tide.");
     proxy.admin("PATCH", &format!("sessions/{}", chat.session), br#"{"title": "The Crossing"}"#).ok();
-    proxy.started(&card(&[], json!({})), json!({})).say(&proxy, "Another cormorant.", "Quite.");
+    proxy.started(&plain_card(), json!({})).say(&proxy, "Another cormorant.", "Quite.");
 
     let hits = |words: &str| {
         let listed = search(&proxy, &utf8_percent_encode(words, NON_ALPHANUMERIC).to_string());
@@ -153,7 +153,7 @@ fn a_search_finds_every_word_anywhere_in_a_story_or_on_its_row() {
 #[test]
 fn a_list_and_a_search_read_messages_as_the_player_has_edited_them() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(&proxy, "I hide the garnet.", "A heron watches.");
     for (node, text) in [(3, json!("A stork watches.")), (2, Value::Null)] {
         chat.act(&proxy, &json!({ "rewrite": { "node": node, "text": text } })).ok();
@@ -166,7 +166,7 @@ fn a_list_and_a_search_read_messages_as_the_player_has_edited_them() {
 #[test]
 fn a_preview_is_the_last_message_that_stands() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(&proxy, "I hide the garnet.", "A heron watches.");
     chat.say(&proxy, "I run.", "It follows.");
     let preview = || search(&proxy, "")[0]["preview"].take();
@@ -184,7 +184,7 @@ fn a_preview_is_the_last_message_that_stands() {
 fn a_row_has_its_characters_portrait_and_stage_also_once_the_card_is_gone() {
     let proxy = Proxy::start();
     let picture = std::fs::read("docs/pictures/stage.png").unwrap();
-    let id = proxy.add(&card(&[], json!({})));
+    let id = proxy.add(&plain_card());
     let mut plain = Chat::new(&id);
     plain.say(&proxy, "Hello.", "Well met.");
     proxy.admin("PUT", &format!("library/{id}/portrait"), &picture).ok();
@@ -206,7 +206,7 @@ fn a_row_has_its_characters_portrait_and_stage_also_once_the_card_is_gone() {
 #[test]
 fn a_line_keeps_the_name_that_it_was_written_under() {
     let mut proxy = Proxy::start();
-    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(&proxy, "One.", "First.");
     chat.command(&proxy, "persona Nobody");
     chat.command(&proxy, "persona Ada");
@@ -225,10 +225,7 @@ fn a_line_keeps_the_name_that_it_was_written_under() {
     let file = export(&proxy, &chat);
     let lines = file.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()["name"].take());
     assert_eq!(Value::from_iter(lines), json!(names));
-    let saved = proxy.admin("POST", "library?filename=saved.jsonl", file.as_bytes()).ok().json();
-    let mut resumed = Chat::new(chat.model());
-    resumed.command(&proxy, &format!("resume {}", saved["id"].as_str().unwrap()));
-    assert_eq!(speakers(&resumed), json!(names));
+    assert_eq!(speakers(&chat.exported_and_resumed(&proxy)), json!(names));
 }
 
 fn export(proxy: &Proxy, chat: &Chat) -> String {
@@ -243,12 +240,9 @@ fn origins(proxy: &Proxy, session: &str) -> Value {
 #[test]
 fn an_imported_reply_is_not_an_edited_one() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(&proxy, "I knock.", "Nobody answers the door of the lighthouse.");
-    let file = export(&proxy, &chat);
-    let saved = proxy.admin("POST", "library?filename=saved.jsonl", file.as_bytes()).ok().json();
-    let mut resumed = Chat::new(chat.model());
-    resumed.command(&proxy, &format!("resume {}", saved["id"].as_str().unwrap()));
+    let resumed = chat.exported_and_resumed(&proxy);
     assert_eq!(origins(&proxy, &resumed.session), json!([{ "greeting": 0 }, "client", "imported"]));
     proxy.upstream.will(" The lamp turns.");
     resumed.act(&proxy, &json!({ "continue": {} })).ok();
@@ -285,7 +279,7 @@ fn single_values_are_set_and_only_on_the_version_that_was_seen() {
 #[test]
 fn a_session_is_not_deleted_with_messages_that_its_caller_has_not_seen() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&card(&[], json!({})), json!({}));
+    let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(&proxy, "One.", "First.");
     chat.say(&proxy, "Two.", "Second.");
     let delete = |seen| proxy.admin("DELETE", &format!("sessions/{}?message_count={seen}", chat.session), b"");

@@ -8,7 +8,7 @@ fn game(proxy: &Proxy) -> Chat {
     proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}))
 }
 
-fn hurt(amount: u32) -> Answer {
+fn ouch(amount: u32) -> Answer {
     Answer::Text(format!("Ouch {amount}.\n<UpdateVariable>_.add('hp', -{amount});</UpdateVariable>"))
 }
 
@@ -16,9 +16,9 @@ fn hurt(amount: u32) -> Answer {
 fn three_regenerates_each_see_fifty_and_the_next_turn_forty_five() {
     let mut proxy = Proxy::start();
     let mut chat = game(&proxy);
-    chat.say(&proxy, "I jump.", hurt(5));
+    chat.say(&proxy, "I jump.", ouch(5));
     for _ in 0..3 {
-        chat.regenerate(&proxy, hurt(5));
+        chat.regenerate(&proxy, ouch(5));
         assert!(proxy.upstream.prompt().contains("hp: 50"));
     }
     proxy.restart();
@@ -31,7 +31,7 @@ fn an_edited_reply_takes_the_state_of_the_swipe_it_resembles() {
     let proxy = Proxy::start();
     let mut chat = game(&proxy);
     chat.say(&proxy, "I jump.", "You fall down the stairs.<UpdateVariable>_.add('hp', -9);</UpdateVariable>");
-    chat.regenerate(&proxy, hurt(1));
+    chat.regenerate(&proxy, ouch(1));
     chat.history[3]["content"] = "You tumble down the stairs.".into();
     chat.say(&proxy, "I stand.", "Fine.");
     assert_eq!(chat.state(&proxy)["hp"], 41);
@@ -51,7 +51,7 @@ fn continuing_an_edited_reply_counts_its_update_once() {
     let proxy = Proxy::start();
     for (more, hp) in [(" It aches.", 45), (" It bleeds.<UpdateVariable>_.add('hp', -7);</UpdateVariable>", 43)] {
         let mut chat = game(&proxy);
-        chat.say(&proxy, "I jump.", hurt(5));
+        chat.say(&proxy, "I jump.", ouch(5));
         chat.history[3]["content"] = "Ouch, 5!".into();
         chat.continue_with(&proxy, more);
         assert_eq!(chat.state(&proxy)["hp"], hp);
@@ -76,13 +76,13 @@ fn the_macros_of_every_part_of_a_continued_reply_write_once() {
 fn amendments_start_the_next_turn_and_leave_earlier_children_alone() {
     let proxy = Proxy::start();
     let mut chat = game(&proxy);
-    chat.say(&proxy, "I jump.", hurt(5));
+    chat.say(&proxy, "I jump.", ouch(5));
     let mut other = chat.clone();
     other.history.truncate(2);
     other.command(&proxy, "set hp 4 * 5");
-    other.say(&proxy, "I jump.", hurt(1));
+    other.say(&proxy, "I jump.", ouch(1));
     assert_eq!(other.state(&proxy), json!({ "hp": 19 }));
-    chat.say(&proxy, "I stand.", hurt(2));
+    chat.say(&proxy, "I stand.", ouch(2));
     assert_eq!(chat.state(&proxy), json!({ "hp": 43 }));
 
     proxy.put(
@@ -207,7 +207,7 @@ fn injections_last_from_a_listener_to_the_next_prompt_and_once_means_once() {
         });";
     let mut chat = proxy.started(&card(&[initvar("hp: 50")], scripts(&[script])), json!({}));
     for wanted in [[true, true, false], [false, false, true], [false, false, false]] {
-        chat.say(&proxy, "I jump.", hurt(5));
+        chat.say(&proxy, "I jump.", ouch(5));
         assert_eq!(["FIRST", "UNHURT", "BLEEDING"].map(|word| proxy.upstream.prompt().contains(word)), wanted);
     }
 }

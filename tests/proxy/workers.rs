@@ -89,9 +89,7 @@ fn a_scripts_globals_never_reach_another_session() {
 
 #[test]
 fn dates_are_read_written_and_printed_in_the_proxys_zone() {
-    let upstream = Upstream::start(None);
-    let base_url = format!("http://127.0.0.1:{}/v1", upstream.port);
-    let proxy = Proxy::against(upstream, &base_url, "", "", &[("TZ", "NST3:30")]);
+    let proxy = Proxy::in_time_zone("NST3:30");
     let midnight = "2024-03-01T03:30:00.000Z";
     let in_utc = "2024-03-01T00:00:00.000Z";
     let cases = [

@@ -13,18 +13,25 @@ use serde_json::{Value, json};
 
 pub use chat::Chat;
 pub use postgres::{new_database, run_sql, run_sql_in};
-pub use proxy::{ADMIN, Proxy, Response, command};
+pub use proxy::{ADMIN, Proxy, Response, command, run_in};
 pub use recorded::{Step, items, open_case, read_dump, replay, restored, restored_from};
 pub use upstream::{Answer, Upstream, read_request};
 
 pub const UPSTREAM_KEY: &str = "sk-test-upstream";
+/// The header of a browser that is set to Chinese.
+pub const CHINESE: (&str, &str) = ("accept-language", "zh-CN,zh;q=0.9,en;q=0.8");
 
-/// A constant entry that belongs this many messages above the end.
+/// Returns a lore entry that is always sent.
+pub fn constant(content: &str) -> Value {
+    json!({ "constant": true, "content": content })
+}
+
+/// Returns a constant entry that belongs this many messages above the end.
 pub fn at_depth(depth: u32, content: &str) -> Value {
     json!({ "constant": true, "content": content, "extensions": { "position": 4, "depth": depth } })
 }
 
-/// Each entry is laid over a plain one. `fields` are laid over the card.
+/// Returns the card of Mira, with these lore entries and with `fields` laid over its data.
 pub fn card(entries: &[Value], fields: Value) -> Value {
     let entries: Vec<_> =
         entries.iter().map(|entry| merged(json!({ "position": "before_char" }), entry.clone())).collect();
@@ -38,11 +45,22 @@ pub fn card(entries: &[Value], fields: Value) -> Value {
     json!({ "spec": "chara_card_v3", "spec_version": "3.0", "data": merged(data, fields) })
 }
 
+/// Returns a card with no lore and no state.
 pub fn plain_card() -> Value {
     card(&[], json!({}))
 }
 
-/// A preset whose main prompt is `text`, with a switched-off prompt `verse` that says VERSE.
+/// Returns a card whose state has `hp` at 50 and `place` at "quay".
+pub fn game_card() -> Value {
+    card(&[initvar("hp: 50\nplace: quay")], json!({}))
+}
+
+/// Returns a reply that tells `story` and takes `points` from `hp`.
+pub fn hurt(story: &str, points: usize) -> String {
+    format!("{story}<UpdateVariable>_.add('hp', -{points});</UpdateVariable>")
+}
+
+/// Returns a preset whose main prompt is `text`, with a switched-off prompt `verse` that says VERSE.
 pub fn preset(text: &str) -> Value {
     let marker = |id: &str| json!({ "identifier": id, "marker": true });
     let prompt =
@@ -59,20 +77,24 @@ pub fn found(pattern: &str, text: &str) -> Vec<String> {
     regex::Regex::new(pattern).unwrap().find_iter(text).map(|found| found.as_str().into()).collect()
 }
 
+/// Returns the lore entry that holds a card's initial state.
 pub fn initvar(content: &str) -> Value {
     json!({ "comment": "[initvar]", "content": content, "enabled": false })
 }
 
+/// Returns the fields of a card that has these scripts, named `s0`, `s1` and so on.
 pub fn scripts(sources: &[&str]) -> Value {
     let script = |(id, source): (usize, &&str)| json!({ "type": "script", "enabled": true, "id": id, "name": format!("s{id}"), "content": source });
     json!({ "extensions": { "tavern_helper": { "scripts": sources.iter().enumerate().map(script).collect::<Value>() } } })
 }
 
+/// Returns the object `base` with the members of `over` in place of its own.
 pub fn merged(mut base: Value, over: Value) -> Value {
     base.as_object_mut().unwrap().extend(over.as_object().unwrap().clone());
     base
 }
 
+/// Returns a message's text, whether its content is a string or a list of parts.
 pub fn text_of(message: &Value) -> String {
     match &message["content"] {
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
@@ -80,11 +102,12 @@ pub fn text_of(message: &Value) -> String {
     }
 }
 
-/// A reply without the lines that tell what changed in the state.
+/// Returns a reply without the lines that tell what changed in the state.
 pub fn without_status(shown: &str) -> String {
     regex::Regex::new("\n\n◈ `[^`]*`").unwrap().replace_all(shown, "").into()
 }
 
+/// Returns the JSON in a file, whose path is from the repository's root.
 pub fn read_json(path: impl AsRef<std::path::Path>) -> Value {
     serde_json::from_slice(&std::fs::read(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap())
         .unwrap()
@@ -97,6 +120,7 @@ pub fn sizes_after_cut(context: usize) -> std::ops::Range<usize> {
 }
 
 /// Waits for something that is sure to happen. The limit only keeps a broken build from hanging.
+#[track_caller]
 pub fn wait_until(mut is_done: impl FnMut() -> bool) {
     for _ in 0..9_000 {
         if is_done() {

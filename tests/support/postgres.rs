@@ -5,7 +5,7 @@ use tokio_postgres::NoTls;
 /// Names a server whose databases may be filled with rubbish, like `postgres://postgres@127.0.0.1:5433`.
 pub const SERVER_VARIABLE: &str = "AGENTRP_TEST_POSTGRES";
 
-/// The URL of a new, empty database.
+/// Makes an empty database and returns its URL, if the tests are to run on PostgreSQL.
 pub fn new_database() -> Option<String> {
     let server = std::env::var(SERVER_VARIABLE).ok()?;
     let name = format!("test_{}", fastrand::u64(..));

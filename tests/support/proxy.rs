@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::{HeaderMap, Request};
 
-use super::postgres::{SERVER_VARIABLE, new_database};
+use super::postgres::{SERVER_VARIABLE, new_database, run_sql_in};
 use super::{Chat, UPSTREAM_KEY, Upstream, merged};
 
 pub const ADMIN: (&str, &str) = ("authorization", "Bearer test-admin-token");
@@ -30,7 +30,7 @@ pub struct Response {
     pub body: Vec<u8>,
 }
 
-/// The binary, with an empty environment, in `folder`. `AGENTRP_OTHER_BIN` names another build to compare with.
+/// Returns a command for the binary, with an empty environment, in `folder`. `AGENTRP_OTHER_BIN` names another build to compare with.
 pub fn command(folder: &Path) -> Command {
     let program = std::env::var_os("AGENTRP_OTHER_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_agentrp-proxy").into());
     let mut command = Command::new(program);
@@ -38,23 +38,43 @@ pub fn command(folder: &Path) -> Command {
     command
 }
 
+/// Runs the binary in `folder` to its end. Returns whether it succeeded, and all that it printed.
+pub fn run_in(folder: &Path, arguments: &[&str]) -> (bool, String) {
+    let output = command(folder).args(arguments).output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
 impl Proxy {
+    /// Starts a proxy with no settings of its own, on PostgreSQL if the tests are to run on that.
     pub fn start() -> Self {
         Self::with("", "")
     }
 
-    /// For a test that reaches into the data folder, and so cannot run on PostgreSQL.
+    /// Starts a proxy for a test that reaches into the data folder, and so cannot run on PostgreSQL.
     pub fn on_sqlite() -> Self {
         Self::with("data_dir = 'data'", "")
     }
 
-    /// `settings` open the config, and `upstream_settings` end the first upstream's.
+    /// Starts a proxy whose config opens with `settings`, and whose upstream `main` has `upstream_settings` too.
     pub fn with(settings: &str, upstream_settings: &str) -> Self {
         let upstream = Upstream::start(None);
-        let base_url = format!("http://127.0.0.1:{}/v1", upstream.port);
+        let base_url = upstream.base_url();
         Self::against(upstream, &base_url, settings, upstream_settings, &[])
     }
 
+    /// Starts a proxy whose provider takes so few tokens that a story soon outgrows them.
+    pub fn with_small_context() -> Self {
+        Self::with("", "context_tokens = 3000")
+    }
+
+    /// Starts a proxy with this value of `TZ`.
+    pub fn in_time_zone(zone: &str) -> Self {
+        let upstream = Upstream::start(None);
+        let base_url = upstream.base_url();
+        Self::against(upstream, &base_url, "", "", &[("TZ", zone)])
+    }
+
+    /// Starts a proxy with three upstreams at `base_url`: `main`, `verbatim` and `keyless`.
     pub fn against(
         upstream: Arc<Upstream>,
         base_url: &str,
@@ -74,7 +94,7 @@ impl Proxy {
         Self::with_upstreams(upstream, settings, &upstreams.concat(), environment)
     }
 
-    /// `tables` are all of its `[[upstreams]]`.
+    /// Starts a proxy that has only the `[[upstreams]]` in `tables`.
     pub fn with_upstreams(upstream: Arc<Upstream>, settings: &str, tables: &str, environment: &[(&str, &str)]) -> Self {
         let database = if settings.contains("data_dir") { None } else { new_database() };
         let database =
@@ -84,6 +104,7 @@ impl Proxy {
         Self::configured(upstream, &config, environment)
     }
 
+    /// Starts a proxy with exactly this config.
     pub fn configured(upstream: Arc<Upstream>, config: &str, environment: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
         std::fs::write(folder.path().join("config.toml"), config).unwrap();
@@ -97,16 +118,20 @@ impl Proxy {
         std::fs::read_to_string(self.folder.path().join("config.toml")).unwrap()
     }
 
-    /// Another process on the same database.
+    /// Writes the config anew, with `new` in place of `old`. It takes effect at a restart or a reload.
+    pub fn edit_config(&self, old: &str, new: &str) {
+        std::fs::write(self.folder.path().join("config.toml"), self.config().replace(old, new)).unwrap();
+    }
+
+    /// Starts another process on the same database.
     pub fn replica(&self) -> Self {
         assert!(self.config().contains("database_url"), "set {SERVER_VARIABLE}");
         Self::configured(Arc::clone(&self.upstream), &self.config(), &[])
     }
 
-    /// Makes a player, and gives the header with their key.
+    /// Makes a player, and returns the header with their key.
     pub fn player(&self, name: &str, limits: Value) -> (&'static str, &'static str) {
-        let made =
-            self.admin("POST", "players", json!({ "name": name, "limits": limits }).to_string().as_bytes()).ok().json();
+        let made = self.post("players", &json!({ "name": name, "limits": limits }));
         ("authorization", format!("Bearer {}", made["key"].as_str().unwrap()).leak())
     }
 
@@ -121,9 +146,9 @@ impl Proxy {
         requests.truncate(before);
     }
 
-    /// Makes a host key, and gives the header with it.
+    /// Makes a host key, and returns the header with it.
     pub fn host_key(&self, name: &str) -> (&'static str, &'static str) {
-        let made = self.admin("POST", "keys", json!({ "name": name }).to_string().as_bytes()).ok().json();
+        let made = self.post("keys", &json!({ "name": name }));
         ("authorization", format!("Bearer {}", made["key"].as_str().unwrap()).leak())
     }
 
@@ -132,18 +157,58 @@ impl Proxy {
         self.process.wait().unwrap();
     }
 
-    /// `kill -9`, then a start on the same data.
+    /// Sends it the signal of this name, such as `HUP`.
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Kills it and empties its data folder, so that another database can be put there.
+    pub fn kill_and_clear_data(&mut self) {
+        self.kill();
+        std::fs::remove_dir_all(self.data_folder()).unwrap();
+        std::fs::create_dir(self.data_folder()).unwrap();
+    }
+
+    /// Kills it, and starts it on the same data.
     pub fn restart(&mut self) {
         self.restart_as(&mut command(self.folder.path()));
     }
 
+    /// Kills it, and starts it on the same data by `command`.
     pub fn restart_as(&mut self, command: &mut Command) {
         self.kill();
         (self.process, self.url) = launch(command, self.folder.path());
     }
 
+    fn data_folder(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+
+    /// Returns the path of its SQLite database.
     pub fn database(&self) -> PathBuf {
-        self.folder.path().join("data/agentrp.db")
+        self.data_folder().join("agentrp.db")
+    }
+
+    /// Returns the URL of its database, if that is PostgreSQL.
+    pub fn database_url(&self) -> Option<String> {
+        let config: toml::Table = self.config().parse().unwrap();
+        Some(config.get("database_url")?.as_str().unwrap().into())
+    }
+
+    /// Runs statements in its database, of either kind, behind its back.
+    pub fn run_sql(&self, sql: &str) {
+        match self.database_url() {
+            Some(url) => run_sql_in(&url, sql),
+            None => rusqlite::Connection::open(self.database()).unwrap().execute_batch(sql).unwrap(),
+        }
+    }
+
+    /// Returns whether any file of its data folder holds `text`.
+    pub fn has_on_disk(&self, text: &str) -> bool {
+        let mut files = std::fs::read_dir(self.data_folder()).unwrap();
+        files.any(|file| String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains(text))
     }
 
     /// Returns the ids of its child processes.
@@ -159,7 +224,7 @@ impl Proxy {
         std::fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
-    /// Gives the response as soon as its head has arrived. `path` may be a whole URL.
+    /// Returns the response as soon as its head has arrived. `path` may be a whole URL.
     pub fn open(
         &self,
         method: &str,
@@ -200,6 +265,7 @@ impl Proxy {
         self.call("POST", "/v1/chat/completions", &[], body.to_string().as_bytes())
     }
 
+    /// Calls a route below `/admin/api`, as the admin.
     pub fn admin(&self, method: &str, path: &str, body: &[u8]) -> Response {
         self.call(method, &format!("/admin/api/{path}"), &[ADMIN], body)
     }
@@ -212,12 +278,22 @@ impl Proxy {
         self.admin("PUT", path, body.to_string().as_bytes()).ok().json()
     }
 
-    /// Gives the item's id.
-    pub fn add(&self, content: &Value) -> String {
-        self.admin("POST", "library", content.to_string().as_bytes()).ok().json()["id"].as_str().unwrap().into()
+    pub fn post(&self, path: &str, body: &Value) -> Value {
+        self.admin("POST", path, body.to_string().as_bytes()).ok().json()
     }
 
-    /// A chat on a new profile.
+    /// Calls a route below `/player/api` with a player's key. A null `body` is not sent.
+    pub fn as_player(&self, key: (&str, &str), method: &str, path: &str, body: &Value) -> Response {
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        self.call(method, &format!("/player/api/{path}"), &[key], body.as_bytes())
+    }
+
+    /// Uploads a document to the library, and returns the item's id.
+    pub fn add(&self, content: &Value) -> String {
+        self.post("library", content)["id"].as_str().unwrap().into()
+    }
+
+    /// Returns a chat on a new profile, which has this card and these settings, and the persona Sam.
     pub fn chat(&self, card: &Value, settings: Value) -> Chat {
         let name = format!("profile-{}", self.profiles.fetch_add(1, Ordering::SeqCst));
         self.put(
@@ -235,6 +311,7 @@ impl Proxy {
     }
 }
 
+/// Starts the binary, and returns its process and its URL once it listens.
 fn launch(command: &mut Command, folder: &Path) -> (Child, String) {
     let log = std::fs::File::options().create(true).append(true).open(folder.join("log")).unwrap();
     let mut process = command.args(["--config", "config.toml"]).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
@@ -253,6 +330,7 @@ impl Drop for Proxy {
 }
 
 impl Response {
+    /// Fails unless the status is one of success.
     #[track_caller]
     pub fn ok(self) -> Self {
         assert!(self.status < 300, "{}: {}", self.status, String::from_utf8_lossy(&self.body));
@@ -267,12 +345,13 @@ impl Response {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
 
-    /// A stream's events, or else the one answer.
+    /// Returns a stream's events, or else the one answer.
     pub fn events(&self) -> Vec<Value> {
         let text = std::str::from_utf8(&self.body).unwrap();
         text.lines().filter_map(|line| serde_json::from_str(line.trim_start_matches("data: ")).ok()).collect()
     }
 
+    /// Returns the text of a reply, whole or streamed.
     pub fn text(&self) -> String {
         let content = |event: &Value| {
             ["delta", "message"].map(|kind| event["choices"][0][kind]["content"].as_str().unwrap_or_default()).concat()
@@ -280,7 +359,7 @@ impl Response {
         self.events().iter().map(content).collect()
     }
 
-    /// Whether in the body or in the stream.
+    /// Returns the error's message, from the body or from the stream. It is empty if there is none.
     pub fn error(&self) -> String {
         self.events().iter().filter_map(|event| event["error"]["message"].as_str()).collect()
     }

@@ -90,9 +90,7 @@ pub fn read_dump(dump: &str) -> String {
 /// Returns a proxy whose data folder holds the database that `sql` makes.
 pub fn restored_from(sql: &str, upstream_settings: &str) -> Proxy {
     let mut proxy = Proxy::with("data_dir = 'data'", upstream_settings);
-    proxy.kill();
-    std::fs::remove_dir_all(proxy.database().parent().unwrap()).unwrap();
-    std::fs::create_dir(proxy.database().parent().unwrap()).unwrap();
+    proxy.kill_and_clear_data();
     rusqlite::Connection::open(proxy.database()).unwrap().execute_batch(sql).unwrap();
     proxy.restart();
     proxy

@@ -21,9 +21,11 @@ pub enum Answer {
     Held(String, Receiver<()>),
     /// Waits for a signal before it sends anything.
     Late(String, Receiver<()>),
+    /// A whole response, with this status and body.
     Status(u16, String),
     /// Exactly these bytes, and then silence.
     Raw(&'static str),
+    /// A stream that repeats these bytes until the proxy hangs up.
     Endless(String),
 }
 
@@ -32,6 +34,12 @@ pub type Chore = Arc<dyn Fn(&Value) -> Answer + Send + Sync>;
 impl From<&str> for Answer {
     fn from(text: &str) -> Self {
         Self::Text(text.into())
+    }
+}
+
+impl From<String> for Answer {
+    fn from(text: String) -> Self {
+        Self::Text(text)
     }
 }
 
@@ -52,10 +60,17 @@ pub struct Upstream {
 }
 
 impl Answer {
+    /// Returns an error as providers write it.
+    pub fn refusal(status: u16, message: &str) -> Self {
+        Self::Status(status, json!({ "error": { "message": message } }).to_string())
+    }
+
+    /// Returns the event that adds `delta` to a reply.
     pub fn delta(delta: Value) -> Value {
         json!({ "choices": [{ "index": 0, "delta": delta }] })
     }
 
+    /// Returns the event that ends a reply for this reason.
     pub fn end(reason: &str) -> Value {
         json!({ "choices": [{ "index": 0, "delta": {}, "finish_reason": reason }] })
     }
@@ -82,6 +97,12 @@ impl Upstream {
         upstream
     }
 
+    /// Returns its address for plain HTTP.
+    pub fn base_url(&self) -> String {
+        format!("http://127.0.0.1:{}/v1", self.port)
+    }
+
+    /// Queues the answer to a later request.
     pub fn will(&self, answer: impl Into<Answer>) {
         self.answers.lock().push_back(answer.into());
     }
@@ -91,6 +112,12 @@ impl Upstream {
         *self.chore.lock() = Some(Arc::new(chore));
     }
 
+    /// Returns the request line and the headers of the last request, in lower case.
+    pub fn last_head(&self) -> String {
+        self.requests.lock().last().unwrap().0.clone()
+    }
+
+    /// Returns the body of the last request.
     pub fn last(&self) -> Value {
         self.requests.lock().last().unwrap().1.clone()
     }
@@ -99,7 +126,7 @@ impl Upstream {
         self.last()["messages"].as_array().unwrap().clone()
     }
 
-    /// The last prompt as one text.
+    /// Returns the last prompt as one text.
     pub fn prompt(&self) -> String {
         self.messages()
             .iter()
@@ -111,7 +138,7 @@ impl Upstream {
         let mut socket = BufReader::new(socket);
         while let Some((head, body)) = read_request(&mut socket) {
             if let Some(path) = head.strip_prefix("get ").and_then(|rest| rest.split([' ', '?']).next()) {
-                _ = self.describe(path, socket.get_mut());
+                _ = self.serve_page(path, socket.get_mut());
                 continue;
             }
             let request: Value = serde_json::from_slice(&body).unwrap_or_default();
@@ -129,28 +156,19 @@ impl Upstream {
         }
     }
 
-    fn describe(&self, path: &str, socket: &mut impl Write) -> io::Result<()> {
+    fn serve_page(&self, path: &str, socket: &mut impl Write) -> io::Result<()> {
         match self.pages.lock().get(path) {
-            Some(page) => whole(socket, 200, &page.to_string()),
-            None if path == "/v1/models" => whole(socket, 200, r#"{"data":[{"id":"mock-model"}]}"#),
-            None => whole(socket, 404, "{}"),
+            Some(page) => write_whole(socket, 200, &page.to_string()),
+            None if path == "/v1/models" => write_whole(socket, 200, r#"{"data":[{"id":"mock-model"}]}"#),
+            None => write_whole(socket, 404, "{}"),
         }
     }
 
     fn answer(&self, next: Option<Answer>, request: &Value, socket: &mut impl Write) -> io::Result<()> {
         // Unscripted, it echoes the player's first line, so that concurrent chats stay apart.
         let echo = || {
-            format!(
-                "Re: {}",
-                request["messages"]
-                    .as_array()
-                    .and_then(|all| all.last())
-                    .map(text_of)
-                    .unwrap_or_default()
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-            )
+            let last = request["messages"].as_array().and_then(|all| all.last()).map(text_of).unwrap_or_default();
+            format!("Re: {}", last.lines().next().unwrap_or_default())
         };
         let usage =
             json!({ "prompt_tokens": 11, "completion_tokens": 7, "prompt_tokens_details": { "cached_tokens": 5 } });
@@ -164,33 +182,33 @@ impl Upstream {
         let ending = [Answer::end("stop"), json!({ "choices": [], "usage": usage })];
         match next.unwrap_or_else(|| Answer::Text(echo())) {
             Answer::Raw(bytes) => socket.write_all(bytes.as_bytes()),
-            Answer::Status(status, body) => whole(socket, status, &body),
-            Answer::Text(text) if request["stream"] != true => whole(
+            Answer::Status(status, body) => write_whole(socket, status, &body),
+            Answer::Text(text) if request["stream"] != true => write_whole(
                 socket,
                 200,
                 &json!({ "choices": [{ "message": { "content": text }, "finish_reason": "stop" }], "usage": usage })
                     .to_string(),
             ),
-            Answer::Text(text) => begin(socket, &pieces(&text)).and_then(|()| finish(socket, &ending)),
-            Answer::Events(events) => begin(socket, &events).and_then(|()| finish(socket, &[])),
+            Answer::Text(text) => begin_stream(socket, &pieces(&text)).and_then(|()| finish_stream(socket, &ending)),
+            Answer::Events(events) => begin_stream(socket, &events).and_then(|()| finish_stream(socket, &[])),
             Answer::Held(text, signal) => {
-                begin(socket, &pieces(&text))?;
+                begin_stream(socket, &pieces(&text))?;
                 while signal.recv_timeout(Duration::from_millis(10)) == Err(RecvTimeoutError::Timeout) {
-                    chunk(socket, ": waiting\n\n")?;
+                    write_chunk(socket, ": waiting\n\n")?;
                 }
-                finish(socket, &ending)
+                finish_stream(socket, &ending)
             }
             Answer::Late(text, signal) => {
                 _ = signal.recv();
                 self.answer(Some(Answer::Text(text)), request, socket)
             }
-            Answer::Endless(data) => {
-                begin(socket, &[]).and_then(|()| std::iter::repeat(&data).try_for_each(|data| chunk(socket, data)))
-            }
+            Answer::Endless(data) => begin_stream(socket, &[])
+                .and_then(|()| std::iter::repeat(&data).try_for_each(|data| write_chunk(socket, data))),
         }
     }
 }
 
+/// Reads one HTTP message, and returns its head in lower case and its body.
 pub fn read_request(socket: &mut impl BufRead) -> Option<(String, Vec<u8>)> {
     let mut head = String::new();
     while !head.ends_with("\r\n\r\n") {
@@ -202,7 +220,7 @@ pub fn read_request(socket: &mut impl BufRead) -> Option<(String, Vec<u8>)> {
     socket.read_exact(&mut body).ok().map(|()| (head, body))
 }
 
-fn whole(socket: &mut impl Write, status: u16, body: &str) -> io::Result<()> {
+fn write_whole(socket: &mut impl Write, status: u16, body: &str) -> io::Result<()> {
     let head = format!(
         "HTTP/1.1 {status} X\r\ncontent-type: application/json\r\nretry-after: 1\r\nlocation: /elsewhere\r\ncontent-length: {}",
         body.len()
@@ -210,16 +228,16 @@ fn whole(socket: &mut impl Write, status: u16, body: &str) -> io::Result<()> {
     socket.write_all(format!("{head}\r\n\r\n{body}").as_bytes())
 }
 
-fn chunk(socket: &mut impl Write, data: &str) -> io::Result<()> {
+fn write_chunk(socket: &mut impl Write, data: &str) -> io::Result<()> {
     socket.write_all(format!("{:x}\r\n{data}\r\n", data.len()).as_bytes())
 }
 
-fn begin(socket: &mut impl Write, events: &[Value]) -> io::Result<()> {
+fn begin_stream(socket: &mut impl Write, events: &[Value]) -> io::Result<()> {
     socket.write_all(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n")?;
-    events.iter().try_for_each(|event| chunk(socket, &format!("data: {event}\n\n")))
+    events.iter().try_for_each(|event| write_chunk(socket, &format!("data: {event}\n\n")))
 }
 
-fn finish(socket: &mut impl Write, events: &[Value]) -> io::Result<()> {
-    events.iter().try_for_each(|event| chunk(socket, &format!("data: {event}\n\n")))?;
-    chunk(socket, "")
+fn finish_stream(socket: &mut impl Write, events: &[Value]) -> io::Result<()> {
+    events.iter().try_for_each(|event| write_chunk(socket, &format!("data: {event}\n\n")))?;
+    write_chunk(socket, "")
 }

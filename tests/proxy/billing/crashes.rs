@@ -10,15 +10,7 @@ use super::*;
 fn held_reply(proxy: &Proxy, chat: &mut Chat) -> (mpsc::Sender<()>, ureq::Body) {
     let (release, held) = mpsc::channel();
     proxy.upstream.will(Answer::Held("Slowly.".into(), held));
-    let body = chat.push("user", "Hello.").body().to_string();
-    (release, proxy.open("POST", "/v1/chat/completions", &chat.headers, body.as_bytes()).unwrap().into_body())
-}
-
-fn run_sql_of(proxy: &Proxy, sql: &str) {
-    match proxy.config().split('\'').find(|value| value.starts_with("postgres://")) {
-        Some(url) => run_sql_in(url, sql),
-        None => rusqlite::Connection::open(proxy.database()).unwrap().execute_batch(sql).unwrap(),
-    }
+    (release, chat.push("user", "Hello.").open(proxy).into_body())
 }
 
 #[test]
@@ -28,9 +20,9 @@ fn a_call_under_way_at_a_kill_is_charged_as_it_was_reserved() {
     let chat = proxy.chat(&plain_card(), json!({})).with_header(key);
     let _reply = held_reply(&proxy, &mut chat.clone());
     proxy.kill();
-    if proxy.config().contains("database_url") {
+    if proxy.database_url().is_some() {
         // A replica's reservation is spent once its lease has run out.
-        run_sql_of(&proxy, "UPDATE open_calls SET expires_ms = expires_ms - 30000");
+        proxy.run_sql("UPDATE open_calls SET expires_ms = expires_ms - 30000");
     }
     for _ in 0..2 {
         proxy.restart();
@@ -46,7 +38,7 @@ fn a_lapsed_reservation_gives_way_to_the_true_figures() {
     let mut chat = proxy.chat(&plain_card(), json!({})).with_header(proxy.player("Ann", json!({ "max_tokens": 500 })));
     let (release, mut reply) = held_reply(&proxy, &mut chat);
     wait_until(|| {
-        run_sql_of(&proxy, "UPDATE open_calls SET expires_ms = expires_ms - 30000");
+        proxy.run_sql("UPDATE open_calls SET expires_ms = expires_ms - 30000");
         spent(&proxy) > 500
     });
     release.send(()).unwrap();
@@ -60,8 +52,7 @@ fn an_entry_whose_commit_went_through_is_not_made_again() {
     let mut chat = proxy.chat(&plain_card(), json!({})).with_header(proxy.player("Ann", Value::Null));
     let (release, mut reply) = held_reply(&proxy, &mut chat);
     // As after a first try whose answer was lost.
-    run_sql_of(
-        &proxy,
+    proxy.run_sql(
         "INSERT INTO ledger SELECT player, day, profile, upstream, model, own_key, 1, 11, 5, 7, 0 FROM open_calls;
         DELETE FROM open_calls;",
     );
@@ -125,7 +116,7 @@ fn usage_is_charged_wherever_a_failed_answer_has_it() {
 #[cfg(unix)]
 #[test]
 fn a_chapter_that_a_shutdown_stops_is_charged_for_what_it_had_written() {
-    let mut proxy = Proxy::with("", "context_tokens = 3000");
+    let mut proxy = Proxy::with_small_context();
     let holds = Arc::new(parking_lot::Mutex::new(Vec::new()));
     let kept = Arc::clone(&holds);
     proxy.upstream.does_chores(move |_| {
@@ -139,7 +130,7 @@ fn a_chapter_that_a_shutdown_stops_is_charged_for_what_it_had_written() {
     }
     chat.say(&proxy, "And now?", "Fog.");
     wait_until(|| !holds.lock().is_empty());
-    assert!(std::process::Command::new("kill").arg(proxy.process.id().to_string()).status().unwrap().success());
+    proxy.signal("TERM");
     assert!(proxy.process.wait().unwrap().success());
     proxy.restart();
     let [calls, prompt, _, completion] = ledger(&proxy).into_values().next().unwrap();

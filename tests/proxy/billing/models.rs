@@ -2,10 +2,6 @@
 
 use super::*;
 
-fn put_as(proxy: &Proxy, key: (&str, &str), path: &str, body: &Value) -> Response {
-    proxy.call("PUT", &format!("/player/api/{path}"), &[key], body.to_string().as_bytes())
-}
-
 #[test]
 fn a_player_calls_only_what_the_host_names_unless_they_pay_themselves() {
     let proxy = Proxy::with("[defaults]\nchores = 'main/small'", "");
@@ -17,11 +13,13 @@ fn a_player_calls_only_what_the_host_names_unless_they_pay_themselves() {
     assert_eq!(["main/dear", "main/named", "verbatim/vendor/listed"].map(status), [403; 3]);
 
     let card = proxy.add(&plain_card());
-    put_as(&proxy, key, "profiles/mine", &json!({ "card": card, "model": "dear" })).ok();
+    proxy.as_player(key, "PUT", "profiles/mine", &json!({ "card": card, "model": "dear" })).ok();
     let refusal = ask(&proxy, &Chat::new("mine").with_header(key));
     assert!(refusal.status == 403 && refusal.error().contains("main/dear"), "{}", refusal.error());
     let game = proxy.add(&crate::support::card(&[initvar("hp: 5")], json!({ "name": "Game" })));
-    put_as(&proxy, key, "profiles/mine", &json!({ "card": game, "chores": "main/dear", "repair_updates": true })).ok();
+    proxy
+        .as_player(key, "PUT", "profiles/mine", &json!({ "card": game, "chores": "main/dear", "repair_updates": true }))
+        .ok();
     assert!(ask(&proxy, &Chat::new("mine").with_header(key)).ok().text().contains("does not offer"));
     assert!(proxy.upstream.requests.lock().iter().all(|(_, body)| body["model"] != "dear"));
 
@@ -79,12 +77,12 @@ fn the_profiles_limit_binds_their_cards() {
     proxy.put("profiles/gone", &json!({}));
     let key = proxy.player("Ann", Value::Null);
     let chat = allowed.with_header(key);
-    put_as(&proxy, key, &path, &json!({ "card": other_id })).ok();
+    proxy.as_player(key, "PUT", &path, &json!({ "card": other_id })).ok();
     proxy.put("players/Ann", &json!({ "profiles": [chat.model(), "gone"] }));
     proxy.admin("DELETE", "profiles/gone", b"").ok();
 
     assert_eq!(ask(&proxy, &chat).status, 403);
-    put_as(&proxy, key, &path, &json!({ "card": own_card, "persona": { "name": "Annie" } })).ok();
+    proxy.as_player(key, "PUT", &path, &json!({ "card": own_card, "persona": { "name": "Annie" } })).ok();
     assert_eq!(ask(&proxy, &chat).status, 200);
     for (path, profile) in [
         (path.as_str(), json!({ "card": other_id })),
@@ -93,7 +91,7 @@ fn the_profiles_limit_binds_their_cards() {
         ("profiles/PROFILE-0", json!({ "card": other_id })),
         ("profiles/gone", json!({ "card": other_id })),
     ] {
-        assert_eq!(put_as(&proxy, key, path, &profile).status, 403, "{path}: {profile}");
+        assert_eq!(proxy.as_player(key, "PUT", path, &profile).status, 403, "{path}: {profile}");
     }
     let namesake = card(&[], json!({ "name": "Gone" })).to_string();
     assert_eq!(proxy.call("POST", "/player/api/library", &[key], namesake.as_bytes()).ok().json()["id"], "gone-2");
@@ -129,8 +127,8 @@ fn a_key_of_their_own_never_has_the_hosts_go_along() {
     let proxy = Proxy::with_upstreams(Arc::clone(&upstream), "", &tables, &[]);
     let key = proxy.player("Ann", json!({ "daily_tokens": 0 }));
     let own = json!({ "api_key": "sk-made-up" });
-    assert_eq!(put_as(&proxy, key, "me/keys/queried", &own).status, 403);
-    put_as(&proxy, key, "me/keys/headed", &own).ok();
+    assert_eq!(proxy.as_player(key, "PUT", "me/keys/queried", &own).status, 403);
+    proxy.as_player(key, "PUT", "me/keys/headed", &own).ok();
     assert!(upstream.requests.lock().drain(..).all(|(head, _)| !head.contains("sk-host")));
 
     proxy.own_key(key, "headed", "sk-made-up");
@@ -145,7 +143,7 @@ fn a_story_that_began_with_another_card_stops_until_it_is_reloaded() {
     let mut chat = proxy.chat(&plain_card(), json!({})).with_header(key);
     let other = proxy.add(&card(&[], json!({ "name": "Other", "description": "NOT-THIS" })));
     let path = format!("profiles/{}", chat.model());
-    put_as(&proxy, key, &path, &json!({ "card": other })).ok();
+    proxy.as_player(key, "PUT", &path, &json!({ "card": other })).ok();
     chat.say(&proxy, "Hello.", "Good evening.");
     proxy.put("players/Ann", &json!({ "profiles": [chat.model()] }));
     proxy.call("DELETE", &format!("/player/api/{path}"), &[key], b"").ok();
@@ -161,7 +159,7 @@ fn a_story_that_began_with_another_card_stops_until_it_is_reloaded() {
 fn a_made_up_key_lifts_no_limit_at_a_local_server_that_needs_none() {
     let proxy = Proxy::start();
     let key = proxy.player("Ann", json!({ "daily_tokens": 10 }));
-    put_as(&proxy, key, "me/keys/keyless", &json!({ "api_key": "sk-made-up" })).ok();
+    proxy.as_player(key, "PUT", "me/keys/keyless", &json!({ "api_key": "sk-made-up" })).ok();
     let status = |route| ask(&proxy, &Chat::new("plain").through(route).with_header(key)).status;
     assert_eq!(["keyless/dear", "keyless", "keyless"].map(status), [403, 200, 429]);
 }

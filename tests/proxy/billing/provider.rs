@@ -21,7 +21,7 @@ pub enum Outcome {
     Reply(u64),
     /// Thinks for so many tokens, and writes nothing.
     Empty(u64),
-    /// Gives up in mid-reply, and says so.
+    /// Returns up in mid-reply, and says so.
     Interrupted(u64),
     /// Hangs up in mid-reply.
     Cut(u64),

@@ -2,15 +2,13 @@
 
 use super::*;
 
-fn refusal(status: u16, message: &str) -> Answer {
-    Answer::Status(status, json!({ "error": { "message": message } }).to_string())
-}
-
 #[test]
 fn a_low_balance_gets_a_shorter_reply_and_one_that_pays_for_none_fails_the_consoles_test_too() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&plain_card(), json!({}));
-    let low = |tokens: u32| refusal(402, &format!("This request requires more credits. You can only afford {tokens}."));
+    let low = |tokens: u32| {
+        Answer::refusal(402, &format!("This request requires more credits. You can only afford {tokens}."))
+    };
     proxy.upstream.will(low(3_000));
     chat.say(&proxy, "Any news?", "Only fog.");
     assert_eq!(proxy.upstream.last()["max_tokens"], 3_000);
@@ -65,7 +63,7 @@ fn a_refused_attachment_cuts_no_later_prompt_of_its_own_story_either() {
     }
     chat.say(&proxy, "And now?", "Fog.");
     for _ in 0..5 {
-        proxy.upstream.will(refusal(400, "Your input exceeds the context window of this model."));
+        proxy.upstream.will(Answer::refusal(400, "Your input exceeds the context window of this model."));
     }
     let file = json!({ "type": "file", "file": { "file_data": "data:application/pdf;base64,AAAA" } });
     assert_eq!(
@@ -91,7 +89,7 @@ fn a_limit_that_the_proxy_added_gives_way_before_the_call_fails_or_the_story_is_
         (Chat::new("plain"), "This model's maximum context length is 8192 tokens.", 4_096),
         (story, "context window exceeds limit", 4_075),
     ] {
-        proxy.upstream.will(refusal(400, cause));
+        proxy.upstream.will(Answer::refusal(400, cause));
         ask(&proxy, &chat.with_header(key)).ok();
         assert_eq!(proxy.upstream.last()["max_tokens"], limit);
     }
@@ -99,6 +97,6 @@ fn a_limit_that_the_proxy_added_gives_way_before_the_call_fails_or_the_story_is_
 
     let mut own_limit = Chat::new("plain").with_header(key);
     own_limit.fields["max_tokens"] = 5_000.into();
-    proxy.upstream.will(refusal(400, "max_tokens must be at most 4000"));
+    proxy.upstream.will(Answer::refusal(400, "max_tokens must be at most 4000"));
     assert_eq!(ask(&proxy, &own_limit).status, 400);
 }

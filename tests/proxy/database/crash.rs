@@ -6,7 +6,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 use serde_json::json;
 
 use super::server::Server;
-use super::{Connection, proxy_on, signal};
+use super::{Connection, proxy_on};
 use crate::support::*;
 
 fn game(proxy: &Proxy) -> Chat {
@@ -46,11 +46,11 @@ fn two_replies_that_claimed_one_id_across_a_crash_are_both_kept() {
     let forks = std::thread::scope(|scope| {
         let (release_early, early) = begin_reply(scope, &first, &chat, 1);
         // So that it cannot post its claim again before the other replica makes one.
-        signal(&first, "STOP");
+        first.signal("STOP");
         server.crash_and_restart();
         wait_until_healthy(&second);
         let (release_late, late) = begin_reply(scope, &second, &chat, 2);
-        signal(&first, "CONT");
+        first.signal("CONT");
         wait_until_healthy(&first);
         drop(release_late);
         let late = late.join().unwrap();

@@ -9,21 +9,15 @@ mod tls;
 
 use crate::support::*;
 
-/// Returns the config of a proxy on the database at `url`, with the provider of `model`.
-fn config_for(url: &str, model: &Proxy) -> String {
-    format!("database_url = {url:?}\n{}", model.config())
+/// Returns the config of a proxy on the database at `url`, with the provider of `template`.
+fn config_for(url: &str, template: &Proxy) -> String {
+    format!("database_url = {url:?}\n{}", template.config())
 }
 
 /// Starts a proxy on the database at `url`.
 fn proxy_on(url: &str) -> Proxy {
-    let model = Proxy::on_sqlite();
-    Proxy::configured(model.upstream.clone(), &config_for(url, &model), &[])
-}
-
-/// Sends a proxy the signal of this name.
-fn signal(proxy: &Proxy, name: &str) {
-    let kill = format!("kill -{name} {}", proxy.process.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let template = Proxy::on_sqlite();
+    Proxy::configured(template.upstream.clone(), &config_for(url, &template), &[])
 }
 
 /// A connection of the test's own, which keeps its locks until it is dropped.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::relay::Relay;
-use super::{Connection, proxy_on, signal};
+use super::{Connection, proxy_on};
 use crate::support::*;
 
 /// Longer than the 15 seconds that the manual gives a silent database.
@@ -113,7 +113,7 @@ fn the_proxy_stops_when_asked_and_does_not_hang_at_its_start() {
         let ending = scope.spawn(|| turn(&proxy, &chat));
         wait_until(|| proxy.upstream.answers.lock().is_empty());
         relay.lose_all();
-        signal(&proxy, "TERM");
+        proxy.signal("TERM");
         drop(release);
         assert_eq!(ending.join().unwrap(), 503);
     });
@@ -131,6 +131,6 @@ fn the_proxy_stops_while_its_upkeep_waits_for_the_database() {
     let blocker = Connection::to(&url);
     blocker.run("BEGIN; LOCK claims");
     blocker.wait_until_blocking();
-    signal(&proxy, "TERM");
+    proxy.signal("TERM");
     assert_ends_well(&mut proxy);
 }

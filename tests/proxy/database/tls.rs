@@ -22,7 +22,7 @@ use Outcome::{Encrypted, Plain, Refused};
 /// A server, and a folder to start proxies in. That has the server's authority in `ca.pem`, and another in `other.pem`.
 struct Setup {
     server: Server,
-    model: Proxy,
+    template: Proxy,
     authority: CertifiedIssuer<'static, KeyPair>,
 }
 
@@ -41,14 +41,14 @@ fn authority(name: &str) -> CertifiedIssuer<'static, KeyPair> {
 
 impl Setup {
     fn new() -> Self {
-        let setup = Self { server: Server::start(), model: Proxy::on_sqlite(), authority: authority("Ours") };
+        let setup = Self { server: Server::start(), template: Proxy::on_sqlite(), authority: authority("Ours") };
         setup.save("ca.pem", &setup.authority.pem());
         setup.save("other.pem", &authority("Other").pem());
         setup
     }
 
     fn save(&self, name: &str, text: &str) {
-        let path = self.model.folder.path().join(name);
+        let path = self.template.folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
@@ -81,18 +81,19 @@ impl Setup {
 
     #[track_caller]
     fn check_url(&self, url: &str, expected: Outcome) {
-        let folder = self.model.folder.path();
+        let folder = self.template.folder.path();
         let sockets = self.server.folder.path().display();
         let database = Connection::to(&format!("host={sockets} port={} user=postgres", self.server.port));
-        let proxys = "pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = 'agentrp-proxy'";
-        wait_until(|| database.count(proxys) == 0);
+        let its_connections = "pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = 'agentrp-proxy'";
+        wait_until(|| database.count(its_connections) == 0);
 
-        self.save("tls.toml", &config_for(url, &self.model));
+        self.save("tls.toml", &config_for(url, &self.template));
         let mut command = command(folder);
         command.args(["--config", "tls.toml"]).env("HOME", folder).env("SSL_CERT_FILE", "system.pem");
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let has_started = BufReader::new(process.stdout.take().unwrap()).lines().next().is_some();
-        let [plain, encrypted] = ["NOT ssl", "ssl"].map(|kind| database.count(&format!("{proxys} AND {kind}")) > 0);
+        let [plain, encrypted] =
+            ["NOT ssl", "ssl"].map(|kind| database.count(&format!("{its_connections} AND {kind}")) > 0);
         process.kill().unwrap();
         process.wait().unwrap();
         let mut log = String::new();

@@ -99,7 +99,6 @@ fn postgresql_is_migrated_from_format_2() {
     let mut chat = proxy.started(&card(&[initvar("hp: 50")], json!({})), json!({}));
     chat.say(&proxy, "Any news?", "Only fog.");
     proxy.kill();
-    let config = proxy.config();
     // As the rows of a story that began in format 1 are.
     let ageing = "DELETE FROM format WHERE format = 3;
         DROP TABLE settings_revisions, command_runs, host_keys, listed_keys, given_sessions, default_upstream;
@@ -122,7 +121,7 @@ fn postgresql_is_migrated_from_format_2() {
             id TEXT PRIMARY KEY, owner BYTEA, session BIGINT, made_ms BIGINT, system BYTEA, history BYTEA, reply TEXT
         );";
     let ageing = format!("{ageing}{}", chain_of_format_2(|hex| format!("'\\x{hex}'")));
-    run_sql_in(config.split('\'').find(|value| value.starts_with("postgres://")).unwrap(), &ageing);
+    proxy.run_sql(&ageing);
     proxy.restart();
     assert_eq!(chat.say(&proxy, "I jump.", "Ouch.<UpdateVariable>_.add('hp', -1);</UpdateVariable>"), "Ouch.");
     assert!(proxy.upstream.prompt().contains("[assistant]\nOnly fog."));

@@ -3,7 +3,6 @@
 use super::panels::{BAR, card_with};
 use super::*;
 
-const CHINESE: (&str, &str) = ("accept-language", "zh-CN,zh;q=0.9,en;q=0.8");
 const REFUSED: &str = "<UpdateVariable>_.add('place', (1)*2);</UpdateVariable>";
 
 fn has_chinese(text: &str) -> bool {
@@ -20,8 +19,7 @@ fn the_profile_chooses_the_language_and_auto_follows_the_client() {
         chat.headers.extend(asks_for_chinese.then_some(CHINESE));
         assert_eq!(has_chinese(&chat.command(&proxy, "help")), is_chinese, "{language}");
         assert_eq!(has_chinese(&chat.say(&proxy, "I jump.", &*format!("Hm.{REFUSED}"))), is_chinese, "{language}");
-        let actions =
-            format!("{}/actions", proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap());
+        let actions = format!("{}/actions", chat.stage_url(&proxy));
         let command = json!({ "command": { "text": "/rp cost" } }).to_string();
         let on_stage = proxy.call("POST", &actions, &chat.headers, command.as_bytes()).ok().json();
         assert_eq!(has_chinese(&on_stage.to_string()), is_chinese, "{language}: {on_stage}");

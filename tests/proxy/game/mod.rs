@@ -15,15 +15,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn game_card() -> Value {
-    card(&[initvar("hp: 50\nplace: quay")], json!({}))
-}
-
-/// A reply that takes so many points of health.
-fn hurt(story: &str, points: u32) -> Answer {
-    Answer::Text(format!("{story}<UpdateVariable>_.add('hp', -{points});</UpdateVariable>"))
-}
-
 /// The replies in the last prompt, as the model got them.
 fn replies(proxy: &Proxy) -> Vec<String> {
     let messages = proxy.upstream.messages();

@@ -3,7 +3,7 @@
 use super::*;
 
 fn repairing(proxy: &Proxy, card: &Value) -> Chat {
-    proxy.upstream.does_chores(|_| hurt("Here it is.", 5));
+    proxy.upstream.does_chores(|_| hurt("Here it is.", 5).into());
     proxy.started(card, json!({ "repair_updates": true }))
 }
 
@@ -23,7 +23,7 @@ fn a_missing_cut_off_or_refused_update_is_replaced_and_the_model_sees_the_good_o
 #[test]
 fn the_call_is_small_and_goes_to_the_model_for_chores() {
     let proxy = Proxy::start();
-    proxy.upstream.does_chores(|_| hurt("", 5));
+    proxy.upstream.does_chores(|_| hurt("", 5).into());
     let rules =
         json!({ "comment": "[mvu_update] rules", "constant": true, "content": "A fall costs {{user}} health." });
     let settings = json!({ "repair_updates": true, "chores": "main/small" });
@@ -52,7 +52,7 @@ fn no_call_is_made_for_an_empty_block_a_story_with_no_state_or_a_preview() {
 fn a_failed_call_costs_the_update_alone_and_is_told() {
     let proxy = Proxy::start();
     let mut chat = repairing(&proxy, &game_card());
-    proxy.upstream.does_chores(|_| Answer::Status(500, r#"{"error":{"message":"overloaded"}}"#.into()));
+    proxy.upstream.does_chores(|_| Answer::refusal(500, "overloaded"));
     let shown = chat.say(&proxy, "I jump.", "You fall.");
     assert!(shown.starts_with("You fall.\n\n*(agentrp: the extra call") && shown.contains("overloaded"), "{shown}");
     proxy.upstream.does_chores(|_| "I cannot tell.".into());

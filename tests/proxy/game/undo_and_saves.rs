@@ -72,8 +72,7 @@ fn the_map_has_each_branch_and_save_and_the_story_goes_on_from_any() {
     chat.regenerate(&proxy, "Reply left.");
     chat.command(&proxy, "load fork");
     chat.say(&proxy, "Line right.", "Reply right.");
-    let stage = proxy.get(&format!("sessions/{}", chat.session))["stage_url"].take();
-    let map = proxy.call("GET", &format!("{}/map", stage.as_str().unwrap()), &[], b"").ok().json();
+    let map = chat.read_stage(&proxy, "map");
     let brief = |one: &Value| json!([one["parent"], one["lastMessage"], one["saves"], one["isCurrent"]]);
     assert_eq!(
         Value::from_iter(map.as_array().unwrap().iter().map(brief)),

@@ -80,10 +80,10 @@ impl Story {
             Move::Hide(at) => {
                 let line = &mut self.lines[place(at)];
                 line.is_hidden = true;
-                self.chat.act(proxy, &json!({ "command": { "text": format!("/rp hide {}", line.label) } })).ok();
+                self.chat.command_on_stage(proxy, &format!("hide {}", line.label));
             }
             Move::Unhide => {
-                self.chat.act(proxy, &json!({ "command": { "text": "/rp unhide" } })).ok();
+                self.chat.command_on_stage(proxy, "unhide");
                 for line in &mut self.lines {
                     line.is_hidden = false;
                 }

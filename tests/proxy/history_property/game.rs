@@ -1,4 +1,4 @@
-//! The same for a tracked story with choices, dice, redo, undo and saves.
+//! Any mix of choices, dice, redo, undo and saves keeps a tracked story and its state right.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -69,7 +69,7 @@ struct LastRequest {
     rolled: Vec<String>,
 }
 
-struct Table {
+struct Player {
     chat: Chat,
     story: Vec<Exchange>,
     saves: BTreeMap<usize, Vec<Exchange>>,
@@ -96,7 +96,7 @@ fn track(request: &Value) -> Answer {
     Answer::Text(json!({ "changes": { "gold": gold + numbers.iter().sum::<i64>() }, "choices": choices }).to_string())
 }
 
-impl Table {
+impl Player {
     /// Returns a new label, with words that no other message has.
     fn words(&mut self, kind: char) -> (String, String) {
         self.counter += 1;
@@ -333,12 +333,13 @@ fn any_mix_of_moves_keeps_the_tracked_state_the_rolls_and_the_way_back() {
         chat.fields["user"] = fastrand::u64(..).to_string().into();
         chat.command(proxy, "start");
         let session = chat.session.clone();
-        let mut table = Table { chat, story: Vec::new(), saves: BTreeMap::new(), last: None, swiped: None, counter: 0 };
+        let mut player =
+            Player { chat, story: Vec::new(), saves: BTreeMap::new(), last: None, swiped: None, counter: 0 };
         let line = Move::Ask(Request::Line);
         for (step, chosen) in [line].into_iter().chain(walk).chain([line]).enumerate() {
-            table.chat.headers = vec![language_at(step)];
-            table.make(proxy, chosen);
-            assert_eq!(table.chat.session, session);
+            player.chat.headers = vec![language_at(step)];
+            player.make(proxy, chosen);
+            assert_eq!(player.chat.session, session);
         }
         Ok(())
     });

@@ -1,4 +1,4 @@
-//! The same for a group of two, whose every round has a part from each.
+//! Any mix of moves keeps the history and the state of a group of two, whose every round has a part from each.
 
 use std::cell::RefCell;
 
@@ -32,20 +32,20 @@ struct Part {
     owed: i64,
 }
 
-struct Table {
+struct Player {
     chat: Chat,
     rounds: Vec<[Part; 2]>,
     counter: i64,
 }
 
-impl Table {
+impl Player {
     fn words(&mut self) -> String {
         self.counter += 1;
         let mut random = fastrand::Rng::with_seed(self.counter as u64);
         format!("W{}.", (0..20).map(|_| random.lowercase()).collect::<String>())
     }
 
-    /// Has the provider ready with a part, and gives it with its raw text.
+    /// Returns a new part, and its text as the model writes it.
     fn part(&mut self) -> (Part, String) {
         let part = Part { words: self.words(), damage: self.counter, owed: 0 };
         let raw = format!("{}<UpdateVariable>_.add('hp', -{});</UpdateVariable> And", part.words, part.damage);
@@ -127,12 +127,12 @@ fn any_mix_of_moves_keeps_a_groups_history_and_shared_state() {
     let outcome = runner(30).run(&prop::collection::vec(moves, 1..14), |walk| {
         let proxy = &mut *proxy.borrow_mut();
         proxy.upstream.answers.lock().clear();
-        let mut table = Table { chat: Chat::new("pair"), rounds: Vec::new(), counter: 0 };
-        table.chat.fields["user"] = fastrand::u64(..).to_string().into();
-        table.chat.command(proxy, "start");
+        let mut player = Player { chat: Chat::new("pair"), rounds: Vec::new(), counter: 0 };
+        player.chat.fields["user"] = fastrand::u64(..).to_string().into();
+        player.chat.command(proxy, "start");
         for (step, chosen) in [Move::Send].into_iter().chain(walk).chain([Move::Send]).enumerate() {
-            table.chat.headers = vec![language_at(step)];
-            table.make(proxy, chosen);
+            player.chat.headers = vec![language_at(step)];
+            player.make(proxy, chosen);
         }
         Ok(())
     });

@@ -44,7 +44,7 @@ impl Line {
         self.reword(&self.shown.clone());
     }
 
-    /// Gives the model these words, and the update that it had.
+    /// Returns the model these words, and the update that it had.
     pub fn reword(&mut self, words: &str) {
         self.raw = format!("{words}{}", self.blocks());
         self.owed = 0;

@@ -15,7 +15,7 @@ use serde_json::json;
 use crate::seeded::runner;
 use crate::support::*;
 use player::Player;
-use settings::{Change, Settings, Way};
+use settings::{Change, Profile, Settings, Way};
 
 /// Places count back from the last line, and are taken modulo the story's length.
 #[derive(Debug, Clone, Copy)]
@@ -126,9 +126,10 @@ fn any_mix_of_moves_gives_the_history_and_state_that_each_player_means() {
         );
         let profiles = [("Sam", 0), ("Kit", 1)].map(|(persona, preset)| {
             let settings = json!({ "upstream": "verbatim", "persona": { "name": persona }, "preset": presets[preset] });
-            [proxy.chat(&card, settings).model().into(), persona.into(), format!("PRESET-{preset}")]
+            let name = proxy.chat(&card, settings).model().into();
+            Profile { name, persona: persona.into(), preset: format!("PRESET-{preset}") }
         });
-        let chat = Chat { decoration, ..Chat::new(&profiles[0][0]) };
+        let chat = Chat { decoration, ..Chat::new(&profiles[0].name) };
         let mut players =
             ["Ann", "Bo"].map(|name| Player::start(proxy, chat.clone(), name, Settings::under(profiles.clone())));
         let last = Move::Send(Outcome::Finished);

@@ -135,7 +135,7 @@ impl Player {
         self.story[above..].iter().map(Line::messages).sum::<usize>() + 2 <= self.chat.window
     }
 
-    /// Gives whether it did. The stage's turns go with the lines around them, which is tested apart.
+    /// Returns whether it did. The stage's turns go with the lines around them, which is tested apart.
     fn delete(&mut self, start: usize, end: usize) -> bool {
         // Of two lines with the same words, either may be the one that went.
         let around = &self.story[start.saturating_sub(2)..end];

@@ -32,9 +32,17 @@ pub enum Change {
 }
 
 #[derive(Clone, Default)]
+pub struct Profile {
+    pub name: String,
+    pub persona: String,
+    /// The text of its preset.
+    pub preset: String,
+}
+
+#[derive(Clone, Default)]
 pub struct Settings {
-    /// The profile of the turn, and then the other one. Each has its name, persona and preset's text.
-    pub profiles: [[String; 3]; 2],
+    /// The profile of the turn, and then the other one.
+    pub profiles: [Profile; 2],
     pub has_switched: bool,
     note: Option<String>,
     pins: Vec<String>,
@@ -48,7 +56,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn under(profiles: [[String; 3]; 2]) -> Self {
+    pub fn under(profiles: [Profile; 2]) -> Self {
         Self { profiles, ..Self::default() }
     }
 
@@ -56,11 +64,11 @@ impl Settings {
     pub fn switch_profile(&mut self) -> String {
         self.has_switched = true;
         self.profiles.reverse();
-        self.profiles[0][0].clone()
+        self.profiles[0].name.clone()
     }
 
     pub fn check_prompt(&self, prompt: &str) {
-        let [_, persona, preset] = &self.profiles[0];
+        let Profile { persona, preset, .. } = &self.profiles[0];
         let mut wanted = self.pins.clone();
         wanted.extend(self.note.clone());
         wanted.push(self.preset.as_ref().unwrap_or(preset).clone());
@@ -134,7 +142,7 @@ impl Player {
 
     fn give(&mut self, proxy: &Proxy, command: &str, way: Way) {
         if way != Way::Client {
-            self.chat.act(proxy, &json!({ "command": { "text": format!("/rp {command}") } })).ok();
+            self.chat.command_on_stage(proxy, command);
         } else if super::says(&self.command(proxy, command), ["send it once more", "请再发送一遍"]) {
             self.command(proxy, command);
         }

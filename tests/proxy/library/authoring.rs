@@ -172,10 +172,7 @@ fn a_watched_file_reaches_its_open_story_on_each_save() {
 fn a_command_says_which_data_it_uses_and_makes_none_unasked() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("card.json"), plain_card().to_string()).unwrap();
-    let run = |arguments: &[&str]| {
-        let output = command(folder.path()).args(arguments).output().unwrap();
-        (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-    };
+    let run = |arguments: &[&str]| run_in(folder.path(), arguments);
     let data = folder.path().canonicalize().unwrap().join("data");
     let commands = [["import", "card.json"], ["export", "all.zip"], ["backup", "copy.db"]];
     for arguments in &commands {

@@ -150,9 +150,7 @@ fn a_backup_plays_as_it_did_and_importing_it_again_adds_only_what_changed() {
     for wanted in ["lighthouse for Wren", "A smuggler.", "Gulls are spies.", "Long ago."] {
         assert!(proxy.upstream.prompt().contains(wanted), "{wanted}");
     }
-    for file in std::fs::read_dir(proxy.folder.path().join("data")).unwrap() {
-        assert!(!String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains("sk-leaked"));
-    }
+    assert!(!proxy.has_on_disk("sk-leaked"));
     let changes = |report: Value| [report["totals"]["added"].clone(), report["totals"]["revised"].clone()];
     assert_eq!([changes(import("Gulls are spies.")), changes(import("Gulls are friends."))], [[0, 0], [0, 1]]);
 }

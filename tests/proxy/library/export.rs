@@ -5,7 +5,7 @@ use super::*;
 const HURT: &str = "You fall among the NETS.<UpdateVariable>_.add('hp', -5);</UpdateVariable>";
 
 /// Returns a proxy with something of every kind, and a story of a card and of a group.
-fn furnished() -> Proxy {
+fn stocked_proxy() -> Proxy {
     let proxy = Proxy::start();
     let add = |name: &str, content: &Value| upload(&proxy, &format!("filename={name}.json"), &bytes_of(content));
     add("coast", &book("Coast: North", "LORE-COAST"));
@@ -47,7 +47,7 @@ fn story_of(proxy: &Proxy, profile: &str) -> String {
 
 #[test]
 fn another_proxy_gets_every_item_and_setting_and_goes_on_with_a_story() {
-    let (first, second) = (furnished(), Proxy::start());
+    let (first, second) = (stocked_proxy(), Proxy::start());
     let archive = export(&first);
     let report = upload(&second, "", &archive);
     assert_eq!(json!([report["skipped"], report["totals"]["kinds"]["chat"]]), json!([[], 2]));
@@ -61,7 +61,7 @@ fn another_proxy_gets_every_item_and_setting_and_goes_on_with_a_story() {
         assert_eq!(there, here, "{route}");
     }
     for model in ["mira", "Quiet", "pair", "delve"] {
-        assert_eq!(played(&second, Chat::new(model)), played(&first, Chat::new(model)), "{model}");
+        assert_eq!(first_prompt(&second, Chat::new(model)), first_prompt(&first, Chat::new(model)), "{model}");
     }
     let mut chat = Chat::new("delve");
     chat.command(&second, &format!("resume {}", story_of(&second, "delve")));
@@ -77,7 +77,7 @@ fn another_proxy_gets_every_item_and_setting_and_goes_on_with_a_story() {
 
 #[test]
 fn sillytaverns_layout_alone_plays_the_same_lore_and_has_no_secret() {
-    let (first, second) = (furnished(), Proxy::start());
+    let (first, second) = (stocked_proxy(), Proxy::start());
     let mut files = unzip(&export(&first));
     for (path, bytes) in &files {
         let text = String::from_utf8_lossy(bytes);
@@ -98,7 +98,7 @@ fn sillytaverns_layout_alone_plays_the_same_lore_and_has_no_secret() {
 
 #[test]
 fn what_sillytavern_changed_or_added_in_an_export_is_taken_too() {
-    let first = furnished();
+    let first = stocked_proxy();
     let mut files = unzip(&export(&first));
     files.retain(|path, _| !path.ends_with('/'));
     for (path, bytes) in &mut files {
@@ -128,7 +128,7 @@ fn what_sillytavern_changed_or_added_in_an_export_is_taken_too() {
 
 #[test]
 fn a_library_with_things_of_its_own_keeps_them_and_a_newer_export_updates_its_copies() {
-    let (first, second) = (furnished(), Proxy::start());
+    let (first, second) = (stocked_proxy(), Proxy::start());
     second.add(&card(&[constant("LORE-OTHER")], json!({})));
     second.put("profiles/quiet", &json!({ "card": "mira" }));
     assert_mentions(&upload(&second, "", &export(&first))["notes"], "“Quiet” is called “Quiet-2” here");
@@ -143,7 +143,7 @@ fn a_library_with_things_of_its_own_keeps_them_and_a_newer_export_updates_its_co
 
 #[test]
 fn a_player_gets_their_own_things_with_the_cards_that_they_play_and_no_others() {
-    let first = furnished();
+    let first = stocked_proxy();
     let [ann, bo] = ["Ann", "Bo"].map(|name| first.player(name, Value::Null));
     first.call("POST", "/player/api/library", &[bo], &bytes_of(&named("Bos Secret"))).ok();
     first.call("POST", "/player/api/library", &[ann], &bytes_of(&named("Oren"))).ok();
@@ -191,7 +191,7 @@ fn a_story_that_is_damaged_is_named_and_all_else_is_exported() {
 
 #[test]
 fn an_index_that_cannot_be_read_leaves_a_backup_that_can() {
-    let mut files = unzip(&export(&furnished()));
+    let mut files = unzip(&export(&stocked_proxy()));
     files.retain(|path, _| !path.ends_with('/'));
     for (index, wanted) in [("{\"format\": 1, \"ite", "cannot be read"), ("{\"format\": 99}", "newer release")] {
         files.insert("agentrp.json".into(), index.into());

@@ -11,7 +11,7 @@ fn a_file_comes_back_byte_for_byte_however_it_was_sent() {
     let form = format!(
         "--x\r\ncontent-disposition: form-data; name=\"file\"; filename=\"灯塔 Keeper.json\"\r\n\r\n{file}\r\n--x--\r\n"
     );
-    let headers = [("authorization", "Bearer test-admin-token"), ("content-type", "multipart/form-data; boundary=x")];
+    let headers = [ADMIN, ("content-type", "multipart/form-data; boundary=x")];
     let (first, again) = (
         proxy.call("POST", "/admin/api/library", &headers, form.as_bytes()),
         proxy.admin("POST", "library", file.as_bytes()),

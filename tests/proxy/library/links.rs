@@ -64,7 +64,7 @@ fn a_players_card_looks_in_their_library_first_and_the_hosts_card_never_does() {
     proxy.add(&linking("Coast"));
     let ann = proxy.player("Ann", Value::Null);
     let add = |content: &Value| proxy.call("POST", "/player/api/library", &[ann], &bytes_of(content)).ok().json();
-    let lore = |model| found(r"LORE-\w+", &played(&proxy, Chat::new(model).with_header(ann)));
+    let lore = |model| found(r"LORE-\w+", &first_prompt(&proxy, Chat::new(model).with_header(ann)));
     add(&card(&[], json!({ "name": "Pia", "extensions": { "world": "Coast" } })));
     assert_eq!(lore("pia"), ["LORE-HOST"]);
     add(&book("Coast", "LORE-ANN"));
@@ -76,12 +76,12 @@ fn the_lore_that_plays_is_listed_and_exported_and_an_edit_to_the_other_is_a_find
     let proxy = Proxy::start();
     proxy.add(&linking("Coast"));
     proxy.add(&book("Coast", "LORE-COAST"));
-    let before = played(&proxy, Chat::new("mira"));
+    let before = first_prompt(&proxy, Chat::new("mira"));
     assert_eq!(proxy.get("library/mira/entries")["data"][0]["content"], "LORE-COAST");
     for format in ["json", "v2", "v3", "png", "charx"] {
         let alone = Proxy::start();
         upload(&alone, "", &proxy.admin("GET", &format!("library/mira/export?format={format}"), b"").ok().body);
-        assert_eq!(played(&alone, Chat::new("mira")), before, "{format}");
+        assert_eq!(first_prompt(&alone, Chat::new("mira")), before, "{format}");
     }
     let edited = card(&[constant("LORE-EDITED")], json!({ "extensions": { "world": "Coast" } }));
     assert_mentions(&proxy.put("library/mira", &edited)["findings"], "linked book “Coast” plays instead");
@@ -158,7 +158,7 @@ fn a_book_that_is_renamed_keeps_every_card_also_through_an_export() {
     proxy.put("library/coast", &book("Shore", "LORE-COAST"));
     proxy.call("POST", "/player/api/library", &[ann], &bytes_of(&linked("Oren", "Shore"))).ok();
     proxy.put("library/coast", &book("Strand", "LORE-COAST"));
-    assert_mentions(&played(&proxy, Chat::new("oren").with_header(ann)), "LORE-COAST");
+    assert_mentions(&first_prompt(&proxy, Chat::new("oren").with_header(ann)), "LORE-COAST");
     upload(&restored, "", &export(&proxy));
     for proxy in [&proxy, &restored] {
         assert_eq!(proxy.get("library/coast")["profiles"], json!(["mira", "pia"]));

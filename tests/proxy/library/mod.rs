@@ -21,10 +21,6 @@ fn book(name: &str, lore: &str) -> Value {
     json!({ "name": name, "entries": { "0": { "uid": 0, "comment": "Lore", "constant": true, "content": lore } } })
 }
 
-fn constant(content: &str) -> Value {
-    json!({ "comment": "Tides", "constant": true, "content": content })
-}
-
 /// A card that links to a book, and has `LORE-OWN` inside it.
 fn linking(name: &str) -> Value {
     card(&[constant("LORE-OWN")], json!({ "extensions": { "world": name } }))
@@ -35,14 +31,14 @@ fn named(name: &str) -> Value {
 }
 
 /// Returns the first prompt of a new chat.
-fn played(proxy: &Proxy, mut chat: Chat) -> String {
+fn first_prompt(proxy: &Proxy, mut chat: Chat) -> String {
     chat.command(proxy, "start");
     chat.say(proxy, "Hello.", "Evening.");
     proxy.upstream.prompt()
 }
 
 fn lore(proxy: &Proxy, model: &str) -> Vec<String> {
-    found(r"LORE-\w+", &played(proxy, Chat::new(model)))
+    found(r"LORE-\w+", &first_prompt(proxy, Chat::new(model)))
 }
 
 fn upload(proxy: &Proxy, query: &str, bytes: &[u8]) -> Value {
@@ -102,8 +98,7 @@ fn unzip(archive: &[u8]) -> BTreeMap<String, Vec<u8>> {
 
 /// Runs a command on the proxy's data, and returns whether it succeeded and all that it printed.
 fn run(proxy: &Proxy, arguments: &[&str]) -> (bool, String) {
-    let output = command(proxy.folder.path()).args(arguments).args(["--config", "config.toml"]).output().unwrap();
-    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    run_in(proxy.folder.path(), &[arguments, &["--config", "config.toml"]].concat())
 }
 
 #[track_caller]

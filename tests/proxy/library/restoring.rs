@@ -96,9 +96,7 @@ fn each_newer_export_updates_a_cleaned_preset_even_back_to_an_earlier_text() {
 fn a_story_that_went_on_elsewhere_comes_as_a_chat() {
     let (home, mut laptop) = (Proxy::on_sqlite(), Proxy::on_sqlite());
     let mut chat = home.started(&plain_card(), json!({}));
-    laptop.kill();
-    std::fs::remove_dir_all(laptop.database().parent().unwrap()).unwrap();
-    std::fs::create_dir(laptop.database().parent().unwrap()).unwrap();
+    laptop.kill_and_clear_data();
     assert!(run(&home, &["backup", laptop.database().to_str().unwrap()]).0);
     laptop.restart();
     assert_mentions(&upload(&home, "", &export(&laptop))["notes"], "here already");
@@ -161,7 +159,7 @@ fn defaults_that_name_a_missing_provider_do_not_stop_the_cards_here() {
     files.insert("agentrp.json".into(), bytes_of(&index));
     files.remove("characters/");
     assert_mentions(&upload(&second, "", &zip(files))["notes"], "left out: small/tiny");
-    assert_mentions(&played(&second, Chat::new("mira")), "lighthouse");
+    assert_mentions(&first_prompt(&second, Chat::new("mira")), "lighthouse");
     assert_eq!(second.get("defaults")["status"], "full");
 }
 
@@ -172,7 +170,7 @@ fn a_players_export_has_the_hosts_book_that_one_of_theirs_hides() {
     proxy.call("POST", "/player/api/library", &[ann], &bytes_of(&book("Coast", "LORE-ANN"))).ok();
     proxy.add(&book("Coast", "LORE-HOST"));
     proxy.add(&linking("Coast"));
-    played(&proxy, Chat::new("mira").with_header(ann));
+    first_prompt(&proxy, Chat::new("mira").with_header(ann));
     let mut files = unzip(&proxy.admin("GET", "export?player=Ann", b"").ok().body);
     files.retain(|path, _| !path.starts_with("agentrp") && !path.ends_with('/'));
     let own = Proxy::start();

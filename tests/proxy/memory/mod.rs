@@ -6,10 +6,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn small() -> Proxy {
-    Proxy::with("", "context_tokens = 3000")
-}
-
 /// Plays enough for a small context to be cut several times.
 fn pass_time(proxy: &Proxy, chat: &mut Chat) {
     for number in 0..20 {
@@ -27,7 +23,7 @@ fn memory(proxy: &Proxy, chat: &Chat) -> Value {
 
 #[test]
 fn what_was_cut_is_recalled_from_this_branch_and_a_regenerate_gets_the_same_prompt() {
-    let mut proxy = small();
+    let mut proxy = Proxy::with_small_context();
     let mut chat = proxy.started(&plain_card(), json!({ "memory": { "recall_tokens": 400 } }));
     chat.say(&proxy, "Где ключ от башни?", "Ключ лежит под горшком.");
     chat.regenerate(&proxy, "Ключ висит в дымоходе.");
@@ -43,7 +39,7 @@ fn what_was_cut_is_recalled_from_this_branch_and_a_regenerate_gets_the_same_prom
 
 #[test]
 fn pins_and_chapters_are_in_the_prompt_and_survive_export_and_import() {
-    let proxy = small();
+    let proxy = Proxy::with_small_context();
     proxy.upstream.does_chores(|_| "The tide turned.".into());
     let mut chat = proxy.started(&plain_card(), json!({}));
     chat.command(&proxy, "remember Sam's sister is Isolde.");
@@ -61,18 +57,15 @@ fn pins_and_chapters_are_in_the_prompt_and_survive_export_and_import() {
     );
 
     proxy.upstream.does_chores(|_| Answer::Status(503, "{}".into()));
-    let saved = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok();
-    proxy.admin("POST", "library?filename=saved.jsonl", &saved.body).ok();
-    let mut again = Chat::new(chat.model());
-    again.command(&proxy, "resume saved");
+    let mut again = chat.exported_and_resumed(&proxy);
     again.say(&proxy, "Still there?", "Still.");
     assert!(is_remembered(proxy.upstream.prompt()), "{}", proxy.upstream.prompt());
 }
 
 #[test]
 fn a_failing_chronicle_costs_no_turn_and_says_why() {
-    let proxy = small();
-    proxy.upstream.does_chores(|_| Answer::Status(402, r#"{"error":{"message":"No credit"}}"#.into()));
+    let proxy = Proxy::with_small_context();
+    proxy.upstream.does_chores(|_| Answer::refusal(402, "No credit"));
     let mut chat = proxy.started(&plain_card(), json!({}));
     let began = std::time::Instant::now();
     pass_time(&proxy, &mut chat);
@@ -85,7 +78,7 @@ fn a_failing_chronicle_costs_no_turn_and_says_why() {
 
 #[test]
 fn an_embedding_model_wakes_vectorized_lore_and_its_failure_costs_no_turn() {
-    let proxy = small();
+    let proxy = Proxy::with_small_context();
     proxy.upstream.does_chores(|body| {
         let is_of_birds = |text: &Value| ["gull", "feather"].iter().any(|word| text.as_str().unwrap().contains(word));
         let embed =

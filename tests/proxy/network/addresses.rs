@@ -38,7 +38,7 @@ fn an_allowed_page_reads_every_answer_at_any_pasted_address() {
 fn links_lead_back_the_way_that_the_request_came() {
     let proxy = Proxy::start();
     let chat = proxy.started(&plain_card(), json!({}));
-    let port = url::Url::parse(&stage_url(&proxy, &chat)).unwrap().port().unwrap();
+    let port = url::Url::parse(&chat.stage_url(&proxy)).unwrap().port().unwrap();
     allow(&proxy, "allowed_hosts", "tunnel.example");
     let key = proxy.host_key("phone");
     let link = |headers: &[(&'static str, &'static str)]| {

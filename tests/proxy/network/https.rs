@@ -52,7 +52,7 @@ fn both_ports_speak_https_and_a_hangup_loads_a_good_new_certificate() {
     assert_eq!(are_served(&first), [true; 2]);
 
     let hang_up = |logged: &str| {
-        std::process::Command::new("kill").args(["-HUP", &proxy.process.id().to_string()]).status().unwrap();
+        proxy.signal("HUP");
         wait_until(|| proxy.log().contains(logged));
     };
     let second = write_certificate(files.path());

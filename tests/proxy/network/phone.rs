@@ -12,7 +12,7 @@ fn trigger_and_hang_up(proxy: &Proxy, chat: &Chat, answer: &str) -> mpsc::Sender
     chat.act(proxy, &json!({ "say": { "role": "user", "text": "Any news?" } })).ok();
     let (release, held) = mpsc::channel();
     proxy.upstream.will(Answer::Held(answer.into(), held));
-    let link = stage_url(proxy, chat);
+    let link = chat.stage_url(proxy);
     let url = url::Url::parse(&link).unwrap();
     let mut socket = TcpStream::connect(("127.0.0.1", url.port().unwrap())).unwrap();
     let head =
@@ -64,8 +64,7 @@ fn stop_leaves_a_chat_clients_reply_alone() {
     let mut chat = proxy.started(&plain_card(), json!({}));
     let (release, held) = mpsc::channel();
     proxy.upstream.will(Answer::Held("Slowly.".into(), held));
-    let body = chat.push("user", "Hello.").body().to_string();
-    let stream = proxy.open("POST", "/v1/chat/completions", &[], body.as_bytes()).unwrap();
+    let stream = chat.push("user", "Hello.").open(&proxy);
     chat.act(&proxy, &json!({ "stop": {} })).ok();
     release.send(()).unwrap();
     assert!(stream.into_body().read_to_string().unwrap().contains(r#""finish_reason":"stop""#));
@@ -74,7 +73,7 @@ fn stop_leaves_a_chat_clients_reply_alone() {
 #[test]
 fn each_story_is_an_app_with_an_icon() {
     let proxy = Proxy::start();
-    let link = stage_url(&proxy, &proxy.started(&plain_card(), json!({})));
+    let link = proxy.started(&plain_card(), json!({})).stage_url(&proxy);
     let address = url::Url::parse(&format!("{link}/manifest")).unwrap();
     let manifest = proxy.call("GET", address.as_str(), &[], b"").ok().json();
     let resolved = |path: &Value| address.join(path.as_str().unwrap()).unwrap().to_string();

@@ -77,7 +77,7 @@ fn the_switch_opens_both_ports_or_neither_and_outlasts_a_restart() {
     let mut proxy = Proxy::start();
     let mut chat = proxy.started(&plain_card(), json!({}));
     let ports = |proxy: &Proxy| {
-        [proxy.url.clone(), stage_url(proxy, &chat)].map(|url| url::Url::parse(&url).unwrap().port().unwrap())
+        [proxy.url.clone(), chat.stage_url(proxy)].map(|url| url::Url::parse(&url).unwrap().port().unwrap())
     };
     let are_open = |proxy: &Proxy| ports(proxy).map(|port| std::net::TcpStream::connect(("127.0.0.2", port)).is_ok());
 

@@ -11,7 +11,7 @@ fn a_host_key_plays_the_hosts_stories_opens_nothing_else_and_is_not_passed_on() 
     let session = chat.session.clone();
     let mut chat = chat.with_header(key);
     chat.say(&proxy, "More.", "Still you.");
-    assert!(!proxy.upstream.requests.lock().last().unwrap().0.contains("authorization"));
+    assert!(!proxy.upstream.last_head().contains("authorization"));
 
     proxy.player("Ann", Value::Null);
     chat.say(&proxy, "And more.", "And still.");
@@ -33,9 +33,7 @@ fn keys_are_listed_by_name_stored_as_hashes_and_refused_once_revoked() {
     let listed = proxy.get("keys");
     assert!(listed["object"] == "list" && listed["data"][0]["name"] == "my phone");
     assert!(!listed.to_string().contains(secret));
-    for file in std::fs::read_dir(proxy.folder.path().join("data")).unwrap() {
-        assert!(!String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains(secret));
-    }
+    assert!(!proxy.has_on_disk(secret));
 
     assert_eq!([(); 2].map(|()| proxy.admin("DELETE", "keys/my%20phone", b"").status), [204, 404]);
     assert_eq!(proxy.get("keys")["data"].as_array().unwrap().len(), 1);
@@ -53,7 +51,7 @@ fn the_host_resumes_their_own_stories_from_any_client_and_nobody_elses() {
         chat.command(&proxy, &format!("resume {}", story.session)).contains("Resumed")
     };
     let mut from_console = proxy.chat(&plain_card(), json!({}));
-    let begun = post(&proxy, "sessions", &json!({ "profile": from_console.model() }));
+    let begun = proxy.post("sessions", &json!({ "profile": from_console.model() }));
     from_console.session = begun["id"].as_str().unwrap().into();
     for own in [from_console, played(&proxy, key, json!("laptop"))] {
         assert!(is_resumed(&own, "phone") && is_resumed(&own, "tablet"));

@@ -112,7 +112,7 @@ fn an_own_key_is_used_in_place_of_the_hosts_and_never_for_a_fallback() {
     let has_own: Vec<_> = proxy.upstream.requests.lock().iter().map(|(head, _)| head.contains("sk-anns-own")).collect();
     assert_eq!(has_own, [true, true, false]);
     assert_eq!(usage(&proxy)["daily_tokens"], TOKENS_A_CALL);
-    assert!(!call(&proxy, key, "GET", "me", &Value::Null).json().to_string().contains("sk-anns-own"));
+    assert!(!proxy.as_player(key, "GET", "me", &Value::Null).json().to_string().contains("sk-anns-own"));
 }
 
 #[test]
@@ -125,5 +125,8 @@ fn the_ledger_outlives_a_session_and_its_csv_keeps_text_as_text() {
     proxy.admin("DELETE", &format!("sessions/{}", chat.session), b"").ok();
     let csv = String::from_utf8(proxy.admin("GET", "ledger?format=csv", b"").ok().body).unwrap();
     assert!(csv.ends_with(",\"'=Änn, \"\"the\"\" first\",profile-0,main,'+cmd,false,2,22,10,14,0.0\r\n"), "{csv}");
-    assert_eq!(call(&proxy, proxy.player("Bo", Value::Null), "GET", "ledger", &Value::Null).json()["data"], json!([]));
+    assert_eq!(
+        proxy.as_player(proxy.player("Bo", Value::Null), "GET", "ledger", &Value::Null).json()["data"],
+        json!([])
+    );
 }

@@ -12,19 +12,14 @@ fn view(proxy: &Proxy, link: &str) -> u16 {
 
 /// Returns the token of a Session's link, which unlike the port stays the same over a restart.
 fn token_of(proxy: &Proxy, chat: &Chat) -> String {
-    stage_url(proxy, chat).rsplit('/').next().unwrap().into()
-}
-
-fn edit_config(proxy: &Proxy, old: &str, new: &str) {
-    std::fs::write(proxy.folder.path().join("config.toml"), proxy.config().replace(old, new)).unwrap();
+    chat.stage_url(proxy).rsplit('/').next().unwrap().into()
 }
 
 #[cfg(unix)]
 fn reload(proxy: &Proxy) {
     let reloads = || proxy.log().matches("reloaded the upstreams").count();
     let before = reloads();
-    let signalled = std::process::Command::new("kill").args(["-HUP", &proxy.process.id().to_string()]).status();
-    assert!(signalled.unwrap().success());
+    proxy.signal("HUP");
     wait_until(|| reloads() > before);
 }
 
@@ -38,10 +33,10 @@ fn revoking_a_host_key_ends_the_hosts_links_and_no_one_elses() {
         played(&proxy, ("authorization", "Bearer listed"), Value::Null),
         played(&proxy, proxy.player("Ann", Value::Null), Value::Null),
     ];
-    let links = chats.each_ref().map(|chat| stage_url(&proxy, chat));
+    let links = chats.each_ref().map(|chat| chat.stage_url(&proxy));
     proxy.admin("DELETE", "keys/phone", b"").ok();
     assert_eq!(links.map(|link| view(&proxy, &link)), [404, 404, 200, 200]);
-    let new_link = stage_url(&proxy, &chats[0]);
+    let new_link = chats[0].stage_url(&proxy);
     assert!(chats[0].command(&proxy, "stage").contains(&new_link) && view(&proxy, &new_link) == 200);
 }
 
@@ -58,7 +53,7 @@ fn a_key_that_leaves_the_config_takes_its_links_along() {
     let before = tokens(&proxy);
     proxy.restart();
     assert_eq!(tokens(&proxy), before);
-    edit_config(&proxy, "'first', ", "");
+    proxy.edit_config("'first', ", "");
     proxy.restart();
     let kept: Vec<_> = tokens(&proxy).iter().map(|token| before.contains(token)).collect();
     assert_eq!(kept, [false, false, true, true]);
@@ -68,7 +63,7 @@ fn a_key_that_leaves_the_config_takes_its_links_along() {
 fn the_first_player_ends_the_links_of_keyless_use_once_and_the_host_gets_new_ones() {
     let mut proxy = Proxy::start();
     let chats = [played(&proxy, NO_KEY, Value::Null), played(&proxy, NO_KEY, json!("guest"))];
-    let links = chats.each_ref().map(|chat| stage_url(&proxy, chat));
+    let links = chats.each_ref().map(|chat| chat.stage_url(&proxy));
     let host_key = proxy.host_key("phone");
     assert_eq!(view(&proxy, &links[0]), 200);
 
@@ -76,7 +71,7 @@ fn the_first_player_ends_the_links_of_keyless_use_once_and_the_host_gets_new_one
     let go_on = |link: &str| proxy.call("POST", &format!("{link}/actions"), &[], br#"{"goOn":{}}"#).status;
     assert_eq!(links.map(|link| go_on(&link)), [404, 404]);
     let mut chat = Chat { headers: vec![host_key], ..chats[0].clone() };
-    let new_link = stage_url(&proxy, &chat);
+    let new_link = chat.stage_url(&proxy);
     assert!(chat.command(&proxy, "stage").contains(&new_link) && go_on(&new_link) == 200);
 
     proxy.player("Bo", Value::Null);
@@ -92,7 +87,7 @@ fn the_first_listed_key_ends_the_links_of_keyless_use_once() {
     proxy.restart();
     assert_eq!(token_of(&proxy, &chat), keyless);
 
-    edit_config(&proxy, "client_keys = []", "client_keys = ['first']");
+    proxy.edit_config("client_keys = []", "client_keys = ['first']");
     proxy.restart();
     let renewed = token_of(&proxy, &chat);
     assert_ne!(renewed, keyless);
@@ -105,13 +100,13 @@ fn the_first_listed_key_ends_the_links_of_keyless_use_once() {
 #[test]
 fn a_reload_ends_links_as_a_start_does() {
     let proxy = Proxy::with("client_keys = []", "");
-    let keyless = stage_url(&proxy, &played(&proxy, NO_KEY, Value::Null));
-    edit_config(&proxy, "client_keys = []", "client_keys = ['first']");
+    let keyless = played(&proxy, NO_KEY, Value::Null).stage_url(&proxy);
+    proxy.edit_config("client_keys = []", "client_keys = ['first']");
     reload(&proxy);
     assert_eq!(view(&proxy, &keyless), 404);
 
-    let listed = stage_url(&proxy, &played(&proxy, FIRST, Value::Null));
-    edit_config(&proxy, "client_keys = ['first']", "client_keys = []");
+    let listed = played(&proxy, FIRST, Value::Null).stage_url(&proxy);
+    proxy.edit_config("client_keys = ['first']", "client_keys = []");
     reload(&proxy);
     assert_eq!(view(&proxy, &listed), 404);
 }
@@ -120,10 +115,10 @@ fn a_reload_ends_links_as_a_start_does() {
 fn a_story_that_passes_to_a_listed_key_leaves_the_hosts_links_behind() {
     let proxy = Proxy::with("client_keys = ['first']", "");
     let hosts = played(&proxy, proxy.host_key("phone"), Value::Null);
-    let link = stage_url(&proxy, &hosts);
+    let link = hosts.stage_url(&proxy);
     let mut taken = Chat { headers: vec![FIRST], ..hosts.clone() };
     let answer = taken.command(&proxy, "stage");
-    assert!(taken.session == hosts.session && answer.contains(&stage_url(&proxy, &taken)));
+    assert!(taken.session == hosts.session && answer.contains(&taken.stage_url(&proxy)));
     proxy.admin("DELETE", "keys/phone", b"").ok();
     assert_eq!(view(&proxy, &link), 404);
 }
@@ -142,7 +137,7 @@ fn a_link_in_a_reply_that_outlasts_its_key_is_dead() {
         playing.join().unwrap()
     });
     let link = reply.split(['(', ')']).find(|part| part.contains("/s/")).expect(&reply);
-    assert_eq!([view(&proxy, link), view(&proxy, &stage_url(&proxy, &chat))], [404, 200]);
+    assert_eq!([view(&proxy, link), view(&proxy, &chat.stage_url(&proxy))], [404, 200]);
 }
 
 #[cfg(unix)]
@@ -153,14 +148,14 @@ fn a_link_from_a_replica_that_lags_behind_the_config_ends_when_it_catches_up() {
         let proxy = Proxy::with(before, "");
         let lagging = proxy.replica();
         let chat = played(&lagging, key, Value::Null);
-        let early = stage_url(&lagging, &chat);
-        edit_config(&proxy, before, "client_keys = ['second']");
+        let early = chat.stage_url(&lagging);
+        proxy.edit_config(before, "client_keys = ['second']");
         reload(&proxy);
         assert_eq!(view(&lagging, &early), 404);
 
-        let late = stage_url(&lagging, &chat);
+        let late = chat.stage_url(&lagging);
         assert!(chat.clone().command(&lagging, "stage").contains(&late));
-        edit_config(&lagging, before, "client_keys = ['second']");
+        lagging.edit_config(before, "client_keys = ['second']");
         reload(&lagging);
         assert_eq!(view(&lagging, &late), 404);
     }

@@ -16,20 +16,7 @@ use crate::support::*;
 
 type Key = (&'static str, &'static str);
 
-/// Calls the player's own API.
-fn call(proxy: &Proxy, key: Key, method: &str, path: &str, body: &Value) -> Response {
-    let body = if body.is_null() { String::new() } else { body.to_string() };
-    proxy.call(method, &format!("/player/api/{path}"), &[key], body.as_bytes())
-}
-
-fn post(proxy: &Proxy, path: &str, body: &Value) -> Value {
-    proxy.admin("POST", path, body.to_string().as_bytes()).ok().json()
-}
-
-fn stage_url(proxy: &Proxy, chat: &Chat) -> String {
-    proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap().into()
-}
-
+/// Returns a chat on a new profile that has played one turn with this key, and with `user` unless that is null.
 fn played(proxy: &Proxy, key: Key, user: Value) -> Chat {
     let mut chat = proxy.chat(&plain_card(), json!({})).with_header(key);
     if !user.is_null() {
@@ -64,15 +51,15 @@ fn a_new_key_keeps_the_stories_and_ends_the_old_key_and_its_links() {
     chat.say(&proxy, "Hello.", "Good evening.");
     let session = chat.session.clone();
     let view = |url: &str| proxy.call("GET", &format!("{url}/view"), &[], b"").status;
-    let old_link = stage_url(&proxy, &chat);
+    let old_link = chat.stage_url(&proxy);
 
-    let key = post(&proxy, "players/Ann/key", &json!({}))["key"].take();
+    let key = proxy.post("players/Ann/key", &json!({}))["key"].take();
     assert_eq!([chat.clone().push("user", "More.").request(&proxy).status, view(&old_link)], [401, 404]);
     chat.headers = vec![("authorization", format!("Bearer {}", key.as_str().unwrap()).leak())];
     chat.say(&proxy, "More.", "And more.");
     assert_eq!(chat.session, session);
 
-    let link = stage_url(&proxy, &chat);
+    let link = chat.stage_url(&proxy);
     proxy.admin("DELETE", "players/Ann", b"").ok();
     assert_eq!([chat.push("user", "Again.").request(&proxy).status, view(&link)], [401, 404]);
     assert_eq!(chat.act(&proxy, &json!({ "goOn": {} })).status, 403);
@@ -90,7 +77,7 @@ fn a_session_or_a_chat_that_was_given_goes_on_by_resume() {
 
     for (id, gift, wanted) in [(old.session.as_str(), "session", "Ouch."), ("saved", "item", "Long ago.")] {
         assert!(!chat.command(&proxy, &format!("resume {id}")).contains(wanted));
-        post(&proxy, "players/Ann/gifts", &json!({ gift: id }));
+        proxy.post("players/Ann/gifts", &json!({ gift: id }));
         assert!(chat.command(&proxy, &format!("resume {id}")).contains(wanted));
         chat.say(&proxy, "Go on.", format!("After {id}.").as_str());
         assert!(proxy.upstream.prompt().contains(wanted));

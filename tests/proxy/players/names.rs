@@ -8,14 +8,6 @@ fn send(proxy: &Proxy, method: &str, path: &str, name: &str) -> Response {
     proxy.admin(method, path, json!({ "name": name }).to_string().as_bytes())
 }
 
-/// Changes stored names behind the proxy's back, to what earlier releases accepted.
-fn rewrite(proxy: &Proxy, sql: &str) {
-    match proxy.config().split('\'').find(|value| value.starts_with("postgres://")) {
-        Some(url) => run_sql_in(url, sql),
-        None => rusqlite::Connection::open(proxy.database()).unwrap().execute_batch(sql).unwrap(),
-    }
-}
-
 #[test]
 fn a_name_that_differs_only_by_case_is_taken() {
     let proxy = Proxy::start();
@@ -31,8 +23,8 @@ fn a_name_that_differs_only_by_case_is_taken() {
 
     proxy.put("profiles/Mira", &json!({}));
     assert_eq!(proxy.admin("PUT", "profiles/mira", b"{}").status, 409);
-    assert_eq!(call(&proxy, bo, "PUT", "profiles/MIRA", &json!({})).status, 409);
-    call(&proxy, bo, "PUT", "profiles/Mira", &json!({})).ok();
+    assert_eq!(proxy.as_player(bo, "PUT", "profiles/MIRA", &json!({})).status, 409);
+    proxy.as_player(bo, "PUT", "profiles/Mira", &json!({})).ok();
     assert_eq!(proxy.add(&plain_card()), "mira-2");
 }
 
@@ -44,13 +36,14 @@ fn namesakes_that_are_stored_already_keep_working() {
         proxy.put(&format!("profiles/{name}"), &json!({}));
         proxy.host_key(name);
     }
+    // Earlier releases accepted these names.
     let tables = [("players", "ann"), ("profiles", "tale"), ("host_keys", "tale")];
     for (table, name) in tables {
-        rewrite(&proxy, &format!("UPDATE {table} SET name = '{name}' WHERE name = 'other'"));
+        proxy.run_sql(&format!("UPDATE {table} SET name = '{name}' WHERE name = 'other'"));
     }
 
     proxy.put("players/ann", &json!({ "concurrent": 3 }));
-    let me = keys.map(|key| call(&proxy, key, "GET", "me", &Value::Null).json());
+    let me = keys.map(|key| proxy.as_player(key, "GET", "me", &Value::Null).json());
     assert_eq!(json!(me.map(|me| json!([me["name"], me["limits"]["concurrent"]]))), json!([["Ann", null], ["ann", 3]]));
     assert_eq!(proxy.put("profiles/tale", &json!({ "tools": true }))["tools"], true);
     assert_eq!(proxy.get("profiles/Tale")["tools"], false);
@@ -63,10 +56,10 @@ fn namesakes_that_are_stored_already_keep_working() {
 fn a_renamed_player_keeps_all_that_is_theirs_and_their_running_turn() {
     let proxy = Proxy::start();
     let key = proxy.player("Ann", json!({ "daily_tokens": 5000 }));
-    call(&proxy, key, "POST", "library", &card(&[], json!({ "name": "Pia" }))).ok();
+    proxy.as_player(key, "POST", "library", &card(&[], json!({ "name": "Pia" }))).ok();
     let mut chat = played(&proxy, key, "phone".into());
     let session = chat.session.clone();
-    let link = stage_url(&proxy, &chat);
+    let link = chat.stage_url(&proxy);
     let respond = |more: Value| {
         let body = merged(json!({ "model": "pia", "input": "Hello." }), more);
         proxy.call("POST", "/v1/responses", &[key], body.to_string().as_bytes()).ok().json()
@@ -86,14 +79,14 @@ fn a_renamed_player_keeps_all_that_is_theirs_and_their_running_turn() {
 
     chat.say(&proxy, "And more.", "Still you.");
     respond(json!({ "previous_response_id": response }));
-    assert_eq!((&chat.session, stage_url(&proxy, &chat)), (&session, link));
+    assert_eq!((&chat.session, chat.stage_url(&proxy)), (&session, link));
     assert_eq!(proxy.get(&format!("sessions/{session}"))["player"], "Anna");
     assert_eq!(proxy.get("sessions?q=anna")["data"][0]["player"], "Anna");
     let anna = proxy.get("players/Anna");
     assert_eq!([&anna["limits"]["daily_tokens"], &anna["usage"]["daily_tokens"]], [5000, 5 * 18]);
     assert!(proxy.get("ledger")["data"].as_array().unwrap().iter().all(|line| line["player"] == "Anna"));
     for route in ["sessions", "ledger"] {
-        assert_eq!(call(&proxy, newcomer, "GET", route, &Value::Null).json()["data"], json!([]));
+        assert_eq!(proxy.as_player(newcomer, "GET", route, &Value::Null).json()["data"], json!([]));
     }
-    assert_eq!([key, newcomer].map(|key| call(&proxy, key, "GET", "library/pia", &Value::Null).status), [200, 404]);
+    assert_eq!([key, newcomer].map(|key| proxy.as_player(key, "GET", "library/pia", &Value::Null).status), [200, 404]);
 }

@@ -3,7 +3,7 @@
 use super::*;
 
 fn save(proxy: &Proxy, key: Key, api_key: &str) -> Response {
-    call(proxy, key, "PUT", "me/keys/main", &json!({ "api_key": api_key }))
+    proxy.as_player(key, "PUT", "me/keys/main", &json!({ "api_key": api_key }))
 }
 
 fn keys(proxy: &Proxy) -> Value {
@@ -20,7 +20,7 @@ fn a_key_that_fails_is_not_saved_even_if_a_fallback_would_answer() {
     let proxy = Proxy::with("", "fallback = 'verbatim'\nretries = 2");
     let key = proxy.player("Ann", Value::Null);
     for status in [401, 503] {
-        proxy.upstream.will(Answer::Status(status, json!({ "error": { "message": "No." } }).to_string()));
+        proxy.upstream.will(Answer::refusal(status, "No."));
         assert_eq!(save(&proxy, key, "sk-mistyped").status, 502);
     }
     assert_eq!((keys(&proxy), proxy.upstream.requests.lock().len()), (json!([[], []]), 2));
@@ -29,7 +29,7 @@ fn a_key_that_fails_is_not_saved_even_if_a_fallback_would_answer() {
     proxy.upstream.will(Answer::Status(401, "{}".into()));
     assert_eq!(save(&proxy, key, "sk-mistyped").status, 502);
     assert_eq!(status_of_a_call(&proxy, key, "main"), 200);
-    assert!(proxy.upstream.requests.lock().last().unwrap().0.contains("sk-good"));
+    assert!(proxy.upstream.last_head().contains("sk-good"));
 }
 
 #[test]

@@ -77,21 +77,23 @@ const COMMANDS: &str = "start|state|set hp 1|note|persona|persona {name}|preset|
 /// The smallest GIF.
 const PICTURE: &[u8] = b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
 
-struct World {
+struct Fixture {
     proxy: Proxy,
     ann: Key,
     bo: Key,
     chat: Chat,
 }
 
-impl World {
+impl Fixture {
     fn new() -> Self {
         let proxy = Proxy::start();
         proxy.add(&plain_card());
         let [ann, bo] = ["Ann", "Bo"].map(|name| proxy.player(name, Value::Null));
-        call(&proxy, ann, "POST", "library", &Self::card()).ok();
-        call(&proxy, ann, "POST", "library", &json!({ "type": "persona", "name": "Wren", "description": SECRET })).ok();
-        call(&proxy, ann, "PUT", "defaults", &json!({ "persona": "wren" })).ok();
+        proxy.as_player(ann, "POST", "library", &Self::card()).ok();
+        proxy
+            .as_player(ann, "POST", "library", &json!({ "type": "persona", "name": "Wren", "description": SECRET }))
+            .ok();
+        proxy.as_player(ann, "PUT", "defaults", &json!({ "persona": "wren" })).ok();
         let lines = format!("{}\n{}", json!({ "user_name": "Ann", "chat_metadata": {} }), json!({ "mes": SECRET }));
         proxy.call("POST", "/player/api/library?filename=diary.jsonl", &[ann], lines.as_bytes()).ok();
         let mut chat = Chat::new("mira").with_header(ann);
@@ -157,9 +159,9 @@ fn the_table_has_every_route_in_the_source() {
 
 #[test]
 fn each_route_reaches_only_what_it_should() {
-    let world = World::new();
-    let World { ann, bo, .. } = world;
-    let link = stage_url(&world.proxy, &world.chat);
+    let fixture = Fixture::new();
+    let Fixture { ann, bo, .. } = fixture;
+    let link = fixture.chat.stage_url(&fixture.proxy);
     let side = link.split_once("/s/").unwrap().0;
     for (method, route, reach) in routes() {
         let base = match reach {
@@ -170,12 +172,12 @@ fn each_route_reaches_only_what_it_should() {
             Open if ["/admin", "/player"].iter().any(|page| route.starts_with(page)) || route == "/" => "",
             Link | Open => side,
         };
-        let [nobody, other] = [None, Some(bo)].map(|key| world.ask(key, method, base, route));
-        let owner = world.ask(Some(ann), method, base, route);
+        let [nobody, other] = [None, Some(bo)].map(|key| fixture.ask(key, method, base, route));
+        let owner = fixture.ask(Some(ann), method, base, route);
         let statuses = [nobody.status, other.status, owner.status];
         let is_right = match reach {
             Admin => {
-                statuses == [401; 3] && matches!(world.ask(Some(ann), method, "/player/api", route).status, 404 | 405)
+                statuses == [401; 3] && matches!(fixture.ask(Some(ann), method, "/player/api", route).status, 404 | 405)
             }
             Owner => statuses[..2] == [401, 404] && owner.status != 404 && owner.status < 500,
             Player | Client => nobody.status == 401 && other.status != 401 && owner.status != 401,
@@ -187,14 +189,14 @@ fn each_route_reaches_only_what_it_should() {
             assert!(!String::from_utf8_lossy(&seen.body).contains(SECRET), "{method} {route}");
         }
         if reach == Owner {
-            assert_eq!(world.ask(Some(ann), method, "/admin/api", route).status, 401, "{method} {route}");
+            assert_eq!(fixture.ask(Some(ann), method, "/admin/api", route).status, 401, "{method} {route}");
         }
     }
 }
 
 #[test]
 fn no_command_shows_another_players_story() {
-    let World { proxy, ann, bo, chat } = World::new();
+    let Fixture { proxy, ann, bo, chat } = Fixture::new();
     let help = Chat::new("mira").with_header(ann).command(&proxy, "help all");
     for name in Regex::new(r"/rp (\w+)").unwrap().captures_iter(&help) {
         assert!(COMMANDS.split('|').any(|command| command.starts_with(&name[1])), "add /rp {} to the table", &name[1]);

@@ -13,19 +13,19 @@ fn a_removed_player_leaves_nothing_to_a_later_one_of_that_name() {
     let proxy = Proxy::start();
     let [ann, bo] = ["Ann", "Bo"].map(|name| proxy.player(name, Value::Null));
     for key in [ann, bo] {
-        call(&proxy, key, "POST", "library", &card(&[], json!({ "name": "Pia" }))).ok();
-        call(&proxy, key, "PUT", "defaults", &json!({ "persona": { "name": "Wren" } })).ok();
+        proxy.as_player(key, "POST", "library", &card(&[], json!({ "name": "Pia" }))).ok();
+        proxy.as_player(key, "PUT", "defaults", &json!({ "persona": { "name": "Wren" } })).ok();
     }
     let [anns, bos] = [ann, bo].map(|key| played(&proxy, key, Value::Null));
     proxy.own_key(ann, "main", "sk-anns-own");
-    let links = [&anns, &bos].map(|chat| stage_url(&proxy, chat));
+    let links = [&anns, &bos].map(|chat| chat.stage_url(&proxy));
     let effects = json!({ "sessions": 1, "items": 1, "profiles": 1, "ledger_calls": 1, "own_keys": 1 });
     assert_eq!(proxy.get("players/Ann/removal"), effects);
     let bos_things = proxy.get("players/Bo/removal");
 
     remove(&proxy);
     assert_eq!(proxy.admin("GET", "players/Ann", b"").status, 404);
-    assert_eq!(call(&proxy, ann, "GET", "me", &Value::Null).status, 401);
+    assert_eq!(proxy.as_player(ann, "GET", "me", &Value::Null).status, 401);
     assert_eq!(links.map(|link| proxy.call("GET", &format!("{link}/view"), &[], b"").status), [404, 200]);
     for route in ["players", "sessions", "ledger"] {
         assert_eq!(proxy.get(route)["data"].as_array().unwrap().len(), 1, "{route}");
@@ -34,7 +34,7 @@ fn a_removed_player_leaves_nothing_to_a_later_one_of_that_name() {
 
     let newcomer = proxy.player("Ann", Value::Null);
     assert!(proxy.get("players/Ann/removal").as_object().unwrap().values().all(|count| count == 0));
-    assert_eq!(call(&proxy, newcomer, "GET", "defaults", &Value::Null).json()["persona"]["name"], "Ann");
+    assert_eq!(proxy.as_player(newcomer, "GET", "defaults", &Value::Null).json()["persona"]["name"], "Ann");
 }
 
 #[test]
@@ -68,8 +68,8 @@ fn a_turn_that_is_running_stores_nothing_for_a_removed_player() {
 fn no_table_keeps_a_row_of_theirs_and_the_disk_none_of_their_text() {
     let proxy = Proxy::on_sqlite();
     let key = proxy.player("Ann", Value::Null);
-    call(&proxy, key, "POST", "library", &card(&[], json!({ "name": "Pia" }))).ok();
-    call(&proxy, key, "PUT", "defaults", &json!({ "persona": { "name": "Wren" } })).ok();
+    proxy.as_player(key, "POST", "library", &card(&[], json!({ "name": "Pia" }))).ok();
+    proxy.as_player(key, "PUT", "defaults", &json!({ "persona": { "name": "Wren" } })).ok();
     Chat::new("pia").with_header(key).say(&proxy, "A private line.", "A private reply.");
     remove(&proxy);
 

@@ -13,13 +13,13 @@ fn a_given_session_plays_on_without_its_card_in_a_client_and_on_the_stage() {
     proxy.add(&plain_card());
     let [ann, bo] = ["Ann", "Bo"].map(|name| proxy.player(name, Value::Null));
     let pia = card(&[initvar("hp: 50")], json!({ "name": "Pia", "description": "Pia mends nets." }));
-    call(&proxy, ann, "POST", "library", &pia).ok();
+    proxy.as_player(ann, "POST", "library", &pia).ok();
     let mut anns = Chat::new("pia").with_header(ann);
     anns.say(&proxy, "I jump.", "Ouch. _.add('hp', -5);");
     let resume = format!("resume {}", anns.session);
     assert_eq!(Chat::new("pia").with_header(bo).push("user", format!("/rp {resume}")).request(&proxy).status, 404);
 
-    post(&proxy, "players/Bo/gifts", &json!({ "session": anns.session }));
+    proxy.post("players/Bo/gifts", &json!({ "session": anns.session }));
     assert_eq!(models(&proxy, bo), ["mira", "pia"]);
     proxy.call("GET", "/v1/models/pia", &[bo], b"").ok();
     assert!(Chat::new("mira").with_header(bo).command(&proxy, &resume).contains("pia"));
@@ -31,11 +31,11 @@ fn a_given_session_plays_on_without_its_card_in_a_client_and_on_the_stage() {
     assert!(chat.session == anns.session && proxy.upstream.prompt().contains("mends nets"));
     proxy.upstream.will("Oof. _.add('hp', -5);");
     chat.act(&proxy, &json!({ "goOn": {} })).ok();
-    proxy.call("GET", &format!("{}/view", stage_url(&proxy, &chat)), &[], b"").ok();
+    proxy.call("GET", &format!("{}/view", chat.stage_url(&proxy)), &[], b"").ok();
     assert_eq!(chat.state(&proxy)["hp"], 35);
 
-    assert_eq!(call(&proxy, bo, "GET", "library/pia", &Value::Null).status, 404);
-    call(&proxy, bo, "DELETE", &format!("sessions/{}", chat.session), &Value::Null).ok();
+    assert_eq!(proxy.as_player(bo, "GET", "library/pia", &Value::Null).status, 404);
+    proxy.as_player(bo, "DELETE", &format!("sessions/{}", chat.session), &Value::Null).ok();
     assert_eq!(models(&proxy, bo), ["mira"]);
 }
 
@@ -64,7 +64,7 @@ fn the_stage_of_a_given_session_leaves_an_upstream_that_its_player_may_not_call(
     let mut chat = proxy.chat(&plain_card(), json!({})).through("verbatim");
     chat.say(&proxy, "Hello.", "Good evening.");
     proxy.player("Bo", json!({ "upstreams": ["main"] }));
-    post(&proxy, "players/Bo/gifts", &json!({ "session": chat.session }));
+    proxy.post("players/Bo/gifts", &json!({ "session": chat.session }));
     chat.act(&proxy, &json!({ "goOn": {} })).ok();
     assert_eq!(proxy.get("ledger")["data"][0]["upstream"], "main");
 }
@@ -76,7 +76,7 @@ fn all_that_was_played_with_no_key_can_be_given_at_once() {
     chat.say(&proxy, "Hello.", "Good evening, keeper.");
     let session = chat.session.clone();
     let mut chat = chat.with_header(proxy.player("Ann", Value::Null));
-    post(&proxy, "players/Ann/gifts", &json!({ "keyless": {} }));
+    proxy.post("players/Ann/gifts", &json!({ "keyless": {} }));
     chat.say(&proxy, "More.", "Still you.");
     assert_eq!(chat.session, session);
 }
@@ -86,12 +86,12 @@ fn a_given_session_keeps_its_card_under_the_recipients_profile_of_the_same_name(
     let proxy = Proxy::start();
     let [ann, bo] = ["Ann", "Bo"].map(|name| proxy.player(name, Value::Null));
     let pia = |description: &str| card(&[], json!({ "name": "Pia", "description": description }));
-    call(&proxy, ann, "POST", "library", &pia("Pia mends nets.")).ok();
-    call(&proxy, bo, "POST", "library", &pia("Pia robs banks.")).ok();
-    call(&proxy, bo, "PUT", "profiles/second", &json!({ "card": "pia" })).ok();
+    proxy.as_player(ann, "POST", "library", &pia("Pia mends nets.")).ok();
+    proxy.as_player(bo, "POST", "library", &pia("Pia robs banks.")).ok();
+    proxy.as_player(bo, "PUT", "profiles/second", &json!({ "card": "pia" })).ok();
     let mut anns = Chat::new("pia").with_header(ann);
     anns.say(&proxy, "Hello.", "Good evening.");
-    post(&proxy, "players/Bo/gifts", &json!({ "session": anns.session }));
+    proxy.post("players/Bo/gifts", &json!({ "session": anns.session }));
 
     for model in ["pia", "second"] {
         let mut chat = Chat::new(model).with_header(bo);
@@ -111,7 +111,7 @@ fn a_given_session_reloads_a_card_that_the_host_shares_and_has_edited() {
     let mut chat = Chat::new("pia");
     chat.say(&proxy, "Hello.", "Good evening.");
     let mut chat = chat.with_header(proxy.player("Bo", Value::Null));
-    post(&proxy, "players/Bo/gifts", &json!({ "session": chat.session }));
+    proxy.post("players/Bo/gifts", &json!({ "session": chat.session }));
     proxy.put("library/pia", &pia("Pia mends sails."));
     assert!(chat.command(&proxy, "reload").contains("edited card"));
     chat.say(&proxy, "What do you do?", "This and that.");

@@ -243,7 +243,7 @@ fn the_stage_plays_the_character_and_nothing_hands_it_out() {
     chat.act(&proxy, &json!({ "trigger": {} })).ok();
     assert_eq!(found("with Wren|She hates|Hello", &proxy.upstream.prompt()), ["with Wren", "She hates", "Hello"]);
 
-    let stage = stage_url(&proxy, &chat);
+    let stage = chat.stage_url(&proxy);
     let shown = ["view", "content"].map(|route| proxy.call("GET", &format!("{stage}/{route}"), &[], b"").ok().body);
     let exported = proxy.admin("GET", &format!("sessions/{}/export", chat.session), b"").ok().body;
     assert!(shown.iter().chain([&exported]).all(|bytes| !String::from_utf8_lossy(bytes).contains("She hates")));

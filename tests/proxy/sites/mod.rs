@@ -22,12 +22,8 @@ fn site_chat(name: &str) -> Chat {
     chat
 }
 
-/// Gives the profile `site` these settings and no card, and returns a chat with Odile.
+/// Returns the profile `site` these settings and no card, and returns a chat with Odile.
 fn on_site(proxy: &Proxy, settings: Value) -> Chat {
     proxy.put("profiles/site", &settings);
     site_chat("Odile")
-}
-
-fn stage_url(proxy: &Proxy, chat: &Chat) -> String {
-    proxy.get(&format!("sessions/{}", chat.session))["stage_url"].as_str().unwrap().into()
 }

@@ -18,19 +18,15 @@ fn play_until(proxy: &Proxy, chat: &mut Chat, wanted: &str) {
     });
 }
 
-fn small() -> Proxy {
-    Proxy::with("", "context_tokens = 3000")
-}
-
 #[test]
 fn a_correction_outlives_a_regenerate_and_an_export_and_goes_aloud_with_its_messages() {
-    let proxy = small();
+    let proxy = Proxy::with_small_context();
     let mut chat = told_story(&proxy);
     chat.say(&proxy, "And?", "So.");
-    on_stage(&proxy, &chat, "memory 1 CORRECTED");
+    chat.command_on_stage(&proxy, "memory 1 CORRECTED");
     chat.regenerate(&proxy, "Thus.");
     assert_eq!(in_prompt(&proxy, "CORRECTED").len(), 1);
-    exported_and_resumed(&proxy, &chat).say(&proxy, "Still?", "Still.");
+    chat.exported_and_resumed(&proxy).say(&proxy, "Still?", "Still.");
     assert_eq!(in_prompt(&proxy, "CORRECTED").len(), 1);
 
     chat.history[2]["content"] = "Another first day.".into();
@@ -40,7 +36,7 @@ fn a_correction_outlives_a_regenerate_and_an_export_and_goes_aloud_with_its_mess
 
 #[test]
 fn an_empty_list_clears_the_chapters_and_they_are_written_again() {
-    let proxy = small();
+    let proxy = Proxy::with_small_context();
     let mut chat = told_story(&proxy);
     proxy.upstream.does_chores(|_| "ANEW".into());
     assert_eq!(chat.admin(&proxy, "PATCH", "memory", &json!({ "chapters": [] }))["chapters"], json!([]));
@@ -51,7 +47,7 @@ fn an_empty_list_clears_the_chapters_and_they_are_written_again() {
 
 #[test]
 fn a_chapter_that_is_cut_off_is_a_failure() {
-    let proxy = small();
+    let proxy = Proxy::with_small_context();
     let cut_off =
         |_: &Value| Answer::Events(vec![Answer::delta(json!({ "content": "HALF told." })), Answer::end("length")]);
     proxy.upstream.does_chores(cut_off);

@@ -13,7 +13,7 @@ fn every_setting_survives_export_and_import() {
     for command in ["preset sonnet", "module verse on", "persona Wren", "note NOTE-A", "remember PIN-A", "hide plum"] {
         chat.command(&proxy, command);
     }
-    let mut again = exported_and_resumed(&proxy, &chat);
+    let mut again = chat.exported_and_resumed(&proxy);
     again.say(&proxy, "Go on.", "Fog.");
     let mut got = in_prompt(&proxy, SETTINGS);
     got.sort();
@@ -51,7 +51,7 @@ fn another_greeting_keeps_the_settings_and_a_new_story_says_where_they_stay() {
     assert!(Chat::new(chat.model()).command(&proxy, "start 2").contains(&format!("/rp resume {}", chat.session)));
     chat.command(&proxy, "start 2");
     assert_eq!(chat.state(&proxy)["place"], "tower");
-    on_stage(&proxy, &chat, "note NOTE-A");
+    chat.command_on_stage(&proxy, "note NOTE-A");
     chat.act(&proxy, &json!({ "chooseGreeting": { "index": 0 } })).ok();
     chat.say(&proxy, "Hello.", "Fog.");
     assert_eq!(in_prompt(&proxy, SETTINGS).len(), 3, "{}", proxy.upstream.prompt());
@@ -71,7 +71,7 @@ fn a_command_runs_once_at_its_place_and_again_at_the_next() {
     chat.history.pop();
     assert_eq!(chat.reply(&proxy), answer);
     chat.command(&proxy, "forget 1");
-    on_stage(&proxy, &chat, "note NOTE-A");
+    chat.command_on_stage(&proxy, "note NOTE-A");
     chat.history.pop();
     assert!(chat.reply(&proxy).contains("send it once more"));
     chat.say(&proxy, "Go on.", "Fog.");
@@ -102,11 +102,11 @@ fn the_inspector_shows_each_turn_with_the_settings_that_it_had() {
     let mut chat = proxy.started(&plain_card(), json!({}));
     chat.say(&proxy, "My number is PLUM.", "Noted.");
     for command in ["note NOTE-A", "hide plum", "persona Wren"] {
-        on_stage(&proxy, &chat, command);
+        chat.command_on_stage(&proxy, command);
     }
     chat.continue_with(&proxy, " Twice.");
     assert_eq!(in_prompt(&proxy, SETTINGS), ["for Wren", "NOTE-A"]);
-    on_stage(&proxy, &chat, "note off");
+    chat.command_on_stage(&proxy, "note off");
     assert_eq!([1, 2].map(|number| chat.turn(&proxy, number)["exact"].take()), [true, true]);
 }
 
@@ -117,7 +117,7 @@ fn a_reload_holds_after_a_regenerate_and_brings_its_new_variables() {
     chat.say(&proxy, "I jump.", hurt("You fall.", 5));
     let revised = card(&[initvar("hp: 50\nplace: quay\noil: 3")], json!({ "description": "REVISED" }));
     proxy.put(&format!("library/{}", proxy.add(&game_card())), &revised);
-    on_stage(&proxy, &chat, "reload");
+    chat.command_on_stage(&proxy, "reload");
     chat.regenerate(&proxy, hurt("You land.", 1));
     assert_eq!(in_prompt(&proxy, "REVISED").len(), 1);
     assert_eq!(chat.state(&proxy), json!({ "hp": 49, "place": "quay", "oil": 3 }));
@@ -132,7 +132,7 @@ fn a_mute_holds_after_a_swipe() {
     chat.command(&proxy, "start");
     proxy.upstream.will("The lamp.");
     chat.say(&proxy, "Any news?", "The nets.");
-    on_stage(&proxy, &chat, "mute Oren");
+    chat.command_on_stage(&proxy, "mute Oren");
     assert_eq!(chat.regenerate(&proxy, "The fog."), "**Mira:** The fog.");
 }
 
@@ -166,7 +166,7 @@ fn settings_outlive_a_regenerate_of_the_very_first_reply() {
     chat.say(&proxy, "Hello.", "Evening.");
     let session = chat.session.clone();
     chat.admin(&proxy, "PATCH", "memory", &json!({ "pins": ["PIN-A"] }));
-    on_stage(&proxy, &chat, "set place tower");
+    chat.command_on_stage(&proxy, "set place tower");
     let shown = chat.regenerate(&proxy, "Morning.");
     assert!(shown.starts_with("Come in, Sam.") && shown.contains("that story goes on"), "{shown}");
     assert_eq!((&chat.session, in_prompt(&proxy, "PIN-A|tower").len()), (&session, 2));

@@ -169,7 +169,6 @@ fn the_reasoning_of_both_halves_of_a_reply_is_kept_for_the_stage_and_not_for_the
     assert!(!proxy.upstream.prompt().contains("Too high."));
 
     proxy.restart();
-    let session = proxy.get(&format!("sessions/{}", chat.session));
-    let url = format!("{}/messages/{}", session["stage_url"].as_str().unwrap(), chat.staged(&proxy)[2]["node"]);
-    assert_eq!(proxy.call("GET", &url, &[], b"").ok().json()["reasoning"], "Too high.\n\nSoftly.");
+    let route = format!("messages/{}", chat.staged(&proxy)[2]["node"]);
+    assert_eq!(chat.read_stage(&proxy, &route)["reasoning"], "Too high.\n\nSoftly.");
 }

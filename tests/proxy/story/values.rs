@@ -18,7 +18,7 @@ fn a_value_outlives_the_reply_before_it_unless_that_had_changed_it() {
 fn a_value_outlives_the_stages_buttons() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&game_card(), json!({}));
-    on_stage(&proxy, &chat, "set place cellar");
+    chat.command_on_stage(&proxy, "set place cellar");
     chat.act(&proxy, &json!({ "chooseGreeting": { "index": 1 } })).ok();
     assert_eq!(chat.state(&proxy)["place"], "cellar");
     chat.say(&proxy, "I jump.", hurt("You fall.", 5));
@@ -26,10 +26,10 @@ fn a_value_outlives_the_stages_buttons() {
     let first = last();
     proxy.upstream.will(hurt("You land.", 1));
     chat.act(&proxy, &json!({ "regenerate": {} })).ok();
-    on_stage(&proxy, &chat, "set place tower");
+    chat.command_on_stage(&proxy, "set place tower");
     chat.act(&proxy, &json!({ "swipe": { "node": first } })).ok();
     assert_eq!(chat.state(&proxy), json!({ "hp": 45, "place": "tower" }));
-    on_stage(&proxy, &chat, "set hp 1");
+    chat.command_on_stage(&proxy, "set hp 1");
     let told = chat.act(&proxy, &json!({ "takeBack": { "node": last() } })).ok().json();
     assert_eq!(chat.state(&proxy), json!({ "hp": 50, "place": "tower" }));
     assert!(told["notices"][0].as_str().unwrap().contains("<code>hp</code> went with the last reply"), "{told}");

@@ -3,7 +3,6 @@
 use std::sync::mpsc::channel;
 
 use super::*;
-use crate::story::exported_and_resumed;
 
 #[test]
 fn the_call_goes_to_the_model_for_chores_and_is_accounted_for() {
@@ -30,7 +29,7 @@ fn the_story_gets_the_state_and_what_stays_the_same_opens_each_call() {
     let opening = |call: &Value| call["messages"].as_array().unwrap().split_last().unwrap().1.to_vec();
     let calls = tracker_calls(&proxy);
     assert_eq!(opening(&calls[0]), opening(&calls[2]));
-    assert!(last_case(&proxy).contains("I wait.") && !last_case(&proxy).contains("I look."));
+    assert!(last_tracker_input(&proxy).contains("I wait.") && !last_tracker_input(&proxy).contains("I look."));
 }
 
 #[test]
@@ -56,7 +55,7 @@ fn an_answer_counts_in_any_usual_wrapping() {
 fn a_provider_that_refuses_structured_output_is_asked_without_from_then_on() {
     let proxy = Proxy::start();
     proxy.upstream.does_chores(|request| match request.get("response_format") {
-        Some(_) => Answer::Status(400, r#"{"error":{"message":"response_format is not supported"}}"#.into()),
+        Some(_) => Answer::refusal(400, "response_format is not supported"),
         None => r#"{"changes":{"health":80}}"#.into(),
     });
     let mut chat = adventure(&proxy);
@@ -77,7 +76,7 @@ fn a_call_that_fails_is_told_and_the_next_reads_both_turns() {
     assert!(reply.starts_with("You fall.") && reply.contains("the tracker could not read this turn"), "{reply}");
     tracker_changes(&proxy, &json!({ "health": 70 }));
     chat.say(&proxy, "I rest.", "You rest.");
-    let case = last_case(&proxy);
+    let case = last_tracker_input(&proxy);
     assert!(case.contains("You fall.") && case.contains("You rest.") && !case.contains("You climb."), "{case}");
 }
 
@@ -92,8 +91,7 @@ fn a_client_that_leaves_while_the_tracker_works_keeps_its_finished_reply() {
     });
     let mut chat = adventure(&proxy);
     proxy.upstream.will("You fall.");
-    let body = chat.push("user", "I jump.").body().to_string();
-    let response = proxy.open("POST", "/v1/chat/completions", &[], body.as_bytes()).unwrap();
+    let response = chat.push("user", "I jump.").open(&proxy);
     wait_until(|| tracker_calls(&proxy).len() == 1);
     drop(response);
     wait_until(|| chat.staged(&proxy).len() == 3);
@@ -112,7 +110,11 @@ fn a_group_makes_one_call_for_a_round() {
     proxy.upstream.will("Down we go.");
     chat.say(&proxy, "Shall we?", "After you.");
     assert_eq!((tracker_calls(&proxy).len(), &chat.state(&proxy)["place"]), (1, &json!("Cellar")));
-    assert!(last_case(&proxy).contains("Mira: Down we go.\n\nOren: After you."), "{}", last_case(&proxy));
+    assert!(
+        last_tracker_input(&proxy).contains("Mira: Down we go.\n\nOren: After you."),
+        "{}",
+        last_tracker_input(&proxy)
+    );
 }
 
 #[test]
@@ -125,7 +127,7 @@ fn an_export_carries_the_game_and_its_import_asks_nothing_again() {
     chat.command(&proxy, "save hurt");
     chat.command(&proxy, "lock health");
     let calls = tracker_calls(&proxy).len();
-    let copy = exported_and_resumed(&proxy, &chat);
+    let copy = chat.exported_and_resumed(&proxy);
     assert_eq!((copy.state(&proxy), tracker_calls(&proxy).len()), (chat.state(&proxy), calls));
     for (command, wanted) in [("/rp save", "hurt"), ("/rp lock", "health"), ("/rp track", "belongings")] {
         let answer = copy.act(&proxy, &json!({ "command": { "text": command } })).ok().json();

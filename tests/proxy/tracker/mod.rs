@@ -27,6 +27,6 @@ fn tracker_calls(proxy: &Proxy) -> Vec<Value> {
 }
 
 /// Returns what the last call to the tracker was asked about.
-fn last_case(proxy: &Proxy) -> String {
+fn last_tracker_input(proxy: &Proxy) -> String {
     text_of(tracker_calls(proxy).last().unwrap()["messages"].as_array().unwrap().last().unwrap())
 }

@@ -11,7 +11,9 @@ fn switching_on_in_mid_story_reads_the_card_and_the_recent_turns() {
     chat.say(&proxy, "I go down.", "The cellar is cold.");
     tracker_changes(&proxy, &json!({ "place": "Cellar" }));
     assert!(chat.command(&proxy, "track on").contains("Cellar"));
-    assert!(last_case(&proxy).contains("lighthouse") && last_case(&proxy).contains("The cellar is cold."));
+    assert!(
+        last_tracker_input(&proxy).contains("lighthouse") && last_tracker_input(&proxy).contains("The cellar is cold.")
+    );
 }
 
 #[test]

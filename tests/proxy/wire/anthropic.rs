@@ -23,7 +23,7 @@ fn a_turn_is_marked_priced_and_sent_only_what_is_accepted() {
     chat.push("user", pictured("I jump.")).reply(&proxy);
 
     let sent = proxy.upstream.last();
-    let head = last_head(&proxy);
+    let head = proxy.upstream.last_head();
     assert!(head.starts_with("post /v1/messages ") && head.contains("anthropic-version: 2023-06-01"));
     assert!(head.contains(&format!("x-api-key: {UPSTREAM_KEY}")) && !head.contains("authorization"));
     let names: Vec<_> = sent.as_object().unwrap().keys().collect();

@@ -6,7 +6,7 @@ use super::*;
 const CONTEXT: usize = 4000;
 
 fn overflow_refusal() -> Answer {
-    refusal(400, &format!("This model's maximum context length is {CONTEXT} tokens."))
+    Answer::refusal(400, &format!("This model's maximum context length is {CONTEXT} tokens."))
 }
 
 /// Returns a chat whose history is about 12,000 tokens.

@@ -17,7 +17,7 @@ fn a_turn_is_sent_only_what_is_accepted() {
     assert_eq!(chat.push("user", pictured("Look.")).reply(&proxy), "Hello! How can I help");
 
     let sent = proxy.upstream.last();
-    let head = last_head(&proxy);
+    let head = proxy.upstream.last_head();
     assert!(head.starts_with("post /v1/models/gemini-2.5-flash:streamgeneratecontent?alt=sse "), "{head}");
     assert!(head.contains(&format!("x-goog-api-key: {UPSTREAM_KEY}")) && !head.contains("authorization"));
     let thinking = json!({ "includeThoughts": true, "thinkingBudget": 2048 });
@@ -32,7 +32,7 @@ fn a_turn_is_sent_only_what_is_accepted() {
 fn a_models_name_stays_in_its_place_in_the_path() {
     let proxy = Proxy::with("", "dialect = 'gemini'");
     Chat::new("plain").through("main/../files?x").say(&proxy, "Hello.", said("Hi."));
-    assert!(last_head(&proxy).starts_with("post /v1/models/..%2ffiles%3fx:"));
+    assert!(proxy.upstream.last_head().starts_with("post /v1/models/..%2ffiles%3fx:"));
 }
 
 #[test]

@@ -16,21 +16,17 @@ use crate::support::*;
 const PNG: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==";
 
 /// A card with `hp` at 50, and lore that the word "kraken" wakes.
-fn game_card() -> Value {
+fn kraken_card() -> Value {
     card(&[initvar("hp: 50"), json!({ "keys": ["kraken"], "content": "It sleeps below." })], json!({}))
 }
 
-/// A reply that takes `damage` from `hp`.
-fn hurt(story: &str, damage: u32) -> String {
+/// Returns a reply that takes `damage` from `hp`, in a block of several lines below the story.
+fn hurt_below(story: &str, damage: u32) -> String {
     format!("{story}\n<UpdateVariable>\n_.add('hp', -{damage});\n</UpdateVariable>")
 }
 
 fn ok(body: Value) -> Answer {
     Answer::Status(200, body.to_string())
-}
-
-fn refusal(status: u16, message: &str) -> Answer {
-    Answer::Status(status, json!({ "error": { "message": message } }).to_string())
 }
 
 /// One of `tests/recordings`, as a provider's whole response.
@@ -41,11 +37,6 @@ fn recording(name: &str) -> Answer {
     Answer::Raw(format!("{head}\r\n\r\n{stream}").leak())
 }
 
-/// The request line and headers of the last call, in lower case.
-fn last_head(proxy: &Proxy) -> String {
-    proxy.upstream.requests.lock().last().unwrap().0.clone()
-}
-
 /// A message with a PNG that the client calls a JPEG.
 fn pictured(text: &str) -> Value {
     json!([{ "type": "text", "text": text }, { "type": "image_url", "image_url": { "url": format!("data:image/jpeg;base64,{PNG}") } }])
@@ -53,7 +44,7 @@ fn pictured(text: &str) -> Value {
 
 /// Plays a turn in which the model makes the recording's two calls, then answers them in reverse order.
 ///
-/// The client sends back only what every client does. Gives the request that carries the results.
+/// The client sends back only what every client does. Returns the request that carries the results.
 fn play_call_chain(proxy: &Proxy, model: &str, calls: Answer, last: Answer) -> Value {
     let mut chat = proxy.started(&plain_card(), json!({ "tools": true })).through(model);
     let function = json!({ "name": "roll", "strict": true, "parameters": { "type": "object" } });

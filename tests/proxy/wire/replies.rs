@@ -15,7 +15,7 @@ fn reasoning_of(response: &Response) -> String {
 /// Plays one turn streamed and one whole, each in a chat of its own.
 fn each_way(proxy: &Proxy, delta: &Value, check: impl Fn(&mut Chat, Response)) {
     for is_streamed in [true, false] {
-        let mut chat = proxy.started(&game_card(), json!({}));
+        let mut chat = proxy.started(&kraken_card(), json!({}));
         chat.fields["stream"] = is_streamed.into();
         proxy.upstream.will(Answer::Events(vec![Answer::delta(delta.clone()), Answer::end("stop")]));
         let response = chat.push("user", "I jump.").request(proxy).ok();
@@ -27,7 +27,7 @@ fn each_way(proxy: &Proxy, delta: &Value, check: impl Fn(&mut Chat, Response)) {
 #[test]
 fn reasoning_in_any_form_goes_to_the_client_and_nowhere_else() {
     let proxy = Proxy::start();
-    let story = hurt("You fall.", 5);
+    let story = hurt_below("You fall.", 5);
     let thinking = json!({ "type": "thinking", "thinking": [{ "type": "text", "text": THOUGHT }] });
     let in_fields = [
         json!({ "reasoning_content": THOUGHT, "content": story }),
@@ -60,7 +60,7 @@ fn reasoning_in_any_form_goes_to_the_client_and_nowhere_else() {
 #[test]
 fn reasoning_that_the_template_opened_is_not_sent_back() {
     let proxy = Proxy::start();
-    let delta = json!({ "content": format!("{THOUGHT}</think>{}", hurt("You fall.", 5)) });
+    let delta = json!({ "content": format!("{THOUGHT}</think>{}", hurt_below("You fall.", 5)) });
     each_way(&proxy, &delta, |chat, _| {
         assert_eq!(chat.state(&proxy)["hp"], 45);
         chat.say(&proxy, "I stand up.", "You rise.");
@@ -78,7 +78,7 @@ fn reasoning_that_never_closes_is_the_story() {
 #[test]
 fn a_reply_that_is_all_reasoning_is_an_error() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&game_card(), json!({}));
+    let mut chat = proxy.started(&kraken_card(), json!({}));
     chat.push("user", "I jump.").fields["stream"] = false.into();
     proxy.upstream.will("<think>Hm.</think>\n");
     let response = chat.request(&proxy);
@@ -88,7 +88,7 @@ fn a_reply_that_is_all_reasoning_is_an_error() {
 #[test]
 fn lines_spoken_for_the_player_are_cut_and_the_update_still_applies() {
     let proxy = Proxy::start();
-    let delta = json!({ "content": hurt("Mira: You fall.\nSam: I weep.\nMira: There.", 5) });
+    let delta = json!({ "content": hurt_below("Mira: You fall.\nSam: I weep.\nMira: There.", 5) });
     each_way(&proxy, &delta, |chat, response| {
         assert_eq!((without_status(&response.text()).trim(), &chat.state(&proxy)["hp"]), ("You fall.", &json!(45)));
         chat.say(&proxy, "I stand up.", "You rise.");

@@ -8,7 +8,7 @@ fn send(proxy: &Proxy, key: &str, body: &Value) -> Response {
     proxy.call("POST", "/v1/responses", &[("authorization", &format!("Bearer {key}"))], body.to_string().as_bytes())
 }
 
-/// Gives the finished response, and leaves its Session in `chat`.
+/// Returns the finished response, and leaves its Session in `chat`.
 fn respond(proxy: &Proxy, chat: &mut Chat, fields: Value) -> Value {
     let response = send(proxy, "sam", &merged(chat.fields.clone(), fields)).ok();
     chat.session = response.header("x-agentrp-session").into();
@@ -33,8 +33,8 @@ fn references(response: &Value) -> Vec<Value> {
 fn a_turn_is_the_same_whole_and_streamed() {
     let proxy = Proxy::start();
     for is_streamed in [false, true] {
-        let mut chat = proxy.chat(&game_card(), json!({}));
-        proxy.upstream.will(&*hurt("<think>Five.</think>You fall.", 5));
+        let mut chat = proxy.chat(&kraken_card(), json!({}));
+        proxy.upstream.will(hurt_below("<think>Five.</think>You fall.", 5));
         let fields =
             json!({ "input": "I jump.", "instructions": "Be brief.", "max_output_tokens": 300, "stream": is_streamed });
         let response = respond(&proxy, &mut chat, fields);
@@ -73,20 +73,22 @@ fn a_stream_has_its_events_in_order_and_reports_a_late_failure() {
 #[test]
 fn references_choose_among_swipes_after_a_restart() {
     let mut proxy = Proxy::start();
-    let mut chat = proxy.chat(&game_card(), json!({}));
+    let mut chat = proxy.chat(&kraken_card(), json!({}));
     let mut input = vec![user("/rp start")];
     input.extend(references(&respond(&proxy, &mut chat, json!({ "input": input }))));
     input.push(user("I jump."));
     let session = chat.session.clone();
-    let swipes = [hurt("<think>Gently.</think>You land on straw.", 1), hurt("You land on rocks.", 30)].map(|answer| {
-        proxy.upstream.will(&*answer);
-        respond(&proxy, &mut chat, json!({ "input": input }))
-    });
+    let swipes = [hurt_below("<think>Gently.</think>You land on straw.", 1), hurt_below("You land on rocks.", 30)].map(
+        |answer| {
+            proxy.upstream.will(&*answer);
+            respond(&proxy, &mut chat, json!({ "input": input }))
+        },
+    );
 
     proxy.restart();
     input.extend(references(&swipes[0]));
     input.push(user("I stand up."));
-    proxy.upstream.will(&*hurt("You stand.", 2));
+    proxy.upstream.will(hurt_below("You stand.", 2));
     respond(&proxy, &mut chat, json!({ "input": input }));
     assert_eq!((&chat.session, &chat.state(&proxy)["hp"]), (&session, &json!(47)));
     assert!(proxy.upstream.prompt().contains("straw") && !proxy.upstream.prompt().contains("Gently"));
@@ -95,7 +97,7 @@ fn references_choose_among_swipes_after_a_restart() {
 #[test]
 fn a_previous_response_stands_for_its_history_but_not_its_instructions() {
     let proxy = Proxy::start();
-    for mut chat in [proxy.chat(&game_card(), json!({})), Chat::new("plain")] {
+    for mut chat in [proxy.chat(&kraken_card(), json!({})), Chat::new("plain")] {
         let mut last = respond(&proxy, &mut chat, json!({ "input": "One.", "instructions": "Be brief." }));
         let session = chat.session.clone();
         for text in ["Two.", "Three."] {
@@ -110,7 +112,7 @@ fn a_previous_response_stands_for_its_history_but_not_its_instructions() {
 #[test]
 fn an_id_works_only_for_its_key_and_user_while_its_session_lasts() {
     let proxy = Proxy::with("data_dir = 'data'\nclient_keys = ['sam', 'kim']", "");
-    let mut chat = proxy.chat(&game_card(), json!({}));
+    let mut chat = proxy.chat(&kraken_card(), json!({}));
     let unstored = respond(&proxy, &mut chat, json!({ "input": "A secret.", "store": false }));
     let stored = respond(&proxy, &mut chat, json!({ "input": "Hello." }));
     let statuses = |key: &str, user_name: Value, response: &Value| {
@@ -131,7 +133,7 @@ fn an_id_works_only_for_its_key_and_user_while_its_session_lasts() {
 #[test]
 fn a_stopped_reply_keeps_its_id() {
     let proxy = Proxy::start();
-    let mut chat = proxy.chat(&game_card(), json!({}));
+    let mut chat = proxy.chat(&kraken_card(), json!({}));
     let mut input = vec![user("/rp start")];
     input.extend(references(&respond(&proxy, &mut chat, json!({ "input": input }))));
     input.push(user("I jump."));
@@ -189,17 +191,16 @@ fn a_request_that_cannot_be_served_is_told_why() {
 #[test]
 fn a_request_that_quotes_a_story_leaves_none_of_it_on_the_disk() {
     let mut proxy = Proxy::on_sqlite();
-    let mut chat = proxy.chat(&game_card(), json!({}));
+    let mut chat = proxy.chat(&kraken_card(), json!({}));
     chat.say(&proxy, "My number is PLUM.", "Noted.");
     let requests = [(chat.model(), "### Task:\nGenerate a title"), ("plain", "Name this talk")].map(|(model, task)| {
         proxy.upstream.will("All about PLUM");
         respond(&proxy, &mut Chat::new(model), json!({ "input": format!("{task}: My number is PLUM.") }))
     });
     proxy.admin("DELETE", &format!("sessions/{}", chat.session), b"").ok();
-    for file in std::fs::read_dir(proxy.database().parent().unwrap()).unwrap() {
-        let bytes = std::fs::read(file.unwrap().path()).unwrap();
-        let ids = requests.iter().map(|response| &response["id"].as_str().unwrap()["resp_".len()..]);
-        assert!(ids.chain(["PLUM"]).all(|text| !String::from_utf8_lossy(&bytes).contains(text)));
+    let ids = requests.iter().map(|response| &response["id"].as_str().unwrap()["resp_".len()..]);
+    for text in ids.chain(["PLUM"]) {
+        assert!(!proxy.has_on_disk(text), "{text}");
     }
     proxy.restart();
     respond(&proxy, &mut Chat::new("plain"), json!({ "input": "Shorter.", "previous_response_id": requests[1]["id"] }));

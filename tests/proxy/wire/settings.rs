@@ -13,7 +13,7 @@ fn fields_and_headers_are_changed_on_side_requests_too() {
         chat.say(&proxy, text, "Hi.");
         let sent = proxy.upstream.last();
         assert_eq!([&sent["seed"], &sent["thinking"]], [&Value::Null, &json!({ "type": "disabled", "keep": 1 })]);
-        assert!(last_head(&proxy).contains("api-key: second"));
+        assert!(proxy.upstream.last_head().contains("api-key: second"));
     }
 }
 

@@ -28,14 +28,14 @@ fn side_requests_get_no_card_wherever_their_client_puts_them() {
 #[test]
 fn an_attachment_turn_is_a_turn_and_its_passages_last_for_one_reply() {
     let proxy = Proxy::start();
-    let mut chat = proxy.started(&game_card(), json!({}));
+    let mut chat = proxy.started(&kraken_card(), json!({}));
     let session = chat.session.clone();
     let context = "<context>\n<source id=\"1\">A reef lies north.</source>\n</context>";
-    chat.say(&proxy, &format!("### Task:\nRespond to the user query.\n\n{context}\n\nI read."), &*hurt("Ouch.", 5));
+    chat.say(&proxy, &format!("### Task:\nRespond to the user query.\n\n{context}\n\nI read."), hurt_below("Ouch.", 5));
     assert!([CARD_TEXT, "A reef", "I read."].iter().all(|text| proxy.upstream.prompt().contains(text)));
 
     chat.history[2]["content"] = "I read.".into();
-    chat.say(&proxy, "I row.", &*hurt("Ouch again.", 5));
+    chat.say(&proxy, "I row.", hurt_below("Ouch again.", 5));
     assert_eq!((&chat.session, &chat.state(&proxy)["hp"]), (&session, &json!(40)));
     assert!(!proxy.upstream.prompt().contains("A reef"));
 }
