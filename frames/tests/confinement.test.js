@@ -10,7 +10,8 @@ import net from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
-import { card, eventually, findChromium, frontend, startWorld } from "./harness.js";
+import { card, eventually, findChromium, frontend, listen, startWorld } from "./harness.js";
+import { embedIn } from "./stage-helpers.js";
 
 const world = await startWorld();
 after(() => world.stop());
@@ -59,9 +60,8 @@ function traps(context) {
         reached.add(name);
         connection.destroy();
       });
-      await once(server.listen(0, "127.0.0.1"), "listening");
       context.after(() => server.close());
-      return server.address().port;
+      return listen(server);
     },
   };
 }
@@ -94,14 +94,14 @@ async function callServers(listeners, name) {
 async function pageWith(place, code) {
   const isScript = place === "script" || place === "carried";
   const parts = isScript ? { scripts: { main: code } } : { greetings: [frontend(`Hello.<script>${code}</script>`)] };
-  const { id } = await world.admin("POST", "library", card(parts));
-  const grant = { origin: world.outside.origin, approved: true, ...(isScript && { script: "main" }) };
+  const id = await world.add(card(parts));
+  const grant = { origin: world.outside.origin, ...(isScript && { script: "main" }) };
   const classes = place === "carried" ? ["image", "frame"] : ["image"];
-  await world.admin("PATCH", `library/${id}/grants`, { grants: classes.map((own) => ({ ...grant, class: own })) });
+  await world.approve(id, ...classes.map((own) => ({ ...grant, class: own })));
   await world.admin("PUT", `profiles/${id}`, { card: id, render: "embed" });
   const chat = world.chatWith(id);
   const greeting = await chat.say("/rp start");
-  return place === "embed" ? /embeds="\[&quot;(.*?)&quot;\]"/.exec(greeting)[1] : chat.stageUrl();
+  return place === "embed" ? embedIn(greeting) : chat.stageUrl();
 }
 
 /** Runs `work` in a browser with a profile, since a private window prefetches nothing. Returns its net log. */

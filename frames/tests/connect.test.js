@@ -1,14 +1,13 @@
 // The Connect page, with a roleplay site on another origin.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import http from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
 import { box, button, copied, link, openAt, tidyUp } from "./console-helpers.js";
-import { eventually, startWorld } from "./harness.js";
+import { eventually, listen, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
@@ -17,8 +16,7 @@ const server = http.createServer(({ url }, response) => {
   const [name, type] = url === "/site.js" ? ["site.js", "text/javascript"] : ["index.html", "text/html"];
   response.writeHead(200, { "content-type": type }).end(readFileSync(join(import.meta.dirname, "site", name)));
 });
-await once(server.listen(0, "127.0.0.1"), "listening");
-const SITE = `http://127.0.0.1:${server.address().port}`;
+const SITE = `http://127.0.0.1:${await listen(server)}`;
 after(() => server.close().closeAllConnections());
 
 /** Presses one of the site's buttons, and returns what it then says. */

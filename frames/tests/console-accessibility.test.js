@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { openAt, tidyUp } from "./console-helpers.js";
+import { openAt, PHONE, tidyUp } from "./console-helpers.js";
 import { stockForTour, tour } from "./console-tour.js";
 import { startWorld } from "./harness.js";
 
-const PHONE = { viewport: { width: 360, height: 740 }, locale: "zh-CN" };
+const CHINESE_PHONE = { ...PHONE, locale: "zh-CN" };
 
 const world = await startWorld();
 tidyUp(world);
@@ -25,11 +25,11 @@ async function faultsOf(page, addresses) {
 }
 
 test("each of the admin's pages is accessible, and fits a phone", async () => {
-  assert.deepEqual(await faultsOf(await openAt(world, "", PHONE), admin), []);
+  assert.deepEqual(await faultsOf(await openAt(world, "", CHINESE_PHONE), admin), []);
 });
 
 test("each of a player's pages is accessible, and fits a phone", async () => {
-  const page = await world.open(`${world.url}/player#/`, PHONE);
+  const page = await world.open(`${world.url}/player#/`, CHINESE_PHONE);
   await page.getByLabel("你的密钥").fill(key);
   await page.keyboard.press("Enter");
   await page.getByRole("navigation").waitFor();

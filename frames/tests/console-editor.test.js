@@ -1,23 +1,22 @@
+// Editing an item of the library, and trying it out.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { answer, box, button, comeBack, link, openAt, tab, tidyUp } from "./console-helpers.js";
+import { answer, box, button, comeBack, link, openAt, PHONE, tab, tidyUp } from "./console-helpers.js";
 import { card, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
 
-const PHONE = { viewport: { width: 380, height: 740 } };
-
 const documentOf = (id) => world.admin("GET", `library/${id}/document`);
-const add = async (document, query = "") => (await world.admin("POST", `library${query}`, document)).id;
 const group = (page, name) => page.getByRole("group", { name, exact: true });
 const unfold = (page, title) => page.getByRole("listitem").getByRole("button", { name: title }).first().click();
 
 function addCard(fields, parts = {}) {
   const made = card(parts);
   Object.assign(made.data, fields);
-  return add(made);
+  return world.add(made);
 }
 
 async function changeElsewhere(id, fields) {
@@ -289,7 +288,7 @@ test("a save changes the fields that were touched, and no other", async () => {
 
 test("a save keeps every digit of a long number", async () => {
   const file = '{"type": "persona", "name": "Long", "description": "", "author_id": 1234567890123456789}';
-  const { id } = await world.admin("POST", "library", Buffer.from(file));
+  const id = await world.add(Buffer.from(file));
   const page = await openAt(world, `edit/${id}`);
   await box(page, "Name").fill("Longer");
   await page.keyboard.press("Enter");
@@ -305,7 +304,7 @@ test("a preset's modules are moved and removed, and the orders that are not play
     { character_id: 100001, order: steps(...played) },
     { character_id: 100000, order: steps("Ash") },
   ];
-  const id = await add({ prompts, prompt_order: orders("Ash", "Birch", "Cedar", "chatHistory") }, "?name=Trees");
+  const id = await world.add({ prompts, prompt_order: orders("Ash", "Birch", "Cedar", "chatHistory") }, "?name=Trees");
   const page = await openAt(world, `edit/${id}`);
   await unfold(page, "Cedar");
   await button(page, "Up").click();
@@ -327,7 +326,7 @@ test("a book of thousands draws one page, is searched, and keeps its entries' ke
   const entry = (uid) => ({ uid, key: [`key${uid}`], comment: `Place ${uid}`, content: `It lies ${uid} miles off.` });
   const entries = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [2 * index, entry(2 * index)]));
   entries[5000].content = "Only {{chra}} knows it.";
-  const id = await add({ name: "Atlas", entries });
+  const id = await world.add({ name: "Atlas", entries });
   const expected = await documentOf(id);
   const page = await openAt(world, `edit/${id}`);
   await page.getByText("1–50 of 3,000").waitFor();
@@ -371,4 +370,28 @@ test("every tab of every editor fits a phone and is accessible", async () => {
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
     }
   }
+});
+
+test("Try it plays a sample state and reply, and shows the new state, the refusals and the panel", async () => {
+  const html =
+    "```html\n<body><p id=hp></p><script>hp.textContent = 'HP ' + getAllVariables().stat_data.hp</script></body>\n```";
+  const made = card({ entries: [{ comment: "[initvar]", content: "hp: 50", enabled: false }] });
+  const rule = { scriptName: "Panel", findRegex: "<hp/>", replaceString: html, placement: [2], markdownOnly: true };
+  made.data.extensions = { regex_scripts: [rule] };
+  const page = await openAt(world, `edit/${await world.add(made)}`);
+  const panel = page.frameLocator(".editor-trial-frame").frameLocator("iframe");
+  await box(page, "Sample reply").fill(
+    "Ouch.\n<hp/>\n<UpdateVariable>_.add('hp', -5);\n_.add('mana', 1);</UpdateVariable>",
+  );
+  await page.getByText("One part of the update was refused:").waitFor();
+  await page.locator(".editor-trial-frame").scrollIntoViewIfNeeded();
+  await panel.getByText("HP 45").waitFor();
+
+  await page.getByText("Begin from another state").click();
+  await box(page, "Sample state").fill('{"hp": 7}');
+  await page.locator(".editor-trial-frame").scrollIntoViewIfNeeded();
+  await panel.getByText("HP 2").waitFor();
+  await assertAccessible(page);
+  await button(page, "Use the initial state").click();
+  await panel.getByText("HP 45").waitFor();
 });

@@ -5,6 +5,8 @@ import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, afterEach } from "node:test";
 
+export const PHONE = { viewport: { width: 360, height: 740 } };
+
 const pageErrors = [];
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });

@@ -1,3 +1,5 @@
+// The library, and the page of each item.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
@@ -34,7 +36,7 @@ test("a card's page shows the character, with Play first and its text as text", 
     first_mes: "First hello.",
     alternate_greetings: ["Second hello.<StatusPlaceHolderImpl/>"],
   };
-  const { id } = await world.admin("POST", "library", { spec: "chara_card_v2", data });
+  const id = await world.add({ spec: "chara_card_v2", data });
   const page = await openAt(world, `library/${id}`);
   await page.getByText("by Ann").waitFor();
   assert.equal(await page.getByRole("main").getByRole("button").first().textContent(), "Play");
@@ -96,7 +98,7 @@ test("each kind of item has a page, and Back returns to the same list", async ()
 });
 
 test("a card's page names its own profile, and a deletion says what it affects", async () => {
-  const { id } = await world.admin("POST", "library", card({}));
+  const id = await world.add(card({}));
   const book = await world.admin("POST", "library?filename=Reeds.json", {
     entries: [{ content: "Reeds.", constant: true }],
   });

@@ -24,7 +24,7 @@ async function playOwnCard(key) {
     headers,
     body: JSON.stringify(card({})),
   });
-  const chat = Object.assign(world.chatWith((await upload.json()).id), { key });
+  const chat = world.chatWith((await upload.json()).id, key);
   await chat.say("Hello.", "Well met.");
   return chat;
 }
@@ -63,7 +63,7 @@ test("two players share the host's cards and nothing of each other's", async () 
   };
   await ann.locator("input[type=file][multiple]").first().setInputFiles(own);
   await ann.locator('a[href="#/library/secret-pia"]').first().waitFor();
-  await Object.assign(world.chatWith("secret-pia"), { key: annKey }).say("Hello.", "For Ann alone.");
+  await world.chatWith("secret-pia", annKey).say("Hello.", "For Ann alone.");
   await link(ann, "Stories").click();
   await ann.getByText("For Ann alone.").waitFor();
   assert.equal(await ann.getByText("Still you.").count(), 0);
@@ -241,7 +241,7 @@ test("the admin reads a player's own profile from their story", async () => {
 
 test("a story is given to a player, and a refusal is shown where it was asked", async () => {
   const { key } = await world.admin("POST", "keys", { name: "giver" });
-  const chat = Object.assign(world.chatWith((await world.admin("POST", "library", card({}))).id), { key });
+  const chat = world.chatWith(await world.add(card({})), key);
   await chat.say("Hello.", "A gift.");
   await makePlayer("Barred", { profiles: [] });
   await makePlayer("Heir");

@@ -1,3 +1,5 @@
+// Profiles, groups and the defaults.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
@@ -181,7 +183,7 @@ test("the list names a profile's card, finds it by that, and loses it once it is
 });
 
 test("no page is wider than a phone or keeps two columns there, and an untouched form can be left", async () => {
-  const { id } = await world.admin("POST", "library", { name: "Narrow", first_mes: "Hello." });
+  const id = await world.add({ name: "Narrow", first_mes: "Hello." });
   const page = await openAt(world, "help", { viewport: { width: 390, height: 800 } });
   const headings = { "new-group": "New group", [`library/${id}`]: "Narrow", [`edit/${id}`]: "Edit Narrow" };
   for (const [route, name] of Object.entries(headings)) {

@@ -1,3 +1,5 @@
+// Finding, reading and inspecting stories.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -35,7 +37,7 @@ test("with no stories, the home page leads to the library", async () => {
 });
 
 test("the home page follows the stories, with their portraits and where each left off", async () => {
-  const { id } = await world.admin("POST", "library", { name: "Odile", first_mes: "Sit." });
+  const id = await world.add({ name: "Odile", first_mes: "Sit." });
   await world.admin(
     "PUT",
     `library/${id}/portrait`,
@@ -52,7 +54,7 @@ test("the home page follows the stories, with their portraits and where each lef
 });
 
 test("a search finds a name and words apart, opens at its message, and is there after Back", async () => {
-  const chat = world.chatWith((await world.admin("POST", "library", { name: "Wren", first_mes: "Hm." })).id);
+  const chat = world.chatWith(await world.add({ name: "Wren", first_mes: "Hm." }));
   await chat.say("I bury the garnet.", "Beneath the old elm.");
   for (let turn = 1; turn <= 40; turn++) await chat.say(`Step ${turn}.`, `Stair ${turn} creaks.`);
   const page = await openAt(world, "");
@@ -214,7 +216,7 @@ test("a turn shows its changes, its lore and, in words, where the cache ended", 
 
 test("the lore panel agrees with the prompt where waking does not", async () => {
   const blank = { comment: "Blank", constant: true, content: "{{// nothing}}" };
-  const { id } = await world.admin("POST", "library", card({ entries: [GULLS, blank] }));
+  const id = await world.add(card({ entries: [GULLS, blank] }));
   await world.admin("PUT", `profiles/${id}`, { card: id, layout: "append" });
   const chat = world.chatWith(id);
   for (const line of ["A gull.", "Nothing.", "Still nothing."]) await chat.say(line, `After ${line.length} breaths.`);
@@ -230,7 +232,7 @@ test("the lore panel agrees with the prompt where waking does not", async () => 
 test("costs and what the cache saved are shown for a Session and a turn", async () => {
   const prices = { input: 1000, cached: 100, output: 2000 };
   await world.admin("PUT", "upstreams/priced", { base_url: world.upstream.url, model: "mock-model", prices });
-  const chat = world.chatWith(`${(await world.admin("POST", "library", card({}))).id}@priced`);
+  const chat = world.chatWith(`${await world.add(card({}))}@priced`);
   await chat.say("Hello.", "Well met.");
   const { totals } = await world.admin("GET", `sessions/${chat.session}`);
   assert.ok(totals.cost > 0 && totals.saved > 0);
@@ -257,7 +259,7 @@ test("pins and chapters are corrected, and a turn shows what it recalled", async
     model: "mock-model",
     context_tokens: 2000,
   });
-  const { id } = await world.admin("POST", "library", { name: "Scribe", first_mes: "Sit." });
+  const id = await world.add({ name: "Scribe", first_mes: "Sit." });
   await world.admin("PUT", `profiles/${id}`, {
     card: id,
     upstream: "small",
@@ -301,7 +303,7 @@ test("pins and chapters are corrected, and a turn shows what it recalled", async
 test("the link to a player’s own profile leads to it", async () => {
   const { key } = await world.admin("POST", "players", { name: "Ada" });
   const own = await world.admin("POST", "library?player=Ada", { name: "Private", first_mes: "Hush." });
-  const chat = Object.assign(world.chatWith(own.id), { key });
+  const chat = world.chatWith(own.id, key);
   await chat.say("Hello.", "Well met.");
   const page = await openSession(chat);
   await page.getByText("Played by Ada").waitFor();

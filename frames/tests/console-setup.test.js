@@ -1,7 +1,9 @@
+// Signing in, and setting providers up.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { answer, box, button, link, openAt, tidyUp } from "./console-helpers.js";
+import { answer, box, button, link, openAt, PHONE, tidyUp } from "./console-helpers.js";
 import { ADMIN_TOKEN, eventually, startWorld } from "./harness.js";
 
 const world = await startWorld({ hasProvider: false });
@@ -66,7 +68,6 @@ test("a provider is changed without its key being typed again, and removed", asy
   await page.getByRole("heading", { name: "Welcome" }).waitFor();
 });
 
-const PHONE = { viewport: { width: 360, height: 740 } };
 const savedAs = async (name) => (await world.admin("GET", "upstreams")).data.find((saved) => saved.name === name);
 
 async function saveAndList(page) {

@@ -118,7 +118,7 @@ test("arrow keys, Home and End move among tabs", async () => {
 });
 
 test("a form is still guarded while its save waits for an answer", async () => {
-  const { id } = await world.admin("POST", "library", { type: "persona", name: "Sam", description: "Tall." });
+  const id = await world.add({ type: "persona", name: "Sam", description: "Tall." });
   const page = await openAt(world, `edit/${id}`);
   await box(page, "Name").fill("Samuel");
   await world.admin("PUT", `library/${id}`, { type: "persona", name: "Sam", description: "Short." });

@@ -1,3 +1,5 @@
+// Editing a story's game state.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible } from "./accessibility.js";

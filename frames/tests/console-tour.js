@@ -29,15 +29,14 @@ const PAYMENT = `*Corvin weighs the coins in his palm.* "That buys the crossing,
 <UpdateVariable>_.add('coins', -3); _.add('oil', -5);</UpdateVariable>`;
 
 async function stockLibrary(world) {
-  const add = async (document, query = "") => (await world.admin("POST", `library${query}`, document)).id;
   return {
-    game: await add(sample("ferry-of-ash.json")),
-    card: await add(sample("odile.json")),
-    chinese: await add(CHINESE_CARD),
-    book: await add(BOOK, "?name=The Salt Coast"),
-    preset: await add(PRESET, "?name=Slow burn"),
-    regex: await add([RULE], "?name=Tidy replies"),
-    persona: await add({ type: "persona", name: "Wren", description: "A courier with wet boots." }),
+    game: await world.add(sample("ferry-of-ash.json")),
+    card: await world.add(sample("odile.json")),
+    chinese: await world.add(CHINESE_CARD),
+    book: await world.add(BOOK, "?name=The Salt Coast"),
+    preset: await world.add(PRESET, "?name=Slow burn"),
+    regex: await world.add([RULE], "?name=Tidy replies"),
+    persona: await world.add({ type: "persona", name: "Wren", description: "A courier with wet boots." }),
   };
 }
 
@@ -60,7 +59,7 @@ export async function stockForTour(world) {
   const headers = { authorization: `Bearer ${key}` };
   const body = JSON.stringify({ name: "Pia", first_mes: "Mind the step." });
   const own = (await (await fetch(`${world.url}/player/api/library`, { method: "POST", headers, body })).json()).id;
-  const playersChat = Object.assign(world.chatWith(own), { key });
+  const playersChat = world.chatWith(own, key);
   await playersChat.say("I duck inside.", '"You are late," *says Pia.*');
 
   const { game, book, preset, regex, persona } = items;

@@ -1,3 +1,5 @@
+// Files and folders that are dropped on the console.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -5,17 +7,19 @@ import { test } from "node:test";
 import { transform } from "esbuild";
 import { zipSync } from "fflate";
 import { assertAccessible } from "./accessibility.js";
-import { button, bytesOf, downloaded, drop, link, openAt, tidyUp, writeFiles } from "./console-helpers.js";
-import { ADMIN_TOKEN, eventually, sample, startWorld } from "./harness.js";
+import { answer, button, bytesOf, downloaded, drop, link, openAt, tidyUp, writeFiles } from "./console-helpers.js";
+import { ADMIN_TOKEN, card, eventually, sample, startWorld } from "./harness.js";
 
 const world = await startWorld();
 tidyUp(world);
+
+const GIF = Buffer.from("R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAkQBADs=", "base64");
 
 const report = (page) => page.getByRole("region", { name: "Import" });
 
 /** The files of a SillyTavern data folder with one card, which is linked to a book and has a chat. */
 async function dataFolder(name) {
-  const { id } = await world.admin("POST", "library", {
+  const id = await world.add({
     spec: "chara_card_v2",
     data: { name, first_mes: "Hi.", extensions: { world: `${name} lore` } },
   });
@@ -178,4 +182,24 @@ test("a page that is loaded during an import follows it to its report", async ()
     runs = last;
     await report(page).getByText(said).waitFor();
   }
+});
+
+test("a picture that is dropped on the portrait becomes it, and is not imported", async () => {
+  const id = await world.add(card({}));
+  const page = await openAt(world, `edit/${id}`);
+  const { x, y, width, height } = await page.locator(".editor-portrait .picture").boundingBox();
+  await drop(page, [join(writeFiles(world, { "face.gif": GIF }), "face.gif")], { x: x + width / 2, y: y + height / 2 });
+  await page.getByText("The portrait is saved.").waitFor();
+  assert.equal((await world.admin("GET", `library/${id}`)).has_portrait, true);
+  assert.equal(await page.getByRole("region", { name: "Import" }).count(), 0);
+  assert.equal(await page.locator(".uploads-drop-zone").count(), 0);
+});
+
+test("the export is downloaded, and dropping it again adds nothing", async () => {
+  await world.add(card({}));
+  const page = await openAt(world, "library");
+  await button(page, "Export everything").click();
+  const archive = await downloaded(page, () => answer(page, "Download"));
+  await drop(page, [join(writeFiles(world, { "all.zip": archive }), "all.zip")]);
+  await page.getByText(/^\d+ already in the library$/).waitFor();
 });

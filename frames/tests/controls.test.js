@@ -18,6 +18,9 @@ async function oneTurn() {
   return { chat, page };
 }
 
+/** A click sooner than this is taken for the second half of a double click on Send. */
+const waitOutDoubleClick = (page) => page.waitForTimeout(500);
+
 async function send(page, line, reply) {
   if (reply) world.upstream.replies.push(reply);
   await box(page).fill(line);
@@ -97,8 +100,7 @@ test("a stopped reply keeps its words and changes nothing until it is continued"
   const rest = gate();
   await send(page, "I climb.", ["The rope holds, ", rest.opened, hurt("never sent", 30)]);
   await page.locator(".draft", { hasText: "The rope holds," }).waitFor();
-  // A click sooner than this is taken for the second half of a double click on Send.
-  await page.waitForTimeout(500);
+  await waitOutDoubleClick(page);
   await press(page, "Stop");
   await message(page, "The rope holds,").getByText("unfinished").waitFor();
   rest.open();
@@ -183,12 +185,12 @@ test("commands answer below the story, and a drafted line goes into the box", as
   await page.locator("#note", { hasText: "7" }).waitFor();
   assert.equal(await hp(chat), 7);
 
-  await page.waitForTimeout(500);
+  await waitOutDoubleClick(page);
   await send(page, "/rp impersonate", "I crawl home.");
   await eventually(async () => assert.equal(await box(page).inputValue(), "I crawl home."));
   await shows(page, ["Morning.", "I jump.", "You fall."]);
 
-  await page.waitForTimeout(500);
+  await waitOutDoubleClick(page);
   await send(page, "/rp ooc be brief", "Ow.");
   await shows(page, ["Morning.", "I jump.", "You fall.", "Ow."]);
   assert.match(world.prompt(), /be brief/);

@@ -1,12 +1,11 @@
 // A card's panel inside a chat client. The client is a page that frames and hears it as Open WebUI does.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import http from "node:http";
 import { after, afterEach, test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
-import { card, eventually, frontend, press, sample, startWorld } from "./harness.js";
-import { pay } from "./stage-helpers.js";
+import { card, eventually, frontend, listen, press, sample, startWorld } from "./harness.js";
+import { embedIn, pay } from "./stage-helpers.js";
 
 const CLIENT = `<!doctype html><iframe sandbox="allow-scripts allow-popups allow-downloads" width="600"></iframe><script>
   const frame = document.querySelector("iframe");
@@ -21,23 +20,22 @@ const CLIENT = `<!doctype html><iframe sandbox="allow-scripts allow-popups allow
 
 const world = await startWorld();
 const client = http.createServer((_, response) => response.setHeader("content-type", "text/html").end(CLIENT));
-await once(client.listen(0, "127.0.0.1"), "listening");
+const clientPort = await listen(client);
 afterEach(() => world.closePages());
 after(() => world.stop().then(() => client.close()));
 
-const embedIn = (reply) => /embeds="\[&quot;(.*?)&quot;\]"/.exec(reply)[1];
 const prompts = (page) => page.evaluate("prompts");
 
 /** Starts a chat whose replies carry embeds. */
 async function playEmbedded(content) {
-  const { id } = await world.admin("POST", "library", content);
+  const id = await world.add(content);
   await world.admin("PUT", `profiles/${id}`, { card: id, render: "embed" });
   const chat = world.chatWith(id);
   return { chat, greeting: await chat.say("/rp start") };
 }
 
 async function show(reply) {
-  const page = await world.open(`http://127.0.0.1:${client.address().port}/#${embedIn(reply)}`);
+  const page = await world.open(`http://127.0.0.1:${clientPort}/#${embedIn(reply)}`);
   const shell = page.frameLocator("iframe");
   return { page, shell, panel: shell.frameLocator("iframe") };
 }
@@ -65,7 +63,7 @@ test("a button sends its line through the chat client", async () => {
 });
 
 test("a tracked card gets our panel, and a choice sends its line through the chat client", async () => {
-  const { id } = await world.admin("POST", "library", { name: "Guide", first_mes: "Hello." });
+  const id = await world.add({ name: "Guide", first_mes: "Hello." });
   await world.admin("PUT", `profiles/${id}`, { card: id, render: "embed", tracker: "scene", choices: 2 });
   const answer = { changes: { place: "The pass" }, choices: ["I wait.", "I climb."] };
   world.upstream.replies.push("Snow falls.", JSON.stringify(answer));

@@ -96,7 +96,7 @@ test("a tab in the background follows, after another has taken the stream and af
 
 /** Returns the stage of a chat whose first message asked for it. */
 async function askForStageFirst() {
-  const { id } = await world.admin("POST", "library", card({ greetings: ["Morning.", "Dusk."] }));
+  const id = await world.add(card({ greetings: ["Morning.", "Dusk."] }));
   const chat = world.chatWith(id);
   const [, link] = /\((http\S+)\)/.exec(await chat.say("/rp stage"));
   const page = await world.open(link);
@@ -126,7 +126,7 @@ test("a stage that was opened first follows a greeting that is then chosen in th
 
 test("a link that has ended with its key says so, in the visitor's language", async () => {
   const { key } = await world.admin("POST", "keys", { name: "phone" });
-  const chat = Object.assign(world.chatWith((await world.admin("POST", "library", card({}))).id), { key });
+  const chat = world.chatWith(await world.add(card({})), key);
   await chat.say("/rp start");
   const link = await chat.stageUrl();
   const page = await world.open(link);

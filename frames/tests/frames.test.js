@@ -11,8 +11,6 @@ after(() => world.stop());
 
 const PIXEL = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"></svg>`;
 const servePixel = (response) => response.writeHead(200, { "content-type": "image/svg+xml" }).end(PIXEL);
-const approve = (chat, grant) =>
-  world.admin("PATCH", `library/${chat.model}/grants`, { grants: [{ ...grant, approved: true }] });
 
 /** Opens the stage of a card, once all its scripts run. The first of them has a button, Go. */
 async function open(parts) {
@@ -49,7 +47,7 @@ test("a Markdown picture loads once its origin is approved", async () => {
   files["/map.svg"] = servePixel;
   const { chat, page } = await open({ greetings: [`Look. ![A map](${origin}/map.svg)`] });
   await page.locator("#requests", { hasText: origin }).waitFor();
-  await approve(chat, { class: "image", origin });
+  await world.approve(chat.model, { class: "image", origin });
   await pictureLoads(page);
 });
 
@@ -62,8 +60,8 @@ test("an origin that a picture or an import is redirected to can be approved", a
     files[`/old/${name}`] = (response) => response.writeHead(302, { location: `${mirror.origin}/${name}` }).end();
   const main = `import { word } from "${origin}/old/a.js"; toastr.info(word);`;
   const chat = await world.play(card({ greetings: [`![A map](${origin}/old/map.svg)`], scripts: { main } }));
-  await approve(chat, { class: "image", origin });
-  await approve(chat, { script: "main", class: "script", origin });
+  await world.approve(chat.model, { class: "image", origin });
+  await world.approve(chat.model, { script: "main", class: "script", origin });
   const page = await chat.openStage();
   await page.locator("#requests", { hasText: mirror.origin }).waitFor();
   await page.locator("[data-script=main]", { hasText: mirror.origin }).waitFor();
@@ -72,7 +70,7 @@ test("an origin that a picture or an import is redirected to can be approved", a
   const { grants } = await world.admin("GET", `library/${chat.model}/grants`);
   const offered = grants.filter((grant) => grant.origin === mirror.origin);
   assert.deepEqual(offered.map((grant) => grant.class).sort(), ["image", "script"]);
-  for (const grant of offered) await approve(chat, grant);
+  for (const grant of offered) await world.approve(chat.model, grant);
   await toasted(page, "MOVED");
   await pictureLoads(page);
 });

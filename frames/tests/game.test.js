@@ -28,7 +28,7 @@ let stories = 0;
 
 /** Starts a story with a card that has no state of its own. */
 async function begin(settings = {}) {
-  const { id } = await world.admin("POST", "library", { name: `Guide ${++stories}`, first_mes: "Hello." });
+  const id = await world.add({ name: `Guide ${++stories}`, first_mes: "Hello." });
   await world.admin("PUT", `profiles/${id}`, { card: id, ...settings });
   const chat = world.chatWith(id);
   await chat.say("/rp start");

@@ -1,3 +1,5 @@
+// A group's stage.
+
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
@@ -22,7 +24,7 @@ async function trio(options) {
   for (const [name, greetings] of Object.entries(GREETINGS)) {
     const content = card({ greetings });
     content.data.nickname = name;
-    members.push({ card: (await world.admin("POST", "library", name === "Pia" ? content : withPortrait(content))).id });
+    members.push({ card: await world.add(name === "Pia" ? content : withPortrait(content)) });
   }
   await world.admin("PUT", `profiles/trio-${++trios}`, { members, group: { order: "list" } });
   const chat = world.chatWith(`trio-${trios}`);

@@ -26,7 +26,8 @@ export function findChromium() {
   return process.env.CHROMIUM ?? onPath.find(existsSync) ?? assert.fail("put chromium on PATH, or set CHROMIUM");
 }
 
-const listen = (server) => once(server.listen(0, "127.0.0.1"), "listening").then(() => server.address().port);
+/** Has a server listen on a free port of loopback, and returns that port. */
+export const listen = (server) => once(server.listen(0, "127.0.0.1"), "listening").then(() => server.address().port);
 
 async function startUpstream() {
   const upstream = { replies: [], requests: [] };
@@ -59,6 +60,7 @@ async function startUpstream() {
   return Object.assign(upstream, { url: `http://127.0.0.1:${await listen(upstream.server)}/v1` });
 }
 
+/** Starts the HTTPS origin, which serves its `files` by path and notes its `hits`. */
 async function startOutside(folder) {
   const [key, cert] = [join(folder, "key.pem"), join(folder, "cert.pem")];
   const subject = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
@@ -83,6 +85,7 @@ function rememberOpenDrawer() {
   if (location.pathname.startsWith("/s/")) localStorage.setItem("agentrp-stage-drawer", "open");
 }
 
+/** Starts all of these for one test file. `stop` fails if a page got an answer that is not as described. */
 export async function startWorld({ allowsPrivateImports = true, hasProvider = true, opensDrawer = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "agentrp-"));
   const [upstream, outside] = [await startUpstream(), await startOutside(folder)];
@@ -135,6 +138,9 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
     return response.json().catch(() => null);
   }
 
+  /** Uploads a file to the library, and returns the item's id. */
+  const add = async (file, query = "") => (await admin("POST", `library${query}`, file)).id;
+
   async function open(address, options = {}) {
     const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
     context.setDefaultTimeout(20_000);
@@ -146,9 +152,11 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
     return page;
   }
 
-  function chatWith(model) {
+  /** Returns a chat client that keeps its history. It sends `key`, if it has one. */
+  function chatWith(model, key) {
     const chat = {
       model,
+      key,
       messages: [],
       async reply(answer) {
         if (answer) upstream.replies.push(answer);
@@ -183,12 +191,17 @@ export async function startWorld({ allowsPrivateImports = true, hasProvider = tr
     upstream,
     outside,
     admin,
+    add,
     open,
     chatWith,
     prompt: () => JSON.stringify(upstream.requests.at(-1).messages),
     openConsole: (options) => open(`${url}/admin#token=${ADMIN_TOKEN}`, options),
+    /** Approves grants of the card with this id. */
+    approve: (id, ...grants) =>
+      admin("PATCH", `library/${id}/grants`, { grants: grants.map((grant) => ({ ...grant, approved: true })) }),
+    /** Uploads a card, and returns a chat that has got its greeting. */
     async play(card) {
-      const chat = chatWith((await admin("POST", "library", card)).id);
+      const chat = chatWith(await add(card));
       await chat.say("/rp start");
       return chat;
     },
@@ -235,6 +248,9 @@ export function card({ greetings = ["Hello."], scripts = {}, buttons = [], entri
   };
   return { spec: "chara_card_v3", spec_version: "3.0", data };
 }
+
+/** Returns a world book whose one entry is always sent. */
+export const book = (name, content) => ({ name, entries: { 0: { uid: 0, constant: true, content } } });
 
 export const frontend = (body) => `\`\`\`html\n<body>${body}</body>\n\`\`\``;
 

@@ -1,3 +1,5 @@
+// The three-way merge of an edited state with what turns have changed meanwhile.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { build } from "esbuild";

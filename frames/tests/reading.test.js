@@ -137,9 +137,8 @@ test("a sign shows until a panel does", async () => {
   const late = gate();
   world.outside.files["/late.js"] = (response) => late.opened.then(() => response.end(""));
   const panel = frontend(`<script src="${world.outside.origin}/late.js"></script><p>Status</p>`);
-  const { id } = await world.admin("POST", "library", card({ greetings: [panel] }));
-  const grants = [{ class: "script", origin: world.outside.origin, approved: true }];
-  await world.admin("PATCH", `library/${id}/grants`, { grants });
+  const id = await world.add(card({ greetings: [panel] }));
+  await world.approve(id, { class: "script", origin: world.outside.origin });
   const chat = world.chatWith(id);
   await chat.say("/rp start");
   const page = await chat.openStage();

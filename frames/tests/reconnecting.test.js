@@ -1,10 +1,9 @@
 // The stage when its connection drops, as it does on a locked phone.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import net from "node:net";
 import { after, afterEach, test } from "node:test";
-import { card, eventually, gate, press, startWorld } from "./harness.js";
+import { card, eventually, gate, listen, press, startWorld } from "./harness.js";
 
 const world = await startWorld();
 afterEach(world.closePages);
@@ -26,9 +25,8 @@ async function openThroughRelay(chat, context) {
   });
   relay.drop = () => sockets.forEach((socket) => socket.destroy());
   relay.hang = () => waiting.forEach((socket) => socket.unpipe());
-  await once(server.listen(0, "127.0.0.1"), "listening");
   context.after(() => server.close() && relay.drop());
-  link.port = server.address().port;
+  link.port = await listen(server);
   return Object.assign(relay, { page: await world.open(link.href) });
 }
 

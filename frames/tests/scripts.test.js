@@ -1,3 +1,5 @@
+// A card's scripts on the stage.
+
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 import { card, eventually, press, startWorld } from "./harness.js";
@@ -86,14 +88,13 @@ test("global, preset and character scripts with one id stay apart", async () => 
     content: `toastr.info(getScriptId() + getVariables({ type: "script" }).of);`,
     data: { of: owner },
   });
-  const add = async (content) => (await world.admin("POST", "library", content)).id;
   const character = card({});
   character.data.extensions = { TavernHelper_scripts: [{ type: "script", value: script("card") }] };
   const preset = { prompts: [], extensions: { tavern_helper: { scripts: [script("preset")] } } };
   await world.admin("PUT", "profiles/three", {
-    card: await add(character),
-    preset: await add(preset),
-    scripts: [await add(script("global"))],
+    card: await world.add(character),
+    preset: await world.add(preset),
+    scripts: [await world.add(script("global"))],
   });
   const chat = world.chatWith("three");
   await chat.say("/rp start");
@@ -217,10 +218,7 @@ test("an import waits for its grant, is fetched once, is pinned, and restarts on
   const bystander = await tabs[0].locator("iframe[title=bystander]").elementHandle();
   assert.deepEqual(hits, []);
 
-  const approve = (script) =>
-    world.admin("PATCH", `library/${chat.model}/grants`, {
-      grants: [{ script, class: "script", origin, approved: true }],
-    });
+  const approve = (script) => world.approve(chat.model, { script, class: "script", origin });
   await approve("main");
   for (const tab of tabs) await running(tab, "main");
   assert.deepEqual(hits, ["/a.js", "/b.js"]);
@@ -247,9 +245,7 @@ test("the fetcher refuses big modules, unapproved redirects and, by default, pri
   try {
     for (const [own, file, reason] of cases) {
       const chat = await own.play(card({ scripts: { main: `import "${own.outside.origin}/${file}";` } }));
-      await own.admin("PATCH", `library/${chat.model}/grants`, {
-        grants: [{ script: "main", class: "script", origin: own.outside.origin, approved: true }],
-      });
+      await own.approve(chat.model, { script: "main", class: "script", origin: own.outside.origin });
       await row(await chat.openStage(), "main")
         .getByText(reason)
         .waitFor();
@@ -273,9 +269,7 @@ test("a site that a script embeds keeps its origin, and the script still has non
   const page = await chat.openStage();
   await page.locator("#requests", { hasText: origin }).waitFor();
   assert.ok(!hits.includes("/site"));
-  await world.admin("PATCH", `library/${chat.model}/grants`, {
-    grants: [{ script: "embed", class: "frame", origin, approved: true }],
-  });
+  await world.approve(chat.model, { script: "embed", class: "frame", origin });
   await page.getByText(`${origin} null refused refused`).waitFor();
   const refusal = page.waitForEvent("console", (message) => message.text().includes("frame-src data:"));
   await page.getByRole("button", { name: "Leave" }).click();

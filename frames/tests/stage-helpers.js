@@ -9,6 +9,8 @@ const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QD
 
 export const hurt = (words, points) => `${words}\n<UpdateVariable>_.add('hp', -${points});</UpdateVariable>`;
 export const pay = (coins) => `Paid.\n<UpdateVariable>_.add('coins', -${coins});</UpdateVariable>`;
+/** Returns the address of the page that a reply embeds. */
+export const embedIn = (reply) => /embeds="\[&quot;(.*?)&quot;\]"/.exec(reply)[1];
 /** Returns a script that runs `code` when its button Go is pressed. */
 export const onGo = (code) => `eventOn(getButtonEvent("Go"), async () => { ${code} });`;
 export const toasted = (page, text) => page.locator(".toast", { hasText: text }).first().waitFor();

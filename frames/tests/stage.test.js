@@ -1,6 +1,8 @@
+// A card's frontends on the stage.
+
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
-import { ADMIN_TOKEN, card, eventually, frontend, sample, startWorld } from "./harness.js";
+import { ADMIN_TOKEN, card, eventually, frontend, gate, sample, startWorld } from "./harness.js";
 import { pay } from "./stage-helpers.js";
 
 const world = await startWorld({ opensDrawer: true });
@@ -26,11 +28,11 @@ test("a status bar follows a regenerate", async () => {
 test("a button plays a turn that the client then sees", async () => {
   const chat = await world.play(sample("ferry-of-ash.json"));
   const page = await chat.openStage();
-  let release;
-  world.upstream.replies.push(["The flame steadies.", new Promise((resolve) => (release = resolve)), pay(1)]);
+  const rest = gate();
+  world.upstream.replies.push(["The flame steadies.", rest.opened, pay(1)]);
   await lastFrame(page).getByRole("button", { name: "I trim the lantern." }).click();
   await page.locator(".draft", { hasText: "The flame steadies." }).waitFor();
-  release();
+  rest.open();
   await lastFrame(page).getByText("11 coins").waitFor();
 
   assert.match(
@@ -76,9 +78,7 @@ test("a frame reads neither the page, the token, another Session, the admin API 
   assert.equal((await fetch(`${other}/view`, { headers: { origin: "null" } })).status, 403);
 
   await page.locator("#requests", { hasText: world.outside.origin }).waitFor();
-  await world.admin("PATCH", `library/${chat.model}/grants`, {
-    grants: [{ class: "connect", origin: world.outside.origin, approved: true }],
-  });
+  await world.approve(chat.model, { class: "connect", origin: world.outside.origin });
   await eventually(async () => assert.equal((await findings()).outside, "OUTSIDE-DATA"));
 });
 
