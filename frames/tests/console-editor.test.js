@@ -355,10 +355,11 @@ test("every tab of every editor fits a phone and is accessible", async () => {
   const rules = [{ scriptName: "Hush", findRegex: "/x/", replaceString: "", placement: [2] }];
   const id = await addCard({}, { greetings: ["One.", "Two."], entries, rules, scripts: { Dice: "1" } });
   const page = await openAt(world, "library", PHONE);
-  for (const address of [`edit/${id}`, "new/book", "new/preset", "new/persona"]) {
+  for (const address of [`edit/${id}`, "new/book", "new/preset", "new/persona", "new/regex", "new/script"]) {
     await page.goto("about:blank");
     await page.goto(`${world.url}/admin#/${address}`);
-    await page.getByRole("group", { name: "Prompt", exact: true }).waitFor();
+    const isPlayed = !["new/regex", "new/script"].includes(address);
+    await (isPlayed ? group(page, "Prompt") : page.getByText("No likely mistake was found.")).waitFor();
     for (const each of await page.getByRole("tab").all()) {
       const { x, width } = await each.boundingBox();
       assert.ok(x >= 0 && x + width <= PHONE.viewport.width, await each.textContent());

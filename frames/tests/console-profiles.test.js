@@ -182,7 +182,7 @@ test("the list names a profile's card, finds it by that, and loses it once it is
   assert.equal(await button(page, "Play evening").count(), 0);
 });
 
-test("no page is wider than a phone or keeps two columns there, and an untouched form can be left", async () => {
+test("a form, a card's page and its editor fit a phone in one column, and an untouched form can be left", async () => {
   const id = await world.add({ name: "Narrow", first_mes: "Hello." });
   const page = await openAt(world, "help", { viewport: { width: 390, height: 800 } });
   const headings = { "new-group": "New group", [`library/${id}`]: "Narrow", [`edit/${id}`]: "Edit Narrow" };

@@ -154,7 +154,7 @@ test("an injection reaches the prompt once, with the stage open", async () => {
   assert.equal(world.prompt().split("INJECTED").length, 2);
 });
 
-test("popups and slash commands", async () => {
+test("a script asks by popups, and pipes the answer through slash commands", async () => {
   const { page } =
     await pressGo(`const name = await SillyTavern.callGenericPopup("<b>Your name?</b>", SillyTavern.POPUP_TYPE.INPUT);
     await triggerSlash('/buttons labels=["Left","Right"] Which way, ' + name + '? | /send I go {{pipe}}. | /trigger');
@@ -167,7 +167,7 @@ test("popups and slash commands", async () => {
   assert.match(world.prompt(), /I go Right\./);
 });
 
-test("the send box facade, the extension menu and the phone", async () => {
+test("a script's phone opens, and its item in the extension menu sends through the send box", async () => {
   const source = `$("#extensionsMenu").append($("<div>Quick move</div>").on("click", () => { $("#send_textarea").val("From the menu"); $("#send_but").click(); }));
     $("<button id='mobile-trigger-btn'>phone</button>").on("click", () => $("body").append("<p>Phone is open</p>")).appendTo("body");
     window.parent.__小手机脚本_loaded__ = true;`;

@@ -105,12 +105,11 @@ test("a frontend writes variables, fills the input box and picks a greeting", as
 test("inline HTML keeps its styles and runs nothing", async () => {
   const html = `<style>x-note b { color: rgb(1, 2, 3) }</style><x-note><b>Styled</b></x-note><img src="x" onerror="document.body.textContent = 'ran'">`;
   const page = await (await world.play(card({ greetings: [html] }))).openStage();
-  assert.equal(
-    await lastFrame(page)
-      .getByText("Styled")
-      .evaluate((element) => getComputedStyle(element).color),
-    "rgb(1, 2, 3)",
-  );
+  const styled = lastFrame(page).getByText("Styled");
+  // A handler would run once the picture has failed, and would take this element away.
+  const havePicturesEnded = () => styled.evaluate(() => [...document.images].every((image) => image.complete));
+  await eventually(async () => assert.ok(await havePicturesEnded()));
+  assert.equal(await styled.evaluate((element) => getComputedStyle(element).color), "rgb(1, 2, 3)");
 });
 
 test("a long chat mounts frames only near the view", async () => {

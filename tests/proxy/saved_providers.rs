@@ -78,7 +78,8 @@ fn a_saved_key_is_kept_by_a_change_but_never_follows_it_to_another_address() {
     let elsewhere = Upstream::start(None);
     let base_url = elsewhere.base_url();
     assert_eq!(save(&proxy, "mine", json!({ "api_key": null, "base_url": base_url })).ok().json()["has_key"], false);
-    assert!(elsewhere.requests.lock().iter().all(|(head, _)| !head.contains(KEY)));
+    let requests = elsewhere.requests.lock();
+    assert!(!requests.is_empty() && requests.iter().all(|(head, _)| !head.contains(KEY)));
 }
 
 #[test]

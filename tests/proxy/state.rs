@@ -13,7 +13,7 @@ fn ouch(amount: u32) -> Answer {
 }
 
 #[test]
-fn three_regenerates_each_see_fifty_and_the_next_turn_forty_five() {
+fn each_regenerate_starts_from_the_state_before_its_reply_and_the_next_turn_from_that_after() {
     let mut proxy = Proxy::start();
     let mut chat = game(&proxy);
     chat.say(&proxy, "I jump.", ouch(5));

@@ -27,7 +27,7 @@ fn a_warm_turn_has_the_prompt_of_a_cold_one() {
 }
 
 #[test]
-fn so_it_has_if_a_rule_reads_the_state() {
+fn a_warm_turn_has_the_prompt_of_a_cold_one_if_a_rule_reads_the_state() {
     compare_warm_with_cold(&eventful_card("of {{get_message_variable::stat_data.hp}} stairs"));
 }
 

@@ -41,10 +41,12 @@ fn every_command_answers_in_chinese_and_leaves_no_gap() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&game_card(), json!({ "language": "zh" }));
     chat.say(&proxy, "I jump.", hurt("You fall.", 5));
+    // `state` prints only data, and `impersonate` what the model wrote.
     let commands = "help|nots|zzzz|start 9|set|set hp 1|set hp 1|set hp x|set hq 1|note|note Rain|note|note off|\
         remember|remember Oil|remember Oil|memory|memory 1 x|forget|forget 1|forget 1|hide|hide zzz|hide jump|hide jump|\
         unhide zzz|unhide|unhide|ooc|persona|persona Kit|persona Kit|preset|preset x|module|next|next x|mute x|lore|cost|\
-        stage|reload|chats|resume x";
+        unmute x|stage|reload|chats|resume x|track|track x|choices|choices on|choices off|roll 1d6|roll x|lock|lock hp|\
+        lock hq|unlock hp|save|save a|save|load x|load a|unsave x|unsave a|undo|undo|redo|help all";
     for command in commands.split('|') {
         let answer = chat.command(&proxy, command);
         let without_marks = answer.split("[//]").next().unwrap();

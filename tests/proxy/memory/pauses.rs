@@ -83,8 +83,10 @@ fn a_cut_that_is_near_is_made_while_the_cache_is_gone() {
     pause(&mut proxy, 120);
     let mut turns = 1;
     while proxy.upstream.chores.lock().is_empty() {
+        assert!(turns < 200, "no chapter was asked for");
         play_night(&proxy, &mut chat, turns);
         turns += 1;
+        // The chapter is asked for in the background, and the story must not reach its cut meanwhile.
         if turns > 28 {
             std::thread::sleep(std::time::Duration::from_millis(200));
         }

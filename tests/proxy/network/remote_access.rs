@@ -73,7 +73,7 @@ fn requests_and_refusals_are_listed_until_they_are_allowed() {
 /// Only Linux has all of 127/8. A port that answers at another of those addresses listens on every one.
 #[cfg(target_os = "linux")]
 #[test]
-fn the_switch_opens_both_ports_or_neither_and_outlasts_a_restart() {
+fn the_lan_switch_opens_both_ports_or_neither_and_outlasts_a_restart() {
     let mut proxy = Proxy::start();
     let mut chat = proxy.started(&plain_card(), json!({}));
     let ports = |proxy: &Proxy| {

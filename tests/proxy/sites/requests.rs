@@ -56,7 +56,7 @@ fn a_card_is_played_from_a_site_too() {
 }
 
 #[test]
-fn its_own_requests_are_no_turns_and_hold_no_commands() {
+fn a_sites_own_requests_are_no_turns_and_hold_no_commands() {
     let proxy = Proxy::start();
     let mut chat = on_site(&proxy, json!({}));
     chat.say(&proxy, "Wren: Hello.", "Evening.");
@@ -74,7 +74,7 @@ fn its_own_requests_are_no_turns_and_hold_no_commands() {
 }
 
 #[test]
-fn zero_means_unset() {
+fn zero_means_unset_except_for_the_temperature() {
     let proxy = Proxy::start();
     let preset = proxy.add(&merged(preset("Go."), json!({ "top_k": 40 })));
     let mut chat = on_site(&proxy, json!({ "preset": preset }));

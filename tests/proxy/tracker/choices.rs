@@ -24,12 +24,13 @@ fn a_number_stands_for_its_line_and_the_model_sees_no_other() {
 }
 
 #[test]
-fn at_the_level_embed_they_are_only_inside_its_block() {
+fn with_an_embed_the_choices_are_only_inside_its_block() {
     let proxy = Proxy::start();
     tracker_says(&proxy, json!({ "choices": ["I open the door."] }));
     let mut chat = proxy.started(&plain_card(), json!({ "choices": 1, "render": "embed" }));
     let reply = chat.say(&proxy, "Hello.", "A door.");
     assert!(reply.ends_with("</summary>\n\n▸ `1` I open the door.\n</details>"), "{reply}");
+    assert_eq!(reply.matches("I open the door.").count(), 1, "{reply}");
     chat.say(&proxy, "1", "It opens.");
     assert!(proxy.upstream.prompt().contains("A door.\n[user]\nI open the door."), "{}", proxy.upstream.prompt());
 }

@@ -109,7 +109,7 @@ fn a_cards_rules_for_updates_go_to_the_tracker_and_not_to_the_story() {
 }
 
 #[test]
-fn the_panel_keeps_values_as_text_at_each_level() {
+fn the_panel_keeps_values_as_text_in_markdown_and_in_html() {
     let proxy = Proxy::start();
     tracker_changes(&proxy, &json!({ "place": "<img src=x> | ![a](http://a/b)", "present": { "Odile": "wary" } }));
     for (render, form) in [("text", "|"), ("html", "<div")] {

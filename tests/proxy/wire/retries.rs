@@ -22,7 +22,7 @@ fn a_passing_failure_before_any_output_is_tried_again() {
 }
 
 #[test]
-fn a_wrong_request_and_a_begun_reply_are_not() {
+fn a_wrong_request_and_a_begun_reply_are_not_tried_again() {
     let proxy = Proxy::with("", "retries = 1\nfallback = 'verbatim'");
     let begun = Answer::Events(vec![Answer::delta(json!({ "content": "Half" }))]);
     for (failure, message) in
