@@ -14,11 +14,11 @@ use serde_json::{Value, json};
 
 use crate::chat::{Delta, Ending, Message, Moment, Options, Prompt, SessionId, State, VariablePath};
 use crate::config::{Dialect, UpstreamConfig, split_attachment};
-use crate::content::{Cast, Object, Role};
+use crate::content::{Object, Role};
 use crate::import::{CardFormat, Validation};
 use crate::reply::{Filter, HeldTags, Segment};
 use crate::sandbox::{self, Fragment};
-use crate::text::{Expander, Pattern, Rules, Scene, Template, Vocabulary};
+use crate::text::{Expander, Pattern, Scene, Template, Vocabulary};
 use crate::wire::responses::{self, ResponseId, ResponsesWriter};
 use crate::wire::{self, AnswerError, AnswerForm, AnswerStep, BodyDraft, Messages, ModelTraits, ReplyWriter, openai};
 use crate::{import, reply, session, state};
@@ -71,8 +71,11 @@ pub fn templates(text: &str) {
 }
 
 /// Filters and renders a reply, and checks that its chunks change nothing. Each `|` ends one.
-pub fn replies(text: &str) {
-    let tags = Arc::new(HeldTags::new(&Rules::new(&Cast::default()), true));
+///
+/// What comes before a NUL is the pattern of a rule that hides its matches.
+pub fn replies(input: &str) {
+    let (pattern, text) = input.split_once('\0').unwrap_or(("", input));
+    let tags = Arc::new(HeldTags::for_game(&reply::display_rules(&[(pattern, "")])));
     let shown = |chunks: &mut dyn Iterator<Item = &str>| {
         let mut filter = Filter::new(Arc::clone(&tags));
         let mut segments: Vec<_> = chunks.flat_map(|chunk| filter.push(chunk)).collect();

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Flow;
-use super::tags::{HeldTag, HeldTags};
+use super::tags::{Boundary, HeldTag, HeldTags};
+use crate::text::{PrefixMatch, match_prefix};
 
 const END_OF_THOUGHT: &str = "</think";
 
@@ -20,7 +21,15 @@ pub enum Segment {
 pub struct Filter {
     tags: Arc<HeldTags>,
     held: String,
+    cutter: Cutter,
+}
+
+/// How far a text has been cut into stretches.
+#[derive(Clone)]
+struct Cutter {
     phase: FilterPhase,
+    /// The last byte that has been handed on.
+    previous: u8,
 }
 
 #[derive(Clone)]
@@ -48,7 +57,7 @@ pub(super) enum StretchKind {
 impl Filter {
     /// Creates a filter that waits at these tags.
     pub fn new(tags: Arc<HeldTags>) -> Self {
-        Self { tags, held: String::new(), phase: FilterPhase::Prose }
+        Self { tags, held: String::new(), cutter: Cutter::START }
     }
 
     /// Takes the next chunk, and returns the segments that are now certain.
@@ -64,7 +73,7 @@ impl Filter {
 
     fn segments(&mut self, flow: Flow) -> Vec<Segment> {
         let mut segments = Vec::new();
-        let done = self.phase.cut(&self.held, &self.tags, flow, |kind, text| match kind {
+        let done = self.cutter.cut(&self.held, &self.tags, flow, |kind, text| match kind {
             StretchKind::Prose => segments.push(Segment::Prose(text.into())),
             StretchKind::Rewritten => segments.push(Segment::Block(text.into())),
             StretchKind::Hidden => {}
@@ -74,7 +83,9 @@ impl Filter {
     }
 }
 
-impl FilterPhase {
+impl Cutter {
+    const START: Self = Self { phase: FilterPhase::Prose, previous: b'\n' };
+
     /// Hands each stretch of `text` that is certain to `take`, and returns how many bytes those were.
     fn cut<'t>(
         &mut self,
@@ -86,18 +97,19 @@ impl FilterPhase {
         let mut done = 0;
         loop {
             let rest = &text[done..];
-            match self {
-                Self::Prose => {
-                    let (prose, tag) = tags.next_opening(rest, flow);
+            match &mut self.phase {
+                FilterPhase::Prose => {
+                    let (prose, tag) = tags.next_opening(self.previous, rest, flow);
+                    self.previous = rest[..prose].bytes().next_back().unwrap_or(self.previous);
                     if prose > 0 {
                         take(StretchKind::Prose, &rest[..prose]);
                     }
                     done += prose;
                     let Some(tag) = tag else { return done };
-                    *self =
-                        Self::Inside { searched: SearchedBytes { own: tag.opening.len(), inner: 0 }, tag: tag.clone() };
+                    let searched = SearchedBytes { own: tag.opening.len(), inner: 0 };
+                    self.phase = FilterPhase::Inside { tag: tag.clone(), searched };
                 }
-                Self::Inside { tag, searched } => {
+                FilterPhase::Inside { tag, searched } => {
                     let end = match tag.end_in(rest, searched, tags) {
                         Some(end) => end,
                         None if flow == Flow::More => return done,
@@ -111,7 +123,8 @@ impl FilterPhase {
                     };
                     take(kind, &rest[..length]);
                     done += length;
-                    *self = Self::Prose;
+                    self.previous = rest[..length].bytes().next_back().unwrap_or(self.previous);
+                    self.phase = FilterPhase::Prose;
                 }
             }
         }
@@ -120,14 +133,16 @@ impl FilterPhase {
 
 impl HeldTags {
     /// Returns how much of `text` is surely prose, and the tag that follows it, if that is certain too.
-    fn next_opening(&self, text: &str, flow: Flow) -> (usize, Option<&HeldTag>) {
+    fn next_opening(&self, previous: u8, text: &str, flow: Flow) -> (usize, Option<&HeldTag>) {
         let starts = |byte: &u8| self.first_bytes[usize::from(byte.to_ascii_lowercase())];
         for (at, _) in text.bytes().enumerate().filter(|(_, byte)| starts(byte)) {
-            let rest = &text.as_bytes()[at..];
-            let is_whole = |tag: &&HeldTag| tag.opening.len() <= rest.len();
-            let mut candidates = self.tags.iter().filter(|tag| is_prefix_match(&tag.opening, rest));
-            if let Some(tag) = candidates.find(|tag| flow == Flow::More || is_whole(tag)) {
-                return (at, Some(tag).filter(is_whole));
+            let (before, rest) = text.as_bytes().split_at(at);
+            for tag in &self.tags {
+                match tag.opens(before.last().copied().unwrap_or(previous), rest, flow) {
+                    PrefixMatch::Whole => return (at, Some(tag)),
+                    PrefixMatch::Partial if flow == Flow::More => return (at, None),
+                    PrefixMatch::Partial | PrefixMatch::Mismatch => {}
+                }
             }
         }
         (text.len(), None)
@@ -141,6 +156,21 @@ enum BlockEnd {
 }
 
 impl HeldTag {
+    /// Returns how far such a block begins with `text`, which follows the byte `previous`.
+    fn opens(&self, previous: u8, text: &[u8], flow: Flow) -> PrefixMatch {
+        let found = match_prefix(text, &self.opening);
+        let is_in_word = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+        let next = text.get(self.opening.len());
+        match self.boundary {
+            Boundary::LineStart if previous != b'\n' => PrefixMatch::Mismatch,
+            Boundary::Word if is_in_word(Some(&previous)) || is_in_word(next) => PrefixMatch::Mismatch,
+            Boundary::Word if found == PrefixMatch::Whole && next.is_none() && flow == Flow::More => {
+                PrefixMatch::Partial
+            }
+            Boundary::None | Boundary::LineStart | Boundary::Word => found,
+        }
+    }
+
     /// Returns where the block that begins `text` ends, if that is known yet.
     fn end_in(&self, text: &str, searched: &mut SearchedBytes, tags: &HeldTags) -> Option<BlockEnd> {
         let closing = self.closing.as_deref()?;
@@ -150,8 +180,9 @@ impl HeldTag {
         let interruptions = if self.may_be_mention(text) { &[self.opening.as_str(), END_OF_THOUGHT][..] } else { &[] };
         while searched.own < text.len() {
             let rest = &text.as_bytes()[searched.own..];
+            let may_begin = |wanted: &str| match_prefix(rest, wanted) != PrefixMatch::Mismatch;
             // An update may hold what looks like this block's end.
-            let opens_here = |tag: &&HeldTag| tag.is_hidden && is_prefix_match(&tag.opening, rest);
+            let opens_here = |tag: &&HeldTag| tag.is_hidden && may_begin(&tag.opening);
             if !self.is_hidden
                 && let Some(inner) = tags.tags.iter().find(opens_here)
             {
@@ -159,7 +190,7 @@ impl HeldTag {
                 searched.inner = 0;
                 continue;
             }
-            match [closing].iter().chain(interruptions).find(|wanted| is_prefix_match(wanted, rest)) {
+            match [closing].iter().chain(interruptions).find(|wanted| may_begin(wanted)) {
                 Some(wanted) if wanted.len() > rest.len() => return None,
                 Some(wanted) if *wanted == closing => return Some(BlockEnd::At(searched.own + closing.len())),
                 Some(_) => return Some(BlockEnd::Mention),
@@ -193,15 +224,11 @@ impl HeldTag {
     }
 }
 
-/// Returns whether the two are the same as far as both go. `wanted` is in lower case.
-fn is_prefix_match(wanted: &str, found: &[u8]) -> bool {
-    wanted.bytes().zip(found).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
-}
-
 /// Cuts a whole text as a [`Filter`] would.
 pub(super) fn stretches<'t>(text: &'t str, tags: &HeldTags) -> Vec<(StretchKind, &'t str)> {
     let mut stretches = Vec::new();
-    FilterPhase::Prose.cut(text, tags, Flow::End, |kind, text| stretches.push((kind, text)));
+    let mut cutter = Cutter::START;
+    cutter.cut(text, tags, Flow::End, |kind, text| stretches.push((kind, text)));
     stretches
 }
 
@@ -220,11 +247,14 @@ mod tests {
             (r"/<mood>(.*?)<\/mood>/gs", "*$1*"),
             ("/<br>/g", "\n"),
             (r"/<bar>(.*?)<\/bar>/", "<b>$1</b>"),
-            ("/a/g", "b"),
+            ("/a+/g", "b"),
             (r"/<hr>\s*/g", "---"),
             (r"/<plan>.*?<\/plan>|<aside>(a|b)<\/aside>/g", ""),
             (r"/<Status\/>/g", "<div></div>"),
             (r"/\[GM:.*?\]|<!--[\s\S]*?-->\s*|【密】([^【]*)【\/密】/g", ""),
+            (r"/^GM:.*$\n?|\(OOC[^\n]*/gm", ""),
+            (r"/---END[\s\S]*/", ""),
+            (r"/\b(?:utterly|truly)\b|—/gi", "~"),
         ])
     }
 
@@ -281,12 +311,24 @@ mod tests {
         assert_eq!(stream([around_update]).concat(), "[GM: ");
     }
 
+    #[test]
+    fn what_a_rule_hides_after_a_mark_never_arrives() {
+        let chunks = ["GM: one", "\nGM: two\nThe GM: no. (OO", "C: three)\nOn.", "\n---END\nfour", "\nfive"];
+        assert_eq!(stream(chunks), ["", "The GM: no. ", "\nOn.", "\n", "", ""]);
+    }
+
+    #[test]
+    fn a_rule_replaces_its_words_and_holds_no_more_than_one() {
+        let chunks = ["She is Utter", "ly", " lost—un", "truly so, truly"];
+        assert_eq!(stream(chunks), ["She is ", "", "~ lost~un", "truly so, ", "~"]);
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(1000))]
         #[test]
         fn streamed_and_unstreamed_text_are_the_same(
             text in "(</?(UpdateVariable|update|mood|JSONPatch|br|think|hr)>|<StatusPlaceHolderImpl/>|\
-                <|<Upd|\\[GM:|【密】|【/密】|[a茶 >\n\\]]){0,16}",
+                <|<Upd|\\[?GM:|truly|---END|【密】|【/密】|[a茶 >\n\\]]){0,16}",
             size in 1..9_usize,
         ) {
             let letters: Vec<_> = text.chars().collect();

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod choices;
+mod client_rules;
 mod display;
 mod embeds;
 mod filter;
@@ -34,8 +35,8 @@ enum Flow {
 }
 
 /// Compiles pairs of a pattern and its replacement as display rules for replies.
-#[cfg(test)]
-fn display_rules(pairs: &[(&str, &str)]) -> crate::text::Rules {
+#[cfg(any(test, fuzzing))]
+pub fn display_rules(pairs: &[(&str, &str)]) -> crate::text::Rules {
     use crate::content::{Cast, Rule, Source};
     let base = Rule { enabled: true, display: true, sources: vec![Source::Assistant], ..Rule::default() };
     let rule = |&(find, replace): &(&str, &str)| Rule { find: find.into(), replace: replace.into(), ..base.clone() };

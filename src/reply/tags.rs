@@ -1,11 +1,10 @@
 //! The tags at which a stream must wait: those that are hidden, and those that a rule rewrites.
 
-use std::sync::LazyLock;
+use regex::regex;
 
-use regex::{Regex, regex};
-
-use crate::content::Source;
-use crate::text::{CompiledRule, Rules, View};
+use super::client_rules::{blocks_of, draws_html};
+use crate::chat::PieceId;
+use crate::text::{Rules, View};
 
 const HIDDEN: [&str; 7] = [
     "updatevariable",
@@ -26,6 +25,27 @@ pub struct HeldTag {
     /// With `None` the block runs to the end of the reply. If it is empty, the opening is the whole block.
     pub closing: Option<String>,
     pub is_hidden: bool,
+    pub boundary: Boundary,
+}
+
+/// Where a block's opening has to stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Boundary {
+    None,
+    LineStart,
+    /// With JavaScript's `\b` on either side.
+    Word,
+}
+
+impl HeldTag {
+    /// Returns a block that rules rewrite, wherever it stands.
+    pub(super) fn rewritten(opening: String, closing: Option<String>) -> Self {
+        Self { opening, closing, is_hidden: false, boundary: Boundary::None }
+    }
+
+    fn hidden(opening: String, closing: String) -> Self {
+        Self { opening, closing: Some(closing), is_hidden: true, boundary: Boundary::None }
+    }
 }
 
 /// The kinds of block that a cast's replies may hold.
@@ -34,6 +54,8 @@ pub struct HeldTags {
     pub(super) tags: Vec<HeldTag>,
     /// For each byte, whether an opening begins with it.
     pub(super) first_bytes: [bool; 256],
+    /// The rules that rewrite the blocks.
+    pub(super) rules: Vec<PieceId>,
 }
 
 impl FromIterator<HeldTag> for HeldTags {
@@ -43,28 +65,42 @@ impl FromIterator<HeldTag> for HeldTags {
         for byte in tags.iter().filter_map(|tag| tag.opening.bytes().next()) {
             first_bytes[usize::from(byte)] = true;
         }
-        Self { tags, first_bytes }
+        Self { tags, first_bytes, rules: Vec::new() }
     }
 }
-
-static OPENING: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(?:\((?:\?:)?)*\\?<([\w-]+)(\\?>|\\?/>|\\s|\\b|[ \[])").expect("a valid pattern"));
-static ANY_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"</?\p{L}[^<>]*>|<!").expect("a valid pattern"));
 
 impl HeldTags {
     /// Returns the tags of a Session that has game state, or of one that has none.
     pub fn new(rules: &Rules, has_state: bool) -> Self {
-        let hide = |opening: String, closing: String| HeldTag { opening, closing: Some(closing), is_hidden: true };
         let names = HIDDEN.into_iter().chain(has_state.then_some(HIDDEN_IN_GAMES));
-        let blocks = names.map(|name| hide(format!("<{name}>"), format!("</{name}>")));
-        let placeholder = hide("<statusplaceholderimpl".into(), ">".into());
-        let only_for_stage = |compiled: &&CompiledRule| ANY_TAG.is_match(&compiled.rule.replace);
-        let own_placeholders = rules.of_view(View::Display).filter(only_for_stage).filter_map(|compiled| {
-            let name = regex!(r"^<([\w-]{4,})(?:\\s[*?]| )?\\?/>$").captures(compiled.pattern.source())?;
-            Some(["/>", " />"].map(|end| hide(format!("<{}{end}", name[1].to_lowercase()), String::new())))
-        });
-        let rewritten = client_rules(rules).flat_map(|(_, tags)| tags);
-        blocks.chain([placeholder]).chain(own_placeholders.flatten()).chain(rewritten).collect()
+        let mut tags: Vec<_> = names.map(|name| HeldTag::hidden(format!("<{name}>"), format!("</{name}>"))).collect();
+        tags.push(HeldTag::hidden("<statusplaceholderimpl".into(), ">".into()));
+        for compiled in rules.of_view(View::Display).filter(|compiled| draws_html(compiled)) {
+            if let Some(placeholder) = regex!(r"^<([\w-]{4,})(?:\\s[*?]| )?\\?/>$").captures(compiled.pattern.source())
+            {
+                let name = placeholder[1].to_lowercase();
+                tags.extend(["/>", " />"].map(|end| HeldTag::hidden(format!("<{name}{end}"), String::new())));
+            }
+        }
+        let mut rewriting = Vec::new();
+        for compiled in rules.of_view(View::Stored).chain(rules.of_view(View::Display)) {
+            let blocks = blocks_of(compiled);
+            if !blocks.is_empty() {
+                rewriting.push(compiled.id.clone());
+                tags.extend(blocks);
+            }
+        }
+        Self { rules: rewriting, ..Self::from_iter(tags) }
+    }
+
+    /// Returns whether a block that rules rewrite can end elsewhere than at a `>`.
+    pub fn has_untagged_blocks(&self) -> bool {
+        let ends_with_tag = |tag: &HeldTag| match tag.closing.as_deref() {
+            None => true,
+            Some("") => tag.opening.ends_with('>'),
+            Some(closing) => closing.ends_with('>'),
+        };
+        !self.tags.iter().all(ends_with_tag)
     }
 
     /// Returns the tags of a Session that has game state.
@@ -82,67 +118,4 @@ impl HeldTags {
         let has_content = |tag: &&HeldTag| tag.closing.as_ref().is_some_and(|closing| closing.starts_with("</"));
         self.tags.iter().filter(|tag| tag.is_hidden).filter(has_content).cloned().collect()
     }
-}
-
-/// Returns the rules that suit a chat client, each with the blocks that it looks at.
-///
-/// Either the pattern begins with a literal tag and the replacement holds none, or it hides what lies between two marks.
-pub(super) fn client_rules(rules: &Rules) -> impl Iterator<Item = (&CompiledRule, Vec<HeldTag>)> {
-    rules.of_view(View::Stored).chain(rules.of_view(View::Display)).filter_map(|compiled| {
-        let rule = &compiled.rule;
-        let source = compiled.pattern.source();
-        let reaches_newest = rule.sources.contains(&Source::Assistant) && rule.min_depth.unwrap_or(0) == 0;
-        if !reaches_newest || ANY_TAG.is_match(&rule.replace) {
-            return None;
-        }
-        let mut tags = Vec::new();
-        for pattern in alternatives(source) {
-            let tag = if OPENING.is_match(source) { tag_of(pattern) } else { None };
-            tags.extend(tag.or_else(|| marks_of(pattern).filter(|_| rule.replace.trim().is_empty())));
-        }
-        (!tags.is_empty()).then_some((compiled, tags))
-    })
-}
-
-/// Returns the block of a pattern such as `\[GM:.*?\]` or `<!--[\s\S]*?-->`: literal text, anything, and literal text.
-fn marks_of(pattern: &str) -> Option<HeldTag> {
-    static MARKED: LazyLock<Regex> = LazyLock::new(|| {
-        let literal = r"(?:\\[[:punct:]]|[^\\^$.|?*+()\[\]{}])+";
-        let padding = r"(?:\\[snr][*+?]|\((?:\?:)?|\))*";
-        let anything = r"(?:\.|\[\\s\\S\]|\[\\S\\s\]|\[\^(?:\\.|[^\]\\])*\])[*+]\??";
-        Regex::new(&format!("^{padding}({literal}){padding}{anything}{padding}({literal}){padding}$"))
-            .expect("a valid pattern")
-    });
-    let (_, marks) = MARKED.captures(pattern)?.extract();
-    let [opening, closing] = marks.map(|mark| regex!(r"\\(.)").replace_all(mark, "$1").to_ascii_lowercase());
-    Some(HeldTag { opening, closing: Some(closing), is_hidden: false })
-}
-
-fn tag_of(pattern: &str) -> Option<HeldTag> {
-    let (whole, [name, after]) = OPENING.captures(pattern)?.extract();
-    let ending = if after.ends_with('>') { after.replace('\\', "") } else { String::new() };
-    let closing_tag = regex!(r"<\\?/([\w-]+)\\?>");
-    let closing = closing_tag.captures_iter(pattern).last().map(|closing| format!("</{}>", &closing[1]).to_lowercase());
-    let stands_alone = after.ends_with("/>") || regex!(r"^(?:\\[snr][*+?]?)*$").is_match(&pattern[whole.len()..]);
-    let closing = if closing.is_none() && stands_alone { Some(String::new()) } else { closing };
-    Some(HeldTag { opening: format!("<{name}{ending}").to_lowercase(), closing, is_hidden: false })
-}
-
-/// Returns the pattern, split at each `|` outside of groups and classes.
-fn alternatives(pattern: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0_usize;
-    let mut is_in_class = false;
-    let mut is_escaped = false;
-    pattern.split(move |letter| {
-        match letter {
-            _ if is_escaped => is_escaped = false,
-            '\\' => is_escaped = true,
-            '[' | ']' => is_in_class = letter == '[',
-            _ if is_in_class => {}
-            '(' => depth += 1,
-            ')' => depth = depth.saturating_sub(1),
-            _ => return letter == '|' && depth == 0,
-        }
-        false
-    })
 }

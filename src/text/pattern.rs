@@ -75,6 +75,11 @@ impl Pattern {
         &self.original.source
     }
 
+    /// Returns whether it has this flag.
+    pub fn has_flag(&self, flag: char) -> bool {
+        self.original.flags.contains(flag)
+    }
+
     /// Returns whether it matches anywhere in the text.
     pub fn is_match(&self, text: &str, shared: &mut Backtracking) -> Result<bool, Failure> {
         match self.native(text) {
@@ -94,7 +99,7 @@ impl Pattern {
     }
 
     fn native_matches(&self, regex: &Regex, text: &str) -> Result<Vec<Captures>, Failure> {
-        let is_global = self.original.flags.contains('g');
+        let is_global = self.has_flag('g');
         let mut matches = Vec::new();
         let mut from = 0;
         let mut budget = None;

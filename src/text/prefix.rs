@@ -10,9 +10,10 @@ pub enum PrefixMatch {
 }
 
 /// Returns how far `text` begins with `word`, in any case of its ASCII letters.
-pub fn match_prefix(text: &str, word: &str) -> PrefixMatch {
+pub fn match_prefix(text: impl AsRef<[u8]>, word: &str) -> PrefixMatch {
+    let text = text.as_ref();
     let length = text.len().min(word.len());
-    if !text.as_bytes()[..length].eq_ignore_ascii_case(&word.as_bytes()[..length]) {
+    if !text[..length].eq_ignore_ascii_case(&word.as_bytes()[..length]) {
         PrefixMatch::Mismatch
     } else if length == word.len() {
         PrefixMatch::Whole

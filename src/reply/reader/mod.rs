@@ -122,6 +122,11 @@ impl ReplyReader {
         }
     }
 
+    /// Returns whether this chunk can set off rules or macros, which may take a while.
+    pub fn may_take_long(&self, chunk: &str) -> bool {
+        chunk.contains(['>', '}']) || self.story.tags.has_untagged_blocks()
+    }
+
     /// Takes the next chunk of the model's text, and returns the story and reasoning that the client can have now.
     pub fn push(&mut self, chunk: &str) -> Delta {
         let mut splitter = std::mem::take(&mut self.splitter);

@@ -34,10 +34,11 @@ impl ReplyCollector<'_> {
                 return Err(UpstreamError::TooLong(MAX_REPLY_BYTES).into());
             }
             if let Some(reader) = &mut self.reader {
-                // Only the end of a tag or a macro can set off rules, which may take a while.
-                let is_plain = !delta.text.contains(['>', '}']);
-                let read =
-                    if is_plain { reader.push(&delta.text) } else { engine.compute(|| reader.push(&delta.text)).await };
+                let read = if reader.may_take_long(&delta.text) {
+                    engine.compute(|| reader.push(&delta.text)).await
+                } else {
+                    reader.push(&delta.text)
+                };
                 delta.text = read.text;
                 if self.is_streamed {
                     delta.reasoning.push_str(&read.reasoning);
