@@ -157,6 +157,12 @@ impl ProfilePatch {
                 add_id(list, id);
             }
         }
+        self.without.retain(|id| after.without.contains(id) || !before.without.contains(id));
+        for id in after.without.iter().filter(|id| !before.without.contains(id)) {
+            if !self.without.contains(id) {
+                self.without.push(id.clone());
+            }
+        }
     }
 
     /// Takes these fields as a whole profile that was read and is sent back, and keeps only what it does not inherit.

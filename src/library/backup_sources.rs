@@ -44,6 +44,11 @@ impl HostLibrary {
         Ok(self.rows.item_from_source(path).await?)
     }
 
+    /// Returns the path under which each chat that came from a backup is known.
+    pub async fn sources_of_chats(&self) -> Result<Vec<String>> {
+        Ok(self.rows.sources_of(Kind::Chat).await?)
+    }
+
     /// Returns whether an earlier import took the fields of a profile, or the defaults, from `path`.
     pub async fn has_backup_fields(&self, path: &str) -> Result<bool> {
         Ok(self.rows.backup_fields(path).await?.is_some())
@@ -66,13 +71,13 @@ impl HostLibrary {
 
     /// Stores a draft as a new item or as a revision of the one from the same path. `hash` tells whether it changed.
     ///
-    /// An item that has had its bytes becomes that file's, unless it came from another that `is_in_backup` too.
+    /// An item that has had its bytes becomes that file's, unless it came from another that `is_taken`.
     pub async fn store_from_backup(
         &self,
         piece: &BackupPiece<'_>,
         hash: ContentHash,
         mut draft: ItemDraft<'_>,
-        is_in_backup: &(dyn Fn(&str) -> bool + Sync),
+        is_taken: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<ImportedItem> {
         draft.item.source = Some(BackupSource { path: piece.path.into(), hash });
         draft.item.link_name = piece.link_name.into();
@@ -90,7 +95,7 @@ impl HostLibrary {
             return Ok(ImportedItem::alone(known, ImportOutcome::Known));
         }
         self.examine(&mut draft).await;
-        let is_free = |item: &Item| item.source.as_ref().is_none_or(|source| !is_in_backup(&source.path));
+        let is_free = |item: &Item| item.source.as_ref().is_none_or(|source| !is_taken(&source.path));
         match self.item_with_file(&draft).await?.filter(is_free) {
             Some(uploaded) => self.adopt(uploaded, draft.item).await,
             None => self.add_from_backup(draft).await,

@@ -21,6 +21,7 @@ backup-too-large = The backup's expanded size is over the limit of { $limit } Gi
 backup-file-too-long = It is longer than its listed size.
 backup-unreadable = It cannot be read. { $cause }
 backup-other-users = This is the folder of the user { $user }. There is also { $others }. To choose one, drop that user's own folder, or add --user { $example } to the import command.
+backup-another-user = This backup has other chats than the first one here, so it is taken for another user’s. Its files are items of their own. Its preset, persona and other settings are in its own profiles, and the defaults are unchanged.
 backup-settings-unreadable = { $cause } So personas, global books, rules and the default preset are missing. Put a copy from SillyTavern's “backups” folder in its place, and import again.
 backup-note-on-item = The { $kind } “{ $name }”: { $note }
 backup-setting-was = { $field } (was { $value })

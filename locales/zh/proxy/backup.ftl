@@ -21,6 +21,7 @@ backup-too-large = 备份解压后的大小超过了 { $limit } GiB 的上限。
 backup-file-too-long = 它比列出的大小更长。
 backup-unreadable = 无法读取。{ $cause }
 backup-other-users = 这是用户 { $user } 的文件夹，另外还有 { $others }。要导入其中一位，请拖入该用户自己的文件夹，或在 import 命令后加上 --user { $example }。
+backup-another-user = 这份备份的聊天与这里第一份备份的不同，所以被视为另一位用户的备份。其中的文件各自成为新的条目；它的预设、用户设定和其他设置写在它自己的配置档里，默认设置保持不变。
 backup-settings-unreadable = { $cause }因此缺少用户设定、全局世界书、正则规则和默认预设。请用 SillyTavern“backups”文件夹里的副本替换它，然后重新导入。
 backup-note-on-item = { $kind }“{ $name }”：{ $note }
 backup-setting-was = { $field }（原为 { $value }）

@@ -113,6 +113,12 @@ impl OwnerStore {
         self.store.read(|db| find(db, "owner = ?1 AND source = ?2", values![self.owner(), path])).await
     }
 
+    /// Returns the paths in backups from which the owner's items of this kind came.
+    pub async fn sources_of(&self, kind: Kind) -> Result<Vec<String>> {
+        let sql = "SELECT source FROM items WHERE owner = ? AND kind = ? AND source IS NOT NULL";
+        self.store.all(sql, values![self.owner(), kind.as_str()], |row| row.get("source")).await
+    }
+
     /// Returns a page of the items that match, and how many match in all.
     pub async fn items(&self, filter: &ItemFilter) -> Result<ItemPage> {
         let order = match filter.order {

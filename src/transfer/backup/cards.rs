@@ -2,10 +2,11 @@
 
 use tokio::task::block_in_place;
 
-use super::BackupImporter;
-use crate::content::{Card, Kind, Member, ProfilePatch};
+use super::{BackupImporter, TavernUser};
+use crate::content::{Card, Kind, Member, ProfilePatch, add_id};
 use crate::import::backup::{CardLinks, TavernFile, TavernGroup, hash_of_card, is_same_name};
 use crate::library::{BackupPiece, FieldsFor, ImportedItem, ItemDraft, LibraryError, Result};
+use crate::store::Item;
 use crate::store::library::TavernTag;
 use crate::words::{Phrase, phrase};
 
@@ -44,8 +45,26 @@ impl BackupImporter<'_> {
         let imported = self.store(piece, hash, draft).await?;
         let id = imported.item.id.as_str();
         fields.card = Some(id.into());
+        self.keep_own_book(&imported.item, &mut fields).await?;
         self.follow(piece.path, FieldsFor::Profile(id), &fields).await?;
         Ok(imported)
+    }
+
+    /// Has a profile play this backup's book, where its card's link leads to an earlier user's of the same name.
+    async fn keep_own_book(&self, card: &Item, fields: &mut ProfilePatch) -> Result<()> {
+        let Some(link) = card.summary.links.book.as_ref().filter(|_| self.user != TavernUser::FIRST) else {
+            return Ok(());
+        };
+        let own = self.id_of(Kind::Book, link);
+        let Some(namesake) = self.library.linked_book(card).await?.filter(|book| Some(&book.id) != own) else {
+            return Ok(());
+        };
+        fields.without.push(namesake.id);
+        if let Some(own) = own {
+            add_id(&mut fields.books, own);
+            fields.settings.card_book = Some(false);
+        }
+        Ok(())
     }
 
     /// Returns the fields of a card's profile, less `card`, and what its player should know about them.
@@ -114,7 +133,7 @@ impl BackupImporter<'_> {
         let mut fields = ProfilePatch { persona, ..ProfilePatch::default() };
         fields.settings.members = Some(members);
         fields.settings.group = Some(group.settings);
-        let profile = self.library.profile_name_for_group(path, name).await?;
+        let profile = self.library.profile_name_for_group(&self.user.source_of(path), name).await?;
         self.follow(path, FieldsFor::Profile(&profile), &fields).await?;
         Ok(profile)
     }

@@ -2,7 +2,7 @@
 
 use tokio::task::block_in_place;
 
-use super::BackupImporter;
+use super::{BackupImporter, TavernUser};
 use crate::content::{Kind, PersonaChoice, ProfilePatch, add_id};
 use crate::import::backup::{CleanPreset, SETTINGS, TavernFile, is_same_name, presets_are_equivalent};
 use crate::library::{BackupPiece, FieldsFor, Result};
@@ -47,9 +47,16 @@ impl BackupImporter<'_> {
                 add_id(&mut fields.scripts, &id);
             }
         }
-        if self.has_settings {
-            self.follow(SETTINGS, FieldsFor::Defaults, &fields).await?;
+        if !self.has_settings {
+            return Ok(());
         }
+        if self.user == TavernUser::FIRST {
+            return self.follow(SETTINGS, FieldsFor::Defaults, &fields).await;
+        }
+        let inherited = self.library.inherited_fields().await?.into_profile();
+        let chosen = inherited.preset.into_iter().chain(inherited.persona_id);
+        fields.without = chosen.chain([inherited.books, inherited.regex, inherited.scripts].concat()).collect();
+        self.own_defaults = Some(fields);
         Ok(())
     }
 

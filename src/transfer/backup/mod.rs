@@ -8,6 +8,7 @@ mod defaults;
 mod files;
 mod report;
 mod restore;
+mod users;
 
 use std::collections::{HashMap, HashSet};
 
@@ -23,12 +24,16 @@ use crate::words::{Worded, phrase};
 use files::BackupFiles;
 pub use files::{Backup, MAX_BACKUP_BYTES, MAX_BACKUP_FILES};
 pub use report::{BackupReport, BackupTotals, SkippedFile};
+use users::TavernUser;
 
 /// One import under way.
 struct BackupImporter<'a> {
     library: &'a HostLibrary,
     files: BackupFiles,
+    user: TavernUser,
     settings: TavernSettings,
+    /// What each of its profiles is given first. Only the first user's settings become the library's defaults.
+    own_defaults: Option<ProfilePatch>,
     /// False if `settings.json` cannot be read. What an earlier import made of it then stays.
     has_settings: bool,
     has_garbled_names: bool,
@@ -49,12 +54,14 @@ pub async fn import_backup(
     upstreams: &[String],
     count_file: &(dyn Fn() + Sync),
 ) -> Result<BackupReport> {
-    let _alone = library.lock_for_backup().await?;
+    let _lock = library.lock_for_backup().await?;
     let Backup { mut folder, files, has_garbled_names } = backup;
     let mut importer = BackupImporter {
         library,
         files,
+        user: TavernUser::of(&folder, &library.sources_of_chats().await?),
         settings: TavernSettings::default(),
+        own_defaults: None,
         has_settings: false,
         has_garbled_names,
         upstreams,
@@ -64,6 +71,9 @@ pub async fn import_backup(
         count_file,
     };
     importer.note_other_users(&folder);
+    if importer.user != TavernUser::FIRST {
+        importer.report.notes.push(phrase!("backup-another-user"));
+    }
     if has_garbled_names {
         importer.report.notes.push(phrase!("backup-garbled-names"));
     }
@@ -131,9 +141,12 @@ impl BackupImporter<'_> {
 
     /// Stores a file as a new item or as a revision. `hash` tells whether it has changed.
     async fn store(&self, piece: &BackupPiece<'_>, hash: ContentHash, draft: ItemDraft<'_>) -> Result<ImportedItem> {
-        let is_in_backup =
-            |path: &str| self.paths.contains(path) || path.starts_with(SETTINGS) || path.starts_with(INDEX);
-        self.library.store_from_backup(piece, hash, draft, &is_in_backup).await
+        let is_taken = |source: &str| {
+            let (user, path) = TavernUser::split(source);
+            user != self.user || self.paths.contains(path) || path.starts_with(SETTINGS) || path.starts_with(INDEX)
+        };
+        let piece = BackupPiece { path: &self.user.source_of(piece.path), ..*piece };
+        self.library.store_from_backup(&piece, hash, draft, &is_taken).await
     }
 
     /// Reports a file that was refused, and goes on. A failure of the store ends the import.
@@ -158,7 +171,7 @@ impl BackupImporter<'_> {
         let stored = async {
             let bytes = bytes?;
             let hash = block_in_place(|| ContentHash::of(&bytes));
-            let known = self.library.item_from_backup(piece.path).await?;
+            let known = self.library.item_from_backup(&self.user.source_of(piece.path)).await?;
             if let Some(known) = known.filter(|known| known.source.as_ref().is_some_and(|source| source.hash == hash)) {
                 return Ok(ImportedItem::alone(known, ImportOutcome::Known));
             }
@@ -179,7 +192,7 @@ impl BackupImporter<'_> {
                 self.report.add(imported);
                 id
             }
-            None => match self.library.item_from_backup(piece.path).await? {
+            None => match self.library.item_from_backup(&self.user.source_of(piece.path)).await? {
                 Some(earlier) => earlier.id,
                 None => return Ok(None),
             },
@@ -190,10 +203,15 @@ impl BackupImporter<'_> {
 
     /// Has a profile or the defaults follow the backup. With no settings to read, what an earlier import gave stays.
     async fn follow(&mut self, path: &str, target: FieldsFor<'_>, fields: &ProfilePatch) -> Result<()> {
-        if !self.has_settings && self.library.has_backup_fields(path).await? {
+        let source = self.user.source_of(path);
+        if !self.has_settings && self.library.has_backup_fields(&source).await? {
             return Ok(());
         }
-        self.report.notes.extend(self.library.follow_backup_fields(path, target, fields).await?);
+        let fields = match &self.own_defaults {
+            Some(own) => ProfilePatch { without: [&*own.without, &fields.without].concat(), ..fields.over(own) },
+            None => fields.clone(),
+        };
+        self.report.notes.extend(self.library.follow_backup_fields(&source, target, &fields).await?);
         Ok(())
     }
 }

@@ -114,3 +114,33 @@ fn a_global_book_that_was_deleted_is_global_again_with_its_backup() {
     assert_mentions(&upload(&proxy, "", &archive)["notes"], "back in the defaults");
     assert_eq!(lore(&proxy, "mira"), ["LORE-SEA"]);
 }
+
+#[test]
+fn two_users_files_of_one_path_stay_apart_and_each_plays_with_their_own() {
+    let proxy = Proxy::start();
+    let import = |user: &str, scenario: &str| {
+        let settings = json!({ "world_info_settings": { "world_info": { "globalSelect": ["Sky"] } } });
+        let chat = format!("{}\n{}\n", json!({ "chat_metadata": {} }), json!({ "name": "Mira", "mes": user }));
+        let files = [
+            ("settings.json".to_owned(), bytes_of(&settings)),
+            ("characters/Mira.png".into(), png_card(&mira(json!({ "scenario": scenario })))),
+            ("worlds/Coast.json".into(), bytes_of(&book("Coast", &format!("LORE-{user}COAST")))),
+            ("worlds/Sky.json".into(), bytes_of(&book("Sky", &format!("LORE-{user}SKY")))),
+            (format!("chats/Mira/Mira - {user}.jsonl"), chat.into()),
+        ];
+        upload(&proxy, "", &zip(files))
+    };
+    let played = |model| Vec::from_iter(BTreeSet::from_iter(lore(&proxy, model))).join(" ");
+    let changes = |report: &Value| json!([report["totals"]["added"], report["totals"]["revised"]]);
+    import("ANN", "LORE-ANN");
+    let report = import("BOB", "LORE-BOB");
+    assert_eq!(changes(&report), json!([4, 0]));
+    assert_mentions(&report["notes"], "another user");
+    assert_eq!(played("mira"), "LORE-ANN LORE-ANNCOAST LORE-ANNSKY");
+    assert_eq!(played("mira-2"), "LORE-BOB LORE-BOBCOAST LORE-BOBSKY");
+
+    assert_eq!(changes(&import("ANN", "LORE-ANN")), json!([0, 0]));
+    assert_eq!(changes(&import("BOB", "LORE-BOB2")), json!([0, 1]));
+    assert_eq!(played("mira"), "LORE-ANN LORE-ANNCOAST LORE-ANNSKY");
+    assert_eq!(played("mira-2"), "LORE-BOB2 LORE-BOBCOAST LORE-BOBSKY");
+}
