@@ -22,6 +22,15 @@ pub struct Stretch {
     pub is_current: bool,
 }
 
+/// A branch that is neither played nor saved.
+#[derive(Debug, PartialEq, Eq)]
+pub struct SideBranch {
+    /// The first message that is its own.
+    pub first: NodeId,
+    /// The newest copy or edit of its last message.
+    pub last: NodeId,
+}
+
 /// The messages of a tree, each under the settled node that its copies and edits stand for.
 struct Messages<'t> {
     tree: &'t Tree,
@@ -41,7 +50,8 @@ pub fn story_map(tree: &Tree, points: &[NodeId]) -> Vec<Stretch> {
     let points: Vec<_> = points.iter().map(|node| messages.message_at(*node)).collect();
     let mut shown = HashSet::from([NodeId::ROOT]);
     let mut children: BTreeMap<NodeId, Vec<NodeId>> = BTreeMap::new();
-    for mut message in [current].into_iter().chain(points.iter().copied()).chain(messages.branch_ends(current)) {
+    let newest_ends = messages.branch_ends(current).into_iter().take(MAX_BRANCHES);
+    for mut message in [current].into_iter().chain(points.iter().copied()).chain(newest_ends) {
         while shown.insert(message) {
             let parent = messages.parent_of(message);
             children.entry(parent).or_default().push(message);
@@ -72,6 +82,29 @@ pub fn story_map(tree: &Tree, points: &[NodeId]) -> Vec<Stretch> {
         });
     }
     map
+}
+
+/// Returns the branches with more than one exchange that is on no way to the head or to one of `points`, newest first.
+pub fn side_branches(tree: &Tree, points: &[NodeId]) -> Vec<SideBranch> {
+    let messages = Messages::of(tree);
+    let current = messages.message_at(tree.head);
+    let mut known = HashSet::new();
+    for end in points.iter().map(|node| messages.message_at(*node)).chain([current]) {
+        known.extend(messages.unknown_above(end, &known));
+    }
+    let is_reply = |message: &NodeId| messages.newest.get(message).is_some_and(|node| node.role == Role::Assistant);
+    let mut branches = Vec::new();
+    for end in messages.branch_ends(current) {
+        let own = messages.unknown_above(end, &known);
+        let exchanges = own.chunk_by(|later, earlier| is_reply(later) == is_reply(earlier));
+        if exchanges.filter(|run| is_reply(&run[0])).count() > 1
+            && let (Some(&first), Some(last)) = (own.last(), messages.newest.get(&end))
+        {
+            branches.push(SideBranch { first, last: last.id });
+            known.extend(own);
+        }
+    }
+    branches
 }
 
 impl<'t> Messages<'t> {
@@ -105,6 +138,18 @@ impl<'t> Messages<'t> {
         self.identity(self.newest.get(&message).and_then(|node| self.before.get(&node.id)))
     }
 
+    /// Returns a message and those before it, as far as the first that is `known`.
+    fn unknown_above(&self, mut message: NodeId, known: &HashSet<NodeId>) -> Vec<NodeId> {
+        let mut unknown = Vec::new();
+        // The newest copies of two messages can each stand before the other.
+        let mut met = HashSet::from([NodeId::ROOT]);
+        while !known.contains(&message) && met.insert(message) {
+            unknown.push(message);
+            message = self.parent_of(message);
+        }
+        unknown
+    }
+
     fn identity(&self, node: Option<&NodeId>) -> NodeId {
         node.map_or(NodeId::ROOT, |node| self.tree.settled_origin(*node))
     }
@@ -117,6 +162,6 @@ impl<'t> Messages<'t> {
         let (going_on, ends): (Vec<_>, Vec<_>) =
             replies.partition(|reply| *reply == current || followed.contains(reply));
         let mut answered: HashSet<_> = going_on.into_iter().map(|reply| self.parent_of(reply)).collect();
-        ends.into_iter().filter(|end| answered.insert(self.parent_of(*end))).take(MAX_BRANCHES).collect()
+        ends.into_iter().filter(|end| answered.insert(self.parent_of(*end))).collect()
     }
 }

@@ -32,7 +32,7 @@ pub use align::{held_replies, is_version_of};
 pub use anchor::{Anchor, MatchScore, is_distinctive, is_edit_of, judge, set_greeting_apart};
 pub use command::{Command, CommandSyntax, LocalCommand, ModelCommand, StoryCommand, TOPICS, all_commands};
 pub use graft::{Graft, GraftStep};
-pub use map::{Stretch, story_map};
+pub use map::{SideBranch, Stretch, side_branches, story_map};
 pub use notice::{Notice, setting_name};
 pub use parting::abandoned_replies;
 pub use record::{Lookup, ScopeHash, SessionRecord};

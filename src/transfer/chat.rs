@@ -50,8 +50,8 @@ pub enum ChatForm<'a> {
     /// It has no credentials, and names cards by the `stems` of their files there, which are given by library id.
     InArchive {
         stems: &'a HashMap<String, String>,
-        /// The save that it ends at, unless it is the branch that was played last.
-        save: Option<&'a str>,
+        /// What tells it from the branch that was played last, if it is another.
+        label: Option<&'a str>,
     },
 }
 
@@ -74,8 +74,8 @@ impl ChatExport {
         }
         let waiting_chapters = MemoryReport::of(&branch, store).await?.waiting;
         let mut title = store.title(branch.session.id).await?;
-        if let ChatForm::InArchive { save, .. } = form {
-            title = title.map(|title| title_at(&title, save));
+        if let ChatForm::InArchive { label, .. } = form {
+            title = title.map(|title| labelled_title(&title, label));
         }
         let plan = || {
             let lines = plan_lines(&branch);
@@ -167,9 +167,9 @@ impl ChatExport {
     }
 }
 
-/// Returns the title of a story's chat that ends at this save.
-pub fn title_at(title: &str, save: Option<&str>) -> String {
-    save.map_or_else(|| title.into(), |save| format!("{title} ({save})"))
+/// Returns the title of the chat that holds a story's branch with this label.
+pub fn labelled_title(title: &str, label: Option<&str>) -> String {
+    label.map_or_else(|| title.into(), |label| format!("{title} ({label})"))
 }
 
 /// Returns the lines of a branch's story.

@@ -102,9 +102,9 @@ pub struct ExportedProfile {
 #[derive(Serialize, Deserialize)]
 pub struct ExportedStory {
     pub session: String,
-    /// The save that it ends at, unless it is the branch that was played last.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub save: Option<String>,
+    /// The save that it ends at, or the number of its branch, unless it is the one that was played last.
+    #[serde(rename = "save", default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     pub profile: String,
     /// The id of its last message, and when that was made.
     pub last_message: (NodeId, i64),

@@ -4,22 +4,24 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::{FolderWriter, Result};
-use crate::chat::{NodeId, SessionId, StateRef};
+use crate::chat::{NodeId, SessionId};
 use crate::import::backup::without_api_keys;
 use crate::live::Branch;
-use crate::transfer::chat::{ChatExport, ChatForm, title_at};
+use crate::session::{SideBranch, side_branches};
+use crate::transfer::chat::{ChatExport, ChatForm, labelled_title};
 use crate::transfer::index::ExportedStory;
 
 const NO_CARD: &str = "No card";
 
 impl FolderWriter<'_> {
-    /// Writes the branch that was played last, and then each save that lies on another branch, as a chat of its own.
+    /// Writes the branch that was played last, each save that lies on another, and each side branch as a chat of its own.
     pub(super) async fn write_story(&mut self, id: SessionId) -> Result<()> {
         let session = self.parts.sessions.open(id).await?;
         let head = Branch::at_head(&session).await?;
         let mut saves = head.settings.saves.clone();
         let mut written: HashSet<_> = identities(&head).into_iter().collect();
         self.write_branch(head, None).await?;
+        let saved: Vec<_> = saves.iter().map(|save| save.node).collect();
         // The later of two on one branch holds the earlier.
         saves.sort_by_key(|save| Reverse(save.node));
         for save in saves {
@@ -29,14 +31,18 @@ impl FolderWriter<'_> {
                 continue;
             }
             written.extend(messages);
-            branch.switch_to(StateRef { node: save.node, amendments: save.amendments }).await?;
+            branch.switch_to(save.state()).await?;
             self.write_branch(branch, Some(&save.name)).await?;
+        }
+        let others = self.parts.engine.compute(|| session.tree(|tree| side_branches(tree, &saved))).await;
+        for SideBranch { first, last } in others {
+            self.write_branch(Branch::at(&session, last).await?, Some(&format!("branch {}", first.0))).await?;
         }
         Ok(())
     }
 
-    /// Writes a branch, with the other versions of its replies as swipes. `save` names the save that it ends at.
-    async fn write_branch(&mut self, branch: Branch, save: Option<&str>) -> Result<()> {
+    /// Writes a branch, with the other versions of its replies as swipes. All but the one played last have a `label`.
+    async fn write_branch(&mut self, branch: Branch, label: Option<&str>) -> Result<()> {
         let id = branch.session.id;
         let sessions = &self.parts.sessions;
         let engine = &self.parts.engine;
@@ -45,13 +51,13 @@ impl FolderWriter<'_> {
         let profile = branch.session.record().profile.clone();
         let card = branch.cast.card_file().map(|file| file.id.clone());
         let title = sessions.store.title(id).await?.unwrap_or_else(|| profile.clone());
-        let form = ChatForm::InArchive { stems: &self.tavern_names, save };
+        let form = ChatForm::InArchive { stems: &self.tavern_names, label };
         let mut export = ChatExport::begin(branch, form, &sessions.store, engine).await?;
 
         // A story outlives its profile, and may still have its card.
         let home = card.filter(|card| !self.profiles.contains_key(&profile) && self.profiles.contains_key(card));
         let profile = home.unwrap_or(profile);
-        let path = self.path_for_chat(&profile, &format!("{} - {id}", title_at(&title, save)));
+        let path = self.path_for_chat(&profile, &format!("{} - {id}", labelled_title(&title, label)));
         self.archive.begin_file(&path)?;
         while let Some(piece) = export.next_piece(engine).await? {
             self.archive.append(&without_api_keys(piece.as_bytes())).await?;
@@ -59,7 +65,7 @@ impl FolderWriter<'_> {
         let file = self.archive.end_file(path);
         self.index.stories.push(ExportedStory {
             session: id.to_string(),
-            save: save.map(Into::into),
+            label: label.map(Into::into),
             profile,
             last_message,
             file,

@@ -200,3 +200,25 @@ fn an_index_that_cannot_be_read_leaves_a_backup_that_can() {
         assert_eq!(proxy.get("library?kind=card")["total"], 3);
     }
 }
+
+#[test]
+fn a_cloned_chat_is_exported_beside_its_original_and_a_line_that_was_rewritten_is_not() {
+    let (first, second) = (Proxy::start(), Proxy::start());
+    let mut chat = first.started(&plain_card(), json!({}));
+    chat.say(&first, "Hello.", "SAID-SHARED");
+    let mut clone = chat.clone();
+    clone.say(&first, "North.", "SAID-SNOW");
+    clone.say(&first, "Further.", "SAID-ICE");
+    chat.clone().say(&first, "Suoth.", "SAID-MISTYPED");
+    chat.say(&first, "South.", "SAID-SAND");
+    chat.say(&first, "Further.", "SAID-SEA");
+
+    let archive = export(&first);
+    let chats = unzip(&archive).into_iter().filter(|(path, _)| path.ends_with(".jsonl"));
+    let said =
+        |bytes: Vec<u8>| Vec::from_iter(BTreeSet::from_iter(found(r"SAID-\w+", &String::from_utf8(bytes).unwrap())));
+    let stories: BTreeSet<_> = chats.map(|(_, bytes)| said(bytes).join(" ")).collect();
+    assert_eq!(Vec::from_iter(stories), ["SAID-ICE SAID-SHARED SAID-SNOW", "SAID-SAND SAID-SEA SAID-SHARED"]);
+    assert_eq!(upload(&second, "", &archive)["totals"]["kinds"]["chat"], 2);
+    assert_eq!(upload(&first, "", &archive)["totals"]["added"], 0);
+}

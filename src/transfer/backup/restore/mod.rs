@@ -16,7 +16,7 @@ use crate::content::Kind;
 use crate::import::backup::{DataFolder, INDEX, TavernFile, composed};
 use crate::import::{ImportError, stem_of};
 use crate::library::{BackupPiece, ItemDraft, Result};
-use crate::transfer::chat::title_at;
+use crate::transfer::chat::labelled_title;
 use crate::transfer::index::{ExportIndex, ExportedStory, INDEX_FORMAT};
 use crate::words::{Phrase, phrase};
 
@@ -123,7 +123,7 @@ impl Restorer<'_, '_> {
     /// Imports each story as a chat, unless its Session is here with all that the file has.
     async fn restore_stories(&mut self) -> Result<()> {
         let mut present = 0_usize;
-        for ExportedStory { session, save, profile, last_message: (node, made_ms), file } in &self.index.stories {
+        for ExportedStory { session, label, profile, last_message: (node, made_ms), file } in &self.index.stories {
             let bytes = self.read(&file.path);
             if let Ok(id) = session.parse()
                 && bytes.as_ref().is_ok_and(|bytes| ContentHash::of(bytes) == file.hash)
@@ -134,15 +134,15 @@ impl Restorer<'_, '_> {
             }
             let name = stem_of(&file.path).unwrap_or(session);
             let profile = self.profile_here(profile);
-            let path = format!("{INDEX}/stories/{}.jsonl", title_at(session, save.as_deref()));
+            let path = format!("{INDEX}/stories/{}.jsonl", labelled_title(session, label.as_deref()));
             let piece = BackupPiece { kind: Kind::Chat, path: &path, link_name: name };
-            let label = |draft: &mut ItemDraft| {
+            let describe = |draft: &mut ItemDraft| {
                 if !draft.has_own_name {
                     draft.rename(name);
                 }
                 draft.item.summary.profile = Some(profile);
             };
-            self.importer.import_piece(&piece, bytes, label).await?;
+            self.importer.import_piece(&piece, bytes, describe).await?;
         }
         if present > 0 {
             self.importer.report.notes.push(phrase!("restore-stories-present", count = present));
