@@ -42,7 +42,7 @@ pub fn restore_saves(branch: &mut Branch, transcript: &Transcript) {
     let revision = branch.settings.revision();
     let mut saves = Vec::new();
     for (step, line) in branch.path.iter().zip(&transcript.messages) {
-        let names = SavedEffects::read(&line.chosen).unwrap_or_default().saves;
+        let names = SavedEffects::of_line(line).saves;
         let fitting = names.into_iter().filter(|name| name.chars().count() <= MAX_SAVE_LETTERS);
         saves.extend(fitting.map(|name| Save { name, node: step.outline.id, amendments: 0, revision }));
         saves.truncate(MAX_SAVES);

@@ -60,8 +60,7 @@ pub async fn import(
     });
     let mut room = MAX_CHANGES_BYTES;
     branch.push_in_order(entries, |branch, line, settled| push_line(branch, line, settled, &mut room), engine).await?;
-    let is_hidden =
-        |line: &TranscriptMessage| line.hidden && SavedEffects::read(&line.chosen).is_some_and(|own| own.is_hidden);
+    let is_hidden = |line: &TranscriptMessage| line.hidden && SavedEffects::of_line(line).is_hidden;
     let hidden = branch.path.iter().zip(lines).filter(|(_, line)| is_hidden(line)).map(|(step, _)| step.node.id);
     let hidden: Vec<_> = hidden.collect();
     if !hidden.is_empty() {
@@ -133,7 +132,8 @@ fn speaker_of(branch: &Branch, line: &TranscriptMessage) -> Option<Arc<str>> {
 /// Returns a version that would follow the tip. `state` is the one after it, as far as its file does not say.
 fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: State) -> Result<LineVersion> {
     let is_reply = line.role == Role::Assistant && !branch.path.is_empty();
-    let effects = SavedEffects::read(swipe);
+    let broken = |_| SessionError::BadRequest(phrase!("story-chat-state-damaged"));
+    let effects = SavedEffects::read(swipe).map_err(broken)?;
     // A reply that was exported from here has had its reasoning taken out already.
     let text = if is_reply && effects.is_none() { without_reasoning(&swipe.text) } else { swipe.text.as_str().into() };
     let mut node = Node {
@@ -145,7 +145,6 @@ fn version(branch: &Branch, line: &TranscriptMessage, swipe: &Swipe, mut state: 
         hidden: line.hidden && !effects.as_ref().is_some_and(|effects| effects.is_hidden),
         ..Node::default()
     };
-    let broken = |_| SessionError::BadRequest(phrase!("story-chat-state-damaged"));
     let saved = swipe.variables.as_ref().map(|saved| serde_json::from_str::<Object>(saved.get()));
     let saved = saved.transpose().map_err(broken)?;
     if let Some(effects) = effects {
@@ -190,7 +189,7 @@ fn has_macros(text: &str) -> bool {
 
 /// Returns the chapters that waited for a cut when a chat was saved. It has been imported as `branch`.
 pub fn waiting_chapters(transcript: &Transcript, branch: &Branch) -> Vec<WrittenChapter> {
-    let saved = transcript.messages.last().and_then(|last| SavedEffects::read(&last.chosen)).unwrap_or_default();
+    let saved = transcript.messages.last().map(SavedEffects::of_line).unwrap_or_default();
     let history = branch.history();
     let written = |Chapter { start, end, text, .. }| {
         (start < end && end <= history.len()).then(|| ChapterTask::Summarize(start..end).to_chapter(&history, text))

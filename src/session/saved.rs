@@ -10,7 +10,7 @@ use crate::chat::{
     CastChoices, Change, Chapter, ClientText, ContentHash, GameState, Node, NodeOrigin, PieceId, Scope, SpanKey, State,
     apply_changes,
 };
-use crate::content::{CastEdits, Object, Swipe, Tracker, Transcript};
+use crate::content::{CastEdits, Object, Swipe, Tracker, Transcript, TranscriptMessage};
 
 /// All that belongs to a story as a whole and has no place in SillyTavern's format. It is in the chat's header.
 #[derive(Default, Serialize, Deserialize)]
@@ -87,7 +87,7 @@ impl SavedStory {
 /// Returns the pins of a chat that 0.2.0 exported, which saved them as changes to the state.
 fn pins_among_changes(transcript: &Transcript) -> serde_json::Result<Vec<Arc<str>>> {
     let mut state = json!({ "memory": { "pins": [] } });
-    for effects in transcript.messages.iter().filter_map(|line| SavedEffects::read(&line.chosen)) {
+    for effects in transcript.messages.iter().map(SavedEffects::of_line) {
         apply_changes(
             &mut state,
             effects.changes.iter().filter(|change| change.path().iter().any(|key| key == "pins")),
@@ -117,9 +117,14 @@ impl SavedEffects {
         }
     }
 
-    /// Returns a line's saved effects, or `None` if another program wrote it.
-    pub fn read(swipe: &Swipe) -> Option<Self> {
-        serde_json::from_str(swipe.own.as_ref()?.get()).ok()
+    /// Returns a line's saved effects, or `None` if another program wrote it. Fails if they are damaged.
+    pub fn read(swipe: &Swipe) -> serde_json::Result<Option<Self>> {
+        swipe.own.as_ref().map(|own| serde_json::from_str(own.get())).transpose()
+    }
+
+    /// Returns the saved effects of a line's chosen version, or none. Resuming a chat refuses those that are damaged.
+    pub fn of_line(line: &TranscriptMessage) -> Self {
+        Self::read(&line.chosen).ok().flatten().unwrap_or_default()
     }
 
     /// Returns the portable state after the line. It has a message scope only if the line's changes cover that.

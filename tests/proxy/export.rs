@@ -230,3 +230,15 @@ fn a_damaged_header_is_refused_with_its_cause() {
     let refusal = chat.push("user", format!("/rp resume {}", item["id"].as_str().unwrap())).request(&proxy);
     assert!(refusal.error().contains("header is damaged"), "{}", refusal.error());
 }
+
+#[test]
+fn a_line_whose_saved_state_is_damaged_is_not_taken_for_another_programs() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&game(0), json!({}));
+    chat.say(&proxy, "I jump.", &*hurt("You fall.", 5));
+    let mut lines = export(&proxy, &chat);
+    lines[2]["agentrp"] = json!([{ "changes": 7 }]);
+    let id = upload(&proxy, &lines).ok().json()["id"].take();
+    let refusal = chat.push("user", format!("/rp resume {}", id.as_str().unwrap())).request(&proxy);
+    assert!(refusal.error().contains("saved state is damaged"), "{}", refusal.error());
+}
