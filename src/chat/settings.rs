@@ -153,7 +153,7 @@ pub enum Setting {
     ChaptersCleared,
     /// The summary that came with the chat got this text, or was removed.
     Summary(Option<Arc<str>>),
-    /// Variables were set by hand, outside the chat.
+    /// Variables were set by hand.
     Values(Arc<[(Scope, Change)]>),
     /// They came from another story, an imported chat or data of an earlier format.
     Imported,

@@ -100,8 +100,10 @@ impl Branch {
             let upwards = self.path.iter().rev().map(|step| &step.outline);
             self.session.tree(|tree| abandoned_replies(tree, upwards, revision.node))
         };
+        // A command in a chat goes where the reply above it goes.
+        let is_still_there = |replies: &[NodeId]| !revision.is_in_chat || replies.is_empty();
         match (&revision.setting, &abandoned) {
-            (Setting::Values(values), Some(replies)) if by_hand == ValuesByHand::Follow => {
+            (Setting::Values(values), Some(replies)) if by_hand == ValuesByHand::Follow && is_still_there(replies) => {
                 self.set_again(values, replies, state, untold).await?;
             }
             (Setting::Values(values), _) => untold.left_behind.extend(values.iter().map(name_of)),

@@ -31,12 +31,12 @@ impl Branch {
         }
     }
 
-    /// Amends the tip with variables that were set outside the chat, so that they outlive a regenerate or a swipe.
+    /// Amends the tip with variables that a person has set. At the head, other branches will hear of them.
     pub fn amend_by_hand(&mut self, by: &str, mut state: State) -> Result<()> {
         let changes = |scope| leaf_diff(&self.state.variables[scope], &state.variables[scope]);
         let in_scope = |scope| changes(scope).into_iter().map(move |change| (scope, change));
         let values: Vec<_> = Scope::ALL.into_iter().flat_map(in_scope).collect();
-        if !values.is_empty() && self.tip() == self.session.head() {
+        if !values.is_empty() && self.tip() == self.pending.head.unwrap_or(self.session.head()) {
             let has_caught_up = state.game.settings_revision == self.settings.revision();
             self.revise(Setting::Values(values.into()), |_| {});
             if has_caught_up {

@@ -139,7 +139,7 @@ impl Dispatcher {
             LocalCommand::Lock(path) => locks::lock(branch, &path),
             LocalCommand::Unlock(path) => locks::unlock(branch, &path),
             LocalCommand::State => Ok(variables::show(branch)),
-            LocalCommand::Set(assignment) => variables::set(branch, &assignment, context.source, engine).await,
+            LocalCommand::Set(assignment) => variables::set(branch, &assignment, engine).await,
             LocalCommand::Note(text) => settings::note(branch, &text),
             LocalCommand::Persona(name) => settings::persona(branch, &name, library).await,
             LocalCommand::Preset(name) => preset::preset(branch, &name, library).await,

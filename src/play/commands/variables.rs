@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{BY_COMMAND, CommandReply, Paragraph, refuse};
 use crate::ambient;
 use crate::chat::{Scope, State, VariablePath};
-use crate::live::{Branch, Engine, Result, TurnSource};
+use crate::live::{Branch, Engine, Result};
 use crate::state::set_by_hand;
 use crate::text::{Scene, fenced, visible_yaml};
 use crate::words::{Phrase, phrase};
@@ -30,7 +30,7 @@ pub fn show(branch: &Branch) -> CommandReply {
 }
 
 /// Changes one value of the game state, if the card's schema allows it.
-pub async fn set(branch: &mut Branch, argument: &str, source: TurnSource, engine: &Engine) -> Result<CommandReply> {
+pub async fn set(branch: &mut Branch, argument: &str, engine: &Engine) -> Result<CommandReply> {
     let split = with_spaces_in_path(argument, &branch.state).or_else(|| path_and_value(argument));
     let (path, value) = split.ok_or_else(|| refuse(phrase!("command-set-usage")))?;
     let history = branch.history();
@@ -43,11 +43,8 @@ pub async fn set(branch: &mut Branch, argument: &str, source: TurnSource, engine
     if state.variables.stat_data() == branch.state.variables.stat_data() {
         return Ok(CommandReply::report(phrase!("command-set-already")).then(line));
     }
-    match source {
-        // The command is part of the chat, and goes where the reply before it goes.
-        TurnSource::Client => drop(branch.amend(BY_COMMAND, state)?),
-        TurnSource::Stage => branch.amend_by_hand(BY_COMMAND, state)?,
-    }
+    branch.select();
+    branch.amend_by_hand(BY_COMMAND, state)?;
     Ok(CommandReply::change(phrase!("command-set-done")).then(line))
 }
 

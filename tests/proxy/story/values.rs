@@ -15,6 +15,22 @@ fn a_value_outlives_the_reply_before_it_unless_that_had_changed_it() {
 }
 
 #[test]
+fn a_command_in_the_chat_goes_with_the_reply_above_it_and_the_player_is_told_once() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&game_card(), json!({}));
+    chat.say(&proxy, "I jump.", hurt("You fall.", 5));
+    chat.command(&proxy, "set place tower");
+    assert!(!chat.say(&proxy, "I climb.", "Up.").contains("by hand"));
+    assert_eq!(chat.state(&proxy)["place"], "tower");
+
+    chat.history.truncate(chat.history.len() - 4);
+    let shown = chat.regenerate(&proxy, hurt("You land.", 1));
+    assert!(shown.contains("`place` stays on the branch where you set it"), "{shown}");
+    assert_ne!(chat.state(&proxy)["place"], "tower");
+    assert!(!chat.say(&proxy, "I rest.", "Quiet.").contains("by hand"));
+}
+
+#[test]
 fn a_value_outlives_the_stages_buttons() {
     let proxy = Proxy::start();
     let mut chat = proxy.started(&game_card(), json!({}));
