@@ -49,7 +49,7 @@ pub async fn get(
     };
     let (sender, mut receiver) = mpsc::channel(PIECES_AHEAD);
     let writing = AbortOnDropHandle::new(tokio::spawn(CallerId::current().scope(async move {
-        let _alone = exports.0.take().await;
+        let _lock = exports.0.take().await;
         exporter.export(&library, sender).await.inspect_err(|error| tracing::warn!(%error, "an export was broken off"))
     })));
     let ending = stream::once(async { writing.await?.map(|_| Vec::new()).map_err(std::io::Error::other) });

@@ -27,7 +27,7 @@ pub async fn keep_tidy(app: Arc<App>, retention_days: Option<NonZeroU32>) {
 }
 
 async fn tidy_data(app: &App, retention_days: Option<NonZeroU32>) -> Result<(), SessionError> {
-    let Some(_alone) = app.store.try_lock("tidy", "").await? else { return Ok(()) };
+    let Some(_lock) = app.store.try_lock("tidy", "").await? else { return Ok(()) };
     if let Some(days) = retention_days {
         app.sessions.expire(days).await?;
     }

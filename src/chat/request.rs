@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
-use super::{Message, without_nulls};
+use super::{Message, raw_json, without_nulls};
 use crate::content::Object;
 
 /// A request for one reply, whichever protocol it came in.
@@ -164,9 +164,7 @@ impl Options {
     /// Sets a field, in place of any with this name.
     pub fn set(&mut self, name: &str, value: impl Serialize) {
         self.remove(name);
-        if let Ok(json) = to_raw_value(&value) {
-            self.push(name.into(), json);
-        }
+        self.push(name.into(), raw_json(&value));
     }
 
     /// Removes any field with this name.

@@ -80,7 +80,8 @@ impl Backoff {
 
 impl Drop for JobPermit {
     fn drop(&mut self) {
-        self.0.0.lock().is_running = false;
+        let Self(Backoff(state)) = self;
+        state.lock().is_running = false;
     }
 }
 

@@ -67,6 +67,17 @@ struct WordMatch {
     best_word: f32,
 }
 
+/// A passage that may be worth quoting.
+struct Candidate {
+    /// Among the passages that may be quoted.
+    place: usize,
+    score: f32,
+    /// The part of the score that comes from its embedding.
+    by_meaning: f32,
+    /// Whether it matches far better than most, or has a telling word.
+    stands_out: bool,
+}
+
 /// Returns the passages among `numbers` that match well, as far as the search's budget goes, in story order.
 ///
 /// `closeness` says for each of them how near its meaning is to the cue's, from 0 for the usual to 1 for the nearest.
@@ -79,22 +90,10 @@ pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec
     let terms_of = |text: &str| BTreeSet::from_iter(term_cache.terms(&story_text(beginning(text, MAX_CUE_TOKENS))));
     let cue: Vec<_> = search.cue.iter().map(|text| &**text).map(terms_of).collect();
 
-    let matches = corpus.matches(corpus.weigh(&cue));
-    let scale = matches.iter().map(|found| found.score).fold(corpus.rarity(1), f32::max);
-    let mut scores: Vec<_> = matches.iter().map(|found| found.score / scale).collect();
-    let usual = median(scores.clone());
-    let by_meaning = closeness.map(|closeness| spread(&closeness)).unwrap_or_default();
-    for (score, part) in scores.iter_mut().zip(&by_meaning) {
-        *score += part;
-    }
-    let mut candidates: Vec<_> = (0..scores.len()).filter(|at| scores[*at] >= WEAK_SHARE).collect();
-    let telling = TELLING_WORD * corpus.rarity(1);
-    let stands_out: Vec<_> = (scores.iter().zip(&matches))
-        .map(|(score, found)| *score >= ABOVE_THE_MEDIAN * usual || found.best_word >= telling)
-        .collect();
+    let mut candidates = corpus.candidates(&corpus.matches(corpus.weigh(&cue)), closeness);
     let mut names = HashMap::new();
-    for &at in &candidates {
-        let passage = &corpus.passages[at];
+    for candidate in &mut candidates {
+        let passage = &corpus.passages[candidate.place];
         let speaker = || {
             let name = (search.speaker_of)(passage.message)?;
             *names.entry(name).or_insert_with(|| term_cache.terms(name).first().copied())
@@ -102,33 +101,51 @@ pub fn choose(index: &PassageIndex, numbers: Range<usize>, closeness: Option<Vec
         if let Some(name) = passage.label.or_else(speaker)
             && cue.first().is_some_and(|newest| newest.contains(&name))
         {
-            scores[at] *= NAMED_SPEAKER;
+            candidate.score *= NAMED_SPEAKER;
         }
     }
     // Of two that match alike, the later one says how things stand now.
-    let best_first = |left: &usize, right: &usize| scores[*right].total_cmp(&scores[*left]).then(right.cmp(left));
-    candidates.sort_unstable_by(best_first);
+    candidates.sort_unstable_by(|left, right| right.score.total_cmp(&left.score).then(right.place.cmp(&left.place)));
     candidates.truncate(MAX_CANDIDATES);
-
-    let mut quotes = Vec::new();
-    let mut quoted = HashSet::new();
-    let mut left = search.tokens;
-    for at in candidates {
-        let passage = &corpus.passages[at];
-        let tokens = passage.tokens + TOKENS_PER_QUOTE;
-        let is_strong = stands_out[at] || quotes.len() < ALWAYS_QUOTED;
-        if is_strong && tokens <= left && quoted.insert(passage.key) {
-            left -= tokens;
-            let is_by_meaning = by_meaning.get(at).is_some_and(|part| *part > scores[at] / 2.0);
-            let rank = quotes.len() + 1;
-            quotes.push(Quote { message: passage.message, bytes: passage.bytes.clone(), rank, is_by_meaning });
-        }
-    }
-    quotes.sort_by_key(|quote| (quote.message, quote.bytes.start));
-    quotes
+    corpus.quote(candidates, search.tokens)
 }
 
 impl Corpus<'_> {
+    /// Returns the passages whose words and meaning together come near enough to the best match.
+    fn candidates(&self, matches: &[WordMatch], closeness: Option<Vec<f32>>) -> Vec<Candidate> {
+        let scale = matches.iter().map(|found| found.score).fold(self.rarity(1), f32::max);
+        let usual = median(matches.iter().map(|found| found.score / scale).collect());
+        let telling = TELLING_WORD * self.rarity(1);
+        let by_meaning = closeness.map(|closeness| spread(&closeness)).unwrap_or_default();
+        let candidate = |(place, found): (usize, &WordMatch)| {
+            let by_meaning = by_meaning.get(place).copied().unwrap_or(0.0);
+            let score = found.score / scale + by_meaning;
+            let stands_out = score >= ABOVE_THE_MEDIAN * usual || found.best_word >= telling;
+            Candidate { place, score, by_meaning, stands_out }
+        };
+        matches.iter().enumerate().map(candidate).filter(|candidate| candidate.score >= WEAK_SHARE).collect()
+    }
+
+    /// Returns the strong ones among candidates that are given best first, as far as `budget` goes, in story order.
+    fn quote(&self, candidates: Vec<Candidate>, budget: usize) -> Vec<Quote> {
+        let mut quotes = Vec::new();
+        let mut quoted = HashSet::new();
+        let mut left = budget;
+        for Candidate { place, score, by_meaning, stands_out } in candidates {
+            let passage = &self.passages[place];
+            let tokens = passage.tokens + TOKENS_PER_QUOTE;
+            let is_strong = stands_out || quotes.len() < ALWAYS_QUOTED;
+            if is_strong && tokens <= left && quoted.insert(passage.key) {
+                left -= tokens;
+                let is_by_meaning = by_meaning > score / 2.0;
+                let rank = quotes.len() + 1;
+                quotes.push(Quote { message: passage.message, bytes: passage.bytes.clone(), rank, is_by_meaning });
+            }
+        }
+        quotes.sort_by_key(|quote| (quote.message, quote.bytes.start));
+        quotes
+    }
+
     /// Returns BM25's inverse frequency of a term that occurs this often.
     fn rarity(&self, occurrences: usize) -> f32 {
         let passages = self.passages.len() as f32;

@@ -44,7 +44,7 @@ impl Continuation {
         // A greeting, or a reply from elsewhere, was no turn of ours that could be played again.
         let replayable = settled.filter(|node| !matches!(node.origin, NodeOrigin::Greeting(_) | NodeOrigin::Client));
         let base = replayable.map(|node| node.base);
-        // Neither has the state that its text alone would give.
+        // Neither an edited nor an imported reply has the state that its text alone would give.
         let origin = if Arc::ptr_eq(&reply, &last.node) { reply.origin } else { NodeOrigin::Edited };
         let edit = matches!(origin, NodeOrigin::Edited | NodeOrigin::Imported).then(|| EditedHalf {
             origin,

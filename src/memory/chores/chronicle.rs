@@ -68,8 +68,8 @@ impl Chores {
     /// Writes the next few chapters for a story that is played in `context` tokens, unless that is under way or paused.
     pub(super) async fn keep_chronicle(&self, branch: Branch, turn: &Route, cuts: Cuts, context: usize) -> Result<()> {
         let backoff = branch.session.memory().chronicle_backoff.clone();
-        let Some(_shift) = backoff.begin(ambient::now_ms()) else { return Ok(()) };
-        let Some(_alone) = self.sessions.store.try_lock("chronicle", branch.session.id).await? else { return Ok(()) };
+        let Some(_permit) = backoff.begin(ambient::now_ms()) else { return Ok(()) };
+        let Some(_lock) = self.sessions.store.try_lock("chronicle", branch.session.id).await? else { return Ok(()) };
         load_chapters(&branch.session, &self.sessions.store).await?;
         let route = match chores_route(turn, &branch.cast.content().settings, CallPurpose::Chronicle).await {
             Ok(route) => route,

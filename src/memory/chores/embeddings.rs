@@ -54,9 +54,9 @@ impl Chores {
     pub(super) async fn embed_backlog(&self, session: &OpenSession, cast: &LoadedCast, turn: &Route) -> Result<()> {
         let memory = session.memory();
         let Some(model) = cast.content().settings.memory.embeddings.clone() else { return Ok(()) };
-        let Some(_shift) = memory.embedding_backoff.begin(ambient::now_ms()) else { return Ok(()) };
+        let Some(_permit) = memory.embedding_backoff.begin(ambient::now_ms()) else { return Ok(()) };
         let store = &self.sessions.store;
-        let Some(_alone) = store.try_lock("embeddings", session.id).await? else { return Ok(()) };
+        let Some(_lock) = store.try_lock("embeddings", session.id).await? else { return Ok(()) };
         load_embeddings(session, &model, store).await?;
         if store.is_shared() && !block_in_place(|| memory.unembedded(1)).is_empty() {
             // Another replica may have embedded those since they were loaded here.

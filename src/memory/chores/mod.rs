@@ -19,7 +19,7 @@ use crate::upstream::route::Route;
 use crate::upstream::{Completion, UpstreamError};
 use crate::words::Worded;
 
-/// Runs chores in the background. A clone is the same.
+/// Runs chores in the background. Its clones share their tasks.
 #[derive(Clone)]
 pub struct Chores {
     pub sessions: Sessions,

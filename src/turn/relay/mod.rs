@@ -37,7 +37,7 @@ struct OpenReply {
     completion: Completion,
     reader: Option<ReplyReader>,
     record: TurnRecord,
-    /// Less all that the answer will bring.
+    /// Its text, ending and record are filled in once the answer has been read.
     reply: Box<ModelReply>,
 }
 

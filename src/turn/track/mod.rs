@@ -21,6 +21,14 @@ use crate::upstream::route::Route;
 use crate::words::{Phrase, Worded, phrase};
 use call::TrackerCall;
 
+/// The chief reason for a call after a reply. Choices may be asked for with either of the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CallReason {
+    Tracking,
+    Repair,
+    Choices,
+}
+
 /// Makes the call that a reply is due, if any. One that fails costs nothing but its answer, and the next catches up.
 ///
 /// In a group the tracker and the choices wait for the round's last speaker.
@@ -50,12 +58,22 @@ pub async fn track(
             return Ok(());
         }
         let task = TrackerTask { refusals: refusals.as_deref().unwrap_or_default(), ..task };
-        consult(reply, task, refusals.is_some(), sessions, engine, client).await
+        let reason = match (&refusals, task.wants_changes) {
+            (Some(_), _) => CallReason::Repair,
+            (None, true) => CallReason::Tracking,
+            (None, false) => CallReason::Choices,
+        };
+        consult(reply, task, reason, sessions, engine, client).await
     };
     match outcome.await {
         // The reply can wait for the database, and the player should not wait for this too.
         Err(TurnError::Session(SessionError::Store(away @ StoreError::Unreachable(_)))) => {
-            reply.options.notices.push(failure_notice(due.is_tracked, is_repairable, away.phrase()));
+            let reason = match (due.is_tracked, due.repairs) {
+                (true, _) => CallReason::Tracking,
+                (false, true) => CallReason::Repair,
+                (false, false) => CallReason::Choices,
+            };
+            reply.options.notices.push(reason.failure_notice(away.phrase()));
             Ok(())
         }
         outcome => outcome,
@@ -87,7 +105,7 @@ async fn broken_update(reply: &mut ModelReply, sessions: &Sessions, engine: &Eng
 async fn consult(
     reply: &mut ModelReply,
     task: TrackerTask<'_>,
-    is_repair: bool,
+    reason: CallReason,
     sessions: &Sessions,
     engine: &Engine,
     client: &ReplySink,
@@ -99,6 +117,7 @@ async fn consult(
     let call = TrackerCall::prepare(&branch, Some(newest), &task, engine).await?;
     drop(branch);
 
+    let is_repair = reason == CallReason::Repair;
     let purpose = if is_repair && task.choices == 0 { CallPurpose::Repair } else { CallPurpose::Tracker };
     let (record, answer) = call.make(&task, purpose, &reply.route, client).await;
     if let Some(turn) = &mut reply.node.turn {
@@ -108,7 +127,7 @@ async fn consult(
     let mut answer = match answer {
         Ok(answer) => answer,
         Err(cause) => {
-            notices.push(failure_notice(task.wants_changes && !is_repair, is_repair, cause));
+            notices.push(reason.failure_notice(cause));
             return Ok(());
         }
     };
@@ -138,10 +157,12 @@ async fn before_reply(reply: &ModelReply, sessions: &Sessions) -> Result<(Branch
     Ok((branch, Node { message: Message::new(Role::Assistant, text), ..reply.node.clone() }))
 }
 
-fn failure_notice(is_tracked: bool, is_repair: bool, cause: Phrase) -> Notice {
-    match (is_tracked, is_repair) {
-        (true, _) => Notice::TrackerFailed { cause },
-        (false, true) => Notice::RepairFailed { cause },
-        (false, false) => Notice::ChoicesFailed { cause },
+impl CallReason {
+    fn failure_notice(self, cause: Phrase) -> Notice {
+        match self {
+            Self::Tracking => Notice::TrackerFailed { cause },
+            Self::Repair => Notice::RepairFailed { cause },
+            Self::Choices => Notice::ChoicesFailed { cause },
+        }
     }
 }
