@@ -24,6 +24,22 @@ pub struct Chapter {
     pub key: Option<SpanKey>,
 }
 
+/// The messages of a chapter that the player has corrected. It is part of a stored state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CorrectedSpan {
+    /// The first message, where it was last found.
+    #[serde(rename = "start")]
+    pub start: usize,
+    /// The first message after it.
+    #[serde(rename = "end")]
+    pub end: usize,
+    #[serde(rename = "key")]
+    pub key: SpanKey,
+    /// Whether some of them have changed since, so that the player's text is in no prompt.
+    #[serde(rename = "outdated")]
+    pub is_outdated: bool,
+}
+
 /// A hash of the roles and texts of some messages in a row, by which they are found again wherever they stand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SpanKey(pub u64);

@@ -34,7 +34,7 @@ pub use client_text::{ClientPrompt, ClientText, LineRun};
 pub use comparison::{checksum, compare};
 pub use ids::{ContentHash, Fingerprint, NodeId, PieceId, PlayerId, SessionId, StateRef};
 pub use json::{count_values, depth, has_more_values_than, raw_json, size as json_size, without_nulls};
-pub use memory::{Chapter, Quote, Recollection, SpanKey};
+pub use memory::{Chapter, CorrectedSpan, Quote, Recollection, SpanKey};
 pub use message::{Attachment, Extras, Message, ToolCall};
 pub use moment::{Dice, Moment};
 pub use node::{Amendment, Lineage, Node, NodeOrigin, Outline, WrittenLore};

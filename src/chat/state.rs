@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::change::compact_diff;
 use super::{
-    Change, Chapter, ClientText, ContentHash, NodeId, PieceId, Scope, Setting, SpanKey, TrackerState, Variables,
-    apply_changes, diff,
+    Change, Chapter, ClientText, ContentHash, CorrectedSpan, NodeId, PieceId, Scope, Setting, SpanKey, TrackerState,
+    Variables, apply_changes, diff,
 };
 use crate::content::Object;
 
@@ -113,6 +113,9 @@ pub struct LayoutState {
     /// Whether a chapter has left the chronicle, so that those which replace it come in with no wait for a cut.
     #[serde(rename = "lacks_chapters")]
     pub lacks_chapters: bool,
+    /// The chapters of this branch that have been corrected, even if they have been merged or written again since.
+    #[serde(rename = "corrected")]
+    pub corrected: Vec<CorrectedSpan>,
     /// Of the two messages between which the cut lies.
     #[serde(rename = "cut_key")]
     pub cut_key: Option<SpanKey>,
@@ -160,6 +163,7 @@ impl LayoutState {
         self.summary.clone_from(&other.summary);
         self.chronicle.clone_from(&other.chronicle);
         self.lacks_chapters = other.lacks_chapters;
+        self.corrected.clone_from(&other.corrected);
         self.cut_key = other.cut_key;
     }
 }

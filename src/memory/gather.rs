@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Chores, load_chapters, load_embeddings};
-use crate::chat::{Chapter, LayoutState, Node, StorySettings};
+use crate::chat::{CorrectedSpan, LayoutState, Node};
 use crate::live::{Branch, Result};
 use crate::recall::{Excerpt, PreviousRecall, TurnMemory};
 use crate::session::Notice;
@@ -46,12 +46,10 @@ impl Chores {
     }
 }
 
-/// Says so if a chapter that the player corrected has left the chronicle, between `before` and `after` a prompt.
-pub fn lost_correction_notice(before: &LayoutState, after: &LayoutState, settings: &StorySettings) -> Option<Notice> {
-    let is_corrected = |chapter: &&Chapter| chapter.key.is_some_and(|key| settings.chapters.contains_key(&key));
-    // A merge, which takes a correction in, leaves no chapter lacking.
-    let is_lost = |old: &Chapter| after.lacks_chapters && after.chronicle.iter().all(|new| new.key != old.key);
-    before.chronicle.iter().filter(is_corrected).any(is_lost).then_some(Notice::CorrectionLost)
+/// Says so if the messages of a corrected chapter have changed, between `before` and `after` a prompt.
+pub fn outdated_correction_notice(before: &LayoutState, after: &LayoutState) -> Option<Notice> {
+    let is_news = |span: &CorrectedSpan| span.is_outdated && !before.corrected.contains(span);
+    after.corrected.iter().any(is_news).then_some(Notice::CorrectionOutdated)
 }
 
 /// Returns what the player should be told, once, of chores that keep failing.

@@ -13,7 +13,7 @@ use crate::recall::{ChronicleComposer, Embeddings};
 use crate::store::Store;
 pub use chores::{Chores, DueChores, chores_route, read_text};
 pub use edit::{MemoryEdit, correct_chapters, set_pins};
-pub use gather::{failure_notices, lost_correction_notice};
+pub use gather::{failure_notices, outdated_correction_notice};
 pub use report::MemoryReport;
 
 /// Returns the branch's chronicle and cut as its next prompt will find them, after any edits and corrections.

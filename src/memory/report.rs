@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::task::block_in_place;
 
 use super::{current_layout, load_chapters};
-use crate::chat::Chapter;
+use crate::chat::{Chapter, CorrectedSpan, LayoutState, StorySettings};
 use crate::content::RecallTokens;
 use crate::live::{Branch, Result};
 use crate::recall::ChronicleComposer;
@@ -24,6 +24,8 @@ pub struct MemoryReport {
     pub chapters: Vec<Chapter>,
     /// Written, and in no prompt yet.
     pub waiting: Vec<Chapter>,
+    /// The player's texts for chapters whose messages have changed since. They are in no prompt.
+    pub outdated_corrections: Vec<Chapter>,
     /// How many passages and lore entries are known to lack an embedding.
     pub unembedded: usize,
     /// Why the last call for a chapter failed, if it did.
@@ -54,9 +56,17 @@ impl MemoryReport {
             summary: layout.summary.clone(),
             chapters: layout.chronicle.clone(),
             waiting: waiting(),
+            outdated_corrections: outdated_corrections(&layout, &branch.settings),
             unembedded: if is_embedding { count_unembedded() } else { 0 },
             chronicle_failure: memory.chronicle_backoff.last_failure(),
             embedding_failure: memory.embedding_backoff.last_failure().or_else(|| memory.query_backoff.last_failure()),
         }))
     }
+}
+
+fn outdated_corrections(layout: &LayoutState, settings: &StorySettings) -> Vec<Chapter> {
+    let with_text = |&CorrectedSpan { start, end, key, .. }| {
+        Some(Chapter { start, end, text: Arc::clone(settings.chapters.get(&key)?), key: Some(key) })
+    };
+    layout.corrected.iter().filter(|span| span.is_outdated).filter_map(with_text).collect()
 }

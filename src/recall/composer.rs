@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::chronicle::{WrittenChapter, key_of_chapters, told_through};
 use super::spans::SpanKeys;
-use crate::chat::{Chapter, LayoutState, Node, SpanKey};
+use crate::chat::{Chapter, CorrectedSpan, LayoutState, Node, SpanKey};
 
 /// Fits chapters to one history, with the player's corrections.
 pub struct ChronicleComposer<'a> {
@@ -22,6 +22,7 @@ impl<'a> ChronicleComposer<'a> {
 
     /// Moves the chapters and the cut to where their messages are now, and drops the chapters whose text has changed.
     pub fn follow_edits(&self, layout: &mut LayoutState) {
+        self.follow_corrections(layout);
         let mut kept: Vec<Chapter> = Vec::new();
         for chapter in &layout.chronicle {
             let were = chapter.start..chapter.end;
@@ -39,6 +40,27 @@ impl<'a> ChronicleComposer<'a> {
             // If it is lost, too early a cut does no harm: fitting makes the next one.
             let last_told = layout.chronicle.last().map_or(0, |last| last.end).min(layout.dropped_messages);
             layout.dropped_messages = around_cut.map_or(last_told, |span| span.start + 1);
+        }
+    }
+
+    /// Notes the chapters that have been corrected, and which of those no longer have their messages.
+    fn follow_corrections(&self, LayoutState { chronicle, corrected, .. }: &mut LayoutState) {
+        for &Chapter { start, end, key, .. } in chronicle.iter() {
+            let key = key.filter(|key| self.corrections.contains_key(key));
+            if let Some(key) = key.filter(|key| corrected.iter().all(|known| known.key != *key)) {
+                // The player has written this text in place of any that was set aside there.
+                corrected.retain(|known| !known.is_outdated || known.end <= start || end <= known.start);
+                corrected.push(CorrectedSpan { start, end, key, is_outdated: false });
+            }
+        }
+        corrected.retain(|span| self.corrections.contains_key(&span.key));
+        for span in corrected {
+            let found = self.keys.find(span.key, span.start..span.end, 0);
+            span.is_outdated = found.is_none();
+            if let Some(messages) = found {
+                span.start = messages.start;
+                span.end = messages.end;
+            }
         }
     }
 

@@ -88,7 +88,7 @@ pub enum Notice {
     NoSuchGreeting {
         count: usize,
     },
-    CorrectionLost,
+    CorrectionOutdated,
     ChaptersFailing,
     EmbeddingsFailing,
     NotAGroup,
@@ -162,7 +162,7 @@ impl Notice {
             Self::GreetingIsSites => phrase!("notice-greeting-is-sites"),
             Self::NoGreeting => phrase!("notice-no-greeting"),
             Self::NoSuchGreeting { count } => phrase!("notice-no-such-greeting", count = count),
-            Self::CorrectionLost => phrase!("notice-correction-lost"),
+            Self::CorrectionOutdated => phrase!("notice-correction-outdated"),
             Self::ChaptersFailing => phrase!("notice-chapters-failing"),
             Self::EmbeddingsFailing => phrase!("notice-embeddings-failing"),
             Self::NotAGroup => phrase!("notice-not-a-group"),

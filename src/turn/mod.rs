@@ -2,6 +2,7 @@
 
 mod commit;
 mod continuation;
+mod correction;
 mod error;
 mod footer;
 mod locate;
@@ -22,13 +23,14 @@ use crate::chat::Ending;
 use crate::live::{Engine, Sessions};
 use crate::memory::Chores;
 use commit::commit;
+use correction::learn_correction;
 pub use error::{Result, TurnError};
 pub use footer::{Footer, with_mark};
 use locate::Location;
 pub use locate::{Locator, LockedBranch, NoTurn, ReplyOptions, TurnQueue, TurnStart};
 pub use notices::{halt_notice, untold_notices};
+use prepare::prepare;
 pub use prepare::{gather_memory, new_record};
-use prepare::{learn_correction, prepare};
 use relay::{RelayOutcome, relay};
 pub use relay::{ReplyCollector, send};
 pub use replay::replay;

@@ -1,4 +1,4 @@
-//! Building the prompt of a located turn, fitted by a token estimate that the provider's own counts correct.
+//! Building the prompt of a located turn.
 
 use std::sync::Arc;
 
@@ -6,23 +6,19 @@ use tracing::instrument;
 
 use super::Result;
 use super::continuation::Continuation;
+use super::correction::correction_for;
 use super::locate::{ClaimedTurn, ReplyOptions};
 use super::replay::last_prompt;
 use crate::ambient;
 use crate::assemble::{Assembly, PromptInputs, build_prompt, call_chain};
 use crate::chat::{
-    CacheStatus, Correction, Generation, Instruction, Node, NodeId, State, StateRef, Target, TurnRecord, checksum,
-    compare,
+    CacheStatus, Correction, Generation, Instruction, Node, NodeId, State, StateRef, TurnRecord, checksum, compare,
 };
 use crate::content::Role;
 use crate::live::{Branch, Engine};
-use crate::memory::{Chores, failure_notices, lost_correction_notice};
+use crate::memory::{Chores, failure_notices, outdated_correction_notice};
 use crate::recall::{PreviousRecall, TurnMemory};
-use crate::store::Store;
 use crate::upstream::route::Route;
-
-/// A correction that differs from the stored one by less than this many thousandths is not worth a write.
-const LEAST_CHANGE: u16 = 10;
 
 /// A turn whose prompt is ready.
 pub struct PreparedTurn {
@@ -81,7 +77,7 @@ pub async fn prepare(mut turn: Box<ClaimedTurn>, engine: &Engine, chores: &Chore
             record.reuse = compare(&assembly.prompt, &earlier);
         })
         .await;
-    options.notices.extend(lost_correction_notice(&before.layout, &assembly.state.layout, &branch.settings));
+    options.notices.extend(outdated_correction_notice(&before.layout, &assembly.state.layout));
     if first_call.is_some() {
         // The first call has made these writes already.
         assembly.state = branch.state.clone();
@@ -167,33 +163,4 @@ async fn inherit_halts(branch: &Branch, previous_head: NodeId, state: &mut State
         Arc::make_mut(&mut state.game).halted.extend(previous.game.halted.iter().cloned());
     }
     Ok(())
-}
-
-/// Returns the correction to fit a prompt for `target` with.
-///
-/// The error depends on the language too, so this story's last count goes before that of any other on the same model.
-async fn correction_for(target: &Target, history: &[Arc<Node>], store: &Store) -> Result<Correction> {
-    let last_turn = history.iter().rev().find_map(|node| node.turn.as_deref());
-    let is_same_model =
-        |turn: &&TurnRecord| turn.target.upstream == target.upstream && turn.target.model == target.model;
-    if let Some(own) = last_turn.filter(is_same_model).and_then(TurnRecord::measured_correction) {
-        return Ok(own);
-    }
-    Ok(store.correction(target).await?.unwrap_or_default())
-}
-
-/// Keeps what a fitted prompt's count shows of its model. The reply is stored already, so a failure is only logged.
-pub async fn learn_correction(reply: &Node, store: &Store) {
-    let Some(record) = reply.turn.as_deref() else { return };
-    let Some(measured) = record.measured_correction() else { return };
-    let keep = async {
-        let known = store.correction(&record.target).await?.unwrap_or_default();
-        if known.0.abs_diff(measured.0) < LEAST_CHANGE {
-            return Ok(());
-        }
-        store.set_correction(&record.target, measured).await
-    };
-    if let Err(error) = keep.await {
-        tracing::warn!(%error, "cannot keep a model's token count");
-    }
 }

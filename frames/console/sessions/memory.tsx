@@ -105,6 +105,11 @@ function MemoryForm({ id, memory }: { id: string; memory: Memory }) {
             <div class="text sunken">{text}</div>
           </Fold>
         ))}
+        {memory.outdated_corrections.map(({ start, end, text }) => (
+          <Fold key={`outdated-${start}-${end}`} summary={t("memory-outdated", { first: start + 1, last: end })}>
+            <div class="text sunken">{text}</div>
+          </Fold>
+        ))}
       </Panel>
     </DraftForm>
   );

@@ -143,6 +143,7 @@ memory-chapter-gone = A chapter that you corrected has been merged or cleared me
 memory-drop-correction = Drop this correction
 memory-chapter = Chapter { $number }: messages { $first } to { $last }
 memory-waiting = Ready for when it is needed: messages { $first } to { $last }
+memory-outdated = Your earlier text for messages { $first } to { $last }, which have changed since. The model no longer reads it.
 memory-cut = { $count ->
         [one] The model no longer reads the first message.
        *[other] The model no longer reads the first { $count } messages.

@@ -71,6 +71,7 @@ command-memory-pins = **Pins**, which `/rp forget N` removes
 command-memory-summary = **The summary that came with the chat**
 command-memory-how-to-correct = `/rp memory N TEXT` gives chapter N another text.
 command-memory-waiting = **Ready for the next cut**, messages { $first } to { $last }
+command-memory-outdated = **Your earlier text** for messages { $first } to { $last }, which have changed since. The model no longer reads it. Copy what still holds into the new chapter.
 command-memory-both = What is cut is summarised in chapters, and quoted when it matters.
 command-memory-recall-only = What is cut is quoted when it matters. The profile has the chronicle switched off.
 command-memory-chapters-only = What is cut is summarised in chapters. The profile has recall switched off.

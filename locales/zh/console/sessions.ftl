@@ -125,6 +125,7 @@ memory-chapter-gone = 你修改的一个章节刚刚被合并或清除了。请�
 memory-drop-correction = 放弃这处修改
 memory-chapter = 第 { $number } 章：第 { $first } 至 { $last } 条消息
 memory-waiting = 已写好备用：第 { $first } 至 { $last } 条消息
+memory-outdated = 你之前为第 { $first } 至 { $last } 条消息写的文字。这些消息后来变了，所以模型不再读取它。
 memory-cut = 模型已不再读取最前面的 { $count } 条消息。
 memory-all-fits = 模型目前还能读完整个故事。
 memory-chronicle-on = 放不下的每一部分都会写成一个章节。

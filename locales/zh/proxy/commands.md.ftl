@@ -71,6 +71,7 @@ command-memory-pins = **固定记忆**，可以用 `/rp forget 编号` 移除
 command-memory-summary = **聊天自带的摘要**
 command-memory-how-to-correct = `/rp memory 编号 内容` 可以改写那个章节。
 command-memory-waiting = **留待下次截断时使用**，第 { $first } 至 { $last } 条消息
+command-memory-outdated = **你之前写的文字**，对应第 { $first } 至 { $last } 条消息。这些消息后来变了，所以模型不再读取它。请把仍然成立的内容复制到新的章节里。
 command-memory-both = 被截去的内容会概括成章节，并在相关时被引用。
 command-memory-recall-only = 被截去的内容会在相关时被引用。配置档关闭了章节。
 command-memory-chapters-only = 被截去的内容会概括成章节。配置档关闭了回忆。

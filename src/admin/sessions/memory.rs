@@ -32,6 +32,8 @@ pub(super) struct SessionMemory {
     chapters: Vec<MemoryChapter>,
     /// Written, and in no prompt yet.
     waiting: Vec<MemoryChapter>,
+    /// The player's texts for chapters whose messages have changed since. They are in no prompt.
+    outdated_corrections: Vec<MemoryChapter>,
     /// How many passages and lore entries are known to lack an embedding.
     unembedded: usize,
     failures: MemoryFailures,
@@ -140,6 +142,7 @@ async fn describe(branch: &Branch, store: &Store, language: Language) -> ApiResu
         summary: report.summary,
         chapters: report.chapters.into_iter().map(Into::into).collect(),
         waiting: report.waiting.into_iter().map(Into::into).collect(),
+        outdated_corrections: report.outdated_corrections.into_iter().map(Into::into).collect(),
         unembedded: report.unembedded,
         failures,
         cost: MemoryCost { calls: spent.calls, tokens: spent.tokens(), paid: spent.cost.map(|cost| cost.paid) },

@@ -103,6 +103,10 @@ fn describe(report: &MemoryReport) -> CommandReply {
         let heading = phrase!("command-memory-waiting", first = chapter.start.saturating_add(1), last = chapter.end);
         paragraphs.extend([heading.into(), text_of(chapter)]);
     }
+    for chapter in &report.outdated_corrections {
+        let heading = phrase!("command-memory-outdated", first = chapter.start.saturating_add(1), last = chapter.end);
+        paragraphs.extend([heading.into(), text_of(chapter)]);
+    }
     CommandReply::report(overview(report)).then_all(paragraphs)
 }
 

@@ -95,3 +95,21 @@ fn an_answer_loses_its_reasoning_and_its_excess() {
     let trimmed = SIZE.trim(&"Sam walked on. ".repeat(1_000));
     assert!(trimmed.ends_with("on.") && (SIZE.tokens()..=2 * SIZE.tokens()).contains(&estimate_tokens(&trimmed)));
 }
+
+#[test]
+fn a_correction_that_was_merged_is_set_aside_when_its_messages_change() {
+    let mut messages = history(8);
+    let written = [0..4, 4..8].map(|span| ChapterTask::Summarize(span).to_chapter(&messages, "Told.".into()));
+    let mut layout = LayoutState { chronicle: compose(&[], &written, &messages), ..LayoutState::default() };
+    let corrections = [(layout.chronicle[0].key.unwrap(), "Corrected.".into())].into();
+    let composer = ChronicleComposer::new(&messages, &corrections);
+    composer.follow_edits(&mut layout);
+    let merged = ChapterTask::Merge(layout.chronicle.clone()).to_chapter(&messages, "Merged.".into());
+    layout.chronicle = composer.compose(&layout.chronicle, &[merged]);
+    composer.follow_edits(&mut layout);
+    assert_eq!((layout.chronicle.len(), layout.corrected[0].is_outdated), (1, false));
+
+    messages.remove(1);
+    ChronicleComposer::new(&messages, &corrections).follow_edits(&mut layout);
+    assert!(layout.corrected[0].is_outdated);
+}

@@ -23,7 +23,7 @@ fn small() -> Proxy {
 }
 
 #[test]
-fn a_correction_outlives_a_regenerate_and_an_export_and_goes_aloud_with_its_messages() {
+fn a_correction_outlives_a_regenerate_and_an_export_and_is_kept_aside_when_its_messages_change() {
     let proxy = small();
     let mut chat = told_story(&proxy);
     chat.say(&proxy, "And?", "So.");
@@ -36,6 +36,18 @@ fn a_correction_outlives_a_regenerate_and_an_export_and_goes_aloud_with_its_mess
     chat.history[2]["content"] = "Another first day.".into();
     assert!(chat.say(&proxy, "Then?", "Well.").contains("a chapter that you corrected"));
     assert_eq!(in_prompt(&proxy, "CORRECTED").len(), 0);
+    assert!(!chat.say(&proxy, "And then?", "Rain.").contains("a chapter that you corrected"));
+
+    let outdated = |chat: &Chat| chat.admin(&proxy, "GET", "memory", &Value::Null)["outdated_corrections"].take();
+    assert_eq!(outdated(&chat)[0]["text"], "CORRECTED");
+    assert_eq!(outdated(&exported_and_resumed(&proxy, &chat))[0]["text"], "CORRECTED");
+    assert!(chat.command(&proxy, "memory").contains("CORRECTED"));
+    wait_until(|| {
+        chat.say(&proxy, "Go on.", &*format!("Rain {}.", chat.history.len()));
+        chat.admin(&proxy, "GET", "memory", &Value::Null)["chapters"][0]["start"] == 0
+    });
+    chat.command(&proxy, "memory 1 MENDED");
+    assert_eq!(outdated(&chat), json!([]));
 }
 
 #[test]
