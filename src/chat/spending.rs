@@ -97,7 +97,7 @@ impl Usage {
         let fresh = millions(Some(self.fresh_tokens()?));
         let read = millions(self.cached_tokens);
         let written = millions(self.cache_write_tokens);
-        let for_cache = read * prices.cached + written * prices.cache_write;
+        let for_cache = read * prices.cached + written * prices.cache_write_or_input();
         Some(Cost {
             paid: fresh * prices.input + for_cache + millions(self.completion_tokens) * prices.output,
             saved: (read + written) * prices.input - for_cache,
@@ -131,7 +131,7 @@ impl AddAssign for Spending {
 
 #[test]
 fn a_call_is_priced_by_its_kinds_of_tokens() {
-    let prices = Prices { input: 4.0, cached: 0.5, cache_write: 5.0, output: 20.0 };
+    let prices = Prices { input: 4.0, cached: 0.5, cache_write: Some(5.0), output: 20.0 };
     let millions = |count: u64| Some(count * 1_000_000);
     let usage = Usage {
         prompt_tokens: millions(10),

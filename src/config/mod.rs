@@ -3,6 +3,7 @@
 mod currency;
 mod dialect;
 mod overrides;
+mod prices;
 mod providers;
 mod secrets;
 mod side_requests;
@@ -21,10 +22,11 @@ use toml::Spanned;
 pub use currency::Currency;
 pub use dialect::Dialect;
 pub use overrides::{DropFields, ExtraBody, ExtraHeaders};
+pub use prices::{GivenPrices, Prices};
 pub use providers::Provider;
 use secrets::{SecretFile, given_or_read, read_keys};
 pub use side_requests::{Patterns, split_attachment};
-pub use upstream::{CacheMarks, CacheTtl, GivenPrices, PREVIEW, Prices, Shape, UpstreamConfig};
+pub use upstream::{CacheMarks, CacheTtl, PREVIEW, Shape, UpstreamConfig};
 pub use values::{Address, BaseUrl, HostName, Secret, WebOrigin};
 
 const DEFAULT_PORT: u16 = 8787;

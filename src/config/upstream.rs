@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::overrides::{DropFields, ExtraBody, ExtraHeaders};
 use super::secrets::{SecretFile, given_or_read};
-use super::{BaseUrl, Dialect, Environment, Provider, Secret, SpannedError};
+use super::{BaseUrl, Dialect, Environment, Prices, Provider, Secret, SpannedError};
 use crate::words::{Phrase, phrase};
 
 /// The built-in upstream, which answers with the prompt it was given.
@@ -86,41 +86,6 @@ pub enum CacheTtl {
     FiveMinutes,
     #[serde(rename = "1h")]
     OneHour,
-}
-
-/// What a million tokens cost, in any currency.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "GivenPrices")]
-pub struct Prices {
-    pub input: f64,
-    pub cached: f64,
-    pub cache_write: f64,
-    pub output: f64,
-}
-
-/// What a million tokens cost, as it is written.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct GivenPrices {
-    input: f64,
-    /// As `input`, if it is left out.
-    cached: Option<f64>,
-    /// As `input`, if it is left out.
-    cache_write: Option<f64>,
-    output: f64,
-}
-
-impl TryFrom<GivenPrices> for Prices {
-    type Error = Phrase;
-
-    fn try_from(GivenPrices { input, cached, cache_write, output }: GivenPrices) -> Result<Self, Self::Error> {
-        let cached = cached.unwrap_or(input);
-        let cache_write = cache_write.unwrap_or(input);
-        if [input, cached, cache_write, output].iter().any(|price| !price.is_finite() || *price < 0.0) {
-            return Err(phrase!("setting-bad-price"));
-        }
-        Ok(Self { input, cached, cache_write, output })
-    }
 }
 
 impl<'de> Deserialize<'de> for UpstreamConfig {

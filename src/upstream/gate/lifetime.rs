@@ -1,4 +1,4 @@
-//! The lifetime that a call's cache marks ask for, and what comes of asking for an hour by the player's pace.
+//! The lifetime that a call's cache marks ask for, and the price of writing to the cache for that long.
 
 use hyper::StatusCode;
 
@@ -7,29 +7,54 @@ use crate::chat::{CacheLifetime, CacheTerms};
 use crate::config::Prices;
 use crate::upstream::UpstreamError;
 use crate::upstream::provider_route::ProviderRoute;
+use crate::wire::Messages;
 use crate::words::Phrase;
 
-/// Returns the lifetime that a call's marks ask for.
-pub(super) fn of_marks(route: &ProviderRoute, call: &ModelCall) -> CacheLifetime {
-    match route.model.cache_terms(route.endpoint.config()) {
-        CacheTerms::Fixed(lifetime) => lifetime,
-        CacheTerms::ByPace | CacheTerms::Unknown => call.cache_lifetime,
-    }
+/// What a call asks of Claude's cache, or of one that takes the same marks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MarkLifetime {
+    /// The model gets no such marks.
+    Unmarked,
+    FiveMinutes,
+    /// An hour, which the host has set as `cache_ttl`.
+    HourBySetting,
+    /// An hour, which the proxy has chosen by the player's pace.
+    HourByPace,
 }
 
-/// Returns whether the call asks for an hour because of the player's pace, and not because the host said so.
-pub(super) fn is_hour_by_pace(route: &ProviderRoute, call: &ModelCall) -> bool {
-    call.cache_lifetime == CacheLifetime::OneHour
-        && route.model.cache_terms(route.endpoint.config()) == CacheTerms::ByPace
-}
-
-/// Returns a call's prices. The host's `cache_write` is not that of an hour which they did not ask for.
-pub(super) fn prices(route: &ProviderRoute, call: &ModelCall) -> Option<Prices> {
-    let mut prices = route.endpoint.config().prices?;
-    if is_hour_by_pace(route, call) {
-        prices.cache_write = prices.cache_write.max(prices.input * CacheLifetime::OneHour.write_price());
+impl MarkLifetime {
+    /// Returns what a call on this route asks for.
+    pub(super) fn of(route: &ProviderRoute, call: &ModelCall) -> Self {
+        match (route.model.cache_terms(route.endpoint.config()), call.messages) {
+            (CacheTerms::Unknown, _) => Self::Unmarked,
+            // With no card, any marks are the client's own, and five minutes is their default.
+            (_, Messages::Plain { .. }) => Self::FiveMinutes,
+            (CacheTerms::Fixed(CacheLifetime::OneHour), _) => Self::HourBySetting,
+            (CacheTerms::ByPace, _) if call.cache_lifetime == CacheLifetime::OneHour => Self::HourByPace,
+            (CacheTerms::Fixed(CacheLifetime::FiveMinutes) | CacheTerms::ByPace, _) => Self::FiveMinutes,
+        }
     }
-    Some(prices)
+
+    /// Returns the lifetime to write into any marks.
+    pub(super) fn lifetime(self) -> CacheLifetime {
+        match self {
+            Self::Unmarked | Self::FiveMinutes => CacheLifetime::FiveMinutes,
+            Self::HourBySetting | Self::HourByPace => CacheLifetime::OneHour,
+        }
+    }
+
+    /// Returns an upstream's prices, with that of a cache write for this lifetime.
+    pub(super) fn adjust_prices(self, prices: Prices) -> Prices {
+        let at_claude = prices.input * self.lifetime().write_price();
+        let cache_write = match (self, prices.cache_write) {
+            (Self::Unmarked, _) => return prices,
+            (_, None) => at_claude,
+            // The host has given the price of five minutes, since they did not ask for an hour.
+            (Self::HourByPace, Some(given)) => given.max(at_claude),
+            (Self::FiveMinutes | Self::HourBySetting, Some(given)) => given,
+        };
+        Prices { cache_write: Some(cache_write), ..prices }
+    }
 }
 
 /// Returns whether the provider refused a request because of its marks, as gateways do that know of no `ttl`.

@@ -27,6 +27,7 @@ use crate::content::Role;
 use crate::wire::{Messages, catalog};
 pub use budget::{LimitError, utc_day};
 pub use charge::Charge;
+use lifetime::MarkLifetime;
 use refusals::LimitRefusals;
 pub use request::OutgoingRequest;
 pub use size::PromptSize;
@@ -100,7 +101,7 @@ async fn ask_with_retries(route: &ProviderRoute, call: &ModelCall<'_>) -> Result
             Ok(completion) => return Ok(completion),
             Err(error) => error,
         };
-        if request.is_hour_by_pace && lifetime::is_refusal_of_marks(&error) {
+        if request.mark_lifetime == MarkLifetime::HourByPace && lifetime::is_refusal_of_marks(&error) {
             tracing::info!(
                 upstream = config.name,
                 "the provider refused to cache for an hour, and is asked for five minutes"

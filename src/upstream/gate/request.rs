@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::{LimitRefusals, ModelCall, PromptSize, lifetime};
+use super::{LimitRefusals, MarkLifetime, ModelCall, PromptSize};
 use crate::chat::CallPurpose;
 use crate::config::Prices;
 use crate::content::Object;
@@ -28,8 +28,7 @@ pub struct OutgoingRequest {
     pub is_streamed: bool,
     /// Whether the model is expected to think.
     pub is_thinking: bool,
-    /// Whether its marks ask for an hour that the host did not set.
-    pub is_hour_by_pace: bool,
+    pub mark_lifetime: MarkLifetime,
     pub prices: Option<Prices>,
 }
 
@@ -40,7 +39,8 @@ impl OutgoingRequest {
         let prompt = PromptSize::of_call(call);
         let ceilings = ceilings(route, call, prompt, refusals);
         let mut draft = fit::fit(call.wanted, endpoint.config(), &route.model, &ceilings);
-        draft.traits.cache_lifetime = lifetime::of_marks(route, call);
+        let mark_lifetime = MarkLifetime::of(route, call);
+        draft.traits.cache_lifetime = mark_lifetime.lifetime();
         if endpoint.player_on_hosts_key().is_some() {
             keep_to_the_price(&mut draft);
         }
@@ -57,8 +57,8 @@ impl OutgoingRequest {
             body.set_reply_limit(body.reply_limit().or(fitted_limit).unwrap_or(tokens).min(tokens));
         }
         body.keep_thinking_within_limit();
-        let is_hour_by_pace = lifetime::is_hour_by_pace(route, call);
-        Self { is_streamed, is_thinking, is_hour_by_pace, ..Self::of_body(body, prompt, lifetime::prices(route, call)) }
+        let prices = endpoint.config().prices.map(|prices| mark_lifetime.adjust_prices(prices));
+        Self { is_streamed, is_thinking, mark_lifetime, ..Self::of_body(body, prompt, prices) }
     }
 
     /// Writes the request for the embeddings of `texts`.
@@ -80,7 +80,7 @@ impl OutgoingRequest {
             reply_limit,
             is_streamed: false,
             is_thinking: false,
-            is_hour_by_pace: false,
+            mark_lifetime: MarkLifetime::Unmarked,
             prices,
         }
     }

@@ -64,7 +64,7 @@ impl Reservation {
             ..Usage::default()
         };
         // All of the prompt may be written to the cache.
-        let dearest = prices.map(|prices| Prices { input: prices.input.max(prices.cache_write), ..prices });
+        let dearest = prices.map(|prices| Prices { input: prices.input.max(prices.cache_write_or_input()), ..prices });
         let call = OpenCall {
             id: ambient::random(),
             player: account.player.id.clone(),

@@ -30,16 +30,40 @@ fn play_night(proxy: &Proxy, chat: &mut Chat, number: usize) {
     chat.say(proxy, &format!("Day {number}."), format!("Night {number}. {}", "Waves roll in. ".repeat(50)).as_str());
 }
 
+/// Returns an answer whose prompt of 1,000 tokens was all written to the cache.
+fn written(text: &str) -> Answer {
+    let usage = json!({ "prompt_tokens": 1000, "prompt_tokens_details": { "cache_write_tokens": 1000 } });
+    let choice = json!({ "message": { "content": text }, "finish_reason": "stop" });
+    Answer::Status(200, json!({ "choices": [choice], "usage": usage }).to_string())
+}
+
+#[test]
+fn a_cache_write_costs_what_claude_bills_unless_the_host_gives_its_price() {
+    for (settings, given, costs) in [
+        ("model = 'claude-sonnet-4-5'", "", [1.25, 2.0]),
+        ("model = 'claude-sonnet-4-5'\ncache_ttl = '5m'", "", [1.25, 1.25]),
+        ("model = 'claude-sonnet-4-5'\ncache_ttl = '1h'", "", [2.0, 2.0]),
+        ("model = 'claude-sonnet-4-5'\ncache_ttl = '5m'", ", cache_write = 1000", [1.0, 1.0]),
+        ("model = 'claude-sonnet-4-5'\ncache_ttl = '1h'", ", cache_write = 1500", [1.5, 1.5]),
+        ("model = 'gpt-5.6'", "", [1.0, 1.0]),
+        ("model = 'llama3.3'", "", [1.0, 1.0]),
+    ] {
+        let settings = format!("{settings}\nprices = {{ input = 1000, output = 0{given} }}");
+        let mut proxy = proxy_with(&settings);
+        let mut chat = proxy.started(&plain_card(), json!({}));
+        chat.fields["stream"] = false.into();
+        chat.say(&proxy, "One.", written("Yes."));
+        pause(&mut proxy, 9);
+        chat.say(&proxy, "Two.", written("No."));
+        assert_eq!([1, 2].map(|number| chat.turn(&proxy, number)["cost"].clone()), costs, "{settings}");
+    }
+}
+
 #[test]
 fn a_slow_player_gets_an_hour_at_its_price() {
     let mut proxy = proxy_with(CLAUDE);
     let mut chat = proxy.started(&plain_card(), json!({}));
     chat.fields["stream"] = false.into();
-    let written = |text: &str| {
-        let usage = json!({ "prompt_tokens": 1000, "prompt_tokens_details": { "cache_write_tokens": 1000 } });
-        let choice = json!({ "message": { "content": text }, "finish_reason": "stop" });
-        Answer::Status(200, json!({ "choices": [choice], "usage": usage }).to_string())
-    };
     chat.say(&proxy, "One.", written("Yes."));
     assert!(!asks_for_an_hour(&proxy));
     pause(&mut proxy, 9);
