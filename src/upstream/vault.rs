@@ -19,6 +19,8 @@ const FILE: &str = "secret";
 pub enum VaultError {
     /// The secret's file cannot be read or written.
     File { path: PathBuf, source: io::Error },
+    /// The secret's file exists, and is blank.
+    EmptyFile { path: PathBuf },
     /// The secret is another than the one that sealed the key.
     OtherSecret,
     /// Each replica would make a secret of its own.
@@ -33,6 +35,7 @@ impl Worded for VaultError {
             Self::File { path, source } => {
                 phrase!("vault-file", path = path.display().to_string(), cause = Phrase::of_cause(source))
             }
+            Self::EmptyFile { path } => phrase!("vault-empty-file", path = path.display().to_string()),
             Self::OtherSecret => phrase!("vault-other-secret", file = FILE),
             Self::Unshared => phrase!("vault-unshared"),
             Self::Cipher => phrase!("vault-cipher"),
@@ -65,7 +68,8 @@ impl KeyVault {
         let secret = match (self.secret()?, self) {
             (Some(secret), _) => secret,
             (None, Self::InFile(path)) => {
-                make_secret(path).map_err(|source| VaultError::File { path: path.clone(), source })?
+                make_secret(path).map_err(|source| VaultError::File { path: path.clone(), source })?;
+                self.secret()?.ok_or_else(|| VaultError::EmptyFile { path: path.clone() })?
             }
             (None, _) => return Err(VaultError::Unshared),
         };
@@ -102,14 +106,16 @@ impl KeyVault {
     }
 }
 
-/// Makes the file. If another request has just done so, that one's secret holds.
-fn make_secret(path: &Path) -> io::Result<String> {
+/// Makes the secret's file, unless it exists, as it does if another request has just made it.
+fn make_secret(path: &Path) -> io::Result<()> {
     let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     writeln!(draft, "{}{}", ambient::token(), ambient::token())?;
     // A key that reaches the disk before its secret could be lost to a power cut.
     draft.as_file().sync_all()?;
-    _ = draft.persist_noclobber(path);
-    std::fs::read_to_string(path)
+    match draft.persist_noclobber(path) {
+        Err(failure) if !path.exists() => Err(failure.error),
+        _ => Ok(()),
+    }
 }
 
 fn cipher(secret: &str) -> Result<LessSafeKey, VaultError> {
@@ -129,4 +135,17 @@ fn a_key_opens_only_with_its_secret_and_for_its_address() {
     assert!(vault("two").open(&sealed, "https://a.example/v1").is_err());
     assert!(vault("one").open(&sealed, "https://b.example/v1").is_err());
     assert!(vault("one").open(&sealed[..5], "https://a.example/v1").is_err());
+}
+
+#[test]
+fn no_key_is_sealed_with_a_blank_secret() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(FILE);
+    let vault = KeyVault::InFile(path.clone());
+    std::fs::write(&path, "\n").unwrap();
+    assert!(matches!(vault.seal(b"sk-plain", "https://a.example/v1"), Err(VaultError::EmptyFile { .. })));
+
+    std::fs::remove_file(&path).unwrap();
+    let sealed = vault.seal(b"sk-plain", "https://a.example/v1").unwrap();
+    assert_eq!(vault.open(&sealed, "https://a.example/v1").unwrap().expose(), "sk-plain");
 }

@@ -16,6 +16,7 @@ upstream-status = The provider answered { $status }.
 connect-proxy-failed = Its proxy { $address } failed. { $cause }
 connect-not-public = Its address is not public.
 vault-file = The proxy cannot use { $path }, the secret that protects stored keys. { $cause }
+vault-empty-file = { $path } is empty, and should hold the secret that protects stored keys. Restore it from a backup, or delete it to have a new one made.
 vault-other-secret = Its key was encrypted with another secret. Enter the key again, or restart with the old secret: the file “{ $file }” in the data folder, or the one that the config file names.
 vault-unshared = Replicas can store a key only with a secret that they share. The host must set secret_file in the config file.
 vault-cipher = The key could not be encrypted. Try again.

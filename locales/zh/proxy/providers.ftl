@@ -16,6 +16,7 @@ upstream-status = 服务商返回了 { $status }。
 connect-proxy-failed = 经由网络代理 { $address } 连接失败。{ $cause }
 connect-not-public = 它的地址不是公网地址。
 vault-file = 代理无法使用保护已存密钥的机密文件 { $path }。{ $cause }
+vault-empty-file = 保护已存密钥的机密文件 { $path } 是空的。请从备份恢复它，或删除它，让代理生成一份新的。
 vault-other-secret = 它的密钥是用另一份机密加密的。请重新输入密钥，或恢复原来的机密后重启：即数据文件夹里的“{ $file }”文件，或配置文件指定的那一份。
 vault-unshared = 多个副本必须共用同一份机密才能保存密钥。管理员需要在配置文件中设置 secret_file。
 vault-cipher = 密钥加密失败。请重试。
