@@ -72,6 +72,15 @@ fn lowered(error: &UpstreamError, call: &ModelCall, prompt: PromptSize, sent: Op
         // The turn is fitted to that size, limit and all.
         (Some(_), Messages::Roleplay { .. }) => None,
         (Some(context), Messages::Plain { .. }) => Some(context.saturating_sub(prompt.with_margin()).min(sent / 2)),
-        (None, _) => Some((sent / 4).max(call.wanted.story_tokens().unwrap_or(0) + LEAST_ADDED_TOKENS)),
+        (None, _) => Some((sent / 4).max(call.wanted.story_tokens().unwrap_or(0).saturating_add(LEAST_ADDED_TOKENS))),
     }
+}
+
+#[test]
+fn the_highest_limit_that_a_preset_can_give_is_not_lowered_into_its_story() {
+    let options = crate::chat::Options::default();
+    let meter = crate::upstream::Meter::default();
+    let call = ModelCall::of_proxy(&[], &options, usize::MAX, &meter);
+    let error = UpstreamError::Overflow { message: Phrase::verbatim("Too long."), figures: wire::Overflow::default() };
+    assert!(!LimitRefusals::default().learn_from(&error, &call, PromptSize::default(), Some(64_000)));
 }
