@@ -152,7 +152,7 @@ fn write_for_providers(messages: &[Message], options: &Options, as_sent: Option<
     let roleplay = Messages::Roleplay { prompt, session: SessionId(1) };
     for messages in [Messages::Plain { messages, as_sent }, roleplay] {
         for dialect in DIALECTS {
-            let traits = ModelTraits { marks: Some(wire::Marks::Anthropic), ..ModelTraits::default() };
+            let traits = ModelTraits { marks: Some(wire::CacheMarkKind::Anthropic), ..ModelTraits::default() };
             let draft =
                 BodyDraft { config: &config, model: "m", traits, options: options.clone(), adjustments: Vec::new() };
             assert_json(&wire::protocol(dialect).write_request(draft, &messages).take_bytes());

@@ -20,7 +20,7 @@ pub struct Account {
 pub struct PlayerAccount {
     pub store: Arc<Store>,
     pub player: Arc<Player>,
-    /// Empty for a plain model.
+    /// The profile's name, or empty for a plain model.
     pub profile: String,
     /// What the host's profiles and defaults name, and every player may so call.
     pub offered: Vec<ModelChoice>,
@@ -29,7 +29,7 @@ pub struct PlayerAccount {
 /// A model that a setting names.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ModelChoice {
-    /// None is the default one.
+    /// None for the default upstream.
     pub upstream: Option<String>,
     pub model: String,
 }

@@ -9,7 +9,8 @@ use hyper::Response;
 use hyper::header::CONTENT_TYPE;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
-use super::endpoint::{Endpoint, next_data, read_limited};
+use super::body::{next_data, read_limited};
+use super::endpoint::Endpoint;
 use super::gate::{Charge, OutgoingRequest};
 use super::pool::ProviderBody;
 use super::provider_route::ProviderRoute;
@@ -19,14 +20,16 @@ use crate::chat::{Cost, Delta, Ending, StopReason};
 use crate::wire::{AnswerForm, AnswerReader, AnswerStep};
 use crate::words::Phrase;
 
-/// With framing, which is about fifty times the text.
+/// The most that a stream may hold, with its framing, which is about fifty times its text.
 const MAX_STREAM_BYTES: usize = 128 << 20;
+/// The most that is read after a stream's last event, to get its connection back.
+const MAX_TRAILING_BYTES: usize = 4_096;
 /// How long to wait for the usage that follows the reason for stopping.
 const USAGE_TIMEOUT: Duration = Duration::from_secs(2);
-/// How long to wait for it if a player's ledger would otherwise get an estimate.
+/// How long to wait for the usage if a player's ledger would otherwise get an estimate.
 const LEDGER_USAGE_TIMEOUT: Duration = Duration::from_secs(10);
-/// A model that writes no word within a limit of this size has thought it away.
-const TELLING_LIMIT: usize = 64;
+/// The lowest reply limit that has room for words. A model that uses it up and writes none has been thinking.
+const LEAST_LIMIT_FOR_WORDS: usize = 64;
 
 /// A provider's answer, as it arrives.
 #[derive(Default)]
@@ -46,7 +49,7 @@ struct AnswerSource {
     body: ProviderBody,
     reader: AnswerReader,
     received: usize,
-    /// One timer that is put off costs less than one for each chunk.
+    /// Ends too long a silence. One timer that is put off costs less than one for each chunk.
     timer: Pin<Box<Sleep>>,
     /// Whether more than pings has come since the timer was set.
     has_progressed: bool,
@@ -70,7 +73,7 @@ impl Completion {
         let endpoint = route.endpoint.clone();
         let kind = response.headers().get(CONTENT_TYPE).map_or(&[][..], |kind| kind.as_bytes());
         let form = if kind.starts_with(b"text/event-stream") { AnswerForm::Stream } else { AnswerForm::Whole };
-        let has_room_for_words = request.reply_limit.is_some_and(|tokens| tokens >= TELLING_LIMIT);
+        let has_room_for_words = request.reply_limit.is_some_and(|tokens| tokens >= LEAST_LIMIT_FOR_WORDS);
         let source = AnswerSource {
             body: response.into_body(),
             reader: endpoint.protocol().answer_reader(form, ambient::random()),
@@ -109,7 +112,7 @@ impl Completion {
             && matches!(source.reader.form(), AnswerForm::Stream)
         {
             // Only a body that is read to its end gives its connection back to the pool.
-            tokio::spawn(timeout(USAGE_TIMEOUT, read_limited(source.body, 4096, USAGE_TIMEOUT)));
+            tokio::spawn(timeout(USAGE_TIMEOUT, read_limited(source.body, MAX_TRAILING_BYTES, USAGE_TIMEOUT)));
         }
         Ok(delta)
     }
@@ -166,10 +169,10 @@ impl AnswerSource {
             };
             self.has_progressed |= self.reader.has_finished() != had_finished || !chunk.delta.is_empty();
             charge.tally.count_output(&chunk.delta);
-            if let Some((usage, _)) = chunk.usage {
-                charge.tally.count_report(usage);
+            if let Some(report) = &chunk.usage {
+                charge.tally.count_report(report.figures);
             }
-            if !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty() {
+            if chunk.has_story() {
                 self.silent_model = None;
             }
             if let (Some(StopReason::Length), Some(model)) = (&chunk.reason, &self.silent_model) {

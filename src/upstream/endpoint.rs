@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http_body_util::{BodyExt, Full};
-use hyper::body::Body;
+use http_body_util::Full;
 use hyper::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER, USER_AGENT};
 use hyper::http::request;
 use hyper::{Request, Response};
 use serde_json::Value;
 use tokio::time::timeout;
 
+use super::body::read_limited;
 use super::gate::GatePass;
 use super::pool::ProviderBody;
 use super::secrets::CallSecrets;
@@ -54,7 +54,7 @@ impl Endpoint {
 
     /// Returns the account of the player who calls, unless they pay with a key of their own.
     pub fn player_on_hosts_key(&self) -> Option<&PlayerAccount> {
-        self.account.player.as_deref().filter(|_| !self.is_paid_by_player())
+        if self.is_paid_by_player() { None } else { self.account.player.as_deref() }
     }
 
     /// Returns whether a player's own key pays. It does not at a server that takes any key.
@@ -112,11 +112,14 @@ impl Endpoint {
     ) -> Result<Response<ProviderBody>, UpstreamError> {
         let base_url = &self.config().base_url;
         let url = if path.starts_with('/') { format!("{}{path}", base_url.origin()) } else { base_url.join(path) };
-        let head = headers.iter().fold(Request::post(url), |head, (name, value)| head.header(*name, value));
+        let mut head = Request::post(url);
+        for (name, value) in headers {
+            head = head.header(*name, value);
+        }
         self.send(head, body).await
     }
 
-    /// Reads an answer that is JSON and no error.
+    /// Reads a whole answer as JSON. Fails if it reports an error.
     pub async fn read_json(&self, response: Response<ProviderBody>) -> Result<Value, UpstreamError> {
         let body = read_limited(response.into_body(), MAX_JSON_BYTES, self.config().timeout()).await?;
         let json = str::from_utf8(&body).map_err(|_| AnswerError::Garbled);
@@ -176,29 +179,6 @@ impl Endpoint {
         headers.extend(added);
         headers
     }
-}
-
-/// Returns a body's next bytes, or `None` at its end.
-pub async fn next_data(body: &mut (impl Body<Data = Bytes> + Unpin)) -> Result<Option<Bytes>, UpstreamError> {
-    let frame = body.frame().await.transpose().map_err(|_| UpstreamError::Cut)?;
-    Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
-}
-
-/// Reads a whole body of at most `limit` bytes, which may pause for at most `silence`.
-pub async fn read_limited(
-    mut body: impl Body<Data = Bytes> + Unpin,
-    limit: usize,
-    silence: Duration,
-) -> Result<Vec<u8>, UpstreamError> {
-    let mut bytes = Vec::new();
-    let timed_out = |_| UpstreamError::Timeout(silence);
-    while let Some(data) = timeout(silence, next_data(&mut body)).await.map_err(timed_out)?? {
-        if bytes.len() + data.len() > limit {
-            return Err(UpstreamError::TooLong(limit));
-        }
-        bytes.extend_from_slice(&data);
-    }
-    Ok(bytes)
 }
 
 fn insert_secret(headers: &mut HeaderMap, name: &'static str, secret: &str) {

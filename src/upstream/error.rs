@@ -18,19 +18,23 @@ const OUT_OF_FILES: &[i32] = if cfg!(windows) { &[10024] } else { &[23, 24] };
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.phrase())]
 pub enum UpstreamError {
+    /// No upstream has this name.
     Unknown {
         name: String,
         known: Vec<String>,
     },
+    /// The upstream of this name has no `model`, and none was asked for.
     NoModel(String),
     Unreachable {
         name: String,
         cause: Phrase,
     },
+    /// The proxy may open no more sockets.
     OutOfFiles,
+    /// The provider was silent for this long.
     Timeout(Duration),
     Redirected,
-    /// In the provider's own words, which may quote the chat.
+    /// The provider answered with an error. Its message may quote the chat.
     Refused {
         status: StatusCode,
         message: Phrase,
@@ -42,13 +46,19 @@ pub enum UpstreamError {
         message: Phrase,
         figures: Overflow,
     },
+    /// A filter of this name stopped the prompt or the reply.
     Blocked(String),
+    /// The reply has no text and no call.
     Empty,
+    /// The model wrote only for another speaker.
     OutOfTurn,
-    /// With the provider's name for the cause.
+    /// The model stopped without a reply, for a cause of this name.
     GaveUp(String),
+    /// The answer broke off.
     Cut,
+    /// The answer is not in the provider's dialect.
     Garbled,
+    /// The answer is longer than this many bytes.
     TooLong(usize),
     /// The player may not make this call at all.
     NotAllowed(Phrase),
@@ -95,6 +105,18 @@ impl UpstreamError {
             return Self::OutOfFiles;
         }
         Self::Unreachable { name: name.into(), cause: Phrase::of_cause(error) }
+    }
+
+    /// Returns the provider's own words, if it refused the request as invalid.
+    pub(super) fn invalid_request_message(&self) -> Option<&str> {
+        match self {
+            Self::Refused {
+                status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY,
+                message: Phrase::Verbatim(message),
+                ..
+            } => Some(message),
+            _ => None,
+        }
     }
 
     /// Returns whether the same request may succeed later.

@@ -10,9 +10,9 @@ use super::context::ContextSize;
 use super::rules::ModelRules;
 use crate::chat::{CacheLifetime, CacheTerms};
 use crate::config::{CacheTtl, UpstreamConfig};
-use crate::wire::Marks;
+use crate::wire::CacheMarkKind;
 
-/// One that is forgotten costs a refusal, which is free.
+/// How many refused formats a model remembers. One that is forgotten costs a refusal, which is free.
 const MAX_REFUSED_FORMATS: usize = 64;
 
 /// A model that has been asked for.
@@ -57,7 +57,7 @@ impl KnownModel {
 
     /// Returns how long the upstream keeps this model's prompts.
     pub fn cache_terms(&self, config: &UpstreamConfig) -> CacheTerms {
-        if self.rules.traits(config).marks != Some(Marks::Anthropic) {
+        if self.rules.traits(config).marks != Some(CacheMarkKind::Anthropic) {
             return CacheTerms::Unknown;
         }
         let offers_an_hour = self.rules.last(|rule| rule.caches_for_an_hour) == Some(true)

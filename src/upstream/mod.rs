@@ -1,6 +1,7 @@
 //! The client for model providers.
 
 mod account;
+mod body;
 mod completion;
 mod connect;
 mod context;
@@ -30,11 +31,11 @@ use tokio_util::task::TaskTracker;
 use crate::config::{Currency, PREVIEW, UpstreamConfig};
 use crate::wire;
 pub use account::{Account, ModelChoice, PlayerAccount, listed_or_none};
+pub use body::read_limited;
 pub use completion::Completion;
 use connect::Connector;
 pub use connect::{HttpClient, public_client};
 use endpoint::Endpoint;
-pub use endpoint::read_limited;
 pub use error::UpstreamError;
 pub use fit::WantedOptions;
 pub use gate::{ModelCall, utc_day};
@@ -48,7 +49,7 @@ pub use vault::{KeyVault, VaultError};
 
 /// The `User-Agent` of every request that the proxy makes.
 pub const AGENT: &str = concat!("agentrp-proxy/", env!("CARGO_PKG_VERSION"));
-/// For each upstream. Clients choose the names.
+/// How many of an upstream's models are remembered. Clients choose the names, so there must be a limit.
 const MAX_KNOWN_MODELS: u64 = 256;
 
 /// Every provider that the proxy can call. A clone is the same list.
@@ -57,8 +58,9 @@ pub struct Upstreams {
     /// What their prices are in.
     pub currency: Currency,
     connector: Connector,
-    /// Those of the config, then those that the console has saved.
+    /// The upstreams of the config or the environment.
     configured: Arc<RwLock<Vec<Arc<Upstream>>>>,
+    /// The upstreams that the console has saved.
     saved: Arc<RwLock<Vec<Arc<Upstream>>>>,
     /// The name of the default, if the admin has chosen one. Otherwise it is the first.
     chosen_default: Arc<RwLock<Option<String>>>,
@@ -137,7 +139,7 @@ impl Upstreams {
                 Err(error) => return Err(error),
             },
         };
-        Ok(Route(Some(ProviderRoute::new(self, endpoint.clone(), model).await?)))
+        Ok(Route { provider: Some(ProviderRoute::new(self, endpoint.clone(), model).await?) })
     }
 
     /// Returns once every player's call that has ended is in the ledger.
@@ -159,6 +161,7 @@ impl Upstreams {
         })
     }
 
+    /// Returns the default, then the other upstreams of the config, then the other saved ones.
     fn listed(&self) -> Vec<Arc<Upstream>> {
         let mut listed = [&self.configured.read()[..], &self.saved.read()].concat();
         let chosen = self.chosen_default.read();

@@ -11,13 +11,16 @@ use crate::reply::disarm_embeds;
 use crate::text::fenced;
 use crate::wire::Messages;
 
-/// One model of one upstream, and the key to call it with. None is `preview`.
+/// One model of one upstream, and the key to call it with.
 #[derive(Clone)]
-pub struct Route(pub(super) Option<ProviderRoute>);
+pub struct Route {
+    /// None for `preview`.
+    pub(super) provider: Option<ProviderRoute>,
+}
 
 impl Route {
     /// The built-in upstream, which answers with the prompt instead of sending it.
-    pub(super) const PREVIEW: Self = Self(None);
+    pub(super) const PREVIEW: Self = Self { provider: None };
 
     /// Returns the upstream's name.
     pub fn name(&self) -> &str {
@@ -26,7 +29,7 @@ impl Route {
 
     /// Returns the model's name.
     pub fn model(&self) -> &str {
-        self.0.as_ref().map_or(PREVIEW, |route| &route.model.name)
+        self.provider.as_ref().map_or(PREVIEW, |route| &route.model.name)
     }
 
     /// Returns the upstream's own `model`, if its settings name one.
@@ -36,19 +39,19 @@ impl Route {
 
     /// Returns whether this is the built-in upstream, which calls no model.
     pub fn is_preview(&self) -> bool {
-        self.0.is_none()
+        self.provider.is_none()
     }
 
     /// Returns this route, marked for a call that the proxy makes on its own.
     pub fn with_purpose(self, purpose: CallPurpose) -> Self {
-        Self(self.0.map(|route| route.for_purpose(purpose)))
+        Self { provider: self.provider.map(|route| route.for_purpose(purpose)) }
     }
 
     /// Returns the route to `UPSTREAM/MODEL`, for a chore that a turn on this route gives rise to.
     ///
     /// The client's own key goes along only if that is the same upstream. From `preview`, it is `preview`.
-    pub async fn beside(&self, name: &str) -> Result<Self, UpstreamError> {
-        let Some(route) = &self.0 else { return Ok(Self::PREVIEW) };
+    pub async fn for_chore(&self, name: &str) -> Result<Self, UpstreamError> {
+        let Some(route) = &self.provider else { return Ok(Self::PREVIEW) };
         let (upstream, model) = name.split_once('/').unwrap_or((name, ""));
         let account = &route.endpoint.account;
         let account = if upstream == self.name() { account.clone() } else { account.without_client_key() };
@@ -58,12 +61,12 @@ impl Route {
 
     /// Returns whether an overflow has put the target's context in our own estimated tokens, which need no correction.
     pub fn has_estimated_context(&self, session: SessionId) -> bool {
-        self.0.as_ref().is_some_and(|route| route.has_estimated_context(session))
+        self.provider.as_ref().is_some_and(|route| route.has_estimated_context(session))
     }
 
     /// Returns what a Session's prompt for this route must be fitted to.
     pub fn target(&self, session: SessionId, cast: &Cast, reply_tokens: Option<usize>) -> Target {
-        let most_tokens = self.0.as_ref().and_then(|route| route.most_tokens(Some(session)));
+        let most_tokens = self.provider.as_ref().and_then(|route| route.most_tokens(Some(session)));
         let own_size = cast.context_tokens(self.config().and_then(|config| config.context_tokens));
         Target {
             upstream: self.name().into(),
@@ -78,7 +81,7 @@ impl Route {
     /// Returns the limit that a turn with these options asks for, with any room to think.
     pub fn reply_tokens(&self, options: &Options, preset: &Preset) -> Option<usize> {
         let given = options.reply_limit.map(usize::from).or(preset.reply_tokens())?;
-        let Some(route) = &self.0 else { return Some(given) };
+        let Some(route) = &self.provider else { return Some(given) };
         let wanted = WantedOptions { preset: Some(preset), ..WantedOptions::only(options) };
         let draft = fit(wanted, route.endpoint.config(), &route.model, &Ceilings::default());
         Some(draft.options.reply_limit.map_or(given, usize::from))
@@ -86,12 +89,12 @@ impl Route {
 
     /// Returns how long the provider keeps a prompt.
     pub fn cache_terms(&self) -> CacheTerms {
-        self.0.as_ref().map_or(CacheTerms::Unknown, |route| route.model.cache_terms(route.endpoint.config()))
+        self.provider.as_ref().map_or(CacheTerms::Unknown, |route| route.model.cache_terms(route.endpoint.config()))
     }
 
     /// Sends a call, and returns once the provider accepts it, after any `retries`. Dropping the result cancels it.
     pub async fn send(&self, call: &ModelCall<'_>) -> Result<Completion, UpstreamError> {
-        let Some(route) = &self.0 else { return Ok(Completion::of_text(preview(&call.messages))) };
+        let Some(route) = &self.provider else { return Ok(Completion::of_text(preview(&call.messages))) };
         gate::ask_for_reply(route, call).await
     }
 
@@ -110,13 +113,13 @@ impl Route {
         if !error.calls_for_fallback() {
             return None;
         }
-        let route = self.0.as_ref()?;
+        let route = self.provider.as_ref()?;
         let name = route.endpoint.config().fallback.as_ref().filter(|name| !route.failed.contains(name))?;
         let account = route.endpoint.account.without_client_key();
         account.check_upstream(name).ok()?;
         let endpoint = Endpoint::new(route.upstreams.find(Some(name)).ok()??, account);
         let mut next = match route.upstreams.route_through(endpoint, Destination::default()).await {
-            Ok(Self(next)) => next?,
+            Ok(next) => next.provider?,
             Err(UpstreamError::NotAllowed(cause)) => {
                 tracing::warn!(upstream = name, %cause, "the fallback is closed to this player");
                 return None;
@@ -129,12 +132,12 @@ impl Route {
         tracing::warn!(upstream = self.name(), fallback = name, "the provider failed, so its fallback is asked");
         next.endpoint.purpose = route.endpoint.purpose;
         next.failed.extend(route.failed.iter().cloned().chain([self.name().to_owned()]));
-        Some(Self(Some(next)))
+        Some(Self { provider: Some(next) })
     }
 
     /// Returns the names of the upstream's models.
     pub async fn models(&self) -> Result<Vec<String>, UpstreamError> {
-        match &self.0 {
+        match &self.provider {
             Some(route) => route.endpoint.models().await,
             None => Ok(vec![PREVIEW.into()]),
         }
@@ -142,12 +145,12 @@ impl Route {
 
     /// Returns one vector for each text, from one request.
     pub async fn embed(&self, texts: &[&str], meter: &Meter) -> Result<Vec<Vec<f32>>, UpstreamError> {
-        let route = self.0.as_ref().ok_or_else(|| UpstreamError::NoModel(PREVIEW.into()))?;
+        let route = self.provider.as_ref().ok_or_else(|| UpstreamError::NoModel(PREVIEW.into()))?;
         gate::ask_for_embeddings(&route.clone().for_purpose(CallPurpose::Embedding), texts, meter).await
     }
 
     fn config(&self) -> Option<&UpstreamConfig> {
-        self.0.as_ref().map(|route| route.endpoint.config())
+        self.provider.as_ref().map(|route| route.endpoint.config())
     }
 }
 

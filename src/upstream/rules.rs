@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::chat::{CacheLifetime, LimitField};
 use crate::config::{CacheMarks, Dialect, Provider, UpstreamConfig};
-use crate::wire::{self, Marks, ModelTraits, Prefill, ThinkingControl};
+use crate::wire::{self, CacheMarkKind, ModelTraits, Prefill, ThinkingControl};
 
 /// A major and a minor number.
 type Version = (u32, u32);
@@ -21,14 +21,15 @@ pub struct ModelRule {
     pub who: String,
     /// A condition: the id of the provider that the upstream's address belongs to.
     provider: Option<String>,
-    /// A condition.
+    /// A condition: the upstream's dialect.
     dialect: Option<Dialect>,
     /// A condition: a regular expression, tried on the model's name in lower case.
     model: Option<ModelPattern>,
-    /// A condition: one that must not match that name.
+    /// A condition: a regular expression that the model's name must not match.
     unless: Option<ModelPattern>,
-    /// Conditions on the first version in that name. A name with none, such as `gemini-flash-latest`, is the newest.
+    /// A condition: the lowest version in the model's name. One with none, as `gemini-flash-latest`, is the newest.
     from: Option<Version>,
+    /// A condition: the first version that no longer matches.
     before: Option<Version>,
     /// A condition: the model thinks in this call.
     while_thinking: bool,
@@ -65,7 +66,7 @@ pub struct ModelRule {
     /// The path that gives context sizes, if it is not the dialect's usual one.
     pub context_path: Option<String>,
     // These make the `ModelTraits` of the same names.
-    marks: Option<Marks>,
+    marks: Option<CacheMarkKind>,
     cache_key: Option<String>,
     cache_header: Option<String>,
     thinking: Option<ThinkingControl>,
@@ -133,8 +134,8 @@ impl ModelRules {
         self.0.iter().rev().find_map(|rule| given(rule))
     }
 
-    /// Returns the value of the last rule that gives one, and whom that rule is about.
-    pub fn ruling<T>(&self, given: impl Fn(&'static ModelRule) -> Option<T>) -> Option<(T, &'static str)> {
+    /// Returns the value of the last rule that gives one, and that rule's `who`.
+    pub fn last_with_who<T>(&self, given: impl Fn(&'static ModelRule) -> Option<T>) -> Option<(T, &'static str)> {
         self.last(|rule| Some((given(rule)?, rule.who.as_str())))
     }
 
@@ -143,11 +144,11 @@ impl ModelRules {
         let protocol = wire::protocol(config.dialect);
         let marks = match config.cache_marks {
             CacheMarks::None => None,
-            CacheMarks::Anthropic => protocol.cache_marks(Some(Marks::Anthropic)),
-            CacheMarks::Openai => protocol.cache_marks(Some(Marks::Openai)),
+            CacheMarks::Anthropic => protocol.cache_marks(Some(CacheMarkKind::Anthropic)),
+            CacheMarks::Openai => protocol.cache_marks(Some(CacheMarkKind::Openai)),
             CacheMarks::Auto => protocol.cache_marks(self.last(|rule| rule.marks)),
         };
-        let key_of_marks = (marks == Some(Marks::Openai)).then_some("prompt_cache_key");
+        let key_of_marks = (marks == Some(CacheMarkKind::Openai)).then_some("prompt_cache_key");
         let is_caching = |_: &&str| config.cache_marks != CacheMarks::None;
         ModelTraits {
             marks,
@@ -193,7 +194,7 @@ fn version_in(name: &str) -> Option<Version> {
 
 fn short_number(word: &str) -> Option<u32> {
     let digits = word.strip_suffix(['o', 'v']).unwrap_or(word);
-    digits.parse().ok().filter(|_| digits.len() <= 2)
+    if digits.len() <= 2 { digits.parse().ok() } else { None }
 }
 
 #[cfg(test)]
@@ -225,14 +226,17 @@ mod tests {
             let traits = ModelRules::of(&config, model).traits(&config);
             (traits.marks, traits.cache_key)
         };
-        assert_eq!(caching("openrouter.ai", "anthropic/claude-opus-5"), (Some(Marks::Anthropic), Some("session_id")));
-        assert_eq!(caching("api.openai.com", "gpt-5.6-mini"), (Some(Marks::Openai), Some("prompt_cache_key")));
+        assert_eq!(
+            caching("openrouter.ai", "anthropic/claude-opus-5"),
+            (Some(CacheMarkKind::Anthropic), Some("session_id"))
+        );
+        assert_eq!(caching("api.openai.com", "gpt-5.6-mini"), (Some(CacheMarkKind::Openai), Some("prompt_cache_key")));
         assert_eq!(caching("api.openai.com", "gpt-4o"), (None, Some("prompt_cache_key")));
         assert_eq!(caching("api.mistral.ai", "mistral-large"), (None, Some("prompt_cache_key")));
-        assert_eq!(caching("openrouter.ai", "qwen/qwen3-max"), (Some(Marks::Anthropic), Some("session_id")));
-        assert_eq!(caching("openrouter.ai", "~openai/gpt-latest"), (Some(Marks::Openai), Some("session_id")));
-        assert_eq!(caching("x.openai.azure.com", "gpt-5.6"), (Some(Marks::Openai), Some("prompt_cache_key")));
-        assert_eq!(caching("gateway.example", "claude-opus-5"), (Some(Marks::Anthropic), None));
+        assert_eq!(caching("openrouter.ai", "qwen/qwen3-max"), (Some(CacheMarkKind::Anthropic), Some("session_id")));
+        assert_eq!(caching("openrouter.ai", "~openai/gpt-latest"), (Some(CacheMarkKind::Openai), Some("session_id")));
+        assert_eq!(caching("x.openai.azure.com", "gpt-5.6"), (Some(CacheMarkKind::Openai), Some("prompt_cache_key")));
+        assert_eq!(caching("gateway.example", "claude-opus-5"), (Some(CacheMarkKind::Anthropic), None));
         assert_eq!(caching("localhost", "qwen3:8b"), (None, None));
     }
 

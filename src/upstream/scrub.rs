@@ -9,15 +9,15 @@ use std::sync::LazyLock;
 use bytes::Bytes;
 use regex::{Captures, Regex};
 
-/// A token has 48 digits. A client may cut a few off, and those of other sites' hashes are 40 or fewer, or 64 or more.
+/// The lengths that count as our token of 48 digits. A client may cut a few off; other hashes have at most 40, or 64.
 const TOKEN_DIGITS: RangeInclusive<usize> = 41..=63;
-/// However a token lies in a body, it fills one of the body's blocks of this size.
+/// The size of the blocks that a body is scanned in. However a token lies, it fills one.
 const BLOCK_BYTES: usize = 20;
 /// Stands for a text that held nothing else, since providers refuse an empty one.
 const PLACEHOLDER: &str = "[link]";
 
 /// A mark, or a link with whatever we wrap it in. Any host matches, as the stage's address may have changed.
-static OURS: LazyLock<Regex> = LazyLock::new(|| {
+static LINK_OR_MARK: LazyLock<Regex> = LazyLock::new(|| {
     // A client may have quoted the text as JSON, any number of times, or as HTML or part of a URL.
     let slash = r"(?:\\*/|(?i:\\+u002f|%2f|&#x2f;|&#47;))";
     let space = r"(?:\s|\\+n)*";
@@ -60,7 +60,7 @@ fn may_hold_any(bytes: &[u8]) -> bool {
 }
 
 fn scrub(text: &str) -> Cow<'_, str> {
-    OURS.replace_all(text, |found: &Captures| match found.name("token") {
+    LINK_OR_MARK.replace_all(text, |found: &Captures| match found.name("token") {
         Some(token) if !TOKEN_DIGITS.contains(&token.len()) => found[0].to_owned(),
         _ => String::new(),
     })

@@ -10,7 +10,7 @@ use crate::wire::{AnswerError, ProviderError};
 use crate::words::{Phrase, phrase};
 
 const MAX_MESSAGE_BYTES: usize = 2_000;
-/// A shorter key, such as `none`, is hidden only where it is a whole word.
+/// The length from which a key is hidden within words too. A shorter one, such as `none`, must stand alone.
 const LONG_KEY_BYTES: usize = 8;
 const URL_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 

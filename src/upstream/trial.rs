@@ -12,7 +12,7 @@ use crate::config::{Secret, UpstreamConfig};
 use crate::content::Role;
 use crate::text::without_reasoning;
 
-/// A model that writes this much has shown that it works, and is stopped.
+/// How much a model must write to have shown that it works. It is then stopped.
 const ENOUGH_BYTES: usize = 1_024;
 /// How providers answer a key that they do not know. Gemini's answer is 400.
 const KEY_REFUSALS: [StatusCode; 4] =

@@ -14,12 +14,19 @@ use crate::chat::{Delta, Ending, ProviderData, StopReason, Usage};
 pub struct Chunk {
     pub delta: Delta,
     pub reason: Option<StopReason>,
-    /// The figures so far, and the report that a Chat Completions client is given.
-    pub usage: Option<(Usage, ProviderData)>,
+    pub usage: Option<UsageReport>,
     /// The provider's name for the filter that stopped the reply.
     pub(super) filter: Option<String>,
     /// Why the reply ends here unfinished. The reader reports that last, since the usage may follow.
     pub(super) failure: Option<AnswerError>,
+}
+
+/// What a provider says that a call has taken so far.
+#[derive(Debug, PartialEq)]
+pub struct UsageReport {
+    pub figures: Usage,
+    /// The `usage` that a Chat Completions client is given.
+    pub for_client: ProviderData,
 }
 
 /// Whether an answer comes as events or in one piece.
@@ -43,8 +50,11 @@ pub struct AnswerReader {
     form: AnswerForm,
     framing: Framing,
     parser: ChunkParser,
+    /// Whether the last bytes have come.
     is_closed: bool,
+    /// Whether a chunk has had any piece of the reply, reasoning included.
     has_output: bool,
+    /// Whether a chunk has had text or a call.
     has_story: bool,
     has_finished: bool,
     /// What the answer ends with, once a chunk has said that the reply failed.
@@ -61,14 +71,19 @@ enum Framing {
 pub(super) type ChunkParser = Box<dyn FnMut(&str, AnswerForm) -> Result<Option<Chunk>, AnswerError> + Send + Sync>;
 
 impl Chunk {
+    /// Returns whether it has text or a call, and not just reasoning.
+    pub fn has_story(&self) -> bool {
+        !self.delta.text.is_empty() || !self.delta.calls.is_empty()
+    }
+
     /// Records what this chunk says of the reply's end, and returns its piece of the reply if it has one.
     pub fn record_in(self, ending: &mut Ending) -> Option<Delta> {
         if let Some(reason) = self.reason {
             ending.reason = reason;
         }
-        if let Some((usage, reported)) = self.usage {
-            ending.usage = usage;
-            ending.reported = reported;
+        if let Some(report) = self.usage {
+            ending.usage = report.figures;
+            ending.reported = report.for_client;
         }
         if self.delta.is_empty() { None } else { Some(self.delta) }
     }
@@ -132,7 +147,7 @@ impl AnswerReader {
     pub fn step(&mut self) -> Result<AnswerStep, AnswerError> {
         let mut step = self.read_step().map_err(|error| self.failure.clone().unwrap_or(error))?;
         match &mut step {
-            AnswerStep::Chunk(chunk) => self.follow(chunk),
+            AnswerStep::Chunk(chunk) => self.track_progress(chunk),
             AnswerStep::End => {
                 self.framing = Framing::Ended;
                 if let Some(failure) = &self.failure {
@@ -145,13 +160,13 @@ impl AnswerReader {
     }
 
     /// Notes how far a chunk takes the reply. Of a failure with no story to show, only the usage is kept.
-    fn follow(&mut self, chunk: &mut Chunk) {
+    fn track_progress(&mut self, chunk: &mut Chunk) {
         if self.failure.is_some() {
             chunk.delta = Delta::default();
             return;
         }
         self.has_output |= !chunk.delta.is_empty();
-        self.has_story |= !chunk.delta.text.is_empty() || !chunk.delta.calls.is_empty();
+        self.has_story |= chunk.has_story();
         let mut failure = chunk.failure.take();
         if chunk.reason == Some(StopReason::Filtered) && !self.has_story {
             failure = Some(AnswerError::Blocked(chunk.filter.as_deref().unwrap_or("content_filter").into()));
@@ -213,7 +228,7 @@ fn step_of(chunk: Option<Chunk>) -> AnswerStep {
     chunk.map_or(AnswerStep::End, |chunk| AnswerStep::Chunk(chunk.into()))
 }
 
-/// Reads JSON that is no error.
+/// Parses the JSON of an answer or an event. Fails if it is no JSON, or reports an error.
 pub fn parse_answer(json: &str) -> Result<Value, AnswerError> {
     let value = serde_json::from_str(json).map_err(|_| AnswerError::Garbled)?;
     error::check(&value)?;

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::marks::{MarkPlan, Marks};
+use super::marks::MarkPlan;
 use super::settings::BodySettings;
-use super::{Messages, RequestBody, quoted};
-use crate::chat::{CacheLifetime, Message, Options, PieceId, Prompt, PromptMessage};
+use super::{Messages, ModelTraits, Prefill, RequestBody, adjustments};
+use crate::chat::{Message, Options, PieceId, Prompt, PromptMessage};
 use crate::config::UpstreamConfig;
 use crate::content::Role;
 use crate::words::{Phrase, phrase};
@@ -30,54 +30,6 @@ pub struct BodyDraft<'a> {
     pub options: Options,
     /// What has been changed so far, for the inspector.
     pub adjustments: Vec<Phrase>,
-}
-
-/// What a model's messages, thinking and caching must be like.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub struct ModelTraits {
-    pub marks: Option<Marks>,
-    /// What marks of Anthropic's kind ask for.
-    pub cache_lifetime: CacheLifetime,
-    /// The field that routes a conversation to the same cache.
-    pub cache_key: Option<&'static str>,
-    /// The header that does so.
-    pub cache_header: Option<&'static str>,
-    pub prefill: Prefill,
-    pub refuses_system_text: bool,
-    /// Whether it refuses `name` and reasoning in a message.
-    pub wants_bare_messages: bool,
-    /// None for a model whose thinking has no known control.
-    pub thinking: Option<ThinkingControl>,
-    pub thinks_by_default: bool,
-}
-
-/// How a model is told how much to think.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ThinkingControl {
-    /// By a number of tokens.
-    Budget,
-    /// By the name of an effort.
-    Level,
-    /// Only whether to, by `thinking`.
-    Switch,
-}
-
-/// What a model needs to go on from an unfinished message of its own.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Prefill {
-    /// The message as it is.
-    #[default]
-    Plain,
-    /// No whitespace at its end.
-    Trimmed,
-    /// `partial: true` on it.
-    Partial,
-    /// `prefix: true` on it, and the request below `/beta`.
-    Prefix,
-    /// An instruction after it, since the last word must be the user's.
-    Refused,
 }
 
 /// A prompt as it goes to a provider.
@@ -131,25 +83,13 @@ impl BodyDraft<'_> {
         let is_known = |name: &str| COMMON_OPTIONS.contains(&name) || PLUMBING_FIELDS.contains(&name) || takes(name);
         let unused: Vec<_> = options.names().filter(|name| options.has(name) && !is_known(name)).collect();
         if !unused.is_empty() {
-            self.note(phrase!("adjusted-unknown-fields", fields = quoted(&unused)));
+            self.note(adjustments::unknown_fields(&unused));
         }
     }
 
     /// Returns the request. `prompt` is in the API's own form.
     pub(super) fn finish(self, path: String, prompt: impl Serialize, settings: BodySettings) -> RequestBody {
         RequestBody { settings, adjustments: self.adjustments, ..RequestBody::new(path, prompt) }
-    }
-}
-
-/// Returns the tokens to think with at an effort, for a model that is given a number.
-pub fn thinking_budget(effort: &str) -> usize {
-    match effort {
-        "none" => 0,
-        "minimal" => 1_024,
-        "low" => 2_048,
-        "medium" => 8_192,
-        "high" => 16_384,
-        _ => 24_576,
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::chat::Usage;
 
-/// Clients choose the model, so its name must not be able to leave its place in a path.
+/// The characters to escape in a model's name. Clients choose it, so it must not be able to leave its place in a path.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 /// Where each server's description of a model gives its context size.
 const CONTEXT_POINTERS: [&str; 8] = [

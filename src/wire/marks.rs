@@ -9,7 +9,7 @@ use crate::content::Role;
 /// A kind of cache mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Marks {
+pub enum CacheMarkKind {
     Anthropic,
     Openai,
 }
@@ -17,49 +17,59 @@ pub enum Marks {
 /// The marks of one request.
 #[derive(Default)]
 pub(super) struct MarkPlan {
+    /// The indices of the messages that end in a mark.
     positions: Vec<usize>,
-    /// The message of the system text that holds the chronicle, and the byte at which that begins.
-    chronicle: Option<(usize, usize)>,
+    chronicle: Option<ChronicleStart>,
     /// An object, whose one member a marked part gets.
     mark: Value,
+}
+
+/// Where the chronicle begins within the system text.
+#[derive(Clone, Copy)]
+struct ChronicleStart {
+    message: usize,
+    byte: usize,
 }
 
 impl MarkPlan {
     /// Marks the system text, the prefix, the last message that will not move, and where that was a turn ago.
     ///
     /// A cut changes the chronicle, so the system text's mark stands before that.
-    pub fn new(messages: &[PromptMessage], marks: Marks, lifetime: CacheLifetime) -> Self {
+    pub fn new(messages: &[PromptMessage], marks: CacheMarkKind, lifetime: CacheLifetime) -> Self {
         let steady = messages.iter().take_while(|message| !message.moves).count();
         let prefix = messages[..steady].iter().take_while(|message| message.zone() == Some(Zone::Prefix)).count();
         let system = messages[..prefix].iter().take_while(|message| message.role == Role::System).count();
         let takes_mark = |index: &usize| {
             let message = &messages[*index];
-            let role_takes_it = marks == Marks::Anthropic || matches!(message.role, Role::System | Role::User);
+            let role_takes_it = marks == CacheMarkKind::Anthropic || matches!(message.role, Role::System | Role::User);
             role_takes_it && message.fragments().any(|text| !text.trim().is_empty())
         };
-        let chronicle = (0..system).find_map(|index| Some((index, chronicle_start(&messages[index])?)));
+        let chronicle = (0..system)
+            .find_map(|message| Some(ChronicleStart { message, byte: chronicle_start(&messages[message])? }));
         let system_end = if chronicle.is_none() { Some(system) } else { None };
         let ends = system_end.into_iter().chain([prefix, steady.saturating_sub(2).max(prefix), steady]);
         let positions = ends.filter_map(|end| (0..end).rfind(takes_mark)).collect();
         let mark = match (marks, lifetime) {
-            (Marks::Anthropic, CacheLifetime::FiveMinutes) => json!({ "cache_control": { "type": "ephemeral" } }),
-            (Marks::Anthropic, CacheLifetime::OneHour) => {
+            (CacheMarkKind::Anthropic, CacheLifetime::FiveMinutes) => {
+                json!({ "cache_control": { "type": "ephemeral" } })
+            }
+            (CacheMarkKind::Anthropic, CacheLifetime::OneHour) => {
                 json!({ "cache_control": { "type": "ephemeral", "ttl": "1h" } })
             }
-            (Marks::Openai, _) => json!({ "prompt_cache_breakpoint": { "mode": "explicit" } }),
+            (CacheMarkKind::Openai, _) => json!({ "prompt_cache_breakpoint": { "mode": "explicit" } }),
         };
         Self { positions, chronicle, mark }
     }
 
     /// Returns whether the message with this index has a mark anywhere.
-    pub fn is_in(&self, index: usize) -> bool {
-        self.positions.contains(&index) || self.chronicle.is_some_and(|(message, _)| message == index)
+    pub fn has_mark_in(&self, index: usize) -> bool {
+        self.positions.contains(&index) || self.chronicle.is_some_and(|start| start.message == index)
     }
 
     /// Returns the text of the message with this index as one or two blocks, each with its mark.
     pub fn blocks<'t>(&self, index: usize, text: &'t str) -> Vec<(&'t str, Option<&Value>)> {
-        let start = self.chronicle.filter(|(message, _)| *message == index);
-        match start.and_then(|(_, start)| text.split_at_checked(start)) {
+        let start = self.chronicle.filter(|start| start.message == index);
+        match start.and_then(|start| text.split_at_checked(start.byte)) {
             Some((before, rest)) => vec![(before, Some(&self.mark)), (rest, self.at(index))],
             None => vec![(text, self.at(index))],
         }

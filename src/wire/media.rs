@@ -7,7 +7,7 @@ use crate::chat::Attachment;
 
 /// Enough Base64 to hold any format's signature.
 const SIGNATURE_CHARACTERS: usize = 64;
-/// What a model is given in its place.
+/// What a model is given in place of an attachment that its API cannot take.
 pub const PLACEHOLDER: &str = "[An attachment that cannot be shown.]";
 
 /// An attachment's content. `data` is Base64.

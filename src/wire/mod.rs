@@ -1,5 +1,6 @@
 //! Protocols, one a folder: their bytes to `chat`'s types and back.
 
+mod adjustments;
 mod answer;
 mod anthropic;
 mod body;
@@ -10,23 +11,27 @@ mod gemini;
 pub mod limits;
 mod marks;
 mod media;
+mod model_traits;
 pub mod openai;
 mod protocol;
 mod request;
 pub mod responses;
 mod settings;
-
+mod stated_limits;
 #[cfg(test)]
 mod tests;
 mod tools;
 mod turns;
 
-pub use answer::{AnswerForm, AnswerReader, AnswerStep, Chunk, parse_answer};
-pub use body::{BodyDraft, ModelTraits, Prefill, ThinkingControl, thinking_budget};
-pub use error::{AnswerError, Overflow, ProviderError, accepted_limit, affordable_tokens};
-pub use marks::Marks;
+pub use adjustments::dropped_fields;
+pub use answer::{AnswerForm, AnswerReader, AnswerStep, Chunk, UsageReport, parse_answer};
+pub use body::BodyDraft;
+pub use error::{AnswerError, ProviderError};
+pub use marks::CacheMarkKind;
+pub use model_traits::{ModelTraits, Prefill, ThinkingControl, adaptive_thinking, thinking_budget};
 pub use protocol::Protocol;
-pub use request::{LEAST_STORY_TOKENS, RequestBody, quoted};
+pub use request::{LEAST_STORY_TOKENS, RequestBody};
+pub use stated_limits::{Overflow, accepted_limit, affordable_tokens};
 
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, RequestBody};
+use super::{AnswerForm, AnswerReader, BodyDraft, CacheMarkKind, Messages, RequestBody};
 
 /// All that differs between the APIs that providers speak. The defaults are those of Chat Completions.
 pub trait Protocol: Sync {
@@ -20,7 +20,7 @@ pub trait Protocol: Sync {
     }
 
     /// Returns the kind of cache mark to send, given the kind that the config or the model rules ask for.
-    fn cache_marks(&self, wanted: Option<Marks>) -> Option<Marks> {
+    fn cache_marks(&self, wanted: Option<CacheMarkKind>) -> Option<CacheMarkKind> {
         wanted
     }
 

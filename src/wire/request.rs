@@ -4,11 +4,12 @@ use bytes::Bytes;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::adjustments::dropped_fields;
 use super::settings::BodySettings;
 use crate::config::UpstreamConfig;
 use crate::words::{Phrase, phrase};
 
-/// What thinking must leave of a reply's limit.
+/// The fewest tokens of a reply's limit that thinking must leave for the story.
 pub const LEAST_STORY_TOKENS: usize = 256;
 
 /// Where a body may limit the reply, in any dialect.
@@ -22,7 +23,7 @@ const BUDGET_PATHS: [(&str, usize); 3] = [
 
 /// A request to a provider.
 pub struct RequestBody {
-    /// With any query. It is relative to the upstream's `base_url`, or to its host if it begins with a slash.
+    /// The path and any query. It is relative to the upstream's `base_url`, or to its host if it begins with a slash.
     pub path: String,
     pub headers: Vec<(&'static str, String)>,
     /// What was dropped or changed, in sentences for the inspector.
@@ -43,11 +44,7 @@ impl RequestBody {
     pub fn apply_overrides(&mut self, config: &UpstreamConfig) {
         let dropped = self.settings.apply_overrides(config);
         if !dropped.is_empty() {
-            self.adjustments.push(phrase!(
-                "adjusted-dropped",
-                fields = quoted(&dropped),
-                reason = phrase!("dropped-by-host")
-            ));
+            self.adjustments.push(dropped_fields(&dropped, phrase!("dropped-by-host")));
         }
     }
 
@@ -99,9 +96,4 @@ impl RequestBody {
     fn tokens_at(&self, path: &str) -> Option<usize> {
         self.settings.get(path).and_then(Value::as_u64).filter(|tokens| *tokens > 0)?.try_into().ok()
     }
-}
-
-/// Returns names of fields, to be listed in a sentence.
-pub fn quoted(names: &[impl AsRef<str>]) -> Vec<Phrase> {
-    names.iter().map(|name| phrase!("field", name = format!("{:.64}", name.as_ref()))).collect()
 }

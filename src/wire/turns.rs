@@ -19,7 +19,7 @@ pub struct SpeakerTurn<'a> {
     /// What answers the calls of the turn before, in their order.
     pub results: Vec<(&'a ToolCall, TurnMessage<'a>)>,
     pub messages: Vec<TurnMessage<'a>>,
-    /// Only those that the next turn answers, since a provider refuses any other.
+    /// The calls that the next turn answers. A provider refuses any other.
     pub calls: Vec<&'a ToolCall>,
     /// Whether it belongs to the call chain that is under way.
     pub is_current: bool,
@@ -105,6 +105,7 @@ impl<'a> Dialogue<'a> {
         }
     }
 
+    /// Keeps only the calls that have a result, and puts the results in the order of their calls.
     fn pair_calls(&mut self) {
         for at in 0..self.turns.len() {
             let calls = std::mem::take(&mut self.turns[at].calls);
@@ -120,6 +121,7 @@ impl<'a> Dialogue<'a> {
         self.turns.retain(|turn| turn.parts().next().is_some());
     }
 
+    /// Makes the first turn the user's. With no turn at all, the last of the system text becomes that.
     fn open_with_the_user(&mut self) {
         if self.turns.first().is_some_and(|first| first.role == Role::User) {
             return;

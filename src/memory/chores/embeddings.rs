@@ -131,7 +131,7 @@ impl Embedder {
     }
 
     async fn call(&self, batch: &[Excerpt]) -> Result<Vec<(TextKey, Vector)>, UpstreamError> {
-        let route = self.turn.beside(&self.model).await?;
+        let route = self.turn.for_chore(&self.model).await?;
         let texts: Vec<_> = batch.iter().map(|excerpt| &*excerpt.text).collect();
         let vectors = route.embed(&texts, &self.meter).await?;
         if vectors.iter().any(|vector| vector.is_empty() || vector.len() != vectors[0].len()) {

@@ -103,7 +103,7 @@ impl Chores {
 /// Returns the route to the model that writes for the proxy: the profile's `chores`, or else the turn's own.
 pub async fn chores_route(turn: &Route, settings: &Settings, purpose: CallPurpose) -> Result<Route, UpstreamError> {
     let route = match &settings.chores {
-        Some(name) => turn.beside(name).await?,
+        Some(name) => turn.for_chore(name).await?,
         None => turn.clone(),
     };
     Ok(route.with_purpose(purpose))

@@ -6,7 +6,7 @@ use crate::words::{Phrase, Worded, phrase};
 #[derive(Debug, Clone, Copy)]
 pub struct Ceiling {
     pub tokens: usize,
-    pub why: CeilingCause,
+    pub cause: CeilingCause,
 }
 
 /// What a [`Ceiling`] comes from.
@@ -43,7 +43,7 @@ pub struct Ceilings {
 }
 
 impl Ceilings {
-    /// Returns the lower of the two.
+    /// Returns the lower of the technical and the binding ceiling.
     pub fn lowest(&self) -> Option<Ceiling> {
         self.technical.into_iter().chain(self.binding).min_by_key(|ceiling| ceiling.tokens)
     }

@@ -13,7 +13,7 @@ use super::rules::{ModelRule, ModelRules};
 use crate::chat::{LimitField, Options};
 use crate::config::UpstreamConfig;
 use crate::content::Preset;
-use crate::wire::{BodyDraft, quoted};
+use crate::wire::{BodyDraft, dropped_fields};
 use crate::words::{Phrase, phrase};
 pub use ceilings::{Ceiling, CeilingCause, Ceilings};
 pub use thinking::is_thinking;
@@ -56,7 +56,7 @@ pub fn fit<'a>(
         BodyDraft { config, model: &model.name, traits, options: wanted.options.clone(), adjustments: Vec::new() };
     if let Some(preset) = wanted.preset {
         add_sampling(&mut draft.options, preset);
-        thinking::add_presets(&mut draft, preset, &model.rules);
+        thinking::add_from_preset(&mut draft, preset, &model.rules);
     }
     if !wanted.allows_tools {
         for name in TOOL_FIELDS {
@@ -65,9 +65,9 @@ pub fn fit<'a>(
     }
     remove(&mut draft, &config.drop_fields.0, phrase!("dropped-by-host"));
     thinking::fit(&mut draft, &model.rules, ceilings);
-    apply_all(&mut draft, &model.rules);
+    apply_rules(&mut draft, &model.rules);
     if is_thinking(&draft) {
-        apply_all(&mut draft, &model.rules_while_thinking);
+        apply_rules(&mut draft, &model.rules_while_thinking);
     }
     reply_limit::fit(&mut draft, wanted, model, ceilings);
     draft
@@ -82,19 +82,19 @@ fn add_sampling(options: &mut Options, preset: &Preset) {
     }
 }
 
-fn apply_all(draft: &mut BodyDraft, rules: &ModelRules) {
+fn apply_rules(draft: &mut BodyDraft, rules: &ModelRules) {
     draft.traits = rules.traits(draft.config);
     for rule in rules.iter() {
-        apply(draft, rule);
+        apply_rule(draft, rule);
     }
     let is_forced = draft.options.tool_choice.as_ref().is_some_and(|choice| choice == "required" || choice.is_object());
-    if is_forced && let Some((true, who)) = rules.ruling(|rule| rule.refuses_forced_calls) {
+    if is_forced && let Some((true, who)) = rules.last_with_who(|rule| rule.refuses_forced_calls) {
         draft.options.set("tool_choice", "auto");
         draft.note(phrase!("adjusted-tool-choice", who = who));
     }
 }
 
-fn apply(draft: &mut BodyDraft, rule: &ModelRule) {
+fn apply_rule(draft: &mut BodyDraft, rule: &ModelRule) {
     let who = &rule.who;
     for (old, new) in &rule.rename {
         let value = draft.options.get::<Value>(old);
@@ -130,6 +130,6 @@ pub fn remove(draft: &mut BodyDraft, names: &[impl AsRef<str>], reason: Phrase) 
         draft.options.remove(name.as_ref());
     }
     if !were_set.is_empty() {
-        draft.note(phrase!("adjusted-dropped", fields = quoted(&were_set), reason = reason));
+        draft.note(dropped_fields(&were_set, reason));
     }
 }

@@ -20,19 +20,17 @@ pub fn fit(draft: &mut BodyDraft, wanted: WantedOptions, model: &KnownModel, cei
             return;
         }
         if is_dropped(draft, draft.options.limit_field) {
-            return draft.note(phrase!(
-                "adjusted-dropped",
-                fields = wire::quoted(&["max_tokens"]),
-                reason = phrase!("dropped-by-host")
-            ));
+            draft.note(wire::dropped_fields(&["max_tokens"], phrase!("dropped-by-host")));
+            return;
         }
     }
     let mut limit = asked.unwrap_or(usize::MAX);
-    if let Some(Ceiling { tokens, why }) = ceilings.lowest().filter(|ceiling| ceiling.tokens < limit) {
+    if let Some(Ceiling { tokens, cause }) = ceilings.lowest().filter(|ceiling| ceiling.tokens < limit) {
         limit = tokens;
-        draft.note(phrase!("adjusted-limit-lowered", limit = limit, why = why));
+        draft.note(phrase!("adjusted-limit-lowered", limit = limit, why = cause));
     }
-    if let Some((most, who)) = model.rules.ruling(|rule| rule.max_reply_tokens).filter(|(most, _)| *most < limit) {
+    if let Some((most, who)) = model.rules.last_with_who(|rule| rule.max_reply_tokens).filter(|(most, _)| *most < limit)
+    {
         limit = most;
         draft.note(phrase!("adjusted-lowered", name = "max_tokens", most = limit, who = who));
     }
@@ -65,7 +63,7 @@ fn limit_with_room(
 
 /// Chooses the limit's name. A binding one never goes by the client's choice, since some servers ignore the newer name.
 fn choose_field(draft: &mut BodyDraft, model: &KnownModel, ceilings: &Ceilings) {
-    if let Some((field, _)) = model.rules.ruling(|rule| rule.limit_field) {
+    if let Some((field, _)) = model.rules.last_with_who(|rule| rule.limit_field) {
         draft.options.limit_field = field;
     } else if ceilings.binding.is_some() {
         let refuses_older = is_dropped(draft, LimitField::MaxTokens);

@@ -162,7 +162,7 @@ fn thinking_is_lowered_until_it_fits_the_limit() {
     let gemini = asking(3_000).body(GATEWAY, "gemini-2.5-flash", "dialect = 'gemini'");
     assert_eq!(gemini["generationConfig"]["thinkingConfig"]["thinkingBudget"], 2_048);
 
-    let binding = Some(Ceiling { tokens: 100, why: CeilingCause::Budget });
+    let binding = Some(Ceiling { tokens: 100, cause: CeilingCause::Budget });
     let limited = Turn { ceilings: Ceilings { binding, ..Ceilings::default() }, ..Turn::default() };
     assert_eq!(limited.fields(GATEWAY, "gpt-5.2"), json!({ "max_completion_tokens": 100, "reasoning_effort": "none" }));
     assert_eq!(limited.fields(GATEWAY, "glm-4.7"), json!({ "max_tokens": 100, "thinking": { "type": "disabled" } }));

@@ -5,21 +5,23 @@ use serde_json::{Value, json};
 use super::{Ceilings, TOOL_FIELDS, remove};
 use crate::content::Preset;
 use crate::upstream::rules::ModelRules;
-use crate::wire::{BodyDraft, LEAST_STORY_TOKENS, ThinkingControl, thinking_budget};
+use crate::wire::{BodyDraft, LEAST_STORY_TOKENS, ThinkingControl, adaptive_thinking, thinking_budget};
 use crate::words::phrase;
 
 pub const EFFORT: &str = "reasoning_effort";
 const THINKING: &str = "thinking";
-/// From the least to the most.
+/// Every field with which a client asks for thinking.
+const THINKING_FIELDS: [&str; 3] = [EFFORT, THINKING, "reasoning"];
+/// The values of `reasoning_effort`, from the least to the most.
 const EFFORTS: [&str; 7] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
-/// Under a lower limit, thinking is likely to use it all up.
+/// The lowest limit under which a model may think. Thinking is likely to use up all of a lower one.
 const FEWEST_TOKENS_TO_THINK: usize = 2_048;
 /// The room to think in, for a model that is not held to a number of tokens.
 const USUAL_THINKING_TOKENS: usize = 16_000;
 
 /// Takes on a preset's thinking, unless the client has its own or the model is not known to have such a setting.
-pub fn add_presets(draft: &mut BodyDraft, preset: &Preset, rules: &ModelRules) {
-    if [EFFORT, THINKING, "reasoning"].iter().any(|name| draft.options.has(name)) {
+pub fn add_from_preset(draft: &mut BodyDraft, preset: &Preset, rules: &ModelRules) {
+    if THINKING_FIELDS.iter().any(|name| draft.options.has(name)) {
         return;
     }
     if preset.skips_thinking && draft.traits.thinking == Some(ThinkingControl::Switch) {
@@ -46,10 +48,10 @@ pub fn fit(draft: &mut BodyDraft, rules: &ModelRules, ceilings: &Ceilings) {
     if let Some(ceiling) = ceilings.binding.filter(|ceiling| ceiling.tokens < FEWEST_TOKENS_TO_THINK)
         && turn_down(draft, rules)
     {
-        draft.note(phrase!("adjusted-thinking-down", tokens = ceiling.tokens, why = ceiling.why));
+        draft.note(phrase!("adjusted-thinking-down", tokens = ceiling.tokens, why = ceiling.cause));
     }
     if draft.options.tools.as_ref().is_some_and(|tools| !tools.is_empty())
-        && let Some((true, who)) = rules.ruling(|rule| rule.refuses_tools_while_thinking)
+        && let Some((true, who)) = rules.last_with_who(|rule| rule.refuses_tools_while_thinking)
     {
         if can_stop_thinking(rules) {
             turn_down(draft, rules);
@@ -95,7 +97,7 @@ fn setting(draft: &BodyDraft, name: &str) -> Option<Value> {
 }
 
 fn efforts(rules: &ModelRules) -> Option<(&'static [String], &'static str)> {
-    rules.ruling(|rule| rule.efforts.as_deref())
+    rules.last_with_who(|rule| rule.efforts.as_deref())
 }
 
 fn can_stop_thinking(rules: &ModelRules) -> bool {
@@ -119,9 +121,9 @@ fn translate(draft: &mut BodyDraft, rules: &ModelRules) {
         turn_down(draft, rules);
         draft.note(phrase!("adjusted-least-thinking"));
     } else if kind == "enabled"
-        && let Some((true, who)) = rules.ruling(|rule| rule.refuses_thinking_budget)
+        && let Some((true, who)) = rules.last_with_who(|rule| rule.refuses_thinking_budget)
     {
-        draft.options.set(THINKING, json!({ "type": "adaptive", "display": "summarized" }));
+        draft.options.set(THINKING, adaptive_thinking());
         draft.note(phrase!("adjusted-adaptive", who = who));
     }
 }
@@ -131,7 +133,8 @@ fn choose_effort(draft: &mut BodyDraft, rules: &ModelRules) {
     let rank = |effort: &str| EFFORTS.iter().position(|known| *known == effort);
     let (Some(effort), Some((accepted, who))) = (&draft.options.reasoning_effort, efforts(rules)) else { return };
     let Some(wanted) = rank(effort) else {
-        return remove(draft, &[EFFORT], phrase!("dropped-level", who = who));
+        remove(draft, &[EFFORT], phrase!("dropped-level", who = who));
+        return;
     };
     let ranks = accepted.iter().filter_map(|effort| rank(effort)).filter(|rank| *rank > 0 || wanted == 0);
     if let Some(nearest) = ranks.min_by_key(|rank| rank.abs_diff(wanted)).filter(|nearest| *nearest != wanted) {
@@ -166,7 +169,7 @@ fn turn_down(draft: &mut BodyDraft, rules: &ModelRules) -> bool {
         Some(([least, ..], _)) => Some((EFFORT, json!(least))),
         _ => return false,
     };
-    for name in [EFFORT, THINKING, "reasoning"] {
+    for name in THINKING_FIELDS {
         draft.options.remove(name);
     }
     if let Some((name, value)) = setting {

@@ -8,8 +8,8 @@ use crate::store::ledger::PlayerUsage;
 use crate::store::players::Limits;
 use crate::words::{Phrase, Worded, phrase};
 
-/// A call that is under way will have ended or shrunk by then.
-const SOON_SECONDS: i64 = 5;
+/// The `Retry-After` of a limit that only calls under way have reached.
+const TRANSIENT_RETRY_SECONDS: i64 = 5;
 
 /// A limit that a player has reached.
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +68,6 @@ impl LimitError {
     }
 
     fn transient(message: Phrase) -> Self {
-        Self { message, is_transient: true, retry_after_seconds: SOON_SECONDS }
+        Self { message, is_transient: true, retry_after_seconds: TRANSIENT_RETRY_SECONDS }
     }
 }

@@ -33,9 +33,9 @@ impl Charge {
         meter: &Meter,
     ) -> Result<Self, UpstreamError> {
         let reservation = Reservation::make(route, request).await?;
-        let unseen_since = (request.is_thinking || !request.is_streamed)
-            .then(Instant::now)
-            .filter(|_| route.endpoint.purpose != CallPurpose::Embedding);
+        let has_unseen_output =
+            route.endpoint.purpose != CallPurpose::Embedding && (request.is_thinking || !request.is_streamed);
+        let unseen_since = if has_unseen_output { Some(Instant::now()) } else { None };
         Ok(Self {
             tally: Tally::new(request.prompt.tokens(), request.reply_limit, unseen_since),
             reservation,

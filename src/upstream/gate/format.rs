@@ -14,8 +14,10 @@ const FIELD: &str = "response_format";
 
 /// Returns a hash of the format that a call of the proxy's own asks for. A client's is sent as it was given.
 pub fn optional_format(route: &ProviderRoute, call: &ModelCall) -> Option<u64> {
-    let format = call.wanted.options.json_of(FIELD).filter(|_| route.endpoint.purpose != CallPurpose::Reply)?;
-    Some(xxh3_64(format.as_bytes()))
+    if route.endpoint.purpose == CallPurpose::Reply {
+        return None;
+    }
+    Some(xxh3_64(call.wanted.options.json_of(FIELD)?.as_bytes()))
 }
 
 /// Returns the call's options, less its format.

@@ -1,14 +1,11 @@
 //! The lifetime that a call's cache marks ask for, and the price of writing to the cache for that long.
 
-use hyper::StatusCode;
-
 use super::ModelCall;
 use crate::chat::{CacheLifetime, CacheTerms};
 use crate::config::Prices;
 use crate::upstream::UpstreamError;
 use crate::upstream::provider_route::ProviderRoute;
 use crate::wire::Messages;
-use crate::words::Phrase;
 
 /// What a call asks of Claude's cache, or of one that takes the same marks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,14 +56,7 @@ impl MarkLifetime {
 
 /// Returns whether the provider refused a request because of its marks, as gateways do that know of no `ttl`.
 pub(super) fn is_refusal_of_marks(error: &UpstreamError) -> bool {
-    let UpstreamError::Refused {
-        status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY,
-        message: Phrase::Verbatim(message),
-        ..
-    } = error
-    else {
-        return false;
-    };
+    let Some(message) = error.invalid_request_message() else { return false };
     let is_of_marks = |word: &str| word.eq_ignore_ascii_case("ttl") || word == "cache_control";
     message.split(|letter: char| !letter.is_ascii_alphabetic() && letter != '_').any(is_of_marks)
 }

@@ -45,7 +45,7 @@ pub struct ModelCall<'a> {
     pub wanted: WantedOptions<'a>,
     /// The tokens that the prompt leaves of the model's context, if it was fitted to that.
     pub reply_room: Option<usize>,
-    /// What its marks ask for, if the upstream leaves that to the player's pace.
+    /// The lifetime that its cache marks ask for, if the upstream leaves that to the player's pace.
     pub cache_lifetime: CacheLifetime,
     /// Is told what each attempt took.
     pub meter: &'a Meter,
@@ -125,9 +125,10 @@ async fn ask_with_retries(route: &ProviderRoute, call: &ModelCall<'_>) -> Result
         if let (UpstreamError::Overflow { figures, .. }, Messages::Roleplay { session, .. }) = (&error, call.messages) {
             route.learn_from(*figures, request.prompt, request.reply_limit, session);
         }
-        let Some(pause) = retry::pause_after(&error, retries).filter(|_| retries < config.retries) else {
+        if retries >= config.retries {
             return Err(error);
-        };
+        }
+        let Some(pause) = retry::pause_after(&error, retries) else { return Err(error) };
         tracing::info!(upstream = config.name, pause_ms = pause.as_millis(), "the provider failed, and is asked again");
         sleep(pause).await;
         retries += 1;

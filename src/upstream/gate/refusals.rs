@@ -56,17 +56,12 @@ fn affordable(error: &UpstreamError) -> Option<usize> {
 
 /// Returns the next limit to try. A client's own is left for the client to correct.
 fn lowered(error: &UpstreamError, call: &ModelCall, prompt: PromptSize, sent: Option<usize>) -> Option<usize> {
-    let sent = sent.filter(|_| call.wanted.options.reply_limit.is_none())?;
-    let overflow = match error {
-        UpstreamError::Overflow { figures, .. } => figures,
-        UpstreamError::Refused {
-            status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY,
-            message: Phrase::Verbatim(message),
-            ..
-        } => {
-            return wire::accepted_limit(message, sent);
-        }
-        _ => return None,
+    if call.wanted.options.reply_limit.is_some() {
+        return None;
+    }
+    let sent = sent?;
+    let UpstreamError::Overflow { figures: overflow, .. } = error else {
+        return wire::accepted_limit(error.invalid_request_message()?, sent);
     };
     match (overflow.limit, call.messages) {
         // The turn is fitted to that size, limit and all.

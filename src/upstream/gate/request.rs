@@ -20,7 +20,7 @@ const MOST_BUDGETED_TOKENS: usize = 128_000;
 pub struct OutgoingRequest {
     pub path: String,
     pub headers: Vec<(&'static str, String)>,
-    /// Less our links and marks.
+    /// The body, less our links and marks.
     pub bytes: Bytes,
     pub adjustments: Vec<Phrase>,
     pub prompt: PromptSize,
@@ -42,7 +42,7 @@ impl OutgoingRequest {
         let mark_lifetime = MarkLifetime::of(route, call);
         draft.traits.cache_lifetime = mark_lifetime.lifetime();
         if endpoint.player_on_hosts_key().is_some() {
-            keep_to_the_price(&mut draft);
+            drop_costly_fields(&mut draft);
         }
         let is_streamed = draft.options.is_streamed();
         if is_streamed && needs_usage(route, call) && route.model.rules.allows("stream_options") {
@@ -87,7 +87,7 @@ impl OutgoingRequest {
 }
 
 fn ceilings(route: &ProviderRoute, call: &ModelCall, prompt: PromptSize, refusals: &LimitRefusals) -> Ceilings {
-    let ceiling = |tokens: Option<usize>, why| tokens.map(|tokens| Ceiling { tokens, why });
+    let ceiling = |tokens: Option<usize>, cause| tokens.map(|tokens| Ceiling { tokens, cause });
     let of_player = route.endpoint.account.limits().and_then(|limits| limits.max_tokens);
     let has_budget = route.endpoint.is_on_budget();
     let binding = [
@@ -123,7 +123,7 @@ fn needs_usage(route: &ProviderRoute, call: &ModelCall) -> bool {
 }
 
 /// Takes out all with which a player could have the host billed for more than the tokens of the model that they named.
-fn keep_to_the_price(draft: &mut BodyDraft) {
+fn drop_costly_fields(draft: &mut BodyDraft) {
     let options = &draft.options;
     // Some servers read `Model` as `model`, and `"true"` as true.
     let is_plain = |name: &str| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));

@@ -21,7 +21,7 @@ use crate::upstream::provider_route::ProviderRoute;
 const LEASE: Duration = Duration::from_secs(30);
 /// What is reserved for a reply that has no limit, which is one that no budget pays for.
 const USUAL_REPLY_TOKENS: usize = 1_024;
-/// A client that stops a reply may ask for the next before we have seen it hang up.
+/// The pause before limits are checked again. A client may ask for a reply before we see that it stopped the last.
 const SECOND_TRY_PAUSE: Duration = Duration::from_millis(300);
 /// How often an entry is offered to a store that fails.
 const ENTRY_PAUSE: Duration = Duration::from_secs(2);
@@ -30,11 +30,11 @@ const MAX_MODEL_CHARS: usize = 200;
 /// The most that a call can cost, set aside until its true cost is known. Dropping it charges nothing.
 pub struct Reservation {
     ended: oneshot::Sender<Option<Usage>>,
-    entered: Entry,
+    entry: PendingEntry,
 }
 
 /// An entry on its way into the ledger.
-pub struct Entry(oneshot::Receiver<()>);
+pub struct PendingEntry(oneshot::Receiver<()>);
 
 /// Sees one reservation through in a task of its own, which goes on when the call is dropped.
 struct Bookkeeper {
@@ -78,18 +78,18 @@ impl Reservation {
         let bookkeeper = Bookkeeper { store: Arc::clone(&account.store), call, prices };
         route.upstreams.bookkeeping.spawn(bookkeeper.run(tell_verdict, has_ended, has_tried));
         verdict.await.map_err(|_| UpstreamError::Cut)??;
-        Ok(Some(Self { ended, entered: Entry(entered) }))
+        Ok(Some(Self { ended, entry: PendingEntry(entered) }))
     }
 
-    /// Has the ledger get what the call was billed in its place, or nothing for `None`.
-    pub fn replace_with(self, billed: Option<Usage>) -> Entry {
+    /// Replaces the reservation with what the call was billed. For `None`, it is only deleted.
+    pub fn replace_with(self, billed: Option<Usage>) -> PendingEntry {
         _ = self.ended.send(billed);
-        self.entered
+        self.entry
     }
 }
 
-impl Entry {
-    /// Returns once the store has been offered it.
+impl PendingEntry {
+    /// Returns after the first try to store the entry, whether or not that succeeded.
     pub async fn wait(self) {
         _ = self.0.await;
     }

@@ -11,7 +11,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// How far a pause may lie from its backoff, as a share of that.
 const JITTER: f64 = 0.25;
 const MAX_BACKOFF: Duration = Duration::from_secs(8);
-/// A player is waiting. If the provider asks for longer, the fallback or the error comes at once.
+/// The longest `Retry-After` to sit through. A player is waiting, so after a longer one the call fails at once.
 const MAX_ASKED_PAUSE: Duration = Duration::from_secs(60);
 
 /// Returns the pause after a failure that follows `earlier` others, or `None` if asking again is of no use.

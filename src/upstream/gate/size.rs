@@ -6,7 +6,7 @@ use crate::chat::{Attachment, Extras, estimate_tokens};
 use crate::wire::Messages;
 
 const TOKENS_PER_PICTURE: usize = 1_600;
-/// A page of a PDF, or a second of sound, has far more bytes than tokens.
+/// How many of a file's bytes count as a token. A page of a PDF, or a second of sound, has far more bytes than tokens.
 const FILE_BYTES_PER_TOKEN: usize = 16;
 /// The fields that a provider writes into the prompt.
 const PROMPT_FIELDS: [&str; 3] = ["tools", "functions", "response_format"];
@@ -14,11 +14,11 @@ const PROMPT_FIELDS: [&str; 3] = ["tools", "functions", "response_format"];
 /// The estimated tokens of a prompt.
 #[derive(Debug, Default, Clone, Copy)]
 pub struct PromptSize {
-    /// Of the messages' text.
+    /// The tokens of the messages' text.
     pub text: usize,
-    /// Of pictures and files, which is no more than a guess.
+    /// The tokens of pictures and files, which is no more than a guess.
     pub attachments: usize,
-    /// Of tools, their calls, and what frames each message.
+    /// The tokens of tools, their calls, and what frames each message.
     pub rest: usize,
 }
 

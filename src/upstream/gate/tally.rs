@@ -21,22 +21,26 @@ pub struct Tally {
     progress: Progress,
 }
 
-/// The time before the answer begins.
+/// The time before the answer begins, in which a model writes what we do not see.
 #[derive(Debug, Clone, Copy)]
 enum UnseenOutput {
     Since(Instant),
-    /// With our count of the tokens that the answer has had since.
-    Over(Duration, u64),
+    /// The answer has begun, and has had `answer_tokens` by our count.
+    Over {
+        took: Duration,
+        answer_tokens: u64,
+    },
 }
 
 /// How far an attempt has come.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Progress {
-    /// One that is billed like this was dropped, and so stopped.
+    /// It has not ended. If it is dropped now, it is billed as stopped.
     UnderWay,
+    /// We gave up on it while the provider wrote on.
     Stopped,
     Ended,
-    /// That costs nothing, unless the provider has written or reported something.
+    /// It failed, which costs nothing unless the provider has written or reported something.
     Failed,
 }
 
@@ -48,7 +52,8 @@ impl Tally {
             reply_limit: reply_limit.map_or(u64::MAX, |tokens| tokens as u64),
             reported: Usage::default(),
             uncounted_output: 0,
-            unseen: unseen_since.map_or(UnseenOutput::Over(Duration::ZERO, 0), UnseenOutput::Since),
+            unseen: unseen_since
+                .map_or(UnseenOutput::Over { took: Duration::ZERO, answer_tokens: 0 }, UnseenOutput::Since),
             progress: Progress::UnderWay,
         }
     }
@@ -59,9 +64,13 @@ impl Tally {
         let answer = arguments.chain([&delta.text]).map(|text| estimate_tokens(text) as u64).sum::<u64>();
         self.uncounted_output += answer + estimate_tokens(&delta.reasoning) as u64;
         self.unseen = match self.unseen {
-            UnseenOutput::Since(start) if answer > 0 => UnseenOutput::Over(start.elapsed(), answer),
+            UnseenOutput::Since(start) if answer > 0 => {
+                UnseenOutput::Over { took: start.elapsed(), answer_tokens: answer }
+            }
             UnseenOutput::Since(start) => UnseenOutput::Since(start),
-            UnseenOutput::Over(took, earlier) => UnseenOutput::Over(took, earlier + answer),
+            UnseenOutput::Over { took, answer_tokens } => {
+                UnseenOutput::Over { took, answer_tokens: answer_tokens + answer }
+            }
         };
     }
 
@@ -107,7 +116,7 @@ impl Tally {
     fn output_by_time(&self) -> u64 {
         let (took, answer) = match self.unseen {
             UnseenOutput::Since(start) => (start.elapsed(), 0),
-            UnseenOutput::Over(took, answer) => (took, answer),
+            UnseenOutput::Over { took, answer_tokens } => (took, answer_tokens),
         };
         (took.as_secs() * UNSEEN_TOKENS_PER_SECOND + answer).min(self.reply_limit)
     }

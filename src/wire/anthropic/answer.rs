@@ -5,13 +5,14 @@ use serde_json::Value;
 use super::SIGNED_THINKING;
 use crate::chat::{CallFragment, Delta, ProviderData, StopReason, ToolCall, Usage};
 use crate::content::Object;
-use crate::wire::{AnswerError, AnswerForm, Chunk, openai, parse_answer};
+use crate::wire::{AnswerError, AnswerForm, Chunk, UsageReport, openai, parse_answer};
 
 /// What has to be remembered between the events of one message.
 #[derive(Default)]
 pub struct MessageReader {
     /// Thinking blocks that have not been passed on. Only a reply that makes a call needs them.
     thinking: Vec<Value>,
+    /// How many tool calls have begun.
     calls: usize,
     /// Whether the open block is a call that has no arguments so far.
     lacks_arguments: bool,
@@ -129,14 +130,8 @@ impl MessageReader {
         let details = &ending["stop_details"];
         let filter = details["explanation"].as_str().or(details["category"].as_str()).unwrap_or("refusal");
         let reason = ending["stop_reason"].as_str().map(read_reason);
-        let report = openai::report_of(usage, None);
-        Chunk {
-            delta: Delta::default(),
-            reason,
-            usage: Some((usage, report)),
-            filter: Some(filter.into()),
-            failure: None,
-        }
+        let report = UsageReport { figures: usage, for_client: openai::report_of(usage, None) };
+        Chunk { delta: Delta::default(), reason, usage: Some(report), filter: Some(filter.into()), failure: None }
     }
 }
 

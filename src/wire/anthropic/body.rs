@@ -6,10 +6,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::content::Object;
-use crate::wire::body::thinking_budget;
 use crate::wire::settings::BodySettings;
 use crate::wire::tools::{self, Function, ToolChoice};
-use crate::wire::{BodyDraft, ThinkingControl};
+use crate::wire::{BodyDraft, ThinkingControl, adaptive_thinking, thinking_budget};
 use crate::words::phrase;
 
 /// The options that this API takes for every model, besides the common ones. The last three are its own.
@@ -81,14 +80,12 @@ pub fn settings(draft: &mut BodyDraft) -> BodySettings {
 
 /// Returns the `thinking` that stands for an effort, or `None` if it can be left out.
 fn thinking_for(effort: Option<&str>, draft: &BodyDraft) -> Option<Value> {
-    // Newer models send their thinking empty unless it is asked for.
-    let adaptive = json!({ "type": "adaptive", "display": "summarized" });
     let has_levels = draft.traits.thinking == Some(ThinkingControl::Level);
     match effort {
         Some("none") => Some(json!({ "type": "disabled" })),
-        Some(_) if has_levels => Some(adaptive),
+        Some(_) if has_levels => Some(adaptive_thinking()),
         Some(effort) => Some(json!({ "type": "enabled", "budget_tokens": thinking_budget(effort) })),
-        None if has_levels && draft.traits.thinks_by_default => Some(adaptive),
+        None if has_levels && draft.traits.thinks_by_default => Some(adaptive_thinking()),
         None => None,
     }
 }

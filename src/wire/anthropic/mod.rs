@@ -5,7 +5,7 @@ mod body;
 mod messages;
 
 use super::turns::{Dialogue, SystemText};
-use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, Protocol, RequestBody, catalog};
+use super::{AnswerForm, AnswerReader, BodyDraft, CacheMarkKind, Messages, Protocol, RequestBody, catalog};
 
 /// The member of `ProviderData` that carries a reply's thinking blocks, which Claude wants back within a call chain.
 pub const SIGNED_THINKING: &str = "anthropic_thinking";
@@ -23,8 +23,8 @@ impl Protocol for Anthropic {
         &[("anthropic-version", "2023-06-01")]
     }
 
-    fn cache_marks(&self, _wanted: Option<Marks>) -> Option<Marks> {
-        Some(Marks::Anthropic)
+    fn cache_marks(&self, _wanted: Option<CacheMarkKind>) -> Option<CacheMarkKind> {
+        Some(CacheMarkKind::Anthropic)
     }
 
     fn needs_reply_limit(&self) -> bool {

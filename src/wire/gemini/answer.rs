@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 
 use super::{OWN_CALL_ID, SIGNATURE_MEMBER};
 use crate::chat::{CallFragment, Delta, ProviderData, StopReason, ToolCall, Usage};
-use crate::wire::{AnswerError, AnswerForm, Chunk, openai, parse_answer};
+use crate::wire::{AnswerError, AnswerForm, Chunk, UsageReport, openai, parse_answer};
 
 /// What has to be remembered between the events of one answer.
 pub struct CandidateReader {
     /// Makes ids for calls that come without.
     pub seed: u64,
+    /// How many tool calls have been read.
     pub calls: usize,
 }
 
@@ -87,7 +88,7 @@ fn with_harms(reason: &str, ratings: &Value) -> String {
     [reason].into_iter().chain(harms).collect::<Vec<_>>().join(", ")
 }
 
-fn read_usage(metadata: &Value) -> Option<(Usage, ProviderData)> {
+fn read_usage(metadata: &Value) -> Option<UsageReport> {
     let figure = |name: &str| metadata[name].as_u64();
     let thoughts = figure("thoughtsTokenCount");
     let usage = Usage {
@@ -96,5 +97,5 @@ fn read_usage(metadata: &Value) -> Option<(Usage, ProviderData)> {
         cache_write_tokens: None,
         completion_tokens: figure("candidatesTokenCount").into_iter().chain(thoughts).reduce(u64::saturating_add),
     };
-    Some((usage, openai::report_of(usage, thoughts)))
+    Some(UsageReport { figures: usage, for_client: openai::report_of(usage, thoughts) })
 }

@@ -7,10 +7,9 @@ use serde_json::{Value, json};
 
 use crate::chat::{Options, without_nulls};
 use crate::content::Object;
-use crate::wire::body::thinking_budget;
 use crate::wire::settings::BodySettings;
 use crate::wire::tools::{self, Function, ToolChoice};
-use crate::wire::{BodyDraft, ThinkingControl};
+use crate::wire::{BodyDraft, ThinkingControl, thinking_budget};
 use crate::words::phrase;
 
 const MAX_STOPS: usize = 5;

@@ -7,7 +7,7 @@ mod contents;
 use serde_json::json;
 
 use super::turns::{Dialogue, SystemText};
-use super::{AnswerForm, AnswerReader, BodyDraft, Marks, Messages, Protocol, RequestBody, catalog};
+use super::{AnswerForm, AnswerReader, BodyDraft, CacheMarkKind, Messages, Protocol, RequestBody, catalog};
 
 /// Opens the id that the proxy gives a call which came without one. Gemini is not sent such ids.
 const OWN_CALL_ID: &str = "call_rp";
@@ -22,7 +22,7 @@ impl Protocol for Gemini {
         ("x-goog-api-key", key.into())
     }
 
-    fn cache_marks(&self, _wanted: Option<Marks>) -> Option<Marks> {
+    fn cache_marks(&self, _wanted: Option<CacheMarkKind>) -> Option<CacheMarkKind> {
         None
     }
 

@@ -12,7 +12,7 @@ use crate::content::{Object, Role};
 use crate::wire::body::{OutgoingPrompt, ends_in_prefill};
 use crate::wire::marks::MarkPlan;
 use crate::wire::settings::BodySettings;
-use crate::wire::{BodyDraft, Marks, Messages, ModelTraits, Prefill, RequestBody, anthropic};
+use crate::wire::{BodyDraft, CacheMarkKind, Messages, ModelTraits, Prefill, RequestBody, anthropic};
 
 const PATH: &str = "chat/completions";
 /// Where DeepSeek takes a prefill.
@@ -34,7 +34,7 @@ struct WireMessage<'a> {
     tool_call_id: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
-    /// DeepSeek wants this back from every turn that made a call.
+    /// The reasoning, which DeepSeek wants back from every turn that made a call.
     #[serde(skip_serializing_if = "str::is_empty")]
     reasoning_content: &'a str,
     #[serde(flatten)]
@@ -88,7 +88,9 @@ pub fn write_request(mut draft: BodyDraft, messages: &Messages) -> RequestBody {
         return draft.finish(path.into(), prompt, settings);
     }
     let mut messages = wire_messages(&outgoing, draft.traits);
-    if let Some(last) = messages.last_mut().filter(|_| ends_in_prefill(&outgoing.prompt)) {
+    if ends_in_prefill(&outgoing.prompt)
+        && let Some(last) = messages.last_mut()
+    {
         mark_prefill(last, draft.traits.prefill);
     }
     RequestBody { headers, ..draft.finish(path.into(), WirePrompt { messages }, settings) }
@@ -111,7 +113,7 @@ fn ask_for_caching(
     if let Some(field) = traits.cache_key.filter(|field| !options.has(field)) {
         options.set(field, key());
     }
-    if traits.marks == Some(Marks::Openai) && !options.has("prompt_cache_options") {
+    if traits.marks == Some(CacheMarkKind::Openai) && !options.has("prompt_cache_options") {
         options.set("prompt_cache_options", json!({ "mode": "explicit" }));
     }
     Vec::from_iter(traits.cache_header.map(|name| (name, key())))
@@ -176,7 +178,7 @@ fn wire_messages<'a>(outgoing: &'a OutgoingPrompt, traits: ModelTraits) -> Vec<W
 fn content_of<'a>(message: &'a PromptMessage, index: usize, marks: &'a MarkPlan) -> Option<Content<'a>> {
     let attachments = message.extras.as_ref().map_or(&[][..], |extras| &extras.attachments);
     let text = message.text();
-    if !marks.is_in(index) && attachments.is_empty() {
+    if !marks.has_mark_in(index) && attachments.is_empty() {
         return if text.is_empty() && message.role == Role::Assistant { None } else { Some(Content::Text(text)) };
     }
     let blocks = marks.blocks(index, &text).into_iter().filter(|(text, _)| !text.is_empty());

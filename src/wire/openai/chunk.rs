@@ -12,7 +12,7 @@ use crate::wire::{AnswerError, AnswerForm, Chunk, error, parse_answer};
 /// Each `finish_reason` of a reply that the provider broke off: at OpenRouter, DeepSeek, vLLM and Z.ai.
 const INTERRUPTIONS: [&str; 5] = ["error", "insufficient_system_resource", "aborted", "abort", "network_error"];
 
-/// Other top-level members are never passed on: Open WebUI, for one, would run an `event`.
+/// The members of an event that are read. No other is passed on: Open WebUI, for one, would run an `event`.
 #[derive(Deserialize)]
 struct WireChunk {
     choices: Option<Vec<WireChoice>>,
@@ -31,7 +31,7 @@ struct WireChoice {
     message: Option<Object>,
     finish_reason: Option<String>,
     logprobs: Option<Value>,
-    /// Where Kimi puts it.
+    /// Kimi's `usage`.
     usage: Option<Value>,
     #[serde(default)]
     error: Value,
@@ -47,27 +47,37 @@ pub fn read_chunk(json: &str, form: AnswerForm) -> Result<Chunk, AnswerError> {
     let report = wire.usage.or_else(|| choice.as_mut()?.usage.take()).or_else(|| wire.x_groq?.remove("usage"));
     let usage = report.and_then(|usage| read_usage(usage, wire.timings.as_ref()));
     // The slower reading knows every form of error.
-    let may_be_error = choice.is_none() || error::is_error(&wire.error);
-    let failure = if may_be_error { parse_answer(json).err() } else { None };
-    let choice = match (failure, choice, form) {
-        (None, Some(choice), _) if !error::is_error(&choice.error) => choice,
-        (None, None, AnswerForm::Stream) => return Ok(Chunk { usage, ..Chunk::default() }),
-        (failure, choice, _) => {
-            let failure = failure.or(choice.map(|choice| AnswerError::Embedded(choice.error)));
-            return Ok(Chunk { usage, failure: failure.or(Some(AnswerError::Garbled)), ..Chunk::default() });
-        }
-    };
-    let is_interrupted = choice.finish_reason.as_deref().is_some_and(|reason| INTERRUPTIONS.contains(&reason));
-    let reason = match choice.finish_reason.as_deref() {
-        None | Some("") => None,
-        Some("stop") => Some(StopReason::Finished),
-        Some("length" | "model_context_window_exceeded") => Some(StopReason::Length),
-        Some("tool_calls") => Some(StopReason::ToolCalls),
-        Some("content_filter" | "sensitive") => Some(StopReason::Filtered),
-        Some(other) => Some(StopReason::Other(other.into())),
-    };
+    if (choice.is_none() || error::is_error(&wire.error))
+        && let Err(failure) = parse_answer(json)
+    {
+        return Ok(Chunk { usage, failure: Some(failure), ..Chunk::default() });
+    }
+    match (choice, form) {
+        (Some(choice), _) => Ok(Chunk { usage, ..read_choice(choice) }),
+        (None, AnswerForm::Stream) => Ok(Chunk { usage, ..Chunk::default() }),
+        (None, AnswerForm::Whole) => Ok(Chunk { usage, failure: Some(AnswerError::Garbled), ..Chunk::default() }),
+    }
+}
+
+fn read_choice(choice: WireChoice) -> Chunk {
+    if error::is_error(&choice.error) {
+        return Chunk { failure: Some(AnswerError::Embedded(choice.error)), ..Chunk::default() };
+    }
+    let finish_reason = choice.finish_reason.as_deref().unwrap_or_default();
+    let failure = if INTERRUPTIONS.contains(&finish_reason) { Some(AnswerError::Cut) } else { None };
     let delta = Delta { logprobs: choice.logprobs, ..read_delta(choice.delta.or(choice.message).unwrap_or_default()) };
-    Ok(Chunk { delta, reason, usage, filter: None, failure: is_interrupted.then_some(AnswerError::Cut) })
+    Chunk { delta, reason: read_reason(finish_reason), failure, ..Chunk::default() }
+}
+
+fn read_reason(name: &str) -> Option<StopReason> {
+    match name {
+        "" => None,
+        "stop" => Some(StopReason::Finished),
+        "length" | "model_context_window_exceeded" => Some(StopReason::Length),
+        "tool_calls" => Some(StopReason::ToolCalls),
+        "content_filter" | "sensitive" => Some(StopReason::Filtered),
+        other => Some(StopReason::Other(other.into())),
+    }
 }
 
 fn read_delta(mut members: Object) -> Delta {

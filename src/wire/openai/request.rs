@@ -14,7 +14,7 @@ use crate::content::{Object, Role};
 use crate::wire::{RequestError, limits};
 use crate::words::phrase;
 
-/// Roleplay sites send 0 for these when the player has left them alone, and providers refuse that.
+/// Fields for which roleplay sites send 0 when the player has left them alone. Providers refuse that.
 const UNSET_BY_ZERO: [&str; 2] = ["top_k", "repetition_penalty"];
 
 /// Reads the body of `POST /v1/chat/completions`. Its `model` is empty if it names none.
@@ -45,7 +45,7 @@ pub fn read_request(body: &[u8]) -> Result<ChatRequest, RequestError> {
     Ok(ChatRequest { model, messages: messages.into_iter().map(read_message).collect(), options })
 }
 
-/// Read by hand, since `#[serde(flatten)]` cannot keep the other fields as they were written.
+/// A request's members. They are read by hand, since `#[serde(flatten)]` cannot keep fields as written.
 #[derive(Default)]
 struct WireRequest {
     model: String,
@@ -62,7 +62,7 @@ struct WireMessage {
     fields: Object,
 }
 
-/// Read by hand, since `#[serde(untagged)]` would copy each text twice more.
+/// A message's `content`. It is read by hand, since `#[serde(untagged)]` would copy each text twice more.
 enum WireContent {
     Text(SharedText),
     Parts(Vec<Value>),

@@ -3,14 +3,17 @@
 use serde_json::{Value, json};
 
 use crate::chat::{ProviderData, Usage};
+use crate::wire::UsageReport;
 
 const CACHE_READS: [&str; 4] =
     ["/prompt_tokens_details/cached_tokens", "/prompt_cache_hit_tokens", "/cache_read_input_tokens", "/cached_tokens"];
 const CACHE_WRITES: [&str; 2] = ["/prompt_tokens_details/cache_write_tokens", "/cache_creation_input_tokens"];
 
-/// Returns a report's figures, and the report as a client is to get it. `timings` is llama.cpp's own report.
-pub fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, ProviderData)> {
-    report.as_object()?;
+/// Reads an answer's `usage`, or returns `None` if that is no object. `timings` is llama.cpp's own report.
+pub fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<UsageReport> {
+    if !report.is_object() {
+        return None;
+    }
     if let Some(cached) = timings.and_then(|timings| timings.get("cache_n"))
         && report["prompt_tokens_details"].is_null()
     {
@@ -24,7 +27,7 @@ pub fn read_usage(mut report: Value, timings: Option<&Value>) -> Option<(Usage, 
         completion_tokens: first(&["/completion_tokens"]),
     };
     add_unlisted(&mut usage, first(&["/total_tokens"]), first(&["/completion_tokens_details/reasoning_tokens"]));
-    Some((usage, ProviderData(serde_json::from_value(report).ok()?)))
+    Some(UsageReport { figures: usage, for_client: ProviderData(serde_json::from_value(report).ok()?) })
 }
 
 /// Adds what is billed but in neither figure: reasoning at xAI and Gemini, and the cache's share at some gateways.
@@ -72,7 +75,7 @@ fn every_billed_token_is_counted_once() {
         let mut report = more.clone();
         report["prompt_tokens"] = 100.into();
         report["completion_tokens"] = 50.into();
-        let (usage, _) = read_usage(report, None).unwrap();
+        let usage = read_usage(report, None).unwrap().figures;
         assert_eq!(
             (usage.prompt_tokens.unwrap(), usage.cached_tokens, usage.completion_tokens.unwrap()),
             wanted,

@@ -10,9 +10,9 @@ pub struct ResponseId(pub String);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ItemKind {
     Message,
-    /// With its number among the reply's stretches of reasoning.
+    /// A stretch of reasoning, by its number among the reply's.
     Reasoning(usize),
-    /// With its number among the reply's calls.
+    /// A tool call, by its number among the reply's.
     Call(usize),
 }
 

@@ -43,7 +43,7 @@ impl OutputItem {
     /// Returns the events that announce the item, while it is still empty.
     pub fn open(&self) -> Vec<ItemEvent> {
         let added = ("response.output_item.added", json!({ "item": self.to_json() }));
-        let part = self.within(json!({ "part": self.part() }));
+        let part = self.with_location(json!({ "part": self.part() }));
         match self.kind {
             ItemKind::Message => vec![added, ("response.content_part.added", part)],
             ItemKind::Reasoning(_) => vec![added, ("response.reasoning_summary_part.added", part)],
@@ -59,25 +59,25 @@ impl OutputItem {
             ItemKind::Reasoning(_) => ("response.reasoning_summary_text.delta", json!({ "delta": more })),
             ItemKind::Call(_) => ("response.function_call_arguments.delta", json!({ "delta": more })),
         };
-        (kind, self.within(members))
+        (kind, self.with_location(members))
     }
 
     /// Ends the item, and returns the events for that.
     pub fn close(&mut self) -> Vec<ItemEvent> {
         self.is_done = true;
-        let part = self.within(json!({ "part": self.part() }));
+        let part = self.with_location(json!({ "part": self.part() }));
         let mut events = match self.kind {
             ItemKind::Message => vec![
-                ("response.output_text.done", self.within(json!({ "text": self.text, "logprobs": [] }))),
+                ("response.output_text.done", self.with_location(json!({ "text": self.text, "logprobs": [] }))),
                 ("response.content_part.done", part),
             ],
             ItemKind::Reasoning(_) => vec![
-                ("response.reasoning_summary_text.done", self.within(json!({ "text": self.text }))),
+                ("response.reasoning_summary_text.done", self.with_location(json!({ "text": self.text }))),
                 ("response.reasoning_summary_part.done", part),
             ],
             ItemKind::Call(_) => {
                 let members = json!({ "name": self.call.call.name, "arguments": self.text });
-                vec![("response.function_call_arguments.done", self.within(members))]
+                vec![("response.function_call_arguments.done", self.with_location(members))]
             }
         };
         events.push(("response.output_item.done", json!({ "item": self.to_json() })));
@@ -92,7 +92,7 @@ impl OutputItem {
     }
 
     /// Adds the members that say which part of which item an event is about.
-    fn within(&self, mut members: Value) -> Value {
+    fn with_location(&self, mut members: Value) -> Value {
         members["item_id"] = json!(self.id);
         match self.kind {
             ItemKind::Message => members["content_index"] = 0.into(),

@@ -15,13 +15,13 @@ pub struct ResponsesWriter {
     model: String,
     created_at: i64,
     items: Vec<OutputItem>,
-    events: u64,
+    next_sequence_number: u64,
 }
 
 impl ResponsesWriter {
     /// Returns a writer for a response that has no items yet.
     pub fn new(id: ResponseId, model: &str, now_ms: i64) -> Self {
-        Self { id, model: model.into(), created_at: now_ms / 1000, items: Vec::new(), events: 0 }
+        Self { id, model: model.into(), created_at: now_ms / 1000, items: Vec::new(), next_sequence_number: 0 }
     }
 
     /// Returns the index of the message item, which is opened if need be.
@@ -75,8 +75,8 @@ impl ResponsesWriter {
 
     fn write(&mut self, output: &mut Vec<u8>, kind: &str, mut members: Value) {
         members["type"] = kind.into();
-        members["sequence_number"] = self.events.into();
-        self.events += 1;
+        members["sequence_number"] = self.next_sequence_number.into();
+        self.next_sequence_number += 1;
         _ = write!(output, "event: {kind}\ndata: {members}\n\n");
     }
 

@@ -1,5 +1,8 @@
 //! Learning how much a model's context holds: by asking the provider, and from its refusals.
 
+mod overflow;
+mod probe;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,23 +10,17 @@ use std::time::Duration;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use parking_lot::Mutex;
-use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
-use super::UpstreamError;
 use super::endpoint::Endpoint;
-use super::rules::ModelRules;
 use crate::chat::SessionId;
-use crate::wire::{Overflow, catalog};
+pub use overflow::{ReducedLimits, RefusedPrompt, reduce_limits};
+use probe::{ProbeOutcome, probe};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
-/// A local server may be started again with another size.
+/// How long a size is trusted. A local server may be started again with another.
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(600);
-/// Where llama.cpp, Ollama and LM Studio say what a model was loaded with. They lie beside `/v1`.
-const LOCAL_PATHS: [&str; 3] = ["props", "api/ps", "api/v1/models"];
-/// What is kept of a refused prompt when the provider's figures do not say how much too long it was.
-const KEPT_PERCENT: usize = 80;
-/// For each model. A Session whose guess has made way is refused once more, and guesses again.
+/// How many Sessions' guesses a model keeps. One whose guess is forgotten is refused once more, and guesses again.
 const MAX_GUESSES: u64 = 1_024;
 
 /// What is known of one model's context, by everyone who plays with it.
@@ -37,34 +34,13 @@ pub struct ContextSize {
 
 #[derive(Default)]
 struct KnownSize {
+    /// The size that the provider gave when it was asked.
     listed: Option<usize>,
     asked_at: Option<Instant>,
     /// The limit that an overflow last stated.
     stated: Option<usize>,
     /// The limit last stated to each player. It binds nobody else, since an error can echo its request.
     stated_to_players: HashMap<String, usize>,
-}
-
-/// The size of a prompt that overflowed, by our estimate.
-pub struct RefusedPrompt {
-    pub tokens: usize,
-    pub reply_tokens: usize,
-    /// The context that it was fitted to.
-    pub context: Option<usize>,
-}
-
-/// The limits to keep to after an overflow.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ReducedLimits {
-    pub context: usize,
-    /// Set if the reply's own limit left the prompt too little room.
-    pub reply_limit: Option<usize>,
-}
-
-enum ProbeOutcome {
-    Answered(Option<usize>),
-    /// The server is down, the key is wrong, or the model is not loaded yet.
-    TooEarly,
 }
 
 impl Default for ContextSize {
@@ -135,68 +111,9 @@ impl ContextSize {
     }
 }
 
-/// Returns a context that a refused prompt does not fit.
-pub fn reduce_limits(overflow: Overflow, prompt: &RefusedPrompt) -> ReducedLimits {
-    // The provider may count more tokens than we do.
-    let in_our_tokens = overflow.limit.map(|limit| match overflow.prompt_tokens {
-        Some(counted) if counted > prompt.tokens => limit.saturating_mul(prompt.tokens) / counted,
-        _ => limit,
-    });
-    let stated = in_our_tokens.into_iter().chain(prompt.context).min();
-    let needed = prompt.tokens.saturating_add(prompt.reply_tokens);
-    let context = match stated {
-        Some(stated) if stated < needed => stated,
-        _ => needed / 100 * KEPT_PERCENT,
-    };
-    let context = context.max(1);
-    let reply_limit = if prompt.reply_tokens > context / 2 { Some(context / 2) } else { None };
-    ReducedLimits { context, reply_limit }
-}
-
-async fn probe(endpoint: &Endpoint, model: &str) -> ProbeOutcome {
-    let base_url = &endpoint.config().base_url;
-    let own_path = ModelRules::of(endpoint.config(), model).last(|rule| rule.context_path.clone());
-    let path = own_path.unwrap_or_else(|| endpoint.protocol().context_path(model));
-    let description = match endpoint.get(base_url.join(&path)).await {
-        Err(UpstreamError::Unreachable { .. } | UpstreamError::OutOfFiles) => return ProbeOutcome::TooEarly,
-        // llama.cpp answers 503 while it loads.
-        Err(UpstreamError::Refused { status, .. }) if matches!(status.as_u16(), 401 | 503) => {
-            return ProbeOutcome::TooEarly;
-        }
-        answer => answer.unwrap_or_default(),
-    };
-    if let Some(tokens) = catalog::read_context(&description, model) {
-        return ProbeOutcome::Answered(Some(tokens));
-    }
-    for path in LOCAL_PATHS {
-        let answer = endpoint.get(base_url.beside(path)).await.unwrap_or(Value::Null);
-        match catalog::read_context(&answer, model) {
-            Some(tokens) => return ProbeOutcome::Answered(Some(tokens)),
-            None if answer["models"].is_array() => return ProbeOutcome::TooEarly,
-            None => {}
-        }
-    }
-    ProbeOutcome::Answered(None)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn each_overflow_gives_a_context_that_the_prompt_does_not_fit() {
-        for (limit, counted, tokens, reply_tokens, context, reply_limit) in [
-            (Some(8_000), None, 20_000, 500, 8_000, None),
-            (Some(8_000), Some(10_000), 7_500, 500, 6_000, None),
-            (Some(8_000), None, 6_500, 500, 5_600, None),
-            (None, None, 20_000, 0, 16_000, None),
-            (Some(8_000), None, 1_000, 30_000, 8_000, Some(4_000)),
-        ] {
-            let prompt = RefusedPrompt { tokens, reply_tokens, context: None };
-            let overflow = Overflow { limit, prompt_tokens: counted };
-            assert_eq!(reduce_limits(overflow, &prompt), ReducedLimits { context, reply_limit });
-        }
-    }
 
     #[test]
     fn what_a_player_is_told_binds_nobody_else() {
