@@ -37,7 +37,7 @@ pub use json::{count_values, depth, has_more_values_than, raw_json, size as json
 pub use memory::{Chapter, Quote, Recollection, SpanKey};
 pub use message::{Attachment, Extras, Message, ToolCall};
 pub use moment::{Dice, Moment};
-pub use node::{Amendment, Lineage, Node, NodeOrigin, Outline, WrittenLore};
+pub use node::{AmendedBy, Amendment, Lineage, Node, NodeOrigin, Outline, WrittenLore};
 pub use path::VariablePath;
 pub use piece_error::{Category, PieceError};
 pub use prompt::{Part, Prompt, PromptMessage, Zone};

@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Change, Fingerprint, Message, NodeId, PieceError, PieceId, Roll, SharedText, StateRef, TurnRecord};
 use crate::content::Role;
 
@@ -108,9 +110,30 @@ impl NodeOrigin {
 #[derive(Debug, Clone)]
 pub struct Amendment {
     pub made_ms: i64,
-    /// Who made it: `command`, `admin`, `stage`, `script`, `import`, `client`, `settings` or `tracker`.
-    pub by: String,
+    pub by: AmendedBy,
     pub changes: Vec<Change>,
+}
+
+/// What made an amendment. The serialised names are stored, and the admin API shows them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AmendedBy {
+    /// An `/rp` command.
+    Command,
+    /// The console or the admin API.
+    Admin,
+    /// The stage, or a card's interface on it.
+    Stage,
+    /// A card's script. Only data from earlier releases has it.
+    Script,
+    /// The import of a chat.
+    Import,
+    /// What a chat client sent, or left out.
+    Client,
+    /// The story's settings, as a branch caught up with them.
+    Settings,
+    /// The tracker, called by a command.
+    Tracker,
 }
 
 /// A lore entry's text as it was written into the history.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Branch, Engine, Result, Sessions, WriteLock};
 use crate::ambient;
 use crate::cast::LoadedCast;
-use crate::chat::{NodeId, SessionId, State};
+use crate::chat::{AmendedBy, NodeId, SessionId, State};
 use crate::content::Object;
 use crate::state::{conform_by_hand, evaluate_template};
 use crate::text::Scene;
@@ -27,7 +27,7 @@ impl Sessions {
 
 impl BranchEditor {
     /// Stores `state` as an amendment made by `by`.
-    pub async fn store(mut self, by: &str, state: State) -> Result<Branch> {
+    pub async fn store(mut self, by: AmendedBy, state: State) -> Result<Branch> {
         self.branch.amend(by, state)?;
         self.commit().await
     }
@@ -39,7 +39,7 @@ impl BranchEditor {
     }
 
     /// Stores a state that a person wrote, which has to pass the card's schema if its `stat_data` differs.
-    pub async fn store_by_hand(mut self, by: &str, mut state: State, engine: &Engine) -> Result<Branch> {
+    pub async fn store_by_hand(mut self, by: AmendedBy, mut state: State, engine: &Engine) -> Result<Branch> {
         let Branch { cast, state: before, .. } = &self.branch;
         if state.variables.stat_data() != before.variables.stat_data() {
             let history = self.branch.history();
@@ -51,7 +51,7 @@ impl BranchEditor {
     }
 
     /// Renders a template with `data` as its local variables, and stores what it writes.
-    pub async fn evaluate(self, by: &str, text: &str, data: &Object, engine: &Engine) -> Result<String> {
+    pub async fn evaluate(self, by: AmendedBy, text: &str, data: &Object, engine: &Engine) -> Result<String> {
         let Branch { cast, state, .. } = &self.branch;
         let history = self.branch.history();
         let scene = Scene::between_turns(&history, ambient::moment());
@@ -62,7 +62,7 @@ impl BranchEditor {
     }
 
     /// Switches the Session to `cast` from this node on. Existing replies keep theirs.
-    pub async fn adopt(mut self, by: &str, cast: Arc<LoadedCast>) -> Result<Branch> {
+    pub async fn adopt(mut self, by: AmendedBy, cast: Arc<LoadedCast>) -> Result<Branch> {
         let state = State { cast: cast.hash.clone(), ..self.branch.state.clone() };
         self.branch.cast = cast;
         self.store(by, state).await

@@ -6,8 +6,8 @@ use super::{Engine, Missing, OpenSession, Result, SessionError, TurnSource, Writ
 use crate::ambient;
 use crate::cast::LoadedCast;
 use crate::chat::{
-    Amendment, Change, ContentHash, Fingerprint, GameState, Lineage, Node, NodeId, NodeOrigin, Outline, Setting, State,
-    StateRef, StoryCasts, StorySettings,
+    AmendedBy, Amendment, Change, ContentHash, Fingerprint, GameState, Lineage, Node, NodeId, NodeOrigin, Outline,
+    Setting, State, StateRef, StoryCasts, StorySettings,
 };
 use crate::content::{CastEdit, Role};
 use crate::reply::client_copy;
@@ -257,14 +257,14 @@ impl Branch {
     }
 
     /// Makes `state` the tip's, as an amendment made by `by`. Nodes below keep theirs. Returns whether it differs.
-    pub fn amend(&mut self, by: &str, state: State) -> Result<bool> {
+    pub fn amend(&mut self, by: AmendedBy, state: State) -> Result<bool> {
         state.variables.check().map_err(SessionError::TooLarge)?;
         let changes = state.changes_since(&self.state);
         if changes.is_empty() {
             return Ok(false);
         }
         self.at.amendments += 1;
-        self.pending.amendments.push((self.at, Amendment { made_ms: ambient::now_ms(), by: by.into(), changes }));
+        self.pending.amendments.push((self.at, Amendment { made_ms: ambient::now_ms(), by, changes }));
         self.state = state;
         Ok(true)
     }

@@ -10,13 +10,11 @@ use super::{Branch, Engine, Result, SessionError};
 use crate::ambient;
 use crate::cast::LoadedCast;
 use crate::chat::{
-    Change, NodeId, PieceId, Revision, STAT_DATA, Scope, Setting, State, StateRef, Untold, VariablePath,
+    AmendedBy, Change, NodeId, PieceId, Revision, STAT_DATA, Scope, Setting, State, StateRef, Untold, VariablePath,
 };
 use crate::session::abandoned_replies;
 use crate::state::{RefillReport, fit_to_tracker, refill_state};
 use crate::text::Scene;
-
-const BY_SETTINGS: &str = "settings";
 
 /// What becomes of the values that were set by hand since a state was stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +54,7 @@ impl Branch {
         let game = Arc::make_mut(&mut state.game);
         game.settings_revision = settings.revision();
         game.untold = untold;
-        self.amend(BY_SETTINGS, state)?;
+        self.amend(AmendedBy::Settings, state)?;
         self.load_cast().await?;
         Ok(refilled)
     }
@@ -162,7 +160,7 @@ impl Branch {
         }
         let mut state = self.state.clone();
         let untold = std::mem::take(&mut Arc::make_mut(&mut state.game).untold);
-        self.amend(BY_SETTINGS, state)?;
+        self.amend(AmendedBy::Settings, state)?;
         Ok(untold)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Branch, ClientView, Engine, Result, TurnSource};
 use crate::ambient;
-use crate::chat::{Dice, Message, Node, NodeId, Roll};
+use crate::chat::{AmendedBy, Dice, Message, Node, NodeId, Roll};
 use crate::content::Role;
 use crate::session::fingerprint::fingerprint;
 use crate::session::{SentMessage, missed_steps};
@@ -45,7 +45,7 @@ impl Branch {
     }
 
     /// Counts a roll that has no action, so that the next is a new one. Returns its number.
-    pub fn count_roll(&mut self, by: &str) -> Result<u32> {
+    pub fn count_roll(&mut self, by: AmendedBy) -> Result<u32> {
         let mut state = self.state.clone();
         Arc::make_mut(&mut state.game).rolls += 1;
         self.amend(by, state)?;

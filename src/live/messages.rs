@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Branch, Result, SessionError};
-use crate::chat::{Node, NodeId, Setting, Untold};
+use crate::chat::{AmendedBy, Node, NodeId, Setting, Untold};
 use crate::content::Role;
 use crate::session::updates;
 use crate::words::phrase;
@@ -41,7 +41,7 @@ impl Branch {
     }
 
     /// Lets a script rewrite or delete a message on this branch. If the player has edited it, it changes their edit.
-    pub async fn rewrite_message(&mut self, by: &str, id: NodeId, text: Option<Arc<str>>) -> Result<()> {
+    pub async fn rewrite_message(&mut self, by: AmendedBy, id: NodeId, text: Option<Arc<str>>) -> Result<()> {
         let id = self.session.node(id).await?.id;
         if self.settings.edits.contains_key(&id) {
             self.put_edit(id, text);

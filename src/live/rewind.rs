@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Branch, ClientView, Result, SessionError, TurnSource};
-use crate::chat::{Message, Node, NodeId, NodeOrigin, Outline, State, StateRef};
+use crate::chat::{AmendedBy, Message, Node, NodeId, NodeOrigin, Outline, State, StateRef};
 use crate::content::Role;
 use crate::session::{PathNode, last_exchanges, last_round, standing_steps, standing_upwards};
 
@@ -71,7 +71,7 @@ impl Branch {
             self.push_copy(&PathNode { outline: Outline { unseen: true, ..step.outline }, node: step.node.clone() });
         }
         self.state = self.latest_state_of(last.outline.id).await?;
-        self.amend("command", state)?;
+        self.amend(AmendedBy::Command, state)?;
         self.load_cast().await
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Branch, Result};
 use crate::cast::LoadedCast;
-use crate::chat::{CastChoices, Revision, Scope, Setting, State, StorySettings, leaf_diff};
+use crate::chat::{AmendedBy, CastChoices, Revision, Scope, Setting, State, StorySettings, leaf_diff};
 use crate::content::{ClientNames, Profile, Role};
 use crate::library::{Library, LibraryError};
 use crate::store::NewRevision;
@@ -32,7 +32,7 @@ impl Branch {
     }
 
     /// Amends the tip with variables that were set outside the chat, so that they outlive a regenerate or a swipe.
-    pub fn amend_by_hand(&mut self, by: &str, mut state: State) -> Result<()> {
+    pub fn amend_by_hand(&mut self, by: AmendedBy, mut state: State) -> Result<()> {
         let changes = |scope| leaf_diff(&self.state.variables[scope], &state.variables[scope]);
         let in_scope = |scope| changes(scope).into_iter().map(move |change| (scope, change));
         let values: Vec<_> = Scope::ALL.into_iter().flat_map(in_scope).collect();

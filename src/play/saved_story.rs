@@ -1,7 +1,7 @@
 //! Taking on what a saved chat has besides its lines: the player's settings, and its scripts' edits.
 
 use super::commands::{MAX_LOCKS, MAX_SAVE_LETTERS, MAX_SAVES};
-use crate::chat::{Save, Setting, State};
+use crate::chat::{AmendedBy, Save, Setting, State};
 use crate::content::{CastEdits, Kind, Owner, Transcript};
 use crate::library::Library;
 use crate::live::{Branch, Result};
@@ -65,7 +65,7 @@ pub async fn restore_edits(branch: &mut Branch, mut edits: CastEdits, character:
     let drops_rules = !settings.card_rules && edits.rules.remove(&Owner::Character).is_some();
     let drops_scripts = !settings.card_scripts && !std::mem::take(&mut edits.scripts).is_empty();
     branch.cast = branch.session.casts().with_imported_edits(&branch.cast, edits).await?;
-    branch.amend("import", State { cast: branch.cast.hash.clone(), ..branch.state.clone() })?;
+    branch.amend(AmendedBy::Import, State { cast: branch.cast.hash.clone(), ..branch.state.clone() })?;
 
     let mut notices = Vec::new();
     if drops_rules || drops_scripts {

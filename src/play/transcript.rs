@@ -6,7 +6,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::saved_story::{restore_edits, restore_saves, restore_settings};
-use crate::chat::{Change, Chapter, Message, Node, NodeOrigin, Scope, State, StateRef, Variables, WrittenLore};
+use crate::chat::{
+    AmendedBy, Change, Chapter, Message, Node, NodeOrigin, Scope, State, StateRef, Variables, WrittenLore,
+};
 use crate::content::{Cast, Object, Role, Swipe, Transcript, TranscriptMessage};
 use crate::library::Library;
 use crate::live::{Branch, ClientView, Engine, OpenSession, Result, SessionError, TurnSource};
@@ -70,7 +72,7 @@ pub async fn import(
     engine.compute(|| restore_saves(branch, transcript)).await;
     let mut state = with_header(branch.state.clone(), transcript);
     fit_to_tracker(branch.cast.game(), &mut state);
-    branch.amend("import", state)?;
+    branch.amend(AmendedBy::Import, state)?;
     Ok(notices)
 }
 

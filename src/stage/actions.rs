@@ -9,14 +9,14 @@ use axum::{Extension, Json};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::amendments::{Author, BY_STAGE, Patch, edit_cast, hide, rewrite, unhide, write_variables};
+use super::amendments::{Author, Patch, edit_cast, hide, rewrite, unhide, write_variables};
 use super::detached::DetachedMoves;
 use super::generate;
 use super::grants::GrantRequest;
 use super::links::{LinkPath, StageSession};
 use super::moves::{ActionResult, make_move, run_command};
 use super::scripts::{StorageWrite, write_storage};
-use crate::chat::{Message, NodeId, Scope};
+use crate::chat::{AmendedBy, Message, NodeId, Scope};
 use crate::content::{CastEdit, Object, Role};
 use crate::http::{ApiError, ApiResult, App, Query, Shared, read_json};
 use crate::live::{Branch, OpenSession, TurnSource};
@@ -186,7 +186,7 @@ async fn perform(
         }
         Action::EvalTemplate { text, data } => {
             let editor = sessions.edit(session.id, None).await?;
-            Ok(ActionResult::of_text(editor.evaluate(BY_STAGE, &text, &data, &app.engine).await?))
+            Ok(ActionResult::of_text(editor.evaluate(AmendedBy::Stage, &text, &data, &app.engine).await?))
         }
         Action::Generate(prompt) => {
             generate::start(app, session.clone(), *prompt, audience).text().await.map(ActionResult::of_text)

@@ -6,15 +6,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::chat::{NodeId, Scope, Untold, apply_changes, diff};
+use crate::chat::{AmendedBy, NodeId, Scope, Untold, apply_changes, diff};
 use crate::content::{CastEdit, Object, Role};
 use crate::http::ApiResult;
 use crate::live::{Branch, OpenSession, Sessions};
 use crate::session::Notice;
 use crate::turn::untold_notices;
-
-/// How the stage's amendments are signed.
-pub const BY_STAGE: &str = "stage";
 
 /// A write to an object. Only the difference is applied, so a write that two pages both make counts once.
 #[derive(Deserialize, ToSchema)]
@@ -47,7 +44,7 @@ pub async fn write_variables(
         let editor = sessions.edit(session.id, node).await?;
         let mut state = editor.branch.state.clone();
         patch.apply_to(state.variables.edit(scope));
-        editor.store(BY_STAGE, state).await
+        editor.store(AmendedBy::Stage, state).await
     };
     if let Some(message) = message {
         let story = Branch::at_head(session).await?.story();
@@ -88,7 +85,7 @@ pub async fn rewrite(
     let mut untold = Untold::default();
     match author {
         Author::Player => untold = editor.branch.edit_message(message, text).await?,
-        Author::Script => editor.branch.rewrite_message(BY_STAGE, message, text).await?,
+        Author::Script => editor.branch.rewrite_message(AmendedBy::Stage, message, text).await?,
     }
     editor.commit().await?;
     Ok(untold_notices(&untold))
@@ -115,6 +112,6 @@ pub async fn unhide(sessions: &Sessions, session: &OpenSession, message: NodeId)
 pub async fn edit_cast(sessions: &Sessions, session: &OpenSession, edit: CastEdit) -> ApiResult<()> {
     let editor = sessions.edit(session.id, None).await?;
     let cast = sessions.casts.edited(&editor.branch.cast, vec![edit]).await?;
-    editor.adopt(BY_STAGE, cast).await?;
+    editor.adopt(AmendedBy::Stage, cast).await?;
     Ok(())
 }

@@ -10,12 +10,12 @@ use serde_json::json;
 use url::Url;
 use utoipa::ToSchema;
 
-use super::amendments::{BY_STAGE, Patch};
+use super::amendments::Patch;
 use super::find_script;
 use super::grants::script_permissions;
 use super::links::{LinkPath, StageHead};
 use crate::cast::LoadedCast;
-use crate::chat::ContentHash;
+use crate::chat::{AmendedBy, ContentHash};
 use crate::content::{Kind, Object, Owner, Script};
 use crate::http::frames::{FrameModule, FramePolicy, built_in_modules, literal_imports};
 use crate::http::{ApiError, ApiResult, Shared, read_json};
@@ -83,7 +83,7 @@ pub async fn prepare(
     };
     let editor = app.sessions.edit(branch.session.id, None).await?;
     let cast = casts.with_modules(editor.branch.cast.clone(), fetched.clone()).await?;
-    let pinned = editor.adopt(BY_STAGE, cast).await?.cast;
+    let pinned = editor.adopt(AmendedBy::Stage, cast).await?.cast;
 
     let mut modules = BTreeMap::from_iter(built_in_modules(script.source()));
     for (url, _) in fetched {

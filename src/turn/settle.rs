@@ -105,7 +105,7 @@ async fn push_settled(branch: &mut Branch, reply: &ModelReply, engine: &Engine) 
     branch.push(node, client_view(reply, branch), state);
     for amendment in amendments {
         let amended = branch.state.with_changes(&amendment.changes).map_err(|_| SessionError::Damaged)?;
-        branch.amend(&amendment.by, amended)?;
+        branch.amend(amendment.by, amended)?;
     }
     // The footer tells of it, from the state before.
     branch.take_untold()?;

@@ -10,7 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::inspection::{InspectedProblem, describe_problems};
 use super::{OwnSession, SessionPath};
-use crate::chat::{Amendment, Change, NodeId, NodeOrigin, SharedText, StateRef};
+use crate::chat::{AmendedBy, Amendment, Change, NodeId, NodeOrigin, SharedText, StateRef};
 use crate::content::Role;
 use crate::http::{ApiResult, Part};
 use crate::live::{Engine, Missing, OpenSession, Result, SessionError};
@@ -78,7 +78,8 @@ struct VariableChange {
 /// The changes that were made at once between turns.
 #[derive(Serialize, ToSchema)]
 struct NodeAmendment {
-    by: String,
+    #[schema(value_type = String)]
+    by: AmendedBy,
     changes: Vec<VariableChange>,
 }
 

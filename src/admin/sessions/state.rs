@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use super::{BranchAt, NodeQuery, OwnSession, SessionPath, VersionQuery};
 use crate::admin::Query;
-use crate::chat::{Change, STAT_DATA, Scope, VariablePath, Variables};
+use crate::chat::{AmendedBy, Change, STAT_DATA, Scope, VariablePath, Variables};
 use crate::content::Object;
 use crate::http::{ApiError, ApiResult, Part, read_json};
 use crate::live::{Engine, Sessions};
@@ -123,7 +123,7 @@ pub(super) async fn put(
             message.insert(name, value);
         }
     }
-    Ok(describe(&editor.store_by_hand("admin", state, &engine).await?.state.variables))
+    Ok(describe(&editor.store_by_hand(AmendedBy::Admin, state, &engine).await?.state.variables))
 }
 
 /// Sets or removes single values and leaves all others, and gives what the card's schema made of them.
@@ -153,7 +153,7 @@ pub(super) async fn patch(
     if state.variables.stat_data() != editor.branch.state.variables.stat_data() {
         check_stat_data(state.variables.stat_data())?;
     }
-    Ok(describe(&editor.store_by_hand("admin", state, &engine).await?.state.variables))
+    Ok(describe(&editor.store_by_hand(AmendedBy::Admin, state, &engine).await?.state.variables))
 }
 
 /// Makes one change. Fails if nothing is there to hold the value.

@@ -1,6 +1,7 @@
 //! `/rp roll`, by itself and for an action.
 
-use super::{BY_COMMAND, CommandReply};
+use super::CommandReply;
+use crate::chat::AmendedBy;
 use crate::live::{Branch, ClientView, Engine, Result, TurnSource};
 use crate::reply::{code_span, outcome_of_roll, roll_line};
 use crate::session::Notice;
@@ -21,7 +22,7 @@ pub fn roll(branch: &mut Branch, check: std::result::Result<DiceCheck, Phrase>) 
         None => Phrase::verbatim(&roll),
     };
     // Its number also sets the answer apart from all earlier ones, by which a client that cuts its history is followed.
-    let number = branch.count_roll(BY_COMMAND)?;
+    let number = branch.count_roll(AmendedBy::Command)?;
     Ok(CommandReply::change(result).then(match roll.working.as_str() {
         "" => phrase!("command-roll-number", number = number),
         working => phrase!("command-roll-working", number = number, working = code_span(working)),

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use regex::regex;
 
 use super::saves::no_such_save;
-use super::{BY_COMMAND, CommandContext, CommandReply};
-use crate::chat::{Change, Instruction, STAT_DATA, Setting, State, VariablePath};
+use super::{CommandContext, CommandReply};
+use crate::chat::{AmendedBy, Change, Instruction, STAT_DATA, Setting, State, VariablePath};
 use crate::live::{Branch, ClientView, Engine, Result, TurnSource, ValuesByHand};
 use crate::play::Dispatcher;
 use crate::reply::inert_line;
@@ -118,7 +118,8 @@ pub async fn redo(locked: &mut LockedBranch, hint: &str, engine: &Engine) -> Res
 /// Returns the paths that `/rp set` has changed since the last message.
 async fn values_set_by_commands(branch: &Branch) -> Result<Vec<VariablePath>> {
     let amendments = branch.session.amendments(branch.session.tree(|tree| tree.latest(branch.tip()))).await?;
-    let changes = amendments.iter().filter(|amendment| amendment.by == BY_COMMAND).flat_map(|made| &made.changes);
+    let changes =
+        amendments.iter().filter(|amendment| amendment.by == AmendedBy::Command).flat_map(|made| &made.changes);
     let in_game_state = |change: &Change| match change.path() {
         [_, _, variable, keys @ ..] if variable == STAT_DATA && !keys.is_empty() => Some(VariablePath(keys.into())),
         _ => None,

@@ -1,7 +1,6 @@
 //! What `/rp start` takes from the story that it leaves, if that has had only its greeting.
 
-use super::BY_COMMAND;
-use crate::chat::{Change, NodeOrigin, SessionId};
+use crate::chat::{AmendedBy, Change, NodeOrigin, SessionId};
 use crate::library::Library;
 use crate::live::{Branch, Engine, Result, SessionError};
 use crate::session::Notice;
@@ -35,7 +34,7 @@ impl Handover {
     pub async fn of_values(old: &Branch) -> Result<Self> {
         let mut amendments = old.session.amendments(old.session.tree(|tree| tree.latest(old.tip()))).await?;
         // What the card's own interface wrote belongs to the old greeting.
-        amendments.retain(|amendment| amendment.by != "stage");
+        amendments.retain(|amendment| amendment.by != AmendedBy::Stage);
         let changes = amendments.into_iter().flat_map(|amendment| amendment.changes);
         let values = changes.filter(|change| change.path().first().is_some_and(|part| part == "variables")).collect();
         Ok(Self { values, stays_with: None })
@@ -44,7 +43,7 @@ impl Handover {
     /// Sets the values again, over those of the new greeting.
     pub fn set_values(&self, branch: &mut Branch) -> Result<()> {
         let state = branch.state.with_changes(&self.values).map_err(|_| SessionError::Damaged)?;
-        branch.amend(BY_COMMAND, state).map(drop)
+        branch.amend(AmendedBy::Command, state).map(drop)
     }
 
     /// Says where the player's settings have stayed, if they are not in the new story.

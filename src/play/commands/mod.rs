@@ -34,9 +34,6 @@ use group::Voice;
 pub(super) use locks::MAX_LOCKS;
 pub(super) use saves::{MAX_SAVE_LETTERS, MAX_SAVES};
 
-/// How amendments that commands make are signed.
-const BY_COMMAND: &str = "command";
-
 /// Who gives a command, and under which profile.
 pub struct CommandContext<'a> {
     source: TurnSource,

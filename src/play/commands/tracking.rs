@@ -1,7 +1,7 @@
 //! `/rp track` and `/rp choices`, which switch the call after each reply.
 
 use super::{CommandContext, CommandReply, Paragraph, refuse};
-use crate::chat::{CastChoices, Setting};
+use crate::chat::{AmendedBy, CastChoices, Setting};
 use crate::content::{MAX_CHOICES, Profile, Tracker};
 use crate::library::Library;
 use crate::live::{Branch, Result, SessionError};
@@ -116,7 +116,7 @@ fn apply_reading(branch: &mut Branch, mut answer: TrackerAnswer) -> Result<Optio
     let mut state = branch.state.clone();
     let tracked = TrackedReply { answer: Some(&answer), locks: &branch.settings.locks };
     let refusals = apply_first_reading(branch.cast.game(), &mut state, tracked);
-    branch.amend("tracker", state)?;
+    branch.amend(AmendedBy::Tracker, state)?;
     Ok(refusals.first().map(|first| Notice::UpdateRefused { count: refusals.len(), first: first.clone() }))
 }
 

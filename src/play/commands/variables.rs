@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{BY_COMMAND, CommandReply, Paragraph, refuse};
+use super::{CommandReply, Paragraph, refuse};
 use crate::ambient;
-use crate::chat::{Scope, State, VariablePath};
+use crate::chat::{AmendedBy, Scope, State, VariablePath};
 use crate::live::{Branch, Engine, Result, TurnSource};
 use crate::state::set_by_hand;
 use crate::text::{Scene, fenced, visible_yaml};
@@ -45,8 +45,8 @@ pub async fn set(branch: &mut Branch, argument: &str, source: TurnSource, engine
     }
     match source {
         // The command is part of the chat, and goes where the reply before it goes.
-        TurnSource::Client => drop(branch.amend(BY_COMMAND, state)?),
-        TurnSource::Stage => branch.amend_by_hand(BY_COMMAND, state)?,
+        TurnSource::Client => drop(branch.amend(AmendedBy::Command, state)?),
+        TurnSource::Stage => branch.amend_by_hand(AmendedBy::Command, state)?,
     }
     Ok(CommandReply::change(phrase!("command-set-done")).then(line))
 }

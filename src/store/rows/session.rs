@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Amendment, Change, PlayerId, Revision};
+use crate::chat::{AmendedBy, Amendment, Change, PlayerId, Revision};
 use crate::session::{ScopeHash, SessionRecord};
 
 /// The stored form of a [`SessionRecord`].
@@ -25,7 +25,7 @@ pub struct SessionRow {
 #[derive(Serialize, Deserialize)]
 pub struct AmendmentRow {
     made_ms: i64,
-    by: String,
+    by: AmendedBy,
     changes: Vec<Change>,
 }
 
@@ -63,5 +63,14 @@ impl From<Amendment> for AmendmentRow {
 impl From<AmendmentRow> for Amendment {
     fn from(AmendmentRow { made_ms, by, changes }: AmendmentRow) -> Self {
         Self { made_ms, by, changes }
+    }
+}
+
+#[test]
+fn an_amendment_opens_under_every_name_that_has_been_stored() {
+    for by in ["command", "admin", "stage", "script", "import", "client", "settings", "tracker"] {
+        let stored = serde_json::json!({ "made_ms": 1, "by": by, "changes": [] });
+        let row = AmendmentRow::deserialize(&stored).unwrap();
+        assert_eq!(serde_json::json!(row), stored);
     }
 }

@@ -5,19 +5,17 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::chat::{NodeId, NodeOrigin};
+use crate::chat::{AmendedBy, NodeId, NodeOrigin};
 use crate::content::Role;
 use crate::live::{Branch, Result};
 use crate::session::{SentHistory, SentMessage, updates};
-
-const BY_CLIENT: &str = "client";
 
 /// Leaves these first messages out of the branch's story, and brings back any that were left out before.
 pub fn set_deleted_opening(branch: &mut Branch, deleted: &[NodeId]) -> Result<()> {
     if branch.state.game.deleted_opening != deleted {
         let mut state = branch.state.clone();
         Arc::make_mut(&mut state.game).deleted_opening = deleted.into();
-        branch.amend(BY_CLIENT, state)?;
+        branch.amend(AmendedBy::Client, state)?;
     }
     Ok(())
 }
@@ -50,5 +48,5 @@ pub fn note_typed_updates(branch: &mut Branch, history: &SentHistory) -> Result<
     let game = Arc::make_mut(&mut state.game);
     game.typed_updates.extend(typed);
     game.untold.has_typed_update = true;
-    branch.amend(BY_CLIENT, state).map(drop)
+    branch.amend(AmendedBy::Client, state).map(drop)
 }

@@ -4,15 +4,12 @@ use std::collections::HashSet;
 
 use super::Locator;
 use super::find::{LocatedHistory, SessionMatch};
-use crate::chat::{ClientPrompt, ClientText, Message, State};
+use crate::chat::{AmendedBy, ClientPrompt, ClientText, Message, State};
 use crate::content::Role;
 use crate::live::{Branch, Result};
 use crate::session::additions::{self, Mark};
 use crate::session::{Command, SentHistory, is_edit_of, is_version_of};
 use crate::turn::ResolvedRequest;
-
-/// How the amendment is signed that keeps a client's text.
-const BY_CLIENT: &str = "client";
 
 impl Locator {
     /// Moves a last reply that we never wrote out of a site's messages: it is the player's prefill.
@@ -82,5 +79,5 @@ pub fn keep_character(branch: &mut Branch, sent: &ClientPrompt) -> Result<()> {
     }
     let mut layout = (*branch.state.layout).clone();
     layout.client_text = ClientText::from(sent);
-    branch.amend(BY_CLIENT, State { layout: layout.into(), ..branch.state.clone() }).map(drop)
+    branch.amend(AmendedBy::Client, State { layout: layout.into(), ..branch.state.clone() }).map(drop)
 }
