@@ -51,8 +51,8 @@ class Script {
     const { key, name } = this.listed;
     const prepared = await call("script", { json: { key } });
     if (this.#isStopped) return;
-    if ("obstacle" in prepared) {
-      this.#setStatus("blocked", () => t("frames-cannot-start", { obstacle: prepared.obstacle }));
+    if ("reason" in prepared) {
+      this.#setStatus("blocked", () => t("frames-cannot-start", { reason: prepared.reason }));
       return;
     }
     const { source, policy, modules, ...details } = prepared;

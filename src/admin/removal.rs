@@ -11,7 +11,7 @@ use super::players::named;
 use crate::ambient;
 use crate::http::{ApiResult, Part, Routes};
 use crate::live::Sessions;
-use crate::store::{Belongings, Store};
+use crate::store::{PlayerData, Store};
 
 /// Returns the routes.
 pub fn router() -> Routes {
@@ -36,7 +36,7 @@ struct PlayerRemoval {
 #[utoipa::path(get, path = "/players/{name}/removal", tag = "players", responses((status = OK, body = PlayerRemoval)))]
 async fn effects(Part(store): Part<Store>, Path(name): Path<String>) -> ApiResult<Json<PlayerRemoval>> {
     let player = named(&store, &name).await?;
-    let Belongings { sessions, items, profiles, ledger_calls } = store.belongings(&player.id).await?;
+    let PlayerData { sessions, items, profiles, ledger_calls } = store.player_data(&player.id).await?;
     let own_keys = player.provider_keys.len();
     Ok(Json(PlayerRemoval { sessions: sessions.len(), items, profiles, ledger_calls, own_keys }))
 }
@@ -53,7 +53,7 @@ async fn remove(
     let player = named(&store, &name).await?;
     // If this is cut short, the player is revoked and still listed, and can be removed again.
     store.set_player_key(&player.id, None).await?;
-    for id in store.belongings(&player.id).await?.sessions {
+    for id in store.player_data(&player.id).await?.sessions {
         sessions.delete(id).await?;
     }
     store.remove_player(&player.id).await?;

@@ -58,7 +58,8 @@ impl Library {
         }
         let cards = files.iter().filter(|file| file.kind == Kind::Card).map(|file| file.id.clone()).collect();
         let Some(namesake) = self.cards_of_hosts(name).await? else { return Ok(()) };
-        if cards == namesake || self.are_listed(&cards).await? || self.shared.store.was_given(session).await? {
+        if cards == namesake || self.are_listed(&cards).await? || self.shared.store.was_given_to_player(session).await?
+        {
             return Ok(());
         }
         Err(LibraryError::NotAllowed(phrase!("limit-story-card", name = name)))

@@ -12,11 +12,11 @@ use crate::words::{Phrase, phrase};
 pub fn find_misused(surveys: &[Surveyed], report: &mut Report) {
     let mut unknown = HashSet::new();
     for (text, survey) in surveys {
-        for MisusedMacro { at, name, fault } in &survey.misused {
+        for MisusedMacro { at, name, error } in &survey.misused {
             if report.has_enough_findings() {
                 return;
             }
-            let message = match fault {
+            let message = match error {
                 MacroError::Unknown { suggestion: Some(known) } => {
                     let message = phrase!("lint-no-macro", name = in_braces(name));
                     phrase!("lint-suggestion", message = message, name = in_braces(known))

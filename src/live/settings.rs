@@ -163,7 +163,7 @@ impl Branch {
 
     /// Returns whether the story was a gift, and its new player's profile plays another card than it does.
     pub async fn is_gift_with_other_card(&self, profile: &Profile, library: &Library) -> Result<bool> {
-        if !self.session.was_given().await? {
+        if !self.session.was_given_to_player().await? {
             return Ok(false);
         }
         Ok(!library.has_cards_of(profile, self.cast.files()).await?)

@@ -37,7 +37,7 @@ struct ScriptRequest {
 #[serde(untagged)]
 pub enum PreparedScript {
     Ready(Box<ReadyScript>),
-    Blocked { obstacle: String },
+    Blocked { reason: String },
 }
 
 /// All that a script's frame starts with.
@@ -79,7 +79,7 @@ pub async fn prepare(
     let (owner, script) = find_script(&branch.cast, &key)?;
     let fetched = match casts.resolve_imports(&branch.cast, owner, script).await? {
         Ok(fetched) => fetched,
-        Err(obstacle) => return Ok(Json(PreparedScript::Blocked { obstacle: language.say(&obstacle) })),
+        Err(reason) => return Ok(Json(PreparedScript::Blocked { reason: language.say(&reason) })),
     };
     let editor = app.sessions.edit(branch.session.id, None).await?;
     let cast = casts.with_modules(editor.branch.cast.clone(), fetched.clone()).await?;

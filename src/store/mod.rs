@@ -50,7 +50,7 @@ pub use players::Player;
 use postgres::Postgres;
 pub use postgres::{ClaimBoard, SharedClaim, SharedLock, copy_from_sqlite};
 pub use reloads::ReloadCounts;
-pub use removal::Belongings;
+pub use removal::PlayerData;
 pub use settings::{CommandRun, NewRevision};
 use sql::{Db, Row};
 use sqlite::Sqlite;

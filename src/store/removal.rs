@@ -17,8 +17,8 @@ const OWNED: [(&str, &str); 9] = [
     ("ledger", "player"),
 ];
 
-/// What a player has.
-pub struct Belongings {
+/// What is stored for a player.
+pub struct PlayerData {
     pub sessions: Vec<SessionId>,
     pub items: u64,
     pub profiles: u64,
@@ -36,7 +36,7 @@ pub(super) fn check_present(db: Db, id: &PlayerId) -> Result<()> {
 
 impl Store {
     /// Returns what removing a player would delete.
-    pub async fn belongings(&self, player: &PlayerId) -> Result<Belongings> {
+    pub async fn player_data(&self, player: &PlayerId) -> Result<PlayerData> {
         let counts = "SELECT (SELECT count(*) FROM items WHERE owner = ?1) AS items,
             (SELECT count(*) FROM profiles WHERE owner = ?1) AS profiles,
             (SELECT CAST(coalesce(sum(calls), 0) AS BIGINT) FROM ledger WHERE player = ?1) AS calls";
@@ -44,7 +44,7 @@ impl Store {
             let sessions = db.all("SELECT id FROM sessions WHERE player = ?", values![player], |row| row.get("id"))?;
             let (items, profiles, ledger_calls) = db
                 .one(counts, values![player], |row| Ok((row.get("items")?, row.get("profiles")?, row.get("calls")?)))?;
-            Ok(Belongings { sessions, items, profiles, ledger_calls })
+            Ok(PlayerData { sessions, items, profiles, ledger_calls })
         })
         .await
     }

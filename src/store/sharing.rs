@@ -5,13 +5,13 @@ use super::{Result, Store};
 use crate::chat::{PlayerId, SessionId};
 
 impl Store {
-    /// Records that a Session came to its player as a gift.
-    pub async fn mark_given(&self, session: SessionId) -> Result<()> {
+    /// Records that the admin gave a Session to its player.
+    pub async fn mark_given_to_player(&self, session: SessionId) -> Result<()> {
         self.execute("INSERT INTO given_sessions (session) VALUES (?) ON CONFLICT DO NOTHING", values![session]).await
     }
 
-    /// Returns whether a Session came to its player as a gift.
-    pub async fn was_given(&self, session: SessionId) -> Result<bool> {
+    /// Returns whether the admin gave a Session to its player.
+    pub async fn was_given_to_player(&self, session: SessionId) -> Result<bool> {
         self.read_by_key(|db| db.exists("SELECT 1 FROM given_sessions WHERE session = ?", values![session])).await
     }
 

@@ -122,7 +122,7 @@ impl Sessions {
             record.stage_token = ambient::token();
         })
         .await?;
-        Ok(self.store.mark_given(id).await?)
+        Ok(self.store.mark_given_to_player(id).await?)
     }
 
     /// Changes whose a Session is.

@@ -91,9 +91,9 @@ impl OpenSession {
         &self.sessions.casts
     }
 
-    /// Returns whether it came to its player as a gift.
-    pub async fn was_given(&self) -> Result<bool> {
-        Ok(self.sessions.store.was_given(self.id).await?)
+    /// Returns whether the admin gave this Session to its player.
+    pub async fn was_given_to_player(&self) -> Result<bool> {
+        Ok(self.sessions.store.was_given_to_player(self.id).await?)
     }
 
     /// Returns the caches behind recall.

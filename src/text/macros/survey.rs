@@ -23,7 +23,7 @@ pub struct MisusedMacro {
     /// The byte offset of its braces.
     pub at: usize,
     pub name: String,
-    pub fault: MacroError,
+    pub error: MacroError,
 }
 
 /// What is wrong with a macro.
@@ -85,7 +85,7 @@ impl MacroSurvey {
                 _ => "",
             };
             let is_called = calls.binary_search_by_key(at, |call| call.at).is_ok();
-            let fault = match (read_tag(inside), lookup(name)) {
+            let error = match (read_tag(inside), lookup(name)) {
                 (_, Some((Macro::Comment, _))) => continue,
                 (_, Some((Macro::Else, _))) => None,
                 (MacroTag::Open(_), Some((_, takes))) if !is_called => Some(MacroError::Arguments { takes }),
@@ -94,8 +94,8 @@ impl MacroSurvey {
                 }
                 _ => None,
             };
-            if let Some(fault) = fault {
-                self.misused.push(MisusedMacro { at: *at, name: name.into(), fault });
+            if let Some(error) = error {
+                self.misused.push(MisusedMacro { at: *at, name: name.into(), error });
             }
             self.find_misuse(inside, calls);
         }
@@ -108,7 +108,7 @@ fn mistakes_and_variables_are_found_with_their_places() {
         "{{chra}} {{setvar::a}} {{if !.b}}{{$c++}}{{else}}{{reverse::{{zzz}}}}{{/if}} \
         {{// {{no}} }} {{\"a\":1}} {{.d ?? 1}}",
     );
-    let misused = |at, name: &str, fault| MisusedMacro { at, name: name.into(), fault };
+    let misused = |at, name: &str, error| MisusedMacro { at, name: name.into(), error };
     let wanted = [
         misused(0, "chra", MacroError::Unknown { suggestion: Some("char") }),
         misused(9, "setvar", MacroError::Arguments { takes: 2..=2 }),
