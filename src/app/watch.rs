@@ -14,7 +14,7 @@ use super::import::{address_in, import_file, outcome_of};
 use crate::ambient;
 use crate::import::Report;
 use crate::library::{ImportOutcome, ImportedItem, UploadMode};
-use crate::store::{ReloadCounts, Store};
+use crate::store::{ReloadCounts, ReloadProgress, Store};
 
 /// Files are polled, which works the same on every system and through an editor's renaming of a draft.
 const LOOK_EVERY: Duration = Duration::from_millis(200);
@@ -96,17 +96,19 @@ async fn reload_stories(store: &Store, item: &str) -> Result<String> {
     let outcome = loop {
         sleep(LOOK_EVERY / 2).await;
         match store.reload_progress(item).await? {
-            (_, Some(ReloadCounts { reloaded, failed: 0 })) => break format!("open stories reloaded: {reloaded}"),
-            (_, Some(ReloadCounts { reloaded, failed })) => {
+            ReloadProgress::Done(ReloadCounts { reloaded, failed: 0 }) => {
+                break format!("open stories reloaded: {reloaded}");
+            }
+            ReloadProgress::Done(ReloadCounts { reloaded, failed }) => {
                 break format!("open stories reloaded: {reloaded}, failed: {failed}; `/rp reload` in one says why");
             }
-            (false, None) if asked.elapsed() > PICKUP_TIME => {
+            ReloadProgress::Waiting if asked.elapsed() > PICKUP_TIME => {
                 break "no proxy is running on this data, so no story was reloaded; `/rp reload` does that".into();
             }
-            (true, None) if asked.elapsed() > RELOAD_TIME => {
+            ReloadProgress::Running if asked.elapsed() > RELOAD_TIME => {
                 break "the proxy has not reloaded the stories; see its log".into();
             }
-            (_, None) => {}
+            ReloadProgress::Waiting | ReloadProgress::Running => {}
         }
     };
     store.drop_reload_request(item).await?;

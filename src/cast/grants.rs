@@ -24,6 +24,13 @@ pub struct Grants {
     pub changes: watch::Sender<i64>,
 }
 
+/// What one item has asked to load, and what the admin has decided.
+pub struct GrantList {
+    pub is_compatibility_mode: bool,
+    /// Sorted, with those that are not approved.
+    pub grants: Vec<Grant>,
+}
+
 fn checked(grant: Grant) -> Result<Grant> {
     let is_known = ResourceClass::ALL.iter().any(|class| class.as_str() == grant.class);
     match https_origin(&grant.origin).filter(|_| is_known) {
@@ -38,8 +45,8 @@ impl Grants {
         Self { store, fetcher: Fetcher::new(trusts_private_hosts), changes: watch::Sender::new(0) }
     }
 
-    /// Returns whether compatibility mode is on, and all that the item was seen to want or has asked for while running.
-    pub async fn of_item(&self, item: &Item, content: &Content) -> Result<(bool, Vec<Grant>)> {
+    /// Returns all that the item was seen to want or has asked for while running.
+    pub async fn of_item(&self, item: &Item, content: &Content) -> Result<GrantList> {
         let mut grants = self.store.grants(&item.definition).await?;
         let is_compatibility_mode = grants.iter().any(|grant| grant.origin == ANYWHERE && grant.approved);
         grants.retain(|grant| grant.origin != ANYWHERE);
@@ -49,7 +56,7 @@ impl Grants {
         }
         grants.extend(undecided);
         grants.sort();
-        Ok((is_compatibility_mode, grants))
+        Ok(GrantList { is_compatibility_mode, grants })
     }
 
     /// Stores the admin's decisions about an item.
@@ -74,16 +81,6 @@ impl Grants {
             self.changes.send_modify(|known| *known = version.max(*known));
         }
         Ok(())
-    }
-
-    /// Returns the origin that an approved address redirects to, if `permissions` lack it. That one is not asked.
-    pub async fn unapproved_redirect(
-        &self,
-        url: &str,
-        class: ResourceClass,
-        permissions: &Permissions,
-    ) -> Option<String> {
-        self.fetcher.unapproved_redirect(url, class, permissions).await
     }
 
     /// Notes that something was blocked, for the admin to decide on.

@@ -15,7 +15,7 @@ mod trial;
 
 pub use cache::Casts;
 pub use fetch::{Fetcher, is_public};
-pub use grants::Grants;
+pub use grants::{GrantList, Grants};
 pub use loaded::LoadedCast;
 pub use permissions::{Permissions, ResourceClass, https_origin};
 #[cfg(test)]

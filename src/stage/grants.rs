@@ -49,7 +49,7 @@ impl GrantRequest {
             }
             None => grants.frontend_permissions(cast.files()).await?,
         };
-        let origin = grants.unapproved_redirect(url, self.class, &permissions).await;
+        let origin = grants.fetcher.unapproved_redirect(url, self.class, &permissions).await;
         if let Some(origin) = &origin {
             self.request(origin, grants, cast).await?;
         }

@@ -49,7 +49,7 @@ pub use nodes::StoredSession;
 pub use players::Player;
 use postgres::Postgres;
 pub use postgres::{ClaimBoard, SharedClaim, SharedLock, copy_from_sqlite};
-pub use reloads::ReloadCounts;
+pub use reloads::{ReloadCounts, ReloadProgress};
 pub use removal::PlayerData;
 pub use settings::{CommandRun, NewRevision};
 use sql::{Db, Row};

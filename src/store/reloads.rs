@@ -13,6 +13,16 @@ pub struct ReloadCounts {
     pub failed: u32,
 }
 
+/// How far a request has got.
+#[derive(Debug, Clone, Copy)]
+pub enum ReloadProgress {
+    /// No server has taken it.
+    Waiting,
+    /// A server has taken it, and not answered yet.
+    Running,
+    Done(ReloadCounts),
+}
+
 impl Store {
     /// Asks for the open stories that play one of the admin's items to be reloaded.
     pub async fn request_reload(&self, item: &str, now_ms: i64) -> Result<()> {
@@ -44,14 +54,17 @@ impl Store {
         self.execute(sql, values![counts.reloaded, counts.failed, item]).await
     }
 
-    /// Returns whether a server has taken the request for this item, and its answer if it has given one.
-    pub async fn reload_progress(&self, item: &str) -> Result<(bool, Option<ReloadCounts>)> {
+    /// Returns how far the request for this item has got.
+    pub async fn reload_progress(&self, item: &str) -> Result<ReloadProgress> {
         let sql = "SELECT is_taken, reloaded, failed FROM reload_requests WHERE item = ?";
         let read = |row: &Row| {
-            let counts = row.get::<Option<u32>>("reloaded")?.zip(row.get("failed")?);
-            Ok((row.get("is_taken")?, counts.map(|(reloaded, failed)| ReloadCounts { reloaded, failed })))
+            Ok(match (row.get("reloaded")?, row.get("failed")?) {
+                (Some(reloaded), Some(failed)) => ReloadProgress::Done(ReloadCounts { reloaded, failed }),
+                _ if row.get("is_taken")? => ReloadProgress::Running,
+                _ => ReloadProgress::Waiting,
+            })
         };
-        Ok(self.optional(sql, values![item], read).await?.unwrap_or_default())
+        Ok(self.optional(sql, values![item], read).await?.unwrap_or(ReloadProgress::Waiting))
     }
 
     /// Withdraws the request for this item.

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::admin::OwnerLibrary;
-use crate::cast::{Grants, ResourceClass};
+use crate::cast::{GrantList, Grants, ResourceClass};
 use crate::http::{ApiResult, Part, Routes, read_json};
 use crate::library::Library;
 use crate::store::{Grant, Item};
@@ -69,9 +69,10 @@ async fn list(
 }
 
 async fn describe(item: &Item, library: &Library, grants: &Grants) -> ApiResult<Json<ItemGrants>> {
-    let (compatibility_mode, grants) = grants.of_item(item, &library.content(item).await?).await?;
+    let GrantList { is_compatibility_mode, grants } = grants.of_item(item, &library.content(item).await?).await?;
     let described = |Grant { script, class, origin, approved }| ItemGrant { script, class, origin, approved };
-    Ok(Json(ItemGrants { compatibility_mode, grants: grants.into_iter().map(described).collect() }))
+    let grants = grants.into_iter().map(described).collect();
+    Ok(Json(ItemGrants { compatibility_mode: is_compatibility_mode, grants }))
 }
 
 /// Approves or withdraws grants, and gives all of them as they are then.
