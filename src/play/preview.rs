@@ -2,12 +2,8 @@
 
 use crate::chat::Outline;
 use crate::live::{Result, Sessions};
-use crate::reply::teaser;
 use crate::session::standing_upwards;
 use crate::store::SessionSummary;
-
-/// How much of a message is read, as in the store's own listing.
-const PREVIEW_CHARS: usize = 240;
 
 /// Gives a preview to each Session whose head has no text, since it takes messages back or was deleted.
 ///
@@ -32,5 +28,5 @@ async fn last_message_of(summary: &SessionSummary, sessions: &Sessions) -> Resul
     let Some(last) = last else { return Ok(String::new()) };
     let node = session.node(last).await?;
     let text = edits.get(&last).and_then(Option::as_deref).unwrap_or(&node.message.text);
-    Ok(teaser(&text.chars().take(PREVIEW_CHARS).collect::<String>()))
+    Ok(SessionSummary::preview_of(text))
 }

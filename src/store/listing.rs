@@ -7,12 +7,15 @@ use super::sql::{Db, Row, values};
 use super::value::Parameter;
 use super::{Result, Store};
 use crate::chat::{ContentHash, NodeId, PlayerId, SessionId};
+use crate::reply::teaser;
 use crate::session::{ScopeHash, SessionRecord};
 
 /// The number of the parameter that holds a search's first word.
 const FIRST_WORD: usize = 6;
 /// A node's text as the player has it.
 const TEXT: &str = "coalesce(edited_text, text)";
+/// How much of a message is read for a preview.
+const PREVIEW_CHARS: usize = 240;
 
 /// Which Sessions to list.
 #[derive(Debug, Default)]
@@ -46,6 +49,13 @@ pub struct SessionSummary {
 pub struct FoundMessage {
     pub node: NodeId,
     pub text: String,
+}
+
+impl SessionSummary {
+    /// Returns how a message begins, without its hidden blocks.
+    pub fn preview_of(text: &str) -> String {
+        teaser(&text.chars().take(PREVIEW_CHARS).collect::<String>())
+    }
 }
 
 impl Store {
@@ -111,7 +121,7 @@ fn list_query(db: Db, words: usize) -> String {
         "SELECT page.id, used_ms, body, title, card_names, (
              SELECT name FROM players WHERE players.id = page.player
          ) AS player_name, (
-             SELECT substr(coalesce(shown.edited_text, shown.text), 1, 240)
+             SELECT substr(coalesce(shown.edited_text, shown.text), 1, {PREVIEW_CHARS})
              FROM nodes JOIN nodes AS shown USING (session)
              WHERE session = page.id AND nodes.id = page.head AND shown.id = nodes.original
          ) AS preview, {found} FROM (
@@ -135,7 +145,7 @@ fn read_summary(row: &Row) -> Result<SessionSummary> {
         player_name: row.get("player_name")?,
         title: row.get("title")?,
         characters: row.get::<String>("card_names")?.lines().map(Into::into).collect(),
-        preview: crate::reply::teaser(&row.get::<Option<String>>("preview")?.unwrap_or_default()),
+        preview: SessionSummary::preview_of(&row.get::<Option<String>>("preview")?.unwrap_or_default()),
         found,
     })
 }
