@@ -108,9 +108,30 @@ pub struct RecallVerdict {
     pub text: Arc<str>,
     /// From 1 for the best match.
     pub rank: usize,
-    /// A stable name for programs: `words`, `meaning` or `neighbour`.
-    pub verdict: &'static str,
+    pub verdict: RecalledBy,
     pub reason: Phrase,
+}
+
+/// What made recall choose a passage.
+#[derive(Debug, Clone, Copy)]
+pub enum RecalledBy {
+    /// It shares words with the newest messages.
+    Words,
+    /// Its embedding is near theirs.
+    Meaning,
+    /// It stands beside a passage that matched.
+    Neighbour,
+}
+
+impl RecalledBy {
+    /// Returns its stable name, for programs.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Words => "words",
+            Self::Meaning => "meaning",
+            Self::Neighbour => "neighbour",
+        }
+    }
 }
 
 impl RecalledQuotes {
@@ -150,11 +171,11 @@ impl RecalledQuotes {
         let explain = |RecalledPassage { quote, node, speaker, text }: &RecalledPassage| {
             let words = shared_words(text, &self.cue);
             let (verdict, reason) = if quote.is_by_meaning {
-                ("meaning", phrase!("verdict-meaning"))
+                (RecalledBy::Meaning, phrase!("verdict-meaning"))
             } else if words.is_empty() {
-                ("neighbour", phrase!("verdict-neighbour"))
+                (RecalledBy::Neighbour, phrase!("verdict-neighbour"))
             } else {
-                ("words", phrase!("verdict-words", words = words))
+                (RecalledBy::Words, phrase!("verdict-words", words = words))
             };
             let rank = quote.rank;
             RecallVerdict { node: *node, speaker: speaker.clone(), text: text.clone(), rank, verdict, reason }

@@ -50,7 +50,7 @@ pub use client_text::after as client_text_after;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use history::TOKENS_PER_MESSAGE;
-pub use lore::{LoreVerdict, Verdicts};
+pub use lore::{LoreVerdict, Verdict, Verdicts};
 pub use memory::RecalledQuotes;
 pub use rehearsal::Rehearsal;
 pub use tagged::TaggedText;

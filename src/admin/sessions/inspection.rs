@@ -93,7 +93,7 @@ pub fn describe_lore(assembly: &Assembly, cast: &LoadedCast, language: Language)
         book: entry.book,
         title: entry.title,
         active: entry.active,
-        verdict: entry.verdict,
+        verdict: entry.verdict.code(),
     });
     entries.collect()
 }
@@ -106,7 +106,7 @@ pub fn describe_recall(assembly: &Assembly, language: Language) -> Vec<Inspected
         speaker: passage.speaker,
         text: passage.text,
         rank: passage.rank,
-        verdict: passage.verdict,
+        verdict: passage.verdict.code(),
     });
     passages.collect()
 }

@@ -26,8 +26,7 @@ use budget::Budget;
 use entry::IndexedEntry;
 pub use index::LoreIndex;
 use scan::Scan;
-use verdict::Verdict;
-pub use verdict::{LoreVerdict, Verdicts};
+pub use verdict::{LoreVerdict, Verdict, Verdicts};
 
 /// Each round looks at every sighted entry again, so an endless chain of entries would cost its length squared.
 const MAX_ROUNDS: usize = 100;

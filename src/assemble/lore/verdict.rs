@@ -10,7 +10,7 @@ use crate::words::{Phrase, phrase};
 
 /// What let an entry in, or kept it out.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub enum Verdict {
     Constant,
     Sticky,
     Key(Arc<str>),
@@ -50,8 +50,7 @@ pub struct LoreVerdict {
     pub book: String,
     pub title: String,
     pub active: bool,
-    /// A stable name for programs.
-    pub verdict: &'static str,
+    pub verdict: Verdict,
     pub reason: Phrase,
 }
 
@@ -102,9 +101,10 @@ impl Verdicts {
     pub fn of_every_entry(&self, cast: &Cast) -> Vec<LoreVerdict> {
         let judge = |(index, book, entry): (usize, &Book, &Entry)| {
             let piece = PieceId::lore(index, entry.uid);
-            let found = self.0.get(&piece).cloned().or_else(|| ruled_out(cast, index, entry)).unwrap_or(Verdict::NoKey);
-            let active = found.is_active();
-            let (verdict, reason) = found.explain();
+            let verdict =
+                self.0.get(&piece).cloned().or_else(|| ruled_out(cast, index, entry)).unwrap_or(Verdict::NoKey);
+            let active = verdict.is_active();
+            let reason = verdict.reason();
             LoreVerdict { piece, book: book.name.clone(), title: entry.label(), active, verdict, reason }
         };
         all_entries(cast).map(judge).collect()
@@ -119,32 +119,61 @@ impl Verdict {
         )
     }
 
-    fn explain(&self) -> (&'static str, Phrase) {
+    /// Returns its stable name, for programs.
+    pub fn code(&self) -> &'static str {
         match self {
-            Self::Key(key) => ("key", phrase!("verdict-key", key = key)),
-            Self::Recursion(key) => ("recursion", phrase!("verdict-recursion", key = key)),
-            Self::LostInGroup(group) => ("group", phrase!("verdict-group", group = group)),
-            Self::Failed(Some(category)) => ("failed", phrase!("verdict-failed-by", category = category.to_string())),
-            Self::Failed(None) => ("failed", phrase!("verdict-failed")),
-            Self::Constant => ("constant", phrase!("verdict-constant")),
-            Self::Meaning => ("meaning", phrase!("verdict-meaning")),
-            Self::Written => ("written", phrase!("verdict-written")),
-            Self::Unplaced => ("unplaced", phrase!("verdict-unplaced")),
-            Self::ForTracker => ("tracker", phrase!("verdict-tracker")),
-            Self::Sticky => ("sticky", phrase!("verdict-sticky")),
-            Self::Disabled => ("disabled", phrase!("verdict-disabled")),
-            Self::OtherCharacter => ("character", phrase!("verdict-character")),
-            Self::OtherGreeting => ("greeting", phrase!("verdict-greeting")),
-            Self::OtherTrigger => ("trigger", phrase!("verdict-trigger")),
-            Self::Delayed => ("delay", phrase!("verdict-delay")),
-            Self::Cooldown => ("cooldown", phrase!("verdict-cooldown")),
-            Self::ContextFull => ("context", phrase!("verdict-context")),
-            Self::AwaitsRecursion => ("awaits_recursion", phrase!("verdict-awaits-recursion")),
-            Self::NoKey => ("no_key", phrase!("verdict-no-key")),
-            Self::SecondaryKeys => ("secondary_keys", phrase!("verdict-secondary-keys")),
-            Self::Unlucky => ("probability", phrase!("verdict-probability")),
-            Self::BookBudget => ("book_budget", phrase!("verdict-book-budget")),
-            Self::SessionBudget => ("budget", phrase!("verdict-budget")),
+            Self::Key(_) => "key",
+            Self::Recursion(_) => "recursion",
+            Self::LostInGroup(_) => "group",
+            Self::Failed(_) => "failed",
+            Self::Constant => "constant",
+            Self::Meaning => "meaning",
+            Self::Written => "written",
+            Self::Unplaced => "unplaced",
+            Self::ForTracker => "tracker",
+            Self::Sticky => "sticky",
+            Self::Disabled => "disabled",
+            Self::OtherCharacter => "character",
+            Self::OtherGreeting => "greeting",
+            Self::OtherTrigger => "trigger",
+            Self::Delayed => "delay",
+            Self::Cooldown => "cooldown",
+            Self::ContextFull => "context",
+            Self::AwaitsRecursion => "awaits_recursion",
+            Self::NoKey => "no_key",
+            Self::SecondaryKeys => "secondary_keys",
+            Self::Unlucky => "probability",
+            Self::BookBudget => "book_budget",
+            Self::SessionBudget => "budget",
+        }
+    }
+
+    fn reason(&self) -> Phrase {
+        match self {
+            Self::Key(key) => phrase!("verdict-key", key = key),
+            Self::Recursion(key) => phrase!("verdict-recursion", key = key),
+            Self::LostInGroup(group) => phrase!("verdict-group", group = group),
+            Self::Failed(Some(category)) => phrase!("verdict-failed-by", category = category.to_string()),
+            Self::Failed(None) => phrase!("verdict-failed"),
+            Self::Constant => phrase!("verdict-constant"),
+            Self::Meaning => phrase!("verdict-meaning"),
+            Self::Written => phrase!("verdict-written"),
+            Self::Unplaced => phrase!("verdict-unplaced"),
+            Self::ForTracker => phrase!("verdict-tracker"),
+            Self::Sticky => phrase!("verdict-sticky"),
+            Self::Disabled => phrase!("verdict-disabled"),
+            Self::OtherCharacter => phrase!("verdict-character"),
+            Self::OtherGreeting => phrase!("verdict-greeting"),
+            Self::OtherTrigger => phrase!("verdict-trigger"),
+            Self::Delayed => phrase!("verdict-delay"),
+            Self::Cooldown => phrase!("verdict-cooldown"),
+            Self::ContextFull => phrase!("verdict-context"),
+            Self::AwaitsRecursion => phrase!("verdict-awaits-recursion"),
+            Self::NoKey => phrase!("verdict-no-key"),
+            Self::SecondaryKeys => phrase!("verdict-secondary-keys"),
+            Self::Unlucky => phrase!("verdict-probability"),
+            Self::BookBudget => phrase!("verdict-book-budget"),
+            Self::SessionBudget => phrase!("verdict-budget"),
         }
     }
 }

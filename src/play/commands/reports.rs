@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::{CommandContext, CommandReply, Paragraph, one_line};
-use crate::assemble::LoreVerdict;
+use crate::assemble::{LoreVerdict, Verdict};
 use crate::chat::{CallPurpose, Spending};
 use crate::live::{Branch, Engine, Result, SessionOwner, Sessions, Totals};
 use crate::play::fill_blank_previews;
@@ -32,7 +32,7 @@ pub async fn lore(branch: &Branch, engine: &Engine) -> turn::Result<CommandReply
     };
     let (assembly, cast) = replay(&branch.session, reply, None, engine).await?;
     let mut verdicts = assembly.verdicts.of_every_entry(cast.content());
-    verdicts.sort_by_key(|entry| (!entry.active, matches!(entry.verdict, "no_key" | "disabled")));
+    verdicts.sort_by_key(|entry| (!entry.active, matches!(entry.verdict, Verdict::NoKey | Verdict::Disabled)));
     let active = verdicts.iter().filter(|entry| entry.active).count();
     let line = |LoreVerdict { active, title, reason, .. }: &LoreVerdict| {
         if *active {
