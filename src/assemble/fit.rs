@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use super::history::{Line, usual_exchange};
 use super::plan::Plan;
 use super::room::Room;
-use super::{CompiledCast, PromptInputs, call_chain, chain, depth_steps, memory};
+use super::{CompiledCast, PromptInputs, call_chain, chain, chronicle, depth_steps};
 use crate::chat::{Chapter, LayoutState, estimate_tokens};
 use crate::content::{Layout, Role};
 use crate::recall::{Cuts, told_through};
@@ -140,7 +140,7 @@ impl Fitter<'_, '_> {
             return false;
         }
         let mut renewed = self.layout.clone();
-        memory::renew_chronicle(self.inputs, &mut renewed);
+        chronicle::renew(self.inputs, &mut renewed);
         self.chapter_end(&renewed.chronicle).is_some()
     }
 
@@ -154,7 +154,7 @@ impl Fitter<'_, '_> {
         if self.cut_point(self.history_room() * KEPT_PERCENT / 100) == earlier {
             return;
         }
-        memory::renew_chronicle(self.inputs, self.layout);
+        chronicle::renew(self.inputs, self.layout);
         // The new chapters take room too, and only the cut itself settles which of them show.
         self.layout.dropped_messages = self.newest;
         self.tell_story();
@@ -169,7 +169,7 @@ impl Fitter<'_, '_> {
     }
 
     fn tell_story(&mut self) {
-        self.plan.set_story(memory::story_so_far(self.layout, &self.inputs.record.target));
+        self.plan.set_story(chronicle::story_so_far(self.layout, &self.inputs.record.target));
     }
 
     /// Tries the last resorts, for a newest turn that does not fit by itself.

@@ -7,8 +7,8 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::Value;
 
 use super::block::Piece;
+use super::fields::Fields;
 use super::lore::Lore;
-use super::modules::Fields;
 use crate::text::{Field, is_hidden_key};
 
 /// The room for texts that only seem to be rules. Those that are titled so all go.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::block::{Block, BlockKind, BlockPosition, Nesting, Occurrence, Piece};
 use super::client_text::ClientPieces;
 use super::plan::{BackgroundPlace, Plan};
-use super::{CompiledCast, PromptInputs, call_chain, nesting, own_text, printout};
+use super::{CompiledCast, PromptInputs, call_chain, game_state, nesting, own_text};
 use crate::chat::{Generation, LayoutState, estimate_tokens};
 use crate::content::{DepthInjections, Layout, Role};
 use crate::state::Pass;
@@ -33,7 +33,7 @@ pub fn arrange(
     // A sheet is the player's and not the author's, so it is told under any layout.
     let state = pass.expander().variables.stat_data().filter(|_| moves_pieces || cast.game.tracking.sheet().is_some());
     let mut additions =
-        state.map(|data| printout::additions(cast.printout, &cast.game, data, &blocks)).unwrap_or_default();
+        state.map(|data| game_state::additions(cast.state_survey, &cast.game, data, &blocks)).unwrap_or_default();
     additions.extend(inputs.record.instruction.iter().map(|asked| own_text::instruction(asked, &cast.game.vocabulary)));
 
     let mut plan = in_authored_order(blocks);

@@ -5,23 +5,26 @@
 mod anchors;
 mod block;
 mod chain;
+mod chronicle;
 mod client_text;
 mod compiled;
 mod depth_steps;
 mod examples;
+mod fields;
 mod fit;
 mod game_rules;
+mod game_state;
 mod history;
 mod layout;
 mod lore;
-mod memory;
 mod modules;
 mod nesting;
 mod note;
 mod output;
 mod own_text;
 mod plan;
-mod printout;
+mod preset;
+mod quotes;
 mod rehearsal;
 mod room;
 mod shape;
@@ -51,7 +54,7 @@ pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use history::TOKENS_PER_MESSAGE;
 pub use lore::{LoreVerdict, Verdict, Verdicts};
-pub use memory::RecalledQuotes;
+pub use quotes::RecalledQuotes;
 pub use rehearsal::Rehearsal;
 pub use tagged::TaggedText;
 pub use wording::WordingCache;
@@ -146,15 +149,15 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
         layout_state.client_text = client_text::after(&layout_state.client_text, sent);
     }
     let client = ClientPieces::new(&layout_state.client_text, cast);
-    memory::follow_edits(inputs, &mut layout_state);
-    let story = memory::story_so_far(&layout_state, &record.target);
+    chronicle::follow_edits(inputs, &mut layout_state);
+    let story = chronicle::story_so_far(&layout_state, &record.target);
     pass.expander().summary = Arc::clone(&story);
     let by_meaning = inputs.memory.map_or(&record.recollection.lore, |turn_memory| &turn_memory.lore);
     let mut recollection = Recollection { lore: by_meaning.clone(), ..Recollection::default() };
 
     let injected = pass.prepare_prompt();
     let mut lines = history::lines(cast, pass, record, inputs.wordings);
-    let fields = modules::resolve_fields(pass, client.description());
+    let fields = fields::resolve(pass, client.description());
     let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut timers, &layout_state);
     let game_rules = take_game_rules(&cast.game, inputs.state, &mut lore, &fields);
     let note = note::evaluate(pass, inputs.settings.note.as_ref());
@@ -170,10 +173,9 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let chain_start = lines.len();
     lines.extend(call_chain(inputs.history).iter().map(|node| history::Line::of_call_chain(node)));
     let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut layout_state)?;
-    memory::mark_cut(inputs, &mut layout_state);
+    chronicle::mark_cut(inputs, &mut layout_state);
     let (lines, chain) = lines.split_at_mut(chain_start);
-    recollection.quotes =
-        memory::choose_quotes(lines, fitted.cuts, fitted.recall_tokens, &cast.game.vocabulary, inputs);
+    recollection.quotes = quotes::choose(lines, fitted.cuts, fitted.recall_tokens, &cast.game.vocabulary, inputs);
     let recalled = RecalledQuotes::new(&recollection.quotes, lines, &cast.game.vocabulary);
     plan.background.push(recalled.to_block());
     if layout_state.chronicle != inputs.state.layout.chronicle {
@@ -214,7 +216,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
 }
 
 /// Returns the rules that a second call may need. Those that are only for the tracker leave the `lore`.
-fn take_game_rules(game: &Game, state: &State, lore: &mut lore::Lore, fields: &modules::Fields) -> Vec<Arc<str>> {
+fn take_game_rules(game: &Game, state: &State, lore: &mut lore::Lore, fields: &fields::Fields) -> Vec<Arc<str>> {
     let is_tracked = game.is_tracked(state);
     let is_needed = game.has_own_state(state) && (is_tracked || game.cast.settings.repair_updates);
     let Some(data) = state.variables.stat_data().filter(|_| is_needed) else { return Vec::new() };

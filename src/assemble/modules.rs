@@ -1,46 +1,17 @@
-//! Evaluating the card's fields and the preset's modules, in authored order.
+//! Evaluating the preset's modules, in authored order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::block::{self, Block, BlockKind, BlockPosition, Occurrence, Piece};
-use super::compiled::PresetText;
+use super::fields::Fields;
 use super::lore::ActiveLore;
 use super::note::DueNote;
+use super::preset::PresetText;
 use super::{CompiledCast, examples, own_text};
 use crate::chat::{Generation, PieceId};
 use crate::content::{ContinueMode, Injection, Layout, Module, NotePosition, PersonaPosition, Position, Role, Slot};
 use crate::state::{Pass, ScriptInjection};
-use crate::text::{Field, Resolved};
-
-/// The card's fields, evaluated.
-pub type Fields = HashMap<Field, Piece>;
-
-/// Evaluates the card's fields. They come before lore and modules, which therefore see the variables that they set.
-///
-/// With no card, the character that the client has `brought` is the description.
-pub fn resolve_fields(pass: &mut Pass, brought: Option<Piece>) -> Fields {
-    if let Some(piece) = &brought {
-        pass.expander().fields.insert(Field::Description, Resolved { text: piece.text.to_arc(), moves: false });
-    }
-    let named = [
-        (Field::Examples, "mes_example"),
-        (Field::Description, "description"),
-        (Field::Personality, "personality"),
-        (Field::Persona, "persona"),
-        (Field::Scenario, "scenario"),
-        (Field::DepthPrompt, "depth_prompt"),
-    ];
-    let vocabulary = &pass.game().vocabulary;
-    let resolve = |(field, name)| {
-        let id = PieceId::new("card", name);
-        let expansion = pass.expander().expand(vocabulary.field(field));
-        let rendered = pass.render(&id, expansion).unwrap_or_default();
-        pass.expander().fields.insert(field, Resolved { text: rendered.text.clone(), moves: rendered.moves });
-        (field, Piece::rendered(&id, rendered))
-    };
-    let written = named.into_iter().filter(|(field, _)| !vocabulary.field(*field).is_empty()).map(resolve);
-    brought.map(|piece| (Field::Description, piece)).into_iter().chain(written).collect()
-}
+use crate::text::Field;
 
 /// Evaluates the preset's modules, and sets fields, lore, the note and scripts' injections where their authors meant.
 pub fn evaluate<'a>(

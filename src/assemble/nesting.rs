@@ -1,23 +1,20 @@
 //! The tags that one piece opens and a later piece closes, which a layout must not pull apart.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::block::{Block, Nesting};
 
-static TAG: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"<(/?)([^\s<>/!?]+)(?:\s[^<>]*[^<>/])?\s?>").expect("a valid pattern"));
-
 /// Gives each piece its `nesting` and `is_boundary`. The blocks are in authored order.
 pub fn mark(blocks: &mut [Block]) {
+    let tags = regex!(r"<(/?)([^\s<>/!?]+)(?:\s[^<>]*[^<>/])?\s?>");
     let mut pieces: Vec<_> = blocks.iter_mut().flat_map(|block| &mut block.pieces).collect();
     let mut opens = vec![0; pieces.len()];
     let mut closes = vec![0; pieces.len()];
     let mut openers = HashMap::<String, Vec<usize>>::new();
     for (index, piece) in pieces.iter().enumerate() {
-        for (_, [slash, name]) in TAG.captures_iter(&piece.text).map(|tag| tag.extract()) {
+        for (_, [slash, name]) in tags.captures_iter(&piece.text).map(|tag| tag.extract()) {
             let unclosed = openers.entry(name.to_lowercase()).or_default();
             if slash.is_empty() {
                 unclosed.push(index);

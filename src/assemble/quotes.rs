@@ -1,66 +1,20 @@
-//! Bringing back what was cut: the chronicle in the prefix, and quotations in the tail.
+//! Quoting in the tail the passages that have been cut and match the newest messages.
 
 use std::sync::Arc;
 
 use super::block::{Block, Piece};
 use super::history::Line;
 use super::{PromptInputs, own_text};
-use crate::chat::{LayoutState, NodeId, PieceId, Quote, Target, estimate_tokens};
-use crate::recall::{CUE_MESSAGES, ChronicleComposer, Cuts, Search, shared_words};
+use crate::chat::{NodeId, PieceId, Quote};
+use crate::recall::{CUE_MESSAGES, Cuts, Search, shared_words};
 use crate::text::Vocabulary;
 use crate::words::{Phrase, phrase};
 
 /// What the tags and the sentence around the quotations take.
 const FRAME_TOKENS: usize = 24;
-/// Chapters are merged at a sixth of the context. If that lags or fails, the oldest give way at a quarter.
-const CONTEXT_PER_SHOWN_CHRONICLE: usize = 4;
-
-/// Returns the chapters that tell of messages which have been cut, then the imported summary, which reaches further.
-pub(super) fn story_so_far(layout: &LayoutState, target: &Target) -> Arc<str> {
-    let context = target.context_tokens.unwrap_or(0);
-    let cut = if layout.fitted_to == context { layout.dropped_messages } else { 0 };
-    let mut left = context / CONTEXT_PER_SHOWN_CHRONICLE;
-    let mut texts = Vec::from_iter(layout.summary.as_deref());
-    for chapter in layout.chronicle.iter().rev().filter(|chapter| chapter.start < cut && !chapter.text.is_empty()) {
-        let Some(rest) = left.checked_sub(estimate_tokens(&chapter.text)) else { break };
-        left = rest;
-        texts.push(&*chapter.text);
-    }
-    texts.reverse();
-    texts.join("\n\n").into()
-}
-
-/// Has the chronicle and the cut follow edits of the history, and takes on the chapters that replace lost ones.
-pub(super) fn follow_edits(inputs: PromptInputs, layout: &mut LayoutState) {
-    if layout.dropped_messages > 0 || !layout.chronicle.is_empty() {
-        composer(inputs).follow_edits(layout);
-    }
-    if layout.lacks_chapters {
-        renew_chronicle(inputs, layout);
-    }
-}
-
-/// Notes where fitting has left the cut.
-pub(super) fn mark_cut(inputs: PromptInputs, layout: &mut LayoutState) {
-    let kept = &inputs.history[..inputs.history.len().min(layout.dropped_messages + 1)];
-    ChronicleComposer::new(kept, &inputs.settings.chapters).mark_cut(layout);
-}
-
-fn composer(inputs: PromptInputs<'_>) -> ChronicleComposer<'_> {
-    ChronicleComposer::new(inputs.history, &inputs.settings.chapters)
-}
-
-/// Takes on the chapters that have been written since the last cut.
-pub(super) fn renew_chronicle(inputs: PromptInputs, layout: &mut LayoutState) {
-    if let Some(turn_memory) = inputs.memory {
-        layout.chronicle = turn_memory.chronicle(&layout.chronicle, &composer(inputs), layout.dropped_messages);
-    } else if let Some(recorded) = &inputs.record.recollection.chronicle {
-        layout.chronicle.clone_from(recorded);
-    }
-}
 
 /// Returns the passages before the cut that best match the newest messages. With no `budget`, recall is off.
-pub(super) fn choose_quotes(
+pub(super) fn choose(
     lines: &[Line],
     cuts: Cuts,
     budget: Option<usize>,
@@ -166,7 +120,7 @@ impl RecalledQuotes {
         own_text::recalled(self.passages.chunk_by(|left, right| left.node == right.node).map(of_message))
     }
 
-    /// Says of each passage why it is there.
+    /// Returns each passage with the reason why it is quoted.
     pub fn explain(&self) -> Vec<RecallVerdict> {
         let explain = |RecalledPassage { quote, node, speaker, text }: &RecalledPassage| {
             let words = shared_words(text, &self.cue);
