@@ -35,10 +35,15 @@ pub struct LoreIndex {
     pub(super) is_recursive: bool,
     pub(super) session_budget: Option<usize>,
     pub(super) book_budgets: Vec<Option<usize>>,
-    /// For each outlet, whether the same entries fill it on every turn.
-    pub(super) outlets: BTreeMap<String, bool>,
+    pub(super) outlets: BTreeMap<String, Outlet>,
     /// Variables that an entry which comes and goes might write.
     pub(super) conditional_writes: Vec<(Scope, String)>,
+}
+
+/// A named place where a template prints entries.
+pub(super) struct Outlet {
+    /// Whether the same entries fill it on every turn.
+    pub is_steady: bool,
 }
 
 struct Builder<'a> {
@@ -83,7 +88,7 @@ impl LoreIndex {
         let mut outlets = BTreeMap::new();
         for entry in &entries {
             if let Position::Outlet { name } = &entry.source.position {
-                *outlets.entry(name.clone()).or_insert(true) &= entry.is_steady;
+                outlets.entry(name.clone()).or_insert(Outlet { is_steady: true }).is_steady &= entry.is_steady;
             }
         }
         let needs_checking = |entry: &&IndexedEntry| {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Candidate;
-use super::entry::IndexedEntry;
-use super::verdict::{Verdict, Verdicts};
+use crate::assemble::lore::entry::IndexedEntry;
+use crate::assemble::lore::verdict::{Verdict, Verdicts};
 use crate::chat::Dice;
 
 /// Leaves one candidate of each group, or none if the group has an active entry already.

@@ -1,8 +1,9 @@
 //! Whether one entry's own conditions hold: its turn, its timers and its keys.
 
-use super::entry::{IndexedEntry, Key};
-use super::verdict::Verdict;
-use super::{Activation, Candidate, timers};
+use super::{Activation, Candidate};
+use crate::assemble::lore::entry::{IndexedEntry, Key};
+use crate::assemble::lore::timers;
+use crate::assemble::lore::verdict::Verdict;
 use crate::chat::NodeOrigin;
 use crate::content::{Logic, Role};
 
@@ -13,7 +14,7 @@ impl<'a> Activation<'_, 'a> {
         if timers::is_sticky(self.timers, entry) {
             return Ok(Candidate { entry, verdict: Verdict::Sticky, score: 0 });
         }
-        self.check_reach(entry)?;
+        self.check_round(entry)?;
         let candidate = if entry.source.constant {
             Candidate { entry, verdict: Verdict::Constant, score: 0 }
         } else {
@@ -54,15 +55,15 @@ impl<'a> Activation<'_, 'a> {
     }
 
     /// Checks that this round may wake the entry.
-    fn check_reach(&self, entry: &IndexedEntry) -> Result<(), Verdict> {
+    fn check_round(&self, entry: &IndexedEntry) -> Result<(), Verdict> {
         let recursion = entry.source.recursion;
         if timers::is_cooling(self.timers, entry) {
             return Err(Verdict::Cooldown);
         }
-        if recursion.delay_level > self.recursion.unwrap_or(0) {
+        if recursion.delay_level > self.recursion_level.unwrap_or(0) {
             return Err(Verdict::AwaitsRecursion);
         }
-        if self.recursion.is_some() && recursion.excluded && entry.is_recursive {
+        if self.recursion_level.is_some() && recursion.excluded && entry.is_recursive {
             return Err(Verdict::NoKey);
         }
         Ok(())
@@ -95,7 +96,7 @@ impl<'a> Activation<'_, 'a> {
             return Err(Verdict::SecondaryKeys);
         }
         let bonus = if matches!(entry.source.logic, Logic::AndAny | Logic::AndAll) { found } else { 0 };
-        let verdict = if self.recursion.is_some() { Verdict::Recursion(key) } else { Verdict::Key(key) };
+        let verdict = if self.recursion_level.is_some() { Verdict::Recursion(key) } else { Verdict::Key(key) };
         Ok(Candidate { entry, verdict, score: primary.len() + bonus })
     }
 
