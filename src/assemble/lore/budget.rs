@@ -27,7 +27,7 @@ impl BudgetShare {
         Self { left: tokens.unwrap_or(usize::MAX), is_closed: false }
     }
 
-    /// Returns whether an entry may enter in its turn. One that does not fit closes the account.
+    /// Returns whether an entry may enter in its turn. One that does not fit closes the share.
     fn admits(&mut self, tokens: usize) -> bool {
         self.is_closed |= tokens > self.left;
         !self.is_closed

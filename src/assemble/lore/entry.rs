@@ -1,5 +1,6 @@
 //! One lore entry as it is scanned for.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::chat::PieceId;
@@ -20,7 +21,7 @@ pub(super) struct IndexedEntry {
     pub additional_keys: Vec<Key>,
     pub excluded_keys: Vec<Key>,
     pub scan_depth: usize,
-    pub case_sensitive: bool,
+    pub case: Case,
     pub whole_words: bool,
     /// Whether other entries' text counts for its keys.
     pub is_recursive: bool,
@@ -32,6 +33,25 @@ pub(super) struct IndexedEntry {
     pub is_steady: bool,
     /// Whether only some of a group's speakers get it, beside a prefix that they share.
     pub is_personal: bool,
+}
+
+/// Whether an entry's plain keys must match in the case that they were written in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Case {
+    Insensitive,
+    Sensitive,
+}
+
+impl Case {
+    pub const ALL: [Self; 2] = [Self::Insensitive, Self::Sensitive];
+
+    /// Returns a key or a scanned text in the form in which they are compared.
+    pub fn fold(self, text: &str) -> Cow<'_, str> {
+        match self {
+            Self::Insensitive => text.to_lowercase().into(),
+            Self::Sensitive => text.into(),
+        }
+    }
 }
 
 /// One key of an entry.

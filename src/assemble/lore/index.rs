@@ -6,7 +6,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::budget;
-use super::entry::{IndexedEntry, Key, Matcher};
+use super::entry::{Case, IndexedEntry, Key, Matcher};
 use super::literals::Literals;
 use super::verdict::{all_entries, ruled_out};
 use crate::chat::{PieceId, Scope};
@@ -22,8 +22,8 @@ pub struct LoreIndex {
     /// Those that no literal key leads to.
     pub(super) always_checked: Vec<usize>,
     numbers: HashMap<PieceId, usize>,
-    /// For lowercased text, then for text as it is.
-    pub(super) literals: [Literals; 2],
+    insensitive_literals: Literals,
+    sensitive_literals: Literals,
     pub(super) patterns: Arc<PatternSet>,
     /// The keys that `patterns` was compiled from.
     pattern_keys: Vec<Arc<str>>,
@@ -50,7 +50,8 @@ struct Builder<'a> {
     names: &'a Vocabulary,
     roster: &'a Roster,
     settings: LoreSettings,
-    literals: [HashMap<String, usize>; 2],
+    /// The plain keys of each case sensitivity, with their numbers.
+    literals: HashMap<Case, HashMap<String, usize>>,
     pattern_keys: Vec<Arc<str>>,
     /// The keys that are known to be patterns.
     known_patterns: HashSet<&'a str>,
@@ -74,7 +75,7 @@ impl LoreIndex {
             names: &game.vocabulary,
             roster: &cast.roster,
             settings,
-            literals: Default::default(),
+            literals: HashMap::new(),
             pattern_keys: Vec::new(),
             new_patterns: HashMap::new(),
             known_patterns: earlier.iter().flat_map(|index| &index.pattern_keys).map(|key| &**key).collect(),
@@ -94,7 +95,6 @@ impl LoreIndex {
         let needs_checking = |entry: &&IndexedEntry| {
             entry.source.constant || entry.keys.iter().any(|key| !matches!(key.matcher, Matcher::Literal(_)))
         };
-        let [folded, exact] = builder.literals;
         let patterns = match earlier.filter(|earlier| earlier.pattern_keys == builder.pattern_keys) {
             Some(earlier) => Arc::clone(&earlier.patterns),
             None => {
@@ -104,7 +104,11 @@ impl LoreIndex {
                 Arc::new(PatternSet::new(builder.pattern_keys.iter().enumerate().filter_map(compile).collect()))
             }
         };
-        let (exact_entries, folded_entries): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.case_sensitive);
+        let mut literals_of = |case| {
+            let table = builder.literals.remove(&case).unwrap_or_default();
+            let owners: Vec<_> = entries.iter().filter(|entry| entry.case == case).collect();
+            Literals::new(table, &owners, earlier.map(|index| index.literals(case)))
+        };
         let vectorized = entries.iter().filter(|entry| entry.source.vectorized);
         let delay_levels = entries.iter().map(|entry| entry.source.recursion.delay_level);
         let unsteady = entries.iter().filter(|entry| !entry.is_steady);
@@ -117,10 +121,8 @@ impl LoreIndex {
             excerpts: vectorized.filter(is_embedded).filter_map(excerpt).collect(),
             always_checked: entries.iter().filter(needs_checking).map(|entry| entry.number).collect(),
             numbers: entries.iter().map(|entry| (entry.id.clone(), entry.number)).collect(),
-            literals: [
-                Literals::new(folded, &folded_entries, earlier.map(|index| &index.literals[0])),
-                Literals::new(exact, &exact_entries, earlier.map(|index| &index.literals[1])),
-            ],
+            insensitive_literals: literals_of(Case::Insensitive),
+            sensitive_literals: literals_of(Case::Sensitive),
             patterns,
             pattern_keys: builder.pattern_keys,
             deepest_scan: entries.iter().map(|entry| entry.scan_depth).max().unwrap_or(0),
@@ -145,6 +147,15 @@ impl LoreIndex {
         self.entry(id).map(|entry| entry.source.order)
     }
 
+    /// Returns the plain keys of one case sensitivity.
+    pub(super) fn literals(&self, case: Case) -> &Literals {
+        match case {
+            Case::Insensitive => &self.insensitive_literals,
+            Case::Sensitive => &self.sensitive_literals,
+        }
+    }
+
+    /// Returns the entry with this id, if it can be active with this cast.
     pub(super) fn entry(&self, id: &PieceId) -> Option<&IndexedEntry> {
         self.entries.get(*self.numbers.get(id)?)
     }
@@ -153,14 +164,15 @@ impl LoreIndex {
 impl Builder<'_> {
     fn entry(&mut self, number: usize, book_index: usize, book: &Book, entry: &Entry) -> IndexedEntry {
         let settings = self.settings;
-        let case_sensitive = entry.case_sensitive.unwrap_or(settings.case_sensitive);
+        let is_case_sensitive = entry.case_sensitive.unwrap_or(settings.case_sensitive);
+        let case = if is_case_sensitive { Case::Sensitive } else { Case::Insensitive };
         let content_hash = xxh3_128(entry.content.as_bytes());
         let template = match self.known_templates.get(&content_hash) {
             Some(known) => Arc::clone(known),
             None => Arc::new(Template::parse(&entry.content)),
         };
         let is_personal = self.roster.shares_prefix && self.roster.is_for_some(book_index, entry);
-        let mut keys = |keys: &[String]| keys.iter().filter_map(|key| self.key(key, case_sensitive)).collect();
+        let mut keys = |keys: &[String]| keys.iter().filter_map(|key| self.key(key, case)).collect();
         let conditions = &entry.conditions;
         let has_turn_conditions = !(conditions.triggers.is_empty()
             && conditions.additional_keys.is_empty()
@@ -184,7 +196,7 @@ impl Builder<'_> {
             additional_keys: keys(&conditions.additional_keys),
             excluded_keys: keys(&conditions.excluded_keys),
             scan_depth: entry.scan_depth.or(book.scan_depth).unwrap_or(settings.scan_depth),
-            case_sensitive,
+            case,
             whole_words: entry.whole_words.unwrap_or(settings.match_whole_words),
             is_recursive: book.recursive.unwrap_or(settings.recursive),
             rank: 0,
@@ -195,7 +207,7 @@ impl Builder<'_> {
         }
     }
 
-    fn key(&mut self, written: &str, case_sensitive: bool) -> Option<Key> {
+    fn key(&mut self, written: &str, case: Case) -> Option<Key> {
         let template = Template::parse(written);
         let Some(text) = template.with_names(&self.names.character, &self.names.user) else {
             return Some(Key { text: written.into(), matcher: Matcher::Dynamic(template) });
@@ -208,8 +220,8 @@ impl Builder<'_> {
             self.pattern_keys.push(text.into());
             Matcher::Pattern(self.pattern_keys.len() - 1)
         } else {
-            let table = &mut self.literals[usize::from(case_sensitive)];
-            let literal = if case_sensitive { text.into() } else { text.to_lowercase() };
+            let table = self.literals.entry(case).or_default();
+            let literal = case.fold(text).into_owned();
             let next = table.len();
             Matcher::Literal(*table.entry(literal).or_insert(next))
         };

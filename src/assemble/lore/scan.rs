@@ -1,11 +1,10 @@
 //! Looking for keys. Each text is read once by the automata, however many entries there are.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::entry::{IndexedEntry, Key, Matcher};
+use super::entry::{Case, IndexedEntry, Key, Matcher};
 use super::index::LoreIndex;
 use crate::assemble::history::Line;
 use crate::chat::Category;
@@ -49,6 +48,7 @@ struct Sighting {
 /// The texts within one reach, joined as patterns see them, and what the shared automaton found there.
 struct Joined {
     text: String,
+    /// For each pattern, whether it matches. None until that is known.
     answers: Vec<Option<bool>>,
 }
 
@@ -56,8 +56,8 @@ struct Joined {
 pub(super) struct Scan<'a> {
     index: &'a LoreIndex,
     texts: Vec<(ScanSource, Arc<str>)>,
-    /// By case sensitivity and literal.
-    sightings: HashMap<(bool, usize), Vec<Sighting>>,
+    /// Where each literal was found, by its number.
+    sightings: HashMap<(Case, usize), Vec<Sighting>>,
     joined: HashMap<Reach<'a>, Joined>,
     /// For all of the turn's keys.
     backtracking: Backtracking,
@@ -97,11 +97,12 @@ impl<'a> Scan<'a> {
     }
 
     fn add(&mut self, origin: ScanSource, text: Arc<str>) {
-        for (case_sensitive, literals) in [false, true].into_iter().zip(&self.index.literals) {
-            let text = fold(&text, case_sensitive);
+        for case in Case::ALL {
+            let literals = self.index.literals(case);
+            let text = case.fold(&text);
             for (literal, place) in literals.find_in(&text) {
                 let is_whole_word = literals.is_phrase[literal] || is_whole_word(&text, place);
-                let seen = self.sightings.entry((case_sensitive, literal)).or_default();
+                let seen = self.sightings.entry((case, literal)).or_default();
                 match seen.last_mut().filter(|last| last.origin == origin) {
                     Some(last) => last.is_whole_word |= is_whole_word,
                     None => seen.push(Sighting { origin, is_whole_word }),
@@ -113,7 +114,7 @@ impl<'a> Scan<'a> {
 
     /// Returns the entries with a literal primary key that occurs anywhere.
     pub fn sighted_entries(&self) -> impl Iterator<Item = usize> {
-        let owners = |&(exact, literal): &(bool, usize)| &self.index.literals[usize::from(exact)].owners[literal];
+        let owners = |&(case, literal): &(Case, usize)| &self.index.literals(case).owners[literal];
         self.sightings.keys().flat_map(owners).copied()
     }
 
@@ -129,19 +130,19 @@ impl<'a> Scan<'a> {
         let index = self.index;
         let outcome = match &key.matcher {
             Matcher::Literal(literal) => {
-                let mut seen = self.sightings.get(&(entry.case_sensitive, *literal)).into_iter().flatten();
+                let mut seen = self.sightings.get(&(entry.case, *literal)).into_iter().flatten();
                 return Ok(seen.any(|seen| reach.covers(seen.origin) && (seen.is_whole_word || !entry.whole_words)));
             }
             _ if expander.errors.skips(&entry.id) => return Err(expander.errors.category_of(&entry.id)),
             Matcher::Pattern(pattern) => {
-                let (Joined { text, answers }, shared) = self.joined(reach);
-                let found = answers[*pattern].map_or_else(|| index.patterns.is_match(*pattern, text, shared), Ok);
+                let (Joined { text, answers }, backtracking) = self.joined(reach);
+                let found = answers[*pattern].map_or_else(|| index.patterns.is_match(*pattern, text, backtracking), Ok);
                 answers[*pattern] = found.as_ref().ok().copied();
                 found
             }
             Matcher::Dynamic(template) => expander.expand_conditional(template).and_then(|key| {
-                let (joined, shared) = self.joined(reach);
-                contains_key(&joined.text, key.text().trim(), entry, shared)
+                let (joined, backtracking) = self.joined(reach);
+                contains_key(&joined.text, key.text().trim(), entry, backtracking)
             }),
         };
         outcome.map_err(|failure| {
@@ -174,10 +175,6 @@ impl Reach<'_> {
     }
 }
 
-fn fold(text: &str, case_sensitive: bool) -> Cow<'_, str> {
-    if case_sensitive { text.into() } else { text.to_lowercase().into() }
-}
-
 /// Returns whether a match is a whole word. Only ASCII letters, digits and `_` make words.
 fn is_whole_word(text: &str, found: Range<usize>) -> bool {
     let is_word = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
@@ -186,12 +183,12 @@ fn is_whole_word(text: &str, found: Range<usize>) -> bool {
     !(is_word(before) || is_word(after))
 }
 
-fn contains_key(text: &str, key: &str, entry: &IndexedEntry, shared: &mut Backtracking) -> Result<bool, Failure> {
+fn contains_key(text: &str, key: &str, entry: &IndexedEntry, backtracking: &mut Backtracking) -> Result<bool, Failure> {
     if let Some(pattern) = Pattern::of_key(key) {
-        return pattern.is_match(text, shared);
+        return pattern.is_match(text, backtracking);
     }
-    let text = fold(text, entry.case_sensitive);
-    let key = fold(key, entry.case_sensitive);
+    let text = entry.case.fold(text);
+    let key = entry.case.fold(key);
     let matches_anywhere = !entry.whole_words || key.contains(char::is_whitespace);
     Ok(!key.is_empty()
         && text.match_indices(&*key).any(|(at, _)| matches_anywhere || is_whole_word(&text, at..at + key.len())))
