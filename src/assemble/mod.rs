@@ -48,8 +48,7 @@ use crate::state::{Game, Pass};
 use crate::text::Scene;
 pub use chain::call_chain;
 use client_text::ClientPieces;
-#[cfg(any(test, fuzzing))]
-pub use client_text::after as client_text_after;
+pub use client_text::update_client_text;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use history::TOKENS_PER_MESSAGE;
@@ -146,7 +145,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let mut timers = inputs.state.game.timers.clone();
     let mut layout_state = LayoutState::clone(&inputs.state.layout);
     if let Some(sent) = inputs.client_text {
-        layout_state.client_text = client_text::after(&layout_state.client_text, sent);
+        layout_state.client_text = update_client_text(&layout_state.client_text, sent);
     }
     let client = ClientPieces::new(&layout_state.client_text, cast);
     chronicle::follow_edits(inputs, &mut layout_state);

@@ -1,6 +1,6 @@
 //! The target for what a roleplay site sends.
 
-use crate::assemble::client_text_after;
+use crate::assemble::update_client_text;
 use crate::chat::{ClientPrompt, ClientText, Message};
 use crate::content::Role;
 use crate::session::site::{self, Character};
@@ -40,9 +40,9 @@ fn split_lines(systems: &[&str]) {
     let mut known = ClientText::default();
     for system in systems {
         let sent = ClientPrompt { system: system.to_string(), ..ClientPrompt::default() };
-        let now = client_text_after(&known, &sent);
+        let now = update_client_text(&known, &sent);
         assert_eq!(now.system(), *system);
-        assert_eq!(client_text_after(&now, &sent), now);
+        assert_eq!(update_client_text(&now, &sent), now);
 
         let steady = now.steady.as_deref().unwrap_or_default();
         assert!(known.steady.is_none_or(|earlier| steady.len() <= earlier.len()));

@@ -13,6 +13,14 @@ const MAX_LINES: usize = 10_000;
 const FEW_LINES: usize = 3;
 const SHORT_LINE_LETTERS: usize = 80;
 
+/// One line of the text that a request has sent.
+struct SentLine<'a> {
+    /// With the white space before it.
+    text: &'a str,
+    /// Whether it goes to the tail.
+    moves: bool,
+}
+
 /// How often each line stands in a text.
 struct LineCounts<'a>(HashMap<&'a str, usize>);
 
@@ -34,7 +42,7 @@ impl<'a> LineCounts<'a> {
 }
 
 /// Returns what is known of a client's text after one more request.
-pub fn after(known: &ClientText, sent: &ClientPrompt) -> ClientText {
+pub fn update_client_text(known: &ClientText, sent: &ClientPrompt) -> ClientText {
     let fresh = ClientText::from(sent);
     let Some(steady) = &known.steady else { return fresh };
     if known.system() == sent.system {
@@ -42,30 +50,35 @@ pub fn after(known: &ClientText, sent: &ClientPrompt) -> ClientText {
     }
     let steady = split(steady);
     let mut unseen = LineCounts::of(steady.iter().copied());
-    let mut lines: Vec<_> = split(&sent.system).into_iter().map(|line| (line, !unseen.take(line))).collect();
+    let mut lines = Vec::new();
+    for text in split(&sent.system) {
+        lines.push(SentLine { text, moves: !unseen.take(text) });
+    }
     move_enclosed_lines(&mut lines);
     move_last_fields(&mut lines);
 
-    let mut staying = LineCounts::of(lines.iter().filter(|(_, moves)| !moves).map(|(line, _)| *line));
+    let mut staying = LineCounts::of(lines.iter().filter(|line| !line.moves).map(|line| line.text));
     // They keep their first order, so that a client which shuffles them does not break the cache.
     let steady: String = steady.into_iter().filter(|line| staying.take(line)).collect();
     let steady = steady.trim_start();
     let mut runs = Vec::new();
     if steady != sent.system {
-        for run in lines.chunk_by(|left, right| left.1 == right.1) {
-            runs.push(LineRun { text: run.iter().map(|(line, _)| *line).collect::<String>().into(), moves: run[0].1 });
+        for run in lines.chunk_by(|left, right| left.moves == right.moves) {
+            let text: String = run.iter().map(|line| line.text).collect();
+            runs.push(LineRun { text: text.into(), moves: run[0].moves });
         }
     }
     ClientText { steady: Some(steady.into()), runs, ..fresh }
 }
 
-fn move_enclosed_lines(lines: &mut [(&str, bool)]) {
-    let Some(first) = lines.iter().position(|(_, moves)| *moves) else { return };
-    let last = lines.iter().rposition(|(_, moves)| *moves).unwrap_or(first);
-    for run in lines[first..last].split_mut(|(_, moves)| *moves) {
-        if run.len() <= FEW_LINES && run.iter().all(|(line, _)| is_short(line)) {
-            for (_, moves) in run {
-                *moves = true;
+/// Moves the few short lines that lie between two moving ones.
+fn move_enclosed_lines(lines: &mut [SentLine]) {
+    let Some(first) = lines.iter().position(|line| line.moves) else { return };
+    let last = lines.iter().rposition(|line| line.moves).unwrap_or(first);
+    for run in lines[first..last].split_mut(|line| line.moves) {
+        if are_few_and_short(run) {
+            for line in run {
+                line.moves = true;
             }
         }
     }
@@ -73,21 +86,20 @@ fn move_enclosed_lines(lines: &mut [(&str, bool)]) {
 
 /// Moves the few lines such as `Status: dead` that end the text below a moving one of their form. Two entries of lore
 /// may share such a line, and left behind it would seem to be said of someone else.
-fn move_last_fields(lines: &mut [(&str, bool)]) {
-    let Some(last) = lines.iter().rposition(|(_, moves)| *moves) else { return };
-    let is_field = |(line, _): &(&str, bool)| regex!(r"^[^\S\n]*\n[^\n:：<]{1,40}[:：]").is_match(line);
-    let follows_steady_text = lines[..last].iter().any(|(_, moves)| !moves);
-    let (above, rest) = lines.split_at_mut(last + 1);
-    let are_fields = is_field(&above[last]) && rest.iter().all(|line| is_field(line) && is_short(line.0));
-    if follows_steady_text && rest.len() <= FEW_LINES && are_fields {
-        for (_, moves) in rest {
-            *moves = true;
+fn move_last_fields(lines: &mut [SentLine]) {
+    let Some(last) = lines.iter().rposition(|line| line.moves) else { return };
+    let is_field = |line: &SentLine| regex!(r"^[^\S\n]*\n[^\n:：<]{1,40}[:：]").is_match(line.text);
+    let follows_steady_text = lines[..last].iter().any(|line| !line.moves);
+    if follows_steady_text && are_few_and_short(&lines[last + 1..]) && lines[last..].iter().all(is_field) {
+        for line in &mut lines[last + 1..] {
+            line.moves = true;
         }
     }
 }
 
-fn is_short(line: &str) -> bool {
-    line.trim_start().chars().nth(SHORT_LINE_LETTERS).is_none()
+fn are_few_and_short(lines: &[SentLine]) -> bool {
+    let is_short = |line: &SentLine| line.text.trim_start().chars().nth(SHORT_LINE_LETTERS).is_none();
+    lines.len() <= FEW_LINES && lines.iter().all(is_short)
 }
 
 /// Returns a text's lines, each with the white space before it. A tagged block counts as one.
@@ -134,7 +146,7 @@ mod tests {
     fn after_all(texts: &[&str]) -> (String, Vec<String>) {
         let mut known = ClientText::default();
         for text in texts {
-            known = after(&known, &ClientPrompt { system: text.to_string(), ..ClientPrompt::default() });
+            known = update_client_text(&known, &ClientPrompt { system: text.to_string(), ..ClientPrompt::default() });
             assert_eq!(known.system(), *text);
         }
         let moving = known.runs.iter().filter(|run| run.moves).map(|run| run.text.trim().to_owned());

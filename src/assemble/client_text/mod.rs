@@ -10,7 +10,7 @@ use super::plan::Plan;
 use crate::chat::{ClientText, Generation, PieceId};
 use crate::content::{Injection, Layout, Role};
 use crate::text::{Template, Vocabulary};
-pub use lines::after;
+pub use lines::update_client_text;
 
 /// A client's texts as pieces. They are never run as templates.
 pub struct ClientPieces {
@@ -23,7 +23,7 @@ pub struct ClientPieces {
 }
 
 impl ClientPieces {
-    /// Returns the pieces of the last request. Under `authored` its system text stays in one.
+    /// Returns the pieces of the last request. Under `authored` its system text is not split.
     pub fn new(known: &ClientText, cast: &CompiledCast) -> Self {
         let is_character = cast.cast().client_character.is_some();
         let Vocabulary { character, user, .. } = &*cast.game.vocabulary;
