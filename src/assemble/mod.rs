@@ -26,10 +26,10 @@ mod plan;
 mod preset;
 mod quotes;
 mod rehearsal;
-mod room;
 mod shape;
 mod tagged;
 mod texts;
+mod window;
 mod wording;
 
 #[cfg(test)]
@@ -114,7 +114,7 @@ pub enum AssemblyError {
 impl Assembly {
     /// Adds to the record what a replay needs, and what the provider's count will be compared with.
     pub fn complete(&self, record: &mut TurnRecord) {
-        record.estimated_tokens = room::estimate_prompt(&self.prompt).unwrap_or(0);
+        record.estimated_tokens = window::estimate_prompt(&self.prompt).unwrap_or(0);
         record.recollection = self.recollection.clone();
     }
 }
@@ -185,7 +185,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let cuts = Cuts { lacks_chapters: layout_state.lacks_chapters, ..fitted.cuts };
     let cut = cuts.current;
     if cast.layout() == Layout::Auto {
-        anchors::place(&mut plan, cast, lines, cut, fitted.is_read_afresh, &mut layout_state);
+        anchors::place(&mut plan, cast, lines, cut, fitted.is_uncached, &mut layout_state);
     }
     let mut written_lore = lore::copies::complete(&mut lines[cut..], std::mem::take(&mut plan.appendable));
     // A continued reply keeps what was written before it, and nothing can be written inside it.
@@ -198,7 +198,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     prompt.messages.extend(chain.iter().map(chain::to_message));
     lore.check_verdicts_against(&prompt);
     Ok(Assembly {
-        reply_room: fitted.room.and_then(|room| room.left_beside(&prompt)),
+        reply_room: fitted.window.and_then(|window| window.left_beside(&prompt)),
         cache_lifetime: record.cache.lifetime,
         prompt,
         state: state_after(pass, inputs.state, timers, layout_state),

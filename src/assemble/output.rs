@@ -30,8 +30,8 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
             if let Some(line) = line.filter(|line| !line.lore.is_empty()) {
                 output.push_blocks([lore_block(&line.lore)], Zone::History);
             }
-            let here = std::iter::from_fn(|| anchored.next_if(|(at, _)| *at <= index));
-            output.push_blocks(here.map(|(_, block)| block), Zone::History);
+            let here = std::iter::from_fn(|| anchored.next_if(|next| next.anchor <= index));
+            output.push_blocks(here.map(|anchored| anchored.block), Zone::History);
             while let Some(block) = injections.next_if(|block| block.is_deep() && block.depth() >= Some(depth)) {
                 // Text that is deeper than the history is long stays at its start.
                 let moves = block.depth() < Some(depth + 2);

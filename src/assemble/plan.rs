@@ -1,4 +1,4 @@
-//! Every piece of a prompt but the history, by where it goes.
+//! What a layout decides, and fitting then trims.
 
 use std::sync::Arc;
 
@@ -9,8 +9,8 @@ use crate::chat::{PieceId, estimate_tokens};
 #[derive(Default)]
 pub struct Plan {
     pub prefix: Vec<Block>,
-    /// Under `auto`, awake lore that stands in the history, each block before the line with its index.
-    pub anchored: Vec<(usize, Block)>,
+    /// Under `auto`, awake lore that stands in the history, oldest anchor first.
+    pub anchored: Vec<AnchoredBlock>,
     /// Under `append`, lore to write into the history unless it is still there.
     pub appendable: Vec<Piece>,
     /// Text that keeps its depth, deepest first.
@@ -28,6 +28,13 @@ pub struct Plan {
     pub story: Arc<str>,
     /// The size of the story as `{{summary}}` printed it, if it did. It then has no block of its own.
     pub printed_story_tokens: Option<usize>,
+}
+
+/// Lore that stands in the history.
+pub struct AnchoredBlock {
+    /// The index of the line that follows it.
+    pub anchor: usize,
+    pub block: Block,
 }
 
 /// Where a plan's background goes.
@@ -89,6 +96,6 @@ impl Plan {
 
     fn blocks(&self) -> impl Iterator<Item = &Block> {
         let lists = [&self.prefix, &self.injections, &self.background, &self.deeper, &self.closing, &self.prefill];
-        lists.into_iter().flatten().chain(self.anchored.iter().map(|(_, block)| block))
+        lists.into_iter().flatten().chain(self.anchored.iter().map(|anchored| &anchored.block))
     }
 }

@@ -12,9 +12,9 @@ const USUAL_REPLY_TOKENS: usize = 1_024;
 /// How many of the latest replies show how long the next one may be.
 const SAMPLED_REPLIES: usize = 8;
 
-/// The shares of one context.
+/// A context, and the shares of it that the prompt and the reply may take.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct ContextWindow {
     /// In the model's own tokens.
     pub context: usize,
     /// In the model's own tokens.
@@ -22,26 +22,29 @@ pub struct Room {
     /// What the prompt may take, in estimated tokens.
     pub prompt: usize,
     /// The most that the upstream takes, in the model's own tokens.
-    most: Option<usize>,
-    asked_limit: Option<usize>,
+    upstream_limit: Option<usize>,
+    reply_limit: Option<usize>,
     likely_reply: usize,
     correction: Correction,
 }
 
-impl Room {
-    /// Returns the room of a turn, or `None` if the size of the context is unknown.
+impl ContextWindow {
+    /// Returns the window of a turn, or `None` if the size of the context is unknown.
     pub fn of(record: &TurnRecord, history: &[Arc<Node>]) -> Option<Self> {
-        let Target { context_tokens, most_tokens: most, reply_tokens: asked_limit, .. } = record.target;
+        let Target { context_tokens, most_tokens: upstream_limit, reply_tokens: reply_limit, .. } = record.target;
         let context = context_tokens.filter(|tokens| *tokens > 0)?;
         let likely_reply = likely_reply(history);
         let correction = record.correction;
-        Some(Self { context, reply: 0, prompt: 0, most, asked_limit, likely_reply, correction }.resized(context))
+        Some(
+            Self { context, reply: 0, prompt: 0, upstream_limit, reply_limit, likely_reply, correction }
+                .resized(context),
+        )
     }
 
     /// Returns the shares of another context, or of the most that the upstream takes if that is less.
     pub fn resized(self, context: usize) -> Self {
-        let context = context.min(self.most.unwrap_or(usize::MAX));
-        let reply = match self.asked_limit {
+        let context = context.min(self.upstream_limit.unwrap_or(usize::MAX));
+        let reply = match self.reply_limit {
             None => USUAL_REPLY_TOKENS.min(context / 8).max(self.likely_reply),
             // A limit is a ceiling, which presets set far above any real reply.
             Some(limit) => limit.min(self.likely_reply.max(context / 8).max(USUAL_REPLY_TOKENS)),
@@ -53,7 +56,7 @@ impl Room {
 
     /// Returns the shares of a context that has grown until the prompt may take `tokens`, as far as it can grow.
     pub fn grown_for(mut self, tokens: usize) -> Self {
-        while self.prompt < tokens && self.context < self.most.unwrap_or(usize::MAX) {
+        while self.prompt < tokens && self.context < self.upstream_limit.unwrap_or(usize::MAX) {
             self = self.resized(self.context.saturating_add(self.context / 16 + 1));
         }
         self
@@ -61,10 +64,10 @@ impl Room {
 
     /// Returns all that the prompt leaves of what the upstream takes, or `None` if that is unknown.
     pub fn left_beside(self, prompt: &Prompt) -> Option<usize> {
-        let most = self.most?;
+        let upstream_limit = self.upstream_limit?;
         let taken = estimate_prompt(prompt)
             .map_or(self.context, |tokens| self.correction.counted(tokens) * 100 / (100 - MARGIN_PERCENT));
-        Some(most.saturating_sub(taken).max(self.reply))
+        Some(upstream_limit.saturating_sub(taken).max(self.reply))
     }
 }
 
