@@ -128,7 +128,7 @@ impl Block {
     }
 
     /// Returns a system block that stands in our tags.
-    pub fn ours(pieces: impl IntoIterator<Item = Piece>) -> Self {
+    pub fn in_own_tags(pieces: impl IntoIterator<Item = Piece>) -> Self {
         Self { has_own_tags: true, ..Self::of(Role::System, pieces) }
     }
 
@@ -145,6 +145,11 @@ impl Block {
     /// Returns whether it is part of the example dialogue.
     pub fn is_example(&self) -> bool {
         matches!(self.kind, BlockKind::ExampleSeparator | BlockKind::ExampleLine { .. })
+    }
+
+    /// Returns whether a plan has a use for it: it has pieces, or is the place of the chronicle.
+    pub fn is_needed(&self) -> bool {
+        !self.pieces.is_empty() || self.kind == BlockKind::Story
     }
 
     /// Takes the chosen pieces out into a block like this one.

@@ -4,6 +4,7 @@
 //! again. So a message keeps the text that it was cached with, until waiting has cost as much as the change will.
 
 use super::history::Line;
+use super::wording::passage_at_depth;
 use super::{CompiledCast, PromptInputs};
 use crate::chat::LayoutState;
 use crate::content::{Role, Rule};
@@ -38,7 +39,7 @@ pub fn hold_back(
         let held = depth.min(first_cached_depth(line)).max(stepped_at.saturating_sub(index + 1));
         if limited.iter().any(|rule| reaches(rule, held) != reaches(rule, depth)) {
             late.push(index);
-            passages.push(line.at_depth(held));
+            passages.push(passage_at_depth(line.node, held));
         }
     }
     // The rules have had their one evaluation, so what their macros write this time is thrown away.
@@ -81,6 +82,7 @@ fn reaches(rule: &Rule, depth: usize) -> bool {
     (rule.min_depth.unwrap_or(0)..=rule.max_depth.unwrap_or(usize::MAX)).contains(&depth)
 }
 
+/// Returns whether the late lines should catch up, `lag` messages after the last step.
 fn is_step_due(lines: &[Line], lag: usize) -> bool {
     let Some(first_late) = lines.iter().position(|line| line.due_text.is_some()) else { return true };
     let held: usize = lines[first_late..].iter().map(|line| line.text.tokens()).sum();

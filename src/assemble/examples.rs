@@ -6,7 +6,7 @@ use super::block::{Block, BlockKind, Piece};
 use crate::content::Role;
 use crate::text::{Vocabulary, example_blocks};
 
-/// Makes of each `<START>` section a separator, and a message for each change of speaker.
+/// Returns a separator for each `<START>` section, and a message for each change of speaker in it.
 pub fn blocks(source: &Piece, separator: Option<&Piece>, names: &Vocabulary) -> Vec<Block> {
     let mut blocks = Vec::new();
     // The lines and their separator stay together.
@@ -28,6 +28,8 @@ pub fn blocks(source: &Piece, separator: Option<&Piece>, names: &Vocabulary) -> 
     blocks
 }
 
+/// Returns the runs of lines that one speaker says.
+///
 /// Lines before the first speaker belong to that speaker; with no speaker at all they are lost.
 fn speeches<'a>(section: &'a str, names: &'a Vocabulary) -> Vec<(&'a Arc<str>, Vec<&'a str>)> {
     let mut speeches = Vec::<(&Arc<str>, Vec<&str>)>::new();

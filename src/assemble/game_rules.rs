@@ -11,7 +11,7 @@ use super::fields::Fields;
 use super::lore::Lore;
 use crate::text::{Field, is_hidden_key};
 
-/// The room for texts that only seem to be rules. Those that are titled so all go.
+/// The room for texts that only seem to be rules. Those that are titled so are all sent.
 const MAX_GUESSED_TOKENS: usize = 3_000;
 /// How many of the state's keys are looked for.
 const MAX_KEYS: usize = 500;
@@ -27,11 +27,16 @@ pub fn choose(lore: &Lore, fields: &Fields, data: &Value) -> Vec<Arc<str>> {
         [Field::Description, Field::Scenario, Field::DepthPrompt].into_iter().filter_map(|field| fields.get(&field));
     let candidates: Vec<_> =
         for_both.map(|lore| &lore.piece).chain(of_card).filter(|piece| !piece.shows_state).collect();
-    let mut ranked = by_mentions(&candidates, data);
+    let mut chosen = Vec::new();
     let mut room = MAX_GUESSED_TOKENS;
-    ranked.retain(|index| room.checked_sub(candidates[*index].text.tokens()).map(|left| room = left).is_some());
-    ranked.sort_unstable();
-    rules.extend(ranked.into_iter().map(|index| candidates[index].text.to_arc()));
+    for index in by_mentions(&candidates, data) {
+        if let Some(left) = room.checked_sub(candidates[index].text.tokens()) {
+            room = left;
+            chosen.push(index);
+        }
+    }
+    chosen.sort_unstable();
+    rules.extend(chosen.into_iter().map(|index| candidates[index].text.to_arc()));
     rules.retain(|rule| !rule.trim().is_empty());
     rules
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::CompiledCast;
 use super::wording::{self, Wording, WordingCache};
 use crate::chat::{Extras, Node, Part, PromptMessage, SharedText, TurnRecord, WrittenLore, Zone};
-use crate::content::{Names, Role};
+use crate::content::{Cast, Names, Role};
 use crate::state::Pass;
-use crate::text::{Passage, Vocabulary};
+use crate::text::Vocabulary;
 
 /// What a provider adds around each message.
 pub const TOKENS_PER_MESSAGE: usize = 4;
@@ -32,7 +32,7 @@ pub struct Line<'a> {
     pub moves: bool,
 }
 
-/// Returns the pass's history, through the prompt rules.
+/// Returns the pass's history as the prompt rules leave it.
 pub fn lines<'a>(cast: &CompiledCast, pass: &mut Pass<'a>, record: &TurnRecord, cache: &WordingCache) -> Vec<Line<'a>> {
     let history = pass.expander().scene.history;
     let wordings = wording::of_history(&cast.game.rules, cast.steady_rules.as_ref(), pass.expander(), cache);
@@ -69,11 +69,6 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// Returns the message for the prompt rules to work on, as if this many messages followed it.
-    pub fn at_depth(&self, depth: usize) -> Passage {
-        Passage::new(self.node.message.text.to_arc(), self.node.message.role, Some(depth))
-    }
-
     /// Returns who said it. Returns `None` for the narrator and for tools.
     pub fn speaker<'v>(&'v self, names: &'v Vocabulary) -> Option<&'v Arc<str>> {
         let own = self.node.speaker.as_ref();
@@ -98,17 +93,12 @@ impl<'a> Line<'a> {
         }
         let mut text = self.text.clone();
         let mut name = None;
-        let is_member = self.node.message.role == Role::Assistant && self.node.speaker.is_some();
-        // A site had put the name before the line, and the model gets it so.
-        let was_labelled = cast.cast().client_character.is_some()
-            && self.node.message.role == Role::User
-            && self.node.speaker.is_some();
-        match (cast.cast().preset.names, self.speaker(&cast.game.vocabulary)) {
-            (_, Some(speaker)) if was_labelled => text = format!("{speaker}: {text}").into(),
-            (Names::OfMembers, Some(speaker)) if is_member => text = format!("{speaker}: {text}").into(),
-            (Names::InContent, Some(speaker)) => text = format!("{speaker}: {text}").into(),
-            (Names::InField, Some(speaker)) => name = Some(field_name(speaker)),
-            _ => {}
+        if let Some(speaker) = self.speaker(&cast.game.vocabulary) {
+            if self.opens_with_name(cast.cast()) {
+                text = format!("{speaker}: {text}").into();
+            } else if cast.cast().preset.names == Names::InField {
+                name = Some(field_name(speaker));
+            }
         }
         Some(PromptMessage {
             role: self.node.message.role,
@@ -119,9 +109,18 @@ impl<'a> Line<'a> {
             moves: self.moves,
         })
     }
+
+    /// Returns whether the model gets the speaker's name before the text.
+    fn opens_with_name(&self, cast: &Cast) -> bool {
+        let is_named = |role| self.node.message.role == role && self.node.speaker.is_some();
+        // A site had put the name before the line, and the model gets it so.
+        let was_labelled = cast.client_character.is_some() && is_named(Role::User);
+        let names = cast.preset.names;
+        was_labelled || names == Names::InContent || (names == Names::OfMembers && is_named(Role::Assistant))
+    }
 }
 
-/// Providers accept only ASCII word characters in `name`.
+/// Returns a speaker as a message's `name`, in which providers accept only ASCII word characters.
 fn field_name(speaker: &str) -> Arc<str> {
     let letters = speaker.chars().take(64).map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' });
     letters.collect::<String>().into()

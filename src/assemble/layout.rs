@@ -76,7 +76,7 @@ fn remember_movers(block: &mut Block, layout_state: &mut LayoutState) {
 
 /// Returns the plan of `authored`, in which each piece knows the tags around it.
 fn in_authored_order(mut blocks: Vec<Block>) -> Plan {
-    blocks.retain(|block| !block.pieces.is_empty() || block.kind == BlockKind::Story);
+    blocks.retain(Block::is_needed);
     blocks.sort_by_key(|block| match block.place {
         BlockPosition::BeforeHistory => (0, None),
         BlockPosition::AtDepth(at) => (1, Some((Reverse(at.depth), at.order, Reverse(block.role)))),
@@ -112,7 +112,7 @@ fn move_out_of_prefix(plan: &mut Plan, layout: Layout) {
 
 /// Adds our sentence to the system text that opens the prompt, as late as it can stand outside the authors' tags.
 fn explain_own_tags(plan: &mut Plan, cast: &CompiledCast) {
-    plan.prefix.retain(|block| !block.pieces.is_empty() || block.kind == BlockKind::Story);
+    plan.prefix.retain(Block::is_needed);
     let leading = plan.prefix.iter().take_while(|block| block.role == Role::System && block.kind == BlockKind::Plain);
     let is_outside = |index: &usize| {
         nesting::before(plan.prefix[*index..].iter().chain(&plan.injections).chain(&plan.closing)) == Nesting::Outside

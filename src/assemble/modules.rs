@@ -57,8 +57,8 @@ pub fn evaluate<'a>(
     place_story(&mut blocks, cast.layout());
     if cast.layout() == Layout::Authored {
         block::trim_joined(&mut blocks);
-        for block in depth_blocks.chunks_mut(1) {
-            block::trim_joined(block);
+        for block in &mut depth_blocks {
+            block::trim_joined(std::slice::from_mut(block));
         }
     } else {
         block::drop_blank(blocks.iter_mut().chain(&mut depth_blocks));
@@ -128,7 +128,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Slot::LoreBefore => return vec![self.lore_block(module.role, &Position::BeforeCharacter)],
             Slot::LoreAfter => return vec![self.lore_block(module.role, &Position::AfterCharacter)],
-            Slot::Text | Slot::Main | Slot::Closing => Vec::from_iter(self.written(module, text)),
+            Slot::Text | Slot::Main | Slot::Closing => Vec::from_iter(self.module_text(module, text)),
             Slot::Persona => Vec::from_iter(self.persona_at(PersonaPosition::Marker)),
             Slot::Description => {
                 let around =
@@ -144,7 +144,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// Returns a module's own text, or the card's in its place.
-    fn written(&mut self, module: &Module, text: &'a PresetText) -> Option<Piece> {
+    fn module_text(&mut self, module: &Module, text: &'a PresetText) -> Option<Piece> {
         let replacement = match module.slot {
             Slot::Main => Some((Field::SystemPrompt, "system_prompt")),
             Slot::Closing => Some((Field::PostHistory, "post_history_instructions")),

@@ -15,7 +15,7 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
         messages: Vec::with_capacity(lines.len() - cut + plan.prefix.len()),
         tag: cast.own_tag,
         squashes,
-        is_open: false,
+        last_can_squash: false,
     };
     if let BackgroundPlace::AmongClosing(index) = plan.background_place {
         plan.closing.splice(index..index, std::mem::take(&mut plan.background));
@@ -35,7 +35,7 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
             while let Some(block) = injections.next_if(|block| block.is_deep() && block.depth() >= Some(depth)) {
                 // Text that is deeper than the history is long stays at its start.
                 let moves = block.depth() < Some(depth + 2);
-                output.push_plain(PromptMessage { moves, ..block.into_message(Zone::History) });
+                output.push_squashable(PromptMessage { moves, ..block.into_message(Zone::History) });
             }
             if depth <= 1 {
                 output.push_blocks(plan.background.drain(..).chain(plan.deeper.drain(..)), Zone::Tail);
@@ -43,7 +43,7 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
                 output.push_blocks(near, Zone::Tail);
             }
             if let Some(message) = line.and_then(|line| line.to_message(cast)) {
-                output.push_plain(message);
+                output.push_squashable(message);
             }
         }
         output.push_blocks([lore_block(written)], Zone::History);
@@ -54,7 +54,7 @@ pub fn write(mut plan: Plan, cast: &CompiledCast, lines: &[Line], cut: usize, wr
 
 /// Returns copies of lore as a block in our tags.
 pub fn lore_block(lore: &[WrittenLore]) -> Block {
-    Block::ours(lore.iter().map(|copy| Piece::fixed(copy.piece.clone(), copy.text.clone())))
+    Block::in_own_tags(lore.iter().map(|copy| Piece::fixed(copy.piece.clone(), copy.text.clone())))
 }
 
 struct Output {
@@ -62,8 +62,8 @@ struct Output {
     tag: OwnTag,
     /// Whether the preset joins neighbouring system messages.
     squashes: bool,
-    /// Whether the last message may take in the next.
-    is_open: bool,
+    /// Whether the next system message may be joined to the last message.
+    last_can_squash: bool,
 }
 
 impl Output {
@@ -75,7 +75,7 @@ impl Output {
                 let more = std::iter::from_fn(|| blocks.next_if(|next| next.has_own_tags));
                 self.push_tagged([block].into_iter().chain(more), zone);
             } else if matches!(block.kind, BlockKind::Plain | BlockKind::Story) {
-                self.push_plain(block.into_message(zone));
+                self.push_squashable(block.into_message(zone));
             } else {
                 self.push_apart(block.into_message(zone));
             }
@@ -94,21 +94,21 @@ impl Output {
     }
 
     /// Adds a message that may be squashed with its neighbours.
-    fn push_plain(&mut self, message: PromptMessage) {
+    fn push_squashable(&mut self, message: PromptMessage) {
         let squashes = self.squashes && message.role == Role::System;
         match self.messages.last_mut() {
-            Some(last) if squashes && self.is_open => {
+            Some(last) if squashes && self.last_can_squash => {
                 last.moves |= message.moves;
                 last.join("\n", message.parts);
             }
             _ => self.messages.push(message),
         }
-        self.is_open = squashes;
+        self.last_can_squash = squashes;
     }
 
     /// Adds a message that stays one of its own.
     fn push_apart(&mut self, message: PromptMessage) {
         self.messages.push(message);
-        self.is_open = false;
+        self.last_can_squash = false;
     }
 }

@@ -66,13 +66,13 @@ pub fn explanation(OwnTag { opening, .. }: OwnTag) -> Block {
 
 /// Returns how to update the state, for a card that does not say.
 pub fn guidance() -> Block {
-    Block::ours([Piece::fixed(PieceId::new("state", "guidance"), GUIDANCE)])
+    Block::in_own_tags([Piece::fixed(PieceId::new("state", "guidance"), GUIDANCE)])
 }
 
 /// Returns the game state, for a card that does not print it.
 pub fn state(data: &Value, names: &Vocabulary) -> Block {
     let yaml = names.fill_names(&visible_yaml(data));
-    Block::ours([Piece::fixed(PieceId::new("state", "current"), format!("Current game state:\n{yaml}"))])
+    Block::in_own_tags([Piece::fixed(PieceId::new("state", "current"), format!("Current game state:\n{yaml}"))])
 }
 
 /// Returns the player's pinned facts.
@@ -94,7 +94,7 @@ pub fn story_place() -> Block {
 
 fn headed(kind: &str, heading: &str, pieces: impl IntoIterator<Item = Piece>) -> Block {
     let frame = [format!("{heading}\n"), String::new()].map(|half| Piece::fixed(PieceId::new(kind, "frame"), half));
-    Block { frame: Some(frame), ..Block::ours(pieces) }
+    Block { frame: Some(frame), ..Block::in_own_tags(pieces) }
 }
 
 /// Returns what is asked of this one reply.
@@ -114,5 +114,5 @@ pub fn instruction(instruction: &Instruction, names: &Vocabulary) -> Block {
         }
         Instruction::Attached(text) => text.to_string(),
     };
-    Block::ours([Piece::fixed(PieceId::new("turn", "instruction"), text)])
+    Block::in_own_tags([Piece::fixed(PieceId::new("turn", "instruction"), text)])
 }

@@ -53,7 +53,7 @@ impl<'a> Rehearsal<'a> {
         };
         self.history.push(Node { origin, message: Message::new(role, settled.text), ..Node::default() }.into());
         self.state = settled.state;
-        self.note(&settled.problems);
+        self.add_problems(&settled.problems);
         Ok(settled.update)
     }
 
@@ -70,11 +70,11 @@ impl<'a> Rehearsal<'a> {
         };
         let assembly = build_prompt(self.cast, self.sandbox, inputs)?;
         self.state = assembly.state.clone();
-        self.note(&assembly.problems);
+        self.add_problems(&assembly.problems);
         Ok(assembly)
     }
 
-    fn note(&mut self, problems: &[PieceError]) {
+    fn add_problems(&mut self, problems: &[PieceError]) {
         for problem in problems {
             if !self.problems.contains(problem) {
                 self.problems.push(problem.clone());

@@ -67,8 +67,8 @@ fn append(messages: &mut Vec<PromptMessage>, message: PromptMessage) {
     last.join(PARAGRAPH, message.parts);
     last.moves |= message.moves;
     if let Some(more) = message.extras {
-        let extras: &mut Extras = Arc::make_mut(last.extras.get_or_insert_default());
-        extras.attachments.extend_from_slice(&more.attachments);
-        *extras = Extras { attachments: std::mem::take(&mut extras.attachments), ..Extras::clone(&more) };
+        let mut attachments = last.extras.as_ref().map(|extras| extras.attachments.clone()).unwrap_or_default();
+        attachments.extend_from_slice(&more.attachments);
+        last.extras = Some(Arc::new(Extras { attachments, ..Extras::clone(&more) }));
     }
 }

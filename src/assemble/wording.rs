@@ -24,13 +24,13 @@ pub struct Wording {
     pub text: SharedText,
     /// Whether the next turn will send another text.
     pub moves: bool,
-    /// None if it must be worked out on every turn.
-    recipe: Option<Recipe>,
+    /// None if the wording must be worked out on every turn.
+    key: Option<CacheKey>,
 }
 
 /// All that a wording depends on.
 #[derive(PartialEq, Eq)]
-struct Recipe {
+struct CacheKey {
     node: NodeId,
     source: Arc<str>,
     role: Role,
@@ -49,8 +49,8 @@ pub struct SteadyRules {
 impl WordingCache {
     /// Returns roughly how much memory it takes, besides the texts that it shares with the tree.
     pub fn bytes(&self) -> usize {
-        let own_text = |wording: &Wording| match &wording.recipe {
-            Some(recipe) if std::ptr::eq(&*recipe.source, &*wording.text) => 0,
+        let own_text = |wording: &Wording| match &wording.key {
+            Some(key) if std::ptr::eq(&*key.source, &*wording.text) => 0,
             _ => wording.text.len(),
         };
         self.0.lock().iter().map(|wording| size_of::<Wording>() + own_text(wording)).sum()
@@ -73,14 +73,14 @@ impl SteadyRules {
     /// Runs the rules only on messages that are not cached. Returns `None` if one fails, as it must then rewrite none.
     fn apply(&self, rules: &Rules, expander: &mut Expander, cache: &WordingCache) -> Option<Vec<Arc<Wording>>> {
         let history = expander.scene.history;
-        let recipe = |index: usize| {
+        let key = |index: usize| {
             let Node { id, message, .. } = &*history[index];
             let depths_reached = self.turning_depths.partition_point(|depth| *depth < history.len() - index);
             let source = message.text.to_arc();
-            Some(Recipe { node: *id, source, role: message.role, rules: self.hash, depths_reached })
+            Some(CacheKey { node: *id, source, role: message.role, rules: self.hash, depths_reached })
         };
         let cached = cache.0.lock().clone();
-        let if_valid = |index: usize| cached.get(index).filter(|wording| wording.recipe == recipe(index)).cloned();
+        let if_valid = |index: usize| cached.get(index).filter(|wording| wording.key == key(index)).cloned();
         let mut wordings: Vec<_> = (0..history.len()).map(if_valid).collect();
 
         let unknown: Vec<_> = (0..history.len()).filter(|index| wordings[*index].is_none()).collect();
@@ -91,7 +91,7 @@ impl SteadyRules {
             }
         }
         for (index, passage) in unknown.into_iter().zip(passages) {
-            wordings[index] = Some(Wording::new(&history[index], passage, recipe(index)).into());
+            wordings[index] = Some(Wording::new(&history[index], passage, key(index)).into());
         }
         let wordings: Vec<_> = wordings.into_iter().flatten().collect();
         *cache.0.lock() = wordings.as_slice().into();
@@ -119,18 +119,23 @@ pub fn of_history(
 }
 
 impl Wording {
-    fn new(node: &Node, Passage { text, moves, .. }: Passage, recipe: Option<Recipe>) -> Self {
-        Self { piece: PieceId::message(node.id), text: text.into(), moves, recipe }
+    fn new(node: &Node, Passage { text, moves, .. }: Passage, key: Option<CacheKey>) -> Self {
+        Self { piece: PieceId::message(node.id), text: text.into(), moves, key }
     }
 
     /// Returns the message as it is stored.
     pub fn unchanged(node: &Node) -> Self {
-        Self { piece: PieceId::message(node.id), text: node.message.text.clone(), moves: false, recipe: None }
+        Self { piece: PieceId::message(node.id), text: node.message.text.clone(), moves: false, key: None }
     }
 }
 
+/// Returns a message for the prompt rules to work on, as if `depth` messages followed it.
+pub fn passage_at_depth(node: &Node, depth: usize) -> Passage {
+    Passage::new(node.message.text.to_arc(), node.message.role, Some(depth))
+}
+
 fn passage(history: &[Arc<Node>], index: usize) -> Passage {
-    Passage::new(history[index].message.text.to_arc(), history[index].message.role, Some(history.len() - 1 - index))
+    passage_at_depth(&history[index], history.len() - 1 - index)
 }
 
 #[cfg(test)]

@@ -64,7 +64,7 @@ impl ClientPieces {
             }
             plan.prefix.insert(index, Block::of(Role::System, [steady]));
         }
-        plan.background.push(Block::ours(self.moving));
+        plan.background.push(Block::in_own_tags(self.moving));
         if let Some(note) = self.note {
             let place = BlockPosition::AtDepth(Injection { depth: 0, order: Injection::DEFAULT_ORDER });
             let below_newest = plan.injections.partition_point(|block| block.depth() > Some(0));

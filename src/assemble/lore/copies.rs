@@ -1,4 +1,4 @@
-//! The copies of lore that `append` has written into the history, and whether each is still true.
+//! The copies of lore that `append` has written into the history, and whether each is still current.
 
 use std::collections::{HashMap, HashSet};
 
@@ -20,7 +20,7 @@ pub fn restore(cast: &CompiledCast, pass: &mut Pass, state: &State, lore: &Lore,
     scratch.errors = pass.expander().errors.clone();
     scratch.fields = pass.expander().fields.clone();
     scratch.variables = pass.expander().variables.clone();
-    let mut is_true = |copy: &&WrittenLore| {
+    let mut is_current = |copy: &&WrittenLore| {
         if awake.contains(&copy.piece) {
             return appendable.get(&copy.piece) == Some(&&copy.text);
         }
@@ -29,7 +29,7 @@ pub fn restore(cast: &CompiledCast, pass: &mut Pass, state: &State, lore: &Lore,
         *with_prompt_rules(entry, expansion.text(), &cast.game.rules, &mut scratch).text == *copy.text
     };
     for line in lines {
-        line.lore = line.node.lore.iter().filter(&mut is_true).cloned().collect();
+        line.lore = line.node.lore.iter().filter(&mut is_current).cloned().collect();
     }
 }
 
