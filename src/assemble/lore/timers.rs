@@ -9,9 +9,10 @@ pub(super) fn advance(index: &LoreIndex, timers: &mut Timers, message_count: usi
     timers.retain(|id, timer| {
         let Some(timing) = index.entry(id).map(|entry| &entry.source.timing) else { return false };
         if (1..=message_count).contains(&timer.sticky_until) {
-            *timer = Timer { sticky_until: 0, cooldown_until: message_count + timing.cooldown };
+            *timer = Timer { sticky_until: 0, cooldown_until: message_count.saturating_add(timing.cooldown) };
         }
-        timing.sticky + timing.cooldown > 0 && (timer.sticky_until > 0 || message_count < timer.cooldown_until)
+        let is_timed = timing.sticky > 0 || timing.cooldown > 0;
+        is_timed && (timer.sticky_until > 0 || message_count < timer.cooldown_until)
     });
 }
 
@@ -19,8 +20,8 @@ pub(super) fn advance(index: &LoreIndex, timers: &mut Timers, message_count: usi
 pub(super) fn start(timers: &mut Timers, entry: &IndexedEntry, message_count: usize) {
     let timer = match (entry.source.timing.sticky, entry.source.timing.cooldown) {
         (0, 0) => return,
-        (0, cooldown) => Timer { sticky_until: 0, cooldown_until: message_count + cooldown },
-        (sticky, _) => Timer { sticky_until: message_count + sticky, cooldown_until: 0 },
+        (0, cooldown) => Timer { sticky_until: 0, cooldown_until: message_count.saturating_add(cooldown) },
+        (sticky, _) => Timer { sticky_until: message_count.saturating_add(sticky), cooldown_until: 0 },
     };
     timers.entry(entry.id.clone()).or_insert(timer);
 }

@@ -1,5 +1,6 @@
-//! Properties of the layouts. SillyTavern's recorded prompts are played in `tests/`.
+//! Tests that build whole prompts. SillyTavern's recorded ones are played in `tests/`.
 
 mod caching;
 mod meaning;
+mod scripted_lore;
 mod stories;

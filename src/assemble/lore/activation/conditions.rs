@@ -44,7 +44,7 @@ impl<'a> Activation<'_, 'a> {
         let replies = || scene.history.iter().filter(|node| node.message.role == Role::Assistant).count();
         if scene.history.len() < entry.source.timing.delay
             || conditions.after_replies.is_some_and(|least| replies() < least)
-            || conditions.every_replies.is_some_and(|every| replies() % every != 0)
+            || conditions.every_replies.is_some_and(|every| every > 0 && replies() % every != 0)
         {
             return Err(Verdict::Delayed);
         }
