@@ -5,28 +5,31 @@
 mod anchors;
 mod block;
 mod chain;
+mod chronicle;
 mod client_text;
 mod compiled;
 mod depth_steps;
 mod examples;
+mod fields;
 mod fit;
 mod game_rules;
+mod game_state;
 mod history;
 mod layout;
 mod lore;
-mod memory;
 mod modules;
 mod nesting;
 mod note;
 mod output;
 mod own_text;
 mod plan;
-mod printout;
+mod preset;
+mod quotes;
 mod rehearsal;
-mod room;
 mod shape;
 mod tagged;
 mod texts;
+mod window;
 mod wording;
 
 #[cfg(test)]
@@ -45,13 +48,12 @@ use crate::state::{Game, Pass};
 use crate::text::Scene;
 pub use chain::call_chain;
 use client_text::ClientPieces;
-#[cfg(any(test, fuzzing))]
-pub use client_text::after as client_text_after;
+pub use client_text::update_client_text;
 pub use compiled::CompiledCast;
 pub use fit::DoesNotFit;
 pub use history::TOKENS_PER_MESSAGE;
-pub use lore::{LoreVerdict, Verdicts};
-pub use memory::RecalledQuotes;
+pub use lore::{LoreVerdict, Verdict, Verdicts};
+pub use quotes::RecalledQuotes;
 pub use rehearsal::Rehearsal;
 pub use tagged::TaggedText;
 pub use wording::WordingCache;
@@ -112,7 +114,7 @@ pub enum AssemblyError {
 impl Assembly {
     /// Adds to the record what a replay needs, and what the provider's count will be compared with.
     pub fn complete(&self, record: &mut TurnRecord) {
-        record.estimated_tokens = room::estimate_prompt(&self.prompt).unwrap_or(0);
+        record.estimated_tokens = window::estimate_prompt(&self.prompt).unwrap_or(0);
         record.recollection = self.recollection.clone();
     }
 }
@@ -143,18 +145,18 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let mut timers = inputs.state.game.timers.clone();
     let mut layout_state = LayoutState::clone(&inputs.state.layout);
     if let Some(sent) = inputs.client_text {
-        layout_state.client_text = client_text::after(&layout_state.client_text, sent);
+        layout_state.client_text = update_client_text(&layout_state.client_text, sent);
     }
     let client = ClientPieces::new(&layout_state.client_text, cast);
-    memory::follow_edits(inputs, &mut layout_state);
-    let story = memory::story_so_far(&layout_state, &record.target);
+    chronicle::follow_edits(inputs, &mut layout_state);
+    let story = chronicle::story_so_far(&layout_state, &record.target);
     pass.expander().summary = Arc::clone(&story);
     let by_meaning = inputs.memory.map_or(&record.recollection.lore, |turn_memory| &turn_memory.lore);
     let mut recollection = Recollection { lore: by_meaning.clone(), ..Recollection::default() };
 
     let injected = pass.prepare_prompt();
     let mut lines = history::lines(cast, pass, record, inputs.wordings);
-    let fields = modules::resolve_fields(pass, client.description());
+    let fields = fields::resolve(pass, client.description());
     let mut lore = lore::activate(cast, pass, &lines, &injected, &recollection.lore, &mut timers, &layout_state);
     let game_rules = take_game_rules(&cast.game, inputs.state, &mut lore, &fields);
     let note = note::evaluate(pass, inputs.settings.note.as_ref());
@@ -170,10 +172,9 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let chain_start = lines.len();
     lines.extend(call_chain(inputs.history).iter().map(|node| history::Line::of_call_chain(node)));
     let fitted = fit::fit(cast, &mut plan, &mut lines, inputs, &mut layout_state)?;
-    memory::mark_cut(inputs, &mut layout_state);
+    chronicle::mark_cut(inputs, &mut layout_state);
     let (lines, chain) = lines.split_at_mut(chain_start);
-    recollection.quotes =
-        memory::choose_quotes(lines, fitted.cuts, fitted.recall_tokens, &cast.game.vocabulary, inputs);
+    recollection.quotes = quotes::choose(lines, fitted.cuts, fitted.recall_tokens, &cast.game.vocabulary, inputs);
     let recalled = RecalledQuotes::new(&recollection.quotes, lines, &cast.game.vocabulary);
     plan.background.push(recalled.to_block());
     if layout_state.chronicle != inputs.state.layout.chronicle {
@@ -184,7 +185,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     let cuts = Cuts { lacks_chapters: layout_state.lacks_chapters, ..fitted.cuts };
     let cut = cuts.current;
     if cast.layout() == Layout::Auto {
-        anchors::place(&mut plan, cast, lines, cut, fitted.is_read_afresh, &mut layout_state);
+        anchors::place(&mut plan, cast, lines, cut, fitted.is_uncached, &mut layout_state);
     }
     let mut written_lore = lore::copies::complete(&mut lines[cut..], std::mem::take(&mut plan.appendable));
     // A continued reply keeps what was written before it, and nothing can be written inside it.
@@ -197,7 +198,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
     prompt.messages.extend(chain.iter().map(chain::to_message));
     lore.check_verdicts_against(&prompt);
     Ok(Assembly {
-        reply_room: fitted.room.and_then(|room| room.left_beside(&prompt)),
+        reply_room: fitted.window.and_then(|window| window.left_beside(&prompt)),
         cache_lifetime: record.cache.lifetime,
         prompt,
         state: state_after(pass, inputs.state, timers, layout_state),
@@ -214,7 +215,7 @@ fn assemble<'a>(pass: &mut Pass<'a>, cast: &'a CompiledCast, inputs: PromptInput
 }
 
 /// Returns the rules that a second call may need. Those that are only for the tracker leave the `lore`.
-fn take_game_rules(game: &Game, state: &State, lore: &mut lore::Lore, fields: &modules::Fields) -> Vec<Arc<str>> {
+fn take_game_rules(game: &Game, state: &State, lore: &mut lore::Lore, fields: &fields::Fields) -> Vec<Arc<str>> {
     let is_tracked = game.is_tracked(state);
     let is_needed = game.has_own_state(state) && (is_tracked || game.cast.settings.repair_updates);
     let Some(data) = state.variables.stat_data().filter(|_| is_needed) else { return Vec::new() };

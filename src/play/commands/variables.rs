@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{BY_COMMAND, CommandReply, Paragraph, refuse};
+use super::{CommandReply, Paragraph, refuse};
 use crate::ambient;
-use crate::chat::{Scope, State, VariablePath};
+use crate::chat::{AmendedBy, Scope, State, VariablePath};
 use crate::live::{Branch, Engine, Result};
 use crate::state::set_by_hand;
 use crate::text::{Scene, fenced, visible_yaml};
@@ -44,7 +44,7 @@ pub async fn set(branch: &mut Branch, argument: &str, engine: &Engine) -> Result
         return Ok(CommandReply::report(phrase!("command-set-already")).then(line));
     }
     branch.select();
-    branch.amend_by_hand(BY_COMMAND, state)?;
+    branch.amend_by_hand(AmendedBy::Command, state)?;
     Ok(CommandReply::change(phrase!("command-set-done")).then(line))
 }
 
