@@ -104,7 +104,9 @@ impl Branch {
             (Setting::Values(values), Some(replies)) if by_hand == ValuesByHand::Follow && is_still_there(replies) => {
                 self.set_again(values, replies, state, untold).await?;
             }
-            (Setting::Values(values), _) => untold.left_behind.extend(values.iter().map(name_of)),
+            (Setting::Values(values), _) => {
+                untold.left_behind.extend(values.iter().filter(|value| !holds_in(state, value)).map(name_of));
+            }
             (Setting::Summary(text), _) => Arc::make_mut(&mut state.layout).summary.clone_from(text),
             (Setting::Reload, _) => Arc::make_mut(&mut state.layout).client_text.start_afresh(),
             (Setting::ChaptersCleared, _) => {
@@ -175,6 +177,14 @@ fn scripts_of(cast: &LoadedCast) -> BTreeSet<(PieceId, &str)> {
 
 fn value_in<'a>(state: &'a State, (scope, change): &(Scope, Change)) -> Option<&'a Value> {
     VariablePath(change.path().to_vec()).get_in(&state.variables[*scope])
+}
+
+/// Returns whether a state is as this change would leave it.
+fn holds_in(state: &State, value @ (_, change): &(Scope, Change)) -> bool {
+    match change {
+        Change::Set(_, set) | Change::Insert(_, set, ()) => value_in(state, value) == Some(set),
+        Change::Remove(_) => value_in(state, value).is_none(),
+    }
 }
 
 /// Returns a variable's path as `/rp set` takes it.

@@ -10,7 +10,7 @@ use regex::regex;
 
 use super::saves::no_such_save;
 use super::{CommandContext, CommandReply};
-use crate::chat::{AmendedBy, Change, Instruction, STAT_DATA, Setting, State, VariablePath};
+use crate::chat::{Instruction, Setting};
 use crate::live::{Branch, ClientView, Engine, Result, TurnSource, ValuesByHand};
 use crate::play::Dispatcher;
 use crate::reply::inert_line;
@@ -91,8 +91,6 @@ fn with_settings(reply: CommandReply, settings: &[Setting], sentence: fn(Vec<Phr
 /// Takes back the last reply, or a group's last round, and asks for another. Returns why it cannot, if it cannot.
 pub async fn redo(locked: &mut LockedBranch, hint: &str, engine: &Engine) -> Result<Option<Notice>> {
     let LockedBranch { branch, options, .. } = locked;
-    let set_here = values_set_by_commands(branch).await?;
-    let with_those = branch.state.clone();
     let round = branch.take_back_round(ClientView::of_command(options.command)).await?;
     let Some(first) = round.first() else { return Ok(Some(Notice::NothingToRedo)) };
     branch.catch_up(engine).await?;
@@ -104,27 +102,7 @@ pub async fn redo(locked: &mut LockedBranch, hint: &str, engine: &Engine) -> Res
         }
         _ => Some(Instruction::OutOfCharacter(Arc::from(hint))),
     };
-
-    let value_in = |state: &State, path: &VariablePath| path.get(state.variables.stat_data()?).cloned();
-    let lost = set_here.iter().filter(|path| value_in(&branch.state, path) != value_in(&with_those, path));
-    let lost: BTreeSet<_> = lost.map(ToString::to_string).collect();
-    let variables = &lost - &branch.state.game.untold.overruled;
-    if !variables.is_empty() {
-        options.notices.push(Notice::LeftBehind { variables });
-    }
     Ok(None)
-}
-
-/// Returns the paths that `/rp set` has changed since the last message.
-async fn values_set_by_commands(branch: &Branch) -> Result<Vec<VariablePath>> {
-    let amendments = branch.session.amendments(branch.session.tree(|tree| tree.latest(branch.tip()))).await?;
-    let changes =
-        amendments.iter().filter(|amendment| amendment.by == AmendedBy::Command).flat_map(|made| &made.changes);
-    let in_game_state = |change: &Change| match change.path() {
-        [_, _, variable, keys @ ..] if variable == STAT_DATA && !keys.is_empty() => Some(VariablePath(keys.into())),
-        _ => None,
-    };
-    Ok(changes.filter_map(in_game_state).collect())
 }
 
 /// Returns the last words of a message as one inert line.

@@ -28,6 +28,10 @@ fn a_command_in_the_chat_goes_with_the_reply_above_it_and_the_player_is_told_onc
     assert!(shown.contains("`place` stays on the branch where you set it"), "{shown}");
     assert_ne!(chat.state(&proxy)["place"], "tower");
     assert!(!chat.say(&proxy, "I rest.", "Quiet.").contains("by hand"));
+
+    chat.command(&proxy, "set place cellar");
+    let shown = chat.say(&proxy, "/rp redo", "Still.");
+    assert_eq!(shown.matches("`place` stays on the branch").count(), 1, "{shown}");
 }
 
 #[test]
