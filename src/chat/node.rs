@@ -96,6 +96,11 @@ pub enum NodeOrigin {
 }
 
 impl NodeOrigin {
+    /// Returns whether it is one of the card's greetings.
+    pub fn is_greeting(self) -> bool {
+        matches!(self, Self::Greeting(_))
+    }
+
     /// Returns how many messages a node takes back, or `None` if it is a message itself.
     pub fn takes_back(self) -> Option<usize> {
         match self {

@@ -242,7 +242,7 @@ impl Branch {
     ///
     /// Stage turns get none, as no client has seen them. Nor does a chat's opening message, which is the same in many.
     fn lookups_of(&self, NewNode { outline, node, .. }: &NewNode) -> Vec<Lookup> {
-        let is_greeting = matches!(outline.origin, NodeOrigin::Greeting(_));
+        let is_greeting = outline.origin.is_greeting();
         // A group's client may bring a greeting from each member.
         let is_brought_first =
             outline.origin == NodeOrigin::Client && self.path.iter().all(|step| step.outline.role == Role::Assistant);

@@ -135,7 +135,7 @@ impl Branch {
 
     /// Returns whether the story has anything but greetings that only the stage has shown.
     pub fn has_begun(&self) -> bool {
-        self.path.iter().any(|step| !step.outline.unseen || !matches!(step.outline.origin, NodeOrigin::Greeting(_)))
+        self.path.iter().any(|step| !step.outline.unseen || !step.outline.origin.is_greeting())
     }
 
     /// Opens a story that has no message yet with the first greeting. Returns the client's copy, if it did.
@@ -149,7 +149,7 @@ impl Branch {
     /// Returns the client's copy of the greetings that the story opens with, if it has any.
     pub fn shown_greetings(&self) -> Option<String> {
         let story = self.story();
-        let greetings = story.iter().take_while(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
+        let greetings = story.iter().take_while(|step| step.outline.origin.is_greeting());
         let shown = |step: &PathNode| {
             let text = self.client_copy(&step.node.message.text, &self.state);
             step.node.speaker.as_deref().map_or_else(|| text.clone(), |speaker| label(speaker) + text.trim())

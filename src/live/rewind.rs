@@ -84,7 +84,7 @@ impl Branch {
     /// Returns the state before the story's last reply, which tells what that has changed.
     pub async fn state_before_last_reply(&self) -> Result<State> {
         match self.story().iter().rfind(|step| step.outline.role == Role::Assistant) {
-            Some(reply) if !matches!(reply.outline.origin, NodeOrigin::Greeting(_)) => self.state_before(reply).await,
+            Some(reply) if !reply.outline.origin.is_greeting() => self.state_before(reply).await,
             _ => Ok(self.state.clone()),
         }
     }

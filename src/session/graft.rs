@@ -89,7 +89,7 @@ impl<'a> Graft<'a> {
 /// A client that cuts its history looks the same for one turn. Its next request lacks more.
 fn deleted_opening(tree: &Tree, path: &[&Outline], restored: usize, history: &SentHistory) -> Vec<NodeId> {
     let (lacking, held) = path.split_at(restored);
-    let greetings = lacking.iter().take_while(|node| matches!(node.origin, NodeOrigin::Greeting(_))).count();
+    let greetings = lacking.iter().take_while(|node| node.origin.is_greeting()).count();
     let greetings = greetings.max(usize::from(history.keeps_greeting)).min(lacking.len());
     let Some((line, replies)) = lacking[greetings..].split_first() else { return Vec::new() };
     let is_one_exchange = line.role == Role::User && replies.iter().all(|node| node.role != Role::User);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Tree;
-use crate::chat::{NodeId, NodeOrigin, Outline};
+use crate::chat::{NodeId, Outline};
 use crate::content::Role;
 
 /// How many of the newest branches a map has, besides those with a save and the one that is played.
@@ -120,7 +120,7 @@ impl<'t> Messages<'t> {
                 continue;
             }
             let identity = tree.identity_of(node);
-            let begins_again = matches!(node.origin, NodeOrigin::Greeting(_))
+            let begins_again = node.origin.is_greeting()
                 && tree.outline(identity).is_some_and(|greeting| greeting.base.node == NodeId::ROOT);
             messages.before.insert(node.id, if begins_again { NodeId::ROOT } else { last });
             messages.last_at.insert(node.id, node.id);
@@ -157,7 +157,7 @@ impl<'t> Messages<'t> {
     /// Returns the replies that end a branch, newest first, less those that have only made way for another version.
     fn branch_ends(&self, current: NodeId) -> Vec<NodeId> {
         let followed: HashSet<_> = self.newest.keys().map(|message| self.parent_of(*message)).collect();
-        let is_reply = |node: &Outline| node.role == Role::Assistant && !matches!(node.origin, NodeOrigin::Greeting(_));
+        let is_reply = |node: &Outline| node.role == Role::Assistant && !node.origin.is_greeting();
         let replies = self.newest.iter().rev().filter(|(_, node)| is_reply(node)).map(|(message, _)| *message);
         let (going_on, ends): (Vec<_>, Vec<_>) =
             replies.partition(|reply| *reply == current || followed.contains(reply));

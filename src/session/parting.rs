@@ -1,7 +1,7 @@
 //! Telling a regenerate or a swipe from a move to a far branch, such as a cloned chat makes.
 
 use super::{Tree, standing_upwards};
-use crate::chat::{NodeId, NodeOrigin, Outline};
+use crate::chat::{NodeId, Outline};
 use crate::content::Role;
 
 /// Returns the replies that a branch lacks of those above `other`, as the nodes that were settled.
@@ -31,7 +31,7 @@ fn last_exchange<'a>(tree: &Tree, upwards: impl Iterator<Item = &'a Outline>) ->
             Role::User => has_line_above_reply = has_reply,
             Role::System | Role::Tool => {}
         }
-        if matches!(node.origin, NodeOrigin::Greeting(_)) {
+        if node.origin.is_greeting() {
             break;
         }
     }

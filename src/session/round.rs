@@ -18,7 +18,7 @@ pub fn last_round(story: &[PathNode]) -> &[PathNode] {
 /// Returns the last `count` exchanges of a story, or as many as it has, and how many that is. Greetings are none.
 pub fn last_exchanges(story: &[PathNode], count: usize) -> (&[PathNode], usize) {
     let is_opening = |step: &&PathNode| step.outline.role == Role::Assistant && !is_written_reply(step);
-    let last_greeting = story.iter().rposition(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
+    let last_greeting = story.iter().rposition(|step| step.outline.origin.is_greeting());
     let played = &story[story.iter().take_while(is_opening).count().max(last_greeting.map_or(0, |last| last + 1))..];
     let mut start = played.len();
     let mut found = 0;
@@ -39,7 +39,7 @@ fn is_written_reply(step: &PathNode) -> bool {
 
 /// Returns whether a message is of the same round as the `later` parts.
 fn opens(step: &PathNode, later: &[PathNode]) -> bool {
-    let is_reply = step.outline.role == Role::Assistant && !matches!(step.outline.origin, NodeOrigin::Greeting(_));
+    let is_reply = step.outline.role == Role::Assistant && !step.outline.origin.is_greeting();
     let is_beside = |part: &PathNode| {
         let is_anothers = step.node.speaker.is_some() && step.node.speaker != part.node.speaker;
         // A hidden reply is told without its record.

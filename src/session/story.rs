@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::chat::{GameState, Node, NodeOrigin, Outline, StorySettings};
+use crate::chat::{GameState, Node, Outline, StorySettings};
 
 /// A node of a path, with its text.
 #[derive(Debug, Clone)]
@@ -35,7 +35,7 @@ pub fn standing_steps(path: &[PathNode]) -> Vec<&PathNode> {
             steps.truncate(steps.len().saturating_sub(count));
             continue;
         }
-        if matches!(step.outline.origin, NodeOrigin::Greeting(_)) && !joins_greetings(step, &steps) {
+        if step.outline.origin.is_greeting() && !joins_greetings(step, &steps) {
             steps.clear();
         }
         steps.push(step);
@@ -91,8 +91,7 @@ fn as_told(node: &Arc<Node>, game: &GameState, settings: &StorySettings) -> Opti
 
 /// Returns whether a greeting is one more member's, and not the beginning of another story.
 fn joins_greetings(greeting: &PathNode, story: &[&PathNode]) -> bool {
-    let is_anothers = |step: &&PathNode| {
-        matches!(step.outline.origin, NodeOrigin::Greeting(_)) && step.node.speaker != greeting.node.speaker
-    };
+    let is_anothers =
+        |step: &&PathNode| step.outline.origin.is_greeting() && step.node.speaker != greeting.node.speaker;
     greeting.node.speaker.is_some() && story.iter().all(is_anothers)
 }

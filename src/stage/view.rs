@@ -157,7 +157,7 @@ async fn list_messages(branch: &Branch, story: &[PathNode], language: Language) 
         if depth < MESSAGES_WITH_VARIABLES {
             message.variables = Some(state_after(branch, step, depth).await?.variables[Scope::Message].clone());
         }
-        if depth == 0 && step.outline.role == Role::Assistant && !matches!(step.node.origin, NodeOrigin::Greeting(_)) {
+        if depth == 0 && step.outline.role == Role::Assistant && !step.node.origin.is_greeting() {
             let versions = branch.swipes_of(step.outline.id);
             message.version = versions.iter().position(|version| *version == step.node.id);
             message.versions = Some(versions);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::notices;
 use super::reply::ModelReply;
 use super::settle::ReplyEffects;
-use crate::chat::{NodeId, NodeOrigin, State};
+use crate::chat::{NodeId, State};
 use crate::content::Status;
 use crate::live::{Branch, StageLinks, TurnSource};
 use crate::reply::{self, GamePanel, RenderLevel};
@@ -49,7 +49,7 @@ impl Footer {
         // A greeting above the first reply is sent before its Session exists, so it can have no panel of its own.
         if !options.preface.trim().is_empty()
             && let Some(first) = branch.path.first()
-            && matches!(first.outline.origin, NodeOrigin::Greeting(_))
+            && first.outline.origin.is_greeting()
             && has_html(branch, first)
         {
             footer.stage_url = Some(links.of(&branch.session));

@@ -1,6 +1,6 @@
 //! What `/rp start` takes from the story that it leaves, if that has had only its greeting.
 
-use crate::chat::{AmendedBy, Change, NodeOrigin, SessionId};
+use crate::chat::{AmendedBy, Change, SessionId};
 use crate::library::Library;
 use crate::live::{Branch, Engine, Result, SessionError};
 use crate::session::Notice;
@@ -16,7 +16,7 @@ pub struct Handover {
 
 /// Gives a `new` story the settings of an `old` one that has only its greeting.
 pub async fn hand_over(old: &Branch, new: &mut Branch, library: &Library, engine: &Engine) -> Result<Handover> {
-    if old.path.iter().any(|step| !matches!(step.outline.origin, NodeOrigin::Greeting(_))) {
+    if old.path.iter().any(|step| !step.outline.origin.is_greeting()) {
         return Ok(Handover { stays_with: old.settings.has_any().then_some(old.session.id), ..Handover::default() });
     }
     if !old.session.is_stored() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Instruction, Message, Node, NodeId, NodeOrigin};
+use crate::chat::{Instruction, Message, Node, NodeId};
 use crate::content::Role;
 use crate::live::{Branch, ClientView, Missing, Result, SessionError, TurnSource};
 use crate::play::Dispatcher;
@@ -136,8 +136,6 @@ fn no_reply() -> SessionError {
 }
 
 fn last_reply(last: Option<PathNode>) -> Result<PathNode> {
-    let is_reply = |last: &PathNode| {
-        last.outline.role == Role::Assistant && !matches!(last.outline.origin, NodeOrigin::Greeting(_))
-    };
+    let is_reply = |last: &PathNode| last.outline.role == Role::Assistant && !last.outline.origin.is_greeting();
     last.filter(is_reply).ok_or_else(no_reply)
 }

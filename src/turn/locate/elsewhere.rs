@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Locator;
 use super::find::{LocatedHistory, SessionMatch};
 use crate::ambient;
-use crate::chat::{Message, NodeOrigin, Outline, StorySettings};
+use crate::chat::{Message, Outline, StorySettings};
 use crate::content::Role;
 use crate::live::{OpenSession, Result};
 use crate::session::additions::Mark;
@@ -117,9 +117,7 @@ async fn other_scopes(ResolvedRequest { request, named, .. }: &ResolvedRequest) 
 /// Returns whether the history lacks nothing at its start that the client was known to hold.
 async fn is_from_start(history: &SentHistory, SessionMatch { session, anchor }: &SessionMatch) -> Result<bool> {
     let deleted = session.latest_state(anchor.node).await?.game.deleted_opening.clone();
-    let was_not_held = |node: &&Outline| {
-        node.unseen || matches!(node.origin, NodeOrigin::Greeting(_)) || deleted.contains(&node.original())
-    };
+    let was_not_held = |node: &&Outline| node.unseen || node.origin.is_greeting() || deleted.contains(&node.original());
     Ok(session.tree(|tree| {
         let restored = Graft::plan(tree, history, *anchor).restored;
         tree.path(anchor.node)[..restored].iter().all(was_not_held)

@@ -1,6 +1,6 @@
 //! What a client has missed, or should know about where its request has landed.
 
-use crate::chat::{NodeOrigin, STAT_DATA};
+use crate::chat::STAT_DATA;
 use crate::content::Role;
 use crate::live::{Branch, Engine};
 use crate::reply::disarm_embeds;
@@ -17,7 +17,7 @@ const MAX_QUOTED: usize = 20;
 /// Returns what goes above the reply: the greeting that was just made, or else a quotation of the stage's turns.
 pub async fn preface(branch: &Branch, greeting: Option<String>, language: Language, engine: &Engine) -> String {
     if let Some(greeting) = greeting {
-        let greetings = branch.path.iter().take_while(|step| matches!(step.outline.origin, NodeOrigin::Greeting(_)));
+        let greetings = branch.path.iter().take_while(|step| step.outline.origin.is_greeting());
         let last = greetings.last().map(|last| last.outline.id).unwrap_or_default();
         // With no mark, only a quotation sets a group's greetings apart from the parts below them.
         let is_quoted = branch.cast.content().is_group() && !branch.cast.content().settings.marks;
