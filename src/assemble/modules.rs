@@ -1,46 +1,17 @@
-//! Evaluating the card's fields and the preset's modules, in authored order.
+//! Evaluating the preset's modules, in authored order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::block::{self, Block, BlockKind, BlockPosition, Occurrence, Piece};
-use super::compiled::PresetText;
+use super::fields::Fields;
 use super::lore::ActiveLore;
 use super::note::DueNote;
+use super::preset::PresetText;
 use super::{CompiledCast, examples, own_text};
 use crate::chat::{Generation, PieceId};
 use crate::content::{ContinueMode, Injection, Layout, Module, NotePosition, PersonaPosition, Position, Role, Slot};
 use crate::state::{Pass, ScriptInjection};
-use crate::text::{Field, Resolved};
-
-/// The card's fields, evaluated.
-pub type Fields = HashMap<Field, Piece>;
-
-/// Evaluates the card's fields. They come before lore and modules, which therefore see the variables that they set.
-///
-/// With no card, the character that the client has `brought` is the description.
-pub fn resolve_fields(pass: &mut Pass, brought: Option<Piece>) -> Fields {
-    if let Some(piece) = &brought {
-        pass.expander().fields.insert(Field::Description, Resolved { text: piece.text.to_arc(), moves: false });
-    }
-    let named = [
-        (Field::Examples, "mes_example"),
-        (Field::Description, "description"),
-        (Field::Personality, "personality"),
-        (Field::Persona, "persona"),
-        (Field::Scenario, "scenario"),
-        (Field::DepthPrompt, "depth_prompt"),
-    ];
-    let vocabulary = &pass.game().vocabulary;
-    let resolve = |(field, name)| {
-        let id = PieceId::new("card", name);
-        let expansion = pass.expander().expand(vocabulary.field(field));
-        let rendered = pass.render(&id, expansion).unwrap_or_default();
-        pass.expander().fields.insert(field, Resolved { text: rendered.text.clone(), moves: rendered.moves });
-        (field, Piece::rendered(&id, rendered))
-    };
-    let written = named.into_iter().filter(|(field, _)| !vocabulary.field(*field).is_empty()).map(resolve);
-    brought.map(|piece| (Field::Description, piece)).into_iter().chain(written).collect()
-}
+use crate::text::Field;
 
 /// Evaluates the preset's modules, and sets fields, lore, the note and scripts' injections where their authors meant.
 pub fn evaluate<'a>(
@@ -86,8 +57,8 @@ pub fn evaluate<'a>(
     place_story(&mut blocks, cast.layout());
     if cast.layout() == Layout::Authored {
         block::trim_joined(&mut blocks);
-        for block in depth_blocks.chunks_mut(1) {
-            block::trim_joined(block);
+        for block in &mut depth_blocks {
+            block::trim_joined(std::slice::from_mut(block));
         }
     } else {
         block::drop_blank(blocks.iter_mut().chain(&mut depth_blocks));
@@ -157,7 +128,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Slot::LoreBefore => return vec![self.lore_block(module.role, &Position::BeforeCharacter)],
             Slot::LoreAfter => return vec![self.lore_block(module.role, &Position::AfterCharacter)],
-            Slot::Text | Slot::Main | Slot::Closing => Vec::from_iter(self.written(module, text)),
+            Slot::Text | Slot::Main | Slot::Closing => Vec::from_iter(self.module_text(module, text)),
             Slot::Persona => Vec::from_iter(self.persona_at(PersonaPosition::Marker)),
             Slot::Description => {
                 let around =
@@ -173,7 +144,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// Returns a module's own text, or the card's in its place.
-    fn written(&mut self, module: &Module, text: &'a PresetText) -> Option<Piece> {
+    fn module_text(&mut self, module: &Module, text: &'a PresetText) -> Option<Piece> {
         let replacement = match module.slot {
             Slot::Main => Some((Field::SystemPrompt, "system_prompt")),
             Slot::Closing => Some((Field::PostHistory, "post_history_instructions")),

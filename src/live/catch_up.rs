@@ -10,13 +10,11 @@ use super::{Branch, Engine, Result, SessionError};
 use crate::ambient;
 use crate::cast::LoadedCast;
 use crate::chat::{
-    Change, NodeId, PieceId, Revision, STAT_DATA, Scope, Setting, State, StateRef, Untold, VariablePath,
+    AmendedBy, Change, NodeId, PieceId, Revision, STAT_DATA, Scope, Setting, State, StateRef, Untold, VariablePath,
 };
 use crate::session::abandoned_replies;
 use crate::state::{RefillReport, fit_to_tracker, refill_state};
 use crate::text::Scene;
-
-const BY_SETTINGS: &str = "settings";
 
 /// What becomes of the values that were set by hand since a state was stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +54,7 @@ impl Branch {
         let game = Arc::make_mut(&mut state.game);
         game.settings_revision = settings.revision();
         game.untold = untold;
-        self.amend(BY_SETTINGS, state)?;
+        self.amend(AmendedBy::Settings, state)?;
         self.load_cast().await?;
         Ok(refilled)
     }
@@ -100,11 +98,15 @@ impl Branch {
             let upwards = self.path.iter().rev().map(|step| &step.outline);
             self.session.tree(|tree| abandoned_replies(tree, upwards, revision.node))
         };
+        // A command in a chat goes where the reply above it goes.
+        let is_still_there = |replies: &[NodeId]| !revision.is_in_chat || replies.is_empty();
         match (&revision.setting, &abandoned) {
-            (Setting::Values(values), Some(replies)) if by_hand == ValuesByHand::Follow => {
+            (Setting::Values(values), Some(replies)) if by_hand == ValuesByHand::Follow && is_still_there(replies) => {
                 self.set_again(values, replies, state, untold).await?;
             }
-            (Setting::Values(values), _) => untold.left_behind.extend(values.iter().map(name_of)),
+            (Setting::Values(values), _) => {
+                untold.left_behind.extend(values.iter().filter(|value| !holds_in(state, value)).map(name_of));
+            }
             (Setting::Summary(text), _) => Arc::make_mut(&mut state.layout).summary.clone_from(text),
             (Setting::Reload, _) => Arc::make_mut(&mut state.layout).client_text.start_afresh(),
             (Setting::ChaptersCleared, _) => {
@@ -162,7 +164,7 @@ impl Branch {
         }
         let mut state = self.state.clone();
         let untold = std::mem::take(&mut Arc::make_mut(&mut state.game).untold);
-        self.amend(BY_SETTINGS, state)?;
+        self.amend(AmendedBy::Settings, state)?;
         Ok(untold)
     }
 }
@@ -175,6 +177,14 @@ fn scripts_of(cast: &LoadedCast) -> BTreeSet<(PieceId, &str)> {
 
 fn value_in<'a>(state: &'a State, (scope, change): &(Scope, Change)) -> Option<&'a Value> {
     VariablePath(change.path().to_vec()).get_in(&state.variables[*scope])
+}
+
+/// Returns whether a state is as this change would leave it.
+fn holds_in(state: &State, value @ (_, change): &(Scope, Change)) -> bool {
+    match change {
+        Change::Set(_, set) | Change::Insert(_, set, ()) => value_in(state, value) == Some(set),
+        Change::Remove(_) => value_in(state, value).is_none(),
+    }
 }
 
 /// Returns a variable's path as `/rp set` takes it.

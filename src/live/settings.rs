@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Branch, Result};
 use crate::cast::LoadedCast;
-use crate::chat::{CastChoices, Revision, Scope, Setting, State, StorySettings, leaf_diff};
+use crate::chat::{AmendedBy, CastChoices, Revision, Scope, Setting, State, StorySettings, leaf_diff};
 use crate::content::{ClientNames, Profile, Role};
 use crate::library::{Library, LibraryError};
 use crate::store::NewRevision;
@@ -31,12 +31,12 @@ impl Branch {
         }
     }
 
-    /// Amends the tip with variables that were set outside the chat, so that they outlive a regenerate or a swipe.
-    pub fn amend_by_hand(&mut self, by: &str, mut state: State) -> Result<()> {
+    /// Amends the tip with variables that a person has set. At the head, other branches will hear of them.
+    pub fn amend_by_hand(&mut self, by: AmendedBy, mut state: State) -> Result<()> {
         let changes = |scope| leaf_diff(&self.state.variables[scope], &state.variables[scope]);
         let in_scope = |scope| changes(scope).into_iter().map(move |change| (scope, change));
         let values: Vec<_> = Scope::ALL.into_iter().flat_map(in_scope).collect();
-        if !values.is_empty() && self.tip() == self.session.head() {
+        if !values.is_empty() && self.tip() == self.pending.head.unwrap_or(self.session.head()) {
             let has_caught_up = state.game.settings_revision == self.settings.revision();
             self.revise(Setting::Values(values.into()), |_| {});
             if has_caught_up {
@@ -163,7 +163,7 @@ impl Branch {
 
     /// Returns whether the story was a gift, and its new player's profile plays another card than it does.
     pub async fn is_gift_with_other_card(&self, profile: &Profile, library: &Library) -> Result<bool> {
-        if !self.session.was_given().await? {
+        if !self.session.was_given_to_player().await? {
             return Ok(false);
         }
         Ok(!library.has_cards_of(profile, self.cast.files()).await?)

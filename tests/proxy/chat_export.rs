@@ -246,3 +246,15 @@ fn a_chat_moves_in_and_out_with_its_swipes_and_variables() {
     assert_eq!((&saved[3]["mes"], saved[3]["swipes"].as_array().unwrap().len()), (&json!("B"), 3));
     assert_eq!(saved[5]["variables"][0]["stat_data"]["hp"], 4);
 }
+
+#[test]
+fn a_line_whose_saved_state_is_damaged_is_not_taken_for_another_programs() {
+    let proxy = Proxy::start();
+    let mut chat = proxy.started(&game(0), json!({}));
+    chat.say(&proxy, "I jump.", hurt("You fall.", 5));
+    let mut lines = export(&proxy, &chat);
+    lines[2]["agentrp"] = json!([{ "changes": 7 }]);
+    let id = upload(&proxy, &lines).ok().json()["id"].take();
+    let refusal = chat.push("user", format!("/rp resume {}", id.as_str().unwrap())).request(&proxy);
+    assert!(refusal.error().contains("saved state is damaged"), "{}", refusal.error());
+}

@@ -34,9 +34,6 @@ use group::Voice;
 pub(super) use locks::MAX_LOCKS;
 pub(super) use saves::{MAX_SAVE_LETTERS, MAX_SAVES};
 
-/// How amendments that commands make are signed.
-const BY_COMMAND: &str = "command";
-
 /// Who gives a command, and under which profile.
 pub struct CommandContext<'a> {
     source: TurnSource,
@@ -139,7 +136,7 @@ impl Dispatcher {
             LocalCommand::Lock(path) => locks::lock(branch, &path),
             LocalCommand::Unlock(path) => locks::unlock(branch, &path),
             LocalCommand::State => Ok(variables::show(branch)),
-            LocalCommand::Set(assignment) => variables::set(branch, &assignment, context.source, engine).await,
+            LocalCommand::Set(assignment) => variables::set(branch, &assignment, engine).await,
             LocalCommand::Note(text) => settings::note(branch, &text),
             LocalCommand::Persona(name) => settings::persona(branch, &name, library).await,
             LocalCommand::Preset(name) => preset::preset(branch, &name, library).await,

@@ -56,22 +56,26 @@ fn affordable(error: &UpstreamError) -> Option<usize> {
 
 /// Returns the next limit to try. A client's own is left for the client to correct.
 fn lowered(error: &UpstreamError, call: &ModelCall, prompt: PromptSize, sent: Option<usize>) -> Option<usize> {
-    let sent = sent.filter(|_| call.wanted.options.reply_limit.is_none())?;
-    let overflow = match error {
-        UpstreamError::Overflow { figures, .. } => figures,
-        UpstreamError::Refused {
-            status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY,
-            message: Phrase::Verbatim(message),
-            ..
-        } => {
-            return wire::accepted_limit(message, sent);
-        }
-        _ => return None,
+    if call.wanted.options.reply_limit.is_some() {
+        return None;
+    }
+    let sent = sent?;
+    let UpstreamError::Overflow { figures: overflow, .. } = error else {
+        return wire::accepted_limit(error.invalid_request_message()?, sent);
     };
     match (overflow.limit, call.messages) {
         // The turn is fitted to that size, limit and all.
         (Some(_), Messages::Roleplay { .. }) => None,
         (Some(context), Messages::Plain { .. }) => Some(context.saturating_sub(prompt.with_margin()).min(sent / 2)),
-        (None, _) => Some((sent / 4).max(call.wanted.story_tokens().unwrap_or(0) + LEAST_ADDED_TOKENS)),
+        (None, _) => Some((sent / 4).max(call.wanted.story_tokens().unwrap_or(0).saturating_add(LEAST_ADDED_TOKENS))),
     }
+}
+
+#[test]
+fn the_highest_limit_that_a_preset_can_give_is_not_lowered_into_its_story() {
+    let options = crate::chat::Options::default();
+    let meter = crate::upstream::Meter::default();
+    let call = ModelCall::of_proxy(&[], &options, usize::MAX, &meter);
+    let error = UpstreamError::Overflow { message: Phrase::verbatim("Too long."), figures: wire::Overflow::default() };
+    assert!(!LimitRefusals::default().learn_from(&error, &call, PromptSize::default(), Some(64_000)));
 }

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::{LimitRefusals, ModelCall, PromptSize, lifetime};
+use super::{LimitRefusals, MarkLifetime, ModelCall, PromptSize};
 use crate::chat::CallPurpose;
 use crate::config::Prices;
 use crate::content::Object;
@@ -20,7 +20,7 @@ const MOST_BUDGETED_TOKENS: usize = 128_000;
 pub struct OutgoingRequest {
     pub path: String,
     pub headers: Vec<(&'static str, String)>,
-    /// Less our links and marks.
+    /// The body, less our links and marks.
     pub bytes: Bytes,
     pub adjustments: Vec<Phrase>,
     pub prompt: PromptSize,
@@ -28,8 +28,7 @@ pub struct OutgoingRequest {
     pub is_streamed: bool,
     /// Whether the model is expected to think.
     pub is_thinking: bool,
-    /// Whether its marks ask for an hour that the host did not set.
-    pub is_hour_by_pace: bool,
+    pub mark_lifetime: MarkLifetime,
     pub prices: Option<Prices>,
 }
 
@@ -40,9 +39,10 @@ impl OutgoingRequest {
         let prompt = PromptSize::of_call(call);
         let ceilings = ceilings(route, call, prompt, refusals);
         let mut draft = fit::fit(call.wanted, endpoint.config(), &route.model, &ceilings);
-        draft.traits.cache_lifetime = lifetime::of_marks(route, call);
+        let mark_lifetime = MarkLifetime::of(route, call);
+        draft.traits.cache_lifetime = mark_lifetime.lifetime();
         if endpoint.player_on_hosts_key().is_some() {
-            keep_to_the_price(&mut draft);
+            drop_costly_fields(&mut draft);
         }
         let is_streamed = draft.options.is_streamed();
         if is_streamed && needs_usage(route, call) && route.model.rules.allows("stream_options") {
@@ -57,8 +57,8 @@ impl OutgoingRequest {
             body.set_reply_limit(body.reply_limit().or(fitted_limit).unwrap_or(tokens).min(tokens));
         }
         body.keep_thinking_within_limit();
-        let is_hour_by_pace = lifetime::is_hour_by_pace(route, call);
-        Self { is_streamed, is_thinking, is_hour_by_pace, ..Self::of_body(body, prompt, lifetime::prices(route, call)) }
+        let prices = endpoint.config().prices.map(|prices| mark_lifetime.adjust_prices(prices));
+        Self { is_streamed, is_thinking, mark_lifetime, ..Self::of_body(body, prompt, prices) }
     }
 
     /// Writes the request for the embeddings of `texts`.
@@ -80,14 +80,14 @@ impl OutgoingRequest {
             reply_limit,
             is_streamed: false,
             is_thinking: false,
-            is_hour_by_pace: false,
+            mark_lifetime: MarkLifetime::Unmarked,
             prices,
         }
     }
 }
 
 fn ceilings(route: &ProviderRoute, call: &ModelCall, prompt: PromptSize, refusals: &LimitRefusals) -> Ceilings {
-    let ceiling = |tokens: Option<usize>, why| tokens.map(|tokens| Ceiling { tokens, why });
+    let ceiling = |tokens: Option<usize>, cause| tokens.map(|tokens| Ceiling { tokens, cause });
     let of_player = route.endpoint.account.limits().and_then(|limits| limits.max_tokens);
     let has_budget = route.endpoint.is_on_budget();
     let binding = [
@@ -123,7 +123,7 @@ fn needs_usage(route: &ProviderRoute, call: &ModelCall) -> bool {
 }
 
 /// Takes out all with which a player could have the host billed for more than the tokens of the model that they named.
-fn keep_to_the_price(draft: &mut BodyDraft) {
+fn drop_costly_fields(draft: &mut BodyDraft) {
     let options = &draft.options;
     // Some servers read `Model` as `model`, and `"true"` as true.
     let is_plain = |name: &str| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
