@@ -4193,7 +4193,7 @@ export interface components {
             cached?: number | null;
             /**
              * Format: double
-             * @description As `input`, if it is left out.
+             * @description If it is left out: 1.25 times `input` under Claude's cache marks, twice for an hour, and otherwise `input`.
              */
             cache_write?: number | null;
             /** Format: double */
@@ -5380,6 +5380,8 @@ export interface components {
             chapters: components["schemas"]["MemoryChapter"][];
             /** @description Written, and in no prompt yet. */
             waiting: components["schemas"]["MemoryChapter"][];
+            /** @description The player's texts for chapters whose messages have changed since. They are in no prompt. */
+            outdated_corrections: components["schemas"]["MemoryChapter"][];
             /** @description How many passages and lore entries are known to lack an embedding. */
             unembedded: number;
             failures: components["schemas"]["MemoryFailures"];

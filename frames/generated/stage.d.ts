@@ -973,7 +973,7 @@ export interface components {
         PieceOwner: "global" | "preset" | "character";
         /** @description A script that can start, or why it cannot. */
         PreparedScript: components["schemas"]["ReadyScript"] | {
-            obstacle: string;
+            reason: string;
         };
         /** @description Texts that stand in for parts of the prompt, under Tavern Helper's names. An empty one leaves its part out. */
         PromptOverrides: {

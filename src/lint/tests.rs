@@ -7,7 +7,7 @@ use crate::library::check_file;
 use crate::sandbox::Sandbox;
 
 fn findings(document: &Value) -> Vec<Finding> {
-    // No worker starts from here, so this is what reading alone finds. `tests/proxy/shelf` has the trials.
+    // No worker starts from here, so this is what reading alone finds. `tests/proxy/library` has the trials.
     let sandbox = Sandbox::new("unused".into());
     check_file(document.to_string().as_bytes(), "sample.json", &sandbox).unwrap().summary.report.findings
 }

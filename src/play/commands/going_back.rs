@@ -11,7 +11,7 @@ use regex::regex;
 use super::saves::no_such_save;
 use super::{CommandContext, CommandReply};
 use crate::chat::{Instruction, Setting};
-use crate::live::{Branch, ClientView, Engine, Result, TurnSource, ValuesByHand};
+use crate::live::{ClientView, Engine, Result, TurnSource, ValuesByHand};
 use crate::play::Dispatcher;
 use crate::reply::inert_line;
 use crate::session::{Notice, instruction_of, setting_name};
