@@ -238,8 +238,8 @@ mod tests {
 
     use super::*;
     use crate::chat::{Moment, State};
-    use crate::reply::blocks::rewrite_block;
     use crate::reply::display_rules;
+    use crate::reply::rewriter::BlockRewriter;
     use crate::text::{Expander, Rules, Scene, Vocabulary};
 
     fn rules() -> Rules {
@@ -268,7 +268,7 @@ mod tests {
         steps.push(filter.finish());
         let mut show = |segment| match segment {
             Segment::Prose(text) => text,
-            Segment::Block(block) => rewrite_block(&block, &tags, &rules, &mut expander),
+            Segment::Block(block) => BlockRewriter::for_reply().rewrite(&block, &tags, &rules, &mut expander),
         };
         steps.into_iter().map(|segments| segments.into_iter().map(&mut show).collect()).collect()
     }

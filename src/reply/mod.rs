@@ -11,6 +11,7 @@ mod level;
 mod markup;
 mod panels;
 mod reader;
+mod rewriter;
 mod status;
 mod tags;
 

@@ -1,5 +1,7 @@
 //! The tags at which a stream must wait: those that are hidden, and those that a rule rewrites.
 
+use std::collections::HashSet;
+
 use regex::regex;
 
 use super::client_rules::{blocks_of, draws_html};
@@ -17,6 +19,8 @@ const HIDDEN: [&str; 7] = [
 ];
 /// A tag whose name is too common a word to hide unless the cast has state.
 const HIDDEN_IN_GAMES: &str = "update";
+/// Each is tried wherever its first letter stands. A rule that would add more is left to the stage.
+const MAX_TAGS: usize = 2_000;
 
 /// How one kind of block begins and ends, in lower case.
 #[derive(Debug, Clone)]
@@ -55,7 +59,7 @@ pub struct HeldTags {
     /// For each byte, whether an opening begins with it.
     pub(super) first_bytes: [bool; 256],
     /// The rules that rewrite the blocks.
-    pub(super) rules: Vec<PieceId>,
+    pub(super) rules: HashSet<PieceId>,
 }
 
 impl FromIterator<HeldTag> for HeldTags {
@@ -65,7 +69,7 @@ impl FromIterator<HeldTag> for HeldTags {
         for byte in tags.iter().filter_map(|tag| tag.opening.bytes().next()) {
             first_bytes[usize::from(byte)] = true;
         }
-        Self { tags, first_bytes, rules: Vec::new() }
+        Self { tags, first_bytes, rules: HashSet::new() }
     }
 }
 
@@ -82,11 +86,11 @@ impl HeldTags {
                 tags.extend(["/>", " />"].map(|end| HeldTag::hidden(format!("<{name}{end}"), String::new())));
             }
         }
-        let mut rewriting = Vec::new();
+        let mut rewriting = HashSet::new();
         for compiled in rules.of_view(View::Stored).chain(rules.of_view(View::Display)) {
             let blocks = blocks_of(compiled);
-            if !blocks.is_empty() {
-                rewriting.push(compiled.id.clone());
+            if !blocks.is_empty() && tags.len() + blocks.len() <= MAX_TAGS {
+                rewriting.insert(compiled.id.clone());
                 tags.extend(blocks);
             }
         }

@@ -77,6 +77,11 @@ impl CpuBudget {
         Self { began: ThreadTime::now(), allowed }
     }
 
+    /// Returns how much longer the thread may compute.
+    pub fn left(self) -> Duration {
+        self.allowed.saturating_sub(self.began.elapsed())
+    }
+
     /// Returns whether the thread has computed for longer than it may. Asking costs a system call.
     pub fn is_spent(self) -> bool {
         self.began.elapsed() > self.allowed

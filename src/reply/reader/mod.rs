@@ -17,9 +17,10 @@ mod tests;
 
 use std::sync::Arc;
 
-use super::blocks::{hidden_blocks, rewrite_block};
+use super::blocks::hidden_blocks;
 use super::embeds::EmbedGuard;
 use super::filter::{Filter, Segment};
+use super::rewriter::BlockRewriter;
 use super::{Flow, HeldTags};
 use crate::assemble::TaggedText;
 use crate::chat::{Change, Delta, State};
@@ -83,6 +84,7 @@ struct StoryPipeline {
     speakers: SpeakerFilter,
     macros: ReplyMacros,
     filter: Filter,
+    rewriter: BlockRewriter,
     guard: EmbedGuard,
     tags: Arc<HeldTags>,
     rules: Arc<Rules>,
@@ -100,6 +102,7 @@ impl ReplyReader {
             macros: ReplyMacros::new(Arc::clone(&context.game.vocabulary), context.scene, context.state),
             echoes: EchoFilter::new(context.tagged.map(Arc::new), context.earlier),
             filter: Filter::new(Arc::clone(&context.tags)),
+            rewriter: BlockRewriter::for_reply(),
             guard: EmbedGuard::default(),
             tags: context.tags,
             rules: Arc::clone(&context.game.rules),
@@ -198,7 +201,9 @@ impl StoryPipeline {
         for segment in segments {
             shown += &match segment {
                 Segment::Prose(text) => text,
-                Segment::Block(block) => rewrite_block(&block, &self.tags, &self.rules, &mut self.macros.expander()),
+                Segment::Block(block) => {
+                    self.rewriter.rewrite(&block, &self.tags, &self.rules, &mut self.macros.expander())
+                }
             };
         }
         self.guard.push(&shown, flow)
