@@ -98,10 +98,10 @@ impl Branch {
             let upwards = self.path.iter().rev().map(|step| &step.outline);
             self.session.tree(|tree| abandoned_replies(tree, upwards, revision.node))
         };
-        // A command in a chat goes where the reply above it goes.
-        let is_still_there = |replies: &[NodeId]| !revision.is_in_chat || replies.is_empty();
+        // A command in a chat holds only for the messages below it, which have its value already.
+        let follows = by_hand == ValuesByHand::Follow && !revision.is_in_chat;
         match (&revision.setting, &abandoned) {
-            (Setting::Values(values), Some(replies)) if by_hand == ValuesByHand::Follow && is_still_there(replies) => {
+            (Setting::Values(values), Some(replies)) if follows => {
                 self.set_again(values, replies, state, untold).await?;
             }
             (Setting::Values(values), _) => {
