@@ -1,11 +1,9 @@
-//! Hiding and rewriting the tagged blocks of a text that is already whole.
+//! Hiding the tagged blocks of a text that is already whole.
 
-use super::disarm_embeds;
 use super::filter::{StretchKind, stretches};
-use super::rewriter::BlockRewriter;
 use super::tags::HeldTags;
 use crate::content::Cast;
-use crate::text::{Expander, Rules};
+use crate::text::Rules;
 
 /// Returns a whole text without its update blocks and placeholders.
 pub(super) fn without_hidden(text: &str, tags: &HeldTags) -> String {
@@ -26,18 +24,4 @@ pub fn teaser(text: &str) -> String {
 /// Returns the update blocks and placeholders of a whole text.
 pub(super) fn hidden_blocks<'t>(text: &'t str, tags: &HeldTags) -> impl Iterator<Item = &'t str> + use<'t> {
     stretches(text, &tags.hidden()).into_iter().filter(|(kind, _)| *kind == StretchKind::Hidden).map(|(_, text)| text)
-}
-
-/// Returns the client's copy of a stored text.
-pub fn client_copy(text: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
-    let mut rewriter = BlockRewriter::for_stored_text();
-    let mut shown = String::new();
-    for (kind, text) in stretches(text, tags) {
-        match kind {
-            StretchKind::Prose => shown.push_str(text),
-            StretchKind::Rewritten => shown.push_str(&rewriter.rewrite(text, tags, rules, expander)),
-            StretchKind::Hidden => {}
-        }
-    }
-    disarm_embeds(&shown)
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Regex, regex};
 
-use super::tags::{Boundary, HeldTag};
+use super::held_tag::{Boundary, HeldTag};
 use crate::content::Source;
 use crate::text::{CompiledRule, Pattern};
 

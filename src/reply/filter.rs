@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Flow;
-use super::tags::{Boundary, HeldTag, HeldTags};
+use super::held_tag::{Boundary, HeldTag};
+use super::tags::HeldTags;
 use crate::text::{PrefixMatch, match_prefix};
 
 const END_OF_THOUGHT: &str = "</think";

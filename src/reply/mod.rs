@@ -7,6 +7,7 @@ mod display;
 mod embeds;
 mod filter;
 mod game_panel;
+mod held_tag;
 mod level;
 mod markup;
 mod panels;
@@ -15,7 +16,7 @@ mod rewriter;
 mod status;
 mod tags;
 
-pub use blocks::{client_copy, teaser, without_updates};
+pub use blocks::{teaser, without_updates};
 pub use choices::{CHOICE_PATTERN, inert_line, numbered_choices};
 pub use display::{Section, display_text, has_html, prose_html, render};
 pub use embeds::{EmbedGuard, disarm_embeds};
@@ -25,6 +26,7 @@ pub use game_panel::GamePanel;
 pub use level::{ClientSigns, RenderLevel};
 pub use panels::{PANEL_PATTERN, embed_block, html_block, inline_panels, panels};
 pub use reader::{Reading, ReplyContext, ReplyReader};
+pub use rewriter::client_copy;
 pub use status::{Disclosure, STATUS_PATTERN, changes_line, code_span, outcome_of_roll, roll_line, state_table};
 pub use tags::HeldTags;
 

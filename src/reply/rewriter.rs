@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use super::blocks::without_hidden;
+use super::disarm_embeds;
+use super::filter::{StretchKind, stretches};
 use super::tags::HeldTags;
 use crate::content::Role;
 use crate::sandbox::CpuBudget;
@@ -27,7 +29,7 @@ impl BlockRewriter {
     }
 
     /// Returns one for a text that has had the rules for stored text already.
-    pub fn for_stored_text() -> Self {
+    fn for_stored_text() -> Self {
         Self { views: &[View::Display], ..Self::for_reply() }
     }
 
@@ -55,6 +57,20 @@ impl BlockRewriter {
     }
 }
 
+/// Returns the client's copy of a stored text.
+pub fn client_copy(text: &str, tags: &HeldTags, rules: &Rules, expander: &mut Expander) -> String {
+    let mut rewriter = BlockRewriter::for_stored_text();
+    let mut shown = String::new();
+    for (kind, text) in stretches(text, tags) {
+        match kind {
+            StretchKind::Prose => shown.push_str(text),
+            StretchKind::Rewritten => shown.push_str(&rewriter.rewrite(text, tags, rules, expander)),
+            StretchKind::Hidden => {}
+        }
+    }
+    disarm_embeds(&shown)
+}
+
 #[test]
 fn rules_add_only_so_much_to_one_text() {
     use crate::chat::{Moment, State};
@@ -63,6 +79,6 @@ fn rules_add_only_so_much_to_one_text() {
     let rules = super::display_rules(&[("/e/g", &"x".repeat(1 << 20))]);
     let vocabulary = Vocabulary::default();
     let mut expander = Expander::new(&vocabulary, Scene::between_turns(&[], Moment::default()), &State::default());
-    let shown = super::client_copy(&"e".repeat(1_000), &HeldTags::for_game(&rules), &rules, &mut expander);
+    let shown = client_copy(&"e".repeat(1_000), &HeldTags::for_game(&rules), &rules, &mut expander);
     assert_eq!(shown.len(), (4 << 20) + 996);
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use regex::regex;
 
 use super::client_rules::{blocks_of, draws_html};
+use super::held_tag::HeldTag;
 use crate::chat::PieceId;
 use crate::text::{Rules, View};
 
@@ -21,36 +22,6 @@ const HIDDEN: [&str; 7] = [
 const HIDDEN_IN_GAMES: &str = "update";
 /// Each is tried wherever its first letter stands. A rule that would add more is left to the stage.
 const MAX_TAGS: usize = 2_000;
-
-/// How one kind of block begins and ends, in lower case.
-#[derive(Debug, Clone)]
-pub struct HeldTag {
-    pub opening: String,
-    /// With `None` the block runs to the end of the reply. If it is empty, the opening is the whole block.
-    pub closing: Option<String>,
-    pub is_hidden: bool,
-    pub boundary: Boundary,
-}
-
-/// Where a block's opening has to stand.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Boundary {
-    None,
-    LineStart,
-    /// With JavaScript's `\b` on either side.
-    Word,
-}
-
-impl HeldTag {
-    /// Returns a block that rules rewrite, wherever it stands.
-    pub(super) fn rewritten(opening: String, closing: Option<String>) -> Self {
-        Self { opening, closing, is_hidden: false, boundary: Boundary::None }
-    }
-
-    fn hidden(opening: String, closing: String) -> Self {
-        Self { opening, closing: Some(closing), is_hidden: true, boundary: Boundary::None }
-    }
-}
 
 /// The kinds of block that a cast's replies may hold.
 #[derive(Debug, Clone)]
