@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use regex::regex;
 use serde_json::Value;
 
 use super::{ImportError, Measured, Result};
@@ -66,6 +67,8 @@ impl<'a> Text<'a> {
                 }
                 Err(error) => phrase!("import-bad-json", detail = error.to_string()),
             },
+            Some('`') => phrase!("import-code-fence"),
+            Some(_) if regex!(r"\A\s*(?://|/\*|#).*\s+[{\[]").is_match(&self.text) => phrase!("import-comment-first"),
             Some(_) => phrase!("import-unknown-format"),
         };
         Err(ImportError::Invalid(message))

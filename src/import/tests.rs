@@ -137,6 +137,19 @@ fn text_saved_with_a_byte_order_mark_reads_the_same() {
 }
 
 #[test]
+fn a_fence_or_a_comment_around_a_file_is_named_as_the_cause() {
+    let card = card_json("Mira");
+    for (text, cause) in [
+        (format!("```json\n{card}\n```"), "backticks"),
+        ("```yaml\nname: Mira\ngreeting: Hello.\n```".into(), "backticks"),
+        (format!("// By Wren\r\n{card}"), "a comment"),
+    ] {
+        let refusal = import(text.as_bytes(), "", Validation::Lenient).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
 fn gaps_get_defaults_unless_validation_is_strict() {
     let mut card = card_json("");
     card["data"]["character_book"] = Value::Null;

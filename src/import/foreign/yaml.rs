@@ -27,7 +27,7 @@ struct Texts {
 /// Returns the card as JSON, or `None` if the bytes do not look like a YAML card.
 pub fn to_json(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if text.trim_start().starts_with(['{', '[', '<']) || !CARD_FIELD.is_match(&text) {
+    if text.trim_start().starts_with(['{', '[', '<', '`']) || !CARD_FIELD.is_match(&text) {
         return Ok(None);
     }
     if is_damaged {
