@@ -253,13 +253,14 @@ test("costs and what the cache saved are shown for a Session and a turn", async 
   }
 });
 
-test("pins and chapters are corrected, and a turn shows what it recalled", async () => {
+/** Plays in a small context until a chapter is written. Returns the chat, and a function that reads its memory. */
+async function storyWithChapter(name) {
   await world.admin("PUT", "upstreams/small", {
     base_url: world.upstream.url,
     model: "mock-model",
     context_tokens: 2000,
   });
-  const id = await world.add({ name: "Scribe", first_mes: "Sit." });
+  const id = await world.add({ name, first_mes: "Sit." });
   await world.admin("PUT", `profiles/${id}`, {
     card: id,
     upstream: "small",
@@ -272,6 +273,11 @@ test("pins and chapters are corrected, and a turn shows what it recalled", async
     assert.ok(day < 60, "no chapter was written");
     await chat.say(`Day ${day}. ${"We walk along the dull grey road. ".repeat(14)}`);
   }
+  return { chat, memory };
+}
+
+test("pins and chapters are corrected, and a turn shows what it recalled", async () => {
+  const { chat, memory } = await storyWithChapter("Scribe");
   await chat.say("Where is the amethyst?");
 
   const page = await openSession(chat);
@@ -298,6 +304,19 @@ test("pins and chapters are corrected, and a turn shows what it recalled", async
   await button(page, "Save the memory").click();
   await page.getByText("Saved.").waitFor();
   assert.deepEqual((await memory()).pins, ["PINNED-FACT", "SECOND-PIN"]);
+});
+
+test("a correction can still be read after its messages have changed", async () => {
+  const { chat } = await storyWithChapter("Archivist");
+  await chat.say("/rp memory 1 MY-OWN-WORDS");
+  chat.messages.find(({ content }) => content.startsWith("Day 1.")).content = "Another first day.";
+  await chat.say("And then?");
+
+  const page = await openSession(chat);
+  await tab(page, "Memory").click();
+  await page.getByText(/^Your earlier text for messages/).click();
+  await page.getByText("MY-OWN-WORDS").waitFor();
+  await assertAccessible(page);
 });
 
 test("the link to a player’s own profile leads to it", async () => {
